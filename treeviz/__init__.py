@@ -1,0 +1,38 @@
+"""See how a decision tree thinks."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from treeviz.errors import TreevizError
+
+if TYPE_CHECKING:
+    from treeviz.api import Dataset, Explanation, Tree, gains, grow, load, open_tree
+    from treeviz.estimators import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor, from_sklearn
+
+__all__ = [
+    "Dataset",
+    "Explanation",
+    "ForestClassifier",
+    "ForestRegressor",
+    "Tree",
+    "TreeClassifier",
+    "TreeRegressor",
+    "TreevizError",
+    "from_sklearn",
+    "gains",
+    "grow",
+    "load",
+    "open_tree",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that `import treeviz` waits for neither pandas nor scikit-learn."""
+    if name not in __all__:
+        raise AttributeError(f"module 'treeviz' has no attribute {name!r}")
+    api = import_module("treeviz.api")
+    return getattr(api if hasattr(api, name) else import_module("treeviz.estimators"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

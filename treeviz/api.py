@@ -1,0 +1,276 @@
+"""The public interface. Whatever is offered here must keep working."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from treeviz.arrays import Floats
+from treeviz.data.dataset import Loaded, build
+from treeviz.data.encoding import Matcher, decoded
+from treeviz.data.options import Column, Reading, Roles
+from treeviz.data.samples import SAMPLES
+from treeviz.data.schema import Task
+from treeviz.data.sources import File, Source, content_of, read_source
+from treeviz.engine import prediction
+from treeviz.engine import tree as engine
+from treeviz.engine.fitting import fit
+from treeviz.engine.recipes import make_recipe
+from treeviz.engine.training import Training
+from treeviz.errors import TreevizError
+from treeviz.explain.ranking import gain_table
+from treeviz.explain.working import Working
+from treeviz.render import saved
+from treeviz.render.document import Block, Bullets, Paragraph, as_html, as_text
+from treeviz.render.exports import EXPORTS
+from treeviz.render.folding import fold
+from treeviz.render.picture import Picture
+from treeviz.render.python_code import python_module
+from treeviz.render.rules import outline, rules
+from treeviz.render.sql import sql_case
+from treeviz.render.tables import data_summary, frame_grid
+from treeviz.render.working import explanation
+from treeviz.wording import listed, quoted
+
+MAX_NODES = 255
+Item = TypeVar("Item")
+
+
+class _Readable:
+    """Shows as text in a terminal and as HTML in a notebook."""
+
+    def _blocks(self) -> list[Block]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks(), with_style=True)
+
+
+class Dataset(_Readable):
+    """A table that is ready to grow trees on. `load` makes one."""
+
+    def __init__(self, loaded: Loaded) -> None:
+        self._loaded = loaded
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The table as read, with the columns that are set aside. To use a changed copy, load it."""
+        return self._loaded.frame.copy(deep=False)
+
+    @property
+    def target(self) -> str:
+        return self._loaded.schema.target.name
+
+    @property
+    def task(self) -> Task:
+        return self._loaded.schema.task
+
+    @property
+    def features(self) -> list[str]:
+        return self._loaded.schema.names
+
+    @property
+    def notes(self) -> list[str]:
+        """What the reader decided, in sentences."""
+        return list(self._loaded.notes)
+
+    def _blocks(self) -> list[Block]:
+        return [Paragraph(data_summary(self._loaded)), frame_grid(self.frame, 5), Bullets(self.notes)]
+
+
+class Explanation(_Readable):
+    """Why a node has its split, or none. `Tree.explain` makes one."""
+
+    def __init__(self, blocks: list[Block]) -> None:
+        self._content = blocks
+
+    def _blocks(self) -> list[Block]:
+        return self._content
+
+
+class Tree:
+    """A grown tree. `grow`, `open_tree` and `from_sklearn` make one."""
+
+    def __init__(self, tree: engine.Tree, training: Training | None = None, reading: Reading | None = None) -> None:
+        self._tree, self._training, self._reading = tree, training, reading or Reading()
+
+    def _answers(self, rows: Source | Dataset) -> tuple[Floats, pd.Index]:
+        matcher = _matcher(rows, self._reading)
+        blend = prediction.answers(self._tree, matcher.features(self._tree.schema, self._tree.features_used))
+        return blend, rows.index if isinstance(rows, pd.DataFrame) else matcher.raw.frame.index
+
+    def predict(self, frame: Source | Dataset) -> pd.Series:
+        """A class or a number for each row. Columns match by name, and only those that the tree asks for are needed."""
+        blend, index = self._answers(frame)
+        schema = self._tree.schema
+        return decoded(schema.target, prediction.decide(schema, blend)).set_axis(index)
+
+    def predict_proba(self, frame: Source | Dataset) -> pd.DataFrame:
+        """A column for each class."""
+        if self._tree.schema.is_regression:
+            raise TreevizError("A regression tree gives numbers, not probabilities. Use predict.")
+        blend, index = self._answers(frame)
+        return pd.DataFrame(blend, index=index, columns=list(self._tree.schema.classes))
+
+    def score(self, frame: Source | Dataset) -> float:
+        """Accuracy, or R² for regression, on the rows that have a target."""
+        table = _matcher(frame, self._reading).table(self._tree.schema, self._tree.features_used)
+        return prediction.score(self._tree, table)
+
+    def explain(self, node: int = 0, feature: str | None = None) -> Explanation:
+        """Every candidate at a node, with the arithmetic of its split or of `feature`. `print(tree)` numbers the nodes."""
+        if not isinstance(node, Integral) or not 0 <= node < len(self._tree):
+            raise TreevizError(f"There is no node {node!r}. Choose one from 0 to {len(self._tree) - 1}.")
+        working = Working(self._rows("explain its nodes"), self._tree, int(node))
+        offered = {self._tree.schema.names[position]: split for position, split in working.offered.items()}
+        if feature is not None and feature not in offered:
+            others = f"Choose {listed(map(quoted, offered), 12, 'or')}." if offered else "No feature does."
+            raise TreevizError(f"{quoted(feature)} offers no split at node {node}. {others}")
+        return Explanation(explanation(working, list(offered.values())[:1] if feature is None else [offered[feature]]))
+
+    def _rows(self, purpose: str) -> Training:
+        if self._training is None:
+            raise TreevizError(f"A saved tree has no rows, so it cannot {purpose}. Grow it again from its table.")
+        return self._training
+
+    def _picture(self, max_nodes: int | None = MAX_NODES, detailed: bool = False) -> Picture:
+        if max_nodes is not None and (not isinstance(max_nodes, Integral) or max_nodes < 1):
+            raise TreevizError(f"max_nodes must be a whole number of 1 or more, or None, not {max_nodes!r}.")
+        return Picture(self._tree, fold(self._tree, max_nodes), self._rows("draw histograms") if detailed else None)
+
+    def to_dot(self, max_nodes: int | None = MAX_NODES, *, detailed: bool = False) -> str:
+        """Graphviz source, folded past `max_nodes`. `detailed` adds a histogram to each question."""
+        return self._picture(max_nodes, detailed).dot
+
+    def to_svg(self, max_nodes: int | None = MAX_NODES, *, detailed: bool = False) -> str:
+        """The picture of `to_dot`."""
+        return self._picture(max_nodes, detailed).svg
+
+    def to_rules(self) -> str:
+        """One if-then line a leaf."""
+        return rules(self._tree)
+
+    def to_python(self) -> str:
+        """A module with `predict(row)` for a dict."""
+        return python_module(self._tree)
+
+    def to_sql(self) -> str:
+        """A CASE expression over the column names."""
+        return sql_case(self._tree)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `save` writes."""
+        return saved.to_dict(self._tree)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As JSON, for `open_tree`."""
+        _write(Path(path), saved.to_json(self._tree).encode())
+
+    def export(
+        self, path: str | os.PathLike[str], max_nodes: int | None = MAX_NODES, *, detailed: bool = False
+    ) -> None:
+        """In the format that the extension names: svg, png, pdf, dot, txt (rules), py, sql or json."""
+        export = EXPORTS.get(Path(path).suffix[1:].lower())
+        if export is None:
+            raise TreevizError(f"Cannot tell a format from {quoted(path)}. End it in one of: {', '.join(EXPORTS)}.")
+        _write(Path(path), export.make(self._picture(max_nodes, detailed)))
+
+    def __repr__(self) -> str:
+        return outline(self._tree)
+
+    def _repr_svg_(self) -> str:
+        return self._picture(63).svg
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise TreevizError(f"Cannot write {quoted(path)}: {error.strerror}. Choose another path.") from None
+
+
+def _matcher(rows: Source | Dataset, reading: Reading) -> Matcher:
+    reading = reading.for_another_file()
+    return Matcher(read_source(rows.frame if isinstance(rows, Dataset) else rows, reading), reading)
+
+
+def _several(items: Iterable[Item] | Item) -> tuple[Any, ...]:
+    return tuple(items) if isinstance(items, Iterable) and not isinstance(items, str) else (items,)
+
+
+def _unwrapped(data: Dataset) -> Loaded:
+    if not isinstance(data, Dataset):
+        raise TreevizError(f"Expected what treeviz.load returns, not a {type(data).__name__}. Load the table first.")
+    return data._loaded
+
+
+def load(
+    source: Source,
+    target: Column | None = None,
+    task: Task | None = None,
+    categorical: Iterable[Column] = (),
+    ignore: Iterable[Column] | None = None,
+    *,
+    types: Mapping[Column, str | int] | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    sheet: str | int | None = None,
+    header: bool | int | None = None,
+    gaps: Iterable[str] | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+    merge_spellings: bool | None = None,
+    language: str = "en",
+) -> Dataset:
+    """Read a sample (by name), a path, a binary file or a DataFrame. What is left out is guessed, and noted.
+
+    target: a column's name or position.
+    ignore: None sets identifiers aside; a list sets exactly those columns aside.
+    types: for any column, "number", "date", "category" or a number of bins.
+    header: whether the file has one, or its line number.
+    gaps: the cells that mean "no value", besides empty ones.
+    language: "zh" gives the Chinese textbooks' samples their original labels.
+    """
+    markers = None if gaps is None else tuple(map(str, _several(gaps)))
+    reading = Reading(encoding, separator, sheet, header, markers, decimal, day_first, merge_spellings)
+    kinds: dict[Column, str | int] = {**dict.fromkeys(_several(categorical), "category"), **(types or {})}
+    roles = Roles(target, task, None if ignore is None else _several(ignore), kinds)
+    if isinstance(source, str) and source in SAMPLES:
+        source, roles = SAMPLES[source].frame(language), replace(roles, target=-1 if target is None else target)
+    return Dataset(build(read_source(source, reading), reading, roles))
+
+
+def gains(data: Dataset) -> pd.DataFrame:
+    """Each feature's scores at the root, with a branch for each category."""
+    return gain_table(_unwrapped(data).table)
+
+
+def grow(
+    data: Dataset, algorithm: str = "cart", *, validation: Source | Dataset | None = None, **settings: Any
+) -> Tree:
+    """Grow a tree by "id3", "c45", "cart", "j48" or "rpart".
+
+    Settings: criterion, categories, max_depth, min_samples_split, min_samples_leaf, min_gain, class_weight,
+    above_average, root, and prune with ccp_alpha, cp, confidence or validation.
+    """
+    loaded = _unwrapped(data)
+    schema = loaded.schema
+    training = Training(loaded.table, make_recipe(schema, algorithm, **settings))
+    rows = (
+        None
+        if validation is None
+        else _matcher(validation, loaded.reading).table(schema, set(range(len(schema.features))))
+    )
+    return Tree(fit(training, rows), training, loaded.reading)
+
+
+def open_tree(path: File) -> Tree:
+    """Open what `Tree.save` wrote. It draws and predicts, but has no rows to explain its nodes with."""
+    return Tree(saved.from_json(content_of(path)))

@@ -1,0 +1,39 @@
+"""Array types, and helpers for arrays cut into consecutive segments."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+def bounds_of(sizes: Ints) -> Ints:
+    """Where each segment starts, then where the last one ends."""
+    bounds = np.zeros(len(sizes) + 1, dtype=np.int64)
+    sizes.cumsum(out=bounds[1:])
+    return bounds
+
+
+def owners(sizes: Ints) -> Ints:
+    """For each element, the number of its segment."""
+    return np.arange(len(sizes)).repeat(sizes)
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """The ranges start, start + 1, ... of the given sizes, end to end."""
+    positions = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    positions += np.arange(len(positions))
+    return positions
+
+
+def batches(sizes: Ints, limit: int) -> Iterator[slice]:
+    """Runs of segments that hold at most `limit` elements. A longer segment goes alone."""
+    bounds = bounds_of(sizes)
+    start = 0
+    while start < len(sizes):
+        stop = max(start + 1, int(bounds.searchsorted(bounds[start] + limit, "right")) - 1)
+        yield slice(start, stop)
+        start = stop

@@ -1,0 +1,146 @@
+"""The `treeviz` command."""
+
+import argparse
+import io
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NoReturn
+
+from treeviz.errors import TreevizError
+
+COMMANDS = ("grow", "gains")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise TreevizError(f"{message}. See {self.prog} --help.")
+
+
+def _typed_column(text: str) -> tuple[str, str | int]:
+    name, _, kind = text.rpartition("=")
+    return name, int(kind) if kind.isdecimal() else kind
+
+
+def _header(text: str) -> bool | int:
+    return text == "yes" if text in ("yes", "no") else int(text)
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
+    parser.add_argument("file", metavar="FILE", help="a table, or a sample such as loan or iris")
+    add, switch = (
+        parser.add_argument_group("reading (guessed when left out)").add_argument,
+        argparse.BooleanOptionalAction,
+    )
+    options = [
+        add("--target", metavar="COLUMN"),
+        add("--task", choices=("classification", "regression")),
+        add("--ignore", nargs="*", metavar="COLUMN", help="set exactly these aside; with none, keep identifiers too"),
+        add("--categorical", nargs="+", metavar="COLUMN"),
+        add(
+            "--types",
+            nargs="+",
+            type=_typed_column,
+            metavar="COLUMN=TYPE",
+            help="number, date, category or a count of bins",
+        ),
+        add("--encoding"),
+        add("--separator", type=lambda text: "\t" if text in ("tab", r"\t") else text, help="a character, or tab"),
+        add("--sheet"),
+        add("--header", type=_header, metavar="yes|no|LINE"),
+        add("--gaps", nargs="*", metavar="MARKER", help="the cells that mean no value, besides empty ones"),
+        add("--decimal", metavar="MARK", help="a point or a comma"),
+        add("--day-first", action=switch),
+        add("--merge-spellings", action=switch),
+        add("--language", choices=("en", "zh"), help="of a textbook sample's labels"),
+    ]
+    return [option.dest for option in options]
+
+
+def _add_growing(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", metavar="PATH", help="write svg, png, pdf, dot, txt (rules), py, sql or json")
+    add = parser.add_argument_group("growing").add_argument
+    add("--algorithm", help="id3, c45, cart (the default), j48 or rpart")
+    add("--criterion", help="entropy, gini, misclassification or squared_error")
+    add("--categories", help="multiway, subset or one_vs_rest")
+    for name in ("--max-depth", "--min-samples-split", "--min-samples-leaf"):
+        add(name, type=int, metavar="N")
+    add("--class-weight", choices=("balanced",))
+    add("--above-average", action=argparse.BooleanOptionalAction, help="C4.5's filter on the gain")
+    add("--root", metavar="COLUMN", help="ask this first")
+    add(
+        "--prune",
+        type=lambda text: None if text == "none" else text,
+        help="none, cost_complexity, pessimistic, validation_pre or validation_post",
+    )
+    for name in ("--min-gain", "--ccp-alpha", "--cp", "--confidence"):
+        add(name, type=float, metavar="X")
+    add("--validation", metavar="FILE", help="the rows to prune on")
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    """The parser, and which of its options say how to read the file."""
+    parser = _Parser(
+        prog="treeviz",
+        description="See how a decision tree thinks. With no command, start the app and pass any options on to Streamlit.",
+        epilog="Example: treeviz --server.port 8080",
+    )
+    parser.add_argument("--version", action="version", version=f"treeviz {version('treeviz')}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    grow = commands.add_parser("grow", help="print or write a tree", argument_default=argparse.SUPPRESS)
+    _add_growing(grow)
+    _add_reading(grow)
+    return parser, _add_reading(
+        commands.add_parser("gains", help="rank the features", argument_default=argparse.SUPPRESS)
+    )
+
+
+def _run(arguments: list[str]) -> None:
+    parser, reading_options = _parser()
+    settings: dict[str, Any] = vars(parser.parse_args(arguments))
+
+    from treeviz import api
+    from treeviz.render.document import as_text
+    from treeviz.render.escape import printable
+    from treeviz.render.tables import gain_grid
+
+    reading = {name: settings.pop(name) for name in reading_options if name in settings}
+    data = api.load(settings.pop("file"), **reading | {"types": dict(reading.get("types", ()))})
+    result = ""
+    if settings.pop("command") == "gains":
+        result = as_text([gain_grid(api.gains(data))])
+    elif output := settings.pop("output", None):
+        api.grow(data, **settings).export(output)
+    else:
+        result = str(api.grow(data, **settings))
+    for note in data.notes:
+        print(printable(note), file=sys.stderr)
+    print(result, end="\n" * bool(result), flush=True)
+
+
+def _start_app(options: list[str]) -> None:
+    from streamlit.web.cli import main as streamlit
+
+    package = Path(__file__).parent
+    script = next(path for path in (package / "site" / "app.py", package.parent / "app.py") if path.exists())
+    streamlit(["run", str(script), *options], prog_name="treeviz")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
+        _start_app(arguments)
+        return 0
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _run(arguments)
+    except TreevizError as error:
+        from treeviz.render.escape import printable
+
+        print(f"treeviz: {printable(error)}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

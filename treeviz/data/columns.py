@@ -1,0 +1,158 @@
+"""Reading each column as numbers, dates or categories."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from treeviz.arrays import Floats
+from treeviz.data.dates import looks_like_date, read_dates
+from treeviz.data.numerals import are_codes, guess_decimal, read_numbers
+from treeviz.data.options import Reading
+from treeviz.data.raw import Raw
+from treeviz.data.schema import EPOCH
+from treeviz.data.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, merge_spellings, without_gaps
+from treeviz.errors import TreevizError
+from treeviz.wording import counted, listed, quoted
+
+_SAMPLE = 200  # cells that show what a column may be, before all of it is tried
+_PLAIN_NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.0|\.\d*[1-9])?"  # unlike a code such as 007 or 1.10
+_DATE_NAME = re.compile(r"(?i)(?:^|[^a-z])date|date$|日期")
+
+
+def is_number(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf"
+
+
+def is_date(column: pd.Series) -> bool:
+    return column.dtype.kind == "M"
+
+
+def as_floats(column: pd.Series) -> Floats:
+    if is_date(column):
+        column = (column - EPOCH).dt.total_seconds()
+    return np.asarray(column, dtype=np.float64)
+
+
+def _whole_if_possible(values: pd.Series) -> pd.Series:
+    return values.astype("int64") if ((values.round() == values) & (values.abs() < 2**53)).all() else values
+
+
+@dataclass
+class ColumnReader:
+    """Reads the columns of one table, and keeps notes of what it decides."""
+
+    raw: Raw
+    reading: Reading
+    notes: list[str] = field(default_factory=list)
+    markers: dict[str, None] = field(default_factory=dict)  # the gap markers met, in order
+    day_first: dict[str, bool] = field(default_factory=dict)  # the order taken, or to try first, for each column
+    strays: dict[str, str] = field(default_factory=dict)  # a cell that kept each column from being numbers or dates
+
+    @cached_property
+    def decimal(self) -> str:
+        cells = self.raw.frame.head(_SAMPLE).to_numpy(dtype=object).ravel().tolist()
+        return self.reading.decimal or guess_decimal(
+            [c.strip() for c in cells if isinstance(c, str)], self.raw.separator
+        )
+
+    def read(self, name: str, column: pd.Series, kind: str | None = None) -> pd.Series:
+        """`kind` is "number", "date" or "category", or None to guess."""
+        column = self._plain(column)
+        if is_number(column) and self.reading.gaps:
+            marked = pd.to_numeric(pd.Series(self.reading.gaps), errors="coerce")
+            column = column.mask(column.isin(marked))
+        if column.dtype.kind == "O":
+            column = self._from_text(name, column, kind)
+        elif kind == "date" and not is_date(column):
+            column = self._from_text(name, column.astype("str").str.removesuffix(".0"), kind)
+        elif kind == "number" and not is_number(column):
+            column = pd.Series(as_floats(column), index=column.index)
+        if is_number(column) and np.isinf(as_floats(column)).any():
+            raise TreevizError(
+                f"The column {quoted(name)} holds an infinite value. Replace it, or leave the cell empty."
+            )
+        return column
+
+    def _plain(self, column: pd.Series) -> pd.Series:
+        """As numbers, dates without a zone, booleans or text."""
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
+            return column
+        if column.dtype == "category":
+            column = column.astype(object)
+        if column.dtype == object:
+            column = column.convert_dtypes()
+        if is_date(column):
+            column = pd.to_datetime(column)
+            return column.dt.tz_convert(None) if column.dt.tz else column
+        if column.dtype.kind == "m":
+            return column.dt.total_seconds()
+        if is_number(column):
+            return _whole_if_possible(column.astype("float64"))
+        return column if column.dtype.kind == "b" else column.astype("str")
+
+    def _without_gaps(self, cells: pd.Series, usual: tuple[str, ...]) -> tuple[pd.Series, list[str]]:
+        return without_gaps(cells, usual if self.reading.gaps is None else self.reading.gaps)
+
+    def _from_text(self, name: str, cells: pd.Series, kind: str | None) -> pd.Series:
+        cells, met = self._without_gaps(cells, GAP_MARKERS)
+        self.markers |= dict.fromkeys(met)
+        if kind != "category":
+            known, met = self._without_gaps(cells, NUMERIC_GAP_MARKERS)
+            ordered = self._forced(name, known, kind) if kind else self._guessed(name, known)
+            if ordered is not None:
+                self.markers |= dict.fromkeys(met)
+                return ordered
+        elif not self.raw.is_typed and cells.dropna().str.fullmatch(_PLAIN_NUMBER).all():
+            return _whole_if_possible(read_numbers(cells, ".").values)
+        cells, notes = merge_spellings(name, cells, self.reading.merge_spellings)
+        self.notes += notes
+        return cells
+
+    def _convert(self, name: str, cells: pd.Series, kind: str) -> tuple[pd.Series, str]:
+        """The values, and a note if there is anything to say."""
+        if kind == "number":
+            numbers = read_numbers(cells, self.decimal, self.reading.decimal is not None)
+            note = numbers.remark and f"Read {quoted(name)} as numbers {numbers.remark}."
+            return _whole_if_possible(numbers.values), note
+        chosen = self.reading.day_first
+        dates = read_dates(cells, self.day_first.get(name, True) if chosen is None else chosen, chosen is not None)
+        self.day_first[name] = dates.day_first
+        order = "day" if dates.day_first else "month"
+        doubt = f" Day and month cannot be told apart, so the {order} is assumed to come first." * dates.is_assumed
+        return dates.values, f"Read {quoted(name)} as dates.{doubt}"
+
+    def _forced(self, name: str, cells: pd.Series, kind: str) -> pd.Series:
+        values, note = self._convert(name, cells, kind)
+        self.notes += filter(None, [note])
+        if len(lost := cells[values.isna()].dropna()):
+            self.strays[name] = lost.iloc[0]
+            examples = listed(map(quoted, lost.unique()[:3]))
+            self.notes.append(
+                f"In {quoted(name)}, took {counted(len(lost), 'cell')} with no {kind} as gaps: {examples}."
+            )
+        return values
+
+    def _guessed(self, name: str, cells: pd.Series) -> pd.Series | None:
+        sample = cells.dropna().head(_SAMPLE)
+        if sample.str.contains(r"\p{Nd}").sum() <= len(sample) / 2 or are_codes(cells):
+            return None
+        is_compact = _DATE_NAME.search(name) and sample.str.fullmatch(r"(?:19|20)\d\d[01]\d[0-3]\d").all()
+        kind = "date" if is_compact or sum(map(looks_like_date, sample)) > len(sample) / 2 else "number"
+        values, note = self._convert(name, cells, kind)
+        lost = cells[values.isna()].dropna()
+        if not len(lost):
+            self.notes += filter(None, [note])
+            return values
+        if len(lost) < values.count():
+            self.strays[name] = lost.iloc[0]
+            self.notes.append(
+                f"Read {quoted(name)} as categories, because {quoted(lost.iloc[0])} in row {lost.index[0] + 1} "
+                f"is not a {kind}. Correct it, or set the type to {kind} to take such cells as gaps."
+            )
+        return None
+
+    def all_notes(self) -> list[str]:
+        return [f"Took {listed(map(quoted, self.markers), 8)} for gaps."] * bool(self.markers) + self.notes

@@ -1,0 +1,133 @@
+"""From columns of values to the engine's numbers: for a new table, or to match the table a tree was grown on."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from treeviz.arrays import Floats
+from treeviz.data.columns import ColumnReader, as_floats, is_date
+from treeviz.data.options import Reading
+from treeviz.data.raw import Raw
+from treeviz.data.schema import UNSEEN, Feature, Label, Schema
+from treeviz.data.table import Table
+from treeviz.data.text import folded, trimmed
+from treeviz.errors import TreevizError
+from treeviz.wording import listed, quoted
+
+SECONDS_A_DAY = 86_400
+
+
+def as_ordered(name: str, column: pd.Series, day_first: bool = True) -> tuple[Feature, Floats]:
+    values = as_floats(column)
+    if not is_date(column):
+        return Feature(name, "number"), values
+    return Feature(name, "datetime" if np.nansum(values % SECONDS_A_DAY) else "date", day_first=day_first), values
+
+
+def as_categories(name: str, column: pd.Series) -> tuple[Feature, Floats]:
+    """In order of first appearance."""
+    codes, uniques = pd.factorize(column.astype("str") if is_date(column) else column)
+    labels = uniques.tolist()
+    if column.dtype.kind == "f" and all(label.is_integer() for label in labels):
+        labels = [int(label) for label in labels]
+    return Feature(name, "category", tuple(labels)), np.where(codes < 0, np.nan, codes)
+
+
+def as_bins(name: str, column: pd.Series, count: int) -> tuple[Feature, Floats]:
+    """Bins of about equal numbers of rows. Each edge is a value of the column."""
+    values = as_floats(column)
+    known = values[~np.isnan(values)]
+    edges = np.unique(np.quantile(known, np.arange(1, count) / count, method="inverted_cdf")) if len(known) else known
+    edges = edges[edges < known.max(initial=-np.inf)]
+    if not len(edges):
+        raise TreevizError(f"{quoted(name)} has too few different numbers for {count} bins. Treat it as categories.")
+    shown = [Feature(name, "number").show(edge) for edge in edges]
+    labels = (f"≤ {shown[0]}", *(f"({low}, {high}]" for low, high in pairwise(shown)), f"> {shown[-1]}")
+    feature = Feature(name, "category", labels, tuple(edges.tolist()))
+    return feature, _bin_of(feature, values)
+
+
+def _bin_of(feature: Feature, values: Floats) -> Floats:
+    return np.where(np.isnan(values), np.nan, np.searchsorted(feature.edges, values))
+
+
+def decoded(target: Feature, values: Floats) -> pd.Series:
+    labels = pd.Series(target.categories).take(values.astype(np.int64)) if target.is_categorical else pd.Series(values)
+    return labels.reset_index(drop=True).rename(target.name)
+
+
+def _loosely(label: Label) -> str | float:
+    """1, "1" and "1.0" are one label, as are True and "TRUE"."""
+    text = folded(label)
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+class Matcher:
+    """Reads a table in the terms of a schema."""
+
+    def __init__(self, raw: Raw, reading: Reading) -> None:
+        self.raw, self.reader = raw, ColumnReader(raw, replace(reading, merge_spellings=False))
+        self.loose_names = {folded(name): name for name in reversed(raw.frame.columns)}
+        self.notes: list[str] = []
+
+    def column(self, feature: Feature) -> str | None:
+        return feature.name if feature.name in self.raw.frame else self.loose_names.get(folded(feature.name))
+
+    def require(self, features: list[Feature]) -> None:
+        if missing := [quoted(feature.name) for feature in features if self.column(feature) is None]:
+            found = listed(map(quoted, self.raw.frame.columns), 8)
+            raise TreevizError(f"The table has no column {listed(missing, 8, 'or')}. Its columns are {found}.")
+
+    def encode(self, feature: Feature) -> Floats:
+        name = self.column(feature)
+        if name is None:
+            return np.full(len(self.raw.frame), np.nan)
+        if feature.is_categorical and not feature.edges:
+            return self._codes(feature, self.raw.frame[name])
+        kind, told = "date" if feature.is_date else "number", len(self.reader.notes)
+        self.reader.day_first[name] = feature.day_first
+        values = as_floats(self.reader.read(name, self.raw.frame[name], kind))
+        if name in self.reader.strays:
+            stray = quoted(self.reader.strays[name])
+            raise TreevizError(f"In the column {quoted(name)}, {stray} is not a {kind}. Correct it, or leave it empty.")
+        self.notes += self.reader.notes[told:]
+        return _bin_of(feature, values) if feature.edges else values
+
+    def _codes(self, feature: Feature, column: pd.Series) -> Floats:
+        positions, uniques = pd.factorize(column.astype("str") if is_date(column) else column)
+        given = pd.Series(uniques.tolist(), dtype=object)
+        are_numbers = all(type(label) in (int, float) for label in feature.categories)
+        read = self.reader.read(feature.name, given, None if are_numbers else "category")
+        exact = {str(label): code for code, label in enumerate(feature.categories)}
+        loose: dict[str | float, int] = {}
+        codes = []
+        for cell, value in zip(given, read.tolist(), strict=True):
+            code: float | None = exact.get(trimmed(str(cell)))
+            if code is None and not pd.isna(value):
+                loose = loose or {_loosely(label): k for k, label in reversed(list(enumerate(feature.categories)))}
+                code = loose.get(_loosely(value), UNSEEN)
+            codes.append(np.nan if code is None else code)
+        if unseen := [quoted(cell) for cell, code in zip(given, codes, strict=True) if code == UNSEEN]:
+            self.notes.append(f"The training table has no {listed(unseen, last='or')} in {quoted(feature.name)}.")
+        return np.array([*codes, np.nan], dtype=np.float64)[positions]
+
+    def features(self, schema: Schema, needed: set[int]) -> Floats:
+        """Features by rows. Those that are not needed are left as gaps, and may be absent."""
+        self.require([schema.features[index] for index in sorted(needed)])
+        x = np.full((len(schema.features), len(self.raw.frame)), np.nan)
+        for index in sorted(needed):
+            x[index] = self.encode(schema.features[index])
+        return x
+
+    def table(self, schema: Schema, needed: set[int]) -> Table:
+        """The rows that have a target."""
+        self.require([schema.target])
+        y = self.encode(schema.target)
+        if np.isnan(y).all():
+            raise TreevizError(f"No row has a value for {quoted(schema.target.name)}. Fill that column in.")
+        return Table(schema, self.features(schema, needed), y, np.arange(len(y))).take(np.flatnonzero(~np.isnan(y)))

@@ -1,0 +1,1 @@
+"""One module a file format. Each gives named columns."""

@@ -1,0 +1,52 @@
+"""The user's overrides of what the reader would guess. None means "guess"."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from treeviz.errors import TreevizError
+
+Column = str | int  # a name, or a position from 0
+TYPES = ("number", "date", "category")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file becomes cells, and cells become values."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | int | None = None
+    header: bool | int | None = None  # whether there is one, or its line number
+    gaps: tuple[str, ...] | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+    merge_spellings: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise TreevizError(f'decimal must be "." or ",", not {self.decimal!r}.')
+        if self.header is not None and (
+            not isinstance(self.header, int) or (self.header is not False and self.header < 1)
+        ):
+            raise TreevizError(f"header must be True, False or a line number from 1, not {self.header!r}.")
+
+    def for_another_file(self) -> "Reading":
+        """What cells mean carries over to a table to predict. How the file is laid out does not."""
+        return Reading(gaps=self.gaps, decimal=self.decimal, day_first=self.day_first)
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What each column is for."""
+
+    target: Column | None = None
+    task: str | None = None
+    ignore: tuple[Column, ...] | None = None
+    types: Mapping[Column, str | int] = field(default_factory=dict)  # one of TYPES, or a number of bins
+
+    def __post_init__(self) -> None:
+        if self.task not in (None, "classification", "regression"):
+            raise TreevizError(f'Unknown task {self.task!r}. Choose "classification" or "regression".')
+        for kind in self.types.values():
+            if kind not in TYPES and not (isinstance(kind, int) and 2 <= kind <= 100):
+                raise TreevizError(f"Unknown type {kind!r}. Choose {', '.join(TYPES)}, or from 2 to 100 bins.")

@@ -1,0 +1,15 @@
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Raw:
+    """Named columns, before their text is read as values."""
+
+    frame: pd.DataFrame
+    notes: tuple[str, ...] = ()
+    is_typed: bool = False  # the source has types of its own, so a text column was meant as text
+    categorical: tuple[str, ...] = ()  # columns that the source declares to be categories
+    separator: str = ""
+    sheets: tuple[str, ...] = ()

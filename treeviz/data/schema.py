@@ -1,0 +1,62 @@
+"""What a tree knows of its table: the features, their categories and the classes."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+Label = str | int | float | bool
+Kind = Literal["number", "date", "datetime", "category"]
+Task = Literal["classification", "regression"]
+
+EPOCH = datetime(1970, 1, 1)
+UNSEEN = -1  # the code of a category that the training table does not have
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column as the engine sees it: numbers, dates as seconds since EPOCH, or positions in `categories`."""
+
+    name: str
+    kind: Kind
+    categories: tuple[Label, ...] = ()
+    edges: tuple[float, ...] = ()  # of a number cut into bins: category k holds edges[k - 1] < x <= edges[k]
+    day_first: bool = True  # how 01/02/2024 was read, so that rows to predict are read alike
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.kind == "category"
+
+    @property
+    def is_date(self) -> bool:
+        return self.kind in ("date", "datetime")
+
+    def show(self, value: float) -> str:
+        """An encoded value in the table's own words."""
+        if self.is_categorical:
+            return str(self.categories[int(value)])
+        if self.is_date:
+            moment = EPOCH + timedelta(seconds=value)
+            return moment.date().isoformat() if self.kind == "date" else moment.isoformat(" ", "seconds")
+        return repr(float(value)).removesuffix(".0")
+
+
+@dataclass(frozen=True)
+class Schema:
+    features: tuple[Feature, ...]
+    target: Feature
+
+    @property
+    def classes(self) -> tuple[Label, ...]:
+        return self.target.categories
+
+    @property
+    def is_regression(self) -> bool:
+        return not self.target.is_categorical
+
+    @property
+    def task(self) -> Task:
+        return "regression" if self.is_regression else "classification"
+
+    @property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features]

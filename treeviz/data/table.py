@@ -1,0 +1,64 @@
+"""The encoded rows that trees are grown on."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treeviz.arrays import Bools, Floats, Ints
+from treeviz.data.schema import Schema
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    schema: Schema
+    x: Floats  # features by rows; NaN is a gap
+    y: Floats  # class positions, or the numbers to predict
+    positions: Ints  # of these rows in the dataset's frame
+
+    def __post_init__(self) -> None:
+        for array in (self.x, self.y, self.positions):
+            array.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, rows: Ints) -> "Table":
+        return Table(self.schema, self.x.take(rows, axis=1), self.y[rows], self.positions[rows])
+
+    def at_most(self, count: int) -> "Table":
+        """The table itself, or a seeded sample of `count` rows."""
+        if len(self) <= count:
+            return self
+        return self.take(np.sort(np.random.default_rng(0).choice(len(self), count, replace=False)))
+
+    @cached_property
+    def labels(self) -> Ints:
+        return self.y.astype(np.int64)
+
+    @cached_property
+    def has_gaps(self) -> Bools:
+        return np.isnan(self.x).any(axis=1)
+
+    @cached_property
+    def is_categorical(self) -> Bools:
+        return np.array([feature.is_categorical for feature in self.schema.features])
+
+    @cached_property
+    def ranks(self) -> NDArray[np.int32]:
+        """Each value's place among its feature's distinct values, or -1 for a gap."""
+        ranks = np.full(self.x.shape, -1, dtype=np.int32)
+        for feature, values in enumerate(self.x):
+            known = ~np.isnan(values)
+            codes = values[known]
+            ranks[feature, known] = codes if self.is_categorical[feature] else np.unique_inverse(codes).inverse_indices
+        return ranks
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(repr(self.schema).encode())
+        for array in (self.x, self.y, self.positions):
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()

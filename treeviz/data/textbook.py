@@ -1,0 +1,93 @@
+"""The textbooks' tables. A column is its values, then one digit a row that picks among them."""
+
+import pandas as pd
+
+Coded = dict[str, tuple[tuple[str, ...], str]]
+
+_NO_YES = ("no", "yes")
+_LOAN: Coded = {
+    "Age": (("young", "middle-aged", "old"), "000001111122222"),
+    "Has a job": (_NO_YES, "001100010000110"),
+    "Owns a house": (_NO_YES, "000100011111000"),
+    "Credit rating": (("fair", "good", "excellent"), "011000112221120"),
+    "Approved": (_NO_YES, "001100011111110"),
+}
+_TENNIS: Coded = {
+    "Outlook": (("Sunny", "Overcast", "Rain"), "00122210020112"),
+    "Temperature": (("Hot", "Mild", "Cool"), "00012221211101"),
+    "Humidity": (("High", "Normal"), "00001110111010"),
+    "Wind": (("Weak", "Strong"), "01000110001101"),
+    "Play": (("No", "Yes"), "00111010111110"),
+}
+_MELONS: Coded = {
+    "Colour": (("green", "dark", "pale"), "01102011102202120"),
+    "Stem": (("curled", "bent", "straight"), "00000111122011100"),
+    "Sound": (("muffled", "dull", "crisp"), "01010000122001001"),
+    "Texture": (("clear", "faint", "blurred"), "00000010102211021"),
+    "Navel": (("hollow", "shallow", "flat"), "00000111122200121"),
+    "Touch": (("hard", "soft"), "00000110010100100"),
+    "Good melon": (_NO_YES, "11111111000000000"),
+}
+_MELON_THOUSANDTHS = {
+    "Density": (697, 774, 634, 608, 556, 403, 481, 437, 666, 243, 245, 343, 639, 657, 360, 593, 719),
+    "Sugar": (460, 376, 264, 318, 215, 237, 149, 211, 91, 267, 57, 99, 161, 198, 370, 42, 103),
+}
+_MELON_GAP_ROWS = {
+    "Colour": (1, 5, 13),
+    "Stem": (9, 17),
+    "Sound": (3, 12),
+    "Texture": (8, 10),
+    "Navel": (6, 15),
+    "Touch": (2, 11),
+}
+_CHINESE = {
+    **{"no": "否", "yes": "是", "Age": "年龄", "young": "青年", "middle-aged": "中年", "old": "老年"},
+    **{"Has a job": "有工作", "Owns a house": "有自己的房子", "Approved": "类别"},
+    **{"Credit rating": "信贷情况", "fair": "一般", "good": "好", "excellent": "非常好"},
+    **{"Colour": "色泽", "green": "青绿", "dark": "乌黑", "pale": "浅白"},
+    **{"Stem": "根蒂", "curled": "蜷缩", "bent": "稍蜷", "straight": "硬挺"},
+    **{"Sound": "敲声", "muffled": "浊响", "dull": "沉闷", "crisp": "清脆"},
+    **{"Texture": "纹理", "clear": "清晰", "faint": "稍糊", "blurred": "模糊"},
+    **{"Navel": "脐部", "hollow": "凹陷", "shallow": "稍凹", "flat": "平坦"},
+    **{"Touch": "触感", "hard": "硬滑", "soft": "软粘", "Density": "密度", "Sugar": "含糖率", "Good melon": "好瓜"},
+}
+
+
+def _spelled_out(columns: Coded) -> pd.DataFrame:
+    return pd.DataFrame({name: [values[int(digit)] for digit in digits] for name, (values, digits) in columns.items()})
+
+
+def in_chinese(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.replace(_CHINESE).rename(columns=_CHINESE)
+
+
+def loan() -> pd.DataFrame:
+    return _spelled_out(_LOAN)
+
+
+def tennis() -> pd.DataFrame:
+    frame = _spelled_out(_TENNIS)
+    frame.insert(0, "Day", [f"D{row + 1}" for row in frame.index])
+    return frame
+
+
+def watermelon() -> pd.DataFrame:
+    return _spelled_out(_MELONS)
+
+
+def watermelon_measured() -> pd.DataFrame:
+    frame = watermelon()
+    for name, values in _MELON_THOUSANDTHS.items():
+        frame.insert(frame.shape[1] - 1, name, [value / 1000 for value in values])
+    return frame
+
+
+def watermelon_with_gaps() -> pd.DataFrame:
+    frame = watermelon()
+    for name, rows in _MELON_GAP_ROWS.items():
+        frame.loc[[row - 1 for row in rows], name] = None
+    return frame
+
+
+def ten_points() -> pd.DataFrame:
+    return pd.DataFrame({"x": range(1, 11), "y": [4.5, 4.75, 4.91, 5.34, 5.8, 7.05, 7.9, 8.23, 8.7, 9.0]})

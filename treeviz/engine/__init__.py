@@ -1,0 +1,1 @@
+"""Growing, pruning and scoring trees."""

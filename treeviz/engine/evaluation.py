@@ -1,0 +1,123 @@
+"""Scores on rows that a tree has not seen."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treeviz.arrays import Bools, Floats, Ints
+from treeviz.data.table import Table
+from treeviz.engine.criteria import TOLERANCE
+from treeviz.engine.fitting import fit
+from treeviz.engine.growth import Progress, grow, part_of, silent
+from treeviz.engine.prediction import Visits, predict, quality
+from treeviz.engine.pruning.cost_complexity import collapse_points, is_within, root_risk, weakest_links
+from treeviz.engine.recipes import Recipe
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+
+FOLDS = 5
+VALIDATION_SHARE = 1 / 3
+
+
+def _dealing_order(table: Table, seed: int) -> Ints:
+    """Shuffled rows, class by class. Dealt out at even steps they are stratified, even with a class of one row."""
+    order = np.random.default_rng(seed).permutation(len(table))
+    return order if table.schema.is_regression else order[table.labels[order].argsort(kind="stable")]
+
+
+def _apart(table: Table, rows: Ints) -> tuple[Table, Table]:
+    return table.take(np.setdiff1d(np.arange(len(table)), rows, assume_unique=True)), table.take(np.sort(rows))
+
+
+def hold_out(table: Table, share: float, seed: int) -> tuple[Table, Table]:
+    """The rows to grow on and the rows held out. The table needs two rows, so that each part gets one."""
+    count = min(max(1, round(share * len(table))), len(table) - 1)
+    steps = ((np.arange(count) + 0.5) * len(table) / count).astype(np.int64)
+    return _apart(table, _dealing_order(table, seed)[steps])
+
+
+def folds(table: Table, seed: int) -> Iterator[tuple[Table, Table]]:
+    order, count = _dealing_order(table, seed), min(FOLDS, len(table))
+    return (_apart(table, order[fold::count]) for fold in range(count))
+
+
+@dataclass(frozen=True)
+class FoldScores:
+    """Accuracy or R² in each fold, along the first axis."""
+
+    values: Floats
+
+    @property
+    def mean(self) -> Floats:
+        return self.values.mean(axis=0)
+
+    @property
+    def spread(self) -> Floats:
+        return self.values.std(axis=0, ddof=1)
+
+    @property
+    def error(self) -> Floats:
+        return self.spread / np.sqrt(len(self.values))
+
+    def simplest_near_best(self, errors: float) -> int:
+        """Of candidates listed from complex to simple, the last within some standard errors of the best."""
+        floor = self.mean.max() - TOLERANCE
+        best = np.flatnonzero(self.mean >= floor)[-1]
+        return int(np.flatnonzero(self.mean >= floor - errors * self.error[best])[-1])
+
+    def beats(self, other: "FoldScores") -> bool:
+        """A paired t-test at 5%, with Nadeau and Bengio's correction for folds that share their training rows."""
+        lead, count = FoldScores(self.values - other.values), len(self.values)
+        if count < FOLDS:
+            return False
+        t_with_four_degrees = 2.776
+        return bool(lead.mean > t_with_four_degrees * lead.spread * np.sqrt(1 / count + 1 / (count - 1)) + TOLERANCE)
+
+
+def _fold_score(whole: Table, test: Table, predicted: Floats) -> float:
+    """R² is taken against the whole table's variance: a fold of two rows has hardly any of its own."""
+    if not whole.schema.is_regression:
+        return quality(whole.schema, test.y, predicted)
+    scale = np.abs(whole.y).max() or 1.0
+    return float(1 - np.mean((test.y / scale - predicted / scale) ** 2) / (np.var(whole.y / scale) or 1))
+
+
+def cross_validate(table: Table, recipe: Recipe, seed: int, progress: Progress = silent) -> FoldScores:
+    """A first question that the user chose is left out: it was chosen with every fold in view."""
+    values = []
+    for fold, (rows, test) in enumerate(folds(table, seed)):
+        rows, validation = hold_out(rows, VALIDATION_SHARE, seed) if recipe.needs_validation else (rows, None)
+        tree = fit(Training(rows, replace(recipe, root=None)), validation, part_of(progress, fold, FOLDS))
+        values.append(_fold_score(table, test, predict(tree, test.x)))
+    return FoldScores(np.array(values))
+
+
+class FoldTrees:
+    """One unpruned tree a fold, grown once and then cut back for every depth or alpha."""
+
+    def __init__(self, table: Table, recipe: Recipe, seed: int, progress: Progress = silent) -> None:
+        self.table = table
+        self.folds = []
+        for fold, (rows, test) in enumerate(folds(table, seed)):
+            tree = grow(Training(rows, replace(recipe, root=None)), part_of(progress, fold, FOLDS))
+            self.folds.append((Visits.of(tree, test.x), test))
+
+    def _scores(self, cuts: Callable[[Tree], list[Bools]]) -> FoldScores:
+        values = [
+            [_fold_score(self.table, test, visits.predict(is_cut)) for is_cut in cuts(visits.tree)]
+            for visits, test in self.folds
+        ]
+        return FoldScores(np.array(values))
+
+    def by_depth(self, depths: list[int]) -> FoldScores:
+        return self._scores(lambda tree: [tree.depths >= depth for depth in depths])
+
+    def by_alpha(self, alphas: Floats, by_errors: bool) -> FoldScores:
+        """`alphas` are in risk a row, as `ccp_alpha` is."""
+
+        def cuts(tree: Tree) -> list[Bools]:
+            points = collapse_points(weakest_links(tree, by_errors))
+            return [is_within(points, alpha / (root_risk(tree, by_errors) or 1)) for alpha in alphas.tolist()]
+
+        return self._scores(cuts)

@@ -1,0 +1,153 @@
+"""The one grower. It splits all the open nodes of a level at once, and keeps a stack in place of recursion."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Bools
+from treeviz.engine import guards
+from treeviz.engine.criteria import TINY, TOLERANCE
+from treeviz.engine.routing import Layer, splits_of
+from treeviz.engine.search import Scores, choose, search
+from treeviz.engine.splits import Split
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Node, Reason, Tree
+from treeviz.errors import TreevizError
+
+Progress = Callable[[float], None]  # is told the share of the work that is done, and may raise to stop it
+
+_PLACEHOLDER = Node(0, 0.0, (), 0.0, Reason.OPEN)
+_STOPS = (Reason.EMPTY, Reason.PURE, Reason.LIGHT, Reason.DEPTH, Reason.FEW_ROWS, Reason.OPEN)
+
+
+def silent(_: float) -> None:
+    """Progress that nobody watches."""
+
+
+def part_of(progress: Progress, step: int, steps: int) -> Progress:
+    return lambda done: progress((step + done) / steps)
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """Lets a few random features compete at each node."""
+
+    count: int
+    random: np.random.Generator
+
+    def search(self, training: Training, layer: Layer) -> tuple[Scores, Bools]:
+        turns = self.random.random((len(layer), len(training.table.x))).argsort(axis=1)
+        drawn = turns < self.count
+        scores = search(training, layer, drawn)
+        # Where none of them can split the rows, the next one that can is drawn too.
+        is_stuck = ~np.isfinite(scores.gain).any(axis=1, keepdims=True)
+        if is_stuck.any():
+            scores.fill(is_stuck & ~drawn)
+            able = np.where(np.isfinite(scores.gain), turns, turns.shape[1])
+            drawn |= is_stuck & (turns <= able.min(axis=1, keepdims=True))
+        return scores, drawn
+
+
+class Grower:
+    """Works on a list of nodes: a new root, or a copy of a tree's."""
+
+    def __init__(self, training: Training, tree: Tree | None = None, sampler: Sampler | None = None) -> None:
+        self.training, self.sampler = training, sampler
+        self.nodes = list(tree.nodes) if tree else [_PLACEHOLDER]
+
+    @property
+    def tree(self) -> Tree:
+        return Tree(self.training.table.schema, self.training.recipe, tuple(self.nodes))
+
+    def grow(self, layer: Layer, depth: int, progress: Progress = silent) -> None:
+        """Grow from the nodes of a layer until every branch has stopped."""
+        whole, settled = layer.parts.sum(), 0.0
+        pending: list[tuple[int, Iterator[Layer]]] = [(depth, iter([layer]))]
+        while pending:
+            depth, layers = pending[-1]
+            arrived = next(layers, None)
+            if arrived is None:
+                pending.pop()
+                continue
+            splitting = arrived.only(self.count(arrived, depth))
+            if len(splitting):
+                splitting = splitting.only(self._take_best_splits(splitting))
+            if len(splitting):
+                pending.append((depth + 1, self.children(splitting)))
+            settled += arrived.parts.sum() - splitting.parts.sum()
+            progress(min(1.0, max(settled / whole, depth / ((self.training.recipe.max_depth or np.inf) + 1))))
+
+    def count(self, layer: Layer, depth: int) -> Bools:
+        """Make each node of a layer a leaf that describes its rows, and say which of them may be split."""
+        training, recipe = self.training, self.training.recipe
+        weights = layer.totals(training.weights(layer))
+        if training.table.schema.is_regression:
+            moments = training.moments(layer)
+            answers, spreads, is_pure = moments.means[:, None], moments.spreads, moments.spreads == 0
+        else:
+            counts = training.counts(layer)
+            answers, spreads = counts / (weights[:, None] + TINY), np.zeros(len(layer))
+            is_pure = (counts > guards.SLACK * recipe.guarded).sum(axis=1) <= 1
+        is_small = layer.sizes < max(recipe.min_samples_split, 0 if recipe.guarded else 2 * recipe.min_samples_leaf)
+        if recipe.guarded:
+            is_small |= weights <= 2 * recipe.min_samples_leaf - guards.SLACK
+        is_deep = np.full(len(layer), recipe.max_depth is not None and depth >= recipe.max_depth)
+        is_light = layer.totals(layer.parts) < 1 - TOLERANCE
+        stops = np.array([layer.sizes == 0, is_pure, is_light, is_deep, is_small, np.ones(len(layer), bool)]).argmax(0)
+        columns = (layer.nodes, layer.sizes, weights, answers, spreads, stops)
+        for index, rows, weight, answer, spread, stop in zip(*(column.tolist() for column in columns), strict=True):
+            answer = tuple(answer) if rows else self.nodes[index].answer
+            self.nodes[index] = Node(rows, weight, answer, spread, _STOPS[stop])
+        return stops == _STOPS.index(Reason.OPEN)
+
+    def attach(
+        self, index: int, split: Split, reason: Reason, ties: Sequence[int] = (), sampled: Sequence[int] = ()
+    ) -> None:
+        """Give a node its split. The children answer as it does until rows reach them."""
+        node, first = self.nodes[index], len(self.nodes)
+        children = tuple(range(first, first + split.branches))
+        self.nodes[index] = Node(*node[:4], reason, split, children, tuple(ties), tuple(sampled))
+        self.nodes += [Node(0, 0.0, node.answer, 0.0, Reason.EMPTY)] * split.branches
+
+    def children(self, layer: Layer) -> Iterator[Layer]:
+        return self.training.divide(layer, *splits_of(self.nodes, layer)).children
+
+    def _take_best_splits(self, layer: Layer) -> Bools:
+        recipe = self.training.recipe
+        scores, drawn = (
+            self.sampler.search(self.training, layer) if self.sampler else (search(self.training, layer), None)
+        )
+        choice = choose(scores, True if drawn is None else drawn)
+        is_tied, can_split = (choice.leading.sum(axis=1) > 1).tolist(), choice.valid.any(axis=1).tolist()
+        taken = np.zeros(len(layer), dtype=bool)
+        for place, (index, feature) in enumerate(zip(layer.nodes.tolist(), choice.winners.tolist(), strict=True)):
+            reason = Reason.SEARCH
+            if index == 0 and recipe.root is not None:
+                feature, reason = self._wanted_root(recipe.root, scores), Reason.USER
+            if feature < 0:
+                stop = Reason.LOW_GAIN if can_split[place] else Reason.NO_SPLIT
+                self.nodes[index] = self.nodes[index]._replace(reason=stop)
+                continue
+            split = scores.split(place, feature)
+            if recipe.max_nodes is not None and len(self.nodes) + split.branches > recipe.max_nodes:
+                self.nodes[index] = self.nodes[index]._replace(reason=Reason.NODE_LIMIT)
+                continue
+            leading = choice.leading[place].nonzero()[0].tolist() if is_tied[place] else []
+            ties = [other for other in leading if other != feature] if feature in leading else []
+            self.attach(index, split, reason, ties, () if drawn is None else drawn[place].nonzero()[0].tolist())
+            taken[place] = True
+        return taken
+
+    def _wanted_root(self, name: str, scores: Scores) -> int:
+        feature = self.training.table.schema.names.index(name)
+        if not np.isfinite(scores.gain[0, feature]):
+            raise TreevizError(f"{name} cannot split these rows within the limits. Choose another first question.")
+        return feature
+
+
+def grow(training: Training, progress: Progress = silent, sampler: Sampler | None = None) -> Tree:
+    """The tree before any pruning."""
+    grower = Grower(training, sampler=sampler)
+    grower.grow(training.root, 0, progress)
+    return guards.collapse(grower.tree) if training.recipe.guarded else grower.tree

@@ -1,0 +1,90 @@
+"""Breiman's weakest-link pruning: keep the smallest subtree that minimises risk + alpha × leaves."""
+
+import heapq
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.engine.criteria import TOLERANCE
+from treeviz.engine.pruning.steps import Pruning, Step
+from treeviz.engine.tree import Reason, Tree
+
+
+@dataclass(frozen=True)
+class WeakestLink(Step):
+    """Risks and alpha are shares of the root's risk, which makes alpha rpart's cp."""
+
+    alpha: float
+    risk_as_leaf: float
+    risk_of_subtree: float
+    leaves: int  # of the subtree
+    risk_left: float  # of the whole tree after the cut
+    leaves_left: int
+
+
+def root_risk(tree: Tree, by_errors: bool) -> float:
+    """Per row: the share misclassified, or the impurity."""
+    root = tree.nodes[0]
+    return root.errors / root.weight if by_errors and not tree.schema.is_regression else tree.impurity(0)
+
+
+def weakest_links(tree: Tree, by_errors: bool = False) -> Pruning[WeakestLink]:
+    """Every cut down to the root, in order of alpha."""
+    counts_errors = by_errors and not tree.schema.is_regression
+    risks = np.array([node.errors for node in tree.nodes]) if counts_errors else tree.relative_losses
+    own: list[float] = (risks / (risks[0] or 1)).tolist()
+    kept, leaves = tree.totals(own), [int(count) for count in tree.totals([1] * len(tree))]
+
+    def strength(index: int) -> float:
+        return max(0.0, (own[index] - kept[index]) / (leaves[index] - 1))
+
+    # A cut only strengthens the links above it, so a stale entry can wait until it comes up.
+    queue = [(strength(index), index, leaves[index]) for index in tree.splits]
+    heapq.heapify(queue)
+    steps: list[WeakestLink] = []
+    while queue:
+        alpha, index, leaves_then = heapq.heappop(queue)
+        path = tree.path_to(index)
+        if any(leaves[above] == 1 for above in path):
+            continue
+        if leaves[index] != leaves_then:
+            heapq.heappush(queue, (strength(index), index, leaves[index]))
+            continue
+        subtree_risk = kept[index]
+        for above in path:
+            kept[above] += own[index] - subtree_risk
+            leaves[above] -= leaves_then - 1
+        previous = steps[-1].alpha if steps else 0.0
+        alpha = alpha if alpha - previous > TOLERANCE * own[index] else previous
+        change = {index: tree.nodes[index].as_leaf(Reason.PRUNED)}
+        steps.append(WeakestLink(index, change, alpha, own[index], subtree_risk, leaves_then, kept[0], leaves[0]))
+    return Pruning(tree, steps)
+
+
+def is_within(alphas: Floats, limit: float) -> np.ndarray:
+    return alphas <= limit * (1 + TOLERANCE)
+
+
+def steps_within(path: Pruning[WeakestLink], limit: float) -> int:
+    return int(is_within(np.array([step.alpha for step in path.steps]), limit).sum())
+
+
+def collapse_points(path: Pruning[WeakestLink]) -> Floats:
+    """For each node, the alpha from which it no longer splits."""
+    points = np.full(len(path.full), np.inf)
+    for step in path.steps:
+        points[step.node] = step.alpha
+    for index, parent in enumerate(path.full.parents[1:], 1):
+        points[index] = min(points[index], points[parent])
+    return points
+
+
+def prune(tree: Tree, ccp_alpha: float | None, cp: float | None) -> Tree:
+    if cp is not None:
+        path = weakest_links(tree, by_errors=True)
+        return path.result(steps_within(path, cp))
+    if not ccp_alpha or not tree.splits:  # as in scikit-learn, 0 keeps even the splits that gain nothing
+        return tree
+    path, risk = weakest_links(tree), root_risk(tree, by_errors=False)
+    return path.result(steps_within(path, ccp_alpha / risk if risk else np.inf))

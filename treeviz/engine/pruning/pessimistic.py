@@ -1,0 +1,131 @@
+"""C4.5's pruning: judge each subtree by an upper confidence limit on its errors."""
+
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist
+
+import numpy as np
+
+from treeviz.engine.growth import Grower, Progress, silent
+from treeviz.engine.guards import SLACK
+from treeviz.engine.pruning.steps import Pruning, Step
+from treeviz.engine.routing import Layer, splits_of
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Node, Reason, Tree
+
+MARGIN = 0.1  # in errors, by which the simpler choice may be worse and still win
+
+
+@dataclass(frozen=True)
+class Estimate(Step):
+    as_leaf: float
+    as_subtree: float
+    as_branch: float  # with all the node's rows sent down its heaviest branch
+    heaviest: int
+    is_raised: bool
+
+
+def estimated_errors(weight: float, errors: float, confidence: float) -> float:
+    if weight <= 0:
+        return 0.0
+    if errors < 1:
+        none = weight * (1 - confidence ** (1 / weight))
+        return none + errors * (estimated_errors(weight, 1, confidence) - none)
+    if errors + 0.5 >= weight:
+        return max(weight, errors)
+    z, rate = NormalDist().inv_cdf(1 - confidence), (errors + 0.5) / weight
+    reach = z * sqrt(rate * (1 - rate) / weight + z * z / (4 * weight * weight))
+    return weight * (rate + z * z / (2 * weight) + reach) / (1 + z * z / weight)
+
+
+class _Pruner:
+    def __init__(self, training: Training, tree: Tree, confidence: float, raising: bool) -> None:
+        self.training, self.confidence, self.raising = training, confidence, raising
+        self.grower, self.scratch = Grower(training, tree), Grower(training, tree)
+        self.nodes = self.grower.nodes
+        self.estimates: dict[int, float] = {}  # of the subtrees that are done
+
+    def estimate(self, node: Node) -> float:
+        return estimated_errors(node.weight, node.errors, self.confidence)
+
+    def recount(self, layer: Layer, top: Node) -> dict[int, Node] | None:
+        """The subtree under `top` with the layer's rows in it, or None if it has no branch for some of them."""
+        counted = {layer.nodes.item(): top}
+        nodes, pending = self.scratch.nodes, [layer]
+        nodes[layer.nodes.item()] = top
+        while pending:
+            layer = pending.pop()
+            splits, children = splits_of(nodes, layer)
+            division = self.training.divide(layer, splits, children)
+            if division.stranded.any():
+                return None
+            for parent in layer.nodes.tolist():
+                for child in nodes[parent].children:
+                    nodes[child] = nodes[parent]  # lends its answer, in case no row arrives
+            for below in division.children:
+                self.scratch.count(below, 0)
+                for index in below.nodes.tolist():
+                    old, new = self.nodes[index], nodes[index]
+                    is_as_before = bool(old.rows) == bool(new.rows)
+                    reason = old.reason if is_as_before else Reason.PRUNED if new.rows else Reason.EMPTY
+                    tests = (old.split, old.children) if new.rows else (None, ())
+                    nodes[index] = counted[index] = Node(*new[:4], Reason.RAISED if tests[0] else reason, *tests)
+                inner = below.only(np.array([bool(nodes[index].children) for index in below.nodes.tolist()]))
+                if len(inner):
+                    pending.append(inner)
+        return counted
+
+    def decide(self, layer: Layer) -> Estimate:
+        index = layer.nodes.item()
+        node = self.nodes[index]
+        children = [self.nodes[child] for child in node.children]
+        as_leaf = as_branch = self.estimate(node)
+        as_subtree = sum(
+            self.estimates[number] if child.children else self.estimate(child)
+            for number, child in zip(node.children, children, strict=True)
+        )
+        most = max(child.weight for child in children)
+        heaviest = max(child for child in node.children if self.nodes[child].weight > most - SLACK)
+        branch, raised = self.nodes[heaviest], None
+        if not self.raising:
+            as_branch = np.inf
+        elif branch.children:
+            raised = self.recount(layer, Node(*node[:4], Reason.RAISED, branch.split, branch.children))
+            as_branch = sum(self.estimate(n) for n in raised.values() if not n.children) if raised else np.inf
+
+        changes: dict[int, Node] = {}
+        if as_leaf < min(as_subtree, as_branch) + MARGIN + SLACK:
+            changes = {index: node.as_leaf(Reason.PRUNED)}
+        elif raised and as_branch < as_subtree + MARGIN + SLACK:
+            changes = raised
+        for number, changed in changes.items():
+            self.nodes[number] = changed
+        self.estimates[index] = as_subtree
+        return Estimate(index, changes, as_leaf, as_subtree, as_branch, heaviest, len(changes) > 1)
+
+    def inner_children(self, layer: Layer) -> list[Layer]:
+        return [
+            below.only(below.nodes == index)
+            for below in self.grower.children(layer)
+            for index in below.nodes.tolist()
+            if self.nodes[index].children
+        ]
+
+
+def pessimistic(
+    training: Training, tree: Tree, confidence: float, raising: bool = True, progress: Progress = silent
+) -> Pruning[Estimate]:
+    """Children first. A branch that is raised into its parent's place is then pruned again."""
+    pruner = _Pruner(training, tree, confidence, raising)
+    steps: list[Estimate] = []
+    pending = [(training.root, False)] if tree.splits else []
+    while pending:
+        layer, is_ready = pending.pop()
+        if not is_ready:
+            pending += [(layer, True), *((child, False) for child in reversed(pruner.inner_children(layer)))]
+            continue
+        steps.append(pruner.decide(layer))
+        if steps[-1].is_raised:
+            pending.append((layer, False))
+        progress(len(pruner.estimates) / len(tree.splits))
+    return Pruning(tree, steps)

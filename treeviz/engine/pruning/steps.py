@@ -1,0 +1,27 @@
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from treeviz.engine.tree import Node, Tree
+
+
+@dataclass(frozen=True)
+class Step:
+    node: int
+    changes: Mapping[int, Node]  # empty when the decision is to keep the split
+
+
+AnyStep = TypeVar("AnyStep", bound=Step, covariant=True)
+
+
+@dataclass(frozen=True)
+class Pruning(Generic[AnyStep]):
+    full: Tree
+    steps: Sequence[AnyStep]
+
+    def after(self, count: int) -> Tree:
+        """The tree after some steps, with the node numbers of the full tree."""
+        return self.full.changed({index: node for step in self.steps[:count] for index, node in step.changes.items()})
+
+    def result(self, count: int | None = None) -> Tree:
+        return self.after(len(self.steps) if count is None else count).compacted()

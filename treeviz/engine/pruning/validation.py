@@ -1,0 +1,85 @@
+"""Pruning on rows that the tree was not grown on: a split stays or goes by what it does to their score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Floats, Ints, bounds_of, ranges
+from treeviz.data.table import Table
+from treeviz.engine.criteria import TOLERANCE
+from treeviz.engine.prediction import Visits, decide
+from treeviz.engine.pruning.steps import Pruning, Step
+from treeviz.engine.tree import Reason, Tree
+
+
+@dataclass(frozen=True)
+class Trial(Step):
+    """Errors over all the validation rows: how many are wrong or, for regression, the sum of squares."""
+
+    errors_as_leaf: float
+    errors_as_split: float
+    rows: int  # that reach the node
+
+
+class _Judge:
+    """Holds the answers for the validation rows while nodes open and close."""
+
+    def __init__(self, tree: Tree, table: Table) -> None:
+        self.tree, self.table, self.visits = tree, table, Visits.of(tree, table.x)
+        self.order = self.visits.nodes.argsort(kind="stable")
+        self.sizes = np.bincount(self.visits.nodes, minlength=len(tree))
+        self.starts = bounds_of(self.sizes)
+        self.scale = (tree.nodes[0].spread or 1.0) if tree.schema.is_regression else 1.0
+        self.is_open = np.zeros(len(tree), dtype=bool)
+        self.blend = np.tile(tree.answers[0], (len(table), 1))
+        self.total = self.errors(np.arange(len(table)), self.blend)
+
+    def errors(self, rows: Ints, blend: Floats) -> float:
+        missed = decide(self.tree.schema, blend) - self.table.y[rows]
+        return float(np.sum((missed / self.scale) ** 2 if self.tree.schema.is_regression else missed != 0))
+
+    def at(self, nodes: list[int]) -> Ints:
+        return self.order[ranges(self.starts[nodes], self.sizes[nodes])]
+
+    def toggled(self, index: int) -> tuple[Ints, Floats, float]:
+        """The node's rows, their answers and the total errors if the node were opened, or closed."""
+        visits, tree = self.visits, self.tree
+        rows = np.sort(visits.rows[self.at([index])])
+        shown = list(tree.nodes[index].children)
+        for member in shown:
+            shown.extend(tree.nodes[member].children if self.is_open[member] else ())
+        seen = self.at(shown)
+        seen = seen[visits.ends[seen] | ~self.is_open[visits.nodes[seen]]]
+        shift = (tree.answers[visits.nodes[seen]] - tree.answers[index]) * visits.parts[seen, None]
+        blend = self.blend[rows]
+        np.add.at(blend, rows.searchsorted(visits.rows[seen]), -shift if self.is_open[index] else shift)
+        return rows, blend, self.total + self.errors(rows, blend) - self.errors(rows, self.blend[rows])
+
+    def toggle(self, index: int, always: bool = False) -> Trial:
+        """Open a closed node, or close an open one, if that lowers the errors."""
+        rows, blend, errors = self.toggled(index)
+        as_leaf, as_split = (errors, self.total) if self.is_open[index] else (self.total, errors)
+        if always or errors < self.total * (1 - TOLERANCE):
+            self.blend[rows], self.total = blend, errors
+            self.is_open[index] ^= True
+        changes = {} if self.is_open[index] else {index: self.tree.nodes[index].as_leaf(Reason.PRUNED)}
+        unit = self.scale * self.scale
+        return Trial(index, changes, as_leaf * unit, as_split * unit, len(rows))
+
+
+def before_splitting(tree: Tree, validation: Table) -> Pruning[Trial]:
+    """From the root down, make a split only if it helps at once."""
+    judge = _Judge(tree, validation)
+    is_open, parents = judge.is_open, tree.parents
+    return Pruning(tree, [judge.toggle(index) for index in tree.splits if index == 0 or is_open[parents[index]]])
+
+
+def after_growing(tree: Tree, validation: Table) -> Pruning[Trial]:
+    """From the leaves up, cut a subtree only if that helps."""
+    judge = _Judge(tree, validation)
+    for index in tree.splits:
+        judge.toggle(index, always=True)
+    return Pruning(tree, [judge.toggle(index) for index in reversed(tree.splits)])
+
+
+METHODS = {"validation_pre": before_splitting, "validation_post": after_growing}

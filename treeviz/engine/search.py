@@ -1,0 +1,122 @@
+"""The search for each node's best split. Growth and explanations both call `search`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Bools, Floats, Ints, bounds_of
+from treeviz.engine import guards
+from treeviz.engine.blocks import Block, blocks
+from treeviz.engine.criteria import TOLERANCE, gain_ratio
+from treeviz.engine.offers import SPLITTERS, Offers, SplitMaker, thresholds
+from treeviz.engine.routing import Layer
+from treeviz.engine.splits import Split
+from treeviz.engine.sums import Sums
+from treeviz.engine.training import Training
+
+
+class Scores:
+    """Each feature's best split at each node of a layer, as arrays of nodes by features.
+
+    Gains are relative: times `units` they are in the criterion's own units, which for a huge target may overflow.
+    """
+
+    def __init__(self, training: Training, layer: Layer) -> None:
+        self.training, self.sums = training, Sums(training, layer)
+        shape = len(layer), len(training.table.x)
+        self.gain = np.full(shape, -np.inf)  # stays -inf where the feature offers no split
+        self.split_info = np.zeros(shape)
+        self.cuts = np.zeros(shape, dtype=np.int64)  # how many thresholds a guarded search pays for
+        self.penalty = np.zeros(shape)
+        self.distinct = np.zeros(shape, dtype=np.int64)
+        self.units = self.sums.gain_units
+        self.tolerance = (
+            np.full(len(layer), guards.SLACK) if training.recipe.guarded else TOLERANCE * self.sums.impurities
+        )
+        self._makers: list[SplitMaker] = []
+        self._maker, self._place = np.zeros((2, *shape), dtype=np.int64)
+
+    def offers(self, wanted: Bools) -> Iterator[tuple[Block, Offers]]:
+        categorical = self.training.table.is_categorical
+        for kind, splitter in ((~categorical, thresholds), (categorical, SPLITTERS[self.training.recipe.categories])):
+            features, nodes = (wanted & kind).T.nonzero()
+            for block in blocks(self.sums, nodes, features):
+                self.distinct[block.nodes, block.features] = block.run_counts
+                for offers in splitter(block):
+                    yield block, offers
+
+    def fill(self, wanted: Bools) -> None:
+        recipe = self.training.recipe
+        for block, offers in self.offers(wanted):
+            nodes, features = cells = block.nodes[offers.pairs], block.features[offers.pairs]
+            starts = bounds_of(offers.counts)[:-1]
+            floor = np.maximum.reduceat(offers.gains, starts) - self.tolerance[nodes]
+            leading = (offers.gains >= floor.repeat(offers.counts)).nonzero()[0]
+            best = leading[leading.searchsorted(starts)]
+            gain = offers.gains[best]
+            self.gain[cells] = np.where(np.abs(gain) <= TOLERANCE * self.sums.impurities[nodes], 0, gain)
+            if recipe.by_ratio:
+                self.split_info[cells] = offers.split_info(best)
+            if recipe.guarded and not self.training.table.is_categorical[features[0]]:
+                self.cuts[cells] = np.add.reduceat(np.isfinite(offers.gains), starts, dtype=np.int64)
+                self.penalty[cells] = guards.cut_penalty(self.cuts[cells], self.sums.node_weights[nodes])
+            self._maker[cells], self._place[cells] = len(self._makers), np.arange(len(best))
+            self._makers.append(offers.splits(best))
+
+    @property
+    def net_gain(self) -> Floats:
+        return self.gain - self.penalty
+
+    @property
+    def merit(self) -> Floats:
+        """What the features compete by."""
+        gain = self.net_gain
+        return gain_ratio(gain, self.split_info) if self.training.recipe.by_ratio else gain
+
+    def split(self, node: int, feature: int) -> Split:
+        return self._makers[self._maker[node, feature]](self._place.item(node, feature))
+
+
+@dataclass(frozen=True)
+class Choice:
+    valid: Bools  # offers a split within the limits
+    average: Floats  # the gain that a feature must reach, for each node
+    reaches_average: Bools
+    gains_enough: Bools
+    leading: Bools  # the winner, and the features that tie with it
+    winners: Ints  # -1 where the node stays a leaf
+
+
+def search(training: Training, layer: Layer, wanted: Bools | None = None) -> Scores:
+    scores = Scores(training, layer)
+    scores.fill(np.ones(scores.gain.shape, dtype=bool) if wanted is None else wanted)
+    return scores
+
+
+def choose(scores: Scores, allowed: Bools | bool = True) -> Choice:
+    recipe, tolerance = scores.training.recipe, scores.tolerance[:, None]
+    gain, score = scores.net_gain, scores.merit
+    valid = np.where(scores.cuts > 0, gain > tolerance, np.isfinite(gain)) & allowed
+    gain = np.where(valid, gain, 0)
+
+    average = np.zeros(len(gain))
+    reaches_average = valid
+    if recipe.by_ratio and recipe.above_average:
+        counted = valid & guards.counts_in_average(scores.training.table) if recipe.guarded else valid
+        average = (gain * counted).sum(axis=1) / np.maximum(counted.sum(axis=1), 1)
+        margin = guards.AVERAGE_MARGIN if recipe.guarded else tolerance
+        reaches_average = valid & (gain >= average[:, None] - margin) & counted.any(axis=1, keepdims=True)
+
+    gains_enough = valid
+    if recipe.min_gain:
+        with np.errstate(invalid="ignore"):
+            gains_enough = gains_enough & (gain > 0) & ((gain + tolerance) * scores.units[:, None] >= recipe.min_gain)
+    if recipe.guarded or not recipe.measure.splits_without_gain:
+        gains_enough = gains_enough & (score > tolerance)
+
+    competing = np.where(reaches_average & gains_enough, score, -np.inf)
+    top = competing.max(axis=1, keepdims=True)
+    leading = np.isfinite(competing) & (competing >= top - np.maximum(tolerance, TOLERANCE * top))
+    winners = np.where(leading.any(axis=1), leading.argmax(axis=1), -1)
+    return Choice(valid, average, reaches_average, gains_enough, leading, winners)

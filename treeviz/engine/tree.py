@@ -1,0 +1,170 @@
+"""A tree: a flat tuple of frozen nodes, each after its parent."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from treeviz.arrays import Floats, Ints
+from treeviz.data.schema import Label, Schema
+from treeviz.engine.criteria import leaders
+from treeviz.engine.recipes import Recipe
+from treeviz.engine.splits import Split
+
+
+class Reason(StrEnum):
+    """Where a node's split came from, or why it has none."""
+
+    SEARCH = "search"
+    USER = "user"
+    RAISED = "raised"
+    IMPORTED = "imported"
+
+    PURE = "pure"
+    EMPTY = "empty"
+    LIGHT = "light"
+    DEPTH = "depth"
+    FEW_ROWS = "few_rows"
+    NO_SPLIT = "no_split"
+    LOW_GAIN = "low_gain"
+    NODE_LIMIT = "node_limit"
+    COLLAPSED = "collapsed"
+    PRUNED = "pruned"
+    OPEN = "open"  # could be split, but has not been
+
+
+class Node(NamedTuple):
+    rows: int
+    weight: float
+    answer: tuple[float, ...]  # the class shares, or the mean alone; an empty node has its parent's
+    spread: float  # the standard deviation of a numeric target
+    reason: Reason
+    split: Split | None = None
+    children: tuple[int, ...] = ()
+    ties: tuple[int, ...] = ()  # other features that scored as well as the split's
+    sampled: tuple[int, ...] = ()  # in a forest, the features that were allowed to compete
+
+    @property
+    def counts(self) -> Floats:
+        return np.array(self.answer) * self.weight
+
+    @property
+    def majority(self) -> int:
+        return int(leaders(np.array(self.answer)).argmax())
+
+    @property
+    def errors(self) -> float:
+        return self.weight * (1 - max(self.answer))
+
+    def as_leaf(self, reason: Reason) -> "Node":
+        return Node(self.rows, self.weight, self.answer, self.spread, reason) if self.children else self
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    schema: Schema
+    recipe: Recipe
+    nodes: tuple[Node, ...]
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    @cached_property
+    def parents(self) -> list[int]:
+        parents = [-1] * len(self)
+        for index, node in enumerate(self.nodes):
+            for child in node.children:
+                parents[child] = index
+        return parents
+
+    @cached_property
+    def depths(self) -> Ints:
+        depths = [0] * len(self)
+        for index, parent in enumerate(self.parents[1:], 1):
+            depths[index] = depths[parent] + 1
+        return np.array(depths)
+
+    @cached_property
+    def answers(self) -> Floats:
+        return np.array([node.answer for node in self.nodes])
+
+    @cached_property
+    def splits(self) -> list[int]:
+        return [index for index, node in enumerate(self.nodes) if node.children]
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """How many nodes each subtree has."""
+        return [int(size) for size in self.totals([1] * len(self), inner=True)]
+
+    @cached_property
+    def features_used(self) -> set[int]:
+        return {node.split.feature for node in self.nodes if node.split}
+
+    @property
+    def leaves(self) -> int:
+        return len(self) - len(self.splits)
+
+    @property
+    def depth(self) -> int:
+        return int(self.depths.max())
+
+    def totals(self, values: Iterable[float], inner: bool = False) -> list[float]:
+        """For each subtree, the sum of `values` over its leaves, or with `inner` over all of its nodes."""
+        totals = list(values)
+        for index in reversed(self.splits):
+            totals[index] = sum(totals[child] for child in self.nodes[index].children) + inner * totals[index]
+        return totals
+
+    def impurity(self, index: int) -> float:
+        node = self.nodes[index]
+        if self.schema.is_regression:
+            return node.spread * node.spread
+        return float(self.recipe.measure.impurity(node.counts))
+
+    @cached_property
+    def relative_losses(self) -> Floats:
+        """Share of the weight times impurity. Regression counts in the root's variance, so any target size is safe."""
+        shares = np.array([node.weight for node in self.nodes]) / self.nodes[0].weight
+        if self.schema.is_regression:
+            return shares * (np.array([node.spread for node in self.nodes]) / (self.nodes[0].spread or 1)) ** 2
+        return shares * self.recipe.measure.impurity(self.answers.T)
+
+    def prediction(self, index: int) -> Label:
+        node = self.nodes[index]
+        return node.answer[0] if self.schema.is_regression else self.schema.classes[node.majority]
+
+    def path_to(self, index: int) -> list[int]:
+        path = [index]
+        while path[-1]:
+            path.append(self.parents[path[-1]])
+        return path[::-1]
+
+    def below(self, index: int = 0) -> list[int]:
+        """A node and its descendants, level by level."""
+        found = [index]
+        for member in found:
+            found.extend(self.nodes[member].children)
+        return found
+
+    def depth_first(self) -> Iterator[int]:
+        pending = [0]
+        while pending:
+            yield (index := pending.pop())
+            pending += reversed(self.nodes[index].children)
+
+    def changed(self, changes: Mapping[int, Node]) -> "Tree":
+        """With some nodes replaced. Nodes keep their numbers, even those that can no longer be reached."""
+        return replace(self, nodes=tuple(changes.get(index, node) for index, node in enumerate(self.nodes)))
+
+    def compacted(self) -> "Tree":
+        """The nodes that can be reached, numbered level by level."""
+        number = {old: new for new, old in enumerate(self.below())}
+        nodes = (self.nodes[old] for old in number)
+        return replace(self, nodes=tuple(n._replace(children=tuple(number[c] for c in n.children)) for n in nodes))
+
+    def cut(self, indices: Iterable[int], reason: Reason) -> "Tree":
+        return self.changed({index: self.nodes[index].as_leaf(reason) for index in indices}).compacted()

@@ -1,0 +1,102 @@
+"""The arithmetic of one split at one node, from the table of counts to the score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.engine.criteria import ENTROPY, TOLERANCE, gain_ratio
+from treeviz.engine.routing import Layer
+from treeviz.engine.splits import Split
+from treeviz.engine.training import Training
+
+
+@dataclass(frozen=True)
+class Group:
+    """Some rows, summed up."""
+
+    weight: float
+    counts: tuple[float, ...]  # empty for regression
+    mean: float
+    impurity: float
+
+    @property
+    def loss(self) -> float:
+        return self.weight * self.impurity
+
+
+def groups(training: Training, layer: Layer) -> list[Group]:
+    """One for each node of a layer."""
+    weights = layer.totals(training.weights(layer)).tolist()
+    if training.table.schema.is_regression:
+        moments = training.moments(layer)
+        columns = zip(weights, moments.means.tolist(), moments.spreads.tolist(), strict=True)
+        return [Group(weight, (), mean, spread * spread) for weight, mean, spread in columns]
+    counts = training.counts(layer)
+    impurities = training.recipe.measure.impurity(counts.T).tolist()
+    return [Group(w, tuple(c), 0.0, i) for w, c, i in zip(weights, counts.tolist(), impurities, strict=True)]
+
+
+@dataclass(frozen=True)
+class Calculation:
+    split: Split
+    whole: Group
+    known: Group  # the rows that have a value
+    branches: tuple[Group, ...]  # of the known rows
+    penalty: float = 0.0
+    cuts: int = 0
+
+    @property
+    def unknown(self) -> float:
+        return max(0.0, self.whole.weight - self.known.weight)
+
+    @property
+    def known_share(self) -> float:
+        return self.known.weight / self.whole.weight
+
+    @property
+    def loss_after(self) -> float:
+        return sum(branch.loss for branch in self.branches)
+
+    @property
+    def after(self) -> float:
+        """The branches' impurities, averaged by weight."""
+        return self.loss_after / (self.known.weight or 1)
+
+    @property
+    def gain(self) -> float:
+        drop = self.known.impurity - self.after
+        return 0.0 if drop <= TOLERANCE * self.known.impurity else self.known_share * drop
+
+    @property
+    def loss_saved(self) -> float:
+        return self.gain * self.whole.weight
+
+    @property
+    def net_gain(self) -> float:
+        return self.gain - self.penalty
+
+    @property
+    def parts(self) -> list[float]:
+        return [weight for weight in (*(branch.weight for branch in self.branches), self.unknown) if weight]
+
+    @property
+    def split_info(self) -> float:
+        return float(ENTROPY.impurity(self.parts))
+
+    @property
+    def ratio(self) -> float:
+        return float(gain_ratio(np.array(self.net_gain), np.array(self.split_info)))
+
+
+def values_at(training: Training, layer: Layer, feature: int) -> Floats:
+    return training.table.x[feature, layer.rows]
+
+
+def calculate(training: Training, layer: Layer, split: Split) -> Calculation:
+    """`layer` holds one node."""
+    has_value = ~np.isnan(values_at(training, layer, split.feature))
+    known = Layer.single(0, layer.rows[has_value], layer.parts[has_value])
+    children = training.divide(known, [split], np.arange(split.branches)).children
+    branches = tuple(group for some in children for group in groups(training, some))
+    return Calculation(split, groups(training, layer)[0], groups(training, known)[0], branches)

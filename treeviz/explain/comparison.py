@@ -1,0 +1,104 @@
+"""Where trees part from one another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from treeviz.arrays import Floats
+from treeviz.data.table import Table
+from treeviz.engine.evaluation import FoldScores
+from treeviz.engine.prediction import predict
+from treeviz.engine.routing import Layer, follow
+from treeviz.engine.splits import Threshold
+from treeviz.engine.tree import Tree
+from treeviz.explain.conditions import Interval, of_branch
+
+Place = tuple[int, ...]  # one node in each tree, all reached by the same rows
+
+
+@dataclass(frozen=True)
+class Comparison:
+    shared: list[Place]
+    partings: list[Place]  # the first disagreement on each path
+    predictions: Floats  # trees by rows
+
+    @property
+    def differs(self) -> np.ndarray:
+        return ~np.isclose(self.predictions, self.predictions[0], rtol=1e-9, atol=0).all(axis=0)
+
+
+def compare(trees: Sequence[Tree], table: Table) -> Comparison:
+    """Splits count as the same if they ask about one feature and divide the rows alike."""
+    shared: list[Place] = []
+    partings: list[Place] = []
+    pending = [((0,) * len(trees), Layer.root(len(table)))]
+    for place, layer in pending:
+        nodes = [tree.nodes[index] for tree, index in zip(trees, place, strict=True)]
+        splits = [node.split for node in nodes if node.split]
+        if not splits:
+            is_same = table.schema.is_regression or len({node.majority for node in nodes}) == 1
+            (shared if is_same else partings).append(place)
+            continue
+        values = table.x[splits[0].feature, layer.rows]
+        values = np.unique(values[~np.isnan(values)])
+        branches = np.unique([split.branch_of(values) for split in splits], axis=1)
+        is_alike = all(len(set(row)) == len(row) for row in branches.tolist()) and (branches >= 0).all()
+        if len(splits) < len(nodes) or len({split.feature for split in splits}) > 1 or not is_alike:
+            partings.append(place)
+            continue
+        shared.append(place)
+        arrivals = list(follow(trees[0].nodes, table.x, Layer.single(place[0], layer.rows, layer.parts)).children)
+        for column in branches.T.tolist():
+            below = tuple(node.children[branch] for node, branch in zip(nodes, column, strict=True))
+            pending += [(below, some.only(some.nodes == below[0])) for some in arrivals if below[0] in some.nodes]
+    return Comparison(shared, partings, np.array([predict(tree, table.x) for tree in trees]))
+
+
+def clear_winner(scores: Sequence[FoldScores]) -> int | None:
+    """The one that beats all the others by more than the noise, if there is one."""
+    beats_all = (all(one.beats(other) for other in scores if other is not one) for one in scores)
+    return next((index for index, holds in enumerate(beats_all) if holds), None)
+
+
+def _answers_in_words(tree: Tree, index: int) -> list[object]:
+    """A node's branches in terms that hold across tables, whose categories may be numbered differently."""
+    split = tree.nodes[index].split
+    if split is None:
+        return []
+    feature = tree.schema.features[split.feature]
+    conditions = [of_branch(split, branch) for branch in range(split.branches)]
+    cut = split.value if isinstance(split, Threshold) else None
+    return [
+        (feature.name, cut, c.above is None)
+        if isinstance(c, Interval)
+        else (feature.name, frozenset(feature.categories[code] for code in c.codes), c.is_excluded)
+        for c in conditions
+    ]
+
+
+def changes(before: Tree, after: Tree) -> list[Place]:
+    """The first difference on each path between trees of two versions of a table."""
+    found: list[Place] = []
+    pending = [(0, 0)]
+    for old, new in pending:
+        was, now = _answers_in_words(before, old), _answers_in_words(after, new)
+        if set(was) != set(now) or (not was and not _same_label(before.prediction(old), after.prediction(new))):
+            found.append((old, new))
+            continue
+        children = dict(zip(now, after.nodes[new].children, strict=True))
+        pending += [(child, children[answer]) for answer, child in zip(was, before.nodes[old].children, strict=True)]
+    return found
+
+
+def _same_label(one: object, other: object) -> bool:
+    return (
+        bool(np.isclose(one, other, 1e-9, 0)) if isinstance(one, float) and isinstance(other, float) else one == other
+    )
+
+
+def root_shares(trees: Sequence[Tree]) -> pd.Series:
+    """How often each feature is asked first, by position, the commonest first."""
+    roots = [split.feature for tree in trees if (split := tree.nodes[0].split)]
+    return pd.Series(roots, dtype=int).value_counts() / len(trees)

@@ -1,0 +1,64 @@
+"""What a row must be like to reach a node, with one condition a feature."""
+
+from dataclasses import dataclass, replace
+
+from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.tree import Tree
+
+
+@dataclass(frozen=True)
+class Interval:
+    above: Threshold | None = None
+    up_to: Threshold | None = None
+
+
+@dataclass(frozen=True)
+class Membership:
+    codes: frozenset[int]
+    is_excluded: bool = False  # any category but these, even one never seen
+
+
+Condition = Interval | Membership
+Rule = dict[int, Condition]
+
+
+def of_branch(split: Split, branch: int) -> Condition:
+    if isinstance(split, Threshold):
+        return Interval(above=split) if branch else Interval(up_to=split)
+    if branch < len(split.groups):
+        return Membership(frozenset(split.groups[branch]))
+    return Membership(frozenset(code for group in split.groups for code in group), is_excluded=True)
+
+
+def _both(old: Condition | None, new: Condition) -> Condition:
+    if isinstance(old, Interval) and isinstance(new, Interval):
+        lows, highs = filter(None, (old.above, new.above)), filter(None, (old.up_to, new.up_to))
+        return Interval(max(lows, key=lambda t: t.bound, default=None), min(highs, key=lambda t: t.bound, default=None))
+    if isinstance(old, Membership) and isinstance(new, Membership):
+        if old.is_excluded and new.is_excluded:
+            return replace(old, codes=old.codes | new.codes)
+        kept, other = (new, old) if old.is_excluded else (old, new)
+        return Membership(kept.codes - other.codes if other.is_excluded else kept.codes & other.codes)
+    return new
+
+
+def _extended(rule: Rule, split: Split, branch: int) -> Rule:
+    return rule | {split.feature: _both(rule.get(split.feature), of_branch(split, branch))}
+
+
+def rule_of(tree: Tree, index: int) -> Rule:
+    rule: Rule = {}
+    for step in tree.path_to(index)[1:]:
+        parent = tree.nodes[tree.parents[step]]
+        assert parent.split
+        rule = _extended(rule, parent.split, parent.children.index(step))
+    return rule
+
+
+def every_rule(tree: Tree) -> list[Rule]:
+    rules: list[Rule] = [{}] * len(tree)
+    for index, node in enumerate(tree.nodes):
+        for branch, child in enumerate(node.children):
+            assert node.split
+            rules[child] = _extended(rules[index], node.split, branch)
+    return rules

@@ -1,0 +1,67 @@
+"""Impurity as a function of the class mix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from treeviz.arrays import Floats
+from treeviz.engine.criteria import CRITERIA, ENTROPY, GINI
+
+MEASURES = ("entropy", "gini", "misclassification")
+UNITS = {"2": "bits", "e": "nats", "10": "hartleys"}
+_BASES = {"2": 2.0, "e": np.e, "10": 10.0}
+
+
+@dataclass(frozen=True)
+class Curves:
+    base: str = "2"
+    is_scaled: bool = False  # entropy is shrunk until it peaks where Gini does
+
+    def impurity(self, measure: str, counts: ArrayLike) -> Floats:
+        values = CRITERIA[measure].impurity(counts)
+        if measure != "entropy":
+            return values
+        even = np.ones(np.shape(counts)[0])
+        return values * (
+            GINI.impurity(even) / ENTROPY.impurity(even) if self.is_scaled else 1 / np.log2(_BASES[self.base])
+        )
+
+    def of_share(self, measure: str, share: ArrayLike) -> Floats:
+        """For two classes, of which the first has this share."""
+        return self.impurity(measure, [share, np.subtract(1, share)])
+
+
+@dataclass(frozen=True)
+class Chord:
+    """A split in two, as a line between its branches' points on the curve."""
+
+    measure: str
+    left: float
+    right: float
+    left_part: float
+
+    @property
+    def share(self) -> float:
+        return self.left_part * self.left + (1 - self.left_part) * self.right
+
+    @property
+    def ends(self) -> Floats:
+        return Curves().of_share(self.measure, [self.left, self.right])
+
+    @property
+    def before(self) -> float:
+        return float(Curves().of_share(self.measure, self.share))
+
+    @property
+    def after(self) -> float:
+        return float(self.ends @ [self.left_part, 1 - self.left_part])
+
+    @property
+    def gain(self) -> float:
+        return max(0.0, round(self.before - self.after, 12))
+
+
+def three_class_mixes(steps: int = 36) -> Floats:
+    """Classes by mixes, evenly over the triangle."""
+    return np.array([(a, b, steps - a - b) for a in range(steps + 1) for b in range(steps + 1 - a)]).T / steps

@@ -1,0 +1,178 @@
+"""Questions about a tree, and the marking of their answers."""
+
+import math
+import unicodedata
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from treeviz.engine.recipes import Recipe, make_recipe
+from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.errors import TreevizError
+from treeviz.explain.calculation import Calculation
+from treeviz.explain.journey import Journey, journey
+from treeviz.explain.working import Working
+
+MARGIN = 0.006  # two decimals, with a little room for rounding on the way
+RELATIVE_MARGIN = 0.01  # for squared errors, which come in any size
+MOST_BRANCHES = 6
+
+
+class Topic(Enum):
+    ENTROPY = auto()
+    GINI = auto()
+    GAIN = auto()
+    GAIN_RATIO = auto()
+    GINI_INDEX = auto()
+    SQUARED_ERROR = auto()
+    SPLIT_ERROR = auto()
+    THRESHOLD = auto()
+    WINNER = auto()
+    DESTINATION = auto()
+
+
+class Mistake(Enum):
+    NATURAL_LOG = auto()
+    COMMON_LOG = auto()
+    UNWEIGHTED = auto()
+    CONDITIONAL_ENTROPY = auto()
+    DIVIDED_BY_ENTROPY = auto()
+    UNDIVIDED = auto()
+    GINI_DECREASE = auto()
+    SUM_OF_SQUARES = auto()
+    KNOWN_SHARE = auto()
+    MEAN_NOT_SUM = auto()
+    DROP_NOT_REST = auto()
+
+
+@dataclass(frozen=True)
+class Question:
+    """The answer is a number, any number in one of some ranges, or any of some choices."""
+
+    topic: Topic
+    working: Working
+    split: Split | None = None
+    value: float = math.nan
+    mistakes: dict[Mistake, float] = field(default_factory=dict)
+    ranges: tuple[tuple[float, float], ...] = ()
+    choices: tuple[int, ...] = ()  # features, classes or leaves
+    right: tuple[int, ...] = ()
+    journey: Journey | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    is_right: bool
+    mistake: Mistake | None = None
+
+
+def read_answer(typed: str) -> float:
+    """0.42, 0,42, 3/7 or 42%."""
+    text = unicodedata.normalize("NFKC", typed).replace(",", ".").replace("。", ".").replace("−", "-").replace("⁄", "/")
+    top, bar, bottom = text.strip().removesuffix("%").partition("/")
+    try:
+        value = float(top) / (float(bottom) if bar else 1) / (100 if text.strip().endswith("%") else 1)
+    except (ValueError, ZeroDivisionError):
+        value = math.nan
+    if not math.isfinite(value):
+        raise TreevizError("Type a number, such as 0.42, 0,42 or 3/7.")
+    return value
+
+
+def mark(question: Question, answer: float) -> Mark:
+    if question.choices:
+        return Mark(answer in question.right)
+    if question.ranges:
+        return Mark(any(low <= answer < high for low, high in question.ranges))
+    is_regression = question.working.tree.schema.is_regression
+
+    def is_near(value: float) -> bool:
+        return abs(answer - value) <= (RELATIVE_MARGIN * abs(value) if is_regression else MARGIN)
+
+    if is_near(question.value):
+        return Mark(True)
+    near = {mistake: abs(answer - value) for mistake, value in question.mistakes.items() if is_near(value)}
+    return Mark(False, min(near, key=lambda mistake: near[mistake], default=None))
+
+
+def _in_other_bases(bits: float) -> dict[Mistake, float]:
+    return {Mistake.NATURAL_LOG: bits * math.log(2), Mistake.COMMON_LOG: bits * math.log10(2)}
+
+
+def _plain_average(found: Calculation) -> float:
+    return float(np.mean([branch.impurity for branch in found.branches if branch.weight]))
+
+
+def _of_split(topic: Topic, working: Working, split: Split) -> Question:
+    found = working.calculation(split)
+    before, after = found.known.impurity, found.after
+    unweighted_gain = found.known_share * (before - _plain_average(found))
+    if topic == Topic.GAIN:
+        value, mistakes = found.gain, {Mistake.CONDITIONAL_ENTROPY: after, Mistake.UNWEIGHTED: unweighted_gain}
+        mistakes |= _in_other_bases(value) | {Mistake.KNOWN_SHARE: before - after}
+    elif topic == Topic.GAIN_RATIO:
+        value, mistakes = found.ratio, {Mistake.DIVIDED_BY_ENTROPY: found.gain / found.whole.impurity}
+        mistakes |= {Mistake.UNDIVIDED: found.gain, Mistake.UNWEIGHTED: unweighted_gain / found.split_info}
+    elif topic == Topic.GINI_INDEX:
+        value, mistakes = after, {Mistake.GINI_DECREASE: before - after, Mistake.UNWEIGHTED: _plain_average(found)}
+    else:
+        value = found.loss_after
+        mistakes = {Mistake.DROP_NOT_REST: found.known.loss - value, Mistake.MEAN_NOT_SUM: after}
+    return Question(topic, working, split, value, mistakes)
+
+
+def _destination(working: Working, random: np.random.Generator) -> list[Question]:
+    tree, table = working.tree, working.training.table
+    complete = np.flatnonzero(~np.isnan(table.x[sorted(tree.features_used)]).any(axis=0))
+    if not tree.splits or not len(complete):
+        return []
+    way = journey(tree, table.x[:, random.choice(complete)])
+    if tree.schema.is_regression:
+        return [Question(Topic.DESTINATION, working, value=way.prediction, journey=way)]
+    choices = tuple(range(len(tree.schema.classes)))
+    return [Question(Topic.DESTINATION, working, choices=choices, right=(int(way.prediction),), journey=way)]
+
+
+def questions(training: Training, tree: Tree, seed: int) -> list[Question]:
+    """Scores are asked as the books define them: a branch for each category, and no limits."""
+    random, schema = np.random.default_rng(seed), tree.schema
+    plain: Recipe = make_recipe(schema, "cart", categories="multiway")
+    plain = replace(plain, class_weight=training.recipe.class_weight)
+
+    def under(criterion: str, index: int = 0, by_ratio: bool = False) -> Working:
+        return Working(replace(training, recipe=replace(plain, criterion=criterion, by_ratio=by_ratio)), tree, index)
+
+    def about_a_feature(topic: Topic, working: Working) -> list[Question]:
+        splits = [c.split for c in working.candidates if c.split and c.split.branches <= MOST_BRANCHES]
+        return [_of_split(topic, working, splits[random.integers(len(splits))])] if splits else []
+
+    root = under("squared_error" if schema.is_regression else "entropy")
+    if not root.is_mixed:
+        return []
+    if schema.is_regression:
+        mistakes = {Mistake.MEAN_NOT_SUM: root.whole.impurity}
+        found = [Question(Topic.SQUARED_ERROR, root, None, root.whole.loss, mistakes)]
+        found += about_a_feature(Topic.SPLIT_ERROR, root)
+    else:
+        bits = root.whole.impurity
+        mixed = [child for child in tree.nodes[0].children if tree.nodes[child].rows and tree.impurity(child) > 0]
+        below = under("gini", int(random.choice(mixed)) if mixed else 0)
+        found = [Question(Topic.ENTROPY, root, None, bits, _in_other_bases(bits))]
+        found += about_a_feature(Topic.GAIN, root) + about_a_feature(Topic.GAIN_RATIO, under("entropy", by_ratio=True))
+        gini = below.whole.impurity
+        found += [Question(Topic.GINI, below, None, gini, {Mistake.SUM_OF_SQUARES: 1 - gini})]
+        found += about_a_feature(Topic.GINI_INDEX, under("gini"))
+    cuts = (
+        c.split for c in root.candidates if isinstance(c.split, Threshold) and not schema.features[c.feature].is_date
+    )
+    if cut := next(cuts, None):
+        found.append(Question(Topic.THRESHOLD, root, cut, cut.shown, ranges=tuple(root.best_ranges(cut.feature))))
+    if root.winner and len(schema.features) > 1:
+        right = tuple(candidate.feature for candidate in (root.winner, *root.ties))
+        found.append(
+            Question(Topic.WINNER, root, root.winner.split, choices=tuple(range(len(schema.features))), right=right)
+        )
+    return found + _destination(root, random)

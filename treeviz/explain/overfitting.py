@@ -1,0 +1,126 @@
+"""Scores against the size of the tree, and each pruning as stops to walk through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.data.table import Table
+from treeviz.engine.evaluation import FoldScores, FoldTrees
+from treeviz.engine.prediction import Visits, quality
+from treeviz.engine.pruning.cost_complexity import WeakestLink, root_risk, weakest_links
+from treeviz.engine.pruning.pessimistic import Estimate
+from treeviz.engine.pruning.steps import Pruning, Step
+from treeviz.engine.tree import Tree
+
+MOST_DEPTHS = 30
+MOST_ALPHAS = 60
+
+
+@dataclass(frozen=True)
+class DepthCurve:
+    depths: list[int]
+    training: list[float]
+    folds: FoldScores
+
+    @property
+    def best(self) -> int:
+        """The shallowest of the depths that do best on unseen rows."""
+        return self.depths[::-1][FoldScores(self.folds.values[:, ::-1]).simplest_near_best(0)]
+
+
+def depth_curve(tree: Tree, folds: FoldTrees) -> DepthCurve:
+    table, depths = folds.table, list(range(min(tree.depth, MOST_DEPTHS) + 1))
+    visits = Visits.of(tree, table.x)
+    training = [quality(table.schema, table.y, visits.predict(tree.depths >= depth)) for depth in depths]
+    return DepthCurve(depths, training, folds.by_depth(depths))
+
+
+@dataclass(frozen=True)
+class Walk:
+    """A pruning in stops. Stop 0 is the full tree, and each later one takes one or more steps."""
+
+    pruning: Pruning[Step]
+    counts: list[int]  # of steps taken by each stop
+
+    @classmethod
+    def step_by_step(cls, pruning: Pruning[Step]) -> "Walk":
+        return cls(pruning, list(range(len(pruning.steps) + 1)))
+
+    @property
+    def last(self) -> int:
+        return len(self.counts) - 1
+
+    def steps(self, stop: int) -> Sequence[Step]:
+        return self.pruning.steps[self.counts[stop - 1] : self.counts[stop]] if stop else []
+
+    def result(self, stop: int) -> Tree:
+        return self.pruning.result(self.counts[stop])
+
+    def scene(self, stop: int) -> tuple[Tree, set[int]]:
+        """The tree to draw, which keeps its shape through every cut, and the nodes of it that are gone."""
+        earlier = self.pruning.steps[: self.counts[max(0, stop - 1)]]
+        raisings = [place for place, step in enumerate(earlier) if isinstance(step, Estimate) and step.is_raised]
+        drawn = self.pruning.after(raisings[-1] + 1) if raisings else self.pruning.full
+        gone = set(drawn.below()) - set(self.pruning.after(self.counts[stop]).below())
+        for step in self.steps(stop):
+            if isinstance(step, Estimate) and step.is_raised:
+                gone ^= {step.node, step.heaviest}  # the child's question stays, and the parent's goes
+        return drawn, gone
+
+
+@dataclass(frozen=True)
+class AlphaPath:
+    walk: Walk
+    alphas: Floats  # at which each stop is reached, as shares of `unit`
+    leaves: list[int]
+    unit: float  # the root's risk
+    by_errors: bool
+
+    @classmethod
+    def of(cls, tree: Tree, by_errors: bool) -> "AlphaPath":
+        pruning = weakest_links(tree, by_errors)
+        ends: dict[float, tuple[int, WeakestLink]] = {step.alpha: (k + 1, step) for k, step in enumerate(pruning.steps)}
+        walk = Walk(pruning, [0, *(count for count, _ in ends.values())])
+        leaves = [tree.leaves, *(step.leaves_left for _, step in ends.values())]
+        return cls(walk, np.array([0, *ends]), leaves, root_risk(tree, by_errors), by_errors)
+
+    @property
+    def settings(self) -> Floats:
+        """The alpha of each stop as the recipe takes it: cp, or ccp_alpha."""
+        return self.alphas if self.by_errors else self.alphas * self.unit
+
+    def middle(self, stop: int) -> float:
+        """Breiman's geometric mean of the stop's range of alpha, as a share of `unit`."""
+        low = self.alphas[stop]
+        if stop == self.walk.last:
+            return float(2 * low or 1) if stop else 0.0
+        return float(np.sqrt(low * self.alphas[stop + 1]) or (stop > 0) * self.alphas[stop + 1] / 1000)
+
+    def setting(self, stop: int) -> float:
+        """A short cp or ccp_alpha that gives the stop's tree."""
+        middle = self.middle(stop) * (1 if self.by_errors else self.unit)
+        low, high = np.append(self.settings, np.inf)[[stop, stop + 1]]
+        return next((r for digits in range(2, 16) if low < (r := float(f"{middle:.{digits}g}")) < high), middle)
+
+
+@dataclass(frozen=True)
+class AlphaChoice:
+    stops: list[int]
+    folds: FoldScores
+    best: int
+    one_error: int  # the smallest tree within one standard error of the best
+
+
+def choose_alpha(path: AlphaPath, folds: FoldTrees) -> AlphaChoice:
+    last = path.walk.last
+    # Of many stops, most are tried among the small trees, where the choice lies.
+    back = range(last + 1) if last < MOST_ALPHAS else np.geomspace(1, last + 1, MOST_ALPHAS).round() - 1
+    stops = sorted({last - int(steps) for steps in back})
+    scores = folds.by_alpha(np.array([path.middle(stop) * path.unit if stop else -1 for stop in stops]), path.by_errors)
+    return AlphaChoice(stops, scores, stops[scores.simplest_near_best(0)], stops[scores.simplest_near_best(1)])
+
+
+def right_count(validation: Table, errors: float) -> int:
+    return len(validation) - round(errors)

@@ -1,0 +1,61 @@
+"""Every feature's score at the root under each criterion, with a branch for each category."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from treeviz.data.schema import EPOCH, Feature
+from treeviz.data.table import Table
+from treeviz.engine.recipes import make_recipe
+from treeviz.engine.search import search
+from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.engine.training import Training
+from treeviz.explain.calculation import Calculation, calculate
+
+
+def at_root(table: Table, criterion: str) -> list[Calculation]:
+    """A feature with one value keeps all its rows in one branch, and gains nothing."""
+    training = Training(table, replace(make_recipe(table.schema, "cart"), criterion=criterion, categories="multiway"))
+    scores = search(training, training.root)
+
+    def best(index: int, feature: Feature) -> Split:
+        if np.isfinite(scores.gain[0, index]):
+            return scores.split(0, index)
+        return Partition(index, ((0,),), has_rest=True) if feature.is_categorical else Threshold(index, np.inf, np.inf)
+
+    return [calculate(training, training.root, best(*each)) for each in enumerate(table.schema.features)]
+
+
+def _threshold(feature: Feature, split: Split) -> object:
+    if not isinstance(split, Threshold) or np.isinf(split.value):
+        return np.nan
+    return EPOCH + pd.Timedelta(np.timedelta64(round(split.value), "s")) if feature.is_date else split.value
+
+
+def gain_table(table: Table) -> pd.DataFrame:
+    features = table.schema.features
+
+    def thresholds(found: list[Calculation]) -> list[object]:
+        return [_threshold(feature, each.split) for feature, each in zip(features, found, strict=True)]
+
+    found = at_root(table, "squared_error" if table.schema.is_regression else "entropy")
+    columns: dict[str, object] = {"gain": [each.gain for each in found]}
+    if table.schema.is_regression:
+        columns |= {"squared_error": [each.loss_after for each in found], "threshold": thresholds(found)}
+    else:
+        by_gini = at_root(table, "gini")
+        columns |= {
+            "split_info": [each.split_info for each in found],
+            "gain_ratio": [each.ratio for each in found],
+            "threshold": thresholds(found),
+            "gini_index": [each.after if each.known.weight else np.nan for each in by_gini],
+            "gini_threshold": thresholds(by_gini),
+        }
+    return pd.DataFrame(columns, index=pd.Index(table.schema.names, name="feature"))
+
+
+def ranks(scores: pd.Series, lower_is_better: bool = False) -> pd.Series:
+    """From 1, shared by scores that differ only by rounding."""
+    rounded = (scores / (scores.abs().max() or 1)).round(10)
+    return rounded.rank(method="min", ascending=lower_is_better, na_option="bottom").astype(int)

@@ -1,0 +1,230 @@
+"""Why a node has its split: the search is run again on the node's rows, so the working cannot differ from the tree."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from treeviz.arrays import Floats, Ints
+from treeviz.engine import guards
+from treeviz.engine.criteria import TOLERANCE, leaders
+from treeviz.engine.offers import MOST_ENUMERATED, Offers
+from treeviz.engine.routing import Layer
+from treeviz.engine.search import Choice, Scores, choose, search
+from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Node, Reason, Tree
+from treeviz.explain.calculation import Calculation, Group, calculate, groups, values_at
+
+MOST_CURVE_POINTS = 400
+
+
+class Verdict(Enum):
+    WON = auto()
+    TIED = auto()
+    LOST = auto()
+    BELOW_AVERAGE = auto()
+    LOW_GAIN = auto()
+    PENALISED = auto()
+    NOT_DRAWN = auto()
+    FEW_ROWS = auto()
+    ONE_VALUE = auto()
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How scores are quoted. The books rank by what impurity is left, except for entropy.
+
+    With gaps the features are measured on different rows, so only their gains can be compared.
+    """
+
+    criterion: str
+    by_ratio: bool
+    is_remainder: bool  # lower is better
+    impurity: float
+    factor: float  # squared error is quoted as a sum over the rows
+
+    def of_gain(self, gain: Floats) -> Floats:
+        with np.errstate(invalid="ignore", over="ignore"):
+            left = np.where(gain >= self.impurity * (1 - TOLERANCE), 0, self.impurity - gain)
+            return self.factor * (left if self.is_remainder else gain)
+
+    def of(self, calculation: Calculation) -> float:
+        return calculation.ratio if self.by_ratio else float(self.of_gain(np.array(calculation.gain)))
+
+
+@dataclass(frozen=True)
+class Candidate:
+    feature: int
+    verdict: Verdict
+    split: Split | None
+    gain: float  # after any penalty
+    score: float  # on the working's scale
+    rank: int | None  # among those that compete
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    training: Training
+    tree: Tree
+    index: int
+
+    @property
+    def node(self) -> Node:
+        return self.tree.nodes[self.index]
+
+    @cached_property
+    def layer(self) -> Layer:
+        return self.training.rows_at(self.tree, self.index)
+
+    @cached_property
+    def whole(self) -> Group:
+        return groups(self.training, self.layer)[0]
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.layer.rows) > 0 and self.node.reason != Reason.PURE
+
+    @cached_property
+    def _scores(self) -> Scores:
+        return search(self.training, self.layer)
+
+    @cached_property
+    def _choice(self) -> Choice:
+        drawn = self.node.sampled
+        return choose(self._scores, np.isin(np.arange(len(self.training.table.x)), drawn) if drawn else True)
+
+    @cached_property
+    def scale(self) -> Scale:
+        recipe, table = self.training.recipe, self.training.table
+        has_gaps = any(np.isnan(self.values(feature)).any() for feature in np.flatnonzero(table.has_gaps))
+        is_remainder = recipe.criterion != "entropy" and not has_gaps
+        factor = self.whole.weight if table.schema.is_regression else 1.0
+        return Scale(recipe.criterion, recipe.by_ratio, is_remainder, self.whole.impurity, factor)
+
+    @property
+    def average_gain(self) -> float:
+        return float(self._choice.average[0])
+
+    def values(self, feature: int) -> Floats:
+        return values_at(self.training, self.layer, feature)
+
+    def _verdict(self, feature: int) -> Verdict:
+        scores, choice, cell = self._scores, self._choice, (0, feature)
+        findings = (
+            (scores.distinct[cell] < 2, Verdict.ONE_VALUE),
+            (not np.isfinite(scores.gain[cell]), Verdict.FEW_ROWS),
+            (self.node.sampled and feature not in self.node.sampled, Verdict.NOT_DRAWN),
+            (not choice.valid[cell], Verdict.PENALISED),
+            (not choice.reaches_average[cell], Verdict.BELOW_AVERAGE),
+            (not choice.gains_enough[cell], Verdict.LOW_GAIN),
+            (choice.winners[0] == feature, Verdict.WON),
+            (choice.leading[cell], Verdict.TIED),
+        )
+        return next((verdict for holds, verdict in findings if holds), Verdict.LOST)
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """Every feature with its best split, the winner first."""
+        if not self.is_mixed:
+            return []
+        scores = self._scores
+        verdicts = [self._verdict(feature) for feature in range(len(self.training.table.x))]
+        competes = np.array([verdict in (Verdict.WON, Verdict.TIED, Verdict.LOST) for verdict in verdicts])
+        merit, has_split = scores.merit[0], np.isfinite(scores.gain[0])
+        with np.errstate(invalid="ignore"):
+            gains = np.where(has_split, scores.net_gain[0] * scores.units[0], np.nan)
+        quoted = np.where(has_split, merit, np.nan) if self.scale.by_ratio else self.scale.of_gain(gains)
+        ahead = (merit[competes] > merit[:, None] + scores.tolerance[0]).sum(axis=1)
+        found = [
+            Candidate(
+                feature,
+                verdict,
+                scores.split(0, feature) if has_split[feature] else None,
+                gains.item(feature),
+                quoted.item(feature),
+                (1 + ahead.item(feature) if verdict == Verdict.LOST else 1) if competes[feature] else None,
+            )
+            for feature, verdict in enumerate(verdicts)
+        ]
+        return sorted(found, key=lambda c: (c.rank is None, c.rank or -merit[c.feature], c.verdict.value, c.feature))
+
+    @property
+    def winner(self) -> Candidate | None:
+        return next((c for c in self.candidates[:1] if c.verdict == Verdict.WON), None)
+
+    @property
+    def ties(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if candidate.verdict == Verdict.TIED]
+
+    @property
+    def offered(self) -> dict[int, Split]:
+        """A split for each feature that has one: the node's own first, then the search's in order of rank."""
+        own = {self.node.split.feature: self.node.split} if self.node.split and self.is_mixed else {}
+        return own | {c.feature: c.split for c in self.candidates if c.split and c.feature not in own}
+
+    @property
+    def children_agree(self) -> bool:
+        """Whether every branch predicts the node's own class."""
+        children = [self.tree.nodes[child].majority for child in self.node.children]
+        return not self.tree.schema.is_regression and set(children) == {self.node.majority}
+
+    @property
+    def tied_classes(self) -> list[int]:
+        """Those that share the lead in a leaf that has rows."""
+        is_decided_here = self.node.rows and not self.node.children
+        return (
+            np.flatnonzero(leaders(np.array(self.node.answer))).tolist()
+            if is_decided_here and self.whole.counts
+            else []
+        )
+
+    def is_heuristic(self, feature: int) -> bool:
+        """Whether the feature has too many categories here for all their subsets to be tried."""
+        table = self.training.table
+        is_subset = bool(table.is_categorical[feature]) and self.training.recipe.categories == "subset"
+        return (
+            is_subset
+            and np.count_nonzero(self.whole.counts) > 2
+            and self._scores.distinct[0, feature] > MOST_ENUMERATED
+        )
+
+    def is_left_out_of_average(self, feature: int) -> bool:
+        return self.training.recipe.guarded and not guards.counts_in_average(self.training.table)[feature]
+
+    def calculation(self, split: Split) -> Calculation:
+        scores, cell = self._scores, (0, split.feature)
+        cuts = scores.cuts.item(cell) * isinstance(split, Threshold)
+        return replace(
+            calculate(self.training, self.layer, split), penalty=scores.penalty.item(cell) * bool(cuts), cuts=cuts
+        )
+
+    def _offers(self, feature: int) -> tuple[Offers, Ints] | None:
+        wanted = np.arange(len(self.training.table.x))[None, :] == feature
+        for _, offers in self._scores.offers(wanted):
+            if len(allowed := np.flatnonzero(np.isfinite(offers.gains))):
+                return offers, allowed
+        return None
+
+    def every_split(self, feature: int, most: int = MOST_CURVE_POINTS) -> list[tuple[Split, float]]:
+        """The splits tried on one feature, in order, each with its score by gain. Of many, the best of each stretch."""
+        found = self._offers(feature)
+        if found is None:
+            return []
+        offers, allowed = found
+        if len(allowed) > most:
+            allowed = np.array([some[offers.gains[some].argmax()] for some in np.array_split(allowed, most)])
+        make = offers.splits(allowed)
+        with np.errstate(invalid="ignore"):
+            quoted = self.scale.of_gain(np.maximum(offers.gains[allowed], 0) * self._scores.units[0])
+        return [(make(place), score) for place, score in enumerate(quoted.tolist())]
+
+    def best_ranges(self, feature: int) -> list[tuple[float, float]]:
+        """The neighbouring values around each threshold of a feature that ties for its best gain."""
+        found = self._offers(feature)
+        if found is None:
+            return []
+        gains, values = found[0].gains, np.unique(self.values(feature))
+        best = np.flatnonzero(gains >= gains.max() - self._scores.tolerance[0])
+        return list(zip(values[best].tolist(), values[best + 1].tolist(), strict=True))

@@ -1,0 +1,168 @@
+"""What a node looks like inside, as Graphviz's HTML-like labels."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from treeviz.engine.tree import Node, Tree
+from treeviz.explain.distribution import Histogram
+from treeviz.render import palette, words
+from treeviz.render.document import width_of
+from treeviz.render.escape import for_graphviz
+from treeviz.wording import amount, shorten
+
+LARGE, MEDIUM, SMALL = 16, 14, 12
+BINS = 14
+MOST_DOTS = 30
+DOTS_A_LINE = 9
+BAR_WIDTH = 96
+HISTOGRAM_HEIGHT = 36
+LONGEST_LABEL = 24
+MOST_CATEGORY_BARS = 5
+MOST_LEGEND_ENTRIES = 12
+_SHORT_MEASURES = {"entropy": "H", "gini": "Gini", "misclassification": "error"}
+
+
+def table(rows: list[str], spacing: int = 0) -> str:
+    body = "".join(f"<TR>{row}</TR>" for row in rows)
+    return f'<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="{spacing}">{body}</TABLE>'
+
+
+def text(content: str, size: int = SMALL, colour: str = palette.INK, bold: bool = False, align: str = "CENTER") -> str:
+    """A server without Chinese fonts measures such text too narrow, so the cell is given room for it."""
+    inner = f"<B>{for_graphviz(content)}</B>" if bold else for_graphviz(content)
+    room = width_of(content) * size // 2 if width_of(content) > len(content) else 0
+    return f'<TD WIDTH="{room}" ALIGN="{align}"><FONT POINT-SIZE="{size}" COLOR="{colour}">{inner}</FONT></TD>'
+
+
+def _patch(width: float, height: float, colour: str = "") -> str:
+    fill = f' BGCOLOR="{colour}"' if colour else ""
+    return f'<TD FIXEDSIZE="TRUE" WIDTH="{round(width)}" HEIGHT="{round(height)}"{fill}></TD>'
+
+
+def _fixed(rows: list[str], width: int, height: int, cell: str = "") -> str:
+    """A table that its cell does not stretch."""
+    sized = table(rows).replace("<TABLE", f'<TABLE FIXEDSIZE="TRUE" WIDTH="{width}" HEIGHT="{height}"', 1)
+    return f"<TD{cell}>{sized}</TD>"
+
+
+def _lengths(parts: np.ndarray, length: float) -> list[int]:
+    """Whole lengths in proportion to the parts."""
+    return np.diff(np.rint(np.cumsum(parts) / (parts.sum() or 1) * length), prepend=0).astype(int).tolist()
+
+
+def _bar(parts: np.ndarray, colours: list[str], width: float, height: int = 7, cell: str = "") -> str:
+    lengths = _lengths(parts, max(1, round(width)))
+    patches = [_patch(length, height, colour) for length, colour in zip(lengths, colours, strict=True) if length]
+    return _fixed(["".join(patches)], sum(lengths), height, cell) if patches else "<TD></TD>"
+
+
+@dataclass(frozen=True)
+class Cards:
+    tree: Tree
+    histograms: dict[int, Histogram] = field(default_factory=dict)
+
+    @cached_property
+    def _class_colours(self) -> list[str]:
+        return [palette.class_colour(position) for position in range(len(self.tree.schema.classes))]
+
+    @cached_property
+    def _has_dots(self) -> bool:
+        nodes = self.tree.nodes
+        return (
+            not self.tree.schema.is_regression
+            and nodes[0].weight <= MOST_DOTS
+            and all(np.allclose(node.counts, node.counts.round()) for node in nodes)
+        )
+
+    @cached_property
+    def _range(self) -> tuple[float, float]:
+        """Of the one scale that all the nodes of a regression tree share."""
+        nodes = self.tree.nodes
+        return min(n.answer[0] - n.spread for n in nodes), max(n.answer[0] + n.spread for n in nodes)
+
+    def _place(self, value: float) -> float:
+        low, high = self._range
+        return min(1.0, max(0.0, (value / 2 - low / 2) / (high / 2 - low / 2))) if high > low else 0.5
+
+    def colour(self, node: Node) -> str:
+        if self.tree.schema.is_regression:
+            return palette.amount_colour(self._place(node.answer[0]))
+        return self._class_colours[node.majority]
+
+    def _mix(self, node: Node) -> str:
+        if self.tree.schema.is_regression:
+            low, high = (self._place(node.answer[0] + side * node.spread) for side in (-1, 1))
+            colours = [palette.LINE + "50", self.colour(node), palette.LINE + "50"]
+            return _bar(
+                np.array([low, high - low + 0.06, 1 - high]), colours, BAR_WIDTH * (1 if node.children else 0.6)
+            )
+        if not self._has_dots:
+            # Leaves are sized by their rows.
+            size = 1 if node.children else 0.3 + 0.6 * (node.weight / self.tree.nodes[0].weight) ** 0.5
+            return _bar(node.counts, self._class_colours, BAR_WIDTH * size)
+        classes = np.repeat(np.arange(len(node.answer)), node.counts.round().astype(int))
+        lines = np.array_split(classes, -(-len(classes) // DOTS_A_LINE))
+        dots = ["".join(text(palette.glyph(k), SMALL, self._class_colours[k]) for k in line.tolist()) for line in lines]
+        return f"<TD>{table(dots)}</TD>".replace("<TD><TABLE", '<TD><TABLE ALIGN="CENTER"', 1)
+
+    def _bin_colours(self, found: Histogram, position: int) -> list[str]:
+        is_regression = self.tree.schema.is_regression
+        return [palette.amount_colour(self._place(found.means[position]))] if is_regression else self._class_colours
+
+    def _histogram(self, found: Histogram) -> str:
+        tallest, columns = found.weights.sum(axis=1).max() or 1, []
+        for position, weights in enumerate(found.weights):
+            heights = _lengths(weights, np.ceil(HISTOGRAM_HEIGHT * weights.sum() / tallest))
+            stack = [
+                _patch(7, h, colour) for h, colour in zip(heights, self._bin_colours(found, position), strict=True) if h
+            ]
+            columns.append(
+                _fixed(stack[::-1] or [_patch(7, 1, palette.LINE)], 7, sum(heights) or 1, ' VALIGN="BOTTOM"')
+            )
+        columns.insert(found.bins_below, _patch(2, HISTOGRAM_HEIGHT + 4, palette.INK))
+        return f"<TD>{table([''.join(columns)], spacing=1)}</TD>"
+
+    def _category_bars(self, found: Histogram, feature: int) -> str:
+        sizes, show = found.weights.sum(axis=1), self.tree.schema.features[feature].show
+        rows = [
+            text(shorten(show(found.codes[k]), 12) + " ", SMALL, palette.FAINT_INK, align="RIGHT")
+            + _bar(found.weights[k], self._bin_colours(found, k), 60 * sizes[k] / sizes.max(), 9).replace(
+                "<TABLE", '<TABLE ALIGN="LEFT"', 1
+            )
+            for k in sorted(np.argsort(-sizes, kind="stable")[:MOST_CATEGORY_BARS].tolist())
+        ]
+        return f"<TD>{table(rows)}</TD>" if rows else "<TD></TD>"
+
+    def _summary(self, index: int) -> str:
+        tree, node = self.tree, self.tree.nodes[index]
+        rows = words.rows(tree, index)
+        if not node.rows:
+            return "no rows"
+        if tree.schema.is_regression:
+            return f"{rows} · {words.prediction(tree, index)}" if node.children else rows
+        if node.children:
+            return f"{rows} · {_SHORT_MEASURES[tree.recipe.criterion]} {tree.impurity(index):.3f}"
+        return f"{amount(node.counts[node.majority], 1)} of {amount(node.weight, 1)}" if node.errors > 1e-9 else rows
+
+    def label(self, index: int) -> str:
+        tree, node = self.tree, self.tree.nodes[index]
+        if node.split:
+            title = text(shorten(tree.schema.features[node.split.feature].name, LONGEST_LABEL) + "?", LARGE, bold=True)
+        else:
+            title = text(shorten(words.prediction(tree, index), LONGEST_LABEL), MEDIUM, bold=True)
+        middle = [self._mix(node)] if node.rows else []
+        if node.split and (found := self.histograms.get(index)):
+            middle = [self._histogram(found) if len(found.edges) else self._category_bars(found, node.split.feature)]
+        return table([title, *middle, text(self._summary(index), SMALL, palette.FAINT_INK)], spacing=1)
+
+    def legend(self) -> list[tuple[str, str, str]]:
+        """A glyph, its colour and its meaning."""
+        schema = self.tree.schema
+        if schema.is_regression:
+            values = np.linspace(*self._range, 3).tolist()
+            return [("■", palette.amount_colour(self._place(v)), words.target_value(self.tree, v)) for v in values]
+        entries = [(palette.glyph(k), self._class_colours[k], str(label)) for k, label in enumerate(schema.classes)]
+        extra = len(entries) - MOST_LEGEND_ENTRIES
+        return entries[:MOST_LEGEND_ENTRIES] + [("…", palette.FAINT_INK, f"{extra} more")] * (extra > 0)

@@ -1,0 +1,51 @@
+"""Users' text, made inert for each language that it passes through."""
+
+import html
+import re
+
+import pandas as pd
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_RIGHT_TO_LEFT = re.compile(
+    "([\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+(?: [\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+)*)"
+)
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_FORMULA_START = r"\s*[=@]|[\t\r]|\s*[-+]."
+_PLAIN_NUMBER = r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?"
+
+
+def printable(text: object) -> str:
+    """On one line. Right-to-left words are fenced in, or they would turn "name ≤ 4" around."""
+    return _RIGHT_TO_LEFT.sub("\u200e\\1\u200e", _CONTROLS.sub(" ", str(text)))
+
+
+def for_html(text: object) -> str:
+    return html.escape(printable(text))
+
+
+def for_plotly(text: object) -> str:
+    return html.escape(printable(text), quote=False).replace("%{", "%&#123;")
+
+
+def for_graphviz(text: object) -> str:
+    """Inside an HTML-like label, where a backslash starts a substitution and an empty element blanks the node."""
+    return for_html(text).replace("\\", "\\\\") or " "
+
+
+def for_markdown(text: object) -> str:
+    """Streamlit makes arrows, emoji and links of plain text even when it is escaped, so a word joiner breaks those."""
+    joined = re.sub(r"(?<=[-<>:@~])(?=\S)|(?<=www)(?=\.)", "\u2060", printable(text))
+    return _PUNCTUATION.sub(r"\\\g<0>", joined)
+
+
+def as_csv(frame: pd.DataFrame) -> bytes:
+    """With a byte-order mark for Excel, and an apostrophe before any text that a spreadsheet would take for a formula."""
+
+    def inert(cells: pd.Series) -> pd.Series:
+        if cells.dtype.kind in "iufbM":
+            return cells
+        text = cells.astype("str")
+        return text.mask(text.str.match(_FORMULA_START) & ~text.str.fullmatch(_PLAIN_NUMBER), "'" + text)
+
+    safe = frame.apply(inert).set_axis(inert(pd.Series(frame.columns, dtype="str")), axis=1)
+    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")

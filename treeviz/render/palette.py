@@ -1,0 +1,61 @@
+"""One colour and one shape for each class, everywhere. The first six are Okabe and Ito's, safe for colour blindness."""
+
+import colorsys
+
+import numpy as np
+
+INK = "#1f2430"
+FAINT_INK = "#5b6472"
+LINE = "#9aa3b0"
+PAPER = "#ffffff"
+ACCENT = "#7c4dff"
+
+_CLASSES = ("#e69f00", "#0072b2", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c6d31", "#7f7f7f")
+_GLYPHS = "●■▲◆▼★✚"
+_SYMBOLS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "star", "cross")
+AMOUNT_SCALE = ("#3b6fd4", "#21a58a", "#e6b400")
+
+CRITERIA = {
+    "entropy": "#0e9aa7",
+    "ratio": "#b8860b",
+    "gini": "#d6456f",
+    "misclassification": "#7b8494",
+    "squared_error": "#3b6fd4",
+}
+DASHES = {"entropy": "solid", "gini": "dash", "misclassification": "dot"}
+
+
+def _hex(channels: tuple[float, ...]) -> str:
+    return "#" + "".join(f"{round(channel):02x}" for channel in channels)
+
+
+def class_colour(position: int) -> str:
+    if position < len(_CLASSES):
+        return _CLASSES[position]
+    golden = position * 0.618034 % 1
+    return _hex(tuple(255 * channel for channel in colorsys.hls_to_rgb(golden, 0.38 + 0.08 * (position % 3), 0.6)))
+
+
+def glyph(position: int) -> str:
+    return _GLYPHS[position % len(_GLYPHS)]
+
+
+def symbol(position: int) -> str:
+    return _SYMBOLS[position % len(_SYMBOLS)]
+
+
+def _channels(colour: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(colour[1:]))
+
+
+def amount_colour(share: float) -> str:
+    stops = np.linspace(0, 1, len(AMOUNT_SCALE))
+    return _hex(tuple(float(np.interp(share, stops, c)) for c in zip(*map(_channels, AMOUNT_SCALE), strict=True)))
+
+
+def translucent(colour: str, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*_channels(colour), opacity)
+
+
+def criterion_colour(criterion: str, by_ratio: bool = False) -> str:
+    return CRITERIA["ratio" if by_ratio else criterion]

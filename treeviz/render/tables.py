@@ -1,0 +1,77 @@
+"""Datasets and their scores as sentences and grids."""
+
+import pandas as pd
+
+from treeviz.data.dataset import Loaded
+from treeviz.explain.ranking import ranks
+from treeviz.render.document import Grid
+from treeviz.render.words import number
+from treeviz.wording import counted, listed, shorten
+
+MOST_COLUMNS = 14
+RANKED_BY = {"gain": False, "gain_ratio": False, "gini_index": True}  # whether lower is better
+_TITLES = {
+    "gain": "Gain",
+    "split_info": "Split information",
+    "gain_ratio": "Gain ratio",
+    "threshold": "Threshold",
+    "gini_index": "Gini index",
+    "gini_threshold": "Gini threshold",
+    "squared_error": "Squared error left",
+}
+
+
+def data_summary(loaded: Loaded) -> str:
+    schema = loaded.schema
+    kind = "a number" if schema.is_regression else counted(len(schema.classes), "class", "classes")
+    size = f"{counted(len(loaded.table), 'row')} and {counted(len(schema.features), 'feature')}"
+    return f"{size}, to predict {shorten(schema.target.name)} ({kind})."
+
+
+def _cell(value: object) -> str:
+    if pd.isna(value):
+        return "–"
+    return f"{value:.12g}" if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
+
+
+def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:
+    """The first rows, numbered from 1. Of many columns, the first ones and the last."""
+    names = list(frame.columns)
+    shown = names if len(names) <= MOST_COLUMNS else [*names[: MOST_COLUMNS - 2], None, names[-1]]
+    head = frame.head(most_rows)
+    rows = [
+        [str(row + 1), *("…" if name is None else _cell(head.at[row, name]) for name in shown)] for row in head.index
+    ]
+    more = [["…", *[""] * len(shown)]] * (len(frame) > most_rows)
+    numeric = [k + 1 for k, name in enumerate(shown) if name is not None and frame[name].dtype.kind in "iuf"]
+    return Grid(["Row", *(name or "…" for name in shown)], rows + more, [0, *numeric])
+
+
+def gain_grid(scores: pd.DataFrame) -> Grid:
+    """The best gain first, each score with its rank."""
+    places = {name: ranks(scores[name], lower) for name, lower in RANKED_BY.items() if name in scores}
+    columns = [name for name in scores.columns if scores[name].notna().any()]
+
+    def cell(feature: str, name: str) -> str:
+        value = scores.at[feature, name]
+        if name.endswith("threshold"):
+            return _cell(value)
+        return f"{number(value)} (#{places[name][feature]})" if name in places else number(value)
+
+    order = places["gain"].sort_values(kind="stable").index
+    rows = [[feature, *(cell(feature, name) for name in columns)] for feature in order]
+    return Grid(["Feature", *(_TITLES[name] for name in columns)], rows, range(1, len(columns) + 1))
+
+
+def gain_headline(scores: pd.DataFrame) -> str:
+    firsts = {
+        name: [shorten(feature) for feature in scores.index[ranks(scores[name], lower) == 1]]
+        for name, lower in RANKED_BY.items()
+        if name in scores
+    }
+    if len(firsts) == 1:
+        return f"On this table, {listed(firsts['gain'], last='or')} lowers the squared error most."
+    if common := [feature for feature in firsts["gain"] if all(feature in each for each in firsts.values())]:
+        return f"On this table, gain, gain ratio and Gini index all rank {listed(common)} first."
+    gain, ratio, gini = (listed(features, 3, "or") for features in firsts.values())
+    return f"The criteria disagree here: gain prefers {gain}, gain ratio {ratio}, and the Gini index {gini}."
