@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from treeviz.arrays import Floats
+from treeviz.arrays import Floats, Ints
 from treeviz.data.dataset import Loaded, build
 from treeviz.data.encoding import Matcher, decoded
 from treeviz.data.options import Column, Reading, Roles
@@ -37,7 +38,6 @@ from treeviz.render.working import explanation
 from treeviz.wording import listed, quoted
 
 MAX_NODES = 255
-Item = TypeVar("Item")
 
 
 class _Readable:
@@ -125,7 +125,7 @@ class Tree:
         return prediction.score(self._tree, table)
 
     def explain(self, node: int = 0, feature: str | None = None) -> Explanation:
-        """Every candidate at a node, with the arithmetic of its split or of `feature`. `print(tree)` numbers the nodes."""
+        """A node's candidates, and the arithmetic of its split or of `feature`. `print(tree)` numbers the nodes."""
         if not isinstance(node, Integral) or not 0 <= node < len(self._tree):
             raise TreevizError(f"There is no node {node!r}. Choose one from 0 to {len(self._tree) - 1}.")
         working = Working(self._rows("explain its nodes"), self._tree, int(node))
@@ -201,8 +201,15 @@ def _matcher(rows: Source | Dataset, reading: Reading) -> Matcher:
     return Matcher(read_source(rows.frame if isinstance(rows, Dataset) else rows, reading), reading)
 
 
-def _several(items: Iterable[Item] | Item) -> tuple[Any, ...]:
+def _several(items: object) -> tuple[Any, ...]:
     return tuple(items) if isinstance(items, Iterable) and not isinstance(items, str) else (items,)
+
+
+def _positions(rows: Iterable[int], count: int) -> Ints:
+    positions = np.array(_several(rows))
+    if positions.dtype.kind not in "iu" or not 0 <= positions.min() <= positions.max() < count:
+        raise TreevizError(f"rows must list positions from 0 to {count - 1}.")
+    return positions
 
 
 def _unwrapped(data: Dataset) -> Loaded:
@@ -253,22 +260,24 @@ def gains(data: Dataset) -> pd.DataFrame:
 
 
 def grow(
-    data: Dataset, algorithm: str = "cart", *, validation: Source | Dataset | None = None, **settings: Any
+    data: Dataset,
+    algorithm: str = "cart",
+    *,
+    rows: Iterable[int] | None = None,
+    validation: Source | Dataset | None = None,
+    **settings: Any,
 ) -> Tree:
     """Grow a tree by "id3", "c45", "cart", "j48" or "rpart".
 
+    rows: the positions in `data.frame` to grow on, if not all.
     Settings: criterion, categories, max_depth, min_samples_split, min_samples_leaf, min_gain, class_weight,
     above_average, root, and prune with ccp_alpha, cp, confidence or validation.
     """
     loaded = _unwrapped(data)
-    schema = loaded.schema
-    training = Training(loaded.table, make_recipe(schema, algorithm, **settings))
-    rows = (
-        None
-        if validation is None
-        else _matcher(validation, loaded.reading).table(schema, set(range(len(schema.features))))
-    )
-    return Tree(fit(training, rows), training, loaded.reading)
+    table = loaded.table if rows is None else loaded.table.take(_positions(rows, len(loaded.table)))
+    training = Training(table, make_recipe(table.schema, algorithm, **settings))
+    checks = None if validation is None else _matcher(validation, loaded.reading).table(table.schema)
+    return Tree(fit(training, checks), training, loaded.reading)
 
 
 def open_tree(path: File) -> Tree:

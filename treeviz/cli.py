@@ -83,7 +83,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     """The parser, and which of its options say how to read the file."""
     parser = _Parser(
         prog="treeviz",
-        description="See how a decision tree thinks. With no command, start the app and pass any options on to Streamlit.",
+        description="See how a decision tree thinks. With no command, start the app. Its options go to Streamlit.",
         epilog="Example: treeviz --server.port 8080",
     )
     parser.add_argument("--version", action="version", version=f"treeviz {version('treeviz')}")
@@ -106,7 +106,7 @@ def _run(arguments: list[str]) -> None:
     from treeviz.render.tables import gain_grid
 
     reading = {name: settings.pop(name) for name in reading_options if name in settings}
-    data = api.load(settings.pop("file"), **reading | {"types": dict(reading.get("types", ()))})
+    data = api.load(settings.pop("file"), types=dict(reading.pop("types", ())), **reading)
     result = ""
     if settings.pop("command") == "gains":
         result = as_text([gain_grid(api.gains(data))])

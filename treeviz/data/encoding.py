@@ -75,6 +75,9 @@ class Matcher:
         self.loose_names = {folded(name): name for name in reversed(raw.frame.columns)}
         self.notes: list[str] = []
 
+    def all_notes(self) -> list[str]:
+        return [*self.raw.notes, *self.notes]
+
     def column(self, feature: Feature) -> str | None:
         return feature.name if feature.name in self.raw.frame else self.loose_names.get(folded(feature.name))
 
@@ -116,15 +119,16 @@ class Matcher:
             self.notes.append(f"The training table has no {listed(unseen, last='or')} in {quoted(feature.name)}.")
         return np.array([*codes, np.nan], dtype=np.float64)[positions]
 
-    def features(self, schema: Schema, needed: set[int]) -> Floats:
+    def features(self, schema: Schema, needed: set[int] | None = None) -> Floats:
         """Features by rows. Those that are not needed are left as gaps, and may be absent."""
+        needed = set(range(len(schema.features))) if needed is None else needed
         self.require([schema.features[index] for index in sorted(needed)])
         x = np.full((len(schema.features), len(self.raw.frame)), np.nan)
         for index in sorted(needed):
             x[index] = self.encode(schema.features[index])
         return x
 
-    def table(self, schema: Schema, needed: set[int]) -> Table:
+    def table(self, schema: Schema, needed: set[int] | None = None) -> Table:
         """The rows that have a target."""
         self.require([schema.target])
         y = self.encode(schema.target)

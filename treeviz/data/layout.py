@@ -102,10 +102,8 @@ class _Head:
             above = self.rows[index - 1]
             is_lone = self.usual > 1 and len(_filled(above)) == 1 and (len(above) == 1 or not any(above[1:]))
             is_apart = self.lines[index] > self.lines[index - 1] + 1
-            is_remark = (
-                (is_lone and not decimal_marks(above[0]))
-                or above[0].startswith(("#", "//"))
-                and len(above) != self.width
+            is_remark = (is_lone and not decimal_marks(above[0])) or (
+                above[0].startswith(("#", "//")) and len(above) != self.width
             )
             if is_remark and start == index - 1:
                 start = index

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from typing import IO
+from typing import IO, TypeAlias
 
 import pandas as pd
 
@@ -14,7 +14,7 @@ from treeviz.errors import TreevizError
 from treeviz.wording import quoted
 
 File = str | os.PathLike[str] | IO[bytes]
-Source = File | pd.DataFrame
+Source: TypeAlias = File | pd.DataFrame
 
 
 def content_of(source: File) -> bytes:

@@ -40,7 +40,7 @@ class Table:
 
     @cached_property
     def has_gaps(self) -> Bools:
-        return np.isnan(self.x).any(axis=1)
+        return np.array([np.isnan(values).any() for values in self.x])
 
     @cached_property
     def is_categorical(self) -> Bools:

@@ -16,6 +16,17 @@ def seedling(training: Training) -> Tree:
     return grower.tree
 
 
+def adopted(training: Training, tree: Tree) -> Tree:
+    """The same splits under another recipe. They now count as the user's, and its mixed leaves may grow again."""
+    nodes = (
+        node
+        if node.reason in (Reason.PURE, Reason.EMPTY)
+        else node._replace(reason=Reason.USER if node.split else Reason.OPEN, ties=())
+        for node in tree.nodes
+    )
+    return Tree(tree.schema, training.recipe, tuple(nodes))
+
+
 def cut_back(tree: Tree, index: int) -> Tree:
     return tree.cut([index], Reason.OPEN)
 

@@ -119,7 +119,7 @@ class Grower:
             self.sampler.search(self.training, layer) if self.sampler else (search(self.training, layer), None)
         )
         choice = choose(scores, True if drawn is None else drawn)
-        is_tied, can_split = (choice.leading.sum(axis=1) > 1).tolist(), choice.valid.any(axis=1).tolist()
+        is_tied, can_split = (choice.leading.sum(axis=1) > 1).tolist(), choice.valid.sum(axis=1).tolist()
         taken = np.zeros(len(layer), dtype=bool)
         for place, (index, feature) in enumerate(zip(layer.nodes.tolist(), choice.winners.tolist(), strict=True)):
             reason = Reason.SEARCH

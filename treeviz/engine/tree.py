@@ -59,6 +59,10 @@ class Node(NamedTuple):
     def errors(self) -> float:
         return self.weight * (1 - max(self.answer))
 
+    def asking(self, other: "Node") -> "Node":
+        """With its own rows, and the split and children of a node that pruning has raised."""
+        return Node(self.rows, self.weight, self.answer, self.spread, Reason.RAISED, other.split, other.children)
+
     def as_leaf(self, reason: Reason) -> "Node":
         return Node(self.rows, self.weight, self.answer, self.spread, reason) if self.children else self
 

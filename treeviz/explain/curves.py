@@ -29,7 +29,7 @@ class Curves:
 
     def of_share(self, measure: str, share: ArrayLike) -> Floats:
         """For two classes, of which the first has this share."""
-        return self.impurity(measure, [share, np.subtract(1, share)])
+        return self.impurity(measure, np.array([share, np.subtract(1, share)]))
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ class Journey:
 
 
 def journey(tree: Tree, row: Floats) -> Journey:
-    parts, ends = {}, []
+    parts, ends = dict[int, float](), list[int]()
     for layer, is_end in descend(tree, row[:, None]):
         nodes = layer.nodes[layer.owner]
         parts |= dict(zip(nodes.tolist(), layer.parts.tolist(), strict=True))

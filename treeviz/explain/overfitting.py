@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Floats
-from treeviz.data.table import Table
 from treeviz.engine.evaluation import FoldScores, FoldTrees
 from treeviz.engine.prediction import Visits, quality
 from treeviz.engine.pruning.cost_complexity import WeakestLink, root_risk, weakest_links
@@ -18,7 +17,7 @@ MOST_DEPTHS = 30
 MOST_ALPHAS = 60
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DepthCurve:
     depths: list[int]
     training: list[float]
@@ -37,7 +36,7 @@ def depth_curve(tree: Tree, folds: FoldTrees) -> DepthCurve:
     return DepthCurve(depths, training, folds.by_depth(depths))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Walk:
     """A pruning in stops. Stop 0 is the full tree, and each later one takes one or more steps."""
 
@@ -70,7 +69,7 @@ class Walk:
         return drawn, gone
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class AlphaPath:
     walk: Walk
     alphas: Floats  # at which each stop is reached, as shares of `unit`
@@ -105,7 +104,7 @@ class AlphaPath:
         return next((r for digits in range(2, 16) if low < (r := float(f"{middle:.{digits}g}")) < high), middle)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class AlphaChoice:
     stops: list[int]
     folds: FoldScores
@@ -120,7 +119,3 @@ def choose_alpha(path: AlphaPath, folds: FoldTrees) -> AlphaChoice:
     stops = sorted({last - int(steps) for steps in back})
     scores = folds.by_alpha(np.array([path.middle(stop) * path.unit if stop else -1 for stop in stops]), path.by_errors)
     return AlphaChoice(stops, scores, stops[scores.simplest_near_best(0)], stops[scores.simplest_near_best(1)])
-
-
-def right_count(validation: Table, errors: float) -> int:
-    return len(validation) - round(errors)

@@ -11,7 +11,7 @@ from treeviz.engine.prediction import predict, quality
 from treeviz.engine.tree import Tree
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Results:
     table: Table
     predicted: Floats

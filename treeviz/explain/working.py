@@ -98,7 +98,7 @@ class Working:
     @cached_property
     def scale(self) -> Scale:
         recipe, table = self.training.recipe, self.training.table
-        has_gaps = any(np.isnan(self.values(feature)).any() for feature in np.flatnonzero(table.has_gaps))
+        has_gaps = any(np.isnan(self.values(feature)).any() for feature in np.flatnonzero(table.has_gaps).tolist())
         is_remainder = recipe.criterion != "entropy" and not has_gaps
         factor = self.whole.weight if table.schema.is_regression else 1.0
         return Scale(recipe.criterion, recipe.by_ratio, is_remainder, self.whole.impurity, factor)
@@ -184,11 +184,8 @@ class Working:
         """Whether the feature has too many categories here for all their subsets to be tried."""
         table = self.training.table
         is_subset = bool(table.is_categorical[feature]) and self.training.recipe.categories == "subset"
-        return (
-            is_subset
-            and np.count_nonzero(self.whole.counts) > 2
-            and self._scores.distinct[0, feature] > MOST_ENUMERATED
-        )
+        has_many = self._scores.distinct.item(0, feature) > MOST_ENUMERATED
+        return is_subset and has_many and sum(count > 0 for count in self.whole.counts) > 2
 
     def is_left_out_of_average(self, feature: int) -> bool:
         return self.training.recipe.guarded and not guards.counts_in_average(self.training.table)[feature]

@@ -39,7 +39,7 @@ def for_markdown(text: object) -> str:
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:
-    """With a byte-order mark for Excel, and an apostrophe before any text that a spreadsheet would take for a formula."""
+    """With a byte-order mark for Excel, and an apostrophe before text that it would take for a formula."""
 
     def inert(cells: pd.Series) -> pd.Series:
         if cells.dtype.kind in "iufbM":

@@ -1,10 +1,12 @@
 """A calculation with its numbers put in, as the books write it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from treeviz.data.schema import Schema
 from treeviz.engine.recipes import Recipe
 from treeviz.explain.calculation import Calculation, Group
+from treeviz.explain.curves import MEASURES, UNITS, Chord, Curves
 from treeviz.render import words
 from treeviz.render.document import Block, Equation, Expression, Fraction, Grid, Paragraph
 from treeviz.render.words import number
@@ -36,8 +38,9 @@ def _joined(terms: Sequence[Expression], sign: str) -> list[str | Fraction]:
     return [piece for term in terms for piece in (f" {sign} ", *term)][1:]
 
 
-def _entropy_terms(parts: Sequence[float], whole: float) -> Expression:
-    return ["−", *_joined([[_share(part, whole), " log₂ ", _share(part, whole)] for part in parts], "−")]
+def _entropy_terms(parts: Sequence[float], whole: float, base: str = "2") -> Expression:
+    log = " ln " if base == "e" else f" log{base.translate(_SUBSCRIPTS)} "
+    return ["−", *_joined([[_share(part, whole), log, _share(part, whole)] for part in parts], "−")]
 
 
 def impurity(criterion: str, group: Group, rows: str = "D", caption: str = "") -> Equation:
@@ -55,6 +58,21 @@ def impurity(criterion: str, group: Group, rows: str = "D", caption: str = "") -
     return Equation(name, steps, number(group.impurity), caption)
 
 
+def of_mix(curves: Curves, counts: Sequence[int]) -> list[Equation]:
+    """Every measure of one mix of classes."""
+    unscaled = Curves(curves.base)
+    groups = {m: Group(sum(counts), tuple(counts), 0.0, float(unscaled.impurity(m, counts))) for m in MEASURES}
+    entropy, *others = (impurity(measure, group) for measure, group in groups.items())
+    terms = _entropy_terms([count for count in counts if count], sum(counts), curves.base)
+    return [replace(entropy, steps=[terms], result=f"{entropy.result} {UNITS[curves.base]}"), *others]
+
+
+def of_chord(split: Chord) -> Equation:
+    left, right = map(number, split.ends.tolist())
+    after = f"{split.left_part:.2f} × {left} + {1 - split.left_part:.2f} × {right}"
+    return Equation("Gain", [[f"{number(split.before)} − ({after})"]], number(split.gain))
+
+
 def _filled(found: Calculation) -> list[int]:
     """The branches that hold rows: in order if they are few, or else the heaviest first."""
     filled = [position for position, branch in enumerate(found.branches) if branch.weight]
@@ -63,9 +81,12 @@ def _filled(found: Calculation) -> list[int]:
     )
 
 
-def count_table(schema: Schema, recipe: Recipe, found: Calculation, with_impurity: bool = True) -> Grid:
+def count_table(schema: Schema, recipe: Recipe, found: Calculation, is_exercise: bool = False) -> Grid:
+    """For an exercise, it has every class and no impurities."""
     present = [position for position, count in enumerate(found.known.counts) if count]
-    classes = sorted(sorted(present, key=lambda position: -found.known.counts[position])[:MOST_CLASSES])
+    classes = sorted(
+        sorted(present, key=lambda position: -found.known.counts[position])[: None if is_exercise else MOST_CLASSES]
+    )
     has_others = len(present) > len(classes)
     spread = found.whole.impurity**0.5
 
@@ -85,7 +106,7 @@ def count_table(schema: Schema, recipe: Recipe, found: Calculation, with_impurit
     labels = [shorten(str(schema.classes[position]), 14) for position in classes] + ["others"] * has_others
     middle = [size, "Mean"] if schema.is_regression else [*labels, size]
     header = [f"A = {schema.features[found.split.feature].name}", *middle, _SYMBOLS[recipe.criterion]]
-    end = None if with_impurity else -1
+    end = -1 if is_exercise else None
     return Grid(header[:end], [row[:end] for row in (*rows, total)], range(1, len(header)), [len(rows)])
 
 

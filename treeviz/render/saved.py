@@ -33,7 +33,7 @@ def _split_record(schema: Schema, split: Split) -> dict[str, Any]:
 def to_dict(tree: Tree) -> dict[str, Any]:
     schema, nodes, names = tree.schema, [], tree.schema.names
     for index, node in enumerate(tree.nodes):
-        record = {"rows": node.rows, "weight": node.weight, "prediction": tree.prediction(index)}
+        record: dict[str, Any] = {"rows": node.rows, "weight": node.weight, "prediction": tree.prediction(index)}
         record |= {"spread": node.spread} if schema.is_regression else {"probabilities": list(node.answer)}
         record |= {"reason": node.reason.value, "children": list(node.children)}
         if node.split:

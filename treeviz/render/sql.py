@@ -32,7 +32,7 @@ def _test(feature: Feature, condition: Condition) -> str:
     column = '"' + feature.name.replace('"', '""') + '"'
     if isinstance(condition, Interval):
         cuts = (condition.above, condition.up_to)
-        return _between(column, *(cut and (moment(cut.bound) if feature.is_date else cut.bound) for cut in cuts))
+        return _between(column, *(None if c is None else moment(c.bound) if feature.is_date else c.bound for c in cuts))
     codes, negation = sorted(condition.codes), "NOT " * condition.is_excluded
     if not codes:
         return "1 = 0"

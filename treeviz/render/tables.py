@@ -1,5 +1,6 @@
 """Datasets and their scores as sentences and grids."""
 
+import numpy as np
 import pandas as pd
 
 from treeviz.data.dataset import Loaded
@@ -10,7 +11,8 @@ from treeviz.wording import counted, listed, shorten
 
 MOST_COLUMNS = 14
 RANKED_BY = {"gain": False, "gain_ratio": False, "gini_index": True}  # whether lower is better
-_TITLES = {
+_KINDS = {"number": "numbers", "date": "dates", "datetime": "dates", "category": "categories"}
+TITLES = {
     "gain": "Gain",
     "split_info": "Split information",
     "gain_ratio": "Gain ratio",
@@ -25,7 +27,27 @@ def data_summary(loaded: Loaded) -> str:
     schema = loaded.schema
     kind = "a number" if schema.is_regression else counted(len(schema.classes), "class", "classes")
     size = f"{counted(len(loaded.table), 'row')} and {counted(len(schema.features), 'feature')}"
-    return f"{size}, to predict {shorten(schema.target.name)} ({kind})."
+    gaps = int(np.isnan(loaded.table.x[loaded.table.has_gaps]).sum())
+    missing = counted(gaps, "gap") if gaps else "no gaps"
+    return f"{size}, to predict {shorten(schema.target.name)} ({kind}), with {missing}."
+
+
+def column_grid(loaded: Loaded) -> Grid:
+    schema = loaded.schema
+    features = {feature.name: feature for feature in (*schema.features, schema.target)}
+
+    def cells(name: str, column: pd.Series) -> list[str]:
+        feature = features.get(name)
+        role = "target" if feature is schema.target else "feature" if feature else "set aside"
+        kind = "" if feature is None else "bins" if feature.edges else _KINDS[feature.kind]
+        if feature and feature.is_categorical:
+            values = listed(feature.categories[:5]) + "…" * (len(feature.categories) > 5)
+        else:
+            values = f"{_cell(column.min())} to {_cell(column.max())}"
+        return [name, role, kind, f"{column.nunique():,}", f"{column.isna().sum():,}", values]
+
+    rows = [cells(name, column) for name, column in loaded.frame.items()]
+    return Grid(["Column", "Role", "Read as", "Distinct", "Gaps", "Values"], rows, [3, 4])
 
 
 def _cell(value: object) -> str:
@@ -60,7 +82,7 @@ def gain_grid(scores: pd.DataFrame) -> Grid:
 
     order = places["gain"].sort_values(kind="stable").index
     rows = [[feature, *(cell(feature, name) for name in columns)] for feature in order]
-    return Grid(["Feature", *(_TITLES[name] for name in columns)], rows, range(1, len(columns) + 1))
+    return Grid(["Feature", *(TITLES[name] for name in columns)], rows, range(1, len(columns) + 1))
 
 
 def gain_headline(scores: pd.DataFrame) -> str:

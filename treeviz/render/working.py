@@ -45,11 +45,21 @@ def why_leaf(tree: Tree, index: int) -> str:
 def _contest(working: Working, winner: Candidate, verb: str) -> str:
     lead = f"{_name(working, winner.feature)} {verb} with {words.score(working.scale, winner.score)}"
     if working.ties:
-        return f"{lead}, tied with {listed(_name(working, tie.feature) for tie in working.ties)}: the earliest column takes it."
+        others = listed(_name(working, tie.feature) for tie in working.ties)
+        return f"{lead}, tied with {others}: the earliest column takes it."
     runner = next((candidate for candidate in working.candidates if candidate.verdict == Verdict.LOST), None)
     if runner is None:
         return f"{lead}; no other feature is eligible." if len(working.candidates) > 1 else f"{lead}."
     return f"{lead}, ahead of {_name(working, runner.feature)} with {number(runner.score)}."
+
+
+def hint(working: Working) -> str:
+    winner = working.winner
+    if winner is None or winner.split is None:
+        return "The search would make no split here."
+    return (
+        f"The search would ask {words.question(working.tree.schema, winner.split)}. {_contest(working, winner, 'wins')}"
+    )
 
 
 def leaf_headline(tree: Tree, index: int) -> str:

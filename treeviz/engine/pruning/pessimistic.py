@@ -68,8 +68,9 @@ class _Pruner:
                     old, new = self.nodes[index], nodes[index]
                     is_as_before = bool(old.rows) == bool(new.rows)
                     reason = old.reason if is_as_before else Reason.PRUNED if new.rows else Reason.EMPTY
-                    tests = (old.split, old.children) if new.rows else (None, ())
-                    nodes[index] = counted[index] = Node(*new[:4], Reason.RAISED if tests[0] else reason, *tests)
+                    is_inner = old.children and new.rows
+                    new = new.asking(old) if is_inner else new._replace(reason=reason)
+                    nodes[index] = counted[index] = new
                 inner = below.only(np.array([bool(nodes[index].children) for index in below.nodes.tolist()]))
                 if len(inner):
                     pending.append(inner)
@@ -90,7 +91,7 @@ class _Pruner:
         if not self.raising:
             as_branch = np.inf
         elif branch.children:
-            raised = self.recount(layer, Node(*node[:4], Reason.RAISED, branch.split, branch.children))
+            raised = self.recount(layer, node.asking(branch))
             as_branch = sum(self.estimate(n) for n in raised.values() if not n.children) if raised else np.inf
 
         changes: dict[int, Node] = {}

@@ -1,0 +1,32 @@
+"""treeviz: navigation, and the sidebar that every page shares."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from treeviz.ui import frame, sidebar
+
+PAGES = Path(__file__).parent / "pages"
+MENU = {
+    "": {"tree": "account_tree"},
+    "Explore": {"data": "table", "criteria": "functions", "compare": "compare"},
+    "Try": {"build": "construction", "predict": "route"},
+    "Improve": {"prune": "content_cut", "forest": "forest"},
+    "Learn": {"lessons": "school", "practice": "edit_note"},
+}
+
+
+def main() -> None:
+    st.set_page_config(page_title="treeviz", page_icon=frame.ICON, layout="wide", initial_sidebar_state=270)
+    pages = {
+        name: st.Page(PAGES / f"{name}.py", title=name.title(), icon=f":material/{icon}:", default=name == "tree")
+        for group in MENU.values()
+        for name, icon in group.items()
+    }
+    page = st.navigation({title: [pages[name] for name in group] for title, group in MENU.items()}, position="top")
+    with frame.around(pages):
+        sidebar.show()
+        page.run()
+
+
+app = st.App(main, lifespan=frame.lifespan)

@@ -1,0 +1,24 @@
+"""What is in the table?"""
+
+from treeviz.render.tables import data_summary
+from treeviz.ui import widgets
+from treeviz.ui.panels import dataset, editor, reading
+from treeviz.ui.study import current
+
+study = current()
+file_tab = {"file": "File options"} if study.upload else {}
+
+widgets.lead(data_summary(study.loaded))
+tab, body = widgets.tabs({"table": "Table", "columns": "Columns", **file_tab, "edit": "Edit", "new": "New table"})
+
+with body:
+    if tab == "columns":
+        dataset.roles(study)
+    elif tab == "edit":
+        editor.edit(study)
+    elif tab == "new":
+        editor.start()
+    else:
+        if tab == "file" and study.upload:
+            reading.overrides(study.upload, study.raw, study.view.target)
+        dataset.overview(study)

@@ -1,0 +1,5 @@
+"""What is there to learn?"""
+
+from treeviz.ui.panels import lessons
+
+lessons.catalogue()

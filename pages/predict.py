@@ -1,0 +1,27 @@
+"""What does the tree say about this row?"""
+
+import streamlit as st
+
+from treeviz.render.journey import headline
+from treeviz.ui import widgets
+from treeviz.ui.panels import predict
+from treeviz.ui.study import current
+
+subject = predict.subject(current())
+first_line, way = st.container(), None
+picture, controls = st.columns([6, 5], gap="medium")
+
+with controls:
+    tab, body = widgets.tabs({"row": "One row", "batch": "A whole table", "saved": "A saved tree"})
+with body:
+    if tab == "row":
+        way = predict.typed_row(subject)
+        answer = headline(way) if way else "Correct the row to see its prediction."
+        if way:
+            predict.steps(way)
+    else:
+        answer = predict.whole_table(subject) if tab == "batch" else predict.saved_tree(subject)
+with first_line:
+    widgets.lead(answer)
+with picture:
+    predict.picture(subject, way)

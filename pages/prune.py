@@ -1,0 +1,13 @@
+"""How large should the tree be?"""
+
+from treeviz.ui import widgets
+from treeviz.ui.panels import prune, results
+from treeviz.ui.study import current
+
+PANELS = {
+    "depth": ("Score against depth", prune.by_depth),
+    "pruning": ("Pruning, step by step", prune.walk_through),
+    "results": ("Held-out results", results.held_out),
+}
+
+widgets.panels(PANELS, current())

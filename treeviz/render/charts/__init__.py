@@ -1,0 +1,1 @@
+"""Plotly figures. They set no text or background colours, so they follow the page's theme."""

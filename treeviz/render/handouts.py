@@ -1,0 +1,115 @@
+"""Pages to print: each is one HTML file that needs no network."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.explain.exercises import Question
+from treeviz.explain.working import Working
+from treeviz.render import exercises, words
+from treeviz.render.document import STYLE, Block, Bullets, Heading, Paragraph, as_html
+from treeviz.render.escape import for_html
+from treeviz.render.folding import fold
+from treeviz.render.picture import Picture
+from treeviz.render.tables import frame_grid
+from treeviz.render.working import explanation, leaf_headline, whereabouts
+from treeviz.wording import counted
+
+MOST_NODES = 31
+MOST_ROWS = 40
+MOST_CALCULATIONS = 8  # at one node
+
+_PRINT_STYLE = """
+@page { margin: 16mm; }
+body { font: 11pt Helvetica, Arial, sans-serif; color: #1f2430; max-width: 180mm; margin: 2em auto; }
+h1 { font-size: 18pt; margin: 0 0 0.3em; }
+h2 { font-size: 13.5pt; margin: 1.2em 0 0.4em; border-bottom: 1px solid #888; break-after: avoid; }
+figure { margin: 0.5em 0; text-align: center; break-inside: avoid; }
+svg { max-width: 100%; max-height: 200mm; height: auto; }
+.together { break-inside: avoid; }
+.room { height: 34mm; }
+@media print {
+  body { margin: 0; font-size: 10pt; print-color-adjust: exact; }
+  .tv-grid { overflow: visible; }
+}
+"""
+
+
+def _page(title: str, about: str, parts: Sequence[str]) -> str:
+    return (
+        f'<!doctype html>\n<html><head><meta charset="utf-8"><title>{for_html(title)}</title>'
+        f"<style>{STYLE}{_PRINT_STYLE}</style></head>\n<body><h1>{for_html(title)}</h1>"
+        f"{as_html([Paragraph(about, 'aside')])}\n{''.join(parts)}</body></html>\n"
+    )
+
+
+def _section(title: str, blocks: Sequence[Block], after: str = "", is_unbroken: bool = False) -> str:
+    look = ' class="together"' if is_unbroken else ""
+    return f"<section{look}><h2>{for_html(title)}</h2>{as_html(blocks)}{after}</section>\n"
+
+
+def _table(frame: pd.DataFrame) -> str:
+    cut = [Paragraph(f"These are the first {MOST_ROWS} of {len(frame):,} rows.", "aside")] * (len(frame) > MOST_ROWS)
+    return _section("The table", [frame_grid(frame, MOST_ROWS), *cut])
+
+
+def _figure(picture: Picture) -> str:
+    return f"<figure>{picture.svg}</figure>"
+
+
+def derivation(name: str, frame: pd.DataFrame, training: Training, tree: Tree) -> str:
+    picture = Picture(tree, fold(tree, MOST_NODES))
+    drawn = [index for index in tree.depth_first() if index in picture.shown]
+    size = f"{counted(tree.leaves, 'leaf', 'leaves')}, depth {tree.depth}."
+    if len(drawn) < len(tree):
+        size += f" The tree is large, so this handout is cut to its top levels: {len(drawn)} of {len(tree):,} nodes."
+    parts = [_table(frame), _section("The tree", [Paragraph(size)], _figure(picture), is_unbroken=True)]
+    for step, index in enumerate((index for index in drawn if picture.shown[index]), 1):
+        working = Working(training, tree, index)
+        splits = list(working.offered.values())
+        shown = splits if len(splits) <= MOST_CALCULATIONS and len(drawn) < MOST_NODES * 2 // 3 else splits[:2]
+        blocks = explanation(working, shown)
+        if len(shown) < len(splits):
+            blocks.append(Paragraph("The other features are scored in the same way.", "aside"))
+        if leaves := [child for child in picture.shown[index] if not tree.nodes[child].children]:
+            blocks += [
+                Heading("Branches that end here"),
+                Bullets([f"{whereabouts(tree, k)} {leaf_headline(tree, k)}" for k in leaves]),
+            ]
+        parts.append(_section(f"Split {step}: the tree {words.deed(tree, index)}", blocks))
+    if not tree.splits:
+        parts.append(_section("No split", explanation(Working(training, tree, 0), [])))
+    about = (
+        f"{words.name_of(tree.recipe)}, grown on {counted(len(frame), 'row')}. Scores are rounded to three decimals."
+    )
+    return _page(f"{name}: the tree, split by split", about, parts)
+
+
+def worksheet(name: str, frame: pd.DataFrame, questions: Sequence[Question]) -> str:
+    parts = [_table(frame)]
+    for number, question in enumerate(questions, 1):
+        way = question.journey
+        room = (
+            _figure(Picture(way.tree, fold(way.tree, MOST_NODES, keep=way.parts)))
+            if way
+            else '<div class="room"></div>'
+        )
+        blocks = [Paragraph(exercises.prompt(question)), *exercises.givens(question)]
+        # The tree gives the other answers away, so it goes on a page of its own.
+        parts += ['<div style="break-before: page"></div>'] * bool(way)
+        parts.append(_section(f"Question {number}", blocks, room, is_unbroken=True))
+    return _page(f"{name}: worksheet", "Name: ______________________   Give scores to three decimals.", parts)
+
+
+def answer_key(name: str, questions: Sequence[Question]) -> str:
+    parts = [
+        _section(
+            f"Question {number}",
+            [Paragraph(exercises.prompt(question)), *exercises.solution(question)],
+            is_unbroken=True,
+        )
+        for number, question in enumerate(questions, 1)
+    ]
+    return _page(f"{name}: answer key", "Scores are rounded to three decimals.", parts)

@@ -1,0 +1,191 @@
+"""Two or three trees on the same rows."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from treeviz.data.encoding import decoded
+from treeviz.data.samples import SAMPLES
+from treeviz.engine.prediction import importances
+from treeviz.engine.recipes import REGRESSION_ALGORITHMS, make_recipe
+from treeviz.explain.comparison import Comparison, compare
+from treeviz.render import comparison as texts
+from treeviz.render import palette, words
+from treeviz.render.charts import evaluation
+from treeviz.render.document import Paragraph
+from treeviz.ui import canvas, state, widgets
+from treeviz.ui.panels import downloads
+from treeviz.ui.state import Grown
+from treeviz.ui.study import Study
+from treeviz.ui.view import View
+from treeviz.ui.widgets import held, pick
+
+# A rival is written as its name, and may be followed by ":" and a depth.
+_RIVALS = {
+    "id3": ("id3", "entropy"),
+    "c45": ("c45", "entropy"),
+    "cart": ("cart", "gini"),
+    "entropy": ("cart", "entropy"),
+    "misclassification": ("cart", "misclassification"),
+    "j48": ("j48", "entropy"),
+    "rpart": ("rpart", "gini"),
+}
+_DEPTHS = {"": "Same depth", **{str(depth): f"Depth {depth}" for depth in range(1, 13)}, "all": "Any depth"}
+_WHERE_THEY_PART = View(data="wine", algorithm="id3", depth=2, against=("cart",))
+MOST_PARTINGS = 30
+
+
+@dataclass(frozen=True)
+class Contest:
+    study: Study
+    rivals: list[str]
+    grown: list[Grown]
+    found: Comparison
+
+    @property
+    def names(self) -> list[str]:
+        titles = (each.origin.capitalize() or words.name_of(each.tree.recipe) for each in self.grown)
+        return [f"{letter}: {title}" for letter, title in zip(texts.LETTERS, titles, strict=False)]
+
+
+def _options(study: Study) -> dict[str, str]:
+    if study.schema.is_regression:
+        return {name: words.recipe_name(name, "squared_error") for name in REGRESSION_ALGORITHMS}
+    return {name: words.recipe_name(*recipe) for name, recipe in _RIVALS.items()}
+
+
+def _rival_tree(study: Study, rival: str) -> Grown:
+    """A rival has its algorithm's usual settings, with the sidebar's depth and class weights."""
+    name, _, depth = rival.partition(":")
+    algorithm, criterion = _RIVALS[name]
+    limit = study.recipe.max_depth if not depth else None if depth == "all" else int(depth)
+    settings = {} if study.schema.is_regression else {"criterion": criterion, "class_weight": study.recipe.class_weight}
+    recipe = make_recipe(study.schema, algorithm, max_depth=limit, **settings)
+    return study.grow(replace(recipe, max_nodes=study.recipe.max_nodes))
+
+
+def contest(study: Study) -> Contest:
+    options = _options(study)
+    rivals = [
+        each for each in study.view.against if each.partition(":")[0] in options and each.partition(":")[2] in _DEPTHS
+    ]
+    rivals = rivals or [next(name for name in ("cart", *options) if name != study.recipe.algorithm)]
+    grown = [study.grown, *(_rival_tree(study, rival) for rival in rivals)]
+    return Contest(
+        study, rivals, grown, study.memory.recall(compare, tuple(each.tree for each in grown), study.parts.training)
+    )
+
+
+def headline(match: Contest) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.lead(texts.headline([each.tree for each in match.grown], match.found))
+        if not match.found.partings:
+            st.button(
+                f"See them differ on {SAMPLES[_WHERE_THEY_PART.data].title}",
+                on_click=state.open_view,
+                args=(_WHERE_THEY_PART,),
+            )
+        if len(match.rivals) == 1:
+            third = next(
+                (name for name in _options(match.study) if name not in (*match.rivals, match.study.recipe.algorithm)),
+                "cart:2",
+            )
+            st.button(
+                "Add a third", on_click=partial(state.update, against=(*match.rivals, third)), icon=":material/add:"
+            )
+        else:
+            st.button("Only two", on_click=partial(state.update, against=(match.rivals[0],)), icon=":material/remove:")
+
+
+def _rival_controls(match: Contest, position: int) -> None:
+    name, _, depth = match.rivals[position].partition(":")
+
+    def change(name: str, depth: str) -> None:
+        rivals = list(match.rivals)
+        rivals[position] = f"{name}:{depth}".removesuffix(":")
+        state.update(against=tuple(rivals))
+
+    letter = texts.LETTERS[position + 1]
+    names = {key: f"{letter}: {title}" for key, title in _options(match.study).items()}
+    first, second = st.columns([5, 3], gap="xsmall")
+    with first:
+        pick(
+            f"Criterion of {letter}",
+            names,
+            label_visibility="collapsed",
+            **held(f"rival.{letter}", name, partial(change, depth=depth)),
+        )
+    with second:
+        pick(
+            f"Depth of {letter}",
+            _DEPTHS,
+            label_visibility="collapsed",
+            **held(f"rival.{letter}.depth", depth, partial(change, name)),
+        )
+
+
+def pictures(match: Contest) -> None:
+    count = len(match.grown)
+    for position, (grown, column) in enumerate(zip(match.grown, st.columns(count, gap="xsmall"), strict=True)):
+        with column:
+            if position:
+                _rival_controls(match, position - 1)
+            else:
+                with st.container(height=38, border=False, vertical_alignment="center"):
+                    widgets.show(Paragraph(f"{match.names[0]}, as in the sidebar"))
+            parting = [place[position] for place in match.found.partings]
+            marks = canvas.Marks(parting=parting, muted=[place[position] for place in match.found.shared if parting])
+            key = f"tree-{texts.LETTERS[position]}"
+            picture = canvas.show(key, grown.tree, marks, keep=parting[:1], width=1040 // count, height=420)
+            downloads.menu(key, picture, match.study, grown)
+
+
+def reasons(match: Contest) -> None:
+    places, tree = match.found.partings[:MOST_PARTINGS], match.grown[0].tree
+    if not places:
+        widgets.aside("They ask the same questions and divide the rows alike, so there is nothing to explain.")
+        return
+    place = places[0]
+    if len(places) > 1:
+        names = {each: f"≠ {texts.place_name(tree, each[0])} (node {each[0]})" for each in places}
+        place = pick(
+            "Where they part", names, label_visibility="collapsed", key=f"parting.{hash(tuple(names.items()))}"
+        )
+    widgets.show(
+        *texts.parting([match.study.working(grown, index) for grown, index in zip(match.grown, place, strict=True)])
+    )
+
+
+def scoreboard(match: Contest) -> None:
+    study, trees = match.study, [each.tree for each in match.grown]
+    folds = [None if each.origin or each.tree.recipe.root else study.folds(each.tree.recipe) for each in match.grown]
+    training = [study.score(tree, study.parts.training) for tree in trees]
+    widgets.show(texts.scoreboard(match.names, trees, training, folds), Paragraph(texts.conclusion(folds, match.found)))
+    widgets.aside("Cross-validation uses five folds. ± is the standard deviation between them.")
+    widgets.sampling_note()
+
+
+def importance(match: Contest) -> None:
+    series = {
+        name: (
+            match.study.memory.recall(importances, each.tree),
+            palette.criterion_colour(each.tree.recipe.criterion, each.tree.recipe.by_ratio),
+        )
+        for name, each in zip(match.names, match.grown, strict=True)
+    }
+    widgets.plot(evaluation.importances(match.study.schema, series), "importances")
+
+
+def disagreements(match: Contest) -> None:
+    study, differs = match.study, np.flatnonzero(match.found.differs)
+    if not len(differs):
+        widgets.aside("The trees give the same answer for every training row.")
+        return
+    frame = study.rows(study.parts.training.positions[differs])
+    for position, predicted in enumerate(match.found.predictions):
+        frame.insert(
+            position, f" {texts.LETTERS[position]} says", decoded(study.schema.target, predicted[differs]).array
+        )
+    widgets.rows(frame, "disagreements")

@@ -1,0 +1,69 @@
+"""A tree's vital figures, and the ways to take it along."""
+
+from functools import partial
+
+import streamlit as st
+
+from treeviz.engine.tree import Reason, Tree
+from treeviz.render import words
+from treeviz.render.exports import EXPORTS
+from treeviz.render.handouts import derivation
+from treeviz.render.picture import Picture
+from treeviz.render.snippet import MOST_LISTED_ROWS, row_list, snippet
+from treeviz.ui import widgets
+from treeviz.ui.state import Grown
+from treeviz.ui.study import Study
+from treeviz.wording import counted
+
+
+def is_cut_short(tree: Tree) -> bool:
+    return any(node.reason == Reason.NODE_LIMIT for node in tree.nodes)
+
+
+def figures(study: Study, tree: Tree) -> str:
+    parts, measure = study.parts, words.quality_name(tree.schema)
+    tables = {f"training {measure}": parts.training, "validation": parts.validation, "held-out": parts.test}
+    scores = (
+        f"{name} {words.quality(tree.schema, study.score(tree, table))}" for name, table in tables.items() if table
+    )
+    limit = [f"growth stopped at the limit of {tree.recipe.max_nodes:,} nodes"] if is_cut_short(tree) else []
+    return " · ".join([counted(tree.leaves, "leaf", "leaves"), f"depth {tree.depth}", *scores, *limit])
+
+
+def _code(key: str, study: Study, grown: Grown) -> str:
+    if grown.origin or study.state.edit or is_cut_short(grown.tree):
+        return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # the JSON download above\n'
+    recipe, parts = grown.tree.recipe, study.parts
+    source = study.upload.name if study.upload else study.view.data
+    language = study.view.labels if study.sample and study.sample.has_chinese else "en"
+    return snippet(source, language, study.loaded, study.view.roles, recipe, parts.test, parts.validation)
+
+
+def _parts(study: Study) -> None:
+    for name, table in (("held_out", study.parts.test), ("validation", study.parts.validation)):
+        if table and len(table) > MOST_LISTED_ROWS:
+            widgets.download(widgets.label(f"{name}.txt"), partial(row_list, table), f"{name}.txt", "text/plain")
+
+
+def menu(key: str, picture: Picture, study: Study | None = None, grown: Grown | None = None) -> None:
+    """With the study and its rows, the handout and the code are offered too."""
+    popover = st.popover("Download", icon=":material/download:", key=f"{key}.downloads", on_change="rerun")
+    if not popover.open:
+        return
+    with popover, st.container(width=520):
+        with st.container(horizontal=True):
+            for extension, export in EXPORTS.items():
+                widgets.download(export.title, partial(export.make, picture), f"{key}.{extension}", export.media_type)
+        widgets.aside("Pictures are folded as on screen. The other files hold the whole tree.")
+        if study and grown:
+            rows = study.rows(grown.training.table.positions)
+            handout = partial(derivation, study.title, rows, grown.training, grown.tree)
+            widgets.download("Handout: every split worked out", handout, f"{key}-handout.html", "text/html")
+            st.code(_code(key, study, grown), wrap_lines=True)
+            _parts(study)
+
+
+def footer(key: str, study: Study, grown: Grown, picture: Picture) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.aside(figures(study, grown.tree))
+        menu(key, picture, study, grown)

@@ -1,0 +1,137 @@
+"""How unsteady one tree is, and how a forest steadies it."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from treeviz.engine.forest import Forest, grow_forest, usual_feature_count
+from treeviz.engine.prediction import importances
+from treeviz.engine.tree import Tree
+from treeviz.explain.comparison import changes, root_shares
+from treeviz.render import comparison, palette, words
+from treeviz.render.charts import evaluation
+from treeviz.render.document import Heading, Paragraph
+from treeviz.render.working import headline
+from treeviz.ui import canvas, widgets
+from treeviz.ui.panels import downloads, node, regions
+from treeviz.ui.state import Grown, session
+from treeviz.ui.study import Study
+
+RESAMPLES = 30
+SIZES = (10, 25, 50, 100, 200)
+MOST_CELLS = 10_000_000  # trees × rows × features that compete
+MOST_NODES = 150_000  # in all the trees
+
+
+def _grown(study: Study, size: int, features: int | None, depth: int | None) -> Forest:
+    most_nodes = min(study.recipe.max_nodes or MOST_NODES, MOST_NODES // size)
+    recipe = replace(study.recipe.unpruned, max_depth=depth, root=None, max_nodes=most_nodes)
+    return study.memory.work(
+        f"Growing {size} trees", grow_forest, study.repeatable, recipe, size, features, study.view.seed, is_large=True
+    )
+
+
+def _member(forest: Forest, number: int) -> Grown:
+    return Grown(forest.trees[number], forest.training(number), f"tree {number + 1} of the forest")
+
+
+def instability(study: Study) -> str:
+    """Returns the page's headline."""
+    forest = _grown(study, RESAMPLES, None, study.recipe.max_depth)
+    original, shares = study.grow(forest.recipe, study.repeatable).tree, root_shares(forest.trees)
+    first, rest = comparison.instability(forest.trees, original, list(shares.items()))
+    chart, picture = st.columns([2, 3], gap="medium")
+    with chart:
+        if len(shares):
+            widgets.plot(evaluation.root_shares(study.schema, shares), "root_shares")
+        widgets.show(Paragraph(rest))
+        widgets.aside(
+            "A resample draws as many rows as the table has, with replacement. A forest votes over such trees."
+        )
+        widgets.sampling_note()
+        number = st.slider("Look at resample", 1, RESAMPLES, key="resample")
+        grown = study.memory.recall(_member, forest, number - 1)
+        widgets.show(Paragraph(comparison.what_changed(original, grown.tree), "notice"))
+    with picture:
+        marks = canvas.Marks(parting=[new for _, new in changes(original, grown.tree)])
+        downloads.menu("resampled-tree", canvas.show("resampled-tree", grown.tree, marks, height=500))
+    return first
+
+
+def _chosen_forest(study: Study) -> Forest:
+    count, (first, second) = len(study.schema.features), st.columns(2, gap="medium")
+    size = first.select_slider("Trees", SIZES, 50, key="forest.size", persist_state="session")
+    features = usual_feature_count(study.schema)
+    if count > 1:
+        features = second.slider(
+            "Features drawn at each split", 1, count, features, **widgets.per_table("forest.features")
+        )
+    most = max(SIZES[0], MOST_CELLS // (len(study.repeatable) * features))
+    if size > most:
+        widgets.aside(f"For this many rows and features, the forest is limited to {most} trees.")
+    forest = _grown(study, min(size, most), features, None)
+    if study.memory.recall(_is_cut_short, forest):
+        widgets.aside(f"Each tree stops at {forest.recipe.max_nodes:,} nodes. The library has no such limit.")
+    widgets.sampling_note()
+    return forest
+
+
+def _is_cut_short(forest: Forest) -> bool:
+    return any(map(downloads.is_cut_short, forest.trees))
+
+
+def scores(study: Study) -> str:
+    """Returns the page's headline."""
+    forest, schema = _chosen_forest(study), study.schema
+    curve, folds = study.memory.work("Scoring", Forest.out_of_bag, forest), study.folds(study.recipe)
+    if folds is None:
+        return "This table has too few rows to score a forest on."
+    left, right = st.columns(2, gap="medium")
+    with left:
+        widgets.plot(evaluation.out_of_bag(schema, curve, float(folds.mean)), "out_of_bag")
+        widgets.aside("Out of bag, each row is judged only by the trees that never drew it. They grow to any depth.")
+    with right:
+        series = {
+            "Forest": (study.memory.recall(Forest.importances, forest), palette.ACCENT),
+            "One tree": (study.memory.recall(importances, study.tree), palette.LINE),
+        }
+        widgets.plot(evaluation.importances(schema, series), "importances")
+    own = f"{words.quality_name(schema)} {words.quality(schema, curve[-1])} out of bag"
+    single = comparison.fold_score(study.tree, folds)
+    return f"A forest of {len(forest.trees)} trees has {own}. One tree has {single} in cross-validation."
+
+
+def both_regions(study: Study) -> str:
+    """Returns the page's headline."""
+    forest, features = _chosen_forest(study), regions.choose_axes(study, study.tree)
+    models: dict[str, Tree | Forest] = {"One tree": study.tree, f"A forest of {len(forest.trees)}": forest}
+    for (name, model), column in zip(models.items(), st.columns(2, gap="medium"), strict=True):
+        with column:
+            widgets.show(Heading(name))
+            found = regions.plot(study, f"regions.{model is forest}", model, features, 360)
+    regions.footnote(found)
+    return "One tree answers in a few blocks. The forest averages many trees, which softens their edges."
+
+
+def _select(grown: Grown, index: int) -> None:
+    session().scraps["member_node"] = grown, index
+
+
+def member(study: Study) -> str:
+    """Returns the page's headline."""
+    forest = _chosen_forest(study)
+    picture, details = st.columns(2, gap="medium")
+    with details:
+        number = st.number_input("Tree", 1, len(forest.trees), key=f"member.{len(forest.trees)}")
+        grown = study.memory.recall(_member, forest, number - 1)
+        kept, index = session().scraps.get("member_node", (None, 0))
+        working = study.working(grown, index if kept is grown else 0)
+        node.blackboard(working)
+    with picture:
+        drawn = canvas.show(
+            "forest-tree", grown.tree, canvas.Marks(working.index), partial(_select, grown), width=510, height=440
+        )
+        widgets.aside("A row that was drawn twice counts twice.")
+        downloads.menu("forest-tree", drawn)
+    return f"In tree {number} of the forest: {headline(working)}"

@@ -1,0 +1,53 @@
+"""A model's answers over two features, or along one."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from treeviz.data.table import Table
+from treeviz.engine.forest import Forest
+from treeviz.engine.prediction import importances, predict
+from treeviz.engine.tree import Tree
+from treeviz.explain.regions import Regions, regions
+from treeviz.render.charts import regions as charts
+from treeviz.render.charts.base import Figure
+from treeviz.ui import widgets
+from treeviz.ui.study import Study
+from treeviz.wording import listed, shorten
+
+
+def choose_axes(study: Study, tree: Tree) -> tuple[int, ...]:
+    """At first, the features that matter most to the tree."""
+    order = np.argsort(-study.memory.recall(importances, tree), kind="stable").tolist()
+    titles = ["Along"] if study.schema.is_regression or len(order) == 1 else ["Across", "Up"]
+    chosen: list[int] = []
+    for title, column in zip(titles, st.columns(len(titles)), strict=True):
+        names = widgets.feature_names([feature for feature in order if feature not in chosen])
+        with column:
+            chosen.append(widgets.pick(title, names, **widgets.per_table(f"axis.{title}", *chosen)))
+    return tuple(chosen)
+
+
+def _drawn(model: Tree | Forest, table: Table, features: tuple[int, ...], height: int) -> tuple[Regions, Figure]:
+    found = regions(model.predict if isinstance(model, Forest) else partial(predict, model), table, features)
+    return found, charts.regions(found, height)
+
+
+def plot(study: Study, key: str, model: Tree | Forest, features: tuple[int, ...], height: int) -> Regions:
+    found, figure = study.memory.recall(_drawn, model, study.parts.training, features, height)
+    widgets.plot(figure, key)
+    return found
+
+
+def footnote(found: Regions) -> None:
+    features = found.points.schema.features
+    held = [
+        f"{shorten(features[k].name)} = {shorten(features[k].show(v))}"
+        for k, v in found.held.items()
+        if not np.isnan(v)
+    ]
+    notes = [f"The other features are held at their median or commonest value: {listed(held, 4)}."] * bool(held)
+    notes += [f"The points are a sample of {len(found.points):,} rows."] * found.is_sample
+    if notes:
+        widgets.aside(" ".join(notes))

@@ -1,0 +1,56 @@
+"""How the tree in use does on the held-out rows."""
+
+import streamlit as st
+
+from treeviz.explain.results import Results
+from treeviz.render import pruning as texts
+from treeviz.render.charts import evaluation
+from treeviz.render.document import Paragraph
+from treeviz.ui import state, widgets
+from treeviz.ui.study import USUAL_HELD_OUT, Study
+from treeviz.wording import counted, shorten
+
+
+def _classes(study: Study, results: Results) -> None:
+    chart, details = st.columns([2, 3], gap="medium")
+    key = f"confusion.{id(results)}"
+    with chart:
+        widgets.plot(
+            study.memory.recall(evaluation.confusion, results), key, on_select="rerun", selection_mode="points"
+        )
+        balanced = widgets.held("balanced", study.view.balanced, lambda is_on: state.update(balanced=is_on))
+        st.toggle("Balance the classes", help="Weigh the training rows so that each class counts the same.", **balanced)
+    with details:
+        meaning = (
+            "Precision: of the rows given a class, how many have it. Recall: of those that have it, how many are found."
+        )
+        widgets.show(texts.class_grid(results), Paragraph(meaning, "aside"))
+        for point in st.session_state[key]["selection"]["points"][:1]:
+            actual, predicted = int(point["y"]), int(point["x"])
+            rows, names = (
+                study.rows(results.positions(actual, predicted)),
+                [shorten(str(c)) for c in study.schema.classes],
+            )
+            widgets.show(Paragraph(f"{counted(len(rows), 'row')} of {names[actual]}, predicted as {names[predicted]}:"))
+            widgets.rows(rows, "cell-rows", 280)
+
+
+def held_out(study: Study) -> str:
+    """Returns the page's headline."""
+    parts = study.parts
+    if parts.test is None:
+        if study.can_divide:
+            st.button(
+                f"Hold out {USUAL_HELD_OUT}% of the rows",
+                type="primary",
+                on_click=lambda: state.update(test=USUAL_HELD_OUT),
+            )
+        if parts.validation:
+            return "The validation rows chose the pruning, so they cannot test it too."
+        return "No rows are held out, and a score on the training rows would flatter the tree."
+    results = study.memory.recall(Results.of, study.tree, parts.training, parts.test)
+    if study.schema.is_regression:
+        widgets.chart(evaluation.predicted_against_actual, results)
+    else:
+        _classes(study, results)
+    return texts.results_headline(results)
