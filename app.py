@@ -24,7 +24,7 @@ def main() -> None:
         for name, icon in group.items()
     }
     page = st.navigation({title: [pages[name] for name in group] for title, group in MENU.items()}, position="top")
-    with frame.around(pages):
+    with frame.around(pages, page.title):
         sidebar.show()
         page.run()
 

@@ -17,6 +17,7 @@ _BASES = {"2": 2.0, "e": np.e, "10": 10.0}
 class Curves:
     base: str = "2"
     is_scaled: bool = False  # entropy is shrunk until it peaks where Gini does
+    others: tuple[int, ...] = (1,)  # the sizes of the classes after the first
 
     def impurity(self, measure: str, counts: ArrayLike) -> Floats:
         values = CRITERIA[measure].impurity(counts)
@@ -28,8 +29,11 @@ class Curves:
         )
 
     def of_share(self, measure: str, share: ArrayLike) -> Floats:
-        """For two classes, of which the first has this share."""
-        return self.impurity(measure, np.array([share, np.subtract(1, share)]))
+        """Where the first class has this share, and the others divide the rest."""
+        others = np.array(self.others if any(self.others) else [1] * len(self.others))
+        return self.impurity(
+            measure, np.array([share, *np.multiply.outer(others / others.sum(), np.subtract(1, share))])
+        )
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from treeviz.engine.tree import Tree
 
 MOST_DEPTHS = 30
 MOST_ALPHAS = 60
+MOST_NODES_KEPT_IN_VIEW = 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +59,11 @@ class Walk:
         return self.pruning.result(self.counts[stop])
 
     def scene(self, stop: int) -> tuple[Tree, set[int]]:
-        """The tree to draw, which keeps its shape through every cut, and the nodes of it that are gone."""
+        """The tree to draw, and the nodes of it that are gone. A small tree keeps its earlier cuts in view."""
         earlier = self.pruning.steps[: self.counts[max(0, stop - 1)]]
-        raisings = [place for place, step in enumerate(earlier) if isinstance(step, Estimate) and step.is_raised]
-        drawn = self.pruning.after(raisings[-1] + 1) if raisings else self.pruning.full
+        is_reshaped = any(isinstance(step, Estimate) and step.is_raised for step in earlier)
+        is_whole = len(self.pruning.full) <= MOST_NODES_KEPT_IN_VIEW and not is_reshaped
+        drawn = self.pruning.full if is_whole else self.pruning.after(len(earlier))
         gone = set(drawn.below()) - set(self.pruning.after(self.counts[stop]).below())
         for step in self.steps(stop):
             if isinstance(step, Estimate) and step.is_raised:

@@ -1,5 +1,6 @@
 """What a node looks like inside, as Graphviz's HTML-like labels."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,42 +10,62 @@ from treeviz.engine.tree import Node, Tree
 from treeviz.explain.distribution import Histogram
 from treeviz.render import palette, words
 from treeviz.render.document import width_of
-from treeviz.render.escape import for_graphviz
+from treeviz.render.escape import for_graphviz, printable
 from treeviz.wording import amount, shorten
 
 LARGE, MEDIUM, SMALL = 16, 14, 12
 BINS = 14
 MOST_DOTS = 30
-DOTS_A_LINE = 9
+DOTS_A_LINE = 10
 BAR_WIDTH = 96
 HISTOGRAM_HEIGHT = 36
-LONGEST_LABEL = 24
+LINE_COLUMNS = 15
 MOST_CATEGORY_BARS = 5
 MOST_LEGEND_ENTRIES = 12
 _SHORT_MEASURES = {"entropy": "H", "gini": "Gini", "misclassification": "error"}
 
 
-def table(rows: list[str], spacing: int = 0) -> str:
+def table(rows: list[str], spacing: int = 0, options: str = "") -> str:
     body = "".join(f"<TR>{row}</TR>" for row in rows)
-    return f'<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="{spacing}">{body}</TABLE>'
+    return f'<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="{spacing}" {options}>{body}</TABLE>'
+
+
+def _font(markup: str, size: int, colour: str) -> str:
+    return f'<FONT POINT-SIZE="{size}" COLOR="{colour}">{markup}</FONT>'
 
 
 def text(content: str, size: int = SMALL, colour: str = palette.INK, bold: bool = False, align: str = "CENTER") -> str:
     """A server without Chinese fonts measures such text too narrow, so the cell is given room for it."""
     inner = f"<B>{for_graphviz(content)}</B>" if bold else for_graphviz(content)
     room = width_of(content) * size // 2 if width_of(content) > len(content) else 0
-    return f'<TD WIDTH="{room}" ALIGN="{align}"><FONT POINT-SIZE="{size}" COLOR="{colour}">{inner}</FONT></TD>'
+    return f'<TD WIDTH="{room}" ALIGN="{align}">{_font(inner, size, colour)}</TD>'
 
 
-def _patch(width: float, height: float, colour: str = "") -> str:
-    fill = f' BGCOLOR="{colour}"' if colour else ""
-    return f'<TD FIXEDSIZE="TRUE" WIDTH="{round(width)}" HEIGHT="{round(height)}"{fill}></TD>'
+def _size(width: float, height: float) -> str:
+    return f'FIXEDSIZE="TRUE" WIDTH="{round(width)}" HEIGHT="{round(height)}"'
 
 
-def _fixed(rows: list[str], width: int, height: int, cell: str = "") -> str:
+def _patch(width: float, height: float, colour: str) -> str:
+    return f'<TD {_size(width, height)} BGCOLOR="{colour}"></TD>'
+
+
+def _fixed(rows: list[str], width: int, height: int, placing: str = "") -> str:
     """A table that its cell does not stretch."""
-    sized = table(rows).replace("<TABLE", f'<TABLE FIXEDSIZE="TRUE" WIDTH="{width}" HEIGHT="{height}"', 1)
-    return f"<TD{cell}>{sized}</TD>"
+    return f"<TD>{table(rows, options=f'{_size(width, height)} {placing}')}</TD>"
+
+
+def wrapped(content: str, most_lines: int = 2) -> list[str]:
+    """Short lines keep the tree narrow. They break after a space or an underscore where they can."""
+    if width_of(content) <= LINE_COLUMNS + 4:
+        return [content]
+    lines = [""]
+    for word in re.findall(r"[^ _]*[ _]?", printable(content[:200])):
+        for piece in [word] if width_of(word) <= LINE_COLUMNS + 4 else word:
+            if lines[-1] and width_of(lines[-1] + piece.rstrip()) > LINE_COLUMNS:
+                lines.append("")
+            lines[-1] += piece
+    kept = [line.strip() for line in lines[:most_lines]]
+    return [*kept[:-1], kept[-1] + "…" * (len(lines) > most_lines)]
 
 
 def _lengths(parts: np.ndarray, length: float) -> list[int]:
@@ -52,10 +73,10 @@ def _lengths(parts: np.ndarray, length: float) -> list[int]:
     return np.diff(np.rint(np.cumsum(parts) / (parts.sum() or 1) * length), prepend=0).astype(int).tolist()
 
 
-def _bar(parts: np.ndarray, colours: list[str], width: float, height: int = 7, cell: str = "") -> str:
+def _bar(parts: np.ndarray, colours: list[str], width: float, height: int = 7, placing: str = "") -> str:
     lengths = _lengths(parts, max(1, round(width)))
     patches = [_patch(length, height, colour) for length, colour in zip(lengths, colours, strict=True) if length]
-    return _fixed(["".join(patches)], sum(lengths), height, cell) if patches else "<TD></TD>"
+    return _fixed(["".join(patches)], sum(lengths), height, placing) if patches else "<TD></TD>"
 
 
 @dataclass(frozen=True)
@@ -104,8 +125,9 @@ class Cards:
             return _bar(node.counts, self._class_colours, BAR_WIDTH * size)
         classes = np.repeat(np.arange(len(node.answer)), node.counts.round().astype(int))
         lines = np.array_split(classes, -(-len(classes) // DOTS_A_LINE))
-        dots = ["".join(text(palette.glyph(k), SMALL, self._class_colours[k]) for k in line.tolist()) for line in lines]
-        return f"<TD>{table(dots)}</TD>".replace("<TD><TABLE", '<TD><TABLE ALIGN="CENTER"', 1)
+        marks = [_font(palette.glyph(k), SMALL + 1, colour) for k, colour in enumerate(self._class_colours)]
+        dots = ["<TD>" + "".join(marks[k] for k in line.tolist()) + "</TD>" for line in lines]
+        return f"<TD>{table(dots)}</TD>"
 
     def _bin_colours(self, found: Histogram, position: int) -> list[str]:
         is_regression = self.tree.schema.is_regression
@@ -118,9 +140,7 @@ class Cards:
             stack = [
                 _patch(7, h, colour) for h, colour in zip(heights, self._bin_colours(found, position), strict=True) if h
             ]
-            columns.append(
-                _fixed(stack[::-1] or [_patch(7, 1, palette.LINE)], 7, sum(heights) or 1, ' VALIGN="BOTTOM"')
-            )
+            columns.append(_fixed(stack[::-1] or [_patch(7, 1, palette.LINE)], 7, sum(heights) or 1, 'VALIGN="BOTTOM"'))
         columns.insert(found.bins_below, _patch(2, HISTOGRAM_HEIGHT + 4, palette.INK))
         return f"<TD>{table([''.join(columns)], spacing=1)}</TD>"
 
@@ -128,9 +148,7 @@ class Cards:
         sizes, show = found.weights.sum(axis=1), self.tree.schema.features[feature].show
         rows = [
             text(shorten(show(found.codes[k]), 12) + " ", SMALL, palette.FAINT_INK, align="RIGHT")
-            + _bar(found.weights[k], self._bin_colours(found, k), 60 * sizes[k] / sizes.max(), 9).replace(
-                "<TABLE", '<TABLE ALIGN="LEFT"', 1
-            )
+            + _bar(found.weights[k], self._bin_colours(found, k), 60 * sizes[k] / sizes.max(), 9, 'ALIGN="LEFT"')
             for k in sorted(np.argsort(-sizes, kind="stable")[:MOST_CATEGORY_BARS].tolist())
         ]
         return f"<TD>{table(rows)}</TD>" if rows else "<TD></TD>"
@@ -141,7 +159,7 @@ class Cards:
         if not node.rows:
             return "no rows"
         if tree.schema.is_regression:
-            return f"{rows} · {words.prediction(tree, index)}" if node.children else rows
+            return f"{rows} · mean {words.prediction(tree, index)}" if node.children else rows
         if node.children:
             return f"{rows} · {_SHORT_MEASURES[tree.recipe.criterion]} {tree.impurity(index):.3f}"
         return f"{amount(node.counts[node.majority], 1)} of {amount(node.weight, 1)}" if node.errors > 1e-9 else rows
@@ -149,13 +167,14 @@ class Cards:
     def label(self, index: int) -> str:
         tree, node = self.tree, self.tree.nodes[index]
         if node.split:
-            title = text(shorten(tree.schema.features[node.split.feature].name, LONGEST_LABEL) + "?", LARGE, bold=True)
+            *first, last = wrapped(tree.schema.features[node.split.feature].name)
+            title = [text(line, LARGE, bold=True) for line in (*first, f"{last}?")]
         else:
-            title = text(shorten(words.prediction(tree, index), LONGEST_LABEL), MEDIUM, bold=True)
+            title = [text(line, MEDIUM, bold=True) for line in wrapped(words.prediction(tree, index))]
         middle = [self._mix(node)] if node.rows else []
         if node.split and (found := self.histograms.get(index)):
             middle = [self._histogram(found) if len(found.edges) else self._category_bars(found, node.split.feature)]
-        return table([title, *middle, text(self._summary(index), SMALL, palette.FAINT_INK)], spacing=1)
+        return table([*title, *middle, text(self._summary(index), SMALL, palette.FAINT_INK)], spacing=1)
 
     def legend(self) -> list[tuple[str, str, str]]:
         """A glyph, its colour and its meaning."""

@@ -4,7 +4,6 @@ import re
 import threading
 from dataclasses import dataclass
 from functools import cached_property
-from textwrap import wrap
 
 import graphviz
 
@@ -13,12 +12,15 @@ from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.distribution import histograms
 from treeviz.render import palette, words
-from treeviz.render.cards import BINS, LONGEST_LABEL, SMALL, Cards, table, text
+from treeviz.render.cards import BINS, SMALL, Cards, table, text, wrapped
+from treeviz.render.document import width_of
 from treeviz.render.escape import for_html
 from treeviz.render.folding import Shown, hidden_below
 from treeviz.wording import counted, shorten
 
 FONT = "Helvetica,Arial,sans-serif"
+ANSWER_SIZE = 13
+LONGEST_LABEL = 24
 LARGEST_PNG = 8_000  # pixels a side
 _GRAPHVIZ = threading.Lock()  # it keeps global state
 
@@ -38,6 +40,16 @@ class Picture:
     def cards(self) -> Cards:
         return Cards(self.tree, histograms(self.details, self.tree, self.shown, BINS) if self.details else {})
 
+    @cached_property
+    def _answers(self) -> dict[int, list[str]]:
+        """The lines on the edge into each node."""
+        return {
+            child: wrapped(words.branch(self.tree.schema, node.split, position), most_lines=3)
+            for node in (self.tree.nodes[index] for index in self.shown)
+            for position, child in enumerate(node.children)
+            if node.split and child in self.shown
+        }
+
     def _add_node(self, graph: graphviz.Digraph, index: int) -> None:
         node = self.tree.nodes[index]
         if node.children:
@@ -45,17 +57,19 @@ class Picture:
         else:
             colour, style = self.cards.colour(node), "rounded,filled" if node.rows else "rounded,dashed"
             look = {"class": "leaf", "style": style, "fillcolor": colour + "30", "color": colour, "penwidth": "1.6"}
-        graph.node(f"n{index}", f"<{self.cards.label(index)}>", id=f"n{index}", **look)
+        # Graphviz leaves no room for the answer above a node, so the node is made as wide as it.
+        inches = max(map(width_of, self._answers.get(index, [""]))) * ANSWER_SIZE * 0.54 / 72
+        graph.node(f"n{index}", f"<{self.cards.label(index)}>", id=f"n{index}", width=f"{max(0.6, inches):.2f}", **look)
 
     def _add_branches(self, graph: graphviz.Digraph, index: int) -> None:
-        tree, node = self.tree, self.tree.nodes[index]
-        for position, child in enumerate(node.children):
-            if node.split and child in self.shown:
-                answer = shorten(words.branch(tree.schema, node.split, position), 2 * LONGEST_LABEL)
-                lines = wrap(answer, LONGEST_LABEL * 3 // 4, break_on_hyphens=False) or [" "]
-                label = table([text(f" {line} ", SMALL + 1) for line in lines])
-                width = 1 + 6 * tree.nodes[child].weight / tree.nodes[0].weight
-                graph.edge(f"n{index}", f"n{child}", f"<{label}>", id=f"e{child}", penwidth=f"{width:.2f}")
+        tree = self.tree
+        for child in self.shown[index]:
+            # At the head, since a label in the middle lies between two edges and could belong to either.
+            lines = self._answers[child]
+            label = table([text(line, ANSWER_SIZE) for line in lines], options=f'BGCOLOR="{palette.PAPER}"')
+            placing = {"headlabel": f"<{label}>", "labeldistance": f"{0.45 + 0.7 * len(lines):.2f}"}
+            width = 1 + 6 * tree.nodes[child].weight / tree.nodes[0].weight
+            graph.edge(f"n{index}", f"n{child}:n", id=f"e{child}", penwidth=f"{width:.2f}", **placing)
         if hidden := hidden_below(tree, self.shown, index):
             label = table([text(f"+ {counted(hidden, 'node')}", SMALL, palette.FAINT_INK)])
             graph.node(f"s{index}", f"<{label}>", id=f"s{index}", style="rounded,dashed", **{"class": "stub"})
@@ -64,11 +78,14 @@ class Picture:
     @cached_property
     def dot(self) -> str:
         graph = graphviz.Digraph("tree")
-        graph.attr(ordering="out", nodesep="0.14", ranksep="0.16", pad="0.08", fontname=FONT, bgcolor=palette.PAPER)
+        room = 0.3 + 0.2 * max(map(len, self._answers.values()), default=1)
         graph.attr(
-            "node", shape="box", margin="0.07,0.03", width="0.5", height="0.3", fontname=FONT, color=palette.LINE
+            ordering="out", nodesep="0.14", ranksep=f"{room:.1f}", pad="0.08", fontname=FONT, bgcolor=palette.PAPER
         )
-        graph.attr("edge", arrowhead="none", color=palette.LINE, fontname=FONT)
+        graph.attr(
+            "node", shape="box", margin="0.08,0.03", width="0.5", height="0.3", fontname=FONT, color=palette.LINE
+        )
+        graph.attr("edge", dir="none", labelangle="0", color=palette.LINE, fontname=FONT)
         if self.has_legend:
             entries = [text(g, colour=c) + text(shorten(m, LONGEST_LABEL) + " ") for g, c, m in self.cards.legend()]
             title = text(shorten(self.tree.schema.target.name, LONGEST_LABEL) + ":", bold=True)

@@ -43,12 +43,12 @@ def name_of(recipe: Recipe) -> str:
 
 
 def number(value: float) -> str:
-    """Three decimals, or four digits where three decimals would say too little or too much."""
+    """Three decimals, unless they would say too little or too much."""
     if math.isnan(value):
         return "–"
     if value and not 0.0005 <= abs(value) < 1e13:
         return f"{value:.3e}"
-    return f"{value + 0.0:,.3f}".replace("-", "−")
+    return f"{value + 0.0:,.{3 if abs(value) < 1e5 else 0}f}".replace("-", "−")
 
 
 def quantity(value: float, spread: float = 0.0) -> str:
@@ -103,13 +103,15 @@ def target_value(tree: Tree, value: float) -> str:
 
 def rows(tree: Tree, index: int) -> str:
     """Rows are counted by weight, so parts of rows add up. Under class weights that sum is no count."""
-    weight = round(tree.nodes[index].weight, 2) or tree.nodes[index].weight
+    weight = tree.nodes[index].weight
+    weight = round(weight, 2 if weight < 10 else 1) or weight
     return f"weight {amount(weight)}" if tree.recipe.class_weight else counted(weight, "row")
 
 
 def class_counts(tree: Tree, index: int, most: int = 8) -> str:
     counts = zip(tree.schema.classes, tree.nodes[index].counts.tolist(), strict=True)
-    return listed((f"{label}: {amount(count)}" for label, count in counts if count), most)
+    named = [f"{shorten(str(label))}: {amount(count)}" for label, count in counts if count]
+    return ", ".join(named[:most] + ["…"] * (len(named) > most))
 
 
 def answer(feature: Feature, condition: Condition, most: int = 4) -> str:

@@ -1,6 +1,7 @@
 """The tree on screen: clickable, zoomable and folding."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
@@ -19,7 +20,7 @@ from treeviz.ui.state import session
 from treeviz.ui.study import current
 
 MOST_NODES = 200  # Graphviz stops every other visitor's script while it lays out
-_BUDGETS = (35, 27, 21, 17, 13, 9, 7)
+_BUDGETS = (35, 27, 21, 17, 13, 11, 9, 7, 5, 3)
 _SOURCES = {
     kind: (files("treeviz.ui") / "assets" / f"canvas.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
 }
@@ -33,12 +34,12 @@ class Marks:
     lit: Collection[int] = ()
     parting: Collection[int] = ()
     muted: Collection[int] = ()
-    gone: Collection[int] = ()
+    gone: AbstractSet[int] = frozenset()
     pending: Collection[int] = ()  # shown without their question
     hidden: Collection[int] = ()
     focus: int = 0  # to keep in view, if none is selected
 
-    def by_id(self, shown: Collection[int]) -> dict[str, list[str]]:
+    def by_id(self, tree: Tree, shown: Collection[int]) -> dict[str, list[str]]:
         """A node's id starts with n, that of the edge into it with e, and those of its stub with s and t."""
 
         def ids(nodes: Iterable[int], kinds: str) -> list[str]:
@@ -49,7 +50,7 @@ class Marks:
             "lit": ids(self.lit, "ne"),
             "parting": ids(self.parting, "n"),
             "muted": ids(self.muted, "ne"),
-            "gone": ids(self.gone, "nest"),
+            "gone": ids(self.gone, "ne") + ids((k for k in shown if set(tree.nodes[k].children) <= self.gone), "st"),
             "pending": ids(self.pending, "n"),
             "hidden": ids(self.hidden, "nest") + ids(self.pending, "st"),
         }
@@ -108,7 +109,7 @@ def show(
     details: Training | None = None,
     keep: Iterable[int] = (),
     width: int = 620,
-    height: int = 560,
+    height: int = 590,
     memory: Memory | None = None,
 ) -> Picture:
     """`width` is the room expected on a projector. The result is the picture as drawn, with its legend."""
@@ -141,7 +142,7 @@ def show(
         "svg": svg,
         "scene": hash(tree.schema),
         "height": height,
-        "marks": marks.by_id(picture.shown),
+        "marks": marks.by_id(tree, picture.shown),
         "focus": focus,
         "legend": [("", "", printable(f"{tree.schema.target.name}:")), *picture.cards.legend()],
         "selectable": on_select is not None,

@@ -19,7 +19,7 @@ from treeviz.ui.panels import lessons, reading
 
 ASSETS = files("treeviz.ui") / "assets"
 ICON = (ASSETS / "icon.svg").read_text(encoding="utf-8")
-_STYLE = f"<style>{document.STYLE}{(ASSETS / 'page.css').read_text(encoding='utf-8')}</style>"
+_STYLE = document.STYLE + (ASSETS / "page.css").read_text(encoding="utf-8")
 
 
 def _warm_up() -> None:
@@ -40,8 +40,8 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 @contextmanager
-def around(pages: Mapping[str, Any]) -> Iterator[None]:
-    st.html(_STYLE)
+def around(pages: Mapping[str, Any], title: str) -> Iterator[None]:
+    st.html(f'<style>{_STYLE} :root {{ --page-name: "· {title}"; }}</style>')
     st.session_state.pages = pages
     state.read_address()
     study.settle()

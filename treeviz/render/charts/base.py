@@ -24,12 +24,8 @@ def label(text: object, most: int = 24) -> str:
 
 
 def axis(title: str = "", **options: Any) -> Spec:
-    return {
-        "title": {"text": title, "standoff": 6},
-        "automargin": True,
-        "fixedrange": True,
-        "zeroline": False,
-    } | options
+    fonts = {"title": {"text": title, "standoff": 12, "font": {"size": 14}}, "tickfont": {"size": 13}}
+    return fonts | {"automargin": True, "fixedrange": True, "zeroline": False} | options
 
 
 def named_axis(names: Sequence[object], title: str = "", **options: Any) -> Spec:
@@ -69,8 +65,9 @@ def figure(traces: Sequence[Spec], height: int, **layout: Any) -> Figure:
     usual = {
         "height": height,
         "margin": {"l": 4, "r": 8, "t": 8, "b": 4},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "traceorder": "normal"},
-        "font": {"size": 13},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "font": {"size": 13}},
+        "font": {"size": 14},
+        "legend_traceorder": "normal",
         "dragmode": False,
     }
     return Figure(list(traces), usual | layout)
@@ -88,7 +85,7 @@ def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: str, room: 
     title += f", first {count} of {len(names):,}" * (count < len(names))
     return figure(
         traces,
-        58 + pitch * count + 26 * (len(series) > 1),
+        64 + pitch * count + 26 * (len(series) > 1),
         xaxis=axis(title, range=[0, longest * room], **x),
         yaxis=named_axis(names[:count], range=[count - 0.5, -0.5]),
         bargap=0.25,

@@ -25,6 +25,7 @@ from treeviz.render.charts.base import (
 )
 
 _UNSEEN = "#0e9aa7"
+MOST_IMPORTANT = 10
 _PATTERNS = ("", "/", ".")
 
 
@@ -125,9 +126,9 @@ def predicted_against_actual(results: Results) -> Figure:
 
 
 def importances(schema: Schema, series: Mapping[str, tuple[Floats, str]]) -> Figure:
-    """Each series has its shares and its colour. Features that no series uses are left out."""
+    """Each series has its shares and its colour. Only the most important features are shown."""
     total = np.sum([shares for shares, _ in series.values()], axis=0)
-    order = np.argsort(-total, kind="stable")[: max(1, np.count_nonzero(total))]
+    order = np.argsort(-total, kind="stable")[: min(MOST_IMPORTANT, max(1, np.count_nonzero(total)))]
     bars = [
         {
             "x": shares[order],
@@ -138,7 +139,10 @@ def importances(schema: Schema, series: Mapping[str, tuple[Floats, str]]) -> Fig
         for (name, (shares, colour)), pattern in zip(series.items(), _PATTERNS, strict=False)
     ]
     return ranked_bars(
-        [schema.names[k] for k in order], bars, "Importance: share of the impurity removed", tickformat=".0%"
+        [schema.names[k] for k in order],
+        bars,
+        "Share of the impurity removed" + f" (top {len(order)})" * bool(len(order) < np.count_nonzero(total)),
+        tickformat=".0%",
     )
 
 

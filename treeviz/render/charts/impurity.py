@@ -37,7 +37,7 @@ def curves_at(
         for place, (measure, value) in enumerate(zip(measures, values, strict=True))
         if words.number(value) not in map(words.number, values[:place])
     ]
-    peak = max(float(curves.of_share(measure, 0.5)) for measure in measures)
+    peak = max(curves.of_share(measure, _SHARES).max() for measure in measures)
     return figure(
         [*(_curve(curves, measure) for measure in measures), *points],
         height,

@@ -1,7 +1,7 @@
 // Shows Graphviz's SVG, and pans, zooms and marks it. Which nodes are drawn and marked is decided on the server.
 
 const READABLE = 1; // the scale at which the smallest text is 12 px
-const LARGEST_AT_FIRST = 1.45;
+const LARGEST_AT_FIRST = 1.7;
 const MARGIN = 16;
 const canvases = new WeakMap();
 
@@ -81,7 +81,7 @@ class Canvas {
     for (const node of this.svg.querySelectorAll(".node.parting")) {
       const { x, y } = node.getBBox();
       const badge = Object.assign(document.createElementNS(this.svg.namespaceURI, "text"), { textContent: "≠" });
-      for (const [name, value] of Object.entries({ x: x - 15, y: y + 14, class: "badge" })) badge.setAttribute(name, value);
+      for (const [name, value] of Object.entries({ x: x + 2, y: y - 4, class: "badge" })) badge.setAttribute(name, value);
       node.append(badge);
     }
     const entry = this.node(this.data.focus) ?? this.node(0);

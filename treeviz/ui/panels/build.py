@@ -147,7 +147,7 @@ def _leaf(bench: Workbench, working: Working) -> None:
     better = "lower" if working.scale.is_remainder else "higher"
     widgets.show(
         Paragraph(
-            f"{words.question(schema, split)} has {score} ({better} is better).",
+            f"{words.question(schema, split)} scores {score} ({better} is better).",
             "notice",
         )
     )

@@ -109,37 +109,29 @@ def _rival_controls(match: Contest, position: int) -> None:
 
     letter = texts.LETTERS[position + 1]
     names = {key: f"{letter}: {title}" for key, title in _options(match.study).items()}
-    first, second = st.columns([5, 3], gap="xsmall")
-    with first:
-        pick(
-            f"Criterion of {letter}",
-            names,
-            label_visibility="collapsed",
-            **held(f"rival.{letter}", name, partial(change, depth=depth)),
-        )
-    with second:
-        pick(
-            f"Depth of {letter}",
-            _DEPTHS,
-            label_visibility="collapsed",
-            **held(f"rival.{letter}.depth", depth, partial(change, name)),
-        )
+    criterion = held(f"rival.{letter}", name, partial(change, depth=depth))
+    pick(f"Criterion of {letter}", names, label_visibility="collapsed", **criterion)
+    limit = held(f"rival.{letter}.depth", depth, partial(change, name))
+    pick(f"Depth of {letter}", _DEPTHS, label_visibility="collapsed", width=125, **limit)
 
 
 def pictures(match: Contest) -> None:
     count = len(match.grown)
     for position, (grown, column) in enumerate(zip(match.grown, st.columns(count, gap="xsmall"), strict=True)):
+        top = column.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
+        parting = [place[position] for place in match.found.partings]
+        marks = canvas.Marks(
+            parting=parting, muted=[place[position] for place in match.found.shared if parting], focus=[*parting, 0][0]
+        )
+        key = f"tree-{texts.LETTERS[position]}"
         with column:
+            picture = canvas.show(key, grown.tree, marks, width=1030 // count, height=410)
+        with top:
             if position:
                 _rival_controls(match, position - 1)
             else:
-                with st.container(height=38, border=False, vertical_alignment="center"):
-                    widgets.show(Paragraph(f"{match.names[0]}, as in the sidebar"))
-            parting = [place[position] for place in match.found.partings]
-            marks = canvas.Marks(parting=parting, muted=[place[position] for place in match.found.shared if parting])
-            key = f"tree-{texts.LETTERS[position]}"
-            picture = canvas.show(key, grown.tree, marks, keep=parting[:1], width=1040 // count, height=420)
-            downloads.menu(key, picture, match.study, grown)
+                widgets.show(Paragraph(match.names[0]))
+            downloads.menu(key, picture, match.study, grown, is_small=True)
 
 
 def reasons(match: Contest) -> None:

@@ -42,7 +42,7 @@ def curves(study: Study) -> None:
     picture, controls = st.columns([3, 2], gap="medium")
     with picture, st.container(horizontal=True, vertical_alignment="bottom"):
         base = st.segmented_control("Logarithm base", list(UNITS), default="2", required=True, key="base")
-        measures = Curves(base or "2", st.toggle("Scale entropy to Gini's peak", key="scaled"))
+        measures = Curves(base or "2", st.toggle("Scale entropy to Gini's peak", key="scaled"), mix[1:])
     with controls:
         _mix_controls(mix)
         if not sum(mix):
@@ -56,8 +56,9 @@ def curves(study: Study) -> None:
                 "Shade by", MEASURES, default="entropy", required=True, format_func=names.__getitem__
             )
             widgets.chart(impurity.triangle, measures, measure, mix)
-        title = "Share of A, p" + " (the curves count the other classes as one)" * (len(mix) > 2)
-        widgets.chart(impurity.curves_at, measures, mix[0] / sum(mix), title, MEASURES, 460)
+    with controls if len(mix) == 3 else picture:
+        title = "Share of A, p" + " (the others keep their ratio)" * (len(mix) > 2)
+        widgets.chart(impurity.curves_at, measures, mix[0] / sum(mix), title, MEASURES, 280 if len(mix) == 3 else 500)
 
 
 def chord() -> None:

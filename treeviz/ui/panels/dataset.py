@@ -57,7 +57,7 @@ def roles(study: Study) -> None:
         in_use = held(
             "features", schema.names, lambda kept: state.update(ignore=tuple(n for n in others if n not in kept))
         )
-        st.multiselect("Columns in use", others, **in_use)
+        st.multiselect("Columns in use", others, wrap=True, **in_use)
         _treatment(study)
     with summary, st.container(height=540, border=False):
         widgets.show(study.memory.recall(column_grid, study.loaded))

@@ -45,9 +45,14 @@ def _parts(study: Study) -> None:
             widgets.download(widgets.label(f"{name}.txt"), partial(row_list, table), f"{name}.txt", "text/plain")
 
 
-def menu(key: str, picture: Picture, study: Study | None = None, grown: Grown | None = None) -> None:
+def menu(
+    key: str, picture: Picture, study: Study | None = None, grown: Grown | None = None, is_small: bool = False
+) -> None:
     """With the study and its rows, the handout and the code are offered too."""
-    popover = st.popover("Download", icon=":material/download:", key=f"{key}.downloads", on_change="rerun")
+    title, icon = (":material/download:", None) if is_small else ("Download", ":material/download:")
+    popover = st.popover(
+        title, icon=icon, help="Download" if is_small else None, key=f"{key}.downloads", on_change="rerun"
+    )
     if not popover.open:
         return
     with popover, st.container(width=520):

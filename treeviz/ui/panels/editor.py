@@ -47,8 +47,8 @@ def _reset() -> None:
 
 def _grid(study: Study) -> None:
     scraps, source = session().scraps, (study.view.data, study.view.labels, study.upload)
-    key, base, made_for = scraps.get("editor", ("", None, None))
-    if key not in st.session_state or made_for != source:
+    key, base, made_for = scraps.get("editor", (None, None, None))
+    if made_for != source or key not in st.session_state:
         base = _as_text(study.state.edit.cells if study.state.edit else study.loaded.frame)
         key = f"editor.{id(base)}"
         scraps["editor"] = key, base, source
@@ -58,6 +58,7 @@ def _grid(study: Study) -> None:
         on_change=partial(_apply, study, base, key),
         num_rows="dynamic",
         height=500,
+        row_height=28,
         hide_index=False,
         placeholder="",
     )
@@ -68,7 +69,7 @@ def edit(study: Study) -> None:
     if not study.state.edit and (rows > MOST_ROWS or columns > MOST_COLUMNS):
         widgets.aside(f"Tables of up to {MOST_ROWS} rows and {MOST_COLUMNS} columns can be edited. This one is larger.")
         return
-    cells, result = st.columns(2, gap="medium")
+    cells, result = st.columns([4, 3], gap="small")
     with cells:
         _grid(study)
         with st.container(horizontal=True):
@@ -83,7 +84,7 @@ def edit(study: Study) -> None:
         else:
             widgets.aside("Double-click a cell to change it. Add a row at the bottom, or select rows and press Delete.")
         downloads.footer(
-            "edited-tree", study, study.grown, canvas.show("edited-tree", study.tree, marks, width=500, height=450)
+            "edited-tree", study, study.grown, canvas.show("edited-tree", study.tree, marks, width=440, height=450)
         )
 
 

@@ -11,7 +11,7 @@ from treeviz.explain.working import Working
 from treeviz.render import working as texts
 from treeviz.render.charts import impurity
 from treeviz.render.charts import node as charts
-from treeviz.render.document import Paragraph
+from treeviz.render.document import Heading, Paragraph
 from treeviz.ui import widgets
 from treeviz.ui.state import Grown
 from treeviz.ui.study import Study
@@ -38,16 +38,14 @@ def calculation(working: Working, split: Split) -> None:
 
 
 def blackboard(working: Working) -> None:
-    widgets.show(Paragraph(texts.whereabouts(working.tree, working.index)), *texts.remarks(working))
-    if working.candidates:
-        with st.container(height=230 if len(working.candidates) > 8 else "content", border=False):
-            widgets.show(texts.candidate_table(working))
+    widgets.show(Paragraph(texts.whereabouts(working.tree, working.index)))
     if offered := working.offered:
         names = {feature: f"Work it out for {name}" for feature, name in widgets.feature_names(list(offered)).items()}
-        feature = widgets.pick(
-            "Feature to work out", names, label_visibility="collapsed", key=f"worked.{hash(tuple(names.items()))}"
-        )
-        calculation(working, offered[feature])
+        key = f"worked.{hash(tuple(names.items()))}"
+        calculation(working, offered[widgets.pick("Feature to work out", names, label_visibility="collapsed", key=key)])
+    if working.candidates:
+        widgets.show(Heading("Every candidate"), texts.candidate_table(working))
+    widgets.show(*texts.remarks(working))
 
 
 def rows(study: Study, working: Working) -> None:

@@ -72,7 +72,9 @@ def typed_row(of: Subject) -> Journey | None:
             f"Start from a row (1 to {len(frame):,})", 1, len(frame), **widgets.per_table("row", len(frame))
         )
         start = frame.iloc[[number - 1]].astype(object).iloc[0]
-        widgets.aside(f"Its {tree.schema.target.name} is {start[tree.schema.target.name]}. Change or clear any value.")
+        widgets.aside(
+            f"In the table, {tree.schema.target.name} is {start[tree.schema.target.name]}. Change or clear any value."
+        )
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
     cells, columns = {}, st.columns(2 if len(features) < 5 else 3, gap="xsmall")
     for place, feature in enumerate(features):

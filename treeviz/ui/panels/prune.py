@@ -168,7 +168,8 @@ def walk_through(study: Study) -> str:
     with picture:
         drawn, gone = study.memory.recall(Walk.scene, walk, at.stop)
         node = next((step.node for step in walk.steps(at.stop)), None)
-        canvas.show("pruned-tree", drawn, canvas.Marks(node, gone=gone), width=560, height=480)
+        below = () if node is None else drawn.nodes[node].children[:3]
+        canvas.show("pruned-tree", drawn, canvas.Marks(node, gone=gone), keep=below, width=560, height=500)
         widgets.aside(downloads.figures(pruned, result.tree))
         with st.container(horizontal=True):
             widgets.stepper("prune", at.stop, walk.last, at.go_to)
