@@ -15,7 +15,7 @@ from treeviz.data.dataset import Loaded, build
 from treeviz.data.encoding import Matcher, decoded
 from treeviz.data.options import Column, Reading, Roles
 from treeviz.data.samples import SAMPLES
-from treeviz.data.schema import Task
+from treeviz.data.schema import Schema, Task
 from treeviz.data.sources import File, Source, content_of, read_source
 from treeviz.engine import prediction
 from treeviz.engine import tree as engine
@@ -102,7 +102,7 @@ class Tree:
         self._tree, self._training, self._reading = tree, training, reading or Reading()
 
     def _answers(self, rows: Source | Dataset) -> tuple[Floats, pd.Index]:
-        matcher = _matcher(rows, self._reading)
+        matcher = _matcher(rows, self._tree.schema, self._reading)
         blend = prediction.answers(self._tree, matcher.features(self._tree.schema, self._tree.features_used))
         return blend, rows.index if isinstance(rows, pd.DataFrame) else matcher.raw.frame.index
 
@@ -121,7 +121,8 @@ class Tree:
 
     def score(self, frame: Source | Dataset) -> float:
         """Accuracy, or R² for regression, on the rows that have a target."""
-        table = _matcher(frame, self._reading).table(self._tree.schema, self._tree.features_used)
+        schema = self._tree.schema
+        table = _matcher(frame, schema, self._reading).table(schema, self._tree.features_used)
         return prediction.score(self._tree, table)
 
     def explain(self, node: int = 0, feature: str | None = None) -> Explanation:
@@ -196,8 +197,8 @@ def _write(path: Path, content: bytes) -> None:
         raise TreevizError(f"Cannot write {quoted(path)}: {error.strerror}. Choose another path.") from None
 
 
-def _matcher(rows: Source | Dataset, reading: Reading) -> Matcher:
-    reading = reading.for_another_file()
+def _matcher(rows: Source | Dataset, schema: Schema, reading: Reading) -> Matcher:
+    reading = reading.for_another_file(schema.columns)
     return Matcher(read_source(rows.frame if isinstance(rows, Dataset) else rows, reading), reading)
 
 
@@ -247,6 +248,8 @@ def load(
     """
     markers = None if gaps is None else tuple(map(str, _several(gaps)))
     reading = Reading(encoding, separator, sheet, header, markers, decimal, day_first, merge_spellings)
+    if not isinstance(types, Mapping | None):
+        raise TreevizError('types must map columns to types, such as {"zip": "category"}.')
     kinds: dict[Column, str | int] = {**dict.fromkeys(_several(categorical), "category"), **(types or {})}
     roles = Roles(target, task, None if ignore is None else _several(ignore), kinds)
     if isinstance(source, str) and source in SAMPLES:
@@ -276,7 +279,7 @@ def grow(
     loaded = _unwrapped(data)
     table = loaded.table if rows is None else loaded.table.take(_positions(rows, len(loaded.table)))
     training = Training(table, make_recipe(table.schema, algorithm, **settings))
-    checks = None if validation is None else _matcher(validation, loaded.reading).table(table.schema)
+    checks = None if validation is None else _matcher(validation, table.schema, loaded.reading).table(table.schema)
     return Tree(fit(training, checks), training, loaded.reading)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
-from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils import assert_all_finite, check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
@@ -70,6 +70,7 @@ class _Model(BaseEstimator):
         frame, labels = self._frame(X, reset=True), column_or_1d(y, warn=True)
         check_consistent_length(frame, labels)
         if is_classifier(self):
+            assert_all_finite(labels, input_name="y")
             check_classification_targets(labels)
             self.classes_ = np.unique(labels)
         target, values = _target(y, self.classes_ if is_classifier(self) else None)

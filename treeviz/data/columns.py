@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
-from treeviz.data.dates import looks_like_date, read_dates
+from treeviz.data.dates import guess_day_first, looks_like_date, read_dates
 from treeviz.data.numerals import are_codes, guess_decimal, read_numbers
 from treeviz.data.options import Reading
 from treeviz.data.raw import Raw
-from treeviz.data.schema import EPOCH
+from treeviz.data.schema import EPOCH, Notation
 from treeviz.data.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, merge_spellings, without_gaps
 from treeviz.errors import TreevizError
 from treeviz.wording import counted, listed, quoted
@@ -48,56 +48,65 @@ class ColumnReader:
     reading: Reading
     notes: list[str] = field(default_factory=list)
     markers: dict[str, None] = field(default_factory=dict)  # the gap markers met, in order
-    day_first: dict[str, bool] = field(default_factory=dict)  # the order taken, or to try first, for each column
+    notations: dict[str, Notation] = field(default_factory=dict)  # of each column: as read, or to try first
     strays: dict[str, str] = field(default_factory=dict)  # a cell that kept each column from being numbers or dates
 
     @cached_property
-    def decimal(self) -> str:
+    def _first_cells(self) -> list[str]:
         cells = self.raw.frame.head(_SAMPLE).to_numpy(dtype=object).ravel().tolist()
-        return self.reading.decimal or guess_decimal(
-            [c.strip() for c in cells if isinstance(c, str)], self.raw.separator
-        )
+        return [cell.strip() for cell in cells if isinstance(cell, str)]
+
+    @cached_property
+    def _decimal(self) -> str | None:
+        return self.reading.decimal or guess_decimal(self._first_cells, self.raw.separator)
+
+    @cached_property
+    def _day_first(self) -> bool | None:
+        return guess_day_first(self._first_cells) if self.reading.day_first is None else self.reading.day_first
 
     def read(self, name: str, column: pd.Series, kind: str | None = None) -> pd.Series:
         """`kind` is "number", "date" or "category", or None to guess."""
-        column = self._plain(column)
-        if is_number(column) and self.reading.gaps:
-            marked = pd.to_numeric(pd.Series(self.reading.gaps), errors="coerce")
-            column = column.mask(column.isin(marked))
+        column = self.plain(column)
         if column.dtype.kind == "O":
             column = self._from_text(name, column, kind)
         elif kind == "date" and not is_date(column):
             column = self._from_text(name, column.astype("str").str.removesuffix(".0"), kind)
         elif kind == "number" and not is_number(column):
-            column = pd.Series(as_floats(column), index=column.index)
+            column = self._from_text(name, column.astype("str"), kind) if is_date(column) else column.astype("float64")
+        if is_number(column) and self.reading.gaps:
+            column = column.mask(column.isin(pd.to_numeric(pd.Series(self.reading.gaps), errors="coerce")))
         if is_number(column) and np.isinf(as_floats(column)).any():
             raise TreevizError(
                 f"The column {quoted(name)} holds an infinite value. Replace it, or leave the cell empty."
             )
         return column
 
-    def _plain(self, column: pd.Series) -> pd.Series:
+    @staticmethod
+    def plain(column: pd.Series) -> pd.Series:
         """As numbers, dates without a zone, booleans or text."""
         if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
             return column
-        if column.dtype == "category":
+        if column.dtype == "category" or isinstance(column.dtype, pd.SparseDtype):
             column = column.astype(object)
         if column.dtype == object:
             column = column.convert_dtypes()
         if is_date(column):
             column = pd.to_datetime(column)
-            return column.dt.tz_convert(None) if column.dt.tz else column
+            return column.dt.tz_localize(None)
         if column.dtype.kind == "m":
             return column.dt.total_seconds()
         if is_number(column):
             return _whole_if_possible(column.astype("float64"))
-        return column if column.dtype.kind == "b" else column.astype("str")
+        try:
+            return column if column.dtype.kind == "b" else column.astype("str")
+        except UnicodeError:
+            raise TreevizError(f"The column {quoted(column.name)} holds broken text. Decode it again.") from None
 
     def _without_gaps(self, cells: pd.Series, usual: tuple[str, ...]) -> tuple[pd.Series, list[str]]:
         return without_gaps(cells, usual if self.reading.gaps is None else self.reading.gaps)
 
     def _from_text(self, name: str, cells: pd.Series, kind: str | None) -> pd.Series:
-        cells, met = self._without_gaps(cells, GAP_MARKERS)
+        cells, met = self._without_gaps(cells, ("?",) if self.raw.is_exact else GAP_MARKERS)
         self.markers |= dict.fromkeys(met)
         if kind != "category":
             known, met = self._without_gaps(cells, NUMERIC_GAP_MARKERS)
@@ -107,22 +116,26 @@ class ColumnReader:
                 return ordered
         elif not self.raw.is_typed and cells.dropna().str.fullmatch(_PLAIN_NUMBER).all():
             return _whole_if_possible(read_numbers(cells, ".").values)
-        cells, notes = merge_spellings(name, cells, self.reading.merge_spellings)
+        merge = self.reading.merge_spellings
+        cells, notes = merge_spellings(name, cells, bool(merge) if self.raw.is_exact else merge)
         self.notes += notes
         return cells
 
     def _convert(self, name: str, cells: pd.Series, kind: str) -> tuple[pd.Series, str]:
         """The values, and a note if there is anything to say."""
+        # Where the table itself leaves it open, commas between semicolons are decimal.
+        has_comma = self.raw.separator == ";" and cells.head(_SAMPLE).str.contains(",").any()
+        usual = self.notations.get(name, Notation("," if has_comma else "."))
         if kind == "number":
-            numbers = read_numbers(cells, self.decimal, self.reading.decimal is not None)
-            note = numbers.remark and f"Read {quoted(name)} as numbers {numbers.remark}."
-            return _whole_if_possible(numbers.values), note
-        chosen = self.reading.day_first
-        dates = read_dates(cells, self.day_first.get(name, True) if chosen is None else chosen, chosen is not None)
-        self.day_first[name] = dates.day_first
-        order = "day" if dates.day_first else "month"
-        doubt = f" Day and month cannot be told apart, so the {order} is assumed to come first." * dates.is_assumed
-        return dates.values, f"Read {quoted(name)} as dates.{doubt}"
+            numbers = read_numbers(cells, self._decimal or usual.decimal, self.reading.decimal is not None)
+            self.notations[name] = Notation(numbers.decimal, numbers.unit)
+            return _whole_if_possible(
+                numbers.values
+            ), numbers.remark and f"Read {quoted(name)} as numbers {numbers.remark}."
+        day_first = usual.day_first if self._day_first is None else self._day_first
+        dates = read_dates(cells, day_first, self.reading.day_first is not None)
+        self.notations[name] = Notation(day_first=dates.day_first)
+        return dates.values, f"Read {quoted(name)} as dates.{dates.remark}"
 
     def _forced(self, name: str, cells: pd.Series, kind: str) -> pd.Series:
         values, note = self._convert(name, cells, kind)
@@ -137,7 +150,12 @@ class ColumnReader:
 
     def _guessed(self, name: str, cells: pd.Series) -> pd.Series | None:
         sample = cells.dropna().head(_SAMPLE)
-        if sample.str.contains(r"\p{Nd}").sum() <= len(sample) / 2 or are_codes(cells):
+        is_padded = self.raw.is_typed and sample.str.fullmatch("0[0-9]+").any()  # someone kept "007" as text
+        if (
+            sample.str.contains(r"\p{Nd}|(?i)^[-+]?(?:inf|infinity|∞)$").sum() <= len(sample) / 2
+            or are_codes(cells)
+            or is_padded
+        ):
             return None
         is_compact = _DATE_NAME.search(name) and sample.str.fullmatch(r"(?:19|20)\d\d[01]\d[0-3]\d").all()
         kind = "date" if is_compact or sum(map(looks_like_date, sample)) > len(sample) / 2 else "number"

@@ -1,6 +1,6 @@
 """A table with its columns typed and given their roles."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from treeviz.data.columns import ColumnReader, is_date, is_number
 from treeviz.data.encoding import as_bins, as_categories, as_ordered
 from treeviz.data.options import Column, Reading, Roles
 from treeviz.data.raw import Raw
-from treeviz.data.schema import Feature, Schema, Task
+from treeviz.data.schema import Feature, Notation, Schema, Task
 from treeviz.data.table import Table
 from treeviz.data.text import folded
 from treeviz.errors import TreevizError
@@ -33,7 +33,7 @@ class Loaded:
 
     @property
     def set_aside(self) -> list[str]:
-        in_use = {*self.schema.names, self.schema.target.name}
+        in_use = set(self.schema.columns)
         return [name for name in self.frame.columns if name not in in_use]
 
 
@@ -51,12 +51,15 @@ def _read_columns(reader: ColumnReader, types: dict[str, str | int], notes: list
     for name, cells in reader.raw.frame.items():
         kind = types.get(name)
         columns[name] = reader.read(name, cells, "number" if isinstance(kind, int) else kind)
-    if empty := [name for name, column in columns.items() if not pd.notna(column.array).any()]:
+    empty = [name for name, column in columns.items() if not pd.notna(column.array).any()]
+    if emptied := [name for name in empty if name in reader.strays]:
+        raise TreevizError(f"No cell of {quoted(emptied[0])} fits the type that was chosen for it. Choose another.")
+    if empty:
         notes.append(f"Left out empty columns: {listed(map(quoted, empty))}.")
     return pd.DataFrame({name: column for name, column in columns.items() if name not in empty}, copy=False)
 
 
-def _choose_target(frame: pd.DataFrame, wanted: str | None, notes: list[str]) -> str:
+def _choose_target(frame: pd.DataFrame, wanted: str | None, ignored: list[str], notes: list[str]) -> str:
     if wanted is not None and wanted not in frame:
         raise TreevizError(f"The target {quoted(wanted)} is empty. Fill it in, or choose another column.")
     if frame.shape[1] < 2:
@@ -66,8 +69,9 @@ def _choose_target(frame: pd.DataFrame, wanted: str | None, notes: list[str]) ->
         )
     if wanted is not None:
         return wanted
-    telling = guesses.telling_target(list(frame.columns))
-    target = telling or guesses.last_target(frame)
+    able = frame.drop(columns=ignored, errors="ignore") if set(frame.columns) - set(ignored) else frame
+    telling = guesses.telling_target(list(able.columns))
+    target = telling or guesses.last_target(able)
     notes.append(
         f"Took {quoted(target)} as the target, {'by its name' if telling else 'as the last column that can be one'}."
     )
@@ -88,17 +92,17 @@ def _choose_task(name: str, column: pd.Series, wanted: str | None, notes: list[s
     return task
 
 
-def _feature(reader: ColumnReader, name: str, column: pd.Series, kind: str | int | None) -> tuple[Feature, Floats]:
+def _feature(name: str, column: pd.Series, kind: str | int | None) -> tuple[Feature, Floats]:
     if isinstance(kind, int):
         return as_bins(name, column, kind)
     if kind == "category" or not (is_number(column) or is_date(column)):
         return as_categories(name, column)
-    return as_ordered(name, column, reader.day_first.get(name, True))
+    return as_ordered(name, column)
 
 
 def _identifiers(frame: pd.DataFrame, target: str, keep: set[str], notes: list[str]) -> list[str]:
-    others = [(position, name) for position, name in enumerate(frame.columns) if name != target]
-    found = [name for k, name in others if name not in keep and guesses.is_identifier(name, frame[name], k)]
+    others = [name for name in frame.columns if name != target]
+    found = [name for name in others if name not in keep and guesses.is_identifier(frame, name)]
     found = found[:-1] if len(found) == len(others) else found
     if found:
         notes.append(
@@ -119,11 +123,10 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
 
     reader, notes = ColumnReader(raw, reading), list[str]()
     frame = _read_columns(reader, types, notes)
-    target = _choose_target(frame, wanted, notes)
+    ignored = [_name_of(column, names) for column in roles.ignore or ()]
+    target = _choose_target(frame, wanted, ignored, notes)
     if roles.ignore is None:
         ignored = _identifiers(frame, target, set(reader.strays), notes)
-    else:
-        ignored = [_name_of(column, names) for column in roles.ignore]
 
     is_classes = types.get(target, "number") != "number" and roles.task is None
     task = _choose_task(target, frame[target].dropna(), "classification" if is_classes else roles.task, notes)
@@ -138,10 +141,10 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
         raise TreevizError("Every column but the target is set aside. Keep at least one feature.")
     x, features = np.empty((len(in_use), len(frame))), []
     for index, name in enumerate(in_use):
-        feature, x[index] = _feature(reader, name, frame[name], types.get(name))
-        features.append(feature)
+        feature, x[index] = _feature(name, frame[name], types.get(name))
+        features.append(replace(feature, notation=reader.notations.get(name, Notation())))
     bins = types.get(target) if isinstance(types.get(target), int) else "category"
-    outcome, y = _feature(reader, target, frame[target], bins if task == "classification" else None)
+    outcome, y = _feature(target, frame[target], bins if task == "classification" else None)
     if len(outcome.categories) > limits.CLASSES:
         stray = f" It would be numbers but for {quoted(reader.strays[target])}." if target in reader.strays else ""
         raise TreevizError(

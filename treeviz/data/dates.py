@@ -5,29 +5,50 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+_MONTH = r"(?i:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?i:uary|ruary|ch|il|[ey]|ust|t|tember|ober|ember)?"
 _DAY = (
-    r"\d{4}[-/.年] ?\d{1,2}[-/.月] ?\d{1,2}日?|\d{4}[-/年]\d{1,2}月?"
+    r"\d{4}[-/.年] ?\d{1,2}[-/.月] ?\d{1,2}[日号]?|\d{4}[-/年]\d{1,2}月?|\d{1,2}/\d{4}"
     r"|\d{1,2}[-/.]\d{1,2}[-/.]\d{4}|\d{1,2}/\d{1,2}/\d\d|\d\d[-.]\d\d[-.]\d\d"
-    r"|(?:\d{1,2}(?:st|nd|rd|th|\.)?[- /]?)?[A-Za-z]{3,9}\.?,?[- /]?(?:\d{1,2}(?:st|nd|rd|th)?,? )?\d{4}"
-    r"|\d{1,2}[- ][A-Za-z]{3}[- ]\d\d"
+    rf"|(?:\d{{1,2}}(?:st|nd|rd|th|\.)?[- /]?)?{_MONTH}\.?,?[- /]?(?:\d{{1,2}}(?:st|nd|rd|th)?,? )?\d{{4}}"
+    rf"|(?:\d{{1,2}}[- ])?{_MONTH}-\d\d|\d{{1,2}} {_MONTH} \d\d|\d{{4}}-{_MONTH}-\d{{1,2}}"
 )
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?"
-_SHAPE = re.compile(rf"^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?({_DAY})(?:(?:,? +|T)({_TIME}))?$")
-_CERTAIN = (
-    *("%Y-%m-%d", "%Y-%m", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y", "%d-%b-%y", "%d%b%Y", "%b-%Y", "%B-%Y"),
-)
+_TIME = r"(?:[上下]午 ?)?\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
+_WEEKDAY, _ZONE = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?", r"(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?"
+_SHAPE = re.compile(rf"^{_WEEKDAY}({_DAY})(?:(?:,? +|T|日|号)({_TIME}){_ZONE})?$")
+_CERTAIN = ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y-%b-%d", "%d-%b-%Y", "%b-%d-%Y", "%d-%b-%y", "%d%b%Y", "%b-%Y", "%b-%y")
 _BY_ORDER = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
+_TELLING = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
 
 
 @dataclass(frozen=True)
 class Dates:
     values: pd.Series  # NaT for a gap, and for a cell that is no date
     day_first: bool
-    is_assumed: bool  # day and month could be either way round
+    remark: str  # what had to be assumed
 
 
 def looks_like_date(cell: str) -> bool:
     return bool(_SHAPE.match(cell))
+
+
+def guess_day_first(cells: list[str]) -> bool | None:
+    """From any date in which one of the two numbers cannot be a month."""
+    pairs = (map(int, match.groups()) for match in map(_TELLING.match, cells) if match)
+    return next((first > 12 for first, second in pairs if (first > 12) != (second > 12)), None)
+
+
+def _days(spelled: pd.Series) -> pd.Series:
+    """With hyphens between the parts, and months of three letters."""
+    days = spelled.str.replace(_SHAPE.pattern, r"\1", regex=True).str.replace(r"(\d)(?:st|nd|rd|th)", r"\1", regex=True)
+    days = days.str.replace(r"([A-Za-z]{3})[A-Za-z]+", r"\1", regex=True)
+    return days.str.replace(r"[-/.,年月日号 ]+", "-", regex=True).str.rstrip("-")
+
+
+def _times(spelled: pd.Series) -> pd.Series:
+    """As on the clock: any zone is dropped."""
+    times = spelled.str.replace(_SHAPE.pattern, r"\2", regex=True).replace("", "0:00")
+    times = times.str.replace("上午 ?(.*)", r"\1 AM", regex=True).str.replace("下午 ?(.*)", r"\1 PM", regex=True)
+    return pd.to_datetime("2000-01-01 " + times, format="mixed", errors="coerce") - pd.Timestamp("2000-01-01")
 
 
 def read_dates(cells: pd.Series, day_first: bool = True, is_chosen: bool = False) -> Dates:
@@ -35,19 +56,32 @@ def read_dates(cells: pd.Series, day_first: bool = True, is_chosen: bool = False
     codes, uniques = pd.factorize(cells)
     spelled = pd.Series(uniques, dtype="str").str.replace(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", regex=True)
     spelled = spelled.where(spelled.str.match(_SHAPE.pattern))
-    days = spelled.str.replace(_SHAPE.pattern, r"\1", regex=True).str.replace(r"(\d)(?:st|nd|rd|th)", r"\1", regex=True)
-    days = days.str.replace(r"[-/.,年月日 ]+", "-", regex=True).str.rstrip("-").str.replace("Sept-", "Sep-")
+    days = _days(spelled)
     certain = _parse(days, _CERTAIN)
-    readings = {first: _parse(days.where(certain.isna()), formats) for first, formats in _BY_ORDER.items()}
-    counts = {first: reading.count() for first, reading in readings.items()}
+    open_days = days.where(certain.isna())
+    readings = {first: _parse(open_days, formats) for first, formats in _BY_ORDER.items()}
+    counts = {first: int(reading.count()) for first, reading in readings.items()}
     if not is_chosen and counts[not day_first] > counts[day_first]:
         day_first = not day_first
-    is_assumed = not is_chosen and bool(counts[True] == counts[False]) and not readings[True].equals(readings[False])
+    taken, remark = readings[day_first], ""
+    if not is_chosen and counts[True] == counts[False] and not readings[True].equals(readings[False]):
+        remark = (
+            f" Day and month cannot be told apart, so the {'day' if day_first else 'month'} is assumed to come first."
+        )
 
-    times = spelled.str.replace(_SHAPE.pattern, r"\2", regex=True).replace("", "0:00")
-    clock = pd.to_datetime("2000-01-01 " + times, format="mixed", utc=True, errors="coerce")
-    values = certain.fillna(readings[day_first]) + (clock - pd.Timestamp("2000-01-01", tz="UTC"))
-    return Dates(pd.Series(values.array.take(codes, allow_fill=True), index=cells.index), day_first, is_assumed)
+    # 24/01/15 may start with its year. The dates of one table usually lie close together, so that decides.
+    year_first = _parse(open_days, ("%y-%m-%d",))
+    is_closer = year_first.count() == taken.count() and _span(year_first) * 3 < _span(taken)
+    if not is_chosen and (year_first.count() > taken.count() or is_closer):
+        taken, remark = year_first, ""
+    values = certain.fillna(taken) + _times(spelled)
+    if len(brief := values[~days.str.contains(r"\d{4}") & values.notna()]):
+        remark += f" The years have two digits, and {spelled[brief.index[0]]} is taken as {brief.iloc[0].date()}."
+    return Dates(pd.Series(values.array.take(codes, allow_fill=True), index=cells.index), day_first, remark)
+
+
+def _span(dates: pd.Series) -> pd.Timedelta:
+    return dates.max() - dates.min()
 
 
 def _parse(days: pd.Series, formats: tuple[str, ...]) -> pd.Series:

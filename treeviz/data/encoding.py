@@ -19,11 +19,11 @@ from treeviz.wording import listed, quoted
 SECONDS_A_DAY = 86_400
 
 
-def as_ordered(name: str, column: pd.Series, day_first: bool = True) -> tuple[Feature, Floats]:
+def as_ordered(name: str, column: pd.Series) -> tuple[Feature, Floats]:
     values = as_floats(column)
     if not is_date(column):
         return Feature(name, "number"), values
-    return Feature(name, "datetime" if np.nansum(values % SECONDS_A_DAY) else "date", day_first=day_first), values
+    return Feature(name, "datetime" if np.nansum(values % SECONDS_A_DAY) else "date"), values
 
 
 def as_categories(name: str, column: pd.Series) -> tuple[Feature, Floats]:
@@ -59,10 +59,10 @@ def decoded(target: Feature, values: Floats) -> pd.Series:
 
 
 def _loosely(label: Label) -> str | float:
-    """1, "1" and "1.0" are one label, as are True and "TRUE"."""
+    """1, "1.0", True and "TRUE" are one label."""
     text = folded(label)
     try:
-        return float(text)
+        return float({"true": "1", "false": "0"}.get(text, text))
     except ValueError:
         return text
 
@@ -93,15 +93,19 @@ class Matcher:
         if feature.is_categorical and not feature.edges:
             return self._codes(feature, self.raw.frame[name])
         kind, told = "date" if feature.is_date else "number", len(self.reader.notes)
-        self.reader.day_first[name] = feature.day_first
+        self.reader.notations[name] = feature.notation
         values = as_floats(self.reader.read(name, self.raw.frame[name], kind))
         if name in self.reader.strays:
             stray = quoted(self.reader.strays[name])
             raise TreevizError(f"In the column {quoted(name)}, {stray} is not a {kind}. Correct it, or leave it empty.")
+        unit, usual = self.reader.notations[name].unit, feature.notation.unit
+        if unit not in ("", usual) and (usual or unit in "%‰"):
+            raise TreevizError(f"The column {quoted(name)} is in {unit}, unlike the training table's. Convert it.")
         self.notes += self.reader.notes[told:]
         return _bin_of(feature, values) if feature.edges else values
 
     def _codes(self, feature: Feature, column: pd.Series) -> Floats:
+        column = self.reader.plain(column)
         positions, uniques = pd.factorize(column.astype("str") if is_date(column) else column)
         given = pd.Series(uniques.tolist(), dtype=object)
         are_numbers = all(type(label) in (int, float) for label in feature.categories)

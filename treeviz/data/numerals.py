@@ -7,18 +7,19 @@ import pandas as pd
 import pyarrow as pa
 
 _CURRENCY = r"(?:US\$|HK\$|NT\$|R\$|[$€£¥₹₩₽]|RMB|USD|EUR|CNY|GBP)"
-_UNIT = (
-    rf"(?:{_CURRENCY}|%|‰|°[CF]?|[kmc]?m|[km]?g|ml|元|万元|万|岁|分|天|次|个|人|米|厘米|千克|公斤| [^\s\d.,+-]{{1,8}})"
+_MEASURE = rf"(?:{_CURRENCY}|°[CF]?|[kmc]m|[km]?g|ml|元|岁|分|天|次|个|人|米|厘米|千克|公斤)"
+_UNIT = rf"(?:{_MEASURE}|[%‰m]|万元?| [^\s0-9.,+-]{{1,8}})"
+_PARTS = re.compile(
+    rf"^([-+]?) ?({_CURRENCY}?) ?([-+]?[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?) ??({_UNIT}?)$"
 )
-_PARTS = re.compile(rf"^([-+]?) ?({_CURRENCY}?) ?([-+]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?) ??({_UNIT}?)$")
 _GROUPING = {".": ",' ", ",": ".' "}
 _EXACT_DIGITS = 15  # a longer whole number is a code, which a float would change
 
 
 def _pattern(decimal: str) -> str:
     point, group = re.escape(decimal), f"[{_GROUPING[decimal]}]"
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
-    return rf"[-+]?(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9][0-9])+,[0-9]{{3}})"
+    return rf"[-+]?(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
 _PATTERNS = {decimal: _pattern(decimal) for decimal in _GROUPING}
@@ -29,6 +30,8 @@ _INFINITE = r"(?i)[-+]?(?:inf|infinity|∞)"
 @dataclass(frozen=True)
 class Numbers:
     values: pd.Series  # NaN for a gap, and for a cell that is no number
+    decimal: str = "."
+    unit: str = ""
     remark: str = ""
 
 
@@ -38,13 +41,22 @@ def decimal_marks(cell: str) -> list[str]:
     return [mark for mark, pattern in _COMPILED.items() if pattern.fullmatch(parts[3])] if parts else []
 
 
-def guess_decimal(cells: list[str], separator: str) -> str:
-    """From the cells that can be read one way only. Failing those, commas between semicolons are decimal."""
-    marks = [(cell, decimal_marks(cell)) for cell in cells if "," in cell or "." in cell]
-    certain = [found[0] for _, found in marks if len(found) == 1]
-    if certain:
-        return "," if certain.count(",") > certain.count(".") else "."
-    return "," if separator == ";" and any(found and "," in cell for cell, found in marks) else "."
+def guess_decimal(cells: list[str], separator: str) -> str | None:
+    """From the cells that can be read one way only. Between commas, or in a workbook, no column speaks for another."""
+    marks = (decimal_marks(cell) for cell in cells if "," in cell or "." in cell)
+    certain = [found[0] for found in marks if len(found) == 1]
+    if not certain or separator in ("", ","):
+        return None
+    return "," if certain.count(",") > certain.count(".") else "."
+
+
+def _plain(cells: pd.Series) -> pd.Series:
+    if not cells.dropna().str.isascii().all():
+        # Full-width digits are digits, but raised, circled and fractional ones would turn into other numbers.
+        cells = cells.str.replace("[²³¹¼-¾⁰-₉⅐-⅟①-⓿]", "^", regex=True).str.normalize("NFKC")
+        cells = cells.str.replace("[−–]", "-", regex=True).str.replace("’", "'")
+    is_bracketed = cells.dropna().str.startswith("(")
+    return cells if is_bracketed.all() else cells.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # accountants' minus
 
 
 def read_numbers(cells: pd.Series, decimal: str, is_chosen: bool = False) -> Numbers:
@@ -54,12 +66,7 @@ def read_numbers(cells: pd.Series, decimal: str, is_chosen: bool = False) -> Num
             return Numbers(_cast(cells))
         except pa.ArrowInvalid:
             pass
-    plain = (
-        cells
-        if cells.dropna().str.isascii().all()
-        else cells.str.normalize("NFKC").str.replace("[−–]", "-", regex=True)
-    )
-    plain = plain.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace("’", "'")
+    plain = _plain(cells)
     is_shaped = plain.str.match(_PARTS.pattern)
     digits = plain.where(is_shaped).str.replace(_PARTS.pattern, r"\1\3", regex=True)
     units = plain[is_shaped].str.replace(_PARTS.pattern, r"\2\4", regex=True).str.strip()
@@ -67,10 +74,10 @@ def read_numbers(cells: pd.Series, decimal: str, is_chosen: bool = False) -> Num
     mark = decimal if is_chosen else max(fits, key=lambda mark: (fits[mark].sum(), mark == decimal))
 
     usable, unit = fits[mark], units[units != ""].mode().get(0, "")
-    # Other units would need converting. A bare number beside "12 kg" is in kg, but 0.5 beside "12%" may be 50%.
-    usable &= units.isin([unit] if unit in "%‰" else [unit, ""]).reindex(usable.index, fill_value=False) | (
-        digits == "0"
-    )
+    # Other units would need converting. A bare number beside "$12" is in dollars, but 0.5 beside "12%" may be 50%.
+    usable &= units.isin([unit, ""] if re.fullmatch(_MEASURE, unit) else [unit]).reindex(
+        usable.index, fill_value=False
+    ) | (digits == "0")
     bare = digits.where(usable).str.replace(f"[{_GROUPING[mark]}]", "", regex=True).str.replace(",", ".")
     values = _cast(bare.str.lstrip("+")).mask(plain.str.fullmatch(_INFINITE), float("inf"))
 
@@ -78,7 +85,7 @@ def read_numbers(cells: pd.Series, decimal: str, is_chosen: bool = False) -> Num
     marked = digits[usable & digits.str.contains("[,' ]" if mark == "." else "[.,' ]")]
     if len(marked):
         remarks.append(f"so that {marked.iloc[0]} is {values[marked.index[0]]:.15g}")
-    return Numbers(values, ", ".join(remarks))
+    return Numbers(values, mark, unit, ", ".join(remarks))
 
 
 def are_codes(cells: pd.Series) -> bool:

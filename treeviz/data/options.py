@@ -1,6 +1,6 @@
 """The user's overrides of what the reader would guess. None means "guess"."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from treeviz.errors import TreevizError
@@ -21,8 +21,13 @@ class Reading:
     decimal: str | None = None
     day_first: bool | None = None
     merge_spellings: bool | None = None
+    known_columns: tuple[str, ...] = ()  # of the training table, when this one is to be predicted
 
     def __post_init__(self) -> None:
+        if not all(isinstance(text, str | None) for text in (self.encoding, self.separator)):
+            raise TreevizError("encoding and separator must be text, or None to have them guessed.")
+        if not isinstance(self.sheet, str | int | None):
+            raise TreevizError(f"sheet must be a name or a position, not {self.sheet!r}.")
         if self.decimal not in (None, ".", ","):
             raise TreevizError(f'decimal must be "." or ",", not {self.decimal!r}.')
         if self.header is not None and (
@@ -30,9 +35,9 @@ class Reading:
         ):
             raise TreevizError(f"header must be True, False or a line number from 1, not {self.header!r}.")
 
-    def for_another_file(self) -> "Reading":
+    def for_another_file(self, columns: Iterable[str]) -> "Reading":
         """What cells mean carries over to a table to predict. How the file is laid out does not."""
-        return Reading(gaps=self.gaps, decimal=self.decimal, day_first=self.day_first)
+        return Reading(gaps=self.gaps, decimal=self.decimal, day_first=self.day_first, known_columns=tuple(columns))
 
 
 @dataclass(frozen=True)

@@ -11,5 +11,6 @@ class Raw:
     notes: tuple[str, ...] = ()
     is_typed: bool = False  # the source has types of its own, so a text column was meant as text
     categorical: tuple[str, ...] = ()  # columns that the source declares to be categories
+    is_exact: bool = False  # the format marks its gaps with "?", and means every label as it is spelled
     separator: str = ""
     sheets: tuple[str, ...] = ()

@@ -13,6 +13,15 @@ UNSEEN = -1  # the code of a category that the training table does not have
 
 
 @dataclass(frozen=True)
+class Notation:
+    """How a column was written, so that rows to predict are read alike."""
+
+    decimal: str = "."
+    unit: str = ""
+    day_first: bool = True
+
+
+@dataclass(frozen=True)
 class Feature:
     """A column as the engine sees it: numbers, dates as seconds since EPOCH, or positions in `categories`."""
 
@@ -20,7 +29,7 @@ class Feature:
     kind: Kind
     categories: tuple[Label, ...] = ()
     edges: tuple[float, ...] = ()  # of a number cut into bins: category k holds edges[k - 1] < x <= edges[k]
-    day_first: bool = True  # how 01/02/2024 was read, so that rows to predict are read alike
+    notation: Notation = Notation()
 
     @property
     def is_categorical(self) -> bool:
@@ -56,6 +65,10 @@ class Schema:
     @property
     def task(self) -> Task:
         return "regression" if self.is_regression else "classification"
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.names, self.target.name]
 
     @property
     def names(self) -> list[str]:

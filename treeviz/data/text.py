@@ -1,5 +1,6 @@
 """Cleaning cells of text, and telling gaps and spellings."""
 
+import re
 import unicodedata
 from collections import defaultdict
 
@@ -14,6 +15,8 @@ GAP_MARKERS = (
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"),
 )
 NUMERIC_GAP_MARKERS = ("-", "--", "–", "—", "——", "－", ".", "/", "n.a.", "N.A.")
+UNNAMED = re.compile(r"Column \d+|Unnamed: \d+")
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # where letter case is the whole meaning, however rare one is
 _PADDING = " \t\r\n\0\x1a\xa0\u3000\u200b\ufeff\u202f\u2009"
 
 
@@ -45,7 +48,8 @@ def merge_spellings(name: str, cells: pd.Series, merge: bool | None) -> tuple[pd
     merged, apart = [], []
     for group in (group for group in groups.values() if len(group) > 1):
         main, *others = sorted(group, key=lambda code: -counts[code])
-        if _are_rare(counts[others], counts[main]) if merge is None else merge:
+        is_slip = _are_rare(counts[others], counts[main]) and not _GENOTYPE.fullmatch(folded(labels[main]))
+        if is_slip if merge is None else merge:
             for code in others:
                 merged.append(f"{quoted(labels[code])} as {quoted(labels[main])}")
                 labels[code] = labels[main]

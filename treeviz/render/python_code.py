@@ -37,8 +37,7 @@ def _seconds(value):
 
     if _is_gap(value):
         return float("nan")
-    moment = datetime.fromisoformat(str(value))
-    return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()  # since {EPOCH.year}
+    return datetime.fromisoformat(str(value)).replace(tzinfo=timezone.utc).timestamp()  # since {EPOCH.year}
 """,
 }
 

@@ -5,7 +5,7 @@ import math
 from dataclasses import asdict
 from typing import Any, get_args
 
-from treeviz.data.schema import EPOCH, Feature, Kind, Schema
+from treeviz.data.schema import EPOCH, Feature, Kind, Notation, Schema
 from treeviz.engine.recipes import SETTINGS, make_recipe
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.tree import Node, Reason, Tree
@@ -16,7 +16,8 @@ _DATE_RANGE = ((EPOCH.min - EPOCH).total_seconds(), (EPOCH.max - EPOCH).total_se
 
 
 def _feature_record(feature: Feature) -> dict[str, Any]:
-    return asdict(feature) | {"categories": list(feature.categories), "edges": list(feature.edges)}
+    lists = {"categories": list(feature.categories), "edges": list(feature.edges)}
+    return {"name": feature.name, "kind": feature.kind, **lists, **asdict(feature.notation)}
 
 
 def _split_record(schema: Schema, split: Split) -> dict[str, Any]:
@@ -73,7 +74,10 @@ def _read_feature(record: dict[str, Any]) -> Feature:
     _require(all(isinstance(label, str | bool) or math.isfinite(label) for label in labels), "a category is not valid")
     _require(len(set(labels)) == len(labels), "a category is listed twice")
     _require(not edges or (len(edges) == len(labels) - 1 and list(edges) == sorted(edges)), "bins do not fit")
-    return Feature(name, kind, labels, edges, bool(record["day_first"]))
+    _require(record["decimal"] in (".", ","), "a decimal mark is not valid")
+    return Feature(
+        name, kind, labels, edges, Notation(record["decimal"], str(record["unit"]), bool(record["day_first"]))
+    )
 
 
 class _NodeReader:

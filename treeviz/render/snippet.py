@@ -15,7 +15,10 @@ def row_list(table: Table) -> str:
 
 
 def _call(function: str, *arguments: object, **options: object) -> str:
-    listed = [*map(str, arguments), *(f"{name}={value!r}" for name, value in options.items() if value is not None)]
+    listed = [
+        *map(str, arguments),
+        *(f"{name}={value!r}" for name, value in options.items() if value not in (None, ())),
+    ]
     return f"treeviz.{function}({', '.join(listed)})"
 
 

@@ -56,7 +56,7 @@ def quantity(value: float, spread: float = 0.0) -> str:
     if not value or not math.isfinite(value):
         return f"{value:g}"
     size = math.floor(math.log10(abs(value)))
-    digits = min(15, max(4, size - math.floor(math.log10(spread)) + 3 if spread else 4))
+    digits = min(15, max(4, size - math.floor(math.log10(spread)) + 3 if 0 < spread < math.inf else 4))
     return amount(value, max(1, digits - size - 1)) if -5 < size < 13 else f"{value:.{digits}g}"
 
 

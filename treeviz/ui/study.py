@@ -113,7 +113,7 @@ class Study:
             roles = replace(roles, target=self.raw.frame.columns[-1])
         reading = self.upload.reading if self.upload else Reading()
         if self.state.edit:  # its cells were read once already, and written out plainly
-            reading = Reading(gaps=reading.gaps, merge_spellings=reading.merge_spellings)
+            reading = Reading(gaps=reading.gaps, decimal=".", merge_spellings=reading.merge_spellings)
         return self.memory.hold(_load, self.raw, reading, roles)
 
     @property

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import compress
 
+from treeviz.data import limits
 from treeviz.data.formats.delimited import lines_of
-from treeviz.data.layout import Row, find_table, unique_names
+from treeviz.data.layout import Row, Top, as_columns
 from treeviz.data.raw import Raw
 from treeviz.errors import TreevizError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
-_TOKEN = re.compile(rf"{_QUOTED}|%.*|[^,\s%]+")
+_TOKEN = re.compile(rf"{_QUOTED}|%.*|[^,\s%]+|(?<=,)(?=\s*,)")
 
 
 def is_arff(text: str) -> bool:
@@ -22,7 +23,7 @@ def is_arff(text: str) -> bool:
 
 def _tokens(text: str) -> list[str]:
     return [
-        re.sub(r"\\(.)", r"\1", token[1:-1]) if token[0] in "'\"" else token
+        re.sub(r"\\(.)", r"\1", token[1:-1]) if token.startswith(("'", '"')) else token
         for token in _TOKEN.findall(text)
         if not token.startswith("%")
     ]
@@ -31,7 +32,12 @@ def _tokens(text: str) -> list[str]:
 def _rows(lines: Iterator[tuple[int, str]], defaults: list[str]) -> Iterator[Row]:
     for number, line in lines:
         if not line.startswith("{"):
-            yield number, _tokens(line)
+            if re.search(r"\{[^{}'\"]*\}$", line):
+                raise TreevizError(
+                    f"Line {number} gives its row a weight, which treeviz cannot use. Remove the {{...}}."
+                )
+            if cells := _tokens(line):
+                yield number, cells
             continue
         cells, tokens = list(defaults), _tokens(line.strip("{}"))
         try:
@@ -55,11 +61,11 @@ def read(text: str) -> Raw:
             break
     if not declared:
         raise TreevizError("The ARFF file declares no columns. Add an @attribute line for each.")
-    names, notes = unique_names(declared)
+    limits.check_shape(0, len(declared))
     # A sparse row leaves out zeros, which for a category means its first value.
     defaults = [[*_tokens(kind.strip("{}")), ""][0] if kind.startswith("{") else "0" for kind in kinds]
-    raw = find_table(chain([(1, names)], _rows(lines, defaults)), header=1)
-    nominal = tuple(name for name, kind in zip(names, kinds, strict=True) if kind.startswith("{"))
-    return replace(
-        raw, notes=("Took the columns from the ARFF declarations.", *notes, *raw.notes[1:]), categorical=nominal
+    raw = as_columns(
+        _rows(lines, defaults), Top(declared, len(declared), 0, ["Took the columns from the ARFF header."])
     )
+    is_text = (kind.lower().startswith(("{", "string")) for kind in kinds)
+    return replace(raw, categorical=tuple(compress(raw.frame.columns, is_text)), is_exact=True)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import chardet
 
@@ -13,9 +14,23 @@ from treeviz.data import limits
 from treeviz.data.layout import HEAD_ROWS, Row, find_table
 from treeviz.data.options import Reading
 from treeviz.data.raw import Raw
+from treeviz.data.text import folded
 from treeviz.errors import TreevizError
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp932", "cp949", "cp1252")
+ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "ascii",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "gb18030",
+    "big5",
+    "cp932",
+    "cp949",
+    "cp1252",
+)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
@@ -26,6 +41,7 @@ class Separator:
     name: str
     character: str
     prepare: Callable[[str], str] = str
+    quote: str | None = '"'
 
 
 # On a tie the earlier wins: commas are more often part of a cell than tabs or semicolons are.
@@ -37,9 +53,14 @@ SEPARATORS = {
     "，": Separator("full-width commas", "，"),
     ",，": Separator("commas of both widths", ",", lambda line: line.replace("，", ",")),
     "；": Separator("full-width semicolons", "；"),
+    "、": Separator("enumeration commas", "、"),
     " ": Separator("spaces", " ", lambda line: line.replace("\t", " ").replace("\u3000", " ").strip() + "\n"),
     "  ": Separator("runs of spaces", "\t", lambda line: _WIDE_GAP.sub("\t", line.strip()) + "\n"),
 }
+
+
+class _StrayQuote(TreevizError):
+    pass
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
@@ -52,7 +73,9 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     except LookupError:
         raise TreevizError(f"Unknown encoding {encoding!r}. Try one of {', '.join(ENCODINGS)}.") from None
     except UnicodeError:
-        raise TreevizError(f"The file is not {encoding} text. Choose its encoding, or save it as UTF-8.") from None
+        raise TreevizError(
+            f"The file is not text, or not all of it is {encoding}. Choose its encoding, or save it again as UTF-8."
+        ) from None
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -72,54 +95,83 @@ def rows_of(text: str, separator: Separator) -> Iterator[Row]:
             yield consumed[-1]
 
     number = 1
+    dialect: dict[str, Any] = {"delimiter": separator.character, "quotechar": separator.quote, "skipinitialspace": True}
     try:
-        for cells in csv.reader(lines(), delimiter=separator.character, skipinitialspace=True):
+        for cells in csv.reader(lines(), **dialect):
             if len(consumed) > 1:  # a cell may span lines, but a stray quote must not swallow rows
-                next(csv.reader(consumed, delimiter=separator.character, skipinitialspace=True, strict=True))
+                next(csv.reader(consumed, strict=True, **dialect))
             yield number, cells
             number += len(consumed)
             consumed.clear()
     except csv.Error:
-        raise TreevizError(
+        raise _StrayQuote(
             f"Line {number} has a quote that is not closed, or a cell of over {csv.field_size_limit():,} characters. "
             "Close or remove the quote, or shorten the cell."
         ) from None
 
 
-def _steadiness(text: str, separator: Separator) -> tuple[float, int]:
-    """The share of the first rows that have the commonest number of cells, and that number."""
-    widths: list[int] = []
-    try:
-        widths.extend(
-            islice((len(cells) for _, cells in rows_of(text, separator) if "".join(cells).strip()), HEAD_ROWS)
-        )
-    except TreevizError:
-        widths.append(1)  # if this separator is the right one, reading with it reports the fault
-    counts = Counter(width for width in widths if width > 1)
-    return max(((count / len(widths), width) for width, count in counts.items()), default=(0.0, 1))
+@dataclass(frozen=True)
+class _Trial:
+    """The first rows under one separator."""
+
+    share: float  # that have the commonest number of cells
+    width: int
+    rows: list[list[str]]
+
+    @classmethod
+    def of(cls, text: str, separator: Separator) -> "_Trial":
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice((cells for _, cells in rows_of(text, separator) if "".join(cells).strip()), HEAD_ROWS))
+        except TreevizError:
+            rows.append([""])  # if this separator is the right one, reading with it reports the fault
+        counts = Counter(len(cells) for cells in rows if len(cells) > 1)
+        return cls(*max(((count / len(rows), width) for width, count in counts.items()), default=(0.0, 1)), rows)
+
+    @property
+    def fits_first_line(self) -> bool:
+        return len(self.rows[0]) == self.width
 
 
-def guess_separator(text: str) -> str:
-    found = {key: _steadiness(text, separator) for key, separator in SEPARATORS.items()}
-    spaces = max((" ", "  "), key=lambda key: found[key][0])
-    best = max((key for key in SEPARATORS if key not in (" ", "  ")), key=lambda key: found[key][0])
-    (share, width), (space_share, space_width) = found[best], found[spaces]
-    # Spaces are common inside cells, so they must do clearly better, or be the padding of aligned columns.
-    is_aligned = best == "\t" and space_share >= share and space_width >= found["  "][1] > width
-    if is_aligned or (space_share >= 0.6 and share < space_share / 2):
+def _are_spaces_better(spaces: _Trial, best: _Trial, mark: str, runs: _Trial) -> bool:
+    """Spaces are common inside cells, so they must do clearly better, or be the padding of aligned columns."""
+    if spaces.share < 0.6 or (spaces.width == 2 and not spaces.fits_first_line):
+        return False
+    if best.share < spaces.share / 2:
+        return True
+    if mark == "\t":
+        return runs.share > best.share or (spaces.share >= best.share and spaces.width >= runs.width > best.width)
+    follow_the_mark = any(cell.endswith(mark) for cells in spaces.rows for cell in cells)
+    return spaces.share == 1 and not best.fits_first_line and not follow_the_mark
+
+
+def guess_separator(text: str, known_columns: tuple[str, ...]) -> str:
+    names = {folded(name) for name in known_columns}
+    if any(folded(line.strip().strip('"')) in names for line in islice(lines_of(text), 3)):
+        return "\t"  # a lone column, whose commas and spaces belong to its cells
+    found = {key: _Trial.of(text, separator) for key, separator in SEPARATORS.items()}
+    spaces = max((" ", "  "), key=lambda key: found[key].share)
+    best = max((key for key in SEPARATORS if key not in (" ", "  ")), key=lambda key: found[key].share)
+    if _are_spaces_better(found[spaces], found[best], best, found["  "]):
         return spaces
-    return best if share else ","
+    return best if found[best].share else ","
 
 
 def read(text: str, reading: Reading) -> Raw:
     key = reading.separator
     if declared := _SEP_LINE.match(text):
         key, text = key or declared[1], text[declared.end() :]
-    key = key or guess_separator(text)
-    if key not in SEPARATORS and (not isinstance(key, str) or len(key) != 1 or key in '"\r\n'):
+    key = key or guess_separator(text, reading.known_columns)
+    if key not in SEPARATORS and (len(key) != 1 or key in '"\r\n'):
         raise TreevizError(f"The separator must be one character other than a quote or a line end, not {key!r}.")
     separator = SEPARATORS.get(key, Separator(f"“{key}”", key))
     if text.count("\n") > limits.ROWS + HEAD_ROWS and '"' not in text:
         limits.check_shape(len(re.findall(r"\w[^\n]*\n()", text)) - HEAD_ROWS, 1)
-    raw = find_table(rows_of(text, separator), reading.header)
+    try:
+        raw = find_table(rows_of(text, separator), reading)
+    except _StrayQuote:
+        if key != "\t":
+            raise
+        separator = Separator("tabs, with quotes as plain text", key, quote=None)  # as the TSV standard has it
+        raw = find_table(rows_of(text, separator), reading)
     return replace(raw, notes=(f"Split the cells at {separator.name}.", *raw.notes), separator=key)

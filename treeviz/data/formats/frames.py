@@ -22,6 +22,10 @@ def from_frame(frame: pd.DataFrame) -> Raw:
     return Raw(frame.set_axis(names, axis=1).reset_index(drop=True), tuple(notes), is_typed=True, categorical=declared)
 
 
+def _is_coded_text(kind: pa.DataType) -> bool:
+    return pa.types.is_dictionary(kind) and not pa.types.is_primitive(kind.value_type)
+
+
 def read_parquet(content: bytes) -> Raw:
     try:
         file = pq.ParquetFile(io.BytesIO(content))
@@ -32,8 +36,9 @@ def read_parquet(content: bytes) -> Raw:
             raise TreevizError(f"The column {nested[0]} holds lists or records. Save a table of plain values.")
         # Repeated text is stored once, so its full size is known only after reading it that way.
         table = pq.ParquetFile(io.BytesIO(content), read_dictionary=schema.names).read()
-        chunks = [c for column in table.columns for c in column.chunks if pa.types.is_dictionary(c.type)]
+        chunks = [c for column in table.columns for c in column.chunks if _is_coded_text(c.type)]
         limits.check_unpacked(sum(pc.sum(pc.binary_length(c.dictionary).take(c.indices)).as_py() or 0 for c in chunks))
-        return from_frame(table.cast(schema).to_pandas())
+        frame = table.cast(schema).to_pandas(ignore_metadata=True)
+        return from_frame(frame.drop(columns=frame.filter(like="__index_level_").columns))
     except (pa.ArrowException, OSError):
         raise TreevizError("The Parquet file is damaged. Save it again, or as CSV.") from None

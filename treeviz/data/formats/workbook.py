@@ -4,13 +4,16 @@ import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from treeviz.data import limits
-from treeviz.data.layout import MOST_TITLE_ROWS, find_table
+from treeviz.data.header import MOST_TITLE_ROWS
+from treeviz.data.layout import Row, find_table
 from treeviz.data.options import Reading
 from treeviz.data.raw import Raw
 from treeviz.errors import TreevizError
@@ -40,12 +43,30 @@ def _as_text(cell: object) -> str:
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    """A cell that is merged downwards gives its value to every row that it covers."""
+    left = (sheet.start or (0, 0))[1]
+    merged = defaultdict(list)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        merged[top].append((column - left, bottom))
+    carried: list[tuple[int, int, str]] = []
+    for row, values in enumerate(sheet.iter_rows()):
+        cells = list(map(_as_text, values))
+        carried = [(column, bottom, text) for column, bottom, text in carried if bottom >= row]
+        carried += [
+            (column, bottom, cells[column]) for column, bottom in merged.get(row, ()) if 0 <= column < len(cells)
+        ]
+        for column, _, text in carried:
+            cells[column] = text
+        yield row + 1, cells
+
+
 def _read_sheet(book: CalamineWorkbook, name: str, reading: Reading) -> Raw:
     sheet = book.get_sheet_by_name(name)
     if not sheet.height:
         raise TreevizError(f"The sheet {quoted(name)} is empty. Choose one that holds a table.")
     limits.check_shape(sheet.height - MOST_TITLE_ROWS, sheet.width)
-    return find_table(enumerate((list(map(_as_text, cells)) for cells in sheet.iter_rows()), 1), reading.header)
+    return find_table(_rows(sheet), reading)
 
 
 def _first_table(book: CalamineWorkbook, reading: Reading) -> tuple[str, Raw]:

@@ -61,8 +61,9 @@ def _generated(number: int) -> Quiz:
 
 
 def _on_table(title: str, loaded: Loaded, training: Training, tree: Tree, seed: int) -> Quiz:
-    columns = [*loaded.schema.names, loaded.schema.target.name]
-    return Quiz(title, loaded.frame[columns].iloc[training.table.positions], questions(training, tree, seed))
+    return Quiz(
+        title, loaded.frame[loaded.schema.columns].iloc[training.table.positions], questions(training, tree, seed)
+    )
 
 
 def sitting(study: Study) -> Sitting:

@@ -82,7 +82,7 @@ def typed_row(of: Subject) -> Journey | None:
         with columns[place % len(columns)]:
             cells[feature.name] = [_field(feature, value, f"cell.{hash((feature, number, str(value)))}")]
     try:
-        matcher = Matcher(Raw(pd.DataFrame(cells, index=[0], dtype="str")), Reading())
+        matcher = Matcher(Raw(pd.DataFrame(cells, index=[0], dtype="str")), Reading(decimal="."))
         return journey(tree, matcher.features(tree.schema, tree.features_used)[:, 0])
     except TreevizError as error:
         widgets.problem(error)
@@ -123,7 +123,7 @@ def whole_table(of: Subject) -> str:
     file = st.file_uploader("A table with the same column names", key="to_predict")
     if file is None:
         return "Upload a table to predict all of its rows."
-    reading = Reading() if of.file_name else of.study.loaded.reading.for_another_file()
+    reading = (Reading() if of.file_name else of.study.loaded.reading).for_another_file(of.tree.schema.columns)
     try:
         frame, notes = of.study.private.hold(_predicted, of.tree, file.getvalue(), reading)
     except TreevizError as error:

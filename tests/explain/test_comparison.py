@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+from helpers import working
+from pytest import approx
+
+import treeviz
+from treeviz.engine.prediction import predict
+from treeviz.explain.comparison import compare
+from treeviz.explain.journey import journey
+from treeviz.explain.regions import regions
+from treeviz.render import comparison
+from treeviz.render.document import as_text
+from treeviz.render.journey import steps
+
+
+def compared(name, *recipes, **settings):
+    data = treeviz.load(name)
+    trees = [treeviz.grow(data, recipe, **settings) for recipe in recipes]
+    return trees, compare([tree._tree for tree in trees], data._loaded.table)
+
+
+def test_the_loan_trees_are_the_same():
+    _, found = compared("loan", "id3", "c45", "cart")
+    assert (len(found.shared), found.partings, found.differs.any()) == (5, [], False)
+
+
+def test_a_parting_gives_each_score_for_both_splits():
+    trees, found = compared("watermelon", "id3", "c45")
+    assert found.partings == [(1, 1)]
+    text = as_text(comparison.parting([working(tree, 1) for tree in trees]))
+    stem, touch = (line.split()[-2:] for line in text.splitlines()[-2:])
+    assert (stem[0], touch) == ("0.458", ["0.458", "0.499"])
+
+
+def test_one_changed_cell_moves_the_root():
+    data = treeviz.load("loan")
+    frame = data.frame
+    frame.loc[11, "Owns a house"] = "no"
+    before, after = (treeviz.grow(each, "id3")._tree for each in (data, treeviz.load(frame)))
+    assert comparison.what_changed(before, after).startswith("At the root, the tree now asks Credit rating")
+    assert data.frame.loc[11, "Owns a house"] == "yes"
+
+
+def test_reordering_the_rows_changes_nothing():
+    data = treeviz.load("tennis")
+    before, after = (treeviz.grow(each, "id3")._tree for each in (data, treeviz.load(data.frame[::-1])))
+    assert "the same questions" in comparison.what_changed(before, after)
+
+
+def test_a_journey_divides_at_a_gap_and_stops_at_a_new_category():
+    tree = treeviz.grow(treeviz.load("tennis"), "id3")._tree
+    divided = journey(tree, np.array([np.nan, 0, 0, 1]))
+    assert [divided.parts[child] for child in tree.nodes[0].children] == approx([5 / 14, 4 / 14, 5 / 14])
+    assert "35.7% to “Sunny”" in as_text([steps(divided)])
+    stopped = journey(tree, np.array([-1.0, 0, 0, 1]))
+    assert stopped.ends == [0]
+    assert "has no branch here" in as_text([steps(stopped)])
+
+
+def test_regions_hold_the_other_features_at_their_median():
+    data = treeviz.load("iris")
+    tree = treeviz.grow(data)
+    found = regions(lambda x: predict(tree._tree, x), data._loaded.table, (2, 3))
+    assert found.held == {0: 5.8, 1: 3.0}
+    row = pd.DataFrame([[5.8, 3.0, found.axes[0][50], found.axes[1][20]]], columns=data.features)
+    assert tree.predict(row)[0] == tree._tree.schema.classes[int(found.predictions[20, 50])]

@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+from helpers import mixed_data, outline, working
+from pytest import approx
+
+import treeviz
+from treeviz.engine.editing import cut_back, finish, seedling, split_at
+from treeviz.engine.forest import grow_forest
+from treeviz.engine.recipes import make_recipe
+from treeviz.engine.tree import Reason
+from treeviz.explain import building
+from treeviz.explain.working import Working
+from treeviz.render.document import as_text
+from treeviz.render.working import explanation, headline
+
+RECIPES = [
+    ("id3", 3, {}),
+    ("id3", 2, {"min_gain": 0.04, "min_samples_leaf": 2}),
+    ("c45", 3, {}),
+    ("c45", 3, {"categories": "subset", "above_average": False}),
+    ("c45", 3, {"categories": "one_vs_rest", "prune": "pessimistic"}),
+    ("cart", 3, {"class_weight": "balanced"}),
+    ("cart", 2, {"criterion": "misclassification"}),
+    ("cart", 0, {"max_depth": 4}),
+    ("j48", 3, {}),
+    ("j48", 2, {"prune": None}),
+    ("rpart", 3, {"min_samples_split": 6, "min_samples_leaf": 2}),
+    ("rpart", 0, {}),
+]
+
+
+def replay(training, tree):
+    """Every searched node's working names the tree's split, and its arithmetic gives the search's score."""
+    searched = 0
+    for index, node in enumerate(tree.nodes):
+        found = Working(training, tree, index)
+        assert found.whole.weight == approx(node.weight)
+        assert as_text(explanation(found, list(found.offered.values())[:1]))
+        if node.reason == Reason.SEARCH:
+            searched += 1
+            assert found.winner.split == node.split
+            assert tuple(tie.feature for tie in found.ties) == node.ties
+            for candidate in (c for c in found.candidates if c.split):
+                assert found.scale.of(found.calculation(candidate.split)) == approx(candidate.score, abs=1e-8)
+    return searched
+
+
+@pytest.mark.parametrize(("algorithm", "classes", "settings"), RECIPES)
+@pytest.mark.parametrize("gaps", [0, 0.15])
+def test_the_working_names_the_split_that_the_tree_has(algorithm, classes, settings, gaps):
+    trees = [treeviz.grow(mixed_data(seed, 60, gaps, classes), algorithm, **settings) for seed in range(2)]
+    assert sum(replay(tree._training, tree._tree) for tree in trees) > 0
+
+
+def test_a_forests_trees_explain_themselves():
+    table = mixed_data(0, 60, 0.1)._loaded.table
+    forest = grow_forest(table, make_recipe(table.schema, "cart"), 2, 1, seed=0)
+    assert all(replay(forest.training(member), tree) for member, tree in enumerate(forest.trees))
+
+
+@pytest.mark.parametrize(
+    ("sample", "algorithm", "node", "feature", "lines"),
+    [
+        ("loan", "id3", 0, None, ["−(6/15) log₂ (6/15) − (9/15) log₂ (9/15) = 0.971", "0.971 − 0.551 = 0.420 bits"]),
+        ("loan", "id3", 1, "Credit rating", ["0.918 − 0.444 = 0.474 bits", "One value left"]),
+        ("loan", "c45", 0, None, ["(0.420/0.971) = 0.433", "Gain is below the average"]),
+        ("loan", "cart", 0, None, ["(9/15) × 0.444 + (6/15) × 0.000 = 0.267"]),
+        ("watermelon3", "id3", 0, "Density", ["Density ≤ 0.3815", "= 0.262 bits"]),
+        ("watermelon3", "id3", 2, None, ["tied with Density", "≤ 0.56"]),
+        ("watermelon_gaps", "id3", 0, "Colour", ["ρ = (14/17)", "= 0.985", "= 0.252 bits"]),
+        ("watermelon_gaps", "id3", 1, None, ["7.93 rows", "Stem wins with 0.388 bits"]),
+        ("steps", "cart", 0, None, ["= 27.632", "1.058 + 2.301 = 3.359"]),
+        ("iris", "j48", 0, None, ["Corrected gain = 0.918 − (log₂ 20/150)"]),
+        ("iris", "cart", 3, None, ["petal length wins"]),
+        ("loan", "id3", 2, None, ["all its rows have the same class"]),
+    ],
+)
+def test_the_working_reads_like_the_book(sample, algorithm, node, feature, lines):
+    text = str(treeviz.grow(treeviz.load(sample), algorithm).explain(node, feature))
+    assert [line for line in lines if line not in text] == []
+
+
+def test_a_split_whose_children_agree_is_explained():
+    assert "Every branch still predicts sound" in str(treeviz.grow(treeviz.load("imbalanced"), max_depth=1).explain())
+
+
+def test_forty_branches_stay_short():
+    tree = treeviz.grow(treeviz.load("iris", categorical=["petal length"]), "id3")
+    text = str(tree.explain())
+    assert "35 more branches" in text
+    assert len(text.splitlines()) < 35 and max(map(len, text.splitlines())) < 200
+
+
+def test_building_by_hand_reaches_zhous_figure_4_5():
+    data = treeviz.load("watermelon")
+    grown = treeviz.grow(data, "id3", rows=[0, 1, 2, 5, 6, 9, 13, 14, 15, 16])
+    training, (navel,) = grown._training, working(grown).ties
+    built = finish(training, split_at(training, seedling(training), 0, navel.split))
+    assert outline(treeviz.Tree(built)) == (
+        "Navel(hollow:Colour(green:yes dark:yes pale:no) shallow:Stem(curled:no "
+        "bent:Colour(green:yes dark:Texture(clear:no faint:yes blurred:yes) pale:yes) straight:yes) flat:no)"
+    )
+    assert "was your choice" in headline(Working(training, built, 0))
+    assert outline(treeviz.Tree(finish(training, cut_back(built, 0)))) == outline(grown)
+
+
+def test_the_cuts_on_offer_are_the_midpoints():
+    root = working(treeviz.grow(treeviz.load("steps")))
+    assert [cut.value for cut in building.cuts(root, 0)] == list(np.arange(1.5, 10))

@@ -1,0 +1,68 @@
+"""What many tests share."""
+
+import io
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+
+import treeviz
+from treeviz.explain.working import Working
+
+ROOT = Path(__file__).parent.parent
+ODD_TEXTS = ["<b>x</b>", 'a"b\\N', "R&D {a|b}", "&amp;", "有工作", "it's; --", "$x_1$ %", "![i](http://x)", "'''\\"]
+
+
+def read(content, **options):
+    return treeviz.load(io.BytesIO(content.encode() if isinstance(content, str) else content), **options)
+
+
+def nodes(tree):
+    return tree.to_dict()["nodes"]
+
+
+def outline(tree):
+    """A tree on one line: feature(answer:subtree ...) or feature<=cut(low high)."""
+    found = nodes(tree)
+
+    def write(node):
+        below = [write(found[child]) for child in node["children"]]
+        if not below:
+            return str(node["prediction"])
+        if "threshold" in node:
+            return f"{node['feature']}<={node['threshold']:.6g}({' '.join(below)})"
+        answers = ("|".join(map(str, group)) for group in node["categories"])
+        return f"{node['feature']}({' '.join(f'{a}:{b}' for a, b in zip(answers, below, strict=True))})"
+
+    return write(found[0])
+
+
+def working(tree, node=0):
+    return Working(tree._training, tree._tree, node)
+
+
+def drawn_text(svg):
+    texts = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")
+    return "".join("".join(text.itertext()) for text in texts).replace("\xa0", " ")
+
+
+def mixed_frame(seed, rows=40, gaps=0.0, classes=3):
+    """Two numbers and two categories with many ties. With no classes, the target is a number."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "a": random.integers(0, 6, rows) / 2,
+            "b": random.choice(list("pqrs"), rows),
+            "c": random.normal(size=rows).round(1),
+            "d": random.choice(list("uv"), rows),
+        }
+    )
+    signal = frame["a"] + (frame["b"] < "r") * 2 + random.normal(size=rows)
+    frame = frame.mask((random.random(frame.shape) < gaps) & (frame.index > 0)[:, None])
+    return frame.assign(y=(signal.round().astype(int) % classes).map("k{}".format) if classes else signal.round(2))
+
+
+def mixed_data(seed, rows=40, gaps=0.0, classes=3):
+    task = "classification" if classes else "regression"
+    return treeviz.load(mixed_frame(seed, rows, gaps, classes), "y", task, ignore=[])

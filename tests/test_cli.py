@@ -1,0 +1,53 @@
+import pytest
+
+from treeviz.cli import main
+
+
+def run(capsys, *arguments):
+    return main(list(arguments)), *capsys.readouterr()
+
+
+def test_grow_prints_the_tree_and_notes_go_to_standard_error(capsys):
+    code, out, err = run(capsys, "grow", "tennis", "--target", "Play", "--algorithm", "c45", "--max-depth", "1")
+    assert (code, len(out.splitlines())) == (0, 4)
+    assert "Outlook is Overcast: Yes" in out and "Set aside “Day”" in err
+
+
+def test_gains_prints_the_best_first(capsys):
+    _, out, _ = run(capsys, "gains", "loan", "--language", "zh")
+    assert out.splitlines()[1].split()[:3] == ["有自己的房子", "0.420", "(#1)"]
+
+
+def test_reading_overrides(capsys, tmp_path):
+    path = tmp_path / "t.txt"
+    path.write_bytes("1:x:é\n2:-9:é\n3:y:n\n4:y:n\n".encode("cp1252"))
+    options = ["--separator", ":", "--encoding", "cp1252", "--header", "no", "--gaps", "-9", "--types", "Column 1=2"]
+    _, out, _ = run(capsys, "grow", str(path), *options, "--ignore")
+    assert "Column 1 is ≤ 2: é" in out
+
+
+def test_output_takes_the_format_from_the_extension(capsys, tmp_path):
+    assert run(capsys, "grow", "iris", "--output", str(tmp_path / "tree.sql"))[:2] == (0, "")
+    assert '"petal length" <= 2.45' in (tmp_path / "tree.sql").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["grow", "missing.csv"], "Cannot open"),
+        (["grow", "iris", "--target", "a\nb"], "no column"),
+        (["grow", "iris", "--max-depth", "deep"], "--max-depth"),
+        (["grow", "iris", "--output", "tree.docx"], "Cannot tell a format"),
+        (["shrink"], "invalid choice"),
+    ],
+)
+def test_an_error_is_one_line(capsys, arguments, cause):
+    code, out, err = run(capsys, *arguments)
+    assert (code, out, len(err.splitlines())) == (2, "", 1) and cause in err
+
+
+@pytest.mark.parametrize(("flag", "expected"), [("--help", "gains"), ("--version", "treeviz 1.")])
+def test_help_and_version(capsys, flag, expected):
+    with pytest.raises(SystemExit) as stop:
+        main([flag])
+    assert stop.value.code == 0 and expected in capsys.readouterr().out

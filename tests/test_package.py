@@ -1,0 +1,91 @@
+import ast
+import os
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from helpers import ROOT
+
+import treeviz
+from treeviz.cli import main
+
+LAYERS = ["data", "engine", "explain", "render", "api", "estimators", "ui"]
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_run_one_way():
+    wrong = []
+    for path in (ROOT / "treeviz").rglob("*.py"):
+        layer = path.relative_to(ROOT / "treeviz").parts[0].removesuffix(".py")
+        above = LAYERS[LAYERS.index(layer) + 1 :] if layer in LAYERS else ["ui"]
+        barred = [*(f"treeviz.{name}" for name in above), "sklearn.tree", "sklearn.ensemble"]
+        barred += [] if layer in ("ui", "cli") else ["streamlit"]
+        wrong += [(path.name, name) for name in imports_of(path) if name.startswith(tuple(barred))]
+    assert wrong == []
+
+
+def python(code, **options):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, **options).stdout
+
+
+def test_importing_is_light():
+    code = """
+import sys, treeviz
+print('pandas' in sys.modules)
+treeviz.grow(treeviz.load('loan')).to_svg()
+print({'streamlit', 'sklearn', 'plotly'} & set(sys.modules))
+"""
+    assert python(code).split() == ["False", "set()"]
+
+
+def test_the_wheel_holds_the_app_and_works_outside_the_checkout(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path)
+        wanted = ["py.typed", "site/app.py", "site/pages/tree.py", "site/.streamlit/config.toml", "ui/assets/canvas.js"]
+        assert {f"treeviz/{name}" for name in wanted} <= set(wheel.namelist())
+    code = "import treeviz, treeviz.ui.frame; print(treeviz.__file__, treeviz.grow(treeviz.load('penguins')))"
+    assert python(code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}).startswith(str(tmp_path))
+
+
+def test_objects_show_in_a_notebook():
+    data = treeviz.load("loan")
+    tree = treeviz.grow(data)
+    assert tree._repr_svg_().startswith("<svg")
+    assert all("<table>" in each._repr_html_() for each in (data, tree.explain()))
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in DOCS if "```" in page.read_text("utf-8")], ids=lambda page: page.name
+)
+def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch, capsys):
+    """A text block is the output of the example before it."""
+    monkeypatch.chdir(tmp_path)
+    treeviz.load("penguins").frame.to_csv("penguins.csv", index=False)
+    names, printed = {}, ""
+    for language, code in re.findall(r"```(\w*)\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        if language == "python":
+            exec(code, names)
+        elif language == "sh":
+            for line in re.findall(r"^treeviz ((?:grow|gains) .*)", code, re.MULTILINE):
+                assert main(shlex.split(line, comments=True)) == 0
+        elif language == "text":
+            assert code.strip() in printed
+        printed = capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
+def test_links_in_the_docs_lead_somewhere(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
