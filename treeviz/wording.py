@@ -14,7 +14,9 @@ def amount(value: float, decimals: int = 3) -> str:
 
 
 def shorten(text: str, most: int = 40) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """From the middle, since similar names often differ only at their ends."""
+    tail = most // 4
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
 
 
 def quoted(value: object) -> str:

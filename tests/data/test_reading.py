@@ -238,6 +238,7 @@ def test_cells(cells, values, note):
         (["-999.0", "1"], {"gaps": [-999]}, [None, 1]),
         (["1,234", "2,500"], {"decimal": ","}, [1.234, 2.5]),
         (["1", "3+"], {"types": {"v": "number"}}, [1, None]),
+        (["45292", "20240301"], {"types": {"v": "date"}}, [pd.Timestamp("2024-01-01"), pd.Timestamp("2024-03-01")]),
         (["007", "7"], {"categorical": ["v"]}, ["007", "7"]),
         (["01/02/2024"] * 2, {"day_first": False}, [pd.Timestamp("2024-01-02")] * 2),
     ],

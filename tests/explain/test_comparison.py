@@ -16,7 +16,7 @@ from treeviz.render.journey import steps
 def compared(name, *recipes, **settings):
     data = treeviz.load(name)
     trees = [treeviz.grow(data, recipe, **settings) for recipe in recipes]
-    return trees, compare([tree._tree for tree in trees], data._loaded.table)
+    return trees, compare([tree._tree for tree in trees], data._loaded.table, data._loaded.table)
 
 
 def test_the_loan_trees_are_the_same():

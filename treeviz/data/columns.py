@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
-from treeviz.data.dates import guess_day_first, looks_like_date, read_dates
+from treeviz.data.dates import SERIAL, guess_day_first, looks_like_date, read_dates
 from treeviz.data.numerals import are_codes, guess_decimal, read_numbers
 from treeviz.data.options import Reading
 from treeviz.data.raw import Raw
@@ -17,9 +17,10 @@ from treeviz.data.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, merge_spellings,
 from treeviz.errors import TreevizError
 from treeviz.wording import counted, listed, quoted
 
+_MOST_STRAYS = 20  # with more kinds of odd cell, a column was never meant as numbers
 _SAMPLE = 200  # cells that show what a column may be, before all of it is tried
 _PLAIN_NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.0|\.\d*[1-9])?"  # unlike a code such as 007 or 1.10
-_DATE_NAME = re.compile(r"(?i)(?:^|[^a-z])date|date$|日期")
+_DATE_NAME = re.compile(r"(?i:(?:^|[^a-z])(?:date|when)(?:$|[^a-z]))|[a-z]Date|日期")
 
 
 def is_number(column: pd.Series) -> bool:
@@ -157,14 +158,14 @@ class ColumnReader:
             or is_padded
         ):
             return None
-        is_compact = _DATE_NAME.search(name) and sample.str.fullmatch(r"(?:19|20)\d\d[01]\d[0-3]\d").all()
+        is_compact = _DATE_NAME.search(name) and sample.str.fullmatch(rf"(?:19|20)\d\d[01]\d[0-3]\d|{SERIAL}").all()
         kind = "date" if is_compact or sum(map(looks_like_date, sample)) > len(sample) / 2 else "number"
         values, note = self._convert(name, cells, kind)
         lost = cells[values.isna()].dropna()
         if not len(lost):
             self.notes += filter(None, [note])
             return values
-        if len(lost) < values.count():
+        if len(lost) < values.count() and lost.nunique() <= _MOST_STRAYS:
             self.strays[name] = lost.iloc[0]
             self.notes.append(
                 f"Read {quoted(name)} as categories, because {quoted(lost.iloc[0])} in row {lost.index[0] + 1} "

@@ -17,8 +17,6 @@ from treeviz.data.text import folded
 from treeviz.errors import TreevizError
 from treeviz.wording import counted, listed, quoted
 
-MANY_CATEGORIES = 30
-
 
 @dataclass(frozen=True, eq=False)
 class Loaded:
@@ -155,7 +153,7 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
         f"{quoted(feature.name)} has {len(feature.categories):,} different values. "
         "A tree can learn them by heart, so consider setting it aside."
         for feature in features
-        if len(feature.categories) > MANY_CATEGORIES
+        if feature.has_many_values
     ]
     table = Table(Schema(tuple(features), outcome), x, np.array(y, dtype=np.float64), np.arange(len(frame)))
     return Loaded(frame, table, (*raw.notes, *reader.all_notes(), *notes), reading)

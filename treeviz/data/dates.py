@@ -17,6 +17,7 @@ _WEEKDAY, _ZONE = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?", r"(?: ?(?:Z|
 _SHAPE = re.compile(rf"^{_WEEKDAY}({_DAY})(?:(?:,? +|T|日|号)({_TIME}){_ZONE})?$")
 _CERTAIN = ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y-%b-%d", "%d-%b-%Y", "%b-%d-%Y", "%d-%b-%y", "%d%b%Y", "%b-%Y", "%b-%y")
 _BY_ORDER = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
+SERIAL = r"[2-5]\d{4}"  # a spreadsheet's count of days, from 1954 to 2064
 _TELLING = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
 
 
@@ -55,6 +56,10 @@ def read_dates(cells: pd.Series, day_first: bool = True, is_chosen: bool = False
     """In the given order of day and month or, unless the user chose it, in the other if that reads more cells."""
     codes, uniques = pd.factorize(cells)
     spelled = pd.Series(uniques, dtype="str").str.replace(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", regex=True)
+    serials = pd.to_numeric(spelled.where(spelled.str.fullmatch(SERIAL)))
+    spelled = spelled.mask(
+        serials.notna(), pd.to_datetime(serials, unit="D", origin="1899-12-30").dt.strftime("%Y-%m-%d")
+    )
     spelled = spelled.where(spelled.str.match(_SHAPE.pattern))
     days = _days(spelled)
     certain = _parse(days, _CERTAIN)

@@ -9,6 +9,7 @@ Kind = Literal["number", "date", "datetime", "category"]
 Task = Literal["classification", "regression"]
 
 EPOCH = datetime(1970, 1, 1)
+MANY_CATEGORIES = 30
 UNSEEN = -1  # the code of a category that the training table does not have
 
 
@@ -34,6 +35,10 @@ class Feature:
     @property
     def is_categorical(self) -> bool:
         return self.kind == "category"
+
+    @property
+    def has_many_values(self) -> bool:
+        return len(self.categories) > MANY_CATEGORIES and not self.edges
 
     @property
     def is_date(self) -> bool:

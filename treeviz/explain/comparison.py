@@ -29,8 +29,8 @@ class Comparison:
         return ~np.isclose(self.predictions, self.predictions[0], rtol=1e-9, atol=0).all(axis=0)
 
 
-def compare(trees: Sequence[Tree], table: Table) -> Comparison:
-    """Splits count as the same if they ask about one feature and divide the rows alike."""
+def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
+    """Splits count as the same if they ask about one feature and divide the training rows in `table` alike."""
     shared: list[Place] = []
     partings: list[Place] = []
     pending = [((0,) * len(trees), Layer.root(len(table)))]
@@ -53,7 +53,7 @@ def compare(trees: Sequence[Tree], table: Table) -> Comparison:
         for column in branches.T.tolist():
             below = tuple(node.children[branch] for node, branch in zip(nodes, column, strict=True))
             pending += [(below, some.only(some.nodes == below[0])) for some in arrivals if below[0] in some.nodes]
-    return Comparison(shared, partings, np.array([predict(tree, table.x) for tree in trees]))
+    return Comparison(shared, partings, np.array([predict(tree, all_rows.x) for tree in trees]))
 
 
 def clear_winner(scores: Sequence[FoldScores]) -> int | None:

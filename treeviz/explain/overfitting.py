@@ -26,8 +26,8 @@ class DepthCurve:
 
     @property
     def best(self) -> int:
-        """The shallowest of the depths that do best on unseen rows."""
-        return self.depths[::-1][FoldScores(self.folds.values[:, ::-1]).simplest_near_best(0)]
+        """The shallowest that is within one standard error of the best on unseen rows."""
+        return self.depths[::-1][FoldScores(self.folds.values[:, ::-1]).simplest_near_best(1)]
 
 
 def depth_curve(tree: Tree, folds: FoldTrees) -> DepthCurve:

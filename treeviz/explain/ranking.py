@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from treeviz.data.schema import EPOCH, Feature
+from treeviz.data.schema import Feature
 from treeviz.data.table import Table
 from treeviz.engine.recipes import make_recipe
 from treeviz.engine.search import search
@@ -30,7 +30,7 @@ def at_root(table: Table, criterion: str) -> list[Calculation]:
 def _threshold(feature: Feature, split: Split) -> object:
     if not isinstance(split, Threshold) or np.isinf(split.value):
         return np.nan
-    return EPOCH + pd.Timedelta(np.timedelta64(round(split.value), "s")) if feature.is_date else split.value
+    return pd.Timestamp(feature.show(split.value)) if feature.is_date else split.value
 
 
 def gain_table(table: Table) -> pd.DataFrame:

@@ -23,10 +23,17 @@ class Regions:
     points: Table
     is_sample: bool
 
+    @property
+    def levels(self) -> int:
+        return len(np.unique(self.predictions))
+
+    def share_unlike(self, other: "Regions") -> float:
+        return float(np.mean(self.predictions != other.predictions))
+
 
 def _axis(table: Table, feature: int, steps: int, margin: float) -> Floats:
     if table.is_categorical[feature]:
-        return np.arange(min(GRID_STEPS, len(table.schema.features[feature].categories)), dtype=np.float64)
+        return np.arange(len(table.schema.features[feature].categories[:LINE_STEPS]), dtype=np.float64)
     known = table.x[feature][~np.isnan(table.x[feature])]
     low, high = (known.min(), known.max()) if len(known) else (0.0, 0.0)
     reach = (high * margin - low * margin) or 1.0

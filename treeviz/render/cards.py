@@ -54,18 +54,17 @@ def _fixed(rows: list[str], width: int, height: int, placing: str = "") -> str:
     return f"<TD>{table(rows, options=f'{_size(width, height)} {placing}')}</TD>"
 
 
-def wrapped(content: str, most_lines: int = 2) -> list[str]:
+def wrapped(content: str, most: int = 2 * LINE_COLUMNS) -> list[str]:
     """Short lines keep the tree narrow. They break after a space or an underscore where they can."""
     if width_of(content) <= LINE_COLUMNS + 4:
         return [content]
     lines = [""]
-    for word in re.findall(r"[^ _]*[ _]?", printable(content[:200])):
+    for word in re.findall(r"[^ _]*[ _]?", printable(shorten(content, most))):
         for piece in [word] if width_of(word) <= LINE_COLUMNS + 4 else word:
             if lines[-1] and width_of(lines[-1] + piece.rstrip()) > LINE_COLUMNS:
                 lines.append("")
             lines[-1] += piece
-    kept = [line.strip() for line in lines[:most_lines]]
-    return [*kept[:-1], kept[-1] + "…" * (len(lines) > most_lines)]
+    return [line.strip() for line in lines]
 
 
 def _lengths(parts: np.ndarray, length: float) -> list[int]:
@@ -99,9 +98,9 @@ class Cards:
 
     @cached_property
     def _range(self) -> tuple[float, float]:
-        """Of the one scale that all the nodes of a regression tree share."""
-        nodes = self.tree.nodes
-        return min(n.answer[0] - n.spread for n in nodes), max(n.answer[0] + n.spread for n in nodes)
+        """Of the colour scale. It depends on the root alone, so all regression trees of the same rows share it."""
+        root = self.tree.nodes[0]
+        return root.answer[0] - 1.6 * root.spread, root.answer[0] + 1.6 * root.spread
 
     def _place(self, value: float) -> float:
         low, high = self._range

@@ -22,7 +22,8 @@ def place_name(tree: Tree, index: int) -> str:
 def headline(trees: Sequence[Tree], found: Comparison) -> str:
     if not found.partings:
         return "On this table the trees are the same."
-    rows = f"They disagree on {found.differs.sum():,} of {counted(len(found.differs), 'row')}."
+    count, total = found.differs.sum(), counted(len(found.differs), "row")
+    rows = f"They disagree on {count:,} of {total}." if count else f"Yet they give the same answers for all {total}."
     return f"The trees first part {place_name(trees[0], found.partings[0][0])}. {rows}"
 
 
@@ -83,7 +84,7 @@ def scoreboard(
 
 
 def conclusion(folds: Sequence[FoldScores | None], found: Comparison) -> str:
-    agreement = f"They agree on {words.percent(1 - found.differs.mean())} of the training rows."
+    agreement = f"They agree on {words.percent(1 - found.differs.mean())} of the rows."
     scored = [each for each in folds if each]
     if len(scored) < len(folds):
         return f"{agreement} A tree made by hand cannot be regrown for cross-validation, so there is no winner to name."

@@ -44,7 +44,7 @@ class Picture:
     def _answers(self) -> dict[int, list[str]]:
         """The lines on the edge into each node."""
         return {
-            child: wrapped(words.branch(self.tree.schema, node.split, position), most_lines=3)
+            child: wrapped(words.branch(self.tree.schema, node.split, position), most=36)
             for node in (self.tree.nodes[index] for index in self.shown)
             for position, child in enumerate(node.children)
             if node.split and child in self.shown

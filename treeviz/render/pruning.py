@@ -37,12 +37,11 @@ def _subject(tree: Tree, step: Step) -> str:
 
 def depth_headline(tree: Tree, curve: DepthCurve) -> str:
     schema, best, deepest = tree.schema, curve.best, curve.depths[-1]
-    unseen = [words.quality(schema, score) for score in curve.folds.mean]
-    start = f"Depth {best} does best on unseen rows, with {words.quality_name(schema)} {unseen[best]}."
+    unseen = f"{words.quality_name(schema)} {words.quality(schema, curve.folds.mean[best])} on unseen rows"
     if best == deepest:
-        return start
+        return f"The deepest tree, of depth {best}, does best: {unseen}."
     training = words.quality(schema, curve.training[-1])
-    return f"{start} Depth {deepest} scores {training} in training, and {unseen[-1]} on unseen rows."
+    return f"Depth {best} is enough, with {unseen}. Deeper trees only raise the training score, to {training}."
 
 
 def alpha_headline(path: AlphaPath, choice: AlphaChoice) -> str:

@@ -46,6 +46,8 @@ def number(value: float) -> str:
     """Three decimals, unless they would say too little or too much."""
     if math.isnan(value):
         return "–"
+    if 0.00001 <= abs(value) < 0.0005:
+        return f"{value:.5f}"
     if value and not 0.0005 <= abs(value) < 1e13:
         return f"{value:.3e}"
     return f"{value + 0.0:,.{3 if abs(value) < 1e5 else 0}f}".replace("-", "−")

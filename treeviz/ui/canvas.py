@@ -18,8 +18,10 @@ from treeviz.ui import widgets
 from treeviz.ui.memory import Memory
 from treeviz.ui.state import session
 from treeviz.ui.study import current
+from treeviz.wording import shorten
 
 MOST_NODES = 200  # Graphviz stops every other visitor's script while it lays out
+_DEEPEST_KEPT = 60
 _BUDGETS = (35, 27, 21, 17, 13, 11, 9, 7, 5, 3)
 _SOURCES = {
     kind: (files("treeviz.ui") / "assets" / f"canvas.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
@@ -82,11 +84,14 @@ def _folded(memory: Memory, tree: Tree, details: Training | None, budget: int, *
     return memory.recall(_picture, tree, shown, details)
 
 
-def _budget(memory: Memory, tree: Tree, details: Training | None, width: int, height: int) -> int:
+def _budget(
+    memory: Memory, tree: Tree, details: Training | None, keep: tuple[int, ...], width: int, height: int
+) -> int:
     """The most nodes that fit the canvas at a readable size."""
+    room = height - (34 if width > 480 else 56)  # the legend and the tools take one line or two
     for budget in _BUDGETS:
-        drawn_width, drawn_height = _folded(memory, tree, details, budget).size
-        if drawn_width <= width * 1.04 and drawn_height <= height * 1.04:
+        drawn_width, drawn_height = _folded(memory, tree, details, budget, keep=keep).size
+        if drawn_width <= width + 8 and drawn_height <= room + 8:  # the picture's own margin may be cut
             return budget
     return _BUDGETS[-1]
 
@@ -118,10 +123,11 @@ def show(
         scraps[key] = _Folds(tree)
     folds: _Folds = scraps[key]
     focus = marks.selected if marks.selected is not None else marks.focus
-    wanted = [index for index in (focus, *keep) if tree.depths[index] < MOST_NODES // 2][: MOST_NODES // 4]
+    kept = tuple(index for index in keep if tree.depths[index] < _DEEPEST_KEPT)[: MOST_NODES // 4]
+    wanted = (focus, *kept) if tree.depths[focus] < _DEEPEST_KEPT else kept
     options = {"keep": wanted, "opened": folds.opened[-MOST_NODES // 8 :], "closed": folds.closed}
     try:
-        budget = MOST_NODES if folds.is_unfolded else memory.recall(_budget, memory, tree, details, width, height - 32)
+        budget = MOST_NODES if folds.is_unfolded else memory.recall(_budget, memory, tree, details, kept, width, height)
         picture = _folded(memory, tree, details, budget, **options)
         svg = picture.svg
     except NoGraphviz:
@@ -143,6 +149,7 @@ def show(
         "scene": hash(tree.schema),
         "height": height,
         "marks": marks.by_id(tree, picture.shown),
+        "answers": {k: printable(shorten(words.prediction(tree, k), 12)) for k in marks.pending if k in picture.shown},
         "focus": focus,
         "legend": [("", "", printable(f"{tree.schema.target.name}:")), *picture.cards.legend()],
         "selectable": on_select is not None,

@@ -44,9 +44,7 @@ def _criterion(study: Study) -> None:
     recipe, is_regression = study.recipe, study.schema.is_regression
     measure = recipe.criterion if recipe.algorithm == "cart" or is_regression else "gini"
     names = {name: words.recipe_name(name, measure) for name in (REGRESSION_ALGORITHMS if is_regression else RECIPES)}
-    st.radio(
-        "Criterion", list(names), format_func=lambda name: names.get(name, ""), **bound("algorithm", recipe.algorithm)
-    )
+    pick("Criterion", names, st.radio, **bound("algorithm", recipe.algorithm))
     if recipe.algorithm == "rpart" and study.parts.training.has_gaps.any():
         widgets.aside("This table has gaps. rpart would use surrogate splits for them, so its tree may differ.")
     depth = NO_LIMIT if recipe.max_depth is None else recipe.max_depth

@@ -55,7 +55,11 @@ class Session:
     problem: str = ""
     refused: State | None = None  # the state that had the problem
     memory: Memory = field(default_factory=private)
+    tabs: dict[str, str] = field(default_factory=dict)  # the open one of each page, by its first
     scraps: dict[str, Any] = field(default_factory=dict)  # what single panels keep
+
+    def dismiss(self) -> None:
+        self.problem, self.refused = "", None
 
 
 def session() -> Session:
@@ -68,7 +72,7 @@ def replace_state(state: State) -> None:
     own = session()
     own.state, own.is_touched = state, True
     if not grows_alike(state.view, own.sound.view) or (state.upload, state.edit) != (own.sound.upload, own.sound.edit):
-        own.problem, own.refused = "", None
+        own.dismiss()
 
 
 def _with_view(state: State, view: View) -> State:
@@ -113,6 +117,8 @@ def read_address() -> None:
         view = replace(view, data=OWN, **roles)
         view = view if state.upload else changed(view, data=USUAL.data)
     replace_state(_with_view(state, view))
+    if address.get("data") == OWN and not state.upload:
+        own.problem = "This address is for an uploaded table, and uploads are not kept. Upload the file again."
 
 
 def write_address() -> None:

@@ -90,9 +90,14 @@ def per_table(name: str, *context: Hashable) -> dict[str, Any]:
     return {"key": f"{name}.{hash((current().schema, *context))}", "persist_state": "session"}
 
 
-def pick(title: str, names: Mapping[Any, str], **options: Any) -> Any:
+def pick(title: str, names: Mapping[Any, str], widget: Callable[..., Any] = st.selectbox, **options: Any) -> Any:
     """A list's entries are plain text, so they need no escaping."""
-    return st.selectbox(title, list(names), format_func=lambda option: names.get(option, ""), **options)
+    if report := options.get("on_change"):
+        # The browser knows an option by its name, which may change. So it is sent anew, and an old one is ignored.
+        key = options["key"]
+        st.session_state[key] = st.session_state[key]
+        options["on_change"] = lambda: report() if st.session_state[key] in names else None
+    return widget(title, list(names), format_func=lambda option: names.get(option, ""), **options)
 
 
 def feature_names(features: Sequence[int]) -> dict[int, str]:
@@ -101,8 +106,11 @@ def feature_names(features: Sequence[int]) -> dict[int, str]:
 
 
 def chosen_tab(titles: Mapping[str, str]) -> str:
-    tab = current().view.tab
-    return tab if tab in titles else next(iter(titles))
+    """The address names one tab, so each page remembers its own."""
+    tab, first, last_open = current().view.tab, next(iter(titles)), state.session().tabs
+    tab = tab if tab in titles else last_open.get(first, first) if tab else first
+    last_open[first] = tab if tab in titles else first
+    return last_open[first]
 
 
 def tabs(titles: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
@@ -127,6 +135,11 @@ def sampling_note() -> None:
     study = current()
     if len(study.repeatable) < len(study.parts.training):
         aside(f"This uses a sample of {len(study.repeatable):,} of the {len(study.parts.training):,} training rows.")
+
+
+def pinned_note() -> None:
+    if pinned := current().state.pinned:
+        aside(f"This is about the tree that the algorithm grows, not {pinned.origin}.")
 
 
 def stepper(name: str, step: int, last: int, go_to: Callable[[int], None]) -> None:

@@ -98,7 +98,10 @@ def confusion(results: Results) -> Figure:
         predicted.tolist(), actual.tolist(), mode=mode, marker=marker, text=counts.astype(str), hoverinfo="text"
     )
     return figure(
-        [cells | {"unselected": {"marker": {"opacity": 0.6}}, "textfont": {"size": 16}}],
+        [
+            cells
+            | {"unselected": {"marker": {"opacity": 0.6}, "textfont": {"color": "#7b8494"}}, "textfont": {"size": 16}}
+        ],
         360,
         xaxis=named_axis(
             classes, "Predicted (click a cell for its rows)", range=[-0.5, len(classes) - 0.5], constrain="domain"
@@ -134,7 +137,7 @@ def importances(schema: Schema, series: Mapping[str, tuple[Floats, str]]) -> Fig
             "x": shares[order],
             "name": label(name, 44),
             "text": [words.percent(share) for share in shares[order]],
-            "marker": {"color": colour, "pattern": {"shape": pattern}},
+            "marker": {"color": colour, "pattern": {"shape": pattern, "fillmode": "overlay"}},
         }
         for (name, (shares, colour)), pattern in zip(series.items(), _PATTERNS, strict=False)
     ]

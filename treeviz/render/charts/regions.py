@@ -18,7 +18,7 @@ def _places(found: Regions, which: int) -> np.ndarray:
 def _staircase(found: Regions, height: int) -> Figure:
     schema = found.points.schema
     feature = schema.features[found.features[0]]
-    dots = {"size": 6, "color": palette.translucent(palette.CRITERIA["squared_error"], 0.55)}
+    dots = {"size": 6, "color": palette.translucent(palette.CRITERIA["squared_error"], 0.75)}
     steps = {"color": palette.ACCENT, "width": 3, "shape": "hvh"}
     traces = [
         scatter(_places(found, 0), found.points.y, "Rows", "markers", marker=dots),

@@ -1,6 +1,8 @@
 // Shows Graphviz's SVG, and pans, zooms and marks it. Which nodes are drawn and marked is decided on the server.
 
 const READABLE = 1; // the scale at which the smallest text is 12 px
+const READABLE_IN_HAND = 0.6;
+const isPhone = () => window.innerWidth < 640;
 const LARGEST_AT_FIRST = 1.7;
 const MARGIN = 16;
 const canvases = new WeakMap();
@@ -30,7 +32,7 @@ class Canvas {
   update(data, send) {
     const before = this.data;
     Object.assign(this, { data, send });
-    this.box.style.height = `${data.height}px`;
+    this.box.style.height = `${isPhone() ? Math.min(data.height, 380) : data.height}px`;
     this.stage.classList.toggle("selectable", data.selectable);
     if (data.scene !== before?.scene) this.isMoved = false;
     const isNew = data.svg !== before?.svg;
@@ -75,17 +77,26 @@ class Canvas {
 
   mark() {
     for (const part of this.svg.querySelectorAll("[data-kind]")) part.setAttribute("class", part.dataset.kind);
-    for (const badge of this.svg.querySelectorAll(".badge")) badge.remove();
+    for (const added of this.svg.querySelectorAll(".added")) added.remove();
     for (const [name, ids] of Object.entries(this.data.marks))
       for (const id of ids) this.svg.querySelector(`#${id}`)?.classList.add(name);
     for (const node of this.svg.querySelectorAll(".node.parting")) {
       const { x, y } = node.getBBox();
-      const badge = Object.assign(document.createElementNS(this.svg.namespaceURI, "text"), { textContent: "≠" });
-      for (const [name, value] of Object.entries({ x: x + 2, y: y - 4, class: "badge" })) badge.setAttribute(name, value);
-      node.append(badge);
+      this.write(node, "≠", { x: x + 2, y: y - 4, class: "added badge" });
+    }
+    for (const [index, answer] of Object.entries(this.data.answers)) {
+      const node = this.node(index);
+      const { x, y, width } = node.getBBox();
+      this.write(node, answer, { x: x + width / 2, y: y + 18, class: "added answer" });
     }
     const entry = this.node(this.data.focus) ?? this.node(0);
     for (const node of this.svg.querySelectorAll("g.node")) node.setAttribute("tabindex", node === entry ? 0 : -1);
+  }
+
+  write(node, words, attributes) {
+    const text = Object.assign(document.createElementNS(this.svg.namespaceURI, "text"), { textContent: words });
+    for (const [name, value] of Object.entries(attributes)) text.setAttribute(name, value);
+    node.append(text);
   }
 
   showBar() {
@@ -128,7 +139,7 @@ class Canvas {
 
   frame() {
     if (!this.stage.clientWidth) return;
-    if (!this.isMoved) this.fit(this.data.fitsAll ? 0 : READABLE);
+    if (!this.isMoved) this.fit(this.data.fitsAll ? 0 : isPhone() ? READABLE_IN_HAND : READABLE);
     if (!this.isMoved) this.reveal(this.node(this.touched ?? this.data.focus));
     this.touched = undefined;
   }

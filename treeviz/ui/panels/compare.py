@@ -74,7 +74,10 @@ def contest(study: Study) -> Contest:
     rivals = rivals or [next(name for name in ("cart", *options) if name != study.recipe.algorithm)]
     grown = [study.grown, *(_rival_tree(study, rival) for rival in rivals)]
     return Contest(
-        study, rivals, grown, study.memory.recall(compare, tuple(each.tree for each in grown), study.parts.training)
+        study,
+        rivals,
+        grown,
+        study.memory.recall(compare, tuple(each.tree for each in grown), study.parts.training, study.loaded.table),
     )
 
 
@@ -125,7 +128,7 @@ def pictures(match: Contest) -> None:
         )
         key = f"tree-{texts.LETTERS[position]}"
         with column:
-            picture = canvas.show(key, grown.tree, marks, width=1030 // count, height=410)
+            picture = canvas.show(key, grown.tree, marks, width=1030 // count, height=390)
         with top:
             if position:
                 _rival_controls(match, position - 1)
@@ -173,9 +176,9 @@ def importance(match: Contest) -> None:
 def disagreements(match: Contest) -> None:
     study, differs = match.study, np.flatnonzero(match.found.differs)
     if not len(differs):
-        widgets.aside("The trees give the same answer for every training row.")
+        widgets.aside("The trees give the same answer for every row.")
         return
-    frame = study.rows(study.parts.training.positions[differs])
+    frame = study.rows(differs)
     for position, predicted in enumerate(match.found.predictions):
         frame.insert(
             position, f" {texts.LETTERS[position]} says", decoded(study.schema.target, predicted[differs]).array

@@ -4,11 +4,12 @@ import streamlit as st
 
 from treeviz.data.columns import is_number
 from treeviz.render.charts import dataset as charts
-from treeviz.render.document import Bullets, Heading
+from treeviz.render.document import Bullets, Heading, Paragraph
 from treeviz.render.tables import column_grid
 from treeviz.ui import state, widgets
 from treeviz.ui.study import Study
 from treeviz.ui.widgets import bound, held, pick
+from treeviz.wording import shorten
 
 USUAL_BINS = 3
 _TASKS = {"classification": "Classes", "regression": "A number"}
@@ -23,6 +24,22 @@ def overview(study: Study) -> None:
         widgets.chart(charts.target_balance, study.loaded.table)
         notes = [*study.loaded.notes, *([f"Source: {study.sample.credit}."] if study.sample else [])]
         widgets.show(Heading("How it was read"), Bullets(notes or ["It needed no guesses."]))
+
+
+def many_values_warning(study: Study) -> bool:
+    """Says so if the tree leans on a column that nearly names its rows, and whether it did."""
+    used = (study.schema.features[index] for index in sorted(study.tree.features_used))
+    feature = next((each for each in used if each.has_many_values), None)
+    if feature:
+        text, action = st.columns([4, 1], vertical_alignment="center")
+        with text:
+            count = f"{shorten(feature.name)} has {len(feature.categories):,} different values"
+            widgets.show(Paragraph(f"{count}, so the tree may be learning rows by heart.", "wrong"))
+        ignore = (*study.loaded.set_aside, feature.name)
+        action.button(
+            "Set it aside", on_click=lambda: state.update(ignore=ignore), disabled=len(study.schema.features) < 2
+        )
+    return feature is not None
 
 
 def _treatment(study: Study) -> None:
@@ -51,9 +68,7 @@ def roles(study: Study) -> None:
             **held("target", schema.target.name, lambda n: state.update(target=n)),
         )
         if is_number(study.loaded.frame[schema.target.name]):
-            st.radio(
-                "It holds", list(_TASKS), format_func=_TASKS.__getitem__, horizontal=True, **bound("task", schema.task)
-            )
+            pick("It holds", _TASKS, st.radio, horizontal=True, **bound("task", schema.task))
         in_use = held(
             "features", schema.names, lambda kept: state.update(ignore=tuple(n for n in others if n not in kept))
         )

@@ -91,10 +91,11 @@ def scores(study: Study) -> str:
     with left:
         widgets.plot(evaluation.out_of_bag(schema, curve, float(folds.mean)), "out_of_bag")
         widgets.aside("Out of bag, each row is judged only by the trees that never drew it. They grow to any depth.")
+        widgets.pinned_note()
     with right:
         series = {
             "Forest": (study.memory.recall(Forest.importances, forest), palette.ACCENT),
-            "One tree": (study.memory.recall(importances, study.tree), palette.LINE),
+            "One tree": (study.memory.recall(importances, study.grow(study.recipe).tree), palette.LINE),
         }
         widgets.plot(evaluation.importances(schema, series), "importances")
     own = f"{words.quality_name(schema)} {words.quality(schema, curve[-1])} out of bag"
@@ -106,12 +107,18 @@ def both_regions(study: Study) -> str:
     """Returns the page's headline."""
     forest, features = _chosen_forest(study), regions.choose_axes(study, study.tree)
     models: dict[str, Tree | Forest] = {"One tree": study.tree, f"A forest of {len(forest.trees)}": forest}
+    found = []
     for (name, model), column in zip(models.items(), st.columns(2, gap="medium"), strict=True):
         with column:
             widgets.show(Heading(name))
-            found = regions.plot(study, f"regions.{model is forest}", model, features, 360)
-    regions.footnote(found)
-    return "One tree answers in a few blocks. The forest averages many trees, which softens their edges."
+            found.append(regions.plot(study, f"regions.{model is forest}", model, features, 360))
+    regions.footnote(found[0])
+    if study.schema.is_regression:
+        return "Along this feature, one tree answers with {} values and the forest with {}.".format(
+            *(f.levels for f in found)
+        )
+    share = words.percent(found[0].share_unlike(found[1]))
+    return f"The tree and the forest answer differently on {share} of this picture."
 
 
 def _select(grown: Grown, index: int) -> None:

@@ -65,6 +65,10 @@ def replay_of(tree: Tree) -> Replay:
     return scraps["replay"]
 
 
+def so_far(study: Study, replay: Replay) -> Tree:
+    return study.memory.recall(_after, replay.tree, replay.step)
+
+
 def title(study: Study, replay: Replay) -> str:
     if not replay.step:
         return "Before the first split, every row gets the same answer."
@@ -91,8 +95,7 @@ def panel(study: Study, replay: Replay) -> None:
             disabled=not replay.last,
         )
     features = regions.choose_axes(study, replay.tree)
-    so_far = study.memory.recall(_after, replay.tree, replay.step)
-    regions.footnote(regions.plot(study, "growth.regions", so_far, features, 340))
+    regions.footnote(regions.plot(study, "growth.regions", so_far(study, replay), features, 340))
     if replay.last < len(replay.tree.splits):
         widgets.aside(f"The replay covers the first {replay.last} splits.")
     if replay.due:

@@ -125,6 +125,7 @@ def _ask(now: Sitting, key: str) -> None:
         else:
             given = st.text_input("Your answer", placeholder="such as 0.42 or 3/7", key=f"{key}.typed")
         if st.form_submit_button("Check", type="primary") and given is not None:
+            now.answers.pop(now.number, None)
             try:
                 now.answers[now.number] = given if asked.choices else read_answer(given)
             except TreevizError as error:

@@ -23,6 +23,7 @@ from treeviz.ui.state import Grown, session
 from treeviz.ui.study import LEAST_ROWS_TO_DIVIDE, Study
 from treeviz.ui.view import BOOK_SPLIT, View
 from treeviz.ui.widgets import bound, held
+from treeviz.wording import counted
 
 _TOO_FEW = f"Cross-validation needs at least {LEAST_ROWS_TO_DIVIDE} training rows."
 _ZHOU = View(data="watermelon", test=BOOK_SPLIT, root=4, tab="pruning", method="validation_post")
@@ -50,6 +51,7 @@ def by_depth(study: Study) -> str:
         figure = study.memory.recall(evaluation.by_depth, study.schema, curve, shown.tree.depth)
         widgets.plot(figure, "by_depth", on_select=_show_depth, selection_mode="points")
         widgets.aside("Each point is a tree without pruning. The band is the standard deviation over five folds.")
+        widgets.pinned_note()
         widgets.sampling_note()
         if downloads.is_cut_short(deep.tree):
             widgets.aside(f"The curve ends where a tree reaches the limit of {study.recipe.max_nodes:,} nodes.")
@@ -92,8 +94,8 @@ class _Position:
 def _alpha_controls(study: Study, base: Grown, path: AlphaPath, choice: AlphaChoice | None, at: _Position) -> None:
     if path.walk.last:
         stops = range(path.walk.last + 1)
-        names = {stop: f"{path.settings[stop]:.4g} · {path.leaves[stop]} left" for stop in stops}
-        title = "cp, and leaves" if path.by_errors else "Alpha, and leaves"
+        names = {stop: f"{path.settings[stop]:.4g} ({counted(path.leaves[stop], 'leaf', 'leaves')})" for stop in stops}
+        title = f"Cost of a leaf, {'cp' if path.by_errors else 'alpha'}"
         st.select_slider(
             title, stops, format_func=lambda stop: names.get(stop, ""), **held(f"alpha.{id(path)}", at.stop, at.go_to)
         )

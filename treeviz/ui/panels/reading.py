@@ -57,19 +57,15 @@ def _cells(upload: Upload) -> Raw | None:
         return None
 
 
-def _dismiss() -> None:
-    own = state.session()
-    own.problem, own.refused = "", None
-
-
 def refusal() -> None:
     own = state.session()
-    if not own.refused:
+    if not own.problem:
         return
-    upload = own.refused.upload if own.refused.upload is not own.state.upload else None
-    widgets.problem(f"{f'{upload.name} cannot be used. ' if upload else ''}{own.problem} Nothing was changed.")
+    upload = own.refused.upload if own.refused and own.refused.upload is not own.state.upload else None
+    subject = f"{upload.name} cannot be used. " if upload else ""
+    widgets.problem(subject + own.problem + " Nothing was changed." * bool(own.refused))
     with st.container(horizontal=True):
-        st.button("Dismiss", on_click=_dismiss)
+        st.button("Dismiss", on_click=own.dismiss)
         if upload and (retry := st.popover("Read it another way", key="retry", on_change="rerun")).open:
             with retry:
                 raw = own.memory.hold(_cells, upload)

@@ -20,6 +20,7 @@ from treeviz.wording import listed, shorten
 def choose_axes(study: Study, tree: Tree) -> tuple[int, ...]:
     """At first, the features that matter most to the tree."""
     order = np.argsort(-study.memory.recall(importances, tree), kind="stable").tolist()
+    order = [feature for feature in order if not study.schema.features[feature].has_many_values] or order[:1]
     order[:2] = order[:2] if study.schema.is_regression else sorted(order[:2])
     titles = ["Along"] if study.schema.is_regression or len(order) == 1 else ["Across", "Up"]
     chosen: list[int] = []

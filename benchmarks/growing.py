@@ -1,0 +1,73 @@
+"""Loading a DataFrame and growing, against scikit-learn's fit in the same run. Usage: python -m benchmarks.growing"""
+
+import time
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_classification, make_regression
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+import treeviz
+
+# rows, features, criterion, depth
+WORK = [
+    (1_000, "numbers", "gini", None),
+    (10_000, "numbers", "entropy", 5),
+    (100_000, "numbers", "gini", 8),
+    (100_000, "numbers", "entropy", 8),
+    (100_000, "numbers", "squared_error", 8),
+    (100_000, "numbers", "gini", None),
+    (100_000, "categories", "gini", 8),
+    (100_000, "gaps", "gini", 8),
+    (1_000_000, "numbers", "gini", 8),
+]
+
+
+def table(rows, features="numbers", criterion="gini", seed=0):
+    """Twenty features, and the same as an array for scikit-learn, which gets categories as their codes."""
+    if criterion == "squared_error":
+        x, y = make_regression(rows, 20, n_informative=10, noise=10, random_state=seed)
+    else:
+        x, y = make_classification(rows, 20, n_informative=10, n_classes=3, random_state=seed)
+    if features == "gaps":
+        x[np.random.default_rng(seed).random(x.shape) < 0.1] = np.nan
+    if features == "categories":
+        x = np.digitize(x, np.arange(-3, 4))
+    frame = pd.DataFrame(np.array(list("abcdefgh"))[x] if features == "categories" else x)
+    return frame.add_prefix("x").assign(y=y), x, y
+
+
+def seconds(work, *arguments, **options):
+    start = time.process_time()
+    work(*arguments, **options)
+    return time.process_time() - start
+
+
+def load_and_grow(frame, **settings):
+    return treeviz.grow(treeviz.load(frame, target="y"), **settings)
+
+
+def race(rows, features, criterion, depth):
+    settings = {"criterion": criterion, "max_depth": depth}
+    peer = (DecisionTreeRegressor if criterion == "squared_error" else DecisionTreeClassifier)(**settings)
+    times = []
+    for seed in range(1 if rows > 100_000 else 3):
+        frame, x, y = table(rows, features, criterion, seed)
+        times.append((seconds(load_and_grow, frame, **settings), seconds(peer.fit, x, y)))
+    return np.min(times, axis=0)
+
+
+def report(name, ours, theirs):
+    print(f"{name:<52} {ours:7.3f} s  scikit-learn {theirs:7.3f} s  {theirs / ours:5.2f}x", flush=True)
+
+
+if __name__ == "__main__":
+    for work in WORK:
+        report("{:,} rows, {}, {}, depth {}".format(*work), *race(*work))
+    _, x, y = table(1_000)
+    forests = treeviz.ForestClassifier(random_state=0), RandomForestClassifier(random_state=0)
+    report("Forest of 100 trees, 1,000 rows", *(min(seconds(model.fit, x, y) for _ in range(3)) for model in forests))
+    tree = load_and_grow(table(5_000)[0], max_depth=5)
+    drawing = min(seconds(tree.to_svg, detailed=True) for _ in range(3))
+    print(f"Drawing {len(tree.to_dict()['nodes'])} nodes with histograms: {drawing:.3f} s")

@@ -1,0 +1,261 @@
+"""Each page's main journey, in Chromium."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import treeviz
+from treeviz.explain.lessons import LESSONS
+
+
+def says(page, text):
+    expect(page.get_by_test_id("stMain").get_by_text(text).first).to_be_visible()
+
+
+def settle(page):
+    page.wait_for_timeout(300)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def press(page, name):
+    page.get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}($|\s)")).locator("visible=true").first.click()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+
+
+def navigate(page, group, name):
+    if group:
+        page.get_by_test_id("stTopNavSection").get_by_text(group).locator("visible=true").first.click()
+    page.locator("a:visible", has_text=name).first.click()
+    settle(page)
+
+
+def upload(within, content, name="table.csv"):
+    within.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_test_id("stDownloadButton").get_by_text(name).first.click()
+    return Path(started.value.path()).read_bytes()
+
+
+def click_point(page, point):
+    expect(point).to_be_attached()
+    settle(page)
+    box = point.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    page.wait_for_timeout(200)
+    page.mouse.down()
+    page.mouse.up()
+
+
+def test_upload_grow_select_and_take_it_along(page):
+    page.goto("/")
+    says(page, "Owns a house wins with 0.420 bits")
+    upload(page, treeviz.load("penguins").frame.to_csv(index=False).encode())
+    says(page, "flipper_length_mm wins")
+    page.get_by_text("Gini index (CART)").click()
+    says(page, "wins with a Gini decrease")
+    settle(page)
+    page.locator("#n1").click()
+    says(page, "bill_length_mm wins")
+    navigate(page, "Explore", "Data")
+    says(page, "344 rows and 7 features")
+    navigate(page, "", "Tree")
+    says(page, "Where flipper_length_mm ≤ 206.5")
+    press(page, "Download")
+    assert download(page, "PNG").startswith(b"\x89PNG")
+    assert b"Split 1" in download(page, "Handout")
+
+
+def test_one_upload_after_another(page):
+    page.goto("/")
+    for name in ("first", "second"):
+        upload(page, f"{name},y\nu,p\nv,q\n".encode(), f"{name}.csv")
+        says(page, f"{name} wins")
+    open_tab(page, "Working")
+    says(page, "A = second")
+    page.reload()
+    says(page, "uploads are not kept")
+
+
+def test_zoom_fold_keyboard_and_the_back_button(page):
+    page.goto("/?data=diabetes&depth=6")
+    nodes, world = page.locator("g.node:not(.stub)"), page.locator(".stage > svg > g")
+    expect(nodes.first).to_be_in_viewport()
+    assert page.locator("#n0 text").last.bounding_box()["height"] >= 12
+    count = nodes.count()
+    page.locator("g.stub").first.click()
+    expect(nodes).to_have_count(count + 2)
+    page.get_by_role("button", name="Zoom out").click()
+    zoomed = world.get_attribute("transform")
+    page.locator("#n0").focus()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("node=[12]"))
+    says(page, "Where s5")
+    assert world.get_attribute("transform") == zoomed
+    press(page, "Fold")
+    expect(nodes).not_to_have_count(count + 2)
+    page.go_back()
+    says(page, "At the root")
+
+
+def test_growth_plays_without_the_picture_moving(page):
+    page.goto("/?tab=growth")
+    expect(page.locator("g.node:visible")).to_have_count(1)
+    settle(page)
+    place = page.locator("#n0").bounding_box()
+    press(page, "Play")
+    says(page, "Split 2 of 2: Has a job wins with 0.918 bits")
+    expect(page.locator("g.node:visible")).to_have_count(5)
+    assert page.locator("#n0").bounding_box() == pytest.approx(place, abs=4)
+
+
+def test_text_stays_text(page):
+    name, label = ":red[x] ![i](http://example.invalid/i) <b>$a_1$ -> :smile:", "<img src=http://example.invalid/>"
+    page.goto("/predict")
+    says(page, "For this row")
+    upload(page, f"{name},y\n__u__,{label}\nv,q\n".encode())
+    says(page, f"y = {label}")
+    shown = page.get_by_test_id("stMain").get_by_test_id("stWidgetLabel").last.inner_text()
+    assert shown.replace("\u2060", "").startswith(name[:29])
+    expect(page.locator(".ytick").first).to_be_attached()
+    assert label[:17] in "".join(page.locator(".ytick").all_text_contents())
+    upload(page, b"a,y\n1,p\n2,q\n3,4,p\n", "__a__ www.b.org c@d.org -> :smile:.csv")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("cannot be used")
+    assert "__a__ www.b.org c@d.org -> :smile:.csv" in page.get_by_test_id("stAlert").inner_text().replace("\u2060", "")
+    expect(page.get_by_test_id("stMain").locator("img, a[href]")).to_have_count(0)
+
+
+def test_editing_a_cell_moves_the_root(page):
+    page.goto("/data?tab=edit")
+    expect(page.locator("#n0")).to_contain_text("Owns a house")
+    settle(page)
+    page.get_by_test_id("stDataFrame").click(position={"x": 340, "y": 35 + 28 * 11 + 12})
+    for key in ("Enter", "ControlOrMeta+a", "n", "o", "Enter"):
+        page.wait_for_timeout(400)
+        page.keyboard.press(key)
+    says(page, "At the root, the tree now asks Credit rating")
+    press(page, "Reset")
+    expect(page.locator("#n0")).to_contain_text("Owns a house")
+
+
+def test_a_pasted_table(page):
+    page.goto("/data?tab=new")
+    page.get_by_role("textbox", name="Paste cells").fill("天气\t出门\n晴\t是\n雨\t否\n晴\t是")
+    press(page, "Use the pasted table")
+    expect(page.locator("#n0")).to_contain_text("天气?")
+
+
+def test_criteria(page):
+    page.goto("/criteria")
+    says(page, "0.971 bits")
+    page.get_by_text("Three even").click()
+    says(page, "1.585 bits")
+    expect(page.locator(".ternary").first).to_be_attached()
+    open_tab(page, "Glossary")
+    says(page, "基尼指数")
+
+
+def test_compare(page):
+    page.goto("/compare")
+    says(page, "the trees are the same")
+    press(page, "See them differ on Wine")
+    says(page, "first part at the root")
+    expect(page.locator("g.parting")).to_have_count(2)
+    open_tab(page, "Which is better")
+    says(page, "Cross-validated accuracy")
+
+
+def test_build(page):
+    page.goto("/build")
+    choose(page, "Ask about", "Credit rating")
+    says(page, "scores 0.363 bits")
+    press(page, "Make this split")
+    expect(page.locator("g.node")).to_have_count(4)
+    press(page, "Finish from here")
+    says(page, "Your tree has training accuracy 100%")
+    press(page, "Undo")
+    expect(page.locator("g.node")).to_have_count(4)
+
+
+def test_predict_a_row_a_table_and_with_a_saved_tree(page, tmp_path):
+    page.goto("/predict")
+    says(page, "Approved = no")
+    expect(page.locator("g.node.lit")).to_have_count(3)
+    choose(page, "Owns a house", "yes")
+    says(page, "Approved = yes")
+    open_tab(page, "A whole table")
+    upload(page.get_by_test_id("stMain"), b"Has a job,Owns a house\nyes,no\nno,\n")
+    says(page, "Predicted 2 rows")
+    assert download(page, "Download as CSV").decode("utf-8-sig").splitlines()[1:] == [
+        "yes,no,yes,0.0,1.0",
+        "no,,no,0.6,0.4",
+    ]
+    treeviz.grow(treeviz.load("iris")).save(tmp_path / "iris.json")
+    open_tab(page, "A saved tree")
+    upload(page.get_by_test_id("stMain"), (tmp_path / "iris.json").read_bytes(), "iris.json")
+    expect(page.locator("#n0")).to_contain_text("petal length")
+
+
+def test_prune(page):
+    page.goto("/prune?data=watermelon")
+    click_point(page, page.locator(".scatterlayer .trace").last.locator(".point").nth(1))
+    expect(page).to_have_url(re.compile("depth=1"))
+    open_tab(page, "Pruning, step by step")
+    press(page, "Set up Zhou's example")
+    says(page, "from 3/7 to 5/7")
+    press(page, "End")
+    expect(page.locator("g.node.gone")).to_have_count(6)
+    press(page, "Use this tree")
+    says(page, "7 leaves · depth 3 · training accuracy 80% · validation 71.4%")
+
+
+def test_a_cell_of_the_confusion_matrix_shows_its_rows(page):
+    page.goto("/prune?data=imbalanced&algorithm=cart&depth=1&test=50&tab=results")
+    click_point(page, page.locator(".scatterlayer .point").nth(2))
+    says(page, "10 rows of faulty, predicted as sound")
+
+
+def test_forest(page):
+    page.goto("/forest?data=wine")
+    says(page, "A forest of 50 trees has accuracy")
+    open_tab(page, "Inside the forest")
+    says(page, "In tree 1 of the forest")
+    page.locator("#n1").click()
+    says(page, re.compile("^Where "))
+
+
+def test_practice(page):
+    page.goto("/practice")
+    for answer, reply in (("0,673", "natural logarithms"), ("34/35", "Right: 0.971")):
+        page.get_by_role("textbox", name="Your answer").fill(answer)
+        press(page, "Check")
+        says(page, reply)
+    assert b"Question 7" in download(page, "Worksheet")
+
+
+def test_every_lesson_opens_its_page_and_leads_back(page):
+    page.goto("/lessons")
+    for lesson in LESSONS.values():
+        page.locator(f".st-key-lesson-{lesson.name} button").click()
+        says(page, f"Try this: {lesson.task}")
+        settle(page)
+        expect(page).to_have_url(re.compile(rf"/{lesson.page.replace('tree', '')}\?data={lesson.address['data']}"))
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+        press(page, "All lessons")
+        says(page, "short demonstrations")

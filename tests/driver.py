@@ -1,0 +1,64 @@
+"""The app under Streamlit's AppTest."""
+
+import html
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+from helpers import ROOT
+from streamlit.testing.v1 import AppTest
+
+TABS = {
+    "tree": ["scores", "working", "rows", "growth"],
+    "data": ["table", "columns", "file", "edit", "new"],
+    "criteria": ["curves", "chord", "ranking", "glossary"],
+    "compare": ["why", "quality", "importance", "differences"],
+    "build": [""],
+    "predict": ["row", "batch", "saved"],
+    "prune": ["depth", "pruning", "results"],
+    "forest": ["forest", "instability", "regions", "member"],
+    "lessons": [""],
+    "practice": [""],
+}
+
+
+class Visit:
+    def __init__(self, link="/"):
+        self.app = AppTest.from_file(ROOT / "tests" / "ui" / "entry.py", default_timeout=60)
+        parts = urlsplit(link)
+        self.app.query_params.update(parse_qsl(parts.query))
+        self.run()
+        if page := parts.path.strip("/"):
+            self.go(page)
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception, f"{self.app.exception[0].value}\n{''.join(self.app.exception[0].stack_trace)}"
+        return self
+
+    def go(self, page, **address):
+        self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
+        self.app.query_params.update(address)
+        return self.run()
+
+    def widget(self, kind, label):
+        return next(each for each in getattr(self.app, kind) if each.label == label)
+
+    def set(self, kind, label, value):
+        self.widget(kind, label).set_value(value)
+        return self.run()
+
+    def click(self, label):
+        self.widget("button", label).click()
+        return self.run()
+
+    def upload(self, content, name="table.csv", label="Or upload your own"):
+        return self.set("file_uploader", label, (name, content, "text/csv"))
+
+    @property
+    def text(self):
+        bodies = (each.proto.body for each in self.app.get("html") if not each.proto.body.startswith("<style>"))
+        return html.unescape(re.sub(r"<[^>]+>", " ", " ".join(bodies)))
+
+    @property
+    def study(self):
+        return self.app.session_state.session.scraps["study"]

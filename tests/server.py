@@ -1,0 +1,34 @@
+"""The `treeviz` command on a free loopback port, and Chromium to visit it with."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@contextmanager
+def serving(folder):
+    """Yields the address and the process. PATH holds no `dot`."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    programs = str(Path(sys.executable).parent)
+    command = [shutil.which("treeviz", path=programs), "--server.port", str(port), "--server.headless", "true"]
+    process = subprocess.Popen(command, cwd=folder, env=os.environ | {"PATH": programs}, stdout=subprocess.DEVNULL)
+    try:
+        for _ in range(1200):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.05)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.terminate()
+        process.wait()

@@ -1,0 +1,5 @@
+"""AppTest cannot run an st.App, so it runs this."""
+
+import app
+
+app.main()

@@ -1,0 +1,189 @@
+import random
+
+import pandas as pd
+import pytest
+from driver import TABS, Visit
+from helpers import mixed_frame
+from hypothesis import given
+from hypothesis import strategies as st
+
+import treeviz
+from treeviz.data.samples import SAMPLES
+from treeviz.engine.fitting import fit
+from treeviz.engine.training import Training
+from treeviz.render.picture import NoGraphviz, Picture
+from treeviz.render.snippet import row_list
+from treeviz.ui import study as studies
+from treeviz.ui.memory import SHARED
+from treeviz.ui.view import View, from_address, to_address
+
+ODD_TABLES = {
+    "mixed": mixed_frame(0, 70, gaps=0.1)
+    .assign(day=pd.date_range("2024-01-01", periods=70))
+    .rename(columns={"a": ":red[a]"}),
+    "tiny": pd.DataFrame({"a": [1.5, 2.5], "y": ["p", "q"]}),
+    "one class": pd.DataFrame({"a": list("uvuvuvuv"), "b": 1, "y": "p"}),
+    "constant": pd.DataFrame({"a": "u", "y": [0.5 * k for k in range(12)]}),
+}
+
+
+def as_file(frame):
+    return frame.to_csv(index=False).encode()
+
+
+def test_it_opens_on_the_loan_tree():
+    assert "Owns a house wins with 0.420 bits, ahead of Credit rating with 0.363." in Visit().text
+
+
+@pytest.mark.parametrize(
+    ("link", "expected"),
+    [
+        ("/?data=iris&algorithm=cart&depth=3&node=2", "petal width wins with a Gini index of 0.110"),
+        ("/?data=loan&labels=zh&tab=working", "0.971 − 0.551"),
+        ("/data?data=penguins", "344 rows and 7 features, to predict species (3 classes), with 19 gaps"),
+        ("/criteria?mix=1,1,1,1", "2.000 bits"),
+        ("/compare", "the trees are the same"),
+        ("/compare?data=wine&tab=quality", "no winner"),
+        ("/predict?data=tennis", "predicts Play = No, with probability 100%"),
+        ("/prune?data=watermelon&test=book&root=4&tab=pruning&method=validation_pre", "from 3/7 to 5/7"),
+        ("/prune?data=watermelon&test=book&prune=validation_post&tab=results", "cannot test it too"),
+        ("/forest?data=iris", "A forest of 50 trees"),
+        ("/lessons", "Can an ID column fool the tree?"),
+        ("/practice?quiz=7", "Question 1 of 8 on Practice table 7"),
+        ("/?data=/etc/passwd&depth=x&node=999&types=1", "Owns a house wins"),
+    ],
+)
+def test_a_link_opens_its_view(link, expected):
+    assert expected in Visit(link).text
+
+
+@pytest.mark.parametrize("table", ["watermelon_gaps", "sine", *ODD_TABLES])
+def test_every_tab_of_every_page(table):
+    visit = Visit(f"/?data={table}&test=25")
+    if table in ODD_TABLES:
+        visit.upload(as_file(ODD_TABLES[table]))
+    for page, tabs in TABS.items():
+        for tab in tabs:
+            visit.go(page, tab=tab, test="25")
+            assert not visit.app.error
+            assert any('class="tv-lead"' in each.proto.body for each in visit.app.get("html"))
+    assert visit.study.view.data == ("own" if table in ODD_TABLES else table)
+
+
+def test_a_bad_file_changes_nothing():
+    visit = Visit("/?data=iris&depth=2").upload(b"a,y\n1,p\n2,q\n3,4,p\n")
+    assert "Line 4 has 3 cells" in visit.app.error[0].value
+    assert (visit.study.view.data, visit.study.tree.depth) == ("iris", 2)
+    assert not visit.click("Dismiss").app.error
+
+
+def test_an_upload_stays_with_its_visitor():
+    def shared():
+        return sum(map(len, SHARED._caches.values()))
+
+    first, before = Visit(), shared()
+    first.upload(b"secret,y\nu,p\nv,q\n")
+    assert "secret wins" in first.text and "secret" not in str(first.app.query_params)
+    assert shared() == before
+    assert "secret" not in Visit("/?data=own").text
+
+
+def test_selecting_a_node_does_not_regrow_the_tree():
+    visit = Visit("/?data=wine")
+    tree = visit.study.tree
+    assert visit.go("tree", node="2").study.tree is tree and visit.study.node == 2
+
+
+def test_growth_stops_at_the_node_limit_and_says_so(monkeypatch):
+    monkeypatch.setattr(studies, "MOST_NODES", 9)
+    visit = Visit("/?data=diabetes&depth=all")
+    assert len(visit.study.tree) == 9 and "limit of 9 nodes" in visit.text
+
+
+def test_a_built_tree_is_used_until_a_setting_changes():
+    visit = Visit("/build").click("Make this split").click("Use on other pages")
+    assert "Age (young | middle-aged | old) was your choice" in visit.go("tree").text
+    assert "Owns a house wins" in visit.set("radio", "Criterion", "cart").text
+
+
+def test_without_graphviz_the_app_still_works(monkeypatch):
+    def missing(*_, **__):
+        raise NoGraphviz("no libraries")
+
+    monkeypatch.setattr(Picture, "_draw", missing)
+    visit = Visit().upload(as_file(treeviz.load("tennis").frame))
+    assert visit.app.get("graphviz_chart")
+    assert "Humidity wins" in visit.set("selectbox", "Node", 1).text
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "/?data=loan&labels=zh",
+        "/?data=watermelon&test=book&root=4&prune=validation_post",
+        '/?data=penguins&algorithm=rpart&alpha=0.02&test=30&balanced=1&types={"year":"category"}&ignore=["sex"]',
+        "/?data=diabetes&depth=3&test=10&prune=validation_pre&min_leaf=5",
+    ],
+)
+def test_the_python_on_show_grows_the_same_tree(link, tmp_path, monkeypatch):
+    visit = Visit(link)
+    visit.app.session_state["tree.downloads"] = True
+    code, parts, names = visit.run().app.code[0].value, visit.study.parts, {}
+    monkeypatch.chdir(tmp_path)
+    for name, table in (("held_out", parts.test), ("validation", parts.validation)):
+        (tmp_path / f"{name}.txt").write_text(row_list(table) if table else "")
+    exec(code, names)
+    assert names["tree"].to_dict() == treeviz.Tree(visit.study.tree).to_dict()
+
+
+def test_an_address_holds_the_whole_view():
+    view = View(
+        "iris", ignore=("a,b",), types=(("é", 3),), depth=-1, test=-1, alpha=0.5, average=False, against=("c45:2",)
+    )
+    assert from_address(to_address(view)) == view
+
+
+@given(st.dictionaries(st.sampled_from(list(vars(View()))), st.text('01-.,[]{}":nanull', max_size=8)))
+def test_any_address_gives_a_view_that_reads_back(address):
+    view = from_address(address)
+    assert from_address(to_address(view)) == view
+
+
+def act(visit, chance):
+    """One thing that a user might do."""
+    app, roll = visit.app, chance.random()
+    if roll < 0.3:
+        page = chance.choice(list(TABS))
+        return visit.go(page, tab=chance.choice(TABS[page]), node=str(chance.randrange(6)))
+    if roll < 0.36:
+        return visit.upload(as_file(chance.choice(list(ODD_TABLES.values()))), f"{roll}.csv")
+    if roll < 0.42:
+        return visit.set("selectbox", "Table", chance.choice([name for name in SAMPLES if name != "diabetes"]))
+    if roll < 0.55:
+        settings = {"prune": ["none", "pessimistic", "validation_post", "cost_complexity"], "test": ["0", "30", "book"]}
+        settings |= {
+            "depth": ["1", "3", "all"],
+            "balanced": ["0", "1"],
+            "algorithm": ["id3", "c45", "cart", "j48", "rpart"],
+        }
+        settings |= {"method": ["pessimistic", "validation_pre"], "root": ["0", "1"], "categories": ["one_vs_rest"]}
+        key = chance.choice(list(settings))
+        app.query_params[key] = chance.choice(settings[key])
+    elif buttons := [button for button in app.button if not button.disabled and button.label != "Play"]:
+        toggles = list(app.toggle) if roll > 0.9 else []
+        (toggle := chance.choice(toggles)).set_value(not toggle.value) if toggles else chance.choice(buttons).click()
+    return visit.run()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_wandering_meets_no_exception_and_no_stale_tree(seed):
+    chance, visit = random.Random(seed), Visit("/build").click("Make this split").click("Use on other pages")
+    for _ in range(70):
+        study = act(visit, chance).study
+        if "grown" not in vars(study):  # the page did not use the tree
+            continue
+        grown = study.grown
+        assert grown.tree.schema == study.schema
+        if not study.state.pinned:
+            assert grown.tree.nodes == fit(Training(study.parts.training, study.recipe), study.parts.validation).nodes
+        assert grown.training.table.fingerprint == study.parts.training.fingerprint
