@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from treeviz.ui import frame, sidebar
+from treeviz.ui import frame, housekeeping, sidebar
 
 PAGES = Path(__file__).parent / "pages"
 MENU = {
@@ -29,4 +29,4 @@ def main() -> None:
         page.run()
 
 
-app = st.App(main, lifespan=frame.lifespan)
+app = st.App(main, lifespan=housekeeping.lifespan)

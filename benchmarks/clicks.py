@@ -16,7 +16,8 @@ WATCH = """selector => {
   window.waited = new Promise(resolve => {
     const begin = () => {
       const start = performance.now();
-      const poll = () => requestAnimationFrame(text() && text() !== before ? () => resolve(performance.now() - start) : poll);
+      const finish = () => resolve(performance.now() - start);
+      const poll = () => requestAnimationFrame(text() && text() !== before ? finish : poll);
       poll();
     };
     for (const name of ["keydown", "mouseup"]) addEventListener(name, begin, {once: true, capture: true});

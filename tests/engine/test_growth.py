@@ -68,10 +68,12 @@ def test_numeric_trees_match_scikit_learn(criterion, settings):
         if is_regression
         else lambda *a, **k: make_classification(*a, n_classes=3, weights=[0.5, 0.3], **k)
     )
-    x, y = make(1500, 6, n_informative=4, random_state=1)
+    x, y = make(1500, 6, n_informative=4, random_state=2)  # free of ties, which the peer breaks at random
     frame = pd.DataFrame(x.astype(np.float32)).add_prefix("x")
     settings = settings | {"criterion": criterion, "max_depth": 4, "min_samples_leaf": 20}
-    peer = (DecisionTreeRegressor if is_regression else DecisionTreeClassifier)(**settings).fit(frame, y)
+    peer = (DecisionTreeRegressor if is_regression else DecisionTreeClassifier)(**settings, random_state=0).fit(
+        frame, y
+    )
     tree = treeviz.grow(treeviz.load(frame.assign(y=y)), **settings)
     assert len(nodes(tree)) == peer.tree_.node_count
     if is_regression:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,8 +12,9 @@ from treeviz.data.numerals import are_codes, guess_decimal, read_numbers
 from treeviz.data.options import Reading
 from treeviz.data.raw import Raw
 from treeviz.data.schema import EPOCH, Notation
-from treeviz.data.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, merge_spellings, without_gaps
+from treeviz.data.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, PADDING, merge_spellings, without_gaps
 from treeviz.errors import TreevizError
+from treeviz.lazy import cached_property
 from treeviz.wording import counted, listed, quoted
 
 _MOST_STRAYS = 20  # with more kinds of odd cell, a column was never meant as numbers
@@ -107,7 +107,7 @@ class ColumnReader:
         return without_gaps(cells, usual if self.reading.gaps is None else self.reading.gaps)
 
     def _from_text(self, name: str, cells: pd.Series, kind: str | None) -> pd.Series:
-        cells, met = self._without_gaps(cells, ("?",) if self.raw.is_exact else GAP_MARKERS)
+        cells, met = self._without_gaps(cells.str.strip(PADDING), ("?",) if self.raw.is_exact else GAP_MARKERS)
         self.markers |= dict.fromkeys(met)
         if kind != "category":
             known, met = self._without_gaps(cells, NUMERIC_GAP_MARKERS)

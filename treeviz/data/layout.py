@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -20,7 +21,7 @@ Row = tuple[int, Cells]  # with its line number
 
 HEAD_ROWS = 200
 MOST_FOOTER_ROWS = 6
-_CHUNK_CELLS = 100_000
+_CHUNK_CELLS = 20_000
 _RULE = re.compile(r"[-=:+| ]*[-=]{3}[-=:+| ]*")
 
 
@@ -110,7 +111,7 @@ def _fitted(rows: Iterator[Row], top: Top, notes: list[str]) -> Iterator[Cells]:
             continue
         if len(cells) < width:
             short.append(line)
-        yield cells + [""] * (width - len(cells))
+        yield cells if len(cells) == width else (cells + [""] * width)[:width]
     if short:
         notes.append(f"{counted(len(short), 'row')} ended early, first at line {short[0]}. The missing cells are gaps.")
     if skipped:
@@ -121,14 +122,16 @@ def as_columns(rows: Iterator[Row], top: Top) -> Raw:
     notes, count = list(top.notes), 0
     fitted = _fitted(rows, top, notes)
     pieces: list[list[pa.Array]] = [[] for _ in range(top.width)]
-    while chunk := list(islice(fitted, _CHUNK_CELLS // top.width)):
+    while chunk := list(islice(fitted, max(200, _CHUNK_CELLS // top.width))):
         count += len(chunk)
         limits.check_shape(count, top.width)
-        for column, values in zip(pieces, zip(*chunk, strict=False), strict=False):
-            column.append(pa.array(values, pa.large_string()))
+        flat = pa.array(list(chain.from_iterable(chunk)), pa.large_string())
+        by_column = flat.take(np.arange(len(flat)).reshape(-1, top.width).T.ravel())
+        for position, column in enumerate(pieces):
+            column.append(by_column.slice(position * len(chunk), len(chunk)))
     if not count:
         raise TreevizError("The file has column names but no rows. Add rows, or say that it has no header.")
-    columns = (pd.Series(pa.chunked_array(column), dtype="str") for column in pieces)
+    columns = (pd.Series(pa.concat_arrays(column), dtype="str") for column in pieces)
     named = zip(top.names or [""] * top.width, columns, strict=True)
     kept = [(name, cells) for name, cells in named if name or (cells.str.strip() != "").any()]
     names, renamed = unique_names(name for name, _ in kept)
@@ -155,7 +158,7 @@ def _without_footer(raw: Raw, head: Head) -> Raw:
 def _has_content(row: Row) -> bool:
     """Not empty, and not a rule such as ---|---."""
     cells = row[1]
-    if cells and cells[0].isalnum():
+    if cells and cells[0][-1:].isalnum():
         return True
     return bool(trimmed("".join(cells))) and not all(map(_RULE.fullmatch, filled(cells)))
 

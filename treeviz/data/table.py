@@ -2,13 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.schema import Schema
+from treeviz.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,17 +17,18 @@ GAP_MARKERS = (
 NUMERIC_GAP_MARKERS = ("-", "--", "–", "—", "——", "－", ".", "/", "n.a.", "N.A.")
 UNNAMED = re.compile(r"Column \d+|Unnamed: \d+")
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # where letter case is the whole meaning, however rare one is
-_PADDING = " \t\r\n\0\x1a\xa0\u3000\u200b\ufeff\u202f\u2009"
+PADDING = " \t\r\n\0\x1a\xa0\u3000\u200b\ufeff\u202f\u2009"
 
 
 def trimmed(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell.strip(_PADDING))
+    return unicodedata.normalize("NFC", cell.strip(PADDING))
 
 
 def without_gaps(cells: pd.Series, markers: tuple[str, ...]) -> tuple[pd.Series, list[str]]:
-    """Trimmed cells with NaN for each gap, and the markers that were met."""
-    cells = cells.str.strip(_PADDING)
+    """The cells with NaN for each gap, and the markers that were met."""
     is_gap = cells.isin(["", *markers])
+    if not is_gap.any():
+        return cells, []
     return cells.mask(is_gap), [marker for marker in cells[is_gap].unique() if marker]
 
 

@@ -5,13 +5,13 @@ to stay in the processor's cache. Within a pair the entries are sorted by value,
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from treeviz.arrays import Floats, Ints, batches, bounds_of, owners, ranges
 from treeviz.engine.sums import Sums
+from treeviz.lazy import cached_property
 
 BLOCK_CELLS = 100_000
 # One sort key holds the pair, the rank and the entry.
@@ -88,7 +88,8 @@ class Block:
 
     def sums_of(self, runs: Ints) -> Ints:
         sizes = self.run_sizes[runs]
-        return self.sums.grouped(self.entries[ranges(self.run_ends[runs] + 1 - sizes, sizes)], owners(sizes), len(runs))
+        entries = self.entries.take(ranges(self.run_ends[runs] + 1 - sizes, sizes))
+        return self.sums.grouped(entries, owners(sizes), len(runs))
 
     def run_sums(self) -> Iterator[tuple[Ints, Ints]]:
         """Each run's own sums, in pieces."""

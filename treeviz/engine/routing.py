@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from treeviz.arrays import Bools, Floats, Ints, batches, bounds_of, owners, ranges
 from treeviz.engine.splits import NO_BRANCH, Split
 from treeviz.engine.tree import Node, Tree
+from treeviz.lazy import cached_property
 
 # Rows with a gap multiply on their way down, so children are handed out in batches of at most this many entries.
 LAYER_ENTRIES = 2_000_000
@@ -44,8 +44,11 @@ class Layer:
         """For each entry, the place of its node in `nodes`."""
         return owners(self.sizes)
 
-    def totals(self, values: Floats) -> Floats:
-        return np.bincount(self.owner, values, len(self)).astype(np.float64)
+    def totals(self, values: Floats, combine: np.ufunc = np.add) -> Floats:
+        """For each node, of one value an entry. An empty node gets 0."""
+        totals, has_rows = np.zeros(len(self)), self.sizes > 0
+        totals[has_rows] = combine.reduceat(values, self.bounds[:-1][has_rows])
+        return totals
 
     def only(self, wanted: Bools) -> "Layer":
         if wanted.all():

@@ -1,11 +1,11 @@
 """The two kinds of question that a node can ask."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from treeviz.arrays import Floats, Ints
+from treeviz.lazy import cached_property
 
 NO_BRANCH = -1
 LEAST_DIGITS = 5

@@ -19,12 +19,13 @@ class Sums:
         self.training, self.layer = training, layer
         self.weights = training.weights(layer)
         self.node_weights = layer.totals(self.weights)
-        scaled = np.ldexp(self.weights, (BITS - np.frexp(self.node_weights)[1])[layer.owner])
+        scaled = self.weights * np.ldexp(1.0, BITS - np.frexp(self.node_weights)[1]).repeat(layer.sizes)
         self.is_regression = training.table.schema.is_regression
         if self.is_regression:
             moments = training.moments(layer)
             self.width = 2
-            self.amounts = np.rint([scaled, scaled * moments.scores]).astype(np.int64)
+            # Side by side, so that one trip to memory fetches both.
+            self.amounts = np.rint(np.stack([scaled, scaled * moments.scores], axis=1)).astype(np.int64)
             with np.errstate(over="ignore"):
                 self.gain_units = moments.spreads**2
         else:
@@ -40,7 +41,7 @@ class Sums:
     def of(self, entries: Ints) -> Ints:
         """One vector an entry, as columns."""
         if self.is_regression:
-            return self.amounts.take(entries, axis=1)
+            return self.amounts.take(entries, axis=0).T.copy()
         is_class = self.labels.take(entries) == np.arange(self.width, dtype=np.uint8)[:, None]
         vectors = is_class.astype(np.int64)
         vectors *= self.amounts.take(entries)
@@ -49,9 +50,9 @@ class Sums:
     def grouped(self, entries: Ints, groups: Ints, count: int) -> Ints:
         """One vector a group, as columns."""
         if self.is_regression:
-            return np.array([np.bincount(groups, row[entries], count) for row in self.amounts], dtype=np.int64)
-        cells = self.labels[entries].astype(np.int64) * count + groups
-        return np.bincount(cells, self.amounts[entries], self.width * count).reshape(-1, count).astype(np.int64)
+            return np.array([np.bincount(groups, row[entries], count) for row in self.amounts.T], dtype=np.int64)
+        cells = self.labels.take(entries).astype(np.int64) * count + groups
+        return np.bincount(cells, self.amounts.take(entries), self.width * count).reshape(-1, count).astype(np.int64)
 
     def loss(self, sums: Ints) -> Floats:
         return self.training.recipe.measure.loss(sums * UNIT)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from treeviz.engine.recipes import Recipe
 from treeviz.engine.routing import Division, Layer, divide, rows_at
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Tree
+from treeviz.lazy import cached_property
 
 
 @dataclass(frozen=True)
@@ -59,18 +59,17 @@ class Training:
 
     def moments(self, layer: Layer) -> Moments:
         """Each node's targets are shifted and scaled first, or huge, tiny and far-off ones would lose their spread."""
-        weights, owner = self.weights(layer), layer.owner
-        shares = weights / layer.totals(weights)[owner]
+        weights, sizes = self.weights(layer), layer.sizes
+        shares = weights / layer.totals(weights).repeat(sizes)
         halves = self.table.y[layer.rows] / 2
-        origin, reach = np.zeros((2, len(layer)))
-        origin[owner] = halves
-        offsets = halves - origin[owner]
-        np.maximum.at(reach, owner, np.abs(offsets))
-        offsets /= np.where(reach > 0, reach, 1)[owner]
+        origin = layer.totals(halves, np.minimum)
+        offsets = halves - origin.repeat(sizes)
+        reach = layer.totals(offsets, np.maximum)
+        offsets /= np.where(reach > 0, reach, 1).repeat(sizes)
         centre = layer.totals(shares * offsets)
-        offsets -= centre[owner]
+        offsets -= centre.repeat(sizes)
         deviation = np.sqrt(layer.totals(shares * offsets * offsets))
-        return Moments((origin + centre * reach) * 2, deviation * reach * 2, offsets / (deviation + TINY)[owner])
+        return Moments((origin + centre * reach) * 2, deviation * reach * 2, offsets / (deviation + TINY).repeat(sizes))
 
     def divide(self, layer: Layer, splits: Sequence[Split], children: Ints) -> Division:
         """Divide a layer for growth: gaps follow the shares of the rows that have a value."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from treeviz.data.schema import Label, Schema
 from treeviz.engine.criteria import leaders
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.splits import Split
+from treeviz.lazy import cached_property
 
 
 class Reason(StrEnum):

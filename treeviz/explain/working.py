@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.explain.calculation import Calculation, Group, calculate, groups, values_at
+from treeviz.lazy import cached_property
 
 MOST_CURVE_POINTS = 400
 

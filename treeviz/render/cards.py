@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from treeviz.engine.tree import Node, Tree
 from treeviz.explain.distribution import Histogram
+from treeviz.lazy import cached_property
 from treeviz.render import palette, words
 from treeviz.render.document import width_of
 from treeviz.render.escape import for_graphviz, printable

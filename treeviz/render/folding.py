@@ -39,7 +39,7 @@ def fold(
         for step in tree.path_to(target)[1:]:
             parent = tree.parents[step]
             if step not in shown and parent in shown and parent not in closed:
-                reveal(parent, 1 if shown[parent] else 3, step)
+                reveal(parent, 1, step)
     for index in opened:
         if index in shown and index not in closed:
             reveal(index, BRANCHES_AT_ONCE)

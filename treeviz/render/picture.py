@@ -3,7 +3,6 @@
 import re
 import threading
 from dataclasses import dataclass
-from functools import cached_property
 
 import graphviz
 
@@ -11,6 +10,7 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.distribution import histograms
+from treeviz.lazy import cached_property
 from treeviz.render import palette, words
 from treeviz.render.cards import BINS, SMALL, Cards, table, text, wrapped
 from treeviz.render.document import width_of

@@ -41,7 +41,7 @@ def depth_headline(tree: Tree, curve: DepthCurve) -> str:
     if best == deepest:
         return f"The deepest tree, of depth {best}, does best: {unseen}."
     training = words.quality(schema, curve.training[-1])
-    return f"Depth {best} is enough, with {unseen}. Deeper trees only raise the training score, to {training}."
+    return f"Depth {best} has {unseen}. Deeper trees do not clearly beat it, yet reach {training} in training."
 
 
 def alpha_headline(path: AlphaPath, choice: AlphaChoice) -> str:

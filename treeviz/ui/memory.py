@@ -4,9 +4,12 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import streamlit as st
 from cachetools import LRUCache
+
+from treeviz.engine.growth import Progress, silent
 
 Result = TypeVar("Result")
 
@@ -15,28 +18,45 @@ SECONDS_BETWEEN_UPDATES = 0.1
 
 
 class Memory:
-    """Keeps the latest results of each function. Tables and trees are told apart by identity, and never change."""
+    """Keeps the latest results of each function. Tables and trees are told apart by identity, and never change.
 
-    def __init__(self, light: int, heavy: int) -> None:
-        self._light, self._heavy = light, heavy
-        self._caches: dict[Hashable, LRUCache[Hashable, Any]] = {}
+    An entry keeps its arguments alive too, so it counts as large if one of them is.
+    """
+
+    def __init__(self, small: int, large: int) -> None:
+        self._sizes = {False: small, True: large}
+        self._caches: dict[tuple[Hashable, bool], LRUCache[Hashable, Any]] = {}
+        self._running: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def _cached(self, function: Hashable, size: int, key: Hashable, compute: Callable[[], Result]) -> Result:
+    def _cached(
+        self, function: Callable[..., Result], arguments: tuple[Hashable, ...], is_large: bool, **watch: Progress
+    ) -> Result:
+        """When a whole class asks for the same thing at once, one computes it and the others wait."""
         with self._lock:
-            cache = self._caches.setdefault(function, LRUCache(size))
-            if key in cache:
-                return cache[key]
-        result = compute()
-        with self._lock:
-            return cache.setdefault(key, result)
+            cache = self._caches.setdefault((function, is_large), LRUCache(self._sizes[is_large]))
+            if arguments in cache:
+                return cache[arguments]
+            turn = self._running.setdefault((function, arguments), threading.Semaphore())
+        while not turn.acquire(timeout=SECONDS_BETWEEN_UPDATES):
+            watch.get("progress", silent)(0)
+        try:
+            with self._lock:
+                if arguments in cache:
+                    return cache[arguments]
+            result = function(*arguments, **watch)
+            with self._lock:
+                cache[arguments] = result
+            return result
+        finally:
+            turn.release()
 
     def recall(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
-        return self._cached(function, self._light, arguments, lambda: function(*arguments))
+        return self._cached(function, arguments, False)
 
     def hold(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         """For large results, of which few are kept."""
-        return self._cached(function, self._heavy, arguments, lambda: function(*arguments))
+        return self._cached(function, arguments, True)
 
     def work(self, task: str, function: Callable[..., Result], *arguments: Hashable, is_large: bool = False) -> Result:
         """For a function that takes `progress`. Each update lets Streamlit stop it if the user has moved on."""
@@ -48,14 +68,17 @@ class Memory:
                 slot.progress(min(1.0, done), f"{task}…")
                 due = time.monotonic() + SECONDS_BETWEEN_UPDATES
 
-        size = self._heavy if is_large else self._light
-        result = self._cached(function, size, arguments, lambda: function(*arguments, progress=progress))
+        result = self._cached(function, arguments, is_large, progress=progress)
         slot.empty()
         return result
 
+    def forget_small(self) -> None:
+        with self._lock:
+            self._caches = {key: cache for key, cache in self._caches.items() if key[1]}
 
-SHARED = Memory(light=256, heavy=32)
+
+SHARED = Memory(small=256, large=16)
 
 
 def private() -> Memory:
-    return Memory(light=24, heavy=3)
+    return Memory(small=32, large=3)

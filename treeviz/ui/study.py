@@ -1,8 +1,8 @@
 """Everything that follows from a visitor's choices: the table, its parts, the recipe and the tree."""
 
 import io
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,8 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.working import Working
-from treeviz.ui.memory import SHARED, Memory, private
+from treeviz.lazy import cached_property
+from treeviz.ui.memory import SHARED, Memory, Result, private
 from treeviz.ui.state import Edit, Grown, State, Upload, session
 from treeviz.ui.view import BOOK_SPLIT, OWN, ROLE_KEYS, View, changed
 
@@ -81,6 +82,10 @@ class Study:
     def memory(self) -> Memory:
         return self.private if self.state.is_private else SHARED
 
+    def _keep(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """For tables: a sample is small, but a visitor's own may be huge."""
+        return (self.memory.hold if self.state.is_private else self.memory.recall)(function, *arguments)
+
     def varied(self, **changes: object) -> "Study":
         """The same table under other settings."""
         return Study(replace(self.state, view=changed(self.view, **changes), pinned=None), self.private)
@@ -114,7 +119,7 @@ class Study:
         reading = self.upload.reading if self.upload else Reading()
         if self.state.edit:  # its cells were read once already, and written out plainly
             reading = Reading(gaps=reading.gaps, decimal=".", merge_spellings=reading.merge_spellings)
-        return self.memory.hold(_load, self.raw, reading, roles)
+        return self._keep(_load, self.raw, reading, roles)
 
     @property
     def schema(self) -> Schema:
@@ -164,7 +169,7 @@ class Study:
     @cached_property
     def parts(self) -> Parts:
         arguments = self.loaded.table, self.held_out, self.book_rows, self.recipe.needs_validation, self.view.seed
-        return self.memory.hold(_parts, *arguments)
+        return self._keep(_parts, *arguments)
 
     def grow(self, recipe: Recipe, table: Table | None = None) -> Grown:
         training = self.memory.recall(Training, self.parts.training if table is None else table, recipe)
@@ -193,7 +198,7 @@ class Study:
     def repeatable(self) -> Table:
         """The training rows or, if there are too many to grow tree after tree on, a sample of them."""
         most = min(MOST_REPEATED_ROWS, MOST_REPEATED_CELLS // len(self.schema.features))
-        return self.memory.hold(Table.at_most, self.parts.training, most)
+        return self._keep(Table.at_most, self.parts.training, most)
 
     def folds(self, recipe: Recipe) -> FoldScores | None:
         if len(self.repeatable) < LEAST_ROWS_TO_DIVIDE:
@@ -221,4 +226,7 @@ def settle() -> None:
         study = Study(own.state, own.memory)
     if (own.state.upload, own.state.view.data) != (own.sound.upload, own.sound.view.data):
         own.scraps.clear()
+    earlier = own.scraps.get("study")
+    if earlier and earlier.parts is not study.parts:
+        study.private.forget_small()  # or its entries would keep every earlier version of a large table alive
     own.sound, own.memory, own.scraps["study"] = own.state, study.private, study

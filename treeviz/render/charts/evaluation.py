@@ -58,7 +58,11 @@ def by_depth(schema: Schema, curve: DepthCurve, current: int) -> Figure:
     return figure(
         [trace | stay_lit for trace in traces],
         440,
-        xaxis=axis("Depth (click a point to see that tree)", dtick=1 + len(curve.depths) // 16),
+        xaxis=axis(
+            "Depth (click a point to see that tree)",
+            dtick=1 + len(curve.depths) // 16,
+            range=[-0.5, curve.depths[-1] + 0.5],
+        ),
         yaxis=_quality_axis(schema),
         shapes=[upright(min(current, curve.depths[-1]), palette.ACCENT)],
     )

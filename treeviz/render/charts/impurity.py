@@ -49,7 +49,9 @@ def curves_at(
 def node_on_curves(tree: Tree, index: int) -> Figure:
     node, classes = tree.nodes[index], tree.schema.classes
     position = node.majority if len(classes) > 2 else len(classes) - 1
-    title = f"Share of {label(classes[position])}" + " (the majority) against the rest" * (len(classes) > 2)
+    name = label(classes[position])
+    title = f"Share of {name} (the majority) against the rest"
+    title = title if len(classes) > 2 else f"Share of rows with {label(tree.schema.target.name)} = {name}"
     measures = MEASURES if tree.recipe.criterion == "misclassification" else MEASURES[:2]
     return curves_at(Curves(), node.answer[position], title, measures, 245)
 

@@ -22,6 +22,7 @@ from treeviz.render.charts.base import (
     upright,
 )
 
+MOST_BARS_IN_VIEW = 13  # a longer chart scrolls, so its axis goes on top
 _MARKS = {
     Verdict.WON: " ★ best",
     Verdict.TIED: " ★ tie",
@@ -47,7 +48,9 @@ def scores(working: Working) -> Figure:
         "marker": {"color": [shade(candidate) for candidate in candidates]},
     }
     names = [working.tree.schema.features[candidate.feature].name for candidate in candidates]
-    return ranked_bars(names, [bars], words.axis_title(scale), room=1.6)
+    return ranked_bars(
+        names, [bars], words.axis_title(scale), room=1.6, side="top" if len(names) > MOST_BARS_IN_VIEW else "bottom"
+    )
 
 
 def target_spread(working: Working) -> Figure:

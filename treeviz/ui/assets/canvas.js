@@ -3,7 +3,6 @@
 const READABLE = 1; // the scale at which the smallest text is 12 px
 const READABLE_IN_HAND = 0.6;
 const isPhone = () => window.innerWidth < 640;
-const LARGEST_AT_FIRST = 1.7;
 const MARGIN = 16;
 const canvases = new WeakMap();
 
@@ -82,7 +81,7 @@ class Canvas {
       for (const id of ids) this.svg.querySelector(`#${id}`)?.classList.add(name);
     for (const node of this.svg.querySelectorAll(".node.parting")) {
       const { x, y } = node.getBBox();
-      this.write(node, "≠", { x: x + 2, y: y - 4, class: "added badge" });
+      this.write(node, "≠", { x: x - 5, y: y + 9, class: "added badge" });
     }
     for (const [index, answer] of Object.entries(this.data.answers)) {
       const node = this.node(index);
@@ -113,7 +112,7 @@ class Canvas {
   }
 
   bounds(node) {
-    const [inner, outer] = [node, this.stage].map((element) => element.getBoundingClientRect());
+    const [inner, outer] = [node.querySelector(".outline"), this.stage].map((element) => element.getBoundingClientRect());
     return new DOMRect(inner.left - outer.left, inner.top - outer.top, inner.width, inner.height);
   }
 
@@ -131,7 +130,7 @@ class Canvas {
   // Centre the tree at the scale that fits it, but no smaller than `least`.
   fit(least) {
     const { clientWidth: width, clientHeight: height } = this.stage;
-    const largest = this.box.matches(":fullscreen") ? 3 : LARGEST_AT_FIRST;
+    const largest = this.box.matches(":fullscreen") ? 3 : this.data.height / 350; // trees side by side stay alike
     const scale = Math.max(least, Math.min(width / this.width, height / this.height, largest));
     this.camera = { scale, x: (width - scale * this.width) / 2, y: Math.max(0, (height - scale * this.height) / 3) };
     this.apply();

@@ -51,7 +51,7 @@ def instability(study: Study) -> str:
         )
         widgets.sampling_note()
         number = st.slider("Look at resample", 1, RESAMPLES, key="resample")
-        grown = study.memory.recall(_member, forest, number - 1)
+        grown = study.memory.hold(_member, forest, number - 1)
         widgets.show(Paragraph(comparison.what_changed(original, grown.tree), "notice"))
     with picture:
         marks = canvas.Marks(parting=[new for _, new in changes(original, grown.tree)])
@@ -71,7 +71,7 @@ def _chosen_forest(study: Study) -> Forest:
     if size > most:
         widgets.aside(f"For this many rows and features, the forest is limited to {most} trees.")
     forest = _grown(study, min(size, most), features, None)
-    if study.memory.recall(_is_cut_short, forest):
+    if study.memory.hold(_is_cut_short, forest):
         widgets.aside(f"Each tree stops at {forest.recipe.max_nodes:,} nodes. The library has no such limit.")
     widgets.sampling_note()
     return forest
@@ -84,7 +84,7 @@ def _is_cut_short(forest: Forest) -> bool:
 def scores(study: Study) -> str:
     """Returns the page's headline."""
     forest, schema = _chosen_forest(study), study.schema
-    curve, folds = study.memory.work("Scoring", Forest.out_of_bag, forest), study.folds(study.recipe)
+    curve, folds = study.memory.work("Scoring", Forest.out_of_bag, forest, is_large=True), study.folds(study.recipe)
     if folds is None:
         return "This table has too few rows to score a forest on."
     left, right = st.columns(2, gap="medium")
@@ -94,7 +94,7 @@ def scores(study: Study) -> str:
         widgets.pinned_note()
     with right:
         series = {
-            "Forest": (study.memory.recall(Forest.importances, forest), palette.ACCENT),
+            "Forest": (study.memory.hold(Forest.importances, forest), palette.ACCENT),
             "One tree": (study.memory.recall(importances, study.grow(study.recipe).tree), palette.LINE),
         }
         widgets.plot(evaluation.importances(schema, series), "importances")
@@ -131,7 +131,7 @@ def member(study: Study) -> str:
     picture, details = st.columns(2, gap="medium")
     with details:
         number = st.number_input("Tree", 1, len(forest.trees), key=f"member.{len(forest.trees)}")
-        grown = study.memory.recall(_member, forest, number - 1)
+        grown = study.memory.hold(_member, forest, number - 1)
         kept, index = session().scraps.get("member_node", (None, 0))
         working = study.working(grown, index if kept is grown else 0)
         node.blackboard(working)

@@ -17,13 +17,14 @@ from treeviz.ui.state import Grown
 from treeviz.ui.study import Study
 
 MOST_TIES_OFFERED = 3
-MOST_BARS_IN_VIEW = 13
 
 
 def scores(working: Working) -> None:
     widgets.show(Paragraph(texts.whereabouts(working.tree, working.index)))
     if working.candidates:
-        with st.container(height=300 if len(working.candidates) > MOST_BARS_IN_VIEW else "content", border=False):
+        with st.container(
+            height=300 if len(working.candidates) > charts.MOST_BARS_IN_VIEW else "content", border=False
+        ):
             widgets.chart(charts.scores, working)
     if working.node.rows and working.tree.schema.is_regression:
         widgets.chart(charts.target_spread, working)

@@ -44,7 +44,7 @@ def by_depth(study: Study) -> str:
     if len(study.repeatable) < LEAST_ROWS_TO_DIVIDE:
         return _TOO_FEW
     deep = study.grow(replace(study.recipe.unpruned, max_depth=MOST_DEPTHS), study.repeatable)
-    curve = study.memory.recall(depth_curve, deep.tree, _fold_trees(study, deep))
+    curve = study.memory.hold(depth_curve, deep.tree, _fold_trees(study, deep))
     shown = study.grow(study.recipe.unpruned)
     chart, picture = st.columns([5, 6], gap="medium")
     with chart:
@@ -144,7 +144,7 @@ def walk_through(study: Study) -> str:
         if method == "cost_complexity":
             path = study.memory.recall(AlphaPath.of, base.tree, RECIPES[pruned.recipe.algorithm].cp is not None)
             can_choose = len(study.repeatable) >= LEAST_ROWS_TO_DIVIDE and not base.origin
-            choice = study.memory.recall(choose_alpha, path, _fold_trees(pruned, base)) if can_choose else None
+            choice = study.memory.hold(choose_alpha, path, _fold_trees(pruned, base)) if can_choose else None
             walk, at = path.walk, _Position(path.walk, choice.best if choice else 0)
             _alpha_controls(pruned, base, path, choice, at)
             headline = texts.alpha_headline(path, choice) if choice else "Each step cuts the weakest link."

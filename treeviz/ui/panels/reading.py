@@ -33,7 +33,7 @@ def overrides(upload: Upload, raw: Raw | None, target: str | None = None) -> Non
         value = getattr(upload.reading, name)
         report = lambda chosen: change(**{name: None if chosen == "guess" else chosen})  # noqa: E731
         held = widgets.held(f"reading.{name}.{id(upload)}", "guess" if value is None else value, report)
-        widgets.pick(title, {**_GUESS, **options}, width=160, **held)
+        widgets.pick(title, {**_GUESS, **options}, width=132, **held)
 
     with st.container(horizontal=True):
         if raw and raw.sheets:
@@ -47,7 +47,7 @@ def overrides(upload: Upload, raw: Raw | None, target: str | None = None) -> Non
             lambda text: change(gaps=tuple(text.split()) or None),
         )
         hint = 'Separated by spaces. They replace the usual ones; for empty cells only, type "".'
-        st.text_input("Gap markers", placeholder="? NA N/A NaN null", help=hint, width=160, **markers)
+        st.text_input("Gap markers", placeholder="? NA N/A NaN null", help=hint, width=132, **markers)
 
 
 def _cells(upload: Upload) -> Raw | None:

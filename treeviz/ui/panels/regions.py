@@ -37,7 +37,7 @@ def _drawn(model: Tree | Forest, table: Table, features: tuple[int, ...], height
 
 
 def plot(study: Study, key: str, model: Tree | Forest, features: tuple[int, ...], height: int) -> Regions:
-    found, figure = study.memory.recall(_drawn, model, study.parts.training, features, height)
+    found, figure = study.memory.hold(_drawn, model, study.parts.training, features, height)
     widgets.plot(figure, key)
     return found
 

@@ -1,0 +1,43 @@
+"""What the server does besides drawing pages."""
+
+import asyncio
+import gc
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib import import_module
+
+from starlette.formparsers import MultiPartParser
+
+from treeviz.data import limits
+
+SECONDS_BETWEEN_COLLECTIONS = 5
+
+
+async def _collect_garbage() -> None:
+    """Streamlit would collect after every run, which takes most of the processor's time in a full classroom."""
+    while True:
+        await asyncio.sleep(SECONDS_BETWEEN_COLLECTIONS)
+        gc.collect()
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES  # or an upload would pass through a temporary file
+    sys.setswitchinterval(0.001)  # a long job must hand the interpreter back to short ones promptly
+    collector = asyncio.create_task(_collect_garbage())
+    yield
+    collector.cancel()
+
+
+def _import_the_rest() -> None:
+    import_module("sklearn.datasets")
+    gc.freeze()  # modules never become garbage, so collections need not walk through them
+
+
+@cache
+def after_first_page() -> None:
+    """Load what other samples need while the user reads. Any sooner, it would hold up that first page."""
+    threading.Timer(1.5, _import_the_rest).start()
