@@ -10,8 +10,6 @@ from typing import Any, NoReturn
 
 from treeviz.errors import TreevizError
 
-COMMANDS = ("grow", "gains")
-
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:

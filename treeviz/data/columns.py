@@ -90,7 +90,10 @@ class ColumnReader:
         if column.dtype == "category" or isinstance(column.dtype, pd.SparseDtype):
             column = column.astype(object)
         if column.dtype == object:
-            column = column.convert_dtypes()
+            try:
+                column = column.convert_dtypes()
+            except UnicodeError:
+                raise TreevizError(f"The column {quoted(column.name)} holds broken text. Decode it again.") from None
         if is_date(column):
             column = pd.to_datetime(column)
             return column.dt.tz_localize(None)
@@ -98,10 +101,7 @@ class ColumnReader:
             return column.dt.total_seconds()
         if is_number(column):
             return _whole_if_possible(column.astype("float64"))
-        try:
-            return column if column.dtype.kind == "b" else column.astype("str")
-        except UnicodeError:
-            raise TreevizError(f"The column {quoted(column.name)} holds broken text. Decode it again.") from None
+        return column if column.dtype.kind == "b" else column.astype("str")
 
     def _without_gaps(self, cells: pd.Series, usual: tuple[str, ...]) -> tuple[pd.Series, list[str]]:
         return without_gaps(cells, usual if self.reading.gaps is None else self.reading.gaps)

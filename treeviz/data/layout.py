@@ -22,7 +22,7 @@ Row = tuple[int, Cells]  # with its line number
 HEAD_ROWS = 200
 MOST_FOOTER_ROWS = 6
 _CHUNK_CELLS = 20_000
-_RULE = re.compile(r"[-=:+| ]*[-=]{3}[-=:+| ]*")
+_RULE = re.compile(r"[:+| ]*(?:[-=]{3}|-:)[-=:+| ]*")
 
 
 def unique_names(names: Iterable[object]) -> tuple[list[str], list[str]]:
@@ -96,7 +96,7 @@ def _top(head: Head, reading: Reading) -> Top:
     return Top(names, len(names), start + 1, notes)
 
 
-def _fitted(rows: Iterator[Row], top: Top, notes: list[str]) -> Iterator[Cells]:
+def _fitted(rows: Iterator[Row], top: Top, notes: list[str], can_be_empty: bool) -> Iterator[Cells]:
     """Each row at the table's width."""
     width, short, skipped = top.width, [], []
     repeat = top.names if top.names and width > 1 and not all(map(is_value, top.names)) else None
@@ -109,6 +109,11 @@ def _fitted(rows: Iterator[Row], top: Top, notes: list[str]) -> Iterator[Cells]:
         if cells == repeat or (len(cells) < width and cells[0].startswith("#")):
             skipped.append(line)
             continue
+        if 1 < len(cells) < width and not can_be_empty:
+            raise TreevizError(
+                f"Line {line} has only {len(cells)} of {width} cells, and spaces cannot show which are missing. "
+                "Put a ? in each gap."
+            )
         if len(cells) < width:
             short.append(line)
         yield cells if len(cells) == width else (cells + [""] * width)[:width]
@@ -118,9 +123,9 @@ def _fitted(rows: Iterator[Row], top: Top, notes: list[str]) -> Iterator[Cells]:
         notes.append(f"Skipped comments or repeats of the header, at line {listed(skipped)}.")
 
 
-def as_columns(rows: Iterator[Row], top: Top) -> Raw:
+def as_columns(rows: Iterator[Row], top: Top, can_be_empty: bool = True) -> Raw:
     notes, count = list(top.notes), 0
-    fitted = _fitted(rows, top, notes)
+    fitted = _fitted(rows, top, notes, can_be_empty)
     pieces: list[list[pa.Array]] = [[] for _ in range(top.width)]
     while chunk := list(islice(fitted, max(200, _CHUNK_CELLS // top.width))):
         count += len(chunk)
@@ -163,8 +168,11 @@ def _has_content(row: Row) -> bool:
     return bool(trimmed("".join(cells))) and not all(map(_RULE.fullmatch, filled(cells)))
 
 
-def find_table(rows: Iterable[Row], reading: Reading) -> Raw:
-    """A table to predict keeps every row below its header, so that each gets its answer."""
+def find_table(rows: Iterable[Row], reading: Reading, can_be_empty: bool = True) -> Raw:
+    """A table to predict keeps every row below its header, so that each gets its answer.
+
+    `can_be_empty` says whether the format can write an empty cell, so that a short row lacks only its last ones.
+    """
     rows = filter(_has_content, rows)
     first: list[Row] = []
     for row in islice(rows, HEAD_ROWS):
@@ -174,5 +182,5 @@ def find_table(rows: Iterable[Row], reading: Reading) -> Raw:
         raise TreevizError("The file is empty. Choose one that holds a table.")
     head = Head([line for line, _ in first], [[trimmed(cell) for cell in cells] for _, cells in first])
     top = _top(head, reading)
-    raw = as_columns(chain(first[top.skipped :], rows), top)
+    raw = as_columns(chain(first[top.skipped :], rows), top, can_be_empty)
     return raw if reading.known_columns else _without_footer(raw, head)

@@ -1,6 +1,7 @@
 """Numbers as people write them."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import pandas as pd
@@ -43,11 +44,10 @@ def decimal_marks(cell: str) -> list[str]:
 
 def guess_decimal(cells: list[str], separator: str) -> str | None:
     """From the cells that can be read one way only. Between commas, or in a workbook, no column speaks for another."""
-    marks = (decimal_marks(cell) for cell in cells if "," in cell or "." in cell)
-    certain = [found[0] for found in marks if len(found) == 1]
-    if not certain or separator in ("", ","):
+    if separator in ("", ","):
         return None
-    return "," if certain.count(",") > certain.count(".") else "."
+    marks = (decimal_marks(cell) for cell in cells if "," in cell or "." in cell)
+    return max(certain, key=certain.__getitem__) if (certain := Counter(m[0] for m in marks if len(m) == 1)) else None
 
 
 def _plain(cells: pd.Series) -> pd.Series:

@@ -1,6 +1,7 @@
 """From a path, a file or a DataFrame to named columns. The content tells the format, whatever the name says."""
 
 import os
+import re
 from dataclasses import replace
 from typing import IO, TypeAlias
 
@@ -15,6 +16,8 @@ from treeviz.wording import quoted
 
 File = str | os.PathLike[str] | IO[bytes]
 Source: TypeAlias = File | pd.DataFrame
+
+_JSON = re.compile(r'[\s\[]*\{\s*"')
 
 
 def content_of(source: File) -> bytes:
@@ -41,5 +44,7 @@ def read_source(source: Source, reading: Reading) -> Raw:
     if content.startswith(frames.PARQUET) and b"\0" in content:
         return frames.read_parquet(content)
     text, encoding = delimited.decode(content, reading.encoding)
+    if _JSON.match(text):
+        raise TreevizError("The file is JSON, not a table. A saved tree opens on the Predict page, or with open_tree.")
     raw = arff.read(text) if arff.is_arff(text) else delimited.read(text, reading)
     return replace(raw, notes=(f"Read the text as {encoding}.", *raw.notes))

@@ -43,6 +43,12 @@ class Table:
         return np.array([np.isnan(values).any() for values in self.x])
 
     @cached_property
+    def fan_out(self) -> float:
+        """The most branches that an average row may take at one split, since a gap takes them all."""
+        columns = zip(self.x, self.schema.features, strict=True)
+        return 1 + max(float(np.isnan(values).mean()) * len(feature.categories) for values, feature in columns)
+
+    @cached_property
     def is_categorical(self) -> Bools:
         return np.array([feature.is_categorical for feature in self.schema.features])
 

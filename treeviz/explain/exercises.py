@@ -8,7 +8,7 @@ from enum import Enum, auto
 import numpy as np
 
 from treeviz.engine.recipes import Recipe, make_recipe
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
@@ -19,6 +19,7 @@ from treeviz.explain.working import Working
 MARGIN = 0.006  # two decimals, with a little room for rounding on the way
 RELATIVE_MARGIN = 0.01  # for squared errors, which come in any size
 MOST_BRANCHES = 6
+MOST_FEATURES = 8
 
 
 class Topic(Enum):
@@ -124,6 +125,16 @@ def _of_split(topic: Topic, working: Working, split: Split) -> Question:
     return Question(topic, working, split, value, mistakes)
 
 
+def _worth_asking(working: Working, random: np.random.Generator) -> list[Split]:
+    """Shuffled, those with a visible gain first. A best threshold is avoided, since a later question asks for it."""
+    splits: list[Split] = []
+    for best in [c.split for c in working.candidates if c.split and c.split.branches <= MOST_BRANCHES][:MOST_FEATURES]:
+        others = [split for split, _ in working.every_split(best.feature, most=8) if split != best]
+        splits.append(others[random.integers(len(others))] if others else best)
+    is_faint = {split: working.calculation(split).gain < 0.05 * working.whole.impurity for split in splits}
+    return sorted((splits[place] for place in random.permutation(len(splits))), key=is_faint.__getitem__)
+
+
 def _destination(working: Working, random: np.random.Generator) -> list[Question]:
     tree, table = working.tree, working.training.table
     complete = np.flatnonzero(~np.isnan(table.x[sorted(tree.features_used)]).any(axis=0))
@@ -146,8 +157,7 @@ def questions(training: Training, tree: Tree, seed: int) -> list[Question]:
         return Working(replace(training, recipe=replace(plain, criterion=criterion, by_ratio=by_ratio)), tree, index)
 
     def about_a_feature(topic: Topic, working: Working) -> list[Question]:
-        splits = [c.split for c in working.candidates if c.split and c.split.branches <= MOST_BRANCHES]
-        return [_of_split(topic, working, splits[random.integers(len(splits))])] if splits else []
+        return [_of_split(topic, working, split) for split in _worth_asking(working, random)[:1]]
 
     root = under("squared_error" if schema.is_regression else "entropy")
     if not root.is_mixed:
@@ -159,7 +169,7 @@ def questions(training: Training, tree: Tree, seed: int) -> list[Question]:
     else:
         bits = root.whole.impurity
         mixed = [child for child in tree.nodes[0].children if tree.nodes[child].rows and tree.impurity(child) > 0]
-        below = under("gini", int(random.choice(mixed)) if mixed else 0)
+        below = under("gini", int(random.choice(mixed)) if mixed and isinstance(tree.nodes[0].split, Partition) else 0)
         found = [Question(Topic.ENTROPY, root, None, bits, _in_other_bases(bits))]
         found += about_a_feature(Topic.GAIN, root) + about_a_feature(Topic.GAIN_RATIO, under("entropy", by_ratio=True))
         gini = below.whole.impurity

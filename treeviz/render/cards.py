@@ -116,7 +116,7 @@ class Cards:
             low, high = (self._place(node.answer[0] + side * node.spread) for side in (-1, 1))
             colours = [palette.LINE + "50", self.colour(node), palette.LINE + "50"]
             return _bar(
-                np.array([low, high - low + 0.06, 1 - high]), colours, BAR_WIDTH * (1 if node.children else 0.6)
+                np.array([low, high - low + 0.06, 1 - high]), colours, BAR_WIDTH * (0.75 if node.children else 0.55)
             )
         if not self._has_dots:
             # Leaves are sized by their rows.
@@ -152,16 +152,17 @@ class Cards:
         ]
         return f"<TD>{table(rows)}</TD>" if rows else "<TD></TD>"
 
-    def _summary(self, index: int) -> str:
+    def _summary(self, index: int) -> list[str]:
         tree, node = self.tree, self.tree.nodes[index]
         rows = words.rows(tree, index)
         if not node.rows:
-            return "no rows"
+            return ["no rows"]
         if tree.schema.is_regression:
-            return f"{rows} · mean {words.prediction(tree, index)}" if node.children else rows
+            return [f"mean {words.prediction(tree, index)}", rows] if node.children else [rows]
         if node.children:
-            return f"{rows} · {_SHORT_MEASURES[tree.recipe.criterion]} {tree.impurity(index):.3f}"
-        return f"{amount(node.counts[node.majority], 1)} of {amount(node.weight, 1)}" if node.errors > 1e-9 else rows
+            return [f"{rows} · {_SHORT_MEASURES[tree.recipe.criterion]} {tree.impurity(index):.3f}"]
+        right, whole = amount(node.counts[node.majority], 1), amount(node.weight, 1)
+        return [rows if right == whole else f"{right} of {whole}"]
 
     def label(self, index: int) -> str:
         tree, node = self.tree, self.tree.nodes[index]
@@ -173,7 +174,8 @@ class Cards:
         middle = [self._mix(node)] if node.rows else []
         if node.split and (found := self.histograms.get(index)):
             middle = [self._histogram(found) if len(found.edges) else self._category_bars(found, node.split.feature)]
-        return table([*title, *middle, text(self._summary(index), SMALL, palette.FAINT_INK)], spacing=1)
+        summary = [text(line, SMALL, palette.FAINT_INK) for line in self._summary(index)]
+        return table([*title, *middle, *summary], spacing=1)
 
     def legend(self) -> list[tuple[str, str, str]]:
         """A glyph, its colour and its meaning."""

@@ -47,7 +47,8 @@ def impurity(criterion: str, group: Group, rows: str = "D", caption: str = "") -
     name, present = f"{_SYMBOLS[criterion]}({rows})", [count for count in group.counts if count]
     steps: list[Expression]
     if criterion == "squared_error":
-        steps = [[f"Σ (y − {words.quantity(group.mean, group.impurity**0.5)})² over {counted(group.weight, 'row')}"]]
+        less_mean = f"{'+' if group.mean < 0 else '−'} {words.quantity(abs(group.mean), group.impurity**0.5)}"
+        steps = [[f"Σ (y {less_mean})² over {counted(group.weight, 'row')}"]]
         return Equation(name, steps, number(group.loss), caption)
     if criterion == "entropy":
         steps = [_entropy_terms(present, group.weight)]

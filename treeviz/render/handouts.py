@@ -14,12 +14,12 @@ from treeviz.render.escape import for_html
 from treeviz.render.folding import fold
 from treeviz.render.picture import Picture
 from treeviz.render.tables import frame_grid
-from treeviz.render.working import explanation, leaf_headline, whereabouts
+from treeviz.render.working import explanation, leaf_headline, titled_arithmetic, whereabouts
 from treeviz.wording import counted
 
 MOST_NODES = 31
 MOST_ROWS = 40
-MOST_CALCULATIONS = 8  # at one node
+MOST_CALCULATIONS = 40  # shared among the splits
 
 _PRINT_STYLE = """
 @page { margin: 16mm; }
@@ -29,6 +29,8 @@ h2 { font-size: 13.5pt; margin: 1.2em 0 0.4em; border-bottom: 1px solid #888; br
 figure { margin: 0.5em 0; text-align: center; break-inside: avoid; }
 svg { max-width: 100%; max-height: 200mm; height: auto; }
 .together { break-inside: avoid; }
+.sums { display: grid; grid-template-columns: 1fr 1fr; gap: 1em 1.5em; font-size: 0.85em; margin: 1em 0; }
+.sums > * { break-inside: avoid; min-width: 0; }
 .room { height: 34mm; }
 @media print {
   body { margin: 0; font-size: 10pt; print-color-adjust: exact; }
@@ -59,27 +61,34 @@ def _figure(picture: Picture) -> str:
     return f"<figure>{picture.svg}</figure>"
 
 
+def _split(step: int, working: Working, leaves: list[int], most_calculations: int) -> str:
+    tree, splits = working.tree, list(working.offered.values())
+    sums = "".join(as_html(titled_arithmetic(working, split)) for split in splits[:most_calculations])
+    after: list[Block] = []
+    if len(splits) > most_calculations:
+        after.append(Paragraph("The other features are scored in the same way.", "aside"))
+    if leaves:
+        after += [
+            Heading("Branches that end here"),
+            Bullets([f"{whereabouts(tree, k)} {leaf_headline(tree, k)}" for k in leaves]),
+        ]
+    title = f"Split {step}: the tree {words.deed(tree, working.index)}"
+    return (
+        _section(title, explanation(working, []), is_unbroken=True) + f'<div class="sums">{sums}</div>{as_html(after)}'
+    )
+
+
 def derivation(name: str, frame: pd.DataFrame, training: Training, tree: Tree) -> str:
     picture = Picture(tree, fold(tree, MOST_NODES))
-    drawn = [index for index in tree.depth_first() if index in picture.shown]
+    asking = [index for index in tree.depth_first() if picture.shown.get(index)]
     size = f"{counted(tree.leaves, 'leaf', 'leaves')}, depth {tree.depth}."
-    if len(drawn) < len(tree):
-        size += f" The tree is large, so this handout is cut to its top levels: {len(drawn)} of {len(tree):,} nodes."
+    if len(picture.shown) < len(tree):
+        size += f" This handout is cut to its top levels: {len(picture.shown)} of {len(tree):,} nodes."
     parts = [_table(frame), _section("The tree", [Paragraph(size)], _figure(picture), is_unbroken=True)]
-    for step, index in enumerate((index for index in drawn if picture.shown[index]), 1):
-        working = Working(training, tree, index)
-        splits = list(working.offered.values())
-        shown = splits if len(splits) <= MOST_CALCULATIONS and len(drawn) < MOST_NODES * 2 // 3 else splits[:2]
-        blocks = explanation(working, shown)
-        if len(shown) < len(splits):
-            blocks.append(Paragraph("The other features are scored in the same way.", "aside"))
-        if leaves := [child for child in picture.shown[index] if not tree.nodes[child].children]:
-            blocks += [
-                Heading("Branches that end here"),
-                Bullets([f"{whereabouts(tree, k)} {leaf_headline(tree, k)}" for k in leaves]),
-            ]
-        parts.append(_section(f"Split {step}: the tree {words.deed(tree, index)}", blocks))
-    if not tree.splits:
+    for step, index in enumerate(asking, 1):
+        leaves = [child for child in picture.shown[index] if not tree.nodes[child].children]
+        parts.append(_split(step, Working(training, tree, index), leaves, MOST_CALCULATIONS // len(asking)))
+    if not asking:
         parts.append(_section("No split", explanation(Working(training, tree, 0), [])))
     about = (
         f"{words.name_of(tree.recipe)}, grown on {counted(len(frame), 'row')}. Scores are rounded to three decimals."

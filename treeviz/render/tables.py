@@ -43,17 +43,17 @@ def column_grid(loaded: Loaded) -> Grid:
         if feature and feature.is_categorical:
             values = listed(feature.categories[:5]) + "…" * (len(feature.categories) > 5)
         else:
-            values = f"{_cell(column.min())} to {_cell(column.max())}"
+            values = f"{cell_text(column.min())} to {cell_text(column.max())}"
         return [name, role, kind, f"{column.nunique():,}", f"{column.isna().sum():,}", values]
 
     rows = [cells(name, column) for name, column in loaded.frame.items()]
     return Grid(["Column", "Role", "Read as", "Distinct", "Gaps", "Values"], rows, [3, 4])
 
 
-def _cell(value: object) -> str:
+def cell_text(value: object) -> str:
     if pd.isna(value):
         return "–"
-    return f"{value:.12g}" if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
+    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
 
 
 def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:
@@ -62,7 +62,8 @@ def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:
     shown = names if len(names) <= MOST_COLUMNS else [*names[: MOST_COLUMNS - 2], None, names[-1]]
     head = frame.head(most_rows)
     rows = [
-        [str(row + 1), *("…" if name is None else _cell(head.at[row, name]) for name in shown)] for row in head.index
+        [str(row + 1), *("…" if name is None else cell_text(head.at[row, name]) for name in shown)]
+        for row in head.index
     ]
     more = [["…", *[""] * len(shown)]] * (len(frame) > most_rows)
     numeric = [k + 1 for k, name in enumerate(shown) if name is not None and frame[name].dtype.kind in "iuf"]
@@ -77,7 +78,7 @@ def gain_grid(scores: pd.DataFrame) -> Grid:
     def cell(feature: str, name: str) -> str:
         value = scores.at[feature, name]
         if name.endswith("threshold"):
-            return _cell(value)
+            return cell_text(value)
         return f"{number(value)} (#{places[name][feature]})" if name in places else number(value)
 
     order = places["gain"].sort_values(kind="stable").index

@@ -186,6 +186,10 @@ def arithmetic(working: Working, split: Split) -> list[Block]:
     return blocks + [Paragraph(text, "aside") for text in said]
 
 
+def titled_arithmetic(working: Working, split: Split) -> list[Block]:
+    return [Heading(words.question(working.tree.schema, split)), *arithmetic(working, split)]
+
+
 def explanation(working: Working, splits: list[Split]) -> list[Block]:
     """The whole working, with the arithmetic of the given splits."""
     tree = working.tree
@@ -193,5 +197,5 @@ def explanation(working: Working, splits: list[Split]) -> list[Block]:
     if working.candidates:
         blocks.append(candidate_table(working))
     for split in splits:
-        blocks += [Heading(words.question(tree.schema, split)), *arithmetic(working, split)]
+        blocks += titled_arithmetic(working, split)
     return blocks

@@ -32,7 +32,7 @@ from treeviz.ui.view import BOOK_SPLIT, OWN, ROLE_KEYS, View, changed
 # Bounds on the work of one request.
 MOST_NODES = 4_000
 MOST_REPEATED_CELLS = 200_000  # for work that grows many trees
-MOST_REPEATED_ROWS = 10_000
+LEAST_REPEATED_ROWS, MOST_REPEATED_ROWS = 200, 10_000
 LEAST_ROWS_TO_DIVIDE = 6
 LARGE_TABLE, USUAL_HELD_OUT = 500, 25
 
@@ -197,7 +197,8 @@ class Study:
     @cached_property
     def repeatable(self) -> Table:
         """The training rows or, if there are too many to grow tree after tree on, a sample of them."""
-        most = min(MOST_REPEATED_ROWS, MOST_REPEATED_CELLS // len(self.schema.features))
+        cells_a_row = max(len(self.schema.features), self.parts.training.fan_out / 2)
+        most = min(MOST_REPEATED_ROWS, max(LEAST_REPEATED_ROWS, int(MOST_REPEATED_CELLS / cells_a_row)))
         return self._keep(Table.at_most, self.parts.training, most)
 
     def folds(self, recipe: Recipe) -> FoldScores | None:

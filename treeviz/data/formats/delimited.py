@@ -32,6 +32,7 @@ ENCODINGS = (
     "cp1252",
 )
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_SAMPLE_CHARACTERS = 1_000_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 
@@ -157,18 +158,26 @@ def guess_separator(text: str, known_columns: tuple[str, ...]) -> str:
     return best if found[best].share else ","
 
 
+def _check_size(text: str, width: int) -> None:
+    """Refuse by counting lines, which is much quicker than splitting them. A quoted cell may span lines, though."""
+    most = min(limits.ROWS, limits.CELLS // width) + HEAD_ROWS
+    if text.count("\n") > most and '"' not in text:
+        filled_lines = sum(1 for _ in islice(re.finditer(r"\w.*", text), most + 1))
+        limits.check_shape(filled_lines - HEAD_ROWS, width)
+
+
 def read(text: str, reading: Reading) -> Raw:
     key = reading.separator
     if declared := _SEP_LINE.match(text):
         key, text = key or declared[1], text[declared.end() :]
-    key = key or guess_separator(text, reading.known_columns)
+    sample = "".join(islice(lines_of(text[:_SAMPLE_CHARACTERS]), 5 * HEAD_ROWS))
+    key = key or guess_separator(sample, reading.known_columns)
     if key not in SEPARATORS and (len(key) != 1 or key in '"\r\n'):
         raise TreevizError(f"The separator must be one character other than a quote or a line end, not {key!r}.")
     separator = SEPARATORS.get(key, Separator(f"“{key}”", key))
-    if text.count("\n") > limits.ROWS + HEAD_ROWS and '"' not in text:
-        limits.check_shape(len(re.findall(r"\w[^\n]*\n()", text)) - HEAD_ROWS, 1)
+    _check_size(text, _Trial.of(sample, separator).width)
     try:
-        raw = find_table(rows_of(text, separator), reading)
+        raw = find_table(rows_of(text, separator), reading, can_be_empty=not key.startswith(" "))
     except _StrayQuote:
         if key != "\t":
             raise

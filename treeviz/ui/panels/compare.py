@@ -128,7 +128,7 @@ def pictures(match: Contest) -> None:
         )
         key = f"tree-{texts.LETTERS[position]}"
         with column:
-            picture = canvas.show(key, grown.tree, marks, width=1030 // count, height=390)
+            picture = canvas.show(key, grown.tree, marks, keep=parting[:1], width=1030 // count, height=390)
         with top:
             if position:
                 _rival_controls(match, position - 1)

@@ -21,11 +21,11 @@ from treeviz.ui.study import Study
 RESAMPLES = 30
 SIZES = (10, 25, 50, 100, 200)
 MOST_CELLS = 10_000_000  # trees × rows × features that compete
-MOST_NODES = 150_000  # in all the trees
+MOST_NODES = 150_000  # in all the trees, and fewer with many classes
 
 
 def _grown(study: Study, size: int, features: int | None, depth: int | None) -> Forest:
-    most_nodes = min(study.recipe.max_nodes or MOST_NODES, MOST_NODES // size)
+    most_nodes = min(study.recipe.max_nodes or MOST_NODES, MOST_NODES // (size * (1 + len(study.schema.classes) // 10)))
     recipe = replace(study.recipe.unpruned, max_depth=depth, root=None, max_nodes=most_nodes)
     return study.memory.work(
         f"Growing {size} trees", grow_forest, study.repeatable, recipe, size, features, study.view.seed, is_large=True

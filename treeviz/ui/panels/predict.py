@@ -20,6 +20,7 @@ from treeviz.explain.journey import Journey, journey
 from treeviz.render import journey as texts
 from treeviz.render.document import Bullets, Paragraph
 from treeviz.render.saved import from_json
+from treeviz.render.tables import cell_text
 from treeviz.ui import canvas, widgets
 from treeviz.ui.memory import Memory
 from treeviz.ui.panels import downloads
@@ -49,7 +50,7 @@ def subject(study: Study) -> Subject:
 
 
 def _field(feature: Feature, value: object, key: str) -> str | None:
-    text = None if pd.isna(value) else str(value)
+    text = None if pd.isna(value) else cell_text(value)
     title: dict[str, Any] = {
         "label": widgets.label(feature.name),
         "help": widgets.full_label(feature.name),
@@ -58,7 +59,7 @@ def _field(feature: Feature, value: object, key: str) -> str | None:
     }
     if not feature.is_categorical or feature.edges:
         return st.text_input(value=text or "", **title)
-    options = list(dict.fromkeys([*map(str, feature.categories[:MOST_OPTIONS]), *filter(None, [text])]))
+    options = list(dict.fromkeys([*map(cell_text, feature.categories[:MOST_OPTIONS]), *filter(None, [text])]))
     if key not in st.session_state:
         st.session_state[key] = text  # rather than an index, so that the box can be cleared
     return st.selectbox(options=options, index=None, accept_new_options=True, **title)
@@ -72,9 +73,8 @@ def typed_row(of: Subject) -> Journey | None:
             f"Start from a row (1 to {len(frame):,})", 1, len(frame), **widgets.per_table("row", len(frame))
         )
         start = frame.iloc[[number - 1]].astype(object).iloc[0]
-        widgets.aside(
-            f"In the table, {tree.schema.target.name} is {start[tree.schema.target.name]}. Change or clear any value."
-        )
+        target = tree.schema.target.name
+        widgets.aside(f"In the table, {target} is {cell_text(start[target])}. Change or clear any value.")
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
     cells, columns = {}, st.columns(2 if len(features) < 5 else 3, gap="xsmall")
     for place, feature in enumerate(features):

@@ -1,5 +1,6 @@
 """How the tree in use does on the held-out rows."""
 
+import numpy as np
 import streamlit as st
 
 from treeviz.explain.results import Results
@@ -8,7 +9,7 @@ from treeviz.render.charts import evaluation
 from treeviz.render.document import Paragraph
 from treeviz.ui import state, widgets
 from treeviz.ui.study import USUAL_HELD_OUT, Study
-from treeviz.wording import counted, shorten
+from treeviz.wording import counted
 
 
 def _classes(study: Study, results: Results) -> None:
@@ -25,14 +26,18 @@ def _classes(study: Study, results: Results) -> None:
             "Precision: of the rows given a class, how many have it. Recall: of those that have it, how many are found."
         )
         widgets.show(texts.class_grid(results), Paragraph(meaning, "aside"))
-        for point in st.session_state[key]["selection"]["points"][:1]:
-            actual, predicted = int(point["y"]), int(point["x"])
-            rows, names = (
-                study.rows(results.positions(actual, predicted)),
-                [shorten(str(c)) for c in study.schema.classes],
-            )
-            widgets.show(Paragraph(f"{counted(len(rows), 'row')} of {names[actual]}, predicted as {names[predicted]}:"))
-            widgets.rows(rows, "cell-rows", 280)
+        _cell_rows(study, results, st.session_state[key]["selection"]["points"])
+
+
+def _cell_rows(study: Study, results: Results, clicked: list[dict[str, float]]) -> None:
+    """The list gives the keyboard the same cells as the mouse."""
+    classes, matrix = study.schema.classes, results.confusion
+    chosen = [(int(point["y"]), int(point["x"])) for point in clicked[:1]]
+    cells = [*chosen, *map(tuple, np.argwhere(matrix).tolist())]
+    names = {(a, p): f"{counted(matrix[a, p], 'row')} of {classes[a]}, predicted as {classes[p]}" for a, p in cells}
+    key = f"cell.{id(results)}.{chosen}"
+    if cell := widgets.pick("Rows of a cell", names, index=0 if chosen else None, key=key):
+        widgets.rows(study.rows(results.positions(*cell)), "cell-rows", 260)
 
 
 def held_out(study: Study) -> str:
