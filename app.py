@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from treeviz.ui import frame, housekeeping, sidebar
+from treeviz.ui import courtesy, frame, housekeeping, sidebar
 
 PAGES = Path(__file__).parent / "pages"
 MENU = {
@@ -24,7 +24,7 @@ def main() -> None:
         for name, icon in group.items()
     }
     page = st.navigation({title: [pages[name] for name in group] for title, group in MENU.items()}, position="top")
-    with frame.around(pages, page.title):
+    with courtesy.drawing_a_page(), frame.around(pages, page.title):
         sidebar.show()
         page.run()
 

@@ -39,7 +39,7 @@ def _step(way: Journey, index: int) -> str:
     }
     if np.isnan(value):
         shares = listed(f"{words.percent(share)} to “{answer}”" for answer, share in taken.items())
-        return f"{name} is a gap, so the row divides as the training rows did: {shares}."
+        return f"{name} is a gap, so {subject.lower()} divides as the training rows did: {shares}."
     given = (
         "a category that is new to the tree"
         if value == UNSEEN and feature.is_categorical

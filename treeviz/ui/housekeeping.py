@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,7 +12,7 @@ from starlette.formparsers import MultiPartParser
 
 from treeviz.data import limits
 
-SECONDS_BETWEEN_COLLECTIONS = 5
+SECONDS_BETWEEN_COLLECTIONS = 15
 
 
 async def _collect_garbage() -> None:
@@ -26,7 +25,6 @@ async def _collect_garbage() -> None:
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES  # or an upload would pass through a temporary file
-    sys.setswitchinterval(0.001)  # a long job must hand the interpreter back to short ones promptly
     collector = asyncio.create_task(_collect_garbage())
     yield
     collector.cancel()

@@ -10,6 +10,7 @@ import streamlit as st
 from cachetools import LRUCache
 
 from treeviz.engine.growth import Progress, silent
+from treeviz.ui import courtesy
 
 Result = TypeVar("Result")
 
@@ -60,10 +61,13 @@ class Memory:
 
     def work(self, task: str, function: Callable[..., Result], *arguments: Hashable, is_large: bool = False) -> Result:
         """For a function that takes `progress`. Each update lets Streamlit stop it if the user has moved on."""
-        slot, due = st.empty(), time.monotonic() + SECONDS_BEFORE_PROGRESS
+        slot = st.empty()
+        due = slow_from = time.monotonic() + SECONDS_BEFORE_PROGRESS
 
         def progress(done: float) -> None:
             nonlocal due
+            if time.monotonic() >= slow_from:
+                courtesy.give_way()
             if time.monotonic() >= due:
                 slot.progress(min(1.0, done), f"{task}…")
                 due = time.monotonic() + SECONDS_BETWEEN_UPDATES

@@ -4,6 +4,7 @@ import streamlit as st
 
 from treeviz.data.samples import SAMPLES
 from treeviz.engine.recipes import RECIPES, REGRESSION_ALGORITHMS
+from treeviz.explain.curves import MEASURES
 from treeviz.render import words
 from treeviz.render.document import Paragraph
 from treeviz.render.pruning import METHODS
@@ -58,7 +59,7 @@ def _splitting(study: Study) -> None:
     recipe, schema = study.recipe, study.schema
     if RECIPES[recipe.algorithm].categories != "multiway":
         if not schema.is_regression:
-            measures = {name: words.MEASURES[name] for name in ("gini", "entropy", "misclassification")}
+            measures = {name: words.MEASURES[name] for name in MEASURES}
             pick("Impurity", measures, **bound("criterion", recipe.criterion))
         if study.loaded.table.is_categorical.any():
             pick("Split categories into", _CATEGORY_SPLITS, **bound("categories", recipe.categories))

@@ -90,9 +90,9 @@ def typed_row(of: Subject) -> Journey | None:
 
 
 def steps(way: Journey) -> None:
-    widgets.show(texts.steps(way))
     if not way.tree.schema.is_regression:
         widgets.plot(texts.probabilities(way), "probabilities")
+    widgets.show(texts.steps(way))
 
 
 def picture(of: Subject, way: Journey | None) -> None:

@@ -1,0 +1,52 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from treeviz.lazy import cached_property
+from treeviz.ui.memory import Memory
+
+
+def test_only_the_latest_results_are_kept():
+    memory, calls = Memory(small=2, large=1), []
+    for value in (1, 2, 1, 3, 2):
+        memory.recall(calls.append, value)
+    assert calls == [1, 2, 3, 2]
+
+
+def test_what_many_ask_for_at_once_is_computed_once():
+    memory, everyone = Memory(small=2, large=1), threading.Barrier(8)
+
+    def slow():
+        threading.Event().wait(0.05)
+        return object()
+
+    def ask(_):
+        everyone.wait()
+        return memory.recall(slow)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(ask, range(8)))) == 1
+
+
+def test_work_that_was_stopped_can_be_taken_up_again():
+    memory, answers = Memory(small=2, large=1), iter([0, 4])
+
+    def quarter():
+        return 1 / next(answers)
+
+    with pytest.raises(ZeroDivisionError):
+        memory.recall(quarter)
+    assert memory.recall(quarter) == 0.25
+
+
+def test_one_visitors_lazy_value_does_not_block_anothers():
+    both = threading.Barrier(2, timeout=10)
+
+    class Visitor:
+        @cached_property
+        def place(self):
+            return both.wait()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(lambda visitor: visitor.place, [Visitor(), Visitor()])) == [0, 1]
