@@ -30,6 +30,19 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     return positions
 
 
+def dense_ranks(values: Floats) -> Ints:
+    """Each finite value's place among the distinct ones."""
+    # Sorting is three times as fast as argsort, so each position rides in its value's last bits.
+    # That leaves only the closest neighbours out of order, which a stable sort mends in one pass.
+    last_bits = (1 << len(values).bit_length()) - 1
+    keys = np.abs(values).view(np.int64) * np.sign(values).astype(np.int64)  # whole numbers in the same order
+    order = np.sort(keys & ~last_bits | np.arange(len(values))) & last_bits
+    order = order.take(values.take(order).argsort(kind="stable"))
+    ordered, ranks = values.take(order), np.zeros(len(values), dtype=np.int64)
+    ranks[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
+    return ranks
+
+
 def batches(sizes: Ints, limit: int) -> Iterator[slice]:
     """Runs of segments that hold at most `limit` elements. A longer segment goes alone."""
     bounds = bounds_of(sizes)

@@ -34,7 +34,7 @@ def is_date(column: pd.Series) -> bool:
 def as_floats(column: pd.Series) -> Floats:
     if is_date(column):
         column = (column - EPOCH).dt.total_seconds()
-    return np.asarray(column, dtype=np.float64)
+    return column.to_numpy(dtype=np.float64)
 
 
 def _whole_if_possible(values: pd.Series) -> pd.Series:

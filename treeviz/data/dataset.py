@@ -48,8 +48,8 @@ def _read_columns(reader: ColumnReader, types: dict[str, str | int], notes: list
     columns = {}
     for name, cells in reader.raw.frame.items():
         kind = types.get(name)
-        columns[name] = reader.read(name, cells, "number" if isinstance(kind, int) else kind)
-    empty = [name for name, column in columns.items() if not pd.notna(column.array).any()]
+        columns[name] = reader.read(name, cells, "number" if isinstance(kind, int) else kind).array
+    empty = [name for name, column in columns.items() if column.isna().all()]
     if emptied := [name for name in empty if name in reader.strays]:
         raise TreevizError(f"No cell of {quoted(emptied[0])} fits the type that was chosen for it. Choose another.")
     if empty:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from treeviz.arrays import Bools, Floats, Ints
+from treeviz.arrays import Bools, Floats, Ints, dense_ranks
 from treeviz.data.schema import Schema
 from treeviz.lazy import cached_property
 
@@ -59,7 +59,7 @@ class Table:
         for feature, values in enumerate(self.x):
             known = ~np.isnan(values)
             codes = values[known]
-            ranks[feature, known] = codes if self.is_categorical[feature] else np.unique_inverse(codes).inverse_indices
+            ranks[feature, known] = codes if self.is_categorical[feature] else dense_ranks(codes)
         return ranks
 
     @cached_property

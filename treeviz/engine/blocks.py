@@ -13,10 +13,7 @@ from treeviz.arrays import Floats, Ints, batches, bounds_of, owners, ranges
 from treeviz.engine.sums import Sums
 from treeviz.lazy import cached_property
 
-BLOCK_CELLS = 100_000
-# One sort key holds the pair, the rank and the entry.
-ENTRY_BITS = 24
-RANK_BITS = 22
+BLOCK_CELLS = 200_000
 
 Ranks = NDArray[np.integer]
 
@@ -29,13 +26,7 @@ class Block:
         """`entries` and `ranks` list the pairs one after another, none of them empty, and hold no gaps."""
         self.sums, self.nodes, self.features, self.sizes = sums, nodes, features, sizes
         self.bounds = bounds_of(sizes)
-        keys = (np.arange(len(sizes)) << RANK_BITS).repeat(sizes)
-        keys |= ranks
-        keys <<= ENTRY_BITS
-        keys |= entries
-        keys.sort()
-        self.entries = keys & ((1 << ENTRY_BITS) - 1)
-        keys >>= ENTRY_BITS
+        keys, self.entries = _sorted(sizes, ranks, entries)
         is_last = np.ones(len(keys), dtype=bool)
         np.not_equal(keys[1:], keys[:-1], out=is_last[:-1])
         self.run_ends = is_last.nonzero()[0]
@@ -111,6 +102,21 @@ class Block:
         """For each run, its pair's weight up to its end."""
         scale = self.for_runs(self.sums.node_weights[self.nodes] / self.totals)
         return np.concatenate([self.sums.weight(running) for _, running in self.running_sums()]) * scale
+
+
+def _sorted(sizes: Ints, ranks: Ranks, entries: Ints) -> tuple[Ranks, Ints]:
+    """Sort by pair and rank. Gives a number that changes wherever either does, and the entries."""
+    rank_bits, entry_bits = int(ranks.max()).bit_length(), int(entries.max()).bit_length()
+    # One key holds all three, and narrow keys sort twice as fast.
+    kind: type[np.signedinteger] = np.int32 if len(sizes) << rank_bits << entry_bits < 2**31 else np.int64
+    keys = (np.arange(len(sizes), dtype=kind) << rank_bits).repeat(sizes)
+    keys |= ranks
+    keys <<= entry_bits
+    keys |= entries
+    keys.sort()
+    entries = np.bitwise_and(keys, (1 << entry_bits) - 1, dtype=np.int64)
+    keys >>= entry_bits
+    return keys, entries
 
 
 def _entries_per_block(sums: Sums) -> int:

@@ -6,6 +6,7 @@ A loss is weight times impurity, so that the losses of a split's branches add up
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,9 +17,16 @@ TOLERANCE = 1e-10  # the one measure of a tie, relative to the size of what is c
 TINY = 1e-300  # stands in for zero under a logarithm or a fraction bar
 
 
-def x_log_x(x: Floats) -> Floats:
+def x_log_x(x: np.ndarray) -> Floats:
     """x log₂ x, which is 0 at 0."""
+    if x.dtype.kind == "i":  # looking up a count is several times as fast as a logarithm
+        return _x_log_x_below(1 << int(x.max(initial=0)).bit_length()).take(x)
     return x * np.log2(x + TINY)
+
+
+@cache
+def _x_log_x_below(limit: int) -> Floats:
+    return x_log_x(np.arange(limit, dtype=np.float64))
 
 
 def entropy_loss(counts: Floats) -> Floats:
@@ -28,6 +36,7 @@ def entropy_loss(counts: Floats) -> Floats:
 
 def gini_loss(counts: Floats) -> Floats:
     """Gini = 1 - Σ p²"""
+    counts = np.asarray(counts, dtype=np.float64)
     weight = counts.sum(axis=0)
     return weight - np.einsum("k...,k...->...", counts, counts) / (weight + TINY)
 

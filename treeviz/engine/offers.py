@@ -11,7 +11,6 @@ from treeviz.engine import guards
 from treeviz.engine.blocks import Block
 from treeviz.engine.criteria import ENTROPY, TINY, leaders, x_log_x
 from treeviz.engine.splits import Partition, Split, Threshold
-from treeviz.engine.sums import UNIT
 
 MOST_ENUMERATED = 12  # categories whose subsets are all tried
 
@@ -161,12 +160,11 @@ def _every_subset(block: Block, pairs: Ints, count: int) -> Offers:
 
 def _after_each_run(block: Block, splits: Callable[[Ints], SplitMaker], allowed: Bools | None = None) -> Offers:
     sums, everyone = block.sums, np.arange(len(block))
-    known, loss = block.for_runs(block.known * UNIT), sums.training.recipe.measure.loss
+    known, loss = block.for_runs(sums.measurable(block.known)), sums.training.recipe.measure.loss
     remaining = np.empty(len(block.run_ends))
     for runs, running in block.running_sums():
-        left = running * UNIT
-        remaining[runs] = loss(left)
-        remaining[runs] += loss(np.subtract(known, left, out=left))
+        left = sums.measurable(running)
+        np.add(loss(left), loss(known - left), out=remaining[runs])
     gains = np.subtract(block.for_runs(sums.loss(block.known)), remaining, out=remaining)
     gains /= block.for_runs(block.totals)
     gains[block.run_bounds[1:] - 1] = -np.inf

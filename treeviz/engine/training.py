@@ -38,6 +38,11 @@ class Training:
             return len(table) / (np.count_nonzero(counts) * counts[table.labels])
         return np.array([dict(chosen).get(label, 1.0) for label in table.schema.classes])[table.labels]
 
+    @cached_property
+    def has_whole_weights(self) -> bool:
+        """At every node, since no gap divides a row."""
+        return self.recipe.class_weight is None and not self.table.has_gaps.any()
+
     @property
     def root(self) -> Layer:
         if self.draws is None:
