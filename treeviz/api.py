@@ -61,7 +61,7 @@ class Dataset(_Readable):
 
     @property
     def frame(self) -> pd.DataFrame:
-        """The table as read, with the columns that are set aside. To use a changed copy, load it."""
+        """The table as read, with the columns that are ignored. To use a changed copy, load it."""
         return self._loaded.frame.copy(deep=False)
 
     @property
@@ -240,7 +240,7 @@ def load(
     """Read a sample (by name), a path, a binary file or a DataFrame. What is left out is guessed, and noted.
 
     target: a column's name or position.
-    ignore: None sets identifiers aside; a list sets exactly those columns aside.
+    ignore: None ignores the columns that name a record; a list ignores exactly those columns.
     types: for any column, "number", "date", "category" or a number of bins.
     header: whether the file has one, or its line number.
     gaps: the cells that mean "no value", besides empty ones.
@@ -273,8 +273,8 @@ def grow(
     """Grow a tree by "id3", "c45", "cart", "j48" or "rpart".
 
     rows: the positions in `data.frame` to grow on, if not all.
-    Settings: criterion, categories, max_depth, min_samples_split, min_samples_leaf, min_gain, class_weight,
-    above_average, root, and prune with ccp_alpha, cp, confidence or validation.
+    Settings: criterion, categories, max_depth, max_leaf_nodes, min_samples_split, min_samples_leaf, min_gain,
+    class_weight, above_average, root, and prune with ccp_alpha, cp, confidence or validation.
     """
     loaded = _unwrapped(data)
     table = loaded.table if rows is None else loaded.table.take(_positions(rows, len(loaded.table)))

@@ -34,7 +34,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
     options = [
         add("--target", metavar="COLUMN"),
         add("--task", choices=("classification", "regression")),
-        add("--ignore", nargs="*", metavar="COLUMN", help="set exactly these aside; with none, keep identifiers too"),
+        add("--ignore", nargs="*", metavar="COLUMN", help="ignore exactly these; with none, keep identifiers too"),
         add("--categorical", nargs="+", metavar="COLUMN"),
         add(
             "--types",
@@ -62,7 +62,7 @@ def _add_growing(parser: argparse.ArgumentParser) -> None:
     add("--algorithm", help="id3, c45, cart (the default), j48 or rpart")
     add("--criterion", help="entropy, gini, misclassification or squared_error")
     add("--categories", help="multiway, subset or one_vs_rest")
-    for name in ("--max-depth", "--min-samples-split", "--min-samples-leaf"):
+    for name in ("--max-depth", "--max-leaf-nodes", "--min-samples-split", "--min-samples-leaf"):
         add(name, type=int, metavar="N")
     add("--class-weight", choices=("balanced",))
     add("--above-average", action=argparse.BooleanOptionalAction, help="C4.5's filter on the gain")

@@ -98,10 +98,28 @@ def test_format_1_still_opens():
     assert nodes(tree) == json.loads(FIXTURE.read_text(encoding="utf-8"))["nodes"]
 
 
+def test_format_2_still_opens():
+    path = FIXTURE.with_name("iris-format-2.json")
+    tree = treeviz.open_tree(path)
+    assert list(tree.predict(pd.DataFrame({"petal length": [1.4, 4, 6], "petal width": [0.2, 1.3, 2]}))) == [
+        "setosa",
+        "versicolor",
+        "virginica",
+    ]
+    assert tree.to_dict() == json.loads(path.read_text(encoding="utf-8"))
+
+
+def test_only_a_limit_on_the_leaves_needs_format_2():
+    data, released = treeviz.load("iris"), json.loads(FIXTURE.read_text(encoding="utf-8"))
+    plain = treeviz.grow(data).to_dict()
+    assert (plain["format"], plain["settings"].keys()) == (1, released["settings"].keys())
+    assert treeviz.grow(data, max_leaf_nodes=3).to_dict()["format"] == 2
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda record: record.update(format=2), "newer"),
+        (lambda record: record.update(format=3), "newer"),
         (lambda record: record.pop("format"), "no format number"),
         (lambda record: record.pop("features"), "'features' is missing"),
         (lambda record: record["nodes"].pop(), "do not form a tree"),

@@ -64,7 +64,9 @@ class Table:
 
     @cached_property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(repr(self.schema).encode())
+        """Of the encoded values. It leaves out the names, so a table keeps it in another language."""
+        columns = (*self.schema.features, self.schema.target)
+        digest = hashlib.sha256(repr([(each.kind, len(each.categories)) for each in columns]).encode())
         for array in (self.x, self.y, self.positions):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()

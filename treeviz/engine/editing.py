@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from treeviz.engine.best_first import BestFirst
 from treeviz.engine.growth import Grower, Progress, silent
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
@@ -14,17 +15,6 @@ def seedling(training: Training) -> Tree:
     grower = Grower(training)
     grower.count(training.root, 0)
     return grower.tree
-
-
-def adopted(training: Training, tree: Tree) -> Tree:
-    """The same splits under another recipe. They now count as the user's, and its mixed leaves may grow again."""
-    nodes = (
-        node
-        if node.reason in (Reason.PURE, Reason.EMPTY)
-        else node._replace(reason=Reason.USER if node.split else Reason.OPEN, ties=())
-        for node in tree.nodes
-    )
-    return Tree(tree.schema, training.recipe, tuple(nodes))
 
 
 def cut_back(tree: Tree, index: int) -> Tree:
@@ -45,8 +35,11 @@ def split_at(training: Training, tree: Tree, index: int, split: Split) -> Tree:
 
 def finish(training: Training, tree: Tree, index: int = 0, progress: Progress = silent) -> Tree:
     """Let the search grow every open leaf at or below a node."""
-    grower = Grower(replace(training, recipe=replace(training.recipe, root=None)), tree)
-    for leaf in tree.below(index):
-        if tree.nodes[leaf].reason == Reason.OPEN:
-            grower.grow(training.rows_at(tree, leaf), int(tree.depths[leaf]), progress)
+    grower, most = Grower(replace(training, recipe=training.recipe.unguided), tree), training.recipe.max_leaf_nodes
+    leaves = [leaf for leaf in tree.below(index) if tree.nodes[leaf].reason in (Reason.OPEN, Reason.LEAF_LIMIT)]
+    starts = ((training.rows_at(tree, leaf), int(tree.depths[leaf])) for leaf in leaves)
+    if most is not None:
+        return replace(BestFirst(grower, starts).tree(most, progress), recipe=tree.recipe)
+    for layer, depth in starts:
+        grower.grow(layer, depth, progress)
     return replace(grower.tree.compacted(), recipe=tree.recipe)

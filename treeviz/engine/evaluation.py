@@ -1,15 +1,15 @@
 """Scores on rows that a tree has not seen."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.table import Table
 from treeviz.engine.criteria import TOLERANCE
-from treeviz.engine.fitting import fit
-from treeviz.engine.growth import Progress, grow, part_of, silent
+from treeviz.engine.fitting import fit, grow, grow_sizes
+from treeviz.engine.growth import Progress, part_of, silent
 from treeviz.engine.prediction import Visits, predict, quality
 from treeviz.engine.pruning.cost_complexity import collapse_points, is_within, root_risk, weakest_links
 from treeviz.engine.recipes import Recipe
@@ -17,6 +17,7 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 
 FOLDS = 5
+LEAST_ROWS_TO_DIVIDE = 6
 VALIDATION_SHARE = 1 / 3
 
 
@@ -66,6 +67,11 @@ class FoldScores:
         best = np.flatnonzero(self.mean >= floor)[-1]
         return int(np.flatnonzero(self.mean >= floor - errors * self.error[best])[-1])
 
+    @property
+    def first_near_best(self) -> int:
+        """Of candidates listed from simple to complex, the first within one standard error of the best."""
+        return self.values.shape[1] - 1 - FoldScores(self.values[:, ::-1]).simplest_near_best(1)
+
     def beats(self, other: "FoldScores") -> bool:
         """A paired t-test at 5%, with Nadeau and Bengio's correction for folds that share their training rows."""
         lead, count = FoldScores(self.values - other.values), len(self.values)
@@ -84,12 +90,23 @@ def _fold_score(whole: Table, test: Table, predicted: Floats) -> float:
 
 
 def cross_validate(table: Table, recipe: Recipe, seed: int, progress: Progress = silent) -> FoldScores:
-    """A first question that the user chose is left out: it was chosen with every fold in view."""
+    """Splits that the user chose are left out: they were chosen with every fold in view."""
     values = []
     for fold, (rows, test) in enumerate(folds(table, seed)):
         rows, validation = hold_out(rows, VALIDATION_SHARE, seed) if recipe.needs_validation else (rows, None)
-        tree = fit(Training(rows, replace(recipe, root=None)), validation, part_of(progress, fold, FOLDS))
+        tree = fit(Training(rows, recipe.unguided), validation, part_of(progress, fold, FOLDS))
         values.append(_fold_score(table, test, predict(tree, test.x)))
+    return FoldScores(np.array(values))
+
+
+def scores_by_size(
+    table: Table, recipe: Recipe, sizes: Sequence[int], seed: int, progress: Progress = silent
+) -> FoldScores:
+    """Of the unpruned trees with these `max_leaf_nodes`."""
+    values = []
+    for fold, (rows, test) in enumerate(folds(table, seed)):
+        trees = grow_sizes(Training(rows, recipe.unguided), sizes, part_of(progress, fold, FOLDS))
+        values.append([_fold_score(table, test, predict(tree, test.x)) for tree in trees])
     return FoldScores(np.array(values))
 
 
@@ -100,7 +117,7 @@ class FoldTrees:
         self.table = table
         self.folds = []
         for fold, (rows, test) in enumerate(folds(table, seed)):
-            tree = grow(Training(rows, replace(recipe, root=None)), part_of(progress, fold, FOLDS))
+            tree = grow(Training(rows, recipe.unguided), part_of(progress, fold, FOLDS))
             self.folds.append((Visits.of(tree, test.x), test))
 
     def _scores(self, cuts: Callable[[Tree], list[Bools]]) -> FoldScores:

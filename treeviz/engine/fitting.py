@@ -1,13 +1,38 @@
 """A recipe from start to end: grow, then prune."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
 from treeviz.data.table import Table
-from treeviz.engine.growth import Progress, grow, silent
+from treeviz.engine import guards
+from treeviz.engine.best_first import BestFirst
+from treeviz.engine.growth import Grower, Progress, Sampler, part_of, silent
 from treeviz.engine.pruning import cost_complexity
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
+
+
+def _collapsed(tree: Tree) -> Tree:
+    return guards.collapse(tree) if tree.recipe.guarded else tree
+
+
+def grow(training: Training, progress: Progress = silent, sampler: Sampler | None = None) -> Tree:
+    """The tree before any pruning."""
+    grower, leaves = Grower(training, sampler=sampler), training.recipe.max_leaf_nodes
+    if leaves is not None:
+        return _collapsed(BestFirst(grower, [(training.root, 0)]).tree(leaves, progress))
+    grower.grow(training.root, 0, progress)
+    return _collapsed(grower.tree)
+
+
+def grow_sizes(training: Training, sizes: Sequence[int], progress: Progress = silent) -> Iterator[Tree]:
+    """What `grow` gives for each of these `max_leaf_nodes`, at about the cost of the largest."""
+    largest = replace(training, recipe=replace(training.recipe, max_leaf_nodes=max(sizes)))
+    growth = BestFirst(Grower(largest), [(training.root, 0)])
+    return (_collapsed(growth.tree(size, part_of(progress, k, len(sizes)))) for k, size in enumerate(sizes))
 
 
 def fit(training: Training, validation: Table | None = None, progress: Progress = silent) -> Tree:

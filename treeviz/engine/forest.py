@@ -8,7 +8,8 @@ import numpy as np
 from treeviz.arrays import Floats
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
-from treeviz.engine.growth import Progress, Sampler, grow, part_of, silent
+from treeviz.engine.fitting import grow
+from treeviz.engine.growth import Progress, Sampler, part_of, silent
 from treeviz.engine.prediction import answers, decide, importances, quality
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training

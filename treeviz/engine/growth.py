@@ -55,6 +55,8 @@ class Grower:
     def __init__(self, training: Training, tree: Tree | None = None, sampler: Sampler | None = None) -> None:
         self.training, self.sampler = training, sampler
         self.nodes = list(tree.nodes) if tree else [_PLACEHOLDER]
+        self._tie_choices = {} if tree else dict(training.recipe.tie_choices)
+        self._branches_to: dict[int, tuple[int, ...]] = {0: ()} if self._tie_choices else {}
 
     @property
     def tree(self) -> Tree:
@@ -72,7 +74,7 @@ class Grower:
                 continue
             splitting = arrived.only(self.count(arrived, depth))
             if len(splitting):
-                splitting = splitting.only(self._take_best_splits(splitting))
+                splitting = splitting.only(self.take_best_splits(splitting))
             if len(splitting):
                 pending.append((depth + 1, self.children(splitting)))
             settled += arrived.parts.sum() - splitting.parts.sum()
@@ -109,11 +111,14 @@ class Grower:
         children = tuple(range(first, first + split.branches))
         self.nodes[index] = Node(*node[:4], reason, split, children, tuple(ties), tuple(sampled))
         self.nodes += [Node(0, 0.0, node.answer, 0.0, Reason.EMPTY)] * split.branches
+        if self._tie_choices:
+            self._branches_to |= {child: (*self._branches_to[index], k) for k, child in enumerate(children)}
 
     def children(self, layer: Layer) -> Iterator[Layer]:
         return self.training.divide(layer, *splits_of(self.nodes, layer)).children
 
-    def _take_best_splits(self, layer: Layer) -> Bools:
+    def take_best_splits(self, layer: Layer) -> Bools:
+        """Give each node of a layer the split that wins its search, and say which of them got one."""
         recipe = self.training.recipe
         scores, drawn = (
             self.sampler.search(self.training, layer) if self.sampler else (search(self.training, layer), None)
@@ -125,13 +130,17 @@ class Grower:
             reason = Reason.SEARCH
             if index == 0 and recipe.root is not None:
                 feature, reason = self._wanted_root(recipe.root, scores), Reason.USER
+            elif self._tie_choices:
+                wanted = self._tie_choices.get(self._branches_to[index], feature)
+                if wanted != feature and wanted in choice.leading[place].nonzero()[0]:
+                    feature, reason = wanted, Reason.USER
             if feature < 0:
                 stop = Reason.LOW_GAIN if can_split[place] else Reason.NO_SPLIT
                 self.nodes[index] = self.nodes[index]._replace(reason=stop)
                 continue
             split = scores.split(place, feature)
-            if recipe.max_nodes is not None and len(self.nodes) + split.branches > recipe.max_nodes:
-                self.nodes[index] = self.nodes[index]._replace(reason=Reason.NODE_LIMIT)
+            if limit := self._limit_passed(split):
+                self.nodes[index] = self.nodes[index]._replace(reason=limit)
                 continue
             leading = choice.leading[place].nonzero()[0].tolist() if is_tied[place] else []
             ties = [other for other in leading if other != feature] if feature in leading else []
@@ -139,15 +148,16 @@ class Grower:
             taken[place] = True
         return taken
 
+    def _limit_passed(self, split: Split) -> Reason | None:
+        """A limit on the leaves bounds the work by itself."""
+        recipe = self.training.recipe
+        if recipe.max_leaf_nodes is not None:
+            return Reason.LEAF_LIMIT if split.branches > recipe.max_leaf_nodes else None
+        is_over = recipe.max_nodes is not None and len(self.nodes) + split.branches > recipe.max_nodes
+        return Reason.NODE_LIMIT if is_over else None
+
     def _wanted_root(self, name: str, scores: Scores) -> int:
         feature = self.training.table.schema.names.index(name)
         if not np.isfinite(scores.gain[0, feature]):
             raise TreevizError(f"{name} cannot split these rows within the limits. Choose another first question.")
         return feature
-
-
-def grow(training: Training, progress: Progress = silent, sampler: Sampler | None = None) -> Tree:
-    """The tree before any pruning."""
-    grower = Grower(training, sampler=sampler)
-    grower.grow(training.root, 0, progress)
-    return guards.collapse(grower.tree) if training.recipe.guarded else grower.tree

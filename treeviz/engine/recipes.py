@@ -13,6 +13,8 @@ from treeviz.errors import TreevizError
 CATEGORY_SPLITS = ("multiway", "subset", "one_vs_rest")
 PRUNINGS = (None, "cost_complexity", "pessimistic", "validation_pre", "validation_post")
 
+TieChoice = tuple[tuple[int, ...], int]  # the branches that lead to a node, and the feature to take if it ties there
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -23,11 +25,13 @@ class Recipe:
     above_average: bool = True  # when choosing by ratio, only features with at least the average gain compete
     guarded: bool = False  # apply the rules in guards.py
     max_depth: int | None = None
+    max_leaf_nodes: int | None = None  # with it, growth is best first
     min_samples_split: int = 2
     min_samples_leaf: int = 1
     min_gain: float = 0.0
     class_weight: str | tuple[tuple[Label, float], ...] | None = None
     root: str | None = None  # the feature that the user wants asked first
+    tie_choices: tuple[TieChoice, ...] = ()
     prune: str | None = None
     ccp_alpha: float | None = None
     cp: float | None = None
@@ -44,7 +48,16 @@ class Recipe:
 
     @property
     def unpruned(self) -> "Recipe":
-        return replace(self, prune=None, ccp_alpha=None, cp=None)
+        return replace(self, prune=None, ccp_alpha=None, cp=None, confidence=Recipe.confidence)
+
+    @property
+    def unguided(self) -> "Recipe":
+        """Without the splits that the user chose, which other rows may not offer."""
+        return replace(self, root=None, tie_choices=())
+
+    @property
+    def unlimited(self) -> "Recipe":
+        return replace(self, max_depth=None, max_leaf_nodes=None)
 
 
 RECIPES = {
@@ -68,7 +81,7 @@ RECIPES = {
 }
 REGRESSION_ALGORITHMS = ("cart", "rpart")
 
-_LEAST_WHOLE = {"max_depth": 0, "min_samples_split": 2, "min_samples_leaf": 1}
+_LEAST_WHOLE = {"max_depth": 0, "max_leaf_nodes": 2, "min_samples_split": 2, "min_samples_leaf": 1}
 _NOT_NEGATIVE = ("min_gain", "ccp_alpha", "cp")
 _CHOICES: dict[str, tuple[object, ...]] = {
     "criterion": tuple(CRITERIA),
@@ -77,7 +90,7 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "above_average": (True, False),
 }
 SETTINGS = (*_CHOICES, *_LEAST_WHOLE, *_NOT_NEGATIVE, "confidence", "class_weight", "root")
-_MAY_BE_NONE = ("max_depth", "prune", "class_weight", "root")
+_MAY_BE_NONE = ("max_depth", "max_leaf_nodes", "prune", "class_weight", "root")
 
 
 def make_recipe(schema: Schema, algorithm: str, **settings: Any) -> Recipe:

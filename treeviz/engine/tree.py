@@ -1,6 +1,7 @@
 """A tree: a flat tuple of frozen nodes, each after its parent."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -31,6 +32,7 @@ class Reason(StrEnum):
     NO_SPLIT = "no_split"
     LOW_GAIN = "low_gain"
     NODE_LIMIT = "node_limit"
+    LEAF_LIMIT = "leaf_limit"
     COLLAPSED = "collapsed"
     PRUNED = "pruned"
     OPEN = "open"  # could be split, but has not been
@@ -108,6 +110,12 @@ class Tree:
     def features_used(self) -> set[int]:
         return {node.split.feature for node in self.nodes if node.split}
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for trees that ask the same questions of as many rows, and give the same answers."""
+        shapes = [(node.rows, node.answer, node.split, node.children) for node in self.nodes]
+        return hashlib.sha256(repr((self.schema.columns, shapes)).encode()).hexdigest()[:16]
+
     @property
     def leaves(self) -> int:
         return len(self) - len(self.splits)
@@ -131,11 +139,7 @@ class Tree:
 
     @cached_property
     def relative_losses(self) -> Floats:
-        """Share of the weight times impurity. Regression counts in the root's variance, so any target size is safe."""
-        shares = np.array([node.weight for node in self.nodes]) / self.nodes[0].weight
-        if self.schema.is_regression:
-            return shares * (np.array([node.spread for node in self.nodes]) / (self.nodes[0].spread or 1)) ** 2
-        return shares * self.recipe.measure.impurity(self.answers.T)
+        return relative_losses(self, self.nodes)
 
     def prediction(self, index: int) -> Label:
         node = self.nodes[index]
@@ -146,6 +150,10 @@ class Tree:
         while path[-1]:
             path.append(self.parents[path[-1]])
         return path[::-1]
+
+    def branches_to(self, index: int) -> tuple[int, ...]:
+        """The branch to take at each split on the way. Unlike a node's number, it holds in a tree of another size."""
+        return tuple(self.nodes[self.parents[step]].children.index(step) for step in self.path_to(index)[1:])
 
     def below(self, index: int = 0) -> list[int]:
         """A node and its descendants, level by level."""
@@ -172,3 +180,12 @@ class Tree:
 
     def cut(self, indices: Iterable[int], reason: Reason) -> "Tree":
         return self.changed({index: self.nodes[index].as_leaf(reason) for index in indices}).compacted()
+
+
+def relative_losses(tree: Tree, nodes: Sequence[Node]) -> Floats:
+    """Share of the weight times impurity. Regression counts in the root's variance, so any target size is safe."""
+    root = tree.nodes[0]
+    shares = np.array([node.weight for node in nodes]) / root.weight
+    if tree.schema.is_regression:
+        return shares * (np.array([node.spread for node in nodes]) / (root.spread or 1)) ** 2
+    return shares * tree.recipe.measure.impurity(np.array([node.answer for node in nodes]).T)

@@ -27,7 +27,7 @@ class DepthCurve:
     @property
     def best(self) -> int:
         """The shallowest that is within one standard error of the best on unseen rows."""
-        return self.depths[::-1][FoldScores(self.folds.values[:, ::-1]).simplest_near_best(1)]
+        return self.depths[self.folds.first_near_best]
 
 
 def depth_curve(tree: Tree, folds: FoldTrees) -> DepthCurve:

@@ -1,4 +1,4 @@
-"""Format 1 of a saved tree: plain JSON, with no training rows. docs/library.md describes it."""
+"""A saved tree: plain JSON, with no training rows. docs/library.md describes its formats."""
 
 import json
 import math
@@ -11,7 +11,7 @@ from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.errors import TreevizError
 
-FORMAT = 1
+FORMAT = 2
 _DATE_RANGE = ((EPOCH.min - EPOCH).total_seconds(), (EPOCH.max - EPOCH).total_seconds() - 1)
 
 
@@ -43,8 +43,12 @@ def to_dict(tree: Tree) -> dict[str, Any]:
     settings = {name: getattr(tree.recipe, name) for name in SETTINGS}
     if isinstance(weights := tree.recipe.class_weight, tuple):
         settings["class_weight"] = [list(pair) for pair in weights]
+    # Format 2 adds only the limit on leaves, so a tree without one stays open to every release.
+    has_limit = tree.recipe.max_leaf_nodes is not None or any(n.reason == Reason.LEAF_LIMIT for n in tree.nodes)
+    if not has_limit:
+        del settings["max_leaf_nodes"]
     return {
-        "format": FORMAT,
+        "format": FORMAT if has_limit else 1,
         "algorithm": tree.recipe.algorithm,
         "settings": settings,
         "target": _feature_record(schema.target),

@@ -36,6 +36,7 @@ def why_leaf(tree: Tree, index: int) -> str:
         if recipe.min_gain
         else "no split gains enough",
         Reason.NODE_LIMIT: f"the tree has reached the limit of {recipe.max_nodes or 0:,} nodes",
+        Reason.LEAF_LIMIT: f"splitting it would take the tree past {recipe.max_leaf_nodes or 0:,} leaves",
         Reason.COLLAPSED: "the splits below it saved no training error, and were undone",
         Reason.PRUNED: "pruning cut what was below it",
         Reason.OPEN: "it has not been split yet",

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from treeviz.engine.editing import adopted, cut_back, finish, seedling, split_at
+from treeviz.engine.editing import cut_back, finish, seedling, split_at
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
+from treeviz.engine.transplanting import transplanted
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain import building
 from treeviz.explain.working import Working
@@ -64,7 +65,7 @@ def workbench(study: Study) -> Workbench:
         bench.keep(seedling(training))
     elif bench.training.recipe != training.recipe:
         bench.training = training
-        bench.history = [Grown(adopted(training, each.tree), training, each.origin) for each in bench.history]
+        bench.history = [Grown(transplanted(each.tree, training), training, each.origin) for each in bench.history]
     return bench
 
 

@@ -1,0 +1,73 @@
+"""Growth to a number of leaves: of all the leaves, split the one that removes the most impurity from the tree."""
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+from math import inf
+
+from treeviz.engine.growth import Grower, Progress, silent
+from treeviz.engine.routing import Layer
+from treeviz.engine.tree import Node, Reason, Tree, relative_losses
+
+DIGITS = 12  # drops that differ only by rounding tie, and the leaf that has waited longest goes first
+
+
+def _best_first(
+    tree: Tree, nodes: Sequence[Node], leaves: Iterable[int], room: float, try_split: Callable[[int], None]
+) -> Iterator[int]:
+    """The nodes to split, in order, while they add at most `room` leaves. One that would add more is passed over."""
+    queue: list[tuple[float, int, int]] = []
+    turns = count()
+    while room > 0:
+        for index in leaves:
+            try_split(index)
+            if nodes[index].children:
+                own, *below = relative_losses(tree, [nodes[k] for k in (index, *nodes[index].children)]).tolist()
+                heapq.heappush(queue, (round(sum(below) - own, DIGITS), next(turns), index))
+        if not queue:
+            return
+        index = heapq.heappop(queue)[-1]
+        leaves = nodes[index].children if len(nodes[index].children) - 1 <= room else ()
+        if leaves:
+            room -= len(leaves) - 1
+            yield index
+
+
+def growth_order(tree: Tree) -> list[int]:
+    """A tree's splits in the order in which they were made."""
+    if tree.recipe.max_leaf_nodes is None:
+        return tree.splits
+    return list(_best_first(tree, tree.nodes, [0], inf, lambda _: None))
+
+
+class BestFirst:
+    """Grows on from some leaves. Every split that it tries is kept, so that trees of several sizes share the work."""
+
+    def __init__(self, grower: Grower, starts: Iterable[tuple[Layer, int]]) -> None:
+        """`starts` are layers, each with its depth."""
+        self._grower = grower
+        self._untried: dict[int, tuple[Layer, int]] = {}
+        for layer, depth in starts:
+            self._arrive(layer, depth)
+        self._start, self._first_leaves = grower.tree, list(self._untried)
+
+    def _arrive(self, layer: Layer, depth: int) -> None:
+        for index in layer.nodes[self._grower.count(layer, depth)].tolist():
+            self._untried[index] = layer.only(layer.nodes == index), depth
+
+    def _try_split(self, index: int) -> None:
+        if index in self._untried:
+            layer, depth = self._untried.pop(index)
+            if self._grower.take_best_splits(layer).item():
+                for children in self._grower.children(layer):
+                    self._arrive(children, depth + 1)
+
+    def tree(self, leaves: int, progress: Progress = silent) -> Tree:
+        """With at most that many leaves, which is no more than the recipe's `max_leaf_nodes`."""
+        nodes, room = self._grower.nodes, leaves - self._start.leaves
+        made = set(self._start.splits)
+        for index in _best_first(self._start, nodes, self._first_leaves, room, self._try_split):
+            made.add(index)
+            progress(len(made) / leaves)
+        unmade = (k for k, node in enumerate(nodes) if k in self._untried or (node.children and k not in made))
+        return self._grower.tree.changed({k: Node(*nodes[k][:4], Reason.LEAF_LIMIT) for k in unmade}).compacted()

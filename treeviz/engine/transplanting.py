@@ -1,0 +1,65 @@
+"""A tree's questions, asked of other rows: after an edit, another test set or a change of columns."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from treeviz.data.schema import Schema
+from treeviz.engine.growth import Grower
+from treeviz.engine.routing import Layer
+from treeviz.engine.splits import NO_BRANCH, Partition, Split, Threshold
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Reason, Tree
+
+
+def _renumbered(split: Split, source: Schema, schema: Schema) -> tuple[Split, list[int]] | None:
+    """The split in another table's numbering, and which of its old branches are left. They come first.
+
+    Where each category has a branch, a new one gets a branch too.
+    """
+    old = source.features[split.feature]
+    position = schema.names.index(old.name) if old.name in schema.names else None
+    if position is None or (new := schema.features[position]).kind != old.kind:
+        return None
+    if isinstance(split, Threshold):
+        return replace(split, feature=position), [0, 1]
+    codes, known = {label: code for code, label in enumerate(new.categories)}, set(old.categories)
+    labels = ((old.categories[code] for code in group) for group in split.groups)
+    groups = [tuple(codes[label] for label in group if label in codes) for group in labels]
+    left = [branch for branch, group in enumerate(groups) if group]
+    if not left:
+        return None
+    if split.has_rest:
+        return Partition(position, tuple(groups[branch] for branch in left), True), [*left, len(groups)]
+    added = [(code,) for label, code in codes.items() if label not in known and split.branches == len(known)]
+    return Partition(position, (*(groups[branch] for branch in left), *added)), left
+
+
+def _fitted(training: Training, layer: Layer, split: Split) -> Split | None:
+    """Categories that have no branch join the last. None if the split does not divide these rows."""
+    values = np.unique(training.table.x[split.feature, layer.rows])
+    values = values[~np.isnan(values)]
+    if isinstance(split, Partition) and (stranded := values[split.branch_of(values) == NO_BRANCH]).size:
+        split = replace(split, groups=(*split.groups[:-1], (*split.groups[-1], *map(int, stranded))))
+    return split if len(set(split.branch_of(values).tolist())) > 1 else None
+
+
+def transplanted(tree: Tree, training: Training) -> Tree:
+    """Every split now counts as the user's. One that cannot be asked any more, or need not be, leaves a leaf."""
+    schema = training.table.schema
+    grower = Grower(replace(training, recipe=training.recipe.unlimited.unguided))
+    sources, pending = {0: 0}, [training.root]
+    while pending:
+        layer = pending.pop()
+        grower.count(layer, 0)
+        for index in layer.nodes.tolist():
+            source = tree.nodes[sources[index]] if index in sources else None
+            if source is None or source.split is None or grower.nodes[index].reason == Reason.PURE:
+                continue
+            rows, found = layer.only(layer.nodes == index), _renumbered(source.split, tree.schema, schema)
+            if found and (split := _fitted(training, rows, found[0])):
+                grower.attach(index, split, Reason.USER)
+                children = zip(grower.nodes[index].children, found[1], strict=False)
+                sources |= {child: source.children[branch] for child, branch in children}
+                pending += grower.children(rows)
+    return replace(grower.tree.compacted(), recipe=training.recipe)
