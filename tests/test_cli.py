@@ -10,7 +10,11 @@ def run(capsys, *arguments):
 def test_grow_prints_the_tree_and_notes_go_to_standard_error(capsys):
     code, out, err = run(capsys, "grow", "tennis", "--target", "Play", "--algorithm", "c45", "--max-depth", "1")
     assert (code, len(out.splitlines())) == (0, 4)
-    assert "Outlook is Overcast: Yes" in out and "Set aside “Day”" in err
+    assert "Outlook is Overcast: Yes" in out and "Ignored “Day”" in err
+
+
+def test_a_limit_on_the_leaves(capsys):
+    assert len(run(capsys, "grow", "wine", "--max-leaf-nodes", "4")[1].splitlines()) == 7
 
 
 def test_gains_prints_the_best_first(capsys):

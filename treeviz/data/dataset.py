@@ -1,5 +1,6 @@
 """A table with its columns typed and given their roles."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -20,17 +21,18 @@ from treeviz.wording import counted, listed, quoted
 
 @dataclass(frozen=True, eq=False)
 class Loaded:
-    frame: pd.DataFrame = field(repr=False)  # the table as read, with the columns that are set aside
+    frame: pd.DataFrame = field(repr=False)  # the table as read, with the columns that are ignored
     table: Table = field(repr=False)
     notes: tuple[str, ...]
     reading: Reading
+    notations: Mapping[str, Notation]  # of the columns whose text was read as numbers or dates
 
     @property
     def schema(self) -> Schema:
         return self.table.schema
 
     @property
-    def set_aside(self) -> list[str]:
+    def ignored(self) -> list[str]:
         in_use = set(self.schema.columns)
         return [name for name in self.frame.columns if name not in in_use]
 
@@ -68,12 +70,14 @@ def _choose_target(frame: pd.DataFrame, wanted: str | None, ignored: list[str], 
     if wanted is not None:
         return wanted
     able = frame.drop(columns=ignored, errors="ignore") if set(frame.columns) - set(ignored) else frame
-    telling = guesses.telling_target(list(able.columns))
-    target = telling or guesses.last_target(able)
-    notes.append(
-        f"Took {quoted(target)} as the target, {'by its name' if telling else 'as the last column that can be one'}."
-    )
-    return target
+    guess = guesses.guess_target(able) or guesses.guess_target(frame)
+    if guess is None:
+        raise TreevizError(
+            f"Every column holds over {limits.CLASSES} different texts or dates, which is too many classes to predict. "
+            "If some hold numbers, choose their type or the decimal mark."
+        )
+    notes.append(f"Took {quoted(guess[0])} as the target, {guess[1]}.")
+    return guess[0]
 
 
 def _choose_task(name: str, column: pd.Series, wanted: str | None, notes: list[str]) -> Task:
@@ -98,14 +102,16 @@ def _feature(name: str, column: pd.Series, kind: str | int | None) -> tuple[Feat
     return as_ordered(name, column)
 
 
+def identifiers_note(names: list[str]) -> str:
+    return f"Ignored {listed(map(quoted, names))}, which only {'names' if len(names) == 1 else 'name'} the rows."
+
+
 def _identifiers(frame: pd.DataFrame, target: str, keep: set[str], notes: list[str]) -> list[str]:
     others = [name for name in frame.columns if name != target]
     found = [name for name in others if name not in keep and guesses.is_identifier(frame, name)]
     found = found[:-1] if len(found) == len(others) else found
     if found:
-        notes.append(
-            f"Set aside {listed(map(quoted, found))}, which only {'names' if len(found) == 1 else 'name'} the rows."
-        )
+        notes.append(identifiers_note(found))
     return found
 
 
@@ -136,7 +142,7 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
 
     in_use = [name for name in frame.columns if name != target and name not in ignored]
     if not in_use:
-        raise TreevizError("Every column but the target is set aside. Keep at least one feature.")
+        raise TreevizError("Every column but the target is ignored. Keep at least one feature.")
     x, features = np.empty((len(in_use), len(frame))), []
     for index, name in enumerate(in_use):
         feature, x[index] = _feature(name, frame[name], types.get(name))
@@ -151,9 +157,9 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
         )
     notes += [
         f"{quoted(feature.name)} has {len(feature.categories):,} different values. "
-        "A tree can learn them by heart, so consider setting it aside."
+        "A tree can learn them by heart, so consider ignoring it."
         for feature in features
         if feature.has_many_values
     ]
     table = Table(Schema(tuple(features), outcome), x, np.array(y, dtype=np.float64), np.arange(len(frame)))
-    return Loaded(frame, table, (*raw.notes, *reader.all_notes(), *notes), reading)
+    return Loaded(frame, table, (*raw.notes, *reader.all_notes(), *notes), reading, reader.notations)

@@ -47,7 +47,7 @@ class Roles:
     target: Column | None = None
     task: str | None = None
     ignore: tuple[Column, ...] | None = None
-    types: Mapping[Column, str | int] = field(default_factory=dict)  # one of TYPES, or a number of bins
+    types: Mapping[Column, str | int] = field(default_factory=dict, hash=False)  # one of TYPES, or a number of bins
 
     def __post_init__(self) -> None:
         if self.task not in (None, "classification", "regression"):

@@ -38,7 +38,7 @@ def column_grid(loaded: Loaded) -> Grid:
 
     def cells(name: str, column: pd.Series) -> list[str]:
         feature = features.get(name)
-        role = "target" if feature is schema.target else "feature" if feature else "set aside"
+        role = "target" if feature is schema.target else "feature" if feature else "ignored"
         kind = "" if feature is None else "bins" if feature.edges else _KINDS[feature.kind]
         if feature and feature.is_categorical:
             values = listed(feature.categories[:5]) + "…" * (len(feature.categories) > 5)

@@ -35,9 +35,9 @@ def many_values_warning(study: Study) -> bool:
         with text:
             count = f"{shorten(feature.name)} has {len(feature.categories):,} different values"
             widgets.show(Paragraph(f"{count}, so the tree may be learning rows by heart.", "wrong"))
-        ignore = (*study.loaded.set_aside, feature.name)
+        ignore = (*study.loaded.ignored, feature.name)
         action.button(
-            "Set it aside", on_click=lambda: state.update(ignore=ignore), disabled=len(study.schema.features) < 2
+            "Ignore it", on_click=lambda: state.update(ignore=ignore), disabled=len(study.schema.features) < 2
         )
     return feature is not None
 

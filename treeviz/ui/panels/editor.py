@@ -35,7 +35,7 @@ def _apply(study: Study, base: pd.DataFrame, key: str) -> None:
     added = pd.DataFrame(reported["added_rows"], columns=cells.columns, dtype="str")
     cells = pd.concat([cells.drop(index=reported["deleted_rows"]), added], ignore_index=True)
     # The roles are fixed, so that one changed cell cannot change a guess.
-    view = replace(study.view, target=study.schema.target.name, ignore=tuple(study.loaded.set_aside), node=0)
+    view = replace(study.view, target=study.schema.target.name, ignore=tuple(study.loaded.ignored), node=0)
     view = view if study.state.edit or view.task else replace(view, task=study.schema.task)
     state.replace_state(replace(study.state, view=view, edit=Edit(cells), pinned=None))
 

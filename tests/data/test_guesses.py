@@ -1,0 +1,69 @@
+"""Which column is taken for the target, and which are taken to name the rows."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import treeviz
+
+ROWS = 240
+RANDOM = np.random.default_rng(0)
+COLUMNS = {
+    "answer": RANDOM.choice(["Yes", "No"], ROWS),
+    "finding": RANDOM.choice(["absent", "present"], ROWS),
+    "kind": RANDOM.choice(["oak", "elm", "ash"], ROWS),
+    "count": RANDOM.integers(0, 18, ROWS),
+    "amount": RANDOM.normal(50, 9, ROWS).round(2),
+    "distinct": RANDOM.choice(90_000, ROWS, replace=False),
+    "rising": np.sort(RANDOM.choice(900, ROWS, replace=False)),
+    "ticket": [f"T {k}" for k in RANDOM.integers(0, 500, ROWS)],
+    "berth": [f"B{k}" if k < 150 else None for k in RANDOM.integers(0, 500, ROWS)],
+    "town": [f"town {k}" for k in RANDOM.integers(0, 40, ROWS)],
+    "clock": [f"{k // 60}:{k % 60:02}" for k in range(ROWS)],
+}
+
+
+def table(columns):
+    pairs = (column.split("=") for column in columns.split(", "))
+    return pd.DataFrame({name: COLUMNS[kind] for name, kind in pairs})
+
+
+@pytest.mark.parametrize(
+    ("columns", "target"),
+    [
+        ("age=amount, left=answer, role=kind, years=count", "left"),
+        ("rownames=rising, lesion=finding, age=amount, start=count", "lesion"),
+        ("smoker=answer, age=count, charges=amount", "charges"),
+        ("windy=answer, heat=amount, sport=kind", "sport"),
+        ("mileage=amount, cylinders=count, model=ticket", "mileage"),
+        ("height=amount, tree=kind, remark text=ticket", "tree"),
+        ("height=amount, label=ticket, tree=kind", "tree"),
+        ("class=kind, hours=count, passed=answer", "passed"),
+        ("class=kind, first vote=answer, second vote=answer", "class"),
+        ("Survived=answer, age=amount, alone=answer", "Survived"),
+    ],
+)
+def test_the_target(columns, target):
+    assert treeviz.load(table(columns)).target == target
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        *("EmployeeNumber=rising", "order no.=distinct", "Invoice #=distinct", "index=distinct"),
+        *("Unnamed: 0.1=rising", "Ticket=ticket", "Cabin=berth"),
+    ],
+)
+def test_a_column_that_names_a_record_is_ignored_with_a_note(column):
+    frame, name = table(f"age=amount, {column}, y=answer"), column.partition("=")[0]
+    data = treeviz.load(frame)
+    assert data.features == ["age"] and f"Ignored “{name}”" in " ".join(data.notes)
+    assert treeviz.load(frame, ignore=[]).features == ["age", name]
+
+
+@pytest.mark.parametrize(
+    "column",
+    ["income=distinct", "income=rising", "NO=distinct", "Number=count", "floor no=count", "town=town", "at=clock"],
+)
+def test_a_feature_with_many_values_stays(column):
+    assert len(treeviz.load(table(f"{column}, age=amount, y=answer")).features) == 2
