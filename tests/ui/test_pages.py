@@ -11,7 +11,7 @@ import treeviz
 from treeviz.data.samples import SAMPLES
 from treeviz.engine.fitting import fit
 from treeviz.engine.training import Training
-from treeviz.render.picture import NoGraphviz, Picture
+from treeviz.render import drawing
 from treeviz.render.snippet import row_list
 from treeviz.ui import study as studies
 from treeviz.ui.memory import SHARED
@@ -108,9 +108,9 @@ def test_a_built_tree_is_used_until_a_setting_changes():
 
 def test_without_graphviz_the_app_still_works(monkeypatch):
     def missing(*_, **__):
-        raise NoGraphviz("no libraries")
+        raise drawing.NoGraphviz("no libraries")
 
-    monkeypatch.setattr(Picture, "_draw", missing)
+    monkeypatch.setattr(drawing, "_graph", missing)
     visit = Visit().upload(as_file(treeviz.load("tennis").frame))
     assert visit.app.get("graphviz_chart")
     assert "Humidity wins" in visit.set("selectbox", "Node", 1).text

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 import numpy as np
 
@@ -17,12 +18,19 @@ LARGE, MEDIUM, SMALL = 16, 14, 12
 BINS = 14
 MOST_DOTS = 30
 DOTS_A_LINE = 10
-BAR_WIDTH = 96
+BAR_WIDTH, SHORT_BAR_WIDTH = 96, 34
 HISTOGRAM_HEIGHT = 36
 LINE_COLUMNS = 15
 MOST_CATEGORY_BARS = 5
 MOST_LEGEND_ENTRIES = 12
+_GAP = '<TD WIDTH="4"></TD>'
 _SHORT_MEASURES = {"entropy": "H", "gini": "Gini", "misclassification": "error"}
+
+
+class Density(Enum):
+    FULL = auto()
+    BRIEF = auto()  # the title, and below it a bar beside the rows
+    ONE_LINE = auto()
 
 
 def table(rows: list[str], spacing: int = 0, options: str = "") -> str:
@@ -81,6 +89,7 @@ def _bar(parts: np.ndarray, colours: list[str], width: float, height: int = 7, p
 @dataclass(frozen=True)
 class Cards:
     tree: Tree
+    density: Density = Density.FULL
     histograms: dict[int, Histogram] = field(default_factory=dict)
 
     @cached_property
@@ -91,7 +100,8 @@ class Cards:
     def _has_dots(self) -> bool:
         nodes = self.tree.nodes
         return (
-            not self.tree.schema.is_regression
+            self.density is Density.FULL
+            and not self.tree.schema.is_regression
             and nodes[0].weight <= MOST_DOTS
             and all(np.allclose(node.counts, node.counts.round()) for node in nodes)
         )
@@ -111,17 +121,21 @@ class Cards:
             return palette.amount_colour(self._place(node.answer[0]))
         return self._class_colours[node.majority]
 
+    def _bar_width(self, node: Node) -> float:
+        if self.density is not Density.FULL:
+            return SHORT_BAR_WIDTH * (1 if node.children else 0.75)
+        if self.tree.schema.is_regression:
+            return BAR_WIDTH * (0.75 if node.children else 0.55)
+        # Leaves are sized by their rows.
+        return BAR_WIDTH * (1 if node.children else 0.3 + 0.6 * (node.weight / self.tree.nodes[0].weight) ** 0.5)
+
     def _mix(self, node: Node) -> str:
         if self.tree.schema.is_regression:
             low, high = (self._place(node.answer[0] + side * node.spread) for side in (-1, 1))
             colours = [palette.LINE + "50", self.colour(node), palette.LINE + "50"]
-            return _bar(
-                np.array([low, high - low + 0.06, 1 - high]), colours, BAR_WIDTH * (0.75 if node.children else 0.55)
-            )
+            return _bar(np.array([low, high - low + 0.06, 1 - high]), colours, self._bar_width(node))
         if not self._has_dots:
-            # Leaves are sized by their rows.
-            size = 1 if node.children else 0.3 + 0.6 * (node.weight / self.tree.nodes[0].weight) ** 0.5
-            return _bar(node.counts, self._class_colours, BAR_WIDTH * size)
+            return _bar(node.counts, self._class_colours, self._bar_width(node))
         classes = np.repeat(np.arange(len(node.answer)), node.counts.round().astype(int))
         lines = np.array_split(classes, -(-len(classes) // DOTS_A_LINE))
         marks = [_font(palette.glyph(k), SMALL + 1, colour) for k, colour in enumerate(self._class_colours)]
@@ -157,6 +171,8 @@ class Cards:
         rows = words.rows(tree, index)
         if not node.rows:
             return ["no rows"]
+        if node.children and self.density is not Density.FULL:
+            return [rows]
         if tree.schema.is_regression:
             return [f"mean {words.prediction(tree, index)}", rows] if node.children else [rows]
         if node.children:
@@ -164,18 +180,24 @@ class Cards:
         right, whole = amount(node.counts[node.majority], 1), amount(node.weight, 1)
         return [rows if right == whole else f"{right} of {whole}"]
 
+    def _title(self, index: int) -> list[str]:
+        tree, split = self.tree, self.tree.nodes[index].split
+        title = tree.schema.features[split.feature].name if split else words.prediction(tree, index)
+        *first, last = [shorten(title, 2 * LINE_COLUMNS)] if self.density is Density.ONE_LINE else wrapped(title)
+        size = LARGE if split and self.density is Density.FULL else MEDIUM
+        return [text(line, size, bold=True) for line in (*first, last + "?" * bool(split))]
+
     def label(self, index: int) -> str:
-        tree, node = self.tree, self.tree.nodes[index]
-        if node.split:
-            *first, last = wrapped(tree.schema.features[node.split.feature].name)
-            title = [text(line, LARGE, bold=True) for line in (*first, f"{last}?")]
-        else:
-            title = [text(line, MEDIUM, bold=True) for line in wrapped(words.prediction(tree, index))]
+        node, title = self.tree.nodes[index], self._title(index)
         middle = [self._mix(node)] if node.rows else []
         if node.split and (found := self.histograms.get(index)):
             middle = [self._histogram(found) if len(found.edges) else self._category_bars(found, node.split.feature)]
         summary = [text(line, SMALL, palette.FAINT_INK) for line in self._summary(index)]
-        return table([*title, *middle, *summary], spacing=1)
+        if self.density is Density.FULL:
+            return table([*title, *middle, *summary], spacing=1)
+        if self.density is Density.BRIEF:
+            return table([*title, f"<TD>{table([_GAP.join([*middle, *summary])])}</TD>"])
+        return table([_GAP.join([*title, *middle, *summary])])
 
     def legend(self) -> list[tuple[str, str, str]]:
         """A glyph, its colour and its meaning."""

@@ -11,9 +11,10 @@ import streamlit as st
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.render import words
+from treeviz.render.drawing import NoGraphviz
 from treeviz.render.escape import printable
 from treeviz.render.folding import fold, hidden_below
-from treeviz.render.picture import NoGraphviz, Picture
+from treeviz.render.picture import Picture
 from treeviz.ui import widgets
 from treeviz.ui.memory import Memory
 from treeviz.ui.state import session
