@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from treeviz.ui import courtesy, frame, housekeeping, sidebar
+from treeviz.ui.visitors import WorkspaceCookie
 
 PAGES = Path(__file__).parent / "pages"
 MENU = {
@@ -24,9 +26,9 @@ def main() -> None:
         for name, icon in group.items()
     }
     page = st.navigation({title: [pages[name] for name in group] for title, group in MENU.items()}, position="top")
-    with courtesy.drawing_a_page(), frame.around(pages, page.title):
+    with courtesy.drawing_a_page(), frame.around(pages, page):
         sidebar.show()
         page.run()
 
 
-app = st.App(main, lifespan=housekeeping.lifespan)
+app = st.App(main, lifespan=housekeeping.lifespan, middleware=[Middleware(WorkspaceCookie)])

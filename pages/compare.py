@@ -2,7 +2,7 @@
 
 from treeviz.ui import widgets
 from treeviz.ui.panels import compare
-from treeviz.ui.study import current
+from treeviz.ui.session import current
 
 PANELS = {
     "why": ("Why they part", compare.reasons),

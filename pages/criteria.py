@@ -1,13 +1,13 @@
 """What do the criteria measure?"""
 
-from treeviz.ui import widgets
+from treeviz.ui import controls, widgets
 from treeviz.ui.panels import criteria
-from treeviz.ui.study import current
+from treeviz.ui.session import current
 
 study = current()
 
 widgets.lead(criteria.headline(study))
-tab, body = widgets.tabs(
+tab, body = controls.tabs(
     {"curves": "Curves", "chord": "Why a split gains", "ranking": "This table", "glossary": "Glossary"}
 )
 
@@ -15,7 +15,7 @@ with body:
     if tab == "curves":
         criteria.curves(study)
     elif tab == "chord":
-        criteria.chord()
+        criteria.chord(study)
     elif tab == "ranking":
         criteria.rankings(study)
     else:

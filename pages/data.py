@@ -1,15 +1,15 @@
 """What is in the table?"""
 
 from treeviz.render.tables import data_summary
-from treeviz.ui import widgets
+from treeviz.ui import controls, widgets
 from treeviz.ui.panels import dataset, editor, reading
-from treeviz.ui.study import current
+from treeviz.ui.session import current
 
 study = current()
 file_tab = {"file": "File options"} if study.upload else {}
 
 widgets.lead(data_summary(study.loaded))
-tab, body = widgets.tabs({"table": "Table", "columns": "Columns", **file_tab, "edit": "Edit", "new": "New table"})
+tab, body = controls.tabs({"table": "Table", "columns": "Columns", **file_tab, "edit": "Edit", "new": "New table"})
 
 with body:
     if tab == "columns":
@@ -17,8 +17,8 @@ with body:
     elif tab == "edit":
         editor.edit(study)
     elif tab == "new":
-        editor.start()
+        editor.start(study)
     else:
-        if tab == "file" and study.upload:
-            reading.overrides(study.upload, study.raw, study.view.target)
+        if tab == "file":
+            reading.options(study)
         dataset.overview(study)

@@ -2,7 +2,7 @@
 
 from treeviz.ui import widgets
 from treeviz.ui.panels import forest
-from treeviz.ui.study import current
+from treeviz.ui.session import current
 
 PANELS = {
     "forest": ("Forest against one tree", forest.scores),

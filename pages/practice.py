@@ -4,7 +4,7 @@ import streamlit as st
 
 from treeviz.ui import widgets
 from treeviz.ui.panels import practice
-from treeviz.ui.study import current
+from treeviz.ui.session import current
 
 study = current()
 sitting = practice.sitting(study)

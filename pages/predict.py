@@ -3,16 +3,16 @@
 import streamlit as st
 
 from treeviz.render.journey import headline
-from treeviz.ui import widgets
+from treeviz.ui import controls, widgets
 from treeviz.ui.panels import predict
-from treeviz.ui.study import current
+from treeviz.ui.session import current
 
 subject = predict.subject(current())
 first_line, way = st.container(), None
-picture, controls = st.columns([6, 5], gap="medium")
+picture, choices = st.columns([6, 5], gap="medium")
 
-with controls:
-    tab, body = widgets.tabs({"row": "One row", "batch": "A whole table", "saved": "A saved tree"})
+with choices:
+    tab, body = controls.tabs({"row": "One row", "batch": "A whole table", "saved": "A saved tree"})
 with body:
     if tab == "row":
         way = predict.typed_row(subject)

@@ -2,10 +2,10 @@
 
 from treeviz.ui import widgets
 from treeviz.ui.panels import prune, results
-from treeviz.ui.study import current
+from treeviz.ui.session import current
 
 PANELS = {
-    "depth": ("Score against depth", prune.by_depth),
+    "depth": ("Score against size", prune.by_size),
     "pruning": ("Pruning, step by step", prune.walk_through),
     "results": ("Held-out results", results.held_out),
 }

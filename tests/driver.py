@@ -28,7 +28,7 @@ class Visit:
         self.app.query_params.update(parse_qsl(parts.query))
         self.run()
         if page := parts.path.strip("/"):
-            self.go(page)
+            self.go(page, **dict(parse_qsl(parts.query)))
 
     def run(self):
         self.app.run()
@@ -36,6 +36,9 @@ class Visit:
         return self
 
     def go(self, page, **address):
+        """By the menu, which empties the address, or with some keys of the address changed."""
+        if not address:
+            self.app.query_params.clear()
         self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
         self.app.query_params.update(address)
         return self.run()
@@ -61,4 +64,4 @@ class Visit:
 
     @property
     def study(self):
-        return self.app.session_state.session.scraps["study"]
+        return self.app.session_state.session.study

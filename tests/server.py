@@ -14,14 +14,16 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 @contextmanager
-def serving(folder):
+def serving(folder, *options):
     """Yields the address and the process. PATH holds no `dot`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     programs = str(Path(sys.executable).parent)
     command = [shutil.which("treeviz", path=programs), "--server.port", str(port), "--server.headless", "true"]
-    process = subprocess.Popen(command, cwd=folder, env=os.environ | {"PATH": programs}, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [*command, *options], cwd=folder, env=os.environ | {"PATH": programs}, stdout=subprocess.DEVNULL
+    )
     try:
         for _ in range(1200):
             with socket.socket() as probe:

@@ -1,55 +1,13 @@
 """Each page's main journey, in Chromium."""
 
 import re
-from pathlib import Path
 
 import pytest
+from browsing import button, choose, click, download, edit, go_back, navigate, open_tab, press, says, settle, upload
 from playwright.sync_api import expect
 
 import treeviz
 from treeviz.explain.lessons import LESSONS
-
-
-def says(page, text):
-    expect(page.get_by_test_id("stMain").get_by_text(text).first).to_be_visible()
-
-
-def settle(page):
-    page.wait_for_timeout(300)
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-
-
-def press(page, name):
-    page.get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}($|\s)")).locator("visible=true").first.click()
-    settle(page)
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settle(page)
-
-
-def navigate(page, group, name):
-    if group:
-        page.get_by_test_id("stTopNavSection").get_by_text(group).locator("visible=true").first.click()
-    page.locator("a:visible", has_text=name).first.click()
-    settle(page)
-
-
-def upload(within, content, name="table.csv"):
-    within.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        page.get_by_test_id("stDownloadButton").get_by_text(name).first.click()
-    return Path(started.value.path()).read_bytes()
 
 
 def click_point(page, point):
@@ -89,7 +47,7 @@ def test_one_upload_after_another(page):
     open_tab(page, "Working")
     says(page, "A = second")
     page.reload()
-    says(page, "uploads are not kept")
+    says(page, "A = second")
 
 
 def test_zoom_fold_keyboard_and_the_back_button(page):
@@ -98,7 +56,7 @@ def test_zoom_fold_keyboard_and_the_back_button(page):
     expect(nodes.first).to_be_in_viewport()
     assert page.locator("#n0 text").last.bounding_box()["height"] >= 12
     count = nodes.count()
-    page.locator("g.stub").first.click()
+    click(page, page.locator("g.stub").first)
     expect(nodes).to_have_count(count + 2)
     page.get_by_role("button", name="Zoom out").click()
     zoomed = world.get_attribute("transform")
@@ -110,7 +68,8 @@ def test_zoom_fold_keyboard_and_the_back_button(page):
     assert world.get_attribute("transform") == zoomed
     press(page, "Fold")
     expect(nodes).not_to_have_count(count + 2)
-    page.go_back()
+    go_back(page)
+    go_back(page)
     says(page, "At the root")
 
 
@@ -144,11 +103,7 @@ def test_text_stays_text(page):
 def test_editing_a_cell_moves_the_root(page):
     page.goto("/data?tab=edit")
     expect(page.locator("#n0")).to_contain_text("Owns a house")
-    settle(page)
-    page.get_by_test_id("stDataFrame").click(position={"x": 340, "y": 35 + 28 * 11 + 12})
-    for key in ("Enter", "ControlOrMeta+a", "n", "o", "Enter"):
-        page.wait_for_timeout(400)
-        page.keyboard.press(key)
+    edit(page, 12, 3, "no")
     says(page, "At the root, the tree now asks Credit rating")
     press(page, "Reset")
     expect(page.locator("#n0")).to_contain_text("Owns a house")
@@ -157,7 +112,7 @@ def test_editing_a_cell_moves_the_root(page):
 def test_a_pasted_table(page):
     page.goto("/data?tab=new")
     page.get_by_role("textbox", name="Paste cells").fill("天气\t出门\n晴\t是\n雨\t否\n晴\t是")
-    press(page, "Use the pasted table")
+    button(page, "Use the pasted table").click()
     expect(page.locator("#n0")).to_contain_text("天气?")
 
 
@@ -200,7 +155,7 @@ def test_predict_a_row_a_table_and_with_a_saved_tree(page, tmp_path):
     choose(page, "Owns a house", "yes")
     says(page, "Approved = yes")
     open_tab(page, "A whole table")
-    upload(page.get_by_test_id("stMain"), b"Has a job,Owns a house\nyes,no\nno,\n")
+    upload(page, b"Has a job,Owns a house\nyes,no\nno,\n", within="stMain")
     says(page, "Predicted 2 rows")
     assert download(page, "Download as CSV").decode("utf-8-sig").splitlines()[1:] == [
         "yes,no,yes,0.0,1.0",
@@ -208,7 +163,7 @@ def test_predict_a_row_a_table_and_with_a_saved_tree(page, tmp_path):
     ]
     treeviz.grow(treeviz.load("iris")).save(tmp_path / "iris.json")
     open_tab(page, "A saved tree")
-    upload(page.get_by_test_id("stMain"), (tmp_path / "iris.json").read_bytes(), "iris.json")
+    upload(page, (tmp_path / "iris.json").read_bytes(), "iris.json", within="stMain")
     expect(page.locator("#n0")).to_contain_text("petal length")
 
 

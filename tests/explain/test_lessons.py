@@ -11,10 +11,10 @@ from treeviz.explain.curves import Chord, Curves
 from treeviz.explain.lessons import LESSONS
 from treeviz.explain.overfitting import depth_curve
 from treeviz.explain.results import Results
+from treeviz.ui.address import from_address, to_address
 from treeviz.ui.memory import private
-from treeviz.ui.state import State
 from treeviz.ui.study import Study
-from treeviz.ui.view import from_address, to_address
+from treeviz.ui.workspace import State
 
 
 def opened(study):
@@ -121,8 +121,6 @@ def staircase(study):
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 def test_the_lesson_says_what_the_engine_finds(lesson):
     view = from_address(lesson.address)
-    assert {key: lesson.address[key] for key in lesson.address.keys() - {"algorithm"}}.items() <= to_address(
-        view
-    ).items()
+    assert lesson.address == to_address(view)
     claims = globals()[lesson.name](Study(State(view), private()))
     assert [claim for claim in claims if claim not in lesson.text] == []

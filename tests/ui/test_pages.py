@@ -14,8 +14,9 @@ from treeviz.engine.training import Training
 from treeviz.render import drawing
 from treeviz.render.snippet import row_list
 from treeviz.ui import study as studies
+from treeviz.ui.address import PARSERS, from_address, to_address
 from treeviz.ui.memory import SHARED
-from treeviz.ui.view import View, from_address, to_address
+from treeviz.ui.view import Folds, Mine, View
 
 ODD_TABLES = {
     "mixed": mixed_frame(0, 70, gaps=0.1)
@@ -67,7 +68,7 @@ def test_every_tab_of_every_page(table):
             visit.go(page, tab=tab, test="25")
             assert not visit.app.error
             assert any('class="tv-lead"' in each.proto.body for each in visit.app.get("html"))
-    assert visit.study.view.data == ("own" if table in ODD_TABLES else table)
+    assert visit.study.view.data == ("own-1" if table in ODD_TABLES else table)
 
 
 def test_a_bad_file_changes_nothing():
@@ -91,7 +92,7 @@ def test_an_upload_stays_with_its_visitor():
 def test_selecting_a_node_does_not_regrow_the_tree():
     visit = Visit("/?data=wine")
     tree = visit.study.tree
-    assert visit.go("tree", node="2").study.tree is tree and visit.study.node == 2
+    assert visit.go("tree", node="2").study.tree is tree and visit.study.view.node == 2
 
 
 def test_growth_stops_at_the_node_limit_and_says_so(monkeypatch):
@@ -100,10 +101,11 @@ def test_growth_stops_at_the_node_limit_and_says_so(monkeypatch):
     assert len(visit.study.tree) == 9 and "limit of 9 nodes" in visit.text
 
 
-def test_a_built_tree_is_used_until_a_setting_changes():
+def test_a_built_tree_is_used_until_it_is_switched_off():
     visit = Visit("/build").click("Make this split").click("Use on other pages")
     assert "Age (young | middle-aged | old) was your choice" in visit.go("tree").text
-    assert "Owns a house wins" in visit.set("radio", "Criterion", "cart").text
+    assert "was your choice, with a Gini index of 0.427" in visit.set("radio", "Criterion", "cart").text
+    assert "Owns a house wins" in visit.set("toggle", "Use the tree you built", False).text
 
 
 def test_without_graphviz_the_app_still_works(monkeypatch):
@@ -137,13 +139,13 @@ def test_the_python_on_show_grows_the_same_tree(link, tmp_path, monkeypatch):
 
 
 def test_an_address_holds_the_whole_view():
-    view = View(
-        "iris", ignore=("a,b",), types=(("é", 3),), depth=-1, test=-1, alpha=0.5, average=False, against=("c45:2",)
-    )
+    settings = {"depth": -1, "leaves": -1, "test": -1, "alpha": 0.5, "average": False, "ties": (((), 2), ((0, 1), 3))}
+    looks = {"against": ("c45:2",), "folds": (Folds(), Folds((0, 0, 4), frozenset({2}), True)), "chord": (0, 0.25, 1)}
+    view = View("iris", mine=frozenset(Mine), ignore=("a,b",), types=(("é", 3),), **settings, **looks)
     assert from_address(to_address(view)) == view
 
 
-@given(st.dictionaries(st.sampled_from(list(vars(View()))), st.text('01-.,[]{}":nanull', max_size=8)))
+@given(st.dictionaries(st.sampled_from(list(PARSERS)), st.text('01-.,[]{}":nanull', max_size=8)))
 def test_any_address_gives_a_view_that_reads_back(address):
     view = from_address(address)
     assert from_address(to_address(view)) == view
@@ -158,7 +160,7 @@ def act(visit, chance):
     if roll < 0.36:
         return visit.upload(as_file(chance.choice(list(ODD_TABLES.values()))), f"{roll}.csv")
     if roll < 0.42:
-        return visit.set("selectbox", "Table", chance.choice([name for name in SAMPLES if name != "diabetes"]))
+        return visit.set("selectbox", "Dataset", chance.choice([name for name in SAMPLES if name != "diabetes"]))
     if roll < 0.55:
         settings = {"prune": ["none", "pessimistic", "validation_post", "cost_complexity"], "test": ["0", "30", "book"]}
         settings |= {
@@ -184,6 +186,6 @@ def test_wandering_meets_no_exception_and_no_stale_tree(seed):
             continue
         grown = study.grown
         assert grown.tree.schema == study.schema
-        if not study.state.pinned:
+        if not study.made:
             assert grown.tree.nodes == fit(Training(study.parts.training, study.recipe), study.parts.validation).nodes
         assert grown.training.table.fingerprint == study.parts.training.fingerprint

@@ -10,11 +10,10 @@ from treeviz.arrays import Floats
 from treeviz.data import guesses, limits
 from treeviz.data.columns import ColumnReader, is_date, is_number
 from treeviz.data.encoding import as_bins, as_categories, as_ordered
-from treeviz.data.options import Column, Reading, Roles
+from treeviz.data.options import Reading, Roles, name_of
 from treeviz.data.raw import Raw
 from treeviz.data.schema import Feature, Notation, Schema, Task
 from treeviz.data.table import Table
-from treeviz.data.text import folded
 from treeviz.errors import TreevizError
 from treeviz.wording import counted, listed, quoted
 
@@ -35,15 +34,6 @@ class Loaded:
     def ignored(self) -> list[str]:
         in_use = set(self.schema.columns)
         return [name for name in self.frame.columns if name not in in_use]
-
-
-def _name_of(column: Column, names: list[str]) -> str:
-    if isinstance(column, int | np.integer) and -len(names) <= column < len(names):
-        return names[column]
-    matches = [name for name in names if name == column] or [n for n in names if folded(n) == folded(column)]
-    if not matches:
-        raise TreevizError(f"There is no column {quoted(column)}. The columns are {listed(map(quoted, names), 12)}.")
-    return matches[0]
 
 
 def _read_columns(reader: ColumnReader, types: dict[str, str | int], notes: list[str]) -> pd.DataFrame:
@@ -103,7 +93,8 @@ def _feature(name: str, column: pd.Series, kind: str | int | None) -> tuple[Feat
 
 
 def identifiers_note(names: list[str]) -> str:
-    return f"Ignored {listed(map(quoted, names))}, which only {'names' if len(names) == 1 else 'name'} the rows."
+    why = "it looks like an ID" if len(names) == 1 else "they look like IDs"
+    return f"Ignored {listed(map(quoted, names))}: {why}."
 
 
 def _identifiers(frame: pd.DataFrame, target: str, keep: set[str], notes: list[str]) -> list[str]:
@@ -120,14 +111,14 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
     if not len(raw.frame):
         raise TreevizError("The table has no rows. Add some.")
     types: dict[str, str | int] = dict.fromkeys(raw.categorical, "category")
-    types |= {_name_of(column, names): kind for column, kind in roles.types.items()}
-    wanted = None if roles.target is None else _name_of(roles.target, names)
+    types |= {name_of(column, names): kind for column, kind in roles.types.items()}
+    wanted = None if roles.target is None else name_of(roles.target, names)
     if wanted is not None and roles.task == "regression" and types.get(wanted) == "category":
         del types[wanted]
 
     reader, notes = ColumnReader(raw, reading), list[str]()
     frame = _read_columns(reader, types, notes)
-    ignored = [_name_of(column, names) for column in roles.ignore or ()]
+    ignored = [name_of(column, names) for column in roles.ignore or ()]
     target = _choose_target(frame, wanted, ignored, notes)
     if roles.ignore is None:
         ignored = _identifiers(frame, target, set(reader.strays), notes)

@@ -59,8 +59,11 @@ def _plain(cells: pd.Series) -> pd.Series:
     return cells if is_bracketed.all() else cells.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # accountants' minus
 
 
-def read_numbers(cells: pd.Series, decimal: str, is_chosen: bool = False) -> Numbers:
-    """With the given decimal mark or, unless the user chose it, with the other if that reads more of the cells."""
+def read_numbers(cells: pd.Series, decimal: str, is_chosen: bool = False, unit: str | None = None) -> Numbers:
+    """With the given decimal mark or, unless the user chose it, with the other if that reads more of the cells.
+
+    Without a `unit`, the commonest is taken.
+    """
     if decimal == ".":
         try:
             return Numbers(_cast(cells))
@@ -73,7 +76,7 @@ def read_numbers(cells: pd.Series, decimal: str, is_chosen: bool = False) -> Num
     fits = {mark: digits.str.fullmatch(pattern) for mark, pattern in _PATTERNS.items()}
     mark = decimal if is_chosen else max(fits, key=lambda mark: (fits[mark].sum(), mark == decimal))
 
-    usable, unit = fits[mark], units[units != ""].mode().get(0, "")
+    usable, unit = fits[mark], units[units != ""].mode().get(0, "") if unit is None else unit
     # Other units would need converting. A bare number beside "$12" is in dollars, but 0.5 beside "12%" may be 50%.
     usable &= units.isin([unit, ""] if re.fullmatch(_MEASURE, unit) else [unit]).reindex(
         usable.index, fill_value=False

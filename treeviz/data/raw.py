@@ -13,4 +13,5 @@ class Raw:
     categorical: tuple[str, ...] = ()  # columns that the source declares to be categories
     is_exact: bool = False  # the format marks its gaps with "?", and means every label as it is spelled
     separator: str = ""
+    sheet: str = ""  # of a workbook, the one that was read
     sheets: tuple[str, ...] = ()

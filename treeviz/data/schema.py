@@ -1,6 +1,7 @@
 """What a tree knows of its table: the features, their categories and the classes."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -44,6 +45,10 @@ class Feature:
     def is_date(self) -> bool:
         return self.kind in ("date", "datetime")
 
+    def reworded(self, words: Mapping[str, str]) -> "Feature":
+        labels = tuple(words.get(label, label) if isinstance(label, str) else label for label in self.categories)
+        return replace(self, name=words.get(self.name, self.name), categories=labels)
+
     def show(self, value: float) -> str:
         """An encoded value in the table's own words."""
         if self.is_categorical:
@@ -78,3 +83,6 @@ class Schema:
     @property
     def names(self) -> list[str]:
         return [feature.name for feature in self.features]
+
+    def reworded(self, words: Mapping[str, str]) -> "Schema":
+        return Schema(tuple(feature.reworded(words) for feature in self.features), self.target.reworded(words))

@@ -24,6 +24,12 @@ def trimmed(cell: str) -> str:
     return unicodedata.normalize("NFC", cell.strip(PADDING))
 
 
+def cell_text(value: object) -> str:
+    if pd.isna(value):
+        return "–"
+    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
+
+
 def without_gaps(cells: pd.Series, markers: tuple[str, ...]) -> tuple[pd.Series, list[str]]:
     """The cells with NaN for each gap, and the markers that were met."""
     is_gap = cells.isin(["", *markers])

@@ -51,6 +51,7 @@ _CHINESE = {
     **{"Navel": "脐部", "hollow": "凹陷", "shallow": "稍凹", "flat": "平坦"},
     **{"Touch": "触感", "hard": "硬滑", "soft": "软粘", "Density": "密度", "Sugar": "含糖率", "Good melon": "好瓜"},
 }
+WORDS = {"zh": _CHINESE, "en": {chinese: english for english, chinese in _CHINESE.items()}}  # into each language
 
 
 def _spelled_out(columns: Coded) -> pd.DataFrame:

@@ -101,11 +101,11 @@ def indented(tree: Tree, answers: Mapping[int, str], cards: Mapping[int, str]) -
     nodes, edges = {}, {}
     for index, y in heights.items():
         stem, answer = (int(tree.depths[index]) - 0.5) * INDENT, widths.get(f"e{index}", 0.0)
-        left, width = stem + INDENT + answer if index else 0.0, widths[f"n{index}"] + 12
+        left, width = stem + INDENT + answer + 4 if index else 0.0, widths[f"n{index}"] + 12
         size = {"width": f"{width / POINTS_AN_INCH:.3f}", "height": f"{LINE_HEIGHT / POINTS_AN_INCH:.3f}"}
         nodes[index] = {"pos": f"{left + width / 2:.1f},{y}", "fixedsize": "shape", "margin": "0", **size}
         if index:
             top = heights[tree.parents[index]] - LINE_HEIGHT / 2
             course = _straight((stem, top), (stem, y), (left, y))
-            edges[index] = {"pos": course, "label": labels[index], "lp": f"{left - 5 - answer / 2:.1f},{y}"}
+            edges[index] = {"pos": course, "label": labels[index], "lp": f"{left - 7 - answer / 2:.1f},{y}"}
     return Placing({"layout": "nop2"}, nodes, edges)

@@ -2,19 +2,22 @@
 
 from math import isfinite
 
+from treeviz.data.schema import Schema
 from treeviz.data.table import Table
+from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.pruning.cost_complexity import WeakestLink
 from treeviz.engine.pruning.pessimistic import MARGIN, Estimate, estimated_errors
 from treeviz.engine.pruning.steps import Step
 from treeviz.engine.pruning.validation import Trial
+from treeviz.engine.recipes import Recipe
 from treeviz.engine.tree import Node, Tree
-from treeviz.explain.overfitting import AlphaChoice, AlphaPath, DepthCurve, Walk
+from treeviz.explain.overfitting import AlphaChoice, AlphaPath, SizeCurve, Walk
 from treeviz.explain.results import Results
 from treeviz.render import words
 from treeviz.render.comparison import place_name
 from treeviz.render.document import Block, Equation, Fraction, Grid, Paragraph
 from treeviz.render.words import number
-from treeviz.wording import amount, counted, shorten
+from treeviz.wording import amount, counted, listed, shorten
 
 METHODS = {
     "cost_complexity": "Cost-complexity (CART)",
@@ -35,13 +38,51 @@ def _subject(tree: Tree, step: Step) -> str:
     return f"{shorten(tree.schema.names[split.feature])} {place_name(tree, step.node)}"
 
 
-def depth_headline(tree: Tree, curve: DepthCurve) -> str:
-    schema, best, deepest = tree.schema, curve.best, curve.depths[-1]
-    unseen = f"{words.quality_name(schema)} {words.quality(schema, curve.folds.mean[best])} on unseen rows"
-    if best == deepest:
+def size_headline(schema: Schema, curve: SizeCurve) -> str:
+    best = curve.sizes[curve.best]
+    unseen = f"{words.quality_name(schema)} {words.quality(schema, curve.folds.mean[curve.best])} on unseen rows"
+    is_last, training = best == curve.sizes[-1], words.quality(schema, curve.training[-1])
+    if curve.by_leaves and is_last:
+        return f"The largest of these trees, with {_leaves(best)}, does best: {unseen}."
+    if curve.by_leaves:
+        return f"{_leaves(best)} give {unseen}. Larger trees do not clearly beat it, yet reach {training} in training."
+    if is_last:
         return f"The deepest tree, of depth {best}, does best: {unseen}."
-    training = words.quality(schema, curve.training[-1])
     return f"Depth {best} has {unseen}. Deeper trees do not clearly beat it, yet reach {training} in training."
+
+
+def auto_size(tree: Tree, is_large: bool) -> str:
+    name, leaves = words.short_name(tree.recipe), _leaves(tree.leaves)
+    if is_large:
+        return f"The full tree is too large to read, so this is {name} on Auto, with {leaves}."
+    return f"This is {name} on Auto, with {leaves}."
+
+
+def test_score(results: Results) -> str:
+    schema, rows = results.table.schema, counted(len(results.table), "test row")
+    if schema.is_regression:
+        return f"On {rows} its R² is {number(results.score)}."
+    guess = (
+        f"always guessing {shorten(schema.target.show(results.guess), 20)} gets {words.percent(results.baseline.score)}"
+    )
+    return f"It gets {words.percent(results.score)} of {rows} right; {guess}."
+
+
+def cross_validated_score(schema: Schema, folds: FoldScores) -> str:
+    return f"Its cross-validated {words.quality_name(schema)} is {words.quality(schema, float(folds.mean))}."
+
+
+def left_out(subject: str, used: Recipe, in_use: Recipe, origin: str) -> str:
+    """What of the tree in use is missing from trees grown by another recipe. `subject` ends in "do" or "does"."""
+    missing = {
+        origin: origin,
+        "your first question": in_use.root != used.root,
+        "your choices at ties": in_use.tie_choices != used.tie_choices,
+        "the sidebar's size": (in_use.max_depth, in_use.max_leaf_nodes) != (used.max_depth, used.max_leaf_nodes),
+        "the sidebar's pruning": in_use.prune != used.prune,
+    }
+    names = [name for name, is_missing in missing.items() if is_missing]
+    return f"{subject} not use {listed(names, last='or')}." if names else ""
 
 
 def alpha_headline(path: AlphaPath, choice: AlphaChoice) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from treeviz.data.dataset import Loaded
+from treeviz.data.text import cell_text
 from treeviz.explain.ranking import ranks
 from treeviz.render.document import Grid
 from treeviz.render.words import number
@@ -48,12 +49,6 @@ def column_grid(loaded: Loaded) -> Grid:
 
     rows = [cells(name, column) for name, column in loaded.frame.items()]
     return Grid(["Column", "Role", "Read as", "Distinct", "Gaps", "Values"], rows, [3, 4])
-
-
-def cell_text(value: object) -> str:
-    if pd.isna(value):
-        return "–"
-    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
 
 
 def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:

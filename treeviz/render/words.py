@@ -42,6 +42,11 @@ def name_of(recipe: Recipe) -> str:
     return recipe_name(recipe.algorithm, recipe.criterion)
 
 
+def short_name(recipe: Recipe) -> str:
+    """The algorithm's, without its criterion."""
+    return ALGORITHMS[recipe.algorithm].split()[-1].strip("()")
+
+
 def number(value: float) -> str:
     """Three decimals, unless they would say too little or too much."""
     if math.isnan(value):

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from collections.abc import Set as AbstractSet
-from dataclasses import dataclass, field
-from importlib.resources import files
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -15,18 +14,15 @@ from treeviz.render.drawing import NoGraphviz
 from treeviz.render.escape import printable
 from treeviz.render.folding import fold, hidden_below
 from treeviz.render.picture import Picture
-from treeviz.ui import widgets
+from treeviz.ui import components, controls, framing, session
+from treeviz.ui.actions import Action
+from treeviz.ui.framing import Room
 from treeviz.ui.memory import Memory
-from treeviz.ui.state import session
-from treeviz.ui.study import current
+from treeviz.ui.view import Folds
 from treeviz.wording import shorten
 
 MOST_NODES = 200  # Graphviz stops every other visitor's script while it lays out
 _DEEPEST_KEPT = 60
-_BUDGETS = (35, 27, 21, 17, 13, 11, 9, 7, 5, 3)
-_SOURCES = {
-    kind: (files("treeviz.ui") / "assets" / f"canvas.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-}
 
 
 @dataclass(frozen=True)
@@ -59,107 +55,82 @@ class Marks:
         }
 
 
-@dataclass
-class _Folds:
-    tree: Tree
-    opened: list[int] = field(default_factory=list)
-    closed: set[int] = field(default_factory=set)
-    is_unfolded: bool = False
-
-    def apply(self, action: str, node: int) -> None:
-        if action == "open":
-            self.opened.append(node)
-            self.closed.discard(node)
-        elif action == "fold":
-            self.closed.add(node)
-        elif action == "unfold":
-            self.opened, self.closed, self.is_unfolded = [], set(), not self.is_unfolded
+def _folds(slot: int) -> Folds:
+    return next(iter(session.current().view.folds[slot:]), Folds())
 
 
-def _picture(tree: Tree, shown: tuple[tuple[int, tuple[int, ...]], ...], details: Training | None) -> Picture:
-    return Picture(tree, {index: list(children) for index, children in shown}, details, has_legend=False)
-
-
-def _folded(memory: Memory, tree: Tree, details: Training | None, budget: int, **options: Any) -> Picture:
-    shown = tuple((index, tuple(children)) for index, children in sorted(fold(tree, budget, **options).items()))
-    return memory.recall(_picture, tree, shown, details)
-
-
-def _budget(
-    memory: Memory, tree: Tree, details: Training | None, keep: tuple[int, ...], width: int, height: int
-) -> int:
-    """The most nodes that fit the canvas at a readable size."""
-    room = height - (34 if width > 480 else 56)  # the legend and the tools take one line or two
-    for budget in _BUDGETS:
-        drawn_width, drawn_height = _folded(memory, tree, details, budget, keep=keep).size
-        if drawn_width <= width + 8 and drawn_height <= room + 8:  # the picture's own margin may be cut
-            return budget
-    return _BUDGETS[-1]
+def _refold(slot: int, action: str, node: int) -> None:
+    folds = [_folds(each) for each in range(max(slot + 1, len(session.current().view.folds)))]
+    own = folds[slot]
+    outcomes = {"open": own.opening(node), "fold": own.closing(node), "unfold": Folds(is_unfolded=not own.is_unfolded)}
+    folds[slot] = outcomes.get(action, own)
+    session.update(folds=tuple(folds) if any(each != Folds() for each in folds) else ())
 
 
 def _without_graphviz(
-    key: str, picture: Picture, selected: int | None, on_select: Callable[[int], None] | None
+    key: str, picture: Picture, selected: int | None, on_select: Callable[[int], Action] | None
 ) -> None:
     st.graphviz_chart(picture.dot)
     if on_select:
         names = {index: f"Node {index} {words.deed(picture.tree, index)}" for index in sorted(picture.shown)}
-        widgets.pick("Node", names, **widgets.held(f"{key}.node", selected, on_select))
+        controls.pick("Node", names, selected, on_select, key=f"{key}.node")
 
 
 def show(
     key: str,
     tree: Tree,
+    room: Room,
     marks: Marks = Marks(),
-    on_select: Callable[[int], None] | None = None,
+    on_select: Callable[[int], Action] | None = None,
     *,
     details: Training | None = None,
     keep: Iterable[int] = (),
-    width: int = 620,
-    height: int = 590,
+    slot: int = 0,
     memory: Memory | None = None,
 ) -> Picture:
-    """`width` is the room expected on a projector. The result is the picture as drawn, with its legend."""
-    memory, scraps = memory or current().memory, session().scraps
-    if key not in scraps or scraps[key].tree is not tree:
-        scraps[key] = _Folds(tree)
-    folds: _Folds = scraps[key]
+    """Returns the picture as drawn, with its legend. Each canvas of a page has a `slot` for its folds."""
+    memory = memory or session.current().memory
     focus = marks.selected if marks.selected is not None else marks.focus
     kept = tuple(index for index in keep if tree.depths[index] < _DEEPEST_KEPT)[: MOST_NODES // 4]
-    wanted = (focus, *kept) if tree.depths[focus] < _DEEPEST_KEPT else kept
-    options = {"keep": wanted, "opened": folds.opened[-MOST_NODES // 8 :], "closed": folds.closed}
+    framed = framing.frame(memory, tree, details, room, kept)
+    folds = _folds(slot) if framed.can_fold else Folds()
+    shown = fold(
+        tree,
+        MOST_NODES if folds.is_unfolded else framed.budget,
+        (focus, *kept) if tree.depths[focus] < _DEEPEST_KEPT else kept,
+        folds.opened,
+        folds.closed.difference(tree.path_to(focus)[:-1]),
+    )
+    picture = framing.picture(memory, tree, shown, details, framed.layout)
     try:
-        budget = MOST_NODES if folds.is_unfolded else memory.recall(_budget, memory, tree, details, kept, width, height)
-        picture = _folded(memory, tree, details, budget, **options)
         svg = picture.svg
     except NoGraphviz:
-        picture = _folded(memory, tree, details, _BUDGETS[0], **options)
         _without_graphviz(key, picture, marks.selected, on_select)
         return picture
 
     def act() -> None:
         action: Mapping[str, Any] = st.session_state[key].get("action") or {}
-        if action.get("node") not in picture.shown:
+        if action.get("node") not in shown:
             return
-        folds.apply(action["do"], action["node"])
-        if action["do"] == "select" and on_select:
-            on_select(action["node"])
+        if action["do"] != "select":
+            _refold(slot, action["do"], action["node"])
+        elif on_select:
+            session.perform(on_select(action["node"]))
 
-    is_folded = any(hidden_below(tree, picture.shown, index) for index in picture.shown)
+    is_folded = any(hidden_below(tree, shown, index) for index in shown)
     data = {
         "svg": svg,
-        "scene": hash(tree.schema),
-        "height": height,
-        "marks": marks.by_id(tree, picture.shown),
-        "answers": {k: printable(shorten(words.prediction(tree, k), 12)) for k in marks.pending if k in picture.shown},
+        "scene": tree.fingerprint,
+        "height": room.height,
+        "marks": marks.by_id(tree, shown),
+        "answers": {k: printable(shorten(words.prediction(tree, k), 12)) for k in marks.pending if k in shown},
         "focus": focus,
         "legend": [("", "", printable(f"{tree.schema.target.name}:")), *picture.cards.legend()],
         "selectable": on_select is not None,
-        "canFold": on_select is not None and focus > 0 and bool(picture.shown.get(focus)),
+        "canFold": framed.can_fold and on_select is not None and focus > 0 and bool(shown.get(focus)),
         "fitsAll": folds.is_unfolded,
+        "isWhole": framed.budget is None,
         "unfold": "Refold" if folds.is_unfolded else "Unfold" if is_folded else "",
     }
-    component = st.components.v2.component(
-        "treeviz_canvas", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"]
-    )
-    component(key=key, data=data, on_action_change=act)
-    return Picture(tree, picture.shown, details)
+    components.mount("canvas", key=key, data=data, on_action_change=act)
+    return replace(picture, has_legend=True)

@@ -2,30 +2,29 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from importlib.resources import files
 from typing import Any
 
 import streamlit as st
 
 from treeviz.errors import TreevizError
 from treeviz.render import document
-from treeviz.ui import housekeeping, state, study, widgets
-from treeviz.ui.panels import lessons, reading
+from treeviz.ui import components, housekeeping, session, widgets
+from treeviz.ui.panels import lessons, reading, workspace
 
-ASSETS = files("treeviz.ui") / "assets"
-ICON = (ASSETS / "icon.svg").read_text(encoding="utf-8")
-_STYLE = document.STYLE + (ASSETS / "page.css").read_text(encoding="utf-8")
+ICON = (components.ASSETS / "icon.svg").read_text(encoding="utf-8")
+_STYLE = document.STYLE + (components.ASSETS / "page.css").read_text(encoding="utf-8")
 
 
 @contextmanager
-def around(pages: Mapping[str, Any], title: str) -> Iterator[None]:
-    st.html(f'<style>{_STYLE} :root {{ --page-name: "· {title}"; }}</style>')
+def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
+    st.html(f'<style>{_STYLE} :root {{ --page-name: "· {page.title}"; }}</style>')
     st.session_state.pages = pages
-    state.read_address()
-    study.settle()
-    state.write_address()
+    components.mount("manners", key="manners")
+    session.settle(page.url_path or "tree")
+    workspace.toolbar()
     with st.container(key="notices"):
         reading.refusal()
+        workspace.notices()
         lessons.banner()
     try:
         yield

@@ -11,6 +11,7 @@ from importlib import import_module
 from starlette.formparsers import MultiPartParser
 
 from treeviz.data import limits
+from treeviz.ui.visitors import VISITORS
 
 SECONDS_BETWEEN_COLLECTIONS = 15
 
@@ -19,6 +20,7 @@ async def _collect_garbage() -> None:
     """Streamlit would collect after every run, which takes most of the processor's time in a full classroom."""
     while True:
         await asyncio.sleep(SECONDS_BETWEEN_COLLECTIONS)
+        VISITORS.expire()
         gc.collect()
 
 

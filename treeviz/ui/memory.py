@@ -1,4 +1,4 @@
-"""Bounded caches. Work on a sample is shared by all visitors; work on a visitor's own table stays in their session."""
+"""Bounded caches. Work on a sample is shared by all visitors; work on a visitor's own table stays with them."""
 
 import threading
 import time
@@ -75,6 +75,10 @@ class Memory:
         result = self._cached(function, arguments, is_large, progress=progress)
         slot.empty()
         return result
+
+    def forget_all(self) -> None:
+        with self._lock:
+            self._caches = {}
 
     def forget_small(self) -> None:
         with self._lock:

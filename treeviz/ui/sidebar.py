@@ -1,68 +1,108 @@
-"""The table, the criterion and the depth, with the other settings folded below."""
+"""The table, the criterion and the size, with the other settings folded below."""
+
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from treeviz.data.options import Reading
 from treeviz.data.samples import SAMPLES
 from treeviz.engine.recipes import RECIPES, REGRESSION_ALGORITHMS
+from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.explain.curves import MEASURES
 from treeviz.render import words
 from treeviz.render.document import Paragraph
 from treeviz.render.pruning import METHODS
-from treeviz.ui import state, widgets
-from treeviz.ui.study import Study, current
-from treeviz.ui.view import BOOK_SPLIT, MOST_HELD_OUT, MOST_ROW_LIMIT, MOST_SEED, NO_LIMIT, OWN
-from treeviz.ui.widgets import bound, held, pick
+from treeviz.ui import actions, controls, widgets
+from treeviz.ui.controls import bound, held, pick, setting
+from treeviz.ui.panels import dataset
+from treeviz.ui.session import current
+from treeviz.ui.study import Study
+from treeviz.ui.view import (
+    AUTO,
+    BOOK_SPLIT,
+    LEAF_COUNTS,
+    MOST_HELD_OUT,
+    MOST_ROW_LIMIT,
+    MOST_SEED,
+    NO_LIMIT,
+    USUAL_DEPTH,
+    Mine,
+)
+from treeviz.wording import counted
 
+USUAL_LEAVES = 8
 _DEPTHS = range(1, 13)
 _CATEGORY_SPLITS = {"subset": "Best two groups", "one_vs_rest": "One against the rest", "multiway": "A branch each"}
 
 
-def _take_upload() -> None:
-    if file := st.session_state.upload:
-        state.use_upload(state.Upload(file.name, file.getvalue()))
-
-
 def _table(study: Study) -> None:
-    own = {OWN: study.state.upload.name} if study.state.upload else {}
-    pick("Table", own | {name: sample.title for name, sample in SAMPLES.items()}, **bound("data", study.view.data))
+    own = {data: upload.name for data, upload in reversed(study.state.workspace.uploads.items())}
+    names = own | {name: sample.title for name, sample in SAMPLES.items()}
+    pick("Dataset", names, study.view.data, actions.choose_table)
     if study.sample:
-        widgets.aside("You have edited this table." if study.state.edit else study.sample.teaches)
-    if study.sample and study.sample.has_chinese:
-        switch = held("labels", study.view.labels == "zh", lambda is_on: state.update(labels="zh" if is_on else "en"))
+        widgets.aside(study.sample.teaches)
+    elif study.edits:
+        widgets.aside(f"With {counted(len(study.edits), 'edit')} of yours.")
+    if study.language:
+        switch = held("labels", study.language == "zh", lambda is_on: actions.choose_labels("zh" if is_on else "en"))
         st.toggle("中文 labels", **switch)
-    st.file_uploader(
+    if study.sample and study.sheet.edits:
+        st.toggle("Use my edits", **_switch(study, Mine.EDITS))
+    controls.uploader(
         "Or upload your own",
-        key="upload",
-        on_change=_take_upload,
+        "upload",
+        lambda upload: actions.bring_table(upload, Reading()),
         help="CSV or other text, Excel, ODS, ARFF or Parquet",
     )
-    if study.upload or study.view.target:
-        names = {name: name for name in study.loaded.frame.columns}
-        pick("Column to predict", names, **bound("target", study.schema.target.name))
+    # The Tree page asks for the target of an upload itself.
+    if study.view.target or (study.upload and study.view.page != "tree"):
+        dataset.target(study, "Column to predict", key="sidebar.target")
+
+
+def _switch(study: Study, kind: Mine) -> dict[str, Any]:
+    return held(f"mine.{kind}", kind in study.view.mine, partial(actions.use, kind))
 
 
 def _criterion(study: Study) -> None:
-    recipe, is_regression = study.recipe, study.schema.is_regression
-    measure = recipe.criterion if recipe.algorithm == "cart" or is_regression else "gini"
+    recipe, is_regression = study.chosen_recipe, study.schema.is_regression
+    measure = recipe.criterion if is_regression else study.view.criterion or "gini"
     names = {name: words.recipe_name(name, measure) for name in (REGRESSION_ALGORITHMS if is_regression else RECIPES)}
-    pick("Criterion", names, st.radio, **bound("algorithm", recipe.algorithm))
+    pick("Criterion", names, recipe.algorithm, setting("algorithm"), st.radio)
     if recipe.algorithm == "rpart" and study.parts.training.has_gaps.any():
         widgets.aside("This table has gaps. rpart would use surrogate splits for them, so its tree may differ.")
+
+
+def _size(study: Study) -> None:
+    recipe = study.chosen_recipe
     depth = NO_LIMIT if recipe.max_depth is None else recipe.max_depth
-    depths = [*sorted({*_DEPTHS, depth} - {NO_LIMIT}), NO_LIMIT]
-    st.select_slider(
-        "Greatest depth", depths, format_func=lambda d: "any" if d == NO_LIMIT else str(d), **bound("depth", depth)
-    )
+    kind = "Auto" if study.is_auto else "Leaves" if recipe.max_leaf_nodes else "Depth"
+    changes: dict[str, dict[str, int | None]] = {
+        "Depth": {"leaves": None, "depth": USUAL_DEPTH if study.view.depth is None else study.view.depth},
+        "Leaves": {"leaves": USUAL_LEAVES},
+        "Auto": {"leaves": AUTO},
+    }
+    switch = held("size", kind, lambda chosen: actions.change_view(**changes[chosen]), "default")
+    st.segmented_control("Size", list(changes), required=True, width="stretch", **switch)
+    if kind == "Depth":
+        depths = [*sorted({*_DEPTHS, depth} - {NO_LIMIT}), NO_LIMIT]
+        shown = lambda each: "any" if each == NO_LIMIT else str(each)  # noqa: E731
+        st.select_slider("Max depth", depths, format_func=shown, **bound("depth", depth))
+    elif recipe.max_leaf_nodes:
+        leaves = sorted({*LEAF_COUNTS, recipe.max_leaf_nodes})
+        st.select_slider("Max leaves", leaves, **bound("leaves", recipe.max_leaf_nodes))
+    else:
+        widgets.aside(f"The smallest tree that cross-validates as well as any of up to {READABLE_LEAVES} leaves.")
 
 
 def _splitting(study: Study) -> None:
-    recipe, schema = study.recipe, study.schema
+    recipe, schema = study.chosen_recipe, study.schema
     if RECIPES[recipe.algorithm].categories != "multiway":
         if not schema.is_regression:
             measures = {name: words.MEASURES[name] for name in MEASURES}
-            pick("Impurity", measures, **bound("criterion", recipe.criterion))
+            pick("Impurity", measures, recipe.criterion, setting("criterion"))
         if study.loaded.table.is_categorical.any():
-            pick("Split categories into", _CATEGORY_SPLITS, **bound("categories", recipe.categories))
+            pick("Split categories into", _CATEGORY_SPLITS, recipe.categories, setting("categories"))
     if recipe.by_ratio:
         st.toggle(
             "Need the average gain",
@@ -78,16 +118,17 @@ def _splitting(study: Study) -> None:
     st.number_input("Rows needed to split", 2, MOST_ROW_LIMIT, **bound("min_split", recipe.min_samples_split))
     st.number_input("Rows needed in a leaf", 1, MOST_ROW_LIMIT, **bound("min_leaf", recipe.min_samples_leaf))
     st.number_input("Gain needed to split", 0.0, step=0.01, format="%g", **bound("min_gain", recipe.min_gain))
-    first = held("view.root", study.view.root if recipe.root else -1, lambda k: state.update(root=None if k < 0 else k))
-    pick("First question", {-1: "The best one"} | dict(enumerate(schema.names)), **first)
+    first, names = study.view.root if recipe.root else -1, {-1: "The best one"} | dict(enumerate(schema.names))
+    pick("First question", names, first, lambda k: actions.change_view(root=None if k < 0 else k))
 
 
 def _pruning(study: Study) -> None:
-    recipe = study.recipe
+    recipe = study.chosen_recipe
     pick(
         "Pruning",
         {"none": "None"} | {name: METHODS[name] for name in study.prunings},
-        **bound("prune", recipe.prune or "none"),
+        recipe.prune or "none",
+        setting("prune"),
     )
     if recipe.prune == "cost_complexity":
         title, value = ("ccp_alpha", recipe.ccp_alpha) if recipe.cp is None else ("cp", recipe.cp)
@@ -102,26 +143,35 @@ def _holding_out(study: Study) -> None:
     if study.can_divide:
         shares = sorted({*range(0, MOST_HELD_OUT + 1, 5), study.held_out, *[BOOK_SPLIT] * bool(study.book_rows)})
         names = {share: "The book's rows" if share == BOOK_SPLIT else f"{share}%" for share in shares}
-        pick("Rows held out for testing", names, **bound("test", study.held_out))
+        pick("Rows held out for testing", names, study.held_out, setting("test"))
     st.number_input(
         "Seed", 0, MOST_SEED, help="For held-out rows, folds and forests.", **bound("seed", study.view.seed)
     )
 
 
+def _made_tree(study: Study) -> None:
+    if chosen := study.state.work.chosen:
+        st.toggle(f"Use {chosen.origin}", **_switch(study, Mine.TREE))
+    if study.made:
+        widgets.show(
+            Paragraph("While it is in use, the settings below change its scores but not its splits.", "notice")
+        )
+
+
 def show() -> None:
     study = current()
     with st.sidebar:
-        _table(study)
-        _criterion(study)
+        with st.container():
+            _table(study)
+            _made_tree(study)
+        with st.container():
+            _criterion(study)
+            _size(study)
         more = st.expander("More settings", key="more", on_change="rerun")
         if more.open:
             with more:
                 _splitting(study)
                 _pruning(study)
                 _holding_out(study)
-        with st.container():
-            if study.state.pinned:
-                widgets.show(Paragraph(f"In use: {study.state.pinned.origin}.", "notice"))
-                st.button("Back to the grown tree", on_click=state.pin, args=(None,), icon=":material/undo:")
-            elif not more.open and (others := study.other_settings):
-                widgets.aside(f"Also set: {others}.")
+        elif others := study.other_settings:
+            widgets.aside(f"Also set: {others}.")

@@ -1,39 +1,30 @@
-"""Everything that follows from a visitor's choices: the table, its parts, the recipe and the tree."""
+"""Everything that follows from a table and the settings: its parts, the recipe and the tree."""
 
-import io
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
-from treeviz.data.dataset import Loaded, build
-from treeviz.data.formats.frames import from_frame
-from treeviz.data.options import Reading
-from treeviz.data.raw import Raw
-from treeviz.data.samples import SAMPLES, Sample
-from treeviz.data.schema import Schema
-from treeviz.data.sources import read_source
+from treeviz.data import textbook
 from treeviz.data.table import Table
-from treeviz.engine.evaluation import VALIDATION_SHARE, FoldScores, cross_validate, hold_out
+from treeviz.engine import sizing
+from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE, VALIDATION_SHARE, FoldScores, cross_validate, hold_out
 from treeviz.engine.fitting import fit
 from treeviz.engine.prediction import score
-from treeviz.engine.recipes import Recipe, make_recipe
+from treeviz.engine.recipes import RECIPES, Recipe, make_recipe
 from treeviz.engine.training import Training
+from treeviz.engine.transplanting import transplanted
 from treeviz.engine.tree import Tree
-from treeviz.errors import TreevizError
 from treeviz.explain.working import Working
 from treeviz.lazy import cached_property
-from treeviz.ui.memory import SHARED, Memory, Result, private
-from treeviz.ui.state import Edit, Grown, State, Upload, session
-from treeviz.ui.view import BOOK_SPLIT, OWN, ROLE_KEYS, View, changed
+from treeviz.ui.source import Source
+from treeviz.ui.view import AUTO, BOOK_SPLIT, Mine, View, changed
+from treeviz.ui.workspace import MadeTree
 
 # Bounds on the work of one request.
 MOST_NODES = 4_000
 MOST_REPEATED_CELLS = 200_000  # for work that grows many trees
 LEAST_REPEATED_ROWS, MOST_REPEATED_ROWS = 200, 10_000
-LEAST_ROWS_TO_DIVIDE = 6
 LARGE_TABLE, USUAL_HELD_OUT = 500, 25
 
 
@@ -44,20 +35,14 @@ class Parts:
     test: Table | None
 
 
-def read_upload(upload: Upload) -> Raw:
-    return read_source(io.BytesIO(upload.content), upload.reading)
+@dataclass(frozen=True)
+class Grown:
+    tree: Tree
+    training: Training
+    origin: str = ""  # how it was made, if not by the sidebar's settings alone
 
-
-def _read_sample(name: str, language: str) -> Raw:
-    return from_frame(SAMPLES[name].frame(language))
-
-
-def _read_edit(edit: Edit) -> Raw:
-    return Raw(edit.cells)
-
-
-def _load(raw: Raw, reading: Reading, roles: View) -> Loaded:
-    return build(raw, reading, roles.roles)
+    def as_made(self) -> MadeTree:
+        return MadeTree(self.tree, self.training.table.fingerprint, self.origin)
 
 
 def _parts(table: Table, test: int, book_rows: tuple[int, ...], needs_validation: bool, seed: int) -> Parts:
@@ -69,61 +54,18 @@ def _parts(table: Table, test: int, book_rows: tuple[int, ...], needs_validation
     return Parts(*hold_out(rest, VALIDATION_SHARE, seed), tested) if needs_validation else Parts(rest, None, tested)
 
 
-@dataclass(frozen=True, eq=False)
-class Study:
-    state: State
-    private: Memory
+def _on_rows(made: MadeTree, training: Training, language: str) -> Grown:
+    is_same_rows = made.rows == training.table.fingerprint
+    schema = training.table.schema if is_same_rows else made.tree.schema.reworded(textbook.WORDS.get(language, {}))
+    tree = replace(made.tree, schema=schema)
+    is_same = is_same_rows and tree.recipe.unpruned == training.recipe
+    return Grown(tree if is_same else transplanted(tree, training), training, made.origin)
 
-    @property
-    def view(self) -> View:
-        return self.state.view
 
-    @property
-    def memory(self) -> Memory:
-        return self.private if self.state.is_private else SHARED
-
-    def _keep(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
-        """For tables: a sample is small, but a visitor's own may be huge."""
-        return (self.memory.hold if self.state.is_private else self.memory.recall)(function, *arguments)
-
+class Study(Source):
     def varied(self, **changes: object) -> "Study":
         """The same table under other settings."""
-        return Study(replace(self.state, view=changed(self.view, **changes), pinned=None), self.private)
-
-    @property
-    def sample(self) -> Sample | None:
-        return SAMPLES.get(self.view.data)
-
-    @property
-    def upload(self) -> Upload | None:
-        return self.state.upload if self.view.data == OWN else None
-
-    @property
-    def title(self) -> str:
-        name = self.upload.name if self.upload else SAMPLES[self.view.data].title
-        return name + " (edited)" * bool(self.state.edit)
-
-    @cached_property
-    def raw(self) -> Raw:
-        if self.state.edit:
-            return self.memory.hold(_read_edit, self.state.edit)
-        if self.upload:
-            return self.memory.hold(read_upload, self.upload)
-        return self.memory.recall(_read_sample, self.view.data, self.view.labels)
-
-    @cached_property
-    def loaded(self) -> Loaded:
-        roles = View(**{key: getattr(self.view, key) for key in ROLE_KEYS})
-        if self.sample and roles.target is None:
-            roles = replace(roles, target=self.raw.frame.columns[-1])
-        reading = self.upload.reading if self.upload else Reading()
-        if self.state.edit:  # its cells were read once already, and written out plainly
-            reading = Reading(gaps=reading.gaps, decimal=".", merge_spellings=reading.merge_spellings)
-        return self._keep(_load, self.raw, reading, roles)
-
-    @property
-    def schema(self) -> Schema:
-        return self.loaded.schema
+        return Study(replace(self.state, view=changed(self.view, **changes)), self.private)
 
     @property
     def can_divide(self) -> bool:
@@ -132,7 +74,7 @@ class Study:
     @property
     def book_rows(self) -> tuple[int, ...]:
         """The rows that the book holds out, if the table is still the book's."""
-        is_intact = self.sample and not self.state.edit and len(self.loaded.frame) == len(self.raw.frame)
+        is_intact = self.sample and not self.edits and len(self.loaded.frame) == len(self.original.frame)
         return self.sample.book_validation if self.sample and is_intact else ()
 
     @property
@@ -149,44 +91,86 @@ class Study:
         return ["cost_complexity", *["pessimistic"] * (not self.schema.is_regression), *validation]
 
     @cached_property
+    def is_large(self) -> bool:
+        """Whether the algorithm's full tree has too many leaves to read. Other settings have no say in it."""
+        recipe = make_recipe(self.schema, self.view.algorithm_for(self.schema))
+        return not self.memory.work("Growing the tree", sizing.is_small, self.loaded.table, recipe)
+
+    @cached_property
+    def choices(self) -> View:
+        """The view, with what the visitor left open filled in. A large table of their own gets CART on Auto."""
+        view = replace(self.view, prune=self.view.prune if self.view.prune in ("none", *self.prunings) else None)
+        needs_size = view.depth is None and view.leaves is None and not RECIPES[view.algorithm_for(self.schema)].prune
+        if view.is_own and (needs_size or view.algorithm is None) and self.is_large:
+            return replace(view, algorithm=view.algorithm or "cart", leaves=AUTO if needs_size else view.leaves)
+        return view
+
+    @property
+    def is_auto(self) -> bool:
+        return self.choices.leaves == AUTO
+
+    @cached_property
     def settings(self) -> dict[str, object]:
-        prune = self.view.prune if self.view.prune in ("none", *self.prunings) else None
-        return replace(self.view, prune=prune).settings(self.schema)
+        return self.choices.settings(self.schema)
 
     @property
     def other_settings(self) -> str:
-        """What is in force besides the criterion and the depth."""
-        chosen = [f"{name} = {value}" for name, value in self.settings.items() if name != "max_depth"]
+        """What is in force besides the criterion and the size."""
+        sizes = ("max_depth", "max_leaf_nodes")
+        chosen = [f"{name} = {value}" for name, value in self.settings.items() if name not in sizes]
         held = "the book's rows" if self.held_out == BOOK_SPLIT else f"{self.held_out}%"
         return ", ".join(chosen + [f"{held} held out"] * bool(self.held_out))
 
     @cached_property
+    def chosen_recipe(self) -> Recipe:
+        """As the sidebar shows it, before Auto has taken a size."""
+        recipe = make_recipe(self.schema, self.choices.algorithm_for(self.schema), **self.settings)
+        return replace(recipe, max_nodes=MOST_NODES, tie_choices=self.view.ties)
+
+    @cached_property
     def recipe(self) -> Recipe:
-        return replace(
-            make_recipe(self.schema, self.view.algorithm_for(self.schema), **self.settings), max_nodes=MOST_NODES
-        )
+        if not self.is_auto:
+            return self.chosen_recipe
+        arguments = self.parts.training, self.repeatable, self.chosen_recipe.unpruned, self.view.seed
+        leaves = self.memory.work("Choosing the size", sizing.auto_leaves, *arguments)
+        return replace(self.chosen_recipe, max_leaf_nodes=leaves)
 
     @cached_property
     def parts(self) -> Parts:
-        arguments = self.loaded.table, self.held_out, self.book_rows, self.recipe.needs_validation, self.view.seed
-        return self._keep(_parts, *arguments)
+        needs_validation = self.chosen_recipe.needs_validation
+        return self._keep(_parts, self.loaded.table, self.held_out, self.book_rows, needs_validation, self.view.seed)
+
+    def training(self, recipe: Recipe, table: Table | None = None) -> Training:
+        return self.memory.recall(Training, self.parts.training if table is None else table, recipe)
 
     def grow(self, recipe: Recipe, table: Table | None = None) -> Grown:
-        training = self.memory.recall(Training, self.parts.training if table is None else table, recipe)
+        training = self.training(recipe, table)
         validation = self.parts.validation if recipe.needs_validation else None
         return Grown(self.memory.work("Growing the tree", fit, training, validation), training)
 
+    def on_rows(self, made: MadeTree) -> Grown:
+        """A tree made by hand, counted again if the rows or the settings have changed since."""
+        return self.private.recall(_on_rows, made, self.training(self.recipe.unpruned), self.language)
+
+    @property
+    def made(self) -> MadeTree | None:
+        """The tree that stands in for the grown one."""
+        return self.state.work.chosen if Mine.TREE in self.view.mine else None
+
     @cached_property
     def grown(self) -> Grown:
-        return self.state.pinned or self.grow(self.recipe)
+        """The tree in use."""
+        return self.on_rows(self.made) if self.made else self.grow(self.recipe)
 
     @property
     def tree(self) -> Tree:
         return self.grown.tree
 
-    @property
-    def node(self) -> int:
-        return self.view.node if self.view.node < len(self.tree) else 0
+    def selected(self, tree: Tree, usual: int = 0) -> int:
+        return usual if self.view.node is None or self.view.node >= len(tree) else self.view.node
+
+    def step(self, last: int, usual: int = 0) -> int:
+        return usual if self.view.step is None else min(self.view.step, last)
 
     def working(self, grown: Grown, node: int) -> Working:
         return self.memory.recall(Working, grown.training, grown.tree, node)
@@ -208,26 +192,3 @@ class Study:
 
     def rows(self, positions: np.ndarray) -> pd.DataFrame:
         return self.loaded.frame.iloc[positions]
-
-
-def current() -> Study:
-    return session().scraps["study"]
-
-
-def settle() -> None:
-    """Read the table that the visitor has chosen. If it cannot be used, keep the last one that could, and say why."""
-    own = session()
-    is_new_file = own.state.upload is not own.sound.upload
-    study = Study(own.state, private() if is_new_file else own.memory)
-    try:
-        with st.spinner("Reading the table…"):
-            _ = study.loaded
-    except TreevizError as error:
-        own.problem, own.refused, own.state = str(error), own.state, own.sound
-        study = Study(own.state, own.memory)
-    if (own.state.upload, own.state.view.data) != (own.sound.upload, own.sound.view.data):
-        own.scraps.clear()
-    earlier = own.scraps.get("study")
-    if earlier and earlier.parts is not study.parts:
-        study.private.forget_small()  # or its entries would keep every earlier version of a large table alive
-    own.sound, own.memory, own.scraps["study"] = own.state, study.private, study

@@ -1,78 +1,129 @@
-"""What the address holds. Its keys are public: links made with them must keep working."""
+"""What is on screen: the table, the settings, and each page's own place."""
 
-import json
-import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any
 
 from treeviz.data.options import Roles
-from treeviz.data.samples import LANGUAGES, SAMPLES
+from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
-from treeviz.engine.criteria import CRITERIA
-from treeviz.engine.recipes import CATEGORY_SPLITS, PRUNINGS, RECIPES, REGRESSION_ALGORITHMS
+from treeviz.engine.recipes import RECIPES, REGRESSION_ALGORITHMS, TieChoice
 
-OWN = "own"  # the visitor's own table, which no link can reach
-NO_LIMIT = -1
-BOOK_SPLIT = -1
-USUAL_DEPTH = 5
-MOST_DEPTH = 100
+OWN = "own"  # with a number, it names a table of the visitor's own, which no other browser can reach
+NO_LIMIT = AUTO = BOOK_SPLIT = -1
+USUAL_ALGORITHM, USUAL_DEPTH = "id3", 5
+MOST_DEPTH = MOST_LEAVES = 100
 MOST_HELD_OUT = 50
 MOST_ROW_LIMIT = 1_000_000
 MOST_SEED = 999_999
+MOST_OPENED = 25
+LEAF_COUNTS = (*range(2, 13), 16, 20, 30, 50, MOST_LEAVES)  # that the controls offer
+FOREST_SIZES = (10, 25, 50, 100, 200)
+
+
+class Mine(StrEnum):
+    """What a view can take from the workspace. A link that does not ask for it draws the same for everyone."""
+
+    EDITS = "edits"
+    TREE = "tree"
+    SAVED = "saved"
+
+
+@dataclass(frozen=True)
+class Folds:
+    """What the visitor opened and closed in one picture."""
+
+    opened: tuple[int, ...] = ()
+    closed: frozenset[int] = frozenset()
+    is_unfolded: bool = False
+
+    def opening(self, node: int) -> "Folds":
+        """A stub opens a dozen branches at a time, so a node may be listed more than once."""
+        if node in self.closed:
+            return replace(self, closed=self.closed - {node})
+        return replace(self, opened=(*self.opened, node)[-MOST_OPENED:])
+
+    def closing(self, node: int) -> "Folds":
+        return replace(self, closed=self.closed | {node})
 
 
 @dataclass(frozen=True)
 class View:
-    """None means the usual value for the data and the algorithm."""
+    """None means that the visitor has not chosen, and takes the usual value for the data and the algorithm."""
 
     data: str = "loan"
     labels: str = "en"
+    mine: frozenset[Mine] = frozenset()
     target: str | None = None
     task: str | None = None
     ignore: tuple[str, ...] | None = None
     types: tuple[tuple[str, str | int], ...] = ()
 
-    algorithm: str = "id3"
+    algorithm: str | None = None
     criterion: str | None = None
     categories: str | None = None
     depth: int | None = None
+    leaves: int | None = None  # stands in for the depth
     min_split: int | None = None
     min_leaf: int | None = None
     min_gain: float = 0.0
     average: bool = True
     balanced: bool = False
     root: int | None = None
+    ties: tuple[TieChoice, ...] = ()
     prune: str | None = None  # a method, or "none"
     alpha: float | None = None
     confidence: float = 0.25
     test: int | None = None
     seed: int = 0
 
-    node: int = 0
-    detail: bool = False
     tab: str = ""
+    node: int | None = None
+    step: int | None = None
+    folds: tuple[Folds, ...] = ()  # of each picture on the page
+
+    detail: bool = False
+    feature: int | None = None
+    axes: tuple[int, ...] = ()
     against: tuple[str, ...] = ()
     mix: tuple[int, ...] = (6, 9)
+    base: str = "2"
+    scaled: bool = False
+    measure: str = "entropy"
+    chord: tuple[float, ...] = (0.1, 0.8, 0.5)
+    row: int = 1
     method: str = "cost_complexity"
+    raising: bool = True
+    trees: int = 50
+    max_features: int | None = None
     quiz: int | None = None
     lesson: str = ""
+
+    page: str = "tree"
+    elsewhere: Mapping[str, "View"] = field(default_factory=dict, compare=False)  # the other pages' PLACE_KEYS
+
+    @property
+    def is_own(self) -> bool:
+        return self.data not in SAMPLES
 
     @property
     def roles(self) -> Roles:
         return Roles(self.target, self.task, self.ignore, dict(self.types))
 
     def algorithm_for(self, schema: Schema) -> str:
-        return "cart" if schema.is_regression and self.algorithm not in REGRESSION_ALGORITHMS else self.algorithm
+        algorithm = self.algorithm or USUAL_ALGORITHM
+        return "cart" if schema.is_regression and algorithm not in REGRESSION_ALGORITHMS else algorithm
 
     def settings(self, schema: Schema) -> dict[str, Any]:
-        """The arguments of `grow`, without those that do not apply."""
+        """The arguments of `grow`, without those that do not apply. Auto has no number of leaves yet."""
         usual, has_classes = RECIPES[self.algorithm_for(schema)], not schema.is_regression
         is_binary = usual.categories != "multiway"
         prune = usual.prune if self.prune is None else self.prune
         chosen = {
             "criterion": self.criterion if is_binary and has_classes else None,
             "categories": self.categories if is_binary else None,
+            "max_leaf_nodes": None if self.leaves == AUTO else self.leaves,
             "min_samples_split": self.min_split,
             "min_samples_leaf": self.min_leaf,
             "min_gain": self.min_gain,
@@ -86,125 +137,79 @@ class View:
         settings: dict[str, Any] = {name: value for name, value in chosen.items() if value is not None}
         # A recipe that prunes by itself needs no depth to keep it readable.
         depth = (usual.max_depth if usual.prune else USUAL_DEPTH) if self.depth is None else self.depth
-        settings |= {"max_depth": None if depth == NO_LIMIT else depth, "prune": None if prune == "none" else prune}
+        depth = usual.max_depth if self.leaves else None if depth == NO_LIMIT else depth
+        settings |= {"max_depth": depth, "prune": None if prune == "none" else prune}
         return {name: value for name, value in settings.items() if value != getattr(usual, name)}
 
 
 USUAL = View()
 ROLE_KEYS = ("target", "task", "ignore", "types")
-_ALGORITHM_KEYS = ("criterion", "categories", "min_split", "min_leaf", "prune", "alpha")
-_DISPLAY_KEYS = ("node", "detail", "tab", "against", "mix", "method", "quiz", "lesson")
-_WORDS = {("depth", NO_LIMIT): "all", ("test", BOOK_SPLIT): "book"}
+PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
+# The keys that decide the tree, as Undo names them.
+SETTINGS = {
+    "algorithm": "the criterion",
+    "depth": "the size",
+    "leaves": "the size",
+    "prune": "the pruning",
+    "alpha": "the pruning",
+    "confidence": "the pruning",
+    "criterion": "the impurity",
+    "categories": "how categories split",
+    "min_split": "a limit on growth",
+    "min_leaf": "a limit on growth",
+    "min_gain": "a limit on growth",
+    "average": "the need for the average gain",
+    "balanced": "the class weights",
+    "ties": "the choice at a tie",
+    "root": "the first question",
+    "test": "the test set",
+    "seed": "the seed",
+}
 
 
 def with_usual(view: View, *keys: str) -> View:
-    return replace(view, **{key: getattr(USUAL, key) for key in keys})
+    return with_values_of(USUAL, view, *keys)
 
 
-def grows_alike(one: View, other: View) -> bool:
-    return with_usual(one, *_DISPLAY_KEYS) == with_usual(other, *_DISPLAY_KEYS)
+def with_values_of(source: View, view: View, *keys: str) -> View:
+    return replace(view, **{key: getattr(source, key) for key in keys})
+
+
+def on_page(view: View, page: str) -> View:
+    """With the tab, selection, step and folds that this page had when it was left."""
+    if page == view.page:
+        return view
+    left = with_values_of(view, USUAL, *PLACE_KEYS)
+    view = with_values_of(view.elsewhere.get(page, USUAL), view, *PLACE_KEYS)
+    return replace(view, page=page, elsewhere={**view.elsewhere, view.page: left})
+
+
+def on_every_page(view: View, *keys: str) -> View:
+    """With the usual values of some PLACE_KEYS."""
+    elsewhere = {page: with_usual(place, *keys) for page, place in view.elsewhere.items()}
+    return replace(with_usual(view, *keys), elsewhere=elsewhere)
+
+
+def with_other_columns(view: View) -> View:
+    """Without whatever counts the features or the nodes."""
+    view = with_usual(view, "root", "ties", "feature", "axes", "max_features")
+    return on_every_page(view, "node", "step", "folds")
 
 
 def changed(view: View, **changes: Any) -> View:
     """With the changes, and without the choices that they leave meaningless."""
     differs = {key for key, value in changes.items() if value != getattr(view, key)}
     if "data" in differs:
-        view = with_usual(view, *ROLE_KEYS, "root", "test", "alpha", "node", "quiz", "lesson")
-    if "labels" in differs:
-        view = with_usual(view, *ROLE_KEYS)
-    if "target" in differs:
-        view = with_usual(view, "task", "alpha")
-    if differs & set(ROLE_KEYS):
-        view = with_usual(view, "root", "node")
+        view = with_usual(with_other_columns(view), *ROLE_KEYS, "test", "alpha", "row", "quiz", "lesson")
     if "algorithm" in differs:
-        view = with_usual(view, *_ALGORITHM_KEYS, "node")
+        is_other_unit = (
+            len({RECIPES[name or USUAL_ALGORITHM].cp for name in (view.algorithm, changes["algorithm"])}) > 1
+        )
+        view = on_every_page(with_usual(view, *["alpha"] * is_other_unit), "node")
+    if differs & SETTINGS.keys():
+        view = on_every_page(view, "step", "folds")
+    if differs & {"method", "raising", "quiz", "against"}:
+        view = with_usual(view, "step", "folds")
+    if "node" in differs:
+        view = with_usual(view, "feature")
     return replace(view, **changes)
-
-
-def _one_of(*choices: object) -> Callable[[str], str]:
-    return lambda text: dict.fromkeys(choices, text)[text]
-
-
-def _within(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        if not low <= kind(text) <= high:
-            raise ValueError(text)
-        return kind(text)
-
-    return parse
-
-
-def _switch(text: str) -> bool:
-    return {"0": False, "1": True}[text]
-
-
-def _mix(text: str) -> tuple[float, ...]:
-    counts = tuple(map(_within(int, 0, 20), text.split(",")))
-    if not 2 <= len(counts) <= 6:
-        raise ValueError(text)
-    return counts
-
-
-def _types(text: str) -> tuple[tuple[str, str | int], ...]:
-    types = dict(json.loads(text))
-    return tuple((str(name), kind) for name, kind in Roles(types=types).types.items())
-
-
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    "data": _one_of(*SAMPLES),
-    "labels": _one_of(*LANGUAGES),
-    "target": str,
-    "task": _one_of("classification", "regression"),
-    "ignore": lambda text: tuple(map(str, json.loads(text))),
-    "types": _types,
-    "algorithm": _one_of(*RECIPES),
-    "criterion": _one_of(*(name for name, measure in CRITERIA.items() if not measure.for_regression)),
-    "categories": _one_of(*CATEGORY_SPLITS),
-    "depth": _within(int, NO_LIMIT, MOST_DEPTH),
-    "min_split": _within(int, 2, MOST_ROW_LIMIT),
-    "min_leaf": _within(int, 1, MOST_ROW_LIMIT),
-    "min_gain": _within(float, 0, 1e300),
-    "average": _switch,
-    "balanced": _switch,
-    "root": _within(int, 0, math.inf),
-    "prune": _one_of("none", *PRUNINGS),
-    "alpha": _within(float, 0, 1e300),
-    "confidence": _within(float, 0.01, 0.5),
-    "test": _within(int, BOOK_SPLIT, MOST_HELD_OUT),
-    "seed": _within(int, 0, MOST_SEED),
-    "node": _within(int, 0, math.inf),
-    "detail": _switch,
-    "tab": str,
-    "against": lambda text: tuple(text.split(",")[:2]),
-    "mix": _mix,
-    "method": _one_of(*PRUNINGS),
-    "quiz": _within(int, 1, MOST_SEED),
-    "lesson": str,
-}
-
-
-def from_address(address: Mapping[str, str]) -> View:
-    """A value that cannot be understood falls back to the usual one."""
-    numbers = {(key, word): str(number) for (key, number), word in _WORDS.items()}
-    values = {}
-    for key, text in address.items():
-        try:
-            values[key] = _PARSERS[key](numbers.get((key, text), text))
-        except (KeyError, ValueError, TypeError, RecursionError):
-            continue
-    return View(**values)
-
-
-def _spelled(key: str, value: Any) -> str:
-    if key in ("ignore", "types"):
-        return json.dumps(dict(value) if key == "types" else value, ensure_ascii=False, separators=(",", ":"))
-    if isinstance(value, tuple):
-        return ",".join(map(str, value))
-    return _WORDS.get((key, value), str(int(value) if isinstance(value, bool) else value))
-
-
-def to_address(view: View) -> dict[str, str]:
-    """The names of a visitor's own columns stay out of it."""
-    view = with_usual(view, *ROLE_KEYS) if view.data == OWN else view
-    values = {field.name: getattr(view, field.name) for field in fields(view)}
-    return {key: _spelled(key, value) for key, value in values.items() if key == "data" or value != getattr(USUAL, key)}

@@ -1,4 +1,4 @@
-"""Small wrappers that keep users' text inert, and widgets in step with the view."""
+"""Small wrappers that keep users' text inert."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -8,11 +8,13 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from treeviz.engine.recipes import Recipe
 from treeviz.render.charts.base import Figure
 from treeviz.render.document import Block, Paragraph, as_html
 from treeviz.render.escape import as_csv, for_markdown
-from treeviz.ui import state
-from treeviz.ui.study import current
+from treeviz.render.pruning import left_out
+from treeviz.ui import controls
+from treeviz.ui.session import current
 from treeviz.wording import shorten
 
 Subject = TypeVar("Subject")
@@ -22,9 +24,9 @@ MOST_CELLS_SHOWN = 50_000
 _CHART_CONFIG = {"displayModeBar": False}
 
 
-def show(*blocks: Block) -> None:
+def show(*blocks: Block, **options: Any) -> None:
     if blocks:
-        st.html(as_html(blocks))
+        st.html(as_html(blocks), **options)
 
 
 def lead(text: str) -> None:
@@ -35,12 +37,20 @@ def aside(text: str) -> None:
     show(Paragraph(text, "aside"))
 
 
+def notice(text: str) -> DeltaGenerator:
+    """Returns the place for its buttons."""
+    line = st.container(horizontal=True, vertical_alignment="center")
+    with line:
+        show(Paragraph(text, "notice"))
+    return line
+
+
 def problem(text: object) -> None:
     st.error(for_markdown(text), icon=":material/error:")
 
 
-def label(text: object) -> str:
-    return for_markdown(shorten(str(text)))
+def label(text: object, most: int = 40) -> str:
+    return for_markdown(shorten(str(text), most))
 
 
 def full_label(text: str) -> str | None:
@@ -73,57 +83,15 @@ def download(title: str, make: Callable[[], bytes | str], name: str, media_type:
     )
 
 
-def held(key: str, value: object, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments that make a widget show `value`, and report what the user changes it to."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
-
-
-def bound(name: str, value: object) -> dict[str, Any]:
-    """The same, for one key of the view."""
-    return held(f"view.{name}", value, lambda chosen: state.update(**{name: chosen}))
-
-
-def per_table(name: str, *context: Hashable) -> dict[str, Any]:
-    """Arguments for a widget whose options depend on the table, and which starts afresh with another."""
-    return {"key": f"{name}.{hash((current().schema, *context))}", "persist_state": "session"}
-
-
-def pick(title: str, names: Mapping[Any, str], widget: Callable[..., Any] = st.selectbox, **options: Any) -> Any:
-    """A list's entries are plain text, so they need no escaping."""
-    if report := options.get("on_change"):
-        # The browser knows an option by its name, which may change. So it is sent anew, and an old one is ignored.
-        key = options["key"]
-        st.session_state[key] = st.session_state[key]
-        options["on_change"] = lambda: report() if st.session_state[key] in names else None
-    return widget(title, list(names), format_func=lambda option: names.get(option, ""), **options)
-
-
 def feature_names(features: Sequence[int]) -> dict[int, str]:
     names = current().schema.names
     return {feature: names[feature] for feature in features}
 
 
-def chosen_tab(titles: Mapping[str, str]) -> str:
-    """The address names one tab, so each page remembers its own."""
-    tab, first, last_open = current().view.tab, next(iter(titles)), state.session().tabs
-    tab = tab if tab in titles else last_open.get(first, first) if tab else first
-    last_open[first] = tab if tab in titles else first
-    return last_open[first]
-
-
-def tabs(titles: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
-    """Tabs whose choice is part of the address. Only the open one is drawn."""
-    names, chosen = {title: name for name, title in titles.items()}, chosen_tab(titles)
-    arguments = held(f"tabs.{next(iter(titles))}", titles[chosen], lambda title: state.update(tab=names[title]))
-    return chosen, st.tabs(list(names), **arguments)[list(titles).index(chosen)]
-
-
 def panels(choices: Mapping[str, tuple[str, Callable[[Subject], str | None]]], subject: Subject) -> None:
     """Tabs that each run a panel. What the panel returns is the headline above them."""
     first_line = st.empty()
-    tab, body = tabs({name: title for name, (title, _) in choices.items()})
+    tab, body = controls.tabs({name: title for name, (title, _) in choices.items()})
     with body:
         answer = choices[tab][1](subject)
     if answer:
@@ -137,21 +105,8 @@ def sampling_note() -> None:
         aside(f"This uses a sample of {len(study.repeatable):,} of the {len(study.parts.training):,} training rows.")
 
 
-def pinned_note() -> None:
-    if pinned := current().state.pinned:
-        aside(f"This is about the tree that the algorithm grows, not {pinned.origin}.")
-
-
-def stepper(name: str, step: int, last: int, go_to: Callable[[int], None]) -> None:
-    """Back and Forward."""
-    st.button(
-        "Back", f"{name}.back", on_click=go_to, args=(step - 1,), icon=":material/chevron_left:", disabled=step <= 0
-    )
-    st.button(
-        "Forward",
-        f"{name}.forward",
-        on_click=go_to,
-        args=(step + 1,),
-        icon=":material/chevron_right:",
-        disabled=step >= last,
-    )
+def left_out_note(subject: str, recipe: Recipe) -> None:
+    """Says what of the tree in use is missing from something that was grown by this recipe instead."""
+    study = current()
+    if text := left_out(subject, recipe, study.recipe, study.grown.origin):
+        show(Paragraph(text, "notice"))

@@ -105,4 +105,4 @@ def read(content: bytes, reading: Reading) -> Raw:
         raise TreevizError(
             "The file is a damaged or password-protected workbook, or another kind of archive. Save it as xlsx or CSV."
         ) from None
-    return replace(raw, notes=(f"Read the sheet {quoted(name)}.", *raw.notes), sheets=tuple(names))
+    return replace(raw, notes=(f"Read the sheet {quoted(name)}.", *raw.notes), sheet=name, sheets=tuple(names))

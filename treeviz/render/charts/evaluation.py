@@ -8,7 +8,7 @@ import pandas as pd
 from treeviz.arrays import Floats
 from treeviz.data.schema import Schema
 from treeviz.engine.evaluation import FoldScores
-from treeviz.explain.overfitting import AlphaChoice, AlphaPath, DepthCurve
+from treeviz.explain.overfitting import AlphaChoice, AlphaPath, SizeCurve
 from treeviz.explain.regions import MOST_POINTS
 from treeviz.explain.results import Results
 from treeviz.render import palette, words
@@ -48,27 +48,27 @@ def _fold_traces(x: Sequence[int], folds: FoldScores) -> list[Spec]:
     ]
 
 
-def by_depth(schema: Schema, curve: DepthCurve, current: int) -> Figure:
+def by_size(schema: Schema, curve: SizeCurve, current: int) -> Figure:
     look: Spec = {"line": {"dash": "dot", "color": palette.LINE}, "marker": {"size": 9, "symbol": "square"}}
     traces = [
-        *_fold_traces(curve.depths, curve.folds),
-        scatter(curve.depths, curve.training, "Training", "lines+markers", **look),
+        *_fold_traces(curve.sizes, curve.folds),
+        scatter(curve.sizes, curve.training, "Training", "lines+markers", **look),
     ]
     stay_lit = {"unselected": {"marker": {"opacity": 1}}}
     return figure(
         [trace | stay_lit for trace in traces],
         440,
         xaxis=axis(
-            "Depth (click a point to see that tree)",
-            dtick=1 + len(curve.depths) // 16,
-            range=[-0.5, curve.depths[-1] + 0.5],
+            f"{'Leaves' if curve.by_leaves else 'Depth'} (click a point to see that tree)",
+            dtick=1 + curve.sizes[-1] // 15,
+            range=[curve.sizes[0] - 0.5, curve.sizes[-1] + 0.5],
         ),
         yaxis=_quality_axis(schema),
-        shapes=[upright(min(current, curve.depths[-1]), palette.ACCENT)],
+        shapes=[upright(min(current, curve.sizes[-1]), palette.ACCENT)],
     )
 
 
-def by_size(schema: Schema, path: AlphaPath, choice: AlphaChoice, stop: int) -> Figure:
+def by_alpha(schema: Schema, path: AlphaPath, choice: AlphaChoice, stop: int) -> Figure:
     leaves = [path.leaves[each] for each in choice.stops]
 
     def ring(at: int, name: str, symbol: str) -> Spec:

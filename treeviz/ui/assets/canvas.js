@@ -1,6 +1,7 @@
 // Shows Graphviz's SVG, and pans, zooms and marks it. Which nodes are drawn and marked is decided on the server.
 
 const READABLE = 1; // the scale at which the smallest text is 12 px
+const READABLE_IF_WHOLE = 0.75; // in a smaller window, a small tree shrinks this far before it is cut
 const READABLE_IN_HAND = 0.6;
 const isPhone = () => window.innerWidth < 640;
 const MARGIN = 16;
@@ -33,13 +34,14 @@ class Canvas {
     Object.assign(this, { data, send });
     this.box.style.height = `${isPhone() ? Math.min(data.height, 380) : data.height}px`;
     this.stage.classList.toggle("selectable", data.selectable);
-    if (data.scene !== before?.scene) this.isMoved = false;
+    const isOtherTree = data.scene !== before?.scene;
+    if (isOtherTree) this.isMoved = false;
     const isNew = data.svg !== before?.svg;
     if (isNew) this.draw();
     this.mark();
     this.showBar();
-    if (isNew) this.frame();
-    else if (data.focus !== before.focus) this.reveal(this.node(data.focus));
+    if (isNew || isOtherTree) this.frame();
+    if (!isOtherTree && data.focus !== before.focus) this.reveal(this.node(data.focus));
   }
 
   node(index) {
@@ -85,8 +87,9 @@ class Canvas {
     }
     for (const [index, answer] of Object.entries(this.data.answers)) {
       const node = this.node(index);
-      const { x, y, width } = node.getBBox();
-      this.write(node, answer, { x: x + width / 2, y: y + 18, class: "added answer" });
+      const title = node.querySelector("text[font-weight=bold]");
+      const { x, width } = title.getBBox();
+      this.write(node, answer, { x: x + width / 2, y: title.getAttribute("y"), class: "added answer" });
     }
     const entry = this.node(this.data.focus) ?? this.node(0);
     for (const node of this.svg.querySelectorAll("g.node")) node.setAttribute("tabindex", node === entry ? 0 : -1);
@@ -138,7 +141,8 @@ class Canvas {
 
   frame() {
     if (!this.stage.clientWidth) return;
-    if (!this.isMoved) this.fit(this.data.fitsAll ? 0 : isPhone() ? READABLE_IN_HAND : READABLE);
+    const readable = isPhone() ? READABLE_IN_HAND : this.data.isWhole ? READABLE_IF_WHOLE : READABLE;
+    if (!this.isMoved) this.fit(this.data.fitsAll ? 0 : readable);
     if (!this.isMoved) this.reveal(this.node(this.touched ?? this.data.focus));
     this.touched = undefined;
   }

@@ -1,72 +1,64 @@
 """Growing a tree by hand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from treeviz.engine.editing import cut_back, finish, seedling, split_at
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
-from treeviz.engine.transplanting import transplanted
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain import building
 from treeviz.explain.working import Working
 from treeviz.render import formulas, words
 from treeviz.render import working as texts
 from treeviz.render.document import Paragraph
-from treeviz.ui import canvas, state, widgets
-from treeviz.ui.panels import downloads, node
-from treeviz.ui.state import Grown, session
-from treeviz.ui.study import Study
-from treeviz.wording import counted
+from treeviz.ui import actions, canvas, controls, session, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.controls import setting
+from treeviz.ui.framing import Room
+from treeviz.ui.panels import downloads, node, workspace
+from treeviz.ui.study import Grown, Study
+from treeviz.wording import counted, shorten
 
-MOST_UNDOS = 100
 MOST_CATEGORIES_OFFERED = 200
+ORIGIN = "the tree you built"
 
 
-@dataclass
+def _open_leaves(tree: Tree) -> list[int]:
+    return [index for index, each in enumerate(tree.nodes) if each.reason in (Reason.OPEN, Reason.LEAF_LIMIT)]
+
+
+@dataclass(frozen=True)
 class Workbench:
-    training: Training
-    history: list[Grown]
-    selected: int = 0
+    grown: Grown
+    selected: int
 
     @property
-    def grown(self) -> Grown:
-        return self.history[-1]
+    def training(self) -> Training:
+        return self.grown.training
 
     @property
     def tree(self) -> Tree:
         return self.grown.tree
 
-    @property
-    def open_leaves(self) -> list[int]:
-        return [index for index, each in enumerate(self.tree.nodes) if each.reason == Reason.OPEN]
-
-    def select(self, index: int) -> None:
-        self.selected = index
-
-    def keep(self, tree: Tree, moves_on: bool = False) -> None:
-        self.history = [*self.history[-MOST_UNDOS:], Grown(tree, self.training, "the tree you built")]
-        stays = self.selected if self.selected < len(tree) else 0
-        self.selected = next(iter(self.open_leaves), stays) if moves_on else stays
-
-    def undo(self) -> None:
-        self.history = self.history[:-1] or self.history
-        self.selected = next(iter(self.open_leaves), 0)
+    def keeping(self, name: str, tree: Tree, moves_on: bool = False) -> Action:
+        """With no node named, the first open leaf is selected."""
+        return actions.build_tree(name, replace(self.grown, tree=tree), None if moves_on else self.selected)
 
 
 def workbench(study: Study) -> Workbench:
-    """The work outlasts a change of criterion or depth, but not one of the rows or their weights."""
-    training = study.memory.recall(Training, study.parts.training, study.recipe.unpruned)
-    bench: Workbench | None = session().scraps.get("workbench")
-    is_same_rows = bench and bench.training.table.fingerprint == training.table.fingerprint
-    if not bench or not is_same_rows or bench.training.recipe.class_weight != training.recipe.class_weight:
-        bench = session().scraps["workbench"] = Workbench(training, [])
-        bench.keep(seedling(training))
-    elif bench.training.recipe != training.recipe:
-        bench.training = training
-        bench.history = [Grown(transplanted(each.tree, training), training, each.origin) for each in bench.history]
-    return bench
+    if built := study.state.work.built:
+        grown = study.on_rows(built)
+    else:
+        training = study.training(study.recipe.unpruned)
+        grown = Grown(study.memory.recall(seedling, training), training, ORIGIN)
+    return Workbench(grown, study.selected(grown.tree, next(iter(_open_leaves(grown.tree)), 0)))
+
+
+def _take(action: Action) -> None:
+    session.perform(action)
+    st.rerun()
 
 
 def headline(study: Study, bench: Workbench) -> str:
@@ -84,28 +76,20 @@ def _rival(study: Study) -> Tree:
 
 
 def picture(study: Study, bench: Workbench) -> None:
-    drawn = canvas.show(
-        "built-tree",
-        bench.tree,
-        canvas.Marks(bench.selected),
-        bench.select,
-        keep=bench.open_leaves[:1],
-        width=560,
-        height=520,
-    )
+    open_leaves, most = _open_leaves(bench.tree), study.recipe.max_leaf_nodes
+    marks, select = canvas.Marks(bench.selected), setting("node")
+    drawn = canvas.show("built-tree", bench.tree, Room(560, 540), marks, select, keep=open_leaves[:1])
     with st.container(horizontal=True):
-        st.button("Undo", on_click=bench.undo, icon=":material/undo:", disabled=len(bench.history) < 2)
-        if st.button("Finish from here", icon=":material/fast_forward:", disabled=not bench.open_leaves):
-            bench.keep(study.memory.work("Growing the rest", finish, bench.training, bench.tree))
-            st.rerun()
-        is_in_use = study.state.pinned is bench.grown
-        st.button(
-            "In use" if is_in_use else "Use on other pages",
-            "use",
-            on_click=state.pin,
-            args=(bench.grown,),
-            disabled=is_in_use,
-        )
+        workspace.undo("undo.build")
+        is_full = most is not None and bench.tree.leaves >= most
+        hint = f"The size in the sidebar allows {most} leaves." if is_full else None
+        if st.button(
+            "Finish from here", help=hint, icon=":material/fast_forward:", disabled=is_full or not open_leaves
+        ):
+            _take(bench.keeping("finish the tree", study.memory.work("Growing", finish, bench.training, bench.tree)))
+        is_in_use = bool(study.made) and study.tree.fingerprint == bench.tree.fingerprint
+        title = "In use" if is_in_use else "Use on other pages"
+        controls.button(title, actions.choose_tree(bench.grown), key="use", disabled=is_in_use)
         downloads.menu("built-tree", drawn, study, bench.grown)
 
 
@@ -114,7 +98,7 @@ def _choose_split(working: Working, context: str) -> Split | None:
     if not features:
         widgets.aside("No feature has two values here, so this leaf cannot be split.")
         return None
-    index = widgets.pick("Ask about", widgets.feature_names(features), key=f"build.feature.{context}")
+    index = controls.ask("Ask about", widgets.feature_names(features), key=f"build.feature.{context}")
     feature, key = working.tree.schema.features[index], f"build.{index}.{context}"
     if not feature.is_categorical:
         cuts = building.cuts(working, index)
@@ -139,7 +123,7 @@ def _choose_split(working: Working, context: str) -> Split | None:
 
 
 def _leaf(bench: Workbench, working: Working) -> None:
-    context = f"{id(bench.tree)}.{working.index}"
+    context = f"{bench.tree.fingerprint}.{working.index}"
     split = _choose_split(working, context)
     if split is None:
         return
@@ -154,15 +138,15 @@ def _leaf(bench: Workbench, working: Working) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Make this split", type="primary", icon=":material/call_split:"):
-            bench.keep(split_at(bench.training, bench.tree, working.index, split), moves_on=True)
-            st.rerun()
+            tree = split_at(bench.training, bench.tree, working.index, split)
+            _take(bench.keeping(f"split on {shorten(schema.names[split.feature])}", tree, moves_on=True))
         wants_hint = st.toggle("Hint", key=f"hint.{context}")
     if wants_hint:
         widgets.show(Paragraph(texts.hint(working)))
     widgets.show(*formulas.calculation(schema, bench.training.recipe, found))
 
 
-def controls(study: Study, bench: Workbench) -> None:
+def panel(study: Study, bench: Workbench) -> None:
     working = study.working(bench.grown, bench.selected)
     widgets.show(Paragraph(texts.whereabouts(bench.tree, bench.selected)))
     if working.is_mixed and not working.node.children:
@@ -170,12 +154,14 @@ def controls(study: Study, bench: Workbench) -> None:
         return
     widgets.show(Paragraph(texts.headline(working), "notice"))
     if working.node.children:
-        st.button(
-            "Cut back to a leaf",
-            on_click=lambda: bench.keep(cut_back(bench.tree, bench.selected)),
-            icon=":material/content_cut:",
-        )
-        node.tie_buttons(study, bench.grown, working, lambda grown: bench.keep(grown.tree))
+        if st.button("Cut back to a leaf", icon=":material/content_cut:"):
+            _take(bench.keeping("cut back to a leaf", cut_back(bench.tree, bench.selected)))
+
+        def take_tie(split: Split) -> Action:
+            regrown = study.memory.work("Regrowing", node.regrown, bench.grown, bench.selected, split)
+            return bench.keeping("take another split at a tie", regrown.tree)
+
+        node.tie_buttons(working, take_tie)
     rows = [
         ["Yours", downloads.figures(study, bench.tree)],
         ["The algorithm's", downloads.figures(study, _rival(study))],

@@ -15,12 +15,13 @@ from treeviz.render import comparison as texts
 from treeviz.render import palette, words
 from treeviz.render.charts import evaluation
 from treeviz.render.document import Paragraph
-from treeviz.ui import canvas, state, widgets
+from treeviz.ui import actions, canvas, controls, session, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.controls import pick, setting
+from treeviz.ui.framing import Room
 from treeviz.ui.panels import downloads
-from treeviz.ui.state import Grown
-from treeviz.ui.study import Study
+from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import View
-from treeviz.ui.widgets import held, pick
 
 # A rival is written as its name, and may be followed by ":" and a depth.
 _RIVALS = {
@@ -32,7 +33,7 @@ _RIVALS = {
     "j48": ("j48", "entropy"),
     "rpart": ("rpart", "gini"),
 }
-_DEPTHS = {"": "Same depth", **{str(depth): f"Depth {depth}" for depth in range(1, 13)}, "all": "Any depth"}
+_DEPTHS = {"": "Same size", **{str(depth): f"Depth {depth}" for depth in range(1, 13)}, "all": "Any depth"}
 _WHERE_THEY_PART = View(data="wine", algorithm="id3", depth=2, against=("cart",))
 MOST_PARTINGS = 30
 
@@ -57,12 +58,13 @@ def _options(study: Study) -> dict[str, str]:
 
 
 def _rival_tree(study: Study, rival: str) -> Grown:
-    """A rival has its algorithm's usual settings, with the sidebar's depth and class weights."""
+    """A rival has its algorithm's usual settings, with the sidebar's size and class weights."""
     name, _, depth = rival.partition(":")
     algorithm, criterion = _RIVALS[name]
-    limit = study.recipe.max_depth if not depth else None if depth == "all" else int(depth)
+    size = {"max_depth": study.recipe.max_depth, "max_leaf_nodes": study.recipe.max_leaf_nodes}
+    size = {"max_depth": None if depth == "all" else int(depth)} if depth else size
     settings = {} if study.schema.is_regression else {"criterion": criterion, "class_weight": study.recipe.class_weight}
-    recipe = make_recipe(study.schema, algorithm, max_depth=limit, **settings)
+    recipe = make_recipe(study.schema, algorithm, **size, **settings)
     return study.grow(replace(recipe, max_nodes=study.recipe.max_nodes))
 
 
@@ -85,37 +87,34 @@ def headline(match: Contest) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.lead(texts.headline([each.tree for each in match.grown], match.found))
         if not match.found.partings:
-            st.button(
-                f"See them differ on {SAMPLES[_WHERE_THEY_PART.data].title}",
-                on_click=state.open_view,
-                args=(_WHERE_THEY_PART,),
-            )
+            title = f"See them differ on {SAMPLES[_WHERE_THEY_PART.data].title}"
+            controls.button(title, actions.open_view(_WHERE_THEY_PART))
         if len(match.rivals) == 1:
             third = next(
                 (name for name in _options(match.study) if name not in (*match.rivals, match.study.recipe.algorithm)),
                 "cart:2",
             )
             st.button(
-                "Add a third", on_click=partial(state.update, against=(*match.rivals, third)), icon=":material/add:"
+                "Add a third", on_click=partial(session.update, against=(*match.rivals, third)), icon=":material/add:"
             )
         else:
-            st.button("Only two", on_click=partial(state.update, against=(match.rivals[0],)), icon=":material/remove:")
+            st.button(
+                "Only two", on_click=partial(session.update, against=(match.rivals[0],)), icon=":material/remove:"
+            )
 
 
 def _rival_controls(match: Contest, position: int) -> None:
     name, _, depth = match.rivals[position].partition(":")
 
-    def change(name: str, depth: str) -> None:
+    def change(name: str, depth: str) -> Action:
         rivals = list(match.rivals)
         rivals[position] = f"{name}:{depth}".removesuffix(":")
-        state.update(against=tuple(rivals))
+        return actions.change_view(against=tuple(rivals))
 
     letter = texts.LETTERS[position + 1]
     names = {key: f"{letter}: {title}" for key, title in _options(match.study).items()}
-    criterion = held(f"rival.{letter}", name, partial(change, depth=depth))
-    pick(f"Criterion of {letter}", names, label_visibility="collapsed", **criterion)
-    limit = held(f"rival.{letter}.depth", depth, partial(change, name))
-    pick(f"Depth of {letter}", _DEPTHS, label_visibility="collapsed", width=125, **limit)
+    pick(f"Criterion of {letter}", names, name, partial(change, depth=depth), label_visibility="collapsed")
+    pick(f"Depth of {letter}", _DEPTHS, depth, partial(change, name), label_visibility="collapsed", width=125)
 
 
 def pictures(match: Contest) -> None:
@@ -128,7 +127,7 @@ def pictures(match: Contest) -> None:
         )
         key = f"tree-{texts.LETTERS[position]}"
         with column:
-            picture = canvas.show(key, grown.tree, marks, keep=parting[:1], width=1030 // count, height=390)
+            picture = canvas.show(key, grown.tree, Room(1030 // count, 390), marks, keep=parting[:1], slot=position)
         with top:
             if position:
                 _rival_controls(match, position - 1)
@@ -142,12 +141,10 @@ def reasons(match: Contest) -> None:
     if not places:
         widgets.aside("They ask the same questions and divide the rows alike, so there is nothing to explain.")
         return
-    place = places[0]
+    place = places[match.study.step(len(places) - 1)]
     if len(places) > 1:
-        names = {each: f"≠ {texts.place_name(tree, each[0])} (node {each[0]})" for each in places}
-        place = pick(
-            "Where they part", names, label_visibility="collapsed", key=f"parting.{hash(tuple(names.items()))}"
-        )
+        names = {k: f"≠ {texts.place_name(tree, each[0])} (node {each[0]})" for k, each in enumerate(places)}
+        pick("Where they part", names, places.index(place), setting("step"), label_visibility="collapsed")
     widgets.show(
         *texts.parting([match.study.working(grown, index) for grown, index in zip(match.grown, place, strict=True)])
     )
@@ -155,7 +152,8 @@ def reasons(match: Contest) -> None:
 
 def scoreboard(match: Contest) -> None:
     study, trees = match.study, [each.tree for each in match.grown]
-    folds = [None if each.origin or each.tree.recipe.root else study.folds(each.tree.recipe) for each in match.grown]
+    is_chosen = [each.origin or each.tree.recipe != each.tree.recipe.unguided for each in match.grown]
+    folds = [None if chosen else study.folds(tree.recipe) for chosen, tree in zip(is_chosen, trees, strict=True)]
     training = [study.score(tree, study.parts.training) for tree in trees]
     widgets.show(texts.scoreboard(match.names, trees, training, folds), Paragraph(texts.conclusion(folds, match.found)))
     widgets.aside("Cross-validation uses five folds. ± is the standard deviation between them.")

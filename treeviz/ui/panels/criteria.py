@@ -11,12 +11,15 @@ from treeviz.render.charts import dataset, impurity
 from treeviz.render.document import Paragraph
 from treeviz.render.glossary import GLOSSARY, SYMBOLS
 from treeviz.render.tables import RANKED_BY, gain_grid, gain_headline
-from treeviz.ui import state, widgets
+from treeviz.ui import actions, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.controls import bound, held, pick, setting
 from treeviz.ui.study import Study
-from treeviz.ui.widgets import held
 
 CLASS_NAMES = "ABCDEF"
 MOST_OF_A_CLASS = 20
+_MEASURES = {name: words.MEASURES[name] for name in MEASURES}
+_CHORD_TITLES = ("p in the first branch", "p in the second branch", "Share of the rows that take the first")
 _MIXES = {"Fair coin": (1, 1), "Bent coin": (9, 1), "Three even": (1, 1, 1), "Four options": (1,) * 4, "Die": (1,) * 6}
 
 
@@ -24,26 +27,30 @@ def headline(study: Study) -> str:
     return gain_headline(study.memory.recall(gain_table, study.parts.training))
 
 
-def _set_count(mix: tuple[int, ...], position: int, count: int) -> None:
-    state.update(mix=(*mix[:position], count, *mix[position + 1 :]))
+def _set_one(key: str, values: tuple[float, ...], position: int, value: float) -> Action:
+    return actions.change_view(**{key: (*values[:position], value, *values[position + 1 :])})
 
 
 def _mix_controls(mix: tuple[int, ...]) -> None:
     preset = next((name for name, counts in _MIXES.items() if counts == mix), None)
-    st.pills("Class mix", list(_MIXES), **held("mix", preset, lambda name: state.update(mix=_MIXES.get(name, mix))))
+    choice = held("mix", preset, lambda name: actions.change_view(mix=_MIXES.get(name, mix)), "default")
+    st.pills("Class mix", list(_MIXES), **choice)
     columns = st.columns(min(3, len(mix)))
     for position, count in enumerate(mix):
-        slider = held(f"mix.{position}", count, partial(_set_count, mix, position))
+        slider = held(f"mix.{position}", count, partial(_set_one, "mix", mix, position))
         columns[position % 3].slider(f"Rows of {CLASS_NAMES[position]}", 0, MOST_OF_A_CLASS, **slider)
 
 
 def curves(study: Study) -> None:
-    mix = study.view.mix
-    picture, controls = st.columns([3, 2], gap="medium")
+    view, mix = study.view, study.view.mix
+    measures = Curves(view.base, view.scaled, mix[1:])
+    picture, choices = st.columns([3, 2], gap="medium")
     with picture, st.container(horizontal=True, vertical_alignment="bottom"):
-        base = st.segmented_control("Logarithm base", list(UNITS), default="2", required=True, key="base")
-        measures = Curves(base or "2", st.toggle("Scale entropy to Gini's peak", key="scaled"), mix[1:])
-    with controls:
+        st.segmented_control(
+            "Logarithm base", list(UNITS), required=True, **bound("base", view.base, argument="default")
+        )
+        st.toggle("Scale entropy to Gini's peak", **bound("scaled", view.scaled))
+    with choices:
         _mix_controls(mix)
         if not sum(mix):
             widgets.aside("Give some class a row.")
@@ -51,27 +58,23 @@ def curves(study: Study) -> None:
         widgets.show(*formulas.of_mix(measures, mix))
     with picture:
         if len(mix) == 3:
-            names = {name: words.MEASURES[name] for name in MEASURES}
-            measure = st.segmented_control(
-                "Shade by", MEASURES, default="entropy", required=True, format_func=names.__getitem__
-            )
-            widgets.chart(impurity.triangle, measures, measure, mix)
-    with controls if len(mix) == 3 else picture:
+            shade = bound("measure", view.measure, argument="default")
+            st.segmented_control("Shade by", MEASURES, required=True, format_func=_MEASURES.__getitem__, **shade)
+            widgets.chart(impurity.triangle, measures, view.measure, mix)
+    with choices if len(mix) == 3 else picture:
         title = "Share of A, p" + " (the others keep their ratio)" * (len(mix) > 2)
         widgets.chart(impurity.curves_at, measures, mix[0] / sum(mix), title, MEASURES, 280 if len(mix) == 3 else 500)
 
 
-def chord() -> None:
-    picture, controls = st.columns([3, 2], gap="medium")
-    with controls:
-        measure = st.radio(
-            "Measure", MEASURES, format_func=words.MEASURES.__getitem__, horizontal=True, key="chord.measure"
-        )
-        left = st.slider("p in the first branch", 0.0, 1.0, 0.1, key="chord.left")
-        right = st.slider("p in the second branch", 0.0, 1.0, 0.8, key="chord.right")
-        split = Chord(
-            measure, left, right, st.slider("Share of the rows that take the first", 0.0, 1.0, 0.5, key="chord.part")
-        )
+def chord(study: Study) -> None:
+    picture, choices = st.columns([3, 2], gap="medium")
+    with choices:
+        measure, shares = study.view.measure, study.view.chord
+        pick("Measure", _MEASURES, measure, setting("measure"), st.radio, horizontal=True)
+        for position, title in enumerate(_CHORD_TITLES):
+            slider = held(f"chord.{position}", shares[position], partial(_set_one, "chord", shares, position))
+            st.slider(title, 0.0, 1.0, **slider)
+        split = Chord(measure, *shares)
         why = (
             "The branches' average impurity lies on the chord between them, and the parent lies on the curve above. "
             "A curve that bulges upwards gains from any split that changes p. Misclassification is straight on each "

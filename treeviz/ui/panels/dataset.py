@@ -1,15 +1,17 @@
 """The table as it was read, and the roles of its columns."""
 
+from typing import Any
+
 import streamlit as st
 
 from treeviz.data.columns import is_number
 from treeviz.render.charts import dataset as charts
-from treeviz.render.document import Bullets, Heading, Paragraph
+from treeviz.render.document import Bullets, Heading
 from treeviz.render.tables import column_grid
-from treeviz.ui import state, widgets
+from treeviz.ui import actions, controls, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.controls import held, pick
 from treeviz.ui.study import Study
-from treeviz.ui.widgets import bound, held, pick
-from treeviz.wording import shorten
 
 USUAL_BINS = 3
 _TASKS = {"classification": "Classes", "regression": "A number"}
@@ -26,33 +28,24 @@ def overview(study: Study) -> None:
         widgets.show(Heading("How it was read"), Bullets(notes or ["It needed no guesses."]))
 
 
-def many_values_warning(study: Study) -> bool:
-    """Says so if the tree leans on a column that nearly names its rows, and whether it did."""
-    used = (study.schema.features[index] for index in sorted(study.tree.features_used))
-    feature = next((each for each in used if each.has_many_values), None)
-    if feature:
-        text, action = st.columns([4, 1], vertical_alignment="center")
-        with text:
-            count = f"{shorten(feature.name)} has {len(feature.categories):,} different values"
-            widgets.show(Paragraph(f"{count}, so the tree may be learning rows by heart.", "wrong"))
-        ignore = (*study.loaded.ignored, feature.name)
-        action.button(
-            "Ignore it", on_click=lambda: state.update(ignore=ignore), disabled=len(study.schema.features) < 2
-        )
-    return feature is not None
+def target(study: Study, title: str, key: str, **options: Any) -> None:
+    names = {name: name for name in study.loaded.frame.columns}
+    pick(title, names, study.schema.target.name, lambda name: actions.assign_roles(target=name), key=key, **options)
 
 
 def _treatment(study: Study) -> None:
-    frame, types = study.loaded.frame, dict(study.view.types)
-    name = pick("Treat the column", {name: name for name in frame.columns}, key=f"treated.{hash(tuple(frame.columns))}")
+    frame, types = study.loaded.frame, study.roles.by_name(study.columns).types
+    name = controls.ask(
+        "Treat the column", {name: name for name in frame.columns}, key=f"treated.{hash(tuple(frame.columns))}"
+    )
     kind = types.get(name, "guess")
 
-    def treat(chosen: str | int) -> None:
+    def treat(chosen: str | int) -> Action:
         others = {column: each for column, each in types.items() if column != name}
         chosen = USUAL_BINS if chosen == "bins" else chosen
-        state.update(types=tuple(others.items() if chosen == "guess" else (others | {name: chosen}).items()))
+        return actions.assign_roles(types=others if chosen == "guess" else others | {name: chosen})
 
-    pick("As", _TREATMENTS, **held("treatment", "bins" if isinstance(kind, int) else kind, treat))
+    pick("As", _TREATMENTS, "bins" if isinstance(kind, int) else kind, treat)
     if isinstance(kind, int):
         st.number_input("Bins of about equal size", 2, 100, **held("bins", kind, treat))
 
@@ -62,15 +55,15 @@ def roles(study: Study) -> None:
     others = [name for name in names if name != schema.target.name]
     controls, summary = st.columns([2, 3], gap="medium")
     with controls:
-        pick(
-            "Column to predict",
-            {name: name for name in names},
-            **held("target", schema.target.name, lambda n: state.update(target=n)),
-        )
+        target(study, "Column to predict", key="target")
         if is_number(study.loaded.frame[schema.target.name]):
-            pick("It holds", _TASKS, st.radio, horizontal=True, **bound("task", schema.task))
+            pick("It holds", _TASKS, schema.task, lambda new: actions.assign_roles(task=new), st.radio, horizontal=True)
         in_use = held(
-            "features", schema.names, lambda kept: state.update(ignore=tuple(n for n in others if n not in kept))
+            "features",
+            schema.names,
+            lambda kept: actions.assign_roles(ignore=tuple(n for n in others if n not in kept)),
+            "default",
+            tuple(others),
         )
         st.multiselect("Columns in use", others, wrap=True, **in_use)
         _treatment(study)

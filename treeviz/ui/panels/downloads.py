@@ -11,8 +11,7 @@ from treeviz.render.handouts import derivation
 from treeviz.render.picture import Picture
 from treeviz.render.snippet import MOST_LISTED_ROWS, row_list, snippet
 from treeviz.ui import widgets
-from treeviz.ui.state import Grown
-from treeviz.ui.study import Study
+from treeviz.ui.study import Grown, Study
 from treeviz.wording import counted
 
 
@@ -22,7 +21,7 @@ def is_cut_short(tree: Tree) -> bool:
 
 def figures(study: Study, tree: Tree) -> str:
     parts, measure = study.parts, words.quality_name(tree.schema)
-    tables = {f"training {measure}": parts.training, "validation": parts.validation, "held-out": parts.test}
+    tables = {f"training {measure}": parts.training, "validation": parts.validation, "test": parts.test}
     scores = (
         f"{name} {words.quality(tree.schema, study.score(tree, table))}" for name, table in tables.items() if table
     )
@@ -31,12 +30,11 @@ def figures(study: Study, tree: Tree) -> str:
 
 
 def _code(key: str, study: Study, grown: Grown) -> str:
-    if grown.origin or study.state.edit or is_cut_short(grown.tree):
+    if grown.origin or study.edits or grown.tree.recipe.tie_choices or is_cut_short(grown.tree):
         return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # the JSON download above\n'
     recipe, parts = grown.tree.recipe, study.parts
     source = study.upload.name if study.upload else study.view.data
-    language = study.view.labels if study.sample and study.sample.has_chinese else "en"
-    return snippet(source, language, study.loaded, study.view.roles, recipe, parts.test, parts.validation)
+    return snippet(source, study.language or "en", study.loaded, study.roles, recipe, parts.test, parts.validation)
 
 
 def _parts(study: Study) -> None:

@@ -1,115 +1,112 @@
 """Changing the cells of a small table, or starting a new one."""
 
 from dataclasses import replace
-from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from treeviz.data.edits import Edits, as_texts
 from treeviz.data.layout import unique_names
 from treeviz.data.options import Reading
+from treeviz.data.raw import Raw
+from treeviz.engine.tree import Tree
+from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
 from treeviz.render.comparison import what_changed
 from treeviz.render.document import Paragraph
 from treeviz.render.escape import as_csv
-from treeviz.ui import canvas, state, widgets
-from treeviz.ui.panels import downloads
-from treeviz.ui.state import Edit, Upload, session
+from treeviz.ui import actions, canvas, controls, grid, session, widgets
+from treeviz.ui.controls import held
+from treeviz.ui.framing import Room
+from treeviz.ui.panels import downloads, workspace
 from treeviz.ui.study import Study
+from treeviz.ui.workspace import Upload
+from treeviz.wording import counted, quoted
 
-MOST_ROWS = 500
-MOST_COLUMNS = 40
-BLANK_ROWS = 6
-
-
-def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.astype("str").set_axis(pd.RangeIndex(1, len(frame) + 1))
+_DISCARD = actions.edit_cells(lambda _: Edits(), "discard the edits")
 
 
-def _apply(study: Study, base: pd.DataFrame, key: str) -> None:
-    """The editor reports every change since it was given `base`."""
-    reported, cells = st.session_state[key], base.reset_index(drop=True)
-    for row, values in reported["edited_rows"].items():
-        for name, value in values.items():
-            cells.loc[int(row), name] = value
-    added = pd.DataFrame(reported["added_rows"], columns=cells.columns, dtype="str")
-    cells = pd.concat([cells.drop(index=reported["deleted_rows"]), added], ignore_index=True)
-    # The roles are fixed, so that one changed cell cannot change a guess.
-    view = replace(study.view, target=study.schema.target.name, ignore=tuple(study.loaded.ignored), node=0)
-    view = view if study.state.edit or view.task else replace(view, task=study.schema.task)
-    state.replace_state(replace(study.state, view=view, edit=Edit(cells), pinned=None))
+def _faults(study: Study) -> dict[tuple[int, int], str]:
+    typed, rows = dict(study.edits.typed), study.edits.rows(len(study.original.frame))
+    return {
+        (row, column): f"In row {rows.index(row) + 1} of {quoted(study.columns[column])}, {quoted(typed[row, column])} "
+        f"is not {wanted}. Until you correct it, the cell {'keeps its old value' if row < 0 else 'counts as missing'}."
+        for (row, column), wanted in study.edited.faults.items()
+    }
 
 
-def _reset() -> None:
-    session().scraps.pop("editor", None)
-    state.replace_state(replace(session().state, edit=None, pinned=None))
+def _unedited_tree(study: Study) -> Tree | None:
+    state = study.state.with_work(sheets={study.shape: replace(study.sheet, edits=Edits())})
+    try:
+        return Study(state, study.private).tree
+    except TreevizError:  # only the edits make the table usable
+        return None
 
 
-def _grid(study: Study) -> None:
-    scraps, source = session().scraps, (study.view.data, study.view.labels, study.upload)
-    key, base, made_for = scraps.get("editor", (None, None, None))
-    if made_for != source or key not in st.session_state:
-        base = _as_text(study.state.edit.cells if study.state.edit else study.loaded.frame)
-        key = f"editor.{id(base)}"
-        scraps["editor"] = key, base, source
-    st.data_editor(
-        base,
-        key=key,
-        on_change=partial(_apply, study, base, key),
-        num_rows="dynamic",
-        height=500,
-        row_height=28,
-        hide_index=False,
-        placeholder="",
+def _cells(study: Study) -> None:
+    texts, faults = study.memory.recall(_texts, study.original), _faults(study)
+    grid.show(
+        f"cells.{study.view.data}.{hash(study.shape)}",
+        study.columns,
+        texts,
+        study.edits,
+        lambda change: session.perform(actions.edit_cells(change)),
+        faults=faults,
+        height=470,
     )
+    if faults:
+        more = f" {counted(len(faults) - 1, 'more cell')} marked." * (len(faults) > 1)
+        widgets.show(Paragraph(next(iter(faults.values())) + more, "wrong"))
+    with st.container(horizontal=True):
+        workspace.undo("undo.edit")
+        controls.button("Reset", _DISCARD, icon=":material/restart_alt:", disabled=not study.edits)
+        widgets.download("Download as CSV", lambda: as_csv(study.edited.raw.frame), "edited.csv", "text/csv")
+
+
+def _texts(original: Raw) -> pd.DataFrame:
+    return as_texts(original.frame)
 
 
 def edit(study: Study) -> None:
-    rows, columns = study.loaded.frame.shape
-    if not study.state.edit and (rows > MOST_ROWS or columns > MOST_COLUMNS):
-        widgets.aside(f"Tables of up to {MOST_ROWS} rows and {MOST_COLUMNS} columns can be edited. This one is larger.")
+    rows, columns = study.original.frame.shape
+    if rows > grid.MOST_ROWS + bool(study.edits) or columns > grid.MOST_COLUMNS:
+        limits = f"{grid.MOST_ROWS} rows and {grid.MOST_COLUMNS} columns"
+        widgets.aside(f"Tables of up to {limits} can be edited. This one is larger.")
         return
     cells, result = st.columns([4, 3], gap="small")
     with cells:
-        _grid(study)
-        with st.container(horizontal=True):
-            st.button("Reset", on_click=_reset, icon=":material/restart_alt:", disabled=not study.state.edit)
-            widgets.download("Download as CSV", lambda: as_csv(study.loaded.frame), "edited.csv", "text/csv")
+        _cells(study)
     with result:
         marks = canvas.Marks()
-        if study.state.edit:
-            original = Study(replace(study.state, edit=None, pinned=None), study.private).tree
+        if study.edits and (original := _unedited_tree(study)):
             widgets.show(Paragraph(what_changed(original, study.tree), "notice"))
             marks = canvas.Marks(parting=[new for _, new in changes(original, study.tree)])
         else:
-            widgets.aside("Double-click a cell to change it. Add a row at the bottom, or select rows and press Delete.")
+            widgets.aside("Click a cell, type, and press Enter. The last row adds one, and × deletes one.")
         downloads.footer(
-            "edited-tree", study, study.grown, canvas.show("edited-tree", study.tree, marks, width=440, height=450)
+            "edited-tree", study, study.grown, canvas.show("edited-tree", study.tree, Room(440, 450), marks)
         )
 
 
-def _use_text() -> None:
-    state.use_upload(Upload("Pasted table", st.session_state.pasted.encode()))
-    state.update(tab="edit")
+def _use(name: str, content: str, reading: Reading, target: int | None = None) -> None:
+    session.perform(actions.bring_table(Upload(name, content.encode()), reading, target, tab="edit"))
+    st.rerun()
 
 
-def _use_cells(cells: pd.DataFrame) -> None:
-    state.use_upload(
-        Upload("Typed table", cells.to_csv(index=False).encode(), Reading(encoding="utf-8", separator=",", header=1))
-    )
-    state.update(tab="edit", target=cells.columns[-1])
-
-
-def start() -> None:
-    pasting, typing = st.columns(2, gap="medium")
-    with pasting, st.form("paste", border=False):
-        st.text_area("Paste cells from a spreadsheet, or any table as text", key="pasted", height=340)
-        st.form_submit_button("Use the pasted table", on_click=_use_text)
+def start(study: Study) -> None:
+    draft, (pasting, typing) = study.state.workspace.draft, st.columns(2, gap="medium")
+    with pasting:
+        text = held("pasted", draft.pasted, lambda text: actions.write_draft(pasted=text))
+        st.text_area("Paste cells from a spreadsheet, or any table as text", height=340, **text)
+        if st.button("Use the pasted table"):
+            _use("Pasted table", draft.pasted, Reading())
     with typing:
-        typed = st.text_input(
-            "Or name the columns, with the target last, and fill in the rows", "Weather, Weekend, Walk"
-        )
-        names, _ = unique_names(typed.replace("，", ",").split(",")[:MOST_COLUMNS])
-        blank = pd.DataFrame(index=range(BLANK_ROWS), columns=names, dtype="str")
-        cells = st.data_editor(blank, key=f"blank.{hash(typed)}", num_rows="dynamic", placeholder="")
-        st.button("Use the typed table", on_click=_use_cells, args=(cells,))
+        text = held("names", draft.names, lambda text: actions.write_draft(names=text))
+        st.text_input("Or name the columns, with the target last, and fill in the rows", **text)
+        names, _ = unique_names(draft.names.replace("，", ",").split(",")[: grid.MOST_COLUMNS])
+        blank = pd.DataFrame(columns=range(len(names)))
+        keep = lambda change: session.perform(actions.edit_draft(change))  # noqa: E731
+        grid.show(f"draft.{len(names)}", names, blank, draft.cells, keep, faults={}, height=340)
+        if st.button("Use the typed table"):
+            content = grid.cells(blank, draft.cells).to_csv(index=False, header=names)
+            _use("Typed table", content, Reading(encoding="utf-8", separator=",", header=1), target=-1)

@@ -1,32 +1,34 @@
 """How unsteady one tree is, and how a forest steadies it."""
 
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from treeviz.engine.forest import Forest, grow_forest, usual_feature_count
 from treeviz.engine.prediction import importances
+from treeviz.engine.recipes import Recipe
 from treeviz.engine.tree import Tree
 from treeviz.explain.comparison import changes, root_shares
 from treeviz.render import comparison, palette, words
 from treeviz.render.charts import evaluation
 from treeviz.render.document import Heading, Paragraph
 from treeviz.render.working import headline
-from treeviz.ui import canvas, widgets
+from treeviz.ui import actions, canvas, widgets
+from treeviz.ui.controls import bound, held, setting
+from treeviz.ui.framing import LEAST_HEIGHT, Room
 from treeviz.ui.panels import downloads, node, regions
-from treeviz.ui.state import Grown, session
-from treeviz.ui.study import Study
+from treeviz.ui.study import Grown, Study
+from treeviz.ui.view import FOREST_SIZES
 
 RESAMPLES = 30
-SIZES = (10, 25, 50, 100, 200)
 MOST_CELLS = 10_000_000  # trees × rows × features that compete
 MOST_NODES = 150_000  # in all the trees, and fewer with many classes
 
 
-def _grown(study: Study, size: int, features: int | None, depth: int | None) -> Forest:
+def _grown(study: Study, size: int, features: int | None, recipe: Recipe) -> Forest:
     most_nodes = min(study.recipe.max_nodes or MOST_NODES, MOST_NODES // (size * (1 + len(study.schema.classes) // 10)))
-    recipe = replace(study.recipe.unpruned, max_depth=depth, root=None, max_nodes=most_nodes)
+    recipe = replace(recipe.unpruned.unguided, max_nodes=most_nodes)
     return study.memory.work(
         f"Growing {size} trees", grow_forest, study.repeatable, recipe, size, features, study.view.seed, is_large=True
     )
@@ -36,9 +38,16 @@ def _member(forest: Forest, number: int) -> Grown:
     return Grown(forest.trees[number], forest.training(number), f"tree {number + 1} of the forest")
 
 
+def _number(study: Study, count: int) -> dict[str, Any]:
+    """Arguments for the widget that picks one of the trees."""
+    number = max(1, study.step(count))
+    return held(f"member.{count}", number, lambda new: actions.change_view(step=new, node=None, folds=()))
+
+
 def instability(study: Study) -> str:
     """Returns the page's headline."""
-    forest = _grown(study, RESAMPLES, None, study.recipe.max_depth)
+    forest = _grown(study, RESAMPLES, None, study.recipe)
+    widgets.left_out_note("The resampled trees do", forest.recipe)
     original, shares = study.grow(forest.recipe, study.repeatable).tree, root_shares(forest.trees)
     first, rest = comparison.instability(forest.trees, original, list(shares.items()))
     chart, picture = st.columns([2, 3], gap="medium")
@@ -50,27 +59,29 @@ def instability(study: Study) -> str:
             "A resample draws as many rows as the table has, with replacement. A forest votes over such trees."
         )
         widgets.sampling_note()
-        number = st.slider("Look at resample", 1, RESAMPLES, key="resample")
+        number = st.slider("Look at resample", 1, RESAMPLES, **_number(study, RESAMPLES))
         grown = study.memory.hold(_member, forest, number - 1)
         widgets.show(Paragraph(comparison.what_changed(original, grown.tree), "notice"))
     with picture:
         marks = canvas.Marks(parting=[new for _, new in changes(original, grown.tree)])
-        downloads.menu("resampled-tree", canvas.show("resampled-tree", grown.tree, marks, height=500))
+        downloads.menu(
+            "resampled-tree", canvas.show("resampled-tree", grown.tree, Room(620, LEAST_HEIGHT), marks, slot=1)
+        )
     return first
 
 
 def _chosen_forest(study: Study) -> Forest:
     count, (first, second) = len(study.schema.features), st.columns(2, gap="medium")
-    size = first.select_slider("Trees", SIZES, 50, key="forest.size", persist_state="session")
-    features = usual_feature_count(study.schema)
+    size = study.view.trees
+    first.select_slider("Trees", FOREST_SIZES, **bound("trees", size))
+    features = min(count, study.view.max_features or usual_feature_count(study.schema))
     if count > 1:
-        features = second.slider(
-            "Features drawn at each split", 1, count, features, **widgets.per_table("forest.features")
-        )
-    most = max(SIZES[0], MOST_CELLS // (len(study.repeatable) * features))
+        second.slider("Features drawn at each split", 1, count, **bound("max_features", features))
+    most = max(FOREST_SIZES[0], MOST_CELLS // (len(study.repeatable) * features))
     if size > most:
         widgets.aside(f"For this many rows and features, the forest is limited to {most} trees.")
-    forest = _grown(study, min(size, most), features, None)
+    forest = _grown(study, min(size, most), features, study.recipe.unlimited)
+    widgets.left_out_note("The forest's trees grow to their full size. They do", forest.recipe)
     if study.memory.hold(_is_cut_short, forest):
         widgets.aside(f"Each tree stops at {forest.recipe.max_nodes:,} nodes. The library has no such limit.")
     widgets.sampling_note()
@@ -90,12 +101,13 @@ def scores(study: Study) -> str:
     left, right = st.columns(2, gap="medium")
     with left:
         widgets.plot(evaluation.out_of_bag(schema, curve, float(folds.mean)), "out_of_bag")
-        widgets.aside("Out of bag, each row is judged only by the trees that never drew it. They grow to any depth.")
-        widgets.pinned_note()
+        widgets.aside("Out of bag, each row is judged only by the trees that never drew it.")
+        if study.made or study.recipe != study.recipe.unguided:
+            widgets.aside("“One tree” is the sidebar's algorithm by itself: your own splits cannot be cross-validated.")
     with right:
         series = {
             "Forest": (study.memory.hold(Forest.importances, forest), palette.ACCENT),
-            "One tree": (study.memory.recall(importances, study.grow(study.recipe).tree), palette.LINE),
+            "One tree": (study.memory.recall(importances, study.grow(study.recipe.unguided).tree), palette.LINE),
         }
         widgets.plot(evaluation.importances(schema, series), "importances")
     own = f"{words.quality_name(schema)} {words.quality(schema, curve[-1])} out of bag"
@@ -121,23 +133,22 @@ def both_regions(study: Study) -> str:
     return f"The tree and the forest answer differently on {share} of this picture."
 
 
-def _select(grown: Grown, index: int) -> None:
-    session().scraps["member_node"] = grown, index
-
-
 def member(study: Study) -> str:
     """Returns the page's headline."""
     forest = _chosen_forest(study)
     picture, details = st.columns(2, gap="medium")
     with details:
-        number = st.number_input("Tree", 1, len(forest.trees), key=f"member.{len(forest.trees)}")
+        number = st.number_input("Tree", 1, len(forest.trees), **_number(study, len(forest.trees)))
         grown = study.memory.hold(_member, forest, number - 1)
-        kept, index = session().scraps.get("member_node", (None, 0))
-        working = study.working(grown, index if kept is grown else 0)
+        working = study.working(grown, study.selected(grown.tree))
         node.blackboard(working)
     with picture:
         drawn = canvas.show(
-            "forest-tree", grown.tree, canvas.Marks(working.index), partial(_select, grown), width=510, height=440
+            "forest-tree",
+            grown.tree,
+            Room(510, 440),
+            canvas.Marks(working.index),
+            setting("node"),
         )
         widgets.aside("A row that was drawn twice counts twice.")
         downloads.menu("forest-tree", drawn)

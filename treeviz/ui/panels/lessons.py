@@ -2,23 +2,13 @@
 
 import streamlit as st
 
-from treeviz.explain.lessons import LESSONS, Lesson
+from treeviz.explain.lessons import LESSONS
 from treeviz.render.document import Heading, Paragraph
-from treeviz.ui import state, widgets
-from treeviz.ui.study import current
-from treeviz.ui.view import from_address
+from treeviz.ui import actions, controls, widgets
+from treeviz.ui.address import from_address
+from treeviz.ui.session import current
 
 COLUMNS = 3
-
-
-def _start(lesson: Lesson) -> None:
-    state.open_view(from_address(lesson.address | {"lesson": lesson.name}))
-    st.switch_page(st.session_state.pages[lesson.page])
-
-
-def _leave() -> None:
-    state.update(lesson="")
-    st.switch_page(st.session_state.pages["lessons"])
 
 
 def catalogue() -> None:
@@ -28,14 +18,11 @@ def catalogue() -> None:
         for number, (column, lesson) in enumerate(zip(st.columns(COLUMNS), lessons[start:], strict=False), start + 1):
             with column.container(border=True, height="stretch", vertical_alignment="distribute"):
                 widgets.show(Heading(f"{number}. {lesson.question}"), Paragraph(lesson.text))
-                st.button(
-                    "Show me", f"lesson.{lesson.name}", on_click=_start, args=(lesson,), icon=":material/play_arrow:"
-                )
+                view = actions.open_view(from_address(lesson.address | {"lesson": lesson.name}))
+                controls.button("Show me", view, lesson.page, key=f"lesson.{lesson.name}", icon=":material/play_arrow:")
 
 
 def banner() -> None:
     if lesson := LESSONS.get(current().view.lesson):
-        text, way_back = st.columns([5, 1], vertical_alignment="center")
-        with text:
-            widgets.show(Paragraph(f"{lesson.question} Try this: {lesson.task}", "notice"))
-        way_back.button("All lessons", on_click=_leave, icon=":material/arrow_back:")
+        with widgets.notice(f"{lesson.question} Try this: {lesson.task}"):
+            controls.button("All lessons", actions.change_view(lesson=""), "lessons", icon=":material/arrow_back:")

@@ -1,20 +1,23 @@
 """The selected node: its scores, its working and its rows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
 from treeviz.engine.editing import finish, split_at
 from treeviz.engine.growth import Progress
 from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.tree import Reason
 from treeviz.explain.working import Working
 from treeviz.render import working as texts
 from treeviz.render.charts import impurity
 from treeviz.render.charts import node as charts
 from treeviz.render.document import Heading, Paragraph
-from treeviz.ui import widgets
-from treeviz.ui.state import Grown
-from treeviz.ui.study import Study
+from treeviz.ui import actions, session, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.controls import pick, setting
+from treeviz.ui.study import Grown, Study
 
 MOST_TIES_OFFERED = 3
 
@@ -44,8 +47,10 @@ def blackboard(working: Working) -> None:
     widgets.show(Paragraph(texts.whereabouts(working.tree, working.index)))
     if offered := working.offered:
         names = {feature: f"Work it out for {name}" for feature, name in widgets.feature_names(list(offered)).items()}
-        key = f"worked.{hash(tuple(names.items()))}"
-        calculation(working, offered[widgets.pick("Feature to work out", names, label_visibility="collapsed", key=key)])
+        feature = session.current().view.feature
+        feature = feature if feature is not None and feature in offered else next(iter(offered))
+        pick("Feature to work out", names, feature, setting("feature"), label_visibility="collapsed")
+        calculation(working, offered[feature])
     if working.candidates:
         widgets.show(Heading("Every candidate"), texts.candidate_table(working))
     widgets.show(*texts.remarks(working))
@@ -62,19 +67,32 @@ def rows(study: Study, working: Working) -> None:
 
 
 def regrown(grown: Grown, index: int, split: Split, progress: Progress) -> Grown:
-    tree = finish(grown.training, split_at(grown.training, grown.tree, index, split), index, progress)
-    return Grown(tree, grown.training, "a tree with your choice at a tie")
+    return replace(
+        grown, tree=finish(grown.training, split_at(grown.training, grown.tree, index, split), index, progress)
+    )
 
 
-def tie_buttons(study: Study, grown: Grown, working: Working, take: Callable[[Grown], None]) -> None:
+def take_tie(study: Study, working: Working, split: Split) -> Action:
+    """In a grown tree the choice is a setting, which a link can hold."""
+    if study.made:
+        return actions.choose_tree(study.memory.work("Regrowing", regrown, study.grown, working.index, split))
+    way = working.tree.branches_to(working.index)
+    ties = tuple(tie for tie in study.view.ties if tie[0][: len(way)] != way)
+    is_usual = working.winner and working.winner.feature == split.feature
+    return actions.change_view(
+        ties=ties if is_usual else (*ties, (way, split.feature)), root=study.view.root if way else None
+    )
+
+
+def tie_buttons(working: Working, take: Callable[[Split], Action]) -> None:
     """Lets the user take another of the tied splits, and the rest regrow below it."""
     own = working.node.split
-    if not own or not working.winner or not working.ties:
+    if not own or not working.winner or not working.ties or working.node.reason == Reason.RAISED:
         return
     others = [c.split for c in (working.winner, *working.ties) if c.split and c.feature != own.feature]
     with st.container(horizontal=True):
         for split in others[:MOST_TIES_OFFERED]:
-            title = f"Take {widgets.label(study.schema.names[split.feature])} instead"
+            title = f"Take {widgets.label(working.tree.schema.names[split.feature])} instead"
             if st.button(title, f"tie.{split.feature}", icon=":material/swap_horiz:"):
-                take(study.memory.work("Regrowing", regrown, grown, working.index, split))
+                session.perform(take(split))
                 st.rerun()

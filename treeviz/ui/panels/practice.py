@@ -1,6 +1,7 @@
 """Questions that mark themselves."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
@@ -18,11 +19,11 @@ from treeviz.render import exercises as texts
 from treeviz.render.document import Paragraph
 from treeviz.render.handouts import answer_key, worksheet
 from treeviz.render.tables import frame_grid
-from treeviz.ui import canvas, state, widgets
-from treeviz.ui.state import session
+from treeviz.ui import actions, canvas, controls, session, widgets
+from treeviz.ui.controls import bound, held
+from treeviz.ui.framing import Room
 from treeviz.ui.study import Study
 from treeviz.ui.view import MOST_SEED
-from treeviz.ui.widgets import bound, held
 from treeviz.wording import shorten
 
 _SOURCES = ("The sidebar's table", "A generated table")
@@ -30,40 +31,39 @@ _SOURCES = ("The sidebar's table", "A generated table")
 
 @dataclass(frozen=True, eq=False)
 class Quiz:
+    key: str  # the same for the same questions, so that answers find their way back to them
     title: str
     frame: pd.DataFrame
     questions: list[Question]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Sitting:
     """One visitor's progress through a quiz."""
 
     quiz: Quiz
-    number: int = 0
-    answers: dict[int, float] = field(default_factory=dict)
+    number: int
+    answers: Mapping[tuple[str, int], float]
 
     @property
     def question(self) -> Question:
         return self.quiz.questions[self.number]
 
     def mark(self, number: int) -> Mark | None:
-        return mark(self.quiz.questions[number], self.answers[number]) if number in self.answers else None
-
-    def go_to(self, number: int) -> None:
-        self.number = min(max(number, 0), len(self.quiz.questions) - 1)
+        given = self.answers.get((self.quiz.key, number))
+        return None if given is None else mark(self.quiz.questions[number], given)
 
 
 def _generated(number: int) -> Quiz:
     loaded = practice_table(number)
     training = Training(loaded.table, make_recipe(loaded.schema, "id3"))
-    return Quiz(f"Practice table {number}", loaded.frame, questions(training, fit(training), number))
+    return Quiz(str(number), f"Practice table {number}", loaded.frame, questions(training, fit(training), number))
 
 
 def _on_table(title: str, loaded: Loaded, training: Training, tree: Tree, seed: int) -> Quiz:
-    return Quiz(
-        title, loaded.frame[loaded.schema.columns].iloc[training.table.positions], questions(training, tree, seed)
-    )
+    key = f"{training.table.fingerprint} {tree.fingerprint} {hash((training.recipe, seed))}"
+    frame = loaded.frame[loaded.schema.columns].iloc[training.table.positions]
+    return Quiz(key, title, frame, questions(training, tree, seed))
 
 
 def sitting(study: Study) -> Sitting:
@@ -73,10 +73,7 @@ def sitting(study: Study) -> Sitting:
         quiz = study.memory.recall(
             _on_table, study.title, study.loaded, study.grown.training, study.tree, study.view.seed
         )
-    scraps = session().scraps
-    if "sitting" not in scraps or scraps["sitting"].quiz is not quiz:
-        scraps["sitting"] = Sitting(quiz)
-    return scraps["sitting"]
+    return Sitting(quiz, study.step(max(0, len(quiz.questions) - 1)), study.state.workspace.answers)
 
 
 def headline(now: Sitting) -> str:
@@ -91,7 +88,10 @@ def source(study: Study, now: Sitting) -> None:
     quiz = now.quiz
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choice = held(
-            "source", _SOURCES[bool(study.view.quiz)], lambda name: state.update(quiz=_SOURCES.index(name) or None)
+            "source",
+            _SOURCES[bool(study.view.quiz)],
+            lambda name: actions.change_view(quiz=_SOURCES.index(name) or None),
+            "default",
         )
         st.segmented_control("Questions on", _SOURCES, required=True, **choice)
         if study.view.quiz:
@@ -104,7 +104,7 @@ def source(study: Study, now: Sitting) -> None:
                 **bound("quiz", study.view.quiz),
             )
     if quiz.questions and (way := now.question.journey):
-        canvas.show("practice-tree", way.tree, keep=way.ends, width=500, height=450)
+        canvas.show("practice-tree", way.tree, Room(500, 450), keep=way.ends)
     elif len(quiz.frame) <= texts.COUNTABLE_ROWS:
         widgets.show(frame_grid(quiz.frame, texts.COUNTABLE_ROWS))
     else:
@@ -121,13 +121,15 @@ def _ask(now: Sitting, key: str) -> None:
     with st.form(key, border=False):
         if asked.choices:
             names = {choice: texts.choice_name(asked, choice) for choice in asked.choices}
-            given = widgets.pick("Your answer", names, index=None, key=f"{key}.choice")
+            given = controls.ask("Your answer", names, index=None, key=f"{key}.choice")
         else:
             given = st.text_input("Your answer", placeholder="such as 0.42 or 3/7", key=f"{key}.typed")
         if st.form_submit_button("Check", type="primary") and given is not None:
-            now.answers.pop(now.number, None)
             try:
-                now.answers[now.number] = given if asked.choices else read_answer(given)
+                session.perform(
+                    actions.answer(now.quiz.key, now.number, given if asked.choices else read_answer(given))
+                )
+                st.rerun()
             except TreevizError as error:
                 widgets.problem(error)
 
@@ -135,13 +137,13 @@ def _ask(now: Sitting, key: str) -> None:
 def question(now: Sitting) -> None:
     if not now.quiz.questions:
         return
-    key = f"answer.{id(now)}.{now.number}"
+    key = f"answer.{hash(now.quiz.key)}.{now.number}"
     widgets.show(Paragraph(texts.prompt(now.question), "notice"), *texts.givens(now.question))
     _ask(now, key)
     if found := now.mark(now.number):
         widgets.show(texts.feedback(now.question, found))
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.stepper("question", now.number, len(now.quiz.questions) - 1, now.go_to)
+        controls.stepper("question", now.number, len(now.quiz.questions) - 1)
         wants_working = st.toggle("Show the working", key=f"{key}.working")
     if wants_working:
         widgets.show(*texts.solution(now.question))

@@ -1,5 +1,6 @@
 """Overriding how a file is read, and what to do when it cannot be."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -8,9 +9,14 @@ from treeviz.data.formats.delimited import ENCODINGS, SEPARATORS
 from treeviz.data.options import Reading
 from treeviz.data.raw import Raw
 from treeviz.errors import TreevizError
-from treeviz.ui import state, widgets
-from treeviz.ui.state import Upload
-from treeviz.ui.study import read_upload
+from treeviz.render.document import Paragraph
+from treeviz.ui import actions, session, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.controls import held, pick
+from treeviz.ui.source import read_upload
+from treeviz.ui.study import Study
+from treeviz.ui.workspace import Upload, Work
+from treeviz.wording import counted
 
 _GUESS = {"guess": "Guess"}
 _CHOICES: dict[str, tuple[str, dict[object, str]]] = {
@@ -23,17 +29,14 @@ _CHOICES: dict[str, tuple[str, dict[object, str]]] = {
 }
 
 
-def overrides(upload: Upload, raw: Raw | None, target: str | None = None) -> None:
-    def change(**changes: object) -> None:
-        reading: Reading = replace(upload.reading, **changes)  # type: ignore[arg-type]
-        keeps_columns = not changes.keys() & {"encoding", "separator", "header", "sheet"}
-        state.use_upload(replace(upload, reading=reading), target if keeps_columns else None)
+def overrides(place: str, reading: Reading, raw: Raw | None, change: Callable[..., Action]) -> None:
+    """`change` takes the fields of Reading."""
 
     def choice(name: str, title: str, options: dict[object, str]) -> None:
-        value = getattr(upload.reading, name)
-        report = lambda chosen: change(**{name: None if chosen == "guess" else chosen})  # noqa: E731
-        held = widgets.held(f"reading.{name}.{id(upload)}", "guess" if value is None else value, report)
-        widgets.pick(title, {**_GUESS, **options}, width=132, **held)
+        value = getattr(reading, name)
+        shown = "guess" if value is None else value
+        action = lambda new: change(**{name: None if new == "guess" else new})  # noqa: E731
+        pick(title, {**_GUESS, **options}, shown, action, key=f"{place}.{name}", width=132)
 
     with st.container(horizontal=True):
         if raw and raw.sheets:
@@ -41,35 +44,38 @@ def overrides(upload: Upload, raw: Raw | None, target: str | None = None) -> Non
         for name, (title, options) in _CHOICES.items():
             if name not in ("encoding", "separator") or not (raw and (raw.sheets or raw.is_typed)):
                 choice(name, title, options)
-        markers = widgets.held(
-            f"reading.gaps.{id(upload)}",
-            " ".join(upload.reading.gaps or ()),
-            lambda text: change(gaps=tuple(text.split()) or None),
+        markers = held(
+            f"{place}.gaps", " ".join(reading.gaps or ()), lambda text: change(gaps=tuple(text.split()) or None)
         )
         hint = 'Separated by spaces. They replace the usual ones; for empty cells only, type "".'
         st.text_input("Gap markers", placeholder="? NA N/A NaN null", help=hint, width=132, **markers)
 
 
-def _cells(upload: Upload) -> Raw | None:
+def options(study: Study) -> None:
+    overrides("reading", study.state.work.reading, study.original, actions.change_reading)
+    elsewhere = sum(len(sheet.edits) for shape, sheet in study.state.work.sheets.items() if shape != study.shape)
+    if elsewhere:
+        kept = f"Another sheet or separator has {counted(elsewhere, 'edit')} of yours. Choose it again to see them."
+        widgets.show(Paragraph(kept, "notice"))
+
+
+def _cells(upload: Upload, reading: Reading) -> Raw | None:
     try:
-        return read_upload(upload)
+        return read_upload(upload, reading)
     except TreevizError:
         return None
 
 
 def refusal() -> None:
-    own = state.session()
+    own = session.own()
     if not own.problem:
         return
-    upload = own.refused.upload if own.refused and own.refused.upload is not own.state.upload else None
-    subject = f"{upload.name} cannot be used. " if upload else ""
-    widgets.problem(subject + own.problem + " Nothing was changed." * bool(own.refused))
+    work = own.refused or Work()
+    upload, reading = work.upload, work.reading
+    widgets.problem((f"{upload.name} cannot be used. " if upload else "") + own.problem + " Nothing was changed.")
     with st.container(horizontal=True):
         st.button("Dismiss", on_click=own.dismiss)
         if upload and (retry := st.popover("Read it another way", key="retry", on_change="rerun")).open:
             with retry:
-                raw = own.memory.hold(_cells, upload)
-                overrides(upload, raw)
-                if raw:
-                    target = widgets.held("reading.target", None, lambda name: state.use_upload(upload, name))
-                    st.selectbox("Column to predict", list(raw.frame.columns), index=None, **target)
+                raw = own.memory.hold(_cells, upload, reading)
+                overrides("retry", reading, raw, lambda **new: actions.bring_table(upload, replace(reading, **new)))

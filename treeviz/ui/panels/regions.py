@@ -12,7 +12,9 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.regions import Regions, regions
 from treeviz.render.charts import regions as charts
 from treeviz.render.charts.base import Figure
-from treeviz.ui import widgets
+from treeviz.ui import actions, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.controls import pick
 from treeviz.ui.study import Study
 from treeviz.wording import listed, shorten
 
@@ -23,11 +25,15 @@ def choose_axes(study: Study, tree: Tree) -> tuple[int, ...]:
     order = [feature for feature in order if not study.schema.features[feature].has_many_values] or order[:1]
     order[:2] = order[:2] if study.schema.is_regression else sorted(order[:2])
     titles = ["Along"] if study.schema.is_regression or len(order) == 1 else ["Across", "Up"]
-    chosen: list[int] = []
-    for title, column in zip(titles, st.columns(len(titles)), strict=True):
-        names = widgets.feature_names([feature for feature in order if feature not in chosen])
+    chosen = list(dict.fromkeys([*(feature for feature in study.view.axes if feature in order), *order]))[: len(titles)]
+
+    def choose(position: int, feature: int) -> Action:
+        return actions.change_view(axes=(*chosen[:position], feature, *chosen[position + 1 :]))
+
+    for position, (title, column) in enumerate(zip(titles, st.columns(len(titles)), strict=True)):
+        names = widgets.feature_names([feature for feature in order if feature not in chosen[:position]])
         with column:
-            chosen.append(widgets.pick(title, names, **widgets.per_table(f"axis.{title}", *chosen)))
+            pick(title, names, chosen[position], partial(choose, position))
     return tuple(chosen)
 
 

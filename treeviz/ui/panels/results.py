@@ -7,19 +7,20 @@ from treeviz.explain.results import Results
 from treeviz.render import pruning as texts
 from treeviz.render.charts import evaluation
 from treeviz.render.document import Paragraph
-from treeviz.ui import state, widgets
+from treeviz.ui import controls, session, widgets
+from treeviz.ui.controls import bound
 from treeviz.ui.study import USUAL_HELD_OUT, Study
 from treeviz.wording import counted
 
 
 def _classes(study: Study, results: Results) -> None:
     chart, details = st.columns([2, 3], gap="medium")
-    key = f"confusion.{id(results)}"
+    key = f"confusion.{study.tree.fingerprint}"
     with chart:
         widgets.plot(
             study.memory.recall(evaluation.confusion, results), key, on_select="rerun", selection_mode="points"
         )
-        balanced = widgets.held("balanced", study.view.balanced, lambda is_on: state.update(balanced=is_on))
+        balanced = bound("balanced", study.view.balanced, "results")
         st.toggle("Balance the classes", help="Weigh the training rows so that each class counts the same.", **balanced)
     with details:
         meaning = (
@@ -35,8 +36,8 @@ def _cell_rows(study: Study, results: Results, clicked: list[dict[str, float]]) 
     chosen = [(int(point["y"]), int(point["x"])) for point in clicked[:1]]
     cells = [*chosen, *map(tuple, np.argwhere(matrix).tolist())]
     names = {(a, p): f"{counted(matrix[a, p], 'row')} of {classes[a]}, predicted as {classes[p]}" for a, p in cells}
-    key = f"cell.{id(results)}.{chosen}"
-    if cell := widgets.pick("Rows of a cell", names, index=0 if chosen else None, key=key):
+    key = f"cell.{study.tree.fingerprint}.{chosen}"
+    if cell := controls.ask("Rows of a cell", names, index=0 if chosen else None, key=key):
         widgets.rows(study.rows(results.positions(*cell)), "cell-rows", 260)
 
 
@@ -48,7 +49,7 @@ def held_out(study: Study) -> str:
             st.button(
                 f"Hold out {USUAL_HELD_OUT}% of the rows",
                 type="primary",
-                on_click=lambda: state.update(test=USUAL_HELD_OUT),
+                on_click=lambda: session.update(test=USUAL_HELD_OUT),
             )
         if parts.validation:
             return "The validation rows chose the pruning, so they cannot test it too."

@@ -1,0 +1,147 @@
+"""An upload opens as a tree that can be read, and a link or a download gives what was on screen."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from browsing import choose, click, download, go_back, navigate, open_tab, press, says, switch, upload, visit
+from playwright.sync_api import expect
+
+# For each node: whether it is in sight. And the size of the smallest text.
+MEASURE = """stage => {
+  const frame = stage.getBoundingClientRect(), bottom = Math.min(frame.bottom, innerHeight);
+  const boxes = [...stage.querySelectorAll("g.node")].map(node => node.getBoundingClientRect());
+  const sizes = [...stage.querySelectorAll("text")].map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a);
+  return [boxes.map(b => b.left >= frame.left && b.right <= frame.right && b.top >= frame.top && b.bottom <= bottom),
+          Math.min(...sizes)];
+}"""
+
+
+def customers():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "OrderNumber": np.sort(random.choice(5_000, 800, replace=False)),
+            "contract": random.choice(["month to month", "one year", "two years"], 800),
+            "months with us": random.integers(1, 72, 800),
+            "income": random.choice(90_000, 800, replace=False),
+        }
+    )
+    is_likely = (frame["contract"] == "month to month") & (frame["months with us"] < 30)
+    return frame.assign(left=np.where(is_likely ^ (random.random(800) < 0.15), "yes", "no"))
+
+
+def chain():
+    """Each class has twice the rows of the next, so every split parts one from the rest: 12 leaves, 11 deep."""
+    classes = np.repeat(np.arange(12), 2 ** np.arange(12)[::-1] + 3)
+    return pd.DataFrame({"a long name for a measurement": classes * 1.5, "kind": [f"kind {k}" for k in classes]})
+
+
+def fan():
+    return pd.DataFrame({"place": [f"district number {k % 12}" for k in range(48)], "y": list("pqr") * 16})
+
+
+def as_file(frame):
+    return frame.to_csv(index=False).encode()
+
+
+def is_whole(page, nodes):
+    expect(page.locator("g.node")).to_have_count(nodes)
+    in_sight, smallest = page.locator(".stage").evaluate(MEASURE)
+    return all(in_sight) and smallest >= 11.99
+
+
+def test_a_large_upload_opens_on_auto_and_each_guess_can_be_undone(page):
+    visit(page, "/")
+    upload(page, as_file(customers()))
+    says(page, re.compile(r"too large to read, so this is CART on Auto, with 3 leaves. It gets 8\d.*200 test rows"))
+    assert is_whole(page, 5)
+    press(page, "Use OrderNumber")
+    expect(page.get_by_text("Ignored")).to_have_count(0)
+    press(page, "Undo")
+    says(page, "Ignored “OrderNumber”")
+    press(page, "Show the full tree")
+    says(page, "training accuracy 100%")
+    press(page, "Use Auto")
+    choose(page, "Predict:", "contract")
+    expect(page.locator(".key")).to_contain_text("two years")
+
+
+@pytest.mark.parametrize(
+    ("table", "address", "nodes"),
+    [(customers, "/?leaves=12", 23), (chain, "/?leaves=12&algorithm=cart&test=0", 23), (fan, "/", 13)],
+)
+def test_twelve_leaves_are_seen_whole(page, table, address, nodes):
+    visit(page, address)
+    upload(page, as_file(table()))
+    assert is_whole(page, nodes)
+
+
+def test_the_view_refits_on_a_new_tree_and_follows_the_selection(page):
+    visit(page, "/?data=wine&leaves=6")
+    click(page, page.locator("#n10"))
+    click(page, page.locator("#n0"))
+    for _ in range(7):
+        page.get_by_role("button", name="Zoom in").click()
+    assert not is_whole(page, 11)
+    go_back(page)
+    expect(page.locator("#n10")).to_be_in_viewport()
+    switch(page, "Gini index (CART)")
+    assert is_whole(page, 11)
+
+
+def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tree(page, new_visitor):
+    visit(page, "/?data=watermelon&node=1")
+    press(page, "Take Touch instead")
+    open_tab(page, "Step by step")
+    press(page, "Forward")
+    press(page, "Forward")
+    navigate(page, "Explore", "Data")
+    open_tab(page, "Columns")
+    navigate(page, "", "Tree")
+    student = new_visitor()
+    visit(student, page.url)
+    says(student, re.compile("Split 2 of .*Touch .* was your choice"))
+    press(student, "Download")
+    assert [node.get("feature") for node in json.loads(download(student, "JSON"))["nodes"]] == [
+        *("Texture", "Touch"),
+        *[None] * 4,
+    ]
+    assert download(student, "SVG").count(b'class="node') == student.locator("g.node:visible").count() == 6
+
+
+def test_a_link_reopens_the_unfolded_stubs(page, new_visitor):
+    visit(page, "/?data=diabetes&depth=6")
+    count, nodes = page.locator("g.question, g.leaf").count(), "g.question, g.leaf"
+    click(page, page.locator("g.stub").first)
+    expect(page.locator(nodes)).to_have_count(count + 2)
+    student = new_visitor()
+    visit(student, page.url)
+    expect(student.locator(nodes)).to_have_text(page.locator(nodes).all_text_contents())
+
+
+def test_a_link_reopens_the_controls_of_criteria(page, new_visitor):
+    visit(page, "/criteria")
+    switch(page, "e")
+    switch(page, "Scale entropy to Gini's peak")
+    open_tab(page, "Why a split gains")
+    switch(page, "Gini")
+    page.get_by_role("slider", name="p in the first branch").press("ArrowRight")
+    expect(page).to_have_url(re.compile("chord=0.11"))
+    student = new_visitor()
+    visit(student, page.url)
+    expect(student.get_by_role("radio", name="Gini", exact=True)).to_be_checked()
+    says(student, "0.11")
+    open_tab(student, "Curves")
+    expect(student.get_by_label("Scale entropy to Gini's peak")).to_be_checked()
+    switch(student, "Scale entropy to Gini's peak")
+    says(student, "0.673 nats")
+
+
+def test_one_back_leaves_a_page(page):
+    visit(page, "/?data=iris&node=2")
+    navigate(page, "Explore", "Data")
+    go_back(page)
+    says(page, "petal width wins")

@@ -1,0 +1,118 @@
+"""What a user does in the browser. Each step waits until the server has answered it."""
+
+import re
+from contextlib import contextmanager
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+SOCKETS = WeakKeyDictionary()  # each page's latest
+
+
+def watch(page):
+    page.on("websocket", lambda socket: SOCKETS.__setitem__(page, socket))
+    return page
+
+
+def _ends_a_run(frame):
+    message = ForwardMsg.FromString(frame)
+    return message.HasField("script_finished") and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+
+
+def settle(page):
+    expect(page.locator(".tv-lead").first).to_be_attached()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.locator("[data-stale=true]")).to_have_count(0)
+
+
+@contextmanager
+def answered(page):
+    settle(page)
+    with SOCKETS[page].expect_event("framereceived", _ends_a_run):
+        yield
+    page.evaluate("new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(painted)))")
+    settle(page)
+
+
+def visit(page, address=None):
+    """Without an address, a reload."""
+    page.goto(address) if address else page.reload()
+    settle(page)
+
+
+def go_back(page):
+    with answered(page):
+        page.evaluate("history.back()")
+
+
+def says(page, text):
+    expect(page.get_by_test_id("stMain").get_by_text(text).first).to_be_visible()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}($|\s)")).locator("visible=true").first
+
+
+def click(page, target):
+    with answered(page):
+        target.click()
+
+
+def press(page, name):
+    click(page, button(page, name))
+
+
+def switch(page, label):
+    """A toggle, a radio button or a segment."""
+    click(page, page.get_by_text(label, exact=True).locator("visible=true").first)
+
+
+def choose(page, label, option):
+    with answered(page):
+        box = page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        page.get_by_role("option", name=option, exact=True).click()
+
+
+def fill(page, label, text):
+    with answered(page):
+        page.get_by_label(label, exact=True).fill(text)
+        page.keyboard.press("Enter")
+
+
+def open_tab(page, name):
+    click(page, page.get_by_role("tab", name=name, exact=True))
+
+
+def navigate(page, group, name):
+    with answered(page):
+        if group:
+            page.get_by_test_id("stTopNavSection").get_by_text(group).locator("visible=true").first.click()
+        page.locator("a:visible", has_text=name).first.click()
+
+
+def upload(page, content, name="table.csv", within="stSidebar"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    with answered(page):
+        page.get_by_test_id(within).locator("input[type=file]").first.set_input_files(file)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_test_id("stDownloadButton").get_by_text(name).first.click()
+    return Path(started.value.path()).read_bytes()
+
+
+def cell(page, row, column):
+    """Of the editor, counted from 1."""
+    return page.locator(f".grid tbody tr:nth-child({row}) td").nth(column - 1)
+
+
+def edit(page, row, column, text):
+    with answered(page):
+        cell(page, row, column).click()
+        page.keyboard.type(text)
+        page.keyboard.press("Enter")

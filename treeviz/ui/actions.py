@@ -1,0 +1,236 @@
+"""Everything that a visitor can do. An action gives the next state, and one that has a name can be undone."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+from treeviz.data.edits import Edits
+from treeviz.data.options import Reading, Roles
+from treeviz.data.samples import SAMPLES
+from treeviz.render.saved import from_json
+from treeviz.ui import history
+from treeviz.ui.study import Grown, Study
+from treeviz.ui.view import (
+    OWN,
+    ROLE_KEYS,
+    SETTINGS,
+    USUAL,
+    Mine,
+    View,
+    changed,
+    on_every_page,
+    with_other_columns,
+    with_usual,
+)
+from treeviz.ui.workspace import Sheet, State, TypedRow, Upload, Work, Workspace
+from treeviz.wording import shorten
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str  # completes "Undo: ..."
+    apply: Callable[[Study], State]
+    brings: Work | None = None  # a file, to be tried another way if it is refused
+
+
+def _viewing(state: State, **changes: Any) -> State:
+    return replace(state, view=changed(state.view, **changes))
+
+
+def _keeping(state: State, **changes: Any) -> State:
+    return replace(state, workspace=replace(state.workspace, **changes))
+
+
+def _with_sheet(study: Study, **changes: Any) -> State:
+    sheets = {**study.state.work.sheets, study.shape: replace(study.sheet, **changes)}
+    return study.state.with_work(sheets={shape: sheet for shape, sheet in sheets.items() if sheet != Sheet()})
+
+
+def _with_roles(view: View, roles: Roles) -> View:
+    """Of a sample, by name."""
+    values = roles.target, roles.task, roles.ignore, tuple(roles.types.items())
+    return replace(view, **dict(zip(ROLE_KEYS, values, strict=True)))  # type: ignore[arg-type]
+
+
+def _using(state: State, kind: Mine, is_used: bool) -> State:
+    mine = state.view.mine | {kind} if is_used else state.view.mine - {kind}
+    if mine != state.view.mine:
+        state = replace(state, view=on_every_page(replace(state.view, mine=mine), "node", "step", "folds"))
+    return state if kind is Mine.SAVED else state.with_work(in_use=mine - {Mine.SAVED})
+
+
+def _showing(state: State, data: str) -> State:
+    """A table as the visitor left it."""
+    work = state.workspace.work(data)
+    view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
+    if data in SAMPLES and work.sheets:
+        (sheet,) = work.sheets.values()
+        view = _with_roles(view, sheet.roles.by_name(list(SAMPLES[data].frame(view.labels).columns)))
+    return replace(state, view=view)
+
+
+def change_view(**changes: Any) -> Action:
+    """Looking around is nothing to undo, but a change of the settings is."""
+    name = next((f"change {what}" for key, what in SETTINGS.items() if key in changes), "")
+    return Action(name, lambda study: _viewing(study.state, **changes))
+
+
+def open_view(view: View) -> Action:
+    """Start afresh from a view, as a link does. The workspace stays."""
+    return Action("open an example", lambda study: replace(study.state, view=replace(view, page=study.view.page)))
+
+
+def choose_table(data: str) -> Action:
+    return Action("choose a dataset", lambda study: _showing(study.state, data))
+
+
+def choose_labels(language: str) -> Action:
+    def apply(study: Study) -> State:
+        positions, state = study.roles.by_position(study.columns), _viewing(study.state, labels=language)
+        return replace(state, view=_with_roles(state.view, positions.by_name(Study(state, study.private).columns)))
+
+    return Action("switch the labels", apply)
+
+
+def _is_same_file(work: Work, upload: Upload, reading: Reading) -> bool:
+    is_same = work.upload and work.upload.name.startswith(upload.name) and work.upload.content == upload.content
+    return bool(is_same) and work.reading == reading
+
+
+def bring_table(upload: Upload, reading: Reading, target: int | None = None, **changes: Any) -> Action:
+    """A file that the workspace has already opens as it was left. Another of the same name is numbered."""
+
+    def apply(study: Study) -> State:
+        state, tables = study.state, study.state.workspace.tables
+        data = next((data for data, work in tables.items() if _is_same_file(work, upload, reading)), None)
+        if data is None:
+            taken = {each.name for each in state.workspace.uploads.values()}
+            names = (upload.name if number == 1 else f"{upload.name} ({number})" for number in count(1))
+            named = replace(upload, name=next(name for name in names if name not in taken))
+            data = f"{OWN}-{state.tables_brought + 1}"
+            workspace = state.workspace.with_work(data, upload=named, reading=reading)
+            state = replace(state, workspace=workspace, tables_brought=state.tables_brought + 1)
+            state = _with_sheet(Study(_showing(state, data), study.private), roles=Roles(target))
+        return _viewing(_using(_showing(state, data), Mine.SAVED, False), **changes)
+
+    return Action(f"open {shorten(upload.name)}", apply, Work(upload, reading))
+
+
+def remove_table(data: str, name: str) -> Action:
+    def apply(study: Study) -> State:
+        tables = {key: work for key, work in study.state.workspace.tables.items() if key != data}
+        state = _keeping(study.state, tables=tables)
+        if study.view.data != data:
+            return state
+        state = replace(state, view=with_usual(with_other_columns(state.view), *ROLE_KEYS))
+        return _showing(state, USUAL.data if study.view.is_own else data)
+
+    return Action(f"remove {shorten(name)}", apply)
+
+
+def change_reading(**changes: Any) -> Action:
+    def apply(study: Study) -> State:
+        state = study.state.with_work(reading=replace(study.state.work.reading, **changes))
+        is_same_shape = Study(state, study.private).shape == study.shape
+        return state if is_same_shape else replace(state, view=with_other_columns(state.view))
+
+    return Action("change a file option", apply)
+
+
+def assign_roles(**changes: Any) -> Action:
+    """Takes the fields of Roles, with columns by name."""
+
+    def apply(study: Study) -> State:
+        is_new_target = changes.get("target", study.schema.target.name) != study.schema.target.name
+        roles = replace(replace(study.roles, task=None) if is_new_target else study.roles, **changes)
+        state = _with_sheet(study, roles=roles.by_position(study.columns))
+        view = with_other_columns(state.view if study.view.is_own else _with_roles(state.view, roles))
+        if not is_new_target:
+            return replace(state, view=view)
+        return _using(replace(state, view=with_usual(view, "alpha")), Mine.TREE, False)
+
+    return Action("change the target" if "target" in changes else "change the columns", apply)
+
+
+def edit_cells(change: Callable[[Edits], Edits], name: str = "edit cells") -> Action:
+    def apply(study: Study) -> State:
+        edits = change(study.edits)
+        state = _with_sheet(study, edits=edits)
+        state = replace(state, view=on_every_page(state.view, "node", "step", "folds"))
+        return state if study.view.is_own else _using(state, Mine.EDITS, bool(edits))
+
+    return Action(name, apply)
+
+
+def use(kind: Mine, is_used: bool) -> Action:
+    """Show some of the visitor's work, or put it by. It stays in the workspace."""
+    what = {Mine.EDITS: "your edits", Mine.TREE: "your tree", Mine.SAVED: "the saved tree"}[kind]
+    return Action(f"{'use' if is_used else 'put by'} {what}", lambda study: _using(study.state, kind, is_used))
+
+
+def build_tree(name: str, grown: Grown, node: int | None) -> Action:
+    return Action(name, lambda study: _viewing(study.state.with_work(built=grown.as_made()), node=node, folds=()))
+
+
+def choose_tree(grown: Grown, **changes: Any) -> Action:
+    def apply(study: Study) -> State:
+        state = _using(study.state.with_work(chosen=grown.as_made()), Mine.TREE, True)
+        return _viewing(state, **{"step": None, "folds": (), **changes})
+
+    return Action(f"use {grown.origin}", apply)
+
+
+def open_saved_tree(upload: Upload) -> Action:
+    def apply(study: Study) -> State:
+        study.private.hold(from_json, upload.content)  # refuses a file that is no tree
+        return _using(_viewing(_keeping(study.state, saved_tree=upload), folds=()), Mine.SAVED, True)
+
+    return Action(f"open {shorten(upload.name)}", apply)
+
+
+def bring_rows(upload: Upload) -> Action:
+    return Action(f"open {shorten(upload.name)}", lambda study: _keeping(study.state, to_predict=upload))
+
+
+def type_value(start: int, name: str, text: str | None) -> Action:
+    def apply(study: Study) -> State:
+        typed = study.state.work.typed_row
+        cells: Mapping[str, str | None] = typed.cells if typed.start == start else {}
+        return study.state.with_work(typed_row=TypedRow(start, {**cells, name: text}))
+
+    return Action("change the row to predict", apply)
+
+
+def write_draft(**changes: Any) -> Action:
+    return Action(
+        "type a new table", lambda study: _keeping(study.state, draft=replace(study.state.workspace.draft, **changes))
+    )
+
+
+def edit_draft(change: Callable[[Edits], Edits]) -> Action:
+    return Action(
+        "type a new table", lambda study: write_draft(cells=change(study.state.workspace.draft.cells)).apply(study)
+    )
+
+
+def answer(quiz: str, question: int, given: float) -> Action:
+    def apply(study: Study) -> State:
+        return _keeping(study.state, answers={**study.state.workspace.answers, (quiz, question): given})
+
+    return Action("answer a question", apply)
+
+
+CLEAR = Action(
+    "clear the workspace", lambda study: replace(study.state, workspace=Workspace(), view=View(page=study.view.page))
+)
+UNDO = Action("", lambda study: history.undone(study.state))
+REDO = Action("", lambda study: history.redone(study.state))
+
+
+def _forget(study: Study) -> State:
+    study.private.forget_all()
+    return replace(study.state, past=(), future=())
+
+
+FORGET = Action("", _forget)

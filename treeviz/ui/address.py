@@ -1,0 +1,148 @@
+"""A view as the address of the page. Its keys are public: links made with them must keep working."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from treeviz.data.options import Roles
+from treeviz.data.samples import LANGUAGES, SAMPLES
+from treeviz.engine.criteria import CRITERIA
+from treeviz.engine.recipes import CATEGORY_SPLITS, PRUNINGS, RECIPES, TieChoice
+from treeviz.explain.curves import MEASURES, UNITS
+from treeviz.ui import view as views
+from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, USUAL, Folds, Mine, View
+
+Parser = Callable[[str], Any]
+
+_WORDS = {("depth", NO_LIMIT): "all", ("leaves", AUTO): "auto", ("test", BOOK_SPLIT): "book"}
+
+
+def _one_of(*choices: object) -> Parser:
+    return {str(choice): choice for choice in choices}.__getitem__
+
+
+def _within(kind: Callable[[str], float], low: float, high: float) -> Parser:
+    def parse(text: str) -> float:
+        if not low <= kind(text) <= high:
+            raise ValueError(text)
+        return kind(text)
+
+    return parse
+
+
+def _several(parse: Parser, least: int, most: int, separator: str = ",") -> Parser:
+    def parse_all(text: str) -> tuple[Any, ...]:
+        values = tuple(map(parse, text.split(separator)))
+        if not least <= len(values) <= most:
+            raise ValueError(text)
+        return values
+
+    return parse_all
+
+
+_position = _within(int, 0, math.inf)
+_switch = {"0": False, "1": True}.__getitem__
+
+
+def _data(text: str) -> str:
+    return text if re.fullmatch(rf"{OWN}(-\d{{1,9}})?", text) else _one_of(*SAMPLES)(text)
+
+
+def _types(text: str) -> tuple[tuple[str, str | int], ...]:
+    types = dict(json.loads(text))
+    return tuple((str(name), kind) for name, kind in Roles(types=types).types.items())
+
+
+def _tie(text: str) -> TieChoice:
+    *branches, feature = map(_position, text.split("."))
+    return tuple(branches), feature
+
+
+def _folds(text: str) -> Folds:
+    words = list(filter(None, text.split(".")))
+    nodes = [int(word) for word in words if word != "all"]
+    opened = tuple(node for node in nodes if node >= 0)[-views.MOST_OPENED :]
+    return Folds(opened, frozenset(-node for node in nodes if node < 0), "all" in words)
+
+
+PARSERS: dict[str, Parser] = {
+    "data": _data,
+    "labels": _one_of(*LANGUAGES),
+    "mine": lambda text: frozenset(map(Mine, text.split(","))),
+    "target": str,
+    "task": _one_of("classification", "regression"),
+    "ignore": lambda text: tuple(map(str, json.loads(text))),
+    "types": _types,
+    "algorithm": _one_of(*RECIPES),
+    "criterion": _one_of(*(name for name, measure in CRITERIA.items() if not measure.for_regression)),
+    "categories": _one_of(*CATEGORY_SPLITS),
+    "depth": _within(int, NO_LIMIT, views.MOST_DEPTH),
+    "leaves": _one_of(AUTO, *range(2, views.MOST_LEAVES + 1)),
+    "min_split": _within(int, 2, views.MOST_ROW_LIMIT),
+    "min_leaf": _within(int, 1, views.MOST_ROW_LIMIT),
+    "min_gain": _within(float, 0, 1e300),
+    "average": _switch,
+    "balanced": _switch,
+    "root": _position,
+    "ties": _several(_tie, 1, 200),
+    "prune": _one_of("none", *filter(None, PRUNINGS)),
+    "alpha": _within(float, 0, 1e300),
+    "confidence": _within(float, 0.01, 0.5),
+    "test": _within(int, BOOK_SPLIT, views.MOST_HELD_OUT),
+    "seed": _within(int, 0, views.MOST_SEED),
+    "tab": str,
+    "node": _position,
+    "step": _position,
+    "folds": _several(_folds, 1, 3),
+    "detail": _switch,
+    "feature": _position,
+    "axes": _several(_position, 1, 2),
+    "against": lambda text: tuple(text.split(",")[:2]),
+    "mix": _several(_within(int, 0, 20), 2, 6),
+    "base": _one_of(*UNITS),
+    "scaled": _switch,
+    "measure": _one_of(*MEASURES),
+    "chord": _several(_within(float, 0, 1), 3, 3),
+    "row": _within(int, 1, views.MOST_ROW_LIMIT),
+    "method": _one_of(*filter(None, PRUNINGS)),
+    "raising": _switch,
+    "trees": _one_of(*views.FOREST_SIZES),
+    "max_features": _within(int, 1, math.inf),
+    "quiz": _within(int, 1, views.MOST_SEED),
+    "lesson": str,
+}
+
+
+def from_address(address: Mapping[str, str]) -> View:
+    """A value that cannot be understood falls back to the usual one."""
+    numbers = {(key, word): str(number) for (key, number), word in _WORDS.items()}
+    values = {}
+    for key, text in address.items():
+        try:
+            values[key] = PARSERS[key](numbers.get((key, text), text))
+        except (KeyError, ValueError, TypeError, RecursionError):
+            continue
+    return View(**values)
+
+
+def _dotted(*parts: object) -> str:
+    return ".".join(map(str, parts))
+
+
+def _spelled(key: str, value: Any) -> str:
+    if key in ("ignore", "types"):
+        return json.dumps(dict(value) if key == "types" else value, ensure_ascii=False, separators=(",", ":"))
+    if key == "ties":
+        value = tuple(_dotted(*branches, feature) for branches, feature in value)
+    if key == "folds":
+        value = tuple(_dotted(*["all"] * f.is_unfolded, *f.opened, *sorted(-k for k in f.closed)) for f in value)
+    if isinstance(value, tuple | frozenset):
+        return ",".join(map(str, value if isinstance(value, tuple) else sorted(value)))
+    return _WORDS.get((key, value), str(int(value) if isinstance(value, bool) else value))
+
+
+def to_address(view: View) -> dict[str, str]:
+    values = {key: getattr(view, key) for key in PARSERS}
+    return {key: _spelled(key, value) for key, value in values.items() if key == "data" or value != getattr(USUAL, key)}

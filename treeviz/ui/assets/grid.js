@@ -1,0 +1,171 @@
+// Cells to type into. A change stays on show and is sent again until the server has confirmed it, and a redraw never
+// touches the cell that is being typed in. What a cell means is decided on the server.
+
+const RESEND_MS = 2000;
+const grids = new WeakMap();
+
+class Grid {
+  constructor(parent) {
+    this.box = parent.querySelector(".grid");
+    this.body = parent.querySelector("tbody");
+    this.rows = new Map();
+    this.pending = [];
+    this.serial = 0;
+    this.body.addEventListener("focusin", ({ target }) => target.matches("td") && this.enter(target));
+    this.body.addEventListener("focusout", ({ target }) => target.matches("td") && this.commit(target));
+    this.body.onmousedown = (event) => this.point(event);
+    this.body.oninput = ({ target }) => (this.typing = target);
+    this.body.onkeydown = (event) => this.press(event);
+    this.body.onpaste = (event) => this.paste(event);
+    this.body.onclick = ({ target }) => target.matches("button") && this.change([{ row: this.idOf(target) }]);
+    this.timer = setInterval(() => this.pending.length && this.send(this.pending), RESEND_MS);
+  }
+
+  update(data, send) {
+    Object.assign(this, { data, send });
+    this.pending = this.pending.filter(({ serial }) => serial > data.confirmed);
+    this.box.style.maxHeight = `${data.height}px`;
+    const heads = ["", ...data.columns].map((name) => Object.assign(document.createElement("th"), { textContent: name, title: name }));
+    this.box.querySelector("thead tr").replaceChildren(...heads);
+    this.draw();
+  }
+
+  idOf(part) {
+    return Number(part.closest("tr").dataset.row);
+  }
+
+  // The server's rows with the pending changes, and then blank ones to type new rows into.
+  contents() {
+    const blank = () => this.data.columns.map(() => "");
+    const rows = new Map(this.data.rows.map(([id, ...texts]) => [id, texts]));
+    for (const { row, column, text } of this.pending) {
+      if (column === undefined) rows.delete(row);
+      else rows.set(row, (rows.get(row) ?? blank()).with(column, text));
+    }
+    const filled = new Set(rows.keys());
+    const last = Math.max(-1, ...filled);
+    // A blank row stays while the user is at it, and above a filled one, so that nothing moves under their hands.
+    for (const [id, row] of this.rows) {
+      const stays = row.matches(".blank") ? id < last : row.matches(":has(td:focus)");
+      if (id >= 0 && stays && !rows.has(id)) rows.set(id, blank());
+    }
+    for (let id = last + 1; id === last + 1 || rows.size < this.data.leastRows; id++) rows.set(id, blank());
+    return [[...rows].sort(([a], [b]) => a - b), filled];
+  }
+
+  newRow(id) {
+    const row = document.createElement("tr");
+    row.dataset.row = id;
+    row.appendChild(document.createElement("th")).append("", Object.assign(document.createElement("button"), { textContent: "×" }));
+    for (const _ of this.data.columns) Object.assign(row.insertCell(), { contentEditable: "plaintext-only", spellcheck: false });
+    this.rows.set(id, row);
+    return row;
+  }
+
+  draw() {
+    const [rows, filled] = this.contents();
+    const shown = new Set(rows.map(([id]) => id));
+    for (const [id, row] of this.rows) if (!shown.has(id) && this.rows.delete(id)) row.remove();
+    const edited = new Set(this.data.edited.map(String));
+    const faults = new Map(this.data.faults.map(([cell, reason]) => [String(cell), reason]));
+    let next = this.body.firstChild;
+    rows.forEach(([id, texts], place) => {
+      const row = this.rows.get(id) ?? this.newRow(id);
+      if (row === next) next = next.nextSibling;
+      else this.body.insertBefore(row, next);
+      const [number, remove] = row.cells[0].childNodes;
+      const label = filled.has(id) ? String(place + 1) : "+";
+      if (number.data !== label) {
+        number.data = label;
+        remove.title = remove.ariaLabel = `Delete row ${label}`;
+        row.className = filled.has(id) ? "" : "blank";
+      }
+      texts.forEach((text, column) => this.fill(row.cells[column + 1], text, edited.has(`${id},${column}`), faults.get(`${id},${column}`)));
+    });
+  }
+
+  fill(cell, text, isEdited, fault = "") {
+    const look = fault ? "fault" : isEdited ? "edited" : "";
+    if (cell.className !== look) Object.assign(cell, { className: look, title: fault, ariaInvalid: String(!!fault) });
+    cell.known = text;
+    if (cell !== this.typing && cell.textContent !== text) cell.textContent = text;
+  }
+
+  change(changes) {
+    if (!changes.length) return;
+    // From the clock, so that a grid that is drawn anew goes on from the last one.
+    this.serial = Math.max(this.serial + 1, this.data.confirmed + 1, Date.now());
+    this.pending.push(...changes.map((change) => ({ ...change, serial: this.serial })));
+    this.send(this.pending);
+    this.draw();
+  }
+
+  // As in a spreadsheet, typing replaces the cell. A second click or F2 edits within it.
+  enter(cell) {
+    this.isWithin = false;
+    getSelection().selectAllChildren(cell);
+  }
+
+  point(event) {
+    if (!event.target.matches("td") || (event.target.matches(":focus") && event.detail < 2)) this.isWithin = true;
+    else {
+      event.preventDefault();
+      event.target.focus();
+    }
+  }
+
+  commit(cell) {
+    if (this.typing !== cell) return;
+    this.typing = null;
+    const text = cell.textContent.trim();
+    if (text !== cell.known) this.change([{ row: this.idOf(cell), column: cell.cellIndex - 1, text }]);
+    else cell.textContent = text;
+  }
+
+  press(event) {
+    const cell = event.target;
+    if (!cell.matches("td") || event.isComposing) return;
+    const isInText = this.isWithin || this.typing === cell;
+    const sideways = isInText ? {} : { ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+    const move = { Enter: [event.shiftKey ? -1 : 1, 0], ArrowUp: [-1, 0], ArrowDown: [1, 0], ...sideways }[event.key];
+    if (move) {
+      this.commit(cell);
+      this.body.rows[cell.parentElement.sectionRowIndex + move[0]]?.cells[cell.cellIndex + move[1]]?.focus();
+    } else if (event.key === "Escape") {
+      // A second Escape leaves the grid, which Tab would take every cell to do.
+      if (this.typing !== cell) return this.box.querySelector("tbody tr:last-child td:last-child").focus();
+      this.typing = null;
+      cell.textContent = cell.known;
+      this.enter(cell);
+    } else if (event.key === "F2") {
+      this.isWithin = true;
+      getSelection().collapseToEnd();
+    } else return;
+    event.preventDefault();
+  }
+
+  // A block of cells from a spreadsheet fills the grid from here.
+  paste(event) {
+    const lines = event.clipboardData.getData("text/plain").replace(/[\r\n]+$/, "").split(/\r?\n/);
+    const cell = event.target.closest("td");
+    if (!cell || (lines.length === 1 && !lines[0].includes("\t"))) return;
+    event.preventDefault();
+    this.typing = null;
+    const ids = [...this.body.rows].slice(cell.parentElement.sectionRowIndex).map((row) => this.idOf(row));
+    const changes = lines.flatMap((line, down) => {
+      const row = ids[down] ?? ids.at(-1) + down - ids.length + 1;
+      return line.split("\t").map((text, right) => ({ row, column: cell.cellIndex - 1 + right, text: text.trim() }));
+    });
+    this.change(changes.filter(({ column }) => column < this.data.columns.length));
+  }
+}
+
+export default function ({ parentElement, data, setTriggerValue }) {
+  if (!grids.has(parentElement)) grids.set(parentElement, new Grid(parentElement));
+  const grid = grids.get(parentElement);
+  grid.update(data, (changes) => setTriggerValue("changes", changes));
+  return () => {
+    clearInterval(grid.timer);
+    grids.delete(parentElement);
+  };
+}

@@ -1,0 +1,78 @@
+"""What was decided for the visitor, above their tree: the target, the size and the ignored columns."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from treeviz.data.dataset import identifiers_note
+from treeviz.engine.sizing import READABLE_LEAVES
+from treeviz.explain.results import Results
+from treeviz.render import pruning as texts
+from treeviz.render.document import Paragraph
+from treeviz.ui import actions, controls, widgets
+from treeviz.ui.panels import dataset
+from treeviz.ui.study import Study
+from treeviz.ui.view import AUTO, NO_LIMIT
+from treeviz.wording import counted, listed, quoted, shorten
+
+MOST_BUTTONS = 4
+SIZE_LINE, COLUMNS_LINE = 48, 30  # pixels
+
+
+def _score(study: Study) -> str:
+    parts = study.parts
+    if parts.test:
+        return texts.test_score(study.memory.recall(Results.of, study.tree, parts.training, parts.test))
+    folds = study.folds(study.recipe)
+    return texts.cross_validated_score(study.schema, folds) if folds else ""
+
+
+def _size(study: Study) -> None:
+    if study.is_auto and not study.made:
+        widgets.aside(f"{texts.auto_size(study.tree, study.is_large)} {_score(study)}")
+        controls.button("Show the full tree", actions.change_view(depth=NO_LIMIT, leaves=None))
+    elif study.tree.leaves > READABLE_LEAVES and not study.made:
+        leaves = counted(study.tree.leaves, "leaf", "leaves")
+        widgets.aside(f"Your settings give {leaves}, too many to see at once. Auto finds a tree that fits the screen.")
+        controls.button("Use Auto", actions.change_view(leaves=AUTO))
+    elif study.roles.target is None:
+        widgets.aside("This column is a guess. Choose another if you want to predict something else.")
+
+
+def _columns(study: Study) -> bool:
+    """Warns of a column that nearly names its rows, or else says which are ignored. Returns whether it said either."""
+    ignored = study.loaded.ignored
+    used = (study.schema.features[index] for index in sorted(study.tree.features_used))
+    many = next((feature for feature in used if feature.has_many_values), None)
+    if not many and not (ignored and study.upload):
+        return False
+    with st.container(horizontal=True, vertical_alignment="center", key="columns"):
+        if many:
+            count = f"{shorten(many.name)} has {len(many.categories):,} different values"
+            widgets.show(Paragraph(f"⚠ {count}, so the tree may be learning rows by heart.", "aside"), width="content")
+            action, is_last = actions.assign_roles(ignore=(*ignored, many.name)), len(study.schema.features) < 2
+            controls.button("Ignore it", action, type="tertiary", disabled=is_last)
+        if ignored and study.upload:
+            is_guess = study.roles.ignore is None
+            note = identifiers_note(ignored) if is_guess else f"Ignored {listed(map(quoted, ignored), MOST_BUTTONS)}."
+            widgets.show(Paragraph(note, "aside"), width="content")
+            _ways_back(ignored)
+    return True
+
+
+def _ways_back(ignored: list[str]) -> None:
+    groups = {f"Use {widgets.label(name, 18)}": [name] for name in ignored}
+    for title, group in (groups if len(groups) == len(ignored) <= MOST_BUTTONS else {"Use them": ignored}).items():
+        action = actions.assign_roles(ignore=tuple(name for name in ignored if name not in group))
+        controls.button(title, replace(action, name=f"use {shorten(listed(group))}"), type="tertiary")
+
+
+def show(study: Study) -> int:
+    """Returns the height that it takes."""
+    has_size_line = bool(study.upload) or (study.is_auto and not study.made)
+    if has_size_line:
+        with st.container(horizontal=True, vertical_alignment="center", key="opening"):
+            if study.upload:
+                dataset.target(study, "Predict:", key="predicted", width=270)
+            _size(study)
+    return SIZE_LINE * has_size_line + COLUMNS_LINE * _columns(study)

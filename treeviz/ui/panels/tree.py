@@ -1,0 +1,76 @@
+"""The tree in use, with the selected node or its growth beside it."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from treeviz.render.working import headline
+from treeviz.ui import canvas, controls, framing, widgets
+from treeviz.ui.controls import bound, setting
+from treeviz.ui.framing import Room
+from treeviz.ui.panels import downloads, growth, node
+from treeviz.ui.study import Study
+
+TABS = {"scores": "Scores", "working": "Working", "rows": "Rows", "growth": "Step by step"}
+# On a projector, in pixels: the page, and what the picture takes of it.
+PAGE, HALF, USUAL, MOST_BESIDE = 1050, 515, 620, 700
+HEIGHT, LESSON_LINE = 590, 50
+
+
+def _places(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """For the picture and the details, which go below if the picture needs the whole page."""
+    if width > MOST_BESIDE:
+        return st.container(), st.container()
+    picture, details = st.columns([width, PAGE - 15 - width], gap="small")
+    return picture, details
+
+
+def show(study: Study, height_taken: int) -> None:
+    grown, tab = study.grown, controls.chosen_tab(TABS)
+    working, replay = study.working(grown, study.selected(grown.tree)), growth.replay_of(study)
+    widgets.lead(growth.title(study, replay) if tab == "growth" else headline(working))
+
+    histograms = grown.training if study.view.detail else None
+    height = max(framing.LEAST_HEIGHT, HEIGHT - height_taken - LESSON_LINE * bool(study.view.lesson))
+    room = Room(USUAL, height, (MOST_BESIDE, PAGE))
+    framed = framing.frame(study.memory, grown.tree, histograms, room)
+    # The working needs the width more than the picture does, unless that would spoil the picture.
+    narrow = Room(HALF, height)
+    if tab == "working" and (
+        framed.budget or framing.frame(study.memory, grown.tree, histograms, narrow).is_like(framed)
+    ):
+        room = narrow
+    width = max(room.width, framed.width * bool(room.wider))
+    picture, details = _places(width)
+
+    with picture:
+        draw = partial(canvas.show, "tree", grown.tree, room, details=histograms)
+        if tab == "growth":
+            on_screen = growth.so_far(study, replay)
+            drawn = growth.picture_so_far(draw(replay.marks, keep=replay.nodes), on_screen.tree)
+        else:
+            growth.stop()
+            on_screen, drawn = grown, draw(canvas.Marks(working.index), setting("node"))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if tab == "growth" and width > MOST_BESIDE:
+                growth.buttons(replay)
+            below = " · Scroll down for the selected node." * (width > MOST_BESIDE and tab != "growth")
+            widgets.aside(downloads.figures(study, on_screen.tree) + below)
+            st.toggle("Histograms", **bound("detail", study.view.detail))
+            downloads.menu("tree", drawn, study, on_screen)
+
+    with details, controls.tabs(TABS)[1]:
+        if tab == "scores":
+            node.scores(working)
+            node.tie_buttons(working, partial(node.take_tie, study, working))
+        elif tab == "working":
+            with st.container(height=height, border=False):
+                node.blackboard(working)
+        elif tab == "rows":
+            node.rows(study, working)
+        else:
+            if width <= MOST_BESIDE:
+                with st.container(horizontal=True):
+                    growth.buttons(replay)
+            growth.panel(study, replay)

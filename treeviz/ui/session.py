@@ -1,0 +1,133 @@
+"""One open tab: its view, and the actions that wait to be taken. Widgets change nothing but through `perform`."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from treeviz.errors import TreevizError
+from treeviz.ui import actions, history
+from treeviz.ui.actions import Action
+from treeviz.ui.address import from_address, to_address
+from treeviz.ui.memory import Memory
+from treeviz.ui.study import Study
+from treeviz.ui.view import OWN, ROLE_KEYS, USUAL, Mine, View, changed, on_page, with_usual
+from treeviz.ui.visitors import COOKIE, HOURS_KEPT, VISITORS, Visitor, new_key
+from treeviz.ui.workspace import State, Work
+
+_WHERE = f"A workspace stays with the browser that made it, for {HOURS_KEPT} hours and until the server stops."
+
+
+@dataclass
+class Session:
+    visitor: Visitor
+    memory: Memory
+    study: Study  # of the last state whose table could be read
+    pending: deque[Action] = field(default_factory=deque)
+    address: dict[str, str] | None = None  # as last written
+    problem: str = ""
+    refused: Work | None = None  # the file that had the problem
+    notice: str = ""
+    next_step_due: float | None = None  # while growth is played
+
+    def dismiss(self) -> None:
+        self.problem, self.refused, self.notice = "", None, ""
+
+
+def own() -> Session:
+    if "session" not in st.session_state:
+        key = st.context.cookies.get(COOKIE)
+        # Without cookies, the workspace lasts as long as the page.
+        visitor, memory = VISITORS.find(key if isinstance(key, str) and key else new_key())
+        st.session_state.session = Session(visitor, memory, Study(State(), memory))
+    return st.session_state.session
+
+
+def current() -> Study:
+    return own().study
+
+
+def perform(action: Action) -> None:
+    own().pending.append(action)
+
+
+def update(**changes: Any) -> None:
+    perform(actions.change_view(**changes))
+
+
+def _within_reach(state: State) -> tuple[State, str]:
+    """Without what the workspace lacks, and a sentence if there was any: the link is another's, or the work is gone."""
+    view, uploads = state.view, state.workspace.uploads
+    if view.data == OWN and uploads:
+        view = replace(view, data=list(uploads)[-1])
+    if view.is_own and view.data not in uploads:
+        sample = changed(view, data=USUAL.data, mine=frozenset())
+        return replace(
+            state, view=sample
+        ), f"This address is for an uploaded table that is not in your workspace. {_WHERE}"
+    work = state.workspace.work(view.data)
+    has = {
+        Mine.EDITS: any(sheet.edits for sheet in work.sheets.values()),
+        Mine.TREE: work.chosen,
+        Mine.SAVED: state.workspace.saved_tree,
+    }
+    mine = frozenset(kind for kind in view.mine if has[kind])
+    lack = f"This address is for edits or a tree that are not in your workspace, so it opens without them. {_WHERE}"
+    view = with_usual(view, *ROLE_KEYS) if view.is_own else view
+    return replace(state, view=replace(view, mine=mine)), lack * (mine != view.mine)
+
+
+def _arrive(session: Session, page: str, address: Mapping[str, str]) -> Action:
+    """At a page, by the menu, a link, or the browser's Back and Forward. The menu only empties the address."""
+    is_first = session.address is None
+    is_followed = address and (address != session.address or page != session.study.view.page) and not session.pending
+
+    def apply(study: Study) -> State:
+        view = on_page(study.view, page)
+        if is_followed:
+            linked = replace(from_address(address), page=page, elsewhere=view.elsewhere)
+            # Back takes none of the visitor's work off the screen. That is for Undo.
+            view = linked if is_first or linked.data != view.data else replace(linked, mine=view.mine)
+        return replace(study.state, view=view)
+
+    return Action("", apply)
+
+
+def _take(session: Session, action: Action) -> None:
+    """The state changes only if its table can be read and there is room for it."""
+    before = replace(session.visitor.state, view=session.study.view)  # another tab may have acted since
+    after = action.apply(Study(before, session.memory))
+    after, notice = _within_reach(history.recorded(action.name, before, after) if action.name else after)
+    study = Study(after, session.memory)
+    _ = study.loaded
+    VISITORS.keep(session.visitor, after)
+    if action.name:
+        session.dismiss()
+    session.study, session.notice = study, notice or session.notice
+
+
+def _try(session: Session, action: Action) -> bool:
+    try:
+        _take(session, action)
+    except TreevizError as error:
+        session.problem, session.refused = str(error), action.brings
+        return False
+    return True
+
+
+def settle(page: str) -> None:
+    """Take the address and then each waiting action. A run that is cut short leaves the rest to the next."""
+    session = own()
+    earlier, arrival = session.study, _arrive(session, page, st.query_params.to_dict())
+    with st.spinner("Reading the table…"), session.visitor.turn:
+        if not _try(session, arrival) and not _try(session, _arrive(session, page, {})):
+            _take(session, replace(actions.open_view(View()), name=""))
+        while session.pending:
+            _try(session, session.pending.popleft())
+    session.address = to_address(session.study.view)
+    if st.query_params.to_dict() != session.address:
+        st.query_params.from_dict(session.address)
+    if "parts" in vars(earlier) and earlier.parts is not session.study.parts:
+        session.memory.forget_small()  # or its entries would keep every earlier version of a large table alive

@@ -1,0 +1,129 @@
+"""The table on screen: a sample or an upload, as the visitor has it read, edited and given roles."""
+
+import io
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+
+from treeviz.data import textbook
+from treeviz.data.columns import is_number
+from treeviz.data.dataset import Loaded, build
+from treeviz.data.edits import Edited, Edits, edited
+from treeviz.data.formats.frames import from_frame
+from treeviz.data.options import Reading, Roles
+from treeviz.data.raw import Raw
+from treeviz.data.samples import SAMPLES, Sample
+from treeviz.data.schema import Schema
+from treeviz.data.sources import read_source
+from treeviz.lazy import cached_property
+from treeviz.ui.memory import SHARED, Memory, Result
+from treeviz.ui.view import Mine, View
+from treeviz.ui.workspace import Shape, Sheet, State, Upload
+
+
+def read_upload(upload: Upload, reading: Reading) -> Raw:
+    return read_source(io.BytesIO(upload.content), reading)
+
+
+def _read_sample(name: str, language: str) -> Raw:
+    return from_frame(SAMPLES[name].frame(language))
+
+
+def _with_guesses(roles: Roles, guessed: Loaded) -> Roles:
+    """What was guessed before the edits stays, so that one changed cell cannot change the question."""
+    target = guessed.schema.target.name
+    if roles.target not in (None, target):
+        return replace(roles, ignore=tuple(guessed.ignored) if roles.ignore is None else roles.ignore)
+    task = roles.task or (guessed.schema.task if is_number(guessed.frame[target]) else None)
+    return Roles(target, task, tuple(guessed.ignored) if roles.ignore is None else roles.ignore, roles.types)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    state: State
+    private: Memory
+
+    @property
+    def view(self) -> View:
+        return self.state.view
+
+    @property
+    def sample(self) -> Sample | None:
+        return SAMPLES.get(self.view.data)
+
+    @property
+    def upload(self) -> Upload | None:
+        return self.state.work.upload
+
+    @property
+    def is_private(self) -> bool:
+        return self.view.is_own or bool(self.view.mine & {Mine.EDITS, Mine.TREE})
+
+    @property
+    def memory(self) -> Memory:
+        return self.private if self.is_private else SHARED
+
+    def _keep(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """For tables: a sample is small, but a visitor's own may be huge."""
+        return (self.memory.hold if self.is_private else self.memory.recall)(function, *arguments)
+
+    @property
+    def title(self) -> str:
+        name = self.upload.name if self.upload else SAMPLES[self.view.data].title
+        return name + " (edited)" * bool(self.edits)
+
+    @cached_property
+    def original(self) -> Raw:
+        if self.upload:
+            return self.private.hold(read_upload, self.upload, self.state.work.reading)
+        return SHARED.recall(_read_sample, self.view.data, self.view.labels)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.original.frame.columns)
+
+    @property
+    def shape(self) -> Shape:
+        return self.original.sheet, len(self.columns)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.state.work.sheets.get(self.shape, Sheet())
+
+    @property
+    def language(self) -> str:
+        """Of a sample that has two. What was made on it in one is shown in the other."""
+        return self.view.labels if self.sample and self.sample.has_chinese else ""
+
+    @cached_property
+    def edits(self) -> Edits:
+        is_in_use = self.view.is_own or Mine.EDITS in self.view.mine
+        return self.sheet.edits.reworded(textbook.WORDS.get(self.language, {})) if is_in_use else Edits()
+
+    @property
+    def roles(self) -> Roles:
+        """A sample's are in the address. The names of a visitor's own columns stay out of it."""
+        return self.sheet.roles.by_name(self.columns) if self.view.is_own else self.view.roles
+
+    def _load(self, raw: Raw, roles: Roles) -> Loaded:
+        roles = replace(roles, target=-1) if self.sample and roles.target is None else roles
+        return self._keep(build, raw, self.state.work.reading, roles)
+
+    @property
+    def _guessed(self) -> Loaded:
+        return self._load(self.original, Roles(types=self.roles.types))
+
+    @cached_property
+    def edited(self) -> Edited:
+        if not self.edits:
+            return Edited(self.original, {})
+        types = self.roles.by_name(self.columns).types
+        categorical = tuple(name for name, kind in types.items() if kind == "category")
+        return self.private.hold(edited, self.original, self._guessed, categorical, self.edits)
+
+    @cached_property
+    def loaded(self) -> Loaded:
+        return self._load(self.edited.raw, _with_guesses(self.roles, self._guessed) if self.edits else self.roles)
+
+    @property
+    def schema(self) -> Schema:
+        return self.loaded.schema

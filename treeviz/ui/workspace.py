@@ -1,0 +1,127 @@
+"""Everything that a visitor brought or made, as one value that never changes. `actions.py` makes the next one."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from treeviz.data.edits import Edits
+from treeviz.data.options import Reading, Roles
+from treeviz.engine.tree import Tree
+from treeviz.ui.view import Mine, View
+
+BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
+
+Shape = tuple[str, int]  # a sheet and its number of columns: whatever else a file option changes, these stay in place
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Columns go by position here, since another encoding, header or language renames them."""
+
+    roles: Roles = field(default_factory=Roles)
+    edits: Edits = field(default_factory=Edits)
+
+
+@dataclass(frozen=True)
+class MadeTree:
+    tree: Tree
+    rows: str  # the fingerprint of those that it was made on
+    origin: str
+
+
+@dataclass(frozen=True)
+class TypedRow:
+    start: int = 0  # the row of the table that the other values come from
+    cells: Mapping[str, str | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Work:
+    """On one table: a sample, or an upload."""
+
+    upload: Upload | None = None
+    reading: Reading = field(default_factory=Reading)
+    sheets: Mapping[Shape, Sheet] = field(default_factory=dict)
+    built: MadeTree | None = None  # on the Build page
+    chosen: MadeTree | None = None  # to stand in for the grown tree
+    in_use: frozenset[Mine] = frozenset()  # when the table was last on screen
+    typed_row: TypedRow = TypedRow()
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A new table, before it is used."""
+
+    pasted: str = ""
+    names: str = "Weather, Weekend, Walk"
+    cells: Edits = field(default_factory=Edits)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    tables: Mapping[str, Work] = field(default_factory=dict)  # by the `data` of the address
+    draft: Draft = Draft()
+    saved_tree: Upload | None = None
+    to_predict: Upload | None = None
+    answers: Mapping[tuple[str, int], float] = field(default_factory=dict)  # by quiz and question
+
+    @property
+    def uploads(self) -> dict[str, Upload]:
+        """The visitor's own tables, the latest last."""
+        return {data: work.upload for data, work in self.tables.items() if work.upload}
+
+    def work(self, data: str) -> Work:
+        return self.tables.get(data, Work())
+
+    def with_work(self, data: str, **changes: Any) -> "Workspace":
+        work = replace(self.work(data), **changes)
+        return replace(self, tables={k: each for k, each in {**self.tables, data: work}.items() if each != Work()})
+
+    def parts(self) -> Iterator[tuple[Hashable, int]]:
+        """Each with its bytes. Workspaces that follow one another share most of them."""
+        for file in filter(None, (*self.uploads.values(), self.saved_tree, self.to_predict)):
+            yield file, len(file.content)
+        all_edits = [self.draft.cells]
+        for work in self.tables.values():
+            all_edits += [sheet.edits for sheet in work.sheets.values()]
+            for made in filter(None, (work.built, work.chosen)):
+                yield made.tree.fingerprint, len(made.tree) * BYTES_AN_ENTRY
+        yield from ((cell, BYTES_AN_ENTRY + len(cell[1])) for edits in all_edits for cell in edits.typed)
+        yield from ((text, len(text)) for text in (self.draft.pasted, self.draft.names))
+        yield from ((question, BYTES_AN_ENTRY) for question in self.answers)
+
+
+@dataclass(frozen=True)
+class Step:
+    """What Undo or Redo leads to, and the action that lies between."""
+
+    action: str
+    workspace: Workspace
+    view: View
+
+
+@dataclass(frozen=True)
+class State:
+    view: View = field(default_factory=View)
+    workspace: Workspace = field(default_factory=Workspace)
+    past: tuple[Step, ...] = ()
+    future: tuple[Step, ...] = ()
+    tables_brought: int = 0  # numbers the next one, so that an old address never leads to another table
+
+    @property
+    def work(self) -> Work:
+        return self.workspace.work(self.view.data)
+
+    @property
+    def workspaces(self) -> list[Workspace]:
+        """With those that Undo and Redo can bring back."""
+        return [self.workspace, *(step.workspace for step in (*self.past, *self.future))]
+
+    def with_work(self, **changes: Any) -> "State":
+        return replace(self, workspace=self.workspace.with_work(self.view.data, **changes))
