@@ -16,7 +16,7 @@ def watch(page):
     return page
 
 
-def _ends_a_run(frame):
+def ends_a_run(frame):
     message = ForwardMsg.FromString(frame)
     return message.HasField("script_finished") and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
 
@@ -30,7 +30,7 @@ def settle(page):
 @contextmanager
 def answered(page):
     settle(page)
-    with SOCKETS[page].expect_event("framereceived", _ends_a_run):
+    with SOCKETS[page].expect_event("framereceived", ends_a_run):
         yield
     page.evaluate("new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(painted)))")
     settle(page)

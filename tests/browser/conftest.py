@@ -24,24 +24,34 @@ def base(browser, tmp_path_factory):
         yield address
 
 
+@pytest.fixture(scope="session")
+def windows(browser, base):
+    """Of two browsers that share no cookies. They are kept, since a new one takes seconds to load the app."""
+    return [watch(browser.new_context(viewport={"width": 1366, "height": 768}, base_url=base).new_page()) for _ in "ab"]
+
+
 @pytest.fixture
-def new_visitor(browser, base):
+def new_visitor(windows):
     """After the test, no exception may be on show, and nothing may have been asked of another host."""
-    contexts, faults = [], []
+    used, faults = [], []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "request": lambda sent: urlsplit(sent.url).hostname in ("127.0.0.1", None) or faults.append(sent.url),
+    }
 
     def arrive():
-        context = browser.new_context(viewport={"width": 1366, "height": 768}, base_url=base)
-        contexts.append(context)
-        context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on(
-            "request", lambda sent: urlsplit(sent.url).hostname in ("127.0.0.1", None) or faults.append(sent.url)
-        )
-        return watch(context.new_page())
+        used.append(windows[len(used)])
+        for event, listener in listeners.items():
+            used[-1].on(event, listener)
+        return used[-1]
 
     yield arrive
-    for context in contexts:
-        faults += [text for page in context.pages for text in page.get_by_test_id("stException").all_inner_texts()]
-        context.close()
+    for page in used:
+        faults += page.get_by_test_id("stException").all_inner_texts()
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+        page.goto("/_stcore/health")
+        page.context.clear_cookies()
     assert faults == []
 
 

@@ -13,7 +13,8 @@ from playwright.sync_api import expect
 MEASURE = """stage => {
   const frame = stage.getBoundingClientRect(), bottom = Math.min(frame.bottom, innerHeight);
   const boxes = [...stage.querySelectorAll("g.node")].map(node => node.getBoundingClientRect());
-  const sizes = [...stage.querySelectorAll("text")].map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a);
+  const texts = [...stage.querySelectorAll("text")];
+  const sizes = texts.map(text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a);
   return [boxes.map(b => b.left >= frame.left && b.right <= frame.right && b.top >= frame.top && b.bottom <= bottom),
           Math.min(...sizes)];
 }"""
@@ -71,7 +72,7 @@ def test_a_large_upload_opens_on_auto_and_each_guess_can_be_undone(page):
 
 @pytest.mark.parametrize(
     ("table", "address", "nodes"),
-    [(customers, "/?leaves=12", 23), (chain, "/?leaves=12&algorithm=cart&test=0", 23), (fan, "/", 13)],
+    [(customers, "/?leaves=12", 23), (chain, "/?leaves=12&algorithm=cart", 23), (fan, "/", 13)],
 )
 def test_twelve_leaves_are_seen_whole(page, table, address, nodes):
     visit(page, address)

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from browsing import (
     answered,
     button,
@@ -10,6 +9,7 @@ from browsing import (
     choose,
     download,
     edit,
+    ends_a_run,
     fill,
     go_back,
     navigate,
@@ -141,25 +141,23 @@ def test_an_edited_table_keeps_its_units(page):
     assert download(page, "Download as CSV").decode().splitlines()[1:] == ["24%,no,1.0,0.0", "26%,yes,0.0,1.0"]
 
 
-@pytest.mark.parametrize("text", ["5,1", "abc"])
-def test_a_cell_that_is_no_number_is_pointed_at(page, text):
+def test_a_cell_that_is_no_number_is_pointed_at(page):
     visit(page, "/data?data=iris&depth=1&tab=edit")
-    edit(page, 3, 3, text)
-    says(page, f"In row 3 of “petal length”, “{text}” is not a number")
-    expect(page.locator(".grid .fault")).to_have_text([text])
-    expect(page.locator("#e1")).to_contain_text("≤ 2.45")
+    for text in ("5,1", "abc"):
+        edit(page, 3, 3, text)
+        says(page, f"In row 3 of “petal length”, “{text}” is not a number")
+        expect(page.locator(".grid .fault")).to_have_text([text])
+        expect(page.locator("#e1")).to_contain_text("≤ 2.45")
 
 
-@pytest.mark.parametrize("tab", ["Table", "Columns", "New table"])
-def test_an_upload_on_the_data_page_is_shown(page, tab):
+def test_an_upload_on_the_data_page_is_shown(page):
     visit(page, "/data?tab=edit")
-    open_tab(page, tab)
-    upload(page, SHOP)
-    says(page, "5 rows and 2 features")
-    expect(page.get_by_role("tab", name=tab, exact=True)).to_have_attribute("aria-selected", "true")
-    expect(
-        page.get_by_role("tabpanel").get_by_text(re.compile("How it was read|Columns in use|Paste cells"))
-    ).to_be_visible()
+    for tab, text in {"Table": "How it was read", "Columns": "Columns in use", "New table": "Paste cells"}.items():
+        open_tab(page, tab)
+        upload(page, SHOP, f"{tab}.csv")
+        shows_dataset(page, f"{tab}.csv")
+        expect(page.get_by_role("tabpanel").get_by_text(text)).to_be_visible()
+        choose(page, "Dataset", "Loan applications")
 
 
 def test_a_saved_tree_stays_open(page, tmp_path):
@@ -188,21 +186,33 @@ def test_the_limits_on_growth_outlast_the_criterion(page):
 def test_work_outlasts_a_dropped_connection(page):
     page.add_init_script("WebSocket = class extends WebSocket { constructor(...all) { window.line = super(...all) } }")
     edit_shop(page)
-    with page.expect_websocket():
+    page.context.set_offline(True)
+    try:
         page.evaluate("line.close()")
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
-    edit(page, 3, 1, "40%")
+        expect(button(page, "Reset")).to_be_disabled()
+        cell(page, 3, 1).click()
+        page.keyboard.type("40%\n")
+    finally:
+        page.context.set_offline(False)
     expect(page.locator("#e1")).to_contain_text("≤ 30")
     expect(page.locator(".grid .edited")).to_have_text(["20", "40%"])
+    with page.expect_websocket() as reopened:
+        page.evaluate("line.close()")
+    reopened.value.wait_for_event("framereceived", ends_a_run)
+    press(page, "Undo")
+    expect(page.locator("#e1")).to_contain_text("≤ 25")
 
 
 def test_a_copied_link_opens_the_table_in_this_browser_only(page, new_visitor):
     edit_shop(page)
     (key,) = (cookie for cookie in page.context.cookies() if cookie["name"] == "treeviz_workspace")
     assert key["httpOnly"] and key["value"] not in page.url
-    other_tab, stranger = watch(page.context.new_page()), new_visitor()
-    visit(other_tab, page.url)
-    expect(cell(other_tab, 2, 1)).to_have_text("20")
+    with watch(page.context.new_page()) as other_tab:
+        visit(other_tab, page.url)
+        edit(other_tab, 1, 1, "11%")
+    edit(page, 4, 1, "50%")
+    expect(page.locator(".grid .edited")).to_have_text(["11%", "20", "50%"])
+    stranger = new_visitor()
     visit(stranger, page.url)
     says(stranger, "an uploaded table that is not in your workspace")
     shows_dataset(stranger, "Loan applications")

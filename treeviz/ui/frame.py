@@ -19,7 +19,7 @@ _STYLE = document.STYLE + (components.ASSETS / "page.css").read_text(encoding="u
 def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
     st.html(f'<style>{_STYLE} :root {{ --page-name: "· {page.title}"; }}</style>')
     st.session_state.pages = pages
-    components.mount("manners", key="manners")
+    components.mount("manners", key="manners", on_reconnected_change=lambda: None)
     session.settle(page.url_path or "tree")
     workspace.toolbar()
     with st.container(key="notices"):

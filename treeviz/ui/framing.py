@@ -29,7 +29,7 @@ class Room:
     wider: tuple[int, ...] = ()  # what the page can make of the width, to show a small tree whole
 
     def holds(self, size: tuple[int, int], width: int) -> bool:
-        bar = 34 if width > 480 else 56  # the legend and the tools take one line or two
+        bar = 34 if width > 480 else 62  # the legend and the tools take one line or two
         return size[0] <= width - 2 and size[1] <= self.height - bar
 
 

@@ -56,6 +56,7 @@ def show(
             st.session_state[confirmed] = changes[-1]["serial"]
 
     data = {
+        "key": key,
         "columns": list(names),
         "rows": list(cells(texts, edits).itertuples(name=None)),
         "edited": [cell for cell, _ in edits.typed] if len(texts) else [],

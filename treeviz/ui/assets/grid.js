@@ -3,13 +3,14 @@
 
 const RESEND_MS = 2000;
 const grids = new WeakMap();
+const unconfirmed = new Map(); // by key, so that changes outlast a grid that is drawn anew
 
 class Grid {
-  constructor(parent) {
+  constructor(parent, key) {
+    this.key = key;
     this.box = parent.querySelector(".grid");
     this.body = parent.querySelector("tbody");
     this.rows = new Map();
-    this.pending = [];
     this.serial = 0;
     this.body.addEventListener("focusin", ({ target }) => target.matches("td") && this.enter(target));
     this.body.addEventListener("focusout", ({ target }) => target.matches("td") && this.commit(target));
@@ -21,9 +22,13 @@ class Grid {
     this.timer = setInterval(() => this.pending.length && this.send(this.pending), RESEND_MS);
   }
 
+  get pending() {
+    return unconfirmed.get(this.key) ?? [];
+  }
+
   update(data, send) {
     Object.assign(this, { data, send });
-    this.pending = this.pending.filter(({ serial }) => serial > data.confirmed);
+    unconfirmed.set(this.key, this.pending.filter(({ serial }) => serial > data.confirmed));
     this.box.style.maxHeight = `${data.height}px`;
     const heads = ["", ...data.columns].map((name) => Object.assign(document.createElement("th"), { textContent: name, title: name }));
     this.box.querySelector("thead tr").replaceChildren(...heads);
@@ -103,15 +108,20 @@ class Grid {
   // As in a spreadsheet, typing replaces the cell. A second click or F2 edits within it.
   enter(cell) {
     this.isWithin = false;
+    this.clicked = null;
     getSelection().selectAllChildren(cell);
   }
 
   point(event) {
-    if (!event.target.matches("td") || (event.target.matches(":focus") && event.detail < 2)) this.isWithin = true;
+    const cell = event.target;
+    if (!cell.matches("td")) return;
+    if ((this.clicked === cell || this.typing === cell) && event.detail < 2) this.isWithin = true;
     else {
       event.preventDefault();
-      event.target.focus();
+      cell.focus();
+      this.enter(cell);
     }
+    this.clicked = cell;
   }
 
   commit(cell) {
@@ -161,7 +171,7 @@ class Grid {
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  if (!grids.has(parentElement)) grids.set(parentElement, new Grid(parentElement));
+  if (!grids.has(parentElement)) grids.set(parentElement, new Grid(parentElement, data.key));
   const grid = grids.get(parentElement);
   grid.update(data, (changes) => setTriggerValue("changes", changes));
   return () => {

@@ -1,4 +1,4 @@
-// Mends two habits of the page as a whole. This module is loaded once.
+// Mends three habits of the page as a whole. This module is loaded once.
 
 // A double click acts once. Its second click is dropped wherever it lands, since the first may have moved the buttons.
 const REPEATABLE = "[data-do=in], [data-do=out], [data-testid^=stNumberInputStep]";
@@ -13,11 +13,25 @@ addEventListener(
   { capture: true },
 );
 
-// A change of page enters the history twice, first without the view. Back would seem to do nothing at that entry.
+// One gesture makes one entry in the history. Streamlit changes the page and its query in separate steps, and Back
+// would stop at the half-made addresses between them.
 const push = history.pushState.bind(history);
-history.pushState = (state, title, address) => {
-  const fillsIn = !location.search && new URL(address, location.href).pathname === location.pathname;
-  return fillsIn ? history.replaceState(state, title, address) : push(state, title, address);
+let mayPush = false;
+for (const gesture of ["click", "pointerup", "keydown", "change", "drop"])
+  addEventListener(gesture, () => (mayPush = true), { capture: true });
+history.pushState = (...entry) => {
+  mayPush ? push(...entry) : history.replaceState(...entry);
+  mayPush = false;
 };
 
-export default function () {}
+// After a long break in the connection the server has forgotten the page, and would miss the first thing done on it.
+// So the page is drawn again as soon as it is back.
+let redraw;
+const app = document.querySelector("[data-test-connection-state]");
+new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && redraw?.()).observe(app, {
+  attributeFilter: ["data-test-connection-state"],
+});
+
+export default function ({ setTriggerValue }) {
+  redraw = () => setTriggerValue("reconnected", true);
+}
