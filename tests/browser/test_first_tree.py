@@ -115,6 +115,7 @@ def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tr
 
 def test_a_link_reopens_the_unfolded_stubs(page, new_visitor):
     visit(page, "/?data=diabetes&depth=6")
+    expect(page.locator("#n0")).to_be_visible()
     count, nodes = page.locator("g.question, g.leaf").count(), "g.question, g.leaf"
     click(page, page.locator("g.stub").first)
     expect(page.locator(nodes)).to_have_count(count + 2)

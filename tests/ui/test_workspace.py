@@ -1,0 +1,194 @@
+"""Actions, Undo and the bounds, on the app without a browser."""
+
+import gc
+import io
+from itertools import pairwise
+
+import pandas as pd
+import pytest
+from driver import Visit
+from helpers import mixed_frame
+
+import treeviz
+from treeviz.errors import TreevizError
+from treeviz.ui import actions, history, visitors
+from treeviz.ui.visitors import HOURS_KEPT, Visitors
+from treeviz.ui.workspace import State, Upload, Workspace
+
+SMALL = treeviz.load("tennis").frame.to_csv(index=False).encode()
+LARGE = mixed_frame(0, 200).to_csv(index=False).encode()
+
+
+def act(visit, action):
+    visit.app.session_state.session.pending.append(action)
+    return visit.run()
+
+
+def typing(row, column, text):
+    return actions.edit_cells(lambda edits: edits.typing({(row, column): text}, lambda _: None))
+
+
+@pytest.mark.parametrize(
+    ("link", "content", "expected"),
+    [
+        ("/", SMALL, ("id3", 5, False)),
+        ("/", LARGE, ("cart", None, True)),
+        ("/?algorithm=id3", LARGE, ("id3", None, True)),
+        ("/?depth=2", LARGE, ("cart", 2, False)),
+        ("/?algorithm=c45&depth=all", LARGE, ("c45", None, False)),
+        ("/?algorithm=rpart", LARGE, ("rpart", 30, False)),
+        ("/?leaves=auto", SMALL, ("id3", None, True)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_upload_fills_in_only_what_the_visitor_left_open(link, content, expected):
+    study = Visit(link).upload(content).study
+    assert (study.recipe.algorithm, study.recipe.max_depth, study.is_auto) == expected
+
+
+def test_what_an_upload_filled_in_does_not_follow_to_a_sample():
+    recipe = Visit().upload(LARGE).set("selectbox", "Dataset", "wine").study.recipe
+    assert (recipe.algorithm, recipe.max_depth, recipe.max_leaf_nodes) == ("id3", 5, None)
+
+
+def test_size_is_one_control_and_remembers_the_depth():
+    visit = Visit("/?data=wine&depth=1").set("button_group", "Size", "Leaves").set("select_slider", "Max leaves", 5)
+    assert (visit.study.tree.leaves, visit.study.recipe.max_depth) == (5, None)
+    assert visit.set("button_group", "Size", "Depth").study.tree.leaves == 2
+
+
+def test_every_change_can_be_undone_and_redone():
+    visit = Visit("/build")
+    steps = [
+        lambda: visit.click("Make this split"),
+        lambda: visit.click("Use on other pages"),
+        lambda: visit.set("radio", "Criterion", "cart"),
+        lambda: act(visit, typing(-1, 0, "young")),
+        lambda: visit.upload(SMALL),
+        lambda: visit.set("selectbox", "Column to predict", "Wind"),
+        lambda: act(visit, actions.change_reading(header=False)),
+        lambda: act(visit, actions.remove_table("own-1", "table.csv")),
+        lambda: act(visit, actions.CLEAR),
+    ]
+
+    def seen():
+        return visit.study.state.workspace, visit.study.view, visit.study.tree.fingerprint
+
+    states = [seen()] + [step() and seen() for step in steps]
+    assert all(one != other for one, other in pairwise(states))
+    assert [visit.click("Undo") and seen() for _ in steps] == states[-2::-1]
+    assert [visit.click("Redo") and seen() for _ in steps] == states[1:]
+
+
+def test_a_refused_change_leaves_no_trace():
+    visit = Visit("/data").upload(SMALL)
+    before = visit.study.state
+    act(visit, actions.edit_cells(lambda edits: edits.deleting(range(-14, 0))))
+    assert "no rows" in visit.app.error[0].value and visit.study.state == before
+
+
+def test_a_link_to_a_sample_draws_the_books_table_whatever_was_edited():
+    visit = act(Visit(), typing(-4, 2, "no"))
+    assert "Credit rating wins" in visit.text
+    visit.go("lessons").widget("button", "Show me").click()
+    assert "Owns a house wins" in visit.run().go("tree").text
+    assert "Credit rating wins" in visit.set("toggle", "Use my edits", True).text
+
+
+def test_each_sheet_keeps_its_own_edits():
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        for name in ("first", "second"):
+            pd.DataFrame({"a": [1, 2, 3], "y": list("pqq")}).to_excel(writer, sheet_name=name, index=False)
+    visit = act(Visit("/data?tab=file").upload(book.getvalue()), typing(-1, 0, "9"))
+    assert list(visit.set("selectbox", "Sheet", "second").study.loaded.frame["a"]) == [1, 2, 3]
+    assert "Another sheet or separator has 1 edit of yours" in visit.text
+    assert list(visit.set("selectbox", "Sheet", "first").study.loaded.frame["a"]) == [1, 2, 9]
+
+
+def test_an_edit_changes_no_guess():
+    visit = Visit().upload(b"id,x,y\n" + b"".join(b"%d,%d,%d\n" % (k, k % 4, k % 2) for k in range(8)))
+    for edit in (typing(-1, 0, "0"), typing(-2, 0, "0"), typing(-1, 2, "0.5")):
+        act(visit, edit)
+    assert (visit.study.schema.names, visit.study.schema.task) == (["x"], "classification")
+
+
+def test_a_built_tree_follows_an_edit_and_the_labels():
+    visit = Visit("/build").click("Make this split")
+    act(visit, typing(-1, 0, "young")).set("toggle", "中文 labels", True)
+    assert "Where 年龄 is 青年: 6 rows" in visit.text
+
+
+def test_a_tree_pruned_part_of_the_way_is_used_as_it_was_shown():
+    visit = Visit("/prune?data=moons&algorithm=cart&tab=pruning&method=validation_pre")
+    figures = next(line for line in visit.text.split("  ") if "training accuracy" in line)
+    assert figures.strip() in visit.click("Use this tree").text and visit.study.made
+
+
+def test_answers_and_a_typed_row_outlast_a_change_of_page():
+    visit = Visit("/practice")
+    visit.widget("text_input", "Your answer").set_value("0.971")
+    visit.click("Check").go("predict").set("selectbox", "Owns a house", "yes")
+    assert "You have 1 right" in visit.go("practice").text
+    assert "Approved = yes" in visit.go("predict").text
+
+
+@pytest.mark.parametrize(
+    ("link", "sentence"),
+    [
+        ("/forest?data=iris&leaves=3&trees=10", "They do not use the sidebar's size."),
+        ("/forest?data=iris&algorithm=j48&root=1&tab=instability", "use your first question or the sidebar's pruning."),
+        ("/prune?data=watermelon&ties=0.5", "This curve does not use your choices at ties."),
+    ],
+)
+def test_a_page_says_which_settings_it_leaves_out(link, sentence):
+    assert sentence in Visit(link).text
+
+
+def test_the_size_curve_shows_what_auto_chose():
+    visit = Visit("/prune?data=moons&algorithm=cart&leaves=auto")
+    assert f" {visit.study.tree.leaves} leaves give accuracy" in visit.text and "does not use" not in visit.text
+
+
+def test_a_full_workspace_refuses_more_and_keeps_what_it_has(monkeypatch):
+    monkeypatch.setattr(history, "MOST_TABLES", 2)
+    visit = Visit().upload(SMALL).upload(LARGE).upload(SMALL).upload(SMALL, "third.csv")
+    assert "up to 2 tables" in visit.app.error[0].value
+    assert [file.name for file in visit.study.state.workspace.uploads.values()] == ["table.csv", "table.csv (2)"]
+
+
+def holding(size):
+    return State(workspace=Workspace(to_predict=Upload("rows.csv", bytes(size))))
+
+
+def test_the_oldest_steps_make_room_for_new_work(monkeypatch):
+    monkeypatch.setattr(history, "WORKSPACE_BYTES", 1_000)
+    state = State()
+    for size in (400, 401, 402):
+        state = history.recorded("open", state, holding(size))
+    assert [len(step.workspace.to_predict.content) for step in state.past] == [401]
+    with pytest.raises(TreevizError, match="holds up to"):
+        history.recorded("open", state, holding(1_001))
+
+
+def test_work_waits_for_its_visitor_until_the_time_is_up():
+    now = 0
+    everyone = Visitors(lambda: now)
+    for pause, expected in ((30 * 60, holding(5)), (HOURS_KEPT * 3600 + 1, State())):
+        everyone.keep(everyone.find("key")[0], holding(5))
+        now += pause
+        everyone.expire()
+        gc.collect()
+        assert (everyone.find("key")[0].state, everyone.find("other key")[0].state) == (expected, State())
+
+
+def test_a_full_server_refuses_new_work_and_drops_none(monkeypatch):
+    monkeypatch.setattr(visitors, "SERVER_BYTES", 2 * visitors.LEAST_BYTES)
+    everyone = Visitors()
+    for key in "ab":
+        everyone.keep(everyone.find(key)[0], holding(5))
+    with pytest.raises(TreevizError, match="no room"):
+        everyone.keep(everyone.find("c")[0], holding(5))
+    everyone.keep(everyone.find("a")[0], State())
+    everyone.keep(everyone.find("c")[0], holding(5))
+    assert [everyone.find(key)[0].state for key in "abc"] == [State(), holding(5), holding(5)]
