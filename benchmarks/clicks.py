@@ -60,8 +60,11 @@ if __name__ == "__main__":
                 "A change of depth:", waits(page, '[data-testid="stMain"] [data-testid="stColumn"] .tv-aside', deeper)
             )
 
+            page.goto(address)
+            page.locator("#n0").wait_for()
+            page.wait_for_timeout(3000)
             start = time.perf_counter()
             page.locator("input[type=file]").set_input_files(path)
             page.locator("#n0", has_text="75,000 rows").wait_for(timeout=60_000)
-            print(f"From a 100,000 x 20 upload to its depth-5 tree: {time.perf_counter() - start:.2f} s")
+            print(f"From a 100,000 x 20 upload to its tree on Auto: {time.perf_counter() - start:.2f} s")
             print("A click on a node of it:", node_clicks(page))

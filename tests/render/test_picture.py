@@ -1,6 +1,8 @@
 import re
+from itertools import combinations
 from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import ODD_TEXTS, drawn_text, mixed_data, nodes
@@ -8,8 +10,11 @@ from helpers import ODD_TEXTS, drawn_text, mixed_data, nodes
 import treeviz
 from treeviz.explain.exercises import questions
 from treeviz.render import handouts
+from treeviz.render.cards import Density
 from treeviz.render.escape import as_csv
 from treeviz.render.folding import fold
+from treeviz.render.layouts import Direction, Layout
+from treeviz.render.picture import Picture
 
 
 def odd_tree(text):
@@ -34,6 +39,24 @@ def test_long_text_is_whole_on_hover():
     name = "a rather long name for just one column of a table"
     svg = odd_tree(name).to_svg()
     assert name not in drawn_text(svg) and f"<title>{name}?" in svg
+
+
+def test_of_two_groups_one_is_named_in_full_and_a_long_one_is_any_other():
+    frame = pd.DataFrame({"tree": [f"tree{k}" for k in range(12)] * 2, "y": (["p"] * 5 + ["q"] * 7) * 2})
+    text = drawn_text(treeviz.grow(treeviz.load(frame, ignore=[])).to_svg())
+    assert re.findall(r"tree\d+|any other", text) == ["tree0", "tree1", "tree2", "tree3", "tree4", "any other"]
+
+
+@pytest.mark.parametrize("direction", Direction)
+def test_every_layout_draws_every_answer_and_no_node_over_another(direction):
+    tree = treeviz.grow(treeviz.load("watermelon"), "id3")._tree
+    density = Density.ONE_LINE if direction is Direction.INDENTED else Density.BRIEF
+    svg = Picture(tree, fold(tree, None), layout=Layout(direction, density)).svg
+    assert all(word in drawn_text(svg) for word in ("Texture?", "17 rows", "clear", "faint", "blurred", "no rows"))
+    outlines = re.findall(r'class="node.*?(?:points|d)="(.*?)"', svg, re.DOTALL)
+    corners = [np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", outline), dtype=float) for outline in outlines]
+    assert len(corners) == len(tree)
+    assert all(((a.max(0) <= b.min(0)) | (b.max(0) <= a.min(0))).any() for a, b in combinations(corners, 2))
 
 
 def test_stubs_count_every_folded_node():

@@ -13,6 +13,7 @@ from treeviz.engine.fitting import fit
 from treeviz.engine.training import Training
 from treeviz.render import drawing
 from treeviz.render.snippet import row_list
+from treeviz.ui import actions
 from treeviz.ui import study as studies
 from treeviz.ui.address import PARSERS, from_address, to_address
 from treeviz.ui.memory import SHARED
@@ -161,10 +162,17 @@ def act(visit, chance):
         return visit.upload(as_file(chance.choice(list(ODD_TABLES.values()))), f"{roll}.csv")
     if roll < 0.42:
         return visit.set("selectbox", "Dataset", chance.choice([name for name in SAMPLES if name != "diabetes"]))
-    if roll < 0.55:
+    if roll < 0.47:
+        row, column, text = -chance.randint(1, 2), chance.randrange(2), chance.choice(["7", "u", "", "2024-05-06"])
+        app.session_state.session.pending.append(
+            actions.edit_cells(lambda edits: edits.typing({(row, column): text}, lambda _: None))
+        )
+    elif roll < 0.6:
         settings = {"prune": ["none", "pessimistic", "validation_post", "cost_complexity"], "test": ["0", "30", "book"]}
         settings |= {
             "depth": ["1", "3", "all"],
+            "leaves": ["2", "7", "auto", "x"],
+            "ties": ["0.5", "1,0.2"],
             "balanced": ["0", "1"],
             "algorithm": ["id3", "c45", "cart", "j48", "rpart"],
         }

@@ -51,6 +51,14 @@ def test_what_an_upload_filled_in_does_not_follow_to_a_sample():
     assert (recipe.algorithm, recipe.max_depth, recipe.max_leaf_nodes) == ("id3", 5, None)
 
 
+def test_a_tables_own_settings_stay_with_it():
+    visit = Visit("/?data=watermelon&ties=0.5&test=10").upload(LARGE)
+    assert (visit.study.view.ties, visit.study.held_out) == ((), 10)
+    assert visit.set("selectbox", "Dataset", "loan").study.held_out == 0
+    view = visit.set("selectbox", "Dataset", "watermelon").study.view
+    assert (view.ties, view.test) == ((((0,), 5),), 10)
+
+
 def test_size_is_one_control_and_remembers_the_depth():
     visit = Visit("/?data=wine&depth=1").set("button_group", "Size", "Leaves").set("select_slider", "Max leaves", 5)
     assert (visit.study.tree.leaves, visit.study.recipe.max_depth) == (5, None)

@@ -11,13 +11,17 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason
 
 READABLE_LEAVES = 12
+FIRST_LOOK = 2_000  # rows, which are enough to show that most large tables have a large tree
 
 
 def is_small(table: Table, recipe: Recipe, progress: Progress = silent) -> bool:
     """Whether the full tree is readable. Growth is given up as soon as it has too many nodes for that."""
     bounded = replace(recipe.unlimited.unguided, max_nodes=2 * READABLE_LEAVES - 1)
-    tree = grow(Training(table, bounded), progress)
-    return tree.leaves <= READABLE_LEAVES and all(node.reason != Reason.NODE_LIMIT for node in tree.nodes)
+    for rows in dict.fromkeys([table.at_most(FIRST_LOOK), table]):
+        tree = grow(Training(rows, bounded), progress)
+        if tree.leaves > READABLE_LEAVES or any(node.reason == Reason.NODE_LIMIT for node in tree.nodes):
+            return False
+    return True
 
 
 def auto_leaves(table: Table, sample: Table, recipe: Recipe, seed: int, progress: Progress = silent) -> int:

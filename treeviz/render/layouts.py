@@ -9,11 +9,10 @@ from treeviz.render import palette
 from treeviz.render.cards import Density, table, text, wrapped
 from treeviz.render.document import width_of
 from treeviz.render.drawing import POINTS_AN_INCH, node_widths
-from treeviz.wording import shorten
 
 FONT = "Helvetica,Arial,sans-serif"
 ANSWER_SIZE = 13
-LONGEST_ANSWER = 36
+LONGEST_ANSWER, LONGEST_INDENTED_ANSWER = 64, 44  # characters
 LINE_PITCH, LINE_HEIGHT, INDENT = 21, 19, 22  # in points, of the indented layout
 
 Attributes = dict[str, str]
@@ -29,6 +28,10 @@ class Direction(Enum):
 class Layout:
     direction: Direction = Direction.DOWN
     density: Density = Density.FULL
+
+    @property
+    def longest_answer(self) -> int:
+        return LONGEST_INDENTED_ANSWER if self.direction is Direction.INDENTED else LONGEST_ANSWER
 
 
 USUAL_LAYOUT = Layout()
@@ -93,7 +96,7 @@ def _straight(*corners: tuple[float, float]) -> str:
 
 def indented(tree: Tree, answers: Mapping[int, str], cards: Mapping[int, str]) -> Placing:
     """Of a whole tree. Graphviz measures the parts, and draws them where it is told."""
-    labels = {index: _answer_label([shorten(answer, LONGEST_ANSWER)]) for index, answer in answers.items()}
+    labels = {index: _answer_label([answer]) for index, answer in answers.items()}
     parts = {f"n{k}": f"<{card}>" for k, card in cards.items()} | {f"e{k}": label for k, label in labels.items()}
     statements = "".join(f"{name} [label={label}];" for name, label in parts.items())
     widths = node_widths(f'graph {{ node [shape=plain fontname="{FONT}"]; {statements} }}')

@@ -40,7 +40,7 @@ class Picture:
     @cached_property
     def _placing(self) -> Placing:
         answers = {
-            child: words.branch(self.tree.schema, node.split, position)
+            child: words.edge(self.tree.schema, node.split, position, self.layout.longest_answer)
             for node in (self.tree.nodes[index] for index in self.shown)
             for position, child in enumerate(node.children)
             if node.split and child in self.shown

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from treeviz.data.dataset import Loaded
-from treeviz.data.text import cell_text
+from treeviz.data.text import UNNAMED, cell_text
 from treeviz.explain.ranking import ranks
 from treeviz.render.document import Grid
 from treeviz.render.words import number
@@ -31,6 +31,18 @@ def data_summary(loaded: Loaded) -> str:
     gaps = int(np.isnan(loaded.table.x[loaded.table.has_gaps]).sum())
     missing = counted(gaps, "gap") if gaps else "no gaps"
     return f"{size}, to predict {shorten(schema.target.name)} ({kind}), with {missing}."
+
+
+def column_titles(loaded: Loaded) -> dict[str, str]:
+    """A column without a name is known by its first values."""
+
+    def title(name: str, column: pd.Series) -> str:
+        if not UNNAMED.fullmatch(name):
+            return name
+        first = column.head(50).dropna().unique()[:2]
+        return f"{name} ({', '.join(shorten(cell_text(value), 14) for value in first)}, …)"
+
+    return {name: title(name, column) for name, column in loaded.frame.items()}
 
 
 def column_grid(loaded: Loaded) -> Grid:

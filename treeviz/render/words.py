@@ -10,6 +10,7 @@ from treeviz.explain.conditions import Condition, Interval, Rule, of_branch
 from treeviz.explain.working import Scale
 from treeviz.wording import amount, counted, listed, shorten
 
+MOST_NAMED = 12  # categories on one edge
 ALGORITHMS = {
     "id3": "Information gain (ID3)",
     "c45": "Gain ratio (C4.5)",
@@ -135,6 +136,22 @@ def answer(feature: Feature, condition: Condition, most: int = 4) -> str:
 
 def branch(schema: Schema, split: Split, position: int, most: int = 4) -> str:
     return answer(schema.features[split.feature], of_branch(split, position), most)
+
+
+def edge(schema: Schema, split: Split, position: int, most_characters: int) -> str:
+    """Of two groups of categories, the larger is "any other" if it is long. The smaller names as many as fit."""
+    if isinstance(split, Threshold):
+        return branch(schema, split, position)
+    sizes = [len(group) for group in split.groups]
+    if len(sizes) == split.branches == 2 and (sizes[position], position) > (sizes[1 - position], 1 - position):
+        whole = branch(schema, split, position, sizes[position])
+        return (
+            whole
+            if sizes[position] == 1 or (sizes[position] <= 3 and len(whole) <= most_characters / 2)
+            else "any other"
+        )
+    texts = [branch(schema, split, position, most) for most in range(MOST_NAMED, 1, -1)]
+    return next((text for text in texts if len(text) <= most_characters), shorten(texts[-1], most_characters))
 
 
 def condition(feature: Feature, condition: Condition, most: int = 4) -> str:

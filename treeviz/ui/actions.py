@@ -12,9 +12,11 @@ from treeviz.render.saved import from_json
 from treeviz.ui import history
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import (
+    BOOK_SPLIT,
     OWN,
     ROLE_KEYS,
     SETTINGS,
+    TABLE_KEYS,
     USUAL,
     Mine,
     View,
@@ -22,6 +24,7 @@ from treeviz.ui.view import (
     on_every_page,
     with_other_columns,
     with_usual,
+    with_values_of,
 )
 from treeviz.ui.workspace import Sheet, State, TypedRow, Upload, Work, Workspace
 from treeviz.wording import shorten
@@ -64,10 +67,15 @@ def _showing(state: State, data: str) -> State:
     """A table as the visitor left it."""
     work = state.workspace.work(data)
     view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
+    view = with_values_of(work.settings, view, *TABLE_KEYS)
     if data in SAMPLES and work.sheets:
         (sheet,) = work.sheets.values()
         view = _with_roles(view, sheet.roles.by_name(list(SAMPLES[data].frame(view.labels).columns)))
     return replace(state, view=view)
+
+
+def _leaving(state: State) -> State:
+    return state.with_work(settings=with_values_of(state.view, USUAL, *TABLE_KEYS))
 
 
 def change_view(**changes: Any) -> Action:
@@ -82,7 +90,7 @@ def open_view(view: View) -> Action:
 
 
 def choose_table(data: str) -> Action:
-    return Action("choose a dataset", lambda study: _showing(study.state, data))
+    return Action("choose a dataset", lambda study: _showing(_leaving(study.state), data))
 
 
 def choose_labels(language: str) -> Action:
@@ -102,14 +110,15 @@ def bring_table(upload: Upload, reading: Reading, target: int | None = None, **c
     """A file that the workspace has already opens as it was left. Another of the same name is numbered."""
 
     def apply(study: Study) -> State:
-        state, tables = study.state, study.state.workspace.tables
+        state, tables = _leaving(study.state), study.state.workspace.tables
         data = next((data for data, work in tables.items() if _is_same_file(work, upload, reading)), None)
         if data is None:
             taken = {each.name for each in state.workspace.uploads.values()}
             names = (upload.name if number == 1 else f"{upload.name} ({number})" for number in count(1))
             named = replace(upload, name=next(name for name in names if name not in taken))
             data = f"{OWN}-{state.tables_brought + 1}"
-            workspace = state.workspace.with_work(data, upload=named, reading=reading)
+            settings = View(test=None if state.view.test == BOOK_SPLIT else state.view.test)
+            workspace = state.workspace.with_work(data, upload=named, reading=reading, settings=settings)
             state = replace(state, workspace=workspace, tables_brought=state.tables_brought + 1)
             state = _with_sheet(Study(_showing(state, data), study.private), roles=Roles(target))
         return _viewing(_using(_showing(state, data), Mine.SAVED, False), **changes)

@@ -49,6 +49,8 @@ def _table(study: Study) -> None:
         st.toggle("中文 labels", **switch)
     if study.sample and study.sheet.edits:
         st.toggle("Use my edits", **_switch(study, Mine.EDITS))
+    if faults := len(study.edited.faults):
+        widgets.show(Paragraph(f"Not in use: {counted(faults, 'typed cell')}, marked on Data, under Edit.", "wrong"))
     controls.uploader(
         "Or upload your own",
         "upload",

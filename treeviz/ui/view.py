@@ -144,6 +144,7 @@ class View:
 
 USUAL = View()
 ROLE_KEYS = ("target", "task", "ignore", "types")
+TABLE_KEYS = ("root", "ties", "test", "alpha")  # settings that suit one table, and stay with it
 PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
 # The keys that decide the tree, as Undo names them.
 SETTINGS = {
@@ -200,7 +201,7 @@ def changed(view: View, **changes: Any) -> View:
     """With the changes, and without the choices that they leave meaningless."""
     differs = {key for key, value in changes.items() if value != getattr(view, key)}
     if "data" in differs:
-        view = with_usual(with_other_columns(view), *ROLE_KEYS, "test", "alpha", "row", "quiz", "lesson")
+        view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, "row", "quiz", "lesson")
     if "algorithm" in differs:
         is_other_unit = (
             len({RECIPES[name or USUAL_ALGORITHM].cp for name in (view.algorithm, changes["algorithm"])}) > 1

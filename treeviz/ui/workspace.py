@@ -7,7 +7,7 @@ from typing import Any
 from treeviz.data.edits import Edits
 from treeviz.data.options import Reading, Roles
 from treeviz.engine.tree import Tree
-from treeviz.ui.view import Mine, View
+from treeviz.ui.view import USUAL, Mine, View
 
 BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
 
@@ -51,6 +51,7 @@ class Work:
     built: MadeTree | None = None  # on the Build page
     chosen: MadeTree | None = None  # to stand in for the grown tree
     in_use: frozenset[Mine] = frozenset()  # when the table was last on screen
+    settings: View = USUAL  # its TABLE_KEYS, when another table was chosen
     typed_row: TypedRow = TypedRow()
 
 

@@ -134,6 +134,7 @@ class Grid {
 
   press(event) {
     const cell = event.target;
+    event.stopPropagation(); // or Streamlit would take letters for its shortcuts
     if (!cell.matches("td") || event.isComposing) return;
     const isInText = this.isWithin || this.typing === cell;
     const sideways = isInText ? {} : { ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -142,8 +143,8 @@ class Grid {
       this.commit(cell);
       this.body.rows[cell.parentElement.sectionRowIndex + move[0]]?.cells[cell.cellIndex + move[1]]?.focus();
     } else if (event.key === "Escape") {
-      // A second Escape leaves the grid, which Tab would take every cell to do.
-      if (this.typing !== cell) return this.box.querySelector("tbody tr:last-child td:last-child").focus();
+      // Outside a change, Escape leaves the grid: Tab would pass through every cell.
+      if (this.typing !== cell) return this.box.nextElementSibling.focus();
       this.typing = null;
       cell.textContent = cell.known;
       this.enter(cell);

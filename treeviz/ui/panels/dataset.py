@@ -7,7 +7,7 @@ import streamlit as st
 from treeviz.data.columns import is_number
 from treeviz.render.charts import dataset as charts
 from treeviz.render.document import Bullets, Heading
-from treeviz.render.tables import column_grid
+from treeviz.render.tables import column_grid, column_titles
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import held, pick
@@ -29,7 +29,7 @@ def overview(study: Study) -> None:
 
 
 def target(study: Study, title: str, key: str, **options: Any) -> None:
-    names = {name: name for name in study.loaded.frame.columns}
+    names = study.memory.recall(column_titles, study.loaded)
     pick(title, names, study.schema.target.name, lambda name: actions.assign_roles(target=name), key=key, **options)
 
 

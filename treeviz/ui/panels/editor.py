@@ -69,7 +69,7 @@ def _texts(original: Raw) -> pd.DataFrame:
 
 def edit(study: Study) -> None:
     rows, columns = study.original.frame.shape
-    if rows > grid.MOST_ROWS + bool(study.edits) or columns > grid.MOST_COLUMNS:
+    if rows > grid.MOST_ROWS or columns > grid.MOST_COLUMNS:
         limits = f"{grid.MOST_ROWS} rows and {grid.MOST_COLUMNS} columns"
         widgets.aside(f"Tables of up to {limits} can be edited. This one is larger.")
         return

@@ -73,6 +73,6 @@ def show(study: Study) -> int:
     if has_size_line:
         with st.container(horizontal=True, vertical_alignment="center", key="opening"):
             if study.upload:
-                dataset.target(study, "Predict:", key="predicted", width=270)
+                dataset.target(study, "Predict:", key="predicted", width=300)
             _size(study)
     return SIZE_LINE * has_size_line + COLUMNS_LINE * _columns(study)

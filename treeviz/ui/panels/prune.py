@@ -143,7 +143,7 @@ def _subject_note(study: Study, pruned: Study, base: Grown) -> None:
         f"This prunes {subject}" + ", as it is before the sidebar's pruning" * bool(recipe.prune and not base.origin)
     ]
     if len(pruned.parts.training) != len(study.parts.training):
-        said.append(f"It is counted again on {counted(len(pruned.parts.training), 'training row')} for this method")
+        said.append(f"Under this method it has {counted(len(pruned.parts.training), 'training row')}")
     if pruned.is_auto and not base.origin:
         said.append("Auto has kept it small already: choose a larger size to see more pruned")
     widgets.aside(". ".join(said) + ".")

@@ -33,6 +33,7 @@ def _contents(work: Work) -> str:
         counted(edits, "edit"): edits,
         "column roles": any(sheet.roles != Roles() for sheet in work.sheets.values()),
         "a tree made by hand": work.built or work.chosen,
+        "settings of its own": work.settings != Work().settings,
         "a typed row": work.typed_row.cells,
     }
     names = [name for name, is_held in held.items() if is_held]
