@@ -39,9 +39,6 @@ class Framing:
     budget: int | None  # of nodes, or None for all
     width: int  # that the canvas needs
 
-    def is_like(self, other: "Framing") -> bool:
-        return (self.layout, self.budget) == (other.layout, other.budget)
-
     @property
     def can_fold(self) -> bool:
         return self.layout != _INDENTED

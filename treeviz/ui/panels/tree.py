@@ -1,10 +1,12 @@
 """The tree in use, with the selected node or its growth beside it."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from treeviz.engine.training import Training
 from treeviz.render.working import headline
 from treeviz.ui import canvas, controls, framing, widgets
 from treeviz.ui.controls import bound, setting
@@ -16,6 +18,17 @@ TABS = {"scores": "Scores", "working": "Working", "rows": "Rows", "growth": "Ste
 # On a projector, in pixels: the page, and what the picture takes of it.
 PAGE, HALF, USUAL, MOST_BESIDE = 1050, 515, 620, 700
 HEIGHT, LESSON_LINE = 590, 50
+
+
+def _room(study: Study, histograms: Training | None, height_taken: int, wants_half: bool) -> tuple[Room, int]:
+    """The picture's room, and the width that it takes. It gives up half the page only if that does not spoil it."""
+    height = max(framing.LEAST_HEIGHT, HEIGHT - height_taken - LESSON_LINE * bool(study.view.lesson))
+    frame = partial(framing.frame, study.memory, study.tree, histograms)
+    usual, half = Room(USUAL, height, (MOST_BESIDE, PAGE)), Room(HALF, height)
+    framed = frame(usual)
+    if wants_half and (framed.budget or frame(half) == replace(framed, width=HALF)):
+        return half, HALF
+    return usual, framed.width
 
 
 def _places(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -32,16 +45,7 @@ def show(study: Study, height_taken: int) -> None:
     widgets.lead(growth.title(study, replay) if tab == "growth" else headline(working))
 
     histograms = grown.training if study.view.detail else None
-    height = max(framing.LEAST_HEIGHT, HEIGHT - height_taken - LESSON_LINE * bool(study.view.lesson))
-    room = Room(USUAL, height, (MOST_BESIDE, PAGE))
-    framed = framing.frame(study.memory, grown.tree, histograms, room)
-    # The working needs the width more than the picture does, unless that would spoil the picture.
-    narrow = Room(HALF, height)
-    if tab == "working" and (
-        framed.budget or framing.frame(study.memory, grown.tree, histograms, narrow).is_like(framed)
-    ):
-        room = narrow
-    width = max(room.width, framed.width * bool(room.wider))
+    room, width = _room(study, histograms, height_taken, wants_half=tab == "working")
     picture, details = _places(width)
 
     with picture:
@@ -65,7 +69,7 @@ def show(study: Study, height_taken: int) -> None:
             node.scores(working)
             node.tie_buttons(working, partial(node.take_tie, study, working))
         elif tab == "working":
-            with st.container(height=height, border=False):
+            with st.container(height=room.height, border=False):
                 node.blackboard(working)
         elif tab == "rows":
             node.rows(study, working)
