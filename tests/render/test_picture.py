@@ -10,7 +10,7 @@ from helpers import ODD_TEXTS, drawn_text, mixed_data, nodes
 import treeviz
 from treeviz.explain.exercises import questions
 from treeviz.render import handouts
-from treeviz.render.cards import Density
+from treeviz.render.cards import Density, wrapped
 from treeviz.render.escape import as_csv
 from treeviz.render.folding import fold
 from treeviz.render.layouts import Direction, Layout
@@ -111,3 +111,17 @@ def test_a_large_trees_handout_says_that_it_is_cut():
     tree = treeviz.grow(data)
     page = handouts.derivation("Diabetes", data.frame, tree._training, tree._tree)
     assert "cut to its top levels" in page and "first 40 of 442 rows" in page
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("wage-increase-first-year", ["wage-increase-", "first-year"]),
+        ("YearsWithCurrManager", ["YearsWithCurr", "Manager"]),
+        ("Sepal.Length.centimetres", ["Sepal.Length.", "centimetres"]),
+        ("free_sulfur_dioxide_mg", ["free_sulfur_", "dioxide_mg"]),
+        ("since the 2004-05-31", ["since the", "2004-05-31"]),
+    ],
+)
+def test_a_long_name_breaks_between_its_words(name, lines):
+    assert wrapped(name) == lines

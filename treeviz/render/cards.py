@@ -24,6 +24,7 @@ LINE_COLUMNS = 15
 MOST_CATEGORY_BARS = 5
 MOST_LEGEND_ENTRIES = 12
 _GAP = '<TD WIDTH="4"></TD>'
+_BETWEEN_WORDS = re.compile(r"(?<=[ _])|(?<=[a-zA-Z][-./])|(?<=[a-z])(?=[A-Z][a-z])")
 _SHORT_MEASURES = {"entropy": "H", "gini": "Gini", "misclassification": "error"}
 
 
@@ -63,11 +64,11 @@ def _fixed(rows: list[str], width: int, height: int, placing: str = "") -> str:
 
 
 def wrapped(content: str, most: int = 2 * LINE_COLUMNS) -> list[str]:
-    """Short lines keep the tree narrow. They break after a space or an underscore where they can."""
+    """Short lines keep the tree narrow. They break between words where they can, however a name joins its words."""
     if width_of(content) <= LINE_COLUMNS + 4:
         return [content]
     lines = [""]
-    for word in re.findall(r"[^ _]*[ _]?", printable(shorten(content, most))):
+    for word in _BETWEEN_WORDS.split(printable(shorten(content, most))):
         for piece in [word] if width_of(word) <= LINE_COLUMNS + 4 else word:
             if lines[-1] and width_of(lines[-1] + piece.rstrip()) > LINE_COLUMNS:
                 lines.append("")

@@ -64,6 +64,7 @@ def upright(x: float, colour: str, dash: str = "dash") -> Spec:
 def figure(traces: Sequence[Spec], height: int, **layout: Any) -> Figure:
     usual = {
         "height": height,
+        "minreducedheight": 20,  # or a chart of one bar has no room for its axis
         "margin": {"l": 4, "r": 8, "t": 8, "b": 4},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "font": {"size": 13}},
         "font": {"size": 14},

@@ -11,8 +11,8 @@ from treeviz.ui.workspace import Step, Work, Workspace
 from treeviz.wording import counted, listed, shorten
 
 _KEEPING = (
-    f"Your tables, edits, trees and answers stay on this server until you close the browser, for at most {HOURS_KEPT} "
-    "hours after you last use it. Only this browser can open them: a link that you share holds none of them."
+    f"Your tables, edits, trees and answers stay on this server for {HOURS_KEPT} hours after you last use it. Only this "
+    "browser can open them, and only until you close it. A link that you share holds none of them."
 )
 
 
