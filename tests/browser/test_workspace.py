@@ -123,6 +123,16 @@ def test_typing_quickly_loses_no_cell(page):
     expect(page.locator(".grid .edited")).to_have_text(texts)
 
 
+def test_a_cell_is_kept_by_the_tap_that_leaves_the_page(page):
+    visit(page, "/data?data=iris&depth=1&tab=edit")
+    cell(page, 3, 3).click()
+    page.keyboard.type("2.1")
+    page.locator("a:visible", has_text="Tree").first.evaluate("link => { link.focus(); link.click(); }")
+    says(page, "At the root")
+    expect(page.locator("#e1")).to_contain_text("≤ 2.55")
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
 def test_an_edit_keeps_the_rows_that_have_no_target(page):
     """Eleven penguins have no sex on record."""
     visit(page, "/data?data=penguins&target=sex&tab=edit")

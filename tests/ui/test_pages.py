@@ -165,7 +165,7 @@ def act(visit, chance):
     if roll < 0.47:
         row, column, text = -chance.randint(1, 2), chance.randrange(2), chance.choice(["7", "u", "", "2024-05-06"])
         app.session_state.session.pending.append(
-            actions.edit_cells(lambda edits: edits.typing({(row, column): text}, lambda _: None))
+            actions.edit_cells(lambda study: study.edits.typing({(row, column): text}, lambda _: None))
         )
     elif roll < 0.6:
         settings = {"prune": ["none", "pessimistic", "validation_post", "cost_complexity"], "test": ["0", "30", "book"]}

@@ -25,7 +25,7 @@ def act(visit, action):
 
 
 def typing(row, column, text):
-    return actions.edit_cells(lambda edits: edits.typing({(row, column): text}, lambda _: None))
+    return actions.edit_cells(lambda study: study.edits.typing({(row, column): text}, lambda _: None))
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,42 @@ def test_an_upload_fills_in_only_what_the_visitor_left_open(link, content, expec
 def test_what_an_upload_filled_in_does_not_follow_to_a_sample():
     recipe = Visit().upload(LARGE).set("selectbox", "Dataset", "wine").study.recipe
     assert (recipe.algorithm, recipe.max_depth, recipe.max_leaf_nodes) == ("id3", 5, None)
+
+
+def test_the_full_tree_and_auto_buttons_bind_no_other_table():
+    visit = Visit().upload(LARGE).click("Show the full tree")
+    assert visit.study.recipe.max_depth is None and visit.study.tree.leaves > 12
+    assert visit.upload(LARGE, "next.csv").study.is_auto
+    assert visit.set("selectbox", "Dataset", "own-1").study.tree.leaves > 12
+    assert visit.click("Use Auto").study.is_auto
+    assert visit.set("selectbox", "Dataset", "loan").study.recipe.max_depth == 5
+    assert visit.set("selectbox", "Dataset", "own-1").study.is_auto
+
+
+def test_the_number_of_leaves_outlasts_a_look_at_the_depth():
+    visit = Visit("/?data=wine&leaves=30").set("segmented_control", "Size", "Depth")
+    assert visit.set("segmented_control", "Size", "Leaves").study.recipe.max_leaf_nodes == 30
+
+
+def test_a_pages_own_undo_never_takes_the_table_away():
+    visit = Visit().upload(SMALL).go("build")
+    assert not visit.click("Make this split").app.button("undo.build").disabled
+    assert visit.click("Undo").app.button("undo.build").disabled
+    assert visit.go("data", tab="edit").app.button("undo.edit").disabled
+    assert not act(visit, typing(-1, 0, "Fog")).app.button("undo.edit").disabled
+
+
+def test_a_cell_that_arrives_late_goes_to_its_own_table():
+    visit = act(Visit("/?data=iris"), actions.on_table("tennis", typing(-1, 0, "Fog")))
+    assert visit.study.view.data == "iris" and not visit.study.edits
+    assert visit.set("selectbox", "Dataset", "tennis").study.edited.raw.frame.iat[-1, 0] == "Fog"
+    assert "no longer in your workspace" in act(visit, actions.on_table("own-1", typing(-1, 0, "x"))).app.error[0].value
+
+
+def test_the_editor_offers_the_edits_that_a_link_left_out():
+    visit = act(Visit("/?data=tennis"), typing(-1, 0, "Fog"))
+    visit.set("toggle", "Use my edits", False).go("data", tab="edit")
+    assert len(visit.click("Go on with my edits").study.edits) == 1
 
 
 def test_a_tables_own_settings_stay_with_it():
@@ -91,7 +127,7 @@ def test_every_change_can_be_undone_and_redone():
 def test_a_refused_change_leaves_no_trace():
     visit = Visit("/data").upload(SMALL)
     before = visit.study.state
-    act(visit, actions.edit_cells(lambda edits: edits.deleting(range(-14, 0))))
+    act(visit, actions.edit_cells(lambda study: study.edits.deleting(range(-14, 0))))
     assert "no rows" in visit.app.error[0].value and visit.study.state == before
 
 

@@ -8,11 +8,14 @@ from typing import Any
 from treeviz.data.edits import Edits
 from treeviz.data.options import Reading, Roles
 from treeviz.data.samples import SAMPLES
+from treeviz.errors import TreevizError
 from treeviz.render.saved import from_json
 from treeviz.ui import history
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import (
+    AUTO,
     BOOK_SPLIT,
+    NO_LIMIT,
     OWN,
     ROLE_KEYS,
     SETTINGS,
@@ -68,6 +71,8 @@ def _showing(state: State, data: str) -> State:
     work = state.workspace.work(data)
     view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
     view = with_values_of(work.settings, view, *TABLE_KEYS)
+    if work.is_shown_full and (view.depth, view.leaves) == (None, None):
+        view = replace(view, depth=NO_LIMIT)
     if data in SAMPLES and work.sheets:
         (sheet,) = work.sheets.values()
         view = _with_roles(view, sheet.roles.by_name(list(SAMPLES[data].frame(view.labels).columns)))
@@ -75,13 +80,34 @@ def _showing(state: State, data: str) -> State:
 
 
 def _leaving(state: State) -> State:
-    return state.with_work(settings=with_values_of(state.view, USUAL, *TABLE_KEYS))
+    is_full = state.work.is_shown_full and (state.view.depth, state.view.leaves) == (NO_LIMIT, None)
+    state = state.with_work(settings=with_values_of(state.view, USUAL, *TABLE_KEYS), is_shown_full=is_full)
+    return _viewing(state, depth=None) if is_full else state
 
 
 def change_view(**changes: Any) -> Action:
     """Looking around is nothing to undo, but a change of the settings is."""
     name = next((f"change {what}" for key, what in SETTINGS.items() if key in changes), "")
     return Action(name, lambda study: _viewing(study.state, **changes))
+
+
+def show_full_tree() -> Action:
+    """Of this table. The next one still opens at a size that can be read."""
+    return Action(
+        "show the full tree",
+        lambda study: _viewing(study.state.with_work(is_shown_full=True), depth=NO_LIMIT, leaves=None),
+    )
+
+
+def use_auto() -> Action:
+    """Where the table would open on Auto anyway, the size is left open, so that it binds no other table."""
+
+    def apply(study: Study) -> State:
+        left_open = study.varied(depth=None, leaves=None)
+        state = left_open.state if left_open.is_auto else _viewing(study.state, leaves=AUTO)
+        return state.with_work(is_shown_full=False)
+
+    return Action("use Auto", apply)
 
 
 def open_view(view: View) -> Action:
@@ -129,9 +155,9 @@ def bring_table(upload: Upload, reading: Reading, target: int | None = None, **c
 def remove_table(data: str, name: str) -> Action:
     def apply(study: Study) -> State:
         tables = {key: work for key, work in study.state.workspace.tables.items() if key != data}
-        state = _keeping(study.state, tables=tables)
         if study.view.data != data:
-            return state
+            return _keeping(study.state, tables=tables)
+        state = _keeping(_leaving(study.state), tables=tables)
         state = replace(state, view=with_usual(with_other_columns(state.view), *ROLE_KEYS))
         return _showing(state, USUAL.data if study.view.is_own else data)
 
@@ -162,9 +188,22 @@ def assign_roles(**changes: Any) -> Action:
     return Action("change the target" if "target" in changes else "change the columns", apply)
 
 
-def edit_cells(change: Callable[[Edits], Edits], name: str = "edit cells") -> Action:
+def on_table(data: str, action: Action) -> Action:
+    """For an action that may arrive after the visitor has turned to another table."""
+
     def apply(study: Study) -> State:
-        edits = change(study.edits)
+        if data == study.view.data:
+            return action.apply(study)
+        if data not in SAMPLES and data not in study.state.workspace.uploads:
+            raise TreevizError("The table that you were changing is no longer in your workspace.")
+        return replace(action.apply(Study(_showing(study.state, data), study.private)), view=study.view)
+
+    return replace(action, apply=apply)
+
+
+def edit_cells(change: Callable[[Study], Edits], name: str = "edit cells") -> Action:
+    def apply(study: Study) -> State:
+        edits = change(study)
         state = _with_sheet(study, edits=edits)
         state = replace(state, view=on_every_page(state.view, "node", "step", "folds"))
         return state if study.view.is_own else _using(state, Mine.EDITS, bool(edits))

@@ -108,8 +108,7 @@ def show(
         _without_graphviz(key, picture, marks.selected, on_select)
         return picture
 
-    def act() -> None:
-        action: Mapping[str, Any] = st.session_state[key].get("action") or {}
+    def act(action: Mapping[str, Any]) -> None:
         if action.get("node") not in shown:
             return
         if action["do"] != "select":
@@ -132,5 +131,5 @@ def show(
         "isWhole": framed.budget is None,
         "unfold": "Refold" if folds.is_unfolded else "Unfold" if is_folded else "",
     }
-    components.mount("canvas", key=key, data=data, on_action_change=act)
+    components.mount("canvas", key, data, action=act)
     return replace(picture, has_legend=True)

@@ -1,6 +1,7 @@
 """The browser's side of the app, from `assets/`."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -15,5 +16,15 @@ def _sources(name: str) -> dict[str, Any]:
     return {kind: path.read_text("utf-8") for kind, path in paths.items() if path.is_file()}
 
 
-def mount(name: str, **options: Any) -> None:
-    st.components.v2.component(f"treeviz_{name}", **_sources(name))(**options)
+def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
+    # An event that comes along with a change of page finds its component gone.
+    if value := st.session_state.get(key, {}).get(event):
+        handle(value)
+
+
+def mount(name: str, key: str, data: object = None, **handlers: Callable[[Any], None]) -> None:
+    """Each handler is named after an event, and is given its value."""
+    callbacks: dict[str, Any] = {
+        f"on_{event}_change": partial(_deliver, key, event, handle) for event, handle in handlers.items()
+    }
+    st.components.v2.component(f"treeviz_{name}", **_sources(name))(key=key, data=data, **callbacks)

@@ -8,7 +8,7 @@ import streamlit as st
 
 from treeviz.errors import TreevizError
 from treeviz.render import document
-from treeviz.ui import components, housekeeping, session, widgets
+from treeviz.ui import components, housekeeping, outbox, session, widgets
 from treeviz.ui.panels import lessons, reading, workspace
 
 ICON = (components.ASSETS / "icon.svg").read_text(encoding="utf-8")
@@ -19,7 +19,8 @@ _STYLE = document.STYLE + (components.ASSETS / "page.css").read_text(encoding="u
 def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
     st.html(f'<style>{_STYLE} :root {{ --page-name: "· {page.title}"; }}</style>')
     st.session_state.pages = pages
-    components.mount("manners", key="manners", on_reconnected_change=lambda: None)
+    components.mount("manners", "manners", reconnected=lambda _: None)
+    outbox.mount()
     session.settle(page.url_path or "tree")
     workspace.toolbar()
     with st.container(key="notices"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from treeviz.data.limits import MEGABYTE
 from treeviz.errors import TreevizError
-from treeviz.ui.view import on_page
+from treeviz.ui.view import AUTO, on_page
 from treeviz.ui.workspace import State, Step, Workspace
 
 MOST_UNDOS = 100
@@ -37,6 +37,11 @@ def recorded(action: str, before: State, after: State) -> State:
             if sum(parts.values()) > WORKSPACE_BYTES:
                 return replace(after, past=past[place + 1 :], future=())
     return replace(after, past=past, future=())
+
+
+def last_leaves(state: State) -> int | None:
+    """The number of leaves that the visitor last asked for, to come back to after trying another kind of size."""
+    return next((step.view.leaves for step in reversed(state.past) if step.view.leaves not in (None, AUTO)), None)
 
 
 def _travel(state: State, step: Step) -> tuple[State, Step]:

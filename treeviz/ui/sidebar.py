@@ -13,7 +13,7 @@ from treeviz.explain.curves import MEASURES
 from treeviz.render import words
 from treeviz.render.document import Paragraph
 from treeviz.render.pruning import METHODS
-from treeviz.ui import actions, controls, widgets
+from treeviz.ui import actions, controls, history, widgets
 from treeviz.ui.controls import bound, held, pick, setting
 from treeviz.ui.panels import dataset
 from treeviz.ui.session import current
@@ -81,7 +81,7 @@ def _size(study: Study) -> None:
     kind = "Auto" if study.is_auto else "Leaves" if recipe.max_leaf_nodes else "Depth"
     changes: dict[str, dict[str, int | None]] = {
         "Depth": {"leaves": None, "depth": USUAL_DEPTH if study.view.depth is None else study.view.depth},
-        "Leaves": {"leaves": USUAL_LEAVES},
+        "Leaves": {"leaves": history.last_leaves(study.state) or USUAL_LEAVES},
         "Auto": {"leaves": AUTO},
     }
     switch = held("size", kind, lambda chosen: actions.change_view(**changes[chosen]), "default")

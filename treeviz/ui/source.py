@@ -4,10 +4,12 @@ import io
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
+import pandas as pd
+
 from treeviz.data import textbook
 from treeviz.data.columns import is_number
 from treeviz.data.dataset import Loaded, build
-from treeviz.data.edits import Edited, Edits, edited
+from treeviz.data.edits import Edited, Edits, as_texts, edited
 from treeviz.data.formats.frames import from_frame
 from treeviz.data.options import Reading, Roles
 from treeviz.data.raw import Raw
@@ -26,6 +28,10 @@ def read_upload(upload: Upload, reading: Reading) -> Raw:
 
 def _read_sample(name: str, language: str) -> Raw:
     return from_frame(SAMPLES[name].frame(language))
+
+
+def _texts(original: Raw) -> pd.DataFrame:
+    return as_texts(original.frame)
 
 
 def _with_guesses(roles: Roles, guessed: Loaded) -> Roles:
@@ -76,6 +82,11 @@ class Source:
         if self.upload:
             return self.private.hold(read_upload, self.upload, self.state.work.reading)
         return SHARED.recall(_read_sample, self.view.data, self.view.labels)
+
+    @property
+    def texts(self) -> pd.DataFrame:
+        """The original cells, as they would be typed."""
+        return self.memory.recall(_texts, self.original)
 
     @property
     def columns(self) -> list[str]:

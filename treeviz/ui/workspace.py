@@ -52,6 +52,7 @@ class Work:
     chosen: MadeTree | None = None  # to stand in for the grown tree
     in_use: frozenset[Mine] = frozenset()  # when the table was last on screen
     settings: View = USUAL  # its TABLE_KEYS, when another table was chosen
+    is_shown_full: bool = False  # by a click that was meant for this table alone
     typed_row: TypedRow = TypedRow()
 
 

@@ -1,17 +1,15 @@
-// Cells to type into. A change stays on show and is sent again until the server has confirmed it, and a redraw never
-// touches the cell that is being typed in. What a cell means is decided on the server.
+// Cells to type into. A change goes to the outbox and stays on show until the server has confirmed it, and a redraw
+// never touches the cell that is being typed in. What a cell means is decided on the server.
 
-const RESEND_MS = 2000;
 const grids = new WeakMap();
-const unconfirmed = new Map(); // by key, so that changes outlast a grid that is drawn anew
+const unconfirmed = new Map(); // by table, so that changes outlast a grid that is drawn anew
+let serial = 0;
 
 class Grid {
-  constructor(parent, key) {
-    this.key = key;
+  constructor(parent) {
     this.box = parent.querySelector(".grid");
     this.body = parent.querySelector("tbody");
     this.rows = new Map();
-    this.serial = 0;
     this.body.addEventListener("focusin", ({ target }) => target.matches("td") && this.enter(target));
     this.body.addEventListener("focusout", ({ target }) => target.matches("td") && this.commit(target));
     this.body.onmousedown = (event) => this.point(event);
@@ -19,16 +17,15 @@ class Grid {
     this.body.onkeydown = (event) => this.press(event);
     this.body.onpaste = (event) => this.paste(event);
     this.body.onclick = ({ target }) => target.matches("button") && this.change([{ row: this.idOf(target) }]);
-    this.timer = setInterval(() => this.pending.length && this.send(this.pending), RESEND_MS);
   }
 
   get pending() {
-    return unconfirmed.get(this.key) ?? [];
+    return unconfirmed.get(this.data.table) ?? [];
   }
 
-  update(data, send) {
-    Object.assign(this, { data, send });
-    unconfirmed.set(this.key, this.pending.filter(({ serial }) => serial > data.confirmed));
+  update(data) {
+    this.data = data;
+    unconfirmed.set(data.table, this.pending.filter(({ serial }) => serial > data.confirmed));
     this.box.style.maxHeight = `${data.height}px`;
     const heads = ["", ...data.columns].map((name) => Object.assign(document.createElement("th"), { textContent: name, title: name }));
     this.box.querySelector("thead tr").replaceChildren(...heads);
@@ -98,10 +95,10 @@ class Grid {
 
   change(changes) {
     if (!changes.length) return;
-    // From the clock, so that a grid that is drawn anew goes on from the last one.
-    this.serial = Math.max(this.serial + 1, this.data.confirmed + 1, Date.now());
-    this.pending.push(...changes.map((change) => ({ ...change, serial: this.serial })));
-    this.send(this.pending);
+    serial = Math.max(serial, this.data.confirmed) + 1;
+    const detail = changes.map((change) => ({ ...change, table: this.data.table, serial }));
+    this.pending.push(...detail);
+    dispatchEvent(new CustomEvent("treeviz:typed", { detail }));
     this.draw();
   }
 
@@ -171,12 +168,8 @@ class Grid {
   }
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
-  if (!grids.has(parentElement)) grids.set(parentElement, new Grid(parentElement, data.key));
-  const grid = grids.get(parentElement);
-  grid.update(data, (changes) => setTriggerValue("changes", changes));
-  return () => {
-    clearInterval(grid.timer);
-    grids.delete(parentElement);
-  };
+export default function ({ parentElement, data }) {
+  if (!grids.has(parentElement)) grids.set(parentElement, new Grid(parentElement));
+  grids.get(parentElement).update(data);
+  return () => grids.delete(parentElement);
 }

@@ -80,7 +80,7 @@ def picture(study: Study, bench: Workbench) -> None:
     marks, select = canvas.Marks(bench.selected), setting("node")
     drawn = canvas.show("built-tree", bench.tree, Room(560, 540), marks, select, keep=open_leaves[:1])
     with st.container(horizontal=True):
-        workspace.undo("undo.build")
+        workspace.undo("undo.build", lambda work: work.built and work.built.tree.fingerprint)
         is_full = most is not None and bench.tree.leaves >= most
         hint = f"The size in the sidebar allows {most} leaves." if is_full else None
         if st.button(

@@ -5,22 +5,22 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from treeviz.data.edits import Edits, as_texts
+from treeviz.data.edits import Edits
 from treeviz.data.layout import unique_names
 from treeviz.data.options import Reading
-from treeviz.data.raw import Raw
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
 from treeviz.render.comparison import what_changed
 from treeviz.render.document import Paragraph
 from treeviz.render.escape import as_csv
-from treeviz.ui import actions, canvas, controls, grid, session, widgets
+from treeviz.ui import actions, canvas, controls, grid, outbox, session, widgets
 from treeviz.ui.controls import held
 from treeviz.ui.framing import Room
 from treeviz.ui.panels import downloads, workspace
 from treeviz.ui.study import Study
-from treeviz.ui.workspace import Upload
+from treeviz.ui.view import Mine
+from treeviz.ui.workspace import Sheet, Upload
 from treeviz.wording import counted, quoted
 
 _DISCARD = actions.edit_cells(lambda _: Edits(), "discard the edits")
@@ -44,33 +44,21 @@ def _unedited_tree(study: Study) -> Tree | None:
 
 
 def _cells(study: Study) -> None:
-    texts, faults = study.memory.recall(_texts, study.original), _faults(study)
-    grid.show(
-        f"cells.{study.view.data}.{hash(study.shape)}",
-        study.columns,
-        texts,
-        study.edits,
-        lambda change: session.perform(actions.edit_cells(change)),
-        faults=faults,
-        height=470,
-    )
+    faults = _faults(study)
+    grid.show(study.view.data, study.columns, study.texts, study.edits, faults=faults, height=470)
     if faults:
         more = f" {counted(len(faults) - 1, 'more cell')} marked." * (len(faults) > 1)
         widgets.show(Paragraph(next(iter(faults.values())) + more, "wrong"))
     with st.container(horizontal=True):
-        workspace.undo("undo.edit")
+        workspace.undo("undo.edit", lambda work: work.sheets.get(study.shape, Sheet()).edits)
         controls.button("Reset", _DISCARD, icon=":material/restart_alt:", disabled=not study.edits)
         widgets.download("Download as CSV", lambda: as_csv(study.edited.raw.frame), "edited.csv", "text/csv")
 
 
-def _texts(original: Raw) -> pd.DataFrame:
-    return as_texts(original.frame)
-
-
 def edit(study: Study) -> None:
     rows, columns = study.original.frame.shape
-    if rows > grid.MOST_ROWS or columns > grid.MOST_COLUMNS:
-        limits = f"{grid.MOST_ROWS} rows and {grid.MOST_COLUMNS} columns"
+    if rows > outbox.MOST_ROWS or columns > grid.MOST_COLUMNS:
+        limits = f"{outbox.MOST_ROWS} rows and {grid.MOST_COLUMNS} columns"
         widgets.aside(f"Tables of up to {limits} can be edited. This one is larger.")
         return
     cells, result = st.columns([4, 3], gap="small")
@@ -81,6 +69,9 @@ def edit(study: Study) -> None:
         if study.edits and (original := _unedited_tree(study)):
             widgets.show(Paragraph(what_changed(original, study.tree), "notice"))
             marks = canvas.Marks(parting=[new for _, new in changes(original, study.tree)])
+        elif study.sheet.edits and not study.edits:
+            with widgets.notice("You have edited this table before. Typing here starts afresh."):
+                controls.button("Go on with my edits", actions.use(Mine.EDITS, True))
         else:
             widgets.aside("Click a cell, type, and press Enter. The last row adds one, and × deletes one.")
         downloads.footer(
@@ -105,8 +96,7 @@ def start(study: Study) -> None:
         st.text_input("Or name the columns, with the target last, and fill in the rows", **text)
         names, _ = unique_names(draft.names.replace("，", ",").split(",")[: grid.MOST_COLUMNS])
         blank = pd.DataFrame(columns=range(len(names)))
-        keep = lambda change: session.perform(actions.edit_draft(change))  # noqa: E731
-        grid.show(f"draft.{len(names)}", names, blank, draft.cells, keep, faults={}, height=340)
+        grid.show(outbox.DRAFT, names, blank, draft.cells, faults={}, height=340)
         if st.button("Use the typed table"):
             content = grid.cells(blank, draft.cells).to_csv(index=False, header=names)
             _use("Typed table", content, Reading(encoding="utf-8", separator=",", header=1), target=-1)

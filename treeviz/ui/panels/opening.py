@@ -12,7 +12,6 @@ from treeviz.render.document import Paragraph
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.panels import dataset
 from treeviz.ui.study import Study
-from treeviz.ui.view import AUTO, NO_LIMIT
 from treeviz.wording import counted, listed, quoted, shorten
 
 MOST_BUTTONS = 4
@@ -28,15 +27,16 @@ def _score(study: Study) -> str:
 
 
 def _size(study: Study) -> None:
+    guess = "This column is a guess. " * bool(study.upload and study.roles.target is None)
     if study.is_auto and not study.made:
-        widgets.aside(f"{texts.auto_size(study.tree, study.is_large)} {_score(study)}")
-        controls.button("Show the full tree", actions.change_view(depth=NO_LIMIT, leaves=None))
+        widgets.aside(f"{guess}{texts.auto_size(study.tree, study.is_large)} {_score(study)}")
+        controls.button("Show the full tree", actions.show_full_tree())
     elif study.tree.leaves > READABLE_LEAVES and not study.made:
         leaves = counted(study.tree.leaves, "leaf", "leaves")
         widgets.aside(f"Your settings give {leaves}, too many to see at once. Auto finds a tree that fits the screen.")
-        controls.button("Use Auto", actions.change_view(leaves=AUTO))
-    elif study.roles.target is None:
-        widgets.aside("This column is a guess. Choose another if you want to predict something else.")
+        controls.button("Use Auto", actions.use_auto())
+    elif guess:
+        widgets.aside(f"{guess}Choose another if you want to predict something else.")
 
 
 def _columns(study: Study) -> bool:

@@ -1,5 +1,7 @@
 """Undo, Redo, and what the workspace holds."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from treeviz.data.options import Roles
@@ -11,8 +13,8 @@ from treeviz.ui.workspace import Step, Work, Workspace
 from treeviz.wording import counted, listed, shorten
 
 _KEEPING = (
-    f"Your tables, edits, trees and answers stay on this server for {HOURS_KEPT} hours after you last use it. Only this "
-    "browser can open them, and only until you close it. A link that you share holds none of them."
+    f"Your tables, edits, trees and answers stay on this server for {HOURS_KEPT} hours after you last use it. Only "
+    "this browser can open them, and only until you close it. A link that you share holds none of them."
 )
 
 
@@ -23,8 +25,11 @@ def _travel(title: str, key: str, steps: tuple[Step, ...], action: actions.Actio
     )
 
 
-def undo(key: str, **options: str) -> None:
-    _travel("Undo", key, session.current().state.past, actions.UNDO, **options)
+def undo(key: str, part: Callable[[Work], object]) -> None:
+    """Beside one part of the work. It stops where that part began, and so never takes the table away."""
+    state = session.current().state
+    has_changed = any(part(step.workspace.work(state.view.data)) != part(state.work) for step in state.past)
+    _travel("Undo", key, state.past if has_changed else (), actions.UNDO)
 
 
 def _contents(work: Work) -> str:
@@ -56,7 +61,7 @@ def _list(workspace: Workspace) -> None:
 def toolbar() -> None:
     state = session.current().state
     with st.container(horizontal=True, gap="small", wrap=False, width="content", key="toolbar"):
-        undo("undo", type="tertiary")
+        _travel("Undo", "undo", state.past, actions.UNDO, type="tertiary")
         _travel("Redo", "redo", state.future, actions.REDO, type="tertiary")
         menu = st.popover("Workspace", type="tertiary", icon=":material/folder_open:", key="menu", on_change="rerun")
     if menu.open:

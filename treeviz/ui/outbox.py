@@ -1,0 +1,55 @@
+"""What was typed into a grid, on its way from the browser to the workspace."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from treeviz.data.edits import Cell, Edits
+from treeviz.errors import TreevizError
+from treeviz.ui import actions, components, session
+from treeviz.ui.actions import Action
+
+DRAFT = ""  # in place of a table's `data`
+MOST_ROWS = 500
+LONGEST_TEXT = 1_000
+
+Changes = Sequence[Mapping[str, Any]]  # each has a row, and a column and its text unless the row is deleted
+
+
+def _after(changes: Changes, texts: pd.DataFrame, edits: Edits) -> Edits:
+    def before(cell: Cell) -> str:
+        return texts.at[cell] if cell[0] in texts.index and cell[1] in texts.columns else ""
+
+    typed = {(int(each["row"]), int(each["column"])): str(each["text"]) for each in changes if "column" in each}
+    edits = edits.typing(typed, before).deleting(int(each["row"]) for each in changes if "column" not in each)
+    if len(edits.rows(len(texts))) > MOST_ROWS or any(len(text) > LONGEST_TEXT for text in typed.values()):
+        raise TreevizError(f"The editor holds {MOST_ROWS} rows, and {LONGEST_TEXT:,} characters a cell. Upload a file.")
+    return edits
+
+
+def _typing(table: str, changes: Changes) -> Action:
+    if table == DRAFT:
+        return actions.edit_draft(lambda edits: _after(changes, pd.DataFrame(), edits))
+    return actions.on_table(table, actions.edit_cells(lambda study: _after(changes, study.texts, study.edits)))
+
+
+def confirmed() -> int:
+    """The serial number of the last change that was taken."""
+    return st.session_state.get("outbox.confirmed", 0)
+
+
+def _take(sent: Changes) -> None:
+    last = confirmed()
+    new = (each for each in sent if each["serial"] > last)
+    # Typing and deleting keep their order, since a new row can take the number of a deleted one.
+    for (table, _), group in groupby(new, lambda each: (each["table"], "column" in each)):
+        changes = list(group)
+        session.perform(_typing(table, changes))
+        st.session_state["outbox.confirmed"] = changes[-1]["serial"]
+
+
+def mount() -> None:
+    components.mount("outbox", "outbox", {"confirmed": confirmed()}, changes=_take)
