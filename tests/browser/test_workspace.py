@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from browsing import (
     answered,
     button,
@@ -123,11 +124,16 @@ def test_typing_quickly_loses_no_cell(page):
     expect(page.locator(".grid .edited")).to_have_text(texts)
 
 
-def test_a_cell_is_kept_by_the_tap_that_leaves_the_page(page):
-    visit(page, "/data?data=iris&depth=1&tab=edit")
+@pytest.mark.parametrize(
+    "leave", ["link => { link.focus(); link.click(); }", "() => history.go(-2)"], ids=["tap", "back"]
+)
+def test_a_half_typed_cell_is_kept_on_leaving_the_page(page, leave):
+    visit(page, "/?data=iris&depth=1")
+    navigate(page, "Explore", "Data")
+    open_tab(page, "Edit")
     cell(page, 3, 3).click()
     page.keyboard.type("2.1")
-    page.locator("a:visible", has_text="Tree").first.evaluate("link => { link.focus(); link.click(); }")
+    page.locator("a:visible", has_text="Tree").first.evaluate(leave)
     says(page, "At the root")
     expect(page.locator("#e1")).to_contain_text("≤ 2.55")
     expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import mixed_data, outline, working
 from pytest import approx
@@ -107,3 +108,12 @@ def test_building_by_hand_reaches_zhous_figure_4_5():
 def test_the_cuts_on_offer_are_the_midpoints():
     root = working(treeviz.grow(treeviz.load("steps")))
     assert [cut.value for cut in building.cuts(root, 0)] == list(np.arange(1.5, 10))
+
+
+def test_a_lead_too_small_for_three_decimals_is_spelled_out():
+    """Of 10,000 rows of each class, a is wrong on 1,000 and 1,000, and b on 1,000 and 1,001."""
+    a, b = ([1] * 1000 + [0] * (9000 + wrong) + [1] * (10_000 - wrong) for wrong in (1000, 1001))
+    frame = pd.DataFrame({"a": a, "b": b, "y": [0] * 10_000 + [1] * 10_000})
+    gini_b = 2 * (9000 * 1001 / 10_001 + 1000 * 8999 / 9999) / 20_000
+    text = str(treeviz.grow(treeviz.load(frame), "cart").explain())
+    assert f"a Gini index of 0.180, ahead of b by only {gini_b - 0.18:.5f}." in text

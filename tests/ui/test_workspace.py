@@ -61,6 +61,23 @@ def test_the_full_tree_and_auto_buttons_bind_no_other_table():
     assert visit.set("selectbox", "Dataset", "own-1").study.is_auto
 
 
+def test_a_pruned_tree_binds_no_other_table_and_gives_way_to_the_full_one():
+    visit = Visit("/?leaves=auto").upload(LARGE).go("prune", tab="pruning", step="1").click("Use this tree")
+    assert visit.study.recipe.prune == "cost_complexity"
+    assert visit.upload(LARGE, "next.csv").study.recipe.prune is None
+    assert visit.set("selectbox", "Dataset", "own-1").study.recipe.prune == "cost_complexity"
+    full = treeviz.grow(treeviz.load(io.BytesIO(LARGE)), "cart")
+    assert visit.go("tree").click("Show the full tree").study.tree.leaves == len(full.to_rules().splitlines())
+    assert visit.set("selectbox", "Dataset", "loan").study.is_auto
+
+
+def test_an_upload_in_the_middle_of_growth_opens_finished_and_its_undo_is_pointed_out():
+    visit = Visit("/?tab=growth&step=1").upload(LARGE)
+    assert "CART on Auto" in visit.text and "At the root" in visit.text
+    assert "Undo has taken table.csv out of your workspace" in visit.click("Undo").text
+    assert visit.click("Bring it back").study.view.data == "own-1"
+
+
 def test_the_number_of_leaves_outlasts_a_look_at_the_depth():
     visit = Visit("/?data=wine&leaves=30").set("segmented_control", "Size", "Depth")
     assert visit.set("segmented_control", "Size", "Leaves").study.recipe.max_leaf_nodes == 30

@@ -51,7 +51,10 @@ def _contest(working: Working, winner: Candidate, verb: str) -> str:
     runner = next((candidate for candidate in working.candidates if candidate.verdict == Verdict.LOST), None)
     if runner is None:
         return f"{lead}; no other feature is eligible." if len(working.candidates) > 1 else f"{lead}."
-    return f"{lead}, ahead of {_name(working, runner.feature)} with {number(runner.score)}."
+    ahead = f"{lead}, ahead of {_name(working, runner.feature)}"
+    if number(runner.score) == number(winner.score):
+        return f"{ahead} by only {number(abs(winner.score - runner.score))}."
+    return f"{ahead} with {number(runner.score)}."
 
 
 def hint(working: Working) -> str:

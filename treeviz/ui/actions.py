@@ -13,9 +13,7 @@ from treeviz.render.saved import from_json
 from treeviz.ui import history
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import (
-    AUTO,
     BOOK_SPLIT,
-    NO_LIMIT,
     OWN,
     ROLE_KEYS,
     SETTINGS,
@@ -29,7 +27,7 @@ from treeviz.ui.view import (
     with_usual,
     with_values_of,
 )
-from treeviz.ui.workspace import Sheet, State, TypedRow, Upload, Work, Workspace
+from treeviz.ui.workspace import Override, Sheet, State, TypedRow, Upload, Work, Workspace
 from treeviz.wording import shorten
 
 
@@ -71,18 +69,22 @@ def _showing(state: State, data: str) -> State:
     work = state.workspace.work(data)
     view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
     view = with_values_of(work.settings, view, *TABLE_KEYS)
-    if work.is_shown_full and (view.depth, view.leaves) == (None, None):
-        view = replace(view, depth=NO_LIMIT)
+    view = changed(view, **{k: each.here for k, each in work.overrides.items() if getattr(view, k) == each.elsewhere})
     if data in SAMPLES and work.sheets:
         (sheet,) = work.sheets.values()
         view = _with_roles(view, sheet.roles.by_name(list(SAMPLES[data].frame(view.labels).columns)))
     return replace(state, view=view)
 
 
+def _overrides(state: State) -> dict[str, Override]:
+    """Those that the visitor has not replaced by a choice of their own."""
+    return {key: each for key, each in state.work.overrides.items() if getattr(state.view, key) == each.here}
+
+
 def _leaving(state: State) -> State:
-    is_full = state.work.is_shown_full and (state.view.depth, state.view.leaves) == (NO_LIMIT, None)
-    state = state.with_work(settings=with_values_of(state.view, USUAL, *TABLE_KEYS), is_shown_full=is_full)
-    return _viewing(state, depth=None) if is_full else state
+    overrides = _overrides(state)
+    state = state.with_work(settings=with_values_of(state.view, USUAL, *TABLE_KEYS), overrides=overrides)
+    return _viewing(state, **{key: each.elsewhere for key, each in overrides.items()})
 
 
 def change_view(**changes: Any) -> Action:
@@ -91,23 +93,18 @@ def change_view(**changes: Any) -> Action:
     return Action(name, lambda study: _viewing(study.state, **changes))
 
 
-def show_full_tree() -> Action:
-    """Of this table. The next one still opens at a size that can be read."""
-    return Action(
-        "show the full tree",
-        lambda study: _viewing(study.state.with_work(is_shown_full=True), depth=NO_LIMIT, leaves=None),
-    )
-
-
-def use_auto() -> Action:
-    """Where the table would open on Auto anyway, the size is left open, so that it binds no other table."""
+def for_this_table(name: str, **changes: Any) -> Action:
+    """Settings that give one table a certain tree. Other tables open as they would have."""
 
     def apply(study: Study) -> State:
-        left_open = study.varied(depth=None, leaves=None)
-        state = left_open.state if left_open.is_auto else _viewing(study.state, leaves=AUTO)
-        return state.with_work(is_shown_full=False)
+        overrides = _overrides(study.state)
+        for key in changes.keys() - TABLE_KEYS:
+            elsewhere = overrides[key].elsewhere if key in overrides else getattr(study.view, key)
+            overrides[key] = Override(changes[key], elsewhere)
+        overrides = {key: each for key, each in overrides.items() if each.here != each.elsewhere}
+        return _viewing(study.state.with_work(overrides=overrides), node=None, **changes)
 
-    return Action("use Auto", apply)
+    return Action(name, apply)
 
 
 def open_view(view: View) -> Action:

@@ -51,10 +51,11 @@ def _table(study: Study) -> None:
         st.toggle("Use my edits", **_switch(study, Mine.EDITS))
     if faults := len(study.edited.faults):
         widgets.show(Paragraph(f"Not in use: {counted(faults, 'typed cell')}, marked on Data, under Edit.", "wrong"))
+    finished = {"tab": ""} if study.view.tab == "growth" else {}  # or the new table would open as a bare root
     controls.uploader(
         "Or upload your own",
         "upload",
-        lambda upload: actions.bring_table(upload, Reading()),
+        lambda upload: actions.bring_table(upload, Reading(), None, **finished),
         help="CSV or other text, Excel, ODS, ARFF or Parquet",
     )
     # The Tree page asks for the target of an upload itself.

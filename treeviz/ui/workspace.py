@@ -42,6 +42,14 @@ class TypedRow:
 
 
 @dataclass(frozen=True)
+class Override:
+    """A setting that a button changed for one table alone."""
+
+    here: object
+    elsewhere: object
+
+
+@dataclass(frozen=True)
 class Work:
     """On one table: a sample, or an upload."""
 
@@ -52,7 +60,7 @@ class Work:
     chosen: MadeTree | None = None  # to stand in for the grown tree
     in_use: frozenset[Mine] = frozenset()  # when the table was last on screen
     settings: View = USUAL  # its TABLE_KEYS, when another table was chosen
-    is_shown_full: bool = False  # by a click that was meant for this table alone
+    overrides: Mapping[str, Override] = field(default_factory=dict)  # by key of the view
     typed_row: TypedRow = TypedRow()
 
 

@@ -249,8 +249,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
   if (!canvases.has(parentElement)) canvases.set(parentElement, new Canvas(parentElement));
   const canvas = canvases.get(parentElement);
   canvas.update(data, (action) => setTriggerValue("action", action));
-  return () => {
-    canvas.observer.disconnect();
-    canvases.delete(parentElement);
-  };
+  // Streamlit also calls this when one update overtakes another.
+  return () => canvas.stage.isConnected || canvas.observer.disconnect();
 }

@@ -170,6 +170,8 @@ class Grid {
 
 export default function ({ parentElement, data }) {
   if (!grids.has(parentElement)) grids.set(parentElement, new Grid(parentElement));
-  grids.get(parentElement).update(data);
-  return () => grids.delete(parentElement);
+  const grid = grids.get(parentElement);
+  grid.update(data);
+  // Not every browser blurs a cell that it removes. Streamlit also calls this when one update overtakes another.
+  return () => grid.typing && !grid.body.isConnected && grid.commit(grid.typing);
 }

@@ -57,7 +57,7 @@ def menu(
         with st.container(horizontal=True):
             for extension, export in EXPORTS.items():
                 widgets.download(export.title, partial(export.make, picture), f"{key}.{extension}", export.media_type)
-        widgets.aside("Pictures are folded as on screen. The other files hold the whole tree.")
+        widgets.aside("Pictures are folded as on screen. In the other files nothing is folded.")
         if study and grown:
             rows = study.rows(grown.training.table.positions)
             handout = partial(derivation, study.title, rows, grown.training, grown.tree)

@@ -12,10 +12,12 @@ from treeviz.render.document import Paragraph
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.panels import dataset
 from treeviz.ui.study import Study
+from treeviz.ui.view import AUTO, NO_LIMIT
 from treeviz.wording import counted, listed, quoted, shorten
 
 MOST_BUTTONS = 4
 SIZE_LINE, COLUMNS_LINE = 48, 30  # pixels
+_FULL_TREE = actions.for_this_table("show the full tree", depth=NO_LIMIT, leaves=None, prune=None)
 
 
 def _score(study: Study) -> str:
@@ -29,12 +31,15 @@ def _score(study: Study) -> str:
 def _size(study: Study) -> None:
     guess = "This column is a guess. " * bool(study.upload and study.roles.target is None)
     if study.is_auto and not study.made:
-        widgets.aside(f"{guess}{texts.auto_size(study.tree, study.is_large)} {_score(study)}")
-        controls.button("Show the full tree", actions.show_full_tree())
+        if study.view.tab == "growth":  # the picture is not yet the tree that was scored
+            widgets.aside(f"{guess}On Auto, growth ends at {counted(study.tree.leaves, 'leaf', 'leaves')}.")
+        else:
+            widgets.aside(f"{guess}{texts.auto_size(study.tree, study.is_large)} {_score(study)}")
+        controls.button("Show the full tree", _FULL_TREE)
     elif study.tree.leaves > READABLE_LEAVES and not study.made:
         leaves = counted(study.tree.leaves, "leaf", "leaves")
         widgets.aside(f"Your settings give {leaves}, too many to see at once. Auto finds a tree that fits the screen.")
-        controls.button("Use Auto", actions.use_auto())
+        controls.button("Use Auto", actions.for_this_table("use Auto", leaves=AUTO))
     elif guess:
         widgets.aside(f"{guess}Choose another if you want to predict something else.")
 

@@ -119,7 +119,7 @@ def _alpha_controls(study: Study, base: Grown, path: AlphaPath, choice: AlphaCho
 def _use(study: Study, pruned: Study, result: Grown, settings: dict[str, object] | None) -> Action:
     """As settings where they can give the tree, so that a link reopens it."""
     if settings and not study.made:
-        return actions.change_view(node=None, **settings)
+        return actions.for_this_table("use the tree you pruned", **settings)
     # The validation rows must stay apart, or the tree would be counted again with them.
     is_same_rows = pruned.recipe.needs_validation == study.recipe.needs_validation
     return actions.choose_tree(result, **({} if is_same_rows else {"prune": pruned.recipe.prune}))

@@ -83,6 +83,10 @@ def notices() -> None:
     if own.notice:
         with widgets.notice(own.notice):
             st.button("Dismiss", "dismiss.notice", on_click=own.dismiss)
+    for data, upload in state.future[-1].workspace.uploads.items() if state.future else ():
+        if data not in state.workspace.uploads:
+            with widgets.notice(f"Undo has taken {shorten(upload.name)} out of your workspace."):
+                controls.button("Bring it back", actions.REDO, key=f"redo.{data}")
     if state.past and state.past[-1].action == actions.CLEAR.name:
         with widgets.notice("The workspace is cleared. Undo can still bring it back, for anyone at this browser."):
             controls.button("Delete it for good", actions.FORGET, icon=":material/delete_forever:")
