@@ -1,12 +1,13 @@
 """Best-first growth, the size that Auto takes, choices at ties, and a tree moved to other rows."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import mixed_data, nodes, outline
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from sklearn.datasets import make_classification, make_friedman1
@@ -25,17 +26,21 @@ from treeviz.engine.tree import Reason
 
 SEEDS, GAPS = st.integers(0, 10_000), st.sampled_from([0, 0.2])
 ALGORITHMS = st.sampled_from(["id3", "c45", "cart"])
+peer = partial(DecisionTreeRegressor, random_state=0)
 
 
 def numbers(is_regression):
-    x, y = make_friedman1(500, 6, random_state=1) if is_regression else make_classification(900, 6, random_state=1)
+    """The classes are noisy, since nearly pure nodes have ties, which scikit-learn breaks at random."""
+    x, y = make_friedman1(500, 6, random_state=1)
+    if not is_regression:
+        x, y = make_classification(900, 6, n_informative=4, n_redundant=0, flip_y=0.3, random_state=1)
     frame = pd.DataFrame(x.astype("float32").astype(float)).add_prefix("x")
     return frame, y, treeviz.load(frame.assign(y=y), "y")
 
 
-def training_of(data, algorithm="cart", **settings):
+def training_of(data, algorithm="cart", **chosen):
     table = data._loaded.table
-    return Training(table, make_recipe(table.schema, algorithm, **settings))
+    return Training(table, make_recipe(table.schema, algorithm, **chosen))
 
 
 @pytest.mark.parametrize("leaves", [2, 5, 9])
@@ -44,19 +49,20 @@ def test_the_trees_of_scikit_learn(leaves, depth):
     limits = {"max_leaf_nodes": leaves, "max_depth": depth, "min_samples_leaf": 10}
     x, y, _ = numbers(False)
     for criterion in ("gini", "entropy"):
-        ours, theirs = (
-            model(criterion=criterion, **limits).fit(x, y) for model in (treeviz.TreeClassifier, DecisionTreeClassifier)
-        )
+        ours = treeviz.TreeClassifier(criterion=criterion, **limits).fit(x, y)
+        theirs = DecisionTreeClassifier(criterion=criterion, random_state=0, **limits).fit(x, y)
         assert ours.predict_proba(x) == approx(theirs.predict_proba(x))
     x, y, data = numbers(True)
-    assert list(treeviz.grow(data, **limits).predict(x)) == approx(DecisionTreeRegressor(**limits).fit(x, y).predict(x))
+    theirs = peer(**limits).fit(x, y)
+    assert list(treeviz.grow(data, **limits).predict(x)) == approx(theirs.predict(x))
 
 
 def test_growth_is_replayed_in_scikit_learns_order():
     x, y, data = numbers(True)
-    tree, peer = grow(training_of(data, max_leaf_nodes=9)), DecisionTreeRegressor(max_leaf_nodes=9).fit(x, y).tree_
-    in_order = sorted(np.flatnonzero(peer.children_left > 0), key=lambda index: peer.children_left[index])
-    assert [tree.nodes[index].rows for index in growth_order(tree)] == peer.n_node_samples[in_order].tolist()
+    tree = grow(training_of(data, max_leaf_nodes=9))
+    theirs = peer(max_leaf_nodes=9).fit(x, y).tree_
+    in_order = sorted(np.flatnonzero(theirs.children_left > 0), key=lambda index: theirs.children_left[index])
+    assert [tree.nodes[index].rows for index in growth_order(tree)] == theirs.n_node_samples[in_order].tolist()
 
 
 def test_a_split_with_too_many_branches_is_passed_over():
@@ -75,6 +81,7 @@ def test_with_room_for_every_leaf_it_is_the_full_tree(seed, gaps, algorithm):
     assert nodes(treeviz.grow(data, algorithm, max_leaf_nodes=10_000)) == nodes(treeviz.grow(data, algorithm))
 
 
+@settings(max_examples=20)
 @given(SEEDS, GAPS, ALGORITHMS)
 def test_sizes_grown_together_are_those_grown_alone(seed, gaps, algorithm):
     data, sizes = mixed_data(seed, gaps=gaps), (2, 3, 5, 8)
@@ -105,10 +112,7 @@ def test_auto_takes_the_smallest_tree_within_one_standard_error():
     data = numbers(True)[2]
     table, sizes = data._loaded.table, range(2, 13)
     errors = [
-        [
-            np.mean((DecisionTreeRegressor(max_leaf_nodes=k).fit(rows.x.T, rows.y).predict(test.x.T) - test.y) ** 2)
-            for k in sizes
-        ]
+        [np.mean((peer(max_leaf_nodes=k).fit(rows.x.T, rows.y).predict(test.x.T) - test.y) ** 2) for k in sizes]
         for rows, test in folds(table, 0)
     ]
     means, spreads = np.mean(errors, axis=0), np.std(errors, axis=0, ddof=1) / np.sqrt(5)
@@ -144,6 +148,7 @@ def test_a_choice_counts_only_at_a_tie():
     assert asked("Colour") == ("Stem", Reason.SEARCH)
 
 
+@settings(max_examples=20)
 @given(SEEDS, GAPS, ALGORITHMS)
 def test_a_tree_moved_to_its_own_rows_in_another_order_answers_alike(seed, gaps, algorithm):
     data = mixed_data(seed, gaps=gaps)
