@@ -120,6 +120,7 @@ def test_a_large_trees_handout_says_that_it_is_cut():
         ("YearsWithCurrManager", ["YearsWithCurr", "Manager"]),
         ("Sepal.Length.centimetres", ["Sepal.Length.", "centimetres"]),
         ("free_sulfur_dioxide_mg", ["free_sulfur_", "dioxide_mg"]),
+        ("Masters or Assoc-acdm", ["Masters or", "Assoc-acdm"]),
         ("since the 2004-05-31", ["since the", "2004-05-31"]),
     ],
 )

@@ -24,7 +24,8 @@ LINE_COLUMNS = 15
 MOST_CATEGORY_BARS = 5
 MOST_LEGEND_ENTRIES = 12
 _GAP = '<TD WIDTH="4"></TD>'
-_BETWEEN_WORDS = re.compile(r"(?<=[ _])|(?<=[a-zA-Z][-./])|(?<=[a-z])(?=[A-Z][a-z])")
+# Where a line may break, the best first: after a space, within a joined name such as wage-increase, and anywhere.
+_JOINTS = (r"(?<=[ _])", r"(?<=[a-zA-Z][-./])|(?<=[a-z])(?=[A-Z][a-z])", "")
 _SHORT_MEASURES = {"entropy": "H", "gini": "Gini", "misclassification": "error"}
 
 
@@ -63,16 +64,21 @@ def _fixed(rows: list[str], width: int, height: int, placing: str = "") -> str:
     return f"<TD>{table(rows, options=f'{_size(width, height)} {placing}')}</TD>"
 
 
+def _is_short(content: str) -> bool:
+    return width_of(content) <= LINE_COLUMNS + 4
+
+
 def wrapped(content: str, most: int = 2 * LINE_COLUMNS) -> list[str]:
-    """Short lines keep the tree narrow. They break between words where they can, however a name joins its words."""
-    if width_of(content) <= LINE_COLUMNS + 4:
+    """Short lines keep the tree narrow."""
+    if _is_short(content):
         return [content]
-    lines = [""]
-    for word in _BETWEEN_WORDS.split(printable(shorten(content, most))):
-        for piece in [word] if width_of(word) <= LINE_COLUMNS + 4 else word:
-            if lines[-1] and width_of(lines[-1] + piece.rstrip()) > LINE_COLUMNS:
-                lines.append("")
-            lines[-1] += piece
+    pieces, lines = [printable(shorten(content, most))], [""]
+    for joint in _JOINTS:
+        pieces = [part for piece in pieces for part in ([piece] if _is_short(piece) else re.split(joint, piece))]
+    for piece in filter(None, pieces):
+        if lines[-1] and width_of(lines[-1] + piece.rstrip()) > LINE_COLUMNS:
+            lines.append("")
+        lines[-1] += piece
     return [line.strip() for line in lines]
 
 
