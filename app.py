@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from treeviz.ui import courtesy, frame, housekeeping, sidebar
+from treeviz.ui import courtesy, frame, housekeeping, ordering, sidebar
 from treeviz.ui.visitors import WorkspaceCookie
 
 PAGES = Path(__file__).parent / "pages"
@@ -31,4 +31,6 @@ def main() -> None:
         page.run()
 
 
-app = st.App(main, lifespan=housekeeping.lifespan, middleware=[Middleware(WorkspaceCookie)])
+app = st.App(
+    main, lifespan=housekeeping.lifespan, middleware=[Middleware(WorkspaceCookie), Middleware(ordering.OneAtATime)]
+)

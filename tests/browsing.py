@@ -36,6 +36,23 @@ def answered(page):
     settle(page)
 
 
+def all_at_once(page, *gestures):
+    """As on a slow line or a busy server: every gesture is made before the server hears of the first."""
+    settle(page)
+    page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        window.held = [];
+        WebSocket.prototype.send = function (message) { held.push(send.bind(this, message.slice())); };
+        window.release = () => { WebSocket.prototype.send = send; held.forEach((pass) => pass()); };
+    }""")
+    for gesture in gestures:
+        before = page.evaluate("held.length")
+        gesture()
+        page.wait_for_function("before => held.length > before", arg=before)
+    with answered(page):
+        page.evaluate("release()")
+
+
 def visit(page, address=None):
     """Without an address, a reload."""
     page.goto(address) if address else page.reload()
@@ -64,17 +81,25 @@ def press(page, name):
     click(page, button(page, name))
 
 
-def switch(page, label):
+def labelled(page, label):
     """A toggle, a radio button or a segment."""
-    click(page, page.get_by_text(label, exact=True).locator("visible=true").first)
+    return page.get_by_text(label, exact=True).locator("visible=true").first
+
+
+def switch(page, label):
+    click(page, labelled(page, label))
+
+
+def select(page, label, option):
+    box = page.get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
 
 
 def choose(page, label, option):
     with answered(page):
-        box = page.get_by_role("combobox", name=label).first
-        box.click()
-        box.fill(option)
-        page.get_by_role("option", name=option, exact=True).click()
+        select(page, label, option)
 
 
 def fill(page, label, text):

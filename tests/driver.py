@@ -2,6 +2,7 @@
 
 import html
 import re
+from unittest.mock import patch
 from urllib.parse import parse_qsl, urlsplit
 
 from helpers import ROOT
@@ -36,12 +37,13 @@ class Visit:
         return self
 
     def go(self, page, **address):
-        """By the menu, which empties the address, or with some keys of the address changed."""
+        """By the menu, which empties the address, or by Back or Forward to an address with some keys changed."""
         if not address:
             self.app.query_params.clear()
         self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
         self.app.query_params.update(address)
-        return self.run()
+        with patch("treeviz.ui.session._came_by_history", return_value=bool(address)):
+            return self.run()
 
     def widget(self, kind, label):
         return next(each for each in getattr(self.app, kind) if each.label == label)

@@ -35,6 +35,14 @@ def test_imports_run_one_way():
     assert wrong == []
 
 
+def test_every_button_has_a_callback():
+    """A press that is only read where its button stands is lost if the run is cut short before."""
+    paths = [*(ROOT / "treeviz" / "ui").rglob("*.py"), *(ROOT / "pages").glob("*.py")]
+    calls = [node for path in paths for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
+    buttons = [ast.unparse(call) for call in calls if ast.unparse(call.func) in ("st.button", "st.form_submit_button")]
+    assert buttons and [button for button in buttons if "on_click=" not in button] == []
+
+
 def python(code, **options):
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, **options).stdout
 

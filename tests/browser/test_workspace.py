@@ -246,6 +246,7 @@ def test_undo_redo_and_clearing(page):
     for way_on, dataset in (("Undo", "shop.csv"), ("Delete it for good", "Loan applications")):
         press(page, "Workspace")
         press(page, "Clear the workspace")
+        expect(button(page, "Clear the workspace")).to_be_hidden()
         press(page, way_on)
         shows_dataset(page, dataset)
     expect(button(page, "Undo")).to_be_disabled()

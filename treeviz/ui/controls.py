@@ -14,6 +14,8 @@ from treeviz.ui.workspace import Upload
 
 Arguments = dict[str, Any]
 
+UNREAD_PRESS = "unread_press"
+
 
 class _Mounted(NamedTuple):
     number: int
@@ -81,6 +83,11 @@ def button(title: str, action: Action, page: str | None = None, **options: Any) 
             st.switch_page(st.session_state.pages[page])
 
     st.button(title, on_click=press, **options)
+
+
+def pressed(title: str, widget: Callable[..., bool] = st.button, **options: Any) -> bool:
+    """For a button whose action takes work, or depends on the widgets before it. The next gesture waits for its run."""
+    return widget(title, on_click=lambda: st.session_state.update({UNREAD_PRESS: True}), **options)
 
 
 def _go_to(step: int) -> None:

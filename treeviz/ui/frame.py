@@ -8,7 +8,7 @@ import streamlit as st
 
 from treeviz.errors import TreevizError
 from treeviz.render import document
-from treeviz.ui import components, housekeeping, outbox, session, widgets
+from treeviz.ui import components, controls, housekeeping, ordering, outbox, session, widgets
 from treeviz.ui.panels import lessons, reading, workspace
 
 ICON = (components.ASSETS / "icon.svg").read_text(encoding="utf-8")
@@ -22,6 +22,9 @@ def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
     components.mount("manners", "manners", reconnected=lambda _: None)
     outbox.mount()
     session.settle(page.url_path or "tree")
+    has_unread_press = st.session_state.pop(controls.UNREAD_PRESS, False)
+    if not has_unread_press:
+        ordering.admit_next()
     workspace.toolbar()
     with st.container(key="notices"):
         reading.refusal()
@@ -31,4 +34,6 @@ def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
         yield
     except TreevizError as error:
         widgets.problem(error)
+    if has_unread_press:
+        ordering.admit_next()
     housekeeping.after_first_page()

@@ -47,7 +47,7 @@ def _take(sent: Changes) -> None:
     # Typing and deleting keep their order, since a new row can take the number of a deleted one.
     for (table, _), group in groupby(new, lambda each: (each["table"], "column" in each)):
         changes = list(group)
-        session.perform(_typing(table, changes))
+        session.own().typed.append(_typing(table, changes))
         st.session_state["outbox.confirmed"] = changes[-1]["serial"]
 
 

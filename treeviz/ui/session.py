@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from treeviz.errors import TreevizError
 from treeviz.ui import actions, history
@@ -25,6 +26,7 @@ class Session:
     visitor: Visitor
     memory: Memory
     study: Study  # of the last state whose table could be read
+    typed: deque[Action] = field(default_factory=deque)  # taken first: a cell comes with the click that ended it
     pending: deque[Action] = field(default_factory=deque)
     address: dict[str, str] | None = None  # as last written
     problem: str = ""
@@ -79,10 +81,18 @@ def _within_reach(state: State) -> tuple[State, str]:
     return replace(state, view=replace(view, mine=mine)), lack * (mine != view.mine)
 
 
+def _came_by_history() -> bool:
+    run = get_script_run_ctx()
+    return run is not None and run.is_history_navigation
+
+
 def _arrive(session: Session, page: str, address: Mapping[str, str]) -> Action:
-    """At a page, by the menu, a link, or the browser's Back and Forward. The menu only empties the address."""
+    """At a page, by the menu, a link, or the browser's Back and Forward. The menu only empties the address.
+
+    Any other gesture brings an address too, but the browser may not have heard of the latest yet.
+    """
     is_first = session.address is None
-    is_followed = address and (address != session.address or page != session.study.view.page) and not session.pending
+    is_followed = address and (is_first or page != session.study.view.page or _came_by_history())
 
     def apply(study: Study) -> State:
         view = on_page(study.view, page)
@@ -124,10 +134,10 @@ def settle(page: str) -> None:
     with st.spinner("Reading the table…"), session.visitor.turn:
         if not _try(session, arrival) and not _try(session, _arrive(session, page, {})):
             _take(session, replace(actions.open_view(View()), name=""))
-        while session.pending:
-            _try(session, session.pending.popleft())
-    session.address = to_address(session.study.view)
-    if st.query_params.to_dict() != session.address:
+        while waiting := session.typed or session.pending:
+            _try(session, waiting.popleft())
+    written, session.address = session.address, to_address(session.study.view)
+    if not written == st.query_params.to_dict() == session.address:  # the browser may have either
         st.query_params.from_dict(session.address)
     if "parts" in vars(earlier) and earlier.parts is not session.study.parts:
         session.memory.forget_small()  # or its entries would keep every earlier version of a large table alive

@@ -83,7 +83,7 @@ def picture(study: Study, bench: Workbench) -> None:
         workspace.undo("undo.build", lambda work: work.built and work.built.tree.fingerprint)
         is_full = most is not None and bench.tree.leaves >= most
         hint = f"The size in the sidebar allows {most} leaves." if is_full else None
-        if st.button(
+        if controls.pressed(
             "Finish from here", help=hint, icon=":material/fast_forward:", disabled=is_full or not open_leaves
         ):
             _take(bench.keeping("finish the tree", study.memory.work("Growing", finish, bench.training, bench.tree)))
@@ -137,7 +137,7 @@ def _leaf(bench: Workbench, working: Working) -> None:
         )
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Make this split", type="primary", icon=":material/call_split:"):
+        if controls.pressed("Make this split", type="primary", icon=":material/call_split:"):
             tree = split_at(bench.training, bench.tree, working.index, split)
             _take(bench.keeping(f"split on {shorten(schema.names[split.feature])}", tree, moves_on=True))
         wants_hint = st.toggle("Hint", key=f"hint.{context}")
@@ -154,7 +154,7 @@ def panel(study: Study, bench: Workbench) -> None:
         return
     widgets.show(Paragraph(texts.headline(working), "notice"))
     if working.node.children:
-        if st.button("Cut back to a leaf", icon=":material/content_cut:"):
+        if controls.pressed("Cut back to a leaf", icon=":material/content_cut:"):
             _take(bench.keeping("cut back to a leaf", cut_back(bench.tree, bench.selected)))
 
         def take_tie(split: Split) -> Action:

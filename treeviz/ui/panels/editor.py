@@ -89,7 +89,7 @@ def start(study: Study) -> None:
     with pasting:
         text = held("pasted", draft.pasted, lambda text: actions.write_draft(pasted=text))
         st.text_area("Paste cells from a spreadsheet, or any table as text", height=340, **text)
-        if st.button("Use the pasted table"):
+        if controls.pressed("Use the pasted table"):
             _use("Pasted table", draft.pasted, Reading())
     with typing:
         text = held("names", draft.names, lambda text: actions.write_draft(names=text))
@@ -97,6 +97,6 @@ def start(study: Study) -> None:
         names, _ = unique_names(draft.names.replace("，", ",").split(",")[: grid.MOST_COLUMNS])
         blank = pd.DataFrame(columns=range(len(names)))
         grid.show(outbox.DRAFT, names, blank, draft.cells, faults={}, height=340)
-        if st.button("Use the typed table"):
+        if controls.pressed("Use the typed table"):
             content = grid.cells(blank, draft.cells).to_csv(index=False, header=names)
             _use("Typed table", content, Reading(encoding="utf-8", separator=",", header=1), target=-1)

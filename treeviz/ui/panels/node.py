@@ -16,7 +16,7 @@ from treeviz.render.charts import node as charts
 from treeviz.render.document import Heading, Paragraph
 from treeviz.ui import actions, session, widgets
 from treeviz.ui.actions import Action
-from treeviz.ui.controls import pick, setting
+from treeviz.ui.controls import pick, pressed, setting
 from treeviz.ui.study import Grown, Study
 
 MOST_TIES_OFFERED = 3
@@ -93,6 +93,6 @@ def tie_buttons(working: Working, take: Callable[[Split], Action]) -> None:
     with st.container(horizontal=True):
         for split in others[:MOST_TIES_OFFERED]:
             title = f"Take {widgets.label(working.tree.schema.names[split.feature])} instead"
-            if st.button(title, f"tie.{split.feature}", icon=":material/swap_horiz:"):
+            if pressed(title, key=f"tie.{split.feature}", icon=":material/swap_horiz:"):
                 session.perform(take(split))
                 st.rerun()

@@ -124,7 +124,7 @@ def _ask(now: Sitting, key: str) -> None:
             given = controls.ask("Your answer", names, index=None, key=f"{key}.choice")
         else:
             given = st.text_input("Your answer", placeholder="such as 0.42 or 3/7", key=f"{key}.typed")
-        if st.form_submit_button("Check", type="primary") and given is not None:
+        if controls.pressed("Check", st.form_submit_button, type="primary") and given is not None:
             try:
                 session.perform(
                     actions.answer(now.quiz.key, now.number, given if asked.choices else read_answer(given))

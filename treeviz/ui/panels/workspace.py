@@ -63,7 +63,8 @@ def toolbar() -> None:
     with st.container(horizontal=True, gap="small", wrap=False, width="content", key="toolbar"):
         _travel("Undo", "undo", state.past, actions.UNDO, type="tertiary")
         _travel("Redo", "redo", state.future, actions.REDO, type="tertiary")
-        menu = st.popover("Workspace", type="tertiary", icon=":material/folder_open:", key="menu", on_change="rerun")
+        key = f"menu.{st.session_state.setdefault('menu.turn', 0)}"
+        menu = st.popover("Workspace", type="tertiary", icon=":material/folder_open:", key=key, on_change="rerun")
     if menu.open:
         with menu, st.container(width=400):
             _list(state.workspace)
@@ -74,7 +75,7 @@ def toolbar() -> None:
 
 def _clear() -> None:
     session.perform(actions.CLEAR)
-    st.session_state.menu = False
+    st.session_state["menu.turn"] += 1  # a new menu is closed; the old one could miss being told to close
 
 
 def notices() -> None:
