@@ -6,9 +6,31 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 SOCKETS = WeakKeyDictionary()  # each page's latest
+
+HOLD_RUNS = """firstByte => {
+    const send = WebSocket.prototype.send;
+    window.held = [];
+    WebSocket.prototype.send = function (message) {
+        const pass = send.bind(this, message.slice());
+        message[0] === firstByte ? held.push(pass) : pass();
+    };
+    window.passOne = () => held.shift()();
+    window.passAll = () => { WebSocket.prototype.send = send; held.forEach((pass) => pass()); };
+}"""
+
+# An init script. Once `trickles` is set, the page is painted after each message from the server.
+TRICKLE = """WebSocket = class extends WebSocket {
+    addEventListener(type, listener) {
+        let turn = Promise.resolve();
+        const gap = () => window.trickles && new Promise((go) => setTimeout(() => requestAnimationFrame(go), 15));
+        const inTurn = (event) => (turn = turn.then(gap).then(() => listener(event)));
+        super.addEventListener(type, type === "message" ? inTurn : listener);
+    }
+}"""
 
 
 def watch(page):
@@ -36,21 +58,23 @@ def answered(page):
     settle(page)
 
 
-def all_at_once(page, *gestures):
-    """As on a slow line or a busy server: every gesture is made before the server hears of the first."""
+def all_at_once(page, *gestures, spaced=False):
+    """As on a slow line: every gesture is made before the server hears of the first.
+
+    Their messages then arrive together or, if `spaced`, each after the run of the one before.
+    """
     settle(page)
-    page.evaluate("""() => {
-        const send = WebSocket.prototype.send;
-        window.held = [];
-        WebSocket.prototype.send = function (message) { held.push(send.bind(this, message.slice())); };
-        window.release = () => { WebSocket.prototype.send = send; held.forEach((pass) => pass()); };
-    }""")
+    page.evaluate(HOLD_RUNS, BackMsg(rerun_script={}).SerializeToString()[0])
     for gesture in gestures:
         before = page.evaluate("held.length")
         gesture()
         page.wait_for_function("before => held.length > before", arg=before)
-    with answered(page):
-        page.evaluate("release()")
+    for _ in gestures[1:] if spaced else ():
+        with SOCKETS[page].expect_event("framereceived", ends_a_run):
+            page.evaluate("passOne()")
+    with SOCKETS[page].expect_event("framereceived", ends_a_run):
+        page.evaluate("passAll()")
+    settle(page)
 
 
 def visit(page, address=None):

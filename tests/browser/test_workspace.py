@@ -4,6 +4,7 @@ import re
 
 import pytest
 from browsing import (
+    TRICKLE,
     answered,
     button,
     cell,
@@ -174,6 +175,22 @@ def test_an_upload_on_the_data_page_is_shown(page):
         shows_dataset(page, f"{tab}.csv")
         expect(page.get_by_role("tabpanel").get_by_text(text)).to_be_visible()
         choose(page, "Dataset", "Loan applications")
+
+
+def test_the_open_tab_stays_when_another_comes_or_goes(page):
+    """An upload has a tab more than a sample."""
+    page.add_init_script(TRICKLE)
+    visit(page, "/data?tab=edit")
+    page.evaluate("trickles = true")
+    upload(page, SHOP, "shop.csv")
+    expect(cell(page, 1, 1)).to_have_text("12%")
+    expect(cell(page, 1, 1)).to_be_visible()
+    open_tab(page, "New table")
+    expect(page.get_by_label("Paste cells")).to_be_visible()
+    choose(page, "Dataset", "Loan applications")
+    says(page, "15 rows")
+    settle(page)
+    expect(page.get_by_label("Paste cells")).to_be_visible()
 
 
 def test_a_saved_tree_stays_open(page, tmp_path):

@@ -40,7 +40,16 @@ def held(
 ) -> Arguments:
     """Arguments for a widget, which takes its first value as `argument`."""
     name = f"{key}.{_mounted(key, value, options).number}"
-    return {"key": name, argument: value, "on_change": lambda: session.perform(action(st.session_state[name]))}
+    known = value
+
+    def take() -> None:
+        nonlocal known
+        # Streamlit also reports a change when a late message repeats the value of a widget that is gone.
+        if st.session_state[name] != known:
+            known = st.session_state[name]
+            session.perform(action(known))
+
+    return {"key": name, argument: value, "on_change": take}
 
 
 def setting(name: str) -> Callable[[Any], Action]:
@@ -106,7 +115,8 @@ def uploader(title: str, name: str, action: Callable[[Upload], Action], **option
     turn = st.session_state.get(f"{name}.turn", 0)
 
     def take() -> None:
-        if file := st.session_state.get(f"{name}.{turn}"):
+        is_unused = st.session_state.get(f"{name}.turn", 0) == turn
+        if is_unused and (file := st.session_state.get(f"{name}.{turn}")):
             session.perform(action(Upload(file.name, file.getvalue())))
             st.session_state[f"{name}.turn"] = turn + 1
             run = get_script_run_ctx()  # Streamlit would keep the file for as long as the page is open
@@ -131,4 +141,7 @@ def tabs(titles: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
     arguments = held(key, titles[chosen], lambda title: actions.change_view(tab=names[title]), "default", tuple(names))
     # Another default would make them other tabs, which would not have the keyboard's focus.
     arguments["default"] = st.session_state[f"{key}.mounted"].first_value
+    # Each number of tabs has a place of its own. New tabs in the place of old ones can open by an old one's title.
+    for _ in titles:
+        st.empty()
     return chosen, st.tabs(list(names), **arguments)[list(titles).index(chosen)]

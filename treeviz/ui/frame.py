@@ -21,7 +21,8 @@ def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
     st.session_state.pages = pages
     components.mount("manners", "manners", reconnected=lambda _: None)
     outbox.mount()
-    session.settle(page.url_path or "tree")
+    with st.container(key="settling"):  # or a progress bar would move all that follows, and have it built anew
+        session.settle(page.url_path or "tree")
     has_unread_press = st.session_state.pop(controls.UNREAD_PRESS, False)
     if not has_unread_press:
         ordering.admit_next()
