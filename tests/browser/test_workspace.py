@@ -140,6 +140,18 @@ def test_a_half_typed_cell_is_kept_on_leaving_the_page(page, leave):
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
+def test_back_returns_from_a_tab_that_opened_before_the_click_ended(page):
+    visit(page, "/?data=iris&depth=1")
+    navigate(page, "Explore", "Data")
+    address = page.url
+    page.get_by_role("tab", name="Edit").hover()
+    with answered(page):
+        page.mouse.down()
+    page.mouse.up()
+    go_back(page)
+    expect(page).to_have_url(address)
+
+
 def test_an_edit_keeps_the_rows_that_have_no_target(page):
     """Eleven penguins have no sex on record."""
     visit(page, "/data?data=penguins&target=sex&tab=edit")

@@ -17,7 +17,7 @@ addEventListener(
 // would stop at the half-made addresses between them.
 const push = history.pushState.bind(history);
 let mayPush = false;
-for (const gesture of ["click", "pointerup", "keydown", "change", "drop"])
+for (const gesture of ["pointerdown", "pointerup", "click", "keydown", "change", "drop"])
   addEventListener(gesture, () => (mayPush = true), { capture: true });
 history.pushState = (...entry) => {
   mayPush ? push(...entry) : history.replaceState(...entry);
