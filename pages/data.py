@@ -1,6 +1,6 @@
 """What is in the table?"""
 
-from treeviz.render.tables import data_summary
+from treeviz.phrase.tables import data_summary
 from treeviz.ui import controls, widgets
 from treeviz.ui.panels import dataset, editor, reading
 from treeviz.ui.session import current

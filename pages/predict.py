@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from treeviz.render.journey import headline
+from treeviz.phrase.journey import headline
 from treeviz.ui import controls, widgets
 from treeviz.ui.panels import predict
 from treeviz.ui.session import current

@@ -12,7 +12,7 @@ from helpers import ROOT
 import treeviz
 from treeviz.cli import main
 
-LAYERS = ["data", "engine", "explain", "render", "api", "estimators", "ui"]
+LAYERS = ["files", "data", "engine", "explain", "phrase", "teach", "draw", "export", "api", "estimators", "ui"]
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -28,7 +28,9 @@ def test_imports_run_one_way():
     wrong = []
     for path in (ROOT / "treeviz").rglob("*.py"):
         layer = path.relative_to(ROOT / "treeviz").parts[0].removesuffix(".py")
-        above = LAYERS[LAYERS.index(layer) + 1 :] if layer in LAYERS else ["ui"]
+        above = (
+            LAYERS[LAYERS.index(layer) + 1 :] if layer in LAYERS else ["ui"] if layer in ("cli", "__init__") else LAYERS
+        )
         barred = [*(f"treeviz.{name}" for name in above), "sklearn.tree", "sklearn.ensemble"]
         barred += [] if layer in ("ui", "cli") else ["streamlit"]
         wrong += [(path.name, name) for name in imports_of(path) if name.startswith(tuple(barred))]

@@ -12,11 +12,13 @@ import pandas as pd
 
 from treeviz.arrays import Floats, Ints
 from treeviz.data.dataset import Loaded, build
-from treeviz.data.encoding import Matcher, decoded
-from treeviz.data.options import Column, Reading, Roles
+from treeviz.data.matching import Matcher
+from treeviz.data.roles import Column, Roles
 from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema, Task
-from treeviz.data.sources import File, Source, content_of, read_source
+from treeviz.data.vectorizing import decoded
+from treeviz.draw.folding import fold
+from treeviz.draw.picture import Picture
 from treeviz.engine import prediction
 from treeviz.engine import tree as engine
 from treeviz.engine.fitting import fit
@@ -25,16 +27,16 @@ from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
 from treeviz.explain.ranking import gain_table
 from treeviz.explain.working import Working
-from treeviz.render import saved
-from treeviz.render.document import Block, Bullets, Paragraph, as_html, as_text
-from treeviz.render.exports import EXPORTS
-from treeviz.render.folding import fold
-from treeviz.render.picture import Picture
-from treeviz.render.python_code import python_module
-from treeviz.render.rules import outline, rules
-from treeviz.render.sql import sql_case
-from treeviz.render.tables import data_summary, frame_grid
-from treeviz.render.working import explanation
+from treeviz.export import saved
+from treeviz.export.formats import EXPORTS
+from treeviz.export.python_code import python_module
+from treeviz.export.rules import outline, rules
+from treeviz.export.sql import sql_case
+from treeviz.files.reading import Reading
+from treeviz.files.sources import File, Source, content_of, read_source
+from treeviz.phrase.document import Block, Bullets, Paragraph, as_html, as_text
+from treeviz.phrase.tables import data_summary, frame_grid
+from treeviz.phrase.working import explanation
 from treeviz.wording import listed, quoted
 
 MAX_NODES = 255

@@ -99,9 +99,9 @@ def _run(arguments: list[str]) -> None:
     settings: dict[str, Any] = vars(parser.parse_args(arguments))
 
     from treeviz import api
-    from treeviz.render.document import as_text
-    from treeviz.render.escape import printable
-    from treeviz.render.tables import gain_grid
+    from treeviz.phrase.document import as_text
+    from treeviz.phrase.escape import printable
+    from treeviz.phrase.tables import gain_grid
 
     reading = {name: settings.pop(name) for name in reading_options if name in settings}
     data = api.load(settings.pop("file"), types=dict(reading.pop("types", ())), **reading)
@@ -135,7 +135,7 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         _run(arguments)
     except TreevizError as error:
-        from treeviz.render.escape import printable
+        from treeviz.phrase.escape import printable
 
         print(f"treeviz: {printable(error)}", file=sys.stderr)
         return 2

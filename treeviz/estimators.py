@@ -13,13 +13,11 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from treeviz.api import Tree
 from treeviz.arrays import Floats
-from treeviz.data import limits
 from treeviz.data.dataset import build
-from treeviz.data.encoding import Matcher
-from treeviz.data.formats.frames import from_frame
-from treeviz.data.layout import unique_names
-from treeviz.data.options import Reading, Roles
-from treeviz.data.schema import Feature, Schema
+from treeviz.data.feature import Feature
+from treeviz.data.matching import Matcher
+from treeviz.data.roles import Roles
+from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.engine import prediction
 from treeviz.engine.fitting import fit
@@ -28,6 +26,10 @@ from treeviz.engine.importing import imported
 from treeviz.engine.recipes import SETTINGS, Recipe, make_recipe
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
+from treeviz.files import limits
+from treeviz.files.formats.frames import from_frame
+from treeviz.files.layout import unique_names
+from treeviz.files.reading import Reading
 
 
 def _target(y: Any, classes: np.ndarray | None) -> tuple[Feature, Floats]:

@@ -7,7 +7,7 @@ from browsing import button, choose, click, download, edit, go_back, navigate, o
 from playwright.sync_api import expect
 
 import treeviz
-from treeviz.explain.lessons import LESSONS
+from treeviz.teach.lessons import LESSONS
 
 
 def click_point(page, point):

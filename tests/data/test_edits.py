@@ -5,8 +5,9 @@ import pytest
 
 from treeviz.data.dataset import build
 from treeviz.data.edits import Edits, as_texts, edited
-from treeviz.data.options import Reading, Roles
-from treeviz.data.sources import read_source
+from treeviz.data.roles import Roles
+from treeviz.files.reading import Reading
+from treeviz.files.sources import read_source
 
 
 def after(source, change):
@@ -43,7 +44,7 @@ def test_a_typed_cell_is_read_as_its_column_is(cells, typed, value):
     loaded, faults = after(text, lambda edits, was: edits.typing({(-2, 0): typed}, was))
     found = loaded.frame["v"]
     assert (None if pd.isna(found[0]) else found[0], found[1], faults) == (value, before.frame["v"][1], [])
-    assert loaded.schema.features[0].notation == before.schema.features[0].notation
+    assert loaded.schema.features[0].cell_format == before.schema.features[0].cell_format
 
 
 @pytest.mark.parametrize(

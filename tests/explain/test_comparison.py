@@ -8,9 +8,9 @@ from treeviz.engine.prediction import predict
 from treeviz.explain.comparison import compare
 from treeviz.explain.journey import journey
 from treeviz.explain.regions import regions
-from treeviz.render import comparison
-from treeviz.render.document import as_text
-from treeviz.render.journey import steps
+from treeviz.phrase import comparison
+from treeviz.phrase.document import as_text
+from treeviz.phrase.journey import steps
 
 
 def compared(name, *recipes, **settings):

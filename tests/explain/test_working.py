@@ -11,8 +11,8 @@ from treeviz.engine.recipes import make_recipe
 from treeviz.engine.tree import Reason
 from treeviz.explain import building
 from treeviz.explain.working import Working
-from treeviz.render.document import as_text
-from treeviz.render.working import explanation, headline
+from treeviz.phrase.document import as_text
+from treeviz.phrase.working import explanation, headline
 
 RECIPES = [
     ("id3", 3, {}),

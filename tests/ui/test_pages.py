@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 import treeviz
 from treeviz.data.samples import SAMPLES
+from treeviz.draw import drawing
 from treeviz.engine.fitting import fit
 from treeviz.engine.training import Training
-from treeviz.render import drawing
-from treeviz.render.snippet import row_list
+from treeviz.export.snippet import row_list
 from treeviz.ui import actions
 from treeviz.ui import study as studies
 from treeviz.ui.address import PARSERS, from_address, to_address

@@ -1,1 +1,1 @@
-"""From a file or a DataFrame to a typed table."""
+"""From cells to a Dataset: typed columns, their roles, and the engine's numbers."""

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
-from treeviz.data.dates import SERIAL, guess_day_first, looks_like_date, read_dates
-from treeviz.data.numerals import are_codes, guess_decimal, read_numbers
-from treeviz.data.options import Reading
-from treeviz.data.raw import Raw
-from treeviz.data.schema import EPOCH, Notation
-from treeviz.data.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, PADDING, merge_spellings, without_gaps
+from treeviz.data.feature import EPOCH, CellFormat
 from treeviz.errors import TreevizError
+from treeviz.files.dates import SERIAL, guess_day_first, looks_like_date, read_dates
+from treeviz.files.numerals import are_codes, guess_decimal, read_numbers
+from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
+from treeviz.files.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, PADDING, merge_spellings, without_gaps
 from treeviz.lazy import cached_property
 from treeviz.wording import counted, listed, quoted
 
@@ -49,7 +49,7 @@ class ColumnReader:
     reading: Reading
     notes: list[str] = field(default_factory=list)
     markers: dict[str, None] = field(default_factory=dict)  # the gap markers met, in order
-    notations: dict[str, Notation] = field(default_factory=dict)  # of each column: as read, or to try first
+    cell_formats: dict[str, CellFormat] = field(default_factory=dict)  # of each column: as read, or to try first
     strays: dict[str, str] = field(default_factory=dict)  # a cell that kept each column from being numbers or dates
 
     @cached_property
@@ -126,16 +126,16 @@ class ColumnReader:
         """The values, and a note if there is anything to say."""
         # Where the table itself leaves it open, commas between semicolons are decimal.
         has_comma = self.raw.separator == ";" and cells.head(_SAMPLE).str.contains(",").any()
-        usual = self.notations.get(name, Notation("," if has_comma else "."))
+        usual = self.cell_formats.get(name, CellFormat("," if has_comma else "."))
         if kind == "number":
             numbers = read_numbers(cells, self._decimal or usual.decimal, self.reading.decimal is not None)
-            self.notations[name] = Notation(numbers.decimal, numbers.unit)
+            self.cell_formats[name] = CellFormat(numbers.decimal, numbers.unit)
             return _whole_if_possible(
                 numbers.values
             ), numbers.remark and f"Read {quoted(name)} as numbers {numbers.remark}."
         day_first = usual.day_first if self._day_first is None else self._day_first
         dates = read_dates(cells, day_first, self.reading.day_first is not None)
-        self.notations[name] = Notation(day_first=dates.day_first)
+        self.cell_formats[name] = CellFormat(day_first=dates.day_first)
         return dates.values, f"Read {quoted(name)} as dates.{dates.remark}"
 
     def _forced(self, name: str, cells: pd.Series, kind: str) -> pd.Series:

@@ -7,14 +7,17 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
-from treeviz.data import guesses, limits
+from treeviz.data import guesses
 from treeviz.data.columns import ColumnReader, is_date, is_number
-from treeviz.data.encoding import as_bins, as_categories, as_ordered
-from treeviz.data.options import Reading, Roles, name_of
-from treeviz.data.raw import Raw
-from treeviz.data.schema import Feature, Notation, Schema, Task
+from treeviz.data.feature import CellFormat, Feature
+from treeviz.data.roles import Roles, name_of
+from treeviz.data.schema import Schema, Task
 from treeviz.data.table import Table
+from treeviz.data.vectorizing import as_bins, as_categories, as_ordered
 from treeviz.errors import TreevizError
+from treeviz.files import limits
+from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
 from treeviz.wording import counted, listed, quoted
 
 
@@ -24,7 +27,7 @@ class Loaded:
     table: Table = field(repr=False)
     notes: tuple[str, ...]
     reading: Reading
-    notations: Mapping[str, Notation]  # of the columns whose text was read as numbers or dates
+    cell_formats: Mapping[str, CellFormat]  # of the columns whose text was read as numbers or dates
 
     @property
     def schema(self) -> Schema:
@@ -137,7 +140,7 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
     x, features = np.empty((len(in_use), len(frame))), []
     for index, name in enumerate(in_use):
         feature, x[index] = _feature(name, frame[name], types.get(name))
-        features.append(replace(feature, notation=reader.notations.get(name, Notation())))
+        features.append(replace(feature, cell_format=reader.cell_formats.get(name, CellFormat())))
     bins = types.get(target) if isinstance(types.get(target), int) else "category"
     outcome, y = _feature(target, frame[target], bins if task == "classification" else None)
     if len(outcome.categories) > limits.CLASSES:
@@ -153,4 +156,4 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
         if feature.has_many_values
     ]
     table = Table(Schema(tuple(features), outcome), x, np.array(y, dtype=np.float64), np.arange(len(frame)))
-    return Loaded(frame, table, (*raw.notes, *reader.all_notes(), *notes), reading, reader.notations)
+    return Loaded(frame, table, (*raw.notes, *reader.all_notes(), *notes), reading, reader.cell_formats)

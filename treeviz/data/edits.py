@@ -8,11 +8,11 @@ import pandas as pd
 
 from treeviz.data.columns import is_date, is_number
 from treeviz.data.dataset import Loaded
-from treeviz.data.dates import read_dates
-from treeviz.data.numerals import read_numbers
-from treeviz.data.raw import Raw
-from treeviz.data.schema import Notation
-from treeviz.data.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, cell_text
+from treeviz.data.feature import CellFormat
+from treeviz.files.dates import read_dates
+from treeviz.files.numerals import read_numbers
+from treeviz.files.raw import Raw
+from treeviz.files.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, cell_text
 
 # A row and a column. The table's own rows count back from -1, its last, because another header moves only the first
 # ones. Added rows count on from 0.
@@ -63,17 +63,17 @@ def as_texts(frame: pd.DataFrame) -> pd.DataFrame:
     return texts.set_axis(range(-len(frame), 0)).set_axis(range(frame.shape[1]), axis=1)
 
 
-def _numbers(texts: pd.Series, notation: Notation) -> tuple[pd.Series, pd.Series, str]:
+def _numbers(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series, str]:
     """The values, the texts as the column would have them, and what a cell should be."""
-    bare = read_numbers(texts, notation.decimal, True, unit="").values
-    texts = texts.mask(bare.notna() & bool(notation.unit), texts + " " + notation.unit)
-    values = bare.fillna(read_numbers(texts, notation.decimal, True, notation.unit).values)
-    example = f"2{notation.decimal}5" + (f" (in {notation.unit})" if notation.unit else "")
+    bare = read_numbers(texts, cell_format.decimal, True, unit="").values
+    texts = texts.mask(bare.notna() & bool(cell_format.unit), texts + " " + cell_format.unit)
+    values = bare.fillna(read_numbers(texts, cell_format.decimal, True, cell_format.unit).values)
+    example = f"2{cell_format.decimal}5" + (f" (in {cell_format.unit})" if cell_format.unit else "")
     return values.where(np.isfinite(values)), texts, f"a number such as {example}"
 
 
-def _dates(texts: pd.Series, notation: Notation) -> tuple[pd.Series, pd.Series, str]:
-    return read_dates(texts, notation.day_first, True).values, texts, "a date such as 2024-01-31"
+def _dates(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series, str]:
+    return read_dates(texts, cell_format.day_first, True).values, texts, "a date such as 2024-01-31"
 
 
 def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Loaded) -> tuple[pd.Series, dict[int, str]]:
@@ -81,7 +81,7 @@ def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Loaded) -> t
     markers = (*GAP_MARKERS, *NUMERIC_GAP_MARKERS) if original.reading.gaps is None else original.reading.gaps
     is_gap = texts.isin(["", *markers])
     read = _numbers if is_number(original.frame[name]) else _dates
-    values, texts, wanted = read(texts.mask(is_gap), original.notations.get(name, Notation()))
+    values, texts, wanted = read(texts.mask(is_gap), original.cell_formats.get(name, CellFormat()))
     fits = is_gap | values.notna()
     cells = values if is_number(raw.frame[name]) or is_date(raw.frame[name]) else texts
     return cells[fits], dict.fromkeys(texts.index[~fits].tolist(), wanted)

@@ -5,16 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 
-from treeviz.data import limits
 from treeviz.data.columns import as_floats, is_date, is_number
-from treeviz.data.schema import MANY_CATEGORIES, Task
-from treeviz.data.text import UNNAMED, folded
+from treeviz.data.feature import MANY_CATEGORIES
+from treeviz.data.schema import Task
+from treeviz.files import limits
+from treeviz.files.text import TARGET_NAMES, UNNAMED, folded
 
-# The most telling first.
-TARGET_NAMES = (
-    *("target", "目标", "label", "标签", "標籤", "survived", "churn", "outcome", "diagnosis", "species", "好瓜"),
-    *("class", "类别", "類別", "result", "结果", "decision", "play", "y"),
-)
 _KIND_NAMES = ("species", "class", "类别", "類別")  # they may also describe a row, as a school class does
 _YES_OR_NO = [
     set(pair.split("/"))

@@ -7,7 +7,7 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-from treeviz.data import textbook
+from treeviz.data import book_tables
 from treeviz.errors import TreevizError
 
 LANGUAGES = ("en", "zh")
@@ -30,7 +30,7 @@ class Sample:
     def frame(self, language: str = "en") -> pd.DataFrame:
         if language not in LANGUAGES:
             raise TreevizError(f'Unknown language {language!r}. Choose "en" or "zh".')
-        return textbook.in_chinese(self.make()) if language == "zh" and self.has_chinese else self.make()
+        return book_tables.in_chinese(self.make()) if language == "zh" and self.has_chinese else self.make()
 
 
 def _bundled(name: str) -> Callable[[], pd.DataFrame]:
@@ -81,26 +81,33 @@ def _imbalanced() -> pd.DataFrame:
 
 
 SAMPLES = {
-    "loan": Sample("Loan applications", "Two questions settle 15 rows.", f"{_LI}, table 5.1", textbook.loan, True),
+    "loan": Sample("Loan applications", "Two questions settle 15 rows.", f"{_LI}, table 5.1", book_tables.loan, True),
     "tennis": Sample(
-        "Play tennis", "The classic ID3 example, with an ID column.", "Quinlan (1986), as in Mitchell", textbook.tennis
+        "Play tennis",
+        "The classic ID3 example, with an ID column.",
+        "Quinlan (1986), as in Mitchell",
+        book_tables.tennis,
     ),
     "watermelon": Sample(
         "Watermelon 2.0",
         "Ties, an empty branch and pruning.",
         f"{_ZHOU}, table 4.1",
-        textbook.watermelon,
+        book_tables.watermelon,
         True,
         book_validation=(4, 5, 8, 9, 11, 12, 13),
     ),
     "watermelon3": Sample(
-        "Watermelon 3.0", "Numbers compete with categories.", f"{_ZHOU}, table 4.3", textbook.watermelon_measured, True
+        "Watermelon 3.0",
+        "Numbers compete with categories.",
+        f"{_ZHOU}, table 4.3",
+        book_tables.watermelon_measured,
+        True,
     ),
     "watermelon_gaps": Sample(
         "Watermelon 2.0 with gaps",
         "A row with a gap takes every branch.",
         f"{_ZHOU}, table 4.4",
-        textbook.watermelon_with_gaps,
+        book_tables.watermelon_with_gaps,
         True,
     ),
     "iris": Sample(
@@ -124,7 +131,7 @@ SAMPLES = {
     "xor": Sample("XOR", "No first split gains anything.", _MADE, _xor),
     "moons": Sample("Two moons", "A curved border, and overfitting.", _MADE, _moons),
     "imbalanced": Sample("Rare faults", "One row in twenty is the class that matters.", _MADE, _imbalanced),
-    "steps": Sample("Ten points (regression)", "Least squares by hand.", f"{_LI}, table 5.2", textbook.ten_points),
+    "steps": Sample("Ten points (regression)", "Least squares by hand.", f"{_LI}, table 5.2", book_tables.ten_points),
     "sine": Sample("Noisy sine (regression)", "A regression tree is a staircase.", _MADE, _sine),
     "diabetes": Sample(
         "Diabetes (regression)",

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
-from treeviz.data.schema import Label, Schema
+from treeviz.data.feature import Label
+from treeviz.data.schema import Schema
 from treeviz.engine.criteria import CRITERIA, Criterion
 from treeviz.errors import TreevizError
 

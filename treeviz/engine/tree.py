@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from treeviz.arrays import Floats, Ints
-from treeviz.data.schema import Label, Schema
+from treeviz.data.feature import Label
+from treeviz.data.schema import Schema
 from treeviz.engine.criteria import leaders
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.splits import Split

@@ -1,1 +1,1 @@
-"""Plain records of why a tree is as it is. They hold numbers; `treeviz.render` puts them into words."""
+"""Plain records of why a tree is as it is. They hold numbers; `treeviz.phrase` puts them into words."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from treeviz.data.schema import Feature
+from treeviz.data.feature import Feature
 from treeviz.data.table import Table
 from treeviz.engine.recipes import make_recipe
 from treeviz.engine.search import search

@@ -6,10 +6,11 @@ from itertools import count
 from typing import Any
 
 from treeviz.data.edits import Edits
-from treeviz.data.options import Reading, Roles
+from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES
 from treeviz.errors import TreevizError
-from treeviz.render.saved import from_json
+from treeviz.export.saved import from_json
+from treeviz.files.reading import Reading
 from treeviz.ui import history
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import (

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from treeviz.data.options import Roles
+from treeviz.data.roles import Roles
 from treeviz.data.samples import LANGUAGES, SAMPLES
 from treeviz.engine.criteria import CRITERIA
 from treeviz.engine.recipes import CATEGORY_SPLITS, PRUNINGS, RECIPES, TieChoice

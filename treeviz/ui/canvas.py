@@ -7,13 +7,13 @@ from typing import Any
 
 import streamlit as st
 
+from treeviz.draw.drawing import NoGraphviz
+from treeviz.draw.folding import fold, hidden_below
+from treeviz.draw.picture import Picture
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
-from treeviz.render import words
-from treeviz.render.drawing import NoGraphviz
-from treeviz.render.escape import printable
-from treeviz.render.folding import fold, hidden_below
-from treeviz.render.picture import Picture
+from treeviz.phrase import words
+from treeviz.phrase.escape import printable
 from treeviz.ui import components, controls, framing, session
 from treeviz.ui.actions import Action
 from treeviz.ui.framing import Room

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from treeviz.errors import TreevizError
-from treeviz.render import document
+from treeviz.phrase import document
 from treeviz.ui import components, controls, housekeeping, ordering, outbox, session, widgets
 from treeviz.ui.panels import lessons, reading, workspace
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
+from treeviz.draw.cards import Density
+from treeviz.draw.drawing import NoGraphviz
+from treeviz.draw.folding import Shown, fold
+from treeviz.draw.layouts import USUAL_LAYOUT, Direction, Layout
+from treeviz.draw.picture import Picture
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
-from treeviz.render.cards import Density
-from treeviz.render.drawing import NoGraphviz
-from treeviz.render.folding import Shown, fold
-from treeviz.render.layouts import USUAL_LAYOUT, Direction, Layout
-from treeviz.render.picture import Picture
 from treeviz.ui.memory import Memory
 
 LEAST_HEIGHT = 530  # that holds any readable tree, if only indented

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
-from treeviz.data.limits import MEGABYTE
 from treeviz.errors import TreevizError
+from treeviz.files.limits import MEGABYTE
 from treeviz.ui.view import AUTO, on_page
 from treeviz.ui.workspace import State, Step, Workspace
 

@@ -10,7 +10,7 @@ from importlib import import_module
 
 from starlette.formparsers import MultiPartParser
 
-from treeviz.data import limits
+from treeviz.files import limits
 from treeviz.ui.visitors import VISITORS
 
 SECONDS_BETWEEN_COLLECTIONS = 15

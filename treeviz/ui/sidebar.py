@@ -5,14 +5,14 @@ from typing import Any
 
 import streamlit as st
 
-from treeviz.data.options import Reading
 from treeviz.data.samples import SAMPLES
 from treeviz.engine.recipes import RECIPES, REGRESSION_ALGORITHMS
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.explain.curves import MEASURES
-from treeviz.render import words
-from treeviz.render.document import Paragraph
-from treeviz.render.pruning import METHODS
+from treeviz.files.reading import Reading
+from treeviz.phrase import words
+from treeviz.phrase.document import Paragraph
+from treeviz.phrase.pruning import METHODS
 from treeviz.ui import actions, controls, history, widgets
 from treeviz.ui.controls import bound, held, pick, setting
 from treeviz.ui.panels import dataset

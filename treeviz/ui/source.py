@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from treeviz.data import textbook
+from treeviz.data import book_tables
 from treeviz.data.columns import is_number
 from treeviz.data.dataset import Loaded, build
 from treeviz.data.edits import Edited, Edits, as_texts, edited
-from treeviz.data.formats.frames import from_frame
-from treeviz.data.options import Reading, Roles
-from treeviz.data.raw import Raw
+from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES, Sample
 from treeviz.data.schema import Schema
-from treeviz.data.sources import read_source
+from treeviz.files.formats.frames import from_frame
+from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
+from treeviz.files.sources import read_source
 from treeviz.lazy import cached_property
 from treeviz.ui.memory import SHARED, Memory, Result
 from treeviz.ui.view import Mine, View
@@ -108,7 +109,7 @@ class Source:
     @cached_property
     def edits(self) -> Edits:
         is_in_use = self.view.is_own or Mine.EDITS in self.view.mine
-        return self.sheet.edits.reworded(textbook.WORDS.get(self.language, {})) if is_in_use else Edits()
+        return self.sheet.edits.reworded(book_tables.WORDS.get(self.language, {})) if is_in_use else Edits()
 
     @property
     def roles(self) -> Roles:

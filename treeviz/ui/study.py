@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from treeviz.data import textbook
+from treeviz.data import book_tables
 from treeviz.data.table import Table
 from treeviz.engine import sizing
 from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE, VALIDATION_SHARE, FoldScores, cross_validate, hold_out
@@ -56,7 +56,7 @@ def _parts(table: Table, test: int, book_rows: tuple[int, ...], needs_validation
 
 def _on_rows(made: MadeTree, training: Training, language: str) -> Grown:
     is_same_rows = made.rows == training.table.fingerprint
-    schema = training.table.schema if is_same_rows else made.tree.schema.reworded(textbook.WORDS.get(language, {}))
+    schema = training.table.schema if is_same_rows else made.tree.schema.reworded(book_tables.WORDS.get(language, {}))
     tree = replace(made.tree, schema=schema)
     is_same = is_same_rows and tree.recipe.unpruned == training.recipe
     return Grown(tree if is_same else transplanted(tree, training), training, made.origin)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from treeviz.data.options import Roles
+from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
 from treeviz.engine.recipes import RECIPES, REGRESSION_ALGORITHMS, TieChoice

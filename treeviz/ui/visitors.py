@@ -13,8 +13,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from treeviz.data.limits import MEGABYTE
 from treeviz.errors import TreevizError
+from treeviz.files.limits import MEGABYTE
 from treeviz.ui import history
 from treeviz.ui.memory import Memory, private
 from treeviz.ui.workspace import State, Workspace

@@ -8,11 +8,11 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from treeviz.draw.charts.base import Figure
 from treeviz.engine.recipes import Recipe
-from treeviz.render.charts.base import Figure
-from treeviz.render.document import Block, Paragraph, as_html
-from treeviz.render.escape import as_csv, for_markdown
-from treeviz.render.pruning import left_out
+from treeviz.phrase.document import Block, Paragraph, as_html
+from treeviz.phrase.escape import as_csv, for_markdown
+from treeviz.phrase.pruning import left_out
 from treeviz.ui import controls
 from treeviz.ui.session import current
 from treeviz.wording import shorten

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from treeviz.data.edits import Edits
-from treeviz.data.options import Reading, Roles
+from treeviz.data.roles import Roles
 from treeviz.engine.tree import Tree
+from treeviz.files.reading import Reading
 from treeviz.ui.view import USUAL, Mine, View
 
 BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes

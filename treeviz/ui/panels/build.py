@@ -10,9 +10,9 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain import building
 from treeviz.explain.working import Working
-from treeviz.render import formulas, words
-from treeviz.render import working as texts
-from treeviz.render.document import Paragraph
+from treeviz.phrase import formulas, words
+from treeviz.phrase import working as texts
+from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, canvas, controls, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import setting

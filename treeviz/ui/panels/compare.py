@@ -6,15 +6,16 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from treeviz.data.encoding import decoded
 from treeviz.data.samples import SAMPLES
+from treeviz.data.vectorizing import decoded
+from treeviz.draw import palette
+from treeviz.draw.charts import evaluation
 from treeviz.engine.prediction import importances
 from treeviz.engine.recipes import REGRESSION_ALGORITHMS, make_recipe
 from treeviz.explain.comparison import Comparison, compare
-from treeviz.render import comparison as texts
-from treeviz.render import palette, words
-from treeviz.render.charts import evaluation
-from treeviz.render.document import Paragraph
+from treeviz.phrase import comparison as texts
+from treeviz.phrase import words
+from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, canvas, controls, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import pick, setting

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+from treeviz.draw.charts import dataset, impurity
 from treeviz.explain.curves import MEASURES, UNITS, Chord, Curves
 from treeviz.explain.ranking import gain_table
-from treeviz.render import formulas, words
-from treeviz.render.charts import dataset, impurity
-from treeviz.render.document import Paragraph
-from treeviz.render.glossary import GLOSSARY, SYMBOLS
-from treeviz.render.tables import RANKED_BY, gain_grid, gain_headline
+from treeviz.phrase import formulas, words
+from treeviz.phrase.document import Paragraph
+from treeviz.phrase.glossary import GLOSSARY, SYMBOLS
+from treeviz.phrase.tables import RANKED_BY, gain_grid, gain_headline
 from treeviz.ui import actions, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import bound, held, pick, setting

@@ -5,9 +5,9 @@ from typing import Any
 import streamlit as st
 
 from treeviz.data.columns import is_number
-from treeviz.render.charts import dataset as charts
-from treeviz.render.document import Bullets, Heading
-from treeviz.render.tables import column_grid, column_titles
+from treeviz.draw.charts import dataset as charts
+from treeviz.phrase.document import Bullets, Heading
+from treeviz.phrase.tables import column_grid, column_titles
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import held, pick

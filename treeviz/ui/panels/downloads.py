@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from treeviz.draw.picture import Picture
 from treeviz.engine.tree import Reason, Tree
-from treeviz.render import words
-from treeviz.render.exports import EXPORTS
-from treeviz.render.handouts import derivation
-from treeviz.render.picture import Picture
-from treeviz.render.snippet import MOST_LISTED_ROWS, row_list, snippet
+from treeviz.export.formats import EXPORTS
+from treeviz.export.handouts import derivation
+from treeviz.export.snippet import MOST_LISTED_ROWS, row_list, snippet
+from treeviz.phrase import words
 from treeviz.ui import widgets
 from treeviz.ui.study import Grown, Study
 from treeviz.wording import counted

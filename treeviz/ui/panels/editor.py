@@ -6,14 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from treeviz.data.edits import Edits
-from treeviz.data.layout import unique_names
-from treeviz.data.options import Reading
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
-from treeviz.render.comparison import what_changed
-from treeviz.render.document import Paragraph
-from treeviz.render.escape import as_csv
+from treeviz.files.layout import unique_names
+from treeviz.files.reading import Reading
+from treeviz.phrase.comparison import what_changed
+from treeviz.phrase.document import Paragraph
+from treeviz.phrase.escape import as_csv
 from treeviz.ui import actions, canvas, controls, grid, outbox, session, widgets
 from treeviz.ui.controls import held
 from treeviz.ui.framing import Room

@@ -5,15 +5,16 @@ from typing import Any
 
 import streamlit as st
 
+from treeviz.draw import palette
+from treeviz.draw.charts import evaluation
 from treeviz.engine.forest import Forest, grow_forest, usual_feature_count
 from treeviz.engine.prediction import importances
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.tree import Tree
 from treeviz.explain.comparison import changes, root_shares
-from treeviz.render import comparison, palette, words
-from treeviz.render.charts import evaluation
-from treeviz.render.document import Heading, Paragraph
-from treeviz.render.working import headline
+from treeviz.phrase import comparison, words
+from treeviz.phrase.document import Heading, Paragraph
+from treeviz.phrase.working import headline
 from treeviz.ui import actions, canvas, widgets
 from treeviz.ui.controls import bound, held, setting
 from treeviz.ui.framing import LEAST_HEIGHT, Room

@@ -6,11 +6,11 @@ from functools import partial
 
 import streamlit as st
 
+from treeviz.draw.folding import fold
+from treeviz.draw.picture import Picture
 from treeviz.engine.best_first import growth_order
 from treeviz.engine.tree import Reason, Tree
-from treeviz.render.folding import fold
-from treeviz.render.picture import Picture
-from treeviz.render.working import headline
+from treeviz.phrase.working import headline
 from treeviz.ui import controls, session, widgets
 from treeviz.ui.canvas import MOST_NODES, Marks
 from treeviz.ui.panels import regions

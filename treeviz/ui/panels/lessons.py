@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from treeviz.explain.lessons import LESSONS
-from treeviz.render.document import Heading, Paragraph
+from treeviz.phrase.document import Heading, Paragraph
+from treeviz.teach.lessons import LESSONS
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.address import from_address
 from treeviz.ui.session import current

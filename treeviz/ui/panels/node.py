@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import streamlit as st
 
+from treeviz.draw.charts import impurity
+from treeviz.draw.charts import node as charts
 from treeviz.engine.editing import finish, split_at
 from treeviz.engine.growth import Progress
 from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.tree import Reason
 from treeviz.explain.working import Working
-from treeviz.render import working as texts
-from treeviz.render.charts import impurity
-from treeviz.render.charts import node as charts
-from treeviz.render.document import Heading, Paragraph
+from treeviz.phrase import working as texts
+from treeviz.phrase.document import Heading, Paragraph
 from treeviz.ui import actions, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import pick, pressed, setting

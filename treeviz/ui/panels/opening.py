@@ -7,8 +7,8 @@ import streamlit as st
 from treeviz.data.dataset import identifiers_note
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.explain.results import Results
-from treeviz.render import pruning as texts
-from treeviz.render.document import Paragraph
+from treeviz.phrase import pruning as texts
+from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.panels import dataset
 from treeviz.ui.study import Study

@@ -13,12 +13,12 @@ from treeviz.engine.recipes import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
-from treeviz.explain.exercises import Mark, Question, mark, questions, read_answer
-from treeviz.explain.practice_tables import practice_table
-from treeviz.render import exercises as texts
-from treeviz.render.document import Paragraph
-from treeviz.render.handouts import answer_key, worksheet
-from treeviz.render.tables import frame_grid
+from treeviz.export.handouts import answer_key, worksheet
+from treeviz.phrase.document import Paragraph
+from treeviz.phrase.tables import frame_grid
+from treeviz.teach import prompts as texts
+from treeviz.teach.exercises import Mark, Question, mark, questions, read_answer
+from treeviz.teach.practice_tables import practice_table
 from treeviz.ui import actions, canvas, controls, session, widgets
 from treeviz.ui.controls import bound, held
 from treeviz.ui.framing import Room

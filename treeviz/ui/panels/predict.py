@@ -8,18 +8,19 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from treeviz.data.encoding import Matcher
-from treeviz.data.options import Reading
-from treeviz.data.raw import Raw
-from treeviz.data.schema import Feature
-from treeviz.data.text import cell_text
+from treeviz.data.feature import Feature
+from treeviz.data.matching import Matcher
+from treeviz.draw.charts.path import probabilities
 from treeviz.engine.prediction import answers
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.journey import Journey, journey
-from treeviz.render import journey as texts
-from treeviz.render.document import Bullets, Paragraph
-from treeviz.render.saved import from_json
+from treeviz.export.saved import from_json
+from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
+from treeviz.files.text import cell_text
+from treeviz.phrase import journey as texts
+from treeviz.phrase.document import Bullets, Paragraph
 from treeviz.ui import actions, canvas, controls, widgets
 from treeviz.ui.controls import bound, held, pick
 from treeviz.ui.framing import Room
@@ -98,7 +99,7 @@ def typed_row(of: Subject) -> Journey | None:
 
 def steps(way: Journey) -> None:
     if not way.tree.schema.is_regression:
-        widgets.plot(texts.probabilities(way), "probabilities")
+        widgets.plot(probabilities(way), "probabilities")
     widgets.show(texts.steps(way))
 
 

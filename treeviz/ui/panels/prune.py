@@ -6,6 +6,8 @@ from functools import partial
 import streamlit as st
 
 from treeviz.data.table import Table
+from treeviz.draw.charts import evaluation
+from treeviz.draw.folding import fold
 from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE, FoldTrees
 from treeviz.engine.growth import Progress
 from treeviz.engine.pruning.pessimistic import pessimistic
@@ -24,9 +26,7 @@ from treeviz.explain.overfitting import (
     depth_curve,
     leaves_curve,
 )
-from treeviz.render import pruning as texts
-from treeviz.render.charts import evaluation
-from treeviz.render.folding import fold
+from treeviz.phrase import pruning as texts
 from treeviz.ui import actions, canvas, controls, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import bound, held, pick, setting

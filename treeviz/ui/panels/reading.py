@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from treeviz.data.formats.delimited import ENCODINGS, SEPARATORS
-from treeviz.data.options import Reading
-from treeviz.data.raw import Raw
 from treeviz.errors import TreevizError
-from treeviz.render.document import Paragraph
+from treeviz.files.formats.delimited import ENCODINGS, SEPARATORS
+from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
+from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import held, pick

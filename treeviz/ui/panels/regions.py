@@ -6,12 +6,12 @@ import numpy as np
 import streamlit as st
 
 from treeviz.data.table import Table
+from treeviz.draw.charts import regions as charts
+from treeviz.draw.charts.base import Figure
 from treeviz.engine.forest import Forest
 from treeviz.engine.prediction import importances, predict
 from treeviz.engine.tree import Tree
 from treeviz.explain.regions import Regions, regions
-from treeviz.render.charts import regions as charts
-from treeviz.render.charts.base import Figure
 from treeviz.ui import actions, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import pick

@@ -3,10 +3,10 @@
 import numpy as np
 import streamlit as st
 
+from treeviz.draw.charts import evaluation
 from treeviz.explain.results import Results
-from treeviz.render import pruning as texts
-from treeviz.render.charts import evaluation
-from treeviz.render.document import Paragraph
+from treeviz.phrase import pruning as texts
+from treeviz.phrase.document import Paragraph
 from treeviz.ui import controls, session, widgets
 from treeviz.ui.controls import bound
 from treeviz.ui.study import USUAL_HELD_OUT, Study

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from treeviz.engine.training import Training
-from treeviz.render.working import headline
+from treeviz.phrase.working import headline
 from treeviz.ui import canvas, controls, framing, widgets
 from treeviz.ui.controls import bound, setting
 from treeviz.ui.framing import Room

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from treeviz.data.options import Roles
+from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES
-from treeviz.render.document import Paragraph
+from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, controls, session, widgets
 from treeviz.ui.visitors import HOURS_KEPT
 from treeviz.ui.workspace import Step, Work, Workspace

@@ -1,0 +1,128 @@
+import re
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import ODD_TEXTS, drawn_text, mixed_data, nodes
+
+import treeviz
+from treeviz.draw.cards import Density, wrapped
+from treeviz.draw.folding import fold
+from treeviz.draw.layouts import Direction, Layout
+from treeviz.draw.picture import Picture
+from treeviz.export import handouts
+from treeviz.phrase.escape import as_csv
+from treeviz.teach.exercises import questions
+
+
+def odd_tree(text):
+    frame = pd.DataFrame({text: [f"{text}1", f"{text}2"] * 4, "y": [f"{text}A", f"{text}B"] * 4})
+    return treeviz.grow(treeviz.load(frame, "y"), "id3")
+
+
+@pytest.mark.parametrize("text", ODD_TEXTS)
+def test_text_is_drawn_as_typed(text):
+    svg = odd_tree(text).to_svg(detailed=True)
+    assert all(label in drawn_text(svg) for label in (f"{text}?", f"{text}1", f"{text}B"))
+    tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(svg).iter()}
+    assert tags <= {"svg", "g", "title", "text", "path", "polygon"}
+
+
+@pytest.mark.parametrize("text", ["a\0b", "a\x1bb", "a\nb", "a" * 40_000, "a שלום"])
+def test_awkward_text_does_not_blank_a_node(text):
+    assert drawn_text(odd_tree(text).to_svg()).count("4 rows") == 2
+
+
+def test_long_text_is_whole_on_hover():
+    name = "a rather long name for just one column of a table"
+    svg = odd_tree(name).to_svg()
+    assert name not in drawn_text(svg) and f"<title>{name}?" in svg
+
+
+def test_of_two_groups_one_is_named_in_full_and_a_long_one_is_any_other():
+    frame = pd.DataFrame({"tree": [f"tree{k}" for k in range(12)] * 2, "y": (["p"] * 5 + ["q"] * 7) * 2})
+    text = drawn_text(treeviz.grow(treeviz.load(frame, ignore=[])).to_svg())
+    assert re.findall(r"tree\d+|any other", text) == ["tree0", "tree1", "tree2", "tree3", "tree4", "any other"]
+
+
+@pytest.mark.parametrize("direction", Direction)
+def test_every_layout_draws_every_answer_and_no_node_over_another(direction):
+    tree = treeviz.grow(treeviz.load("watermelon"), "id3")._tree
+    density = Density.ONE_LINE if direction is Direction.INDENTED else Density.BRIEF
+    svg = Picture(tree, fold(tree, None), layout=Layout(direction, density)).svg
+    assert all(word in drawn_text(svg) for word in ("Texture?", "17 rows", "clear", "faint", "blurred", "no rows"))
+    outlines = re.findall(r'class="node.*?(?:points|d)="(.*?)"', svg, re.DOTALL)
+    corners = [np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", outline), dtype=float) for outline in outlines]
+    assert len(corners) == len(tree)
+    assert all(((a.max(0) <= b.min(0)) | (b.max(0) <= a.min(0))).any() for a, b in combinations(corners, 2))
+
+
+def test_stubs_count_every_folded_node():
+    tree = treeviz.grow(treeviz.load("diabetes"))
+    svg = tree.to_svg(max_nodes=40)
+    shown = len(re.findall(r'id="n\d+"', svg))
+    assert shown <= 40
+    assert shown + sum(map(int, re.findall(r"\+ (\d+) node", drawn_text(svg)))) == len(nodes(tree))
+    assert tree.to_dot(max_nodes=None).count(" id=n") == len(nodes(tree))
+
+
+def test_many_branches_open_a_dozen_at_a_time():
+    tree = treeviz.grow(treeviz.load("iris", categorical=["petal length"]), "id3", max_depth=1)._tree
+    assert [len(fold(tree, 9, opened=[0] * clicks)[0]) for clicks in range(4)] == [8, 20, 32, 43]
+    assert 43 in fold(tree, 9, keep=[43])
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+def test_the_detailed_style_draws_without_warnings(classes):
+    tree = treeviz.grow(mixed_data(0, 200, 0.1, classes), max_depth=4)
+    assert tree.to_svg(detailed=True).count("<polygon") > 2 * tree.to_svg().count("<polygon")
+
+
+@pytest.mark.parametrize(
+    ("extension", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF"), ("SVG", b"<svg"), ("dot", b"digraph")]
+)
+def test_export_by_extension(extension, start, tmp_path):
+    treeviz.grow(treeviz.load("loan", language="zh")).export(tmp_path / f"tree.{extension}")
+    assert (tmp_path / f"tree.{extension}").read_bytes().startswith(start)
+
+
+def test_a_downloaded_table_holds_no_formula():
+    frame = pd.DataFrame({"=a": ["=1+1", "@x", "-2", "+", "-x", " =y", None], "n": -1.5})
+    lines = as_csv(frame).decode("utf-8-sig").splitlines()
+    assert [line.rpartition(",")[0] for line in lines] == ["'=a", "'=1+1", "'@x", "-2", "+", "'-x", "' =y", ""]
+
+
+def test_handouts_are_self_contained_and_inert():
+    tree = odd_tree("<img src=x>")
+    frame, asked = pd.DataFrame({"<img src=x>": ["<script>"]}), questions(tree._training, tree._tree, 0)
+    pages = [
+        handouts.derivation("<i>", frame, tree._training, tree._tree),
+        handouts.worksheet("<i>", frame, asked),
+        handouts.answer_key("<i>", asked),
+    ]
+    assert all("&lt;img src=x&gt;" in page and not re.search(r"<(img|script|link|i)\b|url\(", page) for page in pages)
+    assert "Answer:" not in pages[1] and pages[2].count("Answer:") == len(asked)
+
+
+def test_a_large_trees_handout_says_that_it_is_cut():
+    data = treeviz.load("diabetes")
+    tree = treeviz.grow(data)
+    page = handouts.derivation("Diabetes", data.frame, tree._training, tree._tree)
+    assert "cut to its top levels" in page and "first 40 of 442 rows" in page
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("wage-increase-first-year", ["wage-increase-", "first-year"]),
+        ("YearsWithCurrManager", ["YearsWithCurr", "Manager"]),
+        ("Sepal.Length.centimetres", ["Sepal.Length.", "centimetres"]),
+        ("free_sulfur_dioxide_mg", ["free_sulfur_", "dioxide_mg"]),
+        ("Masters or Assoc-acdm", ["Masters or", "Assoc-acdm"]),
+        ("since the 2004-05-31", ["since the", "2004-05-31"]),
+    ],
+)
+def test_a_long_name_breaks_between_its_words(name, lines):
+    assert wrapped(name) == lines

@@ -1,0 +1,126 @@
+"""Each lesson's claims, worked out by the engine on the view that the lesson opens."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import nodes
+
+import treeviz
+from treeviz.engine.evaluation import FoldTrees
+from treeviz.explain.curves import Chord, Curves
+from treeviz.explain.overfitting import depth_curve
+from treeviz.explain.results import Results
+from treeviz.teach.lessons import LESSONS
+from treeviz.ui.address import from_address, to_address
+from treeviz.ui.memory import private
+from treeviz.ui.study import Study
+from treeviz.ui.workspace import State
+
+
+def opened(study):
+    data = treeviz.Dataset(study.loaded)
+    return data, treeviz.grow(data, study.recipe.algorithm, rows=study.parts.training.positions, **study.settings)
+
+
+def entropy(study):
+    bits = [float(Curves().impurity("entropy", mix)) for mix in (study.view.mix, [1] * 4, [1] * 6, (9, 1))]
+    return [f"takes {bits[0]:g} bit", f"options {bits[1]:g} bits", f"die {bits[2]:.3f}", f"already: {bits[3]:.3f}"]
+
+
+def id3(study):
+    data, tree = opened(study)
+    assert [node["feature"] for node in nodes(tree)[:2]] == ["Owns a house", "Has a job"] and tree.score(data) == 1
+    gain = treeviz.gains(data)["gain"].max()
+    return [f"gains {gain:.3f} of the {tree._tree.impurity(0):.3f}", f"remaining {tree._tree.impurity(1):.3f}"]
+
+
+def identifier(study):
+    data, tree = opened(study)
+    assert nodes(tree)[0]["feature"] == nodes(treeviz.grow(data, "c45"))[0]["feature"] == "Day"
+    gain, ratio = (treeviz.gains(data)[column] for column in ("gain", "gain_ratio"))
+    return [f"all {gain['Day']:.3f}", f"Day to {ratio['Day']:.3f}", f"Outlook has {ratio['Outlook']:.3f}"]
+
+
+def gini(study):
+    data, tree = opened(study)
+    loan = treeviz.load("loan")
+    labels = loan.frame[loan.target].to_numpy()
+    assert str(treeviz.grow(loan, "id3")) == str(treeviz.grow(loan, "cart"))
+    roots = nodes(tree)[0]["feature"], nodes(treeviz.grow(data, *study.view.against))[0]["feature"]
+    return [f"{np.mean(labels[:, None] != labels):.3f} on the loan", " and ".join(roots)]
+
+
+def misclassification(_):
+    by_gini, by_error = (Chord(measure, 0.1, 0.4, 0.5).gain for measure in ("gini", "misclassification"))
+    return [f"Gini falls by {by_gini:.3f}", f"rate falls by {by_error:.3f}"]
+
+
+def threshold(study):
+    data, tree = opened(study)
+    root, as_categories = nodes(tree)[0], treeviz.load("iris", categorical=["petal length"])
+    gains = [treeviz.gains(each).at["petal length", "gain"] for each in (data, as_categories)]
+    branches = len(nodes(treeviz.grow(as_categories, "id3"))[0]["children"])
+    return [f"{root['feature']} ≤ {root['threshold']} gains {gains[0]:.3f}", f"gain {gains[1]:.3f}", f"{branches} tiny"]
+
+
+def xor(study):
+    data, tree = opened(study)
+    assert len(nodes(treeviz.grow(data, "id3", min_gain=0.01))) == 1
+    return [f"gains {treeviz.gains(data)['gain'].max():.3f}", f"gets to {tree.score(data):.0%}"]
+
+
+def gaps(study):
+    data, tree = opened(study)
+    shares = [f"{node['weight'] / 17 * 15:.0f}/15" for node in nodes(tree)[1:4]]
+    assert data.frame["Texture"].isna().sum() == 2
+    return ["{}, {} and {}".format(*shares), f"leaves {treeviz.gains(data).at['Texture', 'gain']:.3f}"]
+
+
+def overfitting(study):
+    curve = depth_curve(opened(study)[1]._tree, FoldTrees(study.repeatable, study.recipe, study.view.seed))
+    assert curve.training == sorted(curve.training)
+    return [f"reaches {curve.training[-1]:.0%}", f"depth {curve.best}, with {curve.folds.mean[curve.best]:.0%}"]
+
+
+def instability(study):
+    before, after = opened(study)[0].frame, opened(study)[0].frame
+    after.loc[11, "Owns a house"] = "no"
+    x = before.iloc[:, :-1].drop_duplicates()
+    every_applicant = (
+        pd.MultiIndex.from_product([x[name].unique() for name in x]).to_frame(index=False).set_axis(x.columns, axis=1)
+    )
+
+    def movement(model):
+        old, new = (model.fit(f.iloc[:, :-1], f.iloc[:, -1]).predict_proba(every_applicant) for f in (before, after))
+        return np.abs(new - old).max()
+
+    assert (
+        movement(treeviz.ForestClassifier(algorithm="id3", random_state=0))
+        < movement(treeviz.TreeClassifier("id3")) / 2
+    )
+    return [f"becomes {nodes(treeviz.grow(treeviz.load(after), 'id3'))[0]['feature']}"]
+
+
+def rare(study):
+    plain, balanced = (
+        Results.of(opened(each)[1]._tree, each.parts.training, each.parts.test)
+        for each in (study, study.varied(balanced=True))
+    )
+    assert not plain.predicted.any() and balanced.confusion[0, 1] > 0
+    found, faults = plain.confusion[1, 1], plain.confusion[1].sum()
+    share = f"Only {study.loaded.table.y.mean():.0%}"
+    return [share, f"{plain.score:.0%} right", f"finds {found} of the {faults}", f"finds {balanced.confusion[1, 1]},"]
+
+
+def staircase(study):
+    data, tree = opened(study)
+    assert tree.predict(pd.DataFrame({"x": [data.frame["x"].max(), 10, 1000]})).nunique() == 1
+    return [f"depth {tree._tree.depth} gives {tree.predict(data).nunique()} steps"]
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_the_lesson_says_what_the_engine_finds(lesson):
+    view = from_address(lesson.address)
+    assert lesson.address == to_address(view)
+    claims = globals()[lesson.name](Study(State(view), private()))
+    assert [claim for claim in claims if claim not in lesson.text] == []

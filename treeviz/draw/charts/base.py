@@ -1,0 +1,93 @@
+"""What the charts share."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treeviz.arrays import Floats, Ints
+from treeviz.data.feature import Feature
+from treeviz.data.table import Table
+from treeviz.phrase.escape import for_plotly
+from treeviz.wording import shorten
+
+Figure: TypeAlias = go.Figure
+Spec = dict[str, Any]
+
+MOST_BARS = 30
+BINS = 30
+
+
+def label(text: object, most: int = 24) -> str:
+    return for_plotly(shorten(str(text), most))
+
+
+def axis(title: str = "", **options: Any) -> Spec:
+    fonts = {"title": {"text": title, "standoff": 12, "font": {"size": 14}}, "tickfont": {"size": 13}}
+    return fonts | {"automargin": True, "fixedrange": True, "zeroline": False} | options
+
+
+def named_axis(names: Sequence[object], title: str = "", **options: Any) -> Spec:
+    """By position, since shortened names may be alike and a name may look like a number."""
+    ticks = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": [label(name) for name in names]}
+    return axis(title, showgrid=False, **ticks, **options)
+
+
+def feature_axis(feature: Feature, most: int = MOST_BARS) -> Spec:
+    if feature.is_categorical:
+        return named_axis(feature.categories[:most], label(feature.name, 40))
+    return axis(label(feature.name, 40), type="date" if feature.is_date else "linear")
+
+
+def along(feature: Feature, values: Floats) -> Floats:
+    """A date axis counts milliseconds."""
+    return np.asarray(values) * (1000 if feature.is_date else 1)
+
+
+def scatter(x: object, y: object, name: str = "", mode: str = "lines", **options: Any) -> Spec:
+    return {"type": "scatter", "x": x, "y": y, "name": name, "mode": mode, "showlegend": bool(name)} | options
+
+
+def target_bars(table: Table, rows: Ints, weights: Floats, name: str, colour: str) -> Spec:
+    """A histogram of some rows' numeric target, over the range of the whole table."""
+    edges = 2 * np.linspace(table.y.min() / 2, table.y.max() / 2, BINS + 1)
+    heights = np.bincount(edges[1:-1].searchsorted(table.y[rows]), weights, BINS)
+    return {"type": "bar", "x": edges[:-1] / 2 + edges[1:] / 2, "y": heights, "name": name, "marker": {"color": colour}}
+
+
+def upright(x: float, colour: str, dash: str = "dash") -> Spec:
+    line = {"color": colour, "width": 1.5, "dash": dash}
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}
+
+
+def figure(traces: Sequence[Spec], height: int, **layout: Any) -> Figure:
+    usual = {
+        "height": height,
+        "minreducedheight": 20,  # or a chart of one bar has no room for its axis
+        "margin": {"l": 4, "r": 8, "t": 8, "b": 4},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "font": {"size": 13}},
+        "font": {"size": 14},
+        "legend_traceorder": "normal",
+        "dragmode": False,
+    }
+    return Figure(list(traces), usual | layout)
+
+
+def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: str, room: float = 1.18, **x: Any) -> Figure:
+    """Horizontal bars from the top down. Each series gives `x`, and may give `text` for the ends of its bars."""
+    count = min(len(names), MOST_BARS)
+    usual = {"type": "bar", "orientation": "h", "y": list(range(count)), "textposition": "outside", "cliponaxis": False}
+    hover = {"hovertext": [label(name, 200) for name in names[:count]], "hoverinfo": "text+x", "constraintext": "none"}
+    traces = [usual | hover | {"showlegend": len(series) > 1, "textfont": {"size": 13}} | each for each in series]
+    values = np.concatenate([np.asarray(each["x"], dtype=float) for each in series])
+    longest = values[np.isfinite(values)].max(initial=0) or 1
+    pitch = (28 if count <= 6 else 20) if len(series) == 1 else 16 * len(series) + 6
+    title += f", first {count} of {len(names):,}" * (count < len(names))
+    return figure(
+        traces,
+        64 + pitch * count + 26 * (len(series) > 1),
+        xaxis=axis(title, range=[0, longest * room], **x),
+        yaxis=named_axis(names[:count], range=[count - 0.5, -0.5]),
+        bargap=0.25,
+    )

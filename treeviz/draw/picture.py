@@ -1,0 +1,128 @@
+"""The tree as Graphviz draws it."""
+
+import re
+from dataclasses import dataclass
+
+import graphviz
+
+from treeviz.draw import drawing, layouts, palette
+from treeviz.draw.cards import BINS, SMALL, Cards, table, text
+from treeviz.draw.folding import Shown, hidden_below
+from treeviz.draw.layouts import FONT, USUAL_LAYOUT, Direction, Layout, Placing
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.explain.distribution import histograms
+from treeviz.lazy import cached_property
+from treeviz.phrase import words
+from treeviz.phrase.escape import for_html
+from treeviz.wording import counted, shorten
+
+LONGEST_LABEL = 24
+LARGEST_PNG = 8_000  # pixels a side
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    tree: Tree
+    shown: Shown
+    details: Training | None = None  # the rows, for the style with histograms
+    has_legend: bool = True
+    layout: Layout = USUAL_LAYOUT
+
+    @cached_property
+    def cards(self) -> Cards:
+        found = histograms(self.details, self.tree, self.shown, BINS) if self.details else {}
+        return Cards(self.tree, self.layout.density, found)
+
+    @cached_property
+    def _labels(self) -> dict[int, str]:
+        return {index: self.cards.label(index) for index in self.shown}
+
+    @cached_property
+    def _placing(self) -> Placing:
+        answers = {
+            child: words.edge(self.tree.schema, node.split, position, self.layout.longest_answer)
+            for node in (self.tree.nodes[index] for index in self.shown)
+            for position, child in enumerate(node.children)
+            if node.split and child in self.shown
+        }
+        if self.layout.direction is Direction.INDENTED:
+            return layouts.indented(self.tree, answers, self._labels)
+        if self.layout.direction is Direction.RIGHT:
+            return layouts.rightwards(answers)
+        return layouts.downwards(self.tree, answers, self.layout.density)
+
+    def _add_node(self, graph: graphviz.Digraph, index: int) -> None:
+        node = self.tree.nodes[index]
+        if node.children:
+            look = {"class": "question", "style": "filled", "fillcolor": palette.PAPER, "color": palette.FAINT_INK}
+        else:
+            colour, style = self.cards.colour(node), "rounded,filled" if node.rows else "rounded,dashed"
+            look = {"class": "leaf", "style": style, "fillcolor": colour + "30", "color": colour, "penwidth": "1.6"}
+        graph.node(
+            f"n{index}", f"<{self._labels[index]}>", id=f"n{index}", **look, **self._placing.nodes.get(index, {})
+        )
+
+    def _add_branches(self, graph: graphviz.Digraph, index: int) -> None:
+        tree = self.tree
+        for child in self.shown[index]:
+            width = 1 + 6 * tree.nodes[child].weight / tree.nodes[0].weight
+            graph.edge(f"n{index}", f"n{child}", id=f"e{child}", penwidth=f"{width:.2f}", **self._placing.edges[child])
+        if hidden := hidden_below(tree, self.shown, index):
+            label = table([text(f"+ {counted(hidden, 'node')}", SMALL, palette.FAINT_INK)])
+            graph.node(f"s{index}", f"<{label}>", id=f"s{index}", style="rounded,dashed", **{"class": "stub"})
+            graph.edge(f"n{index}", f"s{index}", id=f"t{index}", style="dashed", **self._placing.stubs.get(index, {}))
+
+    @cached_property
+    def dot(self) -> str:
+        graph = graphviz.Digraph("tree")
+        graph.attr(ordering="out", pad="0.08", fontname=FONT, bgcolor=palette.PAPER, **self._placing.graph)
+        graph.attr(
+            "node", shape="box", margin="0.08,0.03", width="0.5", height="0.3", fontname=FONT, color=palette.LINE
+        )
+        graph.attr("edge", dir="none", labelangle="0", color=palette.LINE, fontname=FONT)
+        if self.has_legend:
+            entries = [text(g, colour=c) + text(shorten(m, LONGEST_LABEL) + " ") for g, c, m in self.cards.legend()]
+            title = text(shorten(self.tree.schema.target.name, LONGEST_LABEL) + ":", bold=True)
+            rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
+            graph.attr(label=f"<{table(rows, spacing=4)}>")
+        for index in sorted(self.shown):
+            self._add_node(graph, index)
+        for index in sorted(self.shown):
+            self._add_branches(graph, index)
+        return graph.source
+
+    def _hover(self, kind: str, index: int) -> str:
+        tree, node = self.tree, self.tree.nodes[index]
+        if kind in "st":
+            return f"{counted(hidden_below(tree, self.shown, index), 'more node')} below"
+        if kind == "e":
+            parent = tree.nodes[tree.parents[index]]
+            assert parent.split
+            return words.branch(tree.schema, parent.split, parent.children.index(index), most=30)
+        title = f"{tree.schema.features[node.split.feature].name}?" if node.split else words.prediction(tree, index)
+        spread = f"{words.prediction(tree, index)} ± {words.quantity(node.spread)}"
+        mix = spread if tree.schema.is_regression else words.class_counts(tree, index, most=20)
+        return f"{title} · node {index} · {words.rows(tree, index)}" + f" · {mix}" * bool(node.rows)
+
+    @cached_property
+    def svg(self) -> str:
+        drawn = drawing.draw(self.dot, "svg").decode()
+        drawn = re.sub(r"<!--.*?-->\n|<title>tree</title>\n", "", drawn[drawn.index("<svg") :])
+        return re.sub(
+            r'(<g id="([nest])(\d+)"[^>]*>\s*<title>)[^<]*',
+            lambda match: match[1] + for_html(shorten(self._hover(match[2], int(match[3])), 2000)),
+            drawn,
+        )
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In points."""
+        width, height = re.findall(r'(\d+)pt"', self.svg[:200])
+        return int(width), int(height)
+
+    def png(self) -> bytes:
+        return drawing.draw(self.dot, "png", dpi=f"{72 * min(2.5, LARGEST_PNG / max(self.size)):.2f}")
+
+    def pdf(self) -> bytes:
+        return drawing.draw(self.dot, "pdf")

@@ -1,0 +1,125 @@
+"""Pages to print: each is one HTML file that needs no network."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from treeviz.draw.folding import fold
+from treeviz.draw.picture import Picture
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.explain.working import Working
+from treeviz.phrase import words
+from treeviz.phrase.document import STYLE, Block, Bullets, Heading, Paragraph, as_html
+from treeviz.phrase.escape import for_html
+from treeviz.phrase.tables import frame_grid
+from treeviz.phrase.working import explanation, leaf_headline, titled_arithmetic, whereabouts
+from treeviz.teach import prompts
+from treeviz.teach.exercises import Question
+from treeviz.wording import counted
+
+MOST_NODES = 31
+MOST_ROWS = 40
+MOST_CALCULATIONS = 40  # shared among the splits
+
+_PRINT_STYLE = """
+@page { margin: 16mm; }
+body { font: 11pt Helvetica, Arial, sans-serif; color: #1f2430; max-width: 180mm; margin: 2em auto; }
+h1 { font-size: 18pt; margin: 0 0 0.3em; }
+h2 { font-size: 13.5pt; margin: 1.2em 0 0.4em; border-bottom: 1px solid #888; break-after: avoid; }
+figure { margin: 0.5em 0; text-align: center; break-inside: avoid; }
+svg { max-width: 100%; max-height: 200mm; height: auto; }
+.together { break-inside: avoid; }
+.sums { display: grid; grid-template-columns: 1fr 1fr; gap: 1em 1.5em; font-size: 0.85em; margin: 1em 0; }
+.sums > * { break-inside: avoid; min-width: 0; }
+.room { height: 34mm; }
+@media print {
+  body { margin: 0; font-size: 10pt; print-color-adjust: exact; }
+  .tv-grid { overflow: visible; }
+}
+"""
+
+
+def _page(title: str, about: str, parts: Sequence[str]) -> str:
+    return (
+        f'<!doctype html>\n<html><head><meta charset="utf-8"><title>{for_html(title)}</title>'
+        f"<style>{STYLE}{_PRINT_STYLE}</style></head>\n<body><h1>{for_html(title)}</h1>"
+        f"{as_html([Paragraph(about, 'aside')])}\n{''.join(parts)}</body></html>\n"
+    )
+
+
+def _section(title: str, blocks: Sequence[Block], after: str = "", is_unbroken: bool = False) -> str:
+    look = ' class="together"' if is_unbroken else ""
+    return f"<section{look}><h2>{for_html(title)}</h2>{as_html(blocks)}{after}</section>\n"
+
+
+def _table(frame: pd.DataFrame) -> str:
+    cut = [Paragraph(f"These are the first {MOST_ROWS} of {len(frame):,} rows.", "aside")] * (len(frame) > MOST_ROWS)
+    return _section("The table", [frame_grid(frame, MOST_ROWS), *cut])
+
+
+def _figure(picture: Picture) -> str:
+    return f"<figure>{picture.svg}</figure>"
+
+
+def _split(step: int, working: Working, leaves: list[int], most_calculations: int) -> str:
+    tree, splits = working.tree, list(working.offered.values())
+    sums = "".join(as_html(titled_arithmetic(working, split)) for split in splits[:most_calculations])
+    after: list[Block] = []
+    if len(splits) > most_calculations:
+        after.append(Paragraph("The other features are scored in the same way.", "aside"))
+    if leaves:
+        after += [
+            Heading("Branches that end here"),
+            Bullets([f"{whereabouts(tree, k)} {leaf_headline(tree, k)}" for k in leaves]),
+        ]
+    title = f"Split {step}: the tree {words.deed(tree, working.index)}"
+    return (
+        _section(title, explanation(working, []), is_unbroken=True) + f'<div class="sums">{sums}</div>{as_html(after)}'
+    )
+
+
+def derivation(name: str, frame: pd.DataFrame, training: Training, tree: Tree) -> str:
+    picture = Picture(tree, fold(tree, MOST_NODES))
+    asking = [index for index in tree.depth_first() if picture.shown.get(index)]
+    size = f"{counted(tree.leaves, 'leaf', 'leaves')}, depth {tree.depth}."
+    if len(picture.shown) < len(tree):
+        size += f" This handout is cut to its top levels: {len(picture.shown)} of {len(tree):,} nodes."
+    parts = [_table(frame), _section("The tree", [Paragraph(size)], _figure(picture), is_unbroken=True)]
+    for step, index in enumerate(asking, 1):
+        leaves = [child for child in picture.shown[index] if not tree.nodes[child].children]
+        parts.append(_split(step, Working(training, tree, index), leaves, MOST_CALCULATIONS // len(asking)))
+    if not asking:
+        parts.append(_section("No split", explanation(Working(training, tree, 0), [])))
+    about = (
+        f"{words.name_of(tree.recipe)}, grown on {counted(len(frame), 'row')}. Scores are rounded to three decimals."
+    )
+    return _page(f"{name}: the tree, split by split", about, parts)
+
+
+def worksheet(name: str, frame: pd.DataFrame, questions: Sequence[Question]) -> str:
+    parts = [_table(frame)]
+    for number, question in enumerate(questions, 1):
+        way = question.journey
+        room = (
+            _figure(Picture(way.tree, fold(way.tree, MOST_NODES, keep=way.parts)))
+            if way
+            else '<div class="room"></div>'
+        )
+        blocks = [Paragraph(prompts.prompt(question)), *prompts.givens(question)]
+        # The tree gives the other answers away, so it goes on a page of its own.
+        parts += ['<div style="break-before: page"></div>'] * bool(way)
+        parts.append(_section(f"Question {number}", blocks, room, is_unbroken=True))
+    return _page(f"{name}: worksheet", "Name: ______________________   Give scores to three decimals.", parts)
+
+
+def answer_key(name: str, questions: Sequence[Question]) -> str:
+    parts = [
+        _section(
+            f"Question {number}",
+            [Paragraph(prompts.prompt(question)), *prompts.solution(question)],
+            is_unbroken=True,
+        )
+        for number, question in enumerate(questions, 1)
+    ]
+    return _page(f"{name}: answer key", "Scores are rounded to three decimals.", parts)

@@ -1,0 +1,56 @@
+"""The few lines of Python that grow a tree again."""
+
+from dataclasses import asdict
+
+from treeviz.data.dataset import Loaded
+from treeviz.data.roles import Roles
+from treeviz.data.table import Table
+from treeviz.engine.recipes import RECIPES, SETTINGS, Recipe
+
+MOST_LISTED_ROWS = 60  # more row numbers than these go in a file
+
+
+def row_list(table: Table) -> str:
+    return " ".join(map(str, table.positions.tolist()))
+
+
+def _call(function: str, *arguments: object, **options: object) -> str:
+    listed = [
+        *map(str, arguments),
+        *(f"{name}={value!r}" for name, value in options.items() if value not in (None, ())),
+    ]
+    return f"treeviz.{function}({', '.join(listed)})"
+
+
+def _numbers(name: str, table: Table) -> str:
+    if len(table) <= MOST_LISTED_ROWS:
+        return f"{name} = {table.positions.tolist()}"
+    return f'{name} = [int(row) for row in open("{name}.txt").read().split()]  # download it below'
+
+
+def snippet(
+    source: str,
+    language: str,
+    loaded: Loaded,
+    roles: Roles,
+    recipe: Recipe,
+    test: Table | None,
+    validation: Table | None,
+) -> str:
+    options = asdict(loaded.reading) | {
+        "types": dict(roles.types) or None,
+        "language": language if language != "en" else None,
+    }
+    ignore = None if roles.ignore is None else list(roles.ignore)
+    load = _call("load", repr(source), target=loaded.schema.target.name, task=roles.task, ignore=ignore, **options)
+    usual = RECIPES[recipe.algorithm]
+    settings = [
+        f"{name}={getattr(recipe, name)!r}" for name in SETTINGS if getattr(recipe, name) != getattr(usual, name)
+    ]
+    apart = {name: table for name, table in (("held_out", test), ("validation", validation)) if table}
+    if apart:
+        settings.append(f"rows=data.frame.index.drop({' + '.join(apart)})")
+    if recipe.needs_validation:
+        settings.append("validation=data.frame.loc[validation]")
+    lines = ["import treeviz", "", f"data = {load}", *(_numbers(name, table) for name, table in apart.items())]
+    return "\n".join([*lines, f"tree = {_call('grow', 'data', repr(recipe.algorithm), *settings)}", ""])

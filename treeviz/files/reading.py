@@ -1,0 +1,37 @@
+"""The user's overrides of how a file is read. None means "guess"."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from treeviz.errors import TreevizError
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file becomes cells, and cells become values."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | int | None = None
+    header: bool | int | None = None  # whether there is one, or its line number
+    gaps: tuple[str, ...] | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+    merge_spellings: bool | None = None
+    known_columns: tuple[str, ...] = ()  # of the training table, when this one is to be predicted
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(text, str | None) for text in (self.encoding, self.separator)):
+            raise TreevizError("encoding and separator must be text, or None to have them guessed.")
+        if not isinstance(self.sheet, str | int | None):
+            raise TreevizError(f"sheet must be a name or a position, not {self.sheet!r}.")
+        if self.decimal not in (None, ".", ","):
+            raise TreevizError(f'decimal must be "." or ",", not {self.decimal!r}.')
+        if self.header is not None and (
+            not isinstance(self.header, int) or (self.header is not False and self.header < 1)
+        ):
+            raise TreevizError(f"header must be True, False or a line number from 1, not {self.header!r}.")
+
+    def for_another_file(self, columns: Iterable[str]) -> "Reading":
+        """What cells mean carries over to a table to predict. How the file is laid out does not."""
+        return Reading(gaps=self.gaps, decimal=self.decimal, day_first=self.day_first, known_columns=tuple(columns))

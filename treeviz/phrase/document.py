@@ -1,0 +1,132 @@
+"""Paragraphs, tables and equations that read alike in a terminal, a notebook, the app and a handout."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+
+from treeviz.phrase.escape import for_html, printable
+from treeviz.wording import shorten
+
+STYLE = (files("treeviz.phrase") / "document.css").read_text(encoding="utf-8")
+LONGEST_CELL = 48
+
+
+@dataclass(frozen=True)
+class Fraction:
+    top: str
+    bottom: str
+
+
+Expression = Sequence[str | Fraction]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    style: str = ""  # "lead", "aside", "right", "wrong" or "notice"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numeric: Sequence[int] = ()  # columns to align right
+    marked: Sequence[int] = ()  # rows to stress
+
+
+@dataclass(frozen=True)
+class Equation:
+    name: str
+    steps: Sequence[Expression]
+    result: str
+    caption: str = ""
+
+
+Block = Heading | Paragraph | Bullets | Grid | Equation
+
+
+def _html_cell(tag: str, text: str, is_numeric: bool) -> str:
+    hover = f' title="{for_html(shorten(text, 2000))}"' if len(text) > LONGEST_CELL and not text.endswith(".") else ""
+    side = ' class="tv-number"' if is_numeric else ""
+    return f"<{tag}{side}{hover}>{for_html(shorten(text, LONGEST_CELL) if hover else text)}</{tag}>"
+
+
+def _html_expression(expression: Expression) -> str:
+    return "".join(
+        for_html(piece)
+        if isinstance(piece, str)
+        else f'<span class="tv-fraction"><span>{for_html(piece.top)}</span><span>{for_html(piece.bottom)}</span></span>'
+        for piece in expression
+    )
+
+
+def _html(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"<h4>{for_html(text)}</h4>"
+        case Paragraph(text, style):
+            return f'<p class="tv-{style or "plain"}">{for_html(text)}</p>'
+        case Bullets(items):
+            return f"<ul>{''.join(f'<li>{for_html(item)}</li>' for item in items)}</ul>"
+        case Grid(header, rows, numeric, marked):
+            head = "".join(_html_cell("th", text, column in numeric) for column, text in enumerate(header))
+            body = "".join(
+                ('<tr class="tv-marked">' if place in marked else "<tr>")
+                + "".join(_html_cell("td", text, column in numeric) for column, text in enumerate(cells))
+                + "</tr>"
+                for place, cells in enumerate(rows)
+            )
+            return f'<div class="tv-grid"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+        case Equation(name, steps, result, caption):
+            sides = "".join(f'<span class="tv-side">= {_html_expression(step)}</span> ' for step in steps)
+            label = f'<div class="tv-caption">{for_html(caption)}</div>' if caption else ""
+            return (
+                f'<div class="tv-step">{label}<div class="tv-equation"><span>{for_html(name)}</span>'
+                f'<div>{sides}<span class="tv-side">= <b>{for_html(result)}</b></span></div></div></div>'
+            )
+
+
+def as_html(blocks: Iterable[Block], with_style: bool = False) -> str:
+    return f"<style>{STYLE}</style>" * with_style + f'<div class="tv-document">{"".join(map(_html, blocks))}</div>'
+
+
+def width_of(text: str) -> int:
+    """In terminal columns, of which a Chinese character takes two."""
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+
+
+def _text(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"\n{printable(text)}\n{'-' * width_of(text)}"
+        case Paragraph(text):
+            return printable(text)
+        case Bullets(items):
+            return "\n".join(f"- {printable(item)}" for item in items)
+        case Grid(header, rows, numeric):
+            table = [[printable(cell) for cell in cells] for cells in (header, *rows)]
+            widths = [max(map(width_of, column)) for column in zip(*table, strict=True)]
+
+            def padded(cell: str, column: int) -> str:
+                room = " " * (widths[column] - width_of(cell))
+                return room + cell if column in numeric else cell + room
+
+            return "\n".join("  ".join(padded(c, k) for k, c in enumerate(cells)).rstrip() for cells in table)
+        case Equation(name, steps, result):
+            sides = ("".join(p if isinstance(p, str) else f"({p.top}/{p.bottom})" for p in step) for step in steps)
+            return printable(" = ".join([name, *sides, result]))
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    return "\n".join(map(_text, blocks))

@@ -1,0 +1,107 @@
+"""Datasets and their scores as sentences and grids."""
+
+import numpy as np
+import pandas as pd
+
+from treeviz.data.dataset import Loaded
+from treeviz.explain.ranking import ranks
+from treeviz.files.text import UNNAMED, cell_text
+from treeviz.phrase.document import Grid
+from treeviz.phrase.words import number
+from treeviz.wording import counted, listed, shorten
+
+MOST_COLUMNS = 14
+RANKED_BY = {"gain": False, "gain_ratio": False, "gini_index": True}  # whether lower is better
+_KINDS = {"number": "numbers", "date": "dates", "datetime": "dates", "category": "categories"}
+TITLES = {
+    "gain": "Gain",
+    "split_info": "Split information",
+    "gain_ratio": "Gain ratio",
+    "threshold": "Threshold",
+    "gini_index": "Gini index",
+    "gini_threshold": "Gini threshold",
+    "squared_error": "Squared error left",
+}
+
+
+def data_summary(loaded: Loaded) -> str:
+    schema = loaded.schema
+    kind = "a number" if schema.is_regression else counted(len(schema.classes), "class", "classes")
+    size = f"{counted(len(loaded.table), 'row')} and {counted(len(schema.features), 'feature')}"
+    gaps = int(np.isnan(loaded.table.x[loaded.table.has_gaps]).sum())
+    missing = counted(gaps, "gap") if gaps else "no gaps"
+    return f"{size}, to predict {shorten(schema.target.name)} ({kind}), with {missing}."
+
+
+def column_titles(loaded: Loaded) -> dict[str, str]:
+    """A column without a name is known by its first values."""
+
+    def title(name: str, column: pd.Series) -> str:
+        if not UNNAMED.fullmatch(name):
+            return name
+        first = column.head(50).dropna().unique()[:2]
+        return f"{name} ({', '.join(shorten(cell_text(value), 14) for value in first)}, …)"
+
+    return {name: title(name, column) for name, column in loaded.frame.items()}
+
+
+def column_grid(loaded: Loaded) -> Grid:
+    schema = loaded.schema
+    features = {feature.name: feature for feature in (*schema.features, schema.target)}
+
+    def cells(name: str, column: pd.Series) -> list[str]:
+        feature = features.get(name)
+        role = "target" if feature is schema.target else "feature" if feature else "ignored"
+        kind = "" if feature is None else "bins" if feature.edges else _KINDS[feature.kind]
+        if feature and feature.is_categorical:
+            values = listed(feature.categories[:5]) + "…" * (len(feature.categories) > 5)
+        else:
+            values = f"{cell_text(column.min())} to {cell_text(column.max())}"
+        return [name, role, kind, f"{column.nunique():,}", f"{column.isna().sum():,}", values]
+
+    rows = [cells(name, column) for name, column in loaded.frame.items()]
+    return Grid(["Column", "Role", "Read as", "Distinct", "Gaps", "Values"], rows, [3, 4])
+
+
+def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:
+    """The first rows, numbered from 1. Of many columns, the first ones and the last."""
+    names = list(frame.columns)
+    shown = names if len(names) <= MOST_COLUMNS else [*names[: MOST_COLUMNS - 2], None, names[-1]]
+    head = frame.head(most_rows)
+    rows = [
+        [str(row + 1), *("…" if name is None else cell_text(head.at[row, name]) for name in shown)]
+        for row in head.index
+    ]
+    more = [["…", *[""] * len(shown)]] * (len(frame) > most_rows)
+    numeric = [k + 1 for k, name in enumerate(shown) if name is not None and frame[name].dtype.kind in "iuf"]
+    return Grid(["Row", *(name or "…" for name in shown)], rows + more, [0, *numeric])
+
+
+def gain_grid(scores: pd.DataFrame) -> Grid:
+    """The best gain first, each score with its rank."""
+    places = {name: ranks(scores[name], lower) for name, lower in RANKED_BY.items() if name in scores}
+    columns = [name for name in scores.columns if scores[name].notna().any()]
+
+    def cell(feature: str, name: str) -> str:
+        value = scores.at[feature, name]
+        if name.endswith("threshold"):
+            return cell_text(value)
+        return f"{number(value)} (#{places[name][feature]})" if name in places else number(value)
+
+    order = places["gain"].sort_values(kind="stable").index
+    rows = [[feature, *(cell(feature, name) for name in columns)] for feature in order]
+    return Grid(["Feature", *(TITLES[name] for name in columns)], rows, range(1, len(columns) + 1))
+
+
+def gain_headline(scores: pd.DataFrame) -> str:
+    firsts = {
+        name: [shorten(feature) for feature in scores.index[ranks(scores[name], lower) == 1]]
+        for name, lower in RANKED_BY.items()
+        if name in scores
+    }
+    if len(firsts) == 1:
+        return f"On this table, {listed(firsts['gain'], last='or')} lowers the squared error most."
+    if common := [feature for feature in firsts["gain"] if all(feature in each for each in firsts.values())]:
+        return f"On this table, gain, gain ratio and Gini index all rank {listed(common)} first."
+    gain, ratio, gini = (listed(features, 3, "or") for features in firsts.values())
+    return f"The criteria disagree here: gain prefers {gain}, gain ratio {ratio}, and the Gini index {gini}."

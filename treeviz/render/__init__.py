@@ -1,1 +1,0 @@
-"""Records as pictures, charts, sentences and code. All escaping of users' text happens here."""

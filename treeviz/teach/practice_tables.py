@@ -1,0 +1,57 @@
+"""Small tables for pencil and paper, each made from a number."""
+
+import numpy as np
+import pandas as pd
+
+from treeviz.data.dataset import Loaded, build
+from treeviz.data.roles import Roles
+from treeviz.explain.ranking import gain_table
+from treeviz.files.formats.frames import from_frame
+from treeviz.files.reading import Reading
+
+ROWS = 10
+LEAD = 0.08  # in bits, of the winner over the runner-up
+
+# Three categories, a number and the target.
+_THEMES: tuple[dict[str, tuple[str | int, ...]], ...] = (
+    {
+        "Sky": ("clear", "cloudy", "wet"),
+        "Weekend": ("no", "yes"),
+        "Company": ("alone", "friends"),
+        "Distance": (2, 4, 6, 8, 10),
+        "Cycles": ("no", "yes"),
+    },
+    {
+        "Light": ("shade", "half", "sun"),
+        "Soil": ("sand", "clay"),
+        "Fed": ("no", "yes"),
+        "Waterings": (1, 2, 3, 4, 5),
+        "Blooms": ("no", "yes"),
+    },
+    {
+        "Genre": ("crime", "comedy", "history"),
+        "Series": ("no", "yes"),
+        "Cover": ("soft", "hard"),
+        "Price": (10, 20, 30, 40, 50),
+        "Bought": ("no", "yes"),
+    },
+)
+
+
+def practice_table(number: int) -> Loaded:
+    """Drawn again until gain, gain ratio and Gini index agree on a clear winner that leaves something to do."""
+    # The legacy generator's stream is frozen, so a shared number means the same table with any NumPy.
+    random, theme = np.random.RandomState(number), _THEMES[number % len(_THEMES)]
+    while True:
+        frame = pd.DataFrame(
+            {name: [values[k] for k in random.randint(len(values), size=ROWS)] for name, values in theme.items()}
+        )
+        *features, target = theme
+        if frame[target].value_counts().max() > 7 or frame.nunique().min() < 2 or frame.duplicated(features).any():
+            continue
+        loaded = build(from_frame(frame), Reading(), Roles(target=target, ignore=()))
+        scores = gain_table(loaded.table)
+        second, first = np.sort(scores["gain"])[-2:]
+        winners = {scores["gain"].idxmax(), scores["gain_ratio"].idxmax(), scores["gini_index"].idxmin()}
+        if len(winners) == 1 and first - second >= LEAD and 0.25 < first < 0.7:
+            return loaded
