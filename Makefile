@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint messages
 
 run: .venv/app
 	$(BIN)/treeviz
@@ -13,6 +13,9 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+messages: .venv/dev
+	$(BIN)/pybabel extract -k msg -k plural:1,2 -c Translators --no-location -o treeviz/locale/treeviz.pot treeviz pages app.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
