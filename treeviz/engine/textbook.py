@@ -1,0 +1,146 @@
+"""ID3, C4.5 and CART as the books write them, to be read beside the book.
+
+The steps are numbered as in Li Hang, Statistical Learning Methods, algorithm 5.2. D is the rows at a node, and A the
+features, each with its values or with None if it holds numbers. No value is missing, and no tree is pruned. The app
+never runs this: a test holds its fast grower to the same trees.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
+from math import isclose, log2
+from operator import eq, le
+from statistics import fmean
+from typing import Any, NamedTuple
+
+Rows = list[tuple[Mapping[str, Any], Any]]  # each row is (x, y)
+Features = Mapping[str, Sequence[Any] | None]
+Tree = Any  # a leaf is its prediction, and any other node is (feature, {branch: subtree})
+
+
+class Split(NamedTuple):
+    feature: str
+    parts: dict[Any, Rows]  # the rows that take each branch
+
+
+def id3(D: Rows, A: Features, classes: Sequence[Any], epsilon: float = 0) -> Tree:
+    if is_pure(D):  # (1) all the rows have one class
+        return majority(D, classes)
+    splits = [by_value(D, a, A) for a in A if varies(D, a)]
+    if not splits:  # (2) no feature is left
+        return majority(D, classes)
+    split = best(splits, lambda s: gain(D, s))  # (3) take the highest information gain
+    if gain(D, split) < epsilon:  # (4) unless it is too small
+        return majority(D, classes)
+    return split.feature, {  # (5) give each value a branch, and (6) grow each branch in the same way
+        value: id3(part, A, classes, epsilon) if part else majority(D, classes) for value, part in split.parts.items()
+    }
+
+
+def c45(D: Rows, A: Features, classes: Sequence[Any]) -> Tree:
+    """ID3 with thresholds for numbers, and gain ratio among the features that have at least the average gain."""
+    splits = [by_value(D, a, A) if A[a] else best(in_two(D, a, A), lambda s: gain(D, s)) for a in A if varies(D, a)]
+    if is_pure(D) or not splits:
+        return majority(D, classes)
+    average = fmean(gain(D, s) for s in splits)
+    split = best([s for s in splits if at_least(gain(D, s), average)], lambda s: gain(D, s) / split_information(s))
+    return split.feature, {
+        branch: c45(part, A, classes) if part else majority(D, classes) for branch, part in split.parts.items()
+    }
+
+
+def cart(D: Rows, A: Features, classes: Sequence[Any]) -> Tree:
+    """Always two branches, by the lowest Gini index. With no classes it is a regression tree, by least squares."""
+    splits = [s for a in A if varies(D, a) for s in in_two(D, a, A)]
+    if is_pure(D) or not splits:
+        return majority(D, classes) if classes else mean(D)
+    split = best(splits, lambda s: -remainder(D, s, gini if classes else mean_squared_error))
+    return split.feature, {branch: cart(part, A, classes) for branch, part in split.parts.items()}
+
+
+# The measures.
+
+
+def entropy(D: Rows) -> float:
+    """H(D) = −Σ pₖ log₂ pₖ"""
+    return -sum(p * log2(p) for p in shares(y for _, y in D))
+
+
+def gini(D: Rows) -> float:
+    """Gini(D) = 1 − Σ pₖ²"""
+    return 1 - sum(p**2 for p in shares(y for _, y in D))
+
+
+def mean_squared_error(D: Rows) -> float:
+    c = mean(D)
+    return fmean((y - c) ** 2 for _, y in D)
+
+
+def remainder(D: Rows, split: Split, impurity: Callable[[Rows], float]) -> float:
+    """Σ |Dᵢ|/|D| × impurity(Dᵢ), which is H(D|A) for entropy and Gini(D, A) for Gini."""
+    return sum(len(part) / len(D) * impurity(part) for part in split.parts.values() if part)
+
+
+def gain(D: Rows, split: Split) -> float:
+    """g(D, A) = H(D) − H(D|A)"""
+    return max(0, entropy(D) - remainder(D, split, entropy))
+
+
+def split_information(split: Split) -> float:
+    """H_A(D) = −Σ |Dᵢ|/|D| log₂ |Dᵢ|/|D|"""
+    return -sum(p * log2(p) for p in shares(branch for branch, part in split.parts.items() for _ in part))
+
+
+# The ways to split.
+
+
+def by_value(D: Rows, a: str, A: Features) -> Split:
+    return Split(a, {value: [(x, y) for x, y in D if x[a] == value] for value in A[a] or ()})
+
+
+def in_two(D: Rows, a: str, A: Features) -> list[Split]:
+    """Each category against the rest or, for numbers, each midpoint between neighbouring values."""
+
+    def ask(sign: str, holds: Callable[[Any, Any], bool], value: Any) -> Split:
+        yes = [(x, y) for x, y in D if holds(x[a], value)]
+        no = [(x, y) for x, y in D if not holds(x[a], value)]
+        return Split(a, {(sign, value): yes, "else": no})
+
+    present = sorted({x[a] for x, _ in D})
+    if values := A[a]:
+        return [ask("=", eq, value) for value in values if value in present]
+    return [ask("≤", le, (low + high) / 2) for low, high in pairwise(present)]
+
+
+# Counting and choosing. Of several that tie, the first is taken.
+
+
+def shares(values: Iterable[Any]) -> list[float]:
+    counts = Counter(values)
+    return [count / counts.total() for count in counts.values()]
+
+
+def is_pure(D: Rows) -> bool:
+    return len({y for _, y in D}) == 1
+
+
+def varies(D: Rows, a: str) -> bool:
+    """A feature that was used above has one value left here, so this is the books' A − {A_g} too."""
+    return len({x[a] for x, _ in D}) > 1
+
+
+def majority(D: Rows, classes: Sequence[Any]) -> Any:
+    return max(classes, key=[y for _, y in D].count)
+
+
+def mean(D: Rows) -> float:
+    return fmean(y for _, y in D)
+
+
+def at_least(score: float, other: float) -> bool:
+    return score > other or isclose(score, other, abs_tol=1e-12)
+
+
+def best(splits: list[Split], score: Callable[[Split], float]) -> Split:
+    top = max(map(score, splits))
+    return next(split for split in splits if at_least(score(split), top))
