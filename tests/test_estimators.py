@@ -13,11 +13,20 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import treeviz
 
 
+def expected_failures(estimator):
+    failures = {
+        "check_class_weight_classifiers": "It needs min_weight_fraction_leaf, or fully grown leaves ignore the weights."
+    }
+    if hasattr(estimator, "n_estimators"):
+        failures["check_sample_weight_equivalence_on_dense_data"] = (
+            "More rows make other draws, as in scikit-learn's own forests."
+        )
+    return failures
+
+
 @parametrize_with_checks(
     [treeviz.TreeClassifier(), treeviz.TreeRegressor(), treeviz.ForestClassifier(5), treeviz.ForestRegressor(5)],
-    expected_failed_checks=lambda _: {
-        "check_class_weight_classifiers": "It needs min_weight_fraction_leaf, or fully grown leaves ignore the weights."
-    },
+    expected_failed_checks=expected_failures,
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

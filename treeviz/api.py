@@ -15,14 +15,15 @@ from treeviz.data.dataset import Loaded, build
 from treeviz.data.matching import Matcher
 from treeviz.data.roles import Column, Roles
 from treeviz.data.samples import SAMPLES
-from treeviz.data.schema import Schema, Task
+from treeviz.data.schema import Schema
+from treeviz.data.target import Task
 from treeviz.data.vectorizing import decoded
 from treeviz.draw.folding import fold
 from treeviz.draw.picture import Picture
 from treeviz.engine import prediction
 from treeviz.engine import tree as engine
 from treeviz.engine.fitting import fit
-from treeviz.engine.recipes import make_recipe
+from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
 from treeviz.explain.ranking import gain_table
@@ -112,7 +113,7 @@ class Tree:
         """A class or a number for each row. Columns match by name, and only those that the tree asks for are needed."""
         blend, index = self._answers(frame)
         schema = self._tree.schema
-        return decoded(schema.target, prediction.decide(schema, blend)).set_axis(index)
+        return decoded(schema.target, schema.target.decide(blend)).set_axis(index)
 
     def predict_proba(self, frame: Source | Dataset) -> pd.DataFrame:
         """A column for each class."""

@@ -1,7 +1,7 @@
 """Trees and forests that follow scikit-learn's estimator protocol, and its trees as treeviz trees."""
 
 from dataclasses import replace
-from numbers import Integral
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -19,32 +19,57 @@ from treeviz.data.matching import Matcher
 from treeviz.data.roles import Roles
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
+from treeviz.data.target import ClassTarget, NumberTarget, Target
 from treeviz.engine import prediction
 from treeviz.engine.fitting import fit
 from treeviz.engine.forest import grow_forest, usual_feature_count
 from treeviz.engine.importing import imported
-from treeviz.engine.recipes import SETTINGS, Recipe, make_recipe
+from treeviz.engine.recipes import Recipe
+from treeviz.engine.settings import SETTINGS, make_recipe, whole_number
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.formats.frames import from_frame
 from treeviz.files.layout import unique_names
 from treeviz.files.reading import Reading
+from treeviz.messages import msg
+
+MOST_WEIGHT = 1e100  # so that no sum of weights overflows
 
 
-def _target(y: Any, classes: np.ndarray | None) -> tuple[Feature, Floats]:
+def _target(y: Any, classes: np.ndarray | None) -> tuple[Target, Floats]:
     name = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else "target"
     values = column_or_1d(y)
     if classes is None:
-        return Feature(name, "number"), check_array(values, ensure_2d=False, dtype=np.float64, copy=True)
+        return NumberTarget(name, "number"), check_array(values, ensure_2d=False, dtype=np.float64, copy=True)
     if len(classes) > limits.CLASSES:
         raise TreevizError(
-            f"y has {len(classes):,} classes, over the limit of {limits.CLASSES}. Use a regressor for amounts."
+            msg(
+                "y has {count:,} classes, over the limit of {limit}. Use a regressor for amounts.",
+                count=len(classes),
+                limit=limits.CLASSES,
+            )
         )
     codes = pd.Index(classes).get_indexer(values)
     if (codes < 0).any():
-        raise TreevizError(f"y holds {values[codes < 0][0]!r}, which is not one of the model's classes.")
-    return Feature(name, "category", tuple(classes.tolist())), codes.astype(np.float64)
+        raise TreevizError(
+            msg("y holds {value!r}, which is not one of the model's classes.", value=values[codes < 0][0])
+        )
+    return ClassTarget(name, "category", tuple(classes.tolist())), codes.astype(np.float64)
+
+
+def _weights(sample_weight: Any, rows: int) -> Floats | None:
+    if sample_weight is None:
+        return None
+    given = np.full(rows, sample_weight) if isinstance(sample_weight, Real) else sample_weight
+    weights = check_array(given, ensure_2d=False, dtype=np.float64, copy=True, input_name="sample_weight")
+    if weights.shape != (rows,):
+        raise TreevizError(msg("sample_weight must be one number, or one for each of the {rows:,} rows.", rows=rows))
+    if weights.min() < 0 or weights.max() > MOST_WEIGHT:
+        raise TreevizError(msg("Each sample_weight must be from 0 to {most:g}.", most=MOST_WEIGHT))
+    if weights.max() < 1 / MOST_WEIGHT:
+        raise TreevizError(msg("Every sample_weight is zero, or all but zero. Give some row a weight."))
+    return weights
 
 
 class _Model(BaseEstimator):
@@ -68,7 +93,9 @@ class _Model(BaseEstimator):
 
     def _table(self, X: Any, y: Any) -> Table:
         if y is None:
-            raise TreevizError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+            raise TreevizError(
+                msg("{model} requires y to be passed, but the target y is None.", model=type(self).__name__)
+            )
         frame, labels = self._frame(X, reset=True), column_or_1d(y, warn=True)
         check_consistent_length(frame, labels)
         if is_classifier(self):
@@ -107,7 +134,7 @@ class _Classifier(ClassifierMixin, _Model):
 
     def predict(self, X: Any) -> np.ndarray:
         blend = self._answers(X)
-        return self.classes_[prediction.decide(self._schema, blend).astype(int)]
+        return self.classes_[self._schema.target.decide(blend).astype(int)]
 
 
 class _Regressor(RegressorMixin, _Model):
@@ -138,9 +165,11 @@ class _OneTree(_Model):
     ) -> None:
         self._keep(locals())
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """A row of weight 2 scores as two such rows would, but the limits on rows count it once."""
         table = self._table(X, y)
-        schema, training, rows = table.schema, Training(table, self._recipe(table.schema)), None
+        schema, rows = table.schema, None
+        training = Training(table, self._recipe(schema), _weights(sample_weight, len(table)))
         if self.validation is not None:
             rows = Matcher(from_frame(self.validation), Reading()).table(schema)
         self._grown = fit(training, rows)
@@ -172,14 +201,14 @@ class _ManyTrees(_Model):
     ) -> None:
         self._keep(locals())
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """A row of weight 2 is drawn twice as often."""
         table = self._table(X, y)
         features = usual_feature_count(table.schema) if self.max_features is None else self.max_features
-        for name, count in (("n_estimators", self.n_estimators), ("max_features", features)):
-            if not isinstance(count, Integral) or int(count) < 1:
-                raise TreevizError(f"{name} must be a whole number of 1 or more, not {count!r}.")
+        size, features = whole_number("n_estimators", self.n_estimators, 1), whole_number("max_features", features, 1)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
-        self._forest = grow_forest(table, self._recipe(table.schema).unpruned, self.n_estimators, features, seed)
+        whole = Training(table, self._recipe(table.schema).unpruned, _weights(sample_weight, len(table)))
+        self._forest = grow_forest(whole, size, features, seed)
         self._set_importances(table.schema, self._forest.importances())
         return self
 
@@ -208,16 +237,18 @@ def from_sklearn(model: Any, X: Any, y: Any) -> Tree:
     """A fitted scikit-learn decision tree, with the rows that it was fitted on, as a treeviz tree."""
     source = getattr(model, "tree_", None)
     if not hasattr(source, "children_left") or model.n_outputs_ != 1:
-        raise TreevizError("from_sklearn needs a fitted scikit-learn decision tree with one target.")
+        raise TreevizError(msg("from_sklearn needs a fitted scikit-learn decision tree with one target."))
     names = list(getattr(model, "feature_names_in_", []))
     if names and isinstance(X, pd.DataFrame):
         if missing := [name for name in names if name not in X]:
-            raise TreevizError(f"X has no column {missing[0]!r}, which the model was fitted on.")
+            raise TreevizError(msg("X has no column {name!r}, which the model was fitted on.", name=missing[0]))
         X = X[names]
     x = check_array(X, dtype=np.float64, ensure_all_finite="allow-nan").T.copy()
     target, values = _target(y, model.classes_ if is_classifier(model) else None)
     if x.shape != (model.n_features_in_, len(values)):
-        raise TreevizError(f"X must have {model.n_features_in_} columns, and a row for each value of y.")
+        raise TreevizError(
+            msg("X must have {count} columns, and a row for each value of y.", count=model.n_features_in_)
+        )
     given = X.columns if isinstance(X, pd.DataFrame) else names or [f"x{k}" for k in range(len(x))]
     schema = Schema(tuple(Feature(name, "number") for name in unique_names(given)[0]), target)
     criterion = {"gini": "gini", "entropy": "entropy", "log_loss": "entropy"}.get(model.criterion, "squared_error")

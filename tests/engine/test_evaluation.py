@@ -13,7 +13,8 @@ import treeviz
 from treeviz.engine.evaluation import FoldScores, FoldTrees, cross_validate, folds, hold_out
 from treeviz.engine.forest import grow_forest
 from treeviz.engine.prediction import predict
-from treeviz.engine.recipes import make_recipe
+from treeviz.engine.settings import make_recipe
+from treeviz.engine.training import Training
 from treeviz.explain.results import Results
 
 
@@ -95,7 +96,7 @@ def test_the_forest_is_as_good_as_scikit_learns(name, ours, peer):
 
 def test_out_of_bag_uses_only_rows_that_were_not_drawn():
     table = table_of("moons")
-    forest = grow_forest(table, make_recipe(table.schema, "cart"), 3, 1, seed=0)
-    left_out = forest.training(0).draws == 0
+    forest = grow_forest(Training(table, make_recipe(table.schema, "cart")), 3, 1, seed=0)
+    left_out = forest.training(0).sample_weight == 0
     assert 0.3 < left_out.mean() < 0.45
     assert forest.out_of_bag()[0] == approx(np.mean(predict(forest.trees[0], table.x)[left_out] == table.y[left_out]))

@@ -15,13 +15,13 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import treeviz
 from treeviz.engine.best_first import growth_order
-from treeviz.engine.editing import finish, seedling
+from treeviz.engine.editing import finish, root_only
 from treeviz.engine.evaluation import folds
 from treeviz.engine.fitting import fit, grow, grow_sizes
-from treeviz.engine.recipes import make_recipe
+from treeviz.engine.refitting import refitted
+from treeviz.engine.settings import make_recipe
 from treeviz.engine.sizing import auto_leaves, is_small
 from treeviz.engine.training import Training
-from treeviz.engine.transplanting import transplanted
 from treeviz.engine.tree import Reason
 
 SEEDS, GAPS = st.integers(0, 10_000), st.sampled_from([0, 0.2])
@@ -88,7 +88,7 @@ def test_sizes_grown_together_are_those_grown_alone(seed, gaps, algorithm):
     for size, tree in zip(sizes, grow_sizes(training_of(data, algorithm), sizes), strict=True):
         alone = training_of(data, algorithm, max_leaf_nodes=size)
         assert tree.leaves <= size
-        assert tree.nodes == grow(alone).nodes == finish(alone, seedling(alone)).nodes
+        assert tree.nodes == grow(alone).nodes == finish(alone, root_only(alone)).nodes
 
 
 def test_a_forest_keeps_to_its_leaves():
@@ -154,7 +154,7 @@ def test_a_tree_moved_to_its_own_rows_in_another_order_answers_alike(seed, gaps,
     data = mixed_data(seed, gaps=gaps)
     tree = treeviz.grow(data, algorithm, max_depth=3)
     shuffled = treeviz.load(data.frame.sample(frac=1, random_state=seed)[list("dcbay")], "y", ignore=[])
-    moved = treeviz.Tree(transplanted(tree._tree, training_of(shuffled, algorithm)))
+    moved = treeviz.Tree(refitted(tree._tree, training_of(shuffled, algorithm)))
     expected = tree.predict_proba(data.frame)
     assert moved.predict_proba(data.frame)[expected.columns].to_numpy() == approx(expected.to_numpy())
 
@@ -163,5 +163,5 @@ def test_a_moved_tree_follows_the_columns_and_categories():
     data = treeviz.load("tennis")
     tree = treeviz.grow(data, "id3")._tree
     frame = data.frame.replace({"Overcast": "Fog"}).drop(columns="Wind")
-    moved = treeviz.Tree(transplanted(tree, training_of(treeviz.load(frame), "id3")))
+    moved = treeviz.Tree(refitted(tree, training_of(treeviz.load(frame), "id3")))
     assert outline(moved) == "Outlook(Sunny:Humidity(High:No Normal:Yes) Rain:Yes Fog:Yes)"

@@ -5,9 +5,10 @@ from helpers import mixed_data, outline, working
 from pytest import approx
 
 import treeviz
-from treeviz.engine.editing import cut_back, finish, seedling, split_at
+from treeviz.engine.editing import cut_back, finish, root_only, split_at
 from treeviz.engine.forest import grow_forest
-from treeviz.engine.recipes import make_recipe
+from treeviz.engine.settings import make_recipe
+from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason
 from treeviz.explain import building
 from treeviz.explain.working import Working
@@ -55,7 +56,7 @@ def test_the_working_names_the_split_that_the_tree_has(algorithm, classes, setti
 
 def test_a_forests_trees_explain_themselves():
     table = mixed_data(0, 60, 0.1)._loaded.table
-    forest = grow_forest(table, make_recipe(table.schema, "cart"), 2, 1, seed=0)
+    forest = grow_forest(Training(table, make_recipe(table.schema, "cart")), 2, 1, seed=0)
     assert all(replay(forest.training(member), tree) for member, tree in enumerate(forest.trees))
 
 
@@ -96,7 +97,7 @@ def test_building_by_hand_reaches_zhous_figure_4_5():
     data = treeviz.load("watermelon")
     grown = treeviz.grow(data, "id3", rows=[0, 1, 2, 5, 6, 9, 13, 14, 15, 16])
     training, (navel,) = grown._training, working(grown).ties
-    built = finish(training, split_at(training, seedling(training), 0, navel.split))
+    built = finish(training, split_at(training, root_only(training), 0, navel.split))
     assert outline(treeviz.Tree(built)) == (
         "Navel(hollow:Colour(green:yes dark:yes pale:no) shallow:Stem(curled:no "
         "bent:Colour(green:yes dark:Texture(clear:no faint:yes blurred:yes) pale:yes) straight:yes) flat:no)"

@@ -11,8 +11,9 @@ from treeviz.data import guesses
 from treeviz.data.columns import ColumnReader, is_date, is_number
 from treeviz.data.feature import CellFormat, Feature
 from treeviz.data.roles import Roles, name_of
-from treeviz.data.schema import Schema, Task
+from treeviz.data.schema import Schema
 from treeviz.data.table import Table
+from treeviz.data.target import Target, Task
 from treeviz.data.vectorizing import as_bins, as_categories, as_ordered
 from treeviz.errors import TreevizError
 from treeviz.files import limits
@@ -155,5 +156,5 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
         for feature in features
         if feature.has_many_values
     ]
-    table = Table(Schema(tuple(features), outcome), x, np.array(y, dtype=np.float64), np.arange(len(frame)))
+    table = Table(Schema(tuple(features), Target.of(outcome)), x, np.array(y, dtype=np.float64), np.arange(len(frame)))
     return Loaded(frame, table, (*raw.notes, *reader.all_notes(), *notes), reading, reader.cell_formats)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, Self
 
 Label = str | int | float | bool
 Kind = Literal["number", "date", "datetime", "category"]
@@ -43,7 +43,7 @@ class Feature:
     def is_date(self) -> bool:
         return self.kind in ("date", "datetime")
 
-    def reworded(self, words: Mapping[str, str]) -> "Feature":
+    def reworded(self, words: Mapping[str, str]) -> Self:
         labels = tuple(words.get(label, label) if isinstance(label, str) else label for label in self.categories)
         return replace(self, name=words.get(self.name, self.name), categories=labels)
 

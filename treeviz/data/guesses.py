@@ -7,7 +7,7 @@ import pandas as pd
 
 from treeviz.data.columns import as_floats, is_date, is_number
 from treeviz.data.feature import MANY_CATEGORIES
-from treeviz.data.schema import Task
+from treeviz.data.target import Task
 from treeviz.files import limits
 from treeviz.files.text import TARGET_NAMES, UNNAMED, folded
 

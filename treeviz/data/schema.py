@@ -2,29 +2,28 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 from treeviz.data.feature import Feature, Label
-
-Task = Literal["classification", "regression"]
+from treeviz.data.target import Target, Task
 
 
 @dataclass(frozen=True)
 class Schema:
     features: tuple[Feature, ...]
-    target: Feature
+    target: Target
 
     @property
     def classes(self) -> tuple[Label, ...]:
+        """None, if the target holds numbers."""
         return self.target.categories
 
     @property
     def is_regression(self) -> bool:
-        return not self.target.is_categorical
+        return self.task == "regression"
 
     @property
     def task(self) -> Task:
-        return "regression" if self.is_regression else "classification"
+        return self.target.task
 
     @property
     def columns(self) -> list[str]:

@@ -1,32 +1,16 @@
-"""Impurity measures, each a pure function of additive sums.
+"""The criteria: for each, its loss and its entry. No other file holds anything about one.
 
-The first axis of `sums` holds a weight a class or, for regression, the weight and the weighted sum.
-A loss is weight times impurity, so that the losses of a split's branches add up.
+A loss is weight times impurity, so that the losses of a split's branches add up. It is a pure function of additive
+sums, whose first axis holds a weight a class or, for regression, the weight and the weighted sum.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
-
 import numpy as np
-from numpy.typing import ArrayLike
 
-from treeviz.arrays import Bools, Floats
-
-TOLERANCE = 1e-10  # the one measure of a tie, relative to the size of what is compared
-TINY = 1e-300  # stands in for zero under a logarithm or a fraction bar
-
-
-def x_log_x(x: np.ndarray) -> Floats:
-    """x log₂ x, which is 0 at 0."""
-    if x.dtype.kind == "i":  # looking up a count is several times as fast as a logarithm
-        return _x_log_x_below(1 << int(x.max(initial=0)).bit_length()).take(x)
-    return x * np.log2(x + TINY)
-
-
-@cache
-def _x_log_x_below(limit: int) -> Floats:
-    return x_log_x(np.arange(limit, dtype=np.float64))
+from treeviz.arrays import Floats
+from treeviz.data.target import Task
+from treeviz.engine.criterion import Criterion, Formula, Quantity, Term
+from treeviz.messages import msg
+from treeviz.numerics import TINY, x_log_x
 
 
 def entropy_loss(counts: Floats) -> Floats:
@@ -52,34 +36,137 @@ def squared_error_loss(sums: Floats) -> Floats:
     return total * total / (-TINY - weight)
 
 
-@dataclass(frozen=True)
-class Criterion:
-    loss: Callable[[Floats], Floats]
-    for_regression: bool = False
-    splits_without_gain: bool = True
-
-    def weight(self, sums: Floats) -> Floats:
-        return sums[0] if self.for_regression else sums.sum(axis=0)
-
-    def impurity(self, counts: ArrayLike) -> Floats:
-        """Of a mix of classes."""
-        counts = np.asarray(counts, dtype=np.float64)
-        return np.maximum(self.loss(counts / (counts.sum(axis=0) + TINY)), 0.0)
-
-
-ENTROPY = Criterion(entropy_loss)
-GINI = Criterion(gini_loss)
-# Most splits leave the majorities alone, so splitting without gain would peel off one row a level.
-MISCLASSIFICATION = Criterion(misclassification_loss, splits_without_gain=False)
-SQUARED_ERROR = Criterion(squared_error_loss, for_regression=True)
-
-CRITERIA = {"entropy": ENTROPY, "gini": GINI, "misclassification": MISCLASSIFICATION, "squared_error": SQUARED_ERROR}
-
-
 def gain_ratio(gain: Floats, split_info: Floats) -> Floats:
     return gain / np.where(split_info > 0, split_info, 1)
 
 
-def leaders(shares: Floats) -> Bools:
-    """The classes, along the last axis, that share the lead."""
-    return shares >= shares.max(axis=-1, keepdims=True) * (1 - TOLERANCE)
+GAIN_RATIO = Quantity(msg("Gain ratio"), msg("GainRatio(D, A)"), msg("a gain ratio of {value}"))
+
+ENTROPY = Criterion(
+    "entropy",
+    "classification",
+    entropy_loss,
+    title=msg("Entropy"),
+    symbol="H",
+    brief="H",
+    formula=Formula("−", "{p} {log} {p}"),
+    impurity_title=msg("Entropy"),
+    remainder=Quantity(msg("Conditional entropy"), msg("H({rows}|A)"), msg("a conditional entropy of {value}")),
+    gain=Quantity(msg("Information gain"), msg("Gain(D, A)"), msg("{value} bits")),
+    glossary=(
+        Term(
+            msg("Entropy"), "熵", "H(D) = −Σ pₖ log₂ pₖ", msg("The bits it takes, on average, to name a row's class.")
+        ),
+        Term(
+            msg("Conditional entropy"),
+            "条件熵",
+            "H(D|A) = Σ |Dᵢ|/|D| × H(Dᵢ)",
+            msg("What is left once feature A is known."),
+        ),
+        Term(
+            msg("Information gain"),
+            "信息增益",
+            msg("Gain(D, A) = H(D) − H(D|A)"),
+            msg("What asking A saves. Higher is better."),
+        ),
+        Term(
+            msg("Split information"),
+            "固有值",
+            "−Σ |Dᵢ|/|D| × log₂ |Dᵢ|/|D|",
+            msg("How finely A cuts the rows, whatever their class."),
+        ),
+        Term(
+            GAIN_RATIO.title,
+            "增益率",
+            msg("Gain(D, A) / SplitInfo(D, A)"),
+            msg("Gain, marked down for many branches. Higher is better."),
+        ),
+    ),
+    colour="#0e9aa7",
+    dash="solid",
+    is_in_bits=True,
+)
+GINI = Criterion(
+    "gini",
+    "classification",
+    gini_loss,
+    title=msg("Gini"),
+    symbol="Gini",
+    brief="Gini",
+    formula=Formula("1 − ", "({p})²"),
+    impurity_title=msg("Gini impurity"),
+    remainder=Quantity(msg("Gini index"), msg("Gini({rows}, A)"), msg("a Gini index of {value}")),
+    gain=Quantity(msg("Gini decrease"), msg("Decrease"), msg("a Gini decrease of {value}")),
+    glossary=(
+        Term(
+            msg("Gini impurity"),
+            "基尼值",
+            "Gini(D) = 1 − Σ pₖ²",
+            msg("The chance that two random draws differ in class."),
+        ),
+        Term(
+            msg("Gini index"),
+            "基尼指数",
+            "Gini(D, A) = Σ |Dᵢ|/|D| × Gini(Dᵢ)",
+            msg("The Gini that a split leaves. Lower is better."),
+        ),
+    ),
+    colour="#d6456f",
+    dash="dash",
+)
+MISCLASSIFICATION = Criterion(
+    "misclassification",
+    "classification",
+    misclassification_loss,
+    title=msg("Misclassification"),
+    symbol="Error",
+    brief=msg("error"),
+    formula=Formula("1 − ", "{p}", of_largest=True),
+    impurity_title=msg("Error rate"),
+    remainder=Quantity(
+        msg("Error rate after the split"), msg("Error({rows}, A)"), msg("an error rate of {value}"), msg("Error rate")
+    ),
+    gain=Quantity(msg("Drop in error rate"), msg("Decrease"), msg("a drop in error rate of {value}")),
+    glossary=(
+        Term(
+            msg("Misclassification"),
+            "分类误差率",
+            "Error(D) = 1 − max pₖ",
+            msg("How often guessing the majority is wrong."),
+        ),
+    ),
+    colour="#7b8494",
+    dash="dot",
+    # Most splits leave the majorities alone, so splitting without gain would peel off one row a level.
+    splits_without_gain=False,
+)
+SQUARED_ERROR = Criterion(
+    "squared_error",
+    "regression",
+    squared_error_loss,
+    title=msg("Squared error"),
+    symbol="SSE",
+    brief="SSE",
+    formula=None,
+    impurity_title=msg("Squared error around the mean, before the split"),
+    remainder=Quantity(
+        msg("Squared error around each branch's own mean"),
+        msg("SSE({rows}, A)"),
+        msg("a squared error of {value}"),
+        msg("Squared error"),
+    ),
+    gain=Quantity(msg("Drop in squared error"), msg("Drop"), msg("a drop in squared error of {value}")),
+    glossary=(
+        Term(
+            msg("Squared error"), "平方误差", msg("SSE(D) = Σ (y − mean)²"), msg("How far numbers lie from their mean.")
+        ),
+    ),
+    colour="#3b6fd4",
+    dash="solid",
+)
+
+CRITERIA = {criterion.name: criterion for criterion in (ENTROPY, GINI, MISCLASSIFICATION, SQUARED_ERROR)}
+
+
+def criteria_for(task: Task) -> dict[str, Criterion]:
+    return {name: criterion for name, criterion in CRITERIA.items() if criterion.task == task}

@@ -8,9 +8,10 @@ from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError
+from treeviz.messages import msg
 
 
-def seedling(training: Training) -> Tree:
+def root_only(training: Training) -> Tree:
     """A root that holds every row and asks nothing yet."""
     grower = Grower(training)
     grower.count(training.root, 0)
@@ -25,7 +26,9 @@ def split_at(training: Training, tree: Tree, index: int, split: Split) -> Tree:
     """Give a node the user's split, in place of whatever is below it."""
     limit = training.recipe.max_nodes
     if limit is not None and len(tree) + split.branches > limit:
-        raise TreevizError(f"That split would take the tree past {limit:,} nodes. Choose a feature with fewer values.")
+        raise TreevizError(
+            msg("That split would take the tree past {limit:,} nodes. Choose a feature with fewer values.", limit=limit)
+        )
     grower = Grower(training, tree)
     grower.attach(index, split, Reason.USER)
     for layer in grower.children(training.rows_at(tree, index)):

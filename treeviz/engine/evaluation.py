@@ -7,14 +7,14 @@ import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.table import Table
-from treeviz.engine.criteria import TOLERANCE
 from treeviz.engine.fitting import fit, grow, grow_sizes
 from treeviz.engine.growth import Progress, part_of, silent
-from treeviz.engine.prediction import Visits, predict, quality
+from treeviz.engine.prediction import Visits, predict
 from treeviz.engine.pruning.cost_complexity import collapse_points, is_within, root_risk, weakest_links
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.numerics import TOLERANCE
 
 FOLDS = 5
 LEAST_ROWS_TO_DIVIDE = 6
@@ -24,7 +24,7 @@ VALIDATION_SHARE = 1 / 3
 def _dealing_order(table: Table, seed: int) -> Ints:
     """Shuffled rows, class by class. Dealt out at even steps they are stratified, even with a class of one row."""
     order = np.random.default_rng(seed).permutation(len(table))
-    return order if table.schema.is_regression else order[table.labels[order].argsort(kind="stable")]
+    return order[table.schema.target.strata(table.y)[order].argsort(kind="stable")]
 
 
 def _apart(table: Table, rows: Ints) -> tuple[Table, Table]:
@@ -82,11 +82,7 @@ class FoldScores:
 
 
 def _fold_score(whole: Table, test: Table, predicted: Floats) -> float:
-    """R² is taken against the whole table's variance: a fold of two rows has hardly any of its own."""
-    if not whole.schema.is_regression:
-        return quality(whole.schema, test.y, predicted)
-    scale = np.abs(whole.y).max() or 1.0
-    return float(1 - np.mean((test.y / scale - predicted / scale) ** 2) / (np.var(whole.y / scale) or 1))
+    return whole.schema.target.score(test.y, predicted, whole.y)
 
 
 def cross_validate(table: Table, recipe: Recipe, seed: int, progress: Progress = silent) -> FoldScores:

@@ -4,19 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from treeviz.data.table import Table
-from treeviz.engine import guards
 from treeviz.engine.best_first import BestFirst
 from treeviz.engine.growth import Grower, Progress, Sampler, part_of, silent
 from treeviz.engine.pruning import cost_complexity
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS
 from treeviz.engine.training import Training
-from treeviz.engine.tree import Tree
+from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError
+from treeviz.messages import msg
 
 
 def _collapsed(tree: Tree) -> Tree:
-    return guards.collapse(tree) if tree.recipe.guarded else tree
+    undone = tree.recipe.rules.splits_to_undo(tree)
+    return tree.cut(undone, Reason.COLLAPSED) if undone else tree
 
 
 def grow(training: Training, progress: Progress = silent, sampler: Sampler | None = None) -> Tree:
@@ -38,7 +39,9 @@ def grow_sizes(training: Training, sizes: Sequence[int], progress: Progress = si
 def fit(training: Training, validation: Table | None = None, progress: Progress = silent) -> Tree:
     recipe = training.recipe
     if recipe.needs_validation != (validation is not None):
-        raise TreevizError('Validation rows go with prune="validation_pre" or "validation_post". Give both or neither.')
+        raise TreevizError(
+            msg('Validation rows go with prune="validation_pre" or "validation_post". Give both or neither.')
+        )
     tree = grow(training, progress)
     if recipe.prune == "cost_complexity":
         return cost_complexity.prune(tree, recipe.ccp_alpha, recipe.cp)

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Bools
-from treeviz.engine import guards
-from treeviz.engine.criteria import TINY, TOLERANCE
 from treeviz.engine.routing import Layer, splits_of
 from treeviz.engine.search import Scores, choose, search
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.errors import TreevizError
+from treeviz.messages import msg
 
 Progress = Callable[[float], None]  # is told the share of the work that is done, and may raise to stop it
 
@@ -60,7 +59,9 @@ class Grower:
 
     @property
     def tree(self) -> Tree:
-        return Tree(self.training.table.schema, self.training.recipe, tuple(self.nodes))
+        return Tree(
+            self.training.table.schema, self.training.recipe, tuple(self.nodes), self.training.has_fractional_weights
+        )
 
     def grow(self, layer: Layer, depth: int, progress: Progress = silent) -> None:
         """Grow from the nodes of a layer until every branch has stopped."""
@@ -82,22 +83,13 @@ class Grower:
 
     def count(self, layer: Layer, depth: int) -> Bools:
         """Make each node of a layer a leaf that describes its rows, and say which of them may be split."""
-        training, recipe = self.training, self.training.recipe
-        weights = layer.totals(training.weights(layer))
-        if training.table.schema.is_regression:
-            moments = training.moments(layer)
-            answers, spreads, is_pure = moments.means[:, None], moments.spreads, moments.spreads == 0
-        else:
-            counts = training.counts(layer)
-            answers, spreads = counts / (weights[:, None] + TINY), np.zeros(len(layer))
-            is_pure = (counts > guards.SLACK * recipe.guarded).sum(axis=1) <= 1
-        is_small = layer.sizes < max(recipe.min_samples_split, 0 if recipe.guarded else 2 * recipe.min_samples_leaf)
-        if recipe.guarded:
-            is_small |= weights <= 2 * recipe.min_samples_leaf - guards.SLACK
+        recipe, summary = self.training.recipe, self.training.summary(layer)
+        is_pure = summary.is_pure(recipe.rules.slack)
+        is_small = recipe.rules.is_too_small(recipe, layer.sizes, summary.weights)
         is_deep = np.full(len(layer), recipe.max_depth is not None and depth >= recipe.max_depth)
-        is_light = layer.totals(layer.parts) < 1 - TOLERANCE
+        is_light = self.training.is_under_one_row(layer)
         stops = np.array([layer.sizes == 0, is_pure, is_light, is_deep, is_small, np.ones(len(layer), bool)]).argmax(0)
-        columns = (layer.nodes, layer.sizes, weights, answers, spreads, stops)
+        columns = (layer.nodes, layer.sizes, summary.weights, summary.answers, summary.spreads, stops)
         for index, rows, weight, answer, spread, stop in zip(*(column.tolist() for column in columns), strict=True):
             answer = tuple(answer) if rows else self.nodes[index].answer
             self.nodes[index] = Node(rows, weight, answer, spread, _STOPS[stop])
@@ -159,5 +151,7 @@ class Grower:
     def _wanted_root(self, name: str, scores: Scores) -> int:
         feature = self.training.table.schema.names.index(name)
         if not np.isfinite(scores.gain[0, feature]):
-            raise TreevizError(f"{name} cannot split these rows within the limits. Choose another first question.")
+            raise TreevizError(
+                msg("{feature} cannot split these rows within the limits. Choose another first question.", feature=name)
+            )
         return feature

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from treeviz.engine.criteria import TOLERANCE, leaders
 from treeviz.engine.routing import descend
 from treeviz.engine.splits import Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
+from treeviz.numerics import TOLERANCE, leaders
 
 _LARGEST = float(np.finfo(np.float32).max)
 
@@ -40,15 +40,13 @@ def imported(training: Training, source: Any) -> Tree:
     for (rows, weight, values), (left, right, feature, threshold, impurity) in zip(
         sizes, zip(*(c.tolist() for c in columns), strict=True), strict=True
     ):
-        node = Node(
-            rows, weight, tuple((values if schema.is_regression else _shares(values)).tolist()), 0.0, Reason.IMPORTED
-        )
+        node = Node(rows, weight, tuple((_shares(values) if schema.classes else values).tolist()), 0.0, Reason.IMPORTED)
         if left >= 0:
             node = node._replace(split=_threshold(feature, threshold), children=(left, right))
         nodes.append(node._replace(reason=Reason.PURE) if left < 0 and impurity <= 0 else node)
-    if schema.is_regression:
+    if not schema.classes:
         # The model's own impurity is a variance under only one of its criteria.
         for layer, _ in descend(Tree(schema, training.recipe, tuple(nodes)), training.table.x):
-            for index, spread in zip(layer.nodes.tolist(), training.moments(layer).spreads.tolist(), strict=True):
+            for index, spread in zip(layer.nodes.tolist(), training.summary(layer).spreads.tolist(), strict=True):
                 nodes[index] = nodes[index]._replace(spread=spread)
     return Tree(schema, training.recipe, tuple(nodes)).compacted()

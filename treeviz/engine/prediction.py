@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints
-from treeviz.data.schema import Schema
 from treeviz.data.table import Table
-from treeviz.engine.criteria import leaders
 from treeviz.engine.routing import descend
 from treeviz.engine.tree import Tree
 
@@ -20,27 +18,12 @@ def answers(tree: Tree, x: Floats) -> Floats:
     return blend
 
 
-def decide(schema: Schema, blend: Floats) -> Floats:
-    """Answers as values of the target: the number, or the position of the leading class."""
-    return blend[:, 0] if schema.is_regression else leaders(blend).argmax(axis=1).astype(np.float64)
-
-
 def predict(tree: Tree, x: Floats) -> Floats:
-    return decide(tree.schema, answers(tree, x))
-
-
-def quality(schema: Schema, actual: Floats, predicted: Floats) -> float:
-    """Accuracy, or R² for regression."""
-    if not schema.is_regression:
-        return float(np.mean(actual == predicted))
-    scale = np.abs(actual).max() or 1.0
-    actual, predicted = actual / scale, predicted / scale
-    missed, total = np.sum((actual - predicted) ** 2), np.sum((actual - actual.mean()) ** 2)
-    return float(1 - missed / total) if total else float(missed == 0)
+    return tree.schema.target.decide(answers(tree, x))
 
 
 def score(tree: Tree, table: Table) -> float:
-    return quality(tree.schema, table.y, predict(tree, table.x))
+    return tree.schema.target.score(table.y, predict(tree, table.x))
 
 
 @dataclass(frozen=True)
@@ -67,7 +50,7 @@ class Visits:
         last = is_reached[self.nodes] & (self.ends | is_cut[self.nodes])
         blend = np.zeros((self.count, self.tree.answers.shape[1]))
         np.add.at(blend, self.rows[last], self.tree.answers[self.nodes[last]] * self.parts[last, None])
-        return decide(self.tree.schema, blend)
+        return self.tree.schema.target.decide(blend)
 
 
 def importances(tree: Tree) -> Floats:

@@ -44,7 +44,7 @@ def _fitted(training: Training, layer: Layer, split: Split) -> Split | None:
     return split if len(set(split.branch_of(values).tolist())) > 1 else None
 
 
-def transplanted(tree: Tree, training: Training) -> Tree:
+def refitted(tree: Tree, training: Training) -> Tree:
     """Every split now counts as the user's. One that cannot be asked any more, or need not be, leaves a leaf."""
     schema = training.table.schema
     grower = Grower(replace(training, recipe=training.recipe.unlimited.unguided))

@@ -6,17 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from treeviz.arrays import Bools, Floats, Ints, batches, bounds_of, owners, ranges
+from treeviz.arrays import Bools, Floats, Ints, Segments, batches, bounds_of, owners, ranges
 from treeviz.engine.splits import NO_BRANCH, Split
 from treeviz.engine.tree import Node, Tree
-from treeviz.lazy import cached_property
 
 # Rows with a gap multiply on their way down, so children are handed out in batches of at most this many entries.
 LAYER_ENTRIES = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class Layer(Segments):
     """The rows at several nodes, node after node. An entry is one row at one node."""
 
     nodes: Ints
@@ -31,24 +30,6 @@ class Layer:
     @classmethod
     def single(cls, node: int, rows: Ints, parts: Floats) -> "Layer":
         return cls(np.array([node]), np.array([len(rows)]), rows, parts)
-
-    def __len__(self) -> int:
-        return len(self.nodes)
-
-    @cached_property
-    def bounds(self) -> Ints:
-        return bounds_of(self.sizes)
-
-    @cached_property
-    def owner(self) -> Ints:
-        """For each entry, the place of its node in `nodes`."""
-        return owners(self.sizes)
-
-    def totals(self, values: Floats, combine: np.ufunc = np.add) -> Floats:
-        """For each node, of one value an entry. An empty node gets 0."""
-        totals, has_rows = np.zeros(len(self)), self.sizes > 0
-        totals[has_rows] = combine.reduceat(values, self.bounds[:-1][has_rows])
-        return totals
 
     def only(self, wanted: Bools) -> "Layer":
         if wanted.all():

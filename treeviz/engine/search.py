@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints, bounds_of
-from treeviz.engine import guards
 from treeviz.engine.blocks import Block, blocks
-from treeviz.engine.criteria import TOLERANCE, gain_ratio
-from treeviz.engine.offers import SPLITTERS, Offers, SplitMaker, thresholds
+from treeviz.engine.criteria import gain_ratio
 from treeviz.engine.routing import Layer
+from treeviz.engine.split_rules import cut_penalty
 from treeviz.engine.splits import Split
-from treeviz.engine.sums import Sums
+from treeviz.engine.splitters import SPLITTERS, CandidateSplits, SplitMaker, thresholds
 from treeviz.engine.training import Training
+from treeviz.numerics import TOLERANCE
 
 
 class Scores:
@@ -23,46 +23,46 @@ class Scores:
     """
 
     def __init__(self, training: Training, layer: Layer) -> None:
-        self.training, self.sums = training, Sums(training, layer)
+        self.training, self.layer, self.sums = training, layer, training.sums(layer)
         shape = len(layer), len(training.table.x)
-        self.gain = np.full(shape, -np.inf)  # stays -inf where the feature offers no split
+        self.gain = np.full(shape, -np.inf)  # stays -inf where the feature has no split
         self.split_info = np.zeros(shape)
-        self.cuts = np.zeros(shape, dtype=np.int64)  # how many thresholds a guarded search pays for
+        self.cuts = np.zeros(shape, dtype=np.int64)  # how many thresholds the feature pays for
         self.penalty = np.zeros(shape)
         self.distinct = np.zeros(shape, dtype=np.int64)
         self.units = self.sums.gain_units
-        self.tolerance = (
-            np.full(len(layer), guards.SLACK) if training.recipe.guarded else TOLERANCE * self.sums.impurities
-        )
+        self.impurities = self.sums.impurities(training.recipe.measure.impurity)
+        self.tolerance = training.recipe.rules.tolerance(self.impurities)
         self._makers: list[SplitMaker] = []
         self._maker, self._place = np.zeros((2, *shape), dtype=np.int64)
 
-    def offers(self, wanted: Bools) -> Iterator[tuple[Block, Offers]]:
+    def candidates(self, wanted: Bools) -> Iterator[tuple[Block, CandidateSplits]]:
         categorical = self.training.table.is_categorical
         for kind, splitter in ((~categorical, thresholds), (categorical, SPLITTERS[self.training.recipe.categories])):
             features, nodes = (wanted & kind).T.nonzero()
-            for block in blocks(self.sums, nodes, features):
+            for block in blocks(self.training, self.layer, self.sums, nodes, features):
                 self.distinct[block.nodes, block.features] = block.run_counts
-                for offers in splitter(block):
-                    yield block, offers
+                for candidates in splitter(block):
+                    yield block, candidates
 
     def fill(self, wanted: Bools) -> None:
+        """Of each pair's candidates, keep the first that ties for the best gain."""
         recipe = self.training.recipe
-        for block, offers in self.offers(wanted):
-            nodes, features = cells = block.nodes[offers.pairs], block.features[offers.pairs]
-            starts = bounds_of(offers.counts)[:-1]
-            floor = np.maximum.reduceat(offers.gains, starts) - self.tolerance[nodes]
-            leading = (offers.gains >= floor.repeat(offers.counts)).nonzero()[0]
+        for block, candidates in self.candidates(wanted):
+            nodes, features = cells = block.nodes[candidates.pairs], block.features[candidates.pairs]
+            starts = bounds_of(candidates.counts)[:-1]
+            floor = np.maximum.reduceat(candidates.gains, starts) - self.tolerance[nodes]
+            leading = (candidates.gains >= floor.repeat(candidates.counts)).nonzero()[0]
             best = leading[leading.searchsorted(starts)]
-            gain = offers.gains[best]
-            self.gain[cells] = np.where(np.abs(gain) <= TOLERANCE * self.sums.impurities[nodes], 0, gain)
+            gain = candidates.gains[best]
+            self.gain[cells] = np.where(np.abs(gain) <= TOLERANCE * self.impurities[nodes], 0, gain)
             if recipe.by_ratio:
-                self.split_info[cells] = offers.split_info(best)
-            if recipe.guarded and not self.training.table.is_categorical[features[0]]:
-                self.cuts[cells] = np.add.reduceat(np.isfinite(offers.gains), starts, dtype=np.int64)
-                self.penalty[cells] = guards.cut_penalty(self.cuts[cells], self.sums.node_weights[nodes])
+                self.split_info[cells] = candidates.split_info(best)
+            if recipe.rules.pays_for_cuts and not self.training.table.is_categorical[features[0]]:
+                self.cuts[cells] = np.add.reduceat(np.isfinite(candidates.gains), starts, dtype=np.int64)
+                self.penalty[cells] = cut_penalty(self.cuts[cells], self.sums.node_weights[nodes])
             self._maker[cells], self._place[cells] = len(self._makers), np.arange(len(best))
-            self._makers.append(offers.splits(best))
+            self._makers.append(candidates.splits(best))
 
     @property
     def net_gain(self) -> Floats:
@@ -80,7 +80,7 @@ class Scores:
 
 @dataclass(frozen=True)
 class Choice:
-    valid: Bools  # offers a split within the limits
+    valid: Bools  # has a split within the limits
     average: Floats  # the gain that a feature must reach, for each node
     reaches_average: Bools
     gains_enough: Bools
@@ -103,16 +103,16 @@ def choose(scores: Scores, allowed: Bools | bool = True) -> Choice:
     average = np.zeros(len(gain))
     reaches_average = valid
     if recipe.by_ratio and recipe.above_average:
-        counted = valid & guards.counts_in_average(scores.training.table) if recipe.guarded else valid
+        counted = valid & recipe.rules.counts_in_average(scores.training.table)
         average = (gain * counted).sum(axis=1) / np.maximum(counted.sum(axis=1), 1)
-        margin = guards.AVERAGE_MARGIN if recipe.guarded else tolerance
+        margin = recipe.rules.average_margin(tolerance)
         reaches_average = valid & (gain >= average[:, None] - margin) & counted.any(axis=1, keepdims=True)
 
     gains_enough = valid
     if recipe.min_gain:
         with np.errstate(invalid="ignore"):
             gains_enough = gains_enough & (gain > 0) & ((gain + tolerance) * scores.units[:, None] >= recipe.min_gain)
-    if recipe.guarded or not recipe.measure.splits_without_gain:
+    if not (recipe.rules.splits_without_gain and recipe.measure.splits_without_gain):
         gains_enough = gains_enough & (score > tolerance)
 
     competing = np.where(reaches_average & gains_enough, score, -np.inf)

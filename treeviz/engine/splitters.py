@@ -1,4 +1,12 @@
-"""Every split that is tried for the pairs of a block, with its gain."""
+"""The splitters: each scores every split of one kind, for all the pairs of a block (see blocks.py) at once.
+
+With L(S) = weight × impurity of the rows S, a split of a node D into branches D₁ … Dₙ has
+
+    gain = (L(D̃) − Σ L(Dᵢ)) / weight(D)
+
+where D̃ is the rows that have a value. Dividing by the weight of all of D gives C4.5's ρ × Gain(D̃, A) with no further
+step, and the books' plain gain where nothing is missing.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -6,55 +14,49 @@ from functools import cache
 
 import numpy as np
 
-from treeviz.arrays import Bools, Floats, Ints
-from treeviz.engine import guards
+from treeviz.arrays import Floats, Ints
 from treeviz.engine.blocks import Block
-from treeviz.engine.criteria import ENTROPY, TINY, leaders, x_log_x
+from treeviz.engine.criteria import ENTROPY
 from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.numerics import TINY, x_log_x
 
-MOST_ENUMERATED = 12  # categories whose subsets are all tried
+MOST_ENUMERATED = 12  # categories whose subsets are all tried, which makes 2,047 splits
+_MOST_SUBSET_CELLS = 2**18  # scored in one go
 
 SplitMaker = Callable[[int], Split]
 
 
 @dataclass(frozen=True)
-class Offers:
+class CandidateSplits:
+    """Only the gains are needed of them all. The rest waits until the search has picked a few by position."""
+
     pairs: Ints  # of the block
-    counts: Ints  # how many offers each pair has
+    counts: Ints  # how many candidates each pair has
     gains: Floats  # pair after pair; -inf where a limit forbids the split
-    split_info: Callable[[Ints], Floats]  # given one offer for each pair
-    # Given some offers, builds the split of the k-th. Most are never built, so this is put off.
-    splits: Callable[[Ints], SplitMaker]
+    split_info: Callable[[Ints], Floats]  # given one candidate for each pair
+    splits: Callable[[Ints], SplitMaker]  # given some candidates, builds the k-th. It does not keep the block alive
 
 
-def thresholds(block: Block) -> Iterator[Offers]:
-    training, features = block.sums.training, block.features
-    is_guarded = training.recipe.guarded
+def thresholds(block: Block) -> Iterator[CandidateSplits]:
+    """One candidate between each two neighbouring values."""
+    table, rules = block.training.table, block.recipe.rules
 
     def splits(runs: Ints) -> SplitMaker:
-        feature = features[block.run_bounds.searchsorted(runs, "right") - 1]
+        feature = block.features[block.run_bounds.searchsorted(runs, "right") - 1]
         low, high = block.values(runs), block.values(np.minimum(runs + 1, len(block.run_ends) - 1))
+        return lambda k: rules.threshold(table, Threshold.between(feature.item(k), low.item(k), high.item(k)))
 
-        def make(k: int) -> Split:
-            cut = Threshold.between(feature.item(k), low.item(k), high.item(k))
-            return guards.at_a_value(training.table, cut) if is_guarded else cut
-
-        return make
-
-    yield _after_each_run(block, splits, guards.allowed_cuts(block) if is_guarded else None)
+    yield _after_each_run(block, splits)
 
 
-def multiway(block: Block) -> Iterator[Offers]:
-    sums, firsts = block.sums, block.run_bounds[:-1]
-    recipe, schema = sums.training.recipe, sums.training.table.schema
-    remaining = np.add.reduceat(np.concatenate([sums.loss(own) for _, own in block.run_sums()]), firsts)
-    if recipe.guarded:
-        allowed = guards.allowed_multiway(block)
-    else:
-        allowed = (block.run_counts > 1) & (np.minimum.reduceat(block.run_sizes, firsts) >= recipe.min_samples_leaf)
+def multiway(block: Block) -> Iterator[CandidateSplits]:
+    """One candidate a pair, whose branches are its runs."""
+    firsts, schema = block.run_bounds[:-1], block.training.table.schema
+    remaining = np.add.reduceat(np.concatenate([block.loss(own) for _, own in block.run_sums()]), firsts)
 
     def split_info(_: Ints) -> Floats:
-        weights = sums.node_weights[block.nodes]
+        """−Σ |Dᵢ|/|D| log₂ |Dᵢ|/|D|, with the missing values as one more part."""
+        weights = block.sums.node_weights[block.nodes]
         unknown = np.maximum(1 - block.known_weights / weights, 0)
         return -np.add.reduceat(x_log_x(block.run_weights / block.for_runs(weights)), firsts) - x_log_x(unknown)
 
@@ -62,14 +64,16 @@ def multiway(block: Block) -> Iterator[Offers]:
         features = block.features[pairs]
         return lambda k: Partition.multiway(features.item(k), len(schema.features[features[k]].categories))
 
-    gains = np.where(allowed, (sums.loss(block.known) - remaining) / block.totals, -np.inf)
-    yield Offers(np.arange(len(block)), np.ones(len(block), dtype=np.int64), gains, split_info, splits)
+    allowed = block.recipe.rules.allowed_multiway(block)
+    gains = np.where(allowed, (block.loss(block.known) - remaining) / block.totals, -np.inf)
+    yield CandidateSplits(np.arange(len(block)), np.ones(len(block), dtype=np.int64), gains, split_info, splits)
 
 
-def one_vs_rest(block: Block) -> Iterator[Offers]:
+def one_vs_rest(block: Block) -> Iterator[CandidateSplits]:
+    """One candidate a run, which is the first branch."""
     pair, everyone = block.run_pair, np.arange(len(block))
     gains = np.concatenate([_gains(block, pair[runs], own) for runs, own in block.run_sums()])
-    gains[~_leaves_enough(block, block.run_sizes, block.sizes[pair])] = -np.inf
+    gains[~block.leaves_enough(block.run_sizes, block.sizes[pair])] = -np.inf
     # With two categories, the second against the rest is the same split again.
     gains[block.run_bounds[:-1][block.run_counts == 2] + 1] = -np.inf
 
@@ -77,24 +81,29 @@ def one_vs_rest(block: Block) -> Iterator[Offers]:
         features, codes = block.features[pair[runs]], block.codes[runs]
         return lambda k: Partition(features.item(k), ((codes.item(k),),), has_rest=True)
 
-    yield Offers(
-        everyone, block.run_counts, gains, lambda runs: _info(block, everyone, block.run_weights[runs]), splits
+    yield CandidateSplits(
+        everyone, block.run_counts, gains, lambda runs: _split_info(block, everyone, block.run_weights[runs]), splits
     )
 
 
-def subsets(block: Block) -> Iterator[Offers]:
-    """Sorted by mean, or by share of one of two classes, the best subset is a prefix. More classes need more tries."""
-    if block.sums.is_regression or block.sums.width <= 2:
+def subsets(block: Block) -> Iterator[CandidateSplits]:
+    """The best two groups of k categories, of which there are 2^(k−1) − 1.
+
+    For a numeric target or two classes, k − 1 tries are enough. Sort the categories by their mean, or by their share of
+    one class: under a concave impurity the best split is a cut in that order (Fisher 1958; Breiman and others 1984).
+    With more classes no order will do, so every subset is tried, and past MOST_ENUMERATED the order is only a guess.
+    """
+    if block.sums.width <= 2:
         yield _prefixes(block)
         return
     is_few = block.run_counts <= MOST_ENUMERATED
     if not is_few.all():
-        offers = _prefixes(block)
-        offers.gains[is_few[block.run_pair]] = -np.inf
-        yield offers
+        candidates = _prefixes(block)
+        candidates.gains[is_few[block.run_pair]] = -np.inf  # these pairs come again below, and the later score stands
+        yield candidates
     for count in np.unique(block.run_counts[is_few & (block.run_counts > 1)]).tolist():
         pairs = np.flatnonzero(block.run_counts == count)
-        step = max(1, 2**18 // (block.sums.width << count))
+        step = max(1, _MOST_SUBSET_CELLS // (block.sums.width << count))
         for start in range(0, len(pairs), step):
             yield _every_subset(block, pairs[start : start + step], count)
 
@@ -102,13 +111,13 @@ def subsets(block: Block) -> Iterator[Offers]:
 SPLITTERS = {"multiway": multiway, "one_vs_rest": one_vs_rest, "subset": subsets}
 
 
-def _prefixes(block: Block) -> Offers:
+def _prefixes(block: Block) -> CandidateSplits:
+    """With each category's place in the order as its rank, a group of them is found as a threshold is."""
     sums = block.sums
-    # Which of the sums orders the categories: the target's, or that of the node's majority class.
-    leading = np.ones(len(block), dtype=np.int64) if sums.is_regression else leaders(block.known.T * 1.0).argmax(1)
+    component = sums.sorting_component(block.known)
     means = np.concatenate(
         [
-            own[leading[block.run_pair[runs]], runs - runs[0]] / (sums.weight(own) + TINY)
+            own[component[block.run_pair[runs]], runs - runs[0]] / (sums.weight(own) + TINY)
             for runs, own in block.run_sums()
         ]
     )
@@ -129,66 +138,73 @@ def _prefixes(block: Block) -> Offers:
 
 @cache
 def _memberships(count: int) -> Ints:
-    """Categories by subsets: 1 where the subset holds the category. The last category is in none."""
+    """Categories by subsets, with 1 where the subset holds the category: column s is the binary digits of s + 1.
+
+    The last category is in none, since a subset and its complement are the same split. For three categories:
+
+        1 0 1
+        0 1 1
+        0 0 0
+    """
     return (np.arange(1, 2 ** (count - 1)) >> np.arange(count)[:, None]) & 1
 
 
-def _every_subset(block: Block, pairs: Ints, count: int) -> Offers:
+def _every_subset(block: Block, pairs: Ints, count: int) -> CandidateSplits:
+    """For pairs that all have `count` categories. Sums add, so (sums by category) @ memberships = sums by subset."""
     member = _memberships(count)
     tries = member.shape[1]
     runs = block.run_bounds[pairs, None] + np.arange(count)
     own = block.sums_of(runs.ravel()).reshape(-1, count)
+    # Only floats are multiplied by BLAS. They are exact here, since every sum is a whole number under 2**53.
     left = (own.astype(np.float64) @ member).astype(np.int64).reshape(block.sums.width, -1)
     owner = pairs.repeat(tries)
     gains = _gains(block, owner, left)
-    gains[~_leaves_enough(block, (block.run_sizes[runs] @ member).ravel(), block.sizes[owner])] = -np.inf
+    gains[~block.leaves_enough((block.run_sizes[runs] @ member).ravel(), block.sizes[owner])] = -np.inf
     codes, features = block.codes[runs], block.features[pairs]
 
-    def split_info(offers: Ints) -> Floats:
-        return _info(block, pairs, (block.run_weights[runs] @ member).ravel()[offers])
+    def split_info(picked: Ints) -> Floats:
+        return _split_info(block, pairs, (block.run_weights[runs] @ member).ravel()[picked])
 
-    def splits(offers: Ints) -> SplitMaker:
+    def splits(picked: Ints) -> SplitMaker:
         def make(k: int) -> Split:
-            pair, subset = divmod(offers.item(k), tries)
+            pair, subset = divmod(picked.item(k), tries)
             inside = member[:, subset] == 1
             return Partition.in_two(features.item(pair), codes[pair, inside].tolist(), codes[pair, ~inside].tolist())
 
         return make
 
-    return Offers(pairs, np.full(len(pairs), tries), gains, split_info, splits)
+    return CandidateSplits(pairs, np.full(len(pairs), tries), gains, split_info, splits)
 
 
-def _after_each_run(block: Block, splits: Callable[[Ints], SplitMaker], allowed: Bools | None = None) -> Offers:
+def _after_each_run(block: Block, splits: Callable[[Ints], SplitMaker]) -> CandidateSplits:
+    """A cut after every run. The first branch has the running sums, and the second the known sums less those.
+
+    So all n cuts of a pair cost one pass, and not one each. This is `_gains` written to work in place, since nearly
+    all the time of growth is spent here.
+    """
     sums, everyone = block.sums, np.arange(len(block))
-    known, loss = block.for_runs(sums.measurable(block.known)), sums.training.recipe.measure.loss
+    known, loss = block.for_runs(sums.measurable(block.known)), block.recipe.measure.loss
     remaining = np.empty(len(block.run_ends))
     for runs, running in block.running_sums():
         left = sums.measurable(running)
         np.add(loss(left), loss(known - left), out=remaining[runs])
-    gains = np.subtract(block.for_runs(sums.loss(block.known)), remaining, out=remaining)
+    gains = np.subtract(block.for_runs(block.loss(block.known)), remaining, out=remaining)
     gains /= block.for_runs(block.totals)
-    gains[block.run_bounds[1:] - 1] = -np.inf
-    if allowed is None and sums.training.recipe.min_samples_leaf > 1:
-        rows = block.run_ends + 1 - block.for_runs(block.bounds[:-1])
-        allowed = _leaves_enough(block, rows, block.for_runs(block.sizes))
-    if allowed is not None:
+    gains[block.run_bounds[1:] - 1] = -np.inf  # a cut after the last run leaves the second branch empty
+    if (allowed := block.recipe.rules.allowed_cuts(block)) is not None:
         gains[~allowed] = -np.inf
-    return Offers(
-        everyone, block.run_counts, gains, lambda at: _info(block, everyone, block.weights_so_far[at]), splits
+    return CandidateSplits(
+        everyone, block.run_counts, gains, lambda at: _split_info(block, everyone, block.weights_so_far[at]), splits
     )
 
 
 def _gains(block: Block, pairs: Ints, left: Ints) -> Floats:
-    sums = block.sums
-    remaining = sums.loss(left) + sums.loss(block.known[:, pairs] - left)
-    return (sums.loss(block.known)[pairs] - remaining) / block.totals[pairs]
+    """Of splits in two, given the pair of each and the sums of its first branch."""
+    remaining = block.loss(left) + block.loss(block.known[:, pairs] - left)
+    return (block.loss(block.known)[pairs] - remaining) / block.totals[pairs]
 
 
-def _leaves_enough(block: Block, left: Ints, known: Ints) -> Bools:
-    return np.minimum(left, known - left) >= block.sums.training.recipe.min_samples_leaf
-
-
-def _info(block: Block, pairs: Ints, left: Floats) -> Floats:
-    """The split information of two branches, with the gaps as a third part."""
+def _split_info(block: Block, pairs: Ints, left: Floats) -> Floats:
+    """Of splits in two, given the weight of the first branch. The missing values are a third part."""
     known, whole = block.known_weights[pairs], block.sums.node_weights[block.nodes[pairs]]
     return ENTROPY.impurity(np.maximum([left, known - left, whole - known], 0))

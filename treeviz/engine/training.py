@@ -5,31 +5,29 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from treeviz.arrays import Floats, Ints
+from treeviz.arrays import Bools, Floats, Ints
+from treeviz.data.sums import Sums
 from treeviz.data.table import Table
-from treeviz.engine.criteria import TINY
+from treeviz.data.target import Summary
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.routing import Division, Layer, divide, rows_at
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Tree
+from treeviz.files import limits
 from treeviz.lazy import cached_property
-
-
-@dataclass(frozen=True)
-class Moments:
-    means: Floats
-    spreads: Floats
-    scores: Floats  # each entry's target in standard deviations from its node's mean
+from treeviz.numerics import TOLERANCE
 
 
 @dataclass(frozen=True, eq=False)
 class Training:
     table: Table
     recipe: Recipe
-    draws: Floats | None = field(default=None, repr=False)  # in a forest, how often each row was drawn
+    # One for each row: the user's, or how often a bootstrap drew it. A row of weight 0 takes no part.
+    sample_weight: Floats | None = field(default=None, repr=False)
 
     @cached_property
-    def row_weights(self) -> Floats:
+    def _class_weights(self) -> Floats:
+        """Of each row. As in scikit-learn, "balanced" counts the rows of each class, whatever they weigh."""
         table, chosen = self.table, self.recipe.class_weight
         if chosen is None:
             return np.ones(len(table))
@@ -39,16 +37,27 @@ class Training:
         return np.array([dict(chosen).get(label, 1.0) for label in table.schema.classes])[table.labels]
 
     @cached_property
-    def has_whole_weights(self) -> bool:
-        """At every node, since no gap divides a row."""
-        return self.recipe.class_weight is None and not self.table.has_gaps.any()
+    def row_weights(self) -> Floats:
+        """All that the search, the nodes and pruning know of weights, wherever they came from."""
+        return self._class_weights if self.sample_weight is None else self._class_weights * self.sample_weight
+
+    @cached_property
+    def has_fractional_weights(self) -> bool:
+        """Whole sample weights can be spoken of as copies of their rows. These cannot."""
+        return self.sample_weight is not None and bool((self.sample_weight % 1).any())
+
+    @cached_property
+    def _has_plain_counts(self) -> bool:
+        """At every node, since no missing value divides a row, and small enough for `x_log_x` to look up."""
+        weights = self.row_weights
+        return not (self.table.has_gaps.any() or (weights % 1).any() or weights.sum() > limits.ROWS)
 
     @property
     def root(self) -> Layer:
-        if self.draws is None:
+        if self.sample_weight is None:
             return Layer.root(len(self.table))
-        rows = np.flatnonzero(self.draws)
-        return Layer.single(0, rows, self.draws[rows])
+        rows = np.flatnonzero(self.row_weights)
+        return Layer.single(0, rows, np.ones(len(rows)))
 
     def rows_at(self, tree: Tree, index: int) -> Layer:
         return rows_at(tree, self.table.x, index, self.root)
@@ -56,25 +65,18 @@ class Training:
     def weights(self, layer: Layer) -> Floats:
         return layer.parts * self.row_weights[layer.rows]
 
-    def counts(self, layer: Layer) -> Floats:
-        """Nodes by classes."""
-        classes = len(self.table.schema.classes)
-        cells = layer.owner * classes + self.table.labels[layer.rows]
-        return np.bincount(cells, self.weights(layer), len(layer) * classes).reshape(-1, classes).astype(np.float64)
+    def is_under_one_row(self, layer: Layer) -> Bools:
+        """For each node, whether missing values have left it so little. A row of weight 3 counts as 3 copies."""
+        copies = 1 if self.sample_weight is None else np.maximum(self.sample_weight[layer.rows], 1)
+        return layer.totals(layer.parts * copies) < 1 - TOLERANCE
 
-    def moments(self, layer: Layer) -> Moments:
-        """Each node's targets are shifted and scaled first, or huge, tiny and far-off ones would lose their spread."""
-        weights, sizes = self.weights(layer), layer.sizes
-        shares = weights / layer.totals(weights).repeat(sizes)
-        halves = self.table.y[layer.rows] / 2
-        origin = layer.totals(halves, np.minimum)
-        offsets = halves - origin.repeat(sizes)
-        reach = layer.totals(offsets, np.maximum)
-        offsets /= np.where(reach > 0, reach, 1).repeat(sizes)
-        centre = layer.totals(shares * offsets)
-        offsets -= centre.repeat(sizes)
-        deviation = np.sqrt(layer.totals(shares * offsets * offsets))
-        return Moments((origin + centre * reach) * 2, deviation * reach * 2, offsets / (deviation + TINY).repeat(sizes))
+    def summary(self, layer: Layer) -> Summary:
+        return self.table.schema.target.summarise(self.table.y[layer.rows], self.weights(layer), layer)
+
+    def sums(self, layer: Layer) -> Sums:
+        return self.table.schema.target.sums(
+            self.table.y[layer.rows], self.weights(layer), layer, self._has_plain_counts
+        )
 
     def divide(self, layer: Layer, splits: Sequence[Split], children: Ints) -> Division:
         """Divide a layer for growth: gaps follow the shares of the rows that have a value."""

@@ -11,10 +11,10 @@ import numpy as np
 from treeviz.arrays import Floats, Ints
 from treeviz.data.feature import Label
 from treeviz.data.schema import Schema
-from treeviz.engine.criteria import leaders
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.splits import Split
 from treeviz.lazy import cached_property
+from treeviz.numerics import leaders
 
 
 class Reason(StrEnum):
@@ -75,6 +75,7 @@ class Tree:
     schema: Schema
     recipe: Recipe
     nodes: tuple[Node, ...]
+    has_fractional_weights: bool = False  # its rows were given such sample weights
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -97,6 +98,10 @@ class Tree:
     @cached_property
     def answers(self) -> Floats:
         return np.array([node.answer for node in self.nodes])
+
+    @cached_property
+    def _decided(self) -> list[float]:
+        return self.schema.target.decide(self.answers).tolist()
 
     @cached_property
     def splits(self) -> list[int]:
@@ -132,19 +137,22 @@ class Tree:
             totals[index] = sum(totals[child] for child in self.nodes[index].children) + inner * totals[index]
         return totals
 
+    @property
+    def is_weighted(self) -> bool:
+        """Whether a node's weight is something other than a number of rows."""
+        return bool(self.recipe.class_weight) or self.has_fractional_weights
+
     def impurity(self, index: int) -> float:
         node = self.nodes[index]
-        if self.schema.is_regression:
-            return node.spread * node.spread
-        return float(self.recipe.measure.impurity(node.counts))
+        with np.errstate(over="ignore"):
+            return float(self.schema.target.impurity(node.counts, np.array(node.spread), self.recipe.measure.impurity))
 
     @cached_property
     def relative_losses(self) -> Floats:
         return relative_losses(self, self.nodes)
 
     def prediction(self, index: int) -> Label:
-        node = self.nodes[index]
-        return node.answer[0] if self.schema.is_regression else self.schema.classes[node.majority]
+        return self.schema.target.label(self._decided[index])
 
     def path_to(self, index: int) -> list[int]:
         path = [index]
@@ -187,6 +195,5 @@ def relative_losses(tree: Tree, nodes: Sequence[Node]) -> Floats:
     """Share of the weight times impurity. Regression counts in the root's variance, so any target size is safe."""
     root = tree.nodes[0]
     shares = np.array([node.weight for node in nodes]) / root.weight
-    if tree.schema.is_regression:
-        return shares * (np.array([node.spread for node in nodes]) / (root.spread or 1)) ** 2
-    return shares * tree.recipe.measure.impurity(np.array([node.answer for node in nodes]).T)
+    answers, spreads = np.array([node.answer for node in nodes]), np.array([node.spread for node in nodes])
+    return shares * tree.schema.target.impurity(answers, spreads / (root.spread or 1), tree.recipe.measure.impurity)

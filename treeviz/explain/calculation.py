@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Floats
-from treeviz.engine.criteria import ENTROPY, TOLERANCE, gain_ratio
+from treeviz.engine.criteria import ENTROPY, gain_ratio
 from treeviz.engine.routing import Layer
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
+from treeviz.numerics import TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Group:
 
     weight: float
     counts: tuple[float, ...]  # empty for regression
-    mean: float
+    mean: float  # for regression
     impurity: float
 
     @property
@@ -27,14 +28,10 @@ class Group:
 
 def groups(training: Training, layer: Layer) -> list[Group]:
     """One for each node of a layer."""
-    weights = layer.totals(training.weights(layer)).tolist()
-    if training.table.schema.is_regression:
-        moments = training.moments(layer)
-        columns = zip(weights, moments.means.tolist(), moments.spreads.tolist(), strict=True)
-        return [Group(weight, (), mean, spread * spread) for weight, mean, spread in columns]
-    counts = training.counts(layer)
-    impurities = training.recipe.measure.impurity(counts.T).tolist()
-    return [Group(w, tuple(c), 0.0, i) for w, c, i in zip(weights, counts.tolist(), impurities, strict=True)]
+    summary, target = training.summary(layer), training.table.schema.target
+    impurities = target.impurity(summary.counts, summary.spreads, training.recipe.measure.impurity)
+    columns = (summary.weights, summary.counts, summary.answers[:, 0], impurities)
+    return [Group(w, tuple(c), m, i) for w, c, m, i in zip(*(column.tolist() for column in columns), strict=True)]
 
 
 @dataclass(frozen=True)

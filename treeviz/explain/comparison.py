@@ -38,7 +38,7 @@ def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
         nodes = [tree.nodes[index] for tree, index in zip(trees, place, strict=True)]
         splits = [node.split for node in nodes if node.split]
         if not splits:
-            is_same = table.schema.is_regression or len({node.majority for node in nodes}) == 1
+            is_same = len({node.majority for node in nodes}) == 1  # always, for numbers: the same rows have one mean
             (shared if is_same else partings).append(place)
             continue
         values = table.x[splits[0].feature, layer.rows]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Floats
-from treeviz.engine.prediction import answers, decide
+from treeviz.engine.prediction import answers
 from treeviz.engine.routing import descend
 from treeviz.engine.tree import Tree
 
@@ -28,7 +28,7 @@ def journey(tree: Tree, row: Floats) -> Journey:
         ends += nodes[is_end].tolist()
     answer = answers(tree, row[:, None])
     in_order = {index: parts[index] for index in tree.depth_first() if index in parts}
-    return Journey(tree, row, in_order, ends, answer[0], decide(tree.schema, answer).item())
+    return Journey(tree, row, in_order, ends, answer[0], tree.schema.target.decide(answer).item())
 
 
 def typical_row(x: Floats, is_categorical: np.ndarray) -> Floats:

@@ -10,7 +10,7 @@ from treeviz.data.table import Table
 from treeviz.engine.evaluation import FoldScores, FoldTrees, scores_by_size
 from treeviz.engine.fitting import grow_sizes
 from treeviz.engine.growth import Progress, silent
-from treeviz.engine.prediction import Visits, quality, score
+from treeviz.engine.prediction import Visits, score
 from treeviz.engine.pruning.cost_complexity import WeakestLink, root_risk, weakest_links
 from treeviz.engine.pruning.pessimistic import Estimate
 from treeviz.engine.pruning.steps import Pruning, Step
@@ -39,7 +39,7 @@ class SizeCurve:
 def depth_curve(tree: Tree, folds: FoldTrees) -> SizeCurve:
     table, depths = folds.table, list(range(min(tree.depth, MOST_DEPTHS) + 1))
     visits = Visits.of(tree, table.x)
-    training = [quality(table.schema, table.y, visits.predict(tree.depths >= depth)) for depth in depths]
+    training = [table.schema.target.score(table.y, visits.predict(tree.depths >= depth)) for depth in depths]
     return SizeCurve(depths, training, folds.by_depth(depths))
 
 

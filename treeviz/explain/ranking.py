@@ -7,8 +7,8 @@ import pandas as pd
 
 from treeviz.data.feature import Feature
 from treeviz.data.table import Table
-from treeviz.engine.recipes import make_recipe
 from treeviz.engine.search import search
+from treeviz.engine.settings import make_recipe
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.explain.calculation import Calculation, calculate

@@ -7,7 +7,7 @@ import pandas as pd
 
 from treeviz.arrays import Floats, Ints
 from treeviz.data.table import Table
-from treeviz.engine.prediction import predict, quality
+from treeviz.engine.prediction import predict
 from treeviz.engine.tree import Tree
 
 
@@ -19,8 +19,7 @@ class Results:
 
     @classmethod
     def of(cls, tree: Tree, training: Table, table: Table) -> "Results":
-        guess = tree.nodes[0].answer[0] if table.schema.is_regression else np.bincount(training.labels).argmax()
-        return cls(table, predict(tree, table.x), float(guess))
+        return cls(table, predict(tree, table.x), table.schema.target.best_constant(training.y))
 
     @property
     def baseline(self) -> "Results":
@@ -28,7 +27,7 @@ class Results:
 
     @property
     def score(self) -> float:
-        return quality(self.table.schema, self.table.y, self.predicted)
+        return self.table.schema.target.score(self.table.y, self.predicted)
 
     @property
     def rmse(self) -> float:

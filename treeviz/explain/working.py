@@ -6,16 +6,15 @@ from enum import Enum, auto
 import numpy as np
 
 from treeviz.arrays import Floats, Ints
-from treeviz.engine import guards
-from treeviz.engine.criteria import TOLERANCE, leaders
-from treeviz.engine.offers import MOST_ENUMERATED, Offers
 from treeviz.engine.routing import Layer
 from treeviz.engine.search import Choice, Scores, choose, search
 from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splitters import MOST_ENUMERATED, CandidateSplits
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.explain.calculation import Calculation, Group, calculate, groups, values_at
 from treeviz.lazy import cached_property
+from treeviz.numerics import TOLERANCE, leaders
 
 MOST_CURVE_POINTS = 400
 
@@ -99,8 +98,8 @@ class Working:
     def scale(self) -> Scale:
         recipe, table = self.training.recipe, self.training.table
         has_gaps = any(np.isnan(self.values(feature)).any() for feature in np.flatnonzero(table.has_gaps).tolist())
-        is_remainder = recipe.criterion != "entropy" and not has_gaps
-        factor = self.whole.weight if table.schema.is_regression else 1.0
+        is_remainder = not recipe.measure.is_in_bits and not has_gaps
+        factor = 1.0 if table.schema.classes else self.whole.weight
         return Scale(recipe.criterion, recipe.by_ratio, is_remainder, self.whole.impurity, factor)
 
     @property
@@ -168,7 +167,7 @@ class Working:
     def children_agree(self) -> bool:
         """Whether every branch predicts the node's own class."""
         children = [self.tree.nodes[child].majority for child in self.node.children]
-        return not self.tree.schema.is_regression and set(children) == {self.node.majority}
+        return bool(self.tree.schema.classes) and set(children) == {self.node.majority}
 
     @property
     def tied_classes(self) -> list[int]:
@@ -188,7 +187,7 @@ class Working:
         return is_subset and has_many and sum(count > 0 for count in self.whole.counts) > 2
 
     def is_left_out_of_average(self, feature: int) -> bool:
-        return self.training.recipe.guarded and not guards.counts_in_average(self.training.table)[feature]
+        return not self.training.recipe.rules.counts_in_average(self.training.table)[feature]
 
     def calculation(self, split: Split) -> Calculation:
         scores, cell = self._scores, (0, split.feature)
@@ -197,29 +196,29 @@ class Working:
             calculate(self.training, self.layer, split), penalty=scores.penalty.item(cell) * bool(cuts), cuts=cuts
         )
 
-    def _offers(self, feature: int) -> tuple[Offers, Ints] | None:
+    def _tried(self, feature: int) -> tuple[CandidateSplits, Ints] | None:
         wanted = np.arange(len(self.training.table.x))[None, :] == feature
-        for _, offers in self._scores.offers(wanted):
-            if len(allowed := np.flatnonzero(np.isfinite(offers.gains))):
-                return offers, allowed
+        for _, tried in self._scores.candidates(wanted):
+            if len(allowed := np.flatnonzero(np.isfinite(tried.gains))):
+                return tried, allowed
         return None
 
     def every_split(self, feature: int, most: int = MOST_CURVE_POINTS) -> list[tuple[Split, float]]:
         """The splits tried on one feature, in order, each with its score by gain. Of many, the best of each stretch."""
-        found = self._offers(feature)
+        found = self._tried(feature)
         if found is None:
             return []
-        offers, allowed = found
+        tried, allowed = found
         if len(allowed) > most:
-            allowed = np.array([some[offers.gains[some].argmax()] for some in np.array_split(allowed, most)])
-        make = offers.splits(allowed)
+            allowed = np.array([some[tried.gains[some].argmax()] for some in np.array_split(allowed, most)])
+        make = tried.splits(allowed)
         with np.errstate(invalid="ignore"):
-            quoted = self.scale.of_gain(np.maximum(offers.gains[allowed], 0) * self._scores.units[0])
+            quoted = self.scale.of_gain(np.maximum(tried.gains[allowed], 0) * self._scores.units[0])
         return [(make(place), score) for place, score in enumerate(quoted.tolist())]
 
     def best_ranges(self, feature: int) -> list[tuple[float, float]]:
         """The neighbouring values around each threshold of a feature that ties for its best gain."""
-        found = self._offers(feature)
+        found = self._tried(feature)
         if found is None:
             return []
         gains, values = found[0].gains, np.unique(self.values(feature))

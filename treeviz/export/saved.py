@@ -7,7 +7,8 @@ from typing import Any, get_args
 
 from treeviz.data.feature import EPOCH, CellFormat, Feature, Kind
 from treeviz.data.schema import Schema
-from treeviz.engine.recipes import SETTINGS, make_recipe
+from treeviz.data.target import Target
+from treeviz.engine.settings import SETTINGS, make_recipe
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.errors import TreevizError
@@ -55,6 +56,8 @@ def to_dict(tree: Tree) -> dict[str, Any]:
         "target": _feature_record(schema.target),
         "features": [_feature_record(feature) for feature in schema.features],
         "nodes": nodes,
+        # It changes only a word in the picture, so a release that does not know it may pass over it.
+        **({"fractional_weights": True} if tree.has_fractional_weights else {}),
     }
 
 
@@ -122,7 +125,7 @@ class _NodeReader:
 
 
 def _read_tree(record: dict[str, Any]) -> Tree:
-    schema = Schema(tuple(map(_read_feature, record["features"])), _read_feature(record["target"]))
+    schema = Schema(tuple(map(_read_feature, record["features"])), Target.of(_read_feature(record["target"])))
     _require(len(set(schema.names)) == len(schema.names) > 0, "the features do not have a name each")
     settings = dict(record["settings"])
     if isinstance(settings.get("class_weight"), list):
@@ -134,7 +137,9 @@ def _read_tree(record: dict[str, Any]) -> Tree:
     for node in (node for node in nodes if node.children):
         _require(0 < sum(nodes[c].weight for c in node.children) <= node.weight * (1 + 1e-6), "weights do not add up")
     _require(nodes[0].weight > 0, "the root has no rows")
-    return Tree(schema, make_recipe(schema, record["algorithm"], **settings), nodes)
+    return Tree(
+        schema, make_recipe(schema, record["algorithm"], **settings), nodes, bool(record.get("fractional_weights"))
+    )
 
 
 def from_json(content: bytes) -> Tree:

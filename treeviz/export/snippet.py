@@ -5,7 +5,8 @@ from dataclasses import asdict
 from treeviz.data.dataset import Loaded
 from treeviz.data.roles import Roles
 from treeviz.data.table import Table
-from treeviz.engine.recipes import RECIPES, SETTINGS, Recipe
+from treeviz.engine.recipes import RECIPES, Recipe
+from treeviz.engine.settings import SETTINGS
 
 MOST_LISTED_ROWS = 60  # more row numbers than these go in a file
 

@@ -7,7 +7,6 @@ from treeviz.arrays import Floats
 from treeviz.data.feature import UNSEEN
 from treeviz.data.schema import Schema
 from treeviz.data.vectorizing import decoded
-from treeviz.engine.prediction import decide
 from treeviz.explain.journey import Journey
 from treeviz.files.layout import unique_names
 from treeviz.phrase import words
@@ -59,6 +58,9 @@ def steps(way: Journey) -> Bullets:
 
 def with_predictions(frame: pd.DataFrame, schema: Schema, blend: Floats) -> pd.DataFrame:
     """The table as it came, then the prediction and each class's probability."""
-    added = [decoded(schema.target, decide(schema, blend)), *([] if schema.is_regression else map(pd.Series, blend.T))]
+    added = [
+        decoded(schema.target, schema.target.decide(blend)),
+        *([] if schema.is_regression else map(pd.Series, blend.T)),
+    ]
     names, _ = unique_names([*frame.columns, f"Predicted {schema.target.name}", *(f"P({c})" for c in schema.classes)])
     return pd.concat([frame, *added], axis=1).set_axis(names, axis=1)

@@ -114,7 +114,7 @@ def rows(tree: Tree, index: int) -> str:
     """Rows are counted by weight, so parts of rows add up. Under class weights that sum is no count."""
     weight = tree.nodes[index].weight
     weight = round(weight, 2 if weight < 10 else 1) or weight
-    return f"weight {amount(weight)}" if tree.recipe.class_weight else counted(weight, "row")
+    return f"weight {amount(weight)}" if tree.is_weighted else counted(weight, "row")
 
 
 def class_counts(tree: Tree, index: int, most: int = 8) -> str:

@@ -1,14 +1,14 @@
 """A node's working, in sentences and tables."""
 
-from treeviz.engine.offers import MOST_ENUMERATED
 from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splitters import MOST_ENUMERATED
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.conditions import rule_of
 from treeviz.explain.working import Candidate, Verdict, Working
 from treeviz.phrase import formulas, words
 from treeviz.phrase.document import Block, Grid, Heading, Paragraph
 from treeviz.phrase.words import number
-from treeviz.wording import counted, listed, shorten
+from treeviz.wording import listed, shorten
 
 MOST_ALTERNATIVES = 12
 _ORIGINS = {
@@ -182,11 +182,8 @@ def arithmetic(working: Working, split: Split) -> list[Block]:
         )
     if isinstance(split, Threshold) and recipe.by_ratio:
         said.append("The threshold is chosen by gain. Only then is its ratio taken.")
-    if isinstance(split, Threshold) and recipe.guarded:
-        said.append(
-            f"Each side must hold at least {counted(recipe.min_samples_leaf, 'row')}, or more in a large node, and the "
-            "threshold is lowered from the midpoint to a value that the table has."
-        )
+    if isinstance(split, Threshold) and (remark := recipe.rules.threshold_remark(recipe)):
+        said.append(str(remark))
     return blocks + [Paragraph(text, "aside") for text in said]
 
 

@@ -7,7 +7,8 @@ from enum import Enum, auto
 
 import numpy as np
 
-from treeviz.engine.recipes import Recipe, make_recipe
+from treeviz.engine.recipes import Recipe
+from treeviz.engine.settings import make_recipe
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree

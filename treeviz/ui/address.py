@@ -8,8 +8,9 @@ from typing import Any
 
 from treeviz.data.roles import Roles
 from treeviz.data.samples import LANGUAGES, SAMPLES
-from treeviz.engine.criteria import CRITERIA
-from treeviz.engine.recipes import CATEGORY_SPLITS, PRUNINGS, RECIPES, TieChoice
+from treeviz.engine.criteria import criteria_for
+from treeviz.engine.recipes import RECIPES, TieChoice
+from treeviz.engine.settings import CATEGORY_SPLITS, PRUNINGS
 from treeviz.explain.curves import MEASURES, UNITS
 from treeviz.ui import view as views
 from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, USUAL, Folds, Mine, View
@@ -76,7 +77,7 @@ PARSERS: dict[str, Parser] = {
     "ignore": lambda text: tuple(map(str, json.loads(text))),
     "types": _types,
     "algorithm": _one_of(*RECIPES),
-    "criterion": _one_of(*(name for name, measure in CRITERIA.items() if not measure.for_regression)),
+    "criterion": _one_of(*criteria_for("classification")),
     "categories": _one_of(*CATEGORY_SPLITS),
     "depth": _within(int, NO_LIMIT, views.MOST_DEPTH),
     "leaves": _one_of(AUTO, *range(2, views.MOST_LEAVES + 1)),

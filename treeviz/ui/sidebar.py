@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from treeviz.data.samples import SAMPLES
-from treeviz.engine.recipes import RECIPES, REGRESSION_ALGORITHMS
+from treeviz.engine.recipes import RECIPES, recipes_for
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.explain.curves import MEASURES
 from treeviz.files.reading import Reading
@@ -70,7 +70,9 @@ def _switch(study: Study, kind: Mine) -> dict[str, Any]:
 def _criterion(study: Study) -> None:
     recipe, is_regression = study.chosen_recipe, study.schema.is_regression
     measure = recipe.criterion if is_regression else study.view.criterion or "gini"
-    names = {name: words.recipe_name(name, measure) for name in (REGRESSION_ALGORITHMS if is_regression else RECIPES)}
+    names = {
+        name: words.recipe_name(name, measure) for name in (recipes_for("regression") if is_regression else RECIPES)
+    }
     pick("Criterion", names, recipe.algorithm, setting("algorithm"), st.radio)
     if recipe.algorithm == "rpart" and study.parts.training.has_gaps.any():
         widgets.aside("This table has gaps. rpart would use surrogate splits for them, so its tree may differ.")

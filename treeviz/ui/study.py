@@ -11,9 +11,10 @@ from treeviz.engine import sizing
 from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE, VALIDATION_SHARE, FoldScores, cross_validate, hold_out
 from treeviz.engine.fitting import fit
 from treeviz.engine.prediction import score
-from treeviz.engine.recipes import RECIPES, Recipe, make_recipe
+from treeviz.engine.recipes import RECIPES, Recipe
+from treeviz.engine.refitting import refitted
+from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
-from treeviz.engine.transplanting import transplanted
 from treeviz.engine.tree import Tree
 from treeviz.explain.working import Working
 from treeviz.lazy import cached_property
@@ -59,7 +60,7 @@ def _on_rows(made: MadeTree, training: Training, language: str) -> Grown:
     schema = training.table.schema if is_same_rows else made.tree.schema.reworded(book_tables.WORDS.get(language, {}))
     tree = replace(made.tree, schema=schema)
     is_same = is_same_rows and tree.recipe.unpruned == training.recipe
-    return Grown(tree if is_same else transplanted(tree, training), training, made.origin)
+    return Grown(tree if is_same else refitted(tree, training), training, made.origin)
 
 
 class Study(Source):

@@ -8,7 +8,7 @@ from typing import Any
 from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
-from treeviz.engine.recipes import RECIPES, REGRESSION_ALGORITHMS, TieChoice
+from treeviz.engine.recipes import RECIPES, TieChoice, recipes_for
 
 OWN = "own"  # with a number, it names a table of the visitor's own, which no other browser can reach
 NO_LIMIT = AUTO = BOOK_SPLIT = -1
@@ -113,7 +113,7 @@ class View:
 
     def algorithm_for(self, schema: Schema) -> str:
         algorithm = self.algorithm or USUAL_ALGORITHM
-        return "cart" if schema.is_regression and algorithm not in REGRESSION_ALGORITHMS else algorithm
+        return "cart" if schema.is_regression and algorithm not in recipes_for("regression") else algorithm
 
     def settings(self, schema: Schema) -> dict[str, Any]:
         """The arguments of `grow`, without those that do not apply. Auto has no number of leaves yet."""

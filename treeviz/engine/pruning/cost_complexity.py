@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Floats
-from treeviz.engine.criteria import TOLERANCE
 from treeviz.engine.pruning.steps import Pruning, Step
 from treeviz.engine.tree import Reason, Tree
+from treeviz.numerics import TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -23,16 +23,21 @@ class WeakestLink(Step):
     leaves_left: int
 
 
+def counts_errors(tree: Tree, by_errors: bool) -> bool:
+    """A number is never simply wrong, so its risk is the squared error either way."""
+    return by_errors and bool(tree.schema.classes)
+
+
 def root_risk(tree: Tree, by_errors: bool) -> float:
     """Per row: the share misclassified, or the impurity."""
     root = tree.nodes[0]
-    return root.errors / root.weight if by_errors and not tree.schema.is_regression else tree.impurity(0)
+    return root.errors / root.weight if counts_errors(tree, by_errors) else tree.impurity(0)
 
 
 def weakest_links(tree: Tree, by_errors: bool = False) -> Pruning[WeakestLink]:
     """Every cut down to the root, in order of alpha."""
-    counts_errors = by_errors and not tree.schema.is_regression
-    risks = np.array([node.errors for node in tree.nodes]) if counts_errors else tree.relative_losses
+
+    risks = np.array([node.errors for node in tree.nodes]) if counts_errors(tree, by_errors) else tree.relative_losses
     own: list[float] = (risks / (risks[0] or 1)).tolist()
     kept, leaves = tree.totals(own), [int(count) for count in tree.totals([1] * len(tree))]
 

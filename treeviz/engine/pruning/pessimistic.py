@@ -7,9 +7,9 @@ from statistics import NormalDist
 import numpy as np
 
 from treeviz.engine.growth import Grower, Progress, silent
-from treeviz.engine.guards import SLACK
 from treeviz.engine.pruning.steps import Pruning, Step
 from treeviz.engine.routing import Layer, splits_of
+from treeviz.engine.split_rules import SLACK
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
 

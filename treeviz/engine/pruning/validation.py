@@ -6,10 +6,10 @@ import numpy as np
 
 from treeviz.arrays import Floats, Ints, bounds_of, ranges
 from treeviz.data.table import Table
-from treeviz.engine.criteria import TOLERANCE
-from treeviz.engine.prediction import Visits, decide
+from treeviz.engine.prediction import Visits
 from treeviz.engine.pruning.steps import Pruning, Step
 from treeviz.engine.tree import Reason, Tree
+from treeviz.numerics import TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,14 @@ class _Judge:
         self.order = self.visits.nodes.argsort(kind="stable")
         self.sizes = np.bincount(self.visits.nodes, minlength=len(tree))
         self.starts = bounds_of(self.sizes)
-        self.scale = (tree.nodes[0].spread or 1.0) if tree.schema.is_regression else 1.0
+        self.scale = tree.nodes[0].spread or 1.0
         self.is_open = np.zeros(len(tree), dtype=bool)
         self.blend = np.tile(tree.answers[0], (len(table), 1))
         self.total = self.errors(np.arange(len(table)), self.blend)
 
     def errors(self, rows: Ints, blend: Floats) -> float:
-        missed = decide(self.tree.schema, blend) - self.table.y[rows]
-        return float(np.sum((missed / self.scale) ** 2 if self.tree.schema.is_regression else missed != 0))
+        target = self.tree.schema.target
+        return target.errors(self.table.y[rows], target.decide(blend), self.scale)
 
     def at(self, nodes: list[int]) -> Ints:
         return self.order[ranges(self.starts[nodes], self.sizes[nodes])]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from treeviz.engine.editing import cut_back, finish, seedling, split_at
+from treeviz.engine.editing import cut_back, finish, root_only, split_at
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
@@ -52,7 +52,7 @@ def workbench(study: Study) -> Workbench:
         grown = study.on_rows(built)
     else:
         training = study.training(study.recipe.unpruned)
-        grown = Grown(study.memory.recall(seedling, training), training, ORIGIN)
+        grown = Grown(study.memory.recall(root_only, training), training, ORIGIN)
     return Workbench(grown, study.selected(grown.tree, next(iter(_open_leaves(grown.tree)), 0)))
 
 

@@ -11,7 +11,8 @@ from treeviz.data.vectorizing import decoded
 from treeviz.draw import palette
 from treeviz.draw.charts import evaluation
 from treeviz.engine.prediction import importances
-from treeviz.engine.recipes import REGRESSION_ALGORITHMS, make_recipe
+from treeviz.engine.recipes import recipes_for
+from treeviz.engine.settings import make_recipe
 from treeviz.explain.comparison import Comparison, compare
 from treeviz.phrase import comparison as texts
 from treeviz.phrase import words
@@ -54,7 +55,7 @@ class Contest:
 
 def _options(study: Study) -> dict[str, str]:
     if study.schema.is_regression:
-        return {name: words.recipe_name(name, "squared_error") for name in REGRESSION_ALGORITHMS}
+        return {name: words.recipe_name(name, "squared_error") for name in recipes_for("regression")}
     return {name: words.recipe_name(*recipe) for name, recipe in _RIVALS.items()}
 
 

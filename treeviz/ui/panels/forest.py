@@ -5,11 +5,14 @@ from typing import Any
 
 import streamlit as st
 
+from treeviz.data.table import Table
 from treeviz.draw import palette
 from treeviz.draw.charts import evaluation
 from treeviz.engine.forest import Forest, grow_forest, usual_feature_count
+from treeviz.engine.growth import Progress
 from treeviz.engine.prediction import importances
 from treeviz.engine.recipes import Recipe
+from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.comparison import changes, root_shares
 from treeviz.phrase import comparison, words
@@ -27,11 +30,15 @@ MOST_CELLS = 10_000_000  # trees × rows × features that compete
 MOST_NODES = 150_000  # in all the trees, and fewer with many classes
 
 
+def _forest(table: Table, recipe: Recipe, size: int, features: int | None, seed: int, progress: Progress) -> Forest:
+    return grow_forest(Training(table, recipe), size, features, seed, progress)
+
+
 def _grown(study: Study, size: int, features: int | None, recipe: Recipe) -> Forest:
     most_nodes = min(study.recipe.max_nodes or MOST_NODES, MOST_NODES // (size * (1 + len(study.schema.classes) // 10)))
     recipe = replace(recipe.unpruned.unguided, max_nodes=most_nodes)
     return study.memory.work(
-        f"Growing {size} trees", grow_forest, study.repeatable, recipe, size, features, study.view.seed, is_large=True
+        f"Growing {size} trees", _forest, study.repeatable, recipe, size, features, study.view.seed, is_large=True
     )
 
 
@@ -48,8 +55,8 @@ def _number(study: Study, count: int) -> dict[str, Any]:
 def instability(study: Study) -> str:
     """Returns the page's headline."""
     forest = _grown(study, RESAMPLES, None, study.recipe)
-    widgets.left_out_note("The resampled trees do", forest.recipe)
-    original, shares = study.grow(forest.recipe, study.repeatable).tree, root_shares(forest.trees)
+    widgets.left_out_note("The resampled trees do", forest.whole.recipe)
+    original, shares = study.grow(forest.whole.recipe, study.repeatable).tree, root_shares(forest.trees)
     first, rest = comparison.instability(forest.trees, original, list(shares.items()))
     chart, picture = st.columns([2, 3], gap="medium")
     with chart:
@@ -82,9 +89,9 @@ def _chosen_forest(study: Study) -> Forest:
     if size > most:
         widgets.aside(f"For this many rows and features, the forest is limited to {most} trees.")
     forest = _grown(study, min(size, most), features, study.recipe.unlimited)
-    widgets.left_out_note("The forest's trees grow to their full size. They do", forest.recipe)
+    widgets.left_out_note("The forest's trees grow to their full size. They do", forest.whole.recipe)
     if study.memory.hold(_is_cut_short, forest):
-        widgets.aside(f"Each tree stops at {forest.recipe.max_nodes:,} nodes. The library has no such limit.")
+        widgets.aside(f"Each tree stops at {forest.whole.recipe.max_nodes:,} nodes. The library has no such limit.")
     widgets.sampling_note()
     return forest
 

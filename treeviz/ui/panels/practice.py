@@ -9,7 +9,7 @@ import streamlit as st
 
 from treeviz.data.dataset import Loaded
 from treeviz.engine.fitting import fit
-from treeviz.engine.recipes import make_recipe
+from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError

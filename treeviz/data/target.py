@@ -1,0 +1,154 @@
+"""The column to predict. It knows its task: how rows add up, what a node predicts, and how predictions are scored."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from math import isqrt
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from treeviz.arrays import Bools, Floats, Segments
+from treeviz.data.feature import Feature, Label
+from treeviz.data.sums import ClassSums, Impurity, NumberSums, Sums, moments
+from treeviz.numerics import leaders
+
+Task = Literal["classification", "regression"]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Of the rows at several nodes, along the first axis."""
+
+    weights: Floats
+    answers: Floats  # the class shares, or the mean alone
+    counts: Floats  # the weight of each class; numbers have none
+    spreads: Floats  # the standard deviation of numbers; classes have 0
+
+    def is_pure(self, slack: float) -> Bools:
+        """A class with no more weight than `slack` does not count."""
+        return ((self.counts > slack).sum(axis=1) <= 1) & (self.spreads == 0)
+
+
+@dataclass(frozen=True)
+class Target(Feature, ABC):
+    """`y` holds its values as the engine does: positions among the classes, or the numbers themselves."""
+
+    task: ClassVar[Task]
+
+    @staticmethod
+    def of(column: Feature) -> "Target":
+        return (ClassTarget if column.is_categorical else NumberTarget)(**vars(column))
+
+    @abstractmethod
+    def sums(self, y: Floats, weights: Floats, nodes: Segments, are_whole: bool) -> Sums:
+        """For the search. `are_whole` says that every weight is a whole number."""
+
+    @abstractmethod
+    def summarise(self, y: Floats, weights: Floats, nodes: Segments) -> Summary: ...
+
+    @abstractmethod
+    def impurity(self, counts: Floats, spreads: Floats, of_classes: Impurity) -> Floats:
+        """Of nodes with these fields of their Summary."""
+
+    @abstractmethod
+    def decide(self, answers: Floats) -> Floats:
+        """The value of y that each answer, along the last axis, stands for."""
+
+    @abstractmethod
+    def label(self, value: float) -> Label:
+        """A value of y as the table has it."""
+
+    @abstractmethod
+    def errors(self, actual: Floats, predicted: Floats, unit: float) -> float:
+        """In all. A miss by `unit` counts as one."""
+
+    @abstractmethod
+    def score(self, actual: Floats, predicted: Floats, whole: Floats | None = None) -> float:
+        """1 is perfect. If these rows are a fold, `whole` is the y of the table that it came from."""
+
+    @abstractmethod
+    def strata(self, y: Floats) -> Floats:
+        """Rows with the same value here are shared out evenly when a table is divided."""
+
+    @abstractmethod
+    def features_to_draw(self, features: int) -> int:
+        """At each split of a forest, by Breiman's advice."""
+
+    def best_constant(self, y: Floats) -> float:
+        """The prediction that needs no tree."""
+        return self.decide(self.summarise(y, np.ones(len(y)), Segments(np.array([len(y)]))).answers).item()
+
+
+class ClassTarget(Target):
+    task = "classification"
+
+    def sums(self, y: Floats, weights: Floats, nodes: Segments, are_whole: bool) -> Sums:
+        return ClassSums(y, weights, nodes, are_whole, len(self.categories))
+
+    def summarise(self, y: Floats, weights: Floats, nodes: Segments) -> Summary:
+        classes, totals = len(self.categories), nodes.totals(weights)
+        cells = nodes.owner * classes + y.astype(np.int64)
+        counts = np.bincount(cells, weights, len(nodes) * classes).reshape(-1, classes).astype(np.float64)
+        return Summary(totals, counts / np.where(totals > 0, totals, 1)[:, None], counts, np.zeros(len(nodes)))
+
+    def impurity(self, counts: Floats, spreads: Floats, of_classes: Impurity) -> Floats:
+        return of_classes(counts.T)
+
+    def decide(self, answers: Floats) -> Floats:
+        """The first of the leading classes."""
+        return leaders(answers).argmax(axis=-1).astype(np.float64)
+
+    def label(self, value: float) -> Label:
+        return self.categories[int(value)]
+
+    def errors(self, actual: Floats, predicted: Floats, unit: float) -> float:
+        return float(np.sum(actual != predicted))
+
+    def score(self, actual: Floats, predicted: Floats, whole: Floats | None = None) -> float:
+        """Accuracy."""
+        return float(np.mean(actual == predicted))
+
+    def strata(self, y: Floats) -> Floats:
+        return y
+
+    def features_to_draw(self, features: int) -> int:
+        return max(1, isqrt(features))
+
+
+class NumberTarget(Target):
+    task = "regression"
+
+    def sums(self, y: Floats, weights: Floats, nodes: Segments, are_whole: bool) -> Sums:
+        return NumberSums(y, weights, nodes)
+
+    def summarise(self, y: Floats, weights: Floats, nodes: Segments) -> Summary:
+        found = moments(y, weights, nodes)
+        return Summary(nodes.totals(weights), found.means[:, None], np.zeros((len(nodes), 0)), found.spreads)
+
+    def impurity(self, counts: Floats, spreads: Floats, of_classes: Impurity) -> Floats:
+        """The variance."""
+        with np.errstate(over="ignore"):
+            return spreads * spreads
+
+    def decide(self, answers: Floats) -> Floats:
+        return answers[..., 0]
+
+    def label(self, value: float) -> Label:
+        return float(value)
+
+    def errors(self, actual: Floats, predicted: Floats, unit: float) -> float:
+        return float(np.sum(((predicted - actual) / unit) ** 2))
+
+    def score(self, actual: Floats, predicted: Floats, whole: Floats | None = None) -> float:
+        """R². A fold's is taken against the whole table's variance: two rows have hardly any of their own."""
+        scale = np.abs(actual if whole is None else whole).max() or 1.0  # or the squares could overflow
+        actual, predicted = actual / scale, predicted / scale
+        missed = np.sum((actual - predicted) ** 2)
+        total = np.sum((actual - actual.mean()) ** 2) if whole is None else len(actual) * (np.var(whole / scale) or 1)
+        return float(1 - missed / total) if total else float(missed == 0)
+
+    def strata(self, y: Floats) -> Floats:
+        return np.zeros(len(y))
+
+    def features_to_draw(self, features: int) -> int:
+        return max(1, features // 3)

@@ -1,0 +1,72 @@
+"""What the entry of a criterion holds: all that any layer needs to use it, name it, work it out and draw it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from treeviz.arrays import Floats
+from treeviz.data.target import Task
+from treeviz.messages import Message, Text
+from treeviz.numerics import TINY
+
+
+@dataclass(frozen=True)
+class Formula:
+    """An impurity with its numbers put in: `start`, then a `term` for each class.
+
+    In the term, {p} stands for the class's share, and {log} for the logarithm in use.
+    """
+
+    start: str
+    term: str
+    sign: str = "−"  # between the terms
+    of_largest: bool = False  # only the largest class has a term
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A figure in the calculation of a split."""
+
+    title: Message
+    symbol: Message  # may hold {rows}, the letter of the rows that it is taken over
+    in_sentence: Message  # holds {value}, and fits "wins with ..."
+    column: Message | None = None  # a shorter title, for a table or an axis
+
+
+@dataclass(frozen=True)
+class Term:
+    """A line of the glossary."""
+
+    name: Message
+    chinese: str
+    formula: Text
+    meaning: Message
+
+
+@dataclass(frozen=True, eq=False)
+class Criterion:
+    name: str  # in `grow`, in links and in saved trees
+    task: Task
+    loss: Callable[[Floats], Floats]  # weight × impurity, from the target's sums along the first axis
+
+    title: Message
+    symbol: str  # as in H(D)
+    brief: Text  # on a node of the picture
+    formula: Formula | None  # of a mix of classes
+    impurity_title: Message  # of a node
+    remainder: Quantity  # the impurity that a split leaves
+    gain: Quantity  # and the impurity that it removes
+    glossary: tuple[Term, ...]
+    colour: str
+    dash: str  # of its curve, as Plotly names them
+
+    # It measures information, so the base of the logarithm matters, gain ratio applies, and splits are ranked by gain.
+    is_in_bits: bool = False
+    splits_without_gain: bool = True
+
+    def impurity(self, counts: ArrayLike) -> Floats:
+        """Of a mix of classes."""
+        counts = np.asarray(counts, dtype=np.float64)
+        return np.maximum(self.loss(counts / (counts.sum(axis=0) + TINY)), 0.0)

@@ -1,0 +1,124 @@
+"""A user's settings, checked against the table and laid over a recipe."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from numbers import Integral, Real
+from typing import Any
+
+from treeviz.data.feature import Label
+from treeviz.data.schema import Schema
+from treeviz.engine.criteria import CRITERIA, criteria_for
+from treeviz.engine.recipes import RECIPES, Recipe, recipes_for
+from treeviz.errors import TreevizError
+from treeviz.messages import Text, joined, msg, one_of
+
+CATEGORY_SPLITS = ("multiway", "subset", "one_vs_rest")
+PRUNINGS = (None, "cost_complexity", "pessimistic", "validation_pre", "validation_post")
+
+_LEAST_WHOLE = {"max_depth": 0, "max_leaf_nodes": 2, "min_samples_split": 2, "min_samples_leaf": 1}
+_NOT_NEGATIVE = ("min_gain", "ccp_alpha", "cp")
+_CHOICES: dict[str, Collection[object]] = {
+    "criterion": CRITERIA,
+    "categories": CATEGORY_SPLITS,
+    "prune": PRUNINGS,
+    "above_average": (True, False),
+}
+SETTINGS = (*_CHOICES, *_LEAST_WHOLE, *_NOT_NEGATIVE, "confidence", "class_weight", "root")
+_MAY_BE_NONE = ("max_depth", "max_leaf_nodes", "prune", "class_weight", "root")
+_NOT_FOR_TASK = {
+    "classification": msg("{algorithm} predicts numbers, but the target holds classes. Use {others}."),
+    "regression": msg("{algorithm} predicts classes, but the target holds numbers. Use {others}."),
+}
+_UNFIT_CRITERION = {
+    "classification": msg("The criterion {criterion} does not fit classification. Use {others}."),
+    "regression": msg("The criterion {criterion} does not fit regression. Use {others}."),
+}
+
+
+def make_recipe(schema: Schema, algorithm: str, **settings: Any) -> Recipe:
+    _require_choice("algorithm", algorithm, RECIPES)
+    for name in settings:
+        _require_choice(msg("setting"), name, SETTINGS)
+    given = {name: value for name, value in settings.items() if value is not None or name in _MAY_BE_NONE}
+    given = {name: _checked(schema, name, value) for name, value in given.items()}
+    able = recipes_for(schema.task)
+    if algorithm not in able:
+        raise TreevizError(_NOT_FOR_TASK[schema.task].given(algorithm=algorithm, others=one_of(able, len(able))))
+    recipe = able[algorithm]
+    if "ccp_alpha" in given or "cp" in given:
+        recipe = replace(recipe.unpruned, prune="cost_complexity")
+    recipe = replace(recipe, **given)
+    _require_fit(recipe, schema)
+    return recipe
+
+
+def _require_choice(name: Text, value: object, choices: Collection[object]) -> None:
+    if value not in tuple(choices):  # the value may be unhashable
+        raise TreevizError(
+            msg("Unknown {name} {value!r}. Choose from: {choices}.", name=name, value=value, choices=joined(choices))
+        )
+
+
+def whole_number(name: str, value: Any, least: int) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise TreevizError(
+            msg("{name} must be a whole number of {least} or more, not {value!r}.", name=name, least=least, value=value)
+        )
+    return int(value)
+
+
+def _is_amount(value: Any) -> bool:
+    return isinstance(value, Real) and math.isfinite(value) and float(value) >= 0
+
+
+def _checked(schema: Schema, name: str, value: Any) -> Any:
+    if value is None:
+        return None
+    if name in _CHOICES:
+        _require_choice(name, value, _CHOICES[name])
+        return value
+    if name == "root":
+        _require_choice(msg("root feature"), value, schema.names)
+        return value
+    if name == "class_weight":
+        return _checked_weights(schema, value)
+    if name in _LEAST_WHOLE:
+        return whole_number(name, value, _LEAST_WHOLE[name])
+    if not _is_amount(value):
+        raise TreevizError(msg("{name} must be a number of 0 or more, not {value!r}.", name=name, value=value))
+    if name == "confidence" and not 0 < value <= 0.5:
+        raise TreevizError(msg("confidence must be above 0 and at most 0.5, not {value!r}.", value=value))
+    return float(value)
+
+
+def _checked_weights(schema: Schema, weights: Any) -> str | tuple[tuple[Label, float], ...]:
+    if not schema.classes:
+        raise TreevizError(msg("class_weight needs classes, but the target holds numbers. Leave it out."))
+    if isinstance(weights, str) and weights == "balanced":
+        return weights
+    if not isinstance(weights, Mapping) or not all(_is_amount(weight) and weight > 0 for weight in weights.values()):
+        raise TreevizError(msg('class_weight must be "balanced", or map classes to numbers above 0.'))
+    for label in weights:
+        _require_choice(msg("class in class_weight"), label, schema.classes)
+    return tuple((label, float(weights[label])) for label in schema.classes if label in weights)
+
+
+def _require_fit(recipe: Recipe, schema: Schema) -> None:
+    algorithm, fitting = recipe.algorithm, criteria_for(schema.task)
+    if recipe.criterion not in fitting:
+        raise TreevizError(
+            _UNFIT_CRITERION[schema.task].given(criterion=recipe.criterion, others=one_of(fitting, len(fitting)))
+        )
+    if recipe.by_ratio and not recipe.measure.is_in_bits:
+        raise TreevizError(
+            msg("{algorithm} chooses by gain ratio, which needs entropy. Use cart for the others.", algorithm=algorithm)
+        )
+    if recipe.categories != "multiway" and not recipe.rules.groups_categories:
+        raise TreevizError(
+            msg("{algorithm} gives each category a branch. Use c45 to group categories.", algorithm=algorithm)
+        )
+    if recipe.prune == "pessimistic" and not schema.classes:
+        raise TreevizError(msg("Pessimistic pruning counts errors, so it needs classes. Use cost_complexity."))
+    if recipe.prune == "cost_complexity" and (recipe.ccp_alpha is None) == (recipe.cp is None):
+        raise TreevizError(msg("Cost-complexity pruning needs exactly one of ccp_alpha and cp."))
