@@ -5,30 +5,42 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from treeviz.ui import courtesy, frame, housekeeping, ordering, sidebar
+from treeviz.messages import Text, in_language, msg
+from treeviz.ui import frame, housekeeping, scheduling, session, sidebar
 from treeviz.ui.visitors import WorkspaceCookie
+from treeviz.ui.workarounds import ordering
 
 PAGES = Path(__file__).parent / "pages"
-MENU = {
-    "": {"tree": "account_tree"},
-    "Explore": {"data": "table", "criteria": "functions", "compare": "compare"},
-    "Try": {"build": "construction", "predict": "route"},
-    "Improve": {"prune": "content_cut", "forest": "forest"},
-    "Learn": {"lessons": "school", "practice": "edit_note"},
+MENU: dict[Text, dict[str, tuple[Text, str]]] = {
+    "": {"tree": (msg("Tree"), "account_tree")},
+    msg("Explore"): {
+        "data": (msg("Data"), "table"),
+        "criteria": (msg("Criteria"), "functions"),
+        "compare": (msg("Compare"), "compare"),
+    },
+    msg("Try"): {"build": (msg("Build"), "construction"), "predict": (msg("Predict"), "route")},
+    msg("Improve"): {"prune": (msg("Prune"), "content_cut"), "forest": (msg("Forest"), "forest")},
+    msg("Learn"): {"lessons": (msg("Lessons"), "school"), "practice": (msg("Practice"), "edit_note")},
 }
+
+
+def _show_page() -> None:
+    pages = {
+        name: st.Page(PAGES / f"{name}.py", title=str(title), icon=f":material/{icon}:", default=name == "tree")
+        for group in MENU.values()
+        for name, (title, icon) in group.items()
+    }
+    groups = {str(title): [pages[name] for name in group] for title, group in MENU.items()}
+    page = st.navigation(groups, position="top")
+    with frame.around(pages, page):
+        sidebar.show()
+        page.run()
 
 
 def main() -> None:
     st.set_page_config(page_title="treeviz", page_icon=frame.ICON, layout="wide", initial_sidebar_state=270)
-    pages = {
-        name: st.Page(PAGES / f"{name}.py", title=name.title(), icon=f":material/{icon}:", default=name == "tree")
-        for group in MENU.values()
-        for name, icon in group.items()
-    }
-    page = st.navigation({title: [pages[name] for name in group] for title, group in MENU.items()}, position="top")
-    with courtesy.drawing_a_page(), frame.around(pages, page):
-        sidebar.show()
-        page.run()
+    with scheduling.drawing_a_page(), in_language(session.own().language):
+        _show_page()
 
 
 app = st.App(

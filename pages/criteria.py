@@ -1,5 +1,6 @@
 """What do the criteria measure?"""
 
+from treeviz.messages import msg
 from treeviz.ui import controls, widgets
 from treeviz.ui.panels import criteria
 from treeviz.ui.session import current
@@ -8,7 +9,12 @@ study = current()
 
 widgets.lead(criteria.headline(study))
 tab, body = controls.tabs(
-    {"curves": "Curves", "chord": "Why a split gains", "ranking": "This table", "glossary": "Glossary"}
+    {
+        "curves": msg("Curves"),
+        "chord": msg("Why a split gains"),
+        "ranking": msg("This table"),
+        "glossary": msg("Glossary"),
+    }
 )
 
 with body:

@@ -1,15 +1,18 @@
 """What is in the table?"""
 
+from treeviz.messages import msg
 from treeviz.phrase.tables import data_summary
 from treeviz.ui import controls, widgets
 from treeviz.ui.panels import dataset, editor, reading
 from treeviz.ui.session import current
 
 study = current()
-file_tab = {"file": "File options"} if study.upload else {}
+file_tab = {"file": msg("File options")} if study.upload else {}
 
 widgets.lead(data_summary(study.loaded))
-tab, body = controls.tabs({"table": "Table", "columns": "Columns", **file_tab, "edit": "Edit", "new": "New table"})
+tab, body = controls.tabs(
+    {"table": msg("Table"), "columns": msg("Columns"), **file_tab, "edit": msg("Edit"), "new": msg("New table")}
+)
 
 with body:
     if tab == "columns":

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from treeviz.messages import msg
 from treeviz.phrase.journey import headline
 from treeviz.ui import controls, widgets
 from treeviz.ui.panels import predict
@@ -12,11 +13,11 @@ first_line, way = st.container(), None
 picture, choices = st.columns([6, 5], gap="medium")
 
 with choices:
-    tab, body = controls.tabs({"row": "One row", "batch": "A whole table", "saved": "A saved tree"})
+    tab, body = controls.tabs({"row": msg("One row"), "batch": msg("A whole table"), "saved": msg("A saved tree")})
 with body:
     if tab == "row":
         way = predict.typed_row(subject)
-        answer = headline(way) if way else "Correct the row to see its prediction."
+        answer = headline(way) if way else msg("Correct the row to see its prediction.")
         if way:
             predict.steps(way)
     else:

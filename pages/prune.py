@@ -1,13 +1,14 @@
 """How large should the tree be?"""
 
+from treeviz.messages import msg
 from treeviz.ui import widgets
 from treeviz.ui.panels import prune, results
 from treeviz.ui.session import current
 
 PANELS = {
-    "depth": ("Score against size", prune.by_size),
-    "pruning": ("Pruning, step by step", prune.walk_through),
-    "results": ("Held-out results", results.held_out),
+    "depth": (msg("Score against size"), prune.by_size),
+    "pruning": (msg("Pruning, step by step"), prune.walk_through),
+    "results": (msg("Held-out results"), results.held_out),
 }
 
 widgets.panels(PANELS, current())

@@ -42,7 +42,7 @@ class Visit:
             self.app.query_params.clear()
         self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
         self.app.query_params.update(address)
-        with patch("treeviz.ui.session._came_by_history", return_value=bool(address)):
+        with patch("treeviz.ui.workarounds.runtime.came_by_history", return_value=bool(address)):
             return self.run()
 
     def widget(self, kind, label):

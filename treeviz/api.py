@@ -35,12 +35,14 @@ from treeviz.export.rules import outline, rules
 from treeviz.export.sql import sql_case
 from treeviz.files.reading import Reading
 from treeviz.files.sources import File, Source, content_of, read_source
+from treeviz.messages import Text, joined, msg, one_of, quoted, sentences
 from treeviz.phrase.document import Block, Bullets, Paragraph, as_html, as_text
 from treeviz.phrase.tables import data_summary, frame_grid
 from treeviz.phrase.working import explanation
-from treeviz.wording import listed, quoted
 
 MAX_NODES = 255
+_CANNOT_EXPLAIN = msg("A saved tree has no rows, so it cannot explain its nodes. Grow it again from its table.")
+_CANNOT_DETAIL = msg("A saved tree has no rows, so it cannot draw histograms. Grow it again from its table.")
 
 
 class _Readable:
@@ -82,7 +84,7 @@ class Dataset(_Readable):
     @property
     def notes(self) -> list[str]:
         """What the reader decided, in sentences."""
-        return list(self._loaded.notes)
+        return list(map(str, self._loaded.notes))
 
     def _blocks(self) -> list[Block]:
         return [Paragraph(data_summary(self._loaded)), frame_grid(self.frame, 5), Bullets(self.notes)]
@@ -117,8 +119,8 @@ class Tree:
 
     def predict_proba(self, frame: Source | Dataset) -> pd.DataFrame:
         """A column for each class."""
-        if self._tree.schema.is_regression:
-            raise TreevizError("A regression tree gives numbers, not probabilities. Use predict.")
+        if not self._tree.schema.classes:
+            raise TreevizError(msg("A regression tree gives numbers, not probabilities. Use predict."))
         blend, index = self._answers(frame)
         return pd.DataFrame(blend, index=index, columns=list(self._tree.schema.classes))
 
@@ -131,23 +133,33 @@ class Tree:
     def explain(self, node: int = 0, feature: str | None = None) -> Explanation:
         """A node's candidates, and the arithmetic of its split or of `feature`. `print(tree)` numbers the nodes."""
         if not isinstance(node, Integral) or not 0 <= node < len(self._tree):
-            raise TreevizError(f"There is no node {node!r}. Choose one from 0 to {len(self._tree) - 1}.")
-        working = Working(self._rows("explain its nodes"), self._tree, int(node))
+            raise TreevizError(
+                msg("There is no node {node!r}. Choose one from 0 to {last}.", node=node, last=len(self._tree) - 1)
+            )
+        working = Working(self._rows(_CANNOT_EXPLAIN), self._tree, int(node))
         offered = {self._tree.schema.names[position]: split for position, split in working.offered.items()}
         if feature is not None and feature not in offered:
-            others = f"Choose {listed(map(quoted, offered), 12, 'or')}." if offered else "No feature does."
-            raise TreevizError(f"{quoted(feature)} offers no split at node {node}. {others}")
+            others = (
+                msg("Choose {features}.", features=one_of(map(quoted, offered), 12))
+                if offered
+                else msg("No feature does.")
+            )
+            raise TreevizError(
+                sentences(msg("{feature} offers no split at node {node}.", feature=quoted(feature), node=node), others)
+            )
         return Explanation(explanation(working, list(offered.values())[:1] if feature is None else [offered[feature]]))
 
-    def _rows(self, purpose: str) -> Training:
+    def _rows(self, refusal: Text) -> Training:
         if self._training is None:
-            raise TreevizError(f"A saved tree has no rows, so it cannot {purpose}. Grow it again from its table.")
+            raise TreevizError(refusal)
         return self._training
 
     def _picture(self, max_nodes: int | None = MAX_NODES, detailed: bool = False) -> Picture:
         if max_nodes is not None and (not isinstance(max_nodes, Integral) or max_nodes < 1):
-            raise TreevizError(f"max_nodes must be a whole number of 1 or more, or None, not {max_nodes!r}.")
-        return Picture(self._tree, fold(self._tree, max_nodes), self._rows("draw histograms") if detailed else None)
+            raise TreevizError(
+                msg("max_nodes must be a whole number of 1 or more, or None, not {value!r}.", value=max_nodes)
+            )
+        return Picture(self._tree, fold(self._tree, max_nodes), self._rows(_CANNOT_DETAIL) if detailed else None)
 
     def to_dot(self, max_nodes: int | None = MAX_NODES, *, detailed: bool = False) -> str:
         """Graphviz source, folded past `max_nodes`. `detailed` adds a histogram to each question."""
@@ -183,7 +195,13 @@ class Tree:
         """In the format that the extension names: svg, png, pdf, dot, txt (rules), py, sql or json."""
         export = EXPORTS.get(Path(path).suffix[1:].lower())
         if export is None:
-            raise TreevizError(f"Cannot tell a format from {quoted(path)}. End it in one of: {', '.join(EXPORTS)}.")
+            raise TreevizError(
+                msg(
+                    "Cannot tell a format from {path}. End it in one of: {endings}.",
+                    path=quoted(path),
+                    endings=joined(EXPORTS),
+                )
+            )
         _write(Path(path), export.make(self._picture(max_nodes, detailed)))
 
     def __repr__(self) -> str:
@@ -197,7 +215,9 @@ def _write(path: Path, content: bytes) -> None:
     try:
         path.write_bytes(content)
     except OSError as error:
-        raise TreevizError(f"Cannot write {quoted(path)}: {error.strerror}. Choose another path.") from None
+        raise TreevizError(
+            msg("Cannot write {path}: {reason}. Choose another path.", path=quoted(path), reason=error.strerror)
+        ) from None
 
 
 def _matcher(rows: Source | Dataset, schema: Schema, reading: Reading) -> Matcher:
@@ -212,13 +232,15 @@ def _several(items: object) -> tuple[Any, ...]:
 def _positions(rows: Iterable[int], count: int) -> Ints:
     positions = np.array(_several(rows))
     if positions.dtype.kind not in "iu" or not 0 <= positions.min() <= positions.max() < count:
-        raise TreevizError(f"rows must list positions from 0 to {count - 1}.")
+        raise TreevizError(msg("rows must list positions from 0 to {last}.", last=count - 1))
     return positions
 
 
 def _unwrapped(data: Dataset) -> Loaded:
     if not isinstance(data, Dataset):
-        raise TreevizError(f"Expected what treeviz.load returns, not a {type(data).__name__}. Load the table first.")
+        raise TreevizError(
+            msg("Expected what treeviz.load returns, not a {kind}. Load the table first.", kind=type(data).__name__)
+        )
     return data._loaded
 
 
@@ -252,7 +274,7 @@ def load(
     markers = None if gaps is None else tuple(map(str, _several(gaps)))
     reading = Reading(encoding, separator, sheet, header, markers, decimal, day_first, merge_spellings)
     if not isinstance(types, Mapping | None):
-        raise TreevizError('types must map columns to types, such as {"zip": "category"}.')
+        raise TreevizError(msg("types must map columns to types, such as {example}.", example='{"zip": "category"}'))
     kinds: dict[Column, str | int] = {**dict.fromkeys(_several(categorical), "category"), **(types or {})}
     roles = Roles(target, task, None if ignore is None else _several(ignore), kinds)
     if isinstance(source, str) and source in SAMPLES:

@@ -4,16 +4,18 @@ import argparse
 import io
 import os
 import sys
+from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
 from treeviz.errors import TreevizError
+from treeviz.messages import msg, one_of, tr
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise TreevizError(f"{message}. See {self.prog} --help.")
+        raise TreevizError(msg("{fault}. See {command} --help.", fault=message, command=self.prog))
 
 
 def _typed_column(text: str) -> tuple[str, str | int]:
@@ -26,71 +28,79 @@ def _header(text: str) -> bool | int:
 
 
 def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
-    parser.add_argument("file", metavar="FILE", help="a table, or a sample such as loan or iris")
+    parser.add_argument("file", metavar="FILE", help=tr("a table, or a sample such as loan or iris"))
     add, switch = (
-        parser.add_argument_group("reading (guessed when left out)").add_argument,
+        parser.add_argument_group(tr("reading (guessed when left out)")).add_argument,
         argparse.BooleanOptionalAction,
     )
     options = [
         add("--target", metavar="COLUMN"),
         add("--task", choices=("classification", "regression")),
-        add("--ignore", nargs="*", metavar="COLUMN", help="ignore exactly these; with none, keep identifiers too"),
+        add("--ignore", nargs="*", metavar="COLUMN", help=tr("ignore exactly these; with none, keep identifiers too")),
         add("--categorical", nargs="+", metavar="COLUMN"),
         add(
             "--types",
             nargs="+",
             type=_typed_column,
             metavar="COLUMN=TYPE",
-            help="number, date, category or a count of bins",
+            help=tr("number, date, category or a count of bins"),
         ),
         add("--encoding"),
-        add("--separator", type=lambda text: "\t" if text in ("tab", r"\t") else text, help="a character, or tab"),
+        add("--separator", type=lambda text: "\t" if text in ("tab", r"\t") else text, help=tr("a character, or tab")),
         add("--sheet"),
         add("--header", type=_header, metavar="yes|no|LINE"),
-        add("--gaps", nargs="*", metavar="MARKER", help="the cells that mean no value, besides empty ones"),
-        add("--decimal", metavar="MARK", help="a point or a comma"),
+        add("--gaps", nargs="*", metavar="MARKER", help=tr("the cells that mean no value, besides empty ones")),
+        add("--decimal", metavar="MARK", help=tr("a point or a comma")),
         add("--day-first", action=switch),
         add("--merge-spellings", action=switch),
-        add("--language", choices=("en", "zh"), help="of a textbook sample's labels"),
+        add("--language", choices=("en", "zh"), help=tr("of a textbook sample's labels")),
     ]
     return [option.dest for option in options]
 
 
+def _any_of(names: Collection[str]) -> str:
+    return str(one_of(names, len(names)))
+
+
 def _add_growing(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--output", metavar="PATH", help="write svg, png, pdf, dot, txt (rules), py, sql or json")
-    add = parser.add_argument_group("growing").add_argument
-    add("--algorithm", help="id3, c45, cart (the default), j48 or rpart")
-    add("--criterion", help="entropy, gini, misclassification or squared_error")
-    add("--categories", help="multiway, subset or one_vs_rest")
+    from treeviz.engine.criteria import CRITERIA
+    from treeviz.engine.recipes import RECIPES
+    from treeviz.engine.settings import CATEGORY_SPLITS, PRUNINGS
+
+    parser.add_argument("--output", metavar="PATH", help=tr("write svg, png, pdf, dot, txt (rules), py, sql or json"))
+    add = parser.add_argument_group(tr("growing")).add_argument
+    add("--algorithm", help=tr("{names}; the default is cart", names=_any_of(RECIPES)))
+    add("--criterion", help=_any_of(CRITERIA))
+    add("--categories", help=_any_of(CATEGORY_SPLITS))
     for name in ("--max-depth", "--max-leaf-nodes", "--min-samples-split", "--min-samples-leaf"):
         add(name, type=int, metavar="N")
     add("--class-weight", choices=("balanced",))
-    add("--above-average", action=argparse.BooleanOptionalAction, help="C4.5's filter on the gain")
-    add("--root", metavar="COLUMN", help="ask this first")
+    add("--above-average", action=argparse.BooleanOptionalAction, help=tr("C4.5's filter on the gain"))
+    add("--root", metavar="COLUMN", help=tr("ask this first"))
     add(
         "--prune",
         type=lambda text: None if text == "none" else text,
-        help="none, cost_complexity, pessimistic, validation_pre or validation_post",
+        help=_any_of([name or "none" for name in PRUNINGS]),
     )
     for name in ("--min-gain", "--ccp-alpha", "--cp", "--confidence"):
         add(name, type=float, metavar="X")
-    add("--validation", metavar="FILE", help="the rows to prune on")
+    add("--validation", metavar="FILE", help=tr("the rows to prune on"))
 
 
 def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     """The parser, and which of its options say how to read the file."""
     parser = _Parser(
         prog="treeviz",
-        description="See how a decision tree thinks. With no command, start the app. Its options go to Streamlit.",
-        epilog="Example: treeviz --server.port 8080",
+        description=tr("See how a decision tree thinks. With no command, start the app. Its options go to Streamlit."),
+        epilog=tr("Example: {command}", command="treeviz --server.port 8080"),
     )
     parser.add_argument("--version", action="version", version=f"treeviz {version('treeviz')}")
     commands = parser.add_subparsers(dest="command", required=True)
-    grow = commands.add_parser("grow", help="print or write a tree", argument_default=argparse.SUPPRESS)
+    grow = commands.add_parser("grow", help=tr("print or write a tree"), argument_default=argparse.SUPPRESS)
     _add_growing(grow)
     _add_reading(grow)
     return parser, _add_reading(
-        commands.add_parser("gains", help="rank the features", argument_default=argparse.SUPPRESS)
+        commands.add_parser("gains", help=tr("rank the features"), argument_default=argparse.SUPPRESS)
     )
 
 

@@ -93,6 +93,11 @@ def plural(one: str, many: str, count: float, /, **values: object) -> Message:
     return Message(one, (("count", amount(count)), *values.items()), many, int(rounded) if rounded % 1 == 0 else 2)
 
 
+def tr(english: str, /, **values: object) -> str:
+    """A message as text at once, for a widget that is being drawn. Never keep one: that would fix its language."""
+    return str(msg(english, **values))
+
+
 def amount(value: float, decimals: int = 3) -> str:
     """A count, or a weight that may be a fraction."""
     rounded = f"{value:,.{decimals}f}".rstrip("0").rstrip(".")

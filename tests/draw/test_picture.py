@@ -8,8 +8,9 @@ import pytest
 from helpers import ODD_TEXTS, drawn_text, mixed_data, nodes
 
 import treeviz
-from treeviz.draw.cards import Density, wrapped
+from treeviz.draw.cards import Density
 from treeviz.draw.folding import fold
+from treeviz.draw.labels import wrapped
 from treeviz.draw.layouts import Direction, Layout
 from treeviz.draw.picture import Picture
 from treeviz.export import handouts

@@ -102,7 +102,7 @@ def test_building_by_hand_reaches_zhous_figure_4_5():
         "Navel(hollow:Colour(green:yes dark:yes pale:no) shallow:Stem(curled:no "
         "bent:Colour(green:yes dark:Texture(clear:no faint:yes blurred:yes) pale:yes) straight:yes) flat:no)"
     )
-    assert "was your choice" in headline(Working(training, built, 0))
+    assert "was your choice" in str(headline(Working(training, built, 0)))
     assert outline(treeviz.Tree(finish(training, cut_back(built, 0)))) == outline(grown)
 
 

@@ -77,5 +77,5 @@ def test_every_questions_own_answer_is_right(classes):
     assert len(found) == (8 if classes else 5)
     for question in found:
         assert mark(question, question.right[0] if question.choices else question.value).is_right
-        assert prompts.prompt(question).endswith("?")
-        assert prompts.answer(question) in as_text([*prompts.givens(question), *prompts.solution(question)])
+        assert str(prompts.prompt(question)).endswith("?")
+        assert str(prompts.answer(question)) in as_text([*prompts.givens(question), *prompts.solution(question)])

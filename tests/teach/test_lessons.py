@@ -123,4 +123,4 @@ def test_the_lesson_says_what_the_engine_finds(lesson):
     view = from_address(lesson.address)
     assert lesson.address == to_address(view)
     claims = globals()[lesson.name](Study(State(view), private()))
-    assert [claim for claim in claims if claim not in lesson.text] == []
+    assert [claim for claim in claims if claim not in str(lesson.text)] == []

@@ -18,10 +18,6 @@ class Schema:
         return self.target.categories
 
     @property
-    def is_regression(self) -> bool:
-        return self.task == "regression"
-
-    @property
     def task(self) -> Task:
         return self.target.task
 

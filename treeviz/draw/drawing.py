@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from treeviz.errors import TreevizError
+from treeviz.messages import msg
 
 POINTS_AN_INCH = 72
 _GRAPHVIZ = threading.Lock()  # it keeps global state
@@ -20,7 +21,8 @@ def _graph(dot: str) -> Iterator[Any]:
     try:
         import pygraphviz  # its wheel needs system libraries that slim containers lack
     except ImportError as error:
-        raise NoGraphviz(f"Graphviz cannot be loaded ({error}). See the README for the libraries it needs.") from None
+        fault = msg("Graphviz cannot be loaded ({error}). See the README for the libraries it needs.", error=error)
+        raise NoGraphviz(fault) from None
     with _GRAPHVIZ:
         graph = pygraphviz.AGraph(string=dot)
         try:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from treeviz.draw import palette
-from treeviz.draw.cards import Density, table, text, wrapped
+from treeviz.draw.cards import Density
 from treeviz.draw.drawing import POINTS_AN_INCH, node_widths
+from treeviz.draw.labels import table, text, wrapped
 from treeviz.engine.tree import Tree
 from treeviz.phrase.document import width_of
 

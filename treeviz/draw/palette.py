@@ -4,6 +4,8 @@ import colorsys
 
 import numpy as np
 
+from treeviz.engine.criterion import Criterion
+
 INK = "#1f2430"
 FAINT_INK = "#5b6472"
 LINE = "#9aa3b0"
@@ -15,14 +17,8 @@ _GLYPHS = "●■▲◆▼★✚"
 _SYMBOLS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "star", "cross")
 AMOUNT_SCALE = ("#3b6fd4", "#21a58a", "#e6b400")
 
-CRITERIA = {
-    "entropy": "#0e9aa7",
-    "ratio": "#b8860b",
-    "gini": "#d6456f",
-    "misclassification": "#7b8494",
-    "squared_error": "#3b6fd4",
-}
-DASHES = {"entropy": "solid", "gini": "dash", "misclassification": "dot"}
+NUMBERS = AMOUNT_SCALE[0]  # of a target that has no classes to colour it by
+RATIO = "#b8860b"  # gain ratio is not a criterion of its own
 
 
 def _hex(channels: tuple[float, ...]) -> str:
@@ -57,5 +53,5 @@ def translucent(colour: str, opacity: float) -> str:
     return "rgba({}, {}, {}, {})".format(*_channels(colour), opacity)
 
 
-def criterion_colour(criterion: str, by_ratio: bool = False) -> str:
-    return CRITERIA["ratio" if by_ratio else criterion]
+def criterion_colour(criterion: Criterion, by_ratio: bool) -> str:
+    return RATIO if by_ratio else criterion.colour

@@ -1,21 +1,24 @@
 """The tree as Graphviz draws it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import graphviz
 
 from treeviz.draw import drawing, layouts, palette
-from treeviz.draw.cards import BINS, SMALL, Cards, table, text
+from treeviz.draw.cards import BINS, CARDS, Cards
 from treeviz.draw.folding import Shown, hidden_below
+from treeviz.draw.labels import SMALL, table, text
 from treeviz.draw.layouts import FONT, USUAL_LAYOUT, Direction, Layout, Placing
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.distribution import histograms
 from treeviz.lazy import cached_property
+from treeviz.messages import Text, current_language, in_language, joined, msg, plural, shorten
 from treeviz.phrase import words
 from treeviz.phrase.escape import for_html
-from treeviz.wording import counted, shorten
+from treeviz.phrase.numbers import node_size
+from treeviz.phrase.targets import prediction, wording
 
 LONGEST_LABEL = 24
 LARGEST_PNG = 8_000  # pixels a side
@@ -28,11 +31,12 @@ class Picture:
     details: Training | None = None  # the rows, for the style with histograms
     has_legend: bool = True
     layout: Layout = USUAL_LAYOUT
+    language: str = field(default_factory=current_language)  # kept, since it may be drawn later and for another visitor
 
     @cached_property
     def cards(self) -> Cards:
         found = histograms(self.details, self.tree, self.shown, BINS) if self.details else {}
-        return Cards(self.tree, self.layout.density, found)
+        return CARDS[self.tree.schema.task](self.tree, self.layout.density, found)
 
     @cached_property
     def _labels(self) -> dict[int, str]:
@@ -69,12 +73,16 @@ class Picture:
             width = 1 + 6 * tree.nodes[child].weight / tree.nodes[0].weight
             graph.edge(f"n{index}", f"n{child}", id=f"e{child}", penwidth=f"{width:.2f}", **self._placing.edges[child])
         if hidden := hidden_below(tree, self.shown, index):
-            label = table([text(f"+ {counted(hidden, 'node')}", SMALL, palette.FAINT_INK)])
+            label = table([text(plural("+ {count} node", "+ {count} nodes", hidden), SMALL, palette.FAINT_INK)])
             graph.node(f"s{index}", f"<{label}>", id=f"s{index}", style="rounded,dashed", **{"class": "stub"})
             graph.edge(f"n{index}", f"s{index}", id=f"t{index}", style="dashed", **self._placing.stubs.get(index, {}))
 
     @cached_property
     def dot(self) -> str:
+        with in_language(self.language):
+            return self._graph().source
+
+    def _graph(self) -> graphviz.Digraph:
         graph = graphviz.Digraph("tree")
         graph.attr(ordering="out", pad="0.08", fontname=FONT, bgcolor=palette.PAPER, **self._placing.graph)
         graph.attr(
@@ -82,7 +90,7 @@ class Picture:
         )
         graph.attr("edge", dir="none", labelangle="0", color=palette.LINE, fontname=FONT)
         if self.has_legend:
-            entries = [text(g, colour=c) + text(shorten(m, LONGEST_LABEL) + " ") for g, c, m in self.cards.legend()]
+            entries = [text(g, colour=c) + text(f"{shorten(m, LONGEST_LABEL)} ") for g, c, m in self.cards.legend()]
             title = text(shorten(self.tree.schema.target.name, LONGEST_LABEL) + ":", bold=True)
             rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
             graph.attr(label=f"<{table(rows, spacing=4)}>")
@@ -90,30 +98,30 @@ class Picture:
             self._add_node(graph, index)
         for index in sorted(self.shown):
             self._add_branches(graph, index)
-        return graph.source
+        return graph
 
-    def _hover(self, kind: str, index: int) -> str:
+    def _hover(self, kind: str, index: int) -> Text:
         tree, node = self.tree, self.tree.nodes[index]
         if kind in "st":
-            return f"{counted(hidden_below(tree, self.shown, index), 'more node')} below"
+            return plural("{count} more node below", "{count} more nodes below", hidden_below(tree, self.shown, index))
         if kind == "e":
             parent = tree.nodes[tree.parents[index]]
             assert parent.split
             return words.branch(tree.schema, parent.split, parent.children.index(index), most=30)
-        title = f"{tree.schema.features[node.split.feature].name}?" if node.split else words.prediction(tree, index)
-        spread = f"{words.prediction(tree, index)} ± {words.quantity(node.spread)}"
-        mix = spread if tree.schema.is_regression else words.class_counts(tree, index, most=20)
-        return f"{title} · node {index} · {words.rows(tree, index)}" + f" · {mix}" * bool(node.rows)
+        title = words.asking(tree.schema.features[node.split.feature].name) if node.split else prediction(tree, index)
+        mix = [wording(tree.schema).hover(tree, index)] if node.rows else []
+        return joined([title, msg("node {number}", number=index), node_size(tree, index), *mix], " · ")
 
     @cached_property
     def svg(self) -> str:
         drawn = drawing.draw(self.dot, "svg").decode()
         drawn = re.sub(r"<!--.*?-->\n|<title>tree</title>\n", "", drawn[drawn.index("<svg") :])
-        return re.sub(
-            r'(<g id="([nest])(\d+)"[^>]*>\s*<title>)[^<]*',
-            lambda match: match[1] + for_html(shorten(self._hover(match[2], int(match[3])), 2000)),
-            drawn,
-        )
+        with in_language(self.language):
+            return re.sub(
+                r'(<g id="([nest])(\d+)"[^>]*>\s*<title>)[^<]*',
+                lambda match: match[1] + for_html(shorten(self._hover(match[2], int(match[3])), 2000)),
+                drawn,
+            )
 
     @property
     def size(self) -> tuple[int, int]:

@@ -43,6 +43,21 @@ class Recipe:
         return CRITERIA[self.criterion]
 
     @property
+    def is_binary(self) -> bool:
+        return self.categories != "multiway"
+
+    @property
+    def criteria(self) -> dict[str, Criterion]:
+        """That the app offers with it. The other recipes are known by their one criterion."""
+        return (
+            criteria_for(self.measure.task) if self.is_binary and not self.by_ratio else {self.criterion: self.measure}
+        )
+
+    @property
+    def limits_itself(self) -> bool:
+        return bool(self.prune or self.max_depth or self.max_leaf_nodes)
+
+    @property
     def needs_validation(self) -> bool:
         return self.prune in ("validation_pre", "validation_post")
 

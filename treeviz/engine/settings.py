@@ -114,7 +114,7 @@ def _require_fit(recipe: Recipe, schema: Schema) -> None:
         raise TreevizError(
             msg("{algorithm} chooses by gain ratio, which needs entropy. Use cart for the others.", algorithm=algorithm)
         )
-    if recipe.categories != "multiway" and not recipe.rules.groups_categories:
+    if recipe.is_binary and not recipe.rules.groups_categories:
         raise TreevizError(
             msg("{algorithm} gives each category a branch. Use c45 to group categories.", algorithm=algorithm)
         )

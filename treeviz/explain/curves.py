@@ -6,11 +6,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from treeviz.arrays import Floats
-from treeviz.engine.criteria import CRITERIA, ENTROPY, GINI
+from treeviz.engine.criteria import CRITERIA, GINI, criteria_for
+from treeviz.engine.criterion import Criterion
+from treeviz.messages import msg
 
-MEASURES = ("entropy", "gini", "misclassification")
-UNITS = {"2": "bits", "e": "nats", "10": "hartleys"}
+UNITS = {"2": msg("bits"), "e": msg("nats"), "10": msg("hartleys")}  # by the base of the logarithm
 _BASES = {"2": 2.0, "e": np.e, "10": 10.0}
+
+
+def measures() -> dict[str, Criterion]:
+    """The criteria that have a curve."""
+    return criteria_for("classification")
 
 
 @dataclass(frozen=True)
@@ -20,13 +26,11 @@ class Curves:
     others: tuple[int, ...] = (1,)  # the sizes of the classes after the first
 
     def impurity(self, measure: str, counts: ArrayLike) -> Floats:
-        values = CRITERIA[measure].impurity(counts)
-        if measure != "entropy":
-            return values
-        even = np.ones(np.shape(counts)[0])
-        return values * (
-            GINI.impurity(even) / ENTROPY.impurity(even) if self.is_scaled else 1 / np.log2(_BASES[self.base])
-        )
+        criterion, even = CRITERIA[measure], np.ones(np.shape(counts)[0])
+        if not criterion.is_in_bits:
+            return criterion.impurity(counts)
+        scale = GINI.impurity(even) / criterion.impurity(even) if self.is_scaled else 1 / np.log2(_BASES[self.base])
+        return criterion.impurity(counts) * scale
 
     def of_share(self, measure: str, share: ArrayLike) -> Floats:
         """Where the first class has this share, and the others divide the rest."""

@@ -7,8 +7,9 @@ import pandas as pd
 
 from treeviz.data.feature import Feature
 from treeviz.data.table import Table
+from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
+from treeviz.engine.recipes import CART
 from treeviz.engine.search import search
-from treeviz.engine.settings import make_recipe
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.explain.calculation import Calculation, calculate
@@ -16,7 +17,7 @@ from treeviz.explain.calculation import Calculation, calculate
 
 def at_root(table: Table, criterion: str) -> list[Calculation]:
     """A feature with one value keeps all its rows in one branch, and gains nothing."""
-    training = Training(table, replace(make_recipe(table.schema, "cart"), criterion=criterion, categories="multiway"))
+    training = Training(table, replace(CART, criterion=criterion, categories="multiway"))
     scores = search(training, training.root)
 
     def best(index: int, feature: Feature) -> Split:
@@ -39,12 +40,10 @@ def gain_table(table: Table) -> pd.DataFrame:
     def thresholds(found: list[Calculation]) -> list[object]:
         return [_threshold(feature, each.split) for feature, each in zip(features, found, strict=True)]
 
-    found = at_root(table, "squared_error" if table.schema.is_regression else "entropy")
+    found = at_root(table, ENTROPY.name if table.schema.classes else SQUARED_ERROR.name)
     columns: dict[str, object] = {"gain": [each.gain for each in found]}
-    if table.schema.is_regression:
-        columns |= {"squared_error": [each.loss_after for each in found], "threshold": thresholds(found)}
-    else:
-        by_gini = at_root(table, "gini")
+    if table.schema.classes:
+        by_gini = at_root(table, GINI.name)
         columns |= {
             "split_info": [each.split_info for each in found],
             "gain_ratio": [each.ratio for each in found],
@@ -52,6 +51,8 @@ def gain_table(table: Table) -> pd.DataFrame:
             "gini_index": [each.after if each.known.weight else np.nan for each in by_gini],
             "gini_threshold": thresholds(by_gini),
         }
+    else:
+        columns |= {"squared_error": [each.loss_after for each in found], "threshold": thresholds(found)}
     return pd.DataFrame(columns, index=pd.Index(table.schema.names, name="feature"))
 
 

@@ -6,6 +6,8 @@ from enum import Enum, auto
 import numpy as np
 
 from treeviz.arrays import Floats, Ints
+from treeviz.engine.criteria import GAIN_RATIO
+from treeviz.engine.criterion import Criterion, Quantity
 from treeviz.engine.routing import Layer
 from treeviz.engine.search import Choice, Scores, choose, search
 from treeviz.engine.splits import Split, Threshold
@@ -38,7 +40,7 @@ class Scale:
     With gaps the features are measured on different rows, so only their gains can be compared.
     """
 
-    criterion: str
+    criterion: Criterion
     by_ratio: bool
     is_remainder: bool  # lower is better
     impurity: float
@@ -51,6 +53,12 @@ class Scale:
 
     def of(self, calculation: Calculation) -> float:
         return calculation.ratio if self.by_ratio else float(self.of_gain(np.array(calculation.gain)))
+
+    def quantity(self, by_gain: bool = False) -> Quantity:
+        """What the scores are. Even under gain ratio, a feature's own splits are compared `by_gain`."""
+        if self.by_ratio and not by_gain:
+            return GAIN_RATIO
+        return self.criterion.remainder if self.is_remainder else self.criterion.gain
 
 
 @dataclass(frozen=True)
@@ -100,7 +108,7 @@ class Working:
         has_gaps = any(np.isnan(self.values(feature)).any() for feature in np.flatnonzero(table.has_gaps).tolist())
         is_remainder = not recipe.measure.is_in_bits and not has_gaps
         factor = 1.0 if table.schema.classes else self.whole.weight
-        return Scale(recipe.criterion, recipe.by_ratio, is_remainder, self.whole.impurity, factor)
+        return Scale(recipe.measure, recipe.by_ratio, is_remainder, self.whole.impurity, factor)
 
     @property
     def average_gain(self) -> float:

@@ -8,11 +8,12 @@ from treeviz.export.python_code import python_module
 from treeviz.export.rules import rules
 from treeviz.export.saved import to_json
 from treeviz.export.sql import sql_case
+from treeviz.messages import Text, msg
 
 
 @dataclass(frozen=True)
 class Export:
-    title: str
+    title: Text
     media_type: str
     make: Callable[[Picture], bytes]
 
@@ -22,7 +23,7 @@ EXPORTS = {
     "png": Export("PNG", "image/png", Picture.png),
     "pdf": Export("PDF", "application/pdf", Picture.pdf),
     "dot": Export("DOT", "text/vnd.graphviz", lambda picture: picture.dot.encode()),
-    "txt": Export("Rules", "text/plain", lambda picture: rules(picture.tree).encode()),
+    "txt": Export(msg("Rules"), "text/plain", lambda picture: rules(picture.tree).encode()),
     "py": Export("Python", "text/x-python", lambda picture: python_module(picture.tree).encode()),
     "sql": Export("SQL", "application/sql", lambda picture: sql_case(picture.tree).encode()),
     "json": Export("JSON", "application/json", lambda picture: to_json(picture.tree).encode()),

@@ -9,14 +9,15 @@ from treeviz.draw.picture import Picture
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.working import Working
+from treeviz.messages import Text, current_language, msg, sentences
 from treeviz.phrase import words
 from treeviz.phrase.document import STYLE, Block, Bullets, Heading, Paragraph, as_html
 from treeviz.phrase.escape import for_html
+from treeviz.phrase.numbers import leaf_count, row_count
 from treeviz.phrase.tables import frame_grid
 from treeviz.phrase.working import explanation, leaf_headline, titled_arithmetic, whereabouts
 from treeviz.teach import prompts
 from treeviz.teach.exercises import Question
-from treeviz.wording import counted
 
 MOST_NODES = 31
 MOST_ROWS = 40
@@ -40,22 +41,22 @@ svg { max-width: 100%; max-height: 200mm; height: auto; }
 """
 
 
-def _page(title: str, about: str, parts: Sequence[str]) -> str:
+def _page(title: Text, about: Text, parts: Sequence[str]) -> str:
     return (
-        f'<!doctype html>\n<html><head><meta charset="utf-8"><title>{for_html(title)}</title>'
-        f"<style>{STYLE}{_PRINT_STYLE}</style></head>\n<body><h1>{for_html(title)}</h1>"
+        f'<!doctype html>\n<html lang="{current_language()}"><head><meta charset="utf-8">'
+        f"<title>{for_html(title)}</title><style>{STYLE}{_PRINT_STYLE}</style></head>\n<body><h1>{for_html(title)}</h1>"
         f"{as_html([Paragraph(about, 'aside')])}\n{''.join(parts)}</body></html>\n"
     )
 
 
-def _section(title: str, blocks: Sequence[Block], after: str = "", is_unbroken: bool = False) -> str:
+def _section(title: Text, blocks: Sequence[Block], after: str = "", is_unbroken: bool = False) -> str:
     look = ' class="together"' if is_unbroken else ""
     return f"<section{look}><h2>{for_html(title)}</h2>{as_html(blocks)}{after}</section>\n"
 
 
 def _table(frame: pd.DataFrame) -> str:
-    cut = [Paragraph(f"These are the first {MOST_ROWS} of {len(frame):,} rows.", "aside")] * (len(frame) > MOST_ROWS)
-    return _section("The table", [frame_grid(frame, MOST_ROWS), *cut])
+    cut = Paragraph(msg("These are the first {count} of {total:,} rows.", count=MOST_ROWS, total=len(frame)), "aside")
+    return _section(msg("The table"), [frame_grid(frame, MOST_ROWS), *[cut] * (len(frame) > MOST_ROWS)])
 
 
 def _figure(picture: Picture) -> str:
@@ -64,40 +65,49 @@ def _figure(picture: Picture) -> str:
 
 def _split(step: int, working: Working, leaves: list[int], most_calculations: int) -> str:
     tree, splits = working.tree, list(working.offered.values())
+    asked = working.node.split
+    assert asked
     sums = "".join(as_html(titled_arithmetic(working, split)) for split in splits[:most_calculations])
     after: list[Block] = []
     if len(splits) > most_calculations:
-        after.append(Paragraph("The other features are scored in the same way.", "aside"))
+        after.append(Paragraph(msg("The other features are scored in the same way."), "aside"))
     if leaves:
         after += [
-            Heading("Branches that end here"),
-            Bullets([f"{whereabouts(tree, k)} {leaf_headline(tree, k)}" for k in leaves]),
+            Heading(msg("Branches that end here")),
+            Bullets([sentences(whereabouts(tree, k), leaf_headline(tree, k)) for k in leaves]),
         ]
-    title = f"Split {step}: the tree {words.deed(tree, working.index)}"
+    title = msg("Split {step}: the tree asks {split}", step=step, split=words.question(tree.schema, asked))
     return (
         _section(title, explanation(working, []), is_unbroken=True) + f'<div class="sums">{sums}</div>{as_html(after)}'
     )
 
 
-def derivation(name: str, frame: pd.DataFrame, training: Training, tree: Tree) -> str:
+def derivation(name: Text, frame: pd.DataFrame, training: Training, tree: Tree) -> str:
     picture = Picture(tree, fold(tree, MOST_NODES))
     asking = [index for index in tree.depth_first() if picture.shown.get(index)]
-    size = f"{counted(tree.leaves, 'leaf', 'leaves')}, depth {tree.depth}."
+    size: Text = msg("{leaves}, depth {depth}.", leaves=leaf_count(tree.leaves), depth=tree.depth)
     if len(picture.shown) < len(tree):
-        size += f" This handout is cut to its top levels: {len(picture.shown)} of {len(tree):,} nodes."
-    parts = [_table(frame), _section("The tree", [Paragraph(size)], _figure(picture), is_unbroken=True)]
+        cut = msg(
+            "This handout is cut to its top levels: {count} of {total:,} nodes.",
+            count=len(picture.shown),
+            total=len(tree),
+        )
+        size = sentences(size, cut)
+    parts = [_table(frame), _section(msg("The tree"), [Paragraph(size)], _figure(picture), is_unbroken=True)]
     for step, index in enumerate(asking, 1):
         leaves = [child for child in picture.shown[index] if not tree.nodes[child].children]
         parts.append(_split(step, Working(training, tree, index), leaves, MOST_CALCULATIONS // len(asking)))
     if not asking:
-        parts.append(_section("No split", explanation(Working(training, tree, 0), [])))
-    about = (
-        f"{words.name_of(tree.recipe)}, grown on {counted(len(frame), 'row')}. Scores are rounded to three decimals."
+        parts.append(_section(msg("No split"), explanation(Working(training, tree, 0), [])))
+    about = msg(
+        "{recipe}, grown on {rows}. Scores are rounded to three decimals.",
+        recipe=words.recipe_name(tree.recipe),
+        rows=row_count(len(frame)),
     )
-    return _page(f"{name}: the tree, split by split", about, parts)
+    return _page(msg("{table}: the tree, split by split", table=name), about, parts)
 
 
-def worksheet(name: str, frame: pd.DataFrame, questions: Sequence[Question]) -> str:
+def worksheet(name: Text, frame: pd.DataFrame, questions: Sequence[Question]) -> str:
     parts = [_table(frame)]
     for number, question in enumerate(questions, 1):
         way = question.journey
@@ -109,17 +119,21 @@ def worksheet(name: str, frame: pd.DataFrame, questions: Sequence[Question]) -> 
         blocks = [Paragraph(prompts.prompt(question)), *prompts.givens(question)]
         # The tree gives the other answers away, so it goes on a page of its own.
         parts += ['<div style="break-before: page"></div>'] * bool(way)
-        parts.append(_section(f"Question {number}", blocks, room, is_unbroken=True))
-    return _page(f"{name}: worksheet", "Name: ______________________   Give scores to three decimals.", parts)
+        parts.append(_section(msg("Question {number}", number=number), blocks, room, is_unbroken=True))
+    return _page(
+        msg("{table}: worksheet", table=name),
+        msg("Name: ______________________   Give scores to three decimals."),
+        parts,
+    )
 
 
-def answer_key(name: str, questions: Sequence[Question]) -> str:
+def answer_key(name: Text, questions: Sequence[Question]) -> str:
     parts = [
         _section(
-            f"Question {number}",
+            msg("Question {number}", number=number),
             [Paragraph(prompts.prompt(question)), *prompts.solution(question)],
             is_unbroken=True,
         )
         for number, question in enumerate(questions, 1)
     ]
-    return _page(f"{name}: answer key", "Scores are rounded to three decimals.", parts)
+    return _page(msg("{table}: answer key", table=name), msg("Scores are rounded to three decimals."), parts)

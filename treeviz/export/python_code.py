@@ -1,43 +1,44 @@
 """A tree as a Python module with no dependencies. Users' text appears only inside string literals."""
 
-from treeviz.data.feature import EPOCH, Feature
+from treeviz.data.feature import Feature
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Condition, Interval, of_branch
 from treeviz.export.sql import moment
+from treeviz.messages import msg
+from treeviz.phrase.escape import lines_of_comment
 
 LEVELS_A_FUNCTION = 40  # Python allows 100 levels of indentation
 
-_HEADER = '''"""A decision tree, written by treeviz.
-
-predict(row) takes a dict from column names to values. Spell categories as the training table does, and give dates
-as date objects or ISO text. A gap (None, NaN or ""), or a category that has no branch, stops the row at that
-question with the answer for all the training rows there. treeviz itself blends the branches for a gap.
-"""
-
-
-def _is_gap(value):
+_ABOUT = msg(
+    "A decision tree, written by treeviz.\n\n"
+    "predict(row) takes a dict from column names to values. Spell categories as the training table does, and give "
+    'dates as date objects or ISO text. A gap (None, NaN or ""), or a category that has no branch, stops the row at '
+    "that question with the answer for all the training rows there. treeviz itself blends the branches for a gap."
+)
+_IS_MISSING = """
+def _is_missing(value):
     return value is None or str(value).strip() in ("", "nan", "NaT", "<NA>")
-'''
+"""
 _READERS = {
     "_number": """
 def _number(value):
-    return float("nan") if _is_gap(value) else float(value)
+    return float("nan") if _is_missing(value) else float(value)
 """,
     "_category": """
 def _category(value):
-    return None if _is_gap(value) else str(value).strip().removesuffix(".0")
+    return None if _is_missing(value) else str(value).strip().removesuffix(".0")
 """,
     "_bin": """
 def _bin(value, edges):
-    return None if _is_gap(value) else sum(float(value) > edge for edge in edges)
+    return None if _is_missing(value) else sum(float(value) > edge for edge in edges)
 """,
-    "_seconds": f"""
+    "_seconds": """
 def _seconds(value):
     from datetime import datetime, timezone
 
-    if _is_gap(value):
+    if _is_missing(value):
         return float("nan")
-    return datetime.fromisoformat(str(value)).replace(tzinfo=timezone.utc).timestamp()  # since {EPOCH.year}
+    return datetime.fromisoformat(str(value)).replace(tzinfo=timezone.utc).timestamp()
 """,
 }
 
@@ -81,4 +82,11 @@ def python_module(tree: Tree) -> str:
     for start in starts:
         name = f"_node_{start}" if start else "predict"
         functions.append("\n".join(["", f"def {name}(row):", *body(start, 1), ""]))
-    return "\n".join([_HEADER, *(code for name, code in _READERS.items() if name in readers), *functions])
+    return "\n".join(
+        [
+            f'"""{lines_of_comment(_ABOUT)}\n"""\n',
+            _IS_MISSING,
+            *(code for name, code in _READERS.items() if name in readers),
+            *functions,
+        ]
+    )

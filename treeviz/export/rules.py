@@ -2,8 +2,11 @@
 
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import every_rule, of_branch
+from treeviz.messages import Text, joined, msg
 from treeviz.phrase import words
 from treeviz.phrase.escape import printable
+from treeviz.phrase.numbers import node_size
+from treeviz.phrase.targets import prediction, wording
 
 EVERY_CATEGORY = 10**9
 DEEPEST_INDENT = 40
@@ -11,18 +14,13 @@ DEEPEST_INDENT = 40
 
 def _outcome(tree: Tree, index: int) -> str:
     node = tree.nodes[index]
-    if not node.rows:
-        detail = "no rows"
-    elif tree.schema.is_regression:
-        detail = f"{words.rows(tree, index)}, RMSE {words.quantity(node.spread)}"
-    else:
-        detail = f"{words.rows(tree, index)}, {words.percent(max(node.answer))} right"
-    return f"{words.prediction(tree, index)}  ({detail})"
+    detail = joined([node_size(tree, index), wording(tree.schema).fit(node)]) if node.rows else msg("no rows")
+    return f"{prediction(tree, index)}  ({detail})"
 
 
 def outline(tree: Tree) -> str:
     """Each line starts with the number that `explain` takes."""
-    texts = {0: tree.schema.target.name}
+    texts: dict[int, Text] = {0: tree.schema.target.name}
     lines = []
     for index in tree.depth_first():
         node, depth = tree.nodes[index], int(tree.depths[index])
@@ -31,8 +29,9 @@ def outline(tree: Tree) -> str:
             texts[child] = words.condition(
                 tree.schema.features[node.split.feature], of_branch(node.split, position), 12
             )
-        end = f"  ({words.rows(tree, index)})" if node.children else f": {_outcome(tree, index)}"
-        indent = "|  " * min(depth, DEEPEST_INDENT) + f"(depth {depth}) " * (depth > DEEPEST_INDENT)
+        end = f"  ({node_size(tree, index)})" if node.children else f": {_outcome(tree, index)}"
+        deeper = msg("(depth {depth}) ", depth=depth) if depth > DEEPEST_INDENT else ""
+        indent = f"{'|  ' * min(depth, DEEPEST_INDENT)}{deeper}"
         lines.append(printable(f"{indent}[{index}] {texts.pop(index)}{end}"))
     return "\n".join(lines)
 
@@ -40,6 +39,7 @@ def outline(tree: Tree) -> str:
 def rules(tree: Tree) -> str:
     conditions, target, lines = every_rule(tree), tree.schema.target.name, []
     for index in (index for index in tree.depth_first() if not tree.nodes[index].children):
-        start = f"IF {words.rule(tree.schema, conditions[index], EVERY_CATEGORY)} THEN" if index else "ALWAYS"
-        lines.append(printable(f"{start} {target} = {_outcome(tree, index)}") + "\n")
+        rule = words.rule(tree.schema, conditions[index], EVERY_CATEGORY)
+        line = msg("IF {rule} THEN {target} = {outcome}") if index else msg("ALWAYS {target} = {outcome}")
+        lines.append(printable(line.given(rule=rule, target=target, outcome=_outcome(tree, index))) + "\n")
     return "".join(lines)

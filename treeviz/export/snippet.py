@@ -7,6 +7,7 @@ from treeviz.data.roles import Roles
 from treeviz.data.table import Table
 from treeviz.engine.recipes import RECIPES, Recipe
 from treeviz.engine.settings import SETTINGS
+from treeviz.messages import msg
 
 MOST_LISTED_ROWS = 60  # more row numbers than these go in a file
 
@@ -26,7 +27,8 @@ def _call(function: str, *arguments: object, **options: object) -> str:
 def _numbers(name: str, table: Table) -> str:
     if len(table) <= MOST_LISTED_ROWS:
         return f"{name} = {table.positions.tolist()}"
-    return f'{name} = [int(row) for row in open("{name}.txt").read().split()]  # download it below'
+    hint = msg("download it below")
+    return f'{name} = [int(row) for row in open("{name}.txt").read().split()]  # {hint}'
 
 
 def snippet(

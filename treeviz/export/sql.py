@@ -5,12 +5,15 @@ from datetime import timedelta
 from treeviz.data.feature import EPOCH, Feature, Label
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Condition, Interval, every_rule
+from treeviz.messages import msg
+from treeviz.phrase.escape import lines_of_comment
 
-_HEADER = """\
--- A decision tree, written by treeviz in standard SQL. In MySQL, set the modes ANSI_QUOTES and NO_BACKSLASH_ESCAPES.
--- A NULL, or a category that has no branch, stops the row at that question with the answer for all the training
--- rows there. treeviz itself blends the branches for a gap. Dates held as text must read YYYY-MM-DD HH:MM:SS.
-"""
+_ABOUT = msg(
+    "A decision tree, written by treeviz in standard SQL. In MySQL, set the modes ANSI_QUOTES and "
+    "NO_BACKSLASH_ESCAPES.\nA NULL, or a category that has no branch, stops the row at that question with the answer "
+    "for all the training rows there. treeviz itself blends the branches for a gap. Dates held as text must read "
+    "YYYY-MM-DD HH:MM:SS."
+)
 
 
 def moment(seconds: float) -> str:
@@ -58,5 +61,6 @@ def sql_case(tree: Tree) -> str:
         return f"  WHEN {tests} THEN {_literal(tree.prediction(index))}\n"
 
     otherwise = _literal(tree.prediction(0))
-    lines = [*map(when, leaves), *["  -- Rows that reach no leaf:\n"] * bool(stops), *map(when, stops)]
-    return f"{_HEADER}CASE\n{''.join(lines)}  ELSE {otherwise}\nEND\n" if leaves else f"{_HEADER}{otherwise}\n"
+    about, stopped = lines_of_comment(_ABOUT, "-- "), lines_of_comment(msg("Rows that reach no leaf:"), "  -- ")
+    lines = [*map(when, leaves), *[f"{stopped}\n"] * bool(stops), *map(when, stops)]
+    return f"{about}\nCASE\n{''.join(lines)}  ELSE {otherwise}\nEND\n" if leaves else f"{about}\n{otherwise}\n"

@@ -2,116 +2,134 @@
 
 from collections.abc import Sequence
 
+from treeviz.data.schema import Schema
 from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.tree import Reason, Tree
-from treeviz.explain.comparison import Comparison, Place, changes, clear_winner
-from treeviz.explain.conditions import rule_of
+from treeviz.explain.comparison import Comparison, changes, clear_winner
 from treeviz.explain.working import Verdict, Working
+from treeviz.messages import Text, listed, msg, plural, sentences, shorten
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Grid, Paragraph
+from treeviz.phrase.numbers import number, percent, row_count
+from treeviz.phrase.targets import wording
 from treeviz.phrase.working import verdict, why_leaf
-from treeviz.wording import counted, listed, shorten
 
 LETTERS = "ABC"
 
 
-def place_name(tree: Tree, index: int) -> str:
-    return f"where {shorten(words.rule(tree.schema, rule_of(tree, index)), 120)}" if index else "at the root"
-
-
-def headline(trees: Sequence[Tree], found: Comparison) -> str:
+def headline(trees: Sequence[Tree], found: Comparison) -> Text:
     if not found.partings:
-        return "On this table the trees are the same."
-    count, total = found.differs.sum(), counted(len(found.differs), "row")
-    rows = f"They disagree on {count:,} of {total}." if count else f"Yet they give the same answers for all {total}."
-    return f"The trees first part {place_name(trees[0], found.partings[0][0])}. {rows}"
+        return msg("On this table the trees are the same.")
+    first = msg("The trees first part {place}.", place=words.place(trees[0], found.partings[0][0]))
+    rows = row_count(len(found.differs))
+    if count := found.differs.sum():
+        return sentences(first, msg("They disagree on {count:,} of {rows}.", count=count, rows=rows))
+    return sentences(first, msg("Yet they give the same answers for all {rows}.", rows=rows))
 
 
-def _reason(letter: str, working: Working, others: Sequence[Working]) -> str:
+def _reason(letter: str, working: Working, others: Sequence[Working]) -> Text:
     tree, node = working.tree, working.node
-    deed = f"{letter} {words.deed(tree, working.index)}"
-    if node.split is None:
-        return f"{deed}: {why_leaf(tree, working.index)}."
-    if node.reason != Reason.SEARCH:
-        return f"{deed}, which its search did not choose."
+    is_searched = node.reason == Reason.SEARCH
+    sentence = words.about_node(
+        tree,
+        working.index,
+        msg("{tree} asks {split}, the best of the splits it tries.")
+        if is_searched
+        else msg("{tree} asks {split}, which its search did not choose."),
+        msg("{tree} stops and predicts {prediction}: {reason}.").given(reason=why_leaf(tree, working.index)),
+    ).given(tree=letter)
+    if node.split is None or not is_searched:
+        return sentence
     rivals = {other.node.split.feature for other in others if other.node.split} - {node.split.feature}
-    barred = [
-        f" {shorten(tree.schema.names[candidate.feature])}: {verdict(working, candidate).lower()}."
+    barred = (
+        msg(
+            "{feature}: {verdict}.",
+            feature=shorten(tree.schema.names[candidate.feature]),
+            verdict=verdict(working, candidate),
+        )
         for candidate in working.candidates
         if candidate.feature in rivals and candidate.verdict != Verdict.LOST
-    ]
-    return f"{deed}, the best of the splits it tries.{''.join(barred)}"
+    )
+    return sentences(sentence, *barred)
 
 
 def parting(workings: Sequence[Working]) -> list[Block]:
     """Each tree's split, scored by every tree's criterion."""
-    schema = workings[0].tree.schema
-    scales = [f"{letter}: {words.axis_title(each.scale)}" for letter, each in zip(LETTERS, workings, strict=False)]
+    schema, lettered = workings[0].tree.schema, list(zip(LETTERS, workings, strict=False))
+    scales = [words.titled(letter, words.axis_title(each.scale)) for letter, each in lettered]
     rows = [
         [
-            f"{letter}: {words.question(schema, split)}",
-            *(words.number(w.scale.of(w.calculation(split))) for w in workings),
+            words.titled(letter, words.question(schema, split)),
+            *(number(w.scale.of(w.calculation(split))) for w in workings),
         ]
-        for letter, each in zip(LETTERS, workings, strict=False)
+        for letter, each in lettered
         if (split := each.node.split)
     ]
-    blocks: list[Block] = [
-        Paragraph(_reason(letter, each, workings)) for letter, each in zip(LETTERS, workings, strict=False)
-    ]
-    return blocks + [Grid(["Split", *scales], rows, range(1, len(scales) + 1))] * bool(rows)
+    blocks: list[Block] = [Paragraph(_reason(letter, each, workings)) for letter, each in lettered]
+    return blocks + [Grid([msg("Split"), *scales], rows, range(1, len(scales) + 1))] * bool(rows)
 
 
-def fold_score(tree: Tree, folds: FoldScores) -> str:
-    return f"{words.quality(tree.schema, float(folds.mean))} ± {words.quality(tree.schema, float(folds.spread))}"
+def fold_score(schema: Schema, folds: FoldScores) -> str:
+    return " ± ".join(wording(schema).score(float(value)) for value in (folds.mean, folds.spread))
 
 
 def scoreboard(
-    names: Sequence[str], trees: Sequence[Tree], training: Sequence[float], folds: Sequence[FoldScores | None]
+    names: Sequence[Text], trees: Sequence[Tree], training: Sequence[float], folds: Sequence[FoldScores | None]
 ) -> Grid:
     schema = trees[0].schema
-    measure = words.quality_name(schema)
+    measure = wording(schema).score_name
     rows = [
         [
             name,
             f"{tree.leaves:,}",
             str(tree.depth),
-            words.quality(schema, score),
-            fold_score(tree, each) if each else "–",
+            wording(schema).score(score),
+            fold_score(schema, each) if each else "–",
         ]
         for name, tree, score, each in zip(names, trees, training, folds, strict=True)
     ]
-    return Grid(["Tree", "Leaves", "Depth", f"Training {measure}", f"Cross-validated {measure}"], rows, range(1, 5))
+    scores = msg("Training {measure}", measure=measure), msg("Cross-validated {measure}", measure=measure)
+    return Grid([msg("Tree"), msg("Leaves"), msg("Depth"), *scores], rows, range(1, 5))
 
 
-def conclusion(folds: Sequence[FoldScores | None], found: Comparison) -> str:
-    agreement = f"They agree on {words.percent(1 - found.differs.mean())} of the rows."
+def conclusion(folds: Sequence[FoldScores | None], found: Comparison) -> Text:
     scored = [each for each in folds if each]
     if len(scored) < len(folds):
-        return f"{agreement} A tree made by hand cannot be regrown for cross-validation, so there is no winner to name."
-    winner = clear_winner(scored)
-    if winner is None:
-        return f"{agreement} None leads on unseen rows by more than the noise between folds, so there is no winner."
-    return f"{agreement} {LETTERS[winner]} does better on unseen rows, by more than the noise between folds."
+        outcome = msg("A tree made by hand cannot be regrown for cross-validation, so there is no winner to name.")
+    elif (winner := clear_winner(scored)) is None:
+        outcome = msg("None leads on unseen rows by more than the noise between folds, so there is no winner.")
+    else:
+        outcome = msg("{tree} does better on unseen rows, by more than the noise between folds.", tree=LETTERS[winner])
+    return sentences(msg("They agree on {share} of the rows.", share=percent(1 - found.differs.mean())), outcome)
 
 
-def _change(before: Tree, after: Tree, place: Place) -> str:
-    where = place_name(after, place[1])
-    now, was = words.deed(after, place[1]), words.deed(before, place[0])
-    return f"{where[0].upper()}{where[1:]}, the tree now {now}. The original {was}."
-
-
-def what_changed(before: Tree, after: Tree) -> str:
+def what_changed(before: Tree, after: Tree) -> Text:
     places = changes(before, after)
     if not places:
-        return "The tree asks the same questions and gives the same answers as the original."
-    more = f" It differs in {counted(len(places) - 1, 'other place')} too." * (len(places) > 1)
-    return _change(before, after, places[0]) + more
+        return msg("The tree asks the same questions and gives the same answers as the original.")
+    (old, new), *others = places
+    now = words.about_node(
+        after,
+        new,
+        msg("{place}, the tree now asks {split}."),
+        msg("{place}, the tree now stops and predicts {prediction}."),
+    )
+    was = words.about_node(
+        before, old, msg("The original asks {split}."), msg("The original stops and predicts {prediction}.")
+    )
+    more = plural("It differs in {count} other place too.", "It differs in {count} other places too.", len(others))
+    return sentences(now.given(place=words.place_title(after, new, 120)), was, more if others else "")
 
 
-def instability(trees: Sequence[Tree], original: Tree, shares: Sequence[tuple[int, float]]) -> tuple[str, str]:
+def instability(trees: Sequence[Tree], original: Tree, shares: Sequence[tuple[int, float]]) -> tuple[Text, Text]:
     """A headline about the root, and a sentence about the rest."""
-    names = original.schema.names
-    roots = listed((f"{shorten(names[feature])} in {words.percent(share)}" for feature, share in shares), 4)
-    first = f"Over {len(trees)} resamples, the first question is {roots}." if shares else "No resample splits at all."
-    same, leaves = sum(not changes(original, tree) for tree in trees), [tree.leaves for tree in trees]
-    return first, f"{same} of them give the original tree again. They have from {min(leaves)} to {max(leaves)} leaves."
+    names, leaves = original.schema.names, [tree.leaves for tree in trees]
+    roots = (msg("{feature} in {share}", feature=shorten(names[k]), share=percent(share)) for k, share in shares)
+    first = msg("Over {count} resamples, the first question is {roots}.", count=len(trees), roots=listed(roots, 4))
+    rest = msg(
+        "{count} of them give the original tree again. They have from {fewest} to {most} leaves.",
+        count=sum(not changes(original, tree) for tree in trees),
+        fewest=min(leaves),
+        most=max(leaves),
+    )
+    return first if shares else msg("No resample splits at all."), rest

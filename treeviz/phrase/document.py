@@ -1,12 +1,15 @@
-"""Paragraphs, tables and equations that read alike in a terminal, a notebook, the app and a handout."""
+"""Paragraphs, tables and equations that read alike in a terminal, a notebook, the app and a handout.
+
+Blocks hold messages. `as_html` and `as_text` put them into the reader's language.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
+from treeviz.messages import Text, joined, shorten
 from treeviz.phrase.escape import for_html, printable
-from treeviz.wording import shorten
 
 STYLE = (files("treeviz.phrase") / "document.css").read_text(encoding="utf-8")
 LONGEST_CELL = 48
@@ -14,50 +17,51 @@ LONGEST_CELL = 48
 
 @dataclass(frozen=True)
 class Fraction:
-    top: str
-    bottom: str
+    top: Text
+    bottom: Text
 
 
-Expression = Sequence[str | Fraction]
+Expression = Sequence[Text | Fraction]
 
 
 @dataclass(frozen=True)
 class Heading:
-    text: str
+    text: Text
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    text: str
+    text: Text
     style: str = ""  # "lead", "aside", "right", "wrong" or "notice"
 
 
 @dataclass(frozen=True)
 class Bullets:
-    items: Sequence[str]
+    items: Sequence[Text]
 
 
 @dataclass(frozen=True)
 class Grid:
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
     numeric: Sequence[int] = ()  # columns to align right
     marked: Sequence[int] = ()  # rows to stress
+    is_prose: bool = False  # long cells are sentences, and are not shortened
 
 
 @dataclass(frozen=True)
 class Equation:
-    name: str
+    name: Text
     steps: Sequence[Expression]
-    result: str
-    caption: str = ""
+    result: Text
+    caption: Text = ""
 
 
 Block = Heading | Paragraph | Bullets | Grid | Equation
 
 
-def _html_cell(tag: str, text: str, is_numeric: bool) -> str:
-    hover = f' title="{for_html(shorten(text, 2000))}"' if len(text) > LONGEST_CELL and not text.endswith(".") else ""
+def _html_cell(tag: str, text: str, is_numeric: bool, is_prose: bool) -> str:
+    hover = f' title="{for_html(shorten(text, 2000))}"' if len(text) > LONGEST_CELL and not is_prose else ""
     side = ' class="tv-number"' if is_numeric else ""
     return f"<{tag}{side}{hover}>{for_html(shorten(text, LONGEST_CELL) if hover else text)}</{tag}>"
 
@@ -65,7 +69,7 @@ def _html_cell(tag: str, text: str, is_numeric: bool) -> str:
 def _html_expression(expression: Expression) -> str:
     return "".join(
         for_html(piece)
-        if isinstance(piece, str)
+        if not isinstance(piece, Fraction)
         else f'<span class="tv-fraction"><span>{for_html(piece.top)}</span><span>{for_html(piece.bottom)}</span></span>'
         for piece in expression
     )
@@ -79,11 +83,13 @@ def _html(block: Block) -> str:
             return f'<p class="tv-{style or "plain"}">{for_html(text)}</p>'
         case Bullets(items):
             return f"<ul>{''.join(f'<li>{for_html(item)}</li>' for item in items)}</ul>"
-        case Grid(header, rows, numeric, marked):
-            head = "".join(_html_cell("th", text, column in numeric) for column, text in enumerate(header))
+        case Grid(header, rows, numeric, marked, is_prose):
+            head = "".join(
+                _html_cell("th", str(text), column in numeric, is_prose) for column, text in enumerate(header)
+            )
             body = "".join(
                 ('<tr class="tv-marked">' if place in marked else "<tr>")
-                + "".join(_html_cell("td", text, column in numeric) for column, text in enumerate(cells))
+                + "".join(_html_cell("td", str(text), column in numeric, is_prose) for column, text in enumerate(cells))
                 + "</tr>"
                 for place, cells in enumerate(rows)
             )
@@ -109,7 +115,7 @@ def width_of(text: str) -> int:
 def _text(block: Block) -> str:
     match block:
         case Heading(text):
-            return f"\n{printable(text)}\n{'-' * width_of(text)}"
+            return f"\n{printable(text)}\n{'-' * width_of(str(text))}"
         case Paragraph(text):
             return printable(text)
         case Bullets(items):
@@ -124,8 +130,10 @@ def _text(block: Block) -> str:
 
             return "\n".join("  ".join(padded(c, k) for k, c in enumerate(cells)).rstrip() for cells in table)
         case Equation(name, steps, result):
-            sides = ("".join(p if isinstance(p, str) else f"({p.top}/{p.bottom})" for p in step) for step in steps)
-            return printable(" = ".join([name, *sides, result]))
+            sides = (
+                "".join(f"({p.top}/{p.bottom})" if isinstance(p, Fraction) else str(p) for p in step) for step in steps
+            )
+            return printable(joined([name, *sides, result], " = "))
 
 
 def as_text(blocks: Iterable[Block]) -> str:

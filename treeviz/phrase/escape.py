@@ -2,6 +2,7 @@
 
 import html
 import re
+import textwrap
 
 import pandas as pd
 
@@ -36,6 +37,13 @@ def for_markdown(text: object) -> str:
     """Streamlit makes arrows, emoji and links of plain text even when it is escaped, so a word joiner breaks those."""
     joined = re.sub(r"(?<=[-<>:@~])(?=\S)|(?<=www)(?=\.)", "\u2060", printable(text))
     return _PUNCTUATION.sub(r"\\\g<0>", joined)
+
+
+def lines_of_comment(text: object, prefix: str = "") -> str:
+    """Our own words, for a generated program."""
+    return "\n".join(
+        textwrap.fill(line, 117, initial_indent=prefix, subsequent_indent=prefix) for line in str(text).split("\n")
+    )
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:

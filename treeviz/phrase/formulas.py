@@ -1,27 +1,24 @@
 """A calculation with its numbers put in, as the books write it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from treeviz.data.schema import Schema
-from treeviz.engine.recipes import Recipe
+from treeviz.engine.criteria import ENTROPY, GAIN_RATIO
+from treeviz.engine.criterion import Criterion, Formula
+from treeviz.engine.splits import Split
 from treeviz.explain.calculation import Calculation, Group
-from treeviz.explain.curves import MEASURES, UNITS, Chord, Curves
+from treeviz.explain.curves import UNITS, Chord, Curves, measures
+from treeviz.explain.working import Working
+from treeviz.messages import Text, amount, joined, msg, plural, shorten
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Paragraph
-from treeviz.phrase.words import number
-from treeviz.wording import amount, counted, shorten
+from treeviz.phrase.numbers import number, quantity
 
 MOST_ROWS = 8
 MOST_TERMS = 5
 MOST_CLASSES = 6
-_SYMBOLS = {"entropy": "H", "gini": "Gini", "misclassification": "Error", "squared_error": "SSE"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_CAPTIONS = {
-    "entropy": ("Entropy", "Conditional entropy", "Information gain"),
-    "gini": ("Gini impurity", "Gini index", "Gini decrease"),
-    "misclassification": ("Error rate", "Error rate after the split", "Drop in error rate"),
-}
 
 
 def _part(position: int) -> str:
@@ -32,46 +29,53 @@ def _share(part: float, whole: float) -> Fraction:
     return Fraction(amount(part), amount(whole))
 
 
-def _joined(terms: Sequence[Expression], sign: str) -> list[str | Fraction]:
+def with_signs(terms: Sequence[Expression], sign: str) -> list[Text | Fraction]:
     if len(terms) > MOST_TERMS:
-        terms = [*terms[: MOST_TERMS - 1], [f"… ({len(terms) - MOST_TERMS + 1:,} more)"]]
+        terms = [*terms[: MOST_TERMS - 1], [msg("… ({count:,} more)", count=len(terms) - MOST_TERMS + 1)]]
     return [piece for term in terms for piece in (f" {sign} ", *term)][1:]
 
 
-def _entropy_terms(parts: Sequence[float], whole: float, base: str = "2") -> Expression:
-    log = " ln " if base == "e" else f" log{base.translate(_SUBSCRIPTS)} "
-    return ["−", *_joined([[_share(part, whole), log, _share(part, whole)] for part in parts], "−")]
+def _filled_in(formula: Formula, parts: Sequence[float], whole: float, base: str = "2") -> Expression:
+    log = "ln" if base == "e" else f"log{base.translate(_SUBSCRIPTS)}"
+    first, *others = formula.term.replace("{log}", log).split("{p}")
+    parts = [max(parts, default=0)] if formula.of_largest else [part for part in parts if part]
+    terms: list[Expression] = [
+        [first, *(piece for after in others for piece in (_share(part, whole), after))] for part in parts
+    ]
+    return [formula.start, *with_signs(terms, formula.sign)]
 
 
-def impurity(criterion: str, group: Group, rows: str = "D", caption: str = "") -> Equation:
-    name, present = f"{_SYMBOLS[criterion]}({rows})", [count for count in group.counts if count]
-    steps: list[Expression]
-    if criterion == "squared_error":
-        less_mean = f"{'+' if group.mean < 0 else '−'} {words.quantity(abs(group.mean), group.impurity**0.5)}"
-        steps = [[f"Σ (y {less_mean})² over {counted(group.weight, 'row')}"]]
-        return Equation(name, steps, number(group.loss), caption)
-    if criterion == "entropy":
-        steps = [_entropy_terms(present, group.weight)]
-    elif criterion == "gini":
-        steps = [["1 − ", *_joined([["(", _share(count, group.weight), ")²"] for count in present], "−")]]
-    else:
-        steps = [["1 − ", _share(max(present, default=0), group.weight)]]
-    return Equation(name, steps, number(group.impurity), caption)
+def _entropy_of(parts: Sequence[float], whole: float) -> Expression:
+    assert ENTROPY.formula
+    return _filled_in(ENTROPY.formula, parts, whole)
+
+
+def impurity(criterion: Criterion, group: Group, rows: str = "D", caption: Text = "", base: str = "2") -> Equation:
+    name = f"{criterion.symbol}({rows})"
+    if criterion.formula:
+        return Equation(
+            name, [_filled_in(criterion.formula, group.counts, group.weight, base)], number(group.impurity), caption
+        )
+    square = f"(y {'+' if group.mean < 0 else '−'} {quantity(abs(group.mean), group.impurity**0.5)})²"
+    total = plural("Σ {term} over {count} row", "Σ {term} over {count} rows", group.weight, term=square)
+    return Equation(name, [[total]], number(group.loss), caption)
 
 
 def of_mix(curves: Curves, counts: Sequence[int]) -> list[Equation]:
     """Every measure of one mix of classes."""
-    unscaled = Curves(curves.base)
-    groups = {m: Group(sum(counts), tuple(counts), 0.0, float(unscaled.impurity(m, counts))) for m in MEASURES}
-    entropy, *others = (impurity(measure, group) for measure, group in groups.items())
-    terms = _entropy_terms([count for count in counts if count], sum(counts), curves.base)
-    return [replace(entropy, steps=[terms], result=f"{entropy.result} {UNITS[curves.base]}"), *others]
+
+    def equation(criterion: Criterion) -> Equation:
+        value = float(Curves(curves.base).impurity(criterion.name, counts))
+        found = impurity(criterion, Group(sum(counts), tuple(counts), 0.0, value), base=curves.base)
+        return replace(found, result=joined([found.result, UNITS[curves.base]], " ")) if criterion.is_in_bits else found
+
+    return [equation(criterion) for criterion in measures().values()]
 
 
 def of_chord(split: Chord) -> Equation:
     left, right = map(number, split.ends.tolist())
     after = f"{split.left_part:.2f} × {left} + {1 - split.left_part:.2f} × {right}"
-    return Equation("Gain", [[f"{number(split.before)} − ({after})"]], number(split.gain))
+    return Equation(msg("Gain"), [[f"{number(split.before)} − ({after})"]], number(split.gain))
 
 
 def _filled(found: Calculation) -> list[int]:
@@ -82,95 +86,126 @@ def _filled(found: Calculation) -> list[int]:
     )
 
 
-def count_table(schema: Schema, recipe: Recipe, found: Calculation, is_exercise: bool = False) -> Grid:
-    """For an exercise, it has every class and no impurities."""
-    present = [position for position, count in enumerate(found.known.counts) if count]
-    classes = sorted(
-        sorted(present, key=lambda position: -found.known.counts[position])[: None if is_exercise else MOST_CLASSES]
-    )
-    has_others = len(present) > len(classes)
-    spread = found.whole.impurity**0.5
+Columns = tuple[list[Text], Callable[[Group], list[str]]]  # their titles, and their cells for a group of rows
 
-    def cells(label: str, group: Group) -> list[str]:
-        if schema.is_regression:
-            return [label, amount(group.weight), words.quantity(group.mean, spread), number(group.loss)]
+
+def _class_columns(schema: Schema, found: Calculation, size: Text, most: int | None) -> Columns:
+    counts = found.known.counts
+    present = [position for position, count in enumerate(counts) if count]
+    classes = sorted(sorted(present, key=lambda position: -counts[position])[:most])
+    has_others = len(present) > len(classes)
+
+    def cells(group: Group) -> list[str]:
         shown = [group.counts[position] for position in classes]
         others = [group.weight - sum(shown)] * has_others
-        return [label, *map(amount, [*shown, *others, group.weight]), number(group.impurity)]
+        return [*map(amount, [*shown, *others, group.weight]), number(group.impurity)]
 
-    filled = _filled(found)
-    rows = [cells(f"{_part(p)}: {words.branch(schema, found.split, p)}", found.branches[p]) for p in filled[:MOST_ROWS]]
-    total = cells("D̃: rows with a value" if found.unknown else "D: all", found.known)
-    if len(filled) > MOST_ROWS:
-        rows.append([f"… {len(filled) - MOST_ROWS:,} more branches", *[""] * (len(total) - 1)])
-    size = "Weight" if recipe.class_weight else "Rows"
-    labels = [shorten(str(schema.classes[position]), 14) for position in classes] + ["others"] * has_others
-    middle = [size, "Mean"] if schema.is_regression else [*labels, size]
-    header = [f"A = {schema.features[found.split.feature].name}", *middle, _SYMBOLS[recipe.criterion]]
+    return [
+        *(shorten(str(schema.classes[position]), 14) for position in classes),
+        *[msg("others")] * has_others,
+        size,
+    ], cells
+
+
+def _number_columns(found: Calculation, size: Text) -> Columns:
+    spread = found.whole.impurity**0.5
+    return [size, msg("Mean")], lambda group: [amount(group.weight), quantity(group.mean, spread), number(group.loss)]
+
+
+def count_table(working: Working, found: Calculation, is_exercise: bool = False) -> Grid:
+    """For an exercise, it has every class and no impurities."""
+    schema, filled = working.tree.schema, _filled(found)
+    size, most = msg("Weight") if working.tree.is_weighted else msg("Rows"), None if is_exercise else MOST_CLASSES
+    titles, cells = _class_columns(schema, found, size, most) if schema.classes else _number_columns(found, size)
+    header = [f"A = {schema.features[found.split.feature].name}", *titles, working.scale.criterion.symbol]
+    rows: list[list[Text]] = [
+        [words.titled(_part(p), words.branch(schema, found.split, p)), *cells(found.branches[p])]
+        for p in filled[:MOST_ROWS]
+    ]
+    if (more := len(filled) - MOST_ROWS) > 0:
+        rows.append([plural("… {count} more branch", "… {count} more branches", more), *[""] * (len(header) - 1)])
+    rows.append([msg("D̃: rows with a value") if found.unknown else msg("D: all"), *cells(found.known)])
     end = -1 if is_exercise else None
-    return Grid(header[:end], [row[:end] for row in (*rows, total)], range(1, len(header)), [len(rows)])
+    return Grid(header[:end], [row[:end] for row in rows], range(1, len(header)), [len(rows) - 1])
 
 
-def _for_classes(recipe: Recipe, found: Calculation, rows: str) -> list[Block]:
-    criterion, known, filled = recipe.criterion, found.known, _filled(found)
-    symbol, (before_name, after_name, gain_name) = _SYMBOLS[criterion], _CAPTIONS[criterion]
-    after = f"H({rows}|A)" if criterion == "entropy" else f"{symbol}({rows}, A)"
-    gain = "Gain(D, A)" if criterion == "entropy" else "Decrease"
+def _for_classes(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
+    known, filled, blocks = found.known, _filled(found), list[Block]()
+    before, after = f"{criterion.symbol}({rows})", criterion.remainder.symbol.given(rows=rows)
+    drop = f"{number(known.impurity)} − {number(found.after)}"
+    steps: list[Expression] = [[f"{before} − ", after], [drop]]
+    if found.unknown:
+        share = _share(known.weight, found.whole.weight)
+        caption = msg("Known share: only rows with a value are scored, and the gain shrinks to their share")
+        blocks.append(Equation("ρ", [[share]], number(found.known_share), caption))
+        steps = [[f"ρ × ({before} − ", after, ")"], [share, f" × ({drop})"]]
+    blocks.append(
+        impurity(criterion, known, rows, msg("{impurity} before the split", impurity=criterion.impurity_title))
+    )
+    for place, p in enumerate([p for p in filled if found.branches[p].impurity > 0][:3]):
+        blocks.append(impurity(criterion, found.branches[p], _part(p), "" if place else msg("In each mixed branch")))
     terms: list[Expression] = [
         [_share(found.branches[p].weight, known.weight), f" × {number(found.branches[p].impurity)}"] for p in filled
     ]
-    drop = f"{number(known.impurity)} − {number(found.after)}"
-    steps: list[Expression] = [[f"{symbol}(D) − {after}"], [drop]]
-    if found.unknown:
-        steps = [[f"ρ × ({symbol}({rows}) − {after})"], [_share(known.weight, found.whole.weight), f" × ({drop})"]]
-    mixed = [p for p in filled if found.branches[p].impurity > 0][:3]
-    blocks: list[Block] = [
-        impurity(criterion, known, rows, f"{before_name} before the split"),
-        *(impurity(criterion, found.branches[p], _part(p), "In each mixed branch" * (p == mixed[0])) for p in mixed),
-        Equation(after, [_joined(terms, "+")], number(found.after), f"{after_name}: the branches, weighted by size"),
-        Equation(gain, steps, number(found.gain) + " bits" * (criterion == "entropy"), gain_name),
+    caption = msg("{remainder}: the branches, weighted by size", remainder=criterion.remainder.title)
+    gain = msg("{value} bits", value=number(found.gain)) if criterion.is_in_bits else number(found.gain)
+    return [
+        *blocks,
+        Equation(after, [with_signs(terms, "+")], number(found.after), caption),
+        Equation(criterion.gain.symbol, steps, gain, criterion.gain.title),
     ]
-    return blocks + (_ratio(found) if recipe.by_ratio else [])
+
+
+def _for_numbers(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
+    missing = plural(
+        "{count} row with a gap cannot lower the error, and counts for nothing here.",
+        "{count} rows with a gap cannot lower the error, and count for nothing here.",
+        found.unknown,
+    )
+    terms = with_signs([[number(found.branches[position].loss)] for position in _filled(found)], "+")
+    drop = f"{number(found.known.loss)} − {number(found.loss_after)}"
+    return [
+        *[Paragraph(missing, "aside")] * bool(found.unknown),
+        impurity(criterion, found.known, rows, criterion.impurity_title),
+        Equation(
+            criterion.remainder.symbol.given(rows=rows), [terms], number(found.loss_after), criterion.remainder.title
+        ),
+        Equation(criterion.gain.symbol, [[drop]], number(found.loss_saved), criterion.gain.title),
+    ]
 
 
 def _ratio(found: Calculation) -> list[Block]:
     blocks: list[Block] = []
     if found.cuts:
-        steps: list[Expression] = [
-            [f"{number(found.gain)} − ", Fraction(f"log₂ {found.cuts}", amount(found.whole.weight))]
-        ]
-        caption = f"Less the cost of choosing among {counted(found.cuts, 'threshold')}"
-        blocks.append(Equation("Corrected gain", steps, number(found.net_gain), caption))
-    caption = "Split information: the entropy of the branch sizes" + ", with the gaps as one more" * bool(found.unknown)
-    terms = _entropy_terms(found.parts, found.whole.weight)
+        cost: Expression = [f"{number(found.gain)} − ", Fraction(f"log₂ {found.cuts}", amount(found.whole.weight))]
+        caption = plural(
+            "Less the cost of choosing among {count} threshold",
+            "Less the cost of choosing among {count} thresholds",
+            found.cuts,
+        )
+        blocks.append(Equation(msg("Corrected gain"), [cost], number(found.net_gain), caption))
+    caption = (
+        msg("Split information: the entropy of the branch sizes, with the gaps as one more")
+        if found.unknown
+        else msg("Split information: the entropy of the branch sizes")
+    )
     quotient = Fraction(number(found.net_gain), number(found.split_info))
     return [
         *blocks,
-        Equation("SplitInfo(D, A)", [terms], number(found.split_info), caption),
-        Equation("GainRatio(D, A)", [[quotient]], number(found.ratio), "Gain ratio: gain over split information"),
+        Equation(
+            msg("SplitInfo(D, A)"), [_entropy_of(found.parts, found.whole.weight)], number(found.split_info), caption
+        ),
+        Equation(GAIN_RATIO.symbol, [[quotient]], number(found.ratio), msg("Gain ratio: gain over split information")),
     ]
 
 
-def _for_amounts(found: Calculation, rows: str) -> list[Block]:
-    terms = _joined([[number(found.branches[position].loss)] for position in _filled(found)], "+")
-    drop = f"{number(found.known.loss)} − {number(found.loss_after)}"
-    return [
-        impurity("squared_error", found.known, rows, "Squared error around the mean, before the split"),
-        Equation(f"SSE({rows}, A)", [terms], number(found.loss_after), "Squared error around each branch's own mean"),
-        Equation("Drop", [[drop]], number(found.loss_saved), "Drop in squared error"),
-    ]
-
-
-def calculation(schema: Schema, recipe: Recipe, found: Calculation) -> list[Block]:
+def calculation(working: Working, split: Split) -> list[Block]:
+    found, scale = working.calculation(split), working.scale
     if not found.known.weight:
-        return [Paragraph("No row here has a value for this feature.")]
-    rows = "D̃" if found.unknown else "D"
-    blocks: list[Block] = [count_table(schema, recipe, found)]
-    if schema.is_regression:
-        gaps = f"{counted(found.unknown, 'row')} with a gap cannot lower the error, and count for nothing here."
-        return blocks + [Paragraph(gaps, "aside")] * bool(found.unknown) + _for_amounts(found, rows)
-    if found.unknown:
-        share = _share(found.known.weight, found.whole.weight)
-        caption = "Known share: only rows with a value are scored, and the gain shrinks to their share"
-        blocks.append(Equation("ρ", [[share]], number(found.known_share), caption))
-    return blocks + _for_classes(recipe, found, rows)
+        return [Paragraph(msg("No row here has a value for this feature."))]
+    steps = _for_classes if working.tree.schema.classes else _for_numbers
+    return [
+        count_table(working, found),
+        *steps(scale.criterion, found, "D̃" if found.unknown else "D"),
+        *(_ratio(found) if scale.by_ratio else []),
+    ]

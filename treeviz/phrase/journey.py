@@ -9,58 +9,78 @@ from treeviz.data.schema import Schema
 from treeviz.data.vectorizing import decoded
 from treeviz.explain.journey import Journey
 from treeviz.files.layout import unique_names
+from treeviz.messages import Message, Text, listed, msg, plural, shorten
 from treeviz.phrase import words
 from treeviz.phrase.document import Bullets
-from treeviz.wording import listed, shorten
+from treeviz.phrase.numbers import node_size, percent
+from treeviz.phrase.targets import prediction, wording
 
 MOST_STEPS = 24
 
 
-def headline(way: Journey) -> str:
-    schema = way.tree.schema
-    chance = "" if schema.is_regression else f", with probability {words.percent(way.answer.max())}"
-    answer = shorten(words.target_value(way.tree, way.prediction))
-    return f"For this row the tree predicts {shorten(schema.target.name)} = {answer}{chance}."
+def headline(way: Journey) -> Text:
+    target, says = way.tree.schema.target, wording(way.tree.schema)
+    answer = says.value(way.tree, target.label(way.prediction))
+    return says.row_prediction(way).given(target=shorten(target.name), prediction=shorten(answer))
 
 
-def _step(way: Journey, index: int) -> str:
+# Each step is told of the whole row, or of the part of it that has come this far.
+_ENDS = (
+    msg("It ends in a leaf that predicts {prediction} ({size})."),
+    msg("{part} of it ends in a leaf that predicts {prediction} ({size})."),
+)
+_DIVIDES = (
+    msg("{feature} is a gap, so it divides as the training rows did: {shares}."),
+    msg("{feature} is a gap, so {part} of it divides as the training rows did: {shares}."),
+)
+_STOPS = (
+    msg("{feature} is {value}, which has no branch here. It stops, with this node's answer: {prediction}."),
+    msg("{feature} is {value}, which has no branch here. {part} of it stops, with this node's answer: {prediction}."),
+)
+_GOES_ON = (
+    msg("{feature} is {value}, so it takes the branch “{branch}”."),
+    msg("{feature} is {value}, so {part} of it takes the branch “{branch}”."),
+)
+
+
+def _step(way: Journey, index: int) -> Text:
     tree, node, part = way.tree, way.tree.nodes[index], way.parts[index]
-    subject = "It" if part == 1 else f"{words.percent(part)} of it"
-    outcome = shorten(words.prediction(tree, index))
+
+    def told(forms: tuple[Message, Message], **values: object) -> Text:
+        return forms[part != 1].given(part=percent(part), prediction=shorten(prediction(tree, index)), **values)
+
     if node.split is None:
-        return f"{subject} ends in a leaf that predicts {outcome} ({words.rows(tree, index)})."
+        return told(_ENDS, size=node_size(tree, index))
     feature, value = tree.schema.features[node.split.feature], way.row[node.split.feature]
     name = shorten(feature.name)
-    taken = {
-        shorten(words.branch(tree.schema, node.split, position)): way.parts[child] / part
+    taken = [
+        (shorten(words.branch(tree.schema, node.split, position)), way.parts[child] / part)
         for position, child in enumerate(node.children)
         if child in way.parts
-    }
+    ]
     if np.isnan(value):
-        shares = listed(f"{words.percent(share)} to “{answer}”" for answer, share in taken.items())
-        return f"{name} is a gap, so {subject.lower()} divides as the training rows did: {shares}."
-    given = (
-        "a category that is new to the tree"
-        if value == UNSEEN and feature.is_categorical
-        else shorten(feature.show(value))
-    )
+        shares = (msg("{share} to “{branch}”", share=percent(share), branch=branch) for branch, share in taken)
+        return told(_DIVIDES, feature=name, shares=listed(shares))
+    is_new = value == UNSEEN and feature.is_categorical
+    given = msg("a category that is new to the tree") if is_new else shorten(feature.show(value))
     if not taken:
-        return f"{name} is {given}, which has no branch here. {subject} stops, with this node's answer: {outcome}."
-    return f"{name} is {given}, so {subject.lower()} takes the branch “{next(iter(taken))}”."
+        return told(_STOPS, feature=name, value=given)
+    return told(_GOES_ON, feature=name, value=given, branch=taken[0][0])
 
 
 def steps(way: Journey) -> Bullets:
-    nodes = list(way.parts)
-    more = [f"… and {len(nodes) - MOST_STEPS:,} more steps."] * (len(nodes) > MOST_STEPS)
-    blend = ["The answer blends these ends by their shares."] * (len(way.ends) > 1)
-    return Bullets([*(_step(way, index) for index in nodes[:MOST_STEPS]), *more, *blend])
+    said = [_step(way, index) for index in list(way.parts)[:MOST_STEPS]]
+    if (more := len(way.parts) - MOST_STEPS) > 0:
+        said.append(plural("… and {count} more step.", "… and {count} more steps.", more))
+    if len(way.ends) > 1:
+        said.append(msg("The answer blends these ends by their shares."))
+    return Bullets(said)
 
 
 def with_predictions(frame: pd.DataFrame, schema: Schema, blend: Floats) -> pd.DataFrame:
-    """The table as it came, then the prediction and each class's probability."""
-    added = [
-        decoded(schema.target, schema.target.decide(blend)),
-        *([] if schema.is_regression else map(pd.Series, blend.T)),
-    ]
-    names, _ = unique_names([*frame.columns, f"Predicted {schema.target.name}", *(f"P({c})" for c in schema.classes)])
+    """The table as it came, then the prediction and each class's probability. The titles are finished text."""
+    chances = blend.T[: len(schema.classes)]
+    added = [decoded(schema.target, schema.target.decide(blend)), *map(pd.Series, chances)]
+    titles = [msg("Predicted {target}", target=schema.target.name), *(f"P({label})" for label in schema.classes)]
+    names, _ = unique_names([*frame.columns, *map(str, titles)])
     return pd.concat([frame, *added], axis=1).set_axis(names, axis=1)

@@ -6,31 +6,35 @@ import pandas as pd
 from treeviz.data.dataset import Loaded
 from treeviz.explain.ranking import ranks
 from treeviz.files.text import UNNAMED, cell_text
+from treeviz.messages import Text, joined, listed, msg, one_of, plural, shorten
 from treeviz.phrase.document import Grid
-from treeviz.phrase.words import number
-from treeviz.wording import counted, listed, shorten
+from treeviz.phrase.numbers import number, row_count
+from treeviz.phrase.targets import wording
 
 MOST_COLUMNS = 14
 RANKED_BY = {"gain": False, "gain_ratio": False, "gini_index": True}  # whether lower is better
-_KINDS = {"number": "numbers", "date": "dates", "datetime": "dates", "category": "categories"}
+_KINDS = {"number": msg("numbers"), "date": msg("dates"), "datetime": msg("dates"), "category": msg("categories")}
 TITLES = {
-    "gain": "Gain",
-    "split_info": "Split information",
-    "gain_ratio": "Gain ratio",
-    "threshold": "Threshold",
-    "gini_index": "Gini index",
-    "gini_threshold": "Gini threshold",
-    "squared_error": "Squared error left",
+    "gain": msg("Gain"),
+    "split_info": msg("Split information"),
+    "gain_ratio": msg("Gain ratio"),
+    "threshold": msg("Threshold"),
+    "gini_index": msg("Gini index"),
+    "gini_threshold": msg("Gini threshold"),
+    "squared_error": msg("Squared error left"),
 }
 
 
-def data_summary(loaded: Loaded) -> str:
-    schema = loaded.schema
-    kind = "a number" if schema.is_regression else counted(len(schema.classes), "class", "classes")
-    size = f"{counted(len(loaded.table), 'row')} and {counted(len(schema.features), 'feature')}"
-    gaps = int(np.isnan(loaded.table.x[loaded.table.has_gaps]).sum())
-    missing = counted(gaps, "gap") if gaps else "no gaps"
-    return f"{size}, to predict {shorten(schema.target.name)} ({kind}), with {missing}."
+def data_summary(loaded: Loaded) -> Text:
+    schema, missing = loaded.schema, int(np.isnan(loaded.table.x[loaded.table.has_gaps]).sum())
+    return msg(
+        "{rows} and {features}, to predict {target} ({kind}), with {missing}.",
+        rows=row_count(len(loaded.table)),
+        features=plural("{count} feature", "{count} features", len(schema.features)),
+        target=shorten(schema.target.name),
+        kind=wording(schema).kind(),
+        missing=plural("{count} gap", "{count} gaps", missing) if missing else msg("no gaps"),
+    )
 
 
 def column_titles(loaded: Loaded) -> dict[str, str]:
@@ -49,18 +53,18 @@ def column_grid(loaded: Loaded) -> Grid:
     schema = loaded.schema
     features = {feature.name: feature for feature in (*schema.features, schema.target)}
 
-    def cells(name: str, column: pd.Series) -> list[str]:
+    def cells(name: str, column: pd.Series) -> list[Text]:
         feature = features.get(name)
-        role = "target" if feature is schema.target else "feature" if feature else "ignored"
-        kind = "" if feature is None else "bins" if feature.edges else _KINDS[feature.kind]
+        role = msg("target") if feature is schema.target else msg("feature") if feature else msg("ignored")
+        kind = "" if feature is None else msg("bins") if feature.edges else _KINDS[feature.kind]
         if feature and feature.is_categorical:
-            values = listed(feature.categories[:5]) + "…" * (len(feature.categories) > 5)
+            values = joined([listed(feature.categories[:5]), "…" * (len(feature.categories) > 5)], "")
         else:
-            values = f"{cell_text(column.min())} to {cell_text(column.max())}"
+            values = msg("{least} to {most}", least=cell_text(column.min()), most=cell_text(column.max()))
         return [name, role, kind, f"{column.nunique():,}", f"{column.isna().sum():,}", values]
 
     rows = [cells(name, column) for name, column in loaded.frame.items()]
-    return Grid(["Column", "Role", "Read as", "Distinct", "Gaps", "Values"], rows, [3, 4])
+    return Grid([msg("Column"), msg("Role"), msg("Read as"), msg("Distinct"), msg("Gaps"), msg("Values")], rows, [3, 4])
 
 
 def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:
@@ -74,7 +78,7 @@ def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:
     ]
     more = [["…", *[""] * len(shown)]] * (len(frame) > most_rows)
     numeric = [k + 1 for k, name in enumerate(shown) if name is not None and frame[name].dtype.kind in "iuf"]
-    return Grid(["Row", *(name or "…" for name in shown)], rows + more, [0, *numeric])
+    return Grid([msg("Row"), *(name or "…" for name in shown)], rows + more, [0, *numeric])
 
 
 def gain_grid(scores: pd.DataFrame) -> Grid:
@@ -90,18 +94,23 @@ def gain_grid(scores: pd.DataFrame) -> Grid:
 
     order = places["gain"].sort_values(kind="stable").index
     rows = [[feature, *(cell(feature, name) for name in columns)] for feature in order]
-    return Grid(["Feature", *(TITLES[name] for name in columns)], rows, range(1, len(columns) + 1))
+    return Grid([msg("Feature"), *(TITLES[name] for name in columns)], rows, range(1, len(columns) + 1))
 
 
-def gain_headline(scores: pd.DataFrame) -> str:
+def gain_headline(scores: pd.DataFrame) -> Text:
     firsts = {
         name: [shorten(feature) for feature in scores.index[ranks(scores[name], lower) == 1]]
         for name, lower in RANKED_BY.items()
         if name in scores
     }
     if len(firsts) == 1:
-        return f"On this table, {listed(firsts['gain'], last='or')} lowers the squared error most."
+        return msg("On this table, {feature} lowers the squared error most.", feature=one_of(firsts["gain"]))
     if common := [feature for feature in firsts["gain"] if all(feature in each for each in firsts.values())]:
-        return f"On this table, gain, gain ratio and Gini index all rank {listed(common)} first."
-    gain, ratio, gini = (listed(features, 3, "or") for features in firsts.values())
-    return f"The criteria disagree here: gain prefers {gain}, gain ratio {ratio}, and the Gini index {gini}."
+        return msg("On this table, gain, gain ratio and Gini index all rank {feature} first.", feature=listed(common))
+    gain, ratio, gini = (one_of(features, 3) for features in firsts.values())
+    return msg(
+        "The criteria disagree here: gain prefers {gain}, gain ratio {ratio}, and the Gini index {gini}.",
+        gain=gain,
+        ratio=ratio,
+        gini=gini,
+    )

@@ -1,143 +1,202 @@
 """A node's working, in sentences and tables."""
 
+from typing import NamedTuple
+
 from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.splitters import MOST_ENUMERATED
 from treeviz.engine.tree import Reason, Tree
-from treeviz.explain.conditions import rule_of
 from treeviz.explain.working import Candidate, Verdict, Working
+from treeviz.messages import Message, Text, listed, msg, sentences, shorten
 from treeviz.phrase import formulas, words
 from treeviz.phrase.document import Block, Grid, Heading, Paragraph
-from treeviz.phrase.words import number
-from treeviz.wording import listed, shorten
+from treeviz.phrase.numbers import node_size, number
+from treeviz.phrase.targets import prediction, wording
 
 MOST_ALTERNATIVES = 12
 _ORIGINS = {
-    Reason.USER: "was your choice",
-    Reason.RAISED: "came from a branch that pruning raised",
-    Reason.IMPORTED: "came from scikit-learn",
+    Reason.USER: (msg("{split} was your choice."), msg("{split} was your choice, with {score}.")),
+    Reason.RAISED: (
+        msg("{split} came from a branch that pruning raised."),
+        msg("{split} came from a branch that pruning raised, with {score}."),
+    ),
+    Reason.IMPORTED: (msg("{split} came from scikit-learn."), msg("{split} came from scikit-learn, with {score}.")),
 }
+_ANY_ORIGIN = (msg("{split} is asked here."), msg("{split} is asked here, with {score}."))
+
+
+class _Ranking(NamedTuple):
+    """A sentence for each way in which a feature can come first."""
+
+    alone: Message
+    unopposed: Message
+    tied: Message
+    narrowly: Message
+    clearly: Message
+
+
+_WINS = _Ranking(
+    msg("{feature} wins with {score}."),
+    msg("{feature} wins with {score}; no other feature is eligible."),
+    msg("{feature} wins with {score}, tied with {others}: the earliest column takes it."),
+    msg("{feature} wins with {score}, ahead of {other} by only {lead}."),
+    msg("{feature} wins with {score}, ahead of {other} with {other_score}."),
+)
+_WOULD_WIN = _Ranking(
+    msg("If it were split, {feature} would win with {score}."),
+    msg("If it were split, {feature} would win with {score}; no other feature is eligible."),
+    msg("If it were split, {feature} would win with {score}, tied with {others}: the earliest column takes it."),
+    msg("If it were split, {feature} would win with {score}, ahead of {other} by only {lead}."),
+    msg("If it were split, {feature} would win with {score}, ahead of {other} with {other_score}."),
+)
 
 
 def _name(working: Working, feature: int) -> str:
     return shorten(working.tree.schema.features[feature].name)
 
 
-def why_leaf(tree: Tree, index: int) -> str:
-    recipe, is_regression = tree.recipe, tree.schema.is_regression
+def why_leaf(tree: Tree, index: int) -> Text:
+    """A clause, to follow a colon."""
+    recipe = tree.recipe
     least = max(recipe.min_samples_split, 2 * recipe.min_samples_leaf)
+    low_gain = msg("no split gains the minimum of {gain:g}", gain=recipe.min_gain)
     return {
-        Reason.PURE: "all its rows have the same " + ("value" if is_regression else "class"),
-        Reason.EMPTY: "no training row comes here, so it answers as its parent does",
-        Reason.LIGHT: "it holds only parts of rows with gaps, which weigh less than one row",
-        Reason.DEPTH: f"it is at the depth limit of {recipe.max_depth}",
-        Reason.FEW_ROWS: f"a node needs {least} rows to be split",
-        Reason.NO_SPLIT: "no feature can divide its rows within the limits",
-        Reason.LOW_GAIN: f"no split gains the minimum of {recipe.min_gain:g}"
-        if recipe.min_gain
-        else "no split gains enough",
-        Reason.NODE_LIMIT: f"the tree has reached the limit of {recipe.max_nodes or 0:,} nodes",
-        Reason.LEAF_LIMIT: f"splitting it would take the tree past {recipe.max_leaf_nodes or 0:,} leaves",
-        Reason.COLLAPSED: "the splits below it saved no training error, and were undone",
-        Reason.PRUNED: "pruning cut what was below it",
-        Reason.OPEN: "it has not been split yet",
-    }.get(tree.nodes[index].reason, "the tree that was imported stops here")
+        Reason.PURE: wording(tree.schema).why_pure,
+        Reason.EMPTY: msg("no training row comes here, so it answers as its parent does"),
+        Reason.LIGHT: msg("it holds only parts of rows with gaps, which weigh less than one row"),
+        Reason.DEPTH: msg("it is at the depth limit of {depth}", depth=recipe.max_depth),
+        Reason.FEW_ROWS: msg("a node needs {rows} rows to be split", rows=least),
+        Reason.NO_SPLIT: msg("no feature can divide its rows within the limits"),
+        Reason.LOW_GAIN: low_gain if recipe.min_gain else msg("no split gains enough"),
+        Reason.NODE_LIMIT: msg("the tree has reached the limit of {nodes:,} nodes", nodes=recipe.max_nodes or 0),
+        Reason.LEAF_LIMIT: msg(
+            "splitting it would take the tree past {leaves:,} leaves", leaves=recipe.max_leaf_nodes or 0
+        ),
+        Reason.COLLAPSED: msg("the splits below it saved no training error, and were undone"),
+        Reason.PRUNED: msg("pruning cut what was below it"),
+        Reason.OPEN: msg("it has not been split yet"),
+    }.get(tree.nodes[index].reason, msg("the tree that was imported stops here"))
 
 
-def _contest(working: Working, winner: Candidate, verb: str) -> str:
-    lead = f"{_name(working, winner.feature)} {verb} with {words.score(working.scale, winner.score)}"
-    if working.ties:
-        others = listed(_name(working, tie.feature) for tie in working.ties)
-        return f"{lead}, tied with {others}: the earliest column takes it."
+def _winning(working: Working, winner: Candidate, says: _Ranking = _WINS) -> Text:
     runner = next((candidate for candidate in working.candidates if candidate.verdict == Verdict.LOST), None)
-    if runner is None:
-        return f"{lead}; no other feature is eligible." if len(working.candidates) > 1 else f"{lead}."
-    ahead = f"{lead}, ahead of {_name(working, runner.feature)}"
-    if number(runner.score) == number(winner.score):
-        return f"{ahead} by only {number(abs(winner.score - runner.score))}."
-    return f"{ahead} with {number(runner.score)}."
+    if working.ties:
+        sentence = says.tied.given(others=listed(_name(working, tie.feature) for tie in working.ties))
+    elif runner is None:
+        sentence = says.unopposed if len(working.candidates) > 1 else says.alone
+    elif number(runner.score) == number(winner.score):
+        sentence = says.narrowly.given(
+            other=_name(working, runner.feature), lead=number(abs(winner.score - runner.score))
+        )
+    else:
+        sentence = says.clearly.given(other=_name(working, runner.feature), other_score=number(runner.score))
+    return sentence.given(feature=_name(working, winner.feature), score=words.score(working.scale, winner.score))
 
 
-def hint(working: Working) -> str:
+def hint(working: Working) -> Text:
     winner = working.winner
     if winner is None or winner.split is None:
-        return "The search would make no split here."
-    return (
-        f"The search would ask {words.question(working.tree.schema, winner.split)}. {_contest(working, winner, 'wins')}"
+        return msg("The search would make no split here.")
+    split = words.question(working.tree.schema, winner.split)
+    return sentences(msg("The search would ask {split}.", split=split), _winning(working, winner))
+
+
+def leaf_headline(tree: Tree, index: int) -> Text:
+    return msg(
+        "This leaf predicts {prediction}: {reason}.",
+        prediction=shorten(prediction(tree, index)),
+        reason=why_leaf(tree, index),
     )
 
 
-def leaf_headline(tree: Tree, index: int) -> str:
-    return f"This leaf predicts {shorten(words.prediction(tree, index))}: {why_leaf(tree, index)}."
-
-
-def headline(working: Working) -> str:
+def headline(working: Working) -> Text:
     tree, node, winner = working.tree, working.node, working.winner
     if node.split is None:
         return leaf_headline(tree, working.index)
     if node.reason == Reason.SEARCH and winner:
-        return _contest(working, winner, "wins")
-    origin = f"{words.question(tree.schema, node.split)} {_ORIGINS.get(node.reason, 'is asked here')}"
+        return _winning(working, winner)
+    split = words.question(tree.schema, node.split)
+    origin, with_score = (sentence.given(split=split) for sentence in _ORIGINS.get(node.reason, _ANY_ORIGIN))
     if winner is None:
-        return f"{origin}. The search would make no split."
+        return sentences(origin, msg("The search would make no split."))
     own = working.scale.of(working.calculation(node.split))
+    score = words.score(working.scale, own)
     if number(own) == number(winner.score):
-        return f"{origin}. With {words.score(working.scale, own)}, no split does better."
-    best = f"{_name(working, winner.feature)} with {number(winner.score)}"
-    return f"{origin}, with {words.score(working.scale, own)}. The search would take {best}."
+        return sentences(origin, msg("With {score}, no split does better.", score=score))
+    best = msg(
+        "The search would take {feature} with {score}.",
+        feature=_name(working, winner.feature),
+        score=number(winner.score),
+    )
+    return sentences(with_score.given(score=score), best)
 
 
-def whereabouts(tree: Tree, index: int) -> str:
-    node, rule = tree.nodes[index], words.rule(tree.schema, rule_of(tree, index))
-    place = f"Where {shorten(rule, 300)}" if index else "At the root"
-    if not node.rows:
-        return f"{place}: no rows."
-    if tree.schema.is_regression:
-        summary = f"mean {words.prediction(tree, index)}, standard deviation {words.quantity(node.spread)}"
-    else:
-        summary = shorten(words.class_counts(tree, index), 200)
-    return f"{place}: {words.rows(tree, index)} ({summary})."
+def whereabouts(tree: Tree, index: int) -> Text:
+    place = words.place_title(tree, index, 300)
+    if not tree.nodes[index].rows:
+        return msg("{place}: no rows.", place=place)
+    return msg(
+        "{place}: {size} ({contents}).",
+        place=place,
+        size=node_size(tree, index),
+        contents=wording(tree.schema).contents(tree, index),
+    )
+
+
+def _average_gain(working: Working) -> Text:
+    left_out = [_name(working, c.feature) for c in working.candidates if working.is_left_out_of_average(c.feature)]
+    sentence = msg("To compete, a feature needs at least the average gain: {gain} bits.")
+    if left_out:
+        sentence = msg(
+            "To compete, a feature needs at least the average gain: {gain} bits, "
+            "not counting {features} (too many values)."
+        ).given(features=listed(left_out))
+    return sentence.given(gain=number(working.average_gain))
 
 
 def remarks(working: Working) -> list[Block]:
     """What a reader might wonder about at this node."""
     node, tree, winner, recipe = working.node, working.tree, working.winner, working.training.recipe
-    said = []
+    said: list[Text] = []
     if node.split is None and winner:
-        said.append(f"If it were split, {_contest(working, winner, 'would win')}")
+        said.append(_winning(working, winner, _WOULD_WIN))
     if len(tied := working.tied_classes) > 1:
-        said.append(
-            f"The classes {listed(tree.schema.classes[k] for k in tied)} tie here. The first in the table is taken."
-        )
+        classes = listed(tree.schema.classes[k] for k in tied)
+        said.append(msg("The classes {classes} tie here. The first in the table is taken.", classes=classes))
     if node.split and working.is_mixed and working.calculation(node.split).gain == 0:
-        said.append("This split gains nothing by itself. It is made all the same, since the next ones may gain.")
+        said.append(msg("This split gains nothing by itself. It is made all the same, since the next ones may gain."))
     elif working.children_agree:
         said.append(
-            f"Every branch still predicts {shorten(words.prediction(tree, working.index))}. The split is worth making "
-            "because the branches are purer on average: the probabilities sharpen, and later splits can build on it."
+            msg(
+                "Every branch still predicts {prediction}. The split is worth making because the branches are purer on "
+                "average: the probabilities sharpen, and later splits can build on it.",
+                prediction=shorten(prediction(tree, working.index)),
+            )
         )
     if node.sampled:
-        said.append(f"The forest drew {listed(_name(working, feature) for feature in node.sampled)} to compete here.")
+        drawn = listed(_name(working, feature) for feature in node.sampled)
+        said.append(msg("The forest drew {features} to compete here.", features=drawn))
     if recipe.by_ratio and recipe.above_average and working.candidates:
-        left_out = [_name(working, c.feature) for c in working.candidates if working.is_left_out_of_average(c.feature)]
-        without = f", not counting {listed(left_out)} (too many values)" if left_out else ""
-        said.append(
-            f"To compete, a feature needs at least the average gain: {number(working.average_gain)} bits{without}."
-        )
+        said.append(_average_gain(working))
     return [Paragraph(text, "aside") for text in said]
 
 
-def verdict(working: Working, candidate: Candidate) -> str:
-    recipe, is_taken = working.training.recipe, working.node.reason == Reason.SEARCH
+def verdict(working: Working, candidate: Candidate) -> Text:
+    if working.node.reason == Reason.SEARCH:
+        won = msg("Wins as the earliest of the tied") if working.ties else msg("Wins")
+    else:
+        won = msg("Best as the earliest of the tied") if working.ties else msg("Best")
     return {
-        Verdict.WON: ("Wins" if is_taken else "Best") + (" as the earliest of the tied" if working.ties else ""),
-        Verdict.TIED: "Ties, but is a later column",
-        Verdict.LOST: "Scores worse",
-        Verdict.BELOW_AVERAGE: "Gain is below the average",
-        Verdict.LOW_GAIN: "Gain is under the minimum" if recipe.min_gain else "Gains nothing",
-        Verdict.PENALISED: "No gain after the correction",
-        Verdict.NOT_DRAWN: "Not drawn for this node",
-        Verdict.FEW_ROWS: "Too few rows in a branch",
-        Verdict.ONE_VALUE: "One value left, or none",
+        Verdict.WON: won,
+        Verdict.TIED: msg("Ties, but is a later column"),
+        Verdict.LOST: msg("Scores worse"),
+        Verdict.BELOW_AVERAGE: msg("Gain is below the average"),
+        Verdict.LOW_GAIN: msg("Gain is under the minimum")
+        if working.training.recipe.min_gain
+        else msg("Gains nothing"),
+        Verdict.PENALISED: msg("No gain after the correction"),
+        Verdict.NOT_DRAWN: msg("Not drawn for this node"),
+        Verdict.FEW_ROWS: msg("Too few rows in a branch"),
+        Verdict.ONE_VALUE: msg("One value left, or none"),
     }[candidate.verdict]
 
 
@@ -154,7 +213,14 @@ def candidate_table(working: Working) -> Grid:
         ]
         for candidate in working.candidates
     ]
-    header = ["Rank", "Feature", "Best split", *["Gain"] * by_ratio, words.scale_name(working.scale), "Verdict"]
+    header = [
+        msg("Rank"),
+        msg("Feature"),
+        msg("Best split"),
+        *[msg("Gain")] * by_ratio,
+        words.scale_name(working.scale),
+        msg("Verdict"),
+    ]
     return Grid(header, rows, [0, *range(3, len(header) - 1)], [0] if working.winner else [])
 
 
@@ -167,23 +233,26 @@ def alternatives(working: Working, feature: int) -> list[Block]:
     shown = tried if len(tried) <= MOST_ALTERNATIVES else best_first[:MOST_ALTERNATIVES]
     rows = [[words.branches(working.tree.schema, split), number(score)] for split, score in shown]
     marked = [place for place, row in enumerate(rows) if row[1] == number(best_first[0][1])]
-    title = "Every split tried" if shown is tried else f"The best {len(shown)} splits"
+    title = msg("Every split tried") if shown is tried else msg("The best {count} splits", count=len(shown))
     return [Grid([title, words.scale_name(working.scale, by_gain=True)], rows, [1], marked)]
 
 
 def arithmetic(working: Working, split: Split) -> list[Block]:
     recipe = working.training.recipe
-    blocks = formulas.calculation(working.tree.schema, recipe, working.calculation(split))
-    said = []
+    blocks = formulas.calculation(working, split)
+    said: list[Text] = []
     if working.is_heuristic(split.feature):
         said.append(
-            f"With over {MOST_ENUMERATED} categories, not every subset is tried. They are sorted by their share of the "
-            "majority class and cut in two, which may miss the best grouping."
+            msg(
+                "With over {count} categories, not every subset is tried. They are sorted by their share of the "
+                "majority class and cut in two, which may miss the best grouping.",
+                count=MOST_ENUMERATED,
+            )
         )
     if isinstance(split, Threshold) and recipe.by_ratio:
-        said.append("The threshold is chosen by gain. Only then is its ratio taken.")
+        said.append(msg("The threshold is chosen by gain. Only then is its ratio taken."))
     if isinstance(split, Threshold) and (remark := recipe.rules.threshold_remark(recipe)):
-        said.append(str(remark))
+        said.append(remark)
     return blocks + [Paragraph(text, "aside") for text in said]
 
 

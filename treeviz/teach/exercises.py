@@ -4,10 +4,12 @@ import math
 import unicodedata
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import Any
 
 import numpy as np
 
-from treeviz.engine.recipes import Recipe
+from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
+from treeviz.engine.recipes import CART
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.training import Training
@@ -16,6 +18,7 @@ from treeviz.errors import TreevizError
 from treeviz.explain.calculation import Calculation
 from treeviz.explain.journey import Journey, journey
 from treeviz.explain.working import Working
+from treeviz.messages import msg
 
 MARGIN = 0.006  # two decimals, with a little room for rounding on the way
 RELATIVE_MARGIN = 0.01  # for squared errors, which come in any size
@@ -80,7 +83,7 @@ def read_answer(typed: str) -> float:
     except (ValueError, ZeroDivisionError):
         value = math.nan
     if not math.isfinite(value):
-        raise TreevizError("Type a number, such as 0.42, 0,42 or 3/7.")
+        raise TreevizError(msg("Type a number, such as 0.42, 0,42 or 3/7."))
     return value
 
 
@@ -89,10 +92,10 @@ def mark(question: Question, answer: float) -> Mark:
         return Mark(answer in question.right)
     if question.ranges:
         return Mark(any(low <= answer < high for low, high in question.ranges))
-    is_regression = question.working.tree.schema.is_regression
+    criterion = question.working.scale.criterion
 
     def is_near(value: float) -> bool:
-        return abs(answer - value) <= (RELATIVE_MARGIN * abs(value) if is_regression else MARGIN)
+        return abs(answer - value) <= (MARGIN if criterion.formula else RELATIVE_MARGIN * abs(value))
 
     if is_near(question.value):
         return Mark(True)
@@ -142,40 +145,54 @@ def _destination(working: Working, random: np.random.Generator) -> list[Question
     if not tree.splits or not len(complete):
         return []
     way = journey(tree, table.x[:, random.choice(complete)])
-    if tree.schema.is_regression:
-        return [Question(Topic.DESTINATION, working, value=way.prediction, journey=way)]
-    choices = tuple(range(len(tree.schema.classes)))
-    return [Question(Topic.DESTINATION, working, choices=choices, right=(int(way.prediction),), journey=way)]
+    if choices := tuple(range(len(tree.schema.classes))):
+        return [Question(Topic.DESTINATION, working, choices=choices, right=(int(way.prediction),), journey=way)]
+    return [Question(Topic.DESTINATION, working, value=way.prediction, journey=way)]
+
+
+def _about_a_feature(topic: Topic, working: Working, random: np.random.Generator) -> list[Question]:
+    return [_of_split(topic, working, split) for split in _worth_asking(working, random)[:1]]
+
+
+def _under(working: Working, index: int = 0, **changes: Any) -> Working:
+    """A node of the same tree, under a changed recipe."""
+    training = working.training
+    return Working(replace(training, recipe=replace(training.recipe, **changes)), working.tree, index)
+
+
+def _about_classes(root: Working, random: np.random.Generator) -> list[Question]:
+    tree, bits = root.tree, root.whole.impurity
+    mixed = [child for child in tree.nodes[0].children if tree.nodes[child].rows and tree.impurity(child) > 0]
+    child = int(random.choice(mixed)) if mixed and isinstance(tree.nodes[0].split, Partition) else 0
+    below = _under(root, child, criterion=GINI.name)
+    return [
+        Question(Topic.ENTROPY, root, None, bits, _in_other_bases(bits)),
+        *_about_a_feature(Topic.GAIN, root, random),
+        *_about_a_feature(Topic.GAIN_RATIO, _under(root, by_ratio=True), random),
+        Question(Topic.GINI, below, None, below.whole.impurity, {Mistake.SUM_OF_SQUARES: 1 - below.whole.impurity}),
+        *_about_a_feature(Topic.GINI_INDEX, _under(root, criterion=GINI.name), random),
+    ]
+
+
+def _about_numbers(root: Working, random: np.random.Generator) -> list[Question]:
+    return [
+        Question(Topic.SQUARED_ERROR, root, None, root.whole.loss, {Mistake.MEAN_NOT_SUM: root.whole.impurity}),
+        *_about_a_feature(Topic.SPLIT_ERROR, root, random),
+    ]
+
+
+_SYLLABUS = {"classification": (ENTROPY, _about_classes), "regression": (SQUARED_ERROR, _about_numbers)}
 
 
 def questions(training: Training, tree: Tree, seed: int) -> list[Question]:
     """Scores are asked as the books define them: a branch for each category, and no limits."""
     random, schema = np.random.default_rng(seed), tree.schema
-    plain: Recipe = make_recipe(schema, "cart", categories="multiway")
-    plain = replace(plain, class_weight=training.recipe.class_weight)
-
-    def under(criterion: str, index: int = 0, by_ratio: bool = False) -> Working:
-        return Working(replace(training, recipe=replace(plain, criterion=criterion, by_ratio=by_ratio)), tree, index)
-
-    def about_a_feature(topic: Topic, working: Working) -> list[Question]:
-        return [_of_split(topic, working, split) for split in _worth_asking(working, random)[:1]]
-
-    root = under("squared_error" if schema.is_regression else "entropy")
+    criterion, about_scores = _SYLLABUS[schema.task]
+    plain = make_recipe(schema, CART.algorithm, criterion=criterion.name, categories="multiway")
+    root = Working(replace(training, recipe=replace(plain, class_weight=training.recipe.class_weight)), tree, 0)
     if not root.is_mixed:
         return []
-    if schema.is_regression:
-        mistakes = {Mistake.MEAN_NOT_SUM: root.whole.impurity}
-        found = [Question(Topic.SQUARED_ERROR, root, None, root.whole.loss, mistakes)]
-        found += about_a_feature(Topic.SPLIT_ERROR, root)
-    else:
-        bits = root.whole.impurity
-        mixed = [child for child in tree.nodes[0].children if tree.nodes[child].rows and tree.impurity(child) > 0]
-        below = under("gini", int(random.choice(mixed)) if mixed and isinstance(tree.nodes[0].split, Partition) else 0)
-        found = [Question(Topic.ENTROPY, root, None, bits, _in_other_bases(bits))]
-        found += about_a_feature(Topic.GAIN, root) + about_a_feature(Topic.GAIN_RATIO, under("entropy", by_ratio=True))
-        gini = below.whole.impurity
-        found += [Question(Topic.GINI, below, None, gini, {Mistake.SUM_OF_SQUARES: 1 - gini})]
-        found += about_a_feature(Topic.GINI_INDEX, under("gini"))
+    found = about_scores(root, random)
     cuts = (
         c.split for c in root.candidates if isinstance(c.split, Threshold) and not schema.features[c.feature].is_date
     )

@@ -1,50 +1,67 @@
 """Questions, marks and answers in words."""
 
+from treeviz.messages import Text, listed, msg, one_of, plural, sentences, shorten
 from treeviz.phrase import formulas, journey, words
-from treeviz.phrase.comparison import place_name
 from treeviz.phrase.document import Block, Paragraph
+from treeviz.phrase.numbers import number
+from treeviz.phrase.targets import class_counts
 from treeviz.phrase.working import alternatives, candidate_table
 from treeviz.teach.exercises import Mark, Mistake, Question, Topic
-from treeviz.wording import counted, listed, shorten
 
 COUNTABLE_ROWS = 30  # beyond these, a question comes with its counts
 
 _MISTAKES = {
-    Mistake.NATURAL_LOG: "That is what natural logarithms give. Use base 2: log₂ x = ln x / ln 2.",
-    Mistake.COMMON_LOG: "That is what logarithms to base 10 give. Use base 2: log₂ x = log x / log 2.",
-    Mistake.UNWEIGHTED: "That comes from a plain average of the branches. Weight each by its share of the rows.",
-    Mistake.CONDITIONAL_ENTROPY: "That is the conditional entropy H(D|A). The gain is H(D) minus it.",
-    Mistake.DIVIDED_BY_ENTROPY: "That is the gain divided by H(D). Divide by the split information instead.",
-    Mistake.UNDIVIDED: "That is the gain itself. Divide it by the split information.",
-    Mistake.GINI_DECREASE: "That is the decrease in Gini. The Gini index is the weighted impurity that is left.",
-    Mistake.SUM_OF_SQUARES: "That is Σ p². Subtract it from 1.",
-    Mistake.KNOWN_SHARE: "That is the gain among the rows with a value. Multiply it by their share of the rows.",
-    Mistake.MEAN_NOT_SUM: "That is the mean of the squared errors. Give their sum.",
-    Mistake.DROP_NOT_REST: "That is how much the error drops. Give the error that is left.",
+    Mistake.NATURAL_LOG: msg("That is what natural logarithms give. Use base 2: log₂ x = ln x / ln 2."),
+    Mistake.COMMON_LOG: msg("That is what logarithms to base 10 give. Use base 2: log₂ x = log x / log 2."),
+    Mistake.UNWEIGHTED: msg("That comes from a plain average of the branches. Weight each by its share of the rows."),
+    Mistake.CONDITIONAL_ENTROPY: msg("That is the conditional entropy H(D|A). The gain is H(D) minus it."),
+    Mistake.DIVIDED_BY_ENTROPY: msg("That is the gain divided by H(D). Divide by the split information instead."),
+    Mistake.UNDIVIDED: msg("That is the gain itself. Divide it by the split information."),
+    Mistake.GINI_DECREASE: msg("That is the decrease in Gini. The Gini index is the weighted impurity that is left."),
+    Mistake.SUM_OF_SQUARES: msg("That is Σ p². Subtract it from 1."),
+    Mistake.KNOWN_SHARE: msg("That is the gain among the rows with a value. Multiply it by their share of the rows."),
+    Mistake.MEAN_NOT_SUM: msg("That is the mean of the squared errors. Give their sum."),
+    Mistake.DROP_NOT_REST: msg("That is how much the error drops. Give the error that is left."),
+}
+_PROMPTS = {
+    Topic.ENTROPY: msg("What is the entropy of {target}, in bits, over {rows}?"),
+    Topic.GINI: msg("What is the Gini impurity of {target} over {rows}?"),
+    Topic.GAIN: msg("What is the information gain, in bits, of splitting {rows} by {split}?"),
+    Topic.GAIN_RATIO: msg("What is the gain ratio of splitting {rows} by {split}?"),
+    Topic.GINI_INDEX: msg("What is the Gini index of splitting {rows} by {split}?"),
+    Topic.SQUARED_ERROR: msg("What is the sum of squared errors of {target} around its mean, over {rows}?"),
+    Topic.SPLIT_ERROR: msg("What sum of squared errors is left after splitting {rows} by {split}?"),
+}
+_SEARCH_PROMPTS = {
+    (Topic.THRESHOLD, "classification"): msg(
+        "Over {rows}, which threshold on {feature} has the highest information gain?"
+    ),
+    (Topic.THRESHOLD, "regression"): msg("Over {rows}, which threshold on {feature} leaves the least squared error?"),
+    (Topic.WINNER, "classification"): msg("Over {rows}, which feature has the highest information gain?"),
+    (Topic.WINNER, "regression"): msg("Over {rows}, which feature leaves the least squared error?"),
 }
 
 
-def prompt(question: Question) -> str:
+def prompt(question: Question) -> Text:
     working, split = question.working, question.split
     schema = working.tree.schema
-    rows = f"the rows {place_name(working.tree, working.index)}" if working.index else "all the rows"
-    asked, name = (words.question(schema, split), schema.names[split.feature]) if split else ("", "")
     target = shorten(schema.target.name)
-    aim = "leaves the least squared error" if schema.is_regression else "has the highest information gain"
     if way := question.journey:
         known = (f"{schema.names[k]} = {schema.features[k].show(way.row[k])}" for k in sorted(way.tree.features_used))
-        return f"A row has {listed(known, 99)}. Follow it down the tree: what is predicted for {target}?"
-    return {
-        Topic.ENTROPY: f"What is the entropy of {target}, in bits, over {rows}?",
-        Topic.GINI: f"What is the Gini impurity of {target} over {rows}?",
-        Topic.GAIN: f"What is the information gain, in bits, of splitting {rows} by {asked}?",
-        Topic.GAIN_RATIO: f"What is the gain ratio of splitting {rows} by {asked}?",
-        Topic.GINI_INDEX: f"What is the Gini index of splitting {rows} by {asked}?",
-        Topic.SQUARED_ERROR: f"What is the sum of squared errors of {target} around its mean, over {rows}?",
-        Topic.SPLIT_ERROR: f"What sum of squared errors is left after splitting {rows} by {asked}?",
-        Topic.THRESHOLD: f"Over {rows}, which threshold on {shorten(name)} {aim}?",
-        Topic.WINNER: f"Over {rows}, which feature {aim}?",
-    }[question.topic]
+        return msg(
+            "A row has {values}. Follow it down the tree: what is predicted for {target}?",
+            values=listed(known, 99),
+            target=target,
+        )
+    rows = (
+        msg("the rows {place}", place=words.place(working.tree, working.index))
+        if working.index
+        else msg("all the rows")
+    )
+    sentence = _PROMPTS.get(question.topic) or _SEARCH_PROMPTS[question.topic, schema.task]
+    if split:
+        sentence = sentence.given(split=words.question(schema, split), feature=shorten(schema.names[split.feature]))
+    return sentence.given(target=target, rows=rows)
 
 
 def choice_name(question: Question, choice: int) -> str:
@@ -53,45 +70,46 @@ def choice_name(question: Question, choice: int) -> str:
 
 
 def givens(question: Question) -> list[Block]:
-    """What nobody should have to count by hand."""
+    """The class counts, where nobody should have to count them by hand."""
     working, tree = question.working, question.working.tree
-    if len(working.training.table) <= COUNTABLE_ROWS or tree.schema.is_regression:
+    if len(working.training.table) <= COUNTABLE_ROWS or not tree.schema.classes:
         return []
     if question.topic in (Topic.ENTROPY, Topic.GINI):
-        return [Paragraph(f"The counts are {words.class_counts(tree, working.index, most=100)}.")]
+        return [Paragraph(msg("The counts are {counts}.", counts=class_counts(tree, working.index, most=100)))]
     if question.split and question.mistakes:
         found = working.calculation(question.split)
-        gaps = [Paragraph(f"{counted(found.unknown, 'more row')} have a gap.")] * bool(found.unknown)
-        return [formulas.count_table(tree.schema, working.training.recipe, found, is_exercise=True), *gaps]
+        missing = Paragraph(plural("{count} more row has a gap.", "{count} more rows have a gap.", found.unknown))
+        return [formulas.count_table(working, found, is_exercise=True), *[missing] * bool(found.unknown)]
     return []
 
 
-def answer(question: Question) -> str:
+def answer(question: Question) -> Text:
     if question.choices:
-        return listed((choice_name(question, choice) for choice in question.right), last="or")
+        return one_of(choice_name(question, choice) for choice in question.right)
     if question.ranges and question.split:
         show = question.working.tree.schema.features[question.split.feature].show
-        spans = listed((f"from {show(low)} to just under {show(high)}" for low, high in question.ranges), last="or")
-        return f"{show(question.value)} (or any value {spans})"
-    return words.number(question.value)
+        spans = (
+            msg("from {low} to just under {high}", low=show(low), high=show(high)) for low, high in question.ranges
+        )
+        return msg("{threshold} (or any value {ranges})", threshold=show(question.value), ranges=one_of(spans))
+    return number(question.value)
 
 
 def feedback(question: Question, mark: Mark) -> Paragraph:
     if mark.is_right:
-        return Paragraph(f"Right: {answer(question)}.", "right")
-    return Paragraph(
-        f"Not yet. {_MISTAKES[mark.mistake] if mark.mistake else 'Try again, or open the working.'}", "wrong"
-    )
+        return Paragraph(msg("Right: {answer}.", answer=answer(question)), "right")
+    advice = _MISTAKES[mark.mistake] if mark.mistake else msg("Try again, or open the working.")
+    return Paragraph(sentences(msg("Not yet."), advice), "wrong")
 
 
 def solution(question: Question) -> list[Block]:
-    working, recipe = question.working, question.working.training.recipe
-    blocks: list[Block] = [Paragraph(f"Answer: {answer(question)}.")]
+    working = question.working
+    blocks: list[Block] = [Paragraph(msg("Answer: {answer}.", answer=answer(question)))]
     if question.journey:
         return [*blocks, journey.steps(question.journey)]
     if question.topic == Topic.WINNER:
         return [*blocks, candidate_table(working)]
     if question.split is None:
-        return [*blocks, formulas.impurity(recipe.criterion, working.whole)]
+        return [*blocks, formulas.impurity(working.scale.criterion, working.whole)]
     blocks += alternatives(working, question.split.feature) if question.ranges else []
-    return blocks + formulas.calculation(working.tree.schema, recipe, working.calculation(question.split))
+    return blocks + formulas.calculation(working, question.split)

@@ -11,6 +11,7 @@ from treeviz.data.samples import SAMPLES
 from treeviz.errors import TreevizError
 from treeviz.export.saved import from_json
 from treeviz.files.reading import Reading
+from treeviz.messages import Text, msg, shorten
 from treeviz.ui import history
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import (
@@ -29,14 +30,24 @@ from treeviz.ui.view import (
     with_values_of,
 )
 from treeviz.ui.workspace import Override, Sheet, State, TypedRow, Upload, Work, Workspace
-from treeviz.wording import shorten
 
 
 @dataclass(frozen=True)
 class Action:
-    name: str  # completes "Undo: ..."
+    name: Text  # completes "Undo: ..."
     apply: Callable[[Study], State]
     brings: Work | None = None  # a file, to be tried another way if it is refused
+
+
+_USES = {
+    Mine.EDITS: (msg("put by your edits"), msg("use your edits")),
+    Mine.TREE: (msg("put by your tree"), msg("use your tree")),
+    Mine.SAVED: (msg("put by the saved tree"), msg("use the saved tree")),
+}
+
+
+def _opening(upload: Upload) -> Text:
+    return msg("open {file}", file=shorten(upload.name))
 
 
 def _viewing(state: State, **changes: Any) -> State:
@@ -90,11 +101,11 @@ def _leaving(state: State) -> State:
 
 def change_view(**changes: Any) -> Action:
     """Looking around is nothing to undo, but a change of the settings is."""
-    name = next((f"change {what}" for key, what in SETTINGS.items() if key in changes), "")
+    name = next((name for key, name in SETTINGS.items() if key in changes), "")
     return Action(name, lambda study: _viewing(study.state, **changes))
 
 
-def for_this_table(name: str, **changes: Any) -> Action:
+def for_this_table(name: Text, **changes: Any) -> Action:
     """Settings that give one table a certain tree. Other tables open as they would have."""
 
     def apply(study: Study) -> State:
@@ -110,11 +121,11 @@ def for_this_table(name: str, **changes: Any) -> Action:
 
 def open_view(view: View) -> Action:
     """Start afresh from a view, as a link does. The workspace stays."""
-    return Action("open an example", lambda study: replace(study.state, view=replace(view, page=study.view.page)))
+    return Action(msg("open an example"), lambda study: replace(study.state, view=replace(view, page=study.view.page)))
 
 
 def choose_table(data: str) -> Action:
-    return Action("choose a dataset", lambda study: _showing(_leaving(study.state), data))
+    return Action(msg("choose a dataset"), lambda study: _showing(_leaving(study.state), data))
 
 
 def choose_labels(language: str) -> Action:
@@ -122,7 +133,7 @@ def choose_labels(language: str) -> Action:
         positions, state = study.roles.by_position(study.columns), _viewing(study.state, labels=language)
         return replace(state, view=_with_roles(state.view, positions.by_name(Study(state, study.private).columns)))
 
-    return Action("switch the labels", apply)
+    return Action(msg("switch the labels"), apply)
 
 
 def _is_same_file(work: Work, upload: Upload, reading: Reading) -> bool:
@@ -147,10 +158,10 @@ def bring_table(upload: Upload, reading: Reading, target: int | None = None, **c
             state = _with_sheet(Study(_showing(state, data), study.private), roles=Roles(target))
         return _viewing(_using(_showing(state, data), Mine.SAVED, False), **changes)
 
-    return Action(f"open {shorten(upload.name)}", apply, Work(upload, reading))
+    return Action(_opening(upload), apply, Work(upload, reading))
 
 
-def remove_table(data: str, name: str) -> Action:
+def remove_table(data: str, name: Text) -> Action:
     def apply(study: Study) -> State:
         tables = {key: work for key, work in study.state.workspace.tables.items() if key != data}
         if study.view.data != data:
@@ -159,7 +170,7 @@ def remove_table(data: str, name: str) -> Action:
         state = replace(state, view=with_usual(with_other_columns(state.view), *ROLE_KEYS))
         return _showing(state, USUAL.data if study.view.is_own else data)
 
-    return Action(f"remove {shorten(name)}", apply)
+    return Action(msg("remove {table}", table=shorten(name)), apply)
 
 
 def change_reading(**changes: Any) -> Action:
@@ -168,7 +179,7 @@ def change_reading(**changes: Any) -> Action:
         is_same_shape = Study(state, study.private).shape == study.shape
         return state if is_same_shape else replace(state, view=with_other_columns(state.view))
 
-    return Action("change a file option", apply)
+    return Action(msg("change a file option"), apply)
 
 
 def assign_roles(**changes: Any) -> Action:
@@ -183,7 +194,7 @@ def assign_roles(**changes: Any) -> Action:
             return replace(state, view=view)
         return _using(replace(state, view=with_usual(view, "alpha")), Mine.TREE, False)
 
-    return Action("change the target" if "target" in changes else "change the columns", apply)
+    return Action(msg("change the target") if "target" in changes else msg("change the columns"), apply)
 
 
 def on_table(data: str, action: Action) -> Action:
@@ -193,13 +204,13 @@ def on_table(data: str, action: Action) -> Action:
         if data == study.view.data:
             return action.apply(study)
         if data not in SAMPLES and data not in study.state.workspace.uploads:
-            raise TreevizError("The table that you were changing is no longer in your workspace.")
+            raise TreevizError(msg("The table that you were changing is no longer in your workspace."))
         return replace(action.apply(Study(_showing(study.state, data), study.private)), view=study.view)
 
     return replace(action, apply=apply)
 
 
-def edit_cells(change: Callable[[Study], Edits], name: str = "edit cells") -> Action:
+def edit_cells(change: Callable[[Study], Edits], name: Text = msg("edit cells")) -> Action:
     def apply(study: Study) -> State:
         edits = change(study)
         state = _with_sheet(study, edits=edits)
@@ -211,11 +222,11 @@ def edit_cells(change: Callable[[Study], Edits], name: str = "edit cells") -> Ac
 
 def use(kind: Mine, is_used: bool) -> Action:
     """Show some of the visitor's work, or put it by. It stays in the workspace."""
-    what = {Mine.EDITS: "your edits", Mine.TREE: "your tree", Mine.SAVED: "the saved tree"}[kind]
-    return Action(f"{'use' if is_used else 'put by'} {what}", lambda study: _using(study.state, kind, is_used))
+
+    return Action(_USES[kind][is_used], lambda study: _using(study.state, kind, is_used))
 
 
-def build_tree(name: str, grown: Grown, node: int | None) -> Action:
+def build_tree(name: Text, grown: Grown, node: int | None) -> Action:
     return Action(name, lambda study: _viewing(study.state.with_work(built=grown.as_made()), node=node, folds=()))
 
 
@@ -224,7 +235,7 @@ def choose_tree(grown: Grown, **changes: Any) -> Action:
         state = _using(study.state.with_work(chosen=grown.as_made()), Mine.TREE, True)
         return _viewing(state, **{"step": None, "folds": (), **changes})
 
-    return Action(f"use {grown.origin}", apply)
+    return Action(msg("use {tree}", tree=grown.origin), apply)
 
 
 def open_saved_tree(upload: Upload) -> Action:
@@ -232,11 +243,11 @@ def open_saved_tree(upload: Upload) -> Action:
         study.private.hold(from_json, upload.content)  # refuses a file that is no tree
         return _using(_viewing(_keeping(study.state, saved_tree=upload), folds=()), Mine.SAVED, True)
 
-    return Action(f"open {shorten(upload.name)}", apply)
+    return Action(_opening(upload), apply)
 
 
 def bring_rows(upload: Upload) -> Action:
-    return Action(f"open {shorten(upload.name)}", lambda study: _keeping(study.state, to_predict=upload))
+    return Action(_opening(upload), lambda study: _keeping(study.state, to_predict=upload))
 
 
 def type_value(start: int, name: str, text: str | None) -> Action:
@@ -245,18 +256,19 @@ def type_value(start: int, name: str, text: str | None) -> Action:
         cells: Mapping[str, str | None] = typed.cells if typed.start == start else {}
         return study.state.with_work(typed_row=TypedRow(start, {**cells, name: text}))
 
-    return Action("change the row to predict", apply)
+    return Action(msg("change the row to predict"), apply)
 
 
 def write_draft(**changes: Any) -> Action:
     return Action(
-        "type a new table", lambda study: _keeping(study.state, draft=replace(study.state.workspace.draft, **changes))
+        msg("type a new table"),
+        lambda study: _keeping(study.state, draft=replace(study.state.workspace.draft, **changes)),
     )
 
 
 def edit_draft(change: Callable[[Edits], Edits]) -> Action:
     return Action(
-        "type a new table", lambda study: write_draft(cells=change(study.state.workspace.draft.cells)).apply(study)
+        msg("type a new table"), lambda study: write_draft(cells=change(study.state.workspace.draft.cells)).apply(study)
     )
 
 
@@ -264,11 +276,12 @@ def answer(quiz: str, question: int, given: float) -> Action:
     def apply(study: Study) -> State:
         return _keeping(study.state, answers={**study.state.workspace.answers, (quiz, question): given})
 
-    return Action("answer a question", apply)
+    return Action(msg("answer a question"), apply)
 
 
 CLEAR = Action(
-    "clear the workspace", lambda study: replace(study.state, workspace=Workspace(), view=View(page=study.view.page))
+    msg("clear the workspace"),
+    lambda study: replace(study.state, workspace=Workspace(), view=View(page=study.view.page)),
 )
 UNDO = Action("", lambda study: history.undone(study.state))
 REDO = Action("", lambda study: history.redone(study.state))

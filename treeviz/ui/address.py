@@ -8,10 +8,10 @@ from typing import Any
 
 from treeviz.data.roles import Roles
 from treeviz.data.samples import LANGUAGES, SAMPLES
-from treeviz.engine.criteria import criteria_for
+from treeviz.engine.criteria import CRITERIA
 from treeviz.engine.recipes import RECIPES, TieChoice
 from treeviz.engine.settings import CATEGORY_SPLITS, PRUNINGS
-from treeviz.explain.curves import MEASURES, UNITS
+from treeviz.explain.curves import UNITS, measures
 from treeviz.ui import view as views
 from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, USUAL, Folds, Mine, View
 
@@ -76,8 +76,8 @@ PARSERS: dict[str, Parser] = {
     "task": _one_of("classification", "regression"),
     "ignore": lambda text: tuple(map(str, json.loads(text))),
     "types": _types,
-    "algorithm": _one_of(*RECIPES),
-    "criterion": _one_of(*criteria_for("classification")),
+    "algorithm": lambda text: RECIPES[text].algorithm,
+    "criterion": lambda text: CRITERIA[text].name,
     "categories": _one_of(*CATEGORY_SPLITS),
     "depth": _within(int, NO_LIMIT, views.MOST_DEPTH),
     "leaves": _one_of(AUTO, *range(2, views.MOST_LEAVES + 1)),
@@ -104,7 +104,7 @@ PARSERS: dict[str, Parser] = {
     "mix": _several(_within(int, 0, 20), 2, 6),
     "base": _one_of(*UNITS),
     "scaled": _switch,
-    "measure": _one_of(*MEASURES),
+    "measure": lambda text: measures()[text].name,
     "chord": _several(_within(float, 0, 1), 3, 3),
     "row": _within(int, 1, views.MOST_ROW_LIMIT),
     "method": _one_of(*filter(None, PRUNINGS)),

@@ -12,14 +12,15 @@ from treeviz.draw.folding import fold, hidden_below
 from treeviz.draw.picture import Picture
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.messages import msg, shorten, tr
 from treeviz.phrase import words
 from treeviz.phrase.escape import printable
+from treeviz.phrase.targets import prediction
 from treeviz.ui import components, controls, framing, session
 from treeviz.ui.actions import Action
 from treeviz.ui.framing import Room
 from treeviz.ui.memory import Memory
 from treeviz.ui.view import Folds
-from treeviz.wording import shorten
 
 MOST_NODES = 200  # Graphviz stops every other visitor's script while it lays out
 _DEEPEST_KEPT = 60
@@ -67,13 +68,29 @@ def _refold(slot: int, action: str, node: int) -> None:
     session.update(folds=tuple(folds) if any(each != Folds() for each in folds) else ())
 
 
+def _tools(can_fold: bool, is_folded: bool, is_unfolded: bool) -> dict[str, dict[str, str] | None]:
+    """The properties of each button, or None to hide it."""
+    return {
+        "fold": {"textContent": tr("Fold"), "title": tr("Fold the selected node")} if can_fold else None,
+        "unfold": {"textContent": tr("Refold") if is_unfolded else tr("Unfold")} if is_folded or is_unfolded else None,
+        "out": {"textContent": "−", "title": tr("Zoom out"), "ariaLabel": tr("Zoom out")},
+        "in": {"textContent": "+", "title": tr("Zoom in"), "ariaLabel": tr("Zoom in")},
+        "fit": {"textContent": tr("Fit"), "title": tr("Fit the whole tree")},
+        "full": {"textContent": tr("Full screen")},
+    }
+
+
 def _without_graphviz(
     key: str, picture: Picture, selected: int | None, on_select: Callable[[int], Action] | None
 ) -> None:
     st.graphviz_chart(picture.dot)
     if on_select:
-        names = {index: f"Node {index} {words.deed(picture.tree, index)}" for index in sorted(picture.shown)}
-        controls.pick("Node", names, selected, on_select, key=f"{key}.node")
+        asks, stops = msg("Node {number} asks {split}"), msg("Node {number} stops and predicts {prediction}")
+        names = {
+            index: words.about_node(picture.tree, index, asks, stops).given(number=index)
+            for index in sorted(picture.shown)
+        }
+        controls.pick(msg("Node"), names, selected, on_select, key=f"{key}.node")
 
 
 def show(
@@ -117,19 +134,21 @@ def show(
             session.perform(on_select(action["node"]))
 
     is_folded = any(hidden_below(tree, shown, index) for index in shown)
+    can_fold = framed.can_fold and on_select is not None and focus > 0 and bool(shown.get(focus))
+    legend = [(glyph, colour, str(meaning)) for glyph, colour, meaning in picture.cards.legend()]
     data = {
         "svg": svg,
         "scene": tree.fingerprint,
         "height": room.height,
         "marks": marks.by_id(tree, shown),
-        "answers": {k: printable(shorten(words.prediction(tree, k), 12)) for k in marks.pending if k in shown},
+        "answers": {k: printable(shorten(prediction(tree, k), 12)) for k in marks.pending if k in shown},
         "focus": focus,
-        "legend": [("", "", printable(f"{tree.schema.target.name}:")), *picture.cards.legend()],
+        "legend": [("", "", printable(f"{tree.schema.target.name}:")), *legend],
         "selectable": on_select is not None,
-        "canFold": framed.can_fold and on_select is not None and focus > 0 and bool(shown.get(focus)),
         "fitsAll": folds.is_unfolded,
         "isWhole": framed.budget is None,
-        "unfold": "Refold" if folds.is_unfolded else "Unfold" if is_folded else "",
+        "tools": _tools(can_fold, is_folded, folds.is_unfolded),
+        "description": tr("The tree. Arrow keys move between nodes, and Enter selects."),
     }
     components.mount("canvas", key, data, action=act)
     return replace(picture, has_legend=True)

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from functools import cache, partial
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-ASSETS = files("treeviz.ui") / "assets"
+ASSETS = Path(__file__).parent / "assets"
 
 
 @cache
-def _sources(name: str) -> dict[str, Any]:
-    paths = {kind: ASSETS / f"{name}.{kind}" for kind in ("html", "css", "js")}
+def _sources(folder: Path, name: str) -> dict[str, Any]:
+    paths = {kind: folder / f"{name}.{kind}" for kind in ("html", "css", "js")}
     return {kind: path.read_text("utf-8") for kind, path in paths.items() if path.is_file()}
 
 
@@ -22,9 +22,9 @@ def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
         handle(value)
 
 
-def mount(name: str, key: str, data: object = None, **handlers: Callable[[Any], None]) -> None:
+def mount(name: str, key: str, data: object = None, folder: Path = ASSETS, **handlers: Callable[[Any], None]) -> None:
     """Each handler is named after an event, and is given its value."""
     callbacks: dict[str, Any] = {
         f"on_{event}_change": partial(_deliver, key, event, handle) for event, handle in handlers.items()
     }
-    st.components.v2.component(f"treeviz_{name}", **_sources(name))(key=key, data=data, **callbacks)
+    st.components.v2.component(f"treeviz_{name}", **_sources(folder, name))(key=key, data=data, **callbacks)

@@ -15,7 +15,9 @@ from treeviz.ui.memory import Memory
 LEAST_HEIGHT = 530  # that holds any readable tree, if only indented
 _BUDGETS = (35, 27, 21, 17, 13, 11, 9, 7, 5, 3)
 _BRANCHING = [
-    Layout(way, density) for way in (Direction.DOWN, Direction.RIGHT) for density in (Density.FULL, Density.BRIEF)
+    Layout(direction, density)
+    for direction in (Direction.DOWN, Direction.RIGHT)
+    for density in (Density.FULL, Density.BRIEF)
 ]
 _INDENTED = Layout(Direction.INDENTED, Density.ONE_LINE)
 
@@ -53,7 +55,7 @@ def _picture(
 def picture(memory: Memory, tree: Tree, shown: Shown, details: Training | None, layout: Layout) -> Picture:
     """Without its legend, which the canvas draws."""
     key = tuple((index, tuple(children)) for index, children in sorted(shown.items()))
-    return memory.recall(_picture, tree, key, details, layout)
+    return memory.render(_picture, tree, key, details, layout)
 
 
 def _whole(memory: Memory, tree: Tree, details: Training | None, room: Room) -> Framing | None:
@@ -80,6 +82,6 @@ def _frame(memory: Memory, tree: Tree, details: Training | None, room: Room, kee
 def frame(memory: Memory, tree: Tree, details: Training | None, room: Room, keep: tuple[int, ...] = ()) -> Framing:
     """A small tree whole, and of a larger one as many nodes as fit beside those to `keep`."""
     try:
-        return memory.recall(_frame, memory, tree, details, room, keep)
+        return memory.render(_frame, memory, tree, details, room, keep)
     except NoGraphviz:
         return Framing(USUAL_LAYOUT, _BUDGETS[0], room.width)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from treeviz.data.edits import Cell, Edits
+from treeviz.messages import Text, tr
 from treeviz.ui import components, outbox
 
 MOST_COLUMNS = 40
@@ -21,7 +22,7 @@ def cells(texts: pd.DataFrame, edits: Edits) -> pd.DataFrame:
 
 
 def show(
-    table: str, names: Sequence[str], texts: pd.DataFrame, edits: Edits, *, faults: Mapping[Cell, str], height: int
+    table: str, names: Sequence[str], texts: pd.DataFrame, edits: Edits, *, faults: Mapping[Cell, Text], height: int
 ) -> None:
     """`texts` are the cells before any edit. What is typed comes back through the outbox, addressed to `table`."""
     data = {
@@ -29,7 +30,8 @@ def show(
         "columns": list(names),
         "rows": list(cells(texts, edits).itertuples(name=None)),
         "edited": [cell for cell, _ in edits.typed] if len(texts) else [],
-        "faults": list(faults.items()),
+        "faults": [(cell, str(fault)) for cell, fault in faults.items()],
+        "deleteRow": tr("Delete row {number}", number="#"),
         "confirmed": outbox.confirmed(),
         "leastRows": LEAST_ROWS,
         "height": height,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from treeviz.errors import TreevizError
 from treeviz.files.limits import MEGABYTE
+from treeviz.messages import Text, msg
 from treeviz.ui.view import AUTO, on_page
 from treeviz.ui.workspace import State, Step, Workspace
 
@@ -20,11 +21,15 @@ def size(state: State) -> int:
 def _check(workspace: Workspace) -> None:
     is_over = sum(dict(workspace.parts()).values()) > WORKSPACE_BYTES
     if is_over or len(workspace.uploads) > MOST_TABLES:
-        limit = f"{WORKSPACE_BYTES // MEGABYTE} MB" if is_over else f"{MOST_TABLES} tables"
-        raise TreevizError(f"A workspace holds up to {limit}. Remove a table under Workspace, and try again.")
+        limit = (
+            msg("{size} MB", size=WORKSPACE_BYTES // MEGABYTE) if is_over else msg("{count} tables", count=MOST_TABLES)
+        )
+        raise TreevizError(
+            msg("A workspace holds up to {limit}. Remove a table under Workspace, and try again.", limit=limit)
+        )
 
 
-def recorded(action: str, before: State, after: State) -> State:
+def recorded(action: Text, before: State, after: State) -> State:
     """With a way back. Where there is no room, the oldest steps go, and never the work itself."""
     if (after.workspace, after.view) == (before.workspace, before.view):
         return after

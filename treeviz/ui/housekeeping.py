@@ -8,10 +8,9 @@ from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
 
-from starlette.formparsers import MultiPartParser
-
 from treeviz.files import limits
 from treeviz.ui.visitors import VISITORS
+from treeviz.ui.workarounds import runtime
 
 SECONDS_BETWEEN_COLLECTIONS = 15
 
@@ -26,7 +25,7 @@ async def _collect_garbage() -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES  # or an upload would pass through a temporary file
+    runtime.keep_uploads_in_memory(2 * limits.FILE_BYTES)
     collector = asyncio.create_task(_collect_garbage())
     yield
     collector.cancel()

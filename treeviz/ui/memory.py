@@ -9,8 +9,9 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from cachetools import LRUCache
 
-from treeviz.engine.growth import Progress, silent
-from treeviz.ui import courtesy
+from treeviz.engine.growth import silent
+from treeviz.messages import Text, current_language, tr
+from treeviz.ui import scheduling
 
 Result = TypeVar("Result")
 
@@ -31,23 +32,29 @@ class Memory:
         self._lock = threading.Lock()
 
     def _cached(
-        self, function: Callable[..., Result], arguments: tuple[Hashable, ...], is_large: bool, **watch: Progress
+        self,
+        function: Callable[..., Result],
+        arguments: tuple[Hashable, ...],
+        is_large: bool,
+        language: str = "",
+        **watch: Any,
     ) -> Result:
         """When a whole class asks for the same thing at once, one computes it and the others wait."""
+        key = arguments, language
         with self._lock:
             cache = self._caches.setdefault((function, is_large), LRUCache(self._sizes[is_large]))
-            if arguments in cache:
-                return cache[arguments]
-            turn = self._running.setdefault((function, arguments), threading.Semaphore())
+            if key in cache:
+                return cache[key]
+            turn = self._running.setdefault((function, key), threading.Semaphore())
         while not turn.acquire(timeout=SECONDS_BETWEEN_UPDATES):
             watch.get("progress", silent)(0)
         try:
             with self._lock:
-                if arguments in cache:
-                    return cache[arguments]
+                if key in cache:
+                    return cache[key]
             result = function(*arguments, **watch)
             with self._lock:
-                cache[arguments] = result
+                cache[key] = result
             return result
         finally:
             turn.release()
@@ -59,7 +66,11 @@ class Memory:
         """For large results, of which few are kept."""
         return self._cached(function, arguments, True)
 
-    def work(self, task: str, function: Callable[..., Result], *arguments: Hashable, is_large: bool = False) -> Result:
+    def render(self, function: Callable[..., Result], *arguments: Hashable, is_large: bool = False) -> Result:
+        """For results that hold finished text, such as pictures and charts. Each language has its own."""
+        return self._cached(function, arguments, is_large, current_language())
+
+    def work(self, task: Text, function: Callable[..., Result], *arguments: Hashable, is_large: bool = False) -> Result:
         """For a function that takes `progress`. Each update lets Streamlit stop it if the user has moved on."""
         slot = st.empty()
         due = slow_from = time.monotonic() + SECONDS_BEFORE_PROGRESS
@@ -67,9 +78,9 @@ class Memory:
         def progress(done: float) -> None:
             nonlocal due
             if time.monotonic() >= slow_from:
-                courtesy.give_way()
+                scheduling.give_way()
             if time.monotonic() >= due:
-                slot.progress(min(1.0, done), f"{task}…")
+                slot.progress(min(1.0, done), tr("{task}…", task=task))
                 due = time.monotonic() + SECONDS_BETWEEN_UPDATES
 
         result = self._cached(function, arguments, is_large, progress=progress)

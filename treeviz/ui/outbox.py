@@ -9,6 +9,7 @@ import streamlit as st
 
 from treeviz.data.edits import Cell, Edits
 from treeviz.errors import TreevizError
+from treeviz.messages import msg
 from treeviz.ui import actions, components, session
 from treeviz.ui.actions import Action
 
@@ -26,7 +27,13 @@ def _after(changes: Changes, texts: pd.DataFrame, edits: Edits) -> Edits:
     typed = {(int(each["row"]), int(each["column"])): str(each["text"]) for each in changes if "column" in each}
     edits = edits.typing(typed, before).deleting(int(each["row"]) for each in changes if "column" not in each)
     if len(edits.rows(len(texts))) > MOST_ROWS or any(len(text) > LONGEST_TEXT for text in typed.values()):
-        raise TreevizError(f"The editor holds {MOST_ROWS} rows, and {LONGEST_TEXT:,} characters a cell. Upload a file.")
+        raise TreevizError(
+            msg(
+                "The editor holds {rows} rows, and {length:,} characters a cell. Upload a file.",
+                rows=MOST_ROWS,
+                length=LONGEST_TEXT,
+            )
+        )
     return edits
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from treeviz.errors import TreevizError
+from treeviz.messages import ENGLISH, Text, msg, sentences, tr
 from treeviz.ui import actions, history
 from treeviz.ui.actions import Action
 from treeviz.ui.address import from_address, to_address
@@ -16,9 +16,14 @@ from treeviz.ui.memory import Memory
 from treeviz.ui.study import Study
 from treeviz.ui.view import OWN, ROLE_KEYS, USUAL, Mine, View, changed, on_page, with_usual
 from treeviz.ui.visitors import COOKIE, HOURS_KEPT, VISITORS, Visitor, new_key
+from treeviz.ui.workarounds import runtime
 from treeviz.ui.workspace import State, Work
 
-_WHERE = f"A workspace stays with the browser that made it, for {HOURS_KEPT} hours and until the server stops."
+_WHERE = msg(
+    "A workspace stays with the browser that made it, for {hours} hours and until the server stops.", hours=HOURS_KEPT
+)
+_LACKS_TABLE = msg("This address is for an uploaded table that is not in your workspace.")
+_LACKS_WORK = msg("This address is for edits or a tree that are not in your workspace, so it opens without them.")
 
 
 @dataclass
@@ -26,12 +31,13 @@ class Session:
     visitor: Visitor
     memory: Memory
     study: Study  # of the last state whose table could be read
+    language: str = ENGLISH
     typed: deque[Action] = field(default_factory=deque)  # taken first: a cell comes with the click that ended it
     pending: deque[Action] = field(default_factory=deque)
     address: dict[str, str] | None = None  # as last written
-    problem: str = ""
+    problem: Text = ""
     refused: Work | None = None  # the file that had the problem
-    notice: str = ""
+    notice: Text = ""
     next_step_due: float | None = None  # while growth is played
 
     def dismiss(self) -> None:
@@ -59,16 +65,14 @@ def update(**changes: Any) -> None:
     perform(actions.change_view(**changes))
 
 
-def _within_reach(state: State) -> tuple[State, str]:
+def _within_reach(state: State) -> tuple[State, Text]:
     """Without what the workspace lacks, and a sentence if there was any: the link is another's, or the work is gone."""
     view, uploads = state.view, state.workspace.uploads
     if view.data == OWN and uploads:
         view = replace(view, data=list(uploads)[-1])
     if view.is_own and view.data not in uploads:
         sample = changed(view, data=USUAL.data, mine=frozenset())
-        return replace(
-            state, view=sample
-        ), f"This address is for an uploaded table that is not in your workspace. {_WHERE}"
+        return replace(state, view=sample), sentences(_LACKS_TABLE, _WHERE)
     work = state.workspace.work(view.data)
     has = {
         Mine.EDITS: any(sheet.edits for sheet in work.sheets.values()),
@@ -76,14 +80,9 @@ def _within_reach(state: State) -> tuple[State, str]:
         Mine.SAVED: state.workspace.saved_tree,
     }
     mine = frozenset(kind for kind in view.mine if has[kind])
-    lack = f"This address is for edits or a tree that are not in your workspace, so it opens without them. {_WHERE}"
+
     view = with_usual(view, *ROLE_KEYS) if view.is_own else view
-    return replace(state, view=replace(view, mine=mine)), lack * (mine != view.mine)
-
-
-def _came_by_history() -> bool:
-    run = get_script_run_ctx()
-    return run is not None and run.is_history_navigation
+    return replace(state, view=replace(view, mine=mine)), "" if mine == view.mine else sentences(_LACKS_WORK, _WHERE)
 
 
 def _arrive(session: Session, page: str, address: Mapping[str, str]) -> Action:
@@ -92,7 +91,7 @@ def _arrive(session: Session, page: str, address: Mapping[str, str]) -> Action:
     Any other gesture brings an address too, but the browser may not have heard of the latest yet.
     """
     is_first = session.address is None
-    is_followed = address and (is_first or page != session.study.view.page or _came_by_history())
+    is_followed = address and (is_first or page != session.study.view.page or runtime.came_by_history())
 
     def apply(study: Study) -> State:
         view = on_page(study.view, page)
@@ -122,7 +121,7 @@ def _try(session: Session, action: Action) -> bool:
     try:
         _take(session, action)
     except TreevizError as error:
-        session.problem, session.refused = str(error), action.brings
+        session.problem, session.refused = error.message, action.brings
         return False
     return True
 
@@ -131,7 +130,7 @@ def settle(page: str) -> None:
     """Take the address and then each waiting action. A run that is cut short leaves the rest to the next."""
     session = own()
     earlier, arrival = session.study, _arrive(session, page, st.query_params.to_dict())
-    with st.spinner("Reading the table…"), session.visitor.turn:
+    with st.spinner(tr("Reading the table…")), session.visitor.turn:
         if not _try(session, arrival) and not _try(session, _arrive(session, page, {})):
             _take(session, replace(actions.open_view(View()), name=""))
         while waiting := session.typed or session.pending:

@@ -18,6 +18,7 @@ from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.sources import read_source
 from treeviz.lazy import cached_property
+from treeviz.messages import Text, msg
 from treeviz.ui.memory import SHARED, Memory, Result
 from treeviz.ui.view import Mine, View
 from treeviz.ui.workspace import Shape, Sheet, State, Upload
@@ -74,9 +75,9 @@ class Source:
         return (self.memory.hold if self.is_private else self.memory.recall)(function, *arguments)
 
     @property
-    def title(self) -> str:
+    def title(self) -> Text:
         name = self.upload.name if self.upload else SAMPLES[self.view.data].title
-        return name + " (edited)" * bool(self.edits)
+        return msg("{table} (edited)", table=name) if self.edits else name
 
     @cached_property
     def original(self) -> Raw:

@@ -11,13 +11,14 @@ from treeviz.engine import sizing
 from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE, VALIDATION_SHARE, FoldScores, cross_validate, hold_out
 from treeviz.engine.fitting import fit
 from treeviz.engine.prediction import score
-from treeviz.engine.recipes import RECIPES, Recipe
+from treeviz.engine.recipes import CART, RECIPES, Recipe
 from treeviz.engine.refitting import refitted
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.working import Working
 from treeviz.lazy import cached_property
+from treeviz.messages import Text, joined, msg
 from treeviz.ui.source import Source
 from treeviz.ui.view import AUTO, BOOK_SPLIT, Mine, View, changed
 from treeviz.ui.workspace import MadeTree
@@ -40,7 +41,7 @@ class Parts:
 class Grown:
     tree: Tree
     training: Training
-    origin: str = ""  # how it was made, if not by the sidebar's settings alone
+    origin: Text = ""  # how it was made, if not by the sidebar's settings alone
 
     def as_made(self) -> MadeTree:
         return MadeTree(self.tree, self.training.table.fingerprint, self.origin)
@@ -89,21 +90,23 @@ class Study(Source):
     def prunings(self) -> list[str]:
         """The methods that suit the table."""
         validation = ["validation_pre", "validation_post"] * self.can_divide
-        return ["cost_complexity", *["pessimistic"] * (not self.schema.is_regression), *validation]
+        return ["cost_complexity", *["pessimistic"] * bool(self.schema.classes), *validation]
 
     @cached_property
     def is_large(self) -> bool:
         """Whether the algorithm's full tree has too many leaves to read. Other settings have no say in it."""
         recipe = make_recipe(self.schema, self.view.algorithm_for(self.schema))
-        return not self.memory.work("Growing the tree", sizing.is_small, self.loaded.table, recipe)
+        return not self.memory.work(msg("Growing the tree"), sizing.is_small, self.loaded.table, recipe)
 
     @cached_property
     def choices(self) -> View:
         """The view, with what the visitor left open filled in. A large table of their own gets CART on Auto."""
         view = replace(self.view, prune=self.view.prune if self.view.prune in ("none", *self.prunings) else None)
-        needs_size = view.depth is None and view.leaves is None and not RECIPES[view.algorithm_for(self.schema)].prune
+        needs_size = (
+            view.depth is None and view.leaves is None and not RECIPES[view.algorithm_for(self.schema)].limits_itself
+        )
         if view.is_own and (needs_size or view.algorithm is None) and self.is_large:
-            return replace(view, algorithm=view.algorithm or "cart", leaves=AUTO if needs_size else view.leaves)
+            return replace(view, algorithm=view.algorithm or CART.algorithm, leaves=AUTO if needs_size else view.leaves)
         return view
 
     @property
@@ -115,12 +118,16 @@ class Study(Source):
         return self.choices.settings(self.schema)
 
     @property
-    def other_settings(self) -> str:
+    def other_settings(self) -> Text:
         """What is in force besides the criterion and the size."""
         sizes = ("max_depth", "max_leaf_nodes")
-        chosen = [f"{name} = {value}" for name, value in self.settings.items() if name not in sizes]
-        held = "the book's rows" if self.held_out == BOOK_SPLIT else f"{self.held_out}%"
-        return ", ".join(chosen + [f"{held} held out"] * bool(self.held_out))
+        chosen: list[Text] = [f"{name} = {value}" for name, value in self.settings.items() if name not in sizes]
+        held = (
+            msg("the book's rows held out")
+            if self.held_out == BOOK_SPLIT
+            else msg("{share}% held out", share=self.held_out)
+        )
+        return joined(chosen + [held] * bool(self.held_out))
 
     @cached_property
     def chosen_recipe(self) -> Recipe:
@@ -133,7 +140,7 @@ class Study(Source):
         if not self.is_auto:
             return self.chosen_recipe
         arguments = self.parts.training, self.repeatable, self.chosen_recipe.unpruned, self.view.seed
-        leaves = self.memory.work("Choosing the size", sizing.auto_leaves, *arguments)
+        leaves = self.memory.work(msg("Choosing the size"), sizing.auto_leaves, *arguments)
         return replace(self.chosen_recipe, max_leaf_nodes=leaves)
 
     @cached_property
@@ -147,7 +154,7 @@ class Study(Source):
     def grow(self, recipe: Recipe, table: Table | None = None) -> Grown:
         training = self.training(recipe, table)
         validation = self.parts.validation if recipe.needs_validation else None
-        return Grown(self.memory.work("Growing the tree", fit, training, validation), training)
+        return Grown(self.memory.work(msg("Growing the tree"), fit, training, validation), training)
 
     def on_rows(self, made: MadeTree) -> Grown:
         """A tree made by hand, counted again if the rows or the settings have changed since."""
@@ -189,7 +196,7 @@ class Study(Source):
     def folds(self, recipe: Recipe) -> FoldScores | None:
         if len(self.repeatable) < LEAST_ROWS_TO_DIVIDE:
             return None
-        return self.memory.work("Cross-validating", cross_validate, self.repeatable, recipe, self.view.seed)
+        return self.memory.work(msg("Cross-validating"), cross_validate, self.repeatable, recipe, self.view.seed)
 
     def rows(self, positions: np.ndarray) -> pd.DataFrame:
         return self.loaded.frame.iloc[positions]

@@ -8,11 +8,12 @@ from typing import Any
 from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
-from treeviz.engine.recipes import RECIPES, TieChoice, recipes_for
+from treeviz.engine.recipes import CART, ID3, RECIPES, Recipe, TieChoice, recipes_for
+from treeviz.messages import msg
 
 OWN = "own"  # with a number, it names a table of the visitor's own, which no other browser can reach
 NO_LIMIT = AUTO = BOOK_SPLIT = -1
-USUAL_ALGORITHM, USUAL_DEPTH = "id3", 5
+USUAL_ALGORITHM, USUAL_DEPTH, USUAL_LEAF_COST = ID3.algorithm, 5, 0.01
 MOST_DEPTH = MOST_LEAVES = 100
 MOST_HELD_OUT = 50
 MOST_ROW_LIMIT = 1_000_000
@@ -67,14 +68,14 @@ class View:
     leaves: int | None = None  # stands in for the depth
     min_split: int | None = None
     min_leaf: int | None = None
-    min_gain: float = 0.0
-    average: bool = True
+    min_gain: float | None = None
+    average: bool | None = None
     balanced: bool = False
     root: int | None = None
     ties: tuple[TieChoice, ...] = ()
     prune: str | None = None  # a method, or "none"
     alpha: float | None = None
-    confidence: float = 0.25
+    confidence: float | None = None
     test: int | None = None
     seed: int = 0
 
@@ -113,30 +114,35 @@ class View:
 
     def algorithm_for(self, schema: Schema) -> str:
         algorithm = self.algorithm or USUAL_ALGORITHM
-        return "cart" if schema.is_regression and algorithm not in recipes_for("regression") else algorithm
+        return algorithm if schema.task in RECIPES[algorithm].tasks else CART.algorithm
+
+    def criterion_for(self, recipe: Recipe) -> str:
+        return self.criterion if self.criterion and self.criterion in recipe.criteria else recipe.criterion
 
     def settings(self, schema: Schema) -> dict[str, Any]:
         """The arguments of `grow`, without those that do not apply. Auto has no number of leaves yet."""
-        usual, has_classes = RECIPES[self.algorithm_for(schema)], not schema.is_regression
-        is_binary = usual.categories != "multiway"
+        usual = recipes_for(schema.task)[self.algorithm_for(schema)]
+
         prune = usual.prune if self.prune is None else self.prune
         chosen = {
-            "criterion": self.criterion if is_binary and has_classes else None,
-            "categories": self.categories if is_binary else None,
+            "criterion": self.criterion_for(usual),
+            "categories": self.categories if usual.is_binary else None,
             "max_leaf_nodes": None if self.leaves == AUTO else self.leaves,
             "min_samples_split": self.min_split,
             "min_samples_leaf": self.min_leaf,
             "min_gain": self.min_gain,
             "above_average": self.average if usual.by_ratio else None,
-            "class_weight": "balanced" if self.balanced and has_classes else None,
+            "class_weight": "balanced" if self.balanced and schema.classes else None,
             "root": schema.names[self.root] if self.root is not None and self.root < len(schema.names) else None,
             "confidence": self.confidence if prune == "pessimistic" else None,
         }
         if prune == "cost_complexity":
-            chosen["cp" if usual.cp else "ccp_alpha"] = 0.01 if self.alpha is None else self.alpha
+            chosen["cp" if usual.cp else "ccp_alpha"] = (
+                (usual.cp or usual.ccp_alpha or USUAL_LEAF_COST) if self.alpha is None else self.alpha
+            )
         settings: dict[str, Any] = {name: value for name, value in chosen.items() if value is not None}
-        # A recipe that prunes by itself needs no depth to keep it readable.
-        depth = (usual.max_depth if usual.prune else USUAL_DEPTH) if self.depth is None else self.depth
+
+        depth = (usual.max_depth if usual.limits_itself else USUAL_DEPTH) if self.depth is None else self.depth
         depth = usual.max_depth if self.leaves else None if depth == NO_LIMIT else depth
         settings |= {"max_depth": depth, "prune": None if prune == "none" else prune}
         return {name: value for name, value in settings.items() if value != getattr(usual, name)}
@@ -148,23 +154,18 @@ TABLE_KEYS = ("root", "ties", "test", "alpha")  # settings that suit one table, 
 PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
 # The keys that decide the tree, as Undo names them.
 SETTINGS = {
-    "algorithm": "the criterion",
-    "depth": "the size",
-    "leaves": "the size",
-    "prune": "the pruning",
-    "alpha": "the pruning",
-    "confidence": "the pruning",
-    "criterion": "the impurity",
-    "categories": "how categories split",
-    "min_split": "a limit on growth",
-    "min_leaf": "a limit on growth",
-    "min_gain": "a limit on growth",
-    "average": "the need for the average gain",
-    "balanced": "the class weights",
-    "ties": "the choice at a tie",
-    "root": "the first question",
-    "test": "the test set",
-    "seed": "the seed",
+    "algorithm": msg("change the criterion"),
+    **dict.fromkeys(("depth", "leaves"), msg("change the size")),
+    **dict.fromkeys(("prune", "alpha", "confidence"), msg("change the pruning")),
+    "criterion": msg("change the impurity"),
+    "categories": msg("change how categories split"),
+    **dict.fromkeys(("min_split", "min_leaf", "min_gain"), msg("change a limit on growth")),
+    "average": msg("change the need for the average gain"),
+    "balanced": msg("change the class weights"),
+    "ties": msg("change the choice at a tie"),
+    "root": msg("change the first question"),
+    "test": msg("change the test set"),
+    "seed": msg("change the seed"),
 }
 
 

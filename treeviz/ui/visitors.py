@@ -15,6 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from treeviz.errors import TreevizError
 from treeviz.files.limits import MEGABYTE
+from treeviz.messages import msg
 from treeviz.ui import history
 from treeviz.ui.memory import Memory, private
 from treeviz.ui.workspace import State, Workspace
@@ -90,7 +91,9 @@ class Visitors:
         with self._lock:
             growth = size - visitor.size
             if growth > 0 and growth + sum(each.size for each in self._known.values()) > SERVER_BYTES:
-                raise TreevizError("The server has no room for more work. Clear your workspace, or try again later.")
+                raise TreevizError(
+                    msg("The server has no room for more work. Clear your workspace, or try again later.")
+                )
             visitor.state, visitor.size = state, size
             if size:
                 self._kept[visitor.key] = visitor

@@ -10,12 +10,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from treeviz.draw.charts.base import Figure
 from treeviz.engine.recipes import Recipe
+from treeviz.messages import Message, Text, current_language, in_language, msg, shorten
 from treeviz.phrase.document import Block, Paragraph, as_html
 from treeviz.phrase.escape import as_csv, for_markdown
-from treeviz.phrase.pruning import left_out
+from treeviz.phrase.scores import left_out
 from treeviz.ui import controls
 from treeviz.ui.session import current
-from treeviz.wording import shorten
 
 Subject = TypeVar("Subject")
 
@@ -29,15 +29,15 @@ def show(*blocks: Block, **options: Any) -> None:
         st.html(as_html(blocks), **options)
 
 
-def lead(text: str) -> None:
+def lead(text: Text) -> None:
     show(Paragraph(text, "lead"))
 
 
-def aside(text: str) -> None:
+def aside(text: Text) -> None:
     show(Paragraph(text, "aside"))
 
 
-def notice(text: str) -> DeltaGenerator:
+def notice(text: Text) -> DeltaGenerator:
     """Returns the place for its buttons."""
     line = st.container(horizontal=True, vertical_alignment="center")
     with line:
@@ -63,7 +63,7 @@ def plot(figure: Figure, key: str, **options: Any) -> None:
 
 
 def chart(draw: Callable[..., Figure], *arguments: Hashable) -> None:
-    plot(current().memory.recall(draw, *arguments), f"chart.{draw.__name__}")
+    plot(current().memory.render(draw, *arguments), f"chart.{draw.__name__}")
 
 
 def rows(frame: pd.DataFrame, key: str, height: int = 380) -> None:
@@ -72,14 +72,28 @@ def rows(frame: pd.DataFrame, key: str, height: int = 380) -> None:
     head = frame.head(most)
     st.dataframe(head.set_axis(np.asarray(head.index) + 1), height=min(height, 36 + 33 * len(head)), placeholder="–")
     with st.container(horizontal=True, vertical_alignment="center"):
-        download("Download as CSV", lambda: as_csv(frame), f"{key}.csv", "text/csv", type="tertiary")
+        download(msg("Download as CSV"), lambda: as_csv(frame), f"{key}.csv", "text/csv", type="tertiary")
         if len(frame) > most:
-            aside(f"Showing the first {most:,} of {len(frame):,} rows.")
+            aside(msg("Showing the first {count:,} of {total:,} rows.", count=most, total=len(frame)))
 
 
-def download(title: str, make: Callable[[], bytes | str], name: str, media_type: str, **options: Any) -> None:
+def download(title: Text, make: Callable[[], bytes | str], name: str, media_type: str, **options: Any) -> None:
+    language = current_language()
+
+    def later() -> bytes | str:
+        """On another thread, once the button is pressed."""
+        with in_language(language):
+            return make()
+
     st.download_button(
-        title, make, name, media_type, f"download.{name}", on_click="ignore", icon=":material/download:", **options
+        str(title),
+        later,
+        name,
+        media_type,
+        f"download.{name}",
+        on_click="ignore",
+        icon=":material/download:",
+        **options,
     )
 
 
@@ -88,7 +102,7 @@ def feature_names(features: Sequence[int]) -> dict[int, str]:
     return {feature: names[feature] for feature in features}
 
 
-def panels(choices: Mapping[str, tuple[str, Callable[[Subject], str | None]]], subject: Subject) -> None:
+def panels(choices: Mapping[str, tuple[Text, Callable[[Subject], Text | None]]], subject: Subject) -> None:
     """Tabs that each run a panel. What the panel returns is the headline above them."""
     first_line = st.empty()
     tab, body = controls.tabs({name: title for name, (title, _) in choices.items()})
@@ -102,11 +116,17 @@ def panels(choices: Mapping[str, tuple[str, Callable[[Subject], str | None]]], s
 def sampling_note() -> None:
     study = current()
     if len(study.repeatable) < len(study.parts.training):
-        aside(f"This uses a sample of {len(study.repeatable):,} of the {len(study.parts.training):,} training rows.")
+        aside(
+            msg(
+                "This uses a sample of {count:,} of the {total:,} training rows.",
+                count=len(study.repeatable),
+                total=len(study.parts.training),
+            )
+        )
 
 
-def left_out_note(subject: str, recipe: Recipe) -> None:
-    """Says what of the tree in use is missing from something that was grown by this recipe instead."""
+def left_out_note(sentence: Message, recipe: Recipe) -> None:
+    """Says what of the tree in use is {missing} from something that was grown by this recipe instead."""
     study = current()
-    if text := left_out(subject, recipe, study.recipe, study.grown.origin):
+    if text := left_out(sentence, recipe, study.recipe, study.grown.origin):
         show(Paragraph(text, "notice"))

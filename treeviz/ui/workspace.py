@@ -8,6 +8,7 @@ from treeviz.data.edits import Edits
 from treeviz.data.roles import Roles
 from treeviz.engine.tree import Tree
 from treeviz.files.reading import Reading
+from treeviz.messages import Text, msg
 from treeviz.ui.view import USUAL, Mine, View
 
 BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
@@ -33,7 +34,7 @@ class Sheet:
 class MadeTree:
     tree: Tree
     rows: str  # the fingerprint of those that it was made on
-    origin: str
+    origin: Text
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Draft:
     """A new table, before it is used."""
 
     pasted: str = ""
-    names: str = "Weather, Weekend, Walk"
+    names: Text = msg("Weather, Weekend, Walk")
     cells: Edits = field(default_factory=Edits)
 
 
@@ -104,7 +105,7 @@ class Workspace:
             for made in filter(None, (work.built, work.chosen)):
                 yield made.tree.fingerprint, len(made.tree) * BYTES_AN_ENTRY
         yield from ((cell, BYTES_AN_ENTRY + len(cell[1])) for edits in all_edits for cell in edits.typed)
-        yield from ((text, len(text)) for text in (self.draft.pasted, self.draft.names))
+        yield from ((text, len(str(text))) for text in (self.draft.pasted, self.draft.names))
         yield from ((question, BYTES_AN_ENTRY) for question in self.answers)
 
 
@@ -112,7 +113,7 @@ class Workspace:
 class Step:
     """What Undo or Redo leads to, and the action that lies between."""
 
-    action: str
+    action: Text
     workspace: Workspace
     view: View
 

@@ -1,4 +1,4 @@
-"""What the charts share."""
+"""What the charts share. A chart holds finished text, in the language in which it was made."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 from treeviz.arrays import Floats, Ints
 from treeviz.data.feature import Feature
 from treeviz.data.table import Table
+from treeviz.messages import Text, msg, shorten
 from treeviz.phrase.escape import for_plotly
-from treeviz.wording import shorten
 
 Figure: TypeAlias = go.Figure
 Spec = dict[str, Any]
@@ -23,12 +23,12 @@ def label(text: object, most: int = 24) -> str:
     return for_plotly(shorten(str(text), most))
 
 
-def axis(title: str = "", **options: Any) -> Spec:
-    fonts = {"title": {"text": title, "standoff": 12, "font": {"size": 14}}, "tickfont": {"size": 13}}
+def axis(title: Text = "", **options: Any) -> Spec:
+    fonts = {"title": {"text": str(title), "standoff": 12, "font": {"size": 14}}, "tickfont": {"size": 13}}
     return fonts | {"automargin": True, "fixedrange": True, "zeroline": False} | options
 
 
-def named_axis(names: Sequence[object], title: str = "", **options: Any) -> Spec:
+def named_axis(names: Sequence[object], title: Text = "", **options: Any) -> Spec:
     """By position, since shortened names may be alike and a name may look like a number."""
     ticks = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": [label(name) for name in names]}
     return axis(title, showgrid=False, **ticks, **options)
@@ -45,15 +45,21 @@ def along(feature: Feature, values: Floats) -> Floats:
     return np.asarray(values) * (1000 if feature.is_date else 1)
 
 
-def scatter(x: object, y: object, name: str = "", mode: str = "lines", **options: Any) -> Spec:
-    return {"type": "scatter", "x": x, "y": y, "name": name, "mode": mode, "showlegend": bool(name)} | options
+def scatter(x: object, y: object, name: Text = "", mode: str = "lines", **options: Any) -> Spec:
+    return {"type": "scatter", "x": x, "y": y, "name": str(name), "mode": mode, "showlegend": bool(name)} | options
 
 
-def target_bars(table: Table, rows: Ints, weights: Floats, name: str, colour: str) -> Spec:
+def target_bars(table: Table, rows: Ints, weights: Floats, name: Text, colour: str) -> Spec:
     """A histogram of some rows' numeric target, over the range of the whole table."""
     edges = 2 * np.linspace(table.y.min() / 2, table.y.max() / 2, BINS + 1)
     heights = np.bincount(edges[1:-1].searchsorted(table.y[rows]), weights, BINS)
-    return {"type": "bar", "x": edges[:-1] / 2 + edges[1:] / 2, "y": heights, "name": name, "marker": {"color": colour}}
+    return {
+        "type": "bar",
+        "x": edges[:-1] / 2 + edges[1:] / 2,
+        "y": heights,
+        "name": str(name),
+        "marker": {"color": colour},
+    }
 
 
 def upright(x: float, colour: str, dash: str = "dash") -> Spec:
@@ -74,7 +80,7 @@ def figure(traces: Sequence[Spec], height: int, **layout: Any) -> Figure:
     return Figure(list(traces), usual | layout)
 
 
-def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: str, room: float = 1.18, **x: Any) -> Figure:
+def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: Text, room: float = 1.18, **x: Any) -> Figure:
     """Horizontal bars from the top down. Each series gives `x`, and may give `text` for the ends of its bars."""
     count = min(len(names), MOST_BARS)
     usual = {"type": "bar", "orientation": "h", "y": list(range(count)), "textposition": "outside", "cliponaxis": False}
@@ -83,7 +89,8 @@ def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: str, room: 
     values = np.concatenate([np.asarray(each["x"], dtype=float) for each in series])
     longest = values[np.isfinite(values)].max(initial=0) or 1
     pitch = (28 if count <= 6 else 20) if len(series) == 1 else 16 * len(series) + 6
-    title += f", first {count} of {len(names):,}" * (count < len(names))
+    if count < len(names):
+        title = msg("{title}, first {count} of {total:,}", title=title, count=count, total=len(names))
     return figure(
         traces,
         64 + pitch * count + 26 * (len(series) > 1),

@@ -6,40 +6,43 @@ import pandas as pd
 from treeviz.data.table import Table
 from treeviz.draw import palette
 from treeviz.draw.charts.base import MOST_BARS, Figure, axis, feature_axis, figure, ranked_bars, target_bars
+from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
 from treeviz.explain.ranking import ranks
+from treeviz.messages import msg
 from treeviz.phrase import words
+from treeviz.phrase.numbers import number, percent
 from treeviz.phrase.tables import RANKED_BY, TITLES
 
-_COLOURS = {"gain": "entropy", "gain_ratio": "ratio", "gini_index": "gini"}
+_COLOURS = {"gain": ENTROPY.colour, "gain_ratio": palette.RATIO, "gini_index": GINI.colour}
 
 
-def target_balance(table: Table) -> Figure:
-    if table.schema.is_regression:
-        bars = target_bars(table, np.arange(len(table)), np.ones(len(table)), "", palette.CRITERIA["squared_error"])
-        return figure([bars], 200, xaxis=feature_axis(table.schema.target), yaxis=axis("Rows"))
+def number_histogram(table: Table) -> Figure:
+    bars = target_bars(table, np.arange(len(table)), np.ones(len(table)), "", palette.NUMBERS)
+    return figure([bars], 200, xaxis=feature_axis(table.schema.target), yaxis=axis(msg("Rows")))
+
+
+def class_balance(table: Table) -> Figure:
     counts = np.bincount(table.labels)
     bars = {
         "x": counts[:MOST_BARS],
-        "text": [f"{count:,} ({words.percent(count / len(table))})" for count in counts.tolist()],
+        "text": [f"{count:,} ({percent(count / len(table))})" for count in counts.tolist()],
         "marker": {"color": [palette.class_colour(position) for position in range(len(counts))]},
     }
-    return ranked_bars([str(label) for label in table.schema.classes], [bars], "Rows in each class", room=1.45)
+    return ranked_bars([str(label) for label in table.schema.classes], [bars], msg("Rows in each class"), room=1.45)
 
 
 def ranking(scores: pd.DataFrame, column: str) -> Figure:
     """In the order of the gains, so that charts side by side share their rows."""
     scores = scores.loc[ranks(scores["gain"]).sort_values(kind="stable").index]
-    is_lower, is_regression = RANKED_BY[column], "squared_error" in scores
-    places, colour = (
-        ranks(scores[column], is_lower),
-        palette.CRITERIA["squared_error" if is_regression else _COLOURS[column]],
-    )
+    is_lower = RANKED_BY[column]
+    places, title, colour = ranks(scores[column], is_lower), TITLES[column], _COLOURS[column]
+    if "squared_error" in scores:
+        title, colour = msg("Gain: drop in mean squared error"), SQUARED_ERROR.colour
+    elif column == "gain":
+        title = msg("{score}, bits", score=title)
     bars = {
         "x": scores[column].to_numpy(),
-        "text": [f"{words.number(score)} #{place}" for score, place in zip(scores[column], places, strict=True)],
+        "text": [f"{number(score)} #{place}" for score, place in zip(scores[column], places, strict=True)],
         "marker": {"color": [colour if place == 1 else palette.translucent(colour, 0.4) for place in places]},
     }
-    unit = "" if column != "gain" else ": drop in mean squared error" if is_regression else ", bits"
-    return ranked_bars(
-        list(scores.index), [bars], f"{TITLES[column]}{unit} ({'lower' if is_lower else 'higher'} is better)", 1.55
-    )
+    return ranked_bars(list(scores.index), [bars], words.which_is_better(title, is_lower), 1.55)

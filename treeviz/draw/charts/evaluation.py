@@ -13,16 +13,17 @@ from treeviz.engine.evaluation import FoldScores
 from treeviz.explain.overfitting import AlphaChoice, AlphaPath, SizeCurve
 from treeviz.explain.regions import MOST_POINTS
 from treeviz.explain.results import Results
-from treeviz.phrase import words
+from treeviz.messages import Text, msg
+from treeviz.phrase.numbers import percent
+from treeviz.phrase.targets import wording
 
 _UNSEEN = "#0e9aa7"
 MOST_IMPORTANT = 10
 _PATTERNS = ("", "/", ".")
 
 
-def _quality_axis(schema: Schema) -> Spec:
-    name = words.quality_name(schema).capitalize()
-    return axis(f"{name} (higher is better)", tickformat=".2f" if schema.is_regression else ".1~%")
+def _score_axis(schema: Schema) -> Spec:
+    return axis(wording(schema).score_axis, tickformat=wording(schema).score_ticks)
 
 
 def _fold_traces(x: Sequence[int], folds: FoldScores) -> list[Spec]:
@@ -35,7 +36,7 @@ def _fold_traces(x: Sequence[int], folds: FoldScores) -> list[Spec]:
     }
     return [
         scatter([*x, *x[::-1]], [*low, *high[::-1]], **band),
-        scatter(x, folds.mean, "Cross-validated ± spread", "lines+markers", marker={"size": 10, "color": _UNSEEN}),
+        scatter(x, folds.mean, msg("Cross-validated ± spread"), "lines+markers", marker={"size": 10, "color": _UNSEEN}),
     ]
 
 
@@ -43,18 +44,20 @@ def by_size(schema: Schema, curve: SizeCurve, current: int) -> Figure:
     look: Spec = {"line": {"dash": "dot", "color": palette.LINE}, "marker": {"size": 9, "symbol": "square"}}
     traces = [
         *_fold_traces(curve.sizes, curve.folds),
-        scatter(curve.sizes, curve.training, "Training", "lines+markers", **look),
+        scatter(curve.sizes, curve.training, msg("Training"), "lines+markers", **look),
     ]
     stay_lit = {"unselected": {"marker": {"opacity": 1}}}
     return figure(
         [trace | stay_lit for trace in traces],
         440,
         xaxis=axis(
-            f"{'Leaves' if curve.by_leaves else 'Depth'} (click a point to see that tree)",
+            msg("Leaves (click a point to see that tree)")
+            if curve.by_leaves
+            else msg("Depth (click a point to see that tree)"),
             dtick=1 + curve.sizes[-1] // 15,
             range=[curve.sizes[0] - 0.5, curve.sizes[-1] + 0.5],
         ),
-        yaxis=_quality_axis(schema),
+        yaxis=_score_axis(schema),
         shapes=[upright(min(current, curve.sizes[-1]), palette.ACCENT)],
     )
 
@@ -62,16 +65,19 @@ def by_size(schema: Schema, curve: SizeCurve, current: int) -> Figure:
 def by_alpha(schema: Schema, path: AlphaPath, choice: AlphaChoice, stop: int) -> Figure:
     leaves = [path.leaves[each] for each in choice.stops]
 
-    def ring(at: int, name: str, symbol: str) -> Spec:
+    def ring(at: int, name: Text, symbol: str) -> Spec:
         marker = {"size": 18, "symbol": symbol, "color": palette.ACCENT, "line": {"width": 2}}
         return scatter([path.leaves[at]], [choice.folds.mean[choice.stops.index(at)]], name, "markers", marker=marker)
 
-    rings = [ring(choice.best, "Best", "circle-open"), ring(choice.one_error, "One standard error", "diamond-open")]
+    rings = [
+        ring(choice.best, msg("Best"), "circle-open"),
+        ring(choice.one_error, msg("One standard error"), "diamond-open"),
+    ]
     return figure(
         [*_fold_traces(leaves, choice.folds), *rings],
         250,
-        xaxis=axis("Leaves", type="log" if leaves[0] > 40 else "linear"),
-        yaxis=_quality_axis(schema),
+        xaxis=axis(msg("Leaves"), type="log" if leaves[0] > 40 else "linear"),
+        yaxis=_score_axis(schema),
         shapes=[upright(path.leaves[stop], palette.ACCENT)],
     )
 
@@ -99,9 +105,9 @@ def confusion(results: Results) -> Figure:
         ],
         360,
         xaxis=named_axis(
-            classes, "Predicted (click a cell for its rows)", range=[-0.5, len(classes) - 0.5], constrain="domain"
+            classes, msg("Predicted (click a cell for its rows)"), range=[-0.5, len(classes) - 0.5], constrain="domain"
         ),
-        yaxis=named_axis(classes, "Actual", range=[len(classes) - 0.5, -0.5], scaleanchor="x", constrain="domain"),
+        yaxis=named_axis(classes, msg("Actual"), range=[len(classes) - 0.5, -0.5], scaleanchor="x", constrain="domain"),
     )
 
 
@@ -109,21 +115,23 @@ def predicted_against_actual(results: Results) -> Figure:
     step = -(-len(results.table) // MOST_POINTS)
     actual, name = results.table.y, label(results.table.schema.target.name)
     ends = [actual.min(), actual.max()]
-    dots = {"color": palette.translucent(palette.CRITERIA["squared_error"], 0.6)}
+    dots = {"color": palette.translucent(palette.NUMBERS, 0.6)}
     traces = [
-        scatter(ends, ends, "Exactly right", line={"color": palette.LINE, "dash": "dot"}),
+        scatter(ends, ends, msg("Exactly right"), line={"color": palette.LINE, "dash": "dot"}),
         scatter(
             actual[::step],
             results.predicted[::step],
-            "Rows" if step == 1 else f"One row in {step}",
+            msg("Rows") if step == 1 else msg("One row in {step}", step=step),
             "markers",
             marker=dots,
         ),
     ]
-    return figure(traces, 400, xaxis=axis(f"Actual {name}"), yaxis=axis(f"Predicted {name}"))
+    return figure(
+        traces, 400, xaxis=axis(msg("Actual {target}", target=name)), yaxis=axis(msg("Predicted {target}", target=name))
+    )
 
 
-def importances(schema: Schema, series: Mapping[str, tuple[Floats, str]]) -> Figure:
+def importances(schema: Schema, series: Mapping[Text, tuple[Floats, str]]) -> Figure:
     """Each series has its shares and its colour. Only the most important features are shown."""
     total = np.sum([shares for shares, _ in series.values()], axis=0)
     order = np.argsort(-total, kind="stable")[: min(MOST_IMPORTANT, max(1, np.count_nonzero(total)))]
@@ -131,7 +139,7 @@ def importances(schema: Schema, series: Mapping[str, tuple[Floats, str]]) -> Fig
         {
             "x": shares[order],
             "name": label(name, 44),
-            "text": [words.percent(share) for share in shares[order]],
+            "text": [percent(share) for share in shares[order]],
             "marker": {"color": colour, "pattern": {"shape": pattern, "fillmode": "overlay"}},
         }
         for (name, (shares, colour)), pattern in zip(series.items(), _PATTERNS, strict=False)
@@ -139,7 +147,9 @@ def importances(schema: Schema, series: Mapping[str, tuple[Floats, str]]) -> Fig
     return ranked_bars(
         [schema.names[k] for k in order],
         bars,
-        "Share of the impurity removed" + f" (top {len(order)})" * bool(len(order) < np.count_nonzero(total)),
+        msg("Share of the impurity removed (top {count})", count=len(order))
+        if len(order) < np.count_nonzero(total)
+        else msg("Share of the impurity removed"),
         tickformat=".0%",
     )
 
@@ -147,18 +157,20 @@ def importances(schema: Schema, series: Mapping[str, tuple[Floats, str]]) -> Fig
 def root_shares(schema: Schema, shares: pd.Series) -> Figure:
     bars = {
         "x": shares.to_numpy(),
-        "text": [words.percent(share) for share in shares],
+        "text": [percent(share) for share in shares],
         "marker": {"color": palette.ACCENT},
     }
     return ranked_bars(
-        [schema.names[k] for k in shares.index], [bars], "Share of resamples that ask it first", tickformat=".0%"
+        [schema.names[k] for k in shares.index], [bars], msg("Share of resamples that ask it first"), tickformat=".0%"
     )
 
 
 def out_of_bag(schema: Schema, curve: Floats, single: float) -> Figure:
     sizes = np.arange(1, len(curve) + 1)
     traces = [
-        scatter(sizes, curve, "Forest, out of bag", line={"color": palette.ACCENT, "width": 2.5}),
-        scatter([1, len(curve)], [single] * 2, "One tree, cross-validated", line={"color": _UNSEEN, "dash": "dash"}),
+        scatter(sizes, curve, msg("Forest, out of bag"), line={"color": palette.ACCENT, "width": 2.5}),
+        scatter(
+            [1, len(curve)], [single] * 2, msg("One tree, cross-validated"), line={"color": _UNSEEN, "dash": "dash"}
+        ),
     ]
-    return figure(traces, 380, xaxis=axis("Trees"), yaxis=_quality_axis(schema))
+    return figure(traces, 380, xaxis=axis(msg("Trees")), yaxis=_score_axis(schema))

@@ -6,62 +6,62 @@ import numpy as np
 
 from treeviz.draw import palette
 from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, scatter
-from treeviz.engine.tree import Tree
-from treeviz.explain.curves import MEASURES, UNITS, Chord, Curves, three_class_mixes
-from treeviz.phrase import words
+from treeviz.engine.criteria import CRITERIA, ENTROPY, GINI
+from treeviz.explain.curves import UNITS, Chord, Curves, three_class_mixes
+from treeviz.explain.working import Working
+from treeviz.messages import Text, msg
+from treeviz.phrase.numbers import number
 
 _SHARES = np.linspace(0, 1, 201)
 
 
 def _curve(curves: Curves, measure: str) -> Spec:
-    unit = f" ({'scaled' if curves.is_scaled else UNITS[curves.base]})" if measure == "entropy" else ""
-    line = {"color": palette.CRITERIA[measure], "dash": palette.DASHES[measure], "width": 2.5}
-    name = words.MEASURES[measure] + unit
+    criterion = CRITERIA[measure]
+    unit = msg("scaled") if curves.is_scaled else UNITS[curves.base]
+    name = msg("{measure} ({unit})", measure=criterion.title, unit=unit) if criterion.is_in_bits else criterion.title
+    line = {"color": criterion.colour, "dash": criterion.dash, "width": 2.5}
     return scatter(_SHARES, curves.of_share(measure, _SHARES), name, line=line, hovertemplate="%{x:.2f}: %{y:.3f}")
 
 
-def _point(share: float, value: float, colour: str, text: str, position: str) -> Spec:
+def _point(share: float, value: float, colour: str, text: Text, position: str) -> Spec:
     marker = {"size": 11, "color": colour, "line": {"width": 1.5, "color": palette.PAPER}}
-    options: Spec = {"text": [text], "textposition": position, "cliponaxis": False, "hoverinfo": "skip"}
+    options: Spec = {"text": [str(text)], "textposition": position, "cliponaxis": False, "hoverinfo": "skip"}
     return scatter([share], [value], mode="markers+text", marker=marker, **options)
 
 
-def curves_at(
-    curves: Curves, share: float, title: str, measures: Sequence[str] = MEASURES, height: int = 400
-) -> Figure:
-    values = [float(curves.of_share(measure, share)) for measure in measures]
+def curves_at(curves: Curves, share: float, title: Text, shown: Sequence[str], height: int) -> Figure:
+    values = [float(curves.of_share(measure, share)) for measure in shown]
     side = "left" if share > 0.9 else "right"
     points = [
-        _point(
-            share, value, palette.CRITERIA[measure], words.number(value), f"{'bottom' if place == 2 else 'top'} {side}"
-        )
-        for place, (measure, value) in enumerate(zip(measures, values, strict=True))
-        if words.number(value) not in map(words.number, values[:place])
+        _point(share, value, CRITERIA[measure].colour, number(value), f"{'bottom' if place == 2 else 'top'} {side}")
+        for place, (measure, value) in enumerate(zip(shown, values, strict=True))
+        if number(value) not in map(number, values[:place])
     ]
-    peak = max(curves.of_share(measure, _SHARES).max() for measure in measures)
+    peak = max(curves.of_share(measure, _SHARES).max() for measure in shown)
     return figure(
-        [*(_curve(curves, measure) for measure in measures), *points],
+        [*(_curve(curves, measure) for measure in shown), *points],
         height,
         xaxis=axis(title, range=[-0.02, 1.02]),
-        yaxis=axis("Impurity (lower is purer)", range=[0, peak * 1.16]),
+        yaxis=axis(msg("Impurity (lower is purer)"), range=[0, peak * 1.16]),
     )
 
 
-def node_on_curves(tree: Tree, index: int) -> Figure:
-    node, classes = tree.nodes[index], tree.schema.classes
+def node_on_curves(report: Working) -> Figure:
+    tree, node, classes = report.tree, report.node, report.tree.schema.classes
     position = node.majority if len(classes) > 2 else len(classes) - 1
-    name = label(classes[position])
-    title = f"Share of {name} (the majority) against the rest"
-    title = title if len(classes) > 2 else f"Share of rows with {label(tree.schema.target.name)} = {name}"
-    measures = MEASURES if tree.recipe.criterion == "misclassification" else MEASURES[:2]
-    return curves_at(Curves(), node.answer[position], title, measures, 245)
+    if len(classes) > 2:
+        title = msg("Share of {label} (the majority) against the rest")
+    else:
+        title = msg("Share of rows with {target} = {label}").given(target=label(tree.schema.target.name))
+    shown = list(dict.fromkeys([ENTROPY.name, GINI.name, tree.recipe.criterion]))
+    return curves_at(Curves(), node.answer[position], title.given(label=label(classes[position])), shown, 245)
 
 
 def triangle(curves: Curves, measure: str, counts: Sequence[int]) -> Figure:
     mixes = three_class_mixes()
-    shades = [[0, palette.translucent(palette.CRITERIA[measure], 0.05)], [1, palette.CRITERIA[measure]]]
+    shades = [[0, palette.translucent(CRITERIA[measure].colour, 0.05)], [1, CRITERIA[measure].colour]]
     field = {"color": curves.impurity(measure, mixes), "colorscale": shades, "size": 10, "symbol": "hexagon"}
-    field["colorbar"] = {"title": {"text": words.MEASURES[measure], "side": "right"}, "thickness": 10, "len": 0.8}
+    field["colorbar"] = {"title": {"text": str(CRITERIA[measure].title), "side": "right"}, "thickness": 10, "len": 0.8}
     spot = {"size": 16, "color": palette.ACCENT, "line": {"width": 2, "color": palette.PAPER}}
 
     def dots(mix: np.ndarray, marker: Spec, **options: object) -> Spec:
@@ -73,7 +73,12 @@ def triangle(curves: Curves, measure: str, counts: Sequence[int]) -> Figure:
         dots(np.array(counts)[:, None], spot, cliponaxis=False, hoverinfo="skip"),
     ]
     sides = {
-        f"{c}axis": {"title": {"text": f"All {c.upper()}"}, "showticklabels": False, "showgrid": False} for c in "abc"
+        f"{c}axis": {
+            "title": {"text": str(msg("All {name}", name=c.upper()))},
+            "showticklabels": False,
+            "showgrid": False,
+        }
+        for c in "abc"
     }
     return figure(
         traces, 400, ternary=sides | {"bgcolor": "rgba(0,0,0,0)"}, margin={"l": 30, "r": 30, "t": 36, "b": 36}
@@ -81,19 +86,29 @@ def triangle(curves: Curves, measure: str, counts: Sequence[int]) -> Figure:
 
 
 def chord(split: Chord) -> Figure:
-    colour, ends = palette.CRITERIA[split.measure], split.ends.tolist()
+    colour, ends = CRITERIA[split.measure].colour, split.ends.tolist()
     drop = {"color": palette.ACCENT, "width": 5}
     traces = [
         _curve(Curves(), split.measure),
         scatter(
-            [split.left, split.right], ends, "Chord between the branches", line={"color": palette.LINE, "width": 2}
+            [split.left, split.right], ends, msg("Chord between the branches"), line={"color": palette.LINE, "width": 2}
         ),
-        scatter([split.share] * 2, [split.before, split.after], f"Gain: {words.number(split.gain)}", line=drop),
-        _point(split.left, ends[0], palette.LINE, "First branch", "middle right" if split.left < 0.1 else "top left"),
+        scatter(
+            [split.share] * 2, [split.before, split.after], msg("Gain: {value}", value=number(split.gain)), line=drop
+        ),
         _point(
-            split.right, ends[1], palette.LINE, "Second branch", "middle left" if split.right > 0.9 else "top right"
+            split.left, ends[0], palette.LINE, msg("First branch"), "middle right" if split.left < 0.1 else "top left"
         ),
-        _point(split.share, split.before, colour, f"Before: {words.number(split.before)}", "top center"),
-        _point(split.share, split.after, palette.ACCENT, f"After: {words.number(split.after)}", "bottom center"),
+        _point(
+            split.right,
+            ends[1],
+            palette.LINE,
+            msg("Second branch"),
+            "middle left" if split.right > 0.9 else "top right",
+        ),
+        _point(split.share, split.before, colour, msg("Before: {value}", value=number(split.before)), "top center"),
+        _point(
+            split.share, split.after, palette.ACCENT, msg("After: {value}", value=number(split.after)), "bottom center"
+        ),
     ]
-    return figure(traces, 440, xaxis=axis("Share of one class, p"), yaxis=axis("Impurity (lower is purer)"))
+    return figure(traces, 440, xaxis=axis(msg("Share of one class, p")), yaxis=axis(msg("Impurity (lower is purer)")))

@@ -21,19 +21,28 @@ from treeviz.engine.splits import Threshold
 from treeviz.explain.distribution import histogram
 from treeviz.explain.regions import MOST_POINTS
 from treeviz.explain.working import Candidate, Verdict, Working
+from treeviz.messages import Text, msg, plural
 from treeviz.phrase import words
+from treeviz.phrase.numbers import number
 
 MOST_BARS_IN_VIEW = 13  # a longer chart scrolls, so its axis goes on top
 _MARKS = {
-    Verdict.WON: " ★ best",
-    Verdict.TIED: " ★ tie",
-    Verdict.BELOW_AVERAGE: " low gain",
-    Verdict.LOW_GAIN: " low gain",
-    Verdict.PENALISED: " no gain",
-    Verdict.NOT_DRAWN: " not drawn",
-    Verdict.FEW_ROWS: "too few rows",
-    Verdict.ONE_VALUE: "one value left",
+    Verdict.WON: msg("{score} ★ best"),
+    Verdict.TIED: msg("{score} ★ tie"),
+    Verdict.BELOW_AVERAGE: msg("{score} low gain"),
+    Verdict.LOW_GAIN: msg("{score} low gain"),
+    Verdict.PENALISED: msg("{score} no gain"),
+    Verdict.NOT_DRAWN: msg("{score} not drawn"),
+    Verdict.FEW_ROWS: msg("too few rows"),
+    Verdict.ONE_VALUE: msg("one value left"),
 }
+
+Panel = tuple[list[Spec], Text]  # traces, and the title of their axis
+
+
+def _marked(candidate: Candidate) -> str:
+    score = number(candidate.score) if candidate.split else ""
+    return str(_MARKS[candidate.verdict].given(score=score)) if candidate.verdict in _MARKS else score
 
 
 def scores(working: Working) -> Figure:
@@ -45,7 +54,7 @@ def scores(working: Working) -> Figure:
 
     bars = {
         "x": [max(0.0, c.score) if np.isfinite(c.score) else 0 for c in candidates],
-        "text": [(words.number(c.score) if c.split else "") + _MARKS.get(c.verdict, "") for c in candidates],
+        "text": [_marked(candidate) for candidate in candidates],
         "marker": {"color": [shade(candidate) for candidate in candidates]},
     }
     names = [working.tree.schema.features[candidate.feature].name for candidate in candidates]
@@ -57,16 +66,37 @@ def scores(working: Working) -> Figure:
 def target_spread(working: Working) -> Figure:
     table, layer, root = working.training.table, working.layer, working.training.root
     traces = [
-        target_bars(table, root.rows, root.parts, "All rows", palette.translucent(palette.LINE, 0.4)),
-        target_bars(table, layer.rows, layer.parts, "This node (dashed: its mean)", palette.CRITERIA["squared_error"]),
+        target_bars(table, root.rows, root.parts, msg("All rows"), palette.translucent(palette.LINE, 0.4)),
+        target_bars(table, layer.rows, layer.parts, msg("This node (dashed: its mean)"), palette.NUMBERS),
     ]
     mean = upright(working.node.answer[0], palette.ACCENT)
     return figure(
-        traces, 220, barmode="overlay", xaxis=feature_axis(table.schema.target), yaxis=axis("Rows"), shapes=[mean]
+        traces, 220, barmode="overlay", xaxis=feature_axis(table.schema.target), yaxis=axis(msg("Rows")), shapes=[mean]
     )
 
 
-def thresholds(working: Working, cut: Threshold) -> Figure:
+def numbers_along(working: Working, cut: Threshold) -> Panel:
+    table, every = working.training.table, working.layer.rows
+    rows = every[:: -(-len(every) // MOST_POINTS)]
+    dots = {"size": 6, "color": palette.translucent(palette.NUMBERS, 0.6)}
+    name = plural("A sample of {count} row", "A sample of {count} rows", len(rows)) if len(rows) < len(every) else ""
+    x = along(table.schema.features[cut.feature], table.x[cut.feature, rows])
+    return [scatter(x, table.y[rows], name, "markers", marker=dots)], label(table.schema.target.name)
+
+
+def classes_along(working: Working, cut: Threshold) -> Panel:
+    schema, found = working.tree.schema, histogram(working.training, working.layer, cut, BINS)
+    edges = along(schema.features[cut.feature], found.edges)
+    bins = {"type": "bar", "x": edges[:-1] / 2 + edges[1:] / 2, "width": np.diff(edges) * 0.92}
+    bars = [
+        bins | {"y": weights, "name": label(name, 16), "marker": {"color": palette.class_colour(position)}}
+        for position, (name, weights) in enumerate(zip(schema.classes, found.weights.T, strict=True))
+        if weights.any()
+    ]
+    return bars, msg("Rows")
+
+
+def scores_below(rows: Panel, working: Working, cut: Threshold) -> Figure:
     """The node's rows above, and the score of every threshold below, on one axis."""
     schema, scale = working.tree.schema, working.scale
     feature = schema.features[cut.feature]
@@ -75,34 +105,19 @@ def thresholds(working: Working, cut: Threshold) -> Figure:
         along(feature, np.array([split.value for split, _ in tried])),
         [score for _, score in tried],
         mode="lines+markers" if len(tried) < 60 else "lines",
-        line={"color": palette.criterion_colour(scale.criterion)},
-        hovertext=[f"≤ {feature.show(split.shown)}: {words.number(score)}" for split, score in tried],
+        line={"color": scale.criterion.colour},
+        hovertext=[f"≤ {feature.show(split.shown)}: {number(score)}" for split, score in tried],
         hoverinfo="text",
     )
-    above: list[Spec]
-    if schema.is_regression:
-        table, rows = working.training.table, working.layer.rows
-        rows = rows[:: -(-len(rows) // MOST_POINTS)]
-        dots = {"size": 6, "color": palette.translucent(palette.CRITERIA["squared_error"], 0.6)}
-        name = f"A sample of {len(rows):,} rows" * (len(rows) < len(working.layer.rows))
-        above = [scatter(along(feature, table.x[cut.feature, rows]), table.y[rows], name, "markers", marker=dots)]
-    else:
-        found = histogram(working.training, working.layer, cut, BINS)
-        edges = along(feature, found.edges)
-        bins = {"type": "bar", "x": edges[:-1] / 2 + edges[1:] / 2, "width": np.diff(edges) * 0.92}
-        above = [
-            bins | {"y": weights, "name": label(name, 16), "marker": {"color": palette.class_colour(position)}}
-            for position, (name, weights) in enumerate(zip(schema.classes, found.weights.T, strict=True))
-            if weights.any()
-        ]
-    better = "lower" if scale.is_remainder else "higher"
+    above, title = rows
+    score = msg("{score}<br>(lower is better)") if scale.is_remainder else msg("{score}<br>(higher is better)")
     return figure(
         [*(trace | {"yaxis": "y2"} for trace in above), curve],
         340,
         barmode="stack",
         showlegend=len(above) <= 8,
         xaxis=feature_axis(feature),
-        yaxis=axis(f"{words.scale_name(scale, by_gain=True)}<br>({better} is better)", domain=[0, 0.48]),
-        yaxis2=axis(label(schema.target.name) if schema.is_regression else "Rows", domain=[0.56, 1]),
+        yaxis=axis(score.given(score=words.scale_name(scale, by_gain=True)), domain=[0, 0.48]),
+        yaxis2=axis(title, domain=[0.56, 1]),
         shapes=[upright(along(feature, np.array(cut.value)).item(), palette.ACCENT)],
     )

@@ -5,6 +5,7 @@ import numpy as np
 from treeviz.draw import palette
 from treeviz.draw.charts.base import Figure, Spec, along, axis, feature_axis, figure, label, scatter
 from treeviz.explain.regions import Regions
+from treeviz.messages import msg
 
 
 def _places(found: Regions, which: int) -> np.ndarray:
@@ -15,22 +16,20 @@ def _places(found: Regions, which: int) -> np.ndarray:
     return along(feature, values + jitter)
 
 
-def _staircase(found: Regions, height: int) -> Figure:
+def staircase(found: Regions, height: int) -> Figure:
     schema = found.points.schema
     feature = schema.features[found.features[0]]
-    dots = {"size": 6, "color": palette.translucent(palette.CRITERIA["squared_error"], 0.75)}
+    dots = {"size": 6, "color": palette.translucent(palette.NUMBERS, 0.75)}
     steps = {"color": palette.ACCENT, "width": 3, "shape": "hvh"}
     traces = [
-        scatter(_places(found, 0), found.points.y, "Rows", "markers", marker=dots),
-        scatter(along(feature, found.axes[0]), found.predictions, "Prediction", line=steps),
+        scatter(_places(found, 0), found.points.y, msg("Rows"), "markers", marker=dots),
+        scatter(along(feature, found.axes[0]), found.predictions, msg("Prediction"), line=steps),
     ]
     return figure(traces, height, xaxis=feature_axis(feature), yaxis=feature_axis(schema.target))
 
 
-def regions(found: Regions, height: int = 380) -> Figure:
+def class_regions(found: Regions, height: int) -> Figure:
     points, schema = found.points, found.points.schema
-    if schema.is_regression:
-        return _staircase(found, height)
     features = [schema.features[index] for index in found.features]
     count, is_plane = len(schema.classes), len(features) > 1
     bands = [

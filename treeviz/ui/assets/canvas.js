@@ -110,8 +110,11 @@ class Canvas {
       return entry;
     });
     this.box.querySelector(".key").replaceChildren(...entries);
-    this.box.querySelector("[data-do=fold]").hidden = !this.data.canFold;
-    Object.assign(this.box.querySelector("[data-do=unfold]"), { textContent: this.data.unfold, hidden: !this.data.unfold });
+    for (const button of this.box.querySelectorAll("[data-do]")) {
+      const tool = this.data.tools[button.dataset.do];
+      Object.assign(button, { hidden: !tool }, tool);
+    }
+    this.stage.ariaLabel = this.data.description;
   }
 
   bounds(node) {

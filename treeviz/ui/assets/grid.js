@@ -79,7 +79,7 @@ class Grid {
       const label = filled.has(id) ? String(place + 1) : "+";
       if (number.data !== label) {
         number.data = label;
-        remove.title = remove.ariaLabel = `Delete row ${label}`;
+        remove.title = remove.ariaLabel = this.data.deleteRow.replace("#", label);
         row.className = filled.has(id) ? "" : "blank";
       }
       texts.forEach((text, column) => this.fill(row.cells[column + 1], text, edited.has(`${id},${column}`), faults.get(`${id},${column}`)));

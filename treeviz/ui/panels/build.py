@@ -10,19 +10,21 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain import building
 from treeviz.explain.working import Working
+from treeviz.messages import Text, msg, shorten, tr
 from treeviz.phrase import formulas, words
 from treeviz.phrase import working as texts
 from treeviz.phrase.document import Paragraph
+from treeviz.phrase.numbers import leaf_count
+from treeviz.phrase.targets import wording
 from treeviz.ui import actions, canvas, controls, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import setting
 from treeviz.ui.framing import Room
 from treeviz.ui.panels import downloads, node, workspace
 from treeviz.ui.study import Grown, Study
-from treeviz.wording import counted, shorten
 
 MOST_CATEGORIES_OFFERED = 200
-ORIGIN = "the tree you built"
+ORIGIN = msg("the tree you built")
 
 
 def _open_leaves(tree: Tree) -> list[int]:
@@ -42,7 +44,7 @@ class Workbench:
     def tree(self) -> Tree:
         return self.grown.tree
 
-    def keeping(self, name: str, tree: Tree, moves_on: bool = False) -> Action:
+    def keeping(self, name: Text, tree: Tree, moves_on: bool = False) -> Action:
         """With no node named, the first open leaf is selected."""
         return actions.build_tree(name, replace(self.grown, tree=tree), None if moves_on else self.selected)
 
@@ -61,14 +63,19 @@ def _take(action: Action) -> None:
     st.rerun()
 
 
-def headline(study: Study, bench: Workbench) -> str:
+def headline(study: Study, bench: Workbench) -> Text:
     if not bench.tree.splits:
-        return "Grow a tree yourself: choose the first question, and see its score before you commit."
-    rival = _rival(study)
-    yours, theirs = (words.quality(study.schema, study.score(t, study.parts.training)) for t in (bench.tree, rival))
-    size = counted(bench.tree.leaves, "leaf", "leaves")
-    measure = words.quality_name(study.schema)
-    return f"Your tree has training {measure} {yours} with {size}. The algorithm's has {theirs} with {rival.leaves}."
+        return msg("Grow a tree yourself: choose the first question, and see its score before you commit.")
+    rival, says = _rival(study), wording(study.schema)
+    yours, theirs = (says.score(study.score(tree, study.parts.training)) for tree in (bench.tree, rival))
+    return msg(
+        "Your tree has training {measure} {yours} with {leaves}. The algorithm's has {theirs} with {count}.",
+        measure=says.score_name,
+        yours=yours,
+        leaves=leaf_count(bench.tree.leaves),
+        theirs=theirs,
+        count=rival.leaves,
+    )
 
 
 def _rival(study: Study) -> Tree:
@@ -82,13 +89,17 @@ def picture(study: Study, bench: Workbench) -> None:
     with st.container(horizontal=True):
         workspace.undo("undo.build", lambda work: work.built and work.built.tree.fingerprint)
         is_full = most is not None and bench.tree.leaves >= most
-        hint = f"The size in the sidebar allows {most} leaves." if is_full else None
+        hint = tr("The size in the sidebar allows {count} leaves.", count=most) if is_full else None
         if controls.pressed(
-            "Finish from here", help=hint, icon=":material/fast_forward:", disabled=is_full or not open_leaves
+            msg("Finish from here"), help=hint, icon=":material/fast_forward:", disabled=is_full or not open_leaves
         ):
-            _take(bench.keeping("finish the tree", study.memory.work("Growing", finish, bench.training, bench.tree)))
+            _take(
+                bench.keeping(
+                    msg("finish the tree"), study.memory.work(msg("Growing"), finish, bench.training, bench.tree)
+                )
+            )
         is_in_use = bool(study.made) and study.tree.fingerprint == bench.tree.fingerprint
-        title = "In use" if is_in_use else "Use on other pages"
+        title = msg("In use") if is_in_use else msg("Use on other pages")
         controls.button(title, actions.choose_tree(bench.grown), key="use", disabled=is_in_use)
         downloads.menu("built-tree", drawn, study, bench.grown)
 
@@ -96,29 +107,29 @@ def picture(study: Study, bench: Workbench) -> None:
 def _choose_split(working: Working, context: str) -> Split | None:
     features = building.usable_features(working)
     if not features:
-        widgets.aside("No feature has two values here, so this leaf cannot be split.")
+        widgets.aside(msg("No feature has two values here, so this leaf cannot be split."))
         return None
-    index = controls.ask("Ask about", widgets.feature_names(features), key=f"build.feature.{context}")
+    index = controls.ask(msg("Ask about"), widgets.feature_names(features), key=f"build.feature.{context}")
     feature, key = working.tree.schema.features[index], f"build.{index}.{context}"
     if not feature.is_categorical:
         cuts = building.cuts(working, index)
         if len(cuts) == 1:
             return cuts[0]
         shown = lambda place: feature.show(cuts[place].shown)  # noqa: E731
-        return cuts[st.select_slider("Threshold", range(len(cuts)), len(cuts) // 2, shown, key)]
+        return cuts[st.select_slider(tr("Threshold"), range(len(cuts)), len(cuts) // 2, shown, key)]
     codes = building.values_present(working, index).astype(int).tolist()[:MOST_CATEGORIES_OFFERED]
     first = []
     if len(codes) > 2:
         first = st.multiselect(
-            "Group these against the rest",
+            tr("Group these against the rest"),
             codes,
             format_func=feature.show,
-            placeholder="No grouping: a branch each",
+            placeholder=tr("No grouping: a branch each"),
             key=key,
         )
     split = building.grouping(working, index, first)
     if split is None:
-        widgets.aside("Leave at least one category for the other branch.")
+        widgets.aside(msg("Leave at least one category for the other branch."))
     return split
 
 
@@ -129,21 +140,23 @@ def _leaf(bench: Workbench, working: Working) -> None:
         return
     schema, found = working.tree.schema, working.calculation(split)
     score = words.score(working.scale, working.scale.of(found))
-    better = "lower" if working.scale.is_remainder else "higher"
-    widgets.show(
-        Paragraph(
-            f"{words.question(schema, split)} scores {score} ({better} is better).",
-            "notice",
-        )
-    )
+    if working.scale.is_remainder:
+        verdict = msg("{split} scores {score} (lower is better).")
+    else:
+        verdict = msg("{split} scores {score} (higher is better).")
+    widgets.show(Paragraph(verdict.given(split=words.question(schema, split), score=score), "notice"))
     with st.container(horizontal=True, vertical_alignment="center"):
-        if controls.pressed("Make this split", type="primary", icon=":material/call_split:"):
+        if controls.pressed(msg("Make this split"), type="primary", icon=":material/call_split:"):
             tree = split_at(bench.training, bench.tree, working.index, split)
-            _take(bench.keeping(f"split on {shorten(schema.names[split.feature])}", tree, moves_on=True))
-        wants_hint = st.toggle("Hint", key=f"hint.{context}")
+            _take(
+                bench.keeping(
+                    msg("split on {feature}", feature=shorten(schema.names[split.feature])), tree, moves_on=True
+                )
+            )
+        wants_hint = st.toggle(tr("Hint"), key=f"hint.{context}")
     if wants_hint:
         widgets.show(Paragraph(texts.hint(working)))
-    widgets.show(*formulas.calculation(schema, bench.training.recipe, found))
+    widgets.show(*formulas.calculation(working, split))
 
 
 def panel(study: Study, bench: Workbench) -> None:
@@ -154,16 +167,15 @@ def panel(study: Study, bench: Workbench) -> None:
         return
     widgets.show(Paragraph(texts.headline(working), "notice"))
     if working.node.children:
-        if controls.pressed("Cut back to a leaf", icon=":material/content_cut:"):
-            _take(bench.keeping("cut back to a leaf", cut_back(bench.tree, bench.selected)))
+        if controls.pressed(msg("Cut back to a leaf"), icon=":material/content_cut:"):
+            _take(bench.keeping(msg("cut back to a leaf"), cut_back(bench.tree, bench.selected)))
 
         def take_tie(split: Split) -> Action:
-            regrown = study.memory.work("Regrowing", node.regrown, bench.grown, bench.selected, split)
-            return bench.keeping("take another split at a tie", regrown.tree)
+            regrown = study.memory.work(msg("Regrowing"), node.regrown, bench.grown, bench.selected, split)
+            return bench.keeping(msg("take another split at a tie"), regrown.tree)
 
         node.tie_buttons(working, take_tie)
-    rows = [
-        ["Yours", downloads.figures(study, bench.tree)],
-        ["The algorithm's", downloads.figures(study, _rival(study))],
-    ]
-    widgets.show(*(Paragraph(f"{name}: {figures}", "aside") for name, figures in rows))
+    trees = {msg("Yours"): bench.tree, msg("The algorithm's"): _rival(study)}
+    widgets.show(
+        *(Paragraph(words.titled(name, downloads.figures(study, tree)), "aside") for name, tree in trees.items())
+    )

@@ -11,9 +11,10 @@ from treeviz.data.vectorizing import decoded
 from treeviz.draw import palette
 from treeviz.draw.charts import evaluation
 from treeviz.engine.prediction import importances
-from treeviz.engine.recipes import recipes_for
+from treeviz.engine.recipes import CART, Recipe, recipes_for
 from treeviz.engine.settings import make_recipe
 from treeviz.explain.comparison import Comparison, compare
+from treeviz.messages import Text, msg, tr
 from treeviz.phrase import comparison as texts
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
@@ -25,17 +26,11 @@ from treeviz.ui.panels import downloads
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import View
 
-# A rival is written as its name, and may be followed by ":" and a depth.
-_RIVALS = {
-    "id3": ("id3", "entropy"),
-    "c45": ("c45", "entropy"),
-    "cart": ("cart", "gini"),
-    "entropy": ("cart", "entropy"),
-    "misclassification": ("cart", "misclassification"),
-    "j48": ("j48", "entropy"),
-    "rpart": ("rpart", "gini"),
+_DEPTHS = {
+    "": msg("Same size"),
+    **{str(depth): msg("Depth {depth}", depth=depth) for depth in range(1, 13)},
+    "all": msg("Any depth"),
 }
-_DEPTHS = {"": "Same size", **{str(depth): f"Depth {depth}" for depth in range(1, 13)}, "all": "Any depth"}
 _WHERE_THEY_PART = View(data="wine", algorithm="id3", depth=2, against=("cart",))
 MOST_PARTINGS = 30
 
@@ -48,34 +43,41 @@ class Contest:
     found: Comparison
 
     @property
-    def names(self) -> list[str]:
-        titles = (each.origin.capitalize() or words.name_of(each.tree.recipe) for each in self.grown)
-        return [f"{letter}: {title}" for letter, title in zip(texts.LETTERS, titles, strict=False)]
+    def names(self) -> list[Text]:
+        titles = (each.origin or words.recipe_name(each.tree.recipe) for each in self.grown)
+        return [words.titled(letter, title) for letter, title in zip(texts.LETTERS, titles, strict=False)]
 
 
-def _options(study: Study) -> dict[str, str]:
-    if study.schema.is_regression:
-        return {name: words.recipe_name(name, "squared_error") for name in recipes_for("regression")}
-    return {name: words.recipe_name(*recipe) for name, recipe in _RIVALS.items()}
+def _rivals(study: Study) -> dict[str, Recipe]:
+    """Every recipe by its name, and CART under every other criterion by the criterion's."""
+    rivals: dict[str, Recipe] = {}
+    for name, recipe in recipes_for(study.schema.task).items():
+        others = [each for each in recipe.criteria if each != recipe.criterion and name == CART.algorithm]
+        rivals |= {name: recipe} | {each: replace(recipe, criterion=each) for each in others}
+    return rivals
 
 
 def _rival_tree(study: Study, rival: str) -> Grown:
-    """A rival has its algorithm's usual settings, with the sidebar's size and class weights."""
+    """A rival has its algorithm's usual settings, with the sidebar's size and class weights.
+
+    It is written as its name, which may be followed by ":" and a depth.
+    """
     name, _, depth = rival.partition(":")
-    algorithm, criterion = _RIVALS[name]
-    size = {"max_depth": study.recipe.max_depth, "max_leaf_nodes": study.recipe.max_leaf_nodes}
+    usual, own = _rivals(study)[name], study.recipe
+    size = {"max_depth": own.max_depth, "max_leaf_nodes": own.max_leaf_nodes}
     size = {"max_depth": None if depth == "all" else int(depth)} if depth else size
-    settings = {} if study.schema.is_regression else {"criterion": criterion, "class_weight": study.recipe.class_weight}
-    recipe = make_recipe(study.schema, algorithm, **size, **settings)
-    return study.grow(replace(recipe, max_nodes=study.recipe.max_nodes))
+    recipe = make_recipe(
+        study.schema, usual.algorithm, criterion=usual.criterion, class_weight=own.class_weight, **size
+    )
+    return study.grow(replace(recipe, max_nodes=own.max_nodes))
 
 
 def contest(study: Study) -> Contest:
-    options = _options(study)
+    options = _rivals(study)
     rivals = [
         each for each in study.view.against if each.partition(":")[0] in options and each.partition(":")[2] in _DEPTHS
     ]
-    rivals = rivals or [next(name for name in ("cart", *options) if name != study.recipe.algorithm)]
+    rivals = rivals or [next(name for name in (CART.algorithm, *options) if name != study.recipe.algorithm)]
     grown = [study.grown, *(_rival_tree(study, rival) for rival in rivals)]
     return Contest(
         study,
@@ -89,19 +91,21 @@ def headline(match: Contest) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.lead(texts.headline([each.tree for each in match.grown], match.found))
         if not match.found.partings:
-            title = f"See them differ on {SAMPLES[_WHERE_THEY_PART.data].title}"
+            title = msg("See them differ on {table}", table=SAMPLES[_WHERE_THEY_PART.data].title)
             controls.button(title, actions.open_view(_WHERE_THEY_PART))
         if len(match.rivals) == 1:
             third = next(
-                (name for name in _options(match.study) if name not in (*match.rivals, match.study.recipe.algorithm)),
+                (name for name in _rivals(match.study) if name not in (*match.rivals, match.study.recipe.algorithm)),
                 "cart:2",
             )
             st.button(
-                "Add a third", on_click=partial(session.update, against=(*match.rivals, third)), icon=":material/add:"
+                tr("Add a third"),
+                on_click=partial(session.update, against=(*match.rivals, third)),
+                icon=":material/add:",
             )
         else:
             st.button(
-                "Only two", on_click=partial(session.update, against=(match.rivals[0],)), icon=":material/remove:"
+                tr("Only two"), on_click=partial(session.update, against=(match.rivals[0],)), icon=":material/remove:"
             )
 
 
@@ -114,9 +118,18 @@ def _rival_controls(match: Contest, position: int) -> None:
         return actions.change_view(against=tuple(rivals))
 
     letter = texts.LETTERS[position + 1]
-    names = {key: f"{letter}: {title}" for key, title in _options(match.study).items()}
-    pick(f"Criterion of {letter}", names, name, partial(change, depth=depth), label_visibility="collapsed")
-    pick(f"Depth of {letter}", _DEPTHS, depth, partial(change, name), label_visibility="collapsed", width=125)
+    names = {key: words.titled(letter, words.recipe_name(recipe)) for key, recipe in _rivals(match.study).items()}
+    pick(
+        msg("Criterion of {tree}", tree=letter), names, name, partial(change, depth=depth), label_visibility="collapsed"
+    )
+    pick(
+        msg("Depth of {tree}", tree=letter),
+        _DEPTHS,
+        depth,
+        partial(change, name),
+        label_visibility="collapsed",
+        width=125,
+    )
 
 
 def pictures(match: Contest) -> None:
@@ -141,12 +154,15 @@ def pictures(match: Contest) -> None:
 def reasons(match: Contest) -> None:
     places, tree = match.found.partings[:MOST_PARTINGS], match.grown[0].tree
     if not places:
-        widgets.aside("They ask the same questions and divide the rows alike, so there is nothing to explain.")
+        widgets.aside(msg("They ask the same questions and divide the rows alike, so there is nothing to explain."))
         return
     place = places[match.study.step(len(places) - 1)]
     if len(places) > 1:
-        names = {k: f"≠ {texts.place_name(tree, each[0])} (node {each[0]})" for k, each in enumerate(places)}
-        pick("Where they part", names, places.index(place), setting("step"), label_visibility="collapsed")
+        names = {
+            k: msg("≠ {place} (node {number})", place=words.place(tree, each[0]), number=each[0])
+            for k, each in enumerate(places)
+        }
+        pick(msg("Where they part"), names, places.index(place), setting("step"), label_visibility="collapsed")
     widgets.show(
         *texts.parting([match.study.working(grown, index) for grown, index in zip(match.grown, place, strict=True)])
     )
@@ -158,7 +174,7 @@ def scoreboard(match: Contest) -> None:
     folds = [None if chosen else study.folds(tree.recipe) for chosen, tree in zip(is_chosen, trees, strict=True)]
     training = [study.score(tree, study.parts.training) for tree in trees]
     widgets.show(texts.scoreboard(match.names, trees, training, folds), Paragraph(texts.conclusion(folds, match.found)))
-    widgets.aside("Cross-validation uses five folds. ± is the standard deviation between them.")
+    widgets.aside(msg("Cross-validation uses five folds. ± is the standard deviation between them."))
     widgets.sampling_note()
 
 
@@ -166,7 +182,7 @@ def importance(match: Contest) -> None:
     series = {
         name: (
             match.study.memory.recall(importances, each.tree),
-            palette.criterion_colour(each.tree.recipe.criterion, each.tree.recipe.by_ratio),
+            palette.criterion_colour(each.tree.recipe.measure, each.tree.recipe.by_ratio),
         )
         for name, each in zip(match.names, match.grown, strict=True)
     }
@@ -176,11 +192,13 @@ def importance(match: Contest) -> None:
 def disagreements(match: Contest) -> None:
     study, differs = match.study, np.flatnonzero(match.found.differs)
     if not len(differs):
-        widgets.aside("The trees give the same answer for every row.")
+        widgets.aside(msg("The trees give the same answer for every row."))
         return
     frame = study.rows(differs)
     for position, predicted in enumerate(match.found.predictions):
         frame.insert(
-            position, f" {texts.LETTERS[position]} says", decoded(study.schema.target, predicted[differs]).array
+            position,
+            " " + tr("{tree} says", tree=texts.LETTERS[position]),
+            decoded(study.schema.target, predicted[differs]).array,
         )
     widgets.rows(frame, "disagreements")

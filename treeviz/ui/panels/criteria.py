@@ -5,25 +5,39 @@ from functools import partial
 import streamlit as st
 
 from treeviz.draw.charts import dataset, impurity
-from treeviz.explain.curves import MEASURES, UNITS, Chord, Curves
+from treeviz.explain.curves import UNITS, Chord, Curves, measures
 from treeviz.explain.ranking import gain_table
-from treeviz.phrase import formulas, words
+from treeviz.messages import Text, msg, sentences, tr
+from treeviz.phrase import formulas
+from treeviz.phrase import glossary as terms
 from treeviz.phrase.document import Paragraph
-from treeviz.phrase.glossary import GLOSSARY, SYMBOLS
 from treeviz.phrase.tables import RANKED_BY, gain_grid, gain_headline
 from treeviz.ui import actions, widgets
 from treeviz.ui.actions import Action
-from treeviz.ui.controls import bound, held, pick, setting
+from treeviz.ui.controls import bound, held, pick, segments, setting
 from treeviz.ui.study import Study
 
 CLASS_NAMES = "ABCDEF"
 MOST_OF_A_CLASS = 20
-_MEASURES = {name: words.MEASURES[name] for name in MEASURES}
-_CHORD_TITLES = ("p in the first branch", "p in the second branch", "Share of the rows that take the first")
-_MIXES = {"Fair coin": (1, 1), "Bent coin": (9, 1), "Three even": (1, 1, 1), "Four options": (1,) * 4, "Die": (1,) * 6}
+_CHORD_TITLES = (
+    msg("p in the first branch"),
+    msg("p in the second branch"),
+    msg("Share of the rows that take the first"),
+)
+_MIXES = {
+    (1, 1): msg("Fair coin"),
+    (9, 1): msg("Bent coin"),
+    (1, 1, 1): msg("Three even"),
+    (1,) * 4: msg("Four options"),
+    (1,) * 6: msg("Die"),
+}
 
 
-def headline(study: Study) -> str:
+def _measures() -> dict[str, Text]:
+    return {name: criterion.title for name, criterion in measures().items()}
+
+
+def headline(study: Study) -> Text:
     return gain_headline(study.memory.recall(gain_table, study.parts.training))
 
 
@@ -32,50 +46,52 @@ def _set_one(key: str, values: tuple[float, ...], position: int, value: float) -
 
 
 def _mix_controls(mix: tuple[int, ...]) -> None:
-    preset = next((name for name, counts in _MIXES.items() if counts == mix), None)
-    choice = held("mix", preset, lambda name: actions.change_view(mix=_MIXES.get(name, mix)), "default")
-    st.pills("Class mix", list(_MIXES), **choice)
+    presets = {str(name): counts for counts, name in _MIXES.items()}
+    preset = next((name for name, counts in presets.items() if counts == mix), None)
+    choice = held("mix", preset, lambda name: actions.change_view(mix=presets.get(name, mix)), "default")
+    st.pills(tr("Class mix"), list(presets), **choice)
     columns = st.columns(min(3, len(mix)))
     for position, count in enumerate(mix):
         slider = held(f"mix.{position}", count, partial(_set_one, "mix", mix, position))
-        columns[position % 3].slider(f"Rows of {CLASS_NAMES[position]}", 0, MOST_OF_A_CLASS, **slider)
+        columns[position % 3].slider(tr("Rows of {label}", label=CLASS_NAMES[position]), 0, MOST_OF_A_CLASS, **slider)
 
 
 def curves(study: Study) -> None:
     view, mix = study.view, study.view.mix
-    measures = Curves(view.base, view.scaled, mix[1:])
+    shown = Curves(view.base, view.scaled, mix[1:])
     picture, choices = st.columns([3, 2], gap="medium")
     with picture, st.container(horizontal=True, vertical_alignment="bottom"):
         st.segmented_control(
-            "Logarithm base", list(UNITS), required=True, **bound("base", view.base, argument="default")
+            tr("Logarithm base"), list(UNITS), required=True, **bound("base", view.base, argument="default")
         )
-        st.toggle("Scale entropy to Gini's peak", **bound("scaled", view.scaled))
+        st.toggle(tr("Scale entropy to Gini's peak"), **bound("scaled", view.scaled))
     with choices:
         _mix_controls(mix)
         if not sum(mix):
-            widgets.aside("Give some class a row.")
+            widgets.aside(msg("Give some class a row."))
             return
-        widgets.show(*formulas.of_mix(measures, mix))
+        widgets.show(*formulas.of_mix(shown, mix))
     with picture:
         if len(mix) == 3:
-            shade = bound("measure", view.measure, argument="default")
-            st.segmented_control("Shade by", MEASURES, required=True, format_func=_MEASURES.__getitem__, **shade)
-            widgets.chart(impurity.triangle, measures, view.measure, mix)
+            segments(msg("Shade by"), _measures(), view.measure, setting("measure"), key="view.measure")
+            widgets.chart(impurity.triangle, shown, view.measure, mix)
     with choices if len(mix) == 3 else picture:
-        title = "Share of A, p" + " (the others keep their ratio)" * (len(mix) > 2)
-        widgets.chart(impurity.curves_at, measures, mix[0] / sum(mix), title, MEASURES, 280 if len(mix) == 3 else 500)
+        title = msg("Share of A, p (the others keep their ratio)") if len(mix) > 2 else msg("Share of A, p")
+        widgets.chart(
+            impurity.curves_at, shown, mix[0] / sum(mix), title, tuple(measures()), 280 if len(mix) == 3 else 500
+        )
 
 
 def chord(study: Study) -> None:
     picture, choices = st.columns([3, 2], gap="medium")
     with choices:
         measure, shares = study.view.measure, study.view.chord
-        pick("Measure", _MEASURES, measure, setting("measure"), st.radio, horizontal=True)
+        pick(msg("Measure"), _measures(), measure, setting("measure"), st.radio, horizontal=True)
         for position, title in enumerate(_CHORD_TITLES):
             slider = held(f"chord.{position}", shares[position], partial(_set_one, "chord", shares, position))
-            st.slider(title, 0.0, 1.0, **slider)
+            st.slider(str(title), 0.0, 1.0, **slider)
         split = Chord(measure, *shares)
-        why = (
+        why = msg(
             "The branches' average impurity lies on the chord between them, and the parent lies on the curve above. "
             "A curve that bulges upwards gains from any split that changes p. Misclassification is straight on each "
             "side, so it gains nothing unless the branches have different majorities."
@@ -91,12 +107,13 @@ def rankings(study: Study) -> None:
     for name, column in zip(names, st.columns(len(names)), strict=True):
         with column:
             widgets.plot(dataset.ranking(scores, name), f"ranking.{name}")
-    note = "These are scores at the root, with a branch for each category. CART splits in two, so its score may differ."
-    gaps = " The Gini index counts only the rows that have a value." * bool(
-        study.parts.training.has_gaps.any() and len(names) > 1
+    note = msg(
+        "These are scores at the root, with a branch for each category. CART splits in two, so its score may differ."
     )
-    widgets.show(Paragraph(note + gaps, "aside"), gain_grid(scores))
+    has_missing = study.parts.training.has_gaps.any() and "gini_index" in names
+    known = msg("The Gini index counts only the rows that have a value.") if has_missing else ""
+    widgets.show(Paragraph(sentences(note, known), "aside"), gain_grid(scores))
 
 
 def glossary() -> None:
-    widgets.show(GLOSSARY, Paragraph(SYMBOLS, "aside"))
+    widgets.show(terms.glossary(), Paragraph(terms.SYMBOLS, "aside"))

@@ -5,7 +5,8 @@ from typing import Any
 import streamlit as st
 
 from treeviz.data.columns import is_number
-from treeviz.draw.charts import dataset as charts
+from treeviz.draw.charts.targets import target_charts
+from treeviz.messages import Text, msg, tr
 from treeviz.phrase.document import Bullets, Heading
 from treeviz.phrase.tables import column_grid, column_titles
 from treeviz.ui import actions, controls, widgets
@@ -14,8 +15,14 @@ from treeviz.ui.controls import held, pick
 from treeviz.ui.study import Study
 
 USUAL_BINS = 3
-_TASKS = {"classification": "Classes", "regression": "A number"}
-_TREATMENTS = {"guess": "As guessed", "number": "Numbers", "date": "Dates", "category": "Categories", "bins": "Bins"}
+_TASKS = {"classification": msg("Classes"), "regression": msg("A number")}
+_TREATMENTS = {
+    "guess": msg("As guessed"),
+    "number": msg("Numbers"),
+    "date": msg("Dates"),
+    "category": msg("Categories"),
+    "bins": msg("Bins"),
+}
 
 
 def overview(study: Study) -> None:
@@ -23,12 +30,15 @@ def overview(study: Study) -> None:
     with table:
         widgets.rows(study.loaded.frame, "table", 530)
     with summary:
-        widgets.chart(charts.target_balance, study.loaded.table)
-        notes = [*study.loaded.notes, *([f"Source: {study.sample.credit}."] if study.sample else [])]
-        widgets.show(Heading("How it was read"), Bullets(notes or ["It needed no guesses."]))
+        widgets.chart(target_charts(study.schema).of_table, study.loaded.table)
+        notes: list[Text] = [
+            *study.loaded.notes,
+            *([msg("Source: {credit}.", credit=study.sample.credit)] if study.sample else []),
+        ]
+        widgets.show(Heading(msg("How it was read")), Bullets(notes or [msg("It needed no guesses.")]))
 
 
-def target(study: Study, title: str, key: str, **options: Any) -> None:
+def target(study: Study, title: Text, key: str, **options: Any) -> None:
     names = study.memory.recall(column_titles, study.loaded)
     pick(title, names, study.schema.target.name, lambda name: actions.assign_roles(target=name), key=key, **options)
 
@@ -36,7 +46,7 @@ def target(study: Study, title: str, key: str, **options: Any) -> None:
 def _treatment(study: Study) -> None:
     frame, types = study.loaded.frame, study.roles.by_name(study.columns).types
     name = controls.ask(
-        "Treat the column", {name: name for name in frame.columns}, key=f"treated.{hash(tuple(frame.columns))}"
+        msg("Treat the column"), {name: name for name in frame.columns}, key=f"treated.{hash(tuple(frame.columns))}"
     )
     kind = types.get(name, "guess")
 
@@ -45,9 +55,9 @@ def _treatment(study: Study) -> None:
         chosen = USUAL_BINS if chosen == "bins" else chosen
         return actions.assign_roles(types=others if chosen == "guess" else others | {name: chosen})
 
-    pick("As", _TREATMENTS, "bins" if isinstance(kind, int) else kind, treat)
+    pick(msg("As"), _TREATMENTS, "bins" if isinstance(kind, int) else kind, treat)
     if isinstance(kind, int):
-        st.number_input("Bins of about equal size", 2, 100, **held("bins", kind, treat))
+        st.number_input(tr("Bins of about equal size"), 2, 100, **held("bins", kind, treat))
 
 
 def roles(study: Study) -> None:
@@ -55,9 +65,16 @@ def roles(study: Study) -> None:
     others = [name for name in names if name != schema.target.name]
     controls, summary = st.columns([2, 3], gap="medium")
     with controls:
-        target(study, "Column to predict", key="target")
+        target(study, msg("Column to predict"), key="target")
         if is_number(study.loaded.frame[schema.target.name]):
-            pick("It holds", _TASKS, schema.task, lambda new: actions.assign_roles(task=new), st.radio, horizontal=True)
+            pick(
+                msg("It holds"),
+                _TASKS,
+                schema.task,
+                lambda new: actions.assign_roles(task=new),
+                st.radio,
+                horizontal=True,
+            )
         in_use = held(
             "features",
             schema.names,
@@ -65,7 +82,7 @@ def roles(study: Study) -> None:
             "default",
             tuple(others),
         )
-        st.multiselect("Columns in use", others, wrap=True, **in_use)
+        st.multiselect(tr("Columns in use"), others, wrap=True, **in_use)
         _treatment(study)
     with summary, st.container(height=540, border=False):
         widgets.show(study.memory.recall(column_grid, study.loaded))

@@ -11,6 +11,7 @@ from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
 from treeviz.files.layout import unique_names
 from treeviz.files.reading import Reading
+from treeviz.messages import Text, msg, plural, quoted, sentences, tr
 from treeviz.phrase.comparison import what_changed
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.escape import as_csv
@@ -21,17 +22,19 @@ from treeviz.ui.panels import downloads, workspace
 from treeviz.ui.study import Study
 from treeviz.ui.view import Mine
 from treeviz.ui.workspace import Sheet, Upload
-from treeviz.wording import counted, quoted
 
-_DISCARD = actions.edit_cells(lambda _: Edits(), "discard the edits")
+_DISCARD = actions.edit_cells(lambda _: Edits(), msg("discard the edits"))
 
 
-def _faults(study: Study) -> dict[tuple[int, int], str]:
-    typed, rows = dict(study.edits.typed), study.edits.rows(len(study.original.frame))
+def _faults(study: Study) -> dict[tuple[int, int], Text]:
+    rows = study.edits.rows(len(study.original.frame))
+    old = msg("In row {row} of {column}, {fault} Until you correct it, the cell keeps its old value.")
+    new = msg("In row {row} of {column}, {fault} Until you correct it, the cell counts as missing.")
     return {
-        (row, column): f"In row {rows.index(row) + 1} of {quoted(study.columns[column])}, {quoted(typed[row, column])} "
-        f"is not {wanted}. Until you correct it, the cell {'keeps its old value' if row < 0 else 'counts as missing'}."
-        for (row, column), wanted in study.edited.faults.items()
+        (row, column): (old if row < 0 else new).given(
+            row=rows.index(row) + 1, column=quoted(study.columns[column]), fault=fault
+        )
+        for (row, column), fault in study.edited.faults.items()
     }
 
 
@@ -47,19 +50,23 @@ def _cells(study: Study) -> None:
     faults = _faults(study)
     grid.show(study.view.data, study.columns, study.texts, study.edits, faults=faults, height=470)
     if faults:
-        more = f" {counted(len(faults) - 1, 'more cell')} marked." * (len(faults) > 1)
-        widgets.show(Paragraph(next(iter(faults.values())) + more, "wrong"))
+        more = (
+            plural("{count} more cell marked.", "{count} more cells marked.", len(faults) - 1)
+            if len(faults) > 1
+            else ""
+        )
+        widgets.show(Paragraph(sentences(next(iter(faults.values())), more), "wrong"))
     with st.container(horizontal=True):
         workspace.undo("undo.edit", lambda work: work.sheets.get(study.shape, Sheet()).edits)
-        controls.button("Reset", _DISCARD, icon=":material/restart_alt:", disabled=not study.edits)
-        widgets.download("Download as CSV", lambda: as_csv(study.edited.raw.frame), "edited.csv", "text/csv")
+        controls.button(msg("Reset"), _DISCARD, icon=":material/restart_alt:", disabled=not study.edits)
+        widgets.download(msg("Download as CSV"), lambda: as_csv(study.edited.raw.frame), "edited.csv", "text/csv")
 
 
 def edit(study: Study) -> None:
     rows, columns = study.original.frame.shape
     if rows > outbox.MOST_ROWS or columns > grid.MOST_COLUMNS:
-        limits = f"{outbox.MOST_ROWS} rows and {grid.MOST_COLUMNS} columns"
-        widgets.aside(f"Tables of up to {limits} can be edited. This one is larger.")
+        limits = msg("Tables of up to {rows} rows and {columns} columns can be edited. This one is larger.")
+        widgets.aside(limits.given(rows=outbox.MOST_ROWS, columns=grid.MOST_COLUMNS))
         return
     cells, result = st.columns([4, 3], gap="small")
     with cells:
@@ -70,10 +77,10 @@ def edit(study: Study) -> None:
             widgets.show(Paragraph(what_changed(original, study.tree), "notice"))
             marks = canvas.Marks(parting=[new for _, new in changes(original, study.tree)])
         elif study.sheet.edits and not study.edits:
-            with widgets.notice("You have edited this table before. Typing here starts afresh."):
-                controls.button("Go on with my edits", actions.use(Mine.EDITS, True))
+            with widgets.notice(msg("You have edited this table before. Typing here starts afresh.")):
+                controls.button(msg("Go on with my edits"), actions.use(Mine.EDITS, True))
         else:
-            widgets.aside("Click a cell, type, and press Enter. The last row adds one, and × deletes one.")
+            widgets.aside(msg("Click a cell, type, and press Enter. The last row adds one, and × deletes one."))
         downloads.footer(
             "edited-tree", study, study.grown, canvas.show("edited-tree", study.tree, Room(440, 450), marks)
         )
@@ -88,15 +95,15 @@ def start(study: Study) -> None:
     draft, (pasting, typing) = study.state.workspace.draft, st.columns(2, gap="medium")
     with pasting:
         text = held("pasted", draft.pasted, lambda text: actions.write_draft(pasted=text))
-        st.text_area("Paste cells from a spreadsheet, or any table as text", height=340, **text)
-        if controls.pressed("Use the pasted table"):
-            _use("Pasted table", draft.pasted, Reading())
+        st.text_area(tr("Paste cells from a spreadsheet, or any table as text"), height=340, **text)
+        if controls.pressed(msg("Use the pasted table")):
+            _use(tr("Pasted table"), draft.pasted, Reading())
     with typing:
-        text = held("names", draft.names, lambda text: actions.write_draft(names=text))
-        st.text_input("Or name the columns, with the target last, and fill in the rows", **text)
-        names, _ = unique_names(draft.names.replace("，", ",").split(",")[: grid.MOST_COLUMNS])
+        text = held("names", str(draft.names), lambda text: actions.write_draft(names=text))
+        st.text_input(tr("Or name the columns, with the target last, and fill in the rows"), **text)
+        names, _ = unique_names(str(draft.names).replace("，", ",").split(",")[: grid.MOST_COLUMNS])
         blank = pd.DataFrame(columns=range(len(names)))
         grid.show(outbox.DRAFT, names, blank, draft.cells, faults={}, height=340)
-        if controls.pressed("Use the typed table"):
+        if controls.pressed(msg("Use the typed table")):
             content = grid.cells(blank, draft.cells).to_csv(index=False, header=names)
-            _use("Typed table", content, Reading(encoding="utf-8", separator=",", header=1), target=-1)
+            _use(tr("Typed table"), content, Reading(encoding="utf-8", separator=",", header=1), target=-1)

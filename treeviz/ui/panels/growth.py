@@ -10,12 +10,13 @@ from treeviz.draw.folding import fold
 from treeviz.draw.picture import Picture
 from treeviz.engine.best_first import growth_order
 from treeviz.engine.tree import Reason, Tree
+from treeviz.messages import Text, msg, plural, tr
+from treeviz.phrase import words
 from treeviz.phrase.working import headline
 from treeviz.ui import controls, session, widgets
 from treeviz.ui.canvas import MOST_NODES, Marks
 from treeviz.ui.panels import regions
 from treeviz.ui.study import Grown, Study
-from treeviz.wording import counted
 
 MOST_STEPS = 24
 SECONDS_A_STEP = 1.5
@@ -55,7 +56,7 @@ def replay_of(study: Study) -> Replay:
 def so_far(study: Study, replay: Replay) -> Grown:
     if replay.step == len(replay.splits):
         return study.grown
-    origin = f"the tree after {counted(replay.step, 'split')}"
+    origin = plural("the tree after {count} split", "the tree after {count} splits", replay.step)
     return Grown(study.memory.recall(Replay.so_far, replay), study.grown.training, origin)
 
 
@@ -64,11 +65,11 @@ def picture_so_far(drawn: Picture, tree: Tree) -> Picture:
     return drawn if tree is drawn.tree else replace(drawn, tree=tree, shown=fold(tree, MOST_NODES))
 
 
-def title(study: Study, replay: Replay) -> str:
+def title(study: Study, replay: Replay) -> Text:
     if not replay.step:
-        return "Before the first split, every row gets the same answer."
+        return msg("Before the first split, every row gets the same answer.")
     working = study.working(study.grown, replay.splits[replay.step - 1])
-    return f"Split {replay.step} of {len(replay.splits):,}: {headline(working)}"
+    return words.titled(msg("Split {step} of {total:,}", step=replay.step, total=len(replay.splits)), headline(working))
 
 
 def stop() -> None:
@@ -92,7 +93,7 @@ def buttons(replay: Replay) -> None:
     controls.stepper("growth", replay.step, replay.last, _go_to)
     play = partial(_go_to, replay.step if replay.step < replay.last else 0, 0.0)
     name, icon, press = (
-        ("Play", "play_arrow", play) if session.own().next_step_due is None else ("Pause", "pause", stop)
+        (tr("Play"), "play_arrow", play) if session.own().next_step_due is None else (tr("Pause"), "pause", stop)
     )
     st.button(name, "growth.play", on_click=press, icon=f":material/{icon}:", type="primary", disabled=not replay.last)
 
@@ -101,6 +102,6 @@ def panel(study: Study, replay: Replay) -> None:
     features = regions.choose_axes(study, replay.tree)
     regions.footnote(regions.plot(study, "growth.regions", so_far(study, replay).tree, features, 340))
     if replay.last < len(replay.splits):
-        widgets.aside(f"The replay covers the first {replay.last} splits.")
+        widgets.aside(msg("The replay covers the first {count} splits.", count=replay.last))
     if session.own().next_step_due is not None:
         _clock(replay)

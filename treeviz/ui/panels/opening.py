@@ -7,41 +7,45 @@ import streamlit as st
 from treeviz.data.dataset import identifiers_note
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.explain.results import Results
-from treeviz.phrase import pruning as texts
+from treeviz.messages import Text, listed, msg, quoted, sentences, shorten
+from treeviz.phrase import scores as texts
 from treeviz.phrase.document import Paragraph
+from treeviz.phrase.numbers import leaf_count
+from treeviz.phrase.targets import wording
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.panels import dataset
 from treeviz.ui.study import Study
 from treeviz.ui.view import AUTO, NO_LIMIT
-from treeviz.wording import counted, listed, quoted, shorten
 
 MOST_BUTTONS = 4
 SIZE_LINE, COLUMNS_LINE = 48, 30  # pixels
-_FULL_TREE = actions.for_this_table("show the full tree", depth=NO_LIMIT, leaves=None, prune=None)
+_FULL_TREE = actions.for_this_table(msg("show the full tree"), depth=NO_LIMIT, leaves=None, prune=None)
 
 
-def _score(study: Study) -> str:
+def _score(study: Study) -> Text:
     parts = study.parts
     if parts.test:
-        return texts.test_score(study.memory.recall(Results.of, study.tree, parts.training, parts.test))
+        return wording(study.schema).test_score(study.memory.recall(Results.of, study.tree, parts.training, parts.test))
     folds = study.folds(study.recipe)
     return texts.cross_validated_score(study.schema, folds) if folds else ""
 
 
 def _size(study: Study) -> None:
-    guess = "This column is a guess. " * bool(study.upload and study.roles.target is None)
+    guess = msg("This column is a guess.") if study.upload and study.roles.target is None else ""
     if study.is_auto and not study.made:
         if study.view.tab == "growth":  # the picture is not yet the tree that was scored
-            widgets.aside(f"{guess}On Auto, growth ends at {counted(study.tree.leaves, 'leaf', 'leaves')}.")
+            widgets.aside(
+                sentences(guess, msg("On Auto, growth ends at {leaves}.", leaves=leaf_count(study.tree.leaves)))
+            )
         else:
-            widgets.aside(f"{guess}{texts.auto_size(study.tree, study.is_large)} {_score(study)}")
-        controls.button("Show the full tree", _FULL_TREE)
+            widgets.aside(sentences(guess, texts.auto_size(study.tree, study.is_large), _score(study)))
+        controls.button(msg("Show the full tree"), _FULL_TREE)
     elif study.tree.leaves > READABLE_LEAVES and not study.made:
-        leaves = counted(study.tree.leaves, "leaf", "leaves")
-        widgets.aside(f"Your settings give {leaves}, too many to see at once. Auto finds a tree that fits the screen.")
-        controls.button("Use Auto", actions.for_this_table("use Auto", leaves=AUTO))
+        too_many = msg("Your settings give {leaves}, too many to see at once. Auto finds a tree that fits the screen.")
+        widgets.aside(too_many.given(leaves=leaf_count(study.tree.leaves)))
+        controls.button(msg("Use Auto"), actions.for_this_table(msg("use Auto"), leaves=AUTO))
     elif guess:
-        widgets.aside(f"{guess}Choose another if you want to predict something else.")
+        widgets.aside(sentences(guess, msg("Choose another if you want to predict something else.")))
 
 
 def _columns(study: Study) -> bool:
@@ -53,23 +57,33 @@ def _columns(study: Study) -> bool:
         return False
     with st.container(horizontal=True, vertical_alignment="center", key="columns"):
         if many:
-            count = f"{shorten(many.name)} has {len(many.categories):,} different values"
-            widgets.show(Paragraph(f"⚠ {count}, so the tree may be learning rows by heart.", "aside"), width="content")
+            warning = msg(
+                "⚠ {feature} has {count:,} different values, so the tree may be learning rows by heart.",
+                feature=shorten(many.name),
+                count=len(many.categories),
+            )
+            widgets.show(Paragraph(warning, "aside"), width="content")
             action, is_last = actions.assign_roles(ignore=(*ignored, many.name)), len(study.schema.features) < 2
-            controls.button("Ignore it", action, type="tertiary", disabled=is_last)
+            controls.button(msg("Ignore it"), action, type="tertiary", disabled=is_last)
         if ignored and study.upload:
             is_guess = study.roles.ignore is None
-            note = identifiers_note(ignored) if is_guess else f"Ignored {listed(map(quoted, ignored), MOST_BUTTONS)}."
+            note = (
+                identifiers_note(ignored)
+                if is_guess
+                else msg("Ignored {columns}.", columns=listed(map(quoted, ignored), MOST_BUTTONS))
+            )
             widgets.show(Paragraph(note, "aside"), width="content")
             _ways_back(ignored)
     return True
 
 
 def _ways_back(ignored: list[str]) -> None:
-    groups = {f"Use {widgets.label(name, 18)}": [name] for name in ignored}
-    for title, group in (groups if len(groups) == len(ignored) <= MOST_BUTTONS else {"Use them": ignored}).items():
+    groups = {msg("Use {column}", column=widgets.label(name, 18)): [name] for name in ignored}
+    for title, group in (groups if len(groups) == len(ignored) <= MOST_BUTTONS else {msg("Use them"): ignored}).items():
         action = actions.assign_roles(ignore=tuple(name for name in ignored if name not in group))
-        controls.button(title, replace(action, name=f"use {shorten(listed(group))}"), type="tertiary")
+        controls.button(
+            title, replace(action, name=msg("use {columns}", columns=shorten(listed(group)))), type="tertiary"
+        )
 
 
 def show(study: Study) -> int:
@@ -78,6 +92,6 @@ def show(study: Study) -> int:
     if has_size_line:
         with st.container(horizontal=True, vertical_alignment="center", key="opening"):
             if study.upload:
-                dataset.target(study, "Predict:", key="predicted", width=300)
+                dataset.target(study, msg("Predict:"), key="predicted", width=300)
             _size(study)
     return SIZE_LINE * has_size_line + COLUMNS_LINE * _columns(study)

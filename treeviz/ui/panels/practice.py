@@ -14,25 +14,25 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.export.handouts import answer_key, worksheet
+from treeviz.messages import Text, msg, shorten, tr
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.tables import frame_grid
 from treeviz.teach import prompts as texts
 from treeviz.teach.exercises import Mark, Question, mark, questions, read_answer
 from treeviz.teach.practice_tables import practice_table
 from treeviz.ui import actions, canvas, controls, session, widgets
-from treeviz.ui.controls import bound, held
+from treeviz.ui.controls import bound
 from treeviz.ui.framing import Room
 from treeviz.ui.study import Study
 from treeviz.ui.view import MOST_SEED
-from treeviz.wording import shorten
 
-_SOURCES = ("The sidebar's table", "A generated table")
+_SOURCES = {"sidebar": msg("The sidebar's table"), "generated": msg("A generated table")}
 
 
 @dataclass(frozen=True, eq=False)
 class Quiz:
     key: str  # the same for the same questions, so that answers find their way back to them
-    title: str
+    title: Text
     frame: pd.DataFrame
     questions: list[Question]
 
@@ -57,10 +57,15 @@ class Sitting:
 def _generated(number: int) -> Quiz:
     loaded = practice_table(number)
     training = Training(loaded.table, make_recipe(loaded.schema, "id3"))
-    return Quiz(str(number), f"Practice table {number}", loaded.frame, questions(training, fit(training), number))
+    return Quiz(
+        str(number),
+        msg("Practice table {number}", number=number),
+        loaded.frame,
+        questions(training, fit(training), number),
+    )
 
 
-def _on_table(title: str, loaded: Loaded, training: Training, tree: Tree, seed: int) -> Quiz:
+def _on_table(title: Text, loaded: Loaded, training: Training, tree: Tree, seed: int) -> Quiz:
     key = f"{training.table.fingerprint} {tree.fingerprint} {hash((training.recipe, seed))}"
     frame = loaded.frame[loaded.schema.columns].iloc[training.table.positions]
     return Quiz(key, title, frame, questions(training, tree, seed))
@@ -76,31 +81,37 @@ def sitting(study: Study) -> Sitting:
     return Sitting(quiz, study.step(max(0, len(quiz.questions) - 1)), study.state.workspace.answers)
 
 
-def headline(now: Sitting) -> str:
+def headline(now: Sitting) -> Text:
     count = len(now.quiz.questions)
     if not count:
-        return "Every row has the same target, so there is nothing to ask. Try a generated table."
+        return msg("Every row has the same target, so there is nothing to ask. Try a generated table.")
     right = sum(bool(found and found.is_right) for found in map(now.mark, range(count)))
-    return f"Question {now.number + 1} of {count} on {shorten(now.quiz.title)}. You have {right} right."
+    return msg(
+        "Question {number} of {total} on {table}. You have {right} right.",
+        number=now.number + 1,
+        total=count,
+        table=shorten(now.quiz.title),
+        right=right,
+    )
 
 
 def source(study: Study, now: Sitting) -> None:
     quiz = now.quiz
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choice = held(
-            "source",
-            _SOURCES[bool(study.view.quiz)],
-            lambda name: actions.change_view(quiz=_SOURCES.index(name) or None),
-            "default",
+        controls.segments(
+            msg("Questions on"),
+            _SOURCES,
+            "generated" if study.view.quiz else "sidebar",
+            lambda name: actions.change_view(quiz=1 if name == "generated" else None),
+            key="source",
         )
-        st.segmented_control("Questions on", _SOURCES, required=True, **choice)
         if study.view.quiz:
             st.number_input(
-                "Number",
+                tr("Number"),
                 1,
                 MOST_SEED,
                 width=150,
-                help="The address holds it: share the link.",
+                help=tr("The address holds it: share the link."),
                 **bound("quiz", study.view.quiz),
             )
     if quiz.questions and (way := now.question.journey):
@@ -111,9 +122,11 @@ def source(study: Study, now: Sitting) -> None:
         widgets.rows(quiz.frame, "table")
     with st.container(horizontal=True):
         widgets.download(
-            "Worksheet", partial(worksheet, quiz.title, quiz.frame, quiz.questions), "worksheet.html", "text/html"
+            msg("Worksheet"), partial(worksheet, quiz.title, quiz.frame, quiz.questions), "worksheet.html", "text/html"
         )
-        widgets.download("Answer key", partial(answer_key, quiz.title, quiz.questions), "answer-key.html", "text/html")
+        widgets.download(
+            msg("Answer key"), partial(answer_key, quiz.title, quiz.questions), "answer-key.html", "text/html"
+        )
 
 
 def _ask(now: Sitting, key: str) -> None:
@@ -121,10 +134,10 @@ def _ask(now: Sitting, key: str) -> None:
     with st.form(key, border=False):
         if asked.choices:
             names = {choice: texts.choice_name(asked, choice) for choice in asked.choices}
-            given = controls.ask("Your answer", names, index=None, key=f"{key}.choice")
+            given = controls.ask(msg("Your answer"), names, index=None, key=f"{key}.choice")
         else:
-            given = st.text_input("Your answer", placeholder="such as 0.42 or 3/7", key=f"{key}.typed")
-        if controls.pressed("Check", st.form_submit_button, type="primary") and given is not None:
+            given = st.text_input(tr("Your answer"), placeholder=tr("such as 0.42 or 3/7"), key=f"{key}.typed")
+        if controls.pressed(msg("Check"), st.form_submit_button, type="primary") and given is not None:
             try:
                 session.perform(
                     actions.answer(now.quiz.key, now.number, given if asked.choices else read_answer(given))
@@ -144,6 +157,6 @@ def question(now: Sitting) -> None:
         widgets.show(texts.feedback(now.question, found))
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.stepper("question", now.number, len(now.quiz.questions) - 1)
-        wants_working = st.toggle("Show the working", key=f"{key}.working")
+        wants_working = st.toggle(tr("Show the working"), key=f"{key}.working")
     if wants_working:
         widgets.show(*texts.solution(now.question))

@@ -1,5 +1,6 @@
 """Sending rows down a tree: one typed row, or a whole table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -19,8 +20,10 @@ from treeviz.export.saved import from_json
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import cell_text
+from treeviz.messages import Text, msg, shorten, tr
 from treeviz.phrase import journey as texts
 from treeviz.phrase.document import Bullets, Paragraph
+from treeviz.phrase.numbers import row_count
 from treeviz.ui import actions, canvas, controls, widgets
 from treeviz.ui.controls import bound, held, pick
 from treeviz.ui.framing import Room
@@ -30,7 +33,6 @@ from treeviz.ui.source import read_upload
 from treeviz.ui.study import Study
 from treeviz.ui.view import Mine
 from treeviz.ui.workspace import Upload
-from treeviz.wording import counted, shorten
 
 MOST_OPTIONS = 300
 
@@ -59,7 +61,7 @@ def _field(feature: Feature, text: str | None, start: int) -> None:
     title = widgets.label(feature.name)
     look: dict[str, Any] = {
         "help": widgets.full_label(feature.name),
-        "placeholder": "a gap",
+        "placeholder": tr("a gap"),
     }
     key, keep = f"cell.{hash((feature, start))}", partial(actions.type_value, start, feature.name)
     if not feature.is_categorical or feature.edges:
@@ -73,9 +75,13 @@ def _start(study: Study) -> tuple[int, dict[str, str | None]]:
     """A row of the table to start from, and its cells."""
     frame, target = study.loaded.frame, study.schema.target.name
     number = min(study.view.row, len(frame))
-    st.number_input(f"Start from a row (1 to {len(frame):,})", 1, len(frame), **bound("row", number))
+    st.number_input(tr("Start from a row (1 to {last:,})", last=len(frame)), 1, len(frame), **bound("row", number))
     row = frame.iloc[[number - 1]].astype(object).iloc[0]
-    widgets.aside(f"In the table, {target} is {cell_text(row[target])}. Change or clear any value.")
+    widgets.aside(
+        msg(
+            "In the table, {target} is {value}. Change or clear any value.", target=target, value=cell_text(row[target])
+        )
+    )
     return number, {name: None if pd.isna(value) else cell_text(value) for name, value in row.items()}
 
 
@@ -98,7 +104,7 @@ def typed_row(of: Subject) -> Journey | None:
 
 
 def steps(way: Journey) -> None:
-    if not way.tree.schema.is_regression:
+    if way.tree.schema.classes:
         widgets.plot(probabilities(way), "probabilities")
     widgets.show(texts.steps(way))
 
@@ -113,46 +119,52 @@ def picture(of: Subject, way: Journey | None) -> None:
     drawn = canvas.show("tree", of.tree, Room(560), marks, keep=way.ends if way else (), memory=of.memory)
     with st.container(horizontal=True, vertical_alignment="center"):
         if of.file_name:
-            widgets.aside(f"This is the saved tree {of.file_name}.")
-            controls.button("Close it", actions.use(Mine.SAVED, False))
+            widgets.aside(msg("This is the saved tree {file}.", file=of.file_name))
+            controls.button(msg("Close it"), actions.use(Mine.SAVED, False))
             downloads.menu("tree", drawn)
         else:
             downloads.footer("tree", of.study, of.study.grown, drawn)
 
 
-def _predicted(tree: Tree, upload: Upload, reading: Reading) -> tuple[pd.DataFrame, list[str]]:
+def _predicted(tree: Tree, upload: Upload, reading: Reading) -> tuple[pd.DataFrame, Sequence[Text]]:
     matcher = Matcher(read_upload(upload, reading), reading)
     blend = answers(tree, matcher.features(tree.schema, tree.features_used))
     return texts.with_predictions(matcher.raw.frame, tree.schema, blend), matcher.all_notes()
 
 
-def whole_table(of: Subject) -> str:
+def whole_table(of: Subject) -> Text:
     """Returns the page's headline."""
-    controls.uploader("A table with the same column names", "to_predict", actions.bring_rows)
+    controls.uploader(msg("A table with the same column names"), "to_predict", actions.bring_rows)
     file = of.study.state.workspace.to_predict
     if file is None:
-        return "Upload a table to predict all of its rows."
+        return msg("Upload a table to predict all of its rows.")
     reading = (Reading() if of.file_name else of.study.loaded.reading).for_another_file(of.tree.schema.columns)
     try:
-        frame, notes = of.study.private.hold(_predicted, of.tree, file, reading)
+        frame, notes = of.study.private.render(_predicted, of.tree, file, reading, is_large=True)
     except TreevizError as error:
         widgets.problem(error)
-        return f"{shorten(file.name)} cannot be predicted with this tree."
+        return msg("{file} cannot be predicted with this tree.", file=shorten(file.name))
     widgets.rows(frame, "predictions", 330)
     widgets.show(Bullets(notes))
-    return f"Predicted {counted(len(frame), 'row')} of {shorten(file.name)}. The answers are in the last columns."
+    return msg(
+        "Predicted {rows} of {file}. The answers are in the last columns.",
+        rows=row_count(len(frame)),
+        file=shorten(file.name),
+    )
 
 
-def saved_tree(of: Subject) -> str:
+def saved_tree(of: Subject) -> Text:
     """Returns the page's headline."""
-    controls.uploader("A tree saved as JSON", "saved_tree", actions.open_saved_tree, max_upload_size=20)
+    controls.uploader(msg("A tree saved as JSON"), "saved_tree", actions.open_saved_tree, max_upload_size=20)
     if (saved := of.study.state.workspace.saved_tree) and not of.file_name:
-        controls.button(f"Open {widgets.label(saved.name)} again", actions.use(Mine.SAVED, True))
+        controls.button(msg("Open {file} again", file=widgets.label(saved.name)), actions.use(Mine.SAVED, True))
     widgets.show(
-        Paragraph("It draws and predicts here. It holds no rows, so the other pages keep the sidebar's tree.", "aside")
+        Paragraph(
+            msg("It draws and predicts here. It holds no rows, so the other pages keep the sidebar's tree."), "aside"
+        )
     )
     return (
-        f"{of.file_name} is open. The other two tabs now predict with it."
+        msg("{file} is open. The other two tabs now predict with it.", file=of.file_name)
         if of.file_name
-        else "Open a saved tree to predict with it."
+        else msg("Open a saved tree to predict with it.")
     )

@@ -9,6 +9,7 @@ from treeviz.errors import TreevizError
 from treeviz.files.formats.delimited import ENCODINGS, SEPARATORS
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
+from treeviz.messages import Text, msg, plural, sentences, tr
 from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, session, widgets
 from treeviz.ui.actions import Action
@@ -16,23 +17,25 @@ from treeviz.ui.controls import held, pick
 from treeviz.ui.source import read_upload
 from treeviz.ui.study import Study
 from treeviz.ui.workspace import Upload, Work
-from treeviz.wording import counted
 
-_GUESS = {"guess": "Guess"}
-_CHOICES: dict[str, tuple[str, dict[object, str]]] = {
-    "encoding": ("Encoding", {name: name for name in (*ENCODINGS, "cp1250", "cp1251", "latin-1")}),
-    "separator": ("Separator", {key: separator.name.capitalize() for key, separator in SEPARATORS.items()}),
-    "header": ("Header", {False: "None", **{line: f"Line {line}" for line in range(1, 31)}}),
-    "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
-    "day_first": ("01/02/2024 is", {True: "1 February", False: "January 2"}),
-    "merge_spellings": ("Similar spellings", {True: "Merge them all", False: "Keep them apart"}),
+_GUESS = {"guess": msg("Guess")}
+_CHOICES: dict[str, tuple[Text, dict[object, Text]]] = {
+    "encoding": (msg("Encoding"), {name: name for name in (*ENCODINGS, "cp1250", "cp1251", "latin-1")}),
+    "separator": (msg("Separator"), {key: separator.name for key, separator in SEPARATORS.items()}),
+    "header": (
+        msg("Header"),
+        {False: msg("None"), **{line: msg("Line {number}", number=line) for line in range(1, 31)}},
+    ),
+    "decimal": (msg("Decimal mark"), {".": msg("Point"), ",": msg("Comma")}),
+    "day_first": (msg("01/02/2024 is"), {True: msg("1 February"), False: msg("January 2")}),
+    "merge_spellings": (msg("Similar spellings"), {True: msg("Merge them all"), False: msg("Keep them apart")}),
 }
 
 
 def overrides(place: str, reading: Reading, raw: Raw | None, change: Callable[..., Action]) -> None:
     """`change` takes the fields of Reading."""
 
-    def choice(name: str, title: str, options: dict[object, str]) -> None:
+    def choice(name: str, title: Text, options: dict[object, Text]) -> None:
         value = getattr(reading, name)
         shown = "guess" if value is None else value
         action = lambda new: change(**{name: None if new == "guess" else new})  # noqa: E731
@@ -40,22 +43,26 @@ def overrides(place: str, reading: Reading, raw: Raw | None, change: Callable[..
 
     with st.container(horizontal=True):
         if raw and raw.sheets:
-            choice("sheet", "Sheet", {sheet: sheet for sheet in raw.sheets})
+            choice("sheet", msg("Sheet"), {sheet: sheet for sheet in raw.sheets})
         for name, (title, options) in _CHOICES.items():
             if name not in ("encoding", "separator") or not (raw and (raw.sheets or raw.is_typed)):
                 choice(name, title, options)
         markers = held(
             f"{place}.gaps", " ".join(reading.gaps or ()), lambda text: change(gaps=tuple(text.split()) or None)
         )
-        hint = 'Separated by spaces. They replace the usual ones; for empty cells only, type "".'
-        st.text_input("Gap markers", placeholder="? NA N/A NaN null", help=hint, width=132, **markers)
+        hint = tr('Separated by spaces. They replace the usual ones; for empty cells only, type "".')
+        st.text_input(tr("Gap markers"), placeholder="? NA N/A NaN null", help=hint, width=132, **markers)
 
 
 def options(study: Study) -> None:
     overrides("reading", study.state.work.reading, study.original, actions.change_reading)
     elsewhere = sum(len(sheet.edits) for shape, sheet in study.state.work.sheets.items() if shape != study.shape)
     if elsewhere:
-        kept = f"Another sheet or separator has {counted(elsewhere, 'edit')} of yours. Choose it again to see them."
+        kept = plural(
+            "Another sheet or separator has {count} edit of yours. Choose it again to see it.",
+            "Another sheet or separator has {count} edits of yours. Choose it again to see them.",
+            elsewhere,
+        )
         widgets.show(Paragraph(kept, "notice"))
 
 
@@ -72,10 +79,14 @@ def refusal() -> None:
         return
     work = own.refused or Work()
     upload, reading = work.upload, work.reading
-    widgets.problem((f"{upload.name} cannot be used. " if upload else "") + own.problem + " Nothing was changed.")
+    widgets.problem(
+        sentences(
+            msg("{file} cannot be used.", file=upload.name) if upload else "", own.problem, msg("Nothing was changed.")
+        )
+    )
     with st.container(horizontal=True):
-        st.button("Dismiss", on_click=own.dismiss)
-        if upload and (retry := st.popover("Read it another way", key="retry", on_change="rerun")).open:
+        st.button(tr("Dismiss"), on_click=own.dismiss)
+        if upload and (retry := st.popover(tr("Read it another way"), key="retry", on_change="rerun")).open:
             with retry:
                 raw = own.memory.hold(_cells, upload, reading)
                 overrides("retry", reading, raw, lambda **new: actions.bring_table(upload, replace(reading, **new)))

@@ -6,25 +6,26 @@ import numpy as np
 import streamlit as st
 
 from treeviz.data.table import Table
-from treeviz.draw.charts import regions as charts
 from treeviz.draw.charts.base import Figure
+from treeviz.draw.charts.targets import target_charts
 from treeviz.engine.forest import Forest
 from treeviz.engine.prediction import importances, predict
 from treeviz.engine.tree import Tree
 from treeviz.explain.regions import Regions, regions
+from treeviz.messages import listed, msg, sentences, shorten
 from treeviz.ui import actions, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import pick
 from treeviz.ui.study import Study
-from treeviz.wording import listed, shorten
 
 
 def choose_axes(study: Study, tree: Tree) -> tuple[int, ...]:
     """At first, the features that matter most to the tree."""
     order = np.argsort(-study.memory.recall(importances, tree), kind="stable").tolist()
     order = [feature for feature in order if not study.schema.features[feature].has_many_values] or order[:1]
-    order[:2] = order[:2] if study.schema.is_regression else sorted(order[:2])
-    titles = ["Along"] if study.schema.is_regression or len(order) == 1 else ["Across", "Up"]
+    is_plane = bool(study.schema.classes) and len(order) > 1  # a number takes the other axis itself
+    order[:2] = sorted(order[:2]) if is_plane else order[:2]
+    titles = [msg("Across"), msg("Up")] if is_plane else [msg("Along")]
     chosen = list(dict.fromkeys([*(feature for feature in study.view.axes if feature in order), *order]))[: len(titles)]
 
     def choose(position: int, feature: int) -> Action:
@@ -39,11 +40,11 @@ def choose_axes(study: Study, tree: Tree) -> tuple[int, ...]:
 
 def _drawn(model: Tree | Forest, table: Table, features: tuple[int, ...], height: int) -> tuple[Regions, Figure]:
     found = regions(model.predict if isinstance(model, Forest) else partial(predict, model), table, features)
-    return found, charts.regions(found, height)
+    return found, target_charts(table.schema).regions(found, height)
 
 
 def plot(study: Study, key: str, model: Tree | Forest, features: tuple[int, ...], height: int) -> Regions:
-    found, figure = study.memory.hold(_drawn, model, study.parts.training, features, height)
+    found, figure = study.memory.render(_drawn, model, study.parts.training, features, height, is_large=True)
     widgets.plot(figure, key)
     return found
 
@@ -55,7 +56,9 @@ def footnote(found: Regions) -> None:
         for k, v in found.held.items()
         if not np.isnan(v)
     ]
-    notes = [f"The other features are held at their median or commonest value: {listed(held, 4)}."] * bool(held)
-    notes += [f"The points are a sample of {len(found.points):,} rows."] * found.is_sample
+    notes = [
+        msg("The other features are held at their median or commonest value: {values}.", values=listed(held, 4))
+    ] * bool(held)
+    notes += [msg("The points are a sample of {count:,} rows.", count=len(found.points))] * found.is_sample
     if notes:
-        widgets.aside(" ".join(notes))
+        widgets.aside(sentences(*notes))

@@ -5,12 +5,14 @@ import streamlit as st
 
 from treeviz.draw.charts import evaluation
 from treeviz.explain.results import Results
-from treeviz.phrase import pruning as texts
+from treeviz.messages import Text, msg, tr
 from treeviz.phrase.document import Paragraph
+from treeviz.phrase.numbers import row_count
+from treeviz.phrase.scores import class_grid
+from treeviz.phrase.targets import wording
 from treeviz.ui import controls, session, widgets
 from treeviz.ui.controls import bound
 from treeviz.ui.study import USUAL_HELD_OUT, Study
-from treeviz.wording import counted
 
 
 def _classes(study: Study, results: Results) -> None:
@@ -18,15 +20,19 @@ def _classes(study: Study, results: Results) -> None:
     key = f"confusion.{study.tree.fingerprint}"
     with chart:
         widgets.plot(
-            study.memory.recall(evaluation.confusion, results), key, on_select="rerun", selection_mode="points"
+            study.memory.render(evaluation.confusion, results), key, on_select="rerun", selection_mode="points"
         )
         balanced = bound("balanced", study.view.balanced, "results")
-        st.toggle("Balance the classes", help="Weigh the training rows so that each class counts the same.", **balanced)
+        st.toggle(
+            tr("Balance the classes"),
+            help=tr("Weigh the training rows so that each class counts the same."),
+            **balanced,
+        )
     with details:
-        meaning = (
+        meaning = msg(
             "Precision: of the rows given a class, how many have it. Recall: of those that have it, how many are found."
         )
-        widgets.show(texts.class_grid(results), Paragraph(meaning, "aside"))
+        widgets.show(class_grid(results), Paragraph(meaning, "aside"))
         _cell_rows(study, results, st.session_state[key]["selection"]["points"])
 
 
@@ -35,28 +41,36 @@ def _cell_rows(study: Study, results: Results, clicked: list[dict[str, float]]) 
     classes, matrix = study.schema.classes, results.confusion
     chosen = [(int(point["y"]), int(point["x"])) for point in clicked[:1]]
     cells = [*chosen, *map(tuple, np.argwhere(matrix).tolist())]
-    names = {(a, p): f"{counted(matrix[a, p], 'row')} of {classes[a]}, predicted as {classes[p]}" for a, p in cells}
+    names = {
+        (a, p): msg(
+            "{rows} of {actual}, predicted as {predicted}",
+            rows=row_count(matrix[a, p]),
+            actual=classes[a],
+            predicted=classes[p],
+        )
+        for a, p in cells
+    }
     key = f"cell.{study.tree.fingerprint}.{chosen}"
-    if cell := controls.ask("Rows of a cell", names, index=0 if chosen else None, key=key):
+    if cell := controls.ask(msg("Rows of a cell"), names, index=0 if chosen else None, key=key):
         widgets.rows(study.rows(results.positions(*cell)), "cell-rows", 260)
 
 
-def held_out(study: Study) -> str:
+def held_out(study: Study) -> Text:
     """Returns the page's headline."""
     parts = study.parts
     if parts.test is None:
         if study.can_divide:
             st.button(
-                f"Hold out {USUAL_HELD_OUT}% of the rows",
+                tr("Hold out {share}% of the rows", share=USUAL_HELD_OUT),
                 type="primary",
                 on_click=lambda: session.update(test=USUAL_HELD_OUT),
             )
         if parts.validation:
-            return "The validation rows chose the pruning, so they cannot test it too."
-        return "No rows are held out, and a score on the training rows would flatter the tree."
+            return msg("The validation rows chose the pruning, so they cannot test it too.")
+        return msg("No rows are held out, and a score on the training rows would flatter the tree.")
     results = study.memory.recall(Results.of, study.tree, parts.training, parts.test)
-    if study.schema.is_regression:
-        widgets.chart(evaluation.predicted_against_actual, results)
-    else:
+    if study.schema.classes:
         _classes(study, results)
-    return texts.results_headline(results)
+    else:
+        widgets.chart(evaluation.predicted_against_actual, results)
+    return wording(study.schema).results(results)

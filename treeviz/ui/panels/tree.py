@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from treeviz.engine.training import Training
+from treeviz.messages import joined, msg, tr
 from treeviz.phrase.working import headline
 from treeviz.ui import canvas, controls, framing, widgets
 from treeviz.ui.controls import bound, setting
@@ -14,7 +15,7 @@ from treeviz.ui.framing import Room
 from treeviz.ui.panels import downloads, growth, node
 from treeviz.ui.study import Study
 
-TABS = {"scores": "Scores", "working": "Working", "rows": "Rows", "growth": "Step by step"}
+TABS = {"scores": msg("Scores"), "working": msg("Working"), "rows": msg("Rows"), "growth": msg("Step by step")}
 # On a projector, in pixels: the page, and what the picture takes of it.
 PAGE, HALF, USUAL, MOST_BESIDE = 1050, 515, 620, 700
 HEIGHT, LESSON_LINE = 590, 50
@@ -59,9 +60,9 @@ def show(study: Study, height_taken: int) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             if tab == "growth" and width > MOST_BESIDE:
                 growth.buttons(replay)
-            below = " · Scroll down for the selected node." * (width > MOST_BESIDE and tab != "growth")
-            widgets.aside(downloads.figures(study, on_screen.tree) + below)
-            st.toggle("Histograms", **bound("detail", study.view.detail))
+            below = [msg("Scroll down for the selected node.")] * (width > MOST_BESIDE and tab != "growth")
+            widgets.aside(joined([downloads.figures(study, on_screen.tree), *below], " · "))
+            st.toggle(tr("Histograms"), **bound("detail", study.view.detail))
             downloads.menu("tree", drawn, study, on_screen)
 
     with details, controls.tabs(TABS)[1]:

@@ -6,76 +6,85 @@ import streamlit as st
 
 from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES
+from treeviz.messages import Text, listed, msg, plural, shorten, tr
+from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, controls, session, widgets
 from treeviz.ui.visitors import HOURS_KEPT
+from treeviz.ui.workarounds import remounting
 from treeviz.ui.workspace import Step, Work, Workspace
-from treeviz.wording import counted, listed, shorten
 
-_KEEPING = (
-    f"Your tables, edits, trees and answers stay on this server for {HOURS_KEPT} hours after you last use it. Only "
-    "this browser can open them, and only until you close it. A link that you share holds none of them."
+_KEEPING = msg(
+    "Your tables, edits, trees and answers stay on this server for {hours} hours after you last use it. Only "
+    "this browser can open them, and only until you close it. A link that you share holds none of them.",
+    hours=HOURS_KEPT,
 )
+_TRAVELS = {"undo": (msg("Undo"), actions.UNDO), "redo": (msg("Redo"), actions.REDO)}
 
 
-def _travel(title: str, key: str, steps: tuple[Step, ...], action: actions.Action, **options: str) -> None:
-    hint = widgets.label(f"{title}: {steps[-1].action}", 80) if steps else None
-    controls.button(
-        title, action, key=key, icon=f":material/{title.lower()}:", help=hint, disabled=not steps, **options
-    )
+def _travel(direction: str, key: str, steps: tuple[Step, ...], **options: str) -> None:
+    title, action = _TRAVELS[direction]
+    hint = widgets.label(words.titled(title, steps[-1].action), 80) if steps else None
+    controls.button(title, action, key=key, icon=f":material/{direction}:", help=hint, disabled=not steps, **options)
 
 
 def undo(key: str, part: Callable[[Work], object]) -> None:
     """Beside one part of the work. It stops where that part began, and so never takes the table away."""
     state = session.current().state
     has_changed = any(part(step.workspace.work(state.view.data)) != part(state.work) for step in state.past)
-    _travel("Undo", key, state.past if has_changed else (), actions.UNDO)
+    _travel("undo", key, state.past if has_changed else ())
 
 
-def _contents(work: Work) -> str:
+def _contents(table: Text, work: Work) -> Text:
     edits = sum(len(sheet.edits) for sheet in work.sheets.values())
     held = {
-        counted(edits, "edit"): edits,
-        "column roles": any(sheet.roles != Roles() for sheet in work.sheets.values()),
-        "a tree made by hand": work.built or work.chosen,
-        "settings of its own": work.settings != Work().settings,
-        "a typed row": work.typed_row.cells,
+        plural("{count} edit", "{count} edits", edits): edits,
+        msg("column roles"): any(sheet.roles != Roles() for sheet in work.sheets.values()),
+        msg("a tree made by hand"): work.built or work.chosen,
+        msg("settings of its own"): work.settings != Work().settings,
+        msg("a typed row"): work.typed_row.cells,
     }
     names = [name for name, is_held in held.items() if is_held]
-    return f", with {listed(names)}" if names else ""
+    return msg("{table}, with {work}", table=table, work=listed(names)) if names else table
 
 
 def _list(workspace: Workspace) -> None:
     for data, work in workspace.tables.items():
         name = work.upload.name if work.upload else SAMPLES[data].title
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            widgets.show(Paragraph(shorten(name) + _contents(work)))
-            controls.button("Remove", actions.remove_table(data, name), key=f"remove.{data}", type="tertiary")
-    others = [shorten(file.name) for file in (workspace.saved_tree, workspace.to_predict) if file]
-    others += [counted(len(workspace.answers), "answer")] * bool(workspace.answers)
-    others += ["a new table's draft"] * (workspace.draft != Workspace().draft)
+            widgets.show(Paragraph(_contents(shorten(name), work)))
+            controls.button(msg("Remove"), actions.remove_table(data, name), key=f"remove.{data}", type="tertiary")
+    others: list[Text] = [shorten(file.name) for file in (workspace.saved_tree, workspace.to_predict) if file]
+    others += [plural("{count} answer", "{count} answers", len(workspace.answers))] * bool(workspace.answers)
+    others += [msg("a new table's draft")] * (workspace.draft != Workspace().draft)
     if others:
-        widgets.show(Paragraph(f"It {'also ' * bool(workspace.tables)}holds {listed(others)}."))
+        widgets.show(
+            Paragraph(
+                (msg("It also holds {work}.") if workspace.tables else msg("It holds {work}.")).given(
+                    work=listed(others)
+                )
+            )
+        )
 
 
 def toolbar() -> None:
     state = session.current().state
     with st.container(horizontal=True, gap="small", wrap=False, width="content", key="toolbar"):
-        _travel("Undo", "undo", state.past, actions.UNDO, type="tertiary")
-        _travel("Redo", "redo", state.future, actions.REDO, type="tertiary")
-        key = f"menu.{st.session_state.setdefault('menu.turn', 0)}"
-        menu = st.popover("Workspace", type="tertiary", icon=":material/folder_open:", key=key, on_change="rerun")
+        _travel("undo", "undo", state.past, type="tertiary")
+        _travel("redo", "redo", state.future, type="tertiary")
+        key = remounting.key_of("menu")
+        menu = st.popover(tr("Workspace"), type="tertiary", icon=":material/folder_open:", key=key, on_change="rerun")
     if menu.open:
         with menu, st.container(width=400):
             _list(state.workspace)
             widgets.aside(_KEEPING)
             is_empty = all(workspace == Workspace() for workspace in state.workspaces)
-            st.button("Clear the workspace", on_click=_clear, icon=":material/delete:", disabled=is_empty)
+            st.button(tr("Clear the workspace"), on_click=_clear, icon=":material/delete:", disabled=is_empty)
 
 
 def _clear() -> None:
     session.perform(actions.CLEAR)
-    st.session_state["menu.turn"] += 1  # a new menu is closed; the old one could miss being told to close
+    remounting.reset("menu")  # which closes it
 
 
 def notices() -> None:
@@ -83,11 +92,11 @@ def notices() -> None:
     state = own.study.state
     if own.notice:
         with widgets.notice(own.notice):
-            st.button("Dismiss", "dismiss.notice", on_click=own.dismiss)
+            st.button(tr("Dismiss"), "dismiss.notice", on_click=own.dismiss)
     for data, upload in state.future[-1].workspace.uploads.items() if state.future else ():
         if data not in state.workspace.uploads:
-            with widgets.notice(f"Undo has taken {shorten(upload.name)} out of your workspace."):
-                controls.button("Bring it back", actions.REDO, key=f"redo.{data}")
+            with widgets.notice(msg("Undo has taken {file} out of your workspace.", file=shorten(upload.name))):
+                controls.button(msg("Bring it back"), actions.REDO, key=f"redo.{data}")
     if state.past and state.past[-1].action == actions.CLEAR.name:
-        with widgets.notice("The workspace is cleared. Undo can still bring it back, for anyone at this browser."):
-            controls.button("Delete it for good", actions.FORGET, icon=":material/delete_forever:")
+        with widgets.notice(msg("The workspace is cleared. Undo can still bring it back, for anyone at this browser.")):
+            controls.button(msg("Delete it for good"), actions.FORGET, icon=":material/delete_forever:")

@@ -5,8 +5,8 @@ line or a busy server, two gestures often come together.
 """
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import streamlit as st
@@ -17,6 +17,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 
 MOST_SECONDS_HELD = 10  # so that a run that fails, or takes very long, does not block its page
 _CONNECTION = "sec-websocket-key"  # the header that tells connections apart, here and in a run
+_IS_HELD = "ordering.is_held"
 
 _admitters: dict[str, Callable[[], object]] = {}
 
@@ -30,7 +31,7 @@ def _starts_a_run(message: Message) -> bool:
 
 
 class OneAtATime:
-    """Middleware that holds a message until the run of the one before has called `admit_next`."""
+    """Middleware that holds a message until the run of the one before admits it."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -57,7 +58,22 @@ class OneAtATime:
             _admitters.pop(connection, None)
 
 
-def admit_next() -> None:
-    """From here on, the run may be cut short."""
+def _admit_next() -> None:
     if admit := _admitters.get(st.context.headers.get(_CONNECTION, "")):
         admit()
+
+
+def hold_next() -> None:
+    """For the callback of a button that is read only where it is drawn: its whole run goes undisturbed."""
+    st.session_state[_IS_HELD] = True
+
+
+@contextmanager
+def admitting_next() -> Iterator[None]:
+    """The run may be cut short within this or, after `hold_next`, only once it is over."""
+    is_held = st.session_state.pop(_IS_HELD, False)
+    if not is_held:
+        _admit_next()
+    yield
+    if is_held:
+        _admit_next()

@@ -1,0 +1,37 @@
+"""The charts that are drawn one way for classes and another way for numbers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from treeviz.data.schema import Schema
+from treeviz.data.table import Table
+from treeviz.data.target import Task
+from treeviz.draw.charts import dataset, impurity, node, regions
+from treeviz.draw.charts.base import Figure
+from treeviz.engine.splits import Threshold
+from treeviz.explain.regions import Regions
+from treeviz.explain.working import Working
+
+
+@dataclass(frozen=True)
+class TargetCharts:
+    of_table: Callable[[Table], Figure]
+    of_node: Callable[[Working], Figure]
+    along_feature: Callable[[Working, Threshold], node.Panel]
+    regions: Callable[[Regions, int], Figure]  # of that height
+
+
+_CHARTS: dict[Task, TargetCharts] = {
+    "classification": TargetCharts(
+        dataset.class_balance, impurity.node_on_curves, node.classes_along, regions.class_regions
+    ),
+    "regression": TargetCharts(dataset.number_histogram, node.target_spread, node.numbers_along, regions.staircase),
+}
+
+
+def target_charts(schema: Schema) -> TargetCharts:
+    return _CHARTS[schema.task]
+
+
+def thresholds(working: Working, cut: Threshold) -> Figure:
+    return node.scores_below(target_charts(working.tree.schema).along_feature(working, cut), working, cut)

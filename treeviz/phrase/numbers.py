@@ -1,0 +1,45 @@
+"""Numbers as they are shown."""
+
+import math
+
+from treeviz.engine.tree import Tree
+from treeviz.messages import Message, amount, msg, plural
+
+
+def number(value: float) -> str:
+    """Three decimals, unless they would say too little or too much."""
+    if math.isnan(value):
+        return "–"
+    if 0.00001 <= abs(value) < 0.0005:
+        return f"{value:.5f}"
+    if value and not 0.0005 <= abs(value) < 1e13:
+        return f"{value:.3e}"
+    return f"{value + 0.0:,.{3 if abs(value) < 1e5 else 0}f}".replace("-", "−")
+
+
+def quantity(value: float, spread: float = 0.0) -> str:
+    """An amount of the target, to four digits, or as many more as its spread calls for."""
+    if not value or not math.isfinite(value):
+        return f"{value:g}"
+    size = math.floor(math.log10(abs(value)))
+    digits = min(15, max(4, size - math.floor(math.log10(spread)) + 3 if 0 < spread < math.inf else 4))
+    return amount(value, max(1, digits - size - 1)) if -5 < size < 13 else f"{value:.{digits}g}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}".replace(".0%", "%")
+
+
+def row_count(count: float) -> Message:
+    return plural("{count} row", "{count} rows", count)
+
+
+def leaf_count(count: int) -> Message:
+    return plural("{count} leaf", "{count} leaves", count)
+
+
+def node_size(tree: Tree, index: int) -> Message:
+    """Rows are counted by weight, so parts of rows add up. In a weighted tree that sum is no count."""
+    weight = tree.nodes[index].weight
+    weight = round(weight, 2 if weight < 10 else 1) or weight
+    return msg("weight {weight}", weight=amount(weight)) if tree.is_weighted else row_count(weight)

@@ -1,0 +1,71 @@
+"""What the scores on unseen rows say."""
+
+from math import isfinite
+
+from treeviz.data.schema import Schema
+from treeviz.engine.evaluation import FoldScores
+from treeviz.engine.recipes import Recipe
+from treeviz.engine.tree import Tree
+from treeviz.explain.overfitting import SizeCurve
+from treeviz.explain.results import Results
+from treeviz.messages import Message, Text, msg, one_of
+from treeviz.phrase.document import Grid
+from treeviz.phrase.numbers import leaf_count, percent
+from treeviz.phrase.targets import wording
+
+
+def size_headline(schema: Schema, curve: SizeCurve) -> Text:
+    says, best = wording(schema), curve.sizes[curve.best]
+    if best == curve.sizes[-1] and curve.by_leaves:
+        sentence = msg("The largest of these trees, with {size} leaves, does best: {measure} {score} on unseen rows.")
+    elif best == curve.sizes[-1]:
+        sentence = msg("The deepest tree, of depth {size}, does best: {measure} {score} on unseen rows.")
+    elif curve.by_leaves:
+        sentence = msg(
+            "{size} leaves give {measure} {score} on unseen rows. "
+            "Larger trees do not clearly beat it, yet reach {training} in training."
+        )
+    else:
+        sentence = msg(
+            "Depth {size} has {measure} {score} on unseen rows. "
+            "Deeper trees do not clearly beat it, yet reach {training} in training."
+        )
+    score, training = says.score(curve.folds.mean[curve.best]), says.score(curve.training[-1])
+    return sentence.given(size=best, measure=says.score_name, score=score, training=training)
+
+
+def auto_size(tree: Tree, is_large: bool) -> Text:
+    if is_large:
+        sentence = msg("The full tree is too large to read, so this is {algorithm} on Auto, with {leaves}.")
+    else:
+        sentence = msg("This is {algorithm} on Auto, with {leaves}.")
+    return sentence.given(algorithm=tree.recipe.title, leaves=leaf_count(tree.leaves))
+
+
+def cross_validated_score(schema: Schema, folds: FoldScores) -> Text:
+    says = wording(schema)
+    return msg(
+        "Its cross-validated {measure} is {score}.", measure=says.score_name, score=says.score(float(folds.mean))
+    )
+
+
+def left_out(sentence: Message, used: Recipe, in_use: Recipe, origin: Text) -> Text:
+    """The sentence, with what of the tree in use is {missing} from trees of another recipe. Empty if nothing is."""
+    missing = {
+        origin: origin,
+        msg("your first question"): in_use.root != used.root,
+        msg("your choices at ties"): in_use.tie_choices != used.tie_choices,
+        msg("the sidebar's size"): (in_use.max_depth, in_use.max_leaf_nodes) != (used.max_depth, used.max_leaf_nodes),
+        msg("the sidebar's pruning"): in_use.prune != used.prune,
+    }
+    names = [name for name, is_missing in missing.items() if is_missing]
+    return sentence.given(missing=one_of(names)) if names else ""
+
+
+def class_grid(results: Results) -> Grid:
+    def share(value: float) -> str:
+        return percent(value) if isfinite(value) else "–"
+
+    scores = zip(results.table.schema.classes, results.by_class().itertuples(), strict=True)
+    rows = [[str(name), f"{row.rows:,}", share(row.precision), share(row.recall)] for name, row in scores]
+    return Grid([msg("Class"), msg("Rows"), msg("Precision"), msg("Recall")], rows, [1, 2, 3])

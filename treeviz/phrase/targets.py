@@ -1,0 +1,214 @@
+"""All that is said one way of classes and another way of numbers."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from treeviz.data.feature import Label
+from treeviz.data.schema import Schema
+from treeviz.data.target import Target, Task
+from treeviz.engine.tree import Node, Tree
+from treeviz.explain.journey import Journey
+from treeviz.explain.regions import Regions
+from treeviz.explain.results import Results
+from treeviz.messages import Message, Text, amount, joined, msg, plural, shorten
+from treeviz.phrase.document import Equation, Fraction
+from treeviz.phrase.numbers import number, percent, quantity
+
+
+class Wording(ABC):
+    score_name: ClassVar[Message]  # within a sentence
+    score_axis: ClassVar[Message]
+    score_ticks: ClassVar[str]  # as Plotly formats numbers
+    why_pure: ClassVar[Message]
+    validation_measure: ClassVar[Message]  # that pruning on validation rows must improve
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+
+    @abstractmethod
+    def kind(self) -> Text: ...
+
+    @abstractmethod
+    def score(self, value: float) -> str: ...
+
+    @abstractmethod
+    def value(self, tree: Tree, label: Label) -> str:
+        """One of the tree's predictions."""
+
+    @abstractmethod
+    def contents(self, tree: Tree, index: int) -> Text:
+        """The targets of a node's rows."""
+
+    @abstractmethod
+    def hover(self, tree: Tree, index: int) -> Text:
+        """The same, on the picture."""
+
+    @abstractmethod
+    def fit(self, node: Node) -> Text:
+        """How well a leaf's prediction suits its rows."""
+
+    @abstractmethod
+    def row_prediction(self, path: Journey) -> Message:
+        """Has {target} and {prediction} left open."""
+
+    @abstractmethod
+    def test_score(self, results: Results) -> Text:
+        """Of a tree that the sentence before has named."""
+
+    @abstractmethod
+    def results(self, results: Results) -> Text: ...
+
+    @abstractmethod
+    def regions_compared(self, tree: Regions, forest: Regions) -> Text: ...
+
+    @abstractmethod
+    def validation_score(self, score: float, rows: int) -> str: ...
+
+    @abstractmethod
+    def validation_equation(self, name: Text, errors: float, rows: int) -> Equation: ...
+
+
+def class_counts(tree: Tree, index: int, most: int = 8) -> Text:
+    counts = zip(tree.schema.classes, tree.nodes[index].counts.tolist(), strict=True)
+    named = [f"{shorten(str(label))}: {amount(count)}" for label, count in counts if count]
+    return joined(named[:most] + ["…"] * (len(named) > most))
+
+
+class ClassWording(Wording):
+    score_name = validation_measure = msg("accuracy")
+    score_axis = msg("Accuracy (higher is better)")
+    score_ticks = ".1~%"
+    why_pure = msg("all its rows have the same class")
+
+    def kind(self) -> Text:
+        return plural("{count} class", "{count} classes", len(self.target.categories))
+
+    def score(self, value: float) -> str:
+        return percent(value)
+
+    def value(self, tree: Tree, label: Label) -> str:
+        return str(label)
+
+    def contents(self, tree: Tree, index: int) -> Text:
+        return shorten(class_counts(tree, index), 200)
+
+    def hover(self, tree: Tree, index: int) -> Text:
+        return class_counts(tree, index, most=20)
+
+    def fit(self, node: Node) -> Text:
+        return msg("{share} right", share=percent(max(node.answer)))
+
+    def row_prediction(self, path: Journey) -> Message:
+        sentence = msg("For this row the tree predicts {target} = {prediction}, with probability {chance}.")
+        return sentence.given(chance=percent(path.answer.max()))
+
+    def test_score(self, results: Results) -> Text:
+        return plural(
+            "It gets {score} of {count} test row right; always guessing {guess} gets {baseline}.",
+            "It gets {score} of {count} test rows right; always guessing {guess} gets {baseline}.",
+            len(results.table),
+            score=percent(results.score),
+            guess=shorten(self.target.show(results.guess), 20),
+            baseline=percent(results.baseline.score),
+        )
+
+    def results(self, results: Results) -> Text:
+        return plural(
+            "On {count} held-out row, the tree gets {score} right. Always guessing {guess} gets {baseline}.",
+            "On {count} held-out rows, the tree gets {score} right. Always guessing {guess} gets {baseline}.",
+            len(results.table),
+            score=percent(results.score),
+            guess=shorten(self.target.show(results.guess)),
+            baseline=percent(results.baseline.score),
+        )
+
+    def regions_compared(self, tree: Regions, forest: Regions) -> Text:
+        share = percent(tree.share_unlike(forest))
+        return msg("The tree and the forest answer differently on {share} of this picture.", share=share)
+
+    def validation_score(self, score: float, rows: int) -> str:
+        return f"{round(score * rows)}/{rows}"
+
+    def validation_equation(self, name: Text, errors: float, rows: int) -> Equation:
+        right = rows - round(errors)
+        return Equation(name, [[Fraction(f"{right:,}", f"{rows:,}")]], percent(right / rows))
+
+
+class NumberWording(Wording):
+    score_name = msg("R²")
+    score_axis = msg("R² (higher is better)")
+    score_ticks = ".2f"
+    why_pure = msg("all its rows have the same value")
+    validation_measure = msg("squared error")
+
+    def kind(self) -> Text:
+        return msg("a number")
+
+    def score(self, value: float) -> str:
+        return number(value)
+
+    def value(self, tree: Tree, label: Label) -> str:
+        return quantity(float(label), tree.nodes[0].spread)
+
+    def contents(self, tree: Tree, index: int) -> Text:
+        return msg(
+            "mean {mean}, standard deviation {spread}",
+            mean=prediction(tree, index),
+            spread=quantity(tree.nodes[index].spread),
+        )
+
+    def hover(self, tree: Tree, index: int) -> Text:
+        return f"{prediction(tree, index)} ± {quantity(tree.nodes[index].spread)}"
+
+    def fit(self, node: Node) -> Text:
+        return msg("RMSE {error}", error=quantity(node.spread))
+
+    def row_prediction(self, path: Journey) -> Message:
+        return msg("For this row the tree predicts {target} = {prediction}.")
+
+    def test_score(self, results: Results) -> Text:
+        return plural(
+            "On {count} test row its R² is {score}.",
+            "On {count} test rows its R² is {score}.",
+            len(results.table),
+            score=number(results.score),
+        )
+
+    def results(self, results: Results) -> Text:
+        return plural(
+            "On {count} held-out row, RMSE is {error} and R² is {score}. Always guessing the mean has RMSE {baseline}.",
+            "On {count} held-out rows, RMSE is {error} and R² is {score}. "
+            "Always guessing the mean has RMSE {baseline}.",
+            len(results.table),
+            error=quantity(results.rmse),
+            score=number(results.score),
+            baseline=quantity(results.baseline.rmse),
+        )
+
+    def regions_compared(self, tree: Regions, forest: Regions) -> Text:
+        return plural(
+            "Along this feature, one tree answers with {count} value and the forest with {forest}.",
+            "Along this feature, one tree answers with {count} values and the forest with {forest}.",
+            tree.levels,
+            forest=amount(forest.levels),
+        )
+
+    def validation_score(self, score: float, rows: int) -> str:
+        return number(score)
+
+    def validation_equation(self, name: Text, errors: float, rows: int) -> Equation:
+        return Equation(name, [[msg("Σ (y − prediction)²")]], number(errors))
+
+
+_WORDINGS: dict[Task, type[ClassWording | NumberWording]] = {
+    "classification": ClassWording,
+    "regression": NumberWording,
+}
+
+
+def wording(schema: Schema) -> Wording:
+    return _WORDINGS[schema.task](schema.target)
+
+
+def prediction(tree: Tree, index: int) -> str:
+    return wording(tree.schema).value(tree, tree.prediction(index))
