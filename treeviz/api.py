@@ -81,7 +81,7 @@ class Dataset(_Readable):
     @property
     def notes(self) -> list[str]:
         """What the reader decided, in sentences."""
-        return list(self._loaded.notes)
+        return list(map(str, self._loaded.notes))
 
     def _blocks(self) -> list[Block]:
         return [Paragraph(data_summary(self._loaded)), frame_grid(self.frame, 5), Bullets(self.notes)]

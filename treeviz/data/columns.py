@@ -1,26 +1,50 @@
 """Reading each column as numbers, dates or categories."""
 
 import re
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
 from treeviz.data.feature import EPOCH, CellFormat
+from treeviz.data.spellings import merge_spellings
 from treeviz.errors import TreevizError
-from treeviz.files.dates import SERIAL, guess_day_first, looks_like_date, read_dates
-from treeviz.files.numerals import are_codes, guess_decimal, read_numbers
+from treeviz.files.cells import WORDS, kind_of
+from treeviz.files.dates import COMPACT, guess_day_first, read_dates
+from treeviz.files.numerals import guess_decimal, read_numbers
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.files.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, PADDING, merge_spellings, without_gaps
-from treeviz.lazy import cached_property
-from treeviz.wording import counted, listed, quoted
+from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS, PADDING
+from treeviz.messages import Text, listed, msg, plural, quoted, sentences
 
 _MOST_STRAYS = 20  # with more kinds of odd cell, a column was never meant as numbers
 _SAMPLE = 200  # cells that show what a column may be, before all of it is tried
 _PLAIN_NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.0|\.\d*[1-9])?"  # unlike a code such as 007 or 1.10
+_LONG_CODE = "[0-9]{16,}"  # which a float would change
 _DATE_NAME = re.compile(r"(?i:(?:^|[^a-z])(?:date|when)(?:$|[^a-z]))|[a-z]Date|日期")
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """How a whole table writes its cells."""
+
+    raw: Raw
+    reading: Reading
+    decimal: str | None  # None if neither the user nor any cell tells
+    day_first: bool | None
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """One column, and what was decided in reading it."""
+
+    values: pd.Series
+    cell_format: CellFormat | None = None  # if its text was tried as numbers or dates
+    notes: tuple[Text, ...] = ()
+    markers: tuple[str, ...] = ()  # that were taken for missing values
+    stray: str | None = None  # a cell that is not a number or a date, as the others are
 
 
 def is_number(column: pd.Series) -> bool:
@@ -41,137 +65,179 @@ def _whole_if_possible(values: pd.Series) -> pd.Series:
     return values.astype("int64") if ((values.round() == values) & (values.abs() < 2**53)).all() else values
 
 
-@dataclass
-class ColumnReader:
-    """Reads the columns of one table, and keeps notes of what it decides."""
-
-    raw: Raw
-    reading: Reading
-    notes: list[str] = field(default_factory=list)
-    markers: dict[str, None] = field(default_factory=dict)  # the gap markers met, in order
-    cell_formats: dict[str, CellFormat] = field(default_factory=dict)  # of each column: as read, or to try first
-    strays: dict[str, str] = field(default_factory=dict)  # a cell that kept each column from being numbers or dates
-
-    @cached_property
-    def _first_cells(self) -> list[str]:
-        cells = self.raw.frame.head(_SAMPLE).to_numpy(dtype=object).ravel().tolist()
-        return [cell.strip() for cell in cells if isinstance(cell, str)]
-
-    @cached_property
-    def _decimal(self) -> str | None:
-        return self.reading.decimal or guess_decimal(self._first_cells, self.raw.separator)
-
-    @cached_property
-    def _day_first(self) -> bool | None:
-        return guess_day_first(self._first_cells) if self.reading.day_first is None else self.reading.day_first
-
-    def read(self, name: str, column: pd.Series, kind: str | None = None) -> pd.Series:
-        """`kind` is "number", "date" or "category", or None to guess."""
-        column = self.plain(column)
-        if column.dtype.kind == "O":
-            column = self._from_text(name, column, kind)
-        elif kind == "date" and not is_date(column):
-            column = self._from_text(name, column.astype("str").str.removesuffix(".0"), kind)
-        elif kind == "number" and not is_number(column):
-            column = self._from_text(name, column.astype("str"), kind) if is_date(column) else column.astype("float64")
-        if is_number(column) and self.reading.gaps:
-            column = column.mask(column.isin(pd.to_numeric(pd.Series(self.reading.gaps), errors="coerce")))
-        if is_number(column) and np.isinf(as_floats(column)).any():
-            raise TreevizError(
-                f"The column {quoted(name)} holds an infinite value. Replace it, or leave the cell empty."
-            )
+def plain(column: pd.Series) -> pd.Series:
+    """As numbers, dates without a zone, booleans or text."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
         return column
+    if column.dtype == "category" or isinstance(column.dtype, pd.SparseDtype):
+        column = column.astype(object)
+    if column.dtype == object:
+        try:
+            column = column.convert_dtypes()
+        except UnicodeError:
+            fault = msg("The column {column} holds broken text. Decode it again.", column=quoted(column.name))
+            raise TreevizError(fault) from None
+    if is_date(column):
+        return pd.to_datetime(column).dt.tz_localize(None)
+    if column.dtype.kind == "m":
+        return column.dt.total_seconds()
+    if is_number(column):
+        return _whole_if_possible(column.astype("float64"))
+    return column if column.dtype.kind == "b" else column.astype("str")
 
-    @staticmethod
-    def plain(column: pd.Series) -> pd.Series:
-        """As numbers, dates without a zone, booleans or text."""
-        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
-            return column
-        if column.dtype == "category" or isinstance(column.dtype, pd.SparseDtype):
-            column = column.astype(object)
-        if column.dtype == object:
-            try:
-                column = column.convert_dtypes()
-            except UnicodeError:
-                raise TreevizError(f"The column {quoted(column.name)} holds broken text. Decode it again.") from None
-        if is_date(column):
-            column = pd.to_datetime(column)
-            return column.dt.tz_localize(None)
-        if column.dtype.kind == "m":
-            return column.dt.total_seconds()
-        if is_number(column):
-            return _whole_if_possible(column.astype("float64"))
-        return column if column.dtype.kind == "b" else column.astype("str")
 
-    def _without_gaps(self, cells: pd.Series, usual: tuple[str, ...]) -> tuple[pd.Series, list[str]]:
-        return without_gaps(cells, usual if self.reading.gaps is None else self.reading.gaps)
+def style_of(raw: Raw, reading: Reading) -> Style:
+    texts = raw.frame.head(_SAMPLE).loc[:, [dtype.kind == "O" for dtype in raw.frame.dtypes]]
+    cells = [cell.strip() for cell in texts.to_numpy(dtype=object).ravel().tolist() if isinstance(cell, str)]
+    # Between commas, or in a workbook, no column's decimal mark speaks for another's.
+    decimal = reading.decimal or (None if raw.separator in ("", ",") else guess_decimal(cells))
+    return Style(raw, reading, decimal, guess_day_first(cells) if reading.day_first is None else reading.day_first)
 
-    def _from_text(self, name: str, cells: pd.Series, kind: str | None) -> pd.Series:
-        cells, met = self._without_gaps(cells.str.strip(PADDING), ("?",) if self.raw.is_exact else GAP_MARKERS)
-        self.markers |= dict.fromkeys(met)
-        if kind != "category":
-            known, met = self._without_gaps(cells, NUMERIC_GAP_MARKERS)
-            ordered = self._forced(name, known, kind) if kind else self._guessed(name, known)
-            if ordered is not None:
-                self.markers |= dict.fromkeys(met)
-                return ordered
-        elif not self.raw.is_typed and cells.dropna().str.fullmatch(_PLAIN_NUMBER).all():
-            return _whole_if_possible(read_numbers(cells, ".").values)
-        merge = self.reading.merge_spellings
-        cells, notes = merge_spellings(name, cells, bool(merge) if self.raw.is_exact else merge)
-        self.notes += notes
-        return cells
 
-    def _convert(self, name: str, cells: pd.Series, kind: str) -> tuple[pd.Series, str]:
-        """The values, and a note if there is anything to say."""
-        # Where the table itself leaves it open, commas between semicolons are decimal.
-        has_comma = self.raw.separator == ";" and cells.head(_SAMPLE).str.contains(",").any()
-        usual = self.cell_formats.get(name, CellFormat("," if has_comma else "."))
-        if kind == "number":
-            numbers = read_numbers(cells, self._decimal or usual.decimal, self.reading.decimal is not None)
-            self.cell_formats[name] = CellFormat(numbers.decimal, numbers.unit)
-            return _whole_if_possible(
-                numbers.values
-            ), numbers.remark and f"Read {quoted(name)} as numbers {numbers.remark}."
-        day_first = usual.day_first if self._day_first is None else self._day_first
-        dates = read_dates(cells, day_first, self.reading.day_first is not None)
-        self.cell_formats[name] = CellFormat(day_first=dates.day_first)
-        return dates.values, f"Read {quoted(name)} as dates.{dates.remark}"
+def _masked(cells: pd.Series, usual: tuple[str, ...], reading: Reading) -> tuple[pd.Series, tuple[str, ...]]:
+    """The cells with NaN for each missing one, and the markers that were met."""
+    is_missing = cells.isin(["", *(usual if reading.gaps is None else reading.gaps)])
+    return (
+        (cells.mask(is_missing), tuple(filter(None, cells[is_missing].unique()))) if is_missing.any() else (cells, ())
+    )
 
-    def _forced(self, name: str, cells: pd.Series, kind: str) -> pd.Series:
-        values, note = self._convert(name, cells, kind)
-        self.notes += filter(None, [note])
-        if len(lost := cells[values.isna()].dropna()):
-            self.strays[name] = lost.iloc[0]
-            examples = listed(map(quoted, lost.unique()[:3]))
-            self.notes.append(
-                f"In {quoted(name)}, took {counted(len(lost), 'cell')} with no {kind} as gaps: {examples}."
-            )
-        return values
 
-    def _guessed(self, name: str, cells: pd.Series) -> pd.Series | None:
-        sample = cells.dropna().head(_SAMPLE)
-        is_padded = self.raw.is_typed and sample.str.fullmatch("0[0-9]+").any()  # someone kept "007" as text
-        if (
-            sample.str.contains(r"\p{Nd}|(?i)^[-+]?(?:inf|infinity|∞)$").sum() <= len(sample) / 2
-            or are_codes(cells)
-            or is_padded
-        ):
-            return None
-        is_compact = _DATE_NAME.search(name) and sample.str.fullmatch(rf"(?:19|20)\d\d[01]\d[0-3]\d|{SERIAL}").all()
-        kind = "date" if is_compact or sum(map(looks_like_date, sample)) > len(sample) / 2 else "number"
-        values, note = self._convert(name, cells, kind)
-        lost = cells[values.isna()].dropna()
-        if not len(lost):
-            self.notes += filter(None, [note])
-            return values
-        if len(lost) < values.count() and lost.nunique() <= _MOST_STRAYS:
-            self.strays[name] = lost.iloc[0]
-            self.notes.append(
-                f"Read {quoted(name)} as categories, because {quoted(lost.iloc[0])} in row {lost.index[0] + 1} "
-                f"is not a {kind}. Correct it, or set the type to {kind} to take such cells as gaps."
-            )
+def _guess_type(name: str, cells: pd.Series, is_typed: bool) -> str | None:
+    """What most of the first cells are, if that is "number" or "date"."""
+    known = cells.dropna()
+    sample = known.head(_SAMPLE)
+    kinds = Counter[str](map(kind_of, sample.tolist()))
+    is_padded = is_typed and sample.str.fullmatch("0[0-9]+").any()  # someone kept "007" as text
+    is_long = sample.str.fullmatch(_LONG_CODE).all() and known.str.fullmatch(_LONG_CODE).all()
+    if sum(kinds[kind] for kind in (*WORDS, "missing")) >= len(sample) / 2 or is_padded or is_long:
         return None
+    is_compact = _DATE_NAME.search(name) and sample.str.fullmatch(COMPACT).all()
+    return "date" if is_compact or kinds["date"] > len(sample) / 2 else "number"
 
-    def all_notes(self) -> list[str]:
-        return [f"Took {listed(map(quoted, self.markers), 8)} for gaps."] * bool(self.markers) + self.notes
+
+def _as_numbers(name: str, cells: pd.Series, style: Style, usual: CellFormat | None) -> Parsed:
+    # Where the table itself leaves it open, commas between semicolons are decimal.
+    has_comma = style.raw.separator == ";" and cells.head(_SAMPLE).str.contains(",").any()
+    usual = usual or CellFormat("," if has_comma else ".")
+    read = read_numbers(cells, style.decimal or usual.decimal, style.reading.decimal is not None)
+    column, unit, notes = quoted(name), read.unit, []
+    if read.example:
+        text, value = read.example[0], f"{read.example[1]:.15g}"
+        notes.append(
+            msg(
+                "Read {column} as numbers in {unit}, so that {text} is {value}.",
+                column=column,
+                unit=unit,
+                text=text,
+                value=value,
+            )
+            if unit
+            else msg("Read {column} as numbers so that {text} is {value}.", column=column, text=text, value=value)
+        )
+    elif unit:
+        notes.append(msg("Read {column} as numbers in {unit}.", column=column, unit=unit))
+    return Parsed(_whole_if_possible(read.values), CellFormat(read.decimal, unit), tuple(notes))
+
+
+def _as_dates(name: str, cells: pd.Series, style: Style, usual: CellFormat | None) -> Parsed:
+    day_first = (usual or CellFormat()).day_first if style.day_first is None else style.day_first
+    read = read_dates(cells, day_first, style.reading.day_first is not None)
+    said = [msg("Read {column} as dates.", column=quoted(name))]
+    if read.is_order_assumed:
+        said.append(
+            msg("Day and month cannot be told apart, so the day is assumed to come first.")
+            if read.day_first
+            else msg("Day and month cannot be told apart, so the month is assumed to come first.")
+        )
+    if read.example:
+        text, moment = read.example
+        said.append(msg("The years have two digits, and {text} is taken as {date}.", text=text, date=moment.date()))
+    return Parsed(read.values, CellFormat(day_first=read.day_first), (sentences(*said),))
+
+
+def _lost_note(name: str, kind: str, lost: pd.Series) -> Text:
+    column, cells = quoted(name), listed(map(quoted, lost.unique()[:3]))
+    if kind == "date":
+        return plural(
+            "In {column}, took {count} cell with no date as gaps: {cells}.",
+            "In {column}, took {count} cells with no date as gaps: {cells}.",
+            len(lost),
+            column=column,
+            cells=cells,
+        )
+    return plural(
+        "In {column}, took {count} cell with no number as gaps: {cells}.",
+        "In {column}, took {count} cells with no number as gaps: {cells}.",
+        len(lost),
+        column=column,
+        cells=cells,
+    )
+
+
+def _stray_note(name: str, kind: str, lost: pd.Series) -> Text:
+    column, text, row = quoted(name), quoted(lost.iloc[0]), int(lost.index[0]) + 1
+    if kind == "date":
+        return msg(
+            "Read {column} as categories, because {text} in row {row} is not a date. "
+            "Correct it, or set the type to date to take such cells as gaps.",
+            column=column,
+            text=text,
+            row=row,
+        )
+    return msg(
+        "Read {column} as categories, because {text} in row {row} is not a number. "
+        "Correct it, or set the type to number to take such cells as gaps.",
+        column=column,
+        text=text,
+        row=row,
+    )
+
+
+def _as_labels(name: str, cells: pd.Series, style: Style, is_chosen: bool) -> Parsed:
+    if is_chosen and not style.raw.is_typed and cells.dropna().str.fullmatch(_PLAIN_NUMBER).all():
+        return Parsed(_whole_if_possible(read_numbers(cells, ".").values))
+    merge = style.reading.merge_spellings
+    values, notes = merge_spellings(name, cells, bool(merge) if style.raw.is_exact else merge)
+    return Parsed(values, notes=notes)
+
+
+def _from_text(name: str, cells: pd.Series, style: Style, chosen: str | None, usual: CellFormat | None) -> Parsed:
+    """A chosen type takes the cells that do not fit as missing. A guessed one gives way to categories."""
+    cells, markers = _masked(cells.str.strip(PADDING), ("?",) if style.raw.is_exact else MISSING_MARKERS, style.reading)
+    known, dashes = _masked(cells, NUMERIC_MISSING_MARKERS, style.reading)
+    kind = chosen or _guess_type(name, known, style.raw.is_typed)
+    if kind is None or kind == "category":
+        return replace(_as_labels(name, cells, style, bool(chosen)), markers=markers)
+    parsed = (_as_dates if kind == "date" else _as_numbers)(name, known, style, usual)
+    parsed = replace(parsed, markers=markers + dashes)
+    lost = known[parsed.values.isna()].dropna()
+    if not len(lost):
+        return parsed
+    if chosen:
+        return replace(parsed, notes=(*parsed.notes, _lost_note(name, kind, lost)), stray=lost.iloc[0])
+    labels = replace(_as_labels(name, cells, style, False), cell_format=parsed.cell_format, markers=markers)
+    if len(lost) < parsed.values.count() and lost.nunique() <= _MOST_STRAYS:
+        return replace(labels, notes=(_stray_note(name, kind, lost), *labels.notes), stray=lost.iloc[0])
+    return labels
+
+
+def read_column(
+    name: str, column: pd.Series, style: Style, kind: str | None, usual: CellFormat | None = None
+) -> Parsed:
+    """`kind` is "number", "date" or "category", or None to guess. `usual` is the format to try first."""
+    column = plain(column)
+    if kind == "date" and column.dtype.kind not in "OM":
+        column = column.astype("str").str.removesuffix(".0")
+    elif kind == "number" and not is_number(column):
+        column = column.astype("float64" if column.dtype.kind == "b" else "str")
+    parsed = _from_text(name, column, style, kind, usual) if column.dtype.kind == "O" else Parsed(column)
+    values = parsed.values
+    if is_number(values) and style.reading.gaps:
+        values = values.mask(values.isin(pd.to_numeric(pd.Series(style.reading.gaps), errors="coerce")))
+    if is_number(values) and np.isinf(as_floats(values)).any():
+        raise TreevizError(
+            msg(
+                "The column {column} holds an infinite value. Replace it, or leave the cell empty.", column=quoted(name)
+            )
+        )
+    return replace(parsed, values=values)

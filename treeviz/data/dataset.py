@@ -1,4 +1,4 @@
-"""A table with its columns typed and given their roles."""
+"""From named columns of cells to a table whose columns have types and roles. `build` lists the steps."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -6,26 +6,28 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from treeviz.arrays import Floats
-from treeviz.data import guesses
-from treeviz.data.columns import ColumnReader, is_date, is_number
-from treeviz.data.feature import CellFormat, Feature
-from treeviz.data.roles import Roles, name_of
+from treeviz.data.columns import Parsed, Style, is_number, read_column, style_of
+from treeviz.data.feature import CellFormat
+from treeviz.data.guesses import guess_target, guess_task, is_identifier
+from treeviz.data.roles import Roles
 from treeviz.data.schema import Schema, Task
 from treeviz.data.table import Table
-from treeviz.data.vectorizing import as_bins, as_categories, as_ordered
+from treeviz.data.vectorizing import vectorized
 from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.wording import counted, listed, quoted
+from treeviz.messages import Text, listed, msg, plural, quoted, sentences
+
+Columns = dict[str, Parsed]
+Notes = list[Text]
 
 
 @dataclass(frozen=True, eq=False)
 class Loaded:
     frame: pd.DataFrame = field(repr=False)  # the table as read, with the columns that are ignored
     table: Table = field(repr=False)
-    notes: tuple[str, ...]
+    notes: tuple[Text, ...]
     reading: Reading
     cell_formats: Mapping[str, CellFormat]  # of the columns whose text was read as numbers or dates
 
@@ -39,121 +41,174 @@ class Loaded:
         return [name for name in self.frame.columns if name not in in_use]
 
 
-def _read_columns(reader: ColumnReader, types: dict[str, str | int], notes: list[str]) -> pd.DataFrame:
-    columns = {}
-    for name, cells in reader.raw.frame.items():
-        kind = types.get(name)
-        columns[name] = reader.read(name, cells, "number" if isinstance(kind, int) else kind).array
-    empty = [name for name, column in columns.items() if column.isna().all()]
-    if emptied := [name for name in empty if name in reader.strays]:
-        raise TreevizError(f"No cell of {quoted(emptied[0])} fits the type that was chosen for it. Choose another.")
-    if empty:
-        notes.append(f"Left out empty columns: {listed(map(quoted, empty))}.")
-    return pd.DataFrame({name: column for name, column in columns.items() if name not in empty}, copy=False)
+def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
+    roles = _with_declared_types(raw, roles)
+    style = style_of(raw, reading)
+    columns = _read_columns(style, roles)
+    frame, on_empty = _filled_columns(columns)
+    target, on_target = _choose_target(frame, roles)
+    features, on_ignored = _choose_features(frame, target, roles, columns)
+    task, on_task = _choose_task(frame, target, roles)
+    columns[target] = _labels_as_given(columns[target], target, task, style)
+    frame, on_rows = _rows_with_target(frame, target, columns[target])
+    table = _encode(frame, features, target, task, roles, columns)
+    notes = raw.notes, _on_cells(columns), on_empty, on_target, on_ignored, on_task, on_rows, _warnings(table.schema)
+    formats = {name: column.cell_format for name, column in columns.items() if column.cell_format}
+    return Loaded(frame, table, tuple(note for part in notes for note in part), reading, formats)
 
 
-def _choose_target(frame: pd.DataFrame, wanted: str | None, ignored: list[str], notes: list[str]) -> str:
-    if wanted is not None and wanted not in frame:
-        raise TreevizError(f"The target {quoted(wanted)} is empty. Fill it in, or choose another column.")
+def _with_declared_types(raw: Raw, roles: Roles) -> Roles:
+    """By name, and with the categories that the source declares."""
+    if not len(raw.frame):
+        raise TreevizError(msg("The table has no rows. Add some."))
+    roles = roles.by_name(list(raw.frame.columns))
+    types: dict[str | int, str | int] = {**dict.fromkeys(raw.categorical, "category"), **roles.types}
+    if roles.target is not None and roles.task == "regression" and types.get(roles.target) == "category":
+        del types[roles.target]
+    return replace(roles, types=types)
+
+
+def _read_columns(style: Style, roles: Roles) -> Columns:
+    kinds = {name: "number" if isinstance(kind, int) else kind for name, kind in roles.types.items()}
+    return {name: read_column(name, cells, style, kinds.get(name)) for name, cells in style.raw.frame.items()}
+
+
+def _filled_columns(columns: Columns) -> tuple[pd.DataFrame, Notes]:
+    empty = [name for name, column in columns.items() if column.values.isna().all()]
+    if emptied := [name for name in empty if columns[name].stray]:
+        raise TreevizError(
+            msg("No cell of {column} fits the type that was chosen for it. Choose another.", column=quoted(emptied[0]))
+        )
+    frame = pd.DataFrame(
+        {name: column.values.array for name, column in columns.items() if name not in empty}, copy=False
+    )
+    return frame, [msg("Left out empty columns: {columns}.", columns=listed(map(quoted, empty)))] if empty else []
+
+
+def _choose_target(frame: pd.DataFrame, roles: Roles) -> tuple[str, Notes]:
+    if roles.target is not None and roles.target not in frame:
+        raise TreevizError(
+            msg("The target {column} is empty. Fill it in, or choose another column.", column=quoted(roles.target))
+        )
     if frame.shape[1] < 2:
         raise TreevizError(
-            "The table has only one column with values, or none, but a tree needs a target and a feature. "
-            "If the file has more, choose its separator."
+            msg(
+                "The table has only one column with values, or none, but a tree needs a target and a feature. "
+                "If the file has more, choose its separator."
+            )
         )
-    if wanted is not None:
-        return wanted
-    able = frame.drop(columns=ignored, errors="ignore") if set(frame.columns) - set(ignored) else frame
-    guess = guesses.guess_target(able) or guesses.guess_target(frame)
+    if roles.target is not None:
+        return str(roles.target), []
+    guess = guess_target(frame.drop(columns=list(roles.ignore or ()), errors="ignore")) or guess_target(frame)
     if guess is None:
         raise TreevizError(
-            f"Every column holds over {limits.CLASSES} different texts or dates, which is too many classes to predict. "
-            "If some hold numbers, choose their type or the decimal mark."
+            msg(
+                "Every column holds over {most} different texts or dates, which is too many classes to predict. "
+                "If some hold numbers, choose their type or the decimal mark.",
+                most=limits.CLASSES,
+            )
         )
-    notes.append(f"Took {quoted(guess[0])} as the target, {guess[1]}.")
-    return guess[0]
+    return guess[0], [guess[1]]
 
 
-def _choose_task(name: str, column: pd.Series, wanted: str | None, notes: list[str]) -> Task:
-    if wanted == "regression" and not is_number(column):
-        raise TreevizError(
-            f"Regression needs numbers, but {quoted(name)} holds other values. Correct them, or classify."
-        )
-    if wanted is not None:
-        return "regression" if wanted == "regression" else "classification"
-    task = guesses.guess_task(column)
-    if is_number(column):
-        reading = "as amounts to predict" if task == "regression" else "as classes, since they are few and whole"
-        notes.append(f"Took the numbers in {quoted(name)} {reading}.")
-    return task
+def identifiers_note(names: list[str]) -> Text:
+    columns = listed(map(quoted, names))
+    return plural(
+        "Ignored {columns}: it looks like an ID.", "Ignored {columns}: they look like IDs.", len(names), columns=columns
+    )
 
 
-def _feature(name: str, column: pd.Series, kind: str | int | None) -> tuple[Feature, Floats]:
-    if isinstance(kind, int):
-        return as_bins(name, column, kind)
-    if kind == "category" or not (is_number(column) or is_date(column)):
-        return as_categories(name, column)
-    return as_ordered(name, column)
+def _choose_features(frame: pd.DataFrame, target: str, roles: Roles, columns: Columns) -> tuple[list[str], Notes]:
+    others = [name for name in frame.columns if name != target and name not in (roles.ignore or ())]
+    if not others:
+        raise TreevizError(msg("Every column but the target is ignored. Keep at least one feature."))
+    if roles.ignore is not None:
+        return others, []
+    found = [name for name in others if not columns[name].stray and is_identifier(frame, name)]
+    found = found[: len(others) - 1]  # one feature must stay
+    return [name for name in others if name not in found], [identifiers_note(found)] if found else []
 
 
-def identifiers_note(names: list[str]) -> str:
-    why = "it looks like an ID" if len(names) == 1 else "they look like IDs"
-    return f"Ignored {listed(map(quoted, names))}: {why}."
+def _choose_task(frame: pd.DataFrame, target: str, roles: Roles) -> tuple[Task, Notes]:
+    values, column = frame[target].dropna(), quoted(target)
+    if roles.task == "regression":
+        if not is_number(values):
+            raise TreevizError(
+                msg(
+                    "Regression needs numbers, but {column} holds other values. Correct them, or classify.",
+                    column=column,
+                )
+            )
+        return "regression", []
+    if roles.task or roles.types.get(target, "number") != "number" or not is_number(values):
+        return "classification", []
+    if guess_task(values) == "regression":
+        return "regression", [msg("Took the numbers in {column} as amounts to predict.", column=column)]
+    return "classification", [
+        msg("Took the numbers in {column} as classes, since they are few and whole.", column=column)
+    ]
 
 
-def _identifiers(frame: pd.DataFrame, target: str, keep: set[str], notes: list[str]) -> list[str]:
-    others = [name for name in frame.columns if name != target]
-    found = [name for name in others if name not in keep and guesses.is_identifier(frame, name)]
-    found = found[:-1] if len(found) == len(others) else found
-    if found:
-        notes.append(identifiers_note(found))
-    return found
+def _labels_as_given(column: Parsed, target: str, task: Task, style: Style) -> Parsed:
+    """Predictions must equal the user's labels, so classes that a DataFrame holds as text stay text."""
+    given = style.raw.frame[target]
+    if task == "classification" and style.raw.is_typed and is_number(column.values) and given.dtype == "str":
+        return read_column(target, given, style, "category")
+    return column
 
 
-def build(raw: Raw, reading: Reading, roles: Roles) -> Loaded:
-    names = list(raw.frame.columns)
-    if not len(raw.frame):
-        raise TreevizError("The table has no rows. Add some.")
-    types: dict[str, str | int] = dict.fromkeys(raw.categorical, "category")
-    types |= {name_of(column, names): kind for column, kind in roles.types.items()}
-    wanted = None if roles.target is None else name_of(roles.target, names)
-    if wanted is not None and roles.task == "regression" and types.get(wanted) == "category":
-        del types[wanted]
+def _rows_with_target(frame: pd.DataFrame, target: str, column: Parsed) -> tuple[pd.DataFrame, Notes]:
+    frame = frame.copy(deep=False)
+    frame[target] = column.values.array
+    if not (count := frame[target].isna().sum()):
+        return frame, []
+    note = plural(
+        "Left out {count} row without a value for {column}.",
+        "Left out {count} rows without a value for {column}.",
+        count,
+        column=quoted(target),
+    )
+    return frame.dropna(subset=[target], ignore_index=True), [note]
 
-    reader, notes = ColumnReader(raw, reading), list[str]()
-    frame = _read_columns(reader, types, notes)
-    ignored = [name_of(column, names) for column in roles.ignore or ()]
-    target = _choose_target(frame, wanted, ignored, notes)
-    if roles.ignore is None:
-        ignored = _identifiers(frame, target, set(reader.strays), notes)
 
-    is_classes = types.get(target, "number") != "number" and roles.task is None
-    task = _choose_task(target, frame[target].dropna(), "classification" if is_classes else roles.task, notes)
-    if task == "classification" and raw.is_typed and is_number(frame[target]) and raw.frame[target].dtype == "str":
-        frame[target] = reader.read(target, raw.frame[target], "category")  # predictions must equal the user's labels
-    if frame[target].hasnans:
-        notes.append(f"Left out {counted(frame[target].isna().sum(), 'row')} without a value for {quoted(target)}.")
-        frame = frame[frame[target].notna()].reset_index(drop=True)
-
-    in_use = [name for name in frame.columns if name != target and name not in ignored]
-    if not in_use:
-        raise TreevizError("Every column but the target is ignored. Keep at least one feature.")
-    x, features = np.empty((len(in_use), len(frame))), []
-    for index, name in enumerate(in_use):
-        feature, x[index] = _feature(name, frame[name], types.get(name))
-        features.append(replace(feature, cell_format=reader.cell_formats.get(name, CellFormat())))
-    bins = types.get(target) if isinstance(types.get(target), int) else "category"
-    outcome, y = _feature(target, frame[target], bins if task == "classification" else None)
+def _encode(frame: pd.DataFrame, names: list[str], target: str, task: Task, roles: Roles, columns: Columns) -> Table:
+    x, features = np.empty((len(names), len(frame))), []
+    for index, name in enumerate(names):
+        feature, x[index] = vectorized(name, frame[name], roles.types.get(name))
+        features.append(replace(feature, cell_format=columns[name].cell_format or CellFormat()))
+    classes = bins if isinstance(bins := roles.types.get(target), int) else "category"
+    outcome, y = vectorized(target, frame[target], classes if task == "classification" else None)
     if len(outcome.categories) > limits.CLASSES:
-        stray = f" It would be numbers but for {quoted(reader.strays[target])}." if target in reader.strays else ""
-        raise TreevizError(
-            f"The target {quoted(target)} has {len(outcome.categories):,} classes, over the limit of {limits.CLASSES}."
-            f"{stray} Choose another target, or regression if it holds amounts."
+        raise TreevizError(_too_many_classes(target, len(outcome.categories), columns[target].stray))
+    return Table(Schema(tuple(features), outcome), x, np.array(y, dtype=np.float64), np.arange(len(frame)))
+
+
+def _too_many_classes(target: str, count: int, stray: str | None) -> Text:
+    return sentences(
+        msg(
+            "The target {column} has {count:,} classes, over the limit of {most}.",
+            column=quoted(target),
+            count=count,
+            most=limits.CLASSES,
+        ),
+        msg("It would be numbers but for {text}.", text=quoted(stray)) if stray else "",
+        msg("Choose another target, or regression if it holds amounts."),
+    )
+
+
+def _on_cells(columns: Columns) -> Notes:
+    markers = dict.fromkeys(marker for column in columns.values() for marker in column.markers)
+    notes = [note for column in columns.values() for note in column.notes]
+    return [msg("Took {markers} for gaps.", markers=listed(map(quoted, markers), 8)), *notes] if markers else notes
+
+
+def _warnings(schema: Schema) -> Notes:
+    return [
+        msg(
+            "{column} has {count:,} different values. A tree can learn them by heart, so consider ignoring it.",
+            column=quoted(feature.name),
+            count=len(feature.categories),
         )
-    notes += [
-        f"{quoted(feature.name)} has {len(feature.categories):,} different values. "
-        "A tree can learn them by heart, so consider ignoring it."
-        for feature in features
+        for feature in schema.features
         if feature.has_many_values
     ]
-    table = Table(Schema(tuple(features), outcome), x, np.array(y, dtype=np.float64), np.arange(len(frame)))
-    return Loaded(frame, table, (*raw.notes, *reader.all_notes(), *notes), reading, reader.cell_formats)

@@ -12,7 +12,8 @@ from treeviz.data.feature import CellFormat
 from treeviz.files.dates import read_dates
 from treeviz.files.numerals import read_numbers
 from treeviz.files.raw import Raw
-from treeviz.files.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, cell_text
+from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS, cell_text
+from treeviz.messages import Text, msg, quoted
 
 # A row and a column. The table's own rows count back from -1, its last, because another header moves only the first
 # ones. Added rows count on from 0.
@@ -54,7 +55,7 @@ class Edits:
 @dataclass(frozen=True, eq=False)
 class Edited:
     raw: Raw
-    faults: dict[Cell, str]  # what each cell that does not fit its column should be. Such a cell keeps its value
+    faults: dict[Cell, Text]  # a sentence for each cell that does not fit its column. Such a cell keeps its value
 
 
 def as_texts(frame: pd.DataFrame) -> pd.DataFrame:
@@ -63,28 +64,38 @@ def as_texts(frame: pd.DataFrame) -> pd.DataFrame:
     return texts.set_axis(range(-len(frame), 0)).set_axis(range(frame.shape[1]), axis=1)
 
 
-def _numbers(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series, str]:
-    """The values, the texts as the column would have them, and what a cell should be."""
+def _numbers(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series]:
+    """The values, and the texts as the column would have them."""
     bare = read_numbers(texts, cell_format.decimal, True, unit="").values
     texts = texts.mask(bare.notna() & bool(cell_format.unit), texts + " " + cell_format.unit)
     values = bare.fillna(read_numbers(texts, cell_format.decimal, True, cell_format.unit).values)
-    example = f"2{cell_format.decimal}5" + (f" (in {cell_format.unit})" if cell_format.unit else "")
-    return values.where(np.isfinite(values)), texts, f"a number such as {example}"
+    return values.where(np.isfinite(values)), texts
 
 
-def _dates(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series, str]:
-    return read_dates(texts, cell_format.day_first, True).values, texts, "a date such as 2024-01-31"
+def _dates(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series]:
+    return read_dates(texts, cell_format.day_first, True).values, texts
 
 
-def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Loaded) -> tuple[pd.Series, dict[int, str]]:
-    """Of the texts typed into a column of numbers or dates: the cells to put in, and what the others should be."""
-    markers = (*GAP_MARKERS, *NUMERIC_GAP_MARKERS) if original.reading.gaps is None else original.reading.gaps
-    is_gap = texts.isin(["", *markers])
-    read = _numbers if is_number(original.frame[name]) else _dates
-    values, texts, wanted = read(texts.mask(is_gap), original.cell_formats.get(name, CellFormat()))
-    fits = is_gap | values.notna()
-    cells = values if is_number(raw.frame[name]) or is_date(raw.frame[name]) else texts
-    return cells[fits], dict.fromkeys(texts.index[~fits].tolist(), wanted)
+def _fault(text: str, column: pd.Series, cell_format: CellFormat) -> Text:
+    if is_date(column):
+        return msg("{text} is not a date such as {example}.", text=quoted(text), example="2024-01-31")
+    example, unit = f"2{cell_format.decimal}5", cell_format.unit
+    if unit:
+        return msg(
+            "{text} is not a number such as {example} (in {unit}).", text=quoted(text), example=example, unit=unit
+        )
+    return msg("{text} is not a number such as {example}.", text=quoted(text), example=example)
+
+
+def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Loaded) -> tuple[pd.Series, dict[int, Text]]:
+    """Of the texts typed into a column of numbers or dates: the cells to put in, and the faults of the others."""
+    markers = (*MISSING_MARKERS, *NUMERIC_MISSING_MARKERS) if original.reading.gaps is None else original.reading.gaps
+    is_missing = texts.isin(["", *markers])
+    column, cell_format = original.frame[name], original.cell_formats.get(name, CellFormat())
+    values, written = (_numbers if is_number(column) else _dates)(texts.mask(is_missing), cell_format)
+    fits = is_missing | values.notna()
+    cells = values if is_number(raw.frame[name]) or is_date(raw.frame[name]) else written
+    return cells[fits], {row: _fault(text, column, cell_format) for row, text in texts[~fits].items()}
 
 
 def edited(raw: Raw, original: Loaded, categorical: Iterable[str], edits: Edits) -> Edited:
@@ -93,7 +104,7 @@ def edited(raw: Raw, original: Loaded, categorical: Iterable[str], edits: Edits)
     frame = raw.frame.set_axis(range(-len(raw.frame), 0)).reindex(rows)
     ordered = {name for name, column in original.frame.items() if is_number(column) or is_date(column)}
     ordered -= {*categorical, *raw.categorical}
-    faults: dict[Cell, str] = {}
+    faults: dict[Cell, Text] = {}
     for position, name in enumerate(frame.columns):
         typed = {row: text for (row, column), text in edits.typed if column == position and row in frame.index}
         if not typed:
@@ -101,7 +112,7 @@ def edited(raw: Raw, original: Loaded, categorical: Iterable[str], edits: Edits)
         cells, column = pd.Series(typed, dtype="str"), frame[name].astype(object)
         if name in ordered:
             cells, unfit = _ordered_cells(cells, name, raw, original)
-            faults |= {(row, position): wanted for row, wanted in unfit.items()}
+            faults |= {(row, position): fault for row, fault in unfit.items()}
         else:
             column = column.map(cell_text, na_action="ignore").astype(object)
         column.loc[cells.index] = cells.astype(object)

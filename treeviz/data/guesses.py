@@ -10,6 +10,7 @@ from treeviz.data.feature import MANY_CATEGORIES
 from treeviz.data.schema import Task
 from treeviz.files import limits
 from treeviz.files.text import TARGET_NAMES, UNNAMED, folded
+from treeviz.messages import Text, msg, quoted
 
 _KIND_NAMES = ("species", "class", "类别", "類別")  # they may also describe a row, as a school class does
 _YES_OR_NO = [
@@ -74,8 +75,8 @@ def _is_small_count(column: pd.Series) -> bool:
     return bool(is_few and (values == values.round()).all() and guess_task(values) == "regression")
 
 
-def guess_target(frame: pd.DataFrame) -> tuple[str, str] | None:
-    """A column that can be predicted, and why it was taken.
+def guess_target(frame: pd.DataFrame) -> tuple[str, Text] | None:
+    """A column that can be predicted, and a note of why it was taken.
 
     A name decides if it can. Otherwise a table keeps its target at one end: the last, unless that is a poor target.
     """
@@ -83,17 +84,22 @@ def guess_target(frame: pd.DataFrame) -> tuple[str, str] | None:
     if not able.shape[1]:
         return None
     if telling := _telling_name(able):
-        return telling, "by its name"
+        return telling, msg("Took {column} as the target, by its name.", column=quoted(telling))
     in_question = [name for name in frame.columns if _is_likely_target(name, frame[name])]
     likely = [name for name in in_question if name in able and not _is_mostly_distinct(able[name])]
     last = (likely or list(able.columns))[-1]
     front = [name for name in likely if not is_identifier(frame, name)][:FRONT]
     answer = next((name for name in front if _is_yes_or_no(able[name])), None)
     if answer and _is_small_count(able[last]):
-        return answer, "as a yes or no at the front of the table"
+        return answer, msg(
+            "Took {column} as the target, as a yes or no at the front of the table.", column=quoted(answer)
+        )
     if front and last != in_question[-1] and is_number(able[last]):
-        return front[0], "as the first column, since the last has too many different values"
-    return last, "as the last column that can be one"
+        return front[0], msg(
+            "Took {column} as the target, as the first column, since the last has too many different values.",
+            column=quoted(front[0]),
+        )
+    return last, msg("Took {column} as the target, as the last column that can be one.", column=quoted(last))
 
 
 def guess_task(target: pd.Series) -> Task:

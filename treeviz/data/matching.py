@@ -1,4 +1,4 @@
-"""From columns of values to the engine's numbers: for a new table, or to match the table a tree was grown on."""
+"""Reading a table in the terms of the one that a tree was grown on."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
-from treeviz.data.columns import ColumnReader, as_floats, is_date
+from treeviz.data.columns import Style, as_floats, is_date, plain, read_column, style_of
 from treeviz.data.feature import UNSEEN, Feature, Label
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
@@ -15,7 +15,7 @@ from treeviz.errors import TreevizError
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import folded, trimmed
-from treeviz.wording import listed, quoted
+from treeviz.messages import Text, listed, msg, one_of, quoted
 
 
 def _loosely(label: Label) -> str | float:
@@ -27,75 +27,98 @@ def _loosely(label: Label) -> str | float:
         return text
 
 
+def _ordered(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Text, ...]]:
+    kind, column = "date" if feature.is_date else "number", quoted(name)
+    parsed = read_column(name, style.raw.frame[name], style, kind, feature.cell_format)
+    if parsed.stray:
+        text = quoted(parsed.stray)
+        raise TreevizError(
+            msg(
+                "In the column {column}, {text} is not a date. Correct it, or leave it empty.", column=column, text=text
+            )
+            if feature.is_date
+            else msg(
+                "In the column {column}, {text} is not a number. Correct it, or leave it empty.",
+                column=column,
+                text=text,
+            )
+        )
+    unit, usual = (parsed.cell_format or feature.cell_format).unit, feature.cell_format.unit
+    if unit not in ("", usual) and (usual or unit in "%‰"):
+        raise TreevizError(
+            msg("The column {column} is in {unit}, unlike the training table's. Convert it.", column=column, unit=unit)
+        )
+    values = as_floats(parsed.values)
+    return bin_of(feature, values) if feature.edges else values, parsed.notes
+
+
+def _codes(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Text, ...]]:
+    column = plain(style.raw.frame[name])
+    positions, uniques = pd.factorize(column.astype("str") if is_date(column) else column)
+    given = pd.Series(uniques.tolist(), dtype=object)
+    are_numbers = all(type(label) in (int, float) for label in feature.categories)
+    read = read_column(feature.name, given, style, None if are_numbers else "category").values
+    exact = {str(label): code for code, label in enumerate(feature.categories)}
+    loose: dict[str | float, int] = {}
+    codes = []
+    for cell, value in zip(given, read.tolist(), strict=True):
+        code: float | None = exact.get(trimmed(str(cell)))
+        if code is None and not pd.isna(value):
+            loose = loose or {_loosely(label): k for k, label in reversed(list(enumerate(feature.categories)))}
+            code = loose.get(_loosely(value), UNSEEN)
+        codes.append(np.nan if code is None else code)
+    unseen = [quoted(cell) for cell, code in zip(given, codes, strict=True) if code == UNSEEN]
+    note = msg("The training table has no {labels} in {column}.", labels=one_of(unseen), column=quoted(feature.name))
+    return np.array([*codes, np.nan], dtype=np.float64)[positions], (note,) if unseen else ()
+
+
 class Matcher:
-    """Reads a table in the terms of a schema."""
+    """Finds a schema's columns in a table and encodes them, keeping the notes on those that it was asked for."""
 
     def __init__(self, raw: Raw, reading: Reading) -> None:
-        self.raw, self.reader = raw, ColumnReader(raw, replace(reading, merge_spellings=False))
-        self.loose_names = {folded(name): name for name in reversed(raw.frame.columns)}
-        self.notes: list[str] = []
+        self.raw, self._style = raw, style_of(raw, replace(reading, merge_spellings=False))
+        self._loose_names = {folded(name): name for name in reversed(raw.frame.columns)}
+        self._notes: list[Text] = []
 
-    def all_notes(self) -> list[str]:
-        return [*self.raw.notes, *self.notes]
+    def all_notes(self) -> list[Text]:
+        return [*self.raw.notes, *self._notes]
 
-    def column(self, feature: Feature) -> str | None:
-        return feature.name if feature.name in self.raw.frame else self.loose_names.get(folded(feature.name))
+    def _names(self, features: list[Feature]) -> list[str]:
+        columns = self.raw.frame.columns
+        names = [
+            each.name if each.name in columns else self._loose_names.get(folded(each.name), each.name)
+            for each in features
+        ]
+        if absent := [quoted(name) for name in names if name not in columns]:
+            raise TreevizError(
+                msg(
+                    "The table has no column {absent}. Its columns are {columns}.",
+                    absent=one_of(absent, 8),
+                    columns=listed(map(quoted, columns), 8),
+                )
+            )
+        return names
 
-    def require(self, features: list[Feature]) -> None:
-        if missing := [quoted(feature.name) for feature in features if self.column(feature) is None]:
-            found = listed(map(quoted, self.raw.frame.columns), 8)
-            raise TreevizError(f"The table has no column {listed(missing, 8, 'or')}. Its columns are {found}.")
-
-    def encode(self, feature: Feature) -> Floats:
-        name = self.column(feature)
-        if name is None:
-            return np.full(len(self.raw.frame), np.nan)
-        if feature.is_categorical and not feature.edges:
-            return self._codes(feature, self.raw.frame[name])
-        kind, told = "date" if feature.is_date else "number", len(self.reader.notes)
-        self.reader.cell_formats[name] = feature.cell_format
-        values = as_floats(self.reader.read(name, self.raw.frame[name], kind))
-        if name in self.reader.strays:
-            stray = quoted(self.reader.strays[name])
-            raise TreevizError(f"In the column {quoted(name)}, {stray} is not a {kind}. Correct it, or leave it empty.")
-        unit, usual = self.reader.cell_formats[name].unit, feature.cell_format.unit
-        if unit not in ("", usual) and (usual or unit in "%‰"):
-            raise TreevizError(f"The column {quoted(name)} is in {unit}, unlike the training table's. Convert it.")
-        self.notes += self.reader.notes[told:]
-        return bin_of(feature, values) if feature.edges else values
-
-    def _codes(self, feature: Feature, column: pd.Series) -> Floats:
-        column = self.reader.plain(column)
-        positions, uniques = pd.factorize(column.astype("str") if is_date(column) else column)
-        given = pd.Series(uniques.tolist(), dtype=object)
-        are_numbers = all(type(label) in (int, float) for label in feature.categories)
-        read = self.reader.read(feature.name, given, None if are_numbers else "category")
-        exact = {str(label): code for code, label in enumerate(feature.categories)}
-        loose: dict[str | float, int] = {}
-        codes = []
-        for cell, value in zip(given, read.tolist(), strict=True):
-            code: float | None = exact.get(trimmed(str(cell)))
-            if code is None and not pd.isna(value):
-                loose = loose or {_loosely(label): k for k, label in reversed(list(enumerate(feature.categories)))}
-                code = loose.get(_loosely(value), UNSEEN)
-            codes.append(np.nan if code is None else code)
-        if unseen := [quoted(cell) for cell, code in zip(given, codes, strict=True) if code == UNSEEN]:
-            self.notes.append(f"The training table has no {listed(unseen, last='or')} in {quoted(feature.name)}.")
-        return np.array([*codes, np.nan], dtype=np.float64)[positions]
+    def _encode(self, feature: Feature, name: str) -> Floats:
+        encode = _codes if feature.is_categorical and not feature.edges else _ordered
+        values, notes = encode(feature, name, self._style)
+        self._notes += notes
+        return values
 
     def features(self, schema: Schema, needed: set[int] | None = None) -> Floats:
-        """Features by rows. Those that are not needed are left as gaps, and may be absent."""
-        needed = set(range(len(schema.features))) if needed is None else needed
-        self.require([schema.features[index] for index in sorted(needed)])
+        """Features by rows. Those that are not needed are left missing, and their columns may be absent."""
+        indices = range(len(schema.features)) if needed is None else sorted(needed)
+        names = self._names([schema.features[index] for index in indices])
         x = np.full((len(schema.features), len(self.raw.frame)), np.nan)
-        for index in sorted(needed):
-            x[index] = self.encode(schema.features[index])
+        for index, name in zip(indices, names, strict=True):
+            x[index] = self._encode(schema.features[index], name)
         return x
 
     def table(self, schema: Schema, needed: set[int] | None = None) -> Table:
         """The rows that have a target."""
-        self.require([schema.target])
-        y = self.encode(schema.target)
+        y = self._encode(schema.target, *self._names([schema.target]))
         if np.isnan(y).all():
-            raise TreevizError(f"No row has a value for {quoted(schema.target.name)}. Fill that column in.")
+            raise TreevizError(
+                msg("No row has a value for {column}. Fill that column in.", column=quoted(schema.target.name))
+            )
         return Table(schema, self.features(schema, needed), y, np.arange(len(y))).take(np.flatnonzero(~np.isnan(y)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from treeviz.errors import TreevizError
 from treeviz.files.text import folded
-from treeviz.wording import listed, quoted
+from treeviz.messages import joined, listed, msg, quoted
 
 Column = str | int  # a name, or a position from 0
 TYPES = ("number", "date", "category")
@@ -18,7 +18,13 @@ def name_of(column: Column, names: list[str]) -> str:
         return names[column]
     matches = [name for name in names if name == column] or [n for n in names if folded(n) == folded(column)]
     if not matches:
-        raise TreevizError(f"There is no column {quoted(column)}. The columns are {listed(map(quoted, names), 12)}.")
+        raise TreevizError(
+            msg(
+                "There is no column {column}. The columns are {columns}.",
+                column=quoted(column),
+                columns=listed(map(quoted, names), 12),
+            )
+        )
     return matches[0]
 
 
@@ -33,10 +39,18 @@ class Roles:
 
     def __post_init__(self) -> None:
         if self.task not in (None, "classification", "regression"):
-            raise TreevizError(f'Unknown task {self.task!r}. Choose "classification" or "regression".')
+            raise TreevizError(
+                msg('Unknown task {task}. Choose "classification" or "regression".', task=repr(self.task))
+            )
         for kind in self.types.values():
             if kind not in TYPES and not (isinstance(kind, int) and 2 <= kind <= 100):
-                raise TreevizError(f"Unknown type {kind!r}. Choose {', '.join(TYPES)}, or from 2 to 100 bins.")
+                raise TreevizError(
+                    msg(
+                        "Unknown type {type}. Choose {types}, or from 2 to 100 bins.",
+                        type=repr(kind),
+                        types=joined(TYPES),
+                    )
+                )
 
     def _with_columns(self, change: Callable[[Column], Column]) -> "Roles":
         target = None if self.target is None else change(self.target)

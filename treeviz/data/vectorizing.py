@@ -6,12 +6,21 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
-from treeviz.data.columns import as_floats, is_date
+from treeviz.data.columns import as_floats, is_date, is_number
 from treeviz.data.feature import Feature
 from treeviz.errors import TreevizError
-from treeviz.wording import quoted
+from treeviz.messages import msg, quoted
 
 SECONDS_A_DAY = 86_400
+
+
+def vectorized(name: str, column: pd.Series, kind: str | int | None) -> tuple[Feature, Floats]:
+    """`kind` is the type that the user chose, or a number of bins."""
+    if isinstance(kind, int):
+        return as_bins(name, column, kind)
+    if kind == "category" or not (is_number(column) or is_date(column)):
+        return as_categories(name, column)
+    return as_ordered(name, column)
 
 
 def as_ordered(name: str, column: pd.Series) -> tuple[Feature, Floats]:
@@ -37,7 +46,13 @@ def as_bins(name: str, column: pd.Series, count: int) -> tuple[Feature, Floats]:
     edges = np.unique(np.quantile(known, np.arange(1, count) / count, method="inverted_cdf")) if len(known) else known
     edges = edges[edges < known.max(initial=-np.inf)]
     if not len(edges):
-        raise TreevizError(f"{quoted(name)} has too few different numbers for {count} bins. Treat it as categories.")
+        raise TreevizError(
+            msg(
+                "{column} has too few different numbers for {count} bins. Treat it as categories.",
+                column=quoted(name),
+                count=count,
+            )
+        )
     shown = [Feature(name, "number").show(edge) for edge in edges]
     labels = (f"≤ {shown[0]}", *(f"({low}, {high}]" for low, high in pairwise(shown)), f"> {shown[-1]}")
     feature = Feature(name, "category", labels, tuple(edges.tolist()))

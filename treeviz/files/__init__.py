@@ -1,1 +1,1 @@
-"""From bytes to named columns of cells."""
+"""From bytes to named columns of cells. `sources.read_source` lists the steps."""

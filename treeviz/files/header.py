@@ -1,32 +1,105 @@
-"""Telling the header from the data, and from the titles, units and footers around them."""
+"""Where a table starts: telling its header from titles above, and from units and data below."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
+from dataclasses import dataclass
 from functools import cache
 from statistics import median_high
 
-from treeviz.files.dates import looks_like_date
-from treeviz.files.numerals import decimal_marks
-from treeviz.files.text import GAP_MARKERS, NUMERIC_GAP_MARKERS, TARGET_NAMES, folded
-
-Cells = list[str]
-
-MOST_TITLE_ROWS = 30
-_GAPS = {"", *GAP_MARKERS, *NUMERIC_GAP_MARKERS}
-_TOTALS = re.compile(r"(?:(?:grand |sub)?totals?|sum|average|mean|[合总總小共]\s?[计計]|平均[分值数]?|总分):?")
-_CAPTION = re.compile(r"#|//|[^\W\d][^:：]*[:：]")
+from treeviz.errors import TreevizError
+from treeviz.files import limits
+from treeviz.files.cells import MISSING, VALUES, WORDS, Cells, filled, kind_of, quoted_rows
+from treeviz.files.grid import HEAD_ROWS, Grid
+from treeviz.files.reading import Reading
+from treeviz.files.text import TARGET_NAMES, UNNAMED, folded
+from treeviz.messages import Text, msg, plural
 
 
-def filled(cells: Cells) -> Cells:
-    return [cell for cell in cells if cell]
+@dataclass(frozen=True)
+class Top:
+    names: Cells  # blank if there is no header
+    start: int  # the first row of data
+    usual: int  # how many cells a row fills
+    notes: tuple[Text, ...]
 
 
-def is_value(cell: str) -> bool:
-    return bool(decimal_marks(cell)) or looks_like_date(cell)
+class _Head:
+    """The first rows of a file, which show what each column is like."""
 
+    def __init__(self, grid: Grid) -> None:
+        self.lines, self.rows, self.kind = grid.lines[:HEAD_ROWS].tolist(), grid.head(), cache(kind_of)
+        widths = Counter(len(cells) for cells in self.rows if len(cells) > 1)
+        self.width = max(widths, key=lambda width: (widths[width], -width), default=1)
+        self.usual = median_high([len(filled(cells)) for cells in self.rows if len(cells) == self.width])
 
-def _is_gap(cell: str) -> bool:
-    return cell in _GAPS
+    def cells(self, index: int) -> list[tuple[str, Cells]]:
+        """Each cell of a row with those below it. Missing ones are no evidence."""
+        rows = self.rows[index + 1 :]
+        return [
+            (cell, [row[column] for row in rows if column < len(row) and row[column] not in MISSING])
+            for column, cell in enumerate(self.rows[index])
+            if cell not in MISSING
+        ]
+
+    def holds_values(self, column: Cells) -> bool:
+        return sum(self.kind(cell) in VALUES for cell in column[-20:]) > 0.6 * len(column[-20:])
+
+    def vote(self, cell: str, below: Cells) -> int:
+        """Positive if the cell stands out from its column as a name does, and negative if it fits in."""
+        if not below or cell in below:
+            return -bool(below)
+        if not self.holds_values(below):
+            labels, is_telling = len(set(below)), len(cell) > 1 and folded(cell) in TARGET_NAMES
+            return (3 if 5 * labels <= len(below) else labels < len(below)) + 2 * is_telling
+        if self.kind(cell) in VALUES:
+            return 0 if _is_far_off(cell, below) else -1
+        return 3 if self.kind(cell) in WORDS else 1
+
+    def votes(self, index: int) -> list[int]:
+        numbering = _numbering(self.rows[index])
+        return [self.vote(cell, below) for cell, below in self.cells(index) if cell not in numbering]
+
+    def is_header(self, index: int) -> bool:
+        """Most files have one, so a tie goes to the header."""
+        return sum(self.votes(index)) >= 0
+
+    def is_units(self, index: int) -> bool:
+        """Words that stand in brackets or only above numbers. Anything else may be a row with odd values."""
+        cells = self.cells(index)
+        others = [cell for cell, below in cells if not (self.holds_values(below) and self.vote(cell, below) > 1)]
+        return len(others) < len(cells) and all(cell[0] in "([（" for cell in others)
+
+    def is_remark(self, index: int) -> bool:
+        cells = self.rows[index]
+        first, *others = filled(cells)
+        is_lone = self.usual > 1 and not others and self.kind(first) != "number" and (bool(cells[0]) or self.width > 2)
+        is_short_name = is_lone and len(cells) == self.width and len(first) < 3 and not self.is_header(index + 1)
+        return (is_lone and not is_short_name) or (first.startswith(("#", "//")) and len(cells) != self.width)
+
+    def outdoes(self, index: int, above: list[Cells]) -> bool:
+        """Whether a row makes better column names than those above it."""
+        names = filled(self.rows[index])
+        is_apart = self.lines[index] > self.lines[index - 1] + 1
+        if len(names) > self.width or (not is_apart and any(name[0].isdigit() for name in names[:2])):
+            return False
+
+        def is_title(cells: Cells) -> bool:
+            if len(set(filled(cells))) < len(set(names)):
+                return True
+            has_caption = any(self.kind(cell) in ("caption", *VALUES) for cell in cells)
+            return has_caption and len(set(names)) == self.width and not self.is_units(index)
+
+        if not all(map(is_title, above)):
+            return False
+        votes = self.votes(index)
+        return min(votes, default=0) >= 0 and (sum(votes) > 1 or is_apart)
+
+    def title_rows(self) -> int:
+        start = 0
+        for index in range(1, min(limits.TITLE_ROWS, len(self.rows) - 1)):
+            if (start == index - 1 and self.is_remark(start)) or self.outdoes(index, self.rows[start:index]):
+                start = index
+        return start
 
 
 def _is_far_off(cell: str, below: Cells) -> bool:
@@ -37,102 +110,66 @@ def _is_far_off(cell: str, below: Cells) -> bool:
     return len(numbers) > 1 and int(cell) > 10 * max(map(abs, numbers))
 
 
-class Head:
-    """The first rows of a file, which show what each column is like."""
+def _numbering(cells: Cells) -> Cells:
+    """The cells that count the columns: 0, 1, 2, or beside a word also 1, 2, 3."""
+    numbers = [cell for cell in cells if cell.isdecimal()]
+    first = int(len(numbers) < len(cells) and "0" not in numbers)
+    return numbers if len(numbers) > 2 and numbers == [str(first + k) for k in range(len(numbers))] else []
 
-    def __init__(self, lines: list[int], rows: list[Cells]) -> None:
-        self.lines, self.rows = lines, rows
-        self._known: dict[int, list[tuple[int, str]]] = defaultdict(list)  # each column's cells, with their rows
-        for index, cells in enumerate(rows):
-            for column, cell in enumerate(cells):
-                if not _is_gap(cell):
-                    self._known[column].append((index, cell))
-        self._is_value = cache(is_value)
-        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-        self.width = max(widths, key=lambda width: (widths[width], -width), default=1)
-        self.usual = median_high([len(filled(cells)) for cells in rows if len(cells) == self.width])
 
-    def below(self, index: int, column: int) -> Cells:
-        return [cell for row, cell in self._known[column] if row > index]
+def _has_row_names(names: Cells, body: list[Cells]) -> bool:
+    """R leaves the first cell out of its header. An unquoted 1,200 makes a row one cell longer too."""
+    is_one_short = len(body) > 1 and all(len(cells) == len(names) + 1 for cells in body)
+    if not is_one_short or all(re.match(r"\d{3}\b", cells[1]) for cells in body):
+        return False
+    return any(cells[-1] for cells in body) and len({cells[0] for cells in body}) == len(body)
 
-    def _holds_values(self, column: Cells) -> bool:
-        return sum(map(self._is_value, column[-20:])) > 0.6 * len(column[-20:])
 
-    def votes(self, index: int) -> Counter[str]:
-        """The evidence that a row is "data", or names: "words" above numbers, and cells "new" to their column."""
-        cells, votes = self.rows[index], Counter[str]()
-        numbers = [cell for cell in cells if cell.isdecimal()]
-        starts = (0, 1) if len(numbers) < len(cells) else (0,)
-        is_numbering = len(numbers) > 2 and any(numbers == [str(k + s) for k in range(len(numbers))] for s in starts)
-        for column, cell in enumerate(cells):
-            below = self.below(index, column)
-            if _is_gap(cell) or not below or (is_numbering and cell in numbers):
-                continue
-            if cell in below:
-                votes["data"] += 1
-            elif not self._holds_values(below):
-                kinds = len(set(below))
-                votes["new"] += 3 if 5 * kinds <= len(below) else kinds < len(below)
-                votes["new"] += 2 * (folded(cell) in TARGET_NAMES and len(cell) > 1)
-            elif is_value(cell):
-                votes["data"] += not _is_far_off(cell, below)
-            else:
-                votes["words"] += 1 if cell[0].isdigit() else 3
-        return votes
+def _first_row(head: _Head, reading: Reading) -> tuple[int, bool]:
+    """Where the table starts, and whether that row holds the names."""
+    header, known = reading.header, {folded(name) for name in reading.known_columns}
+    if header is not None and not isinstance(header, bool):
+        if header not in head.lines:
+            fault = msg(
+                "Line {line} cannot be the header: it is empty, or past the first {most} rows.",
+                line=header,
+                most=HEAD_ROWS,
+            )
+            raise TreevizError(fault)
+        return head.lines.index(header), True
+    matches = [len(known.intersection(map(folded, cells))) for cells in head.rows] if known else [0]
+    if max(matches):
+        return matches.index(max(matches)), True
+    if known and all(map(UNNAMED.fullmatch, reading.known_columns)):
+        return 0, False
+    start = head.title_rows()
+    return start, head.is_header(start) if header is None else header
 
-    def is_header(self, index: int) -> bool:
-        """Most files have one, so a tie goes to the header."""
-        votes = self.votes(index)
-        return votes["words"] + votes["new"] >= votes["data"]
 
-    def is_units(self, index: int) -> bool:
-        """Words that stand in brackets or only above numbers. Anything else may be a row with odd values."""
-        cells = self.rows[index]
-        words = {column: cell for column, cell in enumerate(cells) if not _is_gap(cell)}
-
-        def is_unit(column: int, cell: str) -> bool:
-            below = self.below(index, column)
-            return cell[0] in "([（" or (self._holds_values(below) and not cell[0].isdigit() and cell not in below)
-
-        return self.votes(index)["words"] > 0 and all(is_unit(*each) for each in words.items())
-
-    def _is_remark(self, index: int) -> bool:
-        cells = self.rows[index]
-        first, *others = filled(cells)
-        is_lone = self.usual > 1 and not others and not decimal_marks(first) and (bool(cells[0]) or self.width > 2)
-        is_short_name = is_lone and len(cells) == self.width and len(first) < 3 and not self.is_header(index + 1)
-        return (is_lone and not is_short_name) or (first.startswith(("#", "//")) and len(cells) != self.width)
-
-    def _outdoes(self, index: int, above: list[Cells]) -> bool:
-        """Whether a row makes better column names than those above it."""
-        names = filled(self.rows[index])
-        is_apart = self.lines[index] > self.lines[index - 1] + 1
-        if len(names) > self.width or (not is_apart and any(name[0].isdigit() for name in names[:2])):
-            return False
-        votes = self.votes(index)
-        if votes["data"] or not (votes["words"] or votes["new"] > 1 or is_apart):
-            return False
-
-        def is_title(cells: Cells) -> bool:
-            has_caption = any(_CAPTION.match(cell) or is_value(cell) for cell in cells) and not self.is_units(index)
-            return len(set(filled(cells))) < len(set(names)) or (has_caption and len(set(names)) == self.width)
-
-        return all(map(is_title, above))
-
-    def title_rows(self) -> int:
-        start = 0
-        for index in range(1, min(MOST_TITLE_ROWS, len(self.rows) - 1)):
-            if (start == index - 1 and self._is_remark(start)) or self._outdoes(index, self.rows[start:index]):
-                start = index
-        return start
-
-    def is_footer(self, cells: Cells, label_count: int) -> bool:
-        """For one of the last rows. `label_count` is how often its first filled cell occurs in that column."""
-        first, *others = filled(cells)
-        if _TOTALS.fullmatch(folded(first)):
-            column = self.below(0, cells.index(first))
-            is_name_column = len(set(column)) == len(column)
-            return label_count == 1 and (is_name_column or all(_is_gap(cell) or is_value(cell) for cell in others))
-        is_lone = not others and bool(cells[0]) and not is_value(first)
-        is_captioned = len(others) + 1 < self.usual and all(map(_CAPTION.match, (first, *others)))
-        return self.usual > 1 and label_count == 1 and (is_lone or is_captioned)
+def find_top(grid: Grid, reading: Reading) -> Top:
+    if grid.declared:
+        return Top(list(grid.declared), 0, len(grid.declared), ())
+    if not len(grid.rows):
+        raise TreevizError(msg("The file is empty. Choose one that holds a table."))
+    head = _Head(grid)
+    start, has_header = _first_row(head, reading)
+    titles = plural(
+        "Skipped {count} line above the table: {rows}.",
+        "Skipped {count} lines above the table: {rows}.",
+        start,
+        rows=quoted_rows(head.rows[:start]),
+    )
+    notes = [titles] if start else []
+    if not has_header:
+        return Top([""] * head.width, start, head.usual, (*notes, msg("Found no header, so the columns are numbered.")))
+    notes.append(msg("Took the column names from line {line}.", line=head.lines[start]))
+    names, body = head.rows[start], head.rows[start + 1 :]
+    if _has_row_names(names, body):
+        names = ["", *names]
+        notes.append(msg("The header is one cell short, so the first column is taken to hold row names."))
+    if reading.header is None and not reading.known_columns and len(body) > 2 and head.is_units(start + 1):
+        start += 1
+        notes.append(
+            msg("Skipped line {line}, which holds units: {units}.", line=head.lines[start], units=quoted_rows(body[:1]))
+        )
+    return Top(names, start + 1, head.usual, tuple(notes))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from treeviz.errors import TreevizError
+from treeviz.messages import msg
 
 
 @dataclass(frozen=True)
@@ -22,15 +23,17 @@ class Reading:
 
     def __post_init__(self) -> None:
         if not all(isinstance(text, str | None) for text in (self.encoding, self.separator)):
-            raise TreevizError("encoding and separator must be text, or None to have them guessed.")
+            raise TreevizError(msg("encoding and separator must be text, or None to have them guessed."))
         if not isinstance(self.sheet, str | int | None):
-            raise TreevizError(f"sheet must be a name or a position, not {self.sheet!r}.")
+            raise TreevizError(msg("sheet must be a name or a position, not {value}.", value=repr(self.sheet)))
         if self.decimal not in (None, ".", ","):
-            raise TreevizError(f'decimal must be "." or ",", not {self.decimal!r}.')
+            raise TreevizError(msg('decimal must be "." or ",", not {value}.', value=repr(self.decimal)))
         if self.header is not None and (
             not isinstance(self.header, int) or (self.header is not False and self.header < 1)
         ):
-            raise TreevizError(f"header must be True, False or a line number from 1, not {self.header!r}.")
+            raise TreevizError(
+                msg("header must be True, False or a line number from 1, not {value}.", value=repr(self.header))
+            )
 
     def for_another_file(self, columns: Iterable[str]) -> "Reading":
         """What cells mean carries over to a table to predict. How the file is laid out does not."""

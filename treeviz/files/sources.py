@@ -9,10 +9,14 @@ import pandas as pd
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
+from treeviz.files.footer import without_footer
 from treeviz.files.formats import arff, delimited, frames, workbook
+from treeviz.files.grid import Grid
+from treeviz.files.header import find_top
+from treeviz.files.layout import as_columns
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.wording import quoted
+from treeviz.messages import msg, quoted
 
 File = str | os.PathLike[str] | IO[bytes]
 Source: TypeAlias = File | pd.DataFrame
@@ -27,24 +31,37 @@ def content_of(source: File) -> bytes:
             with open(source, "rb") as file:
                 return content_of(file)
         except OSError as error:
-            raise TreevizError(f"Cannot open {quoted(source)}: {error.strerror}. Check the path.") from None
+            fault = msg("Cannot open {path}: {reason}. Check the path.", path=quoted(source), reason=error.strerror)
+            raise TreevizError(fault) from None
     content = source.read(limits.FILE_BYTES + 1) if hasattr(source, "read") else None
     if not isinstance(content, bytes):
-        raise TreevizError(f"Cannot read a {type(source).__name__}. Give a path, a binary file or a DataFrame.")
+        raise TreevizError(
+            msg("Cannot read a {type}. Give a path, a binary file or a DataFrame.", type=type(source).__name__)
+        )
     limits.check_file(len(content))
     return content
+
+
+def _grid_of(content: bytes, reading: Reading) -> Grid:
+    if content.startswith((workbook.ZIP, workbook.OLE)):
+        return workbook.read(content, reading)
+    text, encoding = delimited.decode(content, reading.encoding)
+    if _JSON.match(text):
+        raise TreevizError(
+            msg("The file is JSON, not a table. A saved tree opens on the Predict page, or with open_tree.")
+        )
+    grid = arff.read(text) if arff.is_arff(text) else delimited.read(text, reading)
+    return replace(grid, notes=(msg("Read the text as {encoding}.", encoding=encoding), *grid.notes))
 
 
 def read_source(source: Source, reading: Reading) -> Raw:
     if isinstance(source, pd.DataFrame):
         return frames.from_frame(source)
     content = content_of(source)
-    if content.startswith((workbook.ZIP, workbook.OLE)):
-        return workbook.read(content, reading)
     if content.startswith(frames.PARQUET) and b"\0" in content:
         return frames.read_parquet(content)
-    text, encoding = delimited.decode(content, reading.encoding)
-    if _JSON.match(text):
-        raise TreevizError("The file is JSON, not a table. A saved tree opens on the Predict page, or with open_tree.")
-    raw = arff.read(text) if arff.is_arff(text) else delimited.read(text, reading)
-    return replace(raw, notes=(f"Read the text as {encoding}.", *raw.notes))
+    grid = _grid_of(content, reading)
+    top = find_top(grid, reading)
+    raw = as_columns(grid, top)
+    # ARFF has no footer, and each row of a table to predict must get its answer.
+    return raw if grid.declared or reading.known_columns else without_footer(raw, top.usual)

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import compress
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.formats.delimited import lines_of
-from treeviz.files.layout import Row, Top, as_columns
-from treeviz.files.raw import Raw
+from treeviz.files.grid import Grid, Row, packed
+from treeviz.messages import msg
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
@@ -34,7 +32,9 @@ def _rows(lines: Iterator[tuple[int, str]], defaults: list[str]) -> Iterator[Row
         if not line.startswith("{"):
             if re.search(r"\{[^{}'\"]*\}$", line):
                 raise TreevizError(
-                    f"Line {number} gives its row a weight, which treeviz cannot use. Remove the {{...}}."
+                    msg(
+                        "Line {line} gives its row a weight, which treeviz cannot use. Remove the {{...}}.", line=number
+                    )
                 )
             if cells := _tokens(line):
                 yield number, cells
@@ -45,12 +45,12 @@ def _rows(lines: Iterator[tuple[int, str]], defaults: list[str]) -> Iterator[Row
                 cells[int(position)] = value
         except (ValueError, IndexError):
             raise TreevizError(
-                f"Line {number} is not a sparse ARFF row. Write it as {{position value, ...}}."
+                msg("Line {line} is not a sparse ARFF row. Write it as {{position value, ...}}.", line=number)
             ) from None
         yield number, cells
 
 
-def read(text: str) -> Raw:
+def read(text: str) -> Grid:
     lines = enumerate(map(str.strip, lines_of(text)), 1)
     declared, kinds = [], []
     for _, line in lines:
@@ -60,12 +60,10 @@ def read(text: str) -> Raw:
         elif line.lower().startswith("@data"):
             break
     if not declared:
-        raise TreevizError("The ARFF file declares no columns. Add an @attribute line for each.")
+        raise TreevizError(msg("The ARFF file declares no columns. Add an @attribute line for each."))
     limits.check_shape(0, len(declared))
     # A sparse row leaves out zeros, which for a category means its first value.
     defaults = [[*_tokens(kind.strip("{}")), ""][0] if kind.startswith("{") else "0" for kind in kinds]
-    raw = as_columns(
-        _rows(lines, defaults), Top(declared, len(declared), 0, ["Took the columns from the ARFF header."])
-    )
-    is_text = (kind.lower().startswith(("{", "string")) for kind in kinds)
-    return replace(raw, categorical=tuple(compress(raw.frame.columns, is_text)), is_exact=True)
+    is_text = tuple(kind.lower().startswith(("{", "string")) for kind in kinds)
+    note = msg("Took the columns from the ARFF header.")
+    return Grid(*packed(_rows(lines, defaults)), (note,), declared=tuple(declared), is_text=is_text)

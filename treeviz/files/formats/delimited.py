@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -12,10 +12,11 @@ import chardet
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.layout import HEAD_ROWS, Row, find_table
-from treeviz.files.raw import Raw
+from treeviz.files.cells import Cells
+from treeviz.files.grid import HEAD_ROWS, Grid, Row, packed
 from treeviz.files.reading import Reading
 from treeviz.files.text import folded
+from treeviz.messages import Text, joined, msg
 
 ENCODINGS = (
     "utf-8",
@@ -34,12 +35,13 @@ ENCODINGS = (
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SAMPLE_CHARACTERS = 1_000_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
-_WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
+_WIDE_SPACE = re.compile(r"[ \t]{2,}|\t")
 
 
 @dataclass(frozen=True)
 class Separator:
-    name: str
+    name: Text  # for a menu
+    note: Text
     character: str
     prepare: Callable[[str], str] = str
     quote: str | None = '"'
@@ -47,17 +49,44 @@ class Separator:
 
 # On a tie the earlier wins: commas are more often part of a cell than tabs or semicolons are.
 SEPARATORS = {
-    "\t": Separator("tabs", "\t"),
-    ";": Separator("semicolons", ";"),
-    "|": Separator("bars", "|"),
-    ",": Separator("commas", ","),
-    "，": Separator("full-width commas", "，"),
-    ",，": Separator("commas of both widths", ",", lambda line: line.replace("，", ",")),
-    "；": Separator("full-width semicolons", "；"),
-    "、": Separator("enumeration commas", "、"),
-    " ": Separator("spaces", " ", lambda line: line.replace("\t", " ").replace("\u3000", " ").strip() + "\n"),
-    "  ": Separator("runs of spaces", "\t", lambda line: _WIDE_GAP.sub("\t", line.strip()) + "\n"),
+    "\t": Separator(msg("Tabs"), msg("Split the cells at tabs."), "\t"),
+    ";": Separator(msg("Semicolons"), msg("Split the cells at semicolons."), ";"),
+    "|": Separator(msg("Bars"), msg("Split the cells at bars."), "|"),
+    ",": Separator(msg("Commas"), msg("Split the cells at commas."), ","),
+    "，": Separator(msg("Full-width commas"), msg("Split the cells at full-width commas."), "，"),
+    ",，": Separator(
+        msg("Commas of both widths"),
+        msg("Split the cells at commas of both widths."),
+        ",",
+        lambda line: line.replace("，", ","),
+    ),
+    "；": Separator(msg("Full-width semicolons"), msg("Split the cells at full-width semicolons."), "；"),
+    "、": Separator(msg("Enumeration commas"), msg("Split the cells at enumeration commas."), "、"),
+    " ": Separator(
+        msg("Spaces"),
+        msg("Split the cells at spaces."),
+        " ",
+        lambda line: line.replace("\t", " ").replace("\u3000", " ").strip() + "\n",
+    ),
+    "  ": Separator(
+        msg("Runs of spaces"),
+        msg("Split the cells at runs of spaces."),
+        "\t",
+        lambda line: _WIDE_SPACE.sub("\t", line.strip()) + "\n",
+    ),
 }
+# As the TSV standard has it.
+_UNQUOTED_TABS = Separator(msg("Tabs"), msg("Split the cells at tabs, with quotes as plain text."), "\t", quote=None)
+
+
+def _separator(key: str) -> Separator:
+    if key in SEPARATORS:
+        return SEPARATORS[key]
+    if len(key) != 1 or key in '"\r\n':
+        raise TreevizError(
+            msg("The separator must be one character other than a quote or a line end, not {value}.", value=repr(key))
+        )
+    return Separator(key, msg("Split the cells at “{character}”.", character=key), key)
 
 
 class _StrayQuote(TreevizError):
@@ -68,14 +97,20 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     encoding = encoding or chardet.detect(content, max_bytes=len(content) or 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
-        raise TreevizError("The file is not text, a workbook or Parquet. Save the table as CSV or xlsx.")
+        raise TreevizError(msg("The file is not text, a workbook or Parquet. Save the table as CSV or xlsx."))
     try:
         return content.decode(encoding).removeprefix("\ufeff"), encoding
     except LookupError:
-        raise TreevizError(f"Unknown encoding {encoding!r}. Try one of {', '.join(ENCODINGS)}.") from None
+        fault = msg(
+            "Unknown encoding {encoding}. Try one of {known}.", encoding=repr(encoding), known=joined(ENCODINGS)
+        )
+        raise TreevizError(fault) from None
     except UnicodeError:
         raise TreevizError(
-            f"The file is not text, or not all of it is {encoding}. Choose its encoding, or save it again as UTF-8."
+            msg(
+                "The file is not text, or not all of it is {encoding}. Choose its encoding, or save it again as UTF-8.",
+                encoding=encoding,
+            )
         ) from None
 
 
@@ -106,56 +141,50 @@ def rows_of(text: str, separator: Separator) -> Iterator[Row]:
             consumed.clear()
     except csv.Error:
         raise _StrayQuote(
-            f"Line {number} has a quote that is not closed, or a cell of over {csv.field_size_limit():,} characters. "
-            "Close or remove the quote, or shorten the cell."
+            msg(
+                "Line {line} has a quote that is not closed, or a cell of over {most:,} characters. "
+                "Close or remove the quote, or shorten the cell.",
+                line=number,
+                most=csv.field_size_limit(),
+            )
         ) from None
 
 
-@dataclass(frozen=True)
-class _Trial:
-    """The first rows under one separator."""
-
-    share: float  # that have the commonest number of cells
-    width: int
-    rows: list[list[str]]
-
-    @classmethod
-    def of(cls, text: str, separator: Separator) -> "_Trial":
-        rows: list[list[str]] = []
-        try:
-            rows.extend(islice((cells for _, cells in rows_of(text, separator) if "".join(cells).strip()), HEAD_ROWS))
-        except TreevizError:
-            rows.append([""])  # if this separator is the right one, reading with it reports the fault
-        counts = Counter(len(cells) for cells in rows if len(cells) > 1)
-        return cls(*max(((count / len(rows), width) for width, count in counts.items()), default=(0.0, 1)), rows)
-
-    @property
-    def fits_first_line(self) -> bool:
-        return len(self.rows[0]) == self.width
+def _first_rows(text: str, separator: Separator) -> list[Cells]:
+    rows: list[Cells] = []
+    try:
+        rows.extend(islice((cells for _, cells in rows_of(text, separator) if "".join(cells).strip()), HEAD_ROWS))
+    except TreevizError:
+        rows.append([""])  # if this separator is the right one, reading with it reports the fault
+    return rows
 
 
-def _are_spaces_better(spaces: _Trial, best: _Trial, mark: str, runs: _Trial) -> bool:
-    """Spaces are common inside cells, so they must do clearly better, or be the padding of aligned columns."""
-    if spaces.share < 0.6 or (spaces.width == 2 and not spaces.fits_first_line):
-        return False
-    if best.share < spaces.share / 2:
-        return True
-    if mark == "\t":
-        return runs.share > best.share or (spaces.share >= best.share and spaces.width >= runs.width > best.width)
-    follow_the_mark = any(cell.endswith(mark) for cells in spaces.rows for cell in cells)
-    return spaces.share == 1 and not best.fits_first_line and not follow_the_mark
+def _agreement(rows: list[Cells]) -> tuple[float, int]:
+    """The share of rows that split into the commonest number of cells, and that number."""
+    counts = Counter(len(cells) for cells in rows if len(cells) > 1)
+    return max(((count / len(rows), width) for width, count in counts.items()), default=(0.0, 1))
+
+
+def _score(text: str, key: str) -> tuple[float, bool]:
+    """How well the rows agree under a separator, and for a tie whether tabs leave no aligned columns unsplit."""
+    rows = _first_rows(text, SEPARATORS[key])
+    (share, width), cells = _agreement(rows), "\n".join(map("\n".join, rows))
+    if not key.startswith(" "):
+        return share, key != "\t" or not re.search(r"\S  +\S", cells)
+    # Spaces are common inside cells, so they must do clearly better than a mark that they leave there.
+    if share < 0.6 or width == 2 != len(rows[0]):
+        return 0.0, False
+    has_rival = re.search("(?m)[,;|，；、]$" if share == 1 else "[,;|，；、]", cells)
+    return share / 2 if has_rival else share, True
 
 
 def guess_separator(text: str, known_columns: tuple[str, ...]) -> str:
     names = {folded(name) for name in known_columns}
     if any(folded(line.strip().strip('"')) in names for line in islice(lines_of(text), 3)):
         return "\t"  # a lone column, whose commas and spaces belong to its cells
-    found = {key: _Trial.of(text, separator) for key, separator in SEPARATORS.items()}
-    spaces = max((" ", "  "), key=lambda key: found[key].share)
-    best = max((key for key in SEPARATORS if key not in (" ", "  ")), key=lambda key: found[key].share)
-    if _are_spaces_better(found[spaces], found[best], best, found["  "]):
-        return spaces
-    return best if found[best].share else ","
+    scores = {key: _score(text, key) for key in SEPARATORS}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best][0] else ","
 
 
 def _check_size(text: str, width: int) -> None:
@@ -166,21 +195,17 @@ def _check_size(text: str, width: int) -> None:
         limits.check_shape(filled_lines - HEAD_ROWS, width)
 
 
-def read(text: str, reading: Reading) -> Raw:
+def read(text: str, reading: Reading) -> Grid:
     key = reading.separator
     if declared := _SEP_LINE.match(text):
         key, text = key or declared[1], text[declared.end() :]
     sample = "".join(islice(lines_of(text[:_SAMPLE_CHARACTERS]), 5 * HEAD_ROWS))
     key = key or guess_separator(sample, reading.known_columns)
-    if key not in SEPARATORS and (len(key) != 1 or key in '"\r\n'):
-        raise TreevizError(f"The separator must be one character other than a quote or a line end, not {key!r}.")
-    separator = SEPARATORS.get(key, Separator(f"“{key}”", key))
-    _check_size(text, _Trial.of(sample, separator).width)
+    separator = _separator(key)
+    _check_size(text, _agreement(_first_rows(sample, separator))[1])
     try:
-        raw = find_table(rows_of(text, separator), reading, can_be_empty=not key.startswith(" "))
+        return Grid(*packed(rows_of(text, separator)), (separator.note,), key)
     except _StrayQuote:
         if key != "\t":
             raise
-        separator = Separator("tabs, with quotes as plain text", key, quote=None)  # as the TSV standard has it
-        raw = find_table(rows_of(text, separator), reading)
-    return replace(raw, notes=(f"Split the cells at {separator.name}.", *raw.notes), separator=key)
+        return Grid(*packed(rows_of(text, _UNQUOTED_TABS)), (_UNQUOTED_TABS.note,), key)

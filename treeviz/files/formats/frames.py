@@ -11,6 +11,7 @@ from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.layout import unique_names
 from treeviz.files.raw import Raw
+from treeviz.messages import msg
 
 PARQUET = b"PAR1"
 
@@ -33,7 +34,9 @@ def read_parquet(content: bytes) -> Raw:
         limits.check_shape(about.num_rows, about.num_columns)
         limits.check_unpacked(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
         if nested := [field.name for field in schema if pa.types.is_nested(field.type)]:
-            raise TreevizError(f"The column {nested[0]} holds lists or records. Save a table of plain values.")
+            raise TreevizError(
+                msg("The column {column} holds lists or records. Save a table of plain values.", column=nested[0])
+            )
         # Repeated text is stored once, so its full size is known only after reading it that way.
         table = pq.ParquetFile(io.BytesIO(content), read_dictionary=schema.names).read()
         chunks = [c for column in table.columns for c in column.chunks if _is_coded_text(c.type)]
@@ -41,4 +44,4 @@ def read_parquet(content: bytes) -> Raw:
         frame = table.cast(schema).to_pandas(ignore_metadata=True)
         return from_frame(frame.drop(columns=frame.filter(like="__index_level_").columns))
     except (pa.ArrowException, OSError):
-        raise TreevizError("The Parquet file is damaged. Save it again, or as CSV.") from None
+        raise TreevizError(msg("The Parquet file is damaged. Save it again, or as CSV.")) from None

@@ -6,18 +6,17 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import reduce
+from itertools import dropwhile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.header import MOST_TITLE_ROWS
-from treeviz.files.layout import Row, find_table
-from treeviz.files.raw import Raw
+from treeviz.files.cells import filled
+from treeviz.files.grid import Grid, Row, packed
 from treeviz.files.reading import Reading
-from treeviz.wording import listed, quoted
+from treeviz.messages import msg, one_of, quoted
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,8})"[^>/]*>')
@@ -36,7 +35,7 @@ def _check_archive(content: bytes) -> None:
                     for letters in {letters for letters, _ in cells}:
                         columns = max(columns, reduce(lambda number, letter: number * 26 + letter - 64, letters, 0))
                     rows = max(rows, int(cells[-1][1])) if cells else rows
-                    limits.check_shape(rows - MOST_TITLE_ROWS, columns)
+                    limits.check_shape(rows - limits.TITLE_ROWS, columns)
 
 
 def _as_text(cell: object) -> str:
@@ -61,48 +60,53 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
         yield row + 1, cells
 
 
-def _read_sheet(book: CalamineWorkbook, name: str, reading: Reading) -> Raw:
+def _read_sheet(book: CalamineWorkbook, name: str) -> Grid:
     sheet = book.get_sheet_by_name(name)
-    if not sheet.height:
-        raise TreevizError(f"The sheet {quoted(name)} is empty. Choose one that holds a table.")
-    limits.check_shape(sheet.height - MOST_TITLE_ROWS, sheet.width)
-    return find_table(_rows(sheet), reading)
+    limits.check_shape(sheet.height - limits.TITLE_ROWS, sheet.width)
+    rows = packed(_rows(sheet) if sheet.height else ())
+    return Grid(
+        *rows, (msg("Read the sheet {sheet}.", sheet=quoted(name)),), sheet=name, sheets=tuple(book.sheet_names)
+    )
 
 
-def _first_table(book: CalamineWorkbook, reading: Reading) -> tuple[str, Raw]:
+def _first_table(book: CalamineWorkbook) -> Grid:
+    """The first sheet with a row of several cells and two more below it, or else the first with two rows."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
-    filled = []
-    for name in names:
-        sheet = book.get_sheet_by_name(name)
-        height, width = sheet.height, sheet.width
-        if height > 2 and width > 1:
-            raw = _read_sheet(book, name, reading)
-            if len(raw.frame) > 1 and raw.frame.shape[1] > 1:
-                return name, raw
-        filled += [name] * (height > 1)
-    if not filled:
-        raise TreevizError("No sheet of the workbook holds a table. Choose another file.")
-    return filled[0], _read_sheet(book, filled[0], reading)
+    fallback = None
+    for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible):
+        grid = _read_sheet(book, sheet.name)
+        if len(list(dropwhile(lambda cells: len(filled(cells)) < 2, grid.head()))) > 2:
+            return grid
+        fallback = fallback or (grid if len(grid.rows) > 1 else None)
+    if fallback is None:
+        raise TreevizError(msg("No sheet of the workbook holds a table. Choose another file."))
+    return fallback
 
 
-def read(content: bytes, reading: Reading) -> Raw:
+def _chosen_sheet(book: CalamineWorkbook, sheet: str | int) -> Grid:
+    names = book.sheet_names
+    if sheet not in names and sheet not in range(len(names)):
+        raise TreevizError(
+            msg(
+                "There is no sheet {sheet}. Choose {sheets}.", sheet=quoted(sheet), sheets=one_of(map(quoted, names), 9)
+            )
+        )
+    grid = _read_sheet(book, sheet if isinstance(sheet, str) else names[sheet])
+    if not len(grid.rows):
+        raise TreevizError(msg("The sheet {sheet} is empty. Choose one that holds a table.", sheet=quoted(grid.sheet)))
+    return grid
+
+
+def read(content: bytes, reading: Reading) -> Grid:
     try:
         if content.startswith(ZIP):
             _check_archive(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = book.sheet_names
-        if reading.sheet is None:
-            name, raw = _first_table(book, reading)
-        elif reading.sheet in names or reading.sheet in range(len(names)):
-            name = reading.sheet if isinstance(reading.sheet, str) else names[reading.sheet]
-            raw = _read_sheet(book, name, reading)
-        else:
-            raise TreevizError(
-                f"There is no sheet {quoted(reading.sheet)}. Choose {listed(map(quoted, names), 9, 'or')}."
-            )
+        return _first_table(book) if reading.sheet is None else _chosen_sheet(book, reading.sheet)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise TreevizError(
-            "The file is a damaged or password-protected workbook, or another kind of archive. Save it as xlsx or CSV."
+            msg(
+                "The file is a damaged or password-protected workbook, or another kind of archive. "
+                "Save it as xlsx or CSV."
+            )
         ) from None
-    return replace(raw, notes=(f"Read the sheet {quoted(name)}.", *raw.notes), sheet=name, sheets=tuple(names))

@@ -24,7 +24,7 @@ def overview(study: Study) -> None:
         widgets.rows(study.loaded.frame, "table", 530)
     with summary:
         widgets.chart(charts.target_balance, study.loaded.table)
-        notes = [*study.loaded.notes, *([f"Source: {study.sample.credit}."] if study.sample else [])]
+        notes = [*map(str, study.loaded.notes), *([f"Source: {study.sample.credit}."] if study.sample else [])]
         widgets.show(Heading("How it was read"), Bullets(notes or ["It needed no guesses."]))
 
 

@@ -27,11 +27,11 @@ _DISCARD = actions.edit_cells(lambda _: Edits(), "discard the edits")
 
 
 def _faults(study: Study) -> dict[tuple[int, int], str]:
-    typed, rows = dict(study.edits.typed), study.edits.rows(len(study.original.frame))
+    rows = study.edits.rows(len(study.original.frame))
     return {
-        (row, column): f"In row {rows.index(row) + 1} of {quoted(study.columns[column])}, {quoted(typed[row, column])} "
-        f"is not {wanted}. Until you correct it, the cell {'keeps its old value' if row < 0 else 'counts as missing'}."
-        for (row, column), wanted in study.edited.faults.items()
+        (row, column): f"In row {rows.index(row) + 1} of {quoted(study.columns[column])}, {fault} "
+        f"Until you correct it, the cell {'keeps its old value' if row < 0 else 'counts as missing'}."
+        for (row, column), fault in study.edited.faults.items()
     }
 
 

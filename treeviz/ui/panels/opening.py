@@ -59,7 +59,9 @@ def _columns(study: Study) -> bool:
             controls.button("Ignore it", action, type="tertiary", disabled=is_last)
         if ignored and study.upload:
             is_guess = study.roles.ignore is None
-            note = identifiers_note(ignored) if is_guess else f"Ignored {listed(map(quoted, ignored), MOST_BUTTONS)}."
+            note = (
+                str(identifiers_note(ignored)) if is_guess else f"Ignored {listed(map(quoted, ignored), MOST_BUTTONS)}."
+            )
             widgets.show(Paragraph(note, "aside"), width="content")
             _ways_back(ignored)
     return True

@@ -123,7 +123,7 @@ def picture(of: Subject, way: Journey | None) -> None:
 def _predicted(tree: Tree, upload: Upload, reading: Reading) -> tuple[pd.DataFrame, list[str]]:
     matcher = Matcher(read_upload(upload, reading), reading)
     blend = answers(tree, matcher.features(tree.schema, tree.features_used))
-    return texts.with_predictions(matcher.raw.frame, tree.schema, blend), matcher.all_notes()
+    return texts.with_predictions(matcher.raw.frame, tree.schema, blend), list(map(str, matcher.all_notes()))
 
 
 def whole_table(of: Subject) -> str:

@@ -21,7 +21,7 @@ from treeviz.wording import counted
 _GUESS = {"guess": "Guess"}
 _CHOICES: dict[str, tuple[str, dict[object, str]]] = {
     "encoding": ("Encoding", {name: name for name in (*ENCODINGS, "cp1250", "cp1251", "latin-1")}),
-    "separator": ("Separator", {key: separator.name.capitalize() for key, separator in SEPARATORS.items()}),
+    "separator": ("Separator", {key: str(separator.name) for key, separator in SEPARATORS.items()}),
     "header": ("Header", {False: "None", **{line: f"Line {line}" for line in range(1, 31)}}),
     "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
     "day_first": ("01/02/2024 is", {True: "1 February", False: "January 2"}),

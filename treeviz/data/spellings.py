@@ -1,0 +1,47 @@
+"""Labels that differ only in letter case, spacing or a final stop."""
+
+import re
+from collections import defaultdict
+
+import pandas as pd
+
+from treeviz.files.text import folded
+from treeviz.messages import Text, joined, listed, msg, quoted
+
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # where letter case is the whole meaning, however rare one is
+
+
+def _are_slips(counts: list[int], main: int) -> bool:
+    """A tenth of the main spelling, or in a small table a slip or two."""
+    return max(counts) <= max(1, main / 10, min(2, main / 3)) and sum(counts) < main
+
+
+def merge_spellings(name: str, cells: pd.Series, merge: bool | None) -> tuple[pd.Series, tuple[Text, ...]]:
+    """Merge the spellings of each label into the commonest: always, never, or (None) if all the others are rare."""
+    cells = cells if cells.dropna().str.isascii().all() else cells.str.normalize("NFC")
+    counts, groups = cells.value_counts(sort=False).to_dict(), defaultdict(list)
+    for label in counts:
+        groups[folded(label)].append(label)
+    merged, apart, notes = dict[str, str](), [], []
+    for common, group in groups.items():
+        if len(group) == 1:
+            continue
+        main, *others = sorted(group, key=lambda label: -counts[label])
+        are_slips = _are_slips([counts[label] for label in others], counts[main]) and not _GENOTYPE.fullmatch(common)
+        if are_slips if merge is None else merge:
+            merged |= dict.fromkeys(others, main)
+        else:
+            apart.append(joined(map(quoted, group[:4]), " / "))
+    if merged:
+        cells = cells.map(merged).fillna(cells)
+        pairs = (msg("{spelling} as {label}", spelling=quoted(old), label=quoted(new)) for old, new in merged.items())
+        notes.append(msg("In {column}, read {pairs}.", column=quoted(name), pairs=listed(pairs)))
+    if apart:
+        notes.append(
+            msg(
+                "In {column}, kept similar spellings apart: {labels}. Merge spellings to join them.",
+                column=quoted(name),
+                labels=listed(apart),
+            )
+        )
+    return cells, tuple(notes)
