@@ -188,6 +188,15 @@ def lines(text):
         (",天气数据, / 天气,风,玩 / 晴,强,否 / 雨,弱,是", ["天气", "风", "玩"], 2),
         ("学号,1,2,3 / 101,3,2,3 / 102,1,4,5", ["学号", "1", "2", "3"], 2),
         ("x z y / 1,5 2,5 p / 3,5 0,5 q", ["x", "z", "y"], 2),
+        ("Sales report / 1\t2.5 / 3\t4.5 / 5\t6.5", ["Column 1", "Column 2"], 3),
+        ("a\tb\ty / 1\t2\tp / 3\t4\tq / 5\t6\tp / By: Ann", ["a", "b", "y"], 3),
+        (
+            "Sales report / sky\t\twind\ty / Sunny\t\tWeak\tp / Overcast\tCalm\tq / Rain\t\tCalm\tp",
+            ["sky", "wind", "y"],
+            3,
+        ),
+        ("a,b / ?,−3 / 1,2 / 3,4 / 5,6", ["a", "b"], 4),
+        ("land,２０１９,２０２１ / A,1.2,2.2 / B,1.5,2.7", ["land", "２０１９", "２０２１"], 2),
         ('y\ttext / p\t"hello there / q\tbye / p\thi', ["y", "text"], 3),
     ],
 )
@@ -212,6 +221,8 @@ def column_of(cells, **options):
         (["1.2万", "3万", "8000"], ["1.2万", "3万", "8000"], "as categories"),
         (["$5", "(2)", "−1", "１２"], [5, -2, -1, 12], "in $"),
         (["1,234", "2,500"], [1234, 2500], "1,234 is 1234"),
+        (["٣", "٤"], ["٣", "٤"], ""),
+        (["２０２４-０１-０２", "２０２４-０１-０３"], ["２０２４-０１-０２", "２０２４-０１-０３"], ""),
         (["10²", "10³"], ["10²", "10³"], ""),
         (["110101199003070011", "110101199003070012"], ["110101199003070011", "110101199003070012"], ""),
         (["Yes", "Yes", "yes ", "No"], ["Yes", "Yes", "Yes", "No"], "“yes” as “Yes”"),
@@ -226,8 +237,10 @@ def column_of(cells, **options):
         ),
     ],
 )
-def test_cells(cells, values, note):
-    found, notes = column_of(cells)
+@pytest.mark.parametrize("storage", ["pyarrow", "python"])  # each has its own regex engine
+def test_cells(cells, values, note, storage):
+    with pd.option_context("mode.string_storage", storage):
+        found, notes = column_of(cells)
     assert found == values and note in notes
 
 

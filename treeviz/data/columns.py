@@ -1,7 +1,6 @@
 """Reading each column as numbers, dates or categories."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,9 +10,8 @@ from treeviz.arrays import Floats
 from treeviz.data.feature import EPOCH, CellFormat
 from treeviz.data.spellings import merge_spellings
 from treeviz.errors import TreevizError
-from treeviz.files.cells import WORDS, kind_of
-from treeviz.files.dates import COMPACT, guess_day_first, read_dates
-from treeviz.files.numerals import guess_decimal, read_numbers
+from treeviz.files.dates import COMPACT, guess_day_first, looks_like_date, read_dates
+from treeviz.files.numerals import INFINITE, guess_decimal, read_numbers
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS, PADDING
@@ -21,8 +19,9 @@ from treeviz.messages import Text, listed, msg, plural, quoted, sentences
 
 _MOST_STRAYS = 20  # with more kinds of odd cell, a column was never meant as numbers
 _SAMPLE = 200  # cells that show what a column may be, before all of it is tried
-_PLAIN_NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.0|\.\d*[1-9])?"  # unlike a code such as 007 or 1.10
-_LONG_CODE = "[0-9]{16,}"  # which a float would change
+_PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.0|\.[0-9]*[1-9])?"  # unlike a code such as 007 or 1.10
+_EXACT_DIGITS = 15  # a longer whole number is a code, which a float would change
+_MAY_BE_VALUE = re.compile(rf"\d|^{INFINITE}$")
 _DATE_NAME = re.compile(r"(?i:(?:^|[^a-z])(?:date|when)(?:$|[^a-z]))|[a-z]Date|日期")
 
 
@@ -103,16 +102,16 @@ def _masked(cells: pd.Series, usual: tuple[str, ...], reading: Reading) -> tuple
 
 
 def _guess_type(name: str, cells: pd.Series, is_typed: bool) -> str | None:
-    """What most of the first cells are, if that is "number" or "date"."""
+    """Which of "number" and "date" to try, if most of the first cells hold a digit."""
     known = cells.dropna()
     sample = known.head(_SAMPLE)
-    kinds = Counter[str](map(kind_of, sample.tolist()))
+    if sum(1 for cell in sample if _MAY_BE_VALUE.search(cell)) <= len(sample) / 2:
+        return None
     is_padded = is_typed and sample.str.fullmatch("0[0-9]+").any()  # someone kept "007" as text
-    is_long = sample.str.fullmatch(_LONG_CODE).all() and known.str.fullmatch(_LONG_CODE).all()
-    if sum(kinds[kind] for kind in (*WORDS, "missing")) >= len(sample) / 2 or is_padded or is_long:
+    if is_padded or (known.str.len().min() > _EXACT_DIGITS and known.str.isdigit().all()):
         return None
     is_compact = _DATE_NAME.search(name) and sample.str.fullmatch(COMPACT).all()
-    return "date" if is_compact or kinds["date"] > len(sample) / 2 else "number"
+    return "date" if is_compact or sum(map(looks_like_date, sample)) > len(sample) / 2 else "number"
 
 
 def _as_numbers(name: str, cells: pd.Series, style: Style, usual: CellFormat | None) -> Parsed:

@@ -112,7 +112,7 @@ def guess_task(target: pd.Series) -> Task:
 
 
 def _text_names_rows(column: pd.Series, is_named: bool) -> bool:
-    if column.dropna().head(20).str.fullmatch(r"\d+:\d\d(:\d\d)?").all() and not is_named:
+    if column.dropna().head(20).str.fullmatch("[0-9]+(?::[0-9]{2}){1,2}").all() and not is_named:
         return False
     least = 0.8 * len(column) if is_named else max(0.95 * len(column), LEAST_ROWS)
     return _is_mostly_distinct(column) or bool(column.nunique() >= least)

@@ -1,21 +1,19 @@
-"""What kind of thing a cell is. The header, the units, the footer and each column's type are all told from this."""
+"""What kind of thing a cell is. The titles, the header, the units and the footer are all told from this."""
 
 import re
 from typing import Literal
 
 from treeviz.files.dates import looks_like_date
-from treeviz.files.numerals import INFINITE, decimal_marks
+from treeviz.files.numerals import decimal_marks
 from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS
 from treeviz.messages import Text, listed, quoted
 
 Cells = list[str]
-CellKind = Literal["missing", "date", "number", "numberlike", "caption", "word"]
+CellKind = Literal["missing", "date", "number", "caption", "word"]
 
 VALUES = ("date", "number")
-WORDS = ("caption", "word")
 MISSING = {"", *MISSING_MARKERS, *NUMERIC_MISSING_MARKERS}
 _CAPTION = re.compile(r"#|//|[^\W\d][^:：]*[:：]")  # a comment, or "Source: ..."
-_NUMBERLIKE = re.compile(rf"\W*\d|{INFINITE}$")  # 3+, <5 or (2)
 
 
 def kind_of(cell: str) -> CellKind:
@@ -25,7 +23,7 @@ def kind_of(cell: str) -> CellKind:
         return "date"
     if decimal_marks(cell):
         return "number"
-    return "caption" if _CAPTION.match(cell) else "numberlike" if _NUMBERLIKE.match(cell) else "word"
+    return "caption" if _CAPTION.match(cell) else "word"
 
 
 def filled(cells: Cells) -> Cells:

@@ -15,11 +15,12 @@ _DAY = (
 _TIME = r"(?:[上下]午 ?)?\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
 _WEEKDAY, _ZONE = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?", r"(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?"
 _SHAPE = re.compile(rf"^{_WEEKDAY}({_DAY})(?:(?:,? +|T|日|号)({_TIME}){_ZONE})?$")
+_READABLE = _SHAPE.pattern.replace(r"\d", "[0-9]")  # pandas' two regex engines disagree on what \d is
 # Named, because pandas' own guess swaps day and month from cell to cell, even in 2024-01-02, and is far slower.
 _CERTAIN = ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y-%b-%d", "%d-%b-%Y", "%b-%d-%Y", "%d-%b-%y", "%d%b%Y", "%b-%Y", "%b-%y")
 _BY_ORDER = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
-_SERIAL = r"[2-5]\d{4}"  # a spreadsheet's count of days, from 1954 to 2064
-COMPACT = rf"(?:19|20)\d\d[01]\d[0-3]\d|{_SERIAL}"  # dates that pass for numbers
+_SERIAL = "[2-5][0-9]{4}"  # a spreadsheet's count of days, from 1954 to 2064
+COMPACT = f"(?:19|20)[0-9][0-9][01][0-9][0-3][0-9]|{_SERIAL}"  # dates that pass for numbers
 _TELLING = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
 
 
@@ -45,19 +46,19 @@ def _spelled_out(cells: pd.Series) -> pd.Series:
     """With the compact dates as ISO ones, and without what is no date."""
     serials = pd.to_datetime(pd.to_numeric(cells[cells.str.fullmatch(_SERIAL)]), unit="D", origin="1899-12-30")
     cells = cells.str.replace(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", regex=True)
-    return cells.where(cells.str.match(_SHAPE.pattern)).fillna(serials.astype("str"))
+    return cells.where(cells.str.match(_READABLE)).fillna(serials.astype("str"))
 
 
 def _days(spelled: pd.Series) -> pd.Series:
     """With hyphens between the parts, and months of three letters."""
-    days = spelled.str.replace(_SHAPE.pattern, r"\1", regex=True)
+    days = spelled.str.replace(_READABLE, r"\1", regex=True)
     days = days.str.replace(r"(\d)(?:st|nd|rd|th)|([A-Za-z]{3})[A-Za-z]+", r"\1\2", regex=True)
     return days.str.replace(r"[-/.,年月日号 ]+", "-", regex=True).str.rstrip("-")
 
 
 def _times(spelled: pd.Series) -> pd.Series:
     """As on the clock: any zone is dropped."""
-    times = spelled.str.replace(_SHAPE.pattern, r"\2", regex=True).replace("", "0:00")
+    times = spelled.str.replace(_READABLE, r"\2", regex=True).replace("", "0:00")
     times = times.str.replace("上午 ?(.*)", r"\1 AM", regex=True).str.replace("下午 ?(.*)", r"\1 PM", regex=True)
     return pd.to_datetime("2000-01-01 " + times, format="mixed", errors="coerce") - pd.Timestamp("2000-01-01")
 

@@ -8,7 +8,7 @@ from statistics import median_high
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.cells import MISSING, VALUES, WORDS, Cells, filled, kind_of, quoted_rows
+from treeviz.files.cells import MISSING, VALUES, Cells, filled, kind_of, quoted_rows
 from treeviz.files.grid import HEAD_ROWS, Grid
 from treeviz.files.reading import Reading
 from treeviz.files.text import TARGET_NAMES, UNNAMED, folded
@@ -53,7 +53,7 @@ class _Head:
             return (3 if 5 * labels <= len(below) else labels < len(below)) + 2 * is_telling
         if self.kind(cell) in VALUES:
             return 0 if _is_far_off(cell, below) else -1
-        return 3 if self.kind(cell) in WORDS else 1
+        return 1 if cell[0].isdigit() else 3  # 3+ may be an odd value
 
     def votes(self, index: int) -> list[int]:
         numbering = _numbering(self.rows[index])
@@ -104,7 +104,7 @@ class _Head:
 
 def _is_far_off(cell: str, below: Cells) -> bool:
     """As a year or a wavelength is, above the measurements that it names."""
-    if not re.fullmatch("[0-9]{3,9}", cell):
+    if not re.fullmatch(r"\d{3,9}", cell):
         return False
     numbers = [float(each) for each in below if re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]*)?", each)]
     return len(numbers) > 1 and int(cell) > 10 * max(map(abs, numbers))

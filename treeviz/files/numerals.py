@@ -11,7 +11,7 @@ import pyarrow as pa
 INFINITE = r"[-+]?(?i:inf|infinity|∞)"
 _CURRENCY = r"(?:US\$|HK\$|NT\$|R\$|[$€£¥₹₩₽]|RMB|USD|EUR|CNY|GBP)"
 _MEASURE = rf"(?:{_CURRENCY}|°[CF]?|[kmc]m|[km]?g|ml|元|岁|分|天|次|个|人|米|厘米|千克|公斤)"
-_UNIT = rf"(?:{_MEASURE}|[%‰m]|万元?| [^\s0-9.,+-]{{1,8}})"
+_UNIT = rf"(?:{_MEASURE}|[%‰m]|万元?| [^ \t\r\n\f0-9.,+-]{{1,8}})"
 _PARTS = re.compile(
     rf"^([-+]?) ?({_CURRENCY}?) ?([-+]?[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?) ??({_UNIT}?)$"
 )

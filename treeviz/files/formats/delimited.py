@@ -47,7 +47,7 @@ class Separator:
     quote: str | None = '"'
 
 
-# On a tie the earlier wins: commas are more often part of a cell than tabs or semicolons are.
+# On a tie the earlier wins: commas are more often part of a cell than tabs or semicolons are. Spaces come last.
 SEPARATORS = {
     "\t": Separator(msg("Tabs"), msg("Split the cells at tabs."), "\t"),
     ";": Separator(msg("Semicolons"), msg("Split the cells at semicolons."), ";"),
@@ -150,41 +150,47 @@ def rows_of(text: str, separator: Separator) -> Iterator[Row]:
         ) from None
 
 
-def _first_rows(text: str, separator: Separator) -> list[Cells]:
+@dataclass(frozen=True)
+class _Trial:
+    """The first rows under one separator."""
+
+    key: str
+    rows: list[Cells]
+    share: float  # that have the commonest number of cells
+    width: int  # that number
+
+
+def _trial(text: str, key: str) -> _Trial:
     rows: list[Cells] = []
     try:
-        rows.extend(islice((cells for _, cells in rows_of(text, separator) if "".join(cells).strip()), HEAD_ROWS))
+        rows.extend(islice((cells for _, cells in rows_of(text, _separator(key)) if "".join(cells).strip()), HEAD_ROWS))
     except TreevizError:
         rows.append([""])  # if this separator is the right one, reading with it reports the fault
-    return rows
-
-
-def _agreement(rows: list[Cells]) -> tuple[float, int]:
-    """The share of rows that split into the commonest number of cells, and that number."""
     counts = Counter(len(cells) for cells in rows if len(cells) > 1)
-    return max(((count / len(rows), width) for width, count in counts.items()), default=(0.0, 1))
+    return _Trial(key, rows, *max(((count / len(rows), width) for width, count in counts.items()), default=(0.0, 1)))
 
 
-def _score(text: str, key: str) -> tuple[float, bool]:
-    """How well the rows agree under a separator, and for a tie whether tabs leave no aligned columns unsplit."""
-    rows = _first_rows(text, SEPARATORS[key])
-    (share, width), cells = _agreement(rows), "\n".join(map("\n".join, rows))
-    if not key.startswith(" "):
-        return share, key != "\t" or not re.search(r"\S  +\S", cells)
-    # Spaces are common inside cells, so they must do clearly better than a mark that they leave there.
-    if share < 0.6 or width == 2 != len(rows[0]):
-        return 0.0, False
-    has_rival = re.search("(?m)[,;|，；、]$" if share == 1 else "[,;|，；、]", cells)
-    return share / 2 if has_rival else share, True
+def _are_spaces_better(spaces: _Trial, mark: _Trial, runs: _Trial) -> bool:
+    """Spaces are common inside cells, so they must do clearly better, or be the padding of aligned columns."""
+    if spaces.share < 0.6 or spaces.width == 2 != len(spaces.rows[0]):
+        return False
+    if mark.share < spaces.share / 2:
+        return True
+    if mark.key == "\t":
+        return runs.share > mark.share or (spaces.share >= mark.share and spaces.width >= runs.width > mark.width)
+    follow_the_mark = any(cell.endswith(mark.key) for cells in spaces.rows for cell in cells)
+    return spaces.share == 1 and len(mark.rows[0]) != mark.width and not follow_the_mark
 
 
 def guess_separator(text: str, known_columns: tuple[str, ...]) -> str:
     names = {folded(name) for name in known_columns}
     if any(folded(line.strip().strip('"')) in names for line in islice(lines_of(text), 3)):
         return "\t"  # a lone column, whose commas and spaces belong to its cells
-    scores = {key: _score(text, key) for key in SEPARATORS}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best][0] else ","
+    *marks, singles, runs = (_trial(text, key) for key in SEPARATORS)
+    mark, spaces = (max(trials, key=lambda trial: trial.share) for trials in (marks, (singles, runs)))
+    if _are_spaces_better(spaces, mark, runs):
+        return spaces.key
+    return mark.key if mark.share else ","
 
 
 def _check_size(text: str, width: int) -> None:
@@ -202,7 +208,7 @@ def read(text: str, reading: Reading) -> Grid:
     sample = "".join(islice(lines_of(text[:_SAMPLE_CHARACTERS]), 5 * HEAD_ROWS))
     key = key or guess_separator(sample, reading.known_columns)
     separator = _separator(key)
-    _check_size(text, _agreement(_first_rows(sample, separator))[1])
+    _check_size(text, _trial(sample, key).width)
     try:
         return Grid(*packed(rows_of(text, separator)), (separator.note,), key)
     except _StrayQuote:
