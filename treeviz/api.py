@@ -87,7 +87,7 @@ class Dataset(_Readable):
         return list(map(str, self._loaded.notes))
 
     def _blocks(self) -> list[Block]:
-        return [Paragraph(data_summary(self._loaded)), frame_grid(self.frame, 5), Bullets(self.notes)]
+        return [Paragraph(data_summary(self._loaded)), frame_grid(self.frame, 5), Bullets(self._loaded.notes)]
 
 
 class Explanation(_Readable):
