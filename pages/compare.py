@@ -12,8 +12,8 @@ PANELS = {
     "differences": (msg("Rows that differ"), compare.disagreements),
 }
 
-match = compare.contest(current())
+compared = compare.compared_trees(current())
 
-compare.headline(match)
-compare.pictures(match)
-widgets.panels(PANELS, match)
+compare.headline(compared)
+compare.pictures(compared)
+widgets.panels(PANELS, compared)

@@ -7,13 +7,13 @@ from treeviz.ui.panels import practice
 from treeviz.ui.session import current
 
 study = current()
-sitting = practice.sitting(study)
+attempt = practice.current_attempt(study)
 first_line = st.container()
 table, question = st.columns(2, gap="medium")
 
 with table:
-    practice.source(study, sitting)
+    practice.source(study, attempt)
 with question:
-    practice.question(sitting)
+    practice.question(attempt)
 with first_line:
-    widgets.lead(practice.headline(sitting))
+    widgets.lead(practice.headline(attempt))

@@ -3,26 +3,26 @@
 import streamlit as st
 
 from treeviz.messages import msg
-from treeviz.phrase.journey import headline
+from treeviz.phrase.decision_path import headline
 from treeviz.ui import controls, widgets
 from treeviz.ui.panels import predict
 from treeviz.ui.session import current
 
 subject = predict.subject(current())
-first_line, way = st.container(), None
+first_line, path = st.container(), None
 picture, choices = st.columns([6, 5], gap="medium")
 
 with choices:
     tab, body = controls.tabs({"row": msg("One row"), "batch": msg("A whole table"), "saved": msg("A saved tree")})
 with body:
     if tab == "row":
-        way = predict.typed_row(subject)
-        answer = headline(way) if way else msg("Correct the row to see its prediction.")
-        if way:
-            predict.steps(way)
+        path = predict.typed_row(subject)
+        answer = headline(path) if path else msg("Correct the row to see its prediction.")
+        if path:
+            predict.steps(path)
     else:
         answer = predict.whole_table(subject) if tab == "batch" else predict.saved_tree(subject)
 with first_line:
     widgets.lead(answer)
 with picture:
-    predict.picture(subject, way)
+    predict.picture(subject, path)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import treeviz
-from treeviz.explain.working import Working
+from treeviz.explain.report import NodeReport
 
 ROOT = Path(__file__).parent.parent
 ODD_TEXTS = ["<b>x</b>", 'a"b\\N', "R&D {a|b}", "&amp;", "有工作", "it's; --", "$x_1$ %", "![i](http://x)", "'''\\"]
@@ -38,8 +38,8 @@ def outline(tree):
     return write(found[0])
 
 
-def working(tree, node=0):
-    return Working(tree._training, tree._tree, node)
+def report(tree, node=0):
+    return NodeReport(tree._training, tree._tree, node)
 
 
 def drawn_text(svg):

@@ -27,7 +27,7 @@ from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
 from treeviz.explain.ranking import gain_table
-from treeviz.explain.working import Working
+from treeviz.explain.report import NodeReport
 from treeviz.export import saved
 from treeviz.export.formats import EXPORTS
 from treeviz.export.python_code import python_module
@@ -37,8 +37,8 @@ from treeviz.files.reading import Reading
 from treeviz.files.sources import File, Source, content_of, read_source
 from treeviz.messages import Text, joined, msg, one_of, quoted, sentences
 from treeviz.phrase.document import Block, Bullets, Paragraph, as_html, as_text
+from treeviz.phrase.report import explanation
 from treeviz.phrase.tables import data_summary, frame_grid
-from treeviz.phrase.working import explanation
 
 MAX_NODES = 255
 _CANNOT_EXPLAIN = msg("A saved tree has no rows, so it cannot explain its nodes. Grow it again from its table.")
@@ -136,18 +136,20 @@ class Tree:
             raise TreevizError(
                 msg("There is no node {node!r}. Choose one from 0 to {last}.", node=node, last=len(self._tree) - 1)
             )
-        working = Working(self._rows(_CANNOT_EXPLAIN), self._tree, int(node))
-        offered = {self._tree.schema.names[position]: split for position, split in working.offered.items()}
-        if feature is not None and feature not in offered:
+        report = NodeReport(self._rows(_CANNOT_EXPLAIN), self._tree, int(node))
+        best_splits = {self._tree.schema.names[position]: split for position, split in report.best_splits.items()}
+        if feature is not None and feature not in best_splits:
             others = (
-                msg("Choose {features}.", features=one_of(map(quoted, offered), 12))
-                if offered
+                msg("Choose {features}.", features=one_of(map(quoted, best_splits), 12))
+                if best_splits
                 else msg("No feature does.")
             )
             raise TreevizError(
                 sentences(msg("{feature} offers no split at node {node}.", feature=quoted(feature), node=node), others)
             )
-        return Explanation(explanation(working, list(offered.values())[:1] if feature is None else [offered[feature]]))
+        return Explanation(
+            explanation(report, list(best_splits.values())[:1] if feature is None else [best_splits[feature]])
+        )
 
     def _rows(self, refusal: Text) -> Training:
         if self._training is None:

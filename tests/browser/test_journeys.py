@@ -131,7 +131,7 @@ def test_compare(page):
     says(page, "the trees are the same")
     press(page, "See them differ on Wine")
     says(page, "first part at the root")
-    expect(page.locator("g.parting")).to_have_count(2)
+    expect(page.locator("g.difference")).to_have_count(2)
     open_tab(page, "Which is better")
     says(page, "Cross-validated accuracy")
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from helpers import nodes, outline, working
+from helpers import nodes, outline, report
 from pytest import approx
 
 import treeviz
@@ -72,13 +72,13 @@ def test_ties_are_recorded():
 
 
 def test_gini_of_one_value_against_the_rest():
-    root = working(treeviz.grow(treeviz.load("loan"), "cart", categories="one_vs_rest"))
+    root = report(treeviz.grow(treeviz.load("loan"), "cart", categories="one_vs_rest"))
     scores = [score for feature in range(4) for _, score in root.every_split(feature)]
     assert scores == approx([0.44, 0.48, 0.44, 0.32, 0.266667, 0.32, 0.474074, 0.363636], abs=1e-6)
 
 
 def test_squared_error_at_every_threshold():
-    scores = [score for _, score in working(treeviz.grow(treeviz.load("steps"))).every_split(0)]
+    scores = [score for _, score in report(treeviz.grow(treeviz.load("steps"))).every_split(0)]
     expected = [22.648, 17.702238, 12.193486, 7.3787, 3.35872, 5.073958, 10.052467, 15.1778, 21.328]
     assert scores == approx(expected, abs=1e-6)
 

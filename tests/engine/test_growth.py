@@ -2,7 +2,7 @@ import numpy as np
 import oracle
 import pandas as pd
 import pytest
-from helpers import mixed_data, mixed_frame, nodes, outline, working
+from helpers import mixed_data, mixed_frame, nodes, outline, report
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
@@ -47,7 +47,7 @@ def test_whole_trees_match_the_oracle(seed, gaps, recipe, least):
 def test_binary_splits_of_categories_are_the_best_possible(seed, gaps, classes, categories):
     data = mixed_data(seed, gaps=gaps, classes=classes)
     criterion, rows = "gini" if classes else "squared_error", oracle.rows_of(data.frame)
-    for candidate in working(treeviz.grow(data, categories=categories, max_depth=1)).candidates:
+    for candidate in report(treeviz.grow(data, categories=categories, max_depth=1)).candidates:
         best = oracle.best_division(rows, data.features[candidate.feature], criterion, categories)
         assert candidate.gain == approx(best[0], abs=1e-9)
 

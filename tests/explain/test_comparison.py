@@ -1,16 +1,16 @@
 import numpy as np
 import pandas as pd
-from helpers import working
+from helpers import report
 from pytest import approx
 
 import treeviz
 from treeviz.engine.prediction import predict
 from treeviz.explain.comparison import compare
-from treeviz.explain.journey import journey
+from treeviz.explain.decision_path import decision_path
 from treeviz.explain.regions import regions
 from treeviz.phrase import comparison
+from treeviz.phrase.decision_path import steps
 from treeviz.phrase.document import as_text
-from treeviz.phrase.journey import steps
 
 
 def compared(name, *recipes, **settings):
@@ -21,13 +21,13 @@ def compared(name, *recipes, **settings):
 
 def test_the_loan_trees_are_the_same():
     _, found = compared("loan", "id3", "c45", "cart")
-    assert (len(found.shared), found.partings, found.differs.any()) == (5, [], False)
+    assert (len(found.shared), found.differences, found.differs.any()) == (5, [], False)
 
 
-def test_a_parting_gives_each_score_for_both_splits():
+def test_a_difference_gives_each_score_for_both_splits():
     trees, found = compared("watermelon", "id3", "c45")
-    assert found.partings == [(1, 1)]
-    text = as_text(comparison.parting([working(tree, 1) for tree in trees]))
+    assert found.differences == [(1, 1)]
+    text = as_text(comparison.difference([report(tree, 1) for tree in trees]))
     stem, touch = (line.split()[-2:] for line in text.splitlines()[-2:])
     assert (stem[0], touch) == ("0.458", ["0.458", "0.499"])
 
@@ -47,12 +47,12 @@ def test_reordering_the_rows_changes_nothing():
     assert "the same questions" in str(comparison.what_changed(before, after))
 
 
-def test_a_journey_divides_at_a_gap_and_stops_at_a_new_category():
+def test_a_path_divides_at_a_gap_and_stops_at_a_new_category():
     tree = treeviz.grow(treeviz.load("tennis"), "id3")._tree
-    divided = journey(tree, np.array([np.nan, 0, 0, 1]))
+    divided = decision_path(tree, np.array([np.nan, 0, 0, 1]))
     assert [divided.parts[child] for child in tree.nodes[0].children] == approx([5 / 14, 4 / 14, 5 / 14])
     assert "35.7% to “Sunny”" in as_text([steps(divided)])
-    stopped = journey(tree, np.array([-1.0, 0, 0, 1]))
+    stopped = decision_path(tree, np.array([-1.0, 0, 0, 1]))
     assert stopped.ends == [0]
     assert "has no branch here" in as_text([steps(stopped)])
 

@@ -32,7 +32,7 @@ _MELON_THOUSANDTHS = {
     "Density": (697, 774, 634, 608, 556, 403, 481, 437, 666, 243, 245, 343, 639, 657, 360, 593, 719),
     "Sugar": (460, 376, 264, 318, 215, 237, 149, 211, 91, 267, 57, 99, 161, 198, 370, 42, 103),
 }
-_MELON_GAP_ROWS = {
+_MELON_MISSING_ROWS = {
     "Colour": (1, 5, 13),
     "Stem": (9, 17),
     "Sound": (3, 12),
@@ -85,7 +85,7 @@ def watermelon_measured() -> pd.DataFrame:
 
 def watermelon_with_gaps() -> pd.DataFrame:
     frame = watermelon()
-    for name, rows in _MELON_GAP_ROWS.items():
+    for name, rows in _MELON_MISSING_ROWS.items():
         frame.loc[[row - 1 for row in rows], name] = None
     return frame
 

@@ -39,7 +39,7 @@ class Table:
         return self.y.astype(np.int64)
 
     @cached_property
-    def has_gaps(self) -> Bools:
+    def has_missing(self) -> Bools:
         return np.array([np.isnan(values).any() for values in self.x])
 
     @cached_property

@@ -189,7 +189,7 @@ def blocks(training: Training, layer: Layer, sums: Sums, nodes: Ints, features: 
         cells = layer.rows.take(entries)
         cells += (feature * len(table)).repeat(sizes)  # places in the flat array, which is quicker than two indices
         ranks = table.ranks.take(cells)
-        if table.has_gaps[feature].any():
+        if table.has_missing[feature].any():
             known = ranks >= 0
             sizes = np.add.reduceat(known, bounds_of(sizes)[:-1], dtype=np.int64)
             entries, ranks = entries.compress(known), ranks.compress(known)

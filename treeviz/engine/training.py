@@ -50,7 +50,7 @@ class Training:
     def _has_plain_counts(self) -> bool:
         """At every node, since no missing value divides a row, and small enough for `x_log_x` to look up."""
         weights = self.row_weights
-        return not (self.table.has_gaps.any() or (weights % 1).any() or weights.sum() > limits.ROWS)
+        return not (self.table.has_missing.any() or (weights % 1).any() or weights.sum() > limits.ROWS)
 
     @property
     def root(self) -> Layer:

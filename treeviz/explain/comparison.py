@@ -21,7 +21,7 @@ Place = tuple[int, ...]  # one node in each tree, all reached by the same rows
 @dataclass(frozen=True)
 class Comparison:
     shared: list[Place]
-    partings: list[Place]  # the first disagreement on each path
+    differences: list[Place]  # the first disagreement on each path
     predictions: Floats  # trees by rows
 
     @property
@@ -32,28 +32,28 @@ class Comparison:
 def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
     """Splits count as the same if they ask about one feature and divide the training rows in `table` alike."""
     shared: list[Place] = []
-    partings: list[Place] = []
+    differences: list[Place] = []
     pending = [((0,) * len(trees), Layer.root(len(table)))]
     for place, layer in pending:
         nodes = [tree.nodes[index] for tree, index in zip(trees, place, strict=True)]
         splits = [node.split for node in nodes if node.split]
         if not splits:
             is_same = len({node.majority for node in nodes}) == 1  # always, for numbers: the same rows have one mean
-            (shared if is_same else partings).append(place)
+            (shared if is_same else differences).append(place)
             continue
         values = table.x[splits[0].feature, layer.rows]
         values = np.unique(values[~np.isnan(values)])
         branches = np.unique([split.branch_of(values) for split in splits], axis=1)
         is_alike = all(len(set(row)) == len(row) for row in branches.tolist()) and (branches >= 0).all()
         if len(splits) < len(nodes) or len({split.feature for split in splits}) > 1 or not is_alike:
-            partings.append(place)
+            differences.append(place)
             continue
         shared.append(place)
         arrivals = list(follow(trees[0].nodes, table.x, Layer.single(place[0], layer.rows, layer.parts)).children)
         for column in branches.T.tolist():
             below = tuple(node.children[branch] for node, branch in zip(nodes, column, strict=True))
             pending += [(below, some.only(some.nodes == below[0])) for some in arrivals if below[0] in some.nodes]
-    return Comparison(shared, partings, np.array([predict(tree, all_rows.x) for tree in trees]))
+    return Comparison(shared, differences, np.array([predict(tree, all_rows.x) for tree in trees]))
 
 
 def clear_winner(scores: Sequence[FoldScores]) -> int | None:

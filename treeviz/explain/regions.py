@@ -7,7 +7,7 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.table import Table
-from treeviz.explain.journey import typical_row
+from treeviz.explain.decision_path import typical_row
 
 GRID_STEPS = 90
 LINE_STEPS = 500

@@ -8,14 +8,14 @@ from treeviz.draw.folding import fold
 from treeviz.draw.picture import Picture
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
-from treeviz.explain.working import Working
+from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, current_language, msg, sentences
 from treeviz.phrase import words
 from treeviz.phrase.document import STYLE, Block, Bullets, Heading, Paragraph, as_html
 from treeviz.phrase.escape import for_html
 from treeviz.phrase.numbers import leaf_count, row_count
+from treeviz.phrase.report import explanation, leaf_headline, node_summary, titled_arithmetic
 from treeviz.phrase.tables import frame_grid
-from treeviz.phrase.working import explanation, leaf_headline, titled_arithmetic, whereabouts
 from treeviz.teach import prompts
 from treeviz.teach.exercises import Question
 
@@ -63,22 +63,22 @@ def _figure(picture: Picture) -> str:
     return f"<figure>{picture.svg}</figure>"
 
 
-def _split(step: int, working: Working, leaves: list[int], most_calculations: int) -> str:
-    tree, splits = working.tree, list(working.offered.values())
-    asked = working.node.split
+def _split(step: int, report: NodeReport, leaves: list[int], most_calculations: int) -> str:
+    tree, splits = report.tree, list(report.best_splits.values())
+    asked = report.node.split
     assert asked
-    sums = "".join(as_html(titled_arithmetic(working, split)) for split in splits[:most_calculations])
+    sums = "".join(as_html(titled_arithmetic(report, split)) for split in splits[:most_calculations])
     after: list[Block] = []
     if len(splits) > most_calculations:
         after.append(Paragraph(msg("The other features are scored in the same way."), "aside"))
     if leaves:
         after += [
             Heading(msg("Branches that end here")),
-            Bullets([sentences(whereabouts(tree, k), leaf_headline(tree, k)) for k in leaves]),
+            Bullets([sentences(node_summary(tree, k), leaf_headline(tree, k)) for k in leaves]),
         ]
     title = msg("Split {step}: the tree asks {split}", step=step, split=words.question(tree.schema, asked))
     return (
-        _section(title, explanation(working, []), is_unbroken=True) + f'<div class="sums">{sums}</div>{as_html(after)}'
+        _section(title, explanation(report, []), is_unbroken=True) + f'<div class="sums">{sums}</div>{as_html(after)}'
     )
 
 
@@ -96,9 +96,9 @@ def derivation(name: Text, frame: pd.DataFrame, training: Training, tree: Tree) 
     parts = [_table(frame), _section(msg("The tree"), [Paragraph(size)], _figure(picture), is_unbroken=True)]
     for step, index in enumerate(asking, 1):
         leaves = [child for child in picture.shown[index] if not tree.nodes[child].children]
-        parts.append(_split(step, Working(training, tree, index), leaves, MOST_CALCULATIONS // len(asking)))
+        parts.append(_split(step, NodeReport(training, tree, index), leaves, MOST_CALCULATIONS // len(asking)))
     if not asking:
-        parts.append(_section(msg("No split"), explanation(Working(training, tree, 0), [])))
+        parts.append(_section(msg("No split"), explanation(NodeReport(training, tree, 0), [])))
     about = msg(
         "{recipe}, grown on {rows}. Scores are rounded to three decimals.",
         recipe=words.recipe_name(tree.recipe),
@@ -110,15 +110,15 @@ def derivation(name: Text, frame: pd.DataFrame, training: Training, tree: Tree) 
 def worksheet(name: Text, frame: pd.DataFrame, questions: Sequence[Question]) -> str:
     parts = [_table(frame)]
     for number, question in enumerate(questions, 1):
-        way = question.journey
+        path = question.decision_path
         room = (
-            _figure(Picture(way.tree, fold(way.tree, MOST_NODES, keep=way.parts)))
-            if way
+            _figure(Picture(path.tree, fold(path.tree, MOST_NODES, keep=path.parts)))
+            if path
             else '<div class="room"></div>'
         )
         blocks = [Paragraph(prompts.prompt(question)), *prompts.givens(question)]
         # The tree gives the other answers away, so it goes on a page of its own.
-        parts += ['<div style="break-before: page"></div>'] * bool(way)
+        parts += ['<div style="break-before: page"></div>'] * bool(path)
         parts.append(_section(msg("Question {number}", number=number), blocks, room, is_unbroken=True))
     return _page(
         msg("{table}: worksheet", table=name),

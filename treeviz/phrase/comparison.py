@@ -6,37 +6,37 @@ from treeviz.data.schema import Schema
 from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.comparison import Comparison, changes, clear_winner
-from treeviz.explain.working import Verdict, Working
+from treeviz.explain.report import NodeReport, Verdict
 from treeviz.messages import Text, listed, msg, plural, sentences, shorten
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Grid, Paragraph
 from treeviz.phrase.numbers import number, percent, row_count
+from treeviz.phrase.report import verdict, why_leaf
 from treeviz.phrase.targets import wording
-from treeviz.phrase.working import verdict, why_leaf
 
 LETTERS = "ABC"
 
 
 def headline(trees: Sequence[Tree], found: Comparison) -> Text:
-    if not found.partings:
+    if not found.differences:
         return msg("On this table the trees are the same.")
-    first = msg("The trees first part {place}.", place=words.place(trees[0], found.partings[0][0]))
+    first = msg("The trees first part {place}.", place=words.place(trees[0], found.differences[0][0]))
     rows = row_count(len(found.differs))
     if count := found.differs.sum():
         return sentences(first, msg("They disagree on {count:,} of {rows}.", count=count, rows=rows))
     return sentences(first, msg("Yet they give the same answers for all {rows}.", rows=rows))
 
 
-def _reason(letter: str, working: Working, others: Sequence[Working]) -> Text:
-    tree, node = working.tree, working.node
+def _reason(letter: str, report: NodeReport, others: Sequence[NodeReport]) -> Text:
+    tree, node = report.tree, report.node
     is_searched = node.reason == Reason.SEARCH
     sentence = words.about_node(
         tree,
-        working.index,
+        report.index,
         msg("{tree} asks {split}, the best of the splits it tries.")
         if is_searched
         else msg("{tree} asks {split}, which its search did not choose."),
-        msg("{tree} stops and predicts {prediction}: {reason}.").given(reason=why_leaf(tree, working.index)),
+        msg("{tree} stops and predicts {prediction}: {reason}.").given(reason=why_leaf(tree, report.index)),
     ).given(tree=letter)
     if node.split is None or not is_searched:
         return sentence
@@ -45,27 +45,27 @@ def _reason(letter: str, working: Working, others: Sequence[Working]) -> Text:
         msg(
             "{feature}: {verdict}.",
             feature=shorten(tree.schema.names[candidate.feature]),
-            verdict=verdict(working, candidate),
+            verdict=verdict(report, candidate),
         )
-        for candidate in working.candidates
+        for candidate in report.candidates
         if candidate.feature in rivals and candidate.verdict != Verdict.LOST
     )
     return sentences(sentence, *barred)
 
 
-def parting(workings: Sequence[Working]) -> list[Block]:
+def difference(reports: Sequence[NodeReport]) -> list[Block]:
     """Each tree's split, scored by every tree's criterion."""
-    schema, lettered = workings[0].tree.schema, list(zip(LETTERS, workings, strict=False))
+    schema, lettered = reports[0].tree.schema, list(zip(LETTERS, reports, strict=False))
     scales = [words.titled(letter, words.axis_title(each.scale)) for letter, each in lettered]
     rows = [
         [
             words.titled(letter, words.question(schema, split)),
-            *(number(w.scale.of(w.calculation(split))) for w in workings),
+            *(number(w.scale.of(w.calculation(split))) for w in reports),
         ]
         for letter, each in lettered
         if (split := each.node.split)
     ]
-    blocks: list[Block] = [Paragraph(_reason(letter, each, workings)) for letter, each in lettered]
+    blocks: list[Block] = [Paragraph(_reason(letter, each, reports)) for letter, each in lettered]
     return blocks + [Grid([msg("Split"), *scales], rows, range(1, len(scales) + 1))] * bool(rows)
 
 

@@ -9,7 +9,7 @@ from treeviz.engine.criterion import Criterion, Formula
 from treeviz.engine.splits import Split
 from treeviz.explain.calculation import Calculation, Group
 from treeviz.explain.curves import UNITS, Chord, Curves, measures
-from treeviz.explain.working import Working
+from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, amount, joined, msg, plural, shorten
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Paragraph
@@ -112,12 +112,12 @@ def _number_columns(found: Calculation, size: Text) -> Columns:
     return [size, msg("Mean")], lambda group: [amount(group.weight), quantity(group.mean, spread), number(group.loss)]
 
 
-def count_table(working: Working, found: Calculation, is_exercise: bool = False) -> Grid:
+def count_table(report: NodeReport, found: Calculation, is_exercise: bool = False) -> Grid:
     """For an exercise, it has every class and no impurities."""
-    schema, filled = working.tree.schema, _filled(found)
-    size, most = msg("Weight") if working.tree.is_weighted else msg("Rows"), None if is_exercise else MOST_CLASSES
+    schema, filled = report.tree.schema, _filled(found)
+    size, most = msg("Weight") if report.tree.is_weighted else msg("Rows"), None if is_exercise else MOST_CLASSES
     titles, cells = _class_columns(schema, found, size, most) if schema.classes else _number_columns(found, size)
-    header = [f"A = {schema.features[found.split.feature].name}", *titles, working.scale.criterion.symbol]
+    header = [f"A = {schema.features[found.split.feature].name}", *titles, report.scale.criterion.symbol]
     rows: list[list[Text]] = [
         [words.titled(_part(p), words.branch(schema, found.split, p)), *cells(found.branches[p])]
         for p in filled[:MOST_ROWS]
@@ -199,13 +199,13 @@ def _ratio(found: Calculation) -> list[Block]:
     ]
 
 
-def calculation(working: Working, split: Split) -> list[Block]:
-    found, scale = working.calculation(split), working.scale
+def calculation(report: NodeReport, split: Split) -> list[Block]:
+    found, scale = report.calculation(split), report.scale
     if not found.known.weight:
         return [Paragraph(msg("No row here has a value for this feature."))]
-    steps = _for_classes if working.tree.schema.classes else _for_numbers
+    steps = _for_classes if report.tree.schema.classes else _for_numbers
     return [
-        count_table(working, found),
+        count_table(report, found),
         *steps(scale.criterion, found, "D̃" if found.unknown else "D"),
         *(_ratio(found) if scale.by_ratio else []),
     ]

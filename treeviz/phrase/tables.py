@@ -26,7 +26,7 @@ TITLES = {
 
 
 def data_summary(loaded: Loaded) -> Text:
-    schema, missing = loaded.schema, int(np.isnan(loaded.table.x[loaded.table.has_gaps]).sum())
+    schema, missing = loaded.schema, int(np.isnan(loaded.table.x[loaded.table.has_missing]).sum())
     return msg(
         "{rows} and {features}, to predict {target} ({kind}), with {missing}.",
         rows=row_count(len(loaded.table)),

@@ -7,7 +7,7 @@ from treeviz.data.feature import Label
 from treeviz.data.schema import Schema
 from treeviz.data.target import Target, Task
 from treeviz.engine.tree import Node, Tree
-from treeviz.explain.journey import Journey
+from treeviz.explain.decision_path import DecisionPath
 from treeviz.explain.regions import Regions
 from treeviz.explain.results import Results
 from treeviz.messages import Message, Text, amount, joined, msg, plural, shorten
@@ -48,7 +48,7 @@ class Wording(ABC):
         """How well a leaf's prediction suits its rows."""
 
     @abstractmethod
-    def row_prediction(self, path: Journey) -> Message:
+    def row_prediction(self, path: DecisionPath) -> Message:
         """Has {target} and {prediction} left open."""
 
     @abstractmethod
@@ -98,7 +98,7 @@ class ClassWording(Wording):
     def fit(self, node: Node) -> Text:
         return msg("{share} right", share=percent(max(node.answer)))
 
-    def row_prediction(self, path: Journey) -> Message:
+    def row_prediction(self, path: DecisionPath) -> Message:
         sentence = msg("For this row the tree predicts {target} = {prediction}, with probability {chance}.")
         return sentence.given(chance=percent(path.answer.max()))
 
@@ -163,7 +163,7 @@ class NumberWording(Wording):
     def fit(self, node: Node) -> Text:
         return msg("RMSE {error}", error=quantity(node.spread))
 
-    def row_prediction(self, path: Journey) -> Message:
+    def row_prediction(self, path: DecisionPath) -> Message:
         return msg("For this row the tree predicts {target} = {prediction}.")
 
     def test_score(self, results: Results) -> Text:

@@ -9,7 +9,7 @@ from treeviz.engine.recipes import RECIPES, Recipe
 from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Condition, Interval, Membership, Rule, of_branch, rule_of
-from treeviz.explain.working import Scale
+from treeviz.explain.report import Scale
 from treeviz.messages import Message, Text, joined, msg, one_of, plural, shorten
 from treeviz.phrase.numbers import number
 from treeviz.phrase.targets import prediction

@@ -16,8 +16,8 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.calculation import Calculation
-from treeviz.explain.journey import Journey, journey
-from treeviz.explain.working import Working
+from treeviz.explain.decision_path import DecisionPath, decision_path
+from treeviz.explain.report import NodeReport
 from treeviz.messages import msg
 
 MARGIN = 0.006  # two decimals, with a little room for rounding on the way
@@ -58,14 +58,14 @@ class Question:
     """The answer is a number, any number in one of some ranges, or any of some choices."""
 
     topic: Topic
-    working: Working
+    report: NodeReport
     split: Split | None = None
     value: float = math.nan
     mistakes: dict[Mistake, float] = field(default_factory=dict)
     ranges: tuple[tuple[float, float], ...] = ()
     choices: tuple[int, ...] = ()  # features, classes or leaves
     right: tuple[int, ...] = ()
-    journey: Journey | None = None
+    decision_path: DecisionPath | None = None
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def mark(question: Question, answer: float) -> Mark:
         return Mark(answer in question.right)
     if question.ranges:
         return Mark(any(low <= answer < high for low, high in question.ranges))
-    criterion = question.working.scale.criterion
+    criterion = question.report.scale.criterion
 
     def is_near(value: float) -> bool:
         return abs(answer - value) <= (MARGIN if criterion.formula else RELATIVE_MARGIN * abs(value))
@@ -111,8 +111,8 @@ def _plain_average(found: Calculation) -> float:
     return float(np.mean([branch.impurity for branch in found.branches if branch.weight]))
 
 
-def _of_split(topic: Topic, working: Working, split: Split) -> Question:
-    found = working.calculation(split)
+def _of_split(topic: Topic, report: NodeReport, split: Split) -> Question:
+    found = report.calculation(split)
     before, after = found.known.impurity, found.after
     unweighted_gain = found.known_share * (before - _plain_average(found))
     if topic == Topic.GAIN:
@@ -126,41 +126,41 @@ def _of_split(topic: Topic, working: Working, split: Split) -> Question:
     else:
         value = found.loss_after
         mistakes = {Mistake.DROP_NOT_REST: found.known.loss - value, Mistake.MEAN_NOT_SUM: after}
-    return Question(topic, working, split, value, mistakes)
+    return Question(topic, report, split, value, mistakes)
 
 
-def _worth_asking(working: Working, random: np.random.Generator) -> list[Split]:
+def _worth_asking(report: NodeReport, random: np.random.Generator) -> list[Split]:
     """Shuffled, those with a visible gain first. A best threshold is avoided, since a later question asks for it."""
     splits: list[Split] = []
-    for best in [c.split for c in working.candidates if c.split and c.split.branches <= MOST_BRANCHES][:MOST_FEATURES]:
-        others = [split for split, _ in working.every_split(best.feature, most=8) if split != best]
+    for best in [c.split for c in report.candidates if c.split and c.split.branches <= MOST_BRANCHES][:MOST_FEATURES]:
+        others = [split for split, _ in report.every_split(best.feature, most=8) if split != best]
         splits.append(others[random.integers(len(others))] if others else best)
-    is_faint = {split: working.calculation(split).gain < 0.05 * working.whole.impurity for split in splits}
+    is_faint = {split: report.calculation(split).gain < 0.05 * report.whole.impurity for split in splits}
     return sorted((splits[place] for place in random.permutation(len(splits))), key=is_faint.__getitem__)
 
 
-def _destination(working: Working, random: np.random.Generator) -> list[Question]:
-    tree, table = working.tree, working.training.table
+def _destination(report: NodeReport, random: np.random.Generator) -> list[Question]:
+    tree, table = report.tree, report.training.table
     complete = np.flatnonzero(~np.isnan(table.x[sorted(tree.features_used)]).any(axis=0))
     if not tree.splits or not len(complete):
         return []
-    way = journey(tree, table.x[:, random.choice(complete)])
+    path = decision_path(tree, table.x[:, random.choice(complete)])
     if choices := tuple(range(len(tree.schema.classes))):
-        return [Question(Topic.DESTINATION, working, choices=choices, right=(int(way.prediction),), journey=way)]
-    return [Question(Topic.DESTINATION, working, value=way.prediction, journey=way)]
+        return [Question(Topic.DESTINATION, report, choices=choices, right=(int(path.prediction),), decision_path=path)]
+    return [Question(Topic.DESTINATION, report, value=path.prediction, decision_path=path)]
 
 
-def _about_a_feature(topic: Topic, working: Working, random: np.random.Generator) -> list[Question]:
-    return [_of_split(topic, working, split) for split in _worth_asking(working, random)[:1]]
+def _about_a_feature(topic: Topic, report: NodeReport, random: np.random.Generator) -> list[Question]:
+    return [_of_split(topic, report, split) for split in _worth_asking(report, random)[:1]]
 
 
-def _under(working: Working, index: int = 0, **changes: Any) -> Working:
+def _under(report: NodeReport, index: int = 0, **changes: Any) -> NodeReport:
     """A node of the same tree, under a changed recipe."""
-    training = working.training
-    return Working(replace(training, recipe=replace(training.recipe, **changes)), working.tree, index)
+    training = report.training
+    return NodeReport(replace(training, recipe=replace(training.recipe, **changes)), report.tree, index)
 
 
-def _about_classes(root: Working, random: np.random.Generator) -> list[Question]:
+def _about_classes(root: NodeReport, random: np.random.Generator) -> list[Question]:
     tree, bits = root.tree, root.whole.impurity
     mixed = [child for child in tree.nodes[0].children if tree.nodes[child].rows and tree.impurity(child) > 0]
     child = int(random.choice(mixed)) if mixed and isinstance(tree.nodes[0].split, Partition) else 0
@@ -174,7 +174,7 @@ def _about_classes(root: Working, random: np.random.Generator) -> list[Question]
     ]
 
 
-def _about_numbers(root: Working, random: np.random.Generator) -> list[Question]:
+def _about_numbers(root: NodeReport, random: np.random.Generator) -> list[Question]:
     return [
         Question(Topic.SQUARED_ERROR, root, None, root.whole.loss, {Mistake.MEAN_NOT_SUM: root.whole.impurity}),
         *_about_a_feature(Topic.SPLIT_ERROR, root, random),
@@ -189,7 +189,7 @@ def questions(training: Training, tree: Tree, seed: int) -> list[Question]:
     random, schema = np.random.default_rng(seed), tree.schema
     criterion, about_scores = _SYLLABUS[schema.task]
     plain = make_recipe(schema, CART.algorithm, criterion=criterion.name, categories="multiway")
-    root = Working(replace(training, recipe=replace(plain, class_weight=training.recipe.class_weight)), tree, 0)
+    root = NodeReport(replace(training, recipe=replace(plain, class_weight=training.recipe.class_weight)), tree, 0)
     if not root.is_mixed:
         return []
     found = about_scores(root, random)

@@ -1,11 +1,11 @@
 """Questions, marks and answers in words."""
 
 from treeviz.messages import Text, listed, msg, one_of, plural, sentences, shorten
-from treeviz.phrase import formulas, journey, words
+from treeviz.phrase import decision_path, formulas, words
 from treeviz.phrase.document import Block, Paragraph
 from treeviz.phrase.numbers import number
+from treeviz.phrase.report import alternatives, candidate_table
 from treeviz.phrase.targets import class_counts
-from treeviz.phrase.working import alternatives, candidate_table
 from treeviz.teach.exercises import Mark, Mistake, Question, Topic
 
 COUNTABLE_ROWS = 30  # beyond these, a question comes with its counts
@@ -43,20 +43,18 @@ _SEARCH_PROMPTS = {
 
 
 def prompt(question: Question) -> Text:
-    working, split = question.working, question.split
-    schema = working.tree.schema
+    report, split = question.report, question.split
+    schema = report.tree.schema
     target = shorten(schema.target.name)
-    if way := question.journey:
-        known = (f"{schema.names[k]} = {schema.features[k].show(way.row[k])}" for k in sorted(way.tree.features_used))
+    if path := question.decision_path:
+        known = (f"{schema.names[k]} = {schema.features[k].show(path.row[k])}" for k in sorted(path.tree.features_used))
         return msg(
             "A row has {values}. Follow it down the tree: what is predicted for {target}?",
             values=listed(known, 99),
             target=target,
         )
     rows = (
-        msg("the rows {place}", place=words.place(working.tree, working.index))
-        if working.index
-        else msg("all the rows")
+        msg("the rows {place}", place=words.place(report.tree, report.index)) if report.index else msg("all the rows")
     )
     sentence = _PROMPTS.get(question.topic) or _SEARCH_PROMPTS[question.topic, schema.task]
     if split:
@@ -65,21 +63,21 @@ def prompt(question: Question) -> Text:
 
 
 def choice_name(question: Question, choice: int) -> str:
-    schema = question.working.tree.schema
+    schema = question.report.tree.schema
     return schema.names[choice] if question.topic == Topic.WINNER else str(schema.classes[choice])
 
 
 def givens(question: Question) -> list[Block]:
     """The class counts, where nobody should have to count them by hand."""
-    working, tree = question.working, question.working.tree
-    if len(working.training.table) <= COUNTABLE_ROWS or not tree.schema.classes:
+    report, tree = question.report, question.report.tree
+    if len(report.training.table) <= COUNTABLE_ROWS or not tree.schema.classes:
         return []
     if question.topic in (Topic.ENTROPY, Topic.GINI):
-        return [Paragraph(msg("The counts are {counts}.", counts=class_counts(tree, working.index, most=100)))]
+        return [Paragraph(msg("The counts are {counts}.", counts=class_counts(tree, report.index, most=100)))]
     if question.split and question.mistakes:
-        found = working.calculation(question.split)
+        found = report.calculation(question.split)
         missing = Paragraph(plural("{count} more row has a gap.", "{count} more rows have a gap.", found.unknown))
-        return [formulas.count_table(working, found, is_exercise=True), *[missing] * bool(found.unknown)]
+        return [formulas.count_table(report, found, is_exercise=True), *[missing] * bool(found.unknown)]
     return []
 
 
@@ -87,7 +85,7 @@ def answer(question: Question) -> Text:
     if question.choices:
         return one_of(choice_name(question, choice) for choice in question.right)
     if question.ranges and question.split:
-        show = question.working.tree.schema.features[question.split.feature].show
+        show = question.report.tree.schema.features[question.split.feature].show
         spans = (
             msg("from {low} to just under {high}", low=show(low), high=show(high)) for low, high in question.ranges
         )
@@ -103,13 +101,13 @@ def feedback(question: Question, mark: Mark) -> Paragraph:
 
 
 def solution(question: Question) -> list[Block]:
-    working = question.working
+    report = question.report
     blocks: list[Block] = [Paragraph(msg("Answer: {answer}.", answer=answer(question)))]
-    if question.journey:
-        return [*blocks, journey.steps(question.journey)]
+    if question.decision_path:
+        return [*blocks, decision_path.steps(question.decision_path)]
     if question.topic == Topic.WINNER:
-        return [*blocks, candidate_table(working)]
+        return [*blocks, candidate_table(report)]
     if question.split is None:
-        return [*blocks, formulas.impurity(working.scale.criterion, working.whole)]
-    blocks += alternatives(working, question.split.feature) if question.ranges else []
-    return blocks + formulas.calculation(working, question.split)
+        return [*blocks, formulas.impurity(report.scale.criterion, report.whole)]
+    blocks += alternatives(report, question.split.feature) if question.ranges else []
+    return blocks + formulas.calculation(report, question.split)

@@ -32,7 +32,7 @@ class Marks:
 
     selected: int | None = None
     lit: Collection[int] = ()
-    parting: Collection[int] = ()
+    difference: Collection[int] = ()
     muted: Collection[int] = ()
     gone: AbstractSet[int] = frozenset()
     pending: Collection[int] = ()  # shown without their question
@@ -48,7 +48,7 @@ class Marks:
         return {
             "selected": ids([] if self.selected is None else [self.selected], "n"),
             "lit": ids(self.lit, "ne"),
-            "parting": ids(self.parting, "n"),
+            "difference": ids(self.difference, "n"),
             "muted": ids(self.muted, "ne"),
             "gone": ids(self.gone, "ne") + ids((k for k in shown if set(tree.nodes[k].children) <= self.gone), "st"),
             "pending": ids(self.pending, "n"),

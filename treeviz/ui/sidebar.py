@@ -88,7 +88,7 @@ def _criterion(study: Study) -> None:
         for name, usual in recipes_for(study.schema.task).items()
     }
     pick(msg("Criterion"), names, recipe.algorithm, setting("algorithm"), st.radio)
-    if recipe.missing_values_caveat and study.parts.training.has_gaps.any():
+    if recipe.missing_values_caveat and study.parts.training.has_missing.any():
         widgets.aside(recipe.missing_values_caveat)
 
 

@@ -16,7 +16,7 @@ from treeviz.engine.refitting import refitted
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
-from treeviz.explain.working import Working
+from treeviz.explain.report import NodeReport
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, joined, msg
 from treeviz.ui.source import Source
@@ -180,8 +180,8 @@ class Study(Source):
     def step(self, last: int, usual: int = 0) -> int:
         return usual if self.view.step is None else min(self.view.step, last)
 
-    def working(self, grown: Grown, node: int) -> Working:
-        return self.memory.recall(Working, grown.training, grown.tree, node)
+    def report(self, grown: Grown, node: int) -> NodeReport:
+        return self.memory.recall(NodeReport, grown.training, grown.tree, node)
 
     def score(self, tree: Tree, table: Table) -> float:
         return self.memory.recall(score, tree, table)

@@ -8,7 +8,7 @@ from treeviz.draw import palette
 from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, scatter
 from treeviz.engine.criteria import CRITERIA, ENTROPY, GINI
 from treeviz.explain.curves import UNITS, Chord, Curves, three_class_mixes
-from treeviz.explain.working import Working
+from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg
 from treeviz.phrase.numbers import number
 
@@ -46,7 +46,7 @@ def curves_at(curves: Curves, share: float, title: Text, shown: Sequence[str], h
     )
 
 
-def node_on_curves(report: Working) -> Figure:
+def node_on_curves(report: NodeReport) -> Figure:
     tree, node, classes = report.tree, report.node, report.tree.schema.classes
     position = node.majority if len(classes) > 2 else len(classes) - 1
     if len(classes) > 2:

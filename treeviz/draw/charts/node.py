@@ -20,7 +20,7 @@ from treeviz.draw.charts.base import (
 from treeviz.engine.splits import Threshold
 from treeviz.explain.distribution import histogram
 from treeviz.explain.regions import MOST_POINTS
-from treeviz.explain.working import Candidate, Verdict, Working
+from treeviz.explain.report import Candidate, NodeReport, Verdict
 from treeviz.messages import Text, msg, plural
 from treeviz.phrase import words
 from treeviz.phrase.numbers import number
@@ -45,8 +45,8 @@ def _marked(candidate: Candidate) -> str:
     return str(_MARKS[candidate.verdict].given(score=score)) if candidate.verdict in _MARKS else score
 
 
-def scores(working: Working) -> Figure:
-    scale, candidates = working.scale, working.candidates
+def scores(report: NodeReport) -> Figure:
+    scale, candidates = report.scale, report.candidates
     colour = palette.criterion_colour(scale.criterion, scale.by_ratio)
 
     def shade(candidate: Candidate) -> str:
@@ -57,26 +57,26 @@ def scores(working: Working) -> Figure:
         "text": [_marked(candidate) for candidate in candidates],
         "marker": {"color": [shade(candidate) for candidate in candidates]},
     }
-    names = [working.tree.schema.features[candidate.feature].name for candidate in candidates]
+    names = [report.tree.schema.features[candidate.feature].name for candidate in candidates]
     return ranked_bars(
         names, [bars], words.axis_title(scale), room=1.6, side="top" if len(names) > MOST_BARS_IN_VIEW else "bottom"
     )
 
 
-def target_spread(working: Working) -> Figure:
-    table, layer, root = working.training.table, working.layer, working.training.root
+def target_spread(report: NodeReport) -> Figure:
+    table, layer, root = report.training.table, report.layer, report.training.root
     traces = [
         target_bars(table, root.rows, root.parts, msg("All rows"), palette.translucent(palette.LINE, 0.4)),
         target_bars(table, layer.rows, layer.parts, msg("This node (dashed: its mean)"), palette.NUMBERS),
     ]
-    mean = upright(working.node.answer[0], palette.ACCENT)
+    mean = upright(report.node.answer[0], palette.ACCENT)
     return figure(
         traces, 220, barmode="overlay", xaxis=feature_axis(table.schema.target), yaxis=axis(msg("Rows")), shapes=[mean]
     )
 
 
-def numbers_along(working: Working, cut: Threshold) -> Panel:
-    table, every = working.training.table, working.layer.rows
+def numbers_along(report: NodeReport, cut: Threshold) -> Panel:
+    table, every = report.training.table, report.layer.rows
     rows = every[:: -(-len(every) // MOST_POINTS)]
     dots = {"size": 6, "color": palette.translucent(palette.NUMBERS, 0.6)}
     name = plural("A sample of {count} row", "A sample of {count} rows", len(rows)) if len(rows) < len(every) else ""
@@ -84,8 +84,8 @@ def numbers_along(working: Working, cut: Threshold) -> Panel:
     return [scatter(x, table.y[rows], name, "markers", marker=dots)], label(table.schema.target.name)
 
 
-def classes_along(working: Working, cut: Threshold) -> Panel:
-    schema, found = working.tree.schema, histogram(working.training, working.layer, cut, BINS)
+def classes_along(report: NodeReport, cut: Threshold) -> Panel:
+    schema, found = report.tree.schema, histogram(report.training, report.layer, cut, BINS)
     edges = along(schema.features[cut.feature], found.edges)
     bins = {"type": "bar", "x": edges[:-1] / 2 + edges[1:] / 2, "width": np.diff(edges) * 0.92}
     bars = [
@@ -96,11 +96,11 @@ def classes_along(working: Working, cut: Threshold) -> Panel:
     return bars, msg("Rows")
 
 
-def scores_below(rows: Panel, working: Working, cut: Threshold) -> Figure:
+def scores_below(rows: Panel, report: NodeReport, cut: Threshold) -> Figure:
     """The node's rows above, and the score of every threshold below, on one axis."""
-    schema, scale = working.tree.schema, working.scale
+    schema, scale = report.tree.schema, report.scale
     feature = schema.features[cut.feature]
-    tried = [(split, score) for split, score in working.every_split(cut.feature) if isinstance(split, Threshold)]
+    tried = [(split, score) for split, score in report.every_split(cut.feature) if isinstance(split, Threshold)]
     curve = scatter(
         along(feature, np.array([split.value for split, _ in tried])),
         [score for _, score in tried],

@@ -10,14 +10,14 @@ from treeviz.draw.charts import dataset, impurity, node, regions
 from treeviz.draw.charts.base import Figure
 from treeviz.engine.splits import Threshold
 from treeviz.explain.regions import Regions
-from treeviz.explain.working import Working
+from treeviz.explain.report import NodeReport
 
 
 @dataclass(frozen=True)
 class TargetCharts:
     of_table: Callable[[Table], Figure]
-    of_node: Callable[[Working], Figure]
-    along_feature: Callable[[Working, Threshold], node.Panel]
+    of_node: Callable[[NodeReport], Figure]
+    along_feature: Callable[[NodeReport, Threshold], node.Panel]
     regions: Callable[[Regions, int], Figure]  # of that height
 
 
@@ -33,5 +33,5 @@ def target_charts(schema: Schema) -> TargetCharts:
     return _CHARTS[schema.task]
 
 
-def thresholds(working: Working, cut: Threshold) -> Figure:
-    return node.scores_below(target_charts(working.tree.schema).along_feature(working, cut), working, cut)
+def thresholds(report: NodeReport, cut: Threshold) -> Figure:
+    return node.scores_below(target_charts(report.tree.schema).along_feature(report, cut), report, cut)

@@ -21,7 +21,7 @@ class Trial(Step):
     rows: int  # that reach the node
 
 
-class _Judge:
+class _ValidationAnswers:
     """Holds the answers for the validation rows while nodes open and close."""
 
     def __init__(self, tree: Tree, table: Table) -> None:
@@ -69,17 +69,17 @@ class _Judge:
 
 def before_splitting(tree: Tree, validation: Table) -> Pruning[Trial]:
     """From the root down, make a split only if it helps at once."""
-    judge = _Judge(tree, validation)
-    is_open, parents = judge.is_open, tree.parents
-    return Pruning(tree, [judge.toggle(index) for index in tree.splits if index == 0 or is_open[parents[index]]])
+    answers = _ValidationAnswers(tree, validation)
+    is_open, parents = answers.is_open, tree.parents
+    return Pruning(tree, [answers.toggle(index) for index in tree.splits if index == 0 or is_open[parents[index]]])
 
 
 def after_growing(tree: Tree, validation: Table) -> Pruning[Trial]:
     """From the leaves up, cut a subtree only if that helps."""
-    judge = _Judge(tree, validation)
+    answers = _ValidationAnswers(tree, validation)
     for index in tree.splits:
-        judge.toggle(index, always=True)
-    return Pruning(tree, [judge.toggle(index) for index in reversed(tree.splits)])
+        answers.toggle(index, always=True)
+    return Pruning(tree, [answers.toggle(index) for index in reversed(tree.splits)])
 
 
 METHODS = {"validation_pre": before_splitting, "validation_post": after_growing}

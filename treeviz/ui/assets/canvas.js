@@ -81,7 +81,7 @@ class Canvas {
     for (const added of this.svg.querySelectorAll(".added")) added.remove();
     for (const [name, ids] of Object.entries(this.data.marks))
       for (const id of ids) this.svg.querySelector(`#${id}`)?.classList.add(name);
-    for (const node of this.svg.querySelectorAll(".node.parting")) {
+    for (const node of this.svg.querySelectorAll(".node.difference")) {
       const { x, y } = node.getBBox();
       this.write(node, "≠", { x: x - 5, y: y + 9, class: "added badge" });
     }

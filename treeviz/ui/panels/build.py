@@ -9,10 +9,10 @@ from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain import building
-from treeviz.explain.working import Working
+from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg, shorten, tr
 from treeviz.phrase import formulas, words
-from treeviz.phrase import working as texts
+from treeviz.phrase import report as texts
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
@@ -104,20 +104,20 @@ def picture(study: Study, bench: Workbench) -> None:
         downloads.menu("built-tree", drawn, study, bench.grown)
 
 
-def _choose_split(working: Working, context: str) -> Split | None:
-    features = building.usable_features(working)
+def _choose_split(report: NodeReport, context: str) -> Split | None:
+    features = building.usable_features(report)
     if not features:
         widgets.aside(msg("No feature has two values here, so this leaf cannot be split."))
         return None
     index = controls.ask(msg("Ask about"), widgets.feature_names(features), key=f"build.feature.{context}")
-    feature, key = working.tree.schema.features[index], f"build.{index}.{context}"
+    feature, key = report.tree.schema.features[index], f"build.{index}.{context}"
     if not feature.is_categorical:
-        cuts = building.cuts(working, index)
+        cuts = building.cuts(report, index)
         if len(cuts) == 1:
             return cuts[0]
         shown = lambda place: feature.show(cuts[place].shown)  # noqa: E731
         return cuts[st.select_slider(tr("Threshold"), range(len(cuts)), len(cuts) // 2, shown, key)]
-    codes = building.values_present(working, index).astype(int).tolist()[:MOST_CATEGORIES_OFFERED]
+    codes = building.values_present(report, index).astype(int).tolist()[:MOST_CATEGORIES_OFFERED]
     first = []
     if len(codes) > 2:
         first = st.multiselect(
@@ -127,27 +127,27 @@ def _choose_split(working: Working, context: str) -> Split | None:
             placeholder=tr("No grouping: a branch each"),
             key=key,
         )
-    split = building.grouping(working, index, first)
+    split = building.grouping(report, index, first)
     if split is None:
         widgets.aside(msg("Leave at least one category for the other branch."))
     return split
 
 
-def _leaf(bench: Workbench, working: Working) -> None:
-    context = f"{bench.tree.fingerprint}.{working.index}"
-    split = _choose_split(working, context)
+def _leaf(bench: Workbench, report: NodeReport) -> None:
+    context = f"{bench.tree.fingerprint}.{report.index}"
+    split = _choose_split(report, context)
     if split is None:
         return
-    schema, found = working.tree.schema, working.calculation(split)
-    score = words.score(working.scale, working.scale.of(found))
-    if working.scale.is_remainder:
+    schema, found = report.tree.schema, report.calculation(split)
+    score = words.score(report.scale, report.scale.of(found))
+    if report.scale.is_remainder:
         verdict = msg("{split} scores {score} (lower is better).")
     else:
         verdict = msg("{split} scores {score} (higher is better).")
     widgets.show(Paragraph(verdict.given(split=words.question(schema, split), score=score), "notice"))
     with st.container(horizontal=True, vertical_alignment="center"):
         if controls.pressed(msg("Make this split"), type="primary", icon=":material/call_split:"):
-            tree = split_at(bench.training, bench.tree, working.index, split)
+            tree = split_at(bench.training, bench.tree, report.index, split)
             _take(
                 bench.keeping(
                     msg("split on {feature}", feature=shorten(schema.names[split.feature])), tree, moves_on=True
@@ -155,18 +155,18 @@ def _leaf(bench: Workbench, working: Working) -> None:
             )
         wants_hint = st.toggle(tr("Hint"), key=f"hint.{context}")
     if wants_hint:
-        widgets.show(Paragraph(texts.hint(working)))
-    widgets.show(*formulas.calculation(working, split))
+        widgets.show(Paragraph(texts.hint(report)))
+    widgets.show(*formulas.calculation(report, split))
 
 
 def panel(study: Study, bench: Workbench) -> None:
-    working = study.working(bench.grown, bench.selected)
-    widgets.show(Paragraph(texts.whereabouts(bench.tree, bench.selected)))
-    if working.is_mixed and not working.node.children:
-        _leaf(bench, working)
+    report = study.report(bench.grown, bench.selected)
+    widgets.show(Paragraph(texts.node_summary(bench.tree, bench.selected)))
+    if report.is_mixed and not report.node.children:
+        _leaf(bench, report)
         return
-    widgets.show(Paragraph(texts.headline(working), "notice"))
-    if working.node.children:
+    widgets.show(Paragraph(texts.headline(report), "notice"))
+    if report.node.children:
         if controls.pressed(msg("Cut back to a leaf"), icon=":material/content_cut:"):
             _take(bench.keeping(msg("cut back to a leaf"), cut_back(bench.tree, bench.selected)))
 
@@ -174,7 +174,7 @@ def panel(study: Study, bench: Workbench) -> None:
             regrown = study.memory.work(msg("Regrowing"), node.regrown, bench.grown, bench.selected, split)
             return bench.keeping(msg("take another split at a tie"), regrown.tree)
 
-        node.tie_buttons(working, take_tie)
+        node.tie_buttons(report, take_tie)
     trees = {msg("Yours"): bench.tree, msg("The algorithm's"): _rival(study)}
     widgets.show(
         *(Paragraph(words.titled(name, downloads.figures(study, tree)), "aside") for name, tree in trees.items())

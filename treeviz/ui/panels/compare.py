@@ -32,11 +32,11 @@ _DEPTHS = {
     "all": msg("Any depth"),
 }
 _WHERE_THEY_PART = View(data="wine", algorithm="id3", depth=2, against=("cart",))
-MOST_PARTINGS = 30
+MOST_DIFFERENCES = 30
 
 
 @dataclass(frozen=True)
-class Contest:
+class Compared:
     study: Study
     rivals: list[str]
     grown: list[Grown]
@@ -72,14 +72,14 @@ def _rival_tree(study: Study, rival: str) -> Grown:
     return study.grow(replace(recipe, max_nodes=own.max_nodes))
 
 
-def contest(study: Study) -> Contest:
+def compared_trees(study: Study) -> Compared:
     options = _rivals(study)
     rivals = [
         each for each in study.view.against if each.partition(":")[0] in options and each.partition(":")[2] in _DEPTHS
     ]
     rivals = rivals or [next(name for name in (CART.algorithm, *options) if name != study.recipe.algorithm)]
     grown = [study.grown, *(_rival_tree(study, rival) for rival in rivals)]
-    return Contest(
+    return Compared(
         study,
         rivals,
         grown,
@@ -87,38 +87,44 @@ def contest(study: Study) -> Contest:
     )
 
 
-def headline(match: Contest) -> None:
+def headline(compared: Compared) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.lead(texts.headline([each.tree for each in match.grown], match.found))
-        if not match.found.partings:
+        widgets.lead(texts.headline([each.tree for each in compared.grown], compared.found))
+        if not compared.found.differences:
             title = msg("See them differ on {table}", table=SAMPLES[_WHERE_THEY_PART.data].title)
             controls.button(title, actions.open_view(_WHERE_THEY_PART))
-        if len(match.rivals) == 1:
+        if len(compared.rivals) == 1:
             third = next(
-                (name for name in _rivals(match.study) if name not in (*match.rivals, match.study.recipe.algorithm)),
+                (
+                    name
+                    for name in _rivals(compared.study)
+                    if name not in (*compared.rivals, compared.study.recipe.algorithm)
+                ),
                 "cart:2",
             )
             st.button(
                 tr("Add a third"),
-                on_click=partial(session.update, against=(*match.rivals, third)),
+                on_click=partial(session.update, against=(*compared.rivals, third)),
                 icon=":material/add:",
             )
         else:
             st.button(
-                tr("Only two"), on_click=partial(session.update, against=(match.rivals[0],)), icon=":material/remove:"
+                tr("Only two"),
+                on_click=partial(session.update, against=(compared.rivals[0],)),
+                icon=":material/remove:",
             )
 
 
-def _rival_controls(match: Contest, position: int) -> None:
-    name, _, depth = match.rivals[position].partition(":")
+def _rival_controls(compared: Compared, position: int) -> None:
+    name, _, depth = compared.rivals[position].partition(":")
 
     def change(name: str, depth: str) -> Action:
-        rivals = list(match.rivals)
+        rivals = list(compared.rivals)
         rivals[position] = f"{name}:{depth}".removesuffix(":")
         return actions.change_view(against=tuple(rivals))
 
     letter = texts.LETTERS[position + 1]
-    names = {key: words.titled(letter, words.recipe_name(recipe)) for key, recipe in _rivals(match.study).items()}
+    names = {key: words.titled(letter, words.recipe_name(recipe)) for key, recipe in _rivals(compared.study).items()}
     pick(
         msg("Criterion of {tree}", tree=letter), names, name, partial(change, depth=depth), label_visibility="collapsed"
     )
@@ -132,31 +138,33 @@ def _rival_controls(match: Contest, position: int) -> None:
     )
 
 
-def pictures(match: Contest) -> None:
-    count = len(match.grown)
-    for position, (grown, column) in enumerate(zip(match.grown, st.columns(count, gap="xsmall"), strict=True)):
+def pictures(compared: Compared) -> None:
+    count = len(compared.grown)
+    for position, (grown, column) in enumerate(zip(compared.grown, st.columns(count, gap="xsmall"), strict=True)):
         top = column.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
-        parting = [place[position] for place in match.found.partings]
+        difference = [place[position] for place in compared.found.differences]
         marks = canvas.Marks(
-            parting=parting, muted=[place[position] for place in match.found.shared if parting], focus=[*parting, 0][0]
+            difference=difference,
+            muted=[place[position] for place in compared.found.shared if difference],
+            focus=[*difference, 0][0],
         )
         key = f"tree-{texts.LETTERS[position]}"
         with column:
-            picture = canvas.show(key, grown.tree, Room(1030 // count, 390), marks, keep=parting[:1], slot=position)
+            picture = canvas.show(key, grown.tree, Room(1030 // count, 390), marks, keep=difference[:1], slot=position)
         with top:
             if position:
-                _rival_controls(match, position - 1)
+                _rival_controls(compared, position - 1)
             else:
-                widgets.show(Paragraph(match.names[0]))
-            downloads.menu(key, picture, match.study, grown, is_small=True)
+                widgets.show(Paragraph(compared.names[0]))
+            downloads.menu(key, picture, compared.study, grown, is_small=True)
 
 
-def reasons(match: Contest) -> None:
-    places, tree = match.found.partings[:MOST_PARTINGS], match.grown[0].tree
+def reasons(compared: Compared) -> None:
+    places, tree = compared.found.differences[:MOST_DIFFERENCES], compared.grown[0].tree
     if not places:
         widgets.aside(msg("They ask the same questions and divide the rows alike, so there is nothing to explain."))
         return
-    place = places[match.study.step(len(places) - 1)]
+    place = places[compared.study.step(len(places) - 1)]
     if len(places) > 1:
         names = {
             k: msg("≠ {place} (node {number})", place=words.place(tree, each[0]), number=each[0])
@@ -164,38 +172,42 @@ def reasons(match: Contest) -> None:
         }
         pick(msg("Where they part"), names, places.index(place), setting("step"), label_visibility="collapsed")
     widgets.show(
-        *texts.parting([match.study.working(grown, index) for grown, index in zip(match.grown, place, strict=True)])
+        *texts.difference(
+            [compared.study.report(grown, index) for grown, index in zip(compared.grown, place, strict=True)]
+        )
     )
 
 
-def scoreboard(match: Contest) -> None:
-    study, trees = match.study, [each.tree for each in match.grown]
-    is_chosen = [each.origin or each.tree.recipe != each.tree.recipe.unguided for each in match.grown]
+def scoreboard(compared: Compared) -> None:
+    study, trees = compared.study, [each.tree for each in compared.grown]
+    is_chosen = [each.origin or each.tree.recipe != each.tree.recipe.unguided for each in compared.grown]
     folds = [None if chosen else study.folds(tree.recipe) for chosen, tree in zip(is_chosen, trees, strict=True)]
     training = [study.score(tree, study.parts.training) for tree in trees]
-    widgets.show(texts.scoreboard(match.names, trees, training, folds), Paragraph(texts.conclusion(folds, match.found)))
+    widgets.show(
+        texts.scoreboard(compared.names, trees, training, folds), Paragraph(texts.conclusion(folds, compared.found))
+    )
     widgets.aside(msg("Cross-validation uses five folds. ± is the standard deviation between them."))
     widgets.sampling_note()
 
 
-def importance(match: Contest) -> None:
+def importance(compared: Compared) -> None:
     series = {
         name: (
-            match.study.memory.recall(importances, each.tree),
+            compared.study.memory.recall(importances, each.tree),
             palette.criterion_colour(each.tree.recipe.measure, each.tree.recipe.by_ratio),
         )
-        for name, each in zip(match.names, match.grown, strict=True)
+        for name, each in zip(compared.names, compared.grown, strict=True)
     }
-    widgets.plot(evaluation.importances(match.study.schema, series), "importances")
+    widgets.plot(evaluation.importances(compared.study.schema, series), "importances")
 
 
-def disagreements(match: Contest) -> None:
-    study, differs = match.study, np.flatnonzero(match.found.differs)
+def disagreements(compared: Compared) -> None:
+    study, differs = compared.study, np.flatnonzero(compared.found.differs)
     if not len(differs):
         widgets.aside(msg("The trees give the same answer for every row."))
         return
     frame = study.rows(differs)
-    for position, predicted in enumerate(match.found.predictions):
+    for position, predicted in enumerate(compared.found.predictions):
         frame.insert(
             position,
             " " + tr("{tree} says", tree=texts.LETTERS[position]),

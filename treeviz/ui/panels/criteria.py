@@ -110,7 +110,7 @@ def rankings(study: Study) -> None:
     note = msg(
         "These are scores at the root, with a branch for each category. CART splits in two, so its score may differ."
     )
-    has_missing = study.parts.training.has_gaps.any() and "gini_index" in names
+    has_missing = study.parts.training.has_missing.any() and "gini_index" in names
     known = msg("The Gini index counts only the rows that have a value.") if has_missing else ""
     widgets.show(Paragraph(sentences(note, known), "aside"), gain_grid(scores))
 

@@ -75,7 +75,7 @@ def edit(study: Study) -> None:
         marks = canvas.Marks()
         if study.edits and (original := _unedited_tree(study)):
             widgets.show(Paragraph(what_changed(original, study.tree), "notice"))
-            marks = canvas.Marks(parting=[new for _, new in changes(original, study.tree)])
+            marks = canvas.Marks(difference=[new for _, new in changes(original, study.tree)])
         elif study.sheet.edits and not study.edits:
             with widgets.notice(msg("You have edited this table before. Typing here starts afresh.")):
                 controls.button(msg("Go on with my edits"), actions.use(Mine.EDITS, True))

@@ -19,8 +19,8 @@ from treeviz.explain.comparison import changes, root_shares
 from treeviz.messages import Text, msg, tr
 from treeviz.phrase import comparison, words
 from treeviz.phrase.document import Heading, Paragraph
+from treeviz.phrase.report import headline
 from treeviz.phrase.targets import wording
-from treeviz.phrase.working import headline
 from treeviz.ui import actions, canvas, widgets
 from treeviz.ui.controls import bound, held, setting
 from treeviz.ui.framing import LEAST_HEIGHT, Room
@@ -81,7 +81,7 @@ def instability(study: Study) -> Text:
         grown = study.memory.hold(_member, forest, number - 1)
         widgets.show(Paragraph(comparison.what_changed(original, grown.tree), "notice"))
     with picture:
-        marks = canvas.Marks(parting=[new for _, new in changes(original, grown.tree)])
+        marks = canvas.Marks(difference=[new for _, new in changes(original, grown.tree)])
         downloads.menu(
             "resampled-tree", canvas.show("resampled-tree", grown.tree, Room(620, LEAST_HEIGHT), marks, slot=1)
         )
@@ -172,16 +172,16 @@ def member(study: Study) -> Text:
     with details:
         number = st.number_input(tr("Tree"), 1, len(forest.trees), **_number(study, len(forest.trees)))
         grown = study.memory.hold(_member, forest, number - 1)
-        working = study.working(grown, study.selected(grown.tree))
-        node.blackboard(working)
+        report = study.report(grown, study.selected(grown.tree))
+        node.worked_out(report)
     with picture:
         drawn = canvas.show(
             "forest-tree",
             grown.tree,
             Room(510, 440),
-            canvas.Marks(working.index),
+            canvas.Marks(report.index),
             setting("node"),
         )
         widgets.aside(msg("A row that was drawn twice counts twice."))
         downloads.menu("forest-tree", drawn)
-    return words.titled(msg("In tree {number} of the forest", number=number), headline(working))
+    return words.titled(msg("In tree {number} of the forest", number=number), headline(report))

@@ -12,7 +12,7 @@ from treeviz.engine.best_first import growth_order
 from treeviz.engine.tree import Reason, Tree
 from treeviz.messages import Text, msg, plural, tr
 from treeviz.phrase import words
-from treeviz.phrase.working import headline
+from treeviz.phrase.report import headline
 from treeviz.ui import controls, session, widgets
 from treeviz.ui.canvas import MOST_NODES, Marks
 from treeviz.ui.panels import regions
@@ -68,8 +68,8 @@ def picture_so_far(drawn: Picture, tree: Tree) -> Picture:
 def title(study: Study, replay: Replay) -> Text:
     if not replay.step:
         return msg("Before the first split, every row gets the same answer.")
-    working = study.working(study.grown, replay.splits[replay.step - 1])
-    return words.titled(msg("Split {step} of {total:,}", step=replay.step, total=len(replay.splits)), headline(working))
+    report = study.report(study.grown, replay.splits[replay.step - 1])
+    return words.titled(msg("Split {step} of {total:,}", step=replay.step, total=len(replay.splits)), headline(report))
 
 
 def stop() -> None:

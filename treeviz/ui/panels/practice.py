@@ -38,7 +38,7 @@ class Quiz:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class Attempt:
     """One visitor's progress through a quiz."""
 
     quiz: Quiz
@@ -71,32 +71,32 @@ def _on_table(title: Text, loaded: Loaded, training: Training, tree: Tree, seed:
     return Quiz(key, title, frame, questions(training, tree, seed))
 
 
-def sitting(study: Study) -> Sitting:
+def current_attempt(study: Study) -> Attempt:
     if study.view.quiz:
         quiz = study.memory.recall(_generated, study.view.quiz)
     else:
         quiz = study.memory.recall(
             _on_table, study.title, study.loaded, study.grown.training, study.tree, study.view.seed
         )
-    return Sitting(quiz, study.step(max(0, len(quiz.questions) - 1)), study.state.workspace.answers)
+    return Attempt(quiz, study.step(max(0, len(quiz.questions) - 1)), study.state.workspace.answers)
 
 
-def headline(now: Sitting) -> Text:
-    count = len(now.quiz.questions)
+def headline(attempt: Attempt) -> Text:
+    count = len(attempt.quiz.questions)
     if not count:
         return msg("Every row has the same target, so there is nothing to ask. Try a generated table.")
-    right = sum(bool(found and found.is_right) for found in map(now.mark, range(count)))
+    right = sum(bool(found and found.is_right) for found in map(attempt.mark, range(count)))
     return msg(
         "Question {number} of {total} on {table}. You have {right} right.",
-        number=now.number + 1,
+        number=attempt.number + 1,
         total=count,
-        table=shorten(now.quiz.title),
+        table=shorten(attempt.quiz.title),
         right=right,
     )
 
 
-def source(study: Study, now: Sitting) -> None:
-    quiz = now.quiz
+def source(study: Study, attempt: Attempt) -> None:
+    quiz = attempt.quiz
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.segments(
             msg("Questions on"),
@@ -114,8 +114,8 @@ def source(study: Study, now: Sitting) -> None:
                 help=tr("The address holds it: share the link."),
                 **bound("quiz", study.view.quiz),
             )
-    if quiz.questions and (way := now.question.journey):
-        canvas.show("practice-tree", way.tree, Room(500, 450), keep=way.ends)
+    if quiz.questions and (path := attempt.question.decision_path):
+        canvas.show("practice-tree", path.tree, Room(500, 450), keep=path.ends)
     elif len(quiz.frame) <= texts.COUNTABLE_ROWS:
         widgets.show(frame_grid(quiz.frame, texts.COUNTABLE_ROWS))
     else:
@@ -129,8 +129,8 @@ def source(study: Study, now: Sitting) -> None:
         )
 
 
-def _ask(now: Sitting, key: str) -> None:
-    asked = now.question
+def _ask(attempt: Attempt, key: str) -> None:
+    asked = attempt.question
     with st.form(key, border=False):
         if asked.choices:
             names = {choice: texts.choice_name(asked, choice) for choice in asked.choices}
@@ -140,23 +140,23 @@ def _ask(now: Sitting, key: str) -> None:
         if controls.pressed(msg("Check"), st.form_submit_button, type="primary") and given is not None:
             try:
                 session.perform(
-                    actions.answer(now.quiz.key, now.number, given if asked.choices else read_answer(given))
+                    actions.answer(attempt.quiz.key, attempt.number, given if asked.choices else read_answer(given))
                 )
                 st.rerun()
             except TreevizError as error:
                 widgets.problem(error)
 
 
-def question(now: Sitting) -> None:
-    if not now.quiz.questions:
+def question(attempt: Attempt) -> None:
+    if not attempt.quiz.questions:
         return
-    key = f"answer.{hash(now.quiz.key)}.{now.number}"
-    widgets.show(Paragraph(texts.prompt(now.question), "notice"), *texts.givens(now.question))
-    _ask(now, key)
-    if found := now.mark(now.number):
-        widgets.show(texts.feedback(now.question, found))
+    key = f"answer.{hash(attempt.quiz.key)}.{attempt.number}"
+    widgets.show(Paragraph(texts.prompt(attempt.question), "notice"), *texts.givens(attempt.question))
+    _ask(attempt, key)
+    if found := attempt.mark(attempt.number):
+        widgets.show(texts.feedback(attempt.question, found))
     with st.container(horizontal=True, vertical_alignment="center"):
-        controls.stepper("question", now.number, len(now.quiz.questions) - 1)
+        controls.stepper("question", attempt.number, len(attempt.quiz.questions) - 1)
         wants_working = st.toggle(tr("Show the working"), key=f"{key}.working")
     if wants_working:
-        widgets.show(*texts.solution(now.question))
+        widgets.show(*texts.solution(attempt.question))

@@ -15,13 +15,13 @@ from treeviz.draw.charts.path import probabilities
 from treeviz.engine.prediction import answers
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
-from treeviz.explain.journey import Journey, journey
+from treeviz.explain.decision_path import DecisionPath, decision_path
 from treeviz.export.saved import from_json
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import cell_text
 from treeviz.messages import Text, msg, shorten, tr
-from treeviz.phrase import journey as texts
+from treeviz.phrase import decision_path as texts
 from treeviz.phrase.document import Bullets, Paragraph
 from treeviz.phrase.numbers import row_count
 from treeviz.ui import actions, canvas, controls, widgets
@@ -85,7 +85,7 @@ def _start(study: Study) -> tuple[int, dict[str, str | None]]:
     return number, {name: None if pd.isna(value) else cell_text(value) for name, value in row.items()}
 
 
-def typed_row(of: Subject) -> Journey | None:
+def typed_row(of: Subject) -> DecisionPath | None:
     tree, typed = of.tree, of.study.state.work.typed_row
     start, values = (0, {}) if of.file_name else _start(of.study)
     values |= typed.cells if typed.start == start else {}
@@ -97,26 +97,26 @@ def typed_row(of: Subject) -> Journey | None:
     cells = pd.DataFrame({feature.name: [values.get(feature.name)] for feature in features}, index=[0], dtype="str")
     try:
         matcher = Matcher(Raw(cells), Reading(decimal="."))
-        return journey(tree, matcher.features(tree.schema, tree.features_used)[:, 0])
+        return decision_path(tree, matcher.features(tree.schema, tree.features_used)[:, 0])
     except TreevizError as error:
         widgets.problem(error)
         return None
 
 
-def steps(way: Journey) -> None:
-    if way.tree.schema.classes:
-        widgets.plot(probabilities(way), "probabilities")
-    widgets.show(texts.steps(way))
+def steps(path: DecisionPath) -> None:
+    if path.tree.schema.classes:
+        widgets.plot(probabilities(path), "probabilities")
+    widgets.show(texts.steps(path))
 
 
-def picture(of: Subject, way: Journey | None) -> None:
-    lit = list(way.parts) if way else []
+def picture(of: Subject, path: DecisionPath | None) -> None:
+    lit = list(path.parts) if path else []
     marks = canvas.Marks(
         lit=lit,
-        muted=np.setdiff1d(np.arange(len(of.tree)), lit).tolist() if way else [],
-        focus=way.ends[0] if way else 0,
+        muted=np.setdiff1d(np.arange(len(of.tree)), lit).tolist() if path else [],
+        focus=path.ends[0] if path else 0,
     )
-    drawn = canvas.show("tree", of.tree, Room(560), marks, keep=way.ends if way else (), memory=of.memory)
+    drawn = canvas.show("tree", of.tree, Room(560), marks, keep=path.ends if path else (), memory=of.memory)
     with st.container(horizontal=True, vertical_alignment="center"):
         if of.file_name:
             widgets.aside(msg("This is the saved tree {file}.", file=of.file_name))

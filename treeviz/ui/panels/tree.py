@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from treeviz.engine.training import Training
 from treeviz.messages import joined, msg, tr
-from treeviz.phrase.working import headline
+from treeviz.phrase.report import headline
 from treeviz.ui import canvas, controls, framing, widgets
 from treeviz.ui.controls import bound, setting
 from treeviz.ui.framing import Room
@@ -42,8 +42,8 @@ def _places(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
 
 def show(study: Study, height_taken: int) -> None:
     grown, tab = study.grown, controls.chosen_tab(TABS)
-    working, replay = study.working(grown, study.selected(grown.tree)), growth.replay_of(study)
-    widgets.lead(growth.title(study, replay) if tab == "growth" else headline(working))
+    report, replay = study.report(grown, study.selected(grown.tree)), growth.replay_of(study)
+    widgets.lead(growth.title(study, replay) if tab == "growth" else headline(report))
 
     histograms = grown.training if study.view.detail else None
     room, width = _room(study, histograms, height_taken, wants_half=tab == "working")
@@ -56,7 +56,7 @@ def show(study: Study, height_taken: int) -> None:
             drawn = growth.picture_so_far(draw(replay.marks, keep=replay.nodes), on_screen.tree)
         else:
             growth.stop()
-            on_screen, drawn = grown, draw(canvas.Marks(working.index), setting("node"))
+            on_screen, drawn = grown, draw(canvas.Marks(report.index), setting("node"))
         with st.container(horizontal=True, vertical_alignment="center"):
             if tab == "growth" and width > MOST_BESIDE:
                 growth.buttons(replay)
@@ -67,13 +67,13 @@ def show(study: Study, height_taken: int) -> None:
 
     with details, controls.tabs(TABS)[1]:
         if tab == "scores":
-            node.scores(working)
-            node.tie_buttons(working, partial(node.take_tie, study, working))
+            node.scores(report)
+            node.tie_buttons(report, partial(node.take_tie, study, report))
         elif tab == "working":
             with st.container(height=room.height, border=False):
-                node.blackboard(working)
+                node.worked_out(report)
         elif tab == "rows":
-            node.rows(study, working)
+            node.rows(study, report)
         else:
             if width <= MOST_BESIDE:
                 with st.container(horizontal=True):

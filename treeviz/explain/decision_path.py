@@ -11,7 +11,7 @@ from treeviz.engine.tree import Tree
 
 
 @dataclass(frozen=True)
-class Journey:
+class DecisionPath:
     tree: Tree
     row: Floats
     parts: dict[int, float]  # how much of the row reaches each node, in the order of a depth-first walk
@@ -20,7 +20,7 @@ class Journey:
     prediction: float
 
 
-def journey(tree: Tree, row: Floats) -> Journey:
+def decision_path(tree: Tree, row: Floats) -> DecisionPath:
     parts, ends = dict[int, float](), list[int]()
     for layer, is_end in descend(tree, row[:, None]):
         nodes = layer.nodes[layer.owner]
@@ -28,7 +28,7 @@ def journey(tree: Tree, row: Floats) -> Journey:
         ends += nodes[is_end].tolist()
     answer = answers(tree, row[:, None])
     in_order = {index: parts[index] for index in tree.depth_first() if index in parts}
-    return Journey(tree, row, in_order, ends, answer[0], tree.schema.target.decide(answer).item())
+    return DecisionPath(tree, row, in_order, ends, answer[0], tree.schema.target.decide(answer).item())
 
 
 def typical_row(x: Floats, is_categorical: np.ndarray) -> Floats:

@@ -1,4 +1,4 @@
-"""Why a node has its split: the search is run again on the node's rows, so the working cannot differ from the tree."""
+"""Why a node has its split: the search is run again on the node's rows, so the report cannot differ from the tree."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -67,12 +67,12 @@ class Candidate:
     verdict: Verdict
     split: Split | None
     gain: float  # after any penalty
-    score: float  # on the working's scale
+    score: float  # on the report's scale
     rank: int | None  # among those that compete
 
 
 @dataclass(frozen=True, eq=False)
-class Working:
+class NodeReport:
     training: Training
     tree: Tree
     index: int
@@ -105,8 +105,10 @@ class Working:
     @cached_property
     def scale(self) -> Scale:
         recipe, table = self.training.recipe, self.training.table
-        has_gaps = any(np.isnan(self.values(feature)).any() for feature in np.flatnonzero(table.has_gaps).tolist())
-        is_remainder = not recipe.measure.is_in_bits and not has_gaps
+        has_missing = any(
+            np.isnan(self.values(feature)).any() for feature in np.flatnonzero(table.has_missing).tolist()
+        )
+        is_remainder = not recipe.measure.is_in_bits and not has_missing
         factor = 1.0 if table.schema.classes else self.whole.weight
         return Scale(recipe.measure, recipe.by_ratio, is_remainder, self.whole.impurity, factor)
 
@@ -166,7 +168,7 @@ class Working:
         return [candidate for candidate in self.candidates if candidate.verdict == Verdict.TIED]
 
     @property
-    def offered(self) -> dict[int, Split]:
+    def best_splits(self) -> dict[int, Split]:
         """A split for each feature that has one: the node's own first, then the search's in order of rank."""
         own = {self.node.split.feature: self.node.split} if self.node.split and self.is_mixed else {}
         return own | {c.feature: c.split for c in self.candidates if c.split and c.feature not in own}

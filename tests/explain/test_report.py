@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import mixed_data, outline, working
+from helpers import mixed_data, outline, report
 from pytest import approx
 
 import treeviz
@@ -11,9 +11,9 @@ from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason
 from treeviz.explain import building
-from treeviz.explain.working import Working
+from treeviz.explain.report import NodeReport
 from treeviz.phrase.document import as_text
-from treeviz.phrase.working import explanation, headline
+from treeviz.phrase.report import explanation, headline
 
 RECIPES = [
     ("id3", 3, {}),
@@ -35,9 +35,9 @@ def replay(training, tree):
     """Every searched node's working names the tree's split, and its arithmetic gives the search's score."""
     searched = 0
     for index, node in enumerate(tree.nodes):
-        found = Working(training, tree, index)
+        found = NodeReport(training, tree, index)
         assert found.whole.weight == approx(node.weight)
-        assert as_text(explanation(found, list(found.offered.values())[:1]))
+        assert as_text(explanation(found, list(found.best_splits.values())[:1]))
         if node.reason == Reason.SEARCH:
             searched += 1
             assert found.winner.split == node.split
@@ -96,18 +96,18 @@ def test_forty_branches_stay_short():
 def test_building_by_hand_reaches_zhous_figure_4_5():
     data = treeviz.load("watermelon")
     grown = treeviz.grow(data, "id3", rows=[0, 1, 2, 5, 6, 9, 13, 14, 15, 16])
-    training, (navel,) = grown._training, working(grown).ties
+    training, (navel,) = grown._training, report(grown).ties
     built = finish(training, split_at(training, root_only(training), 0, navel.split))
     assert outline(treeviz.Tree(built)) == (
         "Navel(hollow:Colour(green:yes dark:yes pale:no) shallow:Stem(curled:no "
         "bent:Colour(green:yes dark:Texture(clear:no faint:yes blurred:yes) pale:yes) straight:yes) flat:no)"
     )
-    assert "was your choice" in str(headline(Working(training, built, 0)))
+    assert "was your choice" in str(headline(NodeReport(training, built, 0)))
     assert outline(treeviz.Tree(finish(training, cut_back(built, 0)))) == outline(grown)
 
 
 def test_the_cuts_on_offer_are_the_midpoints():
-    root = working(treeviz.grow(treeviz.load("steps")))
+    root = report(treeviz.grow(treeviz.load("steps")))
     assert [cut.value for cut in building.cuts(root, 0)] == list(np.arange(1.5, 10))
 
 

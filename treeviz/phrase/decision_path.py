@@ -7,7 +7,7 @@ from treeviz.arrays import Floats
 from treeviz.data.feature import UNSEEN
 from treeviz.data.schema import Schema
 from treeviz.data.vectorizing import decoded
-from treeviz.explain.journey import Journey
+from treeviz.explain.decision_path import DecisionPath
 from treeviz.files.layout import unique_names
 from treeviz.messages import Message, Text, listed, msg, plural, shorten
 from treeviz.phrase import words
@@ -18,10 +18,10 @@ from treeviz.phrase.targets import prediction, wording
 MOST_STEPS = 24
 
 
-def headline(way: Journey) -> Text:
-    target, says = way.tree.schema.target, wording(way.tree.schema)
-    answer = says.value(way.tree, target.label(way.prediction))
-    return says.row_prediction(way).given(target=shorten(target.name), prediction=shorten(answer))
+def headline(path: DecisionPath) -> Text:
+    target, says = path.tree.schema.target, wording(path.tree.schema)
+    answer = says.value(path.tree, target.label(path.prediction))
+    return says.row_prediction(path).given(target=shorten(target.name), prediction=shorten(answer))
 
 
 # Each step is told of the whole row, or of the part of it that has come this far.
@@ -43,20 +43,20 @@ _GOES_ON = (
 )
 
 
-def _step(way: Journey, index: int) -> Text:
-    tree, node, part = way.tree, way.tree.nodes[index], way.parts[index]
+def _step(path: DecisionPath, index: int) -> Text:
+    tree, node, part = path.tree, path.tree.nodes[index], path.parts[index]
 
     def told(forms: tuple[Message, Message], **values: object) -> Text:
         return forms[part != 1].given(part=percent(part), prediction=shorten(prediction(tree, index)), **values)
 
     if node.split is None:
         return told(_ENDS, size=node_size(tree, index))
-    feature, value = tree.schema.features[node.split.feature], way.row[node.split.feature]
+    feature, value = tree.schema.features[node.split.feature], path.row[node.split.feature]
     name = shorten(feature.name)
     taken = [
-        (shorten(words.branch(tree.schema, node.split, position)), way.parts[child] / part)
+        (shorten(words.branch(tree.schema, node.split, position)), path.parts[child] / part)
         for position, child in enumerate(node.children)
-        if child in way.parts
+        if child in path.parts
     ]
     if np.isnan(value):
         shares = (msg("{share} to “{branch}”", share=percent(share), branch=branch) for branch, share in taken)
@@ -68,11 +68,11 @@ def _step(way: Journey, index: int) -> Text:
     return told(_GOES_ON, feature=name, value=given, branch=taken[0][0])
 
 
-def steps(way: Journey) -> Bullets:
-    said = [_step(way, index) for index in list(way.parts)[:MOST_STEPS]]
-    if (more := len(way.parts) - MOST_STEPS) > 0:
+def steps(path: DecisionPath) -> Bullets:
+    said = [_step(path, index) for index in list(path.parts)[:MOST_STEPS]]
+    if (more := len(path.parts) - MOST_STEPS) > 0:
         said.append(plural("… and {count} more step.", "… and {count} more steps.", more))
-    if len(way.ends) > 1:
+    if len(path.ends) > 1:
         said.append(msg("The answer blends these ends by their shares."))
     return Bullets(said)
 

@@ -1,11 +1,11 @@
-"""A node's working, in sentences and tables."""
+"""A node's report, in sentences and tables."""
 
 from typing import NamedTuple
 
 from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.splitters import MOST_ENUMERATED
 from treeviz.engine.tree import Reason, Tree
-from treeviz.explain.working import Candidate, Verdict, Working
+from treeviz.explain.report import Candidate, NodeReport, Verdict
 from treeviz.messages import Message, Text, listed, msg, sentences, shorten
 from treeviz.phrase import formulas, words
 from treeviz.phrase.document import Block, Grid, Heading, Paragraph
@@ -50,8 +50,8 @@ _WOULD_WIN = _Ranking(
 )
 
 
-def _name(working: Working, feature: int) -> str:
-    return shorten(working.tree.schema.features[feature].name)
+def _name(report: NodeReport, feature: int) -> str:
+    return shorten(report.tree.schema.features[feature].name)
 
 
 def why_leaf(tree: Tree, index: int) -> Text:
@@ -77,27 +77,27 @@ def why_leaf(tree: Tree, index: int) -> Text:
     }.get(tree.nodes[index].reason, msg("the tree that was imported stops here"))
 
 
-def _winning(working: Working, winner: Candidate, says: _Ranking = _WINS) -> Text:
-    runner = next((candidate for candidate in working.candidates if candidate.verdict == Verdict.LOST), None)
-    if working.ties:
-        sentence = says.tied.given(others=listed(_name(working, tie.feature) for tie in working.ties))
+def _winning(report: NodeReport, winner: Candidate, says: _Ranking = _WINS) -> Text:
+    runner = next((candidate for candidate in report.candidates if candidate.verdict == Verdict.LOST), None)
+    if report.ties:
+        sentence = says.tied.given(others=listed(_name(report, tie.feature) for tie in report.ties))
     elif runner is None:
-        sentence = says.unopposed if len(working.candidates) > 1 else says.alone
+        sentence = says.unopposed if len(report.candidates) > 1 else says.alone
     elif number(runner.score) == number(winner.score):
         sentence = says.narrowly.given(
-            other=_name(working, runner.feature), lead=number(abs(winner.score - runner.score))
+            other=_name(report, runner.feature), lead=number(abs(winner.score - runner.score))
         )
     else:
-        sentence = says.clearly.given(other=_name(working, runner.feature), other_score=number(runner.score))
-    return sentence.given(feature=_name(working, winner.feature), score=words.score(working.scale, winner.score))
+        sentence = says.clearly.given(other=_name(report, runner.feature), other_score=number(runner.score))
+    return sentence.given(feature=_name(report, winner.feature), score=words.score(report.scale, winner.score))
 
 
-def hint(working: Working) -> Text:
-    winner = working.winner
+def hint(report: NodeReport) -> Text:
+    winner = report.winner
     if winner is None or winner.split is None:
         return msg("The search would make no split here.")
-    split = words.question(working.tree.schema, winner.split)
-    return sentences(msg("The search would ask {split}.", split=split), _winning(working, winner))
+    split = words.question(report.tree.schema, winner.split)
+    return sentences(msg("The search would ask {split}.", split=split), _winning(report, winner))
 
 
 def leaf_headline(tree: Tree, index: int) -> Text:
@@ -108,29 +108,29 @@ def leaf_headline(tree: Tree, index: int) -> Text:
     )
 
 
-def headline(working: Working) -> Text:
-    tree, node, winner = working.tree, working.node, working.winner
+def headline(report: NodeReport) -> Text:
+    tree, node, winner = report.tree, report.node, report.winner
     if node.split is None:
-        return leaf_headline(tree, working.index)
+        return leaf_headline(tree, report.index)
     if node.reason == Reason.SEARCH and winner:
-        return _winning(working, winner)
+        return _winning(report, winner)
     split = words.question(tree.schema, node.split)
     origin, with_score = (sentence.given(split=split) for sentence in _ORIGINS.get(node.reason, _ANY_ORIGIN))
     if winner is None:
         return sentences(origin, msg("The search would make no split."))
-    own = working.scale.of(working.calculation(node.split))
-    score = words.score(working.scale, own)
+    own = report.scale.of(report.calculation(node.split))
+    score = words.score(report.scale, own)
     if number(own) == number(winner.score):
         return sentences(origin, msg("With {score}, no split does better.", score=score))
     best = msg(
         "The search would take {feature} with {score}.",
-        feature=_name(working, winner.feature),
+        feature=_name(report, winner.feature),
         score=number(winner.score),
     )
     return sentences(with_score.given(score=score), best)
 
 
-def whereabouts(tree: Tree, index: int) -> Text:
+def node_summary(tree: Tree, index: int) -> Text:
     place = words.place_title(tree, index, 300)
     if not tree.nodes[index].rows:
         return msg("{place}: no rows.", place=place)
@@ -142,57 +142,55 @@ def whereabouts(tree: Tree, index: int) -> Text:
     )
 
 
-def _average_gain(working: Working) -> Text:
-    left_out = [_name(working, c.feature) for c in working.candidates if working.is_left_out_of_average(c.feature)]
+def _average_gain(report: NodeReport) -> Text:
+    left_out = [_name(report, c.feature) for c in report.candidates if report.is_left_out_of_average(c.feature)]
     sentence = msg("To compete, a feature needs at least the average gain: {gain} bits.")
     if left_out:
         sentence = msg(
             "To compete, a feature needs at least the average gain: {gain} bits, "
             "not counting {features} (too many values)."
         ).given(features=listed(left_out))
-    return sentence.given(gain=number(working.average_gain))
+    return sentence.given(gain=number(report.average_gain))
 
 
-def remarks(working: Working) -> list[Block]:
+def remarks(report: NodeReport) -> list[Block]:
     """What a reader might wonder about at this node."""
-    node, tree, winner, recipe = working.node, working.tree, working.winner, working.training.recipe
+    node, tree, winner, recipe = report.node, report.tree, report.winner, report.training.recipe
     said: list[Text] = []
     if node.split is None and winner:
-        said.append(_winning(working, winner, _WOULD_WIN))
-    if len(tied := working.tied_classes) > 1:
+        said.append(_winning(report, winner, _WOULD_WIN))
+    if len(tied := report.tied_classes) > 1:
         classes = listed(tree.schema.classes[k] for k in tied)
         said.append(msg("The classes {classes} tie here. The first in the table is taken.", classes=classes))
-    if node.split and working.is_mixed and working.calculation(node.split).gain == 0:
+    if node.split and report.is_mixed and report.calculation(node.split).gain == 0:
         said.append(msg("This split gains nothing by itself. It is made all the same, since the next ones may gain."))
-    elif working.children_agree:
+    elif report.children_agree:
         said.append(
             msg(
                 "Every branch still predicts {prediction}. The split is worth making because the branches are purer on "
                 "average: the probabilities sharpen, and later splits can build on it.",
-                prediction=shorten(prediction(tree, working.index)),
+                prediction=shorten(prediction(tree, report.index)),
             )
         )
     if node.sampled:
-        drawn = listed(_name(working, feature) for feature in node.sampled)
+        drawn = listed(_name(report, feature) for feature in node.sampled)
         said.append(msg("The forest drew {features} to compete here.", features=drawn))
-    if recipe.by_ratio and recipe.above_average and working.candidates:
-        said.append(_average_gain(working))
+    if recipe.by_ratio and recipe.above_average and report.candidates:
+        said.append(_average_gain(report))
     return [Paragraph(text, "aside") for text in said]
 
 
-def verdict(working: Working, candidate: Candidate) -> Text:
-    if working.node.reason == Reason.SEARCH:
-        won = msg("Wins as the earliest of the tied") if working.ties else msg("Wins")
+def verdict(report: NodeReport, candidate: Candidate) -> Text:
+    if report.node.reason == Reason.SEARCH:
+        won = msg("Wins as the earliest of the tied") if report.ties else msg("Wins")
     else:
-        won = msg("Best as the earliest of the tied") if working.ties else msg("Best")
+        won = msg("Best as the earliest of the tied") if report.ties else msg("Best")
     return {
         Verdict.WON: won,
         Verdict.TIED: msg("Ties, but is a later column"),
         Verdict.LOST: msg("Scores worse"),
         Verdict.BELOW_AVERAGE: msg("Gain is below the average"),
-        Verdict.LOW_GAIN: msg("Gain is under the minimum")
-        if working.training.recipe.min_gain
-        else msg("Gains nothing"),
+        Verdict.LOW_GAIN: msg("Gain is under the minimum") if report.training.recipe.min_gain else msg("Gains nothing"),
         Verdict.PENALISED: msg("No gain after the correction"),
         Verdict.NOT_DRAWN: msg("Not drawn for this node"),
         Verdict.FEW_ROWS: msg("Too few rows in a branch"),
@@ -200,8 +198,8 @@ def verdict(working: Working, candidate: Candidate) -> Text:
     }[candidate.verdict]
 
 
-def candidate_table(working: Working) -> Grid:
-    schema, by_ratio = working.tree.schema, working.scale.by_ratio
+def candidate_table(report: NodeReport) -> Grid:
+    schema, by_ratio = report.tree.schema, report.scale.by_ratio
     rows = [
         [
             str(candidate.rank or "–"),
@@ -209,39 +207,39 @@ def candidate_table(working: Working) -> Grid:
             words.branches(schema, candidate.split) if candidate.split else "",
             *[number(candidate.gain)] * by_ratio,
             number(candidate.score),
-            verdict(working, candidate),
+            verdict(report, candidate),
         ]
-        for candidate in working.candidates
+        for candidate in report.candidates
     ]
     header = [
         msg("Rank"),
         msg("Feature"),
         msg("Best split"),
         *[msg("Gain")] * by_ratio,
-        words.scale_name(working.scale),
+        words.scale_name(report.scale),
         msg("Verdict"),
     ]
-    return Grid(header, rows, [0, *range(3, len(header) - 1)], [0] if working.winner else [])
+    return Grid(header, rows, [0, *range(3, len(header) - 1)], [0] if report.winner else [])
 
 
-def alternatives(working: Working, feature: int) -> list[Block]:
+def alternatives(report: NodeReport, feature: int) -> list[Block]:
     """The other ways to split on one feature, where there are several."""
-    tried = working.every_split(feature)
+    tried = report.every_split(feature)
     if len(tried) < 2:
         return []
-    best_first = sorted(tried, key=lambda each: each[1], reverse=not working.scale.is_remainder)
+    best_first = sorted(tried, key=lambda each: each[1], reverse=not report.scale.is_remainder)
     shown = tried if len(tried) <= MOST_ALTERNATIVES else best_first[:MOST_ALTERNATIVES]
-    rows = [[words.branches(working.tree.schema, split), number(score)] for split, score in shown]
+    rows = [[words.branches(report.tree.schema, split), number(score)] for split, score in shown]
     marked = [place for place, row in enumerate(rows) if row[1] == number(best_first[0][1])]
     title = msg("Every split tried") if shown is tried else msg("The best {count} splits", count=len(shown))
-    return [Grid([title, words.scale_name(working.scale, by_gain=True)], rows, [1], marked)]
+    return [Grid([title, words.scale_name(report.scale, by_gain=True)], rows, [1], marked)]
 
 
-def arithmetic(working: Working, split: Split) -> list[Block]:
-    recipe = working.training.recipe
-    blocks = formulas.calculation(working, split)
+def arithmetic(report: NodeReport, split: Split) -> list[Block]:
+    recipe = report.training.recipe
+    blocks = formulas.calculation(report, split)
     said: list[Text] = []
-    if working.is_heuristic(split.feature):
+    if report.is_heuristic(split.feature):
         said.append(
             msg(
                 "With over {count} categories, not every subset is tried. They are sorted by their share of the "
@@ -256,16 +254,16 @@ def arithmetic(working: Working, split: Split) -> list[Block]:
     return blocks + [Paragraph(text, "aside") for text in said]
 
 
-def titled_arithmetic(working: Working, split: Split) -> list[Block]:
-    return [Heading(words.question(working.tree.schema, split)), *arithmetic(working, split)]
+def titled_arithmetic(report: NodeReport, split: Split) -> list[Block]:
+    return [Heading(words.question(report.tree.schema, split)), *arithmetic(report, split)]
 
 
-def explanation(working: Working, splits: list[Split]) -> list[Block]:
-    """The whole working, with the arithmetic of the given splits."""
-    tree = working.tree
-    blocks: list[Block] = [Paragraph(whereabouts(tree, working.index)), Paragraph(headline(working)), *remarks(working)]
-    if working.candidates:
-        blocks.append(candidate_table(working))
+def explanation(report: NodeReport, splits: list[Split]) -> list[Block]:
+    """The whole report, with the arithmetic of the given splits."""
+    tree = report.tree
+    blocks: list[Block] = [Paragraph(node_summary(tree, report.index)), Paragraph(headline(report)), *remarks(report)]
+    if report.candidates:
+        blocks.append(candidate_table(report))
     for split in splits:
-        blocks += titled_arithmetic(working, split)
+        blocks += titled_arithmetic(report, split)
     return blocks
