@@ -15,6 +15,7 @@ lint: .venv/dev
 	$(BIN)/mypy
 
 messages: .venv/dev
+	mkdir -p treeviz/locale
 	$(BIN)/pybabel extract -k msg -k tr -k plural:1,2 -c Translators --no-location -o treeviz/locale/treeviz.pot treeviz pages app.py
 
 $(BIN)/python:

@@ -15,7 +15,7 @@ def click_point(page, point):
     settle(page)
     box = point.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    page.wait_for_timeout(200)
+    expect(page.locator(".hoverlayer .hovertext")).to_be_attached()  # Plotly clicks only the point that it has hovered
     page.mouse.down()
     page.mouse.up()
 

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from treeviz.lazy import cached_property
+from treeviz.messages import in_language
 from treeviz.ui.memory import Memory
 
 
@@ -14,19 +15,30 @@ def test_only_the_latest_results_are_kept():
     assert calls == [1, 2, 3, 2]
 
 
-def test_what_many_ask_for_at_once_is_computed_once():
-    memory, everyone = Memory(small=2, large=1), threading.Barrier(8)
+def test_what_many_ask_for_at_once_is_computed_once(monkeypatch):
+    memory, waiting, all_wait = Memory(small=2, large=1), set(), threading.Event()
+
+    def note_waiter(_):
+        waiting.add(threading.get_ident())
+        if len(waiting) == 7:
+            all_wait.set()
 
     def slow():
-        threading.Event().wait(0.05)
+        assert all_wait.wait(30)
         return object()
 
-    def ask(_):
-        everyone.wait()
-        return memory.recall(slow)
-
+    monkeypatch.setattr("treeviz.ui.memory.silent", note_waiter)
     with ThreadPoolExecutor(8) as pool:
-        assert len(set(pool.map(ask, range(8)))) == 1
+        assert len(set(pool.map(lambda _: memory.recall(slow), range(8)))) == 1
+
+
+def test_finished_text_is_kept_for_each_language_and_numbers_for_all():
+    memory, calls = Memory(small=4, large=1), []
+    for language in ("en", "xx", "en"):
+        with in_language(language):
+            memory.render(calls.append, "text")
+            memory.recall(calls.append, "numbers")
+    assert calls == ["text", "numbers", "text"]
 
 
 def test_work_that_was_stopped_can_be_taken_up_again():
