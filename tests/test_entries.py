@@ -45,9 +45,9 @@ def registered(monkeypatch):
     monkeypatch.setitem(RECIPES, SAPLING.algorithm, SAPLING)
 
 
-def grown(algorithm, criterion):
+def grown(algorithm, criterion, missing=0.0):
     task = CRITERIA[criterion or RECIPES[algorithm].criterion].task
-    data = mixed_data(3, 90, classes=3 * (task == "classification"))
+    data = mixed_data(3, 90, missing, classes=3 * (task == "classification"))
     return data, treeviz.grow(data, algorithm, criterion=criterion)
 
 
@@ -71,26 +71,27 @@ def test_the_new_entries_grow_the_tree_that_their_formula_gives():
     assert nodes(treeviz.TreeClassifier("sapling").fit(frame[data.features], labels).tree_)[0] == root
 
 
-def worked(step):
+def worked(side):
     """The value of one side of an equation, or None if it has symbols in place of numbers."""
-    step = re.sub(r"log₂ \(", "log2(", step).translate(
-        str.maketrans({"−": "-", "×": "*", "²": "**2", "√": "sqrt", ",": ""})
-    )
-    step = step.removesuffix(" bits").replace(") log2", ") * log2")
-    is_numbers = re.fullmatch(r"(log2|sqrt|[-+*/(). \d])+", step)
-    return eval(step, {"log2": math.log2, "sqrt": math.sqrt}) if is_numbers else None
+    side = side.removesuffix(" bits").replace(") log₂", ") × log₂")
+    if re.search(r"[A-Za-z]", side.replace("log₂", "")):
+        return None
+    side = re.sub(r"log₂ (\d+)", r"log₂ (\1)", side).replace("log₂", "log2")
+    side = side.translate(str.maketrans({"−": "-", "×": "*", "²": "**2", "√": "sqrt", ",": ""}))
+    return eval(side, {"log2": math.log2, "sqrt": math.sqrt})
 
 
+@pytest.mark.parametrize("missing", [0.0, 0.15])
 @pytest.mark.parametrize(("algorithm", "criterion"), GROWERS)
-def test_every_equation_gives_its_own_result(algorithm, criterion):
-    _, tree = grown(algorithm, criterion)
-    checked = 0
-    for line in str(tree.explain()).splitlines():
-        values = [value for value in map(worked, line.split(" = ")[1:]) if value is not None]
-        assert values == pytest.approx(values[-1:] * len(values), abs=0.003), line
-        checked += len(values) > 1
-    assert checked >= 2
-    assert f"{tree._tree.recipe.measure.symbol}(D) = " in str(tree.explain())
+def test_every_equation_gives_its_own_result(algorithm, criterion, missing):
+    _, tree = grown(algorithm, criterion, missing)
+    symbol, checked = tree._tree.recipe.measure.symbol, []
+    for line in (line for feature in "abd" for line in str(tree.explain(0, feature)).splitlines()):
+        if not line.startswith("A = "):
+            values = [value for value in map(worked, line.split(" = ")[1:]) if value is not None]
+            assert values == pytest.approx(values[-1:] * len(values), abs=0.003), line
+            checked += [line] * (len(values) > 1)
+    assert len(checked) >= 6 and any(line.startswith(f"{symbol}(D") for line in checked)
 
 
 @pytest.mark.parametrize(("algorithm", "criterion"), GROWERS)

@@ -31,6 +31,26 @@ def test_text_is_drawn_as_typed(text):
     assert tags <= {"svg", "g", "title", "text", "path", "polygon"}
 
 
+def test_each_edge_names_the_rows_that_it_leads_to():
+    """In Quinlan's table, 5 days are sunny (2 of them yes), 4 overcast (all yes) and 5 rainy (3 yes)."""
+    data = treeviz.load("tennis")
+    svg = ElementTree.fromstring(treeviz.grow(data, "id3", max_depth=1).to_svg())
+    parts = {part.get("id"): part for part in svg.iterfind(".//{*}g")}
+    found = {}
+    for child in "123":
+        edge, leaf = parts[f"e{child}"], parts[f"n{child}"]
+        assert edge.findtext("{*}title") == edge.findtext("{*}text")
+        found[edge.findtext("{*}text").lower()] = (
+            leaf.findall("{*}text")[-1].text,
+            leaf.findtext("{*}title").split(" · ")[-1].lower(),
+        )
+    assert found == {
+        "sunny": ("3 of 5", "no: 3, yes: 2"),
+        "overcast": ("4 rows", "yes: 4"),
+        "rain": ("3 of 5", "no: 2, yes: 3"),
+    }
+
+
 @pytest.mark.parametrize("text", ["a\0b", "a\x1bb", "a\nb", "a" * 40_000, "a שלום"])
 def test_awkward_text_does_not_blank_a_node(text):
     assert drawn_text(odd_tree(text).to_svg()).count("4 rows") == 2

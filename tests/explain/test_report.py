@@ -82,6 +82,13 @@ def test_the_working_reads_like_the_book(sample, algorithm, node, feature, lines
     assert [line for line in lines if line not in text] == []
 
 
+def test_each_branch_stands_beside_its_own_counts():
+    """Li Hang, example 5.2."""
+    text = str(treeviz.grow(treeviz.load("loan"), "id3").explain(feature="Age"))
+    rows = [line.split()[1:4] for line in text.splitlines() if line.startswith(("D₁:", "D₂:", "D₃:"))]
+    assert rows == [["young", "3", "2"], ["middle-aged", "2", "3"], ["old", "1", "4"]]
+
+
 def test_a_split_whose_children_agree_is_explained():
     assert "Every branch still predicts sound" in str(treeviz.grow(treeviz.load("imbalanced"), max_depth=1).explain())
 

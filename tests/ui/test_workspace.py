@@ -194,6 +194,15 @@ def test_answers_and_a_typed_row_outlast_a_change_of_page():
     assert "Approved = yes" in visit.go("predict").text
 
 
+def test_an_answer_is_marked_only_against_the_question_that_it_was_given_to():
+    visit = Visit("/practice?data=loan&seed=0")
+    visit.widget("text_input", "Your answer").set_value("0.971")
+    assert "Right: 0.971" in visit.click("Check").text
+    assert "Right" not in visit.go("practice", data="loan", seed="1").text
+    assert "Right" not in visit.go("practice", data="loan", seed="0", depth="1").text
+    assert "Right: 0.971" in visit.go("practice", data="loan", seed="0", depth="5").text
+
+
 @pytest.mark.parametrize(
     ("link", "sentence"),
     [

@@ -1,0 +1,50 @@
+"""Each figure stands beside its own name."""
+
+import pytest
+from helpers import report
+from sklearn.metrics import confusion_matrix
+
+import treeviz
+from treeviz.draw.charts import dataset, evaluation, node
+from treeviz.draw.charts.path import probabilities
+from treeviz.engine.prediction import importances
+from treeviz.explain.decision_path import decision_path
+from treeviz.explain.results import Results
+
+LOAN = treeviz.load("loan")
+GAINS = {"Age": 0.083, "Has a job": 0.324, "Owns a house": 0.420, "Credit rating": 0.363}  # Li Hang, example 5.2
+
+
+def bars(figure):
+    return pytest.approx(dict(zip(figure.layout.yaxis.ticktext, figure.data[0].x, strict=True)), abs=0.001)
+
+
+def test_the_scores_at_a_node_and_of_the_table():
+    assert bars(node.scores(report(treeviz.grow(LOAN, "id3")))) == GAINS
+    assert bars(dataset.ranking(treeviz.gains(LOAN), "gain")) == GAINS
+
+
+def test_the_classes_of_a_table():
+    assert bars(dataset.class_balance(LOAN._loaded.table)) == {"no": 6, "yes": 9}
+
+
+def test_a_rows_probabilities():
+    stump = treeviz.grow(LOAN, "id3", max_depth=1)._tree
+    without_a_house = LOAN._loaded.table.x[:, 0]
+    assert bars(probabilities(decision_path(stump, without_a_house))) == {"no": 6 / 9, "yes": 3 / 9}
+
+
+def test_importances():
+    tree = treeviz.grow(LOAN, "id3")._tree
+    figure = evaluation.importances(tree.schema, {"": (importances(tree), "#000000")})
+    assert bars(figure) == {"Owns a house": 0.420 / 0.971, "Has a job": 0.551 / 0.971}
+
+
+def test_the_confusion_matrix_has_actual_classes_down_and_predicted_ones_across():
+    data = treeviz.load("iris")
+    tree, table = treeviz.grow(data, max_depth=2), data._loaded.table
+    figure = evaluation.confusion(Results.of(tree._tree, table, table))
+    expected = confusion_matrix(data.frame[data.target], tree.predict(data), labels=figure.layout.yaxis.ticktext)
+    cells = figure.data[0]
+    assert (expected != expected.T).any() and figure.layout.yaxis.title.text == "Actual"
+    assert [int(count) for count in cells.text] == expected[cells.y, cells.x].tolist()
