@@ -29,9 +29,9 @@ def clean_table(seed, words=("red", "dark blue", 'say "hi", twice')):
     ).astype({"day": "datetime64[us]"})
 
 
-def assert_same(data, frame):
+def assert_same(data, frame, target=None):
     pd.testing.assert_frame_equal(data.frame, frame, check_dtype=False)
-    assert data.target == frame.columns[-1]
+    assert data.target == (target or frame.columns[-1])
 
 
 MONEY = [
@@ -113,6 +113,17 @@ def test_binary_formats_are_told_by_content(form):
             frame.head(9).to_excel(writer, sheet_name="part", index=False)
         assert_same(read(file.getvalue(), sheet="part"), frame.head(9))
     assert_same(read(file.getvalue()), frame)
+
+
+def test_a_long_file_keeps_each_cell_in_its_place():
+    frame = pd.DataFrame({"a": np.arange(1300) / 4, "b": np.arange(1300) % 7, "y": np.resize(["p", "q", "r"], 1300)})
+    frame["note"] = frame["y"].where(frame["b"] == 0)
+    rows = [row.rstrip(",") for row in frame.to_csv(index=False).splitlines()]
+    rows[700:700] = [rows[0], "# page 2"]
+    rows[3:300] = [row + "," * (3 - row.count(",")) for row in rows[3:300]]
+    data = read("\n".join(rows))
+    assert_same(data, frame, "y")
+    assert "at line 701 and 702" in " ".join(data.notes)
 
 
 def workbook(rows, merged=(), **far_cells):

@@ -54,5 +54,5 @@ def packed(rows: Iterable[Row]) -> tuple[Ints, pa.ChunkedArray]:
         numbers, cells = zip(*chunk, strict=True)
         lines += numbers
         limits.check_shape(len(lines) - HEAD_ROWS, min(map(len, cells)))
-        chunks.append(pa.array(cells, _ROW_TYPE))
+        chunks.append(pa.concat_arrays([pa.array(cells, _ROW_TYPE)]))  # a copy, without the room to grow
     return np.array(lines, dtype=np.int64), pa.chunked_array(chunks, _ROW_TYPE)

@@ -38,9 +38,15 @@ def unique_names(names: Iterable[object]) -> tuple[list[str], list[Text]]:
 
 
 def _transposed(rows: pa.ChunkedArray, width: int) -> list[pd.Series]:
-    """Short rows get empty cells, and long ones are cut."""
-    even = pc.list_slice(rows, 0, width, return_fixed_size_list=True)
-    return [pd.Series(pc.list_element(even, k).fill_null("").combine_chunks(), dtype="str") for k in range(width)]
+    """Short rows get empty cells, and long ones are cut. A chunk at a time, to copy the table only once."""
+    columns: list[list[pa.Array]] = [[] for _ in range(width)]
+    for chunk in rows.chunks:
+        offsets = chunk.offsets.to_numpy()
+        places = offsets[:-1] + np.arange(width)[:, None]
+        cells = chunk.values.take(pa.array(places.ravel(), mask=(places >= offsets[1:]).ravel())).fill_null("")
+        for position, column in enumerate(columns):
+            column.append(cells.slice(position * len(chunk), len(chunk)))
+    return [pd.Series(pa.chunked_array(column, pa.large_string()), dtype="str") for column in columns]
 
 
 def _are_asides(columns: list[pd.Series], names: Cells, is_short: Bools) -> Bools:

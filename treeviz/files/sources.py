@@ -61,6 +61,7 @@ def read_source(source: Source, reading: Reading) -> Raw:
     if content.startswith(frames.PARQUET) and b"\0" in content:
         return frames.read_parquet(content)
     grid = _grid_of(content, reading)
+    del content  # or the table is held three times over while its columns are made
     top = find_top(grid, reading)
     raw = as_columns(grid, top)
     # ARFF has no footer, and each row of a table to predict must get its answer.
