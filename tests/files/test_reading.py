@@ -138,6 +138,15 @@ def workbook(rows, merged=(), **far_cells):
     return file.getvalue()
 
 
+def test_a_cover_sheet_is_passed_over():
+    frame, file = clean_table(0), io.BytesIO()
+    with pd.ExcelWriter(file, engine="openpyxl") as writer:
+        cover = pd.DataFrame([["Sales", ""], ["By:", "shop"], ["Date:", "2024-05-01"]])
+        cover.to_excel(writer, sheet_name="cover", header=False, index=False)
+        frame.to_excel(writer, sheet_name="data", index=False)
+    assert_same(read(file.getvalue()), frame)
+
+
 def test_merged_cells_fill_their_rows():
     rows = [
         ["班级", "成绩", None, "等级"],
@@ -216,6 +225,31 @@ def test_layouts(text, columns, rows):
     assert (list(frame.columns), len(frame)) == (columns, rows)
 
 
+@pytest.mark.parametrize(
+    ("last", "is_data"),
+    [("Total,9,", False), ("By Ann,,", False), ("total,7,q", True), ("a,,", True), ("12,,", True)],
+)
+def test_the_last_row_stays_unless_it_is_a_total_or_a_remark(last, is_data):
+    frame = read(lines(f"cut,age,y / a,1,p / b,3,q / a,5,p / {last}"), target="cut").frame
+    assert frame["cut"].tolist() == ["a", "b", "a", *last.split(",")[:is_data]]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("v\tw\ty / 1,250\t0,5\tp / 2,500\t1,5\tq", [1.25, 2.5]),
+        ("v\tw\ty / 1,250\t0.5\tp / 2,500\t1.5\tq", [1250, 2500]),
+        ("v;y / 1,250;p / 2,500;q", [1.25, 2.5]),
+        (
+            "v,w,y / 01/02/2024,01/30/2024,p / 03/04/2024,03/30/2024,q",
+            [pd.Timestamp("2024-01-02"), pd.Timestamp("2024-03-04")],
+        ),
+    ],
+)
+def test_the_rest_of_the_table_settles_a_doubtful_column(text, values):
+    assert read(lines(text)).frame["v"].tolist() == values
+
+
 def column_of(cells, **options):
     data = read("\n".join(["v\ty", *(f"{cell}\t{'pq'[row % 2]}" for row, cell in enumerate(cells))]), **options)
     return [None if pd.isna(value) else value for value in data.frame["v"]], " ".join(data.notes)
@@ -233,7 +267,7 @@ def column_of(cells, **options):
         (["$5", "(2)", "−1", "１２"], [5, -2, -1, 12], "in $"),
         (["1,234", "2,500"], [1234, 2500], "1,234 is 1234"),
         (["٣", "٤"], ["٣", "٤"], ""),
-        (["２０２４-０１-０２", "２０２４-０１-０３"], ["２０２４-０１-０２", "２０２４-０１-０３"], ""),
+        (["２０２４-01-02", "２０２４-01-03"], ["２０２４-01-02", "２０２４-01-03"], ""),
         (["10²", "10³"], ["10²", "10³"], ""),
         (["110101199003070011", "110101199003070012"], ["110101199003070011", "110101199003070012"], ""),
         (["Yes", "Yes", "yes ", "No"], ["Yes", "Yes", "Yes", "No"], "“yes” as “Yes”"),
