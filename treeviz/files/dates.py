@@ -15,7 +15,8 @@ _DAY = (
 _TIME = r"(?:[上下]午 ?)?\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
 _WEEKDAY, _ZONE = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?", r"(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?"
 _SHAPE = re.compile(rf"^{_WEEKDAY}({_DAY})(?:(?:,? +|T|日|号)({_TIME}){_ZONE})?$")
-_READABLE = _SHAPE.pattern.replace(r"\d", "[0-9]")  # pandas' two regex engines disagree on what \d is
+_DIGIT = "[0-9０-９]"  # pandas' two regex engines disagree on what \d is
+_READABLE = _SHAPE.pattern.replace(r"\d", _DIGIT)
 # Named, because pandas' own guess swaps day and month from cell to cell, even in 2024-01-02, and is far slower.
 _CERTAIN = ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y-%b-%d", "%d-%b-%Y", "%b-%d-%Y", "%d-%b-%y", "%d%b%Y", "%b-%Y", "%b-%y")
 _BY_ORDER = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
@@ -45,14 +46,14 @@ def guess_day_first(cells: list[str]) -> bool | None:
 def _spelled_out(cells: pd.Series) -> pd.Series:
     """With the compact dates as ISO ones, and without what is no date."""
     serials = pd.to_datetime(pd.to_numeric(cells[cells.str.fullmatch(_SERIAL)]), unit="D", origin="1899-12-30")
-    cells = cells.str.replace(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", regex=True)
+    cells = cells.str.replace("^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", regex=True)
     return cells.where(cells.str.match(_READABLE)).fillna(serials.astype("str"))
 
 
 def _days(spelled: pd.Series) -> pd.Series:
     """With hyphens between the parts, and months of three letters."""
     days = spelled.str.replace(_READABLE, r"\1", regex=True)
-    days = days.str.replace(r"(\d)(?:st|nd|rd|th)|([A-Za-z]{3})[A-Za-z]+", r"\1\2", regex=True)
+    days = days.str.replace("([0-9])(?:st|nd|rd|th)|([A-Za-z]{3})[A-Za-z]+", r"\1\2", regex=True)
     return days.str.replace(r"[-/.,年月日号 ]+", "-", regex=True).str.rstrip("-")
 
 
@@ -95,7 +96,7 @@ def read_dates(cells: pd.Series, day_first: bool = True, is_chosen: bool = False
     else:
         others, day_first, is_assumed = _in_best_order(days[certain.isna()], day_first)
     values = certain.fillna(others) + _times(spelled)
-    brief = values[~days.str.contains(r"\d{4}")].dropna()
+    brief = values[~days.str.contains(_DIGIT * 4)].dropna()
     example = (spelled[brief.index[0]], brief.iloc[0]) if len(brief) else None
     return Dates(
         pd.Series(values.array.take(codes, allow_fill=True), index=cells.index), day_first, is_assumed, example
