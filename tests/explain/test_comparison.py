@@ -57,6 +57,14 @@ def test_a_path_divides_at_a_gap_and_stops_at_a_new_category():
     assert "has no branch here" in as_text([steps(stopped)])
 
 
+def test_each_step_names_the_branch_that_the_row_takes():
+    data = treeviz.load("tennis")
+    rainy_and_windy = data._loaded.table.x[:, 5]  # Quinlan's day 6
+    text = as_text([steps(decision_path(treeviz.grow(data, "id3")._tree, rainy_and_windy))])
+    assert "Outlook is Rain, so it takes the branch “Rain”" in text
+    assert "Wind is Strong, so it takes the branch “Strong”" in text
+
+
 def test_regions_hold_the_other_features_at_their_median():
     data = treeviz.load("iris")
     tree = treeviz.grow(data)

@@ -1,4 +1,5 @@
 import random
+from dataclasses import fields
 
 import pandas as pd
 import pytest
@@ -144,6 +145,10 @@ def test_an_address_holds_the_whole_view():
     looks = {"against": ("c45:2",), "folds": (Folds(), Folds((0, 0, 4), frozenset({2}), True)), "chord": (0, 0.25, 1)}
     view = View("iris", mine=frozenset(Mine), ignore=("a,b",), types=(("é", 3),), **settings, **looks)
     assert from_address(to_address(view)) == view
+
+
+def test_every_field_of_the_view_has_a_key_in_the_address():
+    assert set(PARSERS) == {each.name for each in fields(View)} - {"page", "elsewhere"}
 
 
 @given(st.dictionaries(st.sampled_from(list(PARSERS)), st.text('01-.,[]{}":nanull', max_size=8)))
