@@ -37,6 +37,15 @@ def test_imports_run_one_way():
     assert wrong == []
 
 
+def test_no_step_of_a_load_calls_a_later_one():
+    steps = ["files/grid", "files/formats", "files/header", "files/layout", "files/footer", "files/sources"]
+    steps += ["data/columns", "data/identifiers", "data/guesses", "data/vectorizing", "data/dataset"]
+    for place, step in enumerate(steps):
+        paths = [*(ROOT / "treeviz").glob(f"{step}.py"), *(ROOT / "treeviz").glob(f"{step}/*.py")]
+        later = tuple(f"treeviz.{each.replace('/', '.')}" for each in steps[place + 1 :])
+        assert paths and [name for path in paths for name in imports_of(path) if name.startswith(later)] == []
+
+
 def test_every_button_has_a_callback():
     """A press that is only read where its button stands is lost if the run is cut short before."""
     paths = [*(ROOT / "treeviz" / "ui").rglob("*.py"), *(ROOT / "pages").glob("*.py")]

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats, Ints
-from treeviz.data.dataset import Loaded, build
+from treeviz.data import dataset
 from treeviz.data.matching import Matcher
 from treeviz.data.roles import Column, Roles
 from treeviz.data.samples import SAMPLES
@@ -61,7 +61,7 @@ class _Readable:
 class Dataset(_Readable):
     """A table that is ready to grow trees on. `load` makes one."""
 
-    def __init__(self, loaded: Loaded) -> None:
+    def __init__(self, loaded: dataset.Dataset) -> None:
         self._loaded = loaded
 
     @property
@@ -238,7 +238,7 @@ def _positions(rows: Iterable[int], count: int) -> Ints:
     return positions
 
 
-def _unwrapped(data: Dataset) -> Loaded:
+def _unwrapped(data: Dataset) -> dataset.Dataset:
     if not isinstance(data, Dataset):
         raise TreevizError(
             msg("Expected what treeviz.load returns, not a {kind}. Load the table first.", kind=type(data).__name__)
@@ -281,7 +281,7 @@ def load(
     roles = Roles(target, task, None if ignore is None else _several(ignore), kinds)
     if isinstance(source, str) and source in SAMPLES:
         source, roles = SAMPLES[source].frame(language), replace(roles, target=-1 if target is None else target)
-    return Dataset(build(read_source(source, reading), reading, roles))
+    return Dataset(dataset.build(read_source(source, reading), reading, roles))
 
 
 def gains(data: Dataset) -> pd.DataFrame:

@@ -30,8 +30,8 @@ from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.formats.frames import from_frame
-from treeviz.files.layout import unique_names
 from treeviz.files.reading import Reading
+from treeviz.files.text import unique_names
 from treeviz.messages import msg
 
 MOST_WEIGHT = 1e100  # so that no sum of weights overflows

@@ -8,6 +8,7 @@ import pandas as pd
 
 from treeviz.arrays import Floats
 from treeviz.data.feature import EPOCH, CellFormat
+from treeviz.data.roles import Roles
 from treeviz.data.spellings import merge_spellings
 from treeviz.errors import TreevizError
 from treeviz.files.dates import COMPACT, guess_day_first, looks_like_date, read_dates
@@ -44,6 +45,9 @@ class Parsed:
     notes: tuple[Text, ...] = ()
     markers: tuple[str, ...] = ()  # that were taken for missing values
     stray: str | None = None  # a cell that is not a number or a date, as the others are
+
+
+Columns = dict[str, Parsed]
 
 
 def is_number(column: pd.Series) -> bool:
@@ -240,3 +244,20 @@ def read_column(
             )
         )
     return replace(parsed, values=values)
+
+
+def read_columns(style: Style, roles: Roles) -> Columns:
+    kinds = {name: "number" if isinstance(kind, int) else kind for name, kind in roles.types.items()}
+    return {name: read_column(name, cells, style, kinds.get(name)) for name, cells in style.raw.frame.items()}
+
+
+def filled_columns(columns: Columns) -> tuple[pd.DataFrame, list[Text]]:
+    empty = [name for name, column in columns.items() if column.values.isna().all()]
+    if emptied := [name for name in empty if columns[name].stray]:
+        raise TreevizError(
+            msg("No cell of {column} fits the type that was chosen for it. Choose another.", column=quoted(emptied[0]))
+        )
+    frame = pd.DataFrame(
+        {name: column.values.array for name, column in columns.items() if name not in empty}, copy=False
+    )
+    return frame, [msg("Left out empty columns: {columns}.", columns=listed(map(quoted, empty)))] if empty else []

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from treeviz.data.columns import is_date, is_number
-from treeviz.data.dataset import Loaded
+from treeviz.data.dataset import Dataset
 from treeviz.data.feature import CellFormat
 from treeviz.files.dates import read_dates
 from treeviz.files.numerals import read_numbers
@@ -87,7 +87,7 @@ def _fault(text: str, column: pd.Series, cell_format: CellFormat) -> Text:
     return msg("{text} is not a number such as {example}.", text=quoted(text), example=example)
 
 
-def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Loaded) -> tuple[pd.Series, dict[int, Text]]:
+def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Dataset) -> tuple[pd.Series, dict[int, Text]]:
     """Of the texts typed into a column of numbers or dates: the cells to put in, and the faults of the others."""
     markers = (*MISSING_MARKERS, *NUMERIC_MISSING_MARKERS) if original.reading.gaps is None else original.reading.gaps
     is_missing = texts.isin(["", *markers])
@@ -98,7 +98,7 @@ def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Loaded) -> t
     return cells[fits], {row: _fault(text, column, cell_format) for row, text in texts[~fits].items()}
 
 
-def edited(raw: Raw, original: Loaded, categorical: Iterable[str], edits: Edits) -> Edited:
+def edited(raw: Raw, original: Dataset, categorical: Iterable[str], edits: Edits) -> Edited:
     """`original` is the table as read without the edits. Its numbers and dates stay so, whatever is typed."""
     rows = edits.rows(len(raw.frame))
     frame = raw.frame.set_axis(range(-len(raw.frame), 0)).reindex(rows)

@@ -1,4 +1,4 @@
-"""Which column is the target, what kind of task it sets, and which columns only name their rows."""
+"""Which column is the target, and what kind of task it sets."""
 
 import re
 
@@ -7,9 +7,12 @@ import pandas as pd
 
 from treeviz.data.columns import as_floats, is_date, is_number
 from treeviz.data.feature import MANY_CATEGORIES
+from treeviz.data.identifiers import ID_NAME, is_identifier, is_mostly_distinct
+from treeviz.data.roles import Roles
 from treeviz.data.target import Task
+from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.text import TARGET_NAMES, UNNAMED, folded
+from treeviz.files.text import TARGET_NAMES, folded
 from treeviz.messages import Text, msg, quoted
 
 _KIND_NAMES = ("species", "class", "类别", "類別")  # they may also describe a row, as a school class does
@@ -17,30 +20,13 @@ _YES_OR_NO = [
     set(pair.split("/"))
     for pair in ("yes/no", "y/n", "true/false", "present/absent", "positive/negative", "是/否", "有/无")
 ]
-_ID_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|uid|uuid|name)$|^id[\W_])|[a-z](?:Id|ID|Name)$|[^\x00-\x7f]ID$|[^型][号號]$|姓名|名称|名字"
-)
-# These may also name a measurement, such as NO or lipid, so the numbers must count upwards too.
-_COUNTER_NAME = re.compile(r"(?i)(?:no|nr|id|key|index|idx|row|num|number|sample|example|day|#|样本|样例)\.?$")
-# The number of something, as in EmployeeNumber or "order no.", and the names under which programs save an index.
-_SERIAL_NAME = re.compile(
-    r"(?i:\w[\W_]+(?:number|num|no|nr|code|key|ref|serial)\.?$|\w\W*#$)|[a-z](?:Number|Num|No|Nr|Code|Key|Ref)$"
-    r"|(?i:^(?:index|idx|level_0|row_?names?|serial|Unnamed: [\d.]+)$)"
-)
 _REMARKS_NAME = re.compile(r"(?i)notes?|comments?|remarks?|备注|備註|说明")
 MOST_WHOLE_CLASSES = 10
-LEAST_ROWS = 6  # in fewer, distinct values are no evidence
-LONG_RUN = 30  # rows, in which whole numbers seldom all differ by chance
 FRONT = 2  # columns, among which a table that leads with its target has it
 
 
-def is_predictable(column: pd.Series) -> bool:
+def _is_predictable(column: pd.Series) -> bool:
     return is_number(column) or column.nunique() <= limits.CLASSES
-
-
-def _is_mostly_distinct(column: pd.Series) -> bool:
-    """Text such as a ticket: many values, with under two rows each on average."""
-    return not is_number(column) and column.nunique() > max(MANY_CATEGORIES, column.count() / 2)
 
 
 def _is_yes_or_no(column: pd.Series) -> bool:
@@ -65,7 +51,7 @@ def _telling_name(frame: pd.DataFrame) -> str | None:
 
 def _is_likely_target(name: str, column: pd.Series) -> bool:
     is_remarks = _REMARKS_NAME.fullmatch(name) or column.count() < len(column) / 4
-    return not (is_date(column) or is_remarks or (_ID_NAME.search(name) and column.is_unique))
+    return not (is_date(column) or is_remarks or (ID_NAME.search(name) and column.is_unique))
 
 
 def _is_small_count(column: pd.Series) -> bool:
@@ -80,13 +66,13 @@ def guess_target(frame: pd.DataFrame) -> tuple[str, Text] | None:
 
     A name decides if it can. Otherwise a table keeps its target at one end: the last, unless that is a poor target.
     """
-    able = frame[[name for name in frame.columns if is_predictable(frame[name])]]
+    able = frame[[name for name in frame.columns if _is_predictable(frame[name])]]
     if not able.shape[1]:
         return None
     if telling := _telling_name(able):
         return telling, msg("Took {column} as the target, by its name.", column=quoted(telling))
     in_question = [name for name in frame.columns if _is_likely_target(name, frame[name])]
-    likely = [name for name in in_question if name in able and not _is_mostly_distinct(able[name])]
+    likely = [name for name in in_question if name in able and not is_mostly_distinct(able[name])]
     last = (likely or list(able.columns))[-1]
     front = [name for name in likely if not is_identifier(frame, name)][:FRONT]
     answer = next((name for name in front if _is_yes_or_no(able[name])), None)
@@ -103,37 +89,54 @@ def guess_target(frame: pd.DataFrame) -> tuple[str, Text] | None:
 
 
 def guess_task(target: pd.Series) -> Task:
-    if not is_number(target):
-        return "classification"
+    """Of a column of numbers."""
     values = np.unique(as_floats(target))
     are_codes = len(values) < len(target) and values[0] in (0, 1) and values[-1] == values[0] + len(values) - 1
     is_few = len(values) <= 2 or (len(values) <= MOST_WHOLE_CLASSES and (are_codes or 2 * len(values) <= len(target)))
     return "classification" if is_few and (values == values.round()).all() else "regression"
 
 
-def _text_names_rows(column: pd.Series, is_named: bool) -> bool:
-    if column.dropna().head(20).str.fullmatch("[0-9]+(?::[0-9]{2}){1,2}").all() and not is_named:
-        return False
-    least = 0.8 * len(column) if is_named else max(0.95 * len(column), LEAST_ROWS)
-    return _is_mostly_distinct(column) or bool(column.nunique() >= least)
+def choose_target(frame: pd.DataFrame, roles: Roles) -> tuple[str, list[Text]]:
+    if roles.target is not None and roles.target not in frame:
+        raise TreevizError(
+            msg("The target {column} is empty. Fill it in, or choose another column.", column=quoted(roles.target))
+        )
+    if frame.shape[1] < 2:
+        raise TreevizError(
+            msg(
+                "The table has only one column with values, or none, but a tree needs a target and a feature. "
+                "If the file has more, choose its separator."
+            )
+        )
+    if roles.target is not None:
+        return str(roles.target), []
+    guess = guess_target(frame.drop(columns=list(roles.ignore or ()), errors="ignore")) or guess_target(frame)
+    if guess is None:
+        raise TreevizError(
+            msg(
+                "Every column holds over {most} different texts or dates, which is too many classes to predict. "
+                "If some hold numbers, choose their type or the decimal mark.",
+                most=limits.CLASSES,
+            )
+        )
+    return guess[0], [guess[1]]
 
 
-def is_identifier(frame: pd.DataFrame, name: str) -> bool:
-    """Numbers that all differ may be incomes, so they count only under a name that says so, or if they run 1, 2, 3."""
-    column, is_named = frame[name], bool(_ID_NAME.search(name))
-    if is_date(column) or column.dtype.kind == "b":
-        return False
-    if not is_number(column):
-        return _text_names_rows(column, is_named)
-    values = as_floats(column)
-    values = values[~np.isnan(values)]
-    if not (values == values.round()).all():
-        return False
-    is_first = name == frame.columns[0]
-    is_saved_index = is_first and UNNAMED.fullmatch(name) and not UNNAMED.fullmatch(frame.columns[-1])
-    if is_named or is_saved_index or (_SERIAL_NAME.search(name) and len(values) >= LONG_RUN):
-        return bool(column.nunique() >= 0.9 * len(column))
-    # A short run such as 1 to 8 may well be hours or years.
-    is_long = len(values) >= (12 if is_first else LONG_RUN) and (is_first or values[0] in (0, 1))
-    is_counter = _COUNTER_NAME.search(name) or (is_long and (values[0] in (0, 1) or len(values) >= 100))
-    return bool(is_counter and len(values) == len(column) > 2 and (np.diff(values) == 1).all())
+def choose_task(frame: pd.DataFrame, target: str, roles: Roles) -> tuple[Task, list[Text]]:
+    values, column = frame[target].dropna(), quoted(target)
+    if roles.task == "regression":
+        if not is_number(values):
+            raise TreevizError(
+                msg(
+                    "Regression needs numbers, but {column} holds other values. Correct them, or classify.",
+                    column=column,
+                )
+            )
+        return "regression", []
+    if roles.task or roles.types.get(target, "number") != "number" or not is_number(values):
+        return "classification", []
+    if guess_task(values) == "regression":
+        return "regression", [msg("Took the numbers in {column} as amounts to predict.", column=column)]
+    return "classification", [
+        msg("Took the numbers in {column} as classes, since they are few and whole.", column=column)
+    ]

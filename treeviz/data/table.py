@@ -14,7 +14,7 @@ from treeviz.lazy import cached_property
 @dataclass(frozen=True, eq=False)
 class Table:
     schema: Schema
-    x: Floats  # features by rows; NaN is a gap
+    x: Floats  # features by rows; NaN is a missing value
     y: Floats  # class positions, or the numbers to predict
     positions: Ints  # of these rows in the dataset's frame
 
@@ -44,7 +44,7 @@ class Table:
 
     @cached_property
     def fan_out(self) -> float:
-        """The most branches that an average row may take at one split, since a gap takes them all."""
+        """The most branches that an average row may take at one split, since a missing value takes them all."""
         columns = zip(self.x, self.schema.features, strict=True)
         return 1 + max(float(np.isnan(values).mean()) * len(feature.categories) for values, feature in columns)
 
@@ -54,7 +54,7 @@ class Table:
 
     @cached_property
     def ranks(self) -> NDArray[np.int32]:
-        """Each value's place among its feature's distinct values, or -1 for a gap."""
+        """Each value's place among its feature's distinct values, or -1 if it is missing."""
         ranks = np.full(self.x.shape, -1, dtype=np.int32)
         for feature, values in enumerate(self.x):
             known = ~np.isnan(values)

@@ -1,15 +1,21 @@
 """Columns of values as the engine's numbers."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
-from treeviz.data.columns import as_floats, is_date, is_number
-from treeviz.data.feature import Feature
+from treeviz.data.columns import Columns, as_floats, is_date, is_number
+from treeviz.data.feature import CellFormat, Feature
+from treeviz.data.roles import Roles
+from treeviz.data.schema import Schema
+from treeviz.data.table import Table
+from treeviz.data.target import Target, Task
 from treeviz.errors import TreevizError
-from treeviz.messages import msg, quoted
+from treeviz.files import limits
+from treeviz.messages import Text, msg, quoted, sentences
 
 SECONDS_A_DAY = 86_400
 
@@ -66,3 +72,28 @@ def bin_of(feature: Feature, values: Floats) -> Floats:
 def decoded(target: Feature, values: Floats) -> pd.Series:
     labels = pd.Series(target.categories).take(values.astype(np.int64)) if target.is_categorical else pd.Series(values)
     return labels.reset_index(drop=True).rename(target.name)
+
+
+def encode(frame: pd.DataFrame, names: list[str], target: str, task: Task, roles: Roles, columns: Columns) -> Table:
+    x, features = np.empty((len(names), len(frame))), []
+    for index, name in enumerate(names):
+        feature, x[index] = vectorized(name, frame[name], roles.types.get(name))
+        features.append(replace(feature, cell_format=columns[name].cell_format or CellFormat()))
+    classes = bins if isinstance(bins := roles.types.get(target), int) else "category"
+    outcome, y = vectorized(target, frame[target], classes if task == "classification" else None)
+    if len(outcome.categories) > limits.CLASSES:
+        raise TreevizError(_too_many_classes(target, len(outcome.categories), columns[target].stray))
+    return Table(Schema(tuple(features), Target.of(outcome)), x, np.array(y, dtype=np.float64), np.arange(len(frame)))
+
+
+def _too_many_classes(target: str, count: int, stray: str | None) -> Text:
+    return sentences(
+        msg(
+            "The target {column} has {count:,} classes, over the limit of {most}.",
+            column=quoted(target),
+            count=count,
+            most=limits.CLASSES,
+        ),
+        msg("It would be numbers but for {text}.", text=quoted(stray)) if stray else "",
+        msg("Choose another target, or regression if it holds amounts."),
+    )

@@ -10,7 +10,7 @@ from treeviz.arrays import Bools, Floats, Ints, Segments, batches, bounds_of, ow
 from treeviz.engine.splits import NO_BRANCH, Split
 from treeviz.engine.tree import Node, Tree
 
-# Rows with a gap multiply on their way down, so children are handed out in batches of at most this many entries.
+# Rows with missing values multiply on their way down, so children come in batches of at most this many entries.
 LAYER_ENTRIES = 2_000_000
 
 
@@ -61,7 +61,7 @@ def divide(
     stranded = (branch == NO_BRANCH) & ~gap
     placed = ~(gap | stranded)
 
-    # One slot a branch, then one for each node's gaps, then one for the stranded.
+    # One slot a branch, then one for each node's missing values, then one for the stranded.
     slot = branch + bounds_of(widths)[:-1].repeat(layer.sizes)
     slot[gap] = len(children) + layer.owner[gap]
     slot[stranded] = last = len(children) + len(layer)
@@ -92,7 +92,7 @@ def splits_of(nodes: Sequence[Node], layer: Layer) -> tuple[list[Split], Ints]:
 
 
 def follow(nodes: Sequence[Node], x: Floats, layer: Layer) -> Division:
-    """Divide a layer as the grown tree does: gaps follow the shares of the training rows."""
+    """Divide a layer as the grown tree does: missing values follow the shares of the training rows."""
     splits, children = splits_of(nodes, layer)
     return divide(x, layer, splits, children, lambda *_: np.array([nodes[c].weight for c in children.tolist()]))
 

@@ -79,7 +79,7 @@ class Training:
         )
 
     def divide(self, layer: Layer, splits: Sequence[Split], children: Ints) -> Division:
-        """Divide a layer for growth: gaps follow the shares of the rows that have a value."""
+        """Divide a layer for growth: missing values follow the shares of the rows that have a value."""
         return divide(
             self.table.x,
             layer,

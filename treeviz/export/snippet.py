@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from treeviz.data.dataset import Loaded
+from treeviz.data.dataset import Dataset
 from treeviz.data.roles import Roles
 from treeviz.data.table import Table
 from treeviz.engine.recipes import RECIPES, Recipe
@@ -34,7 +34,7 @@ def _numbers(name: str, table: Table) -> str:
 def snippet(
     source: str,
     language: str,
-    loaded: Loaded,
+    loaded: Dataset,
     roles: Roles,
     recipe: Recipe,
     test: Table | None,

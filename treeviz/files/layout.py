@@ -1,6 +1,5 @@
 """From the rows of a file to named columns."""
 
-from collections.abc import Iterable
 from itertools import compress
 
 import numpy as np
@@ -15,26 +14,8 @@ from treeviz.files.cells import VALUES, Cells, kind_of
 from treeviz.files.grid import Grid
 from treeviz.files.header import Top
 from treeviz.files.raw import Raw
-from treeviz.files.text import PADDING, trimmed
+from treeviz.files.text import PADDING, unique_names
 from treeviz.messages import Text, listed, msg, plural, quoted
-
-
-def unique_names(names: Iterable[object]) -> tuple[list[str], list[Text]]:
-    """Names for the columns, and a note of any that had to change."""
-    given = [trimmed(str(name)) for name in names]
-    taken, result, changed = set(given), [], []
-    for position, name in enumerate(given):
-        stem = new = name or f"Column {position + 1}"
-        if not name or name in result:
-            copy = 1
-            while new in taken:
-                copy += 1
-                new = f"{stem} ({copy})"
-            taken.add(new)
-            changed.append(quoted(new))
-        result.append(new)
-    note = msg("Gave blank or repeated column names new ones: {names}.", names=listed(changed))
-    return result, [note] if changed else []
 
 
 def _transposed(rows: pa.ChunkedArray, width: int) -> list[pd.Series]:

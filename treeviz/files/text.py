@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import pandas as pd
+
+from treeviz.messages import Text, listed, msg, quoted
 
 # "None" is often a category, "Na" an element and "Nan" a name, so letter case counts.
 MISSING_MARKERS = (
@@ -34,3 +37,21 @@ def folded(label: object) -> str:
     """What the spellings of one label have in common."""
     text = " ".join(unicodedata.normalize("NFKC", trimmed(str(label))).casefold().split())
     return text.removesuffix(".").removesuffix("。") or text
+
+
+def unique_names(names: Iterable[object]) -> tuple[list[str], list[Text]]:
+    """Names for the columns, and a note of any that had to change."""
+    given = [trimmed(str(name)) for name in names]
+    taken, result, changed = set(given), [], []
+    for position, name in enumerate(given):
+        stem = new = name or f"Column {position + 1}"
+        if not name or name in result:
+            copy = 1
+            while new in taken:
+                copy += 1
+                new = f"{stem} ({copy})"
+            taken.add(new)
+            changed.append(quoted(new))
+        result.append(new)
+    note = msg("Gave blank or repeated column names new ones: {names}.", names=listed(changed))
+    return result, [note] if changed else []

@@ -8,7 +8,7 @@ from treeviz.data.feature import UNSEEN
 from treeviz.data.schema import Schema
 from treeviz.data.vectorizing import decoded
 from treeviz.explain.decision_path import DecisionPath
-from treeviz.files.layout import unique_names
+from treeviz.files.text import unique_names
 from treeviz.messages import Message, Text, listed, msg, plural, shorten
 from treeviz.phrase import words
 from treeviz.phrase.document import Bullets

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from treeviz.data.dataset import Loaded
+from treeviz.data.dataset import Dataset
 from treeviz.explain.ranking import ranks
 from treeviz.files.text import UNNAMED, cell_text
 from treeviz.messages import Text, joined, listed, msg, one_of, plural, shorten
@@ -25,7 +25,7 @@ TITLES = {
 }
 
 
-def data_summary(loaded: Loaded) -> Text:
+def data_summary(loaded: Dataset) -> Text:
     schema, missing = loaded.schema, int(np.isnan(loaded.table.x[loaded.table.has_missing]).sum())
     return msg(
         "{rows} and {features}, to predict {target} ({kind}), with {missing}.",
@@ -37,7 +37,7 @@ def data_summary(loaded: Loaded) -> Text:
     )
 
 
-def column_titles(loaded: Loaded) -> dict[str, str]:
+def column_titles(loaded: Dataset) -> dict[str, str]:
     """A column without a name is known by its first values."""
 
     def title(name: str, column: pd.Series) -> str:
@@ -49,7 +49,7 @@ def column_titles(loaded: Loaded) -> dict[str, str]:
     return {name: title(name, column) for name, column in loaded.frame.items()}
 
 
-def column_grid(loaded: Loaded) -> Grid:
+def column_grid(loaded: Dataset) -> Grid:
     schema = loaded.schema
     features = {feature.name: feature for feature in (*schema.features, schema.target)}
 

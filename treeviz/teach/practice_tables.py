@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from treeviz.data.dataset import Loaded, build
+from treeviz.data.dataset import Dataset, build
 from treeviz.data.roles import Roles
 from treeviz.explain.ranking import gain_table
 from treeviz.files.formats.frames import from_frame
@@ -38,7 +38,7 @@ _THEMES: tuple[dict[str, tuple[str | int, ...]], ...] = (
 )
 
 
-def practice_table(number: int) -> Loaded:
+def practice_table(number: int) -> Dataset:
     """Drawn again until gain, gain ratio and Gini index agree on a clear winner that leaves something to do."""
     # The legacy generator's stream is frozen, so a shared number means the same table with any NumPy.
     random, theme = np.random.RandomState(number), _THEMES[number % len(_THEMES)]

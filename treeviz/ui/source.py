@@ -8,7 +8,7 @@ import pandas as pd
 
 from treeviz.data import book_tables
 from treeviz.data.columns import is_number
-from treeviz.data.dataset import Loaded, build
+from treeviz.data.dataset import Dataset, build
 from treeviz.data.edits import Edited, Edits, as_texts, edited
 from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES, Sample
@@ -36,7 +36,7 @@ def _texts(original: Raw) -> pd.DataFrame:
     return as_texts(original.frame)
 
 
-def _with_guesses(roles: Roles, guessed: Loaded) -> Roles:
+def _with_guesses(roles: Roles, guessed: Dataset) -> Roles:
     """What was guessed before the edits stays, so that one changed cell cannot change the question."""
     target = guessed.schema.target.name
     if roles.target not in (None, target):
@@ -117,12 +117,12 @@ class Source:
         """A sample's are in the address. The names of a visitor's own columns stay out of it."""
         return self.sheet.roles.by_name(self.columns) if self.view.is_own else self.view.roles
 
-    def _load(self, raw: Raw, roles: Roles) -> Loaded:
+    def _load(self, raw: Raw, roles: Roles) -> Dataset:
         roles = replace(roles, target=-1) if self.sample and roles.target is None else roles
         return self._keep(build, raw, self.state.work.reading, roles)
 
     @property
-    def _guessed(self) -> Loaded:
+    def _guessed(self) -> Dataset:
         return self._load(self.original, Roles(types=self.roles.types))
 
     @cached_property
@@ -134,7 +134,7 @@ class Source:
         return self.private.hold(edited, self.original, self._guessed, categorical, self.edits)
 
     @cached_property
-    def loaded(self) -> Loaded:
+    def loaded(self) -> Dataset:
         return self._load(self.edited.raw, _with_guesses(self.roles, self._guessed) if self.edits else self.roles)
 
     @property

@@ -9,8 +9,8 @@ import pyarrow.parquet as pq
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.layout import unique_names
 from treeviz.files.raw import Raw
+from treeviz.files.text import unique_names
 from treeviz.messages import msg
 
 PARQUET = b"PAR1"

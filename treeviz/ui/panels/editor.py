@@ -9,8 +9,8 @@ from treeviz.data.edits import Edits
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
-from treeviz.files.layout import unique_names
 from treeviz.files.reading import Reading
+from treeviz.files.text import unique_names
 from treeviz.messages import Text, msg, plural, quoted, sentences, tr
 from treeviz.phrase.comparison import what_changed
 from treeviz.phrase.document import Paragraph

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from treeviz.data.dataset import identifiers_note
+from treeviz.data.identifiers import identifiers_note
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.explain.results import Results
 from treeviz.messages import Text, listed, msg, quoted, sentences, shorten

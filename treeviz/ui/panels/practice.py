@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from treeviz.data.dataset import Loaded
+from treeviz.data.dataset import Dataset
 from treeviz.engine.fitting import fit
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
@@ -65,7 +65,7 @@ def _generated(number: int) -> Quiz:
     )
 
 
-def _on_table(title: Text, loaded: Loaded, training: Training, tree: Tree, seed: int) -> Quiz:
+def _on_table(title: Text, loaded: Dataset, training: Training, tree: Tree, seed: int) -> Quiz:
     key = f"{training.table.fingerprint} {tree.fingerprint} {hash((training.recipe, seed))}"
     frame = loaded.frame[loaded.schema.columns].iloc[training.table.positions]
     return Quiz(key, title, frame, questions(training, tree, seed))
