@@ -9,14 +9,13 @@ import pytest
 from browsing import choose, click, download, go_back, navigate, open_tab, press, says, switch, upload, visit
 from playwright.sync_api import expect
 
-# For each node: whether it is in sight. And the size of the smallest text.
-MEASURE = """stage => {
+# Whole means that every node is in sight, and that no text is under 12 px.
+IS_WHOLE = """stage => {
   const frame = stage.getBoundingClientRect(), bottom = Math.min(frame.bottom, innerHeight);
   const boxes = [...stage.querySelectorAll("g.node")].map(node => node.getBoundingClientRect());
   const texts = [...stage.querySelectorAll("text")];
-  const sizes = texts.map(text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a);
-  return [boxes.map(b => b.left >= frame.left && b.right <= frame.right && b.top >= frame.top && b.bottom <= bottom),
-          Math.min(...sizes)];
+  return boxes.every(b => b.left >= frame.left && b.right <= frame.right && b.top >= frame.top && b.bottom <= bottom)
+    && texts.every(text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a >= 11.99);
 }"""
 
 
@@ -48,17 +47,18 @@ def as_file(frame):
     return frame.to_csv(index=False).encode()
 
 
-def is_whole(page, nodes):
+def expect_view(page, nodes, whole=True):
     expect(page.locator("g.node")).to_have_count(nodes)
-    in_sight, smallest = page.locator(".stage").evaluate(MEASURE)
-    return all(in_sight) and smallest >= 11.99
+    page.wait_for_function(
+        f"([stage, whole]) => ({IS_WHOLE})(stage) === whole", arg=[page.locator(".stage").element_handle(), whole]
+    )
 
 
 def test_a_large_upload_opens_on_auto_and_each_guess_can_be_undone(page):
     visit(page, "/")
     upload(page, as_file(customers()))
     says(page, re.compile(r"too large to read, so this is CART on Auto, with 3 leaves. It gets 8\d.*200 test rows"))
-    assert is_whole(page, 5)
+    expect_view(page, 5)
     press(page, "Use OrderNumber")
     expect(page.get_by_text("Ignored")).to_have_count(0)
     press(page, "Undo")
@@ -77,7 +77,7 @@ def test_a_large_upload_opens_on_auto_and_each_guess_can_be_undone(page):
 def test_twelve_leaves_are_seen_whole(page, table, address, nodes):
     visit(page, address)
     upload(page, as_file(table()))
-    assert is_whole(page, nodes)
+    expect_view(page, nodes)
 
 
 def test_the_view_refits_on_a_new_tree_and_follows_the_selection(page):
@@ -86,11 +86,11 @@ def test_the_view_refits_on_a_new_tree_and_follows_the_selection(page):
     click(page, page.locator("#n0"))
     for _ in range(7):
         page.get_by_role("button", name="Zoom in").click()
-    assert not is_whole(page, 11)
+    expect_view(page, 11, whole=False)
     go_back(page)
     expect(page.locator("#n10")).to_be_in_viewport()
     switch(page, "Gini index (CART)")
-    assert is_whole(page, 11)
+    expect_view(page, 11)
 
 
 def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tree(page, new_visitor):
@@ -110,7 +110,8 @@ def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tr
         *("Texture", "Touch"),
         *[None] * 4,
     ]
-    assert download(student, "SVG").count(b'class="node') == student.locator("g.node:visible").count() == 6
+    assert download(student, "SVG").count(b'class="node') == 6
+    expect(student.locator("g.node:visible")).to_have_count(6)
 
 
 def test_a_link_reopens_the_unfolded_stubs(page, new_visitor):

@@ -54,6 +54,7 @@ def test_zoom_fold_keyboard_and_the_back_button(page):
     page.goto("/?data=diabetes&depth=6")
     nodes, world = page.locator("g.node:not(.stub)"), page.locator(".stage > svg > g")
     expect(nodes.first).to_be_in_viewport()
+    settle(page)
     assert page.locator("#n0 text").last.bounding_box()["height"] >= 12
     count = nodes.count()
     click(page, page.locator("g.stub").first)
@@ -65,7 +66,7 @@ def test_zoom_fold_keyboard_and_the_back_button(page):
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("node=[12]"))
     says(page, "Where s5")
-    assert world.get_attribute("transform") == zoomed
+    expect(world).to_have_attribute("transform", zoomed)
     press(page, "Fold")
     expect(nodes).not_to_have_count(count + 2)
     go_back(page)
@@ -92,8 +93,7 @@ def test_text_stays_text(page):
     says(page, f"y = {label}")
     shown = page.get_by_test_id("stMain").get_by_test_id("stWidgetLabel").last.inner_text()
     assert shown.replace("\u2060", "").startswith(name[:29])
-    expect(page.locator(".ytick").first).to_be_attached()
-    assert label[:17] in "".join(page.locator(".ytick").all_text_contents())
+    expect(page.locator(".ytick", has_text=label[:17]).first).to_be_attached()
     upload(page, b"a,y\n1,p\n2,q\n3,4,p\n", "__a__ www.b.org c@d.org -> :smile:.csv")
     expect(page.get_by_test_id("stAlert")).to_contain_text("cannot be used")
     assert "__a__ www.b.org c@d.org -> :smile:.csv" in page.get_by_test_id("stAlert").inner_text().replace("\u2060", "")
