@@ -90,8 +90,8 @@ def plain(column: pd.Series) -> pd.Series:
 
 
 def style_of(raw: Raw, reading: Reading) -> Style:
-    texts = raw.frame.head(_SAMPLE).loc[:, [dtype.kind == "O" for dtype in raw.frame.dtypes]]
-    cells = [cell.strip() for cell in texts.to_numpy(dtype=object).ravel().tolist() if isinstance(cell, str)]
+    texts = [raw.frame[name].head(_SAMPLE).tolist() for name, dtype in raw.frame.dtypes.items() if dtype.kind == "O"]
+    cells = [cell.strip() for row in zip(*texts, strict=True) for cell in row if isinstance(cell, str)]
     # Between commas, or in a workbook, no column's decimal mark speaks for another's.
     decimal = reading.decimal or (None if raw.separator in ("", ",") else guess_decimal(cells))
     return Style(raw, reading, decimal, guess_day_first(cells) if reading.day_first is None else reading.day_first)
@@ -252,12 +252,11 @@ def read_columns(style: Style, roles: Roles) -> Columns:
 
 
 def filled_columns(columns: Columns) -> tuple[pd.DataFrame, list[Text]]:
-    empty = [name for name, column in columns.items() if column.values.isna().all()]
+    arrays = {name: column.values.array for name, column in columns.items()}
+    empty = [name for name, array in arrays.items() if array.isna().all()]
     if emptied := [name for name in empty if columns[name].stray]:
         raise TreevizError(
             msg("No cell of {column} fits the type that was chosen for it. Choose another.", column=quoted(emptied[0]))
         )
-    frame = pd.DataFrame(
-        {name: column.values.array for name, column in columns.items() if name not in empty}, copy=False
-    )
+    frame = pd.DataFrame({name: array for name, array in arrays.items() if name not in empty}, copy=False)
     return frame, [msg("Left out empty columns: {columns}.", columns=listed(map(quoted, empty)))] if empty else []
