@@ -6,6 +6,7 @@ What they do for a visitor is tried in tests/browser.
 import asyncio
 import re
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from pathlib import Path
 from types import SimpleNamespace
@@ -89,9 +90,9 @@ def test_an_upload_goes_to_disk_unless_we_keep_it_in_memory(monkeypatch):
         yield b'--x\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n' + bytes(2**21) + b"\r\n--x--\r\n"
 
     def is_on_disk():
-        form = asyncio.run(
-            MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=x"}), body()).parse()
-        )
+        parser = MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=x"}), body())
+        with ThreadPoolExecutor() as thread:  # after a browser test, Playwright's event loop runs in this one
+            form = thread.submit(asyncio.run, parser.parse()).result()
         with form["f"].file as file:
             return file._rolled
 
