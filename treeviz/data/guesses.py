@@ -1,6 +1,7 @@
 """Which column is the target, and what kind of task it sets."""
 
 import re
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -74,7 +75,7 @@ def guess_target(frame: pd.DataFrame) -> tuple[str, Text] | None:
     in_question = [name for name in frame.columns if _is_likely_target(name, frame[name])]
     likely = [name for name in in_question if name in able and not is_mostly_distinct(able[name])]
     last = (likely or list(able.columns))[-1]
-    front = [name for name in likely if not is_identifier(frame, name)][:FRONT]
+    front = list(islice((name for name in likely if not is_identifier(frame, name)), FRONT))
     answer = next((name for name in front if _is_yes_or_no(able[name])), None)
     if answer and _is_small_count(able[last]):
         return answer, msg(
