@@ -6,7 +6,7 @@ from treeviz.ui.panels import compare
 from treeviz.ui.session import current
 
 PANELS = {
-    "why": (msg("Why they part"), compare.reasons),
+    "why": (msg("Why they differ"), compare.reasons),
     "quality": (msg("Which is better"), compare.scoreboard),
     "importance": (msg("Feature importance"), compare.importance),
     "differences": (msg("Rows that differ"), compare.disagreements),

@@ -7,8 +7,8 @@ from treeviz.ui.session import current
 
 PANELS = {
     "forest": (msg("Forest against one tree"), forest.scores),
-    "instability": (msg("How unsteady is one tree?"), forest.instability),
-    "regions": (msg("Regions"), forest.both_regions),
+    "instability": (msg("How unstable is one tree?"), forest.instability),
+    "regions": (msg("Decision regions"), forest.both_regions),
     "member": (msg("Inside the forest"), forest.member),
 }
 

@@ -8,7 +8,7 @@ from treeviz.ui.session import current
 PANELS = {
     "depth": (msg("Score against size"), prune.by_size),
     "pruning": (msg("Pruning, step by step"), prune.walk_through),
-    "results": (msg("Held-out results"), results.held_out),
+    "results": (msg("Test results"), results.held_out),
 }
 
 widgets.panels(PANELS, current())

@@ -49,7 +49,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
         add("--separator", type=lambda text: "\t" if text in ("tab", r"\t") else text, help=tr("a character, or tab")),
         add("--sheet"),
         add("--header", type=_header, metavar="yes|no|LINE"),
-        add("--gaps", nargs="*", metavar="MARKER", help=tr("the cells that mean no value, besides empty ones")),
+        add("--gaps", nargs="*", metavar="MARKER", help=tr("the cells that mean a missing value, besides empty ones")),
         add("--decimal", metavar="MARK", help=tr("a point or a comma")),
         add("--day-first", action=switch),
         add("--merge-spellings", action=switch),
@@ -76,7 +76,7 @@ def _add_growing(parser: argparse.ArgumentParser) -> None:
         add(name, type=int, metavar="N")
     add("--class-weight", choices=("balanced",))
     add("--above-average", action=argparse.BooleanOptionalAction, help=tr("C4.5's filter on the gain"))
-    add("--root", metavar="COLUMN", help=tr("ask this first"))
+    add("--root", metavar="COLUMN", help=tr("the feature to split the root on"))
     add(
         "--prune",
         type=lambda text: None if text == "none" else text,
@@ -84,7 +84,7 @@ def _add_growing(parser: argparse.ArgumentParser) -> None:
     )
     for name in ("--min-gain", "--ccp-alpha", "--cp", "--confidence"):
         add(name, type=float, metavar="X")
-    add("--validation", metavar="FILE", help=tr("the rows to prune on"))
+    add("--validation", metavar="FILE", help=tr("the validation set to prune on"))
 
 
 def _parser() -> tuple[argparse.ArgumentParser, list[str]]:

@@ -44,7 +44,7 @@ def test_one_upload_after_another(page):
     for name in ("first", "second"):
         upload(page, f"{name},y\nu,p\nv,q\n".encode(), f"{name}.csv")
         says(page, f"{name} wins")
-    open_tab(page, "Working")
+    open_tab(page, "Calculation")
     says(page, "A = second")
     page.reload()
     says(page, "A = second")
@@ -104,7 +104,7 @@ def test_editing_a_cell_moves_the_root(page):
     page.goto("/data?tab=edit")
     expect(page.locator("#n0")).to_contain_text("Owns a house")
     edit(page, 12, 3, "no")
-    says(page, "At the root, the tree now asks Credit rating")
+    says(page, "At the root, the tree now splits on Credit rating")
     press(page, "Reset")
     expect(page.locator("#n0")).to_contain_text("Owns a house")
 
@@ -119,7 +119,7 @@ def test_a_pasted_table(page):
 def test_criteria(page):
     page.goto("/criteria")
     says(page, "0.971 bits")
-    page.get_by_text("Three even").click()
+    page.get_by_text("Three options").click()
     says(page, "1.585 bits")
     expect(page.locator(".ternary").first).to_be_attached()
     open_tab(page, "Glossary")
@@ -130,7 +130,7 @@ def test_compare(page):
     page.goto("/compare")
     says(page, "the trees are the same")
     press(page, "See them differ on Wine")
-    says(page, "first part at the root")
+    says(page, "first differ at the root")
     expect(page.locator("g.difference")).to_have_count(2)
     open_tab(page, "Which is better")
     says(page, "Cross-validated accuracy")
@@ -138,7 +138,7 @@ def test_compare(page):
 
 def test_build(page):
     page.goto("/build")
-    choose(page, "Ask about", "Credit rating")
+    choose(page, "Split on", "Credit rating")
     says(page, "scores 0.363 bits")
     press(page, "Make this split")
     expect(page.locator("g.node")).to_have_count(4)

@@ -14,7 +14,7 @@ def quickly(page, request):
 
     def make(*gestures):
         all_at_once(page, *gestures, labelled(page, "More settings").click, spaced=request.param)
-        expect(page.get_by_label("Rows needed in a leaf", exact=True)).to_be_visible()
+        expect(page.get_by_label("Min rows in a leaf", exact=True)).to_be_visible()
         settle(page)
 
     return make
@@ -44,7 +44,7 @@ def test_every_press_counts(page, quickly):
 
 def test_a_split_is_made_on_the_feature_just_chosen(page, quickly):
     visit(page, "/build")
-    quickly(partial(select, page, "Ask about", "Credit rating"), button(page, "Make this split").click)
+    quickly(partial(select, page, "Split on", "Credit rating"), button(page, "Make this split").click)
     expect(page.locator("#n0")).to_contain_text("Credit rating")
     expect(page.locator("g.node")).to_have_count(4)
 
@@ -55,7 +55,7 @@ def test_a_press_acts_on_the_node_that_was_selected(page, quickly):
     select_root = page.locator("#n0").click
     quickly(button(page, "Make this split").click, select_root)
     expect(page.locator("g.node")).to_have_count(6)
-    expect(button(page, "Cut back to a leaf")).to_be_visible()
+    expect(button(page, "Prune to a leaf")).to_be_visible()
 
 
 def test_an_answer_is_marked(page, quickly):

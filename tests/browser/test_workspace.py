@@ -46,7 +46,7 @@ def edit_shop(page):
 def test_an_upload_outlasts_use_this_tree(page):
     visit(page, "/prune?tab=pruning")
     upload(page, PENGUINS, "birds.csv")
-    choose(page, "Column to predict", "island")
+    choose(page, "Target", "island")
     press(page, "Use this tree")
     open_tab(page, "Rows")
     shows_dataset(page, "birds.csv")
@@ -56,11 +56,11 @@ def test_an_upload_outlasts_use_this_tree(page):
 
 def test_edits_and_roles_outlast_a_look_at_a_sample(page):
     edit_shop(page)
-    choose(page, "Column to predict", "size")
+    choose(page, "Target", "size")
     choose(page, "Dataset", "Loan applications")
     edit(page, 12, 3, "no")
     open_tab(page, "Columns")
-    choose(page, "Column to predict", "Age")
+    choose(page, "Target", "Age")
     open_tab(page, "Edit")
     choose(page, "Dataset", "shop.csv")
     says(page, "to predict size")
@@ -73,9 +73,9 @@ def test_edits_and_roles_outlast_a_look_at_a_sample(page):
 def test_edits_and_roles_outlast_a_file_option(page):
     edit_shop(page)
     open_tab(page, "Columns")
-    choose(page, "Column to predict", "size")
+    choose(page, "Target", "size")
     open_tab(page, "File options")
-    fill(page, "Gap markers", "-1")
+    fill(page, "Missing-value markers", "-1")
     says(page, "4 rows and 2 features, to predict size")
     choose(page, "Header", "Line 3")
     says(page, "to predict 5.1")
@@ -86,11 +86,11 @@ def test_edits_and_roles_outlast_a_file_option(page):
 def test_edits_and_roles_outlast_the_labels_and_back(page):
     visit(page, '/data?data=loan&tab=edit&ignore=["Age"]')
     edit(page, 12, 3, "no")
-    says(page, "At the root, the tree now asks Credit rating")
+    says(page, "At the root, the tree now splits on Credit rating")
     go_back(page)
-    says(page, "At the root, the tree now asks Credit rating")
+    says(page, "At the root, the tree now splits on Credit rating")
     switch(page, "中文 labels")
-    says(page, "At the root, the tree now asks 信贷情况")
+    says(page, "At the root, the tree now splits on 信贷情况")
     says(page, "3 features")
     expect(cell(page, 12, 3)).to_have_text("否")
 
@@ -107,7 +107,7 @@ def test_a_built_tree_outlasts_prune_and_a_reload(page):
     with answered(page):
         page.get_by_role("slider", name="Confidence").press("ArrowLeft")
     says(page, "This prunes the tree you built")
-    open_tab(page, "Held-out results")
+    open_tab(page, "Test results")
     press(page, "Hold out 25% of the rows")
     switch(page, "Balance the classes")
     navigate(page, "", "Tree")
@@ -157,7 +157,7 @@ def test_an_edit_keeps_the_rows_that_have_no_target(page):
     visit(page, "/data?data=penguins&target=sex&tab=edit")
     edit(page, 1, 2, "40")
     says(page, "333 rows")
-    choose(page, "Column to predict", "species")
+    choose(page, "Target", "species")
     says(page, "344 rows")
 
 
@@ -220,12 +220,12 @@ def test_a_saved_tree_stays_open(page, tmp_path):
 def test_the_limits_on_growth_outlast_the_criterion(page):
     visit(page, "/?data=iris")
     switch(page, "More settings")
-    fill(page, "Rows needed in a leaf", "40")
-    fill(page, "Rows needed to split", "120")
+    fill(page, "Min rows in a leaf", "40")
+    fill(page, "Min rows to split", "120")
     switch(page, "Gini index (CART)")
     says(page, "2 leaves")
-    expect(page.get_by_label("Rows needed in a leaf", exact=True)).to_have_value("40")
-    expect(page.get_by_label("Rows needed to split", exact=True)).to_have_value("120")
+    expect(page.get_by_label("Min rows in a leaf", exact=True)).to_have_value("40")
+    expect(page.get_by_label("Min rows to split", exact=True)).to_have_value("120")
 
 
 def test_work_outlasts_a_dropped_connection(page):

@@ -37,14 +37,14 @@ def test_one_changed_cell_moves_the_root():
     frame = data.frame
     frame.loc[11, "Owns a house"] = "no"
     before, after = (treeviz.grow(each, "id3")._tree for each in (data, treeviz.load(frame)))
-    assert str(comparison.what_changed(before, after)).startswith("At the root, the tree now asks Credit rating")
+    assert str(comparison.what_changed(before, after)).startswith("At the root, the tree now splits on Credit rating")
     assert data.frame.loc[11, "Owns a house"] == "yes"
 
 
 def test_reordering_the_rows_changes_nothing():
     data = treeviz.load("tennis")
     before, after = (treeviz.grow(each, "id3")._tree for each in (data, treeviz.load(data.frame[::-1])))
-    assert "the same questions" in str(comparison.what_changed(before, after))
+    assert "the same splits" in str(comparison.what_changed(before, after))
 
 
 def test_a_path_divides_at_a_gap_and_stops_at_a_new_category():

@@ -258,7 +258,7 @@ def column_of(cells, **options):
 @pytest.mark.parametrize(
     ("cells", "values", "note"),
     [
-        (["1", "", "?", "NA", "N/A", "NaN", "null", "-", "2"], [1, *[None] * 7, 2], "for gaps"),
+        (["1", "", "?", "NA", "N/A", "NaN", "null", "-", "2"], [1, *[None] * 7, 2], "as missing values"),
         (["None", "+", "-", "None"], ["None", "+", "-", "None"], ""),
         (["1", "2", "3+"], ["1", "2", "3+"], "“3+” in row 3"),
         (["12%", "7.5%"], [12, 7.5], "in %"),

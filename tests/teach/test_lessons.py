@@ -98,7 +98,7 @@ def instability(study):
         movement(treeviz.ForestClassifier(algorithm="id3", random_state=0))
         < movement(treeviz.TreeClassifier("id3")) / 2
     )
-    return [f"becomes {nodes(treeviz.grow(treeviz.load(after), 'id3'))[0]['feature']}"]
+    return [f"splits on {nodes(treeviz.grow(treeviz.load(after), 'id3'))[0]['feature']}"]
 
 
 def rare(study):

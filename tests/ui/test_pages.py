@@ -43,7 +43,7 @@ def test_it_opens_on_the_loan_tree():
     [
         ("/?data=iris&algorithm=cart&depth=3&node=2", "petal width wins with a Gini index of 0.110"),
         ("/?data=loan&labels=zh&tab=working", "0.971 − 0.551"),
-        ("/data?data=penguins", "344 rows and 7 features, to predict species (3 classes), with 19 gaps"),
+        ("/data?data=penguins", "344 rows and 7 features, to predict species (3 classes), with 19 missing values"),
         ("/criteria?mix=1,1,1,1", "2.000 bits"),
         ("/compare", "the trees are the same"),
         ("/compare?data=wine&tab=quality", "no winner"),

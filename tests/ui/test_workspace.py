@@ -126,7 +126,7 @@ def test_every_change_can_be_undone_and_redone():
         lambda: visit.set("radio", "Criterion", "cart"),
         lambda: act(visit, typing(-1, 0, "young")),
         lambda: visit.upload(SMALL),
-        lambda: visit.set("selectbox", "Column to predict", "Wind"),
+        lambda: visit.set("selectbox", "Target", "Wind"),
         lambda: act(visit, actions.change_reading(header=False)),
         lambda: act(visit, actions.remove_table("own-1", "table.csv")),
         lambda: act(visit, actions.CLEAR),
@@ -207,7 +207,7 @@ def test_an_answer_is_marked_only_against_the_question_that_it_was_given_to():
     ("link", "sentence"),
     [
         ("/forest?data=iris&leaves=3&trees=10", "They do not use the sidebar's size."),
-        ("/forest?data=iris&algorithm=j48&root=1&tab=instability", "use your first question or the sidebar's pruning."),
+        ("/forest?data=iris&algorithm=j48&root=1&tab=instability", "use your root split or the sidebar's pruning."),
         ("/prune?data=watermelon&ties=0.5", "This curve does not use your choices at ties."),
     ],
 )

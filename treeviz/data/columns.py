@@ -162,15 +162,15 @@ def _lost_note(name: str, kind: str, lost: pd.Series) -> Text:
     column, cells = quoted(name), listed(map(quoted, lost.unique()[:3]))
     if kind == "date":
         return plural(
-            "In {column}, took {count} cell with no date as gaps: {cells}.",
-            "In {column}, took {count} cells with no date as gaps: {cells}.",
+            "In {column}, took {count} cell with no date as missing: {cells}.",
+            "In {column}, took {count} cells with no date as missing: {cells}.",
             len(lost),
             column=column,
             cells=cells,
         )
     return plural(
-        "In {column}, took {count} cell with no number as gaps: {cells}.",
-        "In {column}, took {count} cells with no number as gaps: {cells}.",
+        "In {column}, took {count} cell with no number as missing: {cells}.",
+        "In {column}, took {count} cells with no number as missing: {cells}.",
         len(lost),
         column=column,
         cells=cells,
@@ -181,15 +181,15 @@ def _stray_note(name: str, kind: str, lost: pd.Series) -> Text:
     column, text, row = quoted(name), quoted(lost.iloc[0]), int(lost.index[0]) + 1
     if kind == "date":
         return msg(
-            "Read {column} as categories, because {text} in row {row} is not a date. "
-            "Correct it, or set the type to date to take such cells as gaps.",
+            "Read {column} as categories, because {text} in row {row} is not a date. Correct it, or set the type to "
+            "date to take such cells as missing.",
             column=column,
             text=text,
             row=row,
         )
     return msg(
-        "Read {column} as categories, because {text} in row {row} is not a number. "
-        "Correct it, or set the type to number to take such cells as gaps.",
+        "Read {column} as categories, because {text} in row {row} is not a number. Correct it, or set the type to "
+        "number to take such cells as missing.",
         column=column,
         text=text,
         row=row,

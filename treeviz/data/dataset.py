@@ -92,13 +92,17 @@ def _rows_with_target(frame: pd.DataFrame, target: str, column: Parsed) -> tuple
 def _on_cells(columns: Columns) -> Notes:
     markers = dict.fromkeys(marker for column in columns.values() for marker in column.markers)
     notes = [note for column in columns.values() for note in column.notes]
-    return [msg("Took {markers} for gaps.", markers=listed(map(quoted, markers), 8)), *notes] if markers else notes
+    return (
+        [msg("Took {markers} as missing values.", markers=listed(map(quoted, markers), 8)), *notes]
+        if markers
+        else notes
+    )
 
 
 def _warnings(schema: Schema) -> Notes:
     return [
         msg(
-            "{column} has {count:,} different values. A tree can learn them by heart, so consider ignoring it.",
+            "{column} has {count:,} different values. A tree can overfit them, so consider ignoring it.",
             column=quoted(feature.name),
             count=len(feature.categories),
         )

@@ -67,7 +67,7 @@ ENTROPY = Criterion(
             msg("Information gain"),
             "信息增益",
             msg("Gain(D, A) = H(D) − H(D|A)"),
-            msg("What asking A saves. Higher is better."),
+            msg("The entropy that a split removes. Higher is better."),
         ),
         Term(
             msg("Split information"),

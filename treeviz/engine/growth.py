@@ -152,6 +152,6 @@ class Grower:
         feature = self.training.table.schema.names.index(name)
         if not np.isfinite(scores.gain[0, feature]):
             raise TreevizError(
-                msg("{feature} cannot split these rows within the limits. Choose another first question.", feature=name)
+                msg("{feature} cannot split these rows within the limits. Choose another root split.", feature=name)
             )
         return feature

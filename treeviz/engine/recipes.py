@@ -104,7 +104,7 @@ RPART = Recipe(
     cp=0.01,
     program="R",
     missing_values_caveat=msg(
-        "This table has gaps. rpart would use surrogate splits for them, so its tree may differ."
+        "This table has missing values. rpart would use surrogate splits for them, so its tree may differ."
     ),
 )
 

@@ -76,7 +76,7 @@ def _split(step: int, report: NodeReport, leaves: list[int], most_calculations: 
             Heading(msg("Branches that end here")),
             Bullets([sentences(node_summary(tree, k), leaf_headline(tree, k)) for k in leaves]),
         ]
-    title = msg("Split {step}: the tree asks {split}", step=step, split=words.question(tree.schema, asked))
+    title = msg("Split {step}: {split}", step=step, split=words.question(tree.schema, asked))
     return (
         _section(title, explanation(report, []), is_unbroken=True) + f'<div class="sums">{sums}</div>{as_html(after)}'
     )

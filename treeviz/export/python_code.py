@@ -10,10 +10,10 @@ from treeviz.phrase.escape import lines_of_comment
 LEVELS_A_FUNCTION = 40  # Python allows 100 levels of indentation
 
 _ABOUT = msg(
-    "A decision tree, written by treeviz.\n\n"
-    "predict(row) takes a dict from column names to values. Spell categories as the training table does, and give "
-    'dates as date objects or ISO text. A gap (None, NaN or ""), or a category that has no branch, stops the row at '
-    "that question with the answer for all the training rows there. treeviz itself blends the branches for a gap."
+    "A decision tree, written by treeviz.\n\npredict(row) takes a dict from column names to values. Spell categories "
+    'as the training table does, and give dates as date objects or ISO text. A missing value (None, NaN or ""), or '
+    "a category that has no branch, stops the row at that split with the prediction for all the training rows "
+    "there. treeviz itself blends the branches for a missing value."
 )
 _IS_MISSING = """
 def _is_missing(value):

@@ -10,9 +10,9 @@ from treeviz.phrase.escape import lines_of_comment
 
 _ABOUT = msg(
     "A decision tree, written by treeviz in standard SQL. In MySQL, set the modes ANSI_QUOTES and "
-    "NO_BACKSLASH_ESCAPES.\nA NULL, or a category that has no branch, stops the row at that question with the answer "
-    "for all the training rows there. treeviz itself blends the branches for a gap. Dates held as text must read "
-    "YYYY-MM-DD HH:MM:SS."
+    "NO_BACKSLASH_ESCAPES.\nA NULL, or a category that has no branch, stops the row at that split with the "
+    "prediction for all the training rows there. treeviz itself blends the branches for a missing value. Dates held "
+    "as text must read YYYY-MM-DD HH:MM:SS."
 )
 
 

@@ -59,8 +59,8 @@ def _short_row_notes(lines: Ints, lengths: Ints, width: int, separator: str) -> 
     if separator.startswith(" ") and len(unclear := np.flatnonzero(lengths > 1)):
         raise TreevizError(
             msg(
-                "Line {line} has only {cells} of {width} cells, and spaces cannot show which are missing. "
-                "Put a ? in each gap.",
+                "Line {line} has only {cells} of {width} cells, and spaces cannot show which are missing. Put a ? "
+                "for each missing value.",
                 line=int(lines[unclear[0]]),
                 cells=int(lengths[unclear[0]]),
                 width=width,
@@ -70,8 +70,8 @@ def _short_row_notes(lines: Ints, lengths: Ints, width: int, separator: str) -> 
         return []
     return [
         plural(
-            "{count} row ended early, first at line {line}. The missing cells are gaps.",
-            "{count} rows ended early, first at line {line}. The missing cells are gaps.",
+            "{count} row ended early, first at line {line}. The absent cells count as missing.",
+            "{count} rows ended early, first at line {line}. The absent cells count as missing.",
             len(lines),
             line=int(lines[0]),
         )

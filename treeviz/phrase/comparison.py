@@ -20,11 +20,11 @@ LETTERS = "ABC"
 def headline(trees: Sequence[Tree], found: Comparison) -> Text:
     if not found.differences:
         return msg("On this table the trees are the same.")
-    first = msg("The trees first part {place}.", place=words.place(trees[0], found.differences[0][0]))
+    first = msg("The trees first differ {place}.", place=words.place(trees[0], found.differences[0][0]))
     rows = row_count(len(found.differs))
     if count := found.differs.sum():
         return sentences(first, msg("They disagree on {count:,} of {rows}.", count=count, rows=rows))
-    return sentences(first, msg("Yet they give the same answers for all {rows}.", rows=rows))
+    return sentences(first, msg("Yet they make the same predictions for all {rows}.", rows=rows))
 
 
 def _reason(letter: str, report: NodeReport, others: Sequence[NodeReport]) -> Text:
@@ -33,9 +33,9 @@ def _reason(letter: str, report: NodeReport, others: Sequence[NodeReport]) -> Te
     sentence = words.about_node(
         tree,
         report.index,
-        msg("{tree} asks {split}, the best of the splits it tries.")
+        msg("{tree} splits on {split}, the best of the splits it tries.")
         if is_searched
-        else msg("{tree} asks {split}, which its search did not choose."),
+        else msg("{tree} splits on {split}, which its search did not choose."),
         msg("{tree} stops and predicts {prediction}: {reason}.").given(reason=why_leaf(tree, report.index)),
     ).given(tree=letter)
     if node.split is None or not is_searched:
@@ -106,16 +106,16 @@ def conclusion(folds: Sequence[FoldScores | None], found: Comparison) -> Text:
 def what_changed(before: Tree, after: Tree) -> Text:
     places = changes(before, after)
     if not places:
-        return msg("The tree asks the same questions and gives the same answers as the original.")
+        return msg("The tree has the same splits and makes the same predictions as the original.")
     (old, new), *others = places
     now = words.about_node(
         after,
         new,
-        msg("{place}, the tree now asks {split}."),
+        msg("{place}, the tree now splits on {split}."),
         msg("{place}, the tree now stops and predicts {prediction}."),
     )
     was = words.about_node(
-        before, old, msg("The original asks {split}."), msg("The original stops and predicts {prediction}.")
+        before, old, msg("The original splits on {split}."), msg("The original stops and predicts {prediction}.")
     )
     more = plural("It differs in {count} other place too.", "It differs in {count} other places too.", len(others))
     return sentences(now.given(place=words.place_title(after, new, 120)), was, more if others else "")
@@ -125,11 +125,11 @@ def instability(trees: Sequence[Tree], original: Tree, shares: Sequence[tuple[in
     """A headline about the root, and a sentence about the rest."""
     names, leaves = original.schema.names, [tree.leaves for tree in trees]
     roots = (msg("{feature} in {share}", feature=shorten(names[k]), share=percent(share)) for k, share in shares)
-    first = msg("Over {count} resamples, the first question is {roots}.", count=len(trees), roots=listed(roots, 4))
+    first = msg("Over {count} bootstrap samples, the root splits on {roots}.", count=len(trees), roots=listed(roots, 4))
     rest = msg(
         "{count} of them give the original tree again. They have from {fewest} to {most} leaves.",
         count=sum(not changes(original, tree) for tree in trees),
         fewest=min(leaves),
         most=max(leaves),
     )
-    return first if shares else msg("No resample splits at all."), rest
+    return first if shares else msg("No bootstrap sample gives a split."), rest

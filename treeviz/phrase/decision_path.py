@@ -30,12 +30,14 @@ _ENDS = (
     msg("{part} of it ends in a leaf that predicts {prediction} ({size})."),
 )
 _DIVIDES = (
-    msg("{feature} is a gap, so it divides as the training rows did: {shares}."),
-    msg("{feature} is a gap, so {part} of it divides as the training rows did: {shares}."),
+    msg("{feature} is missing, so it divides as the training rows did: {shares}."),
+    msg("{feature} is missing, so {part} of it divides as the training rows did: {shares}."),
 )
 _STOPS = (
-    msg("{feature} is {value}, which has no branch here. It stops, with this node's answer: {prediction}."),
-    msg("{feature} is {value}, which has no branch here. {part} of it stops, with this node's answer: {prediction}."),
+    msg("{feature} is {value}, which has no branch here. It stops, with this node's prediction: {prediction}."),
+    msg(
+        "{feature} is {value}, which has no branch here. {part} of it stops, with this node's prediction: {prediction}."
+    ),
 )
 _GOES_ON = (
     msg("{feature} is {value}, so it takes the branch “{branch}”."),
@@ -73,7 +75,7 @@ def steps(path: DecisionPath) -> Bullets:
     if (more := len(path.parts) - MOST_STEPS) > 0:
         said.append(plural("… and {count} more step.", "… and {count} more steps.", more))
     if len(path.ends) > 1:
-        said.append(msg("The answer blends these ends by their shares."))
+        said.append(msg("The prediction is the weighted average of these ends."))
     return Bullets(said)
 
 

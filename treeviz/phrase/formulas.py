@@ -143,7 +143,7 @@ def _for_classes(criterion: Criterion, found: Calculation, rows: str) -> list[Bl
         impurity(criterion, known, rows, msg("{impurity} before the split", impurity=criterion.impurity_title))
     )
     for place, p in enumerate([p for p in filled if found.branches[p].impurity > 0][:3]):
-        blocks.append(impurity(criterion, found.branches[p], _part(p), "" if place else msg("In each mixed branch")))
+        blocks.append(impurity(criterion, found.branches[p], _part(p), "" if place else msg("In each impure branch")))
     terms: list[Expression] = [
         [_share(found.branches[p].weight, known.weight), f" × {number(found.branches[p].impurity)}"] for p in filled
     ]
@@ -158,8 +158,8 @@ def _for_classes(criterion: Criterion, found: Calculation, rows: str) -> list[Bl
 
 def _for_numbers(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
     missing = plural(
-        "{count} row with a gap cannot lower the error, and counts for nothing here.",
-        "{count} rows with a gap cannot lower the error, and count for nothing here.",
+        "{count} row with a missing value cannot lower the error, and counts for nothing here.",
+        "{count} rows with a missing value cannot lower the error, and count for nothing here.",
         found.unknown,
     )
     terms = with_signs([[number(found.branches[position].loss)] for position in _filled(found)], "+")
@@ -185,7 +185,7 @@ def _ratio(found: Calculation) -> list[Block]:
         )
         blocks.append(Equation(msg("Corrected gain"), [cost], number(found.net_gain), caption))
     caption = (
-        msg("Split information: the entropy of the branch sizes, with the gaps as one more")
+        msg("Split information: the entropy of the branch sizes, with the missing values as one more")
         if found.unknown
         else msg("Split information: the entropy of the branch sizes")
     )

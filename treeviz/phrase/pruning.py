@@ -18,8 +18,8 @@ from treeviz.phrase.targets import wording
 METHODS = {
     "cost_complexity": msg("Cost-complexity (CART)"),
     "pessimistic": msg("Pessimistic error (C4.5)"),
-    "validation_pre": msg("Validation, before each split"),
-    "validation_post": msg("Validation, after growth"),
+    "validation_pre": msg("Pre-pruning (validation set)"),
+    "validation_post": msg("Post-pruning (validation set)"),
 }
 MOST_LINKS = 2
 
@@ -33,7 +33,7 @@ def _about(sentence: Message, tree: Tree, step: Step) -> Paragraph:
     )
 
 
-_CUT, _KEEP = msg("Cut {feature} {place}."), msg("Keep {feature} {place}.")
+_CUT, _KEEP = msg("Prune {feature} {place}."), msg("Keep {feature} {place}.")
 
 
 def alpha_headline(path: AlphaPath, choice: AlphaChoice) -> Text:
@@ -72,7 +72,7 @@ def _link(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
         [Fraction(f"{_fine(as_leaf)} − {_fine(kept)}", f"{step.leaves} − 1")],
     ]
     blocks: list[Block] = [
-        _about(msg("Cut {feature} {place}: it is the weakest link."), tree, step),
+        _about(msg("Prune {feature} {place}: it is the weakest link."), tree, step),
         Equation("α", quotients, _fine(alpha), caption),
     ]
     if path.by_errors:
@@ -125,7 +125,7 @@ def _estimate(tree: Tree, step: Estimate) -> list[Block]:
     blocks: list[Block] = [
         _about(outcome, tree, step),
         Equation(msg("As a leaf"), [[limit(tree.nodes[step.node])]], number(step.as_leaf), meaning),
-        Equation(msg("As it is"), [limits, values], number(step.as_subtree)),
+        Equation(msg("As a subtree"), [limits, values], number(step.as_subtree)),
     ]
     if tree.nodes[step.heaviest].children and isfinite(step.as_branch):
         total = msg("Σ U, with all its rows sent down the heaviest branch")
@@ -138,10 +138,10 @@ def _trial(tree: Tree, step: Trial, rows: int) -> list[Block]:
     says = wording(tree.schema)
     if tree.recipe.prune == "validation_pre":
         outcome = msg("Do not split on {feature} {place}.") if step.changes else msg("Split on {feature} {place}.")
-        rule = msg("A split is made only if it improves the whole tree's {measure} on the validation rows.")
+        rule = msg("A split is made only if it improves the whole tree's {measure} on the validation set.")
     else:
         outcome = _CUT if step.changes else _KEEP
-        rule = msg("A cut is made only if it improves the whole tree's {measure} on the validation rows.")
+        rule = msg("A subtree is pruned only if that improves the whole tree's {measure} on the validation set.")
     reach = msg("{count:,} of the {rows:,} reach this node.", count=step.rows, rows=rows)
     return [
         _about(outcome, tree, step),

@@ -21,7 +21,7 @@ _ORIGINS = {
     ),
     Reason.IMPORTED: (msg("{split} came from scikit-learn."), msg("{split} came from scikit-learn, with {score}.")),
 }
-_ANY_ORIGIN = (msg("{split} is asked here."), msg("{split} is asked here, with {score}."))
+_ANY_ORIGIN = (msg("This node splits on {split}."), msg("This node splits on {split}, with {score}."))
 
 
 class _Ranking(NamedTuple):
@@ -61,8 +61,8 @@ def why_leaf(tree: Tree, index: int) -> Text:
     low_gain = msg("no split gains the minimum of {gain:g}", gain=recipe.min_gain)
     return {
         Reason.PURE: wording(tree.schema).why_pure,
-        Reason.EMPTY: msg("no training row comes here, so it answers as its parent does"),
-        Reason.LIGHT: msg("it holds only parts of rows with gaps, which weigh less than one row"),
+        Reason.EMPTY: msg("no training row comes here, so it predicts as its parent does"),
+        Reason.LIGHT: msg("it holds only parts of rows with missing values, which weigh less than one row"),
         Reason.DEPTH: msg("it is at the depth limit of {depth}", depth=recipe.max_depth),
         Reason.FEW_ROWS: msg("a node needs {rows} rows to be split", rows=least),
         Reason.NO_SPLIT: msg("no feature can divide its rows within the limits"),
@@ -97,7 +97,7 @@ def hint(report: NodeReport) -> Text:
     if winner is None or winner.split is None:
         return msg("The search would make no split here.")
     split = words.question(report.tree.schema, winner.split)
-    return sentences(msg("The search would ask {split}.", split=split), _winning(report, winner))
+    return sentences(msg("The search would split on {split}.", split=split), _winning(report, winner))
 
 
 def leaf_headline(tree: Tree, index: int) -> Text:
@@ -217,7 +217,7 @@ def candidate_table(report: NodeReport) -> Grid:
         msg("Best split"),
         *[msg("Gain")] * by_ratio,
         words.scale_name(report.scale),
-        msg("Verdict"),
+        msg("Outcome"),
     ]
     return Grid(header, rows, [0, *range(3, len(header) - 1)], [0] if report.winner else [])
 

@@ -33,7 +33,9 @@ def data_summary(loaded: Dataset) -> Text:
         features=plural("{count} feature", "{count} features", len(schema.features)),
         target=shorten(schema.target.name),
         kind=wording(schema).kind(),
-        missing=plural("{count} gap", "{count} gaps", missing) if missing else msg("no gaps"),
+        missing=plural("{count} missing value", "{count} missing values", missing)
+        if missing
+        else msg("no missing values"),
     )
 
 
@@ -64,7 +66,9 @@ def column_grid(loaded: Dataset) -> Grid:
         return [name, role, kind, f"{column.nunique():,}", f"{column.isna().sum():,}", values]
 
     rows = [cells(name, column) for name, column in loaded.frame.items()]
-    return Grid([msg("Column"), msg("Role"), msg("Read as"), msg("Distinct"), msg("Gaps"), msg("Values")], rows, [3, 4])
+    return Grid(
+        [msg("Column"), msg("Role"), msg("Read as"), msg("Distinct"), msg("Missing"), msg("Values")], rows, [3, 4]
+    )
 
 
 def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:

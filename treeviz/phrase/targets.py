@@ -114,8 +114,8 @@ class ClassWording(Wording):
 
     def results(self, results: Results) -> Text:
         return plural(
-            "On {count} held-out row, the tree gets {score} right. Always guessing {guess} gets {baseline}.",
-            "On {count} held-out rows, the tree gets {score} right. Always guessing {guess} gets {baseline}.",
+            "On {count} test row, the tree gets {score} right. Always guessing {guess} gets {baseline}.",
+            "On {count} test rows, the tree gets {score} right. Always guessing {guess} gets {baseline}.",
             len(results.table),
             score=percent(results.score),
             guess=shorten(self.target.show(results.guess)),
@@ -124,7 +124,7 @@ class ClassWording(Wording):
 
     def regions_compared(self, tree: Regions, forest: Regions) -> Text:
         share = percent(tree.share_unlike(forest))
-        return msg("The tree and the forest answer differently on {share} of this picture.", share=share)
+        return msg("The tree and the forest predict differently on {share} of this picture.", share=share)
 
     def validation_score(self, score: float, rows: int) -> str:
         return f"{round(score * rows)}/{rows}"
@@ -176,9 +176,8 @@ class NumberWording(Wording):
 
     def results(self, results: Results) -> Text:
         return plural(
-            "On {count} held-out row, RMSE is {error} and R² is {score}. Always guessing the mean has RMSE {baseline}.",
-            "On {count} held-out rows, RMSE is {error} and R² is {score}. "
-            "Always guessing the mean has RMSE {baseline}.",
+            "On {count} test row, RMSE is {error} and R² is {score}. Always guessing the mean has RMSE {baseline}.",
+            "On {count} test rows, RMSE is {error} and R² is {score}. Always guessing the mean has RMSE {baseline}.",
             len(results.table),
             error=quantity(results.rmse),
             score=number(results.score),
@@ -187,8 +186,8 @@ class NumberWording(Wording):
 
     def regions_compared(self, tree: Regions, forest: Regions) -> Text:
         return plural(
-            "Along this feature, one tree answers with {count} value and the forest with {forest}.",
-            "Along this feature, one tree answers with {count} values and the forest with {forest}.",
+            "Along this feature, one tree predicts {count} value and the forest {forest}.",
+            "Along this feature, one tree predicts {count} values and the forest {forest}.",
             tree.levels,
             forest=amount(forest.levels),
         )

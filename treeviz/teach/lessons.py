@@ -35,18 +35,18 @@ _LESSONS = (
             "among four options 2 bits and a die 2.585. A coin that lands heads nine times in ten is nearly known "
             "already: 0.469."
         ),
-        msg("Press Bent coin, Four options and Die. Then find a mix with an entropy of 0."),
+        msg("Press Biased coin, Four options and Die. Then find a mix with an entropy of 0."),
         "/criteria?data=loan&mix=1,1",
     ),
     Lesson(
         "id3",
         msg("How does ID3 grow a tree?"),
         msg(
-            "It asks whatever removes the most uncertainty, then does the same in each branch. On the loan table, "
-            "owning a house gains 0.420 of the 0.971 bits. Among those without one, a job gains all the remaining "
-            "0.918."
+            "It splits on whichever feature removes the most uncertainty, then does the same in each branch. On the "
+            "loan table, owning a house gains 0.420 of the 0.971 bits. Among those without one, a job gains all the "
+            "remaining 0.918."
         ),
-        msg("Press Forward twice. Then open Working to check the sums."),
+        msg("Press Forward twice. Then open Calculation to check the sums."),
         "/?data=loan&algorithm=id3&tab=growth",
     ),
     Lesson(
@@ -64,10 +64,10 @@ _LESSONS = (
         msg("Do Gini and entropy ever disagree?"),
         msg(
             "Gini is the chance that two rows drawn at random differ in class: 0.480 on the loan table. It nearly "
-            "always picks the split that entropy picks, as it does there. On wine they part at once, over flavanoids "
-            "and proline."
+            "always picks the split that entropy picks, as it does there. On wine they differ at the root, over "
+            "flavanoids and proline."
         ),
-        msg("Read why they part. Then open Which is better, and see whether it matters."),
+        msg("Read why they differ. Then open Which is better, and see whether it matters."),
         "/compare?data=wine&algorithm=id3&depth=2&against=cart",
     ),
     Lesson(
@@ -98,12 +98,12 @@ _LESSONS = (
             "In XOR, the class says whether two numbers have the same sign. Either number alone tells nothing, so "
             "every first split gains 0.000. The tree gets to 100% only because it splits anyway."
         ),
-        msg("Under More settings, set Gain needed to split to 0.01."),
+        msg("Under More settings, set Min gain to split to 0.01."),
         "/?data=xor&algorithm=id3",
     ),
     Lesson(
         "gaps",
-        msg("What happens to a row with a gap?"),
+        msg("What happens to a row with a missing value?"),
         msg(
             "It takes every branch, each with a part of its weight. Two melons have no Texture, so each divides as the "
             "other 15 do: 7/15, 5/15 and 3/15. Texture's gain is scaled by the share that is known, which leaves "
@@ -126,8 +126,8 @@ _LESSONS = (
         "instability",
         msg("Can one cell change the whole tree?"),
         msg(
-            "Take away the house in row 12 of the loan table, and the first question becomes Credit rating. Close "
-            "scores make a tree unsteady. A forest averages many trees, so one cell hardly moves its answers."
+            "Take away the house in row 12 of the loan table, and the root splits on Credit rating. Close scores "
+            "make a tree unstable. A forest averages many trees, so one cell hardly moves its answers."
         ),
         msg("In row 12, change Owns a house to no. Then look at the Forest page."),
         "/data?data=loan&algorithm=id3&tab=edit",
@@ -136,8 +136,8 @@ _LESSONS = (
         "rare",
         msg("Why does a rare class vanish?"),
         msg(
-            "Only 5% of these machines are faulty, so this tree calls them all sound and is 95% right. It finds 0 of "
-            "the 10 held-out faults. With the classes balanced it finds 9, at the price of false alarms."
+            "Only 5% of these machines are faulty, so this tree calls them all sound and is 95% right. It finds 0 "
+            "of the 10 faults in the test set. With the classes balanced it finds 9, at the price of false alarms."
         ),
         msg("Turn on Balance the classes, and watch recall and precision."),
         "/prune?data=imbalanced&algorithm=cart&depth=1&test=50&tab=results",
@@ -146,7 +146,7 @@ _LESSONS = (
         "staircase",
         msg("What shape is a regression tree?"),
         msg(
-            "A staircase: each leaf answers with the mean of its rows, so depth 3 gives 8 steps. Beyond the data it "
+            "A staircase: each leaf predicts the mean of its rows, so depth 3 gives 8 steps. Beyond the data it "
             "stays on its last step for ever. A tree cannot extrapolate."
         ),
         msg("Press Play, and watch the two ends of the line."),

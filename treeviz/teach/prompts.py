@@ -76,7 +76,9 @@ def givens(question: Question) -> list[Block]:
         return [Paragraph(msg("The counts are {counts}.", counts=class_counts(tree, report.index, most=100)))]
     if question.split and question.mistakes:
         found = report.calculation(question.split)
-        missing = Paragraph(plural("{count} more row has a gap.", "{count} more rows have a gap.", found.unknown))
+        missing = Paragraph(
+            plural("{count} more row has a missing value.", "{count} more rows have a missing value.", found.unknown)
+        )
         return [formulas.count_table(report, found, is_exercise=True), *[missing] * bool(found.unknown)]
     return []
 
@@ -96,7 +98,7 @@ def answer(question: Question) -> Text:
 def feedback(question: Question, mark: Mark) -> Paragraph:
     if mark.is_right:
         return Paragraph(msg("Right: {answer}.", answer=answer(question)), "right")
-    advice = _MISTAKES[mark.mistake] if mark.mistake else msg("Try again, or open the working.")
+    advice = _MISTAKES[mark.mistake] if mark.mistake else msg("Try again, or show the calculation.")
     return Paragraph(sentences(msg("Not yet."), advice), "wrong")
 
 

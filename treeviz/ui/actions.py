@@ -40,9 +40,9 @@ class Action:
 
 
 _USES = {
-    Mine.EDITS: (msg("put by your edits"), msg("use your edits")),
-    Mine.TREE: (msg("put by your tree"), msg("use your tree")),
-    Mine.SAVED: (msg("put by the saved tree"), msg("use the saved tree")),
+    Mine.EDITS: (msg("switch off your edits"), msg("use your edits")),
+    Mine.TREE: (msg("switch off your tree"), msg("use your tree")),
+    Mine.SAVED: (msg("close the saved tree"), msg("use the saved tree")),
 }
 
 

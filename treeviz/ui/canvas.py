@@ -85,7 +85,7 @@ def _without_graphviz(
 ) -> None:
     st.graphviz_chart(picture.dot)
     if on_select:
-        asks, stops = msg("Node {number} asks {split}"), msg("Node {number} stops and predicts {prediction}")
+        asks, stops = msg("Node {number} splits on {split}"), msg("Node {number} stops and predicts {prediction}")
         names = {
             index: words.about_node(picture.tree, index, asks, stops).given(number=index)
             for index in sorted(picture.shown)

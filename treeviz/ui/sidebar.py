@@ -35,7 +35,7 @@ USUAL_LEAVES = 8
 _DEPTHS = range(1, 13)
 _SIZES = {"Depth": msg("Depth"), "Leaves": msg("Leaves"), "Auto": msg("Auto")}
 _CATEGORY_SPLITS = {
-    "subset": msg("Best two groups"),
+    "subset": msg("Best two subsets"),
     "one_vs_rest": msg("One against the rest"),
     "multiway": msg("A branch each"),
 }
@@ -74,7 +74,7 @@ def _table(study: Study) -> None:
     )
     # The Tree page asks for the target of an upload itself.
     if study.view.target or (study.upload and study.view.page != "tree"):
-        dataset.target(study, msg("Column to predict"), key="sidebar.target")
+        dataset.target(study, msg("Target"), key="sidebar.target")
 
 
 def _switch(study: Study, kind: Mine) -> dict[str, Any]:
@@ -133,8 +133,8 @@ def _splitting(study: Study) -> None:
         pick(msg("Split categories into"), _CATEGORY_SPLITS, recipe.categories, setting("categories"))
     if recipe.by_ratio:
         st.toggle(
-            tr("Need the average gain"),
-            help=tr("Only such features compete by ratio."),
+            tr("Filter by average gain"),
+            help=tr("Only features with at least the average gain compete by ratio."),
             **bound("average", recipe.above_average),
         )
     if schema.classes:
@@ -143,11 +143,11 @@ def _splitting(study: Study) -> None:
             help=tr("Weigh rows so that each class counts the same."),
             **bound("balanced", study.view.balanced),
         )
-    st.number_input(tr("Rows needed to split"), 2, MOST_ROW_LIMIT, **bound("min_split", recipe.min_samples_split))
-    st.number_input(tr("Rows needed in a leaf"), 1, MOST_ROW_LIMIT, **bound("min_leaf", recipe.min_samples_leaf))
-    st.number_input(tr("Gain needed to split"), 0.0, step=0.01, format="%g", **bound("min_gain", recipe.min_gain))
+    st.number_input(tr("Min rows to split"), 2, MOST_ROW_LIMIT, **bound("min_split", recipe.min_samples_split))
+    st.number_input(tr("Min rows in a leaf"), 1, MOST_ROW_LIMIT, **bound("min_leaf", recipe.min_samples_leaf))
+    st.number_input(tr("Min gain to split"), 0.0, step=0.01, format="%g", **bound("min_gain", recipe.min_gain))
     first, names = study.view.root if recipe.root else -1, {-1: tr("The best one")} | dict(enumerate(schema.names))
-    pick(msg("First question"), names, first, lambda k: actions.change_view(root=None if k < 0 else k))
+    pick(msg("Root split"), names, first, lambda k: actions.change_view(root=None if k < 0 else k))
 
 
 def _pruning(study: Study) -> None:
@@ -161,7 +161,7 @@ def _pruning(study: Study) -> None:
     if recipe.prune == "cost_complexity":
         title, value = ("ccp_alpha", recipe.ccp_alpha) if recipe.cp is None else ("cp", recipe.cp)
         st.number_input(
-            tr("Cost of a leaf ({setting})", setting=widgets.label(title)),
+            tr("Complexity parameter {setting}", setting=widgets.label(title)),
             0.0,
             step=0.005,
             format="%g",
@@ -175,9 +175,13 @@ def _holding_out(study: Study) -> None:
     if study.can_divide:
         shares = sorted({*range(0, MOST_HELD_OUT + 1, 5), study.held_out, *[BOOK_SPLIT] * bool(study.book_rows)})
         names = {share: tr("The book's rows") if share == BOOK_SPLIT else f"{share}%" for share in shares}
-        pick(msg("Rows held out for testing"), names, study.held_out, setting("test"))
+        pick(msg("Test set"), names, study.held_out, setting("test"))
     st.number_input(
-        tr("Seed"), 0, MOST_SEED, help=tr("For held-out rows, folds and forests."), **bound("seed", study.view.seed)
+        tr("Random seed"),
+        0,
+        MOST_SEED,
+        help=tr("For the test set, folds and forests."),
+        **bound("seed", study.view.seed),
     )
 
 

@@ -123,9 +123,9 @@ class Study(Source):
         sizes = ("max_depth", "max_leaf_nodes")
         chosen: list[Text] = [f"{name} = {value}" for name, value in self.settings.items() if name not in sizes]
         held = (
-            msg("the book's rows held out")
+            msg("the book's test set")
             if self.held_out == BOOK_SPLIT
-            else msg("{share}% held out", share=self.held_out)
+            else msg("a test set of {share}%", share=self.held_out)
         )
         return joined(chosen + [held] * bool(self.held_out))
 

@@ -160,10 +160,10 @@ SETTINGS = {
     "criterion": msg("change the impurity"),
     "categories": msg("change how categories split"),
     **dict.fromkeys(("min_split", "min_leaf", "min_gain"), msg("change a limit on growth")),
-    "average": msg("change the need for the average gain"),
+    "average": msg("change the filter by average gain"),
     "balanced": msg("change the class weights"),
     "ties": msg("change the choice at a tie"),
-    "root": msg("change the first question"),
+    "root": msg("change the root split"),
     "test": msg("change the test set"),
     "seed": msg("change the seed"),
 }

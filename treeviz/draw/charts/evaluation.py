@@ -161,7 +161,10 @@ def root_shares(schema: Schema, shares: pd.Series) -> Figure:
         "marker": {"color": palette.ACCENT},
     }
     return ranked_bars(
-        [schema.names[k] for k in shares.index], [bars], msg("Share of resamples that ask it first"), tickformat=".0%"
+        [schema.names[k] for k in shares.index],
+        [bars],
+        msg("Share of bootstrap samples with it at the root"),
+        tickformat=".0%",
     )
 
 

@@ -65,7 +65,7 @@ def _take(action: Action) -> None:
 
 def headline(study: Study, bench: Workbench) -> Text:
     if not bench.tree.splits:
-        return msg("Grow a tree yourself: choose the first question, and see its score before you commit.")
+        return msg("Grow a tree yourself: choose the first split, and see its score before you commit.")
     rival, says = _rival(study), wording(study.schema)
     yours, theirs = (says.score(study.score(tree, study.parts.training)) for tree in (bench.tree, rival))
     return msg(
@@ -109,7 +109,7 @@ def _choose_split(report: NodeReport, context: str) -> Split | None:
     if not features:
         widgets.aside(msg("No feature has two values here, so this leaf cannot be split."))
         return None
-    index = controls.ask(msg("Ask about"), widgets.feature_names(features), key=f"build.feature.{context}")
+    index = controls.ask(msg("Split on"), widgets.feature_names(features), key=f"build.feature.{context}")
     feature, key = report.tree.schema.features[index], f"build.{index}.{context}"
     if not feature.is_categorical:
         cuts = building.cuts(report, index)
@@ -167,8 +167,8 @@ def panel(study: Study, bench: Workbench) -> None:
         return
     widgets.show(Paragraph(texts.headline(report), "notice"))
     if report.node.children:
-        if controls.pressed(msg("Cut back to a leaf"), icon=":material/content_cut:"):
-            _take(bench.keeping(msg("cut back to a leaf"), cut_back(bench.tree, bench.selected)))
+        if controls.pressed(msg("Prune to a leaf"), icon=":material/content_cut:"):
+            _take(bench.keeping(msg("prune to a leaf"), cut_back(bench.tree, bench.selected)))
 
         def take_tie(split: Split) -> Action:
             regrown = study.memory.work(msg("Regrowing"), node.regrown, bench.grown, bench.selected, split)

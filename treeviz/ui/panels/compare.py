@@ -162,7 +162,7 @@ def pictures(compared: Compared) -> None:
 def reasons(compared: Compared) -> None:
     places, tree = compared.found.differences[:MOST_DIFFERENCES], compared.grown[0].tree
     if not places:
-        widgets.aside(msg("They ask the same questions and divide the rows alike, so there is nothing to explain."))
+        widgets.aside(msg("They have the same splits and divide the rows alike, so there is nothing to explain."))
         return
     place = places[compared.study.step(len(places) - 1)]
     if len(places) > 1:
@@ -170,7 +170,7 @@ def reasons(compared: Compared) -> None:
             k: msg("≠ {place} (node {number})", place=words.place(tree, each[0]), number=each[0])
             for k, each in enumerate(places)
         }
-        pick(msg("Where they part"), names, places.index(place), setting("step"), label_visibility="collapsed")
+        pick(msg("Where they differ"), names, places.index(place), setting("step"), label_visibility="collapsed")
     widgets.show(
         *texts.difference(
             [compared.study.report(grown, index) for grown, index in zip(compared.grown, place, strict=True)]
@@ -204,13 +204,13 @@ def importance(compared: Compared) -> None:
 def disagreements(compared: Compared) -> None:
     study, differs = compared.study, np.flatnonzero(compared.found.differs)
     if not len(differs):
-        widgets.aside(msg("The trees give the same answer for every row."))
+        widgets.aside(msg("The trees make the same prediction for every row."))
         return
     frame = study.rows(differs)
     for position, predicted in enumerate(compared.found.predictions):
         frame.insert(
             position,
-            " " + tr("{tree} says", tree=texts.LETTERS[position]),
+            " " + tr("{tree} predicts", tree=texts.LETTERS[position]),
             decoded(study.schema.target, predicted[differs]).array,
         )
     widgets.rows(frame, "disagreements")

@@ -26,8 +26,8 @@ _CHORD_TITLES = (
 )
 _MIXES = {
     (1, 1): msg("Fair coin"),
-    (9, 1): msg("Bent coin"),
-    (1, 1, 1): msg("Three even"),
+    (9, 1): msg("Biased coin"),
+    (1, 1, 1): msg("Three options"),
     (1,) * 4: msg("Four options"),
     (1,) * 6: msg("Die"),
 }

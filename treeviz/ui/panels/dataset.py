@@ -15,7 +15,7 @@ from treeviz.ui.controls import held, pick
 from treeviz.ui.study import Study
 
 USUAL_BINS = 3
-_TASKS = {"classification": msg("Classes"), "regression": msg("A number")}
+_TASKS = {"classification": msg("Classification"), "regression": msg("Regression")}
 _TREATMENTS = {
     "guess": msg("As guessed"),
     "number": msg("Numbers"),
@@ -65,10 +65,10 @@ def roles(study: Study) -> None:
     others = [name for name in names if name != schema.target.name]
     controls, summary = st.columns([2, 3], gap="medium")
     with controls:
-        target(study, msg("Column to predict"), key="target")
+        target(study, msg("Target"), key="target")
         if is_number(study.loaded.frame[schema.target.name]):
             pick(
-                msg("It holds"),
+                msg("Task"),
                 _TASKS,
                 schema.task,
                 lambda new: actions.assign_roles(task=new),

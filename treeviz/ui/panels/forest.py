@@ -65,7 +65,7 @@ def _number(study: Study, count: int) -> dict[str, Any]:
 def instability(study: Study) -> Text:
     """Returns the page's headline."""
     forest = _grown(study, RESAMPLES, None, study.recipe)
-    widgets.left_out_note(msg("The resampled trees do not use {missing}."), forest.whole.recipe)
+    widgets.left_out_note(msg("The bootstrap trees do not use {missing}."), forest.whole.recipe)
     original, shares = study.grow(forest.whole.recipe, study.repeatable).tree, root_shares(forest.trees)
     first, rest = comparison.instability(forest.trees, original, list(shares.items()))
     chart, picture = st.columns([2, 3], gap="medium")
@@ -74,10 +74,13 @@ def instability(study: Study) -> Text:
             widgets.plot(evaluation.root_shares(study.schema, shares), "root_shares")
         widgets.show(Paragraph(rest))
         widgets.aside(
-            msg("A resample draws as many rows as the table has, with replacement. A forest votes over such trees.")
+            msg(
+                "A bootstrap sample draws as many rows as the table has, with replacement. A forest votes over such "
+                "trees."
+            )
         )
         widgets.sampling_note()
-        number = st.slider(tr("Look at resample"), 1, RESAMPLES, **_number(study, RESAMPLES))
+        number = st.slider(tr("Bootstrap sample"), 1, RESAMPLES, **_number(study, RESAMPLES))
         grown = study.memory.hold(_member, forest, number - 1)
         widgets.show(Paragraph(comparison.what_changed(original, grown.tree), "notice"))
     with picture:

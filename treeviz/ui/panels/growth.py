@@ -67,7 +67,7 @@ def picture_so_far(drawn: Picture, tree: Tree) -> Picture:
 
 def title(study: Study, replay: Replay) -> Text:
     if not replay.step:
-        return msg("Before the first split, every row gets the same answer.")
+        return msg("Before the first split, every row gets the same prediction.")
     report = study.report(study.grown, replay.splits[replay.step - 1])
     return words.titled(msg("Split {step} of {total:,}", step=replay.step, total=len(replay.splits)), headline(report))
 

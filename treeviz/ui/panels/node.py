@@ -44,12 +44,12 @@ def worked_out(report: NodeReport) -> None:
     widgets.show(Paragraph(texts.node_summary(report.tree, report.index)))
     if best_splits := report.best_splits:
         names = {
-            feature: msg("Work it out for {feature}", feature=name)
+            feature: msg("Calculate for {feature}", feature=name)
             for feature, name in widgets.feature_names(list(best_splits)).items()
         }
         feature = session.current().view.feature
         feature = feature if feature is not None and feature in best_splits else next(iter(best_splits))
-        pick(msg("Feature to work out"), names, feature, setting("feature"), label_visibility="collapsed")
+        pick(msg("Feature to calculate for"), names, feature, setting("feature"), label_visibility="collapsed")
         calculation(report, best_splits[feature])
     if report.candidates:
         widgets.show(Heading(msg("Every candidate")), texts.candidate_table(report))

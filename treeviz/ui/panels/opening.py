@@ -58,7 +58,7 @@ def _columns(study: Study) -> bool:
     with st.container(horizontal=True, vertical_alignment="center", key="columns"):
         if many:
             warning = msg(
-                "⚠ {feature} has {count:,} different values, so the tree may be learning rows by heart.",
+                "⚠ {feature} has {count:,} different values, so the tree may be overfitting.",
                 feature=shorten(many.name),
                 count=len(many.categories),
             )

@@ -157,6 +157,6 @@ def question(attempt: Attempt) -> None:
         widgets.show(texts.feedback(attempt.question, found))
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.stepper("question", attempt.number, len(attempt.quiz.questions) - 1)
-        wants_working = st.toggle(tr("Show the working"), key=f"{key}.working")
+        wants_working = st.toggle(tr("Show the calculation"), key=f"{key}.working")
     if wants_working:
         widgets.show(*texts.solution(attempt.question))

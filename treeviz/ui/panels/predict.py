@@ -61,7 +61,7 @@ def _field(feature: Feature, text: str | None, start: int) -> None:
     title = widgets.label(feature.name)
     look: dict[str, Any] = {
         "help": widgets.full_label(feature.name),
-        "placeholder": tr("a gap"),
+        "placeholder": tr("missing"),
     }
     key, keep = f"cell.{hash((feature, start))}", partial(actions.type_value, start, feature.name)
     if not feature.is_categorical or feature.edges:
@@ -147,7 +147,7 @@ def whole_table(of: Subject) -> Text:
     widgets.rows(frame, "predictions", 330)
     widgets.show(Bullets(notes))
     return msg(
-        "Predicted {rows} of {file}. The answers are in the last columns.",
+        "Predicted {rows} of {file}. The predictions are in the last columns.",
         rows=row_count(len(frame)),
         file=shorten(file.name),
     )

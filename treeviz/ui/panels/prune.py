@@ -108,7 +108,7 @@ def _alpha_controls(study: Study, base: Grown, path: AlphaPath, choice: AlphaCho
     if path.walk.last:
         stops = range(path.walk.last + 1)
         names = {each: f"{path.settings[each]:.4g} ({leaf_count(path.leaves[each])})" for each in stops}
-        title = tr("Cost of a leaf, {setting}", setting="cp" if path.by_errors else "alpha")
+        title = tr("Complexity parameter {setting}", setting="cp" if path.by_errors else "alpha")
         slider = held(f"alpha.{base.tree.fingerprint}.{hash(tuple(names.values()))}", stop, go_to)
         st.select_slider(title, stops, format_func=lambda each: names.get(each, ""), **slider)
     if choice:

@@ -51,7 +51,7 @@ def overrides(place: str, reading: Reading, raw: Raw | None, change: Callable[..
             f"{place}.gaps", " ".join(reading.gaps or ()), lambda text: change(gaps=tuple(text.split()) or None)
         )
         hint = tr('Separated by spaces. They replace the usual ones; for empty cells only, type "".')
-        st.text_input(tr("Gap markers"), placeholder="? NA N/A NaN null", help=hint, width=132, **markers)
+        st.text_input(tr("Missing-value markers"), placeholder="? NA N/A NaN null", help=hint, width=132, **markers)
 
 
 def options(study: Study) -> None:

@@ -25,7 +25,7 @@ def choose_axes(study: Study, tree: Tree) -> tuple[int, ...]:
     order = [feature for feature in order if not study.schema.features[feature].has_many_values] or order[:1]
     is_plane = bool(study.schema.classes) and len(order) > 1  # a number takes the other axis itself
     order[:2] = sorted(order[:2]) if is_plane else order[:2]
-    titles = [msg("Across"), msg("Up")] if is_plane else [msg("Along")]
+    titles = [msg("X axis"), msg("Y axis")] if is_plane else [msg("X axis")]
     chosen = list(dict.fromkeys([*(feature for feature in study.view.axes if feature in order), *order]))[: len(titles)]
 
     def choose(position: int, feature: int) -> Action:

@@ -61,13 +61,13 @@ def held_out(study: Study) -> Text:
     if parts.test is None:
         if study.can_divide:
             st.button(
-                tr("Hold out {share}% of the rows", share=USUAL_HELD_OUT),
+                tr("Take {share}% of the rows as a test set", share=USUAL_HELD_OUT),
                 type="primary",
                 on_click=lambda: session.update(test=USUAL_HELD_OUT),
             )
         if parts.validation:
-            return msg("The validation rows chose the pruning, so they cannot test it too.")
-        return msg("No rows are held out, and a score on the training rows would flatter the tree.")
+            return msg("The validation set chose the pruning, so it cannot test it too.")
+        return msg("There is no test set, and a score on the training rows would flatter the tree.")
     results = study.memory.recall(Results.of, study.tree, parts.training, parts.test)
     if study.schema.classes:
         _classes(study, results)

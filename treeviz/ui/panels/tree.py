@@ -15,7 +15,7 @@ from treeviz.ui.framing import Room
 from treeviz.ui.panels import downloads, growth, node
 from treeviz.ui.study import Study
 
-TABS = {"scores": msg("Scores"), "working": msg("Working"), "rows": msg("Rows"), "growth": msg("Step by step")}
+TABS = {"scores": msg("Scores"), "working": msg("Calculation"), "rows": msg("Rows"), "growth": msg("Step by step")}
 # On a projector, in pixels: the page, and what the picture takes of it.
 PAGE, HALF, USUAL, MOST_BESIDE = 1050, 515, 620, 700
 HEIGHT, LESSON_LINE = 590, 50
