@@ -15,8 +15,11 @@ lint: .venv/dev
 	$(BIN)/mypy
 
 messages: .venv/dev
-	mkdir -p treeviz/locale
-	$(BIN)/pybabel extract -k msg -k tr -k plural:1,2 -c Translators --no-location -o treeviz/locale/treeviz.pot treeviz pages app.py
+	$(BIN)/pybabel extract -k msg -k tr -k plural:1,2 -k msg_as:1c,2 -c Translators --project treeviz --msgid-bugs-address "" --add-location file \
+		--sort-by-file -o treeviz/locale/treeviz.pot treeviz pages app.py
+	$(BIN)/pybabel update -D treeviz -d treeviz/locale -i treeviz/locale/treeviz.pot -w 120 \
+		--no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date
+	$(BIN)/pybabel compile -D treeviz -d treeviz/locale --statistics
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

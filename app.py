@@ -5,14 +5,14 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from treeviz.messages import Text, in_language, msg
+from treeviz.messages import Text, in_language, msg, msg_as
 from treeviz.ui import frame, housekeeping, scheduling, session, sidebar
 from treeviz.ui.visitors import WorkspaceCookie
 from treeviz.ui.workarounds import ordering
 
 PAGES = Path(__file__).parent / "pages"
 MENU: dict[Text, dict[str, tuple[Text, str]]] = {
-    "": {"tree": (msg("Tree"), "account_tree")},
+    "": {"tree": (msg_as("a page", "Tree"), "account_tree")},
     msg("Explore"): {
         "data": (msg("Data"), "table"),
         "criteria": (msg("Criteria"), "functions"),
@@ -39,7 +39,7 @@ def _show_page() -> None:
 
 def main() -> None:
     st.set_page_config(page_title="treeviz", page_icon=frame.ICON, layout="wide", initial_sidebar_state=270)
-    with scheduling.drawing_a_page(), in_language(session.own().language):
+    with scheduling.drawing_a_page(), in_language(session.language()):
         _show_page()
 
 

@@ -25,4 +25,4 @@ with body:
     elif tab == "ranking":
         criteria.rankings(study)
     else:
-        criteria.glossary()
+        criteria.glossary(study)

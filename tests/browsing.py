@@ -38,6 +38,10 @@ def watch(page):
     return page
 
 
+def window(browser, base, locale="en-US"):
+    return watch(browser.new_context(viewport={"width": 1366, "height": 768}, base_url=base, locale=locale).new_page())
+
+
 def ends_a_run(frame):
     message = ForwardMsg.FromString(frame)
     return message.HasField("script_finished") and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY

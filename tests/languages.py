@@ -1,37 +1,40 @@
-"""The product's messages as Babel finds them, and a made-up language that has no Latin letter."""
+"""The product's messages as Babel finds them, the Chinese catalogue, and a machine without Chinese fonts."""
 
-import re
+import subprocess
 from functools import cache
 
-from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_file
-from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
 from helpers import ROOT
 
-from treeviz import messages
-
-MADE_UP = "ka"
 SOURCES = [*(ROOT / "treeviz").rglob("*.py"), *(ROOT / "pages").glob("*.py"), ROOT / "app.py"]
-KEYWORDS = {"msg": None, "tr": None, "plural": (1, 2)}
+KEYWORDS = {"msg": None, "tr": None, "plural": (1, 2), "msg_as": ((1, "c"), 2)}
+CATALOGUE = ROOT / "treeviz" / "locale" / "zh" / "LC_MESSAGES" / "treeviz.po"
 
 
 @cache
 def extracted():
-    return {found[1] for path in SOURCES for found in extract_from_file("python", path, KEYWORDS)}
+    """Each with its context."""
+    return {(found[1], found[3]) for path in SOURCES for found in extract_from_file("python", path, KEYWORDS)}
 
 
-def made_up(english):
-    """A Georgian letter for each Latin one, except in the names of values and in markup."""
-    return re.sub(r"(\{.*?\}|<br>)|[A-Za-z]", lambda m: m[1] or chr(ord("ა") + ord(m[0].lower()) - ord("a")), english)
+@cache
+def catalogue():
+    with CATALOGUE.open("rb") as file:
+        return read_po(file)
 
 
-def install(folder, monkeypatch, translate=made_up, language=MADE_UP):
-    catalogue = Catalog(language)
-    for english in extracted():
-        catalogue.add(english, tuple(map(translate, english)) if isinstance(english, tuple) else translate(english))
-    path = folder / language / "LC_MESSAGES" / f"{messages.DOMAIN}.mo"
-    path.parent.mkdir(parents=True)
-    with path.open("wb") as file:
-        write_mo(file, catalogue)
-    monkeypatch.setattr(messages, "LOCALE", folder)
-    monkeypatch.setattr(messages, "_catalogue", cache(messages._catalogue.__wrapped__))
+def translations():
+    """The English and the Chinese of each message, in the plural if it has one."""
+    forms = ((each.id, each.string) for each in catalogue() if each.id)
+    return [(english, chinese) if isinstance(english, str) else (english[1], chinese[0]) for english, chinese in forms]
+
+
+def without_chinese_fonts(folder):
+    """The environment of a process that knows only this machine's DejaVu fonts."""
+    found = subprocess.run(["fc-list", "-f", "%{file}\n", "DejaVu Sans"], capture_output=True, text=True, check=True)
+    for number, path in enumerate(found.stdout.splitlines()):
+        (folder / f"{number}.ttf").symlink_to(path)
+    settings = folder / "fonts.conf"
+    settings.write_text(f"<fontconfig><dir>{folder}</dir><cachedir>{folder}/cache</cachedir></fontconfig>")
+    return {"FONTCONFIG_FILE": str(settings)}

@@ -14,7 +14,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 @contextmanager
-def serving(folder, *options):
+def serving(folder, *options, **environment):
     """Yields the address and the process. PATH holds no `dot`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -22,7 +22,7 @@ def serving(folder, *options):
     programs = str(Path(sys.executable).parent)
     command = [shutil.which("treeviz", path=programs), "--server.port", str(port), "--server.headless", "true"]
     process = subprocess.Popen(
-        [*command, *options], cwd=folder, env=os.environ | {"PATH": programs}, stdout=subprocess.DEVNULL
+        [*command, *options], cwd=folder, env=os.environ | {"PATH": programs, **environment}, stdout=subprocess.DEVNULL
     )
     try:
         for _ in range(1200):

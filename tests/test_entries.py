@@ -24,13 +24,12 @@ ROOTS = Criterion(
     "classification",
     lambda counts: np.sqrt(counts * np.maximum(counts.sum(axis=0) - counts, 0.0)).sum(axis=0),
     title=msg("Square roots"),
-    symbol="KM",
-    brief="KM",
+    symbol="KM(D)",
     formula=Formula("", "√({p} × (1 − {p}))", sign="+"),
     impurity_title=msg("Root impurity"),
-    remainder=Quantity(msg("Root index"), msg("KM({rows}, A)"), msg("a root index of {value}")),
-    gain=Quantity(msg("Root decrease"), msg("Decrease"), msg("a root decrease of {value}")),
-    glossary=(Term(msg("Root impurity"), "根式不纯度", "KM(D) = Σ √(pₖ (1 − pₖ))", msg("It favours a pure branch.")),),
+    remainder=Quantity(msg("Root index"), "KM(D, A)", msg("a root index of {value}")),
+    gain=Quantity(msg("Root decrease"), "ΔKM(D, A)", msg("a root decrease of {value}")),
+    glossary=(Term(msg("Root impurity"), "KM(D) = Σ √(pₖ (1 − pₖ))", msg("It favours a pure branch.")),),
     colour="#123456",
     dash="longdash",
 )
@@ -91,7 +90,7 @@ def test_every_equation_gives_its_own_result(algorithm, criterion, missing):
             values = [value for value in map(worked, line.split(" = ")[1:]) if value is not None]
             assert values == pytest.approx(values[-1:] * len(values), abs=0.003), line
             checked += [line] * (len(values) > 1)
-    assert len(checked) >= 6 and any(line.startswith(f"{symbol}(D") for line in checked)
+    assert len(checked) >= 6 and any(line.startswith(str(symbol)[:-1]) for line in checked)
 
 
 @pytest.mark.parametrize(("algorithm", "criterion"), GROWERS)
@@ -125,7 +124,7 @@ def test_the_first_page_works_every_entry_out(algorithm, criterion):
     entry = CRITERIA[criterion or RECIPES[algorithm].criterion]
     table = "iris" if entry.name in criteria_for("classification") else "sine"
     visit = Visit(f"/?data={table}&algorithm={algorithm}&criterion={entry.name}&tab=working")
-    assert visit.study.recipe.measure is entry and f"{entry.symbol}(D)" in visit.text
+    assert visit.study.recipe.measure is entry and str(entry.symbol) in visit.text
 
 
 def test_every_page_shows_the_new_entries():
@@ -142,6 +141,6 @@ def test_every_page_shows_the_new_entries():
             seen[page, tab] = visit.text + "".join(chart.proto.spec for chart in visit.app.get("plotly_chart"))
     assert "wins with a root decrease of" in seen["tree", "scores"] and "#123456" in seen["tree", "scores"]
     assert "KM(D)" in seen["criteria", "curves"] and "Square roots" in seen["criteria", "curves"]
-    assert "根式不纯度" in seen["criteria", "glossary"]
+    assert "It favours a pure branch." in seen["criteria", "glossary"]
     assert "B: Square roots (CART)" in seen["compare", "quality"]
     assert "KM(D)" in seen["build", ""] and "KM(D)" in seen["forest", "member"]

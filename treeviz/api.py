@@ -29,14 +29,15 @@ from treeviz.errors import TreevizError
 from treeviz.explain.ranking import gain_table
 from treeviz.explain.report import NodeReport
 from treeviz.export import saved
-from treeviz.export.formats import EXPORTS
+from treeviz.export.formats import EXPORTS, Export
 from treeviz.export.python_code import python_module
 from treeviz.export.rules import outline, rules
 from treeviz.export.sql import sql_case
 from treeviz.files.reading import Reading
 from treeviz.files.sources import File, Source, content_of, read_source
-from treeviz.messages import Text, joined, msg, one_of, quoted, sentences
+from treeviz.messages import ENGLISH, Text, joined, msg, one_of, quoted, sentences
 from treeviz.phrase.document import Block, Bullets, Paragraph, as_html, as_text
+from treeviz.phrase.notation import STANDARD, Voice
 from treeviz.phrase.report import explanation
 from treeviz.phrase.tables import data_summary, frame_grid
 
@@ -48,21 +49,25 @@ _CANNOT_DETAIL = msg("A saved tree has no rows, so it cannot draw histograms. Gr
 class _Readable:
     """Shows as text in a terminal and as HTML in a notebook."""
 
+    _voice: Voice
+
     def _blocks(self) -> list[Block]:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return as_text(self._blocks())
+        with self._voice.speaking():
+            return as_text(self._blocks())
 
     def _repr_html_(self) -> str:
-        return as_html(self._blocks(), with_style=True)
+        with self._voice.speaking():
+            return as_html(self._blocks(), with_style=True)
 
 
 class Dataset(_Readable):
     """A table that is ready to grow trees on. `load` makes one."""
 
     def __init__(self, loaded: dataset.Dataset) -> None:
-        self._loaded = loaded
+        self._loaded, self._voice = loaded, Voice()
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -84,7 +89,8 @@ class Dataset(_Readable):
     @property
     def notes(self) -> list[str]:
         """What the reader decided, in sentences."""
-        return list(map(str, self._loaded.notes))
+        with self._voice.speaking():
+            return list(map(str, self._loaded.notes))
 
     def _blocks(self) -> list[Block]:
         return [Paragraph(data_summary(self._loaded)), frame_grid(self.frame, 5), Bullets(self._loaded.notes)]
@@ -94,7 +100,7 @@ class Explanation(_Readable):
     """Why a node has its split, or none. `Tree.explain` makes one."""
 
     def __init__(self, blocks: list[Block]) -> None:
-        self._content = blocks
+        self._content, self._voice = blocks, Voice()
 
     def _blocks(self) -> list[Block]:
         return self._content
@@ -130,8 +136,18 @@ class Tree:
         table = _matcher(frame, schema, self._reading).table(schema, self._tree.features_used)
         return prediction.score(self._tree, table)
 
-    def explain(self, node: int = 0, feature: str | None = None) -> Explanation:
-        """A node's candidates, and the arithmetic of its split or of `feature`. `print(tree)` numbers the nodes."""
+    def explain(
+        self, node: int = 0, feature: str | None = None, *, language: str = ENGLISH, notation: str = STANDARD.name
+    ) -> Explanation:
+        """A node's candidates, and the arithmetic of its split or of `feature`. `print(tree)` numbers the nodes.
+
+        language: "en" or "zh".
+        notation: "standard", or a book's symbols and terms: "lihang", "zhou", "mitchell" or "han".
+        """
+        with Voice.named(language, notation).speaking():
+            return self._explanation(node, feature)
+
+    def _explanation(self, node: int, feature: str | None) -> Explanation:
         if not isinstance(node, Integral) or not 0 <= node < len(self._tree):
             raise TreevizError(
                 msg("There is no node {node!r}. Choose one from 0 to {last}.", node=node, last=len(self._tree) - 1)
@@ -163,25 +179,44 @@ class Tree:
             )
         return Picture(self._tree, fold(self._tree, max_nodes), self._rows(_CANNOT_DETAIL) if detailed else None)
 
-    def to_dot(self, max_nodes: int | None = MAX_NODES, *, detailed: bool = False) -> str:
-        """Graphviz source, folded past `max_nodes`. `detailed` adds a histogram to each question."""
-        return self._picture(max_nodes, detailed).dot
+    def to_dot(
+        self,
+        max_nodes: int | None = MAX_NODES,
+        *,
+        detailed: bool = False,
+        language: str = ENGLISH,
+        notation: str = STANDARD.name,
+    ) -> str:
+        """Graphviz source, folded past `max_nodes`. `detailed` adds a histogram to each split."""
+        with Voice.named(language, notation).speaking():
+            return self._picture(max_nodes, detailed).dot
 
-    def to_svg(self, max_nodes: int | None = MAX_NODES, *, detailed: bool = False) -> str:
+    def to_svg(
+        self,
+        max_nodes: int | None = MAX_NODES,
+        *,
+        detailed: bool = False,
+        language: str = ENGLISH,
+        notation: str = STANDARD.name,
+    ) -> str:
         """The picture of `to_dot`."""
-        return self._picture(max_nodes, detailed).svg
+        with Voice.named(language, notation).speaking():
+            return self._picture(max_nodes, detailed).svg
 
-    def to_rules(self) -> str:
+    def to_rules(self, *, language: str = ENGLISH) -> str:
         """One if-then line a leaf."""
-        return rules(self._tree)
+        with Voice.named(language).speaking():
+            return rules(self._tree)
 
-    def to_python(self) -> str:
+    def to_python(self, *, language: str = ENGLISH) -> str:
         """A module with `predict(row)` for a dict."""
-        return python_module(self._tree)
+        with Voice.named(language).speaking():
+            return python_module(self._tree)
 
-    def to_sql(self) -> str:
+    def to_sql(self, *, language: str = ENGLISH) -> str:
         """A CASE expression over the column names."""
-        return sql_case(self._tree)
+        with Voice.named(language).speaking():
+            return sql_case(self._tree)
 
     def to_dict(self) -> dict[str, Any]:
         """What `save` writes."""
@@ -192,25 +227,31 @@ class Tree:
         _write(Path(path), saved.to_json(self._tree).encode())
 
     def export(
-        self, path: str | os.PathLike[str], max_nodes: int | None = MAX_NODES, *, detailed: bool = False
+        self,
+        path: str | os.PathLike[str],
+        max_nodes: int | None = MAX_NODES,
+        *,
+        detailed: bool = False,
+        language: str = ENGLISH,
+        notation: str = STANDARD.name,
     ) -> None:
         """In the format that the extension names: svg, png, pdf, dot, txt (rules), py, sql or json."""
-        export = EXPORTS.get(Path(path).suffix[1:].lower())
-        if export is None:
-            raise TreevizError(
-                msg(
-                    "Cannot tell a format from {path}. End it in one of: {endings}.",
-                    path=quoted(path),
-                    endings=joined(EXPORTS),
-                )
-            )
-        _write(Path(path), export.make(self._picture(max_nodes, detailed)))
+        with Voice.named(language, notation).speaking():
+            _write(Path(path), _export_for(Path(path)).make(self._picture(max_nodes, detailed)))
 
     def __repr__(self) -> str:
         return outline(self._tree)
 
     def _repr_svg_(self) -> str:
         return self._picture(63).svg
+
+
+def _export_for(path: Path) -> Export:
+    export = EXPORTS.get(path.suffix[1:].lower())
+    if export is None:
+        fault = msg("Cannot tell a format from {path}. End it in one of: {endings}.")
+        raise TreevizError(fault.given(path=quoted(path), endings=joined(EXPORTS)))
+    return export
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -262,7 +303,7 @@ def load(
     decimal: str | None = None,
     day_first: bool | None = None,
     merge_spellings: bool | None = None,
-    language: str = "en",
+    language: str = ENGLISH,
 ) -> Dataset:
     """Read a sample (by name), a path, a binary file or a DataFrame. What is left out is guessed, and noted.
 
@@ -271,17 +312,24 @@ def load(
     types: for any column, "number", "date", "category" or a number of bins.
     header: whether the file has one, or its line number.
     gaps: the cells that mean "no value", besides empty ones.
-    language: "zh" gives the Chinese textbooks' samples their original labels.
+    language: of the notes and errors. "zh" also gives the Chinese textbooks' samples their original labels.
     """
-    markers = None if gaps is None else tuple(map(str, _several(gaps)))
-    reading = Reading(encoding, separator, sheet, header, markers, decimal, day_first, merge_spellings)
-    if not isinstance(types, Mapping | None):
-        raise TreevizError(msg("types must map columns to types, such as {example}.", example='{"zip": "category"}'))
-    kinds: dict[Column, str | int] = {**dict.fromkeys(_several(categorical), "category"), **(types or {})}
-    roles = Roles(target, task, None if ignore is None else _several(ignore), kinds)
-    if isinstance(source, str) and source in SAMPLES:
-        source, roles = SAMPLES[source].frame(language), replace(roles, target=-1 if target is None else target)
-    return Dataset(dataset.build(read_source(source, reading), reading, roles))
+    with Voice.named(language).speaking():
+        markers = None if gaps is None else tuple(map(str, _several(gaps)))
+        reading = Reading(encoding, separator, sheet, header, markers, decimal, day_first, merge_spellings)
+        if not isinstance(types, Mapping | None):
+            raise TreevizError(
+                msg("types must map columns to types, such as {example}.", example='{"zip": "category"}')
+            )
+        kinds: dict[Column, str | int] = {**dict.fromkeys(_several(categorical), "category"), **(types or {})}
+        roles = Roles(target, task, None if ignore is None else _several(ignore), kinds)
+        if isinstance(source, str) and source in SAMPLES:
+            sample = SAMPLES[source]
+            source, roles = (
+                sample.frame(sample.library_labels(language)),
+                replace(roles, target=-1 if target is None else target),
+            )
+        return Dataset(dataset.build(read_source(source, reading), reading, roles))
 
 
 def gains(data: Dataset) -> pd.DataFrame:

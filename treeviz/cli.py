@@ -5,12 +5,14 @@ import io
 import os
 import sys
 from collections.abc import Collection
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
 from treeviz.errors import TreevizError
-from treeviz.messages import msg, one_of, tr
+from treeviz.messages import ENGLISH, LANGUAGES, msg, one_of, tr
+from treeviz.phrase.notation import NOTATIONS, STANDARD, Voice
 
 
 class _Parser(argparse.ArgumentParser):
@@ -53,9 +55,16 @@ def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
         add("--decimal", metavar="MARK", help=tr("a point or a comma")),
         add("--day-first", action=switch),
         add("--merge-spellings", action=switch),
-        add("--language", choices=("en", "zh"), help=tr("of a textbook sample's labels")),
     ]
     return [option.dest for option in options]
+
+
+def _voice_parser() -> _Parser:
+    parser = _Parser(prog="treeviz grow", add_help=False)
+    hint = tr("of all that is printed or drawn, and of a textbook sample's labels")
+    parser.add_argument("--language", choices=LANGUAGES, default=ENGLISH, help=hint)
+    parser.add_argument("--notation", choices=NOTATIONS, default=STANDARD.name, help=tr("a book's symbols and terms"))
+    return parser
 
 
 def _any_of(names: Collection[str]) -> str:
@@ -96,12 +105,11 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     )
     parser.add_argument("--version", action="version", version=f"treeviz {version('treeviz')}")
     commands = parser.add_subparsers(dest="command", required=True)
-    grow = commands.add_parser("grow", help=tr("print or write a tree"), argument_default=argparse.SUPPRESS)
+    add_command = partial(commands.add_parser, parents=[_voice_parser()], argument_default=argparse.SUPPRESS)
+    grow = add_command("grow", help=tr("print or write a tree"))
     _add_growing(grow)
     _add_reading(grow)
-    return parser, _add_reading(
-        commands.add_parser("gains", help=tr("rank the features"), argument_default=argparse.SUPPRESS)
-    )
+    return parser, _add_reading(add_command("gains", help=tr("rank the features")))
 
 
 def _run(arguments: list[str]) -> None:
@@ -114,12 +122,13 @@ def _run(arguments: list[str]) -> None:
     from treeviz.phrase.tables import gain_grid
 
     reading = {name: settings.pop(name) for name in reading_options if name in settings}
-    data = api.load(settings.pop("file"), types=dict(reading.pop("types", ())), **reading)
+    language, notation = settings.pop("language"), settings.pop("notation")
+    data = api.load(settings.pop("file"), types=dict(reading.pop("types", ())), language=language, **reading)
     result = ""
     if settings.pop("command") == "gains":
         result = as_text([gain_grid(api.gains(data))])
     elif output := settings.pop("output", None):
-        api.grow(data, **settings).export(output)
+        api.grow(data, **settings).export(output, language=language, notation=notation)
     else:
         result = str(api.grow(data, **settings))
     for note in data.notes:
@@ -143,7 +152,9 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        _run(arguments)
+        # These two come first, since the help and the errors of the others depend on them.
+        with Voice.named(**vars(_voice_parser().parse_known_args(arguments)[0])).speaking():
+            _run(arguments)
     except TreevizError as error:
         from treeviz.phrase.escape import printable
 

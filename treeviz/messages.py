@@ -9,28 +9,40 @@ Never build one from pieces, or change its letter case: another language has ano
 """
 
 import gettext
+import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
+from string import Formatter
 from typing import TypeAlias, overload
 
-ENGLISH = "en"
+ENGLISH, CHINESE = "en", "zh"
+LANGUAGES = {ENGLISH: "English", CHINESE: "中文"}  # each by its own name for itself
 DOMAIN = "treeviz"
 LOCALE = Path(__file__).parent / "locale"
 
-_language = ContextVar("language", default=ENGLISH)  # of one thread's work, so never shared between visitors
+Terms = tuple[tuple[str, str], ...]  # words of the messages, each with the one that a book has for it
+
+# Of one thread's work, so never shared between visitors.
+_language = ContextVar[tuple[str, Terms]]("language", default=(ENGLISH, ()))
+
+_HAN = r"[\u4e00-\u9fff]"
+_LATIN = rf"(?!{_HAN})[\w%−-]"
+_SCRIPTS_MEET = re.compile(f"{_HAN}{_LATIN}|{_LATIN}{_HAN}")
+_FORMATTER = Formatter()
 
 
 def current_language() -> str:
-    return _language.get()
+    return _language.get()[0]
 
 
 @contextmanager
-def in_language(language: str) -> Iterator[None]:
-    token = _language.set(language)
+def in_language(language: str, terms: Terms = ()) -> Iterator[None]:
+    token = _language.set((language, terms))
     try:
         yield
     finally:
@@ -42,28 +54,50 @@ def _catalogue(language: str) -> gettext.NullTranslations:
     return gettext.translation(DOMAIN, LOCALE, [language], fallback=True)
 
 
+def _filled(template: str, values: dict[str, object]) -> str:
+    """As `format` fills it, but with a space where a Chinese sentence meets a number or a Latin name."""
+    text = ""
+    for literal, name, style, conversion in _FORMATTER.parse(template):
+        value = "" if name is None else format(_FORMATTER.convert_field(values[name], conversion), style or "")
+        for piece in (literal, value):
+            text += " " + piece if _SCRIPTS_MEET.fullmatch(text[-1:] + piece[:1]) else piece
+    return text
+
+
+class Record(ABC):
+    """Whatever becomes text only where it is shown."""
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+
 @dataclass(frozen=True)
-class Message:
+class Message(Record):
     english: str  # also its key in a catalogue
     values: tuple[tuple[str, object], ...] = ()
     english_plural: str = ""
     count: int = 1
+    context: str = ""
 
     def given(self, **values: object) -> "Message":
         """For a message that is written before its values are known."""
         return replace(self, values=(*self.values, *values.items()))
 
-    def __str__(self) -> str:
-        catalogue = _catalogue(current_language())
+    def _template(self, catalogue: gettext.NullTranslations) -> str:
         if self.english_plural:
-            template = catalogue.ngettext(self.english, self.english_plural, self.count)
-        else:
-            template = catalogue.gettext(self.english)
-        return template.format_map(dict(self.values))
+            return catalogue.ngettext(self.english, self.english_plural, self.count)
+        return catalogue.pgettext(self.context, self.english) if self.context else catalogue.gettext(self.english)
+
+    def __str__(self) -> str:
+        language, terms = _language.get()
+        template = self._template(_catalogue(language))
+        for usual, own in terms:  # before the values go in, which may be a user's text
+            template = template.replace(usual, own)
+        return _filled(template, dict(self.values))
 
 
 @dataclass(frozen=True)
-class _Joined:
+class _Joined(Record):
     parts: tuple[object, ...]
     separator: "Text"
 
@@ -72,7 +106,7 @@ class _Joined:
 
 
 @dataclass(frozen=True)
-class _Shortened:
+class _Shortened(Record):
     text: "Text"
     most: int
 
@@ -80,11 +114,16 @@ class _Shortened:
         return shorten(str(self.text), self.most)
 
 
-Text: TypeAlias = str | Message | _Joined | _Shortened  # a plain str is the user's own text, a number or a symbol
+Text: TypeAlias = str | Record  # a plain str is the user's own text, a number or a symbol
 
 
 def msg(english: str, /, **values: object) -> Message:
     return Message(english, tuple(values.items()))
+
+
+def msg_as(context: str, english: str, /) -> Message:
+    """For a label that has several meanings, which another language may tell apart."""
+    return Message(english, context=context)
 
 
 def plural(one: str, many: str, count: float, /, **values: object) -> Message:
@@ -128,8 +167,9 @@ def joined(parts: Iterable[object], separator: Text | None = None) -> Text:
 
 def sentences(*parts: Text) -> Text:
     """One after another, without the empty ones."""
-    # Translators: what stands between two sentences.
-    return joined(filter(None, parts), msg(" "))
+    said = [*filter(None, parts)]
+    # Translators: two sentences, one after the other.
+    return reduce(lambda first, second: msg("{first} {second}", first=first, second=second), said) if said else ""
 
 
 def _series(items: Iterable[object], most: int, ending: Message) -> Text:

@@ -2,7 +2,7 @@ import os
 from urllib.parse import urlsplit
 
 import pytest
-from browsing import watch
+from browsing import window
 from playwright.sync_api import expect, sync_playwright
 from server import CHROMIUM, QUIET, serving
 
@@ -27,7 +27,7 @@ def base(browser, tmp_path_factory):
 @pytest.fixture(scope="session")
 def windows(browser, base):
     """Of two browsers that share no cookies. They are kept, since a new one takes seconds to load the app."""
-    return [watch(browser.new_context(viewport={"width": 1366, "height": 768}, base_url=base).new_page()) for _ in "ab"]
+    return [window(browser, base) for _ in "ab"]
 
 
 @pytest.fixture

@@ -108,7 +108,7 @@ def test_a_built_tree_outlasts_prune_and_a_reload(page):
         page.get_by_role("slider", name="Confidence").press("ArrowLeft")
     says(page, "This prunes the tree you built")
     open_tab(page, "Test results")
-    press(page, "Hold out 25% of the rows")
+    press(page, "Take 25% of the rows as a test set")
     switch(page, "Balance the classes")
     navigate(page, "", "Tree")
     visit(page)

@@ -108,8 +108,13 @@ def rare(study):
     )
     assert not plain.predicted.any() and balanced.confusion[0, 1] > 0
     found, faults = plain.confusion[1, 1], plain.confusion[1].sum()
-    share = f"Only {study.loaded.table.y.mean():.0%}"
-    return [share, f"{plain.score:.0%} right", f"finds {found} of the {faults}", f"finds {balanced.confusion[1, 1]},"]
+    share = f"faulty ({study.loaded.table.y.mean():.0%})"
+    return [
+        share,
+        f"accuracy of {plain.score:.0%}",
+        f"finds {found} of the {faults}",
+        f"finds {balanced.confusion[1, 1]},",
+    ]
 
 
 def staircase(study):

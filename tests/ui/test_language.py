@@ -1,4 +1,4 @@
-"""Every page in a made-up language, on tables in Chinese: any Latin word that is left was not a message."""
+"""Every page in Chinese, where no English may be left, and what a change of language must keep."""
 
 import html
 import json
@@ -11,16 +11,26 @@ import pytest
 import streamlit as st
 from driver import TABS, Visit
 from google.protobuf.json_format import MessageToDict
-from languages import MADE_UP, install
+from languages import translations
 
+from treeviz.data.samples import SAMPLES
 from treeviz.engine.recipes import RECIPES
-from treeviz.engine.settings import PRUNINGS, SETTINGS
+from treeviz.engine.settings import PRUNINGS
 from treeviz.files.formats.delimited import ENCODINGS
+from treeviz.messages import in_language
+from treeviz.phrase.notation import Voice
+from treeviz.teach.lessons import LESSONS
+from treeviz.ui.memory import private
+from treeviz.ui.study import Study
+from treeviz.ui.view import View
+from treeviz.ui.workspace import State
 
 # The same in every language.
-SYMBOLS = "Gini Error SSE log ln max alpha"
-PROGRAMS = "Weka SVG PNG PDF DOT Python SQL JSON NA NaN null latin cp"
-NAMES = [*SETTINGS, *filter(None, PRUNINGS), "balanced", *ENCODINGS, *(recipe.title for recipe in RECIPES.values())]
+SYMBOLS = "Gini Ent Gain IV GainRatio SplitInfo Gain_ratio Gini_index SSE log ln max"
+PROGRAMS = (
+    "treeviz English Mitchell CSV Excel ODS ARFF Parquet Weka SVG PNG PDF DOT Python SQL JSON NA NaN null latin cp"
+)
+NAMES = [*ENCODINGS, *(recipe.title for recipe in RECIPES.values())]
 WORD = re.compile(r"(?<![\d.])[A-Za-z][A-Za-z_]+")
 UNIVERSAL = set(WORD.findall(" ".join([SYMBOLS, PROGRAMS, *NAMES])))
 
@@ -81,20 +91,18 @@ class Reader:
         """In English first, so that a cache which forgets the language gives itself away."""
         for page in pages:
             for tab in TABS[page]:
-                self.visit.app.session_state.session.language = "en"
-                self.visit.go(page, **{"data": self.visit.study.view.data, "tab": tab, "trees": "10", **address})
+                usual = {"data": self.visit.study.view.data, "tab": tab, "trees": "10", "lang": "en"}
+                self.visit.go(page, **usual | address)
                 self.translate()
 
     def translate(self):
-        self.visit.app.session_state.session.language = MADE_UP
         self.offered.clear()
-        self.visit.run()
+        self.visit.run() if self.visit.study.voice.language == "zh" else self.visit.click("中文")
         self.look()
 
 
 @pytest.fixture
-def reader(tmp_path, monkeypatch):
-    install(tmp_path, monkeypatch)
+def reader(monkeypatch):
     offered, download_button = [], st.download_button
 
     def offer(title, make, name, *others, **options):
@@ -144,8 +152,7 @@ def test_menus_other_methods_and_the_visitors_own_work(reader):
     for step in range(8):
         visit.go("practice", **book, step=str(step)).app.toggle[0].set_value(True)
         reader.translate()
-    visit.app.session_state.session.language = "en"
-    visit.go("build", **book).click("Make this split")
+    visit.go("build", **book, lang="en").click("Make this split")
     visit.click("Use on other pages")
     reader.translate()
     for page, menu in [("tree", "more"), ("tree", "tree.downloads"), ("tree", "menu.0"), ("forest", "more")]:
@@ -154,3 +161,78 @@ def test_menus_other_methods_and_the_visitors_own_work(reader):
     visit.app.sidebar.file_uploader[0].set_value(("空", "甲,乙\n".encode(), "text/csv"))
     reader.translate()
     assert visit.app.error and reader.english == {}
+
+
+def test_the_settings_that_are_folded_away(reader):
+    settings = {"algorithm": "cart", "criterion": "entropy", "categories": "multiway", "balanced": "1", "root": "1"}
+    reader.walk(["build"], **settings, min_leaf="2", prune="cost_complexity", test="book")
+    assert reader.english == {} and "剪枝 = 代价复杂度剪枝（CART）" in reader.visit.text
+
+
+def test_a_table_without_a_header(reader):
+    reader.visit.upload("".join(f"{k % 7},{k % 3},{'是否'[k % 7 > 2]}\n" for k in range(40)).encode(), "表")
+    reader.walk(["tree", "data"])
+    assert reader.english == {} and reader.visit.study.schema.columns == ["第 1 列", "第 2 列", "第 3 列"]
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_has_the_same_tree_under_its_chinese_labels(name):
+    english, chinese = (Study(State(View(data=name), language=language), private()) for language in ("en", "zh"))
+    assert chinese.loaded.table.fingerprint == english.loaded.table.fingerprint
+    assert chinese.tree.fingerprint == english.tree.fingerprint
+    assert chinese.schema.reworded(english.words) == english.schema
+    assert not WORD.search(chinese.loaded.frame.to_csv())
+
+
+def test_a_lesson_quotes_only_what_is_on_screen():
+    labels = {chinese for _, chinese in translations()} | {
+        word for each in SAMPLES.values() for word in each.chinese.values()
+    }
+    with in_language("zh"):
+        quoted = {name for lesson in LESSONS.values() for name in re.findall("“(.+?)”", str(lesson.task))}
+    assert len(quoted) > 10 and quoted - labels == set()
+
+
+@pytest.mark.parametrize(
+    ("link", "language", "target"),
+    [
+        ("/?lang=zh", "zh", "类别"),
+        ("/?lang=zh-CN&labels=en", "zh", "Approved"),
+        ("/?lang=xx&labels=zh", "en", "类别"),
+        ("/?data=loan&target=Age&lang=zh", "zh", "年龄"),
+        ("/?data=loan&target=年龄", "en", "Age"),
+        ('/?data=tennis&labels=zh&target=Wind&ignore=["Day"]', "en", "风力"),
+    ],
+)
+def test_a_link_names_columns_in_either_language(link, language, target):
+    visit = Visit(link)
+    assert (visit.study.voice.language, visit.study.schema.target.name) == (language, target) and not visit.app.error
+
+
+def test_neither_undo_nor_a_lesson_changes_the_language_or_the_notation():
+    visit = Visit("/?tab=working").set("radio", "Criterion", "c45").set("selectbox", "Notation", "han").click("中文")
+    visit.click("撤销")
+    assert visit.study.recipe.algorithm == "id3" and "Info(D)" in visit.text
+    visit.go("lessons").click("看演示")
+    assert (visit.study.view.lesson, visit.study.voice) == ("entropy", Voice.named("zh", "han"))
+
+
+def test_work_by_hand_outlasts_a_change_of_language():
+    visit = Visit("/build?root=1").click("Make this split").click("Use on other pages")
+    built = visit.study.tree.fingerprint
+    visit.go("predict").set("selectbox", "Age", "old").go("practice")
+    visit.widget("text_input", "Your answer").set_value("0.971")
+    visit.click("Check").click("中文")
+    assert "已答对 1 题" in visit.text and visit.study.tree.fingerprint == built
+    assert visit.go("predict").widget("selectbox", "年龄").value == "老年"
+    assert visit.set("selectbox", "年龄", "中年").click("English").widget("selectbox", "Age").value == "middle-aged"
+    visit.go("predict", tab="batch").upload(b"Age\nold\nyoung\n", label="A table with the same column names")
+    assert list(visit.click("中文").app.dataframe[0].value.iloc[:, 1]) == ["yes", "no"]
+
+
+@pytest.mark.parametrize("data", ["iris", "watermelon"])
+def test_the_code_grows_the_tree_on_screen(data):
+    visit = Visit(f"/?data={data}&lang=zh&root=1&depth=2")
+    visit.app.session_state["tree.downloads"] = True
+    exec(visit.run().app.code[0].value, names := {})
+    assert names["tree"]._tree.fingerprint == visit.study.tree.fingerprint

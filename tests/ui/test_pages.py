@@ -134,7 +134,7 @@ def test_the_python_on_show_grows_the_same_tree(link, tmp_path, monkeypatch):
     visit.app.session_state["tree.downloads"] = True
     code, parts, names = visit.run().app.code[0].value, visit.study.parts, {}
     monkeypatch.chdir(tmp_path)
-    for name, table in (("held_out", parts.test), ("validation", parts.validation)):
+    for name, table in (("test", parts.test), ("validation", parts.validation)):
         (tmp_path / f"{name}.txt").write_text(row_list(table) if table else "")
     exec(code, names)
     assert names["tree"].to_dict() == treeviz.Tree(visit.study.tree).to_dict()
@@ -164,9 +164,12 @@ def act(visit, chance):
         page = chance.choice(list(TABS))
         return visit.go(page, tab=chance.choice(TABS[page]), node=str(chance.randrange(6)))
     if roll < 0.36:
-        return visit.upload(as_file(chance.choice(list(ODD_TABLES.values()))), f"{roll}.csv")
+        content = as_file(chance.choice(list(ODD_TABLES.values())))
+        return visit.upload(content, f"{roll}.csv", app.sidebar.file_uploader[0].label)
     if roll < 0.42:
-        return visit.set("selectbox", "Dataset", chance.choice([name for name in SAMPLES if name != "diabetes"]))
+        return visit.set(
+            "selectbox", app.sidebar.selectbox[0].label, chance.choice([k for k in SAMPLES if k != "diabetes"])
+        )
     if roll < 0.47:
         row, column, text = -chance.randint(1, 2), chance.randrange(2), chance.choice(["7", "u", "", "2024-05-06"])
         app.session_state.session.pending.append(
@@ -184,7 +187,7 @@ def act(visit, chance):
         settings |= {"method": ["pessimistic", "validation_pre"], "root": ["0", "1"], "categories": ["one_vs_rest"]}
         key = chance.choice(list(settings))
         app.query_params[key] = chance.choice(settings[key])
-    elif buttons := [button for button in app.button if not button.disabled and button.label != "Play"]:
+    elif buttons := [button for button in app.button if not button.disabled and button.key != "growth.play"]:
         toggles = list(app.toggle) if roll > 0.9 else []
         (toggle := chance.choice(toggles)).set_value(not toggle.value) if toggles else chance.choice(buttons).click()
     return visit.run()

@@ -40,26 +40,10 @@ _MELON_MISSING_ROWS = {
     "Navel": (6, 15),
     "Touch": (2, 11),
 }
-_CHINESE = {
-    **{"no": "否", "yes": "是", "Age": "年龄", "young": "青年", "middle-aged": "中年", "old": "老年"},
-    **{"Has a job": "有工作", "Owns a house": "有自己的房子", "Approved": "类别"},
-    **{"Credit rating": "信贷情况", "fair": "一般", "good": "好", "excellent": "非常好"},
-    **{"Colour": "色泽", "green": "青绿", "dark": "乌黑", "pale": "浅白"},
-    **{"Stem": "根蒂", "curled": "蜷缩", "bent": "稍蜷", "straight": "硬挺"},
-    **{"Sound": "敲声", "muffled": "浊响", "dull": "沉闷", "crisp": "清脆"},
-    **{"Texture": "纹理", "clear": "清晰", "faint": "稍糊", "blurred": "模糊"},
-    **{"Navel": "脐部", "hollow": "凹陷", "shallow": "稍凹", "flat": "平坦"},
-    **{"Touch": "触感", "hard": "硬滑", "soft": "软粘", "Density": "密度", "Sugar": "含糖率", "Good melon": "好瓜"},
-}
-WORDS = {"zh": _CHINESE, "en": {chinese: english for english, chinese in _CHINESE.items()}}  # into each language
 
 
 def _spelled_out(columns: Coded) -> pd.DataFrame:
     return pd.DataFrame({name: [values[int(digit)] for digit in digits] for name, (values, digits) in columns.items()})
-
-
-def in_chinese(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.replace(_CHINESE).rename(columns=_CHINESE)
 
 
 def loan() -> pd.DataFrame:

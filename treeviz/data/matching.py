@@ -14,7 +14,7 @@ from treeviz.data.vectorizing import bin_of
 from treeviz.errors import TreevizError
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.files.text import folded, trimmed
+from treeviz.files.text import folded, folded_name, trimmed
 from treeviz.messages import Text, listed, msg, one_of, quoted
 
 
@@ -77,7 +77,7 @@ class Matcher:
 
     def __init__(self, raw: Raw, reading: Reading) -> None:
         self.raw, self._style = raw, style_of(raw, replace(reading, merge_spellings=False))
-        self._loose_names = {folded(name): name for name in reversed(raw.frame.columns)}
+        self._loose_names = {folded_name(name): name for name in reversed(raw.frame.columns)}
         self._notes: list[Text] = []
 
     def all_notes(self) -> list[Text]:
@@ -86,7 +86,7 @@ class Matcher:
     def _names(self, features: list[Feature]) -> list[str]:
         columns = self.raw.frame.columns
         names = [
-            each.name if each.name in columns else self._loose_names.get(folded(each.name), each.name)
+            each.name if each.name in columns else self._loose_names.get(folded_name(each.name), each.name)
             for each in features
         ]
         if absent := [quoted(name) for name in names if name not in columns]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from treeviz.errors import TreevizError
-from treeviz.files.text import folded
+from treeviz.files.text import folded_name
 from treeviz.messages import joined, listed, msg, quoted
 
 Column = str | int  # a name, or a position from 0
@@ -16,7 +16,7 @@ TYPES = ("number", "date", "category")
 def name_of(column: Column, names: list[str]) -> str:
     if isinstance(column, int | np.integer) and -len(names) <= column < len(names):
         return names[column]
-    matches = [name for name in names if name == column] or [n for n in names if folded(n) == folded(column)]
+    matches = [name for name in names if name == column] or [n for n in names if folded_name(n) == folded_name(column)]
     if not matches:
         raise TreevizError(
             msg(
@@ -56,6 +56,9 @@ class Roles:
         target = None if self.target is None else change(self.target)
         ignore = None if self.ignore is None else tuple(map(change, self.ignore))
         return Roles(target, self.task, ignore, {change(column): kind for column, kind in self.types.items()})
+
+    def reworded(self, words: Mapping[str, str]) -> "Roles":
+        return self._with_columns(lambda column: words.get(column, column) if isinstance(column, str) else column)
 
     def by_name(self, names: list[str]) -> "Roles":
         return self._with_columns(lambda column: name_of(column, names))

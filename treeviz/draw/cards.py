@@ -27,6 +27,7 @@ from treeviz.explain.distribution import Histogram
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, amount, msg, shorten
 from treeviz.phrase import words
+from treeviz.phrase.notation import Maths
 from treeviz.phrase.numbers import node_size
 from treeviz.phrase.targets import prediction, wording
 
@@ -171,7 +172,7 @@ class ClassCards(Cards):
 
     def _question_summary(self, index: int) -> list[Text]:
         tree = self.tree
-        return [f"{node_size(tree, index)} · {tree.recipe.measure.brief} {tree.impurity(index):.3f}"]
+        return [f"{node_size(tree, index)} · {Maths(tree.recipe.measure.symbol).name} {tree.impurity(index):.3f}"]
 
     def _leaf_summary(self, index: int) -> Text:
         node = self.tree.nodes[index]

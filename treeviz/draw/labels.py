@@ -11,8 +11,8 @@ from treeviz.phrase.escape import for_graphviz, printable
 
 LARGE, MEDIUM, SMALL = 16, 14, 12
 LINE_COLUMNS = 15
-# Where a line may break, the best first: after a space, within a joined name such as wage-increase, and anywhere.
-_JOINTS = (r"(?<=[ _])", r"(?<=[a-zA-Z][-./])|(?<=[a-z])(?=[A-Z][a-z])", "")
+# Where a line may break, the best first: after a space or 、, within a joined name such as wage-increase, and anywhere.
+_JOINTS = (r"(?<=[ _、])", r"(?<=[a-zA-Z][-./])|(?<=[a-z])(?=[A-Z][a-z])", "")
 
 
 def table(rows: list[str], spacing: int = 0, options: str = "") -> str:
@@ -24,12 +24,19 @@ def font(markup: str, size: int, colour: str) -> str:
     return f'<FONT POINT-SIZE="{size}" COLOR="{colour}">{markup}</FONT>'
 
 
+def is_wide(content: str) -> bool:
+    """Whether it has Chinese characters or their like."""
+    return width_of(content) > len(content)
+
+
 def text(content: Text, size: int = SMALL, colour: str = palette.INK, bold: bool = False, align: str = "CENTER") -> str:
     """A server without Chinese fonts measures such text too narrow, so the cell is given room for it."""
     content = str(content)
     inner = f"<B>{for_graphviz(content)}</B>" if bold else for_graphviz(content)
-    room = width_of(content) * size // 2 if width_of(content) > len(content) else 0
-    return f'<TD WIDTH="{room}" ALIGN="{align}">{font(inner, size, colour)}</TD>'
+    room = f'WIDTH="{width_of(content) * size // 2}" ' * is_wide(content)
+    # Graphviz sets a bold line one size below the top of its cell, which leaves these tall characters no margin.
+    room += f'HEIGHT="{round(1.6 * size)}" VALIGN="BOTTOM" ' * (is_wide(content) and bold)
+    return f'<TD {room}ALIGN="{align}">{font(inner, size, colour)}</TD>'
 
 
 def _size(width: float, height: float) -> str:

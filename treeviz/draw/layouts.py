@@ -7,11 +7,12 @@ from enum import Enum, auto
 from treeviz.draw import palette
 from treeviz.draw.cards import Density
 from treeviz.draw.drawing import POINTS_AN_INCH, node_widths
-from treeviz.draw.labels import table, text, wrapped
+from treeviz.draw.labels import is_wide, table, text, wrapped
 from treeviz.engine.tree import Tree
 from treeviz.phrase.document import width_of
 
-FONT = "Helvetica,Arial,sans-serif"
+# Chinese fonts are named, or a Japanese one would draw some characters in other forms.
+FONT = "Helvetica,Arial,PingFang SC,Microsoft YaHei,Noto Sans CJK SC,sans-serif"
 ANSWER_SIZE = 13
 LONGEST_ANSWER, LONGEST_INDENTED_ANSWER = 64, 44  # characters
 LINE_PITCH, LINE_HEIGHT, INDENT = 21, 19, 22  # in points, of the indented layout
@@ -65,7 +66,7 @@ def downwards(tree: Tree, answers: Mapping[int, str], density: Density) -> Placi
         index: {
             "headport": "n",
             "headlabel": _answer_label(each),
-            "labeldistance": f"{0.45 + 0.7 * len(each):.2f}",
+            "labeldistance": f"{0.45 + sum(0.9 if is_wide(line) else 0.7 for line in each):.2f}",
             **lengths[tree.parents[index]],
         }
         for index, each in lines.items()

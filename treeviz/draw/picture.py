@@ -12,16 +12,23 @@ from treeviz.draw.labels import SMALL, table, text
 from treeviz.draw.layouts import FONT, USUAL_LAYOUT, Direction, Layout, Placing
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.errors import TreevizError
 from treeviz.explain.distribution import histograms
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, current_language, in_language, joined, msg, plural, shorten
+from treeviz.messages import Text, joined, msg, plural, shorten
 from treeviz.phrase import words
 from treeviz.phrase.escape import for_html
+from treeviz.phrase.notation import Voice
 from treeviz.phrase.numbers import node_size
 from treeviz.phrase.targets import prediction, wording
 
 LONGEST_LABEL = 24
 LARGEST_PNG = 8_000  # pixels a side
+NO_FONT = msg(
+    "The computer that runs treeviz has no font for some characters of this picture, which would come out as boxes. "
+    "Use SVG, or install a font there: on Debian or Ubuntu, {command} gives Chinese.",
+    command="apt-get install fonts-noto-cjk",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +38,7 @@ class Picture:
     details: Training | None = None  # the rows, for the style with histograms
     has_legend: bool = True
     layout: Layout = USUAL_LAYOUT
-    language: str = field(default_factory=current_language)  # kept, since it may be drawn later and for another visitor
+    voice: Voice = field(default_factory=Voice)  # kept, since it may be drawn later and for another visitor
 
     @cached_property
     def cards(self) -> Cards:
@@ -79,7 +86,7 @@ class Picture:
 
     @cached_property
     def dot(self) -> str:
-        with in_language(self.language):
+        with self.voice.speaking():
             return self._graph().source
 
     def _graph(self) -> graphviz.Digraph:
@@ -91,7 +98,9 @@ class Picture:
         graph.attr("edge", dir="none", labelangle="0", color=palette.LINE, fontname=FONT)
         if self.has_legend:
             entries = [text(g, colour=c) + text(f"{shorten(m, LONGEST_LABEL)} ") for g, c, m in self.cards.legend()]
-            title = text(shorten(self.tree.schema.target.name, LONGEST_LABEL) + ":", bold=True)
+            title = text(
+                str(words.titled(shorten(self.tree.schema.target.name, LONGEST_LABEL), "")).rstrip(), bold=True
+            )
             rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
             graph.attr(label=f"<{table(rows, spacing=4)}>")
         for index in sorted(self.shown):
@@ -116,7 +125,7 @@ class Picture:
     def svg(self) -> str:
         drawn = drawing.draw(self.dot, "svg").decode()
         drawn = re.sub(r"<!--.*?-->\n|<title>tree</title>\n", "", drawn[drawn.index("<svg") :])
-        with in_language(self.language):
+        with self.voice.speaking():
             return re.sub(
                 r'(<g id="([nest])(\d+)"[^>]*>\s*<title>)[^<]*',
                 lambda match: match[1] + for_html(shorten(self._hover(match[2], int(match[3])), 2000)),
@@ -129,8 +138,23 @@ class Picture:
         width, height = re.findall(r'(\d+)pt"', self.svg[:200])
         return int(width), int(height)
 
+    @property
+    def png_scale(self) -> float:
+        """Pixels a point."""
+        return min(2.5, LARGEST_PNG / max(self.size))
+
+    @cached_property
+    def lacks_font(self) -> bool:
+        """Only for PNG and PDF. SVG keeps its text as text, and the reader's own fonts draw it."""
+        return not drawing.has_glyphs(self.dot, FONT)
+
+    def _painted(self, kind: str, **attributes: str) -> bytes:
+        if self.lacks_font:
+            raise TreevizError(NO_FONT)
+        return drawing.draw(self.dot, kind, **attributes)
+
     def png(self) -> bytes:
-        return drawing.draw(self.dot, "png", dpi=f"{72 * min(2.5, LARGEST_PNG / max(self.size)):.2f}")
+        return self._painted("png", dpi=f"{drawing.POINTS_AN_INCH * self.png_scale:.2f}")
 
     def pdf(self) -> bytes:
-        return drawing.draw(self.dot, "pdf")
+        return self._painted("pdf")

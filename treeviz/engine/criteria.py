@@ -9,7 +9,7 @@ import numpy as np
 from treeviz.arrays import Floats
 from treeviz.data.target import Task
 from treeviz.engine.criterion import Criterion, Formula, Quantity, Term
-from treeviz.messages import msg
+from treeviz.messages import msg, msg_as
 from treeviz.numerics import TINY, x_log_x
 
 
@@ -40,45 +40,40 @@ def gain_ratio(gain: Floats, split_info: Floats) -> Floats:
     return gain / np.where(split_info > 0, split_info, 1)
 
 
-GAIN_RATIO = Quantity(msg("Gain ratio"), msg("GainRatio(D, A)"), msg("a gain ratio of {value}"))
+SPLIT_INFO = "SplitInfo(D, A)"
+GAIN_RATIO = Quantity(msg("Gain ratio"), "GainRatio(D, A)", msg("a gain ratio of {value}"))
 
+_NODE_ENTROPY = msg_as("of a node", "Entropy")
 ENTROPY = Criterion(
     "entropy",
     "classification",
     entropy_loss,
     title=msg("Entropy"),
-    symbol="H",
-    brief="H",
+    symbol="H(D)",
     formula=Formula("−", "{p} {log} {p}"),
-    impurity_title=msg("Entropy"),
-    remainder=Quantity(msg("Conditional entropy"), msg("H({rows}|A)"), msg("a conditional entropy of {value}")),
-    gain=Quantity(msg("Information gain"), msg("Gain(D, A)"), msg("{value} bits")),
+    impurity_title=_NODE_ENTROPY,
+    remainder=Quantity(msg("Conditional entropy"), "H(D|A)", msg("a conditional entropy of {value}")),
+    gain=Quantity(msg("Information gain"), "Gain(D, A)", msg_as("a gain", "{value} bits")),
     glossary=(
-        Term(
-            msg("Entropy"), "熵", "H(D) = −Σ pₖ log₂ pₖ", msg("The bits it takes, on average, to name a row's class.")
-        ),
+        Term(_NODE_ENTROPY, "H(D) = −Σ pₖ log₂ pₖ", msg("The bits it takes, on average, to name a row's class.")),
         Term(
             msg("Conditional entropy"),
-            "条件熵",
-            "H(D|A) = Σ |Dᵢ|/|D| × H(Dᵢ)",
-            msg("What is left once feature A is known."),
+            "H(D|A) = Σ |Dᵢ|/|D| H(Dᵢ)",
+            msg("What is left once the feature is known."),
         ),
         Term(
             msg("Information gain"),
-            "信息增益",
-            msg("Gain(D, A) = H(D) − H(D|A)"),
+            "Gain(D, A) = H(D) − H(D|A)",
             msg("The entropy that a split removes. Higher is better."),
         ),
         Term(
             msg("Split information"),
-            "固有值",
-            "−Σ |Dᵢ|/|D| × log₂ |Dᵢ|/|D|",
-            msg("How finely A cuts the rows, whatever their class."),
+            "SplitInfo(D, A) = −Σ |Dᵢ|/|D| log₂ |Dᵢ|/|D|",
+            msg("How finely the feature cuts the rows, whatever their class."),
         ),
         Term(
             GAIN_RATIO.title,
-            "增益率",
-            msg("Gain(D, A) / SplitInfo(D, A)"),
+            "GainRatio(D, A) = Gain(D, A) / SplitInfo(D, A)",
             msg("Gain, marked down for many branches. Higher is better."),
         ),
     ),
@@ -91,23 +86,20 @@ GINI = Criterion(
     "classification",
     gini_loss,
     title=msg("Gini"),
-    symbol="Gini",
-    brief="Gini",
+    symbol="Gini(D)",
     formula=Formula("1 − ", "({p})²"),
     impurity_title=msg("Gini impurity"),
-    remainder=Quantity(msg("Gini index"), msg("Gini({rows}, A)"), msg("a Gini index of {value}")),
-    gain=Quantity(msg("Gini decrease"), msg("Decrease"), msg("a Gini decrease of {value}")),
+    remainder=Quantity(msg("Gini index"), "Gini(D, A)", msg("a Gini index of {value}")),
+    gain=Quantity(msg("Gini decrease"), "ΔGini(D, A)", msg("a Gini decrease of {value}")),
     glossary=(
         Term(
             msg("Gini impurity"),
-            "基尼值",
             "Gini(D) = 1 − Σ pₖ²",
             msg("The chance that two random draws differ in class."),
         ),
         Term(
             msg("Gini index"),
-            "基尼指数",
-            "Gini(D, A) = Σ |Dᵢ|/|D| × Gini(Dᵢ)",
+            "Gini(D, A) = Σ |Dᵢ|/|D| Gini(Dᵢ)",
             msg("The Gini that a split leaves. Lower is better."),
         ),
     ),
@@ -119,19 +111,17 @@ MISCLASSIFICATION = Criterion(
     "classification",
     misclassification_loss,
     title=msg("Misclassification"),
-    symbol="Error",
-    brief=msg("error"),
+    symbol=msg("Error(D)"),
     formula=Formula("1 − ", "{p}", of_largest=True),
     impurity_title=msg("Error rate"),
     remainder=Quantity(
-        msg("Error rate after the split"), msg("Error({rows}, A)"), msg("an error rate of {value}"), msg("Error rate")
+        msg("Error rate after the split"), msg("Error(D, A)"), msg("an error rate of {value}"), msg("Error rate")
     ),
-    gain=Quantity(msg("Drop in error rate"), msg("Decrease"), msg("a drop in error rate of {value}")),
+    gain=Quantity(msg("Drop in error rate"), msg("ΔError(D, A)"), msg("a drop in error rate of {value}")),
     glossary=(
         Term(
             msg("Misclassification"),
-            "分类误差率",
-            "Error(D) = 1 − max pₖ",
+            msg("Error(D) = 1 − max pₖ"),
             msg("How often guessing the majority is wrong."),
         ),
     ),
@@ -145,22 +135,17 @@ SQUARED_ERROR = Criterion(
     "regression",
     squared_error_loss,
     title=msg("Squared error"),
-    symbol="SSE",
-    brief="SSE",
+    symbol="SSE(D)",
     formula=None,
     impurity_title=msg("Squared error around the mean, before the split"),
     remainder=Quantity(
         msg("Squared error around each branch's own mean"),
-        msg("SSE({rows}, A)"),
+        "SSE(D, A)",
         msg("a squared error of {value}"),
         msg("Squared error"),
     ),
-    gain=Quantity(msg("Drop in squared error"), msg("Drop"), msg("a drop in squared error of {value}")),
-    glossary=(
-        Term(
-            msg("Squared error"), "平方误差", msg("SSE(D) = Σ (y − mean)²"), msg("How far numbers lie from their mean.")
-        ),
-    ),
+    gain=Quantity(msg("Drop in squared error"), "ΔSSE(D, A)", msg("a drop in squared error of {value}")),
+    glossary=(Term(msg("Squared error"), "SSE(D) = Σ (y − ȳ)²", msg("How far numbers lie from their mean.")),),
     colour="#3b6fd4",
     dash="solid",
 )

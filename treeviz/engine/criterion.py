@@ -14,7 +14,7 @@ from treeviz.numerics import TINY
 
 @dataclass(frozen=True)
 class Formula:
-    """An impurity with its numbers put in: `start`, then a `term` for each class.
+    """An impurity with its numbers put in: `start`, then a `term` for each class, then `end`.
 
     In the term, {p} stands for the class's share, and {log} for the logarithm in use.
     """
@@ -22,6 +22,7 @@ class Formula:
     start: str
     term: str
     sign: str = "−"  # between the terms
+    end: str = ""
     of_largest: bool = False  # only the largest class has a term
 
 
@@ -30,7 +31,7 @@ class Quantity:
     """A figure in the calculation of a split."""
 
     title: Message
-    symbol: Message  # may hold {rows}, the letter of the rows that it is taken over
+    symbol: Text  # such as Gain(D, A). Symbols are in the standard notation, and a book may have its own
     in_sentence: Message  # holds {value}, and fits "wins with ..."
     column: Message | None = None  # a shorter title, for a table or an axis
 
@@ -40,7 +41,6 @@ class Term:
     """A line of the glossary."""
 
     name: Message
-    chinese: str
     formula: Text
     meaning: Message
 
@@ -52,8 +52,7 @@ class Criterion:
     loss: Callable[[Floats], Floats]  # weight × impurity, from the target's sums along the first axis
 
     title: Message
-    symbol: str  # as in H(D)
-    brief: Text  # on a node of the picture
+    symbol: Text  # of a node's impurity, such as H(D)
     formula: Formula | None  # of a mix of classes
     impurity_title: Message  # of a node
     remainder: Quantity  # the impurity that a split leaves

@@ -1,5 +1,6 @@
 """The algorithms, as settings of the one grower. No other file holds anything about one."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from treeviz.data.feature import Label
@@ -60,6 +61,9 @@ class Recipe:
     @property
     def needs_validation(self) -> bool:
         return self.prune in ("validation_pre", "validation_post")
+
+    def reworded(self, words: Mapping[str, str]) -> "Recipe":
+        return replace(self, root=self.root and words.get(self.root, self.root))
 
     @property
     def unpruned(self) -> "Recipe":

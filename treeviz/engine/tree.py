@@ -118,9 +118,9 @@ class Tree:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for trees that ask the same questions of as many rows, and give the same answers."""
+        """Equal for trees with the same splits of as many rows, and the same answers, in either language's labels."""
         shapes = [(node.rows, node.answer, node.split, node.children) for node in self.nodes]
-        return hashlib.sha256(repr((self.schema.columns, shapes)).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr(shapes).encode()).hexdigest()[:16]
 
     @property
     def leaves(self) -> int:

@@ -61,9 +61,13 @@ class Calculation:
         return self.loss_after / (self.known.weight or 1)
 
     @property
-    def gain(self) -> float:
+    def known_gain(self) -> float:
         drop = self.known.impurity - self.after
-        return 0.0 if drop <= TOLERANCE * self.known.impurity else self.known_share * drop
+        return 0.0 if drop <= TOLERANCE * self.known.impurity else drop
+
+    @property
+    def gain(self) -> float:
+        return self.known_share * self.known_gain
 
     @property
     def loss_saved(self) -> float:

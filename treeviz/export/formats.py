@@ -16,12 +16,13 @@ class Export:
     title: Text
     media_type: str
     make: Callable[[Picture], bytes]
+    needs_fonts: bool = False  # on this machine
 
 
 EXPORTS = {
     "svg": Export("SVG", "image/svg+xml", lambda picture: picture.svg.encode()),
-    "png": Export("PNG", "image/png", Picture.png),
-    "pdf": Export("PDF", "application/pdf", Picture.pdf),
+    "png": Export("PNG", "image/png", Picture.png, needs_fonts=True),
+    "pdf": Export("PDF", "application/pdf", Picture.pdf, needs_fonts=True),
     "dot": Export("DOT", "text/vnd.graphviz", lambda picture: picture.dot.encode()),
     "txt": Export(msg("Rules"), "text/plain", lambda picture: rules(picture.tree).encode()),
     "py": Export("Python", "text/x-python", lambda picture: python_module(picture.tree).encode()),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from treeviz.draw.folding import fold
+from treeviz.draw.layouts import FONT
 from treeviz.draw.picture import Picture
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
@@ -25,7 +26,7 @@ MOST_CALCULATIONS = 40  # shared among the splits
 
 _PRINT_STYLE = """
 @page { margin: 16mm; }
-body { font: 11pt Helvetica, Arial, sans-serif; color: #1f2430; max-width: 180mm; margin: 2em auto; }
+body { font: 11pt var(--font); color: #1f2430; max-width: 180mm; margin: 2em auto; }
 h1 { font-size: 18pt; margin: 0 0 0.3em; }
 h2 { font-size: 13.5pt; margin: 1.2em 0 0.4em; border-bottom: 1px solid #888; break-after: avoid; }
 figure { margin: 0.5em 0; text-align: center; break-inside: avoid; }
@@ -34,6 +35,10 @@ svg { max-width: 100%; max-height: 200mm; height: auto; }
 .sums { display: grid; grid-template-columns: 1fr 1fr; gap: 1em 1.5em; font-size: 0.85em; margin: 1em 0; }
 .sums > * { break-inside: avoid; min-width: 0; }
 .room { height: 34mm; }
+@media screen and (max-width: 640px) {
+  body { margin: 1em; }
+  .sums { grid-template-columns: 1fr; }
+}
 @media print {
   body { margin: 0; font-size: 10pt; print-color-adjust: exact; }
   .tv-grid { overflow: visible; }
@@ -44,7 +49,9 @@ svg { max-width: 100%; max-height: 200mm; height: auto; }
 def _page(title: Text, about: Text, parts: Sequence[str]) -> str:
     return (
         f'<!doctype html>\n<html lang="{current_language()}"><head><meta charset="utf-8">'
-        f"<title>{for_html(title)}</title><style>{STYLE}{_PRINT_STYLE}</style></head>\n<body><h1>{for_html(title)}</h1>"
+        '<meta name="viewport" content="width=device-width">'
+        f"<title>{for_html(title)}</title><style>:root {{ --font: {FONT}; }}\n{STYLE}{_PRINT_STYLE}</style></head>\n"
+        f"<body><h1>{for_html(title)}</h1>"
         f"{as_html([Paragraph(about, 'aside')])}\n{''.join(parts)}</body></html>\n"
     )
 

@@ -2,7 +2,7 @@
 
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import every_rule, of_branch
-from treeviz.messages import Text, joined, msg
+from treeviz.messages import Text, msg
 from treeviz.phrase import words
 from treeviz.phrase.escape import printable
 from treeviz.phrase.numbers import node_size
@@ -12,10 +12,14 @@ EVERY_CATEGORY = 10**9
 DEEPEST_INDENT = 40
 
 
-def _outcome(tree: Tree, index: int) -> str:
+def _noted(text: Text, note: Text) -> Text:
+    return msg("{text}  ({note})", text=text, note=note)
+
+
+def _outcome(tree: Tree, index: int) -> Text:
     node = tree.nodes[index]
-    detail = joined([node_size(tree, index), wording(tree.schema).fit(node)]) if node.rows else msg("no rows")
-    return f"{prediction(tree, index)}  ({detail})"
+    fit = msg("{size}, {fit}", size=node_size(tree, index), fit=wording(tree.schema).fit(node))
+    return _noted(prediction(tree, index), fit if node.rows else msg("no rows"))
 
 
 def outline(tree: Tree) -> str:
@@ -29,10 +33,11 @@ def outline(tree: Tree) -> str:
             texts[child] = words.condition(
                 tree.schema.features[node.split.feature], of_branch(node.split, position), 12
             )
-        end = f"  ({node_size(tree, index)})" if node.children else f": {_outcome(tree, index)}"
+        text = texts.pop(index)
+        line = _noted(text, node_size(tree, index)) if node.children else words.titled(text, _outcome(tree, index))
         deeper = msg("(depth {depth}) ", depth=depth) if depth > DEEPEST_INDENT else ""
         indent = f"{'|  ' * min(depth, DEEPEST_INDENT)}{deeper}"
-        lines.append(printable(f"{indent}[{index}] {texts.pop(index)}{end}"))
+        lines.append(printable(f"{indent}[{index}] {line}"))
     return "\n".join(lines)
 
 

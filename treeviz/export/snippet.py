@@ -1,13 +1,14 @@
 """The few lines of Python that grow a tree again."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from treeviz.data.dataset import Dataset
+from treeviz.data.labels import Words
 from treeviz.data.roles import Roles
 from treeviz.data.table import Table
 from treeviz.engine.recipes import RECIPES, Recipe
 from treeviz.engine.settings import SETTINGS
-from treeviz.messages import msg
+from treeviz.messages import ENGLISH, msg
 
 MOST_LISTED_ROWS = 60  # more row numbers than these go in a file
 
@@ -34,23 +35,27 @@ def _numbers(name: str, table: Table) -> str:
 def snippet(
     source: str,
     language: str,
+    words: Words,
     loaded: Dataset,
     roles: Roles,
     recipe: Recipe,
     test: Table | None,
     validation: Table | None,
 ) -> str:
+    """`words` lead from the names on screen to those that `load` gives in this `language`."""
+    roles = replace(roles, target=loaded.schema.target.name).reworded(words)
+    recipe = recipe.reworded(words)
     options = asdict(loaded.reading) | {
         "types": dict(roles.types) or None,
-        "language": language if language != "en" else None,
+        "language": language if language != ENGLISH else None,
     }
     ignore = None if roles.ignore is None else list(roles.ignore)
-    load = _call("load", repr(source), target=loaded.schema.target.name, task=roles.task, ignore=ignore, **options)
+    load = _call("load", repr(source), target=roles.target, task=roles.task, ignore=ignore, **options)
     usual = RECIPES[recipe.algorithm]
     settings = [
         f"{name}={getattr(recipe, name)!r}" for name in SETTINGS if getattr(recipe, name) != getattr(usual, name)
     ]
-    apart = {name: table for name, table in (("held_out", test), ("validation", validation)) if table}
+    apart = {name: table for name, table in (("test", test), ("validation", validation)) if table}
     if apart:
         settings.append(f"rows=data.frame.index.drop({' + '.join(apart)})")
     if recipe.needs_validation:

@@ -19,7 +19,7 @@ TARGET_NAMES = (
     *("target", "目标", "label", "标签", "標籤", "survived", "churn", "outcome", "diagnosis", "species", "好瓜"),
     *("class", "类别", "類別", "result", "结果", "decision", "play", "y"),
 )
-UNNAMED = re.compile(r"Column \d+|Unnamed: \d+")
+UNNAMED = re.compile(r"Column \d+|第 \d+ 列|Unnamed: \d+")
 PADDING = " \t\r\n\0\x1a\xa0\u3000\u200b\ufeff\u202f\u2009"
 
 
@@ -39,8 +39,20 @@ def folded(label: object) -> str:
     return text.removesuffix(".").removesuffix("。") or text
 
 
+def numbered_in_chinese(names: Iterable[str]) -> dict[str, str]:
+    """For the columns that had no name."""
+    taken = set(names)
+    numbered = {name: re.sub(r"^Column (\d+)$", r"第 \1 列", name) for name in taken}
+    return {name: chinese for name, chinese in numbered.items() if chinese not in taken}
+
+
+def folded_name(name: object) -> str:
+    """A numbered column is the same in either language."""
+    return folded(re.sub(r"^第 (\d+) 列$", r"Column \1", str(name)))
+
+
 def unique_names(names: Iterable[object]) -> tuple[list[str], list[Text]]:
-    """Names for the columns, and a note of any that had to change."""
+    """Names for the columns, and notes of any that had to change."""
     given = [trimmed(str(name)) for name in names]
     taken, result, changed = set(given), [], []
     for position, name in enumerate(given):
@@ -51,7 +63,10 @@ def unique_names(names: Iterable[object]) -> tuple[list[str], list[Text]]:
                 copy += 1
                 new = f"{stem} ({copy})"
             taken.add(new)
-            changed.append(quoted(new))
+            changed += [quoted(new)] * bool(name)
         result.append(new)
-    note = msg("Gave blank or repeated column names new ones: {names}.", names=listed(changed))
-    return result, [note] if changed else []
+    notes: dict[Text, bool] = {
+        msg("Numbered the columns that have no name."): not all(given),
+        msg("Gave repeated column names new ones: {names}.", names=listed(changed)): bool(changed),
+    }
+    return result, [note for note, applies in notes.items() if applies]

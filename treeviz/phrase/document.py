@@ -10,6 +10,7 @@ from importlib.resources import files
 
 from treeviz.messages import Text, joined, shorten
 from treeviz.phrase.escape import for_html, printable
+from treeviz.phrase.notation import Maths, stacked
 
 STYLE = (files("treeviz.phrase") / "document.css").read_text(encoding="utf-8")
 LONGEST_CELL = 48
@@ -60,19 +61,17 @@ class Equation:
 Block = Heading | Paragraph | Bullets | Grid | Equation
 
 
-def _html_cell(tag: str, text: str, is_numeric: bool, is_prose: bool) -> str:
-    hover = f' title="{for_html(shorten(text, 2000))}"' if len(text) > LONGEST_CELL and not is_prose else ""
+def _inline(piece: Text | Fraction) -> str:
+    if isinstance(piece, Fraction):
+        return stacked(_inline(piece.top), _inline(piece.bottom))
+    return piece.html if isinstance(piece, Maths) else for_html(piece)
+
+
+def _html_cell(tag: str, text: Text, is_numeric: bool, is_prose: bool) -> str:
+    is_cut = not is_prose and len(str(text)) > LONGEST_CELL
+    hover = f' title="{for_html(shorten(text, 2000))}"' if is_cut else ""
     side = ' class="tv-number"' if is_numeric else ""
-    return f"<{tag}{side}{hover}>{for_html(shorten(text, LONGEST_CELL) if hover else text)}</{tag}>"
-
-
-def _html_expression(expression: Expression) -> str:
-    return "".join(
-        for_html(piece)
-        if not isinstance(piece, Fraction)
-        else f'<span class="tv-fraction"><span>{for_html(piece.top)}</span><span>{for_html(piece.bottom)}</span></span>'
-        for piece in expression
-    )
+    return f"<{tag}{side}{hover}>{_inline(shorten(text, LONGEST_CELL) if is_cut else text)}</{tag}>"
 
 
 def _html(block: Block) -> str:
@@ -84,21 +83,20 @@ def _html(block: Block) -> str:
         case Bullets(items):
             return f"<ul>{''.join(f'<li>{for_html(item)}</li>' for item in items)}</ul>"
         case Grid(header, rows, numeric, marked, is_prose):
-            head = "".join(
-                _html_cell("th", str(text), column in numeric, is_prose) for column, text in enumerate(header)
-            )
+            head = "".join(_html_cell("th", text, column in numeric, is_prose) for column, text in enumerate(header))
             body = "".join(
                 ('<tr class="tv-marked">' if place in marked else "<tr>")
-                + "".join(_html_cell("td", str(text), column in numeric, is_prose) for column, text in enumerate(cells))
+                + "".join(_html_cell("td", text, column in numeric, is_prose) for column, text in enumerate(cells))
                 + "</tr>"
                 for place, cells in enumerate(rows)
             )
-            return f'<div class="tv-grid"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+            look = "tv-grid tv-prose" if is_prose else "tv-grid"
+            return f'<div class="{look}"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
         case Equation(name, steps, result, caption):
-            sides = "".join(f'<span class="tv-side">= {_html_expression(step)}</span> ' for step in steps)
+            sides = "".join(f'<span class="tv-side">= {"".join(map(_inline, step))}</span> ' for step in steps)
             label = f'<div class="tv-caption">{for_html(caption)}</div>' if caption else ""
             return (
-                f'<div class="tv-step">{label}<div class="tv-equation"><span>{for_html(name)}</span>'
+                f'<div class="tv-step">{label}<div class="tv-equation"><span>{_inline(name)}</span>'
                 f'<div>{sides}<span class="tv-side">= <b>{for_html(result)}</b></span></div></div></div>'
             )
 

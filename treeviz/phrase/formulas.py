@@ -4,25 +4,30 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from treeviz.data.schema import Schema
-from treeviz.engine.criteria import ENTROPY, GAIN_RATIO
+from treeviz.engine.criteria import ENTROPY, GAIN_RATIO, SPLIT_INFO
 from treeviz.engine.criterion import Criterion, Formula
-from treeviz.engine.splits import Split
+from treeviz.engine.splits import Split, Threshold
 from treeviz.explain.calculation import Calculation, Group
 from treeviz.explain.curves import UNITS, Chord, Curves, measures
 from treeviz.explain.report import NodeReport
-from treeviz.messages import Text, amount, joined, msg, plural, shorten
+from treeviz.messages import Text, amount, joined, msg, msg_as, plural, shorten
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Paragraph
+from treeviz.phrase.notation import SUBSCRIPTS, Maths, current_notation
 from treeviz.phrase.numbers import number, quantity
 
 MOST_ROWS = 8
 MOST_TERMS = 5
 MOST_CLASSES = 6
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+KNOWN = "D̃"  # the rows that have a value
 
 
-def _part(position: int) -> str:
-    return f"D{position + 1}".translate(_SUBSCRIPTS)
+def _branch(rows: str, position: int) -> str:
+    return f"{rows}{position + 1}".translate(SUBSCRIPTS)
+
+
+def _scored_rows(found: Calculation) -> str:
+    return KNOWN if found.unknown else "D"
 
 
 def _share(part: float, whole: float) -> Fraction:
@@ -36,13 +41,15 @@ def with_signs(terms: Sequence[Expression], sign: str) -> list[Text | Fraction]:
 
 
 def _filled_in(formula: Formula, parts: Sequence[float], whole: float, base: str = "2") -> Expression:
-    log = "ln" if base == "e" else f"log{base.translate(_SUBSCRIPTS)}"
+    if formula is ENTROPY.formula and current_notation().brackets_entropy:
+        formula = replace(formula, start="−(", sign="+", end=")")
+    log = "ln" if base == "e" else f"log{base.translate(SUBSCRIPTS)}"
     first, *others = formula.term.replace("{log}", log).split("{p}")
     parts = [max(parts, default=0)] if formula.of_largest else [part for part in parts if part]
     terms: list[Expression] = [
         [first, *(piece for after in others for piece in (_share(part, whole), after))] for part in parts
     ]
-    return [formula.start, *with_signs(terms, formula.sign)]
+    return [formula.start, *with_signs(terms, formula.sign), formula.end]
 
 
 def _entropy_of(parts: Sequence[float], whole: float) -> Expression:
@@ -51,7 +58,7 @@ def _entropy_of(parts: Sequence[float], whole: float) -> Expression:
 
 
 def impurity(criterion: Criterion, group: Group, rows: str = "D", caption: Text = "", base: str = "2") -> Equation:
-    name = f"{criterion.symbol}({rows})"
+    name = Maths(criterion.symbol, rows)
     if criterion.formula:
         return Equation(
             name, [_filled_in(criterion.formula, group.counts, group.weight, base)], number(group.impurity), caption
@@ -112,48 +119,64 @@ def _number_columns(found: Calculation, size: Text) -> Columns:
     return [size, msg("Mean")], lambda group: [amount(group.weight), quantity(group.mean, spread), number(group.loss)]
 
 
+def _split_title(schema: Schema, split: Split) -> Text:
+    feature, letter = schema.features[split.feature], current_notation().threshold
+    cut = [f"{letter} = {feature.show(split.shown)}"] if letter and isinstance(split, Threshold) else []
+    return joined([joined([Maths("A"), feature.name], " = "), *cut], ", ")
+
+
 def count_table(report: NodeReport, found: Calculation, is_exercise: bool = False) -> Grid:
     """For an exercise, it has every class and no impurities."""
     schema, filled = report.tree.schema, _filled(found)
-    size, most = msg("Weight") if report.tree.is_weighted else msg("Rows"), None if is_exercise else MOST_CLASSES
+    size, most = (
+        msg("Weight") if report.tree.is_weighted else msg_as("a count", "Rows"),
+        None if is_exercise else MOST_CLASSES,
+    )
     titles, cells = _class_columns(schema, found, size, most) if schema.classes else _number_columns(found, size)
-    header = [f"A = {schema.features[found.split.feature].name}", *titles, report.scale.criterion.symbol]
+    header = [_split_title(schema, found.split), *titles, Maths(report.scale.criterion.symbol).name]
+    scored = _scored_rows(found)
     rows: list[list[Text]] = [
-        [words.titled(_part(p), words.branch(schema, found.split, p)), *cells(found.branches[p])]
+        [words.titled(Maths(_branch(scored, p)), words.branch(schema, found.split, p)), *cells(found.branches[p])]
         for p in filled[:MOST_ROWS]
     ]
     if (more := len(filled) - MOST_ROWS) > 0:
         rows.append([plural("… {count} more branch", "… {count} more branches", more), *[""] * (len(header) - 1)])
-    rows.append([msg("D̃: rows with a value") if found.unknown else msg("D: all"), *cells(found.known)])
+    which = msg("rows with a value") if found.unknown else msg("all")
+    rows.append([words.titled(Maths(scored), which), *cells(found.known)])
     end = -1 if is_exercise else None
     return Grid(header[:end], [row[:end] for row in rows], range(1, len(header)), [len(rows) - 1])
 
 
+def _gain(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
+    """With missing values, first among the rows that have one, and then scaled by their share."""
+    gain, title = Maths(criterion.gain.symbol), criterion.gain.title
+    result = msg("{value} bits", value=number(found.gain)) if criterion.is_in_bits else number(found.gain)
+    drop: list[Expression] = [
+        [Maths(criterion.symbol, rows), " − ", Maths(criterion.remainder.symbol, rows)],
+        [f"{number(found.known.impurity)} − {number(found.after)}"],
+    ]
+    if not found.unknown:
+        return [Equation(gain, drop, result, title)]
+    known_gain, share = replace(gain, rows=rows), _share(found.known.weight, found.whole.weight)
+    return [
+        Equation(known_gain, drop, number(found.known_gain), msg("{gain} among the rows with a value", gain=title)),
+        Equation("ρ", [[share]], number(found.known_share), msg("The share of the rows that have a value")),
+        Equation(gain, [["ρ × ", known_gain], [share, f" × {number(found.known_gain)}"]], result, title),
+    ]
+
+
 def _for_classes(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
-    known, filled, blocks = found.known, _filled(found), list[Block]()
-    before, after = f"{criterion.symbol}({rows})", criterion.remainder.symbol.given(rows=rows)
-    drop = f"{number(known.impurity)} − {number(found.after)}"
-    steps: list[Expression] = [[f"{before} − ", after], [drop]]
-    if found.unknown:
-        share = _share(known.weight, found.whole.weight)
-        caption = msg("Known share: only rows with a value are scored, and the gain shrinks to their share")
-        blocks.append(Equation("ρ", [[share]], number(found.known_share), caption))
-        steps = [[f"ρ × ({before} − ", after, ")"], [share, f" × ({drop})"]]
-    blocks.append(
-        impurity(criterion, known, rows, msg("{impurity} before the split", impurity=criterion.impurity_title))
-    )
+    known, filled = found.known, _filled(found)
+    blocks = [impurity(criterion, known, rows, msg("{impurity} before the split", impurity=criterion.impurity_title))]
     for place, p in enumerate([p for p in filled if found.branches[p].impurity > 0][:3]):
-        blocks.append(impurity(criterion, found.branches[p], _part(p), "" if place else msg("In each impure branch")))
+        caption = "" if place else msg("In each impure branch")
+        blocks.append(impurity(criterion, found.branches[p], _branch(rows, p), caption))
     terms: list[Expression] = [
         [_share(found.branches[p].weight, known.weight), f" × {number(found.branches[p].impurity)}"] for p in filled
     ]
     caption = msg("{remainder}: the branches, weighted by size", remainder=criterion.remainder.title)
-    gain = msg("{value} bits", value=number(found.gain)) if criterion.is_in_bits else number(found.gain)
-    return [
-        *blocks,
-        Equation(after, [with_signs(terms, "+")], number(found.after), caption),
-        Equation(criterion.gain.symbol, steps, gain, criterion.gain.title),
-    ]
+    after = Equation(Maths(criterion.remainder.symbol, rows), [with_signs(terms, "+")], number(found.after), caption)
+    return [*blocks, after, *_gain(criterion, found, rows)]
 
 
 def _for_numbers(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
@@ -167,35 +190,33 @@ def _for_numbers(criterion: Criterion, found: Calculation, rows: str) -> list[Bl
     return [
         *[Paragraph(missing, "aside")] * bool(found.unknown),
         impurity(criterion, found.known, rows, criterion.impurity_title),
-        Equation(
-            criterion.remainder.symbol.given(rows=rows), [terms], number(found.loss_after), criterion.remainder.title
-        ),
-        Equation(criterion.gain.symbol, [[drop]], number(found.loss_saved), criterion.gain.title),
+        Equation(Maths(criterion.remainder.symbol, rows), [terms], number(found.loss_after), criterion.remainder.title),
+        Equation(Maths(criterion.gain.symbol), [[drop]], number(found.loss_saved), criterion.gain.title),
     ]
 
 
 def _ratio(found: Calculation) -> list[Block]:
-    blocks: list[Block] = []
+    gain: Text = Maths(ENTROPY.gain.symbol)
+    split_info, blocks = Maths(SPLIT_INFO), list[Block]()
     if found.cuts:
+        gain = msg("Corrected gain")
         cost: Expression = [f"{number(found.gain)} − ", Fraction(f"log₂ {found.cuts}", amount(found.whole.weight))]
         caption = plural(
             "Less the cost of choosing among {count} threshold",
             "Less the cost of choosing among {count} thresholds",
             found.cuts,
         )
-        blocks.append(Equation(msg("Corrected gain"), [cost], number(found.net_gain), caption))
+        blocks.append(Equation(gain, [cost], number(found.net_gain), caption))
     caption = (
         msg("Split information: the entropy of the branch sizes, with the missing values as one more")
         if found.unknown
         else msg("Split information: the entropy of the branch sizes")
     )
-    quotient = Fraction(number(found.net_gain), number(found.split_info))
+    quotients = [[Fraction(gain, split_info)], [Fraction(number(found.net_gain), number(found.split_info))]]
     return [
         *blocks,
-        Equation(
-            msg("SplitInfo(D, A)"), [_entropy_of(found.parts, found.whole.weight)], number(found.split_info), caption
-        ),
-        Equation(GAIN_RATIO.symbol, [[quotient]], number(found.ratio), msg("Gain ratio: gain over split information")),
+        Equation(split_info, [_entropy_of(found.parts, found.whole.weight)], number(found.split_info), caption),
+        Equation(Maths(GAIN_RATIO.symbol), quotients, number(found.ratio), GAIN_RATIO.title),
     ]
 
 
@@ -206,6 +227,6 @@ def calculation(report: NodeReport, split: Split) -> list[Block]:
     steps = _for_classes if report.tree.schema.classes else _for_numbers
     return [
         count_table(report, found),
-        *steps(scale.criterion, found, "D̃" if found.unknown else "D"),
+        *steps(scale.criterion, found, _scored_rows(found)),
         *(_ratio(found) if scale.by_ratio else []),
     ]

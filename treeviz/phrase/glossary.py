@@ -1,13 +1,37 @@
-"""The terms, their formulas and their Chinese names."""
+"""The terms and their formulas, in the reader's notation."""
 
 from treeviz.engine.criteria import CRITERIA
-from treeviz.messages import Text, msg
+from treeviz.engine.criterion import Term
+from treeviz.messages import CHINESE, LANGUAGES, Text, current_language, msg
 from treeviz.phrase.document import Grid
+from treeviz.phrase.notation import Maths, Voice
 
-SYMBOLS = msg("D is the rows at a node, pₖ the share of class k among them, and Dᵢ the rows that take branch i.")
+SYMBOLS = msg(
+    "{rows} is the rows at a node, pₖ the share of class k among them, {feature} a feature, and {branch} the rows that "
+    "take one of its branches.",
+    rows=Maths("D"),
+    feature=Maths("A"),
+    branch=Maths("Dᵢ"),
+)
+
+
+def _formula(term: Term) -> Maths:
+    """A book that has no symbol for a sum writes only the sum."""
+    symbol, _, definition = str(term.formula).partition(" = ")
+    return Maths(definition if str(Maths(symbol)) == str(Maths(definition)) else term.formula)
+
+
+def _in_chinese(text: Text) -> str:
+    with Voice(CHINESE).speaking():
+        return str(text)
 
 
 def glossary() -> Grid:
-    terms = (term for criterion in CRITERIA.values() for term in criterion.glossary)
-    rows: list[list[Text]] = [[term.name, term.chinese, term.formula, term.meaning] for term in terms]
-    return Grid([msg("Term"), "中文", msg("Formula"), msg("Meaning")], rows, is_prose=True)
+    """A reader in another language gets the Chinese names too."""
+    terms = [term for criterion in CRITERIA.values() for term in criterion.glossary]
+    columns: dict[Text, list[Text]] = {msg("Term"): [term.name for term in terms]}
+    if current_language() != CHINESE:
+        columns[LANGUAGES[CHINESE]] = [_in_chinese(term.name) for term in terms]
+    columns[msg("Formula")] = [_formula(term) for term in terms]
+    columns[msg("Meaning")] = [term.meaning for term in terms]
+    return Grid(list(columns), list(zip(*columns.values(), strict=True)), is_prose=True)

@@ -11,7 +11,8 @@ from treeviz.engine.tree import Node, Tree
 from treeviz.explain.overfitting import AlphaChoice, AlphaPath, Walk
 from treeviz.messages import Message, Text, amount, msg, plural, sentences, shorten
 from treeviz.phrase import formulas, words
-from treeviz.phrase.document import Block, Equation, Fraction, Paragraph
+from treeviz.phrase.document import Block, Equation, Expression, Fraction, Paragraph
+from treeviz.phrase.notation import SUBSCRIPTS, Maths
 from treeviz.phrase.numbers import leaf_count, number
 from treeviz.phrase.targets import wording
 
@@ -57,40 +58,54 @@ def walk_headline(walk: Walk, validation: Table | None, scores: list[float]) -> 
 
 
 def _link(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
-    as_leaf, kept, alpha, left = (
-        path.unit * v for v in (step.risk_as_leaf, step.risk_of_subtree, step.alpha, step.risk_left)
-    )
+    as_leaf, kept, alpha = (path.unit * v for v in (step.risk_as_leaf, step.risk_of_subtree, step.alpha))
     if counts_errors(tree, path.by_errors):
-        caption = msg("Risk R (share of rows misclassified) that the cut adds, for each leaf that it removes")
+        caption = msg("The rise in error {risk} (share of rows misclassified), for each leaf that the cut removes")
     else:
-        caption = msg(
-            "Risk R ({impurity} per row) that the cut adds, for each leaf that it removes",
-            impurity=tree.recipe.measure.title,
+        caption = msg("The rise in error {risk} ({impurity} per row), for each leaf that the cut removes").given(
+            impurity=tree.recipe.measure.title
         )
     quotients = [
-        [Fraction("R(t) − R(T)", "|T| − 1")],
+        [Fraction(Maths("R(t) − R(Tₜ)"), "|Tₜ| − 1")],
         [Fraction(f"{_fine(as_leaf)} − {_fine(kept)}", f"{step.leaves} − 1")],
     ]
-    blocks: list[Block] = [
+    return [
         _about(msg("Prune {feature} {place}: it is the weakest link."), tree, step),
-        Equation("α", quotients, _fine(alpha), caption),
+        Equation("g(t)", quotients, _fine(alpha), caption.given(risk=Maths("R"))),
     ]
+
+
+def _cost(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
+    """Of the tree that is left, at the alpha of its last cut."""
+    left, alpha, leaves = path.unit * step.risk_left, path.unit * step.alpha, step.leaves_left
+    cost = left + alpha * leaves
+    sums: list[Expression] = [[Maths("R(T) + α|T|")], [f"{_fine(left)} + {_fine(alpha)} × {leaves}"]]
+    caption = msg("At α = g(t), the tree's loss is the same with or without the cut")
+    blocks: list[Block] = [Equation(Maths("R_[α](T)"), sums, _fine(cost), caption)]
     if path.by_errors:
         quotient = [[Fraction(_fine(alpha), _fine(path.unit))]]
-        blocks.append(Equation("cp", quotient, _fine(step.alpha), msg("rpart quotes α as a share of the root's risk")))
+        blocks.append(Equation("cp", quotient, _fine(step.alpha), msg("rpart quotes α as a share of the root's error")))
     elif tree.recipe.measure.is_in_bits:
         rows = tree.nodes[0].weight
-        sums = [["Σ NₜHₜ + α′|T|"], [f"{number(rows * left)} + {number(rows * alpha)} × {step.leaves_left}"]]
-        caption = msg(
-            "Li Hang's loss, where α′ = {rows} α. At this α′ it is the same with or without the cut", rows=amount(rows)
-        )
-        blocks.append(Equation("C(T)", sums, number(rows * (left + alpha * step.leaves_left)), caption))
+        sums = [["Σ NₜHₜ(T) + Nα|T|"], [f"{number(rows * left)} + {number(rows * alpha)} × {leaves}"]]
+        caption = msg("Li Hang sums the loss over all N = {rows} rows, so his α is N times this one", rows=amount(rows))
+        blocks.append(Equation(Maths("N R_[α](T)"), sums, number(rows * cost), caption))
     return blocks
 
 
 def _fine(value: float) -> str:
     """Risks per row are small, so three decimals would hide them."""
     return number(value) if value >= 1 else f"{max(value, 0):.4g}" if value > 1e-14 else "0"
+
+
+def stop_name(path: AlphaPath, stop: int) -> Text:
+    """One of the sequence T₀, T₁, …, with the alpha from which it is the best."""
+    return msg(
+        "{tree}: {alpha:.4g} ({leaves})",
+        tree="T" + str(stop).translate(SUBSCRIPTS),
+        alpha=path.settings[stop],
+        leaves=leaf_count(path.leaves[stop]),
+    )
 
 
 def links(tree: Tree, path: AlphaPath, stop: int) -> list[Block]:
@@ -101,7 +116,7 @@ def links(tree: Tree, path: AlphaPath, stop: int) -> list[Block]:
             "{count} more link with the same α goes too.", "{count} more links with the same α go too.", more
         )
         blocks.append(Paragraph(others, "aside"))
-    return blocks
+    return blocks + (_cost(tree, path, steps[-1]) if steps else [])
 
 
 def _estimate(tree: Tree, step: Estimate) -> list[Block]:

@@ -8,7 +8,7 @@ from treeviz.engine.recipes import Recipe
 from treeviz.engine.tree import Tree
 from treeviz.explain.overfitting import SizeCurve
 from treeviz.explain.results import Results
-from treeviz.messages import Message, Text, msg, one_of
+from treeviz.messages import Message, Text, msg, msg_as, one_of
 from treeviz.phrase.document import Grid
 from treeviz.phrase.numbers import leaf_count, percent
 from treeviz.phrase.targets import wording
@@ -68,4 +68,4 @@ def class_grid(results: Results) -> Grid:
 
     scores = zip(results.table.schema.classes, results.by_class().itertuples(), strict=True)
     rows = [[str(name), f"{row.rows:,}", share(row.precision), share(row.recall)] for name, row in scores]
-    return Grid([msg("Class"), msg("Rows"), msg("Precision"), msg("Recall")], rows, [1, 2, 3])
+    return Grid([msg("Class"), msg_as("a count", "Rows"), msg("Precision"), msg("Recall")], rows, [1, 2, 3])

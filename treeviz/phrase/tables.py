@@ -4,24 +4,32 @@ import numpy as np
 import pandas as pd
 
 from treeviz.data.dataset import Dataset
+from treeviz.engine.criteria import ENTROPY, GAIN_RATIO, GINI, SPLIT_INFO
 from treeviz.explain.ranking import ranks
 from treeviz.files.text import UNNAMED, cell_text
 from treeviz.messages import Text, joined, listed, msg, one_of, plural, shorten
 from treeviz.phrase.document import Grid
+from treeviz.phrase.notation import STANDARD, Maths, current_notation
 from treeviz.phrase.numbers import number, row_count
 from treeviz.phrase.targets import wording
 
 MOST_COLUMNS = 14
 RANKED_BY = {"gain": False, "gain_ratio": False, "gini_index": True}  # whether lower is better
 _KINDS = {"number": msg("numbers"), "date": msg("dates"), "datetime": msg("dates"), "category": msg("categories")}
-TITLES = {
-    "gain": msg("Gain"),
+_TITLES = {
+    "gain": ENTROPY.gain.title,
     "split_info": msg("Split information"),
     "gain_ratio": msg("Gain ratio"),
     "threshold": msg("Threshold"),
     "gini_index": msg("Gini index"),
     "gini_threshold": msg("Gini threshold"),
     "squared_error": msg("Squared error left"),
+}
+_SYMBOLS = {
+    "gain": ENTROPY.gain.symbol,
+    "split_info": SPLIT_INFO,
+    "gain_ratio": GAIN_RATIO.symbol,
+    "gini_index": GINI.remainder.symbol,
 }
 
 
@@ -85,6 +93,10 @@ def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:
     return Grid([msg("Row"), *(name or "…" for name in shown)], rows + more, [0, *numeric])
 
 
+def score_title(scores: pd.DataFrame, name: str) -> Text:
+    return msg("Gain: drop in mean squared error") if name == "gain" and "squared_error" in scores else _TITLES[name]
+
+
 def gain_grid(scores: pd.DataFrame) -> Grid:
     """The best gain first, each score with its rank."""
     places = {name: ranks(scores[name], lower) for name, lower in RANKED_BY.items() if name in scores}
@@ -96,9 +108,14 @@ def gain_grid(scores: pd.DataFrame) -> Grid:
             return cell_text(value)
         return f"{number(value)} (#{places[name][feature]})" if name in places else number(value)
 
+    def title(name: str) -> Text:
+        """With its symbol, for a reader who has a book to find it in."""
+        has_symbol = name in _SYMBOLS and "gain_ratio" in scores and current_notation() is not STANDARD
+        return Maths(joined([_TITLES[name], _SYMBOLS[name]], " ")) if has_symbol else score_title(scores, name)
+
     order = places["gain"].sort_values(kind="stable").index
     rows = [[feature, *(cell(feature, name) for name in columns)] for feature in order]
-    return Grid([msg("Feature"), *(TITLES[name] for name in columns)], rows, range(1, len(columns) + 1))
+    return Grid([msg("Feature"), *map(title, columns)], rows, range(1, len(columns) + 1))
 
 
 def gain_headline(scores: pd.DataFrame) -> Text:

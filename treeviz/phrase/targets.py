@@ -70,8 +70,8 @@ class Wording(ABC):
 
 def class_counts(tree: Tree, index: int, most: int = 8) -> Text:
     counts = zip(tree.schema.classes, tree.nodes[index].counts.tolist(), strict=True)
-    named = [f"{shorten(str(label))}: {amount(count)}" for label, count in counts if count]
-    return joined(named[:most] + ["…"] * (len(named) > most))
+    named = [msg("{label}: {count}", label=shorten(str(k)), count=amount(count)) for k, count in counts if count]
+    return joined([*named[:most], *["…"] * (len(named) > most)])
 
 
 class ClassWording(Wording):

@@ -117,7 +117,7 @@ def _of_split(topic: Topic, report: NodeReport, split: Split) -> Question:
     unweighted_gain = found.known_share * (before - _plain_average(found))
     if topic == Topic.GAIN:
         value, mistakes = found.gain, {Mistake.CONDITIONAL_ENTROPY: after, Mistake.UNWEIGHTED: unweighted_gain}
-        mistakes |= _in_other_bases(value) | {Mistake.KNOWN_SHARE: before - after}
+        mistakes |= _in_other_bases(value) | {Mistake.KNOWN_SHARE: found.known_gain}
     elif topic == Topic.GAIN_RATIO:
         value, mistakes = found.ratio, {Mistake.DIVIDED_BY_ENTROPY: found.gain / found.whole.impurity}
         mistakes |= {Mistake.UNDIVIDED: found.gain, Mistake.UNWEIGHTED: unweighted_gain / found.split_info}

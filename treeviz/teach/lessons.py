@@ -96,7 +96,7 @@ _LESSONS = (
         msg("What if no split gains anything?"),
         msg(
             "In XOR, the class says whether two numbers have the same sign. Either number alone tells nothing, so "
-            "every first split gains 0.000. The tree gets to 100% only because it splits anyway."
+            "every first split gains 0.000. The tree gets to 100%, but only because it splits anyway."
         ),
         msg("Under More settings, set Min gain to split to 0.01."),
         "/?data=xor&algorithm=id3",
@@ -136,8 +136,9 @@ _LESSONS = (
         "rare",
         msg("Why does a rare class vanish?"),
         msg(
-            "Only 5% of these machines are faulty, so this tree calls them all sound and is 95% right. It finds 0 "
-            "of the 10 faults in the test set. With the classes balanced it finds 9, at the price of false alarms."
+            "Few of these machines are faulty (5%), so this tree calls them all sound and has an accuracy of 95%. It "
+            "finds 0 of the 10 faults in the test set. With the classes balanced it finds 9, at the price of false "
+            "alarms."
         ),
         msg("Turn on Balance the classes, and watch recall and precision."),
         "/prune?data=imbalanced&algorithm=cart&depth=1&test=50&tab=results",

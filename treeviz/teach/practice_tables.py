@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from treeviz.data import labels
 from treeviz.data.dataset import Dataset, build
 from treeviz.data.roles import Roles
 from treeviz.explain.ranking import gain_table
 from treeviz.files.formats.frames import from_frame
 from treeviz.files.reading import Reading
+from treeviz.messages import ENGLISH
 
 ROWS = 10
 LEAD = 0.08  # in bits, of the winner over the runner-up
@@ -38,7 +40,7 @@ _THEMES: tuple[dict[str, tuple[str | int, ...]], ...] = (
 )
 
 
-def practice_table(number: int) -> Dataset:
+def practice_table(number: int, language: str = ENGLISH) -> Dataset:
     """Drawn again until gain, gain ratio and Gini index agree on a clear winner that leaves something to do."""
     # The legacy generator's stream is frozen, so a shared number means the same table with any NumPy.
     random, theme = np.random.RandomState(number), _THEMES[number % len(_THEMES)]
@@ -49,7 +51,8 @@ def practice_table(number: int) -> Dataset:
         *features, target = theme
         if frame[target].value_counts().max() > 7 or frame.nunique().min() < 2 or frame.duplicated(features).any():
             continue
-        loaded = build(from_frame(frame), Reading(), Roles(target=target, ignore=()))
+        frame = labels.relabelled(frame, labels.into(language, labels.PRACTICE))
+        loaded = build(from_frame(frame), Reading(), Roles(target=-1, ignore=()))
         scores = gain_table(loaded.table)
         second, first = np.sort(scores["gain"])[-2:]
         winners = {scores["gain"].idxmax(), scores["gain_ratio"].idxmax(), scores["gini_index"].idxmin()}

@@ -14,8 +14,10 @@ _MISTAKES = {
     Mistake.NATURAL_LOG: msg("That is what natural logarithms give. Use base 2: log₂ x = ln x / ln 2."),
     Mistake.COMMON_LOG: msg("That is what logarithms to base 10 give. Use base 2: log₂ x = log x / log 2."),
     Mistake.UNWEIGHTED: msg("That comes from a plain average of the branches. Weight each by its share of the rows."),
-    Mistake.CONDITIONAL_ENTROPY: msg("That is the conditional entropy H(D|A). The gain is H(D) minus it."),
-    Mistake.DIVIDED_BY_ENTROPY: msg("That is the gain divided by H(D). Divide by the split information instead."),
+    Mistake.CONDITIONAL_ENTROPY: msg("That is the conditional entropy. Subtract it from the entropy before the split."),
+    Mistake.DIVIDED_BY_ENTROPY: msg(
+        "That is the gain divided by the entropy. Divide by the split information instead."
+    ),
     Mistake.UNDIVIDED: msg("That is the gain itself. Divide it by the split information."),
     Mistake.GINI_DECREASE: msg("That is the decrease in Gini. The Gini index is the weighted impurity that is left."),
     Mistake.SUM_OF_SQUARES: msg("That is Σ p². Subtract it from 1."),

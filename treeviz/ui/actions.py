@@ -1,6 +1,6 @@
 """Everything that a visitor can do. An action gives the next state, and one that has a name can be undone."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -24,6 +24,7 @@ from treeviz.ui.view import (
     Mine,
     View,
     changed,
+    in_place_of,
     on_every_page,
     with_other_columns,
     with_usual,
@@ -84,7 +85,7 @@ def _showing(state: State, data: str) -> State:
     view = changed(view, **{k: each.here for k, each in work.overrides.items() if getattr(view, k) == each.elsewhere})
     if data in SAMPLES and work.sheets:
         (sheet,) = work.sheets.values()
-        view = _with_roles(view, sheet.roles.by_name(list(SAMPLES[data].frame(view.labels).columns)))
+        view = _with_roles(view, sheet.roles.by_name(list(SAMPLES[data].frame(state.labels).columns)))
     return replace(state, view=view)
 
 
@@ -119,21 +120,17 @@ def for_this_table(name: Text, **changes: Any) -> Action:
     return Action(name, apply)
 
 
+def _afresh(state: State, view: View) -> State:
+    return replace(state, view=in_place_of(state.view, replace(view, page=state.view.page)))
+
+
 def open_view(view: View) -> Action:
     """Start afresh from a view, as a link does. The workspace stays."""
-    return Action(msg("open an example"), lambda study: replace(study.state, view=replace(view, page=study.view.page)))
+    return Action(msg("open an example"), lambda study: _afresh(study.state, view))
 
 
 def choose_table(data: str) -> Action:
     return Action(msg("choose a dataset"), lambda study: _showing(_leaving(study.state), data))
-
-
-def choose_labels(language: str) -> Action:
-    def apply(study: Study) -> State:
-        positions, state = study.roles.by_position(study.columns), _viewing(study.state, labels=language)
-        return replace(state, view=_with_roles(state.view, positions.by_name(Study(state, study.private).columns)))
-
-    return Action(msg("switch the labels"), apply)
 
 
 def _is_same_file(work: Work, upload: Upload, reading: Reading) -> bool:
@@ -252,8 +249,7 @@ def bring_rows(upload: Upload) -> Action:
 
 def type_value(start: int, name: str, text: str | None) -> Action:
     def apply(study: Study) -> State:
-        typed = study.state.work.typed_row
-        cells: Mapping[str, str | None] = typed.cells if typed.start == start else {}
+        cells = study.state.work.typed_row.over(start, study.words)
         return study.state.with_work(typed_row=TypedRow(start, {**cells, name: text}))
 
     return Action(msg("change the row to predict"), apply)
@@ -279,10 +275,7 @@ def answer(quiz: str, question: int, given: float) -> Action:
     return Action(msg("answer a question"), apply)
 
 
-CLEAR = Action(
-    msg("clear the workspace"),
-    lambda study: replace(study.state, workspace=Workspace(), view=View(page=study.view.page)),
-)
+CLEAR = Action(msg("clear the workspace"), lambda study: _afresh(replace(study.state, workspace=Workspace()), USUAL))
 UNDO = Action("", lambda study: history.undone(study.state))
 REDO = Action("", lambda study: history.redone(study.state))
 

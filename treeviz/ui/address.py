@@ -7,14 +7,17 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from treeviz.data.roles import Roles
-from treeviz.data.samples import LANGUAGES, SAMPLES
+from treeviz.data.samples import SAMPLES
 from treeviz.engine.criteria import CRITERIA
 from treeviz.engine.recipes import RECIPES, TieChoice
 from treeviz.engine.settings import CATEGORY_SPLITS, PRUNINGS
 from treeviz.explain.curves import UNITS, measures
+from treeviz.messages import LANGUAGES
+from treeviz.phrase.notation import NOTATIONS
 from treeviz.ui import view as views
 from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, USUAL, Folds, Mine, View
 
+LANGUAGE_KEY = "lang"  # of the tab, and so no part of a view
 Parser = Callable[[str], Any]
 
 _WORDS = {("depth", NO_LIMIT): "all", ("leaves", AUTO): "auto", ("test", BOOK_SPLIT): "book"}
@@ -71,6 +74,7 @@ def _folds(text: str) -> Folds:
 PARSERS: dict[str, Parser] = {
     "data": _data,
     "labels": _one_of(*LANGUAGES),
+    "notation": _one_of(*NOTATIONS),
     "mine": lambda text: frozenset(map(Mine, text.split(","))),
     "target": str,
     "task": _one_of("classification", "regression"),
@@ -114,6 +118,12 @@ PARSERS: dict[str, Parser] = {
     "quiz": _within(int, 1, views.MOST_SEED),
     "lesson": str,
 }
+
+
+def language_of(tag: str | None) -> str | None:
+    """Of a link or a browser, such as zh or zh-CN."""
+    language = (tag or "").lower().replace("_", "-").partition("-")[0]
+    return language if language in LANGUAGES else None
 
 
 def from_address(address: Mapping[str, str]) -> View:

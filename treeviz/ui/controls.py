@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from treeviz.messages import Text, tr
+from treeviz.messages import Text, current_language, tr
 from treeviz.ui import actions, session
 from treeviz.ui.actions import Action
 from treeviz.ui.workarounds import ordering, remounting, runtime
@@ -19,7 +19,7 @@ def held(
     key: str, value: object, action: Callable[[Any], Action], argument: str = "value", options: Hashable = None
 ) -> Arguments:
     """Arguments for a widget, which takes its first value as `argument`."""
-    name = f"{key}.{remounting.mounted(key, value, options).number}"
+    name = f"{key}.{remounting.mounted(key, value, (options, current_language())).number}"
     known = value
 
     def take() -> None:
@@ -74,10 +74,20 @@ def segments(
     )
 
 
-def ask(title: Text, names: Mapping[Any, Text], **options: Any) -> Any:
-    """One of a list, where the choice matters only to this run."""
+def ask(title: Text, names: Mapping[Any, Text], key: str, is_open: bool = False) -> Any:
+    """One of a list, where the choice matters only to this run. If it `is_open`, none is chosen at first."""
     shown = _as_text(names)
-    return st.selectbox(str(title), list(shown), format_func=lambda option: shown.get(option, ""), **options)
+    key, value = remounting.relabelled(key, tuple(shown.values()), None)
+    index = list(shown).index(value) if value in shown else None if is_open else 0
+    return st.selectbox(
+        str(title), list(shown), index, lambda each: shown.get(each, ""), key, placeholder=tr("Choose one")
+    )
+
+
+def ask_several(title: Text, names: Mapping[Any, Text], key: str, **options: Any) -> list[Any]:
+    shown = _as_text(names)
+    key, values = remounting.relabelled(key, tuple(shown.values()), [])
+    return st.multiselect(str(title), list(shown), values, lambda each: shown.get(each, ""), key, **options)
 
 
 def button(title: Text, action: Action, page: str | None = None, **options: Any) -> None:

@@ -23,7 +23,7 @@ def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
     outbox.mount()
     with st.container(key="settling"):  # or a progress bar would move all that follows, and have it built anew
         session.settle(page.url_path or "tree")
-    with ordering.admitting_next():
+    with ordering.admitting_next(), session.current().voice.speaking():
         workspace.toolbar()
         with st.container(key="notices"):
             reading.refusal()

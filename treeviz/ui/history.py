@@ -6,7 +6,7 @@ from dataclasses import replace
 from treeviz.errors import TreevizError
 from treeviz.files.limits import MEGABYTE
 from treeviz.messages import Text, msg
-from treeviz.ui.view import AUTO, on_page
+from treeviz.ui.view import AUTO, in_place_of, on_page
 from treeviz.ui.workspace import State, Step, Workspace
 
 MOST_UNDOS = 100
@@ -51,7 +51,7 @@ def last_leaves(state: State) -> int | None:
 
 def _travel(state: State, step: Step) -> tuple[State, Step]:
     """The state at a step, on the page that is open, and the step that leads back here."""
-    there = replace(state, workspace=step.workspace, view=on_page(step.view, state.view.page))
+    there = replace(state, workspace=step.workspace, view=in_place_of(state.view, on_page(step.view, state.view.page)))
     return there, Step(step.action, state.workspace, state.view)
 
 

@@ -10,7 +10,8 @@ import streamlit as st
 from cachetools import LRUCache
 
 from treeviz.engine.growth import silent
-from treeviz.messages import Text, current_language, tr
+from treeviz.messages import Text, tr
+from treeviz.phrase.notation import Voice
 from treeviz.ui import scheduling
 
 Result = TypeVar("Result")
@@ -36,11 +37,11 @@ class Memory:
         function: Callable[..., Result],
         arguments: tuple[Hashable, ...],
         is_large: bool,
-        language: str = "",
+        voice: Voice | None = None,
         **watch: Any,
     ) -> Result:
         """When a whole class asks for the same thing at once, one computes it and the others wait."""
-        key = arguments, language
+        key = arguments, voice
         with self._lock:
             cache = self._caches.setdefault((function, is_large), LRUCache(self._sizes[is_large]))
             if key in cache:
@@ -67,8 +68,8 @@ class Memory:
         return self._cached(function, arguments, True)
 
     def render(self, function: Callable[..., Result], *arguments: Hashable, is_large: bool = False) -> Result:
-        """For results that hold finished text, such as pictures and charts. Each language has its own."""
-        return self._cached(function, arguments, is_large, current_language())
+        """For results that hold finished text, such as pictures and charts. Each language and notation has its own."""
+        return self._cached(function, arguments, is_large, Voice())
 
     def work(self, task: Text, function: Callable[..., Result], *arguments: Hashable, is_large: bool = False) -> Result:
         """For a function that takes `progress`. Each update lets Streamlit stop it if the user has moved on."""

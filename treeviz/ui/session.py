@@ -11,7 +11,7 @@ from treeviz.errors import TreevizError
 from treeviz.messages import ENGLISH, Text, msg, sentences, tr
 from treeviz.ui import actions, history
 from treeviz.ui.actions import Action
-from treeviz.ui.address import from_address, to_address
+from treeviz.ui.address import LANGUAGE_KEY, from_address, language_of, to_address
 from treeviz.ui.memory import Memory
 from treeviz.ui.study import Study
 from treeviz.ui.view import OWN, ROLE_KEYS, USUAL, Mine, View, changed, on_page, with_usual
@@ -31,7 +31,7 @@ class Session:
     visitor: Visitor
     memory: Memory
     study: Study  # of the last state whose table could be read
-    language: str = ENGLISH
+    language: str | None = None  # as in State
     typed: deque[Action] = field(default_factory=deque)  # taken first: a cell comes with the click that ended it
     pending: deque[Action] = field(default_factory=deque)
     address: dict[str, str] | None = None  # as last written
@@ -55,6 +55,24 @@ def own() -> Session:
 
 def current() -> Study:
     return own().study
+
+
+def language() -> str:
+    """Of this run. The menu needs it before any action is taken, so it is no action itself, and nothing to undo.
+
+    The address comes first, then what another tab of this browser was last in, then the browser's own.
+    """
+    session = own()
+    is_first = session.address is None
+    if is_first or runtime.came_by_history():
+        remembered, browser = session.visitor.state.language if is_first else None, language_of(st.context.locale)
+        linked = language_of(st.query_params.get(LANGUAGE_KEY))
+        session.language = linked or remembered or (None if browser == ENGLISH else browser)
+    return session.language or ENGLISH
+
+
+def switch_language(language: str) -> None:
+    own().language = language
 
 
 def perform(action: Action) -> None:
@@ -106,7 +124,8 @@ def _arrive(session: Session, page: str, address: Mapping[str, str]) -> Action:
 
 def _take(session: Session, action: Action) -> None:
     """The state changes only if its table can be read and there is room for it."""
-    before = replace(session.visitor.state, view=session.study.view)  # another tab may have acted since
+    # Another tab may have acted since.
+    before = replace(session.visitor.state, view=session.study.view, language=session.language)
     after = action.apply(Study(before, session.memory))
     after, notice = _within_reach(history.recorded(action.name, before, after) if action.name else after)
     study = Study(after, session.memory)
@@ -135,7 +154,8 @@ def settle(page: str) -> None:
             _take(session, replace(actions.open_view(View()), name=""))
         while waiting := session.typed or session.pending:
             _try(session, waiting.popleft())
-    written, session.address = session.address, to_address(session.study.view)
+    spoken = {LANGUAGE_KEY: session.language} if session.language else {}
+    written, session.address = session.address, to_address(session.study.view) | spoken
     if not written == st.query_params.to_dict() == session.address:  # the browser may have either
         st.query_params.from_dict(session.address)
     if "parts" in vars(earlier) and earlier.parts is not session.study.parts:

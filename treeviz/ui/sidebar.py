@@ -10,13 +10,13 @@ from treeviz.data.samples import SAMPLES
 from treeviz.engine.recipes import recipes_for
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.files.reading import Reading
-from treeviz.messages import Text, msg, plural, tr
+from treeviz.messages import CHINESE, Text, joined, msg, msg_as, plural, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.pruning import METHODS
 from treeviz.ui import actions, controls, history, widgets
 from treeviz.ui.controls import bound, held, pick, setting
-from treeviz.ui.panels import dataset
+from treeviz.ui.panels import dataset, reader
 from treeviz.ui.session import current
 from treeviz.ui.study import Study
 from treeviz.ui.view import (
@@ -41,6 +41,24 @@ _CATEGORY_SPLITS = {
 }
 
 
+_PRUNINGS = {"none": msg_as("no pruning", "None"), **METHODS}
+# By the arguments of `grow`.
+_TITLES = {
+    "criterion": msg("Impurity"),
+    "categories": msg("Split categories into"),
+    "above_average": msg("Filter by average gain"),
+    "class_weight": msg("Balance the classes"),
+    "min_samples_split": msg("Min rows to split"),
+    "min_samples_leaf": msg("Min rows in a leaf"),
+    "min_gain": msg("Min gain to split"),
+    "root": msg("Root split"),
+    "prune": msg("Pruning"),
+    "ccp_alpha": msg("Complexity parameter {setting}", setting="α"),
+    "cp": msg("Complexity parameter {setting}", setting="cp"),
+    "confidence": msg("Confidence"),
+}
+
+
 def _table(study: Study) -> None:
     own: dict[str, Text] = {data: upload.name for data, upload in reversed(study.state.workspace.uploads.items())}
     names = own | {name: sample.title for name, sample in SAMPLES.items()}
@@ -49,9 +67,12 @@ def _table(study: Study) -> None:
         widgets.aside(study.sample.teaches)
     elif study.edits:
         widgets.aside(plural("With {count} edit of yours.", "With {count} edits of yours.", len(study.edits)))
-    if study.language:
-        switch = held("labels", study.language == "zh", lambda is_on: actions.choose_labels("zh" if is_on else "en"))
-        st.toggle(tr("中文 labels"), **switch)
+    if (
+        study.sample
+        and study.chinese
+        and (study.sample.is_chinese or CHINESE in (study.voice.language, study.state.labels))
+    ):
+        reader.labels(study)
     if study.sample and study.sheet.edits:
         st.toggle(tr("Use my edits"), **_switch(study, Mine.EDITS))
     if faults := len(study.edited.faults):
@@ -124,57 +145,69 @@ def _splitting(study: Study) -> None:
     usual = recipes_for(schema.task)[recipe.algorithm]
     if len(usual.criteria) > 1:
         pick(
-            msg("Impurity"),
+            _TITLES["criterion"],
             {name: each.title for name, each in usual.criteria.items()},
             recipe.criterion,
             setting("criterion"),
         )
     if usual.is_binary and study.loaded.table.is_categorical.any():
-        pick(msg("Split categories into"), _CATEGORY_SPLITS, recipe.categories, setting("categories"))
+        pick(_TITLES["categories"], _CATEGORY_SPLITS, recipe.categories, setting("categories"))
     if recipe.by_ratio:
         st.toggle(
-            tr("Filter by average gain"),
+            str(_TITLES["above_average"]),
             help=tr("Only features with at least the average gain compete by ratio."),
             **bound("average", recipe.above_average),
         )
     if schema.classes:
         st.toggle(
-            tr("Balance the classes"),
+            str(_TITLES["class_weight"]),
             help=tr("Weigh rows so that each class counts the same."),
             **bound("balanced", study.view.balanced),
         )
-    st.number_input(tr("Min rows to split"), 2, MOST_ROW_LIMIT, **bound("min_split", recipe.min_samples_split))
-    st.number_input(tr("Min rows in a leaf"), 1, MOST_ROW_LIMIT, **bound("min_leaf", recipe.min_samples_leaf))
-    st.number_input(tr("Min gain to split"), 0.0, step=0.01, format="%g", **bound("min_gain", recipe.min_gain))
+    st.number_input(
+        str(_TITLES["min_samples_split"]), 2, MOST_ROW_LIMIT, **bound("min_split", recipe.min_samples_split)
+    )
+    st.number_input(str(_TITLES["min_samples_leaf"]), 1, MOST_ROW_LIMIT, **bound("min_leaf", recipe.min_samples_leaf))
+    st.number_input(str(_TITLES["min_gain"]), 0.0, step=0.01, format="%g", **bound("min_gain", recipe.min_gain))
     first, names = study.view.root if recipe.root else -1, {-1: tr("The best one")} | dict(enumerate(schema.names))
-    pick(msg("Root split"), names, first, lambda k: actions.change_view(root=None if k < 0 else k))
+    pick(_TITLES["root"], names, first, lambda k: actions.change_view(root=None if k < 0 else k))
 
 
 def _pruning(study: Study) -> None:
     recipe = study.chosen_recipe
     pick(
-        msg("Pruning"),
-        {"none": msg("None")} | {name: METHODS[name] for name in study.prunings},
+        _TITLES["prune"],
+        {name: _PRUNINGS[name] for name in ("none", *study.prunings)},
         recipe.prune or "none",
         setting("prune"),
     )
     if recipe.prune == "cost_complexity":
-        title, value = ("ccp_alpha", recipe.ccp_alpha) if recipe.cp is None else ("cp", recipe.cp)
+        name, value = ("ccp_alpha", recipe.ccp_alpha) if recipe.cp is None else ("cp", recipe.cp)
         st.number_input(
-            tr("Complexity parameter {setting}", setting=widgets.label(title)),
+            str(_TITLES[name]),
             0.0,
             step=0.005,
             format="%g",
             **bound("alpha", value),
         )
     if recipe.prune == "pessimistic":
-        st.slider(tr("Confidence"), 0.01, 0.5, help=tr("Lower prunes more."), **bound("confidence", recipe.confidence))
+        st.slider(
+            str(_TITLES["confidence"]),
+            0.01,
+            0.5,
+            help=tr("Lower prunes more."),
+            **bound("confidence", recipe.confidence),
+        )
+
+
+def _test_set(share: int) -> Text:
+    return msg("The book's rows") if share == BOOK_SPLIT else f"{share}%"
 
 
 def _holding_out(study: Study) -> None:
     if study.can_divide:
         shares = sorted({*range(0, MOST_HELD_OUT + 1, 5), study.held_out, *[BOOK_SPLIT] * bool(study.book_rows)})
-        names = {share: tr("The book's rows") if share == BOOK_SPLIT else f"{share}%" for share in shares}
+        names = {share: _test_set(share) for share in shares}
         pick(msg("Test set"), names, study.held_out, setting("test"))
     st.number_input(
         tr("Random seed"),
@@ -183,6 +216,21 @@ def _holding_out(study: Study) -> None:
         help=tr("For the test set, folds and forests."),
         **bound("seed", study.view.seed),
     )
+
+
+def _other_settings(study: Study) -> Text:
+    """What is in force among the settings that are folded away."""
+    recipe = study.chosen_recipe
+    named: dict[str, object] = {
+        "criterion": recipe.measure.title,
+        "categories": _CATEGORY_SPLITS[recipe.categories],
+        "above_average": msg("on") if recipe.above_average else msg("off"),
+        "class_weight": msg("on"),
+        "prune": _PRUNINGS[recipe.prune or "none"],
+    }
+    chosen = {_TITLES[name]: named.get(name, value) for name, value in study.settings.items() if name in _TITLES}
+    chosen |= {msg("Test set"): _test_set(study.held_out)} if study.held_out else {}
+    return joined((joined([title, value], " = ") for title, value in chosen.items()), msg("; "))
 
 
 def _made_tree(study: Study) -> None:
@@ -206,8 +254,9 @@ def show() -> None:
         more = st.expander(tr("More settings"), key="more", on_change="rerun")
         if more.open:
             with more:
+                reader.notation(study, "sidebar")
                 _splitting(study)
                 _pruning(study)
                 _holding_out(study)
-        elif others := study.other_settings:
+        elif others := _other_settings(study):
             widgets.aside(msg("Also set: {settings}.", settings=others))

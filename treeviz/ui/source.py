@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from treeviz.data import book_tables
+from treeviz.data import labels
 from treeviz.data.columns import is_number
 from treeviz.data.dataset import Dataset, build
 from treeviz.data.edits import Edited, Edits, as_texts, edited
@@ -17,8 +17,10 @@ from treeviz.files.formats.frames import from_frame
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.sources import read_source
+from treeviz.files.text import numbered_in_chinese
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, msg
+from treeviz.messages import CHINESE, ENGLISH, Text, msg
+from treeviz.phrase.notation import NOTATIONS, STANDARD, Voice
 from treeviz.ui.memory import SHARED, Memory, Result
 from treeviz.ui.view import Mine, View
 from treeviz.ui.workspace import Shape, Sheet, State, Upload
@@ -30,6 +32,10 @@ def read_upload(upload: Upload, reading: Reading) -> Raw:
 
 def _read_sample(name: str, language: str) -> Raw:
     return from_frame(SAMPLES[name].frame(language))
+
+
+def _renumbered(raw: Raw) -> Raw:
+    return replace(raw, frame=raw.frame.rename(columns=numbered_in_chinese(raw.frame.columns)))
 
 
 def _texts(original: Raw) -> pd.DataFrame:
@@ -79,11 +85,36 @@ class Source:
         name = self.upload.name if self.upload else SAMPLES[self.view.data].title
         return msg("{table} (edited)", table=name) if self.edits else name
 
-    @cached_property
-    def original(self) -> Raw:
+    @property
+    def voice(self) -> Voice:
+        """Unless the visitor has chosen a notation, a book's sample is in that book's."""
+        notation = self.view.notation or (self.sample and self.sample.notation) or STANDARD.name
+        return Voice(self.state.language or ENGLISH, NOTATIONS[notation])
+
+    @property
+    def _as_read(self) -> Raw:
         if self.upload:
             return self.private.hold(read_upload, self.upload, self.state.work.reading)
-        return SHARED.recall(_read_sample, self.view.data, self.view.labels)
+        return SHARED.recall(_read_sample, self.view.data, self.state.labels)
+
+    @cached_property
+    def chinese(self) -> labels.Words:
+        """For all the labels that treeviz gave the table: a sample's, or the numbers of columns without a name."""
+        return self.sample.chinese if self.sample else numbered_in_chinese(self._as_read.frame.columns)
+
+    @property
+    def labels_language(self) -> str:
+        return self.state.labels if self.sample else self.voice.language
+
+    @property
+    def words(self) -> labels.Words:
+        """What was made or linked to under one language's labels is shown under the other's."""
+        return labels.into(self.labels_language, self.chinese)
+
+    @cached_property
+    def original(self) -> Raw:
+        is_renumbered = self.upload and self.labels_language == CHINESE and self.chinese
+        return self.private.hold(_renumbered, self._as_read) if is_renumbered else self._as_read
 
     @property
     def texts(self) -> pd.DataFrame:
@@ -102,20 +133,15 @@ class Source:
     def sheet(self) -> Sheet:
         return self.state.work.sheets.get(self.shape, Sheet())
 
-    @property
-    def language(self) -> str:
-        """Of a sample that has two. What was made on it in one is shown in the other."""
-        return self.view.labels if self.sample and self.sample.has_chinese else ""
-
     @cached_property
     def edits(self) -> Edits:
         is_in_use = self.view.is_own or Mine.EDITS in self.view.mine
-        return self.sheet.edits.reworded(book_tables.WORDS.get(self.language, {})) if is_in_use else Edits()
+        return self.sheet.edits.reworded(self.words) if is_in_use else Edits()
 
     @property
     def roles(self) -> Roles:
         """A sample's are in the address. The names of a visitor's own columns stay out of it."""
-        return self.sheet.roles.by_name(self.columns) if self.view.is_own else self.view.roles
+        return self.sheet.roles.by_name(self.columns) if self.view.is_own else self.view.roles.reworded(self.words)
 
     def _load(self, raw: Raw, roles: Roles) -> Dataset:
         roles = replace(roles, target=-1) if self.sample and roles.target is None else roles

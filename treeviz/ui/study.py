@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from treeviz.data import book_tables
 from treeviz.data.table import Table
 from treeviz.engine import sizing
 from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE, VALIDATION_SHARE, FoldScores, cross_validate, hold_out
@@ -18,7 +17,7 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.report import NodeReport
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, joined, msg
+from treeviz.messages import Text, msg
 from treeviz.ui.source import Source
 from treeviz.ui.view import AUTO, BOOK_SPLIT, Mine, View, changed
 from treeviz.ui.workspace import MadeTree
@@ -56,10 +55,10 @@ def _parts(table: Table, test: int, book_rows: tuple[int, ...], needs_validation
     return Parts(*hold_out(rest, VALIDATION_SHARE, seed), tested) if needs_validation else Parts(rest, None, tested)
 
 
-def _on_rows(made: MadeTree, training: Training, language: str) -> Grown:
+def _on_rows(made: MadeTree, training: Training, words: tuple[tuple[str, str], ...]) -> Grown:
     is_same_rows = made.rows == training.table.fingerprint
-    schema = training.table.schema if is_same_rows else made.tree.schema.reworded(book_tables.WORDS.get(language, {}))
-    tree = replace(made.tree, schema=schema)
+    schema = training.table.schema if is_same_rows else made.tree.schema.reworded(dict(words))
+    tree = replace(made.tree, schema=schema, recipe=made.tree.recipe.reworded(dict(words)))
     is_same = is_same_rows and tree.recipe.unpruned == training.recipe
     return Grown(tree if is_same else refitted(tree, training), training, made.origin)
 
@@ -117,18 +116,6 @@ class Study(Source):
     def settings(self) -> dict[str, object]:
         return self.choices.settings(self.schema)
 
-    @property
-    def other_settings(self) -> Text:
-        """What is in force besides the criterion and the size."""
-        sizes = ("max_depth", "max_leaf_nodes")
-        chosen: list[Text] = [f"{name} = {value}" for name, value in self.settings.items() if name not in sizes]
-        held = (
-            msg("the book's test set")
-            if self.held_out == BOOK_SPLIT
-            else msg("a test set of {share}%", share=self.held_out)
-        )
-        return joined(chosen + [held] * bool(self.held_out))
-
     @cached_property
     def chosen_recipe(self) -> Recipe:
         """As the sidebar shows it, before Auto has taken a size."""
@@ -158,7 +145,7 @@ class Study(Source):
 
     def on_rows(self, made: MadeTree) -> Grown:
         """A tree made by hand, counted again if the rows or the settings have changed since."""
-        return self.private.recall(_on_rows, made, self.training(self.recipe.unpruned), self.language)
+        return self.private.recall(_on_rows, made, self.training(self.recipe.unpruned), tuple(self.words.items()))
 
     @property
     def made(self) -> MadeTree | None:

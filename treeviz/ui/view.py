@@ -54,7 +54,8 @@ class View:
     """None means that the visitor has not chosen, and takes the usual value for the data and the algorithm."""
 
     data: str = "loan"
-    labels: str = "en"
+    labels: str | None = None  # a language
+    notation: str | None = None
     mine: frozenset[Mine] = frozenset()
     target: str | None = None
     task: str | None = None
@@ -151,6 +152,7 @@ class View:
 USUAL = View()
 ROLE_KEYS = ("target", "task", "ignore", "types")
 TABLE_KEYS = ("root", "ties", "test", "alpha")  # settings that suit one table, and stay with it
+READER_KEYS = ("labels", "notation")  # they suit the reader, so neither Undo nor an example changes them
 PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
 # The keys that decide the tree, as Undo names them.
 SETTINGS = {
@@ -175,6 +177,10 @@ def with_usual(view: View, *keys: str) -> View:
 
 def with_values_of(source: View, view: View, *keys: str) -> View:
     return replace(view, **{key: getattr(source, key) for key in keys})
+
+
+def in_place_of(old: View, new: View) -> View:
+    return with_values_of(old, new, *READER_KEYS)
 
 
 def on_page(view: View, page: str) -> View:

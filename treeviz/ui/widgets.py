@@ -10,9 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from treeviz.draw.charts.base import Figure
 from treeviz.engine.recipes import Recipe
-from treeviz.messages import Message, Text, current_language, in_language, msg, shorten
+from treeviz.messages import Message, Text, msg, shorten
 from treeviz.phrase.document import Block, Paragraph, as_html
 from treeviz.phrase.escape import as_csv, for_markdown
+from treeviz.phrase.notation import Voice
 from treeviz.phrase.scores import left_out
 from treeviz.ui import controls
 from treeviz.ui.session import current
@@ -78,11 +79,11 @@ def rows(frame: pd.DataFrame, key: str, height: int = 380) -> None:
 
 
 def download(title: Text, make: Callable[[], bytes | str], name: str, media_type: str, **options: Any) -> None:
-    language = current_language()
+    voice = Voice()
 
     def later() -> bytes | str:
         """On another thread, once the button is pressed."""
-        with in_language(language):
+        with voice.speaking():
             return make()
 
     st.download_button(

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from treeviz.data.edits import Edits
+from treeviz.data.labels import Words
 from treeviz.data.roles import Roles
 from treeviz.engine.tree import Tree
 from treeviz.files.reading import Reading
-from treeviz.messages import Text, msg
+from treeviz.messages import ENGLISH, Text, msg
 from treeviz.ui.view import USUAL, Mine, View
 
 BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
@@ -41,6 +42,11 @@ class MadeTree:
 class TypedRow:
     start: int = 0  # the row of the table that the other values come from
     cells: Mapping[str, str | None] = field(default_factory=dict)
+
+    def over(self, start: int, words: Words) -> dict[str, str | None]:
+        """What was typed over that row, in today's labels. A saved tree has no row, and its own labels."""
+        words, cells = words if start else {}, self.cells if start == self.start else {}
+        return {words.get(name, name): text and words.get(text, text) for name, text in cells.items()}
 
 
 @dataclass(frozen=True)
@@ -125,6 +131,12 @@ class State:
     past: tuple[Step, ...] = ()
     future: tuple[Step, ...] = ()
     tables_brought: int = 0  # numbers the next one, so that an old address never leads to another table
+    language: str | None = None  # if the visitor or their browser has asked for one
+
+    @property
+    def labels(self) -> str:
+        """The language of the samples' cells."""
+        return self.view.labels or self.language or ENGLISH
 
     @property
     def work(self) -> Work:

@@ -17,6 +17,15 @@ Spec = dict[str, Any]
 
 MOST_BARS = 30
 BINS = 30
+# In figures, since Plotly names the months in English.
+_DATES: Spec = {
+    "type": "date",
+    "hoverformat": "%Y-%m-%d %H:%M",
+    "tickformatstops": [
+        {"dtickrange": [None, 86_399_999], "value": "%H:%M:%S\n%Y-%m-%d"},
+        {"dtickrange": [86_400_000, None], "value": "%Y-%m-%d"},
+    ],
+}
 
 
 def label(text: object, most: int = 24) -> str:
@@ -37,7 +46,7 @@ def named_axis(names: Sequence[object], title: Text = "", **options: Any) -> Spe
 def feature_axis(feature: Feature, most: int = MOST_BARS) -> Spec:
     if feature.is_categorical:
         return named_axis(feature.categories[:most], label(feature.name, 40))
-    return axis(label(feature.name, 40), type="date" if feature.is_date else "linear")
+    return axis(label(feature.name, 40), **_DATES if feature.is_date else {"type": "linear"})
 
 
 def along(feature: Feature, values: Floats) -> Floats:

@@ -8,17 +8,17 @@ from treeviz.draw import palette
 from treeviz.draw.charts.base import MOST_BARS, Figure, axis, feature_axis, figure, ranked_bars, target_bars
 from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
 from treeviz.explain.ranking import ranks
-from treeviz.messages import msg
+from treeviz.messages import msg, msg_as
 from treeviz.phrase import words
 from treeviz.phrase.numbers import number, percent
-from treeviz.phrase.tables import RANKED_BY, TITLES
+from treeviz.phrase.tables import RANKED_BY, score_title
 
 _COLOURS = {"gain": ENTROPY.colour, "gain_ratio": palette.RATIO, "gini_index": GINI.colour}
 
 
 def number_histogram(table: Table) -> Figure:
     bars = target_bars(table, np.arange(len(table)), np.ones(len(table)), "", palette.NUMBERS)
-    return figure([bars], 200, xaxis=feature_axis(table.schema.target), yaxis=axis(msg("Rows")))
+    return figure([bars], 200, xaxis=feature_axis(table.schema.target), yaxis=axis(msg_as("a count", "Rows")))
 
 
 def class_balance(table: Table) -> Figure:
@@ -35,9 +35,9 @@ def ranking(scores: pd.DataFrame, column: str) -> Figure:
     """In the order of the gains, so that charts side by side share their rows."""
     scores = scores.loc[ranks(scores["gain"]).sort_values(kind="stable").index]
     is_lower = RANKED_BY[column]
-    places, title, colour = ranks(scores[column], is_lower), TITLES[column], _COLOURS[column]
+    places, title, colour = ranks(scores[column], is_lower), score_title(scores, column), _COLOURS[column]
     if "squared_error" in scores:
-        title, colour = msg("Gain: drop in mean squared error"), SQUARED_ERROR.colour
+        colour = SQUARED_ERROR.colour
     elif column == "gain":
         title = msg("{score}, bits", score=title)
     bars = {

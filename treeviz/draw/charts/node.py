@@ -21,7 +21,7 @@ from treeviz.engine.splits import Threshold
 from treeviz.explain.distribution import histogram
 from treeviz.explain.regions import MOST_POINTS
 from treeviz.explain.report import Candidate, NodeReport, Verdict
-from treeviz.messages import Text, msg, plural
+from treeviz.messages import Text, msg, msg_as, plural
 from treeviz.phrase import words
 from treeviz.phrase.numbers import number
 
@@ -71,7 +71,12 @@ def target_spread(report: NodeReport) -> Figure:
     ]
     mean = upright(report.node.answer[0], palette.ACCENT)
     return figure(
-        traces, 220, barmode="overlay", xaxis=feature_axis(table.schema.target), yaxis=axis(msg("Rows")), shapes=[mean]
+        traces,
+        220,
+        barmode="overlay",
+        xaxis=feature_axis(table.schema.target),
+        yaxis=axis(msg_as("a count", "Rows")),
+        shapes=[mean],
     )
 
 
@@ -93,7 +98,7 @@ def classes_along(report: NodeReport, cut: Threshold) -> Panel:
         for position, (name, weights) in enumerate(zip(schema.classes, found.weights.T, strict=True))
         if weights.any()
     ]
-    return bars, msg("Rows")
+    return bars, msg_as("a count", "Rows")
 
 
 def scores_below(rows: Panel, report: NodeReport, cut: Threshold) -> Figure:

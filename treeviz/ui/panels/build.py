@@ -120,12 +120,9 @@ def _choose_split(report: NodeReport, context: str) -> Split | None:
     codes = building.values_present(report, index).astype(int).tolist()[:MOST_CATEGORIES_OFFERED]
     first = []
     if len(codes) > 2:
-        first = st.multiselect(
-            tr("Group these against the rest"),
-            codes,
-            format_func=feature.show,
-            placeholder=tr("No grouping: a branch each"),
-            key=key,
+        names, hint = {code: feature.show(code) for code in codes}, tr("No grouping: a branch each")
+        first = controls.ask_several(
+            msg("Group these against the rest"), names, key, placeholder=hint, select_all=False
         )
     split = building.grouping(report, index, first)
     if split is None:

@@ -15,6 +15,7 @@ from treeviz.phrase.tables import RANKED_BY, gain_grid, gain_headline
 from treeviz.ui import actions, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import bound, held, pick, segments, setting
+from treeviz.ui.panels import reader
 from treeviz.ui.study import Study
 
 CLASS_NAMES = "ABCDEF"
@@ -115,5 +116,6 @@ def rankings(study: Study) -> None:
     widgets.show(Paragraph(sentences(note, known), "aside"), gain_grid(scores))
 
 
-def glossary() -> None:
+def glossary(study: Study) -> None:
+    reader.notation(study, "glossary", is_titled=False, width=260)
     widgets.show(terms.glossary(), Paragraph(terms.SYMBOLS, "aside"))

@@ -45,9 +45,8 @@ def target(study: Study, title: Text, key: str, **options: Any) -> None:
 
 def _treatment(study: Study) -> None:
     frame, types = study.loaded.frame, study.roles.by_name(study.columns).types
-    name = controls.ask(
-        msg("Treat the column"), {name: name for name in frame.columns}, key=f"treated.{hash(tuple(frame.columns))}"
-    )
+    names = dict(enumerate(frame.columns))
+    name = names[controls.ask(msg("Treat the column"), names, key=f"treated.{study.view.data}")]
     kind = types.get(name, "guess")
 
     def treat(chosen: str | int) -> Action:

@@ -4,15 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from treeviz.draw.picture import Picture
+from treeviz.data.labels import into
+from treeviz.draw.drawing import NoGraphviz
+from treeviz.draw.picture import NO_FONT, Picture
 from treeviz.engine.tree import Reason, Tree
 from treeviz.export.formats import EXPORTS
 from treeviz.export.handouts import derivation
 from treeviz.export.snippet import MOST_LISTED_ROWS, row_list, snippet
-from treeviz.messages import Text, joined, msg, tr
+from treeviz.messages import ENGLISH, Text, joined, msg, tr
+from treeviz.phrase import words
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
-from treeviz.ui import widgets
+from treeviz.ui import components, widgets
 from treeviz.ui.study import Grown, Study
 
 
@@ -37,13 +40,36 @@ def _code(key: str, study: Study, grown: Grown) -> str:
         return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # ' + tr("the JSON download above") + "\n"
     recipe, parts = grown.tree.recipe, study.parts
     source = study.upload.name if study.upload else study.view.data
-    return snippet(source, study.language or "en", study.loaded, study.roles, recipe, parts.test, parts.validation)
+    language = study.sample.library_labels(study.state.labels) if study.sample else ENGLISH
+    return snippet(
+        source, language, into(language, study.chinese), study.loaded, study.roles, recipe, parts.test, parts.validation
+    )
 
 
 def _parts(study: Study) -> None:
-    for name, table in (("held_out", study.parts.test), ("validation", study.parts.validation)):
+    for name, table in (("test", study.parts.test), ("validation", study.parts.validation)):
         if table and len(table) > MOST_LISTED_ROWS:
             widgets.download(widgets.label(f"{name}.txt"), partial(row_list, table), f"{name}.txt", "text/plain")
+
+
+def _formats(key: str, picture: Picture) -> None:
+    """Where the server lacks a font, the browser paints the PNG with its own."""
+    try:
+        lacks_font = picture.lacks_font
+    except NoGraphviz:
+        lacks_font = False
+    with st.container(horizontal=True):
+        for extension, export in EXPORTS.items():
+            name, is_barred = f"{key}.{extension}", lacks_font and export.needs_fonts
+            if is_barred and extension == "png":
+                data = {"title": str(export.title), "name": name, "svg": picture.svg, "scale": picture.png_scale}
+                with st.container(width="content"):
+                    components.mount("snapshot", f"snapshot.{name}", data)
+            else:
+                make = partial(export.make, picture)
+                widgets.download(export.title, make, name, export.media_type, disabled=is_barred)
+    if lacks_font:
+        widgets.aside(words.titled(EXPORTS["pdf"].title, NO_FONT))
 
 
 def menu(
@@ -57,9 +83,7 @@ def menu(
     if not popover.open:
         return
     with popover, st.container(width=520):
-        with st.container(horizontal=True):
-            for extension, export in EXPORTS.items():
-                widgets.download(export.title, partial(export.make, picture), f"{key}.{extension}", export.media_type)
+        _formats(key, picture)
         widgets.aside(msg("Pictures are folded as on screen. In the other files nothing is folded."))
         if study and grown:
             rows = study.rows(grown.training.table.positions)

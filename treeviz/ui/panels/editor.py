@@ -1,5 +1,6 @@
 """Changing the cells of a small table, or starting a new one."""
 
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -101,7 +102,7 @@ def start(study: Study) -> None:
     with typing:
         text = held("names", str(draft.names), lambda text: actions.write_draft(names=text))
         st.text_input(tr("Or name the columns, with the target last, and fill in the rows"), **text)
-        names, _ = unique_names(str(draft.names).replace("，", ",").split(",")[: grid.MOST_COLUMNS])
+        names, _ = unique_names(re.split("[,，、]", str(draft.names))[: grid.MOST_COLUMNS])
         blank = pd.DataFrame(columns=range(len(names)))
         grid.show(outbox.DRAFT, names, blank, draft.cells, faults={}, height=340)
         if controls.pressed(msg("Use the typed table")):

@@ -173,7 +173,7 @@ def member(study: Study) -> Text:
     forest = _chosen_forest(study)
     picture, details = st.columns(2, gap="medium")
     with details:
-        number = st.number_input(tr("Tree"), 1, len(forest.trees), **_number(study, len(forest.trees)))
+        number = st.number_input(tr("Tree number"), 1, len(forest.trees), **_number(study, len(forest.trees)))
         grown = study.memory.hold(_member, forest, number - 1)
         report = study.report(grown, study.selected(grown.tree))
         node.worked_out(report)

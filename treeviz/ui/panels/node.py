@@ -1,4 +1,4 @@
-"""The selected node: its scores, its working and its rows."""
+"""The selected node: its scores, its calculation and its rows."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,6 +18,7 @@ from treeviz.phrase.document import Heading, Paragraph
 from treeviz.ui import actions, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import pick, pressed, setting
+from treeviz.ui.panels import reader
 from treeviz.ui.study import Grown, Study
 
 MOST_TIES_OFFERED = 3
@@ -49,7 +50,9 @@ def worked_out(report: NodeReport) -> None:
         }
         feature = session.current().view.feature
         feature = feature if feature is not None and feature in best_splits else next(iter(best_splits))
-        pick(msg("Feature to calculate for"), names, feature, setting("feature"), label_visibility="collapsed")
+        with st.container(horizontal=True, gap="xsmall"):
+            pick(msg("Feature to calculate for"), names, feature, setting("feature"), label_visibility="collapsed")
+            reader.notation(session.current(), "calculation", is_titled=False, width=210)
         calculation(report, best_splits[feature])
     if report.candidates:
         widgets.show(Heading(msg("Every candidate")), texts.candidate_table(report))

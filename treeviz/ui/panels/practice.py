@@ -54,8 +54,8 @@ class Attempt:
         return None if given is None else mark(self.quiz.questions[number], given)
 
 
-def _generated(number: int) -> Quiz:
-    loaded = practice_table(number)
+def _generated(number: int, labels: str) -> Quiz:
+    loaded = practice_table(number, labels)
     training = Training(loaded.table, make_recipe(loaded.schema, "id3"))
     return Quiz(
         str(number),
@@ -66,14 +66,14 @@ def _generated(number: int) -> Quiz:
 
 
 def _on_table(title: Text, loaded: Dataset, training: Training, tree: Tree, seed: int) -> Quiz:
-    key = f"{training.table.fingerprint} {tree.fingerprint} {hash((training.recipe, seed))}"
+    key = f"{training.table.fingerprint} {tree.fingerprint} {hash((training.recipe.class_weight, seed))}"
     frame = loaded.frame[loaded.schema.columns].iloc[training.table.positions]
     return Quiz(key, title, frame, questions(training, tree, seed))
 
 
 def current_attempt(study: Study) -> Attempt:
     if study.view.quiz:
-        quiz = study.memory.recall(_generated, study.view.quiz)
+        quiz = study.memory.recall(_generated, study.view.quiz, study.state.labels)
     else:
         quiz = study.memory.recall(
             _on_table, study.title, study.loaded, study.grown.training, study.tree, study.view.seed
@@ -134,7 +134,7 @@ def _ask(attempt: Attempt, key: str) -> None:
     with st.form(key, border=False):
         if asked.choices:
             names = {choice: texts.choice_name(asked, choice) for choice in asked.choices}
-            given = controls.ask(msg("Your answer"), names, index=None, key=f"{key}.choice")
+            given = controls.ask(msg("Your answer"), names, is_open=True, key=f"{key}.choice")
         else:
             given = st.text_input(tr("Your answer"), placeholder=tr("such as 0.42 or 3/7"), key=f"{key}.typed")
         if controls.pressed(msg("Check"), st.form_submit_button, type="primary") and given is not None:
@@ -157,6 +157,6 @@ def question(attempt: Attempt) -> None:
         widgets.show(texts.feedback(attempt.question, found))
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.stepper("question", attempt.number, len(attempt.quiz.questions) - 1)
-        wants_working = st.toggle(tr("Show the calculation"), key=f"{key}.working")
-    if wants_working:
+        wants_calculation = st.toggle(tr("Show the calculation"), key=f"{key}.working")
+    if wants_calculation:
         widgets.show(*texts.solution(attempt.question))

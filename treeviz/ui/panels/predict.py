@@ -10,7 +10,9 @@ import pandas as pd
 import streamlit as st
 
 from treeviz.data.feature import Feature
+from treeviz.data.labels import into
 from treeviz.data.matching import Matcher
+from treeviz.data.schema import Schema
 from treeviz.draw.charts.path import probabilities
 from treeviz.engine.prediction import answers
 from treeviz.engine.tree import Tree
@@ -20,7 +22,7 @@ from treeviz.export.saved import from_json
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import cell_text
-from treeviz.messages import Text, msg, shorten, tr
+from treeviz.messages import LANGUAGES, Text, msg, shorten, tr
 from treeviz.phrase import decision_path as texts
 from treeviz.phrase.document import Bullets, Paragraph
 from treeviz.phrase.numbers import row_count
@@ -48,6 +50,12 @@ class Subject:
     @property
     def memory(self) -> Memory:
         return self.study.private if self.file_name else self.study.memory
+
+    @property
+    def schemas(self) -> tuple[Schema, ...]:
+        """A table to predict may have a sample's labels in either language."""
+        languages = LANGUAGES if self.study.sample and not self.file_name else ()
+        return self.tree.schema, *(self.tree.schema.reworded(into(each, self.study.chinese)) for each in languages)
 
 
 def subject(study: Study) -> Subject:
@@ -88,7 +96,7 @@ def _start(study: Study) -> tuple[int, dict[str, str | None]]:
 def typed_row(of: Subject) -> DecisionPath | None:
     tree, typed = of.tree, of.study.state.work.typed_row
     start, values = (0, {}) if of.file_name else _start(of.study)
-    values |= typed.cells if typed.start == start else {}
+    values |= typed.over(start, of.study.words)
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
     columns = st.columns(2 if len(features) < 5 else 3, gap="xsmall")
     for place, feature in enumerate(features):
@@ -126,10 +134,14 @@ def picture(of: Subject, path: DecisionPath | None) -> None:
             downloads.footer("tree", of.study, of.study.grown, drawn)
 
 
-def _predicted(tree: Tree, upload: Upload, reading: Reading) -> tuple[pd.DataFrame, Sequence[Text]]:
+def _predicted(
+    tree: Tree, schemas: tuple[Schema, ...], upload: Upload, reading: Reading
+) -> tuple[pd.DataFrame, Sequence[Text]]:
+    reading = reading.for_another_file(name for schema in schemas for name in schema.columns)
     matcher = Matcher(read_upload(upload, reading), reading)
-    blend = answers(tree, matcher.features(tree.schema, tree.features_used))
-    return texts.with_predictions(matcher.raw.frame, tree.schema, blend), matcher.all_notes()
+    schema = max(schemas, key=lambda each: matcher.raw.frame.columns.isin(each.names).sum())
+    blend = answers(tree, matcher.features(schema, tree.features_used))
+    return texts.with_predictions(matcher.raw.frame, schema, blend), matcher.all_notes()
 
 
 def whole_table(of: Subject) -> Text:
@@ -138,9 +150,9 @@ def whole_table(of: Subject) -> Text:
     file = of.study.state.workspace.to_predict
     if file is None:
         return msg("Upload a table to predict all of its rows.")
-    reading = (Reading() if of.file_name else of.study.loaded.reading).for_another_file(of.tree.schema.columns)
+    reading = Reading() if of.file_name else of.study.loaded.reading
     try:
-        frame, notes = of.study.private.render(_predicted, of.tree, file, reading, is_large=True)
+        frame, notes = of.study.private.render(_predicted, of.tree, of.schemas, file, reading, is_large=True)
     except TreevizError as error:
         widgets.problem(error)
         return msg("{file} cannot be predicted with this tree.", file=shorten(file.name))

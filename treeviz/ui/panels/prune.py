@@ -28,7 +28,6 @@ from treeviz.explain.overfitting import (
 )
 from treeviz.messages import Text, msg, plural, sentences, tr
 from treeviz.phrase import pruning as texts
-from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.scores import size_headline
 from treeviz.ui import actions, canvas, controls, session, widgets
 from treeviz.ui.actions import Action
@@ -107,8 +106,8 @@ def _alpha_controls(study: Study, base: Grown, path: AlphaPath, choice: AlphaCho
     go_to = setting("step")
     if path.walk.last:
         stops = range(path.walk.last + 1)
-        names = {each: f"{path.settings[each]:.4g} ({leaf_count(path.leaves[each])})" for each in stops}
-        title = tr("Complexity parameter {setting}", setting="cp" if path.by_errors else "alpha")
+        names = {each: str(texts.stop_name(path, each)) for each in stops}
+        title = tr("Complexity parameter {setting}", setting="cp" if path.by_errors else "α")
         slider = held(f"alpha.{base.tree.fingerprint}.{hash(tuple(names.values()))}", stop, go_to)
         st.select_slider(title, stops, format_func=lambda each: names.get(each, ""), **slider)
     if choice:
@@ -180,7 +179,7 @@ def walk_through(study: Study) -> Text:
             headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")
             settings = {"prune": method, "alpha": path.setting(stop)} if stop else {"prune": "none"}
         else:
-            walk = study.memory.work(msg("Pruning"), _walk, base, validation, raising)
+            walk = study.memory.work(msg("Pruning the tree"), _walk, base, validation, raising)
             stop = study.step(walk.last, min(1, walk.last))
             ends = [study.memory.recall(Walk.result, walk, end) for end in (0, walk.last)]
             scores = [study.score(tree, validation) for tree in ends if validation]
@@ -194,8 +193,9 @@ def walk_through(study: Study) -> Text:
             widgets.show(*(texts.decision(walk, stop, validation) if stop else []))
             settings = {"prune": method} if stop == walk.last and (raising or validation) else None
         if study.book_rows and study.view.test != BOOK_SPLIT:
-            zhou = actions.open_view(replace(_ZHOU, labels=study.view.labels))
-            controls.button(msg("Set up Zhou's example"), zhou, help=tr("His rows, and Navel first"))
+            controls.button(
+                msg("Set up Zhou's example"), actions.open_view(_ZHOU), help=tr("His rows, and Navel first")
+            )
     result = study.memory.recall(_result, base, walk, stop)
     with picture:
         drawn, gone = study.memory.recall(Walk.scene, walk, stop)

@@ -9,7 +9,7 @@ from treeviz.errors import TreevizError
 from treeviz.files.formats.delimited import ENCODINGS, SEPARATORS
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.messages import Text, msg, plural, sentences, tr
+from treeviz.messages import Text, msg, msg_as, plural, sentences, tr
 from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, session, widgets
 from treeviz.ui.actions import Action
@@ -24,7 +24,7 @@ _CHOICES: dict[str, tuple[Text, dict[object, Text]]] = {
     "separator": (msg("Separator"), {key: separator.name for key, separator in SEPARATORS.items()}),
     "header": (
         msg("Header"),
-        {False: msg("None"), **{line: msg("Line {number}", number=line) for line in range(1, 31)}},
+        {False: msg_as("no header", "None"), **{line: msg("Line {number}", number=line) for line in range(1, 31)}},
     ),
     "decimal": (msg("Decimal mark"), {".": msg("Point"), ",": msg("Comma")}),
     "day_first": (msg("01/02/2024 is"), {True: msg("1 February"), False: msg("January 2")}),

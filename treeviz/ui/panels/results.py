@@ -7,7 +7,7 @@ from treeviz.draw.charts import evaluation
 from treeviz.explain.results import Results
 from treeviz.messages import Text, msg, tr
 from treeviz.phrase.document import Paragraph
-from treeviz.phrase.numbers import row_count
+from treeviz.phrase.numbers import percent, row_count
 from treeviz.phrase.scores import class_grid
 from treeviz.phrase.targets import wording
 from treeviz.ui import controls, session, widgets
@@ -51,7 +51,7 @@ def _cell_rows(study: Study, results: Results, clicked: list[dict[str, float]]) 
         for a, p in cells
     }
     key = f"cell.{study.tree.fingerprint}.{chosen}"
-    if cell := controls.ask(msg("Rows of a cell"), names, index=0 if chosen else None, key=key):
+    if cell := controls.ask(msg("Rows of a cell"), names, is_open=not chosen, key=key):
         widgets.rows(study.rows(results.positions(*cell)), "cell-rows", 260)
 
 
@@ -61,7 +61,7 @@ def held_out(study: Study) -> Text:
     if parts.test is None:
         if study.can_divide:
             st.button(
-                tr("Take {share}% of the rows as a test set", share=USUAL_HELD_OUT),
+                tr("Take {share} of the rows as a test set", share=percent(USUAL_HELD_OUT / 100)),
                 type="primary",
                 on_click=lambda: session.update(test=USUAL_HELD_OUT),
             )

@@ -1,4 +1,4 @@
-"""Undo, Redo, and what the workspace holds."""
+"""The header's toolbar: Undo, Redo, and what the workspace holds."""
 
 from collections.abc import Callable
 
@@ -10,6 +10,7 @@ from treeviz.messages import Text, listed, msg, plural, shorten, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, controls, session, widgets
+from treeviz.ui.panels import reader
 from treeviz.ui.visitors import HOURS_KEPT
 from treeviz.ui.workarounds import remounting
 from treeviz.ui.workspace import Step, Work, Workspace
@@ -74,6 +75,7 @@ def toolbar() -> None:
         _travel("redo", "redo", state.future, type="tertiary")
         key = remounting.key_of("menu")
         menu = st.popover(tr("Workspace"), type="tertiary", icon=":material/folder_open:", key=key, on_change="rerun")
+        reader.language()
     if menu.open:
         with menu, st.container(width=400):
             _list(state.workspace)

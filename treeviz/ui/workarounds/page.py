@@ -1,4 +1,4 @@
-"""Changes to Streamlit's own page: its look in restyling.css, and its habits in gestures.js."""
+"""Changes to Streamlit's own page: its look in restyling.css, its habits in gestures.js, and its words."""
 
 import json
 from pathlib import Path
@@ -7,6 +7,7 @@ import streamlit as st
 
 from treeviz.messages import tr
 from treeviz.ui import components
+from treeviz.ui.workarounds import own_words
 
 _HERE = Path(__file__).parent
 _STYLE = (_HERE / "restyling.css").read_text(encoding="utf-8")
@@ -17,3 +18,4 @@ def amend(page_title: str, style: str) -> None:
     variables = " ".join(f"--{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in texts.items())
     st.html(f"<style>{style}{_STYLE} :root {{ {variables} }}</style>")
     components.mount("gestures", "gestures", folder=_HERE, reconnected=lambda _: None)
+    own_words.translate()

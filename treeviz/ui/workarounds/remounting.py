@@ -26,6 +26,13 @@ def mounted(key: str, value: object, options: Hashable = None) -> Mounted:
     return last
 
 
+def relabelled(key: str, labels: Hashable, first: Any) -> tuple[str, Any]:
+    """The key and the value of a widget that keeps its own value. The browser knows an option by its label."""
+    last, name = st.session_state.get(f"{key}.name", key), f"{key}.{hash(labels)}"
+    st.session_state[f"{key}.name"] = name
+    return name, st.session_state.get(last, first)
+
+
 def key_of(name: str) -> str:
     """For a widget that `reset` can clear: an uploader, or a popover."""
     return f"{name}.{st.session_state.get(f'{name}.turn', 0)}"

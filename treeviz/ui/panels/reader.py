@@ -1,0 +1,46 @@
+"""What suits the reader: the language, the samples' labels and the notation."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from treeviz.messages import CHINESE, ENGLISH, LANGUAGES, Text, current_language, msg, tr
+from treeviz.phrase import words
+from treeviz.phrase.notation import NOTATIONS
+from treeviz.ui import actions, session
+from treeviz.ui.actions import Action
+from treeviz.ui.controls import held, pick
+from treeviz.ui.study import Study
+
+
+def language() -> None:
+    """Named in the other language, for someone who cannot read this one."""
+    other = next(each for each in LANGUAGES if each != current_language())
+    switch = partial(session.switch_language, other)
+    st.button(LANGUAGES[other], "language", on_click=switch, type="tertiary", icon=":material/translate:")
+
+
+def labels(study: Study) -> None:
+    def choose(is_chinese: bool) -> Action:
+        """Labels in the page's own language go on following it."""
+        chosen = CHINESE if is_chinese else ENGLISH
+        return actions.change_view(labels=None if chosen == study.voice.language else chosen)
+
+    st.toggle(tr("中文 labels"), **held("labels", study.state.labels == CHINESE, choose))
+
+
+def notation(study: Study, place: str, is_titled: bool = True, **options: Any) -> None:
+    """Without its title, each entry says what it is."""
+    title, usual = msg("Notation"), study.varied(notation=None).voice.notation
+    names: dict[str, Text] = {"": msg("{notation} (auto)", notation=usual.title)}
+    names |= {name: each.title for name, each in NOTATIONS.items()}
+    pick(
+        title,
+        names if is_titled else {name: words.titled(title, text) for name, text in names.items()},
+        study.view.notation or "",
+        lambda name: actions.change_view(notation=name or None),
+        key=f"{place}.notation",
+        label_visibility="visible" if is_titled else "collapsed",
+        **options,
+    )

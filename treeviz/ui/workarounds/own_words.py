@@ -1,0 +1,52 @@
+"""Streamlit's own words, which it has only in English. own_words.js replaces them in the page."""
+
+from pathlib import Path
+
+from treeviz.messages import current_language, msg
+from treeviz.ui import components
+
+# By where they stand, so that the same words in a user's table are left alone. The English must be Streamlit's exactly.
+WORDS = {
+    "[data-testid=stSkipToContent]": [msg("Skip to main content")],
+    "[data-testid=stTopNavSection]": [msg("{a} more")],
+    "[data-testid=stFileUploaderDropzone]": [msg("Upload"), msg("{a} per file"), msg("Drag and drop a file here")],
+    "[data-testid=InputInstructions]": [
+        msg("Press Enter to apply"),
+        msg("Press Enter to submit form"),
+        msg("Press {a}+Enter to apply"),
+    ],
+    "[role=option]:not([data-key])": [msg("No results")],
+    "[role=option][data-key^=__]": [msg("Add: {a}"), msg("Select all"), msg("Select {a} matches")],
+    "[role=tooltip], [role=alert]": [
+        msg("Show/hide columns"),
+        msg("Search"),
+        msg("Fullscreen"),
+        msg("Close fullscreen"),
+        msg("Copy to clipboard"),
+        msg("File must be {a} or smaller."),
+        msg("Number is outside the allowed range. Please enter a value between {a} and {b}."),
+        msg("Number is below the allowed range. Please enter a value greater than or equal to {a}."),
+    ],
+    "[role=menuitem]": [
+        msg("Sort ascending"),
+        msg("Sort descending"),
+        msg("Statistics"),
+        msg("Format"),
+        msg("Autosize"),
+        msg("Pin column"),
+        msg("Hide column"),
+    ],
+    "[data-testid=stMainMenuList]": [msg("System"), msg("Light"), msg("Dark"), msg("Print"), msg("Record screen")],
+    "[data-testid=stStatusWidget]": [msg("Stop"), msg("Connecting")],
+    "[data-testid=stDialog]": [
+        msg("Connection error"),
+        msg("Streamlit server is not responding. Are you connected to the internet?"),
+        msg("Is Streamlit still running? If you accidentally stopped Streamlit, just restart it in your terminal:"),
+    ],
+}
+
+
+def translate() -> None:
+    pairs = [(place, word.english, str(word.given(a="{a}", b="{b}"))) for place in WORDS for word in WORDS[place]]
+    data = {"language": current_language(), "words": [each for each in pairs if each[1] != each[2]]}
+    components.mount("own_words", "own_words", data, folder=Path(__file__).parent)
