@@ -159,6 +159,11 @@ def quoted(value: object) -> Text:
     return msg("“{text}”", text=shorten(" ".join(str(value).split()), 60))
 
 
+def named(name: object) -> Text:
+    """A user's word in a list within a sentence. Without spaces around it, Chinese needs quotation marks."""
+    return msg_as("a name", "{name}").given(name=name)
+
+
 def joined(parts: Iterable[object], separator: Text | None = None) -> Text:
     """With the language's own comma, unless another separator is given."""
     kept = tuple(parts)

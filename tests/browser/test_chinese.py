@@ -3,7 +3,7 @@ import re
 import sys
 
 import pytest
-from browsing import button, cell, edit, go_back, open_tab, press, says, select, upload, visit, window
+from browsing import button, cell, edit, go_back, open_tab, press, says, select, switch, upload, visit, window
 from languages import without_chinese_fonts
 from PIL import Image
 from playwright.sync_api import expect
@@ -36,7 +36,9 @@ def test_switching_keeps_the_table_the_edits_and_what_is_half_done(page):
     upload(page, TABLE)
     open_tab(page, "Edit")
     edit(page, 2, 1, "6")
+    switch(page, "More settings")
     press(page, "中文")
+    expect(page.get_by_label("随机种子", exact=True)).to_be_visible()
     expect(cell(page, 2, 1)).to_have_text("6")
     expect(page.locator("#n0")).to_contain_text("第 1 列？")
     visit(page, "/practice?data=loan")  # the browser's tabs share the last choice

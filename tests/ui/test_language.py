@@ -4,6 +4,7 @@ import html
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pandas as pd
@@ -11,15 +12,21 @@ import pytest
 import streamlit as st
 from driver import TABS, Visit
 from google.protobuf.json_format import MessageToDict
+from helpers import ROOT, read
 from languages import translations
 
+import treeviz
+from treeviz.data.edits import Edits
 from treeviz.data.samples import SAMPLES
 from treeviz.engine.recipes import RECIPES
 from treeviz.engine.settings import PRUNINGS
+from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.files.formats.delimited import ENCODINGS
 from treeviz.messages import in_language
 from treeviz.phrase.notation import Voice
 from treeviz.teach.lessons import LESSONS
+from treeviz.ui import actions
+from treeviz.ui.framing import LEAST_HEIGHT, Room, frame
 from treeviz.ui.memory import private
 from treeviz.ui.study import Study
 from treeviz.ui.view import View
@@ -217,6 +224,22 @@ def test_neither_undo_nor_a_lesson_changes_the_language_or_the_notation():
     assert (visit.study.view.lesson, visit.study.voice) == ("entropy", Voice.named("zh", "han"))
 
 
+def test_a_draft_keeps_the_names_that_it_was_typed_under():
+    visit = Visit("/data?tab=new&lang=zh")
+    visit.app.session_state.session.pending.append(actions.edit_draft(lambda _: Edits((((0, 0), "晴"),))))
+    assert visit.run().click("English").app.text_input[0].value == "天气，周末，散步"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_deepest_readable_tree_fits_its_room(language):
+    data = read("序,类\n" + "".join(f"{k},{'是否'[k % 2]}\n" for k in range(READABLE_LEAVES)), ignore=[])
+    tree = treeviz.grow(data)._tree
+    with in_language(language):
+        assert (
+            tree.depth == READABLE_LEAVES - 1 and frame(private(), tree, None, Room(560, LEAST_HEIGHT)).budget is None
+        )
+
+
 def test_work_by_hand_outlasts_a_change_of_language():
     visit = Visit("/build?root=1").click("Make this split").click("Use on other pages")
     built = visit.study.tree.fingerprint
@@ -236,3 +259,11 @@ def test_the_code_grows_the_tree_on_screen(data):
     visit.app.session_state["tree.downloads"] = True
     exec(visit.run().app.code[0].value, names := {})
     assert names["tree"]._tree.fingerprint == visit.study.tree.fingerprint
+
+
+def test_the_links_of_the_teachers_guide_open_as_they_are_written():
+    links = re.findall(r"`(/\w*\?.*?)`", (ROOT / "README.zh.md").read_text("utf-8"))
+    assert links
+    for link in links:
+        visit = Visit(link)
+        assert visit.app.session_state.session.address == dict(parse_qsl(urlsplit(link).query)) and not visit.app.error

@@ -24,6 +24,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.testing.v1 import AppTest
 
 from treeviz.ui.workarounds import ordering, runtime
+from treeviz.ui.workarounds.own_words import WORDS
 
 HERE = ROOT / "treeviz" / "ui" / "workarounds"
 
@@ -115,3 +116,11 @@ def test_a_widget_takes_a_new_value_only_if_it_is_replaced():
     app = AppTest.from_function(page, default_timeout=60).run()
     app.session_state["value"] = 2
     assert [each.value for each in app.run().number_input] == [1, 2]
+
+
+def test_streamlit_still_has_the_words_that_are_translated():
+    scripts = "".join(path.read_text("utf-8") for path in (Path(st.__file__).parent / "static").rglob("*.js"))
+    # It puts these together from parts.
+    composed = {"Press Enter to apply", "Press Enter to submit form", "+Enter to apply", "results"}
+    pieces = {piece.strip() for words in WORDS.values() for word in words for piece in re.split("{.}", word.english)}
+    assert [piece for piece in pieces - composed if piece not in scripts] == []

@@ -115,7 +115,8 @@ class Cards(ABC):
         title = tree.schema.features[split.feature].name if split else prediction(tree, index)
         *first, last = [shorten(title, 2 * LINE_COLUMNS)] if self.density is Density.ONE_LINE else wrapped(title)
         size = LARGE if split and self.density is Density.FULL else MEDIUM
-        return [text(line, size, bold=True) for line in (*first, words.asking(last) if split else last)]
+        lead = 1.85 if self.density is Density.ONE_LINE else 1.6  # there it must be level with the summary
+        return [text(line, size, bold=True, lead=lead) for line in (*first, words.asking(last) if split else last)]
 
     def label(self, index: int) -> str:
         node, title = self.tree.nodes[index], self._title(index)

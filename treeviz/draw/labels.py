@@ -29,13 +29,20 @@ def is_wide(content: str) -> bool:
     return width_of(content) > len(content)
 
 
-def text(content: Text, size: int = SMALL, colour: str = palette.INK, bold: bool = False, align: str = "CENTER") -> str:
+def text(
+    content: Text,
+    size: int = SMALL,
+    colour: str = palette.INK,
+    bold: bool = False,
+    align: str = "CENTER",
+    lead: float = 1.6,
+) -> str:
     """A server without Chinese fonts measures such text too narrow, so the cell is given room for it."""
     content = str(content)
     inner = f"<B>{for_graphviz(content)}</B>" if bold else for_graphviz(content)
     room = f'WIDTH="{width_of(content) * size // 2}" ' * is_wide(content)
     # Graphviz sets a bold line one size below the top of its cell, which leaves these tall characters no margin.
-    room += f'HEIGHT="{round(1.6 * size)}" VALIGN="BOTTOM" ' * (is_wide(content) and bold)
+    room += f'HEIGHT="{round(lead * size)}" VALIGN="BOTTOM" ' * (is_wide(content) and bold)
     return f'<TD {room}ALIGN="{align}">{font(inner, size, colour)}</TD>'
 
 

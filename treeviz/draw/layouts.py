@@ -113,4 +113,4 @@ def indented(tree: Tree, answers: Mapping[int, str], cards: Mapping[int, str]) -
             top = heights[tree.parents[index]] - LINE_HEIGHT / 2
             course = _straight((stem, top), (stem, y), (left, y))
             edges[index] = {"pos": course, "label": labels[index], "lp": f"{left - 7 - answer / 2:.1f},{y}"}
-    return Placing({"layout": "nop2"}, nodes, edges)
+    return Placing({"layout": "nop2", "pad": "0.08,0.04"}, nodes, edges)

@@ -91,7 +91,7 @@ class Picture:
 
     def _graph(self) -> graphviz.Digraph:
         graph = graphviz.Digraph("tree")
-        graph.attr(ordering="out", pad="0.08", fontname=FONT, bgcolor=palette.PAPER, **self._placing.graph)
+        graph.attr(ordering="out", fontname=FONT, bgcolor=palette.PAPER, **{"pad": "0.08", **self._placing.graph})
         graph.attr(
             "node", shape="box", margin="0.08,0.03", width="0.5", height="0.3", fontname=FONT, color=palette.LINE
         )

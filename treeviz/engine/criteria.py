@@ -98,7 +98,7 @@ GINI = Criterion(
             msg("The chance that two random draws differ in class."),
         ),
         Term(
-            msg("Gini index"),
+            msg_as("of a split", "Gini index"),
             "Gini(D, A) = Σ |Dᵢ|/|D| Gini(Dᵢ)",
             msg("The Gini that a split leaves. Lower is better."),
         ),

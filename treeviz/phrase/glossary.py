@@ -7,8 +7,8 @@ from treeviz.phrase.document import Grid
 from treeviz.phrase.notation import Maths, Voice
 
 SYMBOLS = msg(
-    "{rows} is the rows at a node, pₖ the share of class k among them, {feature} a feature, and {branch} the rows that "
-    "take one of its branches.",
+    "{rows} is the rows at a node, pₖ the share of class k among them, and {branch} the rows that take one branch of "
+    "the feature {feature}.",
     rows=Maths("D"),
     feature=Maths("A"),
     branch=Maths("Dᵢ"),

@@ -6,7 +6,7 @@ from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.splitters import MOST_ENUMERATED
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import Candidate, NodeReport, Verdict
-from treeviz.messages import Message, Text, listed, msg, sentences, shorten
+from treeviz.messages import Message, Text, listed, msg, named, sentences, shorten
 from treeviz.phrase import formulas, words
 from treeviz.phrase.document import Block, Grid, Heading, Paragraph
 from treeviz.phrase.numbers import node_size, number
@@ -80,7 +80,7 @@ def why_leaf(tree: Tree, index: int) -> Text:
 def _winning(report: NodeReport, winner: Candidate, says: _Ranking = _WINS) -> Text:
     runner = next((candidate for candidate in report.candidates if candidate.verdict == Verdict.LOST), None)
     if report.ties:
-        sentence = says.tied.given(others=listed(_name(report, tie.feature) for tie in report.ties))
+        sentence = says.tied.given(others=listed(named(_name(report, tie.feature)) for tie in report.ties))
     elif runner is None:
         sentence = says.unopposed if len(report.candidates) > 1 else says.alone
     elif number(runner.score) == number(winner.score):
@@ -149,7 +149,7 @@ def _average_gain(report: NodeReport) -> Text:
         sentence = msg(
             "To compete, a feature needs at least the average gain: {gain} bits, "
             "not counting {features} (too many values)."
-        ).given(features=listed(left_out))
+        ).given(features=listed(map(named, left_out)))
     return sentence.given(gain=number(report.average_gain))
 
 
@@ -160,7 +160,7 @@ def remarks(report: NodeReport) -> list[Block]:
     if node.split is None and winner:
         said.append(_winning(report, winner, _WOULD_WIN))
     if len(tied := report.tied_classes) > 1:
-        classes = listed(tree.schema.classes[k] for k in tied)
+        classes = listed(named(tree.schema.classes[k]) for k in tied)
         said.append(msg("The classes {classes} tie here. The first in the table is taken.", classes=classes))
     if node.split and report.is_mixed and report.calculation(node.split).gain == 0:
         said.append(msg("This split gains nothing by itself. It is made all the same, since the next ones may gain."))
@@ -173,7 +173,7 @@ def remarks(report: NodeReport) -> list[Block]:
             )
         )
     if node.sampled:
-        drawn = listed(_name(report, feature) for feature in node.sampled)
+        drawn = listed(named(_name(report, feature)) for feature in node.sampled)
         said.append(msg("The forest drew {features} to compete here.", features=drawn))
     if recipe.by_ratio and recipe.above_average and report.candidates:
         said.append(_average_gain(report))

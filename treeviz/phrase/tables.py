@@ -7,7 +7,7 @@ from treeviz.data.dataset import Dataset
 from treeviz.engine.criteria import ENTROPY, GAIN_RATIO, GINI, SPLIT_INFO
 from treeviz.explain.ranking import ranks
 from treeviz.files.text import UNNAMED, cell_text
-from treeviz.messages import Text, joined, listed, msg, one_of, plural, shorten
+from treeviz.messages import Text, joined, listed, msg, named, one_of, plural, shorten
 from treeviz.phrase.document import Grid
 from treeviz.phrase.notation import STANDARD, Maths, current_notation
 from treeviz.phrase.numbers import number, row_count
@@ -120,7 +120,7 @@ def gain_grid(scores: pd.DataFrame) -> Grid:
 
 def gain_headline(scores: pd.DataFrame) -> Text:
     firsts = {
-        name: [shorten(feature) for feature in scores.index[ranks(scores[name], lower) == 1]]
+        name: [named(shorten(feature)) for feature in scores.index[ranks(scores[name], lower) == 1]]
         for name, lower in RANKED_BY.items()
         if name in scores
     }

@@ -263,9 +263,12 @@ def write_draft(**changes: Any) -> Action:
 
 
 def edit_draft(change: Callable[[Edits], Edits]) -> Action:
-    return Action(
-        msg("type a new table"), lambda study: write_draft(cells=change(study.state.workspace.draft.cells)).apply(study)
-    )
+    def apply(study: Study) -> State:
+        """The names that were offered are the visitor's from now on, and no longer follow the language."""
+        draft = study.state.workspace.draft
+        return write_draft(cells=change(draft.cells), names=str(draft.names)).apply(study)
+
+    return Action(msg("type a new table"), apply)
 
 
 def answer(quiz: str, question: int, given: float) -> Action:

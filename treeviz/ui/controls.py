@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from treeviz.messages import Text, current_language, tr
+from treeviz.messages import Text, current_language, msg, tr
 from treeviz.ui import actions, session
 from treeviz.ui.actions import Action
 from treeviz.ui.workarounds import ordering, remounting, runtime
@@ -110,9 +110,14 @@ def _go_to(step: int) -> None:
     session.update(step=step)
 
 
-def stepper(name: str, step: int, last: int, go_to: Callable[[int], None] = _go_to) -> None:
-    """Back and Forward."""
-    for title, side, to in ((tr("Back"), "left", step - 1), (tr("Forward"), "right", step + 1)):
+def stepper(
+    name: str,
+    step: int,
+    last: int,
+    go_to: Callable[[int], None] = _go_to,
+    titles: tuple[Text, Text] = (msg("Back"), msg("Forward")),
+) -> None:
+    for title, side, to in zip(map(str, titles), ("left", "right"), (step - 1, step + 1), strict=True):
         icon = f":material/chevron_{side}:"
         st.button(title, f"{name}.{side}", on_click=go_to, args=(to,), icon=icon, disabled=not 0 <= to <= last)
 

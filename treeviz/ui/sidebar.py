@@ -30,6 +30,7 @@ from treeviz.ui.view import (
     USUAL_DEPTH,
     Mine,
 )
+from treeviz.ui.workarounds import remounting
 
 USUAL_LEAVES = 8
 _DEPTHS = range(1, 13)
@@ -251,7 +252,7 @@ def show() -> None:
         with st.container():
             _criterion(study)
             _size(study)
-        more = st.expander(tr("More settings"), key="more", on_change="rerun")
+        more = remounting.expander(tr("More settings"), "more")
         if more.open:
             with more:
                 reader.notation(study, "sidebar")

@@ -52,7 +52,7 @@ def worked_out(report: NodeReport) -> None:
         feature = feature if feature is not None and feature in best_splits else next(iter(best_splits))
         with st.container(horizontal=True, gap="xsmall"):
             pick(msg("Feature to calculate for"), names, feature, setting("feature"), label_visibility="collapsed")
-            reader.notation(session.current(), "calculation", is_titled=False, width=210)
+            reader.notation(session.current(), "calculation", is_titled=False, width=225)
         calculation(report, best_splits[feature])
     if report.candidates:
         widgets.show(Heading(msg("Every candidate")), texts.candidate_table(report))

@@ -14,7 +14,7 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.export.handouts import answer_key, worksheet
-from treeviz.messages import Text, msg, shorten, tr
+from treeviz.messages import Text, msg, msg_as, shorten, tr
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.tables import frame_grid
 from treeviz.teach import prompts as texts
@@ -156,7 +156,8 @@ def question(attempt: Attempt) -> None:
     if found := attempt.mark(attempt.number):
         widgets.show(texts.feedback(attempt.question, found))
     with st.container(horizontal=True, vertical_alignment="center"):
-        controls.stepper("question", attempt.number, len(attempt.quiz.questions) - 1)
+        titles = msg_as("a question", "Back"), msg_as("a question", "Forward")
+        controls.stepper("question", attempt.number, len(attempt.quiz.questions) - 1, titles=titles)
         wants_calculation = st.toggle(tr("Show the calculation"), key=f"{key}.working")
     if wants_calculation:
         widgets.show(*texts.solution(attempt.question))

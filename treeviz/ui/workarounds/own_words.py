@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from treeviz.messages import current_language, msg
+from treeviz.messages import current_language, msg, msg_as
 from treeviz.ui import components
 
 # By where they stand, so that the same words in a user's table are left alone. The English must be Streamlit's exactly.
@@ -35,6 +35,25 @@ WORDS = {
         msg("Autosize"),
         msg("Pin column"),
         msg("Hide column"),
+    ],
+    ".gdg-search-status": [
+        msg("Type to search"),
+        msg("{a} of {b} results"),
+        msg("{a} of {b} result"),
+        msg("over {a}"),
+        msg("{a} results"),
+        msg("{a} result"),
+    ],
+    "[data-testid=stDataFrameColumnVisibilityMenu] > * > :first-child": [msg("Select all")],
+    "[data-testid=stDataFrameStatisticsMetrics]": [
+        msg_as("a count", "Values"),
+        *(msg("Empty"), msg("Distinct"), msg("Sum"), msg("Average"), msg("Standard deviation"), msg("Range")),
+        *(msg("Minimum"), msg("25th percentile"), msg("Median"), msg("75th percentile"), msg("Maximum")),
+        *(msg("Minimum length"), msg("Average length"), msg("Maximum length")),
+    ],
+    "[data-testid=stDataFrameColumnFormattingMenu]": [
+        *(msg("Automatic"), msg("Localized"), msg("Plain"), msg("Compact"), msg("Percent"), msg("Scientific")),
+        *(msg("Dollar"), msg("Euro"), msg("Yen"), msg("Accounting"), msg("Distance"), msg("Calendar")),
     ],
     "[data-testid=stMainMenuList]": [msg("System"), msg("Light"), msg("Dark"), msg("Print"), msg("Record screen")],
     "[data-testid=stStatusWidget]": [msg("Stop"), msg("Connecting")],

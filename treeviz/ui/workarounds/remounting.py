@@ -33,6 +33,15 @@ def relabelled(key: str, labels: Hashable, first: Any) -> tuple[str, Any]:
     return name, st.session_state.get(last, first)
 
 
+def expander(title: str, key: str) -> Any:
+    """To Streamlit, one with another title is another, so it is told whether the last was open."""
+    last_title, was_open = st.session_state.get(f"{key}.mounted", (title, False))
+    if last_title != title:
+        was_open = st.session_state.get(key, False)
+    st.session_state[f"{key}.mounted"] = title, was_open
+    return st.expander(title, was_open, key=key, on_change="rerun")
+
+
 def key_of(name: str) -> str:
     """For a widget that `reset` can clear: an uploader, or a popover."""
     return f"{name}.{st.session_state.get(f'{name}.turn', 0)}"
