@@ -45,7 +45,7 @@ if __name__ == "__main__":
         path = Path(folder) / "large.csv"
         table(100_000)[0].round(5).to_csv(path, index=False)
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        page, start = browser.new_page(viewport={"width": 1366, "height": 768}), time.perf_counter()
+        page, start = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en-US"), time.perf_counter()
         with serving(folder) as (address, _):
             page.goto(address)
             page.locator("#n0").wait_for()
