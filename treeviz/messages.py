@@ -56,6 +56,8 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 def _filled(template: str, values: dict[str, object]) -> str:
     """As `format` fills it, but with a space where a Chinese sentence meets a number or a Latin name."""
+    if template.isascii():
+        return template.format_map(values)
     text = ""
     for literal, name, style, conversion in _FORMATTER.parse(template):
         value = "" if name is None else format(_FORMATTER.convert_field(values[name], conversion), style or "")

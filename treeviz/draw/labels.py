@@ -37,12 +37,15 @@ def text(
     align: str = "CENTER",
     lead: float = 1.6,
 ) -> str:
-    """A server without Chinese fonts measures such text too narrow, so the cell is given room for it."""
+    """A server without Chinese fonts measures such text too narrow, so the cell is given room for it.
+
+    `lead` is the height of a bold line of it, in sizes.
+    """
     content = str(content)
     inner = f"<B>{for_graphviz(content)}</B>" if bold else for_graphviz(content)
-    room = f'WIDTH="{width_of(content) * size // 2}" ' * is_wide(content)
-    # Graphviz sets a bold line one size below the top of its cell, which leaves these tall characters no margin.
-    room += f'HEIGHT="{round(lead * size)}" VALIGN="BOTTOM" ' * (is_wide(content) and bold)
+    room = f'WIDTH="{width_of(content) * size // 2}" ' if is_wide(content) else ""
+    if room and bold:  # Graphviz sets it one size below the top of its cell, which leaves tall characters no margin
+        room += f'HEIGHT="{round(lead * size)}" VALIGN="BOTTOM" '
     return f'<TD {room}ALIGN="{align}">{font(inner, size, colour)}</TD>'
 
 
