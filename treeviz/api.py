@@ -325,10 +325,8 @@ def load(
         roles = Roles(target, task, None if ignore is None else _several(ignore), kinds)
         if isinstance(source, str) and source in SAMPLES:
             sample = SAMPLES[source]
-            source, roles = (
-                sample.frame(sample.library_labels(language)),
-                replace(roles, target=-1 if target is None else target),
-            )
+            source = sample.frame(sample.library_labels(language))
+            roles = replace(roles, target=-1 if target is None else target)
         return Dataset(dataset.build(read_source(source, reading), reading, roles))
 
 

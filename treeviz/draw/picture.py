@@ -98,9 +98,7 @@ class Picture:
         graph.attr("edge", dir="none", labelangle="0", color=palette.LINE, fontname=FONT)
         if self.has_legend:
             entries = [text(g, colour=c) + text(f"{shorten(m, LONGEST_LABEL)} ") for g, c, m in self.cards.legend()]
-            title = text(
-                str(words.titled(shorten(self.tree.schema.target.name, LONGEST_LABEL), "")).rstrip(), bold=True
-            )
+            title = text(words.lead_in(shorten(self.tree.schema.target.name, LONGEST_LABEL)), bold=True)
             rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
             graph.attr(label=f"<{table(rows, spacing=4)}>")
         for index in sorted(self.shown):

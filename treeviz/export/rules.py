@@ -18,8 +18,10 @@ def _noted(text: Text, note: Text) -> Text:
 
 def _outcome(tree: Tree, index: int) -> Text:
     node = tree.nodes[index]
+    if not node.rows:
+        return _noted(prediction(tree, index), msg("no rows"))
     fit = msg("{size}, {fit}", size=node_size(tree, index), fit=wording(tree.schema).fit(node))
-    return _noted(prediction(tree, index), fit if node.rows else msg("no rows"))
+    return _noted(prediction(tree, index), fit)
 
 
 def outline(tree: Tree) -> str:

@@ -128,10 +128,8 @@ def _split_title(schema: Schema, split: Split) -> Text:
 def count_table(report: NodeReport, found: Calculation, is_exercise: bool = False) -> Grid:
     """For an exercise, it has every class and no impurities."""
     schema, filled = report.tree.schema, _filled(found)
-    size, most = (
-        msg("Weight") if report.tree.is_weighted else msg_as("a count", "Rows"),
-        None if is_exercise else MOST_CLASSES,
-    )
+    size = msg("Weight") if report.tree.is_weighted else msg_as("a count", "Rows")
+    most = None if is_exercise else MOST_CLASSES
     titles, cells = _class_columns(schema, found, size, most) if schema.classes else _number_columns(found, size)
     header = [_split_title(schema, found.split), *titles, Maths(report.scale.criterion.symbol).name]
     scored = _scored_rows(found)

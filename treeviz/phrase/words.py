@@ -155,6 +155,11 @@ def titled(title: Text, text: Text) -> Text:
     return msg("{title}: {text}", title=title, text=text)
 
 
+def lead_in(title: Text) -> str:
+    """A title with its colon, before something that is drawn."""
+    return str(titled(title, "")).rstrip()
+
+
 def asking(feature: str) -> Text:
     """The title of a node that splits."""
     return msg("{feature}?", feature=feature)

@@ -40,6 +40,10 @@ _THEMES: tuple[dict[str, tuple[str | int, ...]], ...] = (
 )
 
 
+def _dataset(frame: pd.DataFrame) -> Dataset:
+    return build(from_frame(frame), Reading(), Roles(target=-1, ignore=()))
+
+
 def practice_table(number: int, language: str = ENGLISH) -> Dataset:
     """Drawn again until gain, gain ratio and Gini index agree on a clear winner that leaves something to do."""
     # The legacy generator's stream is frozen, so a shared number means the same table with any NumPy.
@@ -51,10 +55,8 @@ def practice_table(number: int, language: str = ENGLISH) -> Dataset:
         *features, target = theme
         if frame[target].value_counts().max() > 7 or frame.nunique().min() < 2 or frame.duplicated(features).any():
             continue
-        frame = labels.relabelled(frame, labels.into(language, labels.PRACTICE))
-        loaded = build(from_frame(frame), Reading(), Roles(target=-1, ignore=()))
-        scores = gain_table(loaded.table)
+        scores = gain_table(_dataset(frame).table)
         second, first = np.sort(scores["gain"])[-2:]
         winners = {scores["gain"].idxmax(), scores["gain_ratio"].idxmax(), scores["gini_index"].idxmin()}
         if len(winners) == 1 and first - second >= LEAD and 0.25 < first < 0.7:
-            return loaded
+            return _dataset(labels.relabelled(frame, labels.into(language, labels.PRACTICE)))

@@ -143,7 +143,7 @@ def show(
         "marks": marks.by_id(tree, shown),
         "answers": {k: printable(shorten(prediction(tree, k), 12)) for k in marks.pending if k in shown},
         "focus": focus,
-        "legend": [("", "", printable(words.titled(tree.schema.target.name, "")).rstrip()), *legend],
+        "legend": [("", "", printable(words.lead_in(tree.schema.target.name))), *legend],
         "selectable": on_select is not None,
         "fitsAll": folds.is_unfolded,
         "isWhole": framed.budget is None,

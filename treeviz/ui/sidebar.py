@@ -68,11 +68,8 @@ def _table(study: Study) -> None:
         widgets.aside(study.sample.teaches)
     elif study.edits:
         widgets.aside(plural("With {count} edit of yours.", "With {count} edits of yours.", len(study.edits)))
-    if (
-        study.sample
-        and study.chinese
-        and (study.sample.is_chinese or CHINESE in (study.voice.language, study.state.labels))
-    ):
+    reads_chinese = CHINESE in (study.voice.language, study.state.labels)
+    if study.sample and study.chinese and (study.sample.is_chinese or reads_chinese):
         reader.labels(study)
     if study.sample and study.sheet.edits:
         st.toggle(tr("Use my edits"), **_switch(study, Mine.EDITS))
@@ -222,14 +219,14 @@ def _holding_out(study: Study) -> None:
 def _other_settings(study: Study) -> Text:
     """What is in force among the settings that are folded away."""
     recipe = study.chosen_recipe
-    named: dict[str, object] = {
+    shown: dict[str, object] = {
         "criterion": recipe.measure.title,
         "categories": _CATEGORY_SPLITS[recipe.categories],
         "above_average": msg("on") if recipe.above_average else msg("off"),
         "class_weight": msg("on"),
         "prune": _PRUNINGS[recipe.prune or "none"],
     }
-    chosen = {_TITLES[name]: named.get(name, value) for name, value in study.settings.items() if name in _TITLES}
+    chosen = {_TITLES[name]: shown.get(name, value) for name, value in study.settings.items() if name in _TITLES}
     chosen |= {msg("Test set"): _test_set(study.held_out)} if study.held_out else {}
     return joined((joined([title, value], " = ") for title, value in chosen.items()), msg("; "))
 

@@ -55,10 +55,10 @@ def _parts(table: Table, test: int, book_rows: tuple[int, ...], needs_validation
     return Parts(*hold_out(rest, VALIDATION_SHARE, seed), tested) if needs_validation else Parts(rest, None, tested)
 
 
-def _on_rows(made: MadeTree, training: Training, words: tuple[tuple[str, str], ...]) -> Grown:
-    is_same_rows = made.rows == training.table.fingerprint
-    schema = training.table.schema if is_same_rows else made.tree.schema.reworded(dict(words))
-    tree = replace(made.tree, schema=schema, recipe=made.tree.recipe.reworded(dict(words)))
+def _on_rows(made: MadeTree, training: Training, word_pairs: tuple[tuple[str, str], ...]) -> Grown:
+    words, is_same_rows = dict(word_pairs), made.rows == training.table.fingerprint
+    schema = training.table.schema if is_same_rows else made.tree.schema.reworded(words)
+    tree = replace(made.tree, schema=schema, recipe=made.tree.recipe.reworded(words))
     is_same = is_same_rows and tree.recipe.unpruned == training.recipe
     return Grown(tree if is_same else refitted(tree, training), training, made.origin)
 

@@ -1,8 +1,9 @@
 """Streamlit's own words, which it has only in English. own_words.js replaces them in the page."""
 
+from functools import cache
 from pathlib import Path
 
-from treeviz.messages import current_language, msg, msg_as
+from treeviz.messages import current_language, in_language, msg, msg_as
 from treeviz.ui import components
 
 # By where they stand, so that the same words in a user's table are left alone. The English must be Streamlit's exactly.
@@ -65,7 +66,13 @@ WORDS = {
 }
 
 
+@cache
+def _replacements(language: str) -> list[tuple[str, str, str]]:
+    with in_language(language):
+        words = [(place, word.english, str(word.given(a="{a}", b="{b}"))) for place in WORDS for word in WORDS[place]]
+    return [(place, english, text) for place, english, text in words if text != english]
+
+
 def translate() -> None:
-    pairs = [(place, word.english, str(word.given(a="{a}", b="{b}"))) for place in WORDS for word in WORDS[place]]
-    data = {"language": current_language(), "words": [each for each in pairs if each[1] != each[2]]}
+    data = {"language": current_language(), "words": _replacements(current_language())}
     components.mount("own_words", "own_words", data, folder=Path(__file__).parent)
