@@ -43,6 +43,7 @@ def test_output_takes_the_format_from_the_extension(capsys, tmp_path):
         (["grow", "iris", "--max-depth", "deep"], "--max-depth"),
         (["grow", "iris", "--output", "tree.docx"], "Cannot tell a format"),
         (["shrink"], "invalid choice"),
+        (["gains", "iris", "--language", "fr"], "See treeviz gains --help"),
     ],
 )
 def test_an_error_is_one_line(capsys, arguments, cause):

@@ -59,8 +59,8 @@ def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
     return [option.dest for option in options]
 
 
-def _voice_parser() -> _Parser:
-    parser = _Parser(prog="treeviz grow", add_help=False)
+def _voice_parser(command: str = "") -> _Parser:
+    parser = _Parser(prog=f"treeviz {command}", add_help=False)
     hint = tr("of all that is printed or drawn, and of a textbook sample's labels")
     parser.add_argument("--language", choices=LANGUAGES, default=ENGLISH, help=hint)
     parser.add_argument("--notation", choices=NOTATIONS, default=STANDARD.name, help=tr("a book's symbols and terms"))
@@ -153,7 +153,7 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # These two come first, since the help and the errors of the others depend on them.
-        with Voice.named(**vars(_voice_parser().parse_known_args(arguments)[0])).speaking():
+        with Voice.named(**vars(_voice_parser(arguments[0]).parse_known_args(arguments)[0])).speaking():
             _run(arguments)
     except TreevizError as error:
         from treeviz.phrase.escape import printable
