@@ -46,3 +46,6 @@ def main() -> None:
 app = st.App(
     main, lifespan=housekeeping.lifespan, middleware=[Middleware(WorkspaceCookie), Middleware(ordering.OneAtATime)]
 )
+
+if __name__ == "__main__":
+    app.run()

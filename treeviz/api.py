@@ -1,19 +1,22 @@
 """The public interface. Whatever is offered here must keep working."""
 
 import os
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats, Ints
+from treeviz.console import Printable
 from treeviz.data import dataset
 from treeviz.data.matching import Matcher
 from treeviz.data.roles import Column, Roles
+from treeviz.data.rows import as_source
 from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
 from treeviz.data.target import Task
@@ -23,9 +26,10 @@ from treeviz.draw.picture import Picture
 from treeviz.engine import prediction
 from treeviz.engine import tree as engine
 from treeviz.engine.fitting import fit
-from treeviz.engine.settings import make_recipe
+from treeviz.engine.settings import make_recipe, require_choice
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
+from treeviz.explain.decision_path import DecisionPath, decision_path
 from treeviz.explain.ranking import gain_table
 from treeviz.explain.report import NodeReport
 from treeviz.export import saved
@@ -33,17 +37,23 @@ from treeviz.export.formats import EXPORTS, Export
 from treeviz.export.python_code import python_module
 from treeviz.export.rules import outline, rules
 from treeviz.export.sql import sql_case
+from treeviz.files.encodings import DOUBT
 from treeviz.files.reading import Reading
 from treeviz.files.sources import File, Source, content_of, read_source
-from treeviz.messages import ENGLISH, Text, joined, msg, one_of, quoted, sentences
+from treeviz.messages import ENGLISH, Text, current_language, joined, msg, one_of, quoted, sentences
+from treeviz.phrase.decision_path import headline, steps
 from treeviz.phrase.document import Block, Bullets, Paragraph, as_html, as_text
 from treeviz.phrase.notation import STANDARD, Voice
 from treeviz.phrase.report import explanation
 from treeviz.phrase.tables import data_summary, frame_grid
 
+Rows: TypeAlias = "Source | Dataset | Mapping[str, Any] | Sequence[Any] | np.ndarray | pd.Series"
+
 MAX_NODES = 255
-_CANNOT_EXPLAIN = msg("A saved tree has no rows, so it cannot explain its nodes. Grow it again from its table.")
-_CANNOT_DETAIL = msg("A saved tree has no rows, so it cannot draw histograms. Grow it again from its table.")
+_FILE_OPTIONS = ("encoding", "separator", "sheet", "header", "gaps", "decimal", "day_first")
+_SAVED = msg(
+    "A saved tree has no rows, so it cannot explain its nodes or draw histograms. Grow it again from its table."
+)
 
 
 class _Readable:
@@ -56,7 +66,7 @@ class _Readable:
 
     def __repr__(self) -> str:
         with self._voice.speaking():
-            return as_text(self._blocks())
+            return Printable(as_text(self._blocks()))
 
     def _repr_html_(self) -> str:
         with self._voice.speaking():
@@ -97,7 +107,7 @@ class Dataset(_Readable):
 
 
 class Explanation(_Readable):
-    """Why a node has its split, or none. `Tree.explain` makes one."""
+    """Why a node has its split, or a row its prediction. `Tree.explain` and `Tree.explain_row` make one."""
 
     def __init__(self, blocks: list[Block]) -> None:
         self._content, self._voice = blocks, Voice()
@@ -109,32 +119,54 @@ class Explanation(_Readable):
 class Tree:
     """A grown tree. `grow`, `open_tree` and `from_sklearn` make one."""
 
-    def __init__(self, tree: engine.Tree, training: Training | None = None, reading: Reading | None = None) -> None:
+    def __init__(self, tree: engine.Tree, training: Training | Text = _SAVED, reading: Reading | None = None) -> None:
+        """A tree without its training rows has the reason in their place."""
         self._tree, self._training, self._reading = tree, training, reading or Reading()
 
-    def _answers(self, rows: Source | Dataset) -> tuple[Floats, pd.Index]:
-        matcher = _matcher(rows, self._tree.schema, self._reading)
-        blend = prediction.answers(self._tree, matcher.features(self._tree.schema, self._tree.features_used))
-        return blend, rows.index if isinstance(rows, pd.DataFrame) else matcher.raw.frame.index
+    def _encoded(self, rows: Rows, options: Mapping[str, Any]) -> tuple[Floats, pd.Index]:
+        matcher = _matcher(rows, self._tree.schema, self._reading, options)
+        x = matcher.features(self._tree.schema, self._tree.features_used)
+        return x, rows.index if isinstance(rows, pd.DataFrame) else matcher.raw.frame.index
 
-    def predict(self, frame: Source | Dataset) -> pd.Series:
-        """A class or a number for each row. Columns match by name, and only those that the tree asks for are needed."""
-        blend, index = self._answers(frame)
-        schema = self._tree.schema
-        return decoded(schema.target, schema.target.decide(blend)).set_axis(index)
+    def predict(self, frame: Rows, **options: Any) -> pd.Series:
+        """A class or a number for each row.
 
-    def predict_proba(self, frame: Source | Dataset) -> pd.DataFrame:
+        frame: a table, a dict or a list of dicts, of which only the columns that the tree asks for are needed;
+        or an array or list in the order of the features.
+        Options for a file, as in `load`: encoding, separator, sheet, header, gaps, decimal and day_first.
+        """
+        x, index = self._encoded(frame, options)
+        return decoded(self._tree.schema.target, prediction.predict(self._tree, x)).set_axis(index)
+
+    def predict_proba(self, frame: Rows, **options: Any) -> pd.DataFrame:
         """A column for each class."""
         if not self._tree.schema.classes:
             raise TreevizError(msg("A regression tree gives numbers, not probabilities. Use predict."))
-        blend, index = self._answers(frame)
-        return pd.DataFrame(blend, index=index, columns=list(self._tree.schema.classes))
+        x, index = self._encoded(frame, options)
+        return pd.DataFrame(prediction.answers(self._tree, x), index=index, columns=list(self._tree.schema.classes))
 
-    def score(self, frame: Source | Dataset) -> float:
+    def apply(self, rows: Rows, **options: Any) -> pd.Series:
+        """The number of the node in which each row ends. If a missing value divides it, that of its heaviest part."""
+        x, index = self._encoded(rows, options)
+        return pd.Series(prediction.end_nodes(self._tree, x), index, name="node")
+
+    def score(self, frame: Rows, **options: Any) -> float:
         """Accuracy, or R² for regression, on the rows that have a target."""
         schema = self._tree.schema
-        table = _matcher(frame, schema, self._reading).table(schema, self._tree.features_used)
+        table = _matcher(frame, schema, self._reading, options).table(schema, self._tree.features_used)
         return prediction.score(self._tree, table)
+
+    def _path(self, row: Rows) -> DecisionPath:
+        x, _ = self._encoded(row, {})
+        if x.shape[1] != 1:
+            raise TreevizError(msg("Give one row, not {count:,}.", count=x.shape[1]))
+        return decision_path(self._tree, x[:, 0])
+
+    def explain_row(self, row: Rows, *, language: str = ENGLISH, notation: str = STANDARD.name) -> Explanation:
+        """One row's prediction, and each step of its way down the tree."""
+        with Voice.named(language, notation).speaking():
+            path = self._path(row)
+            return Explanation([Paragraph(headline(path)), steps(path, most=None)])
 
     def explain(
         self, node: int = 0, feature: str | None = None, *, language: str = ENGLISH, notation: str = STANDARD.name
@@ -152,7 +184,7 @@ class Tree:
             raise TreevizError(
                 msg("There is no node {node!r}. Choose one from 0 to {last}.", node=node, last=len(self._tree) - 1)
             )
-        report = NodeReport(self._rows(_CANNOT_EXPLAIN), self._tree, int(node))
+        report = NodeReport(self._rows(), self._tree, int(node))
         best_splits = {self._tree.schema.names[position]: split for position, split in report.best_splits.items()}
         if feature is not None and feature not in best_splits:
             others = (
@@ -167,56 +199,59 @@ class Tree:
             explanation(report, list(best_splits.values())[:1] if feature is None else [best_splits[feature]])
         )
 
-    def _rows(self, refusal: Text) -> Training:
-        if self._training is None:
-            raise TreevizError(refusal)
+    def _rows(self) -> Training:
+        if not isinstance(self._training, Training):
+            raise TreevizError(self._training)
         return self._training
 
-    def _picture(self, max_nodes: int | None = MAX_NODES, detailed: bool = False) -> Picture:
+    def _picture(self, max_nodes: int | None = MAX_NODES, detailed: bool = False, row: "Rows | None" = None) -> Picture:
         if max_nodes is not None and (not isinstance(max_nodes, Integral) or max_nodes < 1):
             raise TreevizError(
                 msg("max_nodes must be a whole number of 1 or more, or None, not {value!r}.", value=max_nodes)
             )
-        return Picture(self._tree, fold(self._tree, max_nodes), self._rows(_CANNOT_DETAIL) if detailed else None)
+        lit = () if row is None else self._path(row).parts
+        return Picture(self._tree, fold(self._tree, max_nodes, lit), self._rows() if detailed else None, lit=lit)
 
     def to_dot(
         self,
         max_nodes: int | None = MAX_NODES,
         *,
         detailed: bool = False,
+        row: "Rows | None" = None,
         language: str = ENGLISH,
         notation: str = STANDARD.name,
     ) -> str:
-        """Graphviz source, folded past `max_nodes`. `detailed` adds a histogram to each split."""
+        """Graphviz source, folded past `max_nodes`. `detailed` adds histograms, and `row` lights up its path."""
         with Voice.named(language, notation).speaking():
-            return self._picture(max_nodes, detailed).dot
+            return self._picture(max_nodes, detailed, row).dot
 
     def to_svg(
         self,
         max_nodes: int | None = MAX_NODES,
         *,
         detailed: bool = False,
+        row: "Rows | None" = None,
         language: str = ENGLISH,
         notation: str = STANDARD.name,
     ) -> str:
         """The picture of `to_dot`."""
         with Voice.named(language, notation).speaking():
-            return self._picture(max_nodes, detailed).svg
+            return self._picture(max_nodes, detailed, row).svg
 
     def to_rules(self, *, language: str = ENGLISH) -> str:
         """One if-then line a leaf."""
         with Voice.named(language).speaking():
-            return rules(self._tree)
+            return Printable(rules(self._tree))
 
     def to_python(self, *, language: str = ENGLISH) -> str:
         """A module with `predict(row)` for a dict."""
         with Voice.named(language).speaking():
             return python_module(self._tree)
 
-    def to_sql(self, *, language: str = ENGLISH) -> str:
-        """A CASE expression over the column names."""
+    def to_sql(self, *, dialect: str = "standard", language: str = ENGLISH) -> str:
+        """A CASE expression over the column names, for "postgresql" and "sqlite" (standard), "mysql" or "mariadb"."""
         with Voice.named(language).speaking():
-            return sql_case(self._tree)
+            return sql_case(self._tree, dialect)
 
     def to_dict(self) -> dict[str, Any]:
         """What `save` writes."""
@@ -232,22 +267,24 @@ class Tree:
         max_nodes: int | None = MAX_NODES,
         *,
         detailed: bool = False,
+        row: "Rows | None" = None,
         language: str = ENGLISH,
         notation: str = STANDARD.name,
     ) -> None:
-        """In the format that the extension names: svg, png, pdf, dot, txt (rules), py, sql or json."""
+        """In the format that the extension names: svg, png, pdf, dot, txt (rules), py, sql, mysql.sql or json."""
         with Voice.named(language, notation).speaking():
-            _write(Path(path), _export_for(Path(path)).make(self._picture(max_nodes, detailed)))
+            _write(Path(path), _export_for(Path(path)).make(self._picture(max_nodes, detailed, row)))
 
     def __repr__(self) -> str:
-        return outline(self._tree)
+        return Printable(outline(self._tree))
 
     def _repr_svg_(self) -> str:
         return self._picture(63).svg
 
 
 def _export_for(path: Path) -> Export:
-    export = EXPORTS.get(path.suffix[1:].lower())
+    endings = ("".join(path.suffixes[-count:])[1:].lower() for count in (2, 1))
+    export = next((EXPORTS[ending] for ending in endings if ending in EXPORTS), None)
     if export is None:
         fault = msg("Cannot tell a format from {path}. End it in one of: {endings}.")
         raise TreevizError(fault.given(path=quoted(path), endings=joined(EXPORTS)))
@@ -263,9 +300,19 @@ def _write(path: Path, content: bytes) -> None:
         ) from None
 
 
-def _matcher(rows: Source | Dataset, schema: Schema, reading: Reading) -> Matcher:
-    reading = reading.for_another_file(schema.columns)
-    return Matcher(read_source(rows.frame if isinstance(rows, Dataset) else rows, reading), reading)
+def _matcher(rows: Rows, schema: Schema, training: Reading, options: Mapping[str, Any]) -> Matcher:
+    for name in options:
+        require_choice(msg("option"), name, _FILE_OPTIONS)
+    own = Reading(**{**options, "gaps": _markers(options.get("gaps"))}, language=training.language)
+    reading = training.for_another_file(schema.columns, own)
+    raw = read_source(rows.frame if isinstance(rows, Dataset) else as_source(rows, schema.names), reading)
+    if raw.doubtful_encoding:  # there are no notes to say it in
+        warnings.warn(str(DOUBT.given(encoding=raw.doubtful_encoding)), UnicodeWarning, stacklevel=4)
+    return Matcher(raw, reading)
+
+
+def _markers(gaps: object) -> tuple[str, ...] | None:
+    return None if gaps is None else tuple(map(str, _several(gaps)))
 
 
 def _several(items: object) -> tuple[Any, ...]:
@@ -312,11 +359,12 @@ def load(
     types: for any column, "number", "date", "category" or a number of bins.
     header: whether the file has one, or its line number.
     gaps: the cells that mean "no value", besides empty ones.
-    language: of the notes and errors. "zh" also gives the Chinese textbooks' samples their original labels.
+    language: of the notes and errors. "zh" also takes text that is not Unicode as GB18030, and gives the Chinese
+    textbooks' samples their original labels.
     """
     with Voice.named(language).speaking():
-        markers = None if gaps is None else tuple(map(str, _several(gaps)))
-        reading = Reading(encoding, separator, sheet, header, markers, decimal, day_first, merge_spellings)
+        layout = encoding, separator, sheet, header
+        reading = Reading(*layout, _markers(gaps), decimal, day_first, merge_spellings, current_language())
         if not isinstance(types, Mapping | None):
             raise TreevizError(
                 msg("types must map columns to types, such as {example}.", example='{"zip": "category"}')
@@ -352,7 +400,7 @@ def grow(
     loaded = _unwrapped(data)
     table = loaded.table if rows is None else loaded.table.take(_positions(rows, len(loaded.table)))
     training = Training(table, make_recipe(table.schema, algorithm, **settings))
-    checks = None if validation is None else _matcher(validation, table.schema, loaded.reading).table(table.schema)
+    checks = None if validation is None else _matcher(validation, table.schema, loaded.reading, {}).table(table.schema)
     return Tree(fit(training, checks), training, loaded.reading)
 
 

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
+from treeviz.console import SPELL_OUT
 from treeviz.errors import TreevizError
 from treeviz.messages import ENGLISH, LANGUAGES, msg, one_of, tr
 from treeviz.phrase.notation import NOTATIONS, STANDARD, Voice
@@ -76,7 +77,9 @@ def _add_growing(parser: argparse.ArgumentParser) -> None:
     from treeviz.engine.recipes import RECIPES
     from treeviz.engine.settings import CATEGORY_SPLITS, PRUNINGS
 
-    parser.add_argument("--output", metavar="PATH", help=tr("write svg, png, pdf, dot, txt (rules), py, sql or json"))
+    parser.add_argument(
+        "--output", metavar="PATH", help=tr("write svg, png, pdf, dot, txt (rules), py, sql, mysql.sql or json")
+    )
     add = parser.add_argument_group(tr("growing")).add_argument
     add("--algorithm", help=tr("{names}; the default is cart", names=_any_of(RECIPES)))
     add("--criterion", help=_any_of(CRITERIA))
@@ -149,8 +152,9 @@ def main(arguments: list[str] | None = None) -> int:
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         _start_app(arguments)
         return 0
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a file or a pipe can hold any text, whatever the locale
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors=SPELL_OUT)
     try:
         # These two come first, since the help and the errors of the others depend on them.
         with Voice.named(**vars(_voice_parser(arguments[0]).parse_known_args(arguments)[0])).speaking():

@@ -16,6 +16,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cache, reduce
+from os.path import commonprefix
 from pathlib import Path
 from string import Formatter
 from typing import TypeAlias, overload
@@ -155,6 +156,22 @@ def shorten(text: Text, most: int = 40) -> Text:
         return _Shortened(text, most)
     tail = most // 4
     return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+
+
+def shorten_among(text: str, others: Iterable[object], most: int = 40) -> str:
+    """Where it would be cut to the same as one of the others, it keeps the words at which it parts from them."""
+    short = shorten(text, most)
+    twins = () if short == text else (each for each in map(str, others) if shorten(each, most) == short)
+    partings = sorted({len(commonprefix([text, twin])) for twin in twins if twin != text})  # noqa: RUF071
+    if not partings:
+        return short
+    reach = max(8, most // (len(partings) + 1))
+    kept = set(range(most // 3))
+    for parting in partings:
+        start = max(text.rfind(" ", 0, parting) + 1, parting - reach // 2)
+        kept |= set(range(start, start + reach))
+    last = min(len(text), max(kept) + 2)
+    return "".join(text[k] if k in kept else "…" * (k - 1 in kept) for k in range(last))
 
 
 def quoted(value: object) -> Text:

@@ -119,7 +119,7 @@ def test_only_a_limit_on_the_leaves_needs_format_2():
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda record: record.update(format=3), "newer"),
+        (lambda record: record.update(format=4), "newer"),
         (lambda record: record.pop("format"), "no format number"),
         (lambda record: record.pop("features"), "'features' is missing"),
         (lambda record: record["nodes"].pop(), "do not form a tree"),

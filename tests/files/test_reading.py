@@ -402,7 +402,7 @@ def test_a_table_that_cannot_be_predicted(rows, cause):
         (b"a,y\n" + b"".join(b"j%d,k%d\n" % (k, k) for k in range(101)), {}, "Every column holds over 100"),
         (b"c," * 1500 + b"y\n", {}, "1,000 columns"),
         (b"a,y\n" + b"1,p\n" * 1_000_300, {}, "1,000,000 rows"),
-        (workbook([["a", "y"], [1, "p"]], ALL1000000=1), {}, "50,000,000 cells"),
+        (workbook([["a", "y"], [1, "p"]], ALL1000000=1), {}, "far-off cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -21,7 +21,7 @@ from treeviz.data.samples import SAMPLES
 from treeviz.engine.recipes import RECIPES
 from treeviz.engine.settings import PRUNINGS
 from treeviz.engine.sizing import READABLE_LEAVES
-from treeviz.files.formats.delimited import ENCODINGS
+from treeviz.files.encodings import REGIONAL, UNICODE
 from treeviz.messages import in_language
 from treeviz.phrase.notation import Voice
 from treeviz.teach.lessons import LESSONS
@@ -37,7 +37,7 @@ SYMBOLS = "Gini Ent Gain IV GainRatio SplitInfo Gain_ratio Gini_index SSE log ln
 PROGRAMS = (
     "treeviz English Mitchell CSV Excel ODS ARFF Parquet Weka SVG PNG PDF DOT Python SQL JSON NA NaN null latin cp"
 )
-NAMES = [*ENCODINGS, *(recipe.title for recipe in RECIPES.values())]
+NAMES = [*UNICODE, *REGIONAL, *(recipe.title for recipe in RECIPES.values())]
 WORD = re.compile(r"(?<![\d.])[A-Za-z][A-Za-z_]+")
 UNIVERSAL = set(WORD.findall(" ".join([SYMBOLS, PROGRAMS, *NAMES])))
 

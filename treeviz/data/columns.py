@@ -7,18 +7,19 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
-from treeviz.data.feature import EPOCH, CellFormat
+from treeviz.data.feature import EPOCH, CellFormat, Label
 from treeviz.data.roles import Roles
 from treeviz.data.spellings import merge_spellings
 from treeviz.errors import TreevizError
 from treeviz.files.dates import COMPACT, guess_day_first, looks_like_date, read_dates
 from treeviz.files.numerals import INFINITE, guess_decimal, read_numbers
-from treeviz.files.raw import Raw
+from treeviz.files.raw import Declared, Raw
 from treeviz.files.reading import Reading
-from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS, PADDING
+from treeviz.files.text import NUMERIC_MISSING_MARKERS, PADDING
 from treeviz.messages import Text, listed, msg, plural, quoted, sentences
 
 _MOST_STRAYS = 20  # with more kinds of odd cell, a column was never meant as numbers
+_FEW_VALUES = 10  # numbers that may well be a scale of categories, such as 1, 2, 3+
 _SAMPLE = 200  # cells that show what a column may be, before all of it is tried
 _PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.0|\.[0-9]*[1-9])?"  # unlike a code such as 007 or 1.10
 _EXACT_DIGITS = 15  # a longer whole number is a code, which a float would change
@@ -35,6 +36,9 @@ class Style:
     decimal: str | None  # None if neither the user nor any cell tells
     day_first: bool | None
 
+    def declared(self, name: str) -> Declared:
+        return self.raw.declared.get(name) or Declared(name)
+
 
 @dataclass(frozen=True, eq=False)
 class Parsed:
@@ -45,6 +49,9 @@ class Parsed:
     notes: tuple[Text, ...] = ()
     markers: tuple[str, ...] = ()  # that were taken for missing values
     stray: str | None = None  # a cell that is not a number or a date, as the others are
+    declared: tuple[Label, ...] = ()  # the categories, if the file lists them
+    gaps: tuple[str, ...] | None = None  # as in CellFormat
+    is_verbatim: bool = False
 
 
 Columns = dict[str, Parsed]
@@ -97,9 +104,9 @@ def style_of(raw: Raw, reading: Reading) -> Style:
     return Style(raw, reading, decimal, guess_day_first(cells) if reading.day_first is None else reading.day_first)
 
 
-def _masked(cells: pd.Series, usual: tuple[str, ...], reading: Reading) -> tuple[pd.Series, tuple[str, ...]]:
+def _masked(cells: pd.Series, markers: tuple[str, ...]) -> tuple[pd.Series, tuple[str, ...]]:
     """The cells with NaN for each missing one, and the markers that were met."""
-    is_missing = cells.isin(["", *(usual if reading.gaps is None else reading.gaps)])
+    is_missing = cells.isin(["", *markers])
     return (
         (cells.mask(is_missing), tuple(filter(None, cells[is_missing].unique()))) if is_missing.any() else (cells, ())
     )
@@ -143,7 +150,7 @@ def _as_numbers(name: str, cells: pd.Series, style: Style, usual: CellFormat | N
 
 
 def _as_dates(name: str, cells: pd.Series, style: Style, usual: CellFormat | None) -> Parsed:
-    day_first = (usual or CellFormat()).day_first if style.day_first is None else style.day_first
+    day_first = (usual or style.declared(name)).day_first if style.day_first is None else style.day_first
     read = read_dates(cells, day_first, style.reading.day_first is not None)
     said = [msg("Read {column} as dates.", column=quoted(name))]
     if read.is_order_assumed:
@@ -197,17 +204,30 @@ def _stray_note(name: str, kind: str, lost: pd.Series) -> Text:
 
 
 def _as_labels(name: str, cells: pd.Series, style: Style, is_chosen: bool) -> Parsed:
-    if is_chosen and not style.raw.is_typed and cells.dropna().str.fullmatch(_PLAIN_NUMBER).all():
-        return Parsed(_whole_if_possible(read_numbers(cells, ".").values))
+    about = style.declared(name)
+    declared = pd.Series([label for label in about.categories if label not in (style.reading.gaps or ())], dtype="str")
+    are_numbers = (texts.dropna().str.fullmatch(_PLAIN_NUMBER).all() for texts in (declared, cells))
+    if is_chosen and not (style.raw.is_typed or about.is_text) and all(are_numbers):
+        values, labels = (_whole_if_possible(read_numbers(texts, ".").values) for texts in (cells, declared))
+        return Parsed(values, declared=tuple(labels.tolist()))
     merge = style.reading.merge_spellings
-    values, notes = merge_spellings(name, cells, bool(merge) if style.raw.is_exact else merge)
-    return Parsed(values, notes=notes)
+    values, notes = merge_spellings(name, cells, bool(merge) if about.is_exact else merge)
+    return Parsed(values, notes=notes, declared=tuple(declared))
+
+
+def _are_gaps(lost: pd.Series, values: pd.Series) -> bool:
+    """Whether the odd cells among numbers or dates stand for missing ones, as "unknown" does and "3+" may not."""
+    is_varied, count = values.nunique() > _FEW_VALUES, values.count()
+    if lost.str.contains(r"\d").any():
+        return is_varied and len(lost) <= max(1, count / 20)
+    return is_varied or (len(lost) <= max(1, count / 10) and count > 2)
 
 
 def _from_text(name: str, cells: pd.Series, style: Style, chosen: str | None, usual: CellFormat | None) -> Parsed:
-    """A chosen type takes the cells that do not fit as missing. A guessed one gives way to categories."""
-    cells, markers = _masked(cells.str.strip(PADDING), ("?",) if style.raw.is_exact else MISSING_MARKERS, style.reading)
-    known, dashes = _masked(cells, NUMERIC_MISSING_MARKERS, style.reading)
+    """Cells that do not fit the type are taken as missing. A guessed type gives way to categories if they are many."""
+    gaps, about = style.reading.gaps, style.declared(name)
+    cells, markers = _masked(cells.str.strip(PADDING), about.markers if gaps is None else gaps)
+    known, dashes = _masked(cells, (*NUMERIC_MISSING_MARKERS * (gaps is None), *(usual.strays if usual else ())))
     kind = chosen or _guess_type(name, known, style.raw.is_typed)
     if kind is None or kind == "category":
         return replace(_as_labels(name, cells, style, bool(chosen)), markers=markers)
@@ -216,12 +236,15 @@ def _from_text(name: str, cells: pd.Series, style: Style, chosen: str | None, us
     lost = known[parsed.values.isna()].dropna()
     if not len(lost):
         return parsed
-    if chosen:
-        return replace(parsed, notes=(*parsed.notes, _lost_note(name, kind, lost)), stray=lost.iloc[0])
+    are_few = len(lost) < parsed.values.count() and lost.nunique() <= _MOST_STRAYS
+    if chosen or (are_few and _are_gaps(lost, parsed.values)):
+        cell_format = replace(parsed.cell_format or CellFormat(), strays=tuple(lost.unique()[:_MOST_STRAYS]))
+        notes = *parsed.notes, _lost_note(name, kind, lost)
+        return replace(parsed, cell_format=cell_format, notes=notes, stray=lost.iloc[0])
     labels = replace(_as_labels(name, cells, style, False), cell_format=parsed.cell_format, markers=markers)
-    if len(lost) < parsed.values.count() and lost.nunique() <= _MOST_STRAYS:
-        return replace(labels, notes=(_stray_note(name, kind, lost), *labels.notes), stray=lost.iloc[0])
-    return labels
+    return (
+        replace(labels, notes=(_stray_note(name, kind, lost), *labels.notes), stray=lost.iloc[0]) if are_few else labels
+    )
 
 
 def read_column(
@@ -229,6 +252,8 @@ def read_column(
 ) -> Parsed:
     """`kind` is "number", "date" or "category", or None to guess. `usual` is the format to try first."""
     column = plain(column)
+    if style.raw.is_verbatim and column.dtype.kind == "O":
+        return Parsed(column, is_verbatim=True)
     if kind == "date" and column.dtype.kind not in "OM":
         column = column.astype("str").str.removesuffix(".0")
     elif kind == "number" and not is_number(column):
@@ -236,14 +261,16 @@ def read_column(
     parsed = _from_text(name, column, style, kind, usual) if column.dtype.kind == "O" else Parsed(column)
     values = parsed.values
     if is_number(values) and style.reading.gaps:
-        values = values.mask(values.isin(pd.to_numeric(pd.Series(style.reading.gaps), errors="coerce")))
+        values = values.mask(
+            values.isin(replace(parsed.cell_format or CellFormat(), gaps=style.reading.gaps).numeric_gaps)
+        )
     if is_number(values) and np.isinf(as_floats(values)).any():
         raise TreevizError(
             msg(
                 "The column {column} holds an infinite value. Replace it, or leave the cell empty.", column=quoted(name)
             )
         )
-    return replace(parsed, values=values)
+    return replace(parsed, values=values, gaps=style.reading.gaps)
 
 
 def read_columns(style: Style, roles: Roles) -> Columns:

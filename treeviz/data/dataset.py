@@ -1,7 +1,7 @@
 """From named columns of cells to a table whose columns have types and roles. `build` lists the steps."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -41,14 +41,15 @@ class Dataset:
 
 
 def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
-    roles = _with_declared_types(raw, roles)
+    roles = _with_declarations(raw, roles)
     style = style_of(raw, reading)
     columns = read_columns(style, roles)
     frame, on_empty = filled_columns(columns)
     target, on_target = choose_target(frame, roles)
-    features, on_ignored = choose_features(frame, target, roles, [name for name in columns if columns[name].stray])
+    would_be_numbers = [name for name in frame if columns[name].stray and frame[name].dtype == "str"]
+    features, on_ignored = choose_features(frame, target, roles, would_be_numbers)
     task, on_task = choose_task(frame, target, roles)
-    columns[target] = _labels_as_given(columns[target], target, task, style)
+    columns[target] = _labels_as_given(columns[target], target, task, style, roles)
     frame, on_rows = _rows_with_target(frame, target, columns[target])
     table = encode(frame, features, target, task, roles, columns)
     notes = raw.notes, _on_cells(columns), on_empty, on_target, on_ignored, on_task, on_rows, _warnings(table.schema)
@@ -56,21 +57,25 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
     return Dataset(frame, table, tuple(note for part in notes for note in part), reading, formats)
 
 
-def _with_declared_types(raw: Raw, roles: Roles) -> Roles:
-    """By name, and with the categories that the source declares."""
+def _with_declarations(raw: Raw, roles: Roles) -> Roles:
+    """By name, and with what the source declares wherever the user has not chosen."""
     if not len(raw.frame):
         raise TreevizError(msg("The table has no rows. Add some."))
     roles = roles.by_name(list(raw.frame.columns))
-    types: dict[str | int, str | int] = {**dict.fromkeys(raw.categorical, "category"), **roles.types}
-    if roles.target is not None and roles.task == "regression" and types.get(roles.target) == "category":
-        del types[roles.target]
-    return replace(roles, types=types)
+    types: dict[str | int, str | int] = {name: each.kind for name, each in raw.declared.items() if each.kind}
+    types |= roles.types
+    target = next(iter(raw.with_role("target")), None) if roles.target is None else roles.target
+    ignore = tuple(raw.with_role("ignored")) if roles.ignore is None and raw.with_role("feature") else roles.ignore
+    if target is not None and roles.task == "regression" and types.get(target) == "category":
+        del types[target]
+    return Roles(target, roles.task, ignore, types)
 
 
-def _labels_as_given(column: Parsed, target: str, task: Task, style: Style) -> Parsed:
-    """Predictions must equal the user's labels, so classes that a DataFrame holds as text stay text."""
-    given = style.raw.frame[target]
-    if task == "classification" and style.raw.is_typed and is_number(column.values) and given.dtype == "str":
+def _labels_as_given(column: Parsed, target: str, task: Task, style: Style, roles: Roles) -> Parsed:
+    """Predictions must equal the user's labels: a DataFrame's text stays text, and a word among 1, 2, 3 is a class."""
+    given, has_word = style.raw.frame[target], column.stray and target not in roles.types
+    is_text = has_word or (style.raw.is_typed and given.dtype == "str")
+    if task == "classification" and is_number(column.values) and is_text:
         return read_column(target, given, style, "category")
     return column
 

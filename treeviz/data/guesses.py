@@ -13,14 +13,11 @@ from treeviz.data.roles import Roles
 from treeviz.data.target import Task
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.text import TARGET_NAMES, folded
+from treeviz.files.text import TARGET_NAMES, YES_OR_NO, folded
 from treeviz.messages import Text, msg, quoted
 
 _KIND_NAMES = ("species", "class", "类别", "類別")  # they may also describe a row, as a school class does
-_YES_OR_NO = [
-    set(pair.split("/"))
-    for pair in ("yes/no", "y/n", "true/false", "present/absent", "positive/negative", "是/否", "有/无")
-]
+_OUTCOME_NAME = re.compile(r"(?i).*(?:pass(?:ed)?|fail(?:ed)?|grade|score|marks?|成绩|等级|总分|及格)")
 _REMARKS_NAME = re.compile(r"(?i)notes?|comments?|remarks?|备注|備註|说明")
 MOST_WHOLE_CLASSES = 10
 FRONT = 2  # columns, among which a table that leads with its target has it
@@ -34,7 +31,15 @@ def _is_yes_or_no(column: pd.Series) -> bool:
     if is_number(column) or is_date(column):
         return False
     values = column.dropna().unique()
-    return len(values) == 2 and set(map(folded, values)) in _YES_OR_NO
+    return len(values) == 2 and set(map(folded, values)) in YES_OR_NO
+
+
+def _ends_in_an_outcome(frame: pd.DataFrame) -> bool:
+    """By its name, or as an answer after columns that are not. A table of votes or symptoms has only answers."""
+    *others, last = frame.columns
+    if _OUTCOME_NAME.fullmatch(last) or _is_yes_or_no(frame[last]):
+        return not others or not all(_is_yes_or_no(frame[name]) for name in others)
+    return [name for name in frame if is_number(frame[name]) and set(frame[name].dropna().unique()) == {0, 1}] == [last]
 
 
 def _telling_name(frame: pd.DataFrame) -> str | None:
@@ -45,7 +50,7 @@ def _telling_name(frame: pd.DataFrame) -> str | None:
     if folded(names[0]) != "y" or "x" in by_fold:  # it may be a coordinate
         by_fold.pop("y", None)
     found = next((name for name in TARGET_NAMES if name in by_fold), None)
-    if found in _KIND_NAMES and [name for name in names if _is_yes_or_no(frame[name])] == names[-1:]:
+    if found in _KIND_NAMES and len(names) > 1 and _ends_in_an_outcome(frame.drop(columns=by_fold[found])):
         return None
     return by_fold[found] if found else None
 

@@ -8,13 +8,14 @@ import pandas as pd
 from treeviz.arrays import Floats
 from treeviz.data.columns import Style, as_floats, is_date, plain, read_column, style_of
 from treeviz.data.feature import UNSEEN, Feature, Label
+from treeviz.data.positions import names_by_position
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.data.vectorizing import bin_of
 from treeviz.errors import TreevizError
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.files.text import folded, folded_name, trimmed
+from treeviz.files.text import cell_text, folded, folded_name, trimmed
 from treeviz.messages import Text, listed, msg, one_of, quoted
 
 
@@ -62,8 +63,10 @@ def _codes(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Tex
     loose: dict[str | float, int] = {}
     codes = []
     for cell, value in zip(given, read.tolist(), strict=True):
-        code: float | None = exact.get(trimmed(str(cell)))
-        if code is None and not pd.isna(value):
+        code: float | None = exact.get(str(cell))
+        if feature.cell_format.is_verbatim and (cell != "" or style.raw.is_typed):
+            code = exact.get(cell_text(cell), UNSEEN) if code is None else code
+        elif code is None and (code := exact.get(trimmed(str(cell)))) is None and not pd.isna(value):
             loose = loose or {_loosely(label): k for k, label in reversed(list(enumerate(feature.categories)))}
             code = loose.get(_loosely(value), UNSEEN)
         codes.append(np.nan if code is None else code)
@@ -78,18 +81,20 @@ class Matcher:
     def __init__(self, raw: Raw, reading: Reading) -> None:
         self.raw, self._style = raw, style_of(raw, replace(reading, merge_spellings=False))
         self._loose_names = {folded_name(name): name for name in reversed(raw.frame.columns)}
-        self._notes: list[Text] = []
+        self._notes: dict[Text, None] = {}
 
     def all_notes(self) -> list[Text]:
         return [*self.raw.notes, *self._notes]
 
-    def _names(self, features: list[Feature]) -> list[str]:
+    def _names(self, schema: Schema, wanted: list[Feature]) -> list[str]:
         columns = self.raw.frame.columns
-        names = [
-            each.name if each.name in columns else self._loose_names.get(folded_name(each.name), each.name)
-            for each in features
-        ]
-        if absent := [quoted(name) for name in names if name not in columns]:
+        if self.raw.has_header:
+            loose = self._loose_names
+            found = {f.name: f.name if f.name in columns else loose.get(folded_name(f.name)) for f in wanted}
+        else:
+            placed, note = names_by_position(self.raw, schema)
+            found, self._notes[note] = {f.name: placed.get(f.name) for f in wanted}, None
+        if absent := [quoted(name) for name, theirs in found.items() if theirs is None]:
             raise TreevizError(
                 msg(
                     "The table has no column {absent}. Its columns are {columns}.",
@@ -97,18 +102,21 @@ class Matcher:
                     columns=listed(map(quoted, columns), 8),
                 )
             )
-        return names
+        return [*filter(None, found.values())]
 
     def _encode(self, feature: Feature, name: str) -> Floats:
+        """A marker of the training table's means a missing value here too."""
+        reading, gaps = self._style.reading, feature.cell_format.gaps
+        reading = reading if gaps is None else replace(reading, gaps=(*gaps, *(reading.gaps or ())))
         encode = _codes if feature.is_categorical and not feature.edges else _ordered
-        values, notes = encode(feature, name, self._style)
-        self._notes += notes
+        values, notes = encode(feature, name, replace(self._style, reading=reading))
+        self._notes |= dict.fromkeys(notes)
         return values
 
     def features(self, schema: Schema, needed: set[int] | None = None) -> Floats:
         """Features by rows. Those that are not needed are left missing, and their columns may be absent."""
         indices = range(len(schema.features)) if needed is None else sorted(needed)
-        names = self._names([schema.features[index] for index in indices])
+        names = self._names(schema, [schema.features[index] for index in indices])
         x = np.full((len(schema.features), len(self.raw.frame)), np.nan)
         for index, name in zip(indices, names, strict=True):
             x[index] = self._encode(schema.features[index], name)
@@ -116,7 +124,7 @@ class Matcher:
 
     def table(self, schema: Schema, needed: set[int] | None = None) -> Table:
         """The rows that have a target."""
-        y = self._encode(schema.target, *self._names([schema.target]))
+        y = self._encode(schema.target, *self._names(schema, [schema.target]))
         if np.isnan(y).all():
             raise TreevizError(
                 msg("No row has a value for {column}. Fill that column in.", column=quoted(schema.target.name))

@@ -1,7 +1,7 @@
 """What a tree knows of its table: the features, their categories and the classes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from treeviz.data.feature import Feature, Label
 from treeviz.data.target import Target, Task
@@ -11,6 +11,7 @@ from treeviz.data.target import Target, Task
 class Schema:
     features: tuple[Feature, ...]
     target: Target
+    width: int = field(default=0, compare=False)  # of a table without a header, counting its ignored columns
 
     @property
     def classes(self) -> tuple[Label, ...]:
@@ -30,4 +31,5 @@ class Schema:
         return [feature.name for feature in self.features]
 
     def reworded(self, words: Mapping[str, str]) -> "Schema":
-        return Schema(tuple(feature.reworded(words) for feature in self.features), self.target.reworded(words))
+        features = tuple(feature.reworded(words) for feature in self.features)
+        return replace(self, features=features, target=self.target.reworded(words))

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import pandas as pd
 
-from treeviz.files.text import folded
+from treeviz.files.text import YES_OR_NO, folded
 from treeviz.messages import Text, joined, listed, msg, quoted
 
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # where letter case is the whole meaning, however rare one is
@@ -22,6 +22,8 @@ def merge_spellings(name: str, cells: pd.Series, merge: bool | None) -> tuple[pd
     counts, groups = cells.value_counts(sort=False).to_dict(), defaultdict(list)
     for label in counts:
         groups[folded(label)].append(label)
+    if merge is None and set(groups) in YES_OR_NO:  # where no spelling can have a meaning of its own
+        merge = True
     merged, apart, notes = dict[str, str](), [], []
     for common, group in groups.items():
         if len(group) == 1:

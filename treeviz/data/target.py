@@ -1,7 +1,7 @@
 """The column to predict. It knows its task: how rows add up, what a node predicts, and how predictions are scored."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isqrt
 from typing import ClassVar, Literal
 
@@ -36,7 +36,9 @@ class Target(Feature, ABC):
     task: ClassVar[Task]
 
     @staticmethod
-    def of(column: Feature) -> "Target":
+    def of(column: Feature, y: Floats | None = None) -> "Target":
+        if y is not None and not column.is_categorical:
+            column = replace(column, span=(float(y.min()), float(y.max())))
         return (ClassTarget if column.is_categorical else NumberTarget)(**vars(column))
 
     @abstractmethod

@@ -7,26 +7,30 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
-from treeviz.data.columns import Columns, as_floats, is_date, is_number
-from treeviz.data.feature import CellFormat, Feature
+from treeviz.data.columns import Columns, Parsed, as_floats, is_date, is_number
+from treeviz.data.feature import CellFormat, Feature, Label
 from treeviz.data.roles import Roles
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.data.target import Target, Task
 from treeviz.errors import TreevizError
 from treeviz.files import limits
+from treeviz.files.text import column_number
 from treeviz.messages import Text, msg, quoted, sentences
 
 SECONDS_A_DAY = 86_400
 
 
-def vectorized(name: str, column: pd.Series, kind: str | int | None) -> tuple[Feature, Floats]:
+def vectorized(name: str, column: pd.Series, kind: str | int | None, read: Parsed) -> tuple[Feature, Floats]:
     """`kind` is the type that the user chose, or a number of bins."""
     if isinstance(kind, int):
-        return as_bins(name, column, kind)
-    if kind == "category" or not (is_number(column) or is_date(column)):
-        return as_categories(name, column)
-    return as_ordered(name, column)
+        feature, values = as_bins(name, column, kind)
+    elif kind == "category" or not (is_number(column) or is_date(column)):
+        feature, values = as_categories(name, column, read.declared)
+    else:
+        feature, values = as_ordered(name, column)
+    cell_format = replace(read.cell_format or CellFormat(), gaps=read.gaps, is_verbatim=read.is_verbatim)
+    return replace(feature, cell_format=cell_format), values
 
 
 def as_ordered(name: str, column: pd.Series) -> tuple[Feature, Floats]:
@@ -36,13 +40,14 @@ def as_ordered(name: str, column: pd.Series) -> tuple[Feature, Floats]:
     return Feature(name, "datetime" if np.nansum(values % SECONDS_A_DAY) else "date"), values
 
 
-def as_categories(name: str, column: pd.Series) -> tuple[Feature, Floats]:
-    """In order of first appearance."""
+def as_categories(name: str, column: pd.Series, declared: tuple[Label, ...] = ()) -> tuple[Feature, Floats]:
+    """The declared ones first, and any others in order of first appearance."""
     codes, uniques = pd.factorize(column.astype("str") if is_date(column) else column)
     labels = uniques.tolist()
     if column.dtype.kind == "f" and all(label.is_integer() for label in labels):
         labels = [int(label) for label in labels]
-    return Feature(name, "category", tuple(labels)), np.where(codes < 0, np.nan, codes)
+    places = {label: place for place, label in enumerate(dict.fromkeys([*declared, *labels]))}
+    return Feature(name, "category", tuple(places)), np.array([*map(places.get, labels), np.nan])[codes]
 
 
 def as_bins(name: str, column: pd.Series, count: int) -> tuple[Feature, Floats]:
@@ -77,13 +82,16 @@ def decoded(target: Feature, values: Floats) -> pd.Series:
 def encode(frame: pd.DataFrame, names: list[str], target: str, task: Task, roles: Roles, columns: Columns) -> Table:
     x, features = np.empty((len(names), len(frame))), []
     for index, name in enumerate(names):
-        feature, x[index] = vectorized(name, frame[name], roles.types.get(name))
-        features.append(replace(feature, cell_format=columns[name].cell_format or CellFormat()))
+        feature, x[index] = vectorized(name, frame[name], roles.types.get(name), columns[name])
+        features.append(feature)
     classes = bins if isinstance(bins := roles.types.get(target), int) else "category"
-    outcome, y = vectorized(target, frame[target], classes if task == "classification" else None)
+    outcome, y = vectorized(target, frame[target], classes if task == "classification" else None, columns[target])
     if len(outcome.categories) > limits.CLASSES:
         raise TreevizError(_too_many_classes(target, len(outcome.categories), columns[target].stray))
-    return Table(Schema(tuple(features), Target.of(outcome)), x, np.array(y, dtype=np.float64), np.arange(len(frame)))
+    width = len(columns) if all(map(column_number, columns)) else 0
+    return Table(
+        Schema(tuple(features), Target.of(outcome, y), width), x, np.array(y, dtype=np.float64), np.arange(len(frame))
+    )
 
 
 def _too_many_classes(target: str, count: int, stray: str | None) -> Text:

@@ -25,11 +25,11 @@ from treeviz.draw.labels import (
 from treeviz.engine.tree import Node, Tree
 from treeviz.explain.distribution import Histogram
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, amount, msg, shorten
+from treeviz.messages import Text, amount, msg, shorten_among
 from treeviz.phrase import words
 from treeviz.phrase.notation import Maths
-from treeviz.phrase.numbers import node_size
-from treeviz.phrase.targets import prediction, wording
+from treeviz.phrase.numbers import node_size, number
+from treeviz.phrase.targets import centre, prediction, wording
 
 BINS = 14
 MOST_DOTS = 30
@@ -94,9 +94,10 @@ class Cards(ABC):
         return f"<TD>{table([''.join(columns)], spacing=1)}</TD>"
 
     def _category_bars(self, found: Histogram, feature: int) -> str:
-        sizes, show = found.weights.sum(axis=1), self.tree.schema.features[feature].show
+        sizes, column = found.weights.sum(axis=1), self.tree.schema.features[feature]
+        names = [shorten_among(column.show(code), column.categories, 12) for code in found.codes]
         rows = [
-            text(shorten(show(found.codes[k]), 12) + " ", SMALL, palette.FAINT_INK, align="RIGHT")
+            text(names[k] + " ", SMALL, palette.FAINT_INK, align="RIGHT")
             + bar(found.weights[k], self._bin_colours(found, k), 60 * sizes[k] / sizes.max(), 9, 'ALIGN="LEFT"')
             for k in sorted(np.argsort(-sizes, kind="stable")[:MOST_CATEGORY_BARS].tolist())
         ]
@@ -112,8 +113,9 @@ class Cards(ABC):
 
     def _title(self, index: int) -> list[str]:
         tree, split = self.tree, self.tree.nodes[index].split
-        title = tree.schema.features[split.feature].name if split else prediction(tree, index)
-        *first, last = [shorten(title, 2 * LINE_COLUMNS)] if self.density is Density.ONE_LINE else wrapped(title)
+        name = tree.schema.features[split.feature].name if split else prediction(tree, index)
+        title = shorten_among(name, tree.schema.names if split else tree.schema.classes, 2 * LINE_COLUMNS)
+        *first, last = [title] if self.density is Density.ONE_LINE else wrapped(title)
         size = LARGE if split and self.density is Density.FULL else MEDIUM
         lead = 1.85 if self.density is Density.ONE_LINE else 1.6  # there it must be level with the summary
         return [text(line, size, bold=True, lead=lead) for line in (*first, words.asking(last) if split else last)]
@@ -173,7 +175,7 @@ class ClassCards(Cards):
 
     def _question_summary(self, index: int) -> list[Text]:
         tree = self.tree
-        return [f"{node_size(tree, index)} · {Maths(tree.recipe.measure.symbol).name} {tree.impurity(index):.3f}"]
+        return [f"{node_size(tree, index)} · {Maths(tree.recipe.measure.symbol).name} {number(tree.impurity(index))}"]
 
     def _leaf_summary(self, index: int) -> Text:
         node = self.tree.nodes[index]
@@ -183,10 +185,15 @@ class ClassCards(Cards):
 
 class NumberCards(Cards):
     @cached_property
+    def _possible(self) -> tuple[float, float]:
+        """A saved tree may not know the span of its target."""
+        return self.tree.schema.target.span or (float(self.tree.answers.min()), float(self.tree.answers.max()))
+
+    @cached_property
     def _range(self) -> tuple[float, float]:
         """Of the colour scale. It depends on the root alone, so all regression trees of the same rows share it."""
-        root = self.tree.nodes[0]
-        return root.answer[0] - 1.6 * root.spread, root.answer[0] + 1.6 * root.spread
+        root, (least, most) = self.tree.nodes[0], self._possible
+        return max(least, root.answer[0] - 1.6 * root.spread), min(most, root.answer[0] + 1.6 * root.spread)
 
     def _place(self, value: float) -> float:
         low, high = self._range
@@ -200,7 +207,10 @@ class NumberCards(Cards):
 
     def legend(self) -> list[LegendEntry]:
         values, says = np.linspace(*self._range, 3).tolist(), wording(self.tree.schema)
-        return [("■", self._colour_of(value), says.value(self.tree, value)) for value in values]
+        signs = ["≤ " * (self._possible[0] < values[0]), "", "≥ " * (self._possible[1] > values[2])]
+        return [
+            ("■", self._colour_of(v), sign + says.value(self.tree, v)) for sign, v in zip(signs, values, strict=True)
+        ]
 
     def _mix(self, node: Node) -> str:
         low, high = (self._place(node.answer[0] + side * node.spread) for side in (-1, 1))
@@ -214,7 +224,7 @@ class NumberCards(Cards):
         return [self._colour_of(found.means[position])]
 
     def _question_summary(self, index: int) -> list[Text]:
-        return [msg("mean {mean}", mean=prediction(self.tree, index)), node_size(self.tree, index)]
+        return [centre(self.tree, index), node_size(self.tree, index)]
 
 
 CARDS: dict[Task, type[ClassCards | NumberCards]] = {"classification": ClassCards, "regression": NumberCards}

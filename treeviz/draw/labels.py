@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from treeviz.draw import palette
-from treeviz.messages import Text, shorten
+from treeviz.messages import Text
 from treeviz.phrase.document import width_of
 from treeviz.phrase.escape import for_graphviz, printable
 
@@ -66,15 +66,15 @@ def _is_short(content: str) -> bool:
     return width_of(content) <= LINE_COLUMNS + 4
 
 
-def wrapped(content: str, most: int = 2 * LINE_COLUMNS) -> list[str]:
+def wrapped(content: str, columns: int = LINE_COLUMNS) -> list[str]:
     """Short lines keep the tree narrow."""
     if _is_short(content):
         return [content]
-    pieces, lines = [printable(shorten(content, most))], [""]
+    pieces, lines = [printable(content)], [""]
     for joint in _JOINTS:
         pieces = [part for piece in pieces for part in ([piece] if _is_short(piece) else re.split(joint, piece))]
     for piece in filter(None, pieces):
-        if lines[-1] and width_of(lines[-1] + piece.rstrip()) > LINE_COLUMNS:
+        if lines[-1] and width_of(lines[-1] + piece.rstrip()) > columns:
             lines.append("")
         lines[-1] += piece
     return [line.strip() for line in lines]

@@ -7,14 +7,14 @@ from enum import Enum, auto
 from treeviz.draw import palette
 from treeviz.draw.cards import Density
 from treeviz.draw.drawing import POINTS_AN_INCH, node_widths
-from treeviz.draw.labels import is_wide, table, text, wrapped
+from treeviz.draw.labels import LINE_COLUMNS, is_wide, table, text, wrapped
 from treeviz.engine.tree import Tree
 from treeviz.phrase.document import width_of
 
 # Chinese fonts are named, or a Japanese one would draw some characters in other forms.
 FONT = "Helvetica,Arial,PingFang SC,Microsoft YaHei,Noto Sans CJK SC,sans-serif"
 ANSWER_SIZE = 13
-LONGEST_ANSWER, LONGEST_INDENTED_ANSWER = 64, 44  # characters
+LONGEST_ANSWER, LONGEST_INDENTED_ANSWER = 80, 44  # characters
 LINE_PITCH, LINE_HEIGHT, INDENT = 21, 19, 22  # in points, of the indented layout
 
 Attributes = dict[str, str]
@@ -47,6 +47,10 @@ class Placing:
     stubs: Mapping[int, Attributes] = field(default_factory=dict)  # of the edge from a node to its stub
 
 
+def _answer_lines(answer: str) -> list[str]:
+    return wrapped(answer, max(LINE_COLUMNS, width_of(answer) // 4))
+
+
 def _answer_label(lines: list[str]) -> str:
     return f"""<{table([text(line, ANSWER_SIZE) for line in lines], options=f'BGCOLOR="{palette.PAPER}"')}>"""
 
@@ -56,7 +60,7 @@ def downwards(tree: Tree, answers: Mapping[int, str], density: Density) -> Placi
 
     Graphviz leaves no room for such a label. So its node is made as wide as it, and its level's edges long enough.
     """
-    lines = {index: wrapped(answer, LONGEST_ANSWER) for index, answer in answers.items()}
+    lines = {index: _answer_lines(answer) for index, answer in answers.items()}
     tallest: dict[int, int] = {}
     for index, each in lines.items():
         tallest[tree.depths[index]] = max(len(each), tallest.get(tree.depths[index], 0))
@@ -83,10 +87,7 @@ def rightwards(answers: Mapping[int, str]) -> Placing:
     return Placing(
         {"rankdir": "LR", "nodesep": "0.07", "ranksep": "0.2"},
         {},
-        {
-            k: {"headport": "w", "label": _answer_label(wrapped(answer, LONGEST_ANSWER))}
-            for k, answer in answers.items()
-        },
+        {k: {"headport": "w", "label": _answer_label(_answer_lines(answer))} for k, answer in answers.items()},
     )
 
 

@@ -1,6 +1,7 @@
 """The tree as Graphviz draws it."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import graphviz
@@ -8,14 +9,14 @@ import graphviz
 from treeviz.draw import drawing, layouts, palette
 from treeviz.draw.cards import BINS, CARDS, Cards
 from treeviz.draw.folding import Shown, hidden_below
-from treeviz.draw.labels import SMALL, table, text
+from treeviz.draw.labels import SMALL, table, text, wrapped
 from treeviz.draw.layouts import FONT, USUAL_LAYOUT, Direction, Layout, Placing
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.distribution import histograms
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, joined, msg, plural, shorten
+from treeviz.messages import Text, joined, msg, plural, shorten, shorten_among, tr
 from treeviz.phrase import words
 from treeviz.phrase.escape import for_html
 from treeviz.phrase.notation import Voice
@@ -23,6 +24,8 @@ from treeviz.phrase.numbers import node_size
 from treeviz.phrase.targets import prediction, wording
 
 LONGEST_LABEL = 24
+FOOTNOTE_COLUMNS = 80
+MOST_FOOTNOTED = 300  # categories of one branch
 LARGEST_PNG = 8_000  # pixels a side
 NO_FONT = msg(
     "The computer that runs treeviz has no font for some characters of this picture, which would come out as boxes. "
@@ -38,6 +41,7 @@ class Picture:
     details: Training | None = None  # the rows, for the style with histograms
     has_legend: bool = True
     layout: Layout = USUAL_LAYOUT
+    lit: Collection[int] = ()  # the nodes on a row's path
     voice: Voice = field(default_factory=Voice)  # kept, since it may be drawn later and for another visitor
 
     @cached_property
@@ -50,13 +54,31 @@ class Picture:
         return {index: self.cards.label(index) for index in self.shown}
 
     @cached_property
+    def _answers(self) -> tuple[dict[int, str], list[str]]:
+        """What the edge into each node says, and the footnotes with the categories that an edge has no room for."""
+        schema, answers, footnotes = self.tree.schema, {}, list[str]()
+        with self.voice.speaking():
+            for node in (self.tree.nodes[index] for index in sorted(self.shown)):
+                for position, child in enumerate(node.children):
+                    if node.split is None or child not in self.shown:
+                        continue
+                    answer = words.edge(schema, node.split, position, self.layout.longest_answer)
+                    if answer is None:
+                        answer = tr("group {number}", number=len(footnotes) + 1)
+                        title = joined([words.feature_name(schema, node.split.feature), answer])
+                        names = words.branch(schema, node.split, position, MOST_FOOTNOTED, FOOTNOTE_COLUMNS)
+                        footnotes.append(str(words.titled(title, names)))
+                    answers[child] = answer
+        return answers, footnotes
+
+    @property
+    def footnotes(self) -> list[str]:
+        """They are drawn with the legend."""
+        return self._answers[1]
+
+    @cached_property
     def _placing(self) -> Placing:
-        answers = {
-            child: words.edge(self.tree.schema, node.split, position, self.layout.longest_answer)
-            for node in (self.tree.nodes[index] for index in self.shown)
-            for position, child in enumerate(node.children)
-            if node.split and child in self.shown
-        }
+        answers = self._answers[0]
         if self.layout.direction is Direction.INDENTED:
             return layouts.indented(self.tree, answers, self._labels)
         if self.layout.direction is Direction.RIGHT:
@@ -70,6 +92,8 @@ class Picture:
         else:
             colour, style = self.cards.colour(node), "rounded,filled" if node.rows else "rounded,dashed"
             look = {"class": "leaf", "style": style, "fillcolor": colour + "30", "color": colour, "penwidth": "1.6"}
+        if index in self.lit:
+            look |= {"color": palette.ACCENT, "penwidth": "3"}
         graph.node(
             f"n{index}", f"<{self._labels[index]}>", id=f"n{index}", **look, **self._placing.nodes.get(index, {})
         )
@@ -78,7 +102,10 @@ class Picture:
         tree = self.tree
         for child in self.shown[index]:
             width = 1 + 6 * tree.nodes[child].weight / tree.nodes[0].weight
-            graph.edge(f"n{index}", f"n{child}", id=f"e{child}", penwidth=f"{width:.2f}", **self._placing.edges[child])
+            look = {"penwidth": f"{width:.2f}"}
+            if child in self.lit:
+                look = {"penwidth": f"{max(3, width):.2f}", "color": palette.ACCENT}
+            graph.edge(f"n{index}", f"n{child}", id=f"e{child}", **look, **self._placing.edges[child])
         if hidden := hidden_below(tree, self.shown, index):
             label = table([text(plural("+ {count} node", "+ {count} nodes", hidden), SMALL, palette.FAINT_INK)])
             graph.node(f"s{index}", f"<{label}>", id=f"s{index}", style="rounded,dashed", **{"class": "stub"})
@@ -89,6 +116,17 @@ class Picture:
         with self.voice.speaking():
             return self._graph().source
 
+    def _legend(self) -> str:
+        schema = self.tree.schema
+        entries = [
+            text(glyph, colour=colour) + text(f"{shorten_among(str(meaning), schema.classes, LONGEST_LABEL)} ")
+            for glyph, colour, meaning in self.cards.legend()
+        ]
+        title = text(words.lead_in(shorten(schema.target.name, LONGEST_LABEL)), bold=True)
+        rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
+        lines = [text(line, align="LEFT") for note in self.footnotes for line in wrapped(note, FOOTNOTE_COLUMNS)]
+        return table([f"<TD>{table(rows, spacing=4)}</TD>", *lines], spacing=2) if lines else table(rows, spacing=4)
+
     def _graph(self) -> graphviz.Digraph:
         graph = graphviz.Digraph("tree")
         graph.attr(ordering="out", fontname=FONT, bgcolor=palette.PAPER, **{"pad": "0.08", **self._placing.graph})
@@ -97,10 +135,7 @@ class Picture:
         )
         graph.attr("edge", dir="none", labelangle="0", color=palette.LINE, fontname=FONT)
         if self.has_legend:
-            entries = [text(g, colour=c) + text(f"{shorten(m, LONGEST_LABEL)} ") for g, c, m in self.cards.legend()]
-            title = text(words.lead_in(shorten(self.tree.schema.target.name, LONGEST_LABEL)), bold=True)
-            rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
-            graph.attr(label=f"<{table(rows, spacing=4)}>")
+            graph.attr(label=f"<{self._legend()}>")
         for index in sorted(self.shown):
             self._add_node(graph, index)
         for index in sorted(self.shown):
@@ -114,7 +149,7 @@ class Picture:
         if kind == "e":
             parent = tree.nodes[tree.parents[index]]
             assert parent.split
-            return words.branch(tree.schema, parent.split, parent.children.index(index), most=30)
+            return words.branch(tree.schema, parent.split, parent.children.index(index), MOST_FOOTNOTED)
         title = words.asking(tree.schema.features[node.split.feature].name) if node.split else prediction(tree, index)
         mix = [wording(tree.schema).hover(tree, index)] if node.rows else []
         return joined([title, msg("node {number}", number=index), node_size(tree, index), *mix], " · ")

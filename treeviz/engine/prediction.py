@@ -22,6 +22,14 @@ def predict(tree: Tree, x: Floats) -> Floats:
     return tree.schema.target.decide(answers(tree, x))
 
 
+def end_nodes(tree: Tree, x: Floats) -> Ints:
+    """Where each row ends. Of a row that divides, where its heaviest part does, and on a tie the first such node."""
+    pieces = [(layer.nodes[layer.owner[ends]], layer.rows[ends], layer.parts[ends]) for layer, ends in descend(tree, x)]
+    nodes, rows, parts = (np.concatenate(column) for column in zip(*pieces, strict=True))
+    order = np.lexsort((nodes, -parts.round(12), rows))
+    return nodes[order[np.unique(rows[order], return_index=True)[1]]]
+
+
 def score(tree: Tree, table: Table) -> float:
     return tree.schema.target.score(table.y, predict(tree, table.x))
 

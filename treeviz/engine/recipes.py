@@ -37,7 +37,8 @@ class Recipe:
     confidence: float = 0.25
     max_nodes: int | None = None  # a bound on the work; growth stops before it is passed
     program: str = ""  # whose trees it reproduces
-    missing_values_caveat: Text = ""  # how that program differs on a table with missing values
+    caveat: Text = ""  # how that program differs
+    missing_values_caveat: Text = ""  # and how, above all, on a table with missing values
 
     @property
     def measure(self) -> Criterion:
@@ -107,6 +108,7 @@ RPART = Recipe(
     prune="cost_complexity",
     cp=0.01,
     program="R",
+    caveat=msg("rpart itself prunes as it grows, so on some tables its tree differs from this one."),
     missing_values_caveat=msg(
         "This table has missing values. rpart would use surrogate splits for them, so its tree may differ."
     ),

@@ -7,7 +7,7 @@ import numpy as np
 from treeviz.data.schema import Schema
 from treeviz.engine.growth import Grower
 from treeviz.engine.routing import Layer
-from treeviz.engine.splits import NO_BRANCH, Partition, Split, Threshold
+from treeviz.engine.splits import NO_BRANCH, Partition, Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 
@@ -21,7 +21,7 @@ def _renumbered(split: Split, source: Schema, schema: Schema) -> tuple[Split, li
     position = schema.names.index(old.name) if old.name in schema.names else None
     if position is None or (new := schema.features[position]).kind != old.kind:
         return None
-    if isinstance(split, Threshold):
+    if not isinstance(split, Partition):
         return replace(split, feature=position), [0, 1]
     codes, known = {label: code for code, label in enumerate(new.categories)}, set(old.categories)
     labels = ((old.categories[code] for code in group) for group in split.groups)

@@ -49,7 +49,7 @@ def divide(
 ) -> Division:
     """Send each node's entries down its split. `children` numbers the branches of all the splits, end to end.
 
-    A row with a gap takes every branch, in proportion to what `weigh` gives for the branches.
+    A missing value that has no branch of its own takes them all, in proportion to what `weigh` gives for them.
     It is passed the branch of each entry that has one, and which entries those are.
     """
     widths = np.array([split.branches for split in splits])
@@ -58,6 +58,8 @@ def divide(
     spans = pairwise(layer.bounds.tolist())
     branch = np.concatenate([split.branch_of(values[a:b]) for split, (a, b) in zip(splits, spans, strict=True)])
     gap = np.isnan(values)
+    if gap.any():
+        gap &= np.array([split.missing is None for split in splits]).repeat(layer.sizes)
     stranded = (branch == NO_BRANCH) & ~gap
     placed = ~(gap | stranded)
 

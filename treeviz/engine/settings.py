@@ -37,9 +37,9 @@ _UNFIT_CRITERION = {
 
 
 def make_recipe(schema: Schema, algorithm: str, **settings: Any) -> Recipe:
-    _require_choice("algorithm", algorithm, RECIPES)
+    require_choice("algorithm", algorithm, RECIPES)
     for name in settings:
-        _require_choice(msg("setting"), name, SETTINGS)
+        require_choice(msg("setting"), name, SETTINGS)
     given = {name: value for name, value in settings.items() if value is not None or name in _MAY_BE_NONE}
     given = {name: _checked(schema, name, value) for name, value in given.items()}
     able = recipes_for(schema.task)
@@ -53,7 +53,7 @@ def make_recipe(schema: Schema, algorithm: str, **settings: Any) -> Recipe:
     return recipe
 
 
-def _require_choice(name: Text, value: object, choices: Collection[object]) -> None:
+def require_choice(name: Text, value: object, choices: Collection[object]) -> None:
     if value not in tuple(choices):  # the value may be unhashable
         raise TreevizError(
             msg("Unknown {name} {value!r}. Choose from: {choices}.", name=name, value=value, choices=joined(choices))
@@ -76,10 +76,10 @@ def _checked(schema: Schema, name: str, value: Any) -> Any:
     if value is None:
         return None
     if name in _CHOICES:
-        _require_choice(name, value, _CHOICES[name])
+        require_choice(name, value, _CHOICES[name])
         return value
     if name == "root":
-        _require_choice(msg("root feature"), value, schema.names)
+        require_choice(msg("root feature"), value, schema.names)
         return value
     if name == "class_weight":
         return _checked_weights(schema, value)
@@ -100,7 +100,7 @@ def _checked_weights(schema: Schema, weights: Any) -> str | tuple[tuple[Label, f
     if not isinstance(weights, Mapping) or not all(_is_amount(weight) and weight > 0 for weight in weights.values()):
         raise TreevizError(msg('class_weight must be "balanced", or map classes to numbers above 0.'))
     for label in weights:
-        _require_choice(msg("class in class_weight"), label, schema.classes)
+        require_choice(msg("class in class_weight"), label, schema.classes)
     return tuple((label, float(weights[label])) for label in schema.classes if label in weights)
 
 

@@ -1,4 +1,7 @@
-"""The two kinds of question that a node can ask."""
+"""The kinds of question that a node can ask.
+
+A row with a missing value takes every branch, except in an imported tree: there `missing` is the one that it takes.
+"""
 
 from dataclasses import dataclass
 
@@ -11,6 +14,10 @@ NO_BRANCH = -1
 LEAST_DIGITS = 5
 
 
+def _with_missing(branches: Ints, values: Floats, missing: int | None) -> Ints:
+    return branches if missing is None else np.where(np.isnan(values), missing, branches)
+
+
 @dataclass(frozen=True)
 class Threshold:
     """Values up to `bound` take the first branch, and the rest take the second."""
@@ -19,6 +26,7 @@ class Threshold:
     value: float
     shown: float  # `value`, rounded as far as the rows on either side allow
     slack: float = 0.0  # how far above `value` still counts as equal to it
+    missing: int | None = None
 
     branches = 2
 
@@ -36,7 +44,7 @@ class Threshold:
         return self.value + self.slack
 
     def branch_of(self, values: Floats) -> Ints:
-        return (values > self.bound).astype(np.int64)
+        return _with_missing((values > self.bound).astype(np.int64), values, self.missing)
 
 
 def _rounded(value: float, low: float, high: float) -> float:
@@ -55,6 +63,7 @@ class Partition:
     feature: int
     groups: tuple[tuple[int, ...], ...]
     has_rest: bool = False  # a further, last branch takes every category that no group names
+    missing: int | None = None
 
     @classmethod
     def multiway(cls, feature: int, categories: int) -> "Partition":
@@ -76,7 +85,21 @@ class Partition:
     def branch_of(self, values: Floats) -> Ints:
         codes, branches = self._lookup
         place = np.minimum(codes.searchsorted(values), len(codes) - 1)
-        return np.where(codes[place] == values, branches[place], len(self.groups) if self.has_rest else NO_BRANCH)
+        found = np.where(codes[place] == values, branches[place], len(self.groups) if self.has_rest else NO_BRANCH)
+        return _with_missing(found, values, self.missing)
 
 
-Split = Threshold | Partition
+@dataclass(frozen=True)
+class Presence:
+    """Any value takes the first branch. Only an imported tree asks this."""
+
+    feature: int
+
+    branches = 2
+    missing = 1
+
+    def branch_of(self, values: Floats) -> Ints:
+        return np.isnan(values).astype(np.int64)
+
+
+Split = Threshold | Partition | Presence

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from treeviz.engine.recipes import Recipe
 from treeviz.engine.splits import Split
 from treeviz.lazy import cached_property
 from treeviz.numerics import leaders
+
+Statistic = Literal["mean", "median", "other"]
 
 
 class Reason(StrEnum):
@@ -76,6 +78,7 @@ class Tree:
     recipe: Recipe
     nodes: tuple[Node, ...]
     has_fractional_weights: bool = False  # its rows were given such sample weights
+    statistic: Statistic = "mean"  # what a node's number is, of its rows' targets
 
     def __len__(self) -> int:
         return len(self.nodes)

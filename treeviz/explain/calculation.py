@@ -38,7 +38,7 @@ def groups(training: Training, layer: Layer) -> list[Group]:
 class Calculation:
     split: Split
     whole: Group
-    known: Group  # the rows that have a value
+    known: Group  # the rows that take one branch
     branches: tuple[Group, ...]  # of the known rows
     penalty: float = 0.0
     cuts: int = 0
@@ -96,8 +96,8 @@ def values_at(training: Training, layer: Layer, feature: int) -> Floats:
 
 def calculate(training: Training, layer: Layer, split: Split) -> Calculation:
     """`layer` holds one node."""
-    has_value = ~np.isnan(values_at(training, layer, split.feature))
-    known = Layer.single(0, layer.rows[has_value], layer.parts[has_value])
+    has_branch = ~np.isnan(values_at(training, layer, split.feature)) | (split.missing is not None)
+    known = Layer.single(0, layer.rows[has_branch], layer.parts[has_branch])
     children = training.divide(known, [split], np.arange(split.branches)).children
     branches = tuple(group for some in children for group in groups(training, some))
     return Calculation(split, groups(training, layer)[0], groups(training, known)[0], branches)

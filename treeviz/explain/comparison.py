@@ -13,7 +13,7 @@ from treeviz.engine.prediction import predict
 from treeviz.engine.routing import Layer, follow
 from treeviz.engine.splits import Threshold
 from treeviz.engine.tree import Tree
-from treeviz.explain.conditions import Interval, of_branch
+from treeviz.explain.conditions import Membership, of_branch
 
 Place = tuple[int, ...]  # one node in each tree, all reached by the same rows
 
@@ -71,10 +71,10 @@ def _answers_in_words(tree: Tree, index: int) -> list[object]:
     conditions = [of_branch(split, branch) for branch in range(split.branches)]
     cut = split.value if isinstance(split, Threshold) else None
     return [
-        (feature.name, cut, c.above is None)
-        if isinstance(c, Interval)
-        else (feature.name, frozenset(feature.categories[code] for code in c.codes), c.is_excluded)
-        for c in conditions
+        (feature.name, frozenset(feature.categories[code] for code in c.codes), c.is_excluded)
+        if isinstance(c, Membership)
+        else (feature.name, cut, branch)
+        for branch, c in enumerate(conditions)
     ]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.engine.routing import Layer, descend
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Presence, Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.calculation import groups, values_at
@@ -53,11 +53,11 @@ def histogram(training: Training, layer: Layer, split: Split, bins: int) -> Hist
 
 
 def histograms(training: Training, tree: Tree, shown: Collection[int], bins: int) -> dict[int, Histogram]:
-    """For the shown nodes that split."""
+    """For the shown nodes that split on a feature's values."""
     top = tree.changed({index: tree.nodes[index].as_leaf(Reason.OPEN) for index in tree.splits if index not in shown})
     found = {}
     for layer, _ in descend(top, training.table.x, training.root):
         for index in layer.nodes.tolist():
-            if split := top.nodes[index].split:
+            if (split := top.nodes[index].split) and not isinstance(split, Presence):
                 found[index] = histogram(training, layer.only(layer.nodes == index), split, bins)
     return found

@@ -103,12 +103,14 @@ class NodeReport:
         return choose(self._scores, np.isin(np.arange(len(self.training.table.x)), drawn) if drawn else True)
 
     @cached_property
+    def lacks_values(self) -> bool:
+        features = np.flatnonzero(self.training.table.has_missing).tolist()
+        return any(np.isnan(self.values(feature)).any() for feature in features)
+
+    @cached_property
     def scale(self) -> Scale:
         recipe, table = self.training.recipe, self.training.table
-        has_missing = any(
-            np.isnan(self.values(feature)).any() for feature in np.flatnonzero(table.has_missing).tolist()
-        )
-        is_remainder = not recipe.measure.is_in_bits and not has_missing
+        is_remainder = not recipe.measure.is_in_bits and not self.lacks_values
         factor = 1.0 if table.schema.classes else self.whole.weight
         return Scale(recipe.measure, recipe.by_ratio, is_remainder, self.whole.impurity, factor)
 

@@ -27,5 +27,6 @@ EXPORTS = {
     "txt": Export(msg("Rules"), "text/plain", lambda picture: rules(picture.tree).encode()),
     "py": Export("Python", "text/x-python", lambda picture: python_module(picture.tree).encode()),
     "sql": Export("SQL", "application/sql", lambda picture: sql_case(picture.tree).encode()),
+    "mysql.sql": Export("MySQL", "application/sql", lambda picture: sql_case(picture.tree, "mysql").encode()),
     "json": Export("JSON", "application/json", lambda picture: to_json(picture.tree).encode()),
 }

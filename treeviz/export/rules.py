@@ -8,7 +8,6 @@ from treeviz.phrase.escape import printable
 from treeviz.phrase.numbers import node_size
 from treeviz.phrase.targets import prediction, wording
 
-EVERY_CATEGORY = 10**9
 DEEPEST_INDENT = 40
 
 
@@ -20,7 +19,7 @@ def _outcome(tree: Tree, index: int) -> Text:
     node = tree.nodes[index]
     if not node.rows:
         return _noted(prediction(tree, index), msg("no rows"))
-    fit = msg("{size}, {fit}", size=node_size(tree, index), fit=wording(tree.schema).fit(node))
+    fit = msg("{size}, {fit}", size=node_size(tree, index), fit=wording(tree.schema).fit(tree, node))
     return _noted(prediction(tree, index), fit)
 
 
@@ -33,7 +32,7 @@ def outline(tree: Tree) -> str:
         for position, child in enumerate(node.children):
             assert node.split
             texts[child] = words.condition(
-                tree.schema.features[node.split.feature], of_branch(node.split, position), 12
+                tree.schema.features[node.split.feature], of_branch(node.split, position), words.EVERY_CATEGORY
             )
         text = texts.pop(index)
         line = _noted(text, node_size(tree, index)) if node.children else words.titled(text, _outcome(tree, index))
@@ -46,7 +45,7 @@ def outline(tree: Tree) -> str:
 def rules(tree: Tree) -> str:
     conditions, target, lines = every_rule(tree), tree.schema.target.name, []
     for index in (index for index in tree.depth_first() if not tree.nodes[index].children):
-        rule = words.rule(tree.schema, conditions[index], EVERY_CATEGORY)
+        rule = words.rule(tree.schema, conditions[index], words.EVERY_CATEGORY)
         line = msg("IF {rule} THEN {target} = {outcome}") if index else msg("ALWAYS {target} = {outcome}")
         lines.append(printable(line.given(rule=rule, target=target, outcome=_outcome(tree, index))) + "\n")
     return "".join(lines)

@@ -2,36 +2,64 @@
 
 import json
 import math
-from dataclasses import asdict
 from typing import Any, get_args
 
 from treeviz.data.feature import EPOCH, CellFormat, Feature, Kind
 from treeviz.data.schema import Schema
 from treeviz.data.target import Target
 from treeviz.engine.settings import SETTINGS, make_recipe
-from treeviz.engine.splits import Partition, Split, Threshold
-from treeviz.engine.tree import Node, Reason, Tree
+from treeviz.engine.splits import Partition, Presence, Split, Threshold
+from treeviz.engine.tree import Node, Reason, Statistic, Tree
 from treeviz.errors import TreevizError
+from treeviz.files import limits
 from treeviz.messages import Text, msg
 
-FORMAT = 2
+FORMAT = 3
 _DATE_RANGE = ((EPOCH.min - EPOCH).total_seconds(), (EPOCH.max - EPOCH).total_seconds() - 1)
 
 
+def _given(**entries: object) -> dict[str, Any]:
+    return {key: value for key, value in entries.items() if value is not None}
+
+
 def _feature_record(feature: Feature) -> dict[str, Any]:
-    lists = {"categories": list(feature.categories), "edges": list(feature.edges)}
-    return {"name": feature.name, "kind": feature.kind, **lists, **asdict(feature.cell_format)}
+    cells = feature.cell_format
+    return _given(
+        name=feature.name,
+        kind=feature.kind,
+        categories=list(feature.categories),
+        edges=list(feature.edges),
+        decimal=cells.decimal,
+        unit=cells.unit,
+        day_first=cells.day_first,
+        gaps=None if cells.gaps is None else list(cells.gaps),
+        strays=list(cells.strays) or None,
+        verbatim=cells.is_verbatim or None,
+        names_missing=feature.names_missing or None,
+        span=feature.span and list(feature.span),
+    )
 
 
 def _split_record(schema: Schema, split: Split) -> dict[str, Any]:
     feature = schema.features[split.feature]
+    common = _given(feature=feature.name, missing=split.missing)
+    if isinstance(split, Presence):
+        return common | {"presence": True}
     if isinstance(split, Threshold):
-        return {"feature": feature.name, "threshold": split.value, "shown": split.shown, "slack": split.slack}
+        return common | {"threshold": split.value, "shown": split.shown, "slack": split.slack}
     groups = list(split.groups)
     if split.has_rest:
         groups.append(tuple(sorted(set(range(len(feature.categories))).difference(*groups))))
     labels = [[feature.categories[code] for code in group] for group in groups]
-    return {"feature": feature.name, "categories": labels, "rest": split.has_rest}
+    return common | {"categories": labels, "rest": split.has_rest}
+
+
+def _lowest_format(record: dict[str, Any]) -> int:
+    """So that a tree stays open to every release that would read it rightly."""
+    parts = [record, record["target"], *record["features"], *record["nodes"]]
+    if any(part.keys() & {"gaps", "strays", "verbatim", "missing", "statistic"} for part in parts):
+        return 3
+    return 2 if "max_leaf_nodes" in record["settings"] else 1
 
 
 def to_dict(tree: Tree) -> dict[str, Any]:
@@ -46,20 +74,19 @@ def to_dict(tree: Tree) -> dict[str, Any]:
     settings = {name: getattr(tree.recipe, name) for name in SETTINGS}
     if isinstance(weights := tree.recipe.class_weight, tuple):
         settings["class_weight"] = [list(pair) for pair in weights]
-    # Format 2 adds only the limit on leaves, so a tree without one stays open to every release.
-    has_limit = tree.recipe.max_leaf_nodes is not None or any(n.reason == Reason.LEAF_LIMIT for n in tree.nodes)
-    if not has_limit:
+    if tree.recipe.max_leaf_nodes is None and all(node.reason != Reason.LEAF_LIMIT for node in tree.nodes):
         del settings["max_leaf_nodes"]
-    return {
-        "format": FORMAT if has_limit else 1,
-        "algorithm": tree.recipe.algorithm,
-        "settings": settings,
-        "target": _feature_record(schema.target),
-        "features": [_feature_record(feature) for feature in schema.features],
-        "nodes": nodes,
-        # It changes only a word in the picture, so a release that does not know it may pass over it.
-        **({"fractional_weights": True} if tree.has_fractional_weights else {}),
-    }
+    record = _given(
+        algorithm=tree.recipe.algorithm,
+        settings=settings,
+        target=_feature_record(schema.target),
+        features=[_feature_record(feature) for feature in schema.features],
+        nodes=nodes,
+        fractional_weights=tree.has_fractional_weights or None,
+        statistic=None if tree.statistic == "mean" else tree.statistic,
+        width=schema.width or None,
+    )
+    return {"format": _lowest_format(record), **record}
 
 
 def to_json(tree: Tree) -> str:
@@ -86,9 +113,16 @@ def _read_feature(record: dict[str, Any]) -> Feature:
     _require(len(set(labels)) == len(labels), msg("a category is listed twice"))
     _require(not edges or (len(edges) == len(labels) - 1 and list(edges) == sorted(edges)), msg("bins do not fit"))
     _require(record["decimal"] in (".", ","), msg("a decimal mark is not valid"))
-    return Feature(
-        name, kind, labels, edges, CellFormat(record["decimal"], str(record["unit"]), bool(record["day_first"]))
+    cells = CellFormat(
+        record["decimal"],
+        str(record["unit"]),
+        bool(record["day_first"]),
+        tuple(map(str, record["gaps"])) if "gaps" in record else None,
+        tuple(map(str, record.get("strays", ()))),
+        bool(record.get("verbatim")),
     )
+    span = (_number(record["span"][0]), _number(record["span"][1])) if "span" in record else None
+    return Feature(name, kind, labels, edges, cells, bool(record.get("names_missing")), span)
 
 
 class _NodeReader:
@@ -99,16 +133,21 @@ class _NodeReader:
 
     def split(self, record: dict[str, Any]) -> Split:
         position = self.positions[record["feature"]]
-        feature = self.schema.features[position]
+        feature, missing = self.schema.features[position], record.get("missing")
+        is_branch = type(missing) is int and 0 <= missing < len(record["children"])
+        _require(missing is None or is_branch, msg("a child is not a position"))
+        if record.get("presence"):
+            return Presence(position)
         if not feature.is_categorical:
-            cut = Threshold(position, *(_number(record[key]) for key in ("threshold", "shown", "slack")))
+            value, shown, slack = (_number(record[key]) for key in ("threshold", "shown", "slack"))
+            cut = Threshold(position, value, shown, slack, missing)
             low, high = _DATE_RANGE if feature.is_date else (-math.inf, math.inf)
             _require(all(low < value < high for value in (cut.bound, cut.shown)), msg("a threshold is out of range"))
             return cut
         groups = [tuple(self.codes[position][label] for label in group) for group in record["categories"]]
         named = groups[:-1] if record["rest"] else groups
         _require(named and all(named) and len(set().union(*groups)) == sum(map(len, groups)), msg("branches overlap"))
-        return Partition(position, tuple(named), bool(record["rest"]))
+        return Partition(position, tuple(named), bool(record["rest"]), missing)
 
     def node(self, record: dict[str, Any]) -> Node:
         children = tuple(record["children"])
@@ -128,7 +167,9 @@ class _NodeReader:
 
 
 def _read_tree(record: dict[str, Any]) -> Tree:
-    schema = Schema(tuple(map(_read_feature, record["features"])), Target.of(_read_feature(record["target"])))
+    width, statistic = int(_number(record.get("width", 0), 0)), record.get("statistic", "mean")
+    _require(width <= limits.COLUMNS and statistic in get_args(Statistic), msg("a number is not valid"))
+    schema = Schema(tuple(map(_read_feature, record["features"])), Target.of(_read_feature(record["target"])), width)
     _require(len(set(schema.names)) == len(schema.names) > 0, msg("the features do not have a name each"))
     settings = dict(record["settings"])
     if isinstance(settings.get("class_weight"), list):
@@ -142,9 +183,8 @@ def _read_tree(record: dict[str, Any]) -> Tree:
             0 < sum(nodes[c].weight for c in node.children) <= node.weight * (1 + 1e-6), msg("weights do not add up")
         )
     _require(nodes[0].weight > 0, msg("the root has no rows"))
-    return Tree(
-        schema, make_recipe(schema, record["algorithm"], **settings), nodes, bool(record.get("fractional_weights"))
-    )
+    recipe = make_recipe(schema, record["algorithm"], **settings)
+    return Tree(schema, recipe, nodes, bool(record.get("fractional_weights")), statistic)
 
 
 def from_json(content: bytes) -> Tree:

@@ -20,7 +20,7 @@ def row_list(table: Table) -> str:
 def _call(function: str, *arguments: object, **options: object) -> str:
     listed = [
         *map(str, arguments),
-        *(f"{name}={value!r}" for name, value in options.items() if value not in (None, ())),
+        *(f"{name}={value!r}" for name, value in options.items() if value is not None),
     ]
     return f"treeviz.{function}({', '.join(listed)})"
 
@@ -45,8 +45,10 @@ def snippet(
     """`words` lead from the names on screen to those that `load` gives in this `language`."""
     roles = replace(roles, target=loaded.schema.target.name).reworded(words)
     recipe = recipe.reworded(words)
+    language = loaded.reading.language if language == ENGLISH else language
     options = asdict(loaded.reading) | {
         "types": dict(roles.types) or None,
+        "known_columns": None,
         "language": language if language != ENGLISH else None,
     }
     ignore = None if roles.ignore is None else list(roles.ignore)

@@ -7,43 +7,94 @@ import pandas as pd
 
 from treeviz.files.cells import MISSING, VALUES, Cells, filled, kind_of, quoted_rows
 from treeviz.files.grid import HEAD_ROWS
+from treeviz.files.numerals import guess_decimal, read_numbers
 from treeviz.files.raw import Raw
-from treeviz.files.text import folded, trimmed
-from treeviz.messages import plural
+from treeviz.files.text import PADDING, folded, trimmed
+from treeviz.messages import Text, msg, plural, quoted
 
 MOST_FOOTER_ROWS = 6
-_TOTALS = re.compile(r"(?:(?:grand |sub)?totals?|sum|average|mean|[合总總小共]\s?[计計]|平均[分值数]?|总分):?")
+_SUM = re.compile(r"(?:(?:grand |sub)?totals?|sum|[合总總小共]\s?[计計]|总分):?")
+_SUMMARY = re.compile(rf"{_SUM.pattern}|(?:average|mean|平均[分值数]?):?")
 
 
-def _is_footer(frame: pd.DataFrame, row: int, cells: Cells, usual: int) -> bool:
-    """It starts with a label that its column has nowhere else, and holds only totals or a remark."""
-    if not any(cells):
+def _label(cells: Cells) -> str:
+    return next(iter(filled(cells)), "")
+
+
+def _known(column: pd.Series) -> Cells:
+    return [cell for cell in map(trimmed, column.head(HEAD_ROWS)) if cell not in MISSING]
+
+
+def _holds_values(column: pd.Series) -> bool:
+    cells = _known(column)
+    return sum(kind_of(cell) in VALUES for cell in cells) > len(cells) / 2
+
+
+def _sums_up(cell: str, above: pd.Series, is_sum: bool, may_be_rounded: bool) -> bool:
+    """Whether a number is the mean of those above it or, being larger than any, could be their sum."""
+    cells = pd.concat([above.str.strip(PADDING), pd.Series([cell], dtype="str")], ignore_index=True)
+    read = read_numbers(cells.mask(cells.isin(MISSING)), guess_decimal([cell, *_known(above)]) or ".")
+    numbers, value = read.values.iloc[:-1], read.values.iloc[-1]
+    fraction = re.search(rf"[{read.decimal}](\d+)", cell)
+    slack = 0.5 * 10.0 ** -len(fraction[1]) if fraction else 0.5 * may_be_rounded
+    if is_sum and (abs(value) > numbers.abs().max() or abs(value - numbers.sum()) <= slack):
+        return True
+    return bool(abs(value - numbers.mean()) <= slack + 1e-9)
+
+
+def _is_summary(body: pd.DataFrame, cells: Cells) -> bool:
+    """Of a row whose label says so. "Average" is also a grade, so the other cells must bear the label out."""
+    label = _label(cells)
+    (_, names), *others = [(c, body.iloc[:, k]) for k, c in enumerate(cells) if k >= cells.index(label)]
+    words = [cell for cell, column in others if not _holds_values(column) and _known(column)]
+    numbers = [(cell, column) for cell, column in others if kind_of(cell) == "number"]
+    if _holds_values(names) or (words and set(words) <= MISSING):
+        return True
+    is_list = len(set(_known(names))) == len(_known(names))  # of people or things, so that a label is no category
+    if not set(words) <= MISSING and not (is_list and numbers):
         return False
-    label = filled(cells)[0]
-    column, kinds = frame.iloc[:, cells.index(label)], [kind_of(cell) for cell in filled(cells)]
-    if _TOTALS.fullmatch(folded(label)):
-        names = column.head(HEAD_ROWS)
-        is_aside = set(kinds[1:]) <= {"missing", *VALUES} or names[~names.isin(MISSING)].is_unique
-    else:
-        is_lone = len(kinds) == 1 and bool(cells[0]) and kinds[0] not in VALUES
-        is_aside = len(kinds) < usual and (is_lone or set(kinds) == {"caption"})
-    return is_aside and (column == column.iloc[row]).sum() == 1
+    is_sum = bool(_SUM.fullmatch(folded(label)))
+    fitting = sum(_sums_up(cell, column, is_sum, is_list) for cell, column in numbers)
+    return fitting >= len(numbers) / 2 if is_sum else fitting > len(numbers) / 2 or not numbers
+
+
+def _is_remark(cells: Cells, usual: int) -> bool:
+    kinds = [kind_of(cell) for cell in filled(cells)]
+    is_lone = len(kinds) == 1 and bool(cells[0]) and kinds[0] not in VALUES
+    return len(kinds) < usual and (is_lone or set(kinds) == {"caption"})
+
+
+def _footer(frame: pd.DataFrame, usual: int) -> tuple[list[Cells], list[Text]]:
+    """Each of its rows starts with a label that the column has nowhere else."""
+    tail = [list(map(trimmed, values)) for values in frame.iloc[2:].tail(MOST_FOOTER_ROWS).to_numpy().tolist()]
+    is_titled = [bool(_SUMMARY.fullmatch(folded(_label(cells)))) for cells in tail]
+    footer: list[Cells] = []
+    for row in range(-1, -len(tail) - 1, -1):
+        cells, label = tail[row], _label(tail[row])
+        column = frame.iloc[:, cells.index(label)]
+        if not label or (column == column.iloc[row]).sum() > 1:
+            break
+        if is_titled[row]:
+            first = row
+            while first > -len(tail) and is_titled[first - 1]:
+                first -= 1
+            if not _is_summary(frame.iloc[:first], cells):
+                kept = msg("Kept the last row, {label}, as data: its cells do not sum up the rows above it.")
+                return footer, [kept.given(label=quoted(label))]
+        elif not _is_remark(cells, usual):
+            break
+        footer.insert(0, cells)
+    return footer, []
 
 
 def without_footer(raw: Raw, usual: int) -> Raw:
     """`usual` is how many cells a row of data fills."""
-    footer: list[Cells] = []
-    for values in reversed(raw.frame.iloc[2:].tail(MOST_FOOTER_ROWS).to_numpy().tolist()):
-        cells = [trimmed(cell) for cell in values]
-        if not _is_footer(raw.frame, -1 - len(footer), cells, usual):
-            break
-        footer.insert(0, cells)
-    if not footer:
-        return raw
-    note = plural(
+    footer, notes = _footer(raw.frame, usual)
+    skipped = plural(
         "Skipped {count} line below the table: {rows}.",
         "Skipped {count} lines below the table: {rows}.",
         len(footer),
         rows=quoted_rows(footer),
     )
-    return replace(raw, frame=raw.frame.iloc[: -len(footer)], notes=(*raw.notes, note))
+    frame = raw.frame.iloc[: len(raw.frame) - len(footer)]
+    return replace(raw, frame=frame, notes=(*raw.notes, *notes, *[skipped] * bool(footer)))

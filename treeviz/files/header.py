@@ -11,7 +11,7 @@ from treeviz.files import limits
 from treeviz.files.cells import MISSING, VALUES, Cells, filled, kind_of, quoted_rows
 from treeviz.files.grid import HEAD_ROWS, Grid
 from treeviz.files.reading import Reading
-from treeviz.files.text import TARGET_NAMES, UNNAMED, folded
+from treeviz.files.text import TARGET_NAMES, UNNAMED, folded, folded_name
 from treeviz.messages import Text, msg, plural
 
 
@@ -125,9 +125,17 @@ def _has_row_names(names: Cells, body: list[Cells]) -> bool:
     return any(cells[-1] for cells in body) and len({cells[0] for cells in body}) == len(body)
 
 
+def _row_of_names(head: _Head, known: set[str]) -> int | None:
+    """Where a table to predict names the training table's columns. One such word amid the rows is only a value."""
+    matches = [len(known.intersection(map(folded_name, cells))) for cells in head.rows]
+    row, most = matches.index(max(matches)), max(matches)
+    is_below_titles = all(len(filled(cells)) < 2 for cells in head.rows[:row]) and not any(matches[row + 1 :])
+    return row if most > 1 or (most and (row <= head.title_rows() or is_below_titles)) else None
+
+
 def _first_row(head: _Head, reading: Reading) -> tuple[int, bool]:
     """Where the table starts, and whether that row holds the names."""
-    header, known = reading.header, {folded(name) for name in reading.known_columns}
+    header, known = reading.header, {folded_name(name) for name in reading.known_columns}
     if header is not None and not isinstance(header, bool):
         if header not in head.lines:
             fault = msg(
@@ -137,10 +145,9 @@ def _first_row(head: _Head, reading: Reading) -> tuple[int, bool]:
             )
             raise TreevizError(fault)
         return head.lines.index(header), True
-    matches = [len(known.intersection(map(folded, cells))) for cells in head.rows] if known else [0]
-    if max(matches):
-        return matches.index(max(matches)), True
-    if known and all(map(UNNAMED.fullmatch, reading.known_columns)):
+    if known and header is not False and (row := _row_of_names(head, known)) is not None:
+        return row, True
+    if known and (header is False or (header is None and all(map(UNNAMED.fullmatch, reading.known_columns)))):
         return 0, False
     start = head.title_rows()
     return start, head.is_header(start) if header is None else header
@@ -148,7 +155,7 @@ def _first_row(head: _Head, reading: Reading) -> tuple[int, bool]:
 
 def find_top(grid: Grid, reading: Reading) -> Top:
     if grid.declared:
-        return Top(list(grid.declared), 0, len(grid.declared), ())
+        return Top([column.name for column in grid.declared], 0, len(grid.declared), ())
     if not len(grid.rows):
         raise TreevizError(msg("The file is empty. Choose one that holds a table."))
     head = _Head(grid)

@@ -78,8 +78,8 @@ def _short_row_notes(lines: Ints, lengths: Ints, width: int, separator: str) -> 
     ]
 
 
-def _body(grid: Grid, top: Top) -> tuple[list[pd.Series], list[Text]]:
-    """The columns of the rows that hold data."""
+def _body(grid: Grid, top: Top) -> tuple[list[pd.Series], Ints, list[Text]]:
+    """The columns of the rows that hold data, and the places of those rows."""
     rows, lines, width = grid.rows[top.start :], grid.lines[top.start :], len(top.names)
     limits.check_shape(len(rows), width)
     _check_long_rows(rows, lines, width)
@@ -92,12 +92,10 @@ def _body(grid: Grid, top: Top) -> tuple[list[pd.Series], list[Text]]:
     if is_aside.any():
         columns = [cells[~is_aside].reset_index(drop=True) for cells in columns]
         notes.append(msg("Skipped comments or repeats of the header, at line {lines}.", lines=listed(lines[is_aside])))
-    return columns, notes
+    return columns, grid.places[top.start :][~is_aside], notes
 
 
-def as_columns(grid: Grid, top: Top) -> Raw:
-    columns, notes = _body(grid, top)
-    is_kept = [name or (cells.str.strip() != "").any() for name, cells in zip(top.names, columns, strict=True)]
+def _named(grid: Grid, top: Top, columns: list[pd.Series], notes: list[Text], is_kept: list[bool]) -> Raw:
     names, renamed = unique_names(compress(top.names, is_kept))
     frame = pd.DataFrame(dict(zip(names, compress(columns, is_kept), strict=True)))
     if spanning := [quoted(name) for name in names if frame[name].str.contains("\n", regex=False).any()]:
@@ -105,9 +103,37 @@ def as_columns(grid: Grid, top: Top) -> Raw:
     return Raw(
         frame,
         (*grid.notes, *top.notes, *notes, *(renamed if any(top.names) else ())),
-        categorical=tuple(compress(names, grid.is_text)),
-        is_exact=bool(grid.declared),
+        dict(zip(names, compress(grid.declared, is_kept), strict=False)),
+        has_header=any(top.names),
         separator=grid.separator,
+        doubtful_encoding=grid.doubtful_encoding,
         sheet=grid.sheet,
         sheets=grid.sheets,
     )
+
+
+def _are_in_use(names: Cells, columns: list[pd.Series]) -> list[bool]:
+    return [bool(name or (cells.str.strip() != "").any()) for name, cells in zip(names, columns, strict=True)]
+
+
+def as_columns(grid: Grid, top: Top) -> Raw:
+    columns, _, notes = _body(grid, top)
+    return _named(grid, top, columns, notes, _are_in_use(top.names, columns))
+
+
+def as_sheet(grid: Grid, top: Top) -> Raw:
+    """For a table to predict: each row keeps its place, and so does each column if only that tells which it is."""
+    columns, places, notes = _body(grid, top)
+    places = places - (grid.places[top.start - 1] + 1 if top.start else 0)
+    if empty := int(places[-1]) + 1 - len(places):
+        limits.check_shape(int(places[-1]) + 1, len(columns))
+        columns = [cells.set_axis(places).reindex(range(places[-1] + 1), fill_value="") for cells in columns]
+        notes.append(
+            plural(
+                "Kept {count} empty row, so that the predictions line up with the file.",
+                "Kept {count} empty rows, so that the predictions line up with the file.",
+                empty,
+            )
+        )
+    is_kept = _are_in_use(top.names, columns) if any(top.names) else [True] * len(columns)
+    return _named(grid, top, columns, notes, is_kept)

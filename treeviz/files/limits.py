@@ -6,11 +6,23 @@ from treeviz.messages import msg
 MEGABYTE = 2**20
 FILE_BYTES = 200 * MEGABYTE
 UNPACKED_BYTES = 1_000 * MEGABYTE
+UNPACKING_MEMORY = 1_500 * MEGABYTE
+UNPACKING_SECONDS = 120
+LINES = 5_000_000  # of text, with the empty ones
+ROW_CHARACTERS = 5_000_000
 ROWS = 1_000_000
 COLUMNS = 1_000
 CELLS = 50_000_000
+SHEET_CELLS = 20_000_000  # about as many as UNPACKING_MEMORY holds
 CLASSES = 100
 TITLE_ROWS = 30
+
+TOO_MUCH_TO_UNPACK = msg(
+    "The file is too large to unpack in {megabytes:,} MB of memory and {seconds} seconds, or it is damaged. "
+    "Delete any far-off cells, keep fewer rows or columns, or save it as CSV.",
+    megabytes=UNPACKING_MEMORY // MEGABYTE,
+    seconds=UNPACKING_SECONDS,
+)
 
 
 def check_file(size: int) -> None:
@@ -27,10 +39,31 @@ def check_unpacked(size: int) -> None:
         )
 
 
+def check_lines(count: int) -> None:
+    if count > LINES:
+        raise TreevizError(
+            msg("The file is over the limit of {most:,} lines, counting empty ones. Keep a part of it.", most=LINES)
+        )
+
+
+def check_row(characters: int) -> None:
+    if characters > ROW_CHARACTERS:
+        raise TreevizError(
+            msg(
+                "A row is over the limit of {most:,} characters. Save the table with a line for each row.",
+                most=ROW_CHARACTERS,
+            )
+        )
+
+
+def check_cells(count: int, most: int = CELLS) -> None:
+    if count > most:
+        raise TreevizError(msg("The table is over the limit of {most:,} cells. Keep a part of it.", most=most))
+
+
 def check_shape(rows: int, columns: int) -> None:
     if columns > COLUMNS:
         raise TreevizError(msg("The table is over the limit of {most:,} columns. Keep a part of it.", most=COLUMNS))
     if rows > ROWS:
         raise TreevizError(msg("The table is over the limit of {most:,} rows. Keep a part of it.", most=ROWS))
-    if rows * columns > CELLS:
-        raise TreevizError(msg("The table is over the limit of {most:,} cells. Keep a part of it.", most=CELLS))
+    check_cells(rows * columns)

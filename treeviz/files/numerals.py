@@ -45,6 +45,13 @@ def decimal_marks(cell: str) -> list[str]:
     return [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(parts[3])] if parts else []
 
 
+def with_unit(digits: str, unit: str) -> str:
+    """As people write it: $12, 12%, 12元 and 12 kg."""
+    if re.fullmatch(_CURRENCY, unit) and not unit.isalpha():
+        return re.sub("^[-−]?", lambda sign: sign[0] + unit, digits)
+    return f"{digits} {unit}" if unit[:1].isascii() and unit[:1].isalpha() else digits + unit
+
+
 def guess_decimal(cells: list[str]) -> str | None:
     """From the cells that can be read one way only."""
     marks = (decimal_marks(cell) for cell in cells if "," in cell or "." in cell)

@@ -1,10 +1,10 @@
 """The user's overrides of how a file is read. None means "guess"."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from treeviz.errors import TreevizError
-from treeviz.messages import msg
+from treeviz.messages import ENGLISH, msg
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Reading:
     decimal: str | None = None
     day_first: bool | None = None
     merge_spellings: bool | None = None
+    language: str = ENGLISH  # of whoever brought the file, which tells the likely encodings
     known_columns: tuple[str, ...] = ()  # of the training table, when this one is to be predicted
 
     def __post_init__(self) -> None:
@@ -35,6 +36,7 @@ class Reading:
                 msg("header must be True, False or a line number from 1, not {value}.", value=repr(self.header))
             )
 
-    def for_another_file(self, columns: Iterable[str]) -> "Reading":
-        """What cells mean carries over to a table to predict. How the file is laid out does not."""
-        return Reading(gaps=self.gaps, decimal=self.decimal, day_first=self.day_first, known_columns=tuple(columns))
+    def for_another_file(self, columns: Iterable[str], own: "Reading") -> "Reading":
+        """Under that file's `own` options, what cells mean carries over to it. How this one is laid out does not."""
+        day_first = self.day_first if own.day_first is None else own.day_first
+        return replace(own, decimal=own.decimal or self.decimal, day_first=day_first, known_columns=tuple(columns))

@@ -9,11 +9,12 @@ import pandas as pd
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
+from treeviz.files.encodings import decode
 from treeviz.files.footer import without_footer
-from treeviz.files.formats import arff, delimited, frames, workbook
+from treeviz.files.formats import arff, delimited, frames, orange, workbook
 from treeviz.files.grid import Grid
 from treeviz.files.header import find_top
-from treeviz.files.layout import as_columns
+from treeviz.files.layout import as_columns, as_sheet
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.messages import msg, quoted
@@ -43,15 +44,19 @@ def content_of(source: File) -> bytes:
 
 
 def _grid_of(content: bytes, reading: Reading) -> Grid:
-    if content.startswith((workbook.ZIP, workbook.OLE)):
+    if content.startswith(workbook.SIGNATURES):
         return workbook.read(content, reading)
-    text, encoding = delimited.decode(content, reading.encoding)
+    decoded = decode(content, reading)
+    text = decoded.text
+    limits.check_lines(max(text.count("\n"), text.count("\r")))
     if _JSON.match(text):
         raise TreevizError(
             msg("The file is JSON, not a table. A saved tree opens on the Predict page, or with open_tree.")
         )
     grid = arff.read(text) if arff.is_arff(text) else delimited.read(text, reading)
-    return replace(grid, notes=(msg("Read the text as {encoding}.", encoding=encoding), *grid.notes))
+    if not grid.declared and reading.header in (None, True):
+        grid = orange.with_declarations(grid)
+    return replace(grid, notes=(decoded.note, *grid.notes), doubtful_encoding=decoded.encoding * decoded.is_doubtful)
 
 
 def read_source(source: Source, reading: Reading) -> Raw:
@@ -63,6 +68,7 @@ def read_source(source: Source, reading: Reading) -> Raw:
     grid = _grid_of(content, reading)
     del content  # or the table is held three times over while its columns are made
     top = find_top(grid, reading)
+    if reading.known_columns:
+        return as_sheet(grid, top)
     raw = as_columns(grid, top)
-    # ARFF has no footer, and each row of a table to predict must get its answer.
-    return raw if grid.declared or reading.known_columns else without_footer(raw, top.usual)
+    return raw if grid.declared else without_footer(raw, top.usual)

@@ -19,6 +19,13 @@ TARGET_NAMES = (
     *("target", "目标", "label", "标签", "標籤", "survived", "churn", "outcome", "diagnosis", "species", "好瓜"),
     *("class", "类别", "類別", "result", "结果", "decision", "play", "y"),
 )
+YES_OR_NO = [
+    set(pair.split("/"))
+    for pair in (
+        *("yes/no", "y/n", "true/false", "present/absent", "positive/negative", "pass/fail", "passed/failed"),
+        *("是/否", "有/无", "及格/不及格", "合格/不合格"),
+    )
+]
 UNNAMED = re.compile(r"Column \d+|第 \d+ 列|Unnamed: \d+")
 PADDING = " \t\r\n\0\x1a\xa0\u3000\u200b\ufeff\u202f\u2009"
 
@@ -44,6 +51,12 @@ def numbered_in_chinese(names: Iterable[str]) -> dict[str, str]:
     taken = set(names)
     numbered = {name: re.sub(r"^Column (\d+)$", r"第 \1 列", name) for name in taken}
     return {name: chinese for name, chinese in numbered.items() if chinese not in taken}
+
+
+def column_number(name: str) -> int | None:
+    """Of a column that had no name."""
+    match = re.fullmatch(r"column (\d{1,4})", folded_name(name))
+    return int(match[1]) if match else None
 
 
 def folded_name(name: object) -> str:

@@ -44,7 +44,7 @@ def _reason(letter: str, report: NodeReport, others: Sequence[NodeReport]) -> Te
     barred = (
         msg(
             "{feature}: {verdict}.",
-            feature=shorten(tree.schema.names[candidate.feature]),
+            feature=words.feature_name(tree.schema, candidate.feature),
             verdict=verdict(report, candidate),
         )
         for candidate in report.candidates

@@ -33,6 +33,10 @@ _DIVIDES = (
     msg("{feature} is missing, so it divides as the training rows did: {shares}."),
     msg("{feature} is missing, so {part} of it divides as the training rows did: {shares}."),
 )
+_TAKES_ITS_BRANCH = (
+    msg("{feature} is missing, which the model sends down the branch “{branch}”."),
+    msg("{feature} is missing, so the model sends {part} of it down the branch “{branch}”."),
+)
 _STOPS = (
     msg("{feature} is {value}, which has no branch here. It stops, with this node's prediction: {prediction}."),
     msg(
@@ -54,12 +58,14 @@ def _step(path: DecisionPath, index: int) -> Text:
     if node.split is None:
         return told(_ENDS, size=node_size(tree, index))
     feature, value = tree.schema.features[node.split.feature], path.row[node.split.feature]
-    name = shorten(feature.name)
+    name = words.feature_name(tree.schema, node.split.feature)
     taken = [
         (shorten(words.branch(tree.schema, node.split, position)), path.parts[child] / part)
         for position, child in enumerate(node.children)
         if child in path.parts
     ]
+    if np.isnan(value) and node.split.missing is not None:
+        return told(_TAKES_ITS_BRANCH, feature=name, branch=taken[0][0])
     if np.isnan(value):
         shares = (msg("{share} to “{branch}”", share=percent(share), branch=branch) for branch, share in taken)
         return told(_DIVIDES, feature=name, shares=listed(shares))
@@ -70,9 +76,9 @@ def _step(path: DecisionPath, index: int) -> Text:
     return told(_GOES_ON, feature=name, value=given, branch=taken[0][0])
 
 
-def steps(path: DecisionPath) -> Bullets:
-    said = [_step(path, index) for index in list(path.parts)[:MOST_STEPS]]
-    if (more := len(path.parts) - MOST_STEPS) > 0:
+def steps(path: DecisionPath, most: int | None = MOST_STEPS) -> Bullets:
+    said = [_step(path, index) for index in list(path.parts)[:most]]
+    if more := len(path.parts) - len(said):
         said.append(plural("… and {count} more step.", "… and {count} more steps.", more))
     if len(path.ends) > 1:
         said.append(msg("The prediction is the weighted average of these ends."))
@@ -80,9 +86,14 @@ def steps(path: DecisionPath) -> Bullets:
 
 
 def with_predictions(frame: pd.DataFrame, schema: Schema, blend: Floats) -> pd.DataFrame:
-    """The table as it came, then the prediction and each class's probability. The titles are finished text."""
+    """The table as it came, then the prediction and each class's probability. The titles are finished text.
+
+    An empty row stays empty, unless the table has one column: there it is how a missing value is written.
+    """
     chances = blend.T[: len(schema.classes)]
     added = [decoded(schema.target, schema.target.decide(blend)), *map(pd.Series, chances)]
+    if frame.shape[1] > 1 and (is_empty := frame.eq("").all(axis=1)).any():
+        added = [(c.convert_dtypes() if c.dtype.kind in "ib" else c).mask(is_empty) for c in added]
     titles = [msg("Predicted {target}", target=schema.target.name), *(f"P({label})" for label in schema.classes)]
     names, _ = unique_names([*frame.columns, *map(str, titles)])
     return pd.concat([frame, *added], axis=1).set_axis(names, axis=1)

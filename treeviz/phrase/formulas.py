@@ -10,7 +10,7 @@ from treeviz.engine.splits import Split, Threshold
 from treeviz.explain.calculation import Calculation, Group
 from treeviz.explain.curves import UNITS, Chord, Curves, measures
 from treeviz.explain.report import NodeReport
-from treeviz.messages import Text, amount, joined, msg, msg_as, plural, shorten
+from treeviz.messages import Text, amount, joined, msg, msg_as, plural, shorten_among
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Paragraph
 from treeviz.phrase.notation import SUBSCRIPTS, Maths, current_notation
@@ -108,7 +108,7 @@ def _class_columns(schema: Schema, found: Calculation, size: Text, most: int | N
         return [*map(amount, [*shown, *others, group.weight]), number(group.impurity)]
 
     return [
-        *(shorten(str(schema.classes[position]), 14) for position in classes),
+        *(shorten_among(str(schema.classes[position]), schema.classes, 14) for position in classes),
         *[msg("others")] * has_others,
         size,
     ], cells

@@ -4,6 +4,7 @@ import math
 
 from treeviz.engine.tree import Tree
 from treeviz.messages import Message, amount, msg, plural
+from treeviz.numerics import TOLERANCE
 
 
 def number(value: float) -> str:
@@ -27,7 +28,10 @@ def quantity(value: float, spread: float = 0.0) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{share:.1%}".replace(".0%", "%")
+    """With as many decimals as it takes to tell nearly all from all, and nearly none from none."""
+    nearest = min(abs(share), abs(1 - share))
+    decimals = -math.floor(math.log10(nearest)) - 2 if TOLERANCE < nearest <= 0.0005 else 1
+    return f"{share:.{decimals}%}".replace(".0%", "%")
 
 
 def row_count(count: float) -> Message:

@@ -9,7 +9,7 @@ from treeviz.engine.pruning.steps import Step
 from treeviz.engine.pruning.validation import Trial
 from treeviz.engine.tree import Node, Tree
 from treeviz.explain.overfitting import AlphaChoice, AlphaPath, Walk
-from treeviz.messages import Message, Text, amount, msg, plural, sentences, shorten
+from treeviz.messages import Message, Text, amount, msg, plural, sentences
 from treeviz.phrase import formulas, words
 from treeviz.phrase.document import Block, Equation, Expression, Fraction, Paragraph
 from treeviz.phrase.notation import SUBSCRIPTS, Maths
@@ -30,7 +30,7 @@ def _about(sentence: Message, tree: Tree, step: Step) -> Paragraph:
     split = tree.nodes[step.node].split
     assert split
     return Paragraph(
-        sentence.given(feature=shorten(tree.schema.names[split.feature]), place=words.place(tree, step.node))
+        sentence.given(feature=words.feature_name(tree.schema, split.feature), place=words.place(tree, step.node))
     )
 
 

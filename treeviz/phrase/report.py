@@ -51,7 +51,7 @@ _WOULD_WIN = _Ranking(
 
 
 def _name(report: NodeReport, feature: int) -> str:
-    return shorten(report.tree.schema.features[feature].name)
+    return words.feature_name(report.tree.schema, feature)
 
 
 def why_leaf(tree: Tree, index: int) -> Text:
@@ -118,9 +118,10 @@ def headline(report: NodeReport) -> Text:
     origin, with_score = (sentence.given(split=split) for sentence in _ORIGINS.get(node.reason, _ANY_ORIGIN))
     if winner is None:
         return sentences(origin, msg("The search would make no split."))
-    own = report.scale.of(report.calculation(node.split))
+    calculation = report.calculation(node.split)
+    own = report.scale.of(calculation)
     score = words.score(report.scale, own)
-    if number(own) == number(winner.score):
+    if number(own) == number(winner.score) or (node.split.missing is not None and calculation.gain > winner.gain):
         return sentences(origin, msg("With {score}, no split does better.", score=score))
     best = msg(
         "The search would take {feature} with {score}.",
@@ -170,6 +171,13 @@ def remarks(report: NodeReport) -> list[Block]:
                 "Every branch still predicts {prediction}. The split is worth making because the branches are purer on "
                 "average: the probabilities sharpen, and later splits can build on it.",
                 prediction=shorten(prediction(tree, report.index)),
+            )
+        )
+    if node.split and node.split.missing is not None and report.lacks_values:
+        said.append(
+            msg(
+                "The model sends a missing value down one branch, and its split is scored that way. The ranking scores "
+                "each feature on the rows that have a value, as treeviz does."
             )
         )
     if node.sampled:

@@ -10,7 +10,8 @@ from treeviz.engine.tree import Node, Tree
 from treeviz.explain.decision_path import DecisionPath
 from treeviz.explain.regions import Regions
 from treeviz.explain.results import Results
-from treeviz.messages import Message, Text, amount, joined, msg, plural, shorten
+from treeviz.files.numerals import with_unit
+from treeviz.messages import Message, Text, amount, joined, msg, plural, shorten, shorten_among
 from treeviz.phrase.document import Equation, Fraction
 from treeviz.phrase.numbers import number, percent, quantity
 
@@ -44,7 +45,7 @@ class Wording(ABC):
         """The same, on the picture."""
 
     @abstractmethod
-    def fit(self, node: Node) -> Text:
+    def fit(self, tree: Tree, node: Node) -> Text:
         """How well a leaf's prediction suits its rows."""
 
     @abstractmethod
@@ -70,7 +71,11 @@ class Wording(ABC):
 
 def class_counts(tree: Tree, index: int, most: int = 8) -> Text:
     counts = zip(tree.schema.classes, tree.nodes[index].counts.tolist(), strict=True)
-    named = [msg("{label}: {count}", label=shorten(str(k)), count=amount(count)) for k, count in counts if count]
+    named = [
+        msg("{label}: {count}", label=shorten_among(str(label), tree.schema.classes), count=amount(count))
+        for label, count in counts
+        if count
+    ]
     return joined([*named[:most], *["…"] * (len(named) > most)])
 
 
@@ -95,7 +100,7 @@ class ClassWording(Wording):
     def hover(self, tree: Tree, index: int) -> Text:
         return class_counts(tree, index, most=20)
 
-    def fit(self, node: Node) -> Text:
+    def fit(self, tree: Tree, node: Node) -> Text:
         return msg("{share} right", share=percent(max(node.answer)))
 
     def row_prediction(self, path: DecisionPath) -> Message:
@@ -148,20 +153,22 @@ class NumberWording(Wording):
         return number(value)
 
     def value(self, tree: Tree, label: Label) -> str:
-        return quantity(float(label), tree.nodes[0].spread)
+        return with_unit(quantity(float(label), tree.nodes[0].spread), self.target.unit)
 
     def contents(self, tree: Tree, index: int) -> Text:
         return msg(
-            "mean {mean}, standard deviation {spread}",
-            mean=prediction(tree, index),
+            "{centre}, standard deviation {spread}",
+            centre=centre(tree, index),
             spread=quantity(tree.nodes[index].spread),
         )
 
     def hover(self, tree: Tree, index: int) -> Text:
         return f"{prediction(tree, index)} ± {quantity(tree.nodes[index].spread)}"
 
-    def fit(self, node: Node) -> Text:
-        return msg("RMSE {error}", error=quantity(node.spread))
+    def fit(self, tree: Tree, node: Node) -> Text:
+        """The standard deviation is the error of the mean alone."""
+        sentence = msg("RMSE {error}") if tree.statistic == "mean" else msg("standard deviation {error}")
+        return sentence.given(error=quantity(node.spread))
 
     def row_prediction(self, path: DecisionPath) -> Message:
         return msg("For this row the tree predicts {target} = {prediction}.")
@@ -211,3 +218,9 @@ def wording(schema: Schema) -> Wording:
 
 def prediction(tree: Tree, index: int) -> str:
     return wording(tree.schema).value(tree, tree.prediction(index))
+
+
+def centre(tree: Tree, index: int) -> Text:
+    """A node's number, called what it is."""
+    names = {"mean": msg("mean {value}"), "median": msg("median {value}"), "other": msg("predicts {value}")}
+    return names[tree.statistic].given(value=prediction(tree, index))

@@ -6,15 +6,15 @@ from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
 from treeviz.engine.criteria import GAIN_RATIO
 from treeviz.engine.recipes import RECIPES, Recipe
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.tree import Tree
-from treeviz.explain.conditions import Condition, Interval, Membership, Rule, of_branch, rule_of
+from treeviz.explain.conditions import Condition, Interval, Membership, Missingness, Rule, of_branch, rule_of
 from treeviz.explain.report import Scale
-from treeviz.messages import Message, Text, joined, msg, one_of, plural, shorten
+from treeviz.messages import Message, Text, joined, msg, one_of, plural, shorten, shorten_among
 from treeviz.phrase.numbers import number
 from treeviz.phrase.targets import prediction
 
-MOST_NAMED = 12  # categories on one edge
+EVERY_CATEGORY = 10**9
 
 
 def recipe_name(recipe: Recipe) -> Text:
@@ -58,52 +58,80 @@ def _all_of(conditions: Iterable[Text]) -> Text:
     return joined(conditions, msg(" and "))
 
 
-def _categories(feature: Feature, condition: Membership, most: int) -> tuple[Text, bool]:
+def feature_name(schema: Schema, feature: int, most: int = 40) -> str:
+    return shorten_among(schema.features[feature].name, (each.name for each in schema.features), most)
+
+
+def _categories(feature: Feature, condition: Membership, most: int, longest: int | None = None) -> tuple[Text, bool]:
     """Their names, and whether they are the ones that a row must not have."""
-    codes, count = condition.codes, len(feature.categories)
-    if condition.is_excluded and count - len(codes) == 1:
-        return next(feature.show(code) for code in range(count) if code not in codes), False
-    return one_of(map(feature.show, sorted(codes)), most) or msg("nothing"), condition.is_excluded
+    codes, is_excluded, count = condition.codes, condition.is_excluded, len(feature.categories)
+    if is_excluded and count - len(codes) == 1:
+        codes, is_excluded = frozenset(range(count)) - codes, False
+    names = map(feature.show, sorted(codes))
+    shown = (shorten_among(name, feature.categories, longest) for name in names) if longest else names
+    return one_of(shown, most) or msg("nothing"), is_excluded
 
 
-def answer(feature: Feature, condition: Condition, most: int = 4) -> Text:
-    """What an edge says."""
+def _or_missing(feature: Feature, condition: Condition, values: Text) -> Text:
+    return msg("{values} or missing", values=values) if condition.or_missing and feature.names_missing else values
+
+
+def _sides(feature: Feature, condition: Interval) -> Text:
+    sides = (("> ", condition.above), ("≤ ", condition.up_to))
+    return _all_of(sign + feature.show(cut.shown) for sign, cut in sides if cut)
+
+
+def answer(feature: Feature, condition: Condition, most: int = 4, longest: int | None = None) -> Text:
+    """What an edge says. It names at `most` so many categories, each in about the `longest` number of characters."""
+    if isinstance(condition, Missingness):
+        return msg("missing") if condition.or_missing else msg("not missing")
     if isinstance(condition, Interval):
-        sides = (("> ", condition.above), ("≤ ", condition.up_to))
-        return _all_of(sign + feature.show(cut.shown) for sign, cut in sides if cut)
-    names, is_excluded = _categories(feature, condition, most)
-    return msg("not {categories}", categories=names) if is_excluded else names
+        return _or_missing(feature, condition, _sides(feature, condition))
+    names, is_excluded = _categories(feature, condition, most, longest)
+    if is_excluded and condition.or_missing and feature.names_missing:  # "not a or missing" could be read two ways
+        return msg("missing, or not {categories}", categories=names)
+    return msg("not {categories}", categories=names) if is_excluded else _or_missing(feature, condition, names)
 
 
-def branch(schema: Schema, split: Split, position: int, most: int = 4) -> Text:
-    return answer(schema.features[split.feature], of_branch(split, position), most)
+def branch(schema: Schema, split: Split, position: int, most: int = 4, longest: int | None = None) -> Text:
+    return answer(schema.features[split.feature], of_branch(split, position), most, longest)
 
 
-def edge(schema: Schema, split: Split, position: int, most_characters: int) -> str:
-    """Of two groups of categories, the larger is "any other" if it is long. The smaller names as many as fit.
+def edge(schema: Schema, split: Split, position: int, most_characters: int) -> str | None:
+    """All of a branch's categories, or None if they do not fit. The larger of two long groups is "any other".
 
     What fits depends on the language, so this gives finished text.
     """
-    if isinstance(split, Threshold):
+    if not isinstance(split, Partition):
         return str(branch(schema, split, position))
-    sizes = [len(group) for group in split.groups]
-    if len(sizes) == split.branches == 2 and (sizes[position], position) > (sizes[1 - position], 1 - position):
-        whole = str(branch(schema, split, position, sizes[position]))
-        is_short = sizes[position] == 1 or (sizes[position] <= 3 and len(whole) <= most_characters / 2)
-        return whole if is_short else str(msg("any other"))
-    texts = (str(branch(schema, split, position, most)) for most in range(MOST_NAMED, 1, -1))
-    fitting = next((text for text in texts if len(text) <= most_characters), None)
-    return shorten(str(branch(schema, split, position, 2)), most_characters) if fitting is None else fitting
+    sizes = [*map(len, split.groups), *[max(map(len, split.groups))] * split.has_rest]
+    longest = most_characters if sizes[position] == 1 else most_characters // 2
+    whole = str(branch(schema, split, position, EVERY_CATEGORY, longest))
+    if sizes[position] == 1:
+        return whole
+    if len(sizes) == 2 and (sizes[position], position) > (sizes[1 - position], 1 - position):
+        is_short = sizes[position] <= 3 and len(whole) <= most_characters / 2
+        others = _or_missing(schema.features[split.feature], of_branch(split, position), msg("any other"))
+        return whole if is_short else str(others)
+    return whole if len(whole) <= most_characters else None
 
 
-def condition(feature: Feature, condition: Condition, most: int = 4) -> Text:
+def _values(feature: Feature, condition: Interval | Membership, most: int) -> Text:
     if isinstance(condition, Membership):
         names, is_excluded = _categories(feature, condition, most)
         sentence = msg("{feature} is not {categories}") if is_excluded else msg("{feature} is {categories}")
         return sentence.given(feature=feature.name, categories=names)
     if condition.above and condition.up_to:
         return f"{feature.show(condition.above.shown)} < {feature.name} ≤ {feature.show(condition.up_to.shown)}"
-    return joined([feature.name, answer(feature, condition)], " ")
+    return joined([feature.name, _sides(feature, condition)], " ")
+
+
+def condition(feature: Feature, condition: Condition, most: int = 4) -> Text:
+    if isinstance(condition, Missingness):
+        sentence = msg("{feature} is missing") if condition.or_missing else msg("{feature} is not missing")
+        return sentence.given(feature=feature.name)
+    values = _values(feature, condition, most)
+    return msg("({values} or is missing)", values=values) if condition.or_missing and feature.names_missing else values
 
 
 def rule(schema: Schema, conditions: Rule, most: int = 4) -> Text:
@@ -136,7 +164,7 @@ def branches(schema: Schema, split: Split) -> Text:
 
 
 def question(schema: Schema, split: Split) -> Text:
-    name, sides = shorten(schema.features[split.feature].name), branches(schema, split)
+    name, sides = feature_name(schema, split.feature), branches(schema, split)
     return (
         joined([name, sides], " ")
         if isinstance(split, Threshold)

@@ -60,7 +60,9 @@ def prompt(question: Question) -> Text:
     )
     sentence = _PROMPTS.get(question.topic) or _SEARCH_PROMPTS[question.topic, schema.task]
     if split:
-        sentence = sentence.given(split=words.question(schema, split), feature=shorten(schema.names[split.feature]))
+        sentence = sentence.given(
+            split=words.question(schema, split), feature=words.feature_name(schema, split.feature)
+        )
     return sentence.given(target=target, rows=rows)
 
 

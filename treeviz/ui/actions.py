@@ -135,7 +135,7 @@ def choose_table(data: str) -> Action:
 
 def _is_same_file(work: Work, upload: Upload, reading: Reading) -> bool:
     is_same = work.upload and work.upload.name.startswith(upload.name) and work.upload.content == upload.content
-    return bool(is_same) and work.reading == reading
+    return bool(is_same) and replace(work.reading, language=reading.language) == reading
 
 
 def bring_table(upload: Upload, reading: Reading, target: int | None = None, **changes: Any) -> Action:
@@ -153,7 +153,8 @@ def bring_table(upload: Upload, reading: Reading, target: int | None = None, **c
             workspace = state.workspace.with_work(data, upload=named, reading=reading, settings=settings)
             state = replace(state, workspace=workspace, tables_brought=state.tables_brought + 1)
             state = _with_sheet(Study(_showing(state, data), study.private), roles=Roles(target))
-        return _viewing(_using(_showing(state, data), Mine.SAVED, False), **changes)
+        state = _showing(state, data).with_work(reading=reading)
+        return _viewing(_using(state, Mine.SAVED, False), **changes)
 
     return Action(_opening(upload), apply, Work(upload, reading))
 
@@ -244,7 +245,17 @@ def open_saved_tree(upload: Upload) -> Action:
 
 
 def bring_rows(upload: Upload) -> Action:
-    return Action(_opening(upload), lambda study: _keeping(study.state, to_predict=upload))
+    def apply(study: Study) -> State:
+        return _keeping(study.state, to_predict=upload, to_predict_reading=Reading(language=study.voice.language))
+
+    return Action(_opening(upload), apply)
+
+
+def change_rows_reading(**changes: Any) -> Action:
+    def apply(study: Study) -> State:
+        return _keeping(study.state, to_predict_reading=replace(study.state.workspace.to_predict_reading, **changes))
+
+    return Action(msg("change a file option"), apply)
 
 
 def type_value(start: int, name: str, text: str | None) -> Action:

@@ -14,9 +14,10 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.messages import msg, shorten, tr
 from treeviz.phrase import words
+from treeviz.phrase.document import Paragraph
 from treeviz.phrase.escape import printable
 from treeviz.phrase.targets import prediction
-from treeviz.ui import components, controls, framing, session
+from treeviz.ui import components, controls, framing, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.framing import Room
 from treeviz.ui.memory import Memory
@@ -151,4 +152,5 @@ def show(
         "description": tr("The tree. Arrow keys move between nodes, and Enter selects."),
     }
     components.mount("canvas", key, data, action=act)
+    widgets.show(*(Paragraph(note, "aside") for note in picture.footnotes))
     return replace(picture, has_legend=True)

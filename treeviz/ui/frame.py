@@ -27,6 +27,7 @@ def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
         workspace.toolbar()
         with st.container(key="notices"):
             reading.refusal()
+            reading.doubt(session.current())
             workspace.notices()
             lessons.banner()
         try:

@@ -88,7 +88,7 @@ def _table(study: Study) -> None:
     controls.uploader(
         msg("Or upload your own"),
         "upload",
-        lambda upload: actions.bring_table(upload, Reading(), None, **finished),
+        lambda upload: actions.bring_table(upload, Reading(language=study.voice.language), None, **finished),
         help=tr("CSV or other text, Excel, ODS, ARFF or Parquet"),
     )
     # The Tree page asks for the target of an upload itself.
@@ -109,6 +109,8 @@ def _criterion(study: Study) -> None:
     pick(msg("Criterion"), names, recipe.algorithm, setting("algorithm"), st.radio)
     if recipe.missing_values_caveat and study.parts.training.has_missing.any():
         widgets.aside(recipe.missing_values_caveat)
+    elif recipe.caveat:
+        widgets.aside(recipe.caveat)
 
 
 def _size(study: Study) -> None:

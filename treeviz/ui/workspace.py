@@ -87,6 +87,7 @@ class Workspace:
     draft: Draft = Draft()
     saved_tree: Upload | None = None
     to_predict: Upload | None = None
+    to_predict_reading: Reading = field(default_factory=Reading)
     answers: Mapping[tuple[str, int], float] = field(default_factory=dict)  # by quiz and question
 
     @property

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from treeviz.arrays import Floats, Ints
 from treeviz.data.feature import Feature
 from treeviz.data.table import Table
-from treeviz.messages import Text, msg, shorten
+from treeviz.messages import Text, msg, shorten, shorten_among
 from treeviz.phrase.escape import for_plotly
 
 Figure: TypeAlias = go.Figure
@@ -32,14 +32,18 @@ def label(text: object, most: int = 24) -> str:
     return for_plotly(shorten(str(text), most))
 
 
+def labels(names: Sequence[object], most: int = 24) -> list[str]:
+    return [for_plotly(shorten_among(str(name), names, most)) for name in names]
+
+
 def axis(title: Text = "", **options: Any) -> Spec:
     fonts = {"title": {"text": str(title), "standoff": 12, "font": {"size": 14}}, "tickfont": {"size": 13}}
     return fonts | {"automargin": True, "fixedrange": True, "zeroline": False} | options
 
 
 def named_axis(names: Sequence[object], title: Text = "", **options: Any) -> Spec:
-    """By position, since shortened names may be alike and a name may look like a number."""
-    ticks = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": [label(name) for name in names]}
+    """By position, since a name may look like a number."""
+    ticks = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": labels(names)}
     return axis(title, showgrid=False, **ticks, **options)
 
 

@@ -2,35 +2,78 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
+from treeviz.files.cells import Cells
 from treeviz.files.formats.delimited import lines_of
 from treeviz.files.grid import Grid, Row, packed
-from treeviz.messages import msg
+from treeviz.files.raw import Declared
+from treeviz.files.text import trimmed
+from treeviz.messages import msg, quoted
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_START = re.compile(r"(?:\s|%[^\r\n]*+)*+@relation", re.IGNORECASE)
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
+_NOMINAL = re.compile(rf"\{{((?:{_QUOTED}|[^}}])*+)")
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[^,\s%]+|(?<=,)(?=\s*,)")
+_ESCAPE = re.compile(r"\\(?:u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|(.))")
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
+# Java's letters for the parts of a date. A shorter run of a letter stands for any run that is not listed.
+_DATE_PARTS = {
+    **{"y": "%Y", "yy": "%y", "M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j", "E": "%a", "EEEE": "%A"},
+    **{"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "X": "%z", "Z": "%z", "z": "%Z"},
+}
 
 
 def is_arff(text: str) -> bool:
-    statements = (line for line in map(str.strip, lines_of(text)) if line and not line.startswith("%"))
-    return next(statements, "").lower().startswith("@relation")
+    return bool(_START.match(text))
 
 
-def _tokens(text: str) -> list[str]:
-    return [
-        re.sub(r"\\(.)", r"\1", token[1:-1]) if token.startswith(("'", '"')) else token
-        for token in _TOKEN.findall(text)
-        if not token.startswith("%")
-    ]
+def _value(token: str) -> str:
+    """Only a bare ? is a missing value."""
+    if not token.startswith(("'", '"')):
+        return "" if token == "?" else token
+    return _ESCAPE.sub(lambda m: chr(int(m[1], 16)) if m[1] else _CONTROLS.get(m[2], m[2]), token[1:-1])
 
 
-def _rows(lines: Iterator[tuple[int, str]], defaults: list[str]) -> Iterator[Row]:
+def _tokens(text: str) -> Cells:
+    return [_value(token) for token in _TOKEN.findall(text) if not token.startswith("%")]
+
+
+def _for_strptime(pattern: str) -> str:
+    def part(match: re.Match[str]) -> str:
+        if match[2]:
+            return _DATE_PARTS.get(match[0]) or _DATE_PARTS.get(match[2], match[0])
+        return (match[1] or match[0].replace("''", "'")).replace("%", "%%")
+
+    return re.sub(r"'([^']*)'|([A-Za-z])\2*|%", part, pattern)
+
+
+def _attribute(name: str, kind: str) -> tuple[Declared, str]:
+    """The column, and the pattern of its dates."""
+    column = Declared(name, markers=("?",), is_exact=True)
+    if nominal := _NOMINAL.match(kind):
+        labels = tuple(dict.fromkeys(filter(None, map(trimmed, _tokens(nominal[1])))))
+        return replace(column, kind="category", categories=labels, markers=("?",) * ("?" not in labels)), ""
+    word, *details = _tokens(kind) or [""]
+    if word.lower() == "relational":
+        raise TreevizError(
+            msg("The column {column} holds lists or records. Save a table of plain values.", column=name)
+        )
+    if word.lower() == "date":
+        pattern = " ".join(details)
+        return replace(column, kind="date", day_first=not re.match(r"[^yd]*M.*d", pattern)), pattern
+    return replace(column, kind="category" if word.lower() == "string" else None), ""
+
+
+def _rows(lines: Iterator[tuple[int, str]], defaults: Cells) -> Iterator[Row]:
+    filled_in, size = 0, sum(map(len, defaults))
     for number, line in lines:
         if not line.startswith("{"):
-            if re.search(r"\{[^{}'\"]*\}$", line):
+            if re.search(r"\{[^{}'\"]*\}$", line) and not line.startswith("%"):
                 raise TreevizError(
                     msg(
                         "Line {line} gives its row a weight, which treeviz cannot use. Remove the {{...}}.", line=number
@@ -39,6 +82,7 @@ def _rows(lines: Iterator[tuple[int, str]], defaults: list[str]) -> Iterator[Row
             if cells := _tokens(line):
                 yield number, cells
             continue
+        limits.check_unpacked(filled_in := filled_in + size)
         cells, tokens = list(defaults), _tokens(line.strip("{}"))
         try:
             for position, value in zip(tokens[::2], tokens[1::2], strict=True):
@@ -50,20 +94,35 @@ def _rows(lines: Iterator[tuple[int, str]], defaults: list[str]) -> Iterator[Row
         yield number, cells
 
 
+def _with_iso_dates(rows: Iterator[Row], patterns: dict[int, str]) -> Iterator[Row]:
+    formats = {position: _for_strptime(pattern) for position, pattern in patterns.items()}
+    for number, cells in rows:
+        for position in (position for position in formats if position < len(cells) and cells[position]):
+            try:
+                moment = datetime.strptime(cells[position], formats[position])
+            except (ValueError, re.error):
+                fault = msg("Line {line} has {text}, which is not a date of the declared form {form}. Correct either.")
+                raise TreevizError(
+                    fault.given(line=number, text=quoted(cells[position]), form=quoted(patterns[position]))
+                ) from None
+            cells[position] = str(moment.replace(tzinfo=None)).removesuffix(" 00:00:00")
+        yield number, cells
+
+
 def read(text: str) -> Grid:
     lines = enumerate(map(str.strip, lines_of(text)), 1)
-    declared, kinds = [], []
+    attributes = []
     for _, line in lines:
         if attribute := _ATTRIBUTE.match(line):
-            declared += _tokens(attribute[1])
-            kinds.append(attribute[2])
+            attributes.append(_attribute(_value(attribute[1]), attribute[2]))
+            limits.check_shape(0, len(attributes))
         elif line.lower().startswith("@data"):
             break
-    if not declared:
+    if not attributes:
         raise TreevizError(msg("The ARFF file declares no columns. Add an @attribute line for each."))
-    limits.check_shape(0, len(declared))
+    declared = tuple(column for column, _ in attributes)
+    patterns = {position: pattern for position, (_, pattern) in enumerate(attributes) if pattern}
     # A sparse row leaves out zeros, which for a category means its first value.
-    defaults = [[*_tokens(kind.strip("{}")), ""][0] if kind.startswith("{") else "0" for kind in kinds]
-    is_text = tuple(kind.lower().startswith(("{", "string")) for kind in kinds)
+    rows = _rows(lines, [(column.categories or ("0",))[0] for column in declared])
     note = msg("Took the columns from the ARFF header.")
-    return Grid(*packed(_rows(lines, defaults)), (note,), declared=tuple(declared), is_text=is_text)
+    return Grid(*packed(_with_iso_dates(rows, patterns)), (note,), declared=declared)

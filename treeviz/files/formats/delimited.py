@@ -4,11 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
-
-import chardet
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
@@ -16,23 +14,9 @@ from treeviz.files.cells import Cells
 from treeviz.files.grid import HEAD_ROWS, Grid, Row, packed
 from treeviz.files.reading import Reading
 from treeviz.files.text import folded
-from treeviz.messages import Text, joined, msg
+from treeviz.messages import Text, msg
 
-ENCODINGS = (
-    "utf-8",
-    "utf-8-sig",
-    "ascii",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "gb18030",
-    "big5",
-    "cp932",
-    "cp949",
-    "cp1252",
-)
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 _SAMPLE_CHARACTERS = 1_000_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"[ \t]{2,}|\t")
@@ -45,6 +29,7 @@ class Separator:
     character: str
     prepare: Callable[[str], str] = str
     quote: str | None = '"'
+    escape: str | None = None
 
 
 # On a tie the earlier wins: commas are more often part of a cell than tabs or semicolons are. Spaces come last.
@@ -93,51 +78,55 @@ class _StrayQuote(TreevizError):
     pass
 
 
-def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    encoding = encoding or chardet.detect(content, max_bytes=len(content) or 1, include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
-        raise TreevizError(msg("The file is not text, a workbook or Parquet. Save the table as CSV or xlsx."))
-    try:
-        return content.decode(encoding).removeprefix("\ufeff"), encoding
-    except LookupError:
-        fault = msg(
-            "Unknown encoding {encoding}. Try one of {known}.", encoding=repr(encoding), known=joined(ENCODINGS)
-        )
-        raise TreevizError(fault) from None
-    except UnicodeError:
-        raise TreevizError(
-            msg(
-                "The file is not text, or not all of it is {encoding}. Choose its encoding, or save it again as UTF-8.",
-                encoding=encoding,
-            )
-        ) from None
-
-
 def lines_of(text: str) -> Iterator[str]:
-    return (match[0] for match in _LINE.finditer(text))
+    for match in _LINE.finditer(text):
+        if match.end() - match.start() > limits.ROW_CHARACTERS:
+            limits.check_row(match.end() - match.start())
+        yield match[0]
+
+
+def _with_its_quote(separator: Separator, sample: str) -> Separator:
+    """Single quotes count if they outnumber double ones, and every cell that opens with one closes with one."""
+    if "'" not in sample or separator.character == "'":
+        return separator
+    mark, text = re.escape(separator.character), "".join(map(separator.prepare, lines_of(sample)))
+    whole = rf"'(?:[^'\\\r\n]|''|\\.)*+'(?=[{mark}\r\n]|$)"
+    starts = Counter(
+        m.lastgroup
+        for m in re.finditer(rf"(?<![^{mark}\r\n]) *+(?:(?P<whole>{whole})|(?P<open>')|(?P<double>\"))", text)
+    )
+    if starts["open"] or starts["whole"] <= starts["double"]:
+        return separator
+    return replace(separator, quote="'", escape="\\" if "\\'" in sample else None)
 
 
 def rows_of(text: str, separator: Separator) -> Iterator[Row]:
     consumed: list[str] = []
+    characters = 0
 
     def lines() -> Iterator[str]:
+        nonlocal characters
         for line in lines_of(text):
-            if len(line) > limits.COLUMNS * 200:  # counted first, since splitting so long a line takes much memory
-                limits.check_shape(
-                    0, re.sub(r'"[^"]*"', "", line).count(separator.character) * (separator.character != " ")
-                )
+            characters += len(line)
+            if consumed:
+                limits.check_row(characters)
             consumed.append(separator.prepare(line))
             yield consumed[-1]
 
     number = 1
-    dialect: dict[str, Any] = {"delimiter": separator.character, "quotechar": separator.quote, "skipinitialspace": True}
+    dialect: dict[str, Any] = {
+        "delimiter": separator.character,
+        "quotechar": separator.quote,
+        "escapechar": separator.escape,
+        "skipinitialspace": True,
+    }
     try:
-        for cells in csv.reader(lines(), **dialect):
+        # An apostrophe within single quotes would be dropped without a word, unless that is strict.
+        for cells in csv.reader(lines(), strict=separator.quote == "'", **dialect):
             if len(consumed) > 1:  # a cell may span lines, but a stray quote must not swallow rows
                 next(csv.reader(consumed, strict=True, **dialect))
             yield number, cells
-            number += len(consumed)
+            number, characters = number + len(consumed), 0
             consumed.clear()
     except csv.Error:
         raise _StrayQuote(
@@ -162,8 +151,9 @@ class _Trial:
 
 def _trial(text: str, key: str) -> _Trial:
     rows: list[Cells] = []
+    separator = _with_its_quote(_separator(key), text)
     try:
-        rows.extend(islice((cells for _, cells in rows_of(text, _separator(key)) if "".join(cells).strip()), HEAD_ROWS))
+        rows.extend(islice((cells for _, cells in rows_of(text, separator) if "".join(cells).strip()), HEAD_ROWS))
     except TreevizError:
         rows.append([""])  # if this separator is the right one, reading with it reports the fault
     counts = Counter(len(cells) for cells in rows if len(cells) > 1)
@@ -207,10 +197,11 @@ def read(text: str, reading: Reading) -> Grid:
         key, text = key or declared[1], text[declared.end() :]
     sample = "".join(islice(lines_of(text[:_SAMPLE_CHARACTERS]), 5 * HEAD_ROWS))
     key = key or guess_separator(sample, reading.known_columns)
-    separator = _separator(key)
+    separator = _with_its_quote(_separator(key), sample)
+    notes = (separator.note, *[msg("Took single quotes to enclose the cells.")] * (separator.quote == "'"))
     _check_size(text, _trial(sample, key).width)
     try:
-        return Grid(*packed(rows_of(text, separator)), (separator.note,), key)
+        return Grid(*packed(rows_of(text, separator)), notes, key)
     except _StrayQuote:
         if key != "\t":
             raise

@@ -1,47 +1,48 @@
 """Sources that have types of their own: DataFrames and Parquet."""
 
-import io
-
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.raw import Raw
+from treeviz.files.raw import Declared, Raw
 from treeviz.files.text import unique_names
+from treeviz.files.unpacking import parquet
+from treeviz.files.unpacking.bounds import within_bounds
 from treeviz.messages import msg
 
 PARQUET = b"PAR1"
+_EXTENSION = b"ARROW:extension:name"
+_PANDAS_TYPES = (b"pandas.interval", b"pandas.period")
 
 
 def from_frame(frame: pd.DataFrame) -> Raw:
     limits.check_shape(*frame.shape)
     names, notes = unique_names(frame.columns)
-    declared = tuple(name for name, dtype in zip(names, frame.dtypes, strict=True) if dtype.name == "category")
-    return Raw(frame.set_axis(names, axis=1).reset_index(drop=True), tuple(notes), is_typed=True, categorical=declared)
+    dtypes = zip(names, frame.dtypes, strict=True)
+    declared = {name: Declared(name, "category") for name, dtype in dtypes if dtype.name == "category"}
+    return Raw(frame.set_axis(names, axis=1).reset_index(drop=True), tuple(notes), declared, is_typed=True)
 
 
-def _is_coded_text(kind: pa.DataType) -> bool:
-    return pa.types.is_dictionary(kind) and not pa.types.is_primitive(kind.value_type)
+def _with_pandas_types(table: pa.Table) -> pa.Table:
+    """Intervals and periods arrive as records and numbers with a tag, which Arrow heeds only as it reads a stream."""
+    if not any((field.metadata or {}).get(_EXTENSION) in _PANDAS_TYPES for field in table.schema):
+        return table
+    pa.array(pd.arrays.IntervalArray.from_breaks([0, 1]))  # pandas registers its types on their first use
+    stream = pa.BufferOutputStream()
+    with pa.ipc.new_stream(stream, table.schema) as writer:
+        writer.write_table(table)
+    return pa.ipc.open_stream(stream.getvalue()).read_all()
 
 
 def read_parquet(content: bytes) -> Raw:
+    table = _with_pandas_types(within_bounds(parquet.unpack, content))
+    if nested := [field.name for field in table.schema if pa.types.is_nested(field.type)]:
+        raise TreevizError(
+            msg("The column {column} holds lists or records. Save a table of plain values.", column=nested[0])
+        )
     try:
-        file = pq.ParquetFile(io.BytesIO(content))
-        about, schema = file.metadata, file.schema_arrow
-        limits.check_shape(about.num_rows, about.num_columns)
-        limits.check_unpacked(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
-        if nested := [field.name for field in schema if pa.types.is_nested(field.type)]:
-            raise TreevizError(
-                msg("The column {column} holds lists or records. Save a table of plain values.", column=nested[0])
-            )
-        # Repeated text is stored once, so its full size is known only after reading it that way.
-        table = pq.ParquetFile(io.BytesIO(content), read_dictionary=schema.names).read()
-        chunks = [c for column in table.columns for c in column.chunks if _is_coded_text(c.type)]
-        limits.check_unpacked(sum(pc.sum(pc.binary_length(c.dictionary).take(c.indices)).as_py() or 0 for c in chunks))
-        frame = table.cast(schema).to_pandas(ignore_metadata=True)
-        return from_frame(frame.drop(columns=frame.filter(like="__index_level_").columns))
-    except (pa.ArrowException, OSError):
+        frame = table.to_pandas(ignore_metadata=True)
+    except (pa.ArrowException, ValueError):
         raise TreevizError(msg("The Parquet file is damaged. Save it again, or as CSV.")) from None
+    return from_frame(frame.drop(columns=frame.filter(like="__index_level_").columns))

@@ -31,7 +31,8 @@ def _score(study: Study) -> Text:
 
 
 def _size(study: Study) -> None:
-    guess = msg("This column is a guess.") if study.upload and study.roles.target is None else ""
+    is_guess = study.upload and study.roles.target is None and not study.original.with_role("target")
+    guess = msg("This column is a guess.") if is_guess else ""
     if study.is_auto and not study.made:
         if study.view.tab == "growth":  # the picture is not yet the tree that was scored
             widgets.aside(
@@ -66,7 +67,7 @@ def _columns(study: Study) -> bool:
             action, is_last = actions.assign_roles(ignore=(*ignored, many.name)), len(study.schema.features) < 2
             controls.button(msg("Ignore it"), action, type="tertiary", disabled=is_last)
         if ignored and study.upload:
-            is_guess = study.roles.ignore is None
+            is_guess = study.roles.ignore is None and not study.original.with_role("feature")
             note = (
                 identifiers_note(ignored)
                 if is_guess

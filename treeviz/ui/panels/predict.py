@@ -19,18 +19,21 @@ from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.decision_path import DecisionPath, decision_path
 from treeviz.export.saved import from_json
+from treeviz.files.encodings import is_undecodable
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import cell_text
-from treeviz.messages import LANGUAGES, Text, msg, shorten, tr
+from treeviz.messages import LANGUAGES, Text, msg, shorten, shorten_among, tr
 from treeviz.phrase import decision_path as texts
 from treeviz.phrase.document import Bullets, Paragraph
+from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.numbers import row_count
 from treeviz.ui import actions, canvas, controls, widgets
 from treeviz.ui.controls import bound, held, pick
 from treeviz.ui.framing import Room
 from treeviz.ui.memory import Memory
 from treeviz.ui.panels import downloads
+from treeviz.ui.panels import reading as reading_panel
 from treeviz.ui.source import read_upload
 from treeviz.ui.study import Study
 from treeviz.ui.view import Mine
@@ -65,8 +68,8 @@ def subject(study: Study) -> Subject:
     return Subject(study, study.tree)
 
 
-def _field(feature: Feature, text: str | None, start: int) -> None:
-    title = widgets.label(feature.name)
+def _field(feature: Feature, name: str, text: str | None, start: int) -> None:
+    title = for_markdown(msg("{name} ({unit})", name=name, unit=feature.unit) if feature.unit else name)
     look: dict[str, Any] = {
         "help": widgets.full_label(feature.name),
         "placeholder": tr("missing"),
@@ -98,10 +101,11 @@ def typed_row(of: Subject) -> DecisionPath | None:
     start, values = (0, {}) if of.file_name else _start(of.study)
     values |= typed.over(start, of.study.words)
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
+    names = tree.schema.names
     columns = st.columns(2 if len(features) < 5 else 3, gap="xsmall")
     for place, feature in enumerate(features):
         with columns[place % len(columns)]:
-            _field(feature, values.get(feature.name), start)
+            _field(feature, shorten_among(feature.name, names), values.get(feature.name), start)
     cells = pd.DataFrame({feature.name: [values.get(feature.name)] for feature in features}, index=[0], dtype="str")
     try:
         matcher = Matcher(Raw(cells), Reading(decimal="."))
@@ -135,27 +139,41 @@ def picture(of: Subject, path: DecisionPath | None) -> None:
 
 
 def _predicted(
-    tree: Tree, schemas: tuple[Schema, ...], upload: Upload, reading: Reading
+    tree: Tree, schemas: tuple[Schema, ...], raw: Raw, reading: Reading
 ) -> tuple[pd.DataFrame, Sequence[Text]]:
-    reading = reading.for_another_file(name for schema in schemas for name in schema.columns)
-    matcher = Matcher(read_upload(upload, reading), reading)
-    schema = max(schemas, key=lambda each: matcher.raw.frame.columns.isin(each.names).sum())
+    matcher = Matcher(raw, reading)
+    schema = max(schemas, key=lambda each: raw.frame.columns.isin(each.names).sum())
     blend = answers(tree, matcher.features(schema, tree.features_used))
-    return texts.with_predictions(matcher.raw.frame, schema, blend), matcher.all_notes()
+    return texts.with_predictions(raw.frame, schema, blend), matcher.all_notes()
+
+
+def _file_options(file: Upload, own: Reading, raw: Raw | None) -> None:
+    reading_panel.ask_encoding("rows", file, raw, actions.change_rows_reading)
+    if (popover := st.popover(tr("File options"), key="rows.options", on_change="rerun")).open:
+        with popover:
+            reading_panel.overrides("rows", own, raw, actions.change_rows_reading, can_merge=False)
 
 
 def whole_table(of: Subject) -> Text:
     """Returns the page's headline."""
     controls.uploader(msg("A table with the same column names"), "to_predict", actions.bring_rows)
-    file = of.study.state.workspace.to_predict
+    file, own = of.study.state.workspace.to_predict, of.study.state.workspace.to_predict_reading
     if file is None:
         return msg("Upload a table to predict all of its rows.")
-    reading = Reading() if of.file_name else of.study.loaded.reading
+    training = Reading() if of.file_name else of.study.loaded.reading
+    reading = training.for_another_file((name for schema in of.schemas for name in schema.columns), own)
+    options, raw = st.container(), None
     try:
-        frame, notes = of.study.private.render(_predicted, of.tree, of.schemas, file, reading, is_large=True)
+        raw = of.study.private.hold(read_upload, file, reading)
+        frame, notes = of.study.private.render(_predicted, of.tree, of.schemas, raw, reading, is_large=True)
     except TreevizError as error:
         widgets.problem(error)
+        if is_undecodable(error.message):
+            reading_panel.encodings("rows", file, "", actions.change_rows_reading)
         return msg("{file} cannot be predicted with this tree.", file=shorten(file.name))
+    finally:
+        with options:
+            _file_options(file, own, raw)
     widgets.rows(frame, "predictions", 330)
     widgets.show(Bullets(notes))
     return msg(

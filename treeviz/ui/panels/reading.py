@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from treeviz.errors import TreevizError
-from treeviz.files.formats.delimited import ENCODINGS, SEPARATORS
+from treeviz.files.encodings import REGIONAL, UNICODE, is_undecodable, previews
+from treeviz.files.formats.delimited import SEPARATORS
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.messages import Text, msg, msg_as, plural, sentences, tr
+from treeviz.messages import Text, joined, msg, msg_as, plural, sentences, shorten, tr
 from treeviz.phrase.document import Paragraph
-from treeviz.ui import actions, session, widgets
+from treeviz.ui import actions, controls, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import held, pick
 from treeviz.ui.source import read_upload
@@ -20,7 +22,7 @@ from treeviz.ui.workspace import Upload, Work
 
 _GUESS = {"guess": msg("Guess")}
 _CHOICES: dict[str, tuple[Text, dict[object, Text]]] = {
-    "encoding": (msg("Encoding"), {name: name for name in (*ENCODINGS, "cp1250", "cp1251", "latin-1")}),
+    "encoding": (msg("Encoding"), {name: name for name in (*UNICODE, *REGIONAL, "latin-1")}),
     "separator": (msg("Separator"), {key: separator.name for key, separator in SEPARATORS.items()}),
     "header": (
         msg("Header"),
@@ -32,7 +34,9 @@ _CHOICES: dict[str, tuple[Text, dict[object, Text]]] = {
 }
 
 
-def overrides(place: str, reading: Reading, raw: Raw | None, change: Callable[..., Action]) -> None:
+def overrides(
+    place: str, reading: Reading, raw: Raw | None, change: Callable[..., Action], can_merge: bool = True
+) -> None:
     """`change` takes the fields of Reading."""
 
     def choice(name: str, title: Text, options: dict[object, Text]) -> None:
@@ -41,17 +45,47 @@ def overrides(place: str, reading: Reading, raw: Raw | None, change: Callable[..
         action = lambda new: change(**{name: None if new == "guess" else new})  # noqa: E731
         pick(title, {**_GUESS, **options}, shown, action, key=f"{place}.{name}", width=132)
 
+    needless = ["encoding", "separator"] * bool(raw and (raw.sheets or raw.is_typed)) + ["merge_spellings"] * (
+        not can_merge
+    )
     with st.container(horizontal=True):
         if raw and raw.sheets:
             choice("sheet", msg("Sheet"), {sheet: sheet for sheet in raw.sheets})
         for name, (title, options) in _CHOICES.items():
-            if name not in ("encoding", "separator") or not (raw and (raw.sheets or raw.is_typed)):
+            if name not in needless:
                 choice(name, title, options)
         markers = held(
             f"{place}.gaps", " ".join(reading.gaps or ()), lambda text: change(gaps=tuple(text.split()) or None)
         )
         hint = tr('Separated by spaces. They replace the usual ones; for empty cells only, type "".')
         st.text_input(tr("Missing-value markers"), placeholder="? NA N/A NaN null", help=hint, width=132, **markers)
+
+
+def encodings(place: str, upload: Upload, taken: str, change: Callable[..., Action]) -> None:
+    """A button for each encoding, with the file's first words as it reads them."""
+    with st.container(horizontal=True, gap="xsmall"):
+        for encoding, words in session.own().memory.recall(previews, upload.content).items():
+            controls.button(
+                widgets.label(shorten(joined(words, " "), 22)),
+                change(encoding=encoding),
+                key=f"{place}.{encoding}",
+                help=f"{REGIONAL[encoding]} ({encoding})",
+                icon=":material/visibility:" if encoding == taken else None,
+            )
+
+
+def ask_encoding(place: str, upload: Upload, raw: Raw | None, change: Callable[..., Action]) -> None:
+    if raw and raw.doubtful_encoding:
+        question = msg(
+            "The encoding of {file} is uncertain, and was taken to be {encoding}. Which of these reads right?"
+        )
+        widgets.show(Paragraph(question.given(file=shorten(upload.name), encoding=raw.doubtful_encoding), "notice"))
+        encodings(place, upload, raw.doubtful_encoding, change)
+
+
+def doubt(study: Study) -> None:
+    if study.upload:
+        ask_encoding("encoding", study.upload, study.original, actions.change_reading)
 
 
 def options(study: Study) -> None:
@@ -66,7 +100,7 @@ def options(study: Study) -> None:
         widgets.show(Paragraph(kept, "notice"))
 
 
-def _cells(upload: Upload, reading: Reading) -> Raw | None:
+def cells_if_readable(upload: Upload, reading: Reading) -> Raw | None:
     try:
         return read_upload(upload, reading)
     except TreevizError:
@@ -84,9 +118,16 @@ def refusal() -> None:
             msg("{file} cannot be used.", file=upload.name) if upload else "", own.problem, msg("Nothing was changed.")
         )
     )
+
+    def again(**changes: Any) -> Action:
+        assert upload
+        return actions.bring_table(upload, replace(reading, **changes))
+
+    if upload and is_undecodable(own.problem):
+        encodings("retry", upload, "", again)
     with st.container(horizontal=True):
         st.button(tr("Dismiss"), on_click=own.dismiss)
         if upload and (retry := st.popover(tr("Read it another way"), key="retry", on_change="rerun")).open:
             with retry:
-                raw = own.memory.hold(_cells, upload, reading)
-                overrides("retry", reading, raw, lambda **new: actions.bring_table(upload, replace(reading, **new)))
+                raw = own.memory.hold(cells_if_readable, upload, reading)
+                overrides("retry", reading, raw, again)

@@ -1,0 +1,30 @@
+"""Text that can be printed anywhere, even to a file under an ASCII or Windows locale."""
+
+import codecs
+import sys
+
+_PLAIN = str.maketrans(
+    {
+        **{"≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "x", "·": "-", "±": "+-", "…": "...", "“": '"', "”": '"'},
+        **{"²": "^2", "Σ": "sum", "ρ": "rho", "α": "alpha", "\u0303": "~", "\u200e": "", "ᵛ": "v", "ᵢ": "i"},
+        **dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True)),
+    }
+)
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    signs = error.object[error.start : error.end].translate(_PLAIN)
+    return signs.encode("ascii", "backslashreplace").decode(), error.end
+
+
+SPELL_OUT = "treeviz.spell_out"
+codecs.register_error(SPELL_OUT, _spell_out)
+
+
+class Printable(str):
+    """The same text, except to `print` and `str`, which spell out what standard output has no character for."""
+
+    def __str__(self) -> str:
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        return self.encode(encoding, SPELL_OUT).decode(encoding)

@@ -1,0 +1,53 @@
+"""The y and the sample weights that scikit-learn's protocol passes."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_array, column_or_1d
+
+from treeviz.arrays import Floats
+from treeviz.data.feature import Feature
+from treeviz.data.target import ClassTarget, Target
+from treeviz.errors import TreevizError
+from treeviz.files import limits
+from treeviz.messages import msg
+
+MOST_WEIGHT = 1e100  # so that no sum of weights overflows
+
+
+def checked_target(y: Any, classes: np.ndarray | None) -> tuple[Target, Floats]:
+    name = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else "target"
+    values = column_or_1d(y)
+    if classes is None:
+        numbers = check_array(values, ensure_2d=False, dtype=np.float64, copy=True)
+        return Target.of(Feature(name, "number"), numbers), numbers
+    if len(classes) > limits.CLASSES:
+        raise TreevizError(
+            msg(
+                "y has {count:,} classes, over the limit of {limit}. Use a regressor for amounts.",
+                count=len(classes),
+                limit=limits.CLASSES,
+            )
+        )
+    codes = pd.Index(classes).get_indexer(values)
+    if (codes < 0).any():
+        raise TreevizError(
+            msg("y holds {value!r}, which is not one of the model's classes.", value=values[codes < 0][0])
+        )
+    return ClassTarget(name, "category", tuple(classes.tolist())), codes.astype(np.float64)
+
+
+def checked_weights(sample_weight: Any, rows: int) -> Floats | None:
+    if sample_weight is None:
+        return None
+    given = np.full(rows, sample_weight) if isinstance(sample_weight, Real) else sample_weight
+    weights = check_array(given, ensure_2d=False, dtype=np.float64, copy=True, input_name="sample_weight")
+    if weights.shape != (rows,):
+        raise TreevizError(msg("sample_weight must be one number, or one for each of the {rows:,} rows.", rows=rows))
+    if weights.min() < 0 or weights.max() > MOST_WEIGHT:
+        raise TreevizError(msg("Each sample_weight must be from 0 to {most:g}.", most=MOST_WEIGHT))
+    if weights.max() < 1 / MOST_WEIGHT:
+        raise TreevizError(msg("Every sample_weight is zero, or all but zero. Give some row a weight."))
+    return weights

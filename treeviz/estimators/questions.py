@@ -1,0 +1,151 @@
+"""A model's splits as questions about the user's own columns.
+
+No transformer is inverted. Trial values are put through the pipeline itself, to see which way the model sends each.
+"""
+
+import warnings
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treeviz.arrays import Floats, Ints
+from treeviz.data.feature import Feature
+from treeviz.engine.splits import LEAST_DIGITS, Partition, Presence, Split, Threshold
+from treeviz.estimators.pipelines import Origin
+
+_LARGEST = float(np.finfo(np.float32).max)
+_FAR = 1e30
+_SIGN = np.int64(-(2**63))
+
+Question = tuple[Split, bool]  # and whether its first branch is the model's right one
+
+
+def _plain_threshold(feature: int, value: float) -> Threshold:
+    """scikit-learn rounds a row to 32 bits before it compares. The slack sends the same rows the same way."""
+    low = np.float32(value)
+    low = np.nextafter(low, np.float32(-np.inf)) if float(low) > value else low
+    bound = float(low) / 2 + float(np.nextafter(low, np.float32(np.inf))) / 2
+    bound = bound if np.float32(bound) == low else float(np.nextafter(bound, -np.inf))
+    return Threshold(feature, value, float(f"{value:.7g}"), bound - value)
+
+
+def _shown(bound: float, values: Floats) -> float:
+    """As short as it can be, with each of the sorted values on its own side."""
+    side = values.searchsorted(bound, "right")
+    digits = range(max(LEAST_DIGITS, len(str(abs(int(bound)))) + 1), 17)
+    roundings = (round(bound, LEAST_DIGITS + 2) and float(f"{bound:.{count}g}") for count in digits)
+    return next((each + 0.0 for each in roundings if values.searchsorted(each, "right") == side), bound)
+
+
+def _counted(bits: Ints) -> Ints:
+    """The bits of floats as whole numbers in the same order, and back."""
+    return np.where(bits < 0, _SIGN - bits, bits)
+
+
+def _partition(feature: int, sides: Ints, unseen: int | None, missing: int | None) -> Question:
+    groups = [tuple(np.flatnonzero(sides == side).tolist()) for side in (0, 1)]
+    # The rest is the side of an unseen category or, if the model refuses one, the larger side.
+    rest = int(len(groups[1]) >= len(groups[0])) if unseen is None else unseen
+    if not groups[1 - rest]:
+        return Presence(feature), bool(rest)
+    return Partition(feature, (groups[1 - rest],), True, None if missing is None else int(missing == rest)), not rest
+
+
+@dataclass(frozen=True, eq=False)
+class Prober:
+    model: Any  # the arrays of a fitted tree
+    steps: list[Any]  # that prepare the rows for it
+    origins: list[Origin]  # of the model's columns
+    frame: pd.DataFrame  # the user's rows
+    is_named: bool  # whether the pipeline takes a DataFrame
+
+    def prepared(self, frame: pd.DataFrame) -> Any:
+        """As the tree takes it: an array or a sparse matrix, in 32 bits."""
+        rows = frame if self.is_named else frame.to_numpy()
+        for step in self.steps:
+            rows = step.transform(rows)
+        if hasattr(rows, "tocsr"):
+            return rows.tocsr().astype(np.float32)
+        return pd.DataFrame(rows).to_numpy(np.float32, na_value=np.nan)
+
+    def _sides(self, column: int, values: pd.Series, nodes: Ints, rows: Ints) -> Ints:
+        """For each of the nodes, 1 if the value in its place among `rows` goes right."""
+        if not self.steps:
+            found = values.to_numpy(np.float32, na_value=np.nan)[rows]
+        else:
+            trial = self.frame.iloc[np.zeros(len(values), dtype=int)].reset_index(drop=True)
+            trial.isetitem(column, values)
+            with warnings.catch_warnings(action="ignore"):
+                found = np.ravel(self.prepared(trial)[rows, self.model.feature[nodes]])
+        goes_left = found <= self.model.threshold[nodes]
+        return np.where(np.isnan(found), self.model.missing_go_to_left[nodes] == 0, ~goes_left).astype(np.int64)
+
+    def _sides_of_one(self, column: int, value: pd.Series, nodes: Ints) -> list[Any]:
+        """None, where the pipeline refuses the value."""
+        try:
+            return self._sides(column, value, nodes, np.zeros_like(nodes)).tolist()
+        except (ValueError, TypeError):
+            return [None] * len(nodes)
+
+    def _sides_of_missing(self, column: int, nodes: Ints) -> list[Any]:
+        """Written as the table writes it, since an encoder tells None from NaN."""
+        cells = self.frame.iloc[:, column]
+        gap = cells[cells.isna()].head(1).reset_index(drop=True)
+        usual = pd.Series([np.nan], dtype=object if cells.dtype.kind == "O" else float)
+        return self._sides_of_one(column, gap if len(gap) else usual, nodes)
+
+    def _of_categories(self, column: int, feature: Feature, nodes: Ints) -> list[Question]:
+        labels, count = feature.categories, len(feature.categories)
+        is_text = any(isinstance(label, str) for label in labels)
+        values = pd.Series(labels, dtype=object if is_text else None)
+        sides = self._sides(column, values, nodes.repeat(count), np.tile(np.arange(count), len(nodes)))
+        new = max(map(str, labels)) + "?" if is_text else float(max(labels)) + 1
+        unseen = self._sides_of_one(column, pd.Series([new], dtype=object if is_text else None), nodes)
+        cases = zip(sides.reshape(-1, count), unseen, self._sides_of_missing(column, nodes), strict=True)
+        return [_partition(column, *case) for case in cases]
+
+    def _bounds(self, column: int, nodes: Ints, known: Floats) -> Floats:
+        """The largest number that each node sends left, by halving. It is NaN if all numbers go the same way."""
+
+        def sides(values: Floats) -> Ints:
+            return self._sides(column, pd.Series(values), nodes, np.arange(len(nodes)))
+
+        low, high = np.full(len(nodes), known[0]), np.full(len(nodes), known[-1])
+        low, high = np.where(sides(low), -_FAR, low), np.where(sides(high), high, _FAR)
+        divides = sides(low) < sides(high)
+        left, right = _counted(low.view(np.int64)), _counted(high.view(np.int64))
+        while (left + 1 < right).any():
+            middle = (left >> 1) + (right >> 1) + (left & right & 1)
+            is_right = sides(_counted(middle).view(np.float64))
+            left, right = np.where(is_right, left, middle), np.where(is_right, middle, right)
+        return np.where(divides, _counted(left).view(np.float64), np.nan)
+
+    def _of_numbers(self, origin: Origin, values: Floats, nodes: Ints) -> list[Question]:
+        column, cuts = origin.column, self.model.threshold[nodes].tolist()
+        splits: list[Threshold | None] = [None] * len(nodes)
+        if origin.is_scaled and not origin.is_indicator:
+            known = np.unique(values[~np.isnan(values)])
+            bounds = self._bounds(column, nodes, known).tolist()
+            splits = [None if np.isnan(bound) else Threshold(column, bound, _shown(bound, known)) for bound in bounds]
+        elif not origin.is_indicator:
+            splits = [_plain_threshold(column, cut) if cut < _LARGEST else None for cut in cuts]
+        return [
+            (replace(split, missing=missing), False) if split else (Presence(column), missing == 0)
+            for split, missing in zip(splits, self._sides_of_missing(column, nodes), strict=True)
+        ]
+
+    def questions(self, features: tuple[Feature, ...], x: Floats) -> dict[int, Question]:
+        """For each node that splits."""
+        by_origin, found = defaultdict(list), dict[int, Question]()
+        for node in np.flatnonzero(self.model.children_left >= 0).tolist():
+            by_origin[self.origins[self.model.feature[node]]].append(node)
+        for origin, nodes in by_origin.items():
+            feature = features[origin.column]
+            if feature.is_categorical:
+                found |= zip(nodes, self._of_categories(origin.column, feature, np.array(nodes)), strict=True)
+            else:
+                found |= zip(nodes, self._of_numbers(origin, x[origin.column], np.array(nodes)), strict=True)
+        return found

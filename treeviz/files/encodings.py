@@ -1,0 +1,90 @@
+"""Bytes as text."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+import chardet
+
+from treeviz.errors import TreevizError
+from treeviz.files.reading import Reading
+from treeviz.messages import CHINESE, ENGLISH, Message, Text, joined, msg
+
+UNICODE = ("utf-8", "utf-8-sig", "ascii", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+REGIONAL = {
+    "gb18030": msg("Simplified Chinese"),
+    "big5hkscs": msg("Traditional Chinese"),
+    "cp932": msg("Japanese"),
+    "cp949": msg("Korean"),
+    "cp1252": msg("Western European"),
+    "cp1250": msg("Central European"),
+    "cp1251": msg("Cyrillic"),
+}
+# A few characters among many numbers fit several encodings, so only the likely ones compete. The first is the default.
+_LIKELY = {ENGLISH: ("cp1252", "gb18030", "big5", "cp932", "cp949"), CHINESE: ("gb18030",)}
+# chardet gives this confidence when nothing fits. It gives UTF 0.8 or more, and a table of Chinese words about 0.2.
+DOUBTFUL = 0.1
+DOUBT = msg("The encoding is uncertain, and was taken to be {encoding}. If the words look wrong, choose another.")
+_UNDECODABLE = msg(
+    "The file is not text, or not all of it is {encoding}. Choose its encoding, or save it again as UTF-8."
+)
+_PREVIEW_BYTES = 4_000
+_FOREIGN_WORD = re.compile(r"[A-Za-z]*[^\x00-\x7f][^\x00-@]*")
+
+
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    encoding: str
+    is_doubtful: bool
+
+    @property
+    def note(self) -> Text:
+        sure = msg("Read the text as {encoding}.")
+        return (DOUBT if self.is_doubtful else sure).given(encoding=self.encoding)
+
+
+def _guess(content: bytes, language: str) -> tuple[str, bool]:
+    likely = _LIKELY[language]
+    found = chardet.detect(
+        content,
+        max_bytes=len(content) or 1,  # or a late first accent is missed
+        include_encodings=(*UNICODE, *likely),
+        no_match_encoding=likely[0],
+        compat_names=False,
+    )
+    if found["encoding"] is None:
+        raise TreevizError(msg("The file is not text, a workbook or Parquet. Save the table as CSV or xlsx."))
+    return found["encoding"], found["confidence"] <= DOUBTFUL
+
+
+def decode(content: bytes, reading: Reading) -> Decoded:
+    encoding, is_doubtful = (reading.encoding, False) if reading.encoding else _guess(content, reading.language)
+    try:
+        return Decoded(content.decode(encoding).removeprefix("\ufeff"), encoding, is_doubtful)
+    except LookupError:
+        fault = msg("Unknown encoding {encoding}. Try one of {known}.")
+        raise TreevizError(fault.given(encoding=repr(encoding), known=joined([*UNICODE, *REGIONAL]))) from None
+    except UnicodeError:
+        raise TreevizError(_UNDECODABLE.given(encoding=encoding)) from None
+
+
+def is_undecodable(fault: Text) -> bool:
+    """Whether another encoding is the way out."""
+    return isinstance(fault, Message) and fault.english == _UNDECODABLE.english
+
+
+def previews(content: bytes) -> dict[str, list[str]]:
+    """For a person to choose from: the first words that the regional encodings read differently, under each."""
+    first = re.search(rb"[\x80-\xff]", content)
+    if first is None:
+        return {}
+    start = max(0, first.start() - 20)
+    stretch = content[start : start + _PREVIEW_BYTES]
+    if len(stretch) == _PREVIEW_BYTES:
+        stretch = stretch.rstrip(bytes(range(0x30, 0x100)))  # no character spans a byte below these
+    found = {}
+    for encoding in REGIONAL:
+        with suppress(UnicodeError):
+            found[encoding] = list(dict.fromkeys(_FOREIGN_WORD.findall(stretch.decode(encoding))))[:3]
+    return found

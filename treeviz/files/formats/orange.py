@@ -1,0 +1,71 @@
+"""Orange's tables: delimited text with a line of types and a line of roles below the names."""
+
+import re
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+from treeviz.files.cells import Cells
+from treeviz.files.grid import Grid
+from treeviz.files.raw import Declared
+from treeviz.files.text import MISSING_MARKERS
+from treeviz.messages import listed, msg, quoted
+
+_TEXT = ("s", "string", "text", "basket")
+_KINDS: dict[str, Any] = {
+    **dict.fromkeys(("d", "discrete", *_TEXT), "category"),
+    **dict.fromkeys(("c", "continuous", "t", "time")),  # numbers and dates show what they are
+}
+_CLASS, _WEIGHT = {"c", "class"}, {"w", "weight"}
+_ASIDE = {"m", "meta", "i", "ignore", *_WEIGHT}
+
+
+def _words(cell: str) -> Cells:
+    return [word.replace("\\ ", " ") for word in re.findall(r"(?:\\ |\S)+", cell)]
+
+
+def _are_declarations(names: Cells, kinds: Cells, flags: Cells) -> bool:
+    """Rows of single letters, as in the mushroom table, must not pass for them."""
+    words = [word for cell in flags for word in _words(cell) if "=" not in word]
+    are_kinds = all(not cell or cell in _KINDS or len(_words(cell)) > 1 for cell in kinds)
+    is_telling = "class" in words or (
+        any(cell in _KINDS for cell in kinds) and (sum(map(bool, flags)) < len(names) or "meta" in words)
+    )
+    return are_kinds and set(words) <= _CLASS | _ASIDE and is_telling and len(kinds) <= len(names) > 1
+
+
+def _column(name: str, kind: str, flags: set[str], is_target: bool) -> Declared:
+    labels = () if kind in _KINDS else tuple(dict.fromkeys(_words(kind)))
+    is_aside = kind in _TEXT or flags & (_ASIDE | _CLASS)
+    return Declared(
+        name,
+        "category" if labels else _KINDS.get(kind),
+        labels,
+        "target" if is_target else "ignored" if is_aside else "feature",
+        (*MISSING_MARKERS, "~"),
+        is_text=True,
+    )
+
+
+def with_declarations(grid: Grid) -> Grid:
+    """The grid as it came, unless it starts with Orange's three lines. The third may be empty."""
+    top = dict(zip(grid.lines[:3].tolist(), grid.head(3), strict=True))
+    names, kinds, flags = (top.get(line, []) for line in (1, 2, 3))
+    if not _are_declarations(names, kinds, flags):
+        return grid
+    cells = list(zip_longest(names, kinds, flags[: len(names)], fillvalue=""))
+    columns = [(name, kind, set(_words(flag))) for name, kind, flag in cells]
+    target = next((position for position, (_, _, words) in enumerate(columns) if words & _CLASS), None)
+    notes = [msg("Took the columns' types and roles from lines 2 and 3, as Orange writes them.")]
+    if weights := [quoted(name) for name, _, words in columns if words & _WEIGHT]:
+        notes.append(msg("The weights in {columns} are not used: every row counts once.", columns=listed(weights)))
+    declared = tuple(_column(*column, position == target) for position, column in enumerate(columns))
+    start = sum(line <= 3 for line in top)
+    return replace(
+        grid,
+        lines=grid.lines[start:],
+        places=grid.places[start:] - 3,
+        rows=grid.rows[start:],
+        notes=(*grid.notes, *notes),
+        declared=declared,
+    )

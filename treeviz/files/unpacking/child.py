@@ -1,0 +1,14 @@
+"""The child process: a pickled call comes in, and its result or its refusal goes out."""
+
+import pickle
+import sys
+
+from treeviz.errors import TreevizError
+
+if __name__ == "__main__":
+    function, arguments = pickle.load(sys.stdin.buffer)
+    try:
+        outcome = function(*arguments)
+    except TreevizError as refusal:
+        outcome = refusal
+    pickle.dump(outcome, sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)

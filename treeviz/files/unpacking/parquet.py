@@ -1,0 +1,33 @@
+"""The columns of a Parquet file."""
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from treeviz.errors import TreevizError
+from treeviz.files import limits
+from treeviz.messages import msg
+
+
+def _full_size(column: pa.ChunkedArray) -> int:
+    """With every repeat of a category spelled out, as it will be when it is read."""
+    is_coded = pa.types.is_dictionary(column.type)
+    return sum((chunk.dictionary_decode() if is_coded else chunk).nbytes for chunk in column.chunks)
+
+
+def _without_views(table: pa.Table) -> pa.Table:
+    """pandas has no type for them, and they hide the size of repeated text."""
+    plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+    return table.cast(pa.schema(f.with_type(plain.get(f.type, f.type)) for f in table.schema))
+
+
+def unpack(content: bytes) -> pa.Table:
+    try:
+        file = pq.ParquetFile(pa.BufferReader(content))
+        limits.check_shape(file.metadata.num_rows, len(file.schema_arrow))
+        table = _without_views(file.read(use_threads=False))
+        limits.check_unpacked(sum(map(_full_size, table.columns)))
+    except MemoryError:  # Arrow's own is an ArrowException too, but no sign of damage
+        raise
+    except (pa.ArrowException, OSError):
+        raise TreevizError(msg("The Parquet file is damaged. Save it again, or as CSV.")) from None
+    return table
