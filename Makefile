@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint messages
+.PHONY: run test lint messages databases
 
 run: .venv/app
 	$(BIN)/treeviz
@@ -13,6 +13,10 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+databases: .venv/dev
+	$(BIN)/python -m pip install -e '.[databases]'
+	$(BIN)/pytest tests/export/check_databases.py
 
 messages: .venv/dev
 	$(BIN)/pybabel extract -k msg -k tr -k plural:1,2 -k msg_as:1c,2 -c Translators --project treeviz --msgid-bugs-address "" --add-location file \

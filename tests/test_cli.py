@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from treeviz.cli import main
@@ -49,6 +53,23 @@ def test_output_takes_the_format_from_the_extension(capsys, tmp_path):
 def test_an_error_is_one_line(capsys, arguments, cause):
     code, out, err = run(capsys, *arguments)
     assert (code, out, len(err.splitlines())) == (2, "", 1) and cause in err
+
+
+def redirected(code, encoding):
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    return subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, check=True)
+
+
+def test_the_command_redirects_as_utf_8_in_any_locale():
+    done = redirected("from treeviz.cli import main; main(['grow', 'watermelon3', '--algorithm', 'id3', '--language', 'zh'])", "ascii")
+    assert "密度 ≤ 0.3815" in done.stdout.decode()
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_printing_spells_out_what_the_locale_lacks(encoding):
+    code = "import treeviz as t; d = t.load('iris'); x = t.grow(d); print(d, x, x.to_rules(), x.explain(), sep='\\n')"
+    printed = redirected(code, encoding).stdout.decode(encoding)
+    assert "[1] petal length <= 2.45" in printed and "IF petal length <= 2.45" in printed and "\\" not in printed
 
 
 @pytest.mark.parametrize(("flag", "expected"), [("--help", "gains"), ("--version", "treeviz 1.")])

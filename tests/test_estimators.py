@@ -1,13 +1,16 @@
+import io
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import nodes
+from programs import by_python, by_sql
 from pytest import approx
-from sklearn.datasets import load_diabetes, load_iris, make_classification
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_iris
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import treeviz
@@ -58,27 +61,41 @@ def test_a_forest_follows_its_seed():
     assert (first == again).all() and (first != other).any()
 
 
-@pytest.mark.parametrize("settings", [{}, {"class_weight": "balanced", "max_depth": 3}, {"splitter": "random"}])
-def test_an_imported_tree_predicts_the_same(settings):
-    x, codes = make_classification(300, 5, n_informative=3, n_classes=3, weights=[0.6, 0.3], random_state=0)
-    frame, y = pd.DataFrame(x.round(1), columns=list("abcde")), np.array(["z", "m", "a"])[codes]
-    model = DecisionTreeClassifier(random_state=0, **settings).fit(frame, y)
-    tree = treeviz.from_sklearn(model, frame[list("edcba")], y)
-    # Rows on the midpoints are where 32-bit rounding decides.
-    rows = pd.concat([frame, (frame + 0.05).round(2), frame + 0.05 + 1e-9])
-    assert list(tree.predict(rows)) == list(model.predict(rows))
-    assert tree.predict_proba(rows)[model.classes_].to_numpy() == approx(model.predict_proba(rows))
-    assert "came from scikit-learn" in str(tree.explain()) and "<svg" in tree.to_svg(detailed=True)
+@pytest.mark.parametrize("values", [("NA", "EU"), ("MB", "Mb"), ("a ", "a"), ("007", "7"), ("", "?"), ("12%", "12")])
+def test_values_are_taken_as_given(values):
+    x, y = pd.DataFrame({"v": [values[0]] * 2 + [values[1]] * 40}), ["p"] * 2 + ["q"] * 40
+    model = treeviz.TreeClassifier().fit(x, y)
+    saved = treeviz.open_tree(io.BytesIO(json.dumps(model.tree_.to_dict()).encode()))
+    assert list(model.predict(x)) == list(saved.predict(x)) == by_python(saved, x) == by_sql(saved, x) == y
 
 
-def test_an_imported_regression_tree_explains_every_node():
+def test_a_label_that_only_resembles_a_known_one_is_unseen():
+    model = treeviz.TreeClassifier("id3").fit(pd.DataFrame({"v": ["Mb", "Gb", "Gb"]}), list("pqq"))
+    assert list(model.predict(pd.DataFrame({"v": ["Mb", "MB"]}))) == ["p", "q"]
+
+
+@pytest.mark.parametrize("form", [list, np.array, lambda rows: np.array(rows, dtype=object)])
+def test_lists_and_arrays_of_text_and_numbers(form):
+    rows = [["a", 1], ["7", 2.5], ["a", 8], ["7", 9], ["a", 2], ["7", 1]]
+    model = treeviz.TreeClassifier("id3").fit(form(rows), list("pqrqpq"))
+    assert list(model.predict(form([["a", 1.5], ["a", 20]]))) == ["p", "r"]
+    assert list(model.predict(form([["7", 1]]))) == ["q"]
+
+
+def test_size_and_leaves_match_scikit_learns():
     x, y = load_diabetes(return_X_y=True)
-    model = DecisionTreeRegressor(max_depth=3).fit(x, y)
-    tree = treeviz.from_sklearn(model, x, y)
-    assert tree.predict(pd.DataFrame(x).add_prefix("x")).to_numpy() == approx(model.predict(x))
-    assert all("no split does better" in str(tree.explain(k)) for k, node in enumerate(nodes(tree)) if node["children"])
+    ours, peer = treeviz.TreeRegressor(max_leaf_nodes=7).fit(x, y), DecisionTreeRegressor(max_leaf_nodes=7).fit(x, y)
+    assert (ours.get_depth(), ours.get_n_leaves()) == (peer.get_depth(), peer.get_n_leaves())
+    assert len(set(zip(ours.apply(x), peer.apply(x), strict=True))) == len(set(ours.apply(x))) == 7
+    assert treeviz.ForestRegressor(3, max_depth=2).fit(x, y).apply(x).shape == (442, 3)
 
 
-def test_an_unfitted_model_is_refused():
-    with pytest.raises(treeviz.TreevizError, match="fitted"):
-        treeviz.from_sklearn(DecisionTreeClassifier(), [[1]], [1])
+@pytest.mark.parametrize(("chosen", "count"), [("sqrt", 5), ("log2", 4), (0.2, 6), (1.0, 30)])
+def test_max_features_means_what_it_does_in_scikit_learn(chosen, count):
+    x, y = load_breast_cancer(return_X_y=True)
+    named, counted = (
+        treeviz.ForestClassifier(3, max_features=each, max_depth=2, random_state=0).fit(x, y)
+        for each in (chosen, count)
+    )
+    assert DecisionTreeRegressor(max_features=chosen, max_depth=1).fit(x, y).max_features_ == count
+    assert (named.predict_proba(x) == counted.predict_proba(x)).all()

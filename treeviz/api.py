@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats, Ints
-from treeviz.console import Printable
+from treeviz.console import Printable, for_console
 from treeviz.data import dataset
 from treeviz.data.matching import Matcher
 from treeviz.data.roles import Column, Roles
@@ -66,7 +66,10 @@ class _Readable:
 
     def __repr__(self) -> str:
         with self._voice.speaking():
-            return Printable(as_text(self._blocks()))
+            return as_text(self._blocks())
+
+    def __str__(self) -> str:
+        return for_console(repr(self))
 
     def _repr_html_(self) -> str:
         with self._voice.speaking():
@@ -276,7 +279,10 @@ class Tree:
             _write(Path(path), _export_for(Path(path)).make(self._picture(max_nodes, detailed, row)))
 
     def __repr__(self) -> str:
-        return Printable(outline(self._tree))
+        return outline(self._tree)
+
+    def __str__(self) -> str:
+        return for_console(repr(self))
 
     def _repr_svg_(self) -> str:
         return self._picture(63).svg

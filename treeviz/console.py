@@ -22,9 +22,14 @@ SPELL_OUT = "treeviz.spell_out"
 codecs.register_error(SPELL_OUT, _spell_out)
 
 
+def for_console(text: str) -> str:
+    """With whatever standard output has no character for spelled out."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text.encode(encoding, SPELL_OUT).decode(encoding)
+
+
 class Printable(str):
-    """The same text, except to `print` and `str`, which spell out what standard output has no character for."""
+    """The exact text, to all but `print` and `str`."""
 
     def __str__(self) -> str:
-        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        return self.encode(encoding, SPELL_OUT).decode(encoding)
+        return for_console(self)

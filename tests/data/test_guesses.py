@@ -20,6 +20,7 @@ COLUMNS = {
     "berth": [f"B{k}" if k < 150 else None for k in RANDOM.integers(0, 500, ROWS)],
     "town": [f"town {k}" for k in RANDOM.integers(0, 40, ROWS)],
     "clock": [f"{k // 60}:{k % 60:02}" for k in range(ROWS)],
+    "flag": RANDOM.integers(0, 2, ROWS),
 }
 
 
@@ -39,6 +40,10 @@ def table(columns):
         ("height=amount, tree=kind, remark text=ticket", "tree"),
         ("height=amount, label=ticket, tree=kind", "tree"),
         ("class=kind, hours=count, passed=answer", "passed"),
+        ("class=kind, sporty=answer, hours=count, passed=answer", "passed"),
+        ("class=kind, hours=count, admitted=flag", "admitted"),
+        ("class=kind, hours=count, final score=amount", "final score"),
+        ("class=kind, alcohol=amount, ash=amount", "class"),
         ("class=kind, first vote=answer, second vote=answer", "class"),
         ("Survived=answer, age=amount, alone=answer", "Survived"),
     ],

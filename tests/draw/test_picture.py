@@ -1,3 +1,5 @@
+import io
+import json
 import re
 from itertools import combinations
 from xml.etree import ElementTree
@@ -14,6 +16,7 @@ from treeviz.draw.labels import wrapped
 from treeviz.draw.layouts import Direction, Layout
 from treeviz.draw.picture import Picture
 from treeviz.export import handouts
+from treeviz.messages import shorten_among
 from treeviz.phrase.escape import as_csv
 from treeviz.teach.exercises import questions
 
@@ -66,6 +69,47 @@ def test_of_two_groups_one_is_named_in_full_and_a_long_one_is_any_other():
     frame = pd.DataFrame({"tree": [f"tree{k}" for k in range(12)] * 2, "y": (["p"] * 5 + ["q"] * 7) * 2})
     text = drawn_text(treeviz.grow(treeviz.load(frame, ignore=[])).to_svg())
     assert re.findall(r"tree\d+|any other", text) == ["tree0", "tree1", "tree2", "tree3", "tree4", "any other"]
+
+
+@pytest.mark.parametrize("count", [7, 60])
+def test_a_reader_can_tell_where_every_category_goes(count):
+    names = [f"district {k:03}" for k in range(2 * count)]
+    frame = pd.DataFrame({"place": names * 2, "y": (["p"] * count + ["q"] * count) * 2})
+    tree = treeviz.grow(treeviz.load(frame, ignore=[]))
+    text = drawn_text(tree.to_svg())
+    assert sorted(re.findall(r"district ?(\d{3})", text)) == [name[-3:] for name in names[:count]]
+    assert "any other" in text and "more" not in text + str(tree)
+
+
+LONG = "How satisfied are you with the {} that you received from our team this year"
+
+
+def test_long_names_keep_the_words_that_tell_them_apart():
+    columns = {LONG.format("price"): list("aabb"), LONG.format("advice"): [LONG.format(k) for k in ("rum", "jam") * 2]}
+    frame = pd.DataFrame(columns).assign(y=[LONG.format(k) for k in ("good", "poor", "poor", "poor")])
+    tree = treeviz.grow(treeviz.load(frame, "y"), "id3")
+    text = drawn_text(tree.to_svg())
+    assert [text.count(word) for word in ("price", "advice", "rum", "jam", "good", "poor")] == [1, 1, 1, 1, 2, 3]
+    assert re.search(r"price.* wins .*tied with .*advice", str(tree.explain()))
+
+
+@pytest.mark.parametrize("most", [12, 30])
+@pytest.mark.parametrize(
+    "stem", [LONG, "请问您对本公司今年提供的各项产品与{}方面的总体情况是否感到满意呢，请在下面的选项中选择一项"]
+)
+def test_no_two_names_are_shortened_alike(stem, most):
+    names = [stem.format(f"{a} and the {b}") for a in ("price", "prices", "1") for b in ("x", "y", "xy")]
+    assert len({shorten_among(name, names, most) for name in names}) == len(names)
+
+
+@pytest.mark.parametrize("knows_its_span", [True, False])
+def test_a_legend_keeps_to_the_values_of_the_table(knows_its_span):
+    frame = pd.DataFrame({"x": range(40), "y": [0.5] * 36 + [100, 200, 300, 900]})
+    record = treeviz.grow(treeviz.load(frame, ignore=[])).to_dict()
+    if not knows_its_span:
+        del record["target"]["span"]
+    text = drawn_text(treeviz.open_tree(io.BytesIO(json.dumps(record).encode())).to_svg())
+    assert text.startswith("y:■0.5 ■138.7 ■≥ 276.9")  # up to the mean and 1.6 standard deviations
 
 
 @pytest.mark.parametrize("direction", Direction)

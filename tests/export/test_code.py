@@ -1,67 +1,51 @@
 """The generated Python and SQL are run, and must answer as the tree does."""
 
 import json
-import sqlite3
+import re
 
-import numpy as np
 import pandas as pd
 import pytest
-from helpers import ODD_TEXTS, ROOT, mixed_frame, nodes
+from helpers import ROOT, drawn_text, nodes
+from programs import CASES, by_python, by_sql, varied_frame
 from pytest import approx
 
 import treeviz
+from treeviz.phrase.numbers import percent
 
 FIXTURE = ROOT / "tests" / "fixtures" / "penguins-format-1.json"
 
 
-def by_python(tree, frame):
-    module = {}
-    exec(tree.to_python(), module)
-    return [module["predict"](row) for row in frame.to_dict("records")]
-
-
-def by_sql(tree, frame):
-    with sqlite3.connect(":memory:") as database:
-        frame.to_sql("t", database, index=False)
-        return [answer for (answer,) in database.execute(f"SELECT {tree.to_sql()} FROM t")]
-
-
-def varied_frame(seed, classes):
-    frame, random = mixed_frame(seed, 120, classes=classes), np.random.default_rng(seed)
-    extra = {
-        "day": pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 9, 120), "D"),
-        "flag": random.random(120) < 0.5,
-        "code": random.integers(1, 5, 120),
-    }
-    return pd.concat([pd.DataFrame(extra), frame], axis=1)
-
-
-@pytest.mark.parametrize(
-    ("algorithm", "classes", "settings"),
-    [
-        ("id3", 3, {}),
-        ("j48", 3, {}),
-        ("cart", 3, {}),
-        ("cart", 2, {"categories": "one_vs_rest"}),
-        ("cart", 0, {}),
-        ("cart", 3, {"max_depth": 0}),
-    ],
-)
-def test_programs_agree_with_the_tree_on_new_rows(algorithm, classes, settings):
-    data = treeviz.load(varied_frame(0, classes), categorical=["code"], types={"a": 3})
-    tree = treeviz.grow(data, algorithm, **settings)
-    rows = varied_frame(1, classes)
-    rows.loc[::5, "b"], rows.loc[::7, "code"] = "never seen", 99
-    expected = list(tree.predict(rows))
+@pytest.mark.parametrize("case", CASES)
+def test_programs_agree_with_the_tree(case):
+    tree, rows, expected = CASES[case]()
     assert by_python(tree, rows) == expected
-    assert by_sql(tree, rows) == (expected if classes else approx(expected))
+    assert by_sql(tree, rows) == approx(expected)
 
 
-@pytest.mark.parametrize("text", [*ODD_TEXTS, 'x"\n-- y', '"""'])
-def test_names_cannot_break_out(text):
-    frame = pd.DataFrame({text: [f"{text}1", f"{text}2"] * 2, "y": [f"{text}A", f"{text}B"] * 2})
-    tree = treeviz.grow(treeviz.load(frame, "y"), "id3")
-    assert by_python(tree, frame) == by_sql(tree, frame) == list(frame["y"])
+def test_the_mysql_dialect_by_name_and_by_extension(tmp_path):
+    tree = treeviz.grow(treeviz.load("iris"), max_depth=1)
+    tree.export(tmp_path / "iris.v2.mysql.sql")
+    assert (tmp_path / "iris.v2.mysql.sql").read_text() == tree.to_sql(dialect="mariadb")
+    assert "`petal length` <= 2.45" in tree.to_sql(dialect="mysql")
+    with pytest.raises(treeviz.TreevizError, match="postgresql"):
+        tree.to_sql(dialect="oracle")
+
+
+@pytest.mark.parametrize(("written", "shown"), [("{}%", "12.5%"), ("${}", "$12.5"), ("{} kg", "12.5 kg")])
+def test_a_unit_stays_with_its_numbers(written, shown):
+    frame = pd.DataFrame({"rate": [written.format(k) for k in (2, 11, 14, 20)], "y": list("ppqq")})
+    tree = treeviz.grow(treeviz.load(frame, "y"))
+    assert f"IF rate ≤ {shown} THEN" in tree.to_rules() and shown in drawn_text(tree.to_svg())
+    assert by_python(tree, frame) == list("ppqq") and f"{written.format(12)} is 12" in tree.to_sql()
+    assert f"rate is ≤ {written.format(11)}" in treeviz.grow(treeviz.load(frame, "y", types={"rate": 2})).to_rules()
+    inverse = treeviz.grow(treeviz.load(frame, "rate", "regression"))
+    assert f"rate = {written.format(17)}" in inverse.to_rules() and inverse.score(frame) == approx(1 - 58.5 / 168.75)
+
+
+def test_nearly_all_is_not_all():
+    frame = pd.DataFrame({"x": ["a"] * 9000 + ["b"] * 9, "y": ["p"] * 8999 + ["q"] * 10})
+    assert re.findall(r"\S+ right", treeviz.grow(treeviz.load(frame)).to_rules()) == ["99.99% right", "100% right"]
+    assert list(map(percent, [1 / 9000, 0.0005, 0.9995, 1 - 1e-15, 0])) == ["0.01%", "0.05%", "99.95%", "100%", "0%"]
 
 
 def test_a_gap_stops_the_row_where_it_is_asked_for():
@@ -106,6 +90,14 @@ def test_format_2_still_opens():
         "versicolor",
         "virginica",
     ]
+    assert tree.to_dict() == json.loads(path.read_text(encoding="utf-8"))
+
+
+def test_format_3_still_opens():
+    path = FIXTURE.with_name("imported-format-3.json")
+    tree = treeviz.open_tree(path)
+    rows = pd.DataFrame({"town": ["Rye", "rye", "Rye", None], "age": [30, 30, None, 30]})
+    assert "".join(tree.predict(rows)) == "pqrp"
     assert tree.to_dict() == json.loads(path.read_text(encoding="utf-8"))
 
 

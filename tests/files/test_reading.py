@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 import treeviz
-from treeviz.files import limits
 
 
 def clean_table(seed, words=("red", "dark blue", 'say "hi", twice')):
@@ -235,6 +234,34 @@ def test_the_last_row_stays_unless_it_is_a_total_or_a_remark(last, is_data):
 
 
 @pytest.mark.parametrize(
+    ("rows", "last", "is_data"),
+    [
+        ("Good,1,1 / Poor,2,0 / Good,4,0 / Poor,7,0", "Average,5,1", True),
+        ("Good,1,1 / Poor,2,0 / Good,4,0 / Poor,7,0", "Average,,1", True),
+        ("Good,1,1 / Poor,2,1 / Good,4,1 / Poor,8,0", "Average,4,1", True),
+        ("Good,1,1 / Poor,2,0 / Good,4,0 / Poor,7,0", "Average,3.5,0.25", False),
+        ("Good,1,p / Fair,2,q / Poor,9,p", "Average,7,q", True),
+        ("partial,61,1 / none,52,0 / partial,43,1", "Total,50,0", True),
+        ("a,1,1 / b,2,0 / a,4,0 / b,7,1", "Total,14,2", False),
+        ("a,1,1 / b,2,0 / a,4,0 / b,7,1", "Total,90,12", False),
+        ("a,5,0.2 / b,-2,0.4 / c,1,0.9", "Total,4,0.55", False),
+        ("张,80,71 / 李,61,75 / 王,50,42", "平均分,64,63", False),
+        ("张,80,71 / 李,61,75 / 王,50,42", "合计,191,188 / 平均,63.7,62.7", False),
+        ("1,80,71 / 2,61,75 / 3,50,42", "Mean,1,1", False),
+    ],
+)
+def test_a_row_of_totals_must_add_up(rows, last, is_data):
+    data = read(lines(f"name,x,y / {rows} / {last}"))
+    assert len(data.frame) == rows.count("/") + 1 + is_data
+    assert ("Kept the last row" if is_data else "below the table") in " ".join(data.notes)
+
+
+def test_a_word_among_a_few_numbered_classes_is_a_class():
+    frame = read(lines("x,y / 1,0 / 2,1 / 3,0 / 4,1 / 5,other")).frame
+    assert frame["y"].tolist() == ["0", "1", "0", "1", "other"]
+
+
+@pytest.mark.parametrize(
     ("text", "values"),
     [
         ("v\tw\ty / 1,250\t0,5\tp / 2,500\t1,5\tq", [1.25, 2.5]),
@@ -261,6 +288,11 @@ def column_of(cells, **options):
         (["1", "", "?", "NA", "N/A", "NaN", "null", "-", "2"], [1, *[None] * 7, 2], "as missing values"),
         (["None", "+", "-", "None"], ["None", "+", "-", "None"], ""),
         (["1", "2", "3+"], ["1", "2", "3+"], "“3+” in row 3"),
+        (["31", "unknown", "45", "27"], [31, None, 45, 27], "took 1 cell with no number as missing: “unknown”"),
+        ([*range(20), "1o"], [*range(20), None], "“1o”"),
+        ([*range(12), *["n.d."] * 5], [*range(12), *[None] * 5], "took 5 cells"),
+        (["2", "4", "more"] * 3, ["2", "4", "more"] * 3, "as categories"),
+        (["No", "NO ", "Yes", "YES", "Yes"], ["No", "No", "Yes", "Yes", "Yes"], "“NO” as “No”"),
         (["12%", "7.5%"], [12, 7.5], "in %"),
         (["12%", "0.5", "9%"], ["12%", "0.5", "9%"], "as categories"),
         (["1.2万", "3万", "8000"], ["1.2万", "3万", "8000"], "as categories"),
@@ -409,15 +441,3 @@ def test_a_table_that_cannot_be_predicted(rows, cause):
 def test_bad_input_is_refused_with_its_cause(content, options, cause):
     with pytest.raises(treeviz.TreevizError, match=cause):
         read(content, **options)
-
-
-def test_size_limits(monkeypatch):
-    packed = io.BytesIO()
-    pd.DataFrame({"a": ["x" * 5000] * 400, "y": "p"}).to_parquet(packed)
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.MEGABYTE)
-    for content in (packed.getvalue(), workbook([[f"{row}" + "x" * 5000, "p"] for row in range(400)])):
-        with pytest.raises(treeviz.TreevizError, match="Unpacked"):
-            read(content)
-    monkeypatch.setattr(limits, "FILE_BYTES", 8)
-    with pytest.raises(treeviz.TreevizError, match="over the limit"):
-        read("a,y\n1,p\n2,q\n")

@@ -110,7 +110,7 @@ def unpack(content: bytes, chosen: str | int | None) -> Sheet:
         sheet = _first_table(book) if chosen is None else _chosen_sheet(book, chosen)
         return Sheet(sheet.name, tuple(book.sheet_names), list(_chunks(sheet)))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        if "Cell limit exceeded" in str(error):  # calamine's own
+        if "limit exceeded" in str(error):  # calamine's own, on cells
             raise TreevizError(limits.TOO_MUCH_TO_UNPACK) from None
         raise TreevizError(
             msg(
