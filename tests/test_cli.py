@@ -61,7 +61,9 @@ def redirected(code, encoding):
 
 
 def test_the_command_redirects_as_utf_8_in_any_locale():
-    done = redirected("from treeviz.cli import main; main(['grow', 'watermelon3', '--algorithm', 'id3', '--language', 'zh'])", "ascii")
+    done = redirected(
+        "from treeviz.cli import main; main(['grow', 'watermelon3', '--algorithm', 'id3', '--language', 'zh'])", "ascii"
+    )
     assert "密度 ≤ 0.3815" in done.stdout.decode()
 
 

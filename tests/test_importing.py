@@ -148,6 +148,12 @@ def test_a_pipeline_is_told_in_the_users_words_and_units():
         ]
 
 
+def test_a_column_that_the_pipeline_drops_is_no_feature():
+    x, y = people(0)
+    model = make_pipeline(make_column_transformer((StandardScaler(), ["age"])), DecisionTreeClassifier()).fit(x, y)
+    assert [each["name"] for each in treeviz.from_sklearn(model, x, y).to_dict()["features"]] == ["age"]
+
+
 @pytest.mark.parametrize(
     "forest",
     [

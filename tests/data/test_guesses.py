@@ -52,6 +52,10 @@ def test_the_target(columns, target):
     assert treeviz.load(table(columns)).target == target
 
 
+def test_a_last_column_that_names_a_few_rows_is_no_target():
+    assert treeviz.load(table("height=amount, tree=kind, plot=ticket").head(14)).target == "tree"
+
+
 @pytest.mark.parametrize(
     "column",
     [

@@ -8,7 +8,7 @@ import pandas as pd
 
 from treeviz.data.columns import as_floats, is_date, is_number
 from treeviz.data.feature import MANY_CATEGORIES
-from treeviz.data.identifiers import ID_NAME, is_identifier, is_mostly_distinct
+from treeviz.data.identifiers import ID_NAME, is_identifier
 from treeviz.data.roles import Roles
 from treeviz.data.target import Task
 from treeviz.errors import TreevizError
@@ -78,7 +78,9 @@ def guess_target(frame: pd.DataFrame) -> tuple[str, Text] | None:
     if telling := _telling_name(able):
         return telling, msg("Took {column} as the target, by its name.", column=quoted(telling))
     in_question = [name for name in frame.columns if _is_likely_target(name, frame[name])]
-    likely = [name for name in in_question if name in able and not is_mostly_distinct(able[name])]
+    likely = [
+        name for name in in_question if name in able and (is_number(able[name]) or not is_identifier(frame, name))
+    ]
     last = (likely or list(able.columns))[-1]
     front = list(islice((name for name in likely if not is_identifier(frame, name)), FRONT))
     answer = next((name for name in front if _is_yes_or_no(able[name])), None)

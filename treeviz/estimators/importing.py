@@ -101,7 +101,7 @@ def _table(model: Any, prober: Prober, y: Any) -> Table:
     for origin in dict.fromkeys(prober.origins):
         uses[origin.column].append(origin)
     names = unique_names(prober.frame.columns)[0]
-    features, x = zip(*(_column(name, prober.frame.iloc[:, k], uses[k]) for k, name in enumerate(names)), strict=True)
+    features, x = zip(*(_column(names[k], prober.frame.iloc[:, k], uses[k]) for k in prober.columns), strict=True)
     target, values = checked_target(y, _classes(model, y))
     return Table(Schema(features, target), np.array(x), values, np.arange(len(values)))
 

@@ -36,8 +36,9 @@ def _shown(bound: float, values: Floats) -> float:
     """As short as it can be, with each of the sorted values on its own side."""
     side = values.searchsorted(bound, "right")
     digits = range(max(LEAST_DIGITS, len(str(abs(int(bound)))) + 1), 17)
-    roundings = (round(bound, LEAST_DIGITS + 2) and float(f"{bound:.{count}g}") for count in digits)
-    return next((each + 0.0 for each in roundings if values.searchsorted(each, "right") == side), bound)
+    is_noise = abs(bound) < 1e-7 * values.std()  # of scaling in 32 bits
+    roundings = [*[0.0] * int(is_noise), *(float(f"{bound:.{count}g}") for count in digits)]
+    return next((each for each in roundings if values.searchsorted(each, "right") == side), bound)
 
 
 def _counted(bits: Ints) -> Ints:
@@ -61,6 +62,11 @@ class Prober:
     origins: list[Origin]  # of the model's columns
     frame: pd.DataFrame  # the user's rows
     is_named: bool  # whether the pipeline takes a DataFrame
+
+    @property
+    def columns(self) -> list[int]:
+        """Of the user's, those that become features. Without names, even dropped ones must keep their places."""
+        return sorted({origin.column for origin in self.origins} if self.is_named else range(self.frame.shape[1]))
 
     def prepared(self, frame: pd.DataFrame) -> Any:
         """As the tree takes it: an array or a sparse matrix, in 32 bits."""
@@ -142,10 +148,13 @@ class Prober:
         by_origin, found = defaultdict(list), dict[int, Question]()
         for node in np.flatnonzero(self.model.children_left >= 0).tolist():
             by_origin[self.origins[self.model.feature[node]]].append(node)
+        positions = {column: position for position, column in enumerate(self.columns)}
         for origin, nodes in by_origin.items():
-            feature = features[origin.column]
-            if feature.is_categorical:
-                found |= zip(nodes, self._of_categories(origin.column, feature, np.array(nodes)), strict=True)
+            position = positions[origin.column]
+            if features[position].is_categorical:
+                asked = self._of_categories(origin.column, features[position], np.array(nodes))
             else:
-                found |= zip(nodes, self._of_numbers(origin, x[origin.column], np.array(nodes)), strict=True)
+                asked = self._of_numbers(origin, x[position], np.array(nodes))
+            for node, (split, is_swapped) in zip(nodes, asked, strict=True):
+                found[node] = replace(split, feature=position), is_swapped
         return found

@@ -22,8 +22,8 @@ REGIONAL = {
 }
 # A few characters among many numbers fit several encodings, so only the likely ones compete. The first is the default.
 _LIKELY = {ENGLISH: ("cp1252", "gb18030", "big5", "cp932", "cp949"), CHINESE: ("gb18030",)}
-# chardet gives this confidence when nothing fits. It gives UTF 0.8 or more, and a table of Chinese words about 0.2.
-DOUBTFUL = 0.1
+# chardet's confidence is 0.8 or more for UTF and about 0.2 for a table of Chinese words. Wrong guesses reach 0.13.
+DOUBTFUL = 0.14
 DOUBT = msg("The encoding is uncertain, and was taken to be {encoding}. If the words look wrong, choose another.")
 _UNDECODABLE = msg(
     "The file is not text, or not all of it is {encoding}. Choose its encoding, or save it again as UTF-8."
