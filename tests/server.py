@@ -14,13 +14,14 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 @contextmanager
-def serving(folder, *options, **environment):
+def serving(folder, *options, program=None, **environment):
     """Yields the address and the process. PATH holds no `dot`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     programs = str(Path(sys.executable).parent)
-    command = [shutil.which("treeviz", path=programs), "--server.port", str(port), "--server.headless", "true"]
+    command = program or [shutil.which("treeviz", path=programs), "--server.port", str(port)]
+    environment |= {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
     process = subprocess.Popen(
         [*command, *options], cwd=folder, env=os.environ | {"PATH": programs, **environment}, stdout=subprocess.DEVNULL
     )

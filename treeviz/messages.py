@@ -166,12 +166,16 @@ def shorten_among(text: str, others: Iterable[object], most: int = 40) -> str:
     if not partings:
         return short
     reach = max(8, most // (len(partings) + 1))
-    kept = set(range(most // 3))
+    stretches = [(0, 0, most // 3)]
     for parting in partings:
         start = max(text.rfind(" ", 0, parting) + 1, parting - reach // 2)
-        kept |= set(range(start, start + reach))
+        stretches.append((start, parting, start + reach))
+    kept = set[int]()
+    for start, needed, end in stretches:
+        space = text.rfind(" ", needed + 1, end + 1)  # to end with a whole word
+        kept.update(range(start, end if space < 0 or end >= len(text) else space))
     last = min(len(text), max(kept) + 2)
-    return "".join(text[k] if k in kept else "…" * (k - 1 in kept) for k in range(last))
+    return "".join(text[k] if k in kept or {k - 1, k + 1} <= kept else "…" * (k - 1 in kept) for k in range(last))
 
 
 def quoted(value: object) -> Text:

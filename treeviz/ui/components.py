@@ -8,11 +8,13 @@ from typing import Any
 import streamlit as st
 
 ASSETS = Path(__file__).parent / "assets"
+_SHARED_STYLES = {"snapshot": "button", "copy": "button"}
 
 
 @cache
 def _sources(folder: Path, name: str) -> dict[str, Any]:
     paths = {kind: folder / f"{name}.{kind}" for kind in ("html", "css", "js")}
+    paths["css"] = folder / f"{_SHARED_STYLES.get(name, name)}.css"
     return {kind: path.read_text("utf-8") for kind, path in paths.items() if path.is_file()}
 
 

@@ -13,6 +13,7 @@ from treeviz.data.edits import Edited, Edits, as_texts, edited
 from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES, Sample
 from treeviz.data.schema import Schema
+from treeviz.errors import TreevizError
 from treeviz.files.formats.frames import from_frame
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
@@ -28,6 +29,14 @@ from treeviz.ui.workspace import Shape, Sheet, State, Upload
 
 def read_upload(upload: Upload, reading: Reading) -> Raw:
     return read_source(io.BytesIO(upload.content), reading)
+
+
+def try_upload(upload: Upload, reading: Reading) -> tuple[Raw | None, Text]:
+    """The table or the reason why there is none, since a refusal may take seconds and is worth remembering too."""
+    try:
+        return read_upload(upload, reading), ""
+    except TreevizError as error:
+        return None, error.message
 
 
 def _read_sample(name: str, language: str) -> Raw:

@@ -52,6 +52,12 @@ def _parts(study: Study) -> None:
             widgets.download(widgets.label(f"{name}.txt"), partial(row_list, table), f"{name}.txt", "text/plain")
 
 
+def _copy_button(key: str, code: str) -> None:
+    """Streamlit's own is switched off, along with its export of tables."""
+    with st.container(width="content"):
+        components.mount("copy", f"copy.{key}", {"text": code, "title": tr("Copy the code"), "done": tr("Copied")})
+
+
 def _formats(key: str, picture: Picture) -> None:
     """Where the server lacks a font, the browser paints the PNG with its own."""
     try:
@@ -89,8 +95,11 @@ def menu(
             rows = study.rows(grown.training.table.positions)
             handout = partial(derivation, study.title, rows, grown.training, grown.tree)
             widgets.download(msg("Handout: every split worked out"), handout, f"{key}-handout.html", "text/html")
-            st.code(_code(key, study, grown), wrap_lines=True)
-            _parts(study)
+            code = _code(key, study, grown)
+            st.code(code, wrap_lines=True)
+            with st.container(horizontal=True):
+                _copy_button(key, code)
+                _parts(study)
 
 
 def footer(key: str, study: Study, grown: Grown, picture: Picture) -> None:

@@ -34,7 +34,7 @@ from treeviz.ui.framing import Room
 from treeviz.ui.memory import Memory
 from treeviz.ui.panels import downloads
 from treeviz.ui.panels import reading as reading_panel
-from treeviz.ui.source import read_upload
+from treeviz.ui.source import try_upload
 from treeviz.ui.study import Study
 from treeviz.ui.view import Mine
 from treeviz.ui.workspace import Upload
@@ -162,18 +162,17 @@ def whole_table(of: Subject) -> Text:
         return msg("Upload a table to predict all of its rows.")
     training = Reading() if of.file_name else of.study.loaded.reading
     reading = training.for_another_file((name for schema in of.schemas for name in schema.columns), own)
-    options, raw = st.container(), None
+    raw, fault = of.study.private.hold(try_upload, file, reading)
+    _file_options(file, own, raw)
     try:
-        raw = of.study.private.hold(read_upload, file, reading)
+        if raw is None:
+            raise TreevizError(fault)
         frame, notes = of.study.private.render(_predicted, of.tree, of.schemas, raw, reading, is_large=True)
     except TreevizError as error:
         widgets.problem(error)
-        if is_undecodable(error.message):
+        if is_undecodable(fault):
             reading_panel.encodings("rows", file, "", actions.change_rows_reading)
         return msg("{file} cannot be predicted with this tree.", file=shorten(file.name))
-    finally:
-        with options:
-            _file_options(file, own, raw)
     widgets.rows(frame, "predictions", 330)
     widgets.show(Bullets(notes))
     return msg(

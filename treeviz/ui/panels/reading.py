@@ -6,17 +6,18 @@ from typing import Any
 
 import streamlit as st
 
-from treeviz.errors import TreevizError
 from treeviz.files.encodings import REGIONAL, UNICODE, is_undecodable, previews
 from treeviz.files.formats.delimited import SEPARATORS
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, joined, msg, msg_as, plural, sentences, shorten, tr
+from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
+from treeviz.phrase.escape import for_markdown
 from treeviz.ui import actions, controls, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import held, pick
-from treeviz.ui.source import read_upload
+from treeviz.ui.source import try_upload
 from treeviz.ui.study import Study
 from treeviz.ui.workspace import Upload, Work
 
@@ -64,23 +65,19 @@ def overrides(
 def encodings(place: str, upload: Upload, taken: str, change: Callable[..., Action]) -> None:
     """A button for each encoding, with the file's first words as it reads them."""
     with st.container(horizontal=True, gap="xsmall"):
-        for encoding, words in session.own().memory.recall(previews, upload.content).items():
-            controls.button(
-                widgets.label(shorten(joined(words, " "), 22)),
-                change(encoding=encoding),
-                key=f"{place}.{encoding}",
-                help=f"{REGIONAL[encoding]} ({encoding})",
-                icon=":material/visibility:" if encoding == taken else None,
-            )
+        for encoding, found in session.own().memory.recall(previews, upload.content).items():
+            title = words.titled(REGIONAL[encoding], shorten(joined(found, " "), 20))
+            kind = "primary" if encoding == taken else "secondary"
+            controls.button(for_markdown(title), change(encoding=encoding), key=f"{place}.{encoding}", type=kind)
 
 
 def ask_encoding(place: str, upload: Upload, raw: Raw | None, change: Callable[..., Action]) -> None:
-    if raw and raw.doubtful_encoding:
+    if raw and (taken := raw.doubtful_encoding):
         question = msg(
             "The encoding of {file} is uncertain, and was taken to be {encoding}. Which of these reads right?"
         )
-        widgets.show(Paragraph(question.given(file=shorten(upload.name), encoding=raw.doubtful_encoding), "notice"))
-        encodings(place, upload, raw.doubtful_encoding, change)
+        widgets.notice(question.given(file=shorten(upload.name), encoding=taken))
+        encodings(place, upload, taken, change)
 
 
 def doubt(study: Study) -> None:
@@ -98,13 +95,6 @@ def options(study: Study) -> None:
             elsewhere,
         )
         widgets.show(Paragraph(kept, "notice"))
-
-
-def cells_if_readable(upload: Upload, reading: Reading) -> Raw | None:
-    try:
-        return read_upload(upload, reading)
-    except TreevizError:
-        return None
 
 
 def refusal() -> None:
@@ -129,5 +119,5 @@ def refusal() -> None:
         st.button(tr("Dismiss"), on_click=own.dismiss)
         if upload and (retry := st.popover(tr("Read it another way"), key="retry", on_change="rerun")).open:
             with retry:
-                raw = own.memory.hold(cells_if_readable, upload, reading)
+                raw, _ = own.memory.hold(try_upload, upload, reading)
                 overrides("retry", reading, raw, again)
