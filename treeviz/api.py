@@ -15,6 +15,7 @@ from treeviz.arrays import Floats, Ints
 from treeviz.console import Printable, for_console
 from treeviz.data import dataset
 from treeviz.data.matching import Matcher
+from treeviz.data.positions import with_training_names
 from treeviz.data.roles import Column, Roles
 from treeviz.data.rows import as_source
 from treeviz.data.samples import SAMPLES
@@ -314,7 +315,7 @@ def _matcher(rows: Rows, schema: Schema, training: Reading, options: Mapping[str
     raw = read_source(rows.frame if isinstance(rows, Dataset) else as_source(rows, schema.names), reading)
     if raw.doubtful_encoding:  # there are no notes to say it in
         warnings.warn(str(DOUBT.given(encoding=raw.doubtful_encoding)), UnicodeWarning, stacklevel=4)
-    return Matcher(raw, reading)
+    return Matcher(with_training_names(raw, schema), reading)
 
 
 def _markers(gaps: object) -> tuple[str, ...] | None:

@@ -8,7 +8,6 @@ import pandas as pd
 from treeviz.arrays import Floats
 from treeviz.data.columns import Style, as_floats, is_date, plain, read_column, style_of
 from treeviz.data.feature import UNSEEN, Feature, Label
-from treeviz.data.positions import names_by_position
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.data.vectorizing import bin_of
@@ -81,20 +80,18 @@ class Matcher:
     def __init__(self, raw: Raw, reading: Reading) -> None:
         self.raw, self._style = raw, style_of(raw, replace(reading, merge_spellings=False))
         self._loose_names = {folded_name(name): name for name in reversed(raw.frame.columns)}
-        self._notes: dict[Text, None] = {}
+        self._notes: list[Text] = []
 
     def all_notes(self) -> list[Text]:
         return [*self.raw.notes, *self._notes]
 
-    def _names(self, schema: Schema, wanted: list[Feature]) -> list[str]:
+    def _names(self, features: list[Feature]) -> list[str]:
         columns = self.raw.frame.columns
-        if self.raw.has_header:
-            loose = self._loose_names
-            found = {f.name: f.name if f.name in columns else loose.get(folded_name(f.name)) for f in wanted}
-        else:
-            placed, note = names_by_position(self.raw, schema)
-            found, self._notes[note] = {f.name: placed.get(f.name) for f in wanted}, None
-        if absent := [quoted(name) for name, theirs in found.items() if theirs is None]:
+        names = [
+            each.name if each.name in columns else self._loose_names.get(folded_name(each.name), each.name)
+            for each in features
+        ]
+        if absent := [quoted(name) for name in names if name not in columns]:
             raise TreevizError(
                 msg(
                     "The table has no column {absent}. Its columns are {columns}.",
@@ -102,7 +99,7 @@ class Matcher:
                     columns=listed(map(quoted, columns), 8),
                 )
             )
-        return [*filter(None, found.values())]
+        return names
 
     def _encode(self, feature: Feature, name: str) -> Floats:
         """A marker of the training table's means a missing value here too."""
@@ -110,13 +107,13 @@ class Matcher:
         reading = reading if gaps is None else replace(reading, gaps=(*gaps, *(reading.gaps or ())))
         encode = _codes if feature.is_categorical and not feature.edges else _ordered
         values, notes = encode(feature, name, replace(self._style, reading=reading))
-        self._notes |= dict.fromkeys(notes)
+        self._notes += notes
         return values
 
     def features(self, schema: Schema, needed: set[int] | None = None) -> Floats:
         """Features by rows. Those that are not needed are left missing, and their columns may be absent."""
         indices = range(len(schema.features)) if needed is None else sorted(needed)
-        names = self._names(schema, [schema.features[index] for index in indices])
+        names = self._names([schema.features[index] for index in indices])
         x = np.full((len(schema.features), len(self.raw.frame)), np.nan)
         for index, name in zip(indices, names, strict=True):
             x[index] = self._encode(schema.features[index], name)
@@ -124,7 +121,7 @@ class Matcher:
 
     def table(self, schema: Schema, needed: set[int] | None = None) -> Table:
         """The rows that have a target."""
-        y = self._encode(schema.target, *self._names(schema, [schema.target]))
+        y = self._encode(schema.target, *self._names([schema.target]))
         if np.isnan(y).all():
             raise TreevizError(
                 msg("No row has a value for {column}. Fill that column in.", column=quoted(schema.target.name))

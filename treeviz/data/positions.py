@@ -1,6 +1,8 @@
 """Which column is which, in a table to predict that has no header."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -13,57 +15,56 @@ from treeviz.files.raw import Raw
 from treeviz.files.text import column_number, folded, trimmed
 from treeviz.messages import Text, listed, msg, plural, quoted
 
-Layout = list[Feature | None]  # None stands for an ignored column
+Layouts = dict[Text, list[str]]  # each with the note that says it was taken
 
 
-def _layouts(schema: Schema) -> list[tuple[Layout, Text]]:
-    """What of the training table such a file may hold, the likeliest first."""
-    placed = {column_number(column.name): column for column in (*schema.features, schema.target)}
-    whole = [placed.get(number) for number in range(1, max(schema.width, *filter(None, placed)) + 1)]
-    return [
-        (whole, msg("Took the columns to be the training table's, in their order.")),
-        (
-            [column for column in whole if column is not schema.target],
-            msg("Took the columns to be the training table's, in their order and without the target."),
-        ),
-        (
-            [*filter(None, whole)],
-            msg("Took the columns to be the training table's, in their order and without the ignored ones."),
-        ),
-        ([*schema.features], msg("Took the columns to be the features, in their order.")),
-    ]
+def _layouts(schema: Schema) -> Layouts:
+    """Which columns of the training table such a file may hold, the likeliest first."""
+    target, width = schema.target.name, max(schema.width, *filter(None, map(column_number, schema.columns)))
+    in_use = {column_number(name): name for name in schema.columns}
+    whole = [in_use.get(number) or re.sub(r"\d+", str(number), target) for number in range(1, width + 1)]
+    return {
+        msg("Took the columns to be the training table's, in their order."): whole,
+        msg("Took the columns to be the training table's, in their order and without the target."): [
+            name for name in whole if name != target
+        ],
+        msg("Took the columns to be the training table's, in their order and without the ignored ones."): [
+            name for name in whole if name in schema.columns
+        ],
+        msg("Took the columns to be the features, in their order."): schema.names,
+    }
 
 
-def _fits(column: Feature, cells: list[str]) -> bool:
-    if column.is_categorical and not column.edges:
-        labels = set(map(folded, column.categories))
+def _fits(feature: Feature, column: pd.Series) -> bool:
+    cells = [cell for cell in map(trimmed, column.head(HEAD_ROWS)) if cell not in MISSING]
+    if feature.is_categorical and not feature.edges:
+        labels = set(map(folded, feature.categories))
         return sum(folded(cell) in labels for cell in cells) > len(cells) / 2
-    return sum(kind_of(cell) == ("date" if column.is_date else "number") for cell in cells) > len(cells) / 2
+    return sum(kind_of(cell) == ("date" if feature.is_date else "number") for cell in cells) > len(cells) / 2
 
 
-def _readings(frame: pd.DataFrame, schema: Schema) -> Iterator[tuple[int, dict[str, str], Text]]:
-    """Each way to name the columns, with the number of features that it fills with values of their kind."""
-    cells = {name: [c for c in map(trimmed, frame[name].head(HEAD_ROWS)) if c not in MISSING] for name in frame}
-    names, layouts = list(frame.columns), _layouts(schema)
-    filled = [name for name in names if (frame[name].str.strip() != "").any()]
-    # An empty column is a margin, or a feature that is missing throughout. Between others it is seldom a margin.
-    choices = [names, names[names.index(filled[0]) : names.index(filled[-1]) + 1]]
-    if not {len(layout) for layout, _ in layouts} & set(map(len, choices)):
-        choices = [filled]
+def _namings(frame: pd.DataFrame, layouts: Layouts) -> Iterator[tuple[pd.DataFrame, Text]]:
+    """An empty column is a margin, or a feature that is missing throughout. Between others it is seldom a margin."""
+    filled = [name for name in frame if (frame[name].str.strip() != "").any()]
+    choices = [frame, frame.loc[:, filled[0] : filled[-1]]]
+    if not set(map(len, layouts.values())) & {choice.shape[1] for choice in choices}:
+        choices = [frame[filled]]
     for choice in choices:
-        for layout, note in (each for each in layouts if len(each[0]) == len(choice)):
-            pairs = [(name, column) for name, column in zip(choice, layout, strict=True) if column]
-            fit = sum(_fits(column, cells[name]) for name, column in pairs if column is not schema.target)
-            yield fit, {column.name: name for name, column in pairs}, note
+        yield from (
+            (choice.set_axis(names, axis=1), note) for note, names in layouts.items() if len(names) == choice.shape[1]
+        )
 
 
-def names_by_position(raw: Raw, schema: Schema) -> tuple[dict[str, str], Text]:
-    """For each column of the schema its name in the table, and a note of how the table was understood."""
+def with_training_names(raw: Raw, schema: Schema) -> Raw:
+    """Of the layouts that have its width, the one that gives most features values of their kind."""
+    if raw.has_header:
+        return raw
     if not all(map(column_number, schema.columns)):
         fault = msg("The table has no header, so its columns cannot be told apart. Add a line that names {columns}.")
         raise TreevizError(fault.given(columns=listed(map(quoted, schema.names), 8)))
-    best = max(_readings(raw.frame, schema), key=lambda reading: reading[0], default=None)
-    if best is None:
+    layouts = _layouts(schema)
+    namings = list(_namings(raw.frame, layouts))
+    if not namings:
         raise TreevizError(
             plural(
                 "The table has no header and {count} column, but the training table had {width}. Give the same "
@@ -71,7 +72,8 @@ def names_by_position(raw: Raw, schema: Schema) -> tuple[dict[str, str], Text]:
                 "The table has no header and {count} columns, but the training table had {width}. Give the same "
                 "columns in the same order, with or without the target.",
                 raw.frame.shape[1],
-                width=len(_layouts(schema)[0][0]),
+                width=max(map(len, layouts.values())),
             )
         )
-    return best[1:]
+    frame, note = max(namings, key=lambda naming: sum(_fits(each, naming[0][each.name]) for each in schema.features))
+    return replace(raw, frame=frame, notes=(*raw.notes, note))

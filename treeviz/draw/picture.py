@@ -65,7 +65,8 @@ class Picture:
                     answer = words.edge(schema, node.split, position, self.layout.longest_answer)
                     if answer is None:
                         answer = tr("group {number}", number=len(footnotes) + 1)
-                        title = joined([words.feature_name(schema, node.split.feature), answer])
+                        name = words.feature_name(schema, node.split.feature)
+                        title = msg("{feature}, {group}", feature=name, group=answer)
                         names = words.branch(schema, node.split, position, MOST_FOOTNOTED, FOOTNOTE_COLUMNS)
                         footnotes.append(str(words.titled(title, names)))
                     answers[child] = answer
@@ -125,7 +126,11 @@ class Picture:
         title = text(words.lead_in(shorten(schema.target.name, LONGEST_LABEL)), bold=True)
         rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
         lines = [text(line, align="LEFT") for note in self.footnotes for line in wrapped(note, FOOTNOTE_COLUMNS)]
-        return table([f"<TD>{table(rows, spacing=4)}</TD>", *lines], spacing=2) if lines else table(rows, spacing=4)
+        if not lines:
+            return table(rows, spacing=4)
+        # Graphviz shares spare width among the columns, so empty ones keep the legend from being stretched.
+        first = f"<TD>{table(rows, spacing=4)}</TD>" + "<TD></TD>" * 9
+        return table([first, *(line.replace("<TD ", '<TD COLSPAN="10" ', 1) for line in lines)], spacing=2)
 
     def _graph(self) -> graphviz.Digraph:
         graph = graphviz.Digraph("tree")

@@ -55,7 +55,7 @@ def _parts(study: Study) -> None:
 def _copy_button(key: str, code: str) -> None:
     """Streamlit's own is switched off, along with its export of tables."""
     with st.container(width="content"):
-        components.mount("copy", f"copy.{key}", {"text": code, "title": tr("Copy the code"), "done": tr("Copied")})
+        components.mount("copy", f"copy.{key}", {"code": code, "title": tr("Copy the code"), "done": tr("Copied")})
 
 
 def _formats(key: str, picture: Picture) -> None:

@@ -12,6 +12,7 @@ import streamlit as st
 from treeviz.data.feature import Feature
 from treeviz.data.labels import into
 from treeviz.data.matching import Matcher
+from treeviz.data.positions import with_training_names
 from treeviz.data.schema import Schema
 from treeviz.draw.charts.path import probabilities
 from treeviz.engine.prediction import answers
@@ -141,6 +142,7 @@ def picture(of: Subject, path: DecisionPath | None) -> None:
 def _predicted(
     tree: Tree, schemas: tuple[Schema, ...], raw: Raw, reading: Reading
 ) -> tuple[pd.DataFrame, Sequence[Text]]:
+    raw = with_training_names(raw, tree.schema)
     matcher = Matcher(raw, reading)
     schema = max(schemas, key=lambda each: raw.frame.columns.isin(each.names).sum())
     blend = answers(tree, matcher.features(schema, tree.features_used))
