@@ -1,5 +1,7 @@
 import io
 import json
+from datetime import date
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -67,6 +69,12 @@ def test_values_are_taken_as_given(values):
     model = treeviz.TreeClassifier().fit(x, y)
     saved = treeviz.open_tree(io.BytesIO(json.dumps(model.tree_.to_dict()).encode()))
     assert list(model.predict(x)) == list(saved.predict(x)) == by_python(saved, x) == by_sql(saved, x) == y
+
+
+@pytest.mark.parametrize("make", [Decimal, lambda day: date(2024, 1, day)])
+def test_decimals_and_dates_stay_ordered(make):
+    model = treeviz.TreeClassifier().fit(pd.DataFrame({"v": list(map(make, (1, 2, 8, 9)))}), list("ppqq"))
+    assert list(model.predict(pd.DataFrame({"v": [make(3), make(7)]}))) == ["p", "q"]
 
 
 def test_a_label_that_only_resembles_a_known_one_is_unseen():

@@ -23,6 +23,7 @@ _FEW_VALUES = 10  # numbers that may well be a scale of categories, such as 1, 2
 _SAMPLE = 200  # cells that show what a column may be, before all of it is tried
 _PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.0|\.[0-9]*[1-9])?"  # unlike a code such as 007 or 1.10
 _EXACT_DIGITS = 15  # a longer whole number is a code, which a float would change
+_READ_THROUGH_TEXT = ("date", "datetime", "period", "decimal")  # objects that were never text to their owner
 _MAY_BE_VALUE = re.compile(rf"\d|^{INFINITE}$")
 _DATE_NAME = re.compile(r"(?i:(?:^|[^a-z])(?:date|when)(?:$|[^a-z]))|[a-z]Date|日期")
 
@@ -251,8 +252,9 @@ def read_column(
     name: str, column: pd.Series, style: Style, kind: str | None, usual: CellFormat | None = None
 ) -> Parsed:
     """`kind` is "number", "date" or "category", or None to guess. `usual` is the format to try first."""
+    is_verbatim = style.raw.is_verbatim and pd.api.types.infer_dtype(column) not in _READ_THROUGH_TEXT
     column = plain(column)
-    if style.raw.is_verbatim and column.dtype.kind == "O":
+    if is_verbatim and column.dtype.kind == "O":
         return Parsed(column, is_verbatim=True)
     if kind == "date" and column.dtype.kind not in "OM":
         column = column.astype("str").str.removesuffix(".0")

@@ -186,8 +186,9 @@ class ClassCards(Cards):
 class NumberCards(Cards):
     @cached_property
     def _possible(self) -> tuple[float, float]:
-        """A saved tree may not know the span of its target."""
-        return self.tree.schema.target.span or (float(self.tree.answers.min()), float(self.tree.answers.max()))
+        """A saved tree may not know the span of its target, and a boosted one predicts something else."""
+        span = None if self.tree.statistic == "other" else self.tree.schema.target.span
+        return span or (float(self.tree.answers.min()), float(self.tree.answers.max()))
 
     @cached_property
     def _range(self) -> tuple[float, float]:
