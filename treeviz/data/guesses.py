@@ -17,7 +17,9 @@ from treeviz.files.text import TARGET_NAMES, YES_OR_NO, folded
 from treeviz.messages import Text, msg, quoted
 
 _KIND_NAMES = ("species", "class", "类别", "類別")  # they may also describe a row, as a school class does
-_OUTCOME_NAME = re.compile(r"(?i).*(?:pass(?:ed)?|fail(?:ed)?|grade|score|marks?|成绩|等级|总分|及格)")
+_OUTCOME_NAME = re.compile(
+    r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:pass(?:ed)?|fail(?:ed)?|grade|score|marks?)$|(?:成绩|等级|总分|及格)$"
+)
 _REMARKS_NAME = re.compile(r"(?i)notes?|comments?|remarks?|备注|備註|说明")
 MOST_WHOLE_CLASSES = 10
 FRONT = 2  # columns, among which a table that leads with its target has it
@@ -37,7 +39,7 @@ def _is_yes_or_no(column: pd.Series) -> bool:
 def _ends_in_an_outcome(frame: pd.DataFrame) -> bool:
     """By its name, or as an answer after columns that are not. A table of votes or symptoms has only answers."""
     *others, last = frame.columns
-    if _OUTCOME_NAME.fullmatch(last) or _is_yes_or_no(frame[last]):
+    if _OUTCOME_NAME.search(last) or _is_yes_or_no(frame[last]):
         return not others or not all(_is_yes_or_no(frame[name]) for name in others)
     return [name for name in frame if is_number(frame[name]) and set(frame[name].dropna().unique()) == {0, 1}] == [last]
 
