@@ -1,7 +1,7 @@
 """Reading each column as numbers, dates or categories."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -46,13 +46,11 @@ class Parsed:
     """One column, and what was decided in reading it."""
 
     values: pd.Series
-    cell_format: CellFormat | None = None  # if its text was tried as numbers or dates
+    cell_format: CellFormat = field(default_factory=CellFormat)
     notes: tuple[Text, ...] = ()
     markers: tuple[str, ...] = ()  # that were taken for missing values
     stray: str | None = None  # a cell that is not a number or a date, as the others are
     declared: tuple[Label, ...] = ()  # the categories, if the file lists them
-    gaps: tuple[str, ...] | None = None  # as in CellFormat
-    is_verbatim: bool = False
 
 
 Columns = dict[str, Parsed]
@@ -239,7 +237,7 @@ def _from_text(name: str, cells: pd.Series, style: Style, chosen: str | None, us
         return parsed
     are_few = len(lost) < parsed.values.count() and lost.nunique() <= _MOST_STRAYS
     if chosen or (are_few and _are_gaps(lost, parsed.values)):
-        cell_format = replace(parsed.cell_format or CellFormat(), strays=tuple(lost.unique()[:_MOST_STRAYS]))
+        cell_format = replace(parsed.cell_format, strays=tuple(lost.unique()[:_MOST_STRAYS]))
         notes = *parsed.notes, _lost_note(name, kind, lost)
         return replace(parsed, cell_format=cell_format, notes=notes, stray=lost.iloc[0])
     labels = replace(_as_labels(name, cells, style, False), cell_format=parsed.cell_format, markers=markers)
@@ -255,24 +253,22 @@ def read_column(
     is_verbatim = style.raw.is_verbatim and pd.api.types.infer_dtype(column) not in _READ_THROUGH_TEXT
     column = plain(column)
     if is_verbatim and column.dtype.kind == "O":
-        return Parsed(column, is_verbatim=True)
+        return Parsed(column, CellFormat(is_verbatim=True))
     if kind == "date" and column.dtype.kind not in "OM":
         column = column.astype("str").str.removesuffix(".0")
     elif kind == "number" and not is_number(column):
         column = column.astype("float64" if column.dtype.kind == "b" else "str")
     parsed = _from_text(name, column, style, kind, usual) if column.dtype.kind == "O" else Parsed(column)
-    values = parsed.values
+    values, cell_format = parsed.values, replace(parsed.cell_format, gaps=style.reading.gaps)
     if is_number(values) and style.reading.gaps:
-        values = values.mask(
-            values.isin(replace(parsed.cell_format or CellFormat(), gaps=style.reading.gaps).numeric_gaps)
-        )
+        values = values.mask(values.isin(cell_format.numeric_gaps))
     if is_number(values) and np.isinf(as_floats(values)).any():
         raise TreevizError(
             msg(
                 "The column {column} holds an infinite value. Replace it, or leave the cell empty.", column=quoted(name)
             )
         )
-    return replace(parsed, values=values, gaps=style.reading.gaps)
+    return replace(parsed, values=values, cell_format=cell_format)
 
 
 def read_columns(style: Style, roles: Roles) -> Columns:

@@ -28,7 +28,7 @@ class Dataset:
     table: Table = field(repr=False)
     notes: tuple[Text, ...]
     reading: Reading
-    cell_formats: Mapping[str, CellFormat]  # of the columns whose text was read as numbers or dates
+    cell_formats: Mapping[str, CellFormat]
 
     @property
     def schema(self) -> Schema:
@@ -53,7 +53,7 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
     frame, on_rows = _rows_with_target(frame, target, columns[target])
     table = encode(frame, features, target, task, roles, columns)
     notes = raw.notes, _on_cells(columns), on_empty, on_target, on_ignored, on_task, on_rows, _warnings(table.schema)
-    formats = {name: column.cell_format for name, column in columns.items() if column.cell_format}
+    formats = {name: column.cell_format for name, column in columns.items()}
     return Dataset(frame, table, tuple(note for part in notes for note in part), reading, formats)
 
 

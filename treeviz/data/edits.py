@@ -91,7 +91,7 @@ def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Dataset) -> 
     """Of the texts typed into a column of numbers or dates: the cells to put in, and the faults of the others."""
     markers = (*MISSING_MARKERS, *NUMERIC_MISSING_MARKERS) if original.reading.gaps is None else original.reading.gaps
     is_missing = texts.isin(["", *markers])
-    column, cell_format = original.frame[name], original.cell_formats.get(name, CellFormat())
+    column, cell_format = original.frame[name], original.cell_formats[name]
     values, written = (_numbers if is_number(column) else _dates)(texts.mask(is_missing), cell_format)
     fits = is_missing | values.notna()
     cells = values if is_number(raw.frame[name]) or is_date(raw.frame[name]) else written

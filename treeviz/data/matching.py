@@ -1,6 +1,7 @@
 """Reading a table in the terms of the one that a tree was grown on."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -43,7 +44,7 @@ def _ordered(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[T
                 text=text,
             )
         )
-    unit, usual = (parsed.cell_format or feature.cell_format).unit, feature.cell_format.unit
+    unit, usual = parsed.cell_format.unit, feature.cell_format.unit
     if unit not in ("", usual) and (usual or unit in "%‰"):
         raise TreevizError(
             msg("The column {column} is in {unit}, unlike the training table's. Convert it.", column=column, unit=unit)
@@ -59,16 +60,21 @@ def _codes(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Tex
     are_numbers = all(type(label) in (int, float) for label in feature.categories)
     read = read_column(feature.name, given, style, None if are_numbers else "category").values
     exact = {str(label): code for code, label in enumerate(feature.categories)}
-    loose: dict[str | float, int] = {}
-    codes = []
-    for cell, value in zip(given, read.tolist(), strict=True):
-        code: float | None = exact.get(str(cell))
+
+    @cache  # most tables never need it
+    def loose() -> dict[str | float, int]:
+        return {_loosely(label): code for code, label in reversed(list(enumerate(feature.categories)))}
+
+    def code_of(cell: object, value: Label) -> float:
+        if str(cell) in exact:
+            return exact[str(cell)]
         if feature.cell_format.is_verbatim and (cell != "" or style.raw.is_typed):
-            code = exact.get(cell_text(cell), UNSEEN) if code is None else code
-        elif code is None and (code := exact.get(trimmed(str(cell)))) is None and not pd.isna(value):
-            loose = loose or {_loosely(label): k for k, label in reversed(list(enumerate(feature.categories)))}
-            code = loose.get(_loosely(value), UNSEEN)
-        codes.append(np.nan if code is None else code)
+            return exact.get(cell_text(cell), UNSEEN)
+        if trimmed(str(cell)) in exact:
+            return exact[trimmed(str(cell))]
+        return np.nan if pd.isna(value) else loose().get(_loosely(value), UNSEEN)
+
+    codes = list(map(code_of, given, read.tolist()))
     unseen = [quoted(cell) for cell, code in zip(given, codes, strict=True) if code == UNSEEN]
     note = msg("The training table has no {labels} in {column}.", labels=one_of(unseen), column=quoted(feature.name))
     return np.array([*codes, np.nan], dtype=np.float64)[positions], (note,) if unseen else ()

@@ -9,10 +9,10 @@ import pandas as pd
 from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
 from treeviz.errors import TreevizError
-from treeviz.files.cells import MISSING, kind_of
-from treeviz.files.grid import HEAD_ROWS
+from treeviz.files.cells import kind_of
+from treeviz.files.grid import first_known
 from treeviz.files.raw import Raw
-from treeviz.files.text import column_number, folded, trimmed
+from treeviz.files.text import column_number, folded
 from treeviz.messages import Text, listed, msg, plural, quoted
 
 Layouts = dict[Text, list[str]]  # each with the note that says it was taken
@@ -36,7 +36,7 @@ def _layouts(schema: Schema) -> Layouts:
 
 
 def _fits(feature: Feature, column: pd.Series) -> bool:
-    cells = [cell for cell in map(trimmed, column.head(HEAD_ROWS)) if cell not in MISSING]
+    cells = first_known(column)
     if feature.is_categorical and not feature.edges:
         labels = set(map(folded, feature.categories))
         return sum(folded(cell) in labels for cell in cells) > len(cells) / 2

@@ -8,7 +8,7 @@ import pandas as pd
 
 from treeviz.arrays import Floats
 from treeviz.data.columns import Columns, Parsed, as_floats, is_date, is_number
-from treeviz.data.feature import CellFormat, Feature, Label
+from treeviz.data.feature import Feature, Label
 from treeviz.data.roles import Roles
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
@@ -29,8 +29,7 @@ def vectorized(name: str, column: pd.Series, kind: str | int | None, read: Parse
         feature, values = as_categories(name, column, read.declared)
     else:
         feature, values = as_ordered(name, column)
-    cell_format = replace(read.cell_format or CellFormat(), gaps=read.gaps, is_verbatim=read.is_verbatim)
-    return replace(feature, cell_format=cell_format), values
+    return replace(feature, cell_format=read.cell_format), values
 
 
 def as_ordered(name: str, column: pd.Series) -> tuple[Feature, Floats]:

@@ -3,6 +3,7 @@
 A row with a missing value takes every branch, except in an imported tree: there `missing` is the one that it takes.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,7 +38,7 @@ class Threshold:
         value = float(f"{middle:.15g}")
         if not low < value < high:
             value = middle if low <= middle < high else low
-        return cls(feature, value, _rounded(value, low, high))
+        return cls(feature, value, next((each for each in roundings(value) if low < each < high), value))
 
     @property
     def bound(self) -> float:
@@ -47,13 +48,10 @@ class Threshold:
         return _with_missing((values > self.bound).astype(np.int64), values, self.missing)
 
 
-def _rounded(value: float, low: float, high: float) -> float:
+def roundings(value: float) -> Iterator[float]:
+    """The ways to show a threshold, the shortest first."""
     whole_digits = len(str(abs(int(value))))
-    for digits in range(max(LEAST_DIGITS, whole_digits + 1), 17):
-        rounded = float(f"{value:.{digits}g}")
-        if low < rounded < high:
-            return rounded
-    return value
+    return (float(f"{value:.{digits}g}") for digits in range(max(LEAST_DIGITS, whole_digits + 1), 17))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ No transformer is inverted. Trial values are put through the pipeline itself, to
 
 import warnings
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +14,7 @@ import pandas as pd
 
 from treeviz.arrays import Floats, Ints
 from treeviz.data.feature import Feature
-from treeviz.engine.splits import LEAST_DIGITS, Partition, Presence, Split, Threshold
+from treeviz.engine.splits import Partition, Presence, Split, Threshold, roundings
 from treeviz.estimators.pipelines import Origin
 
 _LARGEST = float(np.finfo(np.float32).max)
@@ -32,13 +33,17 @@ def _plain_threshold(feature: int, value: float) -> Threshold:
     return Threshold(feature, value, float(f"{value:.7g}"), bound - value)
 
 
-def _shown(bound: float, values: Floats) -> float:
-    """As short as it can be, with each of the sorted values on its own side."""
-    side = values.searchsorted(bound, "right")
-    digits = range(max(LEAST_DIGITS, len(str(abs(int(bound)))) + 1), 17)
-    is_noise = abs(bound) < 1e-7 * values.std()  # of scaling in 32 bits
-    roundings = [*[0.0] * int(is_noise), *(float(f"{bound:.{count}g}") for count in digits)]
-    return next((each for each in roundings if values.searchsorted(each, "right") == side), bound)
+def _scaled_thresholds(feature: int, bounds: Floats, values: Floats) -> Iterator[Threshold | None]:
+    """Each shown as short as it can be, with each of the sorted values on its own side."""
+    noise = 1e-7 * values.std()  # of scaling in 32 bits
+    for bound, side in zip(bounds.tolist(), values.searchsorted(bounds, "right").tolist(), strict=True):
+        if np.isnan(bound):
+            yield None
+            continue
+        ways = [*[0.0] * bool(abs(bound) < noise), *roundings(bound)]
+        yield Threshold(
+            feature, bound, next((each for each in ways if values.searchsorted(each, "right") == side), bound)
+        )
 
 
 def _counted(bits: Ints) -> Ints:
@@ -134,8 +139,7 @@ class Prober:
         splits: list[Threshold | None] = [None] * len(nodes)
         if origin.is_scaled and not origin.is_indicator:
             known = np.unique(values[~np.isnan(values)])
-            bounds = self._bounds(column, nodes, known).tolist()
-            splits = [None if np.isnan(bound) else Threshold(column, bound, _shown(bound, known)) for bound in bounds]
+            splits = list(_scaled_thresholds(column, self._bounds(column, nodes, known), known))
         elif not origin.is_indicator:
             splits = [_plain_threshold(column, cut) if cut < _LARGEST else None for cut in cuts]
         return [

@@ -37,13 +37,13 @@ def _with_class_weights(training: Training, tree: Tree) -> Training:
 
 
 def _gives_the_counts(training: Training, tree: Tree) -> bool:
+    scale = np.abs(tree.answers).max()
     for layer, _ in descend(tree, training.table.x, training.root):
         nodes, found = [tree.nodes[index] for index in layer.nodes.tolist()], training.summary(layer)
         if layer.sizes.tolist() != [node.rows for node in nodes]:
             return False
         if not np.allclose(found.weights, [node.weight for node in nodes], atol=0):
             return False
-        scale = np.abs(tree.answers).max()
         if tree.statistic == "mean" and not np.allclose(found.answers, tree.answers[layer.nodes], atol=1e-7 * scale):
             return False
     return True
@@ -52,8 +52,9 @@ def _gives_the_counts(training: Training, tree: Tree) -> bool:
 def recounted(training: Training, tree: Tree, seed: object) -> Training | None:
     for weights in _draws(training, seed, tree.nodes[0].weight):
         drawn = replace(training, sample_weight=weights)
-        if len(drawn.root.rows) == tree.nodes[0].rows and _gives_the_counts(
-            drawn := _with_class_weights(drawn, tree), tree
-        ):
-            return drawn
+        if len(drawn.root.rows) != tree.nodes[0].rows:
+            continue
+        weighted = _with_class_weights(drawn, tree)
+        if _gives_the_counts(weighted, tree):
+            return weighted
     return None

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from treeviz.files.cells import MISSING, VALUES, Cells, filled, kind_of, quoted_rows
-from treeviz.files.grid import HEAD_ROWS
+from treeviz.files.grid import first_known
 from treeviz.files.numerals import guess_decimal, read_numbers
 from treeviz.files.raw import Raw
 from treeviz.files.text import PADDING, folded, trimmed
@@ -21,19 +21,15 @@ def _label(cells: Cells) -> str:
     return next(iter(filled(cells)), "")
 
 
-def _known(column: pd.Series) -> Cells:
-    return [cell for cell in map(trimmed, column.head(HEAD_ROWS)) if cell not in MISSING]
-
-
 def _holds_values(column: pd.Series) -> bool:
-    cells = _known(column)
+    cells = first_known(column)
     return sum(kind_of(cell) in VALUES for cell in cells) > len(cells) / 2
 
 
 def _sums_up(cell: str, above: pd.Series, is_sum: bool, may_be_rounded: bool) -> bool:
     """Whether a number is the mean of those above it or, being larger than any, could be their sum."""
     cells = pd.concat([above.str.strip(PADDING), pd.Series([cell], dtype="str")], ignore_index=True)
-    read = read_numbers(cells.mask(cells.isin(MISSING)), guess_decimal([cell, *_known(above)]) or ".")
+    read = read_numbers(cells.mask(cells.isin(MISSING)), guess_decimal([cell, *first_known(above)]) or ".")
     numbers, value = read.values.iloc[:-1], read.values.iloc[-1]
     fraction = re.search(rf"[{read.decimal}](\d+)", cell)
     slack = 0.5 * 10.0 ** -len(fraction[1]) if fraction else 0.5 * may_be_rounded
@@ -46,11 +42,12 @@ def _is_summary(body: pd.DataFrame, cells: Cells) -> bool:
     """Of a row whose label says so. "Average" is also a grade, so the other cells must bear the label out."""
     label = _label(cells)
     (_, names), *others = [(c, body.iloc[:, k]) for k, c in enumerate(cells) if k >= cells.index(label)]
-    words = [cell for cell, column in others if not _holds_values(column) and _known(column)]
+    words = [cell for cell, column in others if not _holds_values(column) and first_known(column)]
     numbers = [(cell, column) for cell, column in others if kind_of(cell) == "number"]
     if _holds_values(names) or (words and set(words) <= MISSING):
         return True
-    is_list = len(set(_known(names))) == len(_known(names))  # of people or things, so that a label is no category
+    listed = first_known(names)
+    is_list = len(set(listed)) == len(listed)  # of people or things, so that a label is no category
     if not set(words) <= MISSING and not (is_list and numbers):
         return False
     is_sum = bool(_SUM.fullmatch(folded(label)))

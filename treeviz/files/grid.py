@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from treeviz.arrays import Ints
 from treeviz.files import limits
-from treeviz.files.cells import Cells, filled
+from treeviz.files.cells import MISSING, Cells, filled
 from treeviz.files.raw import Declared
 from treeviz.files.text import trimmed
 from treeviz.messages import Text
@@ -37,6 +38,11 @@ class Grid:
 
     def head(self, count: int = HEAD_ROWS) -> list[Cells]:
         return [[trimmed(cell) for cell in cells] for cells in self.rows[:count].to_pylist()]
+
+
+def first_known(column: pd.Series) -> Cells:
+    """The cells that show what a column of text is like."""
+    return [cell for cell in map(trimmed, column.head(HEAD_ROWS)) if cell not in MISSING]
 
 
 def _with_content(rows: Iterable[Row]) -> Iterator[tuple[int, int, Cells]]:

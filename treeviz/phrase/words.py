@@ -67,9 +67,10 @@ def _categories(feature: Feature, condition: Membership, most: int, longest: int
     codes, is_excluded, count = condition.codes, condition.is_excluded, len(feature.categories)
     if is_excluded and count - len(codes) == 1:
         codes, is_excluded = frozenset(range(count)) - codes, False
-    names = map(feature.show, sorted(codes))
-    shown = (shorten_among(name, feature.categories, longest) for name in names) if longest else names
-    return one_of(shown, most) or msg("nothing"), is_excluded
+    names = list(map(feature.show, sorted(codes)))
+    if longest:  # only those that are named, since each is compared with all the others
+        names[:most] = [shorten_among(name, feature.categories, longest) for name in names[:most]]
+    return one_of(names, most) or msg("nothing"), is_excluded
 
 
 def _or_missing(feature: Feature, condition: Condition, values: Text) -> Text:
@@ -106,7 +107,7 @@ def edge(schema: Schema, split: Split, position: int, most_characters: int) -> s
         return str(branch(schema, split, position))
     sizes = [*map(len, split.groups), *[max(map(len, split.groups))] * split.has_rest]
     longest = most_characters if sizes[position] == 1 else most_characters // 2
-    whole = str(branch(schema, split, position, EVERY_CATEGORY, longest))
+    whole = str(branch(schema, split, position, most_characters, longest))  # more names than that cannot fit
     if sizes[position] == 1:
         return whole
     if len(sizes) == 2 and (sizes[position], position) > (sizes[1 - position], 1 - position):

@@ -65,7 +65,7 @@ def overrides(
 def encodings(place: str, upload: Upload, taken: str, change: Callable[..., Action]) -> None:
     """A button for each encoding, with the file's first words as it reads them."""
     with st.container(horizontal=True, gap="xsmall"):
-        for encoding, found in session.own().memory.recall(previews, upload.content).items():
+        for encoding, found in session.own().memory.hold(previews, upload.content).items():
             title = words.titled(REGIONAL[encoding], shorten(joined(found, " "), 20))
             kind = "primary" if encoding == taken else "secondary"
             controls.button(for_markdown(title), change(encoding=encoding), key=f"{place}.{encoding}", type=kind)
