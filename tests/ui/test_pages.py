@@ -205,3 +205,10 @@ def test_wandering_meets_no_exception_and_no_stale_tree(seed):
         if not study.made:
             assert grown.tree.nodes == fit(Training(study.parts.training, study.recipe), study.parts.validation).nodes
         assert grown.training.table.fingerprint == study.parts.training.fingerprint
+
+
+def test_a_long_group_is_listed_only_once_its_edge_has_grown():
+    rows = "".join(f"district {k % 26},{'pq'[k % 2]}\n" for k in range(104))
+    visit = Visit("/?algorithm=cart").upload(f"place,y\n{rows}".encode())
+    assert "place, group 1: district 0," in visit.text
+    assert "group 1" not in visit.go("tree", data="own-1", algorithm="cart", tab="growth").text

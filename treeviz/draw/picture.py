@@ -54,9 +54,9 @@ class Picture:
         return {index: self.cards.label(index) for index in self.shown}
 
     @cached_property
-    def _answers(self) -> tuple[dict[int, str], list[str]]:
+    def _answers(self) -> tuple[dict[int, str], dict[int, str]]:
         """What the edge into each node says, and the footnotes with the categories that an edge has no room for."""
-        schema, answers, footnotes = self.tree.schema, {}, list[str]()
+        schema, answers, footnotes = self.tree.schema, {}, dict[int, str]()
         with self.voice.speaking():
             for node in (self.tree.nodes[index] for index in sorted(self.shown)):
                 for position, child in enumerate(node.children):
@@ -68,13 +68,13 @@ class Picture:
                         name = words.feature_name(schema, node.split.feature)
                         title = msg("{feature}, {group}", feature=name, group=answer)
                         names = words.branch(schema, node.split, position, MOST_FOOTNOTED, FOOTNOTE_COLUMNS)
-                        footnotes.append(str(words.titled(title, names)))
+                        footnotes[child] = str(words.titled(title, names))
                     answers[child] = answer
         return answers, footnotes
 
     @property
-    def footnotes(self) -> list[str]:
-        """They are drawn with the legend."""
+    def footnotes(self) -> dict[int, str]:
+        """By the node that their edge leads to. They are drawn with the legend."""
         return self._answers[1]
 
     @cached_property
@@ -125,7 +125,9 @@ class Picture:
         ]
         title = text(words.lead_in(shorten(schema.target.name, LONGEST_LABEL)), bold=True)
         rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
-        lines = [text(line, align="LEFT") for note in self.footnotes for line in wrapped(note, FOOTNOTE_COLUMNS)]
+        lines = [
+            text(line, align="LEFT") for note in self.footnotes.values() for line in wrapped(note, FOOTNOTE_COLUMNS)
+        ]
         if not lines:
             return table(rows, spacing=4)
         # Graphviz shares spare width among the columns, so empty ones keep the legend from being stretched.

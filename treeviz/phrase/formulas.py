@@ -122,7 +122,7 @@ def _number_columns(found: Calculation, size: Text) -> Columns:
 def _split_title(schema: Schema, split: Split) -> Text:
     feature, letter = schema.features[split.feature], current_notation().threshold
     cut = [f"{letter} = {feature.show(split.shown)}"] if letter and isinstance(split, Threshold) else []
-    return joined([joined([Maths("A"), feature.name], " = "), *cut], ", ")
+    return joined([joined([Maths("A"), words.feature_name(schema, split.feature)], " = "), *cut], ", ")
 
 
 def count_table(report: NodeReport, found: Calculation, is_exercise: bool = False) -> Grid:

@@ -152,5 +152,5 @@ def show(
         "description": tr("The tree. Arrow keys move between nodes, and Enter selects."),
     }
     components.mount("canvas", key, data, action=act)
-    widgets.show(*(Paragraph(note, "aside") for note in picture.footnotes))
+    widgets.show(*(Paragraph(note, "aside") for node, note in picture.footnotes.items() if node not in marks.hidden))
     return replace(picture, has_legend=True)

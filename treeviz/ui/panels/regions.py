@@ -12,7 +12,7 @@ from treeviz.engine.forest import Forest
 from treeviz.engine.prediction import importances, predict
 from treeviz.engine.tree import Tree
 from treeviz.explain.regions import Regions, regions
-from treeviz.messages import listed, msg, sentences, shorten
+from treeviz.messages import listed, msg, sentences, shorten, shorten_among
 from treeviz.ui import actions, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import pick
@@ -52,7 +52,7 @@ def plot(study: Study, key: str, model: Tree | Forest, features: tuple[int, ...]
 def footnote(found: Regions) -> None:
     features = found.points.schema.features
     held = [
-        f"{shorten(features[k].name)} = {shorten(features[k].show(v))}"
+        f"{shorten_among(features[k].name, (each.name for each in features))} = {shorten(features[k].show(v))}"
         for k, v in found.held.items()
         if not np.isnan(v)
     ]
