@@ -10,6 +10,7 @@ import treeviz
 from treeviz.engine import textbook
 
 SEEDS, ROWS, CLASSES = st.integers(0, 10_000), st.integers(2, 40), st.integers(2, 4)
+DEPTHS = st.sampled_from([1, 2, 99])
 
 
 def by_the_book(learner, data, **options):
@@ -17,7 +18,11 @@ def by_the_book(learner, data, **options):
     rows = list(zip(frame[data.features].to_dict("records"), frame[data.target], strict=True))
     features = {name: None if frame[name].dtype.kind in "if" else list(frame[name].unique()) for name in data.features}
     classes = list(frame[data.target].unique()) if data.task == "classification" else []
-    return learner(rows, features, classes, **options)
+    if learner is not textbook.cart:
+        return learner(rows, features, classes, **options)
+    if classes:
+        return learner(rows, features, textbook.gini, lambda D: textbook.majority(D, classes), **options)
+    return learner(rows, features, textbook.mean_squared_error, textbook.mean, **options)
 
 
 def as_the_book_has_it(tree):
@@ -60,16 +65,19 @@ def test_id3(seed, rows, classes, epsilon):
     )
 
 
-@given(SEEDS, ROWS, CLASSES)
-def test_c45(seed, rows, classes):
+@given(SEEDS, ROWS, CLASSES, st.sampled_from(["id3", "c45"]), DEPTHS)
+def test_id3_and_c45_with_numbers(seed, rows, classes, name, depth):
     data = table(seed, rows, classes)
-    assert rounded(by_the_book(textbook.c45, data)) == as_the_book_has_it(treeviz.grow(data, "c45"))
+    book = by_the_book(getattr(textbook, name), data, depth=depth)
+    assert rounded(book) == as_the_book_has_it(treeviz.grow(data, name, max_depth=depth))
 
 
-@given(SEEDS, ROWS, st.sampled_from([0, 2, 3]))
-def test_cart(seed, rows, classes):
+@given(SEEDS, ROWS, st.sampled_from([0, 2, 3]), DEPTHS)
+def test_cart(seed, rows, classes, depth):
     data = table(seed, rows, classes)
-    assert rounded(by_the_book(textbook.cart, data)) == as_the_book_has_it(treeviz.grow(data, categories="one_vs_rest"))
+    assert rounded(by_the_book(textbook.cart, data, depth=depth)) == as_the_book_has_it(
+        treeviz.grow(data, categories="one_vs_rest", max_depth=depth)
+    )
 
 
 def test_li_hangs_example_5_3():

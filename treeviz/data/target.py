@@ -49,6 +49,10 @@ class Target(Feature, ABC):
     def summarise(self, y: Floats, weights: Floats, nodes: Segments) -> Summary: ...
 
     @abstractmethod
+    def pooled(self, parts: Summary, members: Bools) -> Summary:
+        """Of unions of the parts, without going back to their rows. `members` is unions by parts."""
+
+    @abstractmethod
     def impurity(self, counts: Floats, spreads: Floats, of_classes: Impurity) -> Floats:
         """Of nodes with these fields of their Summary."""
 
@@ -91,7 +95,14 @@ class ClassTarget(Target):
         classes, totals = len(self.categories), nodes.totals(weights)
         cells = nodes.owner * classes + y.astype(np.int64)
         counts = np.bincount(cells, weights, len(nodes) * classes).reshape(-1, classes).astype(np.float64)
-        return Summary(totals, counts / np.where(totals > 0, totals, 1)[:, None], counts, np.zeros(len(nodes)))
+        return self._of_counts(totals, counts)
+
+    def pooled(self, parts: Summary, members: Bools) -> Summary:
+        return self._of_counts(members @ parts.weights, members @ parts.counts)
+
+    @staticmethod
+    def _of_counts(totals: Floats, counts: Floats) -> Summary:
+        return Summary(totals, counts / np.where(totals > 0, totals, 1)[:, None], counts, np.zeros(len(totals)))
 
     def impurity(self, counts: Floats, spreads: Floats, of_classes: Impurity) -> Floats:
         return of_classes(counts.T)
@@ -126,6 +137,13 @@ class NumberTarget(Target):
     def summarise(self, y: Floats, weights: Floats, nodes: Segments) -> Summary:
         found = moments(y, weights, nodes)
         return Summary(nodes.totals(weights), found.means[:, None], np.zeros((len(nodes), 0)), found.spreads)
+
+    def pooled(self, parts: Summary, members: Bools) -> Summary:
+        """Each part stands as two rows, a standard deviation either side of its mean: they have its mean and spread."""
+        members = members & (parts.weights > 0)
+        part = members.nonzero()[1]
+        y = parts.answers[part] + np.outer(parts.spreads[part], [-1, 1])
+        return self.summarise(y.ravel(), parts.weights[part].repeat(2) / 2, Segments(2 * members.sum(axis=1)))
 
     def impurity(self, counts: Floats, spreads: Floats, of_classes: Impurity) -> Floats:
         """The variance."""

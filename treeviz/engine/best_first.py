@@ -15,7 +15,10 @@ DIGITS = 12  # drops that differ only by rounding tie, and the leaf that has wai
 def _best_first(
     tree: Tree, nodes: Sequence[Node], leaves: Iterable[int], room: float, try_split: Callable[[int], None]
 ) -> Iterator[int]:
-    """The nodes to split, in order, while they add at most `room` leaves. One that would add more is passed over."""
+    """The nodes to split, in order, while they add at most `room` leaves. One that would add more is passed over.
+
+    A cut of the user's own goes first, or a poor one would lose its place in the tree.
+    """
     queue: list[tuple[float, int, int]] = []
     turns = count()
     while room > 0:
@@ -23,7 +26,8 @@ def _best_first(
             try_split(index)
             if nodes[index].children:
                 own, *below = relative_losses(tree, [nodes[k] for k in (index, *nodes[index].children)]).tolist()
-                heapq.heappush(queue, (round(sum(below) - own, DIGITS), next(turns), index))
+                is_chosen = nodes[index].reason == Reason.USER and not nodes[index].ties
+                heapq.heappush(queue, (-inf if is_chosen else round(sum(below) - own, DIGITS), next(turns), index))
         if not queue:
             return
         index = heapq.heappop(queue)[-1]
@@ -34,9 +38,9 @@ def _best_first(
 
 
 def growth_order(tree: Tree) -> list[int]:
-    """A tree's splits in the order in which they were made."""
+    """A tree's splits in the order of the books: depth first or, towards a number of leaves, best first."""
     if tree.recipe.max_leaf_nodes is None:
-        return tree.splits
+        return [index for index in tree.depth_first() if tree.nodes[index].children]
     return list(_best_first(tree, tree.nodes, [0], inf, lambda _: None))
 
 

@@ -55,7 +55,8 @@ class Grower:
         self.training, self.sampler = training, sampler
         self.nodes = list(tree.nodes) if tree else [_PLACEHOLDER]
         self._tie_choices = {} if tree else dict(training.recipe.tie_choices)
-        self._branches_to: dict[int, tuple[int, ...]] = {0: ()} if self._tie_choices else {}
+        self._cuts = {} if tree else dict(training.recipe.cuts)
+        self._branches_to: dict[int, tuple[int, ...]] = {0: ()} if self._tie_choices or self._cuts else {}
 
     @property
     def tree(self) -> Tree:
@@ -103,7 +104,7 @@ class Grower:
         children = tuple(range(first, first + split.branches))
         self.nodes[index] = Node(*node[:4], reason, split, children, tuple(ties), tuple(sampled))
         self.nodes += [Node(0, 0.0, node.answer, 0.0, Reason.EMPTY)] * split.branches
-        if self._tie_choices:
+        if self._branches_to:
             self._branches_to |= {child: (*self._branches_to[index], k) for k, child in enumerate(children)}
 
     def children(self, layer: Layer) -> Iterator[Layer]:
@@ -119,8 +120,10 @@ class Grower:
         is_tied, can_split = (choice.leading.sum(axis=1) > 1).tolist(), choice.valid.sum(axis=1).tolist()
         taken = np.zeros(len(layer), dtype=bool)
         for place, (index, feature) in enumerate(zip(layer.nodes.tolist(), choice.winners.tolist(), strict=True)):
-            reason = Reason.SEARCH
-            if index == 0 and recipe.root is not None:
+            reason, own = Reason.SEARCH, self._own_split(layer, index)
+            if own:
+                feature, reason = own.feature, Reason.USER
+            elif index == 0 and recipe.root is not None:
                 feature, reason = self._wanted_root(recipe.root, scores), Reason.USER
             elif self._tie_choices:
                 wanted = self._tie_choices.get(self._branches_to[index], feature)
@@ -130,15 +133,19 @@ class Grower:
                 stop = Reason.LOW_GAIN if can_split[place] else Reason.NO_SPLIT
                 self.nodes[index] = self.nodes[index]._replace(reason=stop)
                 continue
-            split = scores.split(place, feature)
+            split = own or scores.split(place, feature)
             if limit := self._limit_passed(split):
                 self.nodes[index] = self.nodes[index]._replace(reason=limit)
                 continue
-            leading = choice.leading[place].nonzero()[0].tolist() if is_tied[place] else []
+            leading = choice.leading[place].nonzero()[0].tolist() if is_tied[place] and not own else []
             ties = [other for other in leading if other != feature] if feature in leading else []
             self.attach(index, split, reason, ties, () if drawn is None else drawn[place].nonzero()[0].tolist())
             taken[place] = True
         return taken
+
+    def _own_split(self, layer: Layer, index: int) -> Split | None:
+        cut = self._cuts.get(self._branches_to[index]) if self._cuts else None
+        return cut.among(self.training, layer.only(layer.nodes == index).rows) if cut else None
 
     def _limit_passed(self, split: Split) -> Reason | None:
         """A limit on the leaves bounds the work by itself."""

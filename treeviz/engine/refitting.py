@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from treeviz.data.schema import Schema
+from treeviz.engine.cuts import values_present
 from treeviz.engine.growth import Grower
 from treeviz.engine.routing import Layer
 from treeviz.engine.splits import NO_BRANCH, Partition, Split
@@ -37,8 +36,7 @@ def _renumbered(split: Split, source: Schema, schema: Schema) -> tuple[Split, li
 
 def _fitted(training: Training, layer: Layer, split: Split) -> Split | None:
     """Categories that have no branch join the last. None if the split does not divide these rows."""
-    values = np.unique(training.table.x[split.feature, layer.rows])
-    values = values[~np.isnan(values)]
+    values = values_present(training.table.x[split.feature, layer.rows])
     if isinstance(split, Partition) and (stranded := values[split.branch_of(values) == NO_BRANCH]).size:
         split = replace(split, groups=(*split.groups[:-1], (*split.groups[-1], *map(int, stranded))))
     return split if len(set(split.branch_of(values).tolist())) > 1 else None

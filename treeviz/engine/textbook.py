@@ -1,20 +1,22 @@
 """ID3, C4.5 and CART as the books write them, to be read beside the book.
 
 The steps are numbered as in Li Hang, Statistical Learning Methods, algorithm 5.2. D is the rows at a node, and A the
-features, each with its values or with None if it holds numbers. No value is missing, and no tree is pruned. The app
-never runs this: a test holds its fast grower to the same trees.
+features, each with its values or with None if it holds numbers. No value is missing, and no tree is pruned. `depth` is
+how many more levels may grow. The app shows these lines and never runs them: a test holds its fast grower to the same
+trees.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
-from math import isclose, log2
+from math import inf, isclose, log2
 from operator import eq, le
 from statistics import fmean
 from typing import Any, NamedTuple
 
 Rows = list[tuple[Mapping[str, Any], Any]]  # each row is (x, y)
 Features = Mapping[str, Sequence[Any] | None]
+Measure = Callable[[Rows], float]
 Tree = Any  # a leaf is its prediction, and any other node is (feature, {branch: subtree})
 
 
@@ -23,39 +25,52 @@ class Split(NamedTuple):
     parts: dict[Any, Rows]  # the rows that take each branch
 
 
-def id3(D: Rows, A: Features, classes: Sequence[Any], epsilon: float = 0) -> Tree:
+def id3(D: Rows, A: Features, classes: Sequence[Any], depth: float = inf, epsilon: float = 0) -> Tree:
     if is_pure(D):  # (1) all the rows have one class
         return majority(D, classes)
-    splits = [by_value(D, a, A) for a in A if varies(D, a)]
+    if depth == 0:
+        return majority(D, classes)
+    splits = [split_on(D, a, A) for a in A if varies(D, a)]
     if not splits:  # (2) no feature is left
         return majority(D, classes)
     split = best(splits, lambda s: gain(D, s))  # (3) take the highest information gain
     if gain(D, split) < epsilon:  # (4) unless it is too small
         return majority(D, classes)
     return split.feature, {  # (5) give each value a branch, and (6) grow each branch in the same way
-        value: id3(part, A, classes, epsilon) if part else majority(D, classes) for value, part in split.parts.items()
+        branch: id3(part, A, classes, depth - 1, epsilon) if part else majority(D, classes)
+        for branch, part in split.parts.items()
     }
 
 
-def c45(D: Rows, A: Features, classes: Sequence[Any]) -> Tree:
-    """ID3 with thresholds for numbers, and gain ratio among the features that have at least the average gain."""
-    splits = [by_value(D, a, A) if A[a] else best(in_two(D, a, A), lambda s: gain(D, s)) for a in A if varies(D, a)]
-    if is_pure(D) or not splits:
+def c45(D: Rows, A: Features, classes: Sequence[Any], depth: float = inf) -> Tree:
+    """ID3 by gain ratio, among the features that have at least the average gain."""
+    if is_pure(D):
+        return majority(D, classes)
+    if depth == 0:
+        return majority(D, classes)
+    splits = [split_on(D, a, A) for a in A if varies(D, a)]
+    if not splits:
         return majority(D, classes)
     average = fmean(gain(D, s) for s in splits)
-    split = best([s for s in splits if at_least(gain(D, s), average)], lambda s: gain(D, s) / split_information(s))
+    good = [s for s in splits if at_least(gain(D, s), average)]
+    split = best(good, lambda s: gain(D, s) / split_information(s))
     return split.feature, {
-        branch: c45(part, A, classes) if part else majority(D, classes) for branch, part in split.parts.items()
+        branch: c45(part, A, classes, depth - 1) if part else majority(D, classes)
+        for branch, part in split.parts.items()
     }
 
 
-def cart(D: Rows, A: Features, classes: Sequence[Any]) -> Tree:
-    """Always two branches, by the lowest Gini index. With no classes it is a regression tree, by least squares."""
+def cart(D: Rows, A: Features, impurity: Measure, predict: Callable[[Rows], Any], depth: float = inf) -> Tree:
+    """Always two branches. Classes take `gini` and the majority, and numbers `mean_squared_error` and the mean."""
+    if is_pure(D):
+        return predict(D)
+    if depth == 0:
+        return predict(D)
     splits = [s for a in A if varies(D, a) for s in in_two(D, a, A)]
-    if is_pure(D) or not splits:
-        return majority(D, classes) if classes else mean(D)
-    split = best(splits, lambda s: -remainder(D, s, gini if classes else mean_squared_error))
-    return split.feature, {branch: cart(part, A, classes) for branch, part in split.parts.items()}
+    if not splits:
+        return predict(D)
+    split = best(splits, lambda s: -remainder(D, s, impurity))
+    return split.feature, {branch: cart(part, A, impurity, predict, depth - 1) for branch, part in split.parts.items()}
 
 
 # The measures.
@@ -76,7 +91,7 @@ def mean_squared_error(D: Rows) -> float:
     return fmean((y - c) ** 2 for _, y in D)
 
 
-def remainder(D: Rows, split: Split, impurity: Callable[[Rows], float]) -> float:
+def remainder(D: Rows, split: Split, impurity: Measure) -> float:
     """Σ |Dᵢ|/|D| × impurity(Dᵢ), which is H(D|A) for entropy and Gini(D, A) for Gini."""
     return sum(len(part) / len(D) * impurity(part) for part in split.parts.values() if part)
 
@@ -92,6 +107,11 @@ def split_information(split: Split) -> float:
 
 
 # The ways to split.
+
+
+def split_on(D: Rows, a: str, A: Features) -> Split:
+    """A branch for each category or, as C4.5 added for numbers, the threshold with the highest gain."""
+    return by_value(D, a, A) if A[a] else best(in_two(D, a, A), lambda s: gain(D, s))
 
 
 def by_value(D: Rows, a: str, A: Features) -> Split:

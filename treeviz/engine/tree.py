@@ -167,6 +167,15 @@ class Tree:
         """The branch to take at each split on the way. Unlike a node's number, it holds in a tree of another size."""
         return tuple(self.nodes[self.parents[step]].children.index(step) for step in self.path_to(index)[1:])
 
+    def node_at(self, branches: Iterable[int]) -> int:
+        """Where the branches lead, or the last node on their way."""
+        index = 0
+        for branch in branches:
+            if branch >= len(self.nodes[index].children):
+                break
+            index = self.nodes[index].children[branch]
+        return index
+
     def below(self, index: int = 0) -> list[int]:
         """A node and its descendants, level by level."""
         found = [index]

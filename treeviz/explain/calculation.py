@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treeviz.arrays import Floats
+from treeviz.arrays import Floats, Ints
+from treeviz.data.target import Summary, Target
 from treeviz.engine.criteria import ENTROPY, gain_ratio
+from treeviz.engine.criterion import Criterion
 from treeviz.engine.routing import Layer
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
@@ -26,12 +28,22 @@ class Group:
         return self.weight * self.impurity
 
 
-def groups(training: Training, layer: Layer) -> list[Group]:
-    """One for each node of a layer."""
-    summary, target = training.summary(layer), training.table.schema.target
-    impurities = target.impurity(summary.counts, summary.spreads, training.recipe.measure.impurity)
+def measured(summary: Summary, target: Target, criterion: Criterion) -> list[Group]:
+    impurities = target.impurity(summary.counts, summary.spreads, criterion.impurity)
     columns = (summary.weights, summary.counts, summary.answers[:, 0], impurities)
     return [Group(w, tuple(c), m, i) for w, c, m, i in zip(*(column.tolist() for column in columns), strict=True)]
+
+
+def groups(training: Training, layer: Layer) -> list[Group]:
+    """One for each node of a layer."""
+    return measured(training.summary(layer), training.table.schema.target, training.recipe.measure)
+
+
+def binned(layer: Layer, bins: Ints, count: int) -> Layer:
+    """One node's entries as `count` nodes, given the bin of each. Those of bin -1 are left out."""
+    kept = np.flatnonzero(bins >= 0)
+    entries = kept[bins[kept].astype(np.min_scalar_type(count)).argsort(kind="stable")]
+    return Layer(np.arange(count), np.bincount(bins[kept], minlength=count), layer.rows[entries], layer.parts[entries])
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from treeviz.engine.criterion import Criterion
 from treeviz.messages import msg
 
 UNITS = {"2": msg("bits"), "e": msg("nats"), "10": msg("hartleys")}  # by the base of the logarithm
+MOST_CLASSES = 6  # of a mix to play with
 _BASES = {"2": 2.0, "e": np.e, "10": 10.0}
 
 
@@ -23,7 +24,7 @@ def measures() -> dict[str, Criterion]:
 class Curves:
     base: str = "2"
     is_scaled: bool = False  # entropy is shrunk until it peaks where Gini does
-    others: tuple[int, ...] = (1,)  # the sizes of the classes after the first
+    others: tuple[float, ...] = (1,)  # the sizes of the classes after the first
 
     def impurity(self, measure: str, counts: ArrayLike) -> Floats:
         criterion, even = CRITERIA[measure], np.ones(np.shape(counts)[0])

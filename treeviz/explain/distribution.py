@@ -10,7 +10,7 @@ from treeviz.engine.routing import Layer, descend
 from treeviz.engine.splits import Presence, Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
-from treeviz.explain.calculation import groups, values_at
+from treeviz.explain.calculation import binned, groups, values_at
 
 
 @dataclass(frozen=True)
@@ -36,20 +36,15 @@ def histogram(training: Training, layer: Layer, split: Split, bins: int) -> Hist
             np.linspace(split.bound / 2, high / 2, bins - below + 1),
         )
         edges = 2 * np.concatenate([halves[0], halves[1][1:]])
-        slots = edges[1:-1].searchsorted(values[keep])
+        slots = edges[1:-1].searchsorted(values)
     else:
         present, sizes = np.unique(values[keep], return_counts=True)
         commonest = np.sort(present[np.argsort(-sizes, kind="stable")[:bins]])
         keep, codes, bins = np.isin(values, commonest), commonest.astype(int).tolist(), len(commonest)
-        slots = commonest.searchsorted(values[keep])
-    entries = np.flatnonzero(keep)[slots.argsort(kind="stable")]
-    binned = groups(
-        training, Layer(np.arange(bins), np.bincount(slots, minlength=bins), layer.rows[entries], layer.parts[entries])
-    )
-    weights = (
-        np.array([group.counts or (group.weight,) for group in binned]).reshape(bins, -1) if bins else np.zeros((0, 1))
-    )
-    return Histogram(edges, codes, weights, [group.mean for group in binned], below)
+        slots = commonest.searchsorted(values)
+    found = groups(training, binned(layer, np.where(keep, slots, -1), bins))
+    weights = np.array([each.counts or (each.weight,) for each in found]) if bins else np.zeros((0, 1))
+    return Histogram(edges, codes, weights, [each.mean for each in found], below)
 
 
 def histograms(training: Training, tree: Tree, shown: Collection[int], bins: int) -> dict[int, Histogram]:

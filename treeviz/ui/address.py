@@ -9,9 +9,10 @@ from typing import Any
 from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES
 from treeviz.engine.criteria import CRITERIA
-from treeviz.engine.recipes import RECIPES, TieChoice
+from treeviz.engine.cuts import Cut
+from treeviz.engine.recipes import RECIPES, CutChoice, TieChoice
 from treeviz.engine.settings import CATEGORY_SPLITS, PRUNINGS
-from treeviz.explain.curves import UNITS, measures
+from treeviz.explain.curves import MOST_CLASSES, UNITS, measures
 from treeviz.messages import LANGUAGES
 from treeviz.phrase.notation import NOTATIONS
 from treeviz.ui import view as views
@@ -64,6 +65,16 @@ def _tie(text: str) -> TieChoice:
     return tuple(branches), feature
 
 
+def _positions(text: str) -> tuple[int, ...]:
+    return tuple(int(_position(word)) for word in text.split(".") if word)
+
+
+def _cut(text: str) -> CutChoice:
+    place, sign, at = re.split("([:~])", text)
+    *branches, feature = _positions(place)
+    return tuple(branches), Cut(feature, _positions(at) if sign == "~" else _within(float, -math.inf, math.inf)(at))
+
+
 def _folds(text: str) -> Folds:
     words = list(filter(None, text.split(".")))
     nodes = [int(word) for word in words if word != "all"]
@@ -91,7 +102,8 @@ PARSERS: dict[str, Parser] = {
     "average": _switch,
     "balanced": _switch,
     "root": _position,
-    "ties": _several(_tie, 1, 200),
+    "ties": _several(_tie, 1, views.MOST_CHOICES),
+    "cuts": _several(_cut, 1, views.MOST_CHOICES),
     "prune": _one_of("none", *filter(None, PRUNINGS)),
     "alpha": _within(float, 0, 1e300),
     "confidence": _within(float, 0.01, 0.5),
@@ -105,7 +117,7 @@ PARSERS: dict[str, Parser] = {
     "feature": _position,
     "axes": _several(_position, 1, 2),
     "against": lambda text: tuple(text.split(",")[:2]),
-    "mix": _several(_within(int, 0, 20), 2, 6),
+    "mix": _several(_within(int, 0, views.MOST_ROW_LIMIT), 2, MOST_CLASSES),
     "base": _one_of(*UNITS),
     "scaled": _switch,
     "measure": lambda text: measures()[text].name,
@@ -142,11 +154,17 @@ def _dotted(*parts: object) -> str:
     return ".".join(map(str, parts))
 
 
+def _spelled_cut(branches: tuple[int, ...], cut: Cut) -> str:
+    return _dotted(*branches, cut.feature) + ("~" + _dotted(*cut.at) if isinstance(cut.at, tuple) else f":{cut.at}")
+
+
 def _spelled(key: str, value: Any) -> str:
     if key in ("ignore", "types"):
         return json.dumps(dict(value) if key == "types" else value, ensure_ascii=False, separators=(",", ":"))
     if key == "ties":
         value = tuple(_dotted(*branches, feature) for branches, feature in value)
+    if key == "cuts":
+        value = tuple(_spelled_cut(*choice) for choice in value)
     if key == "folds":
         value = tuple(_dotted(*["all"] * f.is_unfolded, *f.opened, *sorted(-k for k in f.closed)) for f in value)
     if isinstance(value, tuple | frozenset):

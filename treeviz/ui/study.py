@@ -120,13 +120,14 @@ class Study(Source):
     def chosen_recipe(self) -> Recipe:
         """As the sidebar shows it, before Auto has taken a size."""
         recipe = make_recipe(self.schema, self.choices.algorithm_for(self.schema), **self.settings)
-        return replace(recipe, max_nodes=MOST_NODES, tie_choices=self.view.ties)
+        return replace(recipe, max_nodes=MOST_NODES, tie_choices=self.view.ties, cuts=self.view.cuts)
 
     @cached_property
     def recipe(self) -> Recipe:
         if not self.is_auto:
             return self.chosen_recipe
-        arguments = self.parts.training, self.repeatable, self.chosen_recipe.unpruned, self.view.seed
+        uncut = replace(self.chosen_recipe.unpruned, cuts=())  # so that the size stays while a cut is moved
+        arguments = self.parts.training, self.repeatable, uncut, self.view.seed
         leaves = self.memory.work(msg("Choosing the size"), sizing.auto_leaves, *arguments)
         return replace(self.chosen_recipe, max_leaf_nodes=leaves)
 

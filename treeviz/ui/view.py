@@ -8,7 +8,7 @@ from typing import Any
 from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
-from treeviz.engine.recipes import CART, ID3, RECIPES, Recipe, TieChoice, recipes_for
+from treeviz.engine.recipes import CART, ID3, RECIPES, CutChoice, Recipe, TieChoice, recipes_for
 from treeviz.messages import msg
 
 OWN = "own"  # with a number, it names a table of the visitor's own, which no other browser can reach
@@ -19,6 +19,7 @@ MOST_HELD_OUT = 50
 MOST_ROW_LIMIT = 1_000_000
 MOST_SEED = 999_999
 MOST_OPENED = 25
+MOST_CHOICES = 200  # of ties, and of cuts
 LEAF_COUNTS = (*range(2, 13), 16, 20, 30, 50, MOST_LEAVES)  # that the controls offer
 FOREST_SIZES = (10, 25, 50, 100, 200)
 
@@ -74,6 +75,7 @@ class View:
     balanced: bool = False
     root: int | None = None
     ties: tuple[TieChoice, ...] = ()
+    cuts: tuple[CutChoice, ...] = ()
     prune: str | None = None  # a method, or "none"
     alpha: float | None = None
     confidence: float | None = None
@@ -89,7 +91,7 @@ class View:
     feature: int | None = None
     axes: tuple[int, ...] = ()
     against: tuple[str, ...] = ()
-    mix: tuple[int, ...] = (6, 9)
+    mix: tuple[int, ...] | None = None
     base: str = "2"
     scaled: bool = False
     measure: str = "entropy"
@@ -151,9 +153,10 @@ class View:
 
 USUAL = View()
 ROLE_KEYS = ("target", "task", "ignore", "types")
-TABLE_KEYS = ("root", "ties", "test", "alpha")  # settings that suit one table, and stay with it
+TABLE_KEYS = ("root", "ties", "cuts", "test", "alpha")  # settings that suit one table, and stay with it
 READER_KEYS = ("labels", "notation")  # they suit the reader, so neither Undo nor an example changes them
 PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
+_RESHAPING_KEYS = {"algorithm", "criterion", "categories", "average", "balanced", "root"}
 # The keys that decide the tree, as Undo names them.
 SETTINGS = {
     "algorithm": msg("change the criterion"),
@@ -165,6 +168,7 @@ SETTINGS = {
     "average": msg("change the filter by average gain"),
     "balanced": msg("change the class weights"),
     "ties": msg("change the choice at a tie"),
+    "cuts": msg("move a cut"),
     "root": msg("change the root split"),
     "test": msg("change the test set"),
     "seed": msg("change the seed"),
@@ -200,8 +204,14 @@ def on_every_page(view: View, *keys: str) -> View:
 
 def with_other_columns(view: View) -> View:
     """Without whatever counts the features or the nodes."""
-    view = with_usual(view, "root", "ties", "feature", "axes", "max_features")
+    view = with_usual(view, "root", "ties", "cuts", "feature", "axes", "max_features")
     return on_every_page(view, "node", "step", "folds")
+
+
+def _from_the_root(cuts: tuple[CutChoice, ...]) -> tuple[CutChoice, ...]:
+    """Those that have only cuts above them, and so meet the same rows whatever the search chooses."""
+    places = dict(cuts)
+    return tuple((way, cut) for way, cut in cuts if all(way[:depth] in places for depth in range(len(way))))
 
 
 def changed(view: View, **changes: Any) -> View:
@@ -214,6 +224,8 @@ def changed(view: View, **changes: Any) -> View:
             len({RECIPES[name or USUAL_ALGORITHM].cp for name in (view.algorithm, changes["algorithm"])}) > 1
         )
         view = on_every_page(with_usual(view, *["alpha"] * is_other_unit), "node")
+    if differs & _RESHAPING_KEYS:
+        view = replace(view, cuts=() if "root" in differs else _from_the_root(view.cuts))
     if differs & SETTINGS.keys():
         view = on_every_page(view, "step", "folds")
     if differs & {"method", "raising", "quiz", "against"}:

@@ -50,11 +50,12 @@ def node_on_curves(report: NodeReport) -> Figure:
     tree, node, classes = report.tree, report.node, report.tree.schema.classes
     position = node.majority if len(classes) > 2 else len(classes) - 1
     if len(classes) > 2:
-        title = msg("Share of {label} (the majority) against the rest")
+        title = msg("Share of {label} (the others keep their ratio)")
     else:
         title = msg("Share of rows with {target} = {label}").given(target=label(tree.schema.target.name))
     shown = list(dict.fromkeys([ENTROPY.name, GINI.name, tree.recipe.criterion]))
-    return curves_at(Curves(), node.answer[position], title.given(label=label(classes[position])), shown, 245)
+    curves = Curves(others=(*node.answer[:position], *node.answer[position + 1 :]))
+    return curves_at(curves, node.answer[position], title.given(label=label(classes[position])), shown, 245)
 
 
 def triangle(curves: Curves, measure: str, counts: Sequence[int]) -> Figure:

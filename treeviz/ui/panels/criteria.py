@@ -1,14 +1,16 @@
 """The impurity measures, to play with."""
 
 from functools import partial
+from string import ascii_uppercase
 
+import numpy as np
 import streamlit as st
 
 from treeviz.draw.charts import dataset, impurity
-from treeviz.explain.curves import UNITS, Chord, Curves, measures
+from treeviz.explain.curves import MOST_CLASSES, UNITS, Chord, Curves, measures
 from treeviz.explain.ranking import gain_table
-from treeviz.messages import Text, msg, sentences, tr
-from treeviz.phrase import formulas
+from treeviz.messages import Text, joined, msg, sentences, shorten, tr
+from treeviz.phrase import formulas, words
 from treeviz.phrase import glossary as terms
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.tables import RANKED_BY, gain_grid, gain_headline
@@ -18,8 +20,9 @@ from treeviz.ui.controls import bound, held, pick, segments, setting
 from treeviz.ui.panels import reader
 from treeviz.ui.study import Study
 
-CLASS_NAMES = "ABCDEF"
-MOST_OF_A_CLASS = 20
+CLASS_NAMES = ascii_uppercase[:MOST_CLASSES]
+USUAL_ROWS = 20  # that a class's slider goes up to
+USUAL_MIX = 6, 9
 _CHORD_TITLES = (
     msg("p in the first branch"),
     msg("p in the second branch"),
@@ -46,19 +49,33 @@ def _set_one(key: str, values: tuple[float, ...], position: int, value: float) -
     return actions.change_view(**{key: (*values[:position], value, *values[position + 1 :])})
 
 
-def _mix_controls(mix: tuple[int, ...]) -> None:
-    presets = {str(name): counts for counts, name in _MIXES.items()}
+def _mix_of_table(study: Study) -> tuple[int, ...]:
+    """Of its training rows, if it has few enough classes to play with."""
+    classes = len(study.schema.classes)
+    fits = 2 <= classes <= MOST_CLASSES
+    return tuple(np.bincount(study.parts.training.labels, minlength=classes).tolist()) if fits else ()
+
+
+def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:
+    own = _mix_of_table(study)
+    presets = ({tr("This table"): own} if own else {}) | {str(name): counts for counts, name in _MIXES.items()}
     preset = next((name for name, counts in presets.items() if counts == mix), None)
-    choice = held("mix", preset, lambda name: actions.change_view(mix=presets.get(name, mix)), "default")
+    choice = held("mix", preset, lambda name: actions.change_view(mix=presets.get(name, mix)), "default", own)
     st.pills(tr("Class mix"), list(presets), **choice)
-    columns = st.columns(min(3, len(mix)))
+    if mix == own:
+        classes = (
+            words.titled(letter, shorten(str(name)))
+            for letter, name in zip(CLASS_NAMES, study.schema.classes, strict=False)
+        )
+        widgets.aside(msg("These are the rows at the root ({classes}).", classes=joined(classes)))
+    columns, most = st.columns(min(3, len(mix))), max(USUAL_ROWS, *mix, *own * (len(own) == len(mix)))
     for position, count in enumerate(mix):
-        slider = held(f"mix.{position}", count, partial(_set_one, "mix", mix, position))
-        columns[position % 3].slider(tr("Rows of {label}", label=CLASS_NAMES[position]), 0, MOST_OF_A_CLASS, **slider)
+        slider = held(f"mix.{position}", count, partial(_set_one, "mix", mix, position), options=most)
+        columns[position % 3].slider(tr("Rows of {label}", label=CLASS_NAMES[position]), 0, most, **slider)
 
 
 def curves(study: Study) -> None:
-    view, mix = study.view, study.view.mix
+    view, mix = study.view, study.view.mix or _mix_of_table(study) or USUAL_MIX
     shown = Curves(view.base, view.scaled, mix[1:])
     picture, choices = st.columns([3, 2], gap="medium")
     with picture, st.container(horizontal=True, vertical_alignment="bottom"):
@@ -67,7 +84,7 @@ def curves(study: Study) -> None:
         )
         st.toggle(tr("Scale entropy to Gini's peak"), **bound("scaled", view.scaled))
     with choices:
-        _mix_controls(mix)
+        _mix_controls(study, mix)
         if not sum(mix):
             widgets.aside(msg("Give some class a row."))
             return

@@ -36,9 +36,9 @@ def figures(study: Study, tree: Tree) -> Text:
 
 
 def _code(key: str, study: Study, grown: Grown) -> str:
-    if grown.origin or study.edits or grown.tree.recipe.tie_choices or is_cut_short(grown.tree):
-        return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # ' + tr("the JSON download above") + "\n"
     recipe, parts = grown.tree.recipe, study.parts
+    if grown.origin or study.edits or recipe.tie_choices or recipe.cuts or is_cut_short(grown.tree):
+        return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # ' + tr("the JSON download above") + "\n"
     source = study.upload.name if study.upload else study.view.data
     language = study.sample.library_labels(study.state.labels) if study.sample else ENGLISH
     return snippet(

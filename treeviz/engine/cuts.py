@@ -1,0 +1,47 @@
+"""A split as the user asks for it. It becomes a real one only among the rows of a node."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from treeviz.arrays import Floats, Ints
+from treeviz.engine.splits import Partition, Split, Threshold
+
+if TYPE_CHECKING:  # it knows its recipe, which holds cuts
+    from treeviz.engine.training import Training
+
+
+def values_present(values: Floats) -> Floats:
+    return np.unique(values[~np.isnan(values)])
+
+
+@dataclass(frozen=True)
+class Cut:
+    feature: int
+    at: float | tuple[int, ...]  # a threshold, or the categories of one of two branches; none gives each a branch
+
+    @classmethod
+    def of(cls, split: Split) -> "Cut":
+        if isinstance(split, Threshold):
+            return cls(split.feature, split.bound)
+        return cls(split.feature, split.groups[0] if isinstance(split, Partition) and split.branches == 2 else ())
+
+    def among(self, training: "Training", rows: Ints) -> Split | None:
+        """None if it does not divide these rows. A threshold is put where the search would put it between them."""
+        table = training.table
+        if self.feature >= len(table.x) or table.is_categorical[self.feature] != isinstance(self.at, tuple):
+            return None
+        values = values_present(table.x[self.feature, rows])
+        if not isinstance(self.at, tuple):
+            below = int(values.searchsorted(self.at, "right"))
+            if not 0 < below < len(values):
+                return None
+            midpoint = Threshold.between(self.feature, values.item(below - 1), values.item(below))
+            return training.recipe.rules.threshold(table, midpoint)
+        if not self.at:
+            categories = table.schema.features[self.feature].categories
+            return Partition.multiway(self.feature, len(categories)) if len(values) > 1 else None
+        is_named, codes = np.isin(values, self.at), values.astype(int)
+        some, others = codes[is_named].tolist(), codes[~is_named].tolist()
+        return Partition.in_two(self.feature, some, others) if some and others else None
