@@ -3,16 +3,22 @@
 from treeviz.messages import msg
 from treeviz.phrase.tables import data_summary
 from treeviz.ui import controls, widgets
-from treeviz.ui.panels import dataset, editor, reading
+from treeviz.ui.panels import dataset, editor, reading, sketch
 from treeviz.ui.session import current
 
 study = current()
-file_tab = {"file": msg("File options")} if study.upload else {}
+file_tab = {"file": msg("File options")} if study.upload and not study.state.work.drawing else {}
+tabs = {
+    "table": msg("Table"),
+    "columns": msg("Columns"),
+    **file_tab,
+    "edit": msg("Edit"),
+    "new": msg("New table"),
+    "draw": msg("Draw"),
+}
 
-widgets.lead(data_summary(study.loaded))
-tab, body = controls.tabs(
-    {"table": msg("Table"), "columns": msg("Columns"), **file_tab, "edit": msg("Edit"), "new": msg("New table")}
-)
+widgets.lead(sketch.headline(study) if controls.chosen_tab(tabs) == "draw" else data_summary(study.loaded))
+tab, body = controls.tabs(tabs)
 
 with body:
     if tab == "columns":
@@ -21,6 +27,8 @@ with body:
         editor.edit(study)
     elif tab == "new":
         editor.start(study)
+    elif tab == "draw":
+        sketch.show(study)
     else:
         if tab == "file":
             reading.options(study)

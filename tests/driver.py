@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 TABS = {
     "tree": ["scores", "working", "rows", "growth"],
-    "data": ["table", "columns", "file", "edit", "new"],
+    "data": ["table", "columns", "file", "edit", "new", "draw"],
     "criteria": ["curves", "chord", "ranking", "glossary"],
     "compare": ["why", "quality", "importance", "differences"],
     "build": [""],

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from treeviz.engine.best_first import BestFirst
+from treeviz.engine.cuts import Cut
 from treeviz.engine.growth import Grower, Progress, silent
-from treeviz.engine.splits import Split
+from treeviz.engine.refitting import refitted
+from treeviz.engine.splits import Partition, Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError
@@ -34,6 +36,23 @@ def split_at(training: Training, tree: Tree, index: int, split: Split) -> Tree:
     for layer in grower.children(training.rows_at(tree, index)):
         grower.count(layer, int(tree.depths[index]) + 1)
     return grower.tree.compacted()
+
+
+def move_cut(training: Training, tree: Tree, index: int, cut: Cut) -> Tree:
+    """Of a split in two. The questions below it stay, and are asked of the rows that now reach them."""
+    node, rows = tree.nodes[index], training.rows_at(tree, index).rows
+    split = cut.among(training, rows)
+    if (
+        split is None
+        or node.split is None
+        or (split.feature, split.branches) != (node.split.feature, node.split.branches)
+    ):
+        return tree
+    # Groups of categories are kept in order, so moving the first one changes which branch is which.
+    is_swapped = isinstance(split, Partition) and split.groups[0] != cut.at
+    return refitted(
+        tree.changed({index: node._replace(split=split, children=node.children[:: -1 if is_swapped else 1])}), training
+    )
 
 
 def finish(training: Training, tree: Tree, index: int = 0, progress: Progress = silent) -> Tree:

@@ -8,10 +8,11 @@ import pandas as pd
 
 from treeviz.arrays import Floats
 from treeviz.data.table import Table
+from treeviz.engine.cuts import values_present
 from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.prediction import predict
-from treeviz.engine.routing import Layer, follow
-from treeviz.engine.splits import Threshold
+from treeviz.engine.routing import Layer, descend, follow
+from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Membership, of_branch
 
@@ -29,8 +30,18 @@ class Comparison:
         return ~np.isclose(self.predictions, self.predictions[0], rtol=1e-9, atol=0).all(axis=0)
 
 
+def matching_branches(splits: Sequence[Split], table: Table, layer: Layer) -> list[list[int]] | None:
+    """Those that take the same rows, one of each split. None unless all ask about one feature and divide it alike."""
+    if len({split.feature for split in splits}) > 1:
+        return None
+    values = values_present(table.x[splits[0].feature, layer.rows])
+    branches = np.unique([split.branch_of(values) for split in splits], axis=1)
+    is_alike = all(len(set(row)) == len(row) for row in branches.tolist()) and (branches >= 0).all()
+    return branches.T.tolist() if is_alike else None
+
+
 def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
-    """Splits count as the same if they ask about one feature and divide the training rows in `table` alike."""
+    """`table` holds the training rows."""
     shared: list[Place] = []
     differences: list[Place] = []
     pending = [((0,) * len(trees), Layer.root(len(table)))]
@@ -41,19 +52,23 @@ def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
             is_same = len({node.majority for node in nodes}) == 1  # always, for numbers: the same rows have one mean
             (shared if is_same else differences).append(place)
             continue
-        values = table.x[splits[0].feature, layer.rows]
-        values = np.unique(values[~np.isnan(values)])
-        branches = np.unique([split.branch_of(values) for split in splits], axis=1)
-        is_alike = all(len(set(row)) == len(row) for row in branches.tolist()) and (branches >= 0).all()
-        if len(splits) < len(nodes) or len({split.feature for split in splits}) > 1 or not is_alike:
+        branches = matching_branches(splits, table, layer) if len(splits) == len(nodes) else None
+        if branches is None:
             differences.append(place)
             continue
         shared.append(place)
         arrivals = list(follow(trees[0].nodes, table.x, Layer.single(place[0], layer.rows, layer.parts)).children)
-        for column in branches.T.tolist():
+        for column in branches:
             below = tuple(node.children[branch] for node, branch in zip(nodes, column, strict=True))
             pending += [(below, some.only(some.nodes == below[0])) for some in arrivals if below[0] in some.nodes]
     return Comparison(shared, differences, np.array([predict(tree, all_rows.x) for tree in trees]))
+
+
+def whereabouts(layer: Layer, table: Table, tree: Tree) -> dict[int, float]:
+    """How many of a node's rows pass each node of another tree."""
+    start = Layer.single(0, layer.rows, layer.parts)
+    passed = ((some.nodes.tolist(), some.totals(some.parts).tolist()) for some, _ in descend(tree, table.x, start))
+    return {node: count for nodes, counts in passed for node, count in zip(nodes, counts, strict=True) if count}
 
 
 def clear_winner(scores: Sequence[FoldScores]) -> int | None:

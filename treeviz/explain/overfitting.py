@@ -20,7 +20,8 @@ from treeviz.engine.tree import Tree
 
 MOST_DEPTHS = 30
 MOST_ALPHAS = 60
-MOST_NODES_KEPT_IN_VIEW = 21
+MOST_NODES_KEPT_IN_VIEW = 23
+STOPS_AHEAD = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,17 +75,26 @@ class Walk:
     def result(self, stop: int) -> Tree:
         return self.pruning.result(self.counts[stop])
 
-    def scene(self, stop: int) -> tuple[Tree, set[int]]:
-        """The tree to draw, and the nodes of it that are gone. A small tree keeps its earlier cuts in view."""
-        earlier = self.pruning.steps[: self.counts[max(0, stop - 1)]]
-        is_reshaped = any(isinstance(step, Estimate) and step.is_raised for step in earlier)
-        is_whole = len(self.pruning.full) <= MOST_NODES_KEPT_IN_VIEW and not is_reshaped
-        drawn = self.pruning.full if is_whole else self.pruning.after(len(earlier))
-        gone = set(drawn.below()) - set(self.pruning.after(self.counts[stop]).below())
-        for step in self.steps(stop):
-            if isinstance(step, Estimate) and step.is_raised:
-                gone ^= {step.node, step.heaviest}  # the child's question stays, and the parent's goes
-        return drawn, gone
+    def _raised(self, stop: int) -> list[Estimate]:
+        return [step for step in self.steps(stop) if isinstance(step, Estimate) and step.is_raised]
+
+    def scene(self, stop: int) -> tuple[Tree, range]:
+        """The tree to draw, and the stops that can be shown on it. A small tree keeps its earlier cuts in view."""
+        reshaping = [each for each in range(1, self.last + 1) if self._raised(each)]
+        is_whole = len(self.pruning.full) <= MOST_NODES_KEPT_IN_VIEW
+        first = max([0, *(each for each in reshaping if each < stop)]) if is_whole else max(0, stop - 1)
+        last = min([self.last, stop + STOPS_AHEAD, *(each for each in reshaping if each > first)])
+        return self.pruning.after(self.counts[first]) if first else self.pruning.full, range(first, last + 1)
+
+    def gone(self, drawn: Tree, stop: int) -> tuple[set[int], set[int]]:
+        """The nodes of a drawn tree that are gone by a stop, and those that have become leaves."""
+        after = self.pruning.after(self.counts[stop])
+        left = set(after.below())
+        gone = set(drawn.below()) - left
+        for step in self._raised(stop):
+            if step.heaviest in gone:  # the child's question stays, and the parent's goes
+                gone ^= {step.node, step.heaviest}
+        return gone, {index for index in left if drawn.nodes[index].children and not after.nodes[index].children}
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,8 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.table import Table
+from treeviz.engine.prediction import importances
+from treeviz.engine.tree import Tree
 from treeviz.explain.decision_path import typical_row
 
 GRID_STEPS = 90
@@ -29,6 +31,12 @@ class Regions:
 
     def share_unlike(self, other: "Regions") -> float:
         return float(np.mean(self.predictions != other.predictions))
+
+
+def features_to_plot(tree: Tree) -> tuple[int, ...]:
+    """Those that fit on an axis, the most important first."""
+    order = np.argsort(-importances(tree), kind="stable").tolist()
+    return tuple([feature for feature in order if not tree.schema.features[feature].has_many_values] or order[:1])
 
 
 def _axis(table: Table, feature: int, steps: int, margin: float) -> Floats:

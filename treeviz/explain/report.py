@@ -6,6 +6,7 @@ from enum import Enum, auto
 import numpy as np
 
 from treeviz.arrays import Floats, Ints
+from treeviz.data.target import Summary
 from treeviz.engine.criteria import GAIN_RATIO
 from treeviz.engine.criterion import Criterion, Quantity
 from treeviz.engine.routing import Layer
@@ -14,7 +15,7 @@ from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.splitters import MOST_ENUMERATED, CandidateSplits
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
-from treeviz.explain.calculation import Calculation, Group, calculate, groups, values_at
+from treeviz.explain.calculation import Calculation, Group, calculate, measured, values_at
 from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE, leaders
 
@@ -86,8 +87,12 @@ class NodeReport:
         return self.training.rows_at(self.tree, self.index)
 
     @cached_property
+    def summary(self) -> Summary:
+        return self.training.summary(self.layer)
+
+    @cached_property
     def whole(self) -> Group:
-        return groups(self.training, self.layer)[0]
+        return measured(self.summary, self.training.table.schema.target, self.training.recipe.measure)[0]
 
     @property
     def is_mixed(self) -> bool:
@@ -201,12 +206,13 @@ class NodeReport:
     def is_left_out_of_average(self, feature: int) -> bool:
         return not self.training.recipe.rules.counts_in_average(self.training.table)[feature]
 
+    def with_penalty(self, found: Calculation) -> Calculation:
+        scores, cell = self._scores, (0, found.split.feature)
+        cuts = scores.cuts.item(cell) * isinstance(found.split, Threshold)
+        return replace(found, penalty=scores.penalty.item(cell), cuts=cuts) if cuts else found
+
     def calculation(self, split: Split) -> Calculation:
-        scores, cell = self._scores, (0, split.feature)
-        cuts = scores.cuts.item(cell) * isinstance(split, Threshold)
-        return replace(
-            calculate(self.training, self.layer, split), penalty=scores.penalty.item(cell) * bool(cuts), cuts=cuts
-        )
+        return self.with_penalty(calculate(self.training, self.layer, split))
 
     def _tried(self, feature: int) -> tuple[CandidateSplits, Ints] | None:
         wanted = np.arange(len(self.training.table.x))[None, :] == feature
@@ -214,6 +220,11 @@ class NodeReport:
             if len(allowed := np.flatnonzero(np.isfinite(tried.gains))):
                 return tried, allowed
         return None
+
+    def allowed_cuts(self, feature: int) -> Ints:
+        """The gaps between a feature's values here, counted from 0, where the limits allow a threshold."""
+        found = self._tried(feature)
+        return found[1] if found else np.zeros(0, dtype=np.int64)
 
     def every_split(self, feature: int, most: int = MOST_CURVE_POINTS) -> list[tuple[Split, float]]:
         """The splits tried on one feature, in order, each with its score by gain. Of many, the best of each stretch."""

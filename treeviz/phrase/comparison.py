@@ -4,69 +4,25 @@ from collections.abc import Sequence
 
 from treeviz.data.schema import Schema
 from treeviz.engine.evaluation import FoldScores
-from treeviz.engine.tree import Reason, Tree
+from treeviz.engine.tree import Tree
 from treeviz.explain.comparison import Comparison, changes, clear_winner
-from treeviz.explain.report import NodeReport, Verdict
-from treeviz.messages import Text, listed, msg, plural, sentences, shorten
+from treeviz.messages import Message, Text, listed, msg, plural, sentences, shorten
 from treeviz.phrase import words
-from treeviz.phrase.document import Block, Grid, Paragraph
-from treeviz.phrase.numbers import number, percent, row_count
-from treeviz.phrase.report import verdict, why_leaf
+from treeviz.phrase.document import Grid
+from treeviz.phrase.numbers import percent, row_count
 from treeviz.phrase.targets import wording
 
 LETTERS = "ABC"
 
 
-def headline(trees: Sequence[Tree], found: Comparison) -> Text:
+def headline(trees: Sequence[Tree], found: Comparison, cause: Text) -> Text:
     if not found.differences:
         return msg("On this table the trees are the same.")
     first = msg("The trees first differ {place}.", place=words.place(trees[0], found.differences[0][0]))
     rows = row_count(len(found.differs))
     if count := found.differs.sum():
-        return sentences(first, msg("They disagree on {count:,} of {rows}.", count=count, rows=rows))
-    return sentences(first, msg("Yet they make the same predictions for all {rows}.", rows=rows))
-
-
-def _reason(letter: str, report: NodeReport, others: Sequence[NodeReport]) -> Text:
-    tree, node = report.tree, report.node
-    is_searched = node.reason == Reason.SEARCH
-    sentence = words.about_node(
-        tree,
-        report.index,
-        msg("{tree} splits on {split}, the best of the splits it tries.")
-        if is_searched
-        else msg("{tree} splits on {split}, which its search did not choose."),
-        msg("{tree} stops and predicts {prediction}: {reason}.").given(reason=why_leaf(tree, report.index)),
-    ).given(tree=letter)
-    if node.split is None or not is_searched:
-        return sentence
-    rivals = {other.node.split.feature for other in others if other.node.split} - {node.split.feature}
-    barred = (
-        msg(
-            "{feature}: {verdict}.",
-            feature=words.feature_name(tree.schema, candidate.feature),
-            verdict=verdict(report, candidate),
-        )
-        for candidate in report.candidates
-        if candidate.feature in rivals and candidate.verdict != Verdict.LOST
-    )
-    return sentences(sentence, *barred)
-
-
-def difference(reports: Sequence[NodeReport]) -> list[Block]:
-    """Each tree's split, scored by every tree's criterion."""
-    schema, lettered = reports[0].tree.schema, list(zip(LETTERS, reports, strict=False))
-    scales = [words.titled(letter, words.axis_title(each.scale)) for letter, each in lettered]
-    rows = [
-        [
-            words.titled(letter, words.question(schema, split)),
-            *(number(w.scale.of(w.calculation(split))) for w in reports),
-        ]
-        for letter, each in lettered
-        if (split := each.node.split)
-    ]
-    blocks: list[Block] = [Paragraph(_reason(letter, each, reports)) for letter, each in lettered]
-    return blocks + [Grid([msg("Split"), *scales], rows, range(1, len(scales) + 1))] * bool(rows)
+        return sentences(first, cause, msg("They disagree on {count:,} of {rows}.", count=count, rows=rows))
+    return sentences(first, cause, msg("They still make the same predictions for all {rows}.", rows=rows))
 
 
 def fold_score(schema: Schema, folds: FoldScores) -> str:
@@ -104,9 +60,20 @@ def conclusion(folds: Sequence[FoldScores | None], found: Comparison) -> Text:
 
 
 def what_changed(before: Tree, after: Tree) -> Text:
+    was = msg("The original splits on {split}."), msg("The original stops and predicts {prediction}.")
+    same = msg("The tree has the same splits and makes the same predictions as the original.")
+    return _first_change(before, after, *was) or same
+
+
+def what_a_stroke_changed(before: Tree, after: Tree) -> Text:
+    was = msg("Before, it split on {split}."), msg("Before, it stopped and predicted {prediction}.")
+    return _first_change(before, after, *was) or msg("That stroke left the tree as it was.")
+
+
+def _first_change(before: Tree, after: Tree, was_split: Message, was_leaf: Message) -> Text:
     places = changes(before, after)
     if not places:
-        return msg("The tree has the same splits and makes the same predictions as the original.")
+        return ""
     (old, new), *others = places
     now = words.about_node(
         after,
@@ -114,9 +81,7 @@ def what_changed(before: Tree, after: Tree) -> Text:
         msg("{place}, the tree now splits on {split}."),
         msg("{place}, the tree now stops and predicts {prediction}."),
     )
-    was = words.about_node(
-        before, old, msg("The original splits on {split}."), msg("The original stops and predicts {prediction}.")
-    )
+    was = words.about_node(before, old, was_split, was_leaf)
     more = plural("It differs in {count} other place too.", "It differs in {count} other places too.", len(others))
     return sentences(now.given(place=words.place_title(after, new, 120)), was, more if others else "")
 

@@ -4,9 +4,11 @@ Blocks hold messages. `as_html` and `as_text` put them into the reader's languag
 """
 
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
+from typing import Literal
 
 from treeviz.messages import Text, joined, shorten
 from treeviz.phrase.escape import for_html, printable
@@ -17,9 +19,18 @@ LONGEST_CELL = 48
 
 
 @dataclass(frozen=True)
+class Counted:
+    """The rows of a node that a term counts."""
+
+    branch: int | Literal["all", "known", "missing"]
+    label: int | None = None  # only those of one class
+
+
+@dataclass(frozen=True)
 class Fraction:
     top: Text
     bottom: Text
+    counted: tuple[Counted, ...] = ()  # by the top, and by the bottom
 
 
 Expression = Sequence[Text | Fraction]
@@ -48,6 +59,7 @@ class Grid:
     numeric: Sequence[int] = ()  # columns to align right
     marked: Sequence[int] = ()  # rows to stress
     is_prose: bool = False  # long cells are sentences, and are not shortened
+    counted: Mapping[tuple[int, int], Counted] = field(default_factory=dict)  # by row and column
 
 
 @dataclass(frozen=True)
@@ -56,25 +68,31 @@ class Equation:
     steps: Sequence[Expression]
     result: Text
     caption: Text = ""
+    counted: tuple[Counted, ...] = ()  # by its name
 
 
 Block = Heading | Paragraph | Bullets | Grid | Equation
 
 
-def _inline(piece: Text | Fraction) -> str:
+def _link(counted: Sequence[Counted]) -> str:
+    names = " ".join(f"{each.branch}:{'' if each.label is None else each.label}" for each in counted)
+    return f' tabindex="0" data-counts="{names}"' if names else ""
+
+
+def _inline(piece: Text | Fraction, is_linked: bool = False) -> str:
     if isinstance(piece, Fraction):
-        return stacked(_inline(piece.top), _inline(piece.bottom))
+        return stacked(_inline(piece.top), _inline(piece.bottom), _link(piece.counted) * is_linked)
     return piece.html if isinstance(piece, Maths) else for_html(piece)
 
 
-def _html_cell(tag: str, text: Text, is_numeric: bool, is_prose: bool) -> str:
+def _html_cell(tag: str, text: Text, is_numeric: bool, is_prose: bool, link: str = "") -> str:
     is_cut = not is_prose and len(str(text)) > LONGEST_CELL
     hover = f' title="{for_html(shorten(text, 2000))}"' if is_cut else ""
     side = ' class="tv-number"' if is_numeric else ""
-    return f"<{tag}{side}{hover}>{_inline(shorten(text, LONGEST_CELL) if is_cut else text)}</{tag}>"
+    return f"<{tag}{side}{hover}{link}>{_inline(shorten(text, LONGEST_CELL) if is_cut else text)}</{tag}>"
 
 
-def _html(block: Block) -> str:
+def _html(block: Block, is_linked: bool) -> str:
     match block:
         case Heading(text):
             return f"<h4>{for_html(text)}</h4>"
@@ -82,27 +100,34 @@ def _html(block: Block) -> str:
             return f'<p class="tv-{style or "plain"}">{for_html(text)}</p>'
         case Bullets(items):
             return f"<ul>{''.join(f'<li>{for_html(item)}</li>' for item in items)}</ul>"
-        case Grid(header, rows, numeric, marked, is_prose):
+        case Grid(header, rows, numeric, marked, is_prose, counted):
             head = "".join(_html_cell("th", text, column in numeric, is_prose) for column, text in enumerate(header))
+            links = {cell: _link([each]) for cell, each in counted.items() if is_linked}
             body = "".join(
                 ('<tr class="tv-marked">' if place in marked else "<tr>")
-                + "".join(_html_cell("td", text, column in numeric, is_prose) for column, text in enumerate(cells))
+                + "".join(
+                    _html_cell("td", text, column in numeric, is_prose, links.get((place, column), ""))
+                    for column, text in enumerate(cells)
+                )
                 + "</tr>"
                 for place, cells in enumerate(rows)
             )
             look = "tv-grid tv-prose" if is_prose else "tv-grid"
             return f'<div class="{look}"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
-        case Equation(name, steps, result, caption):
-            sides = "".join(f'<span class="tv-side">= {"".join(map(_inline, step))}</span> ' for step in steps)
+        case Equation(name, steps, result, caption, measured):
+            inline, link = partial(_inline, is_linked=is_linked), _link(measured) * is_linked
+            sides = "".join(f'<span class="tv-side">= {"".join(map(inline, step))}</span> ' for step in steps)
             label = f'<div class="tv-caption">{for_html(caption)}</div>' if caption else ""
             return (
-                f'<div class="tv-step">{label}<div class="tv-equation"><span>{_inline(name)}</span>'
+                f'<div class="tv-step">{label}<div class="tv-equation"><span{link}>{_inline(name)}</span>'
                 f'<div>{sides}<span class="tv-side">= <b>{for_html(result)}</b></span></div></div></div>'
             )
 
 
-def as_html(blocks: Iterable[Block], with_style: bool = False) -> str:
-    return f"<style>{STYLE}</style>" * with_style + f'<div class="tv-document">{"".join(map(_html, blocks))}</div>'
+def as_html(blocks: Iterable[Block], with_style: bool = False, is_linked: bool = False) -> str:
+    """If it `is_linked`, each term says which rows it counts, for a picture of them to follow."""
+    body = "".join(_html(block, is_linked) for block in blocks)
+    return f"<style>{STYLE}</style>" * with_style + f'<div class="tv-document">{body}</div>'
 
 
 def width_of(text: str) -> int:

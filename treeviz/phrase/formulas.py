@@ -1,6 +1,6 @@
 """A calculation with its numbers put in, as the books write it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from treeviz.data.schema import Schema
@@ -12,7 +12,7 @@ from treeviz.explain.curves import UNITS, Chord, Curves, measures
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, amount, joined, msg, msg_as, plural, shorten_among
 from treeviz.phrase import words
-from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Paragraph
+from treeviz.phrase.document import Block, Counted, Equation, Expression, Fraction, Grid, Paragraph
 from treeviz.phrase.notation import SUBSCRIPTS, Maths, current_notation
 from treeviz.phrase.numbers import number, quantity
 
@@ -20,6 +20,7 @@ MOST_ROWS = 8
 MOST_TERMS = 5
 MOST_CLASSES = 6
 KNOWN = "D̃"  # the rows that have a value
+_ALL, _WITH_VALUE = Counted("all"), Counted("known")
 
 
 def _branch(rows: str, position: int) -> str:
@@ -30,8 +31,8 @@ def _scored_rows(found: Calculation) -> str:
     return KNOWN if found.unknown else "D"
 
 
-def _share(part: float, whole: float) -> Fraction:
-    return Fraction(amount(part), amount(whole))
+def _share(part: float, whole: float, *counted: Counted) -> Fraction:
+    return Fraction(amount(part), amount(whole), counted)
 
 
 def with_signs(terms: Sequence[Expression], sign: str) -> list[Text | Fraction]:
@@ -40,32 +41,41 @@ def with_signs(terms: Sequence[Expression], sign: str) -> list[Text | Fraction]:
     return [piece for term in terms for piece in (f" {sign} ", *term)][1:]
 
 
-def _filled_in(formula: Formula, parts: Sequence[float], whole: float, base: str = "2") -> Expression:
+def _filled_in(
+    formula: Formula, parts: Mapping[Counted, float], rows: Counted, whole: float, base: str = "2"
+) -> Expression:
     if formula is ENTROPY.formula and current_notation().brackets_entropy:
         formula = replace(formula, start="−(", sign="+", end=")")
     log = "ln" if base == "e" else f"log{base.translate(SUBSCRIPTS)}"
     first, *others = formula.term.replace("{log}", log).split("{p}")
-    parts = [max(parts, default=0)] if formula.of_largest else [part for part in parts if part]
-    terms: list[Expression] = [
-        [first, *(piece for after in others for piece in (_share(part, whole), after))] for part in parts
-    ]
+    kept = [max(parts, key=parts.__getitem__)] if formula.of_largest else [part for part in parts if parts[part]]
+    shares = (_share(parts[part], whole, part, rows) for part in kept)
+    terms: list[Expression] = [[first, *(piece for after in others for piece in (share, after))] for share in shares]
     return [formula.start, *with_signs(terms, formula.sign), formula.end]
 
 
-def _entropy_of(parts: Sequence[float], whole: float) -> Expression:
+def _entropy_of_sizes(found: Calculation) -> Expression:
     assert ENTROPY.formula
-    return _filled_in(ENTROPY.formula, parts, whole)
+    parts = {Counted(position): branch.weight for position, branch in enumerate(found.branches)}
+    return _filled_in(ENTROPY.formula, parts | {Counted("missing"): found.unknown}, _ALL, found.whole.weight)
 
 
-def impurity(criterion: Criterion, group: Group, rows: str = "D", caption: Text = "", base: str = "2") -> Equation:
+def impurity(
+    criterion: Criterion,
+    group: Group,
+    rows: str = "D",
+    caption: Text = "",
+    base: str = "2",
+    counted: Counted = _WITH_VALUE,
+) -> Equation:
     name = Maths(criterion.symbol, rows)
     if criterion.formula:
-        return Equation(
-            name, [_filled_in(criterion.formula, group.counts, group.weight, base)], number(group.impurity), caption
-        )
+        parts = {replace(counted, label=label): count for label, count in enumerate(group.counts)}
+        steps = [_filled_in(criterion.formula, parts, counted, group.weight, base)]
+        return Equation(name, steps, number(group.impurity), caption, (counted,))
     square = f"(y {'+' if group.mean < 0 else '−'} {quantity(abs(group.mean), group.impurity**0.5)})²"
     total = plural("Σ {term} over {count} row", "Σ {term} over {count} rows", group.weight, term=square)
-    return Equation(name, [[total]], number(group.loss), caption)
+    return Equation(name, [[total]], number(group.loss), caption, (counted,))
 
 
 def of_mix(curves: Curves, counts: Sequence[int]) -> list[Equation]:
@@ -93,7 +103,8 @@ def _filled(found: Calculation) -> list[int]:
     )
 
 
-Columns = tuple[list[Text], Callable[[Group], list[str]]]  # their titles, and their cells for a group of rows
+# Their titles, their cells for a group of rows, and the classes that the first of them count.
+Columns = tuple[list[Text], Callable[[Group], list[str]], list[int]]
 
 
 def _class_columns(schema: Schema, found: Calculation, size: Text, most: int | None) -> Columns:
@@ -107,16 +118,24 @@ def _class_columns(schema: Schema, found: Calculation, size: Text, most: int | N
         others = [group.weight - sum(shown)] * has_others
         return [*map(amount, [*shown, *others, group.weight]), number(group.impurity)]
 
-    return [
-        *(shorten_among(str(schema.classes[position]), schema.classes, 14) for position in classes),
-        *[msg("others")] * has_others,
-        size,
-    ], cells
+    return (
+        [
+            *(shorten_among(str(schema.classes[position]), schema.classes, 14) for position in classes),
+            *[msg("others")] * has_others,
+            size,
+        ],
+        cells,
+        classes,
+    )
 
 
 def _number_columns(found: Calculation, size: Text) -> Columns:
     spread = found.whole.impurity**0.5
-    return [size, msg("Mean")], lambda group: [amount(group.weight), quantity(group.mean, spread), number(group.loss)]
+    return (
+        [size, msg("Mean")],
+        lambda group: [amount(group.weight), quantity(group.mean, spread), number(group.loss)],
+        [],
+    )
 
 
 def _split_title(schema: Schema, split: Split) -> Text:
@@ -130,7 +149,9 @@ def count_table(report: NodeReport, found: Calculation, is_exercise: bool = Fals
     schema, filled = report.tree.schema, _filled(found)
     size = msg("Weight") if report.tree.is_weighted else msg_as("a count", "Rows")
     most = None if is_exercise else MOST_CLASSES
-    titles, cells = _class_columns(schema, found, size, most) if schema.classes else _number_columns(found, size)
+    titles, cells, classes = (
+        _class_columns(schema, found, size, most) if schema.classes else _number_columns(found, size)
+    )
     header = [_split_title(schema, found.split), *titles, Maths(report.scale.criterion.symbol).name]
     scored = _scored_rows(found)
     rows: list[list[Text]] = [
@@ -142,7 +163,14 @@ def count_table(report: NodeReport, found: Calculation, is_exercise: bool = Fals
     which = msg("rows with a value") if found.unknown else msg("all")
     rows.append([words.titled(Maths(scored), which), *cells(found.known)])
     end = -1 if is_exercise else None
-    return Grid(header[:end], [row[:end] for row in rows], range(1, len(header)), [len(rows) - 1])
+    lines = dict(enumerate(map(Counted, filled[:MOST_ROWS]))) | {len(rows) - 1: _WITH_VALUE}
+    labels = {
+        0: None,
+        **dict(enumerate(classes, 1)),
+        **dict.fromkeys(range(1 + titles.index(size, len(classes)), len(header))),
+    }
+    counted = {(row, k): replace(line, label=label) for row, line in lines.items() for k, label in labels.items()}
+    return Grid(header[:end], [row[:end] for row in rows], range(1, len(header)), [len(rows) - 1], counted=counted)
 
 
 def _gain(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
@@ -155,7 +183,7 @@ def _gain(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
     ]
     if not found.unknown:
         return [Equation(gain, drop, result, title)]
-    known_gain, share = replace(gain, rows=rows), _share(found.known.weight, found.whole.weight)
+    known_gain, share = replace(gain, rows=rows), _share(found.known.weight, found.whole.weight, _WITH_VALUE, _ALL)
     return [
         Equation(known_gain, drop, number(found.known_gain), msg("{gain} among the rows with a value", gain=title)),
         Equation("ρ", [[share]], number(found.known_share), msg("The share of the rows that have a value")),
@@ -168,9 +196,13 @@ def _for_classes(criterion: Criterion, found: Calculation, rows: str) -> list[Bl
     blocks = [impurity(criterion, known, rows, msg("{impurity} before the split", impurity=criterion.impurity_title))]
     for place, p in enumerate([p for p in filled if found.branches[p].impurity > 0][:3]):
         caption = "" if place else msg("In each impure branch")
-        blocks.append(impurity(criterion, found.branches[p], _branch(rows, p), caption))
+        blocks.append(impurity(criterion, found.branches[p], _branch(rows, p), caption, counted=Counted(p)))
     terms: list[Expression] = [
-        [_share(found.branches[p].weight, known.weight), f" × {number(found.branches[p].impurity)}"] for p in filled
+        [
+            _share(found.branches[p].weight, known.weight, Counted(p), _WITH_VALUE),
+            f" × {number(found.branches[p].impurity)}",
+        ]
+        for p in filled
     ]
     caption = msg("{remainder}: the branches, weighted by size", remainder=criterion.remainder.title)
     after = Equation(Maths(criterion.remainder.symbol, rows), [with_signs(terms, "+")], number(found.after), caption)
@@ -213,7 +245,7 @@ def _ratio(found: Calculation) -> list[Block]:
     quotients = [[Fraction(gain, split_info)], [Fraction(number(found.net_gain), number(found.split_info))]]
     return [
         *blocks,
-        Equation(split_info, [_entropy_of(found.parts, found.whole.weight)], number(found.split_info), caption),
+        Equation(split_info, [_entropy_of_sizes(found)], number(found.split_info), caption),
         Equation(Maths(GAIN_RATIO.symbol), quotients, number(found.ratio), GAIN_RATIO.title),
     ]
 

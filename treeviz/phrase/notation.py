@@ -174,6 +174,6 @@ class Maths(Record):
         return _SUBSCRIPT.sub(r"_\1", self._marked)
 
 
-def stacked(top: str, bottom: str) -> str:
+def stacked(top: str, bottom: str, attributes: str = "") -> str:
     """A fraction of two pieces of HTML."""
-    return f'<span class="tv-fraction"><span>{top}</span><span>{bottom}</span></span>'
+    return f'<span class="tv-fraction"{attributes}><span>{top}</span><span>{bottom}</span></span>'

@@ -43,7 +43,10 @@ def leaf_count(count: int) -> Message:
 
 
 def node_size(tree: Tree, index: int) -> Message:
+    return size_of(tree, tree.nodes[index].weight)
+
+
+def size_of(tree: Tree, weight: float) -> Message:
     """Rows are counted by weight, so parts of rows add up. In a weighted tree that sum is no count."""
-    weight = tree.nodes[index].weight
     weight = round(weight, 2 if weight < 10 else 1) or weight
     return msg("weight {weight}", weight=amount(weight)) if tree.is_weighted else row_count(weight)

@@ -98,13 +98,62 @@ def _fine(value: float) -> str:
     return number(value) if value >= 1 else f"{max(value, 0):.4g}" if value > 1e-14 else "0"
 
 
-def stop_name(path: AlphaPath, stop: int) -> Text:
-    """One of the sequence T₀, T₁, …, with the alpha from which it is the best."""
-    return msg(
-        "{tree}: {alpha:.4g} ({leaves})",
-        tree="T" + str(stop).translate(SUBSCRIPTS),
-        alpha=path.settings[stop],
-        leaves=leaf_count(path.leaves[stop]),
+def _setting(path: AlphaPath) -> str:
+    return "cp" if path.by_errors else "α"
+
+
+def slider_title(path: AlphaPath) -> Text:
+    return msg("Complexity parameter {setting}", setting=_setting(path))
+
+
+def sequence(path: AlphaPath) -> list[tuple[str, str, Text]]:
+    """T₀, T₁, …, each with the alpha from which it is the best, and its size."""
+    stops = enumerate(zip(path.settings.tolist(), path.leaves, strict=True))
+    return [
+        ("T" + str(stop).translate(SUBSCRIPTS), _fine(alpha), leaf_count(leaves)) for stop, (alpha, leaves) in stops
+    ]
+
+
+def ranges(path: AlphaPath) -> list[str]:
+    """Of alpha, for each of the sequence."""
+    ends = [f" < {_fine(alpha)}" if alpha else "" for alpha in path.settings[1:].tolist()]
+    return [
+        f"{_fine(alpha)} ≤ {_setting(path)}{end}" if end or stop == path.walk.last else f"{_setting(path)} = 0"
+        for stop, (alpha, end) in enumerate(zip(path.settings.tolist(), [*ends, ""], strict=True))
+    ]
+
+
+def link_note(path: AlphaPath, strength: float) -> str:
+    """In the slider's unit."""
+    return f"cp = {_fine(strength)}" if path.by_errors else f"g = {_fine(strength * path.unit)}"
+
+
+def decision_note(tree: Tree, step: Step, validation_rows: int) -> str:
+    """What the decision would change, from before to after."""
+    if isinstance(step, Estimate):
+        return f"{step.as_subtree:,.2f} → {step.as_branch if step.is_raised else step.as_leaf:,.2f}"
+    assert isinstance(step, Trial)
+    errors = step.errors_as_split, step.errors_as_leaf
+    in_order = reversed(errors) if tree.recipe.prune == "validation_pre" else errors
+    return " → ".join(wording(tree.schema).validation_figure(each, validation_rows) for each in in_order)
+
+
+def key_to_notes(tree: Tree, path: AlphaPath | None) -> Text:
+    if path:
+        in_cp = msg("On each inner node, its g(t) as a share of the root's error. The weakest link is marked.")
+        return in_cp if path.by_errors else msg("On each inner node, its g(t). The weakest link is marked.")
+    sentence = {
+        "validation_pre": msg("On each node, the validation {measure} before → after the split."),
+        "validation_post": msg("On each node, the validation {measure} before → after pruning."),
+    }.get(tree.recipe.prune or "", msg("On each node, the expected errors before → after pruning."))
+    return sentence.given(measure=wording(tree.schema).validation_measure)
+
+
+def decision_title(walk: Walk, stop: int) -> Text:
+    if stop:
+        return msg("Decision {number} of {total}", number=stop, total=walk.last)
+    return plural(
+        "The whole tree, with {count} decision to come", "The whole tree, with {count} decisions to come", walk.last
     )
 
 

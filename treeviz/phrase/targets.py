@@ -66,6 +66,10 @@ class Wording(ABC):
     def validation_score(self, score: float, rows: int) -> str: ...
 
     @abstractmethod
+    def validation_figure(self, errors: float, rows: int) -> str:
+        """The `validation_measure` of a tree with these errors."""
+
+    @abstractmethod
     def validation_equation(self, name: Text, errors: float, rows: int) -> Equation: ...
 
 
@@ -134,9 +138,12 @@ class ClassWording(Wording):
     def validation_score(self, score: float, rows: int) -> str:
         return f"{round(score * rows)}/{rows}"
 
+    def validation_figure(self, errors: float, rows: int) -> str:
+        return percent((rows - round(errors)) / rows)
+
     def validation_equation(self, name: Text, errors: float, rows: int) -> Equation:
-        right = rows - round(errors)
-        return Equation(name, [[Fraction(f"{right:,}", f"{rows:,}")]], percent(right / rows))
+        share = Fraction(f"{rows - round(errors):,}", f"{rows:,}")
+        return Equation(name, [[share]], self.validation_figure(errors, rows))
 
 
 class NumberWording(Wording):
@@ -202,8 +209,11 @@ class NumberWording(Wording):
     def validation_score(self, score: float, rows: int) -> str:
         return number(score)
 
+    def validation_figure(self, errors: float, rows: int) -> str:
+        return number(errors)
+
     def validation_equation(self, name: Text, errors: float, rows: int) -> Equation:
-        return Equation(name, [[msg("Σ (y − prediction)²")]], number(errors))
+        return Equation(name, [[msg("Σ (y − prediction)²")]], self.validation_figure(errors, rows))
 
 
 _WORDINGS: dict[Task, type[ClassWording | NumberWording]] = {

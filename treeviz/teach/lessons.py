@@ -46,7 +46,7 @@ _LESSONS = (
             "loan table, owning a house gains 0.420 of the 0.971 bits. Among those without one, a job gains all the "
             "remaining 0.918."
         ),
-        msg("Press Forward twice. Then open Calculation to check the sums."),
+        msg("Press Play. Then open Calculation to check the sums."),
         "/?data=loan&algorithm=id3&tab=growth",
     ),
     Lesson(
@@ -68,7 +68,7 @@ _LESSONS = (
             "flavanoids and proline."
         ),
         msg("Read why they differ. Then open Which is better, and see whether it matters."),
-        "/compare?data=wine&algorithm=id3&depth=2&against=cart",
+        "/compare?data=wine&algorithm=cart&criterion=entropy&depth=2&against=cart",
     ),
     Lesson(
         "misclassification",
@@ -88,8 +88,8 @@ _LESSONS = (
             "categories, the same lengths seem to gain 1.446. But that takes 43 tiny branches, and a new length has "
             "none."
         ),
-        msg("Scroll to the curve of gains. Then treat petal length as categories on the Data page, under Columns."),
-        "/?data=iris&algorithm=id3&depth=2&tab=working",
+        msg("Drag the cut along the curve. Then treat petal length as categories on the Data page, under Columns."),
+        "/?data=iris&algorithm=id3&depth=2",
     ),
     Lesson(
         "xor",

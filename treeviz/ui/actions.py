@@ -1,17 +1,20 @@
 """Everything that a visitor can do. An action gives the next state, and one that has a name can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
+from treeviz.data import drawing
+from treeviz.data.drawing import Point
 from treeviz.data.edits import Edits
 from treeviz.data.roles import Roles
 from treeviz.data.samples import SAMPLES
+from treeviz.data.target import Task
 from treeviz.errors import TreevizError
 from treeviz.export.saved import from_json
 from treeviz.files.reading import Reading
-from treeviz.messages import Text, msg, shorten
+from treeviz.messages import Text, msg, shorten, tr
 from treeviz.ui import history
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import (
@@ -40,6 +43,7 @@ class Action:
     brings: Work | None = None  # a file, to be tried another way if it is refused
 
 
+DRAW = msg("draw")
 _USES = {
     Mine.EDITS: (msg("switch off your edits"), msg("use your edits")),
     Mine.TREE: (msg("switch off your tree"), msg("use your tree")),
@@ -138,25 +142,60 @@ def _is_same_file(work: Work, upload: Upload, reading: Reading) -> bool:
     return bool(is_same) and replace(work.reading, language=reading.language) == reading
 
 
+def next_table(state: State) -> str:
+    return f"{OWN}-{state.tables_brought + 1}"
+
+
+def _adding(study: Study, data: str, work: Work, roles: Roles) -> State:
+    """With one more table of the visitor's own, on screen. Another of the same name is numbered."""
+    assert work.upload
+    state, name = _leaving(study.state), work.upload.name
+    taken = {each.name for each in state.workspace.uploads.values()}
+    names = (name if number == 1 else f"{name} ({number})" for number in count(1))
+    named = replace(work.upload, name=next(name for name in names if name not in taken))
+    settings = View(test=None if state.view.test == BOOK_SPLIT else state.view.test)
+    workspace = state.workspace.with_work(data, **vars(replace(work, upload=named, settings=settings)))
+    state = replace(state, workspace=workspace, tables_brought=state.tables_brought + 1)
+    return _with_sheet(Study(_showing(state, data), study.private), roles=roles)
+
+
 def bring_table(upload: Upload, reading: Reading, target: int | None = None, **changes: Any) -> Action:
-    """A file that the workspace has already opens as it was left. Another of the same name is numbered."""
+    """A file that the workspace has already opens as it was left."""
 
     def apply(study: Study) -> State:
-        state, tables = _leaving(study.state), study.state.workspace.tables
+        tables = study.state.workspace.tables
         data = next((data for data, work in tables.items() if _is_same_file(work, upload, reading)), None)
         if data is None:
-            taken = {each.name for each in state.workspace.uploads.values()}
-            names = (upload.name if number == 1 else f"{upload.name} ({number})" for number in count(1))
-            named = replace(upload, name=next(name for name in names if name not in taken))
-            data = f"{OWN}-{state.tables_brought + 1}"
-            settings = View(test=None if state.view.test == BOOK_SPLIT else state.view.test)
-            workspace = state.workspace.with_work(data, upload=named, reading=reading, settings=settings)
-            state = replace(state, workspace=workspace, tables_brought=state.tables_brought + 1)
-            state = _with_sheet(Study(_showing(state, data), study.private), roles=Roles(target))
-        state = _showing(state, data).with_work(reading=reading)
+            state = _adding(study, next_table(study.state), Work(upload, reading=reading), Roles(target))
+        else:
+            state = _showing(_leaving(study.state), data).with_work(reading=reading)
         return _viewing(_using(state, Mine.SAVED, False), **changes)
 
-    return Action(_opening(upload), apply, Work(upload, reading))
+    return Action(_opening(upload), apply, Work(upload, reading=reading))
+
+
+def draw(data: str, task: Task, points: Sequence[Point], is_new_stroke: bool) -> Action:
+    """All the points of a drawing, which they may begin or end. A whole stroke is undone at once."""
+
+    def redraw(study: Study) -> State:
+        assert study.upload
+        state = _with_sheet(study, edits=Edits())  # the points have them by now
+        state = state.with_work(upload=replace(study.upload, content=drawing.as_file(task, points)))
+        return replace(state, view=on_every_page(state.view, "node", "step", "folds"))
+
+    def apply(study: Study) -> State:
+        work = study.state.workspace.work(data)
+        if work.upload and work.drawing != task:
+            raise TreevizError(msg("The table that you were changing is no longer in your workspace."))
+        if not points:
+            return remove_table(data, "").apply(study) if work.upload else study.state
+        if work.upload:
+            return on_table(data, Action("", redraw)).apply(study)
+        with study.voice.speaking():
+            upload = Upload(tr("Drawing"), drawing.as_file(task, points))
+        return _adding(study, data, Work(upload, task), Roles(-1, task))
+
+    return Action(DRAW if is_new_stroke else "", apply)
 
 
 def remove_table(data: str, name: Text) -> Action:

@@ -1,15 +1,16 @@
 """The tree on screen: clickable, zoomable and folding."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from collections.abc import Set as AbstractSet
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from treeviz.draw.drawing import NoGraphviz
 from treeviz.draw.folding import fold, hidden_below
+from treeviz.draw.marks import NO_MARKS, Marks
 from treeviz.draw.picture import Picture
+from treeviz.draw.scenes.plane import inks
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.messages import msg, shorten, tr
@@ -21,40 +22,11 @@ from treeviz.ui import components, controls, framing, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.framing import Room
 from treeviz.ui.memory import Memory
+from treeviz.ui.reel import Reel
 from treeviz.ui.view import Folds
 
 MOST_NODES = 200  # Graphviz stops every other visitor's script while it lays out
 _DEEPEST_KEPT = 60
-
-
-@dataclass(frozen=True)
-class Marks:
-    """Nodes to stress or to play down."""
-
-    selected: int | None = None
-    lit: Collection[int] = ()
-    difference: Collection[int] = ()
-    muted: Collection[int] = ()
-    gone: AbstractSet[int] = frozenset()
-    pending: Collection[int] = ()  # shown without their question
-    hidden: Collection[int] = ()
-    focus: int = 0  # to keep in view, if none is selected
-
-    def by_id(self, tree: Tree, shown: Collection[int]) -> dict[str, list[str]]:
-        """A node's id starts with n, that of the edge into it with e, and those of its stub with s and t."""
-
-        def ids(nodes: Iterable[int], kinds: str) -> list[str]:
-            return [f"{kind}{index}" for index in nodes if index in shown for kind in kinds]
-
-        return {
-            "selected": ids([] if self.selected is None else [self.selected], "n"),
-            "lit": ids(self.lit, "ne"),
-            "difference": ids(self.difference, "n"),
-            "muted": ids(self.muted, "ne"),
-            "gone": ids(self.gone, "ne") + ids((k for k in shown if set(tree.nodes[k].children) <= self.gone), "st"),
-            "pending": ids(self.pending, "n"),
-            "hidden": ids(self.hidden, "nest") + ids(self.pending, "st"),
-        }
 
 
 def _folds(slot: int) -> Folds:
@@ -98,17 +70,18 @@ def show(
     key: str,
     tree: Tree,
     room: Room,
-    marks: Marks = Marks(),
+    marks: Marks = NO_MARKS,
     on_select: Callable[[int], Action] | None = None,
     *,
     details: Training | None = None,
     keep: Iterable[int] = (),
     slot: int = 0,
     memory: Memory | None = None,
+    reel: Reel | None = None,
 ) -> Picture:
     """Returns the picture as drawn, with its legend. Each canvas of a page has a `slot` for its folds."""
     memory = memory or session.current().memory
-    focus = marks.selected if marks.selected is not None else marks.focus
+    focus = marks.centre
     kept = tuple(index for index in keep if tree.depths[index] < _DEEPEST_KEPT)[: MOST_NODES // 4]
     framed = framing.frame(memory, tree, details, room, kept)
     folds = _folds(slot) if framed.can_fold else Folds()
@@ -137,12 +110,16 @@ def show(
     is_folded = any(hidden_below(tree, shown, index) for index in shown)
     can_fold = framed.can_fold and on_select is not None and focus > 0 and bool(shown.get(focus))
     legend = [(glyph, colour, str(meaning)) for glyph, colour, meaning in picture.cards.legend()]
+    frames = reel.marks if reel else {}
+    pending = {index for each in (marks, *frames.values()) for index in each.pending if index in shown}
     data = {
         "svg": svg,
         "scene": tree.fingerprint,
         "height": room.height,
-        "marks": marks.by_id(tree, shown),
-        "answers": {k: printable(shorten(prediction(tree, k), 12)) for k in marks.pending if k in shown},
+        "marks": marks.among(shown),
+        "reel": reel and {"name": reel.name, "marks": {frame: each.among(shown) for frame, each in frames.items()}},
+        "inks": inks(tree.schema) if reel else [],
+        "answers": {k: printable(shorten(prediction(tree, k), 12)) for k in sorted(pending)},
         "focus": focus,
         "legend": [("", "", printable(words.lead_in(tree.schema.target.name))), *legend],
         "selectable": on_select is not None,

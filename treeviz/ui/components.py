@@ -1,5 +1,6 @@
 """The browser's side of the app, from `assets/`."""
 
+import re
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -8,14 +9,23 @@ from typing import Any
 import streamlit as st
 
 ASSETS = Path(__file__).parent / "assets"
-_SHARED_STYLES = {"snapshot": "button", "copy": "button"}
+_IMPORT = re.compile(r'^(?:import .* from |@import )"\./(.+)";\n', re.MULTILINE)
+
+
+def _with_imports(path: Path) -> list[Path]:
+    """Each once, and after those that it imports."""
+    imported = (each for name in _IMPORT.findall(path.read_text("utf-8")) for each in _with_imports(path.parent / name))
+    return [*dict.fromkeys(imported), path]
 
 
 @cache
 def _sources(folder: Path, name: str) -> dict[str, Any]:
-    paths = {kind: folder / f"{name}.{kind}" for kind in ("html", "css", "js")}
-    paths["css"] = folder / f"{_SHARED_STYLES.get(name, name)}.css"
-    return {kind: path.read_text("utf-8") for kind, path in paths.items() if path.is_file()}
+    """Streamlit takes one text of each kind, so the files that a script or a style imports are put before it."""
+    paths = {kind: path for kind in ("html", "css", "js") if (path := folder / f"{name}.{kind}").is_file()}
+    return {
+        kind: "".join(_IMPORT.sub("", each.read_text("utf-8")) for each in _with_imports(path))
+        for kind, path in paths.items()
+    }
 
 
 def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from treeviz.messages import Text, current_language, msg, tr
+from treeviz.messages import Text, current_language, tr
 from treeviz.ui import actions, session
 from treeviz.ui.actions import Action
 from treeviz.ui.workarounds import ordering, remounting, runtime
@@ -74,20 +74,14 @@ def segments(
     )
 
 
-def ask(title: Text, names: Mapping[Any, Text], key: str, is_open: bool = False) -> Any:
+def ask(title: Text, names: Mapping[Any, Text], key: str, is_open: bool = False, **options: Any) -> Any:
     """One of a list, where the choice matters only to this run. If it `is_open`, none is chosen at first."""
     shown = _as_text(names)
     key, value = remounting.relabelled(key, tuple(shown.values()), None)
     index = list(shown).index(value) if value in shown else None if is_open else 0
     return st.selectbox(
-        str(title), list(shown), index, lambda each: shown.get(each, ""), key, placeholder=tr("Choose one")
+        str(title), list(shown), index, lambda each: shown.get(each, ""), key, placeholder=tr("Choose one"), **options
     )
-
-
-def ask_several(title: Text, names: Mapping[Any, Text], key: str, **options: Any) -> list[Any]:
-    shown = _as_text(names)
-    key, values = remounting.relabelled(key, tuple(shown.values()), [])
-    return st.multiselect(str(title), list(shown), values, lambda each: shown.get(each, ""), key, **options)
 
 
 def button(title: Text, action: Action, page: str | None = None, **options: Any) -> None:
@@ -110,16 +104,10 @@ def _go_to(step: int) -> None:
     session.update(step=step)
 
 
-def stepper(
-    name: str,
-    step: int,
-    last: int,
-    go_to: Callable[[int], None] = _go_to,
-    titles: tuple[Text, Text] = (msg("Back"), msg("Forward")),
-) -> None:
+def stepper(name: str, step: int, last: int, titles: tuple[Text, Text]) -> None:
     for title, side, to in zip(map(str, titles), ("left", "right"), (step - 1, step + 1), strict=True):
         icon = f":material/chevron_{side}:"
-        st.button(title, f"{name}.{side}", on_click=go_to, args=(to,), icon=icon, disabled=not 0 <= to <= last)
+        st.button(title, f"{name}.{side}", on_click=_go_to, args=(to,), icon=icon, disabled=not 0 <= to <= last)
 
 
 def uploader(title: Text, name: str, action: Callable[[Upload], Action], **options: Any) -> None:

@@ -61,10 +61,9 @@ def picture(memory: Memory, tree: Tree, shown: Shown, details: Training | None, 
 def _whole(memory: Memory, tree: Tree, details: Training | None, room: Room) -> Framing | None:
     """The fullest layout that fits the least width. Histograms need the full cards."""
     widths = (room.width, *room.wider)
-    # Giving a little more width is better than briefer cards, but giving the whole page is not.
+    # A little more width is better than briefer cards. The whole page is the last resort: the rows lose their place.
     stages = [widths[:-1], widths[-1:]] if room.wider else [widths]
-    tries = [(layout, width) for stage in stages for layout in _BRANCHING for width in stage]
-    for layout, width in [*tries, *((_INDENTED, width) for width in widths)]:
+    for layout, width in ((each, width) for stage in stages for each in (*_BRANCHING, _INDENTED) for width in stage):
         is_able = not details or layout.density is Density.FULL
         if is_able and room.holds(picture(memory, tree, fold(tree, None), details, layout).size, width):
             return Framing(layout, None, width)

@@ -1,4 +1,4 @@
-"""What was typed into a grid, on its way from the browser to the workspace."""
+"""What was typed into a grid or drawn on the plane, on its way from the browser to the workspace."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -17,7 +17,8 @@ DRAFT = ""  # in place of a table's `data`
 MOST_ROWS = 500
 LONGEST_TEXT = 1_000
 
-Changes = Sequence[Mapping[str, Any]]  # each has a row, and a column and its text unless the row is deleted
+# Each has a row, with a column and its text unless the row is deleted, or else all the points of a drawing.
+Changes = Sequence[Mapping[str, Any]]
 
 
 def _after(changes: Changes, texts: pd.DataFrame, edits: Edits) -> Edits:
@@ -43,6 +44,12 @@ def _typing(table: str, changes: Changes) -> Action:
     return actions.on_table(table, actions.edit_cells(lambda study: _after(changes, study.texts, study.edits)))
 
 
+def _drawing(table: str, changes: Changes) -> Action:
+    """Of one stroke, which is sent again and again while it lasts."""
+    task, points = changes[-1]["task"], changes[-1]["points"][:MOST_ROWS]
+    return actions.draw(table, task, points, is_new_stroke=changes[0]["stroke"] == changes[0]["serial"])
+
+
 def confirmed() -> int:
     """The serial number of the last change that was taken."""
     return st.session_state.get("outbox.confirmed", 0)
@@ -52,9 +59,9 @@ def _take(sent: Changes) -> None:
     last = confirmed()
     new = (each for each in sent if each["serial"] > last)
     # Typing and deleting keep their order, since a new row can take the number of a deleted one.
-    for (table, _), group in groupby(new, lambda each: (each["table"], "column" in each)):
+    for (table, _, stroke), group in groupby(new, lambda each: (each["table"], "column" in each, each.get("stroke"))):
         changes = list(group)
-        session.own().typed.append(_typing(table, changes))
+        session.own().typed.append((_drawing if stroke else _typing)(table, changes))
         st.session_state["outbox.confirmed"] = changes[-1]["serial"]
 
 

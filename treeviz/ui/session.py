@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from treeviz.engine.cuts import Cut
 from treeviz.errors import TreevizError
 from treeviz.messages import ENGLISH, Text, msg, sentences, tr
 from treeviz.ui import actions, history
@@ -38,7 +39,7 @@ class Session:
     problem: Text = ""
     refused: Work | None = None  # the file that had the problem
     notice: Text = ""
-    next_step_due: float | None = None  # while growth is played
+    trial: tuple[str, Cut] | None = None  # on Build, with the leaf and the feature that it is tried at
 
     def dismiss(self) -> None:
         self.problem, self.refused, self.notice = "", None, ""

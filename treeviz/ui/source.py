@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from treeviz.data import labels
+from treeviz.data import drawing, labels
 from treeviz.data.columns import is_number
 from treeviz.data.dataset import Dataset, build
 from treeviz.data.edits import Edited, Edits, as_texts, edited
@@ -102,6 +102,8 @@ class Source:
 
     @property
     def _as_read(self) -> Raw:
+        if self.upload and (task := self.state.work.drawing):
+            return self.private.hold(drawing.read, self.upload.content, task)
         if self.upload:
             return self.private.hold(read_upload, self.upload, self.state.work.reading)
         return SHARED.recall(_read_sample, self.view.data, self.state.labels)

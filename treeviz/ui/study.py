@@ -162,6 +162,11 @@ class Study(Source):
     def tree(self) -> Tree:
         return self.grown.tree
 
+    @property
+    def histograms(self) -> Training | None:
+        """The rows, if the nodes are to show them."""
+        return self.grown.training if self.view.detail else None
+
     def selected(self, tree: Tree, usual: int = 0) -> int:
         return usual if self.view.node is None or self.view.node >= len(tree) else self.view.node
 

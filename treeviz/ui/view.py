@@ -229,7 +229,7 @@ def changed(view: View, **changes: Any) -> View:
     if differs & SETTINGS.keys():
         view = on_every_page(view, "step", "folds")
     if differs & {"method", "raising", "quiz", "against"}:
-        view = with_usual(view, "step", "folds")
+        view = with_usual(view, "step", "folds", *["node"] * ("against" in differs))
     if "node" in differs:
         view = with_usual(view, "feature")
     return replace(view, **changes)

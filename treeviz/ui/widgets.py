@@ -25,9 +25,9 @@ MOST_CELLS_SHOWN = 50_000
 _CHART_CONFIG = {"displayModeBar": False}
 
 
-def show(*blocks: Block, **options: Any) -> None:
+def show(*blocks: Block, is_linked: bool = False, **options: Any) -> None:
     if blocks:
-        st.html(as_html(blocks), **options)
+        st.html(as_html(blocks, is_linked=is_linked), **options)
 
 
 def lead(text: Text) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from treeviz.data.edits import Edits
 from treeviz.data.labels import Words
 from treeviz.data.roles import Roles
+from treeviz.data.target import Task
 from treeviz.engine.tree import Tree
 from treeviz.files.reading import Reading
 from treeviz.messages import ENGLISH, Text, msg
@@ -62,6 +63,7 @@ class Work:
     """On one table: a sample, or an upload."""
 
     upload: Upload | None = None
+    drawing: Task | None = None  # if the upload holds points that were drawn, what they were drawn for
     reading: Reading = field(default_factory=Reading)
     sheets: Mapping[Shape, Sheet] = field(default_factory=dict)
     built: MadeTree | None = None  # on the Build page

@@ -8,7 +8,6 @@ from treeviz.data.table import Table
 from treeviz.data.target import Task
 from treeviz.draw.charts import dataset, impurity, node, regions
 from treeviz.draw.charts.base import Figure
-from treeviz.engine.splits import Threshold
 from treeviz.explain.regions import Regions
 from treeviz.explain.report import NodeReport
 
@@ -17,21 +16,14 @@ from treeviz.explain.report import NodeReport
 class TargetCharts:
     of_table: Callable[[Table], Figure]
     of_node: Callable[[NodeReport], Figure]
-    along_feature: Callable[[NodeReport, Threshold], node.Panel]
     regions: Callable[[Regions, int], Figure]  # of that height
 
 
 _CHARTS: dict[Task, TargetCharts] = {
-    "classification": TargetCharts(
-        dataset.class_balance, impurity.node_on_curves, node.classes_along, regions.class_regions
-    ),
-    "regression": TargetCharts(dataset.number_histogram, node.target_spread, node.numbers_along, regions.staircase),
+    "classification": TargetCharts(dataset.class_balance, impurity.node_on_curves, regions.class_regions),
+    "regression": TargetCharts(dataset.number_histogram, node.target_spread, regions.staircase),
 }
 
 
 def target_charts(schema: Schema) -> TargetCharts:
     return _CHARTS[schema.task]
-
-
-def thresholds(report: NodeReport, cut: Threshold) -> Figure:
-    return node.scores_below(target_charts(report.tree.schema).along_feature(report, cut), report, cut)

@@ -34,15 +34,29 @@ def root_risk(tree: Tree, by_errors: bool) -> float:
     return root.errors / root.weight if counts_errors(tree, by_errors) else tree.impurity(0)
 
 
+class _Links:
+    """For each node, its risk as a leaf, and the risk and the leaves of its subtree."""
+
+    def __init__(self, tree: Tree, by_errors: bool) -> None:
+        risks = np.array([n.errors for n in tree.nodes]) if counts_errors(tree, by_errors) else tree.relative_losses
+        self.own: list[float] = (risks / (risks[0] or 1)).tolist()
+        self.kept, self.leaves = tree.totals(self.own), [int(count) for count in tree.totals([1] * len(tree))]
+
+    def strength(self, index: int) -> float:
+        """g(t) = (R(t) − R(Tₜ)) / (|Tₜ| − 1)"""
+        return max(0.0, (self.own[index] - self.kept[index]) / (self.leaves[index] - 1))
+
+
+def link_strengths(tree: Tree, by_errors: bool) -> dict[int, float]:
+    """Of the inner nodes that can be reached."""
+    links = _Links(tree, by_errors)
+    return {index: links.strength(index) for index in tree.below() if tree.nodes[index].children}
+
+
 def weakest_links(tree: Tree, by_errors: bool = False) -> Pruning[WeakestLink]:
     """Every cut down to the root, in order of alpha."""
-
-    risks = np.array([node.errors for node in tree.nodes]) if counts_errors(tree, by_errors) else tree.relative_losses
-    own: list[float] = (risks / (risks[0] or 1)).tolist()
-    kept, leaves = tree.totals(own), [int(count) for count in tree.totals([1] * len(tree))]
-
-    def strength(index: int) -> float:
-        return max(0.0, (own[index] - kept[index]) / (leaves[index] - 1))
+    links = _Links(tree, by_errors)
+    own, kept, leaves, strength = links.own, links.kept, links.leaves, links.strength
 
     # A cut only strengthens the links above it, so a stale entry can wait until it comes up.
     queue = [(strength(index), index, leaves[index]) for index in tree.splits]

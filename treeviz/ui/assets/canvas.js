@@ -1,11 +1,12 @@
 // Shows Graphviz's SVG, and pans, zooms and marks it. Which nodes are drawn and marked is decided on the server.
+import { component, hear, isCalm, lastTold, tell } from "./kit.js";
+import { mark, pointAlong, run } from "./marks.js";
 
 const READABLE = 1; // the scale at which the smallest text is 12 px
 const READABLE_IF_WHOLE = 0.75; // in a smaller window, a small tree shrinks this far before it is cut
 const READABLE_IN_HAND = 0.6;
 const isPhone = () => window.innerWidth < 640;
 const MARGIN = 16;
-const canvases = new WeakMap();
 
 class Canvas {
   constructor(parent) {
@@ -25,13 +26,17 @@ class Canvas {
     this.stage.onpointerup = this.stage.onpointerleave = this.stage.onpointercancel = (event) =>
       this.pointers.delete(event.pointerId);
     this.stage.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
-    this.observer = new ResizeObserver(() => this.svg && this.frame());
-    this.observer.observe(this.stage);
+    new ResizeObserver(() => this.svg && this.frame()).observe(this.stage);
+    const pointAt = (node) => tell("node", { tree: this.data.scene, node: node ? Number(node.id.slice(1)) : null });
+    this.stage.onpointerover = (event) => event.pointerType === "touch" || pointAt(event.target.closest("g.node:not(.stub)"));
+    this.box.onpointerleave = () => pointAt(null);
+    hear(this.box, "path", ({ tree, nodes }) => tree === this.data.scene && pointAlong(this.svg, nodes));
+    hear(this.box, "frame", ({ reel, isNext }) => reel === this.data.reel?.name && this.showFrame(isNext));
   }
 
-  update(data, send) {
+  update(data) {
     const before = this.data;
-    Object.assign(this, { data, send });
+    this.data = data;
     this.box.style.height = `${isPhone() ? Math.min(data.height, 380) : data.height}px`;
     this.stage.classList.toggle("selectable", data.selectable);
     const isOtherTree = data.scene !== before?.scene;
@@ -41,7 +46,22 @@ class Canvas {
     this.mark();
     this.showBar();
     if (isNew || isOtherTree) this.frame();
-    if (!isOtherTree && data.focus !== before.focus) this.reveal(this.node(data.focus));
+    if (!isOtherTree && data.focus !== before.focus) this.reveal(this.node(this.marks.focus));
+  }
+
+  // Those of the frame that the player has come to, or of the nearest that this picture can show.
+  get marks() {
+    const [{ reel, marks }, told] = [this.data, lastTold("frame")];
+    if (!reel || told?.reel !== reel.name) return marks;
+    const frames = Object.keys(reel.marks).map(Number);
+    return reel.marks[Math.min(frames.at(-1), Math.max(frames[0], told.index))];
+  }
+
+  showFrame(isNext) {
+    const { focus, runners } = this.marks;
+    this.mark();
+    for (const index of [...new Set(runners.map(([child]) => child)), focus]) this.reveal(this.node(index));
+    run(this.svg, isNext && !isCalm() ? runners : [], this.data.inks);
   }
 
   node(index) {
@@ -77,28 +97,9 @@ class Canvas {
   }
 
   mark() {
-    for (const part of this.svg.querySelectorAll("[data-kind]")) part.setAttribute("class", part.dataset.kind);
-    for (const added of this.svg.querySelectorAll(".added")) added.remove();
-    for (const [name, ids] of Object.entries(this.data.marks))
-      for (const id of ids) this.svg.querySelector(`#${id}`)?.classList.add(name);
-    for (const node of this.svg.querySelectorAll(".node.difference")) {
-      const { x, y } = node.getBBox();
-      this.write(node, "≠", { x: x - 5, y: y + 9, class: "added badge" });
-    }
-    for (const [index, answer] of Object.entries(this.data.answers)) {
-      const node = this.node(index);
-      const title = node.querySelector("text[font-weight=bold]");
-      const { x, width } = title.getBBox();
-      this.write(node, answer, { x: x + width / 2, y: title.getAttribute("y"), class: "added answer" });
-    }
+    mark(this.svg, this.marks, this.data.answers);
     const entry = this.node(this.data.focus) ?? this.node(0);
     for (const node of this.svg.querySelectorAll("g.node")) node.setAttribute("tabindex", node === entry ? 0 : -1);
-  }
-
-  write(node, words, attributes) {
-    const text = Object.assign(document.createElementNS(this.svg.namespaceURI, "text"), { textContent: words });
-    for (const [name, value] of Object.entries(attributes)) text.setAttribute(name, value);
-    node.append(text);
   }
 
   showBar() {
@@ -146,7 +147,7 @@ class Canvas {
     if (!this.stage.clientWidth) return;
     const readable = isPhone() ? READABLE_IN_HAND : this.data.isWhole ? READABLE_IF_WHOLE : READABLE;
     if (!this.isMoved) this.fit(this.data.fitsAll ? 0 : readable);
-    if (!this.isMoved) this.reveal(this.node(this.touched ?? this.data.focus));
+    if (!this.isMoved) this.reveal(this.node(this.touched ?? this.marks.focus));
     this.touched = undefined;
   }
 
@@ -248,10 +249,4 @@ class Canvas {
   }
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
-  if (!canvases.has(parentElement)) canvases.set(parentElement, new Canvas(parentElement));
-  const canvas = canvases.get(parentElement);
-  canvas.update(data, (action) => setTriggerValue("action", action));
-  // Streamlit also calls this when one update overtakes another.
-  return () => canvas.stage.isConnected || canvas.observer.disconnect();
-}
+export default component(Canvas);

@@ -1,9 +1,9 @@
 // Cells to type into. A change goes to the outbox and stays on show until the server has confirmed it, and a redraw
 // never touches the cell that is being typed in. What a cell means is decided on the server.
+import { nextSerial, tell } from "./kit.js";
 
 const grids = new WeakMap();
 const unconfirmed = new Map(); // by table, so that changes outlast a grid that is drawn anew
-let serial = 0;
 
 class Grid {
   constructor(parent) {
@@ -95,10 +95,10 @@ class Grid {
 
   change(changes) {
     if (!changes.length) return;
-    serial = Math.max(serial, this.data.confirmed) + 1;
+    const serial = nextSerial(this.data.confirmed);
     const detail = changes.map((change) => ({ ...change, table: this.data.table, serial }));
     this.pending.push(...detail);
-    dispatchEvent(new CustomEvent("treeviz:typed", { detail }));
+    tell("typed", detail);
     this.draw();
   }
 

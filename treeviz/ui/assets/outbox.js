@@ -1,4 +1,4 @@
-// Typed cells wait here, and are sent again until the server has confirmed them. Every page has the outbox, so a cell
+// Typed cells and drawn points wait here, and are sent again until the server has confirmed them. Every page has the outbox, so a cell
 // arrives even if the click that ended it also left the page. This module is loaded once.
 
 const RESEND_MS = 1000;

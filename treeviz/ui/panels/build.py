@@ -1,10 +1,14 @@
 """Growing a tree by hand."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import streamlit as st
 
-from treeviz.engine.editing import cut_back, finish, root_only, split_at
+from treeviz.draw.marks import Marks
+from treeviz.draw.scenes.rows import Purpose
+from treeviz.engine.cuts import Cut
+from treeviz.engine.editing import cut_back, finish, move_cut, root_only, split_at
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
@@ -16,14 +20,16 @@ from treeviz.phrase import report as texts
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
-from treeviz.ui import actions, canvas, controls, session, widgets
+from treeviz.ui import actions, canvas, controls, rows, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import setting
 from treeviz.ui.framing import Room
-from treeviz.ui.panels import downloads, node, workspace
+from treeviz.ui.panels import cutting, downloads, workspace
+from treeviz.ui.rows import Cutting
 from treeviz.ui.study import Grown, Study
+from treeviz.ui.view import SETTINGS
 
-MOST_CATEGORIES_OFFERED = 200
+CUT_HEIGHT = 400
 ORIGIN = msg("the tree you built")
 
 
@@ -84,7 +90,7 @@ def _rival(study: Study) -> Tree:
 
 def picture(study: Study, bench: Workbench) -> None:
     open_leaves, most = _open_leaves(bench.tree), study.recipe.max_leaf_nodes
-    marks, select = canvas.Marks(bench.selected), setting("node")
+    marks, select = Marks(bench.selected), setting("node")
     drawn = canvas.show("built-tree", bench.tree, Room(560, 540), marks, select, keep=open_leaves[:1])
     with st.container(horizontal=True):
         workspace.undo("undo.build", lambda work: work.built and work.built.tree.fingerprint)
@@ -104,35 +110,33 @@ def picture(study: Study, bench: Workbench) -> None:
         downloads.menu("built-tree", drawn, study, bench.grown)
 
 
-def _choose_split(report: NodeReport, context: str) -> Split | None:
+def _trial(study: Study, report: NodeReport, context: str) -> Split | None:
+    """The split that the user is trying at a leaf."""
     features = building.usable_features(report)
     if not features:
         widgets.aside(msg("No feature has two values here, so this leaf cannot be split."))
         return None
-    index = controls.ask(msg("Split on"), widgets.feature_names(features), key=f"build.feature.{context}")
-    feature, key = report.tree.schema.features[index], f"build.{index}.{context}"
-    if not feature.is_categorical:
-        cuts = building.cuts(report, index)
-        if len(cuts) == 1:
-            return cuts[0]
-        shown = lambda place: feature.show(cuts[place].shown)  # noqa: E731
-        return cuts[st.select_slider(tr("Threshold"), range(len(cuts)), len(cuts) // 2, shown, key)]
-    codes = building.values_present(report, index).astype(int).tolist()[:MOST_CATEGORIES_OFFERED]
-    first = []
-    if len(codes) > 2:
-        names, hint = {code: feature.show(code) for code in codes}, tr("No grouping: a branch each")
-        first = controls.ask_several(
-            msg("Group these against the rest"), names, key, placeholder=hint, select_all=False
-        )
-    split = building.grouping(report, index, first)
-    if split is None:
-        widgets.aside(msg("Leave at least one category for the other branch."))
+    names = {k: msg("Split on {feature}", feature=name) for k, name in widgets.feature_names(features).items()}
+    feature = controls.ask(msg("Split on"), names, f"build.feature.{context}", label_visibility="collapsed")
+    own, place = session.own(), f"{context}.{feature}"
+    usual = building.first_cut(report, feature, study.recipe.is_binary)
+    cut = own.trial[1] if own.trial and own.trial[0] == place else usual
+    split = cut.among(report.training, report.layer.rows) or usual.among(report.training, report.layer.rows)
+
+    def try_cut(cut: Cut) -> None:
+        own.trial = place, cut
+
+    buttons = []
+    if isinstance(cut.at, tuple) and building.count_of_values(report, feature) > 2:
+        title = msg("A branch each") if cut.at else msg("Two groups")
+        buttons.append((title, partial(try_cut, building.first_cut(report, feature, is_binary=not cut.at))))
+    rows.show(report, split, Purpose.CUT, CUT_HEIGHT, Cutting(try_cut, tuple(buttons), is_binary=True))
     return split
 
 
-def _leaf(bench: Workbench, report: NodeReport) -> None:
+def _leaf(study: Study, bench: Workbench, report: NodeReport) -> None:
     context = f"{bench.tree.fingerprint}.{report.index}"
-    split = _choose_split(report, context)
+    split = _trial(study, report, context)
     if split is None:
         return
     schema, found = report.tree.schema, report.calculation(split)
@@ -153,25 +157,30 @@ def _leaf(bench: Workbench, report: NodeReport) -> None:
         wants_hint = st.toggle(tr("Hint"), key=f"hint.{context}")
     if wants_hint:
         widgets.show(Paragraph(texts.hint(report)))
-    widgets.show(*formulas.calculation(report, split))
+    widgets.show(*formulas.calculation(report, split), is_linked=True)
 
 
 def panel(study: Study, bench: Workbench) -> None:
     report = study.report(bench.grown, bench.selected)
     widgets.show(Paragraph(texts.node_summary(bench.tree, bench.selected)))
     if report.is_mixed and not report.node.children:
-        _leaf(bench, report)
+        _leaf(study, bench, report)
         return
     widgets.show(Paragraph(texts.headline(report), "notice"))
-    if report.node.children:
+    if report.node.split:
+
+        def move(cut: Cut) -> None:
+            session.perform(bench.keeping(SETTINGS["cuts"], move_cut(bench.training, bench.tree, bench.selected, cut)))
+
+        rows.show(report, report.node.split, Purpose.CUT, CUT_HEIGHT, Cutting(move, is_binary=True))
         if controls.pressed(msg("Prune to a leaf"), icon=":material/content_cut:"):
             _take(bench.keeping(msg("prune to a leaf"), cut_back(bench.tree, bench.selected)))
 
         def take_tie(split: Split) -> Action:
-            regrown = study.memory.work(msg("Regrowing"), node.regrown, bench.grown, bench.selected, split)
+            regrown = study.memory.work(msg("Regrowing"), cutting.regrown, bench.grown, bench.selected, split)
             return bench.keeping(msg("take another split at a tie"), regrown.tree)
 
-        node.tie_buttons(report, take_tie)
+        cutting.tie_buttons(report, take_tie)
     trees = {msg("Yours"): bench.tree, msg("The algorithm's"): _rival(study)}
     widgets.show(
         *(Paragraph(words.titled(name, downloads.figures(study, tree)), "aside") for name, tree in trees.items())

@@ -1,7 +1,9 @@
 """Two or three trees on the same rows."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 
 import numpy as np
 import streamlit as st
@@ -10,17 +12,24 @@ from treeviz.data.samples import SAMPLES
 from treeviz.data.vectorizing import decoded
 from treeviz.draw import palette
 from treeviz.draw.charts import evaluation
+from treeviz.draw.marks import Marks, Note
 from treeviz.engine.prediction import importances
 from treeviz.engine.recipes import CART, Recipe, recipes_for
+from treeviz.engine.routing import rows_at
 from treeviz.engine.settings import make_recipe
-from treeviz.explain.comparison import Comparison, compare
-from treeviz.messages import Text, msg, tr
+from treeviz.explain.causes import Cause, cause, differ
+from treeviz.explain.comparison import Comparison, Place, compare, whereabouts
+from treeviz.lazy import cached_property
+from treeviz.messages import Text, amount, msg, tr
+from treeviz.phrase import causes as why
 from treeviz.phrase import comparison as texts
 from treeviz.phrase import words
+from treeviz.phrase.causes import Lettered
 from treeviz.phrase.document import Paragraph
-from treeviz.ui import actions, canvas, controls, session, widgets
+from treeviz.phrase.numbers import row_count
+from treeviz.ui import actions, canvas, controls, framing, widgets
 from treeviz.ui.actions import Action
-from treeviz.ui.controls import pick, setting
+from treeviz.ui.controls import pick
 from treeviz.ui.framing import Room
 from treeviz.ui.panels import downloads
 from treeviz.ui.study import Grown, Study
@@ -31,11 +40,13 @@ _DEPTHS = {
     **{str(depth): msg("Depth {depth}", depth=depth) for depth in range(1, 13)},
     "all": msg("Any depth"),
 }
-_WHERE_THEY_PART = View(data="wine", algorithm="id3", depth=2, against=("cart",))
+# Of the samples of numbers alone, only this one has the two criteria take different features at the root.
+_ENTROPY_AGAINST_GINI = View(data="wine", algorithm="cart", criterion="entropy", depth=2, against=("cart",))
+WIDTH, HEIGHT = 1030, 390
 MOST_DIFFERENCES = 30
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Compared:
     study: Study
     rivals: list[str]
@@ -46,6 +57,41 @@ class Compared:
     def names(self) -> list[Text]:
         titles = (each.origin or words.recipe_name(each.tree.recipe) for each in self.grown)
         return [words.titled(letter, title) for letter, title in zip(texts.LETTERS, titles, strict=False)]
+
+    @property
+    def starts(self) -> list[int]:
+        """In the address, the nodes are numbered on from one tree to the next."""
+        return [0, *accumulate(len(each.tree) for each in self.grown)]
+
+    @cached_property
+    def selected(self) -> tuple[int, int] | None:
+        """A tree's position, and its node."""
+        number = self.study.view.node
+        if number is None or number >= self.starts[-1]:
+            return None
+        position = bisect_right(self.starts, number) - 1
+        return position, number - self.starts[position]
+
+    @cached_property
+    def place(self) -> Place | None:
+        """The difference on show: that at or above the selected node, or else the one that was asked for."""
+        places = self.found.differences
+        if self.selected:
+            position, index = self.selected
+            path = self.grown[position].tree.path_to(index)
+            if above := [place for place in places if place[position] in path]:
+                return above[0]
+        return places[self.study.step(len(places) - 1)] if places else None
+
+    def reports(self, place: Place) -> list[Lettered]:
+        nodes = zip(texts.LETTERS, self.grown, place, strict=False)
+        return [(letter, self.study.report(grown, index)) for letter, grown, index in nodes]
+
+    def causes(self, place: Place) -> list[tuple[Cause, Lettered, Lettered]]:
+        """For each tree that differs there from the first."""
+        first, *others = self.reports(place)
+        differing = [each for each in others if differ(first[1], each[1])]
+        return [(self.study.memory.recall(cause, first[1], each[1]), first, each) for each in differing]
 
 
 def _rivals(study: Study) -> dict[str, Recipe]:
@@ -87,32 +133,30 @@ def compared_trees(study: Study) -> Compared:
     )
 
 
+def _first_cause(compared: Compared) -> Text:
+    """Two rivals may have two, which are told below the pictures."""
+    causes = compared.causes(compared.found.differences[0]) if compared.found.differences else []
+    verdicts = {why.verdict_on(found, [each.training.recipe for _, each in pair]) for found, *pair in causes}
+    return verdicts.pop() if len(verdicts) == 1 else ""
+
+
+def _other_count(compared: Compared) -> tuple[Text, str, tuple[str, ...]]:
+    """The title and the icon of the button that adds or removes a third tree, and the rivals that it gives."""
+    if len(compared.rivals) > 1:
+        return msg("Only two"), "remove", (compared.rivals[0],)
+    taken = (*compared.rivals, compared.study.recipe.algorithm)
+    third = next((name for name in _rivals(compared.study) if name not in taken), "cart:2")
+    return msg("Add a third"), "add", (*compared.rivals, third)
+
+
 def headline(compared: Compared) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.lead(texts.headline([each.tree for each in compared.grown], compared.found))
-        if not compared.found.differences:
-            title = msg("See them differ on {table}", table=SAMPLES[_WHERE_THEY_PART.data].title)
-            controls.button(title, actions.open_view(_WHERE_THEY_PART))
-        if len(compared.rivals) == 1:
-            third = next(
-                (
-                    name
-                    for name in _rivals(compared.study)
-                    if name not in (*compared.rivals, compared.study.recipe.algorithm)
-                ),
-                "cart:2",
-            )
-            st.button(
-                tr("Add a third"),
-                on_click=partial(session.update, against=(*compared.rivals, third)),
-                icon=":material/add:",
-            )
-        else:
-            st.button(
-                tr("Only two"),
-                on_click=partial(session.update, against=(compared.rivals[0],)),
-                icon=":material/remove:",
-            )
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.lead(texts.headline([each.tree for each in compared.grown], compared.found, _first_cause(compared)))
+        with st.container(width=165, key="examples"):
+            hint = tr("On {table}, with all else equal", table=SAMPLES[_ENTROPY_AGAINST_GINI.data].title)
+            example, (title, icon, rivals) = actions.open_view(_ENTROPY_AGAINST_GINI), _other_count(compared)
+            controls.button(msg("Entropy against Gini"), example, help=hint, icon=":material/balance:", type="tertiary")
+            controls.button(title, actions.change_view(against=rivals), icon=f":material/{icon}:", type="tertiary")
 
 
 def _rival_controls(compared: Compared, position: int) -> None:
@@ -138,19 +182,48 @@ def _rival_controls(compared: Compared, position: int) -> None:
     )
 
 
+def _marks(compared: Compared, position: int) -> Marks:
+    """Another tree's selection shows as the same node here or, failing that, as the ways that its rows take."""
+    found, tree = compared.found, compared.grown[position].tree
+    difference = [place[position] for place in found.differences]
+    shown = compared.place[position] if compared.place else None
+    if not compared.selected:
+        return Marks(shown, difference=difference, muted=[place[position] for place in found.shared if difference])
+    own, index = compared.selected
+    twins = (place[position] for place in (*found.shared, *found.differences) if place[own] == index)
+    if (twin := index if own == position else next(twins, None)) is not None:
+        return Marks(twin, difference=difference)
+    layer = compared.study.report(compared.grown[own], index).layer
+    counts = whereabouts(layer, compared.study.parts.training, tree)
+    whole = amount(counts.get(0, 0), 1)
+    notes = {
+        k: Note(msg("{part} of those {whole}", part=amount(n, 1), whole=whole), "stressed") for k, n in counts.items()
+    }
+    leaves = {k: note for k, note in notes.items() if not tree.nodes[k].children}
+    return Marks(lit=counts, difference=difference, notes=leaves, focus=max(leaves, key=counts.__getitem__, default=0))
+
+
+def _room(compared: Compared) -> Room:
+    """Taller, if only that shows every tree whole."""
+    rooms = [Room(WIDTH // len(compared.grown), height) for height in (HEIGHT, framing.LEAST_HEIGHT)]
+    frame = partial(framing.frame, compared.study.memory)
+    return next(
+        (room for room in rooms if not any(frame(each.tree, None, room).budget for each in compared.grown)), rooms[0]
+    )
+
+
+def _select(start: int, index: int) -> Action:
+    return actions.change_view(node=start + index)
+
+
 def pictures(compared: Compared) -> None:
-    count = len(compared.grown)
-    for position, (grown, column) in enumerate(zip(compared.grown, st.columns(count, gap="xsmall"), strict=True)):
+    room, columns = _room(compared), st.columns(len(compared.grown), gap="xsmall")
+    for position, (grown, column) in enumerate(zip(compared.grown, columns, strict=True)):
         top = column.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
-        difference = [place[position] for place in compared.found.differences]
-        marks = canvas.Marks(
-            difference=difference,
-            muted=[place[position] for place in compared.found.shared if difference],
-            focus=[*difference, 0][0],
-        )
-        key = f"tree-{texts.LETTERS[position]}"
+        key, select = f"tree-{texts.LETTERS[position]}", partial(_select, compared.starts[position])
+        keep = [place[position] for place in compared.found.differences[:1]]
         with column:
-            picture = canvas.show(key, grown.tree, Room(1030 // count, 390), marks, keep=difference[:1], slot=position)
+            picture = canvas.show(key, grown.tree, room, _marks(compared, position), select, keep=keep, slot=position)
         with top:
             if position:
                 _rival_controls(compared, position - 1)
@@ -160,22 +233,23 @@ def pictures(compared: Compared) -> None:
 
 
 def reasons(compared: Compared) -> None:
-    places, tree = compared.found.differences[:MOST_DIFFERENCES], compared.grown[0].tree
-    if not places:
+    place, tree = compared.place, compared.grown[0].tree
+    if place is None:
         widgets.aside(msg("They have the same splits and divide the rows alike, so there is nothing to explain."))
         return
-    place = places[compared.study.step(len(places) - 1)]
-    if len(places) > 1:
+    causes, scores = st.columns([3, 2], gap="medium")
+    with causes:
+        widgets.show(*(block for each in compared.causes(place) for block in why.explanation(*each)))
+    with scores:
         names = {
             k: msg("≠ {place} (node {number})", place=words.place(tree, each[0]), number=each[0])
-            for k, each in enumerate(places)
+            for k, each in enumerate(compared.found.differences)
+            if k < MOST_DIFFERENCES or each == place
         }
-        pick(msg("Where they differ"), names, places.index(place), setting("step"), label_visibility="collapsed")
-    widgets.show(
-        *texts.difference(
-            [compared.study.report(grown, index) for grown, index in zip(compared.grown, place, strict=True)]
-        )
-    )
+        if len(names) > 1:
+            shown, go_to = compared.found.differences.index(place), lambda k: actions.change_view(step=k, node=None)
+            pick(msg("Where they differ"), names, shown, go_to, label_visibility="collapsed")
+        widgets.show(*why.cross_scores(compared.reports(place)))
 
 
 def scoreboard(compared: Compared) -> None:
@@ -206,6 +280,16 @@ def disagreements(compared: Compared) -> None:
     if not len(differs):
         widgets.aside(msg("The trees make the same prediction for every row."))
         return
+    if compared.selected:
+        position, index = compared.selected
+        tree = compared.grown[position].tree
+        differs = np.intersect1d(differs, rows_at(tree, study.loaded.table.x, index).rows)
+        said = msg(
+            "{place} in {tree}, they disagree on {rows}.", tree=texts.LETTERS[position], rows=row_count(len(differs))
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            widgets.aside(said.given(place=words.place_title(tree, index, 120)))
+            controls.button(msg("Show all"), actions.change_view(node=None), type="tertiary")
     frame = study.rows(differs)
     for position, predicted in enumerate(compared.found.predictions):
         frame.insert(
@@ -213,4 +297,5 @@ def disagreements(compared: Compared) -> None:
             " " + tr("{tree} predicts", tree=texts.LETTERS[position]),
             decoded(study.schema.target, predicted[differs]).array,
         )
-    widgets.rows(frame, "disagreements")
+    if len(frame):
+        widgets.rows(frame, "disagreements")

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from treeviz.data.edits import Edits
+from treeviz.draw.marks import Marks
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
@@ -73,10 +74,10 @@ def edit(study: Study) -> None:
     with cells:
         _cells(study)
     with result:
-        marks = canvas.Marks()
+        marks = Marks()
         if study.edits and (original := _unedited_tree(study)):
             widgets.show(Paragraph(what_changed(original, study.tree), "notice"))
-            marks = canvas.Marks(difference=[new for _, new in changes(original, study.tree)])
+            marks = Marks(difference=[new for _, new in changes(original, study.tree)])
         elif study.sheet.edits and not study.edits:
             with widgets.notice(msg("You have edited this table before. Typing here starts afresh.")):
                 controls.button(msg("Go on with my edits"), actions.use(Mine.EDITS, True))

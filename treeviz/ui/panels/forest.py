@@ -9,6 +9,7 @@ from treeviz.arrays import Floats
 from treeviz.data.table import Table
 from treeviz.draw import palette
 from treeviz.draw.charts import evaluation
+from treeviz.draw.marks import Marks
 from treeviz.engine.forest import Forest, grow_forest, usual_feature_count
 from treeviz.engine.growth import Progress
 from treeviz.engine.prediction import importances
@@ -84,7 +85,7 @@ def instability(study: Study) -> Text:
         grown = study.memory.hold(_member, forest, number - 1)
         widgets.show(Paragraph(comparison.what_changed(original, grown.tree), "notice"))
     with picture:
-        marks = canvas.Marks(difference=[new for _, new in changes(original, grown.tree)])
+        marks = Marks(difference=[new for _, new in changes(original, grown.tree)])
         downloads.menu(
             "resampled-tree", canvas.show("resampled-tree", grown.tree, Room(620, LEAST_HEIGHT), marks, slot=1)
         )
@@ -176,13 +177,13 @@ def member(study: Study) -> Text:
         number = st.number_input(tr("Tree number"), 1, len(forest.trees), **_number(study, len(forest.trees)))
         grown = study.memory.hold(_member, forest, number - 1)
         report = study.report(grown, study.selected(grown.tree))
-        node.worked_out(report)
+        node.worked_out(report, 500)
     with picture:
         drawn = canvas.show(
             "forest-tree",
             grown.tree,
             Room(510, 440),
-            canvas.Marks(report.index),
+            Marks(report.index),
             setting("node"),
         )
         widgets.aside(msg("A row that was drawn twice counts twice."))

@@ -15,6 +15,7 @@ from treeviz.data.matching import Matcher
 from treeviz.data.positions import with_training_names
 from treeviz.data.schema import Schema
 from treeviz.draw.charts.path import probabilities
+from treeviz.draw.marks import Marks
 from treeviz.engine.prediction import answers
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
@@ -124,7 +125,7 @@ def steps(path: DecisionPath) -> None:
 
 def picture(of: Subject, path: DecisionPath | None) -> None:
     lit = list(path.parts) if path else []
-    marks = canvas.Marks(
+    marks = Marks(
         lit=lit,
         muted=np.setdiff1d(np.arange(len(of.tree)), lit).tolist() if path else [],
         focus=path.ends[0] if path else 0,

@@ -1,6 +1,7 @@
 """Scores against size, and each pruning method step by step."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
@@ -8,6 +9,7 @@ import streamlit as st
 from treeviz.data.table import Table
 from treeviz.draw.charts import evaluation
 from treeviz.draw.folding import fold
+from treeviz.draw.scenes import pruning as scenes
 from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE, FoldTrees
 from treeviz.engine.growth import Progress
 from treeviz.engine.pruning.pessimistic import pessimistic
@@ -29,14 +31,16 @@ from treeviz.explain.overfitting import (
 from treeviz.messages import Text, msg, plural, sentences, tr
 from treeviz.phrase import pruning as texts
 from treeviz.phrase.scores import size_headline
-from treeviz.ui import actions, canvas, controls, session, widgets
+from treeviz.ui import actions, canvas, controls, reel, session, widgets
 from treeviz.ui.actions import Action
-from treeviz.ui.controls import bound, held, pick, setting
+from treeviz.ui.controls import bound, pick, setting
 from treeviz.ui.framing import LEAST_HEIGHT, Room
 from treeviz.ui.panels import downloads
+from treeviz.ui.reel import Reel
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import BOOK_SPLIT, LEAF_COUNTS, MOST_LEAVES, View
 
+SECONDS_A_STOP = 2.0
 _TOO_FEW = msg("Cross-validation needs at least {count} training rows.", count=LEAST_ROWS_TO_DIVIDE)
 _ROOM = Room(560, LEAST_HEIGHT)
 _ZHOU = View(data="watermelon", test=BOOK_SPLIT, root=4, tab="pruning", method="validation_post")
@@ -102,21 +106,21 @@ def _under_recipe(tree: Tree, training: Training, origin: Text, recipe: Recipe) 
     return Grown(replace(tree, recipe=recipe), replace(training, recipe=recipe), origin)
 
 
-def _alpha_controls(study: Study, base: Grown, path: AlphaPath, choice: AlphaChoice | None, stop: int) -> None:
-    go_to = setting("step")
-    if path.walk.last:
-        stops = range(path.walk.last + 1)
-        names = {each: str(texts.stop_name(path, each)) for each in stops}
-        title = tr("Complexity parameter {setting}", setting="cp" if path.by_errors else "α")
-        slider = held(f"alpha.{base.tree.fingerprint}.{hash(tuple(names.values()))}", stop, go_to)
-        st.select_slider(title, stops, format_func=lambda each: names.get(each, ""), **slider)
-    if choice:
-        with st.container(horizontal=True):
-            controls.button(msg("Cross-validated best"), go_to(choice.best))
-            controls.button(msg("One standard error"), go_to(choice.one_error))
-        widgets.plot(evaluation.by_alpha(study.schema, path, choice, stop), "by_alpha")
-        widgets.sampling_note()
-    widgets.show(*texts.links(base.tree, path, stop))
+def _player(frames: Reel, walk: Walk, path: AlphaPath | None, stop: int) -> None:
+    stops = range(walk.last + 1)
+    labels: Sequence[Text] = texts.ranges(path) if path else [texts.decision_title(walk, each) for each in stops]
+    sequence = texts.sequence(path) if path else []
+    data = {"sequence": [{"name": name, "text": alpha, "label": str(size)} for name, alpha, size in sequence]}
+    title = texts.slider_title(path) if path else msg("Pruning, step by step")
+    reel.player("pruning", frames, [(each, labels[each], SECONDS_A_STOP) for each in stops], stop, title, data)
+
+
+def _alpha_choice(study: Study, path: AlphaPath, choice: AlphaChoice, stop: int) -> None:
+    with st.container(horizontal=True):
+        controls.button(msg("Cross-validated best"), actions.change_view(step=choice.best))
+        controls.button(msg("One standard error"), actions.change_view(step=choice.one_error))
+    widgets.plot(evaluation.by_alpha(study.schema, path, choice, stop), "by_alpha")
+    widgets.sampling_note()
 
 
 def _use(study: Study, pruned: Study, result: Grown, settings: dict[str, object] | None) -> Action:
@@ -162,54 +166,74 @@ def _subject_note(study: Study, pruned: Study, base: Grown) -> None:
     widgets.aside(sentences(*said))
 
 
+@dataclass(frozen=True)
+class _Stop:
+    """Where a pruning stands."""
+
+    walk: Walk
+    number: int
+    headline: Text
+    settings: dict[str, object] | None  # that give its tree, if any do
+    path: AlphaPath | None = None
+    choice: AlphaChoice | None = None
+
+
+def _by_alpha(study: Study, pruned: Study, base: Grown) -> _Stop:
+    path = study.memory.recall(AlphaPath.of, base.tree, RECIPES[pruned.recipe.algorithm].cp is not None)
+    can_choose = len(study.repeatable) >= LEAST_ROWS_TO_DIVIDE and not base.origin
+    choice = study.memory.hold(choose_alpha, path, _fold_trees(pruned, base)) if can_choose else None
+    stop = study.step(path.walk.last, choice.best if choice else 0)
+    headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")
+    settings: dict[str, object] = (
+        {"prune": pruned.recipe.prune, "alpha": path.setting(stop)} if stop else {"prune": "none"}
+    )
+    return _Stop(path.walk, stop, headline, settings, path, choice)
+
+
+def _by_decision(study: Study, pruned: Study, base: Grown) -> _Stop:
+    validation, raising = pruned.parts.validation, study.view.raising
+    walk = study.memory.work(msg("Pruning the tree"), _walk, base, validation, raising)
+    stop = study.step(walk.last, min(1, walk.last))
+    ends = [study.memory.recall(Walk.result, walk, end) for end in (0, walk.last)]
+    headline = texts.walk_headline(walk, validation, [study.score(tree, validation) for tree in ends if validation])
+    is_whole = stop == walk.last and (raising or validation)
+    return _Stop(walk, stop, headline, {"prune": pruned.recipe.prune} if is_whole else None)
+
+
 def walk_through(study: Study) -> Text:
     """Returns the page's headline."""
     picture, choices = st.columns([6, 5], gap="medium")
     with choices:
-        pruned, raising = _method_controls(study), study.view.raising
-        base, method, validation = _to_prune(pruned), pruned.recipe.prune, pruned.parts.validation
-        _subject_note(study, pruned, base)
-        settings: dict[str, object] | None
-        if method == "cost_complexity":
-            path = study.memory.recall(AlphaPath.of, base.tree, RECIPES[pruned.recipe.algorithm].cp is not None)
-            can_choose = len(study.repeatable) >= LEAST_ROWS_TO_DIVIDE and not base.origin
-            choice = study.memory.hold(choose_alpha, path, _fold_trees(pruned, base)) if can_choose else None
-            walk, stop = path.walk, study.step(path.walk.last, choice.best if choice else 0)
-            _alpha_controls(pruned, base, path, choice, stop)
-            headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")
-            settings = {"prune": method, "alpha": path.setting(stop)} if stop else {"prune": "none"}
-        else:
-            walk = study.memory.work(msg("Pruning the tree"), _walk, base, validation, raising)
-            stop = study.step(walk.last, min(1, walk.last))
-            ends = [study.memory.recall(Walk.result, walk, end) for end in (0, walk.last)]
-            scores = [study.score(tree, validation) for tree in ends if validation]
-            headline = texts.walk_headline(walk, validation, scores)
-            to_come = plural(
-                "The whole tree, with {count} decision to come",
-                "The whole tree, with {count} decisions to come",
-                walk.last,
-            )
-            widgets.aside(msg("Decision {number} of {total}", number=stop, total=walk.last) if stop else to_come)
-            widgets.show(*(texts.decision(walk, stop, validation) if stop else []))
-            settings = {"prune": method} if stop == walk.last and (raising or validation) else None
+        with st.container():
+            pruned = _method_controls(study)
+            base, validation = _to_prune(pruned), pruned.parts.validation
+            _subject_note(study, pruned, base)
+            at = (_by_alpha if pruned.recipe.prune == "cost_complexity" else _by_decision)(study, pruned, base)
+        walk, stop, path = at.walk, at.number, at.path
+        drawn, marks = study.memory.render(scenes.marks, walk, stop, path, len(validation or ()))
+        frames = Reel(f"{base.tree.fingerprint}.{pruned.recipe.prune}.{walk.last}", marks)
+        _player(frames, walk, path, stop)
+        widgets.show(
+            *(texts.links(base.tree, path, stop) if path else texts.decision(walk, stop, validation) if stop else [])
+        )
+        if path and at.choice:
+            _alpha_choice(pruned, path, at.choice, stop)
         if study.book_rows and study.view.test != BOOK_SPLIT:
             controls.button(
                 msg("Set up Zhou's example"), actions.open_view(_ZHOU), help=tr("His rows, and Navel first")
             )
     result = study.memory.recall(_result, base, walk, stop)
     with picture:
-        drawn, gone = study.memory.recall(Walk.scene, walk, stop)
-        node = next((step.node for step in walk.steps(stop)), None)
+        node = marks[stop].selected
         below = () if node is None else drawn.nodes[node].children[:3]
-        shown = canvas.show("pruned-tree", drawn, _ROOM, canvas.Marks(node, gone=gone), keep=below, slot=1)
-        with st.container(horizontal=True):
-            controls.stepper("prune", stop, walk.last)
-            controls.button(msg("End"), actions.change_view(step=walk.last), disabled=stop == walk.last)
-            controls.button(msg("Use this tree"), _use(study, pruned, result, settings), "tree", type="primary")
+        shown = canvas.show("pruned-tree", drawn, _ROOM, marks[stop], keep=below, slot=1, reel=frames)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            widgets.aside(downloads.figures(pruned, result.tree))
+            controls.button(msg("Use this tree"), _use(study, pruned, result, at.settings), "tree", type="primary")
             left = replace(shown, tree=result.tree, shown=fold(result.tree, canvas.MOST_NODES))
             downloads.menu("pruned-tree", left, pruned, result)
-        widgets.aside(downloads.figures(pruned, result.tree))
-    return headline
+        widgets.aside(texts.key_to_notes(base.tree, path))
+    return at.headline
 
 
 def _result(base: Grown, walk: Walk, stop: int) -> Grown:

@@ -9,9 +9,9 @@ from treeviz.data.table import Table
 from treeviz.draw.charts.base import Figure
 from treeviz.draw.charts.targets import target_charts
 from treeviz.engine.forest import Forest
-from treeviz.engine.prediction import importances, predict
+from treeviz.engine.prediction import predict
 from treeviz.engine.tree import Tree
-from treeviz.explain.regions import Regions, regions
+from treeviz.explain.regions import Regions, features_to_plot, regions
 from treeviz.messages import listed, msg, sentences, shorten, shorten_among
 from treeviz.ui import actions, widgets
 from treeviz.ui.actions import Action
@@ -19,14 +19,18 @@ from treeviz.ui.controls import pick
 from treeviz.ui.study import Study
 
 
-def choose_axes(study: Study, tree: Tree) -> tuple[int, ...]:
-    """At first, the features that matter most to the tree."""
-    order = np.argsort(-study.memory.recall(importances, tree), kind="stable").tolist()
-    order = [feature for feature in order if not study.schema.features[feature].has_many_values] or order[:1]
+def axes(study: Study, tree: Tree) -> tuple[tuple[int, ...], list[int]]:
+    """The features on the axes, at first those that matter most to the tree, and all that could be."""
+    order = list(study.memory.recall(features_to_plot, tree))
     is_plane = bool(study.schema.classes) and len(order) > 1  # a number takes the other axis itself
     order[:2] = sorted(order[:2]) if is_plane else order[:2]
-    titles = [msg("X axis"), msg("Y axis")] if is_plane else [msg("X axis")]
-    chosen = list(dict.fromkeys([*(feature for feature in study.view.axes if feature in order), *order]))[: len(titles)]
+    chosen = dict.fromkeys([*(feature for feature in study.view.axes if feature in order), *order])
+    return tuple(chosen)[: 1 + is_plane], order
+
+
+def choose_axes(study: Study, tree: Tree) -> tuple[int, ...]:
+    chosen, order = axes(study, tree)
+    titles = [msg("X axis"), msg("Y axis")][: len(chosen)]
 
     def choose(position: int, feature: int) -> Action:
         return actions.change_view(axes=(*chosen[:position], feature, *chosen[position + 1 :]))
@@ -35,7 +39,7 @@ def choose_axes(study: Study, tree: Tree) -> tuple[int, ...]:
         names = widgets.feature_names([feature for feature in order if feature not in chosen[:position]])
         with column:
             pick(title, names, chosen[position], partial(choose, position))
-    return tuple(chosen)
+    return chosen
 
 
 def _drawn(model: Tree | Forest, table: Table, features: tuple[int, ...], height: int) -> tuple[Regions, Figure]:

@@ -6,8 +6,9 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from treeviz.engine.training import Training
+from treeviz.draw.marks import Marks
 from treeviz.messages import joined, msg, tr
+from treeviz.phrase import film
 from treeviz.phrase.report import headline
 from treeviz.ui import canvas, controls, framing, widgets
 from treeviz.ui.controls import bound, setting
@@ -21,13 +22,15 @@ PAGE, HALF, USUAL, MOST_BESIDE = 1050, 515, 620, 700
 HEIGHT, LESSON_LINE = 590, 50
 
 
-def _room(study: Study, histograms: Training | None, height_taken: int, wants_half: bool) -> tuple[Room, int]:
+def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...]) -> tuple[Room, int]:
     """The picture's room, and the width that it takes. It gives up half the page only if that does not spoil it."""
     height = max(framing.LEAST_HEIGHT, HEIGHT - height_taken - LESSON_LINE * bool(study.view.lesson))
-    frame = partial(framing.frame, study.memory, study.tree, histograms)
-    usual, half = Room(USUAL, height, (MOST_BESIDE, PAGE)), Room(HALF, height)
+    frame = partial(framing.frame, study.memory, study.tree, study.histograms, keep=keep)
+    # A film must stay beside the picture, and a cut that is being moved must stay where it is.
+    wider = (MOST_BESIDE,) if tab == "growth" else () if study.view.cuts else (MOST_BESIDE, PAGE)
+    usual, half = Room(USUAL, height, wider), Room(HALF, height)
     framed = frame(usual)
-    if wants_half and (framed.budget or frame(half) == replace(framed, width=HALF)):
+    if tab in ("working", "growth") and (framed.budget or frame(half) == replace(framed, width=HALF)):
         return half, HALF
     return usual, framed.width
 
@@ -42,40 +45,32 @@ def _places(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
 
 def show(study: Study, height_taken: int) -> None:
     grown, tab = study.grown, controls.chosen_tab(TABS)
-    report, replay = study.report(grown, study.selected(grown.tree)), growth.replay_of(study)
-    widgets.lead(growth.title(study, replay) if tab == "growth" else headline(report))
+    report = study.report(grown, study.selected(grown.tree))
+    with st.container():
+        shown = growth.showing(study) if tab == "growth" else None
+        widgets.lead(film.title(shown.film) if shown else headline(report))
 
-    histograms = grown.training if study.view.detail else None
-    room, width = _room(study, histograms, height_taken, wants_half=tab == "working")
+    room, width = _room(study, height_taken, tab, tuple(shown.film.nodes) if shown else ())
     picture, details = _places(width)
 
     with picture:
-        draw = partial(canvas.show, "tree", grown.tree, room, details=histograms)
-        if tab == "growth":
-            on_screen = growth.so_far(study, replay)
-            drawn = growth.picture_so_far(draw(replay.marks, keep=replay.nodes), on_screen.tree)
+        if shown:
+            on_screen, drawn = growth.picture(study, shown, room)
         else:
-            growth.stop()
-            on_screen, drawn = grown, draw(canvas.Marks(report.index), setting("node"))
+            marks, select = Marks(report.index), setting("node")
+            on_screen, drawn = grown, canvas.show("tree", grown.tree, room, marks, select, details=study.histograms)
         with st.container(horizontal=True, vertical_alignment="center"):
-            if tab == "growth" and width > MOST_BESIDE:
-                growth.buttons(replay)
-            below = [msg("Scroll down for the selected node.")] * (width > MOST_BESIDE and tab != "growth")
+            below = [msg("Scroll down for the selected node.")] * (width > MOST_BESIDE)
             widgets.aside(joined([downloads.figures(study, on_screen.tree), *below], " · "))
             st.toggle(tr("Histograms"), **bound("detail", study.view.detail))
             downloads.menu("tree", drawn, study, on_screen)
 
     with details, controls.tabs(TABS)[1]:
-        if tab == "scores":
-            node.scores(report)
-            node.tie_buttons(report, partial(node.take_tie, study, report))
+        if shown:
+            growth.panel(study, shown, room.height)
+        elif tab == "scores":
+            node.scores(study, report, room.height)
         elif tab == "working":
-            with st.container(height=room.height, border=False):
-                node.worked_out(report)
-        elif tab == "rows":
-            node.rows(study, report)
+            node.worked_out(report, room.height)
         else:
-            if width <= MOST_BESIDE:
-                with st.container(horizontal=True):
-                    growth.buttons(replay)
-            growth.panel(study, replay)
+            node.listed(study, report, room.height)

@@ -1,7 +1,7 @@
 // Mends three habits of the page as a whole. This module is loaded once.
 
 // A double click acts once. Its second click is dropped wherever it lands, since the first may have moved the buttons.
-const REPEATABLE = "[data-do=in], [data-do=out], [data-testid^=stNumberInputStep]";
+const REPEATABLE = "[data-repeats], [data-testid^=stNumberInputStep]";
 addEventListener(
   "click",
   (event) => {

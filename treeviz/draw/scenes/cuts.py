@@ -1,0 +1,118 @@
+"""A split's branches in figures, and the same for every place that its cut can be moved to."""
+
+import numpy as np
+
+from treeviz.draw.scenes.plane import Axis, Scene
+from treeviz.engine.criterion import Criterion
+from treeviz.engine.cuts import Cut
+from treeviz.engine.splits import Partition, Threshold
+from treeviz.explain.calculation import Calculation
+from treeviz.explain.report import NodeReport
+from treeviz.explain.sweep import Outcome, criteria_shown, moves, sweep
+from treeviz.lazy import cached_property
+from treeviz.messages import amount, joined, msg, plural, shorten_among, tr
+from treeviz.phrase import words
+from treeviz.phrase.escape import printable
+from treeviz.phrase.notation import Maths
+from treeviz.phrase.numbers import number, quantity, size_of
+
+MOST_CLASSES = 4  # that are counted on a branch's line
+MOST_BRANCHES = 30
+
+
+class Figures:
+    """Puts the outcomes of splits at one node into words."""
+
+    def __init__(self, report: NodeReport) -> None:
+        self.report, self.schema, self.criteria = report, report.tree.schema, criteria_shown(report)
+        self._symbols = [Maths(criterion.symbol).name for criterion in self.criteria]
+
+    @cached_property
+    def classes(self) -> list[int]:
+        """The commonest here."""
+        counts = np.array(self.report.whole.counts)
+        return sorted(k for k in np.argsort(-counts, kind="stable")[:MOST_CLASSES].tolist() if counts[k])
+
+    @property
+    def scores(self) -> list[Scene]:
+        """What each split is scored by: every criterion's gain, then the tree's own score if that is none of them."""
+        gains = [{"title": str(each.gain.title), "colour": each.colour, "dash": each.dash} for each in self.criteria]
+        return gains + [{"title": str(words.scale_name(self.report.scale))}] * self._has_own_score
+
+    @property
+    def _has_own_score(self) -> bool:
+        return self.report.scale.by_ratio or self.report.scale.is_remainder
+
+    def gain(self, found: Calculation) -> float:
+        return self.report.scale.factor * found.gain
+
+    def _branch(self, outcome: Outcome, position: int) -> Scene:
+        groups = [outcome[criterion].branches[position] for criterion in self.criteria]
+        group, split = groups[0], outcome[self.criteria[0]].split
+        impurities = (each.impurity if self.schema.classes else each.loss for each in groups)
+        figures = [size_of(self.report.tree, group.weight)]
+        if not self.schema.classes:
+            figures.append(msg("mean {value}", value=quantity(group.mean, self.report.node.spread)))
+        measures = [f"{name} {number(value)}" for name, value in zip(self._symbols, impurities, strict=True)]
+        return {
+            "branch": position,
+            "label": printable(words.branch(self.schema, split, position, 3, 20)),
+            "counts": [amount(group.counts[k], 2) for k in self.classes],
+            "text": str(joined([*figures, *measures], " · ")),
+        }
+
+    def of(self, outcome: Outcome) -> Scene:
+        own = outcome[self.report.scale.criterion]
+        filled = [position for position, branch in enumerate(own.branches) if branch.weight]
+        scores = [self.gain(outcome[criterion]) for criterion in self.criteria]
+        scores += [self.report.scale.of(self.report.with_penalty(own))] * self._has_own_score
+        found = {
+            "branches": [self._branch(outcome, k) for k in filled[:MOST_BRANCHES]],
+            "scores": [*map(number, scores)],
+        }
+        if (more := len(filled) - MOST_BRANCHES) > 0:
+            found["more"] = [str(plural("… {count} more branch", "… {count} more branches", more))]
+        return found
+
+    def missing(self, outcome: Outcome) -> str:
+        unknown = round(outcome[self.criteria[0]].unknown, 9)
+        size = size_of(self.report.tree, unknown)
+        return tr("No value, so down every branch: {size}", size=size) if unknown else ""
+
+
+def sweep_scene(figures: Figures, split: Threshold, axis: Axis) -> Scene:
+    found = sweep(figures.report, split)
+    gains = np.nan_to_num([[figures.gain(outcome[each]) for outcome in found.outcomes] for each in figures.criteria])
+    top = gains.max() or 1.0
+    allowed = [axis.at(cut.value) for cut, is_allowed in zip(found.cuts, found.is_allowed, strict=True) if is_allowed]
+
+    def curve(criterion: Criterion, heights: np.ndarray) -> Scene:
+        return {"heights": heights.round(3).tolist(), "best": found.best.get(criterion)}
+
+    return {
+        "current": found.current,
+        "cuts": [
+            {"place": axis.at(cut.value), "at": Cut.of(cut).at, **figures.of(outcome)}
+            for cut, outcome in zip(found.cuts, found.outcomes, strict=True)
+        ],
+        "curves": list(map(curve, figures.criteria, gains / top)),
+        "top": number(float(top)),
+        "allowed": None if all(found.is_allowed) else [min(allowed, default=0), max(allowed, default=0)],
+    }
+
+
+def moves_scene(figures: Figures, split: Partition) -> list[Scene]:
+    feature = figures.schema.features[split.feature]
+
+    def after(outcome: Outcome) -> Scene:
+        return {"at": Cut.of(outcome[figures.criteria[0]].split).at, **figures.of(outcome)}
+
+    return [
+        {
+            "code": move.code,
+            "branch": move.branch,
+            "name": printable(shorten_among(feature.show(move.code), feature.categories, 20)),
+            "after": after(move.outcome) if move.outcome else None,
+        }
+        for move in moves(figures.report, split)
+    ]

@@ -1,0 +1,157 @@
+"""Where values, dots and regions lie on a plot. Places are whole numbers from 0 to SIDE along each axis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, floor, log10
+from typing import Any
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.data.feature import Feature
+from treeviz.data.schema import Schema
+from treeviz.data.table import Table
+from treeviz.draw import palette
+from treeviz.engine.cuts import values_present
+from treeviz.engine.tree import Tree
+from treeviz.explain.conditions import Condition, Interval, Membership, rule_of
+from treeviz.messages import shorten, shorten_among, tr
+from treeviz.phrase.escape import printable
+
+Scene = dict[str, Any]
+
+SIDE = 1000
+TARGET = -1  # in place of a feature's position
+MARGIN = 0.05  # of a range of numbers, on either side
+GUTTER = 0.13  # of an axis, for the missing values
+MOST_TICKS = 30
+FEW_NUMBERS = 15  # whose dots would hide each other
+NUMBER_INK = {"colour": palette.NUMBERS, "shape": palette.symbol(0), "glyph": ""}
+
+
+def _round_numbers(low: float, high: float) -> list[float]:
+    """About five."""
+    least = high / 6 - low / 6
+    if not least > 0:
+        return [low]
+    step = next(each for size in (1, 2, 5, 10) if (each := size * 10.0 ** floor(log10(least))) >= least)
+    return [float(f"{k * step:.15g}") for k in range(ceil(low / step), floor(high / step) + 1)]
+
+
+@dataclass(frozen=True)
+class Axis:
+    feature: Feature
+    low: float
+    high: float
+    codes: tuple[int, ...] = ()  # of categories, as they are laid out: the k-th has the band from k to k + 1
+    jitter: float = 0.0  # how far a dot may stray, which is never past a midpoint
+    has_missing: bool = False
+
+    @classmethod
+    def of(cls, feature: Feature, values: Floats, codes: Sequence[int] = ()) -> "Axis":
+        present, has_missing = values_present(values), bool(np.isnan(values).any())
+        if feature.is_categorical:
+            codes = tuple(codes or range(len(feature.categories)))
+            return cls(feature, 0, max(1, len(codes)), codes, 0.33, has_missing)
+        low, high = (present.item(0), present.item(-1)) if len(present) else (0.0, 0.0)
+        is_crowded = 1 < len(present) <= min(FEW_NUMBERS, len(values) / 4)
+        jitter = 0.5 * float(np.diff(present / 2).min()) if is_crowded else 0.0
+        reach = (high * MARGIN - low * MARGIN + jitter) or max(1.0, abs(low) * MARGIN)
+        low, high = np.nan_to_num([low - reach, high + reach]).tolist()
+        return cls(feature, low, high, (), jitter, has_missing)
+
+    @property
+    def end(self) -> int:
+        """Of the values. The missing ones lie beyond."""
+        return round(SIDE * (1 - GUTTER * self.has_missing))
+
+    def _scaled(self, positions: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return (positions / 2 - self.low / 2) / (self.high / 2 - self.low / 2) * self.end
+
+    def at(self, position: float) -> float:
+        """Of a number, or of the edge before the k-th band. One beyond the axis is put at its end."""
+        return round(float(self._scaled(np.array(position)).clip(0, self.end)), 1)
+
+    def dots(self, values: Floats, seed: int) -> list[int | None]:
+        """None for a value that the axis does not reach."""
+        stray, is_missing = np.random.default_rng(seed).uniform(-1, 1, len(values)), np.isnan(values)
+        if self.feature.is_categorical:
+            bands = {code: band + 0.5 for band, code in enumerate(self.codes)}
+            values = np.array([bands.get(value, np.inf) for value in values.tolist()])
+        places = self._scaled(values + self.jitter * stray)
+        places[(places < 0) | (places > self.end)] = np.nan
+        places[is_missing] = SIDE * (1 - GUTTER / 2 + GUTTER / 4 * stray[is_missing])
+        return [None if np.isnan(place) else round(place) for place in places.tolist()]
+
+    def spans(self, condition: Condition | None) -> list[tuple[float, float]]:
+        """The stretches whose values meet a condition."""
+        if isinstance(condition, Interval):
+            above, up_to = condition.above, condition.up_to
+            return [(self.at(above.value) if above else 0, self.at(up_to.value) if up_to else self.end)]
+        if not isinstance(condition, Membership):
+            return [(0, self.end)]
+        meets = [(code in condition.codes) != condition.is_excluded for code in self.codes]
+        edges = np.flatnonzero(np.diff([False, *meets, False])).reshape(-1, 2).tolist()
+        return [(self.at(start), self.at(stop)) for start, stop in edges]
+
+    def _ticks(self) -> list[tuple[float, str]]:
+        feature = self.feature
+        if feature.is_categorical:
+            named = self.codes if len(self.codes) <= MOST_TICKS else ()
+            names = (shorten_among(feature.show(code), feature.categories, 20) for code in named)
+            return [(self.at(band + 0.5), printable(name)) for band, name in enumerate(names)]
+        values = np.linspace(self.low, self.high, 7)[1::2] if feature.is_date else _round_numbers(self.low, self.high)
+        return [(self.at(value), feature.show(value)) for value in values]
+
+    def scene(self, values: Floats, seed: int) -> Scene:
+        missing = [(SIDE * (1 - GUTTER / 2), tr("missing"))] * self.has_missing
+        return {
+            "title": printable(shorten(self.feature.name)),
+            "ticks": [{"at": place, "text": text} for place, text in (*self._ticks(), *missing)],
+            "isNamed": self.feature.is_categorical,
+            "end": self.end,
+            "dots": self.dots(values, seed),
+        }
+
+
+def column(table: Table, position: int) -> tuple[Feature, Floats]:
+    schema = table.schema
+    return (schema.target, table.y) if position == TARGET else (schema.features[position], table.x[position])
+
+
+def axis_scene(axis: Axis, dots: Table, position: int) -> Scene:
+    return axis.scene(column(dots, position)[1], seed=position - TARGET)
+
+
+def inks(schema: Schema) -> list[Scene]:
+    """How dots are drawn: one way for each class, or one for all the rows of a numeric target."""
+    return class_inks(schema.classes) or [NUMBER_INK]
+
+
+def class_inks(classes: Sequence[object]) -> list[Scene]:
+    return [
+        {
+            "colour": palette.class_colour(k),
+            "shape": palette.symbol(k),
+            "glyph": palette.glyph(k),
+            "name": printable(name),
+        }
+        for k, name in enumerate(classes)
+    ]
+
+
+def inks_of(table: Table) -> list[int]:
+    return table.labels.tolist() if table.schema.classes else [0] * len(table)
+
+
+def region(tree: Tree, index: int, axes: dict[int, Axis]) -> Scene:
+    """Where a node's rows can lie along two axes. A number's height is its prediction, so its region is a line."""
+    rule, node = rule_of(tree, index), tree.nodes[index]
+    across, up = (axis.spans(rule.get(position)) for position, axis in axes.items())
+    if not tree.schema.classes:
+        up = [(axes[TARGET].at(node.answer[0]),) * 2]
+    return {
+        "colour": palette.class_colour(node.majority) if tree.schema.classes else palette.ACCENT,
+        "boxes": [(*x, *y) for x in across for y in up],
+    }

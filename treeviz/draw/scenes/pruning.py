@@ -1,0 +1,46 @@
+"""Each stop of a pruning on one picture: what has gone, and the figure that decides about each node."""
+
+from treeviz.draw.marks import Marks, Note
+from treeviz.engine.pruning.cost_complexity import link_strengths
+from treeviz.engine.tree import Tree
+from treeviz.explain.overfitting import AlphaPath, Walk
+from treeviz.messages import joined
+from treeviz.phrase import pruning as texts
+
+CUT, KEPT = "✂", "✓"
+
+
+def _links(path: AlphaPath, stop: int) -> dict[int, Note]:
+    """g(t) of every inner node that is left, the weakest stressed, and that of the links which have just gone."""
+    walk = path.walk
+    weakest = {step.node for step in walk.steps(stop + 1)} if stop < walk.last else set()
+    strengths = link_strengths(walk.pruning.after(walk.counts[stop]), path.by_errors)
+    left = {k: Note(texts.link_note(path, g), "stressed" * (k in weakest)) for k, g in strengths.items()}
+    gone = Note(joined([CUT, texts.link_note(path, path.alphas.item(stop))], " "), "faint")
+    return left | {step.node: gone for step in walk.steps(stop)}
+
+
+def _decisions(walk: Walk, stop: int, validation_rows: int) -> dict[int, Note]:
+    """Those still to come have their figures, but not yet their verdict."""
+    notes = {}
+    for number, step in enumerate(walk.pruning.steps, 1):
+        verdict = [CUT if step.changes else KEPT] * (number <= stop)
+        tone = "faint" if number > stop else "stressed" * (number == stop)
+        notes[step.node] = Note(
+            joined([texts.decision_note(walk.pruning.full, step, validation_rows), *verdict], " "), tone
+        )
+    return notes
+
+
+def marks(walk: Walk, stop: int, path: AlphaPath | None, validation_rows: int) -> tuple[Tree, dict[int, Marks]]:
+    """The tree to draw at a stop, and the marks of all the stops that can be shown on it."""
+    drawn, stops = walk.scene(stop)
+    found = {}
+    for each in stops:
+        gone, closed = walk.gone(drawn, each)
+        notes = _links(path, each) if path else _decisions(walk, each, validation_rows)
+        node = next((step.node for step in walk.steps(each)), None)
+        found[each] = Marks(
+            node, gone=gone, pending=closed, notes={k: n for k, n in notes.items() if k not in gone or not path}
+        )
+    return drawn, found

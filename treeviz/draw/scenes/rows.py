@@ -1,0 +1,224 @@
+"""A node's rows as a table or a plot, with the split that each feature would make of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.data.feature import Feature
+from treeviz.draw.scenes import scores
+from treeviz.draw.scenes.cuts import Figures, moves_scene, sweep_scene
+from treeviz.draw.scenes.plane import MOST_TICKS, TARGET, Axis, Scene, axis_scene, column, inks, inks_of
+from treeviz.engine.cuts import values_present
+from treeviz.engine.splits import NO_BRANCH, Partition, Split, Threshold
+from treeviz.explain.dots import MOST_DOTS, Dots, dots
+from treeviz.explain.regions import features_to_plot
+from treeviz.explain.report import NodeReport
+from treeviz.explain.sweep import outcome_of
+from treeviz.lazy import cached_property
+from treeviz.messages import amount, msg, shorten, shorten_among, tr
+from treeviz.phrase import words
+from treeviz.phrase.escape import printable
+from treeviz.phrase.targets import wording
+
+SMALL_TABLE = 30  # rows
+MOST_COLUMNS = 30
+MOST_CELLS = 15_000
+MOST_LISTED = 300  # rows of a larger table
+MOST_UPRIGHTS = 6  # features on offer for the Y axis
+CLOSE_UP = 0.25  # a node that spans less of a feature's range is shown from nearer
+
+
+class Purpose(StrEnum):
+    SCORES = "scores"  # under every feature's bar, with a cut to move
+    CUT = "cut"  # the same for one feature
+    CALCULATION = "calculation"  # small, above the terms that count them
+    LIST = "list"
+
+
+def is_small(report: NodeReport) -> bool:
+    return len(report.training.table) <= SMALL_TABLE
+
+
+def _cell(feature: Feature, value: float) -> str:
+    return "–" if np.isnan(value) else printable(shorten_among(feature.show(value), feature.categories))
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    report: NodeReport
+    split: Split | None
+    purpose: Purpose
+
+    @cached_property
+    def is_table(self) -> bool:
+        """A threshold needs an axis to move along."""
+        is_dragged = isinstance(self.split, Threshold) and self.purpose is not Purpose.CALCULATION
+        return self.purpose is Purpose.LIST or (is_small(self.report) and not is_dragged)
+
+    @cached_property
+    def splits(self) -> Mapping[int, Split]:
+        others = self.report.candidates[: scores.MOST_BARS] if self.purpose is Purpose.SCORES else []
+        own = {self.split.feature: self.split} if self.split else {}
+        return {each.feature: each.split for each in others if each.split} | self._own_split | own
+
+    @property
+    def _own_split(self) -> dict[int, Split]:
+        split = self.report.node.split
+        return {split.feature: split} if split and self.purpose is Purpose.SCORES else {}
+
+    @cached_property
+    def dots(self) -> Dots:
+        report = self.report
+        most = MOST_LISTED if self.is_table else min(MOST_DOTS, MOST_CELLS // max(1, len(self.splits)))
+        return dots(report.training, report.tree, report.layer, most)
+
+    @cached_property
+    def ranked(self) -> tuple[int, ...]:
+        return features_to_plot(self.report.tree)
+
+    @cached_property
+    def uprights(self) -> list[int]:
+        """For the Y axis, which takes the first that is not on the X axis. Numbers spread the dots best."""
+        table = self.report.training.table
+        if not table.schema.classes:
+            return [TARGET]
+        return [*sorted(self.ranked[:MOST_UPRIGHTS], key=lambda feature: table.is_categorical.item(feature)), TARGET]
+
+    def axis(self, position: int) -> Axis:
+        report, split = self.report, self.splits.get(position)
+        feature, values = column(report.training.table, position)
+        here = values[report.layer.rows]
+        if feature.is_categorical:
+            count = len(feature.categories)
+            codes = np.arange(count, dtype=np.float64) if count <= MOST_TICKS else values_present(here)
+            order = np.argsort(split.branch_of(codes) % (split.branches + 1), kind="stable") if split else slice(None)
+            return Axis.of(feature, values, codes[order].astype(int).tolist())
+        whole = Axis.of(feature, values)
+        near = replace(Axis.of(feature, here), has_missing=whole.has_missing) if position in self.splits else whole
+        is_narrow = near.high / 2 - near.low / 2 < CLOSE_UP * (whole.high / 2 - whole.low / 2)
+        axis = near if is_narrow else whole
+        # A threshold that is one of the values would run through its own dots.
+        return replace(axis, jitter=0) if isinstance(split, Threshold) and split.slack else axis
+
+    @cached_property
+    def across(self) -> int:
+        return self.split.feature if self.split else self.ranked[0]
+
+    @cached_property
+    def axes(self) -> dict[int, Axis]:
+        return {} if self.is_table else {k: self.axis(k) for k in (self.across, *self.splits, *self.uprights)}
+
+    @cached_property
+    def figures(self) -> Figures:
+        return Figures(self.report)
+
+    def _lines(self, split: Split) -> list[float]:
+        axis = self.axes[split.feature]
+        if isinstance(split, Threshold):
+            return [axis.at(split.value)]
+        changes = np.flatnonzero(np.diff(split.branch_of(np.array(axis.codes)))) + 1
+        return [axis.at(edge) for edge in changes.tolist() if len(changes) < MOST_TICKS]
+
+    def _branches(self, split: Split, values: Floats) -> list[int]:
+        return np.where(np.isnan(values), NO_BRANCH, split.branch_of(values)).tolist()
+
+    def split_scene(self, split: Split) -> Scene:
+        outcome = outcome_of(self.report, split)
+        is_grouped = self.is_table or split == self.split
+        return {
+            **self.figures.of(outcome),
+            "missing": self.figures.missing(outcome),
+            "lines": [] if self.is_table else self._lines(split),
+            "dots": self._branches(split, self.dots.table.x[split.feature]) if is_grouped else None,
+        }
+
+    def control(self, is_binary: bool) -> Scene:
+        split = self.split
+        if self.purpose not in (Purpose.SCORES, Purpose.CUT):
+            return {}
+        if isinstance(split, Threshold):
+            return {"sweep": sweep_scene(self.figures, split, self.axes[split.feature])}
+        can_move = isinstance(split, Partition) and split.branches == 2 and is_binary
+        found = moves_scene(self.figures, split) if can_move and isinstance(split, Partition) else []
+        return {"moves": found} if any(move["after"] for move in found) else {}
+
+    def table(self) -> Scene:
+        """A wide table keeps the features that are asked about."""
+        table = self.dots.table
+        features = sorted([*dict.fromkeys([*self.splits, *range(len(table.x))])][:MOST_COLUMNS])
+        columns = {position: column(table, position) for position in (TARGET, *features)}
+        found = [
+            {
+                "feature": k,
+                "name": printable(shorten(feature.name)),
+                "cells": [_cell(feature, v) for v in values.tolist()],
+            }
+            for k, (feature, values) in columns.items()
+        ]
+        if ((parts := self.dots.parts) % 1).any():
+            found.insert(
+                1, {"name": tr("Weight here"), "cells": [amount(part) if part else "" for part in parts.tolist()]}
+            )
+        return {"columns": found}
+
+    def dot_scene(self) -> Scene:
+        tree, table = self.report.tree, self.dots.table
+        target, says = tree.schema.target, wording(tree.schema)
+        ends = list(zip(self.dots.paths, self.dots.predictions.tolist(), strict=True))
+        ways = {end: place for place, end in enumerate(dict.fromkeys(ends))}
+        return {
+            "numbers": (table.positions + 1).tolist(),
+            "inks": inks_of(table),
+            "targets": None if tree.schema.classes else [target.show(value) for value in table.y.tolist()],
+            "isInside": (self.dots.parts > 0).astype(int).tolist(),
+            "ways": [ways[end] for end in ends],
+            "paths": [
+                {
+                    "nodes": nodes,
+                    "text": printable(msg("predicted: {value}", value=shorten(says.value(tree, target.label(y))))),
+                }
+                for nodes, y in ways
+            ],
+        }
+
+    def note(self) -> str:
+        shown, total = self.dots.inside, len(self.report.layer.rows)
+        sentence = msg("A sample of {count:,} of the {total:,} rows is shown. All are counted.")
+        return str(sentence.given(count=shown, total=total)) if shown < total else ""
+
+
+def scene(report: NodeReport, split: Split | None, purpose: Purpose, is_binary: bool) -> Scene:
+    """`split` is the one on show while no other is pointed at. If it `is_binary`, its categories can change sides."""
+    rows, schema = _Rows(report, split, purpose), report.tree.schema
+    return {
+        "tree": report.tree.fingerprint,
+        "purpose": purpose,
+        "feature": rows.across,
+        "bars": scores.bars(report) if purpose is Purpose.SCORES and report.candidates else None,
+        "inks": inks(schema),
+        "dots": rows.dot_scene(),
+        "table": rows.table() if rows.is_table else None,
+        "axes": {position: axis_scene(axis, rows.dots.table, position) for position, axis in rows.axes.items()},
+        "uprights": rows.uprights,
+        "classes": rows.figures.classes if rows.splits else [],
+        "scores": rows.figures.scores if rows.splits else [],
+        "splits": {feature: rows.split_scene(each) for feature, each in rows.splits.items()},
+        **rows.control(is_binary),
+        "words": {
+            "row": tr("Row {number}", number="#"),
+            "here": tr("At this node"),
+            "elsewhere": tr("Not at this node"),
+            "others": tr("Other branches"),
+            "note": rows.note(),
+            "upright": tr("Y axis"),
+            "plot": tr("The rows as dots. The arrow keys go from one to the next."),
+            "threshold": printable(words.titled(msg("Threshold"), schema.names[rows.across])),
+            "gain": tr("Gain"),
+            "barred": tr("too few rows"),
+            "move": tr("Move to the other branch"),
+            "choose": tr("Click the bar to move this cut."),
+        },
+    }

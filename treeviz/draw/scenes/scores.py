@@ -1,0 +1,48 @@
+"""Every feature's score at a node, as a bar."""
+
+import numpy as np
+
+from treeviz.draw import palette
+from treeviz.draw.scenes.plane import Scene
+from treeviz.explain.report import Candidate, NodeReport, Verdict
+from treeviz.messages import msg
+from treeviz.phrase import words
+from treeviz.phrase.escape import printable
+from treeviz.phrase.numbers import number
+
+MOST_BARS = 30
+_MARKS = {
+    Verdict.WON: msg("★ best"),
+    Verdict.TIED: msg("★ tie"),
+    Verdict.BELOW_AVERAGE: msg("low gain"),
+    Verdict.LOW_GAIN: msg("low gain"),
+    Verdict.PENALISED: msg("no gain"),
+    Verdict.NOT_DRAWN: msg("not drawn"),
+    Verdict.FEW_ROWS: msg("too few rows"),
+    Verdict.ONE_VALUE: msg("one value left"),
+}
+
+
+def bars(report: NodeReport, most: int = MOST_BARS) -> Scene:
+    """The best first."""
+    scale, schema, shown = report.scale, report.tree.schema, report.candidates[:most]
+    lengths = np.nan_to_num([candidate.score for candidate in shown], posinf=0).clip(0)
+
+    def bar(candidate: Candidate, share: float) -> Scene:
+        return {
+            "feature": candidate.feature,
+            "name": printable(words.feature_name(schema, candidate.feature, 28)),
+            "share": round(share, 3),
+            "text": number(candidate.score) if candidate.split else "",
+            "label": str(_MARKS.get(candidate.verdict, "")),
+            "rank": candidate.rank,
+        }
+
+    title, total = words.axis_title(scale), len(report.candidates)
+    if len(shown) < total:
+        title = msg("{title}, first {count} of {total:,}", title=title, count=len(shown), total=total)
+    return {
+        "title": str(title),
+        "colour": palette.criterion_colour(scale.criterion, scale.by_ratio),
+        "bars": list(map(bar, shown, (lengths / (lengths.max(initial=0) or 1)).tolist())),
+    }

@@ -1,0 +1,33 @@
+"""The plane that a table is drawn on, with its tree's regions."""
+
+import numpy as np
+
+from treeviz.data import drawing
+from treeviz.data.feature import Feature
+from treeviz.data.target import Task
+from treeviz.draw.scenes.plane import NUMBER_INK, TARGET, Axis, Scene, class_inks, region
+from treeviz.engine.tree import Tree
+
+
+def _axes(task: Task) -> dict[int, Axis]:
+    names = {**dict(enumerate(drawing.FEATURES[task])), TARGET: drawing.TARGET}
+    return {k: Axis(Feature(name, "number"), 0, drawing.REACH) for k, name in list(names.items())[:2]}
+
+
+def plane(task: Task, classes: tuple[object, ...] = ()) -> Scene:
+    """`classes` are the table's own, which may have more by now than were painted."""
+    names = list(dict.fromkeys([*map(str, classes), *drawing.CLASSES]))
+    return {
+        "axes": [axis.scene(np.zeros(0), 0) for axis in _axes(task).values()],
+        "inks": class_inks(names) if task == "classification" else [NUMBER_INK],
+        "classes": names if task == "classification" else [],
+    }
+
+
+def regions(tree: Tree, task: Task) -> list[Scene]:
+    """None if the columns have been given other roles, and so no longer match the plane."""
+    schema = tree.schema
+    is_as_drawn = list(schema.names) == drawing.FEATURES[task] and schema.task == task
+    if not is_as_drawn or any(feature.is_categorical for feature in schema.features):
+        return []
+    return [region(tree, index, _axes(task)) for index, node in enumerate(tree.nodes) if not node.children]

@@ -1,0 +1,132 @@
+"""Why two trees do different things with the same rows. It is found by changing one setting at a time."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import combinations
+
+from treeviz.engine.growth import Grower
+from treeviz.engine.recipes import Recipe
+from treeviz.engine.routing import Layer
+from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.tree import Reason
+from treeviz.explain.comparison import matching_branches
+from treeviz.explain.report import NodeReport, Verdict
+from treeviz.numerics import TOLERANCE
+
+
+class Factor(Enum):
+    CRITERION = auto()
+    CATEGORIES = auto()
+    AVERAGE = auto()
+    GUARDS = auto()
+    LIMITS = auto()
+    # These act outside the search at a node, so the node's own reason tells of them.
+    SIZE = auto()
+    PRUNING = auto()
+    BY_HAND = auto()
+
+
+_SETTINGS = {
+    Factor.CRITERION: ("criterion", "by_ratio"),
+    Factor.CATEGORIES: ("categories",),
+    Factor.AVERAGE: ("above_average",),
+    Factor.GUARDS: ("rules",),
+    Factor.LIMITS: ("min_samples_split", "min_samples_leaf", "min_gain"),
+}
+_OUTSIDE_THE_SEARCH = {
+    **dict.fromkeys((Reason.USER, Reason.OPEN), Factor.BY_HAND),
+    **dict.fromkeys((Reason.DEPTH, Reason.LEAF_LIMIT, Reason.NODE_LIMIT), Factor.SIZE),
+    **dict.fromkeys((Reason.PRUNED, Reason.RAISED, Reason.COLLAPSED), Factor.PRUNING),
+}
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """The first tree's search at the node, with some settings taken from the second."""
+
+    factors: tuple[Factor, ...]
+    split: Split | None
+    is_as_first: bool
+    is_as_second: bool
+
+
+@dataclass(frozen=True)
+class Cause:
+    factors: tuple[Factor, ...]  # the fewest that account for the difference
+    experiments: tuple[Experiment, ...] = ()
+    tied: tuple[bool, ...] = ()  # for each tree, whether its criterion scores both splits the same
+
+    @property
+    def is_tie(self) -> bool:
+        return any(self.tied)
+
+
+def _are_alike(report: NodeReport, one: Split | None, other: Split | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return matching_branches([one, other], report.training.table, report.layer) is not None
+
+
+def differ(first: NodeReport, second: NodeReport) -> bool:
+    return not _are_alike(first, first.node.split, second.node.split)
+
+
+def _differing(report: NodeReport, other: Recipe) -> list[Factor]:
+    """Without those that cannot matter."""
+    own, is_categorical = report.training.recipe, report.training.table.is_categorical
+    idle = {Factor.CATEGORIES: not is_categorical.any(), Factor.AVERAGE: not (own.by_ratio and other.by_ratio)}
+    return [
+        factor
+        for factor, names in _SETTINGS.items()
+        if not idle.get(factor) and any(getattr(own, name) != getattr(other, name) for name in names)
+    ]
+
+
+def _mixed(own: Recipe, other: Recipe, factors: Collection[Factor]) -> Recipe:
+    taken = {name: getattr(other, name) for factor in factors for name in _SETTINGS[factor]}
+    # The filter comes with gain ratio, to a recipe that had no use for it.
+    if not own.by_ratio:
+        taken["above_average"] = other.above_average
+    return replace(own.unlimited.unguided, max_nodes=None, **taken)
+
+
+def _searched(report: NodeReport, recipe: Recipe) -> Split | None:
+    grower = Grower(replace(report.training, recipe=recipe))
+    layer = Layer.single(0, report.layer.rows, report.layer.parts)
+    if grower.count(layer, 0).item():
+        grower.take_best_splits(layer)
+    return grower.nodes[0].split
+
+
+def _ties_with(report: NodeReport, other: Split | None) -> bool:
+    """Whether its search tried the other split too, and found it as good as its own."""
+    own = report.node.split
+    if own is None or other is None:
+        return False
+    if own.feature != other.feature:
+        tied = (each.split for each in report.candidates if each.verdict == Verdict.TIED)
+        return any(_are_alike(report, split, other) for split in tied)
+    is_tried = isinstance(other, Threshold) or (report.training.recipe.categories == "subset" and other.branches == 2)
+    gap = abs(report.calculation(own).gain - report.calculation(other).gain)
+    return is_tried and gap <= TOLERANCE * report.whole.impurity
+
+
+def cause(first: NodeReport, second: NodeReport) -> Cause:
+    """Of nodes that the same rows reach."""
+    nodes, own, other = (first.node, second.node), first.training.recipe, second.training.recipe
+    if outside := {_OUTSIDE_THE_SEARCH[node.reason] for node in nodes if node.reason in _OUTSIDE_THE_SEARCH}:
+        return Cause(tuple(factor for factor in Factor if factor in outside))
+    differing, experiments = _differing(first, other), list[Experiment]()
+    tied = _ties_with(first, second.node.split), _ties_with(second, first.node.split)
+    for count in range(1, len(differing) + 1):
+        for factors in combinations(differing, count):
+            recipe = _mixed(own, other, factors)
+            if recipe.is_binary and not recipe.rules.groups_categories and first.training.table.is_categorical.any():
+                continue  # there is no such algorithm
+            split = _searched(first, recipe)
+            found = Experiment(factors, split, *(_are_alike(first, split, node.split) for node in nodes))
+            experiments += [found] * (count == 1 or found.is_as_second)
+        if enough := [each.factors for each in experiments if each.is_as_second]:
+            return Cause(enough[0], tuple(experiments), tied)
+    return Cause((), tuple(experiments), tied)

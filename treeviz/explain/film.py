@@ -1,0 +1,98 @@
+"""A tree's growth as frames: each split is scored, chosen and made, and each leaf says why it stops."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from treeviz.engine.best_first import growth_order
+from treeviz.engine.growth import Progress, silent
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Reason, Tree
+from treeviz.explain.report import NodeReport
+
+MOST_SPLITS = 24
+MOST_NODES = 49
+MOST_BRANCHES = 12  # of one split, that get frames of their own
+
+
+class Beat(Enum):
+    START = auto()
+    SCORE = auto()
+    CHOOSE = auto()
+    DIVIDE = auto()
+    STOP = auto()
+
+
+@dataclass(frozen=True)
+class Frame:
+    beat: Beat
+    node: int
+    made: int  # splits so far
+
+
+def _heaviest_branches(tree: Tree, index: int) -> list[int]:
+    return sorted(sorted(tree.nodes[index].children, key=lambda child: -tree.nodes[child].weight)[:MOST_BRANCHES])
+
+
+def _turns(tree: Tree, order: list[int]) -> Iterator[int]:
+    """Every node, as the grower comes to it. Best first, a leaf that could be split waits for the end."""
+    if tree.recipe.max_leaf_nodes is None or not order:
+        yield from tree.depth_first()
+        return
+    waiting = []
+    for index in order:
+        leaves = [child for child in tree.nodes[index].children if not tree.nodes[child].children]
+        waiting += [leaf for leaf in leaves if tree.nodes[leaf].reason == Reason.LEAF_LIMIT]
+        yield from (index, *(leaf for leaf in leaves if leaf not in waiting))
+    yield from waiting
+
+
+@dataclass(frozen=True, eq=False)
+class Film:
+    training: Training
+    tree: Tree
+    order: list[int]  # of all the splits, of which it may cover only the first
+    frames: list[Frame]
+    nodes: list[int]  # that it shows
+    reports: dict[int, NodeReport]  # of its splits
+
+    @classmethod
+    def of(cls, training: Training, tree: Tree, progress: Progress = silent) -> "Film":
+        order, frames, nodes = growth_order(tree), [Frame(Beat.START, 0, 0)], {0}
+        reports: dict[int, NodeReport] = {}
+        for index in _turns(tree, order):
+            made, with_it = len(reports), nodes | {index, *_heaviest_branches(tree, index)}
+            if not tree.nodes[index].children:
+                frames += [Frame(Beat.STOP, index, made)] * (index in nodes)
+                continue
+            if made == MOST_SPLITS or len(with_it) > MOST_NODES:
+                break
+            nodes, reports[index] = with_it, NodeReport(training, tree, index)
+            _ = reports[index].candidates  # the slow part
+            frames += [
+                Frame(Beat.SCORE, index, made),
+                Frame(Beat.CHOOSE, index, made),
+                Frame(Beat.DIVIDE, index, made + 1),
+            ]
+            progress(len(reports) / min(len(order), MOST_SPLITS))
+        return cls(training, tree, order, frames, sorted(nodes), reports)
+
+    @property
+    def last(self) -> int:
+        return len(self.reports)
+
+    def frame_after(self, splits: int) -> int:
+        """Where that many have just been made or, after the last of them, the end."""
+        made = [frame.made for frame in self.frames]
+        return len(made) - 1 if 0 < splits == self.last else made.index(splits)
+
+    def arrived(self, splits: int) -> set[int]:
+        return {0, *(child for index in self.order[:splits] for child in self.tree.nodes[index].children)}
+
+    def undecided(self, position: int) -> set[int]:
+        """The nodes that stand in a frame, but have not had their turn."""
+        to_come = {frame.node for frame in self.frames[position + 1 :] if frame.beat in (Beat.CHOOSE, Beat.STOP)}
+        return self.arrived(self.frames[position].made) & {*to_come, *self.order[self.last :]}
+
+    def so_far(self, splits: int) -> Tree:
+        return self.tree.cut(self.order[splits:], Reason.OPEN)

@@ -1,0 +1,127 @@
+"""The splits that a user can try at a node by moving its cut, each already worked out under every criterion."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treeviz.arrays import Bools, Floats, Ints
+from treeviz.data.target import Summary
+from treeviz.engine.criteria import ENTROPY, GINI
+from treeviz.engine.criterion import Criterion
+from treeviz.engine.cuts import values_present
+from treeviz.engine.search import search
+from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.explain.calculation import Calculation, binned, measured
+from treeviz.explain.report import NodeReport
+
+MOST_CUTS = 200
+MOST_MOVES = 60  # of the commonest categories
+
+Outcome = dict[Criterion, Calculation]  # of one split
+
+
+def criteria_shown(report: NodeReport) -> list[Criterion]:
+    """The tree's own and, for classes, the two of the books."""
+    own = report.scale.criterion
+    return list(dict.fromkeys(each for each in (ENTROPY, GINI, own) if each.task == own.task))
+
+
+def _parts(report: NodeReport, values: Floats, bins: Ints, count: int) -> Summary:
+    """The node's rows that have a value, summed up by bin."""
+    return report.training.summary(binned(report.layer, np.where(np.isnan(values), -1, bins), count))
+
+
+def _outcomes(report: NodeReport, splits: Sequence[Split], parts: Summary, branches: Summary) -> list[Outcome]:
+    """`branches` holds those of all the splits, end to end."""
+    target, outcomes = report.tree.schema.target, [Outcome() for _ in splits]
+    known = target.pooled(parts, np.ones((1, len(parts.weights)), dtype=bool))
+    for criterion in criteria_shown(report):
+        (whole,), (before,), after = (measured(each, target, criterion) for each in (report.summary, known, branches))
+        for place, (split, outcome) in enumerate(zip(splits, outcomes, strict=True)):
+            own = after[place * split.branches : (place + 1) * split.branches]
+            outcome[criterion] = Calculation(split, whole, before, tuple(own))
+    return outcomes
+
+
+def _in_two(report: NodeReport, splits: Sequence[Split], parts: Summary, is_first: Bools) -> list[Outcome]:
+    """`is_first` says, for each split, which parts take its first branch. So the rows are passed over only once."""
+    members = np.stack([is_first, ~is_first], axis=1).reshape(2 * len(splits), -1)
+    return _outcomes(report, splits, parts, report.tree.schema.target.pooled(parts, members))
+
+
+def outcome_of(report: NodeReport, split: Split) -> Outcome:
+    values = report.values(split.feature)
+    parts = _parts(report, values, split.branch_of(values), split.branches)
+    return _outcomes(report, [split], parts, parts)[0]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A threshold's way along its feature."""
+
+    cuts: list[Threshold]
+    outcomes: list[Outcome]
+    current: int
+    best: dict[Criterion, int]  # as the search would choose under each
+    is_allowed: list[bool]  # by the limits on growth
+
+
+def _best_cut(report: NodeReport, feature: int, criterion: Criterion) -> Split | None:
+    training = report.training
+    recipe = replace(training.recipe, criterion=criterion.name, by_ratio=False)
+    scores = search(replace(training, recipe=recipe), report.layer, np.arange(len(training.table.x))[None] == feature)
+    return scores.split(0, feature) if np.isfinite(scores.gain[0, feature]) else None
+
+
+def _spread_over(values: Floats) -> Ints:
+    """The gaps to offer: all or, of many, some evenly by rank and some evenly along the axis."""
+    if len(values) - 1 <= MOST_CUTS:
+        return np.arange(len(values) - 1)
+    by_rank = np.linspace(0, len(values) - 2, MOST_CUTS // 2).astype(np.int64)
+    by_place = values.searchsorted(2 * np.linspace(values[0] / 2, values[-1] / 2, MOST_CUTS // 2), "right") - 1
+    return np.concatenate([by_rank, by_place.clip(0, len(values) - 2)])
+
+
+def sweep(report: NodeReport, split: Threshold) -> Sweep:
+    training, feature = report.training, split.feature
+    values = report.values(feature)
+    present = values_present(values)
+
+    def gap_of(cut: Threshold) -> int:
+        return int(present.searchsorted(cut.bound, "right").clip(1, len(present) - 1)) - 1
+
+    found = ((criterion, _best_cut(report, feature, criterion)) for criterion in criteria_shown(report))
+    best = {criterion: gap_of(cut) for criterion, cut in found if isinstance(cut, Threshold)}
+    gaps = sorted({*_spread_over(present).tolist(), *best.values(), gap_of(split)})
+    midpoints = (Threshold.between(feature, present.item(gap), present.item(gap + 1)) for gap in gaps)
+    cuts = [training.recipe.rules.threshold(training.table, midpoint) for midpoint in midpoints]
+    cuts[current := gaps.index(gap_of(split))] = split
+    parts = _parts(report, values, np.array([cut.bound for cut in cuts]).searchsorted(values), len(cuts) + 1)
+    outcomes = _in_two(report, cuts, parts, np.tri(len(cuts), len(cuts) + 1, dtype=bool))
+    is_allowed = np.isin(gaps, report.allowed_cuts(feature)).tolist()
+    return Sweep(cuts, outcomes, current, {each: gaps.index(gap) for each, gap in best.items()}, is_allowed)
+
+
+@dataclass(frozen=True)
+class Move:
+    """Of one category, to the other branch."""
+
+    code: int
+    branch: int  # that it leaves
+    outcome: Outcome | None  # with the branches in the order that they have now. None if it would leave one empty
+
+
+def moves(report: NodeReport, split: Partition) -> list[Move]:
+    values = report.values(split.feature)
+    present = values_present(values)
+    parts = _parts(report, values, present.searchsorted(values), len(present))
+    codes, sides = present.astype(int), split.branch_of(present)
+    movable = np.sort(np.argsort(-parts.weights, kind="stable")[:MOST_MOVES])
+    is_first = (sides == 0) ^ (movable[:, None] == np.arange(len(present)))
+    moved = [Partition(split.feature, (tuple(codes[row].tolist()), tuple(codes[~row].tolist()))) for row in is_first]
+    outcomes = _in_two(report, moved, parts, is_first)
+    return [
+        Move(codes.item(place), sides.item(place), outcome if all(after.groups) else None)
+        for place, after, outcome in zip(movable.tolist(), moved, outcomes, strict=True)
+    ]

@@ -1,0 +1,130 @@
+"""Why two trees differ at a node, in words."""
+
+from collections.abc import Sequence
+
+from treeviz.engine.recipes import Recipe
+from treeviz.explain.causes import Cause, Experiment, Factor
+from treeviz.explain.report import NodeReport, Verdict
+from treeviz.messages import Text, listed, msg, one_of, sentences
+from treeviz.phrase import words
+from treeviz.phrase.document import Block, Grid, Paragraph
+from treeviz.phrase.numbers import number
+from treeviz.phrase.report import verdict, why_leaf
+
+Lettered = tuple[str, NodeReport]
+
+_CATEGORIES = {
+    "multiway": msg("a branch for each category"),
+    "subset": msg("two groups of categories"),
+    "one_vs_rest": msg("one category against the rest"),
+}
+_NAMES = {
+    Factor.CRITERION: msg("the criterion"),
+    Factor.CATEGORIES: msg("how categories are grouped"),
+    Factor.AVERAGE: msg("the filter by average gain"),
+    Factor.GUARDS: msg("J48's own rules for a split"),
+    Factor.LIMITS: msg("the limits on growth"),
+    Factor.SIZE: msg("the limit on size"),
+    Factor.PRUNING: msg("pruning"),
+    Factor.BY_HAND: msg("a choice of yours"),
+}
+
+
+def _name(factor: Factor, recipes: Sequence[Recipe]) -> Text:
+    is_by_kind = factor is Factor.CATEGORIES and len({recipe.is_binary for recipe in recipes}) > 1
+    return msg("multiway against binary splits") if is_by_kind else _NAMES[factor]
+
+
+def verdict_on(cause: Cause, recipes: Sequence[Recipe]) -> Text:
+    """One short sentence."""
+    if cause.is_tie:
+        return msg("The cause is a tie.")
+    each_alone = [each.factors[0] for each in cause.experiments if each.is_as_second and len(each.factors) == 1]
+    if len(each_alone) > 1:
+        return msg("The cause is {causes}: either is enough.", causes=one_of(_name(k, recipes) for k in each_alone))
+    names = listed(_name(factor, recipes) for factor in cause.factors)
+    if len(cause.factors) > 1:
+        return msg("The cause is {causes} together.", causes=names)
+    is_cleared = any(each.factors == (Factor.CRITERION,) and not each.is_as_second for each in cause.experiments)
+    sentence = msg("The cause is {cause}, not the criterion.") if is_cleared else msg("The cause is {cause}.")
+    return sentence.given(cause=names) if names else ""
+
+
+def _doing(letter: str, report: NodeReport, other: NodeReport) -> Text:
+    """With the reason, if the other's feature was not allowed to compete."""
+    tree, rival = report.tree, other.node.split
+    stops = msg("{tree} stops and predicts {prediction}: {reason}.").given(reason=why_leaf(tree, report.index))
+    said = words.about_node(tree, report.index, msg("{tree} splits on {split}."), stops).given(tree=letter)
+    barred = (
+        msg(
+            "For {tree}, {feature} is out: {verdict}.",
+            tree=letter,
+            feature=words.feature_name(tree.schema, each.feature),
+            verdict=verdict(report, each),
+        )
+        for each in (report.candidates if rival and report.node.split else ())
+        if rival and each.feature == rival.feature and each.verdict not in (Verdict.WON, Verdict.TIED, Verdict.LOST)
+    )
+    return sentences(said, *barred)
+
+
+def _tie(letter: str, report: NodeReport) -> Text:
+    assert report.node.split
+    score = words.score(report.scale, report.scale.of(report.calculation(report.node.split)))
+    return msg(
+        "For {tree} the two tie, with {score} each, and it takes the first that it meets.", tree=letter, score=score
+    )
+
+
+def _taken(factor: Factor, report: NodeReport) -> Text:
+    """What an experiment takes from a tree."""
+    recipe = report.training.recipe
+    if factor is Factor.CRITERION:
+        return words.scale_name(report.scale)
+    if factor is Factor.GUARDS and not recipe.rules.pays_for_cuts:
+        return msg("none of J48's own rules")
+    return _CATEGORIES[recipe.categories] if factor is Factor.CATEGORIES else _NAMES[factor]
+
+
+def _experiments(cause: Cause, first: Lettered, second: Lettered) -> Grid:
+    def row(each: Experiment) -> list[Text]:
+        like = second[0] if each.is_as_second else first[0] if each.is_as_first else ""
+        return [
+            listed(_taken(factor, second[1]) for factor in each.factors),
+            words.question(first[1].tree.schema, each.split) if each.split else msg("no split"),
+            msg("as {tree}", tree=like) if like else msg("as neither"),
+        ]
+
+    header: list[Text] = [
+        msg("{tree}, with only this from {other}", tree=first[0], other=second[0]),
+        msg("It then takes"),
+        "",
+    ]
+    marked = [place for place, each in enumerate(cause.experiments) if each.is_as_second]
+    return Grid(header, list(map(row, cause.experiments)), marked=marked, is_prose=True)
+
+
+def explanation(cause: Cause, first: Lettered, second: Lettered) -> list[Block]:
+    pair = first, second
+    ties = (_tie(*each) for each, is_tied in zip(pair, cause.tied, strict=False) if is_tied)
+    said = _doing(*first, second[1]), _doing(*second, first[1]), *ties
+    recipes = [report.training.recipe for _, report in pair]
+    return [
+        Paragraph(sentences(*said, verdict_on(cause, recipes))),
+        *[_experiments(cause, *pair)] * bool(cause.experiments),
+    ]
+
+
+def cross_scores(reports: Sequence[Lettered]) -> list[Block]:
+    """Each tree's split, scored by every tree's criterion."""
+    schema = reports[0][1].tree.schema
+    scales = [words.titled(letter, words.axis_title(each.scale)) for letter, each in reports]
+    rows = [
+        [
+            words.titled(letter, words.question(schema, split)),
+            *(number(judge.scale.of(judge.calculation(split))) for _, judge in reports),
+        ]
+        for letter, each in reports
+        if (split := each.node.split)
+    ]
+    return [Grid([msg("Split"), *scales], rows, range(1, len(scales) + 1), is_prose=True)] if rows else []

@@ -1,0 +1,73 @@
+// A tree's growth, beside the canvas: what happens, the features' bars, the regions, and the book's lines at work.
+import { drawBars } from "./bars.js";
+import { component, html, isCalm } from "./kit.js";
+import { FAINT, LIT, Plane } from "./plane.js";
+import { Reel } from "./reel.js";
+
+class Film {
+  constructor(parent) {
+    this.box = parent.querySelector(".view");
+    this.reel = new Reel((index) => this.show(index), (action) => this.send(action));
+    this.caption = html("div", { class: "caption", role: "status" });
+    this.bars = html("div", { class: "ranking" });
+    this.plane = new Plane();
+    this.note = html("div", { class: "aside note" });
+    this.listing = html("div", { class: "listing", tabindex: 0, role: "group" });
+    this.box.append(this.reel.element, this.caption, this.bars, this.plane.element, this.note, this.listing);
+  }
+
+  update(data) {
+    const isSame = (key) => JSON.stringify(data[key]) === JSON.stringify(this.data?.[key]);
+    if (!isSame("listing")) this.listing.replaceChildren(...data.listing.map((line) => html("code", { style: `--indent: ${line.search(/\S/)}` }, line.trim())));
+    if (!isSame("bars")) this.barsOf = undefined;
+    // The plane knows by this array that its dots are the same ones.
+    this.dotInks = isSame("dots") ? this.dotInks : data.dots.inks;
+    this.axes = isSame("axes") ? this.axes : data.axes;
+    this.data = data;
+    this.box.style.height = `${data.height}px`;
+    const mostBars = Math.max(2, ...Object.values(data.bars).map(({ bars }) => bars.length));
+    this.bars.style.height = `${17 + 19 * mostBars}px`;
+    this.listing.ariaLabel = data.words.listing;
+    this.reel.update(data.reel);
+  }
+
+  show(index) {
+    const { frames, words, regions } = this.data;
+    const frame = frames[index];
+    this.caption.textContent = this.caption.title = frame.text;
+    this.box.dataset.beat = frame.beat;
+    this.showBars(frame);
+    this.showRegions(frame);
+    [...this.listing.children].forEach((line, number) => line.classList.toggle("lit", frame.lines.includes(number)));
+    const [first, last] = [0, -1].map((place) => this.listing.children[frame.lines.at(place)]);
+    const middle = first && (first.offsetTop + last.offsetTop + last.offsetHeight) / 2;
+    if (first) this.listing.scrollTo({ top: middle - this.listing.clientHeight / 2, behavior: isCalm() ? "instant" : "smooth" });
+    const isPale = frame.regions.some((number) => regions[number].isPale);
+    this.note.textContent = this.note.title = !first ? words.noLine : isPale ? words.pale : words.sample;
+  }
+
+  // In the table's order, so that their place does not give the winner away.
+  showBars({ beat, subject }) {
+    const { bars, summaries } = this.data;
+    const own = ["start", "stop"].includes(beat) ? null : bars[subject];
+    if (own && subject === this.barsOf) return;
+    this.barsOf = own ? subject : undefined;
+    const inOrder = own && { ...own, bars: own.bars.toSorted((a, b) => a.feature - b.feature) };
+    this.bars.replaceChildren(...(own ? drawBars(inOrder) : [html("div", { class: "summary" }, summaries[subject])]));
+  }
+
+  showRegions(frame) {
+    const { inks, dots, regions, choices, chosen, words, reel } = this.data;
+    const [x, y] = frame.axes.map((feature) => this.axes[feature]);
+    const passes = dots.paths.map((nodes) => frame.isEnd || nodes.includes(frame.subject));
+    this.plane.levelOf = (k) => (passes[dots.ways[k]] ? LIT : FAINT);
+    this.plane.show({ x, y, inks, dotInks: this.dotInks, regions: frame.regions.map((number) => regions[number]) });
+    ["x", "y"].forEach((side, place) => {
+      const choose = (feature) => this.send({ reel: reel.name, axes: chosen.map((each, k) => (k === place ? feature : each === feature ? chosen[place] : each)) });
+      const isOffered = place < chosen.length && choices.some(([feature]) => feature === frame.axes[place]);
+      this.plane.name(side, [x, y][place].title, isOffered ? { choices, value: frame.axes[place], label: words[side], choose } : {});
+    });
+  }
+}
+
+export default component(Film);

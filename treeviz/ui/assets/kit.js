@@ -1,0 +1,74 @@
+// What the components share: making elements, telling each other things, and being mounted.
+
+export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+function dressed(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element[name] = value;
+    else if (value != null && value !== false) element.setAttribute(name, value);
+  }
+  element.append(...children.filter((child) => child != null));
+  return element;
+}
+
+// Strings among the children become text, never markup.
+export const html = (tag, attributes = {}, ...children) => dressed(document.createElement(tag), attributes, children);
+export const svg = (tag, attributes = {}, ...children) =>
+  dressed(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+// Components tell each other by events on the window. The last word is kept for one that is mounted later.
+export function tell(topic, detail) {
+  (window.treevizTold ??= {})[topic] = detail;
+  dispatchEvent(new CustomEvent(`treeviz:${topic}`, { detail }));
+}
+
+export const lastTold = (topic) => window.treevizTold?.[topic];
+
+// For a change that is to be told to the outbox as "typed".
+export const nextSerial = (confirmed) => Math.max(lastTold("typed")?.at(-1).serial ?? 0, confirmed) + 1;
+
+// For as long as its owner is on the page.
+export function listen(owner, type, listener) {
+  const hear = (event) => (owner.isConnected ? listener(event) : removeEventListener(type, hear));
+  addEventListener(type, hear);
+}
+
+export const hear = (owner, topic, listener) => listen(owner, `treeviz:${topic}`, ({ detail }) => listener(detail));
+
+// Calls `paint` on each frame with how far the motion has come, from 0 to 1. Returns the way to stop it.
+export function animate(paint, milliseconds, eased = (share) => 1 - (1 - share) ** 2) {
+  if (isCalm()) return void paint(1);
+  const start = performance.now();
+  let request;
+  const next = () => {
+    const done = Math.min(1, (performance.now() - start) / milliseconds);
+    if (done < 1) request = requestAnimationFrame(next);
+    paint(eased(done));
+  };
+  next();
+  return () => cancelAnimationFrame(request);
+}
+
+// Follows one pointer from its press to its release. `end` is told whether it was cancelled.
+export function follow(press, move, end) {
+  const target = press.currentTarget;
+  target.setPointerCapture(press.pointerId);
+  const isOwn = (event) => event.pointerId === press.pointerId;
+  const stop = new AbortController();
+  target.addEventListener("pointermove", (event) => isOwn(event) && move(event), stop);
+  for (const type of ["pointerup", "pointercancel"])
+    target.addEventListener(type, (event) => isOwn(event) && (stop.abort(), end(type === "pointercancel")), stop);
+}
+
+// A view is made once for each place on the page, and updated only when its data have changed.
+export function component(View) {
+  const mounted = new WeakMap();
+  return ({ parentElement, data, setTriggerValue }) => {
+    if (!mounted.has(parentElement)) mounted.set(parentElement, { view: new View(parentElement) });
+    const [own, text] = [mounted.get(parentElement), JSON.stringify(data)];
+    own.view.send = (action) => setTriggerValue("action", action);
+    if (text !== own.text) own.view.update(data);
+    own.text = text;
+  };
+}

@@ -1,0 +1,96 @@
+"""Drawing a table by hand, beside its tree."""
+
+from typing import Any
+
+import streamlit as st
+
+from treeviz.data import drawing
+from treeviz.draw.marks import Marks
+from treeviz.draw.scenes import sketch as scenes
+from treeviz.engine.tree import Tree
+from treeviz.errors import TreevizError
+from treeviz.explain.comparison import changes
+from treeviz.messages import Text, msg, shorten, tr
+from treeviz.phrase.comparison import what_a_stroke_changed
+from treeviz.phrase.tables import data_summary
+from treeviz.ui import actions, canvas, components, controls, outbox, widgets
+from treeviz.ui.framing import Room
+from treeviz.ui.panels import downloads
+from treeviz.ui.study import Study
+from treeviz.ui.workspace import State
+
+HEIGHT = 560
+
+
+def _tree_before_stroke(study: Study) -> Tree | None:
+    step = study.state.past[-1] if study.state.past else None
+    if not step or step.action != actions.DRAW or step.view.data != study.view.data:
+        return None
+    try:
+        return Study(State(study.view, step.workspace), study.private).tree
+    except TreevizError:  # the settings came with other points
+        return None
+
+
+def headline(study: Study) -> Text:
+    if study.state.work.drawing:
+        return data_summary(study.loaded)
+    return msg("Paint some points, and the tree follows. The drawing becomes a table like any other.")
+
+
+def _plane(study: Study) -> dict[str, Any]:
+    """A blank one is for the table that the first stroke will make."""
+    if not (task := study.state.work.drawing):
+        planes = {each: scenes.plane(each) for each in drawing.FEATURES}
+        return {"table": actions.next_table(study.state), "planes": planes, "points": [], "regions": []}
+    return {
+        "table": study.view.data,
+        "planes": {task: scenes.plane(task, study.schema.classes)},
+        "points": drawing.points_of(study.edited.raw.frame),
+        "regions": scenes.regions(study.tree, task),
+    }
+
+
+def _canvas(study: Study) -> None:
+    words = {
+        "curve": tr("Curve"),
+        "paint": tr("Paint class {label}", label="#"),
+        "move": tr("Move"),
+        "erase": tr("Erase"),
+        "clear": tr("Clear"),
+        "plane": tr("The plane. The arrow keys move the brush, and Enter uses it."),
+        "blank": tr("Click or drag here"),
+        "full": tr("A drawing holds up to {count} points. Erase some to add more.", count=drawing.MOST_POINTS),
+    }
+    fixed = {"brushes": drawing.CLASSES, "reach": drawing.REACH, "most": drawing.MOST_POINTS, "height": HEIGHT}
+    components.mount("sketch", "sketch", _plane(study) | fixed | {"confirmed": outbox.confirmed(), "words": words})
+
+
+def _tree(study: Study) -> None:
+    before = _tree_before_stroke(study)
+    marks = Marks(difference=[new for _, new in changes(before, study.tree)] if before else ())
+    picture = canvas.show("drawn-tree", study.tree, Room(500, HEIGHT - 30), marks)
+    downloads.footer("drawn-tree", study, study.grown, picture)
+    if before:
+        widgets.aside(what_a_stroke_changed(before, study.tree))
+
+
+def _first_steps(study: Study) -> None:
+    widgets.aside(
+        msg(
+            "Paint two to four classes with the brushes A to D, or choose Curve and draw a line for a regression tree. "
+            "Then move one point, and see how much of the tree changes."
+        )
+    )
+    for data, work in study.state.workspace.tables.items():
+        if work.drawing and work.upload:
+            title = msg("Go on with {table}", table=widgets.label(shorten(work.upload.name)))
+            controls.button(title, actions.choose_table(data), key=f"drawing.{data}")
+
+
+def show(study: Study) -> None:
+    plane, result = st.columns([26, 25], gap="small")
+    with plane:
+        _canvas(study)
+    with result:
+        (_tree if study.state.work.drawing else _first_steps)(study)
