@@ -5,6 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.growing import table
@@ -23,6 +24,41 @@ WATCH = """selector => {
     for (const name of ["keydown", "mouseup"]) addEventListener(name, begin, {once: true, capture: true});
   });
 }"""
+
+
+# Milliseconds from each movement of the pointer until the frame that answers it has been painted.
+WATCH_MOVES = """() => {
+  window.answers = [];
+  window.onpointermove = (event) =>
+    requestAnimationFrame(() => setTimeout(() => answers.push(performance.now() - event.timeStamp)));
+}"""
+
+
+def frames(page, points):
+    page.evaluate(WATCH_MOVES)
+    for point in points:
+        page.mouse.move(*point)
+        page.wait_for_timeout(60)
+    found = page.evaluate("answers")
+    return f"median {statistics.median(found):.0f} ms, slowest {max(found):.0f} ms"
+
+
+def along(target, start, end, count=30):
+    """Points on a line through an element, from and to shares of its width and height."""
+    box = target.bounding_box()
+    shares = np.linspace(start, end, count)
+    return (shares * (box["width"], box["height"]) + (box["x"], box["y"])).tolist()
+
+
+def pointing(page):
+    page.wait_for_timeout(2000)
+    plot, floor = page.locator(".axes rect"), along(page.locator(".floor"), (0.1, 0.5), (0.9, 0.5))
+    print("Pointing at its dots:", frames(page, along(plot, (0.2, 0.5), (0.8, 0.5))))
+    print("Pointing at its scores:", frames(page, along(page.locator(".bars"), (0.5, 0.1), (0.5, 0.8), 4) * 5))
+    page.mouse.move(*floor[0])
+    page.mouse.down()
+    print("Dragging its cut:", frames(page, floor))
+    print("From the release to the new tree:", waits(page, ".tv-lead", [page.mouse.up]))
 
 
 def waits(page, selector, actions):
@@ -68,3 +104,5 @@ if __name__ == "__main__":
             page.locator("#n0", has_text="75,000 rows").wait_for(timeout=60_000)
             print(f"From a 100,000 x 20 upload to its tree on Auto: {time.perf_counter() - start:.2f} s")
             print("A click on a node of it:", node_clicks(page))
+            page.locator("#n0").click()
+            pointing(page)

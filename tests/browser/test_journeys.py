@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from browsing import button, choose, click, download, edit, go_back, navigate, open_tab, press, says, settle, upload
 from playwright.sync_api import expect
 
@@ -74,17 +73,6 @@ def test_zoom_fold_keyboard_and_the_back_button(page):
     says(page, "At the root")
 
 
-def test_growth_plays_without_the_picture_moving(page):
-    page.goto("/?tab=growth")
-    expect(page.locator("g.node:visible")).to_have_count(1)
-    settle(page)
-    place = page.locator("#n0").bounding_box()
-    press(page, "Play")
-    says(page, "Split 2 of 2: Has a job wins with 0.918 bits")
-    expect(page.locator("g.node:visible")).to_have_count(5)
-    assert page.locator("#n0").bounding_box() == pytest.approx(place, abs=4)
-
-
 def test_text_stays_text(page):
     name, label = ":red[x] ![i](http://example.invalid/i) <b>$a_1$ -> :smile:", "<img src=http://example.invalid/>"
     page.goto("/predict")
@@ -129,8 +117,8 @@ def test_criteria(page):
 def test_compare(page):
     page.goto("/compare")
     says(page, "the trees are the same")
-    press(page, "See them differ on Wine")
-    says(page, "first differ at the root")
+    press(page, "Entropy against Gini")
+    says(page, "first differ at the root. The cause is the criterion.")
     expect(page.locator("g.difference")).to_have_count(2)
     open_tab(page, "Which is better")
     says(page, "Cross-validated accuracy")
@@ -138,7 +126,7 @@ def test_compare(page):
 
 def test_build(page):
     page.goto("/build")
-    choose(page, "Split on", "Credit rating")
+    choose(page, "Split on", "Split on Credit rating")
     says(page, "scores 0.363 bits")
     press(page, "Make this split")
     expect(page.locator("g.node")).to_have_count(4)

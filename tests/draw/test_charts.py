@@ -5,7 +5,7 @@ from helpers import report
 from sklearn.metrics import confusion_matrix
 
 import treeviz
-from treeviz.draw.charts import dataset, evaluation, node
+from treeviz.draw.charts import dataset, evaluation, impurity
 from treeviz.draw.charts.path import probabilities
 from treeviz.engine.prediction import importances
 from treeviz.explain.decision_path import decision_path
@@ -19,8 +19,13 @@ def bars(figure):
     return pytest.approx(dict(zip(figure.layout.yaxis.ticktext, figure.data[0].x, strict=True)), abs=0.001)
 
 
-def test_the_scores_at_a_node_and_of_the_table():
-    assert bars(node.scores(report(treeviz.grow(LOAN, "id3")))) == GAINS
+@pytest.mark.parametrize(("index", "entropy", "gini"), [(0, "1.585", "0.667"), (2, "1.000", "0.500")])
+def test_a_node_of_three_classes_stands_at_its_own_impurity(index, entropy, gini):
+    figure = impurity.node_on_curves(report(treeviz.grow(treeviz.load("iris")), index))
+    assert [trace.text[0] for trace in figure.data[2:]] == [entropy, gini]
+
+
+def test_the_scores_of_the_table():
     assert bars(dataset.ranking(treeviz.gains(LOAN), "gain")) == GAINS
 
 

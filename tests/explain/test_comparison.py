@@ -9,6 +9,7 @@ from treeviz.explain.comparison import compare
 from treeviz.explain.decision_path import decision_path
 from treeviz.explain.regions import regions
 from treeviz.phrase import comparison
+from treeviz.phrase.causes import cross_scores
 from treeviz.phrase.decision_path import steps
 from treeviz.phrase.document import as_text
 
@@ -27,7 +28,7 @@ def test_the_loan_trees_are_the_same():
 def test_a_difference_gives_each_score_for_both_splits():
     trees, found = compared("watermelon", "id3", "c45")
     assert found.differences == [(1, 1)]
-    text = as_text(comparison.difference([report(tree, 1) for tree in trees]))
+    text = as_text(cross_scores([(letter, report(tree, 1)) for letter, tree in zip("AB", trees, strict=True)]))
     stem, touch = (line.split()[-2:] for line in text.splitlines()[-2:])
     assert (stem[0], touch) == ("0.458", ["0.458", "0.499"])
 

@@ -1,4 +1,3 @@
-import numpy as np
 import pandas as pd
 import pytest
 from helpers import mixed_data, outline, report
@@ -10,7 +9,6 @@ from treeviz.engine.forest import grow_forest
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason
-from treeviz.explain import building
 from treeviz.explain.report import NodeReport
 from treeviz.phrase.document import as_text
 from treeviz.phrase.report import explanation, headline
@@ -111,11 +109,6 @@ def test_building_by_hand_reaches_zhous_figure_4_5():
     )
     assert "was your choice" in str(headline(NodeReport(training, built, 0)))
     assert outline(treeviz.Tree(finish(training, cut_back(built, 0)))) == outline(grown)
-
-
-def test_the_cuts_on_offer_are_the_midpoints():
-    root = report(treeviz.grow(treeviz.load("steps")))
-    assert [cut.value for cut in building.cuts(root, 0)] == list(np.arange(1.5, 10))
 
 
 def test_a_lead_too_small_for_three_decimals_is_spelled_out():

@@ -43,11 +43,18 @@ UNIVERSAL = set(WORD.findall(" ".join([SYMBOLS, PROGRAMS, *NAMES])))
 
 def is_text_field(name):
     fields = "label help placeholder body content options text hovertext ticktext name"
-    return name in (fields + " svg answers legend textContent title ariaLabel description deleteRow faults").split()
+    return (
+        name
+        in (
+            fields
+            + " svg answers legend textContent title ariaLabel description deleteRow faults buttons summaries choices"
+        ).split()
+    )
 
 
 def strings(value, is_shown=False):
     if isinstance(value, dict):
+        yield from value["words"].values() if isinstance(value.get("words"), dict) else ()
         for name, inner in value.items():
             inner = json.loads(inner) if name in ("spec", "json") and inner else inner
             if name not in ("template", "bdata", "dtype"):

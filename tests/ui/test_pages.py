@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import treeviz
 from treeviz.data.samples import SAMPLES
 from treeviz.draw import drawing
+from treeviz.engine.cuts import Cut
 from treeviz.engine.fitting import fit
 from treeviz.engine.training import Training
 from treeviz.export.snippet import row_list
@@ -45,6 +46,11 @@ def test_it_opens_on_the_loan_tree():
         ("/?data=loan&labels=zh&tab=working", "0.971 − 0.551"),
         ("/data?data=penguins", "344 rows and 7 features, to predict species (3 classes), with 19 missing values"),
         ("/criteria?mix=1,1,1,1", "2.000 bits"),
+        ("/criteria?data=iris", "1.585 bits"),
+        ("/?data=iris&algorithm=cart&cuts=2:4.75", "petal length ≤ 4.75 was your choice"),
+        ("/?data=iris&cuts=2:99,9:1,0~1", "petal length wins"),
+        ("/compare?data=watermelon", "The cause is multiway against binary splits, not the criterion."),
+        ("/compare?data=wine&depth=2&node=2&tab=differences", "Where flavanoids > 1.575 in A, they disagree on 4 rows"),
         ("/compare", "the trees are the same"),
         ("/compare?data=wine&tab=quality", "no winner"),
         ("/predict?data=tennis", "predicts Play = No, with probability 100%"),
@@ -142,6 +148,7 @@ def test_the_python_on_show_grows_the_same_tree(link, tmp_path, monkeypatch):
 
 def test_an_address_holds_the_whole_view():
     settings = {"depth": -1, "leaves": -1, "test": -1, "alpha": 0.5, "average": False, "ties": (((), 2), ((0, 1), 3))}
+    settings["cuts"] = ((), Cut(1, -2.5e-7)), ((0, 1), Cut(3, (0, 2))), ((1,), Cut(0, ()))
     looks = {"against": ("c45:2",), "folds": (Folds(), Folds((0, 0, 4), frozenset({2}), True)), "chord": (0, 0.25, 1)}
     view = View("iris", mine=frozenset(Mine), ignore=("a,b",), types=(("é", 3),), **settings, **looks)
     assert from_address(to_address(view)) == view
@@ -181,13 +188,14 @@ def act(visit, chance):
             "depth": ["1", "3", "all"],
             "leaves": ["2", "7", "auto", "x"],
             "ties": ["0.5", "1,0.2"],
+            "cuts": ["0:1.2", "1~0", "0~,0.2:0.5", "2:0.3,1.1~0.2"],
             "balanced": ["0", "1"],
             "algorithm": ["id3", "c45", "cart", "j48", "rpart"],
         }
         settings |= {"method": ["pessimistic", "validation_pre"], "root": ["0", "1"], "categories": ["one_vs_rest"]}
         key = chance.choice(list(settings))
         app.query_params[key] = chance.choice(settings[key])
-    elif buttons := [button for button in app.button if not button.disabled and button.key != "growth.play"]:
+    elif buttons := [button for button in app.button if not button.disabled]:
         toggles = list(app.toggle) if roll > 0.9 else []
         (toggle := chance.choice(toggles)).set_value(not toggle.value) if toggles else chance.choice(buttons).click()
     return visit.run()

@@ -26,9 +26,7 @@ def read(content: bytes, task: Task) -> Raw:
     declared = {name: Declared(name, role="feature") for name in FEATURES[task]}
     declared[TARGET] = Declared(TARGET, role="target")
     types = dict.fromkeys(declared, "float64") | ({TARGET: "str"} if task == "classification" else {})
-    frame = pd.read_csv(
-        io.BytesIO(content), dtype=types, keep_default_na=False, na_values=[""], float_precision="round_trip"
-    )
+    frame = pd.read_csv(io.BytesIO(content), dtype=types, keep_default_na=False, na_values=[""])
     if task == "classification":
         used = max((k + 1 for k, name in enumerate(CLASSES) if frame[TARGET].eq(name).any()), default=0)
         declared[TARGET] = Declared(TARGET, "category", CLASSES[:used], "target")

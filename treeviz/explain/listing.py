@@ -11,13 +11,13 @@ from treeviz.engine.recipes import Recipe
 from treeviz.engine.tree import Reason
 
 # How the line that does a thing starts. It is at work together with those that are indented below it.
-START, SCORE, CHOOSE, DIVIDE = "def ", "splits =", "(average|good|split) =", "return split.feature"
+START, SCORE, CHOOSE, DIVIDE = "def ", "splits =", "(average|good|split) =", r"return split\.feature"
 STOPS = {
     Reason.PURE: "if is_pure",
     Reason.DEPTH: "if depth",
-    Reason.NO_SPLIT: "if not splits",
+    Reason.NO_SPLIT: "if not",
     Reason.LOW_GAIN: "if gain",
-    Reason.EMPTY: "branch: .* if part else",
+    Reason.EMPTY: "branch: ",
 }
 
 

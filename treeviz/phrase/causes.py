@@ -117,14 +117,13 @@ def explanation(cause: Cause, first: Lettered, second: Lettered) -> list[Block]:
 
 def cross_scores(reports: Sequence[Lettered]) -> list[Block]:
     """Each tree's split, scored by every tree's criterion."""
-    schema = reports[0][1].tree.schema
     scales = [words.titled(letter, words.axis_title(each.scale)) for letter, each in reports]
-    rows = [
+    rows: list[list[Text]] = [
         [
-            words.titled(letter, words.question(schema, split)),
+            msg("{tree}'s split", tree=letter),
             *(number(judge.scale.of(judge.calculation(split))) for _, judge in reports),
         ]
         for letter, each in reports
         if (split := each.node.split)
     ]
-    return [Grid([msg("Split"), *scales], rows, range(1, len(scales) + 1), is_prose=True)] if rows else []
+    return [Grid(["", *scales], rows, range(1, len(scales) + 1), is_prose=True)] if rows else []

@@ -123,9 +123,10 @@ def headline(report: NodeReport) -> Text:
     score = words.score(report.scale, own)
     if number(own) == number(winner.score) or (node.split.missing is not None and calculation.gain > winner.gain):
         return sentences(origin, msg("With {score}, no split does better.", score=score))
+    other_cut = winner.split if winner.feature == node.split.feature else None
     best = msg(
         "The search would take {feature} with {score}.",
-        feature=_name(report, winner.feature),
+        feature=words.question(tree.schema, other_cut) if other_cut else _name(report, winner.feature),
         score=number(winner.score),
     )
     return sentences(with_score.given(score=score), best)

@@ -117,7 +117,7 @@ def show(
         "scene": tree.fingerprint,
         "height": room.height,
         "marks": marks.among(shown),
-        "reel": reel and {"name": reel.name, "marks": {frame: each.among(shown) for frame, each in frames.items()}},
+        "reel": reel and {"id": reel.id, "marks": {frame: each.among(shown) for frame, each in frames.items()}},
         "inks": inks(tree.schema) if reel else [],
         "answers": {k: printable(shorten(prediction(tree, k), 12)) for k in sorted(pending)},
         "focus": focus,

@@ -11,7 +11,7 @@ from treeviz.ui import components, session
 
 @dataclass(frozen=True)
 class Reel:
-    name: str  # by which a canvas knows the player that it follows
+    id: str  # by which a canvas knows the player that it follows
     marks: Mapping[int, Marks]  # by frame
 
 
@@ -26,9 +26,9 @@ def player(
     """Each frame has its step, its label and its seconds."""
 
     def act(action: Mapping[str, Any]) -> None:
-        if action["reel"] == reel.name and "step" in action:
+        if action["reel"] == reel.id and "step" in action:
             session.update(step=max(0, int(action["step"])))
-        elif action["reel"] == reel.name:
+        elif action["reel"] == reel.id:
             session.update(axes=tuple(map(int, action["axes"])))
 
     words = {
@@ -40,5 +40,5 @@ def player(
         "slider": str(title),
     }
     listed = [{"step": step, "label": str(label), "seconds": seconds} for step, label, seconds in frames]
-    shown = {"name": reel.name, "frames": listed, "at": at, "words": words}
+    shown = {"id": reel.id, "frames": listed, "at": at, "words": words}
     components.mount(component, component, {**data, "reel": shown}, action=act)

@@ -1,5 +1,6 @@
 """A node's rows on screen, linked to the tree, with the cut that divides them."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,12 +10,10 @@ from treeviz.draw.scenes.rows import Purpose
 from treeviz.engine.cuts import Cut
 from treeviz.engine.splits import Split
 from treeviz.explain.report import NodeReport
-from treeviz.messages import Text, msg
+from treeviz.messages import Text
 from treeviz.ui import components, session
 
 LINE = 24  # pixels
-_DRAG = msg("Drag the cut, or use the arrow keys and Enter.")
-_MOVE = msg("Drag or click a category to move it.")
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,11 @@ def _cut(action: Mapping[str, Any]) -> Cut:
     return Cut(int(action["feature"]), tuple(map(int, at)) if isinstance(at, list) else float(at))
 
 
+def _scene(report: NodeReport, split: Split | None, purpose: Purpose, is_binary: bool) -> str:
+    """As text, which takes a fraction of the memory while it is cached."""
+    return json.dumps(scenes.scene(report, split, purpose, is_binary), ensure_ascii=False, separators=(",", ":"))
+
+
 def height_above_calculation(report: NodeReport, plot: int) -> int:
     """A small table is listed in a line or so for each branch."""
     if not scenes.is_small(report):
@@ -41,7 +45,7 @@ def height_above_calculation(report: NodeReport, plot: int) -> int:
 def show(report: NodeReport, split: Split | None, purpose: Purpose, height: int, cutting: Cutting = Cutting()) -> None:
     if not report.node.rows:
         return
-    scene = session.current().memory.render(scenes.scene, report, split, purpose, cutting.is_binary)
+    scene = session.current().memory.render(_scene, report, split, purpose, cutting.is_binary)
     way = [session.current().view.data, *report.tree.branches_to(report.index)]
     titles = {str(title): press for title, press in cutting.buttons}
 
@@ -55,12 +59,5 @@ def show(report: NodeReport, split: Split | None, purpose: Purpose, height: int,
         elif press := titles.get(action["do"]):
             press()
 
-    hint = _DRAG if "sweep" in scene else _MOVE if "moves" in scene else ""
-    data = scene | {
-        "height": height,
-        "way": way,
-        "canKeep": cutting.keep is not None,
-        "buttons": [{"text": title, "action": {"do": title}} for title in titles],
-        "words": scene["words"] | {"hint": str(hint)},
-    }
+    data = {"json": scene, "height": height, "way": way, "canKeep": bool(cutting.keep), "buttons": [*titles]}
     components.mount("rows", f"rows.{purpose}", data, action=act)

@@ -234,6 +234,10 @@ def _other_settings(study: Study) -> Text:
 
 
 def _made_tree(study: Study) -> None:
+    if (cuts := len(study.view.cuts)) and not study.made:
+        title = plural("Remove your {count} cut", "Remove your {count} cuts", cuts)
+        action = replace(actions.change_view(cuts=()), name=msg("remove your cuts"))
+        controls.button(title, action, icon=":material/restart_alt:", width="stretch")
     if chosen := study.state.work.chosen:
         st.toggle(tr("Use {tree}", tree=chosen.origin), **_switch(study, Mine.TREE))
     if study.made:

@@ -25,7 +25,8 @@ TARGET = -1  # in place of a feature's position
 MARGIN = 0.05  # of a range of numbers, on either side
 GUTTER = 0.13  # of an axis, for the missing values
 MOST_TICKS = 30
-FEW_NUMBERS = 15  # whose dots would hide each other
+FEW_NUMBERS = 15
+FIRST_LOOK = 500  # rows, which spare most long columns a sort
 NUMBER_INK = {"colour": palette.NUMBERS, "shape": palette.symbol(0), "glyph": ""}
 
 
@@ -38,6 +39,14 @@ def _round_numbers(low: float, high: float) -> list[float]:
     return [float(f"{k * step:.15g}") for k in range(ceil(low / step), floor(high / step) + 1)]
 
 
+def few_numbers(values: Floats) -> tuple[float, ...]:
+    """A column's numbers, if they are so few that their dots would hide each other."""
+    if len(values_present(values[:FIRST_LOOK])) > FEW_NUMBERS:
+        return ()
+    present = values_present(values)
+    return tuple(present.tolist()) if 1 < len(present) <= min(FEW_NUMBERS, len(values) / 4) else ()
+
+
 @dataclass(frozen=True)
 class Axis:
     feature: Feature
@@ -46,19 +55,21 @@ class Axis:
     codes: tuple[int, ...] = ()  # of categories, as they are laid out: the k-th has the band from k to k + 1
     jitter: float = 0.0  # how far a dot may stray, which is never past a midpoint
     has_missing: bool = False
+    few_numbers: tuple[float, ...] = ()  # all that the column has, which are then its ticks
 
     @classmethod
     def of(cls, feature: Feature, values: Floats, codes: Sequence[int] = ()) -> "Axis":
-        present, has_missing = values_present(values), bool(np.isnan(values).any())
+        known = values[~np.isnan(values)]
+        has_missing = len(known) < len(values)
         if feature.is_categorical:
             codes = tuple(codes or range(len(feature.categories)))
             return cls(feature, 0, max(1, len(codes)), codes, 0.33, has_missing)
-        low, high = (present.item(0), present.item(-1)) if len(present) else (0.0, 0.0)
-        is_crowded = 1 < len(present) <= min(FEW_NUMBERS, len(values) / 4)
-        jitter = 0.5 * float(np.diff(present / 2).min()) if is_crowded else 0.0
+        low, high = (known.min().item(), known.max().item()) if len(known) else (0.0, 0.0)
+        few = few_numbers(known)
+        jitter = 0.5 * float(np.diff(np.divide(few, 2)).min()) if few else 0.0
         reach = (high * MARGIN - low * MARGIN + jitter) or max(1.0, abs(low) * MARGIN)
         low, high = np.nan_to_num([low - reach, high + reach]).tolist()
-        return cls(feature, low, high, (), jitter, has_missing)
+        return cls(feature, low, high, (), jitter, has_missing, few)
 
     @property
     def end(self) -> int:
@@ -102,7 +113,7 @@ class Axis:
             names = (shorten_among(feature.show(code), feature.categories, 20) for code in named)
             return [(self.at(band + 0.5), printable(name)) for band, name in enumerate(names)]
         values = np.linspace(self.low, self.high, 7)[1::2] if feature.is_date else _round_numbers(self.low, self.high)
-        return [(self.at(value), feature.show(value)) for value in values]
+        return [(self.at(value), feature.show(value)) for value in self.few_numbers or values]
 
     def scene(self, values: Floats, seed: int) -> Scene:
         missing = [(SIDE * (1 - GUTTER / 2), tr("missing"))] * self.has_missing

@@ -10,7 +10,7 @@ from treeviz.arrays import Floats
 from treeviz.data.feature import Feature
 from treeviz.draw.scenes import scores
 from treeviz.draw.scenes.cuts import Figures, moves_scene, sweep_scene
-from treeviz.draw.scenes.plane import MOST_TICKS, TARGET, Axis, Scene, axis_scene, column, inks, inks_of
+from treeviz.draw.scenes.plane import MOST_TICKS, TARGET, Axis, Scene, axis_scene, column, few_numbers, inks, inks_of
 from treeviz.engine.cuts import values_present
 from treeviz.engine.splits import NO_BRANCH, Partition, Split, Threshold
 from treeviz.explain.dots import MOST_DOTS, Dots, dots
@@ -81,11 +81,14 @@ class _Rows:
 
     @cached_property
     def uprights(self) -> list[int]:
-        """For the Y axis, which takes the first that is not on the X axis. Numbers spread the dots best."""
+        """For the Y axis, which takes the first that is not on the X axis. Many values spread the dots best."""
         table = self.report.training.table
         if not table.schema.classes:
             return [TARGET]
-        return [*sorted(self.ranked[:MOST_UPRIGHTS], key=lambda feature: table.is_categorical.item(feature)), TARGET]
+        has_few = {
+            k: table.is_categorical.item(k) or bool(few_numbers(table.x[k])) for k in self.ranked[:MOST_UPRIGHTS]
+        }
+        return [*sorted(has_few, key=has_few.__getitem__), TARGET]
 
     def axis(self, position: int) -> Axis:
         report, split = self.report, self.splits.get(position)
@@ -109,7 +112,7 @@ class _Rows:
 
     @cached_property
     def axes(self) -> dict[int, Axis]:
-        return {} if self.is_table else {k: self.axis(k) for k in (self.across, *self.splits, *self.uprights)}
+        return {} if self.is_table else {k: self.axis(k) for k in {self.across, *self.splits, *self.uprights}}
 
     @cached_property
     def figures(self) -> Figures:
@@ -209,6 +212,7 @@ def scene(report: NodeReport, split: Split | None, purpose: Purpose, is_binary: 
         **rows.control(is_binary),
         "words": {
             "row": tr("Row {number}", number="#"),
+            "actual": tr("actual: {value}", value="#"),
             "here": tr("At this node"),
             "elsewhere": tr("Not at this node"),
             "others": tr("Other branches"),
@@ -219,6 +223,9 @@ def scene(report: NodeReport, split: Split | None, purpose: Purpose, is_binary: 
             "gain": tr("Gain"),
             "barred": tr("too few rows"),
             "move": tr("Move to the other branch"),
+            "drag": tr("Drag the cut, or use the arrow keys and Enter."),
+            "tryOnly": tr("A cut can be tried here, but the leaf stays a leaf."),
+            "dragCategory": tr("Drag or click a category to move it."),
             "choose": tr("Click the bar to move this cut."),
         },
     }

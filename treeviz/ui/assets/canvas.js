@@ -31,7 +31,7 @@ class Canvas {
     this.stage.onpointerover = (event) => event.pointerType === "touch" || pointAt(event.target.closest("g.node:not(.stub)"));
     this.box.onpointerleave = () => pointAt(null);
     hear(this.box, "path", ({ tree, nodes }) => tree === this.data.scene && pointAlong(this.svg, nodes));
-    hear(this.box, "frame", ({ reel, isNext }) => reel === this.data.reel?.name && this.showFrame(isNext));
+    hear(this.box, "frame", ({ reel, isNext }) => reel === this.data.reel?.id && this.showFrame(isNext));
   }
 
   update(data) {
@@ -52,7 +52,7 @@ class Canvas {
   // Those of the frame that the player has come to, or of the nearest that this picture can show.
   get marks() {
     const [{ reel, marks }, told] = [this.data, lastTold("frame")];
-    if (!reel || told?.reel !== reel.name) return marks;
+    if (!reel || told?.reel !== reel.id) return marks;
     const frames = Object.keys(reel.marks).map(Number);
     return reel.marks[Math.min(frames.at(-1), Math.max(frames[0], told.index))];
   }

@@ -63,7 +63,7 @@ class Film {
     this.plane.levelOf = (k) => (passes[dots.ways[k]] ? LIT : FAINT);
     this.plane.show({ x, y, inks, dotInks: this.dotInks, regions: frame.regions.map((number) => regions[number]) });
     ["x", "y"].forEach((side, place) => {
-      const choose = (feature) => this.send({ reel: reel.name, axes: chosen.map((each, k) => (k === place ? feature : each === feature ? chosen[place] : each)) });
+      const choose = (feature) => this.send({ reel: reel.id, axes: chosen.map((each, k) => (k === place ? feature : each === feature ? chosen[place] : each)) });
       const isOffered = place < chosen.length && choices.some(([feature]) => feature === frame.axes[place]);
       this.plane.name(side, [x, y][place].title, isOffered ? { choices, value: frame.axes[place], label: words[side], choose } : {});
     });

@@ -55,7 +55,8 @@ export class Plane {
     this.drawAxes();
     this.drawRegions();
     this.drawLines(scene.lines ?? []);
-    const size = (scene.dotInks.length < 40 ? 5.2 : scene.dotInks.length < 400 ? 3.5 : 2.6) * (this.bottom < 130 ? 0.8 : 1);
+    const roomOfDot = Math.max(0, (this.right - this.left) * (this.bottom - TOP)) / (scene.dotInks.length || 1);
+    const size = clamp(0.2 * Math.sqrt(roomOfDot), 1.8, 5.2);
     const radii = { [FAINT]: 0.8 * (scene.radius ?? size), [LIT]: scene.radius ?? size, [STRESSED]: size * 1.25 };
     this.outlines = Object.fromEntries(Object.entries(radii).map(([level, radius]) => [level, inks.map(({ shape }) => outline(shape, radius))]));
     const [from, to] = [this.spots, x.dots.map((place, k) => (place == null || y.dots[k] == null ? null : [this.toX(place), this.toY(y.dots[k])]))];

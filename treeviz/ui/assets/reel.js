@@ -1,5 +1,5 @@
 // Plays frames that are all in the browser already. It tells the canvas each frame, and the server each step.
-import { clamp, html, tell } from "./kit.js";
+import { clamp, html, lastTold, tell } from "./kit.js";
 
 const SEND_MS = 250; // between two steps that are sent while the slider moves
 const PATIENCE_MS = 3000;
@@ -28,7 +28,7 @@ export class Reel {
   }
 
   update(data) {
-    const [isOther, before] = [data.name !== this.data?.name || data.frames.length !== this.last + 1, this.serverStep];
+    const [isOther, before] = [data.id !== this.data?.id || data.frames.length !== this.last + 1, this.serverStep];
     this.data = data;
     this.serverStep = data.frames[data.at].step;
     this.slider.max = this.last;
@@ -55,7 +55,8 @@ export class Reel {
     this.buttons.play.disabled = !this.last;
     this.buttons.play.textContent = this.timer ? this.data.words.pause : this.data.words.play;
     this.onFrame(this.index);
-    tell("frame", { reel: this.data.name, index: this.index, isNext });
+    const [told, frame] = [lastTold("frame"), { reel: this.data.id, index: this.index, isNext }];
+    if (told?.reel !== frame.reel || told.index !== frame.index) tell("frame", frame);
   }
 
   go(index) {
@@ -70,7 +71,7 @@ export class Reel {
     if (this.step === this.sentStep) return;
     this.busyUntil = Date.now() + PATIENCE_MS;
     if (this.resting || !this.element.isConnected) return;
-    this.send({ reel: this.data.name, step: (this.sentStep = this.step) });
+    this.send({ reel: this.data.id, step: (this.sentStep = this.step) });
     this.resting = setTimeout(() => ((this.resting = null), this.report()), SEND_MS);
   }
 

@@ -31,12 +31,14 @@ class Rows {
     hear(this.box, "node", ({ tree, node }) => tree === this.data.tree && this.lightNode(node));
   }
 
-  update(data) {
+  update({ json, ...others }) {
+    const data = { ...JSON.parse(json), ...others };
     const focused = this.box.getRootNode().activeElement;
     Object.assign(this, { data, chosen: data.feature, feature: undefined, counted: undefined });
     this.box.dataset.purpose = data.purpose;
     this.box.style.setProperty("--height", `${data.height}px`);
     this.box.classList.toggle("is-table", Boolean(data.table));
+    this.box.classList.toggle("has-sweep", Boolean(data.sweep));
     this.plane.element.hidden = Boolean(data.table);
     this.table.element.hidden = !data.table;
     this.stage.ariaLabel = data.words.plot;
@@ -44,8 +46,9 @@ class Rows {
     if (data.table) this.table.update(data, data.purpose === "calculation");
     this.sweep.update(data.sweep, data.scores, data.words);
     this.drawRanking();
-    const button = ({ text, action }) => html("button", { onclick: () => this.send({ ...action, way: data.way }) }, text);
-    this.foot.replaceChildren(html("span", { class: "aside" }, [data.words.hint, data.words.note].filter(Boolean).join(" ")), ...data.buttons.map(button));
+    const button = (title) => html("button", { onclick: () => this.send({ do: title, way: data.way }) }, title);
+    const hint = data.sweep ? data.words[data.canKeep ? "drag" : "tryOnly"] : data.moves && data.words.dragCategory;
+    this.foot.replaceChildren(html("span", { class: "aside" }, [hint, data.words.note].filter(Boolean).join(" ")), ...data.buttons.map(button));
     this.lightNode(null, false);
     this.showFeature(data.feature);
     this.point(null);
@@ -169,7 +172,8 @@ class Rows {
     this.pointed = dot;
     table ? this.table.ring(dot) : this.plane.ring(this.plane.spots[dot]);
     this.tip.hidden = !path || Boolean(table);
-    if (path) this.tip.textContent = [words.row.replace("#", dots.numbers[dot]), dots.targets?.[dot] ?? inks[dots.inks[dot]].name, path.text].join(" · ");
+    const actual = () => dots.targets?.[dot] ?? inks[dots.inks[dot]].name;
+    if (path) this.tip.textContent = [words.row.replace("#", dots.numbers[dot]), words.actual.replace("#", actual), path.text].join(" · ");
     tell("path", { tree, nodes: path?.nodes ?? [] });
   }
 

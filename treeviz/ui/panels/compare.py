@@ -195,11 +195,8 @@ def _marks(compared: Compared, position: int) -> Marks:
         return Marks(twin, difference=difference)
     layer = compared.study.report(compared.grown[own], index).layer
     counts = whereabouts(layer, compared.study.parts.training, tree)
-    whole = amount(counts.get(0, 0), 1)
-    notes = {
-        k: Note(msg("{part} of those {whole}", part=amount(n, 1), whole=whole), "stressed") for k, n in counts.items()
-    }
-    leaves = {k: note for k, note in notes.items() if not tree.nodes[k].children}
+    ends = {k: count for k, count in counts.items() if not tree.nodes[k].children}
+    leaves = {k: Note(msg("{count} of them", count=amount(count, 1)), "stressed") for k, count in ends.items()}
     return Marks(lit=counts, difference=difference, notes=leaves, focus=max(leaves, key=counts.__getitem__, default=0))
 
 

@@ -61,7 +61,7 @@ def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:
     presets = ({tr("This table"): own} if own else {}) | {str(name): counts for counts, name in _MIXES.items()}
     preset = next((name for name, counts in presets.items() if counts == mix), None)
     choice = held("mix", preset, lambda name: actions.change_view(mix=presets.get(name, mix)), "default", own)
-    st.pills(tr("Class mix"), list(presets), **choice)
+    st.pills(tr("Class mix"), list(presets), wrap=True, **choice)
     if mix == own:
         classes = (
             words.titled(letter, shorten(str(name)))

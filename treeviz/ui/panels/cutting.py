@@ -73,9 +73,9 @@ def take_cut(way: Way, cut: Cut | None) -> Action:
 
 def at_node(study: Study, report: NodeReport, split: Split | None) -> Cutting:
     """A leaf's cut can only be tried, since something has stopped its growth."""
-    own, way, is_binary = report.node.split, report.tree.branches_to(report.index), study.recipe.is_binary
+    own, way = report.node.split, report.tree.branches_to(report.index)
     if own is None or split is None:
-        return Cutting(is_binary=is_binary)
+        return Cutting()
 
     def keep(cut: Cut | None) -> None:
         session.perform(take_cut(way, cut))
@@ -85,7 +85,7 @@ def at_node(study: Study, report: NodeReport, split: Split | None) -> Cutting:
         buttons.append((msg("Take this split"), partial(keep, Cut.of(split))))
     elif report.winner and report.winner.split != own and not report.node.ties:
         buttons.append((msg("Take the best split"), partial(keep, None)))
-    return Cutting(keep, tuple(buttons), is_binary)
+    return Cutting(keep, tuple(buttons), study.recipe.is_binary)
 
 
 def other_ties(report: NodeReport) -> list[Split]:

@@ -26,7 +26,7 @@ def _score(study: Study) -> Text:
     parts = study.parts
     if parts.test:
         return wording(study.schema).test_score(study.memory.recall(Results.of, study.tree, parts.training, parts.test))
-    folds = study.folds(study.recipe)
+    folds = study.folds(study.recipe) if study.recipe == study.recipe.unguided else None
     return texts.cross_validated_score(study.schema, folds) if folds else ""
 
 

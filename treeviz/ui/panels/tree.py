@@ -59,7 +59,7 @@ def show(study: Study, height_taken: int) -> None:
         else:
             marks, select = Marks(report.index), setting("node")
             on_screen, drawn = grown, canvas.show("tree", grown.tree, room, marks, select, details=study.histograms)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             below = [msg("Scroll down for the selected node.")] * (width > MOST_BESIDE)
             widgets.aside(joined([downloads.figures(study, on_screen.tree), *below], " · "))
             st.toggle(tr("Histograms"), **bound("detail", study.view.detail))

@@ -1,0 +1,305 @@
+"""Pointing, dragging, drawing and playing. The numbers that are read off the screen must be the library's."""
+
+import io
+import re
+from contextlib import ExitStack
+
+import pandas as pd
+import pytest
+from browsing import (
+    answered,
+    button,
+    choose,
+    click,
+    download,
+    navigate,
+    open_tab,
+    press,
+    says,
+    settle,
+    upload,
+    visit,
+    watch,
+)
+from playwright.sync_api import expect
+from scipy.stats import entropy
+
+import treeviz
+
+IRIS = treeviz.load("iris")
+DOTS = "paths => paths.reduce((sum, path) => sum + path.getAttribute('d').split('M').length - 1, 0)"
+
+
+@pytest.fixture
+def own_window(browser, base):
+    """For a test that changes the clock or the device."""
+    with ExitStack() as contexts:
+        usual = {"base_url": base, "locale": "en-US", "viewport": {"width": 1366, "height": 768}}
+        yield lambda **options: watch(contexts.enter_context(browser.new_context(**usual | options)).new_page())
+
+
+def centre(target):
+    box = target.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, start, *way):
+    """The button stays down."""
+    page.mouse.move(*start)
+    page.mouse.down()
+    for point in way:
+        page.mouse.move(*point, steps=4)
+
+
+def release(page):
+    with answered(page):
+        page.mouse.up()
+
+
+def dots(page, level):
+    return page.locator(f".dots .{level}").evaluate_all(DOTS)
+
+
+def ids(page, selector):
+    return sorted(int(name[1:]) for name in page.locator(selector).evaluate_all("all => all.map((each) => each.id)"))
+
+
+def threshold(page):
+    return float(page.locator(".handle").get_attribute("aria-valuetext").split()[-1])
+
+
+def assert_figures_are_of(page, frame, feature, target):
+    sides = [
+        side[target].value_counts().reindex(frame[target].unique(), fill_value=0)
+        for _, side in frame.groupby(frame[feature] > threshold(page))
+    ]
+    for line, counts in zip(page.locator(".readout .branch").all(), sides, strict=True):
+        assert line.locator("output").all_inner_texts() == [f"{count:,}" for count in counts]
+        expect(line).to_contain_text(
+            f"H {entropy(counts, base=2):.3f} · Gini {1 - ((counts / counts.sum()) ** 2).sum():.3f}"
+        )
+    gain = entropy(sum(sides), base=2) - sum(each.sum() * entropy(each, base=2) for each in sides) / len(frame)
+    expect(page.locator(".scores")).to_contain_text(f"Information gain {gain:.3f}")
+
+
+def test_a_score_a_row_and_a_term_each_show_what_belongs_to_them(page):
+    visit(page, "/")
+    page.locator(".score", has_text="Credit rating").hover()
+    expect(page.locator(".group .answer")).to_have_text(["fair", "good", "excellent"])
+    expect(page.locator(".scores")).to_contain_text("Information gain 0.363")
+    page.locator(".row[data-dot='12']").hover()  # Li Hang's row 13 has a job and no house
+    expect(page.locator("g.node.pointed")).to_have_count(3)
+    assert ids(page, "g.node.pointed") == [0, 1, 4]
+    click(page, page.locator("#n1"))
+    expect(page.locator(".row[data-level=lit]")).to_have_count(9)
+    open_tab(page, "Calculation")
+    page.locator(".tv-fraction[data-counts]").nth(2).focus()  # 3/9
+    expect(page.locator(".row[data-level=stressed]")).to_have_text(["■3", "■13", "■14"])
+
+
+def test_a_dot_lights_its_path_and_a_node_its_dots(page):
+    visit(page, "/?data=iris&algorithm=cart&depth=3&node=2")
+    expect(page.locator(".dots .faint").first).to_be_attached()
+    assert (dots(page, "lit"), dots(page, "faint")) == (100, 50)
+    page.locator("#n3").hover()
+    assert dots(page, "lit") == 54
+    page.locator(".view .stage").press("ArrowLeft")
+    row = int(re.search(r"Row (\d+)", page.locator(".tip").inner_text())[1]) - 1
+    assert IRIS.frame.at[row, "petal width"] == 2.5
+    assert ids(page, "g.node.pointed")[-1] == treeviz.grow(IRIS, max_depth=3).apply(IRIS)[row]
+
+
+def test_the_figures_follow_a_drag_and_the_cut_is_kept(page):
+    visit(page, "/?data=iris&algorithm=cart&depth=2")
+    x, y = centre(page.locator(".handle b"))
+    drag(page, (x, y))
+    for right in (70, 130):
+        page.mouse.move(x + right, y)
+        assert_figures_are_of(page, IRIS.frame, "petal length", "species")
+    cut = threshold(page)
+    assert cut > 4 and "cuts" not in page.url
+    release(page)
+    says(page, f"petal length ≤ {cut} was your choice")
+    below = treeviz.grow(treeviz.load(IRIS.frame[IRIS.frame["petal length"] > cut]), max_depth=1).to_dict()["nodes"]
+    expect(page.locator("#n2")).to_contain_text(f"{below[0]['feature']}?")
+    expect(page.locator("#n2")).to_contain_text(f"{below[0]['rows']} rows")
+    navigate(page, "Explore", "Data")
+    navigate(page, "", "Tree")
+    visit(page)
+    says(page, f"petal length ≤ {cut} was your choice")
+    press(page, "Take the best split")
+    says(page, "petal length wins")
+
+
+def test_a_cut_of_a_large_upload_moves_by_keys_with_exact_counts(page):
+    frame = pd.DataFrame({"x": [k * 7919 % 10_007 / 8 for k in range(5000)]})
+    frame["y"] = (frame["x"] + frame.index % 400 > 800).map({False: "low", True: "high"})
+    visit(page, "/?test=0&depth=1&algorithm=id3")
+    upload(page, frame.to_csv(index=False).encode())
+    says(page, "A sample of 1,000 of the 5,000 rows")
+    best = threshold(page)
+    page.locator(".handle").press("PageUp")
+    assert_figures_are_of(page, frame, "x", "y")
+    page.keyboard.press("Escape")
+    assert threshold(page) == best
+    page.keyboard.press("ArrowLeft")
+    with answered(page):
+        page.keyboard.press("Enter")
+    says(page, f"x ≤ {threshold(page)} was your choice")
+    expect(page.locator(".handle")).to_be_focused()
+
+
+def test_a_category_moves_to_the_other_side(page):
+    visit(page, "/?data=watermelon&algorithm=cart&depth=1")
+    drag(page, centre(page.locator(".chip", has_text="faint")), centre(page.locator(".chip", has_text="clear")))
+    expect(page.locator(".scores")).to_contain_text("Gini index 0.403")  # 14/17 × (1 − (8/14)² − (6/14)²)
+    release(page)
+    says(page, "Texture (clear or faint | blurred) was your choice, with a Gini index of 0.403")
+    with answered(page):
+        page.locator(".chip", has_text="faint").press("Enter")
+    says(page, "Texture wins")
+
+
+def test_build_has_the_same_control(page):
+    visit(page, "/build?data=iris")
+    choose(page, "Split on", "Split on petal length")
+    drag(page, centre(page.locator(".handle b")), centre(page.locator(".peak").first))
+    release(page)
+    says(page, "petal length ≤ 2.45 scores 0.918 bits")
+    press(page, "Make this split")
+    press(page, "Make this split")
+    click(page, page.locator("#n0"))
+    page.locator(".handle").press("PageUp")
+    with answered(page):
+        page.keyboard.press("Enter")
+    expect(page.locator("#n2")).to_contain_text(
+        re.compile(rf"sepal length\?[^#]*{(IRIS.frame['petal length'] > threshold(page)).sum()} rows")
+    )
+
+
+def on_plane(page, x, y):
+    box = page.locator(".plane rect.axis").bounding_box()
+    return box["x"] + box["width"] * x / 10, box["y"] + box["height"] * (1 - y / 10)
+
+
+def paint(page, *points):
+    drag(page, *(on_plane(page, *point) for point in points))
+    page.mouse.up()
+    says(page, re.compile(rf"^{dots(page, 'lit')} rows? and"))
+    settle(page)
+
+
+def drawn_table(page):
+    open_tab(page, "Table")
+    frame = pd.read_csv(io.BytesIO(download(page, "Download as CSV")))
+    open_tab(page, "Draw")
+    return frame
+
+
+def test_painting_moving_and_erasing_points(page):
+    visit(page, "/data?tab=draw")
+    paint(page, (2, 2), (2, 8))
+    page.get_by_label("Paint class B").click()
+    paint(page, (7, 5))
+    frame = drawn_table(page)
+    root = treeviz.grow(treeviz.load(frame, "y", ignore=[]), "id3").to_dict()["nodes"][0]
+    expect(page.locator("#e1")).to_contain_text(f"≤ {root['threshold']:g}")
+    expect(page.locator(".regions path")).to_have_count(2)
+    assert frame.iloc[-1].tolist() == [pytest.approx(7, abs=0.05), pytest.approx(5, abs=0.05), "B"]
+    button(page, "Move").click()
+    drag(page, on_plane(page, 7, 5), on_plane(page, 2, 9.7))
+    says(page, "At the root, the tree now splits on")  # while the point is still held
+    page.mouse.up()
+    expect(page.locator("#n0")).to_contain_text(re.compile(r"x[12]\?"))
+    expect(page.locator("#e1")).not_to_contain_text(f"≤ {root['threshold']:g}")
+    button(page, "Erase").click()
+    paint(page, (2, 9.7))
+    assert set(drawn_table(page)["y"]) == {"A"}
+    press(page, "Undo")
+    press(page, "Undo")
+    visit(page, "/data?data=own&tab=draw")
+    assert drawn_table(page).equals(frame)
+
+
+def test_a_curve_drawn_by_keys_gives_a_regression_tree(page):
+    visit(page, "/data?tab=draw")
+    button(page, "Curve").click()
+    for key in ("Enter", "Shift+ArrowRight", "Shift+ArrowUp", "Enter"):
+        page.locator(".plane").press(key)
+    says(page, "2 rows and 1 feature, to predict y (a number)")
+    settle(page)
+    navigate(page, "", "Tree")
+    expect(page.locator("#e1")).to_contain_text("≤ 5.5")
+
+
+def test_the_film_steps_plays_and_leaves_its_nodes_where_they_are(own_window):
+    page = own_window()
+    page.clock.install()
+    visit(page, "/?tab=growth")
+    nodes, lit = page.locator("g.node:visible"), page.locator(".listing .lit")
+    expect(nodes).to_have_count(1)
+    place = page.locator("#n0 .outline").bounding_box()
+    page.get_by_role("button", name="Forward").dblclick()
+    says(page, "Owns a house wins with 0.420 bits")
+    expect(lit).to_contain_text("split = best")
+    expect(page.locator(".score b")).to_have_text(
+        [f"{gain:.3f}" for gain in treeviz.gains(treeviz.load("loan"))["gain"]]
+    )
+    page.get_by_role("button", name="Forward").click()
+    expect(page.locator(".runner")).to_have_count(15)
+    says(page, "2 leaves · depth 1 · training accuracy 80%")
+    page.get_by_role("button", name="Back").click()
+    expect(nodes).to_have_count(1)
+    button(page, "Play").click()
+    expect(button(page, "Pause")).to_be_visible()
+    page.clock.run_for(15_000)
+    says(page, "This leaf predicts yes: all its rows have the same class.")
+    expect(lit.first).to_have_text("if is_pure(D):")
+    expect(nodes).to_have_count(5)
+    expect(page).to_have_url(re.compile("step=2"))
+    assert page.locator("#n0 .outline").bounding_box() == pytest.approx(place, abs=3)
+
+
+def test_sliding_alpha_fades_the_weakest_link(page):
+    visit(page, "/prune?data=iris&algorithm=cart&tab=pruning&step=0")
+    expect(page.locator(".note.stressed")).to_have_text("g = 0.006522")
+    expect(page.locator(".note")).to_have_count(8)
+    for alpha in (0.007, 0.009, 0.014):
+        page.get_by_role("slider", name="Complexity parameter").press("ArrowRight")
+        left = len(treeviz.grow(IRIS, ccp_alpha=alpha).to_dict()["nodes"])
+        assert page.locator("g.node:not(.gone)").count() == left
+        low, high = map(float, re.findall(r"[\d.]+", page.locator(".reel output").inner_text()))
+        assert low <= alpha < high
+    says(page, "4 leaves · depth 3")
+    press(page, "One standard error")
+    click(page, page.locator(".sequence button").last)
+    press(page, "Cross-validated best")
+    expect(page.locator(".sequence [aria-pressed=true]")).to_contain_text("4 leaves")
+
+
+def test_selection_is_linked_across_compared_trees(page):
+    visit(page, "/compare?data=watermelon&against=c45")
+    says(page, "The cause is a tie.")
+    for node in page.locator("g.node").all():
+        expect(node).to_be_in_viewport(ratio=1)
+    expect(page.locator("g.difference.selected")).to_have_text([re.compile("Stem"), re.compile("Touch")])
+    click(page, page.locator("#n3").last)
+    expect(page.locator("g.selected")).to_have_text([re.compile("3 rows")] * 2)
+    click(page, page.locator("#n4").first)  # the five curled melons, which are all hard
+    expect(page.locator(".note")).to_have_text("5 of them")
+
+
+def test_a_finger_drags_the_cut_on_a_phone_and_nothing_moves_for_those_who_ask(own_window):
+    page = own_window(viewport={"width": 390, "height": 844}, has_touch=True, reduced_motion="reduce")
+    visit(page, "/?data=iris&algorithm=cart&depth=2")
+    page.locator(".handle b").scroll_into_view_if_needed()
+    (x, y), finger = centre(page.locator(".handle b")), page.context.new_cdp_session(page)
+    for kind, right in (("touchStart", 0), ("touchMove", 40), ("touchMove", 120)):
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x + right, "y": y}]})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    says(page, "was your choice")
+    assert_figures_are_of(page, IRIS.frame, "petal length", "species")
+    visit(page, "/?tab=growth")
+    for _ in range(3):
+        page.get_by_role("button", name="Forward").tap()
+    assert (page.locator("g.node:visible").count(), page.locator(".runner").count()) == (3, 0)

@@ -1,0 +1,97 @@
+"""What cuts and strokes do to the workspace and the view."""
+
+import pytest
+from driver import TABS, Visit
+
+from treeviz.engine.cuts import Cut
+from treeviz.ui import actions
+from treeviz.ui.panels.cutting import take_cut
+
+POINTS = [[1.0, 1.0, "A"], [2.0, 8.0, "A"], [8.0, 2.0, "B"], [9.0, 9.0, "B"]]
+
+
+def do(visit, action):
+    visit.app.session_state.session.pending.append(action)
+    return visit.run()
+
+
+def stroke(visit, points, is_new=True, task="classification", data="own-1"):
+    return do(visit, actions.draw(data, task, points, is_new))
+
+
+def test_a_cut_is_a_setting_that_the_size_still_applies_to():
+    visit = do(Visit("/?data=iris&algorithm=cart&depth=2"), take_cut((), Cut(0, 5.75)))
+    assert "sepal length ≤ 5.75 was your choice" in visit.text and visit.app.query_params["cuts"] == "0:5.75"
+    assert visit.set("select_slider", "Max depth", 4).study.tree.depth == 4
+    assert visit.study.tree.nodes[0].split.value == 5.75
+    assert "petal length wins" in visit.click("Remove your 1 cut").text
+    assert "was your choice" in visit.click("Undo").text
+
+
+@pytest.mark.parametrize("back", [None, Cut(2, 2.45)])
+def test_a_cut_that_is_put_back_is_the_searchs_again(back):
+    visit = do(Visit("/?data=iris&algorithm=cart&cuts=2:4.75,1.3:1.75"), take_cut((), back))
+    assert visit.study.view.cuts == () and "petal length wins" in visit.text
+
+
+def test_another_criterion_keeps_only_the_cuts_that_meet_the_same_rows():
+    visit = Visit("/?data=iris&algorithm=cart&cuts=2:4.75,1.0:6.5,0.1.3:1.2").set("radio", "Criterion", "id3")
+    assert visit.app.query_params["cuts"] == "2:4.75,1.0:6.5"
+
+
+def test_cuts_stay_with_their_table():
+    visit = Visit("/?data=iris&cuts=2:4.75").set("selectbox", "Dataset", "wine")
+    assert visit.study.view.cuts == ()
+    assert "≤ 4.75 was your choice" in visit.set("selectbox", "Dataset", "iris").text
+
+
+def test_a_cut_in_a_tree_made_by_hand_changes_that_tree():
+    visit = Visit("/build?data=iris").click("Make this split").click("Use on other pages").go("tree")
+    do(visit, take_cut((), Cut(0, 5.45)))
+    assert visit.study.made and visit.study.view.cuts == () and visit.study.tree.nodes[0].split.value == 5.45
+
+
+@pytest.mark.parametrize(
+    ("task", "points"),
+    [
+        ("classification", POINTS),
+        ("classification", [[1, 1, "C"]]),
+        ("regression", [[1, 1], [2, 1], [3, 4]]),
+        ("regression", [[1, 1]]),
+    ],
+)
+def test_a_drawing_is_a_table_on_every_page(task, points):
+    visit = stroke(Visit("/data?tab=draw"), points, task=task)
+    for page, tabs in TABS.items():
+        for tab in tabs:
+            assert not visit.go(page, data="own-1", tab=tab).app.error
+    assert (visit.study.schema.task, len(visit.study.loaded.table), str(visit.study.title)) == (
+        task,
+        len(points),
+        "Drawing",
+    )
+
+
+def test_a_whole_stroke_is_undone_at_once():
+    visit = stroke(Visit("/data?tab=draw"), POINTS)
+    for place, is_new in ((7.0, True), (4.0, False), (0.5, False)):
+        stroke(visit, [*POINTS[:3], [place, 9.0, "B"]], is_new)
+    assert "Before, it split on x1 ≤ 5" in visit.text
+    assert visit.click("Undo").study.loaded.frame.to_numpy().tolist() == POINTS
+
+
+def test_clearing_a_drawing_can_be_undone():
+    visit = stroke(stroke(Visit("/data?tab=draw"), POINTS), [])
+    assert visit.study.state.workspace.uploads == {} and "Paint some points" in visit.text
+    assert len(visit.click("Undo").study.loaded.table) == 4
+
+
+def test_a_stroke_never_replaces_a_file():
+    visit = stroke(Visit().upload(b"a,y\nu,p\nv,q\n"), POINTS)
+    assert visit.app.error and visit.study.schema.names == ["a"]
+
+
+def test_a_stroke_that_arrives_late_goes_to_its_own_drawing():
+    visit = stroke(Visit(), POINTS).set("selectbox", "Dataset", "iris")
+    assert stroke(visit, POINTS[1:]).study.view.data == "iris"
+    assert len(visit.set("selectbox", "Dataset", "own-1").study.loaded.table) == 3
