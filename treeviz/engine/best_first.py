@@ -26,8 +26,8 @@ def _best_first(
             try_split(index)
             if nodes[index].children:
                 own, *below = relative_losses(tree, [nodes[k] for k in (index, *nodes[index].children)]).tolist()
-                is_chosen = nodes[index].reason == Reason.USER and not nodes[index].ties
-                heapq.heappush(queue, (-inf if is_chosen else round(sum(below) - own, DIGITS), next(turns), index))
+                drop = inf if nodes[index].is_cut_by_hand else round(own - sum(below), DIGITS)
+                heapq.heappush(queue, (-drop, next(turns), index))
         if not queue:
             return
         index = heapq.heappop(queue)[-1]

@@ -64,6 +64,11 @@ class Node(NamedTuple):
     def errors(self) -> float:
         return self.weight * (1 - max(self.answer))
 
+    @property
+    def is_cut_by_hand(self) -> bool:
+        """Unlike a choice among tied splits, it may score anything."""
+        return self.reason == Reason.USER and not self.ties
+
     def asking(self, other: "Node") -> "Node":
         """With its own rows, and the split and children of a node that pruning has raised."""
         return Node(self.rows, self.weight, self.answer, self.spread, Reason.RAISED, other.split, other.children)

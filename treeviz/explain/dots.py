@@ -31,12 +31,12 @@ def _some(rows: Ints, most: int) -> Ints:
     return rows if len(rows) <= most else np.random.default_rng(0).choice(rows, most, replace=False)
 
 
-def dots(training: Training, tree: Tree, layer: Layer, most: int = MOST_DOTS) -> Dots:
+def dots(training: Training, tree: Tree, layer: Layer, most: int = MOST_DOTS, with_others: bool = True) -> Dots:
     """All the training rows or, of too many, a sample in which even a small node is seen."""
     parts = np.zeros(len(training.table))
     parts[layer.rows] = layer.parts
     everyone = training.root.rows
-    others = everyone[parts[everyone] == 0]
+    others = everyone[(parts[everyone] == 0) & with_others]
     own = _some(layer.rows, most - min(len(others), int(most * SHARE_OF_OTHERS)))
     rows = np.sort(np.concatenate([own, _some(others, most - len(own))]))
     table = training.table.take(rows)

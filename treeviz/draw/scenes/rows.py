@@ -26,7 +26,6 @@ from treeviz.phrase.targets import wording
 SMALL_TABLE = 30  # rows
 MOST_COLUMNS = 30
 MOST_CELLS = 15_000
-MOST_LISTED = 300  # rows of a larger table
 MOST_UPRIGHTS = 6  # features on offer for the Y axis
 CLOSE_UP = 0.25  # a node that spans less of a feature's range is shown from nearer
 
@@ -72,8 +71,9 @@ class _Rows:
     @cached_property
     def dots(self) -> Dots:
         report = self.report
-        most = MOST_LISTED if self.is_table else min(MOST_DOTS, MOST_CELLS // max(1, len(self.splits)))
-        return dots(report.training, report.tree, report.layer, most)
+        columns = min(MOST_COLUMNS, len(report.training.table.x)) if self.is_table else len(self.splits)
+        most = min(MOST_DOTS, MOST_CELLS // max(1, columns))
+        return dots(report.training, report.tree, report.layer, most, with_others=is_small(report) or not self.is_table)
 
     @cached_property
     def ranked(self) -> tuple[int, ...]:

@@ -116,7 +116,7 @@ class Rows {
       const name = !isInside ? "elsewhere" : !this.split ? "here" : branch === NO_BRANCH ? String(branch) : lines.has(branch) ? branch : "others";
       groups.get(name).members.push(k);
     });
-    if (purpose === "calculation" || this.data.words.note) groups.delete("elsewhere");
+    if (purpose === "calculation") groups.delete("elsewhere");
     return [...groups.values()].filter(({ members, isOptional }) => members.length || !isOptional);
   }
 

@@ -43,6 +43,7 @@ export class Table {
   }
 
   ring(dot) {
-    this.rows.forEach((row, k) => row.classList.toggle("pointed", k === dot));
+    this.element.querySelector(".pointed")?.classList.remove("pointed");
+    this.rows[dot]?.classList.add("pointed");
   }
 }

@@ -63,7 +63,8 @@ def take_cut(way: Way, cut: Cut | None) -> Action:
             changed = study.memory.work(msg("Regrowing"), regrown, grown, report.index, split)
             after = Study(actions.choose_tree(changed).apply(study), study.private)
         else:
-            is_own = best is None or Cut.of(best).among(grown.training, report.layer.rows) != split != best
+            # One category against the rest comes back from the browser as two groups.
+            is_own = best is None or split not in (best, Cut.of(best).among(grown.training, report.layer.rows))
             cuts = (*_apart_from(way, view.cuts), *[(way, Cut.of(split))] * is_own)
             after = study.varied(cuts=cuts, ties=_apart_from(way, view.ties), root=view.root if way else None)
         return after.varied(node=after.tree.node_at(way) if way else view.node, feature=None).state

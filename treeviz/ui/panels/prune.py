@@ -54,10 +54,10 @@ def _fold_trees(study: Study, grown: Grown) -> FoldTrees:
 
 
 def _curve(study: Study) -> SizeCurve:
-    recipe = study.recipe.unpruned
+    recipe = study.recipe.unpruned.unguided
     if recipe.max_leaf_nodes:
         most = max(READABLE_LEAVES, recipe.max_leaf_nodes)
-        arguments = study.repeatable, recipe.unlimited.unguided, (*(k for k in LEAF_COUNTS if k < most), most)
+        arguments = study.repeatable, recipe.unlimited, (*(k for k in LEAF_COUNTS if k < most), most)
         return study.memory.work(msg("Cross-validating"), leaves_curve, *arguments, study.view.seed)
     deep = study.grow(replace(recipe, max_depth=MOST_DEPTHS), study.repeatable)
     if downloads.is_cut_short(deep.tree):
