@@ -113,8 +113,9 @@ def test_the_figures_follow_a_drag_and_the_cut_is_kept(page):
     visit(page, "/?data=iris&algorithm=cart&depth=2")
     x, y = centre(page.locator(".handle b"))
     drag(page, (x, y))
-    for right in (70, 130):
+    for right in (70, 0, 130):
         page.mouse.move(x + right, y)
+        assert (threshold(page) == 2.45) == (right == 0)
         assert_figures_are_of(page, IRIS.frame, "petal length", "species")
     cut = threshold(page)
     assert cut > 4 and "cuts" not in page.url

@@ -106,6 +106,14 @@ def test_extreme_numbers_give_a_scene_that_a_browser_can_read(values, y):
     assert scene["axes"][0]["dots"] == sorted(set(scene["axes"][0]["dots"]))
 
 
+def test_the_counts_of_a_branch_add_up_however_many_classes_there_are():
+    root = report(treeviz.grow(mixed_data(0, 200, classes=8), max_depth=1))
+    for cut in rows.scene(root, root.best_splits[0], rows.Purpose.CUT, True)["sweep"]["cuts"]:
+        assert [sum(map(int, each["counts"])) for each in cut["branches"]] == [
+            int(each["text"].split()[0]) for each in cut["branches"]
+        ]
+
+
 def test_the_loan_film_takes_the_books_steps():
     film = film_of(treeviz.grow(LOAN, "id3"))
     lines = listing.listing_of(film.tree.recipe).lines

@@ -46,6 +46,12 @@ def test_it_opens_on_the_loan_tree():
         ("/?data=loan&labels=zh&tab=working", "0.971 − 0.551"),
         ("/data?data=penguins", "344 rows and 7 features, to predict species (3 classes), with 19 missing values"),
         ("/criteria?mix=1,1,1,1", "2.000 bits"),
+        ("/prune?data=iris&algorithm=cart&cuts=2:4.25&tab=pruning", "so it recommends no size"),
+        # Zhou's figure 4.6, after its first split.
+        (
+            "/prune?data=watermelon&test=book&root=4&tab=pruning&method=validation_pre",
+            "3 leaves · depth 1 · training accuracy 70% · validation 71.4%",
+        ),
         ("/criteria?data=iris", "1.585 bits"),
         ("/?data=iris&algorithm=cart&cuts=2:4.75", "petal length ≤ 4.75 was your choice"),
         ("/?data=iris&cuts=2:99,9:1,0~1", "petal length wins"),

@@ -95,3 +95,8 @@ def test_a_stroke_that_arrives_late_goes_to_its_own_drawing():
     visit = stroke(Visit(), POINTS).set("selectbox", "Dataset", "iris")
     assert stroke(visit, POINTS[1:]).study.view.data == "iris"
     assert len(visit.set("selectbox", "Dataset", "own-1").study.loaded.table) == 3
+
+
+def test_a_drawing_keeps_the_usual_settings_however_large_its_tree():
+    study = stroke(Visit(), [[k / 4, 5.0, "AB"[k % 2]] for k in range(40)]).study
+    assert study.is_large and (study.recipe.algorithm, study.recipe.max_depth) == ("id3", 5)

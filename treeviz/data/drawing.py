@@ -33,6 +33,12 @@ def read(content: bytes, task: Task) -> Raw:
     return Raw(frame, declared=declared, is_typed=True)
 
 
+def count_off_plane(points: Sequence[Point]) -> int:
+    return sum(
+        not all(isinstance(place, float | int) and 0 <= place <= REACH for place in point[:2]) for point in points
+    )
+
+
 def points_of(frame: pd.DataFrame) -> list[Point]:
     """With whatever has been typed into its cells since, even if that lies off the plane."""
     places = frame.iloc[:, :2].apply(pd.to_numeric, errors="coerce")

@@ -16,7 +16,7 @@ from treeviz.engine.pruning.pessimistic import Estimate
 from treeviz.engine.pruning.steps import Pruning, Step
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training
-from treeviz.engine.tree import Tree
+from treeviz.engine.tree import Reason, Tree
 
 MOST_DEPTHS = 30
 MOST_ALPHAS = 60
@@ -56,7 +56,7 @@ def leaves_curve(
 
 @dataclass(frozen=True, eq=False)
 class Walk:
-    """A pruning in stops. Stop 0 is the full tree, and each later one takes one or more steps."""
+    """A pruning in stops. Stop 0 is before any step, and each later one takes one or more."""
 
     pruning: Pruning[Step]
     counts: list[int]  # of steps taken by each stop
@@ -72,8 +72,18 @@ class Walk:
     def steps(self, stop: int) -> Sequence[Step]:
         return self.pruning.steps[self.counts[stop - 1] : self.counts[stop]] if stop else []
 
+    @property
+    def is_growing(self) -> bool:
+        """Pre-pruning starts from the root alone, and the others from the full tree."""
+        return self.pruning.full.recipe.prune == "validation_pre"
+
+    def _after(self, stop: int) -> Tree:
+        tree, to_come = self.pruning.after(self.counts[stop]), self.pruning.steps[self.counts[stop] :]
+        unsplit = {step.node: tree.nodes[step.node].as_leaf(Reason.OPEN) for step in to_come if self.is_growing}
+        return tree.changed(unsplit)
+
     def result(self, stop: int) -> Tree:
-        return self.pruning.result(self.counts[stop])
+        return self._after(stop).compacted()
 
     def _raised(self, stop: int) -> list[Estimate]:
         return [step for step in self.steps(stop) if isinstance(step, Estimate) and step.is_raised]
@@ -88,7 +98,7 @@ class Walk:
 
     def gone(self, drawn: Tree, stop: int) -> tuple[set[int], set[int]]:
         """The nodes of a drawn tree that are gone by a stop, and those that have become leaves."""
-        after = self.pruning.after(self.counts[stop])
+        after = self._after(stop)
         left = set(after.below())
         gone = set(drawn.below()) - left
         for step in self._raised(stop):

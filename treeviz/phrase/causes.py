@@ -96,8 +96,8 @@ def _experiments(cause: Cause, first: Lettered, second: Lettered) -> Grid:
         ]
 
     header: list[Text] = [
-        msg("{tree}, with only this from {other}", tree=first[0], other=second[0]),
-        msg("It then takes"),
+        msg("If {tree} took only this from {other}", tree=first[0], other=second[0]),
+        msg("it would choose"),
         "",
     ]
     marked = [place for place, each in enumerate(cause.experiments) if each.is_as_second]
@@ -120,10 +120,10 @@ def cross_scores(reports: Sequence[Lettered]) -> list[Block]:
     scales = [words.titled(letter, words.axis_title(each.scale)) for letter, each in reports]
     rows: list[list[Text]] = [
         [
-            msg("{tree}'s split", tree=letter),
+            letter,
             *(number(judge.scale.of(judge.calculation(split))) for _, judge in reports),
         ]
         for letter, each in reports
         if (split := each.node.split)
     ]
-    return [Grid(["", *scales], rows, range(1, len(scales) + 1), is_prose=True)] if rows else []
+    return [Grid([msg("Split"), *scales], rows, range(1, len(scales) + 1), is_prose=True)] if rows else []

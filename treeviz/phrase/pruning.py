@@ -152,6 +152,8 @@ def key_to_notes(tree: Tree, path: AlphaPath | None) -> Text:
 def decision_title(walk: Walk, stop: int) -> Text:
     if stop:
         return msg("Decision {number} of {total}", number=stop, total=walk.last)
+    if walk.is_growing:
+        return msg("Before the first split")
     return plural(
         "The whole tree, with {count} decision to come", "The whole tree, with {count} decisions to come", walk.last
     )

@@ -99,12 +99,13 @@ class Study(Source):
 
     @cached_property
     def choices(self) -> View:
-        """The view, with what the visitor left open filled in. A large table of their own gets CART on Auto."""
+        """The view, with what the visitor left open filled in. A large file of their own gets CART on Auto."""
         view = replace(self.view, prune=self.view.prune if self.view.prune in ("none", *self.prunings) else None)
         needs_size = (
             view.depth is None and view.leaves is None and not RECIPES[view.algorithm_for(self.schema)].limits_itself
         )
-        if view.is_own and (needs_size or view.algorithm is None) and self.is_large:
+        is_file = view.is_own and not self.state.work.drawing  # a drawing's settings must not change under the brush
+        if is_file and (needs_size or view.algorithm is None) and self.is_large:
             return replace(view, algorithm=view.algorithm or CART.algorithm, leaves=AUTO if needs_size else view.leaves)
         return view
 

@@ -33,6 +33,10 @@ class Figures:
         counts = np.array(self.report.whole.counts)
         return sorted(k for k in np.argsort(-counts, kind="stable")[:MOST_CLASSES].tolist() if counts[k])
 
+    @cached_property
+    def has_other_classes(self) -> bool:
+        return sum(map(bool, self.report.whole.counts)) > len(self.classes)
+
     @property
     def scores(self) -> list[Scene]:
         """What each split is scored by: every criterion's gain, then the tree's own score if that is none of them."""
@@ -54,10 +58,12 @@ class Figures:
         if not self.schema.classes:
             figures.append(msg("mean {value}", value=quantity(group.mean, self.report.node.spread)))
         measures = [f"{name} {number(value)}" for name, value in zip(self._symbols, impurities, strict=True)]
+        named = [group.counts[k] for k in self.classes]
+        others = [round(group.weight - sum(named), 9) + 0.0] * self.has_other_classes
         return {
             "branch": position,
             "label": printable(words.branch(self.schema, split, position, 3, 20)),
-            "counts": [amount(group.counts[k], 2) for k in self.classes],
+            "counts": [amount(count, 2) for count in (*named, *others)],
             "text": str(joined([*figures, *measures], " · ")),
         }
 

@@ -17,7 +17,7 @@ from treeviz.phrase import film as texts
 from treeviz.phrase.escape import printable
 from treeviz.phrase.report import node_summary
 
-MOST_BARS = 5
+MOST_BARS = 6
 MOST_DOTS = 600
 MOST_RUNNERS = 48
 SECONDS = {Beat.START: 0.6, Beat.SCORE: 1.2, Beat.CHOOSE: 1.8, Beat.DIVIDE: 1.2, Beat.STOP: 1.6}
@@ -124,7 +124,7 @@ def scene(film: Film, features: tuple[int, ...]) -> Scene:
             "x": tr("X axis"),
             "y": tr("Y axis"),
             "listing": tr("The algorithm as the books write it"),
-            "noLine": tr("The books' algorithm has no line for this."),
+            "noLine": tr("A setting or your own choice decided this, and no line below."),
             "pale": tr("Pale regions are split further, on other features."),
             "sample": tr("The points are a sample of {count:,} rows.", count=len(found.table))
             * (len(found.table) < len(film.training.table)),

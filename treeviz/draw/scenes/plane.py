@@ -39,7 +39,7 @@ def _round_numbers(low: float, high: float) -> list[float]:
     return [float(f"{k * step:.15g}") for k in range(ceil(low / step), floor(high / step) + 1)]
 
 
-def few_numbers(values: Floats) -> tuple[float, ...]:
+def _few_numbers(values: Floats) -> tuple[float, ...]:
     """A column's numbers, if they are so few that their dots would hide each other."""
     if len(values_present(values[:FIRST_LOOK])) > FEW_NUMBERS:
         return ()
@@ -65,7 +65,7 @@ class Axis:
             codes = tuple(codes or range(len(feature.categories)))
             return cls(feature, 0, max(1, len(codes)), codes, 0.33, has_missing)
         low, high = (known.min().item(), known.max().item()) if len(known) else (0.0, 0.0)
-        few = few_numbers(known)
+        few = _few_numbers(known)
         jitter = 0.5 * float(np.diff(np.divide(few, 2)).min()) if few else 0.0
         reach = (high * MARGIN - low * MARGIN + jitter) or max(1.0, abs(low) * MARGIN)
         low, high = np.nan_to_num([low - reach, high + reach]).tolist()

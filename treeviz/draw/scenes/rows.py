@@ -10,7 +10,7 @@ from treeviz.arrays import Floats
 from treeviz.data.feature import Feature
 from treeviz.draw.scenes import scores
 from treeviz.draw.scenes.cuts import Figures, moves_scene, sweep_scene
-from treeviz.draw.scenes.plane import MOST_TICKS, TARGET, Axis, Scene, axis_scene, column, few_numbers, inks, inks_of
+from treeviz.draw.scenes.plane import MOST_TICKS, TARGET, Axis, Scene, axis_scene, column, inks, inks_of
 from treeviz.engine.cuts import values_present
 from treeviz.engine.splits import NO_BRANCH, Partition, Split, Threshold
 from treeviz.explain.dots import MOST_DOTS, Dots, dots
@@ -27,6 +27,7 @@ SMALL_TABLE = 30  # rows
 MOST_COLUMNS = 30
 MOST_CELLS = 15_000
 MOST_UPRIGHTS = 6  # features on offer for the Y axis
+HEAP = 0.2  # a value that more of the dots share makes a poor Y axis
 CLOSE_UP = 0.25  # a node that spans less of a feature's range is shown from nearer
 
 
@@ -39,6 +40,10 @@ class Purpose(StrEnum):
 
 def is_small(report: NodeReport) -> bool:
     return len(report.training.table) <= SMALL_TABLE
+
+
+def _is_heaped(values: Floats) -> bool:
+    return bool(np.unique(values, return_counts=True)[1].max() > HEAP * len(values))
 
 
 def _cell(feature: Feature, value: float) -> str:
@@ -81,14 +86,12 @@ class _Rows:
 
     @cached_property
     def uprights(self) -> list[int]:
-        """For the Y axis, which takes the first that is not on the X axis. Many values spread the dots best."""
-        table = self.report.training.table
-        if not table.schema.classes:
+        """For the Y axis, which takes the first that is not on the X axis. Those that spread the dots come first."""
+        if not self.report.tree.schema.classes:
             return [TARGET]
-        has_few = {
-            k: table.is_categorical.item(k) or bool(few_numbers(table.x[k])) for k in self.ranked[:MOST_UPRIGHTS]
-        }
-        return [*sorted(has_few, key=has_few.__getitem__), TARGET]
+        table = self.dots.table
+        poor = {k: table.is_categorical.item(k) or _is_heaped(table.x[k]) for k in self.ranked[:MOST_UPRIGHTS]}
+        return [*sorted(poor, key=poor.__getitem__), TARGET]
 
     def axis(self, position: int) -> Axis:
         report, split = self.report, self.splits.get(position)
@@ -187,6 +190,11 @@ class _Rows:
             ],
         }
 
+    def counted(self) -> list[Scene]:
+        """What the counts on a branch's line are of."""
+        every, others = inks(self.report.tree.schema), {"glyph": tr("others") + " ", "colour": "inherit"}
+        return [every[k] for k in self.figures.classes] + [others] * self.figures.has_other_classes
+
     def note(self) -> str:
         shown, total = self.dots.inside, len(self.report.layer.rows)
         sentence = msg("A sample of {count:,} of the {total:,} rows is shown. All are counted.")
@@ -206,7 +214,7 @@ def scene(report: NodeReport, split: Split | None, purpose: Purpose, is_binary: 
         "table": rows.table() if rows.is_table else None,
         "axes": {position: axis_scene(axis, rows.dots.table, position) for position, axis in rows.axes.items()},
         "uprights": rows.uprights,
-        "classes": rows.figures.classes if rows.splits else [],
+        "counted": rows.counted(),
         "scores": rows.figures.scores if rows.splits else [],
         "splits": {feature: rows.split_scene(each) for feature, each in rows.splits.items()},
         **rows.control(is_binary),

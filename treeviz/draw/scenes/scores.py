@@ -39,8 +39,10 @@ def bars(report: NodeReport, most: int = MOST_BARS) -> Scene:
         }
 
     title, total = words.axis_title(scale), len(report.candidates)
-    if len(shown) < total:
-        title = msg("{title}, first {count} of {total:,}", title=title, count=len(shown), total=total)
+    if report.node.is_cut_by_hand:
+        title = msg("{title}, at each feature's best cut", title=title)
+    elif len(shown) < total:
+        title = msg("{title}, the best {count} of {total:,}", title=title, count=len(shown), total=total)
     return {
         "title": str(title),
         "colour": palette.criterion_colour(scale.criterion, scale.by_ratio),

@@ -8,10 +8,10 @@ export class Branches {
   }
 
   // Returns the lines by branch.
-  draw({ branches }, { inks, classes, words }, moves) {
+  draw({ branches }, { counted, words }, moves) {
     const line = ({ branch }) => {
       const chips = moves?.filter((move) => move.branch === branch).map((move) => this.chip(move, words.move));
-      const counts = classes.map((k) => html("span", { title: inks[k].name }, html("i", { style: `color: ${inks[k].colour}` }, inks[k].glyph), html("output")));
+      const counts = counted.map(({ name, colour, glyph }) => html("span", { title: name }, html("i", { style: `color: ${colour}` }, glyph), html("output")));
       const answer = chips ? html("span", { class: "chips" }, ...chips) : html("b", { class: "answer" });
       return html("div", { class: "branch", "data-branch": branch }, answer, html("span", { class: "counts" }, ...counts), html("span", { class: "figures" }));
     };

@@ -40,8 +40,9 @@ export function mark(picture, { nodes, notes }, answers) {
   for (const [name, own] of Object.entries(nodes)) for (const part of partsOf(picture, own, PARTS[name])) part.classList.add(name);
   for (const stub of partsOf(picture, nodes.pending ?? [], "st")) stub.classList.add("hidden");
   for (const node of partsOf(picture, nodes.difference ?? [], "n")) {
-    const { x, y } = node.getBBox();
-    node.append(svg("text", { x: x - 5, y: y + 9, class: "added badge" }, "≠"));
+    const { x, y, width } = node.querySelector(".outline").getBBox();
+    const corner = isOneLine(node) ? { x: x + width + 4, y: y + 16 } : { x: x - 5, y: y + 9 };
+    node.append(svg("text", { ...corner, class: "added badge" }, "≠"));
   }
   for (const index of nodes.pending ?? []) writeAnswer(picture.getElementById(`n${index}`), answers[index]);
   for (const [index, note] of Object.entries(notes)) writeNote(picture.getElementById(`n${index}`), note);

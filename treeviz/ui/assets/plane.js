@@ -12,7 +12,7 @@ const widthOf = (text) => LETTER * [...text].reduce((sum, letter) => sum + (lett
 function shortened(text, room) {
   let kept = [...text];
   while (kept.length > 1 && widthOf(kept.join("")) > room) kept = [...kept.slice(0, kept.at(-1) === "…" ? -2 : -1), "…"];
-  return kept.join("") === "…" ? "" : kept.join("");
+  return kept.join("");
 }
 
 export class Plane {
@@ -72,11 +72,18 @@ export class Plane {
     const { x, y } = this.scene;
     const [foot, parts] = [this.height - FOOT, []];
     const rule = (x1, x2, y1, y2, kind) => parts.push(svg("line", { x1, x2, y1, y2, class: kind }));
-    const room = (axis, pixels) => (pixels * axis.end) / SIDE / axis.ticks.filter(({ at }) => at <= axis.end).length;
+    const band = (this.toX(x.end) - this.left) / x.ticks.filter(({ at }) => at <= x.end).length;
+    // Names that have no room below their bands stand upright within them.
+    const isCrowded = x.isNamed && band < 44 && x.ticks.some(({ text }) => widthOf(text) > band);
     // Of ticks that would touch, the earlier gives way, so that "missing" stays.
     let edge = Infinity;
     for (const { at, text } of x.ticks.toReversed()) {
-      const words = x.isNamed && at <= x.end ? shortened(text, Math.max(room(x, this.right - this.left), 14) + 2) : text;
+      if (isCrowded && at <= x.end) {
+        const transform = `translate(${this.toX(at) + 4} ${TOP + 3}) rotate(-90)`;
+        parts.push(svg("text", { transform, class: "up" }, shortened(text, this.bottom - TOP - 6)));
+        continue;
+      }
+      const words = x.isNamed && at <= x.end ? shortened(text, band + 2) : text;
       const [half, centre] = [widthOf(words) / 2, this.toX(at)];
       const middle = Math.min(centre, this.width - half);
       if (!x.isNamed && middle + half > edge) continue;

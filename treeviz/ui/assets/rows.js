@@ -102,6 +102,8 @@ class Rows {
 
   fill(figures) {
     this.branches.fill(figures);
+    // A line that wraps at some cuts must not shake the plot.
+    this.readout.style.minHeight = this.sweep.isHeld ? `${this.readout.offsetHeight}px` : "";
     this.scores.querySelectorAll("b").forEach((value, k) => (value.textContent = figures.scores[k]));
   }
 

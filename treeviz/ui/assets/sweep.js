@@ -2,6 +2,7 @@
 import { clamp, follow, html, svg } from "./kit.js";
 
 export const CURVES = 84; // pixels
+const SNAP = 2;
 const DASHES = { solid: null, dash: "6 4", dot: "2 3" };
 
 export const stroke = ({ colour, dash }) => ({ stroke: colour, "stroke-dasharray": DASHES[dash], class: "curve" });
@@ -80,12 +81,14 @@ export class Sweep {
     const offset = press.currentTarget === this.handle ? press.clientX - left - width / 2 : 0;
     const go = ({ clientX }) => {
       const [place] = this.plane.placeOf({ clientX: clientX - offset, clientY: 0 });
-      const distances = this.data.cuts.map((cut) => Math.abs(cut.place - place));
-      this.moveTo(distances.indexOf(Math.min(...distances)));
+      const distances = this.data.cuts.map((cut) => Math.abs(this.plane.toX(cut.place) - this.plane.toX(place)));
+      // Many cuts can share a pixel, so the one in use and the best ones draw the pointer to them.
+      const marked = [this.kept, ...this.data.curves.map(({ best }) => best)].filter((k) => distances[k] <= SNAP);
+      this.moveTo(marked.sort((a, b) => distances[a] - distances[b])[0] ?? distances.indexOf(Math.min(...distances)));
     };
     this.isHeld = true;
     if (press.currentTarget === this.floor) go(press);
-    follow(press, (event) => event.clientX !== press.clientX && go(event), (isCancelled) => {
+    follow(press, go, (isCancelled) => {
       this.isHeld = false;
       isCancelled ? this.moveTo(this.kept) : this.keep();
     });

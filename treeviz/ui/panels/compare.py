@@ -150,7 +150,7 @@ def _other_count(compared: Compared) -> tuple[Text, str, tuple[str, ...]]:
 
 
 def headline(compared: Compared) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", key="compared"):
         widgets.lead(texts.headline([each.tree for each in compared.grown], compared.found, _first_cause(compared)))
         with st.container(width=165, key="examples"):
             hint = tr("On {table}, with all else equal", table=SAMPLES[_ENTROPY_AGAINST_GINI.data].title)

@@ -68,6 +68,13 @@ def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:
             for letter, name in zip(CLASS_NAMES, study.schema.classes, strict=False)
         )
         widgets.aside(msg("These are the rows at the root ({classes}).", classes=joined(classes)))
+    elif len(study.schema.classes) > MOST_CLASSES:
+        widgets.aside(
+            msg(
+                "This table has over {count} classes, so its mix is not offered here. Tree shows it.",
+                count=MOST_CLASSES,
+            )
+        )
     columns, most = st.columns(min(3, len(mix))), max(USUAL_ROWS, *mix, *own * (len(own) == len(mix)))
     for position, count in enumerate(mix):
         slider = held(f"mix.{position}", count, partial(_set_one, "mix", mix, position), options=most)

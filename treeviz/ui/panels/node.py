@@ -11,18 +11,22 @@ from treeviz.engine.splits import Split
 from treeviz.explain.report import NodeReport
 from treeviz.messages import msg, tr
 from treeviz.phrase import report as texts
-from treeviz.phrase.document import Heading, Paragraph
+from treeviz.phrase.document import Heading, Paragraph, width_of
 from treeviz.phrase.escape import as_csv
 from treeviz.ui import rows, session, widgets
 from treeviz.ui.controls import pick, setting
 from treeviz.ui.panels import cutting, reader
 from treeviz.ui.study import Study
 
-SUMMARY, BUTTONS, SMALL_PLOT = 30, 46, 150  # pixels
+LINE, GAP, BUTTONS, SMALL_PLOT = 22, 8, 46, 150  # pixels
+LINE_COLUMNS, MOST_LINES = 68, 3
 
 
-def _summary(report: NodeReport) -> None:
-    widgets.show(Paragraph(texts.node_summary(report.tree, report.index)))
+def _summary(report: NodeReport) -> int:
+    """Returns about the height that it takes."""
+    text = texts.node_summary(report.tree, report.index)
+    widgets.show(Paragraph(text))
+    return GAP + LINE * min(MOST_LINES, 1 + width_of(str(text)) // LINE_COLUMNS)
 
 
 def _chosen_split(report: NodeReport) -> Split | None:
@@ -32,8 +36,8 @@ def _chosen_split(report: NodeReport) -> Split | None:
 
 
 def scores(study: Study, report: NodeReport, height: int) -> None:
-    _summary(report)
-    split, room = _chosen_split(report), height - SUMMARY - BUTTONS * bool(cutting.other_ties(report))
+    height -= _summary(report)
+    split, room = _chosen_split(report), height - BUTTONS * bool(cutting.other_ties(report))
     rows.show(report, split, Purpose.SCORES, room, cutting.at_node(study, report, split))
     cutting.tie_buttons(report, partial(cutting.take_tie, study, report))
     widgets.show(*texts.remarks(report))
@@ -43,10 +47,10 @@ def scores(study: Study, report: NodeReport, height: int) -> None:
 
 def worked_out(report: NodeReport, height: int) -> None:
     """The rows stay in view while the calculation scrolls, since its terms light them."""
-    _summary(report)
+    height -= _summary(report)
     split = _chosen_split(report)
     rows.show(report, split, Purpose.CALCULATION, SMALL_PLOT)
-    with st.container(height=height - SUMMARY - rows.height_above_calculation(report, SMALL_PLOT), border=False):
+    with st.container(height=height - rows.height_above_calculation(report, SMALL_PLOT), border=False):
         if split:
             features = widgets.feature_names(list(report.best_splits))
             names = {feature: msg("Calculate for {feature}", feature=name) for feature, name in features.items()}
@@ -69,8 +73,8 @@ def _rows_at(study: Study, report: NodeReport) -> pd.DataFrame:
 
 
 def listed(study: Study, report: NodeReport, height: int) -> None:
-    _summary(report)
-    rows.show(report, report.node.split, Purpose.LIST, height - SUMMARY - BUTTONS)
+    height -= _summary(report)
+    rows.show(report, report.node.split, Purpose.LIST, height - BUTTONS)
     if report.node.rows:
         make = partial(_rows_at, study, report)
         widgets.download(msg("Download as CSV"), lambda: as_csv(make()), "node-rows.csv", "text/csv", type="tertiary")

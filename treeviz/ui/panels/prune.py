@@ -180,7 +180,10 @@ class _Stop:
 
 def _by_alpha(study: Study, pruned: Study, base: Grown) -> _Stop:
     path = study.memory.recall(AlphaPath.of, base.tree, RECIPES[pruned.recipe.algorithm].cp is not None)
-    can_choose = len(study.repeatable) >= LEAST_ROWS_TO_DIVIDE and not base.origin
+    is_by_hand = bool(base.origin) or any(node.is_cut_by_hand for node in base.tree.nodes)
+    if is_by_hand:
+        widgets.aside(msg("Cross-validation cannot regrow your own splits, so it recommends no size."))
+    can_choose = len(study.repeatable) >= LEAST_ROWS_TO_DIVIDE and not is_by_hand
     choice = study.memory.hold(choose_alpha, path, _fold_trees(pruned, base)) if can_choose else None
     stop = study.step(path.walk.last, choice.best if choice else 0)
     headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")
@@ -194,7 +197,7 @@ def _by_decision(study: Study, pruned: Study, base: Grown) -> _Stop:
     validation, raising = pruned.parts.validation, study.view.raising
     walk = study.memory.work(msg("Pruning the tree"), _walk, base, validation, raising)
     stop = study.step(walk.last, min(1, walk.last))
-    ends = [study.memory.recall(Walk.result, walk, end) for end in (0, walk.last)]
+    ends = walk.pruning.full, study.memory.recall(Walk.result, walk, walk.last)
     headline = texts.walk_headline(walk, validation, [study.score(tree, validation) for tree in ends if validation])
     is_whole = stop == walk.last and (raising or validation)
     return _Stop(walk, stop, headline, {"prune": pruned.recipe.prune} if is_whole else None)

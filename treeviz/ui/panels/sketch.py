@@ -10,7 +10,7 @@ from treeviz.draw.scenes import sketch as scenes
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
-from treeviz.messages import Text, msg, shorten, tr
+from treeviz.messages import Text, msg, plural, shorten, tr
 from treeviz.phrase.comparison import what_a_stroke_changed
 from treeviz.phrase.tables import data_summary
 from treeviz.ui import actions, canvas, components, controls, outbox, widgets
@@ -57,13 +57,16 @@ def _canvas(study: Study) -> None:
         "paint": tr("Paint class {label}", label="#"),
         "move": tr("Move"),
         "erase": tr("Erase"),
-        "clear": tr("Clear"),
+        "clear": tr("Start again"),
         "plane": tr("The plane. The arrow keys move the brush, and Enter uses it."),
         "blank": tr("Click or drag here"),
         "full": tr("A drawing holds up to {count} points. Erase some to add more.", count=drawing.MOST_POINTS),
     }
     fixed = {"brushes": drawing.CLASSES, "reach": drawing.REACH, "most": drawing.MOST_POINTS, "height": HEIGHT}
-    components.mount("sketch", "sketch", _plane(study) | fixed | {"confirmed": outbox.confirmed(), "words": words})
+    plane = _plane(study)
+    components.mount("sketch", "sketch", plane | fixed | {"confirmed": outbox.confirmed(), "words": words})
+    if off := drawing.count_off_plane(plane["points"]):
+        widgets.aside(plural("{count} edited row lies off the plane.", "{count} edited rows lie off the plane.", off))
 
 
 def _tree(study: Study) -> None:
