@@ -46,10 +46,10 @@ def test_switching_keeps_the_table_the_edits_and_what_is_half_done(page):
     press(page, "English")
     expect(page.get_by_label("Your answer")).to_have_value("0.97")
     visit(page, "/build?data=loan")
-    select(page, "Split on", "Has a job")
+    select(page, "Split on", "Split on Has a job")
     says(page, "scores 0.324 bits")
     press(page, "中文")
-    expect(page.get_by_role("combobox", name="划分特征")).to_have_value("有工作")
+    expect(page.get_by_role("combobox", name="划分特征")).to_have_value("按“有工作”划分")
     press(page, "就这样划分")
     expect(page.locator("#n0")).to_contain_text("有工作？")
 

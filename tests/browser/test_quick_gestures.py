@@ -44,7 +44,7 @@ def test_every_press_counts(page, quickly):
 
 def test_a_split_is_made_on_the_feature_just_chosen(page, quickly):
     visit(page, "/build")
-    quickly(partial(select, page, "Split on", "Credit rating"), button(page, "Make this split").click)
+    quickly(partial(select, page, "Split on", "Split on Credit rating"), button(page, "Make this split").click)
     expect(page.locator("#n0")).to_contain_text("Credit rating")
     expect(page.locator("g.node")).to_have_count(4)
 
@@ -88,3 +88,21 @@ def test_an_upload_is_taken_once(page, quickly):
     file = {"name": "walks.csv", "mimeType": "text/csv", "buffer": b"sky,walk\nsun,go\nrain,stay\n"}
     quickly(partial(page.locator("input[type=file]").set_input_files, file))
     says(page, "2 rows and 1 feature")
+
+
+def move_the_cut(page):
+    page.locator(".handle").press("ArrowRight")
+    page.keyboard.press("Enter")
+
+
+def test_a_split_is_made_at_the_cut_just_moved(page, quickly):
+    visit(page, "/build?data=steps")
+    quickly(partial(move_the_cut, page), button(page, "Make this split").click)
+    expect(page.locator("#e1")).to_contain_text("≤ 6.5")
+
+
+def test_the_last_of_several_cuts_counts(page, quickly):
+    visit(page, "/?data=steps&depth=1")
+    quickly(*[partial(move_the_cut, page)] * 2)
+    says(page, "x ≤ 7.5 was your choice")
+    expect(page.locator(".handle")).to_have_attribute("aria-valuetext", "≤ 7.5")

@@ -103,7 +103,7 @@ def test_a_dot_lights_its_path_and_a_node_its_dots(page):
     assert (dots(page, "lit"), dots(page, "faint")) == (100, 50)
     page.locator("#n3").hover()
     assert dots(page, "lit") == 54
-    page.locator(".view .stage").press("ArrowLeft")
+    page.locator(".picture").press("ArrowLeft")
     row = int(re.search(r"Row (\d+)", page.locator(".tip").inner_text())[1]) - 1
     assert IRIS.frame.at[row, "petal width"] == 2.5
     assert ids(page, "g.node.pointed")[-1] == treeviz.grow(IRIS, max_depth=3).apply(IRIS)[row]

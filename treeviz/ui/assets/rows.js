@@ -17,7 +17,7 @@ class Rows {
     this.sweep = new Sweep(this.plane, (cut) => this.fill(cut), (cut) => this.keep(cut));
     this.branches = new Branches((after) => this.fill(after ?? this.split), (after) => this.keep(after));
     this.tip = html("div", { class: "tip", role: "status", hidden: true });
-    this.stage = html("div", { class: "stage", tabindex: 0, role: "group" }, this.plane.element, this.table.element, this.tip);
+    this.stage = html("div", { class: "picture", tabindex: 0, role: "group" }, this.plane.element, this.table.element, this.tip);
     this.readout = html("div", { class: "readout" });
     this.scores = html("div", { class: "scores" });
     this.foot = html("div", { class: "foot" });
