@@ -2,6 +2,7 @@
 
 from treeviz.messages import msg
 from treeviz.ui import widgets
+from treeviz.ui.compared import compared_trees
 from treeviz.ui.panels import compare
 from treeviz.ui.session import current
 
@@ -12,7 +13,7 @@ PANELS = {
     "differences": (msg("Rows that differ"), compare.disagreements),
 }
 
-compared = compare.compared_trees(current())
+compared = compared_trees(current())
 
 compare.headline(compared)
 compare.pictures(compared)

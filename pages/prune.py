@@ -2,11 +2,11 @@
 
 from treeviz.messages import msg
 from treeviz.ui import widgets
-from treeviz.ui.panels import prune, results
+from treeviz.ui.panels import prune, results, size
 from treeviz.ui.session import current
 
 PANELS = {
-    "depth": (msg("Score against size"), prune.by_size),
+    "depth": (msg("Score against size"), size.by_size),
     "pruning": (msg("Pruning, step by step"), prune.walk_through),
     "results": (msg("Test results"), results.held_out),
 }

@@ -6,9 +6,22 @@ export function drawBars({ title, colour, bars }, attributesOf = () => ({})) {
   const line = (bar) =>
     html(
       "div",
-      { class: `score ${bar.rank === 1 ? "best" : bar.rank ? "" : "barred"}`, "data-feature": bar.feature, ...attributesOf(bar) },
+      {
+        class: `score ${bar.rank === 1 ? "best" : bar.rank ? "" : "barred"}`,
+        "data-feature": bar.feature,
+        ...attributesOf(bar),
+      },
       html("span", { class: "name", title: bar.name }, bar.name),
-      html("span", { class: "track" }, html("i", { style: `--share: ${bar.share}` }), html("b", {}, bar.text), html("em", {}, bar.label)),
+      html(
+        "span",
+        { class: "track" },
+        html("i", { style: `--share: ${bar.share}` }),
+        html("b", {}, bar.text),
+        html("em", {}, bar.label),
+      ),
     );
-  return [html("div", { class: "aside" }, title), html("div", { class: "bars", style: `--colour: ${colour}` }, ...bars.map(line))];
+  return [
+    html("div", { class: "aside" }, title),
+    html("div", { class: "bars", style: `--colour: ${colour}` }, ...bars.map(line)),
+  ];
 }

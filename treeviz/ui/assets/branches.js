@@ -11,9 +11,17 @@ export class Branches {
   draw({ branches }, { counted, words }, moves) {
     const line = ({ branch }) => {
       const chips = moves?.filter((move) => move.branch === branch).map((move) => this.chip(move, words.move));
-      const counts = counted.map(({ name, colour, glyph }) => html("span", { title: name }, html("i", { style: `color: ${colour}` }, glyph), html("output")));
+      const counts = counted.map(({ name, colour, glyph }) =>
+        html("span", { title: name }, html("i", { style: `color: ${colour}` }, glyph), html("output")),
+      );
       const answer = chips ? html("span", { class: "chips" }, ...chips) : html("b", { class: "answer" });
-      return html("div", { class: "branch", "data-branch": branch }, answer, html("span", { class: "counts" }, ...counts), html("span", { class: "figures" }));
+      return html(
+        "div",
+        { class: "branch", "data-branch": branch },
+        answer,
+        html("span", { class: "counts" }, ...counts),
+        html("span", { class: "figures" }),
+      );
     };
     this.lines = new Map(branches.map((each) => [each.branch, line(each)]));
     return this.lines;

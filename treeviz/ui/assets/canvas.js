@@ -23,12 +23,15 @@ class Canvas {
       this.dragged = 0;
     };
     this.stage.onpointermove = (event) => this.drag(event);
-    this.stage.onpointerup = this.stage.onpointerleave = this.stage.onpointercancel = (event) =>
-      this.pointers.delete(event.pointerId);
+    this.stage.onpointerup =
+      this.stage.onpointerleave =
+      this.stage.onpointercancel =
+        (event) => this.pointers.delete(event.pointerId);
     this.stage.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     new ResizeObserver(() => this.svg && this.frame()).observe(this.stage);
     const pointAt = (node) => tell("node", { tree: this.data.scene, node: node ? Number(node.id.slice(1)) : null });
-    this.stage.onpointerover = (event) => event.pointerType === "touch" || pointAt(event.target.closest("g.node:not(.stub)"));
+    this.stage.onpointerover = (event) =>
+      event.pointerType === "touch" || pointAt(event.target.closest("g.node:not(.stub)"));
     this.box.onpointerleave = () => pointAt(null);
     hear(this.box, "path", ({ tree, nodes }) => tree === this.data.scene && pointAlong(this.svg, nodes));
     hear(this.box, "frame", ({ reel, isNext }) => reel === this.data.reel?.id && this.showFrame(isNext));
@@ -119,7 +122,9 @@ class Canvas {
   }
 
   bounds(node) {
-    const [inner, outer] = [node.querySelector(".outline"), this.stage].map((element) => element.getBoundingClientRect());
+    const [inner, outer] = [node.querySelector(".outline"), this.stage].map((element) =>
+      element.getBoundingClientRect(),
+    );
     return new DOMRect(inner.left - outer.left, inner.top - outer.top, inner.width, inner.height);
   }
 

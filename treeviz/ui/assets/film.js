@@ -7,7 +7,10 @@ import { Reel } from "./reel.js";
 class Film {
   constructor(parent) {
     this.box = parent.querySelector(".view");
-    this.reel = new Reel((index) => this.show(index), (action) => this.send(action));
+    this.reel = new Reel(
+      (index) => this.show(index),
+      (action) => this.send(action),
+    );
     this.caption = html("div", { class: "caption", role: "status" });
     this.bars = html("div", { class: "ranking" });
     this.plane = new Plane();
@@ -18,7 +21,10 @@ class Film {
 
   update(data) {
     const isSame = (key) => JSON.stringify(data[key]) === JSON.stringify(this.data?.[key]);
-    if (!isSame("listing")) this.listing.replaceChildren(...data.listing.map((line) => html("code", { style: `--indent: ${line.search(/\S/)}` }, line.trim())));
+    if (!isSame("listing"))
+      this.listing.replaceChildren(
+        ...data.listing.map((line) => html("code", { style: `--indent: ${line.search(/\S/)}` }, line.trim())),
+      );
     if (!isSame("bars")) this.barsOf = undefined;
     // The plane knows by this array that its dots are the same ones.
     this.dotInks = isSame("dots") ? this.dotInks : data.dots.inks;
@@ -41,7 +47,8 @@ class Film {
     [...this.listing.children].forEach((line, number) => line.classList.toggle("lit", frame.lines.includes(number)));
     const [first, last] = [0, -1].map((place) => this.listing.children[frame.lines.at(place)]);
     const middle = first && (first.offsetTop + last.offsetTop + last.offsetHeight) / 2;
-    if (first) this.listing.scrollTo({ top: middle - this.listing.clientHeight / 2, behavior: isCalm() ? "instant" : "smooth" });
+    if (first)
+      this.listing.scrollTo({ top: middle - this.listing.clientHeight / 2, behavior: isCalm() ? "instant" : "smooth" });
     const isPale = frame.regions.some((number) => regions[number].isPale);
     this.note.textContent = this.note.title = !first ? words.noLine : isPale ? words.pale : words.sample;
   }
@@ -63,9 +70,17 @@ class Film {
     this.plane.levelOf = (k) => (passes[dots.ways[k]] ? LIT : FAINT);
     this.plane.show({ x, y, inks, dotInks: this.dotInks, regions: frame.regions.map((number) => regions[number]) });
     ["x", "y"].forEach((side, place) => {
-      const choose = (feature) => this.send({ reel: reel.id, axes: chosen.map((each, k) => (k === place ? feature : each === feature ? chosen[place] : each)) });
+      const choose = (feature) =>
+        this.send({
+          reel: reel.id,
+          axes: chosen.map((each, k) => (k === place ? feature : each === feature ? chosen[place] : each)),
+        });
       const isOffered = place < chosen.length && choices.some(([feature]) => feature === frame.axes[place]);
-      this.plane.name(side, [x, y][place].title, isOffered ? { choices, value: frame.axes[place], label: words[side], choose } : {});
+      this.plane.name(
+        side,
+        [x, y][place].title,
+        isOffered ? { choices, value: frame.axes[place], label: words[side], choose } : {},
+      );
     });
   }
 }

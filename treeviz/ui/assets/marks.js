@@ -7,7 +7,8 @@ const PARTS = { selected: "n", lit: "ne", difference: "n", muted: "ne", gone: "n
 const RUN_MS = 600;
 const SPREAD = 0.45; // of that time, over which the dots set off
 
-const partsOf = (picture, nodes, kinds) => nodes.flatMap((index) => [...kinds].map((kind) => picture.getElementById(kind + index))).filter(Boolean);
+const partsOf = (picture, nodes, kinds) =>
+  nodes.flatMap((index) => [...kinds].map((kind) => picture.getElementById(kind + index))).filter(Boolean);
 
 function writeAnswer(node, answer) {
   const title = node.querySelector("text[font-weight=bold]");
@@ -15,7 +16,12 @@ function writeAnswer(node, answer) {
   const words = svg("text", { x: x + width / 2, y: title.getAttribute("y"), class: "added answer" }, answer);
   node.append(words);
   const room = isOneLine(node) ? width + 6 : node.querySelector(".outline").getBBox().width - 4;
-  if (words.getBBox().width > room) for (const [name, value] of [["textLength", room], ["lengthAdjust", "spacingAndGlyphs"]]) words.setAttribute(name, value);
+  if (words.getBBox().width > room)
+    for (const [name, value] of [
+      ["textLength", room],
+      ["lengthAdjust", "spacingAndGlyphs"],
+    ])
+      words.setAttribute(name, value);
 }
 
 const isOneLine = (node) => node.querySelector(".outline").getBBox().height < 24;
@@ -37,7 +43,8 @@ export function mark(picture, { nodes, notes }, answers) {
   for (const part of picture.querySelectorAll("[data-kind]")) part.setAttribute("class", part.dataset.kind);
   for (const added of picture.querySelectorAll(".added")) added.remove();
   for (const line of picture.querySelectorAll(".noted")) line.classList.remove("noted");
-  for (const [name, own] of Object.entries(nodes)) for (const part of partsOf(picture, own, PARTS[name])) part.classList.add(name);
+  for (const [name, own] of Object.entries(nodes))
+    for (const part of partsOf(picture, own, PARTS[name])) part.classList.add(name);
   for (const stub of partsOf(picture, nodes.pending ?? [], "st")) stub.classList.add("hidden");
   for (const node of partsOf(picture, nodes.difference ?? [], "n")) {
     const { x, y, width } = node.querySelector(".outline").getBBox();
@@ -53,7 +60,8 @@ export function pointAlong(picture, nodes) {
   const isFolded = (index) => !picture.getElementById(`n${index}`);
   const stubs = nodes.filter((_, k) => k + 1 < nodes.length && isFolded(nodes[k + 1]));
   for (const part of picture.querySelectorAll(".pointed")) part.classList.remove("pointed");
-  for (const part of [...partsOf(picture, nodes, "ne"), ...partsOf(picture, stubs, "st")]) part.classList.add("pointed");
+  for (const part of [...partsOf(picture, nodes, "ne"), ...partsOf(picture, stubs, "st")])
+    part.classList.add("pointed");
 }
 
 // Each dot goes down its edge and on into its node.
@@ -66,15 +74,27 @@ export function run(picture, runners, inks) {
     const element = svg("path", { class: "runner", fill: inks[ink].colour, d: `M0 0${outline(inks[ink].shape, 4.5)}` });
     const scattered = (step) => ((k * step) % 1) - 0.5;
     const end = { x: x + width * (0.5 + 0.7 * scattered(0.755)), y: y + height * (0.5 + 0.5 * scattered(0.57)) };
-    return { element, edge, length: edge.getTotalLength(), end, delay: SPREAD * (0.5 + scattered(0.618)), aside: 12 * scattered(0.414) };
+    return {
+      element,
+      edge,
+      length: edge.getTotalLength(),
+      end,
+      delay: SPREAD * (0.5 + scattered(0.618)),
+      aside: 12 * scattered(0.414),
+    };
   });
-  const group = picture.querySelector(".graph").appendChild(svg("g", { class: "runners" }, ...dots.map(({ element }) => element)));
+  const group = picture
+    .querySelector(".graph")
+    .appendChild(svg("g", { class: "runners" }, ...dots.map(({ element }) => element)));
   const paint = (done) => {
     if (done === 1) return group.remove();
     for (const { element, edge, length, end, delay, aside } of dots) {
       const way = Math.min(1, Math.max(0, (done - delay) / (1 - SPREAD)));
       const [{ x, y }, inside] = [edge.getPointAtLength(length * Math.min(1, way / 0.75)), Math.max(0, 4 * way - 3)];
-      element.setAttribute("transform", `translate(${x + aside + (end.x - x - aside) * inside} ${y + (end.y - y) * inside})`);
+      element.setAttribute(
+        "transform",
+        `translate(${x + aside + (end.x - x - aside) * inside} ${y + (end.y - y) * inside})`,
+      );
     }
   };
   animate(paint, RUN_MS, (share) => share);

@@ -11,7 +11,8 @@ const widthOf = (text) => LETTER * [...text].reduce((sum, letter) => sum + (lett
 
 function shortened(text, room) {
   let kept = [...text];
-  while (kept.length > 1 && widthOf(kept.join("")) > room) kept = [...kept.slice(0, kept.at(-1) === "…" ? -2 : -1), "…"];
+  while (kept.length > 1 && widthOf(kept.join("")) > room)
+    kept = [...kept.slice(0, kept.at(-1) === "…" ? -2 : -1), "…"];
   return kept.join("");
 }
 
@@ -21,7 +22,13 @@ export class Plane {
     const names = ["regions", "axes", "dots", "lines", "rings", "extras"];
     this.layers = Object.fromEntries(names.map((name) => [name, svg("g", { class: name })]));
     this.titles = { x: html("div", { class: "title x" }), y: html("div", { class: "title y" }) };
-    this.element = html("div", { class: "plane" }, svg("svg", {}, ...Object.values(this.layers)), this.titles.y, this.titles.x);
+    this.element = html(
+      "div",
+      { class: "plane" },
+      svg("svg", {}, ...Object.values(this.layers)),
+      this.titles.y,
+      this.titles.x,
+    );
     this.levelOf = () => LIT;
     new ResizeObserver(() => {
       if (!this.scene || (this.width === this.element.clientWidth && this.height === this.element.clientHeight)) return;
@@ -40,7 +47,10 @@ export class Plane {
 
   placeOf({ clientX, clientY }) {
     const { left, top } = this.element.getBoundingClientRect();
-    return [(clientX - left - this.left) / (this.right - this.left), (this.bottom - clientY + top) / (this.bottom - TOP)].map((share) => clamp(share, 0, 1) * SIDE);
+    return [
+      (clientX - left - this.left) / (this.right - this.left),
+      (this.bottom - clientY + top) / (this.bottom - TOP),
+    ].map((share) => clamp(share, 0, 1) * SIDE);
   }
 
   // `below` is the room for another chart above the X axis. The dots glide to new axes if they are the same dots.
@@ -58,11 +68,18 @@ export class Plane {
     const roomOfDot = Math.max(0, (this.right - this.left) * (this.bottom - TOP)) / (scene.dotInks.length || 1);
     const size = clamp(0.2 * Math.sqrt(roomOfDot), 1.8, 5.2);
     const radii = { [FAINT]: 0.8 * (scene.radius ?? size), [LIT]: scene.radius ?? size, [STRESSED]: size * 1.25 };
-    this.outlines = Object.fromEntries(Object.entries(radii).map(([level, radius]) => [level, inks.map(({ shape }) => outline(shape, radius))]));
-    const [from, to] = [this.spots, x.dots.map((place, k) => (place == null || y.dots[k] == null ? null : [this.toX(place), this.toY(y.dots[k])]))];
+    this.outlines = Object.fromEntries(
+      Object.entries(radii).map(([level, radius]) => [level, inks.map(({ shape }) => outline(shape, radius))]),
+    );
+    const [from, to] = [
+      this.spots,
+      x.dots.map((place, k) => (place == null || y.dots[k] == null ? null : [this.toX(place), this.toY(y.dots[k])])),
+    ];
     this.stopGliding?.();
     const paint = (done) => {
-      this.spots = to.map((spot, k) => spot?.map((end, axis) => (done < 1 && from[k] ? from[k][axis] + (end - from[k][axis]) * done : end)));
+      this.spots = to.map((spot, k) =>
+        spot?.map((end, axis) => (done < 1 && from[k] ? from[k][axis] + (end - from[k][axis]) * done : end)),
+      );
       this.drawDots();
     };
     this.stopGliding = glides ? animate(paint, 250) : paint(1);
@@ -95,11 +112,26 @@ export class Plane {
     for (const { at, text } of y.ticks.toReversed()) {
       if (this.toY(at) < edge) continue;
       edge = this.toY(at) + 12;
-      parts.push(svg("text", { x: this.left - 5, y: this.toY(at) + 4, class: "up" }, svg("title", {}, text), shortened(text, this.left - 4)));
+      parts.push(
+        svg(
+          "text",
+          { x: this.left - 5, y: this.toY(at) + 4, class: "up" },
+          svg("title", {}, text),
+          shortened(text, this.left - 4),
+        ),
+      );
     }
     if (x.end < SIDE) rule(this.toX(x.end), this.toX(x.end), TOP, this.bottom, "gutter");
     if (y.end < SIDE) rule(this.left, this.right, this.toY(y.end), this.toY(y.end), "gutter");
-    parts.push(svg("rect", { x: this.left, y: TOP, width: Math.max(0, this.right - this.left), height: Math.max(0, this.bottom - TOP), class: "axis" }));
+    parts.push(
+      svg("rect", {
+        x: this.left,
+        y: TOP,
+        width: Math.max(0, this.right - this.left),
+        height: Math.max(0, this.bottom - TOP),
+        class: "axis",
+      }),
+    );
     this.layers.axes.replaceChildren(...parts);
   }
 
@@ -121,15 +153,22 @@ export class Plane {
       const key = JSON.stringify([boxes, colour]);
       const path = old.get(key) ?? layer.appendChild(svg("path", { "data-key": key, color: colour }));
       old.delete(key);
-      const edges = boxes.map(([x0, x1, y0, y1]) => `M${this.toX(x0)} ${this.toY(y0)}H${this.toX(x1)}V${this.toY(y1)}H${this.toX(x0)}z`);
+      const edges = boxes.map(
+        ([x0, x1, y0, y1]) => `M${this.toX(x0)} ${this.toY(y0)}H${this.toX(x1)}V${this.toY(y1)}H${this.toX(x0)}z`,
+      );
       path.setAttribute("d", edges.join(""));
-      path.setAttribute("class", `${boxes.every(([, , y0, y1]) => y0 === y1) ? "level" : "area"}${isPale ? " pale" : ""}`);
+      path.setAttribute(
+        "class",
+        `${boxes.every(([, , y0, y1]) => y0 === y1) ? "level" : "area"}${isPale ? " pale" : ""}`,
+      );
     }
     for (const path of old.values()) path.remove();
   }
 
   drawLines(places) {
-    const lines = places.map((place) => svg("line", { x1: this.toX(place), x2: this.toX(place), y1: TOP, y2: this.height - FOOT }));
+    const lines = places.map((place) =>
+      svg("line", { x1: this.toX(place), x2: this.toX(place), y1: TOP, y2: this.height - FOOT }),
+    );
     this.layers.lines.replaceChildren(...lines);
   }
 
@@ -150,7 +189,9 @@ export class Plane {
       batches[level].get(key).push(`M${spot[0].toFixed(1)} ${spot[1].toFixed(1)}${this.outlines[level][ink]}`);
     });
     const paths = Object.entries(batches).flatMap(([level, own]) =>
-      [...own].sort(([a], [b]) => a - b).map(([key, dots]) => svg("path", { class: level, fill: inks[key % inks.length].colour, d: dots.join("") })),
+      [...own]
+        .sort(([a], [b]) => a - b)
+        .map(([key, dots]) => svg("path", { class: level, fill: inks[key % inks.length].colour, d: dots.join("") })),
     );
     this.layers.dots.replaceChildren(...paths);
   }

@@ -4,7 +4,10 @@ import { Reel } from "./reel.js";
 
 class Pruning {
   constructor(parent) {
-    this.reel = new Reel((index) => this.show(index), (action) => this.send(action));
+    this.reel = new Reel(
+      (index) => this.show(index),
+      (action) => this.send(action),
+    );
     this.sequence = html("div", { class: "sequence" });
     parent.querySelector(".view").append(this.reel.element, this.sequence);
   }
@@ -12,7 +15,13 @@ class Pruning {
   update({ reel, sequence }) {
     const listed = JSON.stringify(sequence);
     const stop = ({ name, text, label }, index) =>
-      html("button", { tabindex: -1, onclick: () => this.reel.turnTo(index) }, html("b", {}, name), html("span", {}, text), html("span", {}, label));
+      html(
+        "button",
+        { tabindex: -1, onclick: () => this.reel.turnTo(index) },
+        html("b", {}, name),
+        html("span", {}, text),
+        html("span", {}, label),
+      );
     if (listed !== this.listed) this.sequence.replaceChildren(...sequence.map(stop));
     this.listed = listed;
     this.sequence.hidden = !sequence.length;

@@ -33,9 +33,11 @@ export class Reel {
     this.serverStep = data.frames[data.at].step;
     this.slider.max = this.last;
     this.slider.ariaLabel = data.words.slider;
-    for (const name of ["back", "forward", "end"]) this.buttons[name].title = this.buttons[name].ariaLabel = data.words[name];
+    for (const name of ["back", "forward", "end"])
+      this.buttons[name].title = this.buttons[name].ariaLabel = data.words[name];
     // The server's step counts unless it only echoes one that this has since left behind.
-    const isTold = isOther || (this.serverStep !== before && this.serverStep !== this.step && Date.now() > this.busyUntil);
+    const isTold =
+      isOther || (this.serverStep !== before && this.serverStep !== this.step && Date.now() > this.busyUntil);
     if (isTold || this.serverStep === this.step) this.busyUntil = 0;
     if (isTold) {
       this.index = data.at;

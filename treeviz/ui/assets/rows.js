@@ -11,13 +11,29 @@ const NO_BRANCH = -1;
 class Rows {
   constructor(parent) {
     this.box = parent.querySelector(".view");
-    this.bars = html("div", { class: "ranking", onpointerleave: (event) => event.pointerType === "touch" || this.showFeature(this.chosen) });
+    this.bars = html("div", {
+      class: "ranking",
+      onpointerleave: (event) => event.pointerType === "touch" || this.showFeature(this.chosen),
+    });
     this.plane = new Plane(() => this.sweep.draw(this.isChosenShown));
     this.table = new Table();
-    this.sweep = new Sweep(this.plane, (cut) => this.fill(cut), (cut) => this.keep(cut));
-    this.branches = new Branches((after) => this.fill(after ?? this.split), (after) => this.keep(after));
+    this.sweep = new Sweep(
+      this.plane,
+      (cut) => this.fill(cut),
+      (cut) => this.keep(cut),
+    );
+    this.branches = new Branches(
+      (after) => this.fill(after ?? this.split),
+      (after) => this.keep(after),
+    );
     this.tip = html("div", { class: "tip", role: "status", hidden: true });
-    this.stage = html("div", { class: "picture", tabindex: 0, role: "group" }, this.plane.element, this.table.element, this.tip);
+    this.stage = html(
+      "div",
+      { class: "picture", tabindex: 0, role: "group" },
+      this.plane.element,
+      this.table.element,
+      this.tip,
+    );
     this.readout = html("div", { class: "readout" });
     this.scores = html("div", { class: "scores" });
     this.foot = html("div", { class: "foot" });
@@ -27,7 +43,8 @@ class Rows {
     this.stage.onpointerleave = (event) => event.pointerType === "touch" || this.point(null);
     this.stage.onblur = () => this.point(null);
     this.stage.onkeydown = (event) => this.press(event);
-    for (const type of ["pointerover", "focusin"]) listen(this.box, type, ({ target }) => this.count(target.closest?.("[data-counts]")?.dataset.counts));
+    for (const type of ["pointerover", "focusin"])
+      listen(this.box, type, ({ target }) => this.count(target.closest?.("[data-counts]")?.dataset.counts));
     hear(this.box, "node", ({ tree, node }) => tree === this.data.tree && this.lightNode(node));
   }
 
@@ -48,13 +65,18 @@ class Rows {
     this.drawRanking();
     const button = (title) => html("button", { onclick: () => this.send({ do: title, way: data.way }) }, title);
     const hint = data.sweep ? data.words[data.canKeep ? "drag" : "tryOnly"] : data.moves && data.words.dragCategory;
-    this.foot.replaceChildren(html("span", { class: "aside" }, [hint, data.words.note].filter(Boolean).join(" ")), ...data.buttons.map(button));
+    this.foot.replaceChildren(
+      html("span", { class: "aside" }, [hint, data.words.note].filter(Boolean).join(" ")),
+      ...data.buttons.map(button),
+    );
     this.lightNode(null, false);
     this.showFeature(data.feature);
     this.point(null);
     // What had the keyboard's focus has been made anew.
     const { code, feature } = focused?.isConnected === false ? focused.dataset : {};
-    this.box.querySelector(code ? `.chip[data-code="${code}"]` : `.score[data-feature="${feature}"]`)?.focus({ preventScroll: true });
+    this.box
+      .querySelector(code ? `.chip[data-code="${code}"]` : `.score[data-feature="${feature}"]`)
+      ?.focus({ preventScroll: true });
   }
 
   drawRanking() {
@@ -63,9 +85,11 @@ class Rows {
     const handlers = ({ feature }) => {
       if (!(feature in splits)) return {};
       const show = () => this.showFeature(feature);
-      const choose = () => feature !== this.chosen && this.send({ do: "choose", feature: (this.chosen = feature), way: this.data.way });
+      const choose = () =>
+        feature !== this.chosen && this.send({ do: "choose", feature: (this.chosen = feature), way: this.data.way });
       const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), choose());
-      const onblur = ({ target, relatedTarget }) => target.isConnected && relatedTarget && !this.bars.contains(relatedTarget) && this.showFeature(this.chosen);
+      const onblur = ({ target, relatedTarget }) =>
+        target.isConnected && relatedTarget && !this.bars.contains(relatedTarget) && this.showFeature(this.chosen);
       return { role: "button", tabindex: 0, onpointerenter: show, onfocus: show, onclick: choose, onkeydown, onblur };
     };
     this.bars.hidden = !bars;
@@ -84,19 +108,27 @@ class Rows {
   showFeature(feature) {
     if (feature === this.feature) return;
     this.feature = feature;
-    for (const bar of this.bars.querySelectorAll(".score")) bar.classList.toggle("shown", bar.dataset.feature === String(feature));
+    for (const bar of this.bars.querySelectorAll(".score"))
+      bar.classList.toggle("shown", bar.dataset.feature === String(feature));
     const { data, split } = this;
     const lines = split ? this.branches.draw(split, data, this.isChosenShown ? data.moves : null) : new Map();
     const hasFigures = Boolean(split) && data.purpose !== "calculation";
-    const notes = split ? [...(split.more ?? []), split.missing].filter(Boolean).map((text) => html("div", { class: "aside" }, text)) : [];
+    const notes = split
+      ? [...(split.more ?? []), split.missing].filter(Boolean).map((text) => html("div", { class: "aside" }, text))
+      : [];
     this.readout.replaceChildren(...(data.table || !hasFigures ? [] : [...lines.values(), ...notes]));
-    this.scores.replaceChildren(...(hasFigures && data.purpose !== "list" ? data.scores.map((score) => this.scoreOf(score)) : []));
+    this.scores.replaceChildren(
+      ...(hasFigures && data.purpose !== "list" ? data.scores.map((score) => this.scoreOf(score)) : []),
+    );
     if (split) this.fill(split);
     data.table ? this.table.arrange(this.groups(lines), feature) : this.plot();
   }
 
   scoreOf(score) {
-    const key = score.colour && this.data.sweep ? svg("svg", { width: 18, height: 8 }, svg("line", { x2: 18, y1: 4, y2: 4, ...stroke(score) })) : null;
+    const key =
+      score.colour && this.data.sweep
+        ? svg("svg", { width: 18, height: 8 }, svg("line", { x2: 18, y1: 4, y2: 4, ...stroke(score) }))
+        : null;
     return html("span", {}, key, `${score.title} `, html("b"));
   }
 
@@ -111,11 +143,25 @@ class Rows {
     const { dots, words, purpose } = this.data;
     const heading = (text) => html("div", { class: "branch" }, html("b", {}, text));
     const groups = new Map([...lines].map(([branch, line]) => [branch, { heading: line, members: [] }]));
-    const rest = { others: words.others, [NO_BRANCH]: this.split?.missing, here: words.here, elsewhere: words.elsewhere };
-    for (const [name, text] of Object.entries(rest)) groups.set(name, { heading: heading(text), members: [], isOptional: true });
+    const rest = {
+      others: words.others,
+      [NO_BRANCH]: this.split?.missing,
+      here: words.here,
+      elsewhere: words.elsewhere,
+    };
+    for (const [name, text] of Object.entries(rest))
+      groups.set(name, { heading: heading(text), members: [], isOptional: true });
     dots.isInside.forEach((isInside, k) => {
       const branch = this.split?.dots[k];
-      const name = !isInside ? "elsewhere" : !this.split ? "here" : branch === NO_BRANCH ? String(branch) : lines.has(branch) ? branch : "others";
+      const name = !isInside
+        ? "elsewhere"
+        : !this.split
+          ? "here"
+          : branch === NO_BRANCH
+            ? String(branch)
+            : lines.has(branch)
+              ? branch
+              : "others";
       groups.get(name).members.push(k);
     });
     if (purpose === "calculation") groups.delete("elsewhere");
@@ -130,7 +176,12 @@ class Rows {
     this.plane.show({ x, y, inks, dotInks: dots.inks, lines: this.split?.lines, below: sweep ? CURVES : 0 });
     this.plane.name("x", x.title);
     const choose = (chosen) => ((this.upright = chosen), this.plot());
-    this.plane.name("y", y.title, { choices: others.map((each) => [each, axes[each].title]), value: upright, label: words.upright, choose });
+    this.plane.name("y", y.title, {
+      choices: others.map((each) => [each, axes[each].title]),
+      value: upright,
+      label: words.upright,
+      choose,
+    });
     this.sweep.draw(this.isChosenShown);
   }
 
@@ -154,7 +205,9 @@ class Rows {
     const { isInside, inks } = this.data.dots;
     const [counts, among = () => false] = names.split(" ").map((name) => {
       const [branch, label] = name.split(":");
-      const takes = { all: () => true, known: (own) => own !== NO_BRANCH, missing: (own) => own === NO_BRANCH }[branch] ?? ((own) => own === Number(branch));
+      const takes =
+        { all: () => true, known: (own) => own !== NO_BRANCH, missing: (own) => own === NO_BRANCH }[branch] ??
+        ((own) => own === Number(branch));
       return (k) => isInside[k] && takes(this.split.dots[k]) && (!label || inks[k] === Number(label));
     });
     this.picture.light((k) => (counts(k) ? STRESSED : among(k) ? LIT : FAINT));
@@ -175,7 +228,12 @@ class Rows {
     table ? this.table.ring(dot) : this.plane.ring(this.plane.spots[dot]);
     this.tip.hidden = !path || Boolean(table);
     const actual = () => dots.targets?.[dot] ?? inks[dots.inks[dot]].name;
-    if (path) this.tip.textContent = [words.row.replace("#", dots.numbers[dot]), words.actual.replace("#", actual), path.text].join(" · ");
+    if (path)
+      this.tip.textContent = [
+        words.row.replace("#", dots.numbers[dot]),
+        words.actual.replace("#", actual),
+        path.text,
+      ].join(" · ");
     tell("path", { tree, nodes: path?.nodes ?? [] });
   }
 
@@ -184,7 +242,8 @@ class Rows {
     if (!step || event.target !== this.stage) return;
     event.preventDefault();
     const { spots } = this.plane;
-    const inside = () => [...spots.keys()].filter((k) => spots[k] && this.data.dots.isInside[k]).sort((a, b) => spots[a][0] - spots[b][0]);
+    const inside = () =>
+      [...spots.keys()].filter((k) => spots[k] && this.data.dots.isInside[k]).sort((a, b) => spots[a][0] - spots[b][0]);
     const order = this.data.table ? this.table.order : inside();
     const place = order.indexOf(this.pointed);
     this.point(order.at(place < 0 ? Math.min(0, step) : (place + step) % order.length));

@@ -23,7 +23,10 @@ class Sketch {
     this.plane.element.append(this.hint);
     this.plane.element.onpointerdown = (event) => this.press(event);
     this.plane.element.onkeydown = (event) => this.key(event);
-    this.plane.element.onblur = () => (this.stroke?.isByKeys && this.finish(), this.plane.layers.extras.replaceChildren());
+    this.plane.element.onblur = () => (
+      this.stroke?.isByKeys && this.finish(),
+      this.plane.layers.extras.replaceChildren()
+    );
     this.box.append(this.tools, this.plane.element);
   }
 
@@ -38,7 +41,8 @@ class Sketch {
       ({ table: this.table, points: this.points, task: this.task } = isAhead ? latest : own);
     }
     if (!(this.task in data.planes)) return;
-    if (this.task === CURVE ? tool.label : !tool.label) tool = { ...tool, label: this.task === CURVE ? null : data.brushes[0] };
+    if (this.task === CURVE ? tool.label : !tool.label)
+      tool = { ...tool, label: this.task === CURVE ? null : data.brushes[0] };
     if (!this.points.length) tool = { ...tool, does: "paint" };
     if (this.stroke) this.post(false);
     this.drawTools();
@@ -58,7 +62,12 @@ class Sketch {
     };
     const brush = (label) => {
       const { colour, glyph } = planes[CLASSES].inks[planes[CLASSES].classes.indexOf(label)];
-      return button({ does: "paint", label }, { "aria-label": words.paint.replace("#", label) }, html("i", { style: `color: ${colour}` }, `${glyph} `), label);
+      return button(
+        { does: "paint", label },
+        { "aria-label": words.paint.replace("#", label) },
+        html("i", { style: `color: ${colour}` }, `${glyph} `),
+        label,
+      );
     };
     const isBlank = !this.points.length;
     const offers = (task) => task in planes && (isBlank || task === this.task);
@@ -66,7 +75,11 @@ class Sketch {
       ...(offers(CLASSES) ? brushes.map(brush) : []),
       ...(offers(CURVE) ? [button({ does: "paint", label: null }, {}, `∿ ${words.curve}`)] : []),
       ...["move", "erase"].map((does) => button({ does }, { disabled: isBlank }, words[does])),
-      html("button", { class: "clear", disabled: isBlank, onclick: () => (this.begin(), this.change([]), this.finish()) }, words.clear),
+      html(
+        "button",
+        { class: "clear", disabled: isBlank, onclick: () => (this.begin(), this.change([]), this.finish()) },
+        words.clear,
+      ),
     );
     this.tools.children[focused]?.focus();
     this.plane.element.dataset.tool = tool.does;
@@ -77,7 +90,10 @@ class Sketch {
     const { axes, inks, classes } = planes[this.task];
     const placeOf = (value) => (value == null || value < 0 || value > reach ? null : (value / reach) * SIDE);
     const dotInks = this.points.map(([, , label]) => (classes.length ? classes.indexOf(String(label)) : 0));
-    const [x, y] = axes.map((axis, side) => ({ ...axis, dots: this.points.map((point, k) => (dotInks[k] < 0 ? null : placeOf(point[side]))) }));
+    const [x, y] = axes.map((axis, side) => ({
+      ...axis,
+      dots: this.points.map((point, k) => (dotInks[k] < 0 ? null : placeOf(point[side]))),
+    }));
     this.plane.show({ x, y, inks, dotInks, regions: this.points.length ? regions : [], radius: 5 });
     this.plane.name("x", x.title);
     this.plane.name("y", y.title);
@@ -85,7 +101,9 @@ class Sketch {
   }
 
   valuesAt(pointer) {
-    return this.plane.placeOf(pointer).map((place) => Number(((Math.round(place) / SIDE) * this.data.reach).toFixed(2)));
+    return this.plane
+      .placeOf(pointer)
+      .map((place) => Number(((Math.round(place) / SIDE) * this.data.reach).toFixed(2)));
   }
 
   change(points) {
@@ -118,7 +136,7 @@ class Sketch {
       this.change(points.with(stroke.held, [...this.valuesAt(pointer), ...points[stroke.held].slice(2)]));
       this.plane.ring(this.plane.spots[stroke.held]);
     } else if (tool.does === "erase") {
-      for (let dot; (dot = this.plane.nearest(pointer, REACH)) != null; ) this.change(this.points.toSpliced(dot, 1));
+      for (let dot; (dot = this.plane.nearest(pointer, REACH)) != null;) this.change(this.points.toSpliced(dot, 1));
     } else this.paint(pointer);
   }
 
@@ -127,11 +145,14 @@ class Sketch {
     const { stroke } = this;
     const spots = stroke.last ? [] : [(stroke.last = [clientX, clientY])];
     const spray = (value) => value + (this.task === CLASSES ? SPRAY * (2 * Math.random() - 1) : 0);
-    for (let way; (way = Math.hypot(clientX - stroke.last[0], clientY - stroke.last[1]) / SPACING[this.task]) >= 1; ) {
+    for (let way; (way = Math.hypot(clientX - stroke.last[0], clientY - stroke.last[1]) / SPACING[this.task]) >= 1;) {
       stroke.last = [clientX, clientY].map((end, axis) => stroke.last[axis] + (end - stroke.last[axis]) / way);
       spots.push(stroke.last.map(spray));
     }
-    const added = spots.map(([clientX, clientY]) => [...this.valuesAt({ clientX, clientY }), ...(tool.label ? [tool.label] : [])]);
+    const added = spots.map(([clientX, clientY]) => [
+      ...this.valuesAt({ clientX, clientY }),
+      ...(tool.label ? [tool.label] : []),
+    ]);
     const room = this.data.most - this.points.length;
     if (added.length && room > 0) this.change([...this.points, ...added.slice(0, room)]);
   }
@@ -147,7 +168,11 @@ class Sketch {
   press(event) {
     if (event.button || this.stroke) return;
     this.begin(event);
-    follow(event, (moved) => this.use(moved), () => this.finish());
+    follow(
+      event,
+      (moved) => this.use(moved),
+      () => this.finish(),
+    );
   }
 
   // With Move, Enter picks a point up and puts it down again.
@@ -155,11 +180,16 @@ class Sketch {
     const direction = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
     if ((!direction && event.key !== "Enter" && event.key !== " ") || (this.stroke && !this.stroke.isByKeys)) return;
     event.preventDefault();
-    if (direction) this.brush = this.brush.map((place, axis) => clamp(place + direction[axis] * KEY_STEP * (event.shiftKey ? 5 : 1), 0, SIDE));
+    if (direction)
+      this.brush = this.brush.map((place, axis) =>
+        clamp(place + direction[axis] * KEY_STEP * (event.shiftKey ? 5 : 1), 0, SIDE),
+      );
     const [x, y] = [this.plane.toX(this.brush[0]), this.plane.toY(this.brush[1])];
     const { left, top } = this.plane.element.getBoundingClientRect();
     const pointer = { clientX: left + x, clientY: top + y };
-    this.plane.layers.extras.replaceChildren(svg("path", { class: "brush", d: `M${x - 12} ${y}h24M${x} ${y - 12}v24` }));
+    this.plane.layers.extras.replaceChildren(
+      svg("path", { class: "brush", d: `M${x - 12} ${y}h24M${x} ${y - 12}v24` }),
+    );
     if (direction) return this.stroke && this.use(pointer);
     if (this.stroke) return this.finish();
     this.begin(pointer);

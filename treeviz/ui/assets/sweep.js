@@ -13,7 +13,11 @@ export class Sweep {
     Object.assign(this, { plane, onMove, onKeep });
     const onpointerdown = (event) => this.grab(event);
     this.floor = html("div", { class: "floor", onpointerdown });
-    this.handle = html("div", { class: "handle", role: "slider", tabindex: 0, "aria-valuemin": 0, onpointerdown }, html("b"));
+    this.handle = html(
+      "div",
+      { class: "handle", role: "slider", tabindex: 0, "aria-valuemin": 0, onpointerdown },
+      html("b"),
+    );
     this.handle.onkeydown = (event) => this.press(event);
     this.handle.onblur = () => this.isHeld || this.keep();
     plane.element.append(this.floor, this.handle);
@@ -34,20 +38,44 @@ export class Sweep {
     plane.layers.extras.replaceChildren();
     if (!data) return;
     const [top, foot] = [plane.bottom + 8, plane.bottom + CURVES];
-    const parts = [svg("rect", { x: plane.left, y: top, width: Math.max(0, plane.right - plane.left), height: foot - top, class: "axis" })];
+    const parts = [
+      svg("rect", {
+        x: plane.left,
+        y: top,
+        width: Math.max(0, plane.right - plane.left),
+        height: foot - top,
+        class: "axis",
+      }),
+    ];
     const write = (text, x, y, kind) => parts.push(svg("text", { x, y, class: kind }, text));
     if (!isShown) {
       write(words.choose, (plane.left + plane.right) / 2, (top + foot) / 2 + 4, "across");
       return plane.layers.extras.append(...parts);
     }
     this.spot = (curve, k) => [plane.toX(data.cuts[k].place), foot - 3 - curve.heights[k] * (foot - top - 19)];
-    for (const [from, to] of data.allowed ? [[plane.left, plane.toX(data.allowed[0])], [plane.toX(data.allowed[1]), plane.right]] : [])
-      parts.push(svg("rect", { x: from, y: top, width: to - from, height: foot - top, class: "barred" }, svg("title", {}, words.barred)));
+    for (const [from, to] of data.allowed
+      ? [
+          [plane.left, plane.toX(data.allowed[0])],
+          [plane.toX(data.allowed[1]), plane.right],
+        ]
+      : [])
+      parts.push(
+        svg(
+          "rect",
+          { x: from, y: top, width: to - from, height: foot - top, class: "barred" },
+          svg("title", {}, words.barred),
+        ),
+      );
     if (data.top.length < 7) write(data.top, plane.left - 5, top + 20, "up");
     write(words.gain, plane.left - 5, (top + foot) / 2 + 10, "up");
     write("0", plane.left - 5, foot, "up");
     data.curves.forEach((curve, k) => {
-      parts.push(svg("polyline", { points: curve.heights.map((_, place) => this.spot(curve, place)).join(" "), ...stroke(this.scores[k]) }));
+      parts.push(
+        svg("polyline", {
+          points: curve.heights.map((_, place) => this.spot(curve, place)).join(" "),
+          ...stroke(this.scores[k]),
+        }),
+      );
       if (curve.best == null) return;
       const [x, y] = this.spot(curve, curve.best);
       parts.push(svg("text", { x, y: y - 5, class: "across peak", style: `fill: ${this.scores[k].colour}` }, "★"));
@@ -69,7 +97,11 @@ export class Sweep {
     this.handle.firstChild.style.translate = `${Math.min(0, this.plane.width - half - this.plane.toX(cut.place))}px`;
     Object.assign(this.handle, { ariaValueNow: this.index, ariaValueText: label });
     this.plane.drawLines([cut.place]);
-    this.points.forEach((point, k) => this.spot(this.data.curves[k], this.index).forEach((value, axis) => point.setAttribute(axis ? "cy" : "cx", value)));
+    this.points.forEach((point, k) =>
+      this.spot(this.data.curves[k], this.index).forEach((value, axis) =>
+        point.setAttribute(axis ? "cy" : "cx", value),
+      ),
+    );
     this.onMove(cut);
   }
 
@@ -101,7 +133,16 @@ export class Sweep {
   }
 
   press(event) {
-    const steps = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -Infinity, End: Infinity };
+    const steps = {
+      ArrowLeft: -1,
+      ArrowDown: -1,
+      ArrowRight: 1,
+      ArrowUp: 1,
+      PageDown: -10,
+      PageUp: 10,
+      Home: -Infinity,
+      End: Infinity,
+    };
     event.stopPropagation();
     if (event.key in steps) this.moveTo(this.index + steps[event.key]);
     else if (event.key === "Escape") this.moveTo(this.kept);

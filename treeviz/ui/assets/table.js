@@ -12,11 +12,23 @@ export class Table {
   update({ table, dots, inks }, isBrief) {
     this.columns = isBrief ? [] : table.columns;
     const cell = ({ feature }, text) => html("span", { "data-feature": feature, title: text }, text);
-    this.head = isBrief ? null : html("div", { class: "row head" }, html("span", {}, "#"), ...this.columns.map((column) => cell(column, column.name)));
+    this.head = isBrief
+      ? null
+      : html(
+          "div",
+          { class: "row head" },
+          html("span", {}, "#"),
+          ...this.columns.map((column) => cell(column, column.name)),
+        );
     this.rows = dots.numbers.map((number, k) => {
       const { colour, glyph } = inks[dots.inks[k]];
       const first = html("span", {}, html("i", { style: `color: ${colour}` }, glyph), number);
-      return html("div", { class: "row", "data-dot": k }, first, ...this.columns.map((column) => cell(column, column.cells[k])));
+      return html(
+        "div",
+        { class: "row", "data-dot": k },
+        first,
+        ...this.columns.map((column) => cell(column, column.cells[k])),
+      );
     });
     this.element.classList.toggle("brief", isBrief);
     this.element.style.setProperty("--columns", this.columns.length);
@@ -27,12 +39,17 @@ export class Table {
   arrange(groups, feature) {
     const slides = this.rows.length <= MOST_SLIDING && this.rows[0]?.isConnected && !isCalm();
     const before = slides ? this.rows.map((row) => row.getBoundingClientRect().top) : [];
-    const group = ({ heading, members }) => html("div", { class: "group" }, heading, ...members.map((k) => this.rows[k]));
+    const group = ({ heading, members }) =>
+      html("div", { class: "group" }, heading, ...members.map((k) => this.rows[k]));
     this.element.replaceChildren(html("div", { class: "sheet" }, this.head, ...groups.map(group)));
-    for (const cell of this.element.querySelectorAll("[data-feature]")) cell.classList.toggle("asked", cell.dataset.feature === String(feature));
+    for (const cell of this.element.querySelectorAll("[data-feature]"))
+      cell.classList.toggle("asked", cell.dataset.feature === String(feature));
     for (const motion of slides ? this.rows.flatMap((row) => row.getAnimations()) : []) motion.cancel();
     const shifts = before.map((top, k) => top - this.rows[k].getBoundingClientRect().top);
-    shifts.forEach((shift, k) => shift && this.rows[k].animate({ translate: [`0 ${shift}px`, "0 0"] }, { duration: 250, easing: "ease-out" }));
+    shifts.forEach(
+      (shift, k) =>
+        shift && this.rows[k].animate({ translate: [`0 ${shift}px`, "0 0"] }, { duration: 250, easing: "ease-out" }),
+    );
     const asked = this.head?.querySelector(".asked");
     if (asked) this.element.scrollLeft = asked.offsetLeft + asked.offsetWidth - this.element.clientWidth;
     this.order = groups.flatMap(({ members }) => members);

@@ -1,8 +1,7 @@
-"""Scores against size, and each pruning method step by step."""
+"""Each pruning method, step by step."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import streamlit as st
 
@@ -10,83 +9,32 @@ from treeviz.data.table import Table
 from treeviz.draw.charts import evaluation
 from treeviz.draw.folding import fold
 from treeviz.draw.scenes import pruning as scenes
-from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE, FoldTrees
+from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE
 from treeviz.engine.growth import Progress
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS as BY_VALIDATION
 from treeviz.engine.recipes import RECIPES, Recipe
-from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.overfitting import (
-    MOST_DEPTHS,
     AlphaChoice,
     AlphaPath,
-    SizeCurve,
     Walk,
     choose_alpha,
-    depth_curve,
-    leaves_curve,
 )
 from treeviz.messages import Text, msg, plural, sentences, tr
 from treeviz.phrase import pruning as texts
-from treeviz.phrase.scores import size_headline
-from treeviz.ui import actions, canvas, controls, reel, session, widgets
+from treeviz.ui import actions, canvas, controls, reel, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import bound, pick, setting
-from treeviz.ui.framing import LEAST_HEIGHT, Room
 from treeviz.ui.panels import downloads
+from treeviz.ui.panels.size import ROOM, fold_trees
 from treeviz.ui.reel import Reel
 from treeviz.ui.study import Grown, Study
-from treeviz.ui.view import BOOK_SPLIT, LEAF_COUNTS, MOST_LEAVES, View
+from treeviz.ui.view import BOOK_SPLIT, View
 
 SECONDS_A_STOP = 2.0
-_TOO_FEW = msg("Cross-validation needs at least {count} training rows.", count=LEAST_ROWS_TO_DIVIDE)
-_ROOM = Room(560, LEAST_HEIGHT)
 _ZHOU = View(data="watermelon", test=BOOK_SPLIT, root=4, tab="pruning", method="validation_post")
-
-
-def _fold_trees(study: Study, grown: Grown) -> FoldTrees:
-    recipe = grown.tree.recipe.unpruned
-    return study.memory.work(
-        msg("Cross-validating"), FoldTrees, study.repeatable, recipe, study.view.seed, is_large=True
-    )
-
-
-def _curve(study: Study) -> SizeCurve:
-    recipe = study.recipe.unpruned.unguided
-    if recipe.max_leaf_nodes:
-        most = max(READABLE_LEAVES, recipe.max_leaf_nodes)
-        arguments = study.repeatable, recipe.unlimited, (*(k for k in LEAF_COUNTS if k < most), most)
-        return study.memory.work(msg("Cross-validating"), leaves_curve, *arguments, study.view.seed)
-    deep = study.grow(replace(recipe, max_depth=MOST_DEPTHS), study.repeatable)
-    if downloads.is_cut_short(deep.tree):
-        widgets.aside(msg("The curve ends where a tree reaches the limit of {count:,} nodes.", count=recipe.max_nodes))
-    return study.memory.hold(depth_curve, deep.tree, _fold_trees(study, deep))
-
-
-def _show_size(key: str, curve: SizeCurve) -> None:
-    if points := st.session_state[key].selection.points:
-        session.update(**{"leaves" if curve.by_leaves else "depth": min(MOST_LEAVES, int(points[0]["x"]))})
-
-
-def by_size(study: Study) -> Text:
-    """Returns the page's headline."""
-    if len(study.repeatable) < LEAST_ROWS_TO_DIVIDE:
-        return _TOO_FEW
-    with st.container():
-        widgets.left_out_note(msg("This curve does not use {missing}."), study.recipe.unpruned.unguided)
-        curve, shown = _curve(study), study.grow(study.recipe.unpruned)
-    chart, picture = st.columns([5, 6], gap="medium")
-    with chart:
-        size = study.recipe.max_leaf_nodes or shown.tree.depth
-        figure = study.memory.render(evaluation.by_size, study.schema, curve, size)
-        widgets.plot(figure, "by_size", on_select=partial(_show_size, "by_size", curve), selection_mode="points")
-        widgets.aside(msg("Each point is a tree without pruning. The band is the standard deviation over five folds."))
-        widgets.sampling_note()
-    with picture:
-        downloads.footer("tree", study, shown, canvas.show("tree", shown.tree, _ROOM))
-    return size_headline(study.schema, curve)
 
 
 def _walk(grown: Grown, validation: Table | None, raising: bool, progress: Progress) -> Walk:
@@ -184,7 +132,7 @@ def _by_alpha(study: Study, pruned: Study, base: Grown) -> _Stop:
     if is_by_hand:
         widgets.aside(msg("Cross-validation cannot regrow your own splits, so it recommends no size."))
     can_choose = len(study.repeatable) >= LEAST_ROWS_TO_DIVIDE and not is_by_hand
-    choice = study.memory.hold(choose_alpha, path, _fold_trees(pruned, base)) if can_choose else None
+    choice = study.memory.hold(choose_alpha, path, fold_trees(pruned, base)) if can_choose else None
     stop = study.step(path.walk.last, choice.best if choice else 0)
     headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")
     settings: dict[str, object] = (
@@ -229,7 +177,7 @@ def walk_through(study: Study) -> Text:
     with picture:
         node = marks[stop].selected
         below = () if node is None else drawn.nodes[node].children[:3]
-        shown = canvas.show("pruned-tree", drawn, _ROOM, marks[stop], keep=below, slot=1, reel=frames)
+        shown = canvas.show("pruned-tree", drawn, ROOM, marks[stop], keep=below, slot=1, reel=frames)
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.aside(downloads.figures(pruned, result.tree))
             controls.button(msg("Use this tree"), _use(study, pruned, result, at.settings), "tree", type="primary")
