@@ -91,6 +91,7 @@ def test_a_score_a_row_and_a_term_each_show_what_belongs_to_them(page):
     expect(page.locator("g.node.pointed")).to_have_count(3)
     assert ids(page, "g.node.pointed") == [0, 1, 4]
     click(page, page.locator("#n1"))
+    page.mouse.move(0, 0)  # or the node under it would light its own rows
     expect(page.locator(".row[data-level=lit]")).to_have_count(9)
     open_tab(page, "Calculation")
     page.locator(".tv-fraction[data-counts]").nth(2).focus()  # 3/9
