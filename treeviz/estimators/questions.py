@@ -14,6 +14,7 @@ import pandas as pd
 
 from treeviz.arrays import Floats, Ints
 from treeviz.data.feature import Feature
+from treeviz.engine.cuts import values_present
 from treeviz.engine.splits import Partition, Presence, Split, Threshold, roundings
 from treeviz.estimators.pipelines import Origin
 
@@ -138,7 +139,7 @@ class Prober:
         column, cuts = origin.column, self.model.threshold[nodes].tolist()
         splits: list[Threshold | None] = [None] * len(nodes)
         if origin.is_scaled and not origin.is_indicator:
-            known = np.unique(values[~np.isnan(values)])
+            known = values_present(values)
             splits = list(_scaled_thresholds(column, self._bounds(column, nodes, known), known))
         elif not origin.is_indicator:
             splits = [_plain_threshold(column, cut) if cut < _LARGEST else None for cut in cuts]

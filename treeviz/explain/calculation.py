@@ -27,6 +27,12 @@ class Group:
     def loss(self) -> float:
         return self.weight * self.impurity
 
+    def commonest(self, most: int | None) -> tuple[list[int], bool]:
+        """So many of its classes, in their order, and whether it has others."""
+        present = [position for position, count in enumerate(self.counts) if count]
+        classes = sorted(sorted(present, key=lambda position: -self.counts[position])[:most])
+        return classes, len(present) > len(classes)
+
 
 def measured(summary: Summary, target: Target, criterion: Criterion) -> list[Group]:
     impurities = target.impurity(summary.counts, summary.spreads, criterion.impurity)

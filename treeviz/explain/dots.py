@@ -6,7 +6,7 @@ import numpy as np
 
 from treeviz.arrays import Floats, Ints
 from treeviz.data.table import Table
-from treeviz.engine.prediction import Visits, predict
+from treeviz.engine.prediction import Visits
 from treeviz.engine.routing import Layer
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
@@ -44,4 +44,4 @@ def dots(training: Training, tree: Tree, layer: Layer, most: int = MOST_DOTS, wi
     paths: list[list[int]] = [[] for _ in rows]
     for row, node in zip(visits.rows.tolist(), visits.nodes.tolist(), strict=True):
         paths[row].append(node)
-    return Dots(table, parts[rows], [tuple(path) for path in paths], predict(tree, table.x))
+    return Dots(table, parts[rows], [tuple(path) for path in paths], visits.predict(np.zeros(len(tree), dtype=bool)))

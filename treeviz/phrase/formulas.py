@@ -108,10 +108,7 @@ Columns = tuple[list[Text], Callable[[Group], list[str]], list[int]]
 
 
 def _class_columns(schema: Schema, found: Calculation, size: Text, most: int | None) -> Columns:
-    counts = found.known.counts
-    present = [position for position, count in enumerate(counts) if count]
-    classes = sorted(sorted(present, key=lambda position: -counts[position])[:most])
-    has_others = len(present) > len(classes)
+    classes, has_others = found.known.commonest(most)
 
     def cells(group: Group) -> list[str]:
         shown = [group.counts[position] for position in classes]

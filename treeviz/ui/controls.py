@@ -77,7 +77,7 @@ def segments(
 def ask(title: Text, names: Mapping[Any, Text], key: str, is_open: bool = False, **options: Any) -> Any:
     """One of a list, where the choice matters only to this run. If it `is_open`, none is chosen at first."""
     shown = _as_text(names)
-    key, value = remounting.relabelled(key, tuple(shown.values()), None)
+    key, value = remounting.relabelled(key, tuple(shown.values()))
     index = list(shown).index(value) if value in shown else None if is_open else 0
     return st.selectbox(
         str(title), list(shown), index, lambda each: shown.get(each, ""), key, placeholder=tr("Choose one"), **options

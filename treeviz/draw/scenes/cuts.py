@@ -9,7 +9,6 @@ from treeviz.engine.splits import Partition, Threshold
 from treeviz.explain.calculation import Calculation
 from treeviz.explain.report import NodeReport
 from treeviz.explain.sweep import Outcome, criteria_shown, moves, sweep
-from treeviz.lazy import cached_property
 from treeviz.messages import amount, joined, msg, plural, shorten_among, tr
 from treeviz.phrase import words
 from treeviz.phrase.escape import printable
@@ -26,16 +25,7 @@ class Figures:
     def __init__(self, report: NodeReport) -> None:
         self.report, self.schema, self.criteria = report, report.tree.schema, criteria_shown(report)
         self._symbols = [Maths(criterion.symbol).name for criterion in self.criteria]
-
-    @cached_property
-    def classes(self) -> list[int]:
-        """The commonest here."""
-        counts = np.array(self.report.whole.counts)
-        return sorted(k for k in np.argsort(-counts, kind="stable")[:MOST_CLASSES].tolist() if counts[k])
-
-    @cached_property
-    def has_other_classes(self) -> bool:
-        return sum(map(bool, self.report.whole.counts)) > len(self.classes)
+        self.classes, self.has_other_classes = report.whole.commonest(MOST_CLASSES)
 
     @property
     def scores(self) -> list[Scene]:

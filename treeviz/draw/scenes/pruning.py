@@ -20,25 +20,24 @@ def _links(path: AlphaPath, stop: int) -> dict[int, Note]:
     return left | {step.node: gone for step in walk.steps(stop)}
 
 
-def _decisions(walk: Walk, stop: int, validation_rows: int) -> dict[int, Note]:
+def _decisions(walk: Walk, stop: int, figures: list[str]) -> dict[int, Note]:
     """Those still to come have their figures, but not yet their verdict."""
     notes = {}
-    for number, step in enumerate(walk.pruning.steps, 1):
+    for number, (step, figure) in enumerate(zip(walk.pruning.steps, figures, strict=True), 1):
         verdict = [CUT if step.changes else KEPT] * (number <= stop)
         tone = "faint" if number > stop else "stressed" * (number == stop)
-        notes[step.node] = Note(
-            joined([texts.decision_note(walk.pruning.full, step, validation_rows), *verdict], " "), tone
-        )
+        notes[step.node] = Note(joined([figure, *verdict], " "), tone)
     return notes
 
 
 def marks(walk: Walk, stop: int, path: AlphaPath | None, validation_rows: int) -> tuple[Tree, dict[int, Marks]]:
     """The tree to draw at a stop, and the marks of all the stops that can be shown on it."""
     drawn, stops = walk.scene(stop)
+    figures = [texts.decision_note(walk.pruning.full, step, validation_rows) for step in walk.pruning.steps if not path]
     found = {}
     for each in stops:
         gone, closed = walk.gone(drawn, each)
-        notes = _links(path, each) if path else _decisions(walk, each, validation_rows)
+        notes = _links(path, each) if path else _decisions(walk, each, figures)
         node = next((step.node for step in walk.steps(each)), None)
         found[each] = Marks(
             node, gone=gone, pending=closed, notes={k: n for k, n in notes.items() if k not in gone or not path}

@@ -147,8 +147,9 @@ class _Rows:
             return {}
         if isinstance(split, Threshold):
             return {"sweep": sweep_scene(self.figures, split, self.axes[split.feature])}
-        can_move = isinstance(split, Partition) and split.branches == 2 and is_binary
-        found = moves_scene(self.figures, split) if can_move and isinstance(split, Partition) else []
+        if not (isinstance(split, Partition) and split.branches == 2 and is_binary):
+            return {}
+        found = moves_scene(self.figures, split)
         return {"moves": found} if any(move["after"] for move in found) else {}
 
     def table(self) -> Scene:
@@ -213,9 +214,9 @@ def scene(report: NodeReport, split: Split | None, purpose: Purpose, is_binary: 
         "dots": rows.dot_scene(),
         "table": rows.table() if rows.is_table else None,
         "axes": {position: axis_scene(axis, rows.dots.table, position) for position, axis in rows.axes.items()},
-        "uprights": rows.uprights,
+        "uprights": [] if rows.is_table else rows.uprights,
         "counted": rows.counted(),
-        "scores": rows.figures.scores if rows.splits else [],
+        "scores": rows.figures.scores,
         "splits": {feature: rows.split_scene(each) for feature, each in rows.splits.items()},
         **rows.control(is_binary),
         "words": {

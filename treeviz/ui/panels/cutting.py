@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -19,7 +19,7 @@ from treeviz.ui.actions import Action
 from treeviz.ui.controls import pressed
 from treeviz.ui.rows import Cutting
 from treeviz.ui.study import Grown, Study
-from treeviz.ui.view import MOST_CHOICES, SETTINGS
+from treeviz.ui.view import MOST_CHOICES, SETTINGS, View
 from treeviz.ui.workspace import State
 
 MOST_TIES_OFFERED = 3
@@ -39,14 +39,22 @@ def _apart_from(way: Way, choices: tuple[tuple[Way, Choice], ...]) -> tuple[tupl
     return tuple(choice for choice in choices if choice[0][: len(way)] != way)[1 - MOST_CHOICES :]
 
 
+def _choosing(view: View, way: Way, tie: int | None = None, cut: Cut | None = None) -> dict[str, Any]:
+    """The settings with this choice at a node, if any, in place of all that were made there and below."""
+    return {
+        "ties": (*_apart_from(way, view.ties), *[(way, tie)] * (tie is not None)),
+        "cuts": (*_apart_from(way, view.cuts), *[(way, cut)] * (cut is not None)),
+        "root": view.root if way else None,
+    }
+
+
 def take_tie(study: Study, report: NodeReport, split: Split) -> Action:
     """In a grown tree the choice is a setting, which a link can hold."""
     if study.made:
         return actions.choose_tree(study.memory.work(msg("Regrowing"), regrown, study.grown, report.index, split))
-    view, way = study.view, report.tree.branches_to(report.index)
+    way = report.tree.branches_to(report.index)
     is_usual = report.winner and report.winner.feature == split.feature
-    ties = (*_apart_from(way, view.ties), *[(way, split.feature)] * (not is_usual))
-    return actions.change_view(ties=ties, cuts=_apart_from(way, view.cuts), root=view.root if way else None)
+    return actions.change_view(**_choosing(study.view, way, tie=None if is_usual else split.feature))
 
 
 def take_cut(way: Way, cut: Cut | None) -> Action:
@@ -65,8 +73,7 @@ def take_cut(way: Way, cut: Cut | None) -> Action:
         else:
             # One category against the rest comes back from the browser as two groups.
             is_own = best is None or split not in (best, Cut.of(best).among(grown.training, report.layer.rows))
-            cuts = (*_apart_from(way, view.cuts), *[(way, Cut.of(split))] * is_own)
-            after = study.varied(cuts=cuts, ties=_apart_from(way, view.ties), root=view.root if way else None)
+            after = study.varied(**_choosing(view, way, cut=Cut.of(split) if is_own else None))
         return after.varied(node=after.tree.node_at(way) if way else view.node, feature=None).state
 
     return Action(SETTINGS["cuts"], apply)

@@ -10,7 +10,7 @@ from treeviz.draw.scenes import sketch as scenes
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
-from treeviz.messages import Text, msg, plural, shorten, tr
+from treeviz.messages import Text, msg, plural, tr
 from treeviz.phrase.comparison import what_a_stroke_changed
 from treeviz.phrase.tables import data_summary
 from treeviz.ui import actions, canvas, components, controls, outbox, widgets
@@ -87,7 +87,7 @@ def _first_steps(study: Study) -> None:
     )
     for data, work in study.state.workspace.tables.items():
         if work.drawing and work.upload:
-            title = msg("Go on with {table}", table=widgets.label(shorten(work.upload.name)))
+            title = msg("Go on with {table}", table=widgets.label(work.upload.name))
             controls.button(title, actions.choose_table(data), key=f"drawing.{data}")
 
 

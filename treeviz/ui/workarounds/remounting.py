@@ -26,11 +26,11 @@ def mounted(key: str, value: object, options: Hashable = None) -> Mounted:
     return last
 
 
-def relabelled(key: str, labels: Hashable, first: Any) -> tuple[str, Any]:
+def relabelled(key: str, labels: Hashable) -> tuple[str, Any]:
     """The key and the value of a widget that keeps its own value. The browser knows an option by its label."""
     last, name = st.session_state.get(f"{key}.name", key), f"{key}.{hash(labels)}"
     st.session_state[f"{key}.name"] = name
-    return name, st.session_state.get(last, first)
+    return name, st.session_state.get(last)
 
 
 def expander(title: str, key: str) -> Any:
