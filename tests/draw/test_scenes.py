@@ -18,6 +18,7 @@ from treeviz.data.roles import Roles
 from treeviz.draw.scenes import film as film_scenes
 from treeviz.draw.scenes import pruning, rows, scores, sketch
 from treeviz.draw.scenes.plane import SIDE
+from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS
 from treeviz.engine.recipes import RECIPES
 from treeviz.engine.tree import Reason
@@ -211,3 +212,10 @@ def test_the_weakest_link_on_each_picture_is_scikit_learns_next_alpha():
         inner = {note: float(note.text.split()[-1]) for note in marks[stop].notes.values() if note.tone != "faint"}
         assert min(inner.values()) == approx(alpha, rel=1e-3)
         assert [g for note, g in inner.items() if note.tone == "stressed"] == [min(inner.values())]
+
+
+def test_a_large_tree_has_notes_only_on_the_splits_that_are_drawn():
+    tree = treeviz.grow(treeviz.load("moons"))
+    walk = Walk.step_by_step(pessimistic(tree._training, tree._tree, 0.25, False))
+    drawn, marks = pruning.marks(walk, walk.last, None, 0)
+    assert set(marks[walk.last].notes) == set(drawn.splits) < set(tree._tree.splits)

@@ -39,7 +39,7 @@ def marks(walk: Walk, stop: int, path: AlphaPath | None, validation_rows: int) -
         gone, closed = walk.gone(drawn, each)
         notes = _links(path, each) if path else _decisions(walk, each, figures)
         node = next((step.node for step in walk.steps(each)), None)
-        found[each] = Marks(
-            node, gone=gone, pending=closed, notes={k: n for k, n in notes.items() if k not in gone or not path}
-        )
+        # A node that is drawn as a leaf has no room for a note.
+        notes = {k: note for k, note in notes.items() if drawn.nodes[k].children and not (path and k in gone)}
+        found[each] = Marks(node, gone=gone, pending=closed, notes=notes)
     return drawn, found
