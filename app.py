@@ -19,7 +19,11 @@ MENU: dict[Text, dict[str, tuple[Text, str]]] = {
         "compare": (msg("Compare"), "compare"),
     },
     msg("Try"): {"build": (msg("Build"), "construction"), "predict": (msg("Predict"), "route")},
-    msg("Improve"): {"prune": (msg("Prune"), "content_cut"), "forest": (msg("Forest"), "forest")},
+    msg("Improve"): {
+        "evaluate": (msg("Evaluate"), "fact_check"),
+        "prune": (msg("Prune"), "content_cut"),
+        "forest": (msg("Forest"), "forest"),
+    },
     msg("Learn"): {"lessons": (msg("Lessons"), "school"), "practice": (msg("Practice"), "edit_note")},
 }
 

@@ -1,5 +1,7 @@
 """What is in the table?"""
 
+import streamlit as st
+
 from treeviz.messages import msg
 from treeviz.phrase.tables import data_summary
 from treeviz.ui import controls, widgets
@@ -18,6 +20,8 @@ tabs = {
 }
 
 widgets.lead(sketch.headline(study) if controls.chosen_tab(tabs) == "draw" else data_summary(study.loaded))
+with st.container():
+    dataset.count_offer(study)
 tab, body = controls.tabs(tabs)
 
 with body:

@@ -119,7 +119,7 @@ def switch(page, label):
 
 
 def select(page, label, option):
-    box = page.get_by_role("combobox", name=label).first
+    box = page.get_by_role("combobox", name=re.compile(re.escape(label))).first
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()

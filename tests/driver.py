@@ -9,13 +9,14 @@ from helpers import ROOT
 from streamlit.testing.v1 import AppTest
 
 TABS = {
-    "tree": ["scores", "working", "rows", "growth"],
+    "tree": ["scores", "working", "rows", "leaves", "growth"],
     "data": ["table", "columns", "file", "edit", "new", "draw"],
     "criteria": ["curves", "chord", "ranking", "glossary"],
     "compare": ["why", "quality", "importance", "differences"],
     "build": [""],
     "predict": ["row", "batch", "saved"],
-    "prune": ["depth", "pruning", "results"],
+    "evaluate": ["errors", "threshold", "importance", "test"],
+    "prune": ["depth", "pruning"],
     "forest": ["forest", "instability", "regions", "member"],
     "lessons": [""],
     "practice": [""],

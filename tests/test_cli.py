@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from helpers import drawn_text
 
 from treeviz.cli import main
 
@@ -79,3 +80,10 @@ def test_help_and_version(capsys, flag, expected):
     with pytest.raises(SystemExit) as stop:
         main([flag])
     assert stop.value.code == 0 and expected in capsys.readouterr().out
+
+
+def test_a_slide_of_the_top_leaves_checked_on_a_second_file(capsys, tmp_path):
+    (tmp_path / "test.csv").write_text("Outlook,Play\nSunny,No\nSunny,Yes\nRain,No\nOvercast,Yes\n")
+    options = ["--max-depth", "1", "--shape", "slide", "--positive", "No", "--test", str(tmp_path / "test.csv")]
+    assert run(capsys, "grow", "tennis", "--algorithm", "id3", *options, "--output", str(tmp_path / "t.svg"))[0] == 0
+    assert "Test: 50% No · 2 rows (50%)" in drawn_text((tmp_path / "t.svg").read_text())

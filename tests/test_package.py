@@ -72,7 +72,7 @@ def test_the_wheel_holds_the_app_and_works_outside_the_checkout(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path)
-        wanted = ["py.typed", "site/app.py", "site/pages/tree.py", "site/.streamlit/config.toml", "ui/assets/canvas.js"]
+        wanted = ["py.typed", "site/app.py", "site/pages/tree.py", "site/.streamlit/config.toml", "assets/canvas.js"]
         wanted += ["locale/zh/LC_MESSAGES/treeviz.mo"]
         assert {f"treeviz/{name}" for name in wanted} <= set(wheel.namelist())
     code = "import treeviz, treeviz.ui.frame; print(treeviz.__file__, treeviz.grow(treeviz.load('penguins')))"

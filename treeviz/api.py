@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,16 +15,20 @@ import pandas as pd
 from treeviz.arrays import Floats, Ints
 from treeviz.console import Printable, for_console
 from treeviz.data import dataset
-from treeviz.data.matching import Matcher
+from treeviz.data.feature import Label
+from treeviz.data.matching import Matcher, class_position
 from treeviz.data.positions import with_training_names
-from treeviz.data.roles import Column, Roles
+from treeviz.data.roles import COUNT, Column, Roles, Treatment, treatment
 from treeviz.data.rows import as_source
 from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
+from treeviz.data.table import Table
 from treeviz.data.target import Task
 from treeviz.data.vectorizing import decoded
 from treeviz.draw.folding import fold
+from treeviz.draw.layouts import Direction, Layout
 from treeviz.draw.picture import Picture
+from treeviz.draw.slides import DIRECTIONS, SHAPES
 from treeviz.engine import prediction
 from treeviz.engine import tree as engine
 from treeviz.engine.fitting import fit
@@ -31,10 +36,12 @@ from treeviz.engine.settings import make_recipe, require_choice
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
 from treeviz.explain.decision_path import DecisionPath, decision_path
+from treeviz.explain.leaves import Leaves
 from treeviz.explain.ranking import gain_table
 from treeviz.explain.report import NodeReport
 from treeviz.export import saved
-from treeviz.export.formats import EXPORTS, Export
+from treeviz.export.formats import EXPORTS, Export, Subject
+from treeviz.export.page import page
 from treeviz.export.python_code import python_module
 from treeviz.export.rules import outline, rules
 from treeviz.export.sql import sql_case
@@ -44,6 +51,7 @@ from treeviz.files.sources import File, Source, content_of, read_source
 from treeviz.messages import ENGLISH, Text, current_language, joined, msg, one_of, quoted, sentences
 from treeviz.phrase.decision_path import headline, steps
 from treeviz.phrase.document import Block, Bullets, Paragraph, as_html, as_text
+from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.notation import STANDARD, Voice
 from treeviz.phrase.report import explanation
 from treeviz.phrase.tables import data_summary, frame_grid
@@ -156,9 +164,33 @@ class Tree:
 
     def score(self, frame: Rows, **options: Any) -> float:
         """Accuracy, or R² for regression, on the rows that have a target."""
+        return prediction.score(self._tree, self._table(frame, options))
+
+    def _table(self, rows: Rows, options: Mapping[str, Any]) -> Table:
         schema = self._tree.schema
-        table = _matcher(frame, schema, self._reading, options).table(schema, self._tree.features_used)
-        return prediction.score(self._tree, table)
+        return _matcher(rows, schema, self._reading, options).table(schema, self._tree.features_used)
+
+    def _leaves(self, positive: Label | None, test: "Rows | None" = None, **options: Any) -> Leaves:
+        training = self._training.table if isinstance(self._training, Training) else None
+        position = None if positive is None else class_position(self._tree.schema.target, positive)
+        return Leaves.of(self._tree, position, training, None if test is None else self._table(test, options))
+
+    def leaves(
+        self, rows: "Rows | None" = None, positive: Label | None = None, *, language: str = ENGLISH, **options: Any
+    ) -> pd.DataFrame:
+        """A line for each leaf, by node number: its rule, rows and prediction.
+
+        For classes it also has the rate, lift and captured share of `positive`, which is the rarer class unless it is
+        given. For numbers it has the mean and the spread.
+        rows: to count in place of the training rows, each where `apply` puts it. They need the target.
+        """
+        with Voice.named(language).speaking():
+            found = self._leaves(positive, rows, **options)
+            if found.is_by_weight and rows is None:
+                raise TreevizError(
+                    msg("This tree holds its rows' weights, and not their number. Give the rows to count.")
+                )
+            return LeafWords(found).frame(found.tallies[-1])
 
     def _path(self, row: Rows) -> DecisionPath:
         x, _ = self._encoded(row, {})
@@ -242,6 +274,11 @@ class Tree:
         with Voice.named(language, notation).speaking():
             return self._picture(max_nodes, detailed, row).svg
 
+    def to_html(self, *, positive: Label | None = None, test: "Rows | None" = None, language: str = ENGLISH) -> str:
+        """The page that `export` writes as html. A notebook shows it, ready to use."""
+        with Voice.named(language).speaking():
+            return page(self._picture(), self._leaves(positive, test))
+
     def to_rules(self, *, language: str = ENGLISH) -> str:
         """One if-then line a leaf."""
         with Voice.named(language).speaking():
@@ -274,10 +311,27 @@ class Tree:
         row: "Rows | None" = None,
         language: str = ENGLISH,
         notation: str = STANDARD.name,
+        shape: str | None = None,
+        direction: str | None = None,
+        positive: Label | None = None,
+        test: "Rows | None" = None,
     ) -> None:
-        """In the format that the extension names: svg, png, pdf, dot, txt (rules), py, sql, mysql.sql or json."""
+        """In the format that the extension names: svg, png, pdf, html, dot, txt (rules), py, sql, mysql.sql or json.
+
+        shape: "slide" (16:9) or "page" (A4). The tree is folded if it must be, to stay readable.
+        direction: "down" or "right". On a slide or a page, the default is whichever fits better.
+        positive, test: with either, the leaves show their rates or means, and a slide or a page lists the top three.
+        """
         with Voice.named(language, notation).speaking():
-            _write(Path(path), _export_for(Path(path)).make(self._picture(max_nodes, detailed, row)))
+            require_choice(msg("shape"), shape, (None, *SHAPES))
+            require_choice(msg("direction"), direction, (None, *DIRECTIONS))
+            leaves = cache(lambda: self._leaves(positive, test))
+            picture = replace(
+                self._picture(max_nodes, detailed, row),
+                layout=Layout(Direction[(direction or "down").upper()]),
+                leaves=None if positive is None and test is None else leaves(),
+            )
+            _write(Path(path), _export_for(Path(path)).make(Subject(picture, leaves, shape, direction)))
 
     def __repr__(self) -> str:
         return outline(self._tree)
@@ -348,7 +402,8 @@ def load(
     categorical: Iterable[Column] = (),
     ignore: Iterable[Column] | None = None,
     *,
-    types: Mapping[Column, str | int] | None = None,
+    count: Column | None = None,
+    types: Mapping[Column, str | int | Sequence[Label]] | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     sheet: str | int | None = None,
@@ -363,7 +418,8 @@ def load(
 
     target: a column's name or position.
     ignore: None ignores the columns that name a record; a list ignores exactly those columns.
-    types: for any column, "number", "date", "category" or a number of bins.
+    count: the column that says how many rows each line stands for.
+    types: for any column, "number", "date", "category", a number of bins, or a list of its categories in their order.
     header: whether the file has one, or its line number.
     gaps: the cells that mean "no value", besides empty ones.
     language: of the notes and errors. "zh" also takes text that is not Unicode as GB18030, and gives the Chinese
@@ -376,12 +432,14 @@ def load(
             raise TreevizError(
                 msg("types must map columns to types, such as {example}.", example='{"zip": "category"}')
             )
-        kinds: dict[Column, str | int] = {**dict.fromkeys(_several(categorical), "category"), **(types or {})}
+        kinds: dict[Column, Treatment] = dict.fromkeys(_several(categorical), "category")
+        kinds |= {column: treatment(kind) for column, kind in (types or {}).items()}
+        kinds |= {} if count is None else {count: COUNT}
         roles = Roles(target, task, None if ignore is None else _several(ignore), kinds)
         if isinstance(source, str) and source in SAMPLES:
             sample = SAMPLES[source]
-            source = sample.frame(sample.library_labels(language))
-            roles = replace(roles, target=-1 if target is None else target)
+            source = sample.frame(labels := sample.library_labels(language))
+            roles = sample.roles(roles, list(source.columns), labels)
         return Dataset(dataset.build(read_source(source, reading), reading, roles))
 
 

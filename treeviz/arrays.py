@@ -33,6 +33,11 @@ def owners(sizes: Ints) -> Ints:
     return np.arange(len(sizes)).repeat(sizes)
 
 
+def owners_at(sizes: Ints, elements: Ints) -> Ints:
+    """The same for some elements, without listing them all."""
+    return sizes.cumsum().searchsorted(elements, "right")
+
+
 class Segments:
     def __init__(self, sizes: Ints) -> None:
         self.sizes = sizes

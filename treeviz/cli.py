@@ -21,9 +21,9 @@ class _Parser(argparse.ArgumentParser):
         raise TreevizError(msg("{fault}. See {command} --help.", fault=message, command=self.prog))
 
 
-def _typed_column(text: str) -> tuple[str, str | int]:
+def _typed_column(text: str) -> tuple[str, str | int | list[str]]:
     name, _, kind = text.rpartition("=")
-    return name, int(kind) if kind.isdecimal() else kind
+    return name, int(kind) if kind.isdecimal() else list(map(str.strip, kind.split(","))) if "," in kind else kind
 
 
 def _header(text: str) -> bool | int:
@@ -40,13 +40,14 @@ def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
         add("--target", metavar="COLUMN"),
         add("--task", choices=("classification", "regression")),
         add("--ignore", nargs="*", metavar="COLUMN", help=tr("ignore exactly these; with none, keep identifiers too")),
+        add("--count", metavar="COLUMN", help=tr("the column that says how many rows each line stands for")),
         add("--categorical", nargs="+", metavar="COLUMN"),
         add(
             "--types",
             nargs="+",
             type=_typed_column,
             metavar="COLUMN=TYPE",
-            help=tr("number, date, category or a count of bins"),
+            help=tr("number, date, category, a count of bins, or an order such as low,medium,high"),
         ),
         add("--encoding"),
         add("--separator", type=lambda text: "\t" if text in ("tab", r"\t") else text, help=tr("a character, or tab")),
@@ -77,9 +78,6 @@ def _add_growing(parser: argparse.ArgumentParser) -> None:
     from treeviz.engine.recipes import RECIPES
     from treeviz.engine.settings import CATEGORY_SPLITS, PRUNINGS
 
-    parser.add_argument(
-        "--output", metavar="PATH", help=tr("write svg, png, pdf, dot, txt (rules), py, sql, mysql.sql or json")
-    )
     add = parser.add_argument_group(tr("growing")).add_argument
     add("--algorithm", help=tr("{names}; the default is cart", names=_any_of(RECIPES)))
     add("--criterion", help=_any_of(CRITERIA))
@@ -99,8 +97,22 @@ def _add_growing(parser: argparse.ArgumentParser) -> None:
     add("--validation", metavar="FILE", help=tr("the validation set to prune on"))
 
 
-def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
-    """The parser, and which of its options say how to read the file."""
+def _add_writing(parser: argparse.ArgumentParser) -> list[str]:
+    from treeviz.draw.slides import DIRECTIONS, SHAPES
+
+    add = parser.add_argument_group(tr("writing")).add_argument
+    add("--output", metavar="PATH", help=tr("write svg, png, pdf, html, dot, txt (rules), py, sql, mysql.sql or json"))
+    options = [
+        add("--shape", choices=SHAPES, help=tr("fit the picture to a 16:9 slide or an A4 page")),
+        add("--direction", choices=DIRECTIONS, help=tr("of the tree")),
+        add("--positive", metavar="CLASS", help=tr("show this class's rate in each leaf")),
+        add("--test", metavar="FILE", help=tr("the test set to check the leaves on")),
+    ]
+    return [option.dest for option in options]
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str], list[str]]:
+    """The parser, which of its options say how to read the file, and which how to write the tree."""
     parser = _Parser(
         prog="treeviz",
         description=tr("See how a decision tree thinks. With no command, start the app. Its options go to Streamlit."),
@@ -110,13 +122,14 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     commands = parser.add_subparsers(dest="command", required=True)
     add_command = partial(commands.add_parser, parents=[_voice_parser()], argument_default=argparse.SUPPRESS)
     grow = add_command("grow", help=tr("print or write a tree"))
+    writing = _add_writing(grow)
     _add_growing(grow)
     _add_reading(grow)
-    return parser, _add_reading(add_command("gains", help=tr("rank the features")))
+    return parser, _add_reading(add_command("gains", help=tr("rank the features"))), writing
 
 
 def _run(arguments: list[str]) -> None:
-    parser, reading_options = _parser()
+    parser, *groups = _parser()
     settings: dict[str, Any] = vars(parser.parse_args(arguments))
 
     from treeviz import api
@@ -124,14 +137,18 @@ def _run(arguments: list[str]) -> None:
     from treeviz.phrase.escape import printable
     from treeviz.phrase.tables import gain_grid
 
-    reading = {name: settings.pop(name) for name in reading_options if name in settings}
+    reading, writing = ({name: settings.pop(name) for name in group if name in settings} for group in groups)
+    if writing and "output" not in settings:
+        raise TreevizError(
+            msg("{option} is for a file. Name one with {output}.", option="--" + min(writing), output="--output")
+        )
     language, notation = settings.pop("language"), settings.pop("notation")
     data = api.load(settings.pop("file"), types=dict(reading.pop("types", ())), language=language, **reading)
     result = ""
     if settings.pop("command") == "gains":
         result = as_text([gain_grid(api.gains(data))])
     elif output := settings.pop("output", None):
-        api.grow(data, **settings).export(output, language=language, notation=notation)
+        api.grow(data, **settings).export(output, language=language, notation=notation, **writing)
     else:
         result = str(api.grow(data, **settings))
     for note in data.notes:

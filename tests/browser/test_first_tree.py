@@ -110,7 +110,7 @@ def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tr
         *("Texture", "Touch"),
         *[None] * 4,
     ]
-    assert download(student, "SVG").count(b'class="node') == 6
+    assert len(re.findall(rb'<g id="n\d', download(student, "SVG"))) == 6
     expect(student.locator("g.node:visible")).to_have_count(6)
 
 

@@ -168,13 +168,6 @@ def test_prune(page):
     says(page, "7 leaves · depth 3 · training accuracy 80% · validation 71.4%")
 
 
-def test_a_cell_of_the_confusion_matrix_shows_its_rows(page):
-    page.goto("/prune?data=imbalanced&algorithm=cart&depth=1&test=50&tab=results")
-    click_point(page, page.locator(".scatterlayer .point").nth(2))
-    expect(page.get_by_role("combobox", name="Rows of a cell")).to_have_value("10 rows of faulty, predicted as sound")
-    expect(page.get_by_test_id("stDataFrame").locator("[role=grid]")).to_have_attribute("aria-rowcount", "11")
-
-
 def test_forest(page):
     page.goto("/forest?data=wine")
     says(page, "A forest of 50 trees has accuracy")

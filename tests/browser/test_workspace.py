@@ -107,8 +107,8 @@ def test_a_built_tree_outlasts_prune_and_a_reload(page):
     with answered(page):
         page.get_by_role("slider", name="Confidence").press("ArrowLeft")
     says(page, "This prunes the tree you built")
-    open_tab(page, "Test results")
-    press(page, "Take 25% of the rows as a test set")
+    navigate(page, "Improve", "Evaluate")
+    press(page, "Hold out 25% as a test set")
     switch(page, "Balance the classes")
     navigate(page, "", "Tree")
     visit(page)
@@ -181,7 +181,7 @@ def test_a_cell_that_is_no_number_is_pointed_at(page):
 
 def test_an_upload_on_the_data_page_is_shown(page):
     visit(page, "/data?tab=edit")
-    for tab, text in {"Table": "How it was read", "Columns": "Columns in use", "New table": "Paste cells"}.items():
+    for tab, text in {"Table": "How it was read", "Columns": "Treat the column", "New table": "Paste cells"}.items():
         open_tab(page, tab)
         upload(page, SHOP, f"{tab}.csv")
         shows_dataset(page, f"{tab}.csv")

@@ -2,14 +2,12 @@
 
 import pytest
 from helpers import report
-from sklearn.metrics import confusion_matrix
 
 import treeviz
 from treeviz.draw.charts import dataset, evaluation, impurity
 from treeviz.draw.charts.path import probabilities
 from treeviz.engine.prediction import importances
 from treeviz.explain.decision_path import decision_path
-from treeviz.explain.results import Results
 
 LOAN = treeviz.load("loan")
 GAINS = {"Age": 0.083, "Has a job": 0.324, "Owns a house": 0.420, "Credit rating": 0.363}  # Li Hang, example 5.2
@@ -43,13 +41,3 @@ def test_importances():
     tree = treeviz.grow(LOAN, "id3")._tree
     figure = evaluation.importances(tree.schema, {"": (importances(tree), "#000000")})
     assert bars(figure) == {"Owns a house": 0.420 / 0.971, "Has a job": 0.551 / 0.971}
-
-
-def test_the_confusion_matrix_has_actual_classes_down_and_predicted_ones_across():
-    data = treeviz.load("iris")
-    tree, table = treeviz.grow(data, max_depth=2), data._loaded.table
-    figure = evaluation.confusion(Results.of(tree._tree, table, table))
-    expected = confusion_matrix(data.frame[data.target], tree.predict(data), labels=figure.layout.yaxis.ticktext)
-    cells = figure.data[0]
-    assert (expected != expected.T).any() and figure.layout.yaxis.title.text == "Actual"
-    assert [int(count) for count in cells.text] == expected[cells.y, cells.x].tolist()

@@ -67,8 +67,8 @@ def test_results_match_scikit_learns_metrics():
         pair = held.y, results.predicted
         if name == "wine":
             assert (results.confusion == metrics.confusion_matrix(*pair)).all()
-            assert list(results.by_class()["precision"]) == approx(metrics.precision_score(*pair, average=None))
-            assert list(results.by_class()["recall"]) == approx(metrics.recall_score(*pair, average=None))
+            assert list(results.by_class["precision"]) == approx(metrics.precision_score(*pair, average=None))
+            assert list(results.by_class["recall"]) == approx(metrics.recall_score(*pair, average=None))
         else:
             assert (results.rmse, results.score) == approx(
                 (metrics.root_mean_squared_error(*pair), metrics.r2_score(*pair))

@@ -33,9 +33,9 @@ from treeviz.ui.view import View
 from treeviz.ui.workspace import State
 
 # The same in every language.
-SYMBOLS = "Gini Ent Gain IV GainRatio SplitInfo Gain_ratio Gini_index SSE log ln max"
+SYMBOLS = "Gini Ent Gain IV GainRatio SplitInfo Gain_ratio Gini_index SSE log ln max ROC AUC RMSE"
 PROGRAMS = """treeviz English Mitchell CSV Excel ODS ARFF Parquet Weka SVG PNG PDF DOT Python SQL MySQL JSON
-NA NaN null latin"""
+NA NaN null latin Shift"""
 NAMES = [*UNICODE, *REGIONAL, *(recipe.title for recipe in RECIPES.values())]
 WORD = re.compile(r"(?<![\d.])[A-Za-z][A-Za-z_]+")
 UNIVERSAL = set(WORD.findall(" ".join([SYMBOLS, PROGRAMS, *NAMES])))
@@ -78,7 +78,7 @@ def texts_of(element):
 
 
 def latin_words(text):
-    text = re.sub(r"(?s)<style>.*?</style>|:material/\w+:|#[0-9a-f]{6}", " ", text)
+    text = re.sub(r"(?s)<(style|script).*?</\1>|:material/\w+:|#[0-9a-f]{6}", " ", text)
     titles = re.findall(r' title="([^"]*)"', text)
     return set(WORD.findall(html.unescape(" ".join([re.sub(r"<[a-z/!][^>]*>", " ", text), *titles])).replace("\\", "")))
 

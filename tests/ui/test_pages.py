@@ -61,7 +61,7 @@ def test_it_opens_on_the_loan_tree():
         ("/compare?data=wine&tab=quality", "no winner"),
         ("/predict?data=tennis", "predicts Play = No, with probability 100%"),
         ("/prune?data=watermelon&test=book&root=4&tab=pruning&method=validation_pre", "from 3/7 to 5/7"),
-        ("/prune?data=watermelon&test=book&prune=validation_post&tab=results", "cannot test it too"),
+        ("/evaluate?data=watermelon&test=book&prune=validation_post", "cannot test it too"),
         ("/forest?data=iris", "A forest of 50 trees"),
         ("/lessons", "Can an ID column fool the tree?"),
         ("/practice?quiz=7", "Question 1 of 8 on Practice table 7"),

@@ -40,6 +40,14 @@ _MELON_MISSING_ROWS = {
     "Navel": (6, 15),
     "Touch": (2, 11),
 }
+AGES = ("21-25", "26-30", "31-35", "36-40", "41-45", "46-50")
+SALARIES = ("26K-30K", "31K-35K", "36K-40K", "41K-45K", "46K-50K", "66K-70K")
+_EMPLOYEES: Coded = {
+    "department": (("sales", "systems", "marketing", "secretary"), "00011112233"),
+    "age": (AGES, "21202143251"),
+    "salary": (SALARIES, "40145454320"),
+    "status": (("senior", "junior"), "01110100101"),
+}
 
 
 def _spelled_out(columns: Coded) -> pd.DataFrame:
@@ -71,6 +79,12 @@ def watermelon_with_gaps() -> pd.DataFrame:
     frame = watermelon()
     for name, rows in _MELON_MISSING_ROWS.items():
         frame.loc[[row - 1 for row in rows], name] = None
+    return frame
+
+
+def employees() -> pd.DataFrame:
+    frame = _spelled_out(_EMPLOYEES)
+    frame.insert(3, "count", [30, 40, 40, 20, 5, 3, 3, 10, 4, 4, 6])
     return frame
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from treeviz.arrays import Floats
 from treeviz.data.feature import EPOCH, CellFormat, Label
-from treeviz.data.roles import Roles
+from treeviz.data.roles import Roles, read_as
 from treeviz.data.spellings import merge_spellings
 from treeviz.errors import TreevizError
 from treeviz.files.dates import COMPACT, guess_day_first, looks_like_date, read_dates
@@ -272,7 +272,7 @@ def read_column(
 
 
 def read_columns(style: Style, roles: Roles) -> Columns:
-    kinds = {name: "number" if isinstance(kind, int) else kind for name, kind in roles.types.items()}
+    kinds = {name: read_as(kind) for name, kind in roles.types.items()}
     return {name: read_column(name, cells, style, kinds.get(name)) for name, cells in style.raw.frame.items()}
 
 

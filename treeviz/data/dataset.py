@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from treeviz.data.columns import Columns, Parsed, Style, filled_columns, is_number, read_column, read_columns, style_of
-from treeviz.data.feature import CellFormat
+from treeviz.data.counts import likely_count, likely_count_note, read_counts
+from treeviz.data.feature import MANY_CATEGORIES, CellFormat
 from treeviz.data.guesses import choose_target, choose_task
 from treeviz.data.identifiers import choose_features
-from treeviz.data.roles import Roles
+from treeviz.data.roles import Column, Order, Roles, Treatment, read_as
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.data.target import Task
-from treeviz.data.vectorizing import encode
+from treeviz.data.vectorizing import as_categories, encode
 from treeviz.errors import TreevizError
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
@@ -29,6 +30,7 @@ class Dataset:
     notes: tuple[Text, ...]
     reading: Reading
     cell_formats: Mapping[str, CellFormat]
+    likely_count: str | None = None  # a column that seems to count rows, while none is chosen to
 
     @property
     def schema(self) -> Schema:
@@ -36,8 +38,24 @@ class Dataset:
 
     @property
     def ignored(self) -> list[str]:
-        in_use = set(self.schema.columns)
+        in_use = {*self.schema.columns, self.schema.count}
         return [name for name in self.frame.columns if name not in in_use]
+
+    def rows_of(self, part: Table) -> pd.DataFrame:
+        """A part of the table as it was read. A counted line says how many of its rows are in the part."""
+        rows = self.frame.iloc[part.positions]
+        if self.schema.count:
+            rows[self.schema.count] = part.copies
+        return rows
+
+    def first_order(self, name: str) -> Order:
+        """To start from when ordering a column's categories: numbers ascending, and words as they first appear."""
+        column = self.frame[name]
+        labels = as_categories(name, column)[0].categories
+        if len(labels) > MANY_CATEGORIES:
+            fault = msg("{column} has {count:,} different values. Up to {most} can be put in order here.")
+            raise TreevizError(fault.given(column=quoted(name), count=len(labels), most=MANY_CATEGORIES))
+        return tuple(sorted(labels)) if is_number(column) else labels
 
 
 def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
@@ -45,16 +63,22 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
     style = style_of(raw, reading)
     columns = read_columns(style, roles)
     frame, on_empty = filled_columns(columns)
-    target, on_target = choose_target(frame, roles)
+    count, likely = _count_column(frame, roles)
+    described = frame.drop(columns=[count, likely], errors="ignore")
+    target, on_target = choose_target(described, roles)
     would_be_numbers = [name for name in frame if columns[name].stray and frame[name].dtype == "str"]
-    features, on_ignored = choose_features(frame, target, roles, would_be_numbers)
-    task, on_task = choose_task(frame, target, roles)
+    on_offer = frame if likely and roles.ignore is not None else described
+    features, on_ignored = choose_features(on_offer, target, roles, would_be_numbers)
+    counts = read_counts(count, columns[count]) if count else None
+    task, on_task = choose_task(frame, target, roles, counts)
     columns[target] = _labels_as_given(columns[target], target, task, style, roles)
     frame, on_rows = _rows_with_target(frame, target, columns[target])
+    frame, on_count = _counted_lines(frame, count) if count else (frame, [likely_count_note(likely)] if likely else [])
     table = encode(frame, features, target, task, roles, columns)
-    notes = raw.notes, _on_cells(columns), on_empty, on_target, on_ignored, on_task, on_rows, _warnings(table.schema)
+    on_roles = *on_target, *on_ignored, *on_task, *on_rows, *on_count
+    notes = *raw.notes, *_on_cells(columns), *on_empty, *on_roles, *_warnings(table.schema)
     formats = {name: column.cell_format for name, column in columns.items()}
-    return Dataset(frame, table, tuple(note for part in notes for note in part), reading, formats)
+    return Dataset(frame, table, notes, reading, formats, likely)
 
 
 def _with_declarations(raw: Raw, roles: Roles) -> Roles:
@@ -62,13 +86,37 @@ def _with_declarations(raw: Raw, roles: Roles) -> Roles:
     if not len(raw.frame):
         raise TreevizError(msg("The table has no rows. Add some."))
     roles = roles.by_name(list(raw.frame.columns))
-    types: dict[str | int, str | int] = {name: each.kind for name, each in raw.declared.items() if each.kind}
+    types: dict[Column, Treatment] = {name: each.order or each.kind for name, each in raw.declared.items() if each.kind}
     types |= roles.types
     target = next(iter(raw.with_role("target")), None) if roles.target is None else roles.target
     ignore = tuple(raw.with_role("ignored")) if roles.ignore is None and raw.with_role("feature") else roles.ignore
-    if target is not None and roles.task == "regression" and types.get(target) == "category":
+    if target is not None and roles.task == "regression" and read_as(types.get(target, "number")) == "category":
         del types[target]
     return Roles(target, roles.task, ignore, types)
+
+
+def _count_column(frame: pd.DataFrame, roles: Roles) -> tuple[str | None, str | None]:
+    """The one that was chosen, or else one that is likely."""
+    if roles.count is None:
+        likely = likely_count(frame)
+        return None, None if likely == roles.target or likely in roles.types else likely
+    if roles.count == roles.target:
+        raise TreevizError(
+            msg("{column} cannot be both the target and the count. Choose another.", column=quoted(roles.count))
+        )
+    return str(roles.count), None
+
+
+def _counted_lines(frame: pd.DataFrame, count: str) -> tuple[pd.DataFrame, Notes]:
+    counts = read_counts(count, Parsed(frame[count]))
+    said = msg("Each line stands for as many rows as {column} says: {rows:,} in all.")
+    notes: Notes = [said.given(column=quoted(count), rows=int(counts.sum()))]
+    if empty := int((counts == 0).sum()):
+        notes.append(
+            plural("Left out {count} line that counts no rows.", "Left out {count} lines that count no rows.", empty)
+        )
+    frame[count] = counts
+    return frame[counts > 0].reset_index(drop=True), notes
 
 
 def _labels_as_given(column: Parsed, target: str, task: Task, style: Style, roles: Roles) -> Parsed:

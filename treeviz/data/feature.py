@@ -48,6 +48,7 @@ class Feature:
     cell_format: CellFormat = CellFormat()
     names_missing: bool = False  # an imported model met missing values here, so its branches say where those go
     span: tuple[float, float] | None = field(default=None, compare=False)  # of a target's numbers
+    is_ordinal: bool = False  # its categories are in an order, which a split in two keeps to
 
     @property
     def is_categorical(self) -> bool:

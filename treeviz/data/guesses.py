@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
+from treeviz.arrays import Ints
 from treeviz.data.columns import as_floats, is_date, is_number
 from treeviz.data.feature import MANY_CATEGORIES
 from treeviz.data.identifiers import ID_NAME, is_identifier
@@ -98,11 +99,11 @@ def guess_target(frame: pd.DataFrame) -> tuple[str, Text] | None:
     return last, msg("Took {column} as the target, as the last column that can be one.", column=quoted(last))
 
 
-def guess_task(target: pd.Series) -> Task:
-    """Of a column of numbers."""
-    values = np.unique(as_floats(target))
-    are_codes = len(values) < len(target) and values[0] in (0, 1) and values[-1] == values[0] + len(values) - 1
-    is_few = len(values) <= 2 or (len(values) <= MOST_WHOLE_CLASSES and (are_codes or 2 * len(values) <= len(target)))
+def guess_task(target: pd.Series, rows: int | None = None) -> Task:
+    """Of a column of numbers, whose lines may stand for more `rows`."""
+    values, rows = np.unique(as_floats(target)), rows or len(target)
+    are_codes = len(values) < rows and values[0] in (0, 1) and values[-1] == values[0] + len(values) - 1
+    is_few = len(values) <= 2 or (len(values) <= MOST_WHOLE_CLASSES and (are_codes or 2 * len(values) <= rows))
     return "classification" if is_few and (values == values.round()).all() else "regression"
 
 
@@ -132,7 +133,7 @@ def choose_target(frame: pd.DataFrame, roles: Roles) -> tuple[str, list[Text]]:
     return guess[0], [guess[1]]
 
 
-def choose_task(frame: pd.DataFrame, target: str, roles: Roles) -> tuple[Task, list[Text]]:
+def choose_task(frame: pd.DataFrame, target: str, roles: Roles, counts: Ints | None) -> tuple[Task, list[Text]]:
     values, column = frame[target].dropna(), quoted(target)
     if roles.task == "regression":
         if not is_number(values):
@@ -145,7 +146,7 @@ def choose_task(frame: pd.DataFrame, target: str, roles: Roles) -> tuple[Task, l
         return "regression", []
     if roles.task or roles.types.get(target, "number") != "number" or not is_number(values):
         return "classification", []
-    if guess_task(values) == "regression":
+    if guess_task(values, None if counts is None else int(counts[frame[target].notna()].sum())) == "regression":
         return "regression", [msg("Took the numbers in {column} as amounts to predict.", column=column)]
     return "classification", [
         msg("Took the numbers in {column} as classes, since they are few and whole.", column=column)

@@ -38,6 +38,10 @@ TENNIS = {
     **{"Temperature": "气温", "Hot": "炎热", "Mild": "温和", "Cool": "凉爽"},
     **{"Humidity": "湿度", "High": "高", "Normal": "正常", "Wind": "风力", "Weak": "弱", "Strong": "强"},
 }
+EMPLOYEES = {
+    **{"department": "部门", "sales": "销售", "systems": "系统", "marketing": "市场", "secretary": "秘书"},
+    **{"age": "年龄", "salary": "薪资", "count": "人数", "status": "级别", "senior": "高级", "junior": "初级"},
+}
 IRIS = {
     **{"sepal length": "花萼长度", "sepal width": "花萼宽度", "petal length": "花瓣长度", "petal width": "花瓣宽度"},
     **{"species": "品种", "setosa": "山鸢尾", "versicolor": "变色鸢尾", "virginica": "维吉尼亚鸢尾"},

@@ -6,8 +6,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from treeviz.arrays import Floats
+from treeviz.arrays import Floats, Ints
 from treeviz.data.columns import Style, as_floats, is_date, plain, read_column, style_of
+from treeviz.data.counts import read_counts
 from treeviz.data.feature import UNSEEN, Feature, Label
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
@@ -26,6 +27,17 @@ def _loosely(label: Label) -> str | float:
         return float({"true": "1", "false": "0"}.get(text, text))
     except ValueError:
         return text
+
+
+def class_position(target: Feature, label: Label) -> int:
+    """Of a class that a user names."""
+    for spell in (str, _loosely):
+        if found := [code for code, each in enumerate(target.categories) if spell(each) == spell(label)]:
+            return found[0]
+    if not target.categories:
+        raise TreevizError(msg("A regression tree has no classes. Leave the class of interest out."))
+    fault = msg("{target} has no class {label}. Choose {classes}.", target=quoted(target.name), label=quoted(label))
+    raise TreevizError(fault.given(classes=one_of(map(quoted, target.categories), 12)))
 
 
 def _ordered(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Text, ...]]:
@@ -125,11 +137,17 @@ class Matcher:
             x[index] = self._encode(schema.features[index], name)
         return x
 
+    def _counts(self, schema: Schema) -> Ints | None:
+        """A table without the training table's column of counts has a line for each row."""
+        name = schema.count and self._loose_names.get(folded_name(schema.count))
+        return read_counts(name, read_column(name, self.raw.frame[name], self._style, "number")) if name else None
+
     def table(self, schema: Schema, needed: set[int] | None = None) -> Table:
         """The rows that have a target."""
-        y = self._encode(schema.target, *self._names([schema.target]))
-        if np.isnan(y).all():
+        y, counts = self._encode(schema.target, *self._names([schema.target])), self._counts(schema)
+        lines = np.flatnonzero(~np.isnan(y) & (counts is None or counts > 0))
+        if not len(lines):
             raise TreevizError(
                 msg("No row has a value for {column}. Fill that column in.", column=quoted(schema.target.name))
             )
-        return Table(schema, self.features(schema, needed), y, np.arange(len(y))).take(np.flatnonzero(~np.isnan(y)))
+        return Table(schema, self.features(schema, needed), y, np.arange(len(y)), counts).take(lines)

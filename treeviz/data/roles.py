@@ -1,16 +1,21 @@
 """What the user says each column is for. None means "guess"."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
+from treeviz.data.feature import Label
 from treeviz.errors import TreevizError
 from treeviz.files.text import folded_name
 from treeviz.messages import joined, listed, msg, quoted
 
 Column = str | int  # a name, or a position from 0
+Order = tuple[Label, ...]  # of categories, from the lowest
+Treatment = str | int | Order  # one of TYPES, COUNT, a number of bins, or an order
 TYPES = ("number", "date", "category")
+COUNT = "count"
 
 
 def name_of(column: Column, names: list[str]) -> str:
@@ -28,6 +33,25 @@ def name_of(column: Column, names: list[str]) -> str:
     return matches[0]
 
 
+def treatment(given: Any) -> Treatment:
+    """As a user gives it: an order may be any sequence."""
+    is_listed = isinstance(given, Iterable) and not isinstance(given, str | Set | Mapping)
+    return tuple(each.item() if isinstance(each, np.generic) else each for each in given) if is_listed else given
+
+
+def _is_treatment(kind: object) -> bool:
+    if isinstance(kind, tuple):
+        return all(isinstance(label, Label) for label in kind) and len(set(kind)) == len(kind) > 0
+    return kind in (*TYPES, COUNT) or (isinstance(kind, int) and 2 <= kind <= 100)
+
+
+def read_as(kind: Treatment) -> str:
+    """One of TYPES."""
+    if isinstance(kind, tuple):
+        return "category"
+    return "number" if isinstance(kind, int) or kind == COUNT else kind
+
+
 @dataclass(frozen=True)
 class Roles:
     """What each column is for."""
@@ -35,7 +59,7 @@ class Roles:
     target: Column | None = None
     task: str | None = None
     ignore: tuple[Column, ...] | None = None
-    types: Mapping[Column, str | int] = field(default_factory=dict, hash=False)  # one of TYPES, or a number of bins
+    types: Mapping[Column, Treatment] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if self.task not in (None, "classification", "regression"):
@@ -43,14 +67,23 @@ class Roles:
                 msg('Unknown task {task}. Choose "classification" or "regression".', task=repr(self.task))
             )
         for kind in self.types.values():
-            if kind not in TYPES and not (isinstance(kind, int) and 2 <= kind <= 100):
+            if not _is_treatment(kind):
                 raise TreevizError(
                     msg(
-                        "Unknown type {type}. Choose {types}, or from 2 to 100 bins.",
+                        "Unknown type {type}. Choose {types}, from 2 to 100 bins, or a list of the categories in "
+                        "their order.",
                         type=repr(kind),
                         types=joined(TYPES),
                     )
                 )
+
+    @property
+    def count(self) -> Column | None:
+        """The column that says how many rows each line stands for."""
+        found = [column for column, kind in self.types.items() if kind == COUNT]
+        if len(found) > 1:
+            raise TreevizError(msg("Only one column can count the rows. Choose one."))
+        return next(iter(found), None)
 
     def _with_columns(self, change: Callable[[Column], Column]) -> "Roles":
         target = None if self.target is None else change(self.target)
@@ -58,7 +91,11 @@ class Roles:
         return Roles(target, self.task, ignore, {change(column): kind for column, kind in self.types.items()})
 
     def reworded(self, words: Mapping[str, str]) -> "Roles":
-        return self._with_columns(lambda column: words.get(column, column) if isinstance(column, str) else column)
+        def word(text: Any) -> Any:
+            return tuple(map(word, text)) if isinstance(text, tuple) else words.get(text, text)
+
+        orders = {column: word(kind) for column, kind in self.types.items() if isinstance(kind, tuple)}
+        return replace(self, types={**self.types, **orders})._with_columns(word)
 
     def by_name(self, names: list[str]) -> "Roles":
         return self._with_columns(lambda column: name_of(column, names))

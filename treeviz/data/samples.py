@@ -1,13 +1,14 @@
 """The tables that come with treeviz."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 
 import numpy as np
 import pandas as pd
 
 from treeviz.data import book_tables, labels
+from treeviz.data.roles import COUNT, Column, Roles, Treatment
 from treeviz.messages import CHINESE, ENGLISH, Text, msg
 
 _LI = msg("Li Hang, Statistical Learning Methods, table {table}")
@@ -27,9 +28,17 @@ class Sample:
     notation: str | None = None  # of the book that it comes from
     is_chinese: bool = False  # in its book. The library gives only such a table Chinese labels, and the app any
     book_validation: tuple[int, ...] = ()  # the rows that the book holds out, numbered from 1
+    types: Mapping[Column, Treatment] = field(default_factory=dict, hash=False)
 
     def frame(self, language: str = ENGLISH) -> pd.DataFrame:
         return labels.relabelled(self.make(), self.chinese) if language == CHINESE else self.make()
+
+    def roles(self, chosen: Roles, columns: list[str], language: str) -> Roles:
+        """Its own, wherever the user has not chosen."""
+        own = Roles(types=self.types).reworded(self.chinese if language == CHINESE else {}).types
+        chosen = chosen.by_name(columns)
+        types = {name: kind for name, kind in own.items() if kind != COUNT or chosen.count is None}
+        return replace(chosen, target=-1 if chosen.target is None else chosen.target, types={**types, **chosen.types})
 
     def library_labels(self, language: str) -> str:
         return language if self.is_chinese else ENGLISH
@@ -127,6 +136,15 @@ SAMPLES = {
         labels.MELONS,
         "zhou",
         is_chinese=True,
+    ),
+    "employees": Sample(
+        msg("Employees (counted rows)"),
+        msg("Eleven lines stand for 165 people."),
+        msg("Han and Kamber, Data Mining: Concepts and Techniques"),
+        book_tables.employees,
+        labels.EMPLOYEES,
+        "han",
+        types={"count": COUNT, "age": book_tables.AGES, "salary": book_tables.SALARIES},
     ),
     "iris": Sample(
         msg("Iris"),

@@ -12,6 +12,7 @@ class Schema:
     features: tuple[Feature, ...]
     target: Target
     width: int = field(default=0, compare=False)  # of a table without a header, counting its ignored columns
+    count: str | None = None  # the column that says how many rows each line stands for
 
     @property
     def classes(self) -> tuple[Label, ...]:
@@ -32,4 +33,5 @@ class Schema:
 
     def reworded(self, words: Mapping[str, str]) -> "Schema":
         features = tuple(feature.reworded(words) for feature in self.features)
-        return replace(self, features=features, target=self.target.reworded(words))
+        count = self.count and words.get(self.count, self.count)
+        return replace(self, features=features, target=self.target.reworded(words), count=count)

@@ -3,16 +3,32 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from math import isqrt
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from treeviz.arrays import Bools, Floats, Segments
+from treeviz.arrays import Bools, Floats, Ints, Segments
 from treeviz.data.feature import Feature, Label
 from treeviz.data.sums import ClassSums, Impurity, NumberSums, Sums, moments
 from treeviz.numerics import leaders
 
 Task = Literal["classification", "regression"]
+
+
+class Outcomes(NamedTuple):
+    """Values of the target, and how many rows have each."""
+
+    y: Floats
+    copies: Ints
+
+    def at(self, lines: Ints | Bools) -> "Outcomes":
+        return Outcomes(self.y[lines], self.copies[lines])
+
+    def mean_of(self, values: Floats | Bools) -> float:
+        return float(np.average(values, weights=self.copies))
+
+    def variance(self, unit: float) -> float:
+        return self.mean_of((self.y / unit - self.mean_of(self.y / unit)) ** 2)
 
 
 @dataclass(frozen=True)
@@ -65,12 +81,12 @@ class Target(Feature, ABC):
         """A value of y as the table has it."""
 
     @abstractmethod
-    def errors(self, actual: Floats, predicted: Floats, unit: float) -> float:
+    def errors(self, actual: Outcomes, predicted: Floats, unit: float) -> float:
         """In all. A miss by `unit` counts as one."""
 
     @abstractmethod
-    def score(self, actual: Floats, predicted: Floats, whole: Floats | None = None) -> float:
-        """1 is perfect. If these rows are a fold, `whole` is the y of the table that it came from."""
+    def score(self, actual: Outcomes, predicted: Floats, whole: Outcomes | None = None) -> float:
+        """1 is perfect. If these rows are a fold, `whole` is the table that it came from."""
 
     @abstractmethod
     def strata(self, y: Floats) -> Floats:
@@ -80,9 +96,10 @@ class Target(Feature, ABC):
     def features_to_draw(self, features: int) -> int:
         """At each split of a forest, by Breiman's advice."""
 
-    def best_constant(self, y: Floats) -> float:
+    def best_constant(self, actual: Outcomes) -> float:
         """The prediction that needs no tree."""
-        return self.decide(self.summarise(y, np.ones(len(y)), Segments(np.array([len(y)]))).answers).item()
+        summary = self.summarise(actual.y, actual.copies * 1.0, Segments(np.array([len(actual.y)])))
+        return self.decide(summary.answers).item()
 
 
 class ClassTarget(Target):
@@ -114,12 +131,12 @@ class ClassTarget(Target):
     def label(self, value: float) -> Label:
         return self.categories[int(value)]
 
-    def errors(self, actual: Floats, predicted: Floats, unit: float) -> float:
-        return float(np.sum(actual != predicted))
+    def errors(self, actual: Outcomes, predicted: Floats, unit: float) -> float:
+        return float(actual.copies[actual.y != predicted].sum())
 
-    def score(self, actual: Floats, predicted: Floats, whole: Floats | None = None) -> float:
+    def score(self, actual: Outcomes, predicted: Floats, whole: Outcomes | None = None) -> float:
         """Accuracy."""
-        return float(np.mean(actual == predicted))
+        return actual.mean_of(actual.y == predicted)
 
     def strata(self, y: Floats) -> Floats:
         return y
@@ -156,15 +173,14 @@ class NumberTarget(Target):
     def label(self, value: float) -> Label:
         return float(value)
 
-    def errors(self, actual: Floats, predicted: Floats, unit: float) -> float:
-        return float(np.sum(((predicted - actual) / unit) ** 2))
+    def errors(self, actual: Outcomes, predicted: Floats, unit: float) -> float:
+        return float(np.sum(actual.copies * ((predicted - actual.y) / unit) ** 2))
 
-    def score(self, actual: Floats, predicted: Floats, whole: Floats | None = None) -> float:
+    def score(self, actual: Outcomes, predicted: Floats, whole: Outcomes | None = None) -> float:
         """R². A fold's is taken against the whole table's variance: two rows have hardly any of their own."""
-        scale = np.abs(actual if whole is None else whole).max() or 1.0  # or the squares could overflow
-        actual, predicted = actual / scale, predicted / scale
-        missed = np.sum((actual - predicted) ** 2)
-        total = np.sum((actual - actual.mean()) ** 2) if whole is None else len(actual) * (np.var(whole / scale) or 1)
+        unit = np.abs((whole or actual).y).max() or 1.0  # or the squares could overflow
+        missed = actual.mean_of((actual.y / unit - predicted / unit) ** 2)
+        total = actual.variance(unit) if whole is None else whole.variance(unit) or 1
         return float(1 - missed / total) if total else float(missed == 0)
 
     def strata(self, y: Floats) -> Floats:

@@ -6,25 +6,29 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from treeviz.arrays import Floats
+from treeviz.arrays import Floats, Ints
 from treeviz.data.columns import Columns, Parsed, as_floats, is_date, is_number
 from treeviz.data.feature import Feature, Label
-from treeviz.data.roles import Roles
+from treeviz.data.roles import Order, Roles, Treatment
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.data.target import Target, Task
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.text import column_number
-from treeviz.messages import Text, msg, quoted, sentences
+from treeviz.files.text import cell_text, column_number, folded
+from treeviz.messages import Text, listed, msg, quoted, sentences
 
 SECONDS_A_DAY = 86_400
 
 
-def vectorized(name: str, column: pd.Series, kind: str | int | None, read: Parsed) -> tuple[Feature, Floats]:
-    """`kind` is the type that the user chose, or a number of bins."""
+def vectorized(
+    name: str, column: pd.Series, kind: Treatment | None, read: Parsed, counts: Ints | None = None
+) -> tuple[Feature, Floats]:
+    """`kind` is what the user chose, and `counts` are the rows that each line stands for."""
     if isinstance(kind, int):
-        feature, values = as_bins(name, column, kind)
+        feature, values = as_bins(name, column, kind, counts)
+    elif isinstance(kind, tuple):
+        feature, values = as_ordinal(name, column, kind)
     elif kind == "category" or not (is_number(column) or is_date(column)):
         feature, values = as_categories(name, column, read.declared)
     else:
@@ -49,11 +53,30 @@ def as_categories(name: str, column: pd.Series, declared: tuple[Label, ...] = ()
     return Feature(name, "category", tuple(places)), np.array([*map(places.get, labels), np.nan])[codes]
 
 
-def as_bins(name: str, column: pd.Series, count: int) -> tuple[Feature, Floats]:
+def as_ordinal(name: str, column: pd.Series, order: Order) -> tuple[Feature, Floats]:
+    """The order may spell a category in another case, or a number as text. It may list some that no row has."""
+    present = as_categories(name, column)[0].categories
+    loose, exact = ({spell(cell_text(label)): label for label in present} for spell in (folded, str))
+    texts = {cell_text(label): label for label in order}
+    labels = tuple(exact.get(text, loose.get(folded(text), label)) for text, label in texts.items())
+    feature, values = as_categories(name, column, labels)
+    if unlisted := feature.categories[len(set(labels)) :]:
+        raise TreevizError(
+            msg(
+                "The order of {column} leaves out {labels}. List every category, or treat them as having no order.",
+                column=quoted(name),
+                labels=listed(map(quoted, unlisted)),
+            )
+        )
+    return replace(feature, is_ordinal=True), values
+
+
+def as_bins(name: str, column: pd.Series, count: int, copies: Ints | None = None) -> tuple[Feature, Floats]:
     """Bins of about equal numbers of rows. Each edge is a value of the column."""
     values = as_floats(column)
-    known = values[~np.isnan(values)]
-    edges = np.unique(np.quantile(known, np.arange(1, count) / count, method="inverted_cdf")) if len(known) else known
+    is_known, shares = ~np.isnan(values), np.arange(1, count) / count
+    known, weights = values[is_known], None if copies is None else copies[is_known]
+    edges = np.unique(np.quantile(known, shares, method="inverted_cdf", weights=weights)) if len(known) else known
     edges = edges[edges < known.max(initial=-np.inf)]
     if not len(edges):
         raise TreevizError(
@@ -80,17 +103,19 @@ def decoded(target: Feature, values: Floats) -> pd.Series:
 
 def encode(frame: pd.DataFrame, names: list[str], target: str, task: Task, roles: Roles, columns: Columns) -> Table:
     x, features = np.empty((len(names), len(frame))), []
+    count = None if roles.count is None else str(roles.count)
+    counts = frame[count].to_numpy(np.int64, copy=True) if count else None
     for index, name in enumerate(names):
-        feature, x[index] = vectorized(name, frame[name], roles.types.get(name), columns[name])
+        feature, x[index] = vectorized(name, frame[name], roles.types.get(name), columns[name], counts)
         features.append(feature)
-    classes = bins if isinstance(bins := roles.types.get(target), int) else "category"
-    outcome, y = vectorized(target, frame[target], classes if task == "classification" else None, columns[target])
+    classes = chosen if isinstance(chosen := roles.types.get(target), int | tuple) else "category"
+    kind = classes if task == "classification" else None
+    outcome, y = vectorized(target, frame[target], kind, columns[target], counts)
     if len(outcome.categories) > limits.CLASSES:
         raise TreevizError(_too_many_classes(target, len(outcome.categories), columns[target].stray))
     width = len(columns) if all(map(column_number, columns)) else 0
-    return Table(
-        Schema(tuple(features), Target.of(outcome, y), width), x, np.array(y, dtype=np.float64), np.arange(len(frame))
-    )
+    schema = Schema(tuple(features), Target.of(outcome, y), width, count)
+    return Table(schema, x, np.array(y, dtype=np.float64), np.arange(len(frame)), counts)
 
 
 def _too_many_classes(target: str, count: int, stray: str | None) -> Text:

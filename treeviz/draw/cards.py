@@ -58,6 +58,21 @@ class Cards(ABC):
     @abstractmethod
     def colour(self, node: Node) -> str: ...
 
+    def outline(self, index: int) -> dict[str, str]:
+        """Of a leaf, as Graphviz's attributes."""
+        node = self.tree.nodes[index]
+        colour = self.colour(node)
+        return {
+            "style": "rounded,filled" if node.rows else "rounded,dashed",
+            "fillcolor": colour + "30",
+            "color": colour,
+        }
+
+    @property
+    def subject(self) -> Text:
+        """What the legend is about."""
+        return self.tree.schema.target.name
+
     @abstractmethod
     def legend(self) -> list[LegendEntry]: ...
 
@@ -111,21 +126,31 @@ class Cards(ABC):
             return [self._leaf_summary(index)]
         return self._question_summary(index) if self.density is Density.FULL else [node_size(self.tree, index)]
 
+    def _leaf_title(self, index: int) -> str:
+        return shorten_among(prediction(self.tree, index), self.tree.schema.classes, 2 * LINE_COLUMNS)
+
+    def _middle(self, index: int) -> list[str]:
+        node = self.tree.nodes[index]
+        return [self._mix(node)] if node.rows else []
+
+    def _summary_colour(self, index: int) -> str:
+        return palette.FAINT_INK
+
     def _title(self, index: int) -> list[str]:
-        tree, split = self.tree, self.tree.nodes[index].split
-        name = tree.schema.features[split.feature].name if split else prediction(tree, index)
-        title = shorten_among(name, tree.schema.names if split else tree.schema.classes, 2 * LINE_COLUMNS)
+        split = self.tree.nodes[index].split
+        title = (
+            words.feature_name(self.tree.schema, split.feature, 2 * LINE_COLUMNS) if split else self._leaf_title(index)
+        )
         *first, last = [title] if self.density is Density.ONE_LINE else wrapped(title)
         size = LARGE if split and self.density is Density.FULL else MEDIUM
         lead = 1.85 if self.density is Density.ONE_LINE else 1.6  # there it must be level with the summary
         return [text(line, size, bold=True, lead=lead) for line in (*first, words.asking(last) if split else last)]
 
     def label(self, index: int) -> str:
-        node, title = self.tree.nodes[index], self._title(index)
-        middle = [self._mix(node)] if node.rows else []
+        node, title, middle = self.tree.nodes[index], self._title(index), self._middle(index)
         if node.split and (found := self.histograms.get(index)):
             middle = [self._histogram(found) if len(found.edges) else self._category_bars(found, node.split.feature)]
-        summary = [text(line, SMALL, palette.FAINT_INK) for line in self._summary(index)]
+        summary = [text(line, SMALL, self._summary_colour(index)) for line in self._summary(index)]
         if self.density is Density.FULL:
             return table([*title, *middle, *summary], spacing=1)
         if self.density is Density.BRIEF:

@@ -7,6 +7,7 @@ from treeviz.engine.tree import Tree
 Shown = dict[int, list[int]]  # each drawn node's drawn children
 
 BRANCHES_AT_ONCE = 12
+BUDGETS = (35, 27, 21, 17, 13, 11, 9, 7, 5, 3)  # to try in turn, until a picture fits
 
 
 def fold(

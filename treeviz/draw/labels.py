@@ -11,8 +11,9 @@ from treeviz.phrase.escape import for_graphviz, printable
 
 LARGE, MEDIUM, SMALL = 16, 14, 12
 LINE_COLUMNS = 15
-# Where a line may break, the best first: after a space or 、, within a joined name such as wage-increase, and anywhere.
-_JOINTS = (r"(?<=[ _、])", r"(?<=[a-zA-Z][-./])|(?<=[a-z])(?=[A-Z][a-z])", "")
+# Where a line may break, the best first: after a space or 、 (but not beside a sign such as ≤, if that can be helped),
+# within a joined name such as wage-increase, and anywhere.
+_JOINTS = (r"(?<=[ _、])(?<![=<≤>] )(?![=<≤>] )", r"(?<= )", r"(?<=[a-zA-Z][-./])|(?<=[a-z])(?=[A-Z][a-z])", "")
 
 
 def table(rows: list[str], spacing: int = 0, options: str = "") -> str:

@@ -6,13 +6,11 @@ from enum import Enum, auto
 
 from treeviz.draw import palette
 from treeviz.draw.cards import Density
-from treeviz.draw.drawing import POINTS_AN_INCH, node_widths
+from treeviz.draw.drawing import POINTS_AN_INCH, label_sizes
 from treeviz.draw.labels import LINE_COLUMNS, is_wide, table, text, wrapped
 from treeviz.engine.tree import Tree
 from treeviz.phrase.document import width_of
 
-# Chinese fonts are named, or a Japanese one would draw some characters in other forms.
-FONT = "Helvetica,Arial,PingFang SC,Microsoft YaHei,Noto Sans CJK SC,sans-serif"
 ANSWER_SIZE = 13
 LONGEST_ANSWER, LONGEST_INDENTED_ANSWER = 80, 44  # characters
 LINE_PITCH, LINE_HEIGHT, INDENT = 21, 19, 22  # in points, of the indented layout
@@ -32,11 +30,22 @@ class Layout:
     density: Density = Density.FULL
 
     @property
+    def has_room_for_histograms(self) -> bool:
+        return self.density is Density.FULL
+
+    @property
     def longest_answer(self) -> int:
         return LONGEST_INDENTED_ANSWER if self.direction is Direction.INDENTED else LONGEST_ANSWER
 
 
 USUAL_LAYOUT = Layout()
+# The fuller first.
+BRANCHING = [
+    Layout(direction, density)
+    for direction in (Direction.DOWN, Direction.RIGHT)
+    for density in (Density.FULL, Density.BRIEF)
+]
+LISTED = Layout(Direction.INDENTED, Density.ONE_LINE)
 
 
 @dataclass(frozen=True)
@@ -101,8 +110,7 @@ def indented(tree: Tree, answers: Mapping[int, str], cards: Mapping[int, str]) -
     """Of a whole tree. Graphviz measures the parts, and draws them where it is told."""
     labels = {index: _answer_label([answer]) for index, answer in answers.items()}
     parts = {f"n{k}": f"<{card}>" for k, card in cards.items()} | {f"e{k}": label for k, label in labels.items()}
-    statements = "".join(f"{name} [label={label}];" for name, label in parts.items())
-    widths = node_widths(f'graph {{ node [shape=plain fontname="{FONT}"]; {statements} }}')
+    widths = {name: width for name, (width, _) in label_sizes(parts).items()}
     heights = {index: -line * LINE_PITCH for line, index in enumerate(tree.depth_first())}
     nodes, edges = {}, {}
     for index, y in heights.items():

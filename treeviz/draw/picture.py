@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 
 import graphviz
 
-from treeviz.draw import drawing, layouts, palette
+from treeviz.draw import layouts, palette
 from treeviz.draw.cards import BINS, CARDS, Cards
+from treeviz.draw.drawing import FONT, Drawing
 from treeviz.draw.folding import Shown, hidden_below
 from treeviz.draw.labels import SMALL, table, text, wrapped
-from treeviz.draw.layouts import FONT, USUAL_LAYOUT, Direction, Layout, Placing
+from treeviz.draw.layouts import USUAL_LAYOUT, Direction, Layout, Placing
+from treeviz.draw.segment_cards import SEGMENT_CARDS
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
-from treeviz.errors import TreevizError
 from treeviz.explain.distribution import histograms
+from treeviz.explain.leaves import Leaves
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, joined, msg, plural, shorten, shorten_among, tr
 from treeviz.phrase import words
@@ -26,27 +28,24 @@ from treeviz.phrase.targets import prediction, wording
 LONGEST_LABEL = 24
 FOOTNOTE_COLUMNS = 80
 MOST_FOOTNOTED = 300  # categories of one branch
-LARGEST_PNG = 8_000  # pixels a side
-NO_FONT = msg(
-    "The computer that runs treeviz has no font for some characters of this picture, which would come out as boxes. "
-    "Use SVG, or install a font there: on Debian or Ubuntu, {command} gives Chinese.",
-    command="apt-get install fonts-noto-cjk",
-)
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class Picture(Drawing):
     tree: Tree
     shown: Shown
     details: Training | None = None  # the rows, for the style with histograms
     has_legend: bool = True
     layout: Layout = USUAL_LAYOUT
     lit: Collection[int] = ()  # the nodes on a row's path
+    leaves: Leaves | None = None  # for the style with rates and shares
     voice: Voice = field(default_factory=Voice)  # kept, since it may be drawn later and for another visitor
 
     @cached_property
     def cards(self) -> Cards:
         found = histograms(self.details, self.tree, self.shown, BINS) if self.details else {}
+        if self.leaves:
+            return SEGMENT_CARDS[self.tree.schema.task](self.tree, self.layout.density, found, leaves=self.leaves)
         return CARDS[self.tree.schema.task](self.tree, self.layout.density, found)
 
     @cached_property
@@ -91,8 +90,7 @@ class Picture:
         if node.children:
             look = {"class": "question", "style": "filled", "fillcolor": palette.PAPER, "color": palette.FAINT_INK}
         else:
-            colour, style = self.cards.colour(node), "rounded,filled" if node.rows else "rounded,dashed"
-            look = {"class": "leaf", "style": style, "fillcolor": colour + "30", "color": colour, "penwidth": "1.6"}
+            look = {"class": "leaf", "penwidth": "1.6", **self.cards.outline(index)}
         if index in self.lit:
             look |= {"color": palette.ACCENT, "penwidth": "3"}
         graph.node(
@@ -117,16 +115,18 @@ class Picture:
         with self.voice.speaking():
             return self._graph().source
 
-    def _legend(self) -> str:
+    def legend(self, size: int = SMALL) -> str:
         schema = self.tree.schema
         entries = [
-            text(glyph, colour=colour) + text(f"{shorten_among(str(meaning), schema.classes, LONGEST_LABEL)} ")
+            text(glyph, size, colour) + text(f"{shorten_among(str(meaning), schema.classes, LONGEST_LABEL)} ", size)
             for glyph, colour, meaning in self.cards.legend()
         ]
-        title = text(words.lead_in(shorten(schema.target.name, LONGEST_LABEL)), bold=True)
+        title = text(words.lead_in(shorten(self.cards.subject, 2 * LONGEST_LABEL)), size, bold=True)
         rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
         lines = [
-            text(line, align="LEFT") for note in self.footnotes.values() for line in wrapped(note, FOOTNOTE_COLUMNS)
+            text(line, size, align="LEFT")
+            for note in self.footnotes.values()
+            for line in wrapped(note, FOOTNOTE_COLUMNS)
         ]
         if not lines:
             return table(rows, spacing=4)
@@ -142,7 +142,7 @@ class Picture:
         )
         graph.attr("edge", dir="none", labelangle="0", color=palette.LINE, fontname=FONT)
         if self.has_legend:
-            graph.attr(label=f"<{self._legend()}>")
+            graph.attr(label=f"<{self.legend()}>")
         for index in sorted(self.shown):
             self._add_node(graph, index)
         for index in sorted(self.shown):
@@ -161,40 +161,10 @@ class Picture:
         mix = [wording(tree.schema).hover(tree, index)] if node.rows else []
         return joined([title, msg("node {number}", number=index), node_size(tree, index), *mix], " · ")
 
-    @cached_property
-    def svg(self) -> str:
-        drawn = drawing.draw(self.dot, "svg").decode()
-        drawn = re.sub(r"<!--.*?-->\n|<title>tree</title>\n", "", drawn[drawn.index("<svg") :])
+    def with_hovers(self, svg: str) -> str:
         with self.voice.speaking():
             return re.sub(
                 r'(<g id="([nest])(\d+)"[^>]*>\s*<title>)[^<]*',
                 lambda match: match[1] + for_html(shorten(self._hover(match[2], int(match[3])), 2000)),
-                drawn,
+                svg,
             )
-
-    @property
-    def size(self) -> tuple[int, int]:
-        """In points."""
-        width, height = re.findall(r'(\d+)pt"', self.svg[:200])
-        return int(width), int(height)
-
-    @property
-    def png_scale(self) -> float:
-        """Pixels a point."""
-        return min(2.5, LARGEST_PNG / max(self.size))
-
-    @cached_property
-    def lacks_font(self) -> bool:
-        """Only for PNG and PDF. SVG keeps its text as text, and the reader's own fonts draw it."""
-        return not drawing.has_glyphs(self.dot, FONT)
-
-    def _painted(self, kind: str, **attributes: str) -> bytes:
-        if self.lacks_font:
-            raise TreevizError(NO_FONT)
-        return drawing.draw(self.dot, kind, **attributes)
-
-    def png(self) -> bytes:
-        return self._painted("png", dpi=f"{drawing.POINTS_AN_INCH * self.png_scale:.2f}")
-
-    def pdf(self) -> bytes:
-        return self._painted("pdf")

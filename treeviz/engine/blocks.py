@@ -82,6 +82,26 @@ class Block:
     def run_sizes(self) -> Ints:
         return np.diff(self.run_ends, prepend=-1)
 
+    @cached_property
+    def run_rows(self) -> Ints:
+        """What the limits count: an entry of a counted table is several rows."""
+        counts = self.training.table.counts
+        if counts is None:
+            return self.run_sizes
+        return np.add.reduceat(counts[self.layer.rows[self.entries]], self.run_ends + 1 - self.run_sizes)
+
+    @cached_property
+    def known_rows(self) -> Ints:
+        return (
+            self.sizes if self.training.table.counts is None else np.add.reduceat(self.run_rows, self.run_bounds[:-1])
+        )
+
+    @property
+    def rows_so_far(self) -> Ints:
+        """For each run, its pair's rows up to its end."""
+        ends = self.run_ends + 1 if self.training.table.counts is None else self.run_rows.cumsum()
+        return ends - self.for_runs(bounds_of(self.known_rows)[:-1])
+
     def values(self, runs: Ints) -> Floats:
         """The search compares ranks only. Values are fetched for the few runs that a split is made of."""
         features = self.features[self.run_bounds.searchsorted(runs, "right") - 1]

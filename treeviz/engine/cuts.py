@@ -39,9 +39,15 @@ class Cut:
                 return None
             midpoint = Threshold.between(self.feature, values.item(below - 1), values.item(below))
             return training.recipe.rules.threshold(table, midpoint)
+        feature = table.schema.features[self.feature]
         if not self.at:
-            categories = table.schema.features[self.feature].categories
-            return Partition.multiway(self.feature, len(categories)) if len(values) > 1 else None
+            return Partition.multiway(self.feature, len(feature.categories)) if len(values) > 1 else None
         is_named, codes = np.isin(values, self.at), values.astype(int)
         some, others = codes[is_named].tolist(), codes[~is_named].tolist()
-        return Partition.in_two(self.feature, some, others) if some and others else None
+        if not (some and others):
+            return None
+        if not feature.is_ordinal:
+            return Partition.in_two(self.feature, some, others)
+        lower, upper = sorted((some, others))
+        keeps_order = lower[-1] < upper[0]
+        return Partition.between(self.feature, lower[-1], upper[0], len(feature.categories)) if keeps_order else None

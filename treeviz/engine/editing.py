@@ -49,7 +49,7 @@ def move_cut(training: Training, tree: Tree, index: int, cut: Cut) -> Tree:
     ):
         return tree
     # Groups of categories are kept in order, so moving the first one changes which branch is which.
-    is_swapped = isinstance(split, Partition) and split.groups[0] != cut.at
+    is_swapped = isinstance(split, Partition) and isinstance(cut.at, tuple) and set(cut.at).isdisjoint(split.groups[0])
     return refitted(
         tree.changed({index: node._replace(split=split, children=node.children[:: -1 if is_swapped else 1])}), training
     )

@@ -14,6 +14,7 @@ from treeviz.engine.pruning.cost_complexity import collapse_points, is_within, r
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.files import limits
 from treeviz.numerics import TOLERANCE
 
 FOLDS = 5
@@ -22,25 +23,29 @@ VALIDATION_SHARE = 1 / 3
 
 
 def _dealing_order(table: Table, seed: int) -> Ints:
-    """Shuffled rows, class by class. Dealt out at even steps they are stratified, even with a class of one row."""
-    order = np.random.default_rng(seed).permutation(len(table))
+    """Each row's line, shuffled, class by class. Dealt at even steps they are stratified, even with a class of one."""
+    order = table.lines_of(np.random.default_rng(seed).permutation(table.size))
     return order[table.schema.target.strata(table.y)[order].argsort(kind="stable")]
 
 
-def _apart(table: Table, rows: Ints) -> tuple[Table, Table]:
-    return table.take(np.setdiff1d(np.arange(len(table)), rows, assume_unique=True)), table.take(np.sort(rows))
+def _apart(table: Table, hand: Ints) -> tuple[Table, Table]:
+    """`hand` says how many of each line's rows go to the second part."""
+    return table.part(table.copies - hand), table.part(hand)
 
 
 def hold_out(table: Table, share: float, seed: int) -> tuple[Table, Table]:
     """The rows to grow on and the rows held out. The table needs two rows, so that each part gets one."""
-    count = min(max(1, round(share * len(table))), len(table) - 1)
-    steps = ((np.arange(count) + 0.5) * len(table) / count).astype(np.int64)
-    return _apart(table, _dealing_order(table, seed)[steps])
+    count = min(max(1, round(share * table.size)), table.size - 1)
+    if table.size > max(len(table), limits.ROWS):  # too many to shuffle, and enough for chance to keep the shares
+        return _apart(table, np.random.default_rng(seed).multivariate_hypergeometric(table.copies, count))
+    steps = ((np.arange(count) + 0.5) * table.size / count).astype(np.int64)
+    return _apart(table, table.tally(_dealing_order(table, seed)[steps]))
 
 
 def folds(table: Table, seed: int) -> Iterator[tuple[Table, Table]]:
-    order, count = _dealing_order(table, seed), min(FOLDS, len(table))
-    return (_apart(table, order[fold::count]) for fold in range(count))
+    """Of a table that is small enough to grow tree after tree on."""
+    order, count = _dealing_order(table, seed), min(FOLDS, table.size)
+    return (_apart(table, table.tally(order[fold::count])) for fold in range(count))
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ class FoldScores:
 
 
 def _fold_score(whole: Table, test: Table, predicted: Floats) -> float:
-    return whole.schema.target.score(test.y, predicted, whole.y)
+    return whole.schema.target.score(test.outcomes, predicted, whole.outcomes)
 
 
 def cross_validate(table: Table, recipe: Recipe, seed: int, progress: Progress = silent) -> FoldScores:

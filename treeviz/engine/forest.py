@@ -19,7 +19,7 @@ def usual_feature_count(schema: Schema) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Forest:
-    whole: Training  # that the trees' rows are drawn from
+    whole: Training  # that the trees' rows are drawn from, with a line for each
     seed: int
     trees: tuple[Tree, ...]
 
@@ -48,7 +48,7 @@ class Forest:
             votes[left_out] += 1
             if (judged := votes > 0).any():
                 predicted = target.decide(blend[judged] / votes[judged, None])
-                curve[member] = target.score(table.y[judged], predicted)
+                curve[member] = target.score(table.outcomes.at(judged), predicted)
             progress((member + 1) / len(self.trees))
         return curve
 

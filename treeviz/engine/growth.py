@@ -84,13 +84,13 @@ class Grower:
 
     def count(self, layer: Layer, depth: int) -> Bools:
         """Make each node of a layer a leaf that describes its rows, and say which of them may be split."""
-        recipe, summary = self.training.recipe, self.training.summary(layer)
+        recipe, summary, sizes = self.training.recipe, self.training.summary(layer), self.training.sizes(layer)
         is_pure = summary.is_pure(recipe.rules.slack)
-        is_small = recipe.rules.is_too_small(recipe, layer.sizes, summary.weights)
+        is_small = recipe.rules.is_too_small(recipe, sizes, summary.weights)
         is_deep = np.full(len(layer), recipe.max_depth is not None and depth >= recipe.max_depth)
         is_light = self.training.is_under_one_row(layer)
-        stops = np.array([layer.sizes == 0, is_pure, is_light, is_deep, is_small, np.ones(len(layer), bool)]).argmax(0)
-        columns = (layer.nodes, layer.sizes, summary.weights, summary.answers, summary.spreads, stops)
+        stops = np.array([sizes == 0, is_pure, is_light, is_deep, is_small, np.ones(len(layer), bool)]).argmax(0)
+        columns = (layer.nodes, sizes, summary.weights, summary.answers, summary.spreads, stops)
         for index, rows, weight, answer, spread, stop in zip(*(column.tolist() for column in columns), strict=True):
             answer = tuple(answer) if rows else self.nodes[index].answer
             self.nodes[index] = Node(rows, weight, answer, spread, _STOPS[stop])

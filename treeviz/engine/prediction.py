@@ -31,7 +31,7 @@ def end_nodes(tree: Tree, x: Floats) -> Ints:
 
 
 def score(tree: Tree, table: Table) -> float:
-    return tree.schema.target.score(table.y, predict(tree, table.x))
+    return tree.schema.target.score(table.outcomes, predict(tree, table.x))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from treeviz.engine.criteria import gain_ratio
 from treeviz.engine.routing import Layer
 from treeviz.engine.split_rules import cut_penalty
 from treeviz.engine.splits import Split
-from treeviz.engine.splitters import SPLITTERS, CandidateSplits, SplitMaker, thresholds
+from treeviz.engine.splitters import SPLITTERS, CandidateSplits, SplitMaker, in_order, thresholds
 from treeviz.engine.training import Training
 from treeviz.numerics import TOLERANCE
 
@@ -37,8 +37,10 @@ class Scores:
         self._maker, self._place = np.zeros((2, *shape), dtype=np.int64)
 
     def candidates(self, wanted: Bools) -> Iterator[tuple[Block, CandidateSplits]]:
-        categorical = self.training.table.is_categorical
-        for kind, splitter in ((~categorical, thresholds), (categorical, SPLITTERS[self.training.recipe.categories])):
+        table, recipe = self.training.table, self.training.recipe
+        categorical, ordinal = table.is_categorical, table.is_ordinal & recipe.is_binary
+        kinds = (~categorical, thresholds), (ordinal, in_order), (categorical & ~ordinal, SPLITTERS[recipe.categories])
+        for kind, splitter in (each for each in kinds if each[0].any()):
             features, nodes = (wanted & kind).T.nonzero()
             for block in blocks(self.training, self.layer, self.sums, nodes, features):
                 self.distinct[block.nodes, block.features] = block.run_counts

@@ -34,7 +34,7 @@ def auto_leaves(table: Table, sample: Table, recipe: Recipe, seed: int, progress
     least = next((size for size, tree in trees if tree.splits), None)
     if least is None:
         return max(READABLE_LEAVES, grow(Training(table, replace(recipe.unlimited, max_depth=1))).leaves)
-    if len(sample) < LEAST_ROWS_TO_DIVIDE:
+    if sample.size < LEAST_ROWS_TO_DIVIDE:
         return least
     sizes = range(least, READABLE_LEAVES + 1)
     return sizes[scores_by_size(sample, recipe, sizes, seed, progress).first_near_best]

@@ -38,11 +38,11 @@ class SplitRules:
         """For each run, whether its pair may be cut after it. None allows all."""
         if block.recipe.min_samples_leaf == 1:
             return None
-        return block.leaves_enough(block.run_ends + 1 - block.for_runs(block.bounds[:-1]), block.for_runs(block.sizes))
+        return block.leaves_enough(block.rows_so_far, block.for_runs(block.known_rows))
 
     def allowed_multiway(self, block: "Block") -> Bools:
         """For each pair, whether every category may have a branch."""
-        smallest = np.minimum.reduceat(block.run_sizes, block.run_bounds[:-1])
+        smallest = np.minimum.reduceat(block.run_rows, block.run_bounds[:-1])
         return (block.run_counts > 1) & (smallest >= block.recipe.min_samples_leaf)
 
     def threshold(self, table: Table, midpoint: Threshold) -> Threshold:
@@ -99,7 +99,9 @@ class J48Rules(SplitRules):
         lighter = np.minimum(left, block.for_runs(block.known_weights) - left)
         values = block.values(np.arange(len(left)))
         is_step = values + LEAST_STEP < np.append(values[1:], -np.inf)
-        return is_step & (lighter > block.for_runs(least) - SLACK) & block.for_runs(block.sizes > 2 * least - SLACK)
+        return (
+            is_step & (lighter > block.for_runs(least) - SLACK) & block.for_runs(block.known_rows > 2 * least - SLACK)
+        )
 
     def allowed_multiway(self, block: "Block") -> Bools:
         """At least two branches need the minimum weight."""
@@ -128,7 +130,7 @@ class J48Rules(SplitRules):
     def counts_in_average(self, table: Table) -> Bools:
         """Many-valued features would lift the average gain out of the others' reach."""
         values = np.array([len(feature.categories) for feature in table.schema.features])
-        few = values <= MANY_VALUES * len(table) - SLACK
+        few = values <= MANY_VALUES * table.size - SLACK
         return few if few.any() else ~few
 
     def average_margin(self, tolerance: Floats) -> float:

@@ -71,6 +71,12 @@ class Partition:
     def in_two(cls, feature: int, some: list[int], others: list[int]) -> "Partition":
         return cls(feature, tuple(sorted((tuple(sorted(some)), tuple(sorted(others))))))
 
+    @classmethod
+    def between(cls, feature: int, low: float, high: float, categories: int) -> "Partition":
+        """Of ordered categories. Those that lie between the two go with the nearer, as numbers would."""
+        first_above = int(low + high) // 2 + 1
+        return cls(feature, (tuple(range(first_above)), tuple(range(first_above, categories))))
+
     @property
     def branches(self) -> int:
         return len(self.groups) + self.has_rest

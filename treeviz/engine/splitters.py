@@ -40,13 +40,22 @@ class CandidateSplits:
 def thresholds(block: Block) -> Iterator[CandidateSplits]:
     """One candidate between each two neighbouring values."""
     table, rules = block.training.table, block.recipe.rules
+    yield _between_neighbours(block, lambda *gap: rules.threshold(table, Threshold.between(*gap)))
 
+
+def in_order(block: Block) -> Iterator[CandidateSplits]:
+    """One candidate between each two neighbouring categories of an ordinal feature."""
+    features = block.training.table.schema.features
+    yield _between_neighbours(block, lambda k, low, high: Partition.between(k, low, high, len(features[k].categories)))
+
+
+def _between_neighbours(block: Block, split_between: Callable[[int, float, float], Split]) -> CandidateSplits:
     def splits(runs: Ints) -> SplitMaker:
         feature = block.features[block.run_bounds.searchsorted(runs, "right") - 1]
         low, high = block.values(runs), block.values(np.minimum(runs + 1, len(block.run_ends) - 1))
-        return lambda k: rules.threshold(table, Threshold.between(feature.item(k), low.item(k), high.item(k)))
+        return lambda k: split_between(feature.item(k), low.item(k), high.item(k))
 
-    yield _after_each_run(block, splits)
+    return _after_each_run(block, splits)
 
 
 def multiway(block: Block) -> Iterator[CandidateSplits]:
@@ -73,7 +82,7 @@ def one_vs_rest(block: Block) -> Iterator[CandidateSplits]:
     """One candidate a run, which is the first branch."""
     pair, everyone = block.run_pair, np.arange(len(block))
     gains = np.concatenate([_gains(block, pair[runs], own) for runs, own in block.run_sums()])
-    gains[~block.leaves_enough(block.run_sizes, block.sizes[pair])] = -np.inf
+    gains[~block.leaves_enough(block.run_rows, block.known_rows[pair])] = -np.inf
     # With two categories, the second against the rest is the same split again.
     gains[block.run_bounds[:-1][block.run_counts == 2] + 1] = -np.inf
 
@@ -159,7 +168,7 @@ def _every_subset(block: Block, pairs: Ints, count: int) -> CandidateSplits:
     left = (own.astype(np.float64) @ member).astype(np.int64).reshape(block.sums.width, -1)
     owner = pairs.repeat(tries)
     gains = _gains(block, owner, left)
-    gains[~block.leaves_enough((block.run_sizes[runs] @ member).ravel(), block.sizes[owner])] = -np.inf
+    gains[~block.leaves_enough((block.run_rows[runs] @ member).ravel(), block.known_rows[owner])] = -np.inf
     codes, features = block.codes[runs], block.features[pairs]
 
     def split_info(picked: Ints) -> Floats:

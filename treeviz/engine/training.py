@@ -32,14 +32,14 @@ class Training:
         if chosen is None:
             return np.ones(len(table))
         if isinstance(chosen, str):
-            counts = np.bincount(table.labels)
-            return len(table) / (np.count_nonzero(counts) * counts[table.labels])
+            return table.size / (np.count_nonzero(table.class_sizes) * table.class_sizes[table.labels])
         return np.array([dict(chosen).get(label, 1.0) for label in table.schema.classes])[table.labels]
 
     @cached_property
     def row_weights(self) -> Floats:
-        """All that the search, the nodes and pruning know of weights, wherever they came from."""
-        return self._class_weights if self.sample_weight is None else self._class_weights * self.sample_weight
+        """Of each line. All that the search, the nodes and pruning know of weights, wherever they came from."""
+        weights = self._class_weights * self.table.copies
+        return weights if self.sample_weight is None else weights * self.sample_weight
 
     @cached_property
     def has_fractional_weights(self) -> bool:
@@ -65,10 +65,19 @@ class Training:
     def weights(self, layer: Layer) -> Floats:
         return layer.parts * self.row_weights[layer.rows]
 
+    def sizes(self, layer: Layer) -> Ints:
+        """How many rows reach each node, whole or in part."""
+        counts = self.table.counts
+        return layer.sizes if counts is None else layer.totals(counts[layer.rows] * 1.0).astype(np.int64)
+
+    def rows_in(self, layer: Layer) -> Floats:
+        """How many rows each entry is, whatever they weigh."""
+        return layer.parts if self.table.counts is None else layer.parts * self.table.counts[layer.rows]
+
     def is_under_one_row(self, layer: Layer) -> Bools:
         """For each node, whether missing values have left it so little. A row of weight 3 counts as 3 copies."""
         copies = 1 if self.sample_weight is None else np.maximum(self.sample_weight[layer.rows], 1)
-        return layer.totals(layer.parts * copies) < 1 - TOLERANCE
+        return layer.totals(self.rows_in(layer) * copies) < 1 - TOLERANCE
 
     def summary(self, layer: Layer) -> Summary:
         return self.table.schema.target.summarise(self.table.y[layer.rows], self.weights(layer), layer)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from treeviz.arrays import Floats
+from treeviz.arrays import Floats, Ints
 from treeviz.data.table import Table
 from treeviz.engine.cuts import values_present
 from treeviz.engine.evaluation import FoldScores
@@ -23,11 +23,17 @@ Place = tuple[int, ...]  # one node in each tree, all reached by the same rows
 class Comparison:
     shared: list[Place]
     differences: list[Place]  # the first disagreement on each path
-    predictions: Floats  # trees by rows
+    predictions: Floats  # trees by lines
+    copies: Ints  # the rows of each line
 
     @property
     def differs(self) -> np.ndarray:
         return ~np.isclose(self.predictions, self.predictions[0], rtol=1e-9, atol=0).all(axis=0)
+
+    @property
+    def disagreements(self) -> tuple[int, int]:
+        """On how many rows, and of how many."""
+        return int(self.copies[self.differs].sum()), int(self.copies.sum())
 
 
 def matching_branches(splits: Sequence[Split], table: Table, layer: Layer) -> list[list[int]] | None:
@@ -61,13 +67,14 @@ def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
         for column in branches:
             below = tuple(node.children[branch] for node, branch in zip(nodes, column, strict=True))
             pending += [(below, some.only(some.nodes == below[0])) for some in arrivals if below[0] in some.nodes]
-    return Comparison(shared, differences, np.array([predict(tree, all_rows.x) for tree in trees]))
+    return Comparison(shared, differences, np.array([predict(tree, all_rows.x) for tree in trees]), all_rows.copies)
 
 
 def whereabouts(layer: Layer, table: Table, tree: Tree) -> dict[int, float]:
     """How many of a node's rows pass each node of another tree."""
     start = Layer.single(0, layer.rows, layer.parts)
-    passed = ((some.nodes.tolist(), some.totals(some.parts).tolist()) for some, _ in descend(tree, table.x, start))
+    layers = (some for some, _ in descend(tree, table.x, start))
+    passed = ((some.nodes.tolist(), some.totals(some.parts * table.copies[some.rows]).tolist()) for some in layers)
     return {node: count for nodes, counts in passed for node, count in zip(nodes, counts, strict=True) if count}
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Floats
+from treeviz.data.table import Table
 from treeviz.engine.prediction import answers
 from treeviz.engine.routing import descend
 from treeviz.engine.tree import Tree
@@ -31,13 +32,16 @@ def decision_path(tree: Tree, row: Floats) -> DecisionPath:
     return DecisionPath(tree, row, in_order, ends, answer[0], tree.schema.target.decide(answer).item())
 
 
-def typical_row(x: Floats, is_categorical: np.ndarray) -> Floats:
-    """Each feature's median or commonest category: always a value that some row has."""
-    row = np.full(len(x), np.nan)
-    for feature, values in enumerate(x):
-        if len(known := values[~np.isnan(values)]):
-            commonest = is_categorical[feature]
+def typical_row(table: Table) -> Floats:
+    """Each feature's lower median or commonest category: always a value that some row has."""
+    row = np.full(len(table.x), np.nan)
+    for feature, values in enumerate(table.x):
+        is_known = ~np.isnan(values)
+        known, counts = values[is_known], None if table.counts is None else table.counts[is_known]
+        if len(known):
             row[feature] = (
-                np.bincount(known.astype(int)).argmax() if commonest else np.quantile(known, 0.5, method="lower")
+                np.bincount(known.astype(int), counts).argmax()
+                if table.is_categorical[feature]
+                else np.quantile(known, 0.5, method="inverted_cdf", weights=counts)
             )
     return row

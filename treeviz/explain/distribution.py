@@ -38,7 +38,8 @@ def histogram(training: Training, layer: Layer, split: Split, bins: int) -> Hist
         edges = 2 * np.concatenate([halves[0], halves[1][1:]])
         slots = edges[1:-1].searchsorted(values)
     else:
-        present, sizes = np.unique(values[keep], return_counts=True)
+        present, places = np.unique(values[keep], return_inverse=True)
+        sizes = np.bincount(places, training.table.copies[layer.rows[keep]])
         commonest = np.sort(present[np.argsort(-sizes, kind="stable")[:bins]])
         keep, codes, bins = np.isin(values, commonest), commonest.astype(int).tolist(), len(commonest)
         slots = commonest.searchsorted(values)

@@ -1,10 +1,10 @@
 """The rows that are drawn as dots, and their ways through a tree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from treeviz.arrays import Floats, Ints
+from treeviz.arrays import Floats, Ints, owners_at
 from treeviz.data.table import Table
 from treeviz.engine.prediction import Visits
 from treeviz.engine.routing import Layer
@@ -24,22 +24,30 @@ class Dots:
 
     @property
     def inside(self) -> int:
-        return int(np.count_nonzero(self.parts))
+        return int(self.table.copies[self.parts > 0].sum())
 
 
-def _some(rows: Ints, most: int) -> Ints:
-    return rows if len(rows) <= most else np.random.default_rng(0).choice(rows, most, replace=False)
+def _some(lines: Ints, copies: Ints, most: int) -> Ints:
+    """The line of each of their rows, or of a sample of them."""
+    total = int(copies[lines].sum())
+    rows = np.arange(total) if total <= most else np.random.default_rng(0).choice(total, most, replace=False)
+    return lines[owners_at(copies[lines], rows)]
 
 
-def dots(training: Training, tree: Tree, layer: Layer, most: int = MOST_DOTS, with_others: bool = True) -> Dots:
-    """All the training rows or, of too many, a sample in which even a small node is seen."""
+def dots(
+    training: Training, tree: Tree, layer: Layer, most: int = MOST_DOTS, with_others: bool = True, by_line: bool = False
+) -> Dots:
+    """All the training rows or, of too many, a sample in which even a small node is seen.
+
+    A counted line is a dot for each of its rows, unless they are wanted `by_line`.
+    """
     parts = np.zeros(len(training.table))
     parts[layer.rows] = layer.parts
-    everyone = training.root.rows
+    everyone, copies = training.root.rows, np.ones(len(parts), np.int64) if by_line else training.table.copies
     others = everyone[(parts[everyone] == 0) & with_others]
-    own = _some(layer.rows, most - min(len(others), int(most * SHARE_OF_OTHERS)))
-    rows = np.sort(np.concatenate([own, _some(others, most - len(own))]))
-    table = training.table.take(rows)
+    own = _some(layer.rows, copies, most - min(int(copies[others].sum()), int(most * SHARE_OF_OTHERS)))
+    rows = np.sort(np.concatenate([own, _some(others, copies, most - len(own))]))
+    table = training.table.take(rows) if by_line else replace(training.table.take(rows), counts=None)
     visits = Visits.of(tree, table.x)
     paths: list[list[int]] = [[] for _ in rows]
     for row, node in zip(visits.rows.tolist(), visits.nodes.tolist(), strict=True):

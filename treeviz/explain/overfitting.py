@@ -40,7 +40,7 @@ class SizeCurve:
 def depth_curve(tree: Tree, folds: FoldTrees) -> SizeCurve:
     table, depths = folds.table, list(range(min(tree.depth, MOST_DEPTHS) + 1))
     visits = Visits.of(tree, table.x)
-    training = [table.schema.target.score(table.y, visits.predict(tree.depths >= depth)) for depth in depths]
+    training = [table.schema.target.score(table.outcomes, visits.predict(tree.depths >= depth)) for depth in depths]
     return SizeCurve(depths, training, folds.by_depth(depths))
 
 

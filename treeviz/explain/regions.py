@@ -53,9 +53,9 @@ def regions(predict: Callable[[Floats], Floats], table: Table, features: tuple[i
     steps, margin = (LINE_STEPS, 0.15) if len(features) == 1 else (GRID_STEPS, 0.05)
     axes = [_axis(table, feature, steps, margin) for feature in features]
     grid = np.meshgrid(*axes)
-    typical = typical_row(table.x, table.is_categorical)
+    typical = typical_row(table)
     x = typical[:, None].repeat(grid[0].size, axis=1)
     x[list(features)] = [values.ravel() for values in grid]
     held = {feature: value for feature, value in enumerate(typical.tolist()) if feature not in features}
-    points = table.at_most(MOST_POINTS)
-    return Regions(features, axes, predict(x).reshape(grid[0].shape), held, points, len(points) < len(table))
+    points = table.at_most(MOST_POINTS).written_out()
+    return Regions(features, axes, predict(x).reshape(grid[0].shape), held, points, points.size < table.size)

@@ -199,7 +199,9 @@ class NodeReport:
     def is_heuristic(self, feature: int) -> bool:
         """Whether the feature has too many categories here for all their subsets to be tried."""
         table = self.training.table
-        is_subset = bool(table.is_categorical[feature]) and self.training.recipe.categories == "subset"
+        is_subset = (
+            bool((table.is_categorical & ~table.is_ordinal)[feature]) and self.training.recipe.categories == "subset"
+        )
         has_many = self._scores.distinct.item(0, feature) > MOST_ENUMERATED
         return is_subset and has_many and sum(count > 0 for count in self.whole.counts) > 2
 

@@ -1,4 +1,7 @@
-"""How a tree does on some rows, beside the answer that needs no tree."""
+"""How a tree does on some rows, beside the answer that needs no tree.
+
+scikit-learn is imported where it is used, since that takes a second and the first page needs none of it.
+"""
 
 from dataclasses import dataclass
 
@@ -6,47 +9,93 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats, Ints
+from treeviz.data.feature import UNSEEN
 from treeviz.data.table import Table
-from treeviz.engine.prediction import predict
+from treeviz.engine.prediction import answers
 from treeviz.engine.tree import Tree
+from treeviz.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
     table: Table
-    predicted: Floats
+    answers: Floats  # lines by class shares, or by the one number
     guess: float  # the training rows' commonest class, or their mean
 
     @classmethod
     def of(cls, tree: Tree, training: Table, table: Table) -> "Results":
-        return cls(table, predict(tree, table.x), table.schema.target.best_constant(training.y))
+        return cls(table, answers(tree, table.x), table.schema.target.best_constant(training.outcomes))
+
+    @cached_property
+    def predicted(self) -> Floats:
+        return self.table.schema.target.decide(self.answers)
 
     @property
-    def baseline(self) -> "Results":
-        return Results(self.table, np.full(len(self.table), self.guess), self.guess)
+    def _guessed(self) -> Floats:
+        return np.full(len(self.table), self.guess)
 
     @property
     def score(self) -> float:
-        return self.table.schema.target.score(self.table.y, self.predicted)
+        return self.table.schema.target.score(self.table.outcomes, self.predicted)
+
+    @property
+    def baseline_score(self) -> float:
+        return self.table.schema.target.score(self.table.outcomes, self._guessed)
+
+    def _rmse(self, predicted: Floats) -> float:
+        from sklearn.metrics import root_mean_squared_error
+
+        y = self.table.y
+        unit = np.abs([y, predicted]).max() or 1.0  # or the squares could overflow
+        return float(unit * root_mean_squared_error(y / unit, predicted / unit, sample_weight=self.table.counts))
 
     @property
     def rmse(self) -> float:
-        return float(np.hypot.reduce((self.table.y - self.predicted) / np.sqrt(len(self.table)), initial=0))
+        return self._rmse(self.predicted)
 
     @property
+    def baseline_rmse(self) -> float:
+        return self._rmse(self._guessed)
+
+    @property
+    def residuals(self) -> Floats:
+        return self.table.y - self.predicted
+
+    @cached_property
+    def actual_classes(self) -> list[int]:
+        """A test file may have classes that the training table lacks. They come last, as one."""
+        return [*range(len(self.table.schema.classes)), *[UNSEEN] * bool((self.table.y == UNSEEN).any())]
+
+    @cached_property
     def confusion(self) -> Ints:
         """Actual by predicted."""
-        count = len(self.table.schema.classes)
-        cells = self.table.labels * count + self.predicted.astype(np.int64)
-        return np.bincount(cells, minlength=count * count).reshape(count, count)
+        from sklearn.metrics import confusion_matrix
 
+        table, classes = self.table, len(self.table.schema.classes)
+        labels = [*range(classes), UNSEEN]
+        matrix = confusion_matrix(table.labels, self.predicted.astype(int), labels=labels, sample_weight=table.counts)
+        return matrix[: len(self.actual_classes), :classes]
+
+    @cached_property
     def by_class(self) -> pd.DataFrame:
         """Precision is NaN for a class that is never predicted, and recall for one with no rows."""
-        matrix = self.confusion
-        right = pd.Series(matrix.diagonal())
-        return pd.DataFrame(
-            {"rows": matrix.sum(1), "precision": right / matrix.sum(0), "recall": right / matrix.sum(1)}
-        )
+        from sklearn.metrics import precision_recall_fscore_support
 
-    def positions(self, actual: int, predicted: int) -> Ints:
-        return self.table.positions[(self.table.y == actual) & (self.predicted == predicted)]
+        precision, recall, _, rows = precision_recall_fscore_support(
+            self.table.labels,
+            self.predicted.astype(int),
+            labels=range(len(self.table.schema.classes)),
+            sample_weight=self.table.counts,
+            zero_division=np.nan,
+        )
+        return pd.DataFrame({"rows": rows.astype(np.int64), "precision": precision, "recall": recall})
+
+    def in_cell(self, row: int, column: int) -> Table:
+        """Of the confusion matrix."""
+        return self.table.take(np.flatnonzero((self.table.y == self.actual_classes[row]) & (self.predicted == column)))
+
+    @cached_property
+    def mistakes(self) -> Ints:
+        """The lines that are predicted wrongly. Of a number, the furthest out come first."""
+        wrong = np.flatnonzero(self.table.y != self.predicted)
+        return wrong if self.table.schema.classes else wrong[(-abs(self.residuals[wrong])).argsort(kind="stable")]

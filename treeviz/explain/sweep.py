@@ -118,6 +118,8 @@ def moves(report: NodeReport, split: Partition) -> list[Move]:
     parts = _parts(report, values, present.searchsorted(values), len(present))
     codes, sides = present.astype(int), split.branch_of(present)
     movable = np.sort(np.argsort(-parts.weights, kind="stable")[:MOST_MOVES])
+    if report.tree.schema.features[split.feature].is_ordinal:  # only those beside the cut can cross it
+        movable = np.flatnonzero(np.convolve(np.diff(sides) != 0, [True, True])) if len(sides) > 1 else movable
     is_first = (sides == 0) ^ (movable[:, None] == np.arange(len(present)))
     moved = [Partition(split.feature, (tuple(codes[row].tolist()), tuple(codes[~row].tolist()))) for row in is_first]
     outcomes = _in_two(report, moved, parts, is_first)

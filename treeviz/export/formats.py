@@ -3,30 +3,56 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from treeviz.draw.drawing import Drawing
 from treeviz.draw.picture import Picture
+from treeviz.draw.slides import SHAPES, Slide
+from treeviz.engine.tree import Tree
+from treeviz.explain.leaves import Leaves
+from treeviz.export.page import page
 from treeviz.export.python_code import python_module
 from treeviz.export.rules import rules
 from treeviz.export.saved import to_json
 from treeviz.export.sql import sql_case
+from treeviz.lazy import cached_property
 from treeviz.messages import Text, msg
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is taken away."""
+
+    picture: Picture
+    leaves: Callable[[], Leaves]  # only for the formats that need them
+    shape: str | None = None  # one of SHAPES, or else as large as the tree is
+    direction: str | None = None
+
+    @property
+    def tree(self) -> Tree:
+        return self.picture.tree
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return Slide(self.picture, SHAPES[self.shape], self.direction) if self.shape else self.picture
 
 
 @dataclass(frozen=True)
 class Export:
     title: Text
     media_type: str
-    make: Callable[[Picture], bytes]
+    make: Callable[[Subject], bytes]
+    is_picture: bool = False
     needs_fonts: bool = False  # on this machine
 
 
 EXPORTS = {
-    "svg": Export("SVG", "image/svg+xml", lambda picture: picture.svg.encode()),
-    "png": Export("PNG", "image/png", Picture.png, needs_fonts=True),
-    "pdf": Export("PDF", "application/pdf", Picture.pdf, needs_fonts=True),
-    "dot": Export("DOT", "text/vnd.graphviz", lambda picture: picture.dot.encode()),
-    "txt": Export(msg("Rules"), "text/plain", lambda picture: rules(picture.tree).encode()),
-    "py": Export("Python", "text/x-python", lambda picture: python_module(picture.tree).encode()),
-    "sql": Export("SQL", "application/sql", lambda picture: sql_case(picture.tree).encode()),
-    "mysql.sql": Export("MySQL", "application/sql", lambda picture: sql_case(picture.tree, "mysql").encode()),
-    "json": Export("JSON", "application/json", lambda picture: to_json(picture.tree).encode()),
+    "png": Export("PNG", "image/png", lambda each: each.drawing.png(), is_picture=True, needs_fonts=True),
+    "svg": Export("SVG", "image/svg+xml", lambda each: each.drawing.svg.encode(), is_picture=True),
+    "pdf": Export("PDF", "application/pdf", lambda each: each.drawing.pdf(), is_picture=True, needs_fonts=True),
+    "html": Export(msg("Web page to send"), "text/html", lambda each: page(each.picture, each.leaves()).encode()),
+    "dot": Export("DOT", "text/vnd.graphviz", lambda each: each.picture.dot.encode()),
+    "txt": Export(msg("Rules"), "text/plain", lambda each: rules(each.tree).encode()),
+    "py": Export("Python", "text/x-python", lambda each: python_module(each.tree).encode()),
+    "sql": Export("SQL", "application/sql", lambda each: sql_case(each.tree).encode()),
+    "mysql.sql": Export("MySQL", "application/sql", lambda each: sql_case(each.tree, "mysql").encode()),
+    "json": Export("JSON", "application/json", lambda each: to_json(each.tree).encode()),
 }

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from treeviz.draw.drawing import FONT
 from treeviz.draw.folding import fold
-from treeviz.draw.layouts import FONT
 from treeviz.draw.picture import Picture
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
@@ -109,7 +109,7 @@ def derivation(name: Text, frame: pd.DataFrame, training: Training, tree: Tree) 
     about = msg(
         "{recipe}, grown on {rows}. Scores are rounded to three decimals.",
         recipe=words.recipe_name(tree.recipe),
-        rows=row_count(len(frame)),
+        rows=row_count(training.table.size),
     )
     return _page(msg("{table}: the tree, split by split", table=name), about, parts)
 

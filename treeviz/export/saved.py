@@ -37,6 +37,7 @@ def _feature_record(feature: Feature) -> dict[str, Any]:
         verbatim=cells.is_verbatim or None,
         names_missing=feature.names_missing or None,
         span=feature.span and list(feature.span),
+        ordered=feature.is_ordinal or None,
     )
 
 
@@ -85,6 +86,7 @@ def to_dict(tree: Tree) -> dict[str, Any]:
         fractional_weights=tree.has_fractional_weights or None,
         statistic=None if tree.statistic == "mean" else tree.statistic,
         width=schema.width or None,
+        count=schema.count,
     )
     return {"format": _lowest_format(record), **record}
 
@@ -122,7 +124,9 @@ def _read_feature(record: dict[str, Any]) -> Feature:
         bool(record.get("verbatim")),
     )
     span = (_number(record["span"][0]), _number(record["span"][1])) if "span" in record else None
-    return Feature(name, kind, labels, edges, cells, bool(record.get("names_missing")), span)
+    return Feature(
+        name, kind, labels, edges, cells, bool(record.get("names_missing")), span, bool(record.get("ordered"))
+    )
 
 
 class _NodeReader:
@@ -169,7 +173,8 @@ class _NodeReader:
 def _read_tree(record: dict[str, Any]) -> Tree:
     width, statistic = int(_number(record.get("width", 0), 0)), record.get("statistic", "mean")
     _require(width <= limits.COLUMNS and statistic in get_args(Statistic), msg("a number is not valid"))
-    schema = Schema(tuple(map(_read_feature, record["features"])), Target.of(_read_feature(record["target"])), width)
+    features, target = tuple(map(_read_feature, record["features"])), Target.of(_read_feature(record["target"]))
+    schema = Schema(features, target, width, str(record["count"]) if "count" in record else None)
     _require(len(set(schema.names)) == len(schema.names) > 0, msg("the features do not have a name each"))
     settings = dict(record["settings"])
     if isinstance(settings.get("class_weight"), list):

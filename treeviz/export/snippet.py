@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 from treeviz.data.dataset import Dataset
 from treeviz.data.labels import Words
-from treeviz.data.roles import Roles
+from treeviz.data.roles import COUNT, Roles
 from treeviz.data.table import Table
 from treeviz.engine.recipes import RECIPES, Recipe
 from treeviz.engine.settings import SETTINGS
@@ -47,7 +47,8 @@ def snippet(
     recipe = recipe.reworded(words)
     language = loaded.reading.language if language == ENGLISH else language
     options = asdict(loaded.reading) | {
-        "types": dict(roles.types) or None,
+        "count": roles.count,
+        "types": {column: kind for column, kind in roles.types.items() if kind != COUNT} or None,
         "known_columns": None,
         "language": language if language != ENGLISH else None,
     }

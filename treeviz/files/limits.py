@@ -11,6 +11,7 @@ UNPACKING_SECONDS = 120
 LINES = 5_000_000  # of text, with the empty ones
 ROW_CHARACTERS = 5_000_000
 ROWS = 1_000_000
+COUNTED_ROWS = 999_999_999  # that a column of counts may add up to
 COLUMNS = 1_000
 CELLS = 50_000_000
 SHEET_CELLS = 20_000_000  # about as many as UNPACKING_MEMORY holds

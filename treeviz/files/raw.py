@@ -22,6 +22,7 @@ class Declared:
     is_exact: bool = False  # every label is meant as it is spelled
     is_text: bool = False  # even labels that are digits
     day_first: bool = True
+    order: tuple[str | int | float, ...] = ()  # of all the categories, if they have one
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,8 +19,9 @@ def headline(trees: Sequence[Tree], found: Comparison, cause: Text) -> Text:
     if not found.differences:
         return msg("On this table the trees are the same.")
     first = msg("The trees first differ {place}.", place=words.place(trees[0], found.differences[0][0]))
-    rows = row_count(len(found.differs))
-    if count := found.differs.sum():
+    count, total = found.disagreements
+    rows = row_count(total)
+    if count:
         return sentences(first, cause, msg("They disagree on {count:,} of {rows}.", count=count, rows=rows))
     return sentences(first, cause, msg("They still make the same predictions for all {rows}.", rows=rows))
 
@@ -56,7 +57,8 @@ def conclusion(folds: Sequence[FoldScores | None], found: Comparison) -> Text:
         outcome = msg("None leads on unseen rows by more than the noise between folds, so there is no winner.")
     else:
         outcome = msg("{tree} does better on unseen rows, by more than the noise between folds.", tree=LETTERS[winner])
-    return sentences(msg("They agree on {share} of the rows.", share=percent(1 - found.differs.mean())), outcome)
+    count, total = found.disagreements
+    return sentences(msg("They agree on {share} of the rows.", share=percent(1 - count / total)), outcome)
 
 
 def what_changed(before: Tree, after: Tree) -> Text:

@@ -10,7 +10,7 @@ from treeviz.engine.splits import Split, Threshold
 from treeviz.explain.calculation import Calculation, Group
 from treeviz.explain.curves import UNITS, Chord, Curves, measures
 from treeviz.explain.report import NodeReport
-from treeviz.messages import Text, amount, joined, msg, msg_as, plural, shorten_among
+from treeviz.messages import Text, amount, joined, msg, msg_as, plural
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Counted, Equation, Expression, Fraction, Grid, Paragraph
 from treeviz.phrase.notation import SUBSCRIPTS, Maths, current_notation
@@ -117,7 +117,7 @@ def _class_columns(schema: Schema, found: Calculation, size: Text, most: int | N
 
     return (
         [
-            *(shorten_among(str(schema.classes[position]), schema.classes, 14) for position in classes),
+            *(words.class_name(schema, position, 14) for position in classes),
             *[msg("others")] * has_others,
             size,
         ],

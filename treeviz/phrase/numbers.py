@@ -34,6 +34,11 @@ def percent(share: float) -> str:
     return f"{share:.{decimals}%}".replace(".0%", "%")
 
 
+def share(value: float) -> str:
+    """A percentage, unless it is one of nothing."""
+    return percent(value) if math.isfinite(value) else "–"
+
+
 def row_count(count: float) -> Message:
     return plural("{count} row", "{count} rows", count)
 

@@ -50,7 +50,7 @@ def walk_headline(walk: Walk, validation: Table | None, scores: list[float]) -> 
     full, says = walk.pruning.full, wording(walk.pruning.full.schema)
     sentence = msg("Pruning takes the tree from {leaves} to {left}.")
     if validation is not None:
-        before, after = (says.validation_score(score, len(validation)) for score in scores)
+        before, after = (says.validation_score(score, validation.size) for score in scores)
         sentence = msg(
             "Pruning takes the tree from {leaves} to {left}, and its validation {measure} from {before} to {after}."
         ).given(measure=says.score_name, before=before, after=after)
@@ -220,6 +220,6 @@ def _trial(tree: Tree, step: Trial, rows: int) -> list[Block]:
 def decision(walk: Walk, stop: int, validation: Table | None) -> list[Block]:
     step, before = walk.steps(stop)[0], walk.pruning.after(walk.counts[stop - 1])
     if isinstance(step, Trial) and validation is not None:
-        return _trial(before, step, len(validation))
+        return _trial(before, step, validation.size)
     assert isinstance(step, Estimate)
     return _estimate(before, step)

@@ -1,17 +1,20 @@
 """What the scores on unseen rows say."""
 
-from math import isfinite
-
+from treeviz.data.feature import UNSEEN
 from treeviz.data.schema import Schema
 from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.tree import Tree
 from treeviz.explain.overfitting import SizeCurve
+from treeviz.explain.permutation import Permuted
 from treeviz.explain.results import Results
-from treeviz.messages import Message, Text, msg, msg_as, one_of
+from treeviz.explain.thresholds import STEPS, Thresholds
+from treeviz.messages import Message, Text, msg, msg_as, one_of, shorten
+from treeviz.numerics import TOLERANCE
 from treeviz.phrase.document import Grid
-from treeviz.phrase.numbers import leaf_count, percent
+from treeviz.phrase.numbers import leaf_count, percent, row_count, share
 from treeviz.phrase.targets import wording
+from treeviz.phrase.words import class_name
 
 
 def size_headline(schema: Schema, curve: SizeCurve) -> Text:
@@ -64,9 +67,52 @@ def left_out(sentence: Message, used: Recipe, in_use: Recipe, origin: Text) -> T
 
 
 def class_grid(results: Results) -> Grid:
-    def share(value: float) -> str:
-        return percent(value) if isfinite(value) else "–"
-
-    scores = zip(results.table.schema.classes, results.by_class().itertuples(), strict=True)
+    scores = zip(results.table.schema.classes, results.by_class.itertuples(), strict=True)
     rows = [[str(name), f"{row.rows:,}", share(row.precision), share(row.recall)] for name, row in scores]
     return Grid([msg("Class"), msg_as("a count", "Rows"), msg("Precision"), msg("Recall")], rows, [1, 2, 3])
+
+
+def actual_names(results: Results) -> list[Text]:
+    """Of the confusion matrix's rows."""
+    classes = results.table.schema.classes
+    return [msg("another class") if code == UNSEEN else str(classes[code]) for code in results.actual_classes]
+
+
+def positive_name(found: Thresholds) -> str:
+    return class_name(found.table.schema, found.positive, 24)
+
+
+def side_names(found: Thresholds) -> list[Text]:
+    """Of the rows and columns of a threshold's matrix."""
+    classes = found.table.schema.classes
+    return [str(classes[0]), str(classes[1])] if len(classes) == 2 else [positive_name(found), msg("any other")]
+
+
+def cell_title(rows: int, actual: Text, predicted: Text) -> Text:
+    said = msg("{rows} of {actual}, predicted as {predicted}")
+    return said.given(rows=row_count(rows), actual=shorten(actual), predicted=shorten(predicted))
+
+
+def at_threshold(found: Thresholds, threshold: int, rows: Text) -> Text:
+    place, label = found.place(threshold), positive_name(found)
+    if not found.called[place]:
+        said = msg("On {rows}, a threshold of {threshold} predicts {label} for none.")
+    else:
+        said = msg("On {rows}, a threshold of {threshold} finds {recall} of {label}, with a precision of {precision}.")
+    figures = {"recall": share(found.recall[place]), "precision": share(found.precision[place])}
+    return said.given(rows=rows, threshold=percent(threshold / STEPS), label=label, **figures)
+
+
+def importance(schema: Schema, found: Permuted, rows: Text) -> Text:
+    says, first = wording(schema), int(found.drops.argmax())
+    if found.drops[first] <= TOLERANCE:
+        return msg(
+            "On {rows}, shuffling any one feature leaves the {measure} no lower.", rows=rows, measure=says.score_name
+        )
+    return msg(
+        "On {rows}, the tree leans most on {feature}: shuffled, it lowers the {measure} by {drop}.",
+        rows=rows,
+        feature=shorten(schema.names[first]),
+        measure=says.score_name,
+        drop=says.score_change(found.drops[first]),
+    )

@@ -15,7 +15,6 @@ from treeviz.phrase.targets import wording
 
 MOST_COLUMNS = 14
 RANKED_BY = {"gain": False, "gain_ratio": False, "gini_index": True}  # whether lower is better
-_KINDS = {"number": msg("numbers"), "date": msg("dates"), "datetime": msg("dates"), "category": msg("categories")}
 _TITLES = {
     "gain": ENTROPY.gain.title,
     "split_info": msg("Split information"),
@@ -34,10 +33,11 @@ _SYMBOLS = {
 
 
 def data_summary(loaded: Dataset) -> Text:
-    schema, missing = loaded.schema, int(np.isnan(loaded.table.x[loaded.table.has_missing]).sum())
+    schema, table = loaded.schema, loaded.table
+    missing = int((np.isnan(table.x[table.has_missing]) @ table.copies).sum())
     return msg(
         "{rows} and {features}, to predict {target} ({kind}), with {missing}.",
-        rows=row_count(len(loaded.table)),
+        rows=row_count(table.size),
         features=plural("{count} feature", "{count} features", len(schema.features)),
         target=shorten(schema.target.name),
         kind=wording(schema).kind(),
@@ -56,27 +56,7 @@ def column_titles(loaded: Dataset) -> dict[str, str]:
         first = column.head(50).dropna().unique()[:2]
         return f"{name} ({', '.join(shorten(cell_text(value), 14) for value in first)}, …)"
 
-    return {name: title(name, column) for name, column in loaded.frame.items()}
-
-
-def column_grid(loaded: Dataset) -> Grid:
-    schema = loaded.schema
-    features = {feature.name: feature for feature in (*schema.features, schema.target)}
-
-    def cells(name: str, column: pd.Series) -> list[Text]:
-        feature = features.get(name)
-        role = msg("target") if feature is schema.target else msg("feature") if feature else msg("ignored")
-        kind = "" if feature is None else msg("bins") if feature.edges else _KINDS[feature.kind]
-        if feature and feature.is_categorical:
-            values = joined([listed(feature.categories[:5]), "…" * (len(feature.categories) > 5)], "")
-        else:
-            values = msg("{least} to {most}", least=cell_text(column.min()), most=cell_text(column.max()))
-        return [name, role, kind, f"{column.nunique():,}", f"{column.isna().sum():,}", values]
-
-    rows = [cells(name, column) for name, column in loaded.frame.items()]
-    return Grid(
-        [msg("Column"), msg("Role"), msg("Read as"), msg("Distinct"), msg("Missing"), msg("Values")], rows, [3, 4]
-    )
+    return {name: title(name, column) for name, column in loaded.frame.items() if name != loaded.schema.count}
 
 
 def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:

@@ -32,6 +32,9 @@ class Wording(ABC):
     @abstractmethod
     def score(self, value: float) -> str: ...
 
+    def score_change(self, value: float) -> Text:
+        return self.score(value)
+
     @abstractmethod
     def value(self, tree: Tree, label: Label) -> str:
         """One of the tree's predictions."""
@@ -57,7 +60,8 @@ class Wording(ABC):
         """Of a tree that the sentence before has named."""
 
     @abstractmethod
-    def results(self, results: Results) -> Text: ...
+    def results(self, results: Results, rows: Text) -> Text:
+        """`rows` says which were scored."""
 
     @abstractmethod
     def regions_compared(self, tree: Regions, forest: Regions) -> Text: ...
@@ -95,6 +99,9 @@ class ClassWording(Wording):
     def score(self, value: float) -> str:
         return percent(value)
 
+    def score_change(self, value: float) -> Text:
+        return msg("{change} points", change=amount(100 * value, 1))
+
     def value(self, tree: Tree, label: Label) -> str:
         return str(label)
 
@@ -115,20 +122,19 @@ class ClassWording(Wording):
         return plural(
             "It gets {score} of {count} test row right; always guessing {guess} gets {baseline}.",
             "It gets {score} of {count} test rows right; always guessing {guess} gets {baseline}.",
-            len(results.table),
+            results.table.size,
             score=percent(results.score),
             guess=shorten(self.target.show(results.guess), 20),
-            baseline=percent(results.baseline.score),
+            baseline=percent(results.baseline_score),
         )
 
-    def results(self, results: Results) -> Text:
-        return plural(
-            "On {count} test row, the tree gets {score} right. Always guessing {guess} gets {baseline}.",
-            "On {count} test rows, the tree gets {score} right. Always guessing {guess} gets {baseline}.",
-            len(results.table),
+    def results(self, results: Results, rows: Text) -> Text:
+        return msg(
+            "On {rows}, the tree gets {score} right. Always guessing {guess} gets {baseline}.",
+            rows=rows,
             score=percent(results.score),
             guess=shorten(self.target.show(results.guess)),
-            baseline=percent(results.baseline.score),
+            baseline=percent(results.baseline_score),
         )
 
     def regions_compared(self, tree: Regions, forest: Regions) -> Text:
@@ -184,18 +190,17 @@ class NumberWording(Wording):
         return plural(
             "On {count} test row its R² is {score}.",
             "On {count} test rows its R² is {score}.",
-            len(results.table),
+            results.table.size,
             score=number(results.score),
         )
 
-    def results(self, results: Results) -> Text:
-        return plural(
-            "On {count} test row, RMSE is {error} and R² is {score}. Always guessing the mean has RMSE {baseline}.",
-            "On {count} test rows, RMSE is {error} and R² is {score}. Always guessing the mean has RMSE {baseline}.",
-            len(results.table),
+    def results(self, results: Results, rows: Text) -> Text:
+        return msg(
+            "On {rows}, RMSE is {error} and R² is {score}. Always guessing the mean has RMSE {baseline}.",
+            rows=rows,
             error=quantity(results.rmse),
             score=number(results.score),
-            baseline=quantity(results.baseline.rmse),
+            baseline=quantity(results.baseline_rmse),
         )
 
     def regions_compared(self, tree: Regions, forest: Regions) -> Text:

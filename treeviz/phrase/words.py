@@ -1,6 +1,7 @@
 """Recipes, scores, splits and rules, in the table's own words."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
@@ -53,9 +54,13 @@ def score(scale: Scale, value: float) -> Text:
     return scale.quantity().in_sentence.given(value=number(value))
 
 
-def _all_of(conditions: Iterable[Text]) -> Text:
+def all_of(conditions: Iterable[Text]) -> Text:
     # Translators: what stands between the conditions of a rule.
     return joined(conditions, msg(" and "))
+
+
+def class_name(schema: Schema, position: int, most: int = 40) -> str:
+    return shorten_among(str(schema.classes[position]), schema.classes, most)
 
 
 def feature_name(schema: Schema, feature: int, most: int = 40) -> str:
@@ -68,6 +73,9 @@ def _categories(feature: Feature, condition: Membership, most: int, longest: int
     if is_excluded and count - len(codes) == 1:
         codes, is_excluded = frozenset(range(count)) - codes, False
     names = list(map(feature.show, sorted(codes)))
+    if feature.is_ordinal and 2 < len(codes) == max(codes) - min(codes) + 1:
+        ends = (shorten_among(name, feature.categories, longest) if longest else name for name in (names[0], names[-1]))
+        return msg("{least} to {most}", least=next(ends), most=next(ends)), is_excluded
     if longest:  # only those that are named, since each is compared with all the others
         names[:most] = [shorten_among(name, feature.categories, longest) for name in names[:most]]
     return one_of(names, most) or msg("nothing"), is_excluded
@@ -79,7 +87,7 @@ def _or_missing(feature: Feature, condition: Condition, values: Text) -> Text:
 
 def _sides(feature: Feature, condition: Interval) -> Text:
     sides = (("> ", condition.above), ("≤ ", condition.up_to))
-    return _all_of(sign + feature.show(cut.shown) for sign, cut in sides if cut)
+    return all_of(sign + feature.show(cut.shown) for sign, cut in sides if cut)
 
 
 def answer(feature: Feature, condition: Condition, most: int = 4, longest: int | None = None) -> Text:
@@ -108,7 +116,7 @@ def edge(schema: Schema, split: Split, position: int, most_characters: int) -> s
     sizes = [*map(len, split.groups), *[max(map(len, split.groups))] * split.has_rest]
     longest = most_characters if sizes[position] == 1 else most_characters // 2
     whole = str(branch(schema, split, position, most_characters, longest))  # more names than that cannot fit
-    if sizes[position] == 1:
+    if sizes[position] == 1 or schema.features[split.feature].is_ordinal:
         return whole
     if len(sizes) == 2 and (sizes[position], position) > (sizes[1 - position], 1 - position):
         is_short = sizes[position] <= 3 and len(whole) <= most_characters / 2
@@ -135,23 +143,27 @@ def condition(feature: Feature, condition: Condition, most: int = 4) -> Text:
     return msg("({values} or is missing)", values=values) if condition.or_missing and feature.names_missing else values
 
 
-def rule(schema: Schema, conditions: Rule, most: int = 4) -> Text:
-    return _all_of(condition(schema.features[feature], each, most) for feature, each in conditions.items())
+def rule(schema: Schema, conditions: Rule, most: int = 4, longest: int | None = None) -> Text:
+    """Past `longest` characters it loses whole conditions before the last, since two halves would read as one."""
+    parts = [condition(schema.features[feature], each, most) for feature, each in conditions.items()]
+    if longest is None or not parts:
+        return all_of(parts)
+    shorter = (all_of([*parts[:kept], "…", parts[-1]]) for kept in reversed(range(len(parts) - 1)))
+    fitting = (each for each in chain([all_of(parts)], shorter) if len(str(each)) <= longest)
+    return next(fitting, all_of([*["…"] * (len(parts) > 1), shorten(parts[-1], longest)]))
 
 
 def place(tree: Tree, index: int) -> Text:
     """Where a node is, within a sentence."""
     return (
-        msg("where {rule}", rule=shorten(rule(tree.schema, rule_of(tree, index)), 120)) if index else msg("at the root")
+        msg("where {rule}", rule=rule(tree.schema, rule_of(tree, index), longest=120)) if index else msg("at the root")
     )
 
 
 def place_title(tree: Tree, index: int, most: int) -> Text:
     """The same, to start one with."""
     return (
-        msg("Where {rule}", rule=shorten(rule(tree.schema, rule_of(tree, index)), most))
-        if index
-        else msg("At the root")
+        msg("Where {rule}", rule=rule(tree.schema, rule_of(tree, index), longest=most)) if index else msg("At the root")
     )
 
 

@@ -141,7 +141,7 @@ _LESSONS = (
             "alarms."
         ),
         msg("Turn on Balance the classes, and watch recall and precision."),
-        "/prune?data=imbalanced&algorithm=cart&depth=1&test=50&tab=results",
+        "/evaluate?data=imbalanced&algorithm=cart&depth=1&test=50",
     ),
     Lesson(
         "staircase",

@@ -74,7 +74,7 @@ def choice_name(question: Question, choice: int) -> str:
 def givens(question: Question) -> list[Block]:
     """The class counts, where nobody should have to count them by hand."""
     report, tree = question.report, question.report.tree
-    if len(report.training.table) <= COUNTABLE_ROWS or not tree.schema.classes:
+    if report.training.table.size <= COUNTABLE_ROWS or not tree.schema.classes:
         return []
     if question.topic in (Topic.ENTROPY, Topic.GINI):
         return [Paragraph(msg("The counts are {counts}.", counts=class_counts(tree, report.index, most=100)))]

@@ -8,21 +8,23 @@ from typing import Any
 from treeviz.data import drawing
 from treeviz.data.drawing import Point
 from treeviz.data.edits import Edits
-from treeviz.data.roles import Roles
+from treeviz.data.roles import COUNT, Roles, Treatment
 from treeviz.data.samples import SAMPLES
 from treeviz.data.target import Task
 from treeviz.errors import TreevizError
 from treeviz.export.saved import from_json
 from treeviz.files.reading import Reading
-from treeviz.messages import Text, msg, shorten, tr
+from treeviz.messages import Text, listed, msg, shorten, tr
 from treeviz.ui import history
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import (
     BOOK_SPLIT,
+    CLASS_KEYS,
     OWN,
     ROLE_KEYS,
     SETTINGS,
     TABLE_KEYS,
+    TEST_FILE,
     USUAL,
     Mine,
     View,
@@ -153,7 +155,7 @@ def _adding(study: Study, data: str, work: Work, roles: Roles) -> State:
     taken = {each.name for each in state.workspace.uploads.values()}
     names = (name if number == 1 else f"{name} ({number})" for number in count(1))
     named = replace(work.upload, name=next(name for name in names if name not in taken))
-    settings = View(test=None if state.view.test == BOOK_SPLIT else state.view.test)
+    settings = View(test=None if state.view.test in (BOOK_SPLIT, TEST_FILE) else state.view.test)
     workspace = state.workspace.with_work(data, **vars(replace(work, upload=named, settings=settings)))
     state = replace(state, workspace=workspace, tables_brought=state.tables_brought + 1)
     return _with_sheet(Study(_showing(state, data), study.private), roles=roles)
@@ -229,9 +231,35 @@ def assign_roles(**changes: Any) -> Action:
         view = with_other_columns(state.view if study.view.is_own else _with_roles(state.view, roles))
         if not is_new_target:
             return replace(state, view=view)
-        return _using(replace(state, view=with_usual(view, "alpha")), Mine.TREE, False)
+        return _using(replace(state, view=with_usual(view, "alpha", *CLASS_KEYS)), Mine.TREE, False)
 
     return Action(msg("change the target") if "target" in changes else msg("change the columns"), apply)
+
+
+def ignore_columns(names: Sequence[str], is_ignored: bool) -> Action:
+    """Or use them again."""
+
+    def apply(study: Study) -> State:
+        others = [name for name in study.loaded.ignored if name not in names]
+        return assign_roles(ignore=(*others, *(names if is_ignored else ()))).apply(study)
+
+    title = msg("ignore {columns}") if is_ignored else msg("use {columns}")
+    return Action(title.given(columns=shorten(listed(names))), apply)
+
+
+def treat_column(name: str, kind: Treatment | Callable[[Study], Treatment] | None) -> Action:
+    """None leaves it to be guessed, and anything else puts it to use. A new count takes the place of the old."""
+
+    def apply(study: Study) -> State:
+        chosen = kind(study) if callable(kind) else kind
+        roles = study.roles.by_name(study.columns)
+        kept = {column: each for column, each in roles.types.items() if column != name and not each == chosen == COUNT}
+        if chosen is None:
+            return assign_roles(types=kept).apply(study)
+        ignore = roles.ignore and tuple(column for column in roles.ignore if column != name)
+        return assign_roles(types=kept | {name: chosen}, ignore=ignore).apply(study)
+
+    return Action(msg("change the columns"), apply)
 
 
 def on_table(data: str, action: Action) -> Action:
@@ -293,6 +321,21 @@ def bring_rows(upload: Upload) -> Action:
 def change_rows_reading(**changes: Any) -> Action:
     def apply(study: Study) -> State:
         return _keeping(study.state, to_predict_reading=replace(study.state.workspace.to_predict_reading, **changes))
+
+    return Action(msg("change a file option"), apply)
+
+
+def bring_test_file(upload: Upload) -> Action:
+    def apply(study: Study) -> State:
+        state = study.state.with_work(test_file=upload, test_reading=Reading(language=study.voice.language))
+        return _viewing(state, test=TEST_FILE, on_training=False)
+
+    return Action(_opening(upload), apply)
+
+
+def change_test_reading(**changes: Any) -> Action:
+    def apply(study: Study) -> State:
+        return study.state.with_work(test_reading=replace(study.state.work.test_reading, **changes))
 
     return Action(msg("change a file option"), apply)
 

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from treeviz.data.roles import Roles
+from treeviz.data.roles import Roles, Treatment, treatment
 from treeviz.data.samples import SAMPLES
+from treeviz.draw.slides import DIRECTIONS, SHAPES
 from treeviz.engine.criteria import CRITERIA
 from treeviz.engine.cuts import Cut
 from treeviz.engine.recipes import RECIPES, CutChoice, TieChoice
@@ -16,12 +17,19 @@ from treeviz.explain.curves import MOST_CLASSES, UNITS, measures
 from treeviz.messages import LANGUAGES
 from treeviz.phrase.notation import NOTATIONS
 from treeviz.ui import view as views
-from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, USUAL, Folds, Mine, View
+from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, TEST_FILE, USUAL, Folds, Mine, View
 
 LANGUAGE_KEY = "lang"  # of the tab, and so no part of a view
 Parser = Callable[[str], Any]
 
-_WORDS = {("depth", NO_LIMIT): "all", ("leaves", AUTO): "auto", ("test", BOOK_SPLIT): "book"}
+_WORDS = {
+    ("depth", NO_LIMIT): "all",
+    ("leaves", AUTO): "auto",
+    ("test", BOOK_SPLIT): "book",
+    ("test", TEST_FILE): "file",
+}
+# Tabs that have become pages, each by its old page and name.
+MOVED = {("prune", "results"): "evaluate"}
 
 
 def _one_of(*choices: object) -> Parser:
@@ -55,8 +63,8 @@ def _data(text: str) -> str:
     return text if re.fullmatch(rf"{OWN}(-\d{{1,9}})?", text) else _one_of(*SAMPLES)(text)
 
 
-def _types(text: str) -> tuple[tuple[str, str | int], ...]:
-    types = dict(json.loads(text))
+def _types(text: str) -> tuple[tuple[str, Treatment], ...]:
+    types = {name: treatment(kind) for name, kind in dict(json.loads(text)).items()}
     return tuple((str(name), kind) for name, kind in Roles(types=types).types.items())
 
 
@@ -107,7 +115,7 @@ PARSERS: dict[str, Parser] = {
     "prune": _one_of("none", *filter(None, PRUNINGS)),
     "alpha": _within(float, 0, 1e300),
     "confidence": _within(float, 0.01, 0.5),
-    "test": _within(int, BOOK_SPLIT, views.MOST_HELD_OUT),
+    "test": _within(int, TEST_FILE, views.MOST_HELD_OUT),
     "seed": _within(int, 0, views.MOST_SEED),
     "tab": str,
     "node": _position,
@@ -129,6 +137,12 @@ PARSERS: dict[str, Parser] = {
     "max_features": _within(int, 1, math.inf),
     "quiz": _within(int, 1, views.MOST_SEED),
     "lesson": str,
+    "positive": _position,
+    "threshold": _within(float, 0, 1),
+    "cell": _several(_position, 2, 2),
+    "on_training": _switch,
+    "shape": _one_of(*SHAPES, views.AS_ON_SCREEN),
+    "direction": _one_of(*DIRECTIONS),
 }
 
 

@@ -10,9 +10,11 @@ from treeviz.draw.drawing import NoGraphviz
 from treeviz.draw.folding import fold, hidden_below
 from treeviz.draw.marks import NO_MARKS, Marks
 from treeviz.draw.picture import Picture
+from treeviz.draw.scenes.canvas import Tools, folding_tool, scene
 from treeviz.draw.scenes.plane import inks
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.explain.leaves import Leaves
 from treeviz.messages import msg, shorten, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
@@ -41,15 +43,10 @@ def _refold(slot: int, action: str, node: int) -> None:
     session.update(folds=tuple(folds) if any(each != Folds() for each in folds) else ())
 
 
-def _tools(can_fold: bool, is_folded: bool, is_unfolded: bool) -> dict[str, dict[str, str] | None]:
-    """The properties of each button, or None to hide it."""
+def _tools(can_fold: bool, is_folded: bool, is_unfolded: bool) -> Tools:
     return {
-        "fold": {"textContent": tr("Fold"), "title": tr("Fold the selected node")} if can_fold else None,
+        "fold": folding_tool() if can_fold else None,
         "unfold": {"textContent": tr("Refold") if is_unfolded else tr("Unfold")} if is_folded or is_unfolded else None,
-        "out": {"textContent": "−", "title": tr("Zoom out"), "ariaLabel": tr("Zoom out")},
-        "in": {"textContent": "+", "title": tr("Zoom in"), "ariaLabel": tr("Zoom in")},
-        "fit": {"textContent": tr("Fit"), "title": tr("Fit the whole tree")},
-        "full": {"textContent": tr("Full screen")},
     }
 
 
@@ -74,6 +71,7 @@ def show(
     on_select: Callable[[int], Action] | None = None,
     *,
     details: Training | None = None,
+    leaves: Leaves | None = None,
     keep: Iterable[int] = (),
     slot: int = 0,
     memory: Memory | None = None,
@@ -83,7 +81,7 @@ def show(
     memory = memory or session.current().memory
     focus = marks.centre
     kept = tuple(index for index in keep if tree.depths[index] < _DEEPEST_KEPT)[: MOST_NODES // 4]
-    framed = framing.frame(memory, tree, details, room, kept)
+    framed = framing.frame(memory, tree, details, room, kept, leaves)
     folds = _folds(slot) if framed.can_fold else Folds()
     shown = fold(
         tree,
@@ -92,7 +90,7 @@ def show(
         folds.opened,
         folds.closed.difference(tree.path_to(focus)[:-1]),
     )
-    picture = framing.picture(memory, tree, shown, details, framed.layout)
+    picture = framing.picture(memory, tree, shown, details, framed.layout, leaves)
     try:
         svg = picture.svg
     except NoGraphviz:
@@ -109,24 +107,20 @@ def show(
 
     is_folded = any(hidden_below(tree, shown, index) for index in shown)
     can_fold = framed.can_fold and on_select is not None and focus > 0 and bool(shown.get(focus))
-    legend = [(glyph, colour, str(meaning)) for glyph, colour, meaning in picture.cards.legend()]
     frames = reel.marks if reel else {}
     pending = {index for each in (marks, *frames.values()) for index in each.pending if index in shown}
     data = {
         "svg": svg,
-        "scene": tree.fingerprint,
+        **scene(picture, _tools(can_fold, is_folded, folds.is_unfolded)),
         "height": room.height,
         "marks": marks.among(shown),
         "reel": reel and {"id": reel.id, "marks": {frame: each.among(shown) for frame, each in frames.items()}},
         "inks": inks(tree.schema) if reel else [],
         "answers": {k: printable(shorten(prediction(tree, k), 12)) for k in sorted(pending)},
         "focus": focus,
-        "legend": [("", "", printable(words.lead_in(tree.schema.target.name))), *legend],
         "selectable": on_select is not None,
         "fitsAll": folds.is_unfolded,
         "isWhole": framed.budget is None,
-        "tools": _tools(can_fold, is_folded, folds.is_unfolded),
-        "description": tr("The tree. Arrow keys move between nodes, and Enter selects."),
     }
     components.mount("canvas", key, data, action=act)
     widgets.show(*(Paragraph(note, "aside") for node, note in picture.footnotes.items() if node not in marks.hidden))

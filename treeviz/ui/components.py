@@ -1,6 +1,5 @@
-"""The browser's side of the app, from `assets/`."""
+"""The browser's side of the app, from `treeviz/assets/`."""
 
-import re
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -8,24 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-ASSETS = Path(__file__).parent / "assets"
-_IMPORT = re.compile(r'^(?:import .* from |@import )"\./(.+)";\n', re.MULTILINE)
-
-
-def _with_imports(path: Path) -> list[Path]:
-    """Each once, and after those that it imports."""
-    imported = (each for name in _IMPORT.findall(path.read_text("utf-8")) for each in _with_imports(path.parent / name))
-    return [*dict.fromkeys(imported), path]
+from treeviz.assets import FOLDER, source
 
 
 @cache
 def _sources(folder: Path, name: str) -> dict[str, Any]:
-    """Streamlit takes one text of each kind, so the files that a script or a style imports are put before it."""
-    paths = {kind: path for kind in ("html", "css", "js") if (path := folder / f"{name}.{kind}").is_file()}
-    return {
-        kind: "".join(_IMPORT.sub("", each.read_text("utf-8")) for each in _with_imports(path))
-        for kind, path in paths.items()
-    }
+    return {kind: source(path) for kind in ("html", "css", "js") if (path := folder / f"{name}.{kind}").is_file()}
 
 
 def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
@@ -34,7 +21,7 @@ def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
         handle(value)
 
 
-def mount(name: str, key: str, data: object = None, folder: Path = ASSETS, **handlers: Callable[[Any], None]) -> None:
+def mount(name: str, key: str, data: object = None, folder: Path = FOLDER, **handlers: Callable[[Any], None]) -> None:
     """Each handler is named after an event, and is given its value."""
     callbacks: dict[str, Any] = {
         f"on_{event}_change": partial(_deliver, key, event, handle) for event, handle in handlers.items()

@@ -2,24 +2,17 @@
 
 from dataclasses import dataclass
 
-from treeviz.draw.cards import Density
 from treeviz.draw.drawing import NoGraphviz
-from treeviz.draw.folding import Shown, fold
-from treeviz.draw.layouts import USUAL_LAYOUT, Direction, Layout
+from treeviz.draw.folding import BUDGETS, Shown, fold
+from treeviz.draw.layouts import BRANCHING, LISTED, USUAL_LAYOUT, Layout
 from treeviz.draw.picture import Picture
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.explain.leaves import Leaves
 from treeviz.ui.memory import Memory
 
 LEAST_HEIGHT = 530  # that holds any readable tree, if only indented
-_BUDGETS = (35, 27, 21, 17, 13, 11, 9, 7, 5, 3)
-_BRANCHING = [
-    Layout(direction, density)
-    for direction in (Direction.DOWN, Direction.RIGHT)
-    for density in (Density.FULL, Density.BRIEF)
-]
-_INDENTED = Layout(Direction.INDENTED, Density.ONE_LINE)
 
 
 @dataclass(frozen=True)
@@ -43,44 +36,58 @@ class Framing:
 
     @property
     def can_fold(self) -> bool:
-        return self.layout != _INDENTED
+        return self.layout != LISTED
 
 
 def _picture(
-    tree: Tree, shown: tuple[tuple[int, tuple[int, ...]], ...], details: Training | None, layout: Layout
+    tree: Tree,
+    shown: tuple[tuple[int, tuple[int, ...]], ...],
+    details: Training | None,
+    layout: Layout,
+    leaves: Leaves | None,
 ) -> Picture:
-    return Picture(tree, {index: list(children) for index, children in shown}, details, False, layout)
+    return Picture(tree, {index: list(children) for index, children in shown}, details, False, layout, leaves=leaves)
 
 
-def picture(memory: Memory, tree: Tree, shown: Shown, details: Training | None, layout: Layout) -> Picture:
+def picture(
+    memory: Memory, tree: Tree, shown: Shown, details: Training | None, layout: Layout, leaves: Leaves | None
+) -> Picture:
     """Without its legend, which the canvas draws."""
     key = tuple((index, tuple(children)) for index, children in sorted(shown.items()))
-    return memory.render(_picture, tree, key, details, layout)
+    return memory.render(_picture, tree, key, details, layout, leaves)
 
 
-def _whole(memory: Memory, tree: Tree, details: Training | None, room: Room) -> Framing | None:
-    """The fullest layout that fits the least width. Histograms need the full cards."""
+def _frame(
+    memory: Memory, tree: Tree, details: Training | None, room: Room, keep: tuple[int, ...], leaves: Leaves | None
+) -> Framing:
+    def fits(framing: Framing) -> bool:
+        shown = fold(tree, framing.budget, keep)
+        return room.holds(picture(memory, tree, shown, details, framing.layout, leaves).size, framing.width)
+
+    whole = _whole(room, bool(details)) if tree.leaves <= READABLE_LEAVES else []
+    folded = [Framing(USUAL_LAYOUT, budget, room.width) for budget in BUDGETS]
+    return next(filter(fits, [*whole, *folded]), folded[-1])
+
+
+def _whole(room: Room, has_histograms: bool) -> list[Framing]:
+    """The fullest layout and the least width first."""
     widths = (room.width, *room.wider)
+    layouts = [layout for layout in (*BRANCHING, LISTED) if not has_histograms or layout.has_room_for_histograms]
     # A little more width is better than briefer cards. The whole page is the last resort: the rows lose their place.
     stages = [widths[:-1], widths[-1:]] if room.wider else [widths]
-    for layout, width in ((each, width) for stage in stages for each in (*_BRANCHING, _INDENTED) for width in stage):
-        is_able = not details or layout.density is Density.FULL
-        if is_able and room.holds(picture(memory, tree, fold(tree, None), details, layout).size, width):
-            return Framing(layout, None, width)
-    return None
+    return [Framing(layout, None, width) for stage in stages for layout in layouts for width in stage]
 
 
-def _frame(memory: Memory, tree: Tree, details: Training | None, room: Room, keep: tuple[int, ...]) -> Framing:
-    if tree.leaves <= READABLE_LEAVES and (whole := _whole(memory, tree, details, room)):
-        return whole
-    sizes = (picture(memory, tree, fold(tree, budget, keep), details, USUAL_LAYOUT).size for budget in _BUDGETS)
-    fitting = (budget for budget, size in zip(_BUDGETS, sizes, strict=True) if room.holds(size, room.width))
-    return Framing(USUAL_LAYOUT, next(fitting, _BUDGETS[-1]), room.width)
-
-
-def frame(memory: Memory, tree: Tree, details: Training | None, room: Room, keep: tuple[int, ...] = ()) -> Framing:
+def frame(
+    memory: Memory,
+    tree: Tree,
+    details: Training | None,
+    room: Room,
+    keep: tuple[int, ...] = (),
+    leaves: Leaves | None = None,
+) -> Framing:
     """A small tree whole, and of a larger one as many nodes as fit beside those to `keep`."""
     try:
-        return memory.render(_frame, memory, tree, details, room, keep)
+        return memory.render(_frame, memory, tree, details, room, keep, leaves)
     except NoGraphviz:
-        return Framing(USUAL_LAYOUT, _BUDGETS[0], room.width)
+        return Framing(USUAL_LAYOUT, BUDGETS[0], room.width)

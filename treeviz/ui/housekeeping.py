@@ -32,11 +32,12 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 def _import_the_rest() -> None:
-    import_module("sklearn.datasets")
+    for name in ("datasets", "metrics", "inspection"):
+        import_module(f"sklearn.{name}")
     gc.freeze()  # modules never become garbage, so collections need not walk through them
 
 
 @cache
 def after_first_page() -> None:
-    """Load what other samples need while the user reads. Any sooner, it would hold up that first page."""
+    """Load what other samples and pages need while the user reads. Any sooner, it would hold up that first page."""
     threading.Timer(1.5, _import_the_rest).start()

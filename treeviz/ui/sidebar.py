@@ -16,14 +16,12 @@ from treeviz.phrase.document import Paragraph
 from treeviz.phrase.pruning import METHODS
 from treeviz.ui import actions, controls, history, widgets
 from treeviz.ui.controls import bound, held, pick, setting
-from treeviz.ui.panels import dataset, reader
+from treeviz.ui.panels import dataset, reader, testing
 from treeviz.ui.session import current
 from treeviz.ui.study import Study
 from treeviz.ui.view import (
     AUTO,
-    BOOK_SPLIT,
     LEAF_COUNTS,
-    MOST_HELD_OUT,
     MOST_ROW_LIMIT,
     MOST_SEED,
     NO_LIMIT,
@@ -200,15 +198,8 @@ def _pruning(study: Study) -> None:
         )
 
 
-def _test_set(share: int) -> Text:
-    return msg("The book's rows") if share == BOOK_SPLIT else f"{share}%"
-
-
 def _holding_out(study: Study) -> None:
-    if study.can_divide:
-        shares = sorted({*range(0, MOST_HELD_OUT + 1, 5), study.held_out, *[BOOK_SPLIT] * bool(study.book_rows)})
-        names = {share: _test_set(share) for share in shares}
-        pick(msg("Test set"), names, study.held_out, setting("test"))
+    testing.choice(study, "sidebar")
     st.number_input(
         tr("Random seed"),
         0,
@@ -229,7 +220,7 @@ def _other_settings(study: Study) -> Text:
         "prune": _PRUNINGS[recipe.prune or "none"],
     }
     chosen = {_TITLES[name]: shown.get(name, value) for name, value in study.settings.items() if name in _TITLES}
-    chosen |= {msg("Test set"): _test_set(study.held_out)} if study.held_out else {}
+    chosen |= {msg("Test set"): testing.title(study, study.held_out)} if study.held_out else {}
     return joined((joined([title, value], " = ") for title, value in chosen.items()), msg("; "))
 
 

@@ -1,7 +1,7 @@
 """The table on screen: a sample or an upload, as the visitor has it read, edited and given roles."""
 
 import io
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -10,7 +10,7 @@ from treeviz.data import drawing, labels
 from treeviz.data.columns import is_number
 from treeviz.data.dataset import Dataset, build
 from treeviz.data.edits import Edited, Edits, as_texts, edited
-from treeviz.data.roles import Roles
+from treeviz.data.roles import Column, Roles, Treatment, read_as
 from treeviz.data.samples import SAMPLES, Sample
 from treeviz.data.schema import Schema
 from treeviz.errors import TreevizError
@@ -20,10 +20,10 @@ from treeviz.files.reading import Reading
 from treeviz.files.sources import read_source
 from treeviz.files.text import numbered_in_chinese
 from treeviz.lazy import cached_property
-from treeviz.messages import CHINESE, ENGLISH, Text, msg
+from treeviz.messages import CHINESE, ENGLISH, LANGUAGES, Text, msg
 from treeviz.phrase.notation import NOTATIONS, STANDARD, Voice
 from treeviz.ui.memory import SHARED, Memory, Result
-from treeviz.ui.view import Mine, View
+from treeviz.ui.view import TEST_FILE, Mine, View
 from treeviz.ui.workspace import Shape, Sheet, State, Upload
 
 
@@ -79,7 +79,7 @@ class Source:
 
     @property
     def is_private(self) -> bool:
-        return self.view.is_own or bool(self.view.mine & {Mine.EDITS, Mine.TREE})
+        return self.view.is_own or self.view.test == TEST_FILE or bool(self.view.mine & {Mine.EDITS, Mine.TREE})
 
     @property
     def memory(self) -> Memory:
@@ -122,6 +122,11 @@ class Source:
         """What was made or linked to under one language's labels is shown under the other's."""
         return labels.into(self.labels_language, self.chinese)
 
+    def spellings(self, schema: Schema) -> tuple[Schema, ...]:
+        """Another table may have a sample's labels in either language."""
+        languages = LANGUAGES if self.sample else ()
+        return schema, *(schema.reworded(labels.into(each, self.chinese)) for each in languages)
+
     @cached_property
     def original(self) -> Raw:
         is_renumbered = self.upload and self.labels_language == CHINESE and self.chinese
@@ -154,8 +159,14 @@ class Source:
         """A sample's are in the address. The names of a visitor's own columns stay out of it."""
         return self.sheet.roles.by_name(self.columns) if self.view.is_own else self.view.roles.reworded(self.words)
 
+    @property
+    def types(self) -> Mapping[Column, Treatment]:
+        """By name: those that the visitor chose, and a sample's own."""
+        roles = self.roles.by_name(self.columns)
+        return (self.sample.roles(roles, self.columns, self.state.labels) if self.sample else roles).types
+
     def _load(self, raw: Raw, roles: Roles) -> Dataset:
-        roles = replace(roles, target=-1) if self.sample and roles.target is None else roles
+        roles = self.sample.roles(roles, self.columns, self.state.labels) if self.sample else roles
         return self._keep(build, raw, self.state.work.reading, roles)
 
     @property
@@ -166,8 +177,7 @@ class Source:
     def edited(self) -> Edited:
         if not self.edits:
             return Edited(self.original, {})
-        types = self.roles.by_name(self.columns).types
-        categorical = tuple(name for name, kind in types.items() if kind == "category")
+        categorical = tuple(name for name, kind in self.types.items() if read_as(kind) == "category")
         return self.private.hold(edited, self.original, self._guessed, categorical, self.edits)
 
     @cached_property

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from treeviz.data.table import Table
 from treeviz.engine import sizing
@@ -15,11 +14,13 @@ from treeviz.engine.refitting import refitted
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.explain.leaves import Leaves, rarer_class
 from treeviz.explain.report import NodeReport
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, msg
+from treeviz.ui.second_file import SecondFile, TestFile, as_test_set
 from treeviz.ui.source import Source
-from treeviz.ui.view import AUTO, BOOK_SPLIT, Mine, View, changed
+from treeviz.ui.view import AUTO, BOOK_SPLIT, TEST_FILE, Mine, View, changed
 from treeviz.ui.workspace import MadeTree
 
 # Bounds on the work of one request.
@@ -46,12 +47,15 @@ class Grown:
         return MadeTree(self.tree, self.training.table.fingerprint, self.origin)
 
 
-def _parts(table: Table, test: int, book_rows: tuple[int, ...], needs_validation: bool, seed: int) -> Parts:
+def _parts(table: Table, test: int | Table, book_rows: tuple[int, ...], needs_validation: bool, seed: int) -> Parts:
+    """`test` is a share to hold out, or another file's rows."""
     if test == BOOK_SPLIT:
         is_held = np.isin(table.positions + 1, book_rows)
         rest, held = table.take(np.flatnonzero(~is_held)), table.take(np.flatnonzero(is_held))
         return Parts(rest, held, None) if needs_validation else Parts(rest, None, held)
-    rest, tested = hold_out(table, test / 100, seed) if test else (table, None)
+    rest, tested = (
+        (table, test) if isinstance(test, Table) else hold_out(table, test / 100, seed) if test else (table, None)
+    )
     return Parts(*hold_out(rest, VALIDATION_SHARE, seed), tested) if needs_validation else Parts(rest, None, tested)
 
 
@@ -70,7 +74,7 @@ class Study(Source):
 
     @property
     def can_divide(self) -> bool:
-        return len(self.loaded.table) >= LEAST_ROWS_TO_DIVIDE
+        return self.loaded.table.size >= LEAST_ROWS_TO_DIVIDE
 
     @property
     def book_rows(self) -> tuple[int, ...]:
@@ -78,12 +82,25 @@ class Study(Source):
         is_intact = self.sample and not self.edits and len(self.loaded.frame) == len(self.original.frame)
         return self.sample.book_validation if self.sample and is_intact else ()
 
+    @cached_property
+    def test_file(self) -> TestFile | None:
+        """If one has been brought, and is chosen. It may not suit the table."""
+        work = self.state.work
+        if not (work.test_file and self.view.test == TEST_FILE):
+            return None
+        readings = work.test_reading, self.loaded.reading
+        file = SecondFile.read(self.private, work.test_file, *readings, self.spellings(self.schema))
+        return self.private.hold(as_test_set, file)
+
     @property
     def held_out(self) -> int:
+        """A share in percent, BOOK_SPLIT or TEST_FILE."""
         test = self.view.test
-        if test is None or (test == BOOK_SPLIT and not self.book_rows):
-            test = USUAL_HELD_OUT if len(self.loaded.table) >= LARGE_TABLE else 0
-        return test if self.can_divide else 0
+        if self.test_file and self.test_file.table:
+            return TEST_FILE
+        if test in (None, TEST_FILE) or (test == BOOK_SPLIT and not self.book_rows):
+            test = USUAL_HELD_OUT if self.loaded.table.size >= LARGE_TABLE else 0
+        return test if test and self.can_divide else 0
 
     @property
     def prunings(self) -> list[str]:
@@ -135,7 +152,13 @@ class Study(Source):
     @cached_property
     def parts(self) -> Parts:
         needs_validation = self.chosen_recipe.needs_validation
-        return self._keep(_parts, self.loaded.table, self.held_out, self.book_rows, needs_validation, self.view.seed)
+        test = (self.test_file and self.test_file.table) or self.held_out
+        return self._keep(_parts, self.loaded.table, test, self.book_rows, needs_validation, self.view.seed)
+
+    @property
+    def own_test(self) -> Table | None:
+        """The test rows, if they are of this table."""
+        return None if self.held_out == TEST_FILE else self.parts.test
 
     def training(self, recipe: Recipe, table: Table | None = None) -> Training:
         return self.memory.recall(Training, self.parts.training if table is None else table, recipe)
@@ -168,6 +191,15 @@ class Study(Source):
         """The rows, if the nodes are to show them."""
         return self.grown.training if self.view.detail else None
 
+    @property
+    def positive(self) -> int | None:
+        """The class of interest."""
+        chosen = self.view.positive
+        return chosen if chosen is not None and chosen < len(self.schema.classes) else rarer_class(self.loaded.table)
+
+    def leaves(self, grown: Grown) -> Leaves:
+        return self.memory.recall(Leaves.of, grown.tree, self.positive, grown.training.table, self.parts.test)
+
     def selected(self, tree: Tree, usual: int = 0) -> int:
         return usual if self.view.node is None or self.view.node >= len(tree) else self.view.node
 
@@ -188,9 +220,6 @@ class Study(Source):
         return self._keep(Table.at_most, self.parts.training, most)
 
     def folds(self, recipe: Recipe) -> FoldScores | None:
-        if len(self.repeatable) < LEAST_ROWS_TO_DIVIDE:
+        if self.repeatable.size < LEAST_ROWS_TO_DIVIDE:
             return None
         return self.memory.work(msg("Cross-validating"), cross_validate, self.repeatable, recipe, self.view.seed)
-
-    def rows(self, positions: np.ndarray) -> pd.DataFrame:
-        return self.loaded.frame.iloc[positions]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from treeviz.data.roles import Roles
+from treeviz.data.roles import Roles, Treatment
 from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
 from treeviz.engine.recipes import CART, ID3, RECIPES, CutChoice, Recipe, TieChoice, recipes_for
@@ -13,6 +13,8 @@ from treeviz.messages import msg
 
 OWN = "own"  # with a number, it names a table of the visitor's own, which no other browser can reach
 NO_LIMIT = AUTO = BOOK_SPLIT = -1
+TEST_FILE = -2  # in place of a share to hold out
+AS_ON_SCREEN = "screen"  # in place of a shape
 USUAL_ALGORITHM, USUAL_DEPTH, USUAL_LEAF_COST = ID3.algorithm, 5, 0.01
 MOST_DEPTH = MOST_LEAVES = 100
 MOST_HELD_OUT = 50
@@ -61,7 +63,7 @@ class View:
     target: str | None = None
     task: str | None = None
     ignore: tuple[str, ...] | None = None
-    types: tuple[tuple[str, str | int], ...] = ()
+    types: tuple[tuple[str, Treatment], ...] = ()
 
     algorithm: str | None = None
     criterion: str | None = None
@@ -103,6 +105,12 @@ class View:
     max_features: int | None = None
     quiz: int | None = None
     lesson: str = ""
+    positive: int | None = None  # the class of interest, by position
+    threshold: float | None = None
+    cell: tuple[int, ...] = ()  # of a confusion matrix
+    on_training: bool = False  # the rows to score, though there is a test set
+    shape: str = "slide"
+    direction: str | None = None
 
     page: str = "tree"
     elsewhere: Mapping[str, "View"] = field(default_factory=dict, compare=False)  # the other pages' PLACE_KEYS
@@ -153,7 +161,8 @@ class View:
 
 USUAL = View()
 ROLE_KEYS = ("target", "task", "ignore", "types")
-TABLE_KEYS = ("root", "ties", "cuts", "test", "alpha")  # settings that suit one table, and stay with it
+CLASS_KEYS = ("positive", "threshold", "cell")
+TABLE_KEYS = ("root", "ties", "cuts", "test", "alpha", "positive")  # settings that suit one table, and stay with it
 READER_KEYS = ("labels", "notation")  # they suit the reader, so neither Undo nor an example changes them
 PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
 _RESHAPING_KEYS = {"algorithm", "criterion", "categories", "average", "balanced", "root"}
@@ -218,7 +227,7 @@ def changed(view: View, **changes: Any) -> View:
     """With the changes, and without the choices that they leave meaningless."""
     differs = {key for key, value in changes.items() if value != getattr(view, key)}
     if "data" in differs:
-        view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, "row", "quiz", "lesson")
+        view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, *CLASS_KEYS, "row", "quiz", "lesson")
     if "algorithm" in differs:
         is_other_unit = (
             len({RECIPES[name or USUAL_ALGORITHM].cp for name in (view.algorithm, changes["algorithm"])}) > 1
@@ -230,6 +239,12 @@ def changed(view: View, **changes: Any) -> View:
         view = on_every_page(view, "step", "folds")
     if differs & {"method", "raising", "quiz", "against"}:
         view = with_usual(view, "step", "folds", *["node"] * ("against" in differs))
+    if "positive" in differs:
+        view = with_usual(view, *CLASS_KEYS)
+    if "tab" in differs:
+        view = with_usual(view, "cell")
+    if "test" in differs:
+        view = with_usual(view, "on_training")
     if "node" in differs:
         view = with_usual(view, "feature")
     return replace(view, **changes)

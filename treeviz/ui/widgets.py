@@ -103,9 +103,16 @@ def feature_names(features: Sequence[int]) -> dict[int, str]:
     return {feature: names[feature] for feature in features}
 
 
-def panels(choices: Mapping[str, tuple[Text, Callable[[Subject], Text | None]]], subject: Subject) -> None:
-    """Tabs that each run a panel. What the panel returns is the headline above them."""
+def panels(
+    choices: Mapping[str, tuple[Text, Callable[[Subject], Text | None]]],
+    subject: Subject,
+    shared: Callable[[Subject], None] | None = None,
+) -> None:
+    """Tabs that each run a panel. What the panel returns is the headline, above what is `shared` by them all."""
     first_line = st.empty()
+    if shared:
+        with st.container():
+            shared(subject)
     tab, body = controls.tabs({name: title for name, (title, _) in choices.items()})
     with body:
         answer = choices[tab][1](subject)
@@ -116,12 +123,12 @@ def panels(choices: Mapping[str, tuple[Text, Callable[[Subject], Text | None]]],
 
 def sampling_note() -> None:
     study = current()
-    if len(study.repeatable) < len(study.parts.training):
+    if study.repeatable.size < study.parts.training.size:
         aside(
             msg(
                 "This uses a sample of {count:,} of the {total:,} training rows.",
-                count=len(study.repeatable),
-                total=len(study.parts.training),
+                count=study.repeatable.size,
+                total=study.parts.training.size,
             )
         )
 

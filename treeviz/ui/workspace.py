@@ -72,6 +72,8 @@ class Work:
     settings: View = USUAL  # its TABLE_KEYS, when another table was chosen
     overrides: Mapping[str, Override] = field(default_factory=dict)  # by key of the view
     typed_row: TypedRow = TypedRow()
+    test_file: Upload | None = None
+    test_reading: Reading = field(default_factory=Reading)
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,8 @@ class Workspace:
 
     def parts(self) -> Iterator[tuple[Hashable, int]]:
         """Each with its bytes. Workspaces that follow one another share most of them."""
-        for file in filter(None, (*self.uploads.values(), self.saved_tree, self.to_predict)):
+        test_files = (work.test_file for work in self.tables.values())
+        for file in filter(None, (*self.uploads.values(), *test_files, self.saved_tree, self.to_predict)):
             yield file, len(file.content)
         all_edits = [self.draft.cells]
         for work in self.tables.values():

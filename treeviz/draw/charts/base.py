@@ -62,10 +62,10 @@ def scatter(x: object, y: object, name: Text = "", mode: str = "lines", **option
     return {"type": "scatter", "x": x, "y": y, "name": str(name), "mode": mode, "showlegend": bool(name)} | options
 
 
-def target_bars(table: Table, rows: Ints, weights: Floats, name: Text, colour: str) -> Spec:
+def target_bars(table: Table, rows: Ints, parts: Floats, name: Text, colour: str) -> Spec:
     """A histogram of some rows' numeric target, over the range of the whole table."""
     edges = 2 * np.linspace(table.y.min() / 2, table.y.max() / 2, BINS + 1)
-    heights = np.bincount(edges[1:-1].searchsorted(table.y[rows]), weights, BINS)
+    heights = np.bincount(edges[1:-1].searchsorted(table.y[rows]), parts * table.copies[rows], BINS)
     return {
         "type": "bar",
         "x": edges[:-1] / 2 + edges[1:] / 2,
@@ -107,7 +107,7 @@ def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: Text, room:
     return figure(
         traces,
         64 + pitch * count + 26 * (len(series) > 1),
-        xaxis=axis(title, range=[0, longest * room], **x),
+        xaxis=axis(title, **{"range": [0, longest * room], **x}),
         yaxis=named_axis(names[:count], range=[count - 0.5, -0.5]),
         bargap=0.25,
     )

@@ -22,10 +22,10 @@ def number_histogram(table: Table) -> Figure:
 
 
 def class_balance(table: Table) -> Figure:
-    counts = np.bincount(table.labels)
+    counts = table.class_sizes
     bars = {
         "x": counts[:MOST_BARS],
-        "text": [f"{count:,} ({percent(count / len(table))})" for count in counts.tolist()],
+        "text": [f"{count:,} ({percent(count / table.size)})" for count in counts.tolist()],
         "marker": {"color": [palette.class_colour(position) for position in range(len(counts))]},
     }
     return ranked_bars([str(label) for label in table.schema.classes], [bars], msg("Rows in each class"), room=1.45)

@@ -5,14 +5,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from treeviz.arrays import Floats
+from treeviz.arrays import Floats, Ints
 from treeviz.data.schema import Schema
 from treeviz.draw import palette
-from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, named_axis, ranked_bars, scatter, upright
+from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, ranked_bars, scatter, upright
 from treeviz.engine.evaluation import FoldScores
 from treeviz.explain.overfitting import AlphaChoice, AlphaPath, SizeCurve
-from treeviz.explain.regions import MOST_POINTS
-from treeviz.explain.results import Results
 from treeviz.messages import Text, msg
 from treeviz.phrase.numbers import percent
 from treeviz.phrase.targets import wording
@@ -82,59 +80,14 @@ def by_alpha(schema: Schema, path: AlphaPath, choice: AlphaChoice, stop: int) ->
     )
 
 
-def confusion(results: Results) -> Figure:
-    """Cells are markers, since a heat map's cells cannot be selected."""
-    matrix, classes = results.confusion, results.table.schema.classes
-    actual, predicted = (grid.ravel() for grid in np.indices(matrix.shape))
-    counts = matrix.ravel()
-    shades = [
-        palette.translucent(
-            "#009e73" if right else "#d55e00", round(0.2 + 0.5 * count / counts.max(), 2) if count else 0.04
-        )
-        for right, count in zip(actual == predicted, counts.tolist(), strict=True)
-    ]
-    marker = {"symbol": "square", "size": max(3, 250 // len(classes)), "color": shades}
-    mode = "markers+text" if len(classes) <= 12 else "markers"
-    cells = scatter(
-        predicted.tolist(), actual.tolist(), mode=mode, marker=marker, text=counts.astype(str), hoverinfo="text"
-    )
-    return figure(
-        [
-            cells
-            | {"unselected": {"marker": {"opacity": 0.6}, "textfont": {"color": "#7b8494"}}, "textfont": {"size": 16}}
-        ],
-        360,
-        xaxis=named_axis(
-            classes, msg("Predicted (click a cell for its rows)"), range=[-0.5, len(classes) - 0.5], constrain="domain"
-        ),
-        yaxis=named_axis(classes, msg("Actual"), range=[len(classes) - 0.5, -0.5], scaleanchor="x", constrain="domain"),
-    )
-
-
-def predicted_against_actual(results: Results) -> Figure:
-    step = -(-len(results.table) // MOST_POINTS)
-    actual, name = results.table.y, label(results.table.schema.target.name)
-    ends = [actual.min(), actual.max()]
-    dots = {"color": palette.translucent(palette.NUMBERS, 0.6)}
-    traces = [
-        scatter(ends, ends, msg("Exactly right"), line={"color": palette.LINE, "dash": "dot"}),
-        scatter(
-            actual[::step],
-            results.predicted[::step],
-            msg("Rows") if step == 1 else msg("One row in {step}", step=step),
-            "markers",
-            marker=dots,
-        ),
-    ]
-    return figure(
-        traces, 400, xaxis=axis(msg("Actual {target}", target=name)), yaxis=axis(msg("Predicted {target}", target=name))
-    )
+def most_important(shares: Floats) -> Ints:
+    return np.argsort(-shares, kind="stable")[: min(MOST_IMPORTANT, max(1, np.count_nonzero(shares)))]
 
 
 def importances(schema: Schema, series: Mapping[Text, tuple[Floats, str]]) -> Figure:
     """Each series has its shares and its colour. Only the most important features are shown."""
     total = np.sum([shares for shares, _ in series.values()], axis=0)
-    order = np.argsort(-total, kind="stable")[: min(MOST_IMPORTANT, max(1, np.count_nonzero(total)))]
+    order = most_important(total)
     bars = [
         {
             "x": shares[order],

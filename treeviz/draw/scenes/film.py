@@ -126,7 +126,7 @@ def scene(film: Film, features: tuple[int, ...]) -> Scene:
             "listing": tr("The algorithm as the books write it"),
             "noLine": tr("A setting or your own choice decided this, and no line below."),
             "pale": tr("Pale regions are split further, on other features."),
-            "sample": tr("The points are a sample of {count:,} rows.", count=len(found.table))
-            * (len(found.table) < len(film.training.table)),
+            "sample": tr("The points are a sample of {count:,} rows.", count=found.table.size)
+            * (found.table.size < film.training.table.size),
         },
     }

@@ -78,7 +78,8 @@ class _Rows:
         report = self.report
         columns = min(MOST_COLUMNS, len(report.training.table.x)) if self.is_table else len(self.splits)
         most = min(MOST_DOTS, MOST_CELLS // max(1, columns))
-        return dots(report.training, report.tree, report.layer, most, with_others=is_small(report) or not self.is_table)
+        with_others = is_small(report) or not self.is_table
+        return dots(report.training, report.tree, report.layer, most, with_others, by_line=self.is_table)
 
     @cached_property
     def ranked(self) -> tuple[int, ...]:
@@ -169,6 +170,8 @@ class _Rows:
             found.insert(
                 1, {"name": tr("Weight here"), "cells": [amount(part) if part else "" for part in parts.tolist()]}
             )
+        if table.schema.count and table.counts is not None:
+            found.insert(1, {"name": printable(shorten(table.schema.count)), "cells": list(map(amount, table.counts))})
         return {"columns": found}
 
     def dot_scene(self) -> Scene:
@@ -197,7 +200,7 @@ class _Rows:
         return [every[k] for k in self.figures.classes] + [others] * self.figures.has_other_classes
 
     def note(self) -> str:
-        shown, total = self.dots.inside, len(self.report.layer.rows)
+        shown, total = self.dots.inside, self.report.training.sizes(self.report.layer).item()
         sentence = msg("A sample of {count:,} of the {total:,} rows is shown. All are counted.")
         return str(sentence.given(count=shown, total=total)) if shown < total else ""
 

@@ -36,7 +36,7 @@ class _ValidationAnswers:
 
     def errors(self, rows: Ints, blend: Floats) -> float:
         target = self.tree.schema.target
-        return target.errors(self.table.y[rows], target.decide(blend), self.scale)
+        return target.errors(self.table.outcomes.at(rows), target.decide(blend), self.scale)
 
     def at(self, nodes: list[int]) -> Ints:
         return self.order[ranges(self.starts[nodes], self.sizes[nodes])]
@@ -64,7 +64,7 @@ class _ValidationAnswers:
             self.is_open[index] ^= True
         changes = {} if self.is_open[index] else {index: self.tree.nodes[index].as_leaf(Reason.PRUNED)}
         unit = self.scale * self.scale
-        return Trial(index, changes, as_leaf * unit, as_split * unit, len(rows))
+        return Trial(index, changes, as_leaf * unit, as_split * unit, int(self.table.copies[rows].sum()))
 
 
 def before_splitting(tree: Tree, validation: Table) -> Pruning[Trial]:

@@ -16,11 +16,19 @@ _EXTENSION = b"ARROW:extension:name"
 _PANDAS_TYPES = (b"pandas.interval", b"pandas.period")
 
 
+def _order(dtype: pd.CategoricalDtype) -> tuple[str | int | float, ...]:
+    """Whatever is not a number is known by its text, as the cells will be."""
+    labels = dtype.categories if dtype.categories.dtype.kind in "iufb" else dtype.categories.astype("str")
+    return tuple(labels.tolist()) if dtype.ordered else ()
+
+
 def from_frame(frame: pd.DataFrame) -> Raw:
     limits.check_shape(*frame.shape)
     names, notes = unique_names(frame.columns)
     dtypes = zip(names, frame.dtypes, strict=True)
-    declared = {name: Declared(name, "category") for name, dtype in dtypes if dtype.name == "category"}
+    declared = {
+        name: Declared(name, "category", order=_order(dtype)) for name, dtype in dtypes if dtype.name == "category"
+    }
     return Raw(frame.set_axis(names, axis=1).reset_index(drop=True), tuple(notes), declared, is_typed=True)
 
 

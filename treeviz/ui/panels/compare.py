@@ -183,13 +183,12 @@ def disagreements(compared: Compared) -> None:
         position, index = compared.selected
         tree = compared.grown[position].tree
         differs = np.intersect1d(differs, rows_at(tree, study.loaded.table.x, index).rows)
-        said = msg(
-            "{place} in {tree}, they disagree on {rows}.", tree=texts.LETTERS[position], rows=row_count(len(differs))
-        )
+        rows = row_count(compared.found.copies[differs].sum())
+        said = msg("{place} in {tree}, they disagree on {rows}.", tree=texts.LETTERS[position], rows=rows)
         with st.container(horizontal=True, vertical_alignment="center"):
             widgets.aside(said.given(place=words.place_title(tree, index, 120)))
             controls.button(msg("Show all"), actions.change_view(node=None), type="tertiary")
-    frame = study.rows(differs)
+    frame = study.loaded.frame.iloc[differs]
     for position, predicted in enumerate(compared.found.predictions):
         frame.insert(
             position,

@@ -3,7 +3,6 @@
 from functools import partial
 from string import ascii_uppercase
 
-import numpy as np
 import streamlit as st
 
 from treeviz.draw.charts import dataset, impurity
@@ -51,9 +50,8 @@ def _set_one(key: str, values: tuple[float, ...], position: int, value: float) -
 
 def _mix_of_table(study: Study) -> tuple[int, ...]:
     """Of its training rows, if it has few enough classes to play with."""
-    classes = len(study.schema.classes)
-    fits = 2 <= classes <= MOST_CLASSES
-    return tuple(np.bincount(study.parts.training.labels, minlength=classes).tolist()) if fits else ()
+    fits = 2 <= len(study.schema.classes) <= MOST_CLASSES
+    return tuple(study.parts.training.class_sizes.tolist()) if fits else ()
 
 
 def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:

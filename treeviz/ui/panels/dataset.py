@@ -1,27 +1,35 @@
 """The table as it was read, and the roles of its columns."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from treeviz.data.columns import is_number
+from treeviz.data.counts import likely_count_note
+from treeviz.data.roles import COUNT, Order, Treatment
 from treeviz.draw.charts.targets import target_charts
+from treeviz.draw.scenes.columns import scene
+from treeviz.explain.glance import glances
 from treeviz.messages import Text, msg, tr
-from treeviz.phrase.document import Bullets, Heading
-from treeviz.phrase.tables import column_grid, column_titles
-from treeviz.ui import actions, controls, widgets
+from treeviz.phrase.columns import leaks
+from treeviz.phrase.document import Bullets, Heading, Paragraph
+from treeviz.phrase.tables import column_titles
+from treeviz.ui import actions, components, controls, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import held, pick
 from treeviz.ui.study import Study
 
-USUAL_BINS = 3
+_FIRST_VALUES: dict[str, Treatment | None] = {"guess": None, "bins": 3}
 _TASKS = {"classification": msg("Classification"), "regression": msg("Regression")}
 _TREATMENTS = {
     "guess": msg("As guessed"),
     "number": msg("Numbers"),
     "date": msg("Dates"),
     "category": msg("Categories"),
+    "order": msg("Ordered categories"),
     "bins": msg("Bins"),
+    COUNT: msg("Counts of rows"),
 }
 
 
@@ -44,44 +52,62 @@ def target(study: Study, title: Text, key: str, **options: Any) -> None:
 
 
 def _treatment(study: Study) -> None:
-    frame, types = study.loaded.frame, study.roles.by_name(study.columns).types
-    names = dict(enumerate(frame.columns))
+    names = dict(enumerate(study.loaded.frame.columns))
     name = names[controls.ask(msg("Treat the column"), names, key=f"treated.{study.view.data}")]
-    kind = types.get(name, "guess")
+    kind = study.types.get(name, "guess")
+    treat = partial(actions.treat_column, name)
 
-    def treat(chosen: str | int) -> Action:
-        others = {column: each for column, each in types.items() if column != name}
-        chosen = USUAL_BINS if chosen == "bins" else chosen
-        return actions.assign_roles(types=others if chosen == "guess" else others | {name: chosen})
+    def choose(chosen: str) -> Action:
+        if chosen == "order":
+            return treat(lambda now: now.loaded.first_order(name))
+        return treat(_FIRST_VALUES.get(chosen, chosen))
 
-    pick(msg("As"), _TREATMENTS, "bins" if isinstance(kind, int) else kind, treat)
+    pick(msg("As"), _TREATMENTS, {int: "bins", tuple: "order"}.get(type(kind), kind), choose)
     if isinstance(kind, int):
         st.number_input(tr("Bins of about equal size"), 2, 100, **held("bins", kind, treat))
+    if isinstance(kind, tuple):
+        _order(name, kind)
+
+
+def _order(name: str, order: Order) -> None:
+    def reorder(event: dict[str, Any]) -> None:
+        if sorted(event["order"]) == sorted(texts):
+            session.perform(actions.treat_column(name, tuple(texts[text] for text in event["order"])))
+
+    texts = {str(label): label for label in order}
+    words = {"hint": tr("From the lowest to the highest. A split in two keeps to this order.")}
+    words |= {"earlier": tr("Move up"), "later": tr("Move down")}
+    components.mount("order", "order", {"order": list(texts), "words": words}, action=reorder)
+
+
+def _columns(study: Study) -> None:
+    def change(event: dict[str, Any]) -> None:
+        if names := [name for name in study.loaded.frame.columns if name in event["columns"]]:
+            session.perform(actions.ignore_columns(names, event["do"] == "ignore"))
+
+    found = study.memory.work(msg("Looking at each column"), glances, study.loaded.table)
+    if warning := leaks(study.schema, found):
+        widgets.show(Paragraph(warning, "wrong"))
+    data = study.memory.render(scene, study.loaded, found) | {"height": 500 if warning else 560}
+    components.mount("columns", "glance", data, action=change)
 
 
 def roles(study: Study) -> None:
-    schema, names = study.schema, list(study.loaded.frame.columns)
-    others = [name for name in names if name != schema.target.name]
-    controls, summary = st.columns([2, 3], gap="medium")
-    with controls:
+    settings, columns = st.columns([1, 4], gap="medium")
+    with settings:
         target(study, msg("Target"), key="target")
-        if is_number(study.loaded.frame[schema.target.name]):
-            pick(
-                msg("Task"),
-                _TASKS,
-                schema.task,
-                lambda new: actions.assign_roles(task=new),
-                st.radio,
-                horizontal=True,
-            )
-        in_use = held(
-            "features",
-            schema.names,
-            lambda kept: actions.assign_roles(ignore=tuple(n for n in others if n not in kept)),
-            "default",
-            tuple(others),
-        )
-        st.multiselect(tr("Columns in use"), others, wrap=True, **in_use)
+        if is_number(study.loaded.frame[study.schema.target.name]):
+            pick(msg("Task"), _TASKS, study.schema.task, lambda new: actions.assign_roles(task=new), st.radio)
         _treatment(study)
-    with summary, st.container(height=540, border=False):
-        widgets.show(study.memory.recall(column_grid, study.loaded))
+    with columns:
+        _columns(study)
+
+
+def count_offer(study: Study) -> bool:
+    """Of a likely column of counts. Returns whether there is one."""
+    if name := study.loaded.likely_count:
+        with widgets.notice(likely_count_note(name)):
+            title = msg("Count rows by {column}", column=widgets.label(name, 18))
+            controls.button(title, actions.treat_column(name, COUNT), type="primary")
+            controls.button(msg("It is a feature"), actions.treat_column(name, "number"), type="tertiary")
+    return bool(name)

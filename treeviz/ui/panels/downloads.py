@@ -1,22 +1,28 @@
 """A tree's vital figures, and the ways to take it along."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from treeviz.data.labels import into
-from treeviz.draw.drawing import NoGraphviz
-from treeviz.draw.picture import NO_FONT, Picture
+from treeviz.draw.drawing import NO_FONT, NoGraphviz
+from treeviz.draw.picture import Picture
+from treeviz.draw.slides import DIRECTIONS, SHAPES
 from treeviz.engine.tree import Reason, Tree
-from treeviz.export.formats import EXPORTS
+from treeviz.explain.leaves import Leaves
+from treeviz.export.formats import EXPORTS, Subject
 from treeviz.export.handouts import derivation
 from treeviz.export.snippet import MOST_LISTED_ROWS, row_list, snippet
 from treeviz.messages import ENGLISH, Text, joined, msg, tr
 from treeviz.phrase import words
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
-from treeviz.ui import components, widgets
+from treeviz.ui import actions, components, controls, session, widgets
+from treeviz.ui.controls import setting
 from treeviz.ui.study import Grown, Study
+from treeviz.ui.view import AS_ON_SCREEN, View
 
 
 def is_cut_short(tree: Tree) -> bool:
@@ -35,20 +41,33 @@ def figures(study: Study, tree: Tree) -> Text:
     return joined([leaf_count(tree.leaves), msg("depth {depth}", depth=tree.depth), *scores, *limit], " · ")
 
 
+def _divides_lines(study: Study) -> bool:
+    """Some rows of a counted line may be held out, which no list of lines can say."""
+    return bool(study.schema.count and (study.own_test or study.parts.validation))
+
+
 def _code(key: str, study: Study, grown: Grown) -> str:
     recipe, parts = grown.tree.recipe, study.parts
-    if grown.origin or study.edits or recipe.tie_choices or recipe.cuts or is_cut_short(grown.tree):
+    is_by_hand = grown.origin or study.edits or recipe.tie_choices or recipe.cuts
+    if is_by_hand or is_cut_short(grown.tree) or _divides_lines(study):
         return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # ' + tr("the JSON download above") + "\n"
     source = study.upload.name if study.upload else study.view.data
     language = study.sample.library_labels(study.state.labels) if study.sample else ENGLISH
     return snippet(
-        source, language, into(language, study.chinese), study.loaded, study.roles, recipe, parts.test, parts.validation
+        source,
+        language,
+        into(language, study.chinese),
+        study.loaded,
+        study.roles,
+        recipe,
+        study.own_test,
+        parts.validation,
     )
 
 
 def _parts(study: Study) -> None:
-    for name, table in (("test", study.parts.test), ("validation", study.parts.validation)):
-        if table and len(table) > MOST_LISTED_ROWS:
+    for name, table in (("test", study.own_test), ("validation", study.parts.validation)):
+        if table and len(table) > MOST_LISTED_ROWS and not _divides_lines(study):
             widgets.download(widgets.label(f"{name}.txt"), partial(row_list, table), f"{name}.txt", "text/plain")
 
 
@@ -58,24 +77,60 @@ def _copy_button(key: str, code: str) -> None:
         components.mount("copy", f"copy.{key}", {"code": code, "title": tr("Copy the code"), "done": tr("Copied")})
 
 
-def _formats(key: str, picture: Picture) -> None:
+def _shape(view: View) -> None:
+    shapes = {name: shape.title for name, shape in SHAPES.items()} | {AS_ON_SCREEN: msg("As on screen")}
+    look: dict[str, Any] = {"label_visibility": "collapsed"}
+    controls.segments(msg("Shape"), shapes, view.shape, setting("shape"), "shape", **look)
+    if view.shape != AS_ON_SCREEN:
+        directions = {"best": msg("Best fit"), **DIRECTIONS}
+        turn = lambda chosen: actions.change_view(direction=None if chosen == "best" else chosen)  # noqa: E731
+        controls.segments(msg("Direction"), directions, view.direction or "best", turn, "direction", **look)
+
+
+def _offer(key: str, extension: str, subject: Subject, **options: Any) -> None:
+    export = EXPORTS[extension]
+    widgets.download(export.title, partial(export.make, subject), f"{key}.{extension}", export.media_type, **options)
+
+
+def _pictures(key: str, subject: Subject) -> None:
     """Where the server lacks a font, the browser paints the PNG with its own."""
     try:
-        lacks_font = picture.lacks_font
-    except NoGraphviz:
-        lacks_font = False
+        drawing, lacks_font = subject.drawing, subject.drawing.lacks_font
+    except NoGraphviz as error:
+        widgets.aside(error.message)
+        return
     with st.container(horizontal=True):
         for extension, export in EXPORTS.items():
-            name, is_barred = f"{key}.{extension}", lacks_font and export.needs_fonts
+            is_barred = lacks_font and export.needs_fonts
             if is_barred and extension == "png":
-                data = {"title": str(export.title), "name": name, "svg": picture.svg, "scale": picture.png_scale}
+                data = {
+                    "title": str(export.title),
+                    "name": f"{key}.png",
+                    "svg": drawing.svg,
+                    "scale": drawing.png_scale,
+                }
                 with st.container(width="content"):
-                    components.mount("snapshot", f"snapshot.{name}", data)
-            else:
-                make = partial(export.make, picture)
-                widgets.download(export.title, make, name, export.media_type, disabled=is_barred)
+                    components.mount("snapshot", f"snapshot.{key}.png", data)
+            elif export.is_picture:
+                _offer(key, extension, subject, disabled=is_barred)
+        _offer(
+            key, "html", subject, help=tr("One file that opens offline, with the leaves and a form. It holds no rows.")
+        )
     if lacks_font:
         widgets.aside(words.titled(EXPORTS["pdf"].title, NO_FONT))
+
+
+def _formats(key: str, picture: Picture, leaves: Callable[[], Leaves]) -> None:
+    view = session.current().view
+    subject = Subject(picture, leaves, None if view.shape == AS_ON_SCREEN else view.shape, view.direction)
+    _shape(view)
+    _pictures(key, subject)
+    widgets.aside(
+        msg("Pictures are folded as on screen, or further to stay readable. Rules and programs hold the whole tree.")
+    )
+    with st.container(horizontal=True):
+        for extension in (name for name, export in EXPORTS.items() if not export.is_picture and name != "html"):
+            _offer(key, extension, subject)
 
 
 def menu(
@@ -88,11 +143,11 @@ def menu(
     )
     if not popover.open:
         return
-    with popover, st.container(width=520):
-        _formats(key, picture)
-        widgets.aside(msg("Pictures are folded as on screen. In the other files nothing is folded."))
+    with popover, st.container(width=570):
+        leaves = partial(study.leaves, grown) if study and grown else partial(Leaves.of, picture.tree, None, None)
+        _formats(key, picture, leaves)
         if study and grown:
-            rows = study.rows(grown.training.table.positions)
+            rows = study.loaded.rows_of(grown.training.table)
             handout = partial(derivation, study.title, rows, grown.training, grown.tree)
             widgets.download(msg("Handout: every split worked out"), handout, f"{key}-handout.html", "text/html")
             code = _code(key, study, grown)

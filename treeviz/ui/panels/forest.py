@@ -35,7 +35,7 @@ MOST_NODES = 150_000  # in all the trees, and fewer with many classes
 
 
 def _forest(table: Table, recipe: Recipe, size: int, features: int | None, seed: int, progress: Progress) -> Forest:
-    return grow_forest(Training(table, recipe), size, features, seed, progress)
+    return grow_forest(Training(table.written_out(), recipe), size, features, seed, progress)
 
 
 def _grown(study: Study, size: int, features: int | None, recipe: Recipe) -> Forest:
@@ -99,7 +99,7 @@ def _chosen_forest(study: Study) -> Forest:
     features = min(count, study.view.max_features or usual_feature_count(study.schema))
     if count > 1:
         second.slider(tr("Features drawn at each split"), 1, count, **bound("max_features", features))
-    most = max(FOREST_SIZES[0], MOST_CELLS // (len(study.repeatable) * features))
+    most = max(FOREST_SIZES[0], MOST_CELLS // (study.repeatable.size * features))
     if size > most:
         widgets.aside(msg("For this many rows and features, the forest is limited to {count} trees.", count=most))
     forest = _grown(study, min(size, most), features, study.recipe.unlimited)

@@ -66,7 +66,7 @@ def worked_out(report: NodeReport, height: int) -> None:
 
 def _rows_at(study: Study, report: NodeReport) -> pd.DataFrame:
     layer = report.layer
-    frame = study.rows(report.training.table.positions[layer.rows])
+    frame = study.loaded.rows_of(report.training.table.take(layer.rows))
     if (layer.parts != 1).any():
         frame.insert(0, " " + tr("Weight here"), layer.parts)  # no column's own name starts with a space
     return frame.sort_index()

@@ -1,7 +1,5 @@
 """What was decided for the visitor, above their tree: the target, the size and the ignored columns."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from treeviz.data.identifiers import identifiers_note
@@ -18,7 +16,7 @@ from treeviz.ui.study import Study
 from treeviz.ui.view import AUTO, NO_LIMIT
 
 MOST_BUTTONS = 4
-SIZE_LINE, COLUMNS_LINE = 48, 30  # pixels
+SIZE_LINE, COLUMNS_LINE, COUNT_LINE = 48, 30, 64  # pixels
 _FULL_TREE = actions.for_this_table(msg("show the full tree"), depth=NO_LIMIT, leaves=None, prune=None)
 
 
@@ -51,7 +49,7 @@ def _size(study: Study) -> None:
 
 def _columns(study: Study) -> bool:
     """Warns of a column that nearly names its rows, or else says which are ignored. Returns whether it said either."""
-    ignored = study.loaded.ignored
+    ignored = [name for name in study.loaded.ignored if name != study.loaded.likely_count]
     used = (study.schema.features[index] for index in sorted(study.tree.features_used))
     many = next((feature for feature in used if feature.has_many_values), None)
     if not many and not (ignored and study.upload):
@@ -64,7 +62,7 @@ def _columns(study: Study) -> bool:
                 count=len(many.categories),
             )
             widgets.show(Paragraph(warning, "aside"), width="content")
-            action, is_last = actions.assign_roles(ignore=(*ignored, many.name)), len(study.schema.features) < 2
+            action, is_last = actions.ignore_columns([many.name], True), len(study.schema.features) < 2
             controls.button(msg("Ignore it"), action, type="tertiary", disabled=is_last)
         if ignored and study.upload:
             is_guess = study.roles.ignore is None and not study.original.with_role("feature")
@@ -81,10 +79,7 @@ def _columns(study: Study) -> bool:
 def _ways_back(ignored: list[str]) -> None:
     groups = {msg("Use {column}", column=widgets.label(name, 18)): [name] for name in ignored}
     for title, group in (groups if len(groups) == len(ignored) <= MOST_BUTTONS else {msg("Use them"): ignored}).items():
-        action = actions.assign_roles(ignore=tuple(name for name in ignored if name not in group))
-        controls.button(
-            title, replace(action, name=msg("use {columns}", columns=shorten(listed(group)))), type="tertiary"
-        )
+        controls.button(title, actions.ignore_columns(group, False), type="tertiary")
 
 
 def show(study: Study) -> int:
@@ -95,4 +90,4 @@ def show(study: Study) -> int:
             if study.upload:
                 dataset.target(study, msg("Predict:"), key="predicted", width=300)
             _size(study)
-    return SIZE_LINE * has_size_line + COLUMNS_LINE * _columns(study)
+    return SIZE_LINE * has_size_line + COLUMNS_LINE * _columns(study) + COUNT_LINE * dataset.count_offer(study)

@@ -67,7 +67,7 @@ def _generated(number: int, labels: str) -> Quiz:
 
 def _on_table(title: Text, loaded: Dataset, training: Training, tree: Tree, seed: int) -> Quiz:
     key = f"{training.table.fingerprint} {tree.fingerprint} {hash((training.recipe.class_weight, seed))}"
-    frame = loaded.frame[loaded.schema.columns].iloc[training.table.positions]
+    frame = loaded.rows_of(training.table)[[*loaded.schema.columns, *filter(None, [loaded.schema.count])]]
     return Quiz(key, title, frame, questions(training, tree, seed))
 
 

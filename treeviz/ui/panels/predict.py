@@ -10,9 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from treeviz.data.feature import Feature
-from treeviz.data.labels import into
 from treeviz.data.matching import Matcher
-from treeviz.data.positions import with_training_names
 from treeviz.data.schema import Schema
 from treeviz.draw.charts.path import probabilities
 from treeviz.draw.marks import Marks
@@ -21,11 +19,10 @@ from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.decision_path import DecisionPath, decision_path
 from treeviz.export.saved import from_json
-from treeviz.files.encodings import is_undecodable
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import cell_text
-from treeviz.messages import LANGUAGES, Text, msg, shorten, shorten_among, tr
+from treeviz.messages import Text, msg, shorten, shorten_among, tr
 from treeviz.phrase import decision_path as texts
 from treeviz.phrase.document import Bullets, Paragraph
 from treeviz.phrase.escape import for_markdown
@@ -36,10 +33,9 @@ from treeviz.ui.framing import Room
 from treeviz.ui.memory import Memory
 from treeviz.ui.panels import downloads
 from treeviz.ui.panels import reading as reading_panel
-from treeviz.ui.source import try_upload
+from treeviz.ui.second_file import SecondFile
 from treeviz.ui.study import Study
 from treeviz.ui.view import Mine
-from treeviz.ui.workspace import Upload
 
 MOST_OPTIONS = 300
 
@@ -58,9 +54,7 @@ class Subject:
 
     @property
     def schemas(self) -> tuple[Schema, ...]:
-        """A table to predict may have a sample's labels in either language."""
-        languages = LANGUAGES if self.study.sample and not self.file_name else ()
-        return self.tree.schema, *(self.tree.schema.reworded(into(each, self.study.chinese)) for each in languages)
+        return (self.tree.schema,) if self.file_name else self.study.spellings(self.tree.schema)
 
 
 def subject(study: Study) -> Subject:
@@ -140,21 +134,10 @@ def picture(of: Subject, path: DecisionPath | None) -> None:
             downloads.footer("tree", of.study, of.study.grown, drawn)
 
 
-def _predicted(
-    tree: Tree, schemas: tuple[Schema, ...], raw: Raw, reading: Reading
-) -> tuple[pd.DataFrame, Sequence[Text]]:
-    raw = with_training_names(raw, tree.schema)
-    matcher = Matcher(raw, reading)
-    schema = max(schemas, key=lambda each: raw.frame.columns.isin(each.names).sum())
+def _predicted(tree: Tree, file: SecondFile) -> tuple[pd.DataFrame, Sequence[Text]]:
+    matcher, schema = file.matched()
     blend = answers(tree, matcher.features(schema, tree.features_used))
-    return texts.with_predictions(raw.frame, schema, blend), matcher.all_notes()
-
-
-def _file_options(file: Upload, own: Reading, raw: Raw | None) -> None:
-    reading_panel.ask_encoding("rows", file, raw, actions.change_rows_reading)
-    if (popover := st.popover(tr("File options"), key="rows.options", on_change="rerun")).open:
-        with popover:
-            reading_panel.overrides("rows", own, raw, actions.change_rows_reading, can_merge=False)
+    return texts.with_predictions(matcher.raw.frame, schema, blend), matcher.all_notes()
 
 
 def whole_table(of: Subject) -> Text:
@@ -164,17 +147,12 @@ def whole_table(of: Subject) -> Text:
     if file is None:
         return msg("Upload a table to predict all of its rows.")
     training = Reading() if of.file_name else of.study.loaded.reading
-    reading = training.for_another_file((name for schema in of.schemas for name in schema.columns), own)
-    raw, fault = of.study.private.hold(try_upload, file, reading)
-    _file_options(file, own, raw)
+    second = SecondFile.read(of.study.private, file, own, training, of.schemas)
+    reading_panel.of_second_file("rows", second, own, actions.change_rows_reading)
     try:
-        if raw is None:
-            raise TreevizError(fault)
-        frame, notes = of.study.private.render(_predicted, of.tree, of.schemas, raw, reading, is_large=True)
+        frame, notes = of.study.private.render(_predicted, of.tree, second, is_large=True)
     except TreevizError as error:
-        widgets.problem(error)
-        if is_undecodable(fault):
-            reading_panel.encodings("rows", file, "", actions.change_rows_reading)
+        reading_panel.second_file_fault("rows", second, error, actions.change_rows_reading)
         return msg("{file} cannot be predicted with this tree.", file=shorten(file.name))
     widgets.rows(frame, "predictions", 330)
     widgets.show(Bullets(notes))

@@ -101,7 +101,7 @@ def _subject_note(study: Study, pruned: Study, base: Grown) -> None:
         said = [msg("This prunes the sidebar's tree, as it is before the sidebar's pruning.")]
     else:
         said = [msg("This prunes the sidebar's tree.")]
-    if (rows := len(pruned.parts.training)) != len(study.parts.training):
+    if (rows := pruned.parts.training.size) != study.parts.training.size:
         said.append(
             plural(
                 "Under this method it has {count} training row.",
@@ -131,7 +131,7 @@ def _by_alpha(study: Study, pruned: Study, base: Grown) -> _Stop:
     is_by_hand = bool(base.origin) or any(node.is_cut_by_hand for node in base.tree.nodes)
     if is_by_hand:
         widgets.aside(msg("Cross-validation cannot regrow your own splits, so it recommends no size."))
-    can_choose = len(study.repeatable) >= LEAST_ROWS_TO_DIVIDE and not is_by_hand
+    can_choose = study.repeatable.size >= LEAST_ROWS_TO_DIVIDE and not is_by_hand
     choice = study.memory.hold(choose_alpha, path, fold_trees(pruned, base)) if can_choose else None
     stop = study.step(path.walk.last, choice.best if choice else 0)
     headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")

@@ -17,6 +17,7 @@ from treeviz.phrase.escape import for_markdown
 from treeviz.ui import actions, controls, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import held, pick
+from treeviz.ui.second_file import SecondFile
 from treeviz.ui.source import try_upload
 from treeviz.ui.study import Study
 from treeviz.ui.workspace import Upload, Work
@@ -78,6 +79,19 @@ def ask_encoding(place: str, upload: Upload, raw: Raw | None, change: Callable[.
         )
         widgets.notice(question.given(file=shorten(upload.name), encoding=taken))
         encodings(place, upload, taken, change)
+
+
+def of_second_file(place: str, file: SecondFile, own: Reading, change: Callable[..., Action]) -> None:
+    ask_encoding(place, file.upload, file.raw, change)
+    if (popover := st.popover(tr("File options"), key=f"{place}.options", on_change="rerun")).open:
+        with popover:
+            overrides(place, own, file.raw, change, can_merge=False)
+
+
+def second_file_fault(place: str, file: SecondFile, fault: object, change: Callable[..., Action]) -> None:
+    widgets.problem(fault)
+    if is_undecodable(file.fault):
+        encodings(place, file.upload, "", change)
 
 
 def doubt(study: Study) -> None:

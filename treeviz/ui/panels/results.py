@@ -1,76 +1,204 @@
-"""How the tree in use does on the held-out rows."""
+"""How the tree in use does on the test rows or, with a warning, on the training rows."""
 
-import numpy as np
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
 import streamlit as st
 
+from treeviz.data.table import Table
+from treeviz.data.vectorizing import decoded
+from treeviz.draw import palette
 from treeviz.draw.charts import evaluation
+from treeviz.draw.charts import results as charts
+from treeviz.draw.scenes import results as scenes
+from treeviz.engine.prediction import importances
+from treeviz.explain.permutation import REPEATS, permuted
 from treeviz.explain.results import Results
-from treeviz.messages import Text, msg, tr
-from treeviz.phrase.document import Paragraph
-from treeviz.phrase.numbers import percent, row_count
-from treeviz.phrase.scores import class_grid
+from treeviz.explain.thresholds import STEPS, Thresholds
+from treeviz.files.text import unique_names
+from treeviz.lazy import cached_property
+from treeviz.messages import Message, Text, msg, plural, sentences, shorten, tr
+from treeviz.phrase import scores as texts
+from treeviz.phrase.document import Heading, Paragraph
+from treeviz.phrase.numbers import row_count
 from treeviz.phrase.targets import wording
-from treeviz.ui import controls, session, widgets
-from treeviz.ui.controls import bound
-from treeviz.ui.study import USUAL_HELD_OUT, Study
+from treeviz.ui import components, controls, session, widgets
+from treeviz.ui.controls import bound, setting
+from treeviz.ui.panels import leaves, testing
+from treeviz.ui.second_file import SecondFile
+from treeviz.ui.study import Study
+
+ROWS_HEIGHT = 240  # pixels
+_SETS = {False: msg("Test rows"), True: msg("Training rows")}
 
 
-def _classes(study: Study, results: Results) -> None:
-    chart, details = st.columns([2, 3], gap="medium")
-    key = f"confusion.{study.tree.fingerprint}"
-    with chart:
-        widgets.plot(
-            study.memory.render(evaluation.confusion, results), key, on_select="rerun", selection_mode="points"
-        )
-        balanced = bound("balanced", study.view.balanced, "results")
-        st.toggle(
-            tr("Balance the classes"),
-            help=tr("Weigh the training rows so that each class counts the same."),
-            **balanced,
-        )
+@dataclass(frozen=True)
+class Scored:
+    """The rows that the page is about."""
+
+    study: Study
+
+    @cached_property
+    def table(self) -> Table:
+        parts = self.study.parts
+        return parts.training if self.study.view.on_training else parts.test or parts.training
+
+    @property
+    def _file(self) -> SecondFile | None:
+        found = self.study.test_file
+        return found.file if found and self.table is found.table else None
+
+    @property
+    def name(self) -> Text:
+        if self._file:
+            return msg("{rows} of {file}", rows=row_count(self.table.size), file=shorten(self._file.upload.name, 30))
+        if self.table is self.study.parts.training:
+            return plural("{count} training row", "{count} training rows", self.table.size)
+        return plural("{count} test row", "{count} test rows", self.table.size)
+
+    @property
+    def results(self) -> Results:
+        return self.study.memory.recall(Results.of, self.study.tree, self.study.parts.training, self.table)
+
+    @property
+    def headline(self) -> Text:
+        return wording(self.study.schema).results(self.results, self.name)
+
+    def rows(self, part: Table) -> pd.DataFrame:
+        """As they were read."""
+        if self._file and self._file.raw:
+            return self._file.raw.frame.iloc[part.positions]
+        return self.study.loaded.rows_of(part)
+
+    @property
+    def warning(self) -> Text:
+        study = self.study
+        if self._file and self.table.has_rows_of(study.loaded.table):
+            return msg("The test file has the same rows as the training table, so these scores flatter the tree.")
+        if self.table is not study.parts.training:
+            return ""
+        chose = msg("The validation set chose the pruning, so it cannot test it too.")
+        flatter = msg("These are the rows that the tree was grown on, so the scores flatter it.")
+        return sentences(flatter, chose if study.parts.validation and not study.parts.test else "")
+
+
+def choices(scored: Scored) -> None:
+    """Above the tabs."""
+    study = scored.study
+    testing.unused_file(study)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if study.parts.test:
+            look: dict[str, Any] = {"label_visibility": "collapsed"}
+            controls.segments(msg("Scored on"), _SETS, study.view.on_training, setting("on_training"), "scored", **look)
+        if scored.warning:
+            widgets.show(Paragraph(scored.warning, "wrong"))
+        testing.offer(study, type="primary")
+
+
+def _cell_rows(scored: Scored, names: Sequence[Text], columns: int, rows_in: Callable[[int, int], Table]) -> bool:
+    """Returns whether a cell is chosen."""
+    row, column = scored.study.view.cell or (len(names), columns)
+    if row >= len(names) or column >= columns:
+        return False
+    part = rows_in(row, column)
+    widgets.show(Heading(texts.cell_title(part.size, names[row], names[column])))
+    if len(part):
+        widgets.rows(scored.rows(part), "cell-rows", ROWS_HEIGHT)
+    return True
+
+
+def _wrong_rows(scored: Scored, title: Message) -> None:
+    results, target = scored.results, scored.study.schema.target
+    if len(part := results.table.take(results.mistakes)):
+        rows = scored.rows(part)
+        first = decoded(target, results.predicted[results.mistakes]).set_axis(rows.index)
+        names = unique_names([tr("Prediction"), *rows.columns])[0]
+        widgets.show(Heading(title.given(rows=row_count(part.size))))
+        widgets.rows(pd.concat([first, rows], axis=1).set_axis(names, axis=1), "wrong-rows", ROWS_HEIGHT)
+
+
+def _take(event: dict[str, Any]) -> None:
+    if "threshold" in event:
+        session.update(threshold=min(1, max(0, int(event["threshold"]) / STEPS)))
+    else:
+        session.update(cell=tuple(max(0, int(side)) for side in event["cell"][:2]))
+
+
+def _classes(scored: Scored) -> None:
+    study, results = scored.study, scored.results
+    matrix, details = st.columns([1, 1], gap="large")
+    with matrix:
+        data = study.memory.render(scenes.confusion, results) | {"selected": study.view.cell}
+        components.mount("matrix", "confusion", data, action=_take)
     with details:
         meaning = msg(
             "Precision: of the rows given a class, how many have it. Recall: of those that have it, how many are found."
         )
-        widgets.show(class_grid(results), Paragraph(meaning, "aside"))
-        _cell_rows(study, results, st.session_state[key]["selection"]["points"])
+        with st.container(height=300 if len(study.schema.classes) > 8 else "content", border=False):
+            widgets.show(texts.class_grid(results))
+        widgets.aside(meaning)
+        hint = tr("Weigh the training rows so that each class counts the same.")
+        st.toggle(tr("Balance the classes"), help=hint, **bound("balanced", study.view.balanced, "results"))
+    if not _cell_rows(scored, texts.actual_names(results), len(study.schema.classes), results.in_cell):
+        _wrong_rows(scored, msg("Predicted wrongly: {rows}"))
 
 
-def _cell_rows(study: Study, results: Results, clicked: list[dict[str, float]]) -> None:
-    """The list gives the keyboard the same cells as the mouse."""
-    classes, matrix = study.schema.classes, results.confusion
-    chosen = [(int(point["y"]), int(point["x"])) for point in clicked[:1]]
-    cells = [*chosen, *map(tuple, np.argwhere(matrix).tolist())]
-    names = {
-        (a, p): msg(
-            "{rows} of {actual}, predicted as {predicted}",
-            rows=row_count(matrix[a, p]),
-            actual=classes[a],
-            predicted=classes[p],
+def _numbers(scored: Scored) -> None:
+    against_actual, residuals = st.columns(2, gap="large")
+    with against_actual:
+        widgets.chart(charts.predicted_against_actual, scored.results)
+    with residuals:
+        widgets.chart(charts.residuals, scored.results)
+    widgets.aside(msg("Each leaf predicts one value, so the rows lie along one line for each leaf."))
+    _wrong_rows(scored, msg("Not exactly right: {rows}, the furthest out first"))
+
+
+def mistakes(scored: Scored) -> Text:
+    (_classes if scored.study.schema.classes else _numbers)(scored)
+    return scored.headline
+
+
+def threshold(scored: Scored) -> Text:
+    study = scored.study
+    with st.container(horizontal=True, vertical_alignment="center", key="inline"):
+        leaves.class_of_interest(study, width=300)
+        widgets.aside(msg("Drag the threshold. It changes this tab alone, and not the tree or its downloads."))
+    found = study.memory.recall(Thresholds.of, scored.results, study.positive)
+    if found is None:
+        return msg(
+            "A threshold needs rows with the class of interest and rows without, which {rows} lack.", rows=scored.name
         )
-        for a, p in cells
-    }
-    key = f"cell.{study.tree.fingerprint}.{chosen}"
-    if cell := controls.ask(msg("Rows of a cell"), names, is_open=not chosen, key=key):
-        widgets.rows(study.rows(results.positions(*cell)), "cell-rows", 260)
+    chosen = found.usual if study.view.threshold is None else round(study.view.threshold * STEPS)
+    data = study.memory.render(scenes.threshold, found) | {"threshold": int(chosen), "selected": study.view.cell}
+    components.mount("threshold", "threshold", data, action=_take)
+    _cell_rows(scored, texts.side_names(found), 2, partial(found.in_cell, chosen))
+    return texts.at_threshold(found, chosen, scored.name)
 
 
-def held_out(study: Study) -> Text:
-    """Returns the page's headline."""
-    parts = study.parts
-    if parts.test is None:
-        if study.can_divide:
-            st.button(
-                tr("Take {share} of the rows as a test set", share=percent(USUAL_HELD_OUT / 100)),
-                type="primary",
-                on_click=lambda: session.update(test=USUAL_HELD_OUT),
-            )
-        if parts.validation:
-            return msg("The validation set chose the pruning, so it cannot test it too.")
-        return msg("There is no test set, and a score on the training rows would flatter the tree.")
-    results = study.memory.recall(Results.of, study.tree, parts.training, parts.test)
-    if study.schema.classes:
-        _classes(study, results)
-    else:
-        widgets.chart(evaluation.predicted_against_actual, results)
-    return wording(study.schema).results(results)
+def importance(scored: Scored) -> Text:
+    study, schema = scored.study, scored.study.schema
+    shares = study.memory.recall(importances, study.tree)
+    found = study.memory.work(msg("Shuffling the features"), permuted, study.tree, scored.table, study.view.seed)
+    by_impurity, by_permutation = st.columns(2, gap="large")
+    with by_impurity:
+        widgets.show(Heading(msg("By impurity")))
+        widgets.plot(
+            evaluation.importances(schema, {"": (shares, palette.criterion_colour(study.tree.recipe.measure, False))}),
+            "impurity",
+        )
+        widgets.aside(msg("From the training rows. It favours features with many values."))
+    with by_permutation:
+        widgets.show(Heading(msg("By permutation")))
+        widgets.plot(charts.permutation(schema, found, shares), "permutation")
+        how = msg("Each feature is shuffled {count} times. The whiskers are one standard deviation.", count=REPEATS)
+        sample = msg("This uses a sample of {rows}.", rows=row_count(found.rows))
+        widgets.aside(sentences(how, sample if found.rows < scored.table.size else ""))
+    return texts.importance(schema, found, scored.name)
+
+
+def test_set(scored: Scored) -> Text:
+    testing.settings(scored.study)
+    return scored.headline

@@ -52,7 +52,7 @@ def _show_size(key: str, curve: SizeCurve) -> None:
 
 def by_size(study: Study) -> Text:
     """Returns the page's headline."""
-    if len(study.repeatable) < LEAST_ROWS_TO_DIVIDE:
+    if study.repeatable.size < LEAST_ROWS_TO_DIVIDE:
         return _TOO_FEW
     with st.container():
         widgets.left_out_note(msg("This curve does not use {missing}."), study.recipe.unpruned.unguided)

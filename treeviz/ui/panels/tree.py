@@ -7,25 +7,36 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from treeviz.draw.marks import Marks
-from treeviz.messages import joined, msg, tr
+from treeviz.explain.leaves import Leaves
+from treeviz.messages import joined, msg, msg_as, tr
 from treeviz.phrase import film
+from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.report import headline
 from treeviz.ui import canvas, controls, framing, widgets
 from treeviz.ui.controls import bound, setting
 from treeviz.ui.framing import Room
-from treeviz.ui.panels import downloads, growth, node
+from treeviz.ui.panels import downloads, growth, leaves, node
 from treeviz.ui.study import Study
 
-TABS = {"scores": msg("Scores"), "working": msg("Calculation"), "rows": msg("Rows"), "growth": msg("Step by step")}
+TABS = {
+    "scores": msg("Scores"),
+    "working": msg("Calculation"),
+    "rows": msg("Rows"),
+    "leaves": msg_as("a table", "Leaves"),
+    "growth": msg("Step by step"),
+}
 # On a projector, in pixels: the page, and what the picture takes of it.
 PAGE, HALF, USUAL, MOST_BESIDE = 1050, 515, 620, 700
 HEIGHT, LESSON_LINE = 590, 50
 
 
-def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...]) -> tuple[Room, int]:
+def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...], found: Leaves | None) -> tuple[Room, int]:
     """The picture's room, and the width that it takes. It gives up half the page only if that does not spoil it."""
     height = max(framing.LEAST_HEIGHT, HEIGHT - height_taken - LESSON_LINE * bool(study.view.lesson))
-    frame = partial(framing.frame, study.memory, study.tree, study.histograms, keep=keep)
+    frame = partial(framing.frame, study.memory, study.tree, study.histograms, keep=keep, leaves=found)
+    if found:  # the table needs its half
+        half = Room(HALF, height, (USUAL, PAGE))
+        return half, frame(half).width
     # A film must stay beside the picture, and a cut that is being moved must stay where it is.
     wider = (MOST_BESIDE,) if tab == "growth" else () if study.view.cuts else (MOST_BESIDE, PAGE)
     usual, half = Room(USUAL, height, wider), Room(HALF, height)
@@ -48,17 +59,21 @@ def show(study: Study, height_taken: int) -> None:
     report = study.report(grown, study.selected(grown.tree))
     with st.container():
         shown = growth.showing(study) if tab == "growth" else None
-        widgets.lead(film.title(shown.film) if shown else headline(report))
+        found = study.leaves(grown) if tab == "leaves" else None
+        widgets.lead(film.title(shown.film) if shown else LeafWords(found).headline if found else headline(report))
 
-    room, width = _room(study, height_taken, tab, tuple(shown.film.nodes) if shown else ())
+    keep = tuple(shown.film.nodes if shown else found.top if found else ())
+    room, width = _room(study, height_taken, tab, keep, found)
     picture, details = _places(width)
 
     with picture:
         if shown:
             on_screen, drawn = growth.picture(study, shown, room)
         else:
-            marks, select = Marks(report.index), setting("node")
-            on_screen, drawn = grown, canvas.show("tree", grown.tree, room, marks, select, details=study.histograms)
+            marks, select, on_screen = Marks(report.index), setting("node"), grown
+            drawn = canvas.show(
+                "tree", grown.tree, room, marks, select, details=study.histograms, leaves=found, keep=keep
+            )
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             below = [msg("Scroll down for the selected node.")] * (width > MOST_BESIDE)
             widgets.aside(joined([downloads.figures(study, on_screen.tree), *below], " · "))
@@ -68,6 +83,8 @@ def show(study: Study, height_taken: int) -> None:
     with details, controls.tabs(TABS)[1]:
         if shown:
             growth.panel(study, shown, room.height)
+        elif found:
+            leaves.show(study, found, report.index, room.height)
         elif tab == "scores":
             node.scores(study, report, room.height)
         elif tab == "working":

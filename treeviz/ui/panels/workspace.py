@@ -44,6 +44,7 @@ def _contents(table: Text, work: Work) -> Text:
         msg("a tree made by hand"): work.built or work.chosen,
         msg("settings of its own"): work.settings != Work().settings,
         msg("a typed row"): work.typed_row.cells,
+        msg("a test file"): work.test_file,
     }
     names = [name for name, is_held in held.items() if is_held]
     return msg("{table}, with {work}", table=table, work=listed(names)) if names else table

@@ -61,6 +61,21 @@ export function follow(press, move, end) {
     target.addEventListener(type, (event) => isOwn(event) && (stop.abort(), end(type === "pointercancel")), stop);
 }
 
+// Values that a view has sent and not yet had back. The answer to one must not undo those sent after it.
+export class Unanswered {
+  values = [];
+
+  add(value) {
+    this.values.push(JSON.stringify(value));
+  }
+
+  isOvertaken(answer) {
+    const place = this.values.indexOf(JSON.stringify(answer));
+    this.values = place < 0 ? [] : this.values.slice(place + 1);
+    return this.values.length > 0;
+  }
+}
+
 // A view is made once for each place on the page, and updated only when its data have changed.
 export function component(View) {
   const mounted = new WeakMap();

@@ -8,7 +8,7 @@ const READABLE_IN_HAND = 0.6;
 const isPhone = () => window.innerWidth < 640;
 const MARGIN = 16;
 
-class Canvas {
+export class Canvas {
   constructor(parent) {
     this.box = parent.querySelector(".canvas");
     this.stage = parent.querySelector(".stage");

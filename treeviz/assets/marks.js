@@ -3,7 +3,16 @@ import { animate, svg } from "./kit.js";
 import { outline } from "./shapes.js";
 
 // A node's id starts with n, that of the edge into it with e, and those of its stub with s and t.
-const PARTS = { selected: "n", lit: "ne", difference: "n", muted: "ne", gone: "nest", pending: "n", hidden: "nest" };
+const PARTS = {
+  selected: "n",
+  lit: "ne",
+  difference: "n",
+  muted: "ne",
+  gone: "nest",
+  pending: "n",
+  hidden: "nest",
+  folded: "n",
+};
 const RUN_MS = 600;
 const SPREAD = 0.45; // of that time, over which the dots set off
 
@@ -45,7 +54,8 @@ export function mark(picture, { nodes, notes }, answers) {
   for (const line of picture.querySelectorAll(".noted")) line.classList.remove("noted");
   for (const [name, own] of Object.entries(nodes))
     for (const part of partsOf(picture, own, PARTS[name])) part.classList.add(name);
-  for (const stub of partsOf(picture, nodes.pending ?? [], "st")) stub.classList.add("hidden");
+  for (const stub of partsOf(picture, [...(nodes.pending ?? []), ...(nodes.folded ?? [])], "st"))
+    stub.classList.add("hidden");
   for (const node of partsOf(picture, nodes.difference ?? [], "n")) {
     const { x, y, width } = node.querySelector(".outline").getBBox();
     const corner = isOneLine(node) ? { x: x + width + 4, y: y + 16 } : { x: x - 5, y: y + 9 };

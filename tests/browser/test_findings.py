@@ -1,0 +1,176 @@
+"""From a table to its segments, their evaluation and a page to send, in Chromium."""
+
+import io
+import re
+import struct
+
+import numpy as np
+import pandas as pd
+import pytest
+from browsing import answered, button, choose, click, download, go_back, navigate, open_tab, press, says, upload, visit
+from helpers import ODD_TEXTS, mixed_frame
+from playwright.sync_api import expect
+
+import treeviz
+
+PLANS = {"week": 60, "month": 40, "quarter": 30, "year": 2}  # of 100 customers, those who left
+CUSTOMERS = "plan,left,Freq\n" + "".join(f"{plan},no,{200 - 2 * n}\n{plan},yes,{2 * n}\n" for plan, n in PLANS.items())
+
+
+def leaf_lines(page):
+    return page.locator("tbody[data-node]")
+
+
+def cells(page):
+    return page.locator(".matrix td button")
+
+
+def test_from_a_counted_table_to_its_segments_on_a_slide(page):
+    visit(page, "/")
+    upload(page, CUSTOMERS.encode())
+    press(page, "Count rows by Freq")
+    open_tab(page, "Leaves")
+    says(page, "The top 3 leaves hold")
+    expect(leaf_lines(page)).to_contain_text(["#1plan is week", "#2plan is month", "#3plan is quarter", "plan is year"])
+    page.get_by_role("button", name="Rate").first.click(click_count=2)
+    expect(leaf_lines(page).first).to_contain_text("plan is year")
+    click(page, leaf_lines(page).first)
+    expect(page.locator("g.node.selected")).to_have_id("n4")
+    rows = pd.read_csv(io.BytesIO(download(page, "Selected rows")))
+    assert (set(rows["plan"]), rows["Freq"].sum()) == ({"year"}, 200)
+
+    choose(page, "Class of interest", "no")
+    navigate(page, "Improve", "Evaluate")
+    says(page, "On 200 test rows")
+    navigate(page, "", "Tree")
+    visit(page)
+    says(page, "of those with left = no.")
+    table = pd.read_csv(io.BytesIO(download(page, "Table of leaves")))
+    assert (table["Rule"][0], table["Training: Rows"].sum(), table["Test: Rows"].sum()) == ("plan is year", 600, 200)
+    press(page, "Download")
+    assert struct.unpack(">II", download(page, "PNG")[16:24]) == (1920, 1080)
+    assert b"of those with left = no." in download(page, "Web page to send")
+
+
+def test_a_released_link_to_the_test_results_opens_evaluate(page):
+    visit(page, "/prune?data=imbalanced&algorithm=cart&depth=1&test=50&tab=results")
+    expect(page).to_have_url(re.compile(r"/evaluate\?.*test=50"))
+    click(page, cells(page).nth(2))
+    says(page, "10 rows of faulty, predicted as sound")
+    expect(page.get_by_test_id("stDataFrame").locator("[role=grid]")).to_have_attribute("aria-rowcount", "11")
+    navigate(page, "Improve", "Prune")
+    expect(page.get_by_role("tab", name="Pruning, step by step")).to_be_visible()
+    go_back(page)
+    says(page, "10 rows of faulty, predicted as sound")
+
+
+def test_the_matrix_follows_the_threshold(page):
+    visit(page, "/")
+    upload(page, CUSTOMERS.encode())
+    press(page, "Count rows by Freq")
+    navigate(page, "Improve", "Evaluate")
+    open_tab(page, "Test set")
+    choose(page, "Test set", "0%")
+    open_tab(page, "Threshold and ROC")
+    expect(cells(page)).to_have_text(["456", "80", "144", "120"])
+    slider = page.get_by_role("slider", name="Predict yes")
+    box = slider.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] * 0.35, box["y"] + box["height"] / 2, steps=4)
+    expect(cells(page)).to_have_text(["336", "200", "64", "200"])
+    with answered(page):
+        page.mouse.up()
+    with answered(page):
+        slider.press("ArrowLeft")
+    visit(page)
+    says(page, "a threshold of 30% finds 98.5% of yes, with a precision of 43.3%")
+    press(page, "Reset")
+    expect(cells(page)).to_have_text(["456", "80", "144", "120"])
+
+
+def test_columns_are_ignored_together_and_put_in_order(page):
+    frame = mixed_frame(0, 200, classes=2)
+    visit(page, "/data?tab=columns")
+    upload(page, frame.assign(outcome=frame["y"].str.upper())[["outcome", *frame]].to_csv(index=False).encode())
+    says(page, "outcome alone predicts y almost perfectly")
+    page.get_by_role("checkbox", name="outcome").click()
+    page.get_by_role("checkbox", name="a", exact=True).click(modifiers=["Shift"])
+    press(page, "Ignore the ticked columns")
+    says(page, "200 rows and 3 features")
+    expect(page.get_by_text("almost perfectly")).to_have_count(0)
+
+    choose(page, "Treat the column", "b")
+    choose(page, "As", "Ordered categories")
+    first, second, *others = page.locator("li span").all_inner_texts()
+    click(page, button(page, f"Move down: {first}"))
+    visit(page)
+    says(page, " < ".join([second, first, *others]))
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens HTML from a file, with no network."""
+    context, faults = browser.new_context(offline=True), []
+
+    def open_file(text):
+        (tmp_path / "tree.html").write_text(text, encoding="utf-8")
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: faults.append(message.text))
+        page.goto((tmp_path / "tree.html").as_uri())
+        return page
+
+    yield open_file
+    context.close()
+    assert faults == []
+
+
+@pytest.mark.parametrize("algorithm", ["c45", "cart"])
+def test_the_form_of_the_page_takes_a_row_where_the_library_does(opened, algorithm):
+    frame = mixed_frame(0, 120)
+    frame["c"] = pd.Timestamp("2024-03-01") + pd.to_timedelta((frame["c"] * 10).round(), "D")
+    tree = treeviz.grow(treeviz.load(frame, "y", ignore=[]), algorithm, max_depth=4)
+    page, rules = opened(tree.to_html()), tree.leaves()["rule"]
+    page.get_by_role("button", name="Clear").click()
+    expect(page.locator("#node")).to_contain_text("to go on.")
+    for node, row in frame.groupby(tree.apply(frame)).first().iterrows():
+        for label in page.locator("#fields label").all():
+            name = label.locator("span").inner_text()
+            if name in "bd":
+                label.locator("select").select_option(label=row[name])
+            else:
+                label.locator("input").fill(str(row[name]).split()[0])
+        expect(page.locator("#node h2")).to_have_text(rules[node])
+        expect(page.locator("g.node.selected")).to_have_id(f"n{node}")
+
+
+def test_the_page_folds_zooms_and_selects_in_a_notebook(opened):
+    page = opened(treeviz.grow(treeviz.load("loan"), "id3").to_html()._repr_html_()).frame_locator("iframe")
+    page.locator("#n1").click()
+    expect(page.locator("#node h2")).to_have_text("Owns a house is no")
+    page.get_by_role("button", name="Fold").click()
+    expect(page.locator("g.node:visible")).to_have_count(3)
+    leaf_lines(page).first.click()
+    expect(page.locator("g.node:visible")).to_have_count(5)
+    width = page.locator("#n0").bounding_box()["width"]
+    page.get_by_role("button", name="Zoom in").click()
+    assert page.locator("#n0").bounding_box()["width"] > width
+
+
+def test_a_fold_in_a_long_list_brings_the_next_branch_into_view(opened):
+    page = opened(treeviz.grow(treeviz.load("diabetes"), "cart", max_depth=6).to_html())
+    expect(page.locator("#n2")).not_to_be_in_viewport()
+    page.locator("#n1").click()
+    page.get_by_role("button", name="Fold").click()
+    expect(page.locator("#n2")).to_be_in_viewport()
+
+
+def test_users_text_stays_text_in_the_page(opened):
+    texts = [*ODD_TEXTS, "</script><img src=x>", "<!--"]
+    frame = pd.DataFrame({"</title><i>": texts * 2, "<u>y": np.resize(["<s>", "</style>"], len(texts)).tolist() * 2})
+    page = opened(treeviz.grow(treeviz.load(frame, "<u>y", ignore=[]), "id3").to_html())
+    expect(page.locator("h1")).to_have_text("A decision tree for <u>y")
+    assert set(page.locator("option").all_text_contents()) == {"", *texts, "any other"}
+    expect(leaf_lines(page).filter(has_text="</title><i> is </script><img src=x>")).to_have_count(1)
+    expect(page.locator("img, u, s")).to_have_count(0)

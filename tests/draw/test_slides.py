@@ -1,0 +1,59 @@
+"""A tree on a slide or a page."""
+
+import re
+import struct
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from helpers import ODD_TEXTS, drawn_text, mixed_data
+
+import treeviz
+
+
+def exported(tmp_path, tree, name="tree.svg", **options):
+    tree.export(tmp_path / name, **options)
+    return (tmp_path / name).read_bytes()
+
+
+def smallest_text(svg):
+    """In points on the page."""
+    scale = float(re.search(rb'transform="scale\(([\d.]+)', svg)[1])
+    return scale * min(map(float, re.findall(rb'font-size="([\d.]+)"', svg)))
+
+
+def place(svg, node):
+    text = ElementTree.fromstring(svg).find(f".//*[@id='n{node}']//{{*}}text")
+    return float(text.get("x")), float(text.get("y"))
+
+
+@pytest.mark.parametrize("depth", [1, 4, None])
+@pytest.mark.parametrize("shape, size", [("slide", (960, 540)), ("page", (595, 842))])
+def test_any_tree_fills_the_shape_and_stays_readable(tmp_path, depth, shape, size):
+    data = mixed_data(0, 600)
+    svg = exported(tmp_path, treeviz.grow(data, "cart", max_depth=depth), shape=shape, test=mixed_data(1, 200).frame)
+    root = ElementTree.fromstring(svg)
+    assert (int(root.get("width")[:-2]), int(root.get("height")[:-2])) == size
+    assert smallest_text(svg) >= 8.9
+    assert "of the test rows" in drawn_text(svg) and "Test: " in drawn_text(svg)
+
+
+def test_a_slide_is_a_full_hd_png(tmp_path):
+    png = exported(tmp_path, treeviz.grow(treeviz.load("iris"), "cart"), "tree.png", shape="slide")
+    assert struct.unpack(">II", png[16:24]) == (1920, 1080)
+
+
+@pytest.mark.parametrize("shape", [None, "slide"])
+def test_the_direction(tmp_path, shape):
+    tree = treeviz.grow(treeviz.load("loan"), "id3")
+    down, right = (exported(tmp_path, tree, shape=shape, direction=each) for each in ("down", "right"))
+    assert place(down, 0)[1] < min(place(down, 1)[1], place(down, 2)[1]) - 30
+    assert place(right, 0)[0] < min(place(right, 1)[0], place(right, 2)[0]) - 60
+    with pytest.raises(treeviz.TreevizError, match="direction"):
+        exported(tmp_path, tree, direction="up")
+
+
+@pytest.mark.parametrize("odd", ODD_TEXTS)
+def test_users_text_stays_text_on_a_slide(tmp_path, odd):
+    tree = treeviz.grow(treeviz.load(pd.DataFrame({"x": [odd, "b"] * 2, "y": ["p", "q"] * 2}), "y", ignore=[]), "id3")
+    assert f"#1 x is {odd}" in drawn_text(exported(tmp_path, tree, shape="slide", positive="p"))

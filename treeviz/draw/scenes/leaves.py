@@ -1,0 +1,58 @@
+"""The table of leaves, for the browser to sort."""
+
+from math import isfinite
+from typing import Any
+
+from treeviz.explain.leaves import Leaves
+from treeviz.messages import Text, msg, sentences, shorten, tr
+from treeviz.phrase.escape import printable
+from treeviz.phrase.leaves import COLUMNS, FEW, FEW_MEANS, LeafWords
+from treeviz.phrase.numbers import percent
+from treeviz.phrase.targets import prediction
+
+MOST_LEAVES = 300
+
+
+def scene(leaves: Leaves) -> dict[str, Any]:
+    tree, says = leaves.tree, LeafWords(leaves)
+    listed = list(dict.fromkeys([*leaves.top, *leaves.ranked]))[:MOST_LEAVES]
+    figures = [tally.figures.loc[listed, leaves.columns].to_dict("index") for tally in leaves.tallies]
+
+    def line(index: int) -> dict[str, Any]:
+        cells = []
+        for tally, found in zip(leaves.tallies, figures, strict=True):
+            own = [
+                {"text": says.figure(column, value), "value": value if isfinite(value) else None}
+                for column, value in found[index].items()
+            ]
+            own[0]["title"] = tr("{share} of rows", share=percent(tally.shares[index]))
+            if tally.is_few(index):
+                own[0] |= {"text": f"{FEW} {own[0]['text']}", "title": str(FEW_MEANS)}
+            cells += own
+        return {
+            "node": index,
+            "path": tree.path_to(index),
+            "rank": says.rank(index),
+            "text": printable(says.segment(index)),
+            "cells": [
+                {"text": printable(shorten(prediction(tree, index), 14)), "value": _place(leaves, index)},
+                *cells,
+            ],
+        }
+
+    left_out: Text = msg(
+        "Showing the highest {count:,} of {total:,} leaves.", count=len(listed), total=len(leaves.ends)
+    )
+    titles = [(msg("Prediction"), ""), *(COLUMNS[column] for column in leaves.columns * len(leaves.tallies))]
+    return {
+        "tree": tree.fingerprint,
+        "sets": [{"name": str(name), "columns": len(leaves.columns)} for name in says.sets],
+        "columns": [{"name": str(name), "title": str(meaning)} for name, meaning in titles],
+        "leaves": list(map(line, listed)),
+        "words": {"foot": printable(sentences(says.footnote, left_out if len(listed) < len(leaves.ends) else ""))},
+    }
+
+
+def _place(leaves: Leaves, index: int) -> float:
+    """Of a node's prediction, to sort by."""
+    return leaves.tree.schema.target.decide(leaves.tree.answers[index]).item()

@@ -1,0 +1,89 @@
+"""What follows from calling a row positive once its probability reaches a threshold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Bools, Floats, Ints
+from treeviz.data.table import Table
+from treeviz.explain.results import Results
+
+STEPS = 1000  # a threshold is a whole number of these
+
+
+def _reached(probabilities: Floats) -> Ints:
+    """The highest threshold that each reaches. Rounding keeps 0.29, which is a little less in binary, at 290."""
+    return np.floor((probabilities * STEPS).round(9)).astype(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Thresholds:
+    """One class against the rest. Each array has a place for every threshold that gives another result, ascending."""
+
+    table: Table
+    positive: int
+    reached: Ints  # by each line
+    usual: int  # at which the tree's own predictions are made, of two classes
+    area: float  # under the ROC curve
+    highest: Ints  # threshold that gives the result
+    false_rate: Floats
+    recall: Floats
+    precision: Floats  # NaN where no row is called positive
+
+    @classmethod
+    def of(cls, results: Results, positive: int) -> "Thresholds | None":
+        """None unless some rows have the class and some do not."""
+        from sklearn.metrics import precision_recall_curve, roc_auc_score, roc_curve
+
+        table, chances = results.table, results.answers[:, positive]
+        has_class, reached, counts = table.y == positive, _reached(chances), table.counts
+        if has_class.all() or not has_class.any():
+            return None
+        false_rate, recall, highest = (
+            each[::-1] for each in roc_curve(has_class, reached, sample_weight=counts, drop_intermediate=False)
+        )
+        precision = precision_recall_curve(has_class, reached, sample_weight=counts)[0]
+        return cls(
+            table,
+            positive,
+            reached,
+            max(STEPS // 2, reached[results.predicted != positive].max(initial=0) + 1),  # a tie may go the other way
+            float(roc_auc_score(has_class, chances.round(12), sample_weight=counts)),
+            np.minimum(highest, STEPS + 1).astype(np.int64),
+            false_rate,
+            recall,
+            np.append(precision[:-1], np.nan),
+        )
+
+    @property
+    def is_class_first(self) -> bool:
+        """In the matrix. Two classes keep their own order."""
+        return self.positive == 0 or len(self.table.schema.classes) > 2
+
+    @property
+    def matrices(self) -> Ints:
+        """Results by actual by predicted."""
+        positives = self.table.copies[self.table.y == self.positive].sum()
+        totals = np.array([positives, self.table.size - positives])
+        called = np.rint(np.column_stack([self.recall, self.false_rate]) * totals).astype(np.int64)
+        matrices = np.stack([called, totals - called], axis=2)
+        return matrices if self.is_class_first else matrices[:, ::-1, ::-1]
+
+    @property
+    def called(self) -> Floats:
+        """The share of all rows that are called positive."""
+        return self.matrices[:, :, int(not self.is_class_first)].sum(axis=1) / self.table.size
+
+    @property
+    def accuracy(self) -> Floats:
+        return self.matrices.trace(axis1=1, axis2=2) / self.table.size
+
+    def place(self, threshold: int) -> int:
+        return int(self.highest.searchsorted(threshold))
+
+    def in_cell(self, threshold: int, row: int, column: int) -> Table:
+        def is_on(side: int, is_positive: Bools) -> Bools:
+            return is_positive == ((side == 0) == self.is_class_first)
+
+        wanted = is_on(row, self.table.y == self.positive) & is_on(column, self.reached >= threshold)
+        return self.table.take(np.flatnonzero(wanted))

@@ -1,0 +1,138 @@
+"""A tree as one HTML file to send. It needs no network, and holds figures about the rows but never a row."""
+
+import html
+import json
+from dataclasses import replace
+from typing import Any
+
+from treeviz.assets import FOLDER, source
+from treeviz.draw.cards import Density
+from treeviz.draw.drawing import FONT
+from treeviz.draw.folding import fold
+from treeviz.draw.layouts import BRANCHING, LINE_PITCH, LISTED, Layout
+from treeviz.draw.picture import Picture
+from treeviz.draw.scenes import canvas
+from treeviz.draw.scenes import leaves as table
+from treeviz.draw.slides import LEAST_SCALE
+from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.engine.tree import Tree
+from treeviz.explain.leaves import Leaves
+from treeviz.messages import Text, current_language, joined, msg, msg_as, plural, shorten, tr
+from treeviz.phrase import words
+from treeviz.phrase.escape import for_html, printable
+from treeviz.phrase.leaves import LeafWords
+from treeviz.phrase.numbers import leaf_count
+from treeviz.phrase.targets import prediction
+
+MOST_NODES = 255  # that are drawn, unless more were asked for. The form and the figures know them all
+WIDTH, HEIGHT = 900, 540  # of the picture's room on a laptop, in pixels
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+_INPUTS = {"number": "number", "date": "date", "datetime": "datetime-local"}
+
+
+class Page(str):
+    """HTML that a notebook shows in a frame of its own."""
+
+    def _repr_html_(self) -> str:
+        look = 'sandbox="allow-scripts" allowfullscreen style="width: 100%; height: 760px; border: 0"'
+        return f'<iframe {look} srcdoc="{html.escape(self)}"></iframe>'
+
+
+def _scale(picture: Picture) -> float:
+    return min(1, WIDTH / picture.size[0], HEIGHT / picture.size[1])
+
+
+def _picture(given: Picture, leaves: Leaves) -> Picture:
+    """In the layout that shows it whole. One that is too large for any is a list, unless it has stubs."""
+    shown = fold(leaves.tree, max(MOST_NODES, len(given.shown)), leaves.top)
+    pictures = [
+        replace(given, shown=shown, has_legend=False, leaves=leaves, details=None, layout=each) for each in BRANCHING
+    ]
+    best = max(pictures, key=_scale)
+    if _scale(best) >= LEAST_SCALE:
+        return best
+    return replace(best, layout=LISTED if len(shown) == len(leaves.tree) else Layout(density=Density.BRIEF))
+
+
+def _question(split: Split) -> dict[str, Any]:
+    asked = {"feature": split.feature, "missing": split.missing}
+    if isinstance(split, Partition):
+        return asked | {"groups": split.groups, "hasRest": split.has_rest}
+    return asked | {"bound": split.bound if isinstance(split, Threshold) else None}
+
+
+def _node(says: LeafWords, index: int) -> dict[str, Any]:
+    tree = says.leaves.tree
+    node, below = tree.nodes[index], tree.sizes[index] - 1
+    answer = msg("Predicts {target} = {prediction}", target=tree.schema.target.name, prediction=prediction(tree, index))
+    found = {
+        "rule": printable(says.rule(index)),
+        "answer": printable(answer),
+        "lines": list(map(printable, says.lines(index))),
+        "parent": tree.parents[index],
+        "children": node.children,
+    }
+    folded = str(plural("+ {count} node", "+ {count} nodes", below))
+    return found | ({"split": _question(node.split), "folded": folded} if node.split else {})
+
+
+def _options(tree: Tree, index: int) -> list[tuple[int, str]]:
+    """Of a feature with many values, only those that a split names."""
+    feature = tree.schema.features[index]
+    splits = (node.split for node in tree.nodes if isinstance(node.split, Partition) and node.split.feature == index)
+    named = {code for split in splits for group in split.groups for code in group}
+    codes = sorted(named) if feature.has_many_values else range(len(feature.categories))
+    others = [] if feature.edges else [(len(feature.categories), tr("any other"))]
+    return [*((code, printable(feature.show(code))) for code in codes), *others]
+
+
+def _field(tree: Tree, index: int) -> dict[str, Any]:
+    feature = tree.schema.features[index]
+    name: Text = msg("{name} ({unit})", name=feature.name, unit=feature.unit) if feature.unit else feature.name
+    kind = {"options": _options(tree, index)} if feature.is_categorical else {"type": _INPUTS[feature.kind]}
+    return {
+        "feature": index,
+        "name": printable(name),
+        "wanted": printable(msg("Give {feature} to go on.", feature=feature.name)),
+        **kind,
+    }
+
+
+def _data(picture: Picture, says: LeafWords) -> str:
+    tree = picture.tree
+    data = {
+        "canvas": canvas.scene(picture, {"fold": canvas.folding_tool()})
+        | {"height": HEIGHT + 34, "isWhole": _scale(picture) >= LEAST_SCALE},
+        "styles": {name: source(FOLDER / f"{name}.css") for name in ("canvas", "leaves")},
+        "frame": source(FOLDER / "canvas.html"),
+        "linePitch": LINE_PITCH if picture.layout == LISTED else None,
+        "leaves": table.scene(says.leaves),
+        "nodes": [_node(says, index) for index in range(len(tree))],
+        "fields": [_field(tree, index) for index in dict.fromkeys(n.split.feature for n in tree.nodes if n.split)],
+        "words": {"unfold": tr("Unfold"), "stops": tr("No branch has that value, so the row stops here.")},
+    }
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def page(given: Picture, leaves: Leaves) -> Page:
+    picture, says, tree = _picture(given, leaves), LeafWords(leaves), leaves.tree
+    title = for_html(msg("A decision tree for {target}", target=shorten(tree.schema.target.name, 80)))
+    about = joined(
+        [words.recipe_name(tree.recipe), leaf_count(tree.leaves), msg("depth {depth}", depth=tree.depth)], " · "
+    )
+    form, clear, listing = map(for_html, [msg("Try a row"), msg("Clear"), msg_as("a table", "Leaves")])
+    footnotes = "".join(f'<p class="aside">{for_html(note)}</p>' for note in picture.footnotes.values())
+    return Page(f"""<!doctype html>
+<html lang="{current_language()}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>{title}</title><style>:root {{ --st-font: {FONT}; }}
+{source(FOLDER / "page.css")}</style></head>
+<body><header><h1>{title}</h1><span class="aside">{for_html(about)}</span><p>{for_html(says.headline)}</p></header>
+<main><div><div id="canvas">{picture.svg}</div>{footnotes}</div>
+<aside><section id="node" aria-live="polite"></section>
+<form id="row"><h2>{form}</h2><div id="fields"></div>
+<p><button type="reset">{clear}</button></p></form></aside></main>
+<h2>{listing}</h2><div id="leaves"></div>
+<script type="application/json" id="data">{_data(picture, says)}</script>
+<script type="module">{source(FOLDER / "page.js")}</script></body></html>
+""")

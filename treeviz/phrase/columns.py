@@ -1,0 +1,72 @@
+"""A table's columns, in words."""
+
+from collections.abc import Sequence
+
+from treeviz.data.dataset import Dataset
+from treeviz.data.feature import Feature
+from treeviz.data.schema import Schema
+from treeviz.explain.distribution import Histogram
+from treeviz.explain.glance import Glance
+from treeviz.files.text import cell_text
+from treeviz.messages import Text, joined, listed, msg, named, plural, shorten
+from treeviz.phrase.numbers import percent, quantity
+from treeviz.phrase.targets import wording
+
+_KINDS = {"number": msg("numbers"), "date": msg("dates"), "datetime": msg("dates"), "category": msg("categories")}
+
+
+def _kind(feature: Feature) -> Text:
+    return msg("bins") if feature.edges else msg("ordered categories") if feature.is_ordinal else _KINDS[feature.kind]
+
+
+def _range(least: str, most: str) -> Text:
+    return least if least == most else msg("{least} to {most}", least=least, most=most)
+
+
+def cells(loaded: Dataset, name: str) -> list[Text]:
+    """Its role, its number of distinct values, its missing values, and the values themselves."""
+    schema, column = loaded.schema, loaded.frame[name]
+    feature = next((each for each in (*schema.features, schema.target) if each.name == name), None)
+    if feature is None:
+        role: Text = msg("count") if name == schema.count else msg("ignored")
+    else:
+        role = joined([msg("target"), _kind(feature)]) if feature is schema.target else _kind(feature)
+    if feature and feature.is_categorical:
+        labels = [*feature.categories[:8], *["…"] * (len(feature.categories) > 8)]
+        values = joined(labels, " < " if feature.is_ordinal else None)
+    else:
+        values = _range(cell_text(column.min()), cell_text(column.max()))
+    missing = int(loaded.table.copies[column.isna().to_numpy()].sum())
+    gaps = msg("{rows} ({share})", rows=f"{missing:,}", share=percent(missing / loaded.table.size)) if missing else "0"
+    return [role, f"{column.nunique():,}", gaps, shorten(values, 200)]
+
+
+def bin_name(feature: Feature, found: Histogram, place: int) -> Text:
+    if not len(found.edges):
+        return shorten(feature.show(found.codes[place]))
+    low, high = found.edges[place : place + 2].tolist()
+    return _range(*(feature.show(edge) if feature.is_date else quantity(edge, high - low) for edge in (low, high)))
+
+
+def leak(schema: Schema, score: float) -> Text:
+    says = wording(schema)
+    return msg(
+        "⚠ Alone it predicts {target} with {measure} {score}. Ignore it if it is only known afterwards.",
+        target=shorten(schema.target.name, 24),
+        measure=says.score_name,
+        score=says.score(score),
+    )
+
+
+def leaks(schema: Schema, glances: Sequence[Glance]) -> Text:
+    """Empty if there are none."""
+    names = [named(shorten(name)) for name, glance in zip(schema.names, glances, strict=True) if glance.leak]
+    if not names:
+        return ""
+    return plural(
+        "{features} alone predicts {target} almost perfectly. It may give the answer away.",
+        "{features} each predict {target} almost perfectly. They may give the answer away.",
+        len(names),
+        features=listed(names),
+        target=shorten(schema.target.name),
+    )

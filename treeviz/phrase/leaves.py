@@ -1,0 +1,158 @@
+"""The leaves as segments, in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isfinite
+
+import pandas as pd
+
+from treeviz.explain.conditions import Rule, every_rule
+from treeviz.explain.leaves import FEW_ROWS, Leaves, Tally
+from treeviz.lazy import cached_property
+from treeviz.messages import Text, amount, joined, msg, msg_as, plural, sentences, shorten
+from treeviz.phrase import words
+from treeviz.phrase.numbers import percent, quantity, row_count
+from treeviz.phrase.targets import wording
+
+LONGEST_RULE = 600  # characters
+FEW = "⚠"
+FEW_MEANS = msg("under {count} rows: too few to trust", count=FEW_ROWS)
+# By the columns of a tally's figures: the title and its meaning.
+COLUMNS: dict[str, tuple[Text, Text]] = {
+    "rows": (msg_as("a count", "Rows"), msg("How many rows end in the leaf.")),
+    "rate": (msg("Rate"), msg("The share of the leaf's rows that have the class of interest.")),
+    "lift": (msg("Lift"), msg("The leaf's rate divided by the overall rate.")),
+    "captured": (msg("Captured"), msg("The share of all rows of the class of interest that end in the leaf.")),
+    "mean": (msg("Mean"), msg("The mean of the target in the leaf.")),
+    "spread": (msg("Spread"), msg("The standard deviation of the target in the leaf.")),
+}
+
+
+@dataclass(frozen=True)
+class LeafWords:
+    leaves: Leaves
+
+    @property
+    def interest(self) -> Text:
+        """The class of interest, or the number."""
+        schema, positive = self.leaves.tree.schema, self.leaves.positive
+        name = shorten(schema.target.name, 30)
+        return name if positive is None else f"{name} = {self.class_name(30)}"
+
+    def class_name(self, most: int) -> str:
+        return words.class_name(self.leaves.tree.schema, self.leaves.positive or 0, most)
+
+    @property
+    def sets(self) -> Sequence[Text]:
+        """The name of each tally."""
+        training = msg("Training, by weight") if self.leaves.is_by_weight else msg("Training")
+        return [training, msg("Test")][: len(self.leaves.tallies)]
+
+    def figure(self, column: str, value: float) -> str:
+        tree = self.leaves.tree
+        if not isfinite(value):
+            return "–"
+        if column in ("rate", "captured"):
+            return percent(value)
+        if column == "mean":
+            return wording(tree.schema).value(tree, value)
+        return {"rows": amount(value, 1), "lift": f"{value:.2f}", "spread": quantity(value)}[column]
+
+    def level(self, value: float) -> str:
+        return self.figure(self.leaves.columns[1], value)
+
+    def named_level(self, value: float, most: int = 30) -> Text:
+        if self.leaves.positive is None:
+            return msg("mean {value}", value=self.level(value))
+        return msg("{rate} {label}", rate=self.level(value), label=self.class_name(most))
+
+    def rank(self, index: int) -> str:
+        return f"#{self.leaves.top.index(index) + 1}" if index in self.leaves.top else ""
+
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        return every_rule(self.leaves.tree)
+
+    def rule(self, index: int, most: int = 8, longest: int | None = LONGEST_RULE) -> Text:
+        return words.rule(self.leaves.tree.schema, self._rules[index], most, longest) or msg("All rows")
+
+    def segment(self, index: int, most: int = 8, longest: int | None = LONGEST_RULE) -> Text:
+        """The rule of the rows that end at a node."""
+        tree = self.leaves.tree
+        if (split := tree.nodes[index].split) is None:
+            return self.rule(index, most, longest)
+        other = msg("{feature} has a value with no branch", feature=tree.schema.names[split.feature])
+        return words.all_of([self.rule(index, most, longest), other]) if index else other
+
+    def _line(self, tally: Tally, index: int) -> Text:
+        if not tally.rows[index]:
+            return msg("no rows")
+        rows = row_count(round(tally.rows[index], 1))
+        size = msg("{rows} ({share})", rows=rows, share=percent(tally.shares[index]))
+        return joined([self.named_level(tally.levels[index]), "·", size, *[FEW] * tally.is_few(index)], " ")
+
+    def lines(self, index: int) -> list[Text]:
+        """The figures of the rows that pass a node, a line for each tally."""
+        tallies = zip(self.sets, self.leaves.passing, strict=True)
+        return [words.titled(name, self._line(tally, index)) for name, tally in tallies]
+
+    @property
+    def headline(self) -> Text:
+        """Of the test rows, if there are any."""
+        leaves = self.leaves
+        tally, top = leaves.tallies[-1], leaves.top
+        if not top:
+            return msg("No leaf stands out for {interest}.", interest=self.interest)
+        share = percent(tally.shares[top].sum())
+        rows = (msg("{share} of the test rows") if leaves.test else msg("{share} of the training rows")).given(
+            share=share
+        )
+        if leaves.positive is None:
+            return plural(
+                "The top leaf holds {rows}, with a mean {interest} of {level} against {overall} overall.",
+                "The top {count} leaves hold {rows}, with a mean {interest} of {level} against {overall} overall.",
+                len(top),
+                rows=rows,
+                interest=self.interest,
+                level=self.level(tally.level_of(top)),
+                overall=self.level(tally.overall),
+            )
+        return plural(
+            "The top leaf holds {rows}, and {captured} of those with {interest}.",
+            "The top {count} leaves hold {rows}, and {captured} of those with {interest}.",
+            len(top),
+            rows=rows,
+            interest=self.interest,
+            captured=self.figure("captured", tally.figures["captured"][top].sum(skipna=False)),
+        )
+
+    @property
+    def footnote(self) -> Text:
+        training, *test = (self.named_level(tally.overall) for tally in self.leaves.tallies)
+        overall = (
+            msg("Overall: {training} in training, {test} on test.", test=test[0])
+            if test
+            else msg("Overall: {training}.")
+        )
+        has_few = any(tally.is_few(index) for tally in self.leaves.tallies for index in self.leaves.ends)
+        return sentences(
+            overall.given(training=training),
+            msg("{mark} {meaning}.", mark=FEW, meaning=FEW_MEANS) if has_few else "",
+        )
+
+    def frame(self, tally: Tally) -> pd.DataFrame:
+        """By node, with finished text."""
+        tree, ends = self.leaves.tree, self.leaves.ends
+        frame = tally.figures.loc[ends, self.leaves.columns].rename_axis("node")
+        frame.insert(0, "rule", [str(self.segment(index, words.EVERY_CATEGORY, None)) for index in ends])
+        frame.insert(2, "prediction", [tree.prediction(index) for index in ends])
+        return frame
+
+    def spreadsheet(self) -> pd.DataFrame:
+        """The highest leaf first, with every tally side by side."""
+        leaves = self.leaves
+        frame = self.frame(leaves.training).loc[leaves.ranked, ["rule", "prediction"]]
+        parts = [frame, *(tally.figures.loc[leaves.ranked, leaves.columns] for tally in leaves.tallies)]
+        titles: list[Text] = [msg("Node"), msg("Rule"), msg("Prediction")]
+        titles += [words.titled(name, COLUMNS[column][0]) for name in self.sets for column in leaves.columns]
+        return pd.concat(parts, axis=1).reset_index().set_axis(list(map(str, titles)), axis=1)

@@ -1,0 +1,83 @@
+"""The leaves as a table beside the tree, and the rows that end in them."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from treeviz.draw.scenes.leaves import scene
+from treeviz.engine.prediction import end_nodes
+from treeviz.explain.leaves import TOP, Leaves, recipe_for_top
+from treeviz.files.text import unique_names
+from treeviz.messages import msg, tr
+from treeviz.phrase.escape import as_csv
+from treeviz.phrase.leaves import LeafWords
+from treeviz.phrase.words import class_name
+from treeviz.ui import actions, components, controls, session, widgets
+from treeviz.ui.controls import setting
+from treeviz.ui.panels import testing
+from treeviz.ui.study import Study
+
+CONTROLS, BUTTONS = 48, 64  # pixels
+
+
+def class_of_interest(study: Study, **options: Any) -> None:
+    names = {position: class_name(study.schema, position) for position in range(len(study.schema.classes))}
+    if len(names) > 1:
+        controls.pick(msg("Class of interest"), names, study.positive, setting("positive"), key="interest", **options)
+
+
+def rows_with_leaf(study: Study, below: int = 0) -> pd.DataFrame:
+    """The table's rows that pass a node, each with where it ends, its prediction there and the set that it is in."""
+    tree, parts, pieces = study.tree, study.parts, []
+    sets = {msg("Training"): parts.training, msg("Validation"): parts.validation, msg("Test"): study.own_test}
+    for name, part in sets.items():
+        if part:
+            rows, ends = study.loaded.rows_of(part), end_nodes(tree, part.x)
+            added = pd.DataFrame({0: ends, 1: map(tree.prediction, ends.tolist()), 2: str(name)}, index=rows.index)
+            pieces.append(pd.concat([rows, added], axis=1)[np.isin(ends, tree.below(below))])
+    titles = tr("Node"), tr("Prediction"), tr("Set")
+    return pd.concat(pieces).sort_index(kind="stable").set_axis(unique_names([*rows.columns, *titles])[0], axis=1)
+
+
+def _downloads(study: Study, leaves: Leaves, selected: int) -> None:
+    offer = partial(widgets.download, media_type="text/csv", type="tertiary")
+    with st.container(horizontal=True, gap="small"):
+        offer(msg("Table of leaves"), lambda: as_csv(LeafWords(leaves).spreadsheet()), "leaves.csv")
+        offer(
+            msg("Selected rows"),
+            lambda: as_csv(rows_with_leaf(study, selected)),
+            f"node-{selected}-rows.csv",
+            disabled=not selected,
+            help=tr("The rows of the leaf that you select, or of all the leaves below a split."),
+        )
+        offer(msg("All rows with their leaf"), lambda: as_csv(rows_with_leaf(study)), "rows-with-leaf.csv")
+
+
+def _offer_of_top(study: Study, leaves: Leaves) -> None:
+    """Auto's tree is the smallest that predicts well, and may have too few segments to choose among."""
+    if len(leaves.top) == TOP or not study.is_auto or study.made or study.recipe != study.recipe.unpruned:
+        return
+    if recipe := study.memory.recall(recipe_for_top, study.grown.training, study.positive):
+        size, least = recipe.max_leaf_nodes, recipe.min_samples_leaf
+        title = msg("Grow {size} leaves of {least} rows or more, for a top {count}", size=size, least=least, count=TOP)
+        controls.button(title, actions.for_this_table(msg("change the size"), leaves=size, min_leaf=least))
+
+
+def show(study: Study, leaves: Leaves, selected: int, height: int) -> None:
+    def select(event: dict[str, int]) -> None:
+        if event.get("node") in leaves.ends:
+            session.update(node=event["node"])
+
+    with st.container(horizontal=True, vertical_alignment="center", key="inline"):
+        class_of_interest(study, width=270)
+        testing.offer(study)
+    data = study.memory.render(scene, leaves) | {"selected": selected, "height": height - CONTROLS - BUTTONS}
+    components.mount("leaves", "leaves", data, action=select)
+    with st.container():
+        _offer_of_top(study, leaves)
+    if study.parts.training.has_missing[list(leaves.tree.features_used)].any():
+        widgets.aside(msg("Here a row with a missing value counts whole, in the leaf that most of it reaches."))
+    _downloads(study, leaves, selected)

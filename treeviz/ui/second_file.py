@@ -1,0 +1,60 @@
+"""A second file, read in the terms of the table on screen: rows to predict, or a test set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from treeviz.data.matching import Matcher
+from treeviz.data.positions import with_training_names
+from treeviz.data.schema import Schema
+from treeviz.data.table import Table
+from treeviz.errors import TreevizError
+from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
+from treeviz.messages import Text, plural
+from treeviz.ui.memory import Memory
+from treeviz.ui.source import try_upload
+from treeviz.ui.workspace import Upload
+
+
+@dataclass(frozen=True)
+class SecondFile:
+    upload: Upload
+    schemas: tuple[Schema, ...]  # the table's own, and then its other spellings
+    reading: Reading
+    raw: Raw | None
+    fault: Text  # why there is none
+
+    @classmethod
+    def read(
+        cls, memory: Memory, upload: Upload, own: Reading, training: Reading, schemas: tuple[Schema, ...]
+    ) -> "SecondFile":
+        reading = training.for_another_file((name for schema in schemas for name in schema.columns), own)
+        return cls(upload, schemas, reading, *memory.hold(try_upload, upload, reading))
+
+    def matched(self) -> tuple[Matcher, Schema]:
+        """With the spelling that it has most names of."""
+        if self.raw is None:
+            raise TreevizError(self.fault)
+        raw = with_training_names(self.raw, self.schemas[0])
+        return Matcher(raw, self.reading), max(self.schemas, key=lambda each: raw.frame.columns.isin(each.names).sum())
+
+
+@dataclass(frozen=True)
+class TestFile:
+    file: SecondFile
+    table: Table | None
+    notes: Sequence[Text] = ()
+    fault: Text = ""  # why there is no table
+
+
+def as_test_set(file: SecondFile) -> TestFile:
+    try:
+        matcher, schema = file.matched()
+        table = matcher.table(schema)
+    except TreevizError as error:
+        return TestFile(file, None, fault=error.message)
+    unused = len(matcher.raw.frame) - len(table)
+    left_out = plural(
+        "Left out {count} line with nothing to score.", "Left out {count} lines with nothing to score.", unused
+    )
+    return TestFile(file, replace(table, schema=file.schemas[0]), [*matcher.all_notes(), *[left_out] * bool(unused)])
