@@ -191,3 +191,15 @@ def test_a_large_trees_handout_says_that_it_is_cut():
 )
 def test_a_long_name_breaks_between_its_words(name, lines):
     assert wrapped(name) == lines
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["#1 OverTime is Yes and", "MonthlyIncome ≤ 3751.5"],
+        ["#2 OverTime = No 且", "TotalWorkingYears > 2.5"],
+        ["Department is Sales and", "EnvironmentSatisfaction is low"],
+    ],
+)
+def test_a_condition_or_name_that_fits_a_wide_line_stays_whole(lines):
+    assert wrapped(" ".join(lines), 40) == lines

@@ -63,17 +63,17 @@ def fixed(rows: list[str], width: int, height: int, placing: str = "") -> str:
     return f"<TD>{table(rows, options=f'{_size(width, height)} {placing}')}</TD>"
 
 
-def _is_short(content: str) -> bool:
-    return width_of(content) <= LINE_COLUMNS + 4
-
-
 def wrapped(content: str, columns: int = LINE_COLUMNS) -> list[str]:
-    """Short lines keep the tree narrow."""
-    if _is_short(content):
+    """Short lines keep the tree narrow. A worse joint is used only in a piece that no line can hold."""
+
+    def fits(piece: str) -> bool:
+        return width_of(piece) <= max(columns, LINE_COLUMNS + 4)
+
+    if fits(content):
         return [content]
     pieces, lines = [printable(content)], [""]
     for joint in _JOINTS:
-        pieces = [part for piece in pieces for part in ([piece] if _is_short(piece) else re.split(joint, piece))]
+        pieces = [part for piece in pieces for part in ([piece] if fits(piece) else re.split(joint, piece))]
     for piece in filter(None, pieces):
         if lines[-1] and width_of(lines[-1] + piece.rstrip()) > columns:
             lines.append("")
