@@ -3,17 +3,21 @@
 import streamlit as st
 
 from treeviz.ui import widgets
-from treeviz.ui.panels import practice
+from treeviz.ui.answering import quiz_of
+from treeviz.ui.panels import practice, setting_work
 from treeviz.ui.session import current
 
 study = current()
-attempt = practice.current_attempt(study)
-first_line = st.container()
+with st.container():
+    quiz = quiz_of(study)
+    widgets.lead(practice.headline(study, quiz))
 table, question = st.columns(2, gap="medium")
 
 with table:
-    practice.source(study, attempt)
+    with st.container(key="offstage-source"):
+        setting_work.source(study)
+    practice.material(study, quiz)
 with question:
-    practice.question(attempt)
-with first_line:
-    widgets.lead(practice.headline(attempt))
+    practice.question(study, quiz)
+with st.container(key="offstage-handouts"):
+    setting_work.handouts(study, quiz)

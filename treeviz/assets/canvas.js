@@ -1,5 +1,5 @@
 // Shows Graphviz's SVG, and pans, zooms and marks it. Which nodes are drawn and marked is decided on the server.
-import { component, hear, isCalm, lastTold, tell } from "./kit.js";
+import { component, hear, heightFor, isCalm, lastTold, tell } from "./kit.js";
 import { mark, pointAlong, run } from "./marks.js";
 
 const READABLE = 1; // the scale at which the smallest text is 12 px
@@ -33,6 +33,7 @@ export class Canvas {
     this.stage.onpointerover = (event) =>
       event.pointerType === "touch" || pointAt(event.target.closest("g.node:not(.stub)"));
     this.box.onpointerleave = () => pointAt(null);
+    hear(this.box, "layout", () => this.size());
     hear(this.box, "path", ({ tree, nodes }) => tree === this.data.scene && pointAlong(this.svg, nodes));
     hear(this.box, "frame", ({ reel, isNext }) => reel === this.data.reel?.id && this.showFrame(isNext));
   }
@@ -40,7 +41,7 @@ export class Canvas {
   update(data) {
     const before = this.data;
     this.data = data;
-    this.box.style.height = `${isPhone() ? Math.min(data.height, 380) : data.height}px`;
+    this.size();
     this.stage.classList.toggle("selectable", data.selectable);
     const isOtherTree = data.scene !== before?.scene;
     if (isOtherTree) this.isMoved = false;
@@ -50,6 +51,11 @@ export class Canvas {
     this.showBar();
     if (isNew || isOtherTree) this.frame();
     if (!isOtherTree && data.focus !== before.focus) this.reveal(this.node(this.marks.focus));
+  }
+
+  size() {
+    this.room = heightFor(this.box, this.data.height);
+    this.box.style.height = `${isPhone() ? Math.min(this.room, 380) : this.room}px`;
   }
 
   // Those of the frame that the player has come to, or of the nearest that this picture can show.
@@ -142,7 +148,7 @@ export class Canvas {
   // Centre the tree at the scale that fits it, but no smaller than `least`.
   fit(least) {
     const { clientWidth: width, clientHeight: height } = this.stage;
-    const largest = this.box.matches(":fullscreen") ? 3 : this.data.height / 350; // trees side by side stay alike
+    const largest = this.box.matches(":fullscreen") ? 3 : this.room / 350; // trees side by side stay alike
     const scale = Math.max(least, Math.min(width / this.width, height / this.height, largest));
     this.camera = { scale, x: (width - scale * this.width) / 2, y: Math.max(0, (height - scale * this.height) / 3) };
     this.apply();

@@ -1,6 +1,6 @@
 // A tree's growth, beside the canvas: what happens, the features' bars, the regions, and the book's lines at work.
 import { drawBars } from "./bars.js";
-import { component, html, isCalm } from "./kit.js";
+import { component, hear, heightFor, html, isCalm } from "./kit.js";
 import { FAINT, LIT, Plane } from "./plane.js";
 import { Reel } from "./reel.js";
 
@@ -17,6 +17,7 @@ class Film {
     this.note = html("div", { class: "aside note" });
     this.listing = html("div", { class: "listing", tabindex: 0, role: "group" });
     this.box.append(this.reel.element, this.caption, this.bars, this.plane.element, this.note, this.listing);
+    hear(this.box, "layout", () => this.size());
   }
 
   update(data) {
@@ -30,17 +31,22 @@ class Film {
     this.dotInks = isSame("dots") ? this.dotInks : data.dots.inks;
     this.axes = isSame("axes") ? this.axes : data.axes;
     this.data = data;
-    this.box.style.height = `${data.height}px`;
+    this.box.classList.toggle("is-asking", Boolean(data.question));
+    this.size();
     const mostBars = Math.max(2, ...Object.values(data.bars).map(({ bars }) => bars.length));
     this.bars.style.height = `${17 + 19 * mostBars}px`;
     this.listing.ariaLabel = data.words.listing;
     this.reel.update(data.reel);
   }
 
+  size() {
+    this.box.style.height = this.data.question ? "" : `${heightFor(this.box, this.data.height)}px`;
+  }
+
   show(index) {
     const { frames, words, regions } = this.data;
     const frame = frames[index];
-    this.caption.textContent = this.caption.title = frame.text;
+    this.caption.textContent = this.caption.title = ((frame.beat === "score" && this.data.question) || frame).text;
     this.box.dataset.beat = frame.beat;
     this.showBars(frame);
     this.showRegions(frame);

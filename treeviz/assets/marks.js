@@ -61,6 +61,11 @@ export function mark(picture, { nodes, notes }, answers) {
     const corner = isOneLine(node) ? { x: x + width + 4, y: y + 16 } : { x: x - 5, y: y + 9 };
     node.append(svg("text", { ...corner, class: "added badge" }, "≠"));
   }
+  // A pending node's hover would tell its question.
+  for (const title of picture.querySelectorAll(".node > title")) {
+    title.dataset.text ??= title.textContent;
+    title.textContent = title.parentNode.matches(".pending") ? "" : title.dataset.text;
+  }
   for (const index of nodes.pending ?? []) writeAnswer(picture.getElementById(`n${index}`), answers[index]);
   for (const [index, note] of Object.entries(notes)) writeNote(picture.getElementById(`n${index}`), note);
 }

@@ -1,5 +1,5 @@
 // Plays frames that are all in the browser already. It tells the canvas each frame, and the server each step.
-import { clamp, html, lastTold, tell } from "./kit.js";
+import { clamp, hear, html, lastTold, tell } from "./kit.js";
 
 const SEND_MS = 250; // between two steps that are sent while the slider moves
 const PATIENCE_MS = 3000;
@@ -17,6 +17,11 @@ export class Reel {
     this.slider = html("input", { type: "range", min: 0, oninput: () => this.turnTo(Number(this.slider.value)) });
     this.label = html("output");
     this.element = html("div", { class: "reel" }, ...Object.values(this.buttons), this.slider, this.label);
+    hear(this.element, "turn", (turn) => {
+      const before = this.index;
+      this.turnTo(before + turn.by);
+      turn.isTaken = this.index !== before;
+    });
   }
 
   get last() {

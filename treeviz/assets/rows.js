@@ -1,7 +1,7 @@
 // A node's rows beside the tree. Pointing at a row, a score, a term or a node shows what belongs to it.
 import { drawBars } from "./bars.js";
 import { Branches } from "./branches.js";
-import { component, hear, html, listen, svg, tell } from "./kit.js";
+import { component, hear, heightFor, html, listen, svg, tell } from "./kit.js";
 import { FAINT, LIT, Plane, STRESSED } from "./plane.js";
 import { CURVES, Sweep, stroke } from "./sweep.js";
 import { Table } from "./table.js";
@@ -45,6 +45,7 @@ class Rows {
     this.stage.onkeydown = (event) => this.press(event);
     for (const type of ["pointerover", "focusin"])
       listen(this.box, type, ({ target }) => this.count(target.closest?.("[data-counts]")?.dataset.counts));
+    hear(this.box, "layout", () => this.size());
     hear(this.box, "node", ({ tree, node }) => tree === this.data.tree && this.lightNode(node));
   }
 
@@ -53,9 +54,10 @@ class Rows {
     const focused = this.box.getRootNode().activeElement;
     Object.assign(this, { data, chosen: data.feature, feature: undefined, counted: undefined });
     this.box.dataset.purpose = data.purpose;
-    this.box.style.setProperty("--height", `${data.height}px`);
+    this.size();
     this.box.classList.toggle("is-table", Boolean(data.table));
     this.box.classList.toggle("has-sweep", Boolean(data.sweep));
+    this.box.classList.toggle("is-blind", data.isBlind);
     this.plane.element.hidden = Boolean(data.table);
     this.table.element.hidden = !data.table;
     this.stage.ariaLabel = data.words.plot;
@@ -77,6 +79,12 @@ class Rows {
     this.box
       .querySelector(code ? `.chip[data-code="${code}"]` : `.score[data-feature="${feature}"]`)
       ?.focus({ preventScroll: true });
+  }
+
+  size() {
+    const { height, purpose } = this.data;
+    const fills = ["scores", "list"].includes(purpose);
+    this.box.style.setProperty("--height", `${fills ? heightFor(this.box, height) : height}px`);
   }
 
   drawRanking() {
@@ -121,7 +129,7 @@ class Rows {
       ...(hasFigures && data.purpose !== "list" ? data.scores.map((score) => this.scoreOf(score)) : []),
     );
     if (split) this.fill(split);
-    data.table ? this.table.arrange(this.groups(lines), feature) : this.plot();
+    data.table ? this.table.arrange(this.groups(lines), split && feature) : this.plot();
   }
 
   scoreOf(score) {

@@ -1,7 +1,7 @@
 """A tree on a slide or a page, as large as it fits, with its legend and with what its leaves show."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from treeviz.draw import palette
@@ -150,28 +150,35 @@ def _layouts(picture: Picture, direction: str | None) -> list[Layout]:
     return [layout for layout in able if direction is None or layout.direction is Direction[direction.upper()]]
 
 
-def _choices(picture: Picture, direction: str | None) -> Iterator[list[Picture]]:
+def _choices(picture: Picture, direction: str | None, in_view: Collection[int]) -> Iterator[list[Picture]]:
     """Groups of pictures, the better group first: as it is, as a list, and then folded more and more."""
     tree, layouts = picture.tree, _layouts(picture, direction)
     if len(picture.shown) <= MOST_NODES:
         yield [replace(picture, layout=layout) for layout in layouts]
         if len(picture.shown) == len(tree) and not (direction or picture.details):
             yield [replace(picture, layout=LISTED)]
-    wanted = [*picture.lit, *(picture.leaves.top if picture.leaves else ())]
+    wanted = [*in_view, *picture.lit, *(picture.leaves.top if picture.leaves else ())]
     for keep in dict.fromkeys([tuple(wanted), ()]):
         folded = {len(shown): shown for shown in (fold(tree, budget, keep) for budget in BUDGETS)}
         for shown in (shown for count, shown in folded.items() if count <= min(len(picture.shown), MOST_NODES)):
             yield [replace(picture, layout=layout, shown=shown) for layout in layouts]
 
 
-def _fitted(picture: Picture, shape: Shape, direction: str | None) -> tuple[Picture, Plan]:
-    for group in _choices(replace(picture, has_legend=False), direction):
+def _fitted(
+    picture: Picture, shape: Shape, direction: str | None, in_view: Collection[int] = ()
+) -> tuple[Picture, Plan]:
+    for group in _choices(replace(picture, has_legend=False), direction, in_view):
         plans = list(_plans(group[0], shape))
         pairs = ((each, plan) for each in group for plan in plans)
         best, plan = max(pairs, key=lambda pair: min(AMPLE_SCALE, pair[1].scale(pair[0])))
         if plan.scale(best) >= LEAST_SCALE:
             break
     return best, plan
+
+
+def arranged_for(picture: Picture, shape: Shape, in_view: Collection[int] = ()) -> Picture:
+    """As it would stand on a slide of that shape, but with nothing around it."""
+    return replace(_fitted(picture, shape, None, in_view)[0], has_legend=picture.has_legend)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
+Item = TypeVar("Item")
 Progress = Callable[[float], None]  # is told the share of the work that is done, and may raise to stop it
 
 _PLACEHOLDER = Node(0, 0.0, (), 0.0, Reason.OPEN)
@@ -26,6 +28,12 @@ def silent(_: float) -> None:
 
 def part_of(progress: Progress, step: int, steps: int) -> Progress:
     return lambda done: progress((step + done) / steps)
+
+
+def watched(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
+    for done, item in enumerate(items, 1):
+        yield item
+        progress(done / len(items))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from treeviz.arrays import Floats, Ints
+from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.target import Summary
 from treeviz.engine.criteria import GAIN_RATIO
 from treeviz.engine.criterion import Criterion, Quantity
@@ -47,8 +47,13 @@ class Scale:
     impurity: float
     factor: float  # squared error is quoted as a sum over the rows
 
+    def is_nothing(self, gain: Floats) -> Bools:
+        """The search's running sums can leave a speck where there is no gain."""
+        return np.abs(gain) <= TOLERANCE * self.impurity
+
     def of_gain(self, gain: Floats) -> Floats:
         with np.errstate(invalid="ignore", over="ignore"):
+            gain = np.where(self.is_nothing(gain), 0, gain)
             left = np.where(gain >= self.impurity * (1 - TOLERANCE), 0, self.impurity - gain)
             return self.factor * (left if self.is_remainder else gain)
 
@@ -151,7 +156,9 @@ class NodeReport:
         merit, has_split = scores.merit[0], np.isfinite(scores.gain[0])
         with np.errstate(invalid="ignore"):
             gains = np.where(has_split, scores.net_gain[0] * scores.units[0], np.nan)
-        quoted = np.where(has_split, merit, np.nan) if self.scale.by_ratio else self.scale.of_gain(gains)
+        gains[self.scale.is_nothing(gains)] = 0
+        ratios = np.where(has_split, np.where(gains == 0, 0, merit), np.nan)
+        quoted = ratios if self.scale.by_ratio else self.scale.of_gain(gains)
         ahead = (merit[competes] > merit[:, None] + scores.tolerance[0]).sum(axis=1)
         found = [
             Candidate(

@@ -45,6 +45,13 @@ def decimal_marks(cell: str) -> list[str]:
     return [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(parts[3])] if parts else []
 
 
+def readings(text: str) -> list[str]:
+    """One number without a unit, as Python would write it under each decimal mark that fits."""
+    plain = _plain(text)
+    marks = (mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(plain))
+    return list(dict.fromkeys(re.sub(_GROUPING[mark], "", plain).replace(",", ".") for mark in marks))
+
+
 def with_unit(digits: str, unit: str) -> str:
     """As people write it: $12, 12%, 12元 and 12 kg."""
     if re.fullmatch(_CURRENCY, unit) and not unit.isalpha():

@@ -6,6 +6,7 @@ Blocks hold messages. `as_html` and `as_text` put them into the reader's languag
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import partial
 from importlib.resources import files
 from typing import Literal
@@ -44,7 +45,7 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     text: Text
-    style: str = ""  # "lead", "aside", "right", "wrong" or "notice"
+    style: str = ""  # "lead", "aside", "task", "right", "wrong" or "notice"
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,16 @@ class Grid:
     counted: Mapping[tuple[int, int], Counted] = field(default_factory=dict)  # by row and column
 
 
+class Stage(Enum):
+    """What a line of a calculation works out."""
+
+    IMPURITY = auto()
+    REMAINDER = auto()
+    GAIN = auto()
+    SPLIT_INFO = auto()
+    RATIO = auto()
+
+
 @dataclass(frozen=True)
 class Equation:
     name: Text
@@ -69,6 +80,7 @@ class Equation:
     result: Text
     caption: Text = ""
     counted: tuple[Counted, ...] = ()  # by its name
+    stage: Stage | None = None
 
 
 Block = Heading | Paragraph | Bullets | Grid | Equation

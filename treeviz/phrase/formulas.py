@@ -12,7 +12,7 @@ from treeviz.explain.curves import UNITS, Chord, Curves, measures
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, amount, joined, msg, msg_as, plural
 from treeviz.phrase import words
-from treeviz.phrase.document import Block, Counted, Equation, Expression, Fraction, Grid, Paragraph
+from treeviz.phrase.document import Block, Counted, Equation, Expression, Fraction, Grid, Paragraph, Stage
 from treeviz.phrase.notation import SUBSCRIPTS, Maths, current_notation
 from treeviz.phrase.numbers import number, quantity
 
@@ -72,10 +72,10 @@ def impurity(
     if criterion.formula:
         parts = {replace(counted, label=label): count for label, count in enumerate(group.counts)}
         steps = [_filled_in(criterion.formula, parts, counted, group.weight, base)]
-        return Equation(name, steps, number(group.impurity), caption, (counted,))
+        return Equation(name, steps, number(group.impurity), caption, (counted,), Stage.IMPURITY)
     square = f"(y {'+' if group.mean < 0 else '−'} {quantity(abs(group.mean), group.impurity**0.5)})²"
     total = plural("Σ {term} over {count} row", "Σ {term} over {count} rows", group.weight, term=square)
-    return Equation(name, [[total]], number(group.loss), caption, (counted,))
+    return Equation(name, [[total]], number(group.loss), caption, (counted,), Stage.IMPURITY)
 
 
 def of_mix(curves: Curves, counts: Sequence[int]) -> list[Equation]:
@@ -179,12 +179,14 @@ def _gain(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
         [f"{number(found.known.impurity)} − {number(found.after)}"],
     ]
     if not found.unknown:
-        return [Equation(gain, drop, result, title)]
+        return [Equation(gain, drop, result, title, stage=Stage.GAIN)]
     known_gain, share = replace(gain, rows=rows), _share(found.known.weight, found.whole.weight, _WITH_VALUE, _ALL)
     return [
         Equation(known_gain, drop, number(found.known_gain), msg("{gain} among the rows with a value", gain=title)),
         Equation("ρ", [[share]], number(found.known_share), msg("The share of the rows that have a value")),
-        Equation(gain, [["ρ × ", known_gain], [share, f" × {number(found.known_gain)}"]], result, title),
+        Equation(
+            gain, [["ρ × ", known_gain], [share, f" × {number(found.known_gain)}"]], result, title, stage=Stage.GAIN
+        ),
     ]
 
 
@@ -202,7 +204,8 @@ def _for_classes(criterion: Criterion, found: Calculation, rows: str) -> list[Bl
         for p in filled
     ]
     caption = msg("{remainder}: the branches, weighted by size", remainder=criterion.remainder.title)
-    after = Equation(Maths(criterion.remainder.symbol, rows), [with_signs(terms, "+")], number(found.after), caption)
+    name = Maths(criterion.remainder.symbol, rows)
+    after = Equation(name, [with_signs(terms, "+")], number(found.after), caption, stage=Stage.REMAINDER)
     return [*blocks, after, *_gain(criterion, found, rows)]
 
 
@@ -214,11 +217,12 @@ def _for_numbers(criterion: Criterion, found: Calculation, rows: str) -> list[Bl
     )
     terms = with_signs([[number(found.branches[position].loss)] for position in _filled(found)], "+")
     drop = f"{number(found.known.loss)} − {number(found.loss_after)}"
+    left, saved = criterion.remainder, criterion.gain
     return [
         *[Paragraph(missing, "aside")] * bool(found.unknown),
         impurity(criterion, found.known, rows, criterion.impurity_title),
-        Equation(Maths(criterion.remainder.symbol, rows), [terms], number(found.loss_after), criterion.remainder.title),
-        Equation(Maths(criterion.gain.symbol), [[drop]], number(found.loss_saved), criterion.gain.title),
+        Equation(Maths(left.symbol, rows), [terms], number(found.loss_after), left.title, stage=Stage.REMAINDER),
+        Equation(Maths(saved.symbol), [[drop]], number(found.loss_saved), saved.title, stage=Stage.GAIN),
     ]
 
 
@@ -242,8 +246,8 @@ def _ratio(found: Calculation) -> list[Block]:
     quotients = [[Fraction(gain, split_info)], [Fraction(number(found.net_gain), number(found.split_info))]]
     return [
         *blocks,
-        Equation(split_info, [_entropy_of_sizes(found)], number(found.split_info), caption),
-        Equation(Maths(GAIN_RATIO.symbol), quotients, number(found.ratio), GAIN_RATIO.title),
+        Equation(split_info, [_entropy_of_sizes(found)], number(found.split_info), caption, stage=Stage.SPLIT_INFO),
+        Equation(Maths(GAIN_RATIO.symbol), quotients, number(found.ratio), GAIN_RATIO.title, stage=Stage.RATIO),
     ]
 
 

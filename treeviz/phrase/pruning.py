@@ -3,7 +3,7 @@
 from math import isfinite
 
 from treeviz.data.table import Table
-from treeviz.engine.pruning.cost_complexity import WeakestLink, counts_errors
+from treeviz.engine.pruning.cost_complexity import WeakestLink, counts_errors, root_risk
 from treeviz.engine.pruning.pessimistic import MARGIN, Estimate, estimated_errors
 from treeviz.engine.pruning.steps import Step
 from treeviz.engine.pruning.validation import Trial
@@ -11,7 +11,7 @@ from treeviz.engine.tree import Node, Tree
 from treeviz.explain.overfitting import AlphaChoice, AlphaPath, Walk
 from treeviz.messages import Message, Text, amount, msg, plural, sentences
 from treeviz.phrase import formulas, words
-from treeviz.phrase.document import Block, Equation, Expression, Fraction, Paragraph
+from treeviz.phrase.document import Block, Equation, Expression, Fraction, Paragraph, Stage
 from treeviz.phrase.notation import SUBSCRIPTS, Maths
 from treeviz.phrase.numbers import leaf_count, number
 from treeviz.phrase.targets import wording
@@ -57,9 +57,10 @@ def walk_headline(walk: Walk, validation: Table | None, scores: list[float]) -> 
     return sentence.given(leaves=leaf_count(full.leaves), left=walk.result(walk.last).leaves)
 
 
-def _link(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
-    as_leaf, kept, alpha = (path.unit * v for v in (step.risk_as_leaf, step.risk_of_subtree, step.alpha))
-    if counts_errors(tree, path.by_errors):
+def link_strength(tree: Tree, by_errors: bool, step: WeakestLink) -> Equation:
+    unit = root_risk(tree, by_errors)
+    as_leaf, kept, alpha = (unit * each for each in (step.risk_as_leaf, step.risk_of_subtree, step.alpha))
+    if counts_errors(tree, by_errors):
         caption = msg("The rise in error {risk} (share of rows misclassified), for each leaf that the cut removes")
     else:
         caption = msg("The rise in error {risk} ({impurity} per row), for each leaf that the cut removes").given(
@@ -69,10 +70,12 @@ def _link(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
         [Fraction(Maths("R(t) − R(Tₜ)"), "|Tₜ| − 1")],
         [Fraction(f"{_fine(as_leaf)} − {_fine(kept)}", f"{step.leaves} − 1")],
     ]
-    return [
-        _about(msg("Prune {feature} {place}: it is the weakest link."), tree, step),
-        Equation("g(t)", quotients, _fine(alpha), caption.given(risk=Maths("R"))),
-    ]
+    return Equation("g(t)", quotients, _fine(alpha), caption.given(risk=Maths("R")), stage=Stage.RATIO)
+
+
+def _link(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
+    weakest = msg("Prune {feature} {place}: it is the weakest link.")
+    return [_about(weakest, tree, step), link_strength(tree, path.by_errors, step)]
 
 
 def _cost(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
@@ -170,6 +173,22 @@ def links(tree: Tree, path: AlphaPath, stop: int) -> list[Block]:
     return blocks + (_cost(tree, path, steps[-1]) if steps else [])
 
 
+def estimate_meaning(tree: Tree) -> Text:
+    meaning = msg("U(N, e) is the most errors to expect of N rows with e wrong, at confidence {confidence:g}")
+    return meaning.given(confidence=tree.recipe.confidence)
+
+
+def rule(tree: Tree) -> Text:
+    """By which pessimistic pruning, or pruning on validation rows, decides."""
+    if not tree.recipe.needs_validation:
+        return msg("The simpler choice wins unless it expects over {margin} more errors.", margin=MARGIN)
+    if tree.recipe.prune == "validation_pre":
+        sentence = msg("A split is made only if it improves the whole tree's {measure} on the validation set.")
+    else:
+        sentence = msg("A subtree is pruned only if that improves the whole tree's {measure} on the validation set.")
+    return sentence.given(measure=wording(tree.schema).validation_measure)
+
+
 def _estimate(tree: Tree, step: Estimate) -> list[Block]:
     confidence = tree.recipe.confidence
     outcome = (
@@ -184,41 +203,38 @@ def _estimate(tree: Tree, step: Estimate) -> list[Block]:
     values = formulas.with_signs(
         [[number(estimated_errors(leaf.weight, leaf.errors, confidence))] for leaf in leaves], "+"
     )
-    meaning = msg(
-        "U(N, e) is the most errors to expect of N rows with e wrong, at confidence {confidence:g}",
-        confidence=confidence,
-    )
     blocks: list[Block] = [
         _about(outcome, tree, step),
-        Equation(msg("As a leaf"), [[limit(tree.nodes[step.node])]], number(step.as_leaf), meaning),
+        Equation(msg("As a leaf"), [[limit(tree.nodes[step.node])]], number(step.as_leaf), estimate_meaning(tree)),
         Equation(msg("As a subtree"), [limits, values], number(step.as_subtree)),
     ]
     if tree.nodes[step.heaviest].children and isfinite(step.as_branch):
         total = msg("Σ U, with all its rows sent down the heaviest branch")
         blocks.append(Equation(msg("Raised"), [[total]], number(step.as_branch)))
-    rule = msg("The simpler choice wins unless it expects over {margin} more errors.", margin=MARGIN)
-    return [*blocks, Paragraph(rule, "aside")]
+    return [*blocks, Paragraph(rule(tree), "aside")]
 
 
 def _trial(tree: Tree, step: Trial, rows: int) -> list[Block]:
     says = wording(tree.schema)
     if tree.recipe.prune == "validation_pre":
         outcome = msg("Do not split on {feature} {place}.") if step.changes else msg("Split on {feature} {place}.")
-        rule = msg("A split is made only if it improves the whole tree's {measure} on the validation set.")
     else:
         outcome = _CUT if step.changes else _KEEP
-        rule = msg("A subtree is pruned only if that improves the whole tree's {measure} on the validation set.")
     reach = msg("{count:,} of the {rows:,} reach this node.", count=step.rows, rows=rows)
     return [
         _about(outcome, tree, step),
         says.validation_equation(msg("As a leaf"), step.errors_as_leaf, rows),
         says.validation_equation(msg("With the split"), step.errors_as_split, rows),
-        Paragraph(sentences(rule.given(measure=says.validation_measure), reach), "aside"),
+        Paragraph(sentences(rule(tree), reach), "aside"),
     ]
 
 
 def decision(walk: Walk, stop: int, validation: Table | None) -> list[Block]:
-    step, before = walk.steps(stop)[0], walk.pruning.after(walk.counts[stop - 1])
+    return decided(walk.pruning.after(walk.counts[stop - 1]), walk.steps(stop)[0], validation)
+
+
+def decided(before: Tree, step: Step, validation: Table | None) -> list[Block]:
+    """The outcome, and then the arithmetic."""
     if isinstance(step, Trial) and validation is not None:
         return _trial(before, step, validation.size)
     assert isinstance(step, Estimate)

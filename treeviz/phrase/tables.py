@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from treeviz.data.dataset import Dataset
+from treeviz.data.table import Table
 from treeviz.engine.criteria import ENTROPY, GAIN_RATIO, GINI, SPLIT_INFO
 from treeviz.explain.ranking import ranks
 from treeviz.files.text import UNNAMED, cell_text
-from treeviz.messages import Text, joined, listed, msg, named, one_of, plural, shorten
+from treeviz.messages import Text, amount, joined, listed, msg, named, one_of, plural, shorten
 from treeviz.phrase.document import Grid
 from treeviz.phrase.notation import STANDARD, Maths, current_notation
 from treeviz.phrase.numbers import number, row_count
@@ -71,6 +72,17 @@ def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:
     more = [["…", *[""] * len(shown)]] * (len(frame) > most_rows)
     numeric = [k + 1 for k, name in enumerate(shown) if name is not None and frame[name].dtype.kind in "iuf"]
     return Grid([msg("Row"), *(name or "…" for name in shown)], rows + more, [0, *numeric])
+
+
+def table_grid(table: Table, most_rows: int | None = None, most_features: int | None = None) -> Grid:
+    """The rows as the tree sees them, under their numbers in the dataset."""
+    schema, head = table.schema, table.take(np.arange(len(table))[:most_rows])
+    shown = [*[*zip(schema.features, head.x, strict=True)][:most_features], (schema.target, head.y)]
+    columns = [["–" if np.isnan(v) else column.show(v) for v in values.tolist()] for column, values in shown]
+    header: list[Text] = [msg("Row"), *(column.name for column, _ in shown), *filter(None, [schema.count])]
+    cells = [map(str, head.positions + 1), *columns, *[map(amount, head.copies)] * bool(schema.count)]
+    words = {place for place, (column, _) in enumerate(shown, 1) if column.is_categorical}
+    return Grid(header, list(zip(*cells, strict=True)), [k for k in range(len(header)) if k not in words])
 
 
 def score_title(scores: pd.DataFrame, name: str) -> Text:

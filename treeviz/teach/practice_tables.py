@@ -1,11 +1,16 @@
 """Small tables for pencil and paper, each made from a number."""
 
+from collections.abc import Iterator
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
 from treeviz.data import labels
 from treeviz.data.dataset import Dataset, build
 from treeviz.data.roles import Roles
+from treeviz.data.schema import Schema
+from treeviz.data.table import Table
 from treeviz.explain.ranking import gain_table
 from treeviz.files.formats.frames import from_frame
 from treeviz.files.reading import Reading
@@ -45,7 +50,7 @@ def _dataset(frame: pd.DataFrame) -> Dataset:
 
 
 def practice_table(number: int, language: str = ENGLISH) -> Dataset:
-    """Drawn again until gain, gain ratio and Gini index agree on a clear winner that leaves something to do."""
+    """Of a `quiz` link. Gain, gain ratio and Gini index agree on a clear winner that leaves something to do."""
     # The legacy generator's stream is frozen, so a shared number means the same table with any NumPy.
     random, theme = np.random.RandomState(number), _THEMES[number % len(_THEMES)]
     while True:
@@ -60,3 +65,23 @@ def practice_table(number: int, language: str = ENGLISH) -> Dataset:
         winners = {scores["gain"].idxmax(), scores["gain_ratio"].idxmax(), scores["gini_index"].idxmin()}
         if len(winners) == 1 and first - second >= LEAD and 0.25 < first < 0.7:
             return _dataset(labels.relabelled(frame, labels.into(language, labels.PRACTICE)))
+
+
+@cache
+def _schema(theme: int, language: str) -> Schema:
+    """With the categories in the theme's order."""
+    frame = pd.DataFrame({name: (values * ROWS)[:ROWS] for name, values in _THEMES[theme].items()})
+    return _dataset(labels.relabelled(frame, labels.into(language, labels.PRACTICE))).schema
+
+
+def drawn(number: int, language: str = ENGLISH) -> Iterator[Table]:
+    """Endless tables of a number's theme, in which every category occurs and no two rows have the same features."""
+    random, theme = np.random.RandomState(number), number % len(_THEMES)
+    schema = _schema(theme, language)
+    columns = zip((*schema.features, schema.target), _THEMES[theme].values(), strict=True)
+    values = [np.arange(len(own)) if column.is_categorical else np.array(own) for column, own in columns]
+    while True:
+        cells = np.array([each[random.randint(len(each), size=ROWS)] for each in values], dtype=np.float64)
+        is_varied = all(len(set(column)) >= min(3, len(each)) for column, each in zip(cells, values, strict=True))
+        if is_varied and len(set(map(tuple, cells[:-1].T))) == ROWS and cells[-1].sum() in (3, 4, 6, 7):
+            yield Table(schema, cells[:-1], cells[-1], np.arange(ROWS))

@@ -1,30 +1,30 @@
-"""Questions, marks and answers in words."""
+"""A question in words, with all that is needed to answer it."""
 
-from treeviz.messages import Text, listed, msg, one_of, plural, sentences, shorten
-from treeviz.phrase import decision_path, formulas, words
-from treeviz.phrase.document import Block, Paragraph
-from treeviz.phrase.numbers import number
-from treeviz.phrase.report import alternatives, candidate_table
-from treeviz.phrase.targets import class_counts
-from treeviz.teach.exercises import Mark, Mistake, Question, Topic
+from collections.abc import Callable
 
-COUNTABLE_ROWS = 30  # beyond these, a question comes with its counts
+import numpy as np
 
-_MISTAKES = {
-    Mistake.NATURAL_LOG: msg("That is what natural logarithms give. Use base 2: log₂ x = ln x / ln 2."),
-    Mistake.COMMON_LOG: msg("That is what logarithms to base 10 give. Use base 2: log₂ x = log x / log 2."),
-    Mistake.UNWEIGHTED: msg("That comes from a plain average of the branches. Weight each by its share of the rows."),
-    Mistake.CONDITIONAL_ENTROPY: msg("That is the conditional entropy. Subtract it from the entropy before the split."),
-    Mistake.DIVIDED_BY_ENTROPY: msg(
-        "That is the gain divided by the entropy. Divide by the split information instead."
-    ),
-    Mistake.UNDIVIDED: msg("That is the gain itself. Divide it by the split information."),
-    Mistake.GINI_DECREASE: msg("That is the decrease in Gini. The Gini index is the weighted impurity that is left."),
-    Mistake.SUM_OF_SQUARES: msg("That is Σ p². Subtract it from 1."),
-    Mistake.KNOWN_SHARE: msg("That is the gain among the rows with a value. Multiply it by their share of the rows."),
-    Mistake.MEAN_NOT_SUM: msg("That is the mean of the squared errors. Give their sum."),
-    Mistake.DROP_NOT_REST: msg("That is how much the error drops. Give the error that is left."),
-}
+from treeviz.data.table import Table
+from treeviz.engine.pruning.cost_complexity import WeakestLink, counts_errors
+from treeviz.engine.pruning.pessimistic import estimated_errors
+from treeviz.engine.pruning.validation import Trial
+from treeviz.engine.splits import Split
+from treeviz.engine.tree import Reason, Tree
+from treeviz.explain.calculation import Group
+from treeviz.explain.decision_path import DecisionPath
+from treeviz.explain.report import NodeReport
+from treeviz.messages import Text, amount, joined, listed, msg, msg_as, plural, sentences, shorten
+from treeviz.phrase import formulas, pruning, words
+from treeviz.phrase.document import Block, Grid, Paragraph
+from treeviz.phrase.notation import Maths
+from treeviz.phrase.numbers import number, quantity
+from treeviz.phrase.tables import table_grid
+from treeviz.phrase.targets import class_counts, prediction, wording
+from treeviz.teach.marking import decimals_needed
+from treeviz.teach.questions import COUNTABLE_ROWS, Decision, PruningCase, Question, Topic, is_countable
+
+MOST_VALUES = 6  # of a row, if the tree does not ask for them
+
 _PROMPTS = {
     Topic.ENTROPY: msg("What is the entropy of {target}, in bits, over {rows}?"),
     Topic.GINI: msg("What is the Gini impurity of {target} over {rows}?"),
@@ -33,87 +33,227 @@ _PROMPTS = {
     Topic.GINI_INDEX: msg("What is the Gini index of splitting {rows} by {split}?"),
     Topic.SQUARED_ERROR: msg("What is the sum of squared errors of {target} around its mean, over {rows}?"),
     Topic.SPLIT_ERROR: msg("What sum of squared errors is left after splitting {rows} by {split}?"),
+    Topic.THRESHOLD: msg("Over {rows}, which threshold on {feature} is best?"),
+    Topic.WINNER: msg("Over {rows}, which feature does {algorithm} split on?"),
+    Topic.TREE: msg("Which tree does {algorithm} grow to predict {target}?"),
+    Topic.ROW: msg("A row has {values}. Follow it down the tree: what is predicted for {target}?"),
+    Topic.LINK: msg("{node} What is its g(t) in cost-complexity pruning?"),
+    Topic.PRUNING: msg("{node} Does it keep its split, or become a leaf?"),
 }
-_SEARCH_PROMPTS = {
-    (Topic.THRESHOLD, "classification"): msg(
-        "Over {rows}, which threshold on {feature} has the highest information gain?"
-    ),
-    (Topic.THRESHOLD, "regression"): msg("Over {rows}, which threshold on {feature} leaves the least squared error?"),
-    (Topic.WINNER, "classification"): msg("Over {rows}, which feature has the highest information gain?"),
-    (Topic.WINNER, "regression"): msg("Over {rows}, which feature leaves the least squared error?"),
+_DECISIONS = {Decision.KEEP: msg("It keeps its split"), Decision.PRUNE: msg("It becomes a leaf")}
+_CATEGORIES = {
+    "multiway": msg("Each category gets a branch."),
+    "subset": msg("Categories are divided into the best two groups."),
+    "one_vs_rest": msg("One category is set against the rest."),
 }
+
+
+def _values(path: DecisionPath) -> Text:
+    """Of a narrow table all of them, or they would tell which features the tree asks for."""
+    schema = path.tree.schema
+    features = np.flatnonzero(~np.isnan(path.row)) if len(path.row) <= MOST_VALUES else sorted(path.tree.features_used)
+    return listed((f"{schema.names[k]} = {schema.features[k].show(path.row[k])}" for k in features), 99)
 
 
 def prompt(question: Question) -> Text:
-    report, split = question.report, question.split
-    schema = report.tree.schema
-    target = shorten(schema.target.name)
-    if path := question.decision_path:
-        known = (f"{schema.names[k]} = {schema.features[k].show(path.row[k])}" for k in sorted(path.tree.features_used))
-        return msg(
-            "A row has {values}. Follow it down the tree: what is predicted for {target}?",
-            values=listed(known, 99),
-            target=target,
-        )
-    rows = (
-        msg("the rows {place}", place=words.place(report.tree, report.index)) if report.index else msg("all the rows")
+    report, schema = question.report, question.report.tree.schema
+    place, split = words.place(report.tree, report.index), question.split or report.node.split
+    feature, is_placed = (
+        split and words.feature_name(schema, split.feature),
+        question.pruning and question.pruning.is_placed,
     )
-    sentence = _PROMPTS.get(question.topic) or _SEARCH_PROMPTS[question.topic, schema.task]
-    if split:
-        sentence = sentence.given(
-            split=words.question(schema, split), feature=words.feature_name(schema, split.feature)
+    node = msg("The node {place} splits on {feature}.", place=place, feature=feature)
+    sentence = _PROMPTS[question.topic].given(
+        target=shorten(schema.target.name),
+        node=node if is_placed else msg("A node of the tree has the leaves below."),
+        rows=msg("the rows {place}", place=place) if report.index else msg("all the rows"),
+        algorithm=report.training.recipe.title,
+        split=split and words.question(schema, split),
+        feature=feature,
+        values=question.decision_path and _values(question.decision_path),
+    )
+    if decimals := decimals_needed(question):
+        digits = plural(
+            "Give {count} decimal, and round only at the end.",
+            "Give {count} decimals, and round only at the end.",
+            decimals,
         )
-    return sentence.given(target=target, rows=rows)
+        return sentences(sentence, digits)
+    return sentence
 
 
-def choice_name(question: Question, choice: int) -> str:
-    schema = question.report.tree.schema
-    return schema.names[choice] if question.topic == Topic.WINNER else str(schema.classes[choice])
+def choice_name(question: Question, choice: int) -> Text:
+    tree = question.report.tree
+    if question.topic is Topic.PRUNING:
+        return _DECISIONS[Decision(choice)]
+    if question.topic is Topic.WINNER:
+        return tree.schema.names[choice]
+    return str(tree.schema.classes[choice]) if tree.schema.classes else prediction(tree, choice)
+
+
+def picture_of(question: Question) -> tuple[Tree, list[int]] | None:
+    """The tree that a question cannot be answered without, and the nodes to keep in view."""
+    if path := question.decision_path:
+        return path.tree, path.ends
+    if (case := question.pruning) and case.validation and case.validation.size <= COUNTABLE_ROWS:
+        tree = case.tree.compacted()
+        return tree, tree.below(tree.node_at(case.tree.branches_to(case.step.node)))
+    return None
+
+
+def _class_weights(report: NodeReport, are_counted_in: bool) -> Text:
+    training, table = report.training, report.training.table
+    if not report.tree.is_weighted:
+        return ""
+    if are_counted_in:
+        return msg("The classes are weighted, and the figures here are sums of weights.")
+    weights = dict(zip(table.labels.tolist(), (training.row_weights / table.copies).tolist(), strict=True))
+    each = (words.titled(words.class_name(table.schema, k), amount(weights[k], 6)) for k in sorted(weights))
+    return msg("Count each row by the weight of its class ({weights}).", weights=joined(each))
+
+
+def _search_rules(question: Question) -> list[Text]:
+    """How the algorithm chooses at a node."""
+    report, recipe, table = question.report, question.report.training.recipe, question.report.training.table
+    is_cut, scale = question.topic is Topic.THRESHOLD, report.scale
+    by_ratio = scale.by_ratio and not is_cut
+    score = words.which_is_better(words.scale_name(scale, is_cut), scale.is_remainder and not by_ratio)
+    least = plural("A branch needs {count} row.", "A branch needs {count} rows.", recipe.min_samples_leaf)
+    return [
+        msg("Score: {score}.", score=score),
+        *[_CATEGORIES[recipe.categories]] * bool(table.is_categorical.any() and not is_cut),
+        *[msg("Only features with at least the average gain compete by ratio.")] * (by_ratio and recipe.above_average),
+        *[least] * (recipe.min_samples_leaf > 1),
+        *[recipe.rules.threshold_remark(recipe)] * (not table.is_categorical.all()),
+    ]
+
+
+def _stopping_rules(tree: Tree) -> list[Text]:
+    recipe, reasons = tree.recipe, {node.reason for node in tree.nodes}
+    return [
+        *[msg("Stop at depth {depth}.", depth=recipe.max_depth)] * (Reason.DEPTH in reasons),
+        *[msg("A node needs {count} rows to be split.", count=recipe.min_samples_split)]
+        * (recipe.min_samples_split > 2),
+        *[msg("A split must gain {gain:g}.", gain=recipe.min_gain)] * bool(recipe.min_gain),
+        msg("Do not prune. Where splits tie, any of them is right."),
+    ]
+
+
+def _missing_rule(question: Question) -> Text:
+    report = question.report
+    if not (
+        report.calculation(question.split).unknown if question.split and question.is_score else report.lacks_values
+    ):
+        return ""
+    if question.topic in (Topic.GINI_INDEX, Topic.SPLIT_ERROR):
+        return msg("Leave out the rows with a missing value.")
+    return msg("Score a feature on the rows that have a value, and multiply its gain by their share of the rows.")
+
+
+def _spreads(title: Text, groups: dict[Text, Group]) -> Grid:
+    rows = [
+        [name, amount(group.weight), quantity(group.mean, group.impurity**0.5), f"{group.impurity:,.7g}"]
+        for name, group in groups.items()
+    ]
+    return Grid([title, msg_as("a count", "Rows"), msg("Mean"), msg("Mean squared error")], rows, (1, 2, 3))
+
+
+def _counts(report: NodeReport, split: Split | None) -> list[Block]:
+    """Of a node, or of the branches of a split."""
+    schema = report.tree.schema
+    if split is None and schema.classes:
+        return [Paragraph(msg("The counts are {counts}.", counts=class_counts(report.tree, report.index, most=100)))]
+    if split is None:
+        return [_spreads("", {msg("all"): report.whole})]
+    found = report.calculation(split)
+    branches = {words.branch(schema, split, k): branch for k, branch in enumerate(found.branches) if branch.weight}
+    table = (
+        formulas.count_table(report, found, is_exercise=True)
+        if schema.classes
+        else _spreads(words.feature_name(schema, split.feature), branches | {msg("all"): found.known})
+    )
+    missing = plural("{count} more row has a missing value.", "{count} more rows have a missing value.", found.unknown)
+    return [table, *[Paragraph(missing)] * bool(found.unknown)]
+
+
+def _node_table(tree: Tree, index: int, title: Text, figure: Callable[[int], str]) -> Grid:
+    """A node and its leaves, each with one figure."""
+    leaves = [k for k in tree.below(index) if tree.nodes[k].rows and not tree.nodes[k].children]
+    names = {index: msg("This node")} | {k: msg("Leaf {number}", number=n) for n, k in enumerate(leaves, 1)}
+    rows = [
+        [name, amount(tree.nodes[k].weight), wording(tree.schema).hover(tree, k), figure(k)]
+        for k, name in names.items()
+    ]
+    size = msg("Weight") if tree.is_weighted else msg_as("a count", "Rows")
+    return Grid(["", size, shorten(tree.schema.target.name), title], rows, (1, 3))
+
+
+def _for_a_link(case: PruningCase) -> list[Block]:
+    tree, by_errors = case.tree, counts_errors(case.tree, case.by_errors)
+
+    def risk(index: int) -> str:
+        node = tree.nodes[index]
+        return f"{node.errors / node.weight if by_errors else tree.impurity(index):,.6g}"
+
+    title = (
+        msg("Error rate")
+        if by_errors
+        else tree.recipe.measure.title
+        if tree.schema.classes
+        else msg("Mean squared error")
+    )
+    meaning = msg(
+        "A node's {risk} is the last figure of its line, times its share of the tree's {total} rows.",
+        risk=Maths("R"),
+        total=amount(tree.nodes[0].weight),
+    )
+    rule = msg("With α = {alpha:g}, take whichever has the lower {cost}.", alpha=case.alpha, cost=Maths("R(T) + α|T|"))
+    return [_node_table(tree, case.step.node, title, risk), Paragraph(sentences(meaning, rule if case.alpha else ""))]
+
+
+def _for_a_trial(tree: Tree, trial: Trial, validation: Table) -> list[Block]:
+    if validation.size <= COUNTABLE_ROWS:
+        return [Paragraph(sentences(pruning.rule(tree), msg("These are the validation rows:"))), table_grid(validation)]
+    says, errors = wording(tree.schema), {"leaf": trial.errors_as_leaf, "split": trial.errors_as_split}
+    sentence = (
+        msg("The tree gets {leaf} validation rows wrong with a leaf here, and {split} with the split.")
+        if tree.schema.classes
+        else msg("Its squared error is {leaf} with a leaf here, and {split} with the split.")
+    )
+    figures = {
+        name: amount(each) if tree.schema.classes else says.validation_figure(each, 0) for name, each in errors.items()
+    }
+    return [Paragraph(sentences(pruning.rule(tree), sentence.given(**figures)))]
+
+
+def _for_pruning(case: PruningCase) -> list[Block]:
+    tree, step = case.tree, case.step
+    if isinstance(step, WeakestLink):
+        return _for_a_link(case)
+    if isinstance(step, Trial) and case.validation:
+        return _for_a_trial(tree, step, case.validation)
+
+    def limit(index: int) -> str:
+        return number(estimated_errors(tree.nodes[index].weight, tree.nodes[index].errors, tree.recipe.confidence))
+
+    meaning = Paragraph(pruning.estimate_meaning(tree), "aside")
+    return [_node_table(tree, step.node, "U(N, e)", limit), meaning, Paragraph(pruning.rule(tree))]
 
 
 def givens(question: Question) -> list[Block]:
-    """The class counts, where nobody should have to count them by hand."""
-    report, tree = question.report, question.report.tree
-    if report.training.table.size <= COUNTABLE_ROWS or not tree.schema.classes:
-        return []
-    if question.topic in (Topic.ENTROPY, Topic.GINI):
-        return [Paragraph(msg("The counts are {counts}.", counts=class_counts(tree, report.index, most=100)))]
-    if question.split and question.mistakes:
-        found = report.calculation(question.split)
-        missing = Paragraph(
-            plural("{count} more row has a missing value.", "{count} more rows have a missing value.", found.unknown)
-        )
-        return [formulas.count_table(report, found, is_exercise=True), *[missing] * bool(found.unknown)]
-    return []
-
-
-def answer(question: Question) -> Text:
-    if question.choices:
-        return one_of(choice_name(question, choice) for choice in question.right)
-    if question.ranges and question.split:
-        show = question.report.tree.schema.features[question.split.feature].show
-        spans = (
-            msg("from {low} to just under {high}", low=show(low), high=show(high)) for low, high in question.ranges
-        )
-        return msg("{threshold} (or any value {ranges})", threshold=show(question.value), ranges=one_of(spans))
-    return number(question.value)
-
-
-def feedback(question: Question, mark: Mark) -> Paragraph:
-    if mark.is_right:
-        return Paragraph(msg("Right: {answer}.", answer=answer(question)), "right")
-    advice = _MISTAKES[mark.mistake] if mark.mistake else msg("Try again, or show the calculation.")
-    return Paragraph(sentences(msg("Not yet."), advice), "wrong")
-
-
-def solution(question: Question) -> list[Block]:
-    report = question.report
-    blocks: list[Block] = [Paragraph(msg("Answer: {answer}.", answer=answer(question)))]
+    """The rules that apply and, where nobody should have to count the rows by hand, their counts."""
+    report, topic = question.report, question.topic
+    if question.pruning:
+        return _for_pruning(question.pruning)
     if question.decision_path:
-        return [*blocks, decision_path.steps(question.decision_path)]
-    if question.topic == Topic.WINNER:
-        return [*blocks, candidate_table(report)]
-    if question.split is None:
-        return [*blocks, formulas.impurity(report.scale.criterion, report.whole)]
-    blocks += alternatives(report, question.split.feature) if question.ranges else []
-    return blocks + formulas.calculation(report, question.split)
+        return []
+    asked = [question.split] if question.is_score and not is_countable(report) else []
+    counts = [block for split in (*asked, *question.shortlist) for block in _counts(report, split)]
+    rules = [
+        *([] if question.is_score else _search_rules(question)),
+        *(_stopping_rules(report.tree) if topic is Topic.TREE else []),
+        _missing_rule(question) if question.split or topic is Topic.TREE else "",
+        _class_weights(report, are_counted_in=bool(counts)),
+        msg("It is one of these:") if question.shortlist else "",
+    ]
+    return [*[Paragraph(sentences(*rules))] * any(rules), *counts]

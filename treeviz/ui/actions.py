@@ -31,6 +31,7 @@ from treeviz.ui.view import (
     changed,
     in_place_of,
     on_every_page,
+    on_page,
     with_other_columns,
     with_usual,
     with_values_of,
@@ -57,11 +58,16 @@ def _opening(upload: Upload) -> Text:
     return msg("open {file}", file=shorten(upload.name))
 
 
-def _viewing(state: State, **changes: Any) -> State:
+def viewing(state: State, **changes: Any) -> State:
     return replace(state, view=changed(state.view, **changes))
 
 
-def _keeping(state: State, **changes: Any) -> State:
+def on_page_of(state: State, page: str) -> State:
+    """The browser follows."""
+    return replace(state, view=on_page(state.view, page))
+
+
+def keeping(state: State, **changes: Any) -> State:
     return replace(state, workspace=replace(state.workspace, **changes))
 
 
@@ -100,16 +106,16 @@ def _overrides(state: State) -> dict[str, Override]:
     return {key: each for key, each in state.work.overrides.items() if getattr(state.view, key) == each.here}
 
 
-def _leaving(state: State) -> State:
+def leaving(state: State) -> State:
     overrides = _overrides(state)
     state = state.with_work(settings=with_values_of(state.view, USUAL, *TABLE_KEYS), overrides=overrides)
-    return _viewing(state, **{key: each.elsewhere for key, each in overrides.items()})
+    return viewing(state, **{key: each.elsewhere for key, each in overrides.items()})
 
 
 def change_view(**changes: Any) -> Action:
     """Looking around is nothing to undo, but a change of the settings is."""
     name = next((name for key, name in SETTINGS.items() if key in changes), "")
-    return Action(name, lambda study: _viewing(study.state, **changes))
+    return Action(name, lambda study: viewing(study.state, **changes))
 
 
 def for_this_table(name: Text, **changes: Any) -> Action:
@@ -121,7 +127,7 @@ def for_this_table(name: Text, **changes: Any) -> Action:
             elsewhere = overrides[key].elsewhere if key in overrides else getattr(study.view, key)
             overrides[key] = Override(changes[key], elsewhere)
         overrides = {key: each for key, each in overrides.items() if each.here != each.elsewhere}
-        return _viewing(study.state.with_work(overrides=overrides), node=None, **changes)
+        return viewing(study.state.with_work(overrides=overrides), node=None, **changes)
 
     return Action(name, apply)
 
@@ -132,11 +138,13 @@ def _afresh(state: State, view: View) -> State:
 
 def open_view(view: View) -> Action:
     """Start afresh from a view, as a link does. The workspace stays."""
-    return Action(msg("open an example"), lambda study: _afresh(study.state, view))
+    return Action(
+        msg("open an example"), lambda study: _afresh(study.state, with_values_of(study.view, view, "lesson", "slide"))
+    )
 
 
 def choose_table(data: str) -> Action:
-    return Action(msg("choose a dataset"), lambda study: _showing(_leaving(study.state), data))
+    return Action(msg("choose a dataset"), lambda study: _showing(leaving(study.state), data))
 
 
 def _is_same_file(work: Work, upload: Upload, reading: Reading) -> bool:
@@ -151,7 +159,7 @@ def next_table(state: State) -> str:
 def _adding(study: Study, data: str, work: Work, roles: Roles) -> State:
     """With one more table of the visitor's own, on screen. Another of the same name is numbered."""
     assert work.upload
-    state, name = _leaving(study.state), work.upload.name
+    state, name = leaving(study.state), work.upload.name
     taken = {each.name for each in state.workspace.uploads.values()}
     names = (name if number == 1 else f"{name} ({number})" for number in count(1))
     named = replace(work.upload, name=next(name for name in names if name not in taken))
@@ -170,8 +178,8 @@ def bring_table(upload: Upload, reading: Reading, target: int | None = None, **c
         if data is None:
             state = _adding(study, next_table(study.state), Work(upload, reading=reading), Roles(target))
         else:
-            state = _showing(_leaving(study.state), data).with_work(reading=reading)
-        return _viewing(_using(state, Mine.SAVED, False), **changes)
+            state = _showing(leaving(study.state), data).with_work(reading=reading)
+        return viewing(_using(state, Mine.SAVED, False), **changes)
 
     return Action(_opening(upload), apply, Work(upload, reading=reading))
 
@@ -204,8 +212,8 @@ def remove_table(data: str, name: Text) -> Action:
     def apply(study: Study) -> State:
         tables = {key: work for key, work in study.state.workspace.tables.items() if key != data}
         if study.view.data != data:
-            return _keeping(study.state, tables=tables)
-        state = _keeping(_leaving(study.state), tables=tables)
+            return keeping(study.state, tables=tables)
+        state = keeping(leaving(study.state), tables=tables)
         state = replace(state, view=with_usual(with_other_columns(state.view), *ROLE_KEYS))
         return _showing(state, USUAL.data if study.view.is_own else data)
 
@@ -292,13 +300,13 @@ def use(kind: Mine, is_used: bool) -> Action:
 
 
 def build_tree(name: Text, grown: Grown, node: int | None) -> Action:
-    return Action(name, lambda study: _viewing(study.state.with_work(built=grown.as_made()), node=node, folds=()))
+    return Action(name, lambda study: viewing(study.state.with_work(built=grown.as_made()), node=node, folds=()))
 
 
 def choose_tree(grown: Grown, **changes: Any) -> Action:
     def apply(study: Study) -> State:
         state = _using(study.state.with_work(chosen=grown.as_made()), Mine.TREE, True)
-        return _viewing(state, **{"step": None, "folds": (), **changes})
+        return viewing(state, **{"step": None, "folds": (), **changes})
 
     return Action(msg("use {tree}", tree=grown.origin), apply)
 
@@ -306,21 +314,21 @@ def choose_tree(grown: Grown, **changes: Any) -> Action:
 def open_saved_tree(upload: Upload) -> Action:
     def apply(study: Study) -> State:
         study.private.hold(from_json, upload.content)  # refuses a file that is no tree
-        return _using(_viewing(_keeping(study.state, saved_tree=upload), folds=()), Mine.SAVED, True)
+        return _using(viewing(keeping(study.state, saved_tree=upload), folds=()), Mine.SAVED, True)
 
     return Action(_opening(upload), apply)
 
 
 def bring_rows(upload: Upload) -> Action:
     def apply(study: Study) -> State:
-        return _keeping(study.state, to_predict=upload, to_predict_reading=Reading(language=study.voice.language))
+        return keeping(study.state, to_predict=upload, to_predict_reading=Reading(language=study.voice.language))
 
     return Action(_opening(upload), apply)
 
 
 def change_rows_reading(**changes: Any) -> Action:
     def apply(study: Study) -> State:
-        return _keeping(study.state, to_predict_reading=replace(study.state.workspace.to_predict_reading, **changes))
+        return keeping(study.state, to_predict_reading=replace(study.state.workspace.to_predict_reading, **changes))
 
     return Action(msg("change a file option"), apply)
 
@@ -328,7 +336,7 @@ def change_rows_reading(**changes: Any) -> Action:
 def bring_test_file(upload: Upload) -> Action:
     def apply(study: Study) -> State:
         state = study.state.with_work(test_file=upload, test_reading=Reading(language=study.voice.language))
-        return _viewing(state, test=TEST_FILE, on_training=False)
+        return viewing(state, test=TEST_FILE, on_training=False)
 
     return Action(_opening(upload), apply)
 
@@ -351,7 +359,7 @@ def type_value(start: int, name: str, text: str | None) -> Action:
 def write_draft(**changes: Any) -> Action:
     return Action(
         msg("type a new table"),
-        lambda study: _keeping(study.state, draft=replace(study.state.workspace.draft, **changes)),
+        lambda study: keeping(study.state, draft=replace(study.state.workspace.draft, **changes)),
     )
 
 
@@ -362,13 +370,6 @@ def edit_draft(change: Callable[[Edits], Edits]) -> Action:
         return write_draft(cells=change(draft.cells), names=str(draft.names)).apply(study)
 
     return Action(msg("type a new table"), apply)
-
-
-def answer(quiz: str, question: int, given: float) -> Action:
-    def apply(study: Study) -> State:
-        return _keeping(study.state, answers={**study.state.workspace.answers, (quiz, question): given})
-
-    return Action(msg("answer a question"), apply)
 
 
 CLEAR = Action(msg("clear the workspace"), lambda study: _afresh(replace(study.state, workspace=Workspace()), USUAL))

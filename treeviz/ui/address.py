@@ -16,9 +16,23 @@ from treeviz.engine.settings import CATEGORY_SPLITS, PRUNINGS
 from treeviz.explain.curves import MOST_CLASSES, UNITS, measures
 from treeviz.messages import LANGUAGES
 from treeviz.phrase.notation import NOTATIONS
+from treeviz.teach.questions import Ask, Topic
 from treeviz.ui import view as views
-from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, TEST_FILE, USUAL, Folds, Mine, View
+from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, TEST_FILE, USUAL, Asking, Folds, Mine, View
 
+PAGES = (
+    "tree",
+    "data",
+    "criteria",
+    "compare",
+    "build",
+    "predict",
+    "evaluate",
+    "prune",
+    "forest",
+    "lessons",
+    "practice",
+)
 LANGUAGE_KEY = "lang"  # of the tab, and so no part of a view
 Parser = Callable[[str], Any]
 
@@ -83,6 +97,11 @@ def _cut(text: str) -> CutChoice:
     return tuple(branches), Cut(feature, _positions(at) if sign == "~" else _within(float, -math.inf, math.inf)(at))
 
 
+def _ask(text: str) -> Ask:
+    topic, _, named = text.partition(".")
+    return Ask(Topic(topic), *_positions(named))
+
+
 def _folds(text: str) -> Folds:
     words = list(filter(None, text.split(".")))
     nodes = [int(word) for word in words if word != "all"]
@@ -136,7 +155,13 @@ PARSERS: dict[str, Parser] = {
     "trees": _one_of(*views.FOREST_SIZES),
     "max_features": _within(int, 1, math.inf),
     "quiz": _within(int, 1, views.MOST_SEED),
+    "sheet": _within(int, 1, views.MOST_SEED),
+    "ask": _several(_ask, 1, views.MOST_ASKS),
+    "answering": _within(int, 1, views.MOST_ASKS),
     "lesson": str,
+    "slide": _within(int, 1, math.inf),
+    "present": {"": True, "0": False, "1": True}.__getitem__,
+    "room": Asking,
     "positive": _position,
     "threshold": _within(float, 0, 1),
     "cell": _several(_position, 2, 2),
@@ -179,6 +204,8 @@ def _spelled(key: str, value: Any) -> str:
         value = tuple(_dotted(*branches, feature) for branches, feature in value)
     if key == "cuts":
         value = tuple(_spelled_cut(*choice) for choice in value)
+    if key == "ask":
+        value = tuple(_dotted(*(part for part in vars(ask).values() if part is not None)) for ask in value)
     if key == "folds":
         value = tuple(_dotted(*["all"] * f.is_unfolded, *f.opened, *sorted(-k for k in f.closed)) for f in value)
     if isinstance(value, tuple | frozenset):

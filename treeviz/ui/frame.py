@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from treeviz import assets
-from treeviz.errors import TreevizError
 from treeviz.phrase import document
 from treeviz.ui import housekeeping, outbox, session, widgets
 from treeviz.ui.address import MOVED
-from treeviz.ui.panels import lessons, reading, workspace
+from treeviz.ui.panels import deck, lecture_bar, reading, workspace
 from treeviz.ui.workarounds import ordering
-from treeviz.ui.workarounds.page import amend
+from treeviz.ui.workarounds.page import amend, restyle_for_presenting
 
 ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
 
@@ -28,15 +28,20 @@ def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
     outbox.mount()
     with st.container(key="settling"):  # or a progress bar would move all that follows, and have it built anew
         session.settle(page.url_path or "tree")
-    with ordering.admitting_next(), session.current().voice.speaking():
-        workspace.toolbar()
+    study = session.current()
+    if study.view.page != (page.url_path or "tree"):  # an action has led elsewhere
+        st.switch_page(pages[study.view.page], query_params=session.own().address)
+    with ordering.admitting_next(), study.voice.speaking():
+        workspace.toolbar(partial(lecture_bar.menu, study, page.title))
         with st.container(key="notices"):
             reading.refusal()
-            reading.doubt(session.current())
+            reading.doubt(study)
             workspace.notices()
-            lessons.banner()
-        try:
+            lecture_bar.banner(study)
+        with st.container(key="stagehands"):
+            if study.view.present:
+                restyle_for_presenting()
+                deck.show(study)
+        with widgets.catching():
             yield
-        except TreevizError as error:
-            widgets.problem(error)
     housekeeping.after_first_page()

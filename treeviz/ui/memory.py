@@ -73,6 +73,8 @@ class Memory:
 
     def work(self, task: Text, function: Callable[..., Result], *arguments: Hashable, is_large: bool = False) -> Result:
         """For a function that takes `progress`. Each update lets Streamlit stop it if the user has moved on."""
+        if not scheduling.is_drawing_a_page():  # but making a download, where nobody is watching
+            return self._cached(function, arguments, is_large, progress=silent)
         slot = st.empty()
         due = slow_from = time.monotonic() + SECONDS_BEFORE_PROGRESS
 

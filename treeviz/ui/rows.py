@@ -42,7 +42,15 @@ def height_above_calculation(report: NodeReport, plot: int) -> int:
     return min(plot, LINE * max(2, len(report.node.children)))
 
 
-def show(report: NodeReport, split: Split | None, purpose: Purpose, height: int, cutting: Cutting = Cutting()) -> None:
+def show(
+    report: NodeReport,
+    split: Split | None,
+    purpose: Purpose,
+    height: int,
+    cutting: Cutting = Cutting(),
+    is_blind: bool = False,
+) -> None:
+    """If it `is_blind`, it shows counts but no scores."""
     if not report.node.rows:
         return
     scene = session.current().memory.render(_scene, report, split, purpose, cutting.is_binary)
@@ -60,4 +68,4 @@ def show(report: NodeReport, split: Split | None, purpose: Purpose, height: int,
             press()
 
     data = {"json": scene, "height": height, "way": way, "canKeep": bool(cutting.keep), "buttons": [*titles]}
-    components.mount("rows", f"rows.{purpose}", data, action=act)
+    components.mount("rows", f"rows.{purpose}", data | {"isBlind": is_blind}, action=act)

@@ -10,8 +10,8 @@ import streamlit as st
 from treeviz.engine.cuts import Cut
 from treeviz.errors import TreevizError
 from treeviz.messages import ENGLISH, Text, msg, sentences, tr
-from treeviz.ui import actions, history
-from treeviz.ui.actions import Action
+from treeviz.ui import actions, history, lecturing
+from treeviz.ui.actions import Action, viewing
 from treeviz.ui.address import LANGUAGE_KEY, from_address, language_of, to_address
 from treeviz.ui.memory import Memory
 from treeviz.ui.study import Study
@@ -24,6 +24,7 @@ _WHERE = msg(
     "A workspace stays with the browser that made it, for {hours} hours and until the server stops.", hours=HOURS_KEPT
 )
 _LACKS_TABLE = msg("This address is for an uploaded table that is not in your workspace.")
+_LACKS_LECTURE = msg("This address is for a lecture that is not in your workspace. Open its file on Lessons.")
 _LACKS_WORK = msg("This address is for edits or a tree that are not in your workspace, so it opens without them.")
 
 
@@ -87,6 +88,8 @@ def update(**changes: Any) -> None:
 def _within_reach(state: State) -> tuple[State, Text]:
     """Without what the workspace lacks, and a sentence if there was any: the link is another's, or the work is gone."""
     view, uploads = state.view, state.workspace.uploads
+    if view.lesson.startswith(OWN) and view.lesson not in state.workspace.lectures:
+        return _within_reach(viewing(state, lesson="", slide=1))[0], sentences(_LACKS_LECTURE, _WHERE)
     if view.data == OWN and uploads:
         view = replace(view, data=list(uploads)[-1])
     if view.is_own and view.data not in uploads:
@@ -118,6 +121,7 @@ def _arrive(session: Session, page: str, address: Mapping[str, str]) -> Action:
             linked = replace(from_address(address), page=page, elsewhere=view.elsewhere)
             # Back takes none of the visitor's work off the screen. That is for Undo.
             view = linked if is_first or linked.data != view.data else replace(linked, mine=view.mine)
+            return lecturing.linked(replace(study.state, view=view), "data" in address)
         return replace(study.state, view=view)
 
     return Action("", apply)

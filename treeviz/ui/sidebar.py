@@ -239,6 +239,8 @@ def _made_tree(study: Study) -> None:
 
 def show() -> None:
     study = current()
+    if study.view.present:
+        return
     with st.sidebar:
         with st.container():
             _table(study)

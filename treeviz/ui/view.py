@@ -10,8 +10,10 @@ from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
 from treeviz.engine.recipes import CART, ID3, RECIPES, CutChoice, Recipe, TieChoice, recipes_for
 from treeviz.messages import msg
+from treeviz.teach.questions import Ask
 
 OWN = "own"  # with a number, it names a table of the visitor's own, which no other browser can reach
+LENT = f"{OWN}-0"  # the table of the slide on screen, if the workspace has none like it
 NO_LIMIT = AUTO = BOOK_SPLIT = -1
 TEST_FILE = -2  # in place of a share to hold out
 AS_ON_SCREEN = "screen"  # in place of a shape
@@ -21,6 +23,7 @@ MOST_HELD_OUT = 50
 MOST_ROW_LIMIT = 1_000_000
 MOST_SEED = 999_999
 MOST_OPENED = 25
+MOST_ASKS = 30
 MOST_CHOICES = 200  # of ties, and of cuts
 LEAF_COUNTS = (*range(2, 13), 16, 20, 30, 50, MOST_LEAVES)  # that the controls offer
 FOREST_SIZES = (10, 25, 50, 100, 200)
@@ -32,6 +35,13 @@ class Mine(StrEnum):
     EDITS = "edits"
     TREE = "tree"
     SAVED = "saved"
+
+
+class Asking(StrEnum):
+    """While a teacher asks the room."""
+
+    HIDDEN = "ask"
+    REVEALED = "shown"
 
 
 @dataclass(frozen=True)
@@ -104,7 +114,13 @@ class View:
     trees: int = 50
     max_features: int | None = None
     quiz: int | None = None
-    lesson: str = ""
+    sheet: int | None = None  # stands in for the quiz
+    ask: tuple[Ask, ...] = ()
+    answering: int | None = None  # the question that Build is for, from 1
+    lesson: str = ""  # a lecture: one that comes with treeviz, or the visitor's own
+    slide: int = 1
+    present: bool = False
+    room: Asking | None = None
     positive: int | None = None  # the class of interest, by position
     threshold: float | None = None
     cell: tuple[int, ...] = ()  # of a confusion matrix
@@ -161,9 +177,10 @@ class View:
 
 USUAL = View()
 ROLE_KEYS = ("target", "task", "ignore", "types")
+QUIZ_KEYS = ("quiz", "sheet", "answering")
 CLASS_KEYS = ("positive", "threshold", "cell")
-TABLE_KEYS = ("root", "ties", "cuts", "test", "alpha", "positive")  # settings that suit one table, and stay with it
-READER_KEYS = ("labels", "notation")  # they suit the reader, so neither Undo nor an example changes them
+TABLE_KEYS = ("root", "ties", "cuts", "test", "alpha", "positive", "ask")  # they suit one table, and stay with it
+READER_KEYS = ("labels", "notation", "present")  # they suit the reader, so neither Undo nor an example changes them
 PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
 _RESHAPING_KEYS = {"algorithm", "criterion", "categories", "average", "balanced", "root"}
 # The keys that decide the tree, as Undo names them.
@@ -213,7 +230,7 @@ def on_every_page(view: View, *keys: str) -> View:
 
 def with_other_columns(view: View) -> View:
     """Without whatever counts the features or the nodes."""
-    view = with_usual(view, "root", "ties", "cuts", "feature", "axes", "max_features")
+    view = with_usual(view, "root", "ties", "cuts", "feature", "axes", "max_features", "ask")
     return on_every_page(view, "node", "step", "folds")
 
 
@@ -227,7 +244,7 @@ def changed(view: View, **changes: Any) -> View:
     """With the changes, and without the choices that they leave meaningless."""
     differs = {key for key, value in changes.items() if value != getattr(view, key)}
     if "data" in differs:
-        view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, *CLASS_KEYS, "row", "quiz", "lesson")
+        view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, *CLASS_KEYS, "row", *QUIZ_KEYS)
     if "algorithm" in differs:
         is_other_unit = (
             len({RECIPES[name or USUAL_ALGORITHM].cp for name in (view.algorithm, changes["algorithm"])}) > 1
@@ -237,7 +254,7 @@ def changed(view: View, **changes: Any) -> View:
         view = replace(view, cuts=() if "root" in differs else _from_the_root(view.cuts))
     if differs & SETTINGS.keys():
         view = on_every_page(view, "step", "folds")
-    if differs & {"method", "raising", "quiz", "against"}:
+    if differs & {"method", "raising", "quiz", "sheet", "against"}:
         view = with_usual(view, "step", "folds", *["node"] * ("against" in differs))
     if "positive" in differs:
         view = with_usual(view, *CLASS_KEYS)
@@ -245,6 +262,10 @@ def changed(view: View, **changes: Any) -> View:
         view = with_usual(view, "cell")
     if "test" in differs:
         view = with_usual(view, "on_training")
+    if "answering" in differs:
+        view = on_every_page(view, "node", "folds")
+    if view.room and differs & {"data", "node", *SETTINGS}:
+        view = replace(view, room=Asking.HIDDEN)
     if "node" in differs:
         view = with_usual(view, "feature")
     return replace(view, **changes)

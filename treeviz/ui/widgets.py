@@ -1,6 +1,7 @@
 """Small wrappers that keep users' text inert."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from treeviz.draw.charts.base import Figure
 from treeviz.engine.recipes import Recipe
+from treeviz.errors import TreevizError
 from treeviz.messages import Message, Text, msg, shorten
 from treeviz.phrase.document import Block, Paragraph, as_html
 from treeviz.phrase.escape import as_csv, for_markdown
@@ -30,6 +32,12 @@ def show(*blocks: Block, is_linked: bool = False, **options: Any) -> None:
         st.html(as_html(blocks, is_linked=is_linked), **options)
 
 
+def line_by_line(*blocks: Block) -> None:
+    """While presenting, each block waits for its turn."""
+    with st.container(key="lines"):
+        show(*blocks)
+
+
 def lead(text: Text) -> None:
     show(Paragraph(text, "lead"))
 
@@ -48,6 +56,15 @@ def notice(text: Text) -> DeltaGenerator:
 
 def problem(text: object) -> None:
     st.error(for_markdown(text), icon=":material/error:")
+
+
+@contextmanager
+def catching() -> Iterator[None]:
+    """A refusal is shown in place of what is left to draw."""
+    try:
+        yield
+    except TreevizError as error:
+        problem(error)
 
 
 def label(text: object, most: int = 40) -> str:

@@ -11,6 +11,8 @@ from treeviz.data.target import Task
 from treeviz.engine.tree import Tree
 from treeviz.files.reading import Reading
 from treeviz.messages import ENGLISH, Text, msg
+from treeviz.teach.lectures import Lecture, Slide
+from treeviz.teach.progress import Answer
 from treeviz.ui.view import USUAL, Mine, View
 
 BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
@@ -77,6 +79,11 @@ class Work:
 
 
 @dataclass(frozen=True)
+class SlideWithTable(Slide):
+    table: Work = field(kw_only=True)  # as it was when the slide was made
+
+
+@dataclass(frozen=True)
 class Draft:
     """A new table, before it is used."""
 
@@ -92,7 +99,11 @@ class Workspace:
     saved_tree: Upload | None = None
     to_predict: Upload | None = None
     to_predict_reading: Reading = field(default_factory=Reading)
-    answers: Mapping[tuple[str, int], float] = field(default_factory=dict)  # by quiz and question
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # by the key of their question
+    student: str = ""  # the name on their record
+    lectures: Mapping[str, Lecture] = field(default_factory=dict)  # by the `lesson` of the address, the latest last
+    slide_draft: tuple[str, str] = ("", "")  # a title and a few lines
+    lent: Work | None = None  # the slide's table that LENT began as
 
     @property
     def uploads(self) -> dict[str, Upload]:
@@ -108,17 +119,23 @@ class Workspace:
 
     def parts(self) -> Iterator[tuple[Hashable, int]]:
         """Each with its bytes. Workspaces that follow one another share most of them."""
-        test_files = (work.test_file for work in self.tables.values())
-        for file in filter(None, (*self.uploads.values(), *test_files, self.saved_tree, self.to_predict)):
-            yield file, len(file.content)
+        slides = [slide for lecture in self.lectures.values() for slide in lecture.slides]
+        works = [*self.tables.values(), *(slide.table for slide in slides if isinstance(slide, SlideWithTable))]
+        files = (file for work in works for file in (work.upload, work.test_file))
+        for file in filter(None, (*files, self.saved_tree, self.to_predict)):
+            yield file.content, len(file.content)
+        yield from (((slide.link, slide.text), BYTES_AN_ENTRY + len(slide.link + str(slide.text))) for slide in slides)
         all_edits = [self.draft.cells]
-        for work in self.tables.values():
+        for work in works:
             all_edits += [sheet.edits for sheet in work.sheets.values()]
             for made in filter(None, (work.built, work.chosen)):
                 yield made.tree.fingerprint, len(made.tree) * BYTES_AN_ENTRY
         yield from ((cell, BYTES_AN_ENTRY + len(cell[1])) for edits in all_edits for cell in edits.typed)
         yield from ((text, len(str(text))) for text in (self.draft.pasted, self.draft.names))
-        yield from ((question, BYTES_AN_ENTRY) for question in self.answers)
+        yield from (
+            ((key, len(each.tries)), BYTES_AN_ENTRY * (2 + len(each.tries))) for key, each in self.answers.items()
+        )
+        yield from ((each.tree, len(each.tree) * BYTES_AN_ENTRY) for each in self.answers.values() if each.tree)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,16 @@ def _decisions(walk: Walk, stop: int, figures: list[str]) -> dict[int, Note]:
     return notes
 
 
-def marks(walk: Walk, stop: int, path: AlphaPath | None, validation_rows: int) -> tuple[Tree, dict[int, Marks]]:
+def _held_back(notes: dict[int, Note], walk: Walk, stop: int, is_order_known: bool) -> dict[int, Note]:
+    """Only those of the decisions that are made, and a question at the next."""
+    made = {step.node for step in walk.pruning.steps[: walk.counts[stop]]}
+    asked = walk.steps(stop + 1) if is_order_known and stop < walk.last else ()
+    return {k: note for k, note in notes.items() if k in made} | {step.node: Note("?", "stressed") for step in asked}
+
+
+def marks(
+    walk: Walk, stop: int, path: AlphaPath | None, validation_rows: int, is_asking: bool = False
+) -> tuple[Tree, dict[int, Marks]]:
     """The tree to draw at a stop, and the marks of all the stops that can be shown on it."""
     drawn, stops = walk.scene(stop)
     figures = [texts.decision_note(walk.pruning.full, step, validation_rows) for step in walk.pruning.steps if not path]
@@ -38,6 +47,7 @@ def marks(walk: Walk, stop: int, path: AlphaPath | None, validation_rows: int) -
     for each in stops:
         gone, closed = walk.gone(drawn, each)
         notes = _links(path, each) if path else _decisions(walk, each, figures)
+        notes = _held_back(notes, walk, each, not path) if is_asking else notes
         node = next((step.node for step in walk.steps(each)), None)
         # A node that is drawn as a leaf has no room for a note.
         notes = {k: note for k, note in notes.items() if drawn.nodes[k].children and not (path and k in gone)}

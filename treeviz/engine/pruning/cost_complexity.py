@@ -44,7 +44,17 @@ class _Links:
 
     def strength(self, index: int) -> float:
         """g(t) = (R(t) − R(Tₜ)) / (|Tₜ| − 1)"""
-        return max(0.0, (self.own[index] - self.kept[index]) / (self.leaves[index] - 1))
+        saved = self.own[index] - self.kept[index]
+        return saved / (self.leaves[index] - 1) if saved > TOLERANCE * self.own[index] else 0.0
+
+
+def link_at(tree: Tree, by_errors: bool, index: int) -> WeakestLink:
+    """The cut at an inner node, whether or not it is the weakest."""
+    links = _Links(tree, by_errors)
+    own, kept, leaves = links.own[index], links.kept[index], links.leaves[index]
+    left = links.kept[0] + own - kept, links.leaves[0] - leaves + 1
+    change = {index: tree.nodes[index].as_leaf(Reason.PRUNED)}
+    return WeakestLink(index, change, links.strength(index), own, kept, leaves, *left)
 
 
 def link_strengths(tree: Tree, by_errors: bool) -> dict[int, float]:

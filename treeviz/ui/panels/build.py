@@ -1,5 +1,6 @@
 """Growing a tree by hand."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -33,14 +34,19 @@ CUT_HEIGHT = 400
 ORIGIN = msg("the tree you built")
 
 
-def _open_leaves(tree: Tree) -> list[int]:
-    return [index for index, each in enumerate(tree.nodes) if each.reason in (Reason.OPEN, Reason.LEAF_LIMIT)]
-
-
 @dataclass(frozen=True)
 class Workbench:
     grown: Grown
     selected: int
+    keep: Callable[[Text, Tree, int | None], Action]  # a changed tree, under the change's name, with a node to select
+    is_blind: bool = False  # it shows no scores
+
+    @classmethod
+    def of(
+        cls, study: Study, grown: Grown, keep: Callable[[Text, Tree, int | None], Action], is_blind: bool = False
+    ) -> "Workbench":
+        bench = cls(grown, 0, keep, is_blind)
+        return replace(bench, selected=study.selected(grown.tree, next(iter(bench.open_leaves), 0)))
 
     @property
     def training(self) -> Training:
@@ -50,9 +56,13 @@ class Workbench:
     def tree(self) -> Tree:
         return self.grown.tree
 
+    @property
+    def open_leaves(self) -> list[int]:
+        return [index for index, each in enumerate(self.tree.nodes) if each.reason in (Reason.OPEN, Reason.LEAF_LIMIT)]
+
     def keeping(self, name: Text, tree: Tree, moves_on: bool = False) -> Action:
         """With no node named, the first open leaf is selected."""
-        return actions.build_tree(name, replace(self.grown, tree=tree), None if moves_on else self.selected)
+        return self.keep(name, tree, None if moves_on else self.selected)
 
 
 def workbench(study: Study) -> Workbench:
@@ -61,7 +71,9 @@ def workbench(study: Study) -> Workbench:
     else:
         training = study.training(study.recipe.unpruned)
         grown = Grown(study.memory.recall(root_only, training), training, ORIGIN)
-    return Workbench(grown, study.selected(grown.tree, next(iter(_open_leaves(grown.tree)), 0)))
+    return Workbench.of(
+        study, grown, lambda name, tree, node: actions.build_tree(name, replace(grown, tree=tree), node)
+    )
 
 
 def _take(action: Action) -> None:
@@ -89,7 +101,7 @@ def _rival(study: Study) -> Tree:
 
 
 def picture(study: Study, bench: Workbench) -> None:
-    open_leaves, most = _open_leaves(bench.tree), study.recipe.max_leaf_nodes
+    open_leaves, most = bench.open_leaves, study.recipe.max_leaf_nodes
     marks, select = Marks(bench.selected), setting("node")
     drawn = canvas.show("built-tree", bench.tree, Room(560, 540), marks, select, keep=open_leaves[:1])
     with st.container(horizontal=True):
@@ -110,16 +122,16 @@ def picture(study: Study, bench: Workbench) -> None:
         downloads.menu("built-tree", drawn, study, bench.grown)
 
 
-def _trial(study: Study, report: NodeReport, context: str) -> Split | None:
+def trial(bench: Workbench, report: NodeReport) -> Split | None:
     """The split that the user is trying at a leaf."""
-    features = building.usable_features(report)
+    context, features = f"{bench.tree.fingerprint}.{report.index}", building.usable_features(report)
     if not features:
         widgets.aside(msg("No feature has two values here, so this leaf cannot be split."))
         return None
     names = {k: msg("Split on {feature}", feature=name) for k, name in widgets.feature_names(features).items()}
     feature = controls.ask(msg("Split on"), names, f"build.feature.{context}", label_visibility="collapsed")
     own, place = session.own(), f"{context}.{feature}"
-    usual = building.first_cut(report, feature, study.recipe.is_binary)
+    usual = building.first_cut(report, feature, bench.training.recipe.is_binary)
     cut = own.trial[1] if own.trial and own.trial[0] == place else usual
     split = cut.among(report.training, report.layer.rows) or usual.among(report.training, report.layer.rows)
 
@@ -130,13 +142,27 @@ def _trial(study: Study, report: NodeReport, context: str) -> Split | None:
     if isinstance(cut.at, tuple) and building.count_of_values(report, feature) > 2:
         title = msg("A branch each") if cut.at else msg("Two groups")
         buttons.append((title, partial(try_cut, building.first_cut(report, feature, is_binary=not cut.at))))
-    rows.show(report, split, Purpose.CUT, CUT_HEIGHT, Cutting(try_cut, tuple(buttons), is_binary=True))
+    rows.show(report, split, Purpose.CUT, CUT_HEIGHT, Cutting(try_cut, tuple(buttons), is_binary=True), bench.is_blind)
     return split
 
 
-def _leaf(study: Study, bench: Workbench, report: NodeReport) -> None:
-    context = f"{bench.tree.fingerprint}.{report.index}"
-    split = _trial(study, report, context)
+def split_button(bench: Workbench, report: NodeReport, split: Split) -> None:
+    if controls.pressed(msg("Make this split"), type="primary", icon=":material/call_split:"):
+        name = msg("split on {feature}", feature=shorten(bench.tree.schema.names[split.feature]))
+        _take(bench.keeping(name, split_at(bench.training, bench.tree, report.index, split), moves_on=True))
+
+
+def inner_node(bench: Workbench, report: NodeReport) -> None:
+    def move(cut: Cut) -> None:
+        session.perform(bench.keeping(SETTINGS["cuts"], move_cut(bench.training, bench.tree, bench.selected, cut)))
+
+    rows.show(report, report.node.split, Purpose.CUT, CUT_HEIGHT, Cutting(move, is_binary=True), bench.is_blind)
+    if controls.pressed(msg("Prune to a leaf"), icon=":material/content_cut:"):
+        _take(bench.keeping(msg("prune to a leaf"), cut_back(bench.tree, bench.selected)))
+
+
+def _leaf(bench: Workbench, report: NodeReport) -> None:
+    split = trial(bench, report)
     if split is None:
         return
     schema, found = report.tree.schema, report.calculation(split)
@@ -147,14 +173,8 @@ def _leaf(study: Study, bench: Workbench, report: NodeReport) -> None:
         verdict = msg("{split} scores {score} (higher is better).")
     widgets.show(Paragraph(verdict.given(split=words.question(schema, split), score=score), "notice"))
     with st.container(horizontal=True, vertical_alignment="center"):
-        if controls.pressed(msg("Make this split"), type="primary", icon=":material/call_split:"):
-            tree = split_at(bench.training, bench.tree, report.index, split)
-            _take(
-                bench.keeping(
-                    msg("split on {feature}", feature=shorten(schema.names[split.feature])), tree, moves_on=True
-                )
-            )
-        wants_hint = st.toggle(tr("Hint"), key=f"hint.{context}")
+        split_button(bench, report, split)
+        wants_hint = st.toggle(tr("Hint"), key=f"hint.{bench.tree.fingerprint}.{report.index}")
     if wants_hint:
         widgets.show(Paragraph(texts.hint(report)))
     widgets.show(*formulas.calculation(report, split), is_linked=True)
@@ -164,17 +184,11 @@ def panel(study: Study, bench: Workbench) -> None:
     report = study.report(bench.grown, bench.selected)
     widgets.show(Paragraph(texts.node_summary(bench.tree, bench.selected)))
     if report.is_mixed and not report.node.children:
-        _leaf(study, bench, report)
+        _leaf(bench, report)
         return
     widgets.show(Paragraph(texts.headline(report), "notice"))
     if report.node.split:
-
-        def move(cut: Cut) -> None:
-            session.perform(bench.keeping(SETTINGS["cuts"], move_cut(bench.training, bench.tree, bench.selected, cut)))
-
-        rows.show(report, report.node.split, Purpose.CUT, CUT_HEIGHT, Cutting(move, is_binary=True))
-        if controls.pressed(msg("Prune to a leaf"), icon=":material/content_cut:"):
-            _take(bench.keeping(msg("prune to a leaf"), cut_back(bench.tree, bench.selected)))
+        inner_node(bench, report)
 
         def take_tie(split: Split) -> Action:
             regrown = study.memory.work(msg("Regrowing"), cutting.regrown, bench.grown, bench.selected, split)

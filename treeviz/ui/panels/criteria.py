@@ -54,6 +54,10 @@ def _mix_of_table(study: Study) -> tuple[int, ...]:
     return tuple(study.parts.training.class_sizes.tolist()) if fits else ()
 
 
+def chosen_mix(study: Study) -> tuple[int, ...]:
+    return study.view.mix or _mix_of_table(study) or USUAL_MIX
+
+
 def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:
     own = _mix_of_table(study)
     presets = ({tr("This table"): own} if own else {}) | {str(name): counts for counts, name in _MIXES.items()}
@@ -80,7 +84,7 @@ def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:
 
 
 def curves(study: Study) -> None:
-    view, mix = study.view, study.view.mix or _mix_of_table(study) or USUAL_MIX
+    view, mix = study.view, chosen_mix(study)
     shown = Curves(view.base, view.scaled, mix[1:])
     picture, choices = st.columns([3, 2], gap="medium")
     with picture, st.container(horizontal=True, vertical_alignment="bottom"):

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from treeviz.draw.folding import fold
 from treeviz.draw.picture import Picture
 from treeviz.draw.scenes import film as scenes
+from treeviz.draw.scenes.rows import Purpose
 from treeviz.engine.tree import Tree
 from treeviz.explain.film import Film
-from treeviz.messages import msg, plural
+from treeviz.messages import msg, plural, tr
 from treeviz.phrase import film as texts
 from treeviz.phrase.escape import printable
-from treeviz.ui import canvas, reel, widgets
+from treeviz.ui import canvas, reel, rows, widgets
 from treeviz.ui.framing import Room
 from treeviz.ui.panels import regions
 from treeviz.ui.reel import Reel
@@ -62,4 +63,7 @@ def panel(study: Study, shown: Showing, height: int) -> None:
     scene = study.memory.render(scenes.scene, film, features, is_large=True)
     frames = [(frame.made, texts.counter(film, frame), scenes.SECONDS[frame.beat]) for frame in film.frames]
     data = scene | {"height": height, "choices": choices, "chosen": features}
-    reel.player("film", shown.reel, frames, shown.frame, msg("Step by step"), data)
+    question = {"text": tr("Which feature should this node split on?")} if study.view.room else None
+    reel.player("film", shown.reel, frames, shown.frame, msg("Step by step"), data | {"question": question})
+    if question and shown.step < film.last:  # in place of the regions, whose axes would tell
+        rows.show(film.reports[film.order[shown.step]], None, Purpose.LIST, height // 2, is_blind=True)

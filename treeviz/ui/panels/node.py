@@ -13,10 +13,11 @@ from treeviz.messages import msg, tr
 from treeviz.phrase import report as texts
 from treeviz.phrase.document import Heading, Paragraph, width_of
 from treeviz.phrase.escape import as_csv
-from treeviz.ui import rows, session, widgets
+from treeviz.ui import actions, controls, rows, session, widgets
 from treeviz.ui.controls import pick, setting
 from treeviz.ui.panels import cutting, reader
 from treeviz.ui.study import Study
+from treeviz.ui.view import Asking
 
 LINE, GAP, BUTTONS, SMALL_PLOT = 22, 8, 46, 150  # pixels
 LINE_COLUMNS, MOST_LINES = 68, 3
@@ -40,9 +41,34 @@ def scores(study: Study, report: NodeReport, height: int) -> None:
     split, room = _chosen_split(report), height - BUTTONS * bool(cutting.other_ties(report))
     rows.show(report, split, Purpose.SCORES, room, cutting.at_node(study, report, split))
     cutting.tie_buttons(report, partial(cutting.take_tie, study, report))
+    if study.view.present:  # the screen is full
+        return
     widgets.show(*texts.remarks(report))
     if report.node.rows and len(report.tree.schema.classes) != 1:  # a lone class has no curve
         widgets.chart(target_charts(report.tree.schema).of_node, report)
+
+
+def asked(report: NodeReport, height: int) -> None:
+    """The rows alone, for the room to choose a split from."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        height -= _summary(report)
+        controls.button(msg("Reveal"), actions.change_view(room=Asking.REVEALED), type="primary")
+    rows.show(report, None, Purpose.LIST, height - BUTTONS, is_blind=True)
+
+
+def _feature_choice(report: NodeReport, split: Split) -> None:
+    features = widgets.feature_names(list(report.best_splits))
+    names = {feature: msg("Calculate for {feature}", feature=name) for feature, name in features.items()}
+    pick(msg("Feature to calculate for"), names, split.feature, setting("feature"), label_visibility="collapsed")
+
+
+def presented(report: NodeReport) -> None:
+    if not (split := _chosen_split(report)):
+        _summary(report)
+        return
+    _feature_choice(report, split)
+    with st.container(key="beside"):
+        widgets.line_by_line(*texts.arithmetic(report, split))
 
 
 def worked_out(report: NodeReport, height: int) -> None:
@@ -52,11 +78,8 @@ def worked_out(report: NodeReport, height: int) -> None:
     rows.show(report, split, Purpose.CALCULATION, SMALL_PLOT)
     with st.container(height=height - rows.height_above_calculation(report, SMALL_PLOT), border=False):
         if split:
-            features = widgets.feature_names(list(report.best_splits))
-            names = {feature: msg("Calculate for {feature}", feature=name) for feature, name in features.items()}
             with st.container(horizontal=True, gap="xsmall"):
-                title = msg("Feature to calculate for")
-                pick(title, names, split.feature, setting("feature"), label_visibility="collapsed")
+                _feature_choice(report, split)
                 reader.notation(session.current(), "calculation", is_titled=False, width=225)
             widgets.show(*texts.arithmetic(report, split), *texts.alternatives(report, split.feature), is_linked=True)
         if report.candidates:

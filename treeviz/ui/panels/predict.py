@@ -1,6 +1,6 @@
 """Sending rows down a tree: one typed row, or a whole table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -80,35 +80,44 @@ def _field(feature: Feature, name: str, text: str | None, start: int) -> None:
 
 def _start(study: Study) -> tuple[int, dict[str, str | None]]:
     """A row of the table to start from, and its cells."""
-    frame, target = study.loaded.frame, study.schema.target.name
-    number = min(study.view.row, len(frame))
-    st.number_input(tr("Start from a row (1 to {last:,})", last=len(frame)), 1, len(frame), **bound("row", number))
-    row = frame.iloc[[number - 1]].astype(object).iloc[0]
-    widgets.aside(
-        msg(
-            "In the table, {target} is {value}. Change or clear any value.", target=target, value=cell_text(row[target])
-        )
-    )
+    number = min(study.view.row, len(study.loaded.frame))
+    row = study.loaded.frame.iloc[[number - 1]].astype(object).iloc[0]
     return number, {name: None if pd.isna(value) else cell_text(value) for name, value in row.items()}
 
 
+def row_in_hand(study: Study) -> dict[str, str | None]:
+    start, cells = _start(study)
+    return cells | study.state.work.typed_row.over(start, study.words)
+
+
+def _choose_start(study: Study) -> int:
+    (number, cells), last, target = _start(study), len(study.loaded.frame), study.schema.target.name
+    st.number_input(tr("Start from a row (1 to {last:,})", last=last), 1, last, **bound("row", number))
+    said = msg("In the table, {target} is {value}. Change or clear any value.")
+    widgets.aside(said.given(target=target, value=cell_text(cells[target])))
+    return number
+
+
+def path_of(tree: Tree, values: Mapping[str, str | None]) -> DecisionPath:
+    names = (tree.schema.names[index] for index in sorted(tree.features_used))
+    cells = pd.DataFrame({name: [values.get(name)] for name in names}, index=[0], dtype="str")
+    return decision_path(
+        tree, Matcher(Raw(cells), Reading(decimal=".")).features(tree.schema, tree.features_used)[:, 0]
+    )
+
+
 def typed_row(of: Subject) -> DecisionPath | None:
-    tree, typed = of.tree, of.study.state.work.typed_row
-    start, values = (0, {}) if of.file_name else _start(of.study)
-    values |= typed.over(start, of.study.words)
+    tree, study = of.tree, of.study
+    start = 0 if of.file_name else _choose_start(study)
+    values = row_in_hand(study) if start else study.state.work.typed_row.over(start, study.words)
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
-    names = tree.schema.names
     columns = st.columns(2 if len(features) < 5 else 3, gap="xsmall")
     for place, feature in enumerate(features):
         with columns[place % len(columns)]:
-            _field(feature, shorten_among(feature.name, names), values.get(feature.name), start)
-    cells = pd.DataFrame({feature.name: [values.get(feature.name)] for feature in features}, index=[0], dtype="str")
-    try:
-        matcher = Matcher(Raw(cells), Reading(decimal="."))
-        return decision_path(tree, matcher.features(tree.schema, tree.features_used)[:, 0])
-    except TreevizError as error:
-        widgets.problem(error)
-        return None
+            _field(feature, shorten_among(feature.name, tree.schema.names), values.get(feature.name), start)
+    with widgets.catching():
+        return path_of(tree, values)
+    return None
 
 
 def steps(path: DecisionPath) -> None:

@@ -44,7 +44,7 @@ def _walk(grown: Grown, validation: Table | None, raising: bool, progress: Progr
     return Walk.step_by_step(pessimistic(grown.training, tree, recipe.confidence, raising, progress))
 
 
-def _to_prune(pruned: Study) -> Grown:
+def to_prune(pruned: Study) -> Grown:
     """The tree that the user made, or else the sidebar's before any pruning."""
     base = pruned.grown if pruned.made else pruned.grow(pruned.recipe.unpruned)
     return pruned.memory.recall(_under_recipe, base.tree, base.training, base.origin, pruned.recipe)
@@ -54,10 +54,10 @@ def _under_recipe(tree: Tree, training: Training, origin: Text, recipe: Recipe) 
     return Grown(replace(tree, recipe=recipe), replace(training, recipe=recipe), origin)
 
 
-def _player(frames: Reel, walk: Walk, path: AlphaPath | None, stop: int) -> None:
+def _player(frames: Reel, walk: Walk, path: AlphaPath | None, stop: int, is_asking: bool) -> None:
     stops = range(walk.last + 1)
     labels: Sequence[Text] = texts.ranges(path) if path else [texts.decision_title(walk, each) for each in stops]
-    sequence = texts.sequence(path) if path else []
+    sequence = texts.sequence(path) if path and not is_asking else []
     data = {"sequence": [{"name": name, "text": alpha, "label": str(size)} for name, alpha, size in sequence]}
     title = texts.slider_title(path) if path else msg("Pruning, step by step")
     reel.player("pruning", frames, [(each, labels[each], SECONDS_A_STOP) for each in stops], stop, title, data)
@@ -80,18 +80,25 @@ def _use(study: Study, pruned: Study, result: Grown, settings: dict[str, object]
     return actions.choose_tree(result, **({} if is_same_rows else {"prune": pruned.recipe.prune}))
 
 
+def under_method(study: Study) -> Study:
+    return study.varied(prune=study.view.method if study.view.method in study.prunings else study.prunings[0])
+
+
 def _method_controls(study: Study) -> Study:
-    view = study.view
-    method = view.method if view.method in study.prunings else study.prunings[0]
+    view, pruned = study.view, under_method(study)
+    method = pruned.view.prune
     names = {name: texts.METHODS[name] for name in study.prunings}
     pick(msg("Method"), names, method, setting("method"), label_visibility="collapsed")
-    pruned = study.varied(prune=method)
     if method == "pessimistic":
         first, second = st.columns(2, vertical_alignment="center")
         confidence = bound("confidence", pruned.chosen_recipe.confidence, "prune")
         first.slider(tr("Confidence (lower prunes more)"), 0.01, 0.5, **confidence)
         second.toggle(tr("Subtree raising"), **bound("raising", view.raising))
     return pruned
+
+
+def _is_by_hand(base: Grown) -> bool:
+    return bool(base.origin) or any(node.is_cut_by_hand for node in base.tree.nodes)
 
 
 def _subject_note(study: Study, pruned: Study, base: Grown) -> None:
@@ -111,11 +118,13 @@ def _subject_note(study: Study, pruned: Study, base: Grown) -> None:
         )
     if pruned.is_auto and not base.origin:
         said.append(msg("Auto has kept it small already: choose a larger size to see more pruned."))
+    if pruned.recipe.prune == "cost_complexity" and _is_by_hand(base):
+        said.append(msg("Cross-validation cannot regrow your own splits, so it recommends no size."))
     widgets.aside(sentences(*said))
 
 
 @dataclass(frozen=True)
-class _Stop:
+class Stop:
     """Where a pruning stands."""
 
     walk: Walk
@@ -126,29 +135,30 @@ class _Stop:
     choice: AlphaChoice | None = None
 
 
-def _by_alpha(study: Study, pruned: Study, base: Grown) -> _Stop:
+def _by_alpha(study: Study, pruned: Study, base: Grown) -> Stop:
     path = study.memory.recall(AlphaPath.of, base.tree, RECIPES[pruned.recipe.algorithm].cp is not None)
-    is_by_hand = bool(base.origin) or any(node.is_cut_by_hand for node in base.tree.nodes)
-    if is_by_hand:
-        widgets.aside(msg("Cross-validation cannot regrow your own splits, so it recommends no size."))
-    can_choose = study.repeatable.size >= LEAST_ROWS_TO_DIVIDE and not is_by_hand
+    can_choose = study.repeatable.size >= LEAST_ROWS_TO_DIVIDE and not (_is_by_hand(base) or study.view.room)
     choice = study.memory.hold(choose_alpha, path, fold_trees(pruned, base)) if can_choose else None
     stop = study.step(path.walk.last, choice.best if choice else 0)
     headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")
     settings: dict[str, object] = (
         {"prune": pruned.recipe.prune, "alpha": path.setting(stop)} if stop else {"prune": "none"}
     )
-    return _Stop(path.walk, stop, headline, settings, path, choice)
+    return Stop(path.walk, stop, headline, settings, path, choice)
 
 
-def _by_decision(study: Study, pruned: Study, base: Grown) -> _Stop:
+def _by_decision(study: Study, pruned: Study, base: Grown) -> Stop:
     validation, raising = pruned.parts.validation, study.view.raising
     walk = study.memory.work(msg("Pruning the tree"), _walk, base, validation, raising)
-    stop = study.step(walk.last, min(1, walk.last))
+    stop = study.step(walk.last, 0 if study.view.room else min(1, walk.last))
     ends = walk.pruning.full, study.memory.recall(Walk.result, walk, walk.last)
     headline = texts.walk_headline(walk, validation, [study.score(tree, validation) for tree in ends if validation])
     is_whole = stop == walk.last and (raising or validation)
-    return _Stop(walk, stop, headline, {"prune": pruned.recipe.prune} if is_whole else None)
+    return Stop(walk, stop, headline, {"prune": pruned.recipe.prune} if is_whole else None)
+
+
+def stop_of(study: Study, pruned: Study, base: Grown) -> Stop:
+    return (_by_alpha if pruned.recipe.prune == "cost_complexity" else _by_decision)(study, pruned, base)
 
 
 def walk_through(study: Study) -> Text:
@@ -157,13 +167,14 @@ def walk_through(study: Study) -> Text:
     with choices:
         with st.container():
             pruned = _method_controls(study)
-            base, validation = _to_prune(pruned), pruned.parts.validation
-            _subject_note(study, pruned, base)
-            at = (_by_alpha if pruned.recipe.prune == "cost_complexity" else _by_decision)(study, pruned, base)
-        walk, stop, path = at.walk, at.number, at.path
-        drawn, marks = study.memory.render(scenes.marks, walk, stop, path, len(validation or ()))
+            base, validation = to_prune(pruned), pruned.parts.validation
+            with st.container(key="offstage-note"):
+                _subject_note(study, pruned, base)
+            at = stop_of(study, pruned, base)
+        walk, stop, path, is_asking = at.walk, at.number, at.path, bool(study.view.room)
+        drawn, marks = study.memory.render(scenes.marks, walk, stop, path, len(validation or ()), is_asking)
         frames = Reel(f"{base.tree.fingerprint}.{pruned.recipe.prune}.{walk.last}", marks)
-        _player(frames, walk, path, stop)
+        _player(frames, walk, path, stop, is_asking)
         widgets.show(
             *(texts.links(base.tree, path, stop) if path else texts.decision(walk, stop, validation) if stop else [])
         )
@@ -180,10 +191,19 @@ def walk_through(study: Study) -> Text:
         shown = canvas.show("pruned-tree", drawn, ROOM, marks[stop], keep=below, slot=1, reel=frames)
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.aside(downloads.figures(pruned, result.tree))
-            controls.button(msg("Use this tree"), _use(study, pruned, result, at.settings), "tree", type="primary")
+            controls.button(
+                msg("Use this tree"),
+                _use(study, pruned, result, at.settings),
+                "tree",
+                type="primary",
+                key="offstage-use",
+            )
             left = replace(shown, tree=result.tree, shown=fold(result.tree, canvas.MOST_NODES))
             downloads.menu("pruned-tree", left, pruned, result)
-        widgets.aside(texts.key_to_notes(base.tree, path))
+        with st.container(key="offstage-key"):
+            widgets.aside(texts.key_to_notes(base.tree, path))
+    if is_asking and stop < walk.last:
+        return msg("Which is the weakest link?") if path else msg("At the node marked “?”, a split or a leaf?")
     return at.headline
 
 

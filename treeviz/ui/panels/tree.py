@@ -6,13 +6,12 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from treeviz.draw.marks import Marks
 from treeviz.explain.leaves import Leaves
 from treeviz.messages import joined, msg, msg_as, tr
 from treeviz.phrase import film
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.report import headline
-from treeviz.ui import canvas, controls, framing, widgets
+from treeviz.ui import canvas, controls, framing, presenting, widgets
 from treeviz.ui.controls import bound, setting
 from treeviz.ui.framing import Room
 from treeviz.ui.panels import downloads, growth, leaves, node
@@ -27,16 +26,19 @@ TABS = {
 }
 # On a projector, in pixels: the page, and what the picture takes of it.
 PAGE, HALF, USUAL, MOST_BESIDE = 1050, 515, 620, 700
-HEIGHT, LESSON_LINE = 590, 50
+HEIGHT = 590
+LARGE = Room(600, 440)  # a tree that fits this is drawn a quarter larger for a presentation
 
 
 def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...], found: Leaves | None) -> tuple[Room, int]:
     """The picture's room, and the width that it takes. It gives up half the page only if that does not spoil it."""
-    height = max(framing.LEAST_HEIGHT, HEIGHT - height_taken - LESSON_LINE * bool(study.view.lesson))
+    height = max(framing.LEAST_HEIGHT, (0 if study.view.lesson else HEIGHT - height_taken))
     frame = partial(framing.frame, study.memory, study.tree, study.histograms, keep=keep, leaves=found)
     if found:  # the table needs its half
         half = Room(HALF, height, (USUAL, PAGE))
         return half, frame(half).width
+    if study.view.present and frame(LARGE).budget is None:
+        return LARGE, HALF if tab == "working" else LARGE.width
     # A film must stay beside the picture, and a cut that is being moved must stay where it is.
     wider = (MOST_BESIDE,) if tab == "growth" else () if study.view.cuts else (MOST_BESIDE, PAGE)
     usual, half = Room(USUAL, height, wider), Room(HALF, height)
@@ -60,7 +62,9 @@ def show(study: Study, height_taken: int) -> None:
     with st.container():
         shown = growth.showing(study) if tab == "growth" else None
         found = study.leaves(grown) if tab == "leaves" else None
-        widgets.lead(film.title(shown.film) if shown else LeafWords(found).headline if found else headline(report))
+        is_held_back = presenting.is_held_back(study)
+        about_node = msg("Which feature should this node split on?") if is_held_back else headline(report)
+        widgets.lead(film.title(shown.film) if shown else LeafWords(found).headline if found else about_node)
 
     keep = tuple(shown.film.nodes if shown else found.top if found else ())
     room, width = _room(study, height_taken, tab, keep, found)
@@ -70,14 +74,16 @@ def show(study: Study, height_taken: int) -> None:
         if shown:
             on_screen, drawn = growth.picture(study, shown, room)
         else:
-            marks, select, on_screen = Marks(report.index), setting("node"), grown
+            marks = presenting.marks(grown.tree, report.index, None if found else study.view.room)
+            select, on_screen = setting("node"), grown
             drawn = canvas.show(
                 "tree", grown.tree, room, marks, select, details=study.histograms, leaves=found, keep=keep
             )
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             below = [msg("Scroll down for the selected node.")] * (width > MOST_BESIDE)
             widgets.aside(joined([downloads.figures(study, on_screen.tree), *below], " · "))
-            st.toggle(tr("Histograms"), **bound("detail", study.view.detail))
+            if not study.view.present:
+                st.toggle(tr("Histograms"), **bound("detail", study.view.detail))
             downloads.menu("tree", drawn, study, on_screen)
 
     with details, controls.tabs(TABS)[1]:
@@ -85,6 +91,10 @@ def show(study: Study, height_taken: int) -> None:
             growth.panel(study, shown, room.height)
         elif found:
             leaves.show(study, found, report.index, room.height)
+        elif is_held_back:
+            node.asked(report, room.height)
+        elif tab == "working" and study.view.present:
+            node.presented(report)
         elif tab == "scores":
             node.scores(study, report, room.height)
         elif tab == "working":

@@ -16,8 +16,8 @@ from treeviz.ui.workarounds import remounting
 from treeviz.ui.workspace import Step, Work, Workspace
 
 _KEEPING = msg(
-    "Your tables, edits, trees and answers stay on this server for {hours} hours after you last use it. Only "
-    "this browser can open them, and only until you close it. A link that you share holds none of them.",
+    "Your tables, edits, trees, lectures and answers stay on this server for {hours} hours after you last use it. "
+    "Only this browser can open them, and only until you close it. A link that you share holds none of them.",
     hours=HOURS_KEPT,
 )
 _TRAVELS = {"undo": (msg("Undo"), actions.UNDO), "redo": (msg("Redo"), actions.REDO)}
@@ -58,6 +58,7 @@ def _list(workspace: Workspace) -> None:
             controls.button(msg("Remove"), actions.remove_table(data, name), key=f"remove.{data}", type="tertiary")
     others: list[Text] = [shorten(file.name) for file in (workspace.saved_tree, workspace.to_predict) if file]
     others += [plural("{count} answer", "{count} answers", len(workspace.answers))] * bool(workspace.answers)
+    others += [plural("{count} lecture", "{count} lectures", len(workspace.lectures))] * bool(workspace.lectures)
     others += [msg("a new table's draft")] * (workspace.draft != Workspace().draft)
     if others:
         widgets.show(
@@ -69,13 +70,14 @@ def _list(workspace: Workspace) -> None:
         )
 
 
-def toolbar() -> None:
+def toolbar(teaching: Callable[[], None]) -> None:
     state = session.current().state
     with st.container(horizontal=True, gap="small", wrap=False, width="content", key="toolbar"):
         _travel("undo", "undo", state.past, type="tertiary")
         _travel("redo", "redo", state.future, type="tertiary")
         key = remounting.key_of("menu")
         menu = st.popover(tr("Workspace"), type="tertiary", icon=":material/folder_open:", key=key, on_change="rerun")
+        teaching()
         reader.language()
     if menu.open:
         with menu, st.container(width=400):

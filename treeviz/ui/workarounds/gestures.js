@@ -1,4 +1,5 @@
-// Mends three habits of the page as a whole. This module is loaded once.
+// Mends four habits of the page as a whole. This module is loaded once.
+import { settled } from "./../../assets/kit.js";
 
 // A double click acts once. Its second click is dropped wherever it lands, since the first may have moved the buttons.
 const REPEATABLE = "[data-repeats], [data-testid^=stNumberInputStep]";
@@ -31,6 +32,27 @@ const app = document.querySelector("[data-test-connection-state]");
 new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && redraw?.()).observe(app, {
   attributeFilter: ["data-test-connection-state"],
 });
+
+// A download is made by the run that drew its button. Pressed just after a change, it would give the old file, so it
+// waits for the new button.
+const DOWNLOAD = "[data-testid=stDownloadButton] button";
+async function downloadOnceCurrent(pressed) {
+  const alike = () => [...document.querySelectorAll(DOWNLOAD)].filter((each) => each.textContent === title);
+  const title = pressed.textContent;
+  const place = alike().indexOf(pressed);
+  await settled();
+  alike()[place]?.click();
+}
+addEventListener(
+  "click",
+  (event) => {
+    const pressed = event.isTrusted && event.target.closest?.(DOWNLOAD);
+    if (!pressed) return;
+    event.stopImmediatePropagation();
+    downloadOnceCurrent(pressed);
+  },
+  { capture: true },
+);
 
 export default function ({ setTriggerValue }) {
   redraw = () => setTriggerValue("reconnected", true);

@@ -11,6 +11,7 @@ from treeviz.ui.workarounds import own_words
 
 _HERE = Path(__file__).parent
 _STYLE = (_HERE / "restyling.css").read_text(encoding="utf-8")
+_PRESENTING = (_HERE / "presenting.css").read_text(encoding="utf-8")
 
 
 def amend(page_title: str, style: str) -> None:
@@ -19,3 +20,7 @@ def amend(page_title: str, style: str) -> None:
     st.html(f"<style>{style}{_STYLE} :root {{ {variables} }}</style>")
     components.mount("gestures", "gestures", folder=_HERE, reconnected=lambda _: None)
     own_words.translate()
+
+
+def restyle_for_presenting() -> None:
+    st.html(f"<style>{_PRESENTING}</style>")

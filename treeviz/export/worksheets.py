@@ -1,0 +1,124 @@
+"""Worksheets, their keys, and a student's record."""
+
+import io
+from collections.abc import Sequence
+from datetime import date
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from treeviz.data.table import Table
+from treeviz.export import printing
+from treeviz.export.printing import NEW_PAGE, heading, page, section
+from treeviz.messages import Text, joined, msg, sentences
+from treeviz.phrase.document import Block, Grid, Paragraph
+from treeviz.phrase.escape import for_html
+from treeviz.phrase.tables import MOST_COLUMNS, table_grid
+from treeviz.teach import prompts, solutions
+from treeviz.teach.progress import Answer
+from treeviz.teach.questions import COUNTABLE_ROWS, Question, Topic
+from treeviz.teach.quizzes import Quiz
+
+FIRST_ROWS = 8  # of a table that is too long to count in
+USUAL_ROOM = 52  # millimetres to write in
+_ROOMS = {
+    Topic.ENTROPY: 28,
+    Topic.GINI: 28,
+    Topic.ROW: 20,
+    Topic.LINK: 34,
+    Topic.PRUNING: 34,
+    Topic.WINNER: 70,
+    Topic.TREE: 105,
+}
+
+
+def rows_of(table: Table) -> list[Block]:
+    if len(table) <= COUNTABLE_ROWS:
+        return [table_grid(table)]
+    return [table_grid(table, FIRST_ROWS, MOST_COLUMNS), *printing.first_rows(FIRST_ROWS, len(table))]
+
+
+def _picture(question: Question, others: Sequence[Question]) -> str:
+    """Not of a tree that the student is to grow, unless a tie could give them another."""
+    if not (found := prompts.picture_of(question)):
+        return ""
+    tree, keep = found
+    to_grow = {each.report.tree.fingerprint for each in others if each.topic is Topic.TREE}
+    is_known = tree.fingerprint in to_grow and not any(node.ties for node in tree.nodes)
+    return "" if is_known else printing.figure(printing.fitted(tree, keep))
+
+
+def posed(question: Question, others: Sequence[Question] = ()) -> tuple[list[Block], str]:
+    """Its words, and below them its picture and the room to write."""
+    line = "" if question.topic is Topic.TREE else for_html(msg("Answer: {answer}.", answer="_" * 24))
+    room = f'<div class="room" style="height: {_ROOMS.get(question.topic, USUAL_ROOM)}mm">{line}</div>'
+    return [Paragraph(prompts.prompt(question)), *prompts.givens(question)], _picture(question, others) + room
+
+
+def _question_title(number: int) -> Text:
+    return msg("Question {number}", number=number)
+
+
+def _sheet(quiz: Quiz) -> list[str]:
+    about = msg("Name: ______________________   Give scores to three decimals.")
+    parts = [heading(msg("{table}: worksheet", table=quiz.title), about)]
+    parts.append(section(msg("The table"), rows_of(quiz.table), is_unbroken=False))
+    is_tree_shown = False
+    for number, question in enumerate(quiz.questions, 1):
+        words, below = posed(question, quiz.questions)
+        # The tree gives the earlier answers away, so it starts a page, which can be handed out later.
+        if "<figure>" in below and not is_tree_shown and number > 1:
+            parts.append(NEW_PAGE)
+        is_tree_shown |= "<figure>" in below
+        parts.append(section(_question_title(number), words, below))
+    return parts
+
+
+def worksheet(quiz: Quiz) -> str:
+    return page(msg("{table}: worksheet", table=quiz.title), _sheet(quiz))
+
+
+def answer_key(quiz: Quiz) -> str:
+    title = msg("{table}: answer key", table=quiz.title)
+    parts = [heading(title, msg("Scores are rounded to three decimals."))]
+    for number, question in enumerate(quiz.questions, 1):
+        tree = printing.figure(printing.fitted(question.report.tree)) if question.topic is Topic.TREE else ""
+        words = [Paragraph(prompts.prompt(question)), *solutions.solution(question)]
+        parts.append(section(_question_title(number), words, tree))
+    return page(title, parts)
+
+
+def _brief_key(quiz: Quiz) -> str:
+    rows: list[list[Text]] = [
+        [str(number), prompts.prompt(each), solutions.answer(each)] for number, each in enumerate(quiz.questions, 1)
+    ]
+    trees = [solutions.rules(each.report.tree) for each in quiz.questions if each.topic is Topic.TREE]
+    return section(quiz.title, [Grid(["", msg("Question"), msg("Answer")], rows, is_prose=True), *trees])
+
+
+def class_set(quizzes: Sequence[Quiz]) -> bytes:
+    """Two files, so that the key is not printed with the worksheets by mistake."""
+    sheets = [NEW_PAGE * bool(place) + "".join(_sheet(quiz)) for place, quiz in enumerate(quizzes)]
+    keys = [heading(msg("Answer key"), msg("Scores are rounded to three decimals.")), *map(_brief_key, quizzes)]
+    with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        archive.writestr("worksheets.html", page(msg("Class set"), sheets))
+        archive.writestr("answer-key.html", page(msg("Answer key"), keys))
+    return content.getvalue()
+
+
+def _result(answer: Answer) -> Text:
+    if not answer.is_right:
+        return msg("Not yet.") if answer.tries else msg("Not answered.")
+    return msg("Right, after seeing the calculation.") if answer.was_helped else msg("Right.")
+
+
+def record(student: str, answers: Sequence[Answer]) -> str:
+    """The answers by their quiz, with every try."""
+    right = sum(each.is_right for each in answers)
+    score = msg("{right} of {total} right, on {day}.", right=right, total=len(answers), day=date.today())
+    name = msg("Name: {name}.", name=student or "_" * 22)
+    parts = [heading(msg("Record of answers"), sentences(name, score))]
+    header = [msg("Question"), msg("Answers given"), msg("Result")]
+    for title in dict.fromkeys(str(each.quiz) for each in answers):
+        own = (each for each in answers if str(each.quiz) == title)
+        rows = [[each.prompt, joined((given.text for given in each.tries), " → "), _result(each)] for each in own]
+        parts.append(section(title, [Grid(header, rows, is_prose=True)], is_unbroken=False))
+    return page(msg("Record of answers"), parts)

@@ -1,0 +1,368 @@
+"""Questions about a table under an algorithm. Each topic is one entry of KINDS."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from treeviz.data.table import Table
+from treeviz.data.target import Task
+from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
+from treeviz.engine.criterion import Criterion
+from treeviz.engine.fitting import grow
+from treeviz.engine.pruning.cost_complexity import link_at, root_risk
+from treeviz.engine.pruning.pessimistic import pessimistic
+from treeviz.engine.pruning.validation import METHODS
+from treeviz.engine.recipes import CART, RECIPES
+from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Reason, Tree
+from treeviz.explain.calculation import Calculation
+from treeviz.explain.decision_path import decision_path
+from treeviz.explain.report import NodeReport, Verdict
+from treeviz.lazy import cached_property
+from treeviz.messages import Message, msg
+from treeviz.phrase.targets import prediction
+from treeviz.teach import whole_tree
+from treeviz.teach.marking import unclarity
+from treeviz.teach.questions import COUNTABLE_ROWS, Ask, Decision, Mistake, PruningCase, Question, Topic, is_countable
+
+MOST_BRANCHES = 6  # of a split that nobody named
+MOST_GIVEN_BRANCHES = 8  # whose counts can be given
+MOST_FEATURES = 8
+MOST_SPLITS = 30  # of one feature, for a teacher to choose among
+MOST_TRIED = 40  # questions, in search of a clear one
+SHORTLIST = 4
+MOST_CHOICES = 6  # of a regression tree's predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """What the questions are about."""
+
+    training: Training
+    tree: Tree
+    validation: Table | None = None
+
+    @cached_property
+    def unpruned(self) -> Tree:
+        return grow(self.training) if self.training.recipe.prune else self.tree
+
+    def report(self, node: int) -> NodeReport:
+        return NodeReport(self.training, self.tree, node)
+
+    def report_by(self, criterion: Criterion, node: int, by_ratio: bool = False) -> NodeReport:
+        """As the books define a score: without limits, and with a branch each unless the algorithm's own is in two."""
+        own = self.training.recipe
+        categories = own.categories if own.criterion == criterion.name else "multiway"
+        recipe = replace(
+            CART, criterion=criterion.name, categories=categories, by_ratio=by_ratio, class_weight=own.class_weight
+        )
+        return NodeReport(replace(self.training, recipe=recipe), self.tree, node)
+
+
+def splits_on(report: NodeReport, feature: int) -> list[Split]:
+    """Those that a question can name."""
+    found = [split for split, _ in report.every_split(feature, MOST_SPLITS)]
+    return [split for split in found if split.branches <= MOST_GIVEN_BRANCHES or is_countable(report)]
+
+
+class _Chance:
+    """The draws of one quiz. Their order is that of the released quizzes, whose questions depend on it."""
+
+    def __init__(self, tree: Tree, seed: int) -> None:
+        self.random = np.random.default_rng(seed)
+        root = tree.nodes[0]
+        mixed = [child for child in root.children if tree.nodes[child].rows and tree.impurity(child) > 0]
+        is_asked_below = mixed and tree.schema.classes and isinstance(root.split, Partition)
+        self.children = [int(self.random.choice(mixed)), *mixed] if is_asked_below else []
+
+    def shuffled(self, count: int) -> list[int]:
+        return self.random.permutation(count).tolist()
+
+
+Maker = Callable[[Material, Ask, _Chance], Iterable[Question]]  # gives those that would do, the likeliest first
+
+
+def _in_other_bases(bits: float) -> dict[Mistake, float]:
+    return {Mistake.NATURAL_LOG: bits * math.log(2), Mistake.COMMON_LOG: bits * math.log10(2)}
+
+
+def _plain_average(found: Calculation) -> float:
+    return float(np.mean([branch.impurity for branch in found.branches if branch.weight]))
+
+
+def _entropy(report: NodeReport) -> tuple[float, dict[Mistake, float]]:
+    bits = report.whole.impurity
+    return bits, _in_other_bases(bits) | {Mistake.NO_MINUS: -bits}
+
+
+def _gini(report: NodeReport) -> tuple[float, dict[Mistake, float]]:
+    return report.whole.impurity, {Mistake.SUM_OF_SQUARES: 1 - report.whole.impurity}
+
+
+def _squared_error(report: NodeReport) -> tuple[float, dict[Mistake, float]]:
+    return report.whole.loss, {Mistake.MEAN_NOT_SUM: report.whole.impurity}
+
+
+def _unweighted_gain(found: Calculation) -> float:
+    return found.known_share * (found.known.impurity - _plain_average(found))
+
+
+def _gain(found: Calculation) -> tuple[float, dict[Mistake, float]]:
+    mistakes = {Mistake.CONDITIONAL_ENTROPY: found.after, Mistake.UNWEIGHTED: _unweighted_gain(found)}
+    unscaled = {Mistake.KNOWN_SHARE: found.known_gain} if found.unknown else {}
+    return found.gain, mistakes | _in_other_bases(found.gain) | unscaled
+
+
+def _gain_ratio(found: Calculation) -> tuple[float, dict[Mistake, float]]:
+    return found.ratio, {
+        Mistake.UNDIVIDED: found.gain,
+        Mistake.DIVIDED_BY_ENTROPY: found.gain / found.whole.impurity,
+        Mistake.UNWEIGHTED: _unweighted_gain(found) / found.split_info,
+    }
+
+
+def _gini_index(found: Calculation) -> tuple[float, dict[Mistake, float]]:
+    return found.after, {Mistake.GINI_DECREASE: found.known_gain, Mistake.UNWEIGHTED: _plain_average(found)}
+
+
+def _split_error(found: Calculation) -> tuple[float, dict[Mistake, float]]:
+    return found.loss_after, {Mistake.DROP_NOT_REST: found.loss_saved, Mistake.MEAN_NOT_SUM: found.after}
+
+
+def _of_node(
+    criterion: Criterion, score: Callable[[NodeReport], tuple[float, dict[Mistake, float]]], is_below: bool = False
+) -> Maker:
+    def make(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+        usual = [*chance.children * is_below, 0, *material.tree.splits[:MOST_TRIED]]
+        for node in usual if ask.node is None else [ask.node]:
+            if (report := material.report_by(criterion, node)).is_mixed:
+                yield Question(ask.topic, report, None, *score(report))
+
+    return make
+
+
+def _worth_asking(report: NodeReport, chance: _Chance) -> Iterator[Split]:
+    """Shuffled, those with a visible gain first. A best threshold comes last, since another question asks for it."""
+    bests = [each.split for each in report.candidates if each.split and each.split.branches <= MOST_BRANCHES]
+    drawn, spare = list[Split](), list[Split]()
+    for best in bests[:MOST_FEATURES]:
+        others = [split for split, _ in report.every_split(best.feature, most=8) if split != best]
+        drawn.append(others[chance.random.integers(len(others))] if others else best)
+        spare += others
+    is_faint = {split: report.calculation(split).gain < 0.05 * report.whole.impurity for split in drawn}
+    in_order = sorted((drawn[place] for place in chance.shuffled(len(drawn))), key=is_faint.__getitem__)
+    return iter(dict.fromkeys([*in_order, *spare]))
+
+
+def _named_split(report: NodeReport, feature: int, place: int | None) -> list[Split]:
+    offered = splits_on(report, feature)
+    if place is not None:
+        return offered[place : place + 1]
+    return [each.split for each in report.candidates if each.feature == feature and each.split and offered]
+
+
+def _of_split(
+    criterion: Criterion, score: Callable[[Calculation], tuple[float, dict[Mistake, float]]], by_ratio: bool = False
+) -> Maker:
+    def make(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+        report = material.report_by(criterion, ask.node or 0, by_ratio)
+        if report.is_mixed:
+            splits = (
+                _worth_asking(report, chance) if ask.subject is None else _named_split(report, ask.subject, ask.split)
+            )
+            yield from (Question(ask.topic, report, split, *score(report.calculation(split))) for split in splits)
+
+    return make
+
+
+def _threshold(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
+    report = material.report(ask.node or 0)
+    for cut in (each.split for each in report.candidates if ask.subject in (None, each.feature)):
+        if not isinstance(cut, Threshold) or report.tree.schema.features[cut.feature].is_date:
+            continue
+        ranges = tuple(report.best_ranges(cut.feature))
+        spread = report.every_split(cut.feature, MOST_SPLITS if is_countable(report) else SHORTLIST)
+        worst = (max if report.scale.is_remainder else min)(spread, key=lambda each: each[1])[0]
+        assert isinstance(worst, Threshold)
+        mistakes = {Mistake.UPPER_VALUE: ranges[-1][1], Mistake.WORST: worst.value}
+        mistakes = {k: value for k, value in mistakes.items() if not any(a <= value < b for a, b in ranges)}
+        shortlist = () if is_countable(report) else tuple(split for split, _ in spread)
+        yield Question(ask.topic, report, cut, cut.shown, mistakes, ranges, shortlist=shortlist)
+
+
+def _winner(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
+    report = material.report(ask.node or 0)
+    rivals = [each for each in report.candidates if each.split]
+    if not is_countable(report):
+        rivals = [each for each in rivals if each.split and each.split.branches <= MOST_GIVEN_BRANCHES][:SHORTLIST]
+    if not report.winner or report.winner not in rivals or len(rivals) < 2:
+        return
+    right = tuple(each.feature for each in (report.winner, *report.ties))
+    by_score = sorted(rivals, key=lambda each: each.score, reverse=report.scale.is_remainder)
+    picks = {Mistake.BELOW_AVERAGE: by_score[-1]} if by_score[-1].verdict is Verdict.BELOW_AVERAGE else {}
+    picks |= {Mistake.GAIN_NOT_RATIO: max(rivals, key=lambda each: each.gain)} if report.scale.by_ratio else {}
+    picks |= {} if by_score[0] in picks.values() else {Mistake.WORST: by_score[0]}
+    mistakes = {mistake: float(each.feature) for mistake, each in picks.items() if each.feature not in right}
+    in_order = sorted(rivals, key=lambda each: each.feature)
+    shortlist = () if is_countable(report) else tuple(each.split for each in in_order if each.split)
+    choices = tuple(each.feature for each in in_order)
+    yield Question(
+        ask.topic, report, report.winner.split, mistakes=mistakes, choices=choices, right=right, shortlist=shortlist
+    )
+
+
+def _tree(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
+    training = whole_tree.by_hand(material.training, material.tree)
+    if (tree := whole_tree.model_answer(training)).splits:
+        yield Question(ask.topic, NodeReport(training, tree, 0))
+
+
+def _answers_of_nodes(tree: Tree, first: Sequence[int]) -> tuple[dict[int, int], tuple[int, ...]]:
+    """The choice that stands for each of the `first` nodes, and all the choices: classes, or nodes with a number."""
+    if tree.schema.classes:
+        return {node: tree.nodes[node].majority for node in first}, tuple(range(len(tree.schema.classes)))
+    by_text: dict[str, int] = {}
+    for node in [*first, *islice((k for k in range(len(tree)) if not tree.nodes[k].children), MOST_CHOICES)]:
+        by_text.setdefault(prediction(tree, node), node)
+    choices = sorted(list(by_text.values())[:MOST_CHOICES], key=tree.prediction)
+    return {node: by_text[prediction(tree, node)] for node in first}, tuple(choices)
+
+
+def _row(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+    tree, table = material.tree, material.training.table
+    lines = np.flatnonzero(~np.isnan(table.x[sorted(tree.features_used)]).any(axis=0))
+    lines = lines if ask.subject is None else lines[table.positions[lines] + 1 == ask.subject]
+    for _ in range(MOST_TRIED if tree.splits and len(lines) else 0):
+        path = decision_path(tree, table.x[:, chance.random.choice(lines)])
+        end = path.ends[0]
+        above = max(0, tree.parents[end])
+        other = next(child for child in tree.nodes[above].children if child != end)
+        answers, choices = _answers_of_nodes(tree, [end, other, above])
+        strays = {Mistake.OTHER_BRANCH: answers[other], Mistake.STOPPED_EARLY: answers[above]}
+        mistakes = {mistake: float(choice) for mistake, choice in strays.items() if choice != answers[end]}
+        report, right = material.report(0), (answers[end],)
+        yield Question(ask.topic, report, mistakes=mistakes, choices=choices, right=right, decision_path=path)
+
+
+def _lowest_first(tree: Tree, nodes: Sequence[int], ask: Ask, chance: _Chance) -> list[int]:
+    """The places of the inner nodes to ask about."""
+    places = [place for place in chance.shuffled(len(nodes)) if ask.node in (None, nodes[place])]
+    return sorted(places, key=lambda place: tree.sizes[nodes[place]])
+
+
+def _link(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+    tree, by_errors = material.unpruned, RECIPES[material.training.recipe.algorithm].cp is not None
+    for node in (tree.splits[place] for place in _lowest_first(tree, tree.splits, ask, chance)):
+        link = link_at(tree, by_errors, node)
+        strength, share = link.alpha * root_risk(tree, by_errors), tree.nodes[node].weight / tree.nodes[0].weight
+        mistakes = {Mistake.ALL_LEAVES: strength * (link.leaves - 1) / link.leaves}
+        mistakes |= {Mistake.OWN_ROWS: strength / share} if node else {}
+        report, case = (
+            NodeReport(material.training, tree, node),
+            PruningCase(tree, link, ask.node is not None, by_errors),
+        )
+        if link.leaves <= COUNTABLE_ROWS:
+            yield Question(Topic.LINK, report, None, strength, mistakes, pruning=case)
+
+
+def _by_alpha(material: Material, ask: Ask, chance: _Chance) -> Iterator[tuple[PruningCase, bool]]:
+    """At the recipe's own alpha, or else at a round one on either side of g(t)."""
+    for link in _link(material, ask, chance):
+        assert link.pruning
+        near = (link.value or 0.01) * chance.random.choice([0.6, 1.7])
+        alpha = material.training.recipe.ccp_alpha or float(f"{near:.1g}")
+        yield replace(link.pruning, alpha=alpha), link.value <= alpha
+
+
+def _by_decision(material: Material, ask: Ask, chance: _Chance) -> Iterator[tuple[PruningCase, bool]]:
+    recipe, full = material.training.recipe, material.unpruned
+    pruning = (
+        METHODS[recipe.prune](full, material.validation)
+        if recipe.prune and material.validation
+        else pessimistic(material.training, full, recipe.confidence, raising=False)
+    )
+    for place in _lowest_first(full, [step.node for step in pruning.steps], ask, chance):
+        step, tree = pruning.steps[place], pruning.after(place)
+        if recipe.prune == "validation_pre":
+            tried = {each.node for each in pruning.steps[: place + 1]}
+            tree = tree.changed({k: tree.nodes[k].as_leaf(Reason.OPEN) for k in full.splits if k not in tried})
+        is_placed = ask.node is not None or material.validation is not None
+        yield PruningCase(tree, step, is_placed, validation=material.validation), bool(step.changes)
+
+
+def _pruning(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+    recipe = material.training.recipe
+    cases = _by_decision if recipe.needs_validation or recipe.prune == "pessimistic" else _by_alpha
+    for case, is_pruned in cases(material, ask, chance):
+        mistakes = {Mistake.KEPT: Decision.KEEP} if is_pruned else {Mistake.PRUNED: Decision.PRUNE}
+        report, right = NodeReport(material.training, case.tree, case.step.node), (int(is_pruned),)
+        yield Question(
+            ask.topic, report, mistakes=mistakes, choices=tuple(map(int, Decision)), right=right, pruning=case
+        )
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: Message
+    make: Maker
+    task: Task | None = None  # if it suits only one
+    fields: tuple[str, ...] = ("node",)  # what a teacher can name: also "feature", "split", "row" or "pruned node"
+    criterion: Criterion | None = None  # by which its splits are listed
+
+
+def _split_kind(
+    title: Message,
+    criterion: Criterion,
+    score: Callable[[Calculation], tuple[float, dict[Mistake, float]]],
+    by_ratio: bool = False,
+) -> Kind:
+    return Kind(title, _of_split(criterion, score, by_ratio), criterion.task, ("node", "feature", "split"), criterion)
+
+
+KINDS = {
+    Topic.ENTROPY: Kind(msg("A node's entropy"), _of_node(ENTROPY, _entropy), ENTROPY.task),
+    Topic.GAIN: _split_kind(msg("A feature's information gain"), ENTROPY, _gain),
+    Topic.GAIN_RATIO: _split_kind(msg("A feature's gain ratio"), ENTROPY, _gain_ratio, by_ratio=True),
+    Topic.GINI: Kind(msg("A node's Gini impurity"), _of_node(GINI, _gini, is_below=True), GINI.task),
+    Topic.GINI_INDEX: _split_kind(msg("A split's Gini index"), GINI, _gini_index),
+    Topic.SQUARED_ERROR: Kind(msg("A node's squared error"), _of_node(SQUARED_ERROR, _squared_error), "regression"),
+    Topic.SPLIT_ERROR: _split_kind(msg("A regression split's squared error"), SQUARED_ERROR, _split_error),
+    Topic.THRESHOLD: Kind(msg("The best threshold"), _threshold, fields=("node", "feature")),
+    Topic.WINNER: Kind(msg("The best feature"), _winner),
+    Topic.TREE: Kind(msg("The whole tree"), _tree, fields=()),
+    Topic.ROW: Kind(msg("A row's prediction"), _row, fields=("row",)),
+    Topic.LINK: Kind(msg("The strength of a link, g(t)"), _link, fields=("pruned node",)),
+    Topic.PRUNING: Kind(msg("A pruning decision"), _pruning, fields=("pruned node",)),
+}
+EVERY_KIND = tuple(map(Ask, KINDS))
+USUAL_ASKS = tuple(ask for ask in EVERY_KIND if ask.topic not in (Topic.TREE, Topic.LINK, Topic.PRUNING))
+
+
+def kinds_for(task: Task) -> dict[Topic, Kind]:
+    return {topic: kind for topic, kind in KINDS.items() if kind.task in (None, task)}
+
+
+def _clearest(offered: Iterable[Question], taken: set[str], bearable: int) -> Question | None:
+    tried = []
+    for question in (each for each in islice(offered, MOST_TRIED) if each.key not in taken):
+        if unclarity(question) <= bearable:
+            return question
+        tried.append(question)
+    return min(tried, key=unclarity, default=None)
+
+
+def questions(material: Material, asks: Iterable[Ask], seed: int, bearable: int = 0) -> dict[int, Question]:
+    """By the place of each ask, if it can be asked. A question that is more unclear than is `bearable` gives way."""
+    chance, kinds = _Chance(material.tree, seed), kinds_for(material.tree.schema.task)
+    found: dict[int, Question] = {}
+    for place, ask in enumerate(asks):
+        kind = kinds.get(ask.topic)
+        if kind is None or ("node" in kind.fields and (ask.node or 0) >= len(material.tree)):
+            continue
+        if question := _clearest(kind.make(material, ask, chance), {each.key for each in found.values()}, bearable):
+            found[place] = question
+    return found

@@ -1,0 +1,129 @@
+"""Sets of questions: on a given table, on a generated one, and one for each student of a class."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from treeviz.data.schema import Schema
+from treeviz.data.table import Table
+from treeviz.engine.fitting import grow
+from treeviz.engine.growth import Progress, part_of, silent, watched
+from treeviz.engine.recipes import ID3, RECIPES, Recipe
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Reason, Tree
+from treeviz.errors import TreevizError
+from treeviz.explain.regions import features_to_plot
+from treeviz.messages import Text, msg
+from treeviz.teach import practice_tables
+from treeviz.teach.asking import EVERY_KIND, USUAL_ASKS, Material, kinds_for, questions
+from treeviz.teach.marking import unclarity
+from treeviz.teach.questions import Ask, Question
+
+SPLITS = 3  # of a sheet's tree
+SAMPLE_ROWS, LEFT_OUT, LEAST_ROWS = 12, 3, 9
+SAMPLE_FEATURES = 4
+SAMPLES_A_STUDENT = 10  # that are tried
+MOST_REPEATS = 200
+MOST_STUDENTS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Quiz:
+    title: Text
+    material: Material
+    asks: tuple[Ask, ...]
+    by_ask: Mapping[int, Question]  # by the place of its ask, if that could be asked
+
+    @classmethod
+    def of(cls, title: Text, material: Material, asks: Sequence[Ask], seed: int, bearable: int = 0) -> "Quiz":
+        return cls(title, material, tuple(asks), questions(material, asks, seed, bearable))
+
+    @property
+    def table(self) -> Table:
+        return self.material.training.table
+
+    @property
+    def questions(self) -> list[Question]:
+        return list(self.by_ask.values())
+
+    @property
+    def unclarity(self) -> int:
+        return sum(map(unclarity, self.questions))
+
+
+def _material(table: Table, recipe: Recipe) -> Material:
+    training = Training(table, recipe)
+    return Material(training, grow(training))
+
+
+def _any_of(asks: Iterable[Ask]) -> list[Ask]:
+    """For a table that nobody has seen yet."""
+    return [Ask(ask.topic) for ask in asks]
+
+
+def _plain(recipe: Recipe) -> Recipe:
+    """Without the limits and guards that would stop a tree of a dozen rows."""
+    own = RECIPES[recipe.algorithm]
+    alike = (each for each in RECIPES.values() if (each.by_ratio, each.is_binary) == (own.by_ratio, own.is_binary))
+    return replace(next(alike), criterion=recipe.criterion, categories=recipe.categories)
+
+
+def practice_quiz(number: int, labels: str, asks: Sequence[Ask] = ()) -> Quiz:
+    """Of a `quiz` link. It may be on paper already, so a question stays if more digits can tell its mistakes."""
+    material = _material(practice_tables.practice_table(number, labels).table, ID3)
+    return Quiz.of(msg("Practice table {number}", number=number), material, _any_of(asks) or USUAL_ASKS, number, 1)
+
+
+def _is_clean(tree: Tree) -> bool:
+    """It has one right answer, of the usual size."""
+    ends = all(node.reason in (Reason.PURE, Reason.EMPTY) for node in tree.nodes if not node.children)
+    return ends and len(tree.splits) == SPLITS and not tree.nodes[0].ties
+
+
+def sheet(number: int, algorithm: str, labels: str, asks: Sequence[Ask] = ()) -> Quiz:
+    """Its table is drawn again until every kind of question has its known mistakes apart from the answer."""
+    title, recipe = msg("Sheet {number}", number=number), _plain(RECIPES[algorithm])
+    materials = (_material(table, recipe) for table in practice_tables.drawn(number, labels))
+    quizzes = (Quiz.of(title, each, EVERY_KIND, number) for each in materials if _is_clean(each.tree))
+    kinds = len(kinds_for("classification"))
+    found = next(quiz for quiz in quizzes if len(quiz.questions) == kinds and not quiz.unclarity)
+    return Quiz.of(title, found.material, _any_of(asks), number) if asks else found
+
+
+def _narrowed(material: Material) -> Table:
+    """With the tree's most important features and, if there are enough, only the rows that have them all."""
+    table, kept = material.training.table, sorted(features_to_plot(material.tree)[:SAMPLE_FEATURES])
+    schema = Schema(tuple(table.schema.features[k] for k in kept), table.schema.target)
+    narrow = replace(table, schema=schema, x=table.x[kept])
+    complete = narrow.take(np.flatnonzero(~np.isnan(narrow.x).any(axis=0)))
+    return complete if complete.size >= SAMPLE_ROWS + LEFT_OUT else narrow
+
+
+def _samples(table: Table, seed: int) -> Iterator[Table]:
+    """No two alike, until they run out."""
+    random, seen, repeats = np.random.default_rng(seed), set[str](), 0
+    while repeats < MOST_REPEATS:
+        rows = random.choice(table.size, min(SAMPLE_ROWS, table.size - LEFT_OUT), replace=False)
+        sample = table.part(table.tally(table.lines_of(rows))).written_out()
+        repeats = repeats + 1 if sample.fingerprint in seen else 0
+        seen.add(sample.fingerprint)
+        yield from [sample] * (not repeats)
+
+
+def sampled_sheets(quiz: Quiz, count: int, seed: int, progress: Progress = silent) -> list[Quiz]:
+    """Each on its own dozen rows of the quiz's table, with the same kinds of question and a tree of like size."""
+    if quiz.table.size < LEAST_ROWS:
+        raise TreevizError(msg("A class set needs a table of {count} rows. Use generated sheets.", count=LEAST_ROWS))
+    table, asks = _narrowed(quiz.material), _any_of(quiz.asks)
+    recipe = replace(_plain(quiz.material.training.recipe), max_depth=3 if table.schema.classes else 2)
+    samples = list(islice(_samples(table, seed), count * SAMPLES_A_STUDENT))
+    pool = [_material(each, recipe) for each in watched(samples, part_of(progress, 0, 2))]
+    pool = sorted((each for each in pool if each.tree.splits), key=lambda each: abs(len(each.tree.splits) - SPLITS))
+    if len(pool) < count:
+        raise TreevizError(msg("This table gives only {count} different worksheets.", count=len(pool)))
+    offered = [Quiz.of("", each, asks, seed) for each in watched(pool[: 2 * count], part_of(progress, 1, 2))]
+    offered.sort(key=lambda each: (-len(each.questions), abs(len(each.material.tree.splits) - SPLITS), each.unclarity))
+    title = msg("{table}, sheet {number}", table=quiz.title)
+    return [replace(each, title=title.given(number=number)) for number, each in enumerate(offered[:count], 1)]

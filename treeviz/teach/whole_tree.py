@@ -1,0 +1,59 @@
+"""Marking a tree that a student has built. Each node is judged on the rows that reach it, whatever went wrong above."""
+
+import math
+from dataclasses import replace
+from enum import Enum, auto
+
+from treeviz.engine.editing import cut_back, finish, root_only
+from treeviz.engine.growth import Grower, Progress, silent, watched
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Reason, Tree
+from treeviz.explain.report import NodeReport
+from treeviz.numerics import TOLERANCE
+
+
+class Judgement(Enum):
+    RIGHT = auto()
+    OTHER_FEATURE = auto()
+    OTHER_BRANCHES = auto()  # a branch for each category where the algorithm makes two, or the reverse
+    OTHER_CUT = auto()
+    SHOULD_STOP = auto()
+    SHOULD_SPLIT = auto()
+
+
+def by_hand(training: Training, tree: Tree) -> Training:
+    """The recipe as it can be followed node by node: no pruning, and the tree's depth for its number of leaves."""
+    recipe = training.recipe.unpruned.unguided
+    depth = recipe.max_depth if recipe.max_leaf_nodes is None else tree.depth
+    return replace(training, recipe=replace(recipe, max_depth=depth, max_leaf_nodes=None))
+
+
+def model_answer(training: Training) -> Tree:
+    return finish(training, root_only(training))
+
+
+def _would_split(report: NodeReport) -> bool:
+    depth = int(report.tree.depths[report.index])
+    may_split = Grower(report.training, cut_back(report.tree, report.index)).count(report.layer, depth)
+    return bool(may_split[0]) and report.winner is not None
+
+
+def _judge(report: NodeReport) -> Judgement:
+    split = report.node.split
+    if split is None:
+        return Judgement.SHOULD_SPLIT if report.node.reason == Reason.OPEN and report.winner else Judgement.RIGHT
+    if not (report.winner and _would_split(report)):
+        return Judgement.SHOULD_STOP
+    best = next((each.split for each in (report.winner, *report.ties) if each.feature == split.feature), None)
+    if best is None:
+        return Judgement.OTHER_FEATURE
+    if best.branches != split.branches:
+        return Judgement.OTHER_BRANCHES
+    own, theirs = report.calculation(split), report.calculation(best)
+    is_tied = math.isclose(own.gain, theirs.gain, abs_tol=TOLERANCE * report.whole.impurity)
+    return Judgement.RIGHT if is_tied else Judgement.OTHER_CUT
+
+
+def judged(training: Training, tree: Tree, progress: Progress = silent) -> list[Judgement]:
+    """For each node."""
+    return [_judge(NodeReport(training, tree, index)) for index in watched(range(len(tree)), progress)]

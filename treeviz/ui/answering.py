@@ -1,0 +1,103 @@
+"""The quiz on screen, and what a student does about its questions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from treeviz.engine.growth import Progress, watched
+from treeviz.engine.tree import Tree
+from treeviz.errors import TreevizError
+from treeviz.messages import Text, msg
+from treeviz.teach import prompts, quizzes, solutions
+from treeviz.teach.asking import USUAL_ASKS, Material
+from treeviz.teach.marking import mark
+from treeviz.teach.progress import Answer, Try
+from treeviz.teach.questions import Ask, Question
+from treeviz.teach.quizzes import Quiz
+from treeviz.teach.whole_tree import Judgement
+from treeviz.ui.actions import Action, keeping, viewing
+from treeviz.ui.study import Study
+from treeviz.ui.view import MOST_SEED, USUAL_ALGORITHM
+from treeviz.ui.workspace import State
+
+LONGEST_ANSWER = 60
+
+
+def quiz_of(study: Study) -> Quiz:
+    view, labels, memory = study.view, study.state.labels, study.memory
+    if view.sheet:
+        return memory.recall(quizzes.sheet, view.sheet, view.algorithm or USUAL_ALGORITHM, labels, view.ask)
+    if view.quiz:
+        return memory.recall(quizzes.practice_quiz, view.quiz, labels, view.ask)
+    material = memory.recall(Material, study.grown.training, study.tree, study.parts.validation)
+    return memory.recall(Quiz.of, study.title, material, view.ask or USUAL_ASKS, view.seed)
+
+
+def _sheets(
+    first: int, count: int, algorithm: str, labels: str, asks: tuple[Ask, ...], progress: Progress
+) -> list[Quiz]:
+    numbers = [(first + place - 1) % MOST_SEED + 1 for place in range(count)]
+    return [quizzes.sheet(number, algorithm, labels, asks) for number in watched(numbers, progress)]
+
+
+def class_quizzes(study: Study, quiz: Quiz, count: int) -> list[Quiz]:
+    """The sheets from this one on, or samples of the sidebar's table."""
+    view, work = study.view, partial(study.memory.work, msg("Making the worksheets"), is_large=True)
+    if first := view.sheet or view.quiz:
+        return work(_sheets, first, count, view.algorithm or USUAL_ALGORITHM, study.state.labels, view.ask)
+    return work(quizzes.sampled_sheets, quiz, count, view.seed)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One visitor at one question."""
+
+    quiz: Quiz
+    question: Question
+    answer: Answer
+
+    @classmethod
+    def of(cls, state: State, quiz: Quiz, question: Question) -> "Attempt":
+        return cls(
+            quiz, question, state.workspace.answers.get(question.key) or Answer(quiz.title, prompts.prompt(question))
+        )
+
+    def _changing(self, name: Text, change: Callable[[Answer], Answer]) -> Action:
+        def apply(study: Study) -> State:
+            answers, key = study.state.workspace.answers, self.question.key
+            return keeping(
+                study.state, answers={**answers, key: change(Attempt.of(study.state, self.quiz, self.question).answer)}
+            )
+
+        return Action(name, apply)
+
+    def giving(self, given: str | int) -> Action:
+        """A text that is no number is kept, but does not count as a try."""
+        text = given if isinstance(given, str) else prompts.choice_name(self.question, given)
+
+        def change(answer: Answer) -> Answer:
+            answer = replace(answer, typed=given[:LONGEST_ANSWER]) if isinstance(given, str) else answer
+            try:
+                return answer.trying(Try(given, text, mark(self.question, given).is_right))
+            except TreevizError:
+                return answer
+
+        return self._changing(msg("answer a question"), change)
+
+    def looking(self) -> Action:
+        return self._changing("", lambda answer: replace(answer, was_helped=answer.was_helped or not answer.is_right))
+
+    def building(self, name: Text, tree: Tree, node: int | None) -> Action:
+        keep = self._changing(name, lambda answer: replace(answer, tree=tree))
+        return Action(name, lambda study: viewing(keep.apply(study), node=node, folds=()))
+
+    def handing_in(self, tree: Tree, found: list[Judgement]) -> Action:
+        """The first node that is wrong is selected."""
+        wrong = [index for index, each in enumerate(found) if each is not Judgement.RIGHT]
+        new = Try(tree.fingerprint, solutions.tally(found), not wrong)
+        keep = self._changing(msg("answer a question"), lambda answer: answer.trying(new))
+        return Action(keep.name, lambda study: viewing(keep.apply(study), node=min(wrong, default=0)))
+
+
+def sign(student: str) -> Action:
+    return Action(msg("type your name"), lambda study: keeping(study.state, student=student))

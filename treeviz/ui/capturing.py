@@ -1,0 +1,73 @@
+"""The view on screen as a slide, with whatever it takes from the workspace."""
+
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from treeviz.data.roles import Roles
+from treeviz.errors import TreevizError
+from treeviz.files.reading import Reading
+from treeviz.messages import Text, msg
+from treeviz.teach.lectures import Slide
+from treeviz.ui.address import to_address
+from treeviz.ui.study import Study
+from treeviz.ui.view import BOOK_SPLIT, LENT, ROLE_KEYS, TEST_FILE, Asking, Mine, View, with_usual
+from treeviz.ui.workspace import Sheet, SlideWithTable, TypedRow, Upload, Work
+
+
+def _as_upload(study: Study) -> Work:
+    """A sample as the visitor has changed it, so that nobody's own changes to it get in the way."""
+    assert study.sample
+    roles = Roles(study.schema.target.name, study.schema.task, tuple(study.loaded.ignored), study.types)
+    content = study.original.frame.to_csv(index=False).encode()
+    sheet = Sheet(roles.by_position(study.columns), study.edits)
+    reading = Reading("utf-8", ",", header=True)
+    return Work(Upload(str(study.sample.title), content), reading=reading, sheets={study.shape: sheet})
+
+
+def _own_table(study: Study, upload: Upload) -> Work:
+    """One on loan gets its own name back."""
+    work, lent = study.state.work, study.state.workspace.lent
+    name = lent.upload.name if study.view.data == LENT and lent and lent.upload else upload.name
+    return Work(replace(upload, name=name), work.drawing, work.reading, work.sheets)
+
+
+def _carried(study: Study) -> Work | None:
+    """What the view takes from the workspace."""
+    work, view = study.state.work, study.view
+    typed = work.typed_row.over(view.row, study.words) if view.page == "predict" else {}
+    has_test_file = view.test == TEST_FILE and work.test_file
+    parts = Work(
+        built=study.on_rows(work.built).as_made()
+        if work.built and view.page == "build" and not view.answering
+        else None,
+        chosen=study.grown.as_made() if study.made else None,
+        typed_row=TypedRow(view.row, typed) if typed else TypedRow(),
+        test_file=work.test_file if has_test_file else None,
+        test_reading=work.test_reading if has_test_file else Reading(),
+    )
+    if not (work.upload or study.edits or parts != Work()):
+        return None
+    table = _own_table(study, work.upload) if work.upload else _as_upload(study)
+    return replace(parts, upload=table.upload, drawing=table.drawing, reading=table.reading, sheets=table.sheets)
+
+
+def _link(view: View) -> str:
+    view = with_usual(view, "lesson", "slide", "present", "labels")
+    view = replace(view, room=view.room and Asking.HIDDEN)
+    return f"/{view.page.replace('tree', '')}?{urlencode(to_address(view))}"
+
+
+def slide_of(study: Study, title: Text, text: Text = "", task: Text = "") -> Slide:
+    """The view on screen."""
+    view = study.view
+    if view.page == "predict" and (Mine.SAVED in view.mine or view.tab in ("batch", "saved")):
+        raise TreevizError(msg("A slide cannot carry a saved tree, or a table to predict. Show one row instead."))
+    if (table := _carried(study)) is None:
+        return Slide(_link(replace(view, mine=frozenset())), title, text, task)
+    if study.sample:
+        if study.held_out == BOOK_SPLIT:
+            raise TreevizError(msg("A slide cannot carry your own tree together with the book's test rows."))
+        view = replace(view, algorithm=study.recipe.algorithm, notation=study.voice.notation.name)
+        view = replace(view, depth=view.depth if view.depth is not None or view.leaves else study.recipe.max_depth)
+    view = replace(with_usual(view, *ROLE_KEYS), data=LENT, mine=view.mine & {Mine.TREE})
+    return SlideWithTable(_link(view), title, text, task, table=table)

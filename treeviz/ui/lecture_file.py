@@ -1,0 +1,190 @@
+"""A lecture as one file of plain JSON, with the tables that it carries. docs/teaching.md describes its format."""
+
+import json
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from treeviz.data.edits import Edits
+from treeviz.data.roles import Roles
+from treeviz.data.target import Task
+from treeviz.errors import TreevizError
+from treeviz.export import saved
+from treeviz.files.reading import Reading
+from treeviz.messages import msg, shorten
+from treeviz.teach.lectures import LONGEST_TASK, LONGEST_TEXT, LONGEST_TITLE, MOST_SLIDES, Lecture, Slide
+from treeviz.ui.actions import Action
+from treeviz.ui.address import PAGES, from_address
+from treeviz.ui.lecturing import at_slide, start_lecture
+from treeviz.ui.study import Study
+from treeviz.ui.workspace import MadeTree, Sheet, SlideWithTable, State, TypedRow, Upload, Work
+
+FORMAT = 1
+LONGEST_LINK = 20_000
+MOST_DRAWN_BYTES = 100_000
+
+Item = TypeVar("Item")
+Place = Annotated[int, Meta(ge=0)]
+Title = Annotated[str, Meta(max_length=LONGEST_TITLE)]
+
+
+class _Version(Struct):
+    lecture_format: Annotated[int, Meta(ge=1)]
+
+
+class _File(Struct):
+    name: Annotated[str, Meta(max_length=1_000)]
+    content: bytes
+
+
+class _Sheet(Struct, omit_defaults=True):
+    name: str
+    columns: int
+    target: int | None = None
+    task: Task | None = None
+    ignore: tuple[int, ...] | None = None
+    types: dict[int, str | int | tuple[str | int | float | bool, ...]] = {}
+    typed: tuple[tuple[tuple[int, int], str], ...] = ()
+    deleted: frozenset[int] = frozenset()
+
+
+class _Tree(Struct):
+    saved: dict[str, Any]
+    origin: Title
+
+
+class _Table(Struct, omit_defaults=True):
+    file: Place
+    reading: Reading
+    sheets: tuple[_Sheet, ...] = ()
+    drawing: Task | None = None
+    built: _Tree | None = None
+    chosen: _Tree | None = None
+    typed_row: TypedRow | None = None
+    test_file: Place | None = None
+    test_reading: Reading | None = None
+
+
+class _Slide(Struct, omit_defaults=True):
+    link: Annotated[str, Meta(max_length=LONGEST_LINK)]
+    title: Title
+    text: Annotated[str, Meta(max_length=LONGEST_TEXT)] = ""
+    task: Annotated[str, Meta(max_length=LONGEST_TASK)] = ""
+    table: Place | None = None
+
+
+class _Lecture(Struct):
+    lecture_format: int
+    title: Title
+    slides: Annotated[list[_Slide], Meta(max_length=MOST_SLIDES)]
+    tables: Annotated[list[_Table], Meta(max_length=MOST_SLIDES)]
+    files: list[_File]
+
+
+def _place(items: list[Item], item: Item) -> int:
+    """Each is stored once."""
+    items += [item] * (item not in items)
+    return items.index(item)
+
+
+def _table_record(work: Work, files: list[_File]) -> _Table:
+    def file(upload: Upload) -> int:
+        return _place(files, _File(upload.name, upload.content))
+
+    def tree(made: MadeTree | None) -> _Tree | None:
+        return _Tree(saved.to_dict(made.tree), str(made.origin)) if made else None
+
+    assert work.upload
+    sheets = (
+        _Sheet(*shape, **vars(sheet.roles), typed=sheet.edits.typed, deleted=sheet.edits.deleted)
+        for shape, sheet in work.sheets.items()
+    )
+    return _Table(
+        file(work.upload),
+        work.reading,
+        tuple(sheets),
+        work.drawing,
+        tree(work.built),
+        tree(work.chosen),
+        work.typed_row if work.typed_row.cells else None,
+        file(work.test_file) if work.test_file else None,
+        work.test_reading if work.test_file else None,
+    )
+
+
+def as_file(lecture: Lecture) -> bytes:
+    """Words of ours are saved in the language of the page."""
+    record = _Lecture(FORMAT, shorten(str(lecture.title), LONGEST_TITLE), [], [], [])
+    for slide in lecture.slides:
+        carried = _table_record(slide.table, record.files) if isinstance(slide, SlideWithTable) else None
+        words = shorten(str(slide.title), LONGEST_TITLE), str(slide.text), str(slide.task)
+        record.slides.append(_Slide(slide.link, *words, _place(record.tables, carried) if carried else None))
+    return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
+
+
+def _work(table: _Table, uploads: list[Upload]) -> Work:
+    def made(tree: _Tree | None) -> MadeTree | None:
+        return MadeTree(saved.from_json(json.dumps(tree.saved).encode()), "", tree.origin) if tree else None
+
+    if table.drawing and len(uploads[table.file].content) > MOST_DRAWN_BYTES:
+        raise ValueError(table.file)
+    sheets = {
+        (each.name, each.columns): Sheet(
+            Roles(each.target, each.task, each.ignore, {**each.types}),  # type: ignore[dict-item]
+            Edits(each.typed, each.deleted),
+        )
+        for each in table.sheets
+    }
+    return Work(
+        uploads[table.file],
+        table.drawing,
+        table.reading,
+        sheets,
+        made(table.built),
+        made(table.chosen),
+        typed_row=table.typed_row or TypedRow(),
+        test_file=None if table.test_file is None else uploads[table.test_file],
+        test_reading=table.test_reading or Reading(),
+    )
+
+
+def _slide(record: _Slide, works: list[Work]) -> Slide:
+    words = record.link, record.title, record.text, record.task
+    slide = Slide(*words) if record.table is None else SlideWithTable(*words, table=works[record.table])
+    view = from_address(slide.address)
+    # Or it would show whichever table of that number the reader has.
+    if slide.page not in PAGES or (record.table is None and (view.is_own or view.mine)):
+        raise ValueError(record.link)
+    return slide
+
+
+def _version(content: bytes) -> int:
+    try:
+        return msgspec.json.decode(content, type=_Version).lecture_format
+    except (ValueError, RecursionError):
+        raise TreevizError(msg("The file is not a lecture that treeviz has saved, or it is cut short.")) from None
+
+
+def _read(content: bytes, study: Study) -> Lecture:
+    """Each of its tables is read now, so that none fails in front of the class."""
+    if (version := _version(content)) > FORMAT:
+        fault = msg("The lecture is saved in format {version}, which is newer than this treeviz. Upgrade treeviz.")
+        raise TreevizError(fault.given(version=version))
+    try:
+        record = msgspec.json.decode(content, type=_Lecture)
+        uploads = [Upload(file.name, file.content) for file in record.files]
+        works = [_work(table, uploads) for table in record.tables]
+        slides = tuple(_slide(each, works) for each in record.slides)
+        for slide in {each.table: slide for each, slide in zip(record.slides, slides, strict=True)}.values():
+            _ = Study(at_slide(State(language=study.state.language), slide), study.private).loaded
+    except TreevizError:
+        raise
+    except (ValueError, LookupError, RecursionError):
+        raise TreevizError(msg("The lecture is damaged. Save it again from the workspace that made it.")) from None
+    return Lecture(record.title, slides)
+
+
+def open_file(upload: Upload) -> Action:
+    name = msg("open {file}", file=shorten(upload.name))
+    return Action(name, lambda study: start_lecture(_read(upload.content, study), name).apply(study))

@@ -1,0 +1,37 @@
+"""The keys and the few buttons of a presentation."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from treeviz.messages import tr
+from treeviz.ui import components, lecturing, presenting, session
+from treeviz.ui.address import to_address
+from treeviz.ui.study import Study
+
+
+def _act(action: Mapping[str, Any]) -> None:
+    going = partial(presenting.going, session.current().view)
+    st.session_state["deck.answered"] = action["serial"]
+    session.perform({"on": going(1), "back": going(-1), "ask": presenting.ASK, "leave": presenting.LEAVE}[action["do"]])
+
+
+def show(study: Study) -> None:
+    lecture, view = lecturing.lecture_of(study.state), study.view
+    data = {
+        "view": [view.page, to_address(view)],
+        "answered": st.session_state.get("deck.answered"),
+        "place": f"{lecturing.number_of(study.state, lecture)} / {len(lecture.slides)}" if lecture else "",
+        "canAsk": presenting.can_ask(view),
+        "isAsking": bool(view.room),
+        "words": {
+            "back": tr("Back (←)"),
+            "on": tr("Go on (→)"),
+            "ask": tr("Ask the room (A)"),
+            "full": tr("Full screen (F)"),
+            "leave": tr("Leave (Esc)"),
+        },
+    }
+    components.mount("deck", "deck", data, action=_act)

@@ -1,0 +1,125 @@
+"""The visitor's own lectures: their slides, their order, and their file."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from treeviz.files.text import unique_names
+from treeviz.messages import Text, joined, listed, msg, plural, quoted, shorten, tr
+from treeviz.phrase.escape import printable
+from treeviz.teach.lectures import LONGEST_TASK, LONGEST_TEXT, LONGEST_TITLE, Lecture
+from treeviz.ui import actions, components, controls, lecture_file, lecturing, session, widgets
+from treeviz.ui.controls import held, pick, setting
+from treeviz.ui.panels.lessons import ways_to_use
+from treeviz.ui.study import Study
+from treeviz.ui.workspace import SlideWithTable
+
+_HOW = msg("To add a slide, go to any view that you want to show, and press Teach at the top.")
+
+
+def _starting() -> None:
+    new = msg("start a lecture")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.uploader(msg("Open a saved lecture"), "lecture-file", lecture_file.open_file, width=330)
+        titles = {name: lecture.title for name, lecture in lecturing.SHIPPED.items()}
+        copy = lambda name: lecturing.start_lecture(lecturing.SHIPPED[name], new)  # noqa: E731
+        pick(msg("Or start from a lesson"), titles, None, copy, placeholder=tr("Choose one"), width=300)
+        controls.button(
+            msg("New lecture"), lecturing.start_lecture(Lecture(msg("My lecture")), new), icon=":material/add:"
+        )
+
+
+def _order(name: str, lecture: Lecture) -> None:
+    titles, _ = unique_names([printable(slide.title) for slide in lecture.slides])
+    slides = dict(zip(titles, lecture.slides, strict=True))
+
+    def reorder(event: Mapping[str, Any]) -> None:
+        def change(now: Lecture) -> Lecture:
+            is_same = len(now.slides) == len(slides) and all(slide in now.slides for slide in slides.values())
+            return replace(now, slides=tuple(slides[title] for title in event["order"])) if is_same else now
+
+        if sorted(event["order"]) == sorted(slides):
+            session.perform(lecturing.change_lecture(name, msg("move a slide"), change))
+
+    words = {"hint": str(_HOW), "earlier": tr("Move up"), "later": tr("Move down")}
+    components.mount("order", "slides", {"order": titles, "words": words}, action=reorder)
+
+
+def _slide(study: Study, name: str, lecture: Lecture) -> None:
+    place = study.step(len(lecture.slides) - 1)
+    slide = lecture.slides[place]
+    titles = {k: joined([k + 1, shorten(each.title, 60)], ". ") for k, each in enumerate(lecture.slides)}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        pick(msg("Slide"), titles, place, setting("step"))
+        controls.button(msg("Show this slide"), lecturing.open_lecture(name, place + 1), key="show-slide")
+        controls.button(msg("Remove"), lecturing.remove_slide(name, place), key="remove-slide", type="tertiary")
+
+    def field(part: str) -> dict[str, Any]:
+        def reword(text: str) -> actions.Action:
+            return lecturing.reword_slide(name, place, **{part: text})
+
+        return held(f"slide.{name}.{place}.{part}", str(getattr(slide, part)), reword)
+
+    st.text_input(tr("Title"), max_chars=LONGEST_TITLE, **field("title"))
+    st.text_area(tr("A few lines"), max_chars=LONGEST_TEXT, **field("text"))
+    st.text_input(tr("Something to try"), max_chars=LONGEST_TASK, **field("task"))
+
+
+def _file(study: Study, name: str, lecture: Lecture) -> None:
+    def retitle(title: str) -> actions.Action:
+        return lecturing.change_lecture(name, msg("change the title"), lambda now: replace(now, title=title))
+
+    lectures = study.state.workspace.lectures
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(lectures) > 1:
+            titles = {
+                key: joined([key.rpartition("-")[2], shorten(lectures[key].title)], ". ") for key in sorted(lectures)
+            }
+            pick(msg("Lecture"), titles, name, lecturing.choose_lecture, width=220)
+        st.text_input(
+            tr("Title of the lecture"), max_chars=LONGEST_TITLE, **held(f"title.{name}", str(lecture.title), retitle)
+        )
+        widgets.download(
+            msg("Save"), partial(lecture_file.as_file, lecture), "lecture.json", "application/json", type="primary"
+        )
+        ways_to_use(study, name, lecture)
+        controls.button(
+            msg("Remove"), lecturing.remove_lecture(name, lecture.title), key="remove-lecture", type="tertiary"
+        )
+    works = [slide.table for slide in lecture.slides if isinstance(slide, SlideWithTable)]
+    if files := dict.fromkeys(file.name for work in works for file in (work.upload, work.test_file) if file):
+        widgets.aside(
+            msg(
+                "The saved file carries {files} whole, with any columns that are ignored.",
+                files=listed(map(quoted, files)),
+            )
+        )
+
+
+def show(study: Study) -> Text:
+    """Returns the page's headline."""
+    name = lecturing.in_hand(study.state)
+    lecture = study.state.workspace.lectures[name] if name else None
+    with st.container():
+        if name and lecture:
+            _file(study, name, lecture)
+        if name and lecture and lecture.slides:
+            order, slide = st.columns([2, 3], gap="medium")
+            with order:
+                _order(name, lecture)
+            with slide:
+                _slide(study, name, lecture)
+        else:
+            widgets.notice(_HOW)
+    _starting()
+    if not lecture:
+        return msg("A lecture is a list of views, each with a title and a few lines.")
+    return plural(
+        "{title} has {count} slide. Save it to keep it beyond today.",
+        "{title} has {count} slides. Save it to keep it beyond today.",
+        len(lecture.slides),
+        title=quoted(lecture.title),
+    )

@@ -1,0 +1,157 @@
+"""The teacher's side of Practice: the table, the questions, and the sheets to hand out."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from treeviz.engine.tree import Tree
+from treeviz.export import worksheets
+from treeviz.messages import Text, joined, msg, tr
+from treeviz.phrase import words
+from treeviz.phrase.document import Paragraph
+from treeviz.teach import prompts
+from treeviz.teach.asking import EVERY_KIND, Kind, Material, kinds_for, questions, splits_on
+from treeviz.teach.questions import Ask, Topic
+from treeviz.teach.quizzes import MOST_STUDENTS, Quiz
+from treeviz.ui import actions, answering, controls, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.controls import bound, held
+from treeviz.ui.study import Study
+from treeviz.ui.view import MOST_ASKS, MOST_SEED
+from treeviz.ui.workarounds import remounting
+
+MOST_NODES = 60  # on offer
+USUAL_STUDENTS = 30
+_SOURCES = {"sidebar": msg("The sidebar's table"), "generated": msg("A generated table")}
+
+
+def source(study: Study) -> None:
+    view = study.view
+    key = "sheet" if view.sheet else "quiz" if view.quiz else ""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.segments(
+            msg("Questions on"),
+            _SOURCES,
+            "generated" if key else "sidebar",
+            lambda name: actions.change_view(quiz=None, sheet=1 if name == "generated" else None),
+            key="source",
+        )
+        if key:
+            hint = tr("The address holds it: share the link.")
+            st.number_input(tr("Number"), 1, MOST_SEED, width=150, help=hint, **bound(key, getattr(view, key)))
+
+
+def _setting(asks: tuple[Ask, ...], step: int = 0) -> Action:
+    return replace(actions.change_view(ask=asks, step=step or None), name=msg("change the questions"))
+
+
+def _or_any(title: Text, names: Mapping[int, Text], key: str) -> int | None:
+    chosen = controls.ask(title, {-1: msg("Any"), **names}, f"ask.{key}")
+    return None if chosen < 0 else chosen
+
+
+def _node(tree: Tree, is_inner: bool) -> int | None:
+    nodes = tree.splits if is_inner else [k for k, node in enumerate(tree.nodes) if node.rows and tree.impurity(k)]
+    return _or_any(msg("Node"), {k: words.place_title(tree, k, 60) for k in nodes[:MOST_NODES]}, "node")
+
+
+def _named(material: Material, topic: Topic, kind: Kind) -> Ask:
+    """With as much as the teacher has named."""
+    if "row" in kind.fields:
+        return (
+            Ask(topic, 0, row)
+            if (row := st.number_input(tr("Row"), 1, value=None, placeholder=tr("Any")))
+            else Ask(topic)
+        )
+    if "pruned node" in kind.fields:
+        return Ask(topic, _node(material.unpruned, is_inner=True))
+    node = _node(material.tree, is_inner=False) if "node" in kind.fields else None
+    schema = material.tree.schema
+    names = {k: each.name for k, each in enumerate(schema.features) if kind.criterion or not each.is_categorical}
+    if "feature" not in kind.fields or (feature := _or_any(msg("Feature"), names, "feature")) is None:
+        return Ask(topic, node)
+    splits = splits_on(material.report_by(kind.criterion, node or 0), feature) if kind.criterion else []
+    offered = {place: words.branches(schema, split) for place, split in enumerate(splits)}
+    place = controls.ask(msg("Split"), {-1: msg("The best one"), **offered}, "ask.split") if len(splits) > 1 else -1
+    return Ask(topic, node or 0, feature, None if place < 0 else place)
+
+
+def _adding(study: Study, quiz: Quiz, asks: tuple[Ask, ...]) -> None:
+    kinds, is_generated = kinds_for(quiz.table.schema.task), study.view.sheet or study.view.quiz
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        topic = controls.ask(msg("Add a question"), {topic: kind.title for topic, kind in kinds.items()}, "ask.topic")
+        ask = Ask(topic) if is_generated else _named(quiz.material, topic, kinds[topic])
+        can_ask = len(asks) in study.memory.recall(questions, quiz.material, (*asks, ask), study.view.seed)
+        is_barred = not can_ask or len(asks) >= MOST_ASKS
+        controls.button(msg("Add"), _setting((*asks, ask), len(asks)), icon=":material/add:", disabled=is_barred)
+        alone = study.memory.recall(questions, quiz.material, (ask,), study.view.seed)
+        controls.button(msg("Ask only this"), _setting((ask,)), disabled=not alone)
+    if not can_ask:
+        widgets.aside(
+            msg("It is in the list already.")
+            if alone
+            else msg("This cannot be asked there. Try another node or feature.")
+        )
+
+
+def _list(study: Study, quiz: Quiz) -> None:
+    asks = tuple(quiz.asks[place] for place in quiz.by_ask)
+    for place, question in enumerate(quiz.questions):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            widgets.show(Paragraph(joined([place + 1, prompts.prompt(question)], ". ")))
+            rest = _setting(asks[:place] + asks[place + 1 :])
+            controls.button(msg("Remove"), rest, key=f"unask.{place}", type="tertiary", disabled=len(asks) == 1)
+    _adding(study, quiz, asks)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        controls.button(msg("One of every kind"), _setting(EVERY_KIND))
+        controls.button(msg("The usual questions"), _setting(()), disabled=not study.view.ask)
+        widgets.aside(msg("Questions follow the sidebar's criterion, size and pruning. The address holds the list."))
+
+
+def _class_set(study: Study, quiz: Quiz) -> None:
+    count = st.number_input(tr("Students"), 2, MOST_STUDENTS, USUAL_STUDENTS, key="students", persist_state="session")
+    is_generated = bool(study.view.sheet or study.view.quiz)
+    if is_generated:
+        widgets.aside(msg("Each student gets another generated table, with the same kinds of question."))
+    else:
+        widgets.aside(
+            msg("Each student gets up to a dozen other rows and four features, with the same kinds of question.")
+        )
+    sheets = answering.class_quizzes(study, quiz, count)
+    widgets.download(
+        msg("Worksheets and key"), partial(worksheets.class_set, sheets), "class-set.zip", "application/zip"
+    )
+
+
+def _record(study: Study) -> None:
+    workspace = study.state.workspace
+    st.text_input(tr("Your name"), max_chars=100, **held("student", workspace.student, answering.sign))
+    widgets.aside(msg("The record lists every question that you have tried in this workspace, with each answer."))
+    make = partial(worksheets.record, workspace.student, list(workspace.answers.values()))
+    widgets.download(msg("Download the record"), make, "record.html", "text/html", disabled=not workspace.answers)
+
+
+def handouts(study: Study, quiz: Quiz) -> None:
+    number = study.view.sheet or study.view.quiz
+    ending = f"-{number}.html" if number else ".html"
+    with st.container(horizontal=True):
+        for title, make, name in (
+            (msg("Worksheet"), worksheets.worksheet, "worksheet"),
+            (msg("Answer key"), worksheets.answer_key, "answer-key"),
+        ):
+            widgets.download(title, partial(make, quiz), name + ending, "text/html", disabled=not quiz.questions)
+        sets = st.popover(
+            tr("Class set"), icon=":material/groups:", key="class-set", on_change="rerun", disabled=not quiz.questions
+        )
+        record = st.popover(tr("Your record"), icon=":material/assignment_turned_in:", key="record", on_change="rerun")
+    if sets.open:
+        with sets, st.container(width=340), widgets.catching():
+            _class_set(study, quiz)
+    if record.open:
+        with record, st.container(width=340):
+            _record(study)
+    if (chooser := remounting.expander(tr("Choose the questions"), "chooser")).open:
+        with chooser:
+            _list(study, quiz)

@@ -1,0 +1,67 @@
+"""Presenting: what comes next when the teacher goes on, and what is held back while they ask the room."""
+
+from treeviz.draw.marks import Marks
+from treeviz.engine.best_first import growth_order
+from treeviz.engine.tree import Tree
+from treeviz.ui import lecturing
+from treeviz.ui.actions import Action, viewing
+from treeviz.ui.answering import quiz_of
+from treeviz.ui.study import Study
+from treeviz.ui.view import Asking, View
+from treeviz.ui.workspace import State
+
+
+def is_at_a_node(view: View) -> bool:
+    return view.page == "tree" and view.tab not in ("leaves", "growth")
+
+
+def can_ask(view: View) -> bool:
+    return (view.page == "tree" and view.tab != "leaves") or (view.page, view.tab) == ("prune", "pruning")
+
+
+def is_held_back(study: Study) -> bool:
+    """Whether the selected node's split is waiting to be revealed."""
+    is_asked = study.view.room is Asking.HIDDEN and is_at_a_node(study.view)
+    return is_asked and bool(study.tree.nodes[study.selected(study.tree)].children)
+
+
+def marks(tree: Tree, node: int, room: Asking | None) -> Marks:
+    """While the room is asked, the tree has grown only as far as the selected node."""
+    order = growth_order(tree) if room else []
+    last = node if tree.nodes[node].children else tree.parents[node]
+    if last not in order:
+        return Marks(node)
+    to_come = order[order.index(last) + (room is Asking.REVEALED or last != node) :]
+    hidden = {child for index in to_come for child in tree.nodes[index].children}
+    return Marks(node, pending=set(to_come) - hidden, hidden=hidden)
+
+
+def _within_page(study: Study, by: int) -> State | None:
+    """The next question or, unless a lecture leads the way, the next split."""
+    view = study.view
+    if by > 0 and is_held_back(study):
+        return viewing(study.state, room=Asking.REVEALED)
+    if view.page == "practice":
+        last = len(quiz_of(study).questions) - 1
+        step = study.step(last) + by
+        return viewing(study.state, step=step) if 0 <= step <= last else None
+    if is_at_a_node(view) and not lecturing.lecture_of(study.state):
+        tree, order = study.tree, growth_order(study.tree)
+        node = study.selected(tree)
+        place = order.index(node if node in order else tree.parents[node]) + by if order else -1
+        return viewing(study.state, node=order[place]) if 0 <= place < len(order) else None
+    return None
+
+
+def going(view: View, by: int) -> Action:
+    """On by 1, or back by -1. Only another slide is something to undo."""
+    turn = lecturing.turn(by)
+    return Action(turn.name if view.lesson else "", lambda study: _within_page(study, by) or turn.apply(study))
+
+
+def _leave(study: Study) -> State:
+    return viewing(study.state, present=False, room=study.view.room if study.view.lesson else None)
+
+
+LEAVE = Action("", _leave)
+ASK = Action("", lambda study: viewing(study.state, room=None if study.view.room else Asking.HIDDEN))

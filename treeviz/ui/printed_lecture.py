@@ -1,0 +1,156 @@
+"""A lecture on paper: each slide's words, with the tree, the table or the calculation of its view."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+from treeviz.engine.tree import Tree
+from treeviz.errors import TreevizError
+from treeviz.explain.curves import Chord, Curves
+from treeviz.explain.ranking import gain_table
+from treeviz.explain.results import Results
+from treeviz.export import printing, worksheets
+from treeviz.messages import Text, joined, msg
+from treeviz.phrase import decision_path, formulas, glossary, pruning, words
+from treeviz.phrase.document import Block, Bullets, Heading, Paragraph
+from treeviz.phrase.report import explanation
+from treeviz.phrase.tables import data_summary, gain_grid
+from treeviz.phrase.targets import wording
+from treeviz.teach import solutions
+from treeviz.teach.lectures import Lecture
+from treeviz.ui import lecturing
+from treeviz.ui.answering import quiz_of
+from treeviz.ui.compared import compared_trees
+from treeviz.ui.panels import build, criteria, downloads, predict, prune
+from treeviz.ui.panels.lecture_bar import lines_of
+from treeviz.ui.study import Study
+
+MOST_DECISIONS = 6
+
+
+@dataclass
+class _Shown:
+    """What a view comes to on paper."""
+
+    parts: list[str] = field(default_factory=list)
+    answers: list[Text] = field(default_factory=list)
+
+
+def _figure(study: Study, tree: Tree, lit: Collection[int] = (), keep: Collection[int] = ()) -> str:
+    caption = printing.blocks([Paragraph(downloads.figures(study, tree), "aside")])
+    return f'<div class="together">{printing.figure(printing.fitted(tree, keep, lit))}{caption}</div>'
+
+
+def _of(*blocks: Block) -> _Shown:
+    return _Shown([printing.blocks(blocks)])
+
+
+def _tree(study: Study) -> _Shown:
+    report, tab = study.report(study.grown, study.selected(study.tree)), study.view.tab
+    splits = report.best_splits
+    worked = [splits.get(study.view.feature, next(iter(splits.values())))] if splits and tab == "working" else []  # type: ignore[arg-type]
+    blocks = [solutions.rules(study.tree)] if tab in ("leaves", "growth") else explanation(report, worked)
+    return _Shown([_figure(study, study.tree, keep=[report.index]), printing.blocks(blocks)])
+
+
+def _data(study: Study) -> _Shown:
+    return _of(Paragraph(data_summary(study.loaded)), *worksheets.rows_of(study.loaded.table))
+
+
+def _criteria(study: Study) -> _Shown:
+    view, mix = study.view, criteria.chosen_mix(study)
+    if view.tab == "chord":
+        return _of(formulas.of_chord(Chord(view.measure, *view.chord)))
+    if view.tab == "ranking":
+        return _of(gain_grid(gain_table(study.parts.training)))
+    if view.tab == "glossary":
+        return _of(glossary.glossary())
+    return _of(*formulas.of_mix(Curves(view.base), mix)) if sum(mix) else _Shown()
+
+
+def _compare(study: Study) -> _Shown:
+    compared = compared_trees(study)
+    pairs = zip(compared.names, compared.grown, strict=True)
+    return _Shown([printing.blocks([Heading(name)]) + _figure(study, grown.tree) for name, grown in pairs])
+
+
+def _build(study: Study) -> _Shown:
+    return _practice(study) if study.view.answering else _Shown([_figure(study, build.workbench(study).tree)])
+
+
+def _predict(study: Study) -> _Shown:
+    path = predict.path_of(study.tree, predict.row_in_hand(study))
+    said = [Paragraph(decision_path.headline(path)), decision_path.steps(path)]
+    return _Shown([_figure(study, study.tree, lit=list(path.parts), keep=path.ends), printing.blocks(said)])  # type: ignore[arg-type]
+
+
+def _evaluate(study: Study) -> _Shown:
+    parts = study.parts
+    score = wording(study.schema).test_score(Results.of(study.tree, parts.training, parts.test)) if parts.test else ""
+    return _Shown([_figure(study, study.tree), printing.blocks([Paragraph(score)] * bool(score))])
+
+
+def _prune(study: Study) -> _Shown:
+    if study.view.tab != "pruning":
+        return _Shown([_figure(study, study.tree)])
+    pruned = prune.under_method(study)
+    at = prune.stop_of(study, pruned, prune.to_prune(pruned))
+    walk, stops = at.walk, range(1, min(at.walk.last, MOST_DECISIONS) + 1)
+    steps = (
+        pruning.links(walk.pruning.full, at.path, stop)
+        if at.path
+        else pruning.decision(walk, stop, pruned.parts.validation)
+        for stop in stops
+    )
+    more = [Paragraph(msg("The other decisions are made in the same way."), "aside")] * (walk.last > MOST_DECISIONS)
+    return _Shown(
+        [
+            _figure(pruned, walk.pruning.full),
+            printing.blocks([Paragraph(at.headline)]),
+            *(f'<div class="together">{printing.blocks(each)}</div>' for each in steps),
+            printing.blocks(more),
+        ]
+    )
+
+
+def _practice(study: Study) -> _Shown:
+    quiz = quiz_of(study)
+    posed = (worksheets.posed(question, quiz.questions) for question in quiz.questions)
+    parts = [f'<div class="together">{printing.blocks(said)}{below}</div>' for said, below in posed]
+    return _Shown(
+        [printing.blocks(worksheets.rows_of(quiz.table)), *parts], list(map(solutions.answer, quiz.questions))
+    )
+
+
+_PAGES: dict[str, Callable[[Study], _Shown]] = {
+    "tree": _tree,
+    "data": _data,
+    "criteria": _criteria,
+    "compare": _compare,
+    "build": _build,
+    "predict": _predict,
+    "evaluate": _evaluate,
+    "prune": _prune,
+    "practice": _practice,
+}
+
+
+def _shown(study: Study) -> _Shown:
+    try:
+        return _PAGES[study.view.page](study) if study.view.page in _PAGES else _Shown()
+    except TreevizError as error:
+        return _of(Paragraph(error.message, "wrong"))
+
+
+def printed(study: Study, lecture: Lecture) -> str:
+    """What the slide before has shown is not printed again. The answers come last."""
+    parts, answers, before = [printing.heading(lecture.title, "")], list[Text](), list[str]()
+    for number, slide in enumerate(lecture.slides, 1):
+        there = Study(lecturing.at_slide(study.state, slide), study.private)
+        with there.voice.speaking():
+            shown = _shown(there)
+            first, *others = [part for part in shown.parts if part not in before] or [""]
+            parts += [printing.section(joined([number, slide.title], ". "), lines_of(slide), first), *others]
+        answers += [words.titled(msg("Slide {number}", number=number), each) for each in shown.answers]
+        before = shown.parts
+    key = [printing.NEW_PAGE, printing.section(msg("Answer key"), [Bullets(answers)], is_unbroken=False)]
+    return printing.page(lecture.title, parts + key * bool(answers))
