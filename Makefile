@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint messages databases
+.PHONY: run test lint messages databases seeds
 
 run: .venv/app
 	$(BIN)/treeviz
@@ -17,6 +17,9 @@ lint: .venv/dev
 databases: .venv/dev
 	$(BIN)/python -m pip install -e '.[databases]'
 	$(BIN)/pytest tests/export/check_databases.py
+
+seeds: .venv/dev
+	SEEDS=3000 $(BIN)/pytest -n 2 tests/teach/test_seeds.py
 
 messages: .venv/dev
 	$(BIN)/pybabel extract -k msg -k tr -k plural:1,2 -k msg_as:1c,2 -c Translators --project treeviz --msgid-bugs-address "" --add-location file \

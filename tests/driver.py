@@ -18,7 +18,7 @@ TABS = {
     "evaluate": ["errors", "threshold", "importance", "test"],
     "prune": ["depth", "pruning"],
     "forest": ["forest", "instability", "regions", "member"],
-    "lessons": [""],
+    "lessons": ["lessons", "own"],
     "practice": [""],
 }
 
@@ -35,7 +35,13 @@ class Visit:
     def run(self):
         self.app.run()
         assert not self.app.exception, f"{self.app.exception[0].value}\n{''.join(self.app.exception[0].stack_trace)}"
+        self._follow()
         return self
+
+    def _follow(self):
+        """As a browser does when the app changes the page itself."""
+        session = self.app.session_state.session
+        self.app.switch_page(str(ROOT / "pages" / f"{session.study.view.page}.py"))
 
     def go(self, page, **address):
         """By the menu, which empties the address, or by Back or Forward to an address with some keys changed."""

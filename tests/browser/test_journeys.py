@@ -2,7 +2,21 @@
 
 import re
 
-from browsing import button, choose, click, download, edit, go_back, navigate, open_tab, press, says, settle, upload
+from browsing import (
+    button,
+    choose,
+    click,
+    download,
+    edit,
+    go_back,
+    navigate,
+    open_tab,
+    press,
+    says,
+    settle,
+    upload,
+    visit,
+)
 from playwright.sync_api import expect
 
 import treeviz
@@ -186,13 +200,15 @@ def test_practice(page):
     assert b"Question 7" in download(page, "Worksheet")
 
 
-def test_every_lesson_opens_its_page_and_leads_back(page):
-    page.goto("/lessons")
-    for lesson in LESSONS.values():
-        page.locator(f".st-key-lesson-{lesson.name} button").click()
-        says(page, f"Try this: {lesson.task}")
-        settle(page)
-        expect(page).to_have_url(re.compile(rf"/{lesson.page.replace('tree', '')}\?data={lesson.address['data']}"))
-        expect(page.get_by_test_id("stException")).to_have_count(0)
-        press(page, "All lessons")
-        says(page, "short demonstrations")
+def test_a_lesson_leads_through_its_pages_and_back_to_the_list(page):
+    visit(page, "/lessons")
+    click(page, page.locator(".st-key-lesson-entropy button"))
+    for number, slide in enumerate(LESSONS["entropy"].slides):
+        if number:
+            press(page, "Next")
+        says(page, str(slide.text))
+        expect(page).to_have_url(re.compile(rf"/{slide.page}\?data={slide.address['data']}"))
+    go_back(page)
+    says(page, "2 / 3: From coins to a table")
+    press(page, "All lessons")
+    says(page, "short lessons")

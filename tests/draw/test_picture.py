@@ -15,10 +15,11 @@ from treeviz.draw.folding import fold
 from treeviz.draw.labels import wrapped
 from treeviz.draw.layouts import Direction, Layout
 from treeviz.draw.picture import Picture
-from treeviz.export import handouts
+from treeviz.export import handouts, worksheets
 from treeviz.messages import shorten_among
 from treeviz.phrase.escape import as_csv
-from treeviz.teach.exercises import questions
+from treeviz.teach.asking import EVERY_KIND, Material
+from treeviz.teach.quizzes import Quiz
 
 
 def odd_tree(text):
@@ -161,14 +162,15 @@ def test_a_downloaded_table_holds_no_formula():
 
 def test_handouts_are_self_contained_and_inert():
     tree = odd_tree("<img src=x>")
-    frame, asked = pd.DataFrame({"<img src=x>": ["<script>"]}), questions(tree._training, tree._tree, 0)
+    frame = pd.DataFrame({"<img src=x>": ["<script>"]})
+    quiz = Quiz.of("<i>", Material(tree._training, tree._tree), EVERY_KIND, 0)
     pages = [
         handouts.derivation("<i>", frame, tree._training, tree._tree),
-        handouts.worksheet("<i>", frame, asked),
-        handouts.answer_key("<i>", asked),
+        worksheets.worksheet(quiz),
+        worksheets.answer_key(quiz),
     ]
     assert all("&lt;img src=x&gt;" in page and not re.search(r"<(img|script|link|i)\b|url\(", page) for page in pages)
-    assert "Answer:" not in pages[1] and pages[2].count("Answer:") == len(asked)
+    assert not re.search("Answer: [^_]", pages[1]) and pages[2].count("Answer:") == len(quiz.questions)
 
 
 def test_a_large_trees_handout_says_that_it_is_cut():

@@ -24,9 +24,10 @@ from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.files.encodings import REGIONAL, UNICODE
 from treeviz.messages import in_language
 from treeviz.phrase.notation import Voice
-from treeviz.teach.lessons import LESSONS
+from treeviz.teach.questions import Topic
 from treeviz.ui import actions
 from treeviz.ui.framing import LEAST_HEIGHT, Room, frame
+from treeviz.ui.lecturing import SHIPPED
 from treeviz.ui.memory import private
 from treeviz.ui.study import Study
 from treeviz.ui.view import View
@@ -162,9 +163,18 @@ def test_menus_other_methods_and_the_visitors_own_work(reader):
     for method in filter(None, PRUNINGS):
         reader.walk(["prune"], **book, algorithm="j48", tab="pruning", method=method, step="1", test="25")
     reader.walk(["criteria", "compare"], **book, algorithm="cart", mix="1,2,3", against="misclassification,rpart:2")
-    for step in range(8):
-        visit.go("practice", **book, step=str(step)).app.toggle[0].set_value(True)
+    for step in range(11):
+        visit.go("practice", **book, ask=",".join(Topic), step=str(step), lang="zh").set("toggle", "显示计算过程", True)
         reader.translate()
+    for menu in ("chooser", "class-set", "record", "teach.0"):
+        visit.app.session_state[menu] = True
+        reader.translate()
+    visit.go("build", answering="1").click("批改我的树")
+    reader.translate()
+    visit.go("tree", answering="0", present="1", room="ask", tab="scores")
+    reader.translate()
+    visit.go("lessons", present="0", room="", tab="own").set("selectbox", "或者改编现成的讲义", "zhou")
+    reader.translate()
     visit.go("build", **book, lang="en").click("Make this split")
     visit.click("Use on other pages")
     reader.translate()
@@ -202,7 +212,12 @@ def test_a_lesson_quotes_only_what_is_on_screen():
         word for each in SAMPLES.values() for word in each.chinese.values()
     }
     with in_language("zh"):
-        quoted = {name for lesson in LESSONS.values() for name in re.findall("“(.+?)”", str(lesson.task))}
+        quoted = {
+            name
+            for each in SHIPPED.values()
+            for slide in each.slides
+            for name in re.findall("“(.+?)”", str(slide.task))
+        }
     assert len(quoted) > 10 and quoted - labels == set()
 
 
@@ -226,8 +241,8 @@ def test_neither_undo_nor_a_lesson_changes_the_language_or_the_notation():
     visit = Visit("/?tab=working").set("radio", "Criterion", "c45").set("selectbox", "Notation", "han").click("中文")
     visit.click("撤销")
     assert visit.study.recipe.algorithm == "id3" and "Info(D)" in visit.text
-    visit.go("lessons").click("看演示")
-    assert (visit.study.view.lesson, visit.study.voice) == ("entropy", Voice.named("zh", "han"))
+    visit.go("lessons").click("阅读")
+    assert (visit.study.view.lesson, visit.study.voice) == ("lihang", Voice.named("zh", "han"))
 
 
 def test_a_draft_keeps_the_names_that_it_was_typed_under():

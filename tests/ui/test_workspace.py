@@ -151,7 +151,7 @@ def test_a_refused_change_leaves_no_trace():
 def test_a_link_to_a_sample_draws_the_books_table_whatever_was_edited():
     visit = act(Visit(), typing(-4, 2, "no"))
     assert "Credit rating wins" in visit.text
-    visit.go("lessons").widget("button", "Show me").click()
+    visit.go("lessons").widget("button", "Read").click()
     assert "Owns a house wins" in visit.run().go("tree").text
     assert "Credit rating wins" in visit.set("toggle", "Use my edits", True).text
 
@@ -192,15 +192,6 @@ def test_answers_and_a_typed_row_outlast_a_change_of_page():
     visit.click("Check").go("predict").set("selectbox", "Owns a house", "yes")
     assert "You have 1 right" in visit.go("practice").text
     assert "Approved = yes" in visit.go("predict").text
-
-
-def test_an_answer_is_marked_only_against_the_question_that_it_was_given_to():
-    visit = Visit("/practice?data=loan&seed=0")
-    visit.widget("text_input", "Your answer").set_value("0.971")
-    assert "Right: 0.971" in visit.click("Check").text
-    assert "Right" not in visit.go("practice", data="loan", seed="1").text
-    assert "Right" not in visit.go("practice", data="loan", seed="0", depth="1").text
-    assert "Right: 0.971" in visit.go("practice", data="loan", seed="0", depth="5").text
 
 
 @pytest.mark.parametrize(

@@ -148,7 +148,8 @@ export class Canvas {
   // Centre the tree at the scale that fits it, but no smaller than `least`.
   fit(least) {
     const { clientWidth: width, clientHeight: height } = this.stage;
-    const largest = this.box.matches(":fullscreen") ? 3 : this.room / 350; // trees side by side stay alike
+    const isOnShow = this.box.matches(":fullscreen") || this.room !== this.data.height;
+    const largest = isOnShow ? 2.5 : this.room / 350; // trees side by side stay alike
     const scale = Math.max(least, Math.min(width / this.width, height / this.height, largest));
     this.camera = { scale, x: (width - scale * this.width) / 2, y: Math.max(0, (height - scale * this.height) / 3) };
     this.apply();

@@ -2,7 +2,16 @@
 import { component, heightFor, html, isCalm, settled, tell } from "./kit.js";
 
 const LINES = ".st-key-lines .tv-document > *";
-const KEYS = { ArrowRight: "on", PageDown: "on", " ": "on", ArrowLeft: "back", PageUp: "back", Escape: "leave" };
+const KEYS = {
+  ArrowRight: "on",
+  PageDown: "on",
+  " ": "on",
+  ArrowLeft: "back",
+  PageUp: "back",
+  Escape: "leave",
+  ArrowDown: "down",
+  ArrowUp: "up",
+};
 // A clicker's button for a blank screen sends one of the last two.
 const LETTERS = { f: "full", a: "ask", b: "ask", ".": "ask" };
 const TYPED_INTO = "textarea, select, input:not([type=range], [type=checkbox], [type=radio])";
@@ -16,6 +25,7 @@ let waiting; // the serial number of what the server is yet to answer
 let isTabbedTo = false;
 const queue = [];
 
+const motion = () => (isCalm() ? "instant" : "smooth");
 const lineStyle = document.head.appendChild(html("style"));
 
 function press(name) {
@@ -89,7 +99,7 @@ class Deck {
     this.lines = count;
     lineStyle.textContent = `:root:has(.st-key-deck) ${LINES}:nth-child(n + ${count + 1}) { display: none; }`;
     const last = document.querySelectorAll(LINES)[count - 1];
-    if (count > 1) last?.scrollIntoView({ block: "nearest", behavior: isCalm() ? "instant" : "smooth" });
+    if (count > 1) last?.scrollIntoView({ block: "nearest", behavior: motion() });
   }
 
   // Returns whether the page had somewhere to go.
@@ -102,10 +112,14 @@ class Deck {
   }
 
   take(name) {
+    const main = document.querySelector("[data-testid=stMain]");
+    if (name === "down" || name === "up")
+      return main.scrollBy({ top: innerHeight * (name === "up" ? -0.6 : 0.6), behavior: motion() });
     if (name === "full")
       return document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
     if (name === "ask" ? this.buttons.ask.hidden : name !== "leave" && this.turn(name === "on" ? 1 : -1)) return;
     if (name === "leave" && document.fullscreenElement) document.exitFullscreen();
+    main.scrollTop = 0;
     const serial = Date.now();
     if (name !== "leave") waiting = serial;
     setTimeout(resume, PATIENCE_MS, serial);

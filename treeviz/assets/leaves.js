@@ -1,5 +1,5 @@
 // The leaves as a table. It sorts by any column, and each leaf selects its node.
-import { component, hear, html, tell } from "./kit.js";
+import { component, hear, heightFor, html, tell } from "./kit.js";
 
 export class Leaves {
   constructor(parent) {
@@ -7,14 +7,20 @@ export class Leaves {
     this.foot = html("div", { class: "aside" });
     this.element = parent.appendChild(html("div", { class: "view" }, this.scroller, this.foot));
     this.scroller.onpointerleave = () => this.point([]);
+    hear(this.element, "layout", () => this.size());
     hear(this.element, "node", ({ tree, node }) => tree === this.data.tree && this.mark("pointed", node));
+  }
+
+  size() {
+    this.element.style.maxHeight = `${heightFor(this.element, this.height)}px`;
   }
 
   update({ selected, height, ...data }) {
     const isOther = JSON.stringify(data) !== JSON.stringify(this.data);
     if (data.columns.length !== this.data?.columns.length) this.order = { column: null };
     this.data = data;
-    this.element.style.maxHeight = `${height}px`;
+    this.height = height;
+    this.size();
     if (isOther) this.draw();
     if (isOther || selected !== this.selected) this.select(selected);
   }

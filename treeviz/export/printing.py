@@ -14,7 +14,7 @@ from treeviz.phrase.escape import for_html
 
 MOST_NODES = 31
 LINE_WIDTH = 100  # in characters of a table
-FIGURE = Shape("", 555, 640, 1)  # the text's width and most of its height, with the margins of a slide
+FIGURE = Shape("", 640, 720, 1)  # the room for a tree, before the page shrinks it to 0.8
 NEW_PAGE = '<div class="new-page"></div>'
 
 _STYLE = """
@@ -24,7 +24,9 @@ h1 { font-size: 18pt; margin: 0 0 0.3em; }
 h2 { font-size: 13.5pt; margin: 1.2em 0 0.4em; border-bottom: 1px solid #888; }
 h1, h2 { overflow-wrap: anywhere; break-after: avoid; }
 figure { margin: 0.5em 0; text-align: center; break-inside: avoid; }
-svg { max-width: 100%; max-height: 205mm; height: auto; }
+svg { max-width: 100%; max-height: 245mm; height: auto; zoom: 0.8; }
+.tv-document, .room { margin-bottom: 0.7em; }
+.brief { font-size: 0.8em; }
 .together, .tv-grid { break-inside: avoid; }
 .new-page { break-before: page; }
 .sums { display: grid; grid-template-columns: 1fr 1fr; gap: 1em 1.5em; font-size: 0.85em; margin: 1em 0; }
@@ -90,6 +92,11 @@ def blocks(content: Sequence[Block]) -> str:
 def section(title: Text, content: Sequence[Block], after: str = "", is_unbroken: bool = True) -> str:
     look = ' class="together"' if is_unbroken else ""
     return f"<section{look}><h2>{for_html(title)}</h2>{blocks(content)}{after}</section>\n"
+
+
+def together(*parts: str) -> str:
+    """On one page."""
+    return f'<div class="together">{"".join(parts)}</div>'
 
 
 def first_rows(shown: int, total: int) -> list[Block]:

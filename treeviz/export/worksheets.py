@@ -53,7 +53,7 @@ def posed(question: Question, others: Sequence[Question] = ()) -> tuple[list[Blo
     return [Paragraph(prompts.prompt(question)), *prompts.givens(question)], _picture(question, others) + room
 
 
-def _question_title(number: int) -> Text:
+def question_title(number: int) -> Text:
     return msg("Question {number}", number=number)
 
 
@@ -68,7 +68,7 @@ def _sheet(quiz: Quiz) -> list[str]:
         if "<figure>" in below and not is_tree_shown and number > 1:
             parts.append(NEW_PAGE)
         is_tree_shown |= "<figure>" in below
-        parts.append(section(_question_title(number), words, below))
+        parts.append(section(question_title(number), words, below))
     return parts
 
 
@@ -82,7 +82,7 @@ def answer_key(quiz: Quiz) -> str:
     for number, question in enumerate(quiz.questions, 1):
         tree = printing.figure(printing.fitted(question.report.tree)) if question.topic is Topic.TREE else ""
         words = [Paragraph(prompts.prompt(question)), *solutions.solution(question)]
-        parts.append(section(_question_title(number), words, tree))
+        parts.append(section(question_title(number), words, tree))
     return page(title, parts)
 
 
@@ -91,7 +91,8 @@ def _brief_key(quiz: Quiz) -> str:
         [str(number), prompts.prompt(each), solutions.answer(each)] for number, each in enumerate(quiz.questions, 1)
     ]
     trees = [solutions.rules(each.report.tree) for each in quiz.questions if each.topic is Topic.TREE]
-    return section(quiz.title, [Grid(["", msg("Question"), msg("Answer")], rows, is_prose=True), *trees])
+    answers = section(quiz.title, [Grid(["", msg("Question"), msg("Answer")], rows, is_prose=True), *trees])
+    return f'<div class="brief">{answers}</div>'
 
 
 def class_set(quizzes: Sequence[Quiz]) -> bytes:

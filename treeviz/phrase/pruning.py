@@ -229,6 +229,12 @@ def _trial(tree: Tree, step: Trial, rows: int) -> list[Block]:
     ]
 
 
+def question(walk: Walk, stop: int) -> Text:
+    """To ask before a decision."""
+    before = walk.pruning.after(walk.counts[stop - 1])
+    return _about(msg("Next is {feature} {place}: a split, or a leaf?"), before, walk.steps(stop)[0]).text
+
+
 def decision(walk: Walk, stop: int, validation: Table | None) -> list[Block]:
     return decided(walk.pruning.after(walk.counts[stop - 1]), walk.steps(stop)[0], validation)
 

@@ -204,7 +204,9 @@ def _winner(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
     right = tuple(each.feature for each in (report.winner, *report.ties))
     by_score = sorted(rivals, key=lambda each: each.score, reverse=report.scale.is_remainder)
     picks = {Mistake.BELOW_AVERAGE: by_score[-1]} if by_score[-1].verdict is Verdict.BELOW_AVERAGE else {}
-    picks |= {Mistake.GAIN_NOT_RATIO: max(rivals, key=lambda each: each.gain)} if report.scale.by_ratio else {}
+    most = max(each.gain for each in rivals)
+    by_gain = [each for each in rivals if math.isclose(each.gain, most) and each.feature not in right]
+    picks |= {Mistake.GAIN_NOT_RATIO: by_gain[0]} if by_gain and report.scale.by_ratio else {}
     picks |= {} if by_score[0] in picks.values() else {Mistake.WORST: by_score[0]}
     mistakes = {mistake: float(each.feature) for mistake, each in picks.items() if each.feature not in right}
     in_order = sorted(rivals, key=lambda each: each.feature)

@@ -329,7 +329,7 @@ _MITCHELL = (
             "Each leaf is a rule. Rule post-pruning then drops any condition that does not help its own rule, even "
             "the root's. These are the rules before that."
         ),
-        msg("Find a rule that would still hold with one condition less."),
+        msg("Choose a rule, and count its errors with one condition less."),
     ),
     Slide(
         "/?data=iris&algorithm=id3&depth=2",

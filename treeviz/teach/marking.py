@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
 import numpy as np
@@ -33,10 +33,11 @@ class Typed(NamedTuple):
 
 
 def _numbers(text: str) -> list[Typed]:
-    return [
-        Typed(float(digits), float(f"5e{int(Decimal(digits).as_tuple().exponent) - 1}"))
-        for digits in readings(text.strip())
-    ]
+    try:
+        numbers = [Decimal(digits) for digits in readings(text.strip())]
+    except InvalidOperation:  # an exponent of twenty digits
+        return []
+    return [Typed(float(each), float(f"5e{int(each.as_tuple().exponent) - 1}")) for each in numbers]
 
 
 def read_answer(typed: str) -> list[Typed]:

@@ -11,6 +11,7 @@ from treeviz.data.table import Table
 from treeviz.engine.fitting import grow
 from treeviz.engine.growth import Progress, part_of, silent, watched
 from treeviz.engine.recipes import ID3, RECIPES, Recipe
+from treeviz.engine.splits import Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError
@@ -77,9 +78,10 @@ def practice_quiz(number: int, labels: str, asks: Sequence[Ask] = ()) -> Quiz:
 
 
 def _is_clean(tree: Tree) -> bool:
-    """It has one right answer, of the usual size."""
+    """It is the one right answer, and takes as much work as any other sheet's."""
     ends = all(node.reason in (Reason.PURE, Reason.EMPTY) for node in tree.nodes if not node.children)
-    return ends and len(tree.splits) == SPLITS and not tree.nodes[0].ties
+    cuts = [index for index in tree.splits if isinstance(tree.nodes[index].split, Threshold)]
+    return ends and len(tree.splits) == SPLITS and len(cuts) == 1 and not any(node.ties for node in tree.nodes)
 
 
 def sheet(number: int, algorithm: str, labels: str, asks: Sequence[Ask] = ()) -> Quiz:

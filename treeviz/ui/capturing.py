@@ -64,10 +64,11 @@ def slide_of(study: Study, title: Text, text: Text = "", task: Text = "") -> Sli
         raise TreevizError(msg("A slide cannot carry a saved tree, or a table to predict. Show one row instead."))
     if (table := _carried(study)) is None:
         return Slide(_link(replace(view, mine=frozenset())), title, text, task)
-    if study.sample:
-        if study.held_out == BOOK_SPLIT:
-            raise TreevizError(msg("A slide cannot carry your own tree together with the book's test rows."))
-        view = replace(view, algorithm=study.recipe.algorithm, notation=study.voice.notation.name)
-        view = replace(view, depth=view.depth if view.depth is not None or view.leaves else study.recipe.max_depth)
+    if study.held_out == BOOK_SPLIT:
+        raise TreevizError(msg("A slide cannot carry your own tree together with the book's test rows."))
+    # What was left to treeviz is written out, since it depends on whether the table is a sample.
+    leaves, notation = study.choices.leaves, study.voice.notation.name if study.sample else view.notation
+    depth = study.recipe.max_depth if view.depth is None and not leaves else view.depth
+    view = replace(view, algorithm=study.recipe.algorithm, leaves=leaves, depth=depth, notation=notation)
     view = replace(with_usual(view, *ROLE_KEYS), data=LENT, mine=view.mine & {Mine.TREE})
     return SlideWithTable(_link(view), title, text, task, table=table)

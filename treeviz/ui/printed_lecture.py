@@ -12,7 +12,7 @@ from treeviz.export import printing, worksheets
 from treeviz.messages import Text, joined, msg
 from treeviz.phrase import decision_path, formulas, glossary, pruning, words
 from treeviz.phrase.document import Block, Bullets, Heading, Paragraph
-from treeviz.phrase.report import explanation
+from treeviz.phrase.report import explanation, node_summary, titled_arithmetic
 from treeviz.phrase.tables import data_summary, gain_grid
 from treeviz.phrase.targets import wording
 from treeviz.teach import solutions
@@ -20,7 +20,7 @@ from treeviz.teach.lectures import Lecture
 from treeviz.ui import lecturing
 from treeviz.ui.answering import quiz_of
 from treeviz.ui.compared import compared_trees
-from treeviz.ui.panels import build, criteria, downloads, predict, prune
+from treeviz.ui.panels import build, criteria, downloads, node, predict, prune
 from treeviz.ui.panels.lecture_bar import lines_of
 from treeviz.ui.study import Study
 
@@ -37,7 +37,7 @@ class _Shown:
 
 def _figure(study: Study, tree: Tree, lit: Collection[int] = (), keep: Collection[int] = ()) -> str:
     caption = printing.blocks([Paragraph(downloads.figures(study, tree), "aside")])
-    return f'<div class="together">{printing.figure(printing.fitted(tree, keep, lit))}{caption}</div>'
+    return printing.together(printing.figure(printing.fitted(tree, keep, lit)), caption)
 
 
 def _of(*blocks: Block) -> _Shown:
@@ -46,9 +46,9 @@ def _of(*blocks: Block) -> _Shown:
 
 def _tree(study: Study) -> _Shown:
     report, tab = study.report(study.grown, study.selected(study.tree)), study.view.tab
-    splits = report.best_splits
-    worked = [splits.get(study.view.feature, next(iter(splits.values())))] if splits and tab == "working" else []  # type: ignore[arg-type]
-    blocks = [solutions.rules(study.tree)] if tab in ("leaves", "growth") else explanation(report, worked)
+    if tab == "working" and (split := node.chosen_split(report, study.view.feature)):
+        return _of(Paragraph(node_summary(study.tree, report.index)), *titled_arithmetic(report, split))
+    blocks: list[Block] = [solutions.rules(study.tree)] if tab in ("leaves", "growth") else explanation(report, [])
     return _Shown([_figure(study, study.tree, keep=[report.index]), printing.blocks(blocks)])
 
 
@@ -70,7 +70,9 @@ def _criteria(study: Study) -> _Shown:
 def _compare(study: Study) -> _Shown:
     compared = compared_trees(study)
     pairs = zip(compared.names, compared.grown, strict=True)
-    return _Shown([printing.blocks([Heading(name)]) + _figure(study, grown.tree) for name, grown in pairs])
+    return _Shown(
+        [printing.together(printing.blocks([Heading(name)]), _figure(study, grown.tree)) for name, grown in pairs]
+    )
 
 
 def _build(study: Study) -> _Shown:
@@ -79,8 +81,8 @@ def _build(study: Study) -> _Shown:
 
 def _predict(study: Study) -> _Shown:
     path = predict.path_of(study.tree, predict.row_in_hand(study))
-    said = [Paragraph(decision_path.headline(path)), decision_path.steps(path)]
-    return _Shown([_figure(study, study.tree, lit=list(path.parts), keep=path.ends), printing.blocks(said)])  # type: ignore[arg-type]
+    said: list[Block] = [Paragraph(decision_path.headline(path)), decision_path.steps(path)]
+    return _Shown([_figure(study, study.tree, lit=list(path.parts), keep=path.ends), printing.blocks(said)])
 
 
 def _evaluate(study: Study) -> _Shown:
@@ -106,7 +108,7 @@ def _prune(study: Study) -> _Shown:
         [
             _figure(pruned, walk.pruning.full),
             printing.blocks([Paragraph(at.headline)]),
-            *(f'<div class="together">{printing.blocks(each)}</div>' for each in steps),
+            *(printing.together(printing.blocks(each)) for each in steps),
             printing.blocks(more),
         ]
     )
@@ -114,11 +116,12 @@ def _prune(study: Study) -> _Shown:
 
 def _practice(study: Study) -> _Shown:
     quiz = quiz_of(study)
-    posed = (worksheets.posed(question, quiz.questions) for question in quiz.questions)
-    parts = [f'<div class="together">{printing.blocks(said)}{below}</div>' for said, below in posed]
-    return _Shown(
-        [printing.blocks(worksheets.rows_of(quiz.table)), *parts], list(map(solutions.answer, quiz.questions))
-    )
+    shown = _of(*worksheets.rows_of(quiz.table))
+    for number, question in enumerate(quiz.questions, 1):
+        (said, below), title = worksheets.posed(question, quiz.questions), worksheets.question_title(number)
+        shown.parts.append(printing.together(printing.blocks([Heading(title), *said]), below))
+        shown.answers.append(words.titled(title, solutions.answer(question)))
+    return shown
 
 
 _PAGES: dict[str, Callable[[Study], _Shown]] = {
@@ -150,7 +153,7 @@ def printed(study: Study, lecture: Lecture) -> str:
             shown = _shown(there)
             first, *others = [part for part in shown.parts if part not in before] or [""]
             parts += [printing.section(joined([number, slide.title], ". "), lines_of(slide), first), *others]
-        answers += [words.titled(msg("Slide {number}", number=number), each) for each in shown.answers]
+        answers += [joined([msg("Slide {number}", number=number), each]) for each in shown.answers]
         before = shown.parts
     key = [printing.NEW_PAGE, printing.section(msg("Answer key"), [Bullets(answers)], is_unbroken=False)]
     return printing.page(lecture.title, parts + key * bool(answers))

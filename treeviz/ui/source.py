@@ -97,7 +97,8 @@ class Source:
     @property
     def voice(self) -> Voice:
         """Unless the visitor has chosen a notation, a book's sample is in that book's."""
-        notation = self.view.notation or (self.sample and self.sample.notation) or STANDARD.name
+        sample = None if self.view.shows_generated_table else self.sample
+        notation = self.view.notation or (sample and sample.notation) or STANDARD.name
         return Voice(self.state.language or ENGLISH, NOTATIONS[notation])
 
     @property

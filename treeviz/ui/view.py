@@ -136,6 +136,13 @@ class View:
         return self.data not in SAMPLES
 
     @property
+    def shows_generated_table(self) -> bool:
+        """In place of the sidebar's."""
+        return bool(self.sheet or self.quiz) and (
+            self.page == "practice" or (self.page == "build" and bool(self.answering))
+        )
+
+    @property
     def roles(self) -> Roles:
         return Roles(self.target, self.task, self.ignore, dict(self.types))
 

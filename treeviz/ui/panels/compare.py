@@ -52,7 +52,7 @@ def _other_count(compared: Compared) -> tuple[Text, str, tuple[str, ...]]:
 def headline(compared: Compared) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="compared"):
         widgets.lead(texts.headline([each.tree for each in compared.grown], compared.found, _first_cause(compared)))
-        with st.container(width=165, key="examples"):
+        with st.container(width=165, key="offstage-examples"):
             hint = tr("On {table}, with all else equal", table=SAMPLES[_ENTROPY_AGAINST_GINI.data].title)
             example, (title, icon, rivals) = actions.open_view(_ENTROPY_AGAINST_GINI), _other_count(compared)
             controls.button(msg("Entropy against Gini"), example, help=hint, icon=":material/balance:", type="tertiary")

@@ -1,12 +1,14 @@
 """The open slide's words, which stay above whatever page the reader goes to, and the menu for teaching."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from treeviz.messages import Text, msg, quoted, shorten, tr
+from treeviz.messages import Text, msg, plural, quoted, shorten, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Heading, Paragraph
+from treeviz.phrase.escape import for_markdown
 from treeviz.teach.lectures import LONGEST_TEXT, LONGEST_TITLE, Lecture, Slide
 from treeviz.ui import actions, controls, lecturing, session, widgets
 from treeviz.ui.actions import Action, on_page_of, viewing
@@ -38,7 +40,7 @@ def banner(study: Study) -> None:
     slide = lecture.slides[number - 1]
     with st.container(key="lecture"):
         if study.view.present:
-            widgets.show(Heading(slide.title), *lines_of(slide))
+            widgets.show(Heading(slide.title), *lines_of(replace(slide, task="")))
             return
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="slide-title"):
             widgets.show(Heading(words.titled(f"{number} / {len(lecture.slides)}", slide.title)))
@@ -51,6 +53,11 @@ def _closing(action: Action) -> None:
     remounting.reset("teach")
 
 
+def _add(action: Action) -> None:
+    _closing(action)
+    st.session_state["teach.adding"] = True
+
+
 def _adding(study: Study, page_title: Text) -> None:
     state, usual = study.state, words.titled(page_title, shorten(study.title))
     title, text = state.workspace.slide_draft
@@ -60,7 +67,7 @@ def _adding(study: Study, page_title: Text) -> None:
     st.text_input(tr("Title of a new slide"), max_chars=LONGEST_TITLE, placeholder=str(usual), **draft[0])
     st.text_area(tr("A few lines"), max_chars=LONGEST_TEXT, **draft[1])
     with st.container(horizontal=True):
-        st.button(tr("Add this view"), on_click=_closing, args=(lecturing.add_slide(usual),), icon=":material/add:")
+        st.button(tr("Add this view"), on_click=_add, args=(lecturing.add_slide(usual),), icon=":material/add:")
         if study.view.lesson in state.workspace.lectures:
             st.button(tr("Put it on this slide"), on_click=_closing, args=(lecturing.TAKE_VIEW,))
     name = lecturing.in_hand(state)
@@ -73,7 +80,22 @@ def _adding(study: Study, page_title: Text) -> None:
     )
 
 
+def _confirm(study: Study) -> None:
+    """Once, since nothing else on the page shows that a slide was added."""
+    state, name = study.state, lecturing.in_hand(study.state)
+    if st.session_state.pop("teach.adding", False) and name and not session.own().problem:
+        lecture = state.workspace.lectures[name]
+        said = plural(
+            "{title} now has {count} slide.",
+            "{title} now has {count} slides.",
+            len(lecture.slides),
+            title=quoted(lecture.title),
+        )
+        st.toast(for_markdown(said), icon=":material/check:")
+
+
 def menu(study: Study, page_title: Text) -> None:
+    _confirm(study)
     popover = st.popover(
         tr("Teach"), type="tertiary", icon=":material/co_present:", key=remounting.key_of("teach"), on_change="rerun"
     )

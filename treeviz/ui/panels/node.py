@@ -30,15 +30,15 @@ def _summary(report: NodeReport) -> int:
     return GAP + LINE * min(MOST_LINES, 1 + width_of(str(text)) // LINE_COLUMNS)
 
 
-def _chosen_split(report: NodeReport) -> Split | None:
+def chosen_split(report: NodeReport, feature: int | None) -> Split | None:
     """That of the feature which the user has picked, or else the node's own."""
-    splits, feature = report.best_splits, session.current().view.feature
-    return splits[feature] if feature in splits else next(iter(splits.values()), None)
+    splits = report.best_splits
+    return splits[feature] if feature is not None and feature in splits else next(iter(splits.values()), None)
 
 
 def scores(study: Study, report: NodeReport, height: int) -> None:
     height -= _summary(report)
-    split, room = _chosen_split(report), height - BUTTONS * bool(cutting.other_ties(report))
+    split, room = chosen_split(report, study.view.feature), height - BUTTONS * bool(cutting.other_ties(report))
     rows.show(report, split, Purpose.SCORES, room, cutting.at_node(study, report, split))
     cutting.tie_buttons(report, partial(cutting.take_tie, study, report))
     if study.view.present:  # the screen is full
@@ -63,7 +63,7 @@ def _feature_choice(report: NodeReport, split: Split) -> None:
 
 
 def presented(report: NodeReport) -> None:
-    if not (split := _chosen_split(report)):
+    if not (split := chosen_split(report, session.current().view.feature)):
         _summary(report)
         return
     _feature_choice(report, split)
@@ -74,7 +74,7 @@ def presented(report: NodeReport) -> None:
 def worked_out(report: NodeReport, height: int) -> None:
     """The rows stay in view while the calculation scrolls, since its terms light them."""
     height -= _summary(report)
-    split = _chosen_split(report)
+    split = chosen_split(report, session.current().view.feature)
     rows.show(report, split, Purpose.CALCULATION, SMALL_PLOT)
     with st.container(height=height - rows.height_above_calculation(report, SMALL_PLOT), border=False):
         if split:

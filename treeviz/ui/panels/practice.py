@@ -1,5 +1,7 @@
 """Questions that mark themselves."""
 
+from typing import Any
+
 import streamlit as st
 
 from treeviz.draw.marks import Marks
@@ -99,12 +101,8 @@ def _help(attempt: Attempt, found: Mark | None) -> None:
 def _navigation(study: Study, quiz: Quiz) -> None:
     signs = (" ✓" if each.answer.is_right else " ✗" * bool(each.answer.tries) for each in attempts(study, quiz))
     names = {place: f"{place + 1}{sign}" for place, sign in enumerate(signs)}
-    number, titles = _number(study, quiz), (msg_as("a question", "Back"), msg_as("a question", "Forward"))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        controls.stepper("question", number, len(names) - 1, titles)
-        controls.segments(
-            msg("Question"), names, number, setting("step"), "question", label_visibility="collapsed", wrap=True
-        )
+    look: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
+    controls.segments(msg("Question"), names, _number(study, quiz), setting("step"), "question", **look)
 
 
 def question(study: Study, quiz: Quiz) -> None:
@@ -113,6 +111,9 @@ def question(study: Study, quiz: Quiz) -> None:
     number = _number(study, quiz)
     attempt = Attempt.of(study.state, quiz, quiz.questions[number])
     asked = attempt.question
+    with st.container(key="offstage-questions"):
+        if len(quiz.questions) > 1:
+            _navigation(study, quiz)
     widgets.show(Paragraph(prompts.prompt(asked), "notice"), *prompts.givens(asked))
     if study.view.present:
         answer, *lines = solutions.solution(asked)
@@ -122,4 +123,6 @@ def question(study: Study, quiz: Quiz) -> None:
     with st.container():
         _help(attempt, _verdict(attempt))
     if len(quiz.questions) > 1:
-        _navigation(study, quiz)
+        with st.container(horizontal=True):
+            titles = msg_as("a question", "Back"), msg_as("a question", "Forward")
+            controls.stepper("question", number, len(quiz.questions) - 1, titles)

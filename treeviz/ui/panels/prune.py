@@ -24,6 +24,9 @@ from treeviz.explain.overfitting import (
 )
 from treeviz.messages import Text, msg, plural, sentences, tr
 from treeviz.phrase import pruning as texts
+from treeviz.phrase.document import Paragraph
+from treeviz.phrase.tables import table_grid
+from treeviz.teach.questions import COUNTABLE_ROWS
 from treeviz.ui import actions, canvas, controls, reel, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import bound, pick, setting
@@ -178,6 +181,8 @@ def walk_through(study: Study) -> Text:
         widgets.show(
             *(texts.links(base.tree, path, stop) if path else texts.decision(walk, stop, validation) if stop else [])
         )
+        if is_asking and validation and len(validation) <= COUNTABLE_ROWS:
+            widgets.show(Paragraph(msg("These are the validation rows:")), table_grid(validation))
         if path and at.choice:
             _alpha_choice(pruned, path, at.choice, stop)
         if study.book_rows and study.view.test != BOOK_SPLIT:
@@ -203,7 +208,7 @@ def walk_through(study: Study) -> Text:
         with st.container(key="offstage-key"):
             widgets.aside(texts.key_to_notes(base.tree, path))
     if is_asking and stop < walk.last:
-        return msg("Which is the weakest link?") if path else msg("At the node marked “?”, a split or a leaf?")
+        return msg("Which is the weakest link?") if path else texts.question(walk, stop + 1)
     return at.headline
 
 

@@ -79,7 +79,7 @@ def _named(material: Material, topic: Topic, kind: Kind) -> Ask:
 
 
 def _adding(study: Study, quiz: Quiz, asks: tuple[Ask, ...]) -> None:
-    kinds, is_generated = kinds_for(quiz.table.schema.task), study.view.sheet or study.view.quiz
+    kinds, is_generated = kinds_for(quiz.table.schema.task), study.view.shows_generated_table
     with st.container(horizontal=True, vertical_alignment="bottom"):
         topic = controls.ask(msg("Add a question"), {topic: kind.title for topic, kind in kinds.items()}, "ask.topic")
         ask = Ask(topic) if is_generated else _named(quiz.material, topic, kinds[topic])
@@ -112,8 +112,7 @@ def _list(study: Study, quiz: Quiz) -> None:
 
 def _class_set(study: Study, quiz: Quiz) -> None:
     count = st.number_input(tr("Students"), 2, MOST_STUDENTS, USUAL_STUDENTS, key="students", persist_state="session")
-    is_generated = bool(study.view.sheet or study.view.quiz)
-    if is_generated:
+    if study.view.shows_generated_table:
         widgets.aside(msg("Each student gets another generated table, with the same kinds of question."))
     else:
         widgets.aside(

@@ -1,4 +1,7 @@
-"""Each lesson's claims, worked out by the engine on the view that the lesson opens."""
+"""Each slide's claims, worked out by the engine on its view."""
+
+import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,9 +13,15 @@ from treeviz.engine.evaluation import FoldTrees
 from treeviz.explain.curves import Chord, Curves
 from treeviz.explain.overfitting import depth_curve
 from treeviz.explain.results import Results
+from treeviz.phrase.document import as_text
+from treeviz.phrase.report import explanation
+from treeviz.teach.lectures import Lecture
 from treeviz.teach.lessons import LESSONS
-from treeviz.ui.address import from_address, to_address
+from treeviz.ui import lecturing
+from treeviz.ui.address import to_address
+from treeviz.ui.answering import quiz_of
 from treeviz.ui.memory import private
+from treeviz.ui.printed_lecture import printed
 from treeviz.ui.study import Study
 from treeviz.ui.workspace import State
 
@@ -123,9 +132,27 @@ def staircase(study):
     return [f"depth {tree._tree.depth} gives {tree.predict(data).nunique()} steps"]
 
 
-@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
-def test_the_lesson_says_what_the_engine_finds(lesson):
-    view = from_address(lesson.address)
-    assert lesson.address == to_address(view)
-    claims = globals()[lesson.name](Study(State(view), private()))
-    assert [claim for claim in claims if claim not in str(lesson.text)] == []
+def at(slide):
+    return Study(lecturing.at_slide(State(), slide), private())
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_opens_with_what_the_engine_finds(name):
+    first = LESSONS[name].slides[0]
+    assert [claim for claim in globals()[name](at(first)) if claim not in str(first.text)] == []
+
+
+@pytest.mark.parametrize("name", lecturing.SHIPPED)
+def test_every_figure_of_a_slide_is_in_its_view_and_every_question_can_be_asked(name):
+    slides = lecturing.SHIPPED[name].slides
+    assert len(slides) > 2 and any(each.task for each in slides) and slides[-1].page == "practice"
+    for slide in slides[name in LESSONS :]:
+        study = at(slide)
+        assert slide.address == to_address(study.view)
+        if slide.page == "practice":
+            assert len(quiz_of(study).questions) == len(study.view.ask)
+        shown = printed(study, Lecture("", (replace(slide, text="", task=""),)))
+        shown += as_text(explanation(report := study.report(study.grown, 0), list(report.best_splits.values())))
+        assert 'tv-wrong"' not in shown
+        figures = re.findall(r"\d+[./]\d+", re.sub(r"(?i)(example |exercise |figure |C)\d\.\d", "", str(slide.text)))
+        assert [each for each in figures if each not in shown] == [], slide.title

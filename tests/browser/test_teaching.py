@@ -1,0 +1,186 @@
+"""A teacher at the keyboard, a student on a phone, and paper."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from browsing import answered, button, download, says, select, visit, watch, window
+from playwright.sync_api import expect
+from server import serving
+
+import treeviz
+from treeviz.export import handouts, worksheets
+from treeviz.phrase.notation import Voice
+from treeviz.teach.asking import EVERY_KIND, Material
+from treeviz.teach.quizzes import Quiz
+
+WALKS = b"Sky,Wind,Walk\nsun,low,go\nsun,high,stay\nrain,low,stay\nrain,high,stay\ncloud,low,go\ncloud,high,go\n"
+
+
+def tab_to(page, target):
+    expect(target).to_be_visible()
+    for _ in range(150):
+        if target.evaluate("target => target.matches(':focus')"):
+            return
+        page.keyboard.press("Tab")
+    raise AssertionError(f"Tab does not reach {target}")
+
+
+def key(page, name):
+    with answered(page):
+        page.keyboard.press(name)
+
+
+def enter(page, name):
+    tab_to(page, button(page, name))
+    key(page, "Enter")
+
+
+def choose_file(page, within, name, content):
+    tab_to(page, page.get_by_test_id(within).get_by_test_id("stFileUploaderDropzone").get_by_role("button"))
+    with answered(page):
+        with page.expect_file_chooser() as chooser:
+            page.keyboard.press("Enter")
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def add_slide(page, title):
+    enter(page, "Teach")
+    tab_to(page, page.get_by_label("Title of a new slide"))
+    page.keyboard.type(title)
+    key(page, "Tab")
+    enter(page, "Add this view")
+
+
+def test_a_lecture_is_made_saved_reopened_on_another_server_and_presented_by_keyboard(page, browser, tmp_path):
+    visit(page, "/")
+    choose_file(page, "stSidebar", "walks.csv", WALKS)
+    add_slide(page, "The tree")
+    tab_to(page, page.get_by_role("tab", name="Scores"))
+    key(page, "ArrowRight")
+    add_slide(page, "The <b>sum</b>")
+    enter(page, "Teach")
+    enter(page, "Your lectures")
+    tab_to(page, page.get_by_role("button", name="Move down: The tree"))
+    key(page, "Enter")
+    tab_to(page, button(page, "Save"))
+    with page.expect_download() as started:
+        page.keyboard.press("Enter")
+    content = Path(started.value.path()).read_bytes()
+
+    with serving(tmp_path) as (base, _):
+        page = window(browser, base)
+        visit(page, "/lessons?tab=own")
+        choose_file(page, "stMain", "lecture.json", content)
+        enter(page, "Present")
+        says(page, "The <b>sum</b>")
+        expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+        lines = page.locator(".st-key-lines .tv-step:visible")
+        for count in range(4):
+            expect(lines).to_have_count(count)
+            page.keyboard.press("PageDown")
+        expect(lines.last).to_contain_text("= 0.667 bits")  # 1 − ⅓ × 1, since only sunny days are mixed
+        key(page, "ArrowRight")
+        says(page, "The tree")
+        key(page, "a")
+        says(page, "Which feature should this node split on?")
+        expect(page.locator("#n1")).to_be_hidden()
+        key(page, " ")
+        says(page, "Sky wins")
+        expect(page.locator(".canvas")).to_be_in_viewport(ratio=1)
+        assert page.locator(".canvas").bounding_box()["height"] > 560
+        key(page, "Escape")
+        expect(page.get_by_test_id("stSidebar")).to_be_visible()
+        page.context.close()
+
+
+def test_quick_presses_are_all_taken_in_turn(page):
+    """The third slide has no lines, and the fourth has seven."""
+    visit(page, "/?lesson=lihang&present=1")
+    expect(page.locator(".st-key-deck output")).to_have_text("1 / 15")
+    for _ in range(5):
+        page.keyboard.press("ArrowRight")
+    expect(page.locator(".st-key-deck output")).to_have_text("4 / 15")
+    expect(page.locator(".st-key-lines .tv-step:visible")).to_have_count(2)
+
+
+def test_asking_the_room_holds_back_the_films_scores_and_the_prunings_figures(page):
+    visit(page, "/?present=1&room=ask&tab=growth")
+    expect(page.locator(".caption")).to_contain_text("Before the first split")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".caption")).to_contain_text("Which feature")
+    expect(page.locator(".ranking").get_by_text("0.420")).to_be_hidden()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".ranking").get_by_text("0.420")).to_be_visible()
+    visit(page, "/?lesson=zhou&slide=9&present=1")
+    expect(page.locator(".stage .note")).to_have_text(["?"])
+    key(page, "ArrowRight")
+    expect(page.locator(".stage .note")).to_have_text(["42.9% → 71.4% ✓", "?"])
+
+
+def test_a_lesson_and_a_quiz_on_a_phone(browser, base):
+    phone = browser.new_context(viewport={"width": 390, "height": 800}, base_url=base, has_touch=True)
+    page = watch(phone.new_page())
+
+    def tap(target):
+        with answered(page):
+            target.tap()
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+    visit(page, "/?lesson=id3")
+    tap(button(page, "Next"))
+    says(page, "Each branch is a smaller table")
+    tap(button(page, "Next"))
+    tap(page.get_by_test_id("stMain").get_by_test_id("stRadio").get_by_text("Outlook"))
+    says(page, "Right: Outlook")
+    tap(button(page, "Forward"))
+    tap(button(page, "Answer on Build"))
+    says(page, "grow its whole tree")
+    for feature in ("Outlook", "Humidity", "Wind"):
+        select(page, "Split on", f"Split on {feature}")
+        tap(button(page, "Make this split"))
+    tap(button(page, "Mark my tree"))
+    says(page, "all 8 nodes are the algorithm's")
+    tap(button(page, "Back to the questions"))
+    says(page, "You have 2 right")
+    phone.close()
+
+
+def test_an_answer_is_kept_though_check_was_not_pressed(page):
+    visit(page, "/practice?data=loan")
+    page.get_by_label("Your answer").fill("0.673")
+    page.locator("a:visible", has_text="Tree").first.click()
+    says(page, "Owns a house wins")
+    visit(page, "/practice?data=loan")
+    says(page, "natural logarithms")
+
+
+def test_a_worksheet_is_of_the_number_that_was_just_typed(page):
+    visit(page, "/practice?sheet=1")
+    page.get_by_label("Number", exact=True).fill("77")
+    assert b"Sheet 77" in download(page, "Worksheet")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_nothing_passes_the_edge_of_the_paper(page, language):
+    columns = {
+        f"A rather long name for column number {k}": [f"value {(row * k) % 4} " * 3 for row in range(28)]
+        for k in range(1, 21)
+    }
+    frame = pd.DataFrame(columns | {"y": [f"the class that is called {row % 9}" for row in range(28)]})
+    tree = treeviz.grow(treeviz.load(frame, target="y", ignore=[]), "c45")
+    quiz = Quiz.of("W" * 200, Material(tree._training, tree._tree), EVERY_KIND, 0)
+    with Voice(language).speaking():
+        papers = [worksheets.worksheet(quiz), worksheets.answer_key(quiz)]
+        papers.append(handouts.derivation("Wide", frame, tree._training, tree._tree))
+    sheet = page.context.browser.new_page(viewport={"width": round(178 / 25.4 * 96), "height": 1000})
+    sheet.emulate_media(media="print")
+    for paper in papers:
+        sheet.set_content(paper)
+        outside = """() => [...document.querySelectorAll("td, th, span, p, h1, svg")].filter((each) => {
+            const [box, room] = [each, each.closest(".sums > *, body")].map((part) => part.getBoundingClientRect());
+            return box.right > room.right + 1 || box.height > 265 / 25.4 * 96;
+        }).map((each) => each.textContent.slice(0, 40))"""
+        assert sheet.evaluate(outside) == []
+    assert "column number 20" in papers[0]
+    sheet.close()

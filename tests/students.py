@@ -1,0 +1,118 @@
+"""Students who work a question out in plain Python, rightly or with one known mistake."""
+
+import math
+from collections import Counter, defaultdict
+
+from treeviz.engine.splits import Threshold
+from treeviz.teach.marking import decimals_needed
+from treeviz.teach.questions import Mistake, Topic
+
+
+def branch(split, value):
+    if isinstance(split, Threshold):
+        return int(value > split.bound)
+    return next((k for k, group in enumerate(split.groups) if value in group), len(split.groups))
+
+
+def rows_at(question, node=None):
+    """As (features, target, weight). No row has a missing value on the way there."""
+    training, tree = question.report.training, question.report.tree
+    table = training.table
+    rows = list(zip(table.x.T.tolist(), table.y.tolist(), table.copies.tolist(), strict=True))
+    if training.recipe.class_weight:
+        sizes = totals(rows)
+        rows = [(x, y, n * table.size / len(sizes) / sizes[y]) for x, y, n in rows]
+    path = tree.path_to(question.report.index if node is None else node)
+    for above, below in zip(path, path[1:], strict=False):  # noqa: RUF007
+        split, children = tree.nodes[above].split, tree.nodes[above].children
+        rows = [row for row in rows if children[branch(split, row[0][split.feature])] == below]
+    return rows
+
+
+def totals(rows):
+    found = Counter()
+    for _, y, weight in rows:
+        found[y] += weight
+    return found
+
+
+def size(rows):
+    return sum(weight for *_, weight in rows)
+
+
+def entropy_of(sizes, log=math.log2):
+    return -sum(each / sum(sizes) * log(each / sum(sizes)) for each in sizes if each)
+
+
+def entropy(rows, log=math.log2):
+    return entropy_of(totals(rows).values(), log)
+
+
+def gini(rows):
+    return 1 - sum((each / size(rows)) ** 2 for each in totals(rows).values())
+
+
+def variance(rows):
+    mean = sum(y * weight for _, y, weight in rows) / size(rows)
+    return sum(weight * (y - mean) ** 2 for _, y, weight in rows) / size(rows)
+
+
+def _of_split(topic, rows, split):
+    known, groups = [row for row in rows if not math.isnan(row[0][split.feature])], defaultdict(list)
+    for row in known:
+        groups[branch(split, row[0][split.feature])].append(row)
+    share, parts = size(known) / size(rows), list(groups.values())
+
+    def weighted(measure):
+        return sum(size(part) * measure(part) for part in parts) / size(known)
+
+    def plain(measure):
+        return sum(map(measure, parts)) / len(parts)
+
+    def gain(log=math.log2):
+        return share * (entropy(known, log) - weighted(lambda part: entropy(part, log)))
+
+    if topic is Topic.GINI_INDEX:
+        return weighted(gini), {Mistake.GINI_DECREASE: gini(known) - weighted(gini), Mistake.UNWEIGHTED: plain(gini)}
+    if topic is Topic.SPLIT_ERROR:
+        left = size(known) * weighted(variance)
+        drop = size(known) * variance(known) - left
+        return left, {Mistake.DROP_NOT_REST: drop, Mistake.MEAN_NOT_SUM: weighted(variance)}
+    unweighted = share * (entropy(known) - plain(entropy))
+    if topic is Topic.GAIN:
+        wrong = {Mistake.NATURAL_LOG: gain(math.log), Mistake.COMMON_LOG: gain(math.log10)}
+        wrong |= {Mistake.UNWEIGHTED: unweighted, Mistake.CONDITIONAL_ENTROPY: weighted(entropy)}
+        return gain(), wrong | ({Mistake.KNOWN_SHARE: gain() / share} if share < 1 else {})
+    information = entropy_of([*map(size, parts), max(0, size(rows) - size(known))])
+    wrong = {Mistake.UNDIVIDED: gain(), Mistake.DIVIDED_BY_ENTROPY: gain() / entropy(rows)}
+    return gain() / information, wrong | {Mistake.UNWEIGHTED: unweighted / information}
+
+
+def _of_link(question):
+    tree, node = question.report.tree, question.report.index
+    measure = {"entropy": entropy, "gini": gini, "squared_error": variance}[tree.recipe.criterion]
+    leaves = [rows_at(question, each) for each in tree.below(node) if not tree.nodes[each].children]
+    rows, everyone = rows_at(question), size(rows_at(question, 0))
+    saved = size(rows) * measure(rows) - sum(size(leaf) * measure(leaf) for leaf in leaves if leaf)
+    wrong = {Mistake.ALL_LEAVES: saved / everyone / len(leaves)}
+    wrong |= {Mistake.OWN_ROWS: saved / size(rows) / (len(leaves) - 1)} if node else {}
+    return saved / everyone / (len(leaves) - 1), wrong
+
+
+def worked_out(question):
+    """The right number, and the one that each mistake leads to."""
+    rows, topic = rows_at(question), question.topic
+    if topic is Topic.ENTROPY:
+        wrong = {Mistake.NATURAL_LOG: entropy(rows, math.log), Mistake.COMMON_LOG: entropy(rows, math.log10)}
+        return entropy(rows), wrong | {Mistake.NO_MINUS: -entropy(rows)}
+    if topic is Topic.GINI:
+        return gini(rows), {Mistake.SUM_OF_SQUARES: 1 - gini(rows)}
+    if topic is Topic.SQUARED_ERROR:
+        return size(rows) * variance(rows), {Mistake.MEAN_NOT_SUM: variance(rows)}
+    return _of_link(question) if topic is Topic.LINK else _of_split(topic, rows, question.split)
+
+
+def typings(question, value):
+    """To as many decimals as the question asks for, and to more."""
+    least = decimals_needed(question) or 2
+    return [f"{value:.{decimals}f}" for decimals in (least, least + 1, least + 6)]

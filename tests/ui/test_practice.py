@@ -1,0 +1,67 @@
+"""Setting work, and doing it."""
+
+import html
+import re
+
+from driver import Visit
+
+from treeviz.export.worksheets import record
+
+
+def answer(visit, typed):
+    return visit.set("text_input", "Your answer", typed)
+
+
+def on_record(visit):
+    page = record(visit.study.state.workspace.student, list(visit.study.state.workspace.answers.values()))
+    return html.unescape(re.sub(r"<[^>]+>", "|", page))
+
+
+def test_what_was_typed_is_there_on_coming_back_even_if_it_is_no_number():
+    visit = answer(answer(Visit("/practice?sheet=3"), "0.673").click("Forward"), "about 0.2")
+    assert "Type a number" in visit.app.error[0].value
+    assert visit.go("tree").go("practice").widget("text_input", "Your answer").value == "about 0.2"
+    assert (
+        visit.click("Back").widget("text_input", "Your answer").value == "0.673" and "natural logarithms" in visit.text
+    )
+
+
+def test_an_answer_stays_with_its_question_in_any_quiz():
+    visit = answer(Visit("/practice?data=loan"), "0.971")
+    assert "Right: 0.971" in visit.go("practice", data="loan", ask="gini,entropy.0", step="1").text
+    assert "Right" not in visit.go("practice", data="loan", ask="entropy.0", step="0", balanced="1").text
+
+
+def test_the_record_has_every_try_and_outlasts_the_table():
+    visit = Visit("/practice?ask=entropy.0").upload(b"a,y\nu,p\nv,q\nu,p\nu,p\n", "<b>.csv")
+    answer(answer(visit, "0.562"), "0.811").click("Forward").set("toggle", "Show the calculation", True)
+    answer(visit, "0.81").app.session_state["record"] = True
+    visit.run().set("text_input", "Your name", "李 <i>").app.session_state["menu.0"] = True
+    text = on_record(visit.run().click("Remove"))
+    assert all(
+        each in text for each in ("Name: 李 <i>. 2 of 2 right", "<b>.csv", "0.562 → 0.811||Right.", "after seeing")
+    )
+
+
+def test_a_teacher_names_the_node_the_feature_and_the_split():
+    visit = Visit("/practice?data=loan&algorithm=cart&categories=one_vs_rest")
+    visit.app.session_state["chooser"] = True
+    visit.run().set("selectbox", "Add a question", "gini_index").set("selectbox", "Feature", 0).set(
+        "selectbox", "Split", 1
+    )
+    assert "Right: 0.480" in answer(visit.click("Ask only this"), "0.48").text  # Li Hang's example 5.4
+    assert visit.app.session_state.session.address["ask"] == "gini_index.0.0.1"
+    visit.set("selectbox", "Dataset", "iris").set("selectbox", "Dataset", "loan")
+    assert "Question 1 of 1" in visit.text
+
+
+def test_the_whole_tree_is_answered_on_build_and_leaves_the_other_built_tree():
+    visit = Visit("/build").click("Make this split")
+    free = visit.study.state.work.built
+    visit.go("practice", data="loan", ask="tree").click("Answer on Build")
+    assert "scores" not in visit.text and "Finish from here" not in [each.label for each in visit.app.button]
+    visit.set("selectbox", "Split on", 2).click("Make this split").click("Mark my tree")
+    assert "2 of 3" in visit.text and "The algorithm would split this node" in visit.text
+    visit.set("selectbox", "Split on", 1).click("Make this split").click("Mark my tree")
+    assert "You have 1 right" in visit.click("Back to the questions").text
+    assert visit.study.state.work.built == free and "Your tree has" in visit.go("build").text
