@@ -37,9 +37,9 @@ def enter(page, name):
 
 
 def choose_file(page, within, name, content):
-    tab_to(page, page.get_by_test_id(within).get_by_test_id("stFileUploaderDropzone").get_by_role("button"))
     with answered(page):
-        with page.expect_file_chooser() as chooser:
+        with page.expect_file_chooser() as chooser:  # which takes a moment to begin
+            tab_to(page, page.get_by_test_id(within).get_by_test_id("stFileUploaderDropzone").locator("button"))
             page.keyboard.press("Enter")
         chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
 

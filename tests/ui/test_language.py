@@ -34,9 +34,11 @@ from treeviz.ui.view import View
 from treeviz.ui.workspace import State
 
 # The same in every language.
-SYMBOLS = "Gini Ent Gain IV GainRatio SplitInfo Gain_ratio Gini_index SSE log ln max ROC AUC RMSE"
+SYMBOLS = (
+    "Gini Ent Entropy Gain IV GainRatio SplitInfo SplitInformation Gain_ratio Gini_index SSE log ln max ROC AUC RMSE"
+)
 PROGRAMS = """treeviz English Mitchell CSV Excel ODS ARFF Parquet Weka SVG PNG PDF DOT Python SQL MySQL JSON
-NA NaN null latin Shift"""
+NA NaN null latin Shift Esc"""
 NAMES = [*UNICODE, *REGIONAL, *(recipe.title for recipe in RECIPES.values())]
 WORD = re.compile(r"(?<![\d.])[A-Za-z][A-Za-z_]+")
 UNIVERSAL = set(WORD.findall(" ".join([SYMBOLS, PROGRAMS, *NAMES])))

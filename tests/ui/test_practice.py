@@ -65,3 +65,8 @@ def test_the_whole_tree_is_answered_on_build_and_leaves_the_other_built_tree():
     visit.set("selectbox", "Split on", 1).click("Make this split").click("Mark my tree")
     assert "You have 1 right" in visit.click("Back to the questions").text
     assert visit.study.state.work.built == free and "Your tree has" in visit.go("build").text
+
+
+def test_build_names_the_features_of_a_generated_table():
+    visit = Visit("/practice?sheet=3&ask=tree").click("Answer on Build")
+    assert visit.widget("selectbox", "Split on").options[::3] == ["Split on Sky", "Split on Distance"]

@@ -36,23 +36,8 @@ export function listen(owner, type, listener) {
 
 export const hear = (owner, topic, listener) => listen(owner, `treeviz:${topic}`, ({ detail }) => listener(detail));
 
-const painted = () => new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)));
-
-// Once the server has drawn the page.
-export async function settled() {
-  do await painted();
-  while (document.querySelector("[data-test-script-state]").dataset.testScriptState !== "notRunning");
-  await painted();
-}
-
 // While presenting, an element takes the height that is left on the first screen.
-export function heightFor(element, usual) {
-  const deck = innerWidth > 640 && document.querySelector(".st-key-deck");
-  if (!deck) return usual;
-  const top = element.getBoundingClientRect().top + document.querySelector("[data-testid=stMain]").scrollTop;
-  const left = Math.floor(deck.getBoundingClientRect().top - top - 6);
-  return left > innerHeight / 4 ? left : usual;
-}
+export const heightFor = (element, usual) => lastTold("layout")?.(element) ?? usual;
 
 // Calls `paint` on each frame with how far the motion has come, from 0 to 1. Returns the way to stop it.
 export function animate(paint, milliseconds, eased = (share) => 1 - (1 - share) ** 2) {

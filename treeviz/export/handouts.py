@@ -22,7 +22,7 @@ def _split(step: int, report: NodeReport, leaves: list[int], most_calculations: 
     tree, splits = report.tree, list(report.best_splits.values())
     asked = report.node.split
     assert asked
-    sums = "".join(as_html(titled_arithmetic(report, split)) for split in splits[:most_calculations])
+    sums = "".join(printing.blocks(titled_arithmetic(report, split)) for split in splits[:most_calculations])
     after: list[Block] = []
     if len(splits) > most_calculations:
         after.append(Paragraph(msg("The other features are scored in the same way."), "aside"))

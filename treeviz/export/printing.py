@@ -29,14 +29,11 @@ svg { max-width: 100%; max-height: 245mm; height: auto; zoom: 0.8; }
 .brief { font-size: 0.8em; }
 .together, .tv-grid { break-inside: avoid; }
 .new-page { break-before: page; }
-.sums { display: grid; grid-template-columns: 1fr 1fr; gap: 1em 1.5em; font-size: 0.85em; margin: 1em 0; }
-.sums > * { break-inside: avoid; min-width: 0; }
+.sums { display: flex; flex-wrap: wrap; gap: 1em 1.5em; font-size: 0.85em; margin: 1em 0; }
+.sums > * { flex: 1 1 20em; max-width: 100%; break-inside: avoid; }
 .room { display: flex; align-items: flex-end; justify-content: flex-end; }
 @media screen { .new-page { margin: 2em 0; border-top: 1px dashed #888; } }
-@media screen and (max-width: 640px) {
-  body { margin: 1em; }
-  .sums { grid-template-columns: 1fr; }
-}
+@media screen and (max-width: 640px) { body { margin: 1em; } }
 @media print {
   body { margin: 0; font-size: 10pt; print-color-adjust: exact; }
   .tv-grid { overflow: visible; }

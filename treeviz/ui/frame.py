@@ -13,7 +13,7 @@ from treeviz.ui import housekeeping, outbox, session, widgets
 from treeviz.ui.address import MOVED
 from treeviz.ui.panels import deck, lecture_bar, reading, workspace
 from treeviz.ui.workarounds import ordering
-from treeviz.ui.workarounds.page import amend, restyle_for_presenting
+from treeviz.ui.workarounds.page import amend
 
 ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
 
@@ -40,7 +40,6 @@ def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
             lecture_bar.banner(study)
         with st.container(key="stagehands"):
             if study.view.present:
-                restyle_for_presenting()
                 deck.show(study)
         with widgets.catching():
             yield

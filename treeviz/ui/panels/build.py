@@ -128,7 +128,7 @@ def trial(bench: Workbench, report: NodeReport) -> Split | None:
     if not features:
         widgets.aside(msg("No feature has two values here, so this leaf cannot be split."))
         return None
-    names = {k: msg("Split on {feature}", feature=name) for k, name in widgets.feature_names(features).items()}
+    names = {k: msg("Split on {feature}", feature=bench.tree.schema.names[k]) for k in features}
     feature = controls.ask(msg("Split on"), names, f"build.feature.{context}", label_visibility="collapsed")
     own, place = session.own(), f"{context}.{feature}"
     usual = building.first_cut(report, feature, bench.training.recipe.is_binary)

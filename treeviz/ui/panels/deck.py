@@ -7,9 +7,10 @@ from typing import Any
 import streamlit as st
 
 from treeviz.messages import tr
-from treeviz.ui import components, lecturing, presenting, session
+from treeviz.ui import lecturing, presenting, session
 from treeviz.ui.address import to_address
 from treeviz.ui.study import Study
+from treeviz.ui.workarounds.page import present
 
 
 def _act(action: Mapping[str, Any]) -> None:
@@ -34,4 +35,4 @@ def show(study: Study) -> None:
             "leave": tr("Leave (Esc)"),
         },
     }
-    components.mount("deck", "deck", data, action=_act)
+    present(data, _act)

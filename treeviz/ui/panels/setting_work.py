@@ -29,6 +29,8 @@ _SOURCES = {"sidebar": msg("The sidebar's table"), "generated": msg("A generated
 
 def source(study: Study) -> None:
     view = study.view
+    if view.lesson:  # its slide has chosen
+        return
     key = "sheet" if view.sheet else "quiz" if view.quiz else ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.segments(

@@ -1,5 +1,5 @@
-// Mends four habits of the page as a whole. This module is loaded once.
-import { settled } from "./../../assets/kit.js";
+// Mends five habits of the page as a whole. This module is loaded once.
+import { settled } from "./settling.js";
 
 // A double click acts once. Its second click is dropped wherever it lands, since the first may have moved the buttons.
 const REPEATABLE = "[data-repeats], [data-testid^=stNumberInputStep]";
@@ -27,19 +27,38 @@ history.pushState = (...entry) => {
 
 // After a long break in the connection the server has forgotten the page, and would miss the first thing done on it.
 // So the page is drawn again as soon as it is back.
-let redraw;
+let send;
 const app = document.querySelector("[data-test-connection-state]");
-new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && redraw?.()).observe(app, {
-  attributeFilter: ["data-test-connection-state"],
+new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && send?.("reconnected", true)).observe(
+  app,
+  {
+    attributeFilter: ["data-test-connection-state"],
+  },
+);
+
+// An open menu stands at the end of the page, so Tab would go through everything else before it.
+addEventListener("keydown", (event) => {
+  const opener = document.querySelector("[data-testid=stPopoverButton][aria-expanded=true]");
+  const menu = document.querySelector("[data-testid=stPopoverBody]");
+  const first = menu?.querySelector("button:enabled, input:enabled, textarea:enabled");
+  const [from, to] = event.shiftKey ? [first, opener] : [opener, first];
+  if (event.key !== "Tab" || event.target !== from || !to) return;
+  event.preventDefault();
+  to.focus();
 });
 
 // A download is made by the run that drew its button. Pressed just after a change, it would give the old file, so it
-// waits for the new button.
+// waits for one more run, and presses that run's button.
 const DOWNLOAD = "[data-testid=stDownloadButton] button";
+let awaited;
 async function downloadOnceCurrent(pressed) {
   const alike = () => [...document.querySelectorAll(DOWNLOAD)].filter((each) => each.textContent === title);
   const title = pressed.textContent;
   const place = alike().indexOf(pressed);
+  await new Promise((answered) => {
+    awaited = { serial: Date.now(), answered };
+    send("asked", awaited.serial);
+  });
   await settled();
   alike()[place]?.click();
 }
@@ -54,6 +73,7 @@ addEventListener(
   { capture: true },
 );
 
-export default function ({ setTriggerValue }) {
-  redraw = () => setTriggerValue("reconnected", true);
+export default function ({ data, setTriggerValue }) {
+  send = setTriggerValue;
+  if (data.answered === awaited?.serial) awaited?.answered();
 }

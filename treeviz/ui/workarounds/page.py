@@ -1,7 +1,10 @@
 """Changes to Streamlit's own page: its look in restyling.css, its habits in gestures.js, and its words."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -18,9 +21,15 @@ def amend(page_title: str, style: str) -> None:
     texts = {"page-name": f"· {page_title}", "menu": tr("Menu")}
     variables = " ".join(f"--{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in texts.items())
     st.html(f"<style>{style}{_STYLE} :root {{ {variables} }}</style>")
-    components.mount("gestures", "gestures", folder=_HERE, reconnected=lambda _: None)
+    data, answer = (
+        {"answered": st.session_state.get("gestures.asked")},
+        partial(st.session_state.__setitem__, "gestures.asked"),
+    )
+    components.mount("gestures", "gestures", data, _HERE, reconnected=lambda _: None, asked=answer)
     own_words.translate()
 
 
-def restyle_for_presenting() -> None:
+def present(deck: object, act: Callable[[Any], None]) -> None:
+    """With the look of presenting.css, and the keys of deck.js."""
     st.html(f"<style>{_PRESENTING}</style>")
+    components.mount("deck", "deck", deck, _HERE, action=act)

@@ -1,5 +1,6 @@
 // A presentation's keys. Going on shows the next line of a calculation, or the next frame, or else asks the server.
-import { component, heightFor, html, isCalm, settled, tell } from "./kit.js";
+import { component, heightFor, html, isCalm, tell } from "./../../assets/kit.js";
+import { settled } from "./settling.js";
 
 const LINES = ".st-key-lines .tv-document > *";
 const KEYS = {
@@ -25,6 +26,7 @@ let waiting; // the serial number of what the server is yet to answer
 let isTabbedTo = false;
 const queue = [];
 
+const main = () => document.querySelector("[data-testid=stMain]");
 const motion = () => (isCalm() ? "instant" : "smooth");
 const lineStyle = document.head.appendChild(html("style"));
 
@@ -62,13 +64,20 @@ addEventListener(
   { capture: true },
 );
 
+function heightLeft(element) {
+  if (!deck.element.isConnected || innerWidth <= 640) return undefined;
+  const top = element.getBoundingClientRect().top + main().scrollTop;
+  const left = Math.floor(deck.element.getBoundingClientRect().top - top - 6);
+  return left > innerHeight / 4 ? left : undefined;
+}
+
 function measure() {
   const { style } = document.documentElement;
   const size = parseFloat(getComputedStyle(document.documentElement).fontSize);
   deck?.element.isConnected ? style.setProperty("--zoom", size / 15) : style.removeProperty("--zoom");
+  tell("layout", heightLeft);
   const beside = document.querySelector(".st-key-beside");
   if (beside) style.setProperty("--beside-height", `${heightFor(beside, innerHeight)}px`);
-  tell("layout");
 }
 
 const layout = new ResizeObserver(() => requestAnimationFrame(measure));
@@ -112,14 +121,13 @@ class Deck {
   }
 
   take(name) {
-    const main = document.querySelector("[data-testid=stMain]");
     if (name === "down" || name === "up")
-      return main.scrollBy({ top: innerHeight * (name === "up" ? -0.6 : 0.6), behavior: motion() });
+      return main().scrollBy({ top: innerHeight * (name === "up" ? -0.6 : 0.6), behavior: motion() });
     if (name === "full")
       return document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
     if (name === "ask" ? this.buttons.ask.hidden : name !== "leave" && this.turn(name === "on" ? 1 : -1)) return;
     if (name === "leave" && document.fullscreenElement) document.exitFullscreen();
-    main.scrollTop = 0;
+    main().scrollTop = 0;
     const serial = Date.now();
     if (name !== "leave") waiting = serial;
     setTimeout(resume, PATIENCE_MS, serial);

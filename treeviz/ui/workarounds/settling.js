@@ -1,0 +1,8 @@
+const painted = () => new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)));
+
+// Once the server has drawn the page.
+export async function settled() {
+  do await painted();
+  while (document.querySelector("[data-test-script-state]").dataset.testScriptState !== "notRunning");
+  await painted();
+}
