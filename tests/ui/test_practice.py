@@ -3,9 +3,11 @@
 import html
 import re
 
+import pytest
 from driver import Visit
 
 from treeviz.export.worksheets import record
+from treeviz.ui.answering import quiz_of
 
 
 def answer(visit, typed):
@@ -70,3 +72,12 @@ def test_the_whole_tree_is_answered_on_build_and_leaves_the_other_built_tree():
 def test_build_names_the_features_of_a_generated_table():
     visit = Visit("/practice?sheet=3&ask=tree").click("Answer on Build")
     assert visit.widget("selectbox", "Split on").options[::3] == ["Split on Sky", "Split on Distance"]
+
+
+@pytest.mark.parametrize("data", ["loan", "penguins", "diabetes"])
+def test_removing_one_question_leaves_the_others_as_they_were(data):
+    visit = Visit(f"/practice?data={data}")
+    visit.app.session_state["chooser"] = True
+    before = [each.key for each in quiz_of(visit.run().click("One of every kind").study).questions]
+    visit.app.button(key="unask.1").click()
+    assert [each.key for each in quiz_of(visit.run().study).questions] == [before[0], *before[2:]]

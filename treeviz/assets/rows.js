@@ -177,11 +177,18 @@ class Rows {
   }
 
   plot() {
-    const { axes, uprights, inks, dots, sweep, words } = this.data;
+    const { axes, uprights, inks, dots, sweep, words, isBlind } = this.data;
     const others = uprights.filter((each) => each !== this.feature);
     const upright = others.includes(this.upright) ? this.upright : others[0];
     const [x, y] = [axes[this.feature], axes[upright]];
-    this.plane.show({ x, y, inks, dotInks: dots.inks, lines: this.split?.lines, below: sweep ? CURVES : 0 });
+    this.plane.show({
+      x,
+      y,
+      inks,
+      dotInks: dots.inks,
+      lines: this.split?.lines,
+      below: sweep && !isBlind ? CURVES : 0,
+    });
     this.plane.name("x", x.title);
     const choose = (chosen) => ((this.upright = chosen), this.plot());
     this.plane.name("y", y.title, {

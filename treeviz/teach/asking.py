@@ -33,6 +33,7 @@ MOST_BRANCHES = 6  # of a split that nobody named
 MOST_GIVEN_BRANCHES = 8  # whose counts can be given
 MOST_FEATURES = 8
 MOST_SPLITS = 30  # of one feature, for a teacher to choose among
+DRAWN_SPLITS = 8  # and for chance to choose among
 MOST_TRIED = 40  # questions, in search of a clear one
 SHORTLIST = 4
 MOST_CHOICES = 6  # of a regression tree's predictions
@@ -65,7 +66,10 @@ class Material:
 
 def splits_on(report: NodeReport, feature: int) -> list[Split]:
     """Those that a question can name."""
-    found = [split for split, _ in report.every_split(feature, MOST_SPLITS)]
+    tried = dict.fromkeys(
+        split for most in (MOST_SPLITS, DRAWN_SPLITS) for split, _ in report.every_split(feature, most)
+    )
+    found = sorted(tried, key=lambda split: split.value if isinstance(split, Threshold) else 0)
     return [split for split in found if split.branches <= MOST_GIVEN_BRANCHES or is_countable(report)]
 
 
@@ -73,14 +77,15 @@ class _Chance:
     """The draws of one quiz. Their order is that of the released quizzes, whose questions depend on it."""
 
     def __init__(self, tree: Tree, seed: int) -> None:
-        self.random = np.random.default_rng(seed)
+        self.random, self.seed = np.random.default_rng(seed), seed
         root = tree.nodes[0]
         mixed = [child for child in root.children if tree.nodes[child].rows and tree.impurity(child) > 0]
         is_asked_below = mixed and tree.schema.classes and isinstance(root.split, Partition)
         self.children = [int(self.random.choice(mixed)), *mixed] if is_asked_below else []
 
-    def shuffled(self, count: int) -> list[int]:
-        return self.random.permutation(count).tolist()
+    def afresh(self) -> np.random.Generator:
+        """For draws that the other questions have no say in."""
+        return np.random.default_rng(self.seed)
 
 
 Maker = Callable[[Material, Ask, _Chance], Iterable[Question]]  # gives those that would do, the likeliest first
@@ -150,11 +155,11 @@ def _worth_asking(report: NodeReport, chance: _Chance) -> Iterator[Split]:
     bests = [each.split for each in report.candidates if each.split and each.split.branches <= MOST_BRANCHES]
     drawn, spare = list[Split](), list[Split]()
     for best in bests[:MOST_FEATURES]:
-        others = [split for split, _ in report.every_split(best.feature, most=8) if split != best]
+        others = [split for split, _ in report.every_split(best.feature, DRAWN_SPLITS) if split != best]
         drawn.append(others[chance.random.integers(len(others))] if others else best)
         spare += others
     is_faint = {split: report.calculation(split).gain < 0.05 * report.whole.impurity for split in drawn}
-    in_order = sorted((drawn[place] for place in chance.shuffled(len(drawn))), key=is_faint.__getitem__)
+    in_order = sorted((drawn[place] for place in chance.random.permutation(len(drawn))), key=is_faint.__getitem__)
     return iter(dict.fromkeys([*in_order, *spare]))
 
 
@@ -252,7 +257,7 @@ def _row(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
 
 def _lowest_first(tree: Tree, nodes: Sequence[int], ask: Ask, chance: _Chance) -> list[int]:
     """The places of the inner nodes to ask about."""
-    places = [place for place in chance.shuffled(len(nodes)) if ask.node in (None, nodes[place])]
+    places = [place for place in chance.afresh().permutation(len(nodes)).tolist() if ask.node in (None, nodes[place])]
     return sorted(places, key=lambda place: tree.sizes[nodes[place]])
 
 
@@ -275,7 +280,7 @@ def _by_alpha(material: Material, ask: Ask, chance: _Chance) -> Iterator[tuple[P
     """At the recipe's own alpha, or else at a round one on either side of g(t)."""
     for link in _link(material, ask, chance):
         assert link.pruning
-        near = (link.value or 0.01) * chance.random.choice([0.6, 1.7])
+        near = (link.value or 0.01) * chance.afresh().choice([0.6, 1.7])
         alpha = material.training.recipe.ccp_alpha or float(f"{near:.1g}")
         yield replace(link.pruning, alpha=alpha), link.value <= alpha
 
@@ -346,6 +351,19 @@ USUAL_ASKS = tuple(ask for ask in EVERY_KIND if ask.topic not in (Topic.TREE, To
 
 def kinds_for(task: Task) -> dict[Topic, Kind]:
     return {topic: kind for topic, kind in KINDS.items() if kind.task in (None, task)}
+
+
+def pinned(ask: Ask, question: Question) -> Ask:
+    """With what chance chose written out, so that it stays the same question in another list."""
+    report, split, fields = question.report, question.split, KINDS[ask.topic].fields
+    if path := question.decision_path:
+        table = report.training.table
+        is_same = ((path.row == table.x.T) | (np.isnan(table.x.T) & np.isnan(path.row))).all(axis=1)
+        return Ask(ask.topic, 0, ask.subject or table.positions.item(is_same.argmax()) + 1)
+    if split and "feature" in fields:
+        offered = splits_on(report, split.feature) if "split" in fields else []
+        return Ask(ask.topic, report.index, split.feature, offered.index(split) if split in offered else None)
+    return Ask(ask.topic, report.index) if "node" in fields else ask
 
 
 def _clearest(offered: Iterable[Question], taken: set[str], bearable: int) -> Question | None:

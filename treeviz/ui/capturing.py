@@ -24,11 +24,11 @@ def _as_upload(study: Study) -> Work:
     return Work(Upload(str(study.sample.title), content), reading=reading, sheets={study.shape: sheet})
 
 
-def _own_table(study: Study, upload: Upload) -> Work:
+def _own_table(work: Work) -> Work:
     """One on loan gets its own name back."""
-    work, lent = study.state.work, study.state.workspace.lent
-    name = lent.upload.name if study.view.data == LENT and lent and lent.upload else upload.name
-    return Work(replace(upload, name=name), work.drawing, work.reading, work.sheets)
+    first = (work.lent_from or work).upload
+    assert work.upload and first
+    return Work(replace(work.upload, name=first.name), work.drawing, work.reading, work.sheets)
 
 
 def _carried(study: Study) -> Work | None:
@@ -47,7 +47,7 @@ def _carried(study: Study) -> Work | None:
     )
     if not (work.upload or study.edits or parts != Work()):
         return None
-    table = _own_table(study, work.upload) if work.upload else _as_upload(study)
+    table = _own_table(work) if work.upload else _as_upload(study)
     return replace(parts, upload=table.upload, drawing=table.drawing, reading=table.reading, sheets=table.sheets)
 
 

@@ -44,8 +44,8 @@ def _lending(state: State, table: Work) -> tuple[State, str]:
         return state, own
     assert table.upload
     named = replace(table.upload, name=tr("{table} (lecture)", table=table.upload.name))
-    tables = {**state.workspace.tables, LENT: replace(table, upload=named)}
-    return keeping(state, tables=tables, lent=table), LENT
+    tables = {**state.workspace.tables, LENT: replace(table, upload=named, lent_from=table)}
+    return keeping(state, tables=tables), LENT
 
 
 def at_slide(state: State, slide: Slide) -> State:
@@ -70,7 +70,7 @@ def linked(state: State, names_data: bool) -> State:
     if not (lecture := lecture_of(state)):
         return state
     slide = lecture.slides[number_of(state, lecture) - 1]
-    is_stale = state.view.data == LENT and isinstance(slide, SlideWithTable) and slide.table != state.workspace.lent
+    is_stale = state.view.data == LENT and isinstance(slide, SlideWithTable) and slide.table != state.work.lent_from
     return state if names_data and not is_stale else _at(state, state.view.lesson, state.view.slide)
 
 

@@ -76,6 +76,7 @@ class Work:
     typed_row: TypedRow = TypedRow()
     test_file: Upload | None = None
     test_reading: Reading = field(default_factory=Reading)
+    lent_from: "Work | None" = None  # the slide's table that this one began as
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,6 @@ class Workspace:
     student: str = ""  # the name on their record
     lectures: Mapping[str, Lecture] = field(default_factory=dict)  # by the `lesson` of the address, the latest last
     slide_draft: tuple[str, str] = ("", "")  # a title and a few lines
-    lent: Work | None = None  # the slide's table that LENT began as
 
     @property
     def uploads(self) -> dict[str, Upload]:

@@ -10,7 +10,7 @@ from treeviz.phrase import words
 from treeviz.phrase.document import Block, Heading, Paragraph
 from treeviz.phrase.escape import for_markdown
 from treeviz.teach.lectures import LONGEST_TEXT, LONGEST_TITLE, Lecture, Slide
-from treeviz.ui import actions, controls, lecturing, session, widgets
+from treeviz.ui import actions, controls, lecturing, presenting, session, widgets
 from treeviz.ui.actions import Action, on_page_of, viewing
 from treeviz.ui.controls import held
 from treeviz.ui.study import Study
@@ -112,4 +112,7 @@ def menu(study: Study, page_title: Text) -> None:
             icon=":material/slideshow:",
         )
         widgets.aside(msg("Large type, without the sidebar. Go on with → or a clicker, and leave with Esc."))
+        if presenting.can_ask(study.view):
+            hint = tr("Holds back the scores and the next split, until you reveal them.")
+            st.toggle(tr("Ask the room"), help=hint, **held("room", bool(study.view.room), lambda _: presenting.ASK))
         _adding(study, page_title)

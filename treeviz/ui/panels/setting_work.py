@@ -12,7 +12,7 @@ from treeviz.messages import Text, joined, msg, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.teach import prompts
-from treeviz.teach.asking import EVERY_KIND, Kind, Material, kinds_for, questions, splits_on
+from treeviz.teach.asking import EVERY_KIND, Kind, Material, kinds_for, pinned, questions, splits_on
 from treeviz.teach.questions import Ask, Topic
 from treeviz.teach.quizzes import MOST_STUDENTS, Quiz
 from treeviz.ui import actions, answering, controls, widgets
@@ -99,7 +99,10 @@ def _adding(study: Study, quiz: Quiz, asks: tuple[Ask, ...]) -> None:
 
 
 def _list(study: Study, quiz: Quiz) -> None:
-    asks = tuple(quiz.asks[place] for place in quiz.by_ask)
+    asks = tuple(
+        quiz.asks[k] if study.view.shows_generated_table else pinned(quiz.asks[k], each)
+        for k, each in quiz.by_ask.items()
+    )
     for place, question in enumerate(quiz.questions):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.show(Paragraph(joined([place + 1, prompts.prompt(question)], ". ")))

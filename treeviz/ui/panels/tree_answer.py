@@ -58,7 +58,7 @@ def headline(attempt: Attempt, found: list[Judgement]) -> Text:
 
 def picture(study: Study, attempt: Attempt, bench: Workbench, found: list[Judgement]) -> None:
     wrong = [index for index, each in enumerate(found) if each is not Judgement.RIGHT]
-    notes = {k: Note(msg("✗ wrong"), "stressed") if k in wrong else Note(msg("✓ right")) for k in range(len(found))}
+    notes = {k: Note("✗", "stressed") if k in wrong else Note("✓") for k in range(len(found))}
     marks, keep = Marks(bench.selected, notes=notes), [*wrong[:3], *bench.open_leaves[:1]]
     canvas.show("built-tree", bench.tree, Room(560, 500), marks, setting("node"), keep=keep)
     with st.container(horizontal=True):
