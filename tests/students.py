@@ -85,6 +85,7 @@ def _of_split(topic, rows, split):
         return gain(), wrong | ({Mistake.KNOWN_SHARE: gain() / share} if share < 1 else {})
     information = entropy_of([*map(size, parts), max(0, size(rows) - size(known))])
     wrong = {Mistake.UNDIVIDED: gain(), Mistake.DIVIDED_BY_ENTROPY: gain() / entropy(rows)}
+    wrong |= {Mistake.MISSING_LEFT_OUT: gain() / entropy_of(list(map(size, parts)))} if share < 1 else {}
     return gain() / information, wrong | {Mistake.UNWEIGHTED: unweighted / information}
 
 

@@ -95,10 +95,10 @@ def test_a_lecture_is_made_saved_reopened_on_another_server_and_presented_by_key
 
 
 def test_quick_presses_are_all_taken_in_turn(page):
-    """The third slide has no lines, and the fourth has seven."""
+    """The third slide takes one press to reveal, and the fourth has lines."""
     visit(page, "/?lesson=lihang&present=1")
     expect(page.locator(".st-key-deck output")).to_have_text("1 / 15")
-    for _ in range(5):
+    for _ in range(6):
         page.keyboard.press("ArrowRight")
     expect(page.locator(".st-key-deck output")).to_have_text("4 / 15")
     expect(page.locator(".st-key-lines .tv-step:visible")).to_have_count(2)

@@ -80,6 +80,7 @@ CASES = [
     ("data=tennis&ask=gain.0.1", "0.029", {"0.020": "NATURAL_LOG", "0.03": "TOO_FEW_DIGITS"}),
     ("data=watermelon_gaps&ask=gain.0.0", "0.252", {"0.306": "KNOWN_SHARE"}),
     ("data=loan&ask=gain_ratio.0.3", "0.232", {"0.374": "DIVIDED_BY_ENTROPY", "0.363": "UNDIVIDED"}),
+    ("data=watermelon_gaps&ask=gain_ratio.0.2", "0.082", {"0.103": "MISSING_LEFT_OUT"}),
     ("data=loan&ask=gini.0", "12/25", {"0.52": "SUM_OF_SQUARES"}),
     ("data=loan&algorithm=cart&ask=gini_index.0.2", "0.27", {"0.213": "GINI_DECREASE", "0.222": "UNWEIGHTED"}),
     ("data=steps&ask=squared_error.0", "27.63", {"2.763": "MEAN_NOT_SUM"}),
@@ -161,6 +162,8 @@ def test_any_tied_feature_and_any_equal_threshold_is_right():
         ("data=diabetes&ask=squared_error.0", "5,929.885"),
         ("data=watermelon_gaps&ask=entropy.1", "yes: 6.467"),
         ("data=watermelon_gaps&ask=gini_index.0.0", "Leave out the rows with a missing value"),
+        ("data=watermelon_gaps&ask=gain_ratio.0.2", "count as one more branch"),
+        ("data=watermelon&ask=link.1", "Leaf 6"),
         ("data=iris&ask=threshold.0.2", "≤ 2.45"),
         ("data=loan&algorithm=cart&categories=one_vs_rest&depth=1&ask=tree", "against the rest. Stop at depth 1."),
     ],
@@ -224,3 +227,14 @@ def test_a_whole_tree_is_marked_node_by_node():
 def test_each_of_zhous_three_tied_features_is_right(feature, is_right):
     wrong = built("data=watermelon", ((), Cut(3, ())), ((0,), Cut(feature, ())), is_finished=True)
     assert wrong == ({} if is_right else {(0,): "OTHER_FEATURE"})
+
+
+def test_a_pure_leaf_of_weighted_rows_has_no_errors():
+    tree = treeviz.grow(mixed_data(0, 300, 0, 3), "cart", class_weight="balanced")._tree
+    assert {node.errors for node in tree.nodes if node.reason == "pure"} == {0}
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_squared_error_too_large_to_hold_is_not_asked_for():
+    found = every_kind(read("a,y\n1,1.5e200\n2,3.5e200\n3,9.1e200\n4,1.1e200\n", ignore=[]), "cart")
+    assert found and not any(each.is_score for each in found)

@@ -81,3 +81,13 @@ def test_removing_one_question_leaves_the_others_as_they_were(data):
     before = [each.key for each in quiz_of(visit.run().click("One of every kind").study).questions]
     visit.app.button(key="unask.1").click()
     assert [each.key for each in quiz_of(visit.run().study).questions] == [before[0], *before[2:]]
+
+
+def test_a_threshold_can_be_typed_on_build():
+    visit = Visit("/practice?data=steps&depth=1&ask=tree").click("Answer on Build")
+    assert (
+        "Nodes that are right: 2 of 3"
+        in visit.set("number_input", "Threshold", 7.0).click("Make this split").click("Mark my tree").text
+    )
+    visit.click("Prune to a leaf").set("number_input", "Threshold", 5.0).click("Make this split")
+    assert "Right: all 3" in visit.click("Mark my tree").text

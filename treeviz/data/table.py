@@ -59,6 +59,11 @@ class Table:
         counts = None if self.counts is None else self.counts[lines]
         return Table(self.schema, self.x.take(lines, axis=1), self.y[lines], self.positions[lines], counts)
 
+    def with_features(self, kept: list[int]) -> "Table":
+        return replace(
+            self, schema=replace(self.schema, features=tuple(self.schema.features[k] for k in kept)), x=self.x[kept]
+        )
+
     def part(self, copies: Ints) -> "Table":
         """With so many of each line's rows."""
         lines = np.flatnonzero(copies)

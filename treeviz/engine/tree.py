@@ -14,7 +14,7 @@ from treeviz.data.schema import Schema
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.splits import Split
 from treeviz.lazy import cached_property
-from treeviz.numerics import leaders
+from treeviz.numerics import TOLERANCE, leaders
 
 Statistic = Literal["mean", "median", "other"]
 
@@ -62,7 +62,8 @@ class Node(NamedTuple):
 
     @property
     def errors(self) -> float:
-        return self.weight * (1 - max(self.answer))
+        share = 1 - max(self.answer)
+        return self.weight * share if share > TOLERANCE else 0.0
 
     @property
     def is_cut_by_hand(self) -> bool:

@@ -6,9 +6,11 @@ from datetime import date
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from treeviz.data.table import Table
+from treeviz.engine.tree import Tree
 from treeviz.export import printing
 from treeviz.export.printing import NEW_PAGE, heading, page, section
 from treeviz.messages import Text, joined, msg, sentences
+from treeviz.numerics import leaders
 from treeviz.phrase.document import Block, Grid, Paragraph
 from treeviz.phrase.escape import for_html
 from treeviz.phrase.tables import MOST_COLUMNS, table_grid
@@ -36,21 +38,24 @@ def rows_of(table: Table) -> list[Block]:
     return [table_grid(table, FIRST_ROWS, MOST_COLUMNS), *printing.first_rows(FIRST_ROWS, len(table))]
 
 
-def _picture(question: Question, others: Sequence[Question]) -> str:
-    """Not of a tree that the student is to grow, unless a tie could give them another."""
-    if not (found := prompts.picture_of(question)):
-        return ""
-    tree, keep = found
-    to_grow = {each.report.tree.fingerprint for each in others if each.topic is Topic.TREE}
-    is_known = tree.fingerprint in to_grow and not any(node.ties for node in tree.nodes)
-    return "" if is_known else printing.figure(printing.fitted(tree, keep))
+def _is_students_own(tree: Tree, others: Sequence[Question]) -> bool:
+    """Whether they are to grow it, and can be told in a line how to settle its ties."""
+    is_asked = any(each.topic is Topic.TREE and each.report.tree.fingerprint == tree.fingerprint for each in others)
+    leaves = [index for index, node in enumerate(tree.nodes) if node.rows and not node.children]
+    return is_asked and bool((leaders(tree.answers[leaves]).sum(axis=1) == 1).all())
 
 
 def posed(question: Question, others: Sequence[Question] = ()) -> tuple[list[Block], str]:
     """Its words, and below them its picture and the room to write."""
+    words, picture = [Paragraph(prompts.prompt(question)), *prompts.givens(question)], ""
+    if (found := prompts.picture_of(question)) and _is_students_own(found[0], others):
+        words.append(
+            Paragraph(msg("Use the tree that you grew. At a tie, take the earliest column and the lowest threshold."))
+        )
+    elif found:
+        picture = printing.figure(printing.fitted(*found))
     line = "" if question.topic is Topic.TREE else for_html(msg("Answer: {answer}.", answer="_" * 24))
-    room = f'<div class="room" style="height: {_ROOMS.get(question.topic, USUAL_ROOM)}mm">{line}</div>'
-    return [Paragraph(prompts.prompt(question)), *prompts.givens(question)], _picture(question, others) + room
+    return words, f'{picture}<div class="room" style="height: {_ROOMS.get(question.topic, USUAL_ROOM)}mm">{line}</div>'
 
 
 def question_title(number: int) -> Text:

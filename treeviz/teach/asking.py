@@ -123,7 +123,9 @@ def _gain(found: Calculation) -> tuple[float, dict[Mistake, float]]:
 
 
 def _gain_ratio(found: Calculation) -> tuple[float, dict[Mistake, float]]:
+    known = float(ENTROPY.impurity([branch.weight for branch in found.branches]))
     return found.ratio, {
+        **({Mistake.MISSING_LEFT_OUT: found.gain / known} if found.unknown else {}),
         Mistake.UNDIVIDED: found.gain,
         Mistake.DIVIDED_BY_ENTROPY: found.gain / found.whole.impurity,
         Mistake.UNWEIGHTED: _unweighted_gain(found) / found.split_info,
@@ -368,7 +370,9 @@ def pinned(ask: Ask, question: Question) -> Ask:
 
 def _clearest(offered: Iterable[Question], taken: set[str], bearable: int) -> Question | None:
     tried = []
-    for question in (each for each in islice(offered, MOST_TRIED) if each.key not in taken):
+    for question in (
+        each for each in islice(offered, MOST_TRIED) if each.key not in taken and not math.isinf(each.value)
+    ):
         if unclarity(question) <= bearable:
             return question
         tried.append(question)

@@ -15,15 +15,6 @@ _LIHANG = (
         msg("Look for a feature that settles some rows by itself."),
     ),
     Slide(
-        "/?data=loan&algorithm=id3&tab=leaves",
-        msg("A tree is a set of rules"),
-        msg(
-            "Each way from the root to a leaf is one if-then rule. Every applicant meets exactly one of them, and its "
-            "leaf's class shares estimate the probability of approval."
-        ),
-        msg("Click a rule, and find its leaf."),
-    ),
-    Slide(
         "/criteria?data=loan",
         msg("Entropy measures uncertainty"),
         msg(
@@ -33,7 +24,12 @@ _LIHANG = (
         msg("Make the classes even, and then make one vanish."),
     ),
     Slide(
-        "/?data=loan&algorithm=id3&tab=working&feature=0",
+        "/?data=loan&algorithm=id3&room=ask",
+        msg("Which feature comes first?"),
+        msg("The best one leaves the least uncertainty. Guess from the rows before you see the scores."),
+    ),
+    Slide(
+        "/?data=loan&algorithm=id3&tab=working&feature=0&room=shown",
         msg("Information gain"),
         msg(
             "Knowing a feature leaves less uncertainty: the entropies of its branches, weighted by size. Age leaves "
@@ -45,11 +41,6 @@ _LIHANG = (
         "/practice?data=loan&algorithm=id3&ask=gain.0.1",
         YOUR_TURN,
         msg("Do the same for another feature. A pure branch has an entropy of 0."),
-    ),
-    Slide(
-        "/?data=loan&algorithm=id3&room=ask",
-        msg("Which feature comes first?"),
-        msg("ID3 takes the one with the greatest gain. Guess from the rows before you see the scores."),
     ),
     Slide(
         "/?data=loan&algorithm=id3&node=1&room=ask",
@@ -67,6 +58,15 @@ _LIHANG = (
             "or gains less than a chosen ε."
         ),
         msg("Go through the steps, and follow the lit line of the algorithm."),
+    ),
+    Slide(
+        "/?data=loan&algorithm=id3&tab=leaves&positive=1",
+        msg("A tree is a set of rules"),
+        msg(
+            "Each way from the root to a leaf is one if-then rule. Every applicant meets exactly one of them, and its "
+            "leaf's class shares estimate the probability of approval."
+        ),
+        msg("Click a rule, and find its leaf."),
     ),
     Slide(
         "/?data=loan&algorithm=c45&tab=working",
@@ -134,16 +134,12 @@ _ZHOU = (
         msg("Choose the feature that you would look at first."),
     ),
     Slide(
-        "/?data=watermelon&algorithm=id3&tab=growth",
-        msg("Divide and conquer"),
-        msg(
-            "Choose a feature, give each value a branch, and start again in each. A branch ends in one of three ways: "
-            "its rows have one class, they cannot be told apart, or it has none and follows its parent."
-        ),
-        msg("Go through the steps, and find the leaf that has no rows."),
+        "/?data=watermelon&algorithm=id3&room=ask",
+        msg("Which feature takes the root?"),
+        msg("Look for the one whose values come nearest to parting good from bad."),
     ),
     Slide(
-        "/?data=watermelon&algorithm=id3&tab=working&feature=0",
+        "/?data=watermelon&algorithm=id3&tab=working&feature=0&room=shown",
         msg("Entropy and information gain"),
         msg(
             "The root has an entropy of 0.998 bits. Colour makes three branches that are hardly purer, and gains "
@@ -156,11 +152,6 @@ _ZHOU = (
         msg("Count the good and the bad melons in each branch first."),
     ),
     Slide(
-        "/?data=watermelon&algorithm=id3&room=ask",
-        msg("Which feature takes the root?"),
-        msg("Look for the one whose values come nearest to parting good from bad."),
-    ),
-    Slide(
         "/?data=watermelon&algorithm=id3&node=1",
         msg("A three-way tie"),
         msg(
@@ -168,6 +159,15 @@ _ZHOU = (
             "to another tree. Figure 4.4 takes the first."
         ),
         msg("Take Touch instead, and count the leaves."),
+    ),
+    Slide(
+        "/?data=watermelon&algorithm=id3&tab=growth",
+        msg("Divide and conquer"),
+        msg(
+            "Choose a feature, give each value a branch, and start again in each. A branch ends in one of three ways: "
+            "its rows have one class, they cannot be told apart, or it has none and follows its parent."
+        ),
+        msg("Go through the steps, and find the leaf that has no rows."),
     ),
     Slide(
         "/?data=watermelon&algorithm=c45&tab=working",
@@ -253,15 +253,6 @@ _MITCHELL = (
         msg("Find an Outlook on which the answer is always the same."),
     ),
     Slide(
-        "/predict?data=tennis&algorithm=id3",
-        msg("How a tree classifies"),
-        msg(
-            "Start at the root, and follow the branch for the day's value until you reach a leaf. One path is an AND "
-            "of tests. The tree says Yes for the OR of its Yes paths."
-        ),
-        msg("Change one value so that the answer changes."),
-    ),
-    Slide(
         "/criteria?data=tennis",
         msg("Entropy"),
         msg(
@@ -271,7 +262,12 @@ _MITCHELL = (
         msg("Move the sliders to find where it peaks."),
     ),
     Slide(
-        "/?data=tennis&algorithm=id3&tab=working&feature=3",
+        "/?data=tennis&algorithm=id3&room=ask",
+        msg("Which is the best classifier?"),
+        msg("ID3 scores all four on all the days, and puts the best at the root."),
+    ),
+    Slide(
+        "/?data=tennis&algorithm=id3&tab=working&feature=3&room=shown",
         msg("The gain of a feature"),
         msg(
             "Gain is the drop in entropy to expect from knowing a feature. Weak wind leaves 0.811 bits and strong "
@@ -279,19 +275,23 @@ _MITCHELL = (
         ),
     ),
     Slide(
-        "/practice?data=tennis&algorithm=id3&ask=gain.0.2",
+        "/practice?data=tennis&algorithm=id3&ask=gain.0.1",
         YOUR_TURN,
-        msg("Is Humidity a better first question than Wind?"),
-    ),
-    Slide(
-        "/?data=tennis&algorithm=id3&room=ask",
-        msg("Which is the best classifier?"),
-        msg("ID3 scores all four on all the days, and puts the best at the root."),
+        msg("Is Temperature a better first question than Wind?"),
     ),
     Slide(
         "/?data=tennis&algorithm=id3&node=1&room=ask",
         msg("And on sunny days?"),
         msg("Only the five sunny days count here, so the scores are not those of the root."),
+    ),
+    Slide(
+        "/predict?data=tennis&algorithm=id3",
+        msg("How a tree classifies"),
+        msg(
+            "Start at the root, and follow the branch for the day's value until you reach a leaf. One path is an AND "
+            "of tests. The tree says Yes for the OR of its Yes paths."
+        ),
+        msg("Change one value so that the answer changes."),
     ),
     Slide(
         "/?data=tennis&algorithm=id3&tab=growth",

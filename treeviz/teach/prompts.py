@@ -147,7 +147,9 @@ def _missing_rule(question: Question) -> Text:
         return ""
     if question.topic in (Topic.GINI_INDEX, Topic.SPLIT_ERROR):
         return msg("Leave out the rows with a missing value.")
-    return msg("Score a feature on the rows that have a value, and multiply its gain by their share of the rows.")
+    scaled = msg("Score a feature on the rows that have a value, and multiply its gain by their share of the rows.")
+    apart = msg("In the split information, the missing values count as one more branch.")
+    return sentences(scaled, apart if report.scale.by_ratio and question.topic is not Topic.THRESHOLD else "")
 
 
 def _spreads(title: Text, groups: dict[Text, Group]) -> Grid:
@@ -177,15 +179,16 @@ def _counts(report: NodeReport, split: Split | None) -> list[Block]:
 
 
 def _node_table(tree: Tree, index: int, title: Text, figure: Callable[[int], str]) -> Grid:
-    """A node and its leaves, each with one figure."""
-    leaves = [k for k in tree.below(index) if tree.nodes[k].rows and not tree.nodes[k].children]
+    """A node and its leaves, each with one figure. A leaf without rows counts as a leaf."""
+    leaves = [k for k in tree.below(index) if not tree.nodes[k].children]
     names = {index: msg("This node")} | {k: msg("Leaf {number}", number=n) for n, k in enumerate(leaves, 1)}
-    rows = [
-        [name, amount(tree.nodes[k].weight), wording(tree.schema).hover(tree, k), figure(k)]
-        for k, name in names.items()
-    ]
+
+    def cells(k: int) -> list[Text]:
+        node = tree.nodes[k]
+        return [amount(node.weight), wording(tree.schema).hover(tree, k), figure(k)] if node.rows else ["0", "–", "0"]
+
     size = msg("Weight") if tree.is_weighted else msg_as("a count", "Rows")
-    return Grid(["", size, shorten(tree.schema.target.name), title], rows, (1, 3))
+    return Grid(["", size, shorten(tree.schema.target.name), title], [[names[k], *cells(k)] for k in names], (1, 3))
 
 
 def _for_a_link(case: PruningCase) -> list[Block]:

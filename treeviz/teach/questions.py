@@ -46,6 +46,7 @@ class Mistake(Enum):
     GINI_DECREASE = auto()
     SUM_OF_SQUARES = auto()
     KNOWN_SHARE = auto()
+    MISSING_LEFT_OUT = auto()
     MEAN_NOT_SUM = auto()
     DROP_NOT_REST = auto()
     UPPER_VALUE = auto()

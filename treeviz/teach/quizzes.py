@@ -6,7 +6,6 @@ from itertools import islice
 
 import numpy as np
 
-from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.engine.fitting import grow
 from treeviz.engine.growth import Progress, part_of, silent, watched
@@ -86,7 +85,8 @@ def _is_clean(tree: Tree) -> bool:
 
 def sheet(number: int, algorithm: str, labels: str, asks: Sequence[Ask] = ()) -> Quiz:
     """Its table is drawn again until every kind of question has its known mistakes apart from the answer."""
-    title, recipe = msg("Sheet {number}", number=number), _plain(RECIPES[algorithm])
+    recipe = _plain(RECIPES[algorithm])
+    title = msg("Sheet {number} ({algorithm})", number=number, algorithm=recipe.title)
     materials = (_material(table, recipe) for table in practice_tables.drawn(number, labels))
     quizzes = (Quiz.of(title, each, EVERY_KIND, number) for each in materials if _is_clean(each.tree))
     kinds = len(kinds_for("classification"))
@@ -96,9 +96,7 @@ def sheet(number: int, algorithm: str, labels: str, asks: Sequence[Ask] = ()) ->
 
 def _narrowed(material: Material) -> Table:
     """With the tree's most important features and, if there are enough, only the rows that have them all."""
-    table, kept = material.training.table, sorted(features_to_plot(material.tree)[:SAMPLE_FEATURES])
-    schema = Schema(tuple(table.schema.features[k] for k in kept), table.schema.target)
-    narrow = replace(table, schema=schema, x=table.x[kept])
+    narrow = material.training.table.with_features(sorted(features_to_plot(material.tree)[:SAMPLE_FEATURES]))
     complete = narrow.take(np.flatnonzero(~np.isnan(narrow.x).any(axis=0)))
     return complete if complete.size >= SAMPLE_ROWS + LEFT_OUT else narrow
 
@@ -111,7 +109,8 @@ def _samples(table: Table, seed: int) -> Iterator[Table]:
         sample = table.part(table.tally(table.lines_of(rows))).written_out()
         repeats = repeats + 1 if sample.fingerprint in seen else 0
         seen.add(sample.fingerprint)
-        yield from [sample] * (not repeats)
+        if not repeats:
+            yield Table(replace(sample.schema, count=None), sample.x, sample.y, np.arange(len(sample)))
 
 
 def sampled_sheets(quiz: Quiz, count: int, seed: int, progress: Progress = silent) -> list[Quiz]:

@@ -51,6 +51,9 @@ _ADVICE = {
     Mistake.KNOWN_SHARE: _Advice(
         msg("That is the gain among the rows with a value. Multiply it by their share of the rows.")
     ),
+    Mistake.MISSING_LEFT_OUT: _Advice(
+        msg("That leaves the missing values out of the split information. They are one more branch."), Stage.SPLIT_INFO
+    ),
     Mistake.MEAN_NOT_SUM: _Advice(msg("That is the mean of the squared errors. Give their sum.")),
     Mistake.DROP_NOT_REST: _Advice(msg("That is how much the error drops. Give the error that is left.")),
     Mistake.UPPER_VALUE: _Advice(msg("A row at the threshold takes the ≤ branch, so that cut is one value too high.")),

@@ -12,11 +12,11 @@ from treeviz.ui.workspace import State
 
 
 def is_at_a_node(view: View) -> bool:
-    return view.page == "tree" and view.tab not in ("leaves", "growth")
+    return view.page == "tree" and view.tab != "growth" and (view.tab != "leaves" or bool(view.room))
 
 
 def can_ask(view: View) -> bool:
-    return (view.page == "tree" and view.tab != "leaves") or (view.page, view.tab) == ("prune", "pruning")
+    return is_at_a_node(view) or (view.page, view.tab) in (("tree", "growth"), ("prune", "pruning"))
 
 
 def is_held_back(study: Study) -> bool:
@@ -41,6 +41,8 @@ def _within_page(study: Study, by: int) -> State | None:
     view = study.view
     if by > 0 and is_held_back(study):
         return viewing(study.state, room=Asking.REVEALED)
+    if by < 0 and view.room is Asking.REVEALED and is_at_a_node(view) and view.tab != "working":
+        return viewing(study.state, room=Asking.HIDDEN)
     if view.page == "practice":
         last = len(quiz_of(study).questions) - 1
         step = study.step(last) + by

@@ -17,12 +17,14 @@ from treeviz.phrase.document import Block, Paragraph, as_html
 from treeviz.phrase.escape import as_csv, for_markdown
 from treeviz.phrase.notation import Voice
 from treeviz.phrase.scores import left_out
+from treeviz.phrase.tables import frame_grid
 from treeviz.ui import controls
 from treeviz.ui.session import current
 
 Subject = TypeVar("Subject")
 
 MOST_ROWS_SHOWN = 1_000
+MOST_ROWS_PRESENTED = 30  # whole, without scrolling
 MOST_CELLS_SHOWN = 50_000
 _CHART_CONFIG = {"displayModeBar": False}
 
@@ -86,6 +88,9 @@ def chart(draw: Callable[..., Figure], *arguments: Hashable) -> None:
 
 def rows(frame: pd.DataFrame, key: str, height: int = 380) -> None:
     """The first rows of a table, numbered from 1, and all of them to download."""
+    if current().view.present and len(frame) <= MOST_ROWS_PRESENTED:
+        show(frame_grid(frame, MOST_ROWS_PRESENTED))
+        return
     most = min(MOST_ROWS_SHOWN, MOST_CELLS_SHOWN // frame.shape[1])
     head = frame.head(most)
     st.dataframe(head.set_axis(np.asarray(head.index) + 1), height=min(height, 36 + 33 * len(head)), placeholder="–")

@@ -10,7 +10,7 @@ from treeviz.draw.marks import Marks
 from treeviz.draw.scenes.rows import Purpose
 from treeviz.engine.cuts import Cut
 from treeviz.engine.editing import cut_back, finish, move_cut, root_only, split_at
-from treeviz.engine.splits import Split
+from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain import building
@@ -138,6 +138,10 @@ def trial(bench: Workbench, report: NodeReport) -> Split | None:
     def try_cut(cut: Cut) -> None:
         own.trial = place, cut
 
+    if bench.is_blind and isinstance(split, Threshold) and not bench.tree.schema.features[feature].is_date:
+        key = f"build.threshold.{place}.{split.value}"  # a new box for each cut, so that it follows a drag
+        typed = lambda: try_cut(Cut(feature, st.session_state[key]))  # noqa: E731
+        st.number_input(tr("Threshold"), value=split.shown, format="%.10g", key=key, on_change=typed)
     buttons = []
     if isinstance(cut.at, tuple) and building.count_of_values(report, feature) > 2:
         title = msg("A branch each") if cut.at else msg("Two groups")

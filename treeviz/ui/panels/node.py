@@ -1,5 +1,6 @@
 """The selected node: its scores, its calculation and its rows."""
 
+from contextlib import nullcontext
 from functools import partial
 
 import pandas as pd
@@ -39,9 +40,11 @@ def chosen_split(report: NodeReport, feature: int | None) -> Split | None:
 def scores(study: Study, report: NodeReport, height: int) -> None:
     height -= _summary(report)
     split, room = chosen_split(report, study.view.feature), height - BUTTONS * bool(cutting.other_ties(report))
+    above = st.container(key="above-rows")
     rows.show(report, split, Purpose.SCORES, room, cutting.at_node(study, report, split))
-    cutting.tie_buttons(report, partial(cutting.take_tie, study, report))
-    if study.view.present:  # the screen is full
+    with above if study.view.present else nullcontext():  # where the rows fill the screen
+        cutting.tie_buttons(report, partial(cutting.take_tie, study, report))
+    if study.view.present:
         return
     widgets.show(*texts.remarks(report))
     if report.node.rows and len(report.tree.schema.classes) != 1:  # a lone class has no curve

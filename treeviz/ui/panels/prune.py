@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import streamlit as st
 
 from treeviz.data.table import Table
@@ -14,6 +15,7 @@ from treeviz.engine.growth import Progress
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS as BY_VALIDATION
 from treeviz.engine.recipes import RECIPES, Recipe
+from treeviz.engine.routing import Layer, rows_at
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.overfitting import (
@@ -24,7 +26,7 @@ from treeviz.explain.overfitting import (
 )
 from treeviz.messages import Text, msg, plural, sentences, tr
 from treeviz.phrase import pruning as texts
-from treeviz.phrase.document import Paragraph
+from treeviz.phrase.document import Heading
 from treeviz.phrase.tables import table_grid
 from treeviz.teach.questions import COUNTABLE_ROWS
 from treeviz.ui import actions, canvas, controls, reel, widgets
@@ -160,6 +162,16 @@ def _by_decision(study: Study, pruned: Study, base: Grown) -> Stop:
     return Stop(walk, stop, headline, {"prune": pruned.recipe.prune} if is_whole else None)
 
 
+def _rows_to_decide_by(walk: Walk, stop: int, validation: Table) -> None:
+    """Those that reach the next node, with the features that it may ask about."""
+    tree, node = walk.pruning.full, walk.steps(stop)[0].node
+    rows = validation.take(np.sort(rows_at(tree, validation.x, node, Layer.root(len(validation))).rows))
+    asked = (tree.nodes[each].split for each in ([node] if walk.is_growing else tree.below(node)))
+    if len(rows) <= COUNTABLE_ROWS:
+        shown = rows.with_features(sorted({split.feature for split in asked if split}))
+        widgets.show(Heading(msg("The validation rows at the next node")), table_grid(shown))
+
+
 def stop_of(study: Study, pruned: Study, base: Grown) -> Stop:
     return (_by_alpha if pruned.recipe.prune == "cost_complexity" else _by_decision)(study, pruned, base)
 
@@ -181,8 +193,8 @@ def walk_through(study: Study) -> Text:
         widgets.show(
             *(texts.links(base.tree, path, stop) if path else texts.decision(walk, stop, validation) if stop else [])
         )
-        if is_asking and validation and len(validation) <= COUNTABLE_ROWS:
-            widgets.show(Paragraph(msg("These are the validation rows:")), table_grid(validation))
+        if is_asking and validation and stop < walk.last:
+            _rows_to_decide_by(walk, stop + 1, validation)
         if path and at.choice:
             _alpha_choice(pruned, path, at.choice, stop)
         if study.book_rows and study.view.test != BOOK_SPLIT:

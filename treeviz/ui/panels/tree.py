@@ -57,7 +57,8 @@ def _places(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
 
 
 def show(study: Study, height_taken: int) -> None:
-    grown, tab = study.grown, controls.chosen_tab(TABS)
+    tabs = {name: title for name, title in TABS.items() if not (name == "leaves" and study.view.room)}
+    grown, tab = study.grown, controls.chosen_tab(tabs)
     report = study.report(grown, study.selected(grown.tree))
     with st.container():
         shown = growth.showing(study) if tab == "growth" else None
@@ -74,7 +75,7 @@ def show(study: Study, height_taken: int) -> None:
         if shown:
             on_screen, drawn = growth.picture(study, shown, room)
         else:
-            marks = presenting.marks(grown.tree, report.index, None if found else study.view.room)
+            marks = presenting.marks(grown.tree, report.index, study.view.room)
             select, on_screen = setting("node"), grown
             drawn = canvas.show(
                 "tree", grown.tree, room, marks, select, details=study.histograms, leaves=found, keep=keep
@@ -86,7 +87,7 @@ def show(study: Study, height_taken: int) -> None:
                 st.toggle(tr("Histograms"), **bound("detail", study.view.detail))
             downloads.menu("tree", drawn, study, on_screen)
 
-    with details, controls.tabs(TABS)[1]:
+    with details, controls.tabs(tabs)[1]:
         if shown:
             growth.panel(study, shown, room.height)
         elif found:

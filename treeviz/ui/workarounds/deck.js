@@ -1,5 +1,5 @@
 // A presentation's keys. Going on shows the next line of a calculation, or the next frame, or else asks the server.
-import { component, heightFor, html, isCalm, tell } from "./../../assets/kit.js";
+import { clamp, component, heightFor, html, isCalm, tell } from "./../../assets/kit.js";
 import { settled } from "./settling.js";
 
 const LINES = ".st-key-lines .tv-document > *";
@@ -71,11 +71,24 @@ function heightLeft(element) {
   return left > innerHeight / 4 ? left : undefined;
 }
 
+// A table shrinks until it is seen whole, but not below 12 px.
+function fit(table) {
+  const { width, height } = table.getBoundingClientRect();
+  const now = Number(table.style.zoom || 1);
+  const room = table.closest(".st-key-lines") ? undefined : heightLeft(table);
+  const fitting = now * Math.min(table.parentNode.clientWidth / width, (room ?? Infinity) / height);
+  const zoom = clamp(fitting, Math.min(1, 12 / parseFloat(getComputedStyle(table).fontSize)), 1);
+  if (width && (zoom < now - 0.005 || zoom > now + 0.04)) table.style.zoom = zoom;
+}
+
 function measure() {
+  if (!deck) return;
   const { style } = document.documentElement;
   const size = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  deck?.element.isConnected ? style.setProperty("--zoom", size / 15) : style.removeProperty("--zoom");
+  deck.element.isConnected ? style.setProperty("--zoom", size / 15) : style.removeProperty("--zoom");
   tell("layout", heightLeft);
+  for (const table of main().querySelectorAll(".tv-grid table"))
+    deck.element.isConnected ? fit(table) : (table.style.zoom = "");
   const beside = document.querySelector(".st-key-beside");
   if (beside) style.setProperty("--beside-height", `${heightFor(beside, innerHeight)}px`);
 }
