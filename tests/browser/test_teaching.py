@@ -95,13 +95,15 @@ def test_a_lecture_is_made_saved_reopened_on_another_server_and_presented_by_key
 
 
 def test_quick_presses_are_all_taken_in_turn(page):
-    """The third slide takes one press to reveal, and the fourth has lines."""
+    """The second slide takes one press to reveal, and the fourth has lines."""
     visit(page, "/?lesson=lihang&present=1")
     expect(page.locator(".st-key-deck output")).to_have_text("1 / 15")
     for _ in range(6):
         page.keyboard.press("ArrowRight")
     expect(page.locator(".st-key-deck output")).to_have_text("4 / 15")
     expect(page.locator(".st-key-lines .tv-step:visible")).to_have_count(2)
+    page.keyboard.press("Shift+ArrowRight")
+    expect(page.locator(".st-key-deck output")).to_have_text("5 / 15")
 
 
 def test_asking_the_room_holds_back_the_films_scores_and_the_prunings_figures(page):

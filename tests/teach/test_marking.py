@@ -164,6 +164,7 @@ def test_any_tied_feature_and_any_equal_threshold_is_right():
         ("data=watermelon_gaps&ask=gini_index.0.0", "Leave out the rows with a missing value"),
         ("data=watermelon_gaps&ask=gain_ratio.0.2", "count as one more branch"),
         ("data=watermelon&ask=link.1", "Leaf 6"),
+        ("data=wine&algorithm=c45&ask=winner.0", "at least the average gain: 0."),
         ("data=iris&ask=threshold.0.2", "≤ 2.45"),
         ("data=loan&algorithm=cart&categories=one_vs_rest&depth=1&ask=tree", "against the rest. Stop at depth 1."),
     ],

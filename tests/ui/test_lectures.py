@@ -237,3 +237,19 @@ def test_a_lecture_can_lead_to_every_page_and_print_it():
     lecture = visit.study.state.workspace.lectures["own-1"]
     paper = printed(visit.study, lecture)
     assert all(f". {slide.title}</h2>" in paper for slide in lecture.slides) and 'tv-wrong"' not in paper
+
+
+@pytest.mark.parametrize("method", ["validation_pre", "validation_post", "pessimistic", "cost_complexity"])
+def test_the_room_can_be_asked_at_every_pruning_decision(method):
+    visit = Visit(f"/prune?data=watermelon_gaps&tab=pruning&method={method}&present=1&room=ask")
+    assert "?" in seen(visit)[-1]
+    for step in range(1, 9):
+        assert not visit.go("prune", step=str(step)).app.error
+    assert "?" not in seen(visit)[-1]
+
+
+def test_work_on_a_borrowed_table_outlasts_the_next_reading():
+    visit = opened(FIXTURE.read_bytes()).click("Read").click("Next").click("Next").click("Close")
+    edits = act(visit, typing(-1, 0, "fog")).study.edits
+    visit.go("lessons", tab="own").set("selectbox", "Slide", 1).click("Show this slide")
+    assert "Credit rating wins" in visit.text and visit.go("tree", data="own-1").study.edits == edits

@@ -15,6 +15,7 @@ from treeviz.engine.cuts import Cut
 from treeviz.engine.fitting import fit
 from treeviz.engine.training import Training
 from treeviz.export.snippet import row_list
+from treeviz.teach.questions import Topic
 from treeviz.ui import actions
 from treeviz.ui import study as studies
 from treeviz.ui.address import PARSERS, from_address, to_address
@@ -199,6 +200,7 @@ def act(visit, chance):
             "algorithm": ["id3", "c45", "cart", "j48", "rpart"],
         }
         settings |= {"method": ["pessimistic", "validation_pre"], "root": ["0", "1"], "categories": ["one_vs_rest"]}
+        settings |= {"ask": [",".join(Topic), "tree"], "answering": ["1"], "sheet": ["2"], "room": ["ask", "shown"]}
         key = chance.choice(list(settings))
         app.query_params[key] = chance.choice(settings[key])
     elif buttons := [button for button in app.button if not button.disabled]:

@@ -40,7 +40,9 @@ class Film {
   }
 
   size() {
-    this.box.style.height = this.data.question ? "" : `${heightFor(this.box, this.data.height)}px`;
+    const presented = heightFor(this.box);
+    this.box.style.height = this.data.question ? "" : `${presented ?? this.data.height}px`;
+    this.box.dataset.only = presented ? (this.data.hasNumbers ? "regions" : "listing") : "";
   }
 
   show(index) {

@@ -83,8 +83,9 @@ class Rows {
 
   size() {
     const { height, purpose } = this.data;
-    const fills = ["scores", "list"].includes(purpose);
-    this.box.style.setProperty("--height", `${fills ? heightFor(this.box, height) : height}px`);
+    const presented = ["scores", "list"].includes(purpose) && heightFor(this.box);
+    this.box.style.setProperty("--height", `${presented || height}px`);
+    this.box.classList.toggle("is-presented", Boolean(presented));
   }
 
   drawRanking() {

@@ -144,7 +144,7 @@ def node_summary(tree: Tree, index: int) -> Text:
     )
 
 
-def _average_gain(report: NodeReport) -> Text:
+def average_gain(report: NodeReport) -> Text:
     left_out = [_name(report, c.feature) for c in report.candidates if report.is_left_out_of_average(c.feature)]
     sentence = msg("To compete, a feature needs at least the average gain: {gain} bits.")
     if left_out:
@@ -185,7 +185,7 @@ def remarks(report: NodeReport) -> list[Block]:
         drawn = listed(named(_name(report, feature)) for feature in node.sampled)
         said.append(msg("The forest drew {features} to compete here.", features=drawn))
     if recipe.by_ratio and recipe.above_average and report.candidates:
-        said.append(_average_gain(report))
+        said.append(average_gain(report))
     return [Paragraph(text, "aside") for text in said]
 
 

@@ -1,1 +1,1 @@
-"""Lessons, exercises and their marking."""
+"""Lectures, questions, their marking, and quizzes."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Literal
 
 import numpy as np
 
@@ -319,7 +320,7 @@ class Kind:
     title: Message
     make: Maker
     task: Task | None = None  # if it suits only one
-    fields: tuple[str, ...] = ("node",)  # what a teacher can name: also "feature", "split", "row" or "pruned node"
+    fields: tuple[Literal["node", "feature", "split", "row", "pruned node"], ...] = ("node",)  # that a teacher can name
     criterion: Criterion | None = None  # by which its splits are listed
 
 

@@ -15,6 +15,11 @@ _LIHANG = (
         msg("Look for a feature that settles some rows by itself."),
     ),
     Slide(
+        "/?data=loan&algorithm=id3&room=ask",
+        msg("Which feature comes first?"),
+        msg("The best one leaves the least uncertainty. Guess from the rows before you see the scores."),
+    ),
+    Slide(
         "/criteria?data=loan",
         msg("Entropy measures uncertainty"),
         msg(
@@ -22,11 +27,6 @@ _LIHANG = (
             "H(D) = 0.971 bits."
         ),
         msg("Make the classes even, and then make one vanish."),
-    ),
-    Slide(
-        "/?data=loan&algorithm=id3&room=ask",
-        msg("Which feature comes first?"),
-        msg("The best one leaves the least uncertainty. Guess from the rows before you see the scores."),
     ),
     Slide(
         "/?data=loan&algorithm=id3&tab=working&feature=0&room=shown",
@@ -253,6 +253,11 @@ _MITCHELL = (
         msg("Find an Outlook on which the answer is always the same."),
     ),
     Slide(
+        "/?data=tennis&algorithm=id3&room=ask",
+        msg("Which is the best classifier?"),
+        msg("ID3 scores all four on all the days, and puts the best at the root."),
+    ),
+    Slide(
         "/criteria?data=tennis",
         msg("Entropy"),
         msg(
@@ -260,11 +265,6 @@ _MITCHELL = (
             "average. It falls to 0 as either class takes over."
         ),
         msg("Move the sliders to find where it peaks."),
-    ),
-    Slide(
-        "/?data=tennis&algorithm=id3&room=ask",
-        msg("Which is the best classifier?"),
-        msg("ID3 scores all four on all the days, and puts the best at the root."),
     ),
     Slide(
         "/?data=tennis&algorithm=id3&tab=working&feature=3&room=shown",

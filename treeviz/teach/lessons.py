@@ -179,7 +179,7 @@ LESSONS = {
         ),
         Slide(
             "/?data=xor&algorithm=id3&tab=growth",
-            msg("The second split does the work"),
+            msg("A later split does the work"),
             msg(
                 "Once one number's sign is known, the other decides the class. A greedy search looks only one split "
                 "ahead, so it cannot see this coming."
@@ -257,7 +257,7 @@ LESSONS = {
             "/forest?data=loan&algorithm=id3&tab=instability",
             msg("Many samples, many roots"),
             msg("Draw the rows again at random, and the root often changes. A forest lets all these trees vote."),
-            msg("Find the feature that takes the root most often."),
+            msg("Move the slider from sample to sample, and watch the root."),
         ),
         Slide(
             "/practice?data=loan&ask=gain.0.2,gain.0.3",

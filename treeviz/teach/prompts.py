@@ -18,6 +18,7 @@ from treeviz.phrase import formulas, pruning, words
 from treeviz.phrase.document import Block, Grid, Paragraph
 from treeviz.phrase.notation import Maths
 from treeviz.phrase.numbers import number, quantity
+from treeviz.phrase.report import average_gain
 from treeviz.phrase.tables import table_grid
 from treeviz.phrase.targets import class_counts, prediction, wording
 from treeviz.teach.marking import decimals_needed
@@ -118,11 +119,17 @@ def _search_rules(question: Question) -> list[Text]:
     is_cut, scale = question.topic is Topic.THRESHOLD, report.scale
     by_ratio = scale.by_ratio and not is_cut
     score = words.which_is_better(words.scale_name(scale, is_cut), scale.is_remainder and not by_ratio)
+    # The average of all the features cannot be worked out from a shortlist.
+    average = (
+        average_gain(report)
+        if question.shortlist
+        else msg("Only features with at least the average gain compete by ratio.")
+    )
     least = plural("A branch needs {count} row.", "A branch needs {count} rows.", recipe.min_samples_leaf)
     return [
         msg("Score: {score}.", score=score),
         *[_CATEGORIES[recipe.categories]] * bool(table.is_categorical.any() and not is_cut),
-        *[msg("Only features with at least the average gain compete by ratio.")] * (by_ratio and recipe.above_average),
+        *[average] * (by_ratio and recipe.above_average),
         *[least] * (recipe.min_samples_leaf > 1),
         *[recipe.rules.threshold_remark(recipe)] * (not table.is_categorical.all()),
     ]

@@ -11,7 +11,7 @@ from treeviz.messages import Message, Text, msg, one_of, plural, sentences, shor
 from treeviz.phrase import decision_path, formulas, pruning, words
 from treeviz.phrase.document import Block, Bullets, Equation, Paragraph, Stage
 from treeviz.phrase.numbers import leaf_count, number
-from treeviz.phrase.report import alternatives, candidate_table, remarks
+from treeviz.phrase.report import alternatives, average_gain, candidate_table
 from treeviz.phrase.targets import prediction
 from treeviz.teach.marking import Mark, decimals_needed
 from treeviz.teach.prompts import choice_name
@@ -153,7 +153,8 @@ def working(question: Question) -> list[Block]:
     if question.topic is Topic.TREE:
         return [rules(report.tree)]
     if question.topic is Topic.WINNER:
-        return [candidate_table(report), *remarks(report)[-1:] * report.scale.by_ratio]
+        is_filtered = report.scale.by_ratio and report.training.recipe.above_average
+        return [candidate_table(report), *[Paragraph(average_gain(report), "aside")] * is_filtered]
     if split is None:
         return [formulas.impurity(report.scale.criterion, report.whole)]
     tried = alternatives(report, split.feature) if question.ranges else []

@@ -9,7 +9,7 @@ from treeviz.messages import Text, msg, shorten, tr
 from treeviz.teach.chapters import CHAPTERS
 from treeviz.teach.lectures import MOST_SLIDES, Lecture, Slide
 from treeviz.teach.lessons import LESSONS
-from treeviz.ui.actions import Action, keeping, leaving, viewing
+from treeviz.ui.actions import Action, keeping, leaving, next_table, viewing
 from treeviz.ui.address import from_address
 from treeviz.ui.capturing import slide_of
 from treeviz.ui.study import Study
@@ -38,11 +38,25 @@ def _is_like(work: Work, carried: Work) -> bool:
     return all(getattr(work, name) == getattr(carried, name) for name in same)
 
 
+def _sparing_the_loan(state: State) -> State:
+    """A borrowed table that was worked on, and kept when its lecture closed, becomes the visitor's own."""
+    work = state.workspace.work(LENT)
+    if state.view.lesson or not work.lent_from:
+        return state
+    assert work.upload and work.lent_from.upload
+    as_lent = replace(work.lent_from, upload=replace(work.lent_from.upload, name=work.upload.name))
+    if _is_like(work, as_lent) and work.built == as_lent.built:
+        return state
+    tables = {**state.workspace.tables, next_table(state): replace(work, lent_from=None)}
+    return replace(keeping(state, tables=tables), tables_brought=state.tables_brought + 1)
+
+
 def _lending(state: State, table: Work) -> tuple[State, str]:
     """The visitor's own table is never changed to suit a slide."""
     if own := next((data for data, work in state.workspace.tables.items() if _is_like(work, table)), None):
         return state, own
     assert table.upload
+    state = _sparing_the_loan(state)
     named = replace(table.upload, name=tr("{table} (lecture)", table=table.upload.name))
     tables = {**state.workspace.tables, LENT: replace(table, upload=named, lent_from=table)}
     return keeping(state, tables=tables), LENT

@@ -116,6 +116,7 @@ def scene(film: Film, features: tuple[int, ...]) -> Scene:
         "bars": {index: scores.bars(report, MOST_BARS) for index, report in film.reports.items()},
         "summaries": {index: printable(node_summary(tree, index)) for index in film.nodes},
         "listing": listing_of(tree.recipe).lines,
+        "hasNumbers": not film.training.table.is_categorical.all(),
         "inks": inks(tree.schema),
         "dots": {"inks": inks_of(found.table), "ways": [paths[path] for path in found.paths], "paths": list(paths)},
         "axes": {position: axis_scene(axis, found.table, position) for position, axis in plane.axes.items()},

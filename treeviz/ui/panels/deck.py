@@ -16,7 +16,8 @@ from treeviz.ui.workarounds.page import present
 def _act(action: Mapping[str, Any]) -> None:
     going = partial(presenting.going, session.current().view)
     st.session_state["deck.answered"] = action["serial"]
-    session.perform({"on": going(1), "back": going(-1), "ask": presenting.ASK, "leave": presenting.LEAVE}[action["do"]])
+    moves = {"on": going(1), "back": going(-1), "next": lecturing.turn(1), "previous": lecturing.turn(-1)}
+    session.perform((moves | {"ask": presenting.ASK, "leave": presenting.LEAVE})[action["do"]])
 
 
 def show(study: Study) -> None:

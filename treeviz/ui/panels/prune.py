@@ -15,7 +15,7 @@ from treeviz.engine.growth import Progress
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS as BY_VALIDATION
 from treeviz.engine.recipes import RECIPES, Recipe
-from treeviz.engine.routing import Layer, rows_at
+from treeviz.engine.routing import rows_at
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.overfitting import (
@@ -165,7 +165,7 @@ def _by_decision(study: Study, pruned: Study, base: Grown) -> Stop:
 def _rows_to_decide_by(walk: Walk, stop: int, validation: Table) -> None:
     """Those that reach the next node, with the features that it may ask about."""
     tree, node = walk.pruning.full, walk.steps(stop)[0].node
-    rows = validation.take(np.sort(rows_at(tree, validation.x, node, Layer.root(len(validation))).rows))
+    rows = validation.take(np.sort(rows_at(tree, validation.x, node).rows))
     asked = (tree.nodes[each].split for each in ([node] if walk.is_growing else tree.below(node)))
     if len(rows) <= COUNTABLE_ROWS:
         shown = rows.with_features(sorted({split.feature for split in asked if split}))

@@ -13,6 +13,7 @@ const KEYS = {
   ArrowDown: "down",
   ArrowUp: "up",
 };
+const SKIPS = { ArrowRight: "next", ArrowLeft: "previous" };
 // A clicker's button for a blank screen sends one of the last two.
 const LETTERS = { f: "full", a: "ask", b: "ask", ".": "ask" };
 const TYPED_INTO = "textarea, select, input:not([type=range], [type=checkbox], [type=radio])";
@@ -54,7 +55,7 @@ addEventListener(
   "keydown",
   (event) => {
     isTabbedTo ||= event.key === "Tab";
-    const name = KEYS[event.key] ?? LETTERS[event.key?.toLowerCase()];
+    const name = (event.shiftKey && SKIPS[event.key]) || (KEYS[event.key] ?? LETTERS[event.key?.toLowerCase()]);
     const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
     if (!name || !isPlain || !deck?.element.isConnected || isForControl(event, event.composedPath()[0])) return;
     event.preventDefault();
@@ -138,7 +139,8 @@ class Deck {
       return main().scrollBy({ top: innerHeight * (name === "up" ? -0.6 : 0.6), behavior: motion() });
     if (name === "full")
       return document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
-    if (name === "ask" ? this.buttons.ask.hidden : name !== "leave" && this.turn(name === "on" ? 1 : -1)) return;
+    if ((name === "on" && this.turn(1)) || (name === "back" && this.turn(-1))) return;
+    if (name === "ask" && this.buttons.ask.hidden) return;
     if (name === "leave" && document.fullscreenElement) document.exitFullscreen();
     main().scrollTop = 0;
     const serial = Date.now();
