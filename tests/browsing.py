@@ -11,6 +11,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 SOCKETS = WeakKeyDictionary()  # each page's latest
 
+PAINTED = "new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(painted)))"
+
 HOLD_RUNS = """firstByte => {
     const send = WebSocket.prototype.send;
     window.held = [];
@@ -58,7 +60,7 @@ def answered(page):
     settle(page)
     with SOCKETS[page].expect_event("framereceived", ends_a_run):
         yield
-    page.evaluate("new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(painted)))")
+    page.evaluate(PAINTED)
     settle(page)
 
 
@@ -120,6 +122,8 @@ def switch(page, label):
 
 def select(page, label, option):
     box = page.get_by_role("combobox", name=re.compile(re.escape(label))).first
+    box.scroll_into_view_if_needed()  # and let that be painted, since scrolling closes an open list
+    page.evaluate(PAINTED)
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from browsing import answered, button, download, says, select, visit, watch, window
+from browsing import answered, button, download, says, select, settle, visit, watch, window
 from playwright.sync_api import expect
 from server import serving
 
@@ -137,8 +137,10 @@ def test_a_lesson_and_a_quiz_on_a_phone(browser, base):
     says(page, "Right: Outlook")
     tap(button(page, "Forward"))
     tap(button(page, "Answer on Build"))
+    says(page, "Mark my tree")
     says(page, "grow its whole tree")
     for feature in ("Outlook", "Humidity", "Wind"):
+        settle(page)
         select(page, "Split on", f"Split on {feature}")
         tap(button(page, "Make this split"))
     tap(button(page, "Mark my tree"))
