@@ -163,7 +163,7 @@ def _worth_asking(report: NodeReport, chance: _Chance) -> Iterator[Split]:
         spare += others
     is_faint = {split: report.calculation(split).gain < 0.05 * report.whole.impurity for split in drawn}
     in_order = sorted((drawn[place] for place in chance.random.permutation(len(drawn))), key=is_faint.__getitem__)
-    return iter(dict.fromkeys([*in_order, *spare]))
+    return iter(dict.fromkeys([*in_order, *spare, *bests[:MOST_FEATURES]]))
 
 
 def _named_split(report: NodeReport, feature: int, place: int | None) -> list[Split]:

@@ -115,7 +115,7 @@ def _list(study: Study, quiz: Quiz) -> None:
         widgets.aside(msg("Questions follow the sidebar's criterion, size and pruning. The address holds the list."))
 
 
-def _class_set(study: Study, quiz: Quiz) -> None:
+def _class_set(study: Study, quiz: Quiz, is_open: bool) -> None:
     count = st.number_input(tr("Students"), 2, MOST_STUDENTS, USUAL_STUDENTS, key="students", persist_state="session")
     if study.view.shows_generated_table:
         widgets.aside(msg("Each student gets another generated table, with the same kinds of question."))
@@ -123,9 +123,13 @@ def _class_set(study: Study, quiz: Quiz) -> None:
         widgets.aside(
             msg("Each student gets up to a dozen other rows and four features, with the same kinds of question.")
         )
-    sheets = answering.class_quizzes(study, quiz, count)
+    sheets = answering.class_quizzes(study, quiz, count) if is_open else []
     widgets.download(
-        msg("Worksheets and key"), partial(worksheets.class_set, sheets), "class-set.zip", "application/zip"
+        msg("Worksheets and key"),
+        partial(worksheets.class_set, sheets),
+        "class-set.zip",
+        "application/zip",
+        disabled=not sheets,
     )
 
 
@@ -149,13 +153,12 @@ def handouts(study: Study, quiz: Quiz) -> None:
         sets = st.popover(
             tr("Class set"), icon=":material/groups:", key="class-set", on_change="rerun", disabled=not quiz.questions
         )
-        record = st.popover(tr("Your record"), icon=":material/assignment_turned_in:", key="record", on_change="rerun")
-    if sets.open:
-        with sets, st.container(width=340), widgets.catching():
-            _class_set(study, quiz)
-    if record.open:
-        with record, st.container(width=340):
-            _record(study)
+        record = st.popover(tr("Your record"), icon=":material/assignment_turned_in:")
+    # Both are filled while closed, or they would open downwards with no room for what then arrives.
+    with sets, st.container(width=340), widgets.catching():
+        _class_set(study, quiz, bool(sets.open))
+    with record, st.container(width=340):
+        _record(study)
     if (chooser := remounting.expander(tr("Choose the questions"), "chooser")).open:
         with chooser:
             _list(study, quiz)
