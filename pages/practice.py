@@ -11,7 +11,7 @@ study = current()
 with st.container():
     quiz = quiz_of(study)
     widgets.lead(practice.headline(study, quiz))
-table, question = st.columns(2, gap="medium")
+table, question = st.columns(practice.widths(study, quiz), gap="medium")
 
 with table:
     with st.container(key="offstage-source"):

@@ -83,7 +83,7 @@ class Rows {
 
   size() {
     const { height, purpose } = this.data;
-    const presented = ["scores", "list"].includes(purpose) && heightFor(this.box);
+    const presented = ["scores", "list", "asked"].includes(purpose) && heightFor(this.box);
     this.box.style.setProperty("--height", `${presented || height}px`);
     this.box.classList.toggle("is-presented", Boolean(presented));
   }

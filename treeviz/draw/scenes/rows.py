@@ -36,6 +36,7 @@ class Purpose(StrEnum):
     CUT = "cut"  # the same for one feature
     CALCULATION = "calculation"  # small, above the terms that count them
     LIST = "list"
+    ASKED = "asked"  # a screenful, for a room to choose a split from
 
 
 def is_small(report: NodeReport) -> bool:
@@ -60,7 +61,7 @@ class _Rows:
     def is_table(self) -> bool:
         """A threshold needs an axis to move along."""
         is_dragged = isinstance(self.split, Threshold) and self.purpose is not Purpose.CALCULATION
-        return self.purpose is Purpose.LIST or (is_small(self.report) and not is_dragged)
+        return self.purpose in (Purpose.LIST, Purpose.ASKED) or (is_small(self.report) and not is_dragged)
 
     @cached_property
     def splits(self) -> Mapping[int, Split]:
@@ -77,7 +78,7 @@ class _Rows:
     def dots(self) -> Dots:
         report = self.report
         columns = min(MOST_COLUMNS, len(report.training.table.x)) if self.is_table else len(self.splits)
-        most = min(MOST_DOTS, MOST_CELLS // max(1, columns))
+        most = min(SMALL_TABLE if self.purpose is Purpose.ASKED else MOST_DOTS, MOST_CELLS // max(1, columns))
         with_others = is_small(report) or not self.is_table
         return dots(report.training, report.tree, report.layer, most, with_others, by_line=self.is_table)
 

@@ -66,4 +66,4 @@ def panel(study: Study, shown: Showing, height: int) -> None:
     question = {"text": tr("Which feature should this node split on?")} if study.view.room else None
     reel.player("film", shown.reel, frames, shown.frame, msg("Step by step"), data | {"question": question})
     if question and shown.step < film.last:  # in place of the regions, whose axes would tell
-        rows.show(film.reports[film.order[shown.step]], None, Purpose.LIST, height // 2, is_blind=True)
+        rows.show(film.reports[film.order[shown.step]], None, Purpose.ASKED, height // 2)

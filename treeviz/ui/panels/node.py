@@ -56,7 +56,7 @@ def asked(report: NodeReport, height: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         height -= _summary(report)
         controls.button(msg("Reveal"), actions.change_view(room=Asking.REVEALED), type="primary")
-    rows.show(report, None, Purpose.LIST, height - BUTTONS, is_blind=True)
+    rows.show(report, None, Purpose.ASKED, height - BUTTONS)
 
 
 def _feature_choice(report: NodeReport, split: Split) -> None:

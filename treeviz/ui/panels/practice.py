@@ -19,6 +19,7 @@ from treeviz.ui.controls import held, pick, setting
 from treeviz.ui.framing import Room
 from treeviz.ui.study import Study
 
+NARROW_TABLE = 6  # features
 MOST_BUTTONS = 6  # of choices, beyond which they are a list
 
 
@@ -40,6 +41,13 @@ def headline(study: Study, quiz: Quiz) -> Text:
         table=shorten(quiz.title),
         right=sum(each.answer.is_right for each in attempts(study, quiz)),
     )
+
+
+def widths(study: Study, quiz: Quiz) -> list[int]:
+    """Of the material and the question. A table that is to be counted in gets room for its last column."""
+    has_picture = quiz.questions and prompts.picture_of(quiz.questions[_number(study, quiz)])
+    is_wide = len(quiz.table) <= COUNTABLE_ROWS and len(quiz.table.x) > NARROW_TABLE and not has_picture
+    return [2, 1] if is_wide else [1, 1]
 
 
 def material(study: Study, quiz: Quiz) -> None:
