@@ -41,7 +41,7 @@ def test_a_sheet_keeps_its_table():
     assert [sheet(number, "id3", "en").table.fingerprint[:8] for number in (1, 2, 999_999)] == [
         "4c9a1fe1",
         "fce7ab23",
-        "37211057",
+        "9c6cc706",
     ]
 
 

@@ -17,10 +17,20 @@ from treeviz.errors import TreevizError
 from treeviz.explain.regions import features_to_plot
 from treeviz.messages import Text, msg
 from treeviz.teach import practice_tables
-from treeviz.teach.asking import EVERY_KIND, USUAL_ASKS, Material, kinds_for, questions
+from treeviz.teach.asking import USUAL_ASKS, Material, questions
 from treeviz.teach.marking import unclarity
-from treeviz.teach.questions import Ask, Question
+from treeviz.teach.questions import Ask, Question, Topic
 
+# A sheet's table depends on these, so a new kind of question must not join them.
+SHEET_ASKS = tuple(
+    map(
+        Ask,
+        (
+            *(Topic.ENTROPY, Topic.GAIN, Topic.GAIN_RATIO, Topic.GINI, Topic.GINI_INDEX, Topic.THRESHOLD),
+            *(Topic.WINNER, Topic.TREE, Topic.ROW, Topic.LINK, Topic.PRUNING),
+        ),
+    )
+)
 SPLITS = 3  # of a sheet's tree
 SAMPLE_ROWS, LEFT_OUT, LEAST_ROWS = 12, 3, 9
 SAMPLE_FEATURES = 4
@@ -84,13 +94,12 @@ def _is_clean(tree: Tree) -> bool:
 
 
 def sheet(number: int, algorithm: str, labels: str, asks: Sequence[Ask] = ()) -> Quiz:
-    """Its table is drawn again until every kind of question has its known mistakes apart from the answer."""
+    """Its table is drawn again until each question has its known mistakes apart from the answer."""
     recipe = _plain(RECIPES[algorithm])
     title = msg("Sheet {number} ({algorithm})", number=number, algorithm=recipe.title)
     materials = (_material(table, recipe) for table in practice_tables.drawn(number, labels))
-    quizzes = (Quiz.of(title, each, EVERY_KIND, number) for each in materials if _is_clean(each.tree))
-    kinds = len(kinds_for("classification"))
-    found = next(quiz for quiz in quizzes if len(quiz.questions) == kinds and not quiz.unclarity)
+    quizzes = (Quiz.of(title, each, SHEET_ASKS, number) for each in materials if _is_clean(each.tree))
+    found = next(quiz for quiz in quizzes if len(quiz.questions) == len(SHEET_ASKS) and not quiz.unclarity)
     return Quiz.of(title, found.material, _any_of(asks), number) if asks else found
 
 
