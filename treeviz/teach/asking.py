@@ -349,7 +349,16 @@ KINDS = {
     Topic.PRUNING: Kind(msg("A pruning decision"), _pruning, fields=("pruned node",)),
 }
 EVERY_KIND = tuple(map(Ask, KINDS))
-USUAL_ASKS = tuple(ask for ask in EVERY_KIND if ask.topic not in (Topic.TREE, Topic.LINK, Topic.PRUNING))
+# Of a link that names none, and so those of the released quizzes.
+USUAL_ASKS = tuple(
+    map(
+        Ask,
+        (
+            *(Topic.ENTROPY, Topic.GAIN, Topic.GAIN_RATIO, Topic.GINI, Topic.GINI_INDEX),
+            *(Topic.SQUARED_ERROR, Topic.SPLIT_ERROR, Topic.THRESHOLD, Topic.WINNER, Topic.ROW),
+        ),
+    )
+)
 
 
 def kinds_for(task: Task) -> dict[Topic, Kind]:
