@@ -57,3 +57,7 @@ def _judge(report: NodeReport) -> Judgement:
 def judged(training: Training, tree: Tree, progress: Progress = silent) -> list[Judgement]:
     """For each node."""
     return [_judge(NodeReport(training, tree, index)) for index in watched(range(len(tree)), progress)]
+
+
+def wrong_nodes(found: list[Judgement]) -> list[int]:
+    return [index for index, each in enumerate(found) if each is not Judgement.RIGHT]

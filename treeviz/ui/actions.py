@@ -31,7 +31,6 @@ from treeviz.ui.view import (
     changed,
     in_place_of,
     on_every_page,
-    on_page,
     with_other_columns,
     with_usual,
     with_values_of,
@@ -54,17 +53,12 @@ _USES = {
 }
 
 
-def _opening(upload: Upload) -> Text:
+def opening(upload: Upload) -> Text:
     return msg("open {file}", file=shorten(upload.name))
 
 
 def viewing(state: State, **changes: Any) -> State:
     return replace(state, view=changed(state.view, **changes))
-
-
-def on_page_of(state: State, page: str) -> State:
-    """The browser follows."""
-    return replace(state, view=on_page(state.view, page))
 
 
 def keeping(state: State, **changes: Any) -> State:
@@ -181,7 +175,7 @@ def bring_table(upload: Upload, reading: Reading, target: int | None = None, **c
             state = _showing(leaving(study.state), data).with_work(reading=reading)
         return viewing(_using(state, Mine.SAVED, False), **changes)
 
-    return Action(_opening(upload), apply, Work(upload, reading=reading))
+    return Action(opening(upload), apply, Work(upload, reading=reading))
 
 
 def draw(data: str, task: Task, points: Sequence[Point], is_new_stroke: bool) -> Action:
@@ -316,14 +310,14 @@ def open_saved_tree(upload: Upload) -> Action:
         study.private.hold(from_json, upload.content)  # refuses a file that is no tree
         return _using(viewing(keeping(study.state, saved_tree=upload), folds=()), Mine.SAVED, True)
 
-    return Action(_opening(upload), apply)
+    return Action(opening(upload), apply)
 
 
 def bring_rows(upload: Upload) -> Action:
     def apply(study: Study) -> State:
         return keeping(study.state, to_predict=upload, to_predict_reading=Reading(language=study.voice.language))
 
-    return Action(_opening(upload), apply)
+    return Action(opening(upload), apply)
 
 
 def change_rows_reading(**changes: Any) -> Action:
@@ -338,7 +332,7 @@ def bring_test_file(upload: Upload) -> Action:
         state = study.state.with_work(test_file=upload, test_reading=Reading(language=study.voice.language))
         return viewing(state, test=TEST_FILE, on_training=False)
 
-    return Action(_opening(upload), apply)
+    return Action(opening(upload), apply)
 
 
 def change_test_reading(**changes: Any) -> Action:

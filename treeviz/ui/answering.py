@@ -14,7 +14,7 @@ from treeviz.teach.marking import mark
 from treeviz.teach.progress import Answer, Try
 from treeviz.teach.questions import Ask, Question
 from treeviz.teach.quizzes import Quiz
-from treeviz.teach.whole_tree import Judgement
+from treeviz.teach.whole_tree import Judgement, wrong_nodes
 from treeviz.ui.actions import Action, keeping, viewing
 from treeviz.ui.study import Study
 from treeviz.ui.view import MOST_SEED, USUAL_ALGORITHM
@@ -93,7 +93,7 @@ class Attempt:
 
     def handing_in(self, tree: Tree, found: list[Judgement]) -> Action:
         """The first node that is wrong is selected."""
-        wrong = [index for index, each in enumerate(found) if each is not Judgement.RIGHT]
+        wrong = wrong_nodes(found)
         new = Try(tree.fingerprint, solutions.tally(found), not wrong)
         keep = self._changing(msg("answer a question"), lambda answer: answer.trying(new))
         return Action(keep.name, lambda study: viewing(keep.apply(study), node=min(wrong, default=0)))

@@ -84,15 +84,15 @@ def ask(title: Text, names: Mapping[Any, Text], key: str, is_open: bool = False,
     )
 
 
-def button(title: Text, action: Action, page: str | None = None, **options: Any) -> None:
+def press(action: Action, page: str | None = None) -> None:
     """With a `page`, it leads there."""
+    session.perform(action)
+    if page:
+        st.switch_page(st.session_state.pages[page])
 
-    def press() -> None:
-        session.perform(action)
-        if page:
-            st.switch_page(st.session_state.pages[page])
 
-    st.button(str(title), on_click=press, **options)
+def button(title: Text, action: Action, page: str | None = None, **options: Any) -> None:
+    st.button(str(title), on_click=press, args=(action, page), **options)
 
 
 def pressed(title: Text, widget: Callable[..., bool] = st.button, **options: Any) -> bool:

@@ -14,7 +14,7 @@ from treeviz.export import saved
 from treeviz.files.reading import Reading
 from treeviz.messages import msg, shorten
 from treeviz.teach.lectures import LONGEST_TASK, LONGEST_TEXT, LONGEST_TITLE, MOST_SLIDES, Lecture, Slide
-from treeviz.ui.actions import Action
+from treeviz.ui.actions import Action, opening
 from treeviz.ui.address import PAGES, from_address
 from treeviz.ui.lecturing import at_slide, start_lecture
 from treeviz.ui.study import Study
@@ -186,5 +186,5 @@ def _read(content: bytes, study: Study) -> Lecture:
 
 
 def open_file(upload: Upload) -> Action:
-    name = msg("open {file}", file=shorten(upload.name))
+    name = opening(upload)
     return Action(name, lambda study: start_lecture(_read(upload.content, study), name).apply(study))

@@ -11,7 +11,7 @@ from treeviz.phrase.document import Block, Heading, Paragraph
 from treeviz.phrase.escape import for_markdown
 from treeviz.teach.lectures import LONGEST_TEXT, LONGEST_TITLE, Lecture, Slide
 from treeviz.ui import actions, controls, lecturing, presenting, session, widgets
-from treeviz.ui.actions import Action, on_page_of, viewing
+from treeviz.ui.actions import Action, viewing
 from treeviz.ui.controls import held
 from treeviz.ui.study import Study
 from treeviz.ui.workarounds import remounting
@@ -28,8 +28,8 @@ def _buttons(study: Study, lecture: Lecture, number: int) -> None:
         controls.button(msg("Show this slide"), lecturing.turn(0), icon=":material/my_location:")
     controls.button(msg("Previous"), lecturing.turn(-1), icon=":material/chevron_left:", disabled=number == 1)
     controls.button(msg("Next"), lecturing.turn(1), icon=":material/chevron_right:", disabled=is_last, type="primary")
-    to_list = Action("", lambda now: viewing(on_page_of(lecturing.CLOSE.apply(now), "lessons"), tab="own" * is_own))
-    controls.button(msg("Your lectures") if is_own else msg("All lessons"), to_list, type="tertiary")
+    to_list = Action("", lambda now: viewing(lecturing.CLOSE.apply(now), tab="own" * is_own))
+    controls.button(msg("Your lectures") if is_own else msg("All lessons"), to_list, "lessons", type="tertiary")
     controls.button(msg("Close"), lecturing.CLOSE, icon=":material/close:", type="tertiary")
 
 
@@ -48,9 +48,9 @@ def banner(study: Study) -> None:
         widgets.show(*lines_of(slide))
 
 
-def _closing(action: Action) -> None:
-    session.perform(action)
+def _closing(action: Action, page: str | None = None) -> None:
     remounting.reset("teach")
+    controls.press(action, page)
 
 
 def _add(action: Action) -> None:
@@ -74,10 +74,8 @@ def _adding(study: Study, page_title: Text) -> None:
     if name:
         lecture = state.workspace.lectures[name]
         widgets.aside(msg("It goes into {lecture}.", lecture=quoted(lecture.title)))
-    edit = Action("", lambda now: viewing(on_page_of(now.state, "lessons"), tab="own"))
-    st.button(
-        tr("Your lectures"), "teach.own", on_click=_closing, args=(edit,), type="tertiary", icon=":material/list:"
-    )
+    edit = actions.change_view(tab="own"), "lessons"
+    st.button(tr("Your lectures"), "teach.own", on_click=_closing, args=edit, type="tertiary", icon=":material/list:")
 
 
 def _confirm(study: Study) -> None:

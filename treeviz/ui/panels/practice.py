@@ -11,6 +11,7 @@ from treeviz.phrase.document import Paragraph
 from treeviz.phrase.tables import table_grid
 from treeviz.teach import prompts, solutions
 from treeviz.teach.marking import Mark, mark
+from treeviz.teach.progress import Answer
 from treeviz.teach.questions import COUNTABLE_ROWS, Topic
 from treeviz.teach.quizzes import Quiz
 from treeviz.ui import actions, canvas, controls, session, widgets
@@ -27,8 +28,8 @@ def _number(study: Study, quiz: Quiz) -> int:
     return study.step(len(quiz.questions) - 1)
 
 
-def attempts(study: Study, quiz: Quiz) -> list[Attempt]:
-    return [Attempt.of(study.state, quiz, question) for question in quiz.questions]
+def _answers(study: Study, quiz: Quiz) -> list[Answer | None]:
+    return [study.state.workspace.answers.get(question.key) for question in quiz.questions]
 
 
 def headline(study: Study, quiz: Quiz) -> Text:
@@ -39,7 +40,7 @@ def headline(study: Study, quiz: Quiz) -> Text:
         number=_number(study, quiz) + 1,
         total=len(quiz.questions),
         table=shorten(quiz.title),
-        right=sum(each.answer.is_right for each in attempts(study, quiz)),
+        right=sum(each.is_right for each in _answers(study, quiz) if each),
     )
 
 
@@ -107,7 +108,7 @@ def _help(attempt: Attempt, found: Mark | None) -> None:
 
 
 def _navigation(study: Study, quiz: Quiz) -> None:
-    signs = (" ✓" if each.answer.is_right else " ✗" * bool(each.answer.tries) for each in attempts(study, quiz))
+    signs = ((" ✓" if each.is_right else " ✗") if each and each.tries else "" for each in _answers(study, quiz))
     names = {place: f"{place + 1}{sign}" for place, sign in enumerate(signs)}
     look: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
     controls.segments(msg("Question"), names, _number(study, quiz), setting("step"), "question", **look)

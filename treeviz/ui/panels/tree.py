@@ -32,7 +32,7 @@ LARGE = Room(600, 440)  # a tree that fits this is drawn a quarter larger for a 
 
 def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...], found: Leaves | None) -> tuple[Room, int]:
     """The picture's room, and the width that it takes. It gives up half the page only if that does not spoil it."""
-    height = max(framing.LEAST_HEIGHT, (0 if study.view.lesson else HEIGHT - height_taken))
+    height = framing.LEAST_HEIGHT if study.view.lesson else max(framing.LEAST_HEIGHT, HEIGHT - height_taken)
     frame = partial(framing.frame, study.memory, study.tree, study.histograms, keep=keep, leaves=found)
     if found:  # the table needs its half
         half = Room(HALF, height, (USUAL, PAGE))
@@ -64,8 +64,10 @@ def show(study: Study, height_taken: int) -> None:
         shown = growth.showing(study) if tab == "growth" else None
         found = study.leaves(grown) if tab == "leaves" else None
         is_held_back = presenting.is_held_back(study)
-        about_node = msg("Which feature should this node split on?") if is_held_back else headline(report)
-        widgets.lead(film.title(shown.film) if shown else LeafWords(found).headline if found else about_node)
+        if is_held_back:
+            widgets.lead(msg("Which feature should this node split on?"))
+        else:
+            widgets.lead(film.title(shown.film) if shown else LeafWords(found).headline if found else headline(report))
 
     keep = tuple(shown.film.nodes if shown else found.top if found else ())
     room, width = _room(study, height_taken, tab, keep, found)

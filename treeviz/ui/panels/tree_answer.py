@@ -14,7 +14,7 @@ from treeviz.phrase.document import Paragraph
 from treeviz.phrase.report import candidate_table, node_summary
 from treeviz.teach import prompts, solutions
 from treeviz.teach.questions import Topic
-from treeviz.teach.whole_tree import Judgement, judged
+from treeviz.teach.whole_tree import Judgement, judged, wrong_nodes
 from treeviz.ui import actions, canvas, controls, session, widgets
 from treeviz.ui.answering import Attempt, quiz_of
 from treeviz.ui.controls import setting
@@ -57,7 +57,7 @@ def headline(attempt: Attempt, found: list[Judgement]) -> Text:
 
 
 def picture(study: Study, attempt: Attempt, bench: Workbench, found: list[Judgement]) -> None:
-    wrong = [index for index, each in enumerate(found) if each is not Judgement.RIGHT]
+    wrong = wrong_nodes(found)
     notes = {k: Note("✗", "stressed") if k in wrong else Note("✓") for k in range(len(found))}
     marks, keep = Marks(bench.selected, notes=notes), [*wrong[:3], *bench.open_leaves[:1]]
     canvas.show("built-tree", bench.tree, Room(560, 500), marks, setting("node"), keep=keep)
