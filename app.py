@@ -22,7 +22,7 @@ MENU: dict[Text, dict[str, tuple[Text, str]]] = {
     msg("Improve"): {
         "evaluate": (msg("Evaluate"), "fact_check"),
         "prune": (msg("Prune"), "content_cut"),
-        "forest": (msg("Forest"), "forest"),
+        "forest": (msg("Ensembles"), "forest"),
     },
     msg("Learn"): {"lessons": (msg("Lessons"), "school"), "practice": (msg("Practice"), "edit_note")},
 }

@@ -17,7 +17,7 @@ TABS = {
     "predict": ["row", "batch", "saved"],
     "evaluate": ["errors", "threshold", "importance", "test"],
     "prune": ["depth", "pruning"],
-    "forest": ["forest", "instability", "regions", "member"],
+    "forest": ["forest", "instability", "regions", "row", "member"],
     "lessons": ["lessons", "own"],
     "practice": [""],
 }

@@ -19,7 +19,7 @@ def rows_at(question, node=None):
     training, tree = question.report.training, question.report.tree
     table = training.table
     rows = list(zip(table.x.T.tolist(), table.y.tolist(), table.copies.tolist(), strict=True))
-    if training.recipe.class_weight:
+    if training.recipe.class_weight and not question.boosting:
         sizes = totals(rows)
         rows = [(x, y, n * table.size / len(sizes) / sizes[y]) for x, y, n in rows]
     path = tree.path_to(question.report.index if node is None else node)
@@ -100,9 +100,56 @@ def _of_link(question):
     return saved / everyone / (len(leaves) - 1), wrong
 
 
+def _of_adaboost(question):
+    """Only the stumps are the product's."""
+    rows, case = rows_at(question, 0), question.boosting
+    weights, classes = [1 / size(rows)] * len(rows), len(totals(rows))
+    for tree in case.round.model.trees:
+        wrong = [tree.nodes[_leaf(tree, x)].majority != y for x, y, _ in rows]
+        error = sum(w * n for w, (*_, n), is_wrong in zip(weights, rows, wrong, strict=True) if is_wrong)
+        alpha = math.log((1 - error) / error * (classes - 1)) / 2
+        scaled = [w * math.exp(alpha if is_wrong else -alpha) for w, is_wrong in zip(weights, wrong, strict=True)]
+        total = sum(w * n for w, (*_, n) in zip(scaled, rows, strict=True))
+        weights = [w / total for w in scaled]
+    return {
+        Topic.WEIGHTED_ERROR: (error, {Mistake.RIGHT_ROWS: 1 - error}),
+        Topic.ALPHA: (alpha, {Mistake.NO_HALF: 2 * alpha, Mistake.BINARY_LOG: alpha / math.log(2)}),
+        Topic.NEW_WEIGHT: (weights[case.line], {Mistake.NOT_NORMALISED: scaled[case.line]}),
+    }[question.topic]
+
+
+def _leaf(stump, x):
+    root = stump.nodes[0]
+    return root.children[branch(root.split, x[root.split.feature])] if root.split else 0
+
+
+def _of_gradient_boosting(question):
+    """From the scores before the round, which the question gives."""
+    rows, (round_, line) = rows_at(question, 0), vars(question.boosting).values()
+    scores, label, classes = round_.found.before.tolist(), round_.scored_class, len(totals(rows))
+    fits = [each[0] for each in scores]
+    if classes == 2:
+        fits = [1 / (1 + math.exp(-score)) for score in fits]
+    elif label is not None:
+        fits = [math.exp(each[0]) / sum(map(math.exp, each)) for each in scores]
+    residuals = [(y if label is None else y == label) - fit for (_, y, _), fit in zip(rows, fits, strict=True)]
+    mates = [k for k, (x, *_) in enumerate(rows) if _leaf(round_.tree, x) == _leaf(round_.tree, rows[line][0])]
+    below = sum(rows[k][2] * (1 if label is None else fits[k] * (1 - fits[k])) for k in mates)
+    value = sum(rows[k][2] * residuals[k] for k in mates) / below
+    value *= (classes - 1) / classes if label is not None and classes > 2 else 1
+    return {
+        Topic.RESIDUAL: (residuals[line], {Mistake.REVERSED: -residuals[line]}),
+        Topic.LEAF_VALUE: (value, {}),
+        Topic.NEW_FIT: (scores[line][0] + 0.1 * value, {Mistake.NO_RATE: scores[line][0] + value}),
+    }[question.topic]
+
+
 def worked_out(question):
     """The right number, and the one that each mistake leads to."""
     rows, topic = rows_at(question), question.topic
+    if question.boosting:
+        is_adaboost = topic in (Topic.WEIGHTED_ERROR, Topic.ALPHA, Topic.NEW_WEIGHT)
+        return _of_adaboost(question) if is_adaboost else _of_gradient_boosting(question)
     if topic is Topic.ENTROPY:
         wrong = {Mistake.NATURAL_LOG: entropy(rows, math.log), Mistake.COMMON_LOG: entropy(rows, math.log10)}
         return entropy(rows), wrong | {Mistake.NO_MINUS: -entropy(rows)}

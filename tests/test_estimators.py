@@ -22,7 +22,7 @@ def expected_failures(estimator):
     failures = {
         "check_class_weight_classifiers": "It needs min_weight_fraction_leaf, or fully grown leaves ignore the weights."
     }
-    if hasattr(estimator, "n_estimators"):
+    if hasattr(estimator, "max_features"):
         failures["check_sample_weight_equivalence_on_dense_data"] = (
             "More rows make other draws, as in scikit-learn's own forests."
         )
@@ -30,7 +30,15 @@ def expected_failures(estimator):
 
 
 @parametrize_with_checks(
-    [treeviz.TreeClassifier(), treeviz.TreeRegressor(), treeviz.ForestClassifier(5), treeviz.ForestRegressor(5)],
+    [
+        treeviz.TreeClassifier(),
+        treeviz.TreeRegressor(),
+        treeviz.ForestClassifier(5),
+        treeviz.ForestRegressor(5),
+        treeviz.AdaBoostClassifier(n_estimators=5),
+        treeviz.GradientBoostingClassifier(n_estimators=5),
+        treeviz.GradientBoostingRegressor(n_estimators=5, learning_rate=0.5),
+    ],
     expected_failed_checks=expected_failures,
 )
 def test_scikit_learns_checks(estimator, check):

@@ -7,13 +7,25 @@ from treeviz.errors import TreevizError
 
 if TYPE_CHECKING:
     from treeviz.api import Dataset, Explanation, Tree, gains, grow, load, open_tree
-    from treeviz.estimators import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor, from_sklearn
+    from treeviz.estimators import (
+        AdaBoostClassifier,
+        ForestClassifier,
+        ForestRegressor,
+        GradientBoostingClassifier,
+        GradientBoostingRegressor,
+        TreeClassifier,
+        TreeRegressor,
+        from_sklearn,
+    )
 
 __all__ = [
+    "AdaBoostClassifier",
     "Dataset",
     "Explanation",
     "ForestClassifier",
     "ForestRegressor",
+    "GradientBoostingClassifier",
+    "GradientBoostingRegressor",
     "Tree",
     "TreeClassifier",
     "TreeRegressor",

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from numbers import Integral
@@ -131,8 +131,13 @@ class Explanation(_Readable):
 class Tree:
     """A grown tree. `grow`, `open_tree` and `from_sklearn` make one."""
 
-    def __init__(self, tree: engine.Tree, training: Training | Text = _SAVED, reading: Reading | None = None) -> None:
-        """A tree without its training rows has the reason in their place."""
+    def __init__(
+        self,
+        tree: engine.Tree,
+        training: Training | Callable[[], Training] | Text = _SAVED,
+        reading: Reading | None = None,
+    ) -> None:
+        """A tree without its training rows has the reason in their place, and a boosted one the way to them."""
         self._tree, self._training, self._reading = tree, training, reading or Reading()
 
     def _encoded(self, rows: Rows, options: Mapping[str, Any]) -> tuple[Floats, pd.Index]:
@@ -171,7 +176,7 @@ class Tree:
         return _matcher(rows, schema, self._reading, options).table(schema, self._tree.features_used)
 
     def _leaves(self, positive: Label | None, test: "Rows | None" = None, **options: Any) -> Leaves:
-        training = self._training.table if isinstance(self._training, Training) else None
+        training = None if isinstance(self._training, Text) else self._rows().table
         position = None if positive is None else class_position(self._tree.schema.target, positive)
         return Leaves.of(self._tree, position, training, None if test is None else self._table(test, options))
 
@@ -236,9 +241,9 @@ class Tree:
         )
 
     def _rows(self) -> Training:
-        if not isinstance(self._training, Training):
+        if isinstance(self._training, Text):
             raise TreevizError(self._training)
-        return self._training
+        return self._training() if callable(self._training) else self._training
 
     def _picture(self, max_nodes: int | None = MAX_NODES, detailed: bool = False, row: "Rows | None" = None) -> Picture:
         if max_nodes is not None and (not isinstance(max_nodes, Integral) or max_nodes < 1):

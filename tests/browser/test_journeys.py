@@ -185,7 +185,7 @@ def test_prune(page):
 def test_forest(page):
     page.goto("/forest?data=wine")
     says(page, "A forest of 50 trees has accuracy")
-    open_tab(page, "Inside the forest")
+    open_tab(page, "Inside a tree")
     says(page, "In tree 1 of the forest")
     page.locator("#n1").click()
     says(page, re.compile("^Where "))

@@ -99,4 +99,6 @@ def test_out_of_bag_uses_only_rows_that_were_not_drawn():
     forest = grow_forest(Training(table, make_recipe(table.schema, "cart")), 3, 1, seed=0)
     left_out = forest.training(0).sample_weight == 0
     assert 0.3 < left_out.mean() < 0.45
-    assert forest.out_of_bag()[0] == approx(np.mean(predict(forest.trees[0], table.x)[left_out] == table.y[left_out]))
+    assert forest.out_of_bag(table.schema.target.score)[0] == approx(
+        np.mean(predict(forest.trees[0], table.x)[left_out] == table.y[left_out])
+    )

@@ -1,13 +1,10 @@
 import numpy as np
-import pandas as pd
 from helpers import report
 from pytest import approx
 
 import treeviz
-from treeviz.engine.prediction import predict
 from treeviz.explain.comparison import compare
 from treeviz.explain.decision_path import decision_path
-from treeviz.explain.regions import regions
 from treeviz.phrase import comparison
 from treeviz.phrase.causes import cross_scores
 from treeviz.phrase.decision_path import steps
@@ -64,12 +61,3 @@ def test_each_step_names_the_branch_that_the_row_takes():
     text = as_text([steps(decision_path(treeviz.grow(data, "id3")._tree, rainy_and_windy))])
     assert "Outlook is Rain, so it takes the branch “Rain”" in text
     assert "Wind is Strong, so it takes the branch “Strong”" in text
-
-
-def test_regions_hold_the_other_features_at_their_median():
-    data = treeviz.load("iris")
-    tree = treeviz.grow(data)
-    found = regions(lambda x: predict(tree._tree, x), data._loaded.table, (2, 3))
-    assert found.held == {0: 5.8, 1: 3.0}
-    row = pd.DataFrame([[5.8, 3.0, found.axes[0][50], found.axes[1][20]]], columns=data.features)
-    assert tree.predict(row)[0] == tree._tree.schema.classes[int(found.predictions[20, 50])]

@@ -99,6 +99,19 @@ CASES = [
     (f"{BOOK}&prune=validation_post&ask=pruning.1", Decision.PRUNE, {Decision.KEEP: "KEPT"}),
     (f"{BOOK}&prune=validation_pre&ask=pruning.0", Decision.KEEP, {Decision.PRUNE: "PRUNED"}),
     ("data=tennis&algorithm=j48&ask=pruning.0", Decision.KEEP, {Decision.PRUNE: "PRUNED"}),
+    ("data=adaboost&ask=weighted_error.2", "3/14", {"0.3": "COUNTED_ROWS", "0.786": "RIGHT_ROWS"}),
+    ("data=adaboost&ask=alpha.2", "0.6496", {"1.299": "NO_HALF", "0.282": "DECIMAL_LOG", "0.937": "BINARY_LOG"}),
+    ("data=adaboost&ask=alpha.3", "0.7514", {"-0.752": "UPSIDE_DOWN"}),
+    # A stump names two of three equal classes, so e = 1/3.
+    ("data=iris&ask=alpha.1", "0.693", {"0.347": "TWO_CLASSES"}),
+    ("data=adaboost&ask=new_weight.2.7", "0.1060", {"0.087": "NOT_NORMALISED", "0.389": "OTHER_WAY", "0.11": None}),
+    ("data=residuals&ask=residual.2.1", "-0.68", {"0.68": "REVERSED"}),
+    # Nine of fifteen are approved: f₀ = ln 1.5 and p = 0.6. The six owners have Σ r = 2.4 and Σ p(1 − p) = 1.44.
+    ("data=loan&ask=residual.1.4", "0.4", {"0.595": "RAW_SCORE"}),
+    ("data=loan&ask=leaf_value.1.4", "5/3", {"0.4": "NO_NEWTON_STEP"}),
+    ("data=loan&ask=new_fit.1.4", "0.572", {"2.072": "NO_RATE", "0.239": "SUBTRACTED", "0.167": "STEP_ALONE"}),
+    ("data=residuals&ask=leaf_value.2.4", "0.22", {"7.986": "MEAN_OF_TARGET", "1.54": "SUM_NOT_MEAN"}),
+    ("data=residuals&ask=new_fit.2.4", "6.457", {"6.237": None}),
 ]
 
 
@@ -191,7 +204,7 @@ def test_a_mistake_opens_the_calculation_as_far_as_its_line():
 @pytest.mark.parametrize(("classes", "algorithm"), [(0, "cart"), (0, "rpart"), (3, "c45"), (3, "j48"), (2, "rpart")])
 def test_every_kind_can_be_asked_of_a_table_with_missing_values(classes, algorithm):
     found = every_kind(mixed_data(0, 120, 0.1, classes), algorithm, max_depth=3)
-    assert len(found) == (11 if classes else 8)
+    assert len(found) == (17 if classes else 11)
     for question in found:
         assert "?" in words(question) and str(solutions.answer(question)) in as_text(solutions.solution(question))
         if question.topic is Topic.TREE:
@@ -238,4 +251,4 @@ def test_a_pure_leaf_of_weighted_rows_has_no_errors():
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_squared_error_too_large_to_hold_is_not_asked_for():
     found = every_kind(read("a,y\n1,1.5e200\n2,3.5e200\n3,9.1e200\n4,1.1e200\n", ignore=[]), "cart")
-    assert found and not any(each.is_score for each in found)
+    assert found and not {each.topic for each in found} & {Topic.SQUARED_ERROR, Topic.SPLIT_ERROR, Topic.LINK}

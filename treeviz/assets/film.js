@@ -1,7 +1,7 @@
 // A tree's growth, beside the canvas: what happens, the features' bars, the regions, and the book's lines at work.
 import { drawBars } from "./bars.js";
 import { component, hear, heightFor, html, isCalm } from "./kit.js";
-import { FAINT, LIT, Plane } from "./plane.js";
+import { FAINT, LIT, Plane, withAxis } from "./plane.js";
 import { Reel } from "./reel.js";
 
 class Film {
@@ -78,11 +78,7 @@ class Film {
     this.plane.levelOf = (k) => (passes[dots.ways[k]] ? LIT : FAINT);
     this.plane.show({ x, y, inks, dotInks: this.dotInks, regions: frame.regions.map((number) => regions[number]) });
     ["x", "y"].forEach((side, place) => {
-      const choose = (feature) =>
-        this.send({
-          reel: reel.id,
-          axes: chosen.map((each, k) => (k === place ? feature : each === feature ? chosen[place] : each)),
-        });
+      const choose = (feature) => this.send({ reel: reel.id, axes: withAxis(chosen, place, feature) });
       const isOffered = place < chosen.length && choices.some(([feature]) => feature === frame.axes[place]);
       this.plane.name(
         side,

@@ -16,6 +16,10 @@ function shortened(text, room) {
   return kept.join("");
 }
 
+// The features on the axes, with another at one place. If that was on the other axis, they change places.
+export const withAxis = (chosen, place, feature) =>
+  chosen.map((each, k) => (k === place ? feature : each === feature ? chosen[place] : each));
+
 export class Plane {
   // `onResize` is for whatever else is drawn to its scale.
   constructor(onResize) {
@@ -65,8 +69,8 @@ export class Plane {
     this.drawAxes();
     this.drawRegions();
     this.drawLines(scene.lines ?? []);
-    const roomOfDot = Math.max(0, (this.right - this.left) * (this.bottom - TOP)) / (scene.dotInks.length || 1);
-    const size = clamp(0.2 * Math.sqrt(roomOfDot), 1.8, 5.2);
+    this.roomOfDot = Math.max(0, (this.right - this.left) * (this.bottom - TOP)) / (scene.dotInks.length || 1);
+    const size = clamp(0.2 * Math.sqrt(this.roomOfDot), 1.8, 5.2);
     const radii = { [FAINT]: 0.8 * (scene.radius ?? size), [LIT]: scene.radius ?? size, [STRESSED]: size * 1.25 };
     this.outlines = Object.fromEntries(
       Object.entries(radii).map(([level, radius]) => [level, inks.map(({ shape }) => outline(shape, radius))]),

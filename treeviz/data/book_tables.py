@@ -88,5 +88,13 @@ def employees() -> pd.DataFrame:
     return frame
 
 
+def ten_signs() -> pd.DataFrame:
+    return pd.DataFrame({"x": range(10), "y": [1, 1, 1, -1, -1, -1, 1, 1, 1, -1]})
+
+
+def ten_points_to_boost() -> pd.DataFrame:
+    return pd.DataFrame({"x": range(1, 11), "y": [5.56, 5.7, 5.91, 6.4, 6.8, 7.05, 8.9, 8.7, 9.0, 9.05]})
+
+
 def ten_points() -> pd.DataFrame:
     return pd.DataFrame({"x": range(1, 11), "y": [4.5, 4.75, 4.91, 5.34, 5.8, 7.05, 7.9, 8.23, 8.7, 9.0]})

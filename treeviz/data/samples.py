@@ -29,6 +29,7 @@ class Sample:
     is_chinese: bool = False  # in its book. The library gives only such a table Chinese labels, and the app any
     book_validation: tuple[int, ...] = ()  # the rows that the book holds out, numbered from 1
     types: Mapping[Column, Treatment] = field(default_factory=dict, hash=False)
+    boosted_rounds: int | None = None  # in its book, which takes stumps at a learning rate of 1, from 0
 
     def frame(self, language: str = ENGLISH) -> pd.DataFrame:
         return labels.relabelled(self.make(), self.chinese) if language == CHINESE else self.make()
@@ -186,5 +187,21 @@ SAMPLES = {
         msg("Efron, Hastie, Johnstone and Tibshirani (2004), scikit-learn's copy"),
         _from_sklearn("diabetes", "progression", scaled=False),
         labels.DIABETES,
+    ),
+    "adaboost": Sample(
+        msg("Ten signs (AdaBoost)"),
+        msg("Three stumps do what none can alone. See Ensembles."),
+        _LI.given(table="8.1"),
+        book_tables.ten_signs,
+        notation="lihang",
+        boosted_rounds=3,
+    ),
+    "residuals": Sample(
+        msg("Ten points (boosting tree)"),
+        msg("Each stump fits what the others left. See Ensembles."),
+        _LI.given(table="8.2"),
+        book_tables.ten_points_to_boost,
+        notation="lihang",
+        boosted_rounds=6,
     ),
 }

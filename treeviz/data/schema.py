@@ -20,6 +20,12 @@ class Schema:
         return self.target.categories
 
     @property
+    def plus_class(self) -> int:
+        """Of two, the one that a score above 0 stands for: the second, unless it is the smaller of two numbers."""
+        first, second = self.classes
+        return int(isinstance(first, str) or isinstance(second, str) or first < second)
+
+    @property
     def task(self) -> Task:
         return self.target.task
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from treeviz.arrays import Bools, Floats, Ints, dense_ranks, owners, owners_at
 from treeviz.data.schema import Schema
-from treeviz.data.target import Outcomes
+from treeviz.data.target import Outcomes, Target
 from treeviz.lazy import cached_property
 
 
@@ -63,6 +63,12 @@ class Table:
         return replace(
             self, schema=replace(self.schema, features=tuple(self.schema.features[k] for k in kept)), x=self.x[kept]
         )
+
+    def with_target(self, target: Target, y: Floats) -> "Table":
+        """The features are ranked once, however many targets they are tried on."""
+        other = replace(self, schema=replace(self.schema, target=target), y=y)
+        vars(other).update(ranks=self.ranks, has_missing=self.has_missing)
+        return other
 
     def part(self, copies: Ints) -> "Table":
         """With so many of each line's rows."""

@@ -1,6 +1,7 @@
 """The column to predict. It knows its task: how rows add up, what a node predicts, and how predictions are scored."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import isqrt
 from typing import ClassVar, Literal, NamedTuple
@@ -29,6 +30,9 @@ class Outcomes(NamedTuple):
 
     def variance(self, unit: float) -> float:
         return self.mean_of((self.y / unit - self.mean_of(self.y / unit)) ** 2)
+
+
+Measure = Callable[[Outcomes, Floats], float]  # of predictions for those rows: a target's `score` or `mean_error`
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,10 @@ class Target(Feature, ABC):
         """1 is perfect. If these rows are a fold, `whole` is the table that it came from."""
 
     @abstractmethod
+    def mean_error(self, actual: Outcomes, predicted: Floats) -> float:
+        """0 is perfect."""
+
+    @abstractmethod
     def strata(self, y: Floats) -> Floats:
         """Rows with the same value here are shared out evenly when a table is divided."""
 
@@ -138,6 +146,10 @@ class ClassTarget(Target):
         """Accuracy."""
         return actual.mean_of(actual.y == predicted)
 
+    def mean_error(self, actual: Outcomes, predicted: Floats) -> float:
+        """The error rate."""
+        return actual.mean_of(actual.y != predicted)
+
     def strata(self, y: Floats) -> Floats:
         return y
 
@@ -182,6 +194,11 @@ class NumberTarget(Target):
         missed = actual.mean_of((actual.y / unit - predicted / unit) ** 2)
         total = actual.variance(unit) if whole is None else whole.variance(unit) or 1
         return float(1 - missed / total) if total else float(missed == 0)
+
+    def mean_error(self, actual: Outcomes, predicted: Floats) -> float:
+        """RMSE."""
+        unit = float(np.abs([actual.y, predicted]).max()) or 1.0  # or the squares could overflow
+        return unit * (self.errors(actual, predicted, unit) / actual.copies.sum().item()) ** 0.5
 
     def strata(self, y: Floats) -> Floats:
         return np.zeros(len(y))

@@ -28,7 +28,7 @@ from treeviz.lazy import cached_property
 from treeviz.messages import Text, amount, msg, shorten_among
 from treeviz.phrase import words
 from treeviz.phrase.notation import Maths
-from treeviz.phrase.numbers import node_size, number
+from treeviz.phrase.numbers import node_size, number, weight_decimals
 from treeviz.phrase.targets import centre, prediction, wording
 
 BINS = 14
@@ -204,7 +204,8 @@ class ClassCards(Cards):
 
     def _leaf_summary(self, index: int) -> Text:
         node = self.tree.nodes[index]
-        right, whole = amount(node.counts[node.majority], 1), amount(node.weight, 1)
+        decimals = weight_decimals(self.tree)
+        right, whole = amount(node.counts[node.majority], decimals), amount(node.weight, decimals)
         return node_size(self.tree, index) if right == whole else msg("{part} of {whole}", part=right, whole=whole)
 
 

@@ -90,14 +90,15 @@ def _fold_score(whole: Table, test: Table, predicted: Floats) -> float:
     return whole.schema.target.score(test.outcomes, predicted, whole.outcomes)
 
 
-def cross_validate(table: Table, recipe: Recipe, seed: int, progress: Progress = silent) -> FoldScores:
+def fold_predictions(table: Table, recipe: Recipe, seed: int, progress: Progress) -> Iterator[tuple[Table, Floats]]:
     """Splits that the user chose are left out: they were chosen with every fold in view."""
-    values = []
     for fold, (rows, test) in enumerate(folds(table, seed)):
         rows, validation = hold_out(rows, VALIDATION_SHARE, seed) if recipe.needs_validation else (rows, None)
-        tree = fit(Training(rows, recipe.unguided), validation, part_of(progress, fold, FOLDS))
-        values.append(_fold_score(table, test, predict(tree, test.x)))
-    return FoldScores(np.array(values))
+        yield test, predict(fit(Training(rows, recipe.unguided), validation, part_of(progress, fold, FOLDS)), test.x)
+
+
+def cross_validate(table: Table, recipe: Recipe, seed: int, progress: Progress = silent) -> FoldScores:
+    return FoldScores(np.array([_fold_score(table, *each) for each in fold_predictions(table, recipe, seed, progress)]))
 
 
 def scores_by_size(

@@ -6,11 +6,12 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.schema import Schema
+from treeviz.data.target import Measure
+from treeviz.engine.ensemble import Ensemble
 from treeviz.engine.fitting import grow
-from treeviz.engine.growth import Progress, Sampler, part_of, silent
+from treeviz.engine.growth import Progress, Sampler, part_of, silent, watched
 from treeviz.engine.prediction import answers, importances
 from treeviz.engine.training import Training
-from treeviz.engine.tree import Tree
 
 
 def usual_feature_count(schema: Schema) -> int:
@@ -18,38 +19,35 @@ def usual_feature_count(schema: Schema) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Forest:
-    whole: Training  # that the trees' rows are drawn from, with a line for each
+class Forest(Ensemble):
+    """`whole` has a line for each row that the trees' rows are drawn from."""
+
     seed: int
-    trees: tuple[Tree, ...]
 
     def training(self, member: int) -> Training:
-        """The rows that one tree was grown on, drawn again from its seed."""
         return _resample(self.whole, self.seed, member)[0]
 
-    def answers(self, x: Floats) -> Floats:
-        return sum((answers(tree, x) for tree in self.trees), np.zeros(1)) / len(self.trees)
+    def term(self, round_: int, x: Floats) -> Floats:
+        return answers(self.trees[round_], x)
 
-    def predict(self, x: Floats) -> Floats:
-        return self.whole.table.schema.target.decide(self.answers(x))
+    def blend(self, totals: Floats, rounds: int) -> Floats:
+        return totals / rounds
 
     def importances(self) -> Floats:
         total = np.sum([importances(tree) for tree in self.trees], axis=0)
         return total / (total.sum() or 1)
 
-    def out_of_bag(self, progress: Progress = silent) -> Floats:
-        """The score of the first 1, 2, ... trees, each row judged only by the trees that never drew it."""
-        table, target = self.whole.table, self.whole.table.schema.target
-        blend, votes = np.zeros((len(table), self.trees[0].answers.shape[1])), np.zeros(len(table))
-        curve = np.full(len(self.trees), np.nan)
-        for member, tree in enumerate(self.trees):
-            left_out = np.setdiff1d(np.arange(len(table)), self.training(member).root.rows, assume_unique=True)
-            blend[left_out] += answers(tree, table.x[:, left_out])
+    def out_of_bag(self, measure: Measure, progress: Progress = silent) -> Floats:
+        """Of the first 1, 2, ... trees, each row judged only by the trees that never drew it."""
+        table, target = self.whole.table, self.schema.target
+        totals, votes = np.zeros((len(table), len(self.start))), np.zeros(len(table))
+        curve = np.full(len(self), np.nan)
+        for member in watched(range(len(self)), progress):
+            left_out = np.flatnonzero(self.training(member).row_weights == 0)
+            totals[left_out] += self.term(member, table.x[:, left_out])
             votes[left_out] += 1
             if (judged := votes > 0).any():
-                predicted = target.decide(blend[judged] / votes[judged, None])
-                curve[member] = target.score(table.outcomes.at(judged), predicted)
-            progress((member + 1) / len(self.trees))
+                curve[member] = measure(table.outcomes.at(judged), target.decide(totals[judged] / votes[judged, None]))
         return curve
 
 
@@ -66,4 +64,4 @@ def grow_forest(whole: Training, size: int, features: int | None, seed: int, pro
     for member in range(size):
         training, random = _resample(whole, seed, member)
         trees.append(grow(training, part_of(progress, member, size), Sampler(features, random) if features else None))
-    return Forest(whole, seed, tuple(trees))
+    return Forest(whole, tuple(trees), seed)

@@ -51,6 +51,10 @@ class Visits:
         nodes, rows, parts, ends = (np.concatenate(column) for column in zip(*pieces, strict=True))
         return cls(tree, x.shape[1], nodes, rows, parts, ends)
 
+    def sums(self, of_rows: Floats) -> Floats:
+        """Over the rows of each node."""
+        return np.bincount(self.nodes, self.parts * of_rows[self.rows], len(self.tree)).astype(np.float64)
+
     def predict(self, is_cut: Bools) -> Floats:
         """With the marked nodes as leaves. The descendants of a marked node must be marked too."""
         is_reached = ~is_cut[self.tree.parents]
@@ -61,10 +65,16 @@ class Visits:
         return self.tree.schema.target.decide(blend)
 
 
-def importances(tree: Tree) -> Floats:
-    """Each feature's share of the impurity that the tree's splits remove."""
+def impurity_removed(tree: Tree) -> Floats:
+    """By the splits on each feature. Regression counts in the root's variance."""
     removed, losses = np.zeros(len(tree.schema.features)), tree.relative_losses.tolist()
     for node, loss in zip(tree.nodes, losses, strict=True):
         if node.split:
             removed[node.split.feature] += max(0.0, loss - sum(losses[child] for child in node.children))
+    return removed
+
+
+def importances(tree: Tree) -> Floats:
+    """Each feature's share of the impurity that the tree's splits remove."""
+    removed = impurity_removed(tree)
     return removed / (removed.sum() or 1)

@@ -63,6 +63,11 @@ class Recipe:
         return bool(self.prune or self.max_depth or self.max_leaf_nodes)
 
     @property
+    def counts_weight(self) -> bool:
+        """Whether its tree changes when every row's weight is doubled."""
+        return self.rules.counts_weight or self.prune == "pessimistic"
+
+    @property
     def needs_validation(self) -> bool:
         return self.prune in ("validation_pre", "validation_post")
 
@@ -81,6 +86,13 @@ class Recipe:
     @property
     def unlimited(self) -> "Recipe":
         return replace(self, max_depth=None, max_leaf_nodes=None)
+
+    @property
+    def plain(self) -> "Recipe":
+        """The books' algorithm of its kind, without limits, guards or pruning."""
+        own = RECIPES[self.algorithm]
+        alike = (each for each in RECIPES.values() if (each.by_ratio, each.is_binary) == (own.by_ratio, own.is_binary))
+        return replace(next(alike), criterion=self.criterion, categories=self.categories)
 
 
 _BOTH_TASKS: tuple[Task, ...] = ("classification", "regression")

@@ -72,6 +72,12 @@ def _is_amount(value: Any) -> bool:
     return isinstance(value, Real) and math.isfinite(value) and float(value) >= 0
 
 
+def positive_number(name: str, value: Any) -> float:
+    if not (_is_amount(value) and value):
+        raise TreevizError(msg("{name} must be a number above 0, not {value!r}.", name=name, value=value))
+    return float(value)
+
+
 def _checked(schema: Schema, name: str, value: Any) -> Any:
     if value is None:
         return None

@@ -22,6 +22,7 @@ class SplitRules:
     """The books' rules, and scikit-learn's. Limits count rows."""
 
     slack: ClassVar[float] = 0.0  # a weight that counts as none
+    counts_weight: ClassVar[bool] = False
     groups_categories: ClassVar[bool] = True
     splits_without_gain: ClassVar[bool] = True
     pays_for_cuts: ClassVar[bool] = False  # a numeric feature's gain is lowered by `cut_penalty`
@@ -80,6 +81,7 @@ class J48Rules(SplitRules):
     """Quinlan's guards against small and many-valued splits, as Weka applies them. Limits count weight."""
 
     slack = SLACK
+    counts_weight = True
     groups_categories = False
     splits_without_gain = False
     pays_for_cuts = True

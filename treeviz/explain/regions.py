@@ -1,61 +1,131 @@
-"""What a model predicts over one or two features, with the others held fixed."""
+"""What trees predict over one or two features, with the others held fixed.
 
-from collections.abc import Callable
+They predict the same between any two neighbouring thresholds, so the plane is cut into cells at those.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.table import Table
-from treeviz.engine.prediction import importances
+from treeviz.data.target import Target
+from treeviz.engine import prediction
+from treeviz.engine.ensemble import Ensemble
+from treeviz.engine.growth import Progress, watched
+from treeviz.engine.splits import Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.decision_path import typical_row
+from treeviz.lazy import cached_property
 
-GRID_STEPS = 90
-LINE_STEPS = 500
-MOST_POINTS = 1_500
-
-
-@dataclass(frozen=True)
-class Regions:
-    features: tuple[int, ...]
-    axes: list[Floats]
-    predictions: Floats  # along the second feature, then along the first
-    held: dict[int, float]
-    points: Table
-    is_sample: bool
-
-    @property
-    def levels(self) -> int:
-        return len(np.unique(self.predictions))
-
-    def share_unlike(self, other: "Regions") -> float:
-        return float(np.mean(self.predictions != other.predictions))
+MOST_CUTS = {1: 300, 2: 44}  # along each axis of a line, and of a plane
 
 
 def features_to_plot(tree: Tree) -> tuple[int, ...]:
     """Those that fit on an axis, the most important first."""
-    order = np.argsort(-importances(tree), kind="stable").tolist()
+    order = np.argsort(-prediction.importances(tree), kind="stable").tolist()
     return tuple([feature for feature in order if not tree.schema.features[feature].has_many_values] or order[:1])
 
 
-def _axis(table: Table, feature: int, steps: int, margin: float) -> Floats:
-    if table.is_categorical[feature]:
-        return np.arange(len(table.schema.features[feature].categories[:LINE_STEPS]), dtype=np.float64)
-    known = table.x[feature][~np.isnan(table.x[feature])]
-    low, high = (known.min(), known.max()) if len(known) else (0.0, 0.0)
-    reach = (high * margin - low * margin) or 1.0
-    return np.linspace(low - reach, high + reach, steps)
+def thresholds_on(feature: int, trees: Sequence[Tree]) -> Iterator[Threshold]:
+    splits = (node.split for tree in trees for node in tree.nodes)
+    return (split for split in splits if isinstance(split, Threshold) and split.feature == feature)
 
 
-def regions(predict: Callable[[Floats], Floats], table: Table, features: tuple[int, ...]) -> Regions:
-    """A line reaches well past the data, to show that a tree stays flat there."""
-    steps, margin = (LINE_STEPS, 0.15) if len(features) == 1 else (GRID_STEPS, 0.05)
-    axes = [_axis(table, feature, steps, margin) for feature in features]
-    grid = np.meshgrid(*axes)
-    typical = typical_row(table)
-    x = typical[:, None].repeat(grid[0].size, axis=1)
-    x[list(features)] = [values.ravel() for values in grid]
-    held = {feature: value for feature, value in enumerate(typical.tolist()) if feature not in features}
-    points = table.at_most(MOST_POINTS).written_out()
-    return Regions(features, axes, predict(x).reshape(grid[0].shape), held, points, points.size < table.size)
+def _thinned(cuts: Floats, most: int) -> Floats:
+    return cuts if len(cuts) <= most else cuts[np.linspace(0, len(cuts) - 1, most).round().astype(np.int64)]
+
+
+@dataclass(frozen=True, eq=False)
+class Stretches:
+    """The cells along one feature. The k-th category lies from k to k + 1."""
+
+    edges: Floats  # from the least value to the greatest
+    values: Floats  # one in each cell, and last NaN if the feature has missing values
+
+    @classmethod
+    def of(cls, table: Table, feature: int, groups: Sequence[Sequence[Tree]], most: int) -> "Stretches":
+        """Each group of trees has up to `most` of its thresholds among the edges."""
+        missing = [np.nan] * bool(table.has_missing[feature])
+        if table.is_categorical[feature]:
+            edges = _thinned(np.arange(max(1, len(table.schema.features[feature].categories)) + 1.0), most)
+            return cls(edges, np.append(edges[:-1], missing))
+        known = table.x[feature][~np.isnan(table.x[feature])]
+        ends = (known.min(), known.max()) if len(known) else (0.0, 0.0)
+        each = (np.unique([split.bound for split in thresholds_on(feature, trees)]) for trees in groups)
+        cuts = np.unique(np.concatenate([_thinned(own, most) for own in each]))
+        edges = np.array([cuts.min(initial=ends[0]), *cuts, cuts.max(initial=ends[1])])
+        return cls(edges, np.append(edges[:-1] / 2 + edges[1:] / 2, missing))
+
+    @property
+    def shares(self) -> Floats:
+        """Of the range."""
+        widths = np.diff(self.edges / 2)
+        shares = widths / widths.sum() if widths.any() else np.full(len(widths), 1 / len(widths))
+        return np.pad(shares, (0, len(self.values) - len(widths)))
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """They run along the first feature, and then along the second."""
+
+    features: tuple[int, ...]
+    sides: tuple[Stretches, ...]
+    held: Floats  # a row, whose values the other features keep
+
+    @classmethod
+    def of(cls, table: Table, features: tuple[int, ...], held: Floats, *groups: Sequence[Tree]) -> "Cells":
+        most = MOST_CUTS[len(features)]
+        return cls(features, tuple(Stretches.of(table, feature, groups, most) for feature in features), held)
+
+    @property
+    def x(self) -> Floats:
+        """A row for each cell."""
+        grid = np.meshgrid(*(side.values for side in self.sides))
+        x = self.held[:, None].repeat(grid[0].size, axis=1)
+        x[list(self.features)] = [values.ravel() for values in grid]
+        return x
+
+    @cached_property
+    def areas(self) -> Floats:
+        return np.ravel(reduce(np.multiply.outer, [side.shares for side in reversed(self.sides)]))
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    cells: Cells
+    predictions: Floats
+    leads: Floats  # of the first class's share over the second's
+
+    @classmethod
+    def of(cls, cells: Cells, target: Target, answers: Floats) -> "Regions":
+        ranked = np.sort(answers, axis=1)
+        leads = ranked[:, -1] - ranked[:, -2] if answers.shape[1] > 1 else np.ones(len(answers))
+        return cls(cells, target.decide(answers), leads)
+
+    @classmethod
+    def of_tree(cls, cells: Cells, tree: Tree) -> "Regions":
+        return cls.of(cells, tree.schema.target, prediction.answers(tree, cells.x))
+
+    @property
+    def levels(self) -> int:
+        return len(np.unique(self.predictions[self.cells.areas > 0]))
+
+    def share_unlike(self, other: "Regions") -> float:
+        return float(self.cells.areas[self.predictions != other.predictions].sum())
+
+
+def staged_regions(model: Ensemble, cells: Cells) -> Iterator[Regions]:
+    return (Regions.of(cells, model.schema.target, each) for each in model.staged_answers(cells.x))
+
+
+def beside_one_tree(
+    model: Ensemble, single: Tree, features: tuple[int, ...], progress: Progress
+) -> tuple[Regions, ...]:
+    """On the same cells: those of the single tree, and then those after each round."""
+    table = model.whole.table
+    cells = Cells.of(table, features, typical_row(table), [single], model.trees)
+    staged = staged_regions(model, cells)
+    return Regions.of_tree(cells, single), *(next(staged) for _ in watched(range(len(model)), progress))

@@ -43,11 +43,7 @@ class Results:
         return self.table.schema.target.score(self.table.outcomes, self._guessed)
 
     def _rmse(self, predicted: Floats) -> float:
-        from sklearn.metrics import root_mean_squared_error
-
-        y = self.table.y
-        unit = np.abs([y, predicted]).max() or 1.0  # or the squares could overflow
-        return float(unit * root_mean_squared_error(y / unit, predicted / unit, sample_weight=self.table.counts))
+        return self.table.schema.target.mean_error(self.table.outcomes, predicted)
 
     @property
     def rmse(self) -> float:

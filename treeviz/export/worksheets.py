@@ -25,6 +25,7 @@ _ROOMS = {
     Topic.ENTROPY: 28,
     Topic.GINI: 28,
     Topic.ROW: 20,
+    **dict.fromkeys((Topic.WEIGHTED_ERROR, Topic.ALPHA, Topic.RESIDUAL, Topic.LEAF_VALUE, Topic.NEW_FIT), 28),
     Topic.LINK: 34,
     Topic.PRUNING: 34,
     Topic.WINNER: 70,

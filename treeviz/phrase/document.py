@@ -72,6 +72,15 @@ class Stage(Enum):
     SPLIT_INFO = auto()
     RATIO = auto()
 
+    ERROR = auto()
+    ALPHA = auto()
+    NORMALISER = auto()
+    WEIGHT = auto()
+    PROBABILITY = auto()
+    RESIDUAL = auto()
+    LEAF_VALUE = auto()
+    FIT = auto()
+
 
 @dataclass(frozen=True)
 class Equation:

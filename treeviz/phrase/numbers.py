@@ -1,6 +1,7 @@
 """Numbers as they are shown."""
 
 import math
+import re
 
 from treeviz.engine.tree import Tree
 from treeviz.messages import Message, amount, msg, plural
@@ -20,11 +21,21 @@ def number(value: float) -> str:
 
 def quantity(value: float, spread: float = 0.0) -> str:
     """An amount of the target, to four digits, or as many more as its spread calls for."""
+    if abs(value) < TOLERANCE * spread < math.inf:  # such as the mean of residuals, which rounding leaves a speck of
+        return "0"
     if not value or not math.isfinite(value):
         return f"{value:g}"
     size = math.floor(math.log10(abs(value)))
     digits = min(15, max(4, size - math.floor(math.log10(spread)) + 3 if 0 < spread < math.inf else 4))
     return amount(value, max(1, digits - size - 1)) if -5 < size < 13 else f"{value:.{digits}g}"
+
+
+def signed(value: float, scale: float | None = None) -> str:
+    """To four digits or, with the `scale` of the differences that matter, to the third digit of that."""
+    if scale and 1e-9 < scale < 1e13:
+        decimals = max(1, 2 - math.floor(math.log10(scale)))
+        return amount(round(value, decimals) + 0.0, decimals).replace("-", "−")
+    return re.sub("^-", "−", quantity(value + 0.0))
 
 
 def percent(share: float) -> str:
@@ -51,7 +62,12 @@ def node_size(tree: Tree, index: int) -> Message:
     return size_of(tree, tree.nodes[index].weight)
 
 
+def weight_decimals(tree: Tree) -> int:
+    """More where the weights are shares of 1, as in AdaBoost."""
+    return 3 if tree.nodes[0].weight < 2 else 1
+
+
 def size_of(tree: Tree, weight: float) -> Message:
     """Rows are counted by weight, so parts of rows add up. In a weighted tree that sum is no count."""
-    weight = round(weight, 2 if weight < 10 else 1) or weight
+    weight = round(weight, max(weight_decimals(tree), 2 * (weight < 10))) or weight
     return msg("weight {weight}", weight=amount(weight)) if tree.is_weighted else row_count(weight)

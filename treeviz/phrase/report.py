@@ -1,5 +1,6 @@
 """A node's report, in sentences and tables."""
 
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from treeviz.engine.splits import Split, Threshold
@@ -231,17 +232,22 @@ def candidate_table(report: NodeReport) -> Grid:
     return Grid(header, rows, [0, *range(3, len(header) - 1)], [0] if report.winner else [])
 
 
-def alternatives(report: NodeReport, feature: int) -> list[Block]:
-    """The other ways to split on one feature, where there are several."""
+def alternatives(report: NodeReport, feature: int, columns: Mapping[Text, Callable[[Split], str]] = {}) -> list[Block]:
+    """The other ways to split on one feature, where there are several. They may have further `columns`."""
     tried = report.every_split(feature)
     if len(tried) < 2:
         return []
     best_first = sorted(tried, key=lambda each: each[1], reverse=not report.scale.is_remainder)
     shown = tried if len(tried) <= MOST_ALTERNATIVES else best_first[:MOST_ALTERNATIVES]
-    rows = [[words.branches(report.tree.schema, split), number(score)] for split, score in shown]
+    rows = [
+        [words.branches(report.tree.schema, split), number(score), *(cell(split) for cell in columns.values())]
+        for split, score in shown
+    ]
     marked = [place for place, row in enumerate(rows) if row[1] == number(best_first[0][1])]
     title = msg("Every split tried") if shown is tried else msg("The best {count} splits", count=len(shown))
-    return [Grid([title, words.scale_name(report.scale, by_gain=True)], rows, [1], marked)]
+    return [
+        Grid([title, words.scale_name(report.scale, by_gain=True), *columns], rows, range(1, 2 + len(columns)), marked)
+    ]
 
 
 def arithmetic(report: NodeReport, split: Split) -> list[Block]:

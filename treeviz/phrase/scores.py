@@ -5,11 +5,12 @@ from treeviz.data.schema import Schema
 from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.tree import Tree
+from treeviz.explain.error_curves import ErrorCurves, Rivals
 from treeviz.explain.overfitting import SizeCurve
 from treeviz.explain.permutation import Permuted
 from treeviz.explain.results import Results
 from treeviz.explain.thresholds import STEPS, Thresholds
-from treeviz.messages import Message, Text, msg, msg_as, one_of, shorten
+from treeviz.messages import Message, Text, msg, msg_as, one_of, sentences, shorten
 from treeviz.numerics import TOLERANCE
 from treeviz.phrase.document import Grid
 from treeviz.phrase.numbers import leaf_count, percent, row_count, share
@@ -50,6 +51,20 @@ def cross_validated_score(schema: Schema, folds: FoldScores) -> Text:
     return msg(
         "Its cross-validated {measure} is {score}.", measure=says.score_name, score=says.score(float(folds.mean))
     )
+
+
+def boosting_headline(schema: Schema, curves: ErrorCurves, rivals: Rivals) -> Text:
+    says = wording(schema)
+    sentence = (
+        msg("The test {measure} is lowest after round {best}, at {least}, and ends at {last}.")
+        if rivals.is_tested
+        else msg("The cross-validated {measure} is lowest after round {best}, at {least}, and ends at {last}.")
+    )
+    least, last = says.error(curves.unseen.min()), says.error(curves.unseen[-1])
+    others = msg(
+        "One tree has {tree}, and a forest {forest}.", tree=says.error(rivals.tree), forest=says.error(rivals.forest)
+    )
+    return sentences(sentence.given(measure=says.error_name, best=curves.best, least=least, last=last), others)
 
 
 def left_out(sentence: Message, used: Recipe, in_use: Recipe, origin: Text) -> Text:

@@ -20,6 +20,9 @@ class Wording(ABC):
     score_name: ClassVar[Message]  # within a sentence
     score_axis: ClassVar[Message]
     score_ticks: ClassVar[str]  # as Plotly formats numbers
+    error_name: ClassVar[Message]  # of the target's `mean_error`, within a sentence
+    error_axis: ClassVar[Message]
+    error_ticks: ClassVar[str]
     why_pure: ClassVar[Message]
     validation_measure: ClassVar[Message]  # that pruning on validation rows must improve
 
@@ -34,6 +37,9 @@ class Wording(ABC):
 
     def score_change(self, value: float) -> Text:
         return self.score(value)
+
+    @abstractmethod
+    def error(self, value: float) -> str: ...
 
     @abstractmethod
     def value(self, tree: Tree, label: Label) -> str:
@@ -64,7 +70,7 @@ class Wording(ABC):
         """`rows` says which were scored."""
 
     @abstractmethod
-    def regions_compared(self, tree: Regions, forest: Regions) -> Text: ...
+    def regions_compared(self, tree: Regions, forest: Regions, trees: int) -> Text: ...
 
     @abstractmethod
     def validation_score(self, score: float, rows: int) -> str: ...
@@ -90,13 +96,18 @@ def class_counts(tree: Tree, index: int, most: int = 8) -> Text:
 class ClassWording(Wording):
     score_name = validation_measure = msg("accuracy")
     score_axis = msg("Accuracy (higher is better)")
-    score_ticks = ".1~%"
+    score_ticks = error_ticks = ".1~%"
+    error_name = msg("error rate")
+    error_axis = msg("Error rate (lower is better)")
     why_pure = msg("all its rows have the same class")
 
     def kind(self) -> Text:
         return plural("{count} class", "{count} classes", len(self.target.categories))
 
     def score(self, value: float) -> str:
+        return percent(value)
+
+    def error(self, value: float) -> str:
         return percent(value)
 
     def score_change(self, value: float) -> Text:
@@ -137,9 +148,11 @@ class ClassWording(Wording):
             baseline=percent(results.baseline_score),
         )
 
-    def regions_compared(self, tree: Regions, forest: Regions) -> Text:
+    def regions_compared(self, tree: Regions, forest: Regions, trees: int) -> Text:
         share = percent(tree.share_unlike(forest))
-        return msg("The tree and the forest predict differently on {share} of this picture.", share=share)
+        return msg(
+            "One tree and a forest of {trees} predict differently on {share} of the picture.", trees=trees, share=share
+        )
 
     def validation_score(self, score: float, rows: int) -> str:
         return f"{round(score * rows)}/{rows}"
@@ -156,6 +169,9 @@ class NumberWording(Wording):
     score_name = msg("R²")
     score_axis = msg("R² (higher is better)")
     score_ticks = ".2f"
+    error_name = msg("RMSE")
+    error_axis = msg("RMSE (lower is better)")
+    error_ticks = ""
     why_pure = msg("all its rows have the same value")
     validation_measure = msg("squared error")
 
@@ -164,6 +180,9 @@ class NumberWording(Wording):
 
     def score(self, value: float) -> str:
         return number(value)
+
+    def error(self, value: float) -> str:
+        return quantity(value)
 
     def value(self, tree: Tree, label: Label) -> str:
         return with_unit(quantity(float(label), tree.nodes[0].spread), self.target.unit)
@@ -203,11 +222,12 @@ class NumberWording(Wording):
             baseline=quantity(results.baseline_rmse),
         )
 
-    def regions_compared(self, tree: Regions, forest: Regions) -> Text:
+    def regions_compared(self, tree: Regions, forest: Regions, trees: int) -> Text:
         return plural(
-            "Along this feature, one tree predicts {count} value and the forest {forest}.",
-            "Along this feature, one tree predicts {count} values and the forest {forest}.",
+            "In the picture, one tree predicts {count} value, and a forest of {trees} predicts {forest}.",
+            "In the picture, one tree predicts {count} different values, and a forest of {trees} predicts {forest}.",
             tree.levels,
+            trees=trees,
             forest=amount(forest.levels),
         )
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from treeviz.data.table import Table
 from treeviz.data.target import Task
 from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
 from treeviz.engine.criterion import Criterion
+from treeviz.engine.ensemble import Boosting
 from treeviz.engine.fitting import grow
 from treeviz.engine.pruning.cost_complexity import link_at, root_risk
 from treeviz.engine.pruning.pessimistic import pessimistic
@@ -23,10 +25,11 @@ from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.calculation import Calculation
 from treeviz.explain.decision_path import decision_path
 from treeviz.explain.report import NodeReport, Verdict
+from treeviz.explain.rounds import Round
 from treeviz.lazy import cached_property
 from treeviz.messages import Message, msg
 from treeviz.phrase.targets import prediction
-from treeviz.teach import whole_tree
+from treeviz.teach import round_questions, whole_tree
 from treeviz.teach.marking import unclarity
 from treeviz.teach.questions import COUNTABLE_ROWS, Ask, Decision, Mistake, PruningCase, Question, Topic, is_countable
 
@@ -38,6 +41,7 @@ DRAWN_SPLITS = 8  # and for chance to choose among
 MOST_TRIED = 40  # questions, in search of a clear one
 SHORTLIST = 4
 MOST_CHOICES = 6  # of a regression tree's predictions
+USUAL_BOOSTING = Boosting(1, 0.1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,7 @@ class Material:
     training: Training
     tree: Tree
     validation: Table | None = None
+    boosting: Boosting = USUAL_BOOSTING  # of the questions on gradient boosting, which name their own round
 
     @cached_property
     def unpruned(self) -> Tree:
@@ -320,7 +325,9 @@ class Kind:
     title: Message
     make: Maker
     task: Task | None = None  # if it suits only one
-    fields: tuple[Literal["node", "feature", "split", "row", "pruned node"], ...] = ("node",)  # that a teacher can name
+    fields: tuple[Literal["node", "feature", "split", "row", "pruned node", "round"], ...] = (
+        "node",
+    )  # that a teacher can name
     criterion: Criterion | None = None  # by which its splits are listed
 
 
@@ -332,6 +339,26 @@ def _split_kind(
 ) -> Kind:
     return Kind(title, _of_split(criterion, score, by_ratio), criterion.task, ("node", "feature", "split"), criterion)
 
+
+def _round_kind(
+    title: Message,
+    boost: Callable[[Training, Boosting, int], Round | None],
+    work: Callable[[Any, int], round_questions.Worked],
+    task: Task | None = None,
+    has_row: bool = True,
+) -> Kind:
+    def make(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+        rounds = partial(boost, material.training, material.boosting)
+        for case in round_questions.cases(rounds, ask, chance.afresh(), has_row):
+            value, mistakes, scale = work(case.round, case.line)
+            possible = {mistake: each for mistake, each in mistakes.items() if not math.isclose(each, value)}
+            yield Question(ask.topic, material.report(0), None, value, possible, boosting=case, scale=scale)
+
+    return Kind(title, make, task, ("round", "row") if has_row else ("round",))
+
+
+_adaboost_kind = partial(_round_kind, boost=round_questions.adaboost_round, task="classification")
+_gradient_kind = partial(_round_kind, boost=round_questions.gradient_round)
 
 KINDS = {
     Topic.ENTROPY: Kind(msg("A node's entropy"), _of_node(ENTROPY, _entropy), ENTROPY.task),
@@ -347,6 +374,14 @@ KINDS = {
     Topic.ROW: Kind(msg("A row's prediction"), _row, fields=("row",)),
     Topic.LINK: Kind(msg("The strength of a link, g(t)"), _link, fields=("pruned node",)),
     Topic.PRUNING: Kind(msg("A pruning decision"), _pruning, fields=("pruned node",)),
+    Topic.WEIGHTED_ERROR: _adaboost_kind(
+        msg("AdaBoost: a round's error"), work=round_questions.weighted_error, has_row=False
+    ),
+    Topic.ALPHA: _adaboost_kind(msg("AdaBoost: a tree's vote, α"), work=round_questions.alpha, has_row=False),
+    Topic.NEW_WEIGHT: _adaboost_kind(msg("AdaBoost: a row's new weight"), work=round_questions.new_weight),
+    Topic.RESIDUAL: _gradient_kind(msg("Gradient boosting: a row's residual"), work=round_questions.residual),
+    Topic.LEAF_VALUE: _gradient_kind(msg("Gradient boosting: a leaf's value"), work=round_questions.leaf_value),
+    Topic.NEW_FIT: _gradient_kind(msg("Gradient boosting: a row's new fit"), work=round_questions.new_fit),
 }
 EVERY_KIND = tuple(map(Ask, KINDS))
 # Of a link that names none, and so those of the released quizzes.
@@ -368,6 +403,9 @@ def kinds_for(task: Task) -> dict[Topic, Kind]:
 def pinned(ask: Ask, question: Question) -> Ask:
     """With what chance chose written out, so that it stays the same question in another list."""
     report, split, fields = question.report, question.split, KINDS[ask.topic].fields
+    if case := question.boosting:
+        row = report.training.table.positions.item(case.line) + 1
+        return Ask(ask.topic, case.round.number, row if "row" in fields else None)
     if path := question.decision_path:
         table = report.training.table
         is_same = ((path.row == table.x.T) | (np.isnan(table.x.T) & np.isnan(path.row))).all(axis=1)

@@ -1,6 +1,7 @@
-"""A lecture for the chapter on trees in each of three textbooks."""
+"""A lecture for the chapter on trees in each of three textbooks, and the list of all the chapters."""
 
 from treeviz.messages import msg
+from treeviz.teach import boosting_chapter
 from treeviz.teach.lectures import YOUR_TURN, Lecture, Slide
 
 _LIHANG = (
@@ -358,4 +359,5 @@ CHAPTERS = {
     "lihang": Lecture(msg("Li Hang, chapter 5"), _LIHANG),
     "zhou": Lecture(msg("Zhou Zhihua, chapter 4"), _ZHOU),
     "mitchell": Lecture(msg("Mitchell, chapter 3"), _MITCHELL),
+    "boosting": Lecture(msg("Boosting: Li Hang, chapter 8"), boosting_chapter.SLIDES),
 }

@@ -251,7 +251,7 @@ LESSONS = {
                 "Take away the house in row 12 of the loan table, and the root splits on Credit rating. Close scores "
                 "make a tree unstable. A forest averages many trees, so one cell hardly moves its answers."
             ),
-            msg("In row 12, change Owns a house to no. Then look at the Forest page."),
+            msg("In row 12, change Owns a house to no. Then look at the Ensembles page."),
         ),
         Slide(
             "/forest?data=loan&algorithm=id3&tab=instability",

@@ -15,7 +15,7 @@ from treeviz.messages import msg
 from treeviz.teach.questions import Mistake, Question
 
 MARGIN = 0.006  # two decimals, with a little room for rounding on the way
-RELATIVE_MARGIN = 0.01  # for squared errors, which come in any size
+RELATIVE_MARGIN = 0.01  # for squared errors, weights and residuals, which come in any size
 USUAL_DECIMALS = 2
 FINEST = 0.001  # of the usual margin. A mistake that comes nearer gives the answer itself, and no digits would tell
 _UNIT = re.compile(r"\s*(?:bits?|比特)$", re.IGNORECASE)
@@ -54,8 +54,14 @@ def read_answer(typed: str) -> list[Typed]:
     return found
 
 
+def _margin_around(question: Question, value: float) -> float:
+    if question.scale is None and question.report.tree.schema.classes:
+        return MARGIN
+    return RELATIVE_MARGIN * (question.scale or abs(value))
+
+
 def _usual_margin(question: Question) -> float:
-    return MARGIN if question.report.tree.schema.classes else RELATIVE_MARGIN * abs(question.value)
+    return _margin_around(question, question.value)
 
 
 def _gaps(question: Question) -> dict[Mistake, float]:
@@ -102,7 +108,7 @@ def _mark_score(question: Question, answer: Typed) -> Mark:
         return Mark(False, Mistake.TOO_FEW_DIGITS)
     if likeliest is None:
         return Mark(False)
-    reach = usual if question.report.tree.schema.classes else RELATIVE_MARGIN * abs(question.mistakes[likeliest])
+    reach = _margin_around(question, question.mistakes[likeliest])
     return Mark(False, likeliest if misses[likeliest] <= min(reach, miss) else None)
 
 

@@ -19,8 +19,10 @@ from treeviz.phrase.document import Block, Grid, Paragraph
 from treeviz.phrase.notation import Maths
 from treeviz.phrase.numbers import number, quantity
 from treeviz.phrase.report import average_gain
+from treeviz.phrase.sums import row_number
 from treeviz.phrase.tables import table_grid
 from treeviz.phrase.targets import class_counts, prediction, wording
+from treeviz.teach import round_prompts
 from treeviz.teach.marking import decimals_needed
 from treeviz.teach.questions import COUNTABLE_ROWS, Decision, PruningCase, Question, Topic, is_countable
 
@@ -40,6 +42,12 @@ _PROMPTS = {
     Topic.ROW: msg("A row has {values}. Follow it down the tree: what is predicted for {target}?"),
     Topic.LINK: msg("{node} What is its g(t) in cost-complexity pruning?"),
     Topic.PRUNING: msg("{node} Does it keep its split, or become a leaf?"),
+    Topic.WEIGHTED_ERROR: msg("In round {round} of AdaBoost, what is the tree's weighted error?"),
+    Topic.ALPHA: msg("In round {round} of AdaBoost, what is the tree's coefficient α?"),
+    Topic.NEW_WEIGHT: msg("After round {round} of AdaBoost, what is the weight of row {row}?"),
+    Topic.RESIDUAL: msg("In round {round} of gradient boosting, what is the residual of row {row}?"),
+    Topic.LEAF_VALUE: msg("In round {round} of gradient boosting, what is the value of the leaf of row {row}?"),
+    Topic.NEW_FIT: msg("After round {round} of gradient boosting, what is f(x) for row {row}?"),
 }
 _DECISIONS = {Decision.KEEP: msg("It keeps its split"), Decision.PRUNE: msg("It becomes a leaf")}
 _CATEGORIES = {
@@ -72,6 +80,8 @@ def prompt(question: Question) -> Text:
         split=split and words.question(schema, split),
         feature=feature,
         values=question.decision_path and _values(question.decision_path),
+        round=question.boosting and question.boosting.round.number,
+        row=question.boosting and row_number(report.training.table, question.boosting.line),
     )
     if decimals := decimals_needed(question):
         digits = plural(
@@ -253,6 +263,8 @@ def _for_pruning(case: PruningCase) -> list[Block]:
 def givens(question: Question) -> list[Block]:
     """The rules that apply and, where nobody should have to count the rows by hand, their counts."""
     report, topic = question.report, question.topic
+    if question.boosting:
+        return round_prompts.givens(question.boosting, topic)
     if question.pruning:
         return _for_pruning(question.pruning)
     if question.decision_path:

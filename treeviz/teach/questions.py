@@ -12,6 +12,7 @@ from treeviz.engine.splits import Split
 from treeviz.engine.tree import Tree
 from treeviz.explain.decision_path import DecisionPath
 from treeviz.explain.report import NodeReport
+from treeviz.explain.rounds import Round
 from treeviz.lazy import cached_property
 
 COUNTABLE_ROWS = 30  # beyond these, a question comes with its counts
@@ -33,6 +34,12 @@ class Topic(StrEnum):
     ROW = auto()
     LINK = auto()
     PRUNING = auto()
+    WEIGHTED_ERROR = auto()
+    ALPHA = auto()
+    NEW_WEIGHT = auto()
+    RESIDUAL = auto()
+    LEAF_VALUE = auto()
+    NEW_FIT = auto()
 
 
 class Mistake(Enum):
@@ -59,6 +66,23 @@ class Mistake(Enum):
     OWN_ROWS = auto()
     KEPT = auto()
     PRUNED = auto()
+    COUNTED_ROWS = auto()
+    RIGHT_ROWS = auto()
+    NO_HALF = auto()
+    DECIMAL_LOG = auto()
+    BINARY_LOG = auto()
+    UPSIDE_DOWN = auto()
+    TWO_CLASSES = auto()
+    NOT_NORMALISED = auto()
+    OTHER_WAY = auto()
+    REVERSED = auto()
+    RAW_SCORE = auto()
+    MEAN_OF_TARGET = auto()
+    SUM_NOT_MEAN = auto()
+    NO_NEWTON_STEP = auto()
+    NO_RATE = auto()
+    SUBTRACTED = auto()
+    STEP_ALONE = auto()
     TOO_FEW_DIGITS = auto()
 
 
@@ -72,7 +96,7 @@ class Ask:
     """A question as a teacher sets it. What is left open is chosen so that the known mistakes show."""
 
     topic: Topic
-    node: int | None = None
+    node: int | None = None  # or a round of boosting, from 1
     subject: int | None = None  # a feature's position, or a row's number
     split: int | None = None  # the place among that feature's splits
 
@@ -85,6 +109,12 @@ class PruningCase:
     by_errors: bool = False
     alpha: float | None = None  # that cost-complexity is to decide by
     validation: Table | None = None
+
+
+@dataclass(frozen=True)
+class RoundCase:
+    round: Round
+    line: int  # of the row that is asked about
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,20 +132,27 @@ class Question:
     shortlist: tuple[Split, ...] = ()  # the splits to choose among, where there are too many rows to try all
     decision_path: DecisionPath | None = None
     pruning: PruningCase | None = None
+    boosting: RoundCase | None = None
+    scale: float | None = None  # that its margin is a share of, if that is not the usual
 
     @property
     def is_score(self) -> bool:
         return not (self.choices or self.ranges or self.topic is Topic.TREE)
+
+    @property
+    def _subject(self) -> object:
+        if self.boosting:
+            return self.boosting.round.number, self.boosting.line
+        return self.decision_path.row.tolist() if self.decision_path else self.pruning and self.pruning.alpha
 
     @cached_property
     def key(self) -> str:
         """The same wherever this question is asked, and in either language."""
         report, tree, recipe = self.report, self.report.tree, self.report.training.recipe
         way = [tree.nodes[above].split for above in tree.path_to(report.index)[:-1]], tree.branches_to(report.index)
-        subject = self.decision_path.row.tolist() if self.decision_path else self.pruning and self.pruning.alpha
         whole = tree.fingerprint if self.topic in (Topic.TREE, Topic.ROW, Topic.PRUNING) else ""
         method = (recipe.algorithm, recipe.criterion, recipe.prune) if not self.is_score else ()
-        facts = self.topic, way, self.split, f"{self.value:.9g}", self.choices, self.right, subject, whole, method
+        facts = self.topic, way, self.split, f"{self.value:.9g}", self.choices, self.right, self._subject, whole, method
         return hashlib.sha256(f"{report.training.table.fingerprint} {facts}".encode()).hexdigest()[:20]
 
 

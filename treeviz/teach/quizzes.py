@@ -73,13 +73,6 @@ def _any_of(asks: Iterable[Ask]) -> list[Ask]:
     return [Ask(ask.topic) for ask in asks]
 
 
-def _plain(recipe: Recipe) -> Recipe:
-    """Without the limits and guards that would stop a tree of a dozen rows."""
-    own = RECIPES[recipe.algorithm]
-    alike = (each for each in RECIPES.values() if (each.by_ratio, each.is_binary) == (own.by_ratio, own.is_binary))
-    return replace(next(alike), criterion=recipe.criterion, categories=recipe.categories)
-
-
 def practice_quiz(number: int, labels: str, asks: Sequence[Ask] = ()) -> Quiz:
     """Of a `quiz` link. It may be on paper already, so a question stays if more digits can tell its mistakes."""
     material = _material(practice_tables.practice_table(number, labels).table, ID3)
@@ -95,7 +88,7 @@ def _is_clean(tree: Tree) -> bool:
 
 def sheet(number: int, algorithm: str, labels: str, asks: Sequence[Ask] = ()) -> Quiz:
     """Its table is drawn again until each question has its known mistakes apart from the answer."""
-    recipe = _plain(RECIPES[algorithm])
+    recipe = RECIPES[algorithm].plain
     title = msg("Sheet {number} ({algorithm})", number=number, algorithm=recipe.title)
     materials = (_material(table, recipe) for table in practice_tables.drawn(number, labels))
     quizzes = (Quiz.of(title, each, SHEET_ASKS, number) for each in materials if _is_clean(each.tree))
@@ -127,7 +120,7 @@ def sampled_sheets(quiz: Quiz, count: int, seed: int, progress: Progress = silen
     if quiz.table.size < LEAST_ROWS:
         raise TreevizError(msg("A class set needs a table of {count} rows. Use generated sheets.", count=LEAST_ROWS))
     table, asks = _narrowed(quiz.material), _any_of(quiz.asks)
-    recipe = replace(_plain(quiz.material.training.recipe), max_depth=3 if table.schema.classes else 2)
+    recipe = replace(quiz.material.training.recipe.plain, max_depth=3 if table.schema.classes else 2)
     samples = list(islice(_samples(table, seed), count * SAMPLES_A_STUDENT))
     pool = [_material(each, recipe) for each in watched(samples, part_of(progress, 0, 2))]
     pool = sorted((each for each in pool if each.tree.splits), key=lambda each: abs(len(each.tree.splits) - SPLITS))

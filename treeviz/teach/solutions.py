@@ -13,6 +13,7 @@ from treeviz.phrase.document import Block, Bullets, Equation, Paragraph, Stage
 from treeviz.phrase.numbers import leaf_count, number
 from treeviz.phrase.report import alternatives, average_gain, candidate_table
 from treeviz.phrase.targets import prediction
+from treeviz.teach import round_prompts
 from treeviz.teach.marking import Mark, decimals_needed
 from treeviz.teach.prompts import choice_name
 from treeviz.teach.questions import Mistake, PruningCase, Question, Topic
@@ -66,6 +67,27 @@ _ADVICE = {
     Mistake.OWN_ROWS: _Advice(msg("That takes shares of this node's rows. Take shares of the whole tree's.")),
     Mistake.KEPT: _Advice(msg("A split always fits its training rows better. Here that is not enough to keep it.")),
     Mistake.PRUNED: _Advice(msg("A leaf is simpler, but here it costs more than it saves. Compare the two figures.")),
+    Mistake.COUNTED_ROWS: _Advice(msg("That counts every row the same. Add up the weights of the wrong rows.")),
+    Mistake.RIGHT_ROWS: _Advice(msg("That is the weight of the rows that the tree gets right.")),
+    Mistake.NO_HALF: _Advice(msg("That is scikit-learn's weight. The book's α is half of it.")),
+    Mistake.DECIMAL_LOG: _Advice(msg("That is what logarithms to base 10 give. Use the natural logarithm, ln.")),
+    Mistake.BINARY_LOG: _Advice(msg("That is what logarithms to base 2 give. Use the natural logarithm, ln.")),
+    Mistake.UPSIDE_DOWN: _Advice(msg("The fraction is upside down. A small error should give a large vote.")),
+    Mistake.TWO_CLASSES: _Advice(msg("That is α for two classes. Add ½ ln(K − 1).")),
+    Mistake.NOT_NORMALISED: _Advice(msg("Divide that by Z, so that the weights add up to 1 again."), Stage.NORMALISER),
+    Mistake.OTHER_WAY: _Advice(
+        msg("That has the other sign of α. A wrong row gains weight, and a right one loses it.")
+    ),
+    Mistake.REVERSED: _Advice(msg("The sign is reversed. A residual is the actual value less the predicted one.")),
+    Mistake.RAW_SCORE: _Advice(msg("That subtracts the score. Turn it into a probability first."), Stage.PROBABILITY),
+    Mistake.MEAN_OF_TARGET: _Advice(msg("That is the mean of y. This tree is grown on the residuals.")),
+    Mistake.SUM_NOT_MEAN: _Advice(msg("That is the sum of the residuals. Divide it by the leaf's rows.")),
+    Mistake.NO_NEWTON_STEP: _Advice(
+        msg("That is the mean residual. Under the log loss, divide the sum by Σ p(1 − p).")
+    ),
+    Mistake.NO_RATE: _Advice(msg("That adds the leaf's whole value. Multiply it by the learning rate first.")),
+    Mistake.SUBTRACTED: _Advice(msg("That subtracts the step. Add it.")),
+    Mistake.STEP_ALONE: _Advice(msg("That is the step alone. Add it to the fit so far.")),
     Mistake.TOO_FEW_DIGITS: _Advice(msg("That is rounded too far to tell. Give more decimals.")),
 }
 _ANSWER_STAGES = {
@@ -148,6 +170,8 @@ def working(question: Question) -> list[Block]:
     report, split = question.report, question.split
     if question.decision_path:
         return [decision_path.steps(question.decision_path)]
+    if question.boosting:
+        return round_prompts.working(question.boosting, question.topic)
     if question.pruning:
         return _of_pruning(question.pruning)
     if question.topic is Topic.TREE:
@@ -170,5 +194,6 @@ def up_to(question: Question, mistake: Mistake | None) -> list[Block]:
     if not question.is_score:
         return []
     blocks = working(question)
-    *before, last = _through(blocks, _ADVICE[mistake].stage if mistake else Stage.IMPURITY)
+    first = next((block.stage for block in blocks if isinstance(block, Equation)), None)
+    *before, last = _through(blocks, _ADVICE[mistake].stage if mistake else first)
     return [*before, replace(last, result="?") if last is blocks[-1] and isinstance(last, Equation) else last]

@@ -18,7 +18,7 @@ from treeviz.messages import LANGUAGES
 from treeviz.phrase.notation import NOTATIONS
 from treeviz.teach.questions import Ask, Topic
 from treeviz.ui import view as views
-from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, TEST_FILE, USUAL, Asking, Folds, Mine, View
+from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, TEST_FILE, USUAL, Asking, Folds, Method, Mine, View
 
 PAGES = (
     "tree",
@@ -154,6 +154,12 @@ PARSERS: dict[str, Parser] = {
     "raising": _switch,
     "trees": _one_of(*views.FOREST_SIZES),
     "max_features": _within(int, 1, math.inf),
+    "ensemble": Method,
+    "rounds": _within(int, 1, views.MOST_ROUNDS),
+    "rate": _within(float, views.LEAST_RATE, views.MOST_RATE),
+    "rival_rate": _within(float, views.LEAST_RATE, views.MOST_RATE),
+    "tree_depth": _within(int, 1, views.MOST_TREE_DEPTH),
+    "from_zero": _switch,
     "quiz": _within(int, 1, views.MOST_SEED),
     "sheet": _within(int, 1, views.MOST_SEED),
     "ask": _several(_ask, 1, views.MOST_ASKS),

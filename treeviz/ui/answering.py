@@ -16,8 +16,9 @@ from treeviz.teach.questions import Ask, Question
 from treeviz.teach.quizzes import Quiz
 from treeviz.teach.whole_tree import Judgement, wrong_nodes
 from treeviz.ui.actions import Action, keeping, viewing
+from treeviz.ui.ensembles import Ensembles
 from treeviz.ui.study import Study
-from treeviz.ui.view import MOST_SEED, USUAL_ALGORITHM
+from treeviz.ui.view import MOST_SEED, USUAL_ALGORITHM, Method
 from treeviz.ui.workspace import State
 
 LONGEST_ANSWER = 60
@@ -29,7 +30,8 @@ def quiz_of(study: Study) -> Quiz:
         return memory.recall(quizzes.sheet, view.sheet, view.algorithm or USUAL_ALGORITHM, labels, view.ask)
     if view.quiz:
         return memory.recall(quizzes.practice_quiz, view.quiz, labels, view.ask)
-    material = memory.recall(Material, study.grown.training, study.tree, study.parts.validation)
+    boosting = Ensembles(study).chosen_for(Method.GRADIENT)
+    material = memory.recall(Material, study.grown.training, study.tree, study.parts.validation, boosting)
     return memory.recall(Quiz.of, study.title, material, view.ask or USUAL_ASKS, view.seed)
 
 

@@ -123,15 +123,15 @@ def uploader(title: Text, name: str, action: Callable[[Upload], Action], **optio
     st.file_uploader(str(title), key=key, on_change=take, **options)
 
 
-def chosen_tab(titles: Mapping[str, Text]) -> str:
+def chosen_tab(titles: Mapping[str, Text], usual: str = "") -> str:
     tab = session.current().view.tab
-    return tab if tab in titles else next(iter(titles))
+    return tab if tab in titles else usual or next(iter(titles))
 
 
-def tabs(titles: Mapping[str, Text]) -> tuple[str, DeltaGenerator]:
+def tabs(titles: Mapping[str, Text], usual: str = "") -> tuple[str, DeltaGenerator]:
     """Tabs whose choice is part of the address. Only the open one is drawn."""
     names = {str(title): name for name, title in titles.items()}
-    chosen, key = chosen_tab(titles), f"tabs.{next(iter(titles))}"
+    chosen, key = chosen_tab(titles, usual), f"tabs.{next(iter(titles))}"
     arguments = held(
         key, str(titles[chosen]), lambda title: actions.change_view(tab=names[title]), "default", tuple(names)
     )

@@ -10,7 +10,7 @@ from treeviz.explain.ranking import gain_table
 from treeviz.explain.results import Results
 from treeviz.export import printing, worksheets
 from treeviz.messages import Text, joined, msg
-from treeviz.phrase import decision_path, formulas, glossary, pruning, words
+from treeviz.phrase import decision_path, forest, formulas, glossary, pruning, row_sum, words
 from treeviz.phrase.document import Block, Bullets, Heading, Paragraph
 from treeviz.phrase.report import explanation, node_summary, titled_arithmetic
 from treeviz.phrase.tables import data_summary, gain_grid
@@ -20,7 +20,19 @@ from treeviz.teach.lectures import Lecture
 from treeviz.ui import lecturing
 from treeviz.ui.answering import quiz_of
 from treeviz.ui.compared import compared_trees
-from treeviz.ui.panels import build, criteria, downloads, node, predict, prune
+from treeviz.ui.ensembles import Ensembles
+from treeviz.ui.panels import (
+    build,
+    criteria,
+    downloads,
+    ensemble_scores,
+    ensemble_settings,
+    members,
+    node,
+    predict,
+    prune,
+    rounds,
+)
 from treeviz.ui.panels.lecture_bar import lines_of
 from treeviz.ui.study import Study
 
@@ -114,6 +126,34 @@ def _prune(study: Study) -> _Shown:
     )
 
 
+def _ensembles(study: Study) -> _Shown:
+    of, tab = Ensembles(study), study.view.tab
+    if tab == "row":
+        found = members.sum_of_row(of)
+        return _of(
+            Paragraph(row_sum.headline(found)),
+            *row_sum.calculation(found, members.output_for(of, found)),
+            *row_sum.the_row(found),
+        )
+    if tab == "forest" or not (tab or of.is_boosted):
+        return _of(Paragraph(ensemble_scores.headline(of)))
+    if tab == "member":
+        report = study.report(of.member, study.selected(of.member.tree))
+        blocks = explanation(report, list(report.best_splits.values())[:1])
+        return _Shown([printing.figure(printing.fitted(report.tree, [report.index])), printing.blocks(blocks)])
+    if of.is_boosted:
+        said = [
+            Paragraph(rounds.headline(of.round)),
+            *ensemble_settings.stop(of),
+            *rounds.calculation(of.round, of.line),
+        ]
+        return _Shown([printing.blocks(said), printing.figure(printing.fitted(of.round.tree))])
+    if tab != "regions":
+        return _Shown()
+    grown = of.drawn(of.forest, number := of.number(len(of.forest)))
+    return _of(*forest.drawn_rows(grown.training, number), *forest.drawn_features(grown.tree))
+
+
 def _practice(study: Study) -> _Shown:
     quiz = quiz_of(study)
     shown = _of(*worksheets.rows_of(quiz.table))
@@ -133,6 +173,7 @@ _PAGES: dict[str, Callable[[Study], _Shown]] = {
     "predict": _predict,
     "evaluate": _evaluate,
     "prune": _prune,
+    "forest": _ensembles,
     "practice": _practice,
 }
 

@@ -27,6 +27,8 @@ MOST_ASKS = 30
 MOST_CHOICES = 200  # of ties, and of cuts
 LEAF_COUNTS = (*range(2, 13), 16, 20, 30, 50, MOST_LEAVES)  # that the controls offer
 FOREST_SIZES = (10, 25, 50, 100, 200)
+MOST_ROUNDS, MOST_TREE_DEPTH = 200, 8
+LEAST_RATE, MOST_RATE = 0.001, 1.0
 
 
 class Mine(StrEnum):
@@ -42,6 +44,15 @@ class Asking(StrEnum):
 
     HIDDEN = "ask"
     REVEALED = "shown"
+
+
+class Method(StrEnum):
+    """Of making an ensemble."""
+
+    BAGGING = "bagging"
+    FOREST = "forest"
+    ADABOOST = "adaboost"
+    GRADIENT = "gradient"
 
 
 @dataclass(frozen=True)
@@ -111,8 +122,14 @@ class View:
     row: int = 1
     method: str = "cost_complexity"
     raising: bool = True
+    ensemble: Method | None = None
     trees: int = 50
     max_features: int | None = None
+    rounds: int | None = None
+    rate: float | None = None
+    rival_rate: float | None = None  # to compare with
+    tree_depth: int | None = None  # of a boosted tree
+    from_zero: bool | None = None
     quiz: int | None = None
     sheet: int | None = None  # stands in for the quiz
     ask: tuple[Ask, ...] = ()
@@ -187,6 +204,7 @@ ROLE_KEYS = ("target", "task", "ignore", "types")
 QUIZ_KEYS = ("quiz", "sheet", "answering")
 CLASS_KEYS = ("positive", "threshold", "cell")
 TABLE_KEYS = ("root", "ties", "cuts", "test", "alpha", "positive", "ask")  # they suit one table, and stay with it
+BOOSTING_KEYS = ("rounds", "rate", "rival_rate", "tree_depth", "from_zero")
 READER_KEYS = ("labels", "notation", "present")  # they suit the reader, so neither Undo nor an example changes them
 PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
 _RESHAPING_KEYS = {"algorithm", "criterion", "categories", "average", "balanced", "root"}
@@ -263,6 +281,10 @@ def changed(view: View, **changes: Any) -> View:
         view = on_every_page(view, "step", "folds")
     if differs & {"method", "raising", "quiz", "sheet", "against"}:
         view = with_usual(view, "step", "folds", *["node"] * ("against" in differs))
+    if "ensemble" in differs:  # each has its own usual rate and depth
+        view = with_usual(view, "rate", "rival_rate", "tree_depth", "step")
+    if differs & {"ensemble", "max_features", "rate", "tree_depth", "from_zero"}:
+        view = with_usual(view, "node", "folds")
     if "positive" in differs:
         view = with_usual(view, *CLASS_KEYS)
     if "tab" in differs:

@@ -129,13 +129,14 @@ def panels(
     choices: Mapping[str, tuple[Text, Callable[[Subject], Text | None]]],
     subject: Subject,
     shared: Callable[[Subject], None] | None = None,
+    usual: str = "",
 ) -> None:
     """Tabs that each run a panel. What the panel returns is the headline, above what is `shared` by them all."""
     first_line = st.empty()
     if shared:
         with st.container():
             shared(subject)
-    tab, body = controls.tabs({name: title for name, (title, _) in choices.items()})
+    tab, body = controls.tabs({name: title for name, (title, _) in choices.items()}, usual)
     with body:
         answer = choices[tab][1](subject)
     if answer:

@@ -10,13 +10,15 @@ from treeviz.data.schema import Schema
 from treeviz.draw import palette
 from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, ranked_bars, scatter, upright
 from treeviz.engine.evaluation import FoldScores
+from treeviz.explain.error_curves import ErrorCurves, Rivals
 from treeviz.explain.overfitting import AlphaChoice, AlphaPath, SizeCurve
-from treeviz.messages import Text, msg
+from treeviz.messages import Text, joined, msg
 from treeviz.phrase.numbers import percent
 from treeviz.phrase.targets import wording
 
 _UNSEEN = "#0e9aa7"
 MOST_IMPORTANT = 10
+FEW_ROUNDS = 12
 _PATTERNS = ("", "/", ".")
 
 
@@ -121,12 +123,53 @@ def root_shares(schema: Schema, shares: pd.Series) -> Figure:
     )
 
 
-def out_of_bag(schema: Schema, curve: Floats, single: float) -> Figure:
-    sizes = np.arange(1, len(curve) + 1)
+def _line(values: Floats, name: Text, colour: str, dash: str = "solid", width: float = 2.5) -> Spec:
+    mode = "lines+markers" if len(values) <= FEW_ROUNDS else "lines"
+    return scatter(
+        np.arange(1, len(values) + 1), values, name, mode, line={"color": colour, "dash": dash, "width": width}
+    )
+
+
+def _level(value: float, rounds: int, name: Text, colour: str, dash: str) -> Spec:
+    return scatter([0.5, rounds + 0.5], [value] * 2, name, line={"color": colour, "dash": dash})
+
+
+def _rounds_axis(title: Text, rounds: int) -> Spec:
+    return axis(title, range=[0.5, rounds + 0.5], dtick=1 if rounds <= FEW_ROUNDS else None)
+
+
+def out_of_bag(schema: Schema, curve: Floats, single: float, training: Floats, test: Floats | None) -> Figure:
     traces = [
-        scatter(sizes, curve, msg("Forest, out of bag"), line={"color": palette.ACCENT, "width": 2.5}),
-        scatter(
-            [1, len(curve)], [single] * 2, msg("One tree, cross-validated"), line={"color": _UNSEEN, "dash": "dash"}
-        ),
+        _line(curve, msg("Forest, out of bag"), palette.ACCENT),
+        *([] if test is None else [_line(test, msg("Test"), palette.RATIO, "dashdot", 2)]),
+        _line(training, msg("Training"), palette.LINE, "dot"),
+        _level(single, len(curve), msg("One tree, cross-validated"), _UNSEEN, "dash"),
     ]
-    return figure(traces, 380, xaxis=axis(msg("Trees")), yaxis=_score_axis(schema))
+    return figure(traces, 380, xaxis=_rounds_axis(msg("Trees"), len(curve)), yaxis=_score_axis(schema))
+
+
+def by_round(schema: Schema, curves: Sequence[ErrorCurves], rivals: Rivals) -> Figure:
+    """A second pair of curves is for another learning rate."""
+    is_tested, rounds, says = rivals.is_tested, len(curves[0].training), wording(schema)
+    traces = []
+    for each, colour, width in zip(curves, (palette.ACCENT, palette.RATIO), (3, 1.5), strict=False):
+        names = (msg("Test") if is_tested else msg("Cross-validated")), msg("Training")
+        unseen, training = (joined([name, *[f"ν = {each.rate:g}"] * (len(curves) > 1)]) for name in names)
+        traces += [
+            _line(each.unseen, unseen, colour, width=width),
+            _line(each.training, training, colour, "dot", width),
+        ]
+    tree = msg("One tree, test") if is_tested else msg("One tree, cross-validated")
+    forest = msg("Forest, test") if is_tested else msg("Forest, out of bag")
+    traces += [
+        _level(rivals.tree, rounds, tree, _UNSEEN, "dash"),
+        _level(rivals.forest, rounds, forest, palette.LINE, "longdashdot"),
+    ]
+    return figure(
+        traces,
+        430,
+        xaxis=_rounds_axis(msg("Round"), rounds),
+        yaxis=axis(says.error_axis, tickformat=says.error_ticks, rangemode="tozero"),
+        shapes=[upright(curves[0].best, palette.ACCENT)],
+        hovermode="x unified",
+    )

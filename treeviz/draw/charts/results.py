@@ -8,11 +8,11 @@ from treeviz.draw import palette
 from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, ranked_bars, scatter
 from treeviz.draw.charts.evaluation import most_important
 from treeviz.explain.permutation import Permuted
-from treeviz.explain.regions import MOST_POINTS
 from treeviz.explain.results import Results
 from treeviz.messages import Message, msg
 from treeviz.phrase.targets import wording
 
+MOST_POINTS = 1_500
 HEIGHT = 340
 _RESIDUAL = msg("Residual: actual − predicted")
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.data.target import Task
-from treeviz.draw.charts import dataset, impurity, node, regions
+from treeviz.draw.charts import dataset, impurity, node
 from treeviz.draw.charts.base import Figure
-from treeviz.explain.regions import Regions
 from treeviz.explain.report import NodeReport
 
 
@@ -16,12 +15,11 @@ from treeviz.explain.report import NodeReport
 class TargetCharts:
     of_table: Callable[[Table], Figure]
     of_node: Callable[[NodeReport], Figure]
-    regions: Callable[[Regions, int], Figure]  # of that height
 
 
 _CHARTS: dict[Task, TargetCharts] = {
-    "classification": TargetCharts(dataset.class_balance, impurity.node_on_curves, regions.class_regions),
-    "regression": TargetCharts(dataset.number_histogram, node.target_spread, regions.staircase),
+    "classification": TargetCharts(dataset.class_balance, impurity.node_on_curves),
+    "regression": TargetCharts(dataset.number_histogram, node.target_spread),
 }
 
 

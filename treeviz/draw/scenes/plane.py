@@ -84,6 +84,10 @@ class Axis:
         """Of a number, or of the edge before the k-th band. One beyond the axis is put at its end."""
         return round(float(self._scaled(np.array(position)).clip(0, self.end)), 1)
 
+    def places(self, positions: Floats) -> list[int]:
+        """The same of many, to the nearest whole place."""
+        return self._scaled(positions).clip(0, self.end).round().astype(np.int64).tolist()
+
     def dots(self, values: Floats, seed: int) -> list[int | None]:
         """None for a value that the axis does not reach."""
         stray, is_missing = np.random.default_rng(seed).uniform(-1, 1, len(values)), np.isnan(values)

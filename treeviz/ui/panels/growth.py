@@ -10,8 +10,7 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.film import Film
 from treeviz.messages import msg, plural, tr
 from treeviz.phrase import film as texts
-from treeviz.phrase.escape import printable
-from treeviz.ui import canvas, reel, rows, widgets
+from treeviz.ui import canvas, reel, rows
 from treeviz.ui.framing import Room
 from treeviz.ui.panels import regions
 from treeviz.ui.reel import Reel
@@ -59,10 +58,9 @@ def picture(study: Study, shown: Showing, room: Room) -> tuple[Grown, Picture]:
 
 def panel(study: Study, shown: Showing, height: int) -> None:
     film, (features, order) = shown.film, regions.axes(study, study.tree)
-    choices = [(feature, printable(name)) for feature, name in widgets.feature_names(order).items()]
     scene = study.memory.render(scenes.scene, film, features, is_large=True)
     frames = [(frame.made, texts.counter(film, frame), scenes.SECONDS[frame.beat]) for frame in film.frames]
-    data = scene | {"height": height, "choices": choices, "chosen": features}
+    data = scene | {"height": height, "choices": regions.axis_choices(order), "chosen": features}
     question = {"text": tr("Which feature should this node split on?")} if study.view.room else None
     reel.player("film", shown.reel, frames, shown.frame, msg("Step by step"), data | {"question": question})
     if question and shown.step < film.last:  # in place of the regions, whose axes would tell

@@ -14,8 +14,6 @@ from treeviz.ui import controls, lecturing, widgets
 from treeviz.ui.printed_lecture import printed
 from treeviz.ui.study import Study
 
-COLUMNS = 3
-
 
 def ways_to_use(study: Study, name: str, lecture: Lecture) -> None:
     is_empty = not lecture.slides
@@ -26,10 +24,10 @@ def ways_to_use(study: Study, name: str, lecture: Lecture) -> None:
     widgets.download(msg("To print"), make, f"lecture-{name}.html", "text/html", type="tertiary", disabled=is_empty)
 
 
-def _cards(study: Study, lectures: dict[str, Lecture], about: Callable[[Lecture], Text]) -> None:
+def _cards(study: Study, lectures: dict[str, Lecture], about: Callable[[Lecture], Text], columns: int) -> None:
     entries = list(lectures.items())
-    for start in range(0, len(entries), COLUMNS):
-        for column, (name, lecture) in zip(st.columns(COLUMNS), entries[start:], strict=False):
+    for start in range(0, len(entries), columns):
+        for column, (name, lecture) in zip(st.columns(columns), entries[start:], strict=False):
             with column.container(border=True, height="stretch", vertical_alignment="distribute"):
                 widgets.show(Heading(lecture.title), Paragraph(about(lecture)))
                 with st.container(horizontal=True, vertical_alignment="center"):
@@ -44,7 +42,7 @@ def _contents(lecture: Lecture) -> Text:
 
 def catalogue(study: Study) -> Text:
     """Returns the page's headline."""
-    _cards(study, CHAPTERS, _contents)
-    _cards(study, LESSONS, lambda lesson: lesson.slides[0].text)
+    _cards(study, CHAPTERS, _contents, 2)
+    _cards(study, LESSONS, lambda lesson: lesson.slides[0].text, 3)
     sentence = msg("{chapters} textbook chapters and {lessons} short lessons, each with things to try and a question.")
     return sentence.given(chapters=len(CHAPTERS), lessons=len(LESSONS))

@@ -1,21 +1,9 @@
-"""A model's answers over two features, or along one."""
+"""The features that a model's regions are drawn over."""
 
-from functools import partial
-
-import numpy as np
-import streamlit as st
-
-from treeviz.data.table import Table
-from treeviz.draw.charts.base import Figure
-from treeviz.draw.charts.targets import target_charts
-from treeviz.engine.forest import Forest
-from treeviz.engine.prediction import predict
 from treeviz.engine.tree import Tree
-from treeviz.explain.regions import Regions, features_to_plot, regions
-from treeviz.messages import listed, msg, sentences, shorten, shorten_among
-from treeviz.ui import actions, widgets
-from treeviz.ui.actions import Action
-from treeviz.ui.controls import pick
+from treeviz.explain.regions import features_to_plot
+from treeviz.phrase.escape import printable
+from treeviz.ui import widgets
 from treeviz.ui.study import Study
 
 
@@ -28,41 +16,5 @@ def axes(study: Study, tree: Tree) -> tuple[tuple[int, ...], list[int]]:
     return tuple(chosen)[: 1 + is_plane], order
 
 
-def choose_axes(study: Study, tree: Tree) -> tuple[int, ...]:
-    chosen, order = axes(study, tree)
-    titles = [msg("X axis"), msg("Y axis")][: len(chosen)]
-
-    def choose(position: int, feature: int) -> Action:
-        return actions.change_view(axes=(*chosen[:position], feature, *chosen[position + 1 :]))
-
-    for position, (title, column) in enumerate(zip(titles, st.columns(len(titles)), strict=True)):
-        names = widgets.feature_names([feature for feature in order if feature not in chosen[:position]])
-        with column:
-            pick(title, names, chosen[position], partial(choose, position))
-    return chosen
-
-
-def _drawn(model: Tree | Forest, table: Table, features: tuple[int, ...], height: int) -> tuple[Regions, Figure]:
-    found = regions(model.predict if isinstance(model, Forest) else partial(predict, model), table, features)
-    return found, target_charts(table.schema).regions(found, height)
-
-
-def plot(study: Study, key: str, model: Tree | Forest, features: tuple[int, ...], height: int) -> Regions:
-    found, figure = study.memory.render(_drawn, model, study.parts.training, features, height, is_large=True)
-    widgets.plot(figure, key)
-    return found
-
-
-def footnote(found: Regions) -> None:
-    features = found.points.schema.features
-    held = [
-        f"{shorten_among(features[k].name, (each.name for each in features))} = {shorten(features[k].show(v))}"
-        for k, v in found.held.items()
-        if not np.isnan(v)
-    ]
-    notes = [
-        msg("The other features are held at their median or commonest value: {values}.", values=listed(held, 4))
-    ] * bool(held)
-    notes += [msg("The points are a sample of {count:,} rows.", count=len(found.points))] * found.is_sample
-    if notes:
-        widgets.aside(sentences(*notes))
+def axis_choices(order: list[int]) -> list[tuple[int, str]]:
+    return [(feature, printable(name)) for feature, name in widgets.feature_names(order).items()]

@@ -15,6 +15,7 @@ from treeviz.teach import prompts
 from treeviz.teach.asking import EVERY_KIND, Kind, Material, kinds_for, pinned, questions, splits_on
 from treeviz.teach.questions import Ask, Topic
 from treeviz.teach.quizzes import MOST_STUDENTS, Quiz
+from treeviz.teach.round_questions import MOST_ROUNDS, USUAL_ROUND
 from treeviz.ui import actions, answering, controls, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import bound, held
@@ -61,12 +62,12 @@ def _node(tree: Tree, is_inner: bool) -> int | None:
 
 def _named(material: Material, topic: Topic, kind: Kind) -> Ask:
     """With as much as the teacher has named."""
+    row = st.number_input(tr("Row"), 1, value=None, placeholder=tr("Any")) if "row" in kind.fields else None
+    if "round" in kind.fields:
+        number = _or_any(msg("Round"), {k: str(k) for k in range(1, MOST_ROUNDS + 1)}, "round")
+        return Ask(topic, number or (row and USUAL_ROUND), row)
     if "row" in kind.fields:
-        return (
-            Ask(topic, 0, row)
-            if (row := st.number_input(tr("Row"), 1, value=None, placeholder=tr("Any")))
-            else Ask(topic)
-        )
+        return Ask(topic, 0, row) if row else Ask(topic)
     if "pruned node" in kind.fields:
         return Ask(topic, _node(material.unpruned, is_inner=True))
     node = _node(material.tree, is_inner=False) if "node" in kind.fields else None

@@ -1,0 +1,39 @@
+// One row's sum, a tree a line. Each line opens its tree at the row's leaf.
+import { component, hear, heightFor, html } from "./kit.js";
+
+const percent = (place) => `${place / 10}%`;
+
+class Terms {
+  constructor(parent) {
+    this.list = html("div", { class: "terms" });
+    this.box = parent.querySelector(".view");
+    this.box.append(this.list);
+    hear(this.box, "layout", () => this.size());
+    this.list.onkeydown = (event) => {
+      const next = { ArrowDown: "nextElementSibling", ArrowUp: "previousElementSibling" }[event.key];
+      if (!event.target[next]?.matches("button")) return;
+      event.preventDefault();
+      event.target[next].focus();
+    };
+  }
+
+  update({ header, lines, hint, height }) {
+    this.height = height;
+    const cells = (texts) => texts.map((text) => html("span", { title: text }, text));
+    const line = ({ leaf, cells: texts, span, colour }, place) => {
+      const [low, high] = span.toSorted((a, b) => a - b);
+      const style = `left: ${percent(low)}; width: ${percent(high - low)}; background: ${colour}`;
+      const open = () => this.send({ step: place + 1, node: leaf });
+      const bar = html("span", { class: "track", title: hint }, html("i", { style }));
+      return html("button", { tabindex: place ? -1 : 0, onclick: open }, ...cells([place + 1, ...texts]), bar);
+    };
+    this.list.replaceChildren(html("div", { class: "head" }, ...cells([...header, hint])), ...lines.map(line));
+    this.size();
+  }
+
+  size() {
+    this.box.style.maxHeight = `${heightFor(this.box, this.height)}px`;
+  }
+}
+
+export default component(Terms);

@@ -1,0 +1,160 @@
+"""Every round of an ensemble as a frame of plots: what its tree was grown on, and what all so far predict."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from treeviz.data.feature import Feature
+from treeviz.draw.scenes.plane import SIDE, TARGET, Scene
+from treeviz.draw.scenes.plots import FEW_DOTS, Plots, Zoom
+from treeviz.engine.ensemble import Ensemble
+from treeviz.engine.forest import Forest
+from treeviz.engine.growth import Progress, watched
+from treeviz.engine.tree import Tree
+from treeviz.explain.conditions import rule_of
+from treeviz.explain.regions import Cells, Regions, staged_regions
+from treeviz.explain.rounds import AdaBoostRound, GradientRound
+from treeviz.messages import msg, plural, tr
+from treeviz.phrase.gradient_boosting import figures, scored_name
+from treeviz.phrase.numbers import signed
+from treeviz.phrase.sums import leaves_of, mistakes
+
+MOST_STEMS = 150
+_OFFERS_AXES = {"offersAxes": True}  # to choose from, in one plot of a frame
+
+
+def _own_regions(plots: Plots, tree: Tree, features: tuple[int, ...]) -> Scene:
+    return plots.regions(Regions.of_tree(Cells.of(plots.table, features, plots.held, [tree]), tree))
+
+
+def _so_far(plots: Plots, model: Ensemble, features: tuple[int, ...]) -> Iterator[Regions]:
+    return staged_regions(model, Cells.of(plots.table, features, plots.held, model.trees))
+
+
+def _turned_to(tree: Tree, features: tuple[int, ...]) -> tuple[int, ...]:
+    """The axes cannot show a split on a third feature, so one of them turns to the root's."""
+    root = tree.nodes[0].split
+    return features if root is None or root.feature in features else (root.feature, *features[1:])
+
+
+def _weights(plots: Plots, round_: AdaBoostRound, features: tuple[int, ...]) -> Scene:
+    found, tree = round_.found, round_.tree
+    title = plural(
+        "Round {number}: the weights, the tree and its {count} mistake",
+        "Round {number}: the weights, the tree and its {count} mistakes",
+        plots.table.copies[found.is_wrong].sum(),
+        number=round_.number,
+    )
+    labels = [signed(weight, 0.1) for weight in found.weights.tolist()] if len(plots.table) <= FEW_DOTS else []
+    marks = {"sizes": plots.sizes(found.weights), "ringed": plots.among_dots(found.is_wrong), "labels": labels}
+    return {"title": title, **_own_regions(plots, tree, _turned_to(tree, features)), **marks}
+
+
+def of_adaboost(rounds: Sequence[AdaBoostRound], features: tuple[int, ...], progress: Progress) -> Scene:
+    model = rounds[0].model
+    plots = Plots(model.whole.table)
+    regions = _so_far(plots, model, features)
+
+    def vote(round_: AdaBoostRound) -> Scene:
+        title = msg("The vote so far: {mistakes}", mistakes=mistakes(round_.wrong_so_far, plots.table))
+        return {"title": title, **plots.regions(next(regions)), **_OFFERS_AXES}
+
+    frames = ([_weights(plots, each, features), vote(each)] for each in watched(rounds, progress))
+    key = msg("A dot's area is its weight, and a ring marks a mistake. A deeper colour is a clearer vote.")
+    return plots.scene(frames, key, plots.held_note(features))
+
+
+def _residuals(plots: Plots, round_: GradientRound, zoom: Zoom, usual: int) -> Scene:
+    """Each leaf is a level, as wide as its rule lets the feature range."""
+    tree, residuals, means = round_.tree, round_.residuals, round_.sums.means
+    (feature,), up = _turned_to(tree, (usual,)), zoom.around(np.append(residuals, 0))
+    levels = [
+        (*span, up.at(means.item(leaf)))
+        for leaf in leaves_of(tree)
+        for span in plots.axis(feature).spans(rule_of(tree, leaf).get(feature))
+    ]
+    title = (
+        msg("Round {number}: the residuals, and their mean in each leaf")
+        if round_.scored_class is None
+        else msg("Round {number}: the residuals for {label}, and their mean in each leaf", label=scored_name(round_))
+    )
+    return {
+        "title": title.given(number=round_.number),
+        "x": plots.along(feature),
+        "y": plots.measuring(up, residuals),
+        "levels": levels,
+        "guide": (0, up.at(0), SIDE, up.at(0)),
+        "labels": list(map(figures(round_), residuals.tolist())) if len(residuals) <= FEW_DOTS else [],
+    }
+
+
+def _staircases(plots: Plots, rounds: Sequence[GradientRound]) -> Iterator[Scene]:
+    model, table = rounds[0].model, plots.table
+    cells, zoom = Cells.of(table, (0,), plots.held, model.trees), Zoom(table.schema.target)
+    before = Regions.of(cells, table.schema.target, np.tile(model.start, (len(cells.areas), 1)))
+    for round_, after in zip(rounds, staged_regions(model, cells), strict=True):
+        up = zoom.around(np.concatenate([table.y, before.predictions, after.predictions]))
+        yield {
+            "title": msg("The fit before this round, and after its step"),
+            "x": plots.along(0),
+            "y": plots.measuring(up, table.y),
+            "stairs": [plots.staircase(before, up, "before"), plots.staircase(after, up, "fit")],
+            "stems": {"y": up.places(round_.before)} if len(table) <= MOST_STEMS else None,
+        }
+        before = after
+
+
+def _against_actual(plots: Plots, rounds: Sequence[GradientRound]) -> Iterator[Scene]:
+    """No line can show a fit over several features, but each row's own can be."""
+    up, zoom = plots.axis(TARGET), Zoom(replace(plots.table.schema.target, name=tr("Fit so far")))
+    for round_ in rounds:
+        across = zoom.around(np.concatenate([[up.low, up.high], round_.before, round_.after]))
+        yield {
+            "title": msg("The fit so far: each step moves the rows towards the diagonal"),
+            "x": plots.measuring(across, round_.after),
+            "y": plots.along(TARGET),
+            "guide": (across.at(up.low), 0, across.at(up.high), SIDE),
+            "stems": {"x": across.places(round_.before[plots.lines])},
+        }
+
+
+def _probabilities(plots: Plots, model: Ensemble, features: tuple[int, ...]) -> Iterator[Scene]:
+    regions = _so_far(plots, model, features)
+    return ({"title": msg("The likeliest class so far"), **plots.regions(each), **_OFFERS_AXES} for each in regions)
+
+
+def of_gradient_boosting(rounds: Sequence[GradientRound], features: tuple[int, ...], progress: Progress) -> Scene:
+    model, zoom = rounds[0].model, Zoom(Feature(tr("Residual"), "number"))
+    plots = Plots(model.whole.table)
+    if model.schema.classes:
+        fits, key = _probabilities(plots, model, features), msg("A deeper colour is a higher probability.")
+    elif len(model.schema.features) == 1:
+        fits, key = (
+            _staircases(plots, rounds),
+            msg("The dashed line is the fit before, and the stems are its residuals."),
+        )
+    else:
+        fits, key = _against_actual(plots, rounds), msg("A dot's tail is the step that it has just taken.")
+    frames = ([_residuals(plots, each, zoom, features[0]), next(fits)] for each in watched(rounds, progress))
+    return plots.scene(frames, key, plots.held_note(features) if model.schema.classes else "")
+
+
+def of_forest(forest: Forest, regions: Sequence[Regions], progress: Progress) -> Scene:
+    plots, features = Plots(forest.whole.table), regions[0].cells.features
+    single = {"title": msg("One tree, by the sidebar's settings"), **plots.regions(regions[0])}
+
+    def frame(member: int) -> list[Scene]:
+        tree, times = forest.trees[member], forest.training(member).sample_weight
+        assert times is not None
+        own = _own_regions(plots, tree, features)
+        marks = {"sizes": plots.sizes(np.maximum(times, 1)), "hollow": plots.among_dots(times == 0)}
+        together = plural("A forest of {count} tree", "A forest of {count} trees", member + 1)
+        return [
+            single,
+            {"title": msg("Tree {number}, and the rows that it drew", number=member + 1), **own, **marks},
+            {"title": together, **plots.regions(regions[member + 1]), **_OFFERS_AXES},
+        ]
+
+    key = msg("A hollow dot was not drawn, and a larger one was drawn more than once.")
+    return plots.scene(map(frame, watched(range(len(forest)), progress)), key, plots.held_note(features))

@@ -1,0 +1,107 @@
+"""What forests and boosting share: trees that come round by round, and whose answers add up."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import accumulate, islice
+from typing import Self
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.data.schema import Schema
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.messages import Text, msg
+
+
+class Stop(Enum):
+    """Why boosting ends before its last round."""
+
+    CONSTANT = msg("Every row has the same target, so there is nothing to learn.")
+    PERFECT = msg("The tree of round {round} makes no mistake, so no row can gain weight, and boosting stops.")
+    CHANCE = msg(
+        "The tree of round {round} does no better than chance, so it gets no vote, and boosting stops. "
+        "Deeper trees may do better."
+    )
+    FITTED = msg("After round {round} no residual is left, so boosting stops.")
+    STUCK = msg("The tree of round {round} cannot lower the error, so boosting stops. Deeper trees may do better.")
+
+    def said(self, rounds: int) -> Text:
+        return self.value.given(round=rounds)
+
+
+@dataclass(frozen=True)
+class Boosting:
+    """The settings of either kind."""
+
+    rounds: int
+    rate: float
+    starts_at_zero: bool = False  # gradient boosting otherwise starts from the best constant
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble(ABC):
+    """Rounds count from 0 here. Its totals are rows by outputs: a vote or a score for each class, or one number."""
+
+    whole: Training  # the rows, and the recipe of the trees
+    trees: tuple[Tree, ...]  # round after round
+
+    @property
+    def schema(self) -> Schema:
+        return self.whole.table.schema
+
+    @property
+    def trees_a_round(self) -> int:
+        return 1
+
+    def __len__(self) -> int:
+        return len(self.trees) // self.trees_a_round
+
+    def trees_of(self, round_: int) -> tuple[Tree, ...]:
+        return self.trees[round_ * self.trees_a_round : (round_ + 1) * self.trees_a_round]
+
+    def first(self, rounds: int) -> Self:
+        return replace(self, trees=self.trees[: rounds * self.trees_a_round])
+
+    @property
+    def start(self) -> Floats:
+        """The totals before the first round."""
+        return np.zeros(len(self.schema.classes) or 1)
+
+    @abstractmethod
+    def term(self, round_: int, x: Floats) -> Floats:
+        """What one round adds to the totals."""
+
+    @abstractmethod
+    def blend(self, totals: Floats, rounds: int) -> Floats:
+        """The totals of so many rounds as a tree would answer: class shares, or the one number."""
+
+    @abstractmethod
+    def training(self, member: int) -> Training:
+        """What one of the trees was grown on. It is worked out again, so that no round keeps a copy of the rows."""
+
+    @abstractmethod
+    def importances(self) -> Floats: ...
+
+    def staged_totals(self, x: Floats) -> Iterator[Floats]:
+        terms = (self.term(round_, x) for round_ in range(len(self)))
+        return islice(accumulate(terms, initial=self.start), 1, None)
+
+    def totals(self, x: Floats) -> Floats:
+        return sum((self.term(round_, x) for round_ in range(len(self))), self.start)
+
+    def staged_answers(self, x: Floats) -> Iterator[Floats]:
+        return (self.blend(totals, rounds) for rounds, totals in enumerate(self.staged_totals(x), 1))
+
+    def answers(self, x: Floats) -> Floats:
+        return self.blend(self.totals(x), len(self))
+
+    def staged_predictions(self, x: Floats) -> Iterator[Floats]:
+        return map(self.schema.target.decide, self.staged_answers(x))
+
+
+def is_constant(training: Training) -> bool:
+    y = training.table.y[training.root.rows]
+    return bool(y.min() == y.max())

@@ -1,0 +1,121 @@
+"""What every estimator shares: X and y as scikit-learn passes them, and the settings of a tree."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
+from sklearn.utils import assert_all_finite, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from treeviz.arrays import Floats
+from treeviz.data.dataset import build
+from treeviz.data.matching import Matcher
+from treeviz.data.roles import Roles
+from treeviz.data.rows import as_frame
+from treeviz.data.schema import Schema
+from treeviz.data.table import Table
+from treeviz.engine.recipes import Recipe
+from treeviz.engine.settings import SETTINGS, make_recipe
+from treeviz.errors import TreevizError
+from treeviz.estimators.inputs import checked_target
+from treeviz.files.formats.frames import from_frame
+from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
+from treeviz.messages import msg
+
+
+def _as_given(frame: pd.DataFrame) -> Raw:
+    return replace(from_frame(frame), is_verbatim=True)
+
+
+def _numbers_if_all_are(column: pd.Series) -> pd.Series:
+    """An array of text and numbers holds them all as text."""
+    try:
+        return column.astype(np.float64)
+    except ValueError:
+        return column
+
+
+class Model(BaseEstimator):
+    algorithm: str
+    _columns: list[str]
+    _schema: Schema
+
+    def _keep(self, parameters: dict[str, Any]) -> None:
+        for name in parameters.keys() - {"self"}:
+            setattr(self, name, parameters[name])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
+        if isinstance(X, pd.DataFrame):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+        else:
+            cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
+            cells = validate_data(self, cells, reset=reset, dtype=None, ensure_all_finite=False)
+            texts = () if reset else {self._columns.index(f.name) for f in self._schema.features if f.is_categorical}
+            X = pd.DataFrame({k: c if k in texts else _numbers_if_all_are(c) for k, c in as_frame(cells).items()})
+            assert_all_finite(X.select_dtypes("number").to_numpy(), allow_nan=True, input_name="X")
+        names = getattr(self, "feature_names_in_", [f"x{k}" for k in range(self.n_features_in_)])
+        return from_frame(X.set_axis(names, axis=1)).frame
+
+    def _table(self, X: Any, y: Any) -> Table:
+        if y is None:
+            raise TreevizError(
+                msg("{model} requires y to be passed, but the target y is None.", model=type(self).__name__)
+            )
+        frame, labels = self._frame(X, reset=True), column_or_1d(y, warn=True)
+        check_consistent_length(frame, labels)
+        if is_classifier(self):
+            assert_all_finite(labels, input_name="y")
+            check_classification_targets(labels)
+            self.classes_ = np.unique(labels)
+        target, values = checked_target(y, self.classes_ if is_classifier(self) else None)
+        # The reader wants a target, but y must not be guessed at, so it gets a stand-in.
+        raw = _as_given(pd.concat([frame, pd.Series(0.0, frame.index, name="")], axis=1))
+        read = build(raw, Reading(), Roles(-1, "regression", ignore=())).table
+        self._columns = list(frame.columns)
+        return replace(read, schema=Schema(read.schema.features, target), y=values)
+
+    def _recipe(self, schema: Schema) -> Recipe:
+        """None leaves a setting at the algorithm's own value. For `prune`, None is a choice, so "default" does."""
+        given = {name: value for name, value in self.get_params().items() if name in SETTINGS}
+        usual = dict.fromkeys(given) | {"prune": "default"}
+        return make_recipe(schema, self.algorithm, **{k: v for k, v in given.items() if v != usual[k]})
+
+    def _set_importances(self, schema: Schema, shares: Floats) -> None:
+        self._schema = schema
+        self.feature_importances_ = pd.Series(shares, schema.names).reindex(self._columns, fill_value=0.0).to_numpy()
+
+    def _encoded(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        matcher = Matcher(from_frame(self._frame(X, reset=False)), Reading())
+        return matcher.features(self._schema)
+
+    def _answers(self, X: Any) -> Floats:
+        raise NotImplementedError
+
+
+class Classifier(ClassifierMixin, Model):
+    def predict_proba(self, X: Any) -> Floats:
+        return self._answers(X)
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._predictions(self._answers(X))
+
+    def _predictions(self, blend: Floats) -> np.ndarray:
+        return self.classes_[self._schema.target.decide(blend).astype(int)]
+
+
+class Regressor(RegressorMixin, Model):
+    def predict(self, X: Any) -> Floats:
+        return self._predictions(self._answers(X))
+
+    def _predictions(self, blend: Floats) -> Floats:
+        return blend[:, 0]

@@ -1,0 +1,209 @@
+"""Boosting under scikit-learn's names, with its defaults and its results."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from treeviz.api import Tree
+from treeviz.arrays import Floats
+from treeviz.engine.adaboost import AdaBoost, adaboost
+from treeviz.engine.ensemble import Boosting, Stop
+from treeviz.engine.gradient_boosting import RESIDUAL, GradientBoosting, gradient_boost
+from treeviz.engine.losses import softmax
+from treeviz.engine.recipes import CART
+from treeviz.engine.settings import SETTINGS, make_recipe, positive_number, require_choice, whole_number
+from treeviz.engine.training import Training
+from treeviz.errors import TreevizError
+from treeviz.estimators.base import Classifier, Model, Regressor
+from treeviz.estimators.inputs import checked_weights
+from treeviz.estimators.models import TreeClassifier
+from treeviz.messages import msg
+
+
+class _Booster(Model):
+    n_estimators: int
+    learning_rate: float
+    _boosted: AdaBoost | GradientBoosting
+
+    def _settings(self) -> Boosting:
+        rounds = whole_number("n_estimators", self.n_estimators, 1)
+        return Boosting(rounds, positive_number("learning_rate", self.learning_rate))
+
+    def _take(self, boosted: AdaBoost | GradientBoosting) -> list[Tree]:
+        self._boosted = boosted
+        self._set_importances(boosted.schema, boosted.importances())
+        return [Tree(tree, partial(boosted.training, member)) for member, tree in enumerate(boosted.trees)]
+
+    def _answers(self, X: Any) -> Floats:
+        x = self._encoded(X)
+        return self._boosted.answers(x)
+
+    def _staged_answers(self, X: Any) -> Iterator[Floats]:
+        x = self._encoded(X)
+        return self._boosted.staged_answers(x)
+
+
+def _reason(boosted: AdaBoost | GradientBoosting) -> str | None:
+    return boosted.stop and str(boosted.stop.said(len(boosted)))
+
+
+class _BoostedClassifier(Classifier, _Booster):
+    @property
+    def n_classes_(self) -> int:
+        return len(self.classes_)
+
+    def staged_predict(self, X: Any) -> Iterator[np.ndarray]:
+        """After each round."""
+        return map(self._predictions, self._staged_answers(X))
+
+
+class AdaBoostClassifier(_BoostedClassifier):
+    """SAMME. `estimator` is a `TreeClassifier`, by default a stump. Nothing is drawn, so `random_state` has no effect.
+
+    After `fit`, `estimators_` holds the treeviz trees, and `stop_reason_` says why boosting ended early, if it did.
+    """
+
+    def __init__(
+        self,
+        estimator: TreeClassifier | None = None,
+        *,
+        n_estimators: int = 50,
+        learning_rate: float = 1.0,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+    def _member(self) -> TreeClassifier:
+        member = TreeClassifier(max_depth=1) if self.estimator is None else self.estimator
+        if not isinstance(member, TreeClassifier) or member.validation is not None:
+            raise TreevizError(
+                msg(
+                    "estimator must be a treeviz tree without validation rows, such as {example}.",
+                    example="treeviz.TreeClassifier(max_depth=2)",
+                )
+            )
+        return member
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        table, settings, member = self._table(X, y), self._settings(), self._member()
+        whole = Training(table, member._recipe(table.schema), checked_weights(sample_weight, len(table)))
+        boosted = adaboost(whole, settings)
+        kept = len(boosted) - (boosted.stop is Stop.CHANCE)
+        if not kept:
+            raise TreevizError(_reason(boosted) or "")
+        self.stop_reason_ = _reason(boosted)
+        self.estimators_ = self._take(boosted.first(kept))
+        unused = (0, settings.rounds - kept)
+        self.estimator_weights_ = np.pad(2 * np.array(boosted.alphas[:kept]), unused)
+        self.estimator_errors_ = np.pad(boosted.errors[:kept], unused, constant_values=1)
+        return self
+
+    def _margins(self, votes: Floats) -> Floats:
+        """SAMME counts a vote for a class as 1, and one against it as −1 / (K − 1)."""
+        return (self.n_classes_ * votes - 1) / max(1, self.n_classes_ - 1)
+
+    def _decisions(self, votes: Floats) -> Floats:
+        margins = self._margins(votes)
+        return margins[:, 1] - margins[:, 0] if self.n_classes_ == 2 else margins
+
+    def _probabilities(self, votes: Floats) -> Floats:
+        return softmax(self._margins(votes) / max(1, self.n_classes_ - 1))
+
+    def decision_function(self, X: Any) -> Floats:
+        """For two classes, above 0 means the second."""
+        return self._decisions(self._answers(X))
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self._probabilities(self._answers(X))
+
+    def staged_decision_function(self, X: Any) -> Iterator[Floats]:
+        return map(self._decisions, self._staged_answers(X))
+
+    def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
+        return map(self._probabilities, self._staged_answers(X))
+
+
+class _GradientBooster(_Booster):
+    _LOSS: ClassVar[str]
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        table = self._table(X, y)
+        require_choice("loss", self.loss, [self._LOSS])
+        require_choice("init", self.init, [None, "zero"])
+        limits = {name: value for name, value in self.get_params().items() if name in SETTINGS}
+        recipe = make_recipe(replace(table.schema, target=RESIDUAL), CART.algorithm, **limits)
+        whole = Training(table, recipe, checked_weights(sample_weight, len(table)))
+        boosted = gradient_boost(whole, replace(self._settings(), starts_at_zero=self.init == "zero"))
+        self.stop_reason_ = _reason(boosted)
+        self.n_estimators_, self.n_trees_per_iteration_ = len(boosted), boosted.trees_a_round
+        trees = np.array(self._take(boosted), dtype=object)
+        self.estimators_ = trees if boosted.trees_a_round == 1 else trees.reshape(len(boosted), -1)
+        # For two classes scikit-learn gives the deviance, which is twice the log loss.
+        self.train_score_ = np.array(boosted.losses) * (2 if len(table.schema.classes) == 2 else 1)
+        return self
+
+
+class GradientBoostingRegressor(Regressor, _GradientBooster):
+    """Squared error. It starts from the mean or, with init="zero", from 0. Nothing is drawn at random.
+
+    After `fit`, `estimators_` holds the treeviz trees, and `stop_reason_` says why boosting ended early, if it did.
+    """
+
+    _LOSS = "squared_error"
+
+    def __init__(
+        self,
+        *,
+        loss: str = _LOSS,
+        learning_rate: float = 0.1,
+        n_estimators: int = 100,
+        max_depth: int | None = 3,
+        max_leaf_nodes: int | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        init: str | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+    def staged_predict(self, X: Any) -> Iterator[Floats]:
+        """After each round."""
+        return map(self._predictions, self._staged_answers(X))
+
+
+class GradientBoostingClassifier(_BoostedClassifier, _GradientBooster):
+    """Log loss, with the regressor's settings. With three classes or more, `estimators_` is rounds by classes."""
+
+    _LOSS = "log_loss"
+
+    def __init__(
+        self,
+        *,
+        loss: str = _LOSS,
+        learning_rate: float = 0.1,
+        n_estimators: int = 100,
+        max_depth: int | None = 3,
+        max_leaf_nodes: int | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        init: str | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self._keep(locals())
+
+    def decision_function(self, X: Any) -> Floats:
+        """For two classes, the log odds of the second."""
+        x = self._encoded(X)
+        scores = self._boosted.totals(x)
+        return scores[:, 0] if self.n_trees_per_iteration_ == 1 else scores
+
+    def staged_decision_function(self, X: Any) -> Iterator[Floats]:
+        """Rows by the trees of a round, even if that is one."""
+        x = self._encoded(X)
+        return self._boosted.staged_totals(x)
+
+    def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
+        return self._staged_answers(X)

@@ -1,0 +1,78 @@
+"""How an ensemble does after each round, on its own rows and on others, beside one tree and a forest."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.data.table import Table
+from treeviz.data.target import Measure
+from treeviz.engine.ensemble import Boosting, Ensemble
+from treeviz.engine.evaluation import FOLDS, fold_predictions, folds
+from treeviz.engine.forest import Forest
+from treeviz.engine.growth import Progress, part_of, watched
+from treeviz.engine.prediction import predict
+from treeviz.engine.recipes import Recipe
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.numerics import TOLERANCE
+
+Booster = Callable[[Training, Boosting, Progress], Ensemble]
+
+
+def by_round(model: Ensemble, table: Table, measure: Measure, progress: Progress) -> Floats:
+    predictions = model.staged_predictions(table.x)
+    return np.array([measure(table.outcomes, next(predictions)) for _ in watched(range(len(model)), progress)])
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorCurves:
+    """After an early stop they stay level."""
+
+    rate: float
+    training: Floats
+    unseen: Floats  # of the test rows or, without them, the mean over the folds
+
+    @classmethod
+    def of(
+        cls, boost: Booster, model: Ensemble, settings: Boosting, test: Table | None, seed: int, progress: Progress
+    ) -> "ErrorCurves":
+        def errors(of: Ensemble, table: Table, step: int) -> Floats:
+            curve = by_round(of, table, of.schema.target.mean_error, lambda _: progress(step / steps))
+            return np.pad(curve, (0, settings.rounds - len(curve)), "edge")
+
+        table, recipe, steps = model.whole.table, model.whole.recipe, 2 if test else FOLDS
+        training = errors(model, table, 0)
+        if test:
+            return cls(settings.rate, training, errors(model, test, 1))
+        each = [
+            errors(boost(Training(rows, recipe), settings, part_of(progress, fold, FOLDS)), held, fold + 1)
+            for fold, (rows, held) in enumerate(folds(table, seed))
+        ]
+        return cls(settings.rate, training, np.mean(each, axis=0))
+
+    @property
+    def best(self) -> int:
+        """The first round with the least error on unseen rows, counted from 1."""
+        return int((self.unseen <= self.unseen.min() * (1 + TOLERANCE)).argmax()) + 1
+
+
+@dataclass(frozen=True)
+class Rivals:
+    """Their errors on unseen rows."""
+
+    tree: float
+    forest: float
+    is_tested: bool  # or else the tree is cross-validated, and the forest judged out of bag
+
+    @classmethod
+    def tested(cls, tree: Tree, forest: Forest, test: Table, progress: Progress) -> "Rivals":
+        error = test.schema.target.mean_error
+        return cls(error(test.outcomes, predict(tree, test.x)), by_round(forest, test, error, progress).item(-1), True)
+
+    @classmethod
+    def untested(cls, table: Table, recipe: Recipe, forest: Forest, seed: int, progress: Progress) -> "Rivals":
+        error, each = table.schema.target.mean_error, fold_predictions(table, recipe, seed, part_of(progress, 0, 2))
+        tree = np.mean([error(held.outcomes, predicted) for held, predicted in each])
+        return cls(float(tree), forest.out_of_bag(error, part_of(progress, 1, 2)).item(-1), False)

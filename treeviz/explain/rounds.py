@@ -1,0 +1,177 @@
+"""Boosting's rounds, worked out again from its trees. Nothing here grows one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from treeviz.arrays import Bools, Floats, Ints
+from treeviz.engine.adaboost import AdaBoost, Reweighting
+from treeviz.engine.editing import root_only, split_at
+from treeviz.engine.gradient_boosting import Correction, GradientBoosting, mean_loss
+from treeviz.engine.growth import Progress, silent, watched
+from treeviz.engine.losses import LogLoss
+from treeviz.engine.prediction import Visits, answers, end_nodes
+from treeviz.engine.splits import Split
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.explain.conditions import Interval
+from treeviz.explain.regions import thresholds_on
+from treeviz.lazy import cached_property
+
+
+class WeightGroup(NamedTuple):
+    weight: float  # of each row
+    lines: Ints
+    rows: int
+
+
+@dataclass(frozen=True, eq=False)
+class AdaBoostRound:
+    model: AdaBoost
+    number: int  # from 1
+    found: Reweighting
+    wrong_so_far: float  # rows, by the vote up to this round
+
+    @property
+    def tree(self) -> Tree:
+        return self.found.tree
+
+    @property
+    def training(self) -> Training:
+        return self.found.training
+
+    def error_of_stump(self, split: Split) -> float:
+        """In place of the round's own tree."""
+        training = self.training
+        return replace(self.found, tree=split_at(training, root_only(training), 0, split)).error
+
+    def of_rows(self, weights: Floats) -> Floats:
+        """A counted line's weight is shared among its rows."""
+        return weights / self.model.whole.table.copies
+
+    def groups(self, wanted: Bools) -> list[WeightGroup]:
+        """Those lines by their weight, the lightest first."""
+        lines, copies = np.flatnonzero(wanted), self.model.whole.table.copies
+        weights = self.of_rows(self.found.weights)
+        lines = lines[weights[lines].argsort(kind="stable")]
+        steps = np.flatnonzero(~np.isclose(weights[lines][1:], weights[lines][:-1], atol=0, rtol=1e-9)) + 1
+        parts = np.split(lines, steps) if len(lines) else []
+        return [WeightGroup(weights.item(part[0]), np.sort(part), int(copies[part].sum())) for part in parts]
+
+
+class NodeSums(NamedTuple):
+    """For each node of a round's tree."""
+
+    weights: Floats
+    targets: Floats
+    residuals: Floats
+    curvatures: Floats | None  # of log loss
+
+    @property
+    def means(self) -> Floats:
+        return self.residuals / self.weights
+
+
+class Piece(NamedTuple):
+    interval: Interval
+    before: float
+    step: float
+    after: float
+
+
+@dataclass(frozen=True, eq=False)
+class GradientRound:
+    """With several trees a round, it is about one of them."""
+
+    model: GradientBoosting
+    number: int  # from 1
+    found: Correction
+    output: int = 0
+
+    @property
+    def tree(self) -> Tree:
+        return self.found.trees[self.output]
+
+    @property
+    def training(self) -> Training:
+        return self.found.training(self.output)
+
+    @property
+    def scored_class(self) -> int | None:
+        loss = self.model.loss
+        return loss.scored[self.output] if isinstance(loss, LogLoss) else None
+
+    @property
+    def before(self) -> Floats:
+        return self.found.before[:, self.output]
+
+    @property
+    def after(self) -> Floats:
+        return self.found.after[:, self.output]
+
+    @property
+    def targets(self) -> Floats:
+        return self.model.loss.targets(self.model.whole.table.y)[:, self.output]
+
+    @property
+    def fitted(self) -> Floats:
+        """Before the round: the number, or the class's probability."""
+        return self.model.loss.fitted(self.found.before)[:, self.output]
+
+    @property
+    def residuals(self) -> Floats:
+        return self.found.residuals[:, self.output]
+
+    @property
+    def values(self) -> Floats:
+        """The tree's, for each line."""
+        return answers(self.tree, self.model.whole.table.x)[:, 0]
+
+    def leaf_of(self, line: int) -> int:
+        return end_nodes(self.tree, self.model.whole.table.x[:, [line]]).item()
+
+    @cached_property
+    def sums(self) -> NodeSums:
+        visits, weights = Visits.of(self.tree, self.model.whole.table.x), self.model.whole.row_weights
+        curvatures = None if self.scored_class is None else visits.sums(weights * LogLoss.curvatures(self.fitted))
+        return NodeSums(
+            visits.sums(weights), visits.sums(weights * self.targets), visits.sums(weights * self.residuals), curvatures
+        )
+
+    @property
+    def losses(self) -> tuple[float, float]:
+        """Before and after. As in the books, squared error is a sum, and log loss a mean."""
+        whole = self.model.whole
+        rows = whole.table.size if self.scored_class is None else 1
+        return rows * mean_loss(whole, self.found.before), rows * mean_loss(whole, self.found.after)
+
+    def pieces(self, most: int) -> list[Piece]:
+        """The whole fit, if it is a staircase along one number with no more steps than that."""
+        model = self.model.first(self.number)
+        cuts = [split for _, split in sorted({each.value: each for each in thresholds_on(0, model.trees)}.items())]
+        if len(model.schema.features) > 1 or not 0 < len(cuts) < most:
+            return []
+        x = np.array([[*(cut.bound for cut in cuts), np.inf]])
+        step, after = (each[:, self.output] for each in (model.term(self.number - 1, x), model.totals(x)))
+        intervals = map(Interval, [None, *cuts], [*cuts, None])
+        return list(map(Piece, intervals, (after - step).tolist(), step.tolist(), after.tolist()))
+
+
+Round = AdaBoostRound | GradientRound
+
+
+def _adaboost_rounds(model: AdaBoost) -> Iterator[Round]:
+    table = model.whole.table
+    for number, (found, predicted) in enumerate(zip(model.rounds(), model.staged_predictions(table.x), strict=True), 1):
+        yield AdaBoostRound(model, number, found, table.schema.target.errors(table.outcomes, predicted, 1.0))
+
+
+def _gradient_rounds(model: GradientBoosting, output: int) -> Iterator[Round]:
+    return (GradientRound(model, number, found, output) for number, found in enumerate(model.rounds(), 1))
+
+
+def rounds_of(model: AdaBoost | GradientBoosting, output: int = 0, progress: Progress = silent) -> tuple[Round, ...]:
+    rounds = _adaboost_rounds(model) if isinstance(model, AdaBoost) else _gradient_rounds(model, output)
+    return tuple(next(rounds) for _ in watched(range(len(model)), progress))

@@ -1,0 +1,63 @@
+"""One row's prediction as the sum or the vote of an ensemble's trees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.data.table import Table
+from treeviz.engine.ensemble import Ensemble
+from treeviz.engine.growth import Progress, watched
+from treeviz.engine.prediction import end_nodes
+
+
+@dataclass(frozen=True, eq=False)
+class RowSum:
+    model: Ensemble
+    row: Table  # of the one line
+    terms: Floats  # rounds by outputs
+    leaves: list[list[int]]  # the same: where the row ends in each tree or, if it divides, its heaviest part
+
+    @classmethod
+    def of(cls, model: Ensemble, table: Table, line: int, progress: Progress) -> "RowSum":
+        row, terms, leaves = table.take(np.array([line])), [], []
+        for round_ in watched(range(len(model)), progress):
+            terms.append(model.term(round_, row.x)[0])
+            leaves.append([end_nodes(tree, row.x).item() for tree in model.trees_of(round_)])
+        return cls(model, row, np.array(terms), leaves)
+
+    @property
+    def is_unseen(self) -> bool:
+        return self.row.positions.item() not in self.model.whole.table.positions
+
+    @property
+    def running(self) -> Floats:
+        """The totals before the first round, and after each."""
+        return np.vstack([self.model.start, self.terms]).cumsum(axis=0)
+
+    @property
+    def totals(self) -> Floats:
+        return self.running[-1]
+
+    @property
+    def answer(self) -> Floats:
+        return self.model.blend(self.totals[None], len(self.model))[0]
+
+    @property
+    def prediction(self) -> float:
+        return self.model.schema.target.decide(self.answer).item()
+
+    @property
+    def choices(self) -> list[int]:
+        """The class that each round gives the most."""
+        return self.model.schema.target.decide(self.terms).astype(np.int64).tolist()
+
+    @property
+    def signed_terms(self) -> Floats:
+        """Of a vote between two classes: for the one, less that for the other."""
+        plus = self.model.schema.plus_class
+        return self.terms[:, plus] - self.terms[:, 1 - plus]
+
+    def leading_classes(self, most: int) -> list[int]:
+        order = np.argsort(-self.answer, kind="stable").tolist()
+        return [k for k in order[:most] if self.answer[k] > 0]

@@ -1,0 +1,177 @@
+"""A round of AdaBoost with its numbers put in, in Li Hang's symbols."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from treeviz.data.schema import Schema
+from treeviz.engine.criteria import MISCLASSIFICATION
+from treeviz.engine.ensemble import Stop
+from treeviz.engine.splits import Split
+from treeviz.explain.rounds import AdaBoostRound
+from treeviz.messages import Text, amount, msg, msg_as, plural, shorten
+from treeviz.phrase import words
+from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Heading, Stage
+from treeviz.phrase.numbers import signed
+from treeviz.phrase.sums import (
+    MOST_SUMMED,
+    aside,
+    greatest,
+    mistakes,
+    row_number,
+    sub,
+    summed,
+    tree_in_a_line,
+    vector,
+)
+
+
+def headline(round_: AdaBoostRound) -> Text:
+    return msg(
+        "Round {number} of {total}: a weighted error of {error} earns a vote of {alpha}. So far, {mistakes}.",
+        number=round_.number,
+        total=len(round_.model),
+        error=signed(round_.found.error),
+        alpha=signed(round_.found.alpha),
+        mistakes=mistakes(round_.wrong_so_far, round_.model.whole.table),
+    )
+
+
+def class_of(round_: AdaBoostRound, node: int) -> Text:
+    return words.class_name(round_.tree.schema, round_.tree.nodes[node].majority, 24)
+
+
+def error(round_: AdaBoostRound) -> Equation:
+    groups = round_.groups(round_.found.is_wrong)
+    count = sum(group.rows for group in groups)
+    terms = [f"{group.rows:,} × " * (group.rows > 1) + signed(group.weight) for group in groups]
+    steps = [summed(terms)] * (count > 1) if len(terms) <= MOST_SUMMED else [["Σ w"]]
+    caption = plural(
+        "Its error: the weight of the {count} row that it gets wrong",
+        "Its error: the weight of the {count} rows that it gets wrong",
+        count,
+    )
+    return Equation(sub("e", round_.number), steps, signed(round_.found.error), caption, stage=Stage.ERROR)
+
+
+def error_column(round_: AdaBoostRound) -> dict[Text, Callable[[Split], str]]:
+    """For a table of other stumps, since the book chooses among them by their error."""
+    is_known = round_.tree.recipe.measure is MISCLASSIFICATION
+    return {} if is_known else {msg("Weighted error"): lambda split: signed(round_.error_of_stump(split))}
+
+
+def alpha(round_: AdaBoostRound) -> Equation:
+    found, is_plain = round_.found, round_.found.classes == 2
+
+    def step(rate: str, error: str, classes: str) -> Expression:
+        logs: Expression = ["ln ", Fraction(f"1 − {error}", error)]
+        return [f"{rate} × " * (found.rate != 1), "½ ", *(logs if is_plain else ["(", *logs, f" + ln({classes} − 1))"])]
+
+    steps = [step("ν", sub("e", round_.number), "K"), step(f"{found.rate:g}", signed(found.error), str(found.classes))]
+    caption = msg("Its vote: the smaller the error, the larger")
+    return Equation(sub("α", round_.number), steps, signed(found.alpha), caption, stage=Stage.ALPHA)
+
+
+def normaliser(round_: AdaBoostRound) -> Equation:
+    found, size = round_.found, signed(round_.found.alpha)
+    step = f"{signed(1 - found.error)} × exp(−{size}) + {signed(found.error)} × exp({size})"
+    caption = msg("Right rows are multiplied by exp(−α), and wrong ones by exp(α). They then add up to")
+    return Equation(sub("Z", round_.number), [[step]], signed(found.normaliser), caption, stage=Stage.NORMALISER)
+
+
+def new_weight(round_: AdaBoostRound, line: int) -> Equation:
+    found, is_wrong = round_.found, round_.found.is_wrong[line]
+    old, new = (round_.of_rows(each).item(line) for each in (found.weights, found.next_weights))
+    share = Fraction(f"{signed(old)} × exp({'' if is_wrong else '−'}{signed(found.alpha)})", signed(found.normaliser))
+    caption = (
+        msg("Row {row} was wrong, so its weight grows")
+        if is_wrong
+        else msg("Row {row} was right, so its weight shrinks")
+    )
+    caption = caption.given(row=row_number(found.whole.table, line))
+    return Equation("w", [[share]], signed(new), caption, stage=Stage.WEIGHT)
+
+
+def signs(schema: Schema) -> Text:
+    plus, minus = (words.class_name(schema, k, 24) for k in (schema.plus_class, 1 - schema.plus_class))
+    return msg("A vote for {plus} counts as +1, and one for {minus} as −1.", plus=plus, minus=minus)
+
+
+def _vote(round_: AdaBoostRound) -> list[Block]:
+    model, schema = round_.model, round_.model.schema
+    terms = [f"{signed(size)} {sub('G', k)}(x)" for k, size in enumerate(model.alphas[: round_.number], 1)]
+    wrong = mistakes(round_.wrong_so_far, model.whole.table)
+    if len(schema.classes) != 2:
+        return [
+            aside(msg("Each tree so far adds its α to its class. By the largest total, {mistakes}.", mistakes=wrong))
+        ]
+    caption = msg("The vote so far. By its sign, {mistakes}", mistakes=wrong)
+    total = Equation(f"{sub('f', round_.number)}(x)", [], str(summed(terms)[0]), caption)
+    return [total, *[aside(signs(schema))] * (set(schema.classes) != {1, -1})]
+
+
+def _reweighting(round_: AdaBoostRound, line: int) -> list[Block]:
+    """With a right row and a wrong one, of which one is the `line`."""
+    found = round_.found
+    other = int((found.is_wrong != found.is_wrong[line]).argmax())
+    weights = vector(sub("D", round_.number + 1), found.whole.table, found.next_weights, signed, msg("The new weights"))
+    return [alpha(round_), normaliser(round_), new_weight(round_, line), new_weight(round_, other), *weights]
+
+
+def _last_vote(round_: AdaBoostRound) -> list[Block]:
+    caption = (
+        msg("With an error as large as that of a guess, it gets no vote")
+        if round_.found.stop is Stop.CHANCE
+        else msg("The formula would make its vote infinite. As in scikit-learn, it is set instead")
+    )
+    return [Equation(sub("α", round_.number), [], signed(round_.found.alpha), caption)]
+
+
+def calculation(round_: AdaBoostRound, line: int) -> list[Block]:
+    found, table, number = round_.found, round_.model.whole.table, round_.number
+    is_even = number == 1 and not found.whole.recipe.class_weight
+    first = Equation(
+        "w",
+        [[Fraction("1", f"{table.size:,}")]],
+        signed(1 / table.size),
+        msg("In {weights}, all rows weigh the same", weights="D₁"),
+    )
+    peer = msg("scikit-learn leaves out the ½, so its weight is {weight}. The vote comes out the same.")
+    return [
+        *[first] * is_even,
+        tree_in_a_line(
+            f"{sub('G', number)}(x)",
+            found.tree,
+            partial(class_of, round_),
+            msg("The tree grown on the weights {weights}", weights=sub("D", number)),
+        ),
+        error(round_),
+        *(_last_vote(round_) if found.stop else _reweighting(round_, line)),
+        *_vote(round_),
+        aside(peer.given(weight=signed(2 * found.alpha))),
+    ]
+
+
+def row_table(round_: AdaBoostRound) -> list[Block]:
+    found, table = round_.found, round_.model.whole.table
+    lines, show, number = greatest(found.weights), table.schema.target.show, round_.number
+    weights = [round_.of_rows(each) for each in (found.weights, *([] if found.stop else [found.next_weights]))]
+    counts = [] if table.counts is None else [table.counts]
+    rows = [
+        [
+            str(row_number(table, line)),
+            show(table.y[line]),
+            show(found.predicted[line]) + " ✗" * bool(found.is_wrong[line]),
+            *(amount(each.item(line)) for each in counts),
+            *(signed(each.item(line)) for each in weights),
+        ]
+        for line in lines.tolist()
+    ]
+    header: list[Text] = [msg("Row"), shorten(table.schema.target.name, 20), f"{sub('G', number)}(x)"]
+    header += [*[msg_as("a count", "Rows")] * len(counts), *(sub("D", number + k) for k in range(len(weights)))]
+    title = msg("Every row") if len(lines) == len(table) else msg("The heaviest rows")
+    return [
+        Heading(title),
+        Grid(header, rows, [0, *range(3, len(header))], np.flatnonzero(found.is_wrong[lines]).tolist()),
+    ]

@@ -1,0 +1,47 @@
+"""What one tree of a forest drew: its rows, and the features at its splits."""
+
+import numpy as np
+
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.messages import Text, listed, msg, msg_as, named
+from treeviz.phrase import words
+from treeviz.phrase.document import Block, Grid, Heading, Paragraph
+from treeviz.phrase.numbers import percent
+from treeviz.phrase.sums import row_numbers
+
+MOST_SPLITS = 6
+
+
+def drawn_rows(training: Training, number: int) -> list[Block]:
+    table, times = training.table, training.sample_weight
+    assert times is not None
+    groups = {int(count): np.flatnonzero(times == count) for count in np.unique(times).tolist()}
+    rows = [[str(count), f"{len(lines):,}", row_numbers(table, lines.tolist(), 9)] for count, lines in groups.items()]
+    said = msg(
+        "It drew {count:,} times, with replacement. That left {share} of the rows out of bag.",
+        count=len(table),
+        share=percent(float(np.mean(times == 0))),
+    )
+    header = [msg("Times drawn"), msg_as("a count", "Rows"), msg("Which rows")]
+    return [
+        Heading(msg("The rows of tree {number}", number=number)),
+        Paragraph(said),
+        Grid(header, rows, [0, 1], is_prose=True),
+    ]
+
+
+def competitors(tree: Tree, index: int) -> Text:
+    return listed((named(words.feature_name(tree.schema, k)) for k in tree.nodes[index].sampled), 8) or msg("all")
+
+
+def drawn_features(tree: Tree) -> list[Block]:
+    splits = [(index, split) for index in tree.splits[:MOST_SPLITS] if (split := tree.nodes[index].split)]
+    rows = [
+        [words.place_title(tree, k, 44), competitors(tree, k), words.question(tree.schema, split)]
+        for k, split in splits
+    ]
+    title = (
+        msg("The features at its first splits") if len(splits) < len(tree.splits) else msg("The features at its splits")
+    )
+    return [Heading(title), Grid([msg("Node"), msg("Competed"), msg("Won")], rows, is_prose=True)] * bool(rows)

@@ -1,0 +1,123 @@
+"""What a question on a round of boosting gives, and how it is worked out."""
+
+from functools import partial
+
+import numpy as np
+
+from treeviz.explain.rounds import AdaBoostRound, GradientRound
+from treeviz.messages import Text, amount, joined, msg, msg_as, sentences
+from treeviz.phrase import adaboost, gradient_boosting, words
+from treeviz.phrase.document import Block, Grid, Paragraph
+from treeviz.phrase.numbers import signed
+from treeviz.phrase.sums import MOST_CASES, cases, leaf_rule, row_number, row_numbers, sub
+from treeviz.teach.questions import COUNTABLE_ROWS, RoundCase, Topic
+
+SPARE_DIGITS = 1e-2  # given figures are this much finer than those of the calculation
+
+
+def _is_countable(case: RoundCase) -> bool:
+    """Whether a student can be left to send each row of the table down the stump."""
+    table, tree = case.round.model.whole.table, case.round.tree
+    is_small = len(table) <= COUNTABLE_ROWS and table.counts is None and tree.leaves <= MOST_CASES
+    return is_small and not table.has_missing[sorted(tree.features_used)].any()
+
+
+def _for_adaboost(case: RoundCase, round_: AdaBoostRound, topic: Topic) -> list[Block]:
+    found, table = round_.found, round_.model.whole.table
+    weight, fine = msg("Weight of each"), partial(signed, scale=SPARE_DIGITS / table.size)
+    if _is_countable(case):
+        says = cases(round_.tree, partial(adaboost.class_of, round_), None)
+        said: list[Text] = [msg("The round's tree predicts {cases}.", cases=says)]
+        groups = round_.groups(np.ones(len(table), dtype=bool))
+        rows = [[row_numbers(table, each.lines.tolist(), COUNTABLE_ROWS), fine(each.weight)] for each in groups]
+        grid = Grid([msg("Which rows"), weight], rows, [1], is_prose=True)
+    else:
+        sides = {msg("right"): ~found.is_wrong, msg("wrong"): found.is_wrong}
+        rows = [[name, f"{each.rows:,}", fine(each.weight)] for name in sides for each in round_.groups(sides[name])]
+        grid = Grid([msg("The round's tree is"), msg_as("a count", "Rows"), weight], rows, [1, 2])
+        own = (
+            msg("Row {row} weighs {weight}, and the tree gets it wrong.")
+            if found.is_wrong[case.line]
+            else msg("Row {row} weighs {weight}, and the tree gets it right.")
+        )
+        own = own.given(row=row_number(table, case.line), weight=fine(round_.of_rows(found.weights).item(case.line)))
+        said = [own] * (topic is Topic.NEW_WEIGHT)
+    said += [msg("Take α as Li Hang defines it.")] * (topic is Topic.ALPHA)
+    many = msg("With K = {count} classes, α has a further ½ ln(K − 1).", count=found.classes)
+    said += [many] * (found.classes > 2 and topic is not Topic.WEIGHTED_ERROR)
+    return [*[Paragraph(sentences(*said))] * bool(said), grid]
+
+
+def _so_far(case: RoundCase, round_: GradientRound, fine: "partial[str]") -> Text:
+    """Of the question's row."""
+    table, line = round_.model.whole.table, case.line
+    row, actual = row_number(table, line), table.schema.target.show(table.y[line])
+    if round_.scored_class is None:
+        sentence = msg("Row {row} has y = {actual}, and a fit of {fit} so far.")
+        return sentence.given(row=row, actual=actual, fit=fine(round_.before.item(line)))
+    scores = [fine(score) for score in round_.found.before[line].tolist()]
+    if len(scores) == 1:
+        sentence = msg("Row {row} has the class {actual}, and a score of {score} so far: the log odds of {label}.")
+        return sentence.given(row=row, actual=actual, score=scores[0], label=gradient_boosting.scored_name(round_))
+    each = joined(words.titled(words.class_name(table.schema, k), score) for k, score in enumerate(scores))
+    return msg(
+        "Row {row} has the class {actual}, and these scores so far ({scores}).", row=row, actual=actual, scores=each
+    )
+
+
+def _leaf(case: RoundCase, round_: GradientRound, fine: "partial[str]") -> list[Block]:
+    table, leaf, sums = round_.model.whole.table, round_.leaf_of(case.line), round_.sums
+    before = f"{sub('f', round_.number - 1)}(x)"
+    place = msg("The round's stump puts the row in the leaf for {rule}.", rule=leaf_rule(round_.tree, leaf, None))
+    if _is_countable(case) and round_.scored_class is None:
+        fits = round_.before.tolist()
+        rows = [
+            [row_numbers(table, np.flatnonzero(round_.before == fit).tolist(), COUNTABLE_ROWS), fine(fit)]
+            for fit in dict.fromkeys(fits)
+        ]
+        return [Paragraph(place), Grid([msg("Which rows"), before], rows, [1], is_prose=True)]
+    totals = {
+        "Σ y": sums.targets,
+        f"Σ {before}" if round_.scored_class is None else "Σ p": sums.targets - sums.residuals,
+    }
+    totals |= {} if sums.curvatures is None else {"Σ p(1 − p)": sums.curvatures}
+    cells = [amount(sums.weights.item(leaf)), *(fine(each.item(leaf)) for each in totals.values())]
+    many = msg(
+        "With K = {count} classes, a leaf's value has a further factor of (K − 1)/K.", count=len(table.schema.classes)
+    )
+    said = sentences(place, msg("These are the sums over that leaf."), many if len(table.schema.classes) > 2 else "")
+    return [Paragraph(said), Grid([msg_as("a count", "Rows"), *totals], [cells], range(len(cells)))]
+
+
+def _for_gradient_boosting(case: RoundCase, round_: GradientRound, topic: Topic) -> list[Block]:
+    fine = partial(signed, scale=SPARE_DIGITS * gradient_boosting.scale_of(round_))
+    label = (
+        msg("The loss is the log loss, and the tree is that for {label}.", label=gradient_boosting.scored_name(round_))
+        if round_.scored_class is not None
+        else ""
+    )
+    rate = msg("The learning rate is {rate:g}.", rate=round_.model.settings.rate) if topic is Topic.NEW_FIT else ""
+    said = sentences(label, "" if topic is Topic.LEAF_VALUE else _so_far(case, round_, fine), rate)
+    return [*[Paragraph(said)] * bool(said), *([] if topic is Topic.RESIDUAL else _leaf(case, round_, fine))]
+
+
+def givens(case: RoundCase, topic: Topic) -> list[Block]:
+    if isinstance(case.round, AdaBoostRound):
+        return _for_adaboost(case, case.round, topic)
+    return _for_gradient_boosting(case, case.round, topic)
+
+
+def working(case: RoundCase, topic: Topic) -> list[Block]:
+    round_, line = case.round, case.line
+    if isinstance(round_, AdaBoostRound):
+        lines = (
+            adaboost.error(round_),
+            adaboost.alpha(round_),
+            adaboost.normaliser(round_),
+            adaboost.new_weight(round_, line),
+        )
+        return [*lines[: {Topic.WEIGHTED_ERROR: 1, Topic.ALPHA: 2}.get(topic)]]
+    if topic is Topic.RESIDUAL:
+        return [*gradient_boosting.residual(round_, line)]
+    value = gradient_boosting.node_value(round_, round_.leaf_of(line))
+    return [value, *[gradient_boosting.new_fit(round_, line)] * (topic is Topic.NEW_FIT)]

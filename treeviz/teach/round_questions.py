@@ -1,0 +1,103 @@
+"""Questions on one round of boosting, with stumps. An ask's `node` is the round, and its `subject` a row's number."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from treeviz.engine.adaboost import adaboost
+from treeviz.engine.ensemble import Boosting
+from treeviz.engine.gradient_boosting import REGRESSION_TREE, gradient_boost
+from treeviz.engine.training import Training
+from treeviz.explain.rounds import AdaBoostRound, GradientRound, Round, rounds_of
+from treeviz.phrase.gradient_boosting import MOST_SCORES
+from treeviz.teach.questions import Ask, Mistake, RoundCase
+
+MOST_ROUNDS = 6
+USUAL_ROUND = 2  # the first in which the rows' weights, or their fits, differ
+MOST_GROUPS = 12  # of rows that weigh the same
+LEAST_SCALE = 0.1  # of the largest residual, so that an answer near 0 still has a margin
+
+# The answer, what each mistake leads to, and the size that its margin is a share of, if it is no plain score.
+Worked = tuple[float, dict[Mistake, float], float | None]
+
+
+def adaboost_round(training: Training, _: Boosting, number: int) -> Round | None:
+    recipe = replace(training.recipe.plain, max_depth=1, max_nodes=training.recipe.max_nodes)
+    last = rounds_of(adaboost(Training(training.table, recipe), Boosting(number, 1.0)))[-1]
+    assert isinstance(last, AdaBoostRound)
+    groups = len(last.groups(last.found.is_wrong)) + len(last.groups(~last.found.is_wrong))
+    return None if last.found.stop or groups > MOST_GROUPS else last
+
+
+def gradient_round(training: Training, settings: Boosting, number: int) -> Round | None:
+    if len(training.table.schema.classes) > MOST_SCORES:
+        return None
+    whole = Training(training.table, replace(REGRESSION_TREE, max_depth=1))
+    last = rounds_of(gradient_boost(whole, replace(settings, rounds=number)))[-1]
+    return last if last.tree.splits and last.tree.answers.any() and last.number == number else None
+
+
+def cases(
+    boost: Callable[[int], Round | None], ask: Ask, random: np.random.Generator, has_row: bool
+) -> Iterator[RoundCase]:
+    """The likeliest first. A row must have the value that the stump asks for."""
+    numbers = (USUAL_ROUND, 1) if ask.node is None else [ask.node] * (1 <= ask.node <= MOST_ROUNDS)
+    if round_ := next(filter(None, map(boost, numbers)), None):
+        table = round_.model.whole.table
+        lines = np.flatnonzero(~np.isnan(table.x[sorted(round_.tree.features_used)]).any(axis=0))
+        lines = lines[table.positions[lines] + 1 == ask.subject] if has_row and ask.subject else lines
+        yield from (RoundCase(round_, line) for line in (random.permutation(lines).tolist() if has_row else [0]))
+
+
+def weighted_error(round_: AdaBoostRound, _: int) -> Worked:
+    found = round_.found
+    counted = found.whole.table.outcomes.mean_of(found.is_wrong)
+    return found.error, {Mistake.COUNTED_ROWS: counted, Mistake.RIGHT_ROWS: 1 - found.error}, None
+
+
+def alpha(round_: AdaBoostRound, _: int) -> Worked:
+    value, of_guessing = round_.found.alpha, math.log(round_.found.classes - 1) / 2
+    mistakes = {
+        Mistake.NO_HALF: 2 * value,
+        Mistake.DECIMAL_LOG: value / math.log(10),
+        Mistake.BINARY_LOG: value / math.log(2),
+        Mistake.UPSIDE_DOWN: 2 * of_guessing - value,
+        Mistake.TWO_CLASSES: value - of_guessing,
+    }
+    return value, mistakes, None
+
+
+def new_weight(round_: AdaBoostRound, line: int) -> Worked:
+    found = round_.found
+    old, new = (round_.of_rows(each).item(line) for each in (found.weights, found.next_weights))
+    other_factor = found.factors[not found.is_wrong[line]]
+    return new, {Mistake.NOT_NORMALISED: new * found.normaliser, Mistake.OTHER_WAY: old * other_factor}, new
+
+
+def _scale(round_: GradientRound, value: float) -> float:
+    return max(abs(value), LEAST_SCALE * np.abs(round_.residuals).max().item())
+
+
+def residual(round_: GradientRound, line: int) -> Worked:
+    value = round_.residuals.item(line)
+    mistakes = {Mistake.REVERSED: -value, Mistake.RAW_SCORE: round_.targets.item(line) - round_.before.item(line)}
+    return value, mistakes, _scale(round_, value)
+
+
+def leaf_value(round_: GradientRound, line: int) -> Worked:
+    leaf, sums, value = round_.leaf_of(line), round_.sums, round_.values.item(line)
+    of_numbers = {
+        Mistake.MEAN_OF_TARGET: sums.targets.item(leaf) / sums.weights.item(leaf),
+        Mistake.SUM_NOT_MEAN: sums.residuals.item(leaf),
+    }
+    mistakes = of_numbers if round_.scored_class is None else {Mistake.NO_NEWTON_STEP: sums.means.item(leaf)}
+    return value, mistakes, _scale(round_, value)
+
+
+def new_fit(round_: GradientRound, line: int) -> Worked:
+    before, after, value = (each.item(line) for each in (round_.before, round_.after, round_.values))
+    step = after - before
+    mistakes = {Mistake.NO_RATE: before + value, Mistake.SUBTRACTED: before - step, Mistake.STEP_ALONE: step}
+    return after, mistakes, round_.model.settings.rate * _scale(round_, value)

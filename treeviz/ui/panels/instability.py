@@ -1,0 +1,45 @@
+"""How much one tree changes when its rows are drawn again."""
+
+import streamlit as st
+
+from treeviz.draw.charts import evaluation
+from treeviz.draw.marks import Marks
+from treeviz.explain.comparison import changes, root_shares
+from treeviz.messages import Text, msg, tr
+from treeviz.phrase import comparison
+from treeviz.phrase.document import Paragraph
+from treeviz.ui import canvas, widgets
+from treeviz.ui.ensembles import Ensembles
+from treeviz.ui.framing import LEAST_HEIGHT, Room
+from treeviz.ui.panels import downloads, members
+
+RESAMPLES = 30
+
+
+def show(of: Ensembles) -> Text:
+    """Returns the page's headline."""
+    study, forest = of.study, of.bagged(RESAMPLES, None, of.study.recipe)
+    widgets.left_out_note(msg("The bootstrap trees do not use {missing}."), forest.whole.recipe)
+    original, shares = study.grow(forest.whole.recipe, study.repeatable).tree, root_shares(forest.trees)
+    first, rest = comparison.instability(forest.trees, original, list(shares.items()))
+    chart, picture = st.columns([2, 3], gap="medium")
+    with chart:
+        if len(shares):
+            widgets.plot(evaluation.root_shares(study.schema, shares), "root_shares")
+        widgets.show(Paragraph(rest))
+        widgets.aside(
+            msg(
+                "A bootstrap sample draws as many rows as the table has, with replacement. A forest votes over such "
+                "trees."
+            )
+        )
+        widgets.sampling_note()
+        number = st.slider(tr("Bootstrap sample"), 1, RESAMPLES, **members.number_arguments(study, RESAMPLES))
+        grown = of.drawn(forest, number)
+        widgets.show(Paragraph(comparison.what_changed(original, grown.tree), "notice"))
+    with picture:
+        marks = Marks(difference=[new for _, new in changes(original, grown.tree)])
+        downloads.menu(
+            "resampled-tree", canvas.show("resampled-tree", grown.tree, Room(620, LEAST_HEIGHT), marks, slot=1)
+        )
+    return first

@@ -1,0 +1,95 @@
+"""An ensemble taken apart: one row's sum over its trees, and one tree's calculation."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from treeviz.draw.marks import Marks
+from treeviz.draw.scenes import terms
+from treeviz.explain.rounds import GradientRound
+from treeviz.explain.row_sum import RowSum
+from treeviz.messages import Text, msg, sentences, tr
+from treeviz.phrase import forest, gradient_boosting, row_sum, words
+from treeviz.phrase.report import headline
+from treeviz.ui import actions, canvas, components, session, widgets
+from treeviz.ui.controls import bound, held, setting
+from treeviz.ui.ensembles import Ensembles
+from treeviz.ui.framing import Room
+from treeviz.ui.panels import downloads, ensemble_settings, node
+from treeviz.ui.study import Study
+
+HEIGHT = 520
+
+
+def number_arguments(study: Study, count: int) -> dict[str, Any]:
+    """For the widget that picks one of the trees."""
+    number = max(1, study.step(count))
+    return held(f"member.{count}", number, lambda new: actions.change_view(step=new, node=None, folds=()))
+
+
+def sum_of_row(of: Ensembles) -> RowSum:
+    return of.study.memory.work(msg("Scoring"), RowSum.of, of.model, of.study.loaded.table, of.row - 1, is_large=True)
+
+
+def output_for(of: Ensembles, found: RowSum) -> int:
+    """Until a class is chosen, the trees of the one that is predicted."""
+    return int(found.prediction) if of.trees_a_round > 1 and of.study.view.positive is None else of.output
+
+
+def _open(changes: Mapping[str, int], action: Mapping[str, Any]) -> None:
+    step, node = max(1, int(action["step"])), max(0, int(action["node"]))
+    session.update(tab="member", step=step, node=node, folds=(), **changes)
+
+
+def one_row(of: Ensembles) -> Text:
+    """Returns the page's headline."""
+    study, found, (working, lines) = of.study, sum_of_row(of), st.columns([2, 3], gap="medium")
+    last, output = len(study.loaded.table), output_for(of, found)
+    with working:
+        st.number_input(tr("Row (1 to {last:,})", last=last), 1, last, **bound("row", of.row, "ensemble"))
+        ensemble_settings.class_choice(of, output)
+        widgets.show(*row_sum.calculation(found, output), *row_sum.the_row(found))
+    with lines:
+        scene = study.memory.render(terms.scene, found, output, is_large=True)
+        components.mount(
+            "terms",
+            "terms",
+            scene | {"height": HEIGHT},
+            action=partial(_open, {"positive": output} if of.trees_a_round > 1 else {}),
+        )
+    return row_sum.headline(found)
+
+
+def _about_node(of: Ensembles, index: int) -> None:
+    round_, tree = of.round if of.is_boosted else None, of.member.tree
+    if isinstance(round_, GradientRound):
+        widgets.show(gradient_boosting.node_value(round_, index))
+        widgets.aside(msg("Its target, r, is each row's residual before this round."))
+    elif round_:
+        widgets.aside(msg("Each row counts by its weight in this round."))
+    else:
+        drawn = msg("The forest drew {features} to compete here.", features=forest.competitors(tree, index))
+        widgets.aside(
+            sentences(drawn if tree.nodes[index].sampled else "", msg("A row that was drawn twice counts twice."))
+        )
+
+
+def one_tree(of: Ensembles) -> Text:
+    """Returns the page's headline."""
+    study, grown, count = of.study, of.member, len(of.model)
+    report, (picture, details) = study.report(grown, study.selected(grown.tree)), st.columns(2, gap="medium")
+    with details:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.number_input(
+                tr("Round") if of.is_boosted else tr("Tree number"), 1, count, **number_arguments(study, count)
+            )
+            ensemble_settings.class_choice(of, of.output)
+        node.worked_out(report, HEIGHT - 50)
+    with picture:
+        drawn = canvas.show("forest-tree", grown.tree, Room(510, 430), Marks(report.index), setting("node"))
+        _about_node(of, report.index)
+        downloads.menu("forest-tree", drawn)
+    title = msg("In the tree of round {number}") if of.is_boosted else msg("In tree {number} of the forest")
+    return words.titled(title.given(number=of.number()), headline(report))
