@@ -32,7 +32,9 @@ def drawn_rows(training: Training, number: int) -> list[Block]:
 
 
 def competitors(tree: Tree, index: int) -> Text:
-    return listed((named(words.feature_name(tree.schema, k)) for k in tree.nodes[index].sampled), 8) or msg("all")
+    return listed((named(words.feature_name(tree.schema, k)) for k in tree.nodes[index].sampled), 8) or msg(
+        "every feature"
+    )
 
 
 def drawn_features(tree: Tree) -> list[Block]:

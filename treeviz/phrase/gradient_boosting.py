@@ -15,7 +15,6 @@ from treeviz.phrase.numbers import number, signed
 from treeviz.phrase.sums import (
     bracketed,
     greatest,
-    leaf_rule,
     row_number,
     sub,
     summed,
@@ -101,15 +100,15 @@ def residual(round_: GradientRound, line: int) -> list[Equation]:
 
 def node_value(round_: GradientRound, node: int) -> Equation:
     sums, show, loss = round_.sums, figures(round_), round_.model.loss
-    total, place = show(sums.residuals.item(node)), leaf_rule(round_.tree, node)
+    total, place = show(sums.residuals.item(node)), words.place(round_.tree, node)
     if isinstance(loss, LogLoss) and sums.curvatures is not None:
         damping: Expression = [Fraction(str(loss.classes - 1), str(loss.classes)), " × "] * (loss.damping != 1)
         quotients = Fraction("Σ r", "Σ p(1 − p)"), Fraction(total, signed(sums.curvatures.item(node)))
         steps = [[*damping, quotient] for quotient in quotients]
-        caption = msg("Its value for {rule}: one Newton step on the log loss", rule=place)
+        caption = msg("Its value {place}: one Newton step on the log loss", place=place)
     else:
         steps = [[Fraction("Σ r", "N")], [Fraction(total, amount(sums.weights.item(node)))]]
-        caption = msg("Its value for {rule}: the mean of the residuals there", rule=place)
+        caption = msg("Its value {place}: the mean of the residuals there", place=place)
     return Equation("c", steps, show(round_.tree.nodes[node].answer[0]), caption, stage=Stage.LEAF_VALUE)
 
 

@@ -48,10 +48,8 @@ def leaf_rule(tree: Tree, leaf: int, longest: int | None = 70) -> Text:
 
 
 def cases(tree: Tree, says: Callable[[int], Text], longest: int | None = 70) -> Text:
-    each = (
-        msg("{value} for {rule}", value=says(leaf), rule=leaf_rule(tree, leaf, longest)) for leaf in leaves_of(tree)
-    )
-    return joined(each, msg("; "))
+    each = (msg("{value} if {rule}", value=says(leaf), rule=leaf_rule(tree, leaf, longest)) for leaf in leaves_of(tree))
+    return joined(each, msg("; ")) if tree.splits else says(0)
 
 
 def tree_in_a_line(name: str, tree: Tree, says: Callable[[int], Text], caption: Text) -> Block:

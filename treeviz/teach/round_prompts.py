@@ -68,7 +68,7 @@ def _so_far(case: RoundCase, round_: GradientRound, fine: "partial[str]") -> Tex
 def _leaf(case: RoundCase, round_: GradientRound, fine: "partial[str]") -> list[Block]:
     table, leaf, sums = round_.model.whole.table, round_.leaf_of(case.line), round_.sums
     before = f"{sub('f', round_.number - 1)}(x)"
-    place = msg("The round's stump puts the row in the leaf for {rule}.", rule=leaf_rule(round_.tree, leaf, None))
+    place = msg("The round's stump puts the row in the leaf where {rule}.", rule=leaf_rule(round_.tree, leaf, None))
     if _is_countable(case) and round_.scored_class is None:
         fits = round_.before.tolist()
         rows = [

@@ -169,7 +169,7 @@ def by_round(schema: Schema, curves: Sequence[ErrorCurves], rivals: Rivals) -> F
         traces,
         430,
         xaxis=_rounds_axis(msg("Round"), rounds),
-        yaxis=axis(says.error_axis, tickformat=says.error_ticks, rangemode="tozero"),
+        yaxis=axis(says.error_axis, tickformat=says.error_ticks),
         shapes=[upright(curves[0].best, palette.ACCENT)],
         hovermode="x unified",
     )

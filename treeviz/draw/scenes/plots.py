@@ -12,7 +12,7 @@ from treeviz.draw.scenes.plane import MARGIN, SIDE, TARGET, Axis, Scene, axis_sc
 from treeviz.explain.decision_path import typical_row
 from treeviz.explain.regions import Regions, Stretches
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, listed, msg, sentences, shorten, shorten_among, tr
+from treeviz.messages import Text, listed, msg, msg_as, sentences, shorten, shorten_among, tr
 from treeviz.phrase.escape import printable
 
 MOST_DOTS = 400
@@ -45,8 +45,8 @@ class Plots:
 
     @cached_property
     def lines(self) -> Ints:
-        """That have a dot."""
-        return np.sort(np.random.default_rng(0).permutation(len(self.table))[:MOST_DOTS])
+        """That have a dot. The first is always among them, since it is the usual example."""
+        return np.append(0, np.sort(1 + np.random.default_rng(0).permutation(len(self.table) - 1)[: MOST_DOTS - 1]))
 
     @cached_property
     def dots(self) -> Table:
@@ -149,5 +149,10 @@ class Plots:
             "shades": SHADES,
             "key": printable(key),
             "note": printable(sentences(note, sample if len(self.lines) < len(self.table) else "")),
-            "words": {"x": tr("X axis"), "y": tr("Y axis"), "row": tr("Row"), "pick": tr("Click to work it out")},
+            "words": {
+                "x": tr("X axis"),
+                "y": tr("Y axis"),
+                "row": str(msg_as("before its number", "Row")),
+                "pick": tr("Click to work it out"),
+            },
         }

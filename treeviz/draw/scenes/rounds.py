@@ -28,8 +28,11 @@ def _own_regions(plots: Plots, tree: Tree, features: tuple[int, ...]) -> Scene:
     return plots.regions(Regions.of_tree(Cells.of(plots.table, features, plots.held, [tree]), tree))
 
 
-def _so_far(plots: Plots, model: Ensemble, features: tuple[int, ...]) -> Iterator[Regions]:
-    return staged_regions(model, Cells.of(plots.table, features, plots.held, model.trees))
+def _so_far(plots: Plots, model: Ensemble, features: tuple[int, ...]) -> Iterator[Scene]:
+    """The regions hold the other features fixed, so rings tell which rows are wrong with their own values."""
+    regions = staged_regions(model, Cells.of(plots.table, features, plots.held, model.trees))
+    for found, predicted in zip(regions, model.staged_predictions(plots.dots.x), strict=True):
+        yield {**plots.regions(found), **_OFFERS_AXES, "ringed": np.flatnonzero(predicted != plots.dots.y).tolist()}
 
 
 def _turned_to(tree: Tree, features: tuple[int, ...]) -> tuple[int, ...]:
@@ -58,7 +61,7 @@ def of_adaboost(rounds: Sequence[AdaBoostRound], features: tuple[int, ...], prog
 
     def vote(round_: AdaBoostRound) -> Scene:
         title = msg("The vote so far: {mistakes}", mistakes=mistakes(round_.wrong_so_far, plots.table))
-        return {"title": title, **plots.regions(next(regions)), **_OFFERS_AXES}
+        return {"title": title, **next(regions)}
 
     frames = ([_weights(plots, each, features), vote(each)] for each in watched(rounds, progress))
     key = msg("A dot's area is its weight, and a ring marks a mistake. A deeper colour is a clearer vote.")
@@ -119,16 +122,18 @@ def _against_actual(plots: Plots, rounds: Sequence[GradientRound]) -> Iterator[S
         }
 
 
-def _probabilities(plots: Plots, model: Ensemble, features: tuple[int, ...]) -> Iterator[Scene]:
-    regions = _so_far(plots, model, features)
-    return ({"title": msg("The likeliest class so far"), **plots.regions(each), **_OFFERS_AXES} for each in regions)
+def _likeliest(plots: Plots, model: Ensemble, features: tuple[int, ...]) -> Iterator[Scene]:
+    return ({"title": msg("The likeliest class so far"), **each} for each in _so_far(plots, model, features))
 
 
 def of_gradient_boosting(rounds: Sequence[GradientRound], features: tuple[int, ...], progress: Progress) -> Scene:
     model, zoom = rounds[0].model, Zoom(Feature(tr("Residual"), "number"))
     plots = Plots(model.whole.table)
     if model.schema.classes:
-        fits, key = _probabilities(plots, model, features), msg("A deeper colour is a higher probability.")
+        fits, key = (
+            _likeliest(plots, model, features),
+            msg("A ring marks a mistake. A deeper colour is a higher probability."),
+        )
     elif len(model.schema.features) == 1:
         fits, key = (
             _staircases(plots, rounds),
