@@ -1,11 +1,12 @@
 """Loading a DataFrame and growing, against scikit-learn's fit in the same run. Usage: python -m benchmarks.growing"""
 
 import time
+from itertools import product
 
 import numpy as np
 import pandas as pd
+from sklearn import ensemble
 from sklearn.datasets import make_classification, make_regression
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import treeviz
@@ -22,6 +23,7 @@ WORK = [
     (100_000, "gaps", "gini", 8),
     (1_000_000, "numbers", "gini", 8),
 ]
+BOOSTERS = ["AdaBoostClassifier", "GradientBoostingRegressor", "GradientBoostingClassifier"]
 
 
 def table(rows, features="numbers", criterion="gini", seed=0):
@@ -66,8 +68,14 @@ if __name__ == "__main__":
     for work in WORK:
         report("{:,} rows, {}, {}, depth {}".format(*work), *race(*work))
     _, x, y = table(1_000)
-    forests = treeviz.ForestClassifier(random_state=0), RandomForestClassifier(random_state=0)
+    forests = treeviz.ForestClassifier(random_state=0), ensemble.RandomForestClassifier(random_state=0)
     report("Forest of 100 trees, 1,000 rows", *(min(seconds(model.fit, x, y) for _ in range(3)) for model in forests))
+    for name, rows in product(BOOSTERS, (1_000, 10_000)):
+        _, x, y = table(rows)
+        models = (getattr(module, name)(n_estimators=100) for module in (treeviz, ensemble))
+        report(
+            f"{name}, 100 rounds, {rows:,} rows", *(min(seconds(each.fit, x, y) for _ in range(3)) for each in models)
+        )
     tree = load_and_grow(table(5_000)[0], max_depth=5)
     drawing = min(seconds(tree.to_svg, detailed=True) for _ in range(3))
     print(f"Drawing {len(tree.to_dict()['nodes'])} nodes with histograms: {drawing:.3f} s")

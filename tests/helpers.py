@@ -66,3 +66,17 @@ def mixed_frame(seed, rows=40, gaps=0.0, classes=3):
 def mixed_data(seed, rows=40, gaps=0.0, classes=3):
     task = "classification" if classes else "regression"
     return treeviz.load(mixed_frame(seed, rows, gaps, classes), "y", task, ignore=[])
+
+
+ODD_TABLES = {
+    "mixed": mixed_frame(0, 70, gaps=0.1)
+    .assign(day=pd.date_range("2024-01-01", periods=70))
+    .rename(columns={"a": ":red[a]"}),
+    "tiny": pd.DataFrame({"a": [1.5, 2.5], "y": ["p", "q"]}),
+    "one class": pd.DataFrame({"a": list("uvuvuvuv"), "b": 1, "y": "p"}),
+    "constant": pd.DataFrame({"a": "u", "y": [0.5 * k for k in range(12)]}),
+}
+
+
+def as_file(frame):
+    return frame.to_csv(index=False).encode()

@@ -45,7 +45,7 @@ UNIVERSAL = set(WORD.findall(" ".join([SYMBOLS, PROGRAMS, *NAMES])))
 
 
 def is_text_field(name):
-    fields = "label help placeholder body content options text hovertext ticktext name"
+    fields = "label help placeholder body content options text hovertext ticktext name note header hint"
     return (
         name
         in (
@@ -160,12 +160,19 @@ def test_every_page_with_numbers_from_an_upload(reader):
     assert reader.english == {}
 
 
+def test_either_boosting(reader):
+    few = {"labels": "zh", "rounds": "3", "step": "1", "rival_rate": "0.5"}
+    for data, method in (("iris", "adaboost"), ("adaboost", "adaboost"), ("iris", "gradient"), ("sine", "gradient")):
+        reader.walk(["forest"], **few, data=data, ensemble=method)
+    assert reader.english == {}
+
+
 def test_menus_other_methods_and_the_visitors_own_work(reader):
     visit, book = reader.visit, {"data": "watermelon3", "labels": "zh"}
     for method in filter(None, PRUNINGS):
         reader.walk(["prune"], **book, algorithm="j48", tab="pruning", method=method, step="1", test="25")
     reader.walk(["criteria", "compare"], **book, algorithm="cart", mix="1,2,3", against="misclassification,rpart:2")
-    for step in range(11):
+    for step in range(17):
         visit.go("practice", **book, ask=",".join(Topic), step=str(step), lang="zh").set("toggle", "显示计算过程", True)
         reader.translate()
     for menu in ("chooser", "class-set", "teach.0"):

@@ -1,10 +1,9 @@
 import random
 from dataclasses import fields
 
-import pandas as pd
 import pytest
 from driver import TABS, Visit
-from helpers import mixed_frame
+from helpers import ODD_TABLES, as_file
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,19 +20,6 @@ from treeviz.ui import study as studies
 from treeviz.ui.address import PARSERS, from_address, to_address
 from treeviz.ui.memory import SHARED
 from treeviz.ui.view import Folds, Mine, View
-
-ODD_TABLES = {
-    "mixed": mixed_frame(0, 70, gaps=0.1)
-    .assign(day=pd.date_range("2024-01-01", periods=70))
-    .rename(columns={"a": ":red[a]"}),
-    "tiny": pd.DataFrame({"a": [1.5, 2.5], "y": ["p", "q"]}),
-    "one class": pd.DataFrame({"a": list("uvuvuvuv"), "b": 1, "y": "p"}),
-    "constant": pd.DataFrame({"a": "u", "y": [0.5 * k for k in range(12)]}),
-}
-
-
-def as_file(frame):
-    return frame.to_csv(index=False).encode()
 
 
 def test_it_opens_on_the_loan_tree():
@@ -201,6 +187,7 @@ def act(visit, chance):
         }
         settings |= {"method": ["pessimistic", "validation_pre"], "root": ["0", "1"], "categories": ["one_vs_rest"]}
         settings |= {"ask": [",".join(Topic), "tree"], "answering": ["1"], "sheet": ["2"], "room": ["ask", "shown"]}
+        settings |= {"ensemble": ["bagging", "adaboost", "gradient"], "rounds": ["3"]}
         key = chance.choice(list(settings))
         app.query_params[key] = chance.choice(settings[key])
     elif buttons := [button for button in app.button if not button.disabled]:

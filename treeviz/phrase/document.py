@@ -156,6 +156,11 @@ def width_of(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
 
 
+def _operand(text: Text) -> str:
+    """In one line, a sum above or below a fraction bar needs brackets."""
+    return f"({text})" if " + " in str(text) or " − " in str(text) else str(text)
+
+
 def _text(block: Block) -> str:
     match block:
         case Heading(text):
@@ -175,7 +180,10 @@ def _text(block: Block) -> str:
             return "\n".join("  ".join(padded(c, k) for k, c in enumerate(cells)).rstrip() for cells in table)
         case Equation(name, steps, result):
             sides = (
-                "".join(f"({p.top}/{p.bottom})" if isinstance(p, Fraction) else str(p) for p in step) for step in steps
+                "".join(
+                    f"({_operand(p.top)}/{_operand(p.bottom)})" if isinstance(p, Fraction) else str(p) for p in step
+                )
+                for step in steps
             )
             return printable(joined([name, *sides, result], " = "))
 

@@ -54,7 +54,7 @@ def cases(tree: Tree, says: Callable[[int], Text], longest: int | None = 70) -> 
 
 def tree_in_a_line(name: str, tree: Tree, says: Callable[[int], Text], caption: Text) -> Block:
     if tree.leaves > MOST_CASES:
-        return Equation(name, [], msg("the tree below, with {count:,} leaves", count=tree.leaves), caption)
+        return Equation(name, [], msg("a tree with {count:,} leaves", count=tree.leaves), caption)
     return Equation(name, [], cases(tree, says), caption)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from treeviz.arrays import Floats, Ints
 from treeviz.data.feature import Feature
 from treeviz.data.table import Table
-from treeviz.draw.scenes.plane import MARGIN, SIDE, TARGET, Axis, Scene, axis_scene, column, inks, inks_of
+from treeviz.draw.scenes.plane import SIDE, TARGET, Axis, Scene, axis_scene, column, inks, inks_of
 from treeviz.explain.decision_path import typical_row
 from treeviz.explain.regions import Regions, Stretches
 from treeviz.lazy import cached_property
@@ -18,6 +18,7 @@ from treeviz.phrase.escape import printable
 MOST_DOTS = 400
 FEW_DOTS = 12  # which have room for a figure each
 SHADES = 6  # of a class's colour, from a tie to certainty
+ROOM = 0.16  # of a range, on either side: for figures above the dots, and for later rounds
 FIRST_CODE = ord("0")
 LEAST_SIZE, MOST_SIZE = 0.35, 4.0  # of a dot, where the usual one is 1
 
@@ -31,7 +32,7 @@ class Zoom:
     def around(self, values: Floats) -> Axis:
         low, high, old = values.min().item(), values.max().item(), self._axis
         if low <= old.low or high >= old.high or 0 < high / 2 - low / 2 < old.high / 4 - old.low / 4:
-            reach = (high * MARGIN - low * MARGIN) * 2 or max(1.0, abs(low) * MARGIN)
+            reach = (high * ROOM - low * ROOM) or max(1.0, abs(low) * ROOM)
             self._axis = replace(old, low=low - reach, high=high + reach)
         return self._axis
 

@@ -58,7 +58,7 @@ def show(of: Ensembles) -> None:
     ):
         names = {method: METHODS[method] for method in of.methods}
         controls.segments(
-            msg("Method"), names, of.method, setting("ensemble"), "ensemble", label_visibility="collapsed"
+            msg("Method"), names, of.method, setting("ensemble"), "ensemble", label_visibility="collapsed", wrap=True
         )
         (_for_boosting if of.is_boosted else _for_forest)(of)
 

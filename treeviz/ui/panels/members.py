@@ -86,10 +86,14 @@ def one_tree(of: Ensembles) -> Text:
                 tr("Round") if of.is_boosted else tr("Tree number"), 1, count, **number_arguments(study, count)
             )
             ensemble_settings.class_choice(of, of.output)
-        node.worked_out(report, HEIGHT - 50)
+        if study.view.present:
+            node.presented(report)
+        else:
+            node.worked_out(report, HEIGHT - 50)
     with picture:
         drawn = canvas.show("forest-tree", grown.tree, Room(510, 430), Marks(report.index), setting("node"))
-        _about_node(of, report.index)
+        with st.container(key="offstage-node"):
+            _about_node(of, report.index)
         downloads.menu("forest-tree", drawn)
     title = msg("In the tree of round {number}") if of.is_boosted else msg("In tree {number} of the forest")
     return words.titled(title.given(number=of.number()), headline(report))

@@ -17,6 +17,7 @@ from treeviz.phrase import adaboost, forest, gradient_boosting
 from treeviz.phrase.document import Block, Heading
 from treeviz.phrase.notation import Voice
 from treeviz.phrase.report import alternatives
+from treeviz.phrase.sums import MOST_LISTED
 from treeviz.phrase.targets import wording
 from treeviz.ui import actions, canvas, components, controls, reel, session, widgets
 from treeviz.ui.actions import Action
@@ -28,6 +29,7 @@ from treeviz.ui.view import Method
 
 HEIGHT, PLAYER, FOREST_HEIGHT = 545, 48, 340  # pixels
 WHOLE_FILM, SLOWEST, FASTEST = 15.0, 2.0, 0.15  # seconds: to play all, and for one round
+SLOW_ROUNDS = 2  # of a small table, which are presented line by line
 
 _SCENES: dict[Method, Callable[..., Scene]] = {
     Method.ADABOOST: scenes.of_adaboost,
@@ -119,7 +121,8 @@ def _boosting(of: Ensembles) -> Text:
         blocks = [*ensemble_settings.stop(of) * (round_.number == len(of.model)), *calculation(round_, of.line)]
         if study.view.present:
             with st.container(key="beside"):
-                widgets.line_by_line(*blocks)
+                is_by_hand = round_.number <= SLOW_ROUNDS and len(round_.model.whole.table) <= MOST_LISTED
+                (widgets.line_by_line if is_by_hand else widgets.show)(*blocks)
             return headline(round_)
         with st.container(height=HEIGHT - PLAYER, border=False, key="round"):
             ensemble_settings.class_choice(of, of.output)
