@@ -6,9 +6,10 @@ from itertools import pairwise, product
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import mixed_data
+from helpers import mixed_data, read
 from pytest import approx
 from sklearn import ensemble
+from sklearn.datasets import make_friedman1
 
 import treeviz
 from treeviz.draw.scenes import rounds as scenes
@@ -107,8 +108,15 @@ def test_the_larger_of_two_numbers_is_the_one_that_is_scored():
     assert "f₀(x) = ln (6/4) = 0.405" in as_text(gradient_texts.calculation(first, 0))
 
 
+def test_a_lone_class_is_certain():
+    (only,) = rounds_of(gradient(read("x,y\n1,a\n2,a\n", ignore=[])._loaded.table, 3))
+    assert "p = (exp(0)/exp(0)) = 1" in as_text(gradient_texts.calculation(only, 0))
+
+
 def test_error_curves_are_scikit_learns():
-    rows, settings = table("diabetes"), Boosting(12, 0.5)
+    x, y = make_friedman1(300, noise=1, random_state=0)
+    frame = pd.DataFrame(x.astype("float32").astype(float)).add_prefix("x").assign(y=y)
+    rows, settings = treeviz.load(frame, "y")._loaded.table, Boosting(12, 0.5)
 
     def peer(train, test):
         model = ensemble.GradientBoostingRegressor(n_estimators=12, learning_rate=0.5, max_depth=1)
@@ -117,9 +125,9 @@ def test_error_curves_are_scikit_learns():
 
     train, test = hold_out(rows, 0.25, 0)
     tested = ErrorCurves.of(gradient_boost, gradient(train, 12, 0.5), settings, test, 0, silent)
-    assert (tested.training, tested.unseen) == (approx(peer(train, train)), approx(peer(train, test), rel=0.01))
+    assert (tested.training, tested.unseen) == (approx(peer(train, train)), approx(peer(train, test)))
     folded = ErrorCurves.of(gradient_boost, gradient(rows, 12, 0.5), settings, None, 0, silent)
-    assert folded.unseen == approx(np.mean([peer(*each) for each in folds(rows, 0)], axis=0), rel=0.01)
+    assert folded.unseen == approx(np.mean([peer(*each) for each in folds(rows, 0)], axis=0))
 
 
 def colour_under_each_dot(scene, plot):

@@ -104,14 +104,21 @@ CASES = [
     ("data=adaboost&ask=alpha.3", "0.7514", {"-0.752": "UPSIDE_DOWN"}),
     # A stump names two of three equal classes, so e = 1/3.
     ("data=iris&ask=alpha.1", "0.693", {"0.347": "TWO_CLASSES"}),
-    ("data=adaboost&ask=new_weight.2.7", "0.1060", {"0.087": "NOT_NORMALISED", "0.389": "OTHER_WAY", "0.11": None}),
+    (
+        "data=adaboost&ask=new_weight.2.7",
+        "0.1060",
+        {"0.087": "NOT_NORMALISED", "0.389": "OTHER_WAY", "0.11": "TOO_FEW_DIGITS"},
+    ),
     ("data=residuals&ask=residual.2.1", "-0.68", {"0.68": "REVERSED"}),
     # Nine of fifteen are approved: f₀ = ln 1.5 and p = 0.6. The six owners have Σ r = 2.4 and Σ p(1 − p) = 1.44.
     ("data=loan&ask=residual.1.4", "0.4", {"0.595": "RAW_SCORE"}),
     ("data=loan&ask=leaf_value.1.4", "5/3", {"0.4": "NO_NEWTON_STEP"}),
     ("data=loan&ask=new_fit.1.4", "0.572", {"2.072": "NO_RATE", "0.239": "SUBTRACTED", "0.167": "STEP_ALONE"}),
     ("data=residuals&ask=leaf_value.2.4", "0.22", {"7.986": "MEAN_OF_TARGET", "1.54": "SUM_NOT_MEAN"}),
-    ("data=residuals&ask=new_fit.2.4", "6.457", {"6.237": None}),
+    ("data=residuals&ask=leaf_value.2.1", "-0.52", {"-0.5": None}),
+    ("data=residuals&ask=new_fit.2.4", "6.46", {"6.237": None}),
+    ("data=residuals&ask=residual.2.7", "-0.01", {"0.0125": "REVERSED"}),
+    ("data=residuals&ask=residual.6.4", "-0.114", {"-0.11": "TOO_FEW_DIGITS"}),
 ]
 
 

@@ -19,6 +19,11 @@ from treeviz.ui.workspace import State
         ("data=residuals&step=9", "Round 6 of 6: fitting the residuals takes the squared error from 0.229 to 0.172"),
         ("data=residuals&tab=row&row=3", "6 trees together predict y = 5.818"),
         ("data=sine&ensemble=adaboost&rounds=3", "fitting the residuals"),
+        ("data=watermelon&ensemble=adaboost", "A vote for yes counts as +1"),
+        ("data=watermelon_gaps&ensemble=adaboost", "their blend predicts no"),
+        ("data=adaboost&rate=0.5&step=2", "Every leaf predicts the same"),
+        ("data=residuals&tab=member&step=2", "Σ (r − 0)² over 10 rows"),
+        ("data=sine&ensemble=gradient&tab=forest&rounds=3&trees=10", "still falling after round 3"),
         ("data=xor&ensemble=adaboost", "does no better than chance"),
         ("data=loan&ensemble=adaboost&tree_depth=2", "makes no mistake"),
         ("data=iris&algorithm=j48&ensemble=adaboost", "a weighted error of 0.3333"),
@@ -63,6 +68,17 @@ def test_the_books_settings_are_one_click_away():
     visit = Visit("/forest?data=residuals").set("selectbox", "Learning rate", 0.1)
     assert "to 1.930" not in visit.text and "to 1.930" in visit.click("Use the book's settings").text
     assert "to 1.930" not in visit.click("Undo").text
+
+
+def test_another_method_can_be_undone_with_its_settings():
+    visit = Visit("/forest?data=moons&ensemble=gradient&rounds=6&rate=0.5&step=4")
+    before = visit.text
+    assert "weighted error" in visit.set("button_group", "Method", "adaboost").text
+    assert visit.click("Undo").text == before
+
+
+def test_a_boosting_sample_is_asked_about_its_rounds():
+    assert "Question 1 of 3" in (text := Visit("/practice?data=residuals").text) and "gradient boosting" in text
 
 
 def test_what_the_lecture_says_without_figures_is_true():

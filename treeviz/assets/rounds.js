@@ -4,6 +4,7 @@ import { withAxis } from "./plane.js";
 import { Plot } from "./plot.js";
 
 const REACH = 20; // pixels, from a dot to a press that means it
+const MOST_NAMED = 12; // classes
 
 class Rounds {
   constructor(parent) {
@@ -25,6 +26,7 @@ class Rounds {
       this.figures.replaceChildren(...this.plots.map(({ figure }) => figure));
     }
     const named = inks.filter(({ name }) => name != null);
+    if (named.length > MOST_NAMED) named.splice(MOST_NAMED, Infinity, { glyph: "…" });
     const entry = ({ colour, glyph, name }) => html("span", {}, html("i", { style: `color: ${colour}` }, glyph), name);
     const chosen = { colour: "var(--st-primary-color)", glyph: "□", name: `${words.row} ${data.row}` };
     const entries = [...named, ...(rows.includes(data.row) ? [chosen] : [])].map(entry);

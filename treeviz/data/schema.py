@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from treeviz.data.feature import Feature, Label
 from treeviz.data.target import Target, Task
 
+_YES = ("yes", "y", "true", "是")  # each sorts after its no, so scikit-learn takes the same class
+
 
 @dataclass(frozen=True)
 class Schema:
@@ -21,9 +23,11 @@ class Schema:
 
     @property
     def plus_class(self) -> int:
-        """Of two, the one that a score above 0 stands for: the second, unless it is the smaller of two numbers."""
+        """Of two, the one that a score above 0 stands for: the second, unless the first is a larger number or a yes."""
         first, second = self.classes
-        return int(isinstance(first, str) or isinstance(second, str) or first < second)
+        if isinstance(first, str) or isinstance(second, str):
+            return int(not (str(first).casefold() in _YES and str(first) > str(second)))
+        return int(first < second)
 
     @property
     def task(self) -> Task:

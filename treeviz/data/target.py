@@ -54,6 +54,7 @@ class Target(Feature, ABC):
     """`y` holds its values as the engine does: positions among the classes, or the numbers themselves."""
 
     task: ClassVar[Task]
+    symbol: ClassVar[str] = "y"  # in formulas
 
     @staticmethod
     def of(column: Feature, y: Floats | None = None) -> "Target":

@@ -25,12 +25,14 @@ from treeviz.numerics import TOLERANCE
 
 
 class Residual(NumberTarget):
+    symbol = "r"
+
     def show(self, value: float) -> str:
         """Unlike a table's own numbers, these have no last digit."""
         return super().show(float(f"{value:.4g}"))
 
 
-RESIDUAL = Residual("r", "number")  # a symbol, which serves every language
+RESIDUAL = Residual(Residual.symbol, "number")  # a name that serves every language
 REGRESSION_TREE: Recipe = recipes_for("regression")[CART.algorithm]
 
 

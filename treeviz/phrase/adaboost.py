@@ -10,14 +10,16 @@ from treeviz.engine.criteria import MISCLASSIFICATION
 from treeviz.engine.ensemble import Stop
 from treeviz.engine.splits import Split
 from treeviz.explain.rounds import AdaBoostRound
-from treeviz.messages import Text, amount, msg, msg_as, plural, shorten
+from treeviz.messages import Text, amount, msg, msg_as, plural, sentences, shorten
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Heading, Stage
 from treeviz.phrase.numbers import signed
 from treeviz.phrase.sums import (
+    MISSING_VALUES,
     MOST_SUMMED,
     aside,
     greatest,
+    leaves_of,
     mistakes,
     row_number,
     sub,
@@ -40,6 +42,22 @@ def headline(round_: AdaBoostRound) -> Text:
 
 def class_of(round_: AdaBoostRound, node: int) -> Text:
     return words.class_name(round_.tree.schema, round_.tree.nodes[node].majority, 24)
+
+
+def _remarks(round_: AdaBoostRound) -> list[Block]:
+    """Where the tree's rule does not seem to fit its mistakes."""
+    tree, table, said = round_.tree, round_.model.whole.table, list[Text]()
+    if table.has_missing[sorted(tree.features_used)].any():
+        stump = msg(
+            "A row with a missing value takes every branch, and their blend predicts {label}.",
+            label=class_of(round_, 0),
+        )
+        said.append(stump if tree.depth == 1 else MISSING_VALUES)
+    if tree.splits and len({tree.nodes[leaf].majority for leaf in leaves_of(tree)}) == 1:
+        said.append(
+            msg("Every leaf predicts the same: the criterion takes the purest split, which need not lower the error.")
+        )
+    return [aside(sentences(*said))] * bool(said)
 
 
 def error(round_: AdaBoostRound) -> Equation:
@@ -93,9 +111,11 @@ def new_weight(round_: AdaBoostRound, line: int) -> Equation:
     return Equation("w", [[share]], signed(new), caption, stage=Stage.WEIGHT)
 
 
-def signs(schema: Schema) -> Text:
+def signs(schema: Schema) -> list[Block]:
+    if set(schema.classes) == {1, -1}:
+        return []
     plus, minus = (words.class_name(schema, k, 24) for k in (schema.plus_class, 1 - schema.plus_class))
-    return msg("A vote for {plus} counts as +1, and one for {minus} as −1.", plus=plus, minus=minus)
+    return [aside(msg("A vote for {plus} counts as +1, and one for {minus} as −1.", plus=plus, minus=minus))]
 
 
 def _vote(round_: AdaBoostRound) -> list[Block]:
@@ -108,7 +128,7 @@ def _vote(round_: AdaBoostRound) -> list[Block]:
         ]
     caption = msg("The vote so far. By its sign, {mistakes}", mistakes=wrong)
     total = Equation(f"{sub('f', round_.number)}(x)", [], str(summed(terms)[0]), caption)
-    return [total, *[aside(signs(schema))] * (set(schema.classes) != {1, -1})]
+    return [total, *signs(schema)]
 
 
 def _reweighting(round_: AdaBoostRound, line: int) -> list[Block]:
@@ -130,22 +150,16 @@ def _last_vote(round_: AdaBoostRound) -> list[Block]:
 
 def calculation(round_: AdaBoostRound, line: int) -> list[Block]:
     found, table, number = round_.found, round_.model.whole.table, round_.number
-    is_even = number == 1 and not found.whole.recipe.class_weight
-    first = Equation(
-        "w",
-        [[Fraction("1", f"{table.size:,}")]],
-        signed(1 / table.size),
-        msg("In {weights}, all rows weigh the same", weights="D₁"),
-    )
+    grown_on = msg("The tree grown on the weights {weights}", weights=sub("D", number))
+    if number == 1 and not found.whole.recipe.class_weight:
+        even = f"1/{table.size:,} = {signed(1 / table.size)}"
+        grown_on = msg(
+            "The tree grown on the first weights {weights}, which are all {weight}", weights="D₁", weight=even
+        )
     peer = msg("scikit-learn leaves out the ½, so its weight is {weight}. The vote comes out the same.")
     return [
-        *[first] * is_even,
-        tree_in_a_line(
-            f"{sub('G', number)}(x)",
-            found.tree,
-            partial(class_of, round_),
-            msg("The tree grown on the weights {weights}", weights=sub("D", number)),
-        ),
+        tree_in_a_line(f"{sub('G', number)}(x)", found.tree, partial(class_of, round_), grown_on),
+        *_remarks(round_),
         error(round_),
         *(_last_vote(round_) if found.stop else _reweighting(round_, line)),
         *_vote(round_),

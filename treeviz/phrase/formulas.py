@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from treeviz.data.schema import Schema
 from treeviz.engine.criteria import ENTROPY, GAIN_RATIO, SPLIT_INFO
@@ -67,13 +68,14 @@ def impurity(
     caption: Text = "",
     base: str = "2",
     counted: Counted = _WITH_VALUE,
+    symbol: str = "y",
 ) -> Equation:
     name = Maths(criterion.symbol, rows)
     if criterion.formula:
         parts = {replace(counted, label=label): count for label, count in enumerate(group.counts)}
         steps = [_filled_in(criterion.formula, parts, counted, group.weight, base)]
         return Equation(name, steps, number(group.impurity), caption, (counted,), Stage.IMPURITY)
-    square = f"(y {'+' if group.mean < 0 else '−'} {quantity(abs(group.mean), group.impurity**0.5)})²"
+    square = f"({symbol} {'+' if group.mean < 0 else '−'} {quantity(abs(group.mean), group.impurity**0.5)})²"
     total = plural("Σ {term} over {count} row", "Σ {term} over {count} rows", group.weight, term=square)
     return Equation(name, [[total]], number(group.loss), caption, (counted,), Stage.IMPURITY)
 
@@ -209,7 +211,7 @@ def _for_classes(criterion: Criterion, found: Calculation, rows: str) -> list[Bl
     return [*blocks, after, *_gain(criterion, found, rows)]
 
 
-def _for_numbers(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
+def _for_numbers(criterion: Criterion, found: Calculation, rows: str, symbol: str) -> list[Block]:
     missing = plural(
         "{count} row with a missing value cannot lower the error, and counts for nothing here.",
         "{count} rows with a missing value cannot lower the error, and count for nothing here.",
@@ -220,7 +222,7 @@ def _for_numbers(criterion: Criterion, found: Calculation, rows: str) -> list[Bl
     left, saved = criterion.remainder, criterion.gain
     return [
         *[Paragraph(missing, "aside")] * bool(found.unknown),
-        impurity(criterion, found.known, rows, criterion.impurity_title),
+        impurity(criterion, found.known, rows, criterion.impurity_title, symbol=symbol),
         Equation(Maths(left.symbol, rows), [terms], number(found.loss_after), left.title, stage=Stage.REMAINDER),
         Equation(Maths(saved.symbol), [[drop]], number(found.loss_saved), saved.title, stage=Stage.GAIN),
     ]
@@ -255,7 +257,8 @@ def calculation(report: NodeReport, split: Split) -> list[Block]:
     found, scale = report.calculation(split), report.scale
     if not found.known.weight:
         return [Paragraph(msg("No row here has a value for this feature."))]
-    steps = _for_classes if report.tree.schema.classes else _for_numbers
+    schema = report.tree.schema
+    steps = _for_classes if schema.classes else partial(_for_numbers, symbol=schema.target.symbol)
     return [
         count_table(report, found),
         *steps(scale.criterion, found, _scored_rows(found)),

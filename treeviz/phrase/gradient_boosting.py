@@ -7,12 +7,15 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.engine.losses import LogLoss
+from treeviz.explain.conditions import rule_of
 from treeviz.explain.rounds import GradientRound
 from treeviz.messages import Text, amount, msg, msg_as
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Heading, Stage
 from treeviz.phrase.numbers import number, signed
 from treeviz.phrase.sums import (
+    MISSING_VALUES,
+    aside,
     bracketed,
     greatest,
     row_number,
@@ -72,9 +75,9 @@ def _start(round_: GradientRound) -> Equation:
     return Equation("f₀(x)", [step], value, caption.given(label=scored_name(round_)))
 
 
-def probability(scores: Floats, output: int, show: Callable[[float], str]) -> Expression:
+def probability(loss: LogLoss, scores: Floats, output: int, show: Callable[[float], str]) -> Expression:
     """Of one row's scores."""
-    if len(scores) == 1:
+    if loss.classes == 2:
         return [Fraction("1", f"1 + exp({show(-scores.item())})")]
     powers = [f"exp({show(score)})" for score in scores.tolist()]
     return [Fraction(powers[output], " + ".join(powers) if len(powers) <= MOST_SCORES else "Σ exp(f)")]
@@ -83,15 +86,15 @@ def probability(scores: Floats, output: int, show: Callable[[float], str]) -> Ex
 def residual(round_: GradientRound, line: int) -> list[Equation]:
     show, row = figures(round_), row_number(round_.model.whole.table, line)
     difference = f"{show(round_.targets.item(line))} − {bracketed(show(round_.fitted.item(line)))}"
-    value, is_number = show(round_.residuals.item(line)), round_.scored_class is None
-    steps = [[f"y − {_function('f', round_.number - 1) if is_number else 'p'}"], [difference]]
-    if is_number:
+    value, loss = show(round_.residuals.item(line)), round_.model.loss
+    steps = [[f"y − {'p' if isinstance(loss, LogLoss) else _function('f', round_.number - 1)}"], [difference]]
+    if not isinstance(loss, LogLoss):
         caption = msg("The residual of row {row}: what the fit still misses", row=row)
         return [Equation("r", steps, value, caption, stage=Stage.RESIDUAL)]
-    chance = probability(round_.found.before[line], round_.output, show)
+    chance = probability(loss, round_.found.before[line], round_.output, show)
     label = scored_name(round_)
     so_far = msg("The probability of {label} for row {row}, from its score so far", label=label, row=row)
-    caption = msg("Its residual, where y is 1 for {label} and otherwise 0", label=label)
+    caption = msg("Its residual, where y is 1 for the class {label} and otherwise 0", label=label)
     return [
         Equation("p", [chance], show(round_.fitted.item(line)), so_far, stage=Stage.PROBABILITY),
         Equation("r", steps, value, caption, stage=Stage.RESIDUAL),
@@ -156,6 +159,7 @@ def calculation(round_: GradientRound, line: int) -> list[Block]:
         *vector(sub("r", round_.number), table, round_.residuals, show, msg("The residuals of all the rows")),
         tree_in_a_line(_function("T", round_.number), tree, lambda leaf: show(tree.nodes[leaf].answer[0]), caption),
         node_value(round_, round_.leaf_of(line)),
+        *[aside(MISSING_VALUES)] * bool(np.isnan(table.x[list(rule_of(tree, round_.leaf_of(line))), line]).any()),
         new_fit(round_, line),
         *_pieces(round_),
         _loss(round_),

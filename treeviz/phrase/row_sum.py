@@ -16,7 +16,7 @@ from treeviz.phrase.adaboost import signs
 from treeviz.phrase.document import Block, Equation, Fraction, Paragraph
 from treeviz.phrase.gradient_boosting import probability
 from treeviz.phrase.numbers import percent, signed
-from treeviz.phrase.sums import aside, row_number, summed
+from treeviz.phrase.sums import MISSING_VALUES, aside, row_number, summed
 
 MOST_CLASSES = 4
 MOST_VALUES = 12  # of the row
@@ -65,7 +65,7 @@ def _vote(found: RowSum) -> list[Block]:
         total = Equation(
             "f(x)", [["Σ α G(x)"], summed(list(map(signed, terms.tolist())))], signed(terms.sum()), caption
         )
-        return [total, aside(signs(schema))]
+        return [total, *signs(schema)]
     totals = (
         Equation(
             words.class_name(schema, k, 24),
@@ -85,11 +85,16 @@ def _sum(found: RowSum, model: GradientBoosting, output: int) -> list[Block]:
         return [Equation("f(x)", steps, total, msg("The start, and each tree's value times the learning rate"))]
     label = words.class_name(model.schema, loss.scored[output], 24)
     caption = msg("The score of {label}: the start, and each tree's value times the learning rate", label=label)
-    chance, title = percent(found.answer[loss.scored[output]]), msg("The probability of {label}", label=label)
-    return [
-        Equation("f(x)", steps, total, caption),
-        Equation("p", [probability(found.totals, output, show)], chance, title),
-    ]
+    chances = (
+        Equation(
+            "p",
+            [probability(loss, found.totals, k, show)],
+            percent(found.answer[loss.scored[k]]),
+            msg("The probability of {label}", label=words.class_name(model.schema, loss.scored[k], 24)),
+        )
+        for k in dict.fromkeys([output, int(found.totals.argmax())])
+    )
+    return [Equation("f(x)", steps, total, caption), *chances]
 
 
 def calculation(found: RowSum, output: int) -> list[Block]:
@@ -111,11 +116,9 @@ def the_row(found: RowSum) -> list[Block]:
         value=shorten(schema.target.show(found.row.y.item())),
     )
     seen = msg("The trees were grown without this row.") if found.is_unseen else msg("It is a training row.")
-    divides = msg(
-        "A missing value takes every branch, so a tree gives the blend of its leaves. The list names the heaviest."
-    )
     return [
         Paragraph(sentences(actual, seen)),
         *[aside(msg("The row has {values}.", values=listed(cells, MOST_VALUES)))] * bool(cells),
-        *[aside(divides)] * any(np.isnan(values[k]) for k in asked),
+        *[aside(sentences(MISSING_VALUES, msg("The list names the heaviest.")))]
+        * any(np.isnan(values[k]) for k in asked),
     ]

@@ -53,13 +53,18 @@ def cross_validated_score(schema: Schema, folds: FoldScores) -> Text:
     )
 
 
+# By whether there are test rows, and whether the last round is the best.
+_BOOSTED = {
+    (True, False): msg("The test {measure} is lowest after round {best}, at {least}, and ends at {last}."),
+    (True, True): msg("The test {measure} is still falling after round {best}, at {least}."),
+    (False, False): msg("The cross-validated {measure} is lowest after round {best}, at {least}, and ends at {last}."),
+    (False, True): msg("The cross-validated {measure} is still falling after round {best}, at {least}."),
+}
+
+
 def boosting_headline(schema: Schema, curves: ErrorCurves, rivals: Rivals) -> Text:
     says = wording(schema)
-    sentence = (
-        msg("The test {measure} is lowest after round {best}, at {least}, and ends at {last}.")
-        if rivals.is_tested
-        else msg("The cross-validated {measure} is lowest after round {best}, at {least}, and ends at {last}.")
-    )
+    sentence = _BOOSTED[rivals.is_tested, 1 < curves.best == len(curves.unseen)]
     least, last = says.error(curves.unseen.min()), says.error(curves.unseen[-1])
     others = msg(
         "One tree has {tree}, and a forest {forest}.", tree=says.error(rivals.tree), forest=says.error(rivals.forest)

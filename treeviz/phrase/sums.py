@@ -16,6 +16,7 @@ from treeviz.phrase.notation import SUBSCRIPTS
 MOST_LISTED = 20  # rows, in a vector or a table
 MOST_SUMMED = 8
 MOST_CASES = 4  # leaves, of a tree that is written in a line
+MISSING_VALUES = msg("A missing value takes every branch, so the tree gives the blend of its leaves.")
 
 
 def sub(symbol: str, number: int) -> str:

@@ -396,6 +396,13 @@ USUAL_ASKS = tuple(
 )
 
 
+# The same, on a book's example of boosting.
+ROUND_ASKS: dict[Task, tuple[Ask, ...]] = {
+    "classification": tuple(map(Ask, (Topic.WEIGHTED_ERROR, Topic.ALPHA, Topic.NEW_WEIGHT))),
+    "regression": tuple(map(Ask, (Topic.RESIDUAL, Topic.LEAF_VALUE, Topic.NEW_FIT))),
+}
+
+
 def kinds_for(task: Task) -> dict[Topic, Kind]:
     return {topic: kind for topic, kind in KINDS.items() if kind.task in (None, task)}
 

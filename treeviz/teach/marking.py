@@ -104,7 +104,7 @@ def _mark_score(question: Question, answer: Typed) -> Mark:
     likeliest = min(misses, key=misses.__getitem__, default=None)
     if miss <= near and not (likeliest and misses[likeliest] <= rounding):
         return Mark(True)
-    if miss <= max(near, rounding):
+    if miss <= max(near, min(answer.rounding, max(usual, MARGIN))):
         return Mark(False, Mistake.TOO_FEW_DIGITS)
     if likeliest is None:
         return Mark(False)

@@ -42,7 +42,7 @@ def _for_adaboost(case: RoundCase, round_: AdaBoostRound, topic: Topic) -> list[
         )
         own = own.given(row=row_number(table, case.line), weight=fine(round_.of_rows(found.weights).item(case.line)))
         said = [own] * (topic is Topic.NEW_WEIGHT)
-    said += [msg("Take α as Li Hang defines it.")] * (topic is Topic.ALPHA)
+    said += [msg("Take α with the factor ½, as Li Hang does.")] * (topic is Topic.ALPHA)
     many = msg("With K = {count} classes, α has a further ½ ln(K − 1).", count=found.classes)
     said += [many] * (found.classes > 2 and topic is not Topic.WEIGHTED_ERROR)
     return [*[Paragraph(sentences(*said))] * bool(said), grid]
@@ -92,7 +92,10 @@ def _leaf(case: RoundCase, round_: GradientRound, fine: "partial[str]") -> list[
 def _for_gradient_boosting(case: RoundCase, round_: GradientRound, topic: Topic) -> list[Block]:
     fine = partial(signed, scale=SPARE_DIGITS * gradient_boosting.scale_of(round_))
     label = (
-        msg("The loss is the log loss, and the tree is that for {label}.", label=gradient_boosting.scored_name(round_))
+        msg(
+            "The loss is the log loss, and f(x) is the score of the class {label}.",
+            label=gradient_boosting.scored_name(round_),
+        )
         if round_.scored_class is not None
         else ""
     )

@@ -17,7 +17,6 @@ from treeviz.teach.questions import Ask, Mistake, RoundCase
 MOST_ROUNDS = 6
 USUAL_ROUND = 2  # the first in which the rows' weights, or their fits, differ
 MOST_GROUPS = 12  # of rows that weigh the same
-LEAST_SCALE = 0.1  # of the largest residual, so that an answer near 0 still has a margin
 
 # The answer, what each mistake leads to, and the size that its margin is a share of, if it is no plain score.
 Worked = tuple[float, dict[Mistake, float], float | None]
@@ -76,14 +75,15 @@ def new_weight(round_: AdaBoostRound, line: int) -> Worked:
     return new, {Mistake.NOT_NORMALISED: new * found.normaliser, Mistake.OTHER_WAY: old * other_factor}, new
 
 
-def _scale(round_: GradientRound, value: float) -> float:
-    return max(abs(value), LEAST_SCALE * np.abs(round_.residuals).max().item())
+def _scale(round_: GradientRound, factor: float = 1.0) -> float | None:
+    """Half the residuals' range, so that an answer near 0 has a margin too. Those of classes are plain scores."""
+    return factor * np.ptp(round_.residuals / 2).item() if round_.scored_class is None else None
 
 
 def residual(round_: GradientRound, line: int) -> Worked:
     value = round_.residuals.item(line)
     mistakes = {Mistake.REVERSED: -value, Mistake.RAW_SCORE: round_.targets.item(line) - round_.before.item(line)}
-    return value, mistakes, _scale(round_, value)
+    return value, mistakes, _scale(round_)
 
 
 def leaf_value(round_: GradientRound, line: int) -> Worked:
@@ -93,11 +93,11 @@ def leaf_value(round_: GradientRound, line: int) -> Worked:
         Mistake.SUM_NOT_MEAN: sums.residuals.item(leaf),
     }
     mistakes = of_numbers if round_.scored_class is None else {Mistake.NO_NEWTON_STEP: sums.means.item(leaf)}
-    return value, mistakes, _scale(round_, value)
+    return value, mistakes, _scale(round_)
 
 
 def new_fit(round_: GradientRound, line: int) -> Worked:
     before, after, value = (each.item(line) for each in (round_.before, round_.after, round_.values))
     step = after - before
     mistakes = {Mistake.NO_RATE: before + value, Mistake.SUBTRACTED: before - step, Mistake.STEP_ALONE: step}
-    return after, mistakes, round_.model.settings.rate * _scale(round_, value)
+    return after, mistakes, _scale(round_, round_.model.settings.rate)

@@ -9,7 +9,7 @@ from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.messages import Text, msg
 from treeviz.teach import prompts, quizzes, solutions
-from treeviz.teach.asking import USUAL_ASKS, Material
+from treeviz.teach.asking import ROUND_ASKS, USUAL_ASKS, Material
 from treeviz.teach.marking import mark
 from treeviz.teach.progress import Answer, Try
 from treeviz.teach.questions import Ask, Question
@@ -30,9 +30,13 @@ def quiz_of(study: Study) -> Quiz:
         return memory.recall(quizzes.sheet, view.sheet, view.algorithm or USUAL_ALGORITHM, labels, view.ask)
     if view.quiz:
         return memory.recall(quizzes.practice_quiz, view.quiz, labels, view.ask)
-    boosting = Ensembles(study).chosen_for(Method.GRADIENT)
+    ensembles = Ensembles(study)
+    boosting, usual = (
+        ensembles.chosen_for(Method.GRADIENT),
+        ROUND_ASKS[study.schema.task] if ensembles.book_rounds else USUAL_ASKS,
+    )
     material = memory.recall(Material, study.grown.training, study.tree, study.parts.validation, boosting)
-    return memory.recall(Quiz.of, study.title, material, view.ask or USUAL_ASKS, view.seed)
+    return memory.recall(Quiz.of, study.title, material, view.ask or usual, view.seed)
 
 
 def _sheets(

@@ -13,6 +13,7 @@ from treeviz.messages import Text, joined, msg
 from treeviz.phrase import decision_path, forest, formulas, glossary, pruning, row_sum, words
 from treeviz.phrase.document import Block, Bullets, Heading, Paragraph
 from treeviz.phrase.report import explanation, node_summary, titled_arithmetic
+from treeviz.phrase.sums import MOST_LISTED
 from treeviz.phrase.tables import data_summary, gain_grid
 from treeviz.phrase.targets import wording
 from treeviz.teach import solutions
@@ -36,7 +37,7 @@ from treeviz.ui.panels import (
 from treeviz.ui.panels.lecture_bar import lines_of
 from treeviz.ui.study import Study
 
-MOST_DECISIONS = 6
+MOST_DECISIONS = MOST_ROUNDS = 6
 
 
 @dataclass
@@ -126,13 +127,22 @@ def _prune(study: Study) -> _Shown:
     )
 
 
+def _rounds(of: Ensembles) -> _Shown:
+    """From the slide's own on, if the table is small enough to follow by hand."""
+    shown = of.rounds[of.number() - 1 :][: MOST_ROUNDS if len(of.model.whole.table) <= MOST_LISTED else 1]
+    worked = ([Heading(rounds.headline(each)), *rounds.calculation(each, of.line)] for each in shown)
+    parts = [printing.together(printing.blocks(blocks)) for blocks in worked]
+    picture = [printing.figure(printing.fitted(of.round.tree))] * (len(shown) == 1)
+    return _Shown([*parts, *picture, printing.blocks(ensemble_settings.stop(of))])
+
+
 def _ensembles(study: Study) -> _Shown:
     of, tab = Ensembles(study), study.view.tab
     if tab == "row":
         found = members.sum_of_row(of)
         return _of(
             Paragraph(row_sum.headline(found)),
-            *row_sum.calculation(found, members.output_for(of, found)),
+            *row_sum.calculation(found, of.output),
             *row_sum.the_row(found),
         )
     if tab == "forest" or not (tab or of.is_boosted):
@@ -142,12 +152,7 @@ def _ensembles(study: Study) -> _Shown:
         blocks = explanation(report, list(report.best_splits.values())[:1])
         return _Shown([printing.figure(printing.fitted(report.tree, [report.index])), printing.blocks(blocks)])
     if of.is_boosted:
-        said = [
-            Paragraph(rounds.headline(of.round)),
-            *ensemble_settings.stop(of),
-            *rounds.calculation(of.round, of.line),
-        ]
-        return _Shown([printing.blocks(said), printing.figure(printing.fitted(of.round.tree))])
+        return _rounds(of)
     if tab != "regions":
         return _Shown()
     grown = of.drawn(of.forest, number := of.number(len(of.forest)))

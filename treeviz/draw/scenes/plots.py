@@ -134,8 +134,12 @@ class Plots:
             for k, (each, value) in enumerate(zip(schema.features, self.held.tolist(), strict=True))
             if k not in features and not np.isnan(value)
         ]
-        sentence = msg("The other features are held at their median or commonest value: {values}.")
-        return sentence.given(values=listed(held, 4)) if held else ""
+        sentence = (
+            msg("The regions hold the other features at a typical value ({values}), so a dot may lie in the wrong one.")
+            if schema.classes
+            else msg("The other features are held at their median or commonest value: {values}.")
+        )
+        return sentence.given(values=listed(held, 3)) if held else ""
 
     def scene(self, frames: Iterable[Iterable[Scene]], key: Text, note: Text) -> Scene:
         """Each frame has its plots."""

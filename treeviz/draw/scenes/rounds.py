@@ -49,7 +49,7 @@ def _weights(plots: Plots, round_: AdaBoostRound, features: tuple[int, ...]) -> 
         plots.table.copies[found.is_wrong].sum(),
         number=round_.number,
     )
-    labels = [signed(weight, 0.1) for weight in found.weights.tolist()] if len(plots.table) <= FEW_DOTS else []
+    labels = [signed(weight, 0.1) for weight in found.weights.tolist()] if plots.table.size <= FEW_DOTS else []
     marks = {"sizes": plots.sizes(found.weights), "ringed": plots.among_dots(found.is_wrong), "labels": labels}
     return {"title": title, **_own_regions(plots, tree, _turned_to(tree, features)), **marks}
 
@@ -64,7 +64,7 @@ def of_adaboost(rounds: Sequence[AdaBoostRound], features: tuple[int, ...], prog
         return {"title": title, **next(regions)}
 
     frames = ([_weights(plots, each, features), vote(each)] for each in watched(rounds, progress))
-    key = msg("A dot's area is its weight, and a ring marks a mistake. A deeper colour is a clearer vote.")
+    key = msg("A dot's area is its weight, and a ring marks a mistake. A stronger colour is a clearer vote.")
     return plots.scene(frames, key, plots.held_note(features))
 
 
@@ -132,7 +132,7 @@ def of_gradient_boosting(rounds: Sequence[GradientRound], features: tuple[int, .
     if model.schema.classes:
         fits, key = (
             _likeliest(plots, model, features),
-            msg("A ring marks a mistake. A deeper colour is a higher probability."),
+            msg("A ring marks a mistake. A stronger colour is a higher probability."),
         )
     elif len(model.schema.features) == 1:
         fits, key = (

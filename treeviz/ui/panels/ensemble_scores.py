@@ -21,6 +21,7 @@ from treeviz.ui.controls import pick
 from treeviz.ui.ensembles import Ensembles
 from treeviz.ui.panels import ensemble_settings, testing
 
+FEW_ROWS = 30
 _TOO_FEW = msg("This table has too few rows to score an ensemble on.")
 
 
@@ -58,9 +59,12 @@ def _of_boosting(of: Ensembles) -> None:
         pick(msg("Another learning rate"), names, chosen, _beside, label_visibility="collapsed", width=300)
         testing.offer(study, type="tertiary")
     widgets.show(*ensemble_settings.stop(of))
+    ensemble_settings.limit(of)
     widgets.aside(
         sentences(
-            msg("Where the training error still falls and the other rises, boosting overfits."),
+            msg("So few rows say little about new ones.")
+            if (of.test or study.repeatable).size < FEW_ROWS
+            else msg("Where the training error still falls and the other rises, boosting overfits."),
             msg("The tree is the sidebar's, and the forest has {count} trees.", count=len(of.forest)),
         )
     )

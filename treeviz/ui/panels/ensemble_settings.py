@@ -1,6 +1,6 @@
 """The kind of ensemble and its settings, in one line above the tabs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.actions import Action
-from treeviz.ui.controls import pick, setting
+from treeviz.ui.controls import pick
 from treeviz.ui.ensembles import Ensembles
 from treeviz.ui.panels import downloads
 from treeviz.ui.view import BOOSTING_KEYS, FOREST_SIZES, MOST_ROUNDS, Method
@@ -28,8 +28,12 @@ RATES = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0)
 DEPTHS = range(1, 7)
 
 
+def _setting(key: str) -> Callable[[Any], Action]:
+    return lambda chosen: replace(actions.change_view(**{key: chosen}), name=msg("change the ensemble"))
+
+
 def _choice(title: Text, names: Mapping[Any, Text], value: object, key: str, width: int) -> None:
-    pick(title, names, value, setting(key), key=f"ensemble.{key}", width=width)
+    pick(title, names, value, _setting(key), key=f"ensemble.{key}", width=width)
 
 
 def _number(title: Text, offered: Iterable[float], value: float, key: str, width: int) -> None:
@@ -58,7 +62,7 @@ def show(of: Ensembles) -> None:
     ):
         names = {method: METHODS[method] for method in of.methods}
         controls.segments(
-            msg("Method"), names, of.method, setting("ensemble"), "ensemble", label_visibility="collapsed", wrap=True
+            msg("Method"), names, of.method, _setting("ensemble"), "ensemble", label_visibility="collapsed", wrap=True
         )
         (_for_boosting if of.is_boosted else _for_forest)(of)
 
@@ -92,6 +96,12 @@ def stop(of: Ensembles) -> list[Paragraph]:
     return [Paragraph(reason.said(len(of.boosted)), "notice")] if reason else []
 
 
+def limit(of: Ensembles) -> None:
+    if of.chosen.rounds > of.most_rounds:
+        sentence = msg("For this many rows, features and classes, boosting is limited to {count} rounds.")
+        widgets.aside(sentence.given(count=of.most_rounds))
+
+
 def notes(of: Ensembles) -> None:
     """Where the ensemble is not what the settings seem to ask for."""
     study, recipe, said = of.study, of.model.whole.recipe, list[Text]()
@@ -104,8 +114,6 @@ def notes(of: Ensembles) -> None:
         )
     else:
         widgets.left_out_note(msg("The forest's trees grow to their full size. They do not use {missing}."), recipe)
-    if of.is_boosted and of.chosen.rounds > of.most_rounds:
-        said.append(msg("For a table of this size, boosting is limited to {count} rounds.", count=of.most_rounds))
     if not of.is_boosted and study.view.trees > of.most_trees:
         said.append(
             msg("For this many rows and features, the forest is limited to {count} trees.", count=of.most_trees)

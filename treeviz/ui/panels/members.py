@@ -1,7 +1,6 @@
 """An ensemble taken apart: one row's sum over its trees, and one tree's calculation."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -33,32 +32,21 @@ def sum_of_row(of: Ensembles) -> RowSum:
     return of.study.memory.work(msg("Scoring"), RowSum.of, of.model, of.study.loaded.table, of.row - 1, is_large=True)
 
 
-def output_for(of: Ensembles, found: RowSum) -> int:
-    """Until a class is chosen, the trees of the one that is predicted."""
-    return int(found.prediction) if of.trees_a_round > 1 and of.study.view.positive is None else of.output
-
-
-def _open(changes: Mapping[str, int], action: Mapping[str, Any]) -> None:
-    step, node = max(1, int(action["step"])), max(0, int(action["node"]))
-    session.update(tab="member", step=step, node=node, folds=(), **changes)
+def _open(action: Mapping[str, Any]) -> None:
+    session.update(tab="member", step=max(1, int(action["step"])), node=max(0, int(action["node"])), folds=())
 
 
 def one_row(of: Ensembles) -> Text:
     """Returns the page's headline."""
     study, found, (working, lines) = of.study, sum_of_row(of), st.columns([2, 3], gap="medium")
-    last, output = len(study.loaded.table), output_for(of, found)
+    last, output = len(study.loaded.table), of.output
     with working:
         st.number_input(tr("Row (1 to {last:,})", last=last), 1, last, **bound("row", of.row, "ensemble"))
         ensemble_settings.class_choice(of, output)
         widgets.show(*row_sum.calculation(found, output), *row_sum.the_row(found))
     with lines:
         scene = study.memory.render(terms.scene, found, output, is_large=True)
-        components.mount(
-            "terms",
-            "terms",
-            scene | {"height": HEIGHT},
-            action=partial(_open, {"positive": output} if of.trees_a_round > 1 else {}),
-        )
+        components.mount("terms", "terms", scene | {"height": HEIGHT}, action=_open)
     return row_sum.headline(found)
 
 
@@ -66,7 +54,9 @@ def _about_node(of: Ensembles, index: int) -> None:
     round_, tree = of.round if of.is_boosted else None, of.member.tree
     if isinstance(round_, GradientRound):
         widgets.show(gradient_boosting.node_value(round_, index))
-        widgets.aside(msg("Its target, r, is each row's residual before this round."))
+        newton = msg("The splits are chosen by the means of r, but the picture shows the Newton steps.")
+        target = msg("Its target, r, is each row's residual before this round.")
+        widgets.aside(sentences(target, newton if of.study.schema.classes else ""))
     elif round_:
         widgets.aside(msg("Each row counts by its weight in this round."))
     else:

@@ -27,7 +27,7 @@ from treeviz.ui.panels import ensemble_settings, regions
 from treeviz.ui.reel import Reel
 from treeviz.ui.view import Method
 
-HEIGHT, PLAYER, FOREST_HEIGHT = 545, 48, 340  # pixels
+HEIGHT, FOREST_HEIGHT = 545, 340  # pixels
 WHOLE_FILM, SLOWEST, FASTEST = 15.0, 2.0, 0.15  # seconds: to play all, and for one round
 SLOW_ROUNDS = 2  # of a small table, which are presented line by line
 
@@ -124,7 +124,8 @@ def _boosting(of: Ensembles) -> Text:
                 is_by_hand = round_.number <= SLOW_ROUNDS and len(round_.model.whole.table) <= MOST_LISTED
                 (widgets.line_by_line if is_by_hand else widgets.show)(*blocks)
             return headline(round_)
-        with st.container(height=HEIGHT - PLAYER, border=False, key="round"):
+        with st.container():
+            ensemble_settings.limit(of)
             ensemble_settings.class_choice(of, of.output)
             widgets.show(*blocks)
             ensemble_settings.way_to_book(of)
