@@ -1,5 +1,6 @@
 """What a question on a round of boosting gives, and how it is worked out."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -48,7 +49,7 @@ def _for_adaboost(case: RoundCase, round_: AdaBoostRound, topic: Topic) -> list[
     return [*[Paragraph(sentences(*said))] * bool(said), grid]
 
 
-def _so_far(case: RoundCase, round_: GradientRound, fine: "partial[str]") -> Text:
+def _so_far(case: RoundCase, round_: GradientRound, fine: Callable[[float], str]) -> Text:
     """Of the question's row."""
     table, line = round_.model.whole.table, case.line
     row, actual = row_number(table, line), table.schema.target.show(table.y[line])
@@ -65,7 +66,7 @@ def _so_far(case: RoundCase, round_: GradientRound, fine: "partial[str]") -> Tex
     )
 
 
-def _leaf(case: RoundCase, round_: GradientRound, fine: "partial[str]") -> list[Block]:
+def _leaf(case: RoundCase, round_: GradientRound, fine: Callable[[float], str]) -> list[Block]:
     table, leaf, sums = round_.model.whole.table, round_.leaf_of(case.line), round_.sums
     before = f"{sub('f', round_.number - 1)}(x)"
     place = msg("The round's stump puts the row in the leaf where {rule}.", rule=leaf_rule(round_.tree, leaf, None))

@@ -10,7 +10,7 @@ from treeviz.explain.ranking import gain_table
 from treeviz.explain.results import Results
 from treeviz.export import printing, worksheets
 from treeviz.messages import Text, joined, msg
-from treeviz.phrase import decision_path, forest, formulas, glossary, pruning, row_sum, words
+from treeviz.phrase import decision_path, forest, formulas, glossary, pruning, rounds, row_sum, words
 from treeviz.phrase.document import Block, Bullets, Heading, Paragraph
 from treeviz.phrase.report import explanation, node_summary, titled_arithmetic
 from treeviz.phrase.sums import MOST_LISTED

@@ -147,7 +147,7 @@ def of_gradient_boosting(rounds: Sequence[GradientRound], features: tuple[int, .
 
 def of_forest(forest: Forest, regions: Sequence[Regions], progress: Progress) -> Scene:
     plots, features = Plots(forest.whole.table), regions[0].cells.features
-    single = {"title": msg("One tree, by the sidebar's settings"), **plots.regions(regions[0])}
+    single = {"title": msg("One tree, as on the Tree page"), **plots.regions(regions[0])}
 
     def frame(member: int) -> list[Scene]:
         tree, times = forest.trees[member], forest.training(member).sample_weight

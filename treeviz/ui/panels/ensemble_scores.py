@@ -59,7 +59,6 @@ def _of_boosting(of: Ensembles) -> None:
         pick(msg("Another learning rate"), names, chosen, _beside, label_visibility="collapsed", width=300)
         testing.offer(study, type="tertiary")
     widgets.show(*ensemble_settings.stop(of))
-    ensemble_settings.limit(of)
     widgets.aside(
         sentences(
             msg("So few rows say little about new ones.")

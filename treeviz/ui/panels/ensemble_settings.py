@@ -55,16 +55,24 @@ def _for_boosting(of: Ensembles) -> None:
         _choice(msg("Start from"), {False: msg("the mean"), True: "0"}, of.chosen.starts_at_zero, "from_zero", 200)
 
 
-def show(of: Ensembles) -> None:
-    with (
-        st.container(key="offstage-ensemble"),
-        st.container(key="inline", horizontal=True, vertical_alignment="center"),
-    ):
-        names = {method: METHODS[method] for method in of.methods}
-        controls.segments(
-            msg("Method"), names, of.method, _setting("ensemble"), "ensemble", label_visibility="collapsed", wrap=True
+def _limit(of: Ensembles) -> None:
+    if of.is_boosted and of.chosen.rounds > of.most_rounds:
+        sentence = msg("For this many rows, features and classes, boosting is limited to {count} rounds.")
+        widgets.aside(sentence.given(count=of.most_rounds))
+    elif not of.is_boosted and of.study.view.trees > of.most_trees:
+        widgets.aside(
+            msg("For this many rows and features, the forest is limited to {count} trees.", count=of.most_trees)
         )
-        (_for_boosting if of.is_boosted else _for_forest)(of)
+
+
+def show(of: Ensembles) -> None:
+    names = {method: METHODS[method] for method in of.methods}
+    look: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
+    with st.container(key="offstage-ensemble"):
+        with st.container(key="inline", horizontal=True, vertical_alignment="center"):
+            controls.segments(msg("Method"), names, of.method, _setting("ensemble"), "ensemble", **look)
+            (_for_boosting if of.is_boosted else _for_forest)(of)
+        _limit(of)
 
 
 def _for_class(position: int) -> Action:
@@ -96,12 +104,6 @@ def stop(of: Ensembles) -> list[Paragraph]:
     return [Paragraph(reason.said(len(of.boosted)), "notice")] if reason else []
 
 
-def limit(of: Ensembles) -> None:
-    if of.chosen.rounds > of.most_rounds:
-        sentence = msg("For this many rows, features and classes, boosting is limited to {count} rounds.")
-        widgets.aside(sentence.given(count=of.most_rounds))
-
-
 def notes(of: Ensembles) -> None:
     """Where the ensemble is not what the settings seem to ask for."""
     study, recipe, said = of.study, of.model.whole.recipe, list[Text]()
@@ -114,10 +116,6 @@ def notes(of: Ensembles) -> None:
         )
     else:
         widgets.left_out_note(msg("The forest's trees grow to their full size. They do not use {missing}."), recipe)
-    if not of.is_boosted and study.view.trees > of.most_trees:
-        said.append(
-            msg("For this many rows and features, the forest is limited to {count} trees.", count=of.most_trees)
-        )
     if study.memory.hold(_is_cut_short, of.model):
         said.append(msg("Each tree stops at {count:,} nodes. The library has no such limit.", count=recipe.max_nodes))
     if said:

@@ -44,6 +44,8 @@ def one_row(of: Ensembles) -> Text:
         st.number_input(tr("Row (1 to {last:,})", last=last), 1, last, **bound("row", of.row, "ensemble"))
         ensemble_settings.class_choice(of, output)
         widgets.show(*row_sum.calculation(found, output), *row_sum.the_row(found))
+        with st.container(key="offstage-notes"):
+            ensemble_settings.notes(of)
     with lines:
         scene = study.memory.render(terms.scene, found, output, is_large=True)
         components.mount("terms", "terms", scene | {"height": HEIGHT}, action=_open)
@@ -84,6 +86,7 @@ def one_tree(of: Ensembles) -> Text:
         drawn = canvas.show("forest-tree", grown.tree, Room(510, 430), Marks(report.index), setting("node"))
         with st.container(key="offstage-node"):
             _about_node(of, report.index)
-        downloads.menu("forest-tree", drawn)
+            downloads.menu("forest-tree", drawn)
+            ensemble_settings.notes(of)
     title = msg("In the tree of round {number}") if of.is_boosted else msg("In tree {number} of the forest")
     return words.titled(title.given(number=of.number()), headline(report))

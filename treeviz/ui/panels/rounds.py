@@ -11,12 +11,11 @@ from treeviz.draw.scenes import rounds as scenes
 from treeviz.draw.scenes.plane import Scene
 from treeviz.engine.growth import Progress
 from treeviz.explain.regions import Regions, beside_one_tree
-from treeviz.explain.rounds import AdaBoostRound, Round
 from treeviz.messages import Message, Text, msg
-from treeviz.phrase import adaboost, forest, gradient_boosting
-from treeviz.phrase.document import Block, Heading
+from treeviz.phrase import forest
+from treeviz.phrase import rounds as texts
+from treeviz.phrase.document import Heading
 from treeviz.phrase.notation import Voice
-from treeviz.phrase.report import alternatives
 from treeviz.phrase.sums import MOST_LISTED
 from treeviz.phrase.targets import wording
 from treeviz.ui import actions, canvas, components, controls, reel, session, widgets
@@ -27,7 +26,7 @@ from treeviz.ui.panels import ensemble_settings, regions
 from treeviz.ui.reel import Reel
 from treeviz.ui.view import Method
 
-HEIGHT, FOREST_HEIGHT = 545, 340  # pixels
+HEIGHT, SLIDE_WORDS, FOREST_HEIGHT = 545, 80, 340  # pixels
 WHOLE_FILM, SLOWEST, FASTEST = 15.0, 2.0, 0.15  # seconds: to play all, and for one round
 SLOW_ROUNDS = 2  # of a small table, which are presented line by line
 
@@ -69,34 +68,12 @@ def _player(of: Ensembles, label: Message, number: int) -> None:
     reel.player("player", _reel(of), frames, number - 1, msg("Round by round"), {})
 
 
-def headline(round_: Round) -> Text:
-    return adaboost.headline(round_) if isinstance(round_, AdaBoostRound) else gradient_boosting.headline(round_)
-
-
-def calculation(round_: Round, line: int) -> list[Block]:
-    if isinstance(round_, AdaBoostRound):
-        return adaboost.calculation(round_, line)
-    return gradient_boosting.calculation(round_, line)
-
-
-def _row_table(round_: Round) -> list[Block]:
-    return adaboost.row_table(round_) if isinstance(round_, AdaBoostRound) else gradient_boosting.row_table(round_)
-
-
-def _inside(node: int | None = None, **changes: Any) -> Action:
+def _inside(node: int | None = None, **changes: int) -> Action:
     return actions.change_view(tab="member", node=node, **changes)
 
 
 def _open_button(number: int) -> None:
     controls.button(msg("Open this tree's full calculation"), _inside(step=number), icon=":material/account_tree:")
-
-
-def _other_stumps(of: Ensembles) -> list[Block]:
-    round_, split = of.round, of.round.tree.nodes[0].split
-    if of.depth > 1 or split is None:
-        return []
-    errors = adaboost.error_column(round_) if isinstance(round_, AdaBoostRound) else {}
-    return alternatives(of.study.report(of.member, 0), split.feature, errors)
 
 
 def _tree_and_rows(of: Ensembles) -> None:
@@ -105,9 +82,9 @@ def _tree_and_rows(of: Ensembles) -> None:
         widgets.show(Heading(msg("The tree of round {number}", number=of.number())))
         canvas.show("round-tree", grown.tree, Room(510, min(440, 180 + 80 * of.depth)), Marks(), _inside)
         _open_button(of.number())
-        widgets.show(*_other_stumps(of))
+        widgets.show(*texts.other_stumps(of.round, of.study.report(grown, 0)))
     with rows:
-        widgets.show(*_row_table(of.round))
+        widgets.show(*texts.row_table(of.round))
         ensemble_settings.notes(of)
 
 
@@ -115,32 +92,38 @@ def _boosting(of: Ensembles) -> Text:
     study, round_, (plots, working) = of.study, of.round, st.columns([9, 10], gap="medium")
     with plots:
         row = of.model.whole.table.positions.item(of.line) + 1
-        _plots(of, HEIGHT, row, _SCENES[of.method], of.rounds, regions.axes(study, study.tree)[0])
+        _plots(
+            of,
+            HEIGHT - SLIDE_WORDS * bool(study.view.lesson),
+            row,
+            _SCENES[of.method],
+            of.rounds,
+            regions.axes(study, study.tree)[0],
+        )
     with working:
         _player(of, msg("Round {number} of {total}"), round_.number)
-        blocks = [*ensemble_settings.stop(of) * (round_.number == len(of.model)), *calculation(round_, of.line)]
+        blocks = [*ensemble_settings.stop(of) * (round_.number == len(of.model)), *texts.calculation(round_, of.line)]
         if study.view.present:
             with st.container(key="beside"):
                 is_by_hand = round_.number <= SLOW_ROUNDS and len(round_.model.whole.table) <= MOST_LISTED
                 (widgets.line_by_line if is_by_hand else widgets.show)(*blocks)
-            return headline(round_)
+            return texts.headline(round_)
         with st.container():
-            ensemble_settings.limit(of)
             ensemble_settings.class_choice(of, of.output)
             widgets.show(*blocks)
             ensemble_settings.way_to_book(of)
     _tree_and_rows(of)
-    return headline(round_)
+    return texts.headline(round_)
 
 
-def forest_regions(of: Ensembles) -> tuple[Regions, ...]:
+def _regions(of: Ensembles) -> tuple[Regions, ...]:
     study = of.study
     arguments = of.forest, study.tree, regions.axes(study, study.tree)[0]
     return study.memory.work(msg("Drawing the rounds"), beside_one_tree, *arguments, is_large=True)
 
 
 def _forest(of: Ensembles) -> Text:
-    found, number = forest_regions(of), of.number(len(of.forest))
+    found, number = _regions(of), of.number(len(of.forest))
     _player(of, msg("Tree {number} of {total}"), number)
     with st.container():
         _plots(of, FOREST_HEIGHT, None, scenes.of_forest, of.forest, found)

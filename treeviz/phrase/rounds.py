@@ -1,0 +1,31 @@
+"""A round of either kind of boosting."""
+
+from treeviz.explain.report import NodeReport
+from treeviz.explain.rounds import AdaBoostRound, Round
+from treeviz.messages import Text
+from treeviz.phrase import adaboost, gradient_boosting
+from treeviz.phrase.document import Block
+from treeviz.phrase.report import alternatives
+
+
+def headline(round_: Round) -> Text:
+    return adaboost.headline(round_) if isinstance(round_, AdaBoostRound) else gradient_boosting.headline(round_)
+
+
+def calculation(round_: Round, line: int) -> list[Block]:
+    """With that line as its example."""
+    if isinstance(round_, AdaBoostRound):
+        return adaboost.calculation(round_, line)
+    return gradient_boosting.calculation(round_, line)
+
+
+def row_table(round_: Round) -> list[Block]:
+    return adaboost.row_table(round_) if isinstance(round_, AdaBoostRound) else gradient_boosting.row_table(round_)
+
+
+def other_stumps(round_: Round, root: NodeReport) -> list[Block]:
+    """On the feature of the round's own, if that is one."""
+    if root.node.split is None or root.tree.recipe.max_depth != 1:
+        return []
+    errors = adaboost.error_column(round_) if isinstance(round_, AdaBoostRound) else {}
+    return alternatives(root, root.node.split.feature, errors)
