@@ -32,7 +32,6 @@ from treeviz.ui.panels import (
     node,
     predict,
     prune,
-    rounds,
 )
 from treeviz.ui.panels.lecture_bar import lines_of
 from treeviz.ui.study import Study
