@@ -286,11 +286,7 @@ def test_undo_redo_and_clearing(page):
 def test_a_double_click_acts_once(page):
     """The second click comes after the server's answer to the first, when the button would act anew."""
     visit(page, "/build")
-    box = button(page, "Make this split").bounding_box()
-    page.mouse.move(box["x"] + 20, box["y"] + 15)
-    with answered(page):
-        page.mouse.down()
-        page.mouse.up()
+    press(page, "Make this split")
     button(page, "Make this split").hover()
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
