@@ -41,6 +41,8 @@ def _number(title: Text, offered: Iterable[float], value: float, key: str, width
 
 
 def _for_forest(of: Ensembles) -> None:
+    if of.study.view.tab == "instability":  # which draws its own samples
+        return
     count = len(of.study.schema.features)
     _number(msg("Trees"), FOREST_SIZES, of.study.view.trees, "trees", 130)
     if of.method is Method.FOREST and count > 1:
