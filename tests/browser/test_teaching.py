@@ -125,7 +125,7 @@ def test_a_lesson_and_a_quiz_on_a_phone(browser, base):
     page = watch(phone.new_page())
 
     def tap(target):
-        page.touchscreen.tap(1, 799)  # elsewhere, or after a quick answer this would be a double tap, which acts once
+        page.touchscreen.tap(1, 1)  # elsewhere, or after a quick answer this would be a double tap, which acts once
         with answered(page):
             target.tap()
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
