@@ -20,6 +20,7 @@ from treeviz.engine.recipes import CART, Recipe, recipes_for
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
+from treeviz.lazy import cached_property
 from treeviz.messages import msg
 from treeviz.numerics import TOLERANCE
 
@@ -92,7 +93,7 @@ class GradientBoosting(Ensemble):
     def trees_a_round(self) -> int:
         return self.loss.outputs
 
-    @property
+    @cached_property
     def start(self) -> Floats:
         return _start(self.whole, self.settings)
 
