@@ -1,6 +1,6 @@
 """The one grower. It splits all the open nodes of a level at once, and keeps a stack in place of recursion."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -31,9 +31,13 @@ def part_of(progress: Progress, step: int, steps: int) -> Progress:
 
 
 def watched(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
+    return watched_as_made(items, len(items), progress)
+
+
+def watched_as_made(items: Iterable[Item], count: int, progress: Progress) -> Iterator[Item]:
     for done, item in enumerate(items, 1):
         yield item
-        progress(done / len(items))
+        progress(done / count)
 
 
 @dataclass(frozen=True)

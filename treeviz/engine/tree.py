@@ -195,6 +195,10 @@ class Tree:
             yield (index := pending.pop())
             pending += reversed(self.nodes[index].children)
 
+    def leaves_in_order(self) -> list[int]:
+        """From left to right."""
+        return [index for index in self.depth_first() if not self.nodes[index].children]
+
     def changed(self, changes: Mapping[int, Node]) -> "Tree":
         """With some nodes replaced. Nodes keep their numbers, even those that can no longer be reached."""
         return replace(self, nodes=tuple(changes.get(index, node) for index, node in enumerate(self.nodes)))

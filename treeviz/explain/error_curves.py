@@ -11,7 +11,7 @@ from treeviz.data.target import Measure
 from treeviz.engine.ensemble import Boosting, Ensemble
 from treeviz.engine.evaluation import FOLDS, fold_predictions, folds
 from treeviz.engine.forest import Forest
-from treeviz.engine.growth import Progress, part_of, watched
+from treeviz.engine.growth import Progress, part_of, watched_as_made
 from treeviz.engine.prediction import predict
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training
@@ -22,8 +22,8 @@ Booster = Callable[[Training, Boosting, Progress], Ensemble]
 
 
 def by_round(model: Ensemble, table: Table, measure: Measure, progress: Progress) -> Floats:
-    predictions = model.staged_predictions(table.x)
-    return np.array([measure(table.outcomes, next(predictions)) for _ in watched(range(len(model)), progress)])
+    predictions = watched_as_made(model.staged_predictions(table.x), len(model), progress)
+    return np.array([measure(table.outcomes, predicted) for predicted in predictions])
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from treeviz.data.table import Table
 from treeviz.data.target import Target
 from treeviz.engine import prediction
 from treeviz.engine.ensemble import Ensemble
-from treeviz.engine.growth import Progress, watched
+from treeviz.engine.growth import Progress, watched_as_made
 from treeviz.engine.splits import Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.decision_path import typical_row
@@ -127,5 +127,4 @@ def beside_one_tree(
     """On the same cells: those of the single tree, and then those after each round."""
     table = model.whole.table
     cells = Cells.of(table, features, typical_row(table), [single], model.trees)
-    staged = staged_regions(model, cells)
-    return Regions.of_tree(cells, single), *(next(staged) for _ in watched(range(len(model)), progress))
+    return Regions.of_tree(cells, single), *watched_as_made(staged_regions(model, cells), len(model), progress)

@@ -10,7 +10,7 @@ from treeviz.arrays import Bools, Floats, Ints
 from treeviz.engine.adaboost import AdaBoost, Reweighting
 from treeviz.engine.editing import root_only, split_at
 from treeviz.engine.gradient_boosting import Correction, GradientBoosting, mean_loss
-from treeviz.engine.growth import Progress, silent, watched
+from treeviz.engine.growth import Progress, silent, watched_as_made
 from treeviz.engine.losses import LogLoss
 from treeviz.engine.prediction import Visits, answers, end_nodes
 from treeviz.engine.splits import Split
@@ -50,6 +50,10 @@ class AdaBoostRound:
     def of_rows(self, weights: Floats) -> Floats:
         """A counted line's weight is shared among its rows."""
         return weights / self.model.whole.table.copies
+
+    def old_and_new(self, line: int) -> tuple[float, float]:
+        """The weight of one of its rows."""
+        return self.of_rows(self.found.weights).item(line), self.of_rows(self.found.next_weights).item(line)
 
     def groups(self, wanted: Bools) -> list[WeightGroup]:
         """Those lines by their weight, the lightest first."""
@@ -174,4 +178,4 @@ def _gradient_rounds(model: GradientBoosting, output: int) -> Iterator[Round]:
 
 def rounds_of(model: AdaBoost | GradientBoosting, output: int = 0, progress: Progress = silent) -> tuple[Round, ...]:
     rounds = _adaboost_rounds(model) if isinstance(model, AdaBoost) else _gradient_rounds(model, output)
-    return tuple(next(rounds) for _ in watched(range(len(model)), progress))
+    return tuple(watched_as_made(rounds, len(model), progress))

@@ -44,7 +44,7 @@ def outline(tree: Tree) -> str:
 
 def rules(tree: Tree) -> str:
     conditions, target, lines = every_rule(tree), tree.schema.target.name, []
-    for index in (index for index in tree.depth_first() if not tree.nodes[index].children):
+    for index in tree.leaves_in_order():
         rule = words.rule(tree.schema, conditions[index], words.EVERY_CATEGORY)
         line = msg("IF {rule} THEN {target} = {outcome}") if index else msg("ALWAYS {target} = {outcome}")
         lines.append(printable(line.given(rule=rule, target=target, outcome=_outcome(tree, index))) + "\n")

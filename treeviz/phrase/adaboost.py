@@ -19,7 +19,6 @@ from treeviz.phrase.sums import (
     MOST_SUMMED,
     aside,
     greatest,
-    leaves_of,
     mistakes,
     row_number,
     sub,
@@ -53,7 +52,7 @@ def _remarks(round_: AdaBoostRound) -> list[Block]:
             label=class_of(round_, 0),
         )
         said.append(stump if tree.depth == 1 else MISSING_VALUES)
-    if tree.splits and len({tree.nodes[leaf].majority for leaf in leaves_of(tree)}) == 1:
+    if tree.splits and len({tree.nodes[leaf].majority for leaf in tree.leaves_in_order()}) == 1:
         said.append(
             msg("Every leaf predicts the same: the criterion takes the purest split, which need not lower the error.")
         )
@@ -100,7 +99,7 @@ def normaliser(round_: AdaBoostRound) -> Equation:
 
 def new_weight(round_: AdaBoostRound, line: int) -> Equation:
     found, is_wrong = round_.found, round_.found.is_wrong[line]
-    old, new = (round_.of_rows(each).item(line) for each in (found.weights, found.next_weights))
+    old, new = round_.old_and_new(line)
     share = Fraction(f"{signed(old)} × exp({'' if is_wrong else '−'}{signed(found.alpha)})", signed(found.normaliser))
     caption = (
         msg("Row {row} was wrong, so its weight grows")

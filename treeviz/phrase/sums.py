@@ -40,16 +40,15 @@ def vector(name: str, table: Table, values: Floats, show: Callable[[float], str]
     return [Equation(name, [], f"({', '.join(map(show, values.tolist()))})", caption)]
 
 
-def leaves_of(tree: Tree) -> list[int]:
-    return [index for index in tree.depth_first() if not tree.nodes[index].children]
-
-
 def leaf_rule(tree: Tree, leaf: int, longest: int | None = 70) -> Text:
     return words.rule(tree.schema, rule_of(tree, leaf), longest=longest) or msg("any row")
 
 
 def cases(tree: Tree, says: Callable[[int], Text], longest: int | None = 70) -> Text:
-    each = (msg("{value} if {rule}", value=says(leaf), rule=leaf_rule(tree, leaf, longest)) for leaf in leaves_of(tree))
+    each = (
+        msg("{value} if {rule}", value=says(leaf), rule=leaf_rule(tree, leaf, longest))
+        for leaf in tree.leaves_in_order()
+    )
     return joined(each, msg("; ")) if tree.splits else says(0)
 
 

@@ -28,6 +28,7 @@ from treeviz.explain.report import NodeReport, Verdict
 from treeviz.explain.rounds import Round
 from treeviz.lazy import cached_property
 from treeviz.messages import Message, msg
+from treeviz.phrase.sums import row_number
 from treeviz.phrase.targets import prediction
 from treeviz.teach import round_questions, whole_tree
 from treeviz.teach.marking import unclarity
@@ -411,12 +412,12 @@ def pinned(ask: Ask, question: Question) -> Ask:
     """With what chance chose written out, so that it stays the same question in another list."""
     report, split, fields = question.report, question.split, KINDS[ask.topic].fields
     if case := question.boosting:
-        row = report.training.table.positions.item(case.line) + 1
+        row = row_number(report.training.table, case.line)
         return Ask(ask.topic, case.round.number, row if "row" in fields else None)
     if path := question.decision_path:
         table = report.training.table
         is_same = ((path.row == table.x.T) | (np.isnan(table.x.T) & np.isnan(path.row))).all(axis=1)
-        return Ask(ask.topic, 0, ask.subject or table.positions.item(is_same.argmax()) + 1)
+        return Ask(ask.topic, 0, ask.subject or row_number(table, int(is_same.argmax())))
     if split and "feature" in fields:
         offered = splits_on(report, split.feature) if "split" in fields else []
         return Ask(ask.topic, report.index, split.feature, offered.index(split) if split in offered else None)

@@ -70,7 +70,7 @@ def alpha(round_: AdaBoostRound, _: int) -> Worked:
 
 def new_weight(round_: AdaBoostRound, line: int) -> Worked:
     found = round_.found
-    old, new = (round_.of_rows(each).item(line) for each in (found.weights, found.next_weights))
+    old, new = round_.old_and_new(line)
     other_factor = found.factors[not found.is_wrong[line]]
     return new, {Mistake.NOT_NORMALISED: new * found.normaliser, Mistake.OTHER_WAY: old * other_factor}, new
 

@@ -145,7 +145,7 @@ def tally(found: Sequence[Judgement]) -> Text:
 
 def rules(tree: Tree) -> Bullets:
     """A tree in a few lines."""
-    leaves = [index for index in tree.depth_first() if not tree.nodes[index].children]
+    leaves = tree.leaves_in_order()
     said = [
         words.titled(words.rule(tree.schema, rule_of(tree, leaf)), shorten(prediction(tree, leaf)))
         for leaf in leaves[:MOST_RULES]

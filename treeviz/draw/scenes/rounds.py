@@ -18,7 +18,7 @@ from treeviz.explain.rounds import AdaBoostRound, GradientRound
 from treeviz.messages import msg, plural, tr
 from treeviz.phrase.gradient_boosting import figures, scored_name
 from treeviz.phrase.numbers import signed
-from treeviz.phrase.sums import leaves_of, mistakes
+from treeviz.phrase.sums import mistakes
 
 MOST_STEMS = 150
 _OFFERS_AXES = {"offersAxes": True}  # to choose from, in one plot of a frame
@@ -74,7 +74,7 @@ def _residuals(plots: Plots, round_: GradientRound, zoom: Zoom, usual: int) -> S
     (feature,), up = _turned_to(tree, (usual,)), zoom.around(np.append(residuals, 0))
     levels = [
         (*span, up.at(means.item(leaf)))
-        for leaf in leaves_of(tree)
+        for leaf in tree.leaves_in_order()
         for span in plots.axis(feature).spans(rule_of(tree, leaf).get(feature))
     ]
     title = (

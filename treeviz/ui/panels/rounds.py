@@ -16,7 +16,7 @@ from treeviz.phrase import forest
 from treeviz.phrase import rounds as texts
 from treeviz.phrase.document import Heading
 from treeviz.phrase.notation import Voice
-from treeviz.phrase.sums import MOST_LISTED
+from treeviz.phrase.sums import MOST_LISTED, row_number
 from treeviz.phrase.targets import wording
 from treeviz.ui import actions, canvas, components, controls, reel, session, widgets
 from treeviz.ui.actions import Action
@@ -91,7 +91,7 @@ def _tree_and_rows(of: Ensembles) -> None:
 def _boosting(of: Ensembles) -> Text:
     study, round_, (plots, working) = of.study, of.round, st.columns([9, 10], gap="medium")
     with plots:
-        row = of.model.whole.table.positions.item(of.line) + 1
+        row = row_number(of.model.whole.table, of.line)
         _plots(
             of,
             HEIGHT - SLIDE_WORDS * bool(study.view.lesson),
