@@ -1,93 +1,156 @@
-"""30 visitors on one server over loopback, each acting about every 2 s. Usage: python -m benchmarks.classroom [SECONDS]
+"""A lecture hall on one server, over loopback. Times are until the server has finished the page, without painting.
 
-Visitors speak Streamlit's own protocol, and act by changing the address. The time is until the server has finished
-the page, so it leaves out the browser's painting. For the second half, one more visitor grows forests without pause.
+Usage: python -m benchmarks.classroom [SCENE ...] [--visitors N] [--seconds N] [--code FOLDER ...] [--at ADDRESS]
 """
 
+import argparse
 import asyncio
 import random
-import sys
-import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from itertools import count
-from urllib.parse import urlencode
+from urllib.parse import urlsplit
 
 import numpy as np
 import psutil
-import websockets
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from playwright.async_api import async_playwright
 
-from tests.server import serving
+from benchmarks.growing import table
+from benchmarks.visitor import Visitor
+from tests.server import CHROMIUM, QUIET, serving_checkout
 
-VISITORS = 30
+SECONDS_BETWEEN_ACTS = 5
 SAMPLES = ["loan", "tennis", "watermelon3", "iris", "penguins", "wine", "moons", "sine"]
 PAGES = [""] * 8 + ["data", "criteria", "compare", "build", "predict", "prune", "practice", "forest"]
+CHOICES = {"node": range(5), "depth": range(1, 7), "algorithm": ["id3", "c45", "cart"], "data": SAMPLES}
+LINK = {"data": "iris", "algorithm": "cart", "depth": 3}
+ROWS_A_MEGABYTE = 6_200
 
 
-async def show(socket, page, view):
-    """Seconds until the page is complete, and how many exceptions it holds."""
-    message, start, exceptions = BackMsg(), time.perf_counter(), 0
-    message.rerun_script.query_string, message.rerun_script.page_name = urlencode(view), page
-    await socket.send(message.SerializeToString())
-    while True:
-        answer = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(), 120))
-        exceptions += answer.delta.new_element.HasField("exception") or answer.HasField("page_not_found")
-        if answer.HasField("script_finished") and answer.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
-            return time.perf_counter() - start, exceptions
+@asynccontextmanager
+async def visiting(address, crowd, files=()):
+    crowd.append(visitor := Visitor(address))
+    await visitor.arrive(files)
+    yield visitor
+    await visitor.leave()
 
 
-def connect(address):
-    return websockets.connect(address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None)
-
-
-async def visitor(address, number, until, log):
-    chance, page, view = random.Random(number), "", {"data": "loan"}
-    await asyncio.sleep(chance.uniform(0, 2))
-    async with connect(address) as socket:
+async def wander(address, number, until, crowd):
+    chance, page, view, waits = random.Random(number), "", {"data": "loan"}, []
+    await asyncio.sleep(chance.uniform(0, SECONDS_BETWEEN_ACTS))
+    async with visiting(address, crowd) as visitor:
         while time.monotonic() < until:
-            waited, exceptions = await show(socket, page, view)
-            log.append((time.monotonic(), waited, exceptions))
-            await asyncio.sleep(max(0, chance.uniform(1.5, 2.5) - waited))
-            choices = {"node": range(5), "depth": range(1, 7), "algorithm": ["id3", "c45", "cart"], "data": SAMPLES}
+            waits.append(await visitor.show(page, view))
+            await asyncio.sleep(max(0, SECONDS_BETWEEN_ACTS * chance.uniform(0.75, 1.25) - waits[-1]))
             key = chance.choice(["node", "node", "node", "depth", "algorithm", "data", "page"])
             page, view = (
-                (chance.choice(PAGES), view) if key == "page" else (page, view | {key: chance.choice(choices[key])})
+                (chance.choice(PAGES), view) if key == "page" else (page, view | {key: chance.choice(CHOICES[key])})
             )
+    return waits
 
 
-async def hog(address, since, until):
-    await asyncio.sleep(since - time.monotonic())
-    async with connect(address) as socket:
-        for seed in count():
-            if time.monotonic() > until:
-                return
-            await show(socket, "forest", {"data": "diabetes", "seed": seed})
+async def wandering(address, options, crowd):
+    """Each acts about every 5 s, across pages, samples and settings."""
+    until = time.monotonic() + options.seconds
+    return np.concatenate(await asyncio.gather(*(wander(address, k, until, crowd) for k in range(options.visitors))))
 
 
-async def lesson(address, process, seconds):
-    async with connect(address) as socket:
-        await show(socket, "", {"data": "iris"})  # the teacher opens the app first
-    start, log, memory = time.monotonic(), [], []
-    half, until = start + seconds / 2, start + seconds
+async def hogged(address, options, crowd):
+    """The same, while one more grows new forests without pause."""
+    others = asyncio.create_task(wandering(address, options, crowd))
+    async with visiting(address, crowd) as hog:
+        seeds = count()
+        while not others.done():
+            await hog.show("forest", {"data": "diabetes", "seed": next(seeds)})
+    return others.result()
 
-    async def watch():
-        for _ in range(8):
-            await asyncio.sleep(seconds / 8)
-            memory.append(process.memory_info().rss // 2**20)
 
-    await asyncio.gather(
-        watch(), hog(address, half, until), *(visitor(address, k, until, log) for k in range(VISITORS))
+async def files_of_page(address):
+    """All that a browser with an empty cache fetches for the first page, charts included."""
+    async with async_playwright() as playwright:
+        page = await (await playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)).new_page()
+        files = []
+        page.on("request", lambda request: files.append(urlsplit(request.url).path))
+        await page.goto(address)
+        await page.locator(".js-plotly-plot").first.wait_for(state="attached")
+        return [path for path in files if path.startswith("/static/")]
+
+
+async def arriving(address, options, crowd):
+    """All open one link within ten seconds, each with an empty cache. The time includes the page's files."""
+    files = await files_of_page(address)
+
+    async def arrive(delay):
+        await asyncio.sleep(delay)
+        start = time.perf_counter()
+        async with visiting(address, crowd, files) as visitor:
+            await visitor.show("", LINK)
+            return time.perf_counter() - start
+
+    return await asyncio.gather(*map(arrive, np.random.default_rng(0).uniform(0, 10, options.visitors)))
+
+
+def csv(megabytes, seed):
+    return table(megabytes * ROWS_A_MEGABYTE, seed=seed)[0].round(5).to_csv(index=False).encode()
+
+
+async def uploading(address, options, crowd):
+    """30 upload a file of 1 MB at once, each another."""
+
+    async def upload(content):
+        async with visiting(address, crowd) as visitor:
+            await visitor.show("", {})
+            return await visitor.upload(content)
+
+    return await asyncio.gather(*map(upload, [csv(1, seed) for seed in range(30)]))
+
+
+async def filling(address, options, crowd):
+    """Ten upload a file of 21 MB one after another, and keep their pages open."""
+    waits = []
+    for seed in range(10):
+        crowd.append(visitor := Visitor(address))
+        await visitor.arrive()
+        await visitor.show("", {})
+        waits.append(await visitor.upload(csv(21, seed)))
+    return waits
+
+
+SCENES = {scene.__name__: scene for scene in (wandering, hogged, arriving, uploading, filling)}
+
+
+async def play(scene, address, options, server=None):
+    def megabytes():
+        return f"{psutil.Process(server.pid).memory_info().rss / 2**20:,.0f} MB"
+
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(options.visitors))
+    async with visiting(address, crowd := []) as teacher:  # who has opened the app before the class comes
+        await teacher.show("", LINK)
+        await asyncio.sleep(5)
+    before = server and megabytes()
+    waits = await SCENES[scene](address, options, crowd)
+    median, most, slowest = np.quantile(waits, [0.5, 0.95, 1])
+    print(
+        f"  {scene}: {len(waits)} answers, median {median:.2f} s, 95% within {most:.2f} s, slowest {slowest:.2f} s;",
+        f"{sum(each.errors for each in crowd)} errors, {sum(each.refusals for each in crowd)} refusals",
+        *[f"; memory from {before} to {megabytes()}"] if server else [],
     )
-    moments, waits, exceptions = np.array(log).T
-    for name, chosen in (("30 visitors", moments < half), ("With a heavy job beside them", moments >= half)):
-        median, most, slowest = np.quantile(waits[chosen], [0.5, 0.95, 1])
-        print(
-            f"{name}: {chosen.sum()} answers, median {median:.2f} s, 95% within {most:.2f} s, slowest {slowest:.2f} s"
-        )
-    print(f"Errors: {exceptions.sum():.0f}. Memory in MB: {memory}")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, serving(folder) as (address, server):
-        asyncio.run(lesson(address, psutil.Process(server.pid), int(sys.argv[1]) if sys.argv[1:] else 120))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenes", nargs="*", default=list(SCENES), help=", ".join(SCENES))
+    parser.add_argument("--visitors", type=int, default=200)
+    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--code", nargs="+", default=["."], help="checkouts to compare, each on a new server")
+    parser.add_argument("--at", help="a server of your own that is running, such as a proxy before several copies")
+    options = parser.parse_args()
+    for code in [options.at] if options.at else options.code:
+        print(code)
+        for scene in options.scenes:
+            if options.at:
+                asyncio.run(play(scene, options.at, options))
+                continue
+            with serving_checkout(code) as (address, server):
+                asyncio.run(play(scene, address, options, server))

@@ -144,11 +144,8 @@ def open_tab(page, name):
     click(page, page.get_by_role("tab", name=name, exact=True))
 
 
-def navigate(page, group, name):
-    with answered(page):
-        if group:
-            page.get_by_test_id("stTopNavSection").get_by_text(group).locator("visible=true").first.click()
-        page.locator("a:visible", has_text=name).first.click()
+def navigate(page, name):
+    click(page, page.get_by_role("navigation").get_by_role("link", name=name, exact=True))
 
 
 def upload(page, content, name="table.csv", within="stSidebar"):

@@ -1,9 +1,10 @@
 """The app under Streamlit's AppTest."""
 
 import html
+import json
 import re
 from unittest.mock import patch
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from helpers import ROOT
 from streamlit.testing.v1 import AppTest
@@ -52,6 +53,12 @@ class Visit:
         with patch("treeviz.ui.workarounds.runtime.came_by_history", return_value=bool(address)):
             return self.run()
 
+    def reloaded(self):
+        """A new session with this one's cookie and address."""
+        session = self.app.session_state.session
+        with patch("treeviz.ui.session.new_key", return_value=session.visitor.key):
+            return Visit(f"/{session.study.view.page}?{urlencode(session.address)}")
+
     def widget(self, kind, label):
         return next(each for each in getattr(self.app, kind) if each.label == label)
 
@@ -70,6 +77,15 @@ class Visit:
     def text(self):
         bodies = (each.proto.body for each in self.app.get("html") if not each.proto.body.startswith("<style>"))
         return html.unescape(re.sub(r"<[^>]+>", " ", " ".join(bodies)))
+
+    def components(self, name):
+        """The data of each."""
+        protos = (each.proto for each in self.app.get("bidi_component"))
+        return [json.loads(each.mixed.json or each.json) for each in protos if each.component_name == f"treeviz_{name}"]
+
+    @property
+    def charts(self):
+        return [json.loads(data["json"]) for data in self.components("chart")]
 
     @property
     def study(self):

@@ -35,3 +35,9 @@ def serving(folder, *options, program=None, **environment):
     finally:
         process.terminate()
         process.wait()
+
+
+def serving_checkout(folder, *options, **environment):
+    """The `treeviz` command of the code in a folder, which may be of another release."""
+    command = [sys.executable, "-c", "from treeviz.cli import main; main()"]
+    return serving(folder, *options, program=command, **environment)

@@ -138,7 +138,7 @@ def test_every_page_shows_the_new_entries():
         for tab in tabs:
             visit.go(page, data="penguins", algorithm="sapling", tab=tab, trees="10", test="25", against="roots")
             assert not visit.app.error, (page, tab)
-            seen[page, tab] = visit.text + "".join(chart.proto.spec for chart in visit.app.get("plotly_chart"))
+            seen[page, tab] = visit.text + "".join(map(str, visit.charts))
     assert "wins with a root decrease of" in seen["tree", "scores"] and "#123456" in seen["tree", "scores"]
     assert "KM(D)" in seen["criteria", "curves"] and "Square roots" in seen["criteria", "curves"]
     assert "It favours a pure branch." in seen["criteria", "glossary"]

@@ -12,3 +12,10 @@ class cached_property(functools.cached_property[Value]):
     def __init__(self, function: Callable[[Any], Value]) -> None:
         super().__init__(function)
         self.lock = nullcontext()
+
+
+def forget_cached(owner: object) -> None:
+    """Each of its cached properties is worked out again when it is next asked for."""
+    for name in list(vars(owner)):
+        if isinstance(getattr(type(owner), name, None), cached_property):
+            vars(owner).pop(name, None)

@@ -34,7 +34,7 @@ def test_example_8_1_is_played_and_its_round_outlasts_detours(page):
     says(page, "0.4236 G₁(x) + 0.6496 G₂(x) + 0.752 G₃(x)")
     expect(page.locator(".ringed")).to_have_count(1)  # the stump has mistakes, and the vote none
     press(page, "Back")
-    navigate(page, "", "Tree")
+    navigate(page, "Tree")
     go_back(page)
     at_round(page, 2)
     visit(page)

@@ -99,9 +99,9 @@ def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tr
     open_tab(page, "Step by step")
     with answered(page):
         page.get_by_role("slider", name="Step by step").fill("6")
-    navigate(page, "Explore", "Data")
+    navigate(page, "Data")
     open_tab(page, "Columns")
-    navigate(page, "", "Tree")
+    navigate(page, "Tree")
     student = new_visitor()
     visit(student, page.url)
     says(student, "Split 2 of")
@@ -145,6 +145,6 @@ def test_a_link_reopens_the_controls_of_criteria(page, new_visitor):
 
 def test_one_back_leaves_a_page(page):
     visit(page, "/?data=iris&node=2")
-    navigate(page, "Explore", "Data")
+    navigate(page, "Data")
     go_back(page)
     says(page, "petal width wins")

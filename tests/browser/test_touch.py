@@ -125,8 +125,8 @@ def test_the_figures_follow_a_drag_and_the_cut_is_kept(page):
     below = treeviz.grow(treeviz.load(IRIS.frame[IRIS.frame["petal length"] > cut]), max_depth=1).to_dict()["nodes"]
     expect(page.locator("#n2")).to_contain_text(f"{below[0]['feature']}?")
     expect(page.locator("#n2")).to_contain_text(f"{below[0]['rows']} rows")
-    navigate(page, "Explore", "Data")
-    navigate(page, "", "Tree")
+    navigate(page, "Data")
+    navigate(page, "Tree")
     visit(page)
     says(page, f"petal length ≤ {cut} was your choice")
     press(page, "Take the best split")
@@ -230,7 +230,7 @@ def test_a_curve_drawn_by_keys_gives_a_regression_tree(page):
         page.locator(".plane").press(key)
     says(page, "2 rows and 1 feature, to predict y (a number)")
     settle(page)
-    navigate(page, "", "Tree")
+    navigate(page, "Tree")
     expect(page.locator("#e1")).to_contain_text("≤ 5.5")
 
 

@@ -100,17 +100,17 @@ def test_a_built_tree_outlasts_prune_and_a_reload(page):
     press(page, "Make this split")
     press(page, "Finish from here")
     press(page, "Use on other pages")
-    navigate(page, "Improve", "Prune")
+    navigate(page, "Prune")
     says(page, "This curve does not use the tree you built")
     open_tab(page, "Pruning, step by step")
     choose(page, "Method", "Pessimistic error (C4.5)")
     with answered(page):
         page.get_by_role("slider", name="Confidence").press("ArrowLeft")
     says(page, "This prunes the tree you built")
-    navigate(page, "Improve", "Evaluate")
+    navigate(page, "Evaluate")
     press(page, "Hold out 25% as a test set")
     switch(page, "Balance the classes")
-    navigate(page, "", "Tree")
+    navigate(page, "Tree")
     visit(page)
     says(page, "Age (young | middle-aged | old) was your choice")
 
@@ -130,7 +130,7 @@ def test_typing_quickly_loses_no_cell(page):
 )
 def test_a_half_typed_cell_is_kept_on_leaving_the_page(page, leave):
     visit(page, "/?data=iris&depth=1")
-    navigate(page, "Explore", "Data")
+    navigate(page, "Data")
     open_tab(page, "Edit")
     cell(page, 3, 3).click()
     page.keyboard.type("2.1")
@@ -142,7 +142,7 @@ def test_a_half_typed_cell_is_kept_on_leaving_the_page(page, leave):
 
 def test_back_returns_from_a_tab_that_opened_before_the_click_ended(page):
     visit(page, "/?data=iris&depth=1")
-    navigate(page, "Explore", "Data")
+    navigate(page, "Data")
     address = page.url
     page.get_by_role("tab", name="Edit").hover()
     with answered(page):
@@ -163,7 +163,7 @@ def test_an_edit_keeps_the_rows_that_have_no_target(page):
 
 def test_an_edited_table_keeps_its_units(page):
     edit_shop(page)
-    navigate(page, "Try", "Predict")
+    navigate(page, "Predict")
     open_tab(page, "A whole table")
     upload(page, b"discount\n24%\n26%\n", within="stMain")
     visit(page)
@@ -209,9 +209,9 @@ def test_a_saved_tree_stays_open(page, tmp_path):
     treeviz.grow(treeviz.load("iris")).save(tmp_path / "iris.json")
     visit(page, "/predict?tab=saved")
     upload(page, (tmp_path / "iris.json").read_bytes(), "iris.json", within="stMain")
-    navigate(page, "", "Tree")
+    navigate(page, "Tree")
     choose(page, "Dataset", "Play tennis")
-    navigate(page, "Try", "Predict")
+    navigate(page, "Predict")
     visit(page)
     says(page, "This is the saved tree iris.json")
     expect(page.locator("#n0")).to_contain_text("petal length")

@@ -14,13 +14,13 @@ GAINS = {"Age": 0.083, "Has a job": 0.324, "Owns a house": 0.420, "Credit rating
 
 
 def bars(figure):
-    return pytest.approx(dict(zip(figure.layout.yaxis.ticktext, figure.data[0].x, strict=True)), abs=0.001)
+    return pytest.approx(dict(zip(figure.layout["yaxis"]["ticktext"], figure.data[0]["x"], strict=True)), abs=0.001)
 
 
 @pytest.mark.parametrize(("index", "entropy", "gini"), [(0, "1.585", "0.667"), (2, "1.000", "0.500")])
 def test_a_node_of_three_classes_stands_at_its_own_impurity(index, entropy, gini):
     figure = impurity.node_on_curves(report(treeviz.grow(treeviz.load("iris")), index))
-    assert [trace.text[0] for trace in figure.data[2:]] == [entropy, gini]
+    assert [trace["text"][0] for trace in figure.data[2:]] == [entropy, gini]
 
 
 def test_the_scores_of_the_table():

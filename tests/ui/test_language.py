@@ -59,8 +59,8 @@ def strings(value, is_shown=False):
     if isinstance(value, dict):
         yield from value["words"].values() if isinstance(value.get("words"), dict) else ()
         for name, inner in value.items():
-            inner = json.loads(inner) if name in ("spec", "json") and inner else inner
-            if name not in ("template", "bdata", "dtype"):
+            inner = json.loads(inner) if name == "json" and inner else inner
+            if name != "template":
                 yield from strings(inner, is_text_field(name) or (is_shown and name.isdigit()))
     elif isinstance(value, list):
         for inner in value:

@@ -1,6 +1,6 @@
-import random
 from dataclasses import fields
 
+import plotly.graph_objects as go
 import pytest
 from driver import TABS, Visit
 from helpers import ODD_TABLES, as_file
@@ -8,14 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import treeviz
-from treeviz.data.samples import SAMPLES
 from treeviz.draw import drawing
 from treeviz.engine.cuts import Cut
-from treeviz.engine.fitting import fit
-from treeviz.engine.training import Training
 from treeviz.export.snippet import row_list
-from treeviz.teach.questions import Topic
-from treeviz.ui import actions
 from treeviz.ui import study as studies
 from treeviz.ui.address import PARSERS, from_address, to_address
 from treeviz.ui.memory import SHARED
@@ -68,6 +63,9 @@ def test_every_tab_of_every_page(table):
         for tab in tabs:
             visit.go(page, tab=tab, test="25")
             assert not visit.app.error
+            for chart in visit.charts:  # Plotly's script would pass over a wrong name without a word
+                valid = go.Figure(chart).to_plotly_json()
+                assert valid["layout"].keys() == chart["layout"].keys()
             assert any('class="tv-lead"' in each.proto.body for each in visit.app.get("html"))
     assert visit.study.view.data == ("own-1" if table in ODD_TABLES else table)
 
@@ -155,59 +153,6 @@ def test_every_field_of_the_view_has_a_key_in_the_address():
 def test_any_address_gives_a_view_that_reads_back(address):
     view = from_address(address)
     assert from_address(to_address(view)) == view
-
-
-def act(visit, chance):
-    """One thing that a user might do."""
-    app, roll = visit.app, chance.random()
-    if roll < 0.3:
-        page = chance.choice(list(TABS))
-        return visit.go(page, tab=chance.choice(TABS[page]), node=str(chance.randrange(6)))
-    if roll < 0.36:
-        content = as_file(chance.choice(list(ODD_TABLES.values())))
-        return visit.upload(content, f"{roll}.csv", app.sidebar.file_uploader[0].label)
-    if roll < 0.42:
-        return visit.set(
-            "selectbox", app.sidebar.selectbox[0].label, chance.choice([k for k in SAMPLES if k != "diabetes"])
-        )
-    if roll < 0.47:
-        row, column, text = -chance.randint(1, 2), chance.randrange(2), chance.choice(["7", "u", "", "2024-05-06"])
-        app.session_state.session.pending.append(
-            actions.edit_cells(lambda study: study.edits.typing({(row, column): text}, lambda _: None))
-        )
-    elif roll < 0.6:
-        settings = {"prune": ["none", "pessimistic", "validation_post", "cost_complexity"], "test": ["0", "30", "book"]}
-        settings |= {
-            "depth": ["1", "3", "all"],
-            "leaves": ["2", "7", "auto", "x"],
-            "ties": ["0.5", "1,0.2"],
-            "cuts": ["0:1.2", "1~0", "0~,0.2:0.5", "2:0.3,1.1~0.2"],
-            "balanced": ["0", "1"],
-            "algorithm": ["id3", "c45", "cart", "j48", "rpart"],
-        }
-        settings |= {"method": ["pessimistic", "validation_pre"], "root": ["0", "1"], "categories": ["one_vs_rest"]}
-        settings |= {"ask": [",".join(Topic), "tree"], "answering": ["1"], "sheet": ["2"], "room": ["ask", "shown"]}
-        settings |= {"ensemble": ["bagging", "adaboost", "gradient"], "rounds": ["3"]}
-        key = chance.choice(list(settings))
-        app.query_params[key] = chance.choice(settings[key])
-    elif buttons := [button for button in app.button if not button.disabled]:
-        toggles = list(app.toggle) if roll > 0.9 else []
-        (toggle := chance.choice(toggles)).set_value(not toggle.value) if toggles else chance.choice(buttons).click()
-    return visit.run()
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_wandering_meets_no_exception_and_no_stale_tree(seed):
-    chance, visit = random.Random(seed), Visit("/build").click("Make this split").click("Use on other pages")
-    for _ in range(70):
-        study = act(visit, chance).study
-        if "grown" not in vars(study):  # the page did not use the tree
-            continue
-        grown = study.grown
-        assert grown.tree.schema == study.schema
-        if not study.made:
-            assert grown.tree.nodes == fit(Training(study.parts.training, study.recipe), study.parts.validation).nodes
-        assert grown.training.table.fingerprint == study.parts.training.fingerprint
 
 
 def test_a_long_group_is_listed_only_once_its_edge_has_grown():

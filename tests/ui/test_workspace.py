@@ -12,6 +12,7 @@ from helpers import mixed_frame
 import treeviz
 from treeviz.errors import TreevizError
 from treeviz.ui import actions, history, visitors
+from treeviz.ui.budget import Budget
 from treeviz.ui.visitors import HOURS_KEPT, Visitors
 from treeviz.ui.workspace import State, Upload, Workspace
 
@@ -234,7 +235,7 @@ def test_the_oldest_steps_make_room_for_new_work(monkeypatch):
 
 def test_work_waits_for_its_visitor_until_the_time_is_up():
     now = 0
-    everyone = Visitors(lambda: now)
+    everyone = Visitors(Budget(2**30, clock=lambda: now))
     for pause, expected in ((30 * 60, holding(5)), (HOURS_KEPT * 3600 + 1, State())):
         everyone.keep(everyone.find("key")[0], holding(5))
         now += pause
@@ -243,9 +244,8 @@ def test_work_waits_for_its_visitor_until_the_time_is_up():
         assert (everyone.find("key")[0].state, everyone.find("other key")[0].state) == (expected, State())
 
 
-def test_a_full_server_refuses_new_work_and_drops_none(monkeypatch):
-    monkeypatch.setattr(visitors, "SERVER_BYTES", 2 * visitors.LEAST_BYTES)
-    everyone = Visitors()
+def test_a_full_server_refuses_new_work_and_drops_none():
+    everyone = Visitors(Budget(4 * visitors.LEAST_BYTES))
     for key in "ab":
         everyone.keep(everyone.find(key)[0], holding(5))
     with pytest.raises(TreevizError, match="no room"):

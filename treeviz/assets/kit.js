@@ -2,6 +2,7 @@
 
 export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+export const painted = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
 
 function dressed(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -8,22 +8,33 @@ from typing import Any
 import streamlit as st
 
 from treeviz.assets import FOLDER, source
+from treeviz.ui.workarounds import bundles
 
 
 @cache
 def _sources(folder: Path, name: str) -> dict[str, Any]:
-    return {kind: source(path) for kind in ("html", "css", "js") if (path := folder / f"{name}.{kind}").is_file()}
+    inline = {kind: source(path) for kind in ("html", "css") if (path := folder / f"{name}.{kind}").is_file()}
+    return inline | {"js": bundles.importing(f"{name}.js")}
 
 
-def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
+def _deliver(key: str, event: str, handle: Callable[[Any], object]) -> None:
     # An event that comes along with a change of page finds its component gone.
     if value := st.session_state.get(key, {}).get(event):
         handle(value)
 
 
-def mount(name: str, key: str, data: object = None, folder: Path = FOLDER, **handlers: Callable[[Any], None]) -> None:
-    """Each handler is named after an event, and is given its value."""
+def mount(
+    name: str,
+    key: str,
+    data: object = None,
+    folder: Path = FOLDER,
+    *,
+    is_isolated: bool = True,
+    **handlers: Callable[[Any], object] | None,
+) -> None:
+    """Each handler is named after an event, and is given its value. If it `is_isolated`, it has its own styles."""
     callbacks: dict[str, Any] = {
-        f"on_{event}_change": partial(_deliver, key, event, handle) for event, handle in handlers.items()
+        f"on_{event}_change": partial(_deliver, key, event, handle) for event, handle in handlers.items() if handle
     }
-    st.components.v2.component(f"treeviz_{name}", **_sources(folder, name))(key=key, data=data, **callbacks)
+    component = st.components.v2.component(f"treeviz_{name}", isolate_styles=is_isolated, **_sources(folder, name))
+    component(key=key, data=data, **callbacks)

@@ -1,35 +1,50 @@
-"""What surrounds every page."""
+"""What surrounds every page: the menu, the toolbar, the notices and the sidebar."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from treeviz import assets
+from treeviz.messages import Text, in_language, tr
 from treeviz.phrase import document
-from treeviz.ui import housekeeping, outbox, session, widgets
+from treeviz.ui import components, housekeeping, outbox, scheduling, session, sidebar, widgets
 from treeviz.ui.address import MOVED
 from treeviz.ui.panels import deck, lecture_bar, reading, workspace
+from treeviz.ui.view import USUAL
 from treeviz.ui.workarounds import ordering
 from treeviz.ui.workarounds.page import amend
+
+Menu = Sequence[Mapping[str, Text]]  # groups of pages, each with its title
 
 ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 
-@contextmanager
-def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
-    st.session_state.pages = pages
-    address = st.query_params.to_dict()
-    if moved := MOVED.get((page.url_path, address.pop("tab", ""))):
+def _menu(menu: Menu, pages: Mapping[str, Any], current: str) -> None:
+    groups = [[(name, pages[name].title, pages[name].url_path) for name in group] for group in menu]
+    data = {"groups": groups, "current": current, "label": tr("Pages")}
+    components.mount("menu", "pages-menu", data, action=lambda name: name in pages and st.switch_page(pages[name]))
+
+
+def _page(menu: Menu, folder: Path) -> None:
+    st.session_state.pages = pages = {
+        name: st.Page(folder / f"{name}.py", title=str(title), default=name == USUAL.page)
+        for group in menu
+        for name, title in group.items()
+    }
+    page, address = st.navigation(list(pages.values()), position="hidden"), st.query_params.to_dict()
+    name = page.url_path or USUAL.page
+    if moved := MOVED.get((name, address.pop("tab", ""))):
         st.switch_page(pages[moved], query_params=address)
-    amend(page.title, document.STYLE)
+    amend(document.STYLE)
     outbox.mount()
+    _menu(menu, pages, name)
     with st.container(key="settling"):  # or a progress bar would move all that follows, and have it built anew
-        session.settle(page.url_path or "tree")
+        session.settle(name)
     study = session.current()
-    if study.view.page != (page.url_path or "tree"):  # an action has led elsewhere
+    if study.view.page != name:  # an action has led elsewhere
         st.switch_page(pages[study.view.page], query_params=session.own().address)
     with ordering.admitting_next(), study.voice.speaking():
         workspace.toolbar(partial(lecture_bar.menu, study, page.title))
@@ -42,5 +57,14 @@ def around(pages: Mapping[str, Any], page: Any) -> Iterator[None]:
             if study.view.present:
                 deck.show(study)
         with widgets.catching():
-            yield
+            sidebar.show()
+            page.run()
+
+
+def show(menu: Menu, folder: Path) -> None:
+    """The page that the address names, from its script in the folder."""
+    st.set_page_config(page_title="treeviz", page_icon=ICON, layout="wide", initial_sidebar_state=270)
+    with scheduling.drawing_a_page(), in_language(session.language()):
+        _page(menu, folder)
+    session.let_go()
     housekeeping.after_first_page()

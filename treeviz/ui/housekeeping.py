@@ -1,43 +1,56 @@
-"""What the server does besides drawing pages."""
+"""What the server does besides drawing pages. It starts before the rest of treeviz is loaded."""
 
 import asyncio
 import gc
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
 
+import treeviz
 from treeviz.files import limits
-from treeviz.ui.visitors import VISITORS
+from treeviz.ui.budget import BUDGET
 from treeviz.ui.workarounds import runtime
 
 SECONDS_BETWEEN_COLLECTIONS = 15
 
 
-async def _collect_garbage() -> None:
-    """Streamlit would collect after every run, which takes most of the processor's time in a full classroom."""
-    while True:
-        await asyncio.sleep(SECONDS_BETWEEN_COLLECTIONS)
-        VISITORS.expire()
-        gc.collect()
+def _load_the_first_page() -> None:
+    """While the first browser is loading its own side."""
+    import_module("treeviz.ui.frame")
+    import_module("treeviz.ui.panels.tree")
+    with suppress(treeviz.TreevizError):  # without Graphviz
+        treeviz.grow(treeviz.load("loan")).to_svg()  # which has it look for fonts
 
 
-@asynccontextmanager
-async def lifespan(_: object) -> AsyncIterator[None]:
-    runtime.keep_uploads_in_memory(2 * limits.FILE_BYTES)
-    collector = asyncio.create_task(_collect_garbage())
-    yield
-    collector.cancel()
-
-
-def _import_the_rest() -> None:
+def _load_the_rest() -> None:
     for name in ("datasets", "metrics", "inspection"):
         import_module(f"sklearn.{name}")
     gc.freeze()  # modules never become garbage, so collections need not walk through them
 
 
+async def _keep_house() -> None:
+    """Streamlit would collect garbage after every run, which takes most of the processor's time in a full room."""
+    await asyncio.to_thread(_load_the_first_page)
+    from treeviz.ui.visitors import VISITORS
+
+    while True:
+        await asyncio.sleep(SECONDS_BETWEEN_COLLECTIONS)
+        VISITORS.expire()
+        gc.collect()
+        await asyncio.to_thread(BUDGET.release)
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    runtime.keep_uploads_in_memory(2 * limits.FILE_BYTES)
+    keeper = asyncio.create_task(_keep_house())
+    yield
+    keeper.cancel()
+
+
 @cache
 def after_first_page() -> None:
     """Load what other samples and pages need while the user reads. Any sooner, it would hold up that first page."""
-    threading.Timer(1.5, _import_the_rest).start()
+    threading.Timer(1.5, _load_the_rest).start()

@@ -13,6 +13,7 @@ from treeviz.engine.growth import silent
 from treeviz.messages import Text, tr
 from treeviz.phrase.notation import Voice
 from treeviz.ui import scheduling
+from treeviz.ui.budget import BUDGET, Budget
 
 Result = TypeVar("Result")
 
@@ -26,11 +27,15 @@ class Memory:
     An entry keeps its arguments alive too, so it counts as large if one of them is.
     """
 
-    def __init__(self, small: int, large: int) -> None:
+    def __init__(self, small: int, large: int, budget: Budget = BUDGET, is_shared: bool = False) -> None:
+        self.is_shared = is_shared
+        self.last_used: float | None = None
+        self._clock = budget.clock
         self._sizes = {False: small, True: large}
         self._caches: dict[tuple[Hashable, bool], LRUCache[Hashable, Any]] = {}
         self._running: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
+        budget.count_derived(self)
 
     def _cached(
         self,
@@ -43,7 +48,9 @@ class Memory:
         """When a whole class asks for the same thing at once, one computes it and the others wait."""
         key = arguments, voice
         with self._lock:
-            cache = self._caches.setdefault((function, is_large), LRUCache(self._sizes[is_large]))
+            self.last_used = self._clock()
+            if (cache := self._caches.get((function, is_large))) is None:
+                cache = self._caches[function, is_large] = LRUCache(self._sizes[is_large])
             if key in cache:
                 return cache[key]
             turn = self._running.setdefault((function, key), threading.Semaphore())
@@ -92,15 +99,15 @@ class Memory:
 
     def forget_all(self) -> None:
         with self._lock:
-            self._caches = {}
+            self._caches, self.last_used = {}, None
 
     def forget_small(self) -> None:
         with self._lock:
             self._caches = {key: cache for key, cache in self._caches.items() if key[1]}
 
 
-SHARED = Memory(small=256, large=16)
+SHARED = Memory(small=1024, large=32, is_shared=True)
 
 
-def private() -> Memory:
-    return Memory(small=32, large=3)
+def private(budget: Budget = BUDGET) -> Memory:
+    return Memory(small=32, large=3, budget=budget)

@@ -4,19 +4,22 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
+from weakref import ref
 
 import streamlit as st
 
 from treeviz.engine.cuts import Cut
 from treeviz.errors import TreevizError
+from treeviz.lazy import forget_cached
 from treeviz.messages import ENGLISH, Text, msg, sentences, tr
 from treeviz.ui import actions, history, lecturing
 from treeviz.ui.actions import Action, viewing
 from treeviz.ui.address import LANGUAGE_KEY, from_address, language_of, to_address
+from treeviz.ui.cookie import COOKIE, new_key
 from treeviz.ui.memory import Memory
-from treeviz.ui.study import Study
+from treeviz.ui.study import Parts, Study
 from treeviz.ui.view import OWN, ROLE_KEYS, USUAL, Mine, View, changed, on_page, with_usual
-from treeviz.ui.visitors import COOKIE, HOURS_KEPT, VISITORS, Visitor, new_key
+from treeviz.ui.visitors import HOURS_KEPT, VISITORS, Visitor
 from treeviz.ui.workarounds import runtime
 from treeviz.ui.workspace import State, Work
 
@@ -33,6 +36,7 @@ class Session:
     visitor: Visitor
     memory: Memory
     study: Study  # of the last state whose table could be read
+    parts: ref[Parts] | None = None  # that the last run used
     language: str | None = None  # as in State
     typed: deque[Action] = field(default_factory=deque)  # taken first: a cell comes with the click that ended it
     pending: deque[Action] = field(default_factory=deque)
@@ -153,7 +157,7 @@ def _try(session: Session, action: Action) -> bool:
 def settle(page: str) -> None:
     """Take the address and then each waiting action. A run that is cut short leaves the rest to the next."""
     session = own()
-    earlier, arrival = session.study, _arrive(session, page, st.query_params.to_dict())
+    arrival = _arrive(session, page, st.query_params.to_dict())
     with st.spinner(tr("Reading the table…")), session.visitor.turn:
         if not _try(session, arrival) and not _try(session, _arrive(session, page, {})):
             _take(session, replace(actions.open_view(View()), name=""))
@@ -163,5 +167,13 @@ def settle(page: str) -> None:
     written, session.address = session.address, to_address(session.study.view) | spoken
     if not written == st.query_params.to_dict() == session.address:  # the browser may have either
         st.query_params.from_dict(session.address)
-    if "parts" in vars(earlier) and earlier.parts is not session.study.parts:
+    if session.parts and session.parts() is not session.study.parts:
         session.memory.forget_small()  # or its entries would keep every earlier version of a large table alive
+
+
+def let_go() -> None:
+    """Between runs only the caches hold what is derived, so that the budget can release it."""
+    session = own()
+    parts = vars(session.study).get("parts")
+    session.parts = parts and ref(parts)
+    forget_cached(session.study)  # in place, since the callbacks of widgets hold on to it

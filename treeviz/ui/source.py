@@ -22,13 +22,15 @@ from treeviz.files.text import numbered_in_chinese
 from treeviz.lazy import cached_property
 from treeviz.messages import CHINESE, ENGLISH, LANGUAGES, Text, msg
 from treeviz.phrase.notation import NOTATIONS, STANDARD, Voice
+from treeviz.ui.budget import BUDGET
 from treeviz.ui.memory import SHARED, Memory, Result
 from treeviz.ui.view import TEST_FILE, Mine, View
 from treeviz.ui.workspace import Shape, Sheet, State, Upload
 
 
 def read_upload(upload: Upload, reading: Reading) -> Raw:
-    return read_source(io.BytesIO(upload.content), reading)
+    with BUDGET.reading(len(upload.content)):
+        return read_source(io.BytesIO(upload.content), reading)
 
 
 def try_upload(upload: Upload, reading: Reading) -> tuple[Raw | None, Text]:

@@ -18,15 +18,15 @@ from treeviz.phrase.escape import as_csv, for_markdown
 from treeviz.phrase.notation import Voice
 from treeviz.phrase.scores import left_out
 from treeviz.phrase.tables import frame_grid
-from treeviz.ui import controls
+from treeviz.ui import components, controls
 from treeviz.ui.session import current
+from treeviz.ui.workarounds import bundles
 
 Subject = TypeVar("Subject")
 
 MOST_ROWS_SHOWN = 1_000
 MOST_ROWS_PRESENTED = 30  # whole, without scrolling
 MOST_CELLS_SHOWN = 50_000
-_CHART_CONFIG = {"displayModeBar": False}
 
 
 def show(*blocks: Block, is_linked: bool = False, **options: Any) -> None:
@@ -78,8 +78,10 @@ def full_label(text: str) -> str | None:
     return None if shorten(text) == text else for_markdown(text)
 
 
-def plot(figure: Figure, key: str, **options: Any) -> None:
-    st.plotly_chart(figure, key=key, config=_CHART_CONFIG, **options)
+def plot(figure: Figure, key: str, on_click: Callable[[float], None] | None = None) -> None:
+    """A click on a point gives its x."""
+    data = {"json": figure.as_json(), "plotly": bundles.link(bundles.PLOTLY), "isClickable": bool(on_click)}
+    components.mount("chart", key, data, is_isolated=False, action=on_click)
 
 
 def chart(draw: Callable[..., Figure], *arguments: Hashable) -> None:

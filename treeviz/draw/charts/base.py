@@ -1,10 +1,10 @@
-"""What the charts share. A chart holds finished text, in the language in which it was made."""
+"""What the charts share. A chart is a figure as Plotly's script takes it, with its text in one language."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
-import plotly.graph_objects as go
 
 from treeviz.arrays import Floats, Ints
 from treeviz.data.feature import Feature
@@ -12,11 +12,11 @@ from treeviz.data.table import Table
 from treeviz.messages import Text, msg, shorten, shorten_among
 from treeviz.phrase.escape import for_plotly
 
-Figure: TypeAlias = go.Figure
 Spec = dict[str, Any]
 
 MOST_BARS = 30
 BINS = 30
+_CLEAR, _GRID = "rgba(0,0,0,0)", "rgba(128,128,128,0.2)"  # in either theme
 # In figures, since Plotly names the months in English.
 _DATES: Spec = {
     "type": "date",
@@ -26,6 +26,14 @@ _DATES: Spec = {
         {"dtickrange": [86_400_000, None], "value": "%Y-%m-%d"},
     ],
 }
+
+
+class Figure(NamedTuple):
+    data: list[Spec]
+    layout: Spec
+
+    def as_json(self) -> str:
+        return msgspec.json.encode(self._asdict(), enc_hook=lambda numbers: numbers.tolist()).decode()
 
 
 def label(text: object, most: int = 24) -> str:
@@ -38,7 +46,7 @@ def labels(names: Sequence[object], most: int = 24) -> list[str]:
 
 def axis(title: Text = "", **options: Any) -> Spec:
     fonts = {"title": {"text": str(title), "standoff": 12, "font": {"size": 14}}, "tickfont": {"size": 13}}
-    return fonts | {"automargin": True, "fixedrange": True, "zeroline": False} | options
+    return fonts | {"automargin": True, "fixedrange": True, "zeroline": False, "gridcolor": _GRID} | options
 
 
 def named_axis(names: Sequence[object], title: Text = "", **options: Any) -> Spec:
@@ -81,14 +89,17 @@ def upright(x: float, colour: str, dash: str = "dash") -> Spec:
 
 
 def figure(traces: Sequence[Spec], height: int, **layout: Any) -> Figure:
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal", "font": {"size": 13}}
     usual = {
         "height": height,
         "minreducedheight": 20,  # or a chart of one bar has no room for its axis
         "margin": {"l": 4, "r": 8, "t": 8, "b": 4},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "font": {"size": 13}},
+        "legend": legend | {"itemclick": False},
         "font": {"size": 14},
-        "legend_traceorder": "normal",
         "dragmode": False,
+        "paper_bgcolor": _CLEAR,
+        "plot_bgcolor": _CLEAR,
+        "template": {"layout": {"xaxis": {"showgrid": False}}},
     }
     return Figure(list(traces), usual | layout)
 

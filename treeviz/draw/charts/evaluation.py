@@ -46,9 +46,8 @@ def by_size(schema: Schema, curve: SizeCurve, current: int) -> Figure:
         *_fold_traces(curve.sizes, curve.folds),
         scatter(curve.sizes, curve.training, msg("Training"), "lines+markers", **look),
     ]
-    stay_lit = {"unselected": {"marker": {"opacity": 1}}}
     return figure(
-        [trace | stay_lit for trace in traces],
+        traces,
         440,
         xaxis=axis(
             msg("Leaves (click a point to see that tree)")

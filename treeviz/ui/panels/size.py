@@ -45,9 +45,8 @@ def _curve(study: Study) -> SizeCurve:
     return study.memory.hold(depth_curve, deep.tree, fold_trees(study, deep))
 
 
-def _show_size(key: str, curve: SizeCurve) -> None:
-    if points := st.session_state[key].selection.points:
-        session.update(**{"leaves" if curve.by_leaves else "depth": min(MOST_LEAVES, int(points[0]["x"]))})
+def _show_size(curve: SizeCurve, size: float) -> None:
+    session.update(**{"leaves" if curve.by_leaves else "depth": min(MOST_LEAVES, int(size))})
 
 
 def by_size(study: Study) -> Text:
@@ -61,7 +60,7 @@ def by_size(study: Study) -> Text:
     with chart:
         size = study.recipe.max_leaf_nodes or shown.tree.depth
         figure = study.memory.render(evaluation.by_size, study.schema, curve, size)
-        widgets.plot(figure, "by_size", on_select=partial(_show_size, "by_size", curve), selection_mode="points")
+        widgets.plot(figure, "by_size", on_click=partial(_show_size, curve))
         widgets.aside(msg("Each point is a tree without pruning. The band is the standard deviation over five folds."))
         widgets.sampling_note()
     with picture:

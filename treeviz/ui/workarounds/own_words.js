@@ -1,5 +1,6 @@
 // Replaces Streamlit's own words as they appear. Only the text of a node changes, so React does not notice.
 
+let language;
 let words = [];
 const replaced = new WeakMap(); // for a text node, what Streamlit wrote and what stands there now
 
@@ -29,14 +30,13 @@ const observer = new MutationObserver((changes) => {
 });
 
 export default function ({ data }) {
-  if (document.documentElement.lang === data.language) return;
-  document.documentElement.lang = data.language; // which also chooses the forms of Chinese characters
+  if (language === data.language) return;
+  document.documentElement.lang = language = data.language; // which also chooses the forms of Chinese characters
   words = data.words.map(([place, english, text]) => ({
     place,
     match: pattern(english),
     replacement: text.replace(/\{(\w)\}/g, "$$<$1>"),
   }));
   rewordAll(document.body);
-  if (words.length) observer.observe(document.body, { childList: true, characterData: true, subtree: true });
-  else observer.disconnect();
+  observer.observe(document.body, { childList: true, characterData: true, subtree: true });
 }

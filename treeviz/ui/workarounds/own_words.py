@@ -5,11 +5,12 @@ from pathlib import Path
 
 from treeviz.messages import current_language, in_language, msg, msg_as
 from treeviz.ui import components
+from treeviz.ui.budget import NO_ROOM
+from treeviz.ui.workarounds.uploads import REFUSED
 
 # By where they stand, so that the same words in a user's table are left alone. The English must be Streamlit's exactly.
 WORDS = {
     "[data-testid=stSkipToContent]": [msg("Skip to main content")],
-    "[data-testid=stTopNavSection]": [msg("{a} more")],
     "[data-testid=stFileUploaderDropzone]": [msg("Upload"), msg("{a} per file"), msg("Drag and drop a file here")],
     "[data-testid=InputInstructions]": [
         msg("Press Enter to apply"),
@@ -65,11 +66,15 @@ WORDS = {
     ],
 }
 
+# Where its English is no help either.
+CLEARER = [("[role=tooltip], [role=alert]", f"{{a}} status code {REFUSED:d}", NO_ROOM)]
+
 
 @cache
 def _replacements(language: str) -> list[tuple[str, str, str]]:
     with in_language(language):
         words = [(place, word.english, str(word.given(a="{a}", b="{b}"))) for place in WORDS for word in WORDS[place]]
+        words += [(place, english, str(text)) for place, english, text in CLEARER]
     return [(place, english, text) for place, english, text in words if text != english]
 
 

@@ -17,10 +17,9 @@ _STYLE = (_HERE / "restyling.css").read_text(encoding="utf-8")
 _PRESENTING = (_HERE / "presenting.css").read_text(encoding="utf-8")
 
 
-def amend(page_title: str, style: str) -> None:
-    texts = {"page-name": f"· {page_title}", "menu": tr("Menu")}
-    variables = " ".join(f"--{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in texts.items())
-    st.html(f"<style>{style}{_STYLE} :root {{ {variables} }}</style>")
+def amend(style: str) -> None:
+    settings = json.dumps(tr("Settings"), ensure_ascii=False)
+    st.html(f"<style>{style}{_STYLE} :root {{ --settings: {settings}; }}</style>")
     data, answer = (
         {"answered": st.session_state.get("gestures.asked")},
         partial(st.session_state.__setitem__, "gestures.asked"),

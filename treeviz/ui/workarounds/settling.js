@@ -1,4 +1,4 @@
-const painted = () => new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)));
+import { painted } from "./../../assets/kit.js";
 
 // Once the server has drawn the page.
 export async function settled() {

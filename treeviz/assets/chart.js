@@ -1,0 +1,46 @@
+// A Plotly chart. It stays mounted while its figure changes, and is drawn only after the rest of the page.
+import { component, html, painted } from "./kit.js";
+
+const OUT_OF_SIGHT_MS = 500; // for which a chart below the fold waits, since the next click may replace it
+let plotly;
+
+async function load(link) {
+  await Promise.allSettled(window.treevizScripts);
+  await painted();
+  const src = new URL(link, import.meta.url);
+  await new Promise((onload, onerror) => document.head.append(html("script", { src, onload, onerror })));
+  return window.Plotly;
+}
+
+class Chart {
+  constructor(parent) {
+    this.box = parent.querySelector(".tv-chart");
+    new ResizeObserver(() => this.box.clientWidth !== this.width && this.drawSoon()).observe(this.box);
+  }
+
+  update({ json, ...others }) {
+    this.data = { ...JSON.parse(json), ...others };
+    this.box.style.height = `${this.data.layout.height}px`;
+    this.drawSoon();
+  }
+
+  async drawSoon() {
+    const turn = (this.turn = Symbol());
+    this.box.ariaBusy = true;
+    plotly ??= load(this.data.plotly).catch(() => (plotly = undefined)); // the next chart tries again
+    const [Plotly] = await Promise.all([plotly, painted()]);
+    if (this.box.getBoundingClientRect().top > innerHeight) await new Promise((go) => setTimeout(go, OUT_OF_SIGHT_MS));
+    if (Plotly && turn === this.turn && this.box.clientWidth) await this.draw(Plotly);
+  }
+
+  async draw(Plotly) {
+    const [{ data, layout, isClickable }, isNew] = [this.data, !this.box.data];
+    this.width = this.box.clientWidth;
+    const font = { ...layout.font, family: getComputedStyle(this.box).fontFamily };
+    await Plotly.react(this.box, data, { ...layout, font, width: this.width }, { displayModeBar: false });
+    if (isNew && isClickable) this.box.on("plotly_click", ({ points }) => this.send(points[0].x));
+    this.box.ariaBusy = false;
+  }
+}
+
+export default component(Chart);
