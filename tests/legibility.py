@@ -2,10 +2,11 @@
 
 # Every piece of text on show, through the components' shadows, with the elements around it from the inside out.
 _TEXTS = """
+const UNREAD = "script, style, title, option, [data-testid=stIconMaterial], .stSidebar[aria-expanded=false]";
 const around = (element) => element ? [element, ...around(element.parentElement ?? element.getRootNode().host)] : [];
 const texts = [], walk = (parent) => {
   for (const node of parent.childNodes) {
-    if (node.nodeType === 1 && !node.matches("script, style, title, option")) walk(node.shadowRoot ?? node);
+    if (node.nodeType === 1 && !node.matches(UNREAD)) walk(node.shadowRoot ?? node);
     const element = node.nodeType === 3 && /[\\p{L}\\p{N}]/u.test(node.data) && node.parentElement;
     if (!element || !element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) continue;
     const range = document.createRange();
@@ -18,7 +19,7 @@ const texts = [], walk = (parent) => {
 walk(document.querySelector("[data-testid=stApp]"));
 """
 
-# By WCAG 2, which exempts controls that are switched off. So is what a picture has dimmed on purpose.
+# By WCAG 2, which exempts controls that are switched off. So is a branch that has been pruned away.
 _FAINT = """
 const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
 function paint(colour, opacity) {
@@ -28,12 +29,14 @@ function paint(colour, opacity) {
   const [red, green, blue] = [...pen.getImageData(0, 0, 1, 1).data].map((value) => linear(value / 255));
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
 }
-const EXEMPT = ":disabled, [disabled], [aria-disabled=true], [data-disabled], .muted, .gone, .faint, .is-faint";
-return texts.filter(({ outer }) => !outer.some((each) => each.matches(EXEMPT))).flatMap(({ text, element, outer }) => {
+const EXEMPT = ":disabled, [disabled], [aria-disabled=true], [data-disabled], .gone";
+return texts.flatMap(({ text, element, box, outer }) => {
+  if (outer.some((each) => each.matches(EXEMPT))) return [];
   let [opacity, behind] = [1, paint("white", 1)];
   for (const each of outer.toReversed()) {
     opacity *= getComputedStyle(each).opacity;
-    behind = paint(getComputedStyle(each).backgroundColor, opacity);
+    const [{ top }, { backgroundColor }] = [each.getBoundingClientRect(), getComputedStyle(each)];
+    if (top < box.top + box.height / 2) behind = paint(backgroundColor, opacity);
   }
   const [style, isDrawn] = [getComputedStyle(element), element instanceof SVGElement];
   const card = isDrawn && element.closest("g")?.querySelector(":scope > :is(rect, .outline)");
@@ -48,10 +51,11 @@ return texts.filter(({ outer }) => !outer.some((each) => each.matches(EXEMPT))).
 # Sideways. What can be scrolled or panned to is within reach, and an ellipsis says that there is more.
 _CUT_OFF = """
 return texts.flatMap(({ text, box, outer }) => {
+  if (outer.some((each) => each.matches(".stage"))) return [];
   for (const each of outer) {
     const [{ overflowX, textOverflow }, { left, right }] = [getComputedStyle(each), each.getBoundingClientRect()];
     const isPage = each.matches("[data-testid=stMain]");
-    if (each.matches(".stage, [aria-expanded=false][data-testid=stSidebar]") || textOverflow === "ellipsis") break;
+    if (textOverflow === "ellipsis") break;
     if (!isPage && ["auto", "scroll"].includes(overflowX)) break;
     if (overflowX !== "visible" && (box.left < left - 2 || box.right > right + 2)) return [text];
   }

@@ -3,7 +3,7 @@ import re
 import sys
 
 import pytest
-from browsing import button, cell, edit, go_back, open_tab, press, says, select, switch, upload, visit, window
+from browsing import answered, button, cell, edit, go_back, open_tab, press, says, select, switch, upload, visit, window
 from languages import without_chinese_fonts
 from PIL import Image
 from playwright.sync_api import expect
@@ -68,7 +68,8 @@ def test_a_chinese_browser_gets_chinese_and_paints_the_png_that_the_server_canno
         picture = Image.open(io.BytesIO(started.value.path().read_bytes())).convert("RGB")
         assert started.value.suggested_filename == "tree.png" and min(picture.size) > 500
         assert (0xE6, 0x9F, 0x00) in {colour for _, colour in picture.getcolors(1 << 24)}  # the first class's
-        page.keyboard.press("Escape")
+        with answered(page):
+            page.keyboard.press("Escape")
         press(page, "English")
         visit(page)
         says(page, "Owns a house wins")

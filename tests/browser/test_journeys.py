@@ -99,7 +99,7 @@ def test_text_stays_text(page):
     upload(page, b"a,y\n1,p\n2,q\n3,4,p\n", "__a__ www.b.org c@d.org -> :smile:.csv")
     expect(page.get_by_test_id("stAlert")).to_contain_text("cannot be used")
     assert "__a__ www.b.org c@d.org -> :smile:.csv" in page.get_by_test_id("stAlert").inner_text().replace("\u2060", "")
-    expect(page.get_by_test_id("stMain").locator("img, a[href]")).to_have_count(0)
+    expect(page.get_by_test_id("stMain").locator("img, a[href]:not([data-page])")).to_have_count(0)
 
 
 def test_editing_a_cell_moves_the_root(page):

@@ -1,5 +1,6 @@
 """Each figure stands beside its own name."""
 
+import pandas as pd
 import pytest
 from helpers import report
 
@@ -41,3 +42,18 @@ def test_importances():
     tree = treeviz.grow(LOAN, "id3")._tree
     figure = evaluation.importances(tree.schema, {"": (importances(tree), "#000000")})
     assert bars(figure) == {"Owns a house": 0.420 / 0.971, "Has a job": 0.551 / 0.971}
+
+
+@pytest.mark.parametrize("classes", [("yes", "no"), ("No", "Yes"), ("是", "否"), (1, -1), (0, 1), (True, False)])
+def test_a_yes_is_blue_whichever_class_comes_first(classes):
+    table = treeviz.load(pd.DataFrame({"x": ["u", "v"], "y": classes}), ignore=[])._loaded.table
+    colours = dict(
+        zip(map(str, table.schema.classes), dataset.class_balance(table).data[0]["marker"]["color"], strict=True)
+    )
+    assert [label for label, colour in colours.items() if colour == "#0072b2"] in (
+        ["yes"],
+        ["Yes"],
+        ["是"],
+        ["1"],
+        ["True"],
+    )

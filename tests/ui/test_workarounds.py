@@ -4,12 +4,14 @@ What they do for a visitor is tried in tests/browser.
 """
 
 import asyncio
+import gzip
 import re
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 import streamlit as st
@@ -17,16 +19,24 @@ from helpers import ROOT
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext
 from streamlit.runtime.scriptrunner_utils.script_requests import RerunData, ScriptRequests, ScriptRequestType
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.testing.v1 import AppTest
 
-from treeviz.ui.workarounds import ordering, runtime
+from treeviz.ui.workarounds import batching, ordering, runtime
+from treeviz.ui.workarounds.batching import InOnePiece
+from treeviz.ui.workarounds.bundles import Bundles
 from treeviz.ui.workarounds.own_words import WORDS
 
 HERE = ROOT / "treeviz" / "ui" / "workarounds"
+
+
+def run_apart(coroutine):
+    with ThreadPoolExecutor() as thread:  # after a browser test, Playwright's event loop runs in this one
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def test_nothing_else_leans_on_streamlits_internals():
@@ -94,8 +104,7 @@ def test_an_upload_goes_to_disk_unless_we_keep_it_in_memory(monkeypatch):
 
     def is_on_disk():
         parser = MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=x"}), body())
-        with ThreadPoolExecutor() as thread:  # after a browser test, Playwright's event loop runs in this one
-            form = thread.submit(asyncio.run, parser.parse()).result()
+        form = run_apart(parser.parse())
         with form["f"].file as file:
             return file._rolled
 
@@ -126,3 +135,54 @@ def test_streamlit_still_has_the_words_that_are_translated():
     composed = {"Press Enter to apply", "Press Enter to submit form", "+Enter to apply", "results"}
     pieces = {piece.strip() for words in WORDS.values() for word in words for piece in re.split("{.}", word.english)}
     assert [piece for piece in pieces - composed if piece not in scripts] == []
+
+
+def fetch(path, encodings="gzip"):
+    """None if it was passed on."""
+    sent, scope = (
+        [],
+        {"type": "http", "method": "GET", "path": path, "headers": [(b"accept-encoding", encodings.encode())]},
+    )
+    run_apart(Bundles(AsyncMock())(scope, AsyncMock(), AsyncMock(side_effect=sent.append)))
+    return sent[1]["body"] if sent else None
+
+
+def test_streamlits_script_is_served_as_it_is_on_disk():
+    static = Path(st.__file__).parent / "static"
+    (name,) = re.findall(r'src="\./(static/js/index[^"]+)"', (static / "index.html").read_text("utf-8"))
+    assert gzip.decompress(fetch(f"/base/{name}")) == fetch(f"/{name}", "") == (static / name).read_bytes()
+
+
+@pytest.mark.parametrize("path", ["/", "/static/js/none.js", "/static/treeviz/bundles.py", "/static/treeviz/../cli.py"])
+def test_nothing_else_is_served_from_memory(path):
+    assert fetch(path) is None
+
+
+def relayed(*contents):
+    """How many messages have reached the browser after each, where None stands for a long pause."""
+    counts, sent = [], AsyncMock()
+
+    async def run(_, __, send):
+        for content in contents:
+            if content is None:
+                while sent.await_count == counts[-1]:
+                    await asyncio.sleep(0)
+            else:
+                await send({"type": "websocket.send", "bytes": ForwardMsg(**content).SerializeToString()})
+            counts.append(sent.await_count)
+
+    run_apart(InOnePiece(run)({"type": "websocket"}, AsyncMock(), sent))
+    return counts
+
+
+BEGUN, DRAWN, OVER = {"new_session": {}}, {"delta": {}}, {"session_status_changed": {"script_is_running": False}}
+
+
+def test_a_quick_run_is_sent_when_it_is_over(monkeypatch):
+    monkeypatch.setattr(batching, "MOST_SECONDS_HELD", 1_000)
+    assert relayed(BEGUN, DRAWN, DRAWN, OVER, {"file_urls_response": {}}) == [0, 0, 0, 4, 5]
+
+
+def test_a_slow_run_shows_what_it_has(monkeypatch):
+    monkeypatch.setattr(batching, "MOST_SECONDS_HELD", 0)
+    assert relayed(BEGUN, DRAWN, None, DRAWN, OVER) == [0, 0, 2, 3, 4]

@@ -161,7 +161,7 @@ class Cards(ABC):
 class ClassCards(Cards):
     @cached_property
     def _colours(self) -> list[str]:
-        return [palette.class_colour(position) for position in range(len(self.tree.schema.classes))]
+        return palette.class_colours(self.tree.schema)
 
     @cached_property
     def _has_dots(self) -> bool:

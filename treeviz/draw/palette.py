@@ -4,6 +4,7 @@ import colorsys
 
 import numpy as np
 
+from treeviz.data.schema import Schema
 from treeviz.engine.criterion import Criterion
 
 INK = "#1f2430"
@@ -25,11 +26,17 @@ def _hex(channels: tuple[float, ...]) -> str:
     return "#" + "".join(f"{round(channel):02x}" for channel in channels)
 
 
-def class_colour(position: int) -> str:
+def nth_colour(position: int) -> str:
     if position < len(_CLASSES):
         return _CLASSES[position]
     golden = position * 0.618034 % 1
     return _hex(tuple(255 * channel for channel in colorsys.hls_to_rgb(golden, 0.38 + 0.08 * (position % 3), 0.6)))
+
+
+def class_colours(schema: Schema) -> list[str]:
+    """Of two classes, a yes or the larger number is blue, whichever comes first in the table."""
+    colours = list(map(nth_colour, range(len(schema.classes))))
+    return colours[::-1] if len(colours) == 2 and schema.plus_class == 0 else colours
 
 
 def glyph(position: int) -> str:

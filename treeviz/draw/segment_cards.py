@@ -80,7 +80,8 @@ class RateCards(SegmentCards, ClassCards):
         return max(1, ceil(round(rate * steps, 9))) / steps
 
     def _shade(self, rate: float) -> str:
-        return f"{palette.class_colour(self.leaves.positive or 0)}{round(255 * DEEPEST * rate / self._highest):02x}"
+        colour = palette.class_colours(self.tree.schema)[self.leaves.positive or 0]
+        return f"{colour}{round(255 * DEEPEST * rate / self._highest):02x}"
 
     def _fill(self, index: int) -> str:
         return self._shade(self._tally.levels[index])

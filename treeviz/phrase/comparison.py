@@ -9,7 +9,7 @@ from treeviz.explain.comparison import Comparison, changes, clear_winner
 from treeviz.messages import Message, Text, listed, msg, plural, sentences, shorten
 from treeviz.phrase import words
 from treeviz.phrase.document import Grid
-from treeviz.phrase.numbers import percent, row_count
+from treeviz.phrase.numbers import leaf_count, percent, row_count
 from treeviz.phrase.targets import wording
 
 LETTERS = "ABC"
@@ -93,10 +93,14 @@ def instability(trees: Sequence[Tree], original: Tree, shares: Sequence[tuple[in
     names, leaves = original.schema.names, [tree.leaves for tree in trees]
     roots = (msg("{feature} in {share}", feature=shorten(names[k]), share=percent(share)) for k, share in shares)
     first = msg("Over {count} bootstrap samples, the root splits on {roots}.", count=len(trees), roots=listed(roots, 4))
-    rest = msg(
-        "{count} of them give the original tree again. They have from {fewest} to {most} leaves.",
-        count=sum(not changes(original, tree) for tree in trees),
-        fewest=min(leaves),
-        most=max(leaves),
+    again = plural(
+        "{count} of them gives the original tree again.",
+        "{count} of them give the original tree again.",
+        sum(not changes(original, tree) for tree in trees),
     )
+    if min(leaves) == max(leaves):
+        sizes = msg("All have {leaves}.", leaves=leaf_count(leaves[0]))
+    else:
+        sizes = msg("They have from {fewest} to {most} leaves.", fewest=min(leaves), most=max(leaves))
+    rest = sentences(again, sizes)
     return first if shares else msg("No bootstrap sample gives a split."), rest

@@ -46,7 +46,8 @@ def labels(names: Sequence[object], most: int = 24) -> list[str]:
 
 def axis(title: Text = "", **options: Any) -> Spec:
     fonts = {"title": {"text": str(title), "standoff": 12, "font": {"size": 14}}, "tickfont": {"size": 13}}
-    return fonts | {"automargin": True, "fixedrange": True, "zeroline": False, "gridcolor": _GRID} | options
+    lines = {"zeroline": False, "gridcolor": _GRID, "ticklabelstandoff": 4}
+    return fonts | lines | {"automargin": True, "fixedrange": True} | options
 
 
 def named_axis(names: Sequence[object], title: Text = "", **options: Any) -> Spec:

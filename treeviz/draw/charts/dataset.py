@@ -26,7 +26,7 @@ def class_balance(table: Table) -> Figure:
     bars = {
         "x": counts[:MOST_BARS],
         "text": [f"{count:,} ({percent(count / table.size)})" for count in counts.tolist()],
-        "marker": {"color": [palette.class_colour(position) for position in range(len(counts))]},
+        "marker": {"color": palette.class_colours(table.schema)},
     }
     return ranked_bars([str(label) for label in table.schema.classes], [bars], msg("Rows in each class"), room=1.45)
 

@@ -62,7 +62,8 @@ def triangle(curves: Curves, measure: str, counts: Sequence[int]) -> Figure:
     mixes = three_class_mixes()
     shades = [[0, palette.translucent(CRITERIA[measure].colour, 0.05)], [1, CRITERIA[measure].colour]]
     field = {"color": curves.impurity(measure, mixes), "colorscale": shades, "size": 10, "symbol": "hexagon"}
-    field["colorbar"] = {"title": {"text": str(CRITERIA[measure].title), "side": "right"}, "thickness": 10, "len": 0.8}
+    bar = {"title": {"text": str(CRITERIA[measure].title), "side": "right"}, "thickness": 10, "len": 0.8}
+    field["colorbar"] = bar | {"outlinewidth": 0}
     spot = {"size": 16, "color": palette.ACCENT, "line": {"width": 2, "color": palette.PAPER}}
 
     def dots(mix: np.ndarray, marker: Spec, **options: object) -> Spec:
@@ -78,6 +79,8 @@ def triangle(curves: Curves, measure: str, counts: Sequence[int]) -> Figure:
             "title": {"text": str(msg("All {name}", name=c.upper()))},
             "showticklabels": False,
             "showgrid": False,
+            "ticks": "",
+            "linecolor": palette.LINE,
         }
         for c in "abc"
     }
@@ -89,6 +92,7 @@ def triangle(curves: Curves, measure: str, counts: Sequence[int]) -> Figure:
 def chord(split: Chord) -> Figure:
     colour, ends = CRITERIA[split.measure].colour, split.ends.tolist()
     drop = {"color": palette.ACCENT, "width": 5}
+    names = msg("First branch"), msg("Second branch")
     traces = [
         _curve(Curves(), split.measure),
         scatter(
@@ -97,15 +101,9 @@ def chord(split: Chord) -> Figure:
         scatter(
             [split.share] * 2, [split.before, split.after], msg("Gain: {value}", value=number(split.gain)), line=drop
         ),
-        _point(
-            split.left, ends[0], palette.LINE, msg("First branch"), "middle right" if split.left < 0.1 else "top left"
-        ),
-        _point(
-            split.right,
-            ends[1],
-            palette.LINE,
-            msg("Second branch"),
-            "middle left" if split.right > 0.9 else "top right",
+        *(
+            _point(share, end, palette.LINE, name, "bottom right" if share < 0.5 else "bottom left")
+            for share, end, name in zip((split.left, split.right), ends, names, strict=True)
         ),
         _point(split.share, split.before, colour, msg("Before: {value}", value=number(split.before)), "top center"),
         _point(

@@ -14,6 +14,6 @@ def probabilities(path: DecisionPath) -> Figure:
     bars = {
         "x": path.answer[order],
         "text": [percent(share) for share in path.answer[order]],
-        "marker": {"color": [palette.class_colour(position) for position in order]},
+        "marker": {"color": np.take(palette.class_colours(path.tree.schema), order)},
     }
     return ranked_bars([str(path.tree.schema.classes[k]) for k in order], [bars], msg("Probability"), tickformat=".0%")

@@ -18,8 +18,8 @@ MOST_CLASSES = 8  # in the legend
 
 def _colours(loaded: Dataset, found: Histogram) -> list[list[str]]:
     """Of each bin's parts: the classes, or the one colour of its mean."""
-    if classes := len(loaded.schema.classes):
-        return [list(map(palette.class_colour, range(classes)))] * len(found.weights)
+    if colours := palette.class_colours(loaded.schema):
+        return [colours] * len(found.weights)
     low, high = np.quantile(loaded.table.at_most(2_000).y, [0.1, 0.9]) / 2
     return [[palette.amount_colour((mean / 2 - low) / ((high - low) or 1))] for mean in np.nan_to_num(found.means)]
 
@@ -36,8 +36,8 @@ def _bars(loaded: Dataset, feature: Feature, found: Histogram) -> list[dict[str,
 
 
 def _legend(loaded: Dataset) -> list[tuple[str, str]]:
-    classes = loaded.schema.classes[:MOST_CLASSES]
-    by_class = [(palette.class_colour(k), printable(shorten(str(label), 16))) for k, label in enumerate(classes)]
+    classes = zip(palette.class_colours(loaded.schema), loaded.schema.classes[:MOST_CLASSES], strict=False)
+    by_class = [(colour, printable(shorten(str(label), 16))) for colour, label in classes]
     return by_class or [(palette.amount_colour(0), tr("low")), (palette.amount_colour(1), tr("high"))]
 
 

@@ -1,6 +1,6 @@
 """Where values, dots and regions lie on a plot. Places are whole numbers from 0 to SIDE along each axis."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
 from typing import Any
@@ -141,18 +141,13 @@ def axis_scene(axis: Axis, dots: Table, position: int) -> Scene:
 
 def inks(schema: Schema) -> list[Scene]:
     """How dots are drawn: one way for each class, or one for all the rows of a numeric target."""
-    return class_inks(schema.classes) or [NUMBER_INK]
+    return class_inks(schema.classes, palette.class_colours(schema)) or [NUMBER_INK]
 
 
-def class_inks(classes: Sequence[object]) -> list[Scene]:
+def class_inks(classes: Sequence[object], colours: Iterable[str]) -> list[Scene]:
     return [
-        {
-            "colour": palette.class_colour(k),
-            "shape": palette.symbol(k),
-            "glyph": palette.glyph(k),
-            "name": printable(name),
-        }
-        for k, name in enumerate(classes)
+        {"colour": colour, "shape": palette.symbol(k), "glyph": palette.glyph(k), "name": printable(name)}
+        for k, (name, colour) in enumerate(zip(classes, colours, strict=True))
     ]
 
 
@@ -167,6 +162,6 @@ def region(tree: Tree, index: int, axes: dict[int, Axis]) -> Scene:
     if not tree.schema.classes:
         up = [(axes[TARGET].at(node.answer[0]),) * 2]
     return {
-        "colour": palette.class_colour(node.majority) if tree.schema.classes else palette.ACCENT,
+        "colour": palette.class_colours(tree.schema)[node.majority] if tree.schema.classes else palette.ACCENT,
         "boxes": [(*x, *y) for x in across for y in up],
     }

@@ -72,7 +72,7 @@ def threshold(found: Thresholds) -> dict[str, Any]:
         "steps": STEPS,
         "usual": int(found.usual),
         "ticks": [percent(tick / 4) for tick in range(5)],
-        "colour": palette.class_colour(found.positive),
+        "colour": palette.class_colours(found.table.schema)[found.positive],
         "words": {
             "threshold": printable(msg("Predict {label} from a probability of", label=label)),
             "above": printable(msg("Rows of {label}", label=label)),

@@ -5,6 +5,7 @@ import numpy as np
 from treeviz.data import drawing
 from treeviz.data.feature import Feature
 from treeviz.data.target import Task
+from treeviz.draw import palette
 from treeviz.draw.scenes.plane import NUMBER_INK, TARGET, Axis, Scene, class_inks, region
 from treeviz.engine.tree import Tree
 
@@ -19,7 +20,9 @@ def plane(task: Task, classes: tuple[object, ...] = ()) -> Scene:
     names = list(dict.fromkeys([*map(str, classes), *drawing.CLASSES]))
     return {
         "axes": [axis.scene(np.zeros(0), 0) for axis in _axes(task).values()],
-        "inks": class_inks(names) if task == "classification" else [NUMBER_INK],
+        "inks": class_inks(names, map(palette.nth_colour, range(len(names))))
+        if task == "classification"
+        else [NUMBER_INK],
         "classes": names if task == "classification" else [],
     }
 

@@ -61,9 +61,8 @@ def _of_votes(found: RowSum) -> _Bars:
         f"{palette.glyph(k)} {words.class_name(schema, k, 14)}, {_with_sign(signed(term))}"
         for k, term in zip(choices, terms.tolist(), strict=True)
     ]
-    return _Bars(
-        ends - terms, ends, says, list(map(signed, ends.tolist())), list(map(palette.class_colour, choices)), title
-    )
+    colours = palette.class_colours(schema)
+    return _Bars(ends - terms, ends, says, list(map(signed, ends.tolist())), [colours[k] for k in choices], title)
 
 
 def scene(found: RowSum, output: int) -> Scene:

@@ -60,10 +60,11 @@ def headline(compared: Compared) -> None:
 
 
 def _rival_controls(compared: Compared, position: int) -> None:
-    name, _, depth = compared.rivals[position].partition(":")
+    chosen = compared.rivals  # alone, since the callbacks would keep the trees' rows in memory
+    name, _, depth = chosen[position].partition(":")
 
     def change(name: str, depth: str) -> Action:
-        rivals = list(compared.rivals)
+        rivals = list(chosen)
         rivals[position] = f"{name}:{depth}".removesuffix(":")
         return actions.change_view(against=tuple(rivals))
 

@@ -144,4 +144,5 @@ def rankings(study: Study) -> None:
 
 def glossary(study: Study) -> None:
     reader.notation(study, "glossary", is_titled=False, width=260)
-    widgets.show(terms.glossary(), Paragraph(terms.SYMBOLS, "aside"))
+    with st.container(key="glossary"):
+        widgets.show(terms.glossary(), Paragraph(terms.SYMBOLS, "aside"))

@@ -67,7 +67,7 @@ WORDS = {
 }
 
 # Where its English is no help either.
-CLEARER = [("[role=tooltip], [role=alert]", f"{{a}} status code {REFUSED:d}", NO_ROOM)]
+CLEARER = [("[role=tooltip], [role=alert]", f"{{a}} status code {REFUSED:d}", NO_ROOM), ("[role=alert]", "Error: ", "")]
 
 
 @cache

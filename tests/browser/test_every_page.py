@@ -1,0 +1,37 @@
+"""The menu, and what all pages owe the eye."""
+
+import re
+
+import pytest
+from browsing import click, settle, visit, watch
+from legibility import cut_off, faint
+from playwright.sync_api import expect
+
+PAGES = 11
+
+
+@pytest.mark.parametrize(
+    ("width", "theme", "language"), [(1366, "light", "en-US"), (1366, "dark", "zh-CN"), (360, "dark", "en-US")]
+)
+def test_every_page_is_one_click_away_marked_and_legible(browser, base, width, theme, language):
+    screen = {"width": width, "height": 768}
+    with browser.new_context(viewport=screen, base_url=base, color_scheme=theme, locale=language) as context:
+        page = watch(context.new_page())
+        visit(page, "/?data=watermelon&trees=10")
+        links = page.get_by_role("navigation").get_by_role("link")
+        expect(links).to_have_count(PAGES)
+        for link in [*links.all()[1:], links.first]:
+            expect(link).to_be_in_viewport(ratio=1)
+            click(page, link)
+            expect(page).to_have_url(re.compile(rf"{link.get_attribute('href')[1:]}\?data=watermelon"))
+            expect(page.locator("nav [aria-current=page]")).to_have_text(link.inner_text())
+            expect(page.locator(".tv-chart[aria-busy=true]")).to_have_count(0)
+            settle(page)
+            assert (faint(page), cut_off(page)) == ([], []), link.inner_text()
+
+
+def test_the_measures_of_legibility_can_fail(page):
+    visit(page, "/")
+    page.locator(".tv-lead").evaluate("lead => lead.style = 'color: #777; white-space: nowrap; margin-left: 90vw'")
+    assert faint(page) == ["Owns a house wins with 0.420 bits, ahead: 4.5"]  # #777 on white is 4.48, by WCAG's formula
+    assert cut_off(page) == ["Owns a house wins with 0.420 bits, ahead"]

@@ -1,0 +1,55 @@
+"""What travels between the server and the browser."""
+
+import sys
+
+from browsing import SOCKETS, click, navigate, says, upload, visit, window
+from playwright.sync_api import expect
+from server import serving
+
+BEFORE_PLOTLY = """() => {
+  const files = performance.getEntriesByType("resource");
+  const [plotly, tree] = ["plotly", "canvas.js"].map((name) => files.find((file) => file.name.includes(name)));
+  const early = files.filter((file) => file.startTime < plotly.startTime);
+  return [early.reduce((bytes, file) => bytes + file.transferSize, 0), tree.responseEnd < plotly.startTime];
+}"""
+
+
+def test_the_tree_comes_in_under_2_mb_and_before_plotly_under_any_path(browser, tmp_path):
+    with serving(tmp_path, "--server.baseUrlPath", "course/trees") as (base, _):
+        page = window(browser, base)
+        visit(page, "/course/trees/")
+        expect(page.locator(".js-plotly-plot")).to_be_attached()
+        size, is_tree_first = page.evaluate(BEFORE_PLOTLY)
+        assert 500_000 < size < 2_000_000 and is_tree_first
+        navigate(page, "Data")
+        expect(page.locator(".ytick").first).to_be_attached()
+        assert page.get_by_role("link", name="Prune").evaluate("link => link.pathname") == "/course/trees/prune"
+        page.context.close()
+
+
+def test_a_click_keeps_the_chart_and_sends_no_script(page):
+    visit(page, "/")
+    chart, frames = page.locator(".js-plotly-plot").element_handle(), []
+    SOCKETS[page].on("framereceived", lambda frame: frames.append(frame))
+    click(page, page.locator("#n1"))
+    expect(page.locator(".js-plotly-plot")).to_contain_text("0.918")  # Li Hang's H(D2)
+    assert chart.evaluate("chart => chart.isConnected")
+    assert frames and not any(b"class " in frame and b"constructor(" in frame for frame in frames)
+
+
+def test_a_full_server_refuses_an_upload_in_words_and_keeps_the_work(browser, tmp_path):
+    # Of the least budget, 250 MB are for work. This server believes that all but two of them are on their way.
+    start = "from treeviz.ui.budget import BUDGET as b; held = b.arriving(248 * 2**20); held.__enter__()"
+    program = [sys.executable, "-c", f"{start}; from treeviz.cli import main; main()"]
+    with serving(tmp_path, program=program, TREEVIZ_MEMORY_MB="500") as (base, _):
+        page = window(browser, base)
+        visit(page, "/")
+        upload(page, b"sky,walk\nsun,go\nrain,stay\n")
+        large = {"name": "large.csv", "mimeType": "text/csv", "buffer": b"a,y\n" + b"u,p\nv,q\n" * 2**18}
+        page.locator("input[type=file]").set_input_files(large)
+        refusal = page.get_by_role("alert").filter(has_text="The server has no room for more work.")
+        expect(refusal).to_be_visible()
+        assert refusal.bounding_box()["height"] > 20
+        visit(page)
+        says(page, "sky wins")
+        page.context.close()
