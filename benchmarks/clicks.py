@@ -1,6 +1,7 @@
-"""How long a user waits, measured in Chromium. Usage: python -m benchmarks.clicks"""
+"""How long a user waits, measured in Chromium. Usage: python -m benchmarks.clicks [CHECKOUT ...]"""
 
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -9,22 +10,34 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.growing import table
-from tests.server import CHROMIUM, QUIET, serving
+from tests.server import CHROMIUM, QUIET, serving_checkout
 
-# Milliseconds from the next press of a key or the mouse until the page's text has changed and been painted.
-WATCH = """selector => {
-  const text = () => document.querySelectorAll(selector)[0]?.textContent, before = text();
-  window.waited = new Promise(resolve => {
-    const begin = () => {
-      const start = performance.now();
-      const finish = () => resolve(performance.now() - start);
-      const poll = () => requestAnimationFrame(text() && text() !== before ? finish : poll);
-      poll();
-    };
-    for (const name of ["keydown", "mouseup"]) addEventListener(name, begin, {once: true, capture: true});
+# Milliseconds from the next press of a key or the mouse until each element has changed and been painted.
+WATCH = """elements => {
+  const state = (element) => element()?.textContent + element()?.getAttribute("class");
+  const changed = (element, before = state(element)) => (start) => new Promise((resolve) => {
+    const painted = () => setTimeout(() => resolve(performance.now() - start));
+    const poll = () => requestAnimationFrame(() => (element() && state(element) !== before ? painted() : poll()));
+    poll();
+  });
+  const watches = elements.map((code) => changed(new Function(`return ${code}`)));
+  window.waited = new Promise((resolve) => {
+    const begin = ({ timeStamp }) => resolve(Promise.all(watches.map((watch) => watch(timeStamp))));
+    for (const name of ["keydown", "mouseup"]) addEventListener(name, begin, { once: true, capture: true });
   });
 }"""
+IN_COMPONENT = """[...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
+  .map((host) => host.shadowRoot?.querySelector("{}")).find(Boolean)"""
+MARK, TREE, ROWS = map(IN_COMPONENT.format, (".node.selected", ".stage", ".view:has(.ranking)"))
+TEXT, HEADLINE = (f'document.querySelector("{each}")' for each in ("[data-testid=stTabs] .tv-plain", ".tv-lead"))
+CHART = 'document.querySelector(".js-plotly-plot")'
 
+# Of all that was asked for until the tree's root was there.
+NOTE_BYTES = """() => performance.getEntriesByType("resource").filter((file) => file.startTime < treeShown)
+  .reduce((bytes, file) => bytes + file.transferSize, 0)"""
+NOTE_TREE = f"""(function poll() {{
+  {MARK} ? (window.treeShown = performance.now()) : requestAnimationFrame(poll);
+}})()"""
 
 # Milliseconds from each movement of the pointer until the frame that answers it has been painted.
 WATCH_MOVES = """() => {
@@ -58,51 +71,68 @@ def pointing(page):
     page.mouse.move(*floor[0])
     page.mouse.down()
     print("Dragging its cut:", frames(page, floor))
-    print("From the release to the new tree:", waits(page, ".tv-lead", [page.mouse.up]))
+    print("From the release to the new tree:", waits(page, [page.mouse.up], headline=HEADLINE))
 
 
-def waits(page, selector, actions):
+def waits(page, actions, **elements):
     found = []
     for action in actions:
         page.wait_for_timeout(1200)
-        page.evaluate(WATCH, selector)
+        page.evaluate(WATCH, list(elements.values()))
         action()
-        found.append(page.evaluate("window.waited") / 1000)
-    return f"median {statistics.median(found):.2f} s, slowest {max(found):.2f} s"
+        found.append(page.evaluate("window.waited"))
+    return "; ".join(
+        f"{name} {np.median(each):.0f} ms (slowest {max(each):.0f})"
+        for name, each in zip(elements, np.transpose(found), strict=True)
+    )
 
 
-def node_clicks(page):
-    selector = '[data-testid="stTabs"] .tv-plain'
-    return waits(page, selector, [page.locator(f"#n{index}").click for index in (1, 2, 0, 1, 2)])
+def node_clicks(page, nodes):
+    parts = {"mark": MARK, "text": TEXT} | ({"rows": ROWS} if page.evaluate(f"Boolean({ROWS})") else {})
+    return waits(page, [page.locator(f"#n{index}").click for index in nodes], **parts)
+
+
+def visit(page, address):
+    page.goto(address)
+    page.locator("#n0").wait_for()
+    page.wait_for_timeout(4000)
+
+
+def measure(page, code, table_file):
+    page.add_init_script(NOTE_TREE)
+    start = time.perf_counter()
+    with serving_checkout(code) as (address, _):
+        page.goto(address)
+        page.wait_for_function("window.treeShown")
+        print(f"From the command to a tree: {time.perf_counter() - start:.2f} s")
+        page.wait_for_timeout(3000)
+        print(f"Fetched before it showed: {page.evaluate(NOTE_BYTES) / 1e6:.2f} MB")
+        print("A click on the loan tree:", node_clicks(page, (1, 2, 3, 4, 0)))
+        print("The same, to its chart:", waits(page, [page.locator(f"#n{k}").click for k in (1, 2, 0)], chart=CHART))
+        criteria = [page.get_by_text(name).click for name in ("(CART)", "(ID3)", "(CART)", "(C4.5)", "(CART)")]
+        print("A change of criterion:", waits(page, criteria, tree=TREE))
+
+        visit(page, f"{address}/?data=iris&algorithm=cart&depth=3")
+        print("A click on iris:", node_clicks(page, (1, 2, 3, 4, 5, 6, 0)))
+        visit(page, f"{address}/?data=moons&depth=1")
+        page.get_by_role("slider").first.focus()
+        print("A change of depth on moons:", waits(page, [lambda: page.keyboard.press("ArrowRight")] * 4, tree=TREE))
+
+        visit(page, address)
+        start = time.perf_counter()
+        page.locator("input[type=file]").set_input_files(table_file)
+        page.locator("#n0", has_text=",000 rows").wait_for(timeout=60_000)
+        print(f"From a 100,000 x 20 upload to its tree: {time.perf_counter() - start:.2f} s")
+        print("A click on a node of it:", node_clicks(page, (1, 2, 0, 1, 2, 0)))
+        if page.locator(".floor").count():
+            pointing(page)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         path = Path(folder) / "large.csv"
         table(100_000)[0].round(5).to_csv(path, index=False)
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        page, start = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en-US"), time.perf_counter()
-        with serving(folder) as (address, _):
-            page.goto(address)
-            page.locator("#n0").wait_for()
-            print(f"From the command to a tree: {time.perf_counter() - start:.2f} s")
-
-            page.goto(f"{address}/?data=moons&depth=1")
-            page.locator("#n0").wait_for()
-            print("A click on a node of a sample:", node_clicks(page))
-            page.get_by_role("slider").first.focus()
-            deeper = [lambda: page.keyboard.press("ArrowRight")] * 4
-            print(
-                "A change of depth:", waits(page, '[data-testid="stMain"] [data-testid="stColumn"] .tv-aside', deeper)
-            )
-
-            page.goto(address)
-            page.locator("#n0").wait_for()
-            page.wait_for_timeout(3000)
-            start = time.perf_counter()
-            page.locator("input[type=file]").set_input_files(path)
-            page.locator("#n0", has_text="75,000 rows").wait_for(timeout=60_000)
-            print(f"From a 100,000 x 20 upload to its tree on Auto: {time.perf_counter() - start:.2f} s")
-            print("A click on a node of it:", node_clicks(page))
-            page.locator("#n0").click()
-            pointing(page)
+        for code in sys.argv[1:] or ["."]:
+            print(code)
+            with playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET) as browser:
+                measure(browser.new_page(viewport={"width": 1366, "height": 768}, locale="en-US"), code, path)
