@@ -3,32 +3,34 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from treeviz.arrays import Ints
 from treeviz.files import limits
+from treeviz.files.blocks import Block, Blocks, Even, Ragged
 from treeviz.files.cells import MISSING, Cells, filled
 from treeviz.files.raw import Declared
-from treeviz.files.text import trimmed
+from treeviz.files.text import PADDING, trimmed
 from treeviz.messages import Text
 
 Row = tuple[int, Cells]  # with its line number
+Rows = Iterable[tuple[int, Cells | Even]]  # some of which may come in a block, with the number of its first line
 
 HEAD_ROWS = 200  # that show what a file is like
 _CHUNK_ROWS = 500
-_ROW_TYPE = pa.list_(pa.large_string())
 _RULE = re.compile(r"[:+| ]*(?:[-=]{3}|-:)[-=:+| ]*")
+FILLER = PADDING + "-=:+|"  # all that an empty row or a rule is made of
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
     lines: Ints
     places: Ints  # as a spreadsheet would show the rows, from 0 and counting the empty ones
-    rows: pa.ChunkedArray  # a list of cells for each line
+    rows: Blocks
     notes: tuple[Text, ...] = ()
     separator: str = ""
     sheet: str = ""
@@ -37,7 +39,7 @@ class Grid:
     declared: tuple[Declared, ...] = ()  # if the format describes its columns apart from the rows
 
     def head(self, count: int = HEAD_ROWS) -> list[Cells]:
-        return [[trimmed(cell) for cell in cells] for cells in self.rows[:count].to_pylist()]
+        return [[trimmed(cell) for cell in cells] for cells in self.rows.head(count)]
 
 
 def first_known(column: pd.Series) -> Cells:
@@ -45,30 +47,43 @@ def first_known(column: pd.Series) -> Cells:
     return [cell for cell in map(trimmed, column.head(HEAD_ROWS)) if cell not in MISSING]
 
 
-def _with_content(rows: Iterable[Row]) -> Iterator[tuple[int, int, Cells]]:
-    """The line, place and cells of each row that is not empty, and not a rule such as ---|---."""
-    rules = cell_count = 0
-    for place, (line, cells) in enumerate(rows):
-        cell_count += len(cells)
-        if len(cells) > limits.COLUMNS or cell_count > limits.CELLS:
-            limits.check_shape(0, len(cells))
+def _with_content(rows: Rows) -> Iterator[tuple[int, int, Any]]:
+    """The line, place and cells of each row that is not empty, and not a rule such as ---|---. A block has neither."""
+    place = cell_count = 0
+    for line, cells in rows:
+        height, width = (len(cells), cells.width) if isinstance(cells, Even) else (1, len(cells))
+        cell_count += height * width
+        if width > limits.COLUMNS or cell_count > limits.CELLS:
+            limits.check_shape(0, width)
             limits.check_cells(cell_count - HEAD_ROWS * limits.COLUMNS)
-        if cells and cells[0][-1:].isalnum():
-            yield line, place - rules, cells
+        if isinstance(cells, Even) or (cells and cells[0][-1:].isalnum()):
+            yield line, place, cells
         elif trimmed("".join(cells)):
             if all(map(_RULE.fullmatch, filled(cells))):
-                rules += 1
-            else:
-                yield line, place - rules, cells
+                continue  # and it takes no place
+            yield line, place, cells
+        place += height
 
 
-def packed(rows: Iterable[Row]) -> tuple[Ints, Ints, pa.ChunkedArray]:
-    """The first fields of a Grid. A chunk at a time, since Python's strings take several times Arrow's memory."""
-    kept, lines, places, chunks = _with_content(rows), list[int](), list[int](), []
-    while chunk := list(islice(kept, _CHUNK_ROWS)):
-        some_lines, some_places, cells = zip(*chunk, strict=True)
-        lines += some_lines
-        places += some_places
-        limits.check_shape(len(lines) - HEAD_ROWS, 1)
-        chunks.append(pa.concat_arrays([pa.array(cells, _ROW_TYPE)]))  # a copy, without the room to grow
-    return np.array(lines, dtype=np.int64), np.array(places, dtype=np.int64), pa.chunked_array(chunks, _ROW_TYPE)
+def _in_blocks(rows: Rows) -> Iterator[tuple[Ints, Ints, Block]]:
+    """With the lines and places of their rows. A chunk at a time, since Python's strings take much memory."""
+    for kind, kept in groupby(_with_content(rows), lambda row: type(row[2])):
+        if kind is Even:
+            for line, place, block in kept:
+                yield line + np.arange(len(block)), place + np.arange(len(block)), block
+        else:
+            while chunk := list(islice(kept, _CHUNK_ROWS)):
+                lines, places, cells = zip(*chunk, strict=True)
+                yield np.array(lines), np.array(places), Ragged.of(cells)
+
+
+def packed(rows: Rows) -> tuple[Ints, Ints, Blocks]:
+    """The first fields of a Grid."""
+    lines, places, blocks, count = [np.empty(0, np.int64)], [np.empty(0, np.int64)], [], 0
+    for some_lines, some_places, block in _in_blocks(rows):
+        count += len(block)
+        limits.check_shape(count - HEAD_ROWS, 1)
+        lines.append(some_lines)
+        places.append(some_places)
+        blocks.append(block)
+    return np.concatenate(lines), np.concatenate(places), Blocks(tuple(blocks))

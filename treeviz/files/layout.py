@@ -4,30 +4,18 @@ from itertools import compress
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from treeviz.arrays import Bools, Ints
 from treeviz.errors import TreevizError
 from treeviz.files import limits
+from treeviz.files.blocks import Blocks
 from treeviz.files.cells import VALUES, Cells, kind_of
 from treeviz.files.grid import Grid
 from treeviz.files.header import Top
 from treeviz.files.raw import Raw
-from treeviz.files.text import PADDING, unique_names
+from treeviz.files.strings import has_line_break
+from treeviz.files.text import unique_names
 from treeviz.messages import Text, listed, msg, plural, quoted
-
-
-def _transposed(rows: pa.ChunkedArray, width: int) -> list[pd.Series]:
-    """Short rows get empty cells, and long ones are cut. A chunk at a time, to copy the table only once."""
-    columns: list[list[pa.Array]] = [[] for _ in range(width)]
-    for chunk in rows.chunks:
-        offsets = chunk.offsets.to_numpy()
-        places = offsets[:-1] + np.arange(width)[:, None]
-        cells = chunk.values.take(pa.array(places.ravel(), mask=(places >= offsets[1:]).ravel())).fill_null("")
-        for position, column in enumerate(columns):
-            column.append(cells.slice(position * len(chunk), len(chunk)))
-    return [pd.Series(pa.chunked_array(column, pa.large_string()), dtype="str") for column in columns]
 
 
 def _are_asides(columns: list[pd.Series], names: Cells, is_short: Bools) -> Bools:
@@ -35,12 +23,15 @@ def _are_asides(columns: list[pd.Series], names: Cells, is_short: Bools) -> Bool
     is_comment = is_short & columns[0].str.startswith("#").to_numpy()
     if len(names) == 1 or all(kind_of(name) in VALUES for name in names):
         return is_comment
-    return is_comment | np.all([cells == name for cells, name in zip(columns, names, strict=True)], axis=0)
+    is_repeat = np.ones(len(is_short), dtype=bool)
+    for cells, name in zip(columns, names, strict=True):
+        if is_repeat.any():
+            is_repeat &= (cells == name).to_numpy()
+    return is_comment | is_repeat
 
 
-def _check_long_rows(rows: pa.ChunkedArray, lines: Ints, width: int) -> None:
-    surplus = pc.binary_join(pc.list_slice(rows, width), pa.scalar("", pa.large_string()))
-    if (row := pc.index(pc.not_equal(pc.utf8_trim(surplus, PADDING), ""), True).as_py()) >= 0:
+def _check_long_rows(rows: Blocks, lines: Ints, width: int) -> None:
+    if (row := rows.first_too_long(width)) is not None:
         raise TreevizError(
             plural(
                 "Line {line} has {cells} cells, but the table has {count} column. "
@@ -49,7 +40,7 @@ def _check_long_rows(rows: pa.ChunkedArray, lines: Ints, width: int) -> None:
                 "Put quotes around any cell that contains the separator.",
                 width,
                 line=int(lines[row]),
-                cells=len(rows[row]),
+                cells=int(rows.lengths()[row]),
             )
         )
 
@@ -80,10 +71,10 @@ def _short_row_notes(lines: Ints, lengths: Ints, width: int, separator: str) -> 
 
 def _body(grid: Grid, top: Top) -> tuple[list[pd.Series], Ints, list[Text]]:
     """The columns of the rows that hold data, and the places of those rows."""
-    rows, lines, width = grid.rows[top.start :], grid.lines[top.start :], len(top.names)
+    rows, lines, width = grid.rows.after(top.start), grid.lines[top.start :], len(top.names)
     limits.check_shape(len(rows), width)
     _check_long_rows(rows, lines, width)
-    columns, lengths = _transposed(rows, width), pc.list_value_length(rows).to_numpy()
+    columns, lengths = rows.columns(width), rows.lengths()
     is_aside = _are_asides(columns, top.names, lengths < width)
     if is_aside.all():
         raise TreevizError(msg("The file has column names but no rows. Add rows, or say that it has no header."))
@@ -97,8 +88,8 @@ def _body(grid: Grid, top: Top) -> tuple[list[pd.Series], Ints, list[Text]]:
 
 def _named(grid: Grid, top: Top, columns: list[pd.Series], notes: list[Text], is_kept: list[bool]) -> Raw:
     names, renamed = unique_names(compress(top.names, is_kept))
-    frame = pd.DataFrame(dict(zip(names, compress(columns, is_kept), strict=True)))
-    if spanning := [quoted(name) for name in names if frame[name].str.contains("\n", regex=False).any()]:
+    frame = pd.DataFrame(dict(zip(names, compress(columns, is_kept), strict=True)), copy=False)
+    if spanning := [quoted(name) for name in names if has_line_break(frame[name])]:
         notes.append(msg("Some cells of {columns} span several lines.", columns=listed(spanning)))
     return Raw(
         frame,

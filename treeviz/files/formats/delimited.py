@@ -10,14 +10,17 @@ from typing import Any
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
+from treeviz.files.blocks import Even
 from treeviz.files.cells import Cells
-from treeviz.files.grid import HEAD_ROWS, Grid, Row, packed
+from treeviz.files.formats import bulk
+from treeviz.files.grid import HEAD_ROWS, Grid, Row, Rows, packed
 from treeviz.files.reading import Reading
 from treeviz.files.text import folded
 from treeviz.messages import Text, msg
 
 _LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 _SAMPLE_CHARACTERS = 1_000_000
+_SHORTEST_STRETCH, _LONGEST_STRETCH = 2**15, 2**20  # in characters, of the lines that are split at once
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"[ \t]{2,}|\t")
 
@@ -30,6 +33,10 @@ class Separator:
     prepare: Callable[[str], str] = str
     quote: str | None = '"'
     escape: str | None = None
+
+    @property
+    def suits_bulk(self) -> bool:
+        return self.character in bulk.SEPARATORS and self.prepare is str and self.escape is None
 
 
 # On a tie the earlier wins: commas are more often part of a cell than tabs or semicolons are. Spaces come last.
@@ -78,8 +85,8 @@ class _StrayQuote(TreevizError):
     pass
 
 
-def lines_of(text: str) -> Iterator[str]:
-    for match in _LINE.finditer(text):
+def lines_of(text: str, start: int = 0) -> Iterator[str]:
+    for match in _LINE.finditer(text, start):
         if match.end() - match.start() > limits.ROW_CHARACTERS:
             limits.check_row(match.end() - match.start())
         yield match[0]
@@ -100,43 +107,77 @@ def _with_its_quote(separator: Separator, sample: str) -> Separator:
     return replace(separator, quote="'", escape="\\" if "\\'" in sample else None)
 
 
-def rows_of(text: str, separator: Separator) -> Iterator[Row]:
-    consumed: list[str] = []
-    characters = 0
+@dataclass
+class _Cursor:
+    """The start of a row in a text."""
 
-    def lines() -> Iterator[str]:
-        nonlocal characters
-        for line in lines_of(text):
-            characters += len(line)
-            if consumed:
-                limits.check_row(characters)
-            consumed.append(separator.prepare(line))
-            yield consumed[-1]
+    text: str
+    separator: Separator
+    position: int = 0
+    line: int = 1
 
-    number = 1
-    dialect: dict[str, Any] = {
-        "delimiter": separator.character,
-        "quotechar": separator.quote,
-        "escapechar": separator.escape,
-        "skipinitialspace": True,
-    }
-    try:
-        # An apostrophe within single quotes would be dropped without a word, unless that is strict.
-        for cells in csv.reader(lines(), strict=separator.quote == "'", **dialect):
-            if len(consumed) > 1:  # a cell may span lines, but a stray quote must not swallow rows
-                next(csv.reader(consumed, strict=True, **dialect))
-            yield number, cells
-            number, characters = number + len(consumed), 0
-            consumed.clear()
-    except csv.Error:
-        raise _StrayQuote(
-            msg(
-                "Line {line} has a quote that is not closed, or a cell of over {most:,} characters. "
-                "Close or remove the quote, or shorten the cell.",
-                line=number,
-                most=csv.field_size_limit(),
-            )
-        ) from None
+    def rows(self, characters: int) -> Iterator[Row]:
+        """One at a time, those that start within so many characters. This way reads any row, or names its fault."""
+        separator, stop = self.separator, self.position + characters
+        consumed: list[str] = []
+        length = 0
+
+        def lines() -> Iterator[str]:
+            nonlocal length
+            for line in lines_of(self.text, self.position):
+                length += len(line)
+                if consumed:
+                    limits.check_row(length)
+                consumed.append(separator.prepare(line))
+                yield consumed[-1]
+
+        dialect: dict[str, Any] = {
+            "delimiter": separator.character,
+            "quotechar": separator.quote,
+            "escapechar": separator.escape,
+            "skipinitialspace": True,
+        }
+        try:
+            # An apostrophe within single quotes would be dropped without a word, unless that is strict.
+            for cells in csv.reader(lines(), strict=separator.quote == "'", **dialect):
+                if len(consumed) > 1:  # a cell may span lines, but a stray quote must not swallow rows
+                    next(csv.reader(consumed, strict=True, **dialect))
+                yield self.line, cells
+                self.position, self.line, length = self.position + length, self.line + len(consumed), 0
+                consumed.clear()
+                if self.position >= stop:
+                    return
+        except csv.Error:
+            raise _StrayQuote(
+                msg(
+                    "Line {line} has a quote that is not closed, or a cell of over {most:,} characters. "
+                    "Close or remove the quote, or shorten the cell.",
+                    line=self.line,
+                    most=csv.field_size_limit(),
+                )
+            ) from None
+
+    def block(self, characters: int, width: int) -> Even | None:
+        """All at once, the rows that end within so many characters, if they are plain ones."""
+        lines = self.text[self.position : self.text.rfind("\n", self.position, self.position + characters) + 1]
+        if block := bulk.split(lines, self.separator.character, self.separator.quote, width):
+            self.position, self.line = self.position + len(lines), self.line + len(block)
+        return block
+
+
+def _rows_of(text: str, separator: Separator, width: int) -> Rows:
+    """In blocks where they are plain. The stretch that is tried shrinks around an odd line, and grows after it."""
+    cursor, stretch = _Cursor(text, separator), _SHORTEST_STRETCH
+    yield from cursor.rows(stretch if separator.suits_bulk else len(text))
+    while cursor.position < len(text):
+        line = cursor.line
+        if block := cursor.block(stretch, width):
+            yield line, block
+            stretch = min(2 * stretch, _LONGEST_STRETCH)
+        elif stretch > _SHORTEST_STRETCH:
+            stretch //= 2
+        else:
+            yield from cursor.rows(stretch)
 
 
 @dataclass(frozen=True)
@@ -151,9 +192,9 @@ class _Trial:
 
 def _trial(text: str, key: str) -> _Trial:
     rows: list[Cells] = []
-    separator = _with_its_quote(_separator(key), text)
+    cursor = _Cursor(text, _with_its_quote(_separator(key), text))
     try:
-        rows.extend(islice((cells for _, cells in rows_of(text, separator) if "".join(cells).strip()), HEAD_ROWS))
+        rows.extend(islice((cells for _, cells in cursor.rows(len(text)) if "".join(cells).strip()), HEAD_ROWS))
     except TreevizError:
         rows.append([""])  # if this separator is the right one, reading with it reports the fault
     counts = Counter(len(cells) for cells in rows if len(cells) > 1)
@@ -199,10 +240,11 @@ def read(text: str, reading: Reading) -> Grid:
     key = key or guess_separator(sample, reading.known_columns)
     separator = _with_its_quote(_separator(key), sample)
     notes = (separator.note, *[msg("Took single quotes to enclose the cells.")] * (separator.quote == "'"))
-    _check_size(text, _trial(sample, key).width)
+    width = _trial(sample, key).width
+    _check_size(text, width)
     try:
-        return Grid(*packed(rows_of(text, separator)), notes, key)
+        return Grid(*packed(_rows_of(text, separator, width)), notes, key)
     except _StrayQuote:
         if key != "\t":
             raise
-        return Grid(*packed(rows_of(text, _UNQUOTED_TABS)), (_UNQUOTED_TABS.note,), key)
+        return Grid(*packed(_rows_of(text, _UNQUOTED_TABS, width)), (_UNQUOTED_TABS.note,), key)

@@ -65,7 +65,7 @@ def with_declarations(grid: Grid) -> Grid:
         grid,
         lines=grid.lines[start:],
         places=grid.places[start:] - 3,
-        rows=grid.rows[start:],
+        rows=grid.rows.after(start),
         notes=(*grid.notes, *notes),
         declared=declared,
     )

@@ -1,0 +1,40 @@
+"""Columns of text, in the Arrow arrays that pandas keeps them in."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from treeviz.files.text import PADDING
+
+TEXT = pa.large_string()
+
+
+def as_arrow(cells: pd.Series) -> pa.ChunkedArray:
+    texts = pa.array(cells, TEXT, from_pandas=True)
+    return texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array([texts])
+
+
+def as_series(texts: pa.Array | pa.ChunkedArray, index: pd.Index | None = None) -> pd.Series:
+    return pd.Series(texts, index, dtype="str")
+
+
+def _bytes_of(texts: pa.ChunkedArray) -> Iterator[NDArray[np.int8]]:
+    """Arrow keeps the cells end to end, and one look at them all is twenty times as quick as a look at each."""
+    for chunk in filter(len, texts.chunks):
+        _, offsets, content = chunk.buffers()
+        bounds = np.frombuffer(offsets, np.int64)
+        yield np.frombuffer(content or b"", np.int8)[bounds[chunk.offset] : bounds[chunk.offset + len(chunk)]]
+
+
+def has_line_break(cells: pd.Series) -> bool:
+    return any((content == ord("\n")).any() for content in _bytes_of(as_arrow(cells)))
+
+
+def stripped(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    # Padding is a space, a control character or not ASCII, and the bytes of the last are negative.
+    may_be_padded = any((content <= ord(" ")).any() for content in _bytes_of(texts))
+    return pc.utf8_trim(texts, PADDING) if may_be_padded else texts
