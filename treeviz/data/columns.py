@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats
+from treeviz.data.factor import Factor
 from treeviz.data.feature import EPOCH, CellFormat, Label
 from treeviz.data.roles import Roles, read_as
 from treeviz.data.spellings import merge_spellings
@@ -15,16 +16,18 @@ from treeviz.files.dates import COMPACT, guess_day_first, looks_like_date, read_
 from treeviz.files.numerals import INFINITE, guess_decimal, read_numbers
 from treeviz.files.raw import Declared, Raw
 from treeviz.files.reading import Reading
-from treeviz.files.text import NUMERIC_MISSING_MARKERS, PADDING
+from treeviz.files.strings import as_arrow, as_series, tidied
+from treeviz.files.text import NUMERIC_MISSING_MARKERS
 from treeviz.messages import Text, listed, msg, plural, quoted, sentences
 
 _MOST_STRAYS = 20  # with more kinds of odd cell, a column was never meant as numbers
 _FEW_VALUES = 10  # numbers that may well be a scale of categories, such as 1, 2, 3+
 _SAMPLE = 200  # cells that show what a column may be, before all of it is tried
-_PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.0|\.[0-9]*[1-9])?"  # unlike a code such as 007 or 1.10
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.0|\.[0-9]*[1-9])?")  # unlike a code such as 007 or 1.10
 _EXACT_DIGITS = 15  # a longer whole number is a code, which a float would change
 _READ_THROUGH_TEXT = ("date", "datetime", "period", "decimal")  # objects that were never text to their owner
 _MAY_BE_VALUE = re.compile(rf"\d|^{INFINITE}$")
+_ZERO_PADDED = re.compile("0[0-9]+")
 _DATE_NAME = re.compile(r"(?i:(?:^|[^a-z])(?:date|when)(?:$|[^a-z]))|[a-z]Date|日期")
 
 
@@ -40,6 +43,10 @@ class Style:
     def declared(self, name: str) -> Declared:
         return self.raw.declared.get(name) or Declared(name)
 
+    def markers(self, name: str) -> tuple[str, ...]:
+        """Of a missing value, in a column of any type."""
+        return self.declared(name).markers if self.reading.gaps is None else self.reading.gaps
+
 
 @dataclass(frozen=True, eq=False)
 class Parsed:
@@ -51,6 +58,7 @@ class Parsed:
     markers: tuple[str, ...] = ()  # that were taken for missing values
     stray: str | None = None  # a cell that is not a number or a date, as the others are
     declared: tuple[Label, ...] = ()  # the categories, if the file lists them
+    factor: Factor | None = None  # of the values, if they are text
 
 
 Columns = dict[str, Parsed]
@@ -71,7 +79,8 @@ def as_floats(column: pd.Series) -> Floats:
 
 
 def _whole_if_possible(values: pd.Series) -> pd.Series:
-    return values.astype("int64") if ((values.round() == values) & (values.abs() < 2**53)).all() else values
+    numbers = values.to_numpy()
+    return values.astype("int64") if (numbers.round() == numbers).all() and (abs(numbers) < 2**53).all() else values
 
 
 def plain(column: pd.Series) -> pd.Series:
@@ -103,24 +112,29 @@ def style_of(raw: Raw, reading: Reading) -> Style:
     return Style(raw, reading, decimal, guess_day_first(cells) if reading.day_first is None else reading.day_first)
 
 
-def _masked(cells: pd.Series, markers: tuple[str, ...]) -> tuple[pd.Series, tuple[str, ...]]:
-    """The cells with NaN for each missing one, and the markers that were met."""
-    is_missing = cells.isin(["", *markers])
-    return (
-        (cells.mask(is_missing), tuple(filter(None, cells[is_missing].unique()))) if is_missing.any() else (cells, ())
-    )
+def _first_known(cells: pd.Series, markers: tuple[str, ...]) -> list[str]:
+    """All the cells are tidied only if the first are mostly missing."""
+    texts = as_arrow(cells)
+    known = tidied(texts[: 10 * _SAMPLE], markers)[0].drop_null()
+    if len(known) < _SAMPLE:
+        known = tidied(texts, markers)[0].drop_null()
+    return known[:_SAMPLE].to_pylist()
 
 
-def _guess_type(name: str, cells: pd.Series, is_typed: bool) -> str | None:
+def _are_long_codes(cells: pd.Series, markers: tuple[str, ...]) -> bool:
+    known = as_series(tidied(as_arrow(cells), markers)[0].drop_null())
+    return known.str.len().min() > _EXACT_DIGITS and known.str.isdigit().all()
+
+
+def _guess_type(name: str, cells: pd.Series, markers: tuple[str, ...], is_typed: bool) -> str | None:
     """Which of "number" and "date" to try, if most of the first cells hold a digit."""
-    known = cells.dropna()
-    sample = known.head(_SAMPLE)
+    sample = _first_known(cells, markers)
     if sum(1 for cell in sample if _MAY_BE_VALUE.search(cell)) <= len(sample) / 2:
         return None
-    is_padded = is_typed and sample.str.fullmatch("0[0-9]+").any()  # someone kept "007" as text
-    if is_padded or (known.str.len().min() > _EXACT_DIGITS and known.str.isdigit().all()):
+    is_padded = is_typed and any(map(_ZERO_PADDED.fullmatch, sample))  # someone kept "007" as text
+    if is_padded or (min(map(len, sample)) > _EXACT_DIGITS and _are_long_codes(cells, markers)):
         return None
-    is_compact = _DATE_NAME.search(name) and sample.str.fullmatch(COMPACT).all()
+    is_compact = _DATE_NAME.search(name) and all(map(COMPACT.fullmatch, sample))
     return "date" if is_compact or sum(map(looks_like_date, sample)) > len(sample) / 2 else "number"
 
 
@@ -203,15 +217,18 @@ def _stray_note(name: str, kind: str, lost: pd.Series) -> Text:
 
 
 def _as_labels(name: str, cells: pd.Series, style: Style, is_chosen: bool) -> Parsed:
-    about = style.declared(name)
-    declared = pd.Series([label for label in about.categories if label not in (style.reading.gaps or ())], dtype="str")
-    are_numbers = (texts.dropna().str.fullmatch(_PLAIN_NUMBER).all() for texts in (declared, cells))
-    if is_chosen and not (style.raw.is_typed or about.is_text) and all(are_numbers):
-        values, labels = (_whole_if_possible(read_numbers(texts, ".").values) for texts in (cells, declared))
-        return Parsed(values, declared=tuple(labels.tolist()))
+    about, factor = style.declared(name), Factor.of(cells)
+    levels, markers = tidied(factor.levels, style.markers(name))
+    factor = factor.recoded(levels)
+    declared = tuple(label for label in about.categories if label not in (style.reading.gaps or ()))
+    may_be_numbers = is_chosen and not (style.raw.is_typed or about.is_text)
+    if may_be_numbers and all(map(_PLAIN_NUMBER.fullmatch, (*declared, *factor.levels.to_pylist()))):
+        texts = factor.cells, pd.Series(declared, dtype="str")
+        values, labels = (_whole_if_possible(read_numbers(each, ".").values) for each in texts)
+        return Parsed(values, markers=markers, declared=tuple(labels.tolist()))
     merge = style.reading.merge_spellings
-    values, notes = merge_spellings(name, cells, bool(merge) if about.is_exact else merge)
-    return Parsed(values, notes=notes, declared=tuple(declared))
+    factor, notes = merge_spellings(name, factor, bool(merge) if about.is_exact else merge)
+    return Parsed(factor.cells, notes=notes, markers=markers, declared=declared, factor=factor)
 
 
 def _are_gaps(lost: pd.Series, values: pd.Series) -> bool:
@@ -224,23 +241,24 @@ def _are_gaps(lost: pd.Series, values: pd.Series) -> bool:
 
 def _from_text(name: str, cells: pd.Series, style: Style, chosen: str | None, usual: CellFormat | None) -> Parsed:
     """Cells that do not fit the type are taken as missing. A guessed type gives way to categories if they are many."""
-    gaps, about = style.reading.gaps, style.declared(name)
-    cells, markers = _masked(cells.str.strip(PADDING), about.markers if gaps is None else gaps)
-    known, dashes = _masked(cells, (*NUMERIC_MISSING_MARKERS * (gaps is None), *(usual.strays if usual else ())))
-    kind = chosen or _guess_type(name, known, style.raw.is_typed)
+    general = style.markers(name)
+    markers = (*general, *NUMERIC_MISSING_MARKERS * (style.reading.gaps is None), *(usual.strays if usual else ()))
+    kind = chosen or _guess_type(name, cells, markers, style.raw.is_typed)
     if kind is None or kind == "category":
-        return replace(_as_labels(name, cells, style, bool(chosen)), markers=markers)
+        return _as_labels(name, cells, style, bool(chosen))
+    texts, met = tidied(as_arrow(cells), markers)
+    known = as_series(texts, cells.index)
     parsed = (_as_dates if kind == "date" else _as_numbers)(name, known, style, usual)
-    parsed = replace(parsed, markers=markers + dashes)
-    lost = known[parsed.values.isna()].dropna()
-    if not len(lost):
+    parsed = replace(parsed, markers=tuple(sorted(met, key=lambda marker: marker not in general)))
+    if parsed.values.count() + texts.null_count == len(texts):
         return parsed
+    lost = known[parsed.values.isna()].dropna()
     are_few = len(lost) < parsed.values.count() and lost.nunique() <= _MOST_STRAYS
     if chosen or (are_few and _are_gaps(lost, parsed.values)):
         cell_format = replace(parsed.cell_format, strays=tuple(lost.unique()[:_MOST_STRAYS]))
         notes = *parsed.notes, _lost_note(name, kind, lost)
         return replace(parsed, cell_format=cell_format, notes=notes, stray=lost.iloc[0])
-    labels = replace(_as_labels(name, cells, style, False), cell_format=parsed.cell_format, markers=markers)
+    labels = replace(_as_labels(name, cells, style, False), cell_format=parsed.cell_format)
     return (
         replace(labels, notes=(_stray_note(name, kind, lost), *labels.notes), stray=lost.iloc[0]) if are_few else labels
     )

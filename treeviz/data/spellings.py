@@ -1,10 +1,15 @@
 """Labels that differ only in letter case, spacing or a final stop."""
 
 import re
+import unicodedata
 from collections import defaultdict
+from functools import partial
 
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from treeviz.data.factor import Factor
+from treeviz.files.strings import is_ascii, mapped
 from treeviz.files.text import YES_OR_NO, folded
 from treeviz.messages import Text, joined, listed, msg, quoted
 
@@ -16,10 +21,20 @@ def _are_slips(counts: list[int], main: int) -> bool:
     return max(counts) <= max(1, main / 10, min(2, main / 3)) and sum(counts) < main
 
 
-def merge_spellings(name: str, cells: pd.Series, merge: bool | None) -> tuple[pd.Series, tuple[Text, ...]]:
+def _may_be_alike(labels: pa.ChunkedArray) -> bool:
+    """A column of IDs has too many labels to fold one by one. In ASCII, two spellings have the same letters."""
+    if not is_ascii(labels):
+        return True
+    letters = pc.replace_substring_regex(pc.ascii_lower(labels), r"[\x00- .]+", "")
+    return len(letters.unique()) < len(labels)
+
+
+def merge_spellings(name: str, cells: Factor, merge: bool | None) -> tuple[Factor, tuple[Text, ...]]:
     """Merge the spellings of each label into the commonest: always, never, or (None) if all the others are rare."""
-    cells = cells if cells.dropna().str.isascii().all() else cells.str.normalize("NFC")
-    counts, groups = cells.value_counts(sort=False).to_dict(), defaultdict(list)
+    if not _may_be_alike(cells.levels):
+        return cells, ()
+    cells = cells.recoded(mapped(cells.levels, partial(unicodedata.normalize, "NFC")))
+    counts, groups = cells.counts(), defaultdict(list)
     for label in counts:
         groups[folded(label)].append(label)
     if merge is None and set(groups) in YES_OR_NO:  # where no spelling can have a meaning of its own
@@ -35,7 +50,7 @@ def merge_spellings(name: str, cells: pd.Series, merge: bool | None) -> tuple[pd
         else:
             apart.append(joined(map(quoted, group[:4]), " / "))
     if merged:
-        cells = cells.map(merged).fillna(cells)
+        cells = cells.recoded(mapped(cells.levels, lambda label: merged.get(label, label)))
         pairs = (msg("{spelling} as {label}", spelling=quoted(old), label=quoted(new)) for old, new in merged.items())
         notes.append(msg("In {column}, read {pairs}.", column=quoted(name), pairs=listed(pairs)))
     if apart:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from treeviz.arrays import Floats, Ints
 from treeviz.data.columns import Columns, Parsed, as_floats, is_date, is_number
+from treeviz.data.factor import Codes
 from treeviz.data.feature import Feature, Label
 from treeviz.data.roles import Order, Roles, Treatment
 from treeviz.data.schema import Schema
@@ -29,6 +30,8 @@ def vectorized(
         feature, values = as_bins(name, column, kind, counts)
     elif isinstance(kind, tuple):
         feature, values = as_ordinal(name, column, kind)
+    elif read.factor and len(read.values) == len(column):  # no row has been left out since it was read
+        feature, values = _from_codes(name, read.factor.codes, read.factor.levels.to_pylist(), read.declared)
     elif kind == "category" or not (is_number(column) or is_date(column)):
         feature, values = as_categories(name, column, read.declared)
     else:
@@ -44,13 +47,17 @@ def as_ordered(name: str, column: pd.Series) -> tuple[Feature, Floats]:
 
 
 def as_categories(name: str, column: pd.Series, declared: tuple[Label, ...] = ()) -> tuple[Feature, Floats]:
-    """The declared ones first, and any others in order of first appearance."""
     codes, uniques = pd.factorize(column.astype("str") if is_date(column) else column)
     labels = uniques.tolist()
     if column.dtype.kind == "f" and all(label.is_integer() for label in labels):
         labels = [int(label) for label in labels]
+    return _from_codes(name, codes, labels, declared)
+
+
+def _from_codes(name: str, codes: Codes, labels: list[Label], declared: tuple[Label, ...]) -> tuple[Feature, Floats]:
+    """The declared categories first, and any others in order of first appearance."""
     places = {label: place for place, label in enumerate(dict.fromkeys([*declared, *labels]))}
-    return Feature(name, "category", tuple(places)), np.array([*map(places.get, labels), np.nan])[codes]
+    return Feature(name, "category", tuple(places)), np.array([*map(places.get, labels), np.nan]).take(codes)
 
 
 def as_ordinal(name: str, column: pd.Series, order: Order) -> tuple[Feature, Floats]:

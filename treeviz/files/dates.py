@@ -21,7 +21,7 @@ _READABLE = _SHAPE.pattern.replace(r"\d", _DIGIT)
 _CERTAIN = ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y-%b-%d", "%d-%b-%Y", "%b-%d-%Y", "%d-%b-%y", "%d%b%Y", "%b-%Y", "%b-%y")
 _BY_ORDER = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
 _SERIAL = "[2-5][0-9]{4}"  # a spreadsheet's count of days, from 1954 to 2064
-COMPACT = f"(?:19|20)[0-9][0-9][01][0-9][0-3][0-9]|{_SERIAL}"  # dates that pass for numbers
+COMPACT = re.compile(f"(?:19|20)[0-9][0-9][01][0-9][0-3][0-9]|{_SERIAL}")  # dates that pass for numbers
 _TELLING = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
 
 

@@ -1,6 +1,6 @@
 """Columns of text, in the Arrow arrays that pandas keeps them in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -34,7 +34,25 @@ def has_line_break(cells: pd.Series) -> bool:
     return any((content == ord("\n")).any() for content in _bytes_of(as_arrow(cells)))
 
 
-def stripped(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+def _stripped(texts: pa.ChunkedArray) -> pa.ChunkedArray:
     # Padding is a space, a control character or not ASCII, and the bytes of the last are negative.
     may_be_padded = any((content <= ord(" ")).any() for content in _bytes_of(texts))
     return pc.utf8_trim(texts, PADDING) if may_be_padded else texts
+
+
+def tidied(texts: pa.ChunkedArray, markers: tuple[str, ...]) -> tuple[pa.ChunkedArray, tuple[str, ...]]:
+    """Without padding, and with a null for each cell that is empty or a marker. And the markers that were met."""
+    texts = _stripped(texts)
+    is_missing = pc.is_in(texts, pa.array(["", *markers], TEXT))
+    if not pc.any(is_missing).as_py():
+        return texts, ()
+    met = texts.filter(is_missing).unique().to_pylist()
+    return pc.if_else(is_missing, None, texts), tuple(filter(None, met))
+
+
+def mapped(texts: pa.ChunkedArray, change: Callable[[str], str]) -> pa.ChunkedArray:
+    return pa.chunked_array([list(map(change, texts.to_pylist()))], TEXT)
+
+
+def is_ascii(texts: pa.ChunkedArray) -> bool:
+    return not any((content < 0).any() for content in _bytes_of(texts))
