@@ -105,7 +105,7 @@ def plain(column: pd.Series) -> pd.Series:
 
 
 def style_of(raw: Raw, reading: Reading) -> Style:
-    texts = [raw.frame[name].head(_SAMPLE).tolist() for name, dtype in raw.frame.dtypes.items() if dtype.kind == "O"]
+    texts = [column.to_numpy() for _, column in raw.frame.head(_SAMPLE).items() if column.dtype.kind == "O"]
     cells = [cell.strip() for row in zip(*texts, strict=True) for cell in row if isinstance(cell, str)]
     # Between commas, or in a workbook, no column's decimal mark speaks for another's.
     decimal = reading.decimal or (None if raw.separator in ("", ",") else guess_decimal(cells))

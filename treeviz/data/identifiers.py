@@ -36,7 +36,8 @@ def _text_names_rows(column: pd.Series, is_named: bool) -> bool:
     if column.dropna().head(20).str.fullmatch("[0-9]+(?::[0-9]{2}){1,2}").all() and not is_named:
         return False
     least = 0.8 * len(column) if is_named else max(0.95 * len(column), LEAST_ROWS)
-    return is_mostly_distinct(column) or bool(column.nunique() >= least)
+    count = column.nunique()
+    return bool(count >= least or (count > MANY_CATEGORIES and is_mostly_distinct(column)))
 
 
 def is_identifier(frame: pd.DataFrame, name: str) -> bool:

@@ -104,7 +104,10 @@ def _named(grid: Grid, top: Top, columns: list[pd.Series], notes: list[Text], is
 
 
 def _are_in_use(names: Cells, columns: list[pd.Series]) -> list[bool]:
-    return [bool(name or (cells.str.strip() != "").any()) for name, cells in zip(names, columns, strict=True)]
+    return [
+        bool(name or cells.iloc[0].strip() or (cells.str.strip() != "").any())
+        for name, cells in zip(names, columns, strict=True)
+    ]
 
 
 def as_columns(grid: Grid, top: Top) -> Raw:

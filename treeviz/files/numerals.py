@@ -3,24 +3,34 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+
+from treeviz.arrays import Ints
+from treeviz.files.strings import as_arrow, as_series
 
 INFINITE = r"[-+]?(?i:inf|infinity|∞)"
 _CURRENCY = r"(?:US\$|HK\$|NT\$|R\$|[$€£¥₹₩₽]|RMB|USD|EUR|CNY|GBP)"
 _MEASURE = rf"(?:{_CURRENCY}|°[CF]?|[kmc]m|[km]?g|ml|元|岁|分|天|次|个|人|米|厘米|千克|公斤)"
 _UNIT = rf"(?:{_MEASURE}|[%‰m]|万元?| [^ \t\r\n\f0-9.,+-]{{1,8}})"
 _PARTS = re.compile(
-    rf"^([-+]?) ?({_CURRENCY}?) ?([-+]?[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?) ??({_UNIT}?)$"
+    rf"^(?P<sign>[-+]?) ?(?P<currency>{_CURRENCY}?) ?"
+    rf"(?P<digits>[-+]?[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?) ??(?P<unit>{_UNIT}?)$"
 )
+_BARE = "-?[0-9](?:[0-9.,]*[0-9])?"
+_WITH_DECIMAL_COMMA = "-?[0-9]+(?:,[0-9]+)?(?:[eE][-+]?[0-9]+)?"
 _GROUPING = {".": "[,' ]", ",": "[.' ]"}  # for each decimal mark
 _WHOLE = r"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9][0-9])+,[0-9]{{3}})"
 _DIGITS = {
     mark: re.compile(rf"[-+]?(?:{_WHOLE.format(group)}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?")
     for mark, group in _GROUPING.items()
 }
+_TRIAL_CELLS = 200
 _RAISED = re.compile("[²³¹¼-¾⁰-₉⅐-⅟①-⓿]")
 
 
@@ -42,7 +52,7 @@ def _plain(cell: str) -> str:
 def decimal_marks(cell: str) -> list[str]:
     """The decimal marks under which one cell is a number."""
     parts = _PARTS.match(_plain(cell))
-    return [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(parts[3])] if parts else []
+    return [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(parts["digits"])] if parts else []
 
 
 def readings(text: str) -> list[str]:
@@ -71,29 +81,52 @@ def read_numbers(cells: pd.Series, decimal: str, is_chosen: bool = False, unit: 
     Without a `unit`, the commonest is taken.
     """
     if decimal == ".":
-        try:
+        with suppress(pa.ArrowInvalid):
+            _cast(cells.head(_TRIAL_CELLS))  # Arrow words an error for every cell that fails, which is slow
             return Numbers(_cast(cells))
-        except pa.ArrowInvalid:
-            pass
-    plain = cells if cells.dropna().str.isascii().all() else cells.map(_plain, na_action="ignore")
-    if not plain.dropna().str.startswith("(").all():
+    elif not unit and cells.dropna().str.fullmatch(_WITH_DECIMAL_COMMA).all():
+        values = _cast(cells.str.replace(",", "."))
+        return Numbers(values, ",", example=_example(cells, values, ","))
+    codes, uniques = pd.factorize(cells)
+    counts = np.bincount(codes[codes >= 0])
+    read = _read_distinct(pd.Series(uniques, dtype="str"), counts, decimal, is_chosen, unit)
+    return replace(read, values=pd.Series(np.append(read.values, np.nan)[codes], index=cells.index))
+
+
+def _digits_and_units(plain: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Of the cells that are shaped like a number. Taking one apart is slow, so those that are only digits are not."""
+    is_bare = plain.str.fullmatch(_BARE)
+    parts = pc.extract_regex(as_arrow(plain.mask(is_bare)), _PARTS.pattern)
+    sign, currency, digits, unit = map(as_series, parts.flatten())
+    return (sign + digits).mask(is_bare, plain), (currency + unit).str.strip().mask(is_bare, "")
+
+
+def _read_distinct(cells: pd.Series, counts: Ints, decimal: str, is_chosen: bool, unit: str | None) -> Numbers:
+    """`counts` says how many cells of the column each stands for."""
+    plain = cells if cells.str.isascii().all() else cells.map(_plain)
+    if 0 < plain.str.startswith("(").sum() < len(plain):
         plain = plain.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # accountants' minus
-    shaped = plain.where(plain.str.match(_PARTS.pattern))
-    digits = shaped.str.replace(_PARTS.pattern, r"\1\3", regex=True)
-    units = shaped.str.replace(_PARTS.pattern, r"\2\4", regex=True).str.strip()
+    digits, units = _digits_and_units(plain)
     fits = {mark: digits.str.fullmatch(pattern.pattern) for mark, pattern in _DIGITS.items()}
-    mark = decimal if is_chosen else max(fits, key=lambda mark: (fits[mark].sum(), mark == decimal))
-    unit = units[units != ""].mode().get(0, "") if unit is None else unit
+    mark = decimal if is_chosen else max(fits, key=lambda mark: (counts[fits[mark]].sum(), mark == decimal))
+    if unit is None:
+        unit = units.repeat(counts * (units != "")).mode().get(0, "")
 
     # Other units would need converting. A bare number beside "$12" is in dollars, but 0.5 beside "12%" may be 50%.
     is_in_unit = units.isin([unit, ""] if re.fullmatch(_MEASURE, unit) else [unit]) | (digits == "0")
     digits = digits.where(fits[mark] & is_in_unit)
     bare = digits.str.replace(_GROUPING[mark], "", regex=True).str.replace(",", ".").str.lstrip("+")
     values = _cast(bare).mask(plain.str.fullmatch(INFINITE), float("inf"))
-    changed = digits[digits.str.contains(f",|{_GROUPING[mark]}")]
-    return Numbers(values, mark, unit, (changed.iloc[0], values[changed.index[0]]) if len(changed) else None)
+    return Numbers(values, mark, unit, _example(digits, values, f",|{_GROUPING[mark]}"))
+
+
+def _example(digits: pd.Series, values: pd.Series, marks: str) -> tuple[str, float] | None:
+    """The first cell with one of these marks."""
+    for some in (digits.head(_TRIAL_CELLS), digits):
+        if len(found := np.flatnonzero(some.str.contains(marks))):
+            return digits.iloc[found[0]], values.iloc[found[0]]
+    return None
 
 
 def _cast(cells: pd.Series) -> pd.Series:
-    values = pa.array(cells, type=pa.large_string(), from_pandas=True).cast(pa.float64())
-    return pd.Series(values.to_numpy(zero_copy_only=False), index=cells.index)
+    return pd.Series(as_arrow(cells).cast(pa.float64()).to_numpy(), index=cells.index)

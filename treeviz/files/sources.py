@@ -48,12 +48,13 @@ def _grid_of(content: bytes, reading: Reading) -> Grid:
         return workbook.read(content, reading)
     decoded = decode(content, reading)
     text = decoded.text
-    limits.check_lines(max(text.count("\n"), text.count("\r")))
+    lines = max((text.count(end) for end in "\n\r" if end in text), default=0)
+    limits.check_lines(lines)
     if _JSON.match(text):
         raise TreevizError(
             msg("The file is JSON, not a table. A saved tree opens on the Predict page, or with open_tree.")
         )
-    grid = arff.read(text) if arff.is_arff(text) else delimited.read(text, reading)
+    grid = arff.read(text) if arff.is_arff(text) else delimited.read(text, lines, reading)
     if not grid.declared and reading.header in (None, True):
         grid = orange.with_declarations(grid)
     return replace(grid, notes=(decoded.note, *grid.notes), doubtful_encoding=decoded.encoding * decoded.is_doubtful)

@@ -217,22 +217,23 @@ def guess_separator(text: str, known_columns: tuple[str, ...]) -> str:
     names = {folded(name) for name in known_columns}
     if any(folded(line.strip().strip('"')) in names for line in islice(lines_of(text), 3)):
         return "\t"  # a lone column, whose commas and spaces belong to its cells
-    *marks, singles, runs = (_trial(text, key) for key in SEPARATORS)
+    keys = (key for key in SEPARATORS if key == "," or key.isspace() or all(each in text for each in key))
+    *marks, singles, runs = (_trial(text, key) for key in keys)
     mark, spaces = (max(trials, key=lambda trial: trial.share) for trials in (marks, (singles, runs)))
     if _are_spaces_better(spaces, mark, runs):
         return spaces.key
     return mark.key if mark.share else ","
 
 
-def _check_size(text: str, width: int) -> None:
+def _check_size(text: str, lines: int, width: int) -> None:
     """Refuse by counting lines, which is much quicker than splitting them. A quoted cell may span lines, though."""
     most = min(limits.ROWS, limits.CELLS // width) + HEAD_ROWS
-    if text.count("\n") > most and '"' not in text:
+    if lines > most and '"' not in text:
         filled_lines = sum(1 for _ in islice(re.finditer(r"\w.*", text), most + 1))
         limits.check_shape(filled_lines - HEAD_ROWS, width)
 
 
-def read(text: str, reading: Reading) -> Grid:
+def read(text: str, lines: int, reading: Reading) -> Grid:
     key = reading.separator
     if declared := _SEP_LINE.match(text):
         key, text = key or declared[1], text[declared.end() :]
@@ -241,7 +242,7 @@ def read(text: str, reading: Reading) -> Grid:
     separator = _with_its_quote(_separator(key), sample)
     notes = (separator.note, *[msg("Took single quotes to enclose the cells.")] * (separator.quote == "'"))
     width = _trial(sample, key).width
-    _check_size(text, width)
+    _check_size(text, lines, width)
     try:
         return Grid(*packed(_rows_of(text, separator, width)), notes, key)
     except _StrayQuote:
