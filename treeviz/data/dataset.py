@@ -16,6 +16,7 @@ from treeviz.data.table import Table
 from treeviz.data.target import Task
 from treeviz.data.vectorizing import as_categories, encode
 from treeviz.errors import TreevizError
+from treeviz.files.allocators import release_memory
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, listed, msg, plural, quoted
@@ -74,6 +75,8 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
     columns[target] = _labels_as_given(columns[target], target, task, style, roles)
     frame, on_rows = _rows_with_target(frame, target, columns[target])
     frame, on_count = _counted_lines(frame, count) if count else (frame, [likely_count_note(likely)] if likely else [])
+    if not raw.is_typed:  # reading a file's text leaves much behind
+        release_memory()
     table = encode(frame, features, target, task, roles, columns)
     on_roles = *on_target, *on_ignored, *on_task, *on_rows, *on_count
     notes = *raw.notes, *_on_cells(columns), *on_empty, *on_roles, *_warnings(table.schema)

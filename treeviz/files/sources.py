@@ -9,6 +9,7 @@ import pandas as pd
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
+from treeviz.files.allocators import release_memory
 from treeviz.files.encodings import decode
 from treeviz.files.footer import without_footer
 from treeviz.files.formats import arff, delimited, frames, orange, workbook
@@ -68,6 +69,7 @@ def read_source(source: Source, reading: Reading) -> Raw:
         return frames.read_parquet(content)
     grid = _grid_of(content, reading)
     del content  # or the table is held three times over while its columns are made
+    release_memory()
     top = find_top(grid, reading)
     if reading.known_columns:
         return as_sheet(grid, top)
