@@ -13,7 +13,7 @@ from treeviz.data.roles import Roles, read_as
 from treeviz.data.spellings import merge_spellings
 from treeviz.errors import TreevizError
 from treeviz.files.dates import COMPACT, guess_day_first, looks_like_date, read_dates
-from treeviz.files.numerals import INFINITE, guess_decimal, read_numbers
+from treeviz.files.numerals import INFINITE, guess_decimal, plain_numbers, read_numbers
 from treeviz.files.raw import Declared, Raw
 from treeviz.files.reading import Reading
 from treeviz.files.strings import as_arrow, as_series, tidied
@@ -246,6 +246,9 @@ def _from_text(name: str, cells: pd.Series, style: Style, chosen: str | None, us
     kind = chosen or _guess_type(name, cells, markers, style.raw.is_typed)
     if kind is None or kind == "category":
         return _as_labels(name, cells, style, bool(chosen))
+    is_conventional = usual is None and style.reading.gaps is None and style.decimal != ","
+    if kind == "number" and is_conventional and (values := plain_numbers(cells)) is not None and not values.hasnans:
+        return Parsed(_whole_if_possible(values))  # so there was nothing to tidy
     texts, met = tidied(as_arrow(cells), markers)
     known = as_series(texts, cells.index)
     parsed = (_as_dates if kind == "date" else _as_numbers)(name, known, style, usual)

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -75,16 +74,23 @@ def guess_decimal(cells: list[str]) -> str | None:
     return max(certain, key=certain.__getitem__) if (certain := Counter(m[0] for m in marks if len(m) == 1)) else None
 
 
+def plain_numbers(cells: pd.Series) -> pd.Series | None:
+    """If every cell that is not missing is a number as programs write them."""
+    try:
+        as_arrow(cells)[:_TRIAL_CELLS].cast(pa.float64())  # Arrow words an error for each cell that fails, slowly
+        return _cast(cells)
+    except pa.ArrowInvalid:
+        return None
+
+
 def read_numbers(cells: pd.Series, decimal: str, is_chosen: bool = False, unit: str | None = None) -> Numbers:
     """With the given decimal mark or, unless the user chose it, with the other if that reads more of the cells.
 
     Without a `unit`, the commonest is taken.
     """
-    if decimal == ".":
-        with suppress(pa.ArrowInvalid):
-            _cast(cells.head(_TRIAL_CELLS))  # Arrow words an error for every cell that fails, which is slow
-            return Numbers(_cast(cells))
-    elif not unit and cells.dropna().str.fullmatch(_WITH_DECIMAL_COMMA).all():
+    if decimal == "." and (values := plain_numbers(cells)) is not None:
+        return Numbers(values)
+    if decimal == "," and not unit and cells.dropna().str.fullmatch(_WITH_DECIMAL_COMMA).all():
         values = _cast(cells.str.replace(",", "."))
         return Numbers(values, ",", example=_example(cells, values, ","))
     codes, uniques = pd.factorize(cells)
