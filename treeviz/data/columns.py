@@ -87,6 +87,9 @@ def plain(column: pd.Series) -> pd.Series:
     """As numbers, dates without a zone, booleans or text."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
         return column
+    if column.dtype == "category" and column.cat.categories.dtype == "str":  # without a Python string for each cell
+        texts = column.cat.categories.array.take(column.cat.codes.to_numpy(), allow_fill=True)
+        return pd.Series(texts, column.index, name=column.name)
     if column.dtype == "category" or isinstance(column.dtype, pd.SparseDtype):
         column = column.astype(object)
     if column.dtype == object:

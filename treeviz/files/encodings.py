@@ -4,8 +4,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-import chardet
-
 from treeviz.errors import TreevizError
 from treeviz.files.reading import Reading
 from treeviz.messages import CHINESE, ENGLISH, Message, Text, joined, msg
@@ -45,6 +43,8 @@ class Decoded:
 
 
 def _guess(content: bytes, language: str) -> tuple[str, bool]:
+    import chardet  # slow to import, and a sample has no need of it
+
     likely = _LIKELY[language]
     found = chardet.detect(
         content,

@@ -1,7 +1,6 @@
 """The columns of a Parquet file."""
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
@@ -21,6 +20,8 @@ def _without_views(table: pa.Table) -> pa.Table:
 
 
 def unpack(content: bytes) -> pa.Table:
+    import pyarrow.parquet as pq  # slow to import, and only the child process needs it
+
     try:
         file = pq.ParquetFile(pa.BufferReader(content))
         limits.check_shape(file.metadata.num_rows, len(file.schema_arrow))
