@@ -85,7 +85,7 @@ def _whole_if_possible(values: pd.Series) -> pd.Series:
 
 def plain(column: pd.Series) -> pd.Series:
     """As numbers, dates without a zone, booleans or text."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
+    if column.dtype == "str" or (isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb"):
         return column
     if column.dtype == "category" and column.cat.categories.dtype == "str":  # without a Python string for each cell
         texts = column.cat.categories.array.take(column.cat.codes.to_numpy(), allow_fill=True)

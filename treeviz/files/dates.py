@@ -1,9 +1,13 @@
 """Dates in their usual spellings."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
+import pyarrow as pa
+
+from treeviz.files.strings import as_arrow
 
 _MONTH = r"(?i:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?i:uary|ruary|ch|il|[ey]|ust|t|tember|ober|ember)?"
 _DAY = (
@@ -22,6 +26,7 @@ _CERTAIN = ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y-%b-%d", "%d-%b-%Y", "%b-%d-%Y", "%
 _BY_ORDER = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
 _SERIAL = "[2-5][0-9]{4}"  # a spreadsheet's count of days, from 1954 to 2064
 COMPACT = re.compile(f"(?:19|20)[0-9][0-9][01][0-9][0-3][0-9]|{_SERIAL}")  # dates that pass for numbers
+_ISO = "[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[ T](?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9])?)?"
 _TELLING = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
 
 
@@ -87,6 +92,10 @@ def _in_best_order(days: pd.Series, day_first: bool) -> tuple[pd.Series, bool, b
 
 def read_dates(cells: pd.Series, day_first: bool = True, is_chosen: bool = False) -> Dates:
     """In the given order of day and month or, unless the user chose it, in another if that reads more cells."""
+    if cells.dropna().str.fullmatch(_ISO).all():  # as programs write them, often with a different time in each row
+        with suppress(pa.ArrowInvalid):
+            moments = as_arrow(cells).cast(pa.timestamp("us")).to_numpy()
+            return Dates(pd.Series(moments, index=cells.index), day_first, False, None)
     codes, uniques = pd.factorize(cells)
     spelled = _spelled_out(pd.Series(uniques, dtype="str"))
     days = _days(spelled)

@@ -20,7 +20,7 @@ from treeviz.messages import Text, msg
 
 _LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 _SAMPLE_CHARACTERS = 1_000_000
-_SHORTEST_STRETCH, _LONGEST_STRETCH = 2**16, 2**20  # in characters, of the lines that are split at once
+_SHORTEST_STRETCH, _LONGEST_STRETCH = 2**15, 2**21  # in characters, of the lines that are split at once
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"[ \t]{2,}|\t")
 
@@ -177,7 +177,7 @@ def _rows_of(text: str, separator: Separator, width: int) -> Rows:
         elif stretch > _SHORTEST_STRETCH:
             stretch //= 4
         else:
-            yield from cursor.rows(stretch)
+            yield from cursor.rows(2 * stretch)  # so that a text that is never plain spends little on trying
 
 
 @dataclass(frozen=True)
