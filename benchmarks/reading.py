@@ -1,4 +1,7 @@
-"""Time and peak memory from a CSV file to a depth-8 tree, each in a new process. Usage: python -m benchmarks.reading"""
+"""Processor time and peak memory from a CSV file to a depth-8 tree, each in a new process.
+
+Usage: python -m benchmarks.reading
+"""
 
 import subprocess
 import sys
@@ -8,19 +11,20 @@ from pathlib import Path
 from benchmarks.growing import table
 
 MEASURE = """
-import re, sys, time
+import io, re, sys, time
 import pandas, treeviz.api
 
 def peak():
     return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) // 1024
 
-start = time.perf_counter()
+treeviz.load(io.BytesIO(b"a,y\\n1,p\\n2,q\\n"))  # the first file of a process also loads chardet
+start = time.process_time()
 data = treeviz.load(sys.argv[1])
-read, read_peak = time.perf_counter(), peak()
+read, read_peak = time.process_time(), peak()
 treeviz.grow(data, max_depth=8)
-grown, grown_peak = time.perf_counter(), peak()
+grown, grown_peak = time.process_time(), peak()
 pandas.read_csv(sys.argv[1])
-ratio = (read - start) / (time.perf_counter() - grown)
+ratio = (read - start) / (time.process_time() - grown)
 print(f"load {read - start:.2f} s ({ratio:.1f}x read_csv's time), peak {read_peak} MB;", end=" ")
 print(f"grow {grown - read:.2f} s, peak {grown_peak} MB")
 """
