@@ -116,7 +116,7 @@ def style_of(raw: Raw, reading: Reading) -> Style:
 
 
 def _first_known(cells: pd.Series, markers: tuple[str, ...]) -> list[str]:
-    """All the cells are tidied only if the first are mostly missing."""
+    """The sample that shows the type. Only if the top of the column is mostly missing is all of it tidied."""
     texts = as_arrow(cells)
     known = tidied(texts[: 10 * _SAMPLE], markers)[0].drop_null()
     if len(known) < _SAMPLE:

@@ -52,7 +52,7 @@ def _has_long_cell(lines: str) -> bool:
 
 def split(lines: str, separator: str, quote: str | None, width: int) -> Even | None:
     """None unless each line is one row of data with `width` cells."""
-    # Arrow drops a byte order mark at the start, and its search for separators may stop at a NUL.
+    # Arrow drops a byte order mark at the start, and promises nothing about a NUL.
     if not lines or lines.startswith("\ufeff") or "\0" in lines or _has_long_cell(lines):
         return None
     content = lines.encode()
