@@ -20,7 +20,7 @@ from treeviz.messages import Text, msg
 
 _LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 _SAMPLE_CHARACTERS = 1_000_000
-_SHORTEST_STRETCH, _LONGEST_STRETCH = 2**15, 2**21  # in characters, of the lines that are split at once
+_SHORTEST_STRETCH, _LONGEST_STRETCH = 2**14, 2**20  # in characters, of the lines that are split at once
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"[ \t]{2,}|\t")
 
