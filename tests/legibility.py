@@ -2,7 +2,8 @@
 
 # Every piece of text on show, through the components' shadows, with the elements around it from the inside out.
 _TEXTS = """
-const UNREAD = "script, style, title, option, [data-testid=stIconMaterial], .stSidebar[aria-expanded=false]";
+const UNREAD = "script, noscript, style, title, option, #js-plotly-tester, "
+  + "[data-testid=stIconMaterial], .stSidebar[aria-expanded=false]";
 const around = (element) => element ? [element, ...around(element.parentElement ?? element.getRootNode().host)] : [];
 const texts = [], walk = (parent) => {
   for (const node of parent.childNodes) {
@@ -16,7 +17,7 @@ const texts = [], walk = (parent) => {
     if (box.width > 1 && !isForScreenReaders) texts.push({ text: node.data.trim().slice(0, 40), element, box, outer });
   }
 };
-walk(document.querySelector("[data-testid=stApp]"));
+walk(document.body);
 """
 
 # By WCAG 2, which exempts controls that are switched off. So is a branch that has been pruned away.

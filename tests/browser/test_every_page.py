@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browsing import click, settle, visit, watch
+from browsing import click, press, settle, visit, watch
 from legibility import cut_off, faint
 from playwright.sync_api import expect
 
@@ -28,6 +28,17 @@ def test_every_page_is_one_click_away_marked_and_legible(browser, base, width, t
             expect(page.locator(".tv-chart[aria-busy=true]")).to_have_count(0)
             settle(page)
             assert (faint(page), cut_off(page)) == ([], []), link.inner_text()
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_menus_and_rows_that_are_elsewhere_are_legible(page, theme):
+    page.emulate_media(color_scheme=theme)
+    visit(page, "/?node=1")
+    for menu in ("Download", "Teach"):
+        press(page, menu)
+        page.evaluate("Promise.allSettled(document.getAnimations().map((each) => each.finished))")
+        assert faint(page) == []
+    page.emulate_media(color_scheme="light")
 
 
 def test_the_measures_of_legibility_can_fail(page):

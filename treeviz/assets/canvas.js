@@ -127,11 +127,11 @@ export class Canvas {
     this.stage.ariaLabel = this.data.description;
   }
 
+  // Without the stroke, which only Firefox would count in a bounding rectangle.
   bounds(node) {
-    const [inner, outer] = [node.querySelector(".outline"), this.stage].map((element) =>
-      element.getBoundingClientRect(),
-    );
-    return new DOMRect(inner.left - outer.left, inner.top - outer.top, inner.width, inner.height);
+    const [outline, stage] = [node.querySelector(".outline"), this.stage.getBoundingClientRect()];
+    const [{ x, y, width, height }, { a, d, e, f }] = [outline.getBBox(), outline.getScreenCTM()];
+    return new DOMRect(a * x + e - stage.left, d * y + f - stage.top, a * width, d * height);
   }
 
   apply() {

@@ -9,7 +9,7 @@ import pandas as pd
 from treeviz.explain.conditions import Rule, every_rule
 from treeviz.explain.leaves import FEW_ROWS, Leaves, Tally
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, amount, joined, msg, msg_as, plural, sentences, shorten
+from treeviz.messages import Text, amount, joined, msg, msg_as, plural, quoted, sentences, shorten
 from treeviz.phrase import words
 from treeviz.phrase.numbers import percent, quantity, row_count
 from treeviz.phrase.targets import wording
@@ -64,7 +64,9 @@ class LeafWords:
     def named_level(self, value: float, most: int = 30) -> Text:
         if self.leaves.positive is None:
             return msg("mean {value}", value=self.level(value))
-        return msg("{rate} {label}", rate=self.level(value), label=self.class_name(most))
+        name = self.class_name(most)
+        is_number = not any(map(str.isalpha, name))  # which would run together with the rate
+        return msg("{rate} {label}", rate=self.level(value), label=quoted(name) if is_number else name)
 
     def rank(self, index: int) -> str:
         return f"#{self.leaves.top.index(index) + 1}" if index in self.leaves.top else ""

@@ -4,9 +4,7 @@ What visitors brought or made may take half of it, and is never dropped. What is
 and is released whenever the process holds too much.
 """
 
-import ctypes
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -39,12 +37,9 @@ class Derived(Protocol):
 
 
 def _resident_bytes() -> int:
-    """After the allocators have handed back what is free, which they would otherwise keep for good."""
-    import pyarrow
+    from treeviz.files.allocators import release_memory  # which loads Arrow
 
-    pyarrow.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    release_memory()
     return psutil.Process().memory_info().rss
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import io
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -27,6 +28,7 @@ def _load_the_first_page() -> None:
 def _load_the_rest() -> None:
     for name in ("datasets", "metrics", "inspection"):
         import_module(f"sklearn.{name}")
+    treeviz.load(io.BytesIO(b"x,y\n1,a\n2,b\n"))  # and with it all that reads a file
     gc.freeze()  # modules never become garbage, so collections need not walk through them
 
 
