@@ -3,7 +3,7 @@
 # Every piece of text on show, through the components' shadows, with the elements around it from the inside out.
 _TEXTS = """
 const UNREAD = "script, noscript, style, title, option, #js-plotly-tester, "
-  + "[data-testid=stIconMaterial], .stSidebar[aria-expanded=false]";
+  + "[data-testid=stIconMaterial], [data-testid=stSidebar][data-collapsed=true]";
 const around = (element) => element ? [element, ...around(element.parentElement ?? element.getRootNode().host)] : [];
 const texts = [], walk = (parent) => {
   for (const node of parent.childNodes) {

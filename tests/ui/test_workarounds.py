@@ -5,6 +5,7 @@ What they do for a visitor is tried in tests/browser.
 
 import asyncio
 import gzip
+import json
 import re
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
@@ -26,8 +27,7 @@ from streamlit.runtime.scriptrunner_utils.script_requests import RerunData, Scri
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.testing.v1 import AppTest
 
-from treeviz.ui.workarounds import batching, ordering, runtime
-from treeviz.ui.workarounds.batching import InOnePiece
+from treeviz.ui.workarounds import ordering, runtime
 from treeviz.ui.workarounds.bundles import Bundles
 from treeviz.ui.workarounds.own_words import WORDS
 
@@ -57,7 +57,7 @@ def test_streamlits_page_has_every_element_that_we_name():
 
 def test_every_option_that_we_set_exists():
     config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text("utf-8"))
-    for section in ("server", "client", "runner"):
+    for section in ("server", "global", "client", "runner"):
         for name, value in config[section].items():
             assert type(st.get_option(f"{section}.{name}")) in (type(value), type(None))
 
@@ -158,31 +158,7 @@ def test_nothing_else_is_served_from_memory(path):
     assert fetch(path) is None
 
 
-def relayed(*contents):
-    """How many messages have reached the browser after each, where None stands for a long pause."""
-    counts, sent = [], AsyncMock()
-
-    async def run(_, __, send):
-        for content in contents:
-            if content is None:
-                while sent.await_count == counts[-1]:
-                    await asyncio.sleep(0)
-            else:
-                await send({"type": "websocket.send", "bytes": ForwardMsg(**content).SerializeToString()})
-            counts.append(sent.await_count)
-
-    run_apart(InOnePiece(run)({"type": "websocket"}, AsyncMock(), sent))
-    return counts
-
-
-BEGUN, DRAWN, OVER = {"new_session": {}}, {"delta": {}}, {"session_status_changed": {"script_is_running": False}}
-
-
-def test_a_quick_run_is_sent_when_it_is_over(monkeypatch):
-    monkeypatch.setattr(batching, "MOST_SECONDS_HELD", 1_000)
-    assert relayed(BEGUN, DRAWN, DRAWN, OVER, {"file_urls_response": {}}) == [0, 0, 0, 4, 5]
-
-
-def test_a_slow_run_shows_what_it_has(monkeypatch):
-    monkeypatch.setattr(batching, "MOST_SECONDS_HELD", 0)
-    assert relayed(BEGUN, DRAWN, None, DRAWN, OVER) == [0, 0, 2, 3, 4]
+def test_the_browser_knows_the_messages_that_begin_and_end_a_run():
+    statuses = [ForwardMsg(session_status_changed={"script_is_running": is_running}) for is_running in (True, False)]
+    as_bytes = json.dumps([",".join(map(str, status.SerializeToString())) for status in statuses])
+    assert as_bytes in (HERE / "batching.js").read_text("utf-8")

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-_IMPORT = re.compile(r'^(?:import .* from |@import )"\./(.+)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^(?:import .* from |@?import )"\./(.+)";\n', re.MULTILINE)
 _DEFAULT_EXPORT = re.compile(r"^export default .*;\n", re.MULTILINE)
 
 

@@ -1,4 +1,5 @@
-// Mends five habits of the page as a whole. This module is loaded once.
+// Mends the habits of the page as a whole. This module is loaded once.
+import "./batching.js";
 import { settled } from "./settling.js";
 
 // A double click acts once. Its second click is dropped wherever it lands, since the first may have moved the buttons.
