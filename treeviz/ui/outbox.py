@@ -5,7 +5,6 @@ from itertools import groupby
 from typing import Any
 
 import pandas as pd
-import streamlit as st
 
 from treeviz.data.edits import Cell, Edits
 from treeviz.errors import TreevizError
@@ -52,7 +51,7 @@ def _drawing(table: str, changes: Changes) -> Action:
 
 def confirmed() -> int:
     """The serial number of the last change that was taken."""
-    return st.session_state.get("outbox.confirmed", 0)
+    return session.own().typed_serial
 
 
 def _take(sent: Changes) -> None:
@@ -62,7 +61,7 @@ def _take(sent: Changes) -> None:
     for (table, _, stroke), group in groupby(new, lambda each: (each["table"], "column" in each, each.get("stroke"))):
         changes = list(group)
         session.own().typed.append((_drawing if stroke else _typing)(table, changes))
-        st.session_state["outbox.confirmed"] = changes[-1]["serial"]
+        session.own().typed_serial = changes[-1]["serial"]
 
 
 def mount() -> None:

@@ -45,6 +45,9 @@ class Session:
     refused: Work | None = None  # the file that had the problem
     notice: Text = ""
     trial: tuple[str, Cut] | None = None  # on Build, with the leaf and the feature that it is tried at
+    typed_serial: int = 0  # of the last change that was taken from the outbox
+    deck_serial: int | None = None  # of the last key that a presentation has answered
+    is_adding_slide: bool = False
 
     def dismiss(self) -> None:
         self.problem, self.refused, self.notice = "", None, ""

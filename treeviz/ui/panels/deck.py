@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
 from treeviz.messages import tr
 from treeviz.ui import lecturing, presenting, session
 from treeviz.ui.address import to_address
@@ -15,7 +13,7 @@ from treeviz.ui.workarounds.page import present
 
 def _act(action: Mapping[str, Any]) -> None:
     going = partial(presenting.going, session.current().view)
-    st.session_state["deck.answered"] = action["serial"]
+    session.own().deck_serial = action["serial"]
     moves = {"on": going(1), "back": going(-1), "next": lecturing.turn(1), "previous": lecturing.turn(-1)}
     session.perform((moves | {"ask": presenting.ASK, "leave": presenting.LEAVE})[action["do"]])
 
@@ -24,7 +22,7 @@ def show(study: Study) -> None:
     lecture, view = lecturing.lecture_of(study.state), study.view
     data = {
         "view": [view.page, to_address(view)],
-        "answered": st.session_state.get("deck.answered"),
+        "answered": session.own().deck_serial,
         "place": f"{lecturing.number_of(study.state, lecture)} / {len(lecture.slides)}" if lecture else "",
         "canAsk": presenting.can_ask(view),
         "isAsking": bool(view.room),

@@ -55,7 +55,7 @@ def _closing(action: Action, page: str | None = None) -> None:
 
 def _add(action: Action) -> None:
     _closing(action)
-    st.session_state["teach.adding"] = True
+    session.own().is_adding_slide = True
 
 
 def _adding(study: Study, page_title: Text) -> None:
@@ -81,7 +81,9 @@ def _adding(study: Study, page_title: Text) -> None:
 def _confirm(study: Study) -> None:
     """Once, since nothing else on the page shows that a slide was added."""
     state, name = study.state, lecturing.in_hand(study.state)
-    if st.session_state.pop("teach.adding", False) and name and not session.own().problem:
+    own = session.own()
+    is_added, own.is_adding_slide = own.is_adding_slide and not own.problem, False
+    if is_added and name:
         lecture = state.workspace.lectures[name]
         said = plural(
             "{title} now has {count} slide.",
