@@ -27,7 +27,8 @@ class Recording:
         self.frames.append((frame.resize((WIDTH, WIDTH * frame.height // frame.width), Image.LANCZOS), milliseconds))
 
     def glide(self, to, steps=6):
-        for self.at in np.linspace(self.at, to, steps + 1)[1:]:
+        for point in np.linspace(self.at, to, steps + 1)[1:]:
+            self.at = point
             self.page.mouse.move(*self.at)
             self.shoot()
 

@@ -1,4 +1,7 @@
-"""All visitors share one interpreter, so a page that has turned out slow lets the quick ones go first."""
+"""All visitors share one interpreter, on which many threads at once get less done than one after another.
+
+So pages are drawn in turn. One that turns out slow goes on beside the others, and lets them go first.
+"""
 
 import threading
 import time
@@ -6,27 +9,62 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-SECONDS_OF_PAUSE = 0.005
-_quick: set[int] = set()  # the threads that are drawing a page and have not been slow
-_is_drawing = ContextVar("is_drawing", default=False)
+SECONDS_OF_TURN = 0.1  # after which the next page begins, whatever this one is doing or waiting for
+SECONDS_OF_PAUSE, SECONDS_IN_LINE = 0.005, 0.5
+SLOW_AT_ONCE = 2
+
+
+class _Turn:
+    def __init__(self) -> None:
+        self.begun, self.over = threading.Event(), threading.Event()
+        self.due = 0.0
+
+    def begin_after(self, before: "_Turn | None") -> None:
+        if before:
+            before.begun.wait()
+            before.over.wait(before.due - time.monotonic())
+        self.due = time.monotonic() + SECONDS_OF_TURN
+        self.begun.set()
+
+
+_quick: list[_Turn] = []  # in the order of their coming
+_slow: list[_Turn] = []
+_lock = threading.Lock()
+_own: ContextVar[_Turn | None] = ContextVar("turn", default=None)
 
 
 @contextmanager
 def drawing_a_page() -> Iterator[None]:
-    _quick.add(threading.get_ident())
-    token = _is_drawing.set(True)
+    turn = _Turn()
+    with _lock:
+        before = _quick[-1] if _quick else None
+        _quick.append(turn)
+    token = _own.set(turn)
     try:
+        turn.begin_after(before)
         yield
     finally:
-        _is_drawing.reset(token)
-        _quick.discard(threading.get_ident())
+        _own.reset(token)
+        with _lock:
+            (_quick if turn in _quick else _slow).remove(turn)
+        turn.over.set()
 
 
 def is_drawing_a_page() -> bool:
-    return _is_drawing.get()
+    return _own.get() is not None
 
 
 def give_way() -> None:
-    _quick.discard(threading.get_ident())
-    if _quick:
+    """For slow work to call between its steps. It never waits for long, since another may be waiting for its result."""
+    turn = _own.get()
+    assert turn
+    with _lock:
+        if turn in _quick:
+            _quick.remove(turn)
+            _slow.append(turn)
+        place = _slow.index(turn)
+        ahead = _slow[place - SLOW_AT_ONCE] if place >= SLOW_AT_ONCE else None
+    if ahead:
+        ahead.over.wait(SECONDS_IN_LINE)
+    elif _quick:
         time.sleep(SECONDS_OF_PAUSE)
