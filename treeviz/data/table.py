@@ -125,6 +125,16 @@ class Table:
             ranks[feature, known] = codes if self.is_categorical[feature] else dense_ranks(codes)
         return ranks
 
+    def distinct(self, feature: int) -> tuple[Floats, Ints]:
+        """Its values in order, with NaN last, and the first line that has each. It is sorted once."""
+        if feature not in self._distinct:
+            self._distinct[feature] = np.unique(self.x[feature], return_index=True)
+        return self._distinct[feature]
+
+    @cached_property
+    def _distinct(self) -> dict[int, tuple[Floats, Ints]]:
+        return {}
+
     @cached_property
     def fingerprint(self) -> str:
         """Of the encoded values. It leaves out the names, so a table keeps it in another language."""

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 from math import inf
 
+import numpy as np
+
 from treeviz.engine.growth import Grower, Progress, silent
 from treeviz.engine.routing import Layer
 from treeviz.engine.tree import Node, Reason, Tree, relative_losses
@@ -56,8 +58,8 @@ class BestFirst:
         self._start, self._first_leaves = grower.tree, list(self._untried)
 
     def _arrive(self, layer: Layer, depth: int) -> None:
-        for index in layer.nodes[self._grower.count(layer, depth)].tolist():
-            self._untried[index] = layer.only(layer.nodes == index), depth
+        for place in np.flatnonzero(self._grower.count(layer, depth)).tolist():
+            self._untried[layer.nodes.item(place)] = layer.at(place), depth
 
     def _try_split(self, index: int) -> None:
         if index in self._untried:

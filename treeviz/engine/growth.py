@@ -132,7 +132,7 @@ class Grower:
         is_tied, can_split = (choice.leading.sum(axis=1) > 1).tolist(), choice.valid.sum(axis=1).tolist()
         taken = np.zeros(len(layer), dtype=bool)
         for place, (index, feature) in enumerate(zip(layer.nodes.tolist(), choice.winners.tolist(), strict=True)):
-            reason, own = Reason.SEARCH, self._own_split(layer, index)
+            reason, own = Reason.SEARCH, self._own_split(layer, place)
             if own:
                 feature, reason = own.feature, Reason.USER
             elif index == 0 and recipe.root is not None:
@@ -155,9 +155,9 @@ class Grower:
             taken[place] = True
         return taken
 
-    def _own_split(self, layer: Layer, index: int) -> Split | None:
-        cut = self._cuts.get(self._branches_to[index]) if self._cuts else None
-        return cut.among(self.training, layer.only(layer.nodes == index).rows) if cut else None
+    def _own_split(self, layer: Layer, place: int) -> Split | None:
+        cut = self._cuts.get(self._branches_to[layer.nodes.item(place)]) if self._cuts else None
+        return cut.among(self.training, layer.at(place).rows) if cut else None
 
     def _limit_passed(self, split: Split) -> Reason | None:
         """A limit on the leaves bounds the work by itself."""

@@ -50,11 +50,11 @@ def refitted(tree: Tree, training: Training) -> Tree:
     while pending:
         layer = pending.pop()
         grower.count(layer, 0)
-        for index in layer.nodes.tolist():
+        for place, index in enumerate(layer.nodes.tolist()):
             source = tree.nodes[sources[index]] if index in sources else None
             if source is None or source.split is None or grower.nodes[index].reason == Reason.PURE:
                 continue
-            rows, found = layer.only(layer.nodes == index), _renumbered(source.split, tree.schema, schema)
+            rows, found = layer.at(place), _renumbered(source.split, tree.schema, schema)
             if found and (split := _fitted(training, rows, found[0])):
                 grower.attach(index, split, Reason.USER)
                 children = zip(grower.nodes[index].children, found[1], strict=False)

@@ -37,6 +37,11 @@ class Layer(Segments):
         kept = wanted.repeat(self.sizes)
         return Layer(self.nodes[wanted], self.sizes[wanted], self.rows[kept], self.parts[kept])
 
+    def at(self, place: int) -> "Layer":
+        """One of its nodes. Unlike `only`, it does not pass over the others' entries."""
+        entries = slice(self.bounds[place], self.bounds[place + 1])
+        return Layer.single(self.nodes.item(place), self.rows[entries], self.parts[entries])
+
 
 @dataclass(frozen=True)
 class Division:

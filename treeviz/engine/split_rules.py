@@ -111,11 +111,12 @@ class J48Rules(SplitRules):
         return np.add.reduceat(is_heavy, block.run_bounds[:-1], dtype=np.int64) >= 2
 
     def threshold(self, table: Table, midpoint: Threshold) -> Threshold:
-        """Lowered to the largest value that the column has."""
-        column = table.x[midpoint.feature]
-        column = column[column < midpoint.value + SLACK]
+        """Lowered to the largest value that the column has. Of several within SLACK, Weka keeps the first it meets."""
+        values, lines = table.distinct(midpoint.feature)
+        stop = values.searchsorted(midpoint.value + SLACK)
+        near = slice(values.searchsorted(values[stop - 1] - LEAST_STEP), stop)
         value = -np.inf
-        for candidate in column[column >= column.max() - LEAST_STEP].tolist():
+        for candidate in values[near][lines[near].argsort()].tolist():
             if candidate - value > SLACK:
                 value = candidate
         return Threshold(midpoint.feature, value, value, SLACK)

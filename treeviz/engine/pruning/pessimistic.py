@@ -106,9 +106,9 @@ class _Pruner:
 
     def inner_children(self, layer: Layer) -> list[Layer]:
         return [
-            below.only(below.nodes == index)
+            below.at(place)
             for below in self.grower.children(layer)
-            for index in below.nodes.tolist()
+            for place, index in enumerate(below.nodes.tolist())
             if self.nodes[index].children
         ]
 
