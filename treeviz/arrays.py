@@ -19,6 +19,7 @@ from treeviz.lazy import cached_property
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Ranks = NDArray[np.integer]  # as narrow as will do
 
 
 def bounds_of(sizes: Ints) -> Ints:

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from treeviz.arrays import Floats, Ints, Segments
+from treeviz.arrays import Floats, Ints, Ranks, Segments
 from treeviz.lazy import cached_property
 from treeviz.numerics import TINY, leaders
 
@@ -25,6 +25,7 @@ BITS = 52  # a node's sums stay under 2**53, where floats still hold every whole
 UNIT = 2.0**-BITS
 
 Impurity = Callable[[ArrayLike], Floats]  # of class counts, which lie along the first axis
+Tally = Callable[[Ranks | int], Ints]  # one vector a group, given what to add to each entry's group
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,17 @@ class Sums(ABC):
         self.weights, self._nodes, self._are_counts = weights, nodes, are_counts
         self.node_weights = nodes.totals(weights)
 
+    @cached_property
     def _scaled_weights(self) -> Floats:
         """In fixed point, each node's are multiplied by a power of two, which is exact, to total just under 2**BITS."""
         if self._are_counts:
             return self.weights
         return np.ldexp(self.weights, (BITS - np.frexp(self.node_weights)[1]).repeat(self._nodes.sizes))
+
+    @cached_property
+    def are_positive(self) -> bool:
+        """Whether every entry leaves a trace in the sums. A weight under 2**-BITS of its node's is rounded to none."""
+        return bool(self._scaled_weights.min() >= 1)
 
     def measurable(self, sums: Ints) -> np.ndarray:
         """As a criterion takes them. Plain counts stay whole, which is quicker."""
@@ -77,13 +84,17 @@ class Sums(ABC):
     def totals(self) -> Floats:
         return self.weight(self.of_nodes)
 
+    def grouped(self, entries: Ints, groups: Ints, count: int) -> Ints:
+        """One vector for each of `count` groups, given the group of each entry."""
+        return self.tally(entries, groups, count)(0)
+
     @abstractmethod
     def of(self, entries: Ints) -> Ints:
         """One vector an entry."""
 
     @abstractmethod
-    def grouped(self, entries: Ints, groups: Ints, count: int) -> Ints:
-        """One vector for each of `count` groups, given the group of each entry."""
+    def tally(self, entries: Ints, groups: Ints, count: int) -> Tally:
+        """For grouping the same entries in many ways. Their targets and weights are fetched once."""
 
     @abstractmethod
     def weight(self, sums: Ints) -> Floats:
@@ -103,7 +114,7 @@ class ClassSums(Sums):
         super().__init__(weights, nodes, are_counts)
         self.width, self.gain_units = classes, np.ones(len(nodes))
         self._labels = y.astype(np.uint8)
-        self._amounts = np.rint(self._scaled_weights()).astype(np.int64)
+        self._amounts = np.rint(self._scaled_weights).astype(np.int64)
         self._are_ones = bool((self._amounts == 1).all())
 
     def of(self, entries: Ints) -> Ints:
@@ -113,9 +124,10 @@ class ClassSums(Sums):
             vectors *= self._amounts.take(entries)
         return vectors
 
-    def grouped(self, entries: Ints, groups: Ints, count: int) -> Ints:
-        cells = self._labels.take(entries).astype(np.int64) * count + groups
-        return np.bincount(cells, self._amounts.take(entries), self.width * count).reshape(-1, count).astype(np.int64)
+    def tally(self, entries: Ints, groups: Ints, count: int) -> Tally:
+        cells, size = self._labels.take(entries).astype(np.int64) * count + groups, self.width * count
+        amounts = None if self._are_ones else self._amounts.take(entries).astype(np.float64)
+        return lambda steps: np.bincount(cells + steps, amounts, size).reshape(-1, count).astype(np.int64, copy=False)
 
     def weight(self, sums: Ints) -> Floats:
         return self.measurable(sums).sum(axis=0)
@@ -135,7 +147,7 @@ class NumberSums(Sums):
 
     def __init__(self, y: Floats, weights: Floats, nodes: Segments) -> None:
         super().__init__(weights, nodes, are_counts=False)
-        found, scaled = moments(y, weights, nodes), self._scaled_weights()
+        found, scaled = moments(y, weights, nodes), self._scaled_weights
         # Side by side, so that one trip to memory fetches both.
         self._amounts = np.rint(np.stack([scaled, scaled * found.z_scores], axis=1)).astype(np.int64)
         with np.errstate(over="ignore"):
@@ -144,8 +156,14 @@ class NumberSums(Sums):
     def of(self, entries: Ints) -> Ints:
         return self._amounts.take(entries, axis=0).T.copy()
 
-    def grouped(self, entries: Ints, groups: Ints, count: int) -> Ints:
-        return np.array([np.bincount(groups, row[entries], count) for row in self._amounts.T], dtype=np.int64)
+    def tally(self, entries: Ints, groups: Ints, count: int) -> Tally:
+        amounts = self._amounts.take(entries, axis=0).T.astype(np.float64, order="C")
+
+        def add_up(steps: Ranks | int) -> Ints:
+            cells = groups + steps
+            return np.array([np.bincount(cells, row, count) for row in amounts], dtype=np.int64)
+
+        return add_up
 
     def weight(self, sums: Ints) -> Floats:
         return self.measurable(sums[0])

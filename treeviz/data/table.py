@@ -67,7 +67,7 @@ class Table:
     def with_target(self, target: Target, y: Floats) -> "Table":
         """The features are ranked once, however many targets they are tried on."""
         other = replace(self, schema=replace(self.schema, target=target), y=y)
-        vars(other).update(ranks=self.ranks, has_missing=self.has_missing)
+        vars(other).update({name: getattr(self, name) for name in ("has_missing", "ranks", "rank_counts", "_distinct")})
         return other
 
     def part(self, copies: Ints) -> "Table":
@@ -117,18 +117,24 @@ class Table:
 
     @cached_property
     def ranks(self) -> NDArray[np.int32]:
-        """Each value's place among its feature's distinct values, or -1 if it is missing."""
+        """Each value's place among its feature's distinct values, or -1 if it is missing. A category's is its code."""
         ranks = np.full(self.x.shape, -1, dtype=np.int32)
         for feature, values in enumerate(self.x):
-            known = ~np.isnan(values)
-            codes = values[known]
-            ranks[feature, known] = codes if self.is_categorical[feature] else dense_ranks(codes)
+            known = ~np.isnan(values) if self.has_missing[feature] else slice(None)
+            ranks[feature, known] = values[known] if self.is_categorical[feature] else dense_ranks(values[known])
         return ranks
 
+    @cached_property
+    def rank_counts(self) -> Ints:
+        """For each feature, one more than its highest rank."""
+        return self.ranks.max(axis=1, initial=-1).astype(np.int64) + 1
+
     def distinct(self, feature: int) -> tuple[Floats, Ints]:
-        """Its values in order, with NaN last, and the first line that has each. It is sorted once."""
+        """Of a numeric feature: the value of each rank, and the first line that has it."""
         if feature not in self._distinct:
-            self._distinct[feature] = np.unique(self.x[feature], return_index=True)
+            lines = np.full(self.rank_counts[feature] + 1, len(self))  # the last place takes the missing values
+            np.minimum.at(lines, self.ranks[feature], np.arange(len(self)))
+            self._distinct[feature] = self.x[feature, lines[:-1]], lines[:-1]
         return self._distinct[feature]
 
     @cached_property

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints, bounds_of
-from treeviz.engine.blocks import Block, blocks
+from treeviz.engine.blocks import Block
+from treeviz.engine.counting import counted_blocks, worth_counting
 from treeviz.engine.criteria import gain_ratio
 from treeviz.engine.routing import Layer
+from treeviz.engine.sorting import sorted_blocks
 from treeviz.engine.split_rules import cut_penalty
 from treeviz.engine.splits import Split
 from treeviz.engine.splitters import SPLITTERS, CandidateSplits, SplitMaker, in_order, thresholds
@@ -36,13 +38,18 @@ class Scores:
         self._makers: list[SplitMaker] = []
         self._maker, self._place = np.zeros((2, *shape), dtype=np.int64)
 
+    def _blocks(self, wanted: Bools) -> Iterator[Block]:
+        rows = self.training, self.layer, self.sums
+        if (is_counted := worth_counting(*rows, wanted)).any():
+            yield from counted_blocks(*rows, wanted & is_counted)
+        yield from sorted_blocks(*rows, wanted & ~is_counted)
+
     def candidates(self, wanted: Bools) -> Iterator[tuple[Block, CandidateSplits]]:
         table, recipe = self.training.table, self.training.recipe
         categorical, ordinal = table.is_categorical, table.is_ordinal & recipe.is_binary
         kinds = (~categorical, thresholds), (ordinal, in_order), (categorical & ~ordinal, SPLITTERS[recipe.categories])
         for kind, splitter in (each for each in kinds if each[0].any()):
-            features, nodes = (wanted & kind).T.nonzero()
-            for block in blocks(self.training, self.layer, self.sums, nodes, features):
+            for block in self._blocks(wanted & kind):
                 self.distinct[block.nodes, block.features] = block.run_counts
                 for candidates in splitter(block):
                     yield block, candidates

@@ -43,6 +43,8 @@ class SplitRules:
 
     def allowed_multiway(self, block: "Block") -> Bools:
         """For each pair, whether every category may have a branch."""
+        if block.recipe.min_samples_leaf == 1:
+            return block.run_counts > 1
         smallest = np.minimum.reduceat(block.run_rows, block.run_bounds[:-1])
         return (block.run_counts > 1) & (smallest >= block.recipe.min_samples_leaf)
 

@@ -51,8 +51,8 @@ def in_order(block: Block) -> Iterator[CandidateSplits]:
 
 def _between_neighbours(block: Block, split_between: Callable[[int, float, float], Split]) -> CandidateSplits:
     def splits(runs: Ints) -> SplitMaker:
-        feature = block.features[block.run_bounds.searchsorted(runs, "right") - 1]
-        low, high = block.values(runs), block.values(np.minimum(runs + 1, len(block.run_ends) - 1))
+        feature = block.features_of(runs)
+        low, high = block.values(runs), block.values(np.minimum(runs + 1, block.run_count - 1))
         return lambda k: split_between(feature.item(k), low.item(k), high.item(k))
 
     return _after_each_run(block, splits)
@@ -82,7 +82,8 @@ def one_vs_rest(block: Block) -> Iterator[CandidateSplits]:
     """One candidate a run, which is the first branch."""
     pair, everyone = block.run_pair, np.arange(len(block))
     gains = np.concatenate([_gains(block, pair[runs], own) for runs, own in block.run_sums()])
-    gains[~block.leaves_enough(block.run_rows, block.known_rows[pair])] = -np.inf
+    if block.recipe.min_samples_leaf > 1:
+        gains[~block.leaves_enough(block.run_rows, block.known_rows[pair])] = -np.inf
     # With two categories, the second against the rest is the same split again.
     gains[block.run_bounds[:-1][block.run_counts == 2] + 1] = -np.inf
 
@@ -130,8 +131,7 @@ def _prefixes(block: Block) -> CandidateSplits:
             for runs, own in block.run_sums()
         ]
     )
-    places = np.lexsort((means, block.run_pair)).argsort()
-    ordered = block.reordered(places)
+    ordered = block.reordered(np.lexsort((means, block.run_pair)))
     codes, features, pair, bounds = ordered.codes, block.features, block.run_pair, block.run_bounds
 
     def splits(runs: Ints) -> SplitMaker:
@@ -166,9 +166,9 @@ def _every_subset(block: Block, pairs: Ints, count: int) -> CandidateSplits:
     own = block.sums_of(runs.ravel()).reshape(-1, count)
     # Only floats are multiplied by BLAS. They are exact here, since every sum is a whole number under 2**53.
     left = (own.astype(np.float64) @ member).astype(np.int64).reshape(block.sums.width, -1)
-    owner = pairs.repeat(tries)
-    gains = _gains(block, owner, left)
-    gains[~block.leaves_enough((block.run_rows[runs] @ member).ravel(), block.known_rows[owner])] = -np.inf
+    gains = _gains(block, pairs, left, tries)
+    if block.recipe.min_samples_leaf > 1:
+        gains[~block.leaves_enough(block.run_rows[runs] @ member, block.known_rows[pairs, None]).ravel()] = -np.inf
     codes, features = block.codes[runs], block.features[pairs]
 
     def split_info(picked: Ints) -> Floats:
@@ -193,7 +193,7 @@ def _after_each_run(block: Block, splits: Callable[[Ints], SplitMaker]) -> Candi
     """
     sums, everyone = block.sums, np.arange(len(block))
     known, loss = block.for_runs(sums.measurable(block.known)), block.recipe.measure.loss
-    remaining = np.empty(len(block.run_ends))
+    remaining = np.empty(block.run_count)
     for runs, running in block.running_sums():
         left = sums.measurable(running)
         np.add(loss(left), loss(known - left), out=remaining[runs])
@@ -207,10 +207,11 @@ def _after_each_run(block: Block, splits: Callable[[Ints], SplitMaker]) -> Candi
     )
 
 
-def _gains(block: Block, pairs: Ints, left: Ints) -> Floats:
-    """Of splits in two, given the pair of each and the sums of its first branch."""
-    remaining = block.loss(left) + block.loss(block.known[:, pairs] - left)
-    return (block.loss(block.known)[pairs] - remaining) / block.totals[pairs]
+def _gains(block: Block, pairs: Ints, left: Ints, tries: int = 1) -> Floats:
+    """Of `tries` splits in two for each of `pairs`, given the sums of each one's first branch."""
+    known = block.known.take(pairs, axis=1)
+    remaining = block.loss(left) + block.loss(known.repeat(tries, axis=1) - left)
+    return (block.loss(known).repeat(tries) - remaining) / block.totals[pairs].repeat(tries)
 
 
 def _split_info(block: Block, pairs: Ints, left: Floats) -> Floats:
