@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from treeviz.data.table import Table
 from treeviz.engine.best_first import BestFirst
-from treeviz.engine.growth import Grower, Progress, Sampler, part_of, silent
+from treeviz.engine.growth import Grower, Progress, part_of, silent
 from treeviz.engine.pruning import cost_complexity
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS
+from treeviz.engine.sampling import Sampler
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError
@@ -20,13 +21,18 @@ def _collapsed(tree: Tree) -> Tree:
     return tree.cut(undone, Reason.COLLAPSED) if undone else tree
 
 
-def grow(training: Training, progress: Progress = silent, sampler: Sampler | None = None) -> Tree:
+def grow(training: Training, progress: Progress = silent) -> Tree:
     """The tree before any pruning."""
+    return grow_together(training, progress)[0]
+
+
+def grow_together(training: Training, progress: Progress = silent, sampler: Sampler | None = None) -> list[Tree]:
+    """A tree for each set of weights. Towards a number of leaves, growth takes a node at a time, and only one set."""
     grower, leaves = Grower(training, sampler=sampler), training.recipe.max_leaf_nodes
     if leaves is not None:
-        return _collapsed(BestFirst(grower, [(training.root, 0)]).tree(leaves, progress))
+        return [_collapsed(BestFirst(grower, [(training.root, 0)]).tree(leaves, progress))]
     grower.grow(training.root, 0, progress)
-    return _collapsed(grower.tree)
+    return [_collapsed(tree) for tree in grower.trees]
 
 
 def grow_sizes(training: Training, sizes: Sequence[int], progress: Progress = silent) -> Iterator[Tree]:

@@ -1,6 +1,7 @@
 """A random forest: the one grower, with bootstrap weights and a feature sampler."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 
@@ -8,10 +9,14 @@ from treeviz.arrays import Floats
 from treeviz.data.schema import Schema
 from treeviz.data.target import Measure
 from treeviz.engine.ensemble import Ensemble
-from treeviz.engine.fitting import grow
-from treeviz.engine.growth import Progress, Sampler, part_of, silent, watched
+from treeviz.engine.fitting import grow_together
+from treeviz.engine.growth import Progress, part_of, silent, watched
 from treeviz.engine.prediction import answers, importances
+from treeviz.engine.sampling import Sampler
 from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+
+BATCH_CELLS = 1_200_000  # trees that grow together × rows × (features + classes)
 
 
 def usual_feature_count(schema: Schema) -> int:
@@ -25,7 +30,7 @@ class Forest(Ensemble):
     seed: int
 
     def training(self, member: int) -> Training:
-        return _resample(self.whole, self.seed, member)[0]
+        return replace(self.whole, sample_weight=_bootstrap(self.whole, self.seed, member)[0])
 
     def term(self, round_: int, x: Floats) -> Floats:
         return answers(self.trees[round_], x)
@@ -51,17 +56,32 @@ class Forest(Ensemble):
         return curve
 
 
-def _resample(whole: Training, seed: int, member: int) -> tuple[Training, np.random.Generator]:
+def _bootstrap(whole: Training, seed: int, member: int) -> tuple[Floats, np.random.Generator]:
     """A bootstrap sample is a set of weights: how often each row was drawn. A heavier row is drawn more often."""
     random, count, weights = np.random.default_rng([seed, member]), len(whole.table), whole.sample_weight
     drawn = random.choice(count, count, p=None if weights is None else weights / weights.sum())
-    return replace(whole, sample_weight=np.bincount(drawn, minlength=count).astype(np.float64)), random
+    return np.bincount(drawn, minlength=count).astype(np.float64), random
+
+
+def _batch_size(whole: Training) -> int:
+    """A layer's arrays grow with its rows, and those of its nodes with the features and the classes too."""
+    table = whole.table
+    cells = len(table) * (len(table.x) + len(table.schema.classes))
+    return 1 if whole.recipe.max_leaf_nodes is not None else max(1, BATCH_CELLS // cells)
 
 
 def grow_forest(whole: Training, size: int, features: int | None, seed: int, progress: Progress = silent) -> Forest:
-    """`features` of them compete at each split. With None all do, and only the rows differ from tree to tree."""
-    trees = []
-    for member in range(size):
-        training, random = _resample(whole, seed, member)
-        trees.append(grow(training, part_of(progress, member, size), Sampler(features, random) if features else None))
+    """`features` of them compete at each split. With None all do, and only the rows differ from tree to tree.
+
+    The trees of a batch grow together, a layer at a time, and so share each NumPy call. Each is what it would be alone.
+    """
+    trees: list[Tree] = []
+    batches = np.array_split(np.arange(size), ceil(size / _batch_size(whole)))
+    for number, members in enumerate(batches):
+        weights, randoms = zip(*(_bootstrap(whole, seed, member) for member in members.tolist()), strict=True)
+        training, sampler = (
+            replace(whole, sample_weight=np.array(weights)),
+            Sampler(features, randoms) if features else None,
+        )
+        trees += grow_together(training, part_of(progress, number, len(batches)), sampler)
     return Forest(whole, tuple(trees), seed)

@@ -1,13 +1,13 @@
 """The one grower. It splits all the open nodes of a level at once, and keeps a stack in place of recursion."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
-from treeviz.arrays import Bools
+from treeviz.arrays import Bools, Floats, true_columns
 from treeviz.engine.routing import Layer, splits_of
+from treeviz.engine.sampling import Sampler
 from treeviz.engine.search import Scores, choose, search
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
@@ -16,6 +16,7 @@ from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
 Item = TypeVar("Item")
+Features = tuple[int, ...]
 Progress = Callable[[float], None]  # is told the share of the work that is done, and may raise to stop it
 
 _PLACEHOLDER = Node(0, 0.0, (), 0.0, Reason.OPEN)
@@ -40,41 +41,31 @@ def watched_as_made(items: Iterable[Item], count: int, progress: Progress) -> It
         progress(done / count)
 
 
-@dataclass(frozen=True)
-class Sampler:
-    """Lets a few random features compete at each node."""
-
-    count: int
-    random: np.random.Generator
-
-    def search(self, training: Training, layer: Layer) -> tuple[Scores, Bools]:
-        turns = self.random.random((len(layer), len(training.table.x))).argsort(axis=1)
-        drawn = turns < self.count
-        scores = search(training, layer, drawn)
-        # Where none of them can split the rows, the next one that can is drawn too.
-        is_stuck = ~np.isfinite(scores.gain).any(axis=1, keepdims=True)
-        if is_stuck.any():
-            scores.fill(is_stuck & ~drawn)
-            able = np.where(np.isfinite(scores.gain), turns, turns.shape[1])
-            drawn |= is_stuck & (turns <= able.min(axis=1, keepdims=True))
-        return scores, drawn
-
-
 class Grower:
-    """Works on a list of nodes: a new root, or a copy of a tree's."""
+    """Works on a list of nodes for each tree: new roots, one for each set of the training's weights, or a tree's copy."""
 
     def __init__(self, training: Training, tree: Tree | None = None, sampler: Sampler | None = None) -> None:
         self.training, self.sampler = training, sampler
-        self.nodes = list(tree.nodes) if tree else [_PLACEHOLDER]
+        self._nodes = [list(tree.nodes)] if tree else [[_PLACEHOLDER] for _ in range(training.tree_count)]
         self._tie_choices = {} if tree else dict(training.recipe.tie_choices)
         self._cuts = {} if tree else dict(training.recipe.cuts)
-        self._branches_to: dict[int, tuple[int, ...]] = {0: ()} if self._tie_choices or self._cuts else {}
+        guided = range(len(self._nodes) if self._tie_choices or self._cuts else 0)
+        self._branches_to: dict[tuple[int, int], tuple[int, ...]] = {(tree, 0): () for tree in guided}
+
+    @property
+    def trees(self) -> list[Tree]:
+        schema, recipe = self.training.table.schema, self.training.recipe
+        return [Tree(schema, recipe, tuple(nodes), self.training.has_fractional_weights) for nodes in self._nodes]
 
     @property
     def tree(self) -> Tree:
-        return Tree(
-            self.training.table.schema, self.training.recipe, tuple(self.nodes), self.training.has_fractional_weights
-        )
+        """Where there is only one."""
+        return self.trees[0]
+
+    @property
+    def nodes(self) -> list[Node]:
+        """Of that tree, as it grows."""
+        return self._nodes[0]
 
     def grow(self, layer: Layer, depth: int, progress: Progress = silent) -> None:
         """Grow from the nodes of a layer until every branch has stopped."""
@@ -102,74 +93,80 @@ class Grower:
         is_deep = np.full(len(layer), recipe.max_depth is not None and depth >= recipe.max_depth)
         is_light = self.training.is_under_one_row(layer)
         stops = np.array([sizes == 0, is_pure, is_light, is_deep, is_small, np.ones(len(layer), bool)]).argmax(0)
-        columns = (layer.nodes, sizes, summary.weights, summary.answers, summary.spreads, stops)
-        for index, rows, weight, answer, spread, stop in zip(*(column.tolist() for column in columns), strict=True):
-            answer = tuple(answer) if rows else self.nodes[index].answer
-            self.nodes[index] = Node(rows, weight, answer, spread, _STOPS[stop])
+        columns = (layer.trees, layer.nodes, sizes, summary.weights, summary.answers, summary.spreads, stops)
+        for tree, index, rows, weight, answer, spread, stop in zip(*(each.tolist() for each in columns), strict=True):
+            nodes = self._nodes[tree]
+            nodes[index] = Node(rows, weight, tuple(answer) if rows else nodes[index].answer, spread, _STOPS[stop])
         return stops == _STOPS.index(Reason.OPEN)
 
     def attach(
-        self, index: int, split: Split, reason: Reason, ties: Sequence[int] = (), sampled: Sequence[int] = ()
+        self, index: int, split: Split, reason: Reason, ties: Features = (), sampled: Features = (), tree: int = 0
     ) -> None:
         """Give a node its split. The children answer as it does until rows reach them."""
-        node, first = self.nodes[index], len(self.nodes)
-        children = tuple(range(first, first + split.branches))
-        self.nodes[index] = Node(*node[:4], reason, split, children, tuple(ties), tuple(sampled))
-        self.nodes += [Node(0, 0.0, node.answer, 0.0, Reason.EMPTY)] * split.branches
+        nodes = self._nodes[tree]
+        node, children = nodes[index], tuple(range(len(nodes), len(nodes) + split.branches))
+        nodes[index] = Node(*node[:4], reason, split, children, ties, sampled)
+        nodes += [Node(0, 0.0, node.answer, 0.0, Reason.EMPTY)] * len(children)
         if self._branches_to:
-            self._branches_to |= {child: (*self._branches_to[index], k) for k, child in enumerate(children)}
+            branches = self._branches_to[tree, index]
+            self._branches_to |= {(tree, child): (*branches, k) for k, child in enumerate(children)}
 
     def children(self, layer: Layer) -> Iterator[Layer]:
-        return self.training.divide(layer, *splits_of(self.nodes, layer)).children
+        parents = [self._nodes[tree][index] for tree, index in layer.places]
+        return self.training.divide(layer, *splits_of(parents)).children
 
     def take_best_splits(self, layer: Layer) -> Bools:
         """Give each node of a layer the split that wins its search, and say which of them got one."""
-        recipe = self.training.recipe
-        scores, drawn = (
-            self.sampler.search(self.training, layer) if self.sampler else (search(self.training, layer), None)
-        )
-        choice = choose(scores, True if drawn is None else drawn)
-        is_tied, can_split = (choice.leading.sum(axis=1) > 1).tolist(), choice.valid.sum(axis=1).tolist()
+        if self.sampler:
+            scores, drawn = self.sampler.search(self.training, layer)
+            choice, sampled = choose(scores, drawn), true_columns(drawn)
+        else:
+            scores = search(self.training, layer)
+            choice, sampled = choose(scores), [()] * len(layer)
+        is_guided = bool(self._branches_to) or self.training.recipe.root is not None
         taken = np.zeros(len(layer), dtype=bool)
-        for place, (index, feature) in enumerate(zip(layer.nodes.tolist(), choice.winners.tolist(), strict=True)):
-            reason, own = Reason.SEARCH, self._own_split(layer, place)
+        for place, ((tree, index), leading) in enumerate(zip(layer.places, true_columns(choice.leading), strict=True)):
+            nodes, own = self._nodes[tree], self._own_split(scores, place, leading) if is_guided else None
             if own:
-                feature, reason = own.feature, Reason.USER
-            elif index == 0 and recipe.root is not None:
-                feature, reason = self._wanted_root(recipe.root, scores), Reason.USER
-            elif self._tie_choices:
-                wanted = self._tie_choices.get(self._branches_to[index], feature)
-                if wanted != feature and wanted in choice.leading[place].nonzero()[0]:
-                    feature, reason = wanted, Reason.USER
-            if feature < 0:
-                stop = Reason.LOW_GAIN if can_split[place] else Reason.NO_SPLIT
-                self.nodes[index] = self.nodes[index]._replace(reason=stop)
+                (split, ties), reason = own, Reason.USER
+            elif leading:
+                split, ties, reason = scores.split(place, leading[0]), leading[1:], Reason.SEARCH
+            else:
+                stop = Reason.LOW_GAIN if choice.valid[place].any() else Reason.NO_SPLIT
+                nodes[index] = nodes[index]._replace(reason=stop)
                 continue
-            split = own or scores.split(place, feature)
-            if limit := self._limit_passed(split):
-                self.nodes[index] = self.nodes[index]._replace(reason=limit)
+            if limit := self._limit_passed(len(nodes), split):
+                nodes[index] = nodes[index]._replace(reason=limit)
                 continue
-            leading = choice.leading[place].nonzero()[0].tolist() if is_tied[place] and not own else []
-            ties = [other for other in leading if other != feature] if feature in leading else []
-            self.attach(index, split, reason, ties, () if drawn is None else drawn[place].nonzero()[0].tolist())
+            self.attach(index, split, reason, ties, sampled[place], tree)
             taken[place] = True
         return taken
 
-    def _own_split(self, layer: Layer, place: int) -> Split | None:
-        cut = self._cuts.get(self._branches_to[layer.nodes.item(place)]) if self._cuts else None
-        return cut.among(self.training, layer.at(place).rows) if cut else None
+    def _own_split(self, scores: Scores, place: int, leading: Features) -> tuple[Split, Features] | None:
+        """What the user wants at a node in place of the search's winner, and the features that tie with it."""
+        layer, root = scores.layer, self.training.recipe.root
+        index = layer.nodes.item(place)
+        branches = self._branches_to.get((layer.trees.item(place), index), ())
+        if branches in self._cuts and (split := self._cuts[branches].among(self.training, layer.at(place).rows)):
+            return split, ()
+        if index == 0 and root is not None:
+            feature = self._wanted_root(root, scores.gain[place])
+        elif (feature := self._tie_choices.get(branches, -1)) not in leading[1:]:
+            return None
+        ties = tuple(other for other in leading if other != feature) if feature in leading else ()
+        return scores.split(place, feature), ties
 
-    def _limit_passed(self, split: Split) -> Reason | None:
-        """A limit on the leaves bounds the work by itself."""
+    def _limit_passed(self, nodes: int, split: Split) -> Reason | None:
+        """In a tree of so many nodes. A limit on the leaves bounds the work by itself."""
         recipe = self.training.recipe
         if recipe.max_leaf_nodes is not None:
             return Reason.LEAF_LIMIT if split.branches > recipe.max_leaf_nodes else None
-        is_over = recipe.max_nodes is not None and len(self.nodes) + split.branches > recipe.max_nodes
+        is_over = recipe.max_nodes is not None and nodes + split.branches > recipe.max_nodes
         return Reason.NODE_LIMIT if is_over else None
 
-    def _wanted_root(self, name: str, scores: Scores) -> int:
+    def _wanted_root(self, name: str, gains: Floats) -> int:
         feature = self.training.table.schema.names.index(name)
-        if not np.isfinite(scores.gain[0, feature]):
+        if not np.isfinite(gains[feature]):
             raise TreevizError(
                 msg("{feature} cannot split these rows within the limits. Choose another root split.", feature=name)
             )

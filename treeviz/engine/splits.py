@@ -3,12 +3,13 @@
 A row with a missing value takes every branch, except in an imported tree: there `missing` is the one that it takes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from treeviz.arrays import Floats, Ints
+from treeviz.arrays import Floats, Ints, bounds_of
 from treeviz.lazy import cached_property
 
 NO_BRANCH = -1
@@ -38,7 +39,10 @@ class Threshold:
         value = float(f"{middle:.15g}")
         if not low < value < high:
             value = middle if low <= middle < high else low
-        return cls(feature, value, next((each for each in roundings(value) if low < each < high), value))
+        for shown in roundings(value):
+            if low < shown < high:
+                return cls(feature, value, shown)
+        return cls(feature, value, value)
 
     @property
     def bound(self) -> float:
@@ -51,7 +55,8 @@ class Threshold:
 def roundings(value: float) -> Iterator[float]:
     """The ways to show a threshold, the shortest first."""
     whole_digits = len(str(abs(int(value))))
-    return (float(f"{value:.{digits}g}") for digits in range(max(LEAST_DIGITS, whole_digits + 1), 17))
+    for digits in range(max(LEAST_DIGITS, whole_digits + 1), 17):
+        yield float(f"{value:.{digits}g}")
 
 
 @dataclass(frozen=True)
@@ -88,8 +93,14 @@ class Partition:
 
     def branch_of(self, values: Floats) -> Ints:
         codes, branches = self._lookup
-        place = np.minimum(codes.searchsorted(values), len(codes) - 1)
-        found = np.where(codes[place] == values, branches[place], len(self.groups) if self.has_rest else NO_BRANCH)
+        other, beyond = len(self.groups) if self.has_rest else NO_BRANCH, codes.item(-1) + 1
+        if len(values) > beyond:  # a table of every code is worth making. NaN and UNSEEN both find its last place
+            by_code = np.full(beyond + 1, other)
+            by_code[codes] = branches
+            found = by_code.take(np.fmin(values, beyond).astype(np.int64))
+        else:
+            place = np.minimum(codes.searchsorted(values), len(codes) - 1)
+            found = np.where(codes[place] == values, branches[place], other)
         return _with_missing(found, values, self.missing)
 
 
@@ -107,3 +118,14 @@ class Presence:
 
 
 Split = Threshold | Partition | Presence
+
+
+def branches_of(splits: Sequence[Split], values: Floats, sizes: Ints) -> Ints:
+    """Each split's `branch_of`, for its own segment of the values. Plain thresholds are all compared in one call."""
+    bounds = [split.bound if isinstance(split, Threshold) and split.missing is None else None for split in splits]
+    branches = (values > np.array(bounds, dtype=np.float64).repeat(sizes)).astype(np.int64)
+    if None in bounds:
+        for split, bound, (start, stop) in zip(splits, bounds, pairwise(bounds_of(sizes).tolist()), strict=True):
+            if bound is None:
+                branches[start:stop] = split.branch_of(values[start:stop])
+    return branches

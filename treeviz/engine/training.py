@@ -18,11 +18,18 @@ from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE
 
 
+def _of_entries(weights: Floats, layer: Layer) -> Floats:
+    """Given one for each row, or for each tree and row."""
+    rows = layer.rows if weights.ndim == 1 else layer.rows + (layer.trees * weights.shape[1]).repeat(layer.sizes)
+    return weights.take(rows)
+
+
 @dataclass(frozen=True, eq=False)
 class Training:
     table: Table
     recipe: Recipe
     # One for each row: the user's, or how often a bootstrap drew it. A row of weight 0 takes no part.
+    # Trees that grow together have a set each, as trees by rows.
     sample_weight: Floats | None = field(default=None, repr=False)
 
     @cached_property
@@ -50,20 +57,25 @@ class Training:
     def _has_plain_counts(self) -> bool:
         """At every node, since no missing value divides a row, and small enough for `x_log_x` to look up."""
         weights = self.row_weights
-        return not (self.table.has_missing.any() or (weights % 1).any() or weights.sum() > limits.ROWS)
+        return not (self.table.has_missing.any() or (weights % 1).any() or weights.sum(axis=-1).max() > limits.ROWS)
+
+    @property
+    def tree_count(self) -> int:
+        return len(np.atleast_2d(self.row_weights))
 
     @property
     def root(self) -> Layer:
         if self.sample_weight is None:
             return Layer.root(len(self.table))
-        rows = np.flatnonzero(self.row_weights)
-        return Layer.single(0, rows, np.ones(len(rows)))
+        takes_part = np.atleast_2d(self.row_weights) != 0
+        rows, trees = takes_part.nonzero()[1].copy(), np.arange(len(takes_part))
+        return Layer(np.zeros_like(trees), takes_part.sum(axis=1), rows, np.ones(len(rows)), trees)
 
     def rows_at(self, tree: Tree, index: int) -> Layer:
         return rows_at(tree, self.table.x, index, self.root)
 
     def weights(self, layer: Layer) -> Floats:
-        return layer.parts * self.row_weights[layer.rows]
+        return layer.parts * _of_entries(self.row_weights, layer)
 
     def sizes(self, layer: Layer) -> Ints:
         """How many rows reach each node, whole or in part."""
@@ -76,7 +88,7 @@ class Training:
 
     def is_under_one_row(self, layer: Layer) -> Bools:
         """For each node, whether missing values have left it so little. A row of weight 3 counts as 3 copies."""
-        copies = 1 if self.sample_weight is None else np.maximum(self.sample_weight[layer.rows], 1)
+        copies = 1 if self.sample_weight is None else np.maximum(_of_entries(self.sample_weight, layer), 1)
         return layer.totals(self.rows_in(layer) * copies) < 1 - TOLERANCE
 
     def summary(self, layer: Layer) -> Summary:

@@ -49,7 +49,8 @@ def binned(layer: Layer, bins: Ints, count: int) -> Layer:
     """One node's entries as `count` nodes, given the bin of each. Those of bin -1 are left out."""
     kept = np.flatnonzero(bins >= 0)
     entries = kept[bins[kept].astype(np.min_scalar_type(count)).argsort(kind="stable")]
-    return Layer(np.arange(count), np.bincount(bins[kept], minlength=count), layer.rows[entries], layer.parts[entries])
+    sizes = np.bincount(bins[kept], minlength=count)
+    return Layer(np.arange(count), sizes, layer.rows[entries], layer.parts[entries], layer.trees.repeat(count))
 
 
 @dataclass(frozen=True)

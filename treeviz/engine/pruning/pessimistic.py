@@ -55,7 +55,7 @@ class _Pruner:
         nodes[layer.nodes.item()] = top
         while pending:
             layer = pending.pop()
-            splits, children = splits_of(nodes, layer)
+            splits, children = splits_of([nodes[index] for index in layer.nodes.tolist()])
             division = self.training.divide(layer, splits, children)
             if division.stranded.any():
                 return None
