@@ -105,6 +105,10 @@ class Sums(ABC):
         """Of the nodes, in their gain units."""
 
     @abstractmethod
+    def lone_losses(self, loss: Callable[[Floats], Floats]) -> Floats | None:
+        """Of each entry, in a leaf of its own. None stands for all 0."""
+
+    @abstractmethod
     def sorting_component(self, sums: Ints) -> Ints:
         """For each of some vectors, the component whose mean puts categories in order for a split in two."""
 
@@ -134,6 +138,9 @@ class ClassSums(Sums):
 
     def impurities(self, of_classes: Impurity) -> Floats:
         return of_classes(self.of_nodes)
+
+    def lone_losses(self, loss: Callable[[Floats], Floats]) -> None:
+        """Such a leaf is pure."""
 
     def sorting_component(self, sums: Ints) -> Ints:
         """The majority class."""
@@ -170,6 +177,9 @@ class NumberSums(Sums):
 
     def impurities(self, of_classes: Impurity) -> Floats:
         return np.ones(len(self._nodes))
+
+    def lone_losses(self, loss: Callable[[Floats], Floats]) -> Floats:
+        return loss(self.measurable(self._amounts.T))
 
     def sorting_component(self, sums: Ints) -> Ints:
         """The target's."""

@@ -8,7 +8,7 @@ import numpy as np
 from treeviz.arrays import Bools, Floats, true_columns
 from treeviz.engine.routing import Layer, splits_of
 from treeviz.engine.sampling import Sampler
-from treeviz.engine.search import Scores, choose, search
+from treeviz.engine.search import Scores, choose, search_for_winners
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
@@ -42,7 +42,7 @@ def watched_as_made(items: Iterable[Item], count: int, progress: Progress) -> It
 
 
 class Grower:
-    """Works on a list of nodes for each tree: new roots, one for each set of the training's weights, or a tree's copy."""
+    """Works on a copy of a tree's nodes, or on a new list of nodes for each set of the training's weights."""
 
     def __init__(self, training: Training, tree: Tree | None = None, sampler: Sampler | None = None) -> None:
         self.training, self.sampler = training, sampler
@@ -93,8 +93,8 @@ class Grower:
         is_deep = np.full(len(layer), recipe.max_depth is not None and depth >= recipe.max_depth)
         is_light = self.training.is_under_one_row(layer)
         stops = np.array([sizes == 0, is_pure, is_light, is_deep, is_small, np.ones(len(layer), bool)]).argmax(0)
-        columns = (layer.trees, layer.nodes, sizes, summary.weights, summary.answers, summary.spreads, stops)
-        for tree, index, rows, weight, answer, spread, stop in zip(*(each.tolist() for each in columns), strict=True):
+        columns = (layer.trees, layer.nodes, sizes, summary.weights, summary.spreads, stops, *summary.answers.T)
+        for tree, index, rows, weight, spread, stop, *answer in zip(*(each.tolist() for each in columns), strict=True):
             nodes = self._nodes[tree]
             nodes[index] = Node(rows, weight, tuple(answer) if rows else nodes[index].answer, spread, _STOPS[stop])
         return stops == _STOPS.index(Reason.OPEN)
@@ -104,8 +104,9 @@ class Grower:
     ) -> None:
         """Give a node its split. The children answer as it does until rows reach them."""
         nodes = self._nodes[tree]
-        node, children = nodes[index], tuple(range(len(nodes), len(nodes) + split.branches))
-        nodes[index] = Node(*node[:4], reason, split, children, ties, sampled)
+        node, first = nodes[index], len(nodes)
+        children = tuple(range(first, first + split.branches))
+        nodes[index] = Node(node.rows, node.weight, node.answer, node.spread, reason, split, children, ties, sampled)
         nodes += [Node(0, 0.0, node.answer, 0.0, Reason.EMPTY)] * len(children)
         if self._branches_to:
             branches = self._branches_to[tree, index]
@@ -121,7 +122,7 @@ class Grower:
             scores, drawn = self.sampler.search(self.training, layer)
             choice, sampled = choose(scores, drawn), true_columns(drawn)
         else:
-            scores = search(self.training, layer)
+            scores = search_for_winners(self.training, layer)
             choice, sampled = choose(scores), [()] * len(layer)
         is_guided = bool(self._branches_to) or self.training.recipe.root is not None
         taken = np.zeros(len(layer), dtype=bool)

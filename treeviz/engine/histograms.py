@@ -33,7 +33,7 @@ class Histograms:
     _first_cells: Ints  # for each entry, that of the first bin of its node
     _tally: Tally
 
-    @property
+    @cached_property
     def pairs(self) -> tuple[Ints, Ints]:
         """Their nodes and their features."""
         return np.tile(self._nodes, len(self._features)), self._features.repeat(len(self._nodes))

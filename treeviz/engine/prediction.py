@@ -10,11 +10,19 @@ from treeviz.engine.routing import descend
 from treeviz.engine.tree import Tree
 
 
+def _add_to_rows(blend: Floats, rows: Ints, amounts: Floats) -> None:
+    """`blend[rows] += amounts`, where a row may come twice. `add.at` is quick only on a flat array."""
+    width = blend.shape[1]
+    np.add.at(blend.reshape(-1), (rows[:, None] * width + np.arange(width)).ravel(), amounts.ravel())
+
+
 def answers(tree: Tree, x: Floats) -> Floats:
     """Rows by class shares, or by the one number. A row that divides gets the blend of where its parts end."""
     blend = np.zeros((x.shape[1], tree.answers.shape[1]))
     for layer, ends in descend(tree, x):
-        np.add.at(blend, layer.rows[ends], tree.answers[layer.nodes[layer.owner[ends]]] * layer.parts[ends, None])
+        if ends.any():
+            nodes = layer.nodes.repeat(layer.sizes)[ends]
+            _add_to_rows(blend, layer.rows[ends], tree.answers.take(nodes, axis=0) * layer.parts[ends][:, None])
     return blend
 
 
@@ -61,17 +69,16 @@ class Visits:
         is_reached[0] = True
         last = is_reached[self.nodes] & (self.ends | is_cut[self.nodes])
         blend = np.zeros((self.count, self.tree.answers.shape[1]))
-        np.add.at(blend, self.rows[last], self.tree.answers[self.nodes[last]] * self.parts[last, None])
+        _add_to_rows(blend, self.rows[last], self.tree.answers[self.nodes[last]] * self.parts[last, None])
         return self.tree.schema.target.decide(blend)
 
 
 def impurity_removed(tree: Tree) -> Floats:
     """By the splits on each feature. Regression counts in the root's variance."""
-    removed, losses = np.zeros(len(tree.schema.features)), tree.relative_losses.tolist()
-    for node, loss in zip(tree.nodes, losses, strict=True):
-        if node.split:
-            removed[node.split.feature] += max(0.0, loss - sum(losses[child] for child in node.children))
-    return removed
+    losses, splits = tree.relative_losses, tree.splits
+    below = np.bincount(tree.parents[1:], losses[1:], len(tree))
+    features = [node.split.feature for node in tree.nodes if node.split]
+    return np.bincount(features, np.maximum(losses - below, 0)[splits], len(tree.schema.features)) * 1.0
 
 
 def importances(tree: Tree) -> Floats:

@@ -68,6 +68,11 @@ class Recipe:
         return self.rules.counts_weight or self.prune == "pessimistic"
 
     @property
+    def needs_every_gain(self) -> bool:
+        """Whether a feature can matter at a node without having the best gain."""
+        return self.by_ratio or self.rules.pays_for_cuts or self.root is not None
+
+    @property
     def needs_validation(self) -> bool:
         return self.prune in ("validation_pre", "validation_post")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from treeviz.arrays import Bools
 from treeviz.engine.routing import Layer
-from treeviz.engine.search import Scores, search
+from treeviz.engine.search import Scores, search_for_winners
 from treeviz.engine.training import Training
 
 
@@ -24,7 +24,7 @@ class Sampler:
         draws = [self.randoms[tree].random((nodes, features)) for tree, nodes in of_trees if nodes]
         turns = np.concatenate(draws).argsort(axis=1)
         drawn = turns < self.count
-        scores = search(training, layer, drawn)
+        scores = search_for_winners(training, layer, drawn)
         # Where none of them can split the rows, the next one that can is drawn too.
         is_stuck = ~np.isfinite(scores.gain).any(axis=1, keepdims=True)
         if is_stuck.any():

@@ -10,6 +10,7 @@ from treeviz.engine.blocks import Block
 from treeviz.engine.counting import counted_blocks, worth_counting
 from treeviz.engine.criteria import gain_ratio
 from treeviz.engine.routing import Layer
+from treeviz.engine.screening import LEAST_SCREENED, screen
 from treeviz.engine.sorting import sorted_blocks
 from treeviz.engine.split_rules import cut_penalty
 from treeviz.engine.splits import Split
@@ -84,7 +85,7 @@ class Scores:
         return gain_ratio(gain, self.split_info) if self.training.recipe.by_ratio else gain
 
     def split(self, node: int, feature: int) -> Split:
-        return self._makers[self._maker[node, feature]](self._place.item(node, feature))
+        return self._makers[self._maker.item(node, feature)](self._place.item(node, feature))
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,27 @@ class Choice:
 def search(training: Training, layer: Layer, wanted: Bools | None = None) -> Scores:
     scores = Scores(training, layer)
     scores.fill(np.ones(scores.gain.shape, dtype=bool) if wanted is None else wanted)
+    return scores
+
+
+def search_for_winners(training: Training, layer: Layer, wanted: Bools | None = None) -> Scores:
+    """`search`, without the features that are sure to lose. What it does score, it scores just the same.
+
+    The numeric feature that looks best is searched first, with all those that have no ceiling (see screening.py).
+    Then come only the others whose ceilings reach the best gain so far.
+    """
+    scores = Scores(training, layer)
+    wanted = np.ones(scores.gain.shape, dtype=bool) if wanted is None else wanted
+    if not training.recipe.needs_every_gain and len(layer.rows) * wanted.shape[1] >= LEAST_SCREENED:
+        is_sorted = ~worth_counting(training, layer, scores.sums, wanted) & ~training.table.is_categorical
+        found = screen(training, layer, scores.sums, wanted & is_sorted)
+        looks_best = found.estimates.argmax(axis=1)[:, None] == np.arange(wanted.shape[1])
+        first = wanted & (looks_best | np.isposinf(found.ceilings))
+        scores.fill(first)
+        # Far more than a tie needs, so that no rounding can matter.
+        least = scores.gain.max(axis=1) - 100 * np.maximum(scores.tolerance, TOLERANCE)
+        wanted = wanted & ~first & (found.ceilings >= least[:, None])
+    scores.fill(wanted)
     return scores
 
 

@@ -14,6 +14,7 @@ from treeviz.lazy import cached_property
 
 NO_BRANCH = -1
 LEAST_DIGITS = 5
+_DIGITS = tuple(f".{count}g" for count in range(17))  # formats, by their number of digits
 
 
 def _with_missing(branches: Ints, values: Floats, missing: int | None) -> Ints:
@@ -55,8 +56,8 @@ class Threshold:
 def roundings(value: float) -> Iterator[float]:
     """The ways to show a threshold, the shortest first."""
     whole_digits = len(str(abs(int(value))))
-    for digits in range(max(LEAST_DIGITS, whole_digits + 1), 17):
-        yield float(f"{value:.{digits}g}")
+    for digits in _DIGITS[max(LEAST_DIGITS, whole_digits + 1) :]:
+        yield float(format(value, digits))
 
 
 @dataclass(frozen=True)

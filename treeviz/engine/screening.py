@@ -1,0 +1,67 @@
+"""A ceiling on each numeric feature's gain, from a coarse histogram. It costs about a tenth of the search itself.
+
+Any cut lies within some bin. Its first branch holds the bins below that one, its second the bins above, and the bin's
+own rows go either way:
+
+    bins    | 0 | 1 | 2 | 3 | 4 | 5 |
+            |   below   | ? | above |
+
+A loss is concave and scales with the weights, so dividing a set of rows never raises it. Take the bin's rows out of
+both branches, and give each a leaf of its own. No cut within the bin can leave less than that:
+
+    L(first) + L(second)  ≥  L(below) + L(above) + Σ L(row)
+
+So a feature whose ceiling is under another's gain can neither win nor tie, and growth need not sort it. Limits only
+forbid cuts, which leaves a ceiling true.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Bools, Floats
+from treeviz.data.sums import Sums
+from treeviz.engine.histograms import Histograms, histograms
+from treeviz.engine.routing import Layer
+from treeviz.engine.training import Training
+
+# A ceiling is too high by about one bin's share of the node's impurity, and a bin costs as much as several entries.
+BINS = (32, 128, 512)
+LEAST_BIN_SIZE = 4  # entries, on average
+LEAST_SCREENED = 20_000  # entries × features, to pay for the NumPy calls
+
+
+@dataclass(frozen=True)
+class Screening:
+    """As nodes by features."""
+
+    estimates: Floats  # the best gain of a cut between two bins; -inf where the pair was not screened
+    ceilings: Floats  # inf there
+
+
+def screen(training: Training, layer: Layer, sums: Sums, wanted: Bools) -> Screening:
+    screening = Screening(np.full(wanted.shape, -np.inf), np.full(wanted.shape, np.inf))
+    loss = training.recipe.measure.loss
+    lone_losses = sums.lone_losses(loss)
+    for found in _histograms(training, layer, sums, wanted):
+        # Place k holds the bins before bin k, and the last place all of them.
+        before = np.zeros((sums.width, found.sums.shape[1], found.bins + 1), dtype=np.int64)
+        found.sums.cumsum(axis=2, out=before[..., 1:])
+        below, above = (loss(sums.measurable(each)) for each in (before, before[..., -1:] - before))
+        floors = below[:, :-1] + above[:, 1:]
+        if lone_losses is not None:
+            floors += found.totals(lone_losses.take)
+        known, totals = below[:, -1], sums.totals[found.pairs[0]]
+        screening.estimates[found.pairs] = (known - (below + above).min(axis=1)) / totals
+        screening.ceilings[found.pairs] = (known - floors.min(axis=1)) / totals
+    return screening
+
+
+def _histograms(training: Training, layer: Layer, sums: Sums, wanted: Bools) -> Iterator[Histograms]:
+    """Each node gets the most bins that it can fill."""
+    fitting = np.searchsorted(BINS, layer.sizes // LEAST_BIN_SIZE, "right") - 1
+    for place, bins in enumerate(BINS):
+        pairs = wanted & (fitting == place)[:, None]
+        if layer.sizes @ pairs.sum(axis=1) >= LEAST_SCREENED:
+            yield from histograms(training.table, layer, sums, pairs, bins)
