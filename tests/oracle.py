@@ -54,12 +54,13 @@ def divisions(rows, feature, categories):
                 yield [[r for r in rows if r[0][feature] in chosen], [r for r in rows if r[0][feature] not in chosen]]
 
 
-def best_division(rows, feature, criterion, categories, least=1):
+def best_division(rows, feature, criterion, categories, least=1, least_weight=0):
     """The gain, the gain ratio and the branches, or None."""
     known = [r for r in rows if not pd.isna(r[0][feature])]
     best = None
     for branches in divisions(known, feature, categories):
-        if min(map(len, branches)) >= least:
+        lightest = min(map(weight, branches)) * weight(rows) / weight(known)  # with its part of the missing values
+        if min(map(len, branches)) >= least and lightest >= least_weight - NEAR:
             after = sum(weight(branch) * impurity(branch, criterion) for branch in branches) / weight(known)
             gain = weight(known) / weight(rows) * (impurity(known, criterion) - after)
             if best is None or gain > best[0] + NEAR:
@@ -67,12 +68,14 @@ def best_division(rows, feature, criterion, categories, least=1):
     return best
 
 
-def grow(rows, features, criterion, by_ratio, depth, least=1):
+def grow(rows, features, criterion, by_ratio, depth, least=1, least_weight=0):
     """With a branch for each category. A node is its feature, its weight and its branches that hold rows."""
     leaf = None, weight(rows), []
     if depth == 0 or len({row["y"] for row, _ in rows}) == 1 or weight(rows) < 1 - NEAR:
         return leaf
-    offers = {f: found for f in features if (found := best_division(rows, f, criterion, "multiway", least))}
+    offers = {
+        f: found for f in features if (found := best_division(rows, f, criterion, "multiway", least, least_weight))
+    }
     if by_ratio and offers:
         average = sum(gain for gain, _, _ in offers.values()) / len(offers)
         offers = {f: found for f, found in offers.items() if found[0] >= average - NEAR}
@@ -85,7 +88,11 @@ def grow(rows, features, criterion, by_ratio, depth, least=1):
     branches = offers[feature][2]
     gaps, known = [r for r in rows if pd.isna(r[0][feature])], sum(map(weight, branches))
     below = [branch + [(row, part * weight(branch) / known) for row, part in gaps] for branch in branches]
-    return feature, weight(rows), [grow(branch, features, criterion, by_ratio, depth - 1, least) for branch in below]
+    return (
+        feature,
+        weight(rows),
+        [grow(branch, features, criterion, by_ratio, depth - 1, least, least_weight) for branch in below],
+    )
 
 
 def rows_of(frame):

@@ -22,6 +22,10 @@ def test_a_limit_on_the_leaves(capsys):
     assert len(run(capsys, "grow", "wine", "--max-leaf-nodes", "4")[1].splitlines()) == 7
 
 
+def test_a_limit_on_a_leafs_weight(capsys):
+    assert len(run(capsys, "grow", "wine", "--min-weight-fraction-leaf", "0.4")[1].splitlines()) == 3
+
+
 def test_gains_prints_the_best_first(capsys):
     _, out, _ = run(capsys, "gains", "loan", "--language", "zh")
     assert out.splitlines()[1].split()[:3] == ["有自己的房子", "0.420", "(#1)"]

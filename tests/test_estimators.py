@@ -19,14 +19,8 @@ import treeviz
 
 
 def expected_failures(estimator):
-    failures = {
-        "check_class_weight_classifiers": "It needs min_weight_fraction_leaf, or fully grown leaves ignore the weights."
-    }
-    if hasattr(estimator, "max_features"):
-        failures["check_sample_weight_equivalence_on_dense_data"] = (
-            "More rows make other draws, as in scikit-learn's own forests."
-        )
-    return failures
+    reason = "More rows make other draws, as in scikit-learn's own forests."
+    return {"check_sample_weight_equivalence_on_dense_data": reason} if hasattr(estimator, "max_features") else {}
 
 
 @parametrize_with_checks(

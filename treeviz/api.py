@@ -464,8 +464,9 @@ def grow(
     """Grow a tree by "id3", "c45", "cart", "j48" or "rpart".
 
     rows: the positions in `data.frame` to grow on, if not all.
-    Settings: criterion, categories, max_depth, max_leaf_nodes, min_samples_split, min_samples_leaf, min_gain,
-    class_weight, above_average, root, and prune with ccp_alpha, cp, confidence or validation.
+    Settings: criterion, categories, max_depth, max_leaf_nodes, min_samples_split, min_samples_leaf,
+    min_weight_fraction_leaf, min_gain, class_weight, above_average, root, and prune with ccp_alpha, cp, confidence or
+    validation.
     """
     loaded = _unwrapped(data)
     table = loaded.table if rows is None else loaded.table.take(_positions(rows, len(loaded.table)))

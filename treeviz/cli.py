@@ -92,7 +92,7 @@ def _add_growing(parser: argparse.ArgumentParser) -> None:
         type=lambda text: None if text == "none" else text,
         help=_any_of([name or "none" for name in PRUNINGS]),
     )
-    for name in ("--min-gain", "--ccp-alpha", "--cp", "--confidence"):
+    for name in ("--min-weight-fraction-leaf", "--min-gain", "--ccp-alpha", "--cp", "--confidence"):
         add(name, type=float, metavar="X")
     add("--validation", metavar="FILE", help=tr("the validation set to prune on"))
 

@@ -32,14 +32,14 @@ def as_oracle_node(found, index=0):
     return node.get("feature"), node["weight"], [as_oracle_node(found, k) for k in node["children"] if found[k]["rows"]]
 
 
-@given(SEEDS, GAPS, st.sampled_from(RECIPES), st.sampled_from([1, 3]))
-def test_whole_trees_match_the_oracle(seed, gaps, recipe, least):
+@given(SEEDS, GAPS, st.sampled_from(RECIPES), st.sampled_from([1, 3]), st.sampled_from([0, 0.1]))
+def test_whole_trees_match_the_oracle(seed, gaps, recipe, least, fraction):
     algorithm, criterion = recipe
     data = mixed_data(seed, gaps=gaps, classes=0 if criterion == "squared_error" else 3)
-    tree = treeviz.grow(
-        data, algorithm, criterion=criterion, categories="multiway", max_depth=4, min_samples_leaf=least
-    )
-    expected = oracle.grow(oracle.rows_of(data.frame), data.features, criterion, algorithm == "c45", 4, least)
+    limits = {"max_depth": 4, "min_samples_leaf": least, "min_weight_fraction_leaf": fraction}
+    tree = treeviz.grow(data, algorithm, criterion=criterion, categories="multiway", **limits)
+    rows = oracle.rows_of(data.frame)
+    expected = oracle.grow(rows, data.features, criterion, algorithm == "c45", 4, least, fraction * len(rows))
     assert shape(as_oracle_node(nodes(tree))) == shape(expected)
 
 
@@ -185,6 +185,7 @@ def test_one_against_the_rest_sends_a_new_category_to_the_rest():
         ("loan", "c45", {"criterion": "gini"}, "needs entropy"),
         ("loan", "cart", {"max_depth": -1}, "max_depth must"),
         ("loan", "cart", {"min_gain": float("nan")}, "min_gain must"),
+        ("loan", "cart", {"min_weight_fraction_leaf": 0.6}, "from 0 to 0.5"),
         ("loan", "cart", {"class_weight": {"maybe": 2}}, "maybe"),
         ("loan", "cart", {"prune": "cost_complexity"}, "ccp_alpha"),
         ("loan", "cart", {"prune": "validation_pre"}, "Validation rows"),

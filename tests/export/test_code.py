@@ -1,5 +1,6 @@
 """The generated Python and SQL are run, and must answer as the tree does."""
 
+import io
 import json
 import re
 
@@ -108,10 +109,17 @@ def test_only_a_limit_on_the_leaves_needs_format_2():
     assert treeviz.grow(data, max_leaf_nodes=3).to_dict()["format"] == 2
 
 
+def test_a_limit_on_a_leafs_weight_needs_format_4():
+    record = treeviz.grow(treeviz.load("iris"), min_weight_fraction_leaf=0.2).to_dict()
+    assert (record["format"], record["settings"]["min_weight_fraction_leaf"]) == (4, 0.2)
+    assert "low_weight" in [node["reason"] for node in record["nodes"]]
+    assert treeviz.open_tree(io.BytesIO(json.dumps(record).encode())).to_dict() == record
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda record: record.update(format=4), "newer"),
+        (lambda record: record.update(format=5), "newer"),
         (lambda record: record.pop("format"), "no format number"),
         (lambda record: record.pop("features"), "'features' is missing"),
         (lambda record: record["nodes"].pop(), "do not form a tree"),

@@ -65,7 +65,7 @@ class Block(ABC):
         """Each one's own."""
 
     @abstractmethod
-    def running_sums(self) -> Iterator[tuple[slice, Ints]]:
+    def running_sums(self) -> Iterator[Ints]:
         """For each run, its pair's sums up to its end: those of the first branch of a cut after it. In pieces."""
 
     @abstractmethod
@@ -139,6 +139,15 @@ class Block(ABC):
         return np.minimum(left, known - left) >= self.recipe.min_samples_leaf
 
     @cached_property
+    def least_branch(self) -> Floats:
+        """For each pair, the weight of known rows that a branch needs, on the scale of `totals`.
+
+        The missing values follow the known rows' shares, so a branch ends with its share of the whole node's weight.
+        """
+        least = self.training.least_weights[self.layer.trees[self.nodes]]
+        return least / self.sums.node_weights[self.nodes] * self.sums.weight(self.known)
+
+    @cached_property
     def run_weights(self) -> Floats:
         return self.run_totals(self.sums.weights.take)
 
@@ -150,4 +159,4 @@ class Block(ABC):
     def weights_so_far(self) -> Floats:
         """For each run, its pair's weight up to its end. It is taken from the exact sums, and scaled back to rows."""
         scale = self.for_runs(self.sums.node_weights[self.nodes] / self.totals)
-        return np.concatenate([self.sums.weight(running) for _, running in self.running_sums()]) * scale
+        return np.concatenate([self.sums.weight(running) for running in self.running_sums()]) * scale

@@ -40,8 +40,8 @@ class CountedBlock(Block):
     def sums_of(self, runs: Ints) -> Ints:
         return self._run_sums.take(runs, axis=1)
 
-    def running_sums(self) -> Iterator[tuple[slice, Ints]]:
-        yield slice(None), self._accumulate(self._run_sums.copy(), self.run_bounds)
+    def running_sums(self) -> Iterator[Ints]:
+        yield self._accumulate(self._run_sums.copy(), self.run_bounds)
 
     def run_totals(self, amounts: Amounts | None) -> np.ndarray:
         return self._found.totals(amounts)[self._pairs, self._ranks]

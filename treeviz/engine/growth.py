@@ -20,7 +20,7 @@ Features = tuple[int, ...]
 Progress = Callable[[float], None]  # is told the share of the work that is done, and may raise to stop it
 
 _PLACEHOLDER = Node(0, 0.0, (), 0.0, Reason.OPEN)
-_STOPS = (Reason.EMPTY, Reason.PURE, Reason.LIGHT, Reason.DEPTH, Reason.FEW_ROWS, Reason.OPEN)
+_STOPS = (Reason.EMPTY, Reason.PURE, Reason.LIGHT, Reason.DEPTH, Reason.FEW_ROWS, Reason.LOW_WEIGHT, Reason.OPEN)
 
 
 def silent(_: float) -> None:
@@ -88,11 +88,16 @@ class Grower:
     def count(self, layer: Layer, depth: int) -> Bools:
         """Make each node of a layer a leaf that describes its rows, and say which of them may be split."""
         recipe, summary, sizes = self.training.recipe, self.training.summary(layer), self.training.sizes(layer)
-        is_pure = summary.is_pure(recipe.rules.slack)
-        is_small = recipe.rules.is_too_small(recipe, sizes, summary.weights)
-        is_deep = np.full(len(layer), recipe.max_depth is not None and depth >= recipe.max_depth)
-        is_light = self.training.is_under_one_row(layer)
-        stops = np.array([sizes == 0, is_pure, is_light, is_deep, is_small, np.ones(len(layer), bool)]).argmax(0)
+        applies = (  # in the order of _STOPS
+            sizes == 0,
+            summary.is_pure(recipe.rules.slack),
+            self.training.is_under_one_row(layer),
+            np.full(len(layer), recipe.max_depth is not None and depth >= recipe.max_depth),
+            recipe.rules.is_too_small(recipe, sizes, summary.weights),
+            summary.weights < 2 * self.training.least_weights[layer.trees],
+            np.ones(len(layer), dtype=bool),
+        )
+        stops = np.array(applies).argmax(axis=0)
         columns = (layer.trees, layer.nodes, sizes, summary.weights, summary.spreads, stops, *summary.answers.T)
         for tree, index, rows, weight, spread, stop, *answer in zip(*(each.tolist() for each in columns), strict=True):
             nodes = self._nodes[tree]

@@ -29,6 +29,7 @@ class Recipe:
     max_leaf_nodes: int | None = None  # with it, growth is best first
     min_samples_split: int = 2
     min_samples_leaf: int = 1
+    min_weight_fraction_leaf: float = 0.0  # of the whole tree's weight
     min_gain: float = 0.0
     class_weight: str | tuple[tuple[Label, float], ...] | None = None
     root: str | None = None  # the feature that the user wants asked first

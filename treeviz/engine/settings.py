@@ -17,7 +17,7 @@ CATEGORY_SPLITS = ("multiway", "subset", "one_vs_rest")
 PRUNINGS = (None, "cost_complexity", "pessimistic", "validation_pre", "validation_post")
 
 _LEAST_WHOLE = {"max_depth": 0, "max_leaf_nodes": 2, "min_samples_split": 2, "min_samples_leaf": 1}
-_NOT_NEGATIVE = ("min_gain", "ccp_alpha", "cp")
+_NOT_NEGATIVE = ("min_weight_fraction_leaf", "min_gain", "ccp_alpha", "cp")
 _CHOICES: dict[str, Collection[object]] = {
     "criterion": CRITERIA,
     "categories": CATEGORY_SPLITS,
@@ -95,6 +95,8 @@ def _checked(schema: Schema, name: str, value: Any) -> Any:
         raise TreevizError(msg("{name} must be a number of 0 or more, not {value!r}.", name=name, value=value))
     if name == "confidence" and not 0 < value <= 0.5:
         raise TreevizError(msg("confidence must be above 0 and at most 0.5, not {value!r}.", value=value))
+    if name == "min_weight_fraction_leaf" and value > 0.5:
+        raise TreevizError(msg("{name} must be from 0 to 0.5, not {value!r}.", name=name, value=value))
     return float(value)
 
 

@@ -55,7 +55,7 @@ class SortedBlock(Block):
         entries = self._entries.take(ranges(self._run_ends[runs] + 1 - sizes, sizes))
         return self.sums.grouped(entries, owners(sizes), len(runs))
 
-    def running_sums(self) -> Iterator[tuple[slice, Ints]]:
+    def running_sums(self) -> Iterator[Ints]:
         """A pair too long for one block is alone in it, and comes in pieces that each carry on from the last."""
         step = vectors_per_block(self.sums)
         carried: Ints | int = 0
@@ -65,7 +65,7 @@ class SortedBlock(Block):
             carried = self._accumulate(running, self._bounds)[:, -1]
             first, last = self._run_ends.searchsorted([start, start + step])
             is_every_entry = last - first == running.shape[1]  # as with measurements, which then need no copy
-            yield slice(first, last), running if is_every_entry else running.take(self._run_ends[first:last] - start, 1)
+            yield running if is_every_entry else running.take(self._run_ends[first:last] - start, 1)
 
     def run_totals(self, amounts: Amounts | None) -> np.ndarray:
         return np.bincount(owners(self._run_sizes), amounts(self._entries)) if amounts else self._run_sizes

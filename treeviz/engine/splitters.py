@@ -10,7 +10,7 @@ step, and the books' plain gain where nothing is missing.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -74,6 +74,9 @@ def multiway(block: Block) -> Iterator[CandidateSplits]:
         return lambda k: Partition.multiway(features.item(k), len(schema.features[features[k]].categories))
 
     allowed = block.recipe.rules.allowed_multiway(block)
+    if block.recipe.min_weight_fraction_leaf:
+        weights = np.concatenate([block.sums.weight(own) for _, own in block.run_sums()])
+        allowed &= np.minimum.reduceat(weights, firsts) >= block.least_branch
     gains = np.where(allowed, (block.loss(block.known) - remaining) / block.totals, -np.inf)
     yield CandidateSplits(np.arange(len(block)), np.ones(len(block), dtype=np.int64), gains, split_info, splits)
 
@@ -81,11 +84,13 @@ def multiway(block: Block) -> Iterator[CandidateSplits]:
 def one_vs_rest(block: Block) -> Iterator[CandidateSplits]:
     """One candidate a run, which is the first branch."""
     pair, everyone = block.run_pair, np.arange(len(block))
-    gains = np.concatenate([_gains(block, pair[runs], own) for runs, own in block.run_sums()])
+    gains = np.concatenate(
+        [_gains(block, partial(np.take, indices=pair[runs], axis=-1), own) for runs, own in block.run_sums()]
+    )
     if block.recipe.min_samples_leaf > 1:
         gains[~block.leaves_enough(block.run_rows, block.known_rows[pair])] = -np.inf
-    # With two categories, the second against the rest is the same split again.
-    gains[block.run_bounds[:-1][block.run_counts == 2] + 1] = -np.inf
+    # A lone category has no rest, and the second of two against the rest is the first split again.
+    gains[block.run_bounds[1:][block.run_counts <= 2] - 1] = -np.inf
 
     def splits(runs: Ints) -> SplitMaker:
         features, codes = block.features[pair[runs]], block.codes[runs]
@@ -166,7 +171,7 @@ def _every_subset(block: Block, pairs: Ints, count: int) -> CandidateSplits:
     own = block.sums_of(runs.ravel()).reshape(-1, count)
     # Only floats are multiplied by BLAS. They are exact here, since every sum is a whole number under 2**53.
     left = (own.astype(np.float64) @ member).astype(np.int64).reshape(block.sums.width, -1)
-    gains = _gains(block, pairs, left, tries)
+    gains = _gains(block, lambda each: each.take(pairs, axis=-1).repeat(tries, axis=-1), left)
     if block.recipe.min_samples_leaf > 1:
         gains[~block.leaves_enough(block.run_rows[runs] @ member, block.known_rows[pairs, None]).ravel()] = -np.inf
     codes, features = block.codes[runs], block.features[pairs]
@@ -188,17 +193,10 @@ def _every_subset(block: Block, pairs: Ints, count: int) -> CandidateSplits:
 def _after_each_run(block: Block, splits: Callable[[Ints], SplitMaker]) -> CandidateSplits:
     """A cut after every run. The first branch has the running sums, and the second the known sums less those.
 
-    So all n cuts of a pair cost one pass, and not one each. This is `_gains` written to work in place, since nearly
-    all the time of growth is spent here.
+    So all n cuts of a pair cost one pass, and not one each.
     """
-    sums, everyone = block.sums, np.arange(len(block))
-    known, loss = block.for_runs(sums.measurable(block.known)), block.recipe.measure.loss
-    remaining = np.empty(block.run_count)
-    for runs, running in block.running_sums():
-        left = sums.measurable(running)
-        np.add(loss(left), loss(known - left), out=remaining[runs])
-    gains = np.subtract(block.for_runs(block.loss(block.known)), remaining, out=remaining)
-    gains /= block.for_runs(block.totals)
+    everyone = np.arange(len(block))
+    gains = np.concatenate([_gains(block, block.for_runs, running) for running in block.running_sums()])
     gains[block.run_bounds[1:] - 1] = -np.inf  # a cut after the last run leaves the second branch empty
     if (allowed := block.recipe.rules.allowed_cuts(block)) is not None:
         gains[~allowed] = -np.inf
@@ -207,11 +205,17 @@ def _after_each_run(block: Block, splits: Callable[[Ints], SplitMaker]) -> Candi
     )
 
 
-def _gains(block: Block, pairs: Ints, left: Ints, tries: int = 1) -> Floats:
-    """Of `tries` splits in two for each of `pairs`, given the sums of each one's first branch."""
-    known = block.known.take(pairs, axis=1)
-    remaining = block.loss(left) + block.loss(known.repeat(tries, axis=1) - left)
-    return (block.loss(known).repeat(tries) - remaining) / block.totals[pairs].repeat(tries)
+def _gains(block: Block, spread: Callable[[np.ndarray], np.ndarray], first: Ints) -> Floats:
+    """Of splits in two, given the sums of each one's first branch. Most of the time of a search is spent here.
+
+    `spread` takes something of each pair, along the last axis, to that of each split.
+    """
+    sums, second = block.sums, spread(block.known) - first
+    remaining = block.loss(first) + block.loss(second)
+    gains = (spread(block.loss(block.known)) - remaining) / spread(block.totals)
+    if block.recipe.min_weight_fraction_leaf:
+        gains[np.minimum(sums.weight(first), sums.weight(second)) < spread(block.least_branch)] = -np.inf
+    return gains
 
 
 def _split_info(block: Block, pairs: Ints, left: Floats) -> Floats:

@@ -91,6 +91,11 @@ class Training:
         copies = 1 if self.sample_weight is None else np.maximum(_of_entries(self.sample_weight, layer), 1)
         return layer.totals(self.rows_in(layer) * copies) < 1 - TOLERANCE
 
+    @cached_property
+    def least_weights(self) -> Floats:
+        """Of a leaf, for each tree. A weight that misses the limit only by rounding meets it."""
+        return np.atleast_2d(self.row_weights).sum(axis=1) * self.recipe.min_weight_fraction_leaf * (1 - TOLERANCE)
+
     def summary(self, layer: Layer) -> Summary:
         return self.table.schema.target.summarise(self.table.y[layer.rows], self.weights(layer), layer)
 

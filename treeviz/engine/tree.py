@@ -32,6 +32,7 @@ class Reason(StrEnum):
     LIGHT = "light"
     DEPTH = "depth"
     FEW_ROWS = "few_rows"
+    LOW_WEIGHT = "low_weight"
     NO_SPLIT = "no_split"
     LOW_GAIN = "low_gain"
     NODE_LIMIT = "node_limit"

@@ -164,6 +164,7 @@ class GradientBoostingRegressor(Regressor, _GradientBooster):
         max_leaf_nodes: int | None = None,
         min_samples_split: int = 2,
         min_samples_leaf: int = 1,
+        min_weight_fraction_leaf: float = 0.0,
         init: str | None = None,
         random_state: Any = None,
     ) -> None:
@@ -189,6 +190,7 @@ class GradientBoostingClassifier(_BoostedClassifier, _GradientBooster):
         max_leaf_nodes: int | None = None,
         min_samples_split: int = 2,
         min_samples_leaf: int = 1,
+        min_weight_fraction_leaf: float = 0.0,
         init: str | None = None,
         random_state: Any = None,
     ) -> None:

@@ -112,7 +112,8 @@ def _recipe(model: Any, schema: Schema) -> Recipe:
         labels = zip(model.classes_.tolist(), schema.classes, strict=True)
         weights = {label: weights[own] for own, label in labels if own in weights}
     criterion = _CRITERIA.get(model.criterion, "squared_error")
-    return make_recipe(schema, "cart", criterion=criterion, class_weight=weights, min_samples_leaf=max(1, least))
+    limits = {"min_samples_leaf": max(1, least), "min_weight_fraction_leaf": model.min_weight_fraction_leaf}
+    return make_recipe(schema, "cart", criterion=criterion, class_weight=weights, **limits)
 
 
 def _shares(values: Floats) -> Floats:

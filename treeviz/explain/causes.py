@@ -32,7 +32,7 @@ _SETTINGS = {
     Factor.CATEGORIES: ("categories",),
     Factor.AVERAGE: ("above_average",),
     Factor.GUARDS: ("rules",),
-    Factor.LIMITS: ("min_samples_split", "min_samples_leaf", "min_gain"),
+    Factor.LIMITS: ("min_samples_split", "min_samples_leaf", "min_weight_fraction_leaf", "min_gain"),
 }
 _OUTSIDE_THE_SEARCH = {
     **dict.fromkeys((Reason.USER, Reason.OPEN), Factor.BY_HAND),

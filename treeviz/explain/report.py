@@ -31,6 +31,7 @@ class Verdict(Enum):
     PENALISED = auto()
     NOT_DRAWN = auto()
     FEW_ROWS = auto()
+    LOW_WEIGHT = auto()
     ONE_VALUE = auto()
 
 
@@ -108,6 +109,15 @@ class NodeReport:
         return search(self.training, self.layer)
 
     @cached_property
+    def _stopped_by_weight(self) -> Bools:
+        """For each feature, whether it would have a split but for `min_weight_fraction_leaf`."""
+        recipe, has_none = self.training.recipe, ~np.isfinite(self._scores.gain)
+        if not recipe.min_weight_fraction_leaf:
+            return np.zeros_like(has_none[0])
+        without = replace(self.training, recipe=replace(recipe, min_weight_fraction_leaf=0.0))
+        return np.isfinite(search(without, self.layer, has_none).gain[0])
+
+    @cached_property
     def _choice(self) -> Choice:
         drawn = self.node.sampled
         return choose(self._scores, np.isin(np.arange(len(self.training.table.x)), drawn) if drawn else True)
@@ -135,6 +145,7 @@ class NodeReport:
         scores, choice, cell = self._scores, self._choice, (0, feature)
         findings = (
             (scores.distinct[cell] < 2, Verdict.ONE_VALUE),
+            (self._stopped_by_weight[feature], Verdict.LOW_WEIGHT),
             (not np.isfinite(scores.gain[cell]), Verdict.FEW_ROWS),
             (self.node.sampled and feature not in self.node.sampled, Verdict.NOT_DRAWN),
             (not choice.valid[cell], Verdict.PENALISED),

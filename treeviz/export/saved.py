@@ -14,7 +14,7 @@ from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.messages import Text, msg
 
-FORMAT = 3
+FORMAT = 4
 _DATE_RANGE = ((EPOCH.min - EPOCH).total_seconds(), (EPOCH.max - EPOCH).total_seconds() - 1)
 
 
@@ -57,6 +57,8 @@ def _split_record(schema: Schema, split: Split) -> dict[str, Any]:
 
 def _lowest_format(record: dict[str, Any]) -> int:
     """So that a tree stays open to every release that would read it rightly."""
+    if "min_weight_fraction_leaf" in record["settings"]:
+        return 4
     parts = [record, record["target"], *record["features"], *record["nodes"]]
     if any(part.keys() & {"gaps", "strays", "verbatim", "missing", "statistic"} for part in parts):
         return 3
@@ -77,6 +79,8 @@ def to_dict(tree: Tree) -> dict[str, Any]:
         settings["class_weight"] = [list(pair) for pair in weights]
     if tree.recipe.max_leaf_nodes is None and all(node.reason != Reason.LEAF_LIMIT for node in tree.nodes):
         del settings["max_leaf_nodes"]
+    if not tree.recipe.min_weight_fraction_leaf:
+        del settings["min_weight_fraction_leaf"]
     record = _given(
         algorithm=tree.recipe.algorithm,
         settings=settings,

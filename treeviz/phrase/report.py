@@ -66,6 +66,9 @@ def why_leaf(tree: Tree, index: int) -> Text:
         Reason.LIGHT: msg("it holds only parts of rows with missing values, which weigh less than one row"),
         Reason.DEPTH: msg("it is at the depth limit of {depth}", depth=recipe.max_depth),
         Reason.FEW_ROWS: msg("a node needs {rows} rows to be split", rows=least),
+        Reason.LOW_WEIGHT: msg(
+            "a node needs {share} of the tree's weight to be split", share=f"{200 * recipe.min_weight_fraction_leaf:g}%"
+        ),
         Reason.NO_SPLIT: msg("no feature can divide its rows within the limits"),
         Reason.LOW_GAIN: low_gain if recipe.min_gain else msg("no split gains enough"),
         Reason.NODE_LIMIT: msg("the tree has reached the limit of {nodes:,} nodes", nodes=recipe.max_nodes or 0),
@@ -204,6 +207,7 @@ def verdict(report: NodeReport, candidate: Candidate) -> Text:
         Verdict.PENALISED: msg("No gain after the correction"),
         Verdict.NOT_DRAWN: msg("Not drawn for this node"),
         Verdict.FEW_ROWS: msg("Too few rows in a branch"),
+        Verdict.LOW_WEIGHT: msg("Too little weight in a branch"),
         Verdict.ONE_VALUE: msg("One value left, or none"),
     }[candidate.verdict]
 

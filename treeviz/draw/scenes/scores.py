@@ -19,6 +19,7 @@ _MARKS = {
     Verdict.PENALISED: msg("no gain"),
     Verdict.NOT_DRAWN: msg("not drawn"),
     Verdict.FEW_ROWS: msg("too few rows"),
+    Verdict.LOW_WEIGHT: msg("too little weight"),
     Verdict.ONE_VALUE: msg("one value left"),
 }
 
