@@ -42,6 +42,7 @@ def training_of(seed, gaps, classes, algorithm, settings, rows=300):
 
 def screen_everything(patch):
     patch.setattr(screening, "LEAST_SCREENED", 1)
+    patch.setattr(screening, "LEAST_AT_NODE", 1)
     patch.setattr(screening, "BINS", (4, 16))
 
 
@@ -75,7 +76,7 @@ def test_no_cut_passes_its_features_ceiling(seed, gaps, criterion):
     sums, rows = training.sums(training.root), oracle.rows_of(data.frame)
     with MonkeyPatch.context() as patch:
         screen_everything(patch)
-        found = screening.screen(training, training.root, sums, ~training.table.is_categorical[None])
+        found = screening.screen(training, training.root, sums, np.ones((1, 4), dtype=bool))
     few_values, many_values = (oracle.best_division(rows, name, criterion.name, "")[0] for name in "ac")
     estimates, ceilings = found.estimates[0] * sums.gain_units, found.ceilings[0] * sums.gain_units
     assert estimates[0] == approx(few_values, abs=1e-9)  # with a bin for each value, every cut is between two

@@ -16,7 +16,7 @@ from treeviz.engine.sampling import Sampler
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 
-BATCH_CELLS = 1_200_000  # trees that grow together × rows × (features + classes)
+BATCH_CELLS = 3_000_000  # trees that grow together × rows × (features + classes)
 
 
 def usual_feature_count(schema: Schema) -> int:

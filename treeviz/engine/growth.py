@@ -98,21 +98,22 @@ class Grower:
             np.ones(len(layer), dtype=bool),
         )
         stops = np.array(applies).argmax(axis=0)
-        columns = (layer.trees, layer.nodes, sizes, summary.weights, summary.spreads, stops, *summary.answers.T)
-        for tree, index, rows, weight, spread, stop, *answer in zip(*(each.tolist() for each in columns), strict=True):
+        answers, reasons = zip(*summary.answers.T.tolist(), strict=True), [_STOPS[stop] for stop in stops.tolist()]
+        leaves = map(Node, sizes.tolist(), summary.weights.tolist(), answers, summary.spreads.tolist(), reasons)
+        for (tree, index), leaf in zip(layer.places, leaves, strict=True):
             nodes = self._nodes[tree]
-            nodes[index] = Node(rows, weight, tuple(answer) if rows else nodes[index].answer, spread, _STOPS[stop])
+            nodes[index] = leaf if leaf.rows else leaf._replace(answer=nodes[index].answer)
         return stops == _STOPS.index(Reason.OPEN)
 
     def attach(
         self, index: int, split: Split, reason: Reason, ties: Features = (), sampled: Features = (), tree: int = 0
     ) -> None:
-        """Give a node its split. The children answer as it does until rows reach them."""
+        """Give a node its split. The children are what it was as a leaf, until `count` is given their rows."""
         nodes = self._nodes[tree]
         node, first = nodes[index], len(nodes)
         children = tuple(range(first, first + split.branches))
         nodes[index] = Node(node.rows, node.weight, node.answer, node.spread, reason, split, children, ties, sampled)
-        nodes += [Node(0, 0.0, node.answer, 0.0, Reason.EMPTY)] * len(children)
+        nodes += [node] * len(children)
         if self._branches_to:
             branches = self._branches_to[tree, index]
             self._branches_to |= {(tree, child): (*branches, k) for k, child in enumerate(children)}

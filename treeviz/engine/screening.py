@@ -15,21 +15,23 @@ So a feature whose ceiling is under another's gain can neither win nor tie, and 
 forbid cuts, which leaves a ceiling true.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from treeviz.arrays import Bools, Floats
 from treeviz.data.sums import Sums
-from treeviz.engine.histograms import Histograms, histograms
+from treeviz.engine.counting import worth_counting
+from treeviz.engine.histograms import histograms
 from treeviz.engine.routing import Layer
 from treeviz.engine.training import Training
 
 # A ceiling is too high by about one bin's share of the node's impurity, and a bin costs as much as several entries.
 BINS = (32, 128, 512)
 LEAST_BIN_SIZE = 4  # entries, on average
-LEAST_SCREENED = 20_000  # entries × features, to pay for the NumPy calls
+# Entries × features. Less than this at a node leaves too little to rule out, and in all does not pay for the calls.
+LEAST_AT_NODE, LEAST_SCREENED = 3_000, 20_000
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,17 @@ class Screening:
     ceilings: Floats  # inf there
 
 
-def screen(training: Training, layer: Layer, sums: Sums, wanted: Bools) -> Screening:
+def screen(training: Training, layer: Layer, sums: Sums, wanted: Bools) -> Screening | None:
+    """Of those wanted pairs, as nodes by features, where it pays. None if there are none."""
+    if len(layer.rows) * wanted.shape[1] < LEAST_SCREENED:
+        return None
+    is_sorted = ~training.table.is_categorical & ~worth_counting(training, layer, sums, wanted)
+    if not (resolutions := _resolutions(layer, wanted & is_sorted)):
+        return None
     screening = Screening(np.full(wanted.shape, -np.inf), np.full(wanted.shape, np.inf))
     loss = training.recipe.measure.loss
     lone_losses = sums.lone_losses(loss)
-    for found in _histograms(training, layer, sums, wanted):
+    for found in chain(*(histograms(training.table, layer, sums, pairs, bins) for bins, pairs in resolutions.items())):
         # Place k holds the bins before bin k, and the last place all of them.
         before = np.zeros((sums.width, found.sums.shape[1], found.bins + 1), dtype=np.int64)
         found.sums.cumsum(axis=2, out=before[..., 1:])
@@ -58,10 +66,9 @@ def screen(training: Training, layer: Layer, sums: Sums, wanted: Bools) -> Scree
     return screening
 
 
-def _histograms(training: Training, layer: Layer, sums: Sums, wanted: Bools) -> Iterator[Histograms]:
-    """Each node gets the most bins that it can fill."""
+def _resolutions(layer: Layer, wanted: Bools) -> dict[int, Bools]:
+    """The pairs to screen, by their number of bins. Each node gets the most that it can fill."""
+    work = layer.sizes * wanted.sum(axis=1)
     fitting = np.searchsorted(BINS, layer.sizes // LEAST_BIN_SIZE, "right") - 1
-    for place, bins in enumerate(BINS):
-        pairs = wanted & (fitting == place)[:, None]
-        if layer.sizes @ pairs.sum(axis=1) >= LEAST_SCREENED:
-            yield from histograms(training.table, layer, sums, pairs, bins)
+    nodes = {bins: (fitting == place) & (work >= LEAST_AT_NODE) for place, bins in enumerate(BINS)}
+    return {bins: wanted & some[:, None] for bins, some in nodes.items() if work[some].sum() >= LEAST_SCREENED}

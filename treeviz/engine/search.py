@@ -1,4 +1,4 @@
-"""The search for each node's best split. Growth and explanations both call `search`."""
+"""The search for each node's best split. Growth and explanations both score it with `Scores.fill`, then `choose`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from treeviz.engine.blocks import Block
 from treeviz.engine.counting import counted_blocks, worth_counting
 from treeviz.engine.criteria import gain_ratio
 from treeviz.engine.routing import Layer
-from treeviz.engine.screening import LEAST_SCREENED, screen
+from treeviz.engine.screening import screen
 from treeviz.engine.sorting import sorted_blocks
 from treeviz.engine.split_rules import cut_penalty
 from treeviz.engine.splits import Split
@@ -94,7 +94,7 @@ class Choice:
     average: Floats  # the gain that a feature must reach, for each node
     reaches_average: Bools
     gains_enough: Bools
-    leading: Bools  # the winner, and the features that tie with it
+    leading: Bools  # the winner first, and the features that tie with it
     winners: Ints  # -1 where the node stays a leaf
 
 
@@ -112,9 +112,7 @@ def search_for_winners(training: Training, layer: Layer, wanted: Bools | None = 
     """
     scores = Scores(training, layer)
     wanted = np.ones(scores.gain.shape, dtype=bool) if wanted is None else wanted
-    if not training.recipe.needs_every_gain and len(layer.rows) * wanted.shape[1] >= LEAST_SCREENED:
-        is_sorted = ~worth_counting(training, layer, scores.sums, wanted) & ~training.table.is_categorical
-        found = screen(training, layer, scores.sums, wanted & is_sorted)
+    if not training.recipe.needs_every_gain and (found := screen(training, layer, scores.sums, wanted)):
         looks_best = found.estimates.argmax(axis=1)[:, None] == np.arange(wanted.shape[1])
         first = wanted & (looks_best | np.isposinf(found.ceilings))
         scores.fill(first)

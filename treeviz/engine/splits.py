@@ -5,7 +5,7 @@ A row with a missing value takes every branch, except in an imported tree: there
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
@@ -56,8 +56,7 @@ class Threshold:
 def roundings(value: float) -> Iterator[float]:
     """The ways to show a threshold, the shortest first."""
     whole_digits = len(str(abs(int(value))))
-    for digits in _DIGITS[max(LEAST_DIGITS, whole_digits + 1) :]:
-        yield float(format(value, digits))
+    return map(float, map(format, repeat(value), _DIGITS[max(LEAST_DIGITS, whole_digits + 1) :]))
 
 
 @dataclass(frozen=True)

@@ -80,8 +80,8 @@ class Model(BaseEstimator):
         # The reader wants a target, but y must not be guessed at, so it gets a stand-in.
         raw = _as_given(pd.concat([frame, pd.Series(0.0, frame.index, name="")], axis=1))
         read = build(raw, Reading(), Roles(-1, "regression", ignore=())).table
-        self._columns = list(frame.columns)
-        return replace(read, schema=Schema(read.schema.features, target), y=values)
+        self._columns, self._schema = list(frame.columns), Schema(read.schema.features, target)
+        return replace(read, schema=self._schema, y=values)
 
     def _recipe(self, schema: Schema) -> Recipe:
         """None leaves a setting at the algorithm's own value. For `prune`, None is a choice, so "default" does."""
@@ -89,9 +89,14 @@ class Model(BaseEstimator):
         usual = dict.fromkeys(given) | {"prune": "default"}
         return make_recipe(schema, self.algorithm, **{k: v for k, v in given.items() if v != usual[k]})
 
-    def _set_importances(self, schema: Schema, shares: Floats) -> None:
-        self._schema = schema
-        self.feature_importances_ = pd.Series(shares, schema.names).reindex(self._columns, fill_value=0.0).to_numpy()
+    @property
+    def feature_importances_(self) -> Floats:
+        """For each column of X. As in scikit-learn, they are worked out when asked for."""
+        check_is_fitted(self)
+        return pd.Series(self._importances(), self._schema.names).reindex(self._columns, fill_value=0.0).to_numpy()
+
+    def _importances(self) -> Floats:
+        raise NotImplementedError
 
     def _encoded(self, X: Any) -> Floats:
         check_is_fitted(self)

@@ -34,8 +34,10 @@ class _Booster(Model):
 
     def _take(self, boosted: AdaBoost | GradientBoosting) -> list[Tree]:
         self._boosted = boosted
-        self._set_importances(boosted.schema, boosted.importances())
         return [Tree(tree, partial(boosted.training, member)) for member, tree in enumerate(boosted.trees)]
+
+    def _importances(self) -> Floats:
+        return self._boosted.importances()
 
     def _answers(self, X: Any) -> Floats:
         x = self._encoded(X)

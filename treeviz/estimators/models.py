@@ -72,8 +72,10 @@ class _OneTree(Model):
             rows = Matcher(from_frame(self.validation), Reading()).table(schema)
         self._grown = fit(training, rows)
         self.tree_ = Tree(self._grown, training)
-        self._set_importances(schema, prediction.importances(self._grown))
         return self
+
+    def _importances(self) -> Floats:
+        return prediction.importances(self._grown)
 
     def _answers(self, X: Any) -> Floats:
         x = self._encoded(X)
@@ -123,8 +125,10 @@ class _ManyTrees(Model):
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         whole = Training(table, self._recipe(table.schema).unpruned, checked_weights(sample_weight, len(table)))
         self._forest = grow_forest(whole, size, features, seed)
-        self._set_importances(table.schema, self._forest.importances())
         return self
+
+    def _importances(self) -> Floats:
+        return self._forest.importances()
 
     def _answers(self, X: Any) -> Floats:
         x = self._encoded(X)
