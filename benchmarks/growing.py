@@ -67,6 +67,11 @@ def report(name, ours, theirs):
 if __name__ == "__main__":
     for work in WORK:
         report("{:,} rows, {}, {}, depth {}".format(*work), *race(*work))
+    frame = table(100_000, "gaps")[0]
+    for fraction in (0, 0.0001, 0.001):
+        start, tree = time.process_time(), load_and_grow(frame, min_weight_fraction_leaf=fraction)
+        took, count = time.process_time() - start, len(tree.to_dict()["nodes"])
+        print(f"100,000 rows, gaps, min_weight_fraction_leaf {fraction}: {count:,} nodes in {took:.1f} s", flush=True)
     _, x, y = table(1_000)
     forests = treeviz.ForestClassifier(random_state=0), ensemble.RandomForestClassifier(random_state=0)
     report("Forest of 100 trees, 1,000 rows", *(min(seconds(model.fit, x, y) for _ in range(3)) for model in forests))

@@ -58,14 +58,17 @@ class BestFirst:
         self._start, self._first_leaves = grower.tree, list(self._untried)
 
     def _arrive(self, layer: Layer, depth: int) -> None:
-        for place in np.flatnonzero(self._grower.count(layer, depth)).tolist():
-            self._untried[layer.nodes.item(place)] = layer.at(place), depth
+        siblings = layer.only(self._grower.count(layer, depth))
+        self._untried |= dict.fromkeys(siblings.nodes.tolist(), (siblings, depth))
 
     def _try_split(self, index: int) -> None:
+        """With its siblings, which are about to be tried too, in one search."""
         if index in self._untried:
-            layer, depth = self._untried.pop(index)
-            if self._grower.take_best_splits(layer).item():
-                for children in self._grower.children(layer):
+            siblings, depth = self._untried[index]
+            for sibling in siblings.nodes.tolist():
+                del self._untried[sibling]
+            for place in np.flatnonzero(self._grower.take_best_splits(siblings)).tolist():
+                for children in self._grower.children(siblings.at(place)):
                     self._arrive(children, depth + 1)
 
     def tree(self, leaves: int, progress: Progress = silent) -> Tree:
