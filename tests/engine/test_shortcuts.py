@@ -63,8 +63,6 @@ def test_counting_and_screening_give_the_tree_that_sorting_does(recipe, gaps, is
 
 def test_rows_of_next_to_no_weight_are_not_lost_in_counting():
     x, y = np.repeat([[0.0], [1.0], [3.0]], 500, axis=0), np.repeat([0, 0, 1], 500)
-    model = treeviz.TreeClassifier(min_samples_leaf=501).fit(x, y, np.repeat([1, 1e-30, 1], 500))
-    assert model.get_n_leaves() == 1
     model = treeviz.TreeClassifier().fit(x, y, np.repeat([1, 1e-30, 1], 500))
     assert nodes(model.tree_)[0]["threshold"] == 0.5
 

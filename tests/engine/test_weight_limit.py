@@ -20,7 +20,7 @@ WEIGHTS = np.random.default_rng(0).exponential(size=2000)
 @pytest.mark.parametrize("weights", [None, WEIGHTS])
 @pytest.mark.parametrize("settings", [{}, {"class_weight": {0: 2.7, 1: 1.3}}, {"max_leaf_nodes": 9}])
 def test_classes_as_in_scikit_learn(settings, weights):
-    x, y = make_classification(2000, 6, n_informative=4, n_classes=3, flip_y=0.4, random_state=2)  # free of ties
+    x, y = make_classification(2000, 6, n_informative=4, n_classes=3, flip_y=0.4, random_state=2)
     x, settings = x.astype(np.float32), settings | {"min_weight_fraction_leaf": 0.05, "criterion": "entropy"}
     ours = treeviz.TreeClassifier(**settings).fit(x, y, weights)
     peer = DecisionTreeClassifier(**settings, random_state=0).fit(x, y, weights)

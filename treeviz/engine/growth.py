@@ -20,7 +20,6 @@ Features = tuple[int, ...]
 Progress = Callable[[float], None]  # is told the share of the work that is done, and may raise to stop it
 
 _PLACEHOLDER = Node(0, 0.0, (), 0.0, Reason.OPEN)
-_STOPS = (Reason.EMPTY, Reason.PURE, Reason.LIGHT, Reason.DEPTH, Reason.FEW_ROWS, Reason.LOW_WEIGHT, Reason.OPEN)
 
 
 def silent(_: float) -> None:
@@ -88,22 +87,22 @@ class Grower:
     def count(self, layer: Layer, depth: int) -> Bools:
         """Make each node of a layer a leaf that describes its rows, and say which of them may be split."""
         recipe, summary, sizes = self.training.recipe, self.training.summary(layer), self.training.sizes(layer)
-        applies = (  # in the order of _STOPS
-            sizes == 0,
-            summary.is_pure(recipe.rules.slack),
-            self.training.is_under_one_row(layer),
-            np.full(len(layer), recipe.max_depth is not None and depth >= recipe.max_depth),
-            recipe.rules.is_too_small(recipe, sizes, summary.weights),
-            summary.weights < 2 * self.training.least_weights[layer.trees],
-            np.ones(len(layer), dtype=bool),
-        )
-        stops = np.array(applies).argmax(axis=0)
-        answers, reasons = zip(*summary.answers.T.tolist(), strict=True), [_STOPS[stop] for stop in stops.tolist()]
+        stops = {  # the first that applies is the reason
+            Reason.EMPTY: sizes == 0,
+            Reason.PURE: summary.is_pure(recipe.rules.slack),
+            Reason.LIGHT: self.training.is_under_one_row(layer),
+            Reason.DEPTH: np.full(len(layer), recipe.max_depth is not None and depth >= recipe.max_depth),
+            Reason.FEW_ROWS: recipe.rules.is_too_small(recipe, sizes, summary.weights),
+            Reason.LOW_WEIGHT: summary.weights < 2 * self.training.least_weights[layer.trees],
+            Reason.OPEN: np.ones(len(layer), dtype=bool),
+        }
+        first = np.array([*stops.values()]).argmax(axis=0)
+        reasons, answers = np.array([*stops], dtype=object)[first], zip(*summary.answers.T.tolist(), strict=True)
         leaves = map(Node, sizes.tolist(), summary.weights.tolist(), answers, summary.spreads.tolist(), reasons)
         for (tree, index), leaf in zip(layer.places, leaves, strict=True):
             nodes = self._nodes[tree]
             nodes[index] = leaf if leaf.rows else leaf._replace(answer=nodes[index].answer)
-        return stops == _STOPS.index(Reason.OPEN)
+        return first == len(stops) - 1
 
     def attach(
         self, index: int, split: Split, reason: Reason, ties: Features = (), sampled: Features = (), tree: int = 0
@@ -133,8 +132,8 @@ class Grower:
         is_guided = bool(self._branches_to) or self.training.recipe.root is not None
         taken = np.zeros(len(layer), dtype=bool)
         for place, ((tree, index), leading) in enumerate(zip(layer.places, true_columns(choice.leading), strict=True)):
-            nodes, own = self._nodes[tree], self._own_split(scores, place, leading) if is_guided else None
-            if own:
+            nodes = self._nodes[tree]
+            if is_guided and (own := self._own_split(scores, place, leading)):
                 (split, ties), reason = own, Reason.USER
             elif leading:
                 split, ties, reason = scores.split(place, leading[0]), leading[1:], Reason.SEARCH

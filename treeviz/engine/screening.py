@@ -1,4 +1,4 @@
-"""A ceiling on each numeric feature's gain, from a coarse histogram. It costs about a tenth of the search itself.
+"""A ceiling on each numeric feature's gain, from a coarse histogram. It costs a small part of the search itself.
 
 Any cut lies within some bin. Its first branch holds the bins below that one, its second the bins above, and the bin's
 own rows go either way:

@@ -40,10 +40,10 @@ class Scores:
         self._maker, self._place = np.zeros((2, *shape), dtype=np.int64)
 
     def _blocks(self, wanted: Bools) -> Iterator[Block]:
-        rows = self.training, self.layer, self.sums
-        if (is_counted := worth_counting(*rows, wanted)).any():
-            yield from counted_blocks(*rows, wanted & is_counted)
-        yield from sorted_blocks(*rows, wanted & ~is_counted)
+        training, layer, sums = self.training, self.layer, self.sums
+        if (is_counted := worth_counting(training, layer, sums, wanted)).any():
+            yield from counted_blocks(training, layer, sums, wanted & is_counted)
+        yield from sorted_blocks(training, layer, sums, wanted & ~is_counted)
 
     def candidates(self, wanted: Bools) -> Iterator[tuple[Block, CandidateSplits]]:
         table, recipe = self.training.table, self.training.recipe

@@ -1,9 +1,11 @@
 """Blocks (see blocks.py) whose runs are found by sorting the entries, which suits a feature of any number of values.
 
-pairs       |      age at node 1      | age at node 2 |
-values      | 21   21   30   45   45  |   18    52    |
-bounds        0                           5             7
-run_ends           1    2         4       5     6
+    pairs       |      age at node 1      | age at node 2 |
+    values      | 21   21   30   45   45  |   18    52    |
+    bounds        0                           5             7
+    run_ends           1    2         4       5     6
+
+No sums are kept for the runs, which may be as many as the entries. They are made in pieces, as they are asked for.
 """
 
 from collections.abc import Iterator

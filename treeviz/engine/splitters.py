@@ -127,7 +127,7 @@ SPLITTERS = {"multiway": multiway, "one_vs_rest": one_vs_rest, "subset": subsets
 
 
 def _prefixes(block: Block) -> CandidateSplits:
-    """With each category's place in the order as its rank, a group of them is found as a threshold is."""
+    """With the categories put in order, a group of them is found as a threshold is."""
     sums = block.sums
     component = sums.sorting_component(block.known)
     means = np.concatenate(
