@@ -1,6 +1,8 @@
 """The one grower. It splits all the open nodes of a level at once, and keeps a stack in place of recursion."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -40,6 +42,19 @@ def watched_as_made(items: Iterable[Item], count: int, progress: Progress) -> It
         progress(done / count)
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A layer makes thousands of nodes and no garbage, yet looking for it would take a quarter of a forest's time."""
+    if not gc.isenabled():  # by the program, or by another thread that will switch it on again
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 class Grower:
     """Works on a copy of a tree's nodes, or on a new list of nodes for each set of the training's weights."""
 
@@ -76,9 +91,10 @@ class Grower:
             if arrived is None:
                 pending.pop()
                 continue
-            splitting = arrived.only(self.count(arrived, depth))
-            if len(splitting):
-                splitting = splitting.only(self.take_best_splits(splitting))
+            with _without_collections():
+                splitting = arrived.only(self.count(arrived, depth))
+                if len(splitting):
+                    splitting = splitting.only(self.take_best_splits(splitting))
             if len(splitting):
                 pending.append((depth + 1, self.children(splitting)))
             settled += arrived.parts.sum() - splitting.parts.sum()

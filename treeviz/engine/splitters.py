@@ -163,14 +163,24 @@ def _memberships(count: int) -> Ints:
     return (np.arange(1, 2 ** (count - 1)) >> np.arange(count)[:, None]) & 1
 
 
+def _subset_sums(own: Ints) -> Ints:
+    """`own @ _memberships`, by doubling: each category in turn is added to all the subsets of those before it.
+
+    The product itself would be slow in whole numbers, and in floats it would set BLAS's threads spinning.
+    """
+    sums = np.zeros((len(own), 2 ** (own.shape[1] - 1)), dtype=np.int64)
+    for category in range(own.shape[1] - 1):
+        sums[:, 2**category : 2 ** (category + 1)] = sums[:, : 2**category] + own[:, category, None]
+    return sums[:, 1:]
+
+
 def _every_subset(block: Block, pairs: Ints, count: int) -> CandidateSplits:
     """For pairs that all have `count` categories. Sums add, so (sums by category) @ memberships = sums by subset."""
     member = _memberships(count)
     tries = member.shape[1]
     runs = block.run_bounds[pairs, None] + np.arange(count)
     own = block.sums_of(runs.ravel()).reshape(-1, count)
-    # Only floats are multiplied by BLAS. They are exact here, since every sum is a whole number under 2**53.
-    left = (own.astype(np.float64) @ member).astype(np.int64).reshape(block.sums.width, -1)
+    left = _subset_sums(own).reshape(block.sums.width, -1)
     gains = _gains(block, lambda each: each.take(pairs, axis=-1).repeat(tries, axis=-1), left)
     if block.recipe.min_samples_leaf > 1:
         gains[~block.leaves_enough(block.run_rows[runs] @ member, block.known_rows[pairs, None]).ravel()] = -np.inf
