@@ -158,7 +158,7 @@ def test_nothing_else_is_served_from_memory(path):
     assert fetch(path) is None
 
 
-def test_the_browser_knows_the_messages_that_begin_and_end_a_run():
-    statuses = [ForwardMsg(session_status_changed={"script_is_running": is_running}) for is_running in (True, False)]
-    as_bytes = json.dumps([",".join(map(str, status.SerializeToString())) for status in statuses])
+def test_the_browser_knows_the_messages_that_ask_for_a_run_and_end_it():
+    asks, over = BackMsg(rerun_script={}), ForwardMsg(session_status_changed={"script_is_running": False})
+    as_bytes = json.dumps([asks.SerializeToString()[0], ",".join(map(str, over.SerializeToString()))])
     assert as_bytes in (HERE / "batching.js").read_text("utf-8")

@@ -15,6 +15,8 @@ from treeviz.ui.budget import BUDGET
 from treeviz.ui.workarounds import runtime
 
 SECONDS_BETWEEN_COLLECTIONS = 15
+# New objects between quick collections. The usual 700 would be several a page. Full ones are left to the timer.
+COLLECTION_THRESHOLDS = (20_000, 20, 10_000)
 
 
 def _load_the_first_page() -> None:
@@ -47,6 +49,7 @@ async def _keep_house() -> None:
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     runtime.keep_uploads_in_memory(2 * limits.FILE_BYTES)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
     keeper = asyncio.create_task(_keep_house())
     yield
     keeper.cancel()

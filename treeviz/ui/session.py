@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 from weakref import ref
@@ -161,7 +162,8 @@ def settle(page: str) -> None:
     """Take the address and then each waiting action. A run that is cut short leaves the rest to the next."""
     session = own()
     arrival = _arrive(session, page, st.query_params.to_dict())
-    with st.spinner(tr("Reading the table…")), session.visitor.turn:
+    has_files = session.visitor.state.workspace.uploads or any(action.brings for action in session.pending)
+    with st.spinner(tr("Reading the table…")) if has_files else nullcontext(), session.visitor.turn:
         if not _try(session, arrival) and not _try(session, _arrive(session, page, {})):
             _take(session, replace(actions.open_view(View()), name=""))
         while waiting := session.typed or session.pending:

@@ -111,7 +111,7 @@ class Workspace:
         return {data: work.upload for data, work in self.tables.items() if work.upload}
 
     def work(self, data: str) -> Work:
-        return self.tables.get(data, Work())
+        return self.tables.get(data) or Work()
 
     def with_work(self, data: str, **changes: Any) -> "Workspace":
         work = replace(self.work(data), **changes)

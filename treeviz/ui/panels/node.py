@@ -46,7 +46,7 @@ def scores(study: Study, report: NodeReport, height: int) -> None:
         cutting.tie_buttons(report, partial(cutting.take_tie, study, report))
     if study.view.present:
         return
-    widgets.show(*texts.remarks(report))
+    widgets.show(*study.memory.render(texts.remarks, report))
     if report.node.rows and len(report.tree.schema.classes) != 1:  # a lone class has no curve
         widgets.chart(target_charts(report.tree.schema).of_node, report)
 

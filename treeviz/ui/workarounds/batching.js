@@ -1,35 +1,42 @@
 // A quick run is drawn in one go. Streamlit sends each element apart, and builds the whole page anew after every few.
 
-const MOST_HELD_MS = 200; // after which a slow run shows what it has
-// The messages that say whether the script is running, as bytes.
-const [BEGUN, OVER] = ["74,2,16,1", "74,0"];
-const gathering = new WeakSet();
+const MOST_HELD_MS = 250; // after which a slow run shows what it has
+// The first byte of a request for a run, and the whole message which says that a run is over.
+const [ASKS_FOR_RUN, OVER] = [90, "74,0"];
+const gatherers = new WeakMap();
 
-function gather(socket) {
-  let held, deadline;
-  function release() {
-    const events = held ?? [];
-    held = undefined;
-    clearTimeout(deadline);
-    for (const { data } of events) socket.dispatchEvent(new MessageEvent("message", { data }));
+class Gatherer {
+  constructor(socket) {
+    this.socket = socket;
+    socket.addEventListener("message", (event) => event.isTrusted && this.held && this.take(event), { capture: true });
+    socket.addEventListener("close", () => this.release(), { capture: true });
   }
-  function take(event) {
-    if (!event.isTrusted) return;
-    const status = event.data.byteLength <= 4 && new Uint8Array(event.data).join();
-    if (held) {
-      event.stopImmediatePropagation();
-      held.push(event);
-      if (status === OVER) release();
-    } else if (status === BEGUN) [held, deadline] = [[], setTimeout(release, MOST_HELD_MS)];
+
+  hold() {
+    if (this.held) return;
+    const markSlow = (isSlow) => document.documentElement.toggleAttribute("data-slow", isSlow);
+    markSlow(false);
+    [this.held, this.deadline] = [[], setTimeout(() => (this.release(), markSlow(true)), MOST_HELD_MS)];
   }
-  socket.addEventListener("message", take, { capture: true });
-  socket.addEventListener("close", release, { capture: true });
-  gathering.add(socket);
+
+  take(event) {
+    event.stopImmediatePropagation();
+    this.held.push(event.data);
+    if (event.data.byteLength === 2 && new Uint8Array(event.data).join() === OVER) this.release();
+  }
+
+  release() {
+    const messages = this.held ?? [];
+    this.held = undefined;
+    clearTimeout(this.deadline);
+    for (const data of messages) this.socket.dispatchEvent(new MessageEvent("message", { data }));
+  }
 }
 
 // Streamlit keeps its socket to itself, until it sends on it.
 const sendOnSocket = WebSocket.prototype.send;
 WebSocket.prototype.send = function (message) {
-  if (!gathering.has(this)) gather(this);
+  if (!gatherers.has(this)) gatherers.set(this, new Gatherer(this));
+  if (message[0] === ASKS_FOR_RUN) gatherers.get(this).hold();
   sendOnSocket.call(this, message);
 };

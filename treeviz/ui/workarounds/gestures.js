@@ -1,5 +1,6 @@
 // Mends the habits of the page as a whole. This module is loaded once.
 import "./batching.js";
+import { translate } from "./own_words.js";
 import { settled } from "./settling.js";
 
 // A double click acts once. Its second click is dropped wherever it lands, since the first may have moved the buttons.
@@ -76,5 +77,6 @@ addEventListener(
 
 export default function ({ data, setTriggerValue }) {
   send = setTriggerValue;
+  translate(data);
   if (data.answered === awaited?.serial) awaited?.answered();
 }

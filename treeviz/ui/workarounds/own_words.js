@@ -29,7 +29,7 @@ const observer = new MutationObserver((changes) => {
   for (const { type, target, addedNodes } of changes) (type === "childList" ? addedNodes : [target]).forEach(rewordAll);
 });
 
-export default function ({ data }) {
+export function translate(data) {
   if (language === data.language) return;
   document.documentElement.lang = language = data.language; // which also chooses the forms of Chinese characters
   words = data.words.map(([place, english, text]) => ({

@@ -1,10 +1,8 @@
 """Streamlit's own words, which it has only in English. own_words.js replaces them in the page."""
 
 from functools import cache
-from pathlib import Path
 
-from treeviz.messages import current_language, in_language, msg, msg_as
-from treeviz.ui import components
+from treeviz.messages import in_language, msg, msg_as
 from treeviz.ui.budget import NO_ROOM
 from treeviz.ui.workarounds.uploads import REFUSED
 
@@ -71,13 +69,8 @@ CLEARER = [("[role=tooltip], [role=alert]", f"{{a}} status code {REFUSED:d}", NO
 
 
 @cache
-def _replacements(language: str) -> list[tuple[str, str, str]]:
+def replacements(language: str) -> list[tuple[str, str, str]]:
     with in_language(language):
         words = [(place, word.english, str(word.given(a="{a}", b="{b}"))) for place in WORDS for word in WORDS[place]]
         words += [(place, english, str(text)) for place, english, text in CLEARER]
     return [(place, english, text) for place, english, text in words if text != english]
-
-
-def translate() -> None:
-    data = {"language": current_language(), "words": _replacements(current_language())}
-    components.mount("own_words", "own_words", data, folder=Path(__file__).parent)

@@ -8,24 +8,22 @@ from typing import Any
 
 import streamlit as st
 
-from treeviz.messages import tr
+from treeviz.messages import current_language, tr
 from treeviz.ui import components
 from treeviz.ui.workarounds import own_words
 
+_ASKED = "gestures.asked"
 _HERE = Path(__file__).parent
 _STYLE = (_HERE / "restyling.css").read_text(encoding="utf-8")
 _PRESENTING = (_HERE / "presenting.css").read_text(encoding="utf-8")
 
 
 def amend(style: str) -> None:
-    settings = json.dumps(tr("Settings"), ensure_ascii=False)
+    settings, language = json.dumps(tr("Settings"), ensure_ascii=False), current_language()
     st.html(f"<style>{style}{_STYLE} :root {{ --settings: {settings}; }}</style>")
-    data, answer = (
-        {"answered": st.session_state.get("gestures.asked")},
-        partial(st.session_state.__setitem__, "gestures.asked"),
-    )
+    data = {"answered": st.session_state.get(_ASKED), "language": language, "words": own_words.replacements(language)}
+    answer = partial(st.session_state.__setitem__, _ASKED)
     components.mount("gestures", "gestures", data, _HERE, reconnected=lambda _: None, asked=answer)
-    own_words.translate()
 
 
 def present(deck: object, act: Callable[[Any], None]) -> None:
