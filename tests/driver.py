@@ -81,11 +81,11 @@ class Visit:
     def components(self, name):
         """The data of each."""
         protos = (each.proto for each in self.app.get("bidi_component"))
-        return [json.loads(each.mixed.json or each.json) for each in protos if each.component_name == f"treeviz_{name}"]
+        return [json.loads(each.bytes) for each in protos if each.component_name == f"treeviz_{name}"]
 
     @property
     def charts(self):
-        return [json.loads(data["json"]) for data in self.components("chart")]
+        return [{name: data[name] for name in ("data", "layout")} for data in self.components("chart")]
 
     @property
     def study(self):

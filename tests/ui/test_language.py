@@ -74,6 +74,8 @@ def texts_of(element):
         return
     if getattr(element, "proto", None) is not None:
         yield from strings(MessageToDict(element.proto))
+    if element.type == "bidi_component":
+        yield from strings(json.loads(element.proto.bytes))
     if element.type == "dataframe":
         yield from element.value.columns
     for child in getattr(element, "children", {}).values():

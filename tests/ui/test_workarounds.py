@@ -9,6 +9,7 @@ import json
 import re
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from types import SimpleNamespace
@@ -22,7 +23,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import ScriptRunContext
+from streamlit.runtime.scriptrunner import ScriptRunContext, StopException
 from streamlit.runtime.scriptrunner_utils.script_requests import RerunData, ScriptRequests, ScriptRequestType
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.testing.v1 import AppTest
@@ -160,5 +161,32 @@ def test_nothing_else_is_served_from_memory(path):
 
 def test_the_browser_knows_the_messages_that_ask_for_a_run_and_end_it():
     asks, over = BackMsg(rerun_script={}), ForwardMsg(session_status_changed={"script_is_running": False})
-    as_bytes = json.dumps([asks.SerializeToString()[0], ",".join(map(str, over.SerializeToString()))])
+    goes_on = ForwardMsg(script_finished="FINISHED_EARLY_FOR_RERUN", hash="x", metadata={"cacheable": True})
+    ends = (",".join(map(str, each.SerializeToString()[-2:])) for each in (over, goes_on))
+    as_bytes = json.dumps([asks.SerializeToString()[0], *ends])
     assert as_bytes in (HERE / "batching.js").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("ending", "drawn"), [(None, 2), (ValueError(), 2), (StopException(), 0)])
+def test_a_quick_run_sends_its_elements_last_unless_it_is_given_up(ending, drawn, monkeypatch):
+    assert "_enqueue" in {field.name for field in fields(ScriptRunContext)}
+    sent, element, address = [], ForwardMsg(delta={}), ForwardMsg(page_info_changed={})
+    run = SimpleNamespace(_enqueue=sent.append)
+    monkeypatch.setattr(runtime, "get_script_run_ctx", lambda: run)
+    monkeypatch.setattr(runtime, "MOST_SECONDS_HELD", 1_000)
+    with suppress(ValueError, StopException), runtime.sending_together():
+        for message in (element, address, element):
+            run._enqueue(message)
+        if ending:
+            raise ending
+    assert sent == [address, *[element] * drawn]
+
+
+def test_a_slow_run_sends_what_it_has(monkeypatch):
+    sent = []
+    run = SimpleNamespace(_enqueue=sent.append)
+    monkeypatch.setattr(runtime, "get_script_run_ctx", lambda: run)
+    monkeypatch.setattr(runtime, "MOST_SECONDS_HELD", -1)
+    with runtime.sending_together():
+        run._enqueue(ForwardMsg(delta={}))
+        assert len(sent) == 1

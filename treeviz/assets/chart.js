@@ -18,8 +18,8 @@ class Chart {
     new ResizeObserver(() => this.box.clientWidth !== this.width && this.drawSoon()).observe(this.box);
   }
 
-  update({ json, ...others }) {
-    this.data = { ...JSON.parse(json), ...others };
+  update(data) {
+    this.data = data;
     this.box.style.height = `${this.data.layout.height}px`;
     this.drawSoon();
   }

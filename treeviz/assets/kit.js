@@ -80,14 +80,13 @@ export class Unanswered {
   }
 }
 
-// A view is made once for each place on the page, and updated only when its data have changed.
+// A view is made once for each place on the page, and updated when its data have changed.
 export function component(View) {
-  const mounted = new WeakMap();
+  const views = new WeakMap();
   return ({ parentElement, data, setTriggerValue }) => {
-    if (!mounted.has(parentElement)) mounted.set(parentElement, { view: new View(parentElement) });
-    const [own, text] = [mounted.get(parentElement), JSON.stringify(data)];
-    own.view.send = (action) => setTriggerValue("action", action);
-    if (text !== own.text) own.view.update(data);
-    own.text = text;
+    if (!views.has(parentElement)) views.set(parentElement, new View(parentElement));
+    const view = views.get(parentElement);
+    view.send = (action) => setTriggerValue("action", action);
+    view.update(data);
   };
 }

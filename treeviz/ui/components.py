@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import streamlit as st
 
 from treeviz.assets import FOLDER, source
@@ -15,6 +16,10 @@ from treeviz.ui.workarounds import bundles
 def _sources(folder: Path, name: str) -> dict[str, Any]:
     inline = {kind: source(path) for kind in ("html", "css") if (path := folder / f"{name}.{kind}").is_file()}
     return inline | {"js": bundles.importing(f"{name}.js")}
+
+
+def as_json(data: object) -> bytes:
+    return msgspec.json.encode(data, enc_hook=lambda numbers: numbers.tolist())  # which are NumPy's
 
 
 def _deliver(key: str, event: str, handle: Callable[[Any], object]) -> None:
@@ -37,4 +42,4 @@ def mount(
         f"on_{event}_change": partial(_deliver, key, event, handle) for event, handle in handlers.items() if handle
     }
     component = st.components.v2.component(f"treeviz_{name}", isolate_styles=is_isolated, **_sources(folder, name))
-    component(key=key, data=data, **callbacks)
+    component(key=key, data=as_json(data), **callbacks)  # Streamlit would look through a dict and encode it twice

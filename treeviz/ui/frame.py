@@ -9,12 +9,11 @@ import streamlit as st
 
 from treeviz import assets
 from treeviz.messages import Text, in_language, tr
-from treeviz.phrase import document
 from treeviz.ui import components, housekeeping, outbox, scheduling, session, sidebar, widgets
 from treeviz.ui.address import MOVED
 from treeviz.ui.panels import deck, lecture_bar, reading, workspace
 from treeviz.ui.view import USUAL
-from treeviz.ui.workarounds import ordering
+from treeviz.ui.workarounds import ordering, runtime
 from treeviz.ui.workarounds.page import amend
 
 Menu = Sequence[Mapping[str, Text]]  # groups of pages, each with its title
@@ -38,7 +37,7 @@ def _page(menu: Menu, folder: Path) -> None:
     name = page.url_path or USUAL.page
     if moved := MOVED.get((name, address.pop("tab", ""))):
         st.switch_page(pages[moved], query_params=address)
-    amend(document.STYLE)
+    amend()
     outbox.mount()
     _menu(menu, pages, name)
     with st.container(key="settling"):  # or a progress bar would move all that follows, and have it built anew
@@ -64,7 +63,7 @@ def _page(menu: Menu, folder: Path) -> None:
 def show(menu: Menu, folder: Path) -> None:
     """The page that the address names, from its script in the folder."""
     st.set_page_config(page_title="treeviz", page_icon=ICON, layout="wide", initial_sidebar_state=270)
-    with scheduling.drawing_a_page(), in_language(session.language()):
+    with scheduling.drawing_a_page(), runtime.sending_together(), in_language(session.language()):
         _page(menu, folder)
     session.let_go()
     housekeeping.after_first_page()

@@ -8,13 +8,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
+from itertools import count
 
 import treeviz
 from treeviz.files import limits
 from treeviz.ui.budget import BUDGET
 from treeviz.ui.workarounds import runtime
 
-SECONDS_BETWEEN_COLLECTIONS = 15
+SECONDS_BETWEEN_ROUNDS = 15
+ROUNDS_BETWEEN_COLLECTIONS = 4  # of all garbage, which stops every page for a moment
 # New objects between quick collections. The usual 700 would be several a page. Full ones are left to the timer.
 COLLECTION_THRESHOLDS = (20_000, 20, 10_000)
 
@@ -39,10 +41,11 @@ async def _keep_house() -> None:
     await asyncio.to_thread(_load_the_first_page)
     from treeviz.ui.visitors import VISITORS
 
-    while True:
-        await asyncio.sleep(SECONDS_BETWEEN_COLLECTIONS)
+    for number in count(1):
+        await asyncio.sleep(SECONDS_BETWEEN_ROUNDS)
         VISITORS.expire()
-        gc.collect()
+        if number % ROUNDS_BETWEEN_COLLECTIONS == 0:
+            gc.collect()
         await asyncio.to_thread(BUDGET.release)
 
 

@@ -106,7 +106,7 @@ class Memory:
             self._caches = {key: cache for key, cache in self._caches.items() if key[1]}
 
 
-SHARED = Memory(small=1024, large=32, is_shared=True)
+SHARED = Memory(small=2048, large=256, is_shared=True)
 
 
 def private(budget: Budget = BUDGET) -> Memory:

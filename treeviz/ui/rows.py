@@ -1,6 +1,5 @@
 """A node's rows on screen, linked to the tree, with the cut that divides them."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -32,7 +31,7 @@ def _cut(action: Mapping[str, Any]) -> Cut:
 
 def _scene(report: NodeReport, split: Split | None, purpose: Purpose, is_binary: bool) -> str:
     """As text, which takes a fraction of the memory while it is cached."""
-    return json.dumps(scenes.scene(report, split, purpose, is_binary), ensure_ascii=False, separators=(",", ":"))
+    return components.as_json(scenes.scene(report, split, purpose, is_binary)).decode()
 
 
 def height_above_calculation(report: NodeReport, plot: int) -> int:

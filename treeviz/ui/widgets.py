@@ -80,7 +80,7 @@ def full_label(text: str) -> str | None:
 
 def plot(figure: Figure, key: str, on_click: Callable[[float], None] | None = None) -> None:
     """A click on a point gives its x."""
-    data = {"json": figure.as_json(), "plotly": bundles.link(bundles.PLOTLY), "isClickable": bool(on_click)}
+    data = {**figure._asdict(), "plotly": bundles.link(bundles.PLOTLY), "isClickable": bool(on_click)}
     components.mount("chart", key, data, is_isolated=False, action=on_click)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import msgspec
 import numpy as np
 
 from treeviz.arrays import Floats, Ints
@@ -31,9 +30,6 @@ _DATES: Spec = {
 class Figure(NamedTuple):
     data: list[Spec]
     layout: Spec
-
-    def as_json(self) -> str:
-        return msgspec.json.encode(self._asdict(), enc_hook=lambda numbers: numbers.tolist()).decode()
 
 
 def label(text: object, most: int = 24) -> str:

@@ -1,6 +1,5 @@
 """An ensemble, round by round. The browser holds the plots of every round, and the server works out one."""
 
-import json
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
@@ -37,7 +36,7 @@ _SCENES: dict[Method, Callable[..., Scene]] = {
 
 
 def _as_text(_: Voice, make: Callable[..., Scene], *arguments: Hashable, progress: Progress) -> str:
-    return json.dumps(make(*arguments, progress), ensure_ascii=False, separators=(",", ":"))
+    return components.as_json(make(*arguments, progress)).decode()
 
 
 def _reel(of: Ensembles) -> Reel:

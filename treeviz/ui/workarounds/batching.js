@@ -1,8 +1,9 @@
 // A quick run is drawn in one go. Streamlit sends each element apart, and builds the whole page anew after every few.
 
 const MOST_HELD_MS = 250; // after which a slow run shows what it has
-// The first byte of a request for a run, and the whole message which says that a run is over.
-const [ASKS_FOR_RUN, OVER] = [90, "74,0"];
+// The first byte of a request for a run, the message which says that a run is over, and the end of the one before it
+// if another run follows at once.
+const [ASKS_FOR_RUN, OVER, GOES_ON] = [90, "74,0", "48,2"];
 const gatherers = new WeakMap();
 
 class Gatherer {
@@ -22,7 +23,8 @@ class Gatherer {
   take(event) {
     event.stopImmediatePropagation();
     this.held.push(event.data);
-    if (event.data.byteLength === 2 && new Uint8Array(event.data).join() === OVER) this.release();
+    const [before, last] = [-2, -1].map((place) => new Uint8Array(this.held.at(place)?.slice(-2)).join());
+    if (event.data.byteLength === 2 && last === OVER && before !== GOES_ON) this.release();
   }
 
   release() {

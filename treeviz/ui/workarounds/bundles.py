@@ -26,12 +26,7 @@ _OWN_FOLDERS = (assets.FOLDER, Path(__file__).parent)
 # Every address names a version of its file.
 _HEADERS = {"cache-control": "public, immutable, max-age=31536000", "vary": "accept-encoding"}
 
-# Streamlit's stylesheet knows where the app is, under any proxy. A chart waits for the scripts that are on their way.
-_IMPORTING = """const home = document.querySelector("link[rel=stylesheet]").sheet.href;
-const script = import(new URL("../{folder}/{link}", home));
-(window.treevizScripts ??= []).push(script);
-export default (await script).default;
-"""
+_STAND_IN = Path(__file__).with_name("stand_in.js").read_text("utf-8")
 
 
 @cache
@@ -59,7 +54,7 @@ def link(name: str) -> str:
 
 def importing(name: str) -> str:
     """A few lines that stand in for a component's script, and fetch it."""
-    return _IMPORTING.format(folder=_OURS, link=link(name))
+    return _STAND_IN.replace("SCRIPT", f"{_OURS}/{link(name)}")
 
 
 def _compressed(path: Path) -> bytes:

@@ -1,6 +1,5 @@
 """Changes to Streamlit's own page: its look in restyling.css, its habits in gestures.js, and its words."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,16 +13,15 @@ from treeviz.ui.workarounds import own_words
 
 _ASKED = "gestures.asked"
 _HERE = Path(__file__).parent
-_STYLE = (_HERE / "restyling.css").read_text(encoding="utf-8")
 _PRESENTING = (_HERE / "presenting.css").read_text(encoding="utf-8")
 
 
-def amend(style: str) -> None:
-    settings, language = json.dumps(tr("Settings"), ensure_ascii=False), current_language()
-    st.html(f"<style>{style}{_STYLE} :root {{ --settings: {settings}; }}</style>")
+def amend() -> None:
+    language = current_language()
     data = {"answered": st.session_state.get(_ASKED), "language": language, "words": own_words.replacements(language)}
+    data["settings"] = tr("Settings")
     answer = partial(st.session_state.__setitem__, _ASKED)
-    components.mount("gestures", "gestures", data, _HERE, reconnected=lambda _: None, asked=answer)
+    components.mount("gestures", "gestures", data, _HERE, is_isolated=False, reconnected=lambda _: None, asked=answer)
 
 
 def present(deck: object, act: Callable[[Any], None]) -> None:
