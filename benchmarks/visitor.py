@@ -1,8 +1,9 @@
 """A visitor without a browser, who speaks Streamlit's own protocol. Hundreds of them fit on one core."""
 
 import asyncio
+import re
 import time
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urlencode, urljoin, urlsplit
 
 import requests
 import websockets
@@ -20,15 +21,22 @@ class Visitor:
         self.uploader = self.session = None
         self.cached, self.errors, self.refusals = [], 0, 0
 
-    def fetch(self, files):
-        """As they come, without unpacking them."""
-        for path in ("/", "/_stcore/health", *files):
-            with self.http.get(self.address + path, headers={"accept": "text/html"}, stream=True) as response:
-                self.errors += not response.ok
-                response.raw.read()
+    async def fetch(self, files):
+        """By hand on one connection, since a full client would take more time for each than the server does."""
+        place = urlsplit(self.address)
+        reader, writer = await asyncio.open_connection(place.hostname, place.port, limit=2**22)
+        for path in files:
+            writer.write(f"GET {path} HTTP/1.1\r\nHost: {place.netloc}\r\nAccept-Encoding: gzip\r\n\r\n".encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+            self.errors += not head.startswith(b"HTTP/1.1 200")
+            await reader.readexactly(int(re.search(rb"(?i)content-length: (\d+)", head)[1]))
+        writer.close()
 
     async def arrive(self, files=()):
-        await asyncio.to_thread(self.fetch, files)
+        for path in ("/", "/_stcore/health"):  # which set the cookies
+            page = await asyncio.to_thread(self.http.get, self.address + path, headers={"accept": "text/html"})
+            self.errors += not page.ok
+        await self.fetch(files)
         cookies = {"cookie": "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())}
         stream = self.address.replace("http", "ws") + "/_stcore/stream"
         self.socket = await websockets.connect(

@@ -25,9 +25,14 @@ class Grid {
 
   update(data) {
     this.data = data;
-    unconfirmed.set(data.table, this.pending.filter(({ serial }) => serial > data.confirmed));
+    unconfirmed.set(
+      data.table,
+      this.pending.filter(({ serial }) => serial > data.confirmed),
+    );
     this.box.style.maxHeight = `${data.height}px`;
-    const heads = ["", ...data.columns].map((name) => Object.assign(document.createElement("th"), { textContent: name, title: name }));
+    const heads = ["", ...data.columns].map((name) =>
+      Object.assign(document.createElement("th"), { textContent: name, title: name }),
+    );
     this.box.querySelector("thead tr").replaceChildren(...heads);
     this.draw();
   }
@@ -58,8 +63,11 @@ class Grid {
   newRow(id) {
     const row = document.createElement("tr");
     row.dataset.row = id;
-    row.appendChild(document.createElement("th")).append("", Object.assign(document.createElement("button"), { textContent: "×" }));
-    for (const _ of this.data.columns) Object.assign(row.insertCell(), { contentEditable: "plaintext-only", spellcheck: false });
+    row
+      .appendChild(document.createElement("th"))
+      .append("", Object.assign(document.createElement("button"), { textContent: "×" }));
+    for (const _ of this.data.columns)
+      Object.assign(row.insertCell(), { contentEditable: "plaintext-only", spellcheck: false });
     this.rows.set(id, row);
     return row;
   }
@@ -82,7 +90,9 @@ class Grid {
         remove.title = remove.ariaLabel = this.data.deleteRow.replace("#", label);
         row.className = filled.has(id) ? "" : "blank";
       }
-      texts.forEach((text, column) => this.fill(row.cells[column + 1], text, edited.has(`${id},${column}`), faults.get(`${id},${column}`)));
+      texts.forEach((text, column) =>
+        this.fill(row.cells[column + 1], text, edited.has(`${id},${column}`), faults.get(`${id},${column}`)),
+      );
     });
   }
 
@@ -154,7 +164,10 @@ class Grid {
 
   // A block of cells from a spreadsheet fills the grid from here.
   paste(event) {
-    const lines = event.clipboardData.getData("text/plain").replace(/[\r\n]+$/, "").split(/\r?\n/);
+    const lines = event.clipboardData
+      .getData("text/plain")
+      .replace(/[\r\n]+$/, "")
+      .split(/\r?\n/);
     const cell = event.target.closest("td");
     if (!cell || (lines.length === 1 && !lines[0].includes("\t"))) return;
     event.preventDefault();

@@ -18,7 +18,7 @@ from treeviz.errors import TreevizError
 from treeviz.files.limits import MEGABYTE
 from treeviz.messages import msg
 
-SETTING, USUAL_MEGABYTES, LEAST_MEGABYTES = "TREEVIZ_MEMORY_MB", 2_000, 500
+SETTING, USUAL_MEGABYTES, LEAST_MEGABYTES = "TREEVIZ_MEMORY_MB", 1_500, 500
 SECONDS_UNUSED = 30 * 60  # after which derived results are released, however much room there is
 LARGE_FILE = 5 * MEGABYTE
 READING_PEAK = 6  # times the size of the file
