@@ -87,9 +87,16 @@ def waits(page, actions, **elements):
     )
 
 
+def clicks(page, targets):
+    """As a hand makes them: the pointer has come to rest before the button goes down."""
+    for target in targets:
+        target.hover()
+        yield lambda: (page.mouse.down(), page.mouse.up())
+
+
 def node_clicks(page, nodes):
     parts = {"mark": MARK, "text": TEXT} | ({"rows": ROWS} if page.evaluate(f"Boolean({ROWS})") else {})
-    return waits(page, [page.locator(f"#n{index}").click for index in nodes], **parts)
+    return waits(page, clicks(page, (page.locator(f"#n{index}") for index in nodes)), **parts)
 
 
 def visit(page, address):
@@ -108,8 +115,10 @@ def measure(page, code, table_file):
         page.wait_for_timeout(3000)
         print(f"Fetched before it showed: {page.evaluate(NOTE_BYTES) / 1e6:.2f} MB")
         print("A click on the loan tree:", node_clicks(page, (1, 2, 3, 4, 0)))
-        print("The same, to its chart:", waits(page, [page.locator(f"#n{k}").click for k in (1, 2, 0)], chart=CHART))
-        criteria = [page.get_by_text(name).click for name in ("(CART)", "(ID3)", "(CART)", "(C4.5)", "(CART)")]
+        print(
+            "The same, to its chart:", waits(page, clicks(page, map(page.locator, ("#n1", "#n2", "#n0"))), chart=CHART)
+        )
+        criteria = clicks(page, map(page.get_by_text, ("(CART)", "(ID3)", "(CART)", "(C4.5)", "(CART)")))
         print("A change of criterion:", waits(page, criteria, tree=TREE))
 
         visit(page, f"{address}/?data=iris&algorithm=cart&depth=3")

@@ -26,7 +26,8 @@ HOLD_RUNS = """firstByte => {
 
 # An init script. Once `trickles` is set, the page is painted after each message from the server.
 TRICKLE = """WebSocket = class extends WebSocket {
-    addEventListener(type, listener) {
+    addEventListener(type, listener, options) {
+        if (options?.capture) return super.addEventListener(type, listener, options); // ours, which come first
         let turn = Promise.resolve();
         const gap = () => window.trickles && new Promise((go) => setTimeout(() => requestAnimationFrame(go), 15));
         const inTurn = (event) => (turn = turn.then(gap).then(() => listener(event)));

@@ -23,7 +23,7 @@ def test_every_page_is_one_click_away_marked_and_legible(browser, base, width, t
         for link in [*links.all()[1:], links.first]:
             expect(link).to_be_in_viewport(ratio=1)
             click(page, link)
-            expect(page).to_have_url(re.compile(rf"{link.get_attribute('href')[1:]}\?data=watermelon"))
+            expect(page).to_have_url(re.compile(rf"{link.evaluate('link => link.pathname')}\?data=watermelon"))
             expect(page.locator("nav [aria-current=page]")).to_have_text(link.inner_text())
             expect(page.locator(".tv-chart[aria-busy=true]")).to_have_count(0)
             settle(page)
@@ -39,6 +39,19 @@ def test_menus_and_rows_that_are_elsewhere_are_legible(page, theme):
         page.evaluate("Promise.allSettled(document.getAnimations().map((each) => each.finished))")
         assert faint(page) == []
     page.emulate_media(color_scheme="light")
+
+
+def test_a_link_for_a_new_tab_takes_the_table_and_settings_but_not_the_place(page):
+    visit(page, "/?data=iris&depth=2&node=1&tab=working")
+    link = page.get_by_role("link", name="Evaluate")
+    link.focus()
+    assert link.evaluate("link => link.pathname + link.search") == "/evaluate?data=iris&depth=2"
+
+
+def test_the_first_point_of_a_curve_can_be_clicked_though_it_is_zero(page):
+    visit(page, "/prune")
+    page.locator(".point").first.click(force=True)
+    expect(page.locator("g.node")).to_have_count(1)
 
 
 def test_the_measures_of_legibility_can_fail(page):

@@ -84,7 +84,7 @@ def test_the_matrix_follows_the_threshold(page):
     with answered(page):
         slider.press("ArrowLeft")
     visit(page)
-    says(page, "a threshold of 30% finds 98.5% of yes, with a precision of 43.3%")
+    says(page, "a threshold of 30% finds 98.5% of class yes, with a precision of 43.3%")
     press(page, "Reset")
     expect(cells(page)).to_have_text(["456", "80", "144", "120"])
 

@@ -22,6 +22,7 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.forward_msg_cache import create_reference_msg
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext, StopException
 from streamlit.runtime.scriptrunner_utils.script_requests import RerunData, ScriptRequests, ScriptRequestType
@@ -170,16 +171,19 @@ def test_the_browser_knows_the_messages_that_ask_for_a_run_and_end_it():
 @pytest.mark.parametrize(("ending", "drawn"), [(None, 2), (ValueError(), 2), (StopException(), 0)])
 def test_a_quick_run_sends_its_elements_last_unless_it_is_given_up(ending, drawn, monkeypatch):
     assert "_enqueue" in {field.name for field in fields(ScriptRunContext)}
-    sent, element, address = [], ForwardMsg(delta={}), ForwardMsg(page_info_changed={})
+    sent, address = [], ForwardMsg(page_info_changed={})
+    block, known = ForwardMsg(delta={}, metadata={"delta_path": [0, 0]}), ForwardMsg(hash="x")
+    known.metadata.delta_path[:] = [0, 0, 0]
+    elements = [block, create_reference_msg(known)]
     run = SimpleNamespace(_enqueue=sent.append)
     monkeypatch.setattr(runtime, "get_script_run_ctx", lambda: run)
     monkeypatch.setattr(runtime, "MOST_SECONDS_HELD", 1_000)
     with suppress(ValueError, StopException), runtime.sending_together():
-        for message in (element, address, element):
+        for message in (*elements, address):
             run._enqueue(message)
         if ending:
             raise ending
-    assert sent == [address, *[element] * drawn]
+    assert sent == [address, *elements[:drawn]]
 
 
 def test_a_slow_run_sends_what_it_has(monkeypatch):
@@ -188,5 +192,5 @@ def test_a_slow_run_sends_what_it_has(monkeypatch):
     monkeypatch.setattr(runtime, "get_script_run_ctx", lambda: run)
     monkeypatch.setattr(runtime, "MOST_SECONDS_HELD", -1)
     with runtime.sending_together():
-        run._enqueue(ForwardMsg(delta={}))
+        run._enqueue(ForwardMsg(delta={}, metadata={"delta_path": [0, 0]}))
         assert len(sent) == 1

@@ -12,6 +12,13 @@ async function load(link) {
   return window.Plotly;
 }
 
+// A presentation has larger type. Plotly must be told, since it makes room for text by the sizes in the figure.
+function enlarged(figure) {
+  const zoom = Math.max(1, parseFloat(getComputedStyle(document.documentElement).fontSize) / 16);
+  const scaled = (name, value) => (name.endsWith("font") ? { ...value, size: value.size * zoom } : value);
+  return JSON.parse(JSON.stringify(figure), scaled);
+}
+
 class Chart {
   constructor(parent) {
     this.box = parent.querySelector(".tv-chart");
@@ -34,11 +41,11 @@ class Chart {
   }
 
   async draw(Plotly) {
-    const [{ data, layout, isClickable }, isNew] = [this.data, !this.box.data];
+    const [{ data, layout, isClickable }, isNew] = [enlarged(this.data), !this.box.data];
     this.width = this.box.clientWidth;
     const font = { ...layout.font, family: getComputedStyle(this.box).fontFamily };
     await Plotly.react(this.box, data, { ...layout, font, width: this.width }, { displayModeBar: false });
-    if (isNew && isClickable) this.box.on("plotly_click", ({ points }) => this.send(points[0].x));
+    if (isNew && isClickable) this.box.on("plotly_click", ({ points }) => this.send({ x: points[0].x }));
     this.box.ariaBusy = false;
   }
 }

@@ -118,7 +118,9 @@ def at_threshold(found: Thresholds, threshold: int, rows: Text) -> Text:
     if not found.called[place]:
         said = msg("On {rows}, a threshold of {threshold} predicts {label} for none.")
     else:
-        said = msg("On {rows}, a threshold of {threshold} finds {recall} of {label}, with a precision of {precision}.")
+        said = msg(
+            "On {rows}, a threshold of {threshold} finds {recall} of class {label}, with a precision of {precision}."
+        )
     figures = {"recall": share(found.recall[place]), "precision": share(found.precision[place])}
     return said.given(rows=rows, threshold=percent(threshold / STEPS), label=label, **figures)
 

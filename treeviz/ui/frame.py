@@ -12,7 +12,7 @@ from treeviz.messages import Text, in_language, tr
 from treeviz.ui import components, housekeeping, outbox, scheduling, session, sidebar, widgets
 from treeviz.ui.address import MOVED
 from treeviz.ui.panels import deck, lecture_bar, reading, workspace
-from treeviz.ui.view import USUAL
+from treeviz.ui.view import PLACE_KEYS, USUAL
 from treeviz.ui.workarounds import ordering, runtime
 from treeviz.ui.workarounds.page import amend
 
@@ -23,7 +23,7 @@ ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 def _menu(menu: Menu, pages: Mapping[str, Any], current: str) -> None:
     groups = [[(name, pages[name].title, pages[name].url_path) for name in group] for group in menu]
-    data = {"groups": groups, "current": current, "label": tr("Pages")}
+    data = {"groups": groups, "current": current, "label": tr("Pages"), "placeKeys": PLACE_KEYS}
     components.mount("menu", "pages-menu", data, action=lambda name: name in pages and st.switch_page(pages[name]))
 
 
@@ -35,6 +35,7 @@ def _page(menu: Menu, folder: Path) -> None:
     }
     page, address = st.navigation(list(pages.values()), position="hidden"), st.query_params.to_dict()
     name = page.url_path or USUAL.page
+    st.set_page_config(f"{page.title} · treeviz", ICON, layout="wide", initial_sidebar_state=270)
     if moved := MOVED.get((name, address.pop("tab", ""))):
         st.switch_page(pages[moved], query_params=address)
     amend()
@@ -62,7 +63,6 @@ def _page(menu: Menu, folder: Path) -> None:
 
 def show(menu: Menu, folder: Path) -> None:
     """The page that the address names, from its script in the folder."""
-    st.set_page_config(page_title="treeviz", page_icon=ICON, layout="wide", initial_sidebar_state=270)
     with scheduling.drawing_a_page(), runtime.sending_together(), in_language(session.language()):
         _page(menu, folder)
     session.let_go()

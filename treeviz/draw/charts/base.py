@@ -94,6 +94,7 @@ def figure(traces: Sequence[Spec], height: int, **layout: Any) -> Figure:
         "legend": legend | {"itemclick": False},
         "font": {"size": 14},
         "dragmode": False,
+        "hoverlabel": {"namelength": -1},
         "paper_bgcolor": _CLEAR,
         "plot_bgcolor": _CLEAR,
         "template": {"layout": {"xaxis": {"showgrid": False}}},

@@ -19,11 +19,11 @@ _RESIDUAL = msg("Residual: actual − predicted")
 
 def _dots(results: Results, x: Floats, y: Floats) -> Spec:
     step = -(-len(results.table) // MOST_POINTS)
-    name = msg("Rows") if step == 1 else msg("One row in {step}", step=step)
+    name = "" if step == 1 else msg("One row in {step}", step=step)
     marker: Spec = {"color": palette.translucent(palette.NUMBERS, 0.6)}
     if (counts := results.table.counts) is not None:
         marker["size"] = 4 + 16 * np.sqrt(counts[::step] / counts.max())
-    return scatter(x[::step], y[::step], name, "markers", marker=marker)
+    return scatter(x[::step], y[::step], name, "markers", marker=marker, hoverinfo="x+y")
 
 
 def _exact(x: Floats, y: list[float]) -> Spec:

@@ -55,8 +55,8 @@ WORDS = {
         *(msg("Automatic"), msg("Localized"), msg("Plain"), msg("Compact"), msg("Percent"), msg("Scientific")),
         *(msg("Dollar"), msg("Euro"), msg("Yen"), msg("Accounting"), msg("Distance"), msg("Calendar")),
     ],
-    "[data-testid=stMainMenuList]": [msg("System"), msg("Light"), msg("Dark"), msg("Print"), msg("Record screen")],
-    "[data-testid=stStatusWidget]": [msg("Stop"), msg("Connecting")],
+    "[data-testid=stMainMenuList]": [msg("System"), msg("Light"), msg("Dark"), msg("Print")],
+    "[data-testid=stStatusWidget]": [msg("Connecting")],
     "[data-testid=stDialog]": [
         msg("Connection error"),
         msg("Streamlit server is not responding. Are you connected to the internet?"),

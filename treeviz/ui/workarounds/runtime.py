@@ -47,7 +47,7 @@ def sending_together() -> Iterator[None]:
                 send(held.popleft())
 
     def hold(message: ForwardMsg) -> None:
-        if not message.HasField("delta"):
+        if not message.metadata.delta_path:  # which every element has, also one that is sent only by its name
             return send(message)
         held.append(message)
         return flush() if time.monotonic() > due else None
