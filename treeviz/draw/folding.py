@@ -7,7 +7,7 @@ from treeviz.engine.tree import Tree
 Shown = dict[int, list[int]]  # each drawn node's drawn children
 
 BRANCHES_AT_ONCE = 12
-BUDGETS = (35, 27, 21, 17, 13, 11, 9, 7, 5, 3)  # to try in turn, until a picture fits
+BUDGETS = (35, 27, 21, 17, 13, 11, 9, 7, 5, 3)  # the first whose picture fits is taken
 
 
 def fold(

@@ -17,7 +17,7 @@ _PLAIN_NUMBER = r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?"
 
 def printable(text: object) -> str:
     """On one line. Right-to-left words are fenced in, or they would turn "name ≤ 4" around."""
-    return _RIGHT_TO_LEFT.sub("\u200e\\1\u200e", _CONTROLS.sub(" ", str(text)))
+    return _RIGHT_TO_LEFT.sub(lambda words: f"\u200e{words[0]}\u200e", _CONTROLS.sub(" ", str(text)))
 
 
 def for_html(text: object) -> str:

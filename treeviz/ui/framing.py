@@ -1,5 +1,6 @@
 """How to draw a tree so that it fits its room on a projector, with no text under 12 px."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from treeviz.draw.drawing import NoGraphviz
@@ -66,7 +67,8 @@ def _frame(
 
     whole = _whole(room, bool(details)) if tree.leaves <= READABLE_LEAVES else []
     folded = [Framing(USUAL_LAYOUT, budget, room.width) for budget in BUDGETS]
-    return next(filter(fits, [*whole, *folded]), folded[-1])
+    # Fewer nodes take less room, so halving finds the most that fit with few layouts.
+    return next(filter(fits, whole), None) or folded[bisect_left(folded, True, hi=len(folded) - 1, key=fits)]
 
 
 def _whole(room: Room, has_histograms: bool) -> list[Framing]:
