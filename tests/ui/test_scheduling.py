@@ -34,6 +34,7 @@ def test_a_page_that_is_stuck_holds_up_nobody():
 
 def test_slow_pages_all_finish_though_each_needs_the_others(monkeypatch):
     monkeypatch.setattr(scheduling, "SECONDS_IN_LINE", 0.01)
+    monkeypatch.setattr(scheduling, "SECONDS_OF_TURN", 0)
     everyone = threading.Barrier(4, timeout=30)
 
     def slow(_):

@@ -83,12 +83,11 @@ class Memory:
         if not scheduling.is_drawing_a_page():  # but making a download, where nobody is watching
             return self._cached(function, arguments, is_large, progress=silent)
         slot = st.empty()
-        due = slow_from = time.monotonic() + SECONDS_BEFORE_PROGRESS
+        due = time.monotonic() + SECONDS_BEFORE_PROGRESS
 
         def progress(done: float) -> None:
             nonlocal due
-            if time.monotonic() >= slow_from:
-                scheduling.give_way()
+            scheduling.give_way()
             if time.monotonic() >= due:
                 slot.progress(min(1.0, done), tr("{task}…", task=task))
                 due = time.monotonic() + SECONDS_BETWEEN_UPDATES

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 SECONDS_OF_TURN = 0.1  # after which the next page begins, whatever this one is doing or waiting for
-SECONDS_OF_PAUSE, SECONDS_IN_LINE = 0.005, 0.5
+SECONDS_IN_LINE = 0.25  # at most, between two steps of slow work
 SLOW_AT_ONCE = 2
 
 
@@ -55,16 +55,14 @@ def is_drawing_a_page() -> bool:
 
 
 def give_way() -> None:
-    """For slow work to call between its steps. It never waits for long, since another may be waiting for its result."""
+    """For long work to call between its steps. It never waits for long, since another may be waiting for its result."""
     turn = _own.get()
-    assert turn
+    if turn is None or time.monotonic() < turn.due:
+        return
     with _lock:
         if turn in _quick:
             _quick.remove(turn)
             _slow.append(turn)
-        place = _slow.index(turn)
-        ahead = _slow[place - SLOW_AT_ONCE] if place >= SLOW_AT_ONCE else None
+        ahead = [*_quick, *_slow[: max(0, _slow.index(turn) + 1 - SLOW_AT_ONCE)]]
     if ahead:
-        ahead.over.wait(SECONDS_IN_LINE)
-    elif _quick:
-        time.sleep(SECONDS_OF_PAUSE)
+        ahead[-1].over.wait(SECONDS_IN_LINE)
