@@ -31,7 +31,7 @@ from treeviz.engine.training import Training
 BINS = (32, 128, 512)
 LEAST_BIN_SIZE = 4  # entries, on average
 # Entries × features. Less than this at a node leaves too little to rule out, and in all does not pay for the calls.
-LEAST_AT_NODE, LEAST_SCREENED = 3_000, 20_000
+LEAST_AT_NODE, LEAST_SCREENED = 3_000, 50_000
 
 
 @dataclass(frozen=True)
