@@ -11,7 +11,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 MOST_SECONDS = 120
-RUNS_CACHED = 3  # for which a browser keeps a large element, and says so with each request
+RUNS_CACHED = 3  # for which a large element is remembered. A browser remembers longer
 
 
 class Visitor:

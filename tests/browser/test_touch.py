@@ -39,6 +39,7 @@ def own_window(browser, base):
 
 
 def centre(target):
+    target.element_handle().wait_for_element_state("stable")  # a plot is laid out a frame after it is made
     box = target.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
