@@ -51,6 +51,7 @@ def ends_a_run(frame):
 
 
 def settle(page):
+    expect(page.locator("html")).to_have_attribute("data-opened", "")
     expect(page.locator(".tv-lead").first).to_be_attached()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.locator("[data-stale=true]")).to_have_count(0)

@@ -50,7 +50,7 @@ def test_a_link_for_a_new_tab_takes_the_table_and_settings_but_not_the_place(pag
 
 def test_the_first_point_of_a_curve_can_be_clicked_though_it_is_zero(page):
     visit(page, "/prune")
-    page.locator(".point").first.click(force=True)
+    page.locator(".tv-chart[aria-busy=false] .point").first.click(force=True)  # through Plotly's layer for the pointer
     expect(page.locator("g.node")).to_have_count(1)
 
 

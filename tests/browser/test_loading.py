@@ -2,7 +2,7 @@
 
 import sys
 
-from browsing import SOCKETS, click, navigate, says, upload, visit, window
+from browsing import PAINTED, SOCKETS, click, navigate, says, upload, visit, window
 from playwright.sync_api import expect
 from server import serving
 
@@ -12,6 +12,42 @@ BEFORE_PLOTLY = """() => {
   const early = files.filter((file) => file.startTime < plotly.startTime);
   return [early.reduce((bytes, file) => bytes + file.transferSize, 0), tree.responseEnd < plotly.startTime];
 }"""
+
+# An init script. It notes where the headline is in each frame that shows it.
+HEADLINE_PLACES = """window.places = new Set();
+(function look() {
+  const headline = document.querySelector(".tv-lead");
+  const { x, y } = headline?.checkVisibility({ opacityProperty: true }) ? headline.getBoundingClientRect() : {};
+  if (y) places.add(`${x},${y}`);
+  requestAnimationFrame(look);
+})()"""
+
+
+def test_a_page_is_first_seen_where_it_stays(browser, base):
+    page = window(browser, base)
+    page.add_init_script(HEADLINE_PLACES)
+    # However slow this machine is, the wait for the scripts does not run out.
+    page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0.01})
+    late = []
+    page.route("**/static/treeviz/menu.js*", lambda request: late.append(request))
+    with page.expect_request("**/static/treeviz/menu.js*"):
+        page.goto("/prune")
+    expect(page.locator("g.node")).to_have_count(5)
+    expect(page.locator(".tv-lead")).to_be_attached()
+    page.evaluate(PAINTED)
+    late.pop().continue_()
+    expect(page.locator(".tv-chart[aria-busy=false]")).to_be_attached()
+    assert page.evaluate("places.size") == 1
+    page.context.close()
+
+
+def test_a_page_shows_though_its_scripts_never_come(browser, base):
+    page = window(browser, base)
+    page.route("**/static/treeviz/*", lambda _: None)
+    page.add_init_script(HEADLINE_PLACES)
+    page.goto("/")
+    page.wait_for_function("places.size > 0")
+    page.context.close()
 
 
 def test_the_tree_comes_in_under_2_mb_and_before_plotly_under_any_path(browser, tmp_path):

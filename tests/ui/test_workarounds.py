@@ -49,9 +49,7 @@ def test_nothing_else_leans_on_streamlits_internals():
 
 
 def test_streamlits_page_has_every_element_that_we_name():
-    ours = "".join(
-        (HERE / name).read_text("utf-8") for name in ("restyling.css", "presenting.css", "gestures.js", "deck.js")
-    )
+    ours = "".join(path.read_text("utf-8") for path in HERE.iterdir() if path.suffix in (".css", ".js"))
     names = {*re.findall(r"\bst[A-Z]\w+|data-test-[\w-]+|CONNECTED|pushState|st-key-", ours)}
     bundle = b"".join(path.read_bytes() for path in (Path(st.__file__).parent / "static").rglob("*.js"))
     assert len(names) > 15 and [name for name in names if name.encode() not in bundle] == []

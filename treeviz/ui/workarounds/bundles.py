@@ -27,6 +27,7 @@ _OWN_FOLDERS = (assets.FOLDER, Path(__file__).parent)
 _HEADERS = {"cache-control": "public, immutable, max-age=31536000", "vary": "accept-encoding"}
 
 _STAND_IN = Path(__file__).with_name("stand_in.js").read_text("utf-8")
+_OPENING = Path(__file__).with_name("opening.css").read_bytes()
 
 
 @cache
@@ -43,7 +44,10 @@ def _files() -> dict[str, Path]:
 
 
 def _content(path: Path) -> bytes:
-    return assets.source(path).encode() if path.parent in _OWN_FOLDERS else path.read_bytes()
+    if path.parent in _OWN_FOLDERS:
+        return assets.source(path).encode()
+    is_first_stylesheet = path.match("css/index.*.css")  # the only one that is there before anything is drawn
+    return path.read_bytes() + (_OPENING if is_first_stylesheet else b"")
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Changes to Streamlit's own page: its look in restyling.css, its habits in gestures.js, and its words."""
+"""Changes to Streamlit's own page: its look in restyling.css, its habits in amendments.js, and its words."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +11,7 @@ from treeviz.messages import current_language, tr
 from treeviz.ui import components
 from treeviz.ui.workarounds import own_words
 
-_ASKED = "gestures.asked"
+_ASKED = "amendments.asked"
 _HERE = Path(__file__).parent
 _PRESENTING = (_HERE / "presenting.css").read_text(encoding="utf-8")
 
@@ -21,7 +21,9 @@ def amend() -> None:
     data = {"answered": st.session_state.get(_ASKED), "language": language, "words": own_words.replacements(language)}
     data["settings"] = tr("Settings")
     answer = partial(st.session_state.__setitem__, _ASKED)
-    components.mount("gestures", "gestures", data, _HERE, is_isolated=False, reconnected=lambda _: None, asked=answer)
+    components.mount(
+        "amendments", "amendments", data, _HERE, is_isolated=False, reconnected=lambda _: None, asked=answer
+    )
 
 
 def present(deck: object, act: Callable[[Any], None]) -> None:

@@ -1,7 +1,13 @@
 // Mends the habits of the page as a whole. This module is loaded once.
+import { painted } from "./../../assets/kit.js";
 import "./batching.js";
 import { translate } from "./own_words.js";
 import { settled } from "./settling.js";
+
+// Until now opening.css has kept the page unseen, since it would move under the pointer as each component is drawn.
+Promise.allSettled(window.treevizScripts)
+  .then(painted)
+  .then(() => document.documentElement.toggleAttribute("data-opened", true));
 
 // A double click acts once. Its second click is dropped wherever it lands, since the first may have moved the buttons.
 const REPEATABLE = "[data-repeats], [data-testid^=stNumberInputStep]";
