@@ -2,8 +2,10 @@ import gc
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import pytest
+import streamlit as st
 from driver import Visit
 
 from treeviz.errors import TreevizError
@@ -87,9 +89,13 @@ def test_a_wrong_setting_is_named(text, monkeypatch):
         budgets.megabytes_allowed()
 
 
-def test_an_open_page_lets_its_table_go_and_loses_nothing():
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_an_open_page_lets_its_table_go_and_loses_nothing(is_stopped):
     visit = Visit().upload(b"sky,walk\nsun,go\nrain,stay\n")
     session, text = visit.app.session_state.session, visit.text
+    if is_stopped:
+        with patch("treeviz.ui.sidebar.show", st.stop):
+            assert visit.run().text != text
     table = weakref.ref(visit.study.varied().loaded.table)
     session.memory.forget_all()
     gc.collect()

@@ -63,7 +63,10 @@ def _page(menu: Menu, folder: Path) -> None:
 
 def show(menu: Menu, folder: Path) -> None:
     """The page that the address names, from its script in the folder."""
-    with scheduling.drawing_a_page(), runtime.sending_together(), in_language(session.language()):
-        _page(menu, folder)
-    session.let_go()
+    own = session.own()  # now, since a run that has been stopped can no longer reach it
+    try:
+        with scheduling.drawing_a_page(), runtime.sending_together(), in_language(session.language()):
+            _page(menu, folder)
+    finally:
+        own.let_go()
     housekeeping.after_first_page()

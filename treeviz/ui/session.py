@@ -53,6 +53,12 @@ class Session:
     def dismiss(self) -> None:
         self.problem, self.refused, self.notice = "", None, ""
 
+    def let_go(self) -> None:
+        """Between runs only the caches hold what is derived, so that the budget can release it."""
+        if parts := vars(self.study).get("parts"):
+            self.parts = ref(parts)
+        forget_cached(self.study)  # in place, since the callbacks of widgets hold on to it
+
 
 def own() -> Session:
     if "session" not in st.session_state:
@@ -174,11 +180,3 @@ def settle(page: str) -> None:
         st.query_params.from_dict(session.address)
     if session.parts and session.parts() is not session.study.parts:
         session.memory.forget_small()  # or its entries would keep every earlier version of a large table alive
-
-
-def let_go() -> None:
-    """Between runs only the caches hold what is derived, so that the budget can release it."""
-    session = own()
-    parts = vars(session.study).get("parts")
-    session.parts = parts and ref(parts)
-    forget_cached(session.study)  # in place, since the callbacks of widgets hold on to it
