@@ -45,7 +45,7 @@ class Chart {
     this.width = this.box.clientWidth;
     const font = { ...layout.font, family: getComputedStyle(this.box).fontFamily };
     await Plotly.react(this.box, data, { ...layout, font, width: this.width }, { displayModeBar: false });
-    if (isNew && isClickable) this.box.on("plotly_click", ({ points }) => this.send({ x: points[0].x }));
+    if (isNew && isClickable) this.box.on("plotly_click", ({ points }) => this.send(points[0].x));
     this.box.ariaBusy = false;
   }
 }

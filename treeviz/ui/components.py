@@ -24,7 +24,7 @@ def as_json(data: object) -> bytes:
 
 def _deliver(key: str, event: str, handle: Callable[[Any], object]) -> None:
     # An event that comes along with a change of page finds its component gone.
-    if value := st.session_state.get(key, {}).get(event):
+    if (value := st.session_state.get(key, {}).get(event)) is not None:
         handle(value)
 
 

@@ -81,7 +81,7 @@ def full_label(text: str) -> str | None:
 def plot(figure: Figure, key: str, on_click: Callable[[float], None] | None = None) -> None:
     """A click on a point gives its x."""
     data = {**figure._asdict(), "plotly": bundles.link(bundles.PLOTLY), "isClickable": bool(on_click)}
-    components.mount("chart", key, data, is_isolated=False, action=on_click and (lambda point: on_click(point["x"])))
+    components.mount("chart", key, data, is_isolated=False, action=on_click)
 
 
 def chart(draw: Callable[..., Figure], *arguments: Hashable) -> None:
