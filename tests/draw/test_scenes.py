@@ -50,7 +50,7 @@ def test_the_bars_are_li_hangs_example_5_2():
 def test_the_rows_of_each_branch_are_zhous():
     """Section 4.2.1 lists them for Colour."""
     root = report(treeviz.grow(treeviz.load("watermelon"), "id3"))
-    scene = rows.scene(root, root.node.split, rows.Purpose.SCORES, False)
+    scene = rows.scene(root, root.node.split, rows.Purpose.SCORES)
     numbers, colour = np.array(scene["dots"]["numbers"]), scene["splits"][0]
     assert [numbers[np.equal(colour["dots"], k)].tolist() for k in range(3)] == [
         [1, 4, 6, 10, 13, 17],
@@ -64,7 +64,7 @@ def test_the_rows_of_each_branch_are_zhous():
 def test_every_share_in_a_calculation_counts_the_rows_that_it_lights(algorithm):
     root = report(treeviz.grow(mixed_data(1, 60, gaps=0.15), algorithm))
     for split in root.best_splits.values():
-        scene = rows.scene(root, split, rows.Purpose.CALCULATION, False)
+        scene = rows.scene(root, split, rows.Purpose.CALCULATION)
         branches, classes = np.array(scene["splits"][split.feature]["dots"]), np.array(scene["dots"]["inks"])
 
         def lit(name, branches=branches, classes=classes):
@@ -86,7 +86,7 @@ def test_every_share_in_a_calculation_counts_the_rows_that_it_lights(algorithm):
 def test_a_dot_lies_on_its_own_side_of_the_line(algorithm, seed):
     root = report(treeviz.grow(mixed_data(seed, 200, gaps=0.1), algorithm))
     for split in (split for split in root.best_splits.values() if split.branches == 2):
-        scene = rows.scene(root, split, rows.Purpose.CUT, True)
+        scene = rows.scene(root, split, rows.Purpose.CUT)
         axis, shown = scene["axes"][split.feature], scene["splits"][split.feature]
         (line,) = shown["lines"]
         for place, branch in zip(axis["dots"], shown["dots"], strict=True):
@@ -102,14 +102,17 @@ def test_a_dot_lies_on_its_own_side_of_the_line(algorithm, seed):
 def test_extreme_numbers_give_a_scene_that_a_browser_can_read(values, y):
     task = "classification" if y[0] == "p" else "regression"
     tree = treeviz.grow(treeviz.load(pd.DataFrame({"x": values, "y": y}), "y", task, ignore=[]))
-    scene = rows.scene(report(tree), tree._tree.nodes[0].split, rows.Purpose.SCORES, True)
-    json.dumps([scene, film_scenes.scene(film_of(tree), (0,))], allow_nan=False)
+    root = report(tree)
+    scene = rows.scene(root, root.node.split, rows.Purpose.SCORES)
+    json.dumps(
+        [scene, rows.control(root, root.node.split, True), film_scenes.scene(film_of(tree), (0,))], allow_nan=False
+    )
     assert scene["axes"][0]["dots"] == sorted(set(scene["axes"][0]["dots"]))
 
 
 def test_the_counts_of_a_branch_add_up_however_many_classes_there_are():
     root = report(treeviz.grow(mixed_data(0, 200, classes=8), max_depth=1))
-    for cut in rows.scene(root, root.best_splits[0], rows.Purpose.CUT, True)["sweep"]["cuts"]:
+    for cut in rows.control(root, root.best_splits[0], True)["sweep"]["cuts"]:
         assert [sum(map(int, each["counts"])) for each in cut["branches"]] == [
             int(each["text"].split()[0]) for each in cut["branches"]
         ]

@@ -208,8 +208,8 @@ def test_the_room_is_asked_before_each_split_is_shown():
     visit, said = Visit("/?present&room=ask"), []
     for _ in range(4):
         said.append(seen(visit)[-1])
-        (scene,) = visit.components("rows")
-        assert ("0.420" in scene["json"] or "0.474" in scene["json"]) == ("wins" in said[-1])
+        sent = str(visit.components("rows")[0])
+        assert ("0.420" in sent or "0.474" in sent) == ("wins" in said[-1])
         act(visit, presenting.going(visit.study.view, 1))
     expected = ["Which feature", "Owns a house wins", "Which feature", "Has a job wins"]
     assert all(each in lead for each, lead in zip(expected, said, strict=True))

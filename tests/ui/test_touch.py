@@ -1,10 +1,15 @@
 """What cuts and strokes do to the workspace and the view."""
 
+import json
+from unittest.mock import patch
+
 import pytest
 from driver import TABS, Visit
 
+from treeviz.draw.scenes import rows as scenes
 from treeviz.engine.cuts import Cut
 from treeviz.ui import actions
+from treeviz.ui.components import as_json
 from treeviz.ui.panels.cutting import take_cut
 
 POINTS = [[1.0, 1.0, "A"], [2.0, 8.0, "A"], [8.0, 2.0, "B"], [9.0, 9.0, "B"]]
@@ -43,6 +48,30 @@ def test_cuts_stay_with_their_table():
     visit = Visit("/?data=iris&cuts=2:4.75").set("selectbox", "Dataset", "wine")
     assert visit.study.view.cuts == ()
     assert "≤ 4.75 was your choice" in visit.set("selectbox", "Dataset", "iris").text
+
+
+def test_the_figures_of_every_cut_outlast_a_change_of_size():
+    visit = Visit("/?data=moons&depth=1")
+    with patch.object(scenes, "control", side_effect=AssertionError):
+        (rows,) = visit.set("select_slider", "Max depth", 5).components("rows")
+    assert visit.study.tree.depth == 5 and len(rows["control"]["sweep"]["cuts"]) > 100
+
+
+def test_the_figures_of_every_cut_follow_whatever_else_changes():
+    """Each time the cut on show is the same one, so only its circumstances tell the cache to compute again."""
+    changes = ["", "min_leaf=30", "criterion=entropy", "test=25", "test=25&seed=1", "test=25&balanced=1", "lang=zh"]
+    links = [f"cuts=2:4.75&{change}" for change in changes]
+    links += [f"cuts=2:{root},1.3:1.75&node=2" for root in (2.45, 3.95)]
+    seen = set()
+    for link in links:
+        visit = Visit(f"/?data=iris&algorithm=cart&{link}")
+        study, (rows,) = visit.study, visit.components("rows")
+        report = study.report(study.grown, study.tree.nodes[0].children[1] if "node" in link else 0)
+        with study.voice.speaking():
+            afresh = as_json(scenes.control(report, report.node.split, True))
+        assert rows["control"] == json.loads(afresh), link
+        seen.add(afresh)
+    assert len(seen) == len(links)
 
 
 def test_a_cut_in_a_tree_made_by_hand_changes_that_tree():

@@ -49,8 +49,8 @@ class Rows {
     hear(this.box, "node", ({ tree, node }) => tree === this.data.tree && this.lightNode(node));
   }
 
-  update({ json, ...others }) {
-    const data = { ...JSON.parse(json), ...others };
+  update({ scene, control, ...others }) {
+    const data = { ...scene, ...control, ...others };
     const focused = this.box.getRootNode().activeElement;
     Object.assign(this, { data, chosen: data.feature, feature: undefined, counted: undefined });
     this.box.dataset.purpose = data.purpose;

@@ -1,5 +1,7 @@
 """Why a node has its split: the search is run again on the node's rows, so the report cannot differ from the tree."""
 
+import hashlib
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -91,6 +93,14 @@ class NodeReport:
     @cached_property
     def layer(self) -> Layer:
         return self.training.rows_at(self.tree, self.index)
+
+    @cached_property
+    def circumstances(self) -> Hashable:
+        """Equal where the same rows meet the same rules, so that any split has the same figures. Size has no say."""
+        training, layer = self.training, self.layer
+        rows = hashlib.sha256(b"".join(each.tobytes() for each in (layer.rows, layer.parts, training.weights(layer))))
+        rules = training.recipe.unlimited, training.least_weights.item(0)
+        return training.table, rows.digest(), rules, self.tree.schema, self.tree.is_weighted
 
     @cached_property
     def summary(self) -> Summary:

@@ -1,8 +1,10 @@
 """A node's rows on screen, linked to the tree, with the cut that divides them."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Raw
 
 from treeviz.draw.scenes import rows as scenes
 from treeviz.draw.scenes.rows import Purpose
@@ -29,9 +31,21 @@ def _cut(action: Mapping[str, Any]) -> Cut:
     return Cut(int(action["feature"]), tuple(map(int, at)) if isinstance(at, list) else float(at))
 
 
-def _scene(report: NodeReport, split: Split | None, purpose: Purpose, is_binary: bool) -> str:
-    """As text, which takes a fraction of the memory while it is cached."""
-    return components.as_json(scenes.scene(report, split, purpose, is_binary)).decode()
+@dataclass(frozen=True)
+class _AnyNodeLike:
+    """Stands for a node of any tree in the same circumstances, as a root is whatever the depth."""
+
+    circumstances: Hashable
+    report: NodeReport = field(compare=False)
+
+
+def _scene(report: NodeReport, split: Split | None, purpose: Purpose) -> Raw:
+    """As JSON, which takes a fraction of the memory while it is cached."""
+    return Raw(components.as_json(scenes.scene(report, split, purpose)))
+
+
+def _control(node: _AnyNodeLike, split: Split | None, is_binary: bool) -> Raw:
+    return Raw(components.as_json(scenes.control(node.report, split, is_binary)))
 
 
 def height_above_calculation(report: NodeReport, plot: int) -> int:
@@ -52,7 +66,10 @@ def show(
     """If it `is_blind`, it shows counts but no scores."""
     if not report.node.rows:
         return
-    scene = session.current().memory.render(_scene, report, split, purpose, cutting.is_binary)
+    render = session.current().memory.render
+    data: dict[str, object] = {"scene": render(_scene, report, split, purpose)}
+    if purpose in (Purpose.SCORES, Purpose.CUT):
+        data["control"] = render(_control, _AnyNodeLike(report.circumstances, report), split, cutting.is_binary)
     way = [session.current().view.data, *report.tree.branches_to(report.index)]
     titles = {str(title): press for title, press in cutting.buttons}
 
@@ -66,5 +83,5 @@ def show(
         elif press := titles.get(action["do"]):
             press()
 
-    data = {"json": scene, "height": height, "way": way, "canKeep": bool(cutting.keep), "buttons": [*titles]}
-    components.mount("rows", f"rows.{purpose}", data | {"isBlind": is_blind}, action=act)
+    data |= {"height": height, "way": way, "canKeep": bool(cutting.keep), "buttons": [*titles], "isBlind": is_blind}
+    components.mount("rows", f"rows.{purpose}", data, action=act)

@@ -143,17 +143,6 @@ class _Rows:
             "dots": self._branches(split, self.dots.table.x[split.feature]) if is_grouped else None,
         }
 
-    def control(self, is_binary: bool) -> Scene:
-        split = self.split
-        if self.purpose not in (Purpose.SCORES, Purpose.CUT):
-            return {}
-        if isinstance(split, Threshold):
-            return {"sweep": sweep_scene(self.figures, split, self.axes[split.feature])}
-        if not (isinstance(split, Partition) and split.branches == 2 and is_binary):
-            return {}
-        found = moves_scene(self.figures, split)
-        return {"moves": found} if any(move["after"] for move in found) else {}
-
     def table(self) -> Scene:
         """A wide table keeps the features that are asked about."""
         table = self.dots.table
@@ -206,8 +195,19 @@ class _Rows:
         return str(sentence.given(count=shown, total=total)) if shown < total else ""
 
 
-def scene(report: NodeReport, split: Split | None, purpose: Purpose, is_binary: bool) -> Scene:
-    """`split` is the one on show while no other is pointed at. If it `is_binary`, its categories can change sides."""
+def control(report: NodeReport, split: Split | None, is_binary: bool) -> Scene:
+    """Wherever the split's cut can be moved to. If it `is_binary`, its categories can change sides."""
+    rows = _Rows(report, split, Purpose.CUT)
+    if isinstance(split, Threshold):
+        return {"sweep": sweep_scene(rows.figures, split, rows.axis(split.feature))}
+    if not (isinstance(split, Partition) and split.branches == 2 and is_binary):
+        return {}
+    found = moves_scene(rows.figures, split)
+    return {"moves": found} if any(move["after"] for move in found) else {}
+
+
+def scene(report: NodeReport, split: Split | None, purpose: Purpose) -> Scene:
+    """`split` is the one on show while no other is pointed at."""
     rows, schema = _Rows(report, split, purpose), report.tree.schema
     return {
         "tree": report.tree.fingerprint,
@@ -222,7 +222,6 @@ def scene(report: NodeReport, split: Split | None, purpose: Purpose, is_binary: 
         "counted": rows.counted(),
         "scores": rows.figures.scores,
         "splits": {feature: rows.split_scene(each) for feature, each in rows.splits.items()},
-        **rows.control(is_binary),
         "words": {
             "row": tr("Row {number}", number="#"),
             "actual": tr("actual: {value}", value="#"),

@@ -36,6 +36,7 @@ _SCENES: dict[Method, Callable[..., Scene]] = {
 
 
 def _as_text(_: Voice, make: Callable[..., Scene], *arguments: Hashable, progress: Progress) -> str:
+    """The browser can tell at once whether a text is the same, and then keeps what it has drawn."""
     return components.as_json(make(*arguments, progress)).decode()
 
 
