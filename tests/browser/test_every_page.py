@@ -54,6 +54,13 @@ def test_the_first_point_of_a_curve_can_be_clicked_though_it_is_zero(page):
     expect(page.locator("g.node")).to_have_count(1)
 
 
+@pytest.mark.parametrize(("mode", "last"), [("", "Download"), ("&present", "training accuracy")])
+def test_a_footnote_pushes_nothing_off_the_screen(page, mode, last):
+    visit(page, f"/?data=watermelon_gaps&depth=1{mode}")
+    expect(page.get_by_text("so counts can be fractions")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text(last).first).to_be_in_viewport(ratio=1)
+
+
 def test_the_measures_of_legibility_can_fail(page):
     visit(page, "/")
     page.locator(".tv-lead").evaluate("lead => lead.style = 'color: #777; white-space: nowrap; margin-left: 90vw'")

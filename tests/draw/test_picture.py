@@ -205,3 +205,13 @@ def test_a_long_name_breaks_between_its_words(name, lines):
 )
 def test_a_condition_or_name_that_fits_a_wide_line_stays_whole(lines):
     assert wrapped(" ".join(lines), 40) == lines
+
+
+@pytest.mark.parametrize(("last", "is_shared"), [(None, True), ("u", False)])
+def test_fractions_of_rows_are_explained_where_there_are_any(last, is_shared):
+    """Two in three of the known values are u, so the row without one adds two thirds to that branch."""
+    frame = pd.DataFrame({"a": ["u", "u", "v", last], "y": list("ppqp")})
+    tree = treeviz.grow(treeviz.load(frame, "y"), "id3")._tree
+    whole, root_alone = (Picture(tree, shown).svg for shown in (fold(tree, None), {0: []}))
+    assert ("2.67 rows" in whole, "shared among the branches" in whole) == (is_shared, is_shared)
+    assert "shared among" not in root_alone

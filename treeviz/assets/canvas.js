@@ -54,7 +54,7 @@ export class Canvas {
   }
 
   size() {
-    this.room = heightFor(this.box, this.data.height);
+    this.room = heightFor(this.box, this.data.height, this.data.footnotes);
     this.box.style.height = `${isPhone() ? Math.min(this.room, 380) : this.room}px`;
   }
 

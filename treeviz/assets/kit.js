@@ -37,8 +37,8 @@ export function listen(owner, type, listener) {
 
 export const hear = (owner, topic, listener) => listen(owner, `treeviz:${topic}`, ({ detail }) => listener(detail));
 
-// While presenting, an element takes the height that is left on the first screen.
-export const heightFor = (element, usual) => lastTold("layout")?.(element) ?? usual;
+// While presenting, an element takes the height that is left on the first screen, but for some lines of text.
+export const heightFor = (element, usual, linesBelow = 0) => lastTold("layout")?.(element, linesBelow) ?? usual;
 
 // Calls `paint` on each frame with how far the motion has come, from 0 to 1. Returns the way to stop it.
 export function animate(paint, milliseconds, eased = (share) => 1 - (1 - share) ** 2) {

@@ -71,10 +71,17 @@ class Picture(Drawing):
                     answers[child] = answer
         return answers, footnotes
 
-    @property
-    def footnotes(self) -> dict[int, str]:
-        """By the node that their edge leads to. They are drawn with the legend."""
-        return self._answers[1]
+    def _has_shared_rows(self, index: int) -> bool:
+        nodes = self.tree.nodes
+        return sum(nodes[child].rows for child in nodes[index].children) > nodes[index].rows
+
+    @cached_property
+    def footnotes(self) -> list[tuple[int, str]]:
+        """Each with the first node that calls for it. They are drawn with the legend."""
+        parts = [child for index in sorted(self.shown) if self._has_shared_rows(index) for child in self.shown[index]]
+        with self.voice.speaking():
+            on_parts = tr("A row with a missing value is shared among the branches, so counts can be fractions.")
+        return [*self._answers[1].items(), *((first, on_parts) for first in parts[:1])]
 
     @cached_property
     def _placing(self) -> Placing:
@@ -124,9 +131,7 @@ class Picture(Drawing):
         title = text(words.lead_in(shorten(self.cards.subject, 2 * LONGEST_LABEL)), size, bold=True)
         rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
         lines = [
-            text(line, size, align="LEFT")
-            for note in self.footnotes.values()
-            for line in wrapped(note, FOOTNOTE_COLUMNS)
+            text(line, size, align="LEFT") for _, note in self.footnotes for line in wrapped(note, FOOTNOTE_COLUMNS)
         ]
         if not lines:
             return table(rows, spacing=4)

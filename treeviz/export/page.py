@@ -121,7 +121,7 @@ def page(given: Picture, leaves: Leaves) -> Page:
         [words.recipe_name(tree.recipe), leaf_count(tree.leaves), msg("depth {depth}", depth=tree.depth)], " · "
     )
     form, clear, listing = map(for_html, [msg("Try a row"), msg("Clear"), msg_as("a table", "Leaves")])
-    footnotes = "".join(f'<p class="aside">{for_html(note)}</p>' for note in picture.footnotes.values())
+    footnotes = "".join(f'<p class="aside">{for_html(note)}</p>' for _, note in picture.footnotes)
     return Page(f"""<!doctype html>
 <html lang="{current_language()}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">

@@ -112,7 +112,8 @@ def show(
     data = {
         "svg": svg,
         **scene(picture, _tools(can_fold, is_folded, folds.is_unfolded)),
-        "height": room.height,
+        "height": room.height_for(picture, framed.width),
+        "footnotes": len(picture.footnotes),
         "marks": marks.among(shown),
         "reel": reel and {"id": reel.id, "marks": {frame: each.among(shown) for frame, each in frames.items()}},
         "inks": inks(tree.schema) if reel else [],
@@ -123,5 +124,5 @@ def show(
         "isWhole": framed.budget is None,
     }
     components.mount("canvas", key, data, action=act)
-    widgets.show(*(Paragraph(note, "aside") for node, note in picture.footnotes.items() if node not in marks.hidden))
+    widgets.show(*(Paragraph(note, "aside") for node, note in picture.footnotes if node not in marks.hidden))
     return replace(picture, has_legend=True)

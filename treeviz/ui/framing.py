@@ -14,6 +14,7 @@ from treeviz.explain.leaves import Leaves
 from treeviz.ui.memory import Memory
 
 LEAST_HEIGHT = 530  # that holds any readable tree, if only indented
+FOOTNOTE_HEIGHT = 34
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,17 @@ class Room:
     height: int = 590
     wider: tuple[int, ...] = ()  # what the page can make of the width, to show a small tree whole
 
-    def holds(self, size: tuple[int, int], width: int) -> bool:
+    def _spare_height(self, size: tuple[int, int], width: int) -> int:
         bar = 34 if width > 480 else 62  # the legend and the tools take one line or two
-        return size[0] <= width - 2 and size[1] <= self.height - bar
+        return self.height - bar - size[1]
+
+    def holds(self, size: tuple[int, int], width: int) -> bool:
+        return size[0] <= width - 2 and self._spare_height(size, width) >= 0
+
+    def height_for(self, picture: Picture, width: int) -> int:
+        """What the tree can spare goes to its footnotes, so that the buttons below them stay on the screen."""
+        spare = max(0, self._spare_height(picture.size, width))
+        return self.height - min(spare, FOOTNOTE_HEIGHT * len(picture.footnotes))
 
 
 @dataclass(frozen=True)

@@ -65,10 +65,11 @@ addEventListener(
   { capture: true },
 );
 
-function heightLeft(element) {
+function heightLeft(element, linesBelow = 0) {
   if (!deck.element.isConnected || innerWidth <= 640) return undefined;
   const top = element.getBoundingClientRect().top + main().scrollTop;
-  const left = Math.floor(deck.element.getBoundingClientRect().top - top - 6);
+  const line = 1.8 * parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const left = Math.floor(deck.element.getBoundingClientRect().top - top - 6 - linesBelow * line);
   return left > innerHeight / 4 ? left : undefined;
 }
 
