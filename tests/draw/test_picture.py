@@ -15,6 +15,7 @@ from treeviz.draw.folding import fold
 from treeviz.draw.labels import wrapped
 from treeviz.draw.layouts import Direction, Layout
 from treeviz.draw.picture import Picture
+from treeviz.explain.leaves import Leaves
 from treeviz.export import handouts, worksheets
 from treeviz.messages import shorten_among
 from treeviz.phrase.escape import as_csv
@@ -211,7 +212,9 @@ def test_a_condition_or_name_that_fits_a_wide_line_stays_whole(lines):
 def test_fractions_of_rows_are_explained_where_there_are_any(last, is_shared):
     """Two in three of the known values are u, so the row without one adds two thirds to that branch."""
     frame = pd.DataFrame({"a": ["u", "u", "v", last], "y": list("ppqp")})
-    tree = treeviz.grow(treeviz.load(frame, "y"), "id3")._tree
+    grown = treeviz.grow(treeviz.load(frame, "y"), "id3")
+    tree, table = grown._tree, grown._training.table
     whole, root_alone = (Picture(tree, shown).svg for shown in (fold(tree, None), {0: []}))
     assert ("2.67 rows" in whole, "shared among the branches" in whole) == (is_shared, is_shared)
-    assert "shared among" not in root_alone
+    with_rates = Picture(tree, fold(tree, None), leaves=Leaves.of(tree, 0, table, None)).svg
+    assert "shared among" not in root_alone + with_rates

@@ -72,8 +72,9 @@ class Picture(Drawing):
         return answers, footnotes
 
     def _has_shared_rows(self, index: int) -> bool:
+        """Never in the style with rates and shares, where a row counts whole in one leaf."""
         nodes = self.tree.nodes
-        return sum(nodes[child].rows for child in nodes[index].children) > nodes[index].rows
+        return not self.leaves and sum(nodes[child].rows for child in nodes[index].children) > nodes[index].rows
 
     @cached_property
     def footnotes(self) -> list[tuple[int, str]]:
