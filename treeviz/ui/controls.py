@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from treeviz.messages import Text, current_language, tr
+from treeviz.messages import Text, current_language
 from treeviz.ui import actions, session
 from treeviz.ui.actions import Action
 from treeviz.ui.workarounds import ordering, remounting, runtime
@@ -74,14 +74,12 @@ def segments(
     )
 
 
-def ask(title: Text, names: Mapping[Any, Text], key: str, is_open: bool = False, **options: Any) -> Any:
-    """One of a list, where the choice matters only to this run. If it `is_open`, none is chosen at first."""
+def ask(title: Text, names: Mapping[Any, Text], key: str, first: object = None, **options: Any) -> Any:
+    """One of a list, where the choice is no action. It opens on `first`, or else on the top one."""
     shown = _as_text(names)
     key, value = remounting.relabelled(key, tuple(shown.values()))
-    index = list(shown).index(value) if value in shown else None if is_open else 0
-    return st.selectbox(
-        str(title), list(shown), index, lambda each: shown.get(each, ""), key, placeholder=tr("Choose one"), **options
-    )
+    index = next((list(shown).index(each) for each in (value, first) if each in shown), 0)
+    return st.selectbox(str(title), list(shown), index, lambda each: shown.get(each, ""), key, **options)
 
 
 def press(action: Action, page: str | None = None) -> None:

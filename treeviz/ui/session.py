@@ -20,7 +20,7 @@ from treeviz.ui.cookie import COOKIE, new_key
 from treeviz.ui.memory import Memory
 from treeviz.ui.study import Parts, Study
 from treeviz.ui.view import OWN, ROLE_KEYS, USUAL, Mine, View, changed, on_page, with_usual
-from treeviz.ui.visitors import HOURS_KEPT, VISITORS, Visitor
+from treeviz.ui.visitors import HOURS_KEPT, VISITORS, Trials, Visitor
 from treeviz.ui.workarounds import runtime
 from treeviz.ui.workspace import State, Work
 
@@ -45,13 +45,18 @@ class Session:
     problem: Text = ""
     refused: Work | None = None  # the file that had the problem
     notice: Text = ""
-    trial: tuple[str, Cut] | None = None  # on Build, with the leaf and the feature that it is tried at
+    trials: Trials = field(default_factory=Trials)
     typed_serial: int = 0  # of the last change that was taken from the outbox
     deck_serial: int | None = None  # of the last key that a presentation has answered
     is_adding_slide: bool = False
 
     def dismiss(self) -> None:
         self.problem, self.refused, self.notice = "", None, ""
+
+    def try_cut(self, leaf: str, cut: Cut) -> None:
+        """A page that is opened later starts from it. Other open pages keep their own."""
+        others = (each for each in self.trials.at(leaf).values() if each.feature != cut.feature)
+        self.trials = self.visitor.trials = Trials(leaf, (*others, cut))
 
     def let_go(self) -> None:
         """Between runs only the caches hold what is derived, so that the budget can release it."""
@@ -65,7 +70,7 @@ def own() -> Session:
         key = st.context.cookies.get(COOKIE)
         # Without cookies, the workspace lasts as long as the page.
         visitor, memory = VISITORS.find(key if isinstance(key, str) and key else new_key())
-        st.session_state.session = Session(visitor, memory, Study(State(), memory))
+        st.session_state.session = Session(visitor, memory, Study(State(), memory), trials=visitor.trials)
     return st.session_state.session
 
 

@@ -129,17 +129,16 @@ def trial(bench: Workbench, report: NodeReport) -> Split | None:
         widgets.aside(msg("No feature has two values here, so this leaf cannot be split."))
         return None
     names = {k: msg("Split on {feature}", feature=bench.tree.schema.names[k]) for k in features}
-    feature = controls.ask(msg("Split on"), names, f"build.feature.{context}", label_visibility="collapsed")
-    own, place = session.own(), f"{context}.{feature}"
+    tried, try_cut = session.own().trials.at(context), partial(session.own().try_cut, context)
+    latest = next(reversed(tried), features[0])
+    feature = controls.ask(msg("Split on"), names, f"build.feature.{context}", latest, label_visibility="collapsed")
     usual = building.first_cut(report, feature, bench.training.recipe.is_binary)
-    cut = own.trial[1] if own.trial and own.trial[0] == place else usual
+    cut = tried.get(feature, usual)
+    if feature != latest:
+        try_cut(cut)
     split = cut.among(report.training, report.layer.rows) or usual.among(report.training, report.layer.rows)
-
-    def try_cut(cut: Cut) -> None:
-        own.trial = place, cut
-
     if bench.is_blind and isinstance(split, Threshold) and not bench.tree.schema.features[feature].is_date:
-        key = f"build.threshold.{place}.{split.value}"  # a new box for each cut, so that it follows a drag
+        key = f"build.threshold.{context}.{feature}.{split.value}"  # a new box for each cut, so that it follows a drag
         typed = lambda: try_cut(Cut(feature, st.session_state[key]))  # noqa: E731
         st.number_input(tr("Threshold"), value=split.shown, format="%.10g", key=key, on_change=typed)
     buttons = []
