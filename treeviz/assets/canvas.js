@@ -3,7 +3,7 @@ import { component, hear, heightFor, isCalm, lastTold, tell } from "./kit.js";
 import { mark, pointAlong, run } from "./marks.js";
 
 const READABLE = 1; // the scale at which the smallest text is 12 px
-const READABLE_IF_WHOLE = 0.75; // in a smaller window, a small tree shrinks this far before it is cut
+const READABLE_IF_WHOLE = 0.75; // a small tree, or a row's path, shrinks this far before it is cut
 const READABLE_IN_HAND = 0.6;
 const isPhone = () => window.innerWidth < 640;
 const MARGIN = 16;
@@ -157,7 +157,7 @@ export class Canvas {
 
   frame() {
     if (!this.stage.clientWidth) return;
-    const readable = isPhone() ? READABLE_IN_HAND : this.data.isWhole ? READABLE_IF_WHOLE : READABLE;
+    const readable = isPhone() ? READABLE_IN_HAND : this.data.mayShrink ? READABLE_IF_WHOLE : READABLE;
     if (!this.isMoved) this.fit(this.data.fitsAll ? 0 : readable);
     if (!this.isMoved) this.reveal(this.node(this.touched ?? this.marks.focus));
     this.touched = undefined;

@@ -102,7 +102,7 @@ def _data(picture: Picture, says: LeafWords) -> str:
     tree = picture.tree
     data = {
         "canvas": canvas.scene(picture, {"fold": canvas.folding_tool()})
-        | {"height": HEIGHT + 34, "isWhole": _scale(picture) >= LEAST_SCALE},
+        | {"height": HEIGHT + 34, "mayShrink": _scale(picture) >= LEAST_SCALE},
         "styles": {name: source(FOLDER / f"{name}.css") for name in ("canvas", "leaves")},
         "frame": source(FOLDER / "canvas.html"),
         "linePitch": LINE_PITCH if picture.layout == LISTED else None,

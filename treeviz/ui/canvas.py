@@ -121,7 +121,7 @@ def show(
         "focus": focus,
         "selectable": on_select is not None,
         "fitsAll": folds.is_unfolded,
-        "isWhole": framed.budget is None,
+        "mayShrink": framed.budget is None or bool(kept and not on_select),  # a row's path is read from end to end
     }
     components.mount("canvas", key, data, action=act)
     widgets.show(*(Paragraph(note, "aside") for node, note in picture.footnotes if node not in marks.hidden))
