@@ -61,6 +61,14 @@ def test_a_footnote_pushes_nothing_off_the_screen(page, mode, last):
     expect(page.get_by_text(last).first).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.parametrize("link", ["/predict?data=diabetes&lang=zh", "/practice?data=diabetes&step=4"])
+def test_a_rows_path_is_seen_from_the_root_to_its_leaf(page, link):
+    visit(page, link)
+    expect(page.locator("g.leaf").first).to_be_attached()
+    for node in page.locator("g.node").all():
+        expect(node).to_be_in_viewport(ratio=0.95)
+
+
 def test_the_measures_of_legibility_can_fail(page):
     visit(page, "/")
     page.locator(".tv-lead").evaluate("lead => lead.style = 'color: #777; white-space: nowrap; margin-left: 90vw'")

@@ -160,3 +160,24 @@ def test_a_long_group_is_listed_only_once_its_edge_has_grown():
     visit = Visit("/?algorithm=cart").upload(f"place,y\n{rows}".encode())
     assert "place, group 1: district 0," in visit.text
     assert "group 1" not in visit.go("tree", data="own-1", algorithm="cart", tab="growth").text
+
+
+def test_a_batch_shows_its_predictions_first_and_warns_of_unseen_categories():
+    visit, label = Visit("/predict?tab=batch"), "A table with the same column names"
+    visit.upload(b"Owns a house,Has a job\nyes,no\nno,no\n", label=label)
+    assert visit.app.dataframe[0].value.iloc[:, 0].tolist() == ["yes", "no"] and "in doubt" not in visit.text
+    assert list(visit.app.dataframe[0].value)[::3] == ["Predicted Approved", "Owns a house"]
+    visit.upload(b"Owns a house,Has a job\nrents,part\nno,part\nno,no\nyes,\n", label=label)
+    assert "no “rents” in “Owns a house”. So the predictions for 2 rows are in doubt." in visit.text
+
+
+def test_a_changed_row_no_longer_claims_its_class():
+    visit = Visit("/predict?data=iris")
+    assert "In the table, species is setosa" in visit.text
+    assert "Before that, species was setosa" in visit.set("text_input", "petal length", "5").text
+
+
+@pytest.mark.parametrize(("link", "is_said"), [("test=20", True), ("", False), ("test=20&quiz=1", False)])
+def test_practice_says_when_it_leaves_the_test_rows_out(link, is_said):
+    text = Visit(f"/practice?data=iris&{link}").text
+    assert ("about the 120 training rows, of the table's 150" in text, "training rows, of" in text) == (is_said,) * 2

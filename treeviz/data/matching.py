@@ -98,10 +98,11 @@ class Matcher:
     def __init__(self, raw: Raw, reading: Reading) -> None:
         self.raw, self._style = raw, style_of(raw, replace(reading, merge_spellings=False))
         self._loose_names = {folded_name(name): name for name in reversed(raw.frame.columns)}
-        self._notes: list[Text] = []
+        self.notes = list(raw.notes)
+        self.on_unseen: list[Text] = []  # the categories that the training table lacks
 
     def all_notes(self) -> list[Text]:
-        return [*self.raw.notes, *self._notes]
+        return [*self.notes, *self.on_unseen]
 
     def _names(self, features: list[Feature]) -> list[str]:
         columns = self.raw.frame.columns
@@ -123,9 +124,10 @@ class Matcher:
         """A marker of the training table's means a missing value here too."""
         reading, gaps = self._style.reading, feature.cell_format.gaps
         reading = reading if gaps is None else replace(reading, gaps=(*gaps, *(reading.gaps or ())))
-        encode = _codes if feature.is_categorical and not feature.edges else _ordered
+        is_coded = feature.is_categorical and not feature.edges
+        encode, kept = (_codes, self.on_unseen) if is_coded else (_ordered, self.notes)
         values, notes = encode(feature, name, replace(self._style, reading=reading))
-        self._notes += notes
+        kept.extend(notes)
         return values
 
     def features(self, schema: Schema, needed: set[int] | None = None) -> Floats:

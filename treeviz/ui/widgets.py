@@ -88,13 +88,17 @@ def chart(draw: Callable[..., Figure], *arguments: Hashable) -> None:
     plot(current().memory.render(draw, *arguments), f"chart.{draw.__name__}")
 
 
-def rows(frame: pd.DataFrame, key: str, height: int = 380) -> None:
-    """The first rows of a table, numbered from 1, and all of them to download."""
-    if current().view.present and len(frame) <= MOST_ROWS_PRESENTED:
-        show(frame_grid(frame, MOST_ROWS_PRESENTED))
-        return
+def rows(frame: pd.DataFrame, key: str, height: int = 380, last_first: int = 0) -> None:
+    """The first rows of a table, numbered from 1, and all of them to download.
+
+    On screen the `last_first` columns at its end are put in front, where they are seen without scrolling.
+    """
     most = min(MOST_ROWS_SHOWN, MOST_CELLS_SHOWN // frame.shape[1])
-    head = frame.head(most)
+    order = np.roll(np.arange(frame.shape[1]), last_first)
+    if current().view.present and len(frame) <= MOST_ROWS_PRESENTED:
+        show(frame_grid(frame.iloc[:, order], MOST_ROWS_PRESENTED))
+        return
+    head = frame.iloc[:most, order]
     st.dataframe(head.set_axis(np.asarray(head.index) + 1), height=min(height, 36 + 33 * len(head)), placeholder="–")
     with st.container(horizontal=True, vertical_alignment="center"):
         download(msg("Download as CSV"), lambda: as_csv(frame), f"{key}.csv", "text/csv", type="tertiary")

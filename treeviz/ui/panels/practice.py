@@ -56,11 +56,14 @@ def material(study: Study, quiz: Quiz) -> None:
     question = quiz.questions[_number(study, quiz)] if quiz.questions else None
     if question and (found := prompts.picture_of(question)):
         tree, keep = found
-        canvas.show("practice-tree", tree, Room(500, 450), Marks(keep[0] if question.pruning else None), keep=keep)
+        canvas.show("practice-tree", tree, Room(500, 510), Marks(keep[0] if question.pruning else None), keep=keep)
     elif len(quiz.table) <= COUNTABLE_ROWS:
         widgets.show(table_grid(quiz.table))
     else:
         widgets.rows(study.loaded.rows_of(quiz.table), "table")
+    if quiz.table is study.parts.training and quiz.table.size < study.loaded.table.size:
+        said = msg("The questions are about the {count:,} training rows, of the table's {total:,}.")
+        widgets.aside(said.given(count=quiz.table.size, total=study.loaded.table.size))
 
 
 def _field(attempt: Attempt, number: int) -> None:

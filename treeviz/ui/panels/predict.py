@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from treeviz.data.feature import Feature
+from treeviz.data.feature import UNSEEN, Feature
 from treeviz.data.matching import Matcher
 from treeviz.data.schema import Schema
 from treeviz.draw.charts.path import probabilities
@@ -22,7 +22,7 @@ from treeviz.export.saved import from_json
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import cell_text
-from treeviz.messages import Text, msg, shorten, shorten_among, tr
+from treeviz.messages import Text, msg, plural, sentences, shorten, shorten_among, tr
 from treeviz.phrase import decision_path as texts
 from treeviz.phrase.document import Bullets, Paragraph
 from treeviz.phrase.escape import for_markdown
@@ -93,7 +93,10 @@ def row_in_hand(study: Study) -> dict[str, str | None]:
 def _choose_start(study: Study) -> int:
     (number, cells), last, target = _start(study), len(study.loaded.frame), study.schema.target.name
     st.number_input(tr("Start from a row (1 to {last:,})", last=last), 1, last, **bound("row", number))
-    said = msg("In the table, {target} is {value}. Change or clear any value.")
+    if row_in_hand(study) == cells:
+        said = msg("In the table, {target} is {value}. Change or clear any value.")
+    else:
+        said = msg("You have changed this row. Before that, {target} was {value}.")
     widgets.aside(said.given(target=target, value=cell_text(cells[target])))
     return number
 
@@ -143,10 +146,25 @@ def picture(of: Subject, path: DecisionPath | None) -> None:
             downloads.footer("tree", of.study, of.study.grown, drawn)
 
 
-def _predicted(tree: Tree, file: SecondFile) -> tuple[pd.DataFrame, Sequence[Text]]:
+class _Predicted(NamedTuple):
+    frame: pd.DataFrame
+    added: int  # columns, at its end
+    notes: Sequence[Text]
+    warning: Text
+
+
+def _predicted(tree: Tree, file: SecondFile) -> _Predicted:
     matcher, schema = file.matched()
-    blend = answers(tree, matcher.features(schema, tree.features_used))
-    return texts.with_predictions(matcher.raw.frame, schema, blend), matcher.all_notes()
+    x, given = matcher.features(schema, tree.features_used), matcher.raw.frame
+    frame = texts.with_predictions(given, schema, answers(tree, x))
+    has_unseen = (x[[each.is_categorical for each in schema.features]] == UNSEEN).any(axis=0)
+    doubt = plural(
+        "So the prediction for {count} row is in doubt. Check the spelling.",
+        "So the predictions for {count} rows are in doubt. Check the spelling.",
+        int(has_unseen.sum()),
+    )
+    warning = sentences(*matcher.on_unseen, doubt) if matcher.on_unseen else ""
+    return _Predicted(frame, frame.shape[1] - given.shape[1], matcher.notes, warning)
 
 
 def whole_table(of: Subject) -> Text:
@@ -159,17 +177,15 @@ def whole_table(of: Subject) -> Text:
     second = SecondFile.read(of.study.private, file, own, training, of.schemas)
     reading_panel.of_second_file("rows", second, own, actions.change_rows_reading)
     try:
-        frame, notes = of.study.private.render(_predicted, of.tree, second, is_large=True)
+        frame, added, notes, warning = of.study.private.render(_predicted, of.tree, second, is_large=True)
     except TreevizError as error:
         reading_panel.second_file_fault("rows", second, error, actions.change_rows_reading)
         return msg("{file} cannot be predicted with this tree.", file=shorten(file.name))
-    widgets.rows(frame, "predictions", 330)
+    if warning:
+        widgets.show(Paragraph(warning, "wrong"))
+    widgets.rows(frame, "predictions", 330, last_first=added)
     widgets.show(Bullets(notes))
-    return msg(
-        "Predicted {rows} of {file}. The predictions are in the last columns.",
-        rows=row_count(len(frame)),
-        file=shorten(file.name),
-    )
+    return msg("Predicted {rows} of {file}.", rows=row_count(len(frame)), file=shorten(file.name))
 
 
 def saved_tree(of: Subject) -> Text:
@@ -177,9 +193,10 @@ def saved_tree(of: Subject) -> Text:
     controls.uploader(msg("A tree saved as JSON"), "saved_tree", actions.open_saved_tree, max_upload_size=20)
     if (saved := of.study.state.workspace.saved_tree) and not of.file_name:
         controls.button(msg("Open {file} again", file=widgets.label(saved.name)), actions.use(Mine.SAVED, True))
-    widgets.show(
-        Paragraph(
-            msg("It draws and predicts here. It holds no rows, so the other pages keep the sidebar's tree."), "aside"
+    widgets.aside(
+        msg(
+            "To save a tree, choose Download and then JSON under its picture. "
+            "The file holds no rows, so the other pages keep the sidebar's tree."
         )
     )
     return (
