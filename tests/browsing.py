@@ -54,7 +54,7 @@ def settle(page):
     expect(page.locator("html")).to_have_attribute("data-opened", "")
     expect(page.locator(".tv-lead").first).to_be_attached()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.locator("[data-stale=true]")).to_have_count(0)
+    expect(page.locator("[data-stale=true], [data-testid^=stBidiComponent]:not([data-drawn])")).to_have_count(0)
 
 
 @contextmanager

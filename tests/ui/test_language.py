@@ -282,7 +282,7 @@ def test_work_by_hand_outlasts_a_change_of_language():
     assert visit.go("predict").widget("selectbox", "年龄").value == "老年"
     assert visit.set("selectbox", "年龄", "中年").click("English").widget("selectbox", "Age").value == "middle-aged"
     visit.go("predict", tab="batch").upload(b"Age\nold\nyoung\n", label="A table with the same column names")
-    assert list(visit.click("中文").app.dataframe[0].value.iloc[:, 1]) == ["yes", "no"]
+    assert list(visit.click("中文").app.dataframe[0].value.iloc[:, 0]) == ["yes", "no"]
 
 
 @pytest.mark.parametrize("data", ["iris", "watermelon"])

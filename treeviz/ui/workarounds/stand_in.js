@@ -8,4 +8,5 @@ export default function (mounted) {
   const text = new TextDecoder().decode(mounted.data);
   if (text !== shown.get(mounted.parentElement)) update({ ...mounted, data: JSON.parse(text) });
   shown.set(mounted.parentElement, text);
+  (mounted.parentElement.host ?? mounted.parentElement).toggleAttribute("data-drawn", true); // which may be after its run
 }
