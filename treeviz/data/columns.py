@@ -230,8 +230,9 @@ def _as_labels(name: str, cells: pd.Series, style: Style, is_chosen: bool) -> Pa
         values, labels = (_whole_if_possible(read_numbers(each, ".").values) for each in texts)
         return Parsed(values, markers=markers, declared=tuple(labels.tolist()))
     merge = style.reading.merge_spellings
-    factor, notes = merge_spellings(name, factor, bool(merge) if about.is_exact else merge)
-    return Parsed(factor.cells, notes=notes, markers=markers, declared=declared, factor=factor)
+    factor, merged, notes = merge_spellings(name, factor, bool(merge) if about.is_exact else merge)
+    cell_format = CellFormat(spellings=tuple(merged.items()))
+    return Parsed(factor.cells, cell_format, notes, markers, declared=declared, factor=factor)
 
 
 def _are_gaps(lost: pd.Series, values: pd.Series) -> bool:

@@ -29,6 +29,7 @@ class CellFormat:
     gaps: tuple[str, ...] | None = None  # the user's markers of a missing value, in place of the usual ones
     strays: tuple[str, ...] = ()  # odd cells among numbers or dates, which were taken as missing too
     is_verbatim: bool = False  # no text was tidied, or taken as missing
+    spellings: tuple[tuple[str, str], ...] = ()  # that were merged, each with the category that it was read as
 
     @property
     def numeric_gaps(self) -> list[float]:

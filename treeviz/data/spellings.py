@@ -29,10 +29,10 @@ def _may_be_alike(labels: pa.ChunkedArray) -> bool:
     return len(letters.unique()) < len(labels)
 
 
-def merge_spellings(name: str, cells: Factor, merge: bool | None) -> tuple[Factor, tuple[Text, ...]]:
+def merge_spellings(name: str, cells: Factor, merge: bool | None) -> tuple[Factor, dict[str, str], tuple[Text, ...]]:
     """Merge the spellings of each label into the commonest: always, never, or (None) if all the others are rare."""
     if not _may_be_alike(cells.levels):
-        return cells, ()
+        return cells, {}, ()
     cells = cells.recoded(mapped(cells.levels, partial(unicodedata.normalize, "NFC")))
     counts, groups = cells.counts(), defaultdict(list)
     for label in counts:
@@ -61,4 +61,4 @@ def merge_spellings(name: str, cells: Factor, merge: bool | None) -> tuple[Facto
                 labels=listed(apart),
             )
         )
-    return cells, tuple(notes)
+    return cells, merged, tuple(notes)

@@ -11,13 +11,11 @@ from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.allocators import release_memory
 from treeviz.files.encodings import decode
-from treeviz.files.footer import without_footer
 from treeviz.files.formats import arff, delimited, frames, orange, workbook
 from treeviz.files.grid import Grid
-from treeviz.files.header import find_top
-from treeviz.files.layout import as_columns, as_sheet
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
+from treeviz.files.tables import table_of
 from treeviz.messages import msg, quoted
 
 File = str | os.PathLike[str] | IO[bytes]
@@ -70,8 +68,4 @@ def read_source(source: Source, reading: Reading) -> Raw:
     grid = _grid_of(content, reading)
     del content  # or the table is held three times over while its columns are made
     release_memory()
-    top = find_top(grid, reading)
-    if reading.known_columns:
-        return as_sheet(grid, top)
-    raw = as_columns(grid, top)
-    return raw if grid.declared else without_footer(raw, top.usual)
+    return table_of(grid, reading)
