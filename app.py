@@ -11,6 +11,7 @@ from starlette.middleware import Middleware
 from treeviz.messages import msg, msg_as
 from treeviz.ui import housekeeping
 from treeviz.ui.cookie import WorkspaceCookie
+from treeviz.ui.hosts import OwnHost
 from treeviz.ui.workarounds.bundles import Bundles
 from treeviz.ui.workarounds.ordering import OneAtATime
 from treeviz.ui.workarounds.uploads import WithinBudget
@@ -34,7 +35,7 @@ def main() -> None:
 app = st.App(
     main,
     lifespan=housekeeping.lifespan,
-    middleware=[Middleware(each) for each in (Bundles, WorkspaceCookie, WithinBudget, OneAtATime)],
+    middleware=[Middleware(each) for each in (OwnHost, Bundles, WorkspaceCookie, WithinBudget, OneAtATime)],
 )
 
 if __name__ == "__main__":

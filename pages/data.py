@@ -21,7 +21,7 @@ tabs = {
 
 widgets.lead(sketch.headline(study) if controls.chosen_tab(tabs) == "draw" else data_summary(study.loaded))
 with st.container():
-    dataset.count_offer(study)
+    dataset.guessed_count(study)
 tab, body = controls.tabs(tabs)
 
 with body:

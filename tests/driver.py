@@ -90,3 +90,9 @@ class Visit:
     @property
     def study(self):
         return self.app.session_state.session.study
+
+
+def act(visit, *taken):
+    """Take actions, as if widgets had queued them."""
+    visit.app.session_state.session.pending.extend(taken)
+    return visit.run()

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+from openpyxl import Workbook
 
 import treeviz
 from treeviz.explain.report import NodeReport
@@ -16,6 +17,25 @@ ODD_TEXTS = ["<b>x</b>", 'a"b\\N', "R&D {a|b}", "&amp;", "有工作", "it's; --"
 
 def read(content, **options):
     return treeviz.load(io.BytesIO(content.encode() if isinstance(content, str) else content), **options)
+
+
+def workbook(sheets, merged=(), formats=None, **far_cells):
+    """An xlsx with these rows on each sheet. The other arguments are for its last sheet."""
+    book, file = Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    for cells in merged:
+        sheet.merge_cells(cells)
+    for column, style in (formats or {}).items():
+        for cell in sheet[column]:
+            cell.number_format = style
+    for place, value in far_cells.items():
+        sheet[place] = value
+    book.save(file)
+    return file.getvalue()
 
 
 def nodes(tree):

@@ -41,7 +41,7 @@ def test_reading_overrides(capsys, tmp_path):
 
 def test_output_takes_the_format_from_the_extension(capsys, tmp_path):
     assert run(capsys, "grow", "iris", "--output", str(tmp_path / "tree.sql"))[:2] == (0, "")
-    assert '"petal length" <= 2.45' in (tmp_path / "tree.sql").read_text()
+    assert 'CAST("petal length" AS DOUBLE PRECISION) <= 2.45' in (tmp_path / "tree.sql").read_text()
 
 
 @pytest.mark.parametrize(

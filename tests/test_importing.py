@@ -236,3 +236,37 @@ def test_an_unfitted_model_and_names_in_another_order_are_refused():
         treeviz.from_sklearn(DecisionTreeClassifier(), [[1]], [1])
     with pytest.raises(treeviz.TreevizError, match="not the model's"):
         treeviz.from_sklearn(DecisionTreeClassifier().fit(IRIS, CODES), IRIS, SPECIES)
+
+
+def test_the_rules_hold_for_numbers_that_32_bits_cannot_tell_apart():
+    x = pd.DataFrame({"day": 20_240_101 + np.arange(28)})
+    model = DecisionTreeClassifier().fit(x, x["day"].between(20_240_108, 20_240_113))
+    tree = treeviz.from_sklearn(model, x, x["day"].between(20_240_108, 20_240_113))
+    for node, rule in tree.leaves()["rule"].items():
+        assert x.eval(rule.replace("≤", "<=")).tolist() == (tree.apply(x) == node).tolist()
+
+
+@pytest.mark.parametrize("settings", [{"monotonic_cst": [1, 0]}, {"criterion": "absolute_error", "max_depth": 1}])
+def test_a_leafs_mean_is_that_of_its_rows_whatever_it_predicts(settings, tmp_path):
+    x = pd.DataFrame({"a": np.arange(10.0), "b": [2.0, 3, 4, 5, 0, 0, 4, 5, 1, 1]})
+    y = pd.Series([4.0, 0, 0, 4, 0, 0, 4, 4, 0, 0])
+    tree = treeviz.from_sklearn(DecisionTreeRegressor(random_state=0, **settings).fit(x, y), x, y)
+    assert tree.leaves()["mean"].to_dict() == pytest.approx(y.groupby(tree.apply(x)).mean().to_dict())
+    tree.save(tmp_path / "tree.json")
+    with pytest.raises(treeviz.TreevizError, match="not the means"):
+        treeviz.open_tree(tmp_path / "tree.json").leaves()
+    assert '"Mean"' not in treeviz.open_tree(tmp_path / "tree.json").to_html()
+
+
+@pytest.mark.parametrize("settings", [{"bootstrap_features": True}, {"max_features": 2}])
+def test_a_member_with_drawn_columns_never_gets_the_wrong_names(settings):
+    x = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 4)), columns=list("abcd"))
+    y = (x.sum(axis=1) > 0).astype(int)
+    model = ensemble.BaggingClassifier(DecisionTreeClassifier(max_depth=2), 6, random_state=0, **settings).fit(x, y)
+    for member, columns in zip(model.estimators_, model.estimators_features_, strict=True):
+        expected = list(member.predict(x.to_numpy()[:, columns]))
+        assert list(treeviz.from_sklearn(member, x.iloc[:, columns], y).predict(x)) == expected
+        try:
+            assert list(treeviz.from_sklearn(member, x, y).predict(x)) == expected
+        except treeviz.TreevizError as refusal:
+            assert "estimators_features_" in str(refusal)

@@ -24,14 +24,15 @@ def answers(tree, text, **options):
 SENSOR = "co,y\n" + "1,p\n" * 3 + "9,q\n" * 5 + "{},q\n"
 
 
-@pytest.mark.parametrize(("marker", "options"), [("-200", {"gaps": ["-200"]}), ("offline", {})])
+@pytest.mark.parametrize(
+    ("marker", "options"), [("-200", {"gaps": ["-200"]}), ("offline", {"types": {"co": "number"}}), ("n.d.", {})]
+)
 def test_the_training_tables_markers_hold_in_every_form_of_the_tree(marker, options):
     tree = treeviz.grow(read(SENSOR.format(marker), **options))
     for each in (tree, reopened(tree)):
         assert answers(each, f"co / 1 / {marker}") == "pq"
         assert by_python(each, pd.DataFrame({"co": ["1", marker]})) == ["p", "q"]
         assert "co is missing" in str(each.explain_row({"co": marker}))
-    assert tree.to_dict()["format"] == 3
 
 
 def test_a_numeric_marker_holds_however_it_is_written():

@@ -59,7 +59,7 @@ from treeviz.phrase.tables import data_summary, frame_grid
 Rows: TypeAlias = "Source | Dataset | Mapping[str, Any] | Sequence[Any] | np.ndarray | pd.Series"
 
 MAX_NODES = 255
-_FILE_OPTIONS = ("encoding", "separator", "sheet", "header", "gaps", "decimal", "day_first")
+_FILE_OPTIONS = ("encoding", "separator", "sheet", "header", "gaps", "decimal", "day_first", "first_year")
 _SAVED = msg(
     "A saved tree has no rows, so it cannot explain its nodes or draw histograms. Grow it again from its table."
 )
@@ -136,13 +136,18 @@ class Tree:
         tree: engine.Tree,
         training: Training | Callable[[], Training] | Text = _SAVED,
         reading: Reading | None = None,
+        counted: Table | None = None,
     ) -> None:
-        """A tree without its training rows has the reason in their place, and a boosted one the way to them."""
-        self._tree, self._training, self._reading = tree, training, reading or Reading()
+        """A tree without its training rows has the reason in their place, and a boosted one the way to them.
+
+        `counted` are rows to count in the leaves, where the nodes' own numbers are not their means.
+        """
+        self._tree, self._training, self._reading, self._counted = tree, training, reading or Reading(), counted
 
     def _encoded(self, rows: Rows, options: Mapping[str, Any]) -> tuple[Floats, pd.Index]:
         matcher = _matcher(rows, self._tree.schema, self._reading, options)
         x = matcher.features(self._tree.schema, self._tree.features_used)
+        matcher.warn()
         return x, rows.index if isinstance(rows, pd.DataFrame) else matcher.raw.frame.index
 
     def predict(self, frame: Rows, **options: Any) -> pd.Series:
@@ -150,7 +155,7 @@ class Tree:
 
         frame: a table, a dict or a list of dicts, of which only the columns that the tree asks for are needed;
         or an array or list in the order of the features.
-        Options for a file, as in `load`: encoding, separator, sheet, header, gaps, decimal and day_first.
+        Options for a file, as in `load`: encoding, separator, sheet, header, gaps, decimal, day_first and first_year.
         """
         x, index = self._encoded(frame, options)
         return decoded(self._tree.schema.target, prediction.predict(self._tree, x)).set_axis(index)
@@ -173,10 +178,13 @@ class Tree:
 
     def _table(self, rows: Rows, options: Mapping[str, Any]) -> Table:
         schema = self._tree.schema
-        return _matcher(rows, schema, self._reading, options).table(schema, self._tree.features_used)
+        matcher = _matcher(rows, schema, self._reading, options)
+        table = matcher.table(schema, self._tree.features_used)
+        matcher.warn()
+        return table
 
     def _leaves(self, positive: Label | None, test: "Rows | None" = None, **options: Any) -> Leaves:
-        training = None if isinstance(self._training, Text) else self._rows().table
+        training = self._counted if isinstance(self._training, Text) else self._rows().table
         position = None if positive is None else class_position(self._tree.schema.target, positive)
         return Leaves.of(self._tree, position, training, None if test is None else self._table(test, options))
 
@@ -195,7 +203,9 @@ class Tree:
                 raise TreevizError(
                     msg("This tree holds its rows' weights, and not their number. Give the rows to count.")
                 )
-            return LeafWords(found).frame(found.tallies[-1])
+            if not found.has_levels and rows is None:
+                raise TreevizError(msg("This tree's numbers are not the means of its rows. Give the rows to count."))
+            return LeafWords(replace(found, has_levels=True)).frame(found.tallies[-1])
 
     def _path(self, row: Rows) -> DecisionPath:
         x, _ = self._encoded(row, {})
@@ -282,7 +292,8 @@ class Tree:
     def to_html(self, *, positive: Label | None = None, test: "Rows | None" = None, language: str = ENGLISH) -> str:
         """The page that `export` writes as html. A notebook shows it, ready to use."""
         with Voice.named(language).speaking():
-            return page(self._picture(), self._leaves(positive, test))
+            leaves = self._leaves(positive, test)
+            return page(replace(self._picture(), leaves=None if positive is None and test is None else leaves), leaves)
 
     def to_rules(self, *, language: str = ENGLISH) -> str:
         """One if-then line a leaf."""
@@ -295,7 +306,7 @@ class Tree:
             return python_module(self._tree)
 
     def to_sql(self, *, dialect: str = "standard", language: str = ENGLISH) -> str:
-        """A CASE expression over the column names, for "postgresql" and "sqlite" (standard), "mysql" or "mariadb"."""
+        """A CASE expression, for "postgresql", "sqlite", both of them (standard), "mysql" or "mariadb"."""
         with Voice.named(language).speaking():
             return sql_case(self._tree, dialect)
 
@@ -416,6 +427,7 @@ def load(
     gaps: Iterable[str] | None = None,
     decimal: str | None = None,
     day_first: bool | None = None,
+    first_year: int | None = None,
     merge_spellings: bool | None = None,
     language: str = ENGLISH,
 ) -> Dataset:
@@ -424,15 +436,18 @@ def load(
     target: a column's name or position.
     ignore: None ignores the columns that name a record; a list ignores exactly those columns.
     count: the column that says how many rows each line stands for.
-    types: for any column, "number", "date", "category", a number of bins, or a list of its categories in their order.
+    types: for any column, "number", "date", "time", "category", a number of bins, or its categories in their order.
     header: whether the file has one, or its line number.
     gaps: the cells that mean "no value", besides empty ones.
+    first_year: the earliest that a year of two digits may be.
     language: of the notes and errors. "zh" also takes text that is not Unicode as GB18030, and gives the Chinese
     textbooks' samples their original labels.
     """
     with Voice.named(language).speaking():
         layout = encoding, separator, sheet, header
-        reading = Reading(*layout, _markers(gaps), decimal, day_first, merge_spellings, current_language())
+        reading = Reading(
+            *layout, _markers(gaps), decimal, day_first, merge_spellings, current_language(), (), first_year
+        )
         if not isinstance(types, Mapping | None):
             raise TreevizError(
                 msg("types must map columns to types, such as {example}.", example='{"zip": "category"}')
@@ -445,7 +460,9 @@ def load(
             sample = SAMPLES[source]
             source = sample.frame(labels := sample.library_labels(language))
             roles = sample.roles(roles, list(source.columns), labels)
-        return Dataset(dataset.build(read_source(source, reading), reading, roles))
+        raw = read_source(source, reading)
+        roles.check_positions(list(raw.frame.columns))
+        return Dataset(dataset.build(raw, reading, roles))
 
 
 def gains(data: Dataset) -> pd.DataFrame:

@@ -3,7 +3,9 @@
 import argparse
 import io
 import os
+import shlex
 import sys
+import warnings
 from collections.abc import Collection
 from functools import partial
 from importlib.metadata import version
@@ -11,7 +13,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from treeviz.console import SPELL_OUT
-from treeviz.errors import TreevizError
+from treeviz.errors import AmbiguousError, Interpretation, TreevizError
 from treeviz.messages import ENGLISH, LANGUAGES, msg, one_of, tr
 from treeviz.phrase.notation import NOTATIONS, STANDARD, Voice
 
@@ -47,7 +49,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
             nargs="+",
             type=_typed_column,
             metavar="COLUMN=TYPE",
-            help=tr("number, date, category, a count of bins, or an order such as low,medium,high"),
+            help=tr("number, date, time, category, a count of bins, or an order such as low,medium,high"),
         ),
         add("--encoding"),
         add("--separator", type=lambda text: "\t" if text in ("tab", r"\t") else text, help=tr("a character, or tab")),
@@ -56,6 +58,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
         add("--gaps", nargs="*", metavar="MARKER", help=tr("the cells that mean a missing value, besides empty ones")),
         add("--decimal", metavar="MARK", help=tr("a point or a comma")),
         add("--day-first", action=switch),
+        add("--first-year", type=int, metavar="YEAR", help=tr("the earliest that a year of two digits may be")),
         add("--merge-spellings", action=switch),
     ]
     return [option.dest for option in options]
@@ -156,6 +159,27 @@ def _run(arguments: list[str]) -> None:
     print(result, end="\n" * bool(result), flush=True)
 
 
+def _as_option(choice: Interpretation) -> str:
+    name, value = choice.argument.replace("_", "-"), choice.value
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    texts = [f"{column}={kind}" for column, kind in value.items()] if isinstance(value, dict) else [str(value)]
+    return shlex.join([f"--{name}", *texts])
+
+
+def _run_in_own_words(arguments: list[str]) -> None:
+    """Name the command's options where the library names its arguments, and print a warning as one line."""
+    from treeviz.phrase.escape import printable
+
+    with warnings.catch_warnings(record=True) as said:
+        try:
+            _run(arguments)
+        except AmbiguousError as error:
+            raise TreevizError(error.ambiguity.message(_as_option)) from None
+    for warning in dict.fromkeys(str(each.message) for each in said):
+        print(printable(warning), file=sys.stderr)
+
+
 def _start_app(options: list[str]) -> None:
     from streamlit.web.cli import main as streamlit
 
@@ -175,7 +199,7 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         # These two come first, since the help and the errors of the others depend on them.
         with Voice.named(**vars(_voice_parser(arguments[0]).parse_known_args(arguments)[0])).speaking():
-            _run(arguments)
+            _run_in_own_words(arguments)
     except TreevizError as error:
         from treeviz.phrase.escape import printable
 

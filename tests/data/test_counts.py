@@ -75,10 +75,11 @@ def test_nothing_is_repeated_in_memory():
     assert peak < 50_000_000
 
 
-def test_a_likely_count_is_neither_feature_nor_target():
+def test_a_likely_count_counts_unless_it_is_given_another_role():
     data = read(CREW)
     assert (data.target, data.features) == ("Survived", ["Class", "Sex"])
-    assert any("“Freq” seems to say how many rows" in note for note in data.notes)
+    assert nodes(treeviz.grow(data))[0]["rows"] == nodes(treeviz.grow(read(CREW, ignore=[])))[0]["rows"] == 775
+    assert nodes(treeviz.grow(read(CREW, ignore=["Freq"])))[0]["rows"] == len(CREW.splitlines()) - 1
     assert read(CREW, target="Freq").target == "Freq"
     assert read(CREW, types={"Freq": "number"}, target="Survived").features == ["Class", "Sex", "Freq"]
 

@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -30,6 +31,9 @@ def after(source, change):
         ("12% 15%", "20", 20),
         ("$12 $15", "9.5", 9.5),
         ("3kg 4kg", "5 kg", 5),
+        ("3kg 4kg", "500 g", 0.5),
+        ("5,1 4,9", "1,250", 1.25),
+        ("7:05 19:30", "8:15", pd.Timedelta(minutes=495)),
         ("13/01/2024 14/01/2024", "02/03/2024", pd.Timestamp("2024-03-02")),
         ("01/13/2024 01/14/2024", "02/03/2024", pd.Timestamp("2024-02-03")),
         ("01/13/2024 01/14/2024", "2024-02-03", pd.Timestamp("2024-02-03")),
@@ -44,14 +48,20 @@ def test_a_typed_cell_is_read_as_its_column_is(cells, typed, value):
     loaded, faults = after(text, lambda edits, was: edits.typing({(-2, 0): typed}, was))
     found = loaded.frame["v"]
     assert (None if pd.isna(found[0]) else found[0], found[1], faults) == (value, before.frame["v"][1], [])
-    assert loaded.schema.features[0].cell_format == before.schema.features[0].cell_format
+    assert replace(loaded.schema.features[0].cell_format, markers=()) == before.schema.features[0].cell_format
 
 
 @pytest.mark.parametrize(
     ("cells", "typed"),
     [
         *(("5.1 4.9", text) for text in ("5,1", "abc", "inf", "1e999", "12%")),
-        *(("5,1 4,9", "6.5"), ("3kg 4kg", "5 g"), ("2024-01-13 2024-01-14", "soon")),
+        *(
+            ("5,1 4,9", "6.5"),
+            ("3kg 4kg", "5 cm"),
+            ("7:05 19:30", "soon"),
+            ("2024-01-13 2024-01-14", "01/02/2024"),
+            ("2024-01-13 2024-01-14", "soon"),
+        ),
     ],
 )
 def test_a_cell_that_does_not_fit_keeps_its_value_and_is_named(cells, typed):

@@ -79,3 +79,31 @@ def test_a_column_that_names_a_record_is_ignored_with_a_note(column):
 )
 def test_a_feature_with_many_values_stays(column):
     assert len(treeviz.load(table(f"{column}, age=amount, y=answer")).features) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_id"),
+    [
+        ("hour", range(24), False),
+        ("Week number", range(1, 53), False),
+        ("cell_number", RANDOM.choice(9_000, 60, replace=False), False),
+        ("cell_number", 1000 + 37 * np.arange(40), False),
+        ("cell_number", 13_000_000_000 + RANDOM.choice(10**9, 40), True),
+        ("income", [f"{60 + 15 * k}K" for k in range(10)], False),
+        ("day", [0, 7, 14, 21, 28, 35], False),
+        ("Day", [1, 2, 8, 9, 11], True),
+        ("No.", [3, 4, 7, 12, 13, 20], True),
+        ("Patient", range(51, 61), True),
+        ("rownames", [2, 5, 6, 30], True),
+    ],
+)
+def test_a_first_column_is_an_id_only_if_it_numbers_the_rows(name, values, is_id):
+    frame = pd.DataFrame({name: values}).assign(x=lambda rows: rows.index % 2 / 2, y="p")
+    assert (name not in treeviz.load(frame, "y").features) == is_id
+
+
+@pytest.mark.parametrize(
+    ("name", "task"), [("label", "classification"), ("类别", "classification"), ("rings", "regression")]
+)
+def test_many_whole_numbers_are_classes_under_a_name_that_says_so(name, task):
+    assert treeviz.load(pd.DataFrame({"x": np.arange(48) / 2, name: np.arange(48) % 12 + 1})).task == task

@@ -58,7 +58,7 @@ def test_labels_are_coded_in_order_of_first_appearance(cells, dtype, first_class
     cells = ["z", "c", *cells]
     frame = pd.DataFrame({"x": pd.Series(cells, dtype=dtype), "y": [first_class] + ["q"] * (len(cells) - 1)})
     table = treeviz.load(frame, "y", ignore=[])._loaded.table
-    tidy = {" a": "a", "b\xa0": "b", "e\u0301": "é", "NA": None, "": None}
+    tidy = {" a": "a", "b\xa0": "b", "e\u0301": "é", "NA": "NA" if dtype == "category" else None, "": None}
     labels = [tidy.get(cell, cell) for cell in cells[first_class is None :]]
     categories = tuple(dict.fromkeys(filter(None, labels)))
     assert table.schema.features[0].categories == categories

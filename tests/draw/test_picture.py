@@ -17,8 +17,8 @@ from treeviz.draw.layouts import Direction, Layout
 from treeviz.draw.picture import Picture
 from treeviz.explain.leaves import Leaves
 from treeviz.export import handouts, worksheets
+from treeviz.files.writing import as_csv
 from treeviz.messages import shorten_among
-from treeviz.phrase.escape import as_csv
 from treeviz.teach.asking import EVERY_KIND, Material
 from treeviz.teach.quizzes import Quiz
 

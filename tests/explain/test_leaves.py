@@ -85,7 +85,9 @@ def test_a_saved_tree_gives_its_leaves_unless_it_holds_only_weights(tmp_path):
 @pytest.mark.parametrize(
     "groups, expected",
     [
-        ([(50, 5), (50, 30), (50, 40), (50, 35), (50, 25)], "cdb"),
+        ([(50, 5), (50, 30), (50, 40), (50, 35), (50, 25)], "cd"),  # b has 60% against 54%, as chance may
+        ([(50, 5), (50, 5), (50, 40), (50, 35), (50, 45)], "ecd"),
+        ([(200, 120), (200, 100), (200, 56), (400, 20)], "ab"),  # c is above the rest, but safer than average
         ([(5, 5), (50, 30), (50, 0)], "b"),  # too few to trust
         ([(5, 5), (5, 0)], "a"),  # unless all are
         ([(50, 50), (50, 2), (50, 0)], "a"),  # b is above c, but far below the rest
@@ -106,7 +108,7 @@ def test_the_test_rows_check_the_top_and_do_not_choose_it():
 
 
 def test_a_tree_is_found_that_has_a_full_top_of_trusted_leaves():
-    steps = "x,y\n" + "".join(f"{x},{[0, 7, 8, 9][x // 40] + 50 * (x == 0)}\n" for x in range(160))
+    steps = "x,y\n" + "".join(f"{x},{[0, 17, 18, 19][x // 40] + 50 * (x == 0)}\n" for x in range(160))
     recipe = recipe_for_top(treeviz.grow(read(steps, task="regression", ignore=[]), "cart")._training, None)
     assert (recipe.max_leaf_nodes, recipe.min_samples_leaf) == (4, 30)
     assert recipe_for_top(treeviz.grow(treeviz.load("loan"), "cart")._training, 0) is None

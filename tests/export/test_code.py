@@ -1,6 +1,5 @@
 """The generated Python and SQL are run, and must answer as the tree does."""
 
-import io
 import json
 import re
 
@@ -19,7 +18,7 @@ FIXTURE = ROOT / "tests" / "fixtures" / "penguins-format-1.json"
 @pytest.mark.parametrize("case", CASES)
 def test_programs_agree_with_the_tree(case):
     tree, rows, expected = CASES[case]()
-    assert by_python(tree, rows) == expected
+    assert by_python(tree, rows) == approx(expected)
     assert by_sql(tree, rows) == approx(expected)
 
 
@@ -27,7 +26,7 @@ def test_the_mysql_dialect_by_name_and_by_extension(tmp_path):
     tree = treeviz.grow(treeviz.load("iris"), max_depth=1)
     tree.export(tmp_path / "iris.v2.mysql.sql")
     assert (tmp_path / "iris.v2.mysql.sql").read_text() == tree.to_sql(dialect="mariadb")
-    assert "`petal length` <= 2.45" in tree.to_sql(dialect="mysql")
+    assert "(`petal length` + 0e0) <= 2.45" in tree.to_sql(dialect="mysql")
     with pytest.raises(treeviz.TreevizError, match="postgresql"):
         tree.to_sql(dialect="oracle")
 
@@ -49,10 +48,11 @@ def test_nearly_all_is_not_all():
     assert list(map(percent, [1 / 9000, 0.0005, 0.9995, 1 - 1e-15, 0])) == ["0.01%", "0.05%", "99.95%", "100%", "0%"]
 
 
-def test_a_gap_stops_the_row_where_it_is_asked_for():
+def test_a_gap_divides_the_row_as_the_training_rows_did():
+    """Without a job, 9 of 15 go on to be refused. Of those who own no house, 6 of 9 have no job."""
     tree = treeviz.grow(treeviz.load("loan"), "id3")
-    rows = pd.DataFrame({"Owns a house": [None, "no"], "Has a job": ["no", None]})
-    assert by_python(tree, rows) == by_sql(tree, rows) == ["yes", "no"]
+    rows = pd.DataFrame({"Owns a house": [None, None, "no", None], "Has a job": ["no", "yes", None, None]})
+    assert by_python(tree, rows) == by_sql(tree, rows) == ["no", "yes", "no", "yes"]
 
 
 def test_rules_merge_their_intervals():
@@ -76,6 +76,16 @@ def test_a_saved_tree_opens_whole(classes, settings, tmp_path):
         opened.explain()
 
 
+def assert_whole(tree, path):
+    """It has all that the file has, but for what the file says of columns that no split asks about."""
+    old, new = json.loads(path.read_text(encoding="utf-8")), tree.to_dict()
+    asked = {node.get("feature") for node in old["nodes"]}
+    assert (new["nodes"], new["target"], new["algorithm"]) == (old["nodes"], old["target"], old["algorithm"])
+    assert old["settings"].items() <= new["settings"].items()
+    for before, after in zip(old["features"], new["features"], strict=True):
+        assert after == (before if before["name"] in asked else {"name": before["name"], "kind": before["kind"]})
+
+
 def test_format_1_still_opens():
     tree = treeviz.open_tree(FIXTURE)
     rows = pd.DataFrame({"flipper_length_mm": [181, 230], "bill_length_mm": [39.1, 50], "island": ["Dream", "Biscoe"]})
@@ -91,7 +101,7 @@ def test_format_2_still_opens():
         "versicolor",
         "virginica",
     ]
-    assert tree.to_dict() == json.loads(path.read_text(encoding="utf-8"))
+    assert_whole(tree, path)
 
 
 def test_format_3_still_opens():
@@ -99,27 +109,29 @@ def test_format_3_still_opens():
     tree = treeviz.open_tree(path)
     rows = pd.DataFrame({"town": ["Rye", "rye", "Rye", None], "age": [30, 30, None, 30]})
     assert "".join(tree.predict(rows)) == "pqrp"
-    assert tree.to_dict() == json.loads(path.read_text(encoding="utf-8"))
+    assert_whole(tree, path)
 
 
-def test_only_a_limit_on_the_leaves_needs_format_2():
-    data, released = treeviz.load("iris"), json.loads(FIXTURE.read_text(encoding="utf-8"))
-    plain = treeviz.grow(data).to_dict()
-    assert (plain["format"], plain["settings"].keys()) == (1, released["settings"].keys())
-    assert treeviz.grow(data, max_leaf_nodes=3).to_dict()["format"] == 2
+def test_format_4_still_opens_and_keeps_its_odd_cells_missing():
+    """Its table had “offline” and “90+” among the readings, which were both taken as missing then."""
+    tree = treeviz.open_tree(FIXTURE.with_name("sensor-format-4.json"))
+    rows = pd.DataFrame({"co": ["3", "38", "offline", "90+", "?"]})
+    assert "".join(tree.predict(rows)) == "".join(by_python(tree, rows)) == "qpppp"
+    assert tree.to_dict()["settings"]["min_weight_fraction_leaf"] == 0.1
 
 
-def test_a_limit_on_a_leafs_weight_needs_format_4():
-    record = treeviz.grow(treeviz.load("iris"), min_weight_fraction_leaf=0.2).to_dict()
-    assert (record["format"], record["settings"]["min_weight_fraction_leaf"]) == (4, 0.2)
-    assert "low_weight" in [node["reason"] for node in record["nodes"]]
-    assert treeviz.open_tree(io.BytesIO(json.dumps(record).encode())).to_dict() == record
+def test_format_5_still_opens():
+    path = FIXTURE.with_name("trips-format-5.json")
+    tree = treeviz.open_tree(path)
+    rows = pd.DataFrame({"age": ["90+", "30", "30", "30"], "leaves": ["7:05", "7:05", "19:55", "19:55"]})
+    assert "".join(tree.predict(rows.assign(smoker=["No", "No", "yes", "No"]))) == "abcd"
+    assert_whole(tree, path)
 
 
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda record: record.update(format=5), "newer"),
+        (lambda record: record.update(format=6), "newer"),
         (lambda record: record.pop("format"), "no format number"),
         (lambda record: record.pop("features"), "'features' is missing"),
         (lambda record: record["nodes"].pop(), "do not form a tree"),

@@ -33,3 +33,16 @@ def test_its_script_is_given_chinese_too():
     data = json.loads(re.search(r'id="data">(.*?)</script>', tree.to_html(language="zh"))[1])
     shown = [data["nodes"], data["fields"], data["words"], data["leaves"] | {"tree": ""}, data["canvas"]["tools"]]
     assert re.findall(r'(?<!"type": )"[^"]*[a-z]{3}[^"]*"(?=[,\]}])', json.dumps(shown, ensure_ascii=False)) == []
+
+
+def test_it_shows_the_tree_by_its_classes_unless_one_is_of_interest():
+    tree = treeviz.grow(treeviz.load("iris"), max_depth=3)
+    assert "0% setosa" not in tree.to_html().replace("100% setosa", "") and "Captured" not in tree.to_html()
+    assert "97.9% versicolor" in tree.to_html(positive="versicolor")
+
+
+def test_it_says_which_rows_lack_a_value_that_their_rule_asks_for():
+    frame = pd.DataFrame({"x": [1, 1, 1, 2, None, None], "y": list("pppqqp")})
+    data = json.loads(re.search(r'id="data">(.*?)</script>', treeviz.grow(treeviz.load(frame)).to_html())[1])
+    remarks = {leaf["text"]: leaf["remark"] for leaf in data["leaves"]["leaves"]}
+    assert remarks == {"x ≤ 1.5": "2 rows here lack a value that the rule asks for.", "x > 1.5": ""}

@@ -2,18 +2,23 @@
 
 import datetime as dt
 import decimal
+import gzip
 import io
+import json
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyreadstat
 import pytest
 from helpers import nodes, outline, read
 
 import treeviz
+from treeviz.files import limits
 from treeviz.files.encodings import previews
 
 MOSTLY_NUMBERS = "身高,体重,分组\n" + "".join(f"{150 + k % 40},{45 + k % 31},{k % 2}\n" for k in range(500))
@@ -84,7 +89,7 @@ def test_orange_types_and_roles(separator):
     head = "tag|kind|legs|size|mass|w\nstring|q p|d|low\\ key high|c|c\n|class||||weight\n"
     rows = "".join(f"r|{'pq'[k % 2]}|{k % 3}|{['high', '~'][k == 5]}|{k / 2}|1\n" for k in range(8))
     data = read((head + rows).replace("|", separator))
-    features = {each["name"]: each["categories"] for each in treeviz.grow(data).to_dict()["features"]}
+    features = {each.name: list(each.categories) for each in data._loaded.schema.features}
     assert features == {"legs": ["0", "1", "2"], "size": ["low key", "high"], "mass": []}
     assert (len(data.frame), data.target, data.frame["size"].isna().sum()) == (8, "kind", 1)
     assert list(treeviz.grow(data).predict_proba(data.frame).columns) == ["q", "p"]
@@ -172,3 +177,117 @@ def test_parquet_intervals_in_a_program_that_has_never_made_one(tmp_path):
     (tmp_path / "t").write_bytes(parquet(BANDS.astype("interval")))
     code = "import treeviz; print(treeviz.load('t').frame['v'][0])"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip() == "(0, 5]"
+
+
+def test_parquet_bytes_that_are_no_text_stay_apart():
+    keys = pa.array([b"\xff\x00", b"\xff\x00", b"\xfe\x01", b"\xfe\x01"], pa.binary(2))
+    assert read(parquet(keys), ignore=[]).frame["v"].tolist() == ["ff00", "ff00", "fe01", "fe01"]
+    assert read(parquet(pa.array(["晴".encode(), b"a", b"b", "晴".encode()]))).frame["v"][0] == "晴"
+
+
+def test_oranges_one_line_header():
+    rows = "".join(f"r{k},{'pq'[k % 2]},{k % 3},{k / 2}\n" for k in range(8))
+    data = read("mS#tag,cD#kind,D#legs,C#mass\n" + rows)
+    assert (list(data.frame), data.target, data.features) == (["tag", "kind", "legs", "mass"], "kind", ["legs", "mass"])
+    assert treeviz.gains(data)["threshold"].isna().tolist() == [True, False]
+    assert list(read("C#level,F#level,y\n1,2,p\n3,4,q\n").frame) == ["C#level", "F#level", "y"]
+
+
+def test_a_comment_after_a_sparse_row_and_a_weight():
+    declared = ["a numeric", "y {p,q}"]
+    assert read(arff(declared, "{0 5, 1 q} % five {or so}\n{0 2}\n")).frame.values.tolist() == [[5, "q"], [2, "p"]]
+    for row in ("{0 5, 1 q}, {3}", "5,q,{3} % thrice"):
+        with pytest.raises(treeviz.TreevizError, match="a weight"):
+            read(arff(declared, f"{row}\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("погода,ветер,играть\n" + "солнце,слабый,да\nдождь,сильный,нет\n" * 7, "cp1251"),
+        ("pogoda,ciśnienie,wyjście\n" + "słońce,średnie,żaden\ndeszcz,wysokie,każdy\n" * 7, "cp1250"),
+    ],
+)
+def test_windows_text_of_eastern_europe(text, encoding):
+    assert read(text.encode(encoding)).frame.equals(read(text).frame)
+
+
+PLANTS = pd.DataFrame({"height": [1.125, 980, None, 2.5], "leaf": ["oval", "long", "long", None], "y": list("ppqq")})
+
+
+def zipped(**files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        PLANTS.to_json(orient="records", indent=1),
+        PLANTS.to_json(orient="records", lines=True),
+        json.dumps({"count": 4, "data": PLANTS.to_dict("records")}),
+        gzip.compress(PLANTS.to_csv(index=False).encode()),
+        zipped(**{"t/plants.csv": PLANTS.to_csv(index=False), "README.txt": "Plants", "__MACOSX/._plants.csv": "x"}),
+        zipped(plants=PLANTS.to_parquet()),
+    ],
+    ids=["records", "lines", "wrapped", "gz", "zip", "parquet in a zip"],
+)
+def test_records_and_archives(content):
+    pd.testing.assert_frame_equal(read(content).frame, PLANTS)
+
+
+def test_records_may_nest_and_differ():
+    records = [{"a": {"b": 1}, "y": "p"}, {"y": "q", "a": {"b": "2"}, "c": 5}]
+    assert read(json.dumps(records), target="y").frame.fillna(0).to_dict("list") == {
+        "a.b": [1, 2],
+        "y": ["p", "q"],
+        "c": [0, 5],
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (zipped(train="a,y\n1,p\n", test="a,y\n2,q\n"), "has “train” and “test”"),
+        (gzip.compress(b"a,y\n1,p\n" * 99)[:-20], "damaged"),
+        (gzip.compress(b"1,p\n" * 9_999), "over the limit"),
+        ('[{"a": 1, "y": "p"}, {"a"', "cut short"),
+        ('[{"a": [1], "y": "p"}]', "lists or records"),
+        (b"$FL2" + bytes(300), "damaged"),
+        (b"<stata_dta><header>" + bytes(300), "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_records_and_archives_are_refused(content, cause, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 9_999)
+    with pytest.raises(treeviz.TreevizError, match=cause):
+        read(content)
+
+
+CODED = pd.DataFrame({"income": [3.0, 1, 2, 9] * 5, "age": [*range(20, 39), 99.0], "risk": [0.0, 1] * 10})
+LABELS = {
+    "income": {1: "low", 2: "medium", 3: "high", 9: "refused"},
+    "age": {99: "or more"},
+    "risk": {0: "NA", 1: "EU"},
+}
+
+
+def test_spss_labels_orders_and_missing_values(tmp_path):
+    about = {"missing_ranges": {"income": [9]}, "variable_measure": {"income": "ordinal"}}
+    pyreadstat.write_sav(CODED, tmp_path / "t", variable_value_labels=LABELS, **about)
+    data = treeviz.load(tmp_path / "t")
+    income = data._loaded.schema.features[0]
+    assert data.frame.head(4).fillna("?").values.T.tolist() == [
+        ["high", "low", "medium", "?"],
+        [20, 21, 22, 23],
+        ["NA", "EU"] * 2,
+    ]
+    assert (income.categories, income.is_ordinal) == (("low", "medium", "high"), True)
+
+
+@pytest.mark.parametrize("version", [114, 118])
+def test_stata_labels(version):
+    CODED.astype(int).to_stata(file := io.BytesIO(), write_index=False, value_labels=LABELS, version=version)
+    assert read(file.getvalue()).frame.iloc[3].tolist() == ["refused", 23, "EU"]

@@ -8,10 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 import xlwt
-from helpers import read
+from helpers import read, workbook
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl import Workbook
 
 import treeviz
 
@@ -125,18 +124,6 @@ def test_a_long_file_keeps_each_cell_in_its_place():
     assert "at line 701 and 702" in " ".join(data.notes)
 
 
-def workbook(rows, merged=(), **far_cells):
-    book, file = Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    for cells in merged:
-        book.active.merge_cells(cells)
-    for place, value in far_cells.items():
-        book.active[place] = value
-    book.save(file)
-    return file.getvalue()
-
-
 def test_a_cover_sheet_is_passed_over():
     frame, file = clean_table(0), io.BytesIO()
     with pd.ExcelWriter(file, engine="openpyxl") as writer:
@@ -154,7 +141,7 @@ def test_merged_cells_fill_their_rows():
         [None, 2.345, 8, "B"],
         ["二", 3.5, 9, "A"],
     ]
-    frame = read(workbook(rows, ["A1:A2", "B1:C1", "D1:D2", "A3:A4"])).frame
+    frame = read(workbook({"Sheet": rows}, ["A1:A2", "B1:C1", "D1:D2", "A3:A4"])).frame
     assert frame.to_dict("list") == {
         "班级": list("一一二"),
         "语文": [1.234, 2.345, 3.5],
@@ -253,7 +240,7 @@ def test_the_last_row_stays_unless_it_is_a_total_or_a_remark(last, is_data):
 def test_a_row_of_totals_must_add_up(rows, last, is_data):
     data = read(lines(f"name,x,y / {rows} / {last}"))
     assert len(data.frame) == rows.count("/") + 1 + is_data
-    assert ("Kept the last row" if is_data else "below the table") in " ".join(data.notes)
+    assert ("up others" in " ".join(data.notes)) != is_data
 
 
 def test_a_word_among_a_few_numbered_classes_is_a_class():
@@ -288,14 +275,14 @@ def column_of(cells, **options):
         (["1", "", "?", "NA", "N/A", "NaN", "null", "-", "2"], [1, *[None] * 7, 2], "as missing values"),
         (["None", "+", "-", "None"], ["None", "+", "-", "None"], ""),
         (["1", "2", "3+"], ["1", "2", "3+"], "“3+” in row 3"),
-        (["31", "unknown", "45", "27"], [31, None, 45, 27], "took 1 cell with no number as missing: “unknown”"),
-        ([*range(20), "1o"], [*range(20), None], "“1o”"),
-        ([*range(12), *["n.d."] * 5], [*range(12), *[None] * 5], "took 5 cells"),
+        (["31", "unknown", "45", "27"], [31, None, 45, 27], "Took “unknown” as missing"),
+        ([*range(20), "1o"], [*map(str, range(20)), "1o"], "“1o”"),
+        ([*range(12), *["n.d."] * 5], [*range(12), *[None] * 5], "Took “n.d.” as missing"),
         (["2", "4", "more"] * 3, ["2", "4", "more"] * 3, "as categories"),
         (["No", "NO ", "Yes", "YES", "Yes"], ["No", "No", "Yes", "Yes", "Yes"], "“NO” as “No”"),
         (["12%", "7.5%"], [12, 7.5], "in %"),
         (["12%", "0.5", "9%"], ["12%", "0.5", "9%"], "as categories"),
-        (["1.2万", "3万", "8000"], ["1.2万", "3万", "8000"], "as categories"),
+        (["1.2万", "3万", "8000"], [12_000, 30_000, 8_000], "1.2万 is 12000"),
         (["$5", "(2)", "−1", "１２"], [5, -2, -1, 12], "in $"),
         (["1,234", "2,500"], [1234, 2500], "1,234 is 1234"),
         (["٣", "٤"], ["٣", "٤"], ""),
@@ -305,7 +292,7 @@ def column_of(cells, **options):
         (["Yes", "Yes", "yes ", "No"], ["Yes", "Yes", "Yes", "No"], "“yes” as “Yes”"),
         (["Red", "red"] * 3, ["Red", "red"] * 3, "kept similar spellings apart"),
         (["AA"] * 12 + ["Aa", "aa"], ["AA"] * 12 + ["Aa", "aa"], "kept similar spellings apart"),
-        (["01/02/2024", "03/04/2024"], [pd.Timestamp("2024-02-01"), pd.Timestamp("2024-04-03")], "day is assumed"),
+        (["01.02.2024", "03.04.2024"], [pd.Timestamp("2024-02-01"), pd.Timestamp("2024-04-03")], "as dates"),
         (["24/01/15", "23/12/31"], [pd.Timestamp("2024-01-15"), pd.Timestamp("2023-12-31")], "two digits"),
         (
             ["2024年1月5号", "2024/1/5 下午3:20"],
@@ -403,7 +390,7 @@ def test_a_table_to_predict_is_read_in_the_training_tables_terms(training, rows,
 
 @pytest.mark.parametrize(
     ("rows", "cause"),
-    [("other / 1", "no column “size”"), ("size / big", "“big” is not a number"), ("size / 1.9m", "is in m")],
+    [("other / 1", "no column “size”"), ("size / big", "“big” is not a number"), ("size / 1.9kg", "number in cm")],
 )
 def test_a_table_that_cannot_be_predicted(rows, cause):
     with pytest.raises(treeviz.TreevizError, match=cause):
@@ -419,7 +406,7 @@ def test_a_table_that_cannot_be_predicted(rows, cause):
         (b"\x89PNG\r\n\x1a\n\0\0" + bytes(range(256)), {}, "not text"),
         (b"PK\x03\x04" + bytes(99), {}, "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), {}, "damaged"),
-        (b'{"format": 1,\n"nodes": []}', {}, "JSON, not a table"),
+        (b'{"format": 1,\n"nodes": []}', {}, "JSON, but not a list of records"),
         (b"a  b  y\n1  2  p\n3  4  q\n5     p\n7  8  q\n", {}, "Line 4 has only 2"),
         (b"PAR1" + bytes(99), {}, "damaged"),
         (b"a,y\n1,p\n\n2,q\n3,4,p\n5,q\n", {}, "Line 5 has 3 cells"),
@@ -434,7 +421,7 @@ def test_a_table_that_cannot_be_predicted(rows, cause):
         (b"a,y\n" + b"".join(b"j%d,k%d\n" % (k, k) for k in range(101)), {}, "Every column holds over 100"),
         (b"c," * 1500 + b"y\n", {}, "1,000 columns"),
         (b"a,y\n" + b"1,p\n" * 1_000_300, {}, "1,000,000 rows"),
-        (workbook([["a", "y"], [1, "p"]], ALL1000000=1), {}, "far-off cells"),
+        (workbook({"Sheet": [["a", "y"], [1, "p"]]}, ALL1000000=1), {}, "far-off cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

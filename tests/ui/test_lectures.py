@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from driver import TABS, Visit
+from driver import TABS, Visit, act
 from helpers import ODD_TEXTS, ROOT
 
 from treeviz.ui import actions, lecture_file, lecturing, presenting
@@ -16,17 +16,12 @@ WALKS = (
 FIXTURE = ROOT / "tests" / "fixtures" / "lecture-1.json"
 
 
-def act(visit, *taken):
-    visit.app.session_state.session.pending.extend(taken)
-    return visit.run()
-
-
 def add(visit, title="", text=""):
     return act(visit, lecturing.draft_slide(0, title), lecturing.draft_slide(1, text), lecturing.add_slide("A view"))
 
 
 def saved(visit):
-    return lecture_file.as_file(visit.study.state.workspace.lectures["own-1"])
+    return lecture_file.as_file(visit.study.state.workspace.lectures["own-1"], visit.study.private)
 
 
 def opened(content):
@@ -97,10 +92,13 @@ def test_every_slide_looks_as_it_did_here_and_in_another_workspace():
     assert all((now[data].sheets, now[data].built) == (work.sheets, work.built) for data, work in tables.items())
 
 
-def test_a_lecture_of_format_1_opens_whole():
-    visit = opened(FIXTURE.read_bytes())
-    assert json.loads(saved(visit)) == json.loads(FIXTURE.read_bytes())
-    leads = [look[-1] for look in played(visit)]
+@pytest.mark.parametrize("name", ["lecture-1.json", "lecture-2.json"])
+def test_a_lecture_of_each_format_opens_whole(name):
+    visit = opened(FIXTURE.with_name(name).read_bytes())
+    assert json.loads(saved(visit))["slides"] == json.loads(FIXTURE.read_bytes())["slides"]
+    again, looks = opened(saved(visit)), played(visit)
+    assert played(again) == looks
+    leads = [look[-1] for look in looks]
     assert (
         "Credit rating wins with 0.363" in leads[1]
         and "Walk = stay" in leads[5]
@@ -148,7 +146,7 @@ def changed(path, value):
         (lambda: b"[" * 100_000, "not a lecture"),
         (lambda: FIXTURE.read_bytes()[:-200], "cut short"),
         (lambda: (FIXTURE.parent / "iris-format-2.json").read_bytes(), "not a lecture"),
-        (lambda: changed(["lecture_format"], 2), "which is newer"),
+        (lambda: changed(["lecture_format"], 3), "which is newer"),
         (lambda: changed(["slides", 0, "link"], "/../app"), "damaged"),
         (lambda: changed(["slides", 0, "link"], "/?data=own-1"), "damaged"),
         (lambda: changed(["slides", 0, "text"], "x" * 5_000), "damaged"),

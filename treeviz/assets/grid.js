@@ -4,6 +4,10 @@ import { nextSerial, tell } from "./kit.js";
 
 const grids = new WeakMap();
 const unconfirmed = new Map(); // by table, so that changes outlast a grid that is drawn anew
+// Each browser tab numbers its new rows in a series of its own, so that two never type into the same one.
+const SERIES = 2 ** 24;
+const series = Math.floor(Math.random() * SERIES);
+const idAfter = (id) => (Math.floor((Math.max(id, -1) - series) / SERIES) + 1) * SERIES + series;
 
 class Grid {
   constructor(parent) {
@@ -47,7 +51,7 @@ class Grid {
     const rows = new Map(this.data.rows.map(([id, ...texts]) => [id, texts]));
     for (const { row, column, text } of this.pending) {
       if (column === undefined) rows.delete(row);
-      else rows.set(row, (rows.get(row) ?? blank()).with(column, text));
+      else if (column < this.data.columns.length) rows.set(row, (rows.get(row) ?? blank()).with(column, text));
     }
     const filled = new Set(rows.keys());
     const last = Math.max(-1, ...filled);
@@ -56,7 +60,8 @@ class Grid {
       const stays = row.matches(".blank") ? id < last : row.matches(":has(td:focus)");
       if (id >= 0 && stays && !rows.has(id)) rows.set(id, blank());
     }
-    for (let id = last + 1; id === last + 1 || rows.size < this.data.leastRows; id++) rows.set(id, blank());
+    for (let id = idAfter(last); id === idAfter(last) || rows.size < this.data.leastRows; id = idAfter(id))
+      rows.set(id, blank());
     return [[...rows].sort(([a], [b]) => a - b), filled];
   }
 
@@ -173,11 +178,15 @@ class Grid {
     event.preventDefault();
     this.typing = null;
     const ids = [...this.body.rows].slice(cell.parentElement.sectionRowIndex).map((row) => this.idOf(row));
-    const changes = lines.flatMap((line, down) => {
-      const row = ids[down] ?? ids.at(-1) + down - ids.length + 1;
-      return line.split("\t").map((text, right) => ({ row, column: cell.cellIndex - 1 + right, text: text.trim() }));
-    });
-    this.change(changes.filter(({ column }) => column < this.data.columns.length));
+    while (ids.length < lines.length) ids.push(idAfter(ids.at(-1)));
+    const changes = lines.flatMap((line, down) =>
+      line.split("\t").map((text, right) => ({ row: ids[down], column: cell.cellIndex - 1 + right, text: text.trim() })),
+    );
+    // A block that is too wide is not pasted in part. Only its last column is sent, for the server to say so.
+    const { length } = this.data.columns;
+    const beyond = changes.filter(({ column, text }) => column >= length && text).sort((a, b) => b.column - a.column);
+    if (beyond.length) this.change([{ ...beyond[0], excess: beyond[0].column + 1 - length }]);
+    else this.change(changes.filter(({ column }) => column < length));
   }
 }
 

@@ -36,14 +36,19 @@ export class Leaves {
       ),
     );
     const groups = sets.map(({ name, columns }) => html("th", { colspan: columns, class: "first set" }, name));
-    const line = ({ node, path, rank, text, cells }) =>
+    const line = ({ node, path, rank, text, remark, cells }) =>
       html(
         "tbody",
         { "data-node": node, onclick: () => this.choose(node), onpointerenter: () => this.point(path) },
         html(
           "tr",
           {},
-          html("th", { colspan: columns.length }, html("button", {}, rank ? html("b", {}, rank) : null, text)),
+          html(
+            "th",
+            { colspan: columns.length },
+            html("button", {}, rank ? html("b", {}, rank) : null, text),
+            remark ? html("div", { class: "aside" }, remark) : null,
+          ),
         ),
         html(
           "tr",

@@ -11,6 +11,7 @@ const {
   leaves: listing,
   nodes,
   fields,
+  outcomes,
   words,
   linePitch,
 } = JSON.parse(byId("data").textContent);
@@ -52,7 +53,7 @@ function drawn(hidden) {
   return new XMLSerializer().serializeToString(copy);
 }
 
-function show(remark) {
+function show(remark, blended) {
   const focus = wayTo(selected).findLast((index) => shown.includes(index));
   const hidden = shown.filter((index) => wayTo(index).some((above) => above !== index && folded.has(above)));
   const notes = Object.fromEntries(
@@ -73,15 +74,15 @@ function show(remark) {
   byId("node").replaceChildren(
     html("h2", {}, rule),
     ...(remark ? [html("p", { class: "remark" }, remark)] : []),
-    html("p", { class: "answer" }, answer),
+    html("p", { class: "answer" }, blended ?? answer),
     ...lines.map((line) => html("p", {}, line)),
   );
 }
 
-function select(index, remark) {
+function select(index, remark, blended) {
   selected = index;
   for (const above of wayTo(index).slice(0, -1)) folded.delete(above);
-  show(remark);
+  show(remark, blended);
 }
 
 canvas.send = ({ do: action, node }) => {
@@ -106,7 +107,7 @@ byId("row").hidden = !fields.length;
 // As the tree holds values: a category's position, a number, or seconds.
 function valueOf(input) {
   if (input.value === "") return null;
-  return input.type.startsWith("date") ? input.valueAsNumber / 1000 : Number(input.value);
+  return /date|time/.test(input.type) ? input.valueAsNumber / 1000 : Number(input.value);
 }
 
 // Null if the split needs a value that is not given, and -1 if it has no branch for it.
@@ -118,15 +119,35 @@ function branchOf({ feature, missing, groups, hasRest, bound }) {
   return named < 0 && hasRest ? groups.length : named;
 }
 
+// The nodes that the row passes, each with how much of it gets there and whether that part ends there.
+function visits() {
+  const found = [{ index: 0, part: 1 }];
+  for (const visit of found) {
+    const { split, children, shares } = nodes[visit.index];
+    const branch = split ? branchOf(split) : -1;
+    const taken = children.map((_, place) => (branch === null ? shares[place] : Number(place === branch)));
+    for (const [place, share] of taken.entries()) if (share) found.push({ index: children[place], part: visit.part * share });
+    Object.assign(visit, { isEnd: branch === -1, divides: branch === null });
+  }
+  return found;
+}
+
+function blend(ends) {
+  const sums = nodes[0].values.map((_, k) => ends.reduce((sum, { index, part }) => sum + part * nodes[index].values[k], 0));
+  const { classes, tolerance, around, decimals } = outcomes;
+  if (classes) return classes[sums.findIndex((share) => share >= Math.max(...sums) * (1 - tolerance))];
+  return around.join(sums[0].toLocaleString("en", { maximumFractionDigits: decimals }));
+}
+
 function walk() {
-  let [index, branch] = [0, null];
-  while (nodes[index].split && ((branch = branchOf(nodes[index].split)) ?? -1) >= 0)
-    index = nodes[index].children[branch];
+  const passed = visits();
+  const { index, divides } = passed.find((visit) => visit.divides || visit.isEnd);
   const { split } = nodes[index];
-  const wanted = split && branch === null && fields.find(({ feature }) => feature === split.feature);
+  const wanted = divides && fields.find(({ feature }) => feature === split.feature);
   for (const [feature, input] of inputs) input.classList.toggle("wanted", feature === wanted?.feature);
-  lit = wayTo(index);
-  select(index, wanted ? wanted.wanted : split && words.stops);
+  lit = passed.map((visit) => visit.index);
+  if (wanted) select(index, wanted.wanted, blend(passed.filter(({ isEnd }) => isEnd)));
+  else select(index, split && words.stops);
 }
 
 Object.assign(byId("row"), { oninput: walk, onsubmit: () => false, onreset: () => setTimeout(walk) });

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Ints
-from treeviz.data.columns import Parsed, as_floats, is_date, is_number
+from treeviz.data.dtypes import as_floats, is_date, is_number
 from treeviz.data.feature import MANY_CATEGORIES
 from treeviz.data.identifiers import is_identifier
+from treeviz.data.parsed import Parsed, Stray
 from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.text import cell_text
@@ -20,16 +21,13 @@ _COUNT_NAME = re.compile(r"(?i)counts?|freq\.?|frequency|n|cases|tally|[频頻�
 def read_counts(name: str, column: Parsed) -> Ints:
     """An empty cell is 0."""
     values = np.nan_to_num(as_floats(column.values))
-    odd = values[(values < 0) | (values % 1 > 0)]
-    if column.stray or len(odd):
-        raise TreevizError(
-            msg(
-                "{column} cannot count rows, because {text} is not a whole number of 0 or more. Correct it, or choose "
-                "another column.",
-                column=quoted(name),
-                text=quoted(column.stray or cell_text(odd.item(0))),
-            )
+    odd = pd.Series(values)[(values < 0) | (values % 1 > 0)].map(cell_text)
+    if stray := column.stray or (len(odd) and Stray.first_of(odd)):
+        fault = msg(
+            "{column} cannot count rows, because {text} in row {row} is not a whole number of 0 or more. Correct it, "
+            "or choose another column."
         )
+        raise TreevizError(fault.given(**stray.within(name)))
     if not 0 < values.max(initial=0) <= limits.COUNTED_ROWS or values.sum() > limits.COUNTED_ROWS:
         raise TreevizError(
             msg(
@@ -57,8 +55,6 @@ def likely_count(frame: pd.DataFrame) -> str | None:
     return name if others.shape[1] > 1 and all(are_few) and not others.duplicated().any() else None
 
 
-def likely_count_note(name: str) -> Text:
-    return msg(
-        "{column} seems to say how many rows each line stands for. Until it is the count, each line is one row.",
-        column=quoted(name),
-    )
+def count_note(name: str, rows: int) -> Text:
+    said = msg("Each line stands for as many rows as {column} says: {rows:,} in all.")
+    return said.given(column=quoted(name), rows=rows)

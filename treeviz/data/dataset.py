@@ -1,24 +1,27 @@
 """From named columns of cells to a table whose columns have types and roles. `build` lists the steps."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from treeviz.data.columns import Columns, Parsed, Style, filled_columns, is_number, read_column, read_columns, style_of
-from treeviz.data.counts import likely_count, likely_count_note, read_counts
+from treeviz.data.columns import filled_columns, read_column, read_columns
+from treeviz.data.counts import count_note, likely_count, read_counts
+from treeviz.data.dtypes import is_number, is_time
 from treeviz.data.feature import MANY_CATEGORIES, CellFormat
 from treeviz.data.guesses import choose_target, choose_task
-from treeviz.data.identifiers import choose_features
-from treeviz.data.roles import Column, Order, Roles, Treatment, read_as
+from treeviz.data.identifiers import choose_features, is_named_as_code
+from treeviz.data.parsed import Columns, Parsed, Style
+from treeviz.data.roles import COUNT, Column, Order, Roles, Treatment, read_as
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.data.target import Task
 from treeviz.data.vectorizing import as_categories, encode
-from treeviz.errors import TreevizError
+from treeviz.errors import AmbiguousError, TreevizError
 from treeviz.files.allocators import release_memory
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
+from treeviz.files.text import UNKNOWN_MARKERS
 from treeviz.messages import Text, listed, msg, plural, quoted
 
 Notes = list[Text]
@@ -31,7 +34,6 @@ class Dataset:
     notes: tuple[Text, ...]
     reading: Reading
     cell_formats: Mapping[str, CellFormat]
-    likely_count: str | None = None  # a column that seems to count rows, while none is chosen to
 
     @property
     def schema(self) -> Schema:
@@ -61,27 +63,28 @@ class Dataset:
 
 def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
     roles = _with_declarations(raw, roles)
-    style = style_of(raw, reading)
+    style = Style.of(raw, reading)
     columns = read_columns(style, roles)
     frame, on_empty = filled_columns(columns)
-    count, likely = _count_column(frame, roles)
-    described = frame.drop(columns=[count, likely], errors="ignore")
+    roles = _with_count(frame, roles, raw)
+    count = None if roles.count is None else str(roles.count)
+    described = frame.drop(columns=[count], errors="ignore")
     target, on_target = choose_target(described, roles)
-    would_be_numbers = [name for name in frame if columns[name].stray and frame[name].dtype == "str"]
-    on_offer = frame if likely and roles.ignore is not None else described
-    features, on_ignored = choose_features(on_offer, target, roles, would_be_numbers)
+    would_be_numbers = [name for name in frame if columns[name].stray and not is_named_as_code(name)]
+    features, on_ignored = choose_features(described, target, roles, would_be_numbers)
+    _refuse_to_guess(columns, [target, *features])
     counts = read_counts(count, columns[count]) if count else None
     task, on_task = choose_task(frame, target, roles, counts)
     columns[target] = _labels_as_given(columns[target], target, task, style, roles)
     frame, on_rows = _rows_with_target(frame, target, columns[target])
-    frame, on_count = _counted_lines(frame, count) if count else (frame, [likely_count_note(likely)] if likely else [])
+    frame, on_count = _counted_lines(frame, count) if count else (frame, [])
     if not raw.is_typed:  # reading a file's text leaves much behind
         release_memory()
     table = encode(frame, features, target, task, roles, columns)
     on_roles = *on_target, *on_ignored, *on_task, *on_rows, *on_count
     notes = *raw.notes, *_on_cells(columns), *on_empty, *on_roles, *_warnings(table.schema)
     formats = {name: column.cell_format for name, column in columns.items()}
-    return Dataset(frame, table, notes, reading, formats, likely)
+    return Dataset(frame, table, notes, reading, formats)
 
 
 def _with_declarations(raw: Raw, roles: Roles) -> Roles:
@@ -98,22 +101,29 @@ def _with_declarations(raw: Raw, roles: Roles) -> Roles:
     return Roles(target, roles.task, ignore, types)
 
 
-def _count_column(frame: pd.DataFrame, roles: Roles) -> tuple[str | None, str | None]:
-    """The one that was chosen, or else one that is likely."""
-    if roles.count is None:
-        likely = likely_count(frame)
-        return None, None if likely == roles.target or likely in roles.types else likely
-    if roles.count == roles.target:
+def _with_count(frame: pd.DataFrame, roles: Roles, raw: Raw) -> Roles:
+    """A column that looks like counts does count, unless the user has given it another role."""
+    if roles.count is not None and roles.count == roles.target:
         raise TreevizError(
             msg("{column} cannot be both the target and the count. Choose another.", column=quoted(roles.count))
         )
-    return str(roles.count), None
+    likely = likely_count(frame) if roles.count is None and not raw.is_verbatim else None
+    if likely is None or likely in (roles.target, *roles.types, *(roles.ignore or ())):
+        return roles
+    return replace(roles, types={**roles.types, likely: COUNT})
+
+
+def _refuse_to_guess(columns: Columns, in_use: list[str]) -> None:
+    """Only a column that is used is worth a question. Under a name such as InvoiceNo, C5363 is one more code."""
+    for name in in_use:
+        column = columns[name]
+        if column.ambiguity and not (column.stray and is_named_as_code(name)):
+            raise AmbiguousError(column.ambiguity)
 
 
 def _counted_lines(frame: pd.DataFrame, count: str) -> tuple[pd.DataFrame, Notes]:
     counts = read_counts(count, Parsed(frame[count]))
-    said = msg("Each line stands for as many rows as {column} says: {rows:,} in all.")
-    notes: Notes = [said.given(column=quoted(count), rows=int(counts.sum()))]
+    notes = [count_note(count, int(counts.sum()))]
     if empty := int((counts == 0).sum()):
         notes.append(
             plural("Left out {count} line that counts no rows.", "Left out {count} lines that count no rows.", empty)
@@ -124,9 +134,10 @@ def _counted_lines(frame: pd.DataFrame, count: str) -> tuple[pd.DataFrame, Notes
 
 def _labels_as_given(column: Parsed, target: str, task: Task, style: Style, roles: Roles) -> Parsed:
     """Predictions must equal the user's labels: a DataFrame's text stays text, and a word among 1, 2, 3 is a class."""
-    given, has_word = style.raw.frame[target], column.stray and target not in roles.types
-    is_text = has_word or (style.raw.is_typed and given.dtype == "str")
-    if task == "classification" and is_number(column.values) and is_text:
+    given = style.raw.frame[target]
+    has_word = set(column.cell_format.markers) & set(UNKNOWN_MARKERS) and target not in roles.types
+    is_text = has_word or (given.dtype == "str" and (style.raw.is_typed or is_time(column.values)))
+    if task == "classification" and (is_number(column.values) or is_time(column.values)) and is_text:
         return read_column(target, given, style, "category")
     return column
 
@@ -146,7 +157,7 @@ def _rows_with_target(frame: pd.DataFrame, target: str, column: Parsed) -> tuple
 
 
 def _on_cells(columns: Columns) -> Notes:
-    markers = dict.fromkeys(marker for column in columns.values() for marker in column.markers)
+    markers = dict.fromkeys(marker for column in columns.values() for marker in column.cell_format.markers if marker)
     notes = [note for column in columns.values() for note in column.notes]
     return (
         [msg("Took {markers} as missing values.", markers=listed(map(quoted, markers), 8)), *notes]

@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from treeviz.data.columns import is_date, is_number
 from treeviz.data.dataset import Dataset
+from treeviz.data.dtypes import is_date, is_number, is_ordered, is_time
 from treeviz.data.feature import CellFormat
+from treeviz.data.roles import Order
 from treeviz.files.dates import read_dates
-from treeviz.files.numerals import read_numbers
+from treeviz.files.numerals import decimal_marks, read_numbers
 from treeviz.files.raw import Raw
-from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS, cell_text
+from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS, cell_text, folded
+from treeviz.files.times import read_times
 from treeviz.messages import Text, msg, quoted
 
 # A row and a column. The table's own rows count back from -1, its last, because another header moves only the first
-# ones. Added rows count on from 0.
+# ones. Added rows have numbers from 0 up, which the browser's tab that adds them chooses.
 Cell = tuple[int, int]
 
 
@@ -48,6 +50,17 @@ class Edits:
         typed = tuple((cell, text) for cell, text in self.typed if cell[0] not in gone)
         return Edits(typed, self.deleted | {row for row in gone if row < 0})
 
+    def extending(self, order: Order, column: int) -> Order:
+        """Add the categories that were typed into a column to the end of its order."""
+        known = {folded(cell_text(label)) for label in order}
+        texts = (text for (_, place), text in self.typed if place == column and text not in ("", *MISSING_MARKERS))
+        return *order, *dict.fromkeys(text for text in texts if folded(text) not in known)
+
+    def of_columns(self, kept: list[int]) -> "Edits":
+        """Give the edits of a table that has only these columns."""
+        typed = (((row, kept.index(column)), text) for (row, column), text in self.typed if column in kept)
+        return replace(self, typed=tuple(typed))
+
     def reworded(self, words: Mapping[str, str]) -> "Edits":
         return replace(self, typed=tuple((cell, words.get(text, text)) for cell, text in self.typed))
 
@@ -65,20 +78,40 @@ def as_texts(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _numbers(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series]:
-    """The values, and the texts as the column would have them."""
-    bare = read_numbers(texts, cell_format.decimal, True, unit="").values
-    texts = texts.mask(bare.notna() & bool(cell_format.unit), texts + " " + cell_format.unit)
-    values = bare.fillna(read_numbers(texts, cell_format.decimal, True, cell_format.unit).values)
-    return values.where(np.isfinite(values)), texts
+    """The values, and the texts as the column would have them. Each is read by itself, in the column's terms."""
+    decimal, unit = cell_format.decimal, cell_format.unit
+
+    def read(text: str) -> float:
+        fits = decimal in decimal_marks(text)
+        return read_numbers(pd.Series([text], dtype="str"), decimal, unit).values.item() if fits else np.nan
+
+    values = texts.map({text: read(text) for text in texts.dropna().unique()}).astype("float64")
+    values = values.where(np.isfinite(values))
+    written = values.map(lambda value: f"{cell_text(value).replace('.', decimal)} {unit}".rstrip())
+    ends = texts.map(dict(cell_format.open_ends)).astype("float64")
+    return values.fillna(ends), texts.mask(values.notna() & bool(unit), written)
 
 
 def _dates(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series]:
-    return read_dates(texts, cell_format.day_first, True).values, texts
+    """Each is read by itself, so that it cannot change the column's order of day and month."""
+
+    def read(text: str) -> pd.Timestamp:
+        found = read_dates(pd.Series([text], dtype="str"), cell_format.calendar)
+        is_as_usual = cell_format.calendar.day_first in (None, found.calendar.day_first)
+        return found.values.item() if is_as_usual and not found.doubt else pd.NaT
+
+    return texts.map(read, na_action="ignore").astype("datetime64[us]"), texts
+
+
+def _times(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series]:
+    return read_times(texts, cell_format.in_minutes).values, texts
 
 
 def _fault(text: str, column: pd.Series, cell_format: CellFormat) -> Text:
     if is_date(column):
         return msg("{text} is not a date such as {example}.", text=quoted(text), example="2024-01-31")
+    if is_time(column):
+        return msg("{text} is not a time such as {example}.", text=quoted(text), example="14:30")
     example, unit = f"2{cell_format.decimal}5", cell_format.unit
     if unit:
         return msg(
@@ -89,12 +122,13 @@ def _fault(text: str, column: pd.Series, cell_format: CellFormat) -> Text:
 
 def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Dataset) -> tuple[pd.Series, dict[int, Text]]:
     """Of the texts typed into a column of numbers or dates: the cells to put in, and the faults of the others."""
-    markers = (*MISSING_MARKERS, *NUMERIC_MISSING_MARKERS) if original.reading.gaps is None else original.reading.gaps
-    is_missing = texts.isin(["", *markers])
+    is_missing = texts.isin(["", *NUMERIC_MISSING_MARKERS, *(original.reading.gaps or ())])
     column, cell_format = original.frame[name], original.cell_formats[name]
-    values, written = (_numbers if is_number(column) else _dates)(texts.mask(is_missing), cell_format)
+    values, written = (_numbers if is_number(column) else _dates if is_date(column) else _times)(
+        texts.mask(is_missing), cell_format
+    )
     fits = is_missing | values.notna()
-    cells = values if is_number(raw.frame[name]) or is_date(raw.frame[name]) else written
+    cells = values if is_ordered(raw.frame[name]) else written
     return cells[fits], {row: _fault(text, column, cell_format) for row, text in texts[~fits].items()}
 
 
@@ -102,7 +136,7 @@ def edited(raw: Raw, original: Dataset, categorical: Iterable[str], edits: Edits
     """`original` is the table as read without the edits. Its numbers and dates stay so, whatever is typed."""
     rows = edits.rows(len(raw.frame))
     frame = raw.frame.set_axis(range(-len(raw.frame), 0)).reindex(rows)
-    ordered = {name for name, column in original.frame.items() if is_number(column) or is_date(column)}
+    ordered = {name for name, column in original.frame.items() if is_ordered(column)}
     ordered -= {*categorical, *raw.categorical}
     faults: dict[Cell, Text] = {}
     for position, name in enumerate(frame.columns):

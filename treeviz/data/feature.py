@@ -9,14 +9,33 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
-from treeviz.files.numerals import read_numbers, with_unit
+from treeviz.files.dates import Calendar
+from treeviz.files.numerals import read_numbers
+from treeviz.files.text import cell_text, folded
+from treeviz.files.times import clock_text
+from treeviz.files.units import with_unit
+from treeviz.lazy import cached_property
 
 Label = str | int | float | bool
-Kind = Literal["number", "date", "datetime", "category"]
+Kind = Literal["number", "date", "datetime", "time", "category"]
 EPOCH = datetime(1970, 1, 1)
 MANY_CATEGORIES = 30
 UNSEEN = -1  # the code of a category that the training table does not have
+NUMERAL = r"[-+]?(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?"  # that a float holds whole
 _BIN_EDGE = re.compile(r"-?\d[\d.e+-]*")
+_SYMBOL = re.compile(r"(?<![A-Za-z])(?=[A-Za-z]{2,3}(?![A-Za-z]))[A-Za-z]?[a-z][A-Z]")
+
+
+def is_symbol(label: Label) -> bool:
+    """In mW, kB and pH the letter case is meant."""
+    return bool(_SYMBOL.search(str(label)))
+
+
+def loosely(label: Label) -> str | float:
+    """Give what the spellings of one label have in common: 1, "1.0", True and "TRUE" are one."""
+    text = folded(label)
+    text = {"true": "1", "false": "0"}.get(text, text)
+    return float(text) if re.fullmatch(NUMERAL, text) else text
 
 
 @dataclass(frozen=True)
@@ -25,11 +44,14 @@ class CellFormat:
 
     decimal: str = "."
     unit: str = ""
-    day_first: bool = True
+    calendar: Calendar = field(default_factory=Calendar)
+    in_minutes: bool = False  # whether 59:30 is minutes and seconds
     gaps: tuple[str, ...] | None = None  # the user's markers of a missing value, in place of the usual ones
-    strays: tuple[str, ...] = ()  # odd cells among numbers or dates, which were taken as missing too
-    is_verbatim: bool = False  # no text was tidied, or taken as missing
+    markers: tuple[str, ...] = ()  # of a missing value, that the column had
+    open_ends: tuple[tuple[str, float], ...] = ()  # cells such as 90+, each with the number that it was read as
     spellings: tuple[tuple[str, str], ...] = ()  # that were merged, each with the category that it was read as
+    drops_text: bool = False  # the user chose to take whatever does not fit the type as missing
+    is_verbatim: bool = False  # no text was tidied, or taken as missing
 
     @property
     def numeric_gaps(self) -> list[float]:
@@ -40,7 +62,7 @@ class CellFormat:
 
 @dataclass(frozen=True)
 class Feature:
-    """A column as the engine sees it: numbers, dates as seconds since EPOCH, or positions in `categories`."""
+    """A column as the engine sees it: numbers, seconds since EPOCH or 0:00, or positions in `categories`."""
 
     name: str
     kind: Kind
@@ -48,7 +70,7 @@ class Feature:
     edges: tuple[float, ...] = ()  # of a number cut into bins: category k holds edges[k - 1] < x <= edges[k]
     cell_format: CellFormat = CellFormat()
     names_missing: bool = False  # an imported model met missing values here, so its branches say where those go
-    span: tuple[float, float] | None = field(default=None, compare=False)  # of a target's numbers
+    span: tuple[float, float] | None = field(default=None, compare=False)  # round bounds of a target's numbers
     is_ordinal: bool = False  # its categories are in an order, which a split in two keeps to
 
     @property
@@ -64,19 +86,42 @@ class Feature:
         return self.kind in ("date", "datetime")
 
     @property
-    def unit(self) -> str:
-        return self.cell_format.unit if self.kind == "number" or self.edges else ""
+    def read_as(self) -> str:
+        """The type of its cells: "number", "date", "time" or "category". Those of bins are numbers."""
+        return "date" if self.is_date else "number" if self.edges else self.kind
 
     @property
-    def truths(self) -> list[bool] | None:
-        """What each category means, if they are true and false. Programs hold those as text, as numbers or as such."""
-        words = [str(label).lower() for label in self.categories]
-        is_true_or_false = words and set(words) <= {"true", "false"} and len(set(words)) == len(words)
-        return [word == "true" for word in words] if is_true_or_false else None
+    def unit(self) -> str:
+        return self.cell_format.unit if self.read_as == "number" else ""
+
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        """The position of each category, by its own text and by every spelling that was merged into it."""
+        own = {str(label): code for code, label in enumerate(self.categories)}
+        return {spelling: own[label] for spelling, label in self.cell_format.spellings if label in own} | own
+
+    @cached_property
+    def loose_codes(self) -> dict[str | float, int]:
+        """The same, by what spellings have in common. There are none where letter case or a zero has a meaning."""
+        codes = {loosely(label): code for code, label in enumerate(self.categories)}
+        is_exact = len(codes) < len(self.categories) or any(map(is_symbol, self.categories))
+        return {} if is_exact or self.cell_format.is_verbatim else codes
+
+    @property
+    def has_numbers_as_labels(self) -> bool:
+        return self.is_categorical and all(type(label) in (int, float) for label in self.categories)
 
     def reworded(self, words: Mapping[str, str]) -> Self:
         labels = tuple(words.get(label, label) if isinstance(label, str) else label for label in self.categories)
         return replace(self, name=words.get(self.name, self.name), categories=labels)
+
+    def as_typed(self, value: object) -> str:
+        """Write a value of the column as it was read, so that it is read as the same again."""
+        if self.read_as == "number":
+            return cell_text(value).replace(".", self.cell_format.decimal)
+        if self.kind == "time" and isinstance(value, timedelta):
+            return self.show(value.total_seconds())
+        return cell_text(value)
 
     def show(self, value: float) -> str:
         """An encoded value in the table's own words."""
@@ -86,4 +131,6 @@ class Feature:
         if self.is_date:
             moment = EPOCH + timedelta(seconds=value)
             return moment.date().isoformat() if self.kind == "date" else moment.isoformat(" ", "seconds")
+        if self.kind == "time":
+            return clock_text(value, self.cell_format.in_minutes)
         return with_unit(repr(float(value)).removesuffix(".0"), self.unit)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Ints
-from treeviz.data.columns import as_floats, is_date, is_number
+from treeviz.data.dtypes import as_floats, is_date, is_number, is_ordered, is_time
 from treeviz.data.feature import MANY_CATEGORIES
-from treeviz.data.identifiers import ID_NAME, is_identifier
+from treeviz.data.identifiers import ID_NAME, is_identifier, words_of
 from treeviz.data.roles import Roles
 from treeviz.data.target import Task
 from treeviz.errors import TreevizError
@@ -22,16 +22,17 @@ _OUTCOME_NAME = re.compile(
     r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:pass(?:ed)?|fail(?:ed)?|grade|score|marks?)$|(?:成绩|等级|总分|及格)$"
 )
 _REMARKS_NAME = re.compile(r"(?i)notes?|comments?|remarks?|备注|備註|说明")
+_CLASS_NAME = re.compile(r"(?:^| )(?:label|class|category|cluster|species|type|group)$|(?:标签|標籤|类别|類別|类型)$")
 MOST_WHOLE_CLASSES = 10
 FRONT = 2  # columns, among which a table that leads with its target has it
 
 
 def _is_predictable(column: pd.Series) -> bool:
-    return is_number(column) or column.nunique() <= limits.CLASSES
+    return is_number(column) or is_time(column) or column.nunique() <= limits.CLASSES
 
 
 def _is_yes_or_no(column: pd.Series) -> bool:
-    if is_number(column) or is_date(column):
+    if is_ordered(column):
         return False
     values = column.dropna().unique()
     return len(values) == 2 and set(map(folded, values)) in YES_OR_NO
@@ -60,7 +61,7 @@ def _telling_name(frame: pd.DataFrame) -> str | None:
 
 def _is_likely_target(name: str, column: pd.Series) -> bool:
     is_remarks = _REMARKS_NAME.fullmatch(name) or column.count() < len(column) / 4
-    return not (is_date(column) or is_remarks or (ID_NAME.search(name) and column.is_unique))
+    return not (is_date(column) or is_time(column) or is_remarks or (ID_NAME.search(name) and column.is_unique))
 
 
 def _is_small_count(column: pd.Series) -> bool:
@@ -104,7 +105,8 @@ def guess_task(target: pd.Series, rows: int | None = None) -> Task:
     values, rows = np.unique(as_floats(target)), rows or len(target)
     are_codes = len(values) < rows and values[0] in (0, 1) and values[-1] == values[0] + len(values) - 1
     is_few = len(values) <= 2 or (len(values) <= MOST_WHOLE_CLASSES and (are_codes or 2 * len(values) <= rows))
-    return "classification" if is_few and (values == values.round()).all() else "regression"
+    is_named = _CLASS_NAME.search(words_of(str(target.name))) and len(values) <= min(limits.CLASSES, rows / 2)
+    return "classification" if (is_few or is_named) and (values == values.round()).all() else "regression"
 
 
 def choose_target(frame: pd.DataFrame, roles: Roles) -> tuple[str, list[Text]]:
@@ -135,8 +137,9 @@ def choose_target(frame: pd.DataFrame, roles: Roles) -> tuple[str, list[Text]]:
 
 def choose_task(frame: pd.DataFrame, target: str, roles: Roles, counts: Ints | None) -> tuple[Task, list[Text]]:
     values, column = frame[target].dropna(), quoted(target)
+    is_amount = is_number(values) or is_time(values)
     if roles.task == "regression":
-        if not is_number(values):
+        if not is_amount:
             raise TreevizError(
                 msg(
                     "Regression needs numbers, but {column} holds other values. Correct them, or classify.",
@@ -144,7 +147,7 @@ def choose_task(frame: pd.DataFrame, target: str, roles: Roles, counts: Ints | N
                 )
             )
         return "regression", []
-    if roles.task or roles.types.get(target, "number") != "number" or not is_number(values):
+    if roles.task or roles.types.get(target, "number") not in ("number", "time") or not is_amount:
         return "classification", []
     if guess_task(values, None if counts is None else int(counts[frame[target].notna()].sum())) == "regression":
         return "regression", [msg("Took the numbers in {column} as amounts to predict.", column=column)]

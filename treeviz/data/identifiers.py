@@ -6,7 +6,8 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from treeviz.data.columns import as_floats, is_date, is_number
+from treeviz.arrays import Floats
+from treeviz.data.dtypes import as_floats, is_number, is_ordered
 from treeviz.data.feature import MANY_CATEGORIES
 from treeviz.data.roles import Roles
 from treeviz.errors import TreevizError
@@ -16,52 +17,80 @@ from treeviz.messages import Text, listed, msg, plural, quoted
 ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uid|uuid|name)$|^id[\W_])|[a-z](?:Id|ID|Name)$|[^\x00-\x7f]ID$|[^型][号號]$|姓名|名称|名字"
 )
-# These may also name a measurement, such as NO or lipid, so the numbers must count upwards too.
-_COUNTER_NAME = re.compile(r"(?i)(?:no|nr|id|key|index|idx|row|num|number|sample|example|day|#|样本|样例)\.?$")
-# The number of something, as in EmployeeNumber or "order no.", and the names under which programs save an index.
-_SERIAL_NAME = re.compile(
-    r"(?i:\w[\W_]+(?:number|num|no|nr|code|key|ref|serial)\.?$|\w\W*#$)|[a-z](?:Number|Num|No|Nr|Code|Key|Ref)$"
-    r"|(?i:^(?:index|idx|level_0|row_?names?|serial|Unnamed: [\d.]+)$)"
+# The ends of names, in lower case and with a space between the words.
+_CODE_NAME = re.compile(
+    r"\w (?:no|nr|code|key|ref|serial|#)$|^(?:index|idx|level 0|row ?names?|serial|unnamed [\d ]+)$"
+)
+# These may also name an amount, as NO and cell number do, so the values must bear them out.
+_COUNTER_NAME = re.compile(
+    r"(?:^| )(?:no|nr|num|number|key|index|row|line|case|obs|observation|record|instance|sample|example|item|day|#"
+    r"|patient|subject|participant|respondent|student|customer|person)$|样本|样例"
+)
+# These count upwards from row to row, and still say something about each.
+_SCALE_NAME = re.compile(
+    r"\b(?:(?:second|minute|hour|hr|week|month|quarter|year|age)s?|time|period|x|t)\b|[时周月季年龄]"
 )
 LEAST_ROWS = 6  # in fewer, distinct values are no evidence
 LONG_RUN = 30  # rows, in which whole numbers seldom all differ by chance
+_LONG_NUMBER = 10**6  # from here on, numbers of one length are those of accounts or telephones
 
 
-def is_mostly_distinct(column: pd.Series) -> bool:
-    """Text such as a ticket: many values, with under two rows each on average."""
-    return not is_number(column) and column.nunique() > max(MANY_CATEGORIES, column.count() / 2)
+def words_of(name: str) -> str:
+    """Spell a name as lower-case words, so that OrderNo, order_no and "Order No." are the same."""
+    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|#|[^\x00-\x7f]+", name)).lower()
+
+
+def is_named_as_code(name: str) -> bool:
+    return bool(ID_NAME.search(name) or _CODE_NAME.search(words_of(name)))
 
 
 def _text_names_rows(column: pd.Series, is_named: bool) -> bool:
-    if column.dropna().head(20).str.fullmatch("[0-9]+(?::[0-9]{2}){1,2}").all() and not is_named:
-        return False
+    """It does if it is all different, or has many values with under two rows each, as tickets have."""
     least = 0.8 * len(column) if is_named else max(0.95 * len(column), LEAST_ROWS)
     count = column.nunique()
-    return bool(count >= least or (count > MANY_CATEGORIES and is_mostly_distinct(column)))
+    return bool(count >= least or count > max(MANY_CATEGORIES, column.count() / 2))
+
+
+def _were_dealt_out(values: Floats) -> bool:
+    """Tell numbers that were given out one to a row. Amounts that lay so close would have repeated several times."""
+    repeats_by_chance = len(values) ** 2 / 2 / (np.ptp(values) + 1)
+    is_one_length = values.min() >= _LONG_NUMBER and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
+    return bool(len(np.unique(values)) == len(values) and (repeats_by_chance > 5 or is_one_length))
+
+
+def _numbers_name_rows(values: Floats, name: str, is_first: bool) -> bool:
+    """Of whole numbers that nearly all differ."""
+    words = words_of(name)
+    if _SCALE_NAME.search(words) or len(values) < 3 or np.abs(values).max() > 2**53:
+        return False
+    steps = np.diff(values)
+    if _CODE_NAME.search(words):
+        return bool(len(values) >= LONG_RUN or (steps > 0).all() or _were_dealt_out(values))
+    if _COUNTER_NAME.search(words):
+        # Some rows of a larger table keep their numbers, and their place at its front.
+        is_part = is_first and " num" not in words and steps.min() > 0 and np.ptp(steps) > 0
+        return bool(is_part or (steps == 1).all() or _were_dealt_out(values))
+    if not (steps == 1).all():
+        return False
+    if words.endswith("id"):  # as in userid, but also in lipid
+        return True
+    if values[0] in (0, 1):  # a short run such as 1 to 8 may well be an amount
+        return len(values) >= (12 if is_first else LONG_RUN)
+    return is_first and len(values) >= 100
 
 
 def is_identifier(frame: pd.DataFrame, name: str) -> bool:
     """Numbers that all differ may be incomes, so they count only under a name that says so, or if they run 1, 2, 3."""
     column, is_named = frame[name], bool(ID_NAME.search(name))
-    if is_date(column) or column.dtype.kind == "b":
-        return False
     if not is_number(column):
-        return _text_names_rows(column, is_named)
+        return not is_ordered(column) and column.dtype.kind != "b" and _text_names_rows(column, is_named)
     values = as_floats(column)
     values = values[~np.isnan(values)]
-    if not (values == values.round()).all():
+    if not (values == values.round()).all() or column.nunique() < 0.9 * len(column):
         return False
     is_first = name == frame.columns[0]
     is_saved_index = is_first and UNNAMED.fullmatch(name) and not UNNAMED.fullmatch(frame.columns[-1])
-    if is_named or is_saved_index or (_SERIAL_NAME.search(name) and len(values) >= LONG_RUN):
-        return bool(column.nunique() >= 0.9 * len(column))
-    if not (len(values) == len(column) > 2 and (np.diff(values) == 1).all()):
-        return False
-    if _COUNTER_NAME.search(name):
-        return True
-    if values[0] in (0, 1):  # a short run such as 1 to 8 may well be hours
-        return len(values) >= (12 if is_first else LONG_RUN)
-    return bool(is_first and len(values) >= 100)  # and a shorter one from elsewhere may be years
+    return bool(is_named or is_saved_index or _numbers_name_rows(values, name, is_first))
 
 
 def identifiers_note(names: list[str]) -> Text:

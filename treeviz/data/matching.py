@@ -1,37 +1,32 @@
 """Reading a table in the terms of the one that a tree was grown on."""
 
+import warnings
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats, Ints
-from treeviz.data.columns import Style, as_floats, is_date, plain, read_column, style_of
+from treeviz.data.columns import read_column
 from treeviz.data.counts import read_counts
-from treeviz.data.feature import UNSEEN, Feature, Label
+from treeviz.data.dtypes import as_floats, from_floats, plain
+from treeviz.data.feature import UNSEEN, Feature, Label, loosely
+from treeviz.data.odd_cells import misfit
+from treeviz.data.parsed import Parsed, Style
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
-from treeviz.data.vectorizing import bin_of
-from treeviz.errors import TreevizError
+from treeviz.data.vectorizing import as_labels, bin_of
+from treeviz.errors import AmbiguousError, TreevizError
+from treeviz.files import units
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.files.text import cell_text, folded, folded_name, trimmed
-from treeviz.messages import Text, listed, msg, one_of, quoted
-
-
-def _loosely(label: Label) -> str | float:
-    """1, "1.0", True and "TRUE" are one label."""
-    text = folded(label)
-    try:
-        return float({"true": "1", "false": "0"}.get(text, text))
-    except ValueError:
-        return text
+from treeviz.files.text import NUMERIC_MISSING_MARKERS, cell_text, folded_name, trimmed
+from treeviz.messages import Text, listed, msg, one_of, plural, quoted, sentences
 
 
 def class_position(target: Feature, label: Label) -> int:
     """Of a class that a user names."""
-    for spell in (str, _loosely):
+    for spell in (str, loosely):
         if found := [code for code, each in enumerate(target.categories) if spell(each) == spell(label)]:
             return found[0]
     if not target.categories:
@@ -40,51 +35,48 @@ def class_position(target: Feature, label: Label) -> int:
     raise TreevizError(fault.given(classes=one_of(map(quoted, target.categories), 12)))
 
 
-def _ordered(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Text, ...]]:
-    kind, column = "date" if feature.is_date else "number", quoted(name)
-    parsed = read_column(name, style.raw.frame[name], style, kind, feature.cell_format)
-    if parsed.stray:
-        text = quoted(parsed.stray)
-        raise TreevizError(
-            msg(
-                "In the column {column}, {text} is not a date. Correct it, or leave it empty.", column=column, text=text
-            )
-            if feature.is_date
-            else msg(
-                "In the column {column}, {text} is not a number. Correct it, or leave it empty.",
-                column=column,
-                text=text,
-            )
-        )
-    unit, usual = parsed.cell_format.unit, feature.cell_format.unit
-    if unit not in ("", usual) and (usual or unit in "%‰"):
-        raise TreevizError(
-            msg("The column {column} is in {unit}, unlike the training table's. Convert it.", column=column, unit=unit)
-        )
-    values = as_floats(parsed.values)
-    return bin_of(feature, values) if feature.edges else values, parsed.notes
+def _in_training_unit(feature: Feature, name: str, parsed: Parsed, raw: Raw) -> Floats:
+    """Cells were converted to the training table's unit as they were read. This is for a side that has none."""
+    values, unit, column = as_floats(parsed.values), parsed.cell_format.unit, quoted(name)
+    may_be_shares = feature.unit == "%" and raw.hides_percentages and (np.abs(values) % 1 > 0).any()
+    if may_be_shares and np.nanmedian(np.abs(values)) <= 1 and not raw.frame[name].str.contains("%").any():
+        fault = msg("{column} holds percentages, which this workbook may keep as fractions. Save it as xlsx or CSV.")
+        raise TreevizError(fault.given(column=column))
+    if unit == feature.unit or not units.scales_its_number(unit):
+        return values
+    if unit == "%" and raw.sheets:  # which is the fraction that the workbook holds
+        return units.scaled(values, 0.01)
+    if unit in "%‰":
+        fault = msg("The column {column} is in {unit}, unlike the training table's. Convert it.")
+        raise TreevizError(fault.given(column=column, unit=unit))
+    return units.scaled(values, units.factors(units.without_multiple(unit))[unit])
+
+
+def _quantities(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Text, ...]]:
+    parsed = read_column(name, style.raw.frame[name], style, feature.read_as, feature.cell_format)
+    if parsed.stray and not feature.cell_format.drops_text:
+        fault = misfit(name, feature.read_as, parsed.stray, feature.unit, has_row=len(parsed.values) > 1)
+        raise TreevizError(sentences(fault, msg("Correct it, or leave it empty.")))
+    if parsed.ambiguity:
+        raise AmbiguousError(parsed.ambiguity)
+    return _in_training_unit(feature, name, parsed, style.raw), parsed.notes
 
 
 def _codes(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Text, ...]]:
-    column = plain(style.raw.frame[name])
-    positions, uniques = pd.factorize(column.astype("str") if is_date(column) else column)
+    positions, uniques = pd.factorize(as_labels(plain(style.raw.frame[name])))
     given = pd.Series(uniques.tolist(), dtype=object)
-    are_numbers = all(type(label) in (int, float) for label in feature.categories)
-    read = read_column(feature.name, given, style, None if are_numbers else "category").values
-    exact = {str(label): code for code, label in enumerate(feature.categories)}
-
-    @cache  # most tables never need it
-    def loose() -> dict[str | float, int]:
-        return {_loosely(label): code for code, label in reversed(list(enumerate(feature.categories)))}
+    are_numbers = feature.has_numbers_as_labels
+    read = read_column(name, given, style, None if are_numbers else "category").values
 
     def code_of(cell: object, value: Label) -> float:
-        if str(cell) in exact:
-            return exact[str(cell)]
+        if str(cell) in feature.codes:
+            return feature.codes[str(cell)]
         if feature.cell_format.is_verbatim and (cell != "" or style.raw.is_typed):
-            return exact.get(cell_text(cell), UNSEEN)
-        if trimmed(str(cell)) in exact:
-            return exact[trimmed(str(cell))]
-        return np.nan if pd.isna(value) else loose().get(_loosely(value), UNSEEN)
+            return feature.codes.get(cell_text(cell), UNSEEN)
+        if (text := trimmed(cell_text(cell))) in feature.codes:
+            return feature.codes[text]
+        is_marker = pd.isna(value) or (are_numbers and text in NUMERIC_MISSING_MARKERS)
+        return np.nan if is_marker else feature.loose_codes.get(loosely(value), UNSEEN)
 
     codes = list(map(code_of, given, read.tolist()))
     unseen = [quoted(cell) for cell, code in zip(given, codes, strict=True) if code == UNSEEN]
@@ -96,13 +88,29 @@ class Matcher:
     """Finds a schema's columns in a table and encodes them, keeping the notes on those that it was asked for."""
 
     def __init__(self, raw: Raw, reading: Reading) -> None:
-        self.raw, self._style = raw, style_of(raw, replace(reading, merge_spellings=False))
+        self.raw, self.style = raw, Style.of(raw, replace(reading, merge_spellings=False))
         self._loose_names = {folded_name(name): name for name in reversed(raw.frame.columns)}
         self.notes = list(raw.notes)
-        self.on_unseen: list[Text] = []  # the categories that the training table lacks
+        self._on_unseen: list[Text] = []  # the categories that the training table lacks
+        self._has_unseen = np.zeros(len(raw.frame), dtype=bool)
 
     def all_notes(self) -> list[Text]:
-        return [*self.notes, *self.on_unseen]
+        return [*self.notes, *self._on_unseen]
+
+    @property
+    def warning(self) -> Text:
+        """Of the features' categories that the training table lacks. It is empty if there are none."""
+        doubt = plural(
+            "So the prediction for {count} row is in doubt. Check the spelling.",
+            "So the predictions for {count} rows are in doubt. Check the spelling.",
+            int(self._has_unseen.sum()),
+        )
+        return sentences(*self._on_unseen, doubt) if self._has_unseen.any() else ""
+
+    def warn(self) -> None:
+        """Python has no notes to say it in."""
+        if self.warning:
+            warnings.warn(str(self.warning), UserWarning, stacklevel=4)
 
     def _names(self, features: list[Feature]) -> list[str]:
         columns = self.raw.frame.columns
@@ -120,15 +128,31 @@ class Matcher:
             )
         return names
 
-    def _encode(self, feature: Feature, name: str) -> Floats:
+    def names(self, schema: Schema) -> dict[str, str]:
+        """Give the table's own names for all of a schema's columns, each with the schema's."""
+        count = schema.count and self._loose_names.get(folded_name(schema.count))
+        found = dict(zip(self._names([*schema.features, schema.target]), schema.columns, strict=True))
+        return found | {count: str(schema.count)} if count else found
+
+    def frame(self, schema: Schema) -> pd.DataFrame:
+        """Give the table under a schema's names, with its numbers, dates and times read."""
+        frame = self.raw.frame.copy(deep=False)
+        for feature in (each for each in (*schema.features, schema.target) if each.read_as != "category"):
+            (name,) = self._names([feature])
+            frame[name] = from_floats(_quantities(feature, name, self._style_for(feature))[0], feature.read_as)
+        return frame.rename(columns=self.names(schema))
+
+    def _style_for(self, feature: Feature) -> Style:
         """A marker of the training table's means a missing value here too."""
-        reading, gaps = self._style.reading, feature.cell_format.gaps
+        reading, gaps = self.style.reading, feature.cell_format.gaps
         reading = reading if gaps is None else replace(reading, gaps=(*gaps, *(reading.gaps or ())))
-        is_coded = feature.is_categorical and not feature.edges
-        encode, kept = (_codes, self.on_unseen) if is_coded else (_ordered, self.notes)
-        values, notes = encode(feature, name, replace(self._style, reading=reading))
+        return replace(self.style, reading=reading)
+
+    def _encode(self, feature: Feature, name: str) -> Floats:
+        encode, kept = (_codes, self._on_unseen) if feature.read_as == "category" else (_quantities, self.notes)
+        values, notes = encode(feature, name, self._style_for(feature))
         kept.extend(notes)
-        return values
+        return bin_of(feature, values) if feature.edges else values
 
     def features(self, schema: Schema, needed: set[int] | None = None) -> Floats:
         """Features by rows. Those that are not needed are left missing, and their columns may be absent."""
@@ -137,12 +161,14 @@ class Matcher:
         x = np.full((len(schema.features), len(self.raw.frame)), np.nan)
         for index, name in zip(indices, names, strict=True):
             x[index] = self._encode(schema.features[index], name)
+            if schema.features[index].is_categorical:
+                self._has_unseen |= x[index] == UNSEEN
         return x
 
     def _counts(self, schema: Schema) -> Ints | None:
         """A table without the training table's column of counts has a line for each row."""
         name = schema.count and self._loose_names.get(folded_name(schema.count))
-        return read_counts(name, read_column(name, self.raw.frame[name], self._style, "number")) if name else None
+        return read_counts(name, read_column(name, self.raw.frame[name], self.style, "number")) if name else None
 
     def table(self, schema: Schema, needed: set[int] | None = None) -> Table:
         """The rows that have a target."""

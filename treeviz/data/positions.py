@@ -37,10 +37,10 @@ def _layouts(schema: Schema) -> Layouts:
 
 def _fits(feature: Feature, column: pd.Series) -> bool:
     cells = first_known(column)
-    if feature.is_categorical and not feature.edges:
+    if feature.read_as == "category":
         labels = set(map(folded, feature.categories))
         return sum(folded(cell) in labels for cell in cells) > len(cells) / 2
-    return sum(kind_of(cell) == ("date" if feature.is_date else "number") for cell in cells) > len(cells) / 2
+    return sum(kind_of(cell) == feature.read_as for cell in cells) > len(cells) / 2
 
 
 def _namings(frame: pd.DataFrame, layouts: Layouts) -> Iterator[tuple[pd.DataFrame, Text]]:

@@ -14,7 +14,7 @@ from treeviz.messages import joined, listed, msg, quoted
 Column = str | int  # a name, or a position from 0
 Order = tuple[Label, ...]  # of categories, from the lowest
 Treatment = str | int | Order  # one of TYPES, COUNT, a number of bins, or an order
-TYPES = ("number", "date", "category")
+TYPES = ("number", "date", "time", "category")
 COUNT = "count"
 
 
@@ -96,6 +96,13 @@ class Roles:
 
         orders = {column: word(kind) for column, kind in self.types.items() if isinstance(kind, tuple)}
         return replace(self, types={**self.types, **orders})._with_columns(word)
+
+    def check_positions(self, names: list[str]) -> None:
+        """Refuse a whole number that is the position of one column and the name of another."""
+        for column in (self.target, *(self.ignore or ()), *self.types):
+            if column is not None and str(column) in names and (at := name_of(column, names)) != str(column):
+                fault = msg('{number} names one column, and is the position of another. Write "{number}" or "{name}".')
+                raise TreevizError(fault.given(number=column, name=at))
 
     def by_name(self, names: list[str]) -> "Roles":
         return self._with_columns(lambda column: name_of(column, names))

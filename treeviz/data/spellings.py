@@ -9,11 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from treeviz.data.factor import Factor
+from treeviz.data.feature import is_symbol
 from treeviz.files.strings import is_ascii, mapped
 from treeviz.files.text import YES_OR_NO, folded
 from treeviz.messages import Text, joined, listed, msg, quoted
 
-_GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # where letter case is the whole meaning, however rare one is
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+")
+
+
+def _has_meaningful_case(spellings: list[str]) -> bool:
+    """In symbols and genotypes the letter case is the whole meaning, however rare one is: mW, Mb, Co and Aa."""
+    if len({re.sub(r"[\s.。]", "", each) for each in spellings}) == 1:
+        return False  # they differ in spaces or a stop alone
+    is_pair_of_letters = all(len(each) == 2 and each[0].isupper() for each in spellings)
+    return is_pair_of_letters or any(map(is_symbol, spellings)) or bool(_GENOTYPE.fullmatch(folded(spellings[0])))
 
 
 def _are_slips(counts: list[int], main: int) -> bool:
@@ -40,11 +49,11 @@ def merge_spellings(name: str, cells: Factor, merge: bool | None) -> tuple[Facto
     if merge is None and set(groups) in YES_OR_NO:  # where no spelling can have a meaning of its own
         merge = True
     merged, apart, notes = dict[str, str](), [], []
-    for common, group in groups.items():
+    for group in groups.values():
         if len(group) == 1:
             continue
         main, *others = sorted(group, key=lambda label: -counts[label])
-        are_slips = _are_slips([counts[label] for label in others], counts[main]) and not _GENOTYPE.fullmatch(common)
+        are_slips = _are_slips([counts[label] for label in others], counts[main]) and not _has_meaningful_case(group)
         if are_slips if merge is None else merge:
             merged |= dict.fromkeys(others, main)
         else:

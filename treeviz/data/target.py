@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from math import isqrt
+from math import ceil, floor, isqrt, log10
 from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -49,6 +49,15 @@ class Summary:
         return ((self.counts > slack).sum(axis=1) <= 1) & (self.spreads == 0)
 
 
+def _round_span(least: float, most: float) -> tuple[float, float]:
+    """Widen a span to round numbers. It is drawn and saved, and must not give any one row's value away."""
+    half = most / 2 - least / 2
+    if not 1e-300 < half < 1e300:
+        return least, most
+    step = 10.0 ** floor(log10(half))
+    return float(f"{floor(least / step + 1e-9) * step:.15g}"), float(f"{ceil(most / step - 1e-9) * step:.15g}")
+
+
 @dataclass(frozen=True)
 class Target(Feature, ABC):
     """`y` holds its values as the engine does: positions among the classes, or the numbers themselves."""
@@ -59,7 +68,7 @@ class Target(Feature, ABC):
     @staticmethod
     def of(column: Feature, y: Floats | None = None) -> "Target":
         if y is not None and not column.is_categorical:
-            column = replace(column, span=(float(y.min()), float(y.max())))
+            column = replace(column, span=_round_span(float(y.min()), float(y.max())))
         return (ClassTarget if column.is_categorical else NumberTarget)(**vars(column))
 
     @abstractmethod

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats, Ints
-from treeviz.data.columns import Columns, Parsed, as_floats, is_date, is_number
+from treeviz.data.dtypes import as_floats, is_date, is_ordered, is_time
 from treeviz.data.factor import Codes
 from treeviz.data.feature import Feature, Label
+from treeviz.data.parsed import Columns, Parsed, Stray
 from treeviz.data.roles import Order, Roles, Treatment
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
@@ -32,7 +33,7 @@ def vectorized(
         feature, values = as_ordinal(name, column, kind)
     elif read.factor and len(read.values) == len(column):  # no row has been left out since it was read
         feature, values = _from_codes(name, read.factor.codes, read.factor.levels.to_pylist(), read.declared)
-    elif kind == "category" or not (is_number(column) or is_date(column)):
+    elif kind == "category" or not is_ordered(column):
         feature, values = as_categories(name, column, read.declared)
     else:
         feature, values = as_ordered(name, column)
@@ -42,12 +43,17 @@ def vectorized(
 def as_ordered(name: str, column: pd.Series) -> tuple[Feature, Floats]:
     values = as_floats(column)
     if not is_date(column):
-        return Feature(name, "number"), values
+        return Feature(name, "time" if is_time(column) else "number"), values
     return Feature(name, "datetime" if np.nansum(values % SECONDS_A_DAY) else "date"), values
 
 
+def as_labels(column: pd.Series) -> pd.Series:
+    """As categories, dates and times are known by their text."""
+    return column.astype("str") if is_date(column) or is_time(column) else column
+
+
 def as_categories(name: str, column: pd.Series, declared: tuple[Label, ...] = ()) -> tuple[Feature, Floats]:
-    codes, uniques = pd.factorize(column.astype("str") if is_date(column) else column)
+    codes, uniques = pd.factorize(as_labels(column))
     labels = uniques.tolist()
     if column.dtype.kind == "f" and all(label.is_integer() for label in labels):
         labels = [int(label) for label in labels]
@@ -125,7 +131,7 @@ def encode(frame: pd.DataFrame, names: list[str], target: str, task: Task, roles
     return Table(schema, x, np.array(y, dtype=np.float64), np.arange(len(frame)), counts)
 
 
-def _too_many_classes(target: str, count: int, stray: str | None) -> Text:
+def _too_many_classes(target: str, count: int, stray: Stray | None) -> Text:
     return sentences(
         msg(
             "The target {column} has {count:,} classes, over the limit of {most}.",
@@ -133,6 +139,6 @@ def _too_many_classes(target: str, count: int, stray: str | None) -> Text:
             count=count,
             most=limits.CLASSES,
         ),
-        msg("It would be numbers but for {text}.", text=quoted(stray)) if stray else "",
+        msg("It would be numbers but for {text}.", text=quoted(stray.text)) if stray else "",
         msg("Choose another target, or regression if it holds amounts."),
     )

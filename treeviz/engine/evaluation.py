@@ -7,6 +7,7 @@ import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.table import Table
+from treeviz.engine.copies import originals
 from treeviz.engine.fitting import fit, grow, grow_sizes
 from treeviz.engine.growth import Progress, part_of, silent
 from treeviz.engine.prediction import Visits, predict
@@ -23,9 +24,18 @@ VALIDATION_SHARE = 1 / 3
 
 
 def _dealing_order(table: Table, seed: int) -> Ints:
-    """Each row's line, shuffled, class by class. Dealt at even steps they are stratified, even with a class of one."""
-    order = table.lines_of(np.random.default_rng(seed).permutation(table.size))
-    return order[table.schema.target.strata(table.y)[order].argsort(kind="stable")]
+    """The rows, shuffled, class by class. Dealt at even steps they are stratified, even with a class of one."""
+    order = np.random.default_rng(seed).permutation(table.size)
+    return order[table.schema.target.strata(table.y)[table.lines_of(order)].argsort(kind="stable")]
+
+
+def _with_copies_together(table: Table, hands: Ints) -> Ints:
+    """`hands` says where each row was dealt. A copy follows its original, unless that would leave a hand empty."""
+    if (firsts := originals(table)) is None:
+        return hands
+    leaders = firsts.repeat(table.copies)
+    together = np.where(leaders < 0, hands, hands[(table.copies.cumsum() - table.copies)[leaders]])
+    return together if np.bincount(together, minlength=hands.max() + 1).all() else hands
 
 
 def _apart(table: Table, hand: Ints) -> tuple[Table, Table]:
@@ -33,19 +43,26 @@ def _apart(table: Table, hand: Ints) -> tuple[Table, Table]:
     return table.part(table.copies - hand), table.part(hand)
 
 
+def _dealt(table: Table, is_held: Bools) -> tuple[Table, Table]:
+    return _apart(table, table.tally(table.lines_of(np.flatnonzero(is_held))))
+
+
 def hold_out(table: Table, share: float, seed: int) -> tuple[Table, Table]:
     """The rows to grow on and the rows held out. The table needs two rows, so that each part gets one."""
     count = min(max(1, round(share * table.size)), table.size - 1)
     if table.size > max(len(table), limits.ROWS):  # too many to shuffle, and enough for chance to keep the shares
         return _apart(table, np.random.default_rng(seed).multivariate_hypergeometric(table.copies, count))
-    steps = ((np.arange(count) + 0.5) * table.size / count).astype(np.int64)
-    return _apart(table, table.tally(_dealing_order(table, seed)[steps]))
+    steps, hands = ((np.arange(count) + 0.5) * table.size / count).astype(np.int64), np.zeros(table.size, np.int64)
+    hands[_dealing_order(table, seed)[steps]] = 1
+    return _dealt(table, _with_copies_together(table, hands) == 1)
 
 
 def folds(table: Table, seed: int) -> Iterator[tuple[Table, Table]]:
     """Of a table that is small enough to grow tree after tree on."""
-    order, count = _dealing_order(table, seed), min(FOLDS, table.size)
-    return (_apart(table, table.tally(order[fold::count])) for fold in range(count))
+    count, hands = min(FOLDS, table.size), np.empty(table.size, np.int64)
+    hands[_dealing_order(table, seed)] = np.arange(table.size) % count
+    hands = _with_copies_together(table, hands)
+    return (_dealt(table, hands == fold) for fold in range(count))
 
 
 @dataclass(frozen=True)

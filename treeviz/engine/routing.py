@@ -126,6 +126,15 @@ def follow(nodes: Sequence[Node], x: Floats, layer: Layer) -> Division:
     return divide(x, layer, splits, children, lambda *_: np.array([nodes[c].weight for c in children.tolist()]))
 
 
+def shares_of_missing(tree: Tree, index: int) -> list[float]:
+    """Give the share of a row that takes each branch of a node, if the row lacks the value that is asked for."""
+    node, shares = tree.nodes[index], dict[int, float]()
+    x, start = np.full((len(tree.schema.features), 1), np.nan), Layer.single(index, np.array([0]), np.ones(1))
+    for layer in follow(tree.nodes, x, start).children:
+        shares |= dict(zip(layer.nodes[layer.owner].tolist(), layer.parts.tolist(), strict=True))
+    return [shares.get(child, 0.0) for child in node.children]
+
+
 def descend(tree: Tree, x: Floats, start: Layer | None = None) -> Iterator[tuple[Layer, Bools]]:
     """Every layer that the rows pass, with the entries that go no further."""
     pending = [iter([start or Layer.root(x.shape[1])])]

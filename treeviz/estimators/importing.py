@@ -23,12 +23,13 @@ from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.errors import TreevizError
+from treeviz.estimators.columns import DRAWN_COLUMNS, check_columns, without_repeats
 from treeviz.estimators.inputs import checked_target, checked_weights
 from treeviz.estimators.pipelines import Origin, origins
 from treeviz.estimators.questions import Prober, Question
 from treeviz.estimators.recounting import recounted
 from treeviz.files.text import unique_names
-from treeviz.messages import msg, quoted
+from treeviz.messages import msg, quoted, sentences
 from treeviz.numerics import TOLERANCE, leaders
 
 _CRITERIA = {"gini": "gini", "entropy": "entropy", "log_loss": "entropy"}
@@ -87,7 +88,8 @@ def _column(name: str, cells: pd.Series, uses: list[Origin]) -> tuple[Feature, F
     if ways == {True} or cells.dtype.kind == "b" or (not ways and numbers.count() < cells.count()):
         declared = pd.Series([label for origin in uses for label in origin.declared], dtype=object).dropna()
         feature, values = as_categories(name, cells.astype(object).infer_objects(), tuple(declared.infer_objects()))
-        feature = replace(feature, cell_format=CellFormat(is_verbatim=not feature.truths and cells.dtype.kind == "O"))
+        is_text = cells.dtype.kind == "O" and not all(isinstance(label, bool) for label in feature.categories)
+        feature = replace(feature, cell_format=CellFormat(is_verbatim=is_text))
     elif numbers.count() < cells.count():
         fault = msg("The column {column} holds text, but the model takes numbers. Pass the whole pipeline.")
         raise TreevizError(fault.given(column=quoted(name)))
@@ -171,16 +173,20 @@ def from_sklearn(model: Any, X: Any, y: Any, *, sample_weight: Any = None) -> ap
     frame = _rows(first, X)
     width = getattr(first, "n_features_in_", frame.shape[1])
     if frame.shape != (len(y), width):
-        raise TreevizError(msg("X must have {count} columns, and a row for each value of y.", count=width))
-    sources = [Origin(column) for column in range(width)]
+        fault = msg("X must have {count} columns, and a row for each value of y.", count=width)
+        raise TreevizError(sentences(fault, DRAWN_COLUMNS if frame.shape[1] > width else ""))
+    frame, places, repeating = without_repeats(frame)
+    sources = list(map(Origin, places))
     for step in steps:
         sources = origins(step, sources)
-    prober = Prober(model.tree_, steps, sources, frame, hasattr(first, "feature_names_in_"))
+    prober = Prober(model.tree_, [*repeating, *steps], sources, frame, hasattr(first, "feature_names_in_"))
     table = _table(model, prober, y)
     given = Training(table, _recipe(model, table.schema), checked_weights(sample_weight, len(table)))
     tree = _tree(model, given, prober.questions(table.schema.features, table.x))
-    _check(model, tree, table, prober.prepared(frame))
+    _check(model, tree, table, prepared := prober.prepared(frame))
     training = recounted(given, tree, model.random_state)
+    if training is None:
+        check_columns(model, prepared)
     if training is None and table.schema.classes and getattr(model, "monotonic_cst", None) is not None:
         raise TreevizError(msg("monotonic_cst has changed the model's probabilities, so its counts cannot be shown."))
     if not table.schema.classes and (training or model.criterion in ("absolute_error", "poisson")):
@@ -188,4 +194,5 @@ def from_sklearn(model: Any, X: Any, y: Any, *, sample_weight: Any = None) -> ap
     if training is None and not table.schema.classes and tree.statistic == "mean":
         tree = replace(tree, statistic="other")
     is_weighted = training.has_fractional_weights if training else any(node.weight % 1 for node in tree.nodes)
-    return api.Tree(replace(tree, has_fractional_weights=is_weighted).compacted(), training or _OTHER_ROWS)
+    tree = replace(tree, has_fractional_weights=is_weighted).compacted()
+    return api.Tree(tree, training or _OTHER_ROWS, counted=None if tree.statistic == "mean" else table)

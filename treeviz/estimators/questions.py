@@ -25,26 +25,26 @@ _SIGN = np.int64(-(2**63))
 Question = tuple[Split, bool]  # and whether its first branch is the model's right one
 
 
-def _plain_threshold(feature: int, value: float) -> Threshold:
+def _shown(value: float, bound: float, values: Floats, noise: float = 0.0) -> float:
+    """Round a threshold as far as leaves each of the sorted values on the side of `bound` that it is on."""
+    side = values.searchsorted(bound, "right")
+    ways = [*[0.0] * bool(abs(bound) < noise), *roundings(value), *roundings(bound)]
+    return next((each for each in ways if values.searchsorted(each, "right") == side), bound)
+
+
+def _plain_threshold(feature: int, value: float, values: Floats) -> Threshold:
     """scikit-learn rounds a row to 32 bits before it compares. The slack sends the same rows the same way."""
     low = np.float32(value)
     low = np.nextafter(low, np.float32(-np.inf)) if float(low) > value else low
     bound = float(low) / 2 + float(np.nextafter(low, np.float32(np.inf))) / 2
     bound = bound if np.float32(bound) == low else float(np.nextafter(bound, -np.inf))
-    return Threshold(feature, value, float(f"{value:.7g}"), bound - value)
+    return Threshold(feature, value, _shown(value, bound, values), bound - value)
 
 
 def _scaled_thresholds(feature: int, bounds: Floats, values: Floats) -> Iterator[Threshold | None]:
-    """Each shown as short as it can be, with each of the sorted values on its own side."""
     noise = 1e-7 * values.std()  # of scaling in 32 bits
-    for bound, side in zip(bounds.tolist(), values.searchsorted(bounds, "right").tolist(), strict=True):
-        if np.isnan(bound):
-            yield None
-            continue
-        ways = [*[0.0] * bool(abs(bound) < noise), *roundings(bound)]
-        yield Threshold(
-            feature, bound, next((each for each in ways if values.searchsorted(each, "right") == side), bound)
-        )
+    for bound in bounds.tolist():
+        yield None if np.isnan(bound) else Threshold(feature, bound, _shown(bound, bound, values, noise))
 
 
 def _counted(bits: Ints) -> Ints:
@@ -136,13 +136,12 @@ class Prober:
         return np.where(divides, _counted(left).view(np.float64), np.nan)
 
     def _of_numbers(self, origin: Origin, values: Floats, nodes: Ints) -> list[Question]:
-        column, cuts = origin.column, self.model.threshold[nodes].tolist()
+        column, cuts, known = origin.column, self.model.threshold[nodes].tolist(), values_present(values)
         splits: list[Threshold | None] = [None] * len(nodes)
         if origin.is_scaled and not origin.is_indicator:
-            known = values_present(values)
             splits = list(_scaled_thresholds(column, self._bounds(column, nodes, known), known))
         elif not origin.is_indicator:
-            splits = [_plain_threshold(column, cut) if cut < _LARGEST else None for cut in cuts]
+            splits = [_plain_threshold(column, cut, known) if cut < _LARGEST else None for cut in cuts]
         return [
             (replace(split, missing=missing), False) if split else (Presence(column), missing == 0)
             for split, missing in zip(splits, self._sides_of_missing(column, nodes), strict=True)

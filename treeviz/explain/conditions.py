@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from treeviz.engine.splits import Presence, Split, Threshold
+from treeviz.engine.splits import Partition, Presence, Split, Threshold
 from treeviz.engine.tree import Tree
 
 
@@ -62,6 +62,12 @@ def _both(old: Condition | None, new: Condition) -> Condition:
 
 def _extended(rule: Rule, split: Split, branch: int) -> Rule:
     return rule | {split.feature: _both(rule.get(split.feature), of_branch(split, branch))}
+
+
+def without_a_branch(rule: Rule, split: Partition) -> Rule:
+    """Narrow a node's rule to the rows whose category no group of its split names."""
+    unnamed = Membership(frozenset(code for group in split.groups for code in group), is_excluded=True)
+    return rule | {split.feature: _both(rule.get(split.feature), unnamed)}
 
 
 def rule_of(tree: Tree, index: int) -> Rule:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from treeviz.arrays import Floats, Ints, Segments
+from treeviz.arrays import Bools, Floats, Ints, Segments
 from treeviz.data.sums import moments
 from treeviz.data.table import Table
 from treeviz.engine.fitting import grow_sizes
@@ -22,6 +22,7 @@ from treeviz.numerics import TOLERANCE
 
 FEW_ROWS = 30  # a rate over fewer can be 18 points out, at 95% confidence
 TOP = 3
+STANDARD_ERRORS = 1.28  # by which chance puts one leaf in ten above the overall level
 
 
 def _rarest(sizes: Ints | Floats) -> int:
@@ -33,6 +34,19 @@ def rarer_class(table: Table) -> int | None:
     return _rarest(table.class_sizes) if table.schema.classes else None
 
 
+def _lack_a_value(tree: Tree, table: Table, ends: Ints) -> Bools:
+    """Mark the lines that were divided on the way to where they are counted."""
+    found = np.zeros(len(table), dtype=bool)
+    for feature in (feature for feature in tree.features_used if table.has_missing[feature]):
+        is_asked = np.zeros(len(tree), dtype=bool)
+        for index in tree.splits:
+            split = tree.nodes[index].split
+            divides = split is not None and split.feature == feature and split.missing is None
+            is_asked[list(tree.nodes[index].children)] = is_asked[index] or divides
+        found |= is_asked[ends] & np.isnan(table.x[feature])
+    return found
+
+
 @dataclass(frozen=True, eq=False)
 class Tally:
     """Of some rows, for each node. A level is the rate of the class of interest, or the mean of a number."""
@@ -42,10 +56,11 @@ class Tally:
     rows: Floats
     levels: Floats  # meaningless where there are no rows
     spreads: Floats
+    lacking: Floats  # the rows that meet the node's rule only as far as they have the values that it asks for
 
     @classmethod
-    def _of_ends(cls, rows: Floats, levels: Floats, spreads: Floats) -> "Tally":
-        return cls(rows.sum(), float(rows / rows.sum() @ levels), rows, levels, spreads)
+    def _of_ends(cls, rows: Floats, levels: Floats, spreads: Floats, lacking: Floats) -> "Tally":
+        return cls(rows.sum(), float(rows / rows.sum() @ levels), rows, levels, spreads, lacking)
 
     @classmethod
     def of(cls, tree: Tree, table: Table, positive: int | None) -> "Tally":
@@ -54,18 +69,19 @@ class Tally:
         y, copies = table.outcomes.at(order)
         weights = copies.astype(np.float64)
         rows = nodes.totals(weights)
+        lacking = np.bincount(ends, table.copies * _lack_a_value(tree, table, ends), len(tree)).astype(np.float64)
         if positive is None:
             found = moments(y, weights, nodes)
-            return cls._of_ends(rows, found.means, found.spreads)
+            return cls._of_ends(rows, found.means, found.spreads, lacking)
         hits = nodes.totals(weights * (y == positive))
-        return cls._of_ends(rows, hits / np.maximum(rows, 1), np.zeros(len(tree)))
+        return cls._of_ends(rows, hits / np.maximum(rows, 1), np.zeros(len(tree)), lacking)
 
     @classmethod
     def of_nodes(cls, tree: Tree, positive: int | None) -> "Tally":
         """From what a tree keeps of its training rows: their weights, divided where values were missing."""
         weights = np.array([0.0 if node.children else node.weight for node in tree.nodes])
         spreads = np.array([node.spread for node in tree.nodes])
-        return cls._of_ends(weights, tree.answers[:, positive or 0], spreads)
+        return cls._of_ends(weights, tree.answers[:, positive or 0], spreads, np.zeros(len(tree)))
 
     @cached_property
     def shares(self) -> Floats:
@@ -83,7 +99,7 @@ class Tally:
         """With the rows that pass each node on their way down. It has no spreads."""
         rows, amounts = (np.array(tree.totals(each, inner=True)) for each in (self.rows, self.shares * self.levels))
         levels = np.divide(amounts, rows / self.size, out=np.zeros(len(rows)), where=rows > 0)
-        return Tally(self.size, self.overall, rows, levels, np.full(len(rows), np.nan))
+        return Tally(self.size, self.overall, rows, levels, np.full(len(rows), np.nan), self.lacking)
 
     @cached_property
     def figures(self) -> pd.DataFrame:
@@ -109,6 +125,7 @@ class Leaves:
     training: Tally
     test: Tally | None = None
     is_by_weight: bool = False  # the training figures, of a weighted tree without its rows
+    has_levels: bool = True  # unless no class is of interest, or the rows' means are not known
 
     @classmethod
     def of(cls, tree: Tree, positive: int | None, training: Table | None, test: Table | None = None) -> "Leaves":
@@ -117,11 +134,14 @@ class Leaves:
             positive = _rarest(tree.nodes[0].counts) if training is None else rarer_class(training)
         own = Tally.of_nodes(tree, positive) if training is None else Tally.of(tree, training, positive)
         tested = None if test is None else Tally.of(tree, test, positive)
-        return cls(tree, positive, own, tested, training is None and tree.is_weighted)
+        has_levels = training is not None or tree.statistic == "mean"
+        return cls(tree, positive, own, tested, training is None and tree.is_weighted, has_levels)
 
     @property
     def columns(self) -> list[str]:
         """Of a tally's figures, those that suit the target. The second is the level."""
+        if not self.has_levels:
+            return ["rows"]
         return ["rows", "mean", "spread"] if self.positive is None else ["rows", "rate", "lift", "captured"]
 
     @property
@@ -137,26 +157,28 @@ class Leaves:
     @cached_property
     def ranked(self) -> list[int]:
         """The highest level first, and then the most rows. The test rows have no say, since they check it."""
-        levels, rows = self.training.levels, self.training.rows
+        levels, rows = self.training.levels * self.has_levels, self.training.rows
         return sorted(self.ends, key=lambda index: (rows[index] == 0, -levels[index], -rows[index]))
 
-    def _top_of(self, candidates: list[int]) -> list[int]:
-        tally, top = self.training, list[int]()
-        for index in candidates[:TOP]:
-            floor = tally.overall / 2 + tally.level_of([other for other in self.ends if other not in top]) / 2
-            if tally.levels[index] <= floor + TOLERANCE * abs(floor):
-                break
-            top.append(index)
-        return top
+    @cached_property
+    def _stand_out(self) -> Bools:
+        """Whether each level is further above the overall one than that of so many rows drawn by chance would be."""
+        tally = self.training
+        gaps: Floats
+        if self.positive is None:
+            unit = np.abs([tally.levels, tally.spreads]).max() or 1.0  # or the squares could overflow
+            gaps = tally.levels / unit - tally.overall / unit
+            variance = tally.shares @ (gaps**2 + (tally.spreads / unit) ** 2)
+        else:
+            gaps, variance = tally.levels - tally.overall, tally.overall * (1 - tally.overall)
+        rows = np.where(tally.rows > 0, tally.rows, np.nan)
+        return gaps > STANDARD_ERRORS * np.sqrt(np.abs(variance * (1 / rows - 1 / tally.size))) + TOLERANCE
 
     @cached_property
     def top(self) -> list[int]:
-        """The highest, while each is more than halfway from the level of the rows left to the overall level.
-
-        A leaf with few rows counts only if no other stands out.
-        """
-        reached = [index for index in self.ranked if self.training.rows[index]]
-        return self._top_of([index for index in reached if not self.training.is_few(index)]) or self._top_of(reached)
+        """The highest of the leaves that stand out. One with few rows counts only if no other does."""
+        high = [index for index in self.ranked if self.has_levels and self._stand_out[index]]
+        return ([index for index in high if not self.training.is_few(index)] or high)[:TOP]
 
     @cached_property
     def passing(self) -> list[Tally]:

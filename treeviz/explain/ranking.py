@@ -31,6 +31,8 @@ def at_root(table: Table, criterion: str) -> list[Calculation]:
 def _threshold(feature: Feature, split: Split) -> object:
     if not isinstance(split, Threshold) or np.isinf(split.value):
         return np.nan
+    if feature.kind == "time":
+        return pd.Timedelta(seconds=split.value)
     return pd.Timestamp(feature.show(split.value)) if feature.is_date else split.value
 
 

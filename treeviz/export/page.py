@@ -14,20 +14,23 @@ from treeviz.draw.picture import Picture
 from treeviz.draw.scenes import canvas
 from treeviz.draw.scenes import leaves as table
 from treeviz.draw.slides import LEAST_SCALE
+from treeviz.engine.routing import shares_of_missing
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
+from treeviz.files.units import with_unit
 from treeviz.messages import Text, current_language, joined, msg, msg_as, plural, shorten, tr
+from treeviz.numerics import TOLERANCE
 from treeviz.phrase import words
 from treeviz.phrase.escape import for_html, printable
 from treeviz.phrase.leaves import LeafWords
-from treeviz.phrase.numbers import leaf_count
+from treeviz.phrase.numbers import leaf_count, quantity
 from treeviz.phrase.targets import prediction
 
 MOST_NODES = 255  # that are drawn, unless more were asked for. The form and the figures know them all
 WIDTH, HEIGHT = 900, 540  # of the picture's room on a laptop, in pixels
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
-_INPUTS = {"number": "number", "date": "date", "datetime": "datetime-local"}
+_INPUTS = {"number": "number", "date": "date", "datetime": "datetime-local", "time": "time"}
 
 
 class Page(str):
@@ -45,9 +48,7 @@ def _scale(picture: Picture) -> float:
 def _picture(given: Picture, leaves: Leaves) -> Picture:
     """In the layout that shows it whole. One that is too large for any is a list, unless it has stubs."""
     shown = fold(leaves.tree, max(MOST_NODES, len(given.shown)), leaves.top)
-    pictures = [
-        replace(given, shown=shown, has_legend=False, leaves=leaves, details=None, layout=each) for each in BRANCHING
-    ]
+    pictures = [replace(given, shown=shown, has_legend=False, layout=each) for each in BRANCHING]
     best = max(pictures, key=_scale)
     if _scale(best) >= LEAST_SCALE:
         return best
@@ -71,6 +72,8 @@ def _node(says: LeafWords, index: int) -> dict[str, Any]:
         "lines": list(map(printable, says.lines(index))),
         "parent": tree.parents[index],
         "children": node.children,
+        "shares": shares_of_missing(tree, index) if node.split else [],
+        "values": node.answer,
     }
     folded = str(plural("+ {count} node", "+ {count} nodes", below))
     return found | ({"split": _question(node.split), "folded": folded} if node.split else {})
@@ -93,9 +96,21 @@ def _field(tree: Tree, index: int) -> dict[str, Any]:
     return {
         "feature": index,
         "name": printable(name),
-        "wanted": printable(msg("Give {feature} to go on.", feature=feature.name)),
+        "wanted": printable(msg("Without {feature}, the row takes every branch here.", feature=feature.name)),
         **kind,
     }
+
+
+def _outcomes(tree: Tree) -> dict[str, Any]:
+    """Give the sentence for each class, or one with a place for a number, for a row that ends in several leaves."""
+    target, said = tree.schema.target, msg("Predicts {target} = {prediction}")
+    if classes := tree.schema.classes:
+        texts = (said.given(target=target.name, prediction=target.show(code)) for code in range(len(classes)))
+        return {"classes": list(map(printable, texts)), "tolerance": TOLERANCE}
+    before, _, after = str(said.given(target=target.name, prediction=with_unit("0", target.unit))).rpartition("0")
+    spread = tree.nodes[0].spread
+    decimals = max(len(quantity(node.answer[0], spread).partition(".")[2]) for node in tree.nodes)
+    return {"around": [printable(before), printable(after)], "decimals": min(decimals, 20)}
 
 
 def _data(picture: Picture, says: LeafWords) -> str:
@@ -109,12 +124,16 @@ def _data(picture: Picture, says: LeafWords) -> str:
         "leaves": table.scene(says.leaves),
         "nodes": [_node(says, index) for index in range(len(tree))],
         "fields": [_field(tree, index) for index in dict.fromkeys(n.split.feature for n in tree.nodes if n.split)],
+        "outcomes": _outcomes(tree),
         "words": {"unfold": tr("Unfold"), "stops": tr("No branch has that value, so the row stops here.")},
     }
     return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def page(given: Picture, leaves: Leaves) -> Page:
+    """It shows rates in the picture only if the given one does. Of three classes or more, it then lists none."""
+    if given.leaves is None and len(leaves.tree.schema.classes) > 2:
+        leaves = replace(leaves, has_levels=False)
     picture, says, tree = _picture(given, leaves), LeafWords(leaves), leaves.tree
     title = for_html(msg("A decision tree for {target}", target=shorten(tree.schema.target.name, 80)))
     about = joined(

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from treeviz.data.feature import EPOCH
 from treeviz.engine.tree import Tree
-from treeviz.messages import Text, msg
+from treeviz.messages import Text, msg, sentences
 
 
 def moment(seconds: float) -> str:
@@ -12,9 +12,10 @@ def moment(seconds: float) -> str:
 
 
 def about_missing(tree: Tree) -> Text:
-    if all(node.split.missing is not None for node in tree.nodes if node.split):
-        return msg("A missing value goes where the imported model sends it.")
-    return msg(
-        "A missing value, or a category that has no branch, stops the row at that split with the prediction for all "
-        "the training rows there. treeviz itself blends the branches for a missing value."
+    is_imported = all(node.split.missing is not None for node in tree.nodes if node.split)
+    return sentences(
+        msg("A missing value goes where the imported model sends it.")
+        if is_imported
+        else msg("A row with a missing value takes every branch, in the shares of the training rows."),
+        msg("A category that has no branch stops the row at that split."),
     )

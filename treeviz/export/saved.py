@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import asdict
 from typing import Any, get_args
 
 from treeviz.data.feature import EPOCH, CellFormat, Feature, Kind
@@ -12,9 +13,10 @@ from treeviz.engine.splits import Partition, Presence, Split, Threshold
 from treeviz.engine.tree import Node, Reason, Statistic, Tree
 from treeviz.errors import TreevizError
 from treeviz.files import limits
+from treeviz.files.dates import Calendar
 from treeviz.messages import Text, msg
 
-FORMAT = 4
+FORMAT = 5
 _DATE_RANGE = ((EPOCH.min - EPOCH).total_seconds(), (EPOCH.max - EPOCH).total_seconds() - 1)
 
 
@@ -31,9 +33,13 @@ def _feature_record(feature: Feature) -> dict[str, Any]:
         edges=list(feature.edges),
         decimal=cells.decimal,
         unit=cells.unit,
-        day_first=cells.day_first,
+        **asdict(cells.calendar),
+        in_minutes=cells.in_minutes or None,
         gaps=None if cells.gaps is None else list(cells.gaps),
-        strays=list(cells.strays) or None,
+        markers=list(cells.markers) or None,
+        open_ends=dict(cells.open_ends) or None,
+        spellings=dict(cells.spellings) or None,
+        drops_text=cells.drops_text or None,
         verbatim=cells.is_verbatim or None,
         names_missing=feature.names_missing or None,
         span=feature.span and list(feature.span),
@@ -55,16 +61,6 @@ def _split_record(schema: Schema, split: Split) -> dict[str, Any]:
     return common | {"categories": labels, "rest": split.has_rest}
 
 
-def _lowest_format(record: dict[str, Any]) -> int:
-    """So that a tree stays open to every release that would read it rightly."""
-    if "min_weight_fraction_leaf" in record["settings"]:
-        return 4
-    parts = [record, record["target"], *record["features"], *record["nodes"]]
-    if any(part.keys() & {"gaps", "strays", "verbatim", "missing", "statistic"} for part in parts):
-        return 3
-    return 2 if "max_leaf_nodes" in record["settings"] else 1
-
-
 def to_dict(tree: Tree) -> dict[str, Any]:
     schema, nodes, names = tree.schema, [], tree.schema.names
     for index, node in enumerate(tree.nodes):
@@ -77,22 +73,23 @@ def to_dict(tree: Tree) -> dict[str, Any]:
     settings = {name: getattr(tree.recipe, name) for name in SETTINGS}
     if isinstance(weights := tree.recipe.class_weight, tuple):
         settings["class_weight"] = [list(pair) for pair in weights]
-    if tree.recipe.max_leaf_nodes is None and all(node.reason != Reason.LEAF_LIMIT for node in tree.nodes):
-        del settings["max_leaf_nodes"]
-    if not tree.recipe.min_weight_fraction_leaf:
-        del settings["min_weight_fraction_leaf"]
-    record = _given(
+    # Of a column that no split asks about, only the name is kept: it gives a row without names its order.
+    features = [
+        _feature_record(feature) if index in tree.features_used else {"name": feature.name, "kind": feature.kind}
+        for index, feature in enumerate(schema.features)
+    ]
+    return _given(
+        format=FORMAT,
         algorithm=tree.recipe.algorithm,
         settings=settings,
         target=_feature_record(schema.target),
-        features=[_feature_record(feature) for feature in schema.features],
+        features=features,
         nodes=nodes,
         fractional_weights=tree.has_fractional_weights or None,
         statistic=None if tree.statistic == "mean" else tree.statistic,
         width=schema.width or None,
         count=schema.count,
     )
-    return {"format": _lowest_format(record), **record}
 
 
 def to_json(tree: Tree) -> str:
@@ -109,24 +106,40 @@ def _number(value: Any, least: float = -math.inf) -> float:
     return float(value)
 
 
+def _whole(value: Any, allowed: range) -> int | None:
+    _require(value is None or (type(value) is int and value in allowed), msg("a number is not valid"))
+    return value
+
+
+def _read_cell_format(record: dict[str, Any]) -> CellFormat:
+    decimal, day_first = record.get("decimal", "."), record.get("day_first")
+    _require(decimal in (".", ","), msg("a decimal mark is not valid"))
+    year, zone = _whole(record.get("first_year"), range(-99, 9999)), _whole(record.get("zone"), range(-1439, 1440))
+    # Formats 3 and 4 list the odd cells that were taken as missing, which is what markers are.
+    gaps = [*record.get("gaps", ()), *record.get("strays", ())]
+    return CellFormat(
+        decimal=decimal,
+        unit=str(record.get("unit", "")),
+        calendar=Calendar(None if day_first is None else bool(day_first), year, zone),
+        in_minutes=bool(record.get("in_minutes")),
+        gaps=tuple(map(str, gaps)) if gaps or "gaps" in record else None,
+        markers=tuple(map(str, record.get("markers", ()))),
+        open_ends=tuple((text, _number(value)) for text, value in record.get("open_ends", {}).items()),
+        spellings=tuple((text, str(label)) for text, label in record.get("spellings", {}).items()),
+        drops_text=bool(record.get("drops_text")),
+        is_verbatim=bool(record.get("verbatim")),
+    )
+
+
 def _read_feature(record: dict[str, Any]) -> Feature:
-    name, kind, labels = record["name"], record["kind"], tuple(record["categories"])
-    edges = tuple(map(_number, record["edges"]))
+    name, kind, labels = record["name"], record["kind"], tuple(record.get("categories", ()))
+    edges, cells = tuple(map(_number, record.get("edges", ()))), _read_cell_format(record)
     _require(isinstance(name, str) and kind in get_args(Kind), msg("a column has no name or type"))
     _require(
         all(isinstance(label, str | bool) or math.isfinite(label) for label in labels), msg("a category is not valid")
     )
     _require(len(set(labels)) == len(labels), msg("a category is listed twice"))
     _require(not edges or (len(edges) == len(labels) - 1 and list(edges) == sorted(edges)), msg("bins do not fit"))
-    _require(record["decimal"] in (".", ","), msg("a decimal mark is not valid"))
-    cells = CellFormat(
-        record["decimal"],
-        str(record["unit"]),
-        bool(record["day_first"]),
-        tuple(map(str, record["gaps"])) if "gaps" in record else None,
-        tuple(map(str, record.get("strays", ()))),
-        bool(record.get("verbatim")),
-    )
     span = (_number(record["span"][0]), _number(record["span"][1])) if "span" in record else None
     return Feature(
         name, kind, labels, edges, cells, bool(record.get("names_missing")), span, bool(record.get("ordered"))

@@ -1,139 +1,112 @@
-"""A tree as one SQL CASE expression. It is flat, since databases limit how deep a CASE may nest."""
+"""A tree as one SQL CASE expression. It is flat, since databases limit how deep an expression may nest."""
 
-from functools import reduce
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from treeviz.data.feature import Feature, Label
+from treeviz.engine.routing import shares_of_missing
 from treeviz.engine.settings import require_choice
+from treeviz.engine.splits import Partition
 from treeviz.engine.tree import Tree
-from treeviz.explain.conditions import Condition, Interval, Membership, Missingness, every_rule
-from treeviz.export.programs import about_missing, moment
+from treeviz.explain.conditions import Membership, Rule, every_rule, without_a_branch
+from treeviz.export.dialects import DIALECTS, Standard
+from treeviz.export.programs import about_missing
+from treeviz.export.sql_columns import Column
+from treeviz.files.times import offset_text
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase.escape import lines_of_comment, printable
 
 _TYPES = msg(
-    "Numbers must be held as numbers, and a missing value as NULL. Dates held as text must read YYYY-MM-DD HH:MM:SS."
+    "Numbers must be plain, dates must read YYYY-MM-DD HH:MM:SS, and times HH:MM:SS. A missing value is NULL, or a "
+    "marker that the training table had."
 )
-_TRUTHS = {True: ("true", "1", "1.0"), False: ("false", "0", "0.0")}
+_TERMS_IN_A_SUM = 100  # SQLite nests each addition within the one before, up to a depth of 1,000
+_STEPS = 10**10  # to which a probability is rounded, so that a tie is still one
 
 
-class Standard:
-    about: Text = msg(
-        "A decision tree, written by treeviz for PostgreSQL and SQLite. MySQL and MariaDB would misread it: export the "
-        "mysql dialect for them."
-    )
+class _End(NamedTuple):
+    """A leaf, or a split at which a category has no branch."""
 
-    def name(self, name: str) -> str:
-        return '"' + name.replace('"', '""') + '"'
-
-    def text(self, text: str) -> str:
-        return "'" + text.replace("'", "''").replace("\0", "' || char(0) || '") + "'"
-
-    def exactly(self, column: str) -> str:
-        """For comparing with text, letter for letter."""
-        return column
-
-    def literal(self, value: Label) -> str:
-        if isinstance(value, str):
-            return self.text(value)
-        return str(value).upper() if isinstance(value, bool) else repr(value)
+    node: int
+    rule: Rule
+    shares: dict[int, float]  # by feature: how much of a row that lacks its value gets this far
 
 
-class MySQL(Standard):
-    about = msg("A decision tree, written by treeviz for MySQL and MariaDB.")
-
-    def name(self, name: str) -> str:
-        return "`" + name.replace("`", "``") + "`"
-
-    def text(self, text: str) -> str:
-        """What a backslash means depends on the server's mode, so text that has one goes as bytes."""
-        if "\\" in text or "\0" in text:
-            return f"_utf8mb4 X'{text.encode().hex()}'"
-        return "_utf8mb4" * (not text.isascii()) + super().text(text)
-
-    def exactly(self, column: str) -> str:
-        """The usual collations ignore letter case, accents and trailing spaces."""
-        return f"CAST(CONVERT({column} USING utf8mb4) AS BINARY)"
+def _ends(tree: Tree) -> Iterator[_End]:
+    rules, shares = every_rule(tree), {0: dict[int, float]()}
+    for index in tree.depth_first():
+        node, own = tree.nodes[index], shares.pop(index)
+        if not (split := node.split):
+            yield _End(index, rules[index], own)
+            continue
+        for child, share in zip(node.children, shares_of_missing(tree, index), strict=True):
+            shares[child] = own | {split.feature: own.get(split.feature, 1.0) * share}
+        if isinstance(split, Partition) and not split.has_rest:
+            rule = without_a_branch(rules[index], split)
+            if rule[split.feature] != Membership(frozenset()):
+                yield _End(index, rule, own | {split.feature: 0.0})
 
 
-DIALECTS = {
-    "standard": Standard(),
-    "postgresql": Standard(),
-    "sqlite": Standard(),
-    "mysql": MySQL(),
-    "mariadb": MySQL(),
-}
+def _part(columns: dict[int, Column], end: _End) -> str:
+    """Write how much of a row gets to an end."""
+    factors = []
+    for feature, condition in end.rule.items():
+        column, share = columns[feature], end.shares[feature]
+        if_missing = f"WHEN {column.value} IS NULL THEN {share!r} " if share else ""
+        factors.append(f"CASE {if_missing}WHEN {column.test(condition)} THEN 1 ELSE 0 END")
+    return " * ".join(factors)
 
 
-def _operand(sql: Standard, feature: Feature) -> str:
-    """The column as its tests need it, with NULL for each marker of a missing value."""
-    column, markers = sql.name(feature.name), list[Label](feature.cell_format.numeric_gaps)
-    if feature.is_date:
-        return column
-    if feature.truths:
-        return f"LOWER(CAST({column} AS CHAR(20)))"
-    if not feature.edges and any(isinstance(label, str) for label in feature.categories):
-        column, markers = sql.exactly(column), list(feature.cell_format.gaps or ())
-    return reduce(lambda inner, marker: f"NULLIF({inner}, {sql.literal(marker)})", markers, column)
+def _sum(terms: list[str]) -> str:
+    while len(terms) > _TERMS_IN_A_SUM:
+        terms = [f"({_sum(terms[start : start + _TERMS_IN_A_SUM])})" for start in range(0, len(terms), _TERMS_IN_A_SUM)]
+    return "\n      + ".join(terms)
 
 
-def _between(sql: Standard, column: str, above: Label | None, up_to: Label | None) -> str:
-    sides = ((">", above), ("<=", up_to))
-    return " AND ".join(f"{column} {sign} {sql.literal(value)}" for sign, value in sides if value is not None)
+def _blend(sql: Standard, tree: Tree, columns: dict[int, Column], ends: list[_End]) -> str:
+    """Write the average of the ends' answers or, of classes, the first of the likeliest in that average."""
+    classes = tree.schema.classes
+    if not classes:
+        return _sum([f"{tree.prediction(end.node)!r} * {_part(columns, end)}" for end in ends])
+    place = f"treeviz_classes.{sql.name('treeviz class')}"
 
+    def probability(end: _End) -> str:
+        shares = enumerate(map(float, tree.nodes[end.node].answer))
+        return f"CASE {place} {''.join(f'WHEN {k} THEN {share!r} ' for k, share in shares if share)}ELSE 0 END"
 
-def _test_of_value(sql: Standard, feature: Feature, column: str, condition: Interval | Membership) -> str:
-    if isinstance(condition, Interval):
-        cuts = (condition.above, condition.up_to)
-        bounds = (None if c is None else moment(c.bound) if feature.is_date else c.bound for c in cuts)
-        return _between(sql, column, *bounds)
-    codes, negation = sorted(condition.codes), "NOT " * condition.is_excluded
-    if not codes:
-        return "1 = 0"
-    if feature.edges:
-        edges = [None, *feature.edges, None]
-        return f"{negation}({' OR '.join(_between(sql, column, edges[code], edges[code + 1]) for code in codes)})"
-    truths = feature.truths
-    spellings = (_TRUTHS[truths[code]] if truths else (feature.categories[code],) for code in codes)
-    labels = [sql.literal(label) for each in spellings for label in each]
-    if len(labels) == 1:
-        return f"{column} {'<>' if condition.is_excluded else '='} {labels[0]}"
-    return f"{column} {negation}IN ({', '.join(labels)})"
-
-
-def _test(sql: Standard, feature: Feature, column: str, condition: Condition) -> str:
-    if isinstance(condition, Missingness):
-        return f"{column} IS NULL" if condition.or_missing else f"{column} IS NOT NULL"
-    test = _test_of_value(sql, feature, column, condition)
-    return f"({test} OR {column} IS NULL)" if condition.or_missing else test
+    blend, count = _sum([f"{probability(end)} * {_part(columns, end)}" for end in ends]), len(classes)
+    places = " UNION ALL ".join([f"SELECT 0 AS {sql.name('treeviz class')}", *(f"SELECT {k}" for k in range(1, count))])
+    labels = "".join(f"WHEN {count - 1 - k} THEN {sql.literal(label)} " for k, label in enumerate(classes))
+    # One number holds a class's probability in its high digits and its place in the low ones, so MAX finds both.
+    best = f"MAX(ROUND({_STEPS} * (\n        {blend}\n    )) * {count} + {count - 1} - {place})"
+    return f"CASE (\n    SELECT {best} % {count}\n    FROM ({places}) AS treeviz_classes\n  ) {labels}END"
 
 
 def _comments(sql: Standard, tree: Tree) -> str:
-    columns = [*(tree.schema.features[index] for index in sorted(tree.features_used)), tree.schema.target]
-    units = [
-        msg("{column} is in {unit}: {example} is 12.", column=each.name, unit=each.unit, example=each.show(12))
-        for each in columns
-        if each.unit and not each.edges
-    ]
-    paragraphs = [sql.about, sentences(_TYPES, about_missing(tree)), *map(printable, units)]
+    paragraphs: list[Text] = [sql.about, sentences(_TYPES, about_missing(tree))]
+    for each in (*(tree.schema.features[index] for index in sorted(tree.features_used)), tree.schema.target):
+        if each.unit and not each.edges:
+            said = msg("{column} is in {unit}: {example} is 12.", unit=each.unit, example=each.show(12))
+            paragraphs.append(printable(said.given(column=each.name)))
+        if (zone := each.cell_format.calendar.zone) is not None:
+            paragraphs.append(printable(msg("{column} is in UTC{offset}.", column=each.name, offset=offset_text(zone))))
     return "\n".join(lines_of_comment(text, "-- ") for text in paragraphs)
 
 
 def sql_case(tree: Tree, dialect: str = "standard") -> str:
     require_choice("dialect", dialect, DIALECTS)
-    sql, features = DIALECTS[dialect], tree.schema.features
-    columns = {index: _operand(sql, features[index]) for index in tree.features_used}
-    rules, order = every_rule(tree), list(tree.depth_first())[1:]
-    leaves = [index for index in order if not tree.nodes[index].children]
-    # A row that reaches no leaf takes the deepest question that it did reach.
-    stops = [
-        k for k in reversed(order) if tree.nodes[k].children and tree.prediction(k) != tree.prediction(tree.parents[k])
-    ]
-
-    def when(index: int) -> str:
-        tests = " AND ".join(_test(sql, features[k], columns[k], each) for k, each in rules[index].items())
-        return f"  WHEN {tests} THEN {sql.literal(tree.prediction(index))}\n"
-
-    otherwise = sql.literal(tree.prediction(0))
-    about, stopped = _comments(sql, tree), lines_of_comment(msg("Rows that reach no leaf:"), "  -- ")
-    lines = [*map(when, leaves), *[f"{stopped}\n"] * bool(stops), *map(when, stops)]
-    return f"{about}\nCASE\n{''.join(lines)}  ELSE {otherwise}\nEND\n" if leaves else f"{about}\n{otherwise}\n"
+    sql = DIALECTS[dialect]
+    if len(tree) == 1:
+        return f"{_comments(sql, tree)}\n{sql.literal(tree.prediction(0))}\n"
+    columns = {index: Column(sql, tree.schema.features[index]) for index in sorted(tree.features_used)}
+    ends, lines = list(_ends(tree)), [_comments(sql, tree), "CASE"]
+    if faults := [fault for column in columns.values() for fault in column.faults()]:
+        lines.append(lines_of_comment(msg("No answer where a column is absent, or a cell cannot be read:"), "  -- "))
+        lines += [f"  WHEN {fault} THEN NULL" for fault in faults]
+    lines.append(lines_of_comment(msg("Rows that end in one node:"), "  -- "))
+    for end in ends:
+        tests = " AND ".join(columns[feature].test(condition) for feature, condition in end.rule.items())
+        lines.append(f"  WHEN {tests} THEN {sql.literal(tree.prediction(end.node))}")
+    if any(node.split.missing is None for node in tree.nodes if node.split):
+        lines.append(lines_of_comment(msg("Rows that a missing value divides:"), "  -- "))
+        lines.append(f"  ELSE {_blend(sql, tree, columns, ends)}")
+    return "\n".join([*lines, "END\n"])

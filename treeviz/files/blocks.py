@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 
 import numpy as np
 import pandas as pd
@@ -28,8 +28,8 @@ class Ragged:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def after(self, start: int) -> "Ragged":
-        return Ragged(self.rows[start:])
+    def between(self, start: int, stop: int) -> "Ragged":
+        return Ragged(self.rows[start:stop])
 
     def head(self, count: int) -> list[Cells]:
         return self.rows[:count].to_pylist()
@@ -60,8 +60,8 @@ class Even:
     def width(self) -> int:
         return self.rows.num_columns
 
-    def after(self, start: int) -> "Even":
-        return Even(self.rows[start:])
+    def between(self, start: int, stop: int) -> "Even":
+        return Even(self.rows[start:stop])
 
     def head(self, count: int) -> list[Cells]:
         return [list(row.values()) for row in self.rows[:count].to_pylist()]
@@ -91,12 +91,14 @@ class Blocks:
     def __len__(self) -> int:
         return sum(map(len, self.blocks))
 
-    def after(self, start: int) -> "Blocks":
-        kept = []
-        for block in self.blocks:
-            if start < len(block):
-                kept.append(block.after(max(start, 0)))
-            start -= len(block)
+    def only(self, stretches: Sequence[range]) -> "Blocks":
+        starts = [0, *accumulate(map(len, self.blocks))]
+        kept = (
+            block.between(max(rows.start - start, 0), rows.stop - start)
+            for rows in filter(None, stretches)
+            for start, block in zip(starts, self.blocks, strict=False)
+            if start < rows.stop and rows.start < start + len(block)
+        )
         return Blocks(tuple(kept))
 
     def head(self, count: int) -> list[Cells]:

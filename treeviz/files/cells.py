@@ -5,14 +5,15 @@ from typing import Literal
 
 from treeviz.files.dates import looks_like_date
 from treeviz.files.numerals import decimal_marks
-from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS
+from treeviz.files.text import NUMERIC_MISSING_MARKERS
+from treeviz.files.times import looks_like_time
 from treeviz.messages import Text, listed, quoted
 
 Cells = list[str]
-CellKind = Literal["missing", "date", "number", "caption", "word"]
+CellKind = Literal["missing", "date", "time", "number", "caption", "word"]
 
-VALUES = ("date", "number")
-MISSING = {"", *MISSING_MARKERS, *NUMERIC_MISSING_MARKERS}
+VALUES = ("date", "time", "number")
+MISSING = {"", *NUMERIC_MISSING_MARKERS}
 _CAPTION = re.compile(r"#|//|[^\W\d][^:：]*[:：]")  # a comment, or "Source: ..."
 
 
@@ -21,9 +22,17 @@ def kind_of(cell: str) -> CellKind:
         return "missing"
     if looks_like_date(cell):
         return "date"
+    if looks_like_time(cell):
+        return "time"
     if decimal_marks(cell):
         return "number"
     return "caption" if _CAPTION.match(cell) else "word"
+
+
+def holds_values(column: Cells) -> bool:
+    """Tell a column of numbers, dates or times from its last known cells, which no header is among."""
+    last = column[-20:]
+    return sum(kind_of(cell) in VALUES for cell in last) > 0.6 * len(last)
 
 
 def filled(cells: Cells) -> Cells:

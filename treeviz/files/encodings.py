@@ -19,7 +19,10 @@ REGIONAL = {
     "cp1251": msg("Cyrillic"),
 }
 # A few characters among many numbers fit several encodings, so only the likely ones compete. The first is the default.
-_LIKELY = {ENGLISH: ("cp1252", "gb18030", "big5", "cp932", "cp949"), CHINESE: ("gb18030",)}
+_LIKELY = {
+    ENGLISH: ("cp1252", "cp1250", "cp1251", "gb18030", "big5", "cp932", "cp949"),
+    CHINESE: ("gb18030",),  # beside Big5 it would lose whenever a table is mostly numbers
+}
 # chardet's confidence is 0.8 or more for UTF and about 0.2 for a table of Chinese words. Wrong guesses reach 0.13.
 DOUBTFUL = 0.14
 DOUBT = msg("The encoding is uncertain, and was taken to be {encoding}. If the words look wrong, choose another.")
@@ -54,7 +57,7 @@ def _guess(content: bytes, language: str) -> tuple[str, bool]:
         compat_names=False,
     )
     if found["encoding"] is None:
-        raise TreevizError(msg("The file is not text, a workbook or Parquet. Save the table as CSV or xlsx."))
+        raise TreevizError(msg("The file is not text, or in any format that treeviz reads. Save it as CSV or xlsx."))
     return found["encoding"], found["confidence"] <= DOUBTFUL
 
 

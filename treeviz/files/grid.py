@@ -1,8 +1,8 @@
 """The rows of a file as they are written, before any is known to be a title, the header or data."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import Any
 
@@ -35,16 +35,29 @@ class Grid:
     separator: str = ""
     sheet: str = ""
     sheets: tuple[str, ...] = ()
+    hides_percentages: bool = False  # as in Raw
     doubtful_encoding: str = ""
     declared: tuple[Declared, ...] = ()  # if the format describes its columns apart from the rows
 
     def head(self, count: int = HEAD_ROWS) -> list[Cells]:
         return [[trimmed(cell) for cell in cells] for cells in self.rows.head(count)]
 
+    def only(self, stretches: Sequence[range]) -> "Grid":
+        kept = np.concatenate([np.arange(rows.start, rows.stop) for rows in stretches])
+        return replace(self, lines=self.lines[kept], places=self.places[kept], rows=self.rows.only(stretches))
 
-def first_known(column: pd.Series) -> Cells:
+    def after(self, start: int) -> "Grid":
+        return self.only([range(start, len(self.lines))])
+
+
+def first_known(column: pd.Series, rows: int = HEAD_ROWS) -> Cells:
     """The cells that show what a column of text is like."""
-    return [cell for cell in map(trimmed, column.head(HEAD_ROWS)) if cell not in MISSING]
+    return [cell for cell in map(trimmed, column.head(rows).tolist()) if cell not in MISSING]
+
+
+def rows_at(columns: Sequence[pd.Series], rows: Ints) -> list[Cells]:
+    some = [cells.iloc[rows].tolist() for cells in columns] if len(rows) else []
+    return [list(map(trimmed, cells)) for cells in zip(*some, strict=True)]
 
 
 def _with_content(rows: Rows) -> Iterator[tuple[int, int, Any]]:

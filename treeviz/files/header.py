@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
+from itertools import accumulate, zip_longest
 from statistics import median_high
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.cells import MISSING, VALUES, Cells, filled, kind_of, quoted_rows
+from treeviz.files.cells import MISSING, VALUES, Cells, filled, holds_values, kind_of, quoted_rows
 from treeviz.files.grid import HEAD_ROWS, Grid
 from treeviz.files.reading import Reading
 from treeviz.files.text import TARGET_NAMES, UNNAMED, folded, folded_name
 from treeviz.messages import Text, msg, plural
+
+MOST_HEADER_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -21,37 +23,37 @@ class Top:
     start: int  # the first row of data
     usual: int  # how many cells a row fills
     notes: tuple[Text, ...]
+    rows: tuple[Cells, ...] = ()  # of the header, as they are written
 
 
 class _Head:
     """The first rows of a file, which show what each column is like."""
 
     def __init__(self, grid: Grid) -> None:
-        self.lines, self.rows, self.kind = grid.lines[:HEAD_ROWS].tolist(), grid.head(), cache(kind_of)
+        self.lines, self.rows = grid.lines[:HEAD_ROWS].tolist(), grid.head()
         widths = Counter(len(cells) for cells in self.rows if len(cells) > 1)
         self.width = max(widths, key=lambda width: (widths[width], -width), default=1)
         self.usual = median_high([len(filled(cells)) for cells in self.rows if len(cells) == self.width])
 
     def cells(self, index: int) -> list[tuple[str, Cells]]:
-        """Each cell of a row with those below it. Missing ones are no evidence."""
-        rows = self.rows[index + 1 :]
+        """Each cell of a row with those below it. Missing ones are no evidence, and nor is a repeat of the row."""
+        rows = [row for row in self.rows[index + 1 :] if row != self.rows[index]]
+        if len(rows) < len(self.rows[index + 1 :]) * 0.9 - 1:  # a header does not recur so often
+            rows = self.rows[index + 1 :]
         return [
             (cell, [row[column] for row in rows if column < len(row) and row[column] not in MISSING])
             for column, cell in enumerate(self.rows[index])
             if cell not in MISSING
         ]
 
-    def holds_values(self, column: Cells) -> bool:
-        return sum(self.kind(cell) in VALUES for cell in column[-20:]) > 0.6 * len(column[-20:])
-
     def vote(self, cell: str, below: Cells) -> int:
         """Positive if the cell stands out from its column as a name does, and negative if it fits in."""
         if not below or cell in below:
             return -bool(below)
-        if not self.holds_values(below):
+        if not holds_values(below):
             labels, is_telling = len(set(below)), len(cell) > 1 and folded(cell) in TARGET_NAMES
             return (3 if 5 * labels <= len(below) else labels < len(below)) + 2 * is_telling
-        if self.kind(cell) in VALUES:
+        if kind_of(cell) in VALUES:
             return 0 if _is_far_off(cell, below) else -1
         return 1 if cell[0].isdigit() else 3  # 3+ may be an odd value
 
@@ -66,13 +68,30 @@ class _Head:
     def is_units(self, index: int) -> bool:
         """Words that stand in brackets or only above numbers. Anything else may be a row with odd values."""
         cells = self.cells(index)
-        others = [cell for cell, below in cells if not (self.holds_values(below) and self.vote(cell, below) > 1)]
+        others = [cell for cell, below in cells if not (holds_values(below) and self.vote(cell, below) > 1)]
         return len(others) < len(cells) and all(cell[0] in "([（" for cell in others)
+
+    def goes_on_with_header(self, index: int) -> bool:
+        """Tell a further row of names, such as a survey has: no cell fits its column, and several stand out."""
+        above, cells = self.rows[index - 1], self.rows[index]
+        # The column of one option of a question holds nothing but that option's name.
+        options = {cell for cell, below in self.cells(index) if set(below) == {cell}} if "" in above else set()
+        votes = [1 if cell in options else self.vote(cell, below) for cell, below in self.cells(index)]
+        has_blanks = "" in above or "" in cells
+        return min(votes, default=0) >= 0 and sum(vote > 0 for vote in votes) > 1 and (sum(votes) > 3 or has_blanks)
+
+    def has_groups_above(self, index: int) -> bool:
+        """Tell whether the names of a row need those above them, which each span some columns."""
+        if not index or self.lines[index - 1] + 1 < self.lines[index]:
+            return False
+        above, names = self.rows[index - 1], self.rows[index]
+        are_groups = len(filled(above)) > 1 and "" in above and "caption" not in map(kind_of, above)
+        return are_groups and len(set(filled(_joined([above, names])))) > len(set(filled(names)))
 
     def is_remark(self, index: int) -> bool:
         cells = self.rows[index]
         first, *others = filled(cells)
-        is_lone = self.usual > 1 and not others and self.kind(first) != "number" and (bool(cells[0]) or self.width > 2)
+        is_lone = self.usual > 1 and not others and kind_of(first) != "number" and (bool(cells[0]) or self.width > 2)
         is_short_name = is_lone and len(cells) == self.width and len(first) < 3 and not self.is_header(index + 1)
         return (is_lone and not is_short_name) or (first.startswith(("#", "//")) and len(cells) != self.width)
 
@@ -86,7 +105,7 @@ class _Head:
         def is_title(cells: Cells) -> bool:
             if len(set(filled(cells))) < len(set(names)):
                 return True
-            has_caption = any(self.kind(cell) in ("caption", *VALUES) for cell in cells)
+            has_caption = any(kind_of(cell) in ("caption", *VALUES) for cell in cells)
             return has_caption and len(set(names)) == self.width and not self.is_units(index)
 
         if not all(map(is_title, above)):
@@ -100,6 +119,22 @@ class _Head:
             if (start == index - 1 and self.is_remark(start)) or self.outdoes(index, self.rows[start:index]):
                 start = index
         return start
+
+
+def _joined(rows: list[Cells]) -> Cells:
+    """Name the columns from the top row or, where that names a group of them, from the second."""
+    if len(rows) < 2:
+        return rows[0]
+    upper, lower = map(list, zip(*zip_longest(*rows[:2], fillvalue=""), strict=True))
+    groups: Cells = list(accumulate(upper, lambda group, name: name or group))
+    sizes, uses = Counter(group for group, name in zip(groups, lower, strict=True) if name), Counter(lower)
+
+    def name(own: str, group: str, part: str) -> str:
+        if not part or (own and sizes[group] == 1):
+            return own
+        return part if uses[part] == 1 else f"{group} {part}".strip()
+
+    return list(map(name, upper, groups, lower))
 
 
 def _is_far_off(cell: str, below: Cells) -> bool:
@@ -136,7 +171,7 @@ def _row_of_names(head: _Head, known: set[str]) -> int | None:
 def _first_row(head: _Head, reading: Reading) -> tuple[int, bool]:
     """Where the table starts, and whether that row holds the names."""
     header, known = reading.header, {folded_name(name) for name in reading.known_columns}
-    if header is not None and not isinstance(header, bool):
+    if reading.header_line:
         if header not in head.lines:
             fault = msg(
                 "Line {line} cannot be the header: it is empty, or past the first {most} rows.",
@@ -144,13 +179,31 @@ def _first_row(head: _Head, reading: Reading) -> tuple[int, bool]:
                 most=HEAD_ROWS,
             )
             raise TreevizError(fault)
-        return head.lines.index(header), True
+        return head.lines.index(reading.header_line), True
     if known and header is not False and (row := _row_of_names(head, known)) is not None:
         return row, True
     if known and (header is False or (header is None and all(map(UNNAMED.fullmatch, reading.known_columns)))):
         return 0, False
     start = head.title_rows()
-    return start, head.is_header(start) if header is None else header
+    return start, head.is_header(start) if header is None else bool(header)
+
+
+def _header_rows(head: _Head, start: int, reading: Reading) -> range:
+    """Give all the rows of the header that has one at `start`. A header that the user has placed is one row."""
+    if reading.header is not None:
+        return range(start, start + 1)
+    known = set(map(folded_name, reading.known_columns))
+
+    def count_known(rows: range) -> int:
+        return len(known.intersection(map(folded_name, _joined(head.rows[rows.start : rows.stop]))))
+
+    choices = (range(start, start + 1), range(max(0, start - 1), start + 1), range(start, start + 2))
+    rows = max(choices, key=count_known) if known else choices[head.has_groups_above(start)]
+    while len(rows) < MOST_HEADER_ROWS and rows.stop + 2 < len(head.rows):
+        if not head.goes_on_with_header(rows.stop) and (known or not head.is_units(rows.stop)):
+            break
+        rows = range(rows.start, rows.stop + 1)
+    return rows
 
 
 def find_top(grid: Grid, reading: Reading) -> Top:
@@ -160,23 +213,24 @@ def find_top(grid: Grid, reading: Reading) -> Top:
         raise TreevizError(msg("The file is empty. Choose one that holds a table."))
     head = _Head(grid)
     start, has_header = _first_row(head, reading)
+    rows = _header_rows(head, start, reading) if has_header else range(start, start)
     titles = plural(
         "Skipped {count} line above the table: {rows}.",
         "Skipped {count} lines above the table: {rows}.",
-        start,
-        rows=quoted_rows(head.rows[:start]),
+        rows.start,
+        rows=quoted_rows(head.rows[: rows.start]),
     )
-    notes = [titles] if start else []
+    notes = [titles] if rows.start else []
     if not has_header:
         return Top([""] * head.width, start, head.usual, (*notes, msg("Found no header, so the columns are numbered.")))
-    notes.append(msg("Took the column names from line {line}.", line=head.lines[start]))
-    names, body = head.rows[start], head.rows[start + 1 :]
-    if _has_row_names(names, body):
+    header, first, last = head.rows[rows.start : rows.stop], head.lines[rows.start], head.lines[rows[-1]]
+    notes.append(
+        msg("Took lines {first} to {last} as the header.", first=first, last=last)
+        if len(rows) > 1
+        else msg("Took the column names from line {line}.", line=first)
+    )
+    names = _joined(header)
+    if _has_row_names(names, head.rows[rows.stop :]):
         names = ["", *names]
         notes.append(msg("The header is one cell short, so the first column is taken to hold row names."))
-    if reading.header is None and not reading.known_columns and len(body) > 2 and head.is_units(start + 1):
-        start += 1
-        notes.append(
-            msg("Skipped line {line}, which holds units: {units}.", line=head.lines[start], units=quoted_rows(body[:1]))
-        )
-    return Top(names, start + 1, head.usual, tuple(notes))
+    return Top(names, rows.stop, head.usual, tuple(notes), tuple(header))

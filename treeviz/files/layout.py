@@ -1,33 +1,25 @@
 """From the rows of a file to named columns."""
 
-from itertools import compress
+from itertools import compress, groupby
 
 import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Bools, Ints
 from treeviz.errors import TreevizError
-from treeviz.files import limits
+from treeviz.files import asides, limits
 from treeviz.files.blocks import Blocks
-from treeviz.files.cells import VALUES, Cells, kind_of
-from treeviz.files.grid import Grid
+from treeviz.files.cells import Cells, quoted_rows
+from treeviz.files.formulas import unguarded
+from treeviz.files.grid import Grid, rows_at
 from treeviz.files.header import Top
 from treeviz.files.raw import Raw
-from treeviz.files.strings import has_line_break
+from treeviz.files.strings import has_character, is_filled
 from treeviz.files.text import unique_names
+from treeviz.files.totals import totals
 from treeviz.messages import Text, listed, msg, plural, quoted
 
-
-def _are_asides(columns: list[pd.Series], names: Cells, is_short: Bools) -> Bools:
-    """Comments, and repeats of the header."""
-    is_comment = is_short & columns[0].str.startswith("#").to_numpy()
-    if len(names) == 1 or all(kind_of(name) in VALUES for name in names):
-        return is_comment
-    is_repeat = np.ones(len(is_short), dtype=bool)
-    for cells, name in zip(columns, names, strict=True):
-        if is_repeat.any():
-            is_repeat &= (cells == name).to_numpy()
-    return is_comment | is_repeat
+_MOST_QUOTED = 3  # rows, in a note
 
 
 def _check_long_rows(rows: Blocks, lines: Ints, width: int) -> None:
@@ -69,27 +61,37 @@ def _short_row_notes(lines: Ints, lengths: Ints, width: int, separator: str) -> 
     ]
 
 
-def _body(grid: Grid, top: Top) -> tuple[list[pd.Series], Ints, list[Text]]:
+def _without(columns: list[pd.Series], is_gone: Bools) -> list[pd.Series]:
+    return [cells[~is_gone].reset_index(drop=True) for cells in columns] if is_gone.any() else columns
+
+
+def _body(grid: Grid, top: Top, skips_remarks: bool) -> tuple[list[pd.Series], Ints, list[Text]]:
     """The columns of the rows that hold data, and the places of those rows."""
-    rows, lines, width = grid.rows.after(top.start), grid.lines[top.start :], len(top.names)
-    limits.check_shape(len(rows), width)
-    _check_long_rows(rows, lines, width)
-    columns, lengths = rows.columns(width), rows.lengths()
-    is_aside = _are_asides(columns, top.names, lengths < width)
+    body, width = grid.after(top.start), len(top.names)
+    limits.check_shape(len(body.rows), width)
+    _check_long_rows(body.rows, body.lines, width)
+    columns, lengths = body.rows.columns(width), body.rows.lengths()
+    is_aside = asides.comments(columns, lengths < width) | asides.repeats(columns, list(top.rows))
+    if skips_remarks:
+        is_aside |= asides.remarks(columns, top.usual)
     if is_aside.all():
         raise TreevizError(msg("The file has column names but no rows. Add rows, or say that it has no header."))
     is_short = (lengths < width) & ~is_aside
-    notes = _short_row_notes(lines[is_short], lengths[is_short], width, grid.separator)
+    notes = _short_row_notes(body.lines[is_short], lengths[is_short], width, grid.separator)
     if is_aside.any():
-        columns = [cells[~is_aside].reset_index(drop=True) for cells in columns]
-        notes.append(msg("Skipped comments or repeats of the header, at line {lines}.", lines=listed(lines[is_aside])))
-    return columns, grid.places[top.start :][~is_aside], notes
+        skipped = msg("Skipped remarks or repeats of the header, at line {lines}.")
+        notes.append(skipped.given(lines=listed(body.lines[is_aside])))
+    return _without(columns, is_aside), body.places[~is_aside], notes
 
 
 def _named(grid: Grid, top: Top, columns: list[pd.Series], notes: list[Text], is_kept: list[bool]) -> Raw:
-    names, renamed = unique_names(compress(top.names, is_kept))
-    frame = pd.DataFrame(dict(zip(names, compress(columns, is_kept), strict=True)), copy=False)
-    if spanning := [quoted(name) for name in names if has_line_break(frame[name])]:
+    """`columns` are those that are kept."""
+    given = pd.Series(list(compress(top.names, is_kept)), dtype="str")
+    if grid.separator:
+        given, columns = unguarded(given), list(map(unguarded, columns))
+    names, renamed = unique_names(given)
+    frame = pd.DataFrame(dict(zip(names, columns, strict=True)), copy=False)
+    if spanning := [quoted(name) for name in names if has_character(frame[name], "\n")]:
         notes.append(msg("Some cells of {columns} span several lines.", columns=listed(spanning)))
     return Raw(
         frame,
@@ -100,24 +102,59 @@ def _named(grid: Grid, top: Top, columns: list[pd.Series], notes: list[Text], is
         doubtful_encoding=grid.doubtful_encoding,
         sheet=grid.sheet,
         sheets=grid.sheets,
+        hides_percentages=grid.hides_percentages,
     )
 
 
 def _are_in_use(names: Cells, columns: list[pd.Series]) -> list[bool]:
-    return [
-        bool(name or cells.iloc[0].strip() or (cells.str.strip() != "").any())
-        for name, cells in zip(names, columns, strict=True)
-    ]
+    return [bool(name or is_filled(cells).any()) for name, cells in zip(names, columns, strict=True)]
+
+
+def _beside_the_table(names: Cells, columns: list[pd.Series], in_use: list[bool]) -> list[int]:
+    """Find notes and sums past an empty column. More columns of the table would be named, and well filled."""
+    groups = [list(places) for is_used, places in groupby(range(len(names)), in_use.__getitem__) if is_used]
+    if len(groups) < 2:
+        return []
+    counts = [int(is_filled(cells).sum()) for cells in columns]
+    main = max(groups, key=lambda places: sum(counts[k] for k in places))
+    height, has_names = max(counts[k] for k in main), any(names[k] for k in main)
+
+    def is_part(places: list[int]) -> bool:
+        return max(counts[k] for k in places) > height / 2 and (not has_names or all(names[k] for k in places))
+
+    return [k for places in groups if places is not main and not is_part(places) for k in places]
+
+
+def _without_totals(columns: list[pd.Series]) -> tuple[list[pd.Series], list[Text]]:
+    if not len(rows := np.flatnonzero(is_total := totals(columns))):
+        return columns, []
+    note = plural(
+        "Skipped {count} row that sums up others: {rows}.",
+        "Skipped {count} rows that sum up others, such as {rows}.",
+        len(rows),
+        rows=quoted_rows(rows_at(columns, rows[:_MOST_QUOTED])),
+    )
+    return _without(columns, is_total), [note]
 
 
 def as_columns(grid: Grid, top: Top) -> Raw:
-    columns, _, notes = _body(grid, top)
-    return _named(grid, top, columns, notes, _are_in_use(top.names, columns))
+    columns, _, notes = _body(grid, top, skips_remarks=not grid.declared)
+    is_kept = _are_in_use(top.names, columns)
+    beside = _beside_the_table(top.names, columns, is_kept)
+    is_kept = [is_used and place not in beside for place, is_used in enumerate(is_kept)]
+    columns = list(compress(columns, is_kept))
+    if beside:
+        notes.append(
+            msg("Left out what stands beside the table, in column {places}.", places=listed(k + 1 for k in beside))
+        )
+        columns = _without(columns, ~np.any(list(map(is_filled, columns)), axis=0))
+    columns, on_totals = (columns, []) if grid.declared else _without_totals(columns)
+    return _named(grid, top, columns, notes + on_totals, is_kept)
 
 
 def as_sheet(grid: Grid, top: Top) -> Raw:
     """For a table to predict: each row keeps its place, and so does each column if only that tells which it is."""
-    columns, places, notes = _body(grid, top)
+    columns, places, notes = _body(grid, top, skips_remarks=False)
     places = places - (grid.places[top.start - 1] + 1 if top.start else 0)
     if empty := int(places[-1]) + 1 - len(places):
         limits.check_shape(int(places[-1]) + 1, len(columns))
@@ -130,4 +167,4 @@ def as_sheet(grid: Grid, top: Top) -> Raw:
             )
         )
     is_kept = _are_in_use(top.names, columns) if any(top.names) else [True] * len(columns)
-    return _named(grid, top, columns, notes, is_kept)
+    return _named(grid, top, list(compress(columns, is_kept)), notes, is_kept)

@@ -21,7 +21,7 @@ class Declared:
     markers: tuple[str, ...] = MISSING_MARKERS
     is_exact: bool = False  # every label is meant as it is spelled
     is_text: bool = False  # even labels that are digits
-    day_first: bool = True
+    day_first: bool | None = None
     order: tuple[str | int | float, ...] = ()  # of all the categories, if they have one
 
 
@@ -39,6 +39,7 @@ class Raw:
     doubtful_encoding: str = ""  # the one that was taken, if it was little more than a guess
     sheet: str = ""  # of a workbook, the one that was read
     sheets: tuple[str, ...] = ()
+    hides_percentages: bool = False  # a workbook whose formats cannot be read, so that 55% arrives as 0.55
 
     @property
     def categorical(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from treeviz.errors import TreevizError
 from treeviz.messages import ENGLISH, msg
@@ -21,6 +22,7 @@ class Reading:
     merge_spellings: bool | None = None
     language: str = ENGLISH  # of whoever brought the file, which tells the likely encodings
     known_columns: tuple[str, ...] = ()  # of the training table, when this one is to be predicted
+    first_year: int | None = None  # of the hundred that a year of two digits may be
 
     def __post_init__(self) -> None:
         if not all(isinstance(text, str | None) for text in (self.encoding, self.separator)):
@@ -29,6 +31,8 @@ class Reading:
             raise TreevizError(msg("sheet must be a name or a position, not {value}.", value=repr(self.sheet)))
         if self.decimal not in (None, ".", ","):
             raise TreevizError(msg('decimal must be "." or ",", not {value}.', value=repr(self.decimal)))
+        if self.first_year is not None and self.first_year not in range(1000, 9000):
+            raise TreevizError(msg("first_year must be a year such as 1930, not {value}.", value=repr(self.first_year)))
         if self.header is not None and (
             not isinstance(self.header, int) or (self.header is not False and self.header < 1)
         ):
@@ -36,7 +40,16 @@ class Reading:
                 msg("header must be True, False or a line number from 1, not {value}.", value=repr(self.header))
             )
 
+    @property
+    def header_line(self) -> int | None:
+        return None if isinstance(self.header, bool) else self.header
+
+    def changed(self, **changes: Any) -> "Reading":
+        """A header belongs to the sheet that it was chosen for."""
+        return replace(replace(self, header=None) if "sheet" in changes else self, **changes)
+
     def for_another_file(self, columns: Iterable[str], own: "Reading") -> "Reading":
         """Under that file's `own` options, what cells mean carries over to it. How this one is laid out does not."""
         day_first = self.day_first if own.day_first is None else own.day_first
-        return replace(own, decimal=own.decimal or self.decimal, day_first=day_first, known_columns=tuple(columns))
+        meaning = replace(own, decimal=own.decimal or self.decimal, first_year=own.first_year or self.first_year)
+        return replace(meaning, day_first=day_first, known_columns=tuple(columns))

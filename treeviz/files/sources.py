@@ -1,7 +1,6 @@
 """From a path, a file or a DataFrame to named columns. The content tells the format, whatever the name says."""
 
 import os
-import re
 from dataclasses import replace
 from typing import IO, TypeAlias
 
@@ -11,7 +10,7 @@ from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.allocators import release_memory
 from treeviz.files.encodings import decode
-from treeviz.files.formats import arff, delimited, frames, orange, workbook
+from treeviz.files.formats import archives, arff, delimited, frames, labelled, orange, records, workbook
 from treeviz.files.grid import Grid
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
@@ -20,8 +19,6 @@ from treeviz.messages import msg, quoted
 
 File = str | os.PathLike[str] | IO[bytes]
 Source: TypeAlias = File | pd.DataFrame
-
-_JSON = re.compile(r'[\s\[]*\{\s*"')
 
 
 def content_of(source: File) -> bytes:
@@ -42,30 +39,41 @@ def content_of(source: File) -> bytes:
     return content
 
 
-def _grid_of(content: bytes, reading: Reading) -> Grid:
-    if content.startswith(workbook.SIGNATURES):
-        return workbook.read(content, reading)
+def _of_text(content: bytes, reading: Reading) -> Grid | Raw:
     decoded = decode(content, reading)
     text = decoded.text
     lines = max((text.count(end) for end in "\n\r" if end in text), default=0)
-    limits.check_lines(lines)
-    if _JSON.match(text):
-        raise TreevizError(
-            msg("The file is JSON, not a table. A saved tree opens on the Predict page, or with open_tree.")
-        )
-    grid = arff.read(text) if arff.is_arff(text) else delimited.read(text, lines, reading)
-    if not grid.declared and reading.header in (None, True):
-        grid = orange.with_declarations(grid)
-    return replace(grid, notes=(decoded.note, *grid.notes), doubtful_encoding=decoded.encoding * decoded.is_doubtful)
+    found: Grid | Raw
+    if records.is_json(text):
+        found = records.read(text)
+    else:
+        limits.check_lines(lines)
+        found = arff.read(text) if arff.is_arff(text) else delimited.read(text, lines, reading)
+        if not found.declared and reading.header in (None, True):
+            found = orange.with_declarations(found)
+    doubtful = decoded.encoding if decoded.is_doubtful else ""
+    return replace(found, notes=(decoded.note, *found.notes), doubtful_encoding=doubtful)
+
+
+def _of_content(content: bytes, reading: Reading) -> Grid | Raw:
+    """A format gives named columns if it has them, and otherwise the rows as they are written."""
+    if content.startswith(frames.PARQUET) and b"\0" in content:
+        return frames.read_parquet(content)
+    if labelled.is_labelled(content):
+        return labelled.read(content, reading)
+    return workbook.read(content, reading) if workbook.is_workbook(content) else _of_text(content, reading)
+
+
+def unpacked(content: bytes) -> bytes:
+    """Give the table's own bytes, which may be within a .gz or a .zip."""
+    return (
+        archives.only_file(content) if archives.is_archive(content) and not workbook.is_workbook(content) else content
+    )
 
 
 def read_source(source: Source, reading: Reading) -> Raw:
     if isinstance(source, pd.DataFrame):
         return frames.from_frame(source)
-    content = content_of(source)
-    if content.startswith(frames.PARQUET) and b"\0" in content:
-        return frames.read_parquet(content)
-    grid = _grid_of(content, reading)
-    del content  # or the table is held three times over while its columns are made
-    release_memory()
-    return table_of(grid, reading)
+    found = _of_content(unpacked(content_of(source)), reading)
+    release_memory()  # of the bytes, or the table is held three times over while its columns are made
+    return table_of(found, reading) if isinstance(found, Grid) else found

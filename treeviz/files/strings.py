@@ -30,8 +30,13 @@ def _bytes_of(texts: pa.ChunkedArray) -> Iterator[NDArray[np.int8]]:
         yield np.frombuffer(content or b"", np.int8)[bounds[chunk.offset] : bounds[chunk.offset + len(chunk)]]
 
 
-def has_line_break(cells: pd.Series) -> bool:
-    return any((content == ord("\n")).any() for content in _bytes_of(as_arrow(cells)))
+def has_character(cells: pd.Series, character: str) -> bool:
+    """Tell whether any cell has a character, which must be an ASCII one."""
+    return any((content == ord(character)).any() for content in _bytes_of(as_arrow(cells)))
+
+
+def is_filled(cells: pd.Series) -> NDArray[np.bool_]:
+    return pc.binary_length(_stripped(as_arrow(cells))).to_numpy() > 0
 
 
 def _stripped(texts: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -41,13 +46,13 @@ def _stripped(texts: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def tidied(texts: pa.ChunkedArray, markers: tuple[str, ...]) -> tuple[pa.ChunkedArray, tuple[str, ...]]:
-    """Without padding, and with a null for each cell that is empty or a marker. And the markers that were met."""
+    """Take off the padding, and put a null for each cell that is empty or a marker. Say which of those were met."""
     texts = _stripped(texts)
     is_missing = pc.is_in(texts, pa.array(["", *markers], TEXT))
     if not pc.any(is_missing).as_py():
         return texts, ()
     met = texts.filter(is_missing).unique().to_pylist()
-    return pc.if_else(is_missing, None, texts), tuple(filter(None, met))
+    return pc.if_else(is_missing, None, texts), tuple(met)
 
 
 def mapped(texts: pa.ChunkedArray, change: Callable[[str], str]) -> pa.ChunkedArray:

@@ -1,16 +1,17 @@
-"""From the rows of a file to its table."""
+"""From the rows of a file to its table: the steps in their order."""
 
-from treeviz.files.footer import without_footer
 from treeviz.files.grid import Grid
 from treeviz.files.header import find_top
 from treeviz.files.layout import as_columns, as_sheet
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
+from treeviz.files.sections import main_table
 
 
 def table_of(grid: Grid, reading: Reading) -> Raw:
-    top = find_top(grid, reading)
+    """A table to predict keeps all its rows, so that the predictions line up with the file."""
     if reading.known_columns:
-        return as_sheet(grid, top)
-    raw = as_columns(grid, top)
-    return raw if grid.declared else without_footer(raw, top.usual)
+        return as_sheet(grid, find_top(grid, reading))
+    if not grid.declared:
+        grid = main_table(grid, reading.header_line)
+    return as_columns(grid, find_top(grid, reading))

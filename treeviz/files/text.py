@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from treeviz.files.times import clock_text
 from treeviz.messages import Text, listed, msg, quoted
 
 # "None" is often a category, "Na" an element and "Nan" a name, so letter case counts.
@@ -13,7 +14,19 @@ MISSING_MARKERS = (
     *("?", "？", "NA", "na", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "null", "NULL", "Null", "<NA>", "NaT"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"),
 )
-NUMERIC_MISSING_MARKERS = ("-", "--", "–", "—", "——", "－", ".", "/", "n.a.", "N.A.")
+# Among numbers, dates or times these mean that the value is unknown. Among words they are categories like any other.
+UNKNOWN_WORDS = (
+    *("unknown", "unk", "not known", "don't know", "missing", "no data", "no answer", "not given", "not stated"),
+    *("not available", "unavailable", "not applicable", "not recorded", "not reported", "not measured", "undefined"),
+    *("n.a.", "n.a", "n.d.", "nd", "n/d", "tbd", "??", "???", "\\N"),
+    *("unbekannt", "k.A.", "inconnu", "desconocido"),
+    *("未知", "不详", "不明", "缺失", "缺", "缺考", "未测", "未填", "无数据", "暂无"),
+)
+DASHES = ("-", "--", "---", "–", "—", "——", "－", ".", "..", "...", "…", "/")
+UNKNOWN_MARKERS = tuple(
+    dict.fromkeys(case(word) for word in UNKNOWN_WORDS for case in (str, str.upper, str.title, str.capitalize))
+)
+NUMERIC_MISSING_MARKERS = (*MISSING_MARKERS, *DASHES, *UNKNOWN_MARKERS)
 # The most telling first.
 TARGET_NAMES = (
     *("target", "目标", "label", "标签", "標籤", "survived", "churn", "outcome", "diagnosis", "species", "好瓜"),
@@ -37,6 +50,8 @@ def trimmed(cell: str) -> str:
 def cell_text(value: object) -> str:
     if pd.isna(value):
         return "–"
+    if isinstance(value, pd.Timedelta):
+        return clock_text(value.total_seconds())
     return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
 
 

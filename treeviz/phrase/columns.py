@@ -12,11 +12,13 @@ from treeviz.messages import Text, joined, listed, msg, named, plural, shorten
 from treeviz.phrase.numbers import percent, quantity
 from treeviz.phrase.targets import wording
 
-_KINDS = {"number": msg("numbers"), "date": msg("dates"), "datetime": msg("dates"), "category": msg("categories")}
+_KINDS = {"number": msg("numbers"), "date": msg("dates"), "time": msg("times"), "category": msg("categories")}
 
 
 def _kind(feature: Feature) -> Text:
-    return msg("bins") if feature.edges else msg("ordered categories") if feature.is_ordinal else _KINDS[feature.kind]
+    return (
+        msg("bins") if feature.edges else msg("ordered categories") if feature.is_ordinal else _KINDS[feature.read_as]
+    )
 
 
 def _range(least: str, most: str) -> Text:
@@ -45,7 +47,9 @@ def bin_name(feature: Feature, found: Histogram, place: int) -> Text:
     if not len(found.edges):
         return shorten(feature.show(found.codes[place]))
     low, high = found.edges[place : place + 2].tolist()
-    return _range(*(feature.show(edge) if feature.is_date else quantity(edge, high - low) for edge in (low, high)))
+    if feature.kind == "number":
+        return _range(quantity(low, high - low), quantity(high, high - low))
+    return _range(feature.show(round(low)), feature.show(round(high)))
 
 
 def leak(schema: Schema, score: float) -> Text:

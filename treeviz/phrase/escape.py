@@ -4,15 +4,11 @@ import html
 import re
 import textwrap
 
-import pandas as pd
-
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _RIGHT_TO_LEFT = re.compile(
     "([\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+(?: [\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+)*)"
 )
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-_FORMULA_START = r"\s*[=@]|[\t\r]|\s*[-+]."
-_PLAIN_NUMBER = r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?"
 
 
 def printable(text: object) -> str:
@@ -44,16 +40,3 @@ def lines_of_comment(text: object, prefix: str = "") -> str:
     return "\n".join(
         textwrap.fill(line, 117, initial_indent=prefix, subsequent_indent=prefix) for line in str(text).split("\n")
     )
-
-
-def as_csv(frame: pd.DataFrame) -> bytes:
-    """With a byte-order mark for Excel, and an apostrophe before text that it would take for a formula."""
-
-    def inert(cells: pd.Series) -> pd.Series:
-        if cells.dtype.kind in "iufbM":
-            return cells
-        text = cells.astype("str")
-        return text.mask(text.str.match(_FORMULA_START) & ~text.str.fullmatch(_PLAIN_NUMBER), "'" + text)
-
-    safe = frame.apply(inert).set_axis(inert(pd.Series(frame.columns, dtype="str")), axis=1)
-    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")

@@ -91,18 +91,33 @@ class LeafWords:
             return msg("no rows")
         rows = row_count(round(tally.rows[index], 1))
         size = msg("{rows} ({share})", rows=rows, share=percent(tally.shares[index]))
+        if not self.leaves.has_levels:
+            return size
         return joined([self.named_level(tally.levels[index]), "·", size, *[FEW] * tally.is_few(index)], " ")
+
+    def lacking(self, index: int) -> Text:
+        """Say how many of a leaf's rows its rule is not known to hold for. It is empty if there are none."""
+        count = sum(tally.lacking[index] for tally in self.leaves.tallies)
+        said = plural(
+            "{count} row here lacks a value that the rule asks for.",
+            "{count} rows here lack a value that the rule asks for.",
+            count,
+        )
+        return said if count else ""
 
     def lines(self, index: int) -> list[Text]:
         """The figures of the rows that pass a node, a line for each tally."""
         tallies = zip(self.sets, self.leaves.passing, strict=True)
-        return [words.titled(name, self._line(tally, index)) for name, tally in tallies]
+        lines = [words.titled(name, self._line(tally, index)) for name, tally in tallies]
+        return [*lines, *filter(None, [self.lacking(index)])]
 
     @property
     def headline(self) -> Text:
         """Of the test rows, if there are any."""
         leaves = self.leaves
         tally, top = leaves.tallies[-1], leaves.top
+        if not leaves.has_levels:
+            return ""
         if not top:
             return msg("No leaf stands out for {interest}.", interest=self.interest)
         share = percent(tally.shares[top].sum())
@@ -128,17 +143,20 @@ class LeafWords:
             captured=self.figure("captured", tally.figures["captured"][top].sum(skipna=False)),
         )
 
+    def _overall(self) -> Text:
+        training, *test = (self.named_level(tally.overall) for tally in self.leaves.tallies)
+        if test:
+            return msg("Overall: {training} in training, {test} on test.", training=training, test=test[0])
+        return msg("Overall: {training}.", training=training)
+
     @property
     def footnote(self) -> Text:
-        training, *test = (self.named_level(tally.overall) for tally in self.leaves.tallies)
-        overall = (
-            msg("Overall: {training} in training, {test} on test.", test=test[0])
-            if test
-            else msg("Overall: {training}.")
-        )
-        has_few = any(tally.is_few(index) for tally in self.leaves.tallies for index in self.leaves.ends)
+        tallies = self.leaves.tallies
+        has_few = any(tally.is_few(index) for tally in tallies for index in self.leaves.ends)
+        shared = msg("A row with a missing value counts whole, in the leaf that most of it reaches.")
         return sentences(
-            overall.given(training=training),
+            self._overall() if self.leaves.has_levels else "",
+            shared if any(tally.lacking.any() for tally in tallies) else "",
             msg("{mark} {meaning}.", mark=FEW, meaning=FEW_MEANS) if has_few else "",
         )
 

@@ -10,7 +10,7 @@ from treeviz.engine.tree import Node, Tree
 from treeviz.explain.decision_path import DecisionPath
 from treeviz.explain.regions import Regions
 from treeviz.explain.results import Results
-from treeviz.files.numerals import with_unit
+from treeviz.files.units import with_unit
 from treeviz.messages import Message, Text, amount, joined, msg, plural, shorten, shorten_among
 from treeviz.phrase.document import Equation, Fraction
 from treeviz.phrase.numbers import number, percent, quantity
@@ -185,6 +185,8 @@ class NumberWording(Wording):
         return quantity(value)
 
     def value(self, tree: Tree, label: Label) -> str:
+        if self.target.kind == "time":
+            return self.target.show(round(float(label)))
         return with_unit(quantity(float(label), tree.nodes[0].spread), self.target.unit)
 
     def contents(self, tree: Tree, index: int) -> Text:

@@ -1,5 +1,6 @@
 """Recipes, scores, splits and rules, in the table's own words."""
 
+import re
 from collections.abc import Iterable
 from itertools import chain
 
@@ -16,6 +17,7 @@ from treeviz.phrase.numbers import number
 from treeviz.phrase.targets import prediction
 
 EVERY_CATEGORY = 10**9
+_JOINING = re.compile(r"[,，、或且]| or | and |^not ")  # what a rule puts between categories, or before them
 
 
 def recipe_name(recipe: Recipe) -> Text:
@@ -78,7 +80,8 @@ def _categories(feature: Feature, condition: Membership, most: int, longest: int
         return msg("{least} to {most}", least=next(ends), most=next(ends)), is_excluded
     if longest:  # only those that are named, since each is compared with all the others
         names[:most] = [shorten_among(name, feature.categories, longest) for name in names[:most]]
-    return one_of(names, most) or msg("nothing"), is_excluded
+    apart = (msg("“{text}”", text=name) if _JOINING.search(name) and not feature.edges else name for name in names)
+    return one_of(apart, most) or msg("nothing"), is_excluded
 
 
 def _or_missing(feature: Feature, condition: Condition, values: Text) -> Text:

@@ -196,7 +196,7 @@ def _of_split(
 def _threshold(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
     report = material.report(ask.node or 0)
     for cut in (each.split for each in report.candidates if ask.subject in (None, each.feature)):
-        if not isinstance(cut, Threshold) or report.tree.schema.features[cut.feature].is_date:
+        if not isinstance(cut, Threshold) or report.tree.schema.features[cut.feature].kind != "number":
             continue
         ranges = tuple(report.best_ranges(cut.feature))
         spread = report.every_split(cut.feature, MOST_SPLITS if is_countable(report) else SHORTLIST)

@@ -11,7 +11,8 @@ from treeviz.data.edits import Edits
 from treeviz.data.roles import COUNT, Roles, Treatment
 from treeviz.data.samples import SAMPLES
 from treeviz.data.target import Task
-from treeviz.errors import TreevizError
+from treeviz.engine.merging import with_small_leaves_merged
+from treeviz.errors import Interpretation, TreevizError
 from treeviz.export.saved import from_json
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, listed, msg, shorten, tr
@@ -216,11 +217,31 @@ def remove_table(data: str, name: Text) -> Action:
 
 def change_reading(**changes: Any) -> Action:
     def apply(study: Study) -> State:
-        state = study.state.with_work(reading=replace(study.state.work.reading, **changes))
+        work = study.state.work
+        state = study.state.with_work(reading=work.reading.changed(**changes))
+        if "sheet" in changes:
+            headers = {**work.headers, study.original.sheet: work.reading.header}
+            header = headers.get(changes["sheet"] or Study(state, study.private).original.sheet)
+            state = state.with_work(reading=replace(state.work.reading, header=header), headers=headers)
         is_same_shape = Study(state, study.private).shape == study.shape
         return state if is_same_shape else replace(state, view=with_other_columns(state.view))
 
     return Action(msg("change a file option"), apply)
+
+
+def interpreted(study: Study, choice: Interpretation) -> State:
+    """Settle how a column is read, in a table that cannot be loaded until then."""
+    if not isinstance(choice.value, dict):
+        return study.state.with_work(reading=study.state.work.reading.changed(**{choice.argument: choice.value}))
+    roles = study.roles.by_name(study.columns)
+    roles = replace(roles, types={**roles.types, **choice.value})
+    state = _with_sheet(study, roles=roles.by_position(study.columns))
+    return state if study.view.is_own else replace(state, view=_with_roles(state.view, roles))
+
+
+def interpreting(action: Action, choice: Interpretation) -> Action:
+    """Take an action again that raised a question, together with the answer."""
+    return replace(action, apply=lambda study: interpreted(Study(action.apply(study), study.private), choice))
 
 
 def assign_roles(**changes: Any) -> Action:
@@ -294,15 +315,23 @@ def use(kind: Mine, is_used: bool) -> Action:
 
 
 def build_tree(name: Text, grown: Grown, node: int | None) -> Action:
-    return Action(name, lambda study: viewing(study.state.with_work(built=grown.as_made()), node=node, folds=()))
+    return Action(name, lambda study: viewing(study.state.with_work(built=study.as_made(grown)), node=node, folds=()))
 
 
 def choose_tree(grown: Grown, **changes: Any) -> Action:
     def apply(study: Study) -> State:
-        state = _using(study.state.with_work(chosen=grown.as_made()), Mine.TREE, True)
+        state = _using(study.state.with_work(chosen=study.as_made(grown)), Mine.TREE, True)
         return viewing(state, **{"step": None, "folds": (), **changes})
 
     return Action(msg("use {tree}", tree=grown.origin), apply)
+
+
+def merge_small_leaves(grown: Grown) -> Action:
+    def apply(study: Study) -> State:
+        tree = with_small_leaves_merged(grown.tree, grown.training)
+        return choose_tree(Grown(tree, grown.training, msg("the tree without small leaves"))).apply(study)
+
+    return Action(msg("merge small leaves"), apply)
 
 
 def open_saved_tree(upload: Upload) -> Action:
@@ -322,7 +351,7 @@ def bring_rows(upload: Upload) -> Action:
 
 def change_rows_reading(**changes: Any) -> Action:
     def apply(study: Study) -> State:
-        return keeping(study.state, to_predict_reading=replace(study.state.workspace.to_predict_reading, **changes))
+        return keeping(study.state, to_predict_reading=study.state.workspace.to_predict_reading.changed(**changes))
 
     return Action(msg("change a file option"), apply)
 
@@ -337,7 +366,7 @@ def bring_test_file(upload: Upload) -> Action:
 
 def change_test_reading(**changes: Any) -> Action:
     def apply(study: Study) -> State:
-        return study.state.with_work(test_reading=replace(study.state.work.test_reading, **changes))
+        return study.state.with_work(test_reading=study.state.work.test_reading.changed(**changes))
 
     return Action(msg("change a file option"), apply)
 

@@ -10,7 +10,7 @@ from treeviz.messages import Text, msg
 from treeviz.teach.lectures import Slide
 from treeviz.ui.address import to_address
 from treeviz.ui.study import Study
-from treeviz.ui.view import BOOK_SPLIT, LENT, ROLE_KEYS, TEST_FILE, Asking, Mine, View, with_usual
+from treeviz.ui.view import BOOK_SPLIT, LENT, ROLE_KEYS, TABLE_KEYS, TEST_FILE, Asking, Mine, View, with_usual
 from treeviz.ui.workspace import Sheet, SlideWithTable, TypedRow, Upload, Work
 
 
@@ -37,10 +37,10 @@ def _carried(study: Study) -> Work | None:
     typed = work.typed_row.over(view.row, study.words) if view.page == "predict" else {}
     has_test_file = view.test == TEST_FILE and work.test_file
     parts = Work(
-        built=study.on_rows(work.built).as_made()
+        built=study.as_made(study.on_rows(work.built))
         if work.built and view.page == "build" and not view.answering
         else None,
-        chosen=study.grown.as_made() if study.made else None,
+        chosen=study.as_made(study.grown) if study.made else None,
         typed_row=TypedRow(view.row, typed) if typed else TypedRow(),
         test_file=work.test_file if has_test_file else None,
         test_reading=work.test_reading if has_test_file else Reading(),
@@ -49,6 +49,15 @@ def _carried(study: Study) -> Work | None:
         return None
     table = _own_table(work) if work.upload else _as_upload(study)
     return replace(parts, upload=table.upload, drawing=table.drawing, reading=table.reading, sheets=table.sheets)
+
+
+def _shows_table(study: Study) -> bool:
+    view = study.view
+    if view.page == "data":
+        return view.tab != "new" and (view.tab != "draw" or bool(study.state.work.drawing))
+    if view.page == "criteria":
+        return view.tab == "ranking"
+    return view.page != "lessons" and not view.shows_generated_table
 
 
 def _link(view: View) -> str:
@@ -62,7 +71,11 @@ def slide_of(study: Study, title: Text, text: Text = "", task: Text = "") -> Sli
     view = study.view
     if view.page == "predict" and (Mine.SAVED in view.mine or view.tab in ("batch", "saved")):
         raise TreevizError(msg("A slide cannot carry a saved tree, or a table to predict. Show one row instead."))
-    if (table := _carried(study)) is None:
+    if (table := _carried(study)) and not _shows_table(study):
+        # The curves mark the table's mix of classes, which a link can hold.
+        mix = view.mix or (study.class_mix if view.page == "criteria" else None) or None
+        view, table = replace(with_usual(view, "data", *ROLE_KEYS, *TABLE_KEYS), ask=view.ask, mix=mix), None
+    if table is None:
         return Slide(_link(replace(view, mine=frozenset())), title, text, task)
     if study.held_out == BOOK_SPLIT:
         raise TreevizError(msg("A slide cannot carry your own tree together with the book's test rows."))

@@ -16,11 +16,13 @@ from treeviz.messages import msg, shorten
 from treeviz.teach.lectures import LONGEST_TASK, LONGEST_TEXT, LONGEST_TITLE, MOST_SLIDES, Lecture, Slide
 from treeviz.ui.actions import Action, opening
 from treeviz.ui.address import PAGES, from_address
+from treeviz.ui.lecture_tables import from_format_1, in_use
 from treeviz.ui.lecturing import at_slide, start_lecture
+from treeviz.ui.memory import Memory
 from treeviz.ui.study import Study
 from treeviz.ui.workspace import MadeTree, Sheet, SlideWithTable, State, TypedRow, Upload, Work
 
-FORMAT = 1
+FORMAT = 2
 LONGEST_LINK = 20_000
 MOST_DRAWN_BYTES = 100_000
 
@@ -52,6 +54,7 @@ class _Sheet(Struct, omit_defaults=True):
 class _Tree(Struct):
     saved: dict[str, Any]
     origin: Title
+    unseen: str | None = None
 
 
 class _Table(Struct, omit_defaults=True):
@@ -93,7 +96,7 @@ def _table_record(work: Work, files: list[_File]) -> _Table:
         return _place(files, _File(upload.name, upload.content))
 
     def tree(made: MadeTree | None) -> _Tree | None:
-        return _Tree(saved.to_dict(made.tree), str(made.origin)) if made else None
+        return _Tree(saved.to_dict(made.tree), str(made.origin), made.unseen) if made else None
 
     assert work.upload
     sheets = (
@@ -113,11 +116,11 @@ def _table_record(work: Work, files: list[_File]) -> _Table:
     )
 
 
-def as_file(lecture: Lecture) -> bytes:
+def as_file(lecture: Lecture, memory: Memory) -> bytes:
     """Words of ours are saved in the language of the page."""
     record = _Lecture(FORMAT, shorten(str(lecture.title), LONGEST_TITLE), [], [], [])
     for slide in lecture.slides:
-        carried = _table_record(slide.table, record.files) if isinstance(slide, SlideWithTable) else None
+        carried = _table_record(in_use(slide, memory), record.files) if isinstance(slide, SlideWithTable) else None
         words = shorten(str(slide.title), LONGEST_TITLE), str(slide.text), str(slide.task)
         record.slides.append(_Slide(slide.link, *words, _place(record.tables, carried) if carried else None))
     return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
@@ -125,7 +128,9 @@ def as_file(lecture: Lecture) -> bytes:
 
 def _work(table: _Table, uploads: list[Upload]) -> Work:
     def made(tree: _Tree | None) -> MadeTree | None:
-        return MadeTree(saved.from_json(json.dumps(tree.saved).encode()), "", tree.origin) if tree else None
+        if tree is None:
+            return None
+        return MadeTree(saved.from_json(json.dumps(tree.saved).encode()), "", tree.origin, tree.unseen)
 
     if table.drawing and len(uploads[table.file].content) > MOST_DRAWN_BYTES:
         raise ValueError(table.file)
@@ -141,8 +146,8 @@ def _work(table: _Table, uploads: list[Upload]) -> Work:
         table.drawing,
         table.reading,
         sheets,
-        made(table.built),
-        made(table.chosen),
+        built=made(table.built),
+        chosen=made(table.chosen),
         typed_row=table.typed_row or TypedRow(),
         test_file=None if table.test_file is None else uploads[table.test_file],
         test_reading=table.test_reading or Reading(),
@@ -175,6 +180,8 @@ def _read(content: bytes, study: Study) -> Lecture:
         record = msgspec.json.decode(content, type=_Lecture)
         uploads = [Upload(file.name, file.content) for file in record.files]
         works = [_work(table, uploads) for table in record.tables]
+        if version == 1:
+            works = [from_format_1(work, study.private) for work in works]
         slides = tuple(_slide(each, works) for each in record.slides)
         for slide in {each.table: slide for each, slide in zip(record.slides, slides, strict=True)}.values():
             _ = Study(at_slide(State(language=study.state.language), slide), study.private).loaded

@@ -8,9 +8,11 @@ import pandas as pd
 
 from treeviz.data.edits import Cell, Edits
 from treeviz.errors import TreevizError
-from treeviz.messages import msg
+from treeviz.messages import msg, plural
 from treeviz.ui import actions, components, session
 from treeviz.ui.actions import Action
+from treeviz.ui.study import Study
+from treeviz.ui.workspace import State
 
 DRAFT = ""  # in place of a table's `data`
 MOST_ROWS = 500
@@ -37,7 +39,22 @@ def _after(changes: Changes, texts: pd.DataFrame, edits: Edits) -> Edits:
     return edits
 
 
+def _too_wide(excess: int) -> Action:
+    def refuse(_: Study) -> State:
+        raise TreevizError(
+            plural(
+                "The pasted block is {count} column too wide for the grid. Paste it further left, or under New table.",
+                "The pasted block is {count} columns too wide for the grid. Paste it further left, or under New table.",
+                excess,
+            )
+        )
+
+    return Action("", refuse)
+
+
 def _typing(table: str, changes: Changes) -> Action:
+    if excess := changes[0].get("excess"):
+        return _too_wide(int(excess))
     if table == DRAFT:
         return actions.edit_draft(lambda edits: _after(changes, pd.DataFrame(), edits))
     return actions.on_table(table, actions.edit_cells(lambda study: _after(changes, study.texts, study.edits)))
@@ -58,7 +75,8 @@ def _take(sent: Changes) -> None:
     last = confirmed()
     new = (each for each in sent if each["serial"] > last)
     # Typing and deleting keep their order, since a new row can take the number of a deleted one.
-    for (table, _, stroke), group in groupby(new, lambda each: (each["table"], "column" in each, each.get("stroke"))):
+    kinds = groupby(new, lambda each: (each["table"], each.get("stroke"), "column" in each, "excess" in each))
+    for (table, stroke, *_), group in kinds:
         changes = list(group)
         session.own().typed.append((_drawing if stroke else _typing)(table, changes))
         session.own().typed_serial = changes[-1]["serial"]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import pandas as pd
+
 from treeviz.data.matching import Matcher
 from treeviz.data.positions import with_training_names
 from treeviz.data.schema import Schema
@@ -44,7 +46,13 @@ class TestFile:
     file: SecondFile
     table: Table | None
     notes: Sequence[Text] = ()
-    fault: Text = ""  # why there is no table
+    fault: TreevizError | None = None  # why there is no table
+
+    def rows_of(self, part: Table) -> pd.DataFrame:
+        """Give some of its lines as they were read, under the training table's names."""
+        (matcher, spelled), schema = self.file.matched(), part.schema
+        names = dict(zip([*spelled.columns, spelled.count], [*schema.columns, schema.count], strict=True))
+        return matcher.frame(spelled).rename(columns=names).iloc[part.positions]
 
 
 def as_test_set(file: SecondFile) -> TestFile:
@@ -52,7 +60,7 @@ def as_test_set(file: SecondFile) -> TestFile:
         matcher, schema = file.matched()
         table = matcher.table(schema)
     except TreevizError as error:
-        return TestFile(file, None, fault=error.message)
+        return TestFile(file, None, fault=error.with_traceback(None))
     unused = len(matcher.raw.frame) - len(table)
     left_out = plural(
         "Left out {count} line with nothing to score.", "Left out {count} lines with nothing to score.", unused

@@ -10,7 +10,7 @@ from weakref import ref
 import streamlit as st
 
 from treeviz.engine.cuts import Cut
-from treeviz.errors import TreevizError
+from treeviz.errors import Ambiguity, AmbiguousError, TreevizError
 from treeviz.lazy import forget_cached
 from treeviz.messages import ENGLISH, Text, msg, sentences, tr
 from treeviz.ui import actions, history, lecturing
@@ -44,6 +44,7 @@ class Session:
     address: dict[str, str] | None = None  # as last written
     problem: Text = ""
     refused: Work | None = None  # the file that had the problem
+    question: tuple[Ambiguity, Action] | None = None  # with the action that waits for its answer
     notice: Text = ""
     trials: Trials = field(default_factory=Trials)
     typed_serial: int = 0  # of the last change that was taken from the outbox
@@ -51,7 +52,7 @@ class Session:
     is_adding_slide: bool = False
 
     def dismiss(self) -> None:
-        self.problem, self.refused, self.notice = "", None, ""
+        self.problem, self.refused, self.question, self.notice = "", None, None, ""
 
     def try_cut(self, leaf: str, cut: Cut) -> None:
         """A page that is opened later starts from it. Other open pages keep their own."""
@@ -165,6 +166,7 @@ def _try(session: Session, action: Action) -> bool:
         _take(session, action)
     except TreevizError as error:
         session.problem, session.refused = error.message, action.brings
+        session.question = (error.ambiguity, action) if isinstance(error, AmbiguousError) and action.name else None
         return False
     return True
 

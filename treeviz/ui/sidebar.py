@@ -87,7 +87,7 @@ def _table(study: Study) -> None:
         msg("Or upload your own"),
         "upload",
         lambda upload: actions.bring_table(upload, Reading(language=study.voice.language), None, **finished),
-        help=tr("CSV or other text, Excel, ODS, ARFF or Parquet"),
+        help=tr("CSV or other text, Excel, ODS, JSON, ARFF, Parquet, SPSS or Stata, also in a .zip or .gz"),
     )
     # The Tree page asks for the target of an upload itself.
     if study.view.target or (study.upload and study.view.page != "tree"):
@@ -231,6 +231,7 @@ def _made_tree(study: Study) -> None:
         controls.button(title, action, icon=":material/restart_alt:", width="stretch")
     if chosen := study.state.work.chosen:
         st.toggle(tr("Use {tree}", tree=chosen.origin), **_switch(study, Mine.TREE))
+    testing.unfair(study)
     if study.made:
         widgets.show(
             Paragraph(msg("While it is in use, the settings below change its scores but not its splits."), "notice")

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from treeviz.data import drawing, labels
-from treeviz.data.columns import is_number
 from treeviz.data.dataset import Dataset, build
+from treeviz.data.dtypes import is_number
 from treeviz.data.edits import Edited, Edits, as_texts, edited
-from treeviz.data.roles import Column, Roles, Treatment, read_as
+from treeviz.data.roles import COUNT, Column, Order, Roles, Treatment, read_as
 from treeviz.data.samples import SAMPLES, Sample
 from treeviz.data.schema import Schema
 from treeviz.errors import TreevizError
@@ -55,7 +55,9 @@ def _texts(original: Raw) -> pd.DataFrame:
 
 def _with_guesses(roles: Roles, guessed: Dataset) -> Roles:
     """What was guessed before the edits stays, so that one changed cell cannot change the question."""
-    target = guessed.schema.target.name
+    target, count = guessed.schema.target.name, guessed.schema.count
+    if count and roles.count is None and count not in (roles.target, *(roles.ignore or ())):
+        roles = replace(roles, types={**roles.types, count: COUNT})
     if roles.target not in (None, target):
         return replace(roles, ignore=tuple(guessed.ignored) if roles.ignore is None else roles.ignore)
     task = roles.task or (guessed.schema.task if is_number(guessed.frame[target]) else None)
@@ -183,9 +185,24 @@ class Source:
         categorical = tuple(name for name, kind in self.types.items() if read_as(kind) == "category")
         return self.private.hold(edited, self.original, self._guessed, categorical, self.edits)
 
+    @property
+    def given_orders(self) -> dict[str, Order]:
+        """Of the columns whose categories the visitor or the file has put in order."""
+        kinds: dict[Column, Treatment] = {name: each.order for name, each in self.original.declared.items()}
+        kinds.update(self.types)
+        return {str(name): kind for name, kind in kinds.items() if kind and isinstance(kind, tuple)}
+
+    @cached_property
+    def orders(self) -> dict[Column, Order]:
+        """The same after the edits. A category that was typed in comes last, until it is moved."""
+        return {name: self.edits.extending(each, self.columns.index(name)) for name, each in self.given_orders.items()}
+
     @cached_property
     def loaded(self) -> Dataset:
-        return self._load(self.edited.raw, _with_guesses(self.roles, self._guessed) if self.edits else self.roles)
+        if not self.edits:
+            return self._load(self.original, self.roles)
+        roles = _with_guesses(self.roles.by_name(self.columns), self._guessed)
+        return self._load(self.edited.raw, replace(roles, types={**roles.types, **self.orders}))
 
     @property
     def schema(self) -> Schema:

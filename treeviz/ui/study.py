@@ -1,5 +1,6 @@
 """Everything that follows from a table and the settings: its parts, the recipe and the tree."""
 
+import hashlib
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from treeviz.engine.refitting import refitted
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.explain.curves import MOST_CLASSES
 from treeviz.explain.leaves import Leaves, rarer_class
 from treeviz.explain.report import NodeReport
 from treeviz.lazy import cached_property
@@ -43,9 +45,6 @@ class Grown:
     training: Training
     origin: Text = ""  # how it was made, if not by the sidebar's settings alone
 
-    def as_made(self) -> MadeTree:
-        return MadeTree(self.tree, self.training.table.fingerprint, self.origin)
-
 
 def _parts(table: Table, test: int | Table, book_rows: tuple[int, ...], needs_validation: bool, seed: int) -> Parts:
     """`test` is a share to hold out, or another file's rows."""
@@ -57,6 +56,10 @@ def _parts(table: Table, test: int | Table, book_rows: tuple[int, ...], needs_va
         (table, test) if isinstance(test, Table) else hold_out(table, test / 100, seed) if test else (table, None)
     )
     return Parts(*hold_out(rest, VALIDATION_SHARE, seed), tested) if needs_validation else Parts(rest, None, tested)
+
+
+def _which_rows(test: Table | None) -> str:
+    return hashlib.sha256(np.stack([test.positions, test.copies]).tobytes()).hexdigest()[:16] if test else ""
 
 
 def _on_rows(made: MadeTree, training: Training, word_pairs: tuple[tuple[str, str], ...]) -> Grown:
@@ -93,14 +96,36 @@ class Study(Source):
         return self.private.hold(as_test_set, file)
 
     @property
-    def held_out(self) -> int:
-        """A share in percent, BOOK_SPLIT or TEST_FILE."""
+    def chosen_test(self) -> int:
         test = self.view.test
         if self.test_file and self.test_file.table:
             return TEST_FILE
         if test in (None, TEST_FILE) or (test == BOOK_SPLIT and not self.book_rows):
             test = USUAL_HELD_OUT if self.loaded.table.size >= LARGE_TABLE else 0
         return test if test and self.can_divide else 0
+
+    @property
+    def by_hand(self) -> MadeTree | None:
+        """The tree that this page scores, if its splits were chosen by hand."""
+        made = self.state.work.built if self.view.page == "build" else self.made
+        return made if made and made.tree.splits and not self.view.answering else None
+
+    def has_seen(self, test: int) -> bool:
+        """Tell whether that tree was made with rows in view that this share would hold out."""
+        if not self.by_hand or self.by_hand.unseen is None or test in (0, TEST_FILE):
+            return False
+        parts = self._parts_for(test)
+        return parts.test is not None and _which_rows(parts.test) != self.by_hand.unseen
+
+    @property
+    def lacks_fair_test(self) -> bool:
+        """Whether a test set is chosen, and cannot be had."""
+        return self.has_seen(self.chosen_test)
+
+    @cached_property
+    def held_out(self) -> int:
+        """A share in percent, BOOK_SPLIT or TEST_FILE. Rows that a tree was made on cannot test it."""
+        return 0 if self.lacks_fair_test else self.chosen_test
 
     @property
     def prunings(self) -> list[str]:
@@ -149,11 +174,13 @@ class Study(Source):
         leaves = self.memory.work(msg("Choosing the size"), sizing.auto_leaves, *arguments)
         return replace(self.chosen_recipe, max_leaf_nodes=leaves)
 
+    def _parts_for(self, test: int | Table) -> Parts:
+        needs_validation = self.chosen_recipe.needs_validation
+        return self._keep(_parts, self.loaded.table, test, self.book_rows, needs_validation, self.view.seed)
+
     @cached_property
     def parts(self) -> Parts:
-        needs_validation = self.chosen_recipe.needs_validation
-        test = (self.test_file and self.test_file.table) or self.held_out
-        return self._keep(_parts, self.loaded.table, test, self.book_rows, needs_validation, self.view.seed)
+        return self._parts_for((self.test_file and self.test_file.table) or self.held_out)
 
     @property
     def own_test(self) -> Table | None:
@@ -167,6 +194,9 @@ class Study(Source):
         training = self.training(recipe, table)
         validation = self.parts.validation if recipe.needs_validation else None
         return Grown(self.memory.work(msg("Growing the tree"), fit, training, validation), training)
+
+    def as_made(self, grown: Grown) -> MadeTree:
+        return MadeTree(grown.tree, grown.training.table.fingerprint, grown.origin, _which_rows(self.own_test))
 
     def on_rows(self, made: MadeTree) -> Grown:
         """A tree made by hand, counted again if the rows or the settings have changed since."""
@@ -196,6 +226,11 @@ class Study(Source):
         """The class of interest."""
         chosen = self.view.positive
         return chosen if chosen is not None and chosen < len(self.schema.classes) else rarer_class(self.loaded.table)
+
+    @property
+    def class_mix(self) -> tuple[int, ...]:
+        """Of the training rows, if there are few enough classes to play with."""
+        return tuple(self.parts.training.class_sizes.tolist()) if 2 <= len(self.schema.classes) <= MOST_CLASSES else ()
 
     def leaves(self, grown: Grown) -> Leaves:
         return self.memory.recall(Leaves.of, grown.tree, self.positive, grown.training.table, self.parts.test)

@@ -12,9 +12,10 @@ from streamlit.delta_generator import DeltaGenerator
 from treeviz.draw.charts.base import Figure
 from treeviz.engine.recipes import Recipe
 from treeviz.errors import TreevizError
+from treeviz.files.writing import as_csv, with_clock_times
 from treeviz.messages import Message, Text, msg, shorten
 from treeviz.phrase.document import Block, Paragraph, as_html
-from treeviz.phrase.escape import as_csv, for_markdown
+from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.notation import Voice
 from treeviz.phrase.scores import left_out
 from treeviz.phrase.tables import frame_grid
@@ -88,7 +89,9 @@ def chart(draw: Callable[..., Figure], *arguments: Hashable) -> None:
     plot(current().memory.render(draw, *arguments), f"chart.{draw.__name__}")
 
 
-def rows(frame: pd.DataFrame, key: str, height: int = 380, last_first: int = 0) -> None:
+def rows(
+    frame: pd.DataFrame, key: str, height: int = 380, last_first: int = 0, has_decimal_commas: bool = False
+) -> None:
     """The first rows of a table, numbered from 1, and all of them to download.
 
     On screen the `last_first` columns at its end are put in front, where they are seen without scrolling.
@@ -98,10 +101,12 @@ def rows(frame: pd.DataFrame, key: str, height: int = 380, last_first: int = 0) 
     if current().view.present and len(frame) <= MOST_ROWS_PRESENTED:
         show(frame_grid(frame.iloc[:, order], MOST_ROWS_PRESENTED))
         return
-    head = frame.iloc[:most, order]
+    head = with_clock_times(frame.iloc[:most, order])
     st.dataframe(head.set_axis(np.asarray(head.index) + 1), height=min(height, 36 + 33 * len(head)), placeholder="–")
     with st.container(horizontal=True, vertical_alignment="center"):
-        download(msg("Download as CSV"), lambda: as_csv(frame), f"{key}.csv", "text/csv", type="tertiary")
+        download(
+            msg("Download as CSV"), lambda: as_csv(frame, has_decimal_commas), f"{key}.csv", "text/csv", type="tertiary"
+        )
         if len(frame) > most:
             aside(msg("Showing the first {count:,} of {total:,} rows.", count=most, total=len(frame)))
 

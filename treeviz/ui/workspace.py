@@ -39,6 +39,7 @@ class MadeTree:
     tree: Tree
     rows: str  # the fingerprint of those that it was made on
     origin: Text
+    unseen: str | None = None  # which rows of its table were held out meanwhile, if that is known
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Work:
     drawing: Task | None = None  # if the upload holds points that were drawn, what they were drawn for
     reading: Reading = field(default_factory=Reading)
     sheets: Mapping[Shape, Sheet] = field(default_factory=dict)
+    headers: Mapping[str, bool | int | None] = field(default_factory=dict)  # as chosen for the other sheets
     built: MadeTree | None = None  # on the Build page
     chosen: MadeTree | None = None  # to stand in for the grown tree
     in_use: frozenset[Mine] = frozenset()  # when the table was last on screen

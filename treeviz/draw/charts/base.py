@@ -16,15 +16,6 @@ Spec = dict[str, Any]
 MOST_BARS = 30
 BINS = 30
 _CLEAR, _GRID = "rgba(0,0,0,0)", "rgba(128,128,128,0.2)"  # in either theme
-# In figures, since Plotly names the months in English.
-_DATES: Spec = {
-    "type": "date",
-    "hoverformat": "%Y-%m-%d %H:%M",
-    "tickformatstops": [
-        {"dtickrange": [None, 86_399_999], "value": "%H:%M:%S\n%Y-%m-%d"},
-        {"dtickrange": [86_400_000, None], "value": "%Y-%m-%d"},
-    ],
-}
 
 
 class Figure(NamedTuple):
@@ -55,12 +46,8 @@ def named_axis(names: Sequence[object], title: Text = "", **options: Any) -> Spe
 def feature_axis(feature: Feature, most: int = MOST_BARS) -> Spec:
     if feature.is_categorical:
         return named_axis(feature.categories[:most], label(feature.name, 40))
-    return axis(label(feature.name, 40), **_DATES if feature.is_date else {"type": "linear"})
-
-
-def along(feature: Feature, values: Floats) -> Floats:
-    """A date axis counts milliseconds."""
-    return np.asarray(values) * (1000 if feature.is_date else 1)
+    name = label(feature.name, 40)
+    return axis(msg("{name} ({unit})", name=name, unit="s") if feature.kind == "time" else name, type="linear")
 
 
 def scatter(x: object, y: object, name: Text = "", mode: str = "lines", **options: Any) -> Spec:

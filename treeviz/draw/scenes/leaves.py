@@ -34,6 +34,7 @@ def scene(leaves: Leaves) -> dict[str, Any]:
             "path": tree.path_to(index),
             "rank": says.rank(index),
             "text": printable(says.segment(index)),
+            "remark": printable(says.lacking(index)),
             "cells": [
                 {"text": printable(shorten(prediction(tree, index), 14)), "value": _place(leaves, index)},
                 *cells,

@@ -117,6 +117,9 @@ class Axis:
             names = (shorten_among(feature.show(code), feature.categories, 20) for code in named)
             return [(self.at(band + 0.5), printable(name)) for band, name in enumerate(names)]
         values = np.linspace(self.low, self.high, 7)[1::2] if feature.is_date else _round_numbers(self.low, self.high)
+        if feature.kind == "time":
+            unit = next((unit for unit in (3600, 60) if self.high - self.low > 3 * unit), 1)
+            values = [unit * value for value in _round_numbers(self.low / unit, self.high / unit)]
         return [(self.at(value), feature.show(value)) for value in self.few_numbers or values]
 
     def scene(self, values: Floats, seed: int) -> Scene:

@@ -18,6 +18,7 @@ _START = re.compile(r"(?:\s|%[^\r\n]*+)*+@relation", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _NOMINAL = re.compile(rf"\{{((?:{_QUOTED}|[^}}])*+)")
+_WEIGHTED = re.compile(rf"""\{{?(?:{_QUOTED}|[^{{%'"])++\{{[^{{}}'"]*\}}\s*(?:%|$)""")
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[^,\s%]+|(?<=,)(?=\s*,)")
 _ESCAPE = re.compile(r"\\(?:u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|(.))")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
@@ -65,25 +66,23 @@ def _attribute(name: str, kind: str) -> tuple[Declared, str]:
         )
     if word.lower() == "date":
         pattern = " ".join(details)
-        return replace(column, kind="date", day_first=not re.match(r"[^yd]*M.*d", pattern)), pattern
+        day_first = None if pattern[:1] in ("", "y") else not re.match(r"[^yd]*M.*d", pattern)
+        return replace(column, kind="date", day_first=day_first), pattern
     return replace(column, kind="category" if word.lower() == "string" else None), ""
 
 
 def _rows(lines: Iterator[tuple[int, str]], defaults: Cells) -> Iterator[Row]:
     filled_in, size = 0, sum(map(len, defaults))
     for number, line in lines:
+        if "{" in line[1:] and _WEIGHTED.match(line):
+            fault = msg("Line {line} gives its row a weight, which treeviz cannot use. Remove the {{...}}.")
+            raise TreevizError(fault.given(line=number))
         if not line.startswith("{"):
-            if re.search(r"\{[^{}'\"]*\}$", line) and not line.startswith("%"):
-                raise TreevizError(
-                    msg(
-                        "Line {line} gives its row a weight, which treeviz cannot use. Remove the {{...}}.", line=number
-                    )
-                )
             if cells := _tokens(line):
                 yield number, cells
             continue
         limits.check_unpacked(filled_in := filled_in + size)
-        cells, tokens = list(defaults), _tokens(line.strip("{}"))
+        cells, tokens = list(defaults), _tokens(_NOMINAL.findall(line)[0])
         try:
             for position, value in zip(tokens[::2], tokens[1::2], strict=True):
                 cells[int(position)] = value
@@ -105,7 +104,7 @@ def _with_iso_dates(rows: Iterator[Row], patterns: dict[int, str]) -> Iterator[R
                 raise TreevizError(
                     fault.given(line=number, text=quoted(cells[position]), form=quoted(patterns[position]))
                 ) from None
-            cells[position] = str(moment.replace(tzinfo=None)).removesuffix(" 00:00:00")
+            cells[position] = str(moment).removesuffix(" 00:00:00")
         yield number, cells
 
 

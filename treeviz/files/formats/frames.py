@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
+from treeviz.files.formats import stored
 from treeviz.files.raw import Declared, Raw
 from treeviz.files.text import unique_names
 from treeviz.files.unpacking import parquet
@@ -22,13 +23,16 @@ def _order(dtype: pd.CategoricalDtype) -> tuple[str | int | float, ...]:
     return tuple(labels.tolist()) if dtype.ordered else ()
 
 
+def _declared(name: str, dtype: pd.CategoricalDtype) -> Declared:
+    """Whoever listed NA among the categories has said that it is a value, and so of each spelling."""
+    return Declared(name, "category", markers=(), is_exact=True, order=_order(dtype))
+
+
 def from_frame(frame: pd.DataFrame) -> Raw:
     limits.check_shape(*frame.shape)
     names, notes = unique_names(frame.columns)
     dtypes = zip(names, frame.dtypes, strict=True)
-    declared = {
-        name: Declared(name, "category", order=_order(dtype)) for name, dtype in dtypes if dtype.name == "category"
-    }
+    declared = {name: _declared(name, dtype) for name, dtype in dtypes if dtype.name == "category"}
     return Raw(frame.set_axis(names, axis=1).reset_index(drop=True), tuple(notes), declared, is_typed=True)
 
 
@@ -43,14 +47,20 @@ def _with_pandas_types(table: pa.Table) -> pa.Table:
     return pa.ipc.open_stream(stream.getvalue()).read_all()
 
 
-def read_parquet(content: bytes) -> Raw:
-    table = _with_pandas_types(within_bounds(parquet.unpack, content))
+def from_arrow(table: pa.Table) -> Raw:
     if nested := [field.name for field in table.schema if pa.types.is_nested(field.type)]:
         raise TreevizError(
             msg("The column {column} holds lists or records. Save a table of plain values.", column=nested[0])
         )
+    frame = table.to_pandas(ignore_metadata=True)
+    return from_frame(frame.drop(columns=frame.filter(like="__index_level_").columns))
+
+
+def read_parquet(content: bytes) -> Raw:
+    table = _with_pandas_types(within_bounds(parquet.unpack, content))
     try:
-        frame = table.to_pandas(ignore_metadata=True)
+        return stored.as_it_was(from_arrow(table), table.schema)
+    except TreevizError:
+        raise
     except (pa.ArrowException, ValueError):
         raise TreevizError(msg("The Parquet file is damaged. Save it again, or as CSV.")) from None
-    return from_frame(frame.drop(columns=frame.filter(like="__index_level_").columns))

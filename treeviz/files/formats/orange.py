@@ -1,4 +1,4 @@
-"""Orange's tables: delimited text with a line of types and a line of roles below the names."""
+"""Orange's tables: delimited text that gives types and roles in two lines below the names, or in the names."""
 
 import re
 from dataclasses import replace
@@ -18,6 +18,7 @@ _KINDS: dict[str, Any] = {
 }
 _CLASS, _WEIGHT = {"c", "class"}, {"w", "weight"}
 _ASIDE = {"m", "meta", "i", "ignore", *_WEIGHT}
+_PREFIXED = re.compile(r"([cmiw]?)([CDST]?)([cmiw]?)#(.+)")  # as in cD#species: a role and a type, in either order
 
 
 def _words(cell: str) -> Cells:
@@ -47,25 +48,30 @@ def _column(name: str, kind: str, flags: set[str], is_target: bool) -> Declared:
     )
 
 
+def _prefixed(name: str) -> tuple[str, str, str]:
+    """Split a name of the one-line header into the column's name, type and role."""
+    found = _PREFIXED.fullmatch(name)
+    if not found or name.startswith("#"):
+        return name, "", ""
+    return found[4], found[2].lower(), found[1] + found[3]
+
+
 def with_declarations(grid: Grid) -> Grid:
-    """The grid as it came, unless it starts with Orange's three lines. The third may be empty."""
+    """The grid as it came, unless it starts with one of Orange's headers. Of three lines, the third may be empty."""
     top = dict(zip(grid.lines[:3].tolist(), grid.head(3), strict=True))
     names, kinds, flags = (top.get(line, []) for line in (1, 2, 3))
-    if not _are_declarations(names, kinds, flags):
+    cells = list(map(_prefixed, names))
+    if _are_declarations(names, kinds, flags):
+        height, cells = 3, list(zip_longest(names, kinds, flags[: len(names)], fillvalue=""))
+    elif sum(len(kind + flag) for _, kind, flag in cells) > 1 or any(flag == "c" for _, _, flag in cells):
+        height = 1
+    else:
         return grid
-    cells = list(zip_longest(names, kinds, flags[: len(names)], fillvalue=""))
     columns = [(name, kind, set(_words(flag))) for name, kind, flag in cells]
     target = next((position for position, (_, _, words) in enumerate(columns) if words & _CLASS), None)
-    notes = [msg("Took the columns' types and roles from lines 2 and 3, as Orange writes them.")]
+    notes = [msg("Took the columns' types and roles from the header, as Orange writes them.")]
     if weights := [quoted(name) for name, _, words in columns if words & _WEIGHT]:
         notes.append(msg("The weights in {columns} are not used: every row counts once.", columns=listed(weights)))
     declared = tuple(_column(*column, position == target) for position, column in enumerate(columns))
-    start = sum(line <= 3 for line in top)
-    return replace(
-        grid,
-        lines=grid.lines[start:],
-        places=grid.places[start:] - 3,
-        rows=grid.rows.after(start),
-        notes=(*grid.notes, *notes),
-        declared=declared,
-    )
+    body = grid.after(sum(line <= height for line in top))
+    return replace(body, places=body.places - height, notes=(*grid.notes, *notes), declared=declared)

@@ -1,15 +1,29 @@
 """Spreadsheets: xlsx, xls and ods."""
 
+import io
+import zipfile
+
 from treeviz.files.grid import Grid, packed
 from treeviz.files.reading import Reading
 from treeviz.files.unpacking import sheets
 from treeviz.files.unpacking.bounds import within_bounds
 from treeviz.messages import msg, quoted
 
-SIGNATURES = (sheets.ZIP, sheets.OLE)
+_PARTS = ("xl/", "mimetype", "content.xml")  # of the zip that an xlsx or an ods is
+
+
+def is_workbook(content: bytes) -> bool:
+    """A zip that cannot be opened is more likely a workbook than anything else."""
+    if not content.startswith(sheets.ZIP):
+        return content.startswith(sheets.OLE)
+    try:
+        return any(name.startswith(_PARTS) for name in zipfile.ZipFile(io.BytesIO(content)).namelist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return True
 
 
 def read(content: bytes, reading: Reading) -> Grid:
-    sheet = within_bounds(sheets.unpack, content, reading.sheet)
+    sheet = within_bounds(sheets.unpack, content, reading.sheet, reading.known_columns)
     note = msg("Read the sheet {sheet}.", sheet=quoted(sheet.name))
-    return Grid(*packed(enumerate(sheet.rows(), 1)), (note,), sheet=sheet.name, sheets=sheet.names)
+    rows = packed(enumerate(sheet.rows(), 1))
+    return Grid(*rows, (note,), sheet=sheet.name, sheets=sheet.names, hides_percentages=sheet.hides_percentages)

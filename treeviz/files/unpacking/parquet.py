@@ -16,7 +16,27 @@ def _full_size(column: pa.ChunkedArray) -> int:
 def _without_views(table: pa.Table) -> pa.Table:
     """pandas has no type for them, and they hide the size of repeated text."""
     plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
-    return table.cast(pa.schema(f.with_type(plain.get(f.type, f.type)) for f in table.schema))
+    return table.cast(pa.schema((f.with_type(plain.get(f.type, f.type)) for f in table.schema), table.schema.metadata))
+
+
+def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Some programs write text as bytes. Bytes that are no text, such as keys, are spelled in hexadecimal."""
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    kind = getattr(kind, "storage_type", kind)
+    if not (pa.types.is_binary(kind) or pa.types.is_large_binary(kind) or pa.types.is_fixed_size_binary(kind)):
+        return column
+    cells = column.cast(kind).cast(pa.large_binary())
+    try:
+        return cells.cast(pa.large_string())
+    except pa.ArrowInvalid:
+        return pa.chunked_array([[cell and cell.hex() for cell in cells.to_pylist()]], pa.large_string())
+
+
+def _with_text(table: pa.Table) -> pa.Table:
+    for place, (field, column) in enumerate(zip(table.schema, table.columns, strict=True)):
+        if (text := _as_text(column)) is not column:
+            table = table.set_column(place, field.name, text)
+    return table
 
 
 def unpack(content: bytes) -> pa.Table:
@@ -27,6 +47,7 @@ def unpack(content: bytes) -> pa.Table:
         limits.check_shape(file.metadata.num_rows, len(file.schema_arrow))
         table = _without_views(file.read(use_threads=False))
         limits.check_unpacked(sum(map(_full_size, table.columns)))
+        table = _with_text(table)
     except MemoryError:  # Arrow's own is an ArrowException too, but no sign of damage
         raise
     except (pa.ArrowException, OSError):

@@ -2,28 +2,33 @@
 
 import io
 import json
+import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, dropwhile, islice
+from itertools import accumulate, islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from treeviz.errors import TreevizError
-from treeviz.files import limits
+from treeviz.files import likeness, limits
+from treeviz.files.unpacking import styles
 from treeviz.messages import msg, one_of, quoted
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CHUNK_ROWS = 500
+_HEAD_ROWS = 200  # that show what a sheet is like
+_UNWORKED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 
 
 @dataclass(frozen=True)
 class Sheet:
     name: str
     names: tuple[str, ...]  # of all the workbook's sheets
+    hides_percentages: bool  # its formats could not be read
     chunks: list[bytes]  # of rows as JSON, which spells out every repeat while the memory is still bounded
 
     def rows(self) -> Iterator[list[str]]:
@@ -34,16 +39,22 @@ def _as_text(cell: object) -> str:
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+def _left(sheet: CalamineSheet) -> int:
+    """Its rows start at the first column that has a cell."""
+    return (sheet.start or (0, 0))[1]
+
+
+def _rows(sheet: CalamineSheet, percentages: Collection[int] = ()) -> Iterator[list[str]]:
     """A cell that is merged downwards gives its value to every row that it covers."""
-    limits.check_shape(sheet.height - limits.TITLE_ROWS, sheet.width)
-    left = (sheet.start or (0, 0))[1]
-    merged = defaultdict(list)
+    left, merged = _left(sheet), defaultdict(list)
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         merged[top].append((column - left, bottom))
     carried: list[tuple[int, int, str]] = []
     for row, values in enumerate(sheet.iter_rows() if sheet.height else ()):
         cells = list(map(_as_text, values))
+        for place in (column - left for column in percentages):
+            if 0 <= place < len(values) and isinstance(value := values[place], int | float):
+                cells[place] = f"{100 * value:.15g}%"
         carried = [(column, bottom, text) for column, bottom, text in carried if bottom >= row]
         carried += [
             (column, bottom, cells[column]) for column, bottom in merged.get(row, ()) if 0 <= column < len(cells)
@@ -53,27 +64,29 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
         yield cells
 
 
-def _widths(sheet: CalamineSheet) -> Iterator[int]:
-    """How many cells are filled, in each row that has any."""
-    return filter(None, (sum(bool(cell.strip()) for cell in cells) for cells in _rows(sheet)))
+def _head(sheet: CalamineSheet) -> list[list[str]]:
+    """Give the first rows that have a cell."""
+    return list(islice((cells for cells in _rows(sheet) if "".join(cells).strip()), _HEAD_ROWS))
 
 
-def _has_at_least(count: int, items: Iterator[int]) -> bool:
-    return len(list(islice(items, count))) == count
-
-
-def _first_table(book: CalamineWorkbook) -> CalamineSheet:
-    """The first sheet with a row of several cells and two more below it, or else the first with two rows."""
-    listed = [about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
-    fallback = None
-    for about in sorted(listed, key=lambda about: about.visible != SheetVisibleEnum.Visible):
-        sheet = book.get_sheet_by_name(about.name)
-        if _has_at_least(3, dropwhile(lambda width: width < 2, _widths(sheet))):
-            return sheet
-        fallback = fallback or (sheet if _has_at_least(2, _widths(sheet)) else None)
-    if fallback is None:
+def _main_sheet(book: CalamineWorkbook, known_columns: Collection[str]) -> CalamineSheet:
+    """Take the sheet with the most data. Those that name the known columns come first, and hidden ones last."""
+    known = {name.casefold() for name in known_columns}
+    ranked: dict[tuple[bool, ...], dict[str, float]] = defaultdict(dict)
+    for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
+        if len(head := _head(sheet := book.get_sheet_by_name(about.name))) > 1:
+            texts = ({cell.strip().casefold() for cell in row} - {""} for row in head)
+            has_names = any(len(known & row) >= min(2, len(row)) for row in texts)
+            is_table = sum(sum(map(bool, row)) > 1 for row in head) > 2
+            rank = has_names, is_table or has_names, about.visible == SheetVisibleEnum.Visible
+            # Rows to predict may be few, so of the sheets that have the columns the first is taken.
+            height = sheet.height if len(head) == _HEAD_ROWS else len(head)
+            ranked[rank][about.name] = 1 if has_names else likeness.weight(head, height)
+    if not ranked:
         raise TreevizError(msg("No sheet of the workbook holds a table. Choose another file."))
-    return fallback
+    weights = ranked[max(ranked)]
+    name = list(weights)[likeness.first_of_the_largest(list(weights.values()))]
+    return sheet if sheet.name == name else book.get_sheet_by_name(name)
 
 
 def _chosen_sheet(book: CalamineWorkbook, chosen: str | int) -> CalamineSheet:
@@ -82,39 +95,53 @@ def _chosen_sheet(book: CalamineWorkbook, chosen: str | int) -> CalamineSheet:
         fault = msg("There is no sheet {sheet}. Choose {sheets}.")
         raise TreevizError(fault.given(sheet=quoted(chosen), sheets=one_of(map(quoted, names), 9)))
     sheet = book.get_sheet_by_name(chosen if isinstance(chosen, str) else names[chosen])
-    if not any(_widths(sheet)):
+    if not _head(sheet):
         raise TreevizError(msg("The sheet {sheet} is empty. Choose one that holds a table.", sheet=quoted(sheet.name)))
     return sheet
 
 
-def _chunks(sheet: CalamineSheet) -> Iterator[bytes]:
-    rows = _rows(sheet)
+def _chunks(sheet: CalamineSheet, percentages: Collection[int]) -> Iterator[bytes]:
+    rows = _rows(sheet, percentages)
     while chunk := list(islice(rows, _CHUNK_ROWS)):
         yield json.dumps(chunk, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    with archive.open(member) as part:
+        yield from iter(partial(part.read, limits.MEGABYTE), b"")
 
 
 def _refuse_early(archive: zipfile.ZipFile) -> None:
     """Only a short cut, for the usual kind of huge file: counting its cells is ten times as quick as reading them."""
     limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
     for member in (member for member in archive.infolist() if member.file_size > limits.SHEET_CELLS):
-        with archive.open(member) as part:
-            for count in accumulate(block.count(b"</c>") for block in iter(partial(part.read, limits.MEGABYTE), b"")):
-                limits.check_cells(count, limits.SHEET_CELLS)
+        for count in accumulate(block.count(b"</c>") for block in _blocks(archive, member)):
+            limits.check_cells(count, limits.SHEET_CELLS)
 
 
-def unpack(content: bytes, chosen: str | int | None) -> Sheet:
+def _check_formulas(content: bytes, archive: zipfile.ZipFile, sheet: CalamineSheet) -> None:
+    """Searching the bytes first spares nearly every workbook a second, slow reading."""
+    parts = (member for member in archive.infolist() if member.filename.startswith("xl/worksheets/"))
+    if any(b"<f" in block and _UNWORKED.search(block) for member in parts for block in _blocks(archive, member)):
+        styles.refuse_formulas_without_results(content, sheet.name)
+
+
+def unpack(content: bytes, chosen: str | int | None, known_columns: tuple[str, ...]) -> Sheet:
+    """In a table to predict, which has `known_columns`, a percentage is written as one: its tree may know it so."""
     try:
-        if content.startswith(ZIP):
-            _refuse_early(zipfile.ZipFile(io.BytesIO(content)))
+        if archive := content.startswith(ZIP) and zipfile.ZipFile(io.BytesIO(content)):
+            _refuse_early(archive)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet = _first_table(book) if chosen is None else _chosen_sheet(book, chosen)
-        return Sheet(sheet.name, tuple(book.sheet_names), list(_chunks(sheet)))
+        sheet = _main_sheet(book, known_columns) if chosen is None else _chosen_sheet(book, chosen)
+        limits.check_shape(sheet.height - limits.TITLE_ROWS, sheet.width)
+        percentages = None
+        if archive and "xl/workbook.xml" in archive.namelist():
+            _check_formulas(content, archive, sheet)
+            percentages = styles.percent_columns(content, sheet.name, _HEAD_ROWS) if known_columns else None
+        return Sheet(sheet.name, tuple(book.sheet_names), percentages is None, list(_chunks(sheet, percentages or ())))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         if "limit exceeded" in str(error):  # calamine's own, on cells
             raise TreevizError(limits.TOO_MUCH_TO_UNPACK) from None
         raise TreevizError(
-            msg(
-                "The file is a damaged or password-protected workbook, or another kind of archive. "
-                "Save it as xlsx or CSV."
-            )
+            msg("The file is a damaged or password-protected workbook. Save it as xlsx or CSV.")
         ) from None

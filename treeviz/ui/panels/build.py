@@ -137,7 +137,7 @@ def trial(bench: Workbench, report: NodeReport) -> Split | None:
     if feature != latest:
         try_cut(cut)
     split = cut.among(report.training, report.layer.rows) or usual.among(report.training, report.layer.rows)
-    if bench.is_blind and isinstance(split, Threshold) and not bench.tree.schema.features[feature].is_date:
+    if bench.is_blind and isinstance(split, Threshold) and bench.tree.schema.features[feature].kind == "number":
         key = f"build.threshold.{context}.{feature}.{split.value}"  # a new box for each cut, so that it follows a drag
         typed = lambda: try_cut(Cut(feature, st.session_state[key]))  # noqa: E731
         st.number_input(tr("Threshold"), value=split.shown, format="%.10g", key=key, on_change=typed)

@@ -48,18 +48,12 @@ def _set_one(key: str, values: tuple[float, ...], position: int, value: float) -
     return actions.change_view(**{key: (*values[:position], value, *values[position + 1 :])})
 
 
-def _mix_of_table(study: Study) -> tuple[int, ...]:
-    """Of its training rows, if it has few enough classes to play with."""
-    fits = 2 <= len(study.schema.classes) <= MOST_CLASSES
-    return tuple(study.parts.training.class_sizes.tolist()) if fits else ()
-
-
 def chosen_mix(study: Study) -> tuple[int, ...]:
-    return study.view.mix or _mix_of_table(study) or USUAL_MIX
+    return study.view.mix or study.class_mix or USUAL_MIX
 
 
 def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:
-    own = _mix_of_table(study)
+    own = study.class_mix
     presets = ({tr("This table"): own} if own else {}) | {str(name): counts for counts, name in _MIXES.items()}
     preset = next((name for name, counts in presets.items() if counts == mix), None)
     choice = held("mix", preset, lambda name: actions.change_view(mix=presets.get(name, mix)), "default", own)

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from treeviz.data.columns import is_number
-from treeviz.data.counts import likely_count_note
+from treeviz.data.counts import count_note
+from treeviz.data.dtypes import is_number
 from treeviz.data.roles import COUNT, Order, Treatment
 from treeviz.draw.charts.targets import target_charts
 from treeviz.draw.scenes.columns import scene
@@ -26,6 +26,7 @@ _TREATMENTS = {
     "guess": msg("As guessed"),
     "number": msg("Numbers"),
     "date": msg("Dates"),
+    "time": msg("Times or durations"),
     "category": msg("Categories"),
     "order": msg("Ordered categories"),
     "bins": msg("Bins"),
@@ -54,7 +55,7 @@ def target(study: Study, title: Text, key: str, **options: Any) -> None:
 def _treatment(study: Study) -> None:
     names = dict(enumerate(study.loaded.frame.columns))
     name = names[controls.ask(msg("Treat the column"), names, key=f"treated.{study.view.data}")]
-    kind = study.types.get(name, "guess")
+    kind = study.orders.get(name) or study.types.get(name, "guess")
     treat = partial(actions.treat_column, name)
 
     def choose(chosen: str) -> Action:
@@ -96,18 +97,18 @@ def roles(study: Study) -> None:
     settings, columns = st.columns([1, 4], gap="medium")
     with settings:
         target(study, msg("Target"), key="target")
-        if is_number(study.loaded.frame[study.schema.target.name]):
+        if study.schema.task == "regression" or is_number(study.loaded.frame[study.schema.target.name]):
             pick(msg("Task"), _TASKS, study.schema.task, lambda new: actions.assign_roles(task=new), st.radio)
         _treatment(study)
     with columns:
         _columns(study)
 
 
-def count_offer(study: Study) -> bool:
-    """Of a likely column of counts. Returns whether there is one."""
-    if name := study.loaded.likely_count:
-        with widgets.notice(likely_count_note(name)):
-            title = msg("Count rows by {column}", column=widgets.label(name, 18))
-            controls.button(title, actions.treat_column(name, COUNT), type="primary")
-            controls.button(msg("It is a feature"), actions.treat_column(name, "number"), type="tertiary")
-    return bool(name)
+def guessed_count(study: Study) -> bool:
+    """Say that a column was taken for counts, with the way back. Returns whether one was."""
+    name = study.schema.count
+    if not name or name in study.types:
+        return False
+    with widgets.notice(count_note(name, study.loaded.table.size)):
+        controls.button(msg("It is a feature"), actions.treat_column(name, "number"), type="tertiary")
+    return True

@@ -10,12 +10,13 @@ from treeviz.data.labels import into
 from treeviz.draw.drawing import NO_FONT, NoGraphviz
 from treeviz.draw.picture import Picture
 from treeviz.draw.slides import DIRECTIONS, SHAPES
+from treeviz.engine.merging import PRIVATE_ROWS, small_leaves
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.export.formats import EXPORTS, Subject
 from treeviz.export.handouts import derivation
 from treeviz.export.snippet import MOST_LISTED_ROWS, row_list, snippet
-from treeviz.messages import ENGLISH, Text, joined, msg, tr
+from treeviz.messages import ENGLISH, Text, joined, msg, plural, tr
 from treeviz.phrase import words
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
@@ -133,6 +134,20 @@ def _formats(key: str, picture: Picture, leaves: Callable[[], Leaves]) -> None:
             _offer(key, extension, subject)
 
 
+def _offer_to_merge(study: Study, grown: Grown) -> None:
+    """Whoever gets a tree of the visitor's own table could tell a small leaf's rows from it."""
+    if not study.upload or study.state.work.drawing or not (small := small_leaves(grown.tree)):
+        return
+    said = plural(
+        "{count} leaf has under {least} rows, so whoever gets this tree may recognise them.",
+        "{count} leaves have under {least} rows, so whoever gets this tree may recognise them.",
+        len(small),
+        least=PRIVATE_ROWS,
+    )
+    with widgets.notice(said):
+        controls.button(msg("Merge small leaves"), actions.merge_small_leaves(grown), "tree", type="primary")
+
+
 def menu(
     key: str, picture: Picture, study: Study | None = None, grown: Grown | None = None, is_small: bool = False
 ) -> None:
@@ -145,6 +160,8 @@ def menu(
         return
     with popover, st.container(width=570):
         leaves = partial(study.leaves, grown) if study and grown else partial(Leaves.of, picture.tree, None, None)
+        if study and grown:
+            _offer_to_merge(study, grown)
         _formats(key, picture, leaves)
         if study and grown:
             rows = study.loaded.rows_of(grown.training.table)

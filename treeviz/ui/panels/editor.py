@@ -2,21 +2,23 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from treeviz.data.edits import Edits
+from treeviz.data.parsed import Style
 from treeviz.draw.marks import Marks
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
 from treeviz.files.reading import Reading
 from treeviz.files.text import unique_names
-from treeviz.messages import Text, msg, plural, quoted, sentences, tr
+from treeviz.files.writing import as_csv
+from treeviz.messages import Text, listed, msg, plural, quoted, sentences, tr
 from treeviz.phrase.comparison import what_changed
 from treeviz.phrase.document import Paragraph
-from treeviz.phrase.escape import as_csv
 from treeviz.ui import actions, canvas, controls, grid, outbox, session, widgets
 from treeviz.ui.controls import held
 from treeviz.ui.framing import Room
@@ -48,6 +50,11 @@ def _unedited_tree(study: Study) -> Tree | None:
         return None
 
 
+def _as_file(study: Study) -> bytes:
+    table = study.edited.raw
+    return as_csv(table.frame, Style.of(table, study.state.work.reading).has_decimal_commas)
+
+
 def _cells(study: Study) -> None:
     faults = _faults(study)
     grid.show(study.view.data, study.columns, study.texts, study.edits, faults=faults, height=470)
@@ -58,10 +65,14 @@ def _cells(study: Study) -> None:
             else ""
         )
         widgets.show(Paragraph(sentences(next(iter(faults.values())), more), "wrong"))
+    for name, order in study.given_orders.items():
+        if new := study.orders[name][len(order) :]:
+            said = msg("In the order of {column}, {labels} went last. You can change the order under Columns.")
+            widgets.aside(said.given(labels=listed(map(quoted, new)), column=quoted(name)))
     with st.container(horizontal=True):
         workspace.undo("undo.edit", lambda work: work.sheets.get(study.shape, Sheet()).edits)
         controls.button(msg("Reset"), _DISCARD, icon=":material/restart_alt:", disabled=not study.edits)
-        widgets.download(msg("Download as CSV"), lambda: as_csv(study.edited.raw.frame), "edited.csv", "text/csv")
+        widgets.download(msg("Download as CSV"), partial(_as_file, study), "edited.csv", "text/csv")
 
 
 def edit(study: Study) -> None:

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from treeviz.data.table import Table
+from treeviz.data.vectorizing import decoded
 from treeviz.draw.scenes.leaves import scene
-from treeviz.engine.prediction import end_nodes
+from treeviz.engine.prediction import end_nodes, predict
 from treeviz.explain.leaves import TOP, Leaves, recipe_for_top
 from treeviz.files.text import unique_names
-from treeviz.messages import msg, tr
-from treeviz.phrase.escape import as_csv
+from treeviz.files.writing import as_csv
+from treeviz.messages import Text, msg, tr
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.words import class_name
 from treeviz.ui import actions, components, controls, session, widgets
@@ -30,16 +32,23 @@ def class_of_interest(study: Study, **options: Any) -> None:
 
 
 def rows_with_leaf(study: Study, below: int = 0) -> pd.DataFrame:
-    """The table's rows that pass a node, each with where it ends, its prediction there and the set that it is in."""
-    tree, parts, pieces = study.tree, study.parts, []
+    """The rows that pass a node, each with where it ends, its prediction and the set that it is in."""
+    tree, parts = study.tree, study.parts
+    titles = unique_names([*study.loaded.frame.columns, tr("Node"), tr("Prediction"), tr("Set")])[0][-3:]
+
+    def piece(rows: pd.DataFrame, part: Table, name: Text) -> pd.DataFrame:
+        ends, predicted = end_nodes(tree, part.x), decoded(tree.schema.target, predict(tree, part.x))
+        added = dict(zip(titles, (ends, predicted.array, str(name)), strict=True))
+        return rows.assign(**added)[np.isin(ends, tree.below(below))]
+
     sets = {msg("Training"): parts.training, msg("Validation"): parts.validation, msg("Test"): study.own_test}
-    for name, part in sets.items():
-        if part:
-            rows, ends = study.loaded.rows_of(part), end_nodes(tree, part.x)
-            added = pd.DataFrame({0: ends, 1: map(tree.prediction, ends.tolist()), 2: str(name)}, index=rows.index)
-            pieces.append(pd.concat([rows, added], axis=1)[np.isin(ends, tree.below(below))])
-    titles = tr("Node"), tr("Prediction"), tr("Set")
-    return pd.concat(pieces).sort_index(kind="stable").set_axis(unique_names([*rows.columns, *titles])[0], axis=1)
+    own = pd.concat(piece(study.loaded.rows_of(part), part, name) for name, part in sets.items() if part)
+    own, file = own.sort_index(kind="stable"), study.test_file
+    if not (file and file.table):
+        return own
+    tested = file.rows_of(file.table)
+    tested = tested.loc[:, tested.columns.isin(study.loaded.frame.columns)]
+    return pd.concat([own, piece(tested, file.table, msg("Test"))], ignore_index=True)
 
 
 def _downloads(study: Study, leaves: Leaves, selected: int) -> None:
@@ -78,6 +87,4 @@ def show(study: Study, leaves: Leaves, selected: int, height: int) -> None:
     components.mount("leaves", "leaves", data, action=select)
     with st.container():
         _offer_of_top(study, leaves)
-    if study.parts.training.has_missing[list(leaves.tree.features_used)].any():
-        widgets.aside(msg("Here a row with a missing value counts whole, in the leaf that most of it reaches."))
     _downloads(study, leaves, selected)

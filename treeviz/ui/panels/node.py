@@ -10,10 +10,10 @@ from treeviz.draw.charts.targets import target_charts
 from treeviz.draw.scenes.rows import Purpose
 from treeviz.engine.splits import Split
 from treeviz.explain.report import NodeReport
+from treeviz.files.writing import as_csv
 from treeviz.messages import msg, tr
 from treeviz.phrase import report as texts
 from treeviz.phrase.document import Heading, Paragraph, width_of
-from treeviz.phrase.escape import as_csv
 from treeviz.ui import actions, controls, rows, session, widgets
 from treeviz.ui.controls import pick, setting
 from treeviz.ui.panels import cutting, reader

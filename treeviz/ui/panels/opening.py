@@ -49,7 +49,7 @@ def _size(study: Study) -> None:
 
 def _columns(study: Study) -> bool:
     """Warns of a column that nearly names its rows, or else says which are ignored. Returns whether it said either."""
-    ignored = [name for name in study.loaded.ignored if name != study.loaded.likely_count]
+    ignored = study.loaded.ignored
     used = (study.schema.features[index] for index in sorted(study.tree.features_used))
     many = next((feature for feature in used if feature.has_many_values), None)
     if not many and not (ignored and study.upload):
@@ -90,4 +90,4 @@ def show(study: Study) -> int:
             if study.upload:
                 dataset.target(study, msg("Predict:"), key="predicted", width=300)
             _size(study)
-    return SIZE_LINE * has_size_line + COLUMNS_LINE * _columns(study) + COUNT_LINE * dataset.count_offer(study)
+    return SIZE_LINE * has_size_line + COLUMNS_LINE * _columns(study) + COUNT_LINE * dataset.guessed_count(study)

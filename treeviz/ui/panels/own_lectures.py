@@ -82,9 +82,8 @@ def _file(study: Study, name: str, lecture: Lecture) -> None:
         st.text_input(
             tr("Title of the lecture"), max_chars=LONGEST_TITLE, **held(f"title.{name}", str(lecture.title), retitle)
         )
-        widgets.download(
-            msg("Save"), partial(lecture_file.as_file, lecture), "lecture.json", "application/json", type="primary"
-        )
+        save = partial(lecture_file.as_file, lecture, study.private)
+        widgets.download(msg("Save"), save, "lecture.json", "application/json", type="primary")
         ways_to_use(study, name, lecture)
         controls.button(
             msg("Remove"), lecturing.remove_lecture(name, lecture.title), key="remove-lecture", type="tertiary"
@@ -93,7 +92,7 @@ def _file(study: Study, name: str, lecture: Lecture) -> None:
     if files := dict.fromkeys(file.name for work in works for file in (work.upload, work.test_file) if file):
         widgets.aside(
             msg(
-                "The saved file carries {files} whole, with any columns that are ignored.",
+                "The saved file carries the columns in use of {files}, with all their rows.",
                 files=listed(map(quoted, files)),
             )
         )

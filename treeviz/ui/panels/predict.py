@@ -9,20 +9,20 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from treeviz.data.feature import UNSEEN, Feature
+from treeviz.data.feature import Feature
 from treeviz.data.matching import Matcher
 from treeviz.data.schema import Schema
 from treeviz.draw.charts.path import probabilities
 from treeviz.draw.marks import Marks
 from treeviz.engine.prediction import answers
 from treeviz.engine.tree import Tree
-from treeviz.errors import TreevizError
+from treeviz.errors import AmbiguousError, TreevizError
 from treeviz.explain.decision_path import DecisionPath, decision_path
 from treeviz.export.saved import from_json
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import cell_text
-from treeviz.messages import Text, msg, plural, sentences, shorten, shorten_among, tr
+from treeviz.messages import Text, msg, sentences, shorten, shorten_among, tr
 from treeviz.phrase import decision_path as texts
 from treeviz.phrase.document import Bullets, Paragraph
 from treeviz.phrase.escape import for_markdown
@@ -74,15 +74,21 @@ def _field(feature: Feature, name: str, text: str | None, start: int) -> None:
     if not feature.is_categorical or feature.edges:
         st.text_input(title, **look, **held(key, text or "", keep))
     else:
-        labels = list(dict.fromkeys([*map(cell_text, feature.categories[:MOST_OPTIONS]), *filter(None, [text])]))
-        pick(title, dict(zip(labels, labels, strict=True)), text, keep, key=key, accept_new_options=True, **look)
+        labels = [*map(cell_text, feature.categories[:MOST_OPTIONS]), *filter(None, [text])]
+        names: dict[str, Text] = {**{label: label for label in labels}, "": msg("(missing)")}
+        pick(title, names, text or "", lambda chosen: keep(chosen or None), key=key, accept_new_options=True, **look)
 
 
 def _start(study: Study) -> tuple[int, dict[str, str | None]]:
-    """A row of the table to start from, and its cells."""
+    """A row of the table to start from, and its cells as they would be typed."""
     number = min(study.view.row, len(study.loaded.frame))
     row = study.loaded.frame.iloc[[number - 1]].astype(object).iloc[0]
-    return number, {name: None if pd.isna(value) else cell_text(value) for name, value in row.items()}
+    features = {feature.name: feature for feature in study.schema.features}
+
+    def typed(name: str, value: object) -> str:
+        return features[name].as_typed(value) if name in features else cell_text(value)
+
+    return number, {name: None if pd.isna(value) else typed(name, value) for name, value in row.items()}
 
 
 def row_in_hand(study: Study) -> dict[str, str | None]:
@@ -104,9 +110,13 @@ def _choose_start(study: Study) -> int:
 def path_of(tree: Tree, values: Mapping[str, str | None]) -> DecisionPath:
     names = (tree.schema.names[index] for index in sorted(tree.features_used))
     cells = pd.DataFrame({name: [values.get(name)] for name in names}, index=[0], dtype="str")
-    return decision_path(
-        tree, Matcher(Raw(cells), Reading(decimal=".")).features(tree.schema, tree.features_used)[:, 0]
-    )
+    try:
+        x = Matcher(Raw(cells), Reading()).features(tree.schema, tree.features_used)
+    except AmbiguousError as error:
+        both = error.ambiguity
+        way_out = msg("Write it as {first} or {second}.", first=both.first.result, second=both.second.result)
+        raise TreevizError(sentences(both.question, way_out)) from None
+    return decision_path(tree, x[:, 0])
 
 
 def typed_row(of: Subject) -> DecisionPath | None:
@@ -151,20 +161,16 @@ class _Predicted(NamedTuple):
     added: int  # columns, at its end
     notes: Sequence[Text]
     warning: Text
+    has_decimal_commas: bool
 
 
 def _predicted(tree: Tree, file: SecondFile) -> _Predicted:
     matcher, schema = file.matched()
     x, given = matcher.features(schema, tree.features_used), matcher.raw.frame
     frame = texts.with_predictions(given, schema, answers(tree, x))
-    has_unseen = (x[[each.is_categorical for each in schema.features]] == UNSEEN).any(axis=0)
-    doubt = plural(
-        "So the prediction for {count} row is in doubt. Check the spelling.",
-        "So the predictions for {count} rows are in doubt. Check the spelling.",
-        int(has_unseen.sum()),
+    return _Predicted(
+        frame, frame.shape[1] - given.shape[1], matcher.notes, matcher.warning, matcher.style.has_decimal_commas
     )
-    warning = sentences(*matcher.on_unseen, doubt) if matcher.on_unseen else ""
-    return _Predicted(frame, frame.shape[1] - given.shape[1], matcher.notes, warning)
 
 
 def whole_table(of: Subject) -> Text:
@@ -177,13 +183,13 @@ def whole_table(of: Subject) -> Text:
     second = SecondFile.read(of.study.private, file, own, training, of.schemas)
     reading_panel.of_second_file("rows", second, own, actions.change_rows_reading)
     try:
-        frame, added, notes, warning = of.study.private.render(_predicted, of.tree, second, is_large=True)
+        frame, added, notes, warning, commas = of.study.private.render(_predicted, of.tree, second, is_large=True)
     except TreevizError as error:
         reading_panel.second_file_fault("rows", second, error, actions.change_rows_reading)
         return msg("{file} cannot be predicted with this tree.", file=shorten(file.name))
     if warning:
         widgets.show(Paragraph(warning, "wrong"))
-    widgets.rows(frame, "predictions", 330, last_first=added)
+    widgets.rows(frame, "predictions", 330, last_first=added, has_decimal_commas=commas)
     widgets.show(Bullets(notes))
     return msg("Predicted {rows} of {file}.", rows=row_count(len(frame)), file=shorten(file.name))
 

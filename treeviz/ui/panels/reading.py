@@ -1,15 +1,18 @@
 """Overriding how a file is read, and what to do when it cannot be."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from treeviz.errors import Ambiguity, AmbiguousError, Interpretation, TreevizError
 from treeviz.files.encodings import REGIONAL, UNICODE, is_undecodable, previews
 from treeviz.files.formats.delimited import SEPARATORS
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
+from treeviz.files.sources import unpacked
 from treeviz.messages import Text, joined, msg, msg_as, plural, sentences, shorten, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
@@ -56,6 +59,9 @@ def overrides(
         for name, (title, options) in _CHOICES.items():
             if name not in needless:
                 choice(name, title, options)
+        if reading.first_year:  # only a question sets it, and here it can be changed
+            years = range(reading.first_year - 100, reading.first_year + 101, 100)
+            choice("first_year", msg("Years start in"), {year: str(year) for year in years})
         markers = held(
             f"{place}.gaps", " ".join(reading.gaps or ()), lambda text: change(gaps=tuple(text.split()) or None)
         )
@@ -63,10 +69,14 @@ def overrides(
         st.text_input(tr("Missing-value markers"), placeholder="? NA N/A NaN null", help=hint, width=132, **markers)
 
 
+def _previews(content: bytes) -> dict[str, list[str]]:
+    return previews(unpacked(content))
+
+
 def encodings(place: str, upload: Upload, taken: str, change: Callable[..., Action]) -> None:
     """A button for each encoding, with the file's first words as it reads them."""
     with st.container(horizontal=True, gap="xsmall"):
-        for encoding, found in session.own().memory.hold(previews, upload.content).items():
+        for encoding, found in session.own().memory.hold(_previews, upload.content).items():
             title = words.titled(REGIONAL[encoding], shorten(joined(found, " "), 20))
             kind = "primary" if encoding == taken else "secondary"
             controls.button(for_markdown(title), change(encoding=encoding), key=f"{place}.{encoding}", type=kind)
@@ -88,8 +98,22 @@ def of_second_file(place: str, file: SecondFile, own: Reading, change: Callable[
             overrides(place, own, file.raw, change, can_merge=False)
 
 
-def second_file_fault(place: str, file: SecondFile, fault: object, change: Callable[..., Action]) -> None:
-    widgets.problem(fault)
+def ask(
+    place: str, ambiguity: Ambiguity, answer: Callable[[Interpretation], Action], lead: Text = ""
+) -> DeltaGenerator:
+    """Show both readings of a column, each as a button. Returns the place for more buttons."""
+    widgets.notice(sentences(lead, ambiguity.question, msg("Which is meant?")))
+    with (buttons := st.container(horizontal=True, vertical_alignment="center")):
+        for number, choice in enumerate((ambiguity.first, ambiguity.second)):
+            controls.button(for_markdown(choice.result), answer(choice), key=f"{place}.{number}", type="primary")
+    return buttons
+
+
+def second_file_fault(place: str, file: SecondFile, error: TreevizError, change: Callable[..., Action]) -> None:
+    if isinstance(error, AmbiguousError):
+        ask(f"{place}.reading", error.ambiguity, lambda choice: change(**{choice.argument: choice.value}))
+        return
+    widgets.problem(error.message)
     if is_undecodable(file.fault):
         encodings(place, file.upload, "", change)
 
@@ -117,6 +141,12 @@ def refusal() -> None:
         return
     work = own.refused or Work()
     upload, reading = work.upload, work.reading
+    if own.question:
+        ambiguity, action = own.question
+        lead = msg("One question before {file} opens.", file=shorten(upload.name)) if upload else ""
+        buttons = ask("question", ambiguity, partial(actions.interpreting, action), lead)
+        buttons.button(tr("Cancel"), on_click=own.dismiss, type="tertiary")
+        return
     widgets.problem(
         sentences(
             msg("{file} cannot be used.", file=upload.name) if upload else "", own.problem, msg("Nothing was changed.")
@@ -125,7 +155,7 @@ def refusal() -> None:
 
     def again(**changes: Any) -> Action:
         assert upload
-        return actions.bring_table(upload, replace(reading, **changes))
+        return actions.bring_table(upload, reading.changed(**changes))
 
     if upload and is_undecodable(own.problem):
         encodings("retry", upload, "", again)

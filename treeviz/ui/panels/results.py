@@ -29,7 +29,7 @@ from treeviz.ui import components, controls, session, widgets
 from treeviz.ui.controls import bound, setting
 from treeviz.ui.panels import leaves, testing
 from treeviz.ui.second_file import SecondFile
-from treeviz.ui.study import Study
+from treeviz.ui.study import USUAL_HELD_OUT, Study
 
 ROWS_HEIGHT = 240  # pixels
 _SETS = {False: msg("Test rows"), True: msg("Training rows")}
@@ -69,9 +69,8 @@ class Scored:
 
     def rows(self, part: Table) -> pd.DataFrame:
         """As they were read."""
-        if self._file and self._file.raw:
-            return self._file.raw.frame.iloc[part.positions]
-        return self.study.loaded.rows_of(part)
+        file = self.study.test_file
+        return file.rows_of(part) if file and self._file else self.study.loaded.rows_of(part)
 
     @property
     def warning(self) -> Text:
@@ -82,6 +81,8 @@ class Scored:
             return ""
         chose = msg("The validation set chose the pruning, so it cannot test it too.")
         flatter = msg("These are the rows that the tree was grown on, so the scores flatter it.")
+        if study.by_hand and not study.parts.test and study.has_seen(USUAL_HELD_OUT):
+            return sentences(flatter, msg("You made it with all of them in view, so only a second file can test it."))
         return sentences(flatter, chose if study.parts.validation and not study.parts.test else "")
 
 

@@ -13,6 +13,11 @@ from treeviz.ui.panels import reading
 from treeviz.ui.study import USUAL_HELD_OUT, Study
 from treeviz.ui.view import BOOK_SPLIT, MOST_HELD_OUT, TEST_FILE
 
+_SEEN = msg(
+    "Your tree was made with these rows in view, so they cannot test it and none are held out. Test it on a second "
+    "file, or hold rows out before you make a tree."
+)
+
 
 def title(study: Study, test: int) -> Text:
     if test == TEST_FILE and (file := study.state.work.test_file):
@@ -23,14 +28,19 @@ def title(study: Study, test: int) -> Text:
 def choice(study: Study, place: str) -> None:
     shares = range(0, MOST_HELD_OUT + 1, 5) if study.can_divide else [0]
     others = [BOOK_SPLIT] * bool(study.book_rows) + [TEST_FILE] * bool(study.state.work.test_file)
-    names = {test: title(study, test) for test in sorted({*shares, study.held_out, *others})}
+    names = {test: title(study, test) for test in sorted({*shares, study.chosen_test, *others})}
     if len(names) > 1:
-        chosen = TEST_FILE if study.test_file else study.held_out
+        chosen = TEST_FILE if study.test_file else study.chosen_test
         pick(msg("Test set"), names, chosen, setting("test"), key=f"{place}.test")
 
 
+def unfair(study: Study) -> None:
+    if study.lacks_fair_test:
+        widgets.show(Paragraph(_SEEN, "notice"))
+
+
 def offer(study: Study, **options: Any) -> None:
-    if study.parts.test is None and study.can_divide:
+    if study.parts.test is None and study.can_divide and not study.has_seen(USUAL_HELD_OUT):
         text = msg("Hold out {share} as a test set", share=percent(USUAL_HELD_OUT / 100))
         controls.button(text, actions.change_view(test=USUAL_HELD_OUT), **options)
 

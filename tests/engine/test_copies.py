@@ -1,0 +1,32 @@
+"""Copies of a row stay on one side of a split, and twins that may be chance do not."""
+
+import numpy as np
+import pandas as pd
+from pytest import approx
+
+import treeviz
+from treeviz.engine.copies import originals
+from treeviz.engine.evaluation import cross_validate, folds, hold_out
+from treeviz.engine.recipes import RECIPES
+
+
+def table_of(cells, times):
+    frame = pd.DataFrame(cells).add_prefix("x").assign(y=np.random.default_rng(1).choice(["p", "q"], len(cells)))
+    return treeviz.load(pd.concat([frame] * times), "y", ignore=[])._loaded.table
+
+
+def test_random_labels_score_as_chance_however_often_they_are_copied():
+    table = table_of(np.random.default_rng(0).normal(size=(300, 4)), 3)
+    for rest, held in (hold_out(table, 0.25, 0), *folds(table, 0)):
+        assert not set(rest.x[0]) & set(held.x[0]) and rest.size + held.size == 900
+    assert hold_out(table, 0.25, 0)[1].size == approx(225, rel=0.2)
+    assert cross_validate(table, RECIPES["cart"], 0).mean == approx(0.5, abs=0.08)
+
+
+def test_copies_of_many_small_categories_are_found_too():
+    assert (originals(table_of(np.random.default_rng(0).choice(list("ab"), (200, 10)), 3)) >= 0).all()
+
+
+def test_twins_by_chance_are_left_to_fall_where_they_may():
+    for columns in (2, 10):
+        assert originals(table_of(np.random.default_rng(0).choice(list("ab"), (600, columns)), 1)) is None

@@ -1,0 +1,79 @@
+"""The tree, its saved file, its Python and its SQL give one answer for every row, however much the row lacks."""
+
+import io
+import json
+import sqlite3
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import read
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from programs import by_python, by_sql, with_gaps
+from pytest import approx
+
+import treeviz
+
+
+def reopened(tree):
+    return treeviz.open_tree(io.BytesIO(json.dumps(tree.to_dict()).encode()))
+
+
+@settings(max_examples=40)
+@given(
+    seed=st.integers(0, 999),
+    recipe=st.sampled_from([("id3", 3), ("c45", 2), ("j48", 3), ("cart", 4), ("rpart", 2), ("cart", 0), ("rpart", 0)]),
+    depth=st.integers(1, 5),
+    share=st.sampled_from([0.1, 0.5, 0.9]),
+)
+def test_every_form_of_a_tree_gives_the_same_prediction(seed, recipe, depth, share):
+    tree, rows, expected = with_gaps(*recipe, seed, share, max_depth=depth)
+    for form in (by_python, by_sql, lambda tree, rows: list(tree.predict(rows))):
+        assert form(reopened(tree), rows) == approx(expected)
+
+
+def test_a_large_tree_stays_within_sqlites_limits():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(1500, 3)), columns=["a", "b", "y"])
+    tree, rows = treeviz.grow(treeviz.load(frame)), frame.head(20).mask(random.random((20, 3)) < 0.4)
+    assert by_sql(tree, rows) == approx(list(tree.predict(rows))) == by_python(tree, rows)
+
+
+def test_the_python_module_reads_cells_as_the_file_had_them():
+    cells = ["1.250,5 kg", "980 kg", "700 g", "2.000 kg", "unknown", "12,25 kg"]
+    text = "v;y\n" + "".join(f"{cell};{label}\n" for cell, label in zip(cells, "abcdaf", strict=True))
+    tree, rows = treeviz.grow(read(text)), pd.read_csv(io.StringIO(text), sep=";")
+    assert by_python(tree, rows) == list(tree.predict(rows)) == list("abcdaf")
+    with pytest.raises(ValueError, match="'3 m' is not a number"):
+        by_python(tree, pd.DataFrame({"v": ["3 m"]}))
+
+
+def test_sqlite_gives_no_answer_for_a_column_that_it_lacks_or_cannot_read():
+    tree = treeviz.grow(read("age, work, y\n20, a, p\n21, b, q\n22, a, p\n23, b, q\n"))
+    rows = pd.DataFrame({" work": ["a", "b"]})
+    assert by_sql(tree, rows) == [None, None]
+    with pytest.raises(sqlite3.OperationalError, match="no such column"):
+        by_sql(tree, rows, "sqlite")
+    numbers = treeviz.grow(read("v,y\n9,p\n100,q\n"))
+    assert by_sql(numbers, pd.DataFrame({"v": ["9", "100", "1,200", ""]})) == ["p", "q", None, None]
+
+
+def test_a_saved_tree_holds_only_what_it_asks_about():
+    frame = pd.DataFrame(
+        {
+            "mail": [f"user{k % 9}@example.org" for k in range(45)],
+            "debt": [7_654_321 + k % 5 for k in range(45)],
+            "age": [*map(str, range(31, 75)), "ask his doctor"],
+            "pay": [*range(41_000, 63_000, 500), 187_345],
+        }
+    )
+    tree = treeviz.grow(treeviz.load(frame, types={"age": "number", "debt": 2}), root="age", max_depth=1)
+    for sent in (json.dumps(tree.to_dict()), tree.to_python(), tree.to_sql(), tree.to_html()):
+        assert [each for each in ("example.org", "765432", "doctor", "187345", "187,345") if each in sent] == []
+    assert reopened(tree).predict(frame).equals(tree.predict(frame))
+
+
+def test_a_category_that_holds_a_comma_is_quoted():
+    frame = pd.DataFrame({"drink": ["tea, coffee", "milk", "water"] * 2, "y": list("aab") * 2})
+    assert treeviz.grow(treeviz.load(frame)).leaves()["rule"].iloc[0] == "drink is “tea, coffee” or milk"

@@ -1,0 +1,137 @@
+"""In the app too, nothing is misread, scored unfairly or sent unseen."""
+
+import base64
+import io
+import json
+
+import pandas as pd
+import pytest
+from driver import Visit, act
+from helpers import ROOT, as_file, mixed_frame, read, workbook
+
+from treeviz.engine.merging import small_leaves
+from treeviz.files.writing import as_csv
+from treeviz.phrase.escape import for_markdown
+from treeviz.ui import actions, lecture_file, lecturing, outbox
+from treeviz.ui.panels.leaves import rows_with_leaf
+
+DOUBTFUL = "day,price,y\n" + "".join(f"0{k}/03/2024,{'1.250' if k % 2 else 980},{'pq'[k % 2]}\n" for k in range(1, 9))
+COMMAS = b"Wind;Sky;Walk\n0,5;sun;go\n7,125;sun;stay\n1,5;rain;stay\n9,5;rain;stay\n1,125;sun;go\n1,25;rain;stay\n"
+
+
+def test_each_question_is_asked_with_both_readings_and_then_the_table_opens():
+    visit = Visit().upload(DOUBTFUL.encode())
+    assert "“01/03/2024” can be read in two ways" in visit.text and visit.study.view.data == "loan"
+    visit.widget("button", for_markdown("2024-03-01"))
+    frame = visit.click(for_markdown("2024-01-03")).click("1250").study.loaded.frame
+    assert frame.iloc[0].tolist() == [pd.Timestamp("2024-01-03"), 1250, "q"] and "two ways" not in visit.text
+    assert visit.reloaded().study.loaded.frame.equals(frame)
+
+
+def test_a_question_about_a_remark_and_a_changed_mind():
+    content = as_file(pd.DataFrame({"age": ["see note", *range(31, 70)], "y": ["p", "q"] * 20}))
+    assert "see note" not in Visit().upload(content).click("Cancel").text
+    visit = Visit().upload(content).click("Take 1 such cell as missing")
+    assert visit.study.loaded.frame["age"].isna().sum() == 1
+
+
+def test_a_table_to_predict_is_asked_about_too():
+    visit = Visit().upload(b"day,y\n2024-01-10,p\n2024-03-10,q\n").go("predict", data="own-1", tab="batch")
+    visit.upload(b"day\n01/03/2024\n", "new.csv", "A table with the same column names").click(
+        for_markdown("2024-03-01")
+    )
+    assert visit.app.dataframe[0].value["Predicted y"].tolist() == ["q"]
+
+
+def test_a_header_belongs_to_its_sheet():
+    rows = [["a", "y"], *([k / 2, "pq"[k % 2]] for k in range(6))]
+    visit = Visit().upload(workbook({"One": [["x", "z"], *rows], "Two": rows}))
+    act(visit, actions.change_reading(header=2), actions.change_reading(sheet="Two"))
+    assert (visit.study.columns, len(visit.study.loaded.frame)) == (["a", "y"], 6)
+    assert act(visit, actions.change_reading(sheet="One")).study.state.work.reading.header == 2
+
+
+def test_a_typed_row_follows_its_tables_decimal_comma_and_a_category_can_be_cleared():
+    visit = Visit().upload(COMMAS).go("predict", data="own-1", row="5")
+    assert visit.widget("text_input", "Wind").value == "1,125" and "Walk = go" in visit.text
+    assert "Wind is 1.25," in visit.set("text_input", "Wind", "1,250").text
+    assert "Sky is missing" in visit.set("selectbox", "Sky", "").text
+
+
+def test_an_ordered_column_takes_a_new_category():
+    visit = act(Visit().upload(COMMAS), actions.treat_column("Sky", ("rain", "sun")))
+    act(visit, actions.edit_cells(lambda study: study.edits.typing({(-1, 1): "snow"}, lambda _: None)))
+    assert visit.study.schema.features[1].categories == ("rain", "sun", "snow")
+    assert "“snow” went last" in visit.go("data", data="own-1", tab="edit").text
+
+
+def test_a_block_that_is_too_wide_is_refused_whole():
+    visit = act(Visit(), outbox._typing("loan", [{"row": -1, "column": 6, "text": "x", "excess": 2}]))
+    assert "2 columns too wide" in visit.app.error[0].value and not visit.study.edits
+
+
+def test_all_rows_with_their_leaf_score_as_evaluate_does():
+    visit = Visit().upload(as_file(mixed_frame(0, 200, gaps=0.3)))
+    test = mixed_frame(1, 80, gaps=0.3).rename(columns=str.upper)
+    study = act(visit, actions.bring_test_file(actions.Upload("test.csv", as_file(test)))).study
+    rows = read(as_csv(rows_with_leaf(study)), target="y").frame
+    assert rows["Set"].value_counts().to_dict() == {"Training": 200, "Test": 80}
+    for name, part in (("Training", study.parts.training), ("Test", study.parts.test)):
+        some = rows[rows["Set"] == name]
+        assert (some["Prediction"] == some["y"]).mean() == pytest.approx(study.score(study.tree, part))
+
+
+def test_rows_that_a_tree_was_made_on_never_test_it():
+    visit = Visit("/build?data=diabetes&depth=3").click("Finish from here").click("Use on other pages")
+    act(visit.go("evaluate"), actions.change_view(test=25))
+    assert visit.study.parts.test is None and "cannot test it" in visit.text and "test rows" not in visit.text
+    assert act(visit, actions.use(actions.Mine.TREE, False)).study.parts.test.size == 110
+
+
+def test_a_tree_made_beside_a_test_set_is_tested_on_that_set_alone():
+    visit = Visit("/build?data=diabetes&depth=3&test=25").click("Finish from here").click("Use on other pages")
+    assert "110 test rows" in visit.go("evaluate").text
+    assert act(visit, actions.change_view(seed=1)).study.parts.test is None
+    assert act(visit, actions.UNDO).study.parts.test.size == 110
+
+
+def test_small_leaves_of_an_own_table_can_be_merged_before_it_is_sent():
+    visit = act(Visit().upload(as_file(mixed_frame(0, 90))), actions.change_view(depth=4, algorithm="cart"))
+    visit.app.session_state["tree.downloads"] = True
+    assert "leaves have under 5 rows" in visit.run().text
+    visit.widget("button", "Merge small leaves").click()
+    visit.app.session_state["tree.downloads"] = True
+    assert visit.run().study.tree.leaves > 2 and not small_leaves(visit.study.tree)
+
+
+def carried(visit):
+    """The lecture's file, and the cells of the tables in it."""
+    content = lecture_file.as_file(visit.study.state.workspace.lectures["own-1"], visit.study.private)
+    files = json.loads(content)["files"]
+    return content, [pd.read_parquet(io.BytesIO(base64.b64decode(file["content"]))) for file in files]
+
+
+def test_a_lecture_holds_only_the_columns_the_rows_and_the_sheet_in_use():
+    rows = [[f"Pupil {'x' * k}", 40 + k / 2, "pq"[k > 5]] for k in range(12)]
+    visit = Visit().upload(workbook({"Marks": [["name", "mark", "y"], *rows], "Secret": [["a", "b"], ["c", "d"]]}))
+    act(visit, actions.edit_cells(lambda study: study.edits.deleting([-1])), lecturing.add_slide("Marks"))
+    content, (table,) = carried(visit)
+    assert table.to_dict("list") == {"mark": [f"{row[1]:g}" for row in rows[:-1]], "y": [row[2] for row in rows[:-1]]}
+    other = Visit("/lessons?tab=own").upload(content, "lecture.json", "Open a saved lecture").click("Read")
+    assert other.study.tree.fingerprint == visit.study.tree.fingerprint
+
+
+@pytest.mark.parametrize(("page", "address"), [("practice", {"sheet": "3"}), ("criteria", {"tab": "curves"})])
+def test_a_lecture_holds_no_upload_that_its_slides_do_not_show(page, address):
+    visit = act(Visit().upload(COMMAS).go(page, data="own-1", **address), lecturing.add_slide("No table"))
+    assert carried(visit)[1] == []
+
+
+def test_a_lecture_of_format_1_keeps_the_reading_that_was_guessed_then():
+    record = json.loads((ROOT / "tests" / "fixtures" / "lecture-1.json").read_bytes())
+    rows = [line.split(",") for line in DOUBTFUL.splitlines()]
+    content = workbook({"Small": rows, "Large": [["a", "y"], *([k, "pq"[k % 2]] for k in range(99))]})
+    record |= {"slides": [{"link": "/?data=own-0", "title": "Old", "table": 0}], "tables": [{"file": 0, "reading": {}}]}
+    record["files"] = [{"name": "old.xlsx", "content": base64.b64encode(content).decode()}]
+    visit = Visit("/lessons?tab=own").upload(json.dumps(record).encode(), "old.json", "Open a saved lecture")
+    assert visit.click("Read").study.loaded.frame.iloc[0].tolist() == [pd.Timestamp("2024-03-01"), 1.25, "q"]

@@ -1,0 +1,45 @@
+"""Rows that are copies of one another. Split between training and test, they would let a tree score by memory."""
+
+import numpy as np
+import pandas as pd
+
+from treeviz.arrays import Floats, Ints
+from treeviz.data.table import Table
+
+_TIMES_CHANCE = 3  # as many equal pairs as chance gives, from which on they are taken for copies
+
+
+def _patterns(table: Table) -> Ints:
+    """Number the lines so that equal ones have the same number."""
+    keys = np.zeros(len(table), dtype=np.uint64)
+    for values in (*table.x, table.y):
+        keys = keys * np.uint64(1_000_003) + pd.util.hash_array(values + 0.0)
+    return pd.factorize(keys)[0]
+
+
+def _twins_by_chance(table: Table, sizes: Floats) -> Floats:
+    """For each line, give how many equal rows the table would have if its columns were drawn independently.
+
+    `sizes` are the equal rows that it has. They are left out of the count, or a value would be common for being copied.
+    """
+    expected = np.full(len(table), float(table.size))
+    for values in (*table.x, table.y):
+        codes = pd.factorize(values, use_na_sentinel=False)[0]
+        expected *= (np.bincount(codes, table.copies)[codes] - sizes + 0.5) / table.size
+    return expected
+
+
+def originals(table: Table) -> Ints | None:
+    """For each line, give the first that it is a copy of, or -1 if equal rows may be chance. None means no copies.
+
+    In a table of a few categories most rows have twins, and those are fair to test on.
+    """
+    patterns = _patterns(table)
+    sizes = np.bincount(patterns, table.copies).astype(np.float64)[patterns]
+    if sizes.max() < 2:
+        return None
+    expected = _twins_by_chance(table, sizes)
+    is_rare = expected < 1
+    if (sizes - 1)[is_rare] @ table.copies[is_rare] <= _TIMES_CHANCE * expected[is_rare] @ table.copies[is_rare]:
+        return None
+    return np.where(is_rare & (sizes > 1), np.unique(patterns, return_index=True)[1][patterns], -1)

@@ -1,0 +1,47 @@
+"""Merging leaves that are so small that they describe single rows."""
+
+from dataclasses import replace
+
+from treeviz.engine.refitting import refitted
+from treeviz.engine.splits import Partition
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Node, Tree
+
+PRIVATE_ROWS = 5  # a leaf with fewer says too much about each of them
+
+
+def small_leaves(tree: Tree) -> list[int]:
+    """A part of a row counts as that part, so that many such parts cannot hide one whole row."""
+    sizes = {
+        k: node.rows if tree.is_weighted else node.weight for k, node in enumerate(tree.nodes) if not node.children
+    }
+    return [index for index, size in sizes.items() if index and 0 < size < PRIVATE_ROWS]
+
+
+def _without(tree: Tree, leaf: int) -> Node:
+    """Give what takes the place of a leaf's parent, so that the leaf's rows go the way of a neighbour."""
+    parent = tree.nodes[tree.parents[leaf]]
+    split, place = parent.split, parent.children.index(leaf)
+    others = [child for child in parent.children if child != leaf]
+    if not isinstance(split, Partition) or split.has_rest or len(others) == 1:
+        return tree.nodes[max(others, key=lambda child: tree.nodes[child].rows)]
+
+    def likeness(child: int) -> tuple[bool, bool, float]:
+        node = tree.nodes[child]
+        return node.rows > 0, not node.children, -abs(tree.answers[child] - tree.answers[leaf]).sum()
+
+    groups, host = list(split.groups), parent.children.index(max(others, key=likeness))
+    groups[host] = tuple(sorted(groups[host] + groups[place]))
+    del groups[place]
+    return parent._replace(split=replace(split, groups=tuple(groups)), children=tuple(others))
+
+
+def with_small_leaves_merged(tree: Tree, training: Training) -> Tree:
+    """Merge one small leaf of each split at a time, and count again, since two small leaves may make a large one."""
+    while small := small_leaves(tree):
+        smallest = {tree.parents[leaf]: leaf for leaf in sorted(small, key=lambda leaf: -tree.nodes[leaf].rows)}
+        # The deepest go first: a split above them may be about to get their rows.
+        lowest = smallest.keys() - {above for parent in smallest for above in tree.path_to(parent)[:-1]}
+        changes = {parent: _without(tree, smallest[parent]) for parent in lowest}
+        tree = refitted(tree.changed(changes).compacted(), training)
+    return tree

@@ -1,0 +1,71 @@
+"""How each database writes names and text."""
+
+from treeviz.data.feature import Label
+from treeviz.messages import Text, msg
+
+
+class Standard:
+    about: Text = msg(
+        "A decision tree, written by treeviz for PostgreSQL and SQLite. MySQL and MariaDB would misread it: export the "
+        "mysql dialect for them."
+    )
+    may_take_a_name_for_text = True  # as SQLite does, where the table has no such column
+
+    def name(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    def text(self, text: str) -> str:
+        return "'" + text.replace("'", "''").replace("\0", "' || char(0) || '") + "'"
+
+    def as_text(self, column: str) -> str:
+        return f"CAST({column} AS TEXT)"
+
+    def as_number(self, column: str) -> str:
+        """SQLite would compare a column of text with a number letter by letter."""
+        return f"CAST({column} AS DOUBLE PRECISION)"
+
+    def is_no_number(self, text: str) -> str:
+        return f"TRIM({text}, '-+.0123456789eE') <> ''"
+
+    def exactly(self, text: str) -> str:
+        """For comparing with text, letter for letter."""
+        return text
+
+    def literal(self, value: Label) -> str:
+        if isinstance(value, str):
+            return self.text(value)
+        return str(value).upper() if isinstance(value, bool) else repr(value)
+
+
+class SQLite(Standard):
+    about = msg("A decision tree, written by treeviz for SQLite.")
+    may_take_a_name_for_text = False
+
+    def name(self, name: str) -> str:
+        return "`" + name.replace("`", "``") + "`"
+
+
+class MySQL(SQLite):
+    about = msg("A decision tree, written by treeviz for MySQL and MariaDB.")
+
+    def text(self, text: str) -> str:
+        """What a backslash means depends on the server's mode, so text that has one goes as bytes."""
+        if "\\" in text or "\0" in text:
+            return f"_utf8mb4 X'{text.encode().hex()}'"
+        return "_utf8mb4" * (not text.isascii()) + super().text(text)
+
+    def as_text(self, column: str) -> str:
+        return f"CONVERT({column} USING utf8mb4)"
+
+    def as_number(self, column: str) -> str:
+        return f"({column} + 0e0)"
+
+    def is_no_number(self, text: str) -> str:
+        return f"{text} REGEXP '[^-+.0-9eE]'"
+
+    def exactly(self, text: str) -> str:
+        """The usual collations ignore letter case, accents and trailing spaces."""
+        return f"CAST({text} AS BINARY)"
+
+
+DIALECTS = {"standard": Standard(), "postgresql": Standard(), "sqlite": SQLite(), "mysql": MySQL(), "mariadb": MySQL()}

@@ -1,0 +1,152 @@
+"""The fixed parts of a generated Python module. It needs only the standard library, so they cannot be imports."""
+
+from treeviz.data.feature import NUMERAL
+from treeviz.files.text import PADDING
+from treeviz.numerics import TOLERANCE
+
+IMPORTS = "import datetime\nimport re\nimport unicodedata\n"
+
+TEXT = f'''
+def _text(value):
+    """Give a value as trimmed text, which is empty if the value is missing."""
+    if not isinstance(value, str) and str(value) in ("None", "nan", "NaT", "<NA>"):
+        return ""
+    text = unicodedata.normalize("NFC", str(value).strip({PADDING!r}))
+    return text.removesuffix(".0") if isinstance(value, float) else text
+'''
+
+# Each makes the function that reads one column. That function gives None for a missing value.
+READERS = {
+    "_verbatim": """
+def _verbatim(labels):
+    def read(value):
+        if isinstance(value, str) or str(value) in labels:
+            return str(value)
+        return _text(value) or None
+
+    return read
+""",
+    "_categories": f"""
+def _loosely(text):
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    text = text.removesuffix(".").removesuffix("。") or text
+    text = {{"true": "1", "false": "0"}}.get(text, text)
+    return float(text) if re.fullmatch({NUMERAL!r}, text) else text
+
+
+def _categories(labels, gaps, spellings=(), is_exact=False):
+    known = dict(spellings) | {{label: label for label in labels}}
+    loose = {{}} if is_exact else {{_loosely(label): label for label in labels}}
+
+    def read(value):
+        text = str(value) if isinstance(value, str) and value in known else _text(value)
+        if text in known:
+            return known[text]
+        return None if not text or text in gaps else loose.get(_loosely(text), text)
+
+    return read
+""",
+    "_numbers": r"""
+def _from_text(text, decimal, units):
+    text = re.sub(r"^\((.*)\)$", r"-\1", unicodedata.normalize("NFKC", text).replace("−", "-"))
+    parts = re.fullmatch(r"([-+]?) ?([^\d.,+-]*?) ?([-+]?[\d.,' ]*\d\.?(?:[eE][-+]?\d+)?) ?(\D*)", text)
+    for mark in sorted(".,", key=lambda mark: mark != decimal) if parts and parts[2] + parts[4] in units else ():
+        whole, _, fraction = (parts[1] + parts[3]).partition(mark)
+        is_whole = re.fullmatch(r"[-+]?(\d*|[1-9]\d{0,2}(\D\d{2,3})*\D\d{3})([eE].*)?", whole)
+        if is_whole and not re.search("[.,' ]", fraction):
+            number = float(re.sub("[.,' ]", "", whole) + ("." + fraction if fraction else ""))
+            factor = units[parts[2] + parts[4]]
+            return number if factor == 1 else float(f"{number * factor:.15g}")
+    return None
+
+
+def _numbers(gaps, decimal=".", units=(), open_ends=(), drops_text=False, edges=()):
+    units, open_ends = {"": 1} | dict(units), dict(open_ends)
+
+    def read(value):
+        text = _text(value)
+        if not text or text in gaps:
+            return None
+        if isinstance(value, str):
+            number = open_ends[text] if text in open_ends else _from_text(text, decimal, units)
+        else:
+            number = value.total_seconds() if isinstance(value, datetime.timedelta) else float(value)
+        if number is None and not drops_text:
+            raise ValueError(f"{value!r} is not a number in the training table's unit")
+        if number is None or number in gaps:
+            return None
+        return str(sum(number > edge for edge in edges)) if edges else number
+
+    return read
+""",
+    "_dates": """
+def _dates(gaps, zone=None, drops_text=False):
+    def read(value):
+        text = _text(value)
+        if not text or text in gaps or (drops_text and not re.search("[0-9]", text)):
+            return None
+        moment = datetime.datetime.fromisoformat(text)
+        if moment.tzinfo and zone is not None:
+            moment = moment.astimezone(datetime.timezone(datetime.timedelta(minutes=zone)))
+        return moment.replace(tzinfo=datetime.timezone.utc).timestamp()
+
+    return read
+""",
+    "_times": r"""
+def _times(gaps, in_minutes=False, drops_text=False):
+    def read(value):
+        text = _text(value)
+        if not text or text in gaps or (drops_text and not re.search("[0-9]", text)):
+            return None
+        if isinstance(value, (datetime.timedelta, int, float)):
+            return value.total_seconds() if isinstance(value, datetime.timedelta) else value
+        if not re.fullmatch(r"\d+(:\d\d){1,2}(\.\d+)?", text):
+            raise ValueError(f"{value!r} is not a time such as 14:30")
+        parts = [float(part) for part in text.split(":")]
+        sizes = (60, 1) if in_minutes and len(parts) == 2 else (3600, 60, 1)
+        return sum(part * size for part, size in zip(parts, sizes))
+
+    return read
+""",
+}
+
+WALK = '''
+def _branches(node, value):
+    """Give the children that a value leads to, each with the share of the row that goes there."""
+    children = node["children"]
+    if value is None and "missing" in node:
+        return [(node["missing"], 1)]
+    if value is None:
+        whole = sum(NODES[child]["weight"] for child in children)
+        return [(child, NODES[child]["weight"] / whole) for child in children if NODES[child]["weight"]]
+    if "up_to" in node:
+        return [(children[value > node["up_to"]], 1)]
+    child = node["categories"].get(value, node.get("otherwise"))
+    return [] if child is None else [(child, 1)]
+
+
+def _answer(row):
+    """Average the answers of the nodes in which the row ends."""
+    total, pending = [0] * len(NODES[0]["answer"]), [(0, 1)]
+    while pending:
+        index, part = pending.pop()
+        node, branches = NODES[index], []
+        if "column" in node:
+            branches = _branches(node, COLUMNS[node["column"]](row[node["column"]]))
+        pending += [(child, part * share) for child, share in branches]
+        if not branches:
+            total = [so_far + part * each for so_far, each in zip(total, node["answer"])]
+    return total
+'''
+
+PREDICT_CLASS = f'''
+def predict(row):
+    """Give the first of the likeliest classes."""
+    shares = _answer(row)
+    return next(label for label, share in zip(CLASSES, shares) if share >= max(shares) * (1 - {TOLERANCE}))
+'''
+
+PREDICT_NUMBER = """
+def predict(row):
+    return _answer(row)[0]
+"""

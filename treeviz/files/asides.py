@@ -1,0 +1,53 @@
+"""Rows within a table that are no data: comments, remarks, and repeats of the header."""
+
+import numpy as np
+import pandas as pd
+
+from treeviz.arrays import Bools
+from treeviz.files.cells import VALUES, Cells, filled, holds_values, kind_of
+from treeviz.files.grid import first_known, rows_at
+from treeviz.files.strings import is_filled
+from treeviz.files.text import PADDING
+
+_MOST_REMARKS = 1_000  # with more rows of one cell, the table is merely sparse
+_LAST_ROWS = 6  # among which a remark may have several cells
+
+
+def comments(columns: list[pd.Series], is_short: Bools) -> Bools:
+    return is_short & columns[0].str.startswith("#").to_numpy()
+
+
+def repeats(columns: list[pd.Series], header: list[Cells]) -> Bools:
+    """Mark the rows that are the same as a row of the header."""
+    found = np.zeros(len(columns[0]), dtype=bool)
+    for names in header:
+        if len(filled(names)) < 2 or all(kind_of(name) in VALUES for name in filled(names)):
+            continue
+        rows = np.flatnonzero(columns[0].str.startswith(names[0]).to_numpy())
+        for cells, name in zip(columns, names, strict=False):
+            if len(rows):
+                rows = rows[(cells.iloc[rows].str.strip(PADDING) == name).to_numpy()]
+        found[rows] = True
+    return found
+
+
+def remarks(columns: list[pd.Series], usual: int) -> Bools:
+    """Mark titles and notes: rows of one word, or of captions, that their columns have no use for.
+
+    `usual` is how many cells a row of data fills.
+    """
+    counts = np.sum([is_filled(cells) for cells in columns], axis=0)
+    found, is_last = np.zeros(len(counts), dtype=bool), np.arange(len(counts)) >= len(counts) - _LAST_ROWS
+    rows = np.flatnonzero((counts > 0) & (counts < usual) & ((counts == 1) | is_last))
+    if not 0 < len(rows) <= _MOST_REMARKS:
+        return found
+    labels: dict[int, set[str]] = {}  # that the other rows have, by column
+    for row, cells in zip(rows, rows_at(columns, rows), strict=True):
+        kinds = {kind_of(cell) for cell in filled(cells)}
+        if kinds == {"caption"} or (kinds == {"word"} and counts[row] == 1):
+            place = cells.index(filled(cells)[0])
+            if place not in labels:
+                others = columns[place].drop(rows)
+                labels[place] = set() if holds_values(first_known(others)) else set(others.str.strip(PADDING).unique())
+            found[row] = cells[place] not in labels[place]
+    return found

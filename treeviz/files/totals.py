@@ -1,0 +1,146 @@
+"""Rows that sum up others. A label such as Total only raises the question, and the arithmetic answers it."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from treeviz.arrays import Bools, Floats, Ints
+from treeviz.files.cells import MISSING, Cells, holds_values, kind_of
+from treeviz.files.grid import HEAD_ROWS, first_known, rows_at
+from treeviz.files.numerals import guess_decimal, read_numbers
+from treeviz.files.strings import is_filled
+from treeviz.files.text import PADDING
+from treeviz.lazy import cached_property
+
+_SUM = r"\b(?:sub[- ]?)?totals?\b|\bsumm?e?\b|gesamt|[合总總小共] ?[计計]|总分|汇总"
+_MEAN = r"\b(?:average|mean|avg)\b|平均"
+_LABEL = f"(?i){_SUM}|{_MEAN}"
+_ALONE = rf"(?i)(?:grand )?(?:{_SUM}|{_MEAN})[分值数]?[:：]?"
+_LABEL_COLUMNS, _NUMBER_COLUMNS = 3, 8  # that are looked at, from the left
+_MOST_CANDIDATES = 20_000
+_MOST_LEVELS = 50  # of earlier totals, from which a later one may count
+_ROUNDING = 0.005  # by which a labelled total may be out, since its parts were rounded
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    row: int
+    label: str  # empty if it has none
+    is_marked: bool  # as no data: its label stands among numbers, or it has none of the words that the others have
+    has_words: bool  # besides its label
+    slack: Floats  # for each number, half a unit of its last digit
+
+
+class _Table:
+    def __init__(self, columns: list[pd.Series]) -> None:
+        self.columns, self.height = columns, len(columns[0])
+        self.known = [first_known(cells.iloc[:-1], 30) for cells in columns]
+        self.has_values = list(map(holds_values, self.known))
+        self.words = [k for k, cells in enumerate(self.known) if cells and not self.has_values[k]]
+        is_number = [self.has_values[k] and kind_of(cells[-1]) == "number" for k, cells in enumerate(self.known)]
+        self.amounts = np.flatnonzero(is_number)[:_NUMBER_COLUMNS].tolist()
+
+    def _numbers(self, rows: Ints | slice) -> Floats:
+        """Give rows by amounts, with NaN for a cell that is no number."""
+        found = []
+        for place in self.amounts:
+            cells = self.columns[place].iloc[rows].str.strip(PADDING)
+            found.append(read_numbers(cells.mask(cells.isin(MISSING)), guess_decimal(self.known[place]) or ".").values)
+        numbers = np.array(found, dtype=np.float64).reshape(len(found), -1 if found else self.height).T
+        return np.where(np.abs(numbers) < 1e150, numbers, np.nan)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        return self._numbers(slice(None))
+
+    def _ends_large(self) -> bool:
+        """Tell from the first rows whether the last could be a sum, since reading all the numbers takes time."""
+        if not self.amounts:
+            return False
+        sample = np.nan_to_num(np.abs(self._numbers(np.r_[: min(HEAD_ROWS, self.height - 1), -1])))
+        return bool((sample[-1] > sample[:-1].max(axis=0)).sum() >= min(2, len(self.amounts)))
+
+    def candidates(self) -> list[_Candidate]:
+        is_labelled = [cells.str.contains(_LABEL).to_numpy() for cells in self._label_columns()]
+        rows = np.any([np.zeros(self.height, dtype=bool), *is_labelled], axis=0)
+        if self.words and self.amounts:
+            rows |= ~np.any([is_filled(self.columns[place]) for place in self.words], axis=0)
+        if rows.sum() > _MOST_CANDIDATES:
+            rows[:-1] = False
+        rows[-1] |= self._ends_large()
+        return list(map(self._candidate, np.flatnonzero(rows).tolist(), rows_at(self.columns, np.flatnonzero(rows))))
+
+    def _label_columns(self) -> list[pd.Series]:
+        """Of columns that hold values, only the first is ever given a label."""
+        return [cells for k, cells in enumerate(self.columns[:_LABEL_COLUMNS]) if k == 0 or not self.has_values[k]]
+
+    def _candidate(self, row: int, cells: Cells) -> _Candidate:
+        place = next((k for k, cell in enumerate(cells[:_LABEL_COLUMNS]) if re.search(_LABEL, cell)), None)
+        words = [cells[k] for k in self.words if place is None or k > place]
+        has_words = not set(words) <= MISSING
+        is_marked = (bool(words) and not has_words) or (place is not None and self.has_values[place])
+        decimals = [len(found[1]) if (found := re.search(r"[.,](\d+)\D*$", cells[k])) else 0 for k in self.amounts]
+        return _Candidate(
+            row, "" if place is None else cells[place], is_marked, has_words, 0.5 * 0.1 ** np.array(decimals)
+        )
+
+    @cached_property
+    def is_list(self) -> bool:
+        """Whether the rows are people or things that each have a name, so that a label is no category."""
+        return bool(self.words) and len(set(self.known[self.words[0]])) == len(self.known[self.words[0]])
+
+
+def _sums_up(table: _Table, candidate: _Candidate, sums: Floats, counts: Floats) -> bool:
+    """`sums` and `counts` have a line for each run of rows that the candidate may be about."""
+    values = table.numbers[candidate.row]
+    given = int(np.isfinite(values).sum())
+    may_be_rounded = (candidate.slack < 0.5) | (table.is_list and bool(candidate.label))
+    is_mean = np.abs(values - sums / np.maximum(counts, 1)) <= candidate.slack * may_be_rounded + 1e-9
+    if re.search(_MEAN, candidate.label, re.IGNORECASE):
+        return bool(
+            (table.is_list or not candidate.has_words) and ((is_mean & (counts > 1)).sum(axis=1) > given / 2).any()
+        )
+    is_sum = (np.abs(values - sums) <= (_ROUNDING if candidate.label else 1e-9) * np.abs(sums)) & (counts > 0)
+    if candidate.label:
+        # Rows may have been deleted since it was worked out.
+        exceeds = (values > sums[-1]) & (sums[-1] > 0) & (counts[-1] > 2) & (not candidate.has_words)
+        is_telling = ((is_sum | exceeds) & (sums != 0)).any(axis=1)
+        return bool((is_telling & ((is_sum | is_mean | exceeds).sum(axis=1) >= given / 2)).any())
+    # Without a label, all its numbers must fit, and be too large to do so by chance.
+    telling = (is_sum & (counts > (1 if candidate.is_marked else 2)) & (np.abs(sums) > 5)).sum(axis=1)
+    return bool((((is_sum | is_mean).sum(axis=1) == given) & (telling >= (1 if candidate.is_marked else 2))).any())
+
+
+def _by_arithmetic(table: _Table, candidates: list[_Candidate]) -> list[bool]:
+    """A total is of the rows since the top or since an earlier total, or else of all the rows that are no totals."""
+    parts = np.stack([np.nan_to_num(table.numbers), np.isfinite(table.numbers)], axis=1)  # rows by sum and count
+    running, skipped = parts.cumsum(axis=0) - parts, np.zeros(parts.shape[1:])
+    whole = parts.sum(axis=0) - parts[[candidate.row for candidate in candidates]].sum(axis=0)
+    starts, found = [skipped], []
+    for candidate in candidates:
+        above = running[candidate.row] - skipped
+        runs = np.array([*(above - start for start in (starts[0], *starts[-_MOST_LEVELS:])), whole])
+        found.append(_sums_up(table, candidate, runs[:, 0], runs[:, 1]))
+        if found[-1]:
+            starts, skipped = [*starts[:1], *starts[1:][-_MOST_LEVELS:], above], skipped + parts[candidate.row]
+    return found
+
+
+def totals(columns: list[pd.Series]) -> Bools:
+    """Mark the rows that are sums or means of others."""
+    found = np.zeros(len(columns[0]), dtype=bool)
+    if len(found) < 3 or not (candidates := (table := _Table(columns)).candidates()):
+        return found
+    adds_up = _by_arithmetic(table, candidates)
+    uses = Counter(candidate.label for candidate in candidates)
+    proofs = Counter(candidate.label for candidate, holds in zip(candidates, adds_up, strict=True) if holds)
+    for candidate, holds in zip(candidates, adds_up, strict=True):
+        label = candidate.label
+        # "Average" is also a grade, and then a row of that grade adds up only by chance.
+        is_borne_out = holds and proofs[label] > uses[label] / 2
+        is_plain = candidate.is_marked and bool(re.fullmatch(_ALONE, label)) and uses[label] == 1
+        found[candidate.row] = is_borne_out or is_plain
+    return found

@@ -1,0 +1,95 @@
+"""The tables of a lecture's file: cut down to what is in use when it is saved, and settled when an old one opens."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from treeviz.data.edits import Edits
+from treeviz.data.parsed import Style
+from treeviz.data.roles import COUNT, Roles
+from treeviz.errors import AmbiguousError, TreevizError
+from treeviz.files.formats.stored import as_parquet
+from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
+from treeviz.ui import actions
+from treeviz.ui.address import from_address
+from treeviz.ui.memory import Memory
+from treeviz.ui.source import try_upload
+from treeviz.ui.study import Study
+from treeviz.ui.view import LENT, TEST_FILE, View
+from treeviz.ui.workspace import Sheet, SlideWithTable, State, Upload, Work, Workspace
+
+
+def study_of(work: Work, memory: Memory) -> Study:
+    return Study(State(View(LENT, test=TEST_FILE), Workspace({LENT: work})), memory)
+
+
+def _only(upload: Upload, raw: Raw, names: tuple[str, ...], reading: Reading) -> tuple[Upload, Reading]:
+    """Give a file of some columns, and the options under which they read as they did beside the others."""
+    style = Style.of(raw, reading)
+    meaning = Reading(gaps=reading.gaps, decimal=style.decimal, day_first=style.day_first, language=reading.language)
+    meaning = replace(meaning, merge_spellings=reading.merge_spellings, first_year=reading.first_year)
+    return Upload(upload.name, as_parquet(replace(raw, frame=raw.frame[list(names)]))), meaning
+
+
+def _test_file(study: Study) -> tuple[Upload | None, Reading]:
+    """One that does not suit the table is not in use."""
+    if not (found := study.test_file) or not found.table:
+        return None, Reading()
+    matcher, schema = found.file.matched()
+    raw = replace(matcher.raw, has_header=True)
+    return _only(found.file.upload, raw, tuple(matcher.names(schema)), found.file.reading)
+
+
+def in_use(slide: SlideWithTable, memory: Memory) -> Work:
+    """Give a slide's table with only the columns in use, of only the sheet in use.
+
+    Edits are worked in, so that a deleted row is not sent, unless the slide is about them.
+    """
+    work, view = slide.table, from_address(slide.address)
+    if work.drawing or not work.upload:
+        return work
+    study = study_of(work, memory)
+    schema, shows_edits = study.schema, (slide.page, view.tab) == ("data", "edit")
+    names = [name for name in study.columns if name in (*schema.columns, schema.count)]
+    raw = study.original if shows_edits else study.edited.raw
+    upload, reading = memory.hold(_only, work.upload, raw, tuple(names), work.reading)
+    types = {name: kind for name, kind in {**study.types, **study.orders}.items() if name in names}
+    if schema.count:
+        types[schema.count] = COUNT
+    roles = Roles(schema.target.name, schema.task, (), types)
+    edits = study.edits.of_columns([study.columns.index(name) for name in names]) if shows_edits else Edits()
+    typed = {name: text for name, text in work.typed_row.cells.items() if name not in study.loaded.ignored}
+    test_file, test_reading = _test_file(study)
+    return replace(
+        work,
+        upload=upload,
+        reading=reading,
+        sheets={(study.original.sheet, len(names)): Sheet(roles.by_position(names), edits)},
+        typed_row=replace(work.typed_row, cells=typed),
+        test_file=test_file,
+        test_reading=test_reading,
+    )
+
+
+def _first_sheet(work: Work, study: Study) -> str | None:
+    assert work.upload
+    for name in study.original.sheets:
+        raw, _ = try_upload(work.upload, replace(work.reading, sheet=name))
+        if raw and min(raw.frame.shape) > 1:
+            return name
+    return None
+
+
+def from_format_1(work: Work, memory: Memory) -> Work:
+    """Format 1 left open what was then guessed: the first sheet with a table, and the first of two readings."""
+    if work.reading.sheet is None and not work.drawing:
+        with suppress(TreevizError):
+            work = replace(work, reading=replace(work.reading, sheet=_first_sheet(work, study_of(work, memory))))
+    while True:
+        study = study_of(work, memory)
+        try:
+            _ = study.loaded
+        except AmbiguousError as error:
+            work = actions.interpreted(study, error.ambiguity.first).work
+        else:
+            return work
