@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint messages databases seeds
+.PHONY: run test lint messages browsers databases seeds
 
 run: .venv/app
 	$(BIN)/treeviz
@@ -13,6 +13,10 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+browsers: .venv/dev
+	$(BIN)/python -m pip install -e '.[browsers]'
+	xvfb-run -a $(BIN)/pytest tests/browser/check_other_browsers.py
 
 databases: .venv/dev
 	$(BIN)/python -m pip install -e '.[databases]'

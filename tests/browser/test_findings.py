@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from browsing import answered, button, choose, click, download, go_back, navigate, open_tab, press, says, upload, visit
-from helpers import ODD_TEXTS, mixed_frame
+from helpers import ODD_TEXTS, mixed_data, mixed_frame
 from playwright.sync_api import expect
 
 import treeviz
@@ -28,7 +28,6 @@ def cells(page):
 def test_from_a_counted_table_to_its_segments_on_a_slide(page):
     visit(page, "/")
     upload(page, CUSTOMERS.encode())
-    press(page, "Count rows by Freq")
     open_tab(page, "Leaves")
     says(page, "The top 3 leaves hold")
     expect(leaf_lines(page)).to_contain_text(["#1plan is week", "#2plan is month", "#3plan is quarter", "plan is year"])
@@ -67,7 +66,6 @@ def test_a_released_link_to_the_test_results_opens_evaluate(page):
 def test_the_matrix_follows_the_threshold(page):
     visit(page, "/")
     upload(page, CUSTOMERS.encode())
-    press(page, "Count rows by Freq")
     navigate(page, "Evaluate")
     open_tab(page, "Test set")
     choose(page, "Test set", "0%")
@@ -133,7 +131,7 @@ def test_the_form_of_the_page_takes_a_row_where_the_library_does(opened, algorit
     tree = treeviz.grow(treeviz.load(frame, "y", ignore=[]), algorithm, max_depth=4)
     page, rules = opened(tree.to_html()), tree.leaves()["rule"]
     page.get_by_role("button", name="Clear").click()
-    expect(page.locator("#node")).to_contain_text("to go on.")
+    expect(page.locator("#node")).to_contain_text("the row takes every branch here.")
     for node, row in frame.groupby(tree.apply(frame)).first().iterrows():
         for label in page.locator("#fields label").all():
             name = label.locator("span").inner_text()
@@ -143,6 +141,19 @@ def test_the_form_of_the_page_takes_a_row_where_the_library_does(opened, algorit
                 label.locator("input").fill(str(row[name]).split()[0])
         expect(page.locator("#node h2")).to_have_text(rules[node])
         expect(page.locator("g.node.selected")).to_have_id(f"n{node}")
+
+
+@pytest.mark.parametrize("classes", [3, 0])
+def test_the_form_predicts_as_the_tree_does_with_fields_left_empty(opened, classes):
+    tree = treeviz.grow(mixed_data(0, 120, 0.1, classes), max_depth=3)
+    page, rows = opened(tree.to_html()), mixed_frame(1, 12, 0.5, classes)
+    for row, expected in zip(rows.to_dict("records"), tree.predict(rows), strict=True):
+        for label in page.locator("#fields label").all():
+            name = label.locator("span").inner_text()
+            text = "" if pd.isna(row[name]) else str(row[name])
+            label.locator("select").select_option(label=text) if name in "bd" else label.locator("input").fill(text)
+        found = page.locator("#node .answer").inner_text().removeprefix("Predicts y = ")
+        assert found == expected if classes else float(found) == pytest.approx(expected, abs=0.005)
 
 
 def test_the_page_folds_zooms_and_selects_in_a_notebook(opened):

@@ -294,6 +294,37 @@ def test_a_double_click_acts_once(page):
     expect(page.locator("g.node")).to_have_count(4)
 
 
+def test_two_tabs_each_keep_their_new_row(page):
+    visit(page, "/data?data=loan&tab=edit")
+    edit(page, 1, 1, "old")
+    other = watch(page.context.new_page())
+    visit(other, page.url)
+    edit(page, 16, 1, "first")
+    edit(other, 16, 1, "second")
+    other.close()
+    visit(page)
+    assert {cell(page, row, 1).inner_text() for row in (16, 17)} == {"first", "second"}
+
+
+PASTE = """(cell, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+}"""
+
+
+def test_a_pasted_block_arrives_whole_or_not_at_all(page):
+    visit(page, "/data?data=loan&tab=edit")
+    block = "old\tno\tno\tfair\tyes\nyoung\tno\tno\tgood\tno\n"
+    with answered(page):
+        cell(page, 16, 2).evaluate(PASTE, block)
+    says(page, "1 column too wide")
+    expect(cell(page, 16, 2)).to_have_text("")
+    with answered(page):
+        cell(page, 16, 1).evaluate(PASTE, block)
+    says(page, "17 rows and 4 features")
+
+
 def test_a_typed_table_and_its_draft(page):
     visit(page, "/data?tab=new")
     for row, texts in enumerate([("sun", "yes", "go"), ("rain", "yes", "stay")], 1):

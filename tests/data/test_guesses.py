@@ -35,6 +35,7 @@ def table(columns):
         ("age=amount, left=answer, role=kind, years=count", "left"),
         ("rownames=rising, lesion=finding, age=amount, start=count", "lesion"),
         ("smoker=answer, age=count, charges=amount", "charges"),
+        ("returned=answer, price=amount, town=kind, order id=rising", "returned"),
         ("windy=answer, heat=amount, sport=kind", "sport"),
         ("mileage=amount, cylinders=count, model=ticket", "mileage"),
         ("height=amount, tree=kind, remark text=ticket", "tree"),

@@ -155,6 +155,12 @@ def test_a_workbooks_percentages_are_read_as_the_tree_knows_them():
         tree_of("10%", "50%").predict(io.BytesIO(file.getvalue()))
 
 
+def test_a_workbooks_text_may_have_thousands_where_its_numbers_cannot():
+    assert read(workbook({"A": [["v", "y"], [2.125, "p"], [980, "q"]]})).frame["v"].tolist() == [2.125, 980]
+    with pytest.raises(AmbiguousError):
+        read(workbook({"A": [["v", "y"], ["2.125", "p"], ["980", "q"]]}))
+
+
 def test_a_workbooks_numbers_have_no_decimal_comma():
     sheet = workbook({"New": [["v", "shop"], [1.125, "a"], [7.375, "b"]]})
     assert list(tree_of("1,5", "8,5", decimal=",").predict(io.BytesIO(sheet))) == ["p", "q"]

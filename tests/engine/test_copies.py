@@ -30,3 +30,7 @@ def test_copies_of_many_small_categories_are_found_too():
 def test_twins_by_chance_are_left_to_fall_where_they_may():
     for columns in (2, 10):
         assert originals(table_of(np.random.default_rng(0).choice(list("ab"), (600, columns)), 1)) is None
+
+
+def test_a_few_kinds_of_row_are_no_copies_however_alike_their_columns_are():
+    assert originals(table_of(np.repeat(list("abc"), 8).reshape(3, 8), 100)) is None

@@ -18,6 +18,7 @@ def test_no_small_leaf_is_left_and_no_row_is_lost(algorithm, classes, gaps):
     leaves = [node for node in after._tree.nodes if not node.children]
     assert small_leaves(tree._tree) and len(leaves) > 3
     assert all(node.rows == 0 or node.weight >= 5 for node in leaves)
+    assert after._tree.nodes[0].reason == tree._tree.nodes[0].reason
     assert sum(node.weight for node in leaves) == pytest.approx(150)
 
 

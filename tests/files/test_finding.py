@@ -43,6 +43,8 @@ SHEETS = {
     ],
     "a smaller table last": [NAMES, *ROWS, [], ["town", "people", "area", "coast"], ["Ely", 20, 5, "x"]],
     "two regions": [["East"], NAMES, *ROWS[:6], [], ["West"], NAMES, *ROWS[6:]],
+    "a header on every page": [each for k in range(0, 12, 3) for each in (NAMES, *ROWS[k : k + 3])],
+    "a header in capitals": [NAMES, *ROWS[:6], [name.upper() for name in NAMES], *ROWS[6:]],
     "two regions with notes": [NAMES, *ROWS[:6], [], *SUMMARY, [], NAMES, *ROWS[6:], [], *SUMMARY],
     "titles between the rows": [NAMES, ["Spring"], *ROWS[:6], ["Summer"], *ROWS[6:]],
     "a row to classify": [NAMES, *ROWS, [], ["Classify this:"], [], NAMES, ["west", 12, 4, "?"]],

@@ -55,7 +55,7 @@ def test_a_typed_row_follows_its_tables_decimal_comma_and_a_category_can_be_clea
     visit = Visit().upload(COMMAS).go("predict", data="own-1", row="5")
     assert visit.widget("text_input", "Wind").value == "1,125" and "Walk = go" in visit.text
     assert "Wind is 1.25," in visit.set("text_input", "Wind", "1,250").text
-    assert "Sky is missing" in visit.set("selectbox", "Sky", "").text
+    assert "Owns a house is missing" in Visit("/predict").set("selectbox", "Owns a house", "").text
 
 
 def test_an_ordered_column_takes_a_new_category():

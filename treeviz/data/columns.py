@@ -41,7 +41,7 @@ def _first_known(cells: pd.Series, markers: tuple[str, ...]) -> list[str]:
 
 def _are_codes(cells: pd.Series, is_typed: bool) -> bool:
     """Tell digits that would lose something as numbers: the zero of 01067, or the end of a very long one."""
-    texts = tidied(as_arrow(cells), ())[0]
+    texts = as_arrow(cells)
     lengths = pc.binary_length(texts)
     shortest = 2 if is_typed else 3  # a file writes days and months as 01, but a DataFrame would hold those as numbers
     is_padded = pc.and_(pc.starts_with(texts, "0"), pc.greater_equal(lengths, shortest))
@@ -81,10 +81,13 @@ def _as_labels(name: str, cells: pd.Series, style: Style, is_chosen: bool) -> Pa
 
 def _as_programs_write(cells: pd.Series, style: Style) -> pd.Series | None:
     """Read numbers the quick way, if there is nothing to tidy and nothing to doubt."""
-    if style.reading.gaps is not None or style.decimal == "," or not is_surely_decimal(cells, "."):
+    values = None if style.reading.gaps is not None or style.decimal == "," else plain_numbers(cells)
+    if values is None or values.hasnans:
         return None
-    values = plain_numbers(cells)
-    return None if values is None or values.hasnans else whole_if_possible(values)
+    # If every cell has three decimals, only semicolons speak for reading them as thousands.
+    if is_surely_decimal(cells, ".") or (style.raw.separator != ";" and cells.str.contains(".", regex=False).all()):
+        return whole_if_possible(values)
+    return None
 
 
 def _from_text(name: str, cells: pd.Series, style: Style, chosen: str | None, usual: CellFormat | None) -> Parsed:

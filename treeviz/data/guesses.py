@@ -88,7 +88,8 @@ def guess_target(frame: pd.DataFrame) -> tuple[str, Text] | None:
     last = (likely or list(able.columns))[-1]
     front = list(islice((name for name in likely if not is_identifier(frame, name)), FRONT))
     answer = next((name for name in front if _is_yes_or_no(able[name])), None)
-    if answer and _is_small_count(able[last]):
+    is_reversed = answer == frame.columns[0] and is_identifier(frame, frame.columns[-1])
+    if answer and (is_reversed or _is_small_count(able[last])):
         return answer, msg(
             "Took {column} as the target, as a yes or no at the front of the table.", column=quoted(answer)
         )

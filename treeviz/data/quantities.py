@@ -48,11 +48,9 @@ def _notes_on_numbers(name: str, read: Numbers) -> tuple[Text, ...]:
 def as_numbers(name: str, cells: pd.Series, style: Style, usual: CellFormat | None) -> Parsed:
     unit, ambiguity = usual.unit if usual and usual.unit else None, None
     decimal = style.decimal or (usual.decimal if usual else None)
-    # Outside delimited text, plain numbers were written by a program. A workbook's are so in any country.
-    if (style.raw.sheets or not (decimal or style.raw.separator)) and plain_numbers(cells) is not None:
+    is_settled = bool(style.decimal or (usual and not style.raw.separator))
+    if style.raw.has_plain_numbers and plain_numbers(cells) is not None:
         decimal, is_settled = ".", True
-    else:
-        is_settled = bool(style.decimal or (usual and not style.raw.separator))
     read = read_numbers(cells, decimal or ".", unit)
     if (doubt := read.doubt) and not is_settled:
         marks = _likely_marks(doubt, style.raw.separator, usual)

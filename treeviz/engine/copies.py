@@ -7,6 +7,7 @@ from treeviz.arrays import Floats, Ints
 from treeviz.data.table import Table
 
 _TIMES_CHANCE = 3  # as many equal pairs as chance gives, from which on they are taken for copies
+_LARGEST_SHARE = 0.05  # of the table. More equal rows than that are a common case, which a test set must have too
 
 
 def _patterns(table: Table) -> Ints:
@@ -17,15 +18,12 @@ def _patterns(table: Table) -> Ints:
     return pd.factorize(keys)[0]
 
 
-def _twins_by_chance(table: Table, sizes: Floats) -> Floats:
-    """For each line, give how many equal rows the table would have if its columns were drawn independently.
-
-    `sizes` are the equal rows that it has. They are left out of the count, or a value would be common for being copied.
-    """
+def _twins_by_chance(table: Table) -> Floats:
+    """For each line, give how many equal rows the table would have if its columns were drawn independently."""
     expected = np.full(len(table), float(table.size))
     for values in (*table.x, table.y):
         codes = pd.factorize(values, use_na_sentinel=False)[0]
-        expected *= (np.bincount(codes, table.copies)[codes] - sizes + 0.5) / table.size
+        expected *= np.bincount(codes, table.copies)[codes] / table.size
     return expected
 
 
@@ -35,11 +33,11 @@ def originals(table: Table) -> Ints | None:
     In a table of a few categories most rows have twins, and those are fair to test on.
     """
     patterns = _patterns(table)
-    sizes = np.bincount(patterns, table.copies).astype(np.float64)[patterns]
+    sizes = np.bincount(patterns, table.copies)[patterns]
     if sizes.max() < 2:
         return None
-    expected = _twins_by_chance(table, sizes)
-    is_rare = expected < 1
+    expected = _twins_by_chance(table)
+    is_rare = (expected < 1) & (sizes <= _LARGEST_SHARE * table.size)
     if (sizes - 1)[is_rare] @ table.copies[is_rare] <= _TIMES_CHANCE * expected[is_rare] @ table.copies[is_rare]:
         return None
     return np.where(is_rare & (sizes > 1), np.unique(patterns, return_index=True)[1][patterns], -1)

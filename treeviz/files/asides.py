@@ -6,7 +6,7 @@ import pandas as pd
 from treeviz.arrays import Bools
 from treeviz.files.cells import VALUES, Cells, filled, holds_values, kind_of
 from treeviz.files.grid import first_known, rows_at
-from treeviz.files.strings import is_filled
+from treeviz.files.strings import has_letters, is_filled
 from treeviz.files.text import PADDING
 
 _MOST_REMARKS = 1_000  # with more rows of one cell, the table is merely sparse
@@ -18,15 +18,17 @@ def comments(columns: list[pd.Series], is_short: Bools) -> Bools:
 
 
 def repeats(columns: list[pd.Series], header: list[Cells]) -> Bools:
-    """Mark the rows that are the same as a row of the header."""
+    """Mark the rows that are the same as a row of the header, in any letter case."""
     found = np.zeros(len(columns[0]), dtype=bool)
     for names in header:
         if len(filled(names)) < 2 or all(kind_of(name) in VALUES for name in filled(names)):
             continue
-        rows = np.flatnonzero(columns[0].str.startswith(names[0]).to_numpy())
+        if names[0][:1].isalpha() and not has_letters(columns[0]):
+            continue
+        rows = np.flatnonzero(columns[0].str.lower().str.startswith(names[0].lower()).to_numpy())
         for cells, name in zip(columns, names, strict=False):
             if len(rows):
-                rows = rows[(cells.iloc[rows].str.strip(PADDING) == name).to_numpy()]
+                rows = rows[(cells.iloc[rows].str.strip(PADDING).str.lower() == name.lower()).to_numpy()]
         found[rows] = True
     return found
 

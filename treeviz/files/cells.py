@@ -14,12 +14,15 @@ CellKind = Literal["missing", "date", "time", "number", "caption", "word"]
 
 VALUES = ("date", "time", "number")
 MISSING = {"", *NUMERIC_MISSING_MARKERS}
+_PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _CAPTION = re.compile(r"#|//|[^\W\d][^:：]*[:：]")  # a comment, or "Source: ..."
 
 
 def kind_of(cell: str) -> CellKind:
     if cell in MISSING:
         return "missing"
+    if _PLAIN.fullmatch(cell):  # as most cells are, which is quick to see
+        return "number"
     if looks_like_date(cell):
         return "date"
     if looks_like_time(cell):

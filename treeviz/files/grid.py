@@ -35,7 +35,8 @@ class Grid:
     separator: str = ""
     sheet: str = ""
     sheets: tuple[str, ...] = ()
-    hides_percentages: bool = False  # as in Raw
+    has_plain_numbers: bool = False  # these two are as in Raw
+    hides_percentages: bool = False
     doubtful_encoding: str = ""
     declared: tuple[Declared, ...] = ()  # if the format describes its columns apart from the rows
 

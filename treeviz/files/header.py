@@ -11,7 +11,7 @@ from treeviz.files import limits
 from treeviz.files.cells import MISSING, VALUES, Cells, filled, holds_values, kind_of, quoted_rows
 from treeviz.files.grid import HEAD_ROWS, Grid
 from treeviz.files.reading import Reading
-from treeviz.files.text import TARGET_NAMES, UNNAMED, folded, folded_name
+from treeviz.files.text import DASHES, TARGET_NAMES, UNNAMED, folded, folded_name
 from treeviz.messages import Text, msg, plural
 
 MOST_HEADER_ROWS = 4
@@ -35,11 +35,18 @@ class _Head:
         self.width = max(widths, key=lambda width: (widths[width], -width), default=1)
         self.usual = median_high([len(filled(cells)) for cells in self.rows if len(cells) == self.width])
 
+    def _without_repeats(self, index: int) -> list[Cells]:
+        """Give the rows below one. If it recurs often and its columns hold no values, it is a common row of data."""
+        own, below = self.rows[index], self.rows[index + 1 :]
+        others = [row for row in below if row != own]
+        if len(others) >= 0.9 * len(below) - 1:
+            return others
+        columns = ([row[k] for row in others if k < len(row)] for k, cell in enumerate(own) if kind_of(cell) == "word")
+        return others if any(map(holds_values, columns)) else below
+
     def cells(self, index: int) -> list[tuple[str, Cells]]:
         """Each cell of a row with those below it. Missing ones are no evidence, and nor is a repeat of the row."""
-        rows = [row for row in self.rows[index + 1 :] if row != self.rows[index]]
-        if len(rows) < len(self.rows[index + 1 :]) * 0.9 - 1:  # a header does not recur so often
-            rows = self.rows[index + 1 :]
+        rows = self._without_repeats(index)
         return [
             (cell, [row[column] for row in rows if column < len(row) and row[column] not in MISSING])
             for column, cell in enumerate(self.rows[index])
@@ -66,19 +73,22 @@ class _Head:
         return sum(self.votes(index)) >= 0
 
     def is_units(self, index: int) -> bool:
-        """Words that stand in brackets or only above numbers. Anything else may be a row with odd values."""
+        """Dashes, or words in brackets or only above numbers. Anything else may be a row with odd values."""
         cells = self.cells(index)
         others = [cell for cell, below in cells if not (holds_values(below) and self.vote(cell, below) > 1)]
-        return len(others) < len(cells) and all(cell[0] in "([（" for cell in others)
+        is_dashes = set(filled(self.rows[index])) <= set(DASHES)
+        return is_dashes or (len(others) < len(cells) and all(cell[0] in "([（" for cell in others))
 
     def goes_on_with_header(self, index: int) -> bool:
         """Tell a further row of names, such as a survey has: no cell fits its column, and several stand out."""
-        above, cells = self.rows[index - 1], self.rows[index]
-        # The column of one option of a question holds nothing but that option's name.
-        options = {cell for cell, below in self.cells(index) if set(below) == {cell}} if "" in above else set()
-        votes = [1 if cell in options else self.vote(cell, below) for cell, below in self.cells(index)]
-        has_blanks = "" in above or "" in cells
-        return min(votes, default=0) >= 0 and sum(vote > 0 for vote in votes) > 1 and (sum(votes) > 3 or has_blanks)
+        above, votes = self.rows[index - 1], []
+        for cell, below in self.cells(index):
+            # The column of one option of a question holds nothing but that option's name.
+            votes.append(1 if "" in above and set(below) == {cell} else self.vote(cell, below))
+            if votes[-1] < 0:
+                return False
+        has_blanks = "" in above or "" in self.rows[index]
+        return sum(vote > 0 for vote in votes) > 1 and (sum(votes) > 3 or has_blanks)
 
     def has_groups_above(self, index: int) -> bool:
         """Tell whether the names of a row need those above them, which each span some columns."""

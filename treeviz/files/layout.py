@@ -102,12 +102,16 @@ def _named(grid: Grid, top: Top, columns: list[pd.Series], notes: list[Text], is
         doubtful_encoding=grid.doubtful_encoding,
         sheet=grid.sheet,
         sheets=grid.sheets,
+        has_plain_numbers=grid.has_plain_numbers,
         hides_percentages=grid.hides_percentages,
     )
 
 
 def _are_in_use(names: Cells, columns: list[pd.Series]) -> list[bool]:
-    return [bool(name or is_filled(cells).any()) for name, cells in zip(names, columns, strict=True)]
+    return [
+        bool(name or cells.iloc[0].strip() or is_filled(cells.str.strip()).any())
+        for name, cells in zip(names, columns, strict=True)
+    ]
 
 
 def _beside_the_table(names: Cells, columns: list[pd.Series], in_use: list[bool]) -> list[int]:

@@ -96,8 +96,8 @@ def plain_numbers(cells: pd.Series) -> pd.Series | None:
 
 def is_surely_decimal(cells: pd.Series, mark: str) -> bool:
     """Tell quickly that a mark groups no thousands: no cell has it, or one of the first shows it to be decimal."""
-    first = cells.head(_TRIAL_CELLS).dropna()
-    return not has_character(cells, mark) or any(mark in cell and decimal_marks(cell) == [mark] for cell in first)
+    first = filter(None, as_arrow(cells)[:_TRIAL_CELLS].to_pylist())
+    return any(mark in cell and decimal_marks(cell) == [mark] for cell in first) or not has_character(cells, mark)
 
 
 def read_numbers(cells: pd.Series, decimal: str, unit: str | None = None) -> Numbers:

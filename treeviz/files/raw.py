@@ -39,6 +39,7 @@ class Raw:
     doubtful_encoding: str = ""  # the one that was taken, if it was little more than a guess
     sheet: str = ""  # of a workbook, the one that was read
     sheets: tuple[str, ...] = ()
+    has_plain_numbers: bool = False  # a program wrote them, so that 1.250 is a decimal in any country
     hides_percentages: bool = False  # a workbook whose formats cannot be read, so that 55% arrives as 0.55
 
     @property

@@ -35,8 +35,13 @@ def has_character(cells: pd.Series, character: str) -> bool:
     return any((content == ord(character)).any() for content in _bytes_of(as_arrow(cells)))
 
 
+def has_letters(cells: pd.Series) -> bool:
+    """Tell whether any cell may have one, which none of digits and punctuation does."""
+    return any(content.view(np.uint8).max(initial=0) >= ord("A") for content in _bytes_of(as_arrow(cells)))
+
+
 def is_filled(cells: pd.Series) -> NDArray[np.bool_]:
-    return pc.binary_length(_stripped(as_arrow(cells))).to_numpy() > 0
+    return pc.binary_length(as_arrow(cells)).to_numpy() > 0
 
 
 def _stripped(texts: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -9,10 +9,9 @@ import pandas as pd
 
 from treeviz.arrays import Bools, Floats, Ints
 from treeviz.files.cells import MISSING, Cells, holds_values, kind_of
-from treeviz.files.grid import HEAD_ROWS, first_known, rows_at
-from treeviz.files.numerals import guess_decimal, read_numbers
-from treeviz.files.strings import is_filled
-from treeviz.files.text import PADDING
+from treeviz.files.grid import first_known, rows_at
+from treeviz.files.numerals import guess_decimal, plain_numbers, read_numbers
+from treeviz.files.strings import as_arrow, as_series, has_letters, is_filled, tidied
 from treeviz.lazy import cached_property
 
 _SUM = r"\b(?:sub[- ]?)?totals?\b|\bsumm?e?\b|gesamt|[合总總小共] ?[计計]|总分|汇总"
@@ -43,39 +42,38 @@ class _Table:
         is_number = [self.has_values[k] and kind_of(cells[-1]) == "number" for k, cells in enumerate(self.known)]
         self.amounts = np.flatnonzero(is_number)[:_NUMBER_COLUMNS].tolist()
 
-    def _numbers(self, rows: Ints | slice) -> Floats:
+    def _numbers(self, rows: Ints) -> Floats:
         """Give rows by amounts, with NaN for a cell that is no number."""
-        found = []
-        for place in self.amounts:
-            cells = self.columns[place].iloc[rows].str.strip(PADDING)
-            found.append(read_numbers(cells.mask(cells.isin(MISSING)), guess_decimal(self.known[place]) or ".").values)
-        numbers = np.array(found, dtype=np.float64).reshape(len(found), -1 if found else self.height).T
+        columns = [as_arrow(self.columns[place]).take(rows) for place in self.amounts]
+        numbers = np.empty((len(rows), len(columns)))
+        for place, texts in enumerate(columns):
+            cells = as_series(tidied(texts, tuple(MISSING))[0])
+            plain = None if "," in "".join(known := self.known[self.amounts[place]]) else plain_numbers(cells)
+            numbers[:, place] = read_numbers(cells, guess_decimal(known) or ".").values if plain is None else plain
         return np.where(np.abs(numbers) < 1e150, numbers, np.nan)
 
     @cached_property
     def numbers(self) -> Floats:
-        return self._numbers(slice(None))
+        return self._numbers(np.arange(self.height))
 
-    def _ends_large(self) -> bool:
-        """Tell from the first rows whether the last could be a sum, since reading all the numbers takes time."""
-        if not self.amounts:
-            return False
-        sample = np.nan_to_num(np.abs(self._numbers(np.r_[: min(HEAD_ROWS, self.height - 1), -1])))
-        return bool((sample[-1] > sample[:-1].max(axis=0)).sum() >= min(2, len(self.amounts)))
+    def _are_large(self, rows: Ints) -> Bools:
+        """Tell from the two rows before each whether it could be a sum, since reading all the numbers takes time."""
+        own, *before = np.abs(self._numbers(np.r_[rows, rows - 1, rows - 2] % self.height)).reshape(
+            3, len(rows), len(self.amounts)
+        )
+        is_large = own >= np.nansum(before, axis=0) * (1 - _ROUNDING)
+        return (rows > 1) & is_large.any(axis=1) & (is_large.sum(axis=1) >= 0.6 * np.isfinite(own).sum(axis=1))
 
     def candidates(self) -> list[_Candidate]:
-        is_labelled = [cells.str.contains(_LABEL).to_numpy() for cells in self._label_columns()]
-        rows = np.any([np.zeros(self.height, dtype=bool), *is_labelled], axis=0)
-        if self.words and self.amounts:
-            rows |= ~np.any([is_filled(self.columns[place]) for place in self.words], axis=0)
-        if rows.sum() > _MOST_CANDIDATES:
-            rows[:-1] = False
-        rows[-1] |= self._ends_large()
-        return list(map(self._candidate, np.flatnonzero(rows).tolist(), rows_at(self.columns, np.flatnonzero(rows))))
-
-    def _label_columns(self) -> list[pd.Series]:
-        """Of columns that hold values, only the first is ever given a label."""
-        return [cells for k, cells in enumerate(self.columns[:_LABEL_COLUMNS]) if k == 0 or not self.has_values[k]]
+        """Give the rows that have a label such as Total, and large ones that have no words or come last."""
+        is_labelled, is_bare = np.zeros((2, self.height), dtype=bool)
+        for cells in filter(has_letters, self.columns[:_LABEL_COLUMNS]):
+            is_labelled |= cells.str.contains(_LABEL).to_numpy()
+        if self.words:
+            is_bare = ~np.any([is_filled(self.columns[place]) for place in self.words], axis=0)
+        unlabelled = np.append(np.flatnonzero(is_bare)[-_MOST_CANDIDATES:], self.height - 1)
+        rows = np.union1d(np.flatnonzero(is_labelled), unlabelled[self._are_large(unlabelled)])[-_MOST_CANDIDATES:]
+        return list(map(self._candidate, rows.tolist(), rows_at(self.columns, rows)))
 
     def _candidate(self, row: int, cells: Cells) -> _Candidate:
         place = next((k for k, cell in enumerate(cells[:_LABEL_COLUMNS]) if re.search(_LABEL, cell)), None)

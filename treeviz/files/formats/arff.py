@@ -124,4 +124,4 @@ def read(text: str) -> Grid:
     # A sparse row leaves out zeros, which for a category means its first value.
     rows = _rows(lines, [(column.categories or ("0",))[0] for column in declared])
     note = msg("Took the columns from the ARFF header.")
-    return Grid(*packed(_with_iso_dates(rows, patterns)), (note,), declared=declared)
+    return Grid(*packed(_with_iso_dates(rows, patterns)), (note,), has_plain_numbers=True, declared=declared)

@@ -7,7 +7,7 @@ from treeviz.files.raw import Raw
 from treeviz.files.unpacking import records
 from treeviz.files.unpacking.bounds import within_bounds
 
-_START = re.compile(r'[\s\[]*\{\s*"')
+_START = re.compile(r'[\s\[]*\{\s*"|\s*\[\s*\[')
 
 
 def is_json(text: str) -> bool:

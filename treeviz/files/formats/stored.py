@@ -17,7 +17,8 @@ class _About(msgspec.Struct):
     has_header: bool
     separator: str
     sheet: str
-    hides_percentages: bool
+    has_plain_numbers: bool = False
+    hides_percentages: bool = False
 
 
 def as_parquet(raw: Raw) -> bytes:
@@ -29,7 +30,9 @@ def as_parquet(raw: Raw) -> bytes:
         return cells.astype("str") if is_mixed else cells
 
     declared = [replace(each, name=name) for name, each in raw.declared.items() if name in raw.frame]
-    about = _About(declared, raw.is_typed, raw.has_header, raw.separator, raw.sheet, raw.hides_percentages)
+    about = _About(
+        declared, raw.is_typed, raw.has_header, raw.separator, raw.sheet, raw.has_plain_numbers, raw.hides_percentages
+    )
     table = pa.table({name: pa.array(column(cells)) for name, cells in raw.frame.items()})
     pq.write_table(table.replace_schema_metadata({_KEY: msgspec.json.encode(about)}), file := pa.BufferOutputStream())
     return file.getvalue().to_pybytes()

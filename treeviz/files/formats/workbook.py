@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 
 from treeviz.files.grid import Grid, packed
 from treeviz.files.reading import Reading
@@ -26,4 +27,5 @@ def read(content: bytes, reading: Reading) -> Grid:
     sheet = within_bounds(sheets.unpack, content, reading.sheet, reading.known_columns)
     note = msg("Read the sheet {sheet}.", sheet=quoted(sheet.name))
     rows = packed(enumerate(sheet.rows(), 1))
-    return Grid(*rows, (note,), sheet=sheet.name, sheets=sheet.names, hides_percentages=sheet.hides_percentages)
+    grid = Grid(*rows, (note,), sheet=sheet.name, sheets=sheet.names)
+    return replace(grid, has_plain_numbers=sheet.has_plain_numbers, hides_percentages=sheet.hides_percentages)

@@ -28,7 +28,11 @@ def _are_records(value: Any) -> bool:
 
 
 def _records(value: Any) -> list[dict[str, Any]]:
-    """They may be the only list within an object, as a web service sends them."""
+    """They may be the only list within an object, as a web service sends them, or by column, as pandas does."""
+    if isinstance(value, dict) and len(value) > 1 and _are_records(list(value.values())):
+        rows = dict.fromkeys(row for cells in value.values() for row in cells)
+        limits.check_shape(len(rows), len(value))
+        value = [{name: cells.get(row) for name, cells in value.items()} for row in rows]
     lists = [each for each in value.values() if isinstance(each, list)] if isinstance(value, dict) else [value]
     if len(lists) != 1 or not _are_records(lists[0]):
         raise TreevizError(_NO_RECORDS)
@@ -54,7 +58,8 @@ def _column(cells: list[Any]) -> pa.Array:
 def unpack(text: str) -> pa.Table:
     try:
         rows = [dict(_flat(record)) for record in _records(_parsed(text))]
-        names = list(dict.fromkeys(name for row in rows for name in row))
+        # The fullest record gives the order, since a key that the first one lacks would otherwise come last.
+        names = list(dict.fromkeys(name for row in (max(rows, key=len), *rows) for name in row))
         limits.check_shape(len(rows), len(names))
         return pa.table({name: _column([row.get(name) for row in rows]) for name in names})
     except (json.JSONDecodeError, RecursionError, UnicodeError):

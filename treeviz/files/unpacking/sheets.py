@@ -21,6 +21,7 @@ from treeviz.messages import msg, one_of, quoted
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CHUNK_ROWS = 500
 _HEAD_ROWS = 200  # that show what a sheet is like
+_THOUSANDS = re.compile(r"\s*[-+]?[1-9][0-9]{0,2}\.[0-9]{3}\s*")
 _UNWORKED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 
 
@@ -28,6 +29,7 @@ _UNWORKED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)
 class Sheet:
     name: str
     names: tuple[str, ...]  # of all the workbook's sheets
+    has_plain_numbers: bool  # no text cell could pass for a decimal when it is not, as 1.250 could
     hides_percentages: bool  # its formats could not be read
     chunks: list[bytes]  # of rows as JSON, which spells out every repeat while the memory is still bounded
 
@@ -100,6 +102,11 @@ def _chosen_sheet(book: CalamineWorkbook, chosen: str | int) -> CalamineSheet:
     return sheet
 
 
+def _has_plain_numbers(sheet: CalamineSheet) -> bool:
+    rows = islice(sheet.iter_rows() if sheet.height else (), 10 * _HEAD_ROWS)
+    return not any(isinstance(cell, str) and _THOUSANDS.fullmatch(cell) for row in rows for cell in row)
+
+
 def _chunks(sheet: CalamineSheet, percentages: Collection[int]) -> Iterator[bytes]:
     rows = _rows(sheet, percentages)
     while chunk := list(islice(rows, _CHUNK_ROWS)):
@@ -138,7 +145,8 @@ def unpack(content: bytes, chosen: str | int | None, known_columns: tuple[str, .
         if archive and "xl/workbook.xml" in archive.namelist():
             _check_formulas(content, archive, sheet)
             percentages = styles.percent_columns(content, sheet.name, _HEAD_ROWS) if known_columns else None
-        return Sheet(sheet.name, tuple(book.sheet_names), percentages is None, list(_chunks(sheet, percentages or ())))
+        chunks = list(_chunks(sheet, percentages or ()))
+        return Sheet(sheet.name, tuple(book.sheet_names), _has_plain_numbers(sheet), percentages is None, chunks)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         if "limit exceeded" in str(error):  # calamine's own, on cells
             raise TreevizError(limits.TOO_MUCH_TO_UNPACK) from None

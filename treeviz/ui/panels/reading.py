@@ -102,7 +102,7 @@ def ask(
     place: str, ambiguity: Ambiguity, answer: Callable[[Interpretation], Action], lead: Text = ""
 ) -> DeltaGenerator:
     """Show both readings of a column, each as a button. Returns the place for more buttons."""
-    widgets.notice(sentences(lead, ambiguity.question, msg("Which is meant?")))
+    widgets.notice(sentences(lead, ambiguity.question, msg("How should it be read?")))
     with (buttons := st.container(horizontal=True, vertical_alignment="center")):
         for number, choice in enumerate((ambiguity.first, ambiguity.second)):
             controls.button(for_markdown(choice.result), answer(choice), key=f"{place}.{number}", type="primary")

@@ -1,0 +1,68 @@
+"""Every page in WebKit and Firefox. `make browsers` runs it; the tests do not."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from driver import TABS
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+from server import serving
+
+# The page has run, and every component has drawn itself or has failed.
+IS_SETTLED = """return document.querySelector("[data-opened] [data-test-script-state=notRunning] .tv-lead") !== null
+    && !document.querySelector("[data-stale=true], [data-testid^=stBidiComponent]:not([data-drawn])")"""
+ERRORS = "[data-testid=stException], [data-testid=stAlertContentError]"
+NODES = """return [...document.querySelectorAll("[data-drawn]")]
+    .flatMap((host) => [...(host.shadowRoot?.querySelectorAll("g.node") ?? [])])"""
+
+
+def program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.fail(f"{names[0]} is not installed")
+
+
+def webkit():
+    options = webdriver.WebKitGTKOptions()
+    options.binary_location = str(next(Path("/usr/lib").glob("**/webkit2gtk-*/MiniBrowser")))
+    options.add_argument("--automation")
+    return webdriver.WebKitGTK(options, webdriver.WebKitGTKService(program("WebKitWebDriver")))
+
+
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program("firefox-esr", "firefox")
+    options.add_argument("-headless")
+    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("server")) as (address, _):
+        yield address
+
+
+@pytest.fixture(scope="module", params=[webkit, firefox])
+def window(request):
+    with request.param() as driver:
+        driver.set_window_size(1366, 900)
+        yield driver
+
+
+def visit(window, address):
+    window.get(address)
+    wait = WebDriverWait(window, 60)
+    wait.until(lambda _: window.execute_script(IS_SETTLED) or window.find_elements(By.CSS_SELECTOR, ERRORS))
+    assert [error.text for error in window.find_elements(By.CSS_SELECTOR, ERRORS)] == []
+    return wait
+
+
+@pytest.mark.parametrize("page", TABS)
+def test_a_link_opens_each_page_whole(window, base, page):
+    visit(window, f"{base}/{page.replace('tree', '')}?data=iris&depth=2")
+
+
+def test_a_click_on_a_node_reaches_the_server(window, base):
+    wait = visit(window, f"{base}/?data=loan")
+    webdriver.ActionChains(window).click(window.execute_script(NODES)[1]).perform()
+    wait.until(lambda _: "node=1" in window.current_url)
