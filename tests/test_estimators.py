@@ -109,3 +109,9 @@ def test_max_features_means_what_it_does_in_scikit_learn(chosen, count):
     )
     assert DecisionTreeRegressor(max_features=chosen, max_depth=1).fit(x, y).max_features_ == count
     assert (named.predict_proba(x) == counted.predict_proba(x)).all()
+
+
+def test_an_estimator_tells_of_unseen_categories():
+    model = treeviz.TreeClassifier().fit(pd.DataFrame({"owner": ["yes", "no"]}), ["given", "refused"])
+    with pytest.warns(UserWarning, match="no “Y” in “owner”"):
+        model.predict(pd.DataFrame({"owner": ["Y"]}))

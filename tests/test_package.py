@@ -13,7 +13,7 @@ import treeviz
 from treeviz.cli import main
 
 LAYERS = ["files", "data", "engine", "explain", "phrase", "teach", "draw", "export", "api", "estimators", "ui"]
-DOCS = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def imports_of(path):

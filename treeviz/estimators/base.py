@@ -101,7 +101,9 @@ class Model(BaseEstimator):
     def _encoded(self, X: Any) -> Floats:
         check_is_fitted(self)
         matcher = Matcher(from_frame(self._frame(X, reset=False)), Reading())
-        return matcher.features(self._schema)
+        x = matcher.features(self._schema)
+        matcher.warn()
+        return x
 
     def _answers(self, X: Any) -> Floats:
         raise NotImplementedError

@@ -17,7 +17,7 @@ from treeviz.errors import TreevizError
 from treeviz.files.formats.frames import from_frame
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.files.sources import read_source
+from treeviz.files.sources import read_source, unpacked
 from treeviz.files.text import numbered_in_chinese
 from treeviz.lazy import cached_property
 from treeviz.messages import CHINESE, ENGLISH, LANGUAGES, Text, msg
@@ -29,8 +29,9 @@ from treeviz.ui.workspace import Shape, Sheet, State, Upload
 
 
 def read_upload(upload: Upload, reading: Reading) -> Raw:
-    with BUDGET.reading(len(upload.content)):
-        return read_source(io.BytesIO(upload.content), reading)
+    content = unpacked(upload.content)  # since the budget goes by its full size
+    with BUDGET.reading(len(content)):
+        return read_source(io.BytesIO(content), reading)
 
 
 def try_upload(upload: Upload, reading: Reading) -> tuple[Raw | None, Text]:

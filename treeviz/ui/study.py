@@ -196,7 +196,9 @@ class Study(Source):
         return Grown(self.memory.work(msg("Growing the tree"), fit, training, validation), training)
 
     def as_made(self, grown: Grown) -> MadeTree:
-        return MadeTree(grown.tree, grown.training.table.fingerprint, grown.origin, _which_rows(self.own_test))
+        rows = grown.training.table.fingerprint
+        unseen = self.own_test if rows == self.parts.training.fingerprint else None
+        return MadeTree(grown.tree, rows, grown.origin, _which_rows(unseen))
 
     def on_rows(self, made: MadeTree) -> Grown:
         """A tree made by hand, counted again if the rows or the settings have changed since."""
