@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from treeviz.data.edits import Edits
 from treeviz.data.parsed import Style
-from treeviz.data.roles import COUNT, Roles
+from treeviz.data.roles import COUNT, Column, Roles, Treatment
 from treeviz.errors import AmbiguousError, TreevizError
 from treeviz.files.formats.stored import as_parquet
 from treeviz.files.raw import Raw
@@ -53,7 +53,8 @@ def in_use(slide: SlideWithTable, memory: Memory) -> Work:
     names = [name for name in study.columns if name in (*schema.columns, schema.count)]
     raw = study.original if shows_edits else study.edited.raw
     upload, reading = memory.hold(_only, work.upload, raw, tuple(names), work.reading)
-    types = {name: kind for name, kind in {**study.types, **study.orders}.items() if name in names}
+    chosen = *study.types.items(), *study.orders.items()
+    types: dict[Column, Treatment] = {name: kind for name, kind in chosen if name in names}
     if schema.count:
         types[schema.count] = COUNT
     roles = Roles(schema.target.name, schema.task, (), types)
