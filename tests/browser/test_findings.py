@@ -29,8 +29,8 @@ def test_from_a_counted_table_to_its_segments_on_a_slide(page):
     visit(page, "/")
     upload(page, CUSTOMERS.encode())
     open_tab(page, "Leaves")
-    says(page, "The top 3 leaves hold")
-    expect(leaf_lines(page)).to_contain_text(["#1plan is week", "#2plan is month", "#3plan is quarter", "plan is year"])
+    says(page, "The top 2 leaves hold")  # of a quarter's customers fewer leave than of all
+    expect(leaf_lines(page)).to_contain_text(["#1plan is week", "#2plan is month", "plan is quarter", "plan is year"])
     page.get_by_role("button", name="Rate").first.click(click_count=2)
     expect(leaf_lines(page).first).to_contain_text("plan is year")
     click(page, leaf_lines(page).first)

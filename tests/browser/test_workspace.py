@@ -108,7 +108,7 @@ def test_a_built_tree_outlasts_prune_and_a_reload(page):
         page.get_by_role("slider", name="Confidence").press("ArrowLeft")
     says(page, "This prunes the tree you built")
     navigate(page, "Evaluate")
-    press(page, "Hold out 25% as a test set")
+    says(page, "only a second file can test it")
     switch(page, "Balance the classes")
     navigate(page, "Tree")
     visit(page)

@@ -111,7 +111,8 @@ def test_a_legend_keeps_to_the_values_of_the_table(knows_its_span):
     if not knows_its_span:
         del record["target"]["span"]
     text = drawn_text(treeviz.open_tree(io.BytesIO(json.dumps(record).encode())).to_svg())
-    assert text.startswith("y:■0.5 ■138.7 ■≥ 276.9")  # up to the mean and 1.6 standard deviations
+    # From a round number, or else from the least answer, up to the mean and 1.6 standard deviations.
+    assert text.startswith("y:■0 ■138.5 ■≥ 276.9" if knows_its_span else "y:■0.5 ■138.7 ■≥ 276.9")
 
 
 @pytest.mark.parametrize("direction", Direction)

@@ -37,7 +37,7 @@ from treeviz.ui.workspace import State
 SYMBOLS = (
     "Gini Ent Entropy Gain IV GainRatio SplitInfo SplitInformation Gain_ratio Gini_index SSE log ln max ROC AUC RMSE"
 )
-PROGRAMS = """treeviz English Mitchell CSV Excel ODS ARFF Parquet Weka SVG PNG PDF DOT Python SQL MySQL JSON
+PROGRAMS = """treeviz English Mitchell CSV Excel ODS ARFF SPSS Stata zip gz Parquet Weka SVG PNG PDF DOT Python SQL MySQL JSON
 AdaBoost Bagging exp scikit learn NA NaN null latin Shift Esc"""
 NAMES = [*UNICODE, *REGIONAL, *(recipe.title for recipe in RECIPES.values())]
 WORD = re.compile(r"(?<![\d.])[A-Za-z][A-Za-z_]+")

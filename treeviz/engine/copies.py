@@ -19,9 +19,9 @@ def _patterns(table: Table) -> Ints:
 
 
 def _twins_by_chance(table: Table) -> Floats:
-    """For each line, give how many equal rows the table would have if its columns were drawn independently."""
+    """For each line, give how many equal rows the table would have if its features were drawn independently."""
     expected = np.full(len(table), float(table.size))
-    for values in (*table.x, table.y):
+    for values in table.x:
         codes = pd.factorize(values, use_na_sentinel=False)[0]
         expected *= np.bincount(codes, table.copies)[codes] / table.size
     return expected
