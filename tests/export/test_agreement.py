@@ -56,7 +56,7 @@ def test_sqlite_gives_no_answer_for_a_column_that_it_lacks_or_cannot_read():
     with pytest.raises(sqlite3.OperationalError, match="no such column"):
         by_sql(tree, rows, "sqlite")
     numbers = treeviz.grow(read("v,y\n9,p\n100,q\n"))
-    assert by_sql(numbers, pd.DataFrame({"v": ["9", "100", "1,200", ""]})) == ["p", "q", None, None]
+    assert by_sql(numbers, pd.DataFrame({"v": ["9", "100", "1e-5", "1,200", "", "-", "1-2"]})) == [*"pqp", *[None] * 4]
 
 
 def test_a_saved_tree_holds_only_what_it_asks_about():
@@ -77,3 +77,14 @@ def test_a_saved_tree_holds_only_what_it_asks_about():
 def test_a_category_that_holds_a_comma_is_quoted():
     frame = pd.DataFrame({"drink": ["tea, coffee", "milk", "water"] * 2, "y": list("aab") * 2})
     assert treeviz.grow(treeviz.load(frame)).leaves()["rule"].iloc[0] == "drink is “tea, coffee” or milk"
+
+
+@pytest.mark.parametrize("cells", [["9:00 am", "1:30 pm"], ["1h 30m", "2h 5m"], ["2023-01", "2023-02"]])
+def test_the_python_module_reads_the_times_of_its_own_table(cells):
+    frame = pd.DataFrame({"v": cells * 2, "y": list("pq") * 2})
+    assert by_python(treeviz.grow(treeviz.load(frame)), frame) == list("pqpq")
+
+
+def test_sql_knows_the_other_cases_of_a_word_with_an_accent():
+    tree = treeviz.grow(read("v,y\nKöln,p\nBonn,q\nBonn,q\n"))
+    assert by_sql(tree, pd.DataFrame({"v": ["köln", "KÖLN", "bonn"]})) == list("ppq")

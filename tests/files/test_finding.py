@@ -63,6 +63,9 @@ SHEETS = {
     "subtotals with no label": [NAMES, *ROWS[:5], sums("", ROWS[:5]), *ROWS[5:], sums("", ROWS[5:])],
     "sums with no label": [NAMES, *ROWS, sums("", ROWS)],
     "sums in another language": [NAMES, *ROWS, sums("Итого", ROWS)],
+    "figures of each column": [NAMES, *ROWS, ["Mittelwert", 26.5, 14.75], ["Max", 43, 28.5], ["SD", 10.8, 9.01]],
+    "a grand total of more rows": [NAMES, *ROWS, ["Grand Total", 159, 88.5, "all"]],
+    "signatures": [NAMES, *ROWS, ["制表人：", "王老师", "日期：", "2024-01-01"]],
     "a total on top": [NAMES, sums("Total", ROWS), *ROWS],
     "working beside it": [[*NAMES, "", "Entropy", 0.97], [*ROWS[0], "", "Gain", 0.2], *ROWS[1:]],
 }
@@ -82,6 +85,8 @@ def test_the_main_block_is_the_table(name):
         [["Average", 26, 15, "no"], ["Average", 3, 4, "yes"]],
         [[], ["east", 900, 800, "maybe"], ["east", 950, 850, "maybe"]],
         [[], ["", "", 7, "no"]],
+        [[], ["east", "absent", "", "maybe"], *ROWS[:3]],
+        [["Max", 20, 5, "no"]],
         [[], ["east", "unknown", "unknown", "no"], ["east", 1, 2, "no"]],
     ],
 )
@@ -132,3 +137,19 @@ def test_rows_to_predict_are_on_the_sheet_that_names_the_columns():
 def test_a_formula_without_a_result_is_named():
     with pytest.raises(treeviz.TreevizError, match="Cell B3 holds a formula"):
         read(workbook({"Sheet": [["a", "b", "y"], [1, 2, "p"], [2, "=A3*2", "q"], [3, 6, "q"]]}))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dose,outcome / placebo,worse / 5,same / 10,better / 20,better / 5,same",
+        "rooms,type,area / Studio,loft,Soho" + " / 1,flat,Bow / 2,house,Kew" * 9,
+        "name,rooms,grade / Al,1,A / Bo,2,B / Cy,1,A / Di,2,B /  / Ed,many,F / Flo,1,A / Gus,2,B",
+        "name,rooms,grade / Al,1,A / Bo,2,B / Cy,1,A / Di,2,B /  / Ed,many,F",
+        "hours,score,rating / 1,40,Poor / 2,50,Poor / 3,60,Average / 4,70,Good / 5,80,Good",
+        "rating,hours,score / Poor,1,40 / Poor,2,50 / Average,3,60 / Good,4,70 / Good,5,80",
+    ],
+)
+def test_one_odd_row_is_still_a_row(text):
+    rows = [row for row in text.split(" / ") if row]
+    assert len(read(text.replace(" / ", "\n"), ignore=[]).frame) == len(rows) - 1

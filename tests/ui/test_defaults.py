@@ -45,7 +45,7 @@ def test_a_table_to_predict_is_asked_about_too():
 
 def test_a_header_belongs_to_its_sheet():
     rows = [["a", "y"], *([k / 2, "pq"[k % 2]] for k in range(6))]
-    visit = Visit().upload(workbook({"One": [["x", "z"], *rows], "Two": rows}))
+    visit = Visit().upload(workbook({"One": [["A title"], *rows], "Two": rows}))
     act(visit, actions.change_reading(header=2), actions.change_reading(sheet="Two"))
     assert (visit.study.columns, len(visit.study.loaded.frame)) == (["a", "y"], 6)
     assert act(visit, actions.change_reading(sheet="One")).study.state.work.reading.header == 2

@@ -16,7 +16,7 @@ from treeviz.data.quantities import READERS, of_typed_dates
 from treeviz.data.roles import Roles, read_as
 from treeviz.data.spellings import merge_spellings
 from treeviz.errors import TreevizError
-from treeviz.files.dates import COMPACT, looks_like_date
+from treeviz.files.dates import COMPACT, are_months, looks_like_date
 from treeviz.files.numerals import INFINITE, is_surely_decimal, plain_numbers, read_numbers
 from treeviz.files.strings import as_arrow, as_series, tidied
 from treeviz.files.text import NUMERIC_MISSING_MARKERS
@@ -58,7 +58,8 @@ def _guess_type(name: str, cells: pd.Series, markers: tuple[str, ...], is_typed:
         return None
     if sum(map(str.isdecimal, sample)) > half and _are_codes(cells, is_typed):
         return None
-    if (_DATE_NAME.search(name) and all(map(COMPACT.fullmatch, sample))) or sum(map(looks_like_date, sample)) > half:
+    is_compact = _DATE_NAME.search(name) and all(map(COMPACT.fullmatch, sample))
+    if is_compact or are_months(sample) or sum(map(looks_like_date, sample)) > half:
         return "date"
     return "time" if sum(map(looks_like_time, sample)) > half / 2 else "number"
 

@@ -25,7 +25,8 @@ class Standard:
         return f"CAST({column} AS DOUBLE PRECISION)"
 
     def is_no_number(self, text: str) -> str:
-        return f"TRIM({text}, '-+.0123456789eE') <> ''"
+        has_other_signs, has_no_digit = f"TRIM({text}, '-+.0123456789eE') <> ''", f"TRIM({text}, '-+.eE') = ''"
+        return f"{has_other_signs} OR {has_no_digit} OR REPLACE(LOWER({text}), 'e-', '') LIKE '_%-%'"
 
     def exactly(self, text: str) -> str:
         """For comparing with text, letter for letter."""
@@ -61,7 +62,7 @@ class MySQL(SQLite):
         return f"({column} + 0e0)"
 
     def is_no_number(self, text: str) -> str:
-        return f"{text} REGEXP '[^-+.0-9eE]'"
+        return f"{text} NOT REGEXP '^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$'"
 
     def exactly(self, text: str) -> str:
         """The usual collations ignore letter case, accents and trailing spaces."""

@@ -85,7 +85,7 @@ def _dates(gaps, zone=None, drops_text=False):
         text = _text(value)
         if not text or text in gaps or (drops_text and not re.search("[0-9]", text)):
             return None
-        moment = datetime.datetime.fromisoformat(text)
+        moment = datetime.datetime.fromisoformat(text + "-01" if re.fullmatch("[0-9]{4}-[0-9]{2}", text) else text)
         if moment.tzinfo and zone is not None:
             moment = moment.astimezone(datetime.timezone(datetime.timedelta(minutes=zone)))
         return moment.replace(tzinfo=datetime.timezone.utc).timestamp()
@@ -100,10 +100,16 @@ def _times(gaps, in_minutes=False, drops_text=False):
             return None
         if isinstance(value, (datetime.timedelta, int, float)):
             return value.total_seconds() if isinstance(value, datetime.timedelta) else value
-        if not re.fullmatch(r"\d+(:\d\d){1,2}(\.\d+)?", text):
+        if re.fullmatch(r"(\d+ ?[dhms][a-z]* ?)+", text):
+            sizes = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+            return sum(int(count) * sizes[unit] for count, unit in re.findall(r"(\d+) ?(\w)", text))
+        clock = re.fullmatch(r"([上下]午)? ?(\d+(?::\d\d){0,2}(?:\.\d+)?) ?(?:([ap])\.?m\.?)?", text.lower())
+        if not clock or not (":" in text or clock[3]):
             raise ValueError(f"{value!r} is not a time such as 14:30")
-        parts = [float(part) for part in text.split(":")]
-        sizes = (60, 1) if in_minutes and len(parts) == 2 else (3600, 60, 1)
+        parts, half = [float(part) for part in clock[2].split(":")], clock[1] or clock[3]
+        if half:
+            parts[0] = parts[0] % 12 + 12 * (half in ("下午", "p"))
+        sizes = (60, 1) if in_minutes and len(parts) == 2 and not half else (3600, 60, 1)
         return sum(part * size for part, size in zip(parts, sizes))
 
     return read

@@ -9,6 +9,7 @@ from treeviz.data.feature import Feature, Label, loosely
 from treeviz.explain.conditions import Condition, Interval, Membership, Missingness
 from treeviz.export.dialects import Standard
 from treeviz.export.programs import moment
+from treeviz.files.cells import MISSING
 from treeviz.files.times import clock_text
 from treeviz.lazy import cached_property
 
@@ -61,6 +62,8 @@ class Column:
         found: dict[int, list[str]] = defaultdict(list)
         for text, code in self.feature.codes.items():
             found[code] += [self._spelled(text), *(_forms(text) if self.feature.loose_codes else ())]
+            if self.feature.loose_codes and not self._ignores_case:  # so the usual cases are listed instead
+                found[code] += [each for each in (text.lower(), text.upper(), text.title()) if each not in MISSING]
         return found
 
     @cached_property
@@ -89,7 +92,6 @@ class Column:
             return found
         if feature.read_as == "number":
             test = sql.is_no_number(text)
-            test += "" if "" in self._markers else f" OR {text} = ''"
         else:
             test = " AND ".join(f"{text} NOT LIKE '{pattern}'" for pattern in _PATTERNS[feature.read_as])
         words = [*self._markers, *(word for word, _ in feature.cell_format.open_ends)]

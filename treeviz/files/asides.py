@@ -40,16 +40,21 @@ def remarks(columns: list[pd.Series], usual: int) -> Bools:
     """
     counts = np.sum([is_filled(cells) for cells in columns], axis=0)
     found, is_last = np.zeros(len(counts), dtype=bool), np.arange(len(counts)) >= len(counts) - _LAST_ROWS
-    rows = np.flatnonzero((counts > 0) & (counts < usual) & ((counts == 1) | is_last))
+    rows = np.flatnonzero(((counts == 1) & (usual > 1)) | (is_last & (counts > 1)))
     if not 0 < len(rows) <= _MOST_REMARKS:
         return found
     labels: dict[int, set[str]] = {}  # that the other rows have, by column
     for row, cells in zip(rows, rows_at(columns, rows), strict=True):
-        kinds = {kind_of(cell) for cell in filled(cells)}
-        if kinds == {"caption"} or (kinds == {"word"} and counts[row] == 1):
-            place = cells.index(filled(cells)[0])
-            if place not in labels:
-                others = columns[place].drop(rows)
-                labels[place] = set() if holds_values(first_known(others)) else set(others.str.strip(PADDING).unique())
-            found[row] = cells[place] not in labels[place]
+        kinds = [kind_of(cell) for cell in filled(cells)]
+        is_signature = kinds[:1] == ["caption"] and kinds.count("caption") > 1  # as in "By:", "Ann", "Date:", ...
+        if not is_signature and kinds not in (["caption"], ["word"]):
+            continue
+        place = cells.index(filled(cells)[0])
+        if is_signature:  # unless the column's data look like that too
+            found[row] = "caption" not in map(kind_of, first_known(columns[place].iloc[: max(1, row - _LAST_ROWS)]))
+            continue
+        if place not in labels:
+            others = columns[place][counts > 1]
+            labels[place] = set() if holds_values(first_known(others)) else set(others.str.strip(PADDING).unique())
+        found[row] = cells[place] not in labels[place]
     return found

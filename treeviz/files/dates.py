@@ -29,6 +29,7 @@ _CERTAIN = ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y-%b-%d", "%d-%b-%Y", "%b-%d-%Y", "%
 _BY_ORDER = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
 _SERIAL = "[2-5][0-9]{4}"  # a spreadsheet's count of days, from 1954 to 2064
 COMPACT = re.compile(f"(?:19|20)[0-9][0-9][01][0-9][0-3][0-9]|{_SERIAL}")  # dates that pass for numbers
+_YEAR_AND_MONTH = re.compile(r"(?:19|20)[0-9][0-9]\.(?:0?[1-9]|1[0-2])")
 _ISO = "[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[ T](?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9])?)?"
 _TELLING = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
 _OFFSET = "([-+])([0-9]{1,2}?):?([0-9]{2})?$"
@@ -67,6 +68,11 @@ def looks_like_date(cell: str) -> bool:
     return bool(_SHAPE.match(cell))
 
 
+def are_months(cells: list[str]) -> bool:
+    """Tell months such as 2023.9 and 2023.10, which as numbers would make October the same as January."""
+    return all(map(_YEAR_AND_MONTH.fullmatch, cells)) and any(cell.endswith((".10", ".11", ".12")) for cell in cells)
+
+
 def guess_day_first(cells: list[str]) -> bool | None:
     """From any date in which one of the two numbers cannot be a month."""
     pairs = (map(int, match.groups()) for match in map(_TELLING.match, cells) if match)
@@ -77,6 +83,7 @@ def _spelled_out(cells: pd.Series) -> pd.Series:
     """With the compact dates as ISO ones, and without what is no date."""
     serials = pd.to_datetime(pd.to_numeric(cells[cells.str.fullmatch(_SERIAL)]), unit="D", origin="1899-12-30")
     cells = cells.str.replace("^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", regex=True)
+    cells = cells.str.replace(r"^([0-9]{4})\.([0-9]{1,2})$", r"\1-\2", regex=True)
     return cells.where(cells.str.match(_READABLE)).fillna(serials.astype("str"))
 
 

@@ -80,15 +80,22 @@ class _Head:
         return is_dashes or (len(others) < len(cells) and all(cell[0] in "([（" for cell in others))
 
     def goes_on_with_header(self, index: int) -> bool:
-        """Tell a further row of names, such as a survey has: no cell fits its column, and several stand out."""
-        above, votes = self.rows[index - 1], []
+        """Tell a further row of names, such as a survey has: no cell fits its column, and several stand out.
+
+        A row of data may be that odd too, so the row must also look like names.
+        """
+        has_groups, odd, clashes, is_worded = "" in self.rows[index - 1][1:], [], 0, False
         for cell, below in self.cells(index):
             # The column of one option of a question holds nothing but that option's name.
-            votes.append(1 if "" in above and set(below) == {cell} else self.vote(cell, below))
-            if votes[-1] < 0:
+            vote = 1 if has_groups and set(below) == {cell} else self.vote(cell, below)
+            if vote < 0:
                 return False
-        has_blanks = "" in above or "" in self.rows[index]
-        return sum(vote > 0 for vote in votes) > 1 and (sum(votes) > 3 or has_blanks)
+            if vote:
+                odd.append(cell)
+                clashes += holds_values(below)
+                is_worded |= cell.endswith(("?", "？")) or len(cell) > 2 * max(8, *map(len, below))
+        is_repeated = len(set(odd)) < len(odd)  # as "Response" is
+        return len(odd) > 1 and (clashes > 1 or has_groups or is_worded or is_repeated)
 
     def has_groups_above(self, index: int) -> bool:
         """Tell whether the names of a row need those above them, which each span some columns."""

@@ -22,10 +22,13 @@ _PARTS = re.compile(
 _BARE = "-?[0-9](?:[0-9.,]*[0-9])?"
 _WITH_DECIMAL_COMMA = "-?[0-9]+(?:,[0-9]+)?(?:[eE][-+]?[0-9]+)?"
 _GROUPING = {".": "[,' ]", ",": "[.' ]"}  # for each decimal mark
-_WHOLE = r"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9][0-9])+,[0-9]{{3}})"
+_WHOLE = {
+    ".": r"[0-9]+|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+|[1-9][0-9]?(?:,[0-9][0-9])+,[0-9]{3}",  # the last as in India
+    ",": r"[0-9]+|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+",
+}
 _DIGITS = {
-    mark: re.compile(rf"[-+]?(?:{_WHOLE.format(group)}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?")
-    for mark, group in _GROUPING.items()
+    mark: re.compile(rf"[-+]?(?:(?:{whole})(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?")
+    for mark, whole in _WHOLE.items()
 }
 _TRIAL_CELLS = 200
 _RAISED = re.compile("[²³¹¼-¾⁰-₉⅐-⅟①-⓿]")

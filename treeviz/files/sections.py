@@ -55,9 +55,11 @@ class _Table:
         if len(self.rows) < 2 or not rows:
             return True
         first, whole = self._compare(rows[:1], rows), self._compare(rows[:_ROWS_COMPARED], rows)
-        is_header = not first["fit"] and 2 * first["clash"] + first["new"] > 2
-        has_other_shape = whole["clash"] or (whole["new"] and whole["absent"])
-        return not is_header and not (has_other_shape and whole.total() > 2 * whole["fit"])
+        if not first["fit"] and first["clash"] > 1:
+            return False
+        # One odd row is no new table: it takes several, or cells that are absent too.
+        has_other_shape = whole["absent"] if len(rows) == 1 else whole["clash"] or whole["absent"] or first["new"] > 2
+        return not ((whole["clash"] or whole["new"]) and has_other_shape and whole.total() > 2 * whole["fit"])
 
 
 def _stretches(grid: Grid) -> list[range]:

@@ -18,7 +18,7 @@ MISSING_MARKERS = (
 UNKNOWN_WORDS = (
     *("unknown", "unk", "not known", "don't know", "missing", "no data", "no answer", "not given", "not stated"),
     *("not available", "unavailable", "not applicable", "not recorded", "not reported", "not measured", "undefined"),
-    *("n.a.", "n.a", "n.d.", "nd", "n/d", "tbd", "??", "???", "\\N"),
+    *("n.a.", "n.a", "n.d.", "nd", "n/d", "tbd", "absent", "??", "???", "\\N"),
     *("unbekannt", "k.A.", "inconnu", "desconocido"),
     *("未知", "不详", "不明", "缺失", "缺", "缺考", "未测", "未填", "无数据", "暂无"),
 )

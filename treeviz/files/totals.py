@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,9 +16,17 @@ from treeviz.files.strings import as_arrow, as_series, has_letters, is_filled, t
 from treeviz.lazy import cached_property
 
 _SUM = r"\b(?:sub[- ]?)?totals?\b|\bsumm?e?\b|gesamt|[合总總小共] ?[计計]|总分|汇总"
-_MEAN = r"\b(?:average|mean|avg)\b|平均"
-_LABEL = f"(?i){_SUM}|{_MEAN}"
-_ALONE = rf"(?i)(?:grand )?(?:{_SUM}|{_MEAN})[分值数]?[:：]?"
+_MEAN = r"\b(?:average|mean|avg|mittelwert|durchschnitt|moyenne)\b|^ø$|平均"
+# Other figures that follow a table, each with the ways to work it out.
+_STATISTICS: dict[str, Callable[[pd.DataFrame], list[pd.Series]]] = {
+    r"^(?:max(?:imum)?|highest|最[高大][分值]?)$": lambda rows: [rows.max()],
+    r"^(?:min(?:imum)?|lowest|最[低小][分值]?)$": lambda rows: [rows.min()],
+    r"^(?:median|中位数)$": lambda rows: [rows.median()],
+    r"^(?:sd|std|stdev|standard deviation|标准差)$": lambda rows: [rows.std(), rows.std(ddof=0)],
+}
+_LABEL = "(?i)" + "|".join([_SUM, _MEAN, *_STATISTICS])
+_ALONE = rf"(?i)(?:{_SUM}|{_MEAN})[分值数]?[:：]?"
+_GRAND_TOTAL = r"(?i)(?:grand total|gesamtergebnis|[总總][计計])[:：]?"  # which names nothing else
 _LABEL_COLUMNS, _NUMBER_COLUMNS = 3, 8  # that are looked at, from the left
 _MOST_CANDIDATES = 20_000
 _MOST_LEVELS = 50  # of earlier totals, from which a later one may count
@@ -77,6 +86,8 @@ class _Table:
 
     def _candidate(self, row: int, cells: Cells) -> _Candidate:
         place = next((k for k, cell in enumerate(cells[:_LABEL_COLUMNS]) if re.search(_LABEL, cell)), None)
+        if place is not None and any(cells[k] not in MISSING for k in self.amounts if k < place):
+            place = None  # a label comes before its numbers
         words = [cells[k] for k in self.words if place is None or k > place]
         has_words = not set(words) <= MISSING
         is_marked = (bool(words) and not has_words) or (place is not None and self.has_values[place])
@@ -98,9 +109,8 @@ def _sums_up(table: _Table, candidate: _Candidate, sums: Floats, counts: Floats)
     may_be_rounded = (candidate.slack < 0.5) | (table.is_list and bool(candidate.label))
     is_mean = np.abs(values - sums / np.maximum(counts, 1)) <= candidate.slack * may_be_rounded + 1e-9
     if re.search(_MEAN, candidate.label, re.IGNORECASE):
-        return bool(
-            (table.is_list or not candidate.has_words) and ((is_mean & (counts > 1)).sum(axis=1) > given / 2).any()
-        )
+        are_means = ((is_mean & (counts > 1))[:-1].sum(axis=1) > given / 2).any()  # of rows above it
+        return bool(are_means and (table.is_list or not candidate.has_words))
     is_sum = (np.abs(values - sums) <= (_ROUNDING if candidate.label else 1e-9) * np.abs(sums)) & (counts > 0)
     if candidate.label:
         # Rows may have been deleted since it was worked out.
@@ -112,16 +122,29 @@ def _sums_up(table: _Table, candidate: _Candidate, sums: Floats, counts: Floats)
     return bool((((is_sum | is_mean).sum(axis=1) == given) & (telling >= (1 if candidate.is_marked else 2))).any())
 
 
+def _is_statistic(table: _Table, candidate: _Candidate, rows: pd.DataFrame) -> bool | None:
+    """Tell whether all its numbers are the figure that its label names, of these rows. None if it names none."""
+    figures = next((each for name, each in _STATISTICS.items() if re.match(name, candidate.label.lower())), None)
+    if figures is None:
+        return None
+    values = table.numbers[candidate.row]
+    fits = ((np.abs(values - each.to_numpy()) <= candidate.slack) | np.isnan(values) for each in figures(rows))
+    return bool(not candidate.has_words and np.isfinite(values).any() and any(each.all() for each in fits))
+
+
 def _by_arithmetic(table: _Table, candidates: list[_Candidate]) -> list[bool]:
     """A total is of the rows since the top or since an earlier total, or else of all the rows that are no totals."""
     parts = np.stack([np.nan_to_num(table.numbers), np.isfinite(table.numbers)], axis=1)  # rows by sum and count
     running, skipped = parts.cumsum(axis=0) - parts, np.zeros(parts.shape[1:])
     whole = parts.sum(axis=0) - parts[[candidate.row for candidate in candidates]].sum(axis=0)
     starts, found = [skipped], []
+    data = pd.DataFrame(table.numbers).drop([candidate.row for candidate in candidates])
     for candidate in candidates:
         above = running[candidate.row] - skipped
         runs = np.array([*(above - start for start in (starts[0], *starts[-_MOST_LEVELS:])), whole])
-        found.append(_sums_up(table, candidate, runs[:, 0], runs[:, 1]))
+        is_below_all = len(data) > 1 and candidate.row > data.index[-1]
+        statistic = _is_statistic(table, candidate, data if is_below_all else data.head(0))
+        found.append(_sums_up(table, candidate, runs[:, 0], runs[:, 1]) if statistic is None else statistic)
         if found[-1]:
             starts, skipped = [*starts[:1], *starts[1:][-_MOST_LEVELS:], above], skipped + parts[candidate.row]
     return found
@@ -140,5 +163,7 @@ def totals(columns: list[pd.Series]) -> Bools:
         # "Average" is also a grade, and then a row of that grade adds up only by chance.
         is_borne_out = holds and proofs[label] > uses[label] / 2
         is_plain = candidate.is_marked and bool(re.fullmatch(_ALONE, label)) and uses[label] == 1
-        found[candidate.row] = is_borne_out or is_plain
+        found[candidate.row] = (
+            is_borne_out or is_plain or (uses[label] == 1 and bool(re.fullmatch(_GRAND_TOTAL, label)))
+        )
     return found

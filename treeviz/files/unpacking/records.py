@@ -27,16 +27,25 @@ def _are_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(each, dict) for each in value)
 
 
+def _by_row(table: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
+    """pandas writes an object of columns or of rows. Rows are numbered, or else hold values of several types."""
+    inner = list(table.values())
+    are_mixed = any(len({type(cell) is str for cell in each.values() if cell is not None}) > 1 for each in inner)
+    if not all(map(str.isdecimal, inner[0])) and (are_mixed or all(map(str.isdecimal, table))):
+        return inner
+    rows = dict.fromkeys(row for cells in inner for row in cells)
+    limits.check_shape(len(rows), len(table))
+    return [{name: cells.get(row) for name, cells in table.items()} for row in rows]
+
+
 def _records(value: Any) -> list[dict[str, Any]]:
-    """They may be the only list within an object, as a web service sends them, or by column, as pandas does."""
+    """They may be the longest list within an object, as a web service sends them. A saved tree has a format."""
     if isinstance(value, dict) and len(value) > 1 and _are_records(list(value.values())):
-        rows = dict.fromkeys(row for cells in value.values() for row in cells)
-        limits.check_shape(len(rows), len(value))
-        value = [{name: cells.get(row) for name, cells in value.items()} for row in rows]
-    lists = [each for each in value.values() if isinstance(each, list)] if isinstance(value, dict) else [value]
-    if len(lists) != 1 or not _are_records(lists[0]):
+        return _by_row(value)
+    candidates = value.values() if isinstance(value, dict) and not {"format", "nodes"} <= value.keys() else [value]
+    if not (lists := list(filter(_are_records, candidates))):
         raise TreevizError(_NO_RECORDS)
-    return lists[0]
+    return max(lists, key=len)
 
 
 def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
