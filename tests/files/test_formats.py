@@ -229,12 +229,13 @@ def zipped(**files):
         PLANTS.to_json(orient="records", lines=True),
         PLANTS.to_json(),
         PLANTS.to_json(orient="index"),
+        PLANTS.to_json(orient="split"),
         json.dumps({"count": 4, "data": PLANTS.to_dict("records")}),
         gzip.compress(PLANTS.to_csv(index=False).encode()),
         zipped(**{"t/plants.csv": PLANTS.to_csv(index=False), "README.txt": "Plants", "__MACOSX/._plants.csv": "x"}),
         zipped(plants=PLANTS.to_parquet()),
     ],
-    ids=["records", "lines", "by column", "by row", "wrapped", "gz", "zip", "parquet in a zip"],
+    ids=["records", "lines", "by column", "by row", "split", "wrapped", "gz", "zip", "parquet in a zip"],
 )
 def test_records_and_archives(content):
     pd.testing.assert_frame_equal(read(content).frame, PLANTS)

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
+from treeviz.files.text import unique_names
 from treeviz.messages import msg
 
 _NO_RECORDS = msg(
@@ -38,8 +39,19 @@ def _by_row(table: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
     return [{name: cells.get(row) for name, cells in table.items()} for row in rows]
 
 
+def _under_names(names: Any, rows: Any) -> list[dict[str, Any]]:
+    """Give no records unless every row is a list with a cell for each name."""
+    are_rows = isinstance(rows, list) and all(isinstance(cells, list) for cells in (names, *rows))
+    if not are_rows or any(len(cells) != len(names) for cells in rows):
+        return []
+    unique = unique_names(names)[0] if rows else []
+    return [dict(zip(unique, cells, strict=True)) for cells in rows]
+
+
 def _records(value: Any) -> list[dict[str, Any]]:
     """They may be the longest list within an object, as a web service sends them. A saved tree has a format."""
+    if isinstance(value, dict) and (rows := _under_names(value.get("columns"), value.get("data"))):
+        return rows
     if isinstance(value, dict) and len(value) > 1 and _are_records(list(value.values())):
         return _by_row(value)
     candidates = value.values() if isinstance(value, dict) and not {"format", "nodes"} <= value.keys() else [value]
