@@ -20,6 +20,7 @@ from treeviz.files.totals import totals
 from treeviz.messages import Text, listed, msg, plural, quoted
 
 _MOST_QUOTED = 3  # rows, in a note
+_FOOTER_LABEL = r"(?i)\s*(?:(?:grand |sub)?totals?|sum|average|mean|[合总總小共] ?[计計]|总分|平均[分值数]?)[:：]?\s*"
 
 
 def _check_long_rows(rows: Blocks, lines: Ints, width: int) -> None:
@@ -154,6 +155,18 @@ def as_columns(grid: Grid, top: Top) -> Raw:
         columns = _without(columns, ~np.any(list(map(is_filled, columns)), axis=0))
     columns, on_totals = (columns, []) if grid.declared else _without_totals(columns)
     return _named(grid, top, columns, notes + on_totals, is_kept)
+
+
+def as_whole(grid: Grid, top: Top) -> Raw:
+    """Keep subtotals and side notes too. Only a footer goes: the last rows, if they are remarks or named as totals."""
+    columns, _, notes = _body(grid, top, skips_remarks=False)
+    is_kept = _are_in_use(top.names, columns)
+    columns = list(compress(columns, is_kept))
+    is_labelled = np.any(
+        [cells.str.fullmatch(_FOOTER_LABEL) & ~cells.duplicated(keep=False) for cells in columns], axis=0
+    )
+    is_odd = asides.remarks(columns, top.usual) | (totals(columns) & is_labelled)
+    return _named(grid, top, _without(columns, np.logical_and.accumulate(is_odd[::-1])[::-1]), notes, is_kept)
 
 
 def as_sheet(grid: Grid, top: Top) -> Raw:

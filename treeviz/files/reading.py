@@ -23,6 +23,7 @@ class Reading:
     language: str = ENGLISH  # of whoever brought the file, which tells the likely encodings
     known_columns: tuple[str, ...] = ()  # of the training table, when this one is to be predicted
     first_year: int | None = None  # of the hundred that a year of two digits may be
+    is_whole: bool = False  # all down to a footer is the table, as lectures of format 1 count its rows and columns
 
     def __post_init__(self) -> None:
         if not all(isinstance(text, str | None) for text in (self.encoding, self.separator)):

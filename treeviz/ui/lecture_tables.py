@@ -81,16 +81,37 @@ def _first_sheet(work: Work, study: Study) -> str | None:
     return None
 
 
+def _with_old_roles(study: Study) -> Work:
+    """A column that looks like counts was ignored, and a tree made by hand tells how the columns were taken."""
+    work, roles, now = study.state.work, study.roles, study.schema
+    types: dict[Column, Treatment] = {}
+    if now.count and roles.count is None:
+        types[now.count] = "number"
+        roles = replace(roles, ignore=(*study.loaded.ignored, now.count)) if roles.ignore is None else roles
+    made = work.built or work.chosen
+    then = made.tree.schema.reworded(study.words) if made else None
+    if then and set(then.columns) <= set(study.columns):
+        kinds = {feature.name: feature.read_as for feature in now.features}
+        types |= {
+            feature.name: feature.read_as for feature in then.features if feature.read_as != kinds.get(feature.name)
+        }
+        ignore = tuple(name for name in study.columns if name not in (*then.columns, roles.count))
+        roles = Roles(then.target.name, then.task, ignore, roles.types)
+    roles = replace(roles, types={**types, **roles.types}).by_position(study.columns)
+    return replace(work, sheets={**work.sheets, study.shape: replace(study.sheet, roles=roles)})
+
+
 def from_format_1(work: Work, memory: Memory) -> Work:
-    """Format 1 left open what was then guessed: the first sheet with a table, and the first of two readings."""
-    if work.reading.sheet is None and not work.drawing:
+    """Format 1 left open what was then guessed: all of the first sheet with a table, and the first of two readings."""
+    if work.drawing:
+        return work
+    work = replace(work, reading=replace(work.reading, is_whole=True))
+    if work.reading.sheet is None:
         with suppress(TreevizError):
             work = replace(work, reading=replace(work.reading, sheet=_first_sheet(work, study_of(work, memory))))
     while True:
         study = study_of(work, memory)
         try:
-            _ = study.loaded
+            return _with_old_roles(study)
         except AmbiguousError as error:
             work = actions.interpreted(study, error.ambiguity.first).work
-        else:
-            return work
