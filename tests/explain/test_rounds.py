@@ -182,9 +182,7 @@ def test_a_forests_tree_shows_the_rows_and_features_that_it_drew():
     drawn = np.random.default_rng([0, 1]).choice(15, 15)
     scene = scenes.of_forest(model, beside_one_tree(model, model.trees[0], (1, 2), silent), silent)
     assert scene["frames"][1][1]["hollow"] == sorted(set(range(15)) - set(drawn))
-    assert f"left {1 - len(set(drawn)) / 15:.1%}".replace(".0%", "%") in as_text(
-        forest_texts.drawn_rows(model.training(1), 2)
-    )
+    assert f"left {1 - len(set(drawn)) / 15:.1%}".replace(".0%", "%") in as_text(forest_texts.drawn_rows(model, 2))
     (_, grid), root = forest_texts.drawn_features(model.trees[1]), model.trees[1].nodes[0]
     assert str(grid.rows[0][1]) == rows.schema.names[root.split.feature]
 

@@ -3,16 +3,22 @@
 import base64
 import io
 import json
+from itertools import product
+from unittest.mock import patch
 
+import numpy as np
 import pandas as pd
 import pytest
 from driver import Visit, act
 from helpers import ROOT, as_file, mixed_frame, read, workbook
 
+from treeviz.engine.cuts import Cut
 from treeviz.engine.merging import small_leaves
 from treeviz.files.writing import as_csv
 from treeviz.phrase.escape import for_markdown
 from treeviz.ui import actions, lecture_file, lecturing, outbox
+from treeviz.ui.ensembles import Ensembles
+from treeviz.ui.panels.cutting import take_cut
 from treeviz.ui.panels.leaves import rows_with_leaf
 
 DOUBTFUL = "day,price,y\n" + "".join(f"0{k}/03/2024,{'1.250' if k % 2 else 980},{'pq'[k % 2]}\n" for k in range(1, 9))
@@ -95,6 +101,39 @@ def test_a_tree_made_beside_a_test_set_is_tested_on_that_set_alone():
     assert act(visit, actions.UNDO).study.parts.test.size == 110
 
 
+def test_a_cut_made_on_all_the_rows_is_not_tested_on_some_of_them():
+    visit = act(Visit("/?data=iris"), take_cut((), Cut(0, 5.45)), actions.change_view(test=25)).reloaded()
+    assert visit.study.parts.test is None and "cannot test it" in visit.text
+    assert visit.click("Remove your 1 cut").study.parts.test.size == 38 and visit.study.view.unseen is None
+
+
+def test_a_cut_made_beside_a_test_set_is_tested_on_that_set_alone():
+    visit = act(Visit("/?data=iris&test=20"), take_cut((), Cut(0, 5.45)))
+    assert act(visit, actions.change_view(test=30)).study.parts.test is None
+    assert act(visit, actions.change_view(test=20)).reloaded().study.parts.test.size == 30
+
+
+def test_copied_rows_score_out_of_bag_as_the_table_without_copies_does():
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame(random.normal(size=(150, 3)).round(4), columns=[*"abc"]).assign(y=random.choice([*"pq"], 150))
+    once, thrice = (
+        Visit().upload(as_file(pd.concat([rows] * times))).go("forest", data="own-1", tab="regions", trees="25")
+        for times in (1, 3)
+    )
+    scores = [Ensembles(each.study).forest.out_of_bag(each.study.schema.target.score)[-1] for each in (once, thrice)]
+    assert scores[1] == pytest.approx(scores[0], abs=0.02) and scores[1] < 0.6
+    assert "It drew 150 times" in thrice.text and "drawn as one" in thrice.text and "drawn as one" not in once.text
+
+
+def test_a_handout_leaves_out_ignored_columns():
+    visit = Visit().upload(as_file(mixed_frame(0, 30).assign(ID=[f"Pupil {k}" for k in range(30)])))
+    visit.app.session_state["tree.downloads"] = True
+    with patch("treeviz.ui.widgets.download") as download:
+        visit.run()
+    (make,) = (call.args[1] for call in download.call_args_list if call.args[2] == "tree-handout.html")
+    assert visit.study.loaded.ignored == ["ID"] and "Split 1" in make() and "Pupil" not in make()
+
+
 def test_small_leaves_of_an_own_table_can_be_merged_before_it_is_sent():
     visit = act(Visit().upload(as_file(mixed_frame(0, 90))), actions.change_view(depth=4, algorithm="cart"))
     visit.app.session_state["tree.downloads"] = True
@@ -127,11 +166,49 @@ def test_a_lecture_holds_no_upload_that_its_slides_do_not_show(page, address):
     assert carried(visit)[1] == []
 
 
+def opened_as_slide(lecture):
+    return Visit("/lessons?tab=own").upload(lecture, "old.json", "Open a saved lecture").click("Read").study
+
+
+def in_format_1(content, *sheets):
+    record = {
+        "lecture_format": 1,
+        "title": "Old",
+        "slides": [{"link": "/?data=own-0", "title": "Old", "table": 0}],
+        "tables": [{"file": 0, "reading": {}, "sheets": sheets}],
+        "files": [{"name": "old", "content": base64.b64encode(content).decode()}],
+    }
+    return opened_as_slide(json.dumps(record).encode())
+
+
 def test_a_lecture_of_format_1_keeps_the_reading_that_was_guessed_then():
-    record = json.loads((ROOT / "tests" / "fixtures" / "lecture-1.json").read_bytes())
     rows = [line.split(",") for line in DOUBTFUL.splitlines()]
     content = workbook({"Small": rows, "Large": [["a", "y"], *([k, "pq"[k % 2]] for k in range(99))]})
-    record |= {"slides": [{"link": "/?data=own-0", "title": "Old", "table": 0}], "tables": [{"file": 0, "reading": {}}]}
-    record["files"] = [{"name": "old.xlsx", "content": base64.b64encode(content).decode()}]
-    visit = Visit("/lessons?tab=own").upload(json.dumps(record).encode(), "old.json", "Open a saved lecture")
-    assert visit.click("Read").study.loaded.frame.iloc[0].tolist() == [pd.Timestamp("2024-03-01"), 1.25, "q"]
+    assert in_format_1(content).loaded.frame.iloc[0].tolist() == [pd.Timestamp("2024-03-01"), 1.25, "q"]
+
+
+def test_the_edits_of_format_1_count_subtotals_and_side_notes_but_no_footer():
+    lines = [
+        "shop,sold,y,,note",
+        "N,10,p,,",
+        "N,25,q,,see me",
+        "Subtotal,35,,,",
+        "S,7,p,,",
+        "S,40,q,,",
+        "Subtotal,47,,,",
+    ]
+    content = "\n".join([*lines, "Total,82,,,", "Source: the till,,,,"]).encode()
+    sheet = {"name": "", "columns": 4, "target": 2, "ignore": [3], "typed": [[[-5, 1], "26"]], "deleted": [-1, -4]}
+    assert in_format_1(content, sheet).edited.raw.frame["sold"].tolist() == ["10", "26", "7", "40"]
+
+
+def test_a_column_that_format_1_did_not_count_by_stays_out():
+    lines = (f"{a},{b},{2 * k + 3},{y}\n" for k, (a, b, y) in enumerate(product("uv", "wx", "pq")))
+    study = in_format_1(("a,b,Freq,y\n" + "".join(lines)).encode())
+    assert (study.schema.names, study.loaded.table.size) == (["a", "b"], 8)
+
+
+def test_a_tree_made_by_hand_in_format_1_keeps_its_splits_on_times_and_codes():
+    lecture = (ROOT / "tests" / "fixtures" / "lecture-1-kinds.json").read_bytes()
+    nodes = json.loads(lecture)["tables"][0]["chosen"]["saved"]["nodes"]
+    assert [node.rows for node in opened_as_slide(lecture).tree.nodes] == [node["rows"] for node in nodes]

@@ -41,3 +41,9 @@ def originals(table: Table) -> Ints | None:
     if (sizes - 1)[is_rare] @ table.copies[is_rare] <= _TIMES_CHANCE * expected[is_rare] @ table.copies[is_rare]:
         return None
     return np.where(is_rare & (sizes > 1), np.unique(patterns, return_index=True)[1][patterns], -1)
+
+
+def cases(table: Table) -> Ints:
+    """Number the lines from 0, so that only copies share a number."""
+    lines, firsts = np.arange(len(table)), originals(table)
+    return lines if firsts is None else pd.factorize(np.where(firsts < 0, lines, firsts))[0]

@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from treeviz.arrays import Floats
+from treeviz.arrays import Floats, Ints
 from treeviz.data.schema import Schema
 from treeviz.data.target import Measure
 from treeviz.engine.ensemble import Ensemble
@@ -28,9 +28,10 @@ class Forest(Ensemble):
     """`whole` has a line for each row that the trees' rows are drawn from."""
 
     seed: int
+    cases: Ints  # for each line, what is drawn: lines with the same number are in the bag together
 
     def training(self, member: int) -> Training:
-        return replace(self.whole, sample_weight=_bootstrap(self.whole, self.seed, member)[0])
+        return replace(self.whole, sample_weight=_bootstrap(self.whole, self.cases, self.seed, member)[0])
 
     def term(self, round_: int, x: Floats) -> Floats:
         return answers(self.trees[round_], x)
@@ -56,11 +57,11 @@ class Forest(Ensemble):
         return curve
 
 
-def _bootstrap(whole: Training, seed: int, member: int) -> tuple[Floats, np.random.Generator]:
+def _bootstrap(whole: Training, cases: Ints, seed: int, member: int) -> tuple[Floats, np.random.Generator]:
     """A bootstrap sample is a set of weights: how often each row was drawn. A heavier row is drawn more often."""
-    random, count, weights = np.random.default_rng([seed, member]), len(whole.table), whole.sample_weight
-    drawn = random.choice(count, count, p=None if weights is None else weights / weights.sum())
-    return np.bincount(drawn, minlength=count).astype(np.float64), random
+    random, count, weights = np.random.default_rng([seed, member]), int(cases.max()) + 1, whole.sample_weight
+    drawn = random.choice(count, count, p=None if weights is None else np.bincount(cases, weights) / weights.sum())
+    return np.bincount(drawn, minlength=count)[cases].astype(np.float64), random
 
 
 def _batch_size(whole: Training) -> int:
@@ -70,18 +71,21 @@ def _batch_size(whole: Training) -> int:
     return 1 if whole.recipe.max_leaf_nodes is not None else max(1, BATCH_CELLS // cells)
 
 
-def grow_forest(whole: Training, size: int, features: int | None, seed: int, progress: Progress = silent) -> Forest:
+def grow_forest(
+    whole: Training, size: int, features: int | None, seed: int, progress: Progress = silent, cases: Ints | None = None
+) -> Forest:
     """`features` of them compete at each split. With None all do, and only the rows differ from tree to tree.
 
     The trees of a batch grow together, a layer at a time, and so share each NumPy call. Each is what it would be alone.
     """
     trees: list[Tree] = []
+    cases = np.arange(len(whole.table)) if cases is None else cases
     batches = np.array_split(np.arange(size), ceil(size / _batch_size(whole)))
     for number, members in enumerate(batches):
-        weights, randoms = zip(*(_bootstrap(whole, seed, member) for member in members.tolist()), strict=True)
+        weights, randoms = zip(*(_bootstrap(whole, cases, seed, member) for member in members.tolist()), strict=True)
         training, sampler = (
             replace(whole, sample_weight=np.array(weights)),
             Sampler(features, randoms) if features else None,
         )
         trees += grow_together(training, part_of(progress, number, len(batches)), sampler)
-    return Forest(whole, tuple(trees), seed)
+    return Forest(whole, tuple(trees), seed, cases)

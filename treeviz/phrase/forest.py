@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from treeviz.engine.training import Training
+from treeviz.engine.forest import Forest
 from treeviz.engine.tree import Tree
-from treeviz.messages import Text, listed, msg, msg_as, named
+from treeviz.messages import Text, listed, msg, msg_as, named, sentences
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Grid, Heading, Paragraph
 from treeviz.phrase.numbers import percent
@@ -13,20 +13,20 @@ from treeviz.phrase.sums import row_numbers
 MOST_SPLITS = 6
 
 
-def drawn_rows(training: Training, number: int) -> list[Block]:
-    table, times = training.table, training.sample_weight
+def drawn_rows(forest: Forest, number: int) -> list[Block]:
+    table, times, draws = forest.whole.table, forest.training(number - 1).sample_weight, int(forest.cases.max()) + 1
     assert times is not None
     groups = {int(count): np.flatnonzero(times == count) for count in np.unique(times).tolist()}
     rows = [[str(count), f"{len(lines):,}", row_numbers(table, lines.tolist(), 9)] for count, lines in groups.items()]
     said = msg(
         "It drew {count:,} times, with replacement. That left {share} of the rows out of bag.",
-        count=len(table),
+        count=draws,
         share=percent(float(np.mean(times == 0))),
     )
     header = [msg("Times drawn"), msg_as("a count", "Rows"), msg("Which rows")]
     return [
         Heading(msg("The rows of tree {number}", number=number)),
-        Paragraph(said),
+        Paragraph(sentences(said, msg("A row and its copies are drawn as one.") if draws < len(table) else "")),
         Grid(header, rows, [0, 1], is_prose=True),
     ]
 

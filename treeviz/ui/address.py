@@ -41,6 +41,7 @@ _WORDS = {
     ("leaves", AUTO): "auto",
     ("test", BOOK_SPLIT): "book",
     ("test", TEST_FILE): "file",
+    ("unseen", ""): "none",
 }
 # Tabs that have become pages, each by its old page and name.
 MOVED = {("prune", "results"): "evaluate"}
@@ -131,6 +132,7 @@ PARSERS: dict[str, Parser] = {
     "root": _position,
     "ties": _several(_tie, 1, views.MOST_CHOICES),
     "cuts": _several(_cut, 1, views.MOST_CHOICES),
+    "unseen": str,
     "prune": _one_of("none", *filter(None, PRUNINGS)),
     "alpha": _within(float, 0, 1e300),
     "confidence": _within(float, 0.01, 0.5),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from treeviz.data.table import Table
 from treeviz.engine.adaboost import AdaBoost, adaboost
+from treeviz.engine.copies import cases
 from treeviz.engine.ensemble import Boosting, Ensemble
 from treeviz.engine.forest import Forest, grow_forest, usual_feature_count
 from treeviz.engine.gradient_boosting import REGRESSION_TREE, GradientBoosting, gradient_boost
@@ -35,7 +36,9 @@ _USUAL_DEPTHS = {Method.ADABOOST: 1, Method.GRADIENT: 3}
 
 
 def _forest(table: Table, recipe: Recipe, size: int, features: int | None, seed: int, progress: Progress) -> Forest:
-    return grow_forest(Training(table.written_out(), recipe), size, features, seed, progress)
+    """Copies are drawn as one, or a row out of bag would be judged by trees that know it."""
+    rows = table.written_out()
+    return grow_forest(Training(rows, recipe), size, features, seed, progress, cases(rows))
 
 
 def _boosted(

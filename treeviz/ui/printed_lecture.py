@@ -155,7 +155,7 @@ def _ensembles(study: Study) -> _Shown:
     if tab != "regions":
         return _Shown()
     grown = of.drawn(of.forest, number := of.number(len(of.forest)))
-    return _of(*forest.drawn_rows(grown.training, number), *forest.drawn_features(grown.tree))
+    return _of(*forest.drawn_rows(of.forest, number), *forest.drawn_features(grown.tree))
 
 
 def _practice(study: Study) -> _Shown:

@@ -105,17 +105,19 @@ class Study(Source):
         return test if test and self.can_divide else 0
 
     @property
-    def by_hand(self) -> MadeTree | None:
-        """The tree that this page scores, if its splits were chosen by hand."""
+    def _unseen_by_hand(self) -> str | None:
+        """If this page's tree has splits that were chosen by hand, a digest of the rows then held out."""
         made = self.state.work.built if self.view.page == "build" else self.made
-        return made if made and made.tree.splits and not self.view.answering else None
+        if made and made.tree.splits and not self.view.answering:
+            return made.unseen
+        return self.view.unseen if self.view.cuts and not self.made else None
 
     def has_seen(self, test: int) -> bool:
         """Tell whether that tree was made with rows in view that this share would hold out."""
-        if not self.by_hand or self.by_hand.unseen is None or test in (0, TEST_FILE):
+        if self._unseen_by_hand is None or test in (0, TEST_FILE):
             return False
         parts = self._parts_for(test)
-        return parts.test is not None and _which_rows(parts.test) != self.by_hand.unseen
+        return parts.test is not None and _which_rows(parts.test) != self._unseen_by_hand
 
     @property
     def lacks_fair_test(self) -> bool:
@@ -187,6 +189,11 @@ class Study(Source):
         """The test rows, if they are of this table."""
         return None if self.held_out == TEST_FILE else self.parts.test
 
+    @property
+    def unseen(self) -> str:
+        """A digest of those rows, to keep with a split that is chosen now."""
+        return _which_rows(self.own_test)
+
     def training(self, recipe: Recipe, table: Table | None = None) -> Training:
         return self.memory.recall(Training, self.parts.training if table is None else table, recipe)
 
@@ -197,8 +204,7 @@ class Study(Source):
 
     def as_made(self, grown: Grown) -> MadeTree:
         rows = grown.training.table.fingerprint
-        unseen = self.own_test if rows == self.parts.training.fingerprint else None
-        return MadeTree(grown.tree, rows, grown.origin, _which_rows(unseen))
+        return MadeTree(grown.tree, rows, grown.origin, self.unseen if rows == self.parts.training.fingerprint else "")
 
     def on_rows(self, made: MadeTree) -> Grown:
         """A tree made by hand, counted again if the rows or the settings have changed since."""

@@ -99,6 +99,7 @@ class View:
     root: int | None = None
     ties: tuple[TieChoice, ...] = ()
     cuts: tuple[CutChoice, ...] = ()
+    unseen: str | None = None  # a digest of the rows that were held out while the cuts were made
     prune: str | None = None  # a method, or "none"
     alpha: float | None = None
     confidence: float | None = None
@@ -203,7 +204,7 @@ USUAL = View()
 ROLE_KEYS = ("target", "task", "ignore", "types")
 QUIZ_KEYS = ("quiz", "sheet", "answering")
 CLASS_KEYS = ("positive", "threshold", "cell")
-TABLE_KEYS = ("root", "ties", "cuts", "test", "alpha", "positive", "ask")  # they suit one table, and stay with it
+TABLE_KEYS = ("root", "ties", "cuts", "unseen", "test", "alpha", "positive", "ask")  # they stay with their one table
 BOOSTING_KEYS = ("rounds", "rate", "rival_rate", "tree_depth", "from_zero")
 READER_KEYS = ("labels", "notation", "present")  # they suit the reader, so neither Undo nor an example changes them
 PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
@@ -255,7 +256,7 @@ def on_every_page(view: View, *keys: str) -> View:
 
 def with_other_columns(view: View) -> View:
     """Without whatever counts the features or the nodes."""
-    view = with_usual(view, "root", "ties", "cuts", "feature", "axes", "max_features", "ask")
+    view = with_usual(view, "root", "ties", "cuts", "unseen", "feature", "axes", "max_features", "ask")
     return on_every_page(view, "node", "step", "folds")
 
 
@@ -297,4 +298,5 @@ def changed(view: View, **changes: Any) -> View:
         view = replace(view, room=Asking.HIDDEN)
     if "node" in differs:
         view = with_usual(view, "feature")
-    return replace(view, **changes)
+    view = replace(view, **changes)
+    return view if view.cuts else with_usual(view, "unseen")

@@ -73,7 +73,7 @@ def take_cut(way: Way, cut: Cut | None) -> Action:
         else:
             # One category against the rest comes back from the browser as two groups.
             is_own = best is None or split not in (best, Cut.of(best).among(grown.training, report.layer.rows))
-            after = study.varied(**_choosing(view, way, cut=Cut.of(split) if is_own else None))
+            after = study.varied(**_choosing(view, way, cut=Cut.of(split) if is_own else None), unseen=study.unseen)
         return after.varied(node=after.tree.node_at(way) if way else view.node, feature=None).state
 
     return Action(SETTINGS["cuts"], apply)

@@ -164,7 +164,7 @@ def menu(
             _offer_to_merge(study, grown)
         _formats(key, picture, leaves)
         if study and grown:
-            rows = study.loaded.rows_of(grown.training.table)
+            rows = study.loaded.rows_of(grown.training.table).drop(columns=study.loaded.ignored)
             handout = partial(derivation, study.title, rows, grown.training, grown.tree)
             widgets.download(msg("Handout: every split worked out"), handout, f"{key}-handout.html", "text/html")
             code = _code(key, study, grown)

@@ -81,7 +81,7 @@ class Scored:
             return ""
         chose = msg("The validation set chose the pruning, so it cannot test it too.")
         flatter = msg("These are the rows that the tree was grown on, so the scores flatter it.")
-        if study.by_hand and not study.parts.test and study.has_seen(USUAL_HELD_OUT):
+        if not study.parts.test and study.has_seen(USUAL_HELD_OUT):
             return sentences(flatter, msg("You made it with all of them in view, so only a second file can test it."))
         return sentences(flatter, chose if study.parts.validation and not study.parts.test else "")
 

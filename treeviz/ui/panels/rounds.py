@@ -130,7 +130,7 @@ def _forest(of: Ensembles) -> Text:
     if not of.study.view.present:
         grown, (rows, features) = of.drawn(of.forest, number), st.columns([2, 3], gap="medium")
         with rows:
-            widgets.show(*forest.drawn_rows(grown.training, number))
+            widgets.show(*forest.drawn_rows(of.forest, number))
         with features:
             widgets.show(*forest.drawn_features(grown.tree))
             _open_button(number)
