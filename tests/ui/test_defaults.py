@@ -18,6 +18,7 @@ from treeviz.files.writing import as_csv
 from treeviz.phrase.escape import for_markdown
 from treeviz.ui import actions, lecture_file, lecturing, outbox
 from treeviz.ui.ensembles import Ensembles
+from treeviz.ui.panels import downloads
 from treeviz.ui.panels.cutting import take_cut
 from treeviz.ui.panels.leaves import rows_with_leaf
 
@@ -200,6 +201,11 @@ def test_the_edits_of_format_1_count_subtotals_and_side_notes_but_no_footer():
     content = "\n".join([*lines, "Total,82,,,", "Source: the till,,,,"]).encode()
     sheet = {"name": "", "columns": 4, "target": 2, "ignore": [3], "typed": [[[-5, 1], "26"]], "deleted": [-1, -4]}
     assert in_format_1(content, sheet).edited.raw.frame["sold"].tolist() == ["10", "26", "7", "40"]
+
+
+def test_the_code_for_a_table_of_format_1_opens_the_saved_tree_since_load_may_find_other_rows():
+    study = in_format_1(COMMAS)
+    assert 'treeviz.open_tree("tree.json")' in downloads._code("tree", study, study.grown)
 
 
 def test_a_column_that_format_1_did_not_count_by_stays_out():

@@ -50,6 +50,7 @@ def snippet(
         "count": roles.count,
         "types": {column: kind for column, kind in roles.types.items() if kind != COUNT} or None,
         "known_columns": None,
+        "is_whole": None,
         "language": language if language != ENGLISH else None,
     }
     ignore = None if roles.ignore is None else list(roles.ignore)

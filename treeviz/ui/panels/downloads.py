@@ -50,7 +50,7 @@ def _divides_lines(study: Study) -> bool:
 def _code(key: str, study: Study, grown: Grown) -> str:
     recipe, parts = grown.tree.recipe, study.parts
     is_by_hand = grown.origin or study.edits or recipe.tie_choices or recipe.cuts
-    if is_by_hand or is_cut_short(grown.tree) or _divides_lines(study):
+    if is_by_hand or is_cut_short(grown.tree) or _divides_lines(study) or study.loaded.reading.is_whole:
         return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # ' + tr("the JSON download above") + "\n"
     source = study.upload.name if study.upload else study.view.data
     language = study.sample.library_labels(study.state.labels) if study.sample else ENGLISH
