@@ -128,9 +128,12 @@ class Matcher:
             )
         return names
 
+    def _count_name(self, schema: Schema) -> str | None:
+        return schema.count and self._loose_names.get(folded_name(schema.count))
+
     def names(self, schema: Schema) -> dict[str, str]:
         """Give the table's own names for all of a schema's columns, each with the schema's."""
-        count = schema.count and self._loose_names.get(folded_name(schema.count))
+        count = self._count_name(schema)
         found = dict(zip(self._names([*schema.features, schema.target]), schema.columns, strict=True))
         return found | {count: str(schema.count)} if count else found
 
@@ -167,7 +170,7 @@ class Matcher:
 
     def _counts(self, schema: Schema) -> Ints | None:
         """A table without the training table's column of counts has a line for each row."""
-        name = schema.count and self._loose_names.get(folded_name(schema.count))
+        name = self._count_name(schema)
         return read_counts(name, read_column(name, self.raw.frame[name], self.style, "number")) if name else None
 
     def table(self, schema: Schema, needed: set[int] | None = None) -> Table:

@@ -48,11 +48,12 @@ class TestFile:
     notes: Sequence[Text] = ()
     fault: TreevizError | None = None  # why there is no table
 
-    def rows_of(self, part: Table) -> pd.DataFrame:
-        """Give some of its lines as they were read, under the training table's names."""
-        (matcher, spelled), schema = self.file.matched(), part.schema
-        names = dict(zip([*spelled.columns, spelled.count], [*schema.columns, schema.count], strict=True))
-        return matcher.frame(spelled).rename(columns=names).iloc[part.positions]
+
+def as_read(file: SecondFile) -> pd.DataFrame:
+    """Give a test file's lines with their values read, under the training table's names."""
+    (matcher, spelled), schema = file.matched(), file.schemas[0]
+    names = dict(zip([*spelled.columns, spelled.count], [*schema.columns, schema.count], strict=True))
+    return matcher.frame(spelled).rename(columns=names)
 
 
 def as_test_set(file: SecondFile) -> TestFile:

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from treeviz.data.table import Table
 from treeviz.engine import sizing
@@ -20,7 +21,7 @@ from treeviz.explain.leaves import Leaves, rarer_class
 from treeviz.explain.report import NodeReport
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, msg
-from treeviz.ui.second_file import SecondFile, TestFile, as_test_set
+from treeviz.ui.second_file import SecondFile, TestFile, as_read, as_test_set
 from treeviz.ui.source import Source
 from treeviz.ui.view import AUTO, BOOK_SPLIT, TEST_FILE, Mine, View, changed
 from treeviz.ui.workspace import MadeTree
@@ -94,6 +95,10 @@ class Study(Source):
         readings = work.test_reading, self.loaded.reading
         file = SecondFile.read(self.private, work.test_file, *readings, self.spellings(self.schema))
         return self.private.hold(as_test_set, file)
+
+    def rows_of_test_file(self, part: Table) -> pd.DataFrame:
+        assert self.test_file
+        return self.private.hold(as_read, self.test_file.file).iloc[part.positions]
 
     @property
     def chosen_test(self) -> int:

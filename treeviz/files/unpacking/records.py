@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.text import unique_names
 from treeviz.messages import msg
 
 _NO_RECORDS = msg(
@@ -42,9 +41,11 @@ def _by_row(table: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
 def _under_names(names: Any, rows: Any) -> list[dict[str, Any]]:
     """Give no records unless every row is a list with a cell for each name."""
     are_rows = isinstance(rows, list) and all(isinstance(cells, list) for cells in (names, *rows))
-    if not are_rows or any(len(cells) != len(names) for cells in rows):
+    if not (are_rows and rows) or any(len(cells) != len(names) for cells in rows):
         return []
-    unique = unique_names(names)[0] if rows else []
+    from treeviz.files.text import unique_names  # which imports pandas, and only this layout needs it
+
+    unique = unique_names(names)[0]
     return [dict(zip(unique, cells, strict=True)) for cells in rows]
 
 

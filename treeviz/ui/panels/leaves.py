@@ -46,7 +46,7 @@ def rows_with_leaf(study: Study, below: int = 0) -> pd.DataFrame:
     own, file = own.sort_index(kind="stable"), study.test_file
     if not (file and file.table):
         return own
-    tested = file.rows_of(file.table)
+    tested = study.rows_of_test_file(file.table)
     tested = tested.loc[:, tested.columns.isin(study.loaded.frame.columns)]
     return pd.concat([own, piece(tested, file.table, msg("Test"))], ignore_index=True)
 

@@ -69,8 +69,7 @@ class Scored:
 
     def rows(self, part: Table) -> pd.DataFrame:
         """As they were read."""
-        file = self.study.test_file
-        return file.rows_of(part) if file and self._file else self.study.loaded.rows_of(part)
+        return self.study.rows_of_test_file(part) if self._file else self.study.loaded.rows_of(part)
 
     @property
     def warning(self) -> Text:
