@@ -186,6 +186,7 @@ class Slide(Drawing):
     picture: Picture
     shape: Shape
     direction: str | None = None  # one of DIRECTIONS, or else whichever fits best
+    title: str = ""  # in the user's own words
 
     @cached_property
     def _fit(self) -> tuple[Picture, Plan]:

@@ -25,6 +25,7 @@ class Subject:
     leaves: Callable[[], Leaves]  # only for the formats that need them
     shape: str | None = None  # one of SHAPES, or else as large as the tree is
     direction: str | None = None
+    title: str = ""  # of a slide, in the user's own words
 
     @property
     def tree(self) -> Tree:
@@ -32,7 +33,7 @@ class Subject:
 
     @cached_property
     def drawing(self) -> Drawing:
-        return Slide(self.picture, SHAPES[self.shape], self.direction) if self.shape else self.picture
+        return Slide(self.picture, SHAPES[self.shape], self.direction, self.title) if self.shape else self.picture
 
 
 @dataclass(frozen=True)
