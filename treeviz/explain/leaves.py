@@ -3,7 +3,8 @@
 A row counts once and whole, in the node that `end_nodes` gives it, whatever it weighed while the tree grew.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -126,6 +127,7 @@ class Leaves:
     test: Tally | None = None
     is_by_weight: bool = False  # the training figures, of a weighted tree without its rows
     has_levels: bool = True  # unless no class is of interest, or the rows' means are not known
+    names: Mapping[int, str] = field(default_factory=dict)  # that the user gave to segments, by node
 
     @classmethod
     def of(cls, tree: Tree, positive: int | None, training: Table | None, test: Table | None = None) -> "Leaves":

@@ -10,7 +10,7 @@ from treeviz.explain.conditions import Rule, every_rule
 from treeviz.explain.leaves import FEW_ROWS, Leaves, Tally
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, amount, joined, msg, msg_as, plural, quoted, sentences, shorten
-from treeviz.phrase import words
+from treeviz.phrase import answers, words
 from treeviz.phrase.numbers import percent, quantity, row_count
 from treeviz.phrase.targets import wording
 
@@ -85,6 +85,18 @@ class LeafWords:
             return self.rule(index, most, longest)
         other = msg("{feature} has a value with no branch", feature=tree.schema.names[split.feature])
         return words.all_of([self.rule(index, most, longest), other]) if index else other
+
+    def conditions(self, index: int) -> list[str]:
+        """List what holds for the rows that end at a node, one condition a feature and none left out."""
+        tree = self.leaves.tree
+        lines = [answers.line(tree.schema.features[feature], each) for feature, each in self._rules[index].items()]
+        if split := tree.nodes[index].split:
+            lines.append(msg("{feature} has a value with no branch", feature=tree.schema.names[split.feature]))
+        return list(map(str, lines or [msg("All rows")]))
+
+    def name(self, index: int) -> str:
+        """Give the user's name for a segment, which is empty if it has none."""
+        return self.leaves.names.get(index, "")
 
     def _line(self, tally: Tally, index: int) -> Text:
         if not tally.rows[index]:

@@ -69,13 +69,18 @@ def feature_name(schema: Schema, feature: int, most: int = 40) -> str:
     return shorten_among(schema.features[feature].name, (each.name for each in schema.features), most)
 
 
+def is_run(feature: Feature, codes: frozenset[int]) -> bool:
+    """Tell whether some categories are three or more in a row, of a feature that has an order."""
+    return feature.is_ordinal and 2 < len(codes) == max(codes) - min(codes) + 1
+
+
 def _categories(feature: Feature, condition: Membership, most: int, longest: int | None = None) -> tuple[Text, bool]:
     """Their names, and whether they are the ones that a row must not have."""
     codes, is_excluded, count = condition.codes, condition.is_excluded, len(feature.categories)
     if is_excluded and count - len(codes) == 1:
         codes, is_excluded = frozenset(range(count)) - codes, False
     names = list(map(feature.show, sorted(codes)))
-    if feature.is_ordinal and 2 < len(codes) == max(codes) - min(codes) + 1:
+    if is_run(feature, codes):
         ends = (shorten_among(name, feature.categories, longest) if longest else name for name in (names[0], names[-1]))
         return msg("{least} to {most}", least=next(ends), most=next(ends)), is_excluded
     if longest:  # only those that are named, since each is compared with all the others
@@ -84,7 +89,7 @@ def _categories(feature: Feature, condition: Membership, most: int, longest: int
     return one_of(apart, most) or msg("nothing"), is_excluded
 
 
-def _or_missing(feature: Feature, condition: Condition, values: Text) -> Text:
+def or_missing(feature: Feature, condition: Condition, values: Text) -> Text:
     return msg("{values} or missing", values=values) if condition.or_missing and feature.names_missing else values
 
 
@@ -98,11 +103,11 @@ def answer(feature: Feature, condition: Condition, most: int = 4, longest: int |
     if isinstance(condition, Missingness):
         return msg("missing") if condition.or_missing else msg("not missing")
     if isinstance(condition, Interval):
-        return _or_missing(feature, condition, _sides(feature, condition))
+        return or_missing(feature, condition, _sides(feature, condition))
     names, is_excluded = _categories(feature, condition, most, longest)
     if is_excluded and condition.or_missing and feature.names_missing:  # "not a or missing" could be read two ways
         return msg("missing, or not {categories}", categories=names)
-    return msg("not {categories}", categories=names) if is_excluded else _or_missing(feature, condition, names)
+    return msg("not {categories}", categories=names) if is_excluded else or_missing(feature, condition, names)
 
 
 def branch(schema: Schema, split: Split, position: int, most: int = 4, longest: int | None = None) -> Text:
@@ -123,12 +128,12 @@ def edge(schema: Schema, split: Split, position: int, most_characters: int) -> s
         return whole
     if len(sizes) == 2 and (sizes[position], position) > (sizes[1 - position], 1 - position):
         is_short = sizes[position] <= 3 and len(whole) <= most_characters / 2
-        others = _or_missing(schema.features[split.feature], of_branch(split, position), msg("any other"))
+        others = or_missing(schema.features[split.feature], of_branch(split, position), msg("any other"))
         return whole if is_short else str(others)
     return whole if len(whole) <= most_characters else None
 
 
-def _values(feature: Feature, condition: Interval | Membership, most: int) -> Text:
+def values(feature: Feature, condition: Interval | Membership, most: int) -> Text:
     if isinstance(condition, Membership):
         names, is_excluded = _categories(feature, condition, most)
         sentence = msg("{feature} is not {categories}") if is_excluded else msg("{feature} is {categories}")
@@ -142,8 +147,8 @@ def condition(feature: Feature, condition: Condition, most: int = 4) -> Text:
     if isinstance(condition, Missingness):
         sentence = msg("{feature} is missing") if condition.or_missing else msg("{feature} is not missing")
         return sentence.given(feature=feature.name)
-    values = _values(feature, condition, most)
-    return msg("({values} or is missing)", values=values) if condition.or_missing and feature.names_missing else values
+    said = values(feature, condition, most)
+    return msg("({values} or is missing)", values=said) if condition.or_missing and feature.names_missing else said
 
 
 def rule(schema: Schema, conditions: Rule, most: int = 4, longest: int | None = None) -> Text:

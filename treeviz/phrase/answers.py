@@ -1,0 +1,114 @@
+"""The answer on an edge and the lines of a rule, in the data's own words and with nothing left out.
+
+They hold for every row of the table that the tree was grown on. A program needs the exact thresholds instead.
+"""
+
+from dataclasses import dataclass, replace
+from math import floor
+
+from treeviz.data.feature import Feature
+from treeviz.engine.splits import Partition
+from treeviz.engine.tree import Tree
+from treeviz.explain.conditions import Condition, Interval, Membership, Missingness, of_branch, rule_of
+from treeviz.messages import Text, msg, one_of
+from treeviz.phrase import words
+
+SHORT_LIST = 3  # so many categories are always named, even where their opposite would be shorter
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    categories: int = 0  # how many the text lists
+
+
+def _whole_numbers(feature: Feature, interval: Interval) -> Text:
+    """Name the whole numbers in an interval. The text is empty if there are none, or if the column has others too."""
+    if feature.whole is None:
+        return ""
+    least, most = feature.whole
+    if interval.above:
+        first = floor(interval.above.bound) + 1
+        least = first if least is None else max(least, first)
+    if interval.up_to:
+        last = floor(interval.up_to.bound)
+        most = last if most is None else min(most, last)
+    if least is None:
+        return "" if most is None else msg("{most} or less", most=feature.show(most))
+    if most is None or (most > least + 1 and not interval.up_to):
+        return msg("{least} or more", least=feature.show(least))
+    if most > least + 1:
+        return msg("{least} to {most}", least=feature.show(least), most=feature.show(most))
+    return one_of(map(feature.show, range(least, most + 1)))
+
+
+def _codes(feature: Feature, membership: Membership) -> frozenset[int]:
+    """Give the known categories that meet a condition."""
+    return frozenset(range(len(feature.categories))) - membership.codes if membership.is_excluded else membership.codes
+
+
+def _listed(feature: Feature, codes: frozenset[int]) -> int:
+    """Count the names that it takes to list some categories. A run of ordered ones takes its two ends."""
+    return 2 if words.is_run(feature, codes) else len(codes)
+
+
+def _of_categories(tree: Tree, split: Partition, branch: int, parent: int, reaching: Membership) -> Answer:
+    feature = tree.schema.features[split.feature]
+    codes = _codes(feature, reaching) or _codes(feature, _membership(split, branch))
+    shown = Membership(codes, or_missing=reaching.or_missing) if codes else reaching
+    if split.branches == 2 and _listed(feature, codes) > SHORT_LIST:
+        others = _codes(feature, _membership(split, 1 - branch))
+        if isinstance(above := rule_of(tree, parent).get(split.feature), Membership):
+            others &= _codes(feature, above)
+        if len(others) == 1:
+            shown = Membership(others, True, reaching.or_missing)
+        elif others and (len(codes), branch) > (len(others), 1 - branch):  # the other edge lists its own
+            return Answer(str(words.or_missing(feature, reaching, msg("any other"))))
+    if len(shown.codes) == 1 and not (shown.is_excluded or (shown.or_missing and feature.names_missing)):
+        return Answer(feature.show(min(shown.codes)), 1)  # alone, a name with "or" in it needs no quotation marks
+    return Answer(str(words.answer(feature, shown, words.EVERY_CATEGORY)), _listed(feature, shown.codes))
+
+
+def _membership(split: Partition, branch: int) -> Membership:
+    condition = of_branch(split, branch)
+    assert isinstance(condition, Membership)
+    return condition
+
+
+def answer(tree: Tree, child: int) -> Answer:
+    """Give the words on the edge into a node. They leave out the values that a node above has sent elsewhere."""
+    parent = tree.parents[child]
+    split, branch = tree.nodes[parent].split, tree.nodes[parent].children.index(child)
+    assert split
+    feature, own = tree.schema.features[split.feature], of_branch(split, branch)
+    reaching = rule_of(tree, child)[split.feature]
+    if isinstance(split, Partition) and isinstance(reaching, Membership):
+        return _of_categories(tree, split, branch, parent, reaching)
+    if isinstance(own, Interval) and isinstance(reaching, Interval):
+        if numbers := _whole_numbers(feature, reaching):
+            return Answer(str(words.or_missing(feature, reaching, numbers)))
+        return Answer(str(words.answer(feature, replace(own, or_missing=reaching.or_missing))))
+    return Answer(str(words.answer(feature, own if isinstance(own, Missingness) else reaching)))
+
+
+def _shortest(feature: Feature, membership: Membership) -> Membership:
+    """Name the categories that meet a condition, unless those that do not are far fewer."""
+    codes = _codes(feature, membership)
+    others = frozenset(range(len(feature.categories))) - codes
+    if not codes or not others:
+        return membership
+    is_long = _listed(feature, codes) > SHORT_LIST and len(codes) >= 2 * len(others)
+    return Membership(others if is_long else codes, is_long, membership.or_missing)
+
+
+def line(feature: Feature, condition: Condition) -> Text:
+    """Word one condition of a rule, to stand on a line of its own."""
+    if isinstance(condition, Missingness):
+        return words.condition(feature, condition)
+    if isinstance(condition, Membership):
+        said = words.values(feature, _shortest(feature, condition), words.EVERY_CATEGORY)
+    elif numbers := _whole_numbers(feature, condition):
+        said = msg("{feature} is {categories}", feature=feature.name, categories=numbers)
+    else:
+        said = words.values(feature, condition, words.EVERY_CATEGORY)
+    return msg("{values}, or is missing", values=said) if condition.or_missing and feature.names_missing else said
