@@ -18,6 +18,7 @@ from treeviz.lazy import cached_property
 
 Label = str | int | float | bool
 Kind = Literal["number", "date", "datetime", "time", "category"]
+WholeRange = tuple[int | None, int | None]  # the least and the greatest, or None for an end that is not kept
 EPOCH = datetime(1970, 1, 1)
 MANY_CATEGORIES = 30
 UNSEEN = -1  # the code of a category that the training table does not have
@@ -72,6 +73,7 @@ class Feature:
     names_missing: bool = False  # an imported model met missing values here, so its branches say where those go
     span: tuple[float, float] | None = field(default=None, compare=False)  # round bounds of a target's numbers
     is_ordinal: bool = False  # its categories are in an order, which a split in two keeps to
+    whole: WholeRange | None = None  # if all of its numbers are whole
 
     @property
     def is_categorical(self) -> bool:

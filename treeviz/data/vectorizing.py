@@ -9,7 +9,7 @@ import pandas as pd
 from treeviz.arrays import Floats, Ints
 from treeviz.data.dtypes import as_floats, is_date, is_ordered, is_time
 from treeviz.data.factor import Codes
-from treeviz.data.feature import Feature, Label
+from treeviz.data.feature import Feature, Label, WholeRange
 from treeviz.data.parsed import Columns, Parsed, Stray
 from treeviz.data.roles import Order, Roles, Treatment
 from treeviz.data.schema import Schema
@@ -21,6 +21,7 @@ from treeviz.files.text import cell_text, column_number, folded
 from treeviz.messages import Text, listed, msg, quoted, sentences
 
 SECONDS_A_DAY = 86_400
+SHORT_SCALE = 12  # whole numbers that span no more are like categories: grades, months, a count of children
 
 
 def vectorized(
@@ -40,10 +41,25 @@ def vectorized(
     return replace(feature, cell_format=read.cell_format), values
 
 
+def whole_range(values: Floats) -> WholeRange | None:
+    """Give None unless all numbers are whole. An end is saved with a tree, so none is kept that could be one row's."""
+    for some in (values[:100], values):  # the first few settle it for most columns of decimals
+        if (np.floor(some) < some).any():
+            return None
+    least, most = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    if not -1e15 < least <= most < 1e15:
+        return None
+    if most - least <= SHORT_SCALE:
+        return int(least), int(most)
+    return int(least) if least in (0, 1) else None, None
+
+
 def as_ordered(name: str, column: pd.Series) -> tuple[Feature, Floats]:
     values = as_floats(column)
+    if is_time(column):
+        return Feature(name, "time"), values
     if not is_date(column):
-        return Feature(name, "time" if is_time(column) else "number"), values
+        return Feature(name, "number", whole=whole_range(values)), values
     return Feature(name, "datetime" if np.nansum(values % SECONDS_A_DAY) else "date"), values
 
 

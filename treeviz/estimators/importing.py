@@ -15,7 +15,7 @@ from treeviz.data.feature import CellFormat, Feature
 from treeviz.data.rows import as_frame
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
-from treeviz.data.vectorizing import as_categories
+from treeviz.data.vectorizing import as_categories, whole_range
 from treeviz.engine.prediction import end_nodes
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.routing import descend
@@ -94,7 +94,8 @@ def _column(name: str, cells: pd.Series, uses: list[Origin]) -> tuple[Feature, F
         fault = msg("The column {column} holds text, but the model takes numbers. Pass the whole pipeline.")
         raise TreevizError(fault.given(column=quoted(name)))
     else:
-        feature, values = Feature(name, "number"), numbers.to_numpy(np.float64, na_value=np.nan)
+        values = numbers.to_numpy(np.float64, na_value=np.nan)
+        feature = Feature(name, "number", whole=whole_range(values))
     return replace(feature, names_missing=bool(np.isnan(values).any())), values
 
 

@@ -44,6 +44,7 @@ def _feature_record(feature: Feature) -> dict[str, Any]:
         names_missing=feature.names_missing or None,
         span=feature.span and list(feature.span),
         ordered=feature.is_ordinal or None,
+        whole=feature.whole and list(feature.whole),
     )
 
 
@@ -141,8 +142,10 @@ def _read_feature(record: dict[str, Any]) -> Feature:
     _require(len(set(labels)) == len(labels), msg("a category is listed twice"))
     _require(not edges or (len(edges) == len(labels) - 1 and list(edges) == sorted(edges)), msg("bins do not fit"))
     span = (_number(record["span"][0]), _number(record["span"][1])) if "span" in record else None
+    ends = [_whole(end, range(-(10**15), 10**15)) for end in record.get("whole", ())]
+    whole = (ends[0], ends[1]) if ends and kind == "number" else None
     return Feature(
-        name, kind, labels, edges, cells, bool(record.get("names_missing")), span, bool(record.get("ordered"))
+        name, kind, labels, edges, cells, bool(record.get("names_missing")), span, bool(record.get("ordered")), whole
     )
 
 
