@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from numbers import Integral
@@ -25,10 +26,11 @@ from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.data.target import Task
 from treeviz.data.vectorizing import decoded
+from treeviz.draw.dot import as_dot
 from treeviz.draw.folding import fold
 from treeviz.draw.layouts import Direction, Layout
 from treeviz.draw.picture import Picture
-from treeviz.draw.slides import DIRECTIONS, SHAPES
+from treeviz.draw.slides import DIRECTIONS, SHAPES, arranged_for
 from treeviz.engine import prediction
 from treeviz.engine import tree as engine
 from treeviz.engine.fitting import fit
@@ -59,6 +61,7 @@ from treeviz.phrase.tables import data_summary, frame_grid
 Rows: TypeAlias = "Source | Dataset | Mapping[str, Any] | Sequence[Any] | np.ndarray | pd.Series"
 
 MAX_NODES = 255
+NOTEBOOK = 760, 900  # the room for a picture in a cell, in points
 _FILE_OPTIONS = ("encoding", "separator", "sheet", "header", "gaps", "decimal", "day_first", "first_year")
 _SAVED = msg(
     "A saved tree has no rows, so it cannot explain its nodes or draw histograms. Grow it again from its table."
@@ -255,37 +258,47 @@ class Tree:
             raise TreevizError(self._training)
         return self._training() if callable(self._training) else self._training
 
-    def _picture(self, max_nodes: int | None = MAX_NODES, detailed: bool = False, row: "Rows | None" = None) -> Picture:
+    def _details(self, detailed: bool | None) -> Training | None:
+        """Give the rows for the histograms. Unless they were asked for, a tree without its rows does without."""
+        if detailed is not None:
+            return self._rows() if detailed else None
+        with suppress(TreevizError):
+            return self._rows()
+        return None
+
+    def _picture(
+        self, max_nodes: int | None = MAX_NODES, detailed: bool | None = None, row: "Rows | None" = None
+    ) -> Picture:
         if max_nodes is not None and (not isinstance(max_nodes, Integral) or max_nodes < 1):
             raise TreevizError(
                 msg("max_nodes must be a whole number of 1 or more, or None, not {value!r}.", value=max_nodes)
             )
         lit = () if row is None else self._path(row).parts
-        return Picture(self._tree, fold(self._tree, max_nodes, lit), self._rows() if detailed else None, lit=lit)
+        return Picture(self._tree, fold(self._tree, max_nodes, lit), self._details(detailed), lit=lit)
 
     def to_dot(
         self,
         max_nodes: int | None = MAX_NODES,
         *,
-        detailed: bool = False,
+        detailed: bool | None = None,
         row: "Rows | None" = None,
         language: str = ENGLISH,
         notation: str = STANDARD.name,
     ) -> str:
         """Graphviz source, folded past `max_nodes`. `detailed` adds histograms, and `row` lights up its path."""
         with Voice.named(language, notation).speaking():
-            return self._picture(max_nodes, detailed, row).dot
+            return as_dot(self._picture(max_nodes, bool(detailed), row))
 
     def to_svg(
         self,
         max_nodes: int | None = MAX_NODES,
         *,
-        detailed: bool = False,
+        detailed: bool | None = None,
         row: "Rows | None" = None,
         language: str = ENGLISH,
         notation: str = STANDARD.name,
     ) -> str:
-        """The picture of `to_dot`."""
+        """The tree's picture. It has histograms if the rows are known, unless `detailed` is False."""
         with Voice.named(language, notation).speaking():
             return self._picture(max_nodes, detailed, row).svg
 
@@ -323,7 +336,7 @@ class Tree:
         path: str | os.PathLike[str],
         max_nodes: int | None = MAX_NODES,
         *,
-        detailed: bool = False,
+        detailed: bool | None = None,
         row: "Rows | None" = None,
         language: str = ENGLISH,
         notation: str = STANDARD.name,
@@ -331,12 +344,14 @@ class Tree:
         direction: str | None = None,
         positive: Label | None = None,
         test: "Rows | None" = None,
+        title: str = "",
     ) -> None:
         """In the format that the extension names: svg, png, pdf, html, dot, txt (rules), py, sql, mysql.sql or json.
 
         shape: "slide" (16:9) or "page" (A4). The tree is folded if it must be, to stay readable.
         direction: "down" or "right". On a slide or a page, the default is whichever fits better.
         positive, test: with either, the leaves show their rates or means, and a slide or a page lists the top three.
+        title: the heading of a slide, a page or the html.
         """
         with Voice.named(language, notation).speaking():
             require_choice(msg("shape"), shape, (None, *SHAPES))
@@ -347,7 +362,7 @@ class Tree:
                 layout=Layout(Direction[(direction or "down").upper()]),
                 leaves=None if positive is None and test is None else leaves(),
             )
-            _write(Path(path), _export_for(Path(path)).make(Subject(picture, leaves, shape, direction)))
+            _write(Path(path), _export_for(Path(path)).make(Subject(picture, leaves, shape, direction, title)))
 
     def __repr__(self) -> str:
         return outline(self._tree)
@@ -356,7 +371,7 @@ class Tree:
         return for_console(repr(self))
 
     def _repr_svg_(self) -> str:
-        return self._picture(63).svg
+        return arranged_for(self._picture(63), NOTEBOOK).svg
 
 
 def _export_for(path: Path) -> Export:

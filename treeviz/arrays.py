@@ -106,3 +106,8 @@ def batches(sizes: Ints, limit: int) -> Iterator[slice]:
         stop = max(start + 1, int(bounds.searchsorted(bounds[start] + limit, "right")) - 1)
         yield slice(start, stop)
         start = stop
+
+
+def apportioned(parts: Floats, total: float) -> Ints:
+    """Divide a whole number in proportion to the parts."""
+    return np.diff(np.rint(np.cumsum(parts) / (parts.sum() or 1) * total), prepend=0).astype(int)

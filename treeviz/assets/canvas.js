@@ -1,12 +1,21 @@
-// Shows Graphviz's SVG, and pans, zooms and marks it. Which nodes are drawn and marked is decided on the server.
-import { component, hear, heightFor, isCalm, lastTold, tell } from "./kit.js";
+// Shows the drawing of a tree that suits the window, and pans, zooms and marks it. The server makes the drawings.
+import { clamp, component, hear, heightFor, isCalm, lastTold, listen, tell } from "./kit.js";
 import { mark, pointAlong, run } from "./marks.js";
 
-const READABLE = 1; // the scale at which the smallest text is 12 px
-const READABLE_IF_WHOLE = 0.75; // a small tree, or a row's path, shrinks this far before it is cut
-const READABLE_IN_HAND = 0.6;
-const isPhone = () => window.innerWidth < 640;
+const MIN_SCALE = 0.5; // a tree shrinks this far before it is cut
+const PROJECTOR = 768; // the height of the window that the server plans for
+const MIN_HEIGHT = 300;
+const BUTTONS = 62; // the room that stays below the canvas
+const FOOTNOTE = 26;
 const MARGIN = 16;
+const isPhone = () => innerWidth < 640;
+const scaleIn = ([width, height], size) => Math.min(width / size[0], height / size[1]);
+
+// Through shadow roots too.
+function ancestors(element) {
+  const parent = element.parentElement ?? element.getRootNode().host;
+  return parent ? [parent, ...ancestors(parent)] : [];
+}
 
 export class Canvas {
   constructor(parent) {
@@ -28,12 +37,16 @@ export class Canvas {
       this.stage.onpointercancel =
         (event) => this.pointers.delete(event.pointerId);
     this.stage.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
-    new ResizeObserver(() => this.svg && this.frame()).observe(this.stage);
+    // Whatever changes above the canvas changes the size of something around it.
+    const refit = () => this.data && this.box.isConnected && this.refit();
+    const sizes = new ResizeObserver(() => requestAnimationFrame(refit));
+    for (const element of [this.stage, ...ancestors(this.box)]) sizes.observe(element);
+    listen(this.box, "resize", refit);
     const pointAt = (node) => tell("node", { tree: this.data.scene, node: node ? Number(node.id.slice(1)) : null });
     this.stage.onpointerover = (event) =>
       event.pointerType === "touch" || pointAt(event.target.closest("g.node:not(.stub)"));
     this.box.onpointerleave = () => pointAt(null);
-    hear(this.box, "layout", () => this.size());
+    hear(this.box, "layout", refit);
     hear(this.box, "path", ({ tree, nodes }) => tree === this.data.scene && pointAlong(this.svg, nodes));
     hear(this.box, "frame", ({ reel, isNext }) => reel === this.data.reel?.id && this.showFrame(isNext));
   }
@@ -41,21 +54,49 @@ export class Canvas {
   update(data) {
     const before = this.data;
     this.data = data;
-    this.size();
     this.stage.classList.toggle("selectable", data.selectable);
     const isOtherTree = data.scene !== before?.scene;
     if (isOtherTree) this.isMoved = false;
-    const isNew = data.svg !== before?.svg;
-    if (isNew) this.draw();
-    this.mark();
     this.showBar();
-    if (isNew || isOtherTree) this.frame();
+    this.refit(isOtherTree);
+    this.mark();
     if (!isOtherTree && data.focus !== before.focus) this.reveal(this.node(this.marks.focus));
   }
 
-  size() {
-    this.room = heightFor(this.box, this.data.height, this.data.footnotes);
-    this.box.style.height = `${isPhone() ? Math.min(this.room, 380) : this.room}px`;
+  // The height that the window has left for the canvas, in proportion to the one that was planned.
+  heightInWindow() {
+    const planned = this.data.height * clamp(innerHeight / PROJECTOR, 1, 1.6);
+    if (isPhone()) return Math.min(0.72 * innerHeight, 580);
+    const top = ancestors(this.box).reduce((sum, each) => sum + each.scrollTop, this.box.getBoundingClientRect().top);
+    const left = innerHeight - top - BUTTONS - FOOTNOTE * Math.min(2, this.data.footnotes ?? 0);
+    return Math.floor(Math.min(planned, left < MIN_HEIGHT ? innerHeight - 2 * BUTTONS : left));
+  }
+
+  // The first drawing whose text can be read in the room, or else the one that comes nearest.
+  choice(room) {
+    const { drawings, scales } = this.data;
+    const scale = ({ size }) => Math.min(scales.readable, scaleIn(room, size));
+    return drawings.reduce((best, each) => (scale(each) > scale(best) ? each : best));
+  }
+
+  refit(isOtherTree = false) {
+    const presented = heightFor(this.box, undefined, this.data.footnotes);
+    const isFull = this.box.matches(":fullscreen");
+    const [width, bar] = [this.stage.clientWidth, this.box.querySelector(".bar").offsetHeight + 2];
+    let height = isFull ? innerHeight : (presented ?? this.heightInWindow());
+    // While the user looks around, the drawing stays the same.
+    const kept = this.isMoved && !isFull && this.data.drawings[this.chosen];
+    const drawing = kept || this.choice([width || innerWidth, height - bar]);
+    if (isPhone() && !isFull && !this.data.isOverview)
+      height = clamp(bar + drawing.size[1] * Math.min(1, width / drawing.size[0]) + MARGIN, 200, height);
+    this.box.style.height = `${height}px`;
+    this.largest = isFull || presented ? 2.5 : this.data.scales.largest * clamp(innerHeight / PROJECTOR, 1, 1.3);
+    this.chosen = this.data.drawings.indexOf(drawing);
+    const [before, shape] = [this.drawing, `${width} ${height} ${drawing.size}`];
+    this.drawing = drawing;
+    if (drawing.svg !== before?.svg) this.draw();
+    if (drawing.svg !== before?.svg || shape !== this.shape || isOtherTree) this.frame();
+    this.shape = shape;
   }
 
   // Those of the frame that the player has come to, or of the nearest that this picture can show.
@@ -81,7 +122,7 @@ export class Canvas {
     const hadFocus = this.stage.matches(":focus-within");
     const anchor = this.touched ?? this.data.focus;
     const was = this.isMoved && this.node(anchor) && this.bounds(this.node(anchor));
-    const parsed = new DOMParser().parseFromString(this.data.svg, "image/svg+xml").documentElement;
+    const parsed = new DOMParser().parseFromString(this.drawing.svg, "image/svg+xml").documentElement;
     [this.width, this.height] = parsed.getAttribute("viewBox").split(" ").slice(2).map(Number);
     for (const name of ["viewBox", "width", "height"]) parsed.removeAttribute(name);
     this.world = document.createElementNS(parsed.namespaceURI, "g");
@@ -89,12 +130,12 @@ export class Canvas {
     parsed.append(this.world);
     this.stage.replaceChildren((this.svg = parsed));
     for (const node of parsed.querySelectorAll("g.node")) {
-      node.querySelector("path, polygon").classList.add("outline");
       node.setAttribute("role", "button");
       node.setAttribute("tabindex", -1);
       node.dataset.kind = node.getAttribute("class");
     }
-    for (const edge of parsed.querySelectorAll("g.edge")) edge.dataset.kind = "edge";
+    for (const part of parsed.querySelectorAll("g.edge, g.band")) part.dataset.kind = part.getAttribute("class");
+    this.mark();
     this.apply();
     const kept = this.node(anchor);
     if (was && kept) {
@@ -145,20 +186,20 @@ export class Canvas {
     this.apply();
   }
 
-  // Centre the tree at the scale that fits it, but no smaller than `least`.
+  // Centre the tree at the scale that fits it, but no smaller than `least`. Trees side by side are given one size.
   fit(least) {
     const { clientWidth: width, clientHeight: height } = this.stage;
-    const isOnShow = this.box.matches(":fullscreen") || this.room !== this.data.height;
-    const largest = isOnShow ? 2.5 : this.room / 350; // trees side by side stay alike
-    const scale = Math.max(least, Math.min(width / this.width, height / this.height, largest));
-    this.camera = { scale, x: (width - scale * this.width) / 2, y: Math.max(0, (height - scale * this.height) / 3) };
+    const size = [this.width, this.height].map((own, axis) => Math.max(own, this.drawing.size[axis]));
+    const scale = Math.max(least, Math.min(scaleIn([width, height], size), this.largest));
+    this.camera = { scale, x: (width - scale * this.width) / 2, y: Math.max(0, (height - scale * size[1]) / 2.5) };
     this.apply();
   }
 
+  // Branches that were opened may reach past the edge, rather than make the tree too small to read.
   frame() {
     if (!this.stage.clientWidth) return;
-    const readable = isPhone() ? READABLE_IN_HAND : this.data.mayShrink ? READABLE_IF_WHOLE : READABLE;
-    if (!this.isMoved) this.fit(this.data.fitsAll ? 0 : readable);
+    const planned = scaleIn([this.stage.clientWidth, this.stage.clientHeight], this.drawing.size);
+    if (!this.isMoved) this.fit(this.data.isOverview ? 0 : clamp(planned, MIN_SCALE, this.data.scales.readable));
     if (!this.isMoved) this.reveal(this.node(this.touched ?? this.marks.focus));
     this.touched = undefined;
   }
@@ -171,7 +212,7 @@ export class Canvas {
   }
 
   zoom(factor, x = this.stage.clientWidth / 2, y = this.stage.clientHeight / 2) {
-    const scale = Math.min(6, Math.max(0.03, this.camera.scale * factor));
+    const scale = clamp(this.camera.scale * factor, 0.005, 6);
     const change = scale / this.camera.scale;
     this.camera = { scale, x: x - (x - this.camera.x) * change, y: y - (y - this.camera.y) * change };
     this.isMoved = true;

@@ -1,16 +1,16 @@
-// What is added to Graphviz's picture: marks on nodes, notes, a row's path, and dots that run down the branches.
+// What is added to a tree's picture: marks on nodes, notes, a row's path, and dots that run down the branches.
 import { animate, svg } from "./kit.js";
 import { outline } from "./shapes.js";
 
-// A node's id starts with n, that of the edge into it with e, and those of its stub with s and t.
+// A node's id starts with n, those of the edge and the band into it with e and b, and those of its stub with s and t.
 const PARTS = {
   selected: "n",
-  lit: "ne",
+  lit: "neb",
   difference: "n",
-  muted: "ne",
-  gone: "nest",
+  muted: "neb",
+  gone: "nebst",
   pending: "n",
-  hidden: "nest",
+  hidden: "nebst",
   folded: "n",
 };
 const RUN_MS = 600;
@@ -19,33 +19,37 @@ const SPREAD = 0.45; // of that time, over which the dots set off
 const partsOf = (picture, nodes, kinds) =>
   nodes.flatMap((index) => [...kinds].map((kind) => picture.getElementById(kind + index))).filter(Boolean);
 
-function writeAnswer(node, answer) {
-  const title = node.querySelector("text[font-weight=bold]");
-  const { x, width } = title.getBBox();
-  const words = svg("text", { x: x + width / 2, y: title.getAttribute("y"), class: "added answer" }, answer);
-  node.append(words);
-  const room = isOneLine(node) ? width + 6 : node.querySelector(".outline").getBBox().width - 4;
-  if (words.getBBox().width > room)
-    for (const [name, value] of [
-      ["textLength", room],
-      ["lengthAdjust", "spacingAndGlyphs"],
-    ])
-      words.setAttribute(name, value);
+const isInList = (node) => {
+  const [title, count] = [".title", ".count"].map((part) => node.querySelector(part)?.getAttribute("y"));
+  return Math.abs(title - count) < 6;
+};
+
+// In place of the question: the prediction with its target's name if there is room, and else alone.
+function writeAnswer(node, [whole, short]) {
+  const titles = [...node.querySelectorAll(".title")];
+  const mean = (name) => titles.reduce((sum, title) => sum + Number(title.getAttribute(name)), 0) / titles.length;
+  const place = { x: mean("x"), y: mean("y"), "font-size": mean("font-size") };
+  const words = node.appendChild(svg("text", { ...place, class: "added answer" }, whole));
+  const { x, width } = node.querySelector(".outline").getBBox();
+  const room = (isInList(node) ? 2 * (place.x - x) : width) - place["font-size"];
+  if (words.getBBox().width > room) words.textContent = short;
+  if (words.getBBox().width <= room) return;
+  words.setAttribute("textLength", room);
+  words.setAttribute("lengthAdjust", "spacingAndGlyphs");
 }
 
-const isOneLine = (node) => node.querySelector(".outline").getBBox().height < 24;
-
-// Over the node's last line or, where that is its only one, after its title.
+// In place of the node's count or, if it shows none, just below it.
 function writeNote(node, { text, tone }) {
-  const last = [...node.querySelectorAll(":scope > text:not(.added)")].at(-1);
-  const [box, line] = [node.querySelector(".outline").getBBox(), last.getBBox()];
-  const words = svg("text", { y: last.getAttribute("y") }, text);
+  const [box, count] = [node.querySelector(".outline").getBBox(), node.querySelector(".count")];
+  const size = count ? Number(count.getAttribute("font-size")) : 12;
+  const y = count ? Number(count.getAttribute("y")) : box.y + box.height + size - 3;
+  const words = svg("text", { y, "font-size": size }, text);
   const note = node.appendChild(svg("g", { class: `added note ${tone}` }, words));
-  const width = words.getBBox().width + 6;
-  const x = isOneLine(node) ? line.x - 1 : box.x + (box.width - width) / 2;
-  words.setAttribute("x", x + 3);
-  note.prepend(svg("rect", { x, y: Number(last.getAttribute("y")) - 11.5, width, height: 15, rx: 4 }));
-  last.classList.add("noted");
+  const width = words.getBBox().width + size;
+  const x = isInList(node) ? count.getBBox().x - size / 2 : box.x + (box.width - width) / 2;
+  words.setAttribute("x", x + size / 2);
+  note.prepend(svg("rect", { x, y: y - 0.95 * size, width, height: 1.28 * size, rx: size / 3 }));
+  count?.classList.add("noted");
 }
 
 export function mark(picture, { nodes, notes }, answers) {
@@ -58,7 +62,7 @@ export function mark(picture, { nodes, notes }, answers) {
     stub.classList.add("hidden");
   for (const node of partsOf(picture, nodes.difference ?? [], "n")) {
     const { x, y, width } = node.querySelector(".outline").getBBox();
-    const corner = isOneLine(node) ? { x: x + width + 4, y: y + 16 } : { x: x - 5, y: y + 9 };
+    const corner = isInList(node) ? { x: x + width + 4, y: y + 16 } : { x: x - 5, y: y + 9 };
     node.append(svg("text", { ...corner, class: "added badge" }, "≠"));
   }
   // A pending node's hover would tell its question.
@@ -84,7 +88,7 @@ export function run(picture, runners, inks) {
   picture.querySelector(".runners")?.remove();
   if (!runners.length) return;
   const dots = runners.map(([child, ink], k) => {
-    const edge = picture.querySelector(`#e${child} path`);
+    const edge = picture.querySelector(`#e${child} .course`);
     const { x, y, width, height } = picture.querySelector(`#n${child} .outline`).getBBox();
     const element = svg("path", { class: "runner", fill: inks[ink].colour, d: `M0 0${outline(inks[ink].shape, 4.5)}` });
     const scattered = (step) => ((k * step) % 1) - 0.5;

@@ -13,9 +13,8 @@ const {
   fields,
   outcomes,
   words,
-  linePitch,
 } = JSON.parse(byId("data").textContent);
-const picture = byId("canvas").firstElementChild;
+look.drawings[0].svg = new XMLSerializer().serializeToString(byId("canvas").firstElementChild);
 const shown = [...byId("canvas").querySelectorAll("g.node:not(.stub)")].map(({ id }) => Number(id.slice(1)));
 const folded = new Set();
 let [selected, lit] = [0, []];
@@ -35,24 +34,6 @@ function wayTo(index) {
   return way;
 }
 
-// In a list, the lines below a fold move up into its place.
-function drawn(hidden) {
-  const copy = picture.cloneNode(true);
-  let gap = 0;
-  const closeUp = (index, parentGap) => {
-    const own = gap;
-    if (hidden.includes(index)) gap += linePitch;
-    for (const part of copy.querySelectorAll(`#n${index}, #e${index}`))
-      part.setAttribute("transform", `translate(0 ${-own})`);
-    const edge = copy.querySelector(`#e${index} path`);
-    const shortened = (_, x, y) => `M${x},${Number(y) + own - parentGap}`;
-    edge?.setAttribute("d", edge.getAttribute("d").replace(/^M(.+?),([^C]+)/, shortened));
-    for (const child of nodes[index].children) closeUp(child, own);
-  };
-  if (linePitch) closeUp(0, 0);
-  return new XMLSerializer().serializeToString(copy);
-}
-
 function show(remark, blended) {
   const focus = wayTo(selected).findLast((index) => shown.includes(index));
   const hidden = shown.filter((index) => wayTo(index).some((above) => above !== index && folded.has(above)));
@@ -63,7 +44,6 @@ function show(remark, blended) {
   const fold = folded.has(focus) ? { textContent: words.unfold, title: "" } : nodes[focus].split && look.tools.fold;
   canvas.update({
     ...look,
-    svg: drawn(hidden),
     focus,
     selectable: true,
     marks: { nodes: { selected: [focus], lit: onPicture, hidden, folded: [...folded] }, notes, focus },

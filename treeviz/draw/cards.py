@@ -1,161 +1,163 @@
-"""What a node looks like inside: a title, a picture of its rows' targets, and a summary."""
+"""What a node shows, from top to bottom: its question or prediction, the mix of its rows, and their count."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
 from treeviz.data.target import Task
-from treeviz.draw import palette
-from treeviz.draw.labels import (
-    LARGE,
-    LINE_COLUMNS,
-    MEDIUM,
-    SMALL,
-    bar,
-    fixed,
-    font,
-    patch,
-    table,
-    text,
-    whole_lengths,
-    wrapped,
-)
-from treeviz.engine.tree import Node, Tree
+from treeviz.draw import mixes, palette
+from treeviz.draw.bands import Stripe
+from treeviz.draw.layouts import FULL, Layout
+from treeviz.draw.lettering import Font
+from treeviz.draw.shapes import Group, Paint, boxed, column, row
+from treeviz.engine.tree import Tree
 from treeviz.explain.distribution import Histogram
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, amount, msg, shorten_among
 from treeviz.phrase import words
-from treeviz.phrase.notation import Maths
+from treeviz.phrase.notation import STANDARD, Maths, current_notation
 from treeviz.phrase.numbers import node_size, number, weight_decimals
 from treeviz.phrase.targets import centre, prediction, wording
+from treeviz.phrase.verdicts import leaf_lead, whole_percent
 
-BINS = 14
-MOST_DOTS = 30
-DOTS_A_LINE = 10
-BAR_WIDTH, SHORT_BAR_WIDTH = 96, 34
-HISTOGRAM_HEIGHT = 36
-MOST_CATEGORY_BARS = 5
-MOST_LEGEND_ENTRIES = 12
-_SPACER = '<TD WIDTH="4"></TD>'
-
-LegendEntry = tuple[str, str, Text]  # a glyph, its colour and its meaning
+MAX_DOTS = 30
+MAX_NAME = 120  # characters. A longer name is whole only under the pointer
+MAX_LEGEND_ENTRIES = 12
+RADIUS = 8
+TINT = 0.15  # the opacity of a leaf's colour
 
 
-class Density(Enum):
-    FULL = auto()
-    BRIEF = auto()  # the title, and below it a bar beside the rows
-    ONE_LINE = auto()
+class LegendEntry(NamedTuple):
+    symbol: str
+    colour: str
+    meaning: Text
+
+
+def has_dots(tree: Tree) -> bool:
+    """Tell whether there are few enough rows for a dot each, and only whole ones."""
+    if not tree.schema.classes or tree.nodes[0].weight > MAX_DOTS:
+        return False
+    return all(np.allclose(node.counts, node.counts.round()) for node in tree.nodes)
 
 
 @dataclass(frozen=True)
 class Cards(ABC):
     tree: Tree
-    density: Density = Density.FULL
-    histograms: dict[int, Histogram] = field(default_factory=dict)
+    layout: Layout
+    histograms: Mapping[int, Histogram] = field(default_factory=dict)
 
     @abstractmethod
-    def colour(self, node: Node) -> str: ...
+    def colour(self, index: int) -> str: ...
 
-    def outline(self, index: int) -> dict[str, str]:
-        """Of a leaf, as Graphviz's attributes."""
-        node = self.tree.nodes[index]
-        colour = self.colour(node)
-        return {
-            "style": "rounded,filled" if node.rows else "rounded,dashed",
-            "fillcolor": colour + "30",
-            "color": colour,
-        }
-
-    @property
-    def subject(self) -> Text:
-        """What the legend is about."""
-        return self.tree.schema.target.name
+    @abstractmethod
+    def stripes(self, index: int) -> list[Stripe]:
+        """Give the colours of the band that leads into a node."""
 
     @abstractmethod
     def legend(self) -> list[LegendEntry]: ...
 
     @abstractmethod
-    def _mix(self, node: Node) -> str: ...
+    def _plain_mix(self, index: int) -> Group: ...
 
     @abstractmethod
-    def _full_width(self, node: Node) -> float:
-        """Of the bar that shows the mix, as a share of the widest."""
+    def _mix_along(self, found: Histogram) -> Group:
+        """Draw a node's rows along the feature that it cuts."""
 
     @abstractmethod
-    def _bin_colours(self, found: Histogram, position: int) -> list[str]: ...
+    def _question_count(self, index: int) -> Text:
+        """Give the last line of a node that has room for more than the number of rows."""
 
-    @abstractmethod
-    def _question_summary(self, index: int) -> list[Text]: ...
+    def share(self, index: int) -> float:
+        """Give the part of all the rows that reaches a node."""
+        return self.tree.nodes[index].weight / self.tree.nodes[0].weight
 
-    def _leaf_summary(self, index: int) -> Text:
+    def paint(self, index: int) -> Paint:
+        if self.tree.nodes[index].children:
+            return Paint(palette.PAPER, palette.LINE)
+        colour = self.colour(index)
+        if not self.share(index):
+            return Paint(palette.PAPER, colour, 1.3, is_dashed=True)
+        return Paint(palette.with_opacity(colour, TINT), colour, 1.3)
+
+    @cached_property
+    def has_dots(self) -> bool:
+        return not self.layout.is_list and has_dots(self.tree)
+
+    @cached_property
+    def _lead(self) -> Text:
+        return leaf_lead(self.tree.schema)
+
+    def verdict(self, index: int) -> tuple[Text, Text]:
+        """Give what a node predicts: the words that lead up to it, if any, and the prediction itself."""
+        return self._lead, shorten_among(prediction(self.tree, index), self.tree.schema.classes, MAX_NAME)
+
+    def question(self, index: int) -> Text:
+        split = self.tree.nodes[index].split
+        return words.asking(words.feature_name(self.tree.schema, split.feature, MAX_NAME)) if split else ""
+
+    def _leaf_count(self, index: int) -> Text:
         return node_size(self.tree, index)
 
-    def _bar_width(self, node: Node) -> float:
-        if self.density is Density.FULL:
-            return BAR_WIDTH * self._full_width(node)
-        return SHORT_BAR_WIDTH * (1 if node.children else 0.75)
+    def count(self, index: int) -> Text:
+        if not self.share(index):
+            return msg("no rows")
+        if not self.tree.nodes[index].children:
+            return self._leaf_count(index)
+        return self._question_count(index) if self.layout.density is FULL else node_size(self.tree, index)
 
-    def _histogram(self, found: Histogram) -> str:
-        tallest, columns = found.weights.sum(axis=1).max() or 1, []
-        for position, weights in enumerate(found.weights):
-            heights = whole_lengths(weights, np.ceil(HISTOGRAM_HEIGHT * weights.sum() / tallest))
-            stack = [
-                patch(7, h, colour) for h, colour in zip(heights, self._bin_colours(found, position), strict=True) if h
-            ]
-            columns.append(fixed(stack[::-1] or [patch(7, 1, palette.LINE)], 7, sum(heights) or 1, 'VALIGN="BOTTOM"'))
-        columns.insert(found.bins_below, patch(2, HISTOGRAM_HEIGHT + 4, palette.INK))
-        return f"<TD>{table([''.join(columns)], spacing=1)}</TD>"
-
-    def _category_bars(self, found: Histogram, feature: int) -> str:
-        sizes, column = found.weights.sum(axis=1), self.tree.schema.features[feature]
-        names = [shorten_among(column.show(code), column.categories, 12) for code in found.codes]
-        rows = [
-            text(names[k] + " ", SMALL, palette.FAINT_INK, align="RIGHT")
-            + bar(found.weights[k], self._bin_colours(found, k), 60 * sizes[k] / sizes.max(), 9, 'ALIGN="LEFT"')
-            for k in sorted(np.argsort(-sizes, kind="stable")[:MOST_CATEGORY_BARS].tolist())
+    @cached_property
+    def _has_room_for_lead(self) -> bool:
+        """Tell whether every leaf's title fits one line, so that they all look alike."""
+        density, tree = self.layout.density, self.tree
+        values = tree.schema.classes or [
+            prediction(tree, int(k)) for k in (tree.answers.argmin(), tree.answers.argmax())
         ]
-        return f"<TD>{table(rows)}</TD>" if rows else "<TD></TD>"
+        font = Font(density.title, is_bold=True)
+        return all(font.width(str(words.titled(self._lead, str(value)))) <= 1.1 * density.line for value in values)
 
-    def _summary(self, index: int) -> list[Text]:
-        node = self.tree.nodes[index]
-        if not node.rows:
-            return [msg("no rows")]
-        if not node.children:
-            return [self._leaf_summary(index)]
-        return self._question_summary(index) if self.density is Density.FULL else [node_size(self.tree, index)]
+    def _title(self, index: int) -> Group:
+        density = self.layout.density
+        font = Font(density.title, is_bold=True)
+        if question := self.question(index):
+            return font.centred(question, density.line, "title")
+        lead, value = self.verdict(index)
+        if not lead:
+            return font.centred(value, 1.1 * density.line, "title")
+        if self._has_room_for_lead:
+            return font.line(words.titled(lead, value), "title")
+        above = Font(density.small).centred(words.lead_in(lead), density.line, "title")
+        return column([above, font.centred(value, density.line, "title")])
 
-    def _leaf_title(self, index: int) -> str:
-        return shorten_among(prediction(self.tree, index), self.tree.schema.classes, 2 * LINE_COLUMNS)
+    def _mix(self, index: int) -> Group:
+        if not (self.layout.density.mix and self.share(index)):
+            return Group()
+        plain, found = self._plain_mix(index), self.histograms.get(index)
+        if not (found and self.layout.density.histogram):
+            return plain
+        # While the film has not yet asked this node's question, the plain mix stands in for the cut.
+        along = self._mix_along(found)
+        stand_in = plain.at((along.width - plain.width) / 2, (along.height - plain.height) / 2)
+        parts = [along._replace(role="along"), stand_in._replace(role="plain", is_hidden=True)]
+        return Group(parts, along.width, along.height)
 
-    def _middle(self, index: int) -> list[str]:
-        node = self.tree.nodes[index]
-        return [self._mix(node)] if node.rows else []
-
-    def _summary_colour(self, index: int) -> str:
+    def _count_colour(self, index: int) -> str:
         return palette.FAINT_INK
 
-    def _title(self, index: int) -> list[str]:
-        split = self.tree.nodes[index].split
-        title = (
-            words.feature_name(self.tree.schema, split.feature, 2 * LINE_COLUMNS) if split else self._leaf_title(index)
-        )
-        *first, last = [title] if self.density is Density.ONE_LINE else wrapped(title)
-        size = LARGE if split and self.density is Density.FULL else MEDIUM
-        lead = 1.85 if self.density is Density.ONE_LINE else 1.6  # there it must be level with the summary
-        return [text(line, size, bold=True, lead=lead) for line in (*first, words.asking(last) if split else last)]
+    def content(self, index: int) -> Group:
+        density = self.layout.density
+        font = Font(density.small, colour=self._count_colour(index))
+        count = font.line(self.count(index) if density.has_count else "", "count")
+        parts = [self._title(index), self._mix(index), count]
+        return row(parts, density.gap) if self.layout.is_list else column(parts, density.gap)
 
-    def label(self, index: int) -> str:
-        node, title, middle = self.tree.nodes[index], self._title(index), self._middle(index)
-        if node.split and (found := self.histograms.get(index)):
-            middle = [self._histogram(found) if len(found.edges) else self._category_bars(found, node.split.feature)]
-        summary = [text(line, SMALL, self._summary_colour(index)) for line in self._summary(index)]
-        if self.density is Density.FULL:
-            return table([*title, *middle, *summary], spacing=1)
-        if self.density is Density.BRIEF:
-            return table([*title, f"<TD>{table([_SPACER.join([*middle, *summary])])}</TD>"])
-        return table([_SPACER.join([*title, *middle, *summary])])
+    def card(self, content: Group, paint: Paint, min_size: tuple[float, float] = (0, 0)) -> Group:
+        """Put the content in its outline, with padding."""
+        (across, down), (width, height) = self.layout.density.padding, content.size
+        size = max(min_size[0], width + 2 * across), max(min_size[1], height + 2 * down)
+        return boxed(content, size, paint, RADIUS if self.layout.density.histogram else RADIUS - 2)
 
 
 class ClassCards(Cards):
@@ -163,50 +165,53 @@ class ClassCards(Cards):
     def _colours(self) -> list[str]:
         return palette.class_colours(self.tree.schema)
 
-    @cached_property
-    def _has_dots(self) -> bool:
-        nodes = self.tree.nodes
-        return (
-            self.density is Density.FULL
-            and nodes[0].weight <= MOST_DOTS
-            and all(np.allclose(node.counts, node.counts.round()) for node in nodes)
-        )
+    def colour(self, index: int) -> str:
+        return self._colours[self.tree.nodes[index].majority]
 
-    def colour(self, node: Node) -> str:
-        return self._colours[node.majority]
+    def stripes(self, index: int) -> list[Stripe]:
+        return [Stripe(*each) for each in zip(self.tree.nodes[index].answer, self._colours, strict=True) if each[0]]
 
     def legend(self) -> list[LegendEntry]:
         classes = self.tree.schema.classes
-        entries: list[LegendEntry] = [(palette.glyph(k), self._colours[k], str(name)) for k, name in enumerate(classes)]
-        extra = len(entries) - MOST_LEGEND_ENTRIES
-        more: LegendEntry = "…", palette.FAINT_INK, msg("{count:,} more", count=extra)
-        return entries[:MOST_LEGEND_ENTRIES] + [more] * (extra > 0)
+        entries = [
+            LegendEntry(palette.symbol(k), self._colours[k], shorten_among(str(name), classes))
+            for k, name in enumerate(classes[:MAX_LEGEND_ENTRIES])
+        ]
+        extra = len(classes) - len(entries)
+        return entries + [LegendEntry("", palette.FAINT_INK, msg("{count:,} more", count=extra))] * (extra > 0)
 
-    def _mix(self, node: Node) -> str:
-        if not self._has_dots:
-            return bar(node.counts, self._colours, self._bar_width(node))
-        classes = np.repeat(np.arange(len(node.answer)), node.counts.round().astype(int))
-        lines = np.array_split(classes, -(-len(classes) // DOTS_A_LINE))
-        marks = [font(palette.glyph(k), SMALL + 1, colour) for k, colour in enumerate(self._colours)]
-        dots = ["<TD>" + "".join(marks[k] for k in line.tolist()) + "</TD>" for line in lines]
-        return f"<TD>{table(dots)}</TD>"
+    def _dots(self, *sides: np.ndarray) -> Group:
+        """Each side has the counts of some bins by classes."""
+        classes = [np.nonzero(side)[1].repeat(side[side > 0].round().astype(int)).tolist() for side in sides]
+        return mixes.dots(classes, self._colours, self.layout.density.mix)
 
-    def _full_width(self, node: Node) -> float:
-        """Leaves are sized by their rows."""
-        return 1 if node.children else 0.3 + 0.6 * (node.weight / self.tree.nodes[0].weight) ** 0.5
+    def _plain_mix(self, index: int) -> Group:
+        if self.has_dots:
+            return self._dots(self.tree.nodes[index].counts[np.newaxis])
+        return mixes.bar(self.stripes(index), self.layout.density.mix)
 
-    def _bin_colours(self, found: Histogram, position: int) -> list[str]:
-        return self._colours
+    def _mix_along(self, found: Histogram) -> Group:
+        if self.has_dots:
+            return self._dots(found.weights[: found.bins_below], found.weights[found.bins_below :])
+        density, colours = self.layout.density, [self._colours] * len(found.weights)
+        return mixes.histogram(found.weights, colours, found.bins_below, density.mix, density.histogram)
 
-    def _question_summary(self, index: int) -> list[Text]:
-        tree = self.tree
-        return [f"{node_size(tree, index)} · {Maths(tree.recipe.measure.symbol).name} {number(tree.impurity(index))}"]
+    def _question_count(self, index: int) -> Text:
+        tree, measure = self.tree, self.tree.recipe.measure
+        name = measure.title if current_notation() == STANDARD else Maths(measure.symbol).name  # as the book has it
+        return f"{node_size(tree, index)} · {name} {number(tree.impurity(index))}"
 
-    def _leaf_summary(self, index: int) -> Text:
-        node = self.tree.nodes[index]
-        decimals = weight_decimals(self.tree)
-        right, whole = amount(node.counts[node.majority], decimals), amount(node.weight, decimals)
-        return node_size(self.tree, index) if right == whole else msg("{part} of {whole}", part=right, whole=whole)
+    def _leaf_count(self, index: int) -> Text:
+        """Say how many of the rows the prediction is right for."""
+        tree, node, is_full = self.tree, self.tree.nodes[index], self.layout.density is FULL
+        rows = node_size(tree, index)
+        if not node.errors:
+            return msg("all {rows}", rows=rows) if is_full and node.weight > 2 and not tree.is_weighted else rows
+        decimals = weight_decimals(tree)
+        is_few = tree.nodes[0].weight <= MAX_DOTS
+        part = amount(node.counts[node.majority], decimals) if is_few else whole_percent(max(node.answer))
+        has_room = (is_full or is_few) and not tree.is_weighted
+        return msg("{part} of {whole}", part=part, whole=rows if has_room else amount(node.weight, decimals))
 
 
 class NumberCards(Cards):
@@ -229,29 +234,31 @@ class NumberCards(Cards):
     def _colour_of(self, value: float) -> str:
         return palette.amount_colour(self._place(value))
 
-    def colour(self, node: Node) -> str:
-        return self._colour_of(node.answer[0])
+    def colour(self, index: int) -> str:
+        return self._colour_of(self.tree.nodes[index].answer[0])
+
+    def stripes(self, index: int) -> list[Stripe]:
+        return [Stripe(1, self.colour(index))]
 
     def legend(self) -> list[LegendEntry]:
         values, says = np.linspace(*self._range, 3).tolist(), wording(self.tree.schema)
         signs = ["≤ " * (self._possible[0] < values[0]), "", "≥ " * (self._possible[1] > values[2])]
         return [
-            ("■", self._colour_of(v), sign + says.value(self.tree, v)) for sign, v in zip(signs, values, strict=True)
+            LegendEntry("square", self._colour_of(value), sign + says.value(self.tree, value))
+            for sign, value in zip(signs, values, strict=True)
         ]
 
-    def _mix(self, node: Node) -> str:
-        low, high = (self._place(node.answer[0] + side * node.spread) for side in (-1, 1))
-        colours = [palette.LINE + "50", self.colour(node), palette.LINE + "50"]
-        return bar(np.array([low, high - low + 0.06, 1 - high]), colours, self._bar_width(node))
+    def _plain_mix(self, index: int) -> Group:
+        node = self.tree.nodes[index]
+        low, middle, high = (self._place(node.answer[0] + side * node.spread) for side in (-1, 0, 1))
+        return mixes.spread(low, middle, high, self.colour(index), self.layout.density.mix)
 
-    def _full_width(self, node: Node) -> float:
-        return 0.75 if node.children else 0.55
+    def _mix_along(self, found: Histogram) -> Group:
+        density, colours = self.layout.density, [[self._colour_of(mean)] for mean in np.nan_to_num(found.means)]
+        return mixes.histogram(found.weights, colours, found.bins_below, density.mix, density.histogram)
 
-    def _bin_colours(self, found: Histogram, position: int) -> list[str]:
-        return [self._colour_of(found.means[position])]
-
-    def _question_summary(self, index: int) -> list[Text]:
-        return [centre(self.tree, index), node_size(self.tree, index)]
+    def _question_count(self, index: int) -> Text:
+        return f"{node_size(self.tree, index)} · {centre(self.tree, index)}"
 
 
 CARDS: dict[Task, type[ClassCards | NumberCards]] = {"classification": ClassCards, "regression": NumberCards}

@@ -47,5 +47,9 @@ def fold(
     return shown
 
 
+def hidden_children(tree: Tree, shown: Shown, index: int) -> list[int]:
+    return [child for child in tree.nodes[index].children if child not in shown]
+
+
 def hidden_below(tree: Tree, shown: Shown, index: int) -> int:
-    return sum(tree.sizes[child] for child in tree.nodes[index].children if child not in shown)
+    return sum(tree.sizes[child] for child in hidden_children(tree, shown, index))

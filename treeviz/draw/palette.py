@@ -10,6 +10,7 @@ from treeviz.engine.criterion import Criterion
 INK = "#1f2430"
 FAINT_INK = "#5b6472"
 LINE = "#9aa3b0"
+FAINT_LINE = "#d5d9e0"
 PAPER = "#ffffff"
 ACCENT = "#7c4dff"
 
@@ -43,6 +44,10 @@ def glyph(position: int) -> str:
     return _GLYPHS[position % len(_GLYPHS)]
 
 
+def glyph_of(symbol: str) -> str:
+    return glyph(_SYMBOLS.index(symbol)) if symbol else ""
+
+
 def symbol(position: int) -> str:
     return _SYMBOLS[position % len(_SYMBOLS)]
 
@@ -54,6 +59,10 @@ def _channels(colour: str) -> tuple[int, ...]:
 def amount_colour(share: float) -> str:
     stops = np.linspace(0, 1, len(AMOUNT_SCALE))
     return _hex(tuple(float(np.interp(share, stops, c)) for c in zip(*map(_channels, AMOUNT_SCALE), strict=True)))
+
+
+def with_opacity(colour: str, opacity: float) -> str:
+    return f"{colour}{round(255 * opacity):02x}"
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -1,75 +1,75 @@
-"""The tree as Graphviz draws it."""
+"""The picture of a tree: its nodes as cards, and its branches as bands that carry their answers."""
 
-import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import sqrt
 
-import graphviz
-
-from treeviz.draw import layouts, palette
-from treeviz.draw.cards import BINS, CARDS, Cards
-from treeviz.draw.drawing import FONT, Drawing
-from treeviz.draw.folding import Shown, hidden_below
-from treeviz.draw.labels import SMALL, table, text, wrapped
-from treeviz.draw.layouts import USUAL_LAYOUT, Direction, Layout, Placing
+from treeviz.draw import mixes, palette
+from treeviz.draw.bands import Stripe, band
+from treeviz.draw.cards import CARDS, Cards, has_dots
+from treeviz.draw.drawing import Drawing
+from treeviz.draw.folding import Shown, hidden_below, hidden_children
+from treeviz.draw.layouts import DEFAULT_LAYOUT, Direction, Layout
+from treeviz.draw.lettering import Font
+from treeviz.draw.placing import Placing, Vertex, place
 from treeviz.draw.segment_cards import SEGMENT_CARDS
+from treeviz.draw.shapes import Box, Curve, Group, Paint, Shape, Size, boxed, column, row
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
-from treeviz.explain.distribution import histograms
+from treeviz.explain.distribution import Histogram, histograms
 from treeviz.explain.leaves import Leaves
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, joined, msg, plural, shorten, shorten_among, tr
+from treeviz.messages import Text, joined, msg, plural, shorten, tr
 from treeviz.phrase import words
-from treeviz.phrase.escape import for_html
+from treeviz.phrase.answers import answer
 from treeviz.phrase.notation import Voice
 from treeviz.phrase.numbers import node_size
 from treeviz.phrase.targets import prediction, wording
 
-LONGEST_LABEL = 24
-FOOTNOTE_COLUMNS = 80
-MOST_FOOTNOTED = 300  # categories of one branch
+BINS, DOT_BINS = 14, 200  # of a histogram, and to put a few rows in their order
+MAX_ANSWER = 80  # characters of a list of categories. A longer one goes into a footnote
+MAX_TEXT = 6_000  # characters of a footnote or a hover
+LEGEND_SIZE, MIN_LEGEND_WIDTH, PAPER_MARGIN = 13, 420, 8
+LIT = Paint(stroke=palette.ACCENT, thickness=2.5)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The words of a picture's edges, which are the same in every layout."""
+
+    answers: dict[int, str]  # on the edge into each node, in full
+    labels: dict[int, str]  # the same or, in place of a long list, the name of its footnote
+    footnotes: list[tuple[int, str]]  # each with the first node that calls for it
 
 
 @dataclass(frozen=True, eq=False)
 class Picture(Drawing):
     tree: Tree
     shown: Shown
-    details: Training | None = None  # the rows, for the style with histograms
+    details: Training | None = None  # the rows, for histograms in a layout that has room for them
     has_legend: bool = True
-    layout: Layout = USUAL_LAYOUT
+    layout: Layout = DEFAULT_LAYOUT
     lit: Collection[int] = ()  # the nodes on a row's path
     leaves: Leaves | None = None  # for the style with rates and shares
     voice: Voice = field(default_factory=Voice)  # kept, since it may be drawn later and for another visitor
 
     @cached_property
+    def histograms(self) -> dict[int, Histogram]:
+        bins = DOT_BINS if has_dots(self.tree) else BINS
+        return histograms(self.details, self.tree, self.shown, bins) if self.details else {}
+
+    def in_layout(self, layout: Layout) -> "Picture":
+        """Give the same picture in another layout, without working out its words and histograms again."""
+        other = replace(self, layout=layout)
+        vars(other).update(wording=self.wording, histograms=self.histograms)
+        return other
+
+    @cached_property
     def cards(self) -> Cards:
-        found = histograms(self.details, self.tree, self.shown, BINS) if self.details else {}
+        task = self.tree.schema.task
         if self.leaves:
-            return SEGMENT_CARDS[self.tree.schema.task](self.tree, self.layout.density, found, leaves=self.leaves)
-        return CARDS[self.tree.schema.task](self.tree, self.layout.density, found)
-
-    @cached_property
-    def _labels(self) -> dict[int, str]:
-        return {index: self.cards.label(index) for index in self.shown}
-
-    @cached_property
-    def _answers(self) -> tuple[dict[int, str], dict[int, str]]:
-        """What the edge into each node says, and the footnotes with the categories that an edge has no room for."""
-        schema, answers, footnotes = self.tree.schema, {}, dict[int, str]()
-        with self.voice.speaking():
-            for node in (self.tree.nodes[index] for index in sorted(self.shown)):
-                for position, child in enumerate(node.children):
-                    if node.split is None or child not in self.shown:
-                        continue
-                    answer = words.edge(schema, node.split, position, self.layout.longest_answer)
-                    if answer is None:
-                        answer = tr("group {number}", number=len(footnotes) + 1)
-                        name = words.feature_name(schema, node.split.feature)
-                        title = msg("{feature}, {group}", feature=name, group=answer)
-                        names = words.branch(schema, node.split, position, MOST_FOOTNOTED, FOOTNOTE_COLUMNS)
-                        footnotes[child] = str(words.titled(title, names))
-                    answers[child] = answer
-        return answers, footnotes
+            return SEGMENT_CARDS[task](self.tree, self.layout, self.histograms, leaves=self.leaves)
+        return CARDS[task](self.tree, self.layout, self.histograms)
 
     def _has_shared_rows(self, index: int) -> bool:
         """Never in the style with rates and shares, where a row counts whole in one leaf."""
@@ -77,100 +77,133 @@ class Picture(Drawing):
         return not self.leaves and sum(nodes[child].rows for child in nodes[index].children) > nodes[index].rows
 
     @cached_property
-    def footnotes(self) -> list[tuple[int, str]]:
-        """Each with the first node that calls for it. They are drawn with the legend."""
-        parts = [child for index in sorted(self.shown) if self._has_shared_rows(index) for child in self.shown[index]]
+    def wording(self) -> Wording:
+        tree, said = self.tree, Wording({}, {}, [])
         with self.voice.speaking():
+            for child in sorted(self.shown)[1:]:
+                found, split = answer(tree, child), tree.nodes[tree.parents[child]].split
+                said.answers[child], said.labels[child] = shorten(found.text, MAX_TEXT), shorten(found.text, 120)
+                if split and found.categories > 1 and len(found.text) > MAX_ANSWER:
+                    said.labels[child] = group = tr("group {number}", number=len(said.footnotes) + 1)
+                    title = msg("{feature}, {group}", feature=tree.schema.names[split.feature], group=group)
+                    said.footnotes.append((child, str(words.titled(title, said.answers[child]))))
+            parts = [child for k in sorted(self.shown) if self._has_shared_rows(k) for child in self.shown[k]]
             on_parts = tr("A row with a missing value is shared among the branches, so counts can be fractions.")
-        return [*self._answers[1].items(), *((first, on_parts) for first in parts[:1])]
+            said.footnotes.extend((first, on_parts) for first in parts[:1])
+        return said
+
+    def _vertex(self, content: Group, paint: Paint, label: str, share: float, is_lit: bool = False) -> Vertex:
+        layout, density = self.layout, self.layout.density
+        scale, width = max(1, layout.magnification * sqrt(share)), layout.band * share
+        across = 0 if layout.is_list else width / scale + 12  # a band meets the straight part of a side
+        card = self.cards.card(content, paint, (across, 0) if layout.direction is Direction.DOWN else (0, across))
+        pill = Group()
+        if label:
+            text = Font(density.small, is_bold=True).centred(label, density.line)
+            outline = Paint(palette.PAPER, palette.ACCENT, 1.5) if is_lit else Paint(palette.PAPER, palette.FAINT_LINE)
+            pill = boxed(text, (text.width + 13, text.height + 4), outline, 10)
+        return Vertex(card.scaled(scale), pill.scaled(scale), width)
+
+    def _node(self, index: int) -> Vertex:
+        paint, is_lit = self.cards.paint(index), index in self.lit
+        paint = LIT._replace(fill=paint.fill) if is_lit else paint
+        label = self.wording.labels.get(index, "")
+        return self._vertex(self.cards.content(index), paint, label, self.cards.share(index), is_lit)
+
+    def _stub(self, index: int) -> Vertex:
+        count = plural("+ {count} node", "+ {count} nodes", hidden_below(self.tree, self.shown, index))
+        content = Font(self.layout.density.small, colour=palette.FAINT_INK).line(count)
+        share = sum(map(self.cards.share, hidden_children(self.tree, self.shown, index)))
+        return self._vertex(content, Paint(palette.PAPER, palette.LINE, is_dashed=True), "", share)
+
+    @cached_property
+    def _vertices(self) -> tuple[dict[int, Vertex], dict[int, Vertex]]:
+        """The nodes, and the stub below each one that has hidden children."""
+        with self.voice.speaking():
+            nodes = {index: self._node(index) for index in sorted(self.shown)}
+            stubs = {index: self._stub(index) for index in nodes if hidden_children(self.tree, self.shown, index)}
+        for index, vertex in nodes.items():
+            vertex.children = [*(nodes[child] for child in self.shown[index]), *filter(None, [stubs.get(index)])]
+        return nodes, stubs
 
     @cached_property
     def _placing(self) -> Placing:
-        answers = self._answers[0]
-        if self.layout.direction is Direction.INDENTED:
-            return layouts.indented(self.tree, answers, self._labels)
-        if self.layout.direction is Direction.RIGHT:
-            return layouts.rightwards(answers)
-        return layouts.downwards(self.tree, answers, self.layout.density)
+        return place(self._vertices[0][0], self.layout)
 
-    def _add_node(self, graph: graphviz.Digraph, index: int) -> None:
-        node = self.tree.nodes[index]
-        if node.children:
-            look = {"class": "question", "style": "filled", "fillcolor": palette.PAPER, "color": palette.FAINT_INK}
-        else:
-            look = {"class": "leaf", "penwidth": "1.6", **self.cards.outline(index)}
-        if index in self.lit:
-            look |= {"color": palette.ACCENT, "penwidth": "3"}
-        graph.node(
-            f"n{index}", f"<{self._labels[index]}>", id=f"n{index}", **look, **self._placing.nodes.get(index, {})
-        )
+    @property
+    def size(self) -> Size:
+        """The room that the tree takes, without its legend."""
+        return self._placing.size
 
-    def _add_branches(self, graph: graphviz.Digraph, index: int) -> None:
-        tree = self.tree
-        for child in self.shown[index]:
-            width = 1 + 6 * tree.nodes[child].weight / tree.nodes[0].weight
-            look = {"penwidth": f"{width:.2f}"}
-            if child in self.lit:
-                look = {"penwidth": f"{max(3, width):.2f}", "color": palette.ACCENT}
-            graph.edge(f"n{index}", f"n{child}", id=f"e{child}", **look, **self._placing.edges[child])
-        if hidden := hidden_below(tree, self.shown, index):
-            label = table([text(plural("+ {count} node", "+ {count} nodes", hidden), SMALL, palette.FAINT_INK)])
-            graph.node(f"s{index}", f"<{label}>", id=f"s{index}", style="rounded,dashed", **{"class": "stub"})
-            graph.edge(f"n{index}", f"s{index}", id=f"t{index}", style="dashed", **self._placing.stubs.get(index, {}))
+    def _stub_stripes(self, index: int) -> list[Stripe]:
+        shares = {child: self.cards.share(child) for child in hidden_children(self.tree, self.shown, index)}
+        pooled: dict[str, float] = {}
+        for child, share in shares.items():
+            for part, colour in self.cards.stripes(child) if share else ():
+                pooled[colour] = pooled.get(colour, 0) + part * share / sum(shares.values())
+        return [Stripe(share, colour) for colour, share in pooled.items()]
 
-    @cached_property
-    def dot(self) -> str:
-        with self.voice.speaking():
-            return self._graph().source
-
-    def legend(self, size: int = SMALL) -> str:
-        schema = self.tree.schema
-        entries = [
-            text(glyph, size, colour) + text(f"{shorten_among(str(meaning), schema.classes, LONGEST_LABEL)} ", size)
-            for glyph, colour, meaning in self.cards.legend()
-        ]
-        title = text(words.lead_in(shorten(self.cards.subject, 2 * LONGEST_LABEL)), size, bold=True)
-        rows = [("<TD></TD>" if k else title) + "".join(entries[k : k + 4]) for k in range(0, len(entries), 4)]
-        lines = [
-            text(line, size, align="LEFT") for _, note in self.footnotes for line in wrapped(note, FOOTNOTE_COLUMNS)
-        ]
-        if not lines:
-            return table(rows, spacing=4)
-        # Graphviz shares spare width among the columns, so empty ones keep the legend from being stretched.
-        first = f"<TD>{table(rows, spacing=4)}</TD>" + "<TD></TD>" * 9
-        return table([first, *(line.replace("<TD ", '<TD COLSPAN="10" ', 1) for line in lines)], spacing=2)
-
-    def _graph(self) -> graphviz.Digraph:
-        graph = graphviz.Digraph("tree")
-        graph.attr(ordering="out", fontname=FONT, bgcolor=palette.PAPER, **{"pad": "0.08", **self._placing.graph})
-        graph.attr(
-            "node", shape="box", margin="0.08,0.03", width="0.5", height="0.3", fontname=FONT, color=palette.LINE
-        )
-        graph.attr("edge", dir="none", labelangle="0", color=palette.LINE, fontname=FONT)
-        if self.has_legend:
-            graph.attr(label=f"<{self.legend()}>")
-        for index in sorted(self.shown):
-            self._add_node(graph, index)
-        for index in sorted(self.shown):
-            self._add_branches(graph, index)
-        return graph
-
-    def _hover(self, kind: str, index: int) -> Text:
+    def _hover(self, index: int) -> Text:
         tree, node = self.tree, self.tree.nodes[index]
-        if kind in "st":
-            return plural("{count} more node below", "{count} more nodes below", hidden_below(tree, self.shown, index))
-        if kind == "e":
-            parent = tree.nodes[tree.parents[index]]
-            assert parent.split
-            return words.branch(tree.schema, parent.split, parent.children.index(index), MOST_FOOTNOTED)
         title = words.asking(tree.schema.features[node.split.feature].name) if node.split else prediction(tree, index)
         mix = [wording(tree.schema).hover(tree, index)] if node.rows else []
-        return joined([title, msg("node {number}", number=index), node_size(tree, index), *mix], " · ")
+        return shorten(
+            joined([title, msg("node {number}", number=index), node_size(tree, index), *mix], " · "), MAX_TEXT
+        )
 
-    def with_hovers(self, svg: str) -> str:
-        with self.voice.speaking():
-            return re.sub(
-                r'(<g id="([nest])(\d+)"[^>]*>\s*<title>)[^<]*',
-                lambda match: match[1] + for_html(shorten(self._hover(match[2], int(match[3])), 2000)),
-                svg,
+    def tree_shapes(self) -> Group:
+        """Draw the tree alone. The ids of a node, its band and its edge start with n, b and e, and a stub's s and t."""
+        (nodes, stubs), places = self._vertices, self._placing.places
+        bands, edges, cards = list[Shape](), list[Shape](), list[Shape]()
+        for index, vertex in nodes.items():
+            kind = "node question" if self.tree.nodes[index].children else "node leaf"
+            card, answer_corner, course = places[vertex]
+            cards.append(vertex.card.at(*card)._replace(role=kind, name=f"n{index}", hover=str(self._hover(index))))
+            if course:
+                stripes = self.cards.stripes(index) if vertex.band else []
+                bands.append(Group(band(course, stripes), role="band", name=f"b{index}"))
+                line = Curve(course.line(), LIT if index in self.lit else Paint(), "course")
+                parts = [line, vertex.answer.at(*answer_corner)]
+                edges.append(Group(parts, role="edge", name=f"e{index}", hover=self.wording.answers[index]))
+        for index, vertex in stubs.items():
+            card, _, course = places[vertex]
+            assert course
+            hover = plural(
+                "{count} more node below", "{count} more nodes below", hidden_below(self.tree, self.shown, index)
             )
+            cards.append(vertex.card.at(*card)._replace(role="node stub", name=f"s{index}", hover=str(hover)))
+            bands.append(Group(band(course, self._stub_stripes(index)), role="band", name=f"t{index}"))
+        return Group([*bands, *edges, *cards], *self.size, role="graph")
+
+    def legend(self, width: float) -> Group:
+        """Draw the key to the colours and, below it, the footnotes."""
+        font = Font(LEGEND_SIZE)
+        title = Font(LEGEND_SIZE, colour=palette.FAINT_INK).paragraph(self.legend_title, width)
+        lines = [[title]]
+        for symbol, colour, meaning in self.cards.legend():
+            sign = mixes.dot(symbol, colour, 10) if symbol else Group()
+            entry = row([sign, font.line(meaning, is_centred=False)], 5)
+            if row([*lines[-1], entry], 14).width > width:
+                lines.append([])
+            lines[-1].append(entry)
+        notes = [Font(LEGEND_SIZE - 1).paragraph(note, width) for _, note in self.wording.footnotes]
+        return column([*(row(line, 14) for line in lines), *notes], 3, is_centred=False)
+
+    @property
+    def legend_title(self) -> str:
+        return words.lead_in(shorten(self.tree.schema.target.name, 120))
+
+    @cached_property
+    def shapes(self) -> Group:
+        with self.voice.speaking():
+            tree = self.tree_shapes()
+            if not self.has_legend:
+                return tree
+            legend = self.legend(max(tree.width / self.layout.magnification, MIN_LEGEND_WIDTH))
+        content = column([tree, legend.scaled(self.layout.magnification)], PAPER_MARGIN)
+        size = content.width + 2 * PAPER_MARGIN, content.height + 2 * PAPER_MARGIN
+        return on_paper([content.at(PAPER_MARGIN, PAPER_MARGIN)], size)
+
+
+def on_paper(parts: list[Group], size: Size) -> Group:
+    return Group([Box(0, 0, *size, Paint(palette.PAPER), role="paper"), *parts], *size)

@@ -1,21 +1,22 @@
-"""Nodes as segments: each has its rate or mean and its share of the rows, and the leaves lie on one colour scale."""
+"""Nodes as segments: each has its rate or mean and its share of the rows, and a leaf is shaded by that figure."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from math import ceil
-
-import numpy as np
 
 from treeviz.data.target import Task
-from treeviz.draw import palette
-from treeviz.draw.cards import Cards, ClassCards, Density, LegendEntry, NumberCards
+from treeviz.draw import mixes, palette
+from treeviz.draw.bands import Stripe
+from treeviz.draw.cards import Cards, ClassCards, LegendEntry, NumberCards
+from treeviz.draw.layouts import FULL
+from treeviz.draw.lettering import Font
+from treeviz.draw.shapes import Group, Paint, column, row
 from treeviz.explain.leaves import Leaves, Tally
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, joined, msg
 from treeviz.phrase.leaves import FEW, LeafWords
 from treeviz.phrase.numbers import percent
 
-DEEPEST = 0.66  # the opacity at the top of the scale, on which text still reads in both themes
+DEEPEST = 0.42  # the opacity at the highest rate, on which text and the bar still read in both themes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,73 +31,76 @@ class SegmentCards(Cards):
     def _tally(self) -> Tally:
         return self.leaves.passing[0]
 
-    @property
-    def subject(self) -> Text:
-        return self._says.interest
-
     @abstractmethod
     def _fill(self, index: int) -> str: ...
 
-    def outline(self, index: int) -> dict[str, str]:
-        style = "rounded,filled,dashed" if self._tally.is_few(index) else "rounded,filled"
-        fill = self._fill(index) if self._tally.rows[index] else palette.PAPER + "00"
-        stress = {"color": palette.INK, "penwidth": "2"} if index in self.leaves.top else {"color": palette.LINE}
-        return {"style": style, "fillcolor": fill, **stress}
+    def share(self, index: int) -> float:
+        return float(self._tally.shares[index])
 
-    def _middle(self, index: int) -> list[str]:
-        return []
+    def paint(self, index: int) -> Paint:
+        if self.tree.nodes[index].children:
+            return super().paint(index)
+        fill = self._fill(index) if self.share(index) else palette.PAPER
+        stroke, thickness = (palette.INK, 2) if index in self.leaves.top else (palette.LINE, 1)
+        return Paint(fill, stroke, thickness, is_dashed=self._tally.is_few(index))
 
-    def _summary_colour(self, index: int) -> str:
+    def verdict(self, index: int) -> tuple[Text, Text]:
+        level = self._says.named_level(self._tally.levels[index]) if self.share(index) else "–"
+        return "", joined(filter(None, [self._says.rank(index), level]), " · ")
+
+    def _title(self, index: int) -> Group:
+        density = self.layout.density
+        name = Font(density.small).centred(self._says.name(index), density.line * 1.1)
+        parts = [name, super()._title(index)]
+        return row(parts, density.gap) if self.layout.is_list else column(parts)
+
+    def _count_colour(self, index: int) -> str:
         return palette.FAINT_INK if self.tree.nodes[index].children else palette.INK
 
-    def _leaf_title(self, index: int) -> str:
-        tally = self._tally
-        level = self._title_of(tally.levels[index]) if tally.rows[index] else "–"
-        return " · ".join(filter(None, [self._says.rank(index), level]))
-
-    def _title_of(self, level: float) -> str:
-        return self._says.level(level)
-
-    def _summary(self, index: int) -> list[Text]:
-        tally = self._tally
-        if not tally.rows[index]:
-            return [msg("no rows")]
-        share = msg("{share} of rows", share=percent(tally.shares[index]))
+    def count(self, index: int) -> Text:
+        if not self.share(index):
+            return msg("no rows")
+        share = msg("{share} of rows", share=percent(self.share(index)))
         if not self.tree.nodes[index].children:
-            return [joined([share, *[FEW] * tally.is_few(index)], " ")]
-        level = self._says.named_level(tally.levels[index], 12)
-        return [level, share] if self.density is Density.FULL else [level]
+            return joined([share, *[FEW] * self._tally.is_few(index)], " ")
+        level = self._says.named_level(self._tally.levels[index])
+        return joined([level, share], " · ") if self.layout.density is FULL else level
 
 
 class RateCards(SegmentCards, ClassCards):
-    """The scale runs from nothing to the colour of the class of interest."""
+    """There are two kinds of row here: those of the class of interest, and the rest."""
 
-    @cached_property
-    def _highest(self) -> float:
-        """The top of the scale: the highest rate, rounded up to a tenth, or to a hundredth if it is less."""
-        tally = self.leaves.training
-        rate = tally.levels[tally.rows > 0].max()
-        steps = 10 if rate > 0.1 else 100
-        return max(1, ceil(round(rate * steps, 9))) / steps
-
-    def _shade(self, rate: float) -> str:
-        colour = palette.class_colours(self.tree.schema)[self.leaves.positive or 0]
-        return f"{colour}{round(255 * DEEPEST * rate / self._highest):02x}"
+    @property
+    def _positive(self) -> int:
+        return self.leaves.positive or 0
 
     def _fill(self, index: int) -> str:
-        return self._shade(self._tally.levels[index])
-
-    def _title_of(self, level: float) -> str:
-        return str(self._says.named_level(level, 12))
+        highest = self.leaves.training.levels[self.leaves.training.rows > 0].max() or 1
+        return palette.with_opacity(self._colours[self._positive], DEEPEST * self._tally.levels[index] / highest)
 
     def legend(self) -> list[LegendEntry]:
-        _, *rates = np.linspace(0, self._highest, 3).tolist()
-        return [("□", palette.LINE, percent(0)), *(("■", self._shade(rate), percent(rate)) for rate in rates)]
+        if len(self._colours) <= 2:
+            return super().legend()
+        own = LegendEntry(palette.symbol(self._positive), self._colours[self._positive], self._says.class_name(40))
+        return [LegendEntry("square", palette.LINE, msg("any other")), own]
+
+    def stripes(self, index: int) -> list[Stripe]:
+        rate = float(self._tally.levels[index])
+        rest = self._colours[1 - self._positive] if len(self._colours) == 2 else palette.LINE
+        stripes = [Stripe(1 - rate, rest), Stripe(rate, self._colours[self._positive])]
+        is_first = len(self._colours) == 2 and self._positive == 0
+        return [stripe for stripe in (stripes[::-1] if is_first else stripes) if stripe.share]
+
+    def _plain_mix(self, index: int) -> Group:
+        return mixes.bar(self.stripes(index), self.layout.density.mix)
 
 
 class MeanCards(SegmentCards, NumberCards):
+    def colour(self, index: int) -> str:
+        return self._colour_of(self._tally.levels[index])
+
     def _fill(self, index: int) -> str:
-        return self._colour_of(self._tally.levels[index]) + "70"
+        return palette.with_opacity(self.colour(index), 0.3)
 
 
 SEGMENT_CARDS: dict[Task, type[RateCards | MeanCards]] = {"classification": RateCards, "regression": MeanCards}

@@ -1,27 +1,31 @@
-"""A tree on a slide or a page, as large as it fits, with its legend and with what its leaves show."""
+"""A tree on a slide or a page: under a title, as large as it fits, and with the segments that stand out."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from treeviz.draw import palette
-from treeviz.draw.drawing import POINTS_AN_INCH, Drawing, Size, draw, label_sizes
-from treeviz.draw.folding import BUDGETS, fold
-from treeviz.draw.labels import table, text, wrapped
+from treeviz.draw.drawing import Drawing
+from treeviz.draw.fitting import Fitting, scale_in
+from treeviz.draw.folding import BUDGETS, Shown, fold
 from treeviz.draw.layouts import BRANCHING, LISTED, Direction, Layout
-from treeviz.draw.picture import Picture
+from treeviz.draw.lettering import Font
+from treeviz.draw.picture import Picture, on_paper
+from treeviz.draw.shapes import Box, Group, Paint, Size, column, row
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, msg
-from treeviz.phrase.document import width_of
+from treeviz.messages import Text, joined, msg, shorten
+from treeviz.phrase import words
 from treeviz.phrase.leaves import LeafWords
+from treeviz.phrase.numbers import leaf_count, node_size
 
 # Scales of the picture, whose smallest text is 12 points. At the least, that is 12 px on a projector 1280 px wide.
-LEAST_SCALE, AMPLE_SCALE, MOST_SCALE = 0.75, 1.0, 1.7
-MOST_NODES = 80  # that could ever fit
-MARGIN, GAP = 26, 14  # points
-TITLE, FOOT = 21, 12
-FINDING_SIZES, FINDING_WIDTH = (17, 13), 22  # of the top leaves' text, and its width in such sizes
-LONGEST_RULE = 220  # characters
+MIN_SCALE, MAX_SCALE = 0.75, 1.3
+MAX_NODES = 80  # that could ever fit
+MARGIN, GAP = 34, 14  # points
+TITLE, SUBTITLE, FOOT = Font(22, is_bold=True), Font(13, colour=palette.FAINT_INK), Font(10, colour=palette.FAINT_INK)
+LEGEND_SCALE = 0.85
+SEGMENT_SIZES, SEGMENT_WIDTH = (13, 11, 9.5), 19  # of the top segments' text, and its width in such sizes
+MAX_SEGMENTS_SHARE = 0.5  # of the height, below the tree
 DIRECTIONS = {"down": msg("Top-down"), "right": msg("Left to right")}
 
 
@@ -35,150 +39,121 @@ class Shape:
 
 SHAPES = {"slide": Shape(msg("Slide, 16:9"), 960, 540, 2), "page": Shape(msg("Page, A4"), 595, 842, 2.5)}
 
-Label = Callable[[float], str]  # Graphviz's markup, with its text enlarged by a factor
-
-
-@dataclass(frozen=True)
-class Block:
-    """Something on the page, placed by its top left corner."""
-
-    label: Label
-    left: float
-    top: float
-
 
 @dataclass(frozen=True)
 class Plan:
-    blocks: Sequence[Block]
-    top: float  # of the room that is left for the tree
+    """What is drawn around the tree, and the room that is left for it, from the left margin."""
+
+    around: Sequence[Group]
+    top: float
     room: Size
 
-    def scale(self, picture: Picture) -> float:
-        return min(MOST_SCALE, *(room / needed for room, needed in zip(self.room, picture.size, strict=True)))
+
+def _segment(says: LeafWords, index: int, size: float, width: float) -> Group:
+    """Draw a card with a segment's name, its rule at one condition a line, and its figures."""
+    padding, font = 0.8 * size, Font(size)
+    inner = width - 2 * padding
+    level = says.named_level(says.leaves.training.levels[index])
+    heading = Font(size + 1.5, is_bold=True).paragraph(f"{says.rank(index)} · {says.name(index) or level}", inner)
+    bullet = Group([Box(1, 0.55 * size, 0.27 * size, 0.27 * size, Paint(palette.FAINT_INK), 0.13 * size)])
+    texts = [font.paragraph(condition, inner - size) for condition in says.conditions(index)]
+    rule = column((Group([bullet, text.at(size, 0)], inner, text.height) for text in texts), 0.15 * size, False)
+    faint = Font(max(9, size - 1.5), colour=palette.FAINT_INK)
+    figures = column((faint.paragraph(line, inner) for line in says.lines(index)), is_centred=False)
+    content = column([heading, rule, figures], 0.35 * size, is_centred=False)
+    height = content.height + 1.6 * padding
+    outline = Box(0, 0, width, height, Paint(stroke=palette.FAINT_LINE), 8)
+    return Group([outline, content.at(padding, 0.8 * padding)], width, height, role="segment")
 
 
-def _size(label: Label, factor: float = 1) -> Size:
-    return label_sizes({"label": f"<{label(factor)}>"})["label"]
+def _segments_below(says: LeafWords, size: float, width: float) -> Group:
+    top = says.leaves.top
+    cards = [_segment(says, index, size, (width + GAP) / len(top) - GAP) for index in top]
+    return row((card._replace(height=max(each.height for each in cards)) for card in cards), GAP)
 
 
-@dataclass(frozen=True)
-class Prose:
-    words: Text
-    size: int
-    is_bold: bool = False
-    colour: str = palette.INK
-
-    def line(self, content: str, factor: float) -> str:
-        return text(content, round(self.size * factor), self.colour, self.is_bold, "LEFT", lead=1.45)
-
-    def lines(self, width: float) -> list[str]:
-        """Measured, since capitals take half as much room again."""
-        whole = str(self.words)
-        needed, _ = _size(lambda factor: table([self.line(whole, factor)]))
-        return wrapped(whole, int(width_of(whole) * 0.94 * width / needed))
+def _foot(picture: Picture, width: float) -> Group:
+    """Draw the legend, and beside it or below it how the tree was grown and how to read it."""
+    tree = picture.tree
+    about = [node_size(tree, 0), words.recipe_name(tree.recipe), leaf_count(tree.leaves)]
+    reading = msg("a band is as wide as its weight") if tree.is_weighted else msg("a band is as wide as its rows")
+    source = FOOT.paragraph(joined([*about, reading], " · "), width)
+    legend = picture.legend(width / LEGEND_SCALE).scaled(LEGEND_SCALE)
+    spare = width - legend.size[0] - source.width
+    last = row([legend, source], spare) if spare > GAP else column([legend, source], 3, is_centred=False)
+    note = FOOT.paragraph(LeafWords(picture.leaves).footnote if picture.leaves else "", width)
+    return column([note, last], 4, is_centred=False)
 
 
-def _prose(width: float, *paragraphs: Prose) -> Label:
-    lines = [(each, line) for each in paragraphs for line in each.lines(width)]
-    return lambda factor: table([each.line(line, factor) for each, line in lines])
-
-
-def _findings(says: LeafWords, size: int, width: float) -> list[Label]:
-    """The rule and the figures of each top leaf."""
-    return [
-        _prose(
-            width,
-            Prose(f"{says.rank(index)} {says.segment(index, 4, LONGEST_RULE)}", size, is_bold=True),
-            *(Prose(line, size - 1) for line in says.lines(index)),
-        )
-        for index in says.leaves.top
-    ]
-
-
-def _stack(labels: Sequence[Label], left: float, top: float) -> tuple[list[Block], float]:
-    """One below the other, and where the next would start."""
-    blocks = []
-    for label in labels:
-        blocks.append(Block(label, left, top))
-        top += _size(label)[1] + GAP
-    return blocks, top
-
-
-def _plans(picture: Picture, shape: Shape) -> Iterator[Plan]:
-    """The better first: the top leaves beside the tree in large type, then in small, and then below it."""
-    width, bottom = shape.width - 2 * MARGIN, shape.height - MARGIN / 2
-
-    def legend(factor: float) -> str:
-        return picture.legend(round(FOOT * factor))
-
-    legend_width, legend_height = _size(legend)
-    foot = bottom - legend_height
-    if not picture.leaves:
-        yield Plan([Block(legend, (shape.width - legend_width) / 2, foot)], MARGIN, (width, foot - GAP - MARGIN))
+def _plans(picture: Picture, shape: Shape, title: str) -> Iterator[Plan]:
+    """Give the ways to divide the page, the better first: the top segments beside the tree, and then below it."""
+    width, says = shape.width - 2 * MARGIN, picture.leaves and LeafWords(picture.leaves)
+    finding = says.headline if says else ""
+    heading = TITLE.paragraph(title or finding or default_title(picture), width)
+    head = column([heading, SUBTITLE.paragraph(finding if title else "", width)], 3, is_centred=False)
+    foot = _foot(picture, width)
+    top, bottom = 0.7 * MARGIN + head.height + GAP / 2, shape.height - MARGIN / 2 - foot.height - GAP / 2
+    around, height = [head.at(MARGIN, 0.7 * MARGIN), foot.at(MARGIN, bottom + GAP / 2)], max(GAP, bottom - top)
+    if not (says and says.leaves.top):
+        yield Plan(around, top, (width, height))
         return
 
-    says = LeafWords(picture.leaves)
-    blocks, top = _stack([_prose(width, Prose(says.headline, TITLE, is_bold=True))], MARGIN, MARGIN)
-    blocks.append(Block(legend, MARGIN, foot))
-    is_beside = width - legend_width > width / 2
-    note_left = MARGIN + is_beside * (legend_width + 2 * GAP)
-    note = _prose(shape.width - MARGIN - note_left, Prose(says.footnote, FOOT, colour=palette.FAINT_INK))
-    note_height = _size(note)[1]
-    note_top = bottom - max(note_height, (legend_height + note_height) / 2) if is_beside else foot - note_height
-    blocks.append(Block(note, note_left, note_top))
-    end = min(foot, note_top) - GAP / 2
+    for size in SEGMENT_SIZES if shape.width > shape.height else ():
+        beside = column((_segment(says, index, size, size * SEGMENT_WIDTH) for index in says.leaves.top), GAP / 2)
+        if beside.height <= height:
+            placed = beside.at(MARGIN + width - beside.width, top + (height - beside.height) / 2)
+            yield Plan([*around, placed], top, (width - beside.width - GAP, height))
+    for size in SEGMENT_SIZES[1:]:
+        below = _segments_below(says, size, width)
+        if below.height <= MAX_SEGMENTS_SHARE * height or size == SEGMENT_SIZES[-1]:
+            below = below.scaled(min(1, 0.8 * height / below.height))  # smaller type is better than a lost condition
+            placed = below.at(MARGIN, bottom - below.size[1])
+            yield Plan([*around, placed], top, (width, height - below.size[1] - GAP / 2))
 
-    columns = max(1, int(width // (FINDING_SIZES[-1] * FINDING_WIDTH)))
-    for size in FINDING_SIZES if columns > 1 and says.leaves.top else ():
-        column = size * FINDING_WIDTH
-        findings = _findings(says, size, column)
-        spare = end + GAP - _stack(findings, 0, top)[1]
-        if spare >= 0:
-            beside, _ = _stack(findings, shape.width - MARGIN - column, top + spare / 2)
-            yield Plan([*blocks, *beside], top, (width - column - GAP, end - top))
 
-    pitch = (width + GAP) / columns
-    findings = _findings(says, FINDING_SIZES[-1], pitch - GAP)
-    stacks = [findings[column::columns] for column in range(columns)]
-    start = end + GAP / 2 - max(_stack(stack, 0, 0)[1] for stack in stacks)
-    below = [block for k, stack in enumerate(stacks) for block in _stack(stack, MARGIN + k * pitch, start)[0]]
-    yield Plan([*blocks, *below], top, (width, start - GAP - top))
+def default_title(picture: Picture) -> Text:
+    return msg("A decision tree for {target}", target=shorten(picture.tree.schema.target.name, 80))
 
 
 def _layouts(picture: Picture, direction: str | None) -> list[Layout]:
-    able = [layout for layout in BRANCHING if not picture.details or layout.has_room_for_histograms]
-    return [layout for layout in able if direction is None or layout.direction is Direction[direction.upper()]]
+    """A segment is never shown without its share of the rows."""
+    layouts = [layout for layout in BRANCHING if layout.density.has_count or not picture.leaves]
+    if direction:
+        return [layout for layout in layouts if layout.direction is Direction[direction.upper()]]
+    return [*layouts, LISTED]
 
 
-def _choices(picture: Picture, direction: str | None, in_view: Collection[int]) -> Iterator[list[Picture]]:
-    """Groups of pictures, the better group first: as it is, as a list, and then folded more and more."""
-    tree, layouts = picture.tree, _layouts(picture, direction)
-    if len(picture.shown) <= MOST_NODES:
-        yield [replace(picture, layout=layout) for layout in layouts]
-        if len(picture.shown) == len(tree) and not (direction or picture.details):
-            yield [replace(picture, layout=LISTED)]
-    wanted = [*in_view, *picture.lit, *(picture.leaves.top if picture.leaves else ())]
-    for keep in dict.fromkeys([tuple(wanted), ()]):
-        folded = {len(shown): shown for shown in (fold(tree, budget, keep) for budget in BUDGETS)}
-        for shown in (shown for count, shown in folded.items() if count <= min(len(picture.shown), MOST_NODES)):
-            yield [replace(picture, layout=layout, shown=shown) for layout in layouts]
+def _foldings(picture: Picture, in_view: Collection[int]) -> Iterator[Shown]:
+    """Give the tree as it is, and then folded more and more."""
+    if len(picture.shown) <= MAX_NODES:
+        yield picture.shown
+    wanted = (*in_view, *picture.lit, *(picture.leaves.top if picture.leaves else ()))
+    for keep in dict.fromkeys([wanted, ()]):
+        folded = {len(shown): shown for shown in (fold(picture.tree, budget, keep) for budget in BUDGETS)}
+        yield from (shown for count, shown in folded.items() if count <= min(len(picture.shown), MAX_NODES))
 
 
-def _fitted(
-    picture: Picture, shape: Shape, direction: str | None, in_view: Collection[int] = ()
-) -> tuple[Picture, Plan]:
-    for group in _choices(replace(picture, has_legend=False), direction, in_view):
-        plans = list(_plans(group[0], shape))
-        pairs = ((each, plan) for each in group for plan in plans)
-        best, plan = max(pairs, key=lambda pair: min(AMPLE_SCALE, pair[1].scale(pair[0])))
-        if plan.scale(best) >= LEAST_SCALE:
+def _fitted(picture: Picture, shape: Shape, direction: str | None, title: str) -> tuple[Picture, Plan]:
+    for shown in _foldings(picture, ()):
+        folded = replace(picture, shown=shown)
+        fitting, plans = Fitting([folded]), list(_plans(folded, shape, title))
+        # Large type for the segments counts for more than large nodes, but not for more than the mix in the nodes.
+        kinds = [list(kind) for _, kind in groupby(_layouts(folded, direction), lambda each: each.density.mix > 0)]
+        pairs = [(layout, plan) for kind in kinds for plan in plans for layout in kind]
+        if found := next((pair for pair in pairs if fitting.scale(pair[0], pair[1].room) >= MIN_SCALE), None):
             break
-    return best, plan
+    layout, plan = found or max(pairs, key=lambda pair: fitting.scale(pair[0], pair[1].room))
+    return folded.in_layout(fitting.filling(layout, plan.room, MAX_SCALE)), plan
 
 
-def arranged_for(picture: Picture, shape: Shape, in_view: Collection[int] = ()) -> Picture:
-    """As it would stand on a slide of that shape, but with nothing around it."""
-    return replace(_fitted(picture, shape, None, in_view)[0], has_legend=picture.has_legend)
+def arranged_for(picture: Picture, room: Size, in_view: Collection[int] = ()) -> Picture:
+    """Lay a tree out, and fold it if need be, so that its text can be read in a room of its own."""
+    for shown in _foldings(picture, in_view):
+        fitting = Fitting([replace(picture, shown=shown)])
+        layout = fitting.best(room, _layouts(picture, None), MIN_SCALE)
+        if fitting.scale(layout, room) >= MIN_SCALE:
+            break
+    return fitting.pictures[0].in_layout(layout)
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,35 +164,12 @@ class Slide(Drawing):
     title: str = ""  # in the user's own words
 
     @cached_property
-    def _fit(self) -> tuple[Picture, Plan]:
+    def shapes(self) -> Group:
         with self.picture.voice.speaking():
-            return _fitted(self.picture, self.shape, self.direction)
-
-    @cached_property
-    def dot(self) -> str:
-        """The tree keeps the places that Graphviz gave it. The page is drawn around it, and the whole is scaled."""
-        (picture, plan), shape = self._fit, self.shape
-        laid_out, factor = draw(picture.dot, "dot").decode(), 1 / plan.scale(picture)
-        left, low, right, high = map(float, re.findall(r'\bbb="([^"]*)"', laid_out)[0].split(","))
-
-        def node(name: str, x: float, y: float, attributes: str) -> str:
-            """With its centre so far from the page's top left corner."""
-            x, y = (x - MARGIN - plan.room[0] / 2) * factor, (y - plan.top - plan.room[1] / 2) * factor
-            return f'{name} [pos="{(left + right) / 2 + x:.2f},{(low + high) / 2 - y:.2f}" {attributes}];\n'
-
-        inches = shape.width / POINTS_AN_INCH, shape.height / POINTS_AN_INCH
-        extent = f"width={inches[0] * factor:.4f} height={inches[1] * factor:.4f}"
-        added = [node("paper", shape.width / 2, shape.height / 2, f'label="" style=invis fixedsize=true {extent}')]
-        with picture.voice.speaking():
-            for number, block in enumerate(plan.blocks):
-                width, height = (side / factor for side in _size(block.label, factor))
-                look = f"shape=plain label=<{block.label(factor)}>"
-                added.append(node(f"text{number}", block.left + width / 2, block.top + height / 2, look))
-        page = f'graph [layout=nop2 pad=0 size="{inches[0]:.4f},{inches[1]:.4f}!"];\n'
-        return f"{laid_out.rstrip().removesuffix('}')}{page}{''.join(added)}}}\n"
-
-    def with_hovers(self, svg: str) -> str:
-        return re.sub(r"<title>text\d+</title>\n", "", self._fit[0].with_hovers(svg))
+            picture, plan = _fitted(self.picture, self.shape, self.direction, self.title)
+            tree = picture.tree_shapes().scaled(min(MAX_SCALE, scale_in(plan.room, picture.size)))
+        left, top = ((room - size) / 2 for room, size in zip(plan.room, tree.size, strict=True))
+        return on_paper([*plan.around, tree.at(MARGIN + left, plan.top + top)], (self.shape.width, self.shape.height))
 
     @property
     def png_scale(self) -> float:

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from math import floor
 
 import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.engine.routing import Layer, descend
-from treeviz.engine.splits import Presence, Split, Threshold
+from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.calculation import binned, groups, values_at
@@ -22,21 +23,28 @@ class Histogram:
     bins_below: int = 0  # the threshold
 
 
-def histogram(training: Training, layer: Layer, split: Split, bins: int) -> Histogram:
-    """A threshold falls on an edge, so that no bin holds rows of both branches."""
+def _edges(values: Floats, bound: float, bins: int, by_whole_numbers: bool) -> tuple[Floats, int]:
+    """Give the edges of the bins, and how many bins lie below the threshold."""
+    low, high = values.min(initial=bound), values.max(initial=bound)
+    if by_whole_numbers and high / 2 - low / 2 < bins / 2 and abs(high) < 2**50 and not (values % 1).any():
+        return np.arange(floor(low), floor(high) + 2) - 0.5, floor(bound) - floor(low) + 1
+    share = (bound / 2 - low / 2) / ((high / 2 - low / 2) or 1)
+    below = int(np.clip(round(share * bins), 1, bins - 1))
+    halves = np.linspace(low / 2, bound / 2, below + 1), np.linspace(bound / 2, high / 2, bins - below + 1)
+    return 2 * np.concatenate([halves[0], halves[1][1:]]), below
+
+
+def histogram(training: Training, layer: Layer, split: Split, bins: int, by_whole_numbers: bool = False) -> Histogram:
+    """A threshold falls on an edge, so that no bin holds rows of both branches.
+
+    With `by_whole_numbers`, a feature that has no more of them than there are bins gets a bin for each.
+    """
     values = values_at(training, layer, split.feature)
     keep = ~np.isnan(values)
     edges, codes, below = np.zeros(0), list[int](), 0
     if isinstance(split, Threshold):
-        low, high = values[keep].min(initial=split.bound), values[keep].max(initial=split.bound)
-        share = (split.bound / 2 - low / 2) / ((high / 2 - low / 2) or 1)
-        below = int(np.clip(round(share * bins), 1, bins - 1))
-        halves = (
-            np.linspace(low / 2, split.bound / 2, below + 1),
-            np.linspace(split.bound / 2, high / 2, bins - below + 1),
-        )
-        edges = 2 * np.concatenate([halves[0], halves[1][1:]])
-        slots = edges[1:-1].searchsorted(values)
+        edges, below = _edges(values[keep], split.bound, bins, by_whole_numbers)
+        slots, bins = edges[1:-1].searchsorted(values), len(edges) - 1
     else:
         present, places = np.unique(values[keep], return_inverse=True)
         sizes = np.bincount(places, training.table.copies[layer.rows[keep]])
@@ -49,11 +57,11 @@ def histogram(training: Training, layer: Layer, split: Split, bins: int) -> Hist
 
 
 def histograms(training: Training, tree: Tree, shown: Collection[int], bins: int) -> dict[int, Histogram]:
-    """For the shown nodes that split on a feature's values."""
+    """Give a histogram for each shown node that cuts a number at a threshold."""
     top = tree.changed({index: tree.nodes[index].as_leaf(Reason.OPEN) for index in tree.splits if index not in shown})
     found = {}
     for layer, _ in descend(top, training.table.x, training.root):
         for index in layer.nodes.tolist():
-            if (split := top.nodes[index].split) and not isinstance(split, Presence):
-                found[index] = histogram(training, layer.only(layer.nodes == index), split, bins)
+            if isinstance(split := top.nodes[index].split, Threshold):
+                found[index] = histogram(training, layer.only(layer.nodes == index), split, bins, by_whole_numbers=True)
     return found

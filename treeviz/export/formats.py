@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from treeviz.draw.dot import as_dot
 from treeviz.draw.drawing import Drawing
 from treeviz.draw.picture import Picture
 from treeviz.draw.slides import SHAPES, Slide
@@ -49,8 +50,10 @@ EXPORTS = {
     "png": Export("PNG", "image/png", lambda each: each.drawing.png(), is_picture=True, needs_fonts=True),
     "svg": Export("SVG", "image/svg+xml", lambda each: each.drawing.svg.encode(), is_picture=True),
     "pdf": Export("PDF", "application/pdf", lambda each: each.drawing.pdf(), is_picture=True, needs_fonts=True),
-    "html": Export(msg("Web page to send"), "text/html", lambda each: page(each.picture, each.leaves()).encode()),
-    "dot": Export("DOT", "text/vnd.graphviz", lambda each: each.picture.dot.encode()),
+    "html": Export(
+        msg("Web page to send"), "text/html", lambda each: page(each.picture, each.leaves(), each.title).encode()
+    ),
+    "dot": Export("DOT", "text/vnd.graphviz", lambda each: as_dot(each.picture).encode()),
     "txt": Export(msg("Rules"), "text/plain", lambda each: rules(each.tree).encode()),
     "py": Export("Python", "text/x-python", lambda each: python_module(each.tree).encode()),
     "sql": Export("SQL", "application/sql", lambda each: sql_case(each.tree).encode()),

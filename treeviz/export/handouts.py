@@ -36,7 +36,7 @@ def _split(step: int, report: NodeReport, leaves: list[int], most_calculations: 
 
 
 def derivation(name: Text, frame: pd.DataFrame, training: Training, tree: Tree) -> str:
-    picture = printing.fitted(tree)
+    picture = printing.fitted(tree, details=training)
     asking = [index for index in tree.depth_first() if picture.shown.get(index)]
     size: Text = msg("{leaves}, depth {depth}.", leaves=leaf_count(tree.leaves), depth=tree.depth)
     if len(picture.shown) < len(tree):

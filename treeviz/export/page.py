@@ -6,20 +6,20 @@ from dataclasses import replace
 from typing import Any
 
 from treeviz.assets import FOLDER, source
-from treeviz.draw.cards import Density
-from treeviz.draw.drawing import FONT
+from treeviz.draw.fitting import READABLE, Fitting
 from treeviz.draw.folding import fold
-from treeviz.draw.layouts import BRANCHING, LINE_PITCH, LISTED, Layout
+from treeviz.draw.lettering import FONT
 from treeviz.draw.picture import Picture
 from treeviz.draw.scenes import canvas
 from treeviz.draw.scenes import leaves as table
-from treeviz.draw.slides import LEAST_SCALE
+from treeviz.draw.scenes.canvas import Offer
+from treeviz.draw.slides import default_title
 from treeviz.engine.routing import shares_of_missing
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.files.units import with_unit
-from treeviz.messages import Text, current_language, joined, msg, msg_as, plural, shorten, tr
+from treeviz.messages import Text, current_language, joined, msg, msg_as, plural, tr
 from treeviz.numerics import TOLERANCE
 from treeviz.phrase import words
 from treeviz.phrase.escape import for_html, printable
@@ -28,7 +28,8 @@ from treeviz.phrase.numbers import leaf_count, quantity
 from treeviz.phrase.targets import prediction
 
 MOST_NODES = 255  # that are drawn, unless more were asked for. The form and the figures know them all
-WIDTH, HEIGHT = 900, 540  # of the picture's room on a laptop, in pixels
+MAX_READ_NODES = 80  # that could ever be read at once
+ROOM, BAR = (930, 520), 34  # of the picture on a laptop, and the height of its tools, in pixels
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 _INPUTS = {"number": "number", "date": "date", "datetime": "datetime-local", "time": "time"}
 
@@ -41,18 +42,13 @@ class Page(str):
         return f'<iframe {look} srcdoc="{html.escape(self)}"></iframe>'
 
 
-def _scale(picture: Picture) -> float:
-    return min(1, WIDTH / picture.size[0], HEIGHT / picture.size[1])
-
-
-def _picture(given: Picture, leaves: Leaves) -> Picture:
-    """In the layout that shows it whole. One that is too large for any is a list, unless it has stubs."""
-    shown = fold(leaves.tree, max(MOST_NODES, len(given.shown)), leaves.top)
-    pictures = [replace(given, shown=shown, has_legend=False, layout=each) for each in BRANCHING]
-    best = max(pictures, key=_scale)
-    if _scale(best) >= LEAST_SCALE:
-        return best
-    return replace(best, layout=LISTED if len(shown) == len(leaves.tree) else Layout(density=Density.BRIEF))
+def _offers(picture: Picture) -> list[Offer]:
+    """A tree that is too large to read is seen whole as bands."""
+    fitting = Fitting([picture])
+    if len(picture.shown) <= MAX_READ_NODES and fitting.scale(fitting.best(ROOM), ROOM) >= READABLE:
+        return canvas.offers(fitting, [ROOM])
+    overview = fitting.overview(ROOM)
+    return [Offer(overview, fitting.size(overview))]
 
 
 def _question(split: Split) -> dict[str, Any]:
@@ -113,14 +109,14 @@ def _outcomes(tree: Tree) -> dict[str, Any]:
     return {"around": [printable(before), printable(after)], "decimals": min(decimals, 20)}
 
 
-def _data(picture: Picture, says: LeafWords) -> str:
+def _data(picture: Picture, says: LeafWords, drawings: list[dict[str, Any]], is_overview: bool) -> str:
+    """The first drawing is already in the page, where it shows without a script."""
     tree = picture.tree
     data = {
         "canvas": canvas.scene(picture, {"fold": canvas.folding_tool()})
-        | {"height": HEIGHT + 34, "mayShrink": _scale(picture) >= LEAST_SCALE},
+        | {"height": ROOM[1] + BAR, "isOverview": is_overview, "drawings": [drawings[0] | {"svg": ""}, *drawings[1:]]},
         "styles": {name: source(FOLDER / f"{name}.css") for name in ("canvas", "leaves")},
         "frame": source(FOLDER / "canvas.html"),
-        "linePitch": LINE_PITCH if picture.layout == LISTED else None,
         "leaves": table.scene(says.leaves),
         "nodes": [_node(says, index) for index in range(len(tree))],
         "fields": [_field(tree, index) for index in dict.fromkeys(n.split.feature for n in tree.nodes if n.split)],
@@ -130,28 +126,30 @@ def _data(picture: Picture, says: LeafWords) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def page(given: Picture, leaves: Leaves) -> Page:
+def page(given: Picture, leaves: Leaves, title: str = "") -> Page:
     """It shows rates in the picture only if the given one does. Of three classes or more, it then lists none."""
     if given.leaves is None and len(leaves.tree.schema.classes) > 2:
         leaves = replace(leaves, has_levels=False)
-    picture, says, tree = _picture(given, leaves), LeafWords(leaves), leaves.tree
-    title = for_html(msg("A decision tree for {target}", target=shorten(tree.schema.target.name, 80)))
+    says, tree = LeafWords(leaves), leaves.tree
+    picture = replace(given, shown=fold(tree, max(MOST_NODES, len(given.shown)), leaves.top), has_legend=False)
+    offers = _offers(picture)
+    drawings, title = canvas.drawings(picture, offers), for_html(title or default_title(picture))
     about = joined(
         [words.recipe_name(tree.recipe), leaf_count(tree.leaves), msg("depth {depth}", depth=tree.depth)], " · "
     )
     form, clear, listing = map(for_html, [msg("Try a row"), msg("Clear"), msg_as("a table", "Leaves")])
-    footnotes = "".join(f'<p class="aside">{for_html(note)}</p>' for _, note in picture.footnotes)
+    footnotes = "".join(f'<p class="aside">{for_html(note)}</p>' for _, note in picture.wording.footnotes)
     return Page(f"""<!doctype html>
 <html lang="{current_language()}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <title>{title}</title><style>:root {{ --st-font: {FONT}; }}
 {source(FOLDER / "page.css")}</style></head>
 <body><header><h1>{title}</h1><span class="aside">{for_html(about)}</span><p>{for_html(says.headline)}</p></header>
-<main><div><div id="canvas">{picture.svg}</div>{footnotes}</div>
+<main><div><div id="canvas">{drawings[0]["svg"]}</div>{footnotes}</div>
 <aside><section id="node" aria-live="polite"></section>
 <form id="row"><h2>{form}</h2><div id="fields"></div>
 <p><button type="reset">{clear}</button></p></form></aside></main>
 <h2>{listing}</h2><div id="leaves"></div>
-<script type="application/json" id="data">{_data(picture, says)}</script>
+<script type="application/json" id="data">{_data(picture, says, drawings, offers[0].layout.magnification > 1)}</script>
 <script type="module">{source(FOLDER / "page.js")}</script></body></html>
 """)

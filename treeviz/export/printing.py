@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from treeviz.draw.drawing import FONT
 from treeviz.draw.folding import fold
+from treeviz.draw.lettering import FONT
 from treeviz.draw.picture import Picture
-from treeviz.draw.slides import Shape, arranged_for
+from treeviz.draw.slides import arranged_for
+from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.messages import Text, current_language, msg
 from treeviz.phrase.document import LONGEST_CELL, STYLE, Block, Grid, Paragraph, as_html, width_of
@@ -14,7 +15,7 @@ from treeviz.phrase.escape import for_html
 
 MOST_NODES = 31
 LINE_WIDTH = 100  # in characters of a table
-FIGURE = Shape("", 640, 720, 1)  # the room for a tree, before the page shrinks it to 0.8
+FIGURE = 590, 660  # the room for a tree, before the page shrinks it to 0.8
 NEW_PAGE = '<div class="new-page"></div>'
 
 _STYLE = """
@@ -101,9 +102,11 @@ def first_rows(shown: int, total: int) -> list[Block]:
     return [Paragraph(said, "aside")] * (shown < total)
 
 
-def fitted(tree: Tree, keep: Collection[int] = (), lit: Collection[int] = ()) -> Picture:
+def fitted(
+    tree: Tree, keep: Collection[int] = (), lit: Collection[int] = (), details: Training | None = None
+) -> Picture:
     """Laid out, and folded if need be, so that its text can be read on the page."""
-    return arranged_for(Picture(tree, fold(tree, MOST_NODES, keep), lit=lit), FIGURE, keep)
+    return arranged_for(Picture(tree, fold(tree, MOST_NODES, keep), details, lit=lit), FIGURE, keep)
 
 
 def figure(picture: Picture) -> str:

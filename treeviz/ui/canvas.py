@@ -6,29 +6,29 @@ from typing import Any
 
 import streamlit as st
 
-from treeviz.draw.drawing import NoGraphviz
+from treeviz.draw.backend import NoGraphviz
+from treeviz.draw.dot import as_dot
+from treeviz.draw.fitting import Fitting
 from treeviz.draw.folding import fold, hidden_below
 from treeviz.draw.marks import NO_MARKS, Marks
 from treeviz.draw.picture import Picture
-from treeviz.draw.scenes.canvas import Tools, folding_tool, scene
+from treeviz.draw.scenes.canvas import Offer, Tools, drawings, folding_tool, scene, verdicts
 from treeviz.draw.scenes.plane import inks
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
-from treeviz.messages import msg, shorten, tr
+from treeviz.messages import msg, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
-from treeviz.phrase.escape import printable
-from treeviz.phrase.targets import prediction
 from treeviz.ui import components, controls, framing, session, widgets
 from treeviz.ui.actions import Action
-from treeviz.ui.framing import Room
+from treeviz.ui.framing import Framing, Room, Subject
 from treeviz.ui.memory import Memory
 from treeviz.ui.reel import Reel
 from treeviz.ui.view import Folds
 
-MOST_NODES = 200  # Graphviz stops every other visitor's script while it lays out
-_DEEPEST_KEPT = 60
+MOST_NODES = 1_000  # Graphviz stops every other visitor's script while it lays out
+MAX_KEPT, _DEEPEST_KEPT = 50, 60
 
 
 def _folds(slot: int) -> Folds:
@@ -43,17 +43,15 @@ def _refold(slot: int, action: str, node: int) -> None:
     session.update(folds=tuple(folds) if any(each != Folds() for each in folds) else ())
 
 
-def _tools(can_fold: bool, is_folded: bool, is_unfolded: bool) -> Tools:
-    return {
-        "fold": folding_tool() if can_fold else None,
-        "unfold": {"textContent": tr("Refold") if is_unfolded else tr("Unfold")} if is_folded or is_unfolded else None,
-    }
+def _tools(can_fold: bool, is_folded: bool, is_overview: bool) -> Tools:
+    whole = {"textContent": tr("Top levels") if is_overview else tr("Whole tree")}
+    return {"fold": folding_tool() if can_fold else None, "unfold": whole if is_folded or is_overview else None}
 
 
 def _without_graphviz(
     key: str, picture: Picture, selected: int | None, on_select: Callable[[int], Action] | None
 ) -> None:
-    st.graphviz_chart(picture.dot)
+    st.graphviz_chart(as_dot(picture))
     if on_select:
         asks, stops = msg("Node {number} splits on {split}"), msg("Node {number} stops and predicts {prediction}")
         names = {
@@ -61,6 +59,22 @@ def _without_graphviz(
             for index in sorted(picture.shown)
         }
         controls.pick(msg("Node"), names, selected, on_select, key=f"{key}.node")
+
+
+def _picture(subject: Subject, shown: tuple[tuple[int, tuple[int, ...]], ...]) -> Picture:
+    nodes = {index: list(children) for index, children in shown}
+    return Picture(subject.tree, nodes, subject.details, has_legend=False, leaves=subject.leaves)
+
+
+def _overview(picture: Picture, room: Room, width: int) -> tuple[Offer]:
+    fitting = Fitting([picture])
+    layout = fitting.overview(room.inside(width, len(picture.wording.footnotes)))
+    return (Offer(layout, fitting.size(layout)),)
+
+
+def subject(tree: Tree, details: Training | None, keep: Iterable[int] = (), leaves: Leaves | None = None) -> Subject:
+    kept = tuple(index for index in keep if tree.depths[index] < _DEEPEST_KEPT)[:MAX_KEPT]
+    return Subject(tree, details, kept, leaves)
 
 
 def show(
@@ -76,23 +90,27 @@ def show(
     slot: int = 0,
     memory: Memory | None = None,
     reel: Reel | None = None,
+    framed: Framing | None = None,
 ) -> Picture:
-    """Returns the picture as drawn, with its legend. Each canvas of a page has a `slot` for its folds."""
-    memory = memory or session.current().memory
-    focus = marks.centre
-    kept = tuple(index for index in keep if tree.depths[index] < _DEEPEST_KEPT)[: MOST_NODES // 4]
-    framed = framing.frame(memory, tree, details, room, kept, leaves)
-    folds = _folds(slot) if framed.can_fold else Folds()
+    """Draw a tree, and return its picture with a legend.
+
+    Each canvas of a page has a `slot` for its folds. Trees that stand side by side are `framed` together.
+    """
+    memory, focus, own = memory or session.current().memory, marks.centre, subject(tree, details, keep, leaves)
+    framed, folds = framed or framing.frame(memory, room, own), _folds(slot)
+    is_overview = folds.is_unfolded and framed.budget is not None
     shown = fold(
         tree,
-        MOST_NODES if folds.is_unfolded else framed.budget,
-        (focus, *kept) if tree.depths[focus] < _DEEPEST_KEPT else kept,
+        MOST_NODES if is_overview else framed.budget,
+        (focus, *own.keep) if tree.depths[focus] < _DEEPEST_KEPT else own.keep,
         folds.opened,
         folds.closed.difference(tree.path_to(focus)[:-1]),
     )
-    picture = framing.picture(memory, tree, shown, details, framed.layout, leaves)
+    nodes = tuple((index, tuple(children)) for index, children in sorted(shown.items()))
+    picture = memory.render(_picture, own._replace(details=None) if is_overview else own, nodes)
     try:
-        svg = picture.svg
+        offers = memory.render(_overview, picture, room, framed.width) if is_overview else framed.offers
+        drawn = memory.render(drawings, picture, offers, is_large=is_overview)
     except NoGraphviz:
         _without_graphviz(key, picture, marks.selected, on_select)
         return picture
@@ -106,23 +124,22 @@ def show(
             session.perform(on_select(action["node"]))
 
     is_folded = any(hidden_below(tree, shown, index) for index in shown)
-    can_fold = framed.can_fold and on_select is not None and focus > 0 and bool(shown.get(focus))
-    frames = reel.marks if reel else {}
+    can_fold = on_select is not None and focus > 0 and bool(shown.get(focus))
+    frames, footnotes = reel.marks if reel else {}, picture.wording.footnotes
     pending = {index for each in (marks, *frames.values()) for index in each.pending if index in shown}
     data = {
-        "svg": svg,
-        **scene(picture, _tools(can_fold, is_folded, folds.is_unfolded)),
-        "height": room.height_for(picture, framed.width),
-        "footnotes": len(picture.footnotes),
+        "drawings": drawn,
+        **scene(picture, _tools(can_fold, is_folded and framed.budget is not None, is_overview)),
+        "height": room.height - framing.FOOTNOTE_HEIGHT * min(2, len(footnotes)),
+        "footnotes": len(footnotes),
         "marks": marks.among(shown),
         "reel": reel and {"id": reel.id, "marks": {frame: each.among(shown) for frame, each in frames.items()}},
         "inks": inks(tree.schema) if reel else [],
-        "answers": {k: printable(shorten(prediction(tree, k), 12)) for k in sorted(pending)},
+        "answers": {index: verdicts(picture, index) for index in sorted(pending)},
         "focus": focus,
         "selectable": on_select is not None,
-        "fitsAll": folds.is_unfolded,
-        "mayShrink": framed.budget is None or bool(kept and not on_select),  # a row's path is read from end to end
+        "isOverview": is_overview,
     }
     components.mount("canvas", key, data, action=act)
-    widgets.show(*(Paragraph(note, "aside") for node, note in picture.footnotes if node not in marks.hidden))
-    return replace(picture, has_legend=True)
+    widgets.show(*(Paragraph(note, "aside") for node, note in footnotes if node not in marks.hidden))
+    return replace(picture, has_legend=True, layout=offers[0].layout if is_overview else framed.layout)

@@ -1,12 +1,16 @@
-"""How to draw a tree so that it fits its room on a projector, with no text under 12 px."""
+"""How much of a tree to draw on a page, in which layouts, and how much of the page's width that takes."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from treeviz.draw.drawing import NoGraphviz
-from treeviz.draw.folding import BUDGETS, Shown, fold
-from treeviz.draw.layouts import BRANCHING, LISTED, USUAL_LAYOUT, Layout
+from treeviz.draw.backend import NoGraphviz
+from treeviz.draw.fitting import EVERY_LAYOUT, READABLE, Fitting
+from treeviz.draw.folding import BUDGETS, fold
+from treeviz.draw.layouts import BRANCHING, COMPACT, DEFAULT_LAYOUT, Layout
 from treeviz.draw.picture import Picture
+from treeviz.draw.scenes.canvas import Offer, offers
+from treeviz.draw.shapes import Size
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
@@ -14,91 +18,92 @@ from treeviz.explain.leaves import Leaves
 from treeviz.ui.memory import Memory
 
 LEAST_HEIGHT = 530  # that holds any readable tree, if only indented
-FOOTNOTE_HEIGHT = 34
+FOOTNOTE_HEIGHT = 26
+LAPTOP, MONITOR = 118, 1.45  # how much lower a room is in a window 650 px high, and how many times larger at full HD
+MAX_WHOLE_NODES = 45  # of a tree that could fit, though it has more leaves than are sure to
+_WITH_COUNTS = [layout for layout in BRANCHING if layout.density.has_count]
 
 
 @dataclass(frozen=True)
 class Room:
-    """In pixels, with the canvas's border and its bar."""
+    """A canvas in a window of 1366 x 768, in pixels, with its border and its bar."""
 
     width: int = 620
     height: int = 590
-    wider: tuple[int, ...] = ()  # what the page can make of the width, to show a small tree whole
+    wider: tuple[int, ...] = ()  # what the page can make of the width. The last is for a tree that nothing else holds
 
-    def _spare_height(self, size: tuple[int, int], width: int) -> int:
+    def inside(self, width: int, footnotes: int) -> Size:
+        """Give the room for the tree itself."""
         bar = 34 if width > 480 else 62  # the legend and the tools take one line or two
-        return self.height - bar - size[1]
+        return width - 2, self.height - bar - FOOTNOTE_HEIGHT * min(2, footnotes)
 
-    def holds(self, size: tuple[int, int], width: int) -> bool:
-        return size[0] <= width - 2 and self._spare_height(size, width) >= 0
 
-    def height_for(self, picture: Picture, width: int) -> int:
-        """What the tree can spare goes to its footnotes, so that the buttons below them stay on the screen."""
-        spare = max(0, self._spare_height(picture.size, width))
-        return self.height - min(spare, FOOTNOTE_HEIGHT * len(picture.footnotes))
+class Subject(NamedTuple):
+    """A tree as it is to be shown."""
+
+    tree: Tree
+    details: Training | None = None  # its rows, for the histograms
+    keep: tuple[int, ...] = ()  # nodes that are never folded away
+    leaves: Leaves | None = None
+
+    def picture(self, budget: int | None) -> Picture:
+        shown = fold(self.tree, budget, self.keep)
+        return Picture(self.tree, shown, self.details, has_legend=False, leaves=self.leaves)
 
 
 @dataclass(frozen=True)
 class Framing:
-    layout: Layout
     budget: int | None  # of nodes, or None for all
     width: int  # that the canvas needs
-
-    @property
-    def can_fold(self) -> bool:
-        return self.layout != LISTED
+    layout: Layout  # in a window of 1366 x 768
+    offers: tuple[Offer, ...]  # for windows of every size
 
 
-def _picture(
-    tree: Tree,
-    shown: tuple[tuple[int, tuple[int, ...]], ...],
-    details: Training | None,
-    layout: Layout,
-    leaves: Leaves | None,
-) -> Picture:
-    return Picture(tree, {index: list(children) for index, children in shown}, details, False, layout, leaves=leaves)
+def _rooms(fitting: Fitting, room: Room, width: int) -> tuple[Size, Size, Size]:
+    """Give the tree's room on a large monitor, a projector and a laptop."""
+    across, down = room.inside(width, max(len(picture.wording.footnotes) for picture in fitting.pictures))
+    return (MONITOR * across, MONITOR * down), (across, down), (across, max(down - LAPTOP, 0.7 * down))
 
 
-def picture(
-    memory: Memory, tree: Tree, shown: Shown, details: Training | None, layout: Layout, leaves: Leaves | None
-) -> Picture:
-    """Without its legend, which the canvas draws."""
-    key = tuple((index, tuple(children)) for index, children in sorted(shown.items()))
-    return memory.render(_picture, tree, key, details, layout, leaves)
+def _fits(fitting: Fitting, room: Room, width: int, layouts: list[Layout]) -> bool:
+    return any(fitting.scale(layout, _rooms(fitting, room, width)[1]) >= READABLE for layout in layouts)
 
 
-def _frame(
-    memory: Memory, tree: Tree, details: Training | None, room: Room, keep: tuple[int, ...], leaves: Leaves | None
-) -> Framing:
-    def fits(framing: Framing) -> bool:
-        shown = fold(tree, framing.budget, keep)
-        return room.holds(picture(memory, tree, shown, details, framing.layout, leaves).size, framing.width)
+def _width(fitting: Fitting, room: Room) -> int | None:
+    """Find the width that shows the trees whole. A little more is better than briefer nodes."""
+    is_small = all(picture.tree.leaves <= READABLE_LEAVES for picture in fitting.pictures)
+    layouts = list(EVERY_LAYOUT) if is_small else _WITH_COUNTS
 
-    whole = _whole(room, bool(details)) if tree.leaves <= READABLE_LEAVES else []
-    folded = [Framing(USUAL_LAYOUT, budget, room.width) for budget in BUDGETS]
-    # Fewer nodes take less room, so halving finds the most that fit with few layouts.
-    return next(filter(fits, whole), None) or folded[bisect_left(folded, True, hi=len(folded) - 1, key=fits)]
+    def briefness(width: int) -> int:
+        return sum(EVERY_LAYOUT.index(fitting.best(each)) for each in _rooms(fitting, room, width)[1:])
 
-
-def _whole(room: Room, has_histograms: bool) -> list[Framing]:
-    """The fullest layout and the least width first."""
-    widths = (room.width, *room.wider)
-    layouts = [layout for layout in (*BRANCHING, LISTED) if not has_histograms or layout.has_room_for_histograms]
-    # A little more width is better than briefer cards. The whole page is the last resort: the rows lose their place.
-    stages = [widths[:-1], widths[-1:]] if room.wider else [widths]
-    return [Framing(layout, None, width) for stage in stages for layout in layouts for width in stage]
+    beside = [width for width in (room.width, *room.wider[:-1]) if _fits(fitting, room, width, layouts)]
+    if beside:
+        return min(beside, key=briefness)
+    return (room.wider or (room.width,))[-1] if is_small else None
 
 
-def frame(
-    memory: Memory,
-    tree: Tree,
-    details: Training | None,
-    room: Room,
-    keep: tuple[int, ...] = (),
-    leaves: Leaves | None = None,
-) -> Framing:
-    """A small tree whole, and of a larger one as many nodes as fit beside those to `keep`."""
+def _frame(subjects: tuple[Subject, ...], room: Room) -> Framing:
+    def folded(budget: int | None) -> Fitting:
+        return Fitting([subject.picture(budget) for subject in subjects])
+
+    budget, width = None, None
+    if all(len(subject.tree) <= MAX_WHOLE_NODES or subject.tree.leaves <= READABLE_LEAVES for subject in subjects):
+        width = _width(fitting := folded(None), room)
+    if width is None:
+        width, compact = room.width, [Layout(density=COMPACT)]
+        # Fewer nodes take less room, so halving finds the most that fit with few layouts.
+        first = bisect_left(
+            BUDGETS, True, hi=len(BUDGETS) - 1, key=lambda k: _fits(folded(k), room, room.width, compact)
+        )
+        fitting = folded(budget := BUDGETS[first])
+    rooms = _rooms(fitting, room, width)
+    return Framing(budget, width, fitting.best(rooms[1]), tuple(offers(fitting, rooms)))
+
+
+def frame(memory: Memory, room: Room, *subjects: Subject) -> Framing:
+    """Show small trees whole, and of larger ones as many nodes as fit. Several share a layout and a scale."""
     try:
-        return memory.render(_frame, memory, tree, details, room, keep, leaves)
+        return memory.render(_frame, subjects, room)
     except NoGraphviz:
-        return Framing(USUAL_LAYOUT, BUDGETS[0], room.width)
+        return Framing(BUDGETS[0], room.width, DEFAULT_LAYOUT, (Offer(DEFAULT_LAYOUT, (room.width, room.height)),))

@@ -232,7 +232,7 @@ class Study(Source):
     @property
     def histograms(self) -> Training | None:
         """The rows, if the nodes are to show them."""
-        return self.grown.training if self.view.detail else None
+        return self.grown.training
 
     @property
     def positive(self) -> int | None:

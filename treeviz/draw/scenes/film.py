@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from treeviz.draw.labels import whole_lengths
+from treeviz.arrays import apportioned
 from treeviz.draw.marks import Marks
 from treeviz.draw.scenes import scores
 from treeviz.draw.scenes.plane import TARGET, Axis, Scene, axis_scene, column, inks, inks_of, region
@@ -29,7 +29,7 @@ def _runners(tree: Tree, index: int) -> tuple[tuple[int, int], ...]:
     """A dot for each row or, of many, in their proportions."""
     children = [tree.nodes[child] for child in tree.nodes[index].children]
     weights = np.array([child.counts if tree.schema.classes else [child.weight] for child in children])
-    counts = np.reshape(whole_lengths(weights.ravel(), min(MOST_RUNNERS, tree.nodes[index].rows)), weights.shape)
+    counts = np.reshape(apportioned(weights.ravel(), min(MOST_RUNNERS, tree.nodes[index].rows)), weights.shape)
     cells = ((tree.nodes[index].children[branch], ink) for branch, ink in np.argwhere(counts).tolist())
     return tuple(cell for cell, count in zip(cells, counts[counts > 0].tolist(), strict=True) for _ in range(count))
 

@@ -29,7 +29,7 @@ from treeviz.ui.view import View
 
 # Of the samples of numbers alone, only this one has the two criteria take different features at the root.
 _ENTROPY_AGAINST_GINI = View(data="wine", algorithm="cart", criterion="entropy", depth=2, against=("cart",))
-WIDTH, HEIGHT = 1030, 390
+WIDTH, HEIGHT = 1030, 540
 MOST_DIFFERENCES = 30
 
 
@@ -103,27 +103,25 @@ def _marks(compared: Compared, position: int) -> Marks:
     return Marks(lit=counts, difference=difference, notes=leaves, focus=max(leaves, key=counts.__getitem__, default=0))
 
 
-def _room(compared: Compared) -> Room:
-    """Taller, if only that shows every tree whole."""
-    rooms = [Room(WIDTH // len(compared.grown), height) for height in (HEIGHT, framing.LEAST_HEIGHT)]
-    frame = partial(framing.frame, compared.study.memory)
-    return next(
-        (room for room in rooms if not any(frame(each.tree, None, room).budget for each in compared.grown)), rooms[0]
-    )
-
-
 def _select(start: int, index: int) -> Action:
     return actions.change_view(node=start + index)
 
 
 def pictures(compared: Compared) -> None:
-    room, columns = _room(compared), st.columns(len(compared.grown), gap="xsmall")
+    room, columns = Room(WIDTH // len(compared.grown), HEIGHT), st.columns(len(compared.grown), gap="xsmall")
+    subjects = [
+        canvas.subject(grown.tree, grown.training, [place[position] for place in compared.found.differences[:1]])
+        for position, grown in enumerate(compared.grown)
+    ]
+    framed = framing.frame(compared.study.memory, room, *subjects)
     for position, (grown, column) in enumerate(zip(compared.grown, columns, strict=True)):
         top = column.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
         key, select = f"tree-{texts.LETTERS[position]}", partial(_select, compared.starts[position])
-        keep = [place[position] for place in compared.found.differences[:1]]
+        marks, keep = _marks(compared, position), subjects[position].keep
         with column:
-            picture = canvas.show(key, grown.tree, room, _marks(compared, position), select, keep=keep, slot=position)
+            picture = canvas.show(
+                key, grown.tree, room, marks, select, details=grown.training, keep=keep, slot=position, framed=framed
+            )
         with top:
             if position:
                 _rival_controls(compared, position - 1)

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from treeviz.data.labels import into
-from treeviz.draw.drawing import NO_FONT, NoGraphviz
+from treeviz.draw.backend import NoGraphviz
+from treeviz.draw.drawing import NO_FONT
 from treeviz.draw.picture import Picture
 from treeviz.draw.slides import DIRECTIONS, SHAPES
 from treeviz.engine.merging import PRIVATE_ROWS, small_leaves

@@ -1,7 +1,5 @@
 """The tree in use, with the selected node or its growth beside it."""
 
-from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -33,7 +31,11 @@ LARGE = Room(600, 440)  # a tree that fits this is drawn a quarter larger for a 
 def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...], found: Leaves | None) -> tuple[Room, int]:
     """The picture's room, and the width that it takes. It gives up half the page only if that does not spoil it."""
     height = framing.LEAST_HEIGHT if study.view.lesson else max(framing.LEAST_HEIGHT, HEIGHT - height_taken)
-    frame = partial(framing.frame, study.memory, study.tree, study.histograms, keep=keep, leaves=found)
+    subject = canvas.subject(study.tree, study.histograms, keep, found)
+
+    def frame(room: Room) -> framing.Framing:
+        return framing.frame(study.memory, room, subject)
+
     if found:  # the table needs its half
         half = Room(HALF, height, (USUAL, PAGE))
         return half, frame(half).width
@@ -43,7 +45,7 @@ def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...], foun
     wider = (MOST_BESIDE,) if tab == "growth" else () if study.view.cuts else (MOST_BESIDE, PAGE)
     usual, half = Room(USUAL, height, wider), Room(HALF, height)
     framed = frame(usual)
-    if tab in ("working", "growth") and (framed.budget or frame(half) == replace(framed, width=HALF)):
+    if tab in ("working", "growth") and (framed.budget or frame(half).layout == framed.layout):
         return half, HALF
     return usual, framed.width
 

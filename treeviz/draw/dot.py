@@ -1,0 +1,104 @@
+"""A tree as DOT, which any Graphviz draws and anyone can edit. It has the picture's words, without its bands."""
+
+import graphviz
+import numpy as np
+
+from treeviz.draw import palette
+from treeviz.draw.bands import Stripe
+from treeviz.draw.folding import hidden_below
+from treeviz.draw.layouts import Direction
+from treeviz.draw.lettering import FONT, Font
+from treeviz.draw.picture import Picture
+from treeviz.explain.distribution import Histogram
+from treeviz.messages import Text, plural
+from treeviz.phrase import words
+from treeviz.phrase.escape import for_graphviz
+
+TITLE, SMALL, FAINT = Font(15, is_bold=True), Font(12), Font(12, colour=palette.FAINT_INK)
+LINE_WIDTH, FOOTNOTE_WIDTH, BAR_WIDTH = 150, 560, 90
+BLOCKS = "▁▂▃▄▅▆▇█"
+
+
+def _markup(text: Text, font: Font) -> str:
+    inner = f"<B>{for_graphviz(text)}</B>" if font.is_bold else for_graphviz(text)
+    return f'<FONT POINT-SIZE="{font.size}" COLOR="{font.colour}">{inner}</FONT>'
+
+
+def _lines(text: Text, font: Font, width: float = LINE_WIDTH) -> list[str]:
+    return [_markup(line, font) for line in font.wrapped(text, width)]
+
+
+def _table(cells: list[str]) -> str:
+    rows = "".join(f"<TR><TD>{cell}</TD></TR>" for cell in cells)
+    return f'<<TABLE BORDER="0" CELLPADDING="1" CELLSPACING="2">{rows}</TABLE>>'
+
+
+def _bar(stripes: list[Stripe]) -> str:
+    widths = [(max(1, round(share * BAR_WIDTH)), colour) for share, colour in stripes]
+    cells = "".join(f'<TD FIXEDSIZE="TRUE" WIDTH="{w}" HEIGHT="7" BGCOLOR="{colour}"></TD>' for w, colour in widths)
+    size = f'FIXEDSIZE="TRUE" WIDTH="{sum(width for width, _ in widths)}" HEIGHT="7"'
+    return f'<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="0" {size}><TR>{cells}</TR></TABLE>'
+
+
+def _histogram(found: Histogram) -> str:
+    """Write the histogram in block characters, with a stroke for the cut."""
+    totals = found.weights.sum(axis=1)
+    blocks = [BLOCKS[level] for level in np.rint((len(BLOCKS) - 1) * totals / (totals.max() or 1)).astype(int)]
+    return _markup("".join([*blocks[: found.bins_below], "│", *blocks[found.bins_below :]]), FAINT._replace(size=9))
+
+
+def _add_node(graph: graphviz.Digraph, picture: Picture, index: int) -> None:
+    cards, found = picture.cards, picture.histograms.get(index)
+    lead, value = cards.verdict(index)
+    cells = _lines(cards.question(index) or (words.titled(lead, value) if lead else value), TITLE)
+    cells += [_histogram(found)] if found and not cards.has_dots else []
+    cells += [_bar(cards.stripes(index))] if cards.share(index) else []
+    paint = cards.paint(index)
+    graph.node(
+        f"n{index}",
+        _table([*cells, _markup(cards.count(index), FAINT)]),
+        id=f"n{index}",
+        style="rounded,filled,dashed" if paint.is_dashed else "rounded,filled",
+        fillcolor=paint.fill,
+        color=palette.ACCENT if index in picture.lit else paint.stroke,
+    )
+
+
+def _add_branches(graph: graphviz.Digraph, picture: Picture, index: int) -> None:
+    for child in picture.shown[index]:
+        graph.edge(
+            f"n{index}",
+            f"n{child}",
+            _table(_lines(picture.wording.labels[child], SMALL)),
+            id=f"e{child}",
+            penwidth=f"{1 + 11 * picture.cards.share(child):.2f}",
+            color=palette.ACCENT if child in picture.lit else palette.with_opacity(picture.cards.colour(child), 0.5),
+        )
+    if hidden := hidden_below(picture.tree, picture.shown, index):
+        label = _table([_markup(plural("+ {count} node", "+ {count} nodes", hidden), FAINT)])
+        graph.node(f"s{index}", label, id=f"s{index}", style="rounded,dashed")
+        graph.edge(f"n{index}", f"s{index}", style="dashed")
+
+
+def _legend(picture: Picture) -> str:
+    entries = (
+        _markup(palette.glyph_of(symbol), SMALL._replace(colour=colour)) + _markup(f" {meaning}  ", SMALL)
+        for symbol, colour, meaning in picture.cards.legend()
+    )
+    notes = (line for _, note in picture.wording.footnotes for line in _lines(note, SMALL, FOOTNOTE_WIDTH))
+    return _table([_markup(f"{picture.legend_title} ", FAINT) + "".join(entries), *notes])
+
+
+def as_dot(picture: Picture) -> str:
+    graph = graphviz.Digraph("tree")
+    graph.attr(ordering="out", fontname=FONT, rankdir="LR" if picture.layout.direction is Direction.RIGHT else "TB")
+    graph.attr("node", shape="box", margin="0.12,0.06", fontname=FONT, color=palette.LINE)
+    graph.attr("edge", dir="none", color=palette.LINE, fontname=FONT)
+    with picture.voice.speaking():
+        if picture.has_legend:
+            graph.attr(label=_legend(picture))
+        for index in sorted(picture.shown):
+            _add_node(graph, picture, index)
+        for index in sorted(picture.shown):
+            _add_branches(graph, picture, index)
+    return graph.source

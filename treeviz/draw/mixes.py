@@ -1,0 +1,86 @@
+"""Small pictures of a node's rows: a dot for each, a bar of shares, or a histogram with the cut."""
+
+from collections.abc import Sequence
+from math import ceil, cos, pi, sin
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.draw import palette
+from treeviz.draw.bands import Stripe
+from treeviz.draw.shapes import Box, Group, Paint, Point, Polygon, column, row
+
+DOT, DOT_GAP = 8, 2.4
+BAR_HEIGHT = 7
+CUT_WIDTH = 1.5
+
+
+def _around(corners: int, *reaches: float) -> list[Point]:
+    angles = [(2 * pi * k / corners, reaches[k % len(reaches)]) for k in range(corners)]
+    return [(reach * sin(angle), -reach * cos(angle)) for angle, reach in angles]
+
+
+_ARM = [(-0.35, -1.0), (0.35, -1.0), (0.35, -0.35)]
+# The corners of each symbol but the circle and the square, about its centre and in radii.
+_CORNERS = {
+    "triangle-up": [(0.0, -1.0), (1.1, 0.95), (-1.1, 0.95)],
+    "triangle-down": [(0.0, 1.0), (1.1, -0.95), (-1.1, -0.95)],
+    "diamond": _around(4, 1.15),
+    "star": _around(10, 1.2, 0.55),
+    "cross": [*_ARM, *((-y, x) for x, y in _ARM), *((-x, -y) for x, y in _ARM), *((y, -x) for x, y in _ARM)],
+}
+
+
+def dot(symbol: str, colour: str, size: float = DOT) -> Group:
+    radius = size / 2
+    if symbol in _CORNERS:
+        corners = [(radius * (1 + x), radius * (1 + y)) for x, y in _CORNERS[symbol]]
+        return Group([Polygon(corners, Paint(colour))], size, size)
+    return Group([Box(0, 0, size, size, Paint(colour), radius if symbol == "circle" else 1)], size, size)
+
+
+def _cut(height: float) -> Group:
+    return Group([Box(0, 0, CUT_WIDTH, height, Paint(palette.INK), role="cut")], CUT_WIDTH, height)
+
+
+def dots(sides: Sequence[Sequence[int]], colours: Sequence[str], width: float) -> Group:
+    """Draw a dot for each row, given by its class, from left to right. A cut stands between the sides."""
+    lines = ceil(sum(map(len, sides)) / round(1.5 * width / (DOT + DOT_GAP)))
+    parts = []
+    for classes in sides:
+        marks = [dot(palette.symbol(k), colours[k]) for k in classes]
+        stacks = [column(marks[start : start + lines], DOT_GAP) for start in range(0, len(marks), lines)]
+        full_height = lines * (DOT + DOT_GAP) - DOT_GAP
+        parts += [_cut(full_height + 6), row((stack._replace(height=full_height) for stack in stacks), DOT_GAP)]
+    return row(parts[1:], DOT_GAP + 1)
+
+
+def bar(stripes: Sequence[Stripe], width: float) -> Group:
+    parts, left = [], 0.0
+    for share, colour in stripes:
+        parts.append(Box(left, 0, share * width, BAR_HEIGHT, Paint(colour)))
+        left += share * width
+    return Group(parts, width, BAR_HEIGHT)
+
+
+def spread(low: float, middle: float, high: float, colour: str, width: float) -> Group:
+    """Draw a mean and the stretch about it on the target's scale. The places are from 0 to 1."""
+    reach = width - BAR_HEIGHT
+    scale = Box(0, BAR_HEIGHT / 2 - 1, width, 2, Paint(palette.with_opacity(palette.LINE, 0.5)), 1)
+    faint = Paint(palette.with_opacity(colour, 0.4))
+    stretch = Box(low * reach, 0, (high - low) * reach + BAR_HEIGHT, BAR_HEIGHT, faint, BAR_HEIGHT / 2)
+    return Group([scale, stretch, dot("circle", colour, BAR_HEIGHT).at(middle * reach, 0)], width, BAR_HEIGHT)
+
+
+def histogram(weights: Floats, colours: Sequence[Sequence[str]], bins_below: int, width: float, height: float) -> Group:
+    """Stack the weights, which are bins by classes, in the colours of each bin."""
+    pitch, totals = width / len(weights), weights.sum(axis=1)
+    tallest = height - 2  # the cut stands out at both ends
+    parts: list[Box | Group] = [Box(0, height - 2, width, 0.6, Paint(palette.LINE))]
+    for position in np.flatnonzero(totals).tolist():
+        whole, bottom = max(1.2, (tallest - 1) * totals[position] / totals.max()), tallest
+        for weight, colour in zip(weights[position].tolist(), colours[position], strict=True):
+            if (part := whole * weight / totals[position]) > 0.05:
+                bottom -= part
+                parts.append(Box(position * pitch + 0.4, bottom, pitch - 0.8, part, Paint(colour)))
+    return Group([*parts, _cut(height).at(bins_below * pitch - CUT_WIDTH / 2, 0)], width, height)

@@ -1,0 +1,99 @@
+"""Shapes as PNG or PDF. Graphviz paints them, given as the xdot operations of a graph's background."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+
+from treeviz.draw import backend
+from treeviz.draw.backend import POINTS_AN_INCH
+from treeviz.draw.lettering import FONT, Font
+from treeviz.draw.shapes import QUARTER, Box, Curve, Group, Label, Paint, Point, Polygon, Transform, straight
+from treeviz.phrase.escape import for_graphviz
+
+CLEAR = "#ffffff00"
+PROBE_SIZE = 100
+
+Placed = tuple[Box | Polygon | Curve | Label, Transform]
+
+
+def _flattened(group: Group, outer: Transform) -> Iterator[Placed]:
+    place = outer.within(group)
+    for part in () if group.is_hidden else group.parts:
+        yield from _flattened(part, place) if isinstance(part, Group) else [(part, place)]
+
+
+def _labels(whole: Group) -> list[Label]:
+    return [shape for shape, _ in _flattened(whole, Transform()) if isinstance(shape, Label)]
+
+
+def has_glyphs(whole: Group) -> bool:
+    """Tell whether this machine's fonts have every character. Pango strokes a box for any other, and fills the rest."""
+    if sys.platform == "darwin":  # Quartz draws there, with fonts for every script
+        return True
+    characters = sorted(filter(str.isprintable, {character for label in _labels(whole) for character in label.text}))
+    lines = ("".join(characters[start : start + 100]) for start in range(0, len(characters), 100))
+    label = "<BR/>".join(map(for_graphviz, lines))
+    probe = f'graph {{ bgcolor=transparent; n [shape=plain fontname="{FONT}" label=<{label}>] }}'
+    return b"stroke-width" not in backend.run(probe, "svg:cairo")
+
+
+def _narrowing(labels: list[Label]) -> dict[bool, float]:
+    """Find how much smaller regular and bold text must be set, where this machine's font is wider than Helvetica."""
+    texts = {bold: "".join(each.text for each in labels if each.is_bold == bold)[:200] or "x" for bold in (False, True)}
+    nodes = f"regular [label=<{for_graphviz(texts[False])}>]; bold [label=<<B>{for_graphviz(texts[True])}</B>>]"
+    found = backend.node_extents(f'graph {{ node [shape=plain fontname="{FONT}" fontsize={PROBE_SIZE}]; {nodes} }}')
+    return {
+        is_bold: min(1, Font(PROBE_SIZE, is_bold).width(text) / found["bold" if is_bold else "regular"][1])
+        for is_bold, text in texts.items()
+    }
+
+
+def _outline(box: Box) -> list[Point]:
+    """Give a rounded box as a spline, clockwise from its left side."""
+    left, top, right, bottom, radius = box.x, box.y, box.x + box.width, box.y + box.height, box.radius
+    points = [(left, top + radius)]
+    # Each corner, with the direction that leads into it. The way out is a quarter turn on.
+    for x, y, across, down in (left, top, 0, -1), (right, top, 1, 0), (right, bottom, 0, 1), (left, bottom, -1, 0):
+        before = [(x - across * reach, y - down * reach) for reach in (radius, QUARTER * radius)]
+        after = [(x - down * reach, y + across * reach) for reach in (QUARTER * radius, radius)]
+        points += [*straight(points[-1], before[0]), before[1], *after]
+    return [*points, *straight(points[-1], points[0])]
+
+
+def _string(text: str) -> str:
+    return f"{len(text.encode())} -{text}"
+
+
+def _pen(paint: Paint, scale: float) -> str:
+    styles = f"setlinewidth({paint.thickness * scale:.2f})", "dashed" if paint.is_dashed else "solid"
+    colours = f"c {_string(paint.stroke or CLEAR)} C {_string(paint.fill or CLEAR)}"
+    return f"{colours} " + " ".join(f"S {_string(style)}" for style in styles)
+
+
+def _operations(placed: Placed, height: float, narrowing: Mapping[bool, float]) -> str:
+    shape, place = placed
+
+    def at(points: Iterable[Point]) -> str:
+        return " ".join(f"{x:.2f} {height - y:.2f}" for x, y in map(place.of, points))  # Graphviz's y grows upwards
+
+    match shape:
+        case Label():
+            size = shape.size * place.scale * narrowing[shape.is_bold]
+            font = f"F {size:.2f} {_string(FONT)} t {shape.is_bold:d} c {_string(shape.colour)}"
+            return f"{font} T {at([(shape.x, shape.y)])} {shape.is_centred - 1} 0 {_string(shape.text)} "
+        case Polygon():
+            return f"{_pen(shape.paint, place.scale)} P {len(shape.corners)} {at(shape.corners)} "
+        case Box() | Curve():
+            points = _outline(shape) if isinstance(shape, Box) else shape.points
+            return f"{_pen(shape.paint, place.scale)} {'b' if shape.paint.fill else 'B'} {len(points)} {at(points)} "
+
+
+def painted(whole: Group, kind: str, scale: float = 1) -> bytes:
+    """Paint the shapes as "png", with `scale` pixels a point, or as "pdf"."""
+    (width, height), narrowing = map(round, whole.size), _narrowing(_labels(whole))
+    operations = "".join(_operations(each, height, narrowing) for each in _flattened(whole, Transform()))
+    # The viewport fixes the size of the page, whatever Graphviz makes of the shapes' extent.
+    viewport = f"{width},{height},1,{width / 2},{height / 2}"
+    dpi = f"{POINTS_AN_INCH * scale:.2f}"
+    # Only the layouts that take given places prepare a background's text. Under any other, Graphviz crashes on it.
+    empty = 'graph { layout=nop2; pad=0; margin=0; n [pos="0,0" style=invis] }'
+    return backend.run(empty, kind, _background=operations, viewport=viewport, dpi=dpi)

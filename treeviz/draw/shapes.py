@@ -1,0 +1,130 @@
+"""What every picture is made of. Lengths are in points, and y grows downwards."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from treeviz.draw import palette
+
+Point = tuple[float, float]
+Size = tuple[float, float]  # width and height
+
+QUARTER = 0.448  # how far from its corner a spline's control points lie for a quarter of a circle, in radii
+
+
+class Paint(NamedTuple):
+    """A colour is #rrggbb, or #rrggbbaa if it is translucent."""
+
+    fill: str | None = None
+    stroke: str | None = None
+    thickness: float = 1
+    is_dashed: bool = False
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    paint: Paint
+    radius: float = 0
+    role: str = ""  # a class in SVG, by which the browser finds it
+
+
+class Polygon(NamedTuple):
+    corners: Sequence[Point]
+    paint: Paint
+
+
+class Curve(NamedTuple):
+    """A spline: its start, and then three points for each cubic piece."""
+
+    points: Sequence[Point]
+    paint: Paint
+    role: str = ""
+
+
+class Label(NamedTuple):
+    """One line of text. The point is on its baseline, at its middle or else at its start."""
+
+    text: str
+    x: float
+    y: float
+    size: float
+    colour: str = palette.INK
+    is_bold: bool = False
+    is_centred: bool = True
+    role: str = ""
+
+
+class Group(NamedTuple):
+    """Parts that lie between (0, 0) and (width, height), and are moved and scaled together."""
+
+    parts: Sequence["Shape"] = ()
+    width: float = 0
+    height: float = 0
+    x: float = 0
+    y: float = 0
+    scale: float = 1
+    role: str = ""
+    name: str = ""  # an id in SVG
+    hover: str = ""
+    is_hidden: bool = False  # until the browser shows it
+
+    @property
+    def size(self) -> Size:
+        return self.width * self.scale, self.height * self.scale
+
+    def at(self, x: float, y: float) -> "Group":
+        return self._replace(x=x, y=y)
+
+    def scaled(self, factor: float) -> "Group":
+        return self._replace(scale=self.scale * factor)
+
+
+Shape = Box | Polygon | Curve | Label | Group
+
+
+class Transform(NamedTuple):
+    """It takes the points of a group to those of the whole picture."""
+
+    x: float = 0
+    y: float = 0
+    scale: float = 1
+
+    def of(self, point: Point) -> Point:
+        return self.x + self.scale * point[0], self.y + self.scale * point[1]
+
+    def within(self, group: Group) -> "Transform":
+        return Transform(*self.of((group.x, group.y)), self.scale * group.scale)
+
+
+def straight(start: Point, end: Point) -> list[Point]:
+    """Give the three points that continue a spline in a straight line."""
+    return [start, end, end]
+
+
+def column(groups: Iterable[Group], gap: float = 0, is_centred: bool = True) -> Group:
+    """Put each group below the one before. Empty groups take no room."""
+    filled = [group for group in groups if group.parts]
+    width, top, parts = max((group.size[0] for group in filled), default=0), 0.0, []
+    for group in filled:
+        parts.append(group.at((width - group.size[0]) / 2 * is_centred, top))
+        top += group.size[1] + gap
+    return Group(parts, width, max(0, top - gap))
+
+
+def row(groups: Iterable[Group], gap: float = 0) -> Group:
+    """Put each group after the one before, with their middles level."""
+    filled = [group for group in groups if group.parts]
+    height, left, parts = max((group.size[1] for group in filled), default=0), 0.0, []
+    for group in filled:
+        parts.append(group.at(left, (height - group.size[1]) / 2))
+        left += group.size[0] + gap
+    return Group(parts, max(0, left - gap), height)
+
+
+def boxed(content: Group, size: Size, paint: Paint, radius: float) -> Group:
+    """Centre the content in an outline of the given size."""
+    (width, height), (inner_width, inner_height) = size, content.size
+    outline = Box(0, 0, width, height, paint, min(radius, height / 2), "outline")
+    return Group([outline, content.at((width - inner_width) / 2, (height - inner_height) / 2)], width, height)

@@ -1,0 +1,38 @@
+"""A tree as bands alone, with no word: small enough for a card."""
+
+from treeviz.draw import palette
+from treeviz.draw.bands import band
+from treeviz.draw.cards import CARDS
+from treeviz.draw.folding import fold
+from treeviz.draw.layouts import TERSE, Layout
+from treeviz.draw.placing import Vertex, place
+from treeviz.draw.shapes import Box, Group, Paint, Shape
+from treeviz.draw.svg import as_svg
+from treeviz.engine.tree import Tree
+
+WIDTH, HEIGHT = 240, 120
+BAND, NODE_HEIGHT, MAX_NODES = 64, 5, 63
+
+
+def thumbnail(tree: Tree) -> str:
+    """Give an SVG on a transparent ground, about twice as wide as it is high."""
+    cards, shown = CARDS[tree.schema.task](tree, Layout()), fold(tree, MAX_NODES)
+    vertices = {}
+    for index in shown:
+        width, is_leaf = max(3, BAND * cards.share(index)), not shown[index]
+        paint = Paint(cards.colour(index) if is_leaf else palette.LINE)
+        card = Group([Box(0, 0, width, NODE_HEIGHT * (1 + is_leaf), paint, 1.5)], width, NODE_HEIGHT * (1 + is_leaf))
+        vertices[index] = Vertex(card, Group(), BAND * cards.share(index))
+    for index, children in shown.items():
+        vertices[index].children = [vertices[child] for child in children]
+
+    width, height = place(vertices[0], Layout(density=TERSE)).size
+    scale = max(width / WIDTH, height / HEIGHT, 1)
+    filling = Layout(density=TERSE, spread=0.9 * WIDTH * scale / width, lengthening=HEIGHT * scale - height)
+    places, size = place(vertices[0], filling if filling.spread > 1 else Layout(density=TERSE))
+    parts: list[Shape] = []
+    for index, vertex in vertices.items():
+        corner, _, course = places[vertex]
+        parts += band(course, cards.stripes(index) if vertex.band else [], 0.6) if course else []
+        parts.append(vertex.card.at(*corner))
+    return as_svg(Group(parts, *size))
