@@ -135,6 +135,7 @@ export class Canvas {
       node.dataset.kind = node.getAttribute("class");
     }
     for (const part of parsed.querySelectorAll("g.edge, g.band")) part.dataset.kind = part.getAttribute("class");
+    for (const stripe of parsed.querySelectorAll(".band [fill-opacity]")) stripe.style.color = stripe.getAttribute("fill");
     this.mark();
     this.apply();
     const kept = this.node(anchor);

@@ -10,7 +10,7 @@ import numpy as np
 from treeviz.data.target import Task
 from treeviz.draw import mixes, palette
 from treeviz.draw.bands import Stripe
-from treeviz.draw.layouts import FULL, Layout
+from treeviz.draw.layouts import FULL, Direction, Layout
 from treeviz.draw.lettering import Font
 from treeviz.draw.shapes import Group, Paint, boxed, column, row
 from treeviz.engine.tree import Tree
@@ -18,7 +18,7 @@ from treeviz.explain.distribution import Histogram
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, amount, msg, shorten_among
 from treeviz.phrase import words
-from treeviz.phrase.notation import STANDARD, Maths, current_notation
+from treeviz.phrase.notation import Maths
 from treeviz.phrase.numbers import node_size, number, weight_decimals
 from treeviz.phrase.targets import centre, prediction, wording
 from treeviz.phrase.verdicts import leaf_lead, whole_percent
@@ -118,11 +118,16 @@ class Cards(ABC):
         font = Font(density.title, is_bold=True)
         return all(font.width(str(words.titled(self._lead, str(value)))) <= 1.1 * density.line for value in values)
 
+    def line_width(self, index: int) -> float:
+        """Give the width at which a question or an answer wraps. Above several nodes there is room for more."""
+        is_above_several = self.layout.direction is Direction.DOWN and self.tree.sizes[index] > 3
+        return self.layout.density.line * (1.6 if is_above_several else 1)
+
     def _title(self, index: int) -> Group:
         density = self.layout.density
         font = Font(density.title, is_bold=True)
         if question := self.question(index):
-            return font.centred(question, density.line, "title")
+            return font.centred(question, self.line_width(index), "title")
         lead, value = self.verdict(index)
         if not lead:
             return font.centred(value, 1.1 * density.line, "title")
@@ -198,7 +203,8 @@ class ClassCards(Cards):
 
     def _question_count(self, index: int) -> Text:
         tree, measure = self.tree, self.tree.recipe.measure
-        name = measure.title if current_notation() == STANDARD else Maths(measure.symbol).name  # as the book has it
+        symbol = Maths(measure.symbol).name
+        name = measure.title if str(measure.symbol).startswith(f"{symbol}(") else symbol  # a book's own, such as Ent
         return f"{node_size(tree, index)} · {name} {number(tree.impurity(index))}"
 
     def _leaf_count(self, index: int) -> Text:
@@ -254,7 +260,10 @@ class NumberCards(Cards):
         return mixes.spread(low, middle, high, self.colour(index), self.layout.density.mix)
 
     def _mix_along(self, found: Histogram) -> Group:
-        density, colours = self.layout.density, [[self._colour_of(mean)] for mean in np.nan_to_num(found.means)]
+        density, colours = (
+            self.layout.density,
+            [[self._colour_of(mean)] for mean in np.nan_to_num(found.means).tolist()],
+        )
         return mixes.histogram(found.weights, colours, found.bins_below, density.mix, density.histogram)
 
     def _question_count(self, index: int) -> Text:

@@ -5,6 +5,7 @@ Widths are Helvetica's and need no font, so a tree is laid out alike on every ma
 
 import re
 import unicodedata
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ _JOINTS = (
 )
 
 
+@lru_cache(maxsize=8192)
 def _width(character: str, is_bold: bool) -> float:
     letter = unicodedata.normalize("NFD", character)[0]
     if letter in _KNOWN:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from math import ceil, cos, pi, sin
 
-import numpy as np
-
 from treeviz.arrays import Floats
 from treeviz.draw import palette
 from treeviz.draw.bands import Stripe
@@ -74,13 +72,13 @@ def spread(low: float, middle: float, high: float, colour: str, width: float) ->
 
 def histogram(weights: Floats, colours: Sequence[Sequence[str]], bins_below: int, width: float, height: float) -> Group:
     """Stack the weights, which are bins by classes, in the colours of each bin."""
-    pitch, totals = width / len(weights), weights.sum(axis=1)
+    pitch, totals = width / len(weights), weights.sum(axis=1).tolist()
     tallest = height - 2  # the cut stands out at both ends
     parts: list[Box | Group] = [Box(0, height - 2, width, 0.6, Paint(palette.LINE))]
-    for position in np.flatnonzero(totals).tolist():
-        whole, bottom = max(1.2, (tallest - 1) * totals[position] / totals.max()), tallest
-        for weight, colour in zip(weights[position].tolist(), colours[position], strict=True):
-            if (part := whole * weight / totals[position]) > 0.05:
+    for position, (stack, total) in enumerate(zip(weights.tolist(), totals, strict=True)):
+        whole, bottom = max(1.2, (tallest - 1) * total / (max(totals) or 1)), tallest
+        for weight, colour in zip(stack, colours[position], strict=True):
+            if (part := whole * weight / (total or 1)) > 0.05:
                 bottom -= part
                 parts.append(Box(position * pitch + 0.4, bottom, pitch - 0.8, part, Paint(colour)))
     return Group([*parts, _cut(height).at(bins_below * pitch - CUT_WIDTH / 2, 0)], width, height)

@@ -56,9 +56,15 @@ def _channels(colour: str) -> tuple[int, ...]:
     return tuple(bytes.fromhex(colour[1:]))
 
 
+_STOPS = np.linspace(0, 1, len(AMOUNT_SCALE))
+_SHADES = [
+    _hex(tuple(np.interp(share, _STOPS, channel) for channel in zip(*map(_channels, AMOUNT_SCALE), strict=True)))
+    for share in np.linspace(0, 1, 101)
+]
+
+
 def amount_colour(share: float) -> str:
-    stops = np.linspace(0, 1, len(AMOUNT_SCALE))
-    return _hex(tuple(float(np.interp(share, stops, c)) for c in zip(*map(_channels, AMOUNT_SCALE), strict=True)))
+    return _SHADES[round(100 * min(1.0, max(0.0, share)))]
 
 
 def with_opacity(colour: str, opacity: float) -> str:

@@ -92,29 +92,31 @@ class Picture(Drawing):
             said.footnotes.extend((first, on_parts) for first in parts[:1])
         return said
 
-    def _vertex(self, content: Group, paint: Paint, label: str, share: float, is_lit: bool = False) -> Vertex:
-        layout, density = self.layout, self.layout.density
+    def _vertex(self, content: Group, paint: Paint, answer: Group, share: float) -> Vertex:
+        layout = self.layout
         scale, width = max(1, layout.magnification * sqrt(share)), layout.band * share
         across = 0 if layout.is_list else width / scale + 12  # a band meets the straight part of a side
         card = self.cards.card(content, paint, (across, 0) if layout.direction is Direction.DOWN else (0, across))
-        pill = Group()
-        if label:
-            text = Font(density.small, is_bold=True).centred(label, density.line)
-            outline = Paint(palette.PAPER, palette.ACCENT, 1.5) if is_lit else Paint(palette.PAPER, palette.FAINT_LINE)
-            pill = boxed(text, (text.width + 13, text.height + 4), outline, 10)
-        return Vertex(card.scaled(scale), pill.scaled(scale), width)
+        return Vertex(card.scaled(scale), answer.scaled(scale), width)
+
+    def _answer(self, index: int) -> Group:
+        if index not in self.wording.labels:
+            return Group()
+        font = Font(self.layout.density.small, is_bold=True)
+        text = font.centred(self.wording.labels[index], self.cards.line_width(index))
+        outline = LIT._replace(thickness=1.5) if index in self.lit else Paint(stroke=palette.FAINT_LINE)
+        return boxed(text, (text.width + 13, text.height + 4), outline._replace(fill=palette.PAPER), 10)
 
     def _node(self, index: int) -> Vertex:
-        paint, is_lit = self.cards.paint(index), index in self.lit
-        paint = LIT._replace(fill=paint.fill) if is_lit else paint
-        label = self.wording.labels.get(index, "")
-        return self._vertex(self.cards.content(index), paint, label, self.cards.share(index), is_lit)
+        paint = self.cards.paint(index)
+        paint = LIT._replace(fill=paint.fill) if index in self.lit else paint
+        return self._vertex(self.cards.content(index), paint, self._answer(index), self.cards.share(index))
 
     def _stub(self, index: int) -> Vertex:
         count = plural("+ {count} node", "+ {count} nodes", hidden_below(self.tree, self.shown, index))
         content = Font(self.layout.density.small, colour=palette.FAINT_INK).line(count)
         share = sum(map(self.cards.share, hidden_children(self.tree, self.shown, index)))
-        return self._vertex(content, Paint(palette.PAPER, palette.LINE, is_dashed=True), "", share)
+        return self._vertex(content, Paint(palette.PAPER, palette.LINE, is_dashed=True), Group(), share)
 
     @cached_property
     def _vertices(self) -> tuple[dict[int, Vertex], dict[int, Vertex]]:
@@ -163,7 +165,7 @@ class Picture(Drawing):
                 stripes = self.cards.stripes(index) if vertex.band else []
                 bands.append(Group(band(course, stripes), role="band", name=f"b{index}"))
                 line = Curve(course.line(), LIT if index in self.lit else Paint(), "course")
-                parts = [line, vertex.answer.at(*answer_corner)]
+                parts: list[Shape] = [line, vertex.answer.at(*answer_corner)]
                 edges.append(Group(parts, role="edge", name=f"e{index}", hover=self.wording.answers[index]))
         for index, vertex in stubs.items():
             card, _, course = places[vertex]

@@ -16,7 +16,7 @@ from treeviz.messages import Text, joined, msg
 from treeviz.phrase.leaves import FEW, LeafWords
 from treeviz.phrase.numbers import percent
 
-DEEPEST = 0.42  # the opacity at the highest rate, on which text and the bar still read in both themes
+DEEPEST = 0.32  # the opacity at the highest rate, on which text and the bar still read in both themes
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """Shapes as SVG, whose text stays text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from treeviz.draw.lettering import FONT
 from treeviz.draw.shapes import Box, Curve, Group, Label, Paint, Point, Polygon, Shape, Transform
@@ -11,39 +11,46 @@ def _number(value: float) -> str:
     return f"{value:.1f}".removesuffix(".0")
 
 
-def _attributes(**values: float | str | None) -> str:
-    written = {name: _number(value) if isinstance(value, float | int) else value for name, value in values.items()}
-    return "".join(f' {name.strip("_").replace("_", "-")}="{value}"' for name, value in written.items() if value)
+def _optional(name: str, value: str) -> str:
+    return f' {name}="{value}"' if value else ""
 
 
-def _opacity(colour: str | None) -> str:
-    """Office programs know no #rrggbbaa."""
-    return f"{int(colour[7:], 16) / 255:.2f}" if colour and colour[7:] else ""
+def _colour(name: str, colour: str) -> str:
+    """Office programs know no #rrggbbaa, so the opacity is given apart."""
+    opacity = f' {name}-opacity="{int(colour[7:], 16) / 255:.2f}"' if colour[7:] else ""
+    return f' {name}="{colour[:7]}"{opacity}'
 
 
 def _paint(paint: Paint, scale: float) -> str:
-    fill = _attributes(fill=(paint.fill or "none")[:7], fill_opacity=_opacity(paint.fill))
+    fill = _colour("fill", paint.fill or "none")
     if not paint.stroke:
         return fill
-    return fill + _attributes(
-        stroke=paint.stroke[:7],
-        stroke_opacity=_opacity(paint.stroke),
-        stroke_width=paint.thickness * scale,
-        stroke_dasharray=4 * scale if paint.is_dashed else None,
-    )
+    dashes = _optional("stroke-dasharray", _number(4 * scale) * paint.is_dashed)
+    return f'{fill}{_colour("stroke", paint.stroke)} stroke-width="{_number(paint.thickness * scale)}"{dashes}'
 
 
 def _points(points: Iterable[Point], place: Transform) -> str:
     return " ".join(f"{_number(x)},{_number(y)}" for x, y in map(place.of, points))
 
 
+def _path(points: Sequence[Point], place: Transform) -> str:
+    pieces = (points[start : start + 3] for start in range(1, len(points), 3))
+    steps = (f"L{_points(each[2:], place)}" if each[1] == each[2] else f"C{_points(each, place)}" for each in pieces)
+    return f"M{_points(points[:1], place)}{''.join(steps)}"
+
+
+def _corner(x: float, y: float, place: Transform) -> str:
+    return ' x="{}" y="{}"'.format(*map(_number, place.of((x, y))))
+
+
 def _group(group: Group, place: Transform) -> str:
     inner = place.within(group)
-    content = "".join(_element(part, inner) for part in group.parts)
+    content = "".join([_element(part, inner) for part in group.parts])
     if not group.role:
         return content
+    names = f'{_optional("id", group.name)} class="{group.role}"{_optional("display", "none" * group.is_hidden)}'
     hover = f"<title>{for_html(group.hover)}</title>" if group.hover else ""
-    return f"<g{_attributes(id=group.name, class_=group.role, display='none' * group.is_hidden)}>{hover}{content}</g>\n"
+    return f"<g{names}>{hover}{content}</g>\n"
 
 
 def _element(shape: Shape, place: Transform) -> str:
@@ -52,25 +59,20 @@ def _element(shape: Shape, place: Transform) -> str:
         case Group():
             return _group(shape, place)
         case Box():
-            x, y = place.of((shape.x, shape.y))
-            extent = _attributes(x=x, y=y, width=shape.width * scale, height=shape.height * scale)
-            look = _attributes(rx=shape.radius * scale or None, class_=shape.role)
-            return f"<rect{extent}{look}{_paint(shape.paint, scale)}/>"
+            size = f' width="{_number(shape.width * scale)}" height="{_number(shape.height * scale)}"'
+            look = _optional("rx", _number(shape.radius * scale) * bool(shape.radius)) + _optional("class", shape.role)
+            return f"<rect{_corner(shape.x, shape.y, place)}{size}{look}{_paint(shape.paint, scale)}/>"
         case Polygon():
             return f'<polygon points="{_points(shape.corners, place)}"{_paint(shape.paint, scale)}/>'
         case Curve():
-            path = f"M{_points(shape.points[:1], place)}C{_points(shape.points[1:], place)}"
-            return f"<path{_attributes(d=path, class_=shape.role)}{_paint(shape.paint, scale)}/>"
-        case Label():
-            x, y = place.of((shape.x, shape.y))
-            look = _attributes(
-                font_size=shape.size * scale,
-                font_weight="bold" * shape.is_bold,
-                text_anchor="middle" * shape.is_centred,
-                fill=shape.colour,
-                class_=shape.role,
+            return (
+                f'<path d="{_path(shape.points, place)}"{_optional("class", shape.role)}{_paint(shape.paint, scale)}/>'
             )
-            return f"<text{_attributes(x=x, y=y)}{look}>{for_html(shape.text)}</text>"
+        case Label():
+            font = f' font-size="{_number(shape.size * scale)}"' + _optional("font-weight", "bold" * shape.is_bold)
+            look = f'{_optional("text-anchor", "middle" * shape.is_centred)} fill="{shape.colour}"'
+            start = f"<text{_corner(shape.x, shape.y, place)}{font}{look}{_optional('class', shape.role)}>"
+            return f"{start}{for_html(shape.text)}</text>"
 
 
 def as_svg(whole: Group) -> str:

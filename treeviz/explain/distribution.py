@@ -41,7 +41,8 @@ def histogram(training: Training, layer: Layer, split: Split, bins: int, by_whol
     """
     values = values_at(training, layer, split.feature)
     keep = ~np.isnan(values)
-    edges, codes, below = np.zeros(0), list[int](), 0
+    edges: Floats = np.zeros(0)
+    codes, below = list[int](), 0
     if isinstance(split, Threshold):
         edges, below = _edges(values[keep], split.bound, bins, by_whole_numbers)
         slots, bins = edges[1:-1].searchsorted(values), len(edges) - 1

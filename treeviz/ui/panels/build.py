@@ -103,7 +103,9 @@ def _rival(study: Study) -> Tree:
 def picture(study: Study, bench: Workbench) -> None:
     open_leaves, most = bench.open_leaves, study.recipe.max_leaf_nodes
     marks, select = Marks(bench.selected), setting("node")
-    drawn = canvas.show("built-tree", bench.tree, Room(560, 540), marks, select, keep=open_leaves[:1])
+    drawn = canvas.show(
+        "built-tree", bench.tree, Room(560, 540), marks, select, details=bench.grown.training, keep=open_leaves[:1]
+    )
     with st.container(horizontal=True):
         workspace.undo("undo.build", lambda work: work.built and work.built.tree.fingerprint)
         is_full = most is not None and bench.tree.leaves >= most

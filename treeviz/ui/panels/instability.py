@@ -39,7 +39,7 @@ def show(of: Ensembles) -> Text:
         widgets.show(Paragraph(comparison.what_changed(original, grown.tree), "notice"))
     with picture:
         marks = Marks(difference=[new for _, new in changes(original, grown.tree)])
-        downloads.menu(
-            "resampled-tree", canvas.show("resampled-tree", grown.tree, Room(620, LEAST_HEIGHT), marks, slot=1)
-        )
+        room = Room(620, LEAST_HEIGHT)
+        drawn = canvas.show("resampled-tree", grown.tree, room, marks, details=grown.training, slot=1)
+        downloads.menu("resampled-tree", drawn)
     return first

@@ -83,7 +83,9 @@ def one_tree(of: Ensembles) -> Text:
         else:
             node.worked_out(report, HEIGHT - 50)
     with picture:
-        drawn = canvas.show("forest-tree", grown.tree, Room(510, 430), Marks(report.index), setting("node"))
+        drawn = canvas.show(
+            "forest-tree", grown.tree, Room(510, 430), Marks(report.index), setting("node"), details=grown.training
+        )
         with st.container(key="offstage-node"):
             _about_node(of, report.index)
             downloads.menu("forest-tree", drawn)

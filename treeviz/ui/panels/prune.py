@@ -205,7 +205,9 @@ def walk_through(study: Study) -> Text:
     with picture:
         node = marks[stop].selected
         below = () if node is None else drawn.nodes[node].children[:3]
-        shown = canvas.show("pruned-tree", drawn, ROOM, marks[stop], keep=below, slot=1, reel=frames)
+        shown = canvas.show(
+            "pruned-tree", drawn, ROOM, marks[stop], details=base.training, keep=below, slot=1, reel=frames
+        )
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.aside(downloads.figures(pruned, result.tree))
             controls.button(

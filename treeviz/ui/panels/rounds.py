@@ -80,7 +80,8 @@ def _tree_and_rows(of: Ensembles) -> None:
     grown, (picture, rows) = of.member, st.columns(2, gap="medium")
     with picture:
         widgets.show(Heading(msg("The tree of round {number}", number=of.number())))
-        canvas.show("round-tree", grown.tree, Room(510, min(440, 180 + 80 * of.depth)), Marks(), _inside)
+        room = Room(510, min(480, 170 + 120 * of.depth))
+        canvas.show("round-tree", grown.tree, room, Marks(), _inside, details=grown.training)
         _open_button(of.number())
         widgets.show(*texts.other_stumps(of.round, of.study.report(grown, 0)))
     with rows:

@@ -72,7 +72,7 @@ def _canvas(study: Study) -> None:
 def _tree(study: Study) -> None:
     before = _tree_before_stroke(study)
     marks = Marks(difference=[new for _, new in changes(before, study.tree)] if before else ())
-    picture = canvas.show("drawn-tree", study.tree, Room(500, HEIGHT - 30), marks)
+    picture = canvas.show("drawn-tree", study.tree, Room(500, HEIGHT - 30), marks, details=study.grown.training)
     downloads.footer("drawn-tree", study, study.grown, picture)
     if before:
         widgets.aside(what_a_stroke_changed(before, study.tree))

@@ -1,6 +1,5 @@
 """The tree in use, with the selected node or its growth beside it."""
 
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
