@@ -6,15 +6,18 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import pygraphviz
 import pytest
 from helpers import ODD_TEXTS, drawn_text, mixed_data, nodes
+from PIL import Image
+from scipy import ndimage
 
 import treeviz
-from treeviz.draw.cards import Density
+from treeviz.draw.fitting import EVERY_LAYOUT, Fitting
 from treeviz.draw.folding import fold
-from treeviz.draw.labels import wrapped
-from treeviz.draw.layouts import Direction, Layout
+from treeviz.draw.lettering import Font
 from treeviz.draw.picture import Picture
+from treeviz.engine.splits import Threshold
 from treeviz.explain.leaves import Leaves
 from treeviz.export import handouts, worksheets
 from treeviz.files.writing import as_csv
@@ -33,7 +36,7 @@ def test_text_is_drawn_as_typed(text):
     svg = odd_tree(text).to_svg(detailed=True)
     assert all(label in drawn_text(svg) for label in (f"{text}?", f"{text}1", f"{text}B"))
     tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(svg).iter()}
-    assert tags <= {"svg", "g", "title", "text", "path", "polygon"}
+    assert tags <= {"svg", "g", "title", "text", "path", "polygon", "rect"}
 
 
 def test_each_edge_names_the_rows_that_it_leads_to():
@@ -50,9 +53,9 @@ def test_each_edge_names_the_rows_that_it_leads_to():
             leaf.findtext("{*}title").split(" · ")[-1].lower(),
         )
     assert found == {
-        "sunny": ("3 of 5", "no: 3, yes: 2"),
-        "overcast": ("4 rows", "yes: 4"),
-        "rain": ("3 of 5", "no: 2, yes: 3"),
+        "sunny": ("3 of 5 rows", "no: 3, yes: 2"),
+        "overcast": ("all 4 rows", "yes: 4"),
+        "rain": ("3 of 5 rows", "no: 2, yes: 3"),
     }
 
 
@@ -61,10 +64,76 @@ def test_awkward_text_does_not_blank_a_node(text):
     assert drawn_text(odd_tree(text).to_svg()).count("4 rows") == 2
 
 
-def test_long_text_is_whole_on_hover():
+def lines_of(svg, part):
+    return [text.text for text in ElementTree.fromstring(svg).iterfind(f".//*[@id='{part}']/{{*}}text")]
+
+
+def test_a_long_name_wraps_and_only_an_endless_one_is_left_to_the_hover():
     name = "a rather long name for just one column of a table"
     svg = odd_tree(name).to_svg()
-    assert name not in drawn_text(svg) and f"<title>{name}?" in svg
+    assert " ".join(lines_of(svg, "n0")[:-1]) == f"{name}?" and " ".join(lines_of(svg, "e1")) == f"{name}1"
+    endless = " ".join([name] * 4)
+    svg = odd_tree(endless).to_svg()
+    assert "…" in drawn_text(svg) and f"<title>{endless}?" in svg
+
+
+def stripes_of(svg, node):
+    """Give the colour of each stripe of a band, and the x of its two sides where it leaves its parent."""
+    found = []
+    for path in ElementTree.fromstring(svg).iterfind(f".//*[@id='b{node}']/{{*}}path[@fill-opacity]"):
+        points = re.findall(r"([\d.]+),[\d.]+", path.get("d"))
+        found.append((path.get("fill"), float(points[0]), float(points[-1])))
+    return found
+
+
+def test_bands_are_as_wide_as_their_rows_and_leave_their_node_side_by_side():
+    """Quinlan's days by outlook: 3 no and 2 yes, 4 yes, and 2 no and 3 yes."""
+    svg = treeviz.grow(treeviz.load("tennis"), "id3", max_depth=1).to_svg()
+    stripes = [stripe for node in (1, 2, 3) for stripe in stripes_of(svg, node)]
+    colours, lefts, rights = zip(*stripes, strict=True)
+    a_row = (rights[-1] - lefts[0]) / 14
+    assert (np.subtract(rights, lefts) / a_row).tolist() == pytest.approx([3, 2, 4, 2, 3], abs=0.03)
+    assert lefts[1:] == pytest.approx(rights[:-1], abs=0.11)
+    assert [colours.index(colour) for colour in colours] == [0, 1, 1, 0, 1]
+
+
+def test_the_bands_of_a_regression_are_shaded_by_their_means():
+    frame = pd.DataFrame({"x": list("aabbcc"), "y": [0.5, 0.5, 9.5, 9.5, 0.5, 0.5]})
+    tree = treeviz.grow(treeviz.load(frame, "y", task="regression"), "cart", categories="multiway")
+    (a,), (b,), (c,) = (stripes_of(tree.to_svg(), node) for node in (1, 2, 3))
+    assert a[0] == c[0] != b[0]
+
+
+@pytest.mark.parametrize(
+    ("target", "classes", "said"),
+    [
+        ("Approved", ["no", "yes"], "Approved: no"),
+        ("Survived", [0, 1], "Survived: 0"),
+        ("income", ["<=50K", ">50K"], "income: <=50K"),
+        ("next", ["sunny", "rainy"], "next: sunny"),
+        ("Survived", ["Died", "Survived"], "Died"),
+        ("Would you recommend us to a friend", ["no", "yes"], "Prediction: no"),
+    ],
+)
+def test_a_leaf_cannot_be_taken_for_an_answer(target, classes, said):
+    frame = pd.DataFrame({"today": ["sunny", "rainy"] * 2, target: classes * 2})
+    assert lines_of(treeviz.grow(treeviz.load(frame, target), "id3").to_svg(), "n1")[0] == said
+
+
+def test_the_dots_of_a_png_can_be_counted(tmp_path):
+    """Li Hang's 15 applicants, 6 refused, are drawn at the root, at "Has a job" and in a leaf, and once in the legend."""
+    treeviz.grow(treeviz.load("loan"), "id3").export(tmp_path / "tree.png")
+    pixels = np.array(Image.open(tmp_path / "tree.png").convert("RGB"))
+    orange = ndimage.binary_erosion((pixels == (0xE6, 0x9F, 0x00)).all(axis=2), iterations=3)  # without the outlines
+    assert ndimage.label(orange)[1] == 3 * 6 + 1
+
+
+def test_a_few_rows_stand_in_their_order_about_the_cut():
+    frame = pd.DataFrame({"x": [0.1, 0.2, 0.3, 0.6, 0.7, 0.8, 0.9], "y": list("pppqqpq")})
+    svg = ElementTree.fromstring(treeviz.grow(treeviz.load(frame, "y", ignore=[]), max_depth=1).to_svg())
+    marks = sorted(svg.iterfind(".//*[@class='along']/{*}rect"), key=lambda mark: float(mark.get("x")))
+    names = {"#e69f00": "p", "#0072b2": "q", "#1f2430": "|"}
+    assert "".join(names[mark.get("fill")] for mark in marks) == "ppp|qqpq"
 
 
 def test_of_two_groups_one_is_named_in_full_and_a_long_one_is_any_other():
@@ -83,6 +152,7 @@ def test_a_reader_can_tell_where_every_category_goes(count):
     assert "any other" in text and "more" not in text + str(tree)
 
 
+BOX = "x", "y", "width", "height"
 LONG = "How satisfied are you with the {} that you received from our team this year"
 
 
@@ -110,21 +180,32 @@ def test_a_legend_keeps_to_the_values_of_the_table(knows_its_span):
     record = treeviz.grow(treeviz.load(frame, ignore=[])).to_dict()
     if not knows_its_span:
         del record["target"]["span"]
-    text = drawn_text(treeviz.open_tree(io.BytesIO(json.dumps(record).encode())).to_svg())
+    svg = treeviz.open_tree(io.BytesIO(json.dumps(record).encode())).to_svg()
+    legend = [text.text for text in ElementTree.fromstring(svg).findall("{*}text")]
     # From a round number, or else from the least answer, up to the mean and 1.6 standard deviations.
-    assert text.startswith("y:■0 ■138.5 ■≥ 276.9" if knows_its_span else "y:■0.5 ■138.7 ■≥ 276.9")
+    assert legend == (["y:", "0", "138.5", "≥ 276.9"] if knows_its_span else ["y:", "0.5", "138.7", "≥ 276.9"])
 
 
-@pytest.mark.parametrize("direction", Direction)
-def test_every_layout_draws_every_answer_and_no_node_over_another(direction):
-    tree = treeviz.grow(treeviz.load("watermelon"), "id3")._tree
-    density = Density.ONE_LINE if direction is Direction.INDENTED else Density.BRIEF
-    svg = Picture(tree, fold(tree, None), layout=Layout(direction, density)).svg
-    assert all(word in drawn_text(svg) for word in ("Texture?", "17 rows", "clear", "faint", "blurred", "no rows"))
-    outlines = re.findall(r'class="node.*?(?:points|d)="(.*?)"', svg, re.DOTALL)
-    corners = [np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", outline), dtype=float) for outline in outlines]
-    assert len(corners) == len(tree)
-    assert all(((a.max(0) <= b.min(0)) | (b.max(0) <= a.min(0))).any() for a, b in combinations(corners, 2))
+@pytest.mark.parametrize("layout", [*EVERY_LAYOUT, "overview"], ids=str)
+def test_every_layout_draws_every_answer_and_nothing_over_another(layout):
+    for tree, budget in (treeviz.grow(treeviz.load("watermelon"), "id3"), None), (treeviz.grow(mixed_data(0, 300)), 30):
+        picture = Picture(tree._tree, fold(tree._tree, budget), tree._training, has_legend=False)
+        picture = picture.in_layout(Fitting([picture]).overview((300, 200)) if layout == "overview" else layout)
+        svg = ElementTree.fromstring(picture.svg)
+        boxes = np.array([[float(box.get(name)) for name in BOX] for box in svg.iterfind(".//*[@class='outline']")])
+        starts, ends = boxes[:, :2], boxes[:, :2] + boxes[:, 2:]
+        assert len(boxes) == 2 * len(picture.shown) - 1 + len(svg.findall(".//*[@class='node stub']"))
+        assert (starts >= 0).all() and (ends <= picture.size).all()
+        pairs = combinations(range(len(boxes)), 2)
+        assert all(((ends[a] <= starts[b]) | (ends[b] <= starts[a])).any() for a, b in pairs)
+
+
+def test_graphviz_draws_the_dot_with_the_pictures_words():
+    dot = treeviz.grow(treeviz.load("iris"), max_depth=2).to_dot(detailed=True)
+    graph = pygraphviz.AGraph(string=dot)
+    assert (len(graph.nodes()), len(graph.edges())) == (5, 4)
+    text = drawn_text(graph.draw(format="svg", prog="dot"))
+    assert all(words in text for words in ("petal length?", "≤ 2.45", "setosa", "all 50 rows"))
 
 
 def test_stubs_count_every_folded_node():
@@ -143,9 +224,11 @@ def test_many_branches_open_a_dozen_at_a_time():
 
 
 @pytest.mark.parametrize("classes", [0, 3])
-def test_the_detailed_style_draws_without_warnings(classes):
+def test_every_threshold_has_its_histogram_unless_they_are_declined(classes):
     tree = treeviz.grow(mixed_data(0, 200, 0.1, classes), max_depth=4)
-    assert tree.to_svg(detailed=True).count("<polygon") > 2 * tree.to_svg().count("<polygon")
+    thresholds = sum(isinstance(node.split, Threshold) for node in tree._tree.nodes)
+    assert tree.to_svg().count('class="cut"') == thresholds > 0
+    assert 'class="cut"' not in tree.to_svg(detailed=False)
 
 
 @pytest.mark.parametrize(
@@ -186,7 +269,7 @@ def test_a_large_trees_handout_says_that_it_is_cut():
     ("name", "lines"),
     [
         ("wage-increase-first-year", ["wage-increase-", "first-year"]),
-        ("YearsWithCurrManager", ["YearsWithCurr", "Manager"]),
+        ("YearsWithCurrManager", ["YearsWith", "CurrManager"]),
         ("Sepal.Length.centimetres", ["Sepal.Length.", "centimetres"]),
         ("free_sulfur_dioxide_mg", ["free_sulfur_", "dioxide_mg"]),
         ("Masters or Assoc-acdm", ["Masters or", "Assoc-acdm"]),
@@ -194,7 +277,7 @@ def test_a_large_trees_handout_says_that_it_is_cut():
     ],
 )
 def test_a_long_name_breaks_between_its_words(name, lines):
-    assert wrapped(name) == lines
+    assert Font(14).wrapped(name, 105) == lines
 
 
 @pytest.mark.parametrize(
@@ -206,7 +289,7 @@ def test_a_long_name_breaks_between_its_words(name, lines):
     ],
 )
 def test_a_condition_or_name_that_fits_a_wide_line_stays_whole(lines):
-    assert wrapped(" ".join(lines), 40) == lines
+    assert Font(14).wrapped(" ".join(lines), 220) == lines
 
 
 @pytest.mark.parametrize(("last", "is_shared"), [(None, True), ("u", False)])
@@ -216,6 +299,6 @@ def test_fractions_of_rows_are_explained_where_there_are_any(last, is_shared):
     grown = treeviz.grow(treeviz.load(frame, "y"), "id3")
     tree, table = grown._tree, grown._training.table
     whole, root_alone = (Picture(tree, shown).svg for shown in (fold(tree, None), {0: []}))
-    assert ("2.67 rows" in whole, "shared among the branches" in whole) == (is_shared, is_shared)
+    assert ("2.67 rows" in whole, "is shared" in whole) == (is_shared, is_shared)
     with_rates = Picture(tree, fold(tree, None), leaves=Leaves.of(tree, 0, table, None)).svg
-    assert "shared among" not in root_alone + with_rates
+    assert "is shared" not in root_alone + with_rates

@@ -18,8 +18,7 @@ def exported(tmp_path, tree, name="tree.svg", **options):
 
 def smallest_text(svg):
     """In points on the page."""
-    scale = float(re.search(rb'transform="scale\(([\d.]+)', svg)[1])
-    return scale * min(map(float, re.findall(rb'font-size="([\d.]+)"', svg)))
+    return min(map(float, re.findall(rb'font-size="([\d.]+)"', svg)))
 
 
 def place(svg, node):
@@ -35,7 +34,7 @@ def test_any_tree_fills_the_shape_and_stays_readable(tmp_path, depth, shape, siz
     root = ElementTree.fromstring(svg)
     assert (int(root.get("width")[:-2]), int(root.get("height")[:-2])) == size
     assert smallest_text(svg) >= 8.9
-    assert "of the test rows" in drawn_text(svg) and "Test: " in drawn_text(svg)
+    assert "of the test" in drawn_text(svg) and "Test: " in drawn_text(svg)
 
 
 def test_a_slide_is_a_full_hd_png(tmp_path):
@@ -56,4 +55,22 @@ def test_the_direction(tmp_path, shape):
 @pytest.mark.parametrize("odd", ODD_TEXTS)
 def test_users_text_stays_text_on_a_slide(tmp_path, odd):
     tree = treeviz.grow(treeviz.load(pd.DataFrame({"x": [odd, "b"] * 2, "y": ["p", "q"] * 2}), "y", ignore=[]), "id3")
-    assert f"#1 x is {odd}" in drawn_text(exported(tmp_path, tree, shape="slide", positive="p"))
+    text = drawn_text(exported(tmp_path, tree, shape="slide", positive="p", title=f"About {odd}"))
+    assert text.startswith(f"About {odd}") and f"x is {odd}" in text
+    assert exported(tmp_path, tree, "tree.png", shape="slide", title=odd).startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("shape", ["slide", "page"])
+@pytest.mark.parametrize("count", [3, 24])
+def test_a_segments_rule_has_a_line_for_every_condition(tmp_path, shape, count):
+    """Only a row with every box ticked is a hit, and each other row lacks one."""
+    names = [f"box {k}" for k in range(count)]
+    rows = [["off" if k == lacking else "on" for k in range(count)] for lacking in range(count + 1)] * 40
+    frame = pd.DataFrame(rows, columns=names)
+    tree = treeviz.grow(
+        treeviz.load(frame.assign(y=["hit" if "off" not in row else "miss" for row in rows]), "y"), "id3"
+    )
+    svg = ElementTree.fromstring(exported(tmp_path, tree, shape=shape, positive="hit"))
+    _, *conditions, _ = svg.findall(".//*[@class='segment']/{*}text")
+    assert sorted(line.text for line in conditions) == sorted(f"{name} is on" for name in names)
+    assert all(0 < float(line.get("y")) < int(svg.get("height")[:-2]) for line in conditions)

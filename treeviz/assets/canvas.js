@@ -292,7 +292,8 @@ export class Canvas {
   }
 
   useTool(tool) {
-    if (tool === "in" || tool === "out") this.zoom(tool === "in" ? 1.25 : 0.8);
+    const step = this.data.isOverview ? 1.6 : 1.25;
+    if (tool === "in" || tool === "out") this.zoom(tool === "in" ? step : 1 / step);
     if (tool === "fit") {
       this.fit(0);
       this.isMoved = true;

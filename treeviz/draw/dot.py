@@ -1,7 +1,6 @@
 """A tree as DOT, which any Graphviz draws and anyone can edit. It has the picture's words, without its bands."""
 
 import graphviz
-import numpy as np
 
 from treeviz.draw import palette
 from treeviz.draw.bands import Stripe
@@ -16,7 +15,7 @@ from treeviz.phrase.escape import for_graphviz
 
 TITLE, SMALL, FAINT = Font(15, is_bold=True), Font(12), Font(12, colour=palette.FAINT_INK)
 LINE_WIDTH, FOOTNOTE_WIDTH, BAR_WIDTH = 150, 560, 90
-BLOCKS = "▁▂▃▄▅▆▇█"
+HISTOGRAM_HEIGHT = 24
 
 
 def _markup(text: Text, font: Font) -> str:
@@ -33,18 +32,25 @@ def _table(cells: list[str]) -> str:
     return f'<<TABLE BORDER="0" CELLPADDING="1" CELLSPACING="2">{rows}</TABLE>>'
 
 
+def _patch(width: int, height: int, colour: str) -> str:
+    return f'<TD FIXEDSIZE="TRUE" WIDTH="{width}" HEIGHT="{height}" BGCOLOR="{colour}" VALIGN="BOTTOM"></TD>'
+
+
+def _strip(patches: list[tuple[int, int, str]]) -> str:
+    """Set patches side by side, in a table that its cell does not stretch."""
+    size = f'WIDTH="{sum(each[0] for each in patches)}" HEIGHT="{max(each[1] for each in patches)}"'
+    cells = "".join(_patch(*each) for each in patches)
+    return f'<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="0" FIXEDSIZE="TRUE" {size}><TR>{cells}</TR></TABLE>'
+
+
 def _bar(stripes: list[Stripe]) -> str:
-    widths = [(max(1, round(share * BAR_WIDTH)), colour) for share, colour in stripes]
-    cells = "".join(f'<TD FIXEDSIZE="TRUE" WIDTH="{w}" HEIGHT="7" BGCOLOR="{colour}"></TD>' for w, colour in widths)
-    size = f'FIXEDSIZE="TRUE" WIDTH="{sum(width for width, _ in widths)}" HEIGHT="7"'
-    return f'<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="0" {size}><TR>{cells}</TR></TABLE>'
+    return _strip([(max(1, round(share * BAR_WIDTH)), 7, colour) for share, colour in stripes])
 
 
 def _histogram(found: Histogram) -> str:
-    """Write the histogram in block characters, with a stroke for the cut."""
-    totals = found.weights.sum(axis=1)
-    blocks = [BLOCKS[level] for level in np.rint((len(BLOCKS) - 1) * totals / (totals.max() or 1)).astype(int)]
-    return _markup("".join([*blocks[: found.bins_below], "│", *blocks[found.bins_below :]]), FAINT._replace(size=9))
+    totals, width = found.weights.sum(axis=1), max(1, BAR_WIDTH // len(found.weights))
+    bins = [(width, 1 + round(HISTOGRAM_HEIGHT * total / (totals.max() or 1)), palette.LINE) for total in totals]
+    return _strip([*bins[: found.bins_below], (1, HISTOGRAM_HEIGHT + 4, palette.INK), *bins[found.bins_below :]])
 
 
 def _add_node(graph: graphviz.Digraph, picture: Picture, index: int) -> None:

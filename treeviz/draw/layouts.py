@@ -37,8 +37,8 @@ FULL = Density(
 COMPACT = Density(
     14, 12, 104, (8, 5), 3, mix=68, histogram=19, has_count=True, band=(66, 44), spacing=8, curve=17, slope=0.03
 )
-BRIEF = Density(14, 12, 96, (7, 4), 0, mix=0, histogram=0, has_count=True, band=(56, 32), spacing=7, curve=17)
-TERSE = Density(14, 12, 96, (7, 3.5), 0, mix=0, histogram=0, has_count=False, band=(48, 24), spacing=6, curve=14)
+BRIEF = Density(14, 12, 96, (7, 4), 0, mix=0, histogram=0, has_count=True, band=(56, 32), spacing=5, curve=17)
+TERSE = Density(14, 12, 96, (7, 3.5), 0, mix=0, histogram=0, has_count=False, band=(48, 24), spacing=5, curve=14)
 ONE_LINE = Density(14, 12, 250, (7, 1.5), 7, mix=30, histogram=0, has_count=True, band=(16, 16), spacing=2, curve=0)
 
 

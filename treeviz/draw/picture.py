@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from math import sqrt
 
 from treeviz.draw import mixes, palette
 from treeviz.draw.bands import Stripe, band
@@ -94,7 +93,7 @@ class Picture(Drawing):
 
     def _vertex(self, content: Group, paint: Paint, answer: Group, share: float) -> Vertex:
         layout = self.layout
-        scale, width = max(1, layout.magnification * sqrt(share)), layout.band * share
+        scale, width = max(1, layout.magnification * share**0.4), layout.band * share
         across = 0 if layout.is_list else width / scale + 12  # a band meets the straight part of a side
         card = self.cards.card(content, paint, (across, 0) if layout.direction is Direction.DOWN else (0, across))
         return Vertex(card.scaled(scale), answer.scaled(scale), width)
@@ -102,10 +101,13 @@ class Picture(Drawing):
     def _answer(self, index: int) -> Group:
         if index not in self.wording.labels:
             return Group()
+        label, width = self.wording.labels[index], self.cards.line_width(index)
         font = Font(self.layout.density.small, is_bold=True)
-        text = font.centred(self.wording.labels[index], self.cards.line_width(index))
+        if font.width(label) > width:  # several bold lines would look like a node
+            font, width = font._replace(is_bold=False), max(width, font.width(label) / 2.7)
+        text = font.centred(label, width)
         outline = LIT._replace(thickness=1.5) if index in self.lit else Paint(stroke=palette.FAINT_LINE)
-        return boxed(text, (text.width + 13, text.height + 4), outline._replace(fill=palette.PAPER), 10)
+        return boxed(text, (text.width + 11, text.height + 4), outline._replace(fill=palette.PAPER), 10)
 
     def _node(self, index: int) -> Vertex:
         paint = self.cards.paint(index)

@@ -14,6 +14,7 @@ from treeviz.draw.shapes import QUARTER, Group, Point, Size, straight
 
 MARGIN = 5
 ANSWER_GAP, TAB_GAP = 4, 1  # between an answer and its node, if it is before it or above it
+TAB_ROOM = 4  # more between nodes, so that such an answer is plainly the lower one's
 NARROW_CURVE = 12  # more for a band that has no answer to bend behind
 INDENT, STEM = 18, 5  # of a list: for each level, and from a line's start to the bands that leave it
 
@@ -120,7 +121,7 @@ class _Extent(NamedTuple):
 def _extent(vertex: Vertex, layout: Layout) -> _Extent:
     (card_across, card_along), (across, along) = (_turned(part.size, layout) for part in (vertex.card, vertex.answer))
     if layout.is_narrow:
-        return _Extent(card_across + across + TAB_GAP, 0, max(card_along, along), (across + TAB_GAP) / 2)
+        return _Extent(card_across + across + TAB_GAP + TAB_ROOM, 0, max(card_along, along), (across + TAB_GAP) / 2)
     return _Extent(max(card_across, across), along + ANSWER_GAP * vertex.card.scale * bool(along), card_along)
 
 
@@ -145,16 +146,17 @@ def _branching(root: Vertex, layout: Layout) -> Placing:
     levels: list[list[Vertex]] = [[root]]
     while children := [child for vertex in levels[-1] for child in vertex.children]:
         levels.append(children)
+    margin = MARGIN * layout.magnification
     extents = {vertex: _extent(vertex, layout) for level in levels for vertex in level}
     found = _across(levels, {vertex: each.across for vertex, each in extents.items()}, layout.density.spacing)
-    first = min(layout.spread * found[vertex] - each.across / 2 for vertex, each in extents.items()) - MARGIN
-    last = max(layout.spread * found[vertex] + each.across / 2 for vertex, each in extents.items()) + MARGIN
+    first = min(layout.spread * found[vertex] - each.across / 2 for vertex, each in extents.items()) - margin
+    last = max(layout.spread * found[vertex] + each.across / 2 for vertex, each in extents.items()) + margin
     centres = {vertex: layout.spread * found[vertex] + each.off_centre - first for vertex, each in extents.items()}
 
     # A level whose bands have further to go sideways gets more length, so that they do not lie flat.
     shifts = [max(abs(found[k] - found[each]) for each in level for k in each.children) for level in levels[:-1]]
     shares = [(shift + 100) ** 0.7 for shift in shifts]
-    places, top = {root: _place(root, layout, (centres[root], MARGIN), None)}, float(MARGIN)
+    places, top = {root: _place(root, layout, (centres[root], margin), None)}, margin
     for level, below, shift, share in zip(levels, levels[1:], shifts, shares, strict=False):
         curve = max(vertex.card.scale for vertex in below) * layout.density.curve_for(shift)
         curve += layout.lengthening * share / sum(shares) + NARROW_CURVE * layout.is_narrow
@@ -164,7 +166,7 @@ def _branching(root: Vertex, layout: Layout) -> Placing:
                 start = centres[parent] + offset, top + _turned(parent.card.size, layout)[1]
                 places[child] = _place(child, layout, (centres[child], next_top), start)
         top = next_top
-    length = top + max(extents[vertex].along for vertex in levels[-1]) + MARGIN
+    length = top + max(extents[vertex].along for vertex in levels[-1]) + margin
     return Placing(places, _turned((last - first, length), layout))
 
 

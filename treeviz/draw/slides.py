@@ -49,7 +49,7 @@ class Plan:
     room: Size
 
 
-def _segment(says: LeafWords, index: int, size: float, width: float) -> Group:
+def _segment(says: LeafWords, index: int, size: float, width: float, min_height: float = 0) -> Group:
     """Draw a card with a segment's name, its rule at one condition a line, and its figures."""
     padding, font = 0.8 * size, Font(size)
     inner = width - 2 * padding
@@ -61,15 +61,16 @@ def _segment(says: LeafWords, index: int, size: float, width: float) -> Group:
     faint = Font(max(9, size - 1.5), colour=palette.FAINT_INK)
     figures = column((faint.paragraph(line, inner) for line in says.lines(index)), is_centred=False)
     content = column([heading, rule, figures], 0.35 * size, is_centred=False)
-    height = content.height + 1.6 * padding
+    height = max(min_height, content.height + 1.6 * padding)
     outline = Box(0, 0, width, height, Paint(stroke=palette.FAINT_LINE), 8)
     return Group([outline, content.at(padding, 0.8 * padding)], width, height, role="segment")
 
 
 def _segments_below(says: LeafWords, size: float, width: float) -> Group:
     top = says.leaves.top
-    cards = [_segment(says, index, size, (width + GAP) / len(top) - GAP) for index in top]
-    return row((card._replace(height=max(each.height for each in cards)) for card in cards), GAP)
+    each = (width + GAP) / len(top) - GAP
+    height = max(_segment(says, index, size, each).height for index in top)
+    return row((_segment(says, index, size, each, height) for index in top), GAP)
 
 
 def _foot(picture: Picture, width: float) -> Group:
@@ -85,11 +86,17 @@ def _foot(picture: Picture, width: float) -> Group:
     return column([note, last], 4, is_centred=False)
 
 
+def _heading(text: Text, width: float) -> Group:
+    """Smaller type on one line leaves more room for the tree than large type on two."""
+    shrinking = min(1, width / (TITLE.width(str(text)) + 1))
+    return TITLE._replace(size=TITLE.size * max(0.8, shrinking)).paragraph(text, width)
+
+
 def _plans(picture: Picture, shape: Shape, title: str) -> Iterator[Plan]:
     """Give the ways to divide the page, the better first: the top segments beside the tree, and then below it."""
     width, says = shape.width - 2 * MARGIN, picture.leaves and LeafWords(picture.leaves)
     finding = says.headline if says else ""
-    heading = TITLE.paragraph(title or finding or default_title(picture), width)
+    heading = _heading(title or finding or default_title(picture), width)
     head = column([heading, SUBTITLE.paragraph(finding if title else "", width)], 3, is_centred=False)
     foot = _foot(picture, width)
     top, bottom = 0.7 * MARGIN + head.height + GAP / 2, shape.height - MARGIN / 2 - foot.height - GAP / 2
@@ -123,7 +130,7 @@ def _layouts(picture: Picture, direction: str | None) -> list[Layout]:
     return [*layouts, LISTED]
 
 
-def _foldings(picture: Picture, in_view: Collection[int]) -> Iterator[Shown]:
+def _foldings(picture: Picture, in_view: Collection[int] = ()) -> Iterator[Shown]:
     """Give the tree as it is, and then folded more and more."""
     if len(picture.shown) <= MAX_NODES:
         yield picture.shown
@@ -134,7 +141,7 @@ def _foldings(picture: Picture, in_view: Collection[int]) -> Iterator[Shown]:
 
 
 def _fitted(picture: Picture, shape: Shape, direction: str | None, title: str) -> tuple[Picture, Plan]:
-    for shown in _foldings(picture, ()):
+    for shown in _foldings(picture):
         folded = replace(picture, shown=shown)
         fitting, plans = Fitting([folded]), list(_plans(folded, shape, title))
         # Large type for the segments counts for more than large nodes, but not for more than the mix in the nodes.

@@ -23,13 +23,13 @@ from treeviz.ui import actions, canvas, controls, framing, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.compared import DEPTHS, Compared, possible_rivals
 from treeviz.ui.controls import pick
-from treeviz.ui.framing import Room
+from treeviz.ui.framing import Framing, Room, Subject
 from treeviz.ui.panels import downloads
 from treeviz.ui.view import View
 
 # Of the samples of numbers alone, only this one has the two criteria take different features at the root.
 _ENTROPY_AGAINST_GINI = View(data="wine", algorithm="cart", criterion="entropy", depth=2, against=("cart",))
-WIDTH, HEIGHT = 1030, 540
+WIDTH, HEIGHTS = 1020, (420, 530)
 MOST_DIFFERENCES = 30
 
 
@@ -103,17 +103,26 @@ def _marks(compared: Compared, position: int) -> Marks:
     return Marks(lit=counts, difference=difference, notes=leaves, focus=max(leaves, key=counts.__getitem__, default=0))
 
 
+def _framed(compared: Compared, subjects: list[Subject]) -> tuple[Room, Framing]:
+    """The lower room leaves the reasons in view. The taller is for trees that it would fold, list or leave uncounted."""
+    for height in HEIGHTS:
+        room = Room(WIDTH // len(subjects), height)
+        framed = framing.frame(compared.study.memory, room, *subjects)
+        if framed.budget is None and framed.layout.density.has_count and not framed.layout.is_list:
+            break
+    return room, framed
+
+
 def _select(start: int, index: int) -> Action:
     return actions.change_view(node=start + index)
 
 
 def pictures(compared: Compared) -> None:
-    room, columns = Room(WIDTH // len(compared.grown), HEIGHT), st.columns(len(compared.grown), gap="xsmall")
     subjects = [
         canvas.subject(grown.tree, grown.training, [place[position] for place in compared.found.differences[:1]])
         for position, grown in enumerate(compared.grown)
     ]
-    framed = framing.frame(compared.study.memory, room, *subjects)
+    (room, framed), columns = _framed(compared, subjects), st.columns(len(subjects), gap="xsmall")
     for position, (grown, column) in enumerate(zip(compared.grown, columns, strict=True)):
         top = column.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
         key, select = f"tree-{texts.LETTERS[position]}", partial(_select, compared.starts[position])
