@@ -19,9 +19,10 @@ const SPREAD = 0.45; // of that time, over which the dots set off
 const partsOf = (picture, nodes, kinds) =>
   nodes.flatMap((index) => [...kinds].map((kind) => picture.getElementById(kind + index))).filter(Boolean);
 
+// There a node's count stands after its title, not below it.
 const isInList = (node) => {
-  const [title, count] = [".title", ".count"].map((part) => node.querySelector(part)?.getAttribute("y"));
-  return Math.abs(title - count) < 6;
+  const [title, count] = [".title", ".count"].map((part) => node.querySelector(part)?.getAttribute("x"));
+  return count - title > 1;
 };
 
 // In place of the question: the prediction with its target's name if there is room, and else alone.

@@ -29,7 +29,7 @@ from treeviz.ui.view import View
 
 # Of the samples of numbers alone, only this one has the two criteria take different features at the root.
 _ENTROPY_AGAINST_GINI = View(data="wine", algorithm="cart", criterion="entropy", depth=2, against=("cart",))
-WIDTH, HEIGHTS = 1020, (420, 530)
+WIDTH, HEIGHTS = 1040, (420, 530)
 MOST_DIFFERENCES = 30
 
 
