@@ -7,11 +7,26 @@ import struct
 import numpy as np
 import pandas as pd
 import pytest
-from browsing import answered, button, choose, click, download, go_back, navigate, open_tab, press, says, upload, visit
+from browsing import (
+    all_at_once,
+    answered,
+    button,
+    choose,
+    click,
+    download,
+    go_back,
+    navigate,
+    open_tab,
+    press,
+    says,
+    upload,
+    visit,
+)
 from helpers import ODD_TEXTS, mixed_data, mixed_frame
 from playwright.sync_api import expect
 
 import treeviz
+from treeviz.phrase.leaves import LeafWords
 
 PLANS = {"week": 60, "month": 40, "quarter": 30, "year": 2}  # of 100 customers, those who left
 CUSTOMERS = "plan,left,Freq\n" + "".join(f"{plan},no,{200 - 2 * n}\n{plan},yes,{2 * n}\n" for plan, n in PLANS.items())
@@ -48,7 +63,36 @@ def test_from_a_counted_table_to_its_segments_on_a_slide(page):
     assert (table["Rule"][0], table["Training: Rows"].sum(), table["Test: Rows"].sum()) == ("plan is year", 600, 200)
     press(page, "Download")
     assert struct.unpack(">II", download(page, "PNG")[16:24]) == (1920, 1080)
-    assert b"of those with left = no." in download(page, "Web page to send")
+    open_tab(page, "Web page")
+    expect(page.frame_locator(".preview iframe").locator("header")).to_contain_text("of those with left = no.")
+    assert b"of those with left = no." in download(page, "HTML")
+
+
+def test_a_name_and_a_title_go_into_what_is_sent(page):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    visit(page, "/?tab=leaves")
+    upload(page, CUSTOMERS.encode())
+    leaf_lines(page).first.get_by_role("button", name="Name it").click()
+    page.keyboard.type("<b>Weekly</b>")
+    all_at_once(page, leaf_lines(page).nth(1).get_by_role("button", name="Name it").click)
+    page.keyboard.type("Monthly")  # in a field that has outlasted the answer to the first name
+    navigate(page, "Evaluate")
+    navigate(page, "Tree")
+    says(page, "The segments “<b>Weekly</b>” and “Monthly” hold")
+    leaf_lines(page).first.get_by_role("button", name="Rename").click()
+    page.keyboard.type("A slip")
+    page.keyboard.press("Escape")
+
+    press(page, "Download")
+    expect(page.locator(".preview img")).to_be_in_viewport(ratio=1)
+    expect(button(page, "Download PNG")).to_be_in_viewport(ratio=1)
+    open_tab(page, "Rules")
+    page.get_by_label("Title", exact=True).fill("Short plans lose customers")
+    assert download(page, "TXT").decode().startswith("Short plans lose customers\n\n<b>Weekly</b>\nIF   plan is week")
+    visit(page)
+    expect(leaf_lines(page).first).to_contain_text("#1<b>Weekly</b>plan is week")
+    press(page, "Download")
+    expect(page.get_by_label("Title", exact=True)).to_have_value("Short plans lose customers")
 
 
 def test_a_released_link_to_the_test_results_opens_evaluate(page):
@@ -129,7 +173,7 @@ def test_the_form_of_the_page_takes_a_row_where_the_library_does(opened, algorit
     frame = mixed_frame(0, 120)
     frame["c"] = pd.Timestamp("2024-03-01") + pd.to_timedelta((frame["c"] * 10).round(), "D")
     tree = treeviz.grow(treeviz.load(frame, "y", ignore=[]), algorithm, max_depth=4)
-    page, rules = opened(tree.to_html()), tree.leaves()["rule"]
+    page, said = opened(tree.to_html()), LeafWords(tree._leaves(None))
     page.get_by_role("button", name="Clear").click()
     expect(page.locator("#node")).to_contain_text("the row takes every branch here.")
     for node, row in frame.groupby(tree.apply(frame)).first().iterrows():
@@ -139,7 +183,7 @@ def test_the_form_of_the_page_takes_a_row_where_the_library_does(opened, algorit
                 label.locator("select").select_option(label=row[name])
             else:
                 label.locator("input").fill(str(row[name]).split()[0])
-        expect(page.locator("#node h2")).to_have_text(rules[node])
+        expect(page.locator("#node li")).to_have_text(said.conditions(node))
         expect(page.locator("g.node.selected")).to_have_id(f"n{node}")
 
 
@@ -159,7 +203,7 @@ def test_the_form_predicts_as_the_tree_does_with_fields_left_empty(opened, class
 def test_the_page_folds_zooms_and_selects_in_a_notebook(opened):
     page = opened(treeviz.grow(treeviz.load("loan"), "id3").to_html()._repr_html_()).frame_locator("iframe")
     page.locator("#n1").click()
-    expect(page.locator("#node h2")).to_have_text("Owns a house is no")
+    expect(page.locator("#node li")).to_have_text("Owns a house is no")
     page.get_by_role("button", name="Fold").click()
     expect(page.locator("g.node:visible")).to_have_count(3)
     leaf_lines(page).first.click()

@@ -1,5 +1,7 @@
 """The leaves as segments, against pandas' group-by."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,8 @@ from pytest import approx
 
 import treeviz
 from treeviz.explain.leaves import recipe_for_top
+from treeviz.export.rules import rules_to_read
+from treeviz.files.writing import as_csv
 from treeviz.phrase.leaves import LeafWords
 
 
@@ -58,11 +62,24 @@ def test_conditions_on_one_feature_are_merged():
     assert "2.45 < petal length ≤ 4.95 and petal width ≤ 1.75" in list(tree.leaves()["rule"])
 
 
-def test_a_long_rule_loses_whole_conditions():
-    says = LeafWords(treeviz.grow(treeviz.load("iris"), "cart")._leaves(None))
-    index = next(k for k in says.leaves.ends if str(says.rule(k)).endswith("sepal length > 6.95"))
-    assert str(says.rule(index, longest=55)) == "petal length > 4.95 and … and sepal length > 6.95"
-    assert str(says.rule(index, longest=30)) == "… and sepal length > 6.95"
+def test_a_long_rule_keeps_every_condition():
+    names = [f"a column with a long name, number {k}" for k in range(20)]
+    frame = pd.DataFrame(np.eye(60, 20, dtype=int), columns=names).assign(y=["p"] * 20 + ["q"] * 40)
+    tree = treeviz.grow(treeviz.load(frame, "y", ignore=[]), "cart")
+    says = LeafWords(tree._leaves(None))
+    assert sorted(says.conditions(tree.apply(frame).iloc[-1])) == sorted(f"{name} is 0" for name in names)
+
+
+def test_a_name_is_in_the_headline_the_rules_and_the_spreadsheet():
+    leaves = replace(segments((100, 60), (100, 50), (200, 10))._leaves("bad"), names={1: "=1+1"})
+    says = LeafWords(leaves)
+    assert str(says.headline) == (
+        "The segments “=1+1” and #2 hold 50% of the training rows, and 91.7% of those with y = bad."
+    )
+    assert rules_to_read(leaves, "Who leaves").startswith(
+        "Who leaves\n\n=1+1\nIF   x is a\nTHEN y = bad  (100 rows, 60% right)\n\nIF   x is b\n"
+    )
+    assert as_csv(says.spreadsheet()).decode("utf-8-sig").splitlines()[1].startswith("1,'=1+1,x is a,bad,100,0.6,")
 
 
 def test_rows_with_an_unseen_category_are_listed_where_they_stop():

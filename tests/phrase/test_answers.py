@@ -139,3 +139,9 @@ def test_a_saved_tree_keeps_no_end_that_could_be_one_rows_value():
     saved = str(treeviz.grow(treeviz.load(frame, "y", ignore=[]), "cart").to_dict())
     assert "31007" not in saved
     assert "987654" not in saved
+
+
+@pytest.mark.parametrize(("value", "branch"), [(2, "1 or 2"), (2.4, "≤ 2.5"), (3, "3"), (7, "> 2.5")])
+def test_a_rows_path_uses_an_edges_words_only_where_they_hold(value, branch):
+    tree = treeviz.grow(treeviz.load(pd.DataFrame({"x": [1, 2, 3], "y": list("ppq")}), "y", ignore=[]), "cart")
+    assert f"x is {value}, so it takes the branch “{branch}”." in str(tree.explain_row({"x": value}))

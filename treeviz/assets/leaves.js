@@ -1,18 +1,27 @@
-// The leaves as a table. It sorts by any column, and each leaf selects its node.
+// The leaves as a table. It sorts by any column, each leaf selects its node, and in the app it takes a name.
 import { component, hear, heightFor, html, tell } from "./kit.js";
 
 export class Leaves {
   constructor(parent) {
+    this.parent = parent;
     this.scroller = html("div", { class: "scroller" });
     this.foot = html("div", { class: "aside" });
     this.element = parent.appendChild(html("div", { class: "view" }, this.scroller, this.foot));
     this.scroller.onpointerleave = () => this.point([]);
+    this.resizes = new ResizeObserver(() => requestAnimationFrame(() => this.size()));
     hear(this.element, "layout", () => this.size());
     hear(this.element, "node", ({ tree, node }) => tree === this.data.tree && this.mark("pointed", node));
   }
 
+  // It ends with a whole leaf: half a rule would read as all of it.
   size() {
-    this.element.style.maxHeight = `${heightFor(this.element, this.height)}px`;
+    const { element, scroller } = this;
+    element.style.maxHeight = `${heightFor(element, this.height)}px`;
+    scroller.style.maxHeight = "";
+    const bottoms = [...scroller.querySelectorAll("tbody")].map((line) => line.offsetTop + line.offsetHeight);
+    const last = bottoms.findLast((bottom) => bottom <= scroller.clientHeight);
+    const bar = scroller.offsetHeight - scroller.clientHeight;
+    if (last && last !== bottoms.at(-1)) scroller.style.maxHeight = `${last + bar}px`;
   }
 
   update({ selected, height, ...data }) {
@@ -21,12 +30,20 @@ export class Leaves {
     this.data = data;
     this.height = height;
     this.size();
-    if (isOther) this.draw();
-    if (isOther || selected !== this.selected) this.select(selected);
+    this.isStale ||= isOther;
+    if (this.field && this.field.tree === data.tree) return void (this.selected = selected); // not under the typing
+    this.field = null;
+    if (this.isStale || selected !== this.selected) this.show(selected);
+  }
+
+  show(selected) {
+    if (this.isStale) this.draw();
+    this.select(selected);
   }
 
   draw() {
     const { sets, columns, leaves, words } = this.data;
+    const focused = this.scroller.querySelector("tbody:has(.rename:focus)")?.dataset.node;
     const isFirst = (place) => place > 0 && (place - 1) % sets[0].columns === 0;
     this.heads = columns.map(({ name, title }, place) =>
       html(
@@ -36,31 +53,68 @@ export class Leaves {
       ),
     );
     const groups = sets.map(({ name, columns }) => html("th", { colspan: columns, class: "first set" }, name));
-    const line = ({ node, path, rank, text, remark, cells }) =>
+    const figure = ({ text, title }, place) => html("td", { title, class: isFirst(place) && "first" }, text);
+    const line = (leaf) =>
       html(
         "tbody",
-        { "data-node": node, onclick: () => this.choose(node), onpointerenter: () => this.point(path) },
-        html(
-          "tr",
-          {},
-          html(
-            "th",
-            { colspan: columns.length },
-            html("button", {}, rank ? html("b", {}, rank) : null, text),
-            remark ? html("div", { class: "aside" }, remark) : null,
-          ),
-        ),
-        html(
-          "tr",
-          {},
-          ...cells.map(({ text, title }, place) => html("td", { title, class: isFirst(place) && "first" }, text)),
-        ),
+        { "data-node": leaf.node, onclick: () => this.choose(leaf.node), onpointerenter: () => this.point(leaf.path) },
+        html("tr", {}, html("th", { colspan: columns.length }, this.segment(leaf))),
+        html("tr", {}, ...leaf.cells.map(figure)),
       );
     this.lines = new Map(leaves.map((leaf) => [leaf, line(leaf)]));
     this.head = html("thead", {}, html("tr", {}, html("td"), ...groups), html("tr", {}, ...this.heads));
     this.scroller.replaceChildren((this.table = html("table", {}, this.head)));
+    this.resizes.disconnect();
+    this.resizes.observe(this.table);
     this.foot.textContent = words.foot;
+    this.isStale = false;
     this.arrange();
+    this.table.querySelector(`[data-node="${focused}"] .rename`)?.focus({ preventScroll: true });
+  }
+
+  segment(leaf) {
+    const { rank, name, conditions, remark, hasRows } = leaf;
+    const { naming } = this.data;
+    const rule = html(
+      "button",
+      { class: "rule" },
+      html("strong", {}, name),
+      ...conditions.map((condition) => html("span", {}, condition)),
+    );
+    const rename = (event) => (event.stopPropagation(), this.edit(leaf, rule, event.currentTarget));
+    return html(
+      "div",
+      { class: "segment" },
+      html("b", {}, rank),
+      html("div", {}, rule, html("div", { class: "aside" }, remark)),
+      naming && hasRows ? html("button", { class: "rename", onclick: rename }, name ? naming.change : naming.add) : null,
+    );
+  }
+
+  // Enter keeps the name, as leaving the field does, and Escape does not.
+  edit({ node }, rule, opener) {
+    const { tree, naming } = this.data;
+    const [shown, before] = [rule.firstChild, rule.firstChild.textContent];
+    const { label, maxLength } = naming;
+    const field = html("input", { value: before, placeholder: label, "aria-label": label, maxlength: maxLength });
+    field.onclick = (event) => event.stopPropagation();
+    field.onkeydown = (event) => {
+      if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+      if (event.key === "Escape") field.value = before;
+      event.preventDefault();
+      opener.focus();
+    };
+    field.onblur = () => {
+      if (this.field !== field) return;
+      this.field = null;
+      shown.textContent = field.value.trim();
+      field.remove();
+      if (shown.textContent !== before) this.parent.tell("named", { tree, node, name: shown.textContent });
+      else if (this.isStale) setTimeout(() => this.field || this.show(this.selected));
+    };
+    rule.before((this.field = Object.assign(field, { tree })));
+    field.focus();
+    field.select();
   }
 
   // The highest first, and on a second click the lowest. Until then they stay as they came.
@@ -68,6 +122,7 @@ export class Leaves {
     const { column, sign } = this.order;
     this.order = { column: place, sign: column === place ? -sign : -1 };
     this.arrange();
+    this.size();
     this.scroller.scrollTop = 0;
   }
 
@@ -108,4 +163,9 @@ export class Leaves {
   }
 }
 
-export default component(Leaves);
+const mount = component(Leaves);
+
+export default function (parts) {
+  parts.parentElement.tell = parts.setTriggerValue; // a name has an event of its own, since a click may come with it
+  mount(parts);
+}

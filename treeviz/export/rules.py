@@ -1,10 +1,12 @@
-"""A tree as plain text: an outline, or one rule a leaf."""
+"""A tree as plain text: an outline, or one rule a leaf, for a program or for a person."""
 
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import every_rule, of_branch
+from treeviz.explain.leaves import Leaves
 from treeviz.messages import Text, msg
 from treeviz.phrase import words
 from treeviz.phrase.escape import printable
+from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.numbers import node_size
 from treeviz.phrase.targets import prediction, wording
 
@@ -43,9 +45,31 @@ def outline(tree: Tree) -> str:
 
 
 def rules(tree: Tree) -> str:
+    """Write a line for each leaf, with thresholds that hold for any number."""
     conditions, target, lines = every_rule(tree), tree.schema.target.name, []
     for index in tree.leaves_in_order():
         rule = words.rule(tree.schema, conditions[index], words.EVERY_CATEGORY)
         line = msg("IF {rule} THEN {target} = {outcome}") if index else msg("ALWAYS {target} = {outcome}")
         lines.append(printable(line.given(rule=rule, target=target, outcome=_outcome(tree, index))) + "\n")
     return "".join(lines)
+
+
+def _paragraph(says: LeafWords, leaf: int) -> list[Text]:
+    tree = says.leaves.tree
+    outcome = {"target": tree.schema.target.name, "outcome": _outcome(tree, leaf)}
+    if not leaf:
+        return [says.name(leaf), msg("ALWAYS {target} = {outcome}", **outcome)]
+    first, *others = says.conditions(leaf)
+    return [
+        says.name(leaf),
+        msg("IF   {condition}", condition=first),
+        *(msg("AND  {condition}", condition=each) for each in others),
+        msg("THEN {target} = {outcome}", **outcome),
+    ]
+
+
+def rules_to_read(leaves: Leaves, title: Text) -> str:
+    """Write a paragraph for each leaf, under its name if it has one, in the words that the picture uses."""
+    says = LeafWords(leaves)
+    paragraphs = [[title], *(_paragraph(says, leaf) for leaf in leaves.tree.leaves_in_order())]
+    return "\n".join("".join(f"{printable(line)}\n" for line in lines if line) for lines in paragraphs)

@@ -4,9 +4,9 @@ They hold for every row of the table that the tree was grown on. A program needs
 """
 
 from dataclasses import dataclass, replace
-from math import floor
+from math import floor, isnan
 
-from treeviz.data.feature import Feature
+from treeviz.data.feature import UNSEEN, Feature
 from treeviz.engine.splits import Partition
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Condition, Interval, Membership, Missingness, of_branch, rule_of
@@ -89,6 +89,14 @@ def answer(tree: Tree, child: int) -> Answer:
             return Answer(str(words.or_missing(feature, reaching, numbers)))
         return Answer(str(words.answer(feature, replace(own, or_missing=reaching.or_missing))))
     return Answer(str(words.answer(feature, own if isinstance(own, Missingness) else reaching)))
+
+
+def covers(feature: Feature, value: float) -> bool:
+    """Tell whether the answers hold for a value too. A new row may have 2.4 or 7 where the table had 1, 2 and 3."""
+    if isnan(value) or feature.whole is None:
+        return not (feature.is_categorical and value == UNSEEN)
+    least, most = feature.whole
+    return value % 1 == 0 and (least is None or value >= least) and (most is None or value <= most)
 
 
 def _shortest(feature: Feature, membership: Membership) -> Membership:

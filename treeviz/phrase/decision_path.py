@@ -10,12 +10,13 @@ from treeviz.data.vectorizing import decoded
 from treeviz.explain.decision_path import DecisionPath
 from treeviz.files.text import unique_names
 from treeviz.messages import Message, Text, listed, msg, plural, shorten
-from treeviz.phrase import words
+from treeviz.phrase import answers, words
 from treeviz.phrase.document import Bullets
 from treeviz.phrase.numbers import node_size, percent
 from treeviz.phrase.targets import prediction, wording
 
 MOST_STEPS = 24
+MAX_CATEGORIES = 6  # that a step lists
 
 
 def headline(path: DecisionPath) -> Text:
@@ -49,6 +50,16 @@ _GOES_ON = (
 )
 
 
+def _branch(path: DecisionPath, index: int, child: int) -> Text:
+    """Name a branch as its edge does, unless the row has a value that the edge's words do not allow for."""
+    tree, node = path.tree, path.tree.nodes[index]
+    assert node.split
+    on_edge, feature = answers.answer(tree, child), node.split.feature
+    if answers.covers(tree.schema.features[feature], path.row[feature]) and on_edge.categories <= MAX_CATEGORIES:
+        return on_edge.text
+    return words.branch(tree.schema, node.split, node.children.index(child), MAX_CATEGORIES)
+
+
 def _step(path: DecisionPath, index: int) -> Text:
     tree, node, part = path.tree, path.tree.nodes[index], path.parts[index]
 
@@ -59,11 +70,7 @@ def _step(path: DecisionPath, index: int) -> Text:
         return told(_ENDS, size=node_size(tree, index))
     feature, value = tree.schema.features[node.split.feature], path.row[node.split.feature]
     name = words.feature_name(tree.schema, node.split.feature)
-    taken = [
-        (shorten(words.branch(tree.schema, node.split, position)), path.parts[child] / part)
-        for position, child in enumerate(node.children)
-        if child in path.parts
-    ]
+    taken = [(_branch(path, index, child), path.parts[child] / part) for child in node.children if child in path.parts]
     if np.isnan(value) and node.split.missing is not None:
         return told(_TAKES_ITS_BRANCH, feature=name, branch=taken[0][0])
     if np.isnan(value):

@@ -9,12 +9,11 @@ import pandas as pd
 from treeviz.explain.conditions import Rule, every_rule
 from treeviz.explain.leaves import FEW_ROWS, Leaves, Tally
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, amount, joined, msg, msg_as, plural, quoted, sentences, shorten
+from treeviz.messages import Message, Text, amount, joined, listed, msg, msg_as, plural, quoted, sentences, shorten
 from treeviz.phrase import answers, words
 from treeviz.phrase.numbers import percent, quantity, row_count
 from treeviz.phrase.targets import wording
 
-LONGEST_RULE = 600  # characters
 FEW = "⚠"
 FEW_MEANS = msg("under {count} rows: too few to trust", count=FEW_ROWS)
 # By the columns of a tally's figures: the title and its meaning.
@@ -75,24 +74,26 @@ class LeafWords:
     def _rules(self) -> list[Rule]:
         return every_rule(self.leaves.tree)
 
-    def rule(self, index: int, most: int = 8, longest: int | None = LONGEST_RULE) -> Text:
-        return words.rule(self.leaves.tree.schema, self._rules[index], most, longest) or msg("All rows")
+    def way_to(self, index: int) -> list[str]:
+        """List what holds for the rows that pass a node, one condition a feature and none left out."""
+        features = self.leaves.tree.schema.features
+        lines = [answers.line(features[feature], each) for feature, each in self._rules[index].items()]
+        return list(map(str, lines or [msg("All rows")]))
 
-    def segment(self, index: int, most: int = 8, longest: int | None = LONGEST_RULE) -> Text:
-        """The rule of the rows that end at a node."""
-        tree = self.leaves.tree
-        if (split := tree.nodes[index].split) is None:
-            return self.rule(index, most, longest)
-        other = msg("{feature} has a value with no branch", feature=tree.schema.names[split.feature])
-        return words.all_of([self.rule(index, most, longest), other]) if index else other
+    def _stranded(self, index: int) -> list[Text]:
+        """Give the condition under which rows end at a node that splits."""
+        split, names = self.leaves.tree.nodes[index].split, self.leaves.tree.schema.names
+        return [msg("{feature} has a value with no branch", feature=names[split.feature])] if split else []
 
     def conditions(self, index: int) -> list[str]:
-        """List what holds for the rows that end at a node, one condition a feature and none left out."""
-        tree = self.leaves.tree
-        lines = [answers.line(tree.schema.features[feature], each) for feature, each in self._rules[index].items()]
-        if split := tree.nodes[index].split:
-            lines.append(msg("{feature} has a value with no branch", feature=tree.schema.names[split.feature]))
-        return list(map(str, lines or [msg("All rows")]))
+        """List the same for the rows that end at a node."""
+        stranded = list(map(str, self._stranded(index)))
+        return [*self.way_to(index), *stranded] if index or not stranded else stranded
+
+    def rule(self, index: int) -> Text:
+        """Give those conditions in one line with exact thresholds, for a program to read."""
+        met = words.rule(self.leaves.tree.schema, self._rules[index], words.EVERY_CATEGORY)
+        return words.all_of(filter(None, [met, *self._stranded(index)])) or msg("All rows")
 
     def name(self, index: int) -> str:
         """Give the user's name for a segment, which is empty if it has none."""
@@ -136,23 +137,39 @@ class LeafWords:
         rows = (msg("{share} of the test rows") if leaves.test else msg("{share} of the training rows")).given(
             share=share
         )
+        said = self._top_sentence().given(rows=rows, interest=self.interest)
         if leaves.positive is None:
+            return said.given(level=self.level(tally.level_of(top)), overall=self.level(tally.overall))
+        return said.given(captured=self.figure("captured", tally.figures["captured"][top].sum(skipna=False)))
+
+    def _top_sentence(self) -> Message:
+        """Choose the headline's wording. It calls the top leaves by their names as soon as one has a name."""
+        top, is_number = self.leaves.top, self.leaves.positive is None
+        if not any(map(self.name, top)):
+            if is_number:
+                return plural(
+                    "The top leaf holds {rows}, with a mean {interest} of {level} against {overall} overall.",
+                    "The top {count} leaves hold {rows}, with a mean {interest} of {level} against {overall} overall.",
+                    len(top),
+                )
             return plural(
-                "The top leaf holds {rows}, with a mean {interest} of {level} against {overall} overall.",
-                "The top {count} leaves hold {rows}, with a mean {interest} of {level} against {overall} overall.",
+                "The top leaf holds {rows}, and {captured} of those with {interest}.",
+                "The top {count} leaves hold {rows}, and {captured} of those with {interest}.",
                 len(top),
-                rows=rows,
-                interest=self.interest,
-                level=self.level(tally.level_of(top)),
-                overall=self.level(tally.overall),
+            )
+        segments = listed(quoted(self.name(k)) if self.name(k) else self.rank(k) for k in top)
+        if is_number:
+            return plural(
+                "The segment {segments} holds {rows}, with a mean {interest} of {level} against {overall} overall.",
+                "The segments {segments} hold {rows}, with a mean {interest} of {level} against {overall} overall.",
+                len(top),
+                segments=segments,
             )
         return plural(
-            "The top leaf holds {rows}, and {captured} of those with {interest}.",
-            "The top {count} leaves hold {rows}, and {captured} of those with {interest}.",
+            "The segment {segments} holds {rows}, and {captured} of those with {interest}.",
+            "The segments {segments} hold {rows}, and {captured} of those with {interest}.",
             len(top),
-            rows=rows,
-            interest=self.interest,
-            captured=self.figure("captured", tally.figures["captured"][top].sum(skipna=False)),
+            segments=segments,
         )
 
     def _overall(self) -> Text:
@@ -176,15 +193,22 @@ class LeafWords:
         """By node, with finished text."""
         tree, ends = self.leaves.tree, self.leaves.ends
         frame = tally.figures.loc[ends, self.leaves.columns].rename_axis("node")
-        frame.insert(0, "rule", [str(self.segment(index, words.EVERY_CATEGORY, None)) for index in ends])
+        frame.insert(0, "rule", [str(self.rule(index)) for index in ends])
         frame.insert(2, "prediction", [tree.prediction(index) for index in ends])
         return frame
 
     def spreadsheet(self) -> pd.DataFrame:
         """The highest leaf first, with every tally side by side."""
-        leaves = self.leaves
-        frame = self.frame(leaves.training).loc[leaves.ranked, ["rule", "prediction"]]
-        parts = [frame, *(tally.figures.loc[leaves.ranked, leaves.columns] for tally in leaves.tallies)]
-        titles: list[Text] = [msg("Node"), msg("Rule"), msg("Prediction")]
-        titles += [words.titled(name, COLUMNS[column][0]) for name in self.sets for column in leaves.columns]
-        return pd.concat(parts, axis=1).reset_index().set_axis(list(map(str, titles)), axis=1)
+        leaves, order = self.leaves, self.leaves.ranked
+        described = [
+            (msg("Node"), order),
+            *[(msg("Segment"), list(map(self.name, order)))] * bool(leaves.names),
+            (msg("Rule"), [str(words.all_of(self.conditions(index))) for index in order]),
+            (msg("Prediction"), list(map(leaves.tree.prediction, order))),
+        ]
+        figures = [
+            (words.titled(name, COLUMNS[column][0]), tally.figures.loc[order, column].array)
+            for name, tally in zip(self.sets, leaves.tallies, strict=True)
+            for column in leaves.columns
+        ]
+        return pd.DataFrame({str(title): cells for title, cells in [*described, *figures]})

@@ -12,6 +12,7 @@ from treeviz.export import printing, worksheets
 from treeviz.messages import Text, joined, msg
 from treeviz.phrase import decision_path, forest, formulas, glossary, pruning, rounds, row_sum, words
 from treeviz.phrase.document import Block, Bullets, Heading, Paragraph
+from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.report import explanation, node_summary, titled_arithmetic
 from treeviz.phrase.sums import MOST_LISTED
 from treeviz.phrase.tables import data_summary, gain_grid
@@ -20,6 +21,7 @@ from treeviz.teach import solutions
 from treeviz.teach.lectures import Lecture
 from treeviz.ui import lecturing
 from treeviz.ui.answering import quiz_of
+from treeviz.ui.captioning import captions_of
 from treeviz.ui.compared import compared_trees
 from treeviz.ui.ensembles import Ensembles
 from treeviz.ui.panels import (
@@ -37,6 +39,7 @@ from treeviz.ui.panels.lecture_bar import lines_of
 from treeviz.ui.study import Study
 
 MOST_DECISIONS = MOST_ROUNDS = 6
+MAX_SEGMENTS = 12
 
 
 @dataclass
@@ -56,11 +59,27 @@ def _of(*blocks: Block) -> _Shown:
     return _Shown([printing.blocks(blocks)])
 
 
+def _segments(study: Study) -> list[Block]:
+    """Give the title and the finding, and then the highest leaves with their names, rules and figures."""
+    says, title = LeafWords(study.leaves(study.grown)), captions_of(study).title
+    blocks: list[Block] = [*[Heading(title)] * bool(title), Paragraph(says.headline)]
+    listed = list(dict.fromkeys([*says.leaves.top, *says.leaves.ranked]))
+    for leaf in listed[:MAX_SEGMENTS]:
+        name = says.name(leaf) or msg("Node {number}", number=leaf)
+        blocks += [Heading(joined(filter(None, [says.rank(leaf), name]), " ")), Bullets(says.conditions(leaf))]
+        blocks += [Paragraph(line, "aside") for line in says.lines(leaf)]
+    more = msg("Showing the highest {count:,} of {total:,} leaves.", count=MAX_SEGMENTS, total=len(listed))
+    return [*blocks, *[Paragraph(more, "aside")] * (len(listed) > MAX_SEGMENTS)]
+
+
 def _tree(study: Study) -> _Shown:
     report, tab = study.report(study.grown, study.selected(study.tree)), study.view.tab
     if tab == "working" and (split := node.chosen_split(report, study.view.feature)):
         return _of(Paragraph(node_summary(study.tree, report.index)), *titled_arithmetic(report, split))
-    blocks: list[Block] = [solutions.rules(study.tree)] if tab in ("leaves", "growth") else explanation(report, [])
+    if tab == "leaves":
+        blocks = _segments(study)
+    else:
+        blocks = [solutions.rules(study.tree)] if tab == "growth" else explanation(report, [])
     return _Shown([_figure(study, study.tree, keep=[report.index]), printing.blocks(blocks)])
 
 

@@ -4,7 +4,7 @@ from math import isfinite
 from typing import Any
 
 from treeviz.explain.leaves import Leaves
-from treeviz.messages import Text, msg, sentences, shorten, tr
+from treeviz.messages import Text, msg, sentences, tr
 from treeviz.phrase.escape import printable
 from treeviz.phrase.leaves import COLUMNS, FEW, FEW_MEANS, LeafWords
 from treeviz.phrase.numbers import percent
@@ -33,10 +33,12 @@ def scene(leaves: Leaves) -> dict[str, Any]:
             "node": index,
             "path": tree.path_to(index),
             "rank": says.rank(index),
-            "text": printable(says.segment(index)),
+            "name": printable(says.name(index)),
+            "conditions": list(map(printable, says.conditions(index))),
+            "hasRows": bool(leaves.training.rows[index]),
             "remark": printable(says.lacking(index)),
             "cells": [
-                {"text": printable(shorten(prediction(tree, index), 14)), "value": _place(leaves, index)},
+                {"text": printable(prediction(tree, index)), "value": _place(leaves, index)},
                 *cells,
             ],
         }

@@ -1,14 +1,16 @@
 """A tree's vital figures, and the ways to take it along."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from treeviz.data.labels import into
-from treeviz.draw.backend import NoGraphviz
-from treeviz.draw.drawing import NO_FONT
+from treeviz.draw.drawing import NO_FONT, Drawing, NoGraphviz
 from treeviz.draw.picture import Picture
 from treeviz.draw.slides import DIRECTIONS, SHAPES
 from treeviz.engine.merging import PRIVATE_ROWS, small_leaves
@@ -16,15 +18,26 @@ from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.export.formats import EXPORTS, Subject
 from treeviz.export.handouts import derivation
+from treeviz.export.rules import rules_to_read
 from treeviz.export.snippet import MOST_LISTED_ROWS, row_list, snippet
 from treeviz.messages import ENGLISH, Text, joined, msg, plural, tr
 from treeviz.phrase import words
+from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
-from treeviz.ui import actions, components, controls, session, widgets
+from treeviz.ui import actions, captioning, components, controls, session, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.captions import MAX_TITLE_LENGTH
 from treeviz.ui.controls import setting
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import AS_ON_SCREEN, View
+
+WIDTH = 736  # pixels
+PREVIEW_COLUMNS = (3, 1)  # the preview, and its button beside it
+GROUP_COLUMNS = (1, 5)  # under More: what some formats are for, and their buttons
+PREVIEW_LENGTH = 2_000  # characters of the rules
+_DOWNLOAD = msg("Download {format}")
+_MAIN: dict[str, Any] = {"type": "primary", "width": "stretch"}
 
 
 def is_cut_short(tree: Tree) -> bool:
@@ -89,50 +102,124 @@ def _shape(view: View) -> None:
         controls.segments(msg("Direction"), directions, view.direction or "best", turn, "direction", **look)
 
 
-def _offer(key: str, extension: str, subject: Subject, **options: Any) -> None:
-    export = EXPORTS[extension]
-    widgets.download(export.title, partial(export.make, subject), f"{key}.{extension}", export.media_type, **options)
+def _usual_title(picture: Picture) -> Text:
+    finding = LeafWords(picture.leaves).headline if picture.leaves else ""
+    return finding or msg("A decision tree for {target}", target=picture.tree.schema.target.name)
 
 
-def _pictures(key: str, subject: Subject) -> None:
-    """Where the server lacks a font, the browser paints the PNG with its own."""
-    try:
-        drawing, lacks_font = subject.drawing, subject.drawing.lacks_font
-    except NoGraphviz as error:
-        widgets.aside(error.message)
-        return
-    with st.container(horizontal=True):
-        for extension, export in EXPORTS.items():
-            is_barred = lacks_font and export.needs_fonts
-            if is_barred and extension == "png":
-                data = {
-                    "title": str(export.title),
-                    "name": f"{key}.png",
-                    "svg": drawing.svg,
-                    "scale": drawing.png_scale,
-                }
-                with st.container(width="content"):
-                    components.mount("snapshot", f"snapshot.{key}.png", data)
-            elif export.is_picture:
-                _offer(key, extension, subject, disabled=is_barred)
-        _offer(
-            key, "html", subject, help=tr("One file that opens offline, with the leaves and a form. It holds no rows.")
-        )
+def _titling(data: str, text: str) -> Action:
+    return actions.on_table(data, Action(msg("change the title"), lambda study: captioning.with_title(study, text)))
+
+
+@dataclass(frozen=True)
+class _Offer:
+    """What one menu offers. A tree of another table has no study, and so no title, handout or code."""
+
+    key: str
+    subject: Subject
+    study: Study | None
+
+    def button(self, extension: str, title: Text | None = None, **options: Any) -> None:
+        export = EXPORTS[extension]
+        make = partial(export.make, self.subject)
+        widgets.download(title or export.title, make, f"{self.key}.{extension}", export.media_type, **options)
+
+    def preview(self, meaning: Text, **content: str) -> DeltaGenerator:
+        """Show an `svg`, a `page` or a `text`, and return the place beside it for the button."""
+        sheet, side = st.columns(PREVIEW_COLUMNS, vertical_alignment="bottom")
+        with sheet:
+            components.mount("snapshot", f"preview.{self.key}", {"label": tr("Preview"), **content})
+        with side:
+            widgets.aside(meaning)
+        return side
+
+    def title_field(self) -> None:
+        if self.study:
+            usual, typed = str(_usual_title(self.subject.picture)), partial(_titling, self.study.view.data)
+            arguments = controls.held(f"{self.key}.title", self.subject.title, typed, options=usual)
+            st.text_input(tr("Title"), max_chars=MAX_TITLE_LENGTH, placeholder=usual, **arguments)
+
+
+def _painted_by_the_browser(key: str, drawing: Drawing) -> None:
+    """Its press waits for a run, as any download's does, or a title that was just typed would be missed."""
+    asked = f"snapshot.{key}.asked"
+    data = {"title": str(_DOWNLOAD.given(format="PNG")), "name": f"{key}.png", "answered": st.session_state.get(asked)}
+    picture = {"svg": drawing.svg, "scale": drawing.png_scale}
+    components.mount("snapshot", f"snapshot.{key}", data | picture, asked=partial(st.session_state.__setitem__, asked))
+
+
+def _picture(offer: _Offer) -> None:
+    shape, drawing = offer.subject.shape, offer.subject.drawing
+    if shape:
+        offer.title_field()
+    size = SHAPES[shape].title if shape else msg("As on screen")
+    with offer.preview(msg("{shape}. Other shapes, SVG and PDF are under More.", shape=size), svg=drawing.svg):
+        if drawing.lacks_font:
+            _painted_by_the_browser(offer.key, drawing)
+        else:
+            offer.button("png", _DOWNLOAD.given(format="PNG"), **_MAIN)
+
+
+def _web_page(offer: _Offer) -> None:
+    offer.title_field()
+    meaning = msg("One file that opens offline, with the leaves and a form. It holds no rows.")
+    with offer.preview(meaning, page=EXPORTS["html"].make(offer.subject).decode()):
+        offer.button("html", _DOWNLOAD.given(format="HTML"), **_MAIN)
+
+
+def _rules(offer: _Offer) -> None:
+    offer.title_field()
+    subject = offer.subject
+    text = rules_to_read(subject.leaves(), subject.title or _usual_title(subject.picture))
+    with offer.preview(msg("The rule of every leaf, as plain text to paste anywhere."), text=text[:PREVIEW_LENGTH]):
+        widgets.download(_DOWNLOAD.given(format="TXT"), lambda: text, f"{offer.key}.txt", "text/plain", **_MAIN)
+
+
+def _group(title: Text, horizontal: bool = True) -> DeltaGenerator:
+    """Start a line of the last tab, and return the place for its buttons."""
+    name, buttons = st.columns(GROUP_COLUMNS)
+    with name:
+        widgets.aside(title)
+    return buttons.container(horizontal=horizontal, gap="xsmall")
+
+
+def _other_pictures(offer: _Offer) -> None:
+    lacks_font = offer.subject.drawing.lacks_font
+    with _group(msg("Shape")):
+        _shape(session.current().view)
+    with _group(msg("Picture")):
+        offer.button("svg")
+        offer.button("pdf", disabled=lacks_font)
+        offer.button("dot")
     if lacks_font:
         widgets.aside(words.titled(EXPORTS["pdf"].title, NO_FONT))
 
 
-def _formats(key: str, picture: Picture, leaves: Callable[[], Leaves]) -> None:
-    view = session.current().view
-    subject = Subject(picture, leaves, None if view.shape == AS_ON_SCREEN else view.shape, view.direction)
-    _shape(view)
-    _pictures(key, subject)
-    widgets.aside(
-        msg("Pictures are folded as on screen, or further to stay readable. Rules and programs hold the whole tree.")
-    )
-    with st.container(horizontal=True):
-        for extension in (name for name, export in EXPORTS.items() if not export.is_picture and name != "html"):
-            _offer(key, extension, subject)
+def _more(offer: _Offer, grown: Grown | None) -> None:
+    key, study = offer.key, offer.study
+    with _needing_graphviz():
+        _other_pictures(offer)
+    with _group(msg("To predict with")):
+        for extension in ("py", "sql", "mysql.sql", "json"):
+            offer.button(extension)
+    if study and grown:
+        rows = study.loaded.rows_of(grown.training.table).drop(columns=study.loaded.ignored)
+        handout, code = partial(derivation, study.title, rows, grown.training, grown.tree), _code(key, study, grown)
+        with _group(msg("For a class")):
+            widgets.download(msg("Handout: every split worked out"), handout, f"{key}-handout.html", "text/html")
+        with _group(msg("To grow it again"), horizontal=False):
+            st.code(code, wrap_lines=True)
+            with st.container(horizontal=True, gap="xsmall"):
+                _copy_button(key, code)
+                _parts(study)
+
+
+@contextmanager
+def _needing_graphviz() -> Iterator[None]:
+    try:
+        yield
+    except NoGraphviz as error:
+        widgets.aside(error.message)
 
 
 def _offer_to_merge(study: Study, grown: Grown) -> None:
@@ -146,33 +233,35 @@ def _offer_to_merge(study: Study, grown: Grown) -> None:
         least=PRIVATE_ROWS,
     )
     with widgets.notice(said):
-        controls.button(msg("Merge small leaves"), actions.merge_small_leaves(grown), "tree", type="primary")
+        controls.button(msg("Merge small leaves"), actions.merge_small_leaves(grown), "tree")
 
 
 def menu(
     key: str, picture: Picture, study: Study | None = None, grown: Grown | None = None, is_small: bool = False
 ) -> None:
-    """With the study and its rows, the handout and the code are offered too."""
+    """Offer the picture, the web page and the rules, each with a preview, and all else on one more tab."""
     title, icon = (":material/download:", None) if is_small else (tr("Download"), ":material/download:")
     popover = st.popover(
         title, icon=icon, help=tr("Download") if is_small else None, key=f"{key}.downloads", on_change="rerun"
     )
     if not popover.open:
         return
-    with popover, st.container(width=570):
-        leaves = partial(study.leaves, grown) if study and grown else partial(Leaves.of, picture.tree, None, None)
+    view, own = session.current().view, study if grown else None
+    leaves = partial(study.leaves, grown) if study and grown else partial(Leaves.of, picture.tree, None, None)
+    shape, typed = None if view.shape == AS_ON_SCREEN else view.shape, captioning.captions_of(own).title if own else ""
+    offer = _Offer(key, Subject(picture, leaves, shape, view.direction, typed), own)
+    with popover, st.container(width=WIDTH):
         if study and grown:
             _offer_to_merge(study, grown)
-        _formats(key, picture, leaves)
-        if study and grown:
-            rows = study.loaded.rows_of(grown.training.table).drop(columns=study.loaded.ignored)
-            handout = partial(derivation, study.title, rows, grown.training, grown.tree)
-            widgets.download(msg("Handout: every split worked out"), handout, f"{key}-handout.html", "text/html")
-            code = _code(key, study, grown)
-            st.code(code, wrap_lines=True)
-            with st.container(horizontal=True):
-                _copy_button(key, code)
-                _parts(study)
+        tabs = {msg("Picture"): _picture, msg("Web page"): _web_page, msg("Rules"): _rules}
+        *first, last = st.tabs([*map(str, tabs), tr("More")], key=f"{key}.downloads.tab", on_change="rerun")
+        for tab, show in zip(first, tabs.values(), strict=True):
+            if tab.open:
+                with tab, _needing_graphviz():
+                    show(offer)
+        if last.open:
+            with last:
+                _more(offer, grown)
 
 
 def footer(key: str, study: Study, grown: Grown, picture: Picture) -> None:

@@ -11,16 +11,20 @@ from treeviz.data.table import Table
 from treeviz.data.vectorizing import decoded
 from treeviz.draw.scenes.leaves import scene
 from treeviz.engine.prediction import end_nodes, predict
+from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import TOP, Leaves, recipe_for_top
 from treeviz.files.text import unique_names
 from treeviz.files.writing import as_csv
 from treeviz.messages import Text, msg, tr
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.words import class_name
-from treeviz.ui import actions, components, controls, session, widgets
+from treeviz.ui import actions, captioning, components, controls, session, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.captions import MAX_NAME_LENGTH
 from treeviz.ui.controls import setting
 from treeviz.ui.panels import testing
 from treeviz.ui.study import Study
+from treeviz.ui.workspace import State
 
 CONTROLS, BUTTONS = 48, 64  # pixels
 
@@ -75,16 +79,32 @@ def _offer_of_top(study: Study, leaves: Leaves) -> None:
         controls.button(title, actions.for_this_table(msg("change the size"), leaves=size, min_leaf=least))
 
 
+def _naming(study: Study, tree: Tree, node: int, name: str) -> Action:
+    """Name a leaf of the tree that was on screen, whatever has changed by the time that the name arrives."""
+
+    def apply(now: Study) -> State:
+        return captioning.with_segment(now, captioning.segment_at(study, tree, node, name))
+
+    return actions.on_table(study.view.data, Action(msg("name a segment"), apply))
+
+
 def show(study: Study, leaves: Leaves, selected: int, height: int) -> None:
+    tree, ends = leaves.tree, leaves.ends
+
     def select(event: dict[str, int]) -> None:
-        if event.get("node") in leaves.ends:
+        if event.get("node") in ends:
             session.update(node=event["node"])
+
+    def name(event: dict[str, Any]) -> None:
+        if event.get("tree") == tree.fingerprint and event.get("node") in ends:
+            session.perform(_naming(study, tree, event["node"], str(event.get("name", ""))))
 
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
         class_of_interest(study, width=270)
         testing.offer(study)
     data = study.memory.render(scene, leaves) | {"selected": selected, "height": height - CONTROLS - BUTTONS}
-    components.mount("leaves", "leaves", data, action=select)
+    naming = {"add": tr("Name it"), "change": tr("Rename"), "label": tr("Segment name"), "maxLength": MAX_NAME_LENGTH}
+    components.mount("leaves", "leaves", data | {"naming": naming}, action=select, named=name)
     with st.container():
         _offer_of_top(study, leaves)
     _downloads(study, leaves, selected)

@@ -1,0 +1,92 @@
+"""A title stays with its table, and a name with its rows."""
+
+import pandas as pd
+import pytest
+from driver import Visit, act
+
+from treeviz.ui import actions, captioning, lecture_file, lecturing
+from treeviz.ui.actions import Action
+from treeviz.ui.printed_lecture import printed
+from treeviz.ui.workspace import Upload
+
+# Without the first row, which has no z, the categories of x come in another order and every row moves up.
+TABLE = pd.DataFrame({"x": list("cabcd"), "w": list("uuuuv"), "z": [None, *"mnno"], "y": list("rpqrs")})
+
+
+def names(visit):
+    """Give each name with the rule that it stands over, as the table of leaves is sent."""
+    (table,) = visit.components("leaves")
+    return {leaf["name"]: leaf["conditions"] for leaf in table["leaves"] if leaf["name"]}
+
+
+def name(visit, conditions, text):
+    (node,) = (leaf["node"] for leaf in visit.components("leaves")[0]["leaves"] if leaf["conditions"] == conditions)
+    segment = captioning.segment_at(visit.study, visit.study.tree, node, text)
+    return act(visit, Action("name", lambda study: captioning.with_segment(study, segment)))
+
+
+def download(visit):
+    visit.app.session_state["tree.downloads"] = True
+    return visit.run()
+
+
+def deleting(row):
+    return actions.edit_cells(lambda study: study.edits.deleting([row]))
+
+
+@pytest.fixture
+def uploaded():
+    visit = Visit("/?tab=leaves").upload(TABLE.to_csv(index=False).encode())
+    return name(act(visit, actions.assign_roles(target="y", ignore=("w", "z"))), ["x is b"], "Bees")
+
+
+def test_a_name_leaves_and_comes_back_with_its_segment():
+    rule = ["Owns a house is no", "Has a job is yes"]
+    visit = name(Visit("/?tab=leaves"), rule, "  Working   tenants ")
+    assert names(act(visit, actions.change_view(depth=1))) == {}
+    assert names(act(visit, actions.change_view(depth=3, algorithm="cart"))) == {"Working tenants": rule}
+    assert names(act(visit, actions.choose_table("tennis"))) == {}
+    visit = act(visit, actions.choose_table("loan")).reloaded()
+    assert names(visit.click("中文")) == {"Working tenants": ["有自己的房子 = 否", "有工作 = 是"]}
+    assert names(Visit("/?tab=leaves")) == {}  # for another visitor
+
+
+def test_a_name_is_changed_taken_away_and_undone(uploaded):
+    assert names(name(uploaded, ["x is b"], "Wasps")) == {"Wasps": ["x is b"]}
+    assert names(name(uploaded, ["x is b"], " ")) == {}
+    assert uploaded.study.state.work.captions == {}
+    assert names(act(uploaded, actions.UNDO)) == {"Wasps": ["x is b"]}
+
+
+@pytest.mark.parametrize("change", [actions.assign_roles(target="z", ignore=("w", "y")), deleting(-5), deleting(-1)])
+def test_a_name_stays_on_its_rows_when_others_are_left_out(uploaded, change):
+    assert names(act(uploaded, change)) == {"Bees": ["x is b"]}
+
+
+def test_a_name_outlasts_a_split_elsewhere_that_moves_most_of_a_divided_row():
+    rows = ["a,u,p"] * 4 + ["b,u,q"] * 3 + ["b,v,r"] * 3 + [",,p"]  # 40% and 60% of the last; then 40%, 30% and 30%
+    visit = Visit("/?depth=1&tab=leaves").upload("\n".join(["x,w,y", *rows]).encode())
+    act(name(visit, ["x is a"], "Ants"), actions.change_view(depth=2))
+    assert (visit.study.tree.leaves, names(visit)) == (3, {"Ants": ["x is a"]})
+
+
+def test_a_title_stays_with_its_table(uploaded):
+    download(uploaded).set("text_input", "Title", "Who *stings*")
+    assert download(act(uploaded, actions.choose_table("iris"))).widget("text_input", "Title").value == ""
+    visit = act(uploaded, actions.choose_table("own-1")).reloaded()
+    assert download(visit).widget("text_input", "Title").value == "Who *stings*"
+    assert "stings" not in str(visit.app.query_params)
+
+
+def test_a_lecture_carries_the_title_and_the_names_of_its_own_tree(uploaded):
+    download(uploaded).set("text_input", "Title", "Who stings")
+    name(act(uploaded, actions.assign_roles(ignore=("x", "z"))), ["w is u"], "Private")
+    act(uploaded, actions.assign_roles(ignore=("w", "z")), deleting(-1), lecturing.add_slide("First"))
+    content = lecture_file.as_file(uploaded.study.state.workspace.lectures["own-1"], uploaded.study.private)
+    assert b"Private" not in content
+
+    reader = act(Visit(), lecture_file.open_file(Upload("lecture.json", content)), lecturing.open_lecture("own-1"))
+    assert names(reader) == {"Bees": ["x is b"]}
+    on_paper = printed(reader.study, reader.study.state.workspace.lectures["own-1"])
+    assert "Who stings" in on_paper
+    assert "Bees" in on_paper
