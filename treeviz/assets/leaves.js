@@ -18,6 +18,9 @@ export class Leaves {
     const { element, scroller } = this;
     element.style.maxHeight = `${heightFor(element, this.height)}px`;
     scroller.style.maxHeight = "";
+    const { foot, more } = this.data.words;
+    this.foot.textContent = foot;
+    if (scroller.scrollHeight > scroller.clientHeight) this.foot.textContent = more;
     const bottoms = [...scroller.querySelectorAll("tbody")].map((line) => line.offsetTop + line.offsetHeight);
     const last = bottoms.findLast((bottom) => bottom <= scroller.clientHeight);
     const bar = scroller.offsetHeight - scroller.clientHeight;
@@ -29,20 +32,21 @@ export class Leaves {
     if (data.columns.length !== this.data?.columns.length) this.order = { column: null };
     this.data = data;
     this.height = height;
-    this.size();
     this.isStale ||= isOther;
     if (this.field && this.field.tree === data.tree) return void (this.selected = selected); // not under the typing
     this.field = null;
     if (this.isStale || selected !== this.selected) this.show(selected);
+    else this.size();
   }
 
   show(selected) {
     if (this.isStale) this.draw();
+    this.size();
     this.select(selected);
   }
 
   draw() {
-    const { sets, columns, leaves, words } = this.data;
+    const { sets, columns, leaves } = this.data;
     const focused = this.scroller.querySelector("tbody:has(.rename:focus)")?.dataset.node;
     const isFirst = (place) => place > 0 && (place - 1) % sets[0].columns === 0;
     this.heads = columns.map(({ name, title }, place) =>
@@ -66,7 +70,6 @@ export class Leaves {
     this.scroller.replaceChildren((this.table = html("table", {}, this.head)));
     this.resizes.disconnect();
     this.resizes.observe(this.table);
-    this.foot.textContent = words.foot;
     this.isStale = false;
     this.arrange();
     this.table.querySelector(`[data-node="${focused}"] .rename`)?.focus({ preventScroll: true });

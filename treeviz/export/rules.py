@@ -56,15 +56,15 @@ def rules(tree: Tree) -> str:
 
 def _paragraph(says: LeafWords, leaf: int) -> list[Text]:
     tree = says.leaves.tree
-    outcome = {"target": tree.schema.target.name, "outcome": _outcome(tree, leaf)}
+    target, outcome = tree.schema.target.name, _outcome(tree, leaf)
     if not leaf:
-        return [says.name(leaf), msg("ALWAYS {target} = {outcome}", **outcome)]
+        return [says.name(leaf), msg("ALWAYS {target} = {outcome}", target=target, outcome=outcome)]
     first, *others = says.conditions(leaf)
     return [
         says.name(leaf),
         msg("IF   {condition}", condition=first),
         *(msg("AND  {condition}", condition=each) for each in others),
-        msg("THEN {target} = {outcome}", **outcome),
+        msg("THEN {target} = {outcome}", target=target, outcome=outcome),
     ]
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from treeviz.explain.conditions import Rule, every_rule
 from treeviz.explain.leaves import FEW_ROWS, Leaves, Tally
 from treeviz.lazy import cached_property
-from treeviz.messages import Message, Text, amount, joined, listed, msg, msg_as, plural, quoted, sentences, shorten
+from treeviz.messages import Text, amount, joined, listed, msg, msg_as, plural, quoted, sentences, shorten
 from treeviz.phrase import answers, words
 from treeviz.phrase.numbers import percent, quantity, row_count
 from treeviz.phrase.targets import wording
@@ -137,39 +137,27 @@ class LeafWords:
         rows = (msg("{share} of the test rows") if leaves.test else msg("{share} of the training rows")).given(
             share=share
         )
-        said = self._top_sentence().given(rows=rows, interest=self.interest)
+        names = listed(quoted(self.name(index)) if self.name(index) else self.rank(index) for index in top)
+        subject = (
+            plural(
+                "The segment {names} holds {rows}", "The segments {names} hold {rows}", len(top), names=names, rows=rows
+            )
+            if any(map(self.name, top))
+            else plural("The top leaf holds {rows}", "The top {count} leaves hold {rows}", len(top), rows=rows)
+        )
         if leaves.positive is None:
-            return said.given(level=self.level(tally.level_of(top)), overall=self.level(tally.overall))
-        return said.given(captured=self.figure("captured", tally.figures["captured"][top].sum(skipna=False)))
-
-    def _top_sentence(self) -> Message:
-        """Choose the headline's wording. It calls the top leaves by their names as soon as one has a name."""
-        top, is_number = self.leaves.top, self.leaves.positive is None
-        if not any(map(self.name, top)):
-            if is_number:
-                return plural(
-                    "The top leaf holds {rows}, with a mean {interest} of {level} against {overall} overall.",
-                    "The top {count} leaves hold {rows}, with a mean {interest} of {level} against {overall} overall.",
-                    len(top),
-                )
-            return plural(
-                "The top leaf holds {rows}, and {captured} of those with {interest}.",
-                "The top {count} leaves hold {rows}, and {captured} of those with {interest}.",
-                len(top),
+            return msg(
+                "{leaves_hold_rows}, with a mean {interest} of {level} against {overall} overall.",
+                leaves_hold_rows=subject,
+                interest=self.interest,
+                level=self.level(tally.level_of(top)),
+                overall=self.level(tally.overall),
             )
-        segments = listed(quoted(self.name(k)) if self.name(k) else self.rank(k) for k in top)
-        if is_number:
-            return plural(
-                "The segment {segments} holds {rows}, with a mean {interest} of {level} against {overall} overall.",
-                "The segments {segments} hold {rows}, with a mean {interest} of {level} against {overall} overall.",
-                len(top),
-                segments=segments,
-            )
-        return plural(
-            "The segment {segments} holds {rows}, and {captured} of those with {interest}.",
-            "The segments {segments} hold {rows}, and {captured} of those with {interest}.",
-            len(top),
-            segments=segments,
+        return msg(
+            "{leaves_hold_rows}, and {captured} of those with {interest}.",
+            leaves_hold_rows=subject,
+            interest=self.interest,
+            captured=self.figure("captured", tally.figures["captured"][top].sum(skipna=False)),
         )
 
     def _overall(self) -> Text:

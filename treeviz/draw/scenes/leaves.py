@@ -46,13 +46,14 @@ def scene(leaves: Leaves) -> dict[str, Any]:
     left_out: Text = msg(
         "Showing the highest {count:,} of {total:,} leaves.", count=len(listed), total=len(leaves.ends)
     )
+    foot = sentences(says.footnote, left_out if len(listed) < len(leaves.ends) else "")
     titles = [(msg("Prediction"), ""), *(COLUMNS[column] for column in leaves.columns * len(leaves.tallies))]
     return {
         "tree": tree.fingerprint,
         "sets": [{"name": str(name), "columns": len(leaves.columns)} for name in says.sets],
         "columns": [{"name": str(name), "title": str(meaning)} for name, meaning in titles],
         "leaves": list(map(line, listed)),
-        "words": {"foot": printable(sentences(says.footnote, left_out if len(listed) < len(leaves.ends) else ""))},
+        "words": {"foot": printable(foot), "more": printable(sentences(msg("Scroll for more leaves."), foot))},
     }
 
 

@@ -153,7 +153,7 @@ def _picture(offer: _Offer) -> None:
     if shape:
         offer.title_field()
     size = SHAPES[shape].title if shape else msg("As on screen")
-    with offer.preview(msg("{shape}. Other shapes, SVG and PDF are under More.", shape=size), svg=drawing.svg):
+    with offer.preview(msg("{shape}. Other shapes and formats are under More.", shape=size), svg=drawing.svg):
         if drawing.lacks_font:
             _painted_by_the_browser(offer.key, drawing)
         else:

@@ -104,7 +104,8 @@ def show(study: Study, leaves: Leaves, selected: int, height: int) -> None:
         testing.offer(study)
     data = study.memory.render(scene, leaves) | {"selected": selected, "height": height - CONTROLS - BUTTONS}
     naming = {"add": tr("Name it"), "change": tr("Rename"), "label": tr("Segment name"), "maxLength": MAX_NAME_LENGTH}
-    components.mount("leaves", "leaves", data | {"naming": naming}, action=select, named=name)
+    data["naming"] = None if study.view.present else naming
+    components.mount("leaves", "leaves", data, action=select, named=name)
     with st.container():
         _offer_of_top(study, leaves)
     _downloads(study, leaves, selected)
