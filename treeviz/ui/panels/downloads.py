@@ -102,9 +102,8 @@ def _shape(view: View) -> None:
         controls.segments(msg("Direction"), directions, view.direction or "best", turn, "direction", **look)
 
 
-def _usual_title(picture: Picture) -> Text:
-    finding = LeafWords(picture.leaves).headline if picture.leaves else ""
-    return finding or msg("A decision tree for {target}", target=picture.tree.schema.target.name)
+def default_title(picture: Picture) -> Text:
+    return msg("A decision tree for {target}", target=picture.tree.schema.target.name)
 
 
 def _titling(data: str, text: str) -> Action:
@@ -133,9 +132,9 @@ class _Offer:
             widgets.aside(meaning)
         return side
 
-    def title_field(self) -> None:
+    def title_field(self, finding: Text = "") -> None:
         if self.study:
-            usual, typed = str(_usual_title(self.subject.picture)), partial(_titling, self.study.view.data)
+            usual, typed = str(finding or default_title(self.subject.picture)), partial(_titling, self.study.view.data)
             arguments = controls.held(f"{self.key}.title", self.subject.title, typed, options=usual)
             st.text_input(tr("Title"), max_chars=MAX_TITLE_LENGTH, placeholder=usual, **arguments)
 
@@ -149,9 +148,9 @@ def _painted_by_the_browser(key: str, drawing: Drawing) -> None:
 
 
 def _picture(offer: _Offer) -> None:
-    shape, drawing = offer.subject.shape, offer.subject.drawing
+    shape, drawing, leaves = offer.subject.shape, offer.subject.drawing, offer.subject.picture.leaves
     if shape:
-        offer.title_field()
+        offer.title_field(LeafWords(leaves).headline if leaves else "")
     size = SHAPES[shape].title if shape else msg("As on screen")
     with offer.preview(msg("{shape}. Other shapes and formats are under More.", shape=size), svg=drawing.svg):
         if drawing.lacks_font:
@@ -170,7 +169,7 @@ def _web_page(offer: _Offer) -> None:
 def _rules(offer: _Offer) -> None:
     offer.title_field()
     subject = offer.subject
-    text = rules_to_read(subject.leaves(), subject.title or _usual_title(subject.picture))
+    text = rules_to_read(subject.leaves(), subject.title or default_title(subject.picture))
     with offer.preview(msg("The rule of every leaf, as plain text to paste anywhere."), text=text[:PREVIEW_LENGTH]):
         widgets.download(_DOWNLOAD.given(format="TXT"), lambda: text, f"{offer.key}.txt", "text/plain", **_MAIN)
 
