@@ -56,6 +56,7 @@ def test_the_code_is_copied(page):
     page.context.grant_permissions(["clipboard-read"])
     visit(page, "/?data=iris")
     press(page, "Download")
+    open_tab(page, "More")
     button(page, "Copy the code").click()
     expect(button(page, "Copied")).to_be_visible()
     assert "treeviz.load('iris'" in page.evaluate("navigator.clipboard.readText()")

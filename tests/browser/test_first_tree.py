@@ -106,6 +106,7 @@ def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tr
     visit(student, page.url)
     says(student, "Split 2 of")
     press(student, "Download")
+    open_tab(student, "More")
     assert [node.get("feature") for node in json.loads(download(student, "JSON"))["nodes"]] == [
         *("Texture", "Touch"),
         *[None] * 4,

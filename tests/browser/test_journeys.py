@@ -49,6 +49,7 @@ def test_upload_grow_select_and_take_it_along(page):
     says(page, "Where flipper_length_mm ≤ 206.5")
     press(page, "Download")
     assert download(page, "PNG").startswith(b"\x89PNG")
+    open_tab(page, "More")
     assert b"Split 1" in download(page, "Handout")
 
 

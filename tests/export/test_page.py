@@ -44,5 +44,5 @@ def test_it_shows_the_tree_by_its_classes_unless_one_is_of_interest():
 def test_it_says_which_rows_lack_a_value_that_their_rule_asks_for():
     frame = pd.DataFrame({"x": [1, 1, 1, 2, None, None], "y": list("pppqqp")})
     data = json.loads(re.search(r'id="data">(.*?)</script>', treeviz.grow(treeviz.load(frame)).to_html())[1])
-    remarks = {leaf["text"]: leaf["remark"] for leaf in data["leaves"]["leaves"]}
-    assert remarks == {"x ≤ 1.5": "2 rows here lack a value that the rule asks for.", "x > 1.5": ""}
+    remarks = {" and ".join(leaf["conditions"]): leaf["remark"] for leaf in data["leaves"]["leaves"]}
+    assert remarks == {"x is 1": "2 rows here lack a value that the rule asks for.", "x is 2": ""}

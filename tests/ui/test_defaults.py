@@ -129,6 +129,7 @@ def test_copied_rows_score_out_of_bag_as_the_table_without_copies_does():
 def test_a_handout_leaves_out_ignored_columns():
     visit = Visit().upload(as_file(mixed_frame(0, 30).assign(ID=[f"Pupil {k}" for k in range(30)])))
     visit.app.session_state["tree.downloads"] = True
+    visit.app.session_state["tree.downloads.tab"] = "More"
     with patch("treeviz.ui.widgets.download") as download:
         visit.run()
     (make,) = (call.args[1] for call in download.call_args_list if call.args[2] == "tree-handout.html")

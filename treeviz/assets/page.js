@@ -50,9 +50,10 @@ function show(remark, blended) {
     tools: { ...look.tools, fold },
   });
   leaves.update({ ...listing, selected, height: 640 });
-  const { rule, answer, lines } = nodes[selected];
+  const { name, rule, answer, lines } = nodes[selected];
   byId("node").replaceChildren(
-    html("h2", {}, rule),
+    ...(name ? [html("h2", {}, name)] : []),
+    html("ul", {}, ...rule.map((line) => html("li", {}, line))),
     ...(remark ? [html("p", { class: "remark" }, remark)] : []),
     html("p", { class: "answer" }, blended ?? answer),
     ...lines.map((line) => html("p", {}, line)),

@@ -34,6 +34,7 @@ class Dataset:
     notes: tuple[Text, ...]
     reading: Reading
     cell_formats: Mapping[str, CellFormat]
+    kept: pd.Index = field(repr=False)  # where each row of the frame was, before any were left out
 
     @property
     def schema(self) -> Schema:
@@ -80,11 +81,12 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
     frame, on_count = _counted_lines(frame, count) if count else (frame, [])
     if not raw.is_typed:  # reading a file's text leaves much behind
         release_memory()
+    kept, frame = frame.index, frame.reset_index(drop=True)
     table = encode(frame, features, target, task, roles, columns)
     on_roles = *on_target, *on_ignored, *on_task, *on_rows, *on_count
     notes = *raw.notes, *_on_cells(columns), *on_empty, *on_roles, *_warnings(table.schema)
     formats = {name: column.cell_format for name, column in columns.items()}
-    return Dataset(frame, table, notes, reading, formats)
+    return Dataset(frame, table, notes, reading, formats, kept)
 
 
 def _with_declarations(raw: Raw, roles: Roles) -> Roles:
@@ -129,7 +131,7 @@ def _counted_lines(frame: pd.DataFrame, count: str) -> tuple[pd.DataFrame, Notes
             plural("Left out {count} line that counts no rows.", "Left out {count} lines that count no rows.", empty)
         )
     frame[count] = counts
-    return frame[counts > 0].reset_index(drop=True), notes
+    return frame[counts > 0], notes
 
 
 def _labels_as_given(column: Parsed, target: str, task: Task, style: Style, roles: Roles) -> Parsed:
@@ -153,7 +155,7 @@ def _rows_with_target(frame: pd.DataFrame, target: str, column: Parsed) -> tuple
         count,
         column=quoted(target),
     )
-    return frame.dropna(subset=[target], ignore_index=True), [note]
+    return frame.dropna(subset=[target]), [note]
 
 
 def _on_cells(columns: Columns) -> Notes:

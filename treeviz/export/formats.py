@@ -42,14 +42,12 @@ class Export:
     title: Text
     media_type: str
     make: Callable[[Subject], bytes]
-    is_picture: bool = False
-    needs_fonts: bool = False  # on this machine
 
 
 EXPORTS = {
-    "png": Export("PNG", "image/png", lambda each: each.drawing.png(), is_picture=True, needs_fonts=True),
-    "svg": Export("SVG", "image/svg+xml", lambda each: each.drawing.svg.encode(), is_picture=True),
-    "pdf": Export("PDF", "application/pdf", lambda each: each.drawing.pdf(), is_picture=True, needs_fonts=True),
+    "png": Export("PNG", "image/png", lambda each: each.drawing.png()),
+    "svg": Export("SVG", "image/svg+xml", lambda each: each.drawing.svg.encode()),
+    "pdf": Export("PDF", "application/pdf", lambda each: each.drawing.pdf()),
     "html": Export(
         msg("Web page to send"), "text/html", lambda each: page(each.picture, each.leaves(), each.title).encode()
     ),

@@ -63,7 +63,8 @@ def _node(says: LeafWords, index: int) -> dict[str, Any]:
     node, below = tree.nodes[index], tree.sizes[index] - 1
     answer = msg("Predicts {target} = {prediction}", target=tree.schema.target.name, prediction=prediction(tree, index))
     found = {
-        "rule": printable(says.rule(index)),
+        "name": printable(says.name(index)),
+        "rule": list(map(printable, says.way_to(index))),
         "answer": printable(answer),
         "lines": list(map(printable, says.lines(index))),
         "parent": tree.parents[index],

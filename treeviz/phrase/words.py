@@ -8,7 +8,7 @@ from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
 from treeviz.engine.criteria import GAIN_RATIO
 from treeviz.engine.recipes import RECIPES, Recipe
-from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Condition, Interval, Membership, Missingness, Rule, of_branch, rule_of
 from treeviz.explain.report import Scale
@@ -112,25 +112,6 @@ def answer(feature: Feature, condition: Condition, most: int = 4, longest: int |
 
 def branch(schema: Schema, split: Split, position: int, most: int = 4, longest: int | None = None) -> Text:
     return answer(schema.features[split.feature], of_branch(split, position), most, longest)
-
-
-def edge(schema: Schema, split: Split, position: int, most_characters: int) -> str | None:
-    """All of a branch's categories, or None if they do not fit. The larger of two long groups is "any other".
-
-    What fits depends on the language, so this gives finished text.
-    """
-    if not isinstance(split, Partition):
-        return str(branch(schema, split, position))
-    sizes = [*map(len, split.groups), *[max(map(len, split.groups))] * split.has_rest]
-    longest = most_characters if sizes[position] == 1 else most_characters // 2
-    whole = str(branch(schema, split, position, most_characters, longest))  # more names than that cannot fit
-    if sizes[position] == 1 or schema.features[split.feature].is_ordinal:
-        return whole
-    if len(sizes) == 2 and (sizes[position], position) > (sizes[1 - position], 1 - position):
-        is_short = sizes[position] <= 3 and len(whole) <= most_characters / 2
-        others = or_missing(schema.features[split.feature], of_branch(split, position), msg("any other"))
-        return whole if is_short else str(others)
-    return whole if len(whole) <= most_characters else None
 
 
 def values(feature: Feature, condition: Interval | Membership, most: int) -> Text:

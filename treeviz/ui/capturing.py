@@ -37,6 +37,7 @@ def _carried(study: Study) -> Work | None:
     typed = work.typed_row.over(view.row, study.words) if view.page == "predict" else {}
     has_test_file = view.test == TEST_FILE and work.test_file
     parts = Work(
+        captions=work.captions,
         built=study.as_made(study.on_rows(work.built))
         if work.built and view.page == "build" and not view.answering
         else None,

@@ -16,6 +16,7 @@ from treeviz.messages import msg, shorten
 from treeviz.teach.lectures import LONGEST_TASK, LONGEST_TEXT, LONGEST_TITLE, MOST_SLIDES, Lecture, Slide
 from treeviz.ui.actions import Action, opening
 from treeviz.ui.address import PAGES, from_address
+from treeviz.ui.captions import Captions
 from treeviz.ui.lecture_tables import from_format_1, in_use
 from treeviz.ui.lecturing import at_slide, start_lecture
 from treeviz.ui.memory import Memory
@@ -67,6 +68,7 @@ class _Table(Struct, omit_defaults=True):
     typed_row: TypedRow | None = None
     test_file: Place | None = None
     test_reading: Reading | None = None
+    captions: dict[str, Captions] = {}
 
 
 class _Slide(Struct, omit_defaults=True):
@@ -113,6 +115,7 @@ def _table_record(work: Work, files: list[_File]) -> _Table:
         work.typed_row if work.typed_row.cells else None,
         file(work.test_file) if work.test_file else None,
         work.test_reading if work.test_file else None,
+        dict(work.captions),
     )
 
 
@@ -151,6 +154,7 @@ def _work(table: _Table, uploads: list[Upload]) -> Work:
         typed_row=table.typed_row or TypedRow(),
         test_file=None if table.test_file is None else uploads[table.test_file],
         test_reading=table.test_reading or Reading(),
+        captions=table.captions,
     )
 
 

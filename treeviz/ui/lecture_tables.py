@@ -10,8 +10,9 @@ from treeviz.errors import AmbiguousError, TreevizError
 from treeviz.files.formats.stored import as_parquet
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.ui import actions
+from treeviz.ui import actions, captioning
 from treeviz.ui.address import from_address
+from treeviz.ui.captions import Captions
 from treeviz.ui.memory import Memory
 from treeviz.ui.source import try_upload
 from treeviz.ui.study import Study
@@ -38,6 +39,12 @@ def _test_file(study: Study) -> tuple[Upload | None, Reading]:
     matcher, schema = found.file.matched()
     raw = replace(matcher.raw, has_header=True)
     return _only(found.file.upload, raw, tuple(matcher.names(schema)), found.file.reading)
+
+
+def _captions(study: Study, edits: Edits) -> dict[str, Captions]:
+    """Give those of the sheet in use, with the names of the slide's own tree."""
+    sheet = study.original.sheet
+    return {sheet: captioning.to_send(study, study.tree, edits)} if sheet in study.state.work.captions else {}
 
 
 def in_use(slide: SlideWithTable, memory: Memory) -> Work:
@@ -69,6 +76,7 @@ def in_use(slide: SlideWithTable, memory: Memory) -> Work:
         typed_row=replace(work.typed_row, cells=typed),
         test_file=test_file,
         test_reading=test_reading,
+        captions=_captions(Study(State(view, Workspace({LENT: work})), memory), edits),
     )
 
 

@@ -21,6 +21,7 @@ from treeviz.explain.leaves import Leaves, rarer_class
 from treeviz.explain.report import NodeReport
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, msg
+from treeviz.ui.captioning import with_names
 from treeviz.ui.second_file import SecondFile, TestFile, as_read, as_test_set
 from treeviz.ui.source import Source
 from treeviz.ui.view import AUTO, BOOK_SPLIT, TEST_FILE, Mine, View, changed
@@ -246,7 +247,8 @@ class Study(Source):
         return tuple(self.parts.training.class_sizes.tolist()) if 2 <= len(self.schema.classes) <= MOST_CLASSES else ()
 
     def leaves(self, grown: Grown) -> Leaves:
-        return self.memory.recall(Leaves.of, grown.tree, self.positive, grown.training.table, self.parts.test)
+        found = self.memory.recall(Leaves.of, grown.tree, self.positive, grown.training.table, self.parts.test)
+        return with_names(self, found)
 
     def selected(self, tree: Tree, usual: int = 0) -> int:
         return usual if self.view.node is None or self.view.node >= len(tree) else self.view.node

@@ -13,6 +13,7 @@ from treeviz.files.reading import Reading
 from treeviz.messages import ENGLISH, Text, msg
 from treeviz.teach.lectures import Lecture, Slide
 from treeviz.teach.progress import Answer
+from treeviz.ui.captions import Captions
 from treeviz.ui.view import USUAL, Mine, View
 
 BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
@@ -78,6 +79,7 @@ class Work:
     typed_row: TypedRow = TypedRow()
     test_file: Upload | None = None
     test_reading: Reading = field(default_factory=Reading)
+    captions: Mapping[str, Captions] = field(default_factory=dict)  # by the name of the sheet
     lent_from: "Work | None" = None  # the slide's table that this one began as
 
 
@@ -132,6 +134,8 @@ class Workspace:
             all_edits += [sheet.edits for sheet in work.sheets.values()]
             for made in filter(None, (work.built, work.chosen)):
                 yield made.tree.fingerprint, len(made.tree) * BYTES_AN_ENTRY
+            for captions in work.captions.values():
+                yield from ((each, BYTES_AN_ENTRY + len(each.rows)) for each in captions.segments)
         yield from ((cell, BYTES_AN_ENTRY + len(cell[1])) for edits in all_edits for cell in edits.typed)
         yield from ((text, len(str(text))) for text in (self.draft.pasted, self.draft.names))
         yield from (

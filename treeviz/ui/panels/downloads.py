@@ -10,9 +10,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from treeviz.data.labels import into
-from treeviz.draw.drawing import NO_FONT, Drawing, NoGraphviz
+from treeviz.draw.backend import NoGraphviz
+from treeviz.draw.drawing import NO_FONT, Drawing
 from treeviz.draw.picture import Picture
-from treeviz.draw.slides import DIRECTIONS, SHAPES
+from treeviz.draw.slides import DIRECTIONS, SHAPES, default_title
 from treeviz.engine.merging import PRIVATE_ROWS, small_leaves
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.leaves import Leaves
@@ -100,10 +101,6 @@ def _shape(view: View) -> None:
         directions = {"best": msg("Best fit"), **DIRECTIONS}
         turn = lambda chosen: actions.change_view(direction=None if chosen == "best" else chosen)  # noqa: E731
         controls.segments(msg("Direction"), directions, view.direction or "best", turn, "direction", **look)
-
-
-def default_title(picture: Picture) -> Text:
-    return msg("A decision tree for {target}", target=picture.tree.schema.target.name)
 
 
 def _titling(data: str, text: str) -> Action:

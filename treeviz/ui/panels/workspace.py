@@ -45,6 +45,7 @@ def _contents(table: Text, work: Work) -> Text:
         msg("settings of its own"): work.settings != Work().settings,
         msg("a typed row"): work.typed_row.cells,
         msg("a test file"): work.test_file,
+        msg("a title or named segments"): work.captions,
     }
     names = [name for name, is_held in held.items() if is_held]
     return msg("{table}, with {work}", table=table, work=listed(names)) if names else table
