@@ -11,7 +11,7 @@ MEASURES = """stages => stages.map(stage => {
     const isOut = ({ left, right, top, bottom }) =>
         left < frame.left || top < frame.top || right > Math.min(frame.right, innerWidth) || bottom > frame.bottom;
     const paddings = [...stage.querySelectorAll(":is(.node, .edge) > text")].map((text) => {
-        const [own, box] = [text, text.parentNode.querySelector(".outline")].map((each) => each.getBoundingClientRect());
+        const [own, box] = [text, text.parentNode.querySelector(".outline")].map((it) => it.getBoundingClientRect());
         return Math.min(own.left - box.left, box.right - own.right) / size(text);
     });
     return {

@@ -121,7 +121,7 @@ def test_a_leaf_cannot_be_taken_for_an_answer(target, classes, said):
 
 
 def test_the_dots_of_a_png_can_be_counted(tmp_path):
-    """Li Hang's 15 applicants, 6 refused, are drawn at the root, at "Has a job" and in a leaf, and once in the legend."""
+    """Li Hang's 6 refused applicants are drawn at the root, at "Has a job" and in a leaf. One dot is the legend's."""
     treeviz.grow(treeviz.load("loan"), "id3").export(tmp_path / "tree.png")
     pixels = np.array(Image.open(tmp_path / "tree.png").convert("RGB"))
     orange = ndimage.binary_erosion((pixels == (0xE6, 0x9F, 0x00)).all(axis=2), iterations=3)  # without the outlines

@@ -75,7 +75,7 @@ class Group(NamedTuple):
         return self.width * self.scale, self.height * self.scale
 
     def at(self, x: float, y: float) -> "Group":
-        return Group(*self[:3], x, y, *self[5:])
+        return self._replace(x=x, y=y)
 
     def scaled(self, factor: float) -> "Group":
         return self._replace(scale=self.scale * factor)

@@ -104,7 +104,7 @@ def _marks(compared: Compared, position: int) -> Marks:
 
 
 def _framed(compared: Compared, subjects: list[Subject]) -> tuple[Room, Framing]:
-    """The lower room leaves the reasons in view. The taller is for trees that it would fold, list or leave uncounted."""
+    """The lower room leaves the reasons in view. The taller is for trees that need it to show their counts."""
     for height in HEIGHTS:
         room = Room(WIDTH // len(subjects), height)
         framed = framing.frame(compared.study.memory, room, *subjects)
