@@ -68,3 +68,15 @@ def test_running_app_py_starts_the_app(browser, tmp_path):
         visit(page, "/data?data=iris")
         says(page, "150 rows and 4 features")
         page.context.close()
+
+
+def test_a_name_that_is_left_for_another_column_is_kept_and_reaches_the_tree(page):
+    visit(page, "/data?tab=columns")
+    page.get_by_label("Name for yes", exact=True).fill("Granted")
+    button(page, "Rename or change Age").click()
+    expect(page.get_by_label("Column name", exact=True)).to_have_value("Age")
+    says(page, "Granted (yes)")
+    navigate(page, "Tree")
+    expect(page.locator("g.node").get_by_text("Granted").first).to_be_visible()
+    press(page, "Undo")
+    expect(page.locator("g.node").get_by_text("Granted")).to_have_count(0)

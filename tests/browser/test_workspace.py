@@ -181,7 +181,7 @@ def test_a_cell_that_is_no_number_is_pointed_at(page):
 
 def test_an_upload_on_the_data_page_is_shown(page):
     visit(page, "/data?tab=edit")
-    for tab, text in {"Table": "How it was read", "Columns": "Treat the column", "New table": "Paste cells"}.items():
+    for tab, text in {"Table": "How it was read", "Columns": "Treat as", "New table": "Paste cells"}.items():
         open_tab(page, tab)
         upload(page, SHOP, f"{tab}.csv")
         shows_dataset(page, f"{tab}.csv")

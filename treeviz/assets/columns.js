@@ -1,4 +1,5 @@
-// A table's columns, each with a small picture of its values. Those that are ticked are ignored or used together.
+// A table's columns, each with a small picture of its values. A click opens one beside the table, and those that are
+// ticked are ignored or used together.
 import { component, html } from "./kit.js";
 
 class Columns {
@@ -7,7 +8,8 @@ class Columns {
     this.scroller = html("div", { class: "scroller" });
   }
 
-  update({ columns, titles, legend, words, height }) {
+  update({ columns, titles, legend, words, height, selected }) {
+    const hadFocus = this.scroller.querySelector(".name:focus");
     const ticked = new Set(this.ticked?.map(({ column }) => column));
     this.element.style.maxHeight = `${height}px`;
     this.boxes = new Map();
@@ -25,10 +27,16 @@ class Columns {
       );
     const line = (column) => {
       const [name, ...others] = column.cells.map(({ text }) => html("td", { title: text }, text));
+      const label = words.open.replace("#", () => column.column);
+      name.replaceChildren(
+        html("button", { class: "name", "aria-label": label, "aria-current": column.column === selected }, name.title),
+        column.original ? html("small", {}, column.original) : "",
+      );
+      const onclick = ({ target }) => target.matches("input") || this.send({ do: "select", columns: [column.column] });
       const { warning } = column.words;
       return html(
         "tbody",
-        { class: column.state },
+        { class: column.state, onclick },
         html(
           "tr",
           {},
@@ -62,6 +70,7 @@ class Columns {
       this.scroller,
     );
     this.scroller.scrollTop = top;
+    if (hadFocus) this.scroller.querySelector("[aria-current]")?.focus({ preventScroll: true });
     this.set([], false);
   }
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from treeviz.data.bins import as_bins
 from treeviz.data.columns import filled_columns, read_column, read_columns
 from treeviz.data.counts import count_note, likely_count, read_counts
 from treeviz.data.dtypes import is_number, is_time
@@ -12,7 +13,7 @@ from treeviz.data.feature import MANY_CATEGORIES, CellFormat
 from treeviz.data.guesses import choose_target, choose_task
 from treeviz.data.identifiers import choose_features, is_named_as_code
 from treeviz.data.parsed import Columns, Parsed, Style
-from treeviz.data.roles import COUNT, Column, Order, Roles, Treatment, read_as
+from treeviz.data.roles import COUNT, Bins, Column, Edges, Order, Roles, Treatment, read_as
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.data.target import Task
@@ -60,6 +61,15 @@ class Dataset:
             fault = msg("{column} has {count:,} different values. Up to {most} can be put in order here.")
             raise TreevizError(fault.given(column=quoted(name), count=len(labels), most=MANY_CATEGORIES))
         return tuple(sorted(labels)) if is_number(column) else labels
+
+    def first_edges(self, name: str) -> Edges:
+        """To start from when typing a column's edges: those that it has, or else its median."""
+        if not is_number(self.frame[name]):
+            raise TreevizError(
+                msg("Only numbers can be put in bins. Treat {column} as numbers first.", column=quoted(name))
+            )
+        feature = self.schema.column(name)
+        return Edges((feature and feature.edges) or as_bins(name, self.frame[name], 2)[0].edges)
 
 
 def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
@@ -139,6 +149,7 @@ def _labels_as_given(column: Parsed, target: str, task: Task, style: Style, role
     given = style.raw.frame[target]
     has_word = set(column.cell_format.markers) & set(UNKNOWN_MARKERS) and target not in roles.types
     is_text = has_word or (given.dtype == "str" and (style.raw.is_typed or is_time(column.values)))
+    is_text = is_text and not isinstance(roles.types.get(target), Bins)
     if task == "classification" and (is_number(column.values) or is_time(column.values)) and is_text:
         return read_column(target, given, style, "category")
     return column

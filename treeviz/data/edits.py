@@ -61,6 +61,10 @@ class Edits:
         typed = (((row, kept.index(column)), text) for (row, column), text in self.typed if column in kept)
         return replace(self, typed=tuple(typed))
 
+    def respelled(self, words: Mapping[int, Mapping[str, str]]) -> "Edits":
+        """Each column has words of its own."""
+        return replace(self, typed=tuple((cell, words.get(cell[1], {}).get(text, text)) for cell, text in self.typed))
+
     def reworded(self, words: Mapping[str, str]) -> "Edits":
         return replace(self, typed=tuple((cell, words.get(text, text)) for cell, text in self.typed))
 

@@ -74,6 +74,28 @@ class Feature:
     span: tuple[float, float] | None = field(default=None, compare=False)  # round bounds of a target's numbers
     is_ordinal: bool = False  # its categories are in an order, which a split in two keeps to
     whole: WholeRange | None = None  # if all of its numbers are whole
+    renamed_from: Self | None = None  # the same column in the file's own words
+
+    @property
+    def original(self) -> Self:
+        """The column in the file's own words, by which other files are read and programs are written."""
+        return self.renamed_from or self
+
+    @property
+    def has_renamed_cells(self) -> bool:
+        """The cells of a column in bins are numbers, whatever its bins are called."""
+        return not self.edges and self.categories != self.original.categories
+
+    @property
+    def new_labels(self) -> dict[str, str]:
+        """What each renamed category is called, by its text in the file."""
+        pairs = zip(self.original.categories, map(str, self.categories), strict=True)
+        return {cell_text(old): new for old, new in pairs if str(old) != new} if self.has_renamed_cells else {}
+
+    def renamed(self, name: str, categories: tuple[Label, ...]) -> Self:
+        if (name, categories) == (self.original.name, self.original.categories):
+            return self.original
+        return replace(self, name=name, categories=categories, renamed_from=self.original)
 
     @property
     def is_categorical(self) -> bool:
@@ -114,8 +136,10 @@ class Feature:
         return self.is_categorical and all(type(label) in (int, float) for label in self.categories)
 
     def reworded(self, words: Mapping[str, str]) -> Self:
-        labels = tuple(words.get(label, label) if isinstance(label, str) else label for label in self.categories)
-        return replace(self, name=words.get(self.name, self.name), categories=labels)
+        """Give the column as a file in another language has it, and so without the user's own words."""
+        own = self.original
+        labels = tuple(words.get(label, label) if isinstance(label, str) else label for label in own.categories)
+        return replace(own, name=words.get(own.name, own.name), categories=labels)
 
     def as_typed(self, value: object) -> str:
         """Write a value of the column as it was read, so that it is read as the same again."""
@@ -129,7 +153,8 @@ class Feature:
         """An encoded value in the table's own words."""
         if self.is_categorical:
             label = str(self.categories[int(value)])
-            return _BIN_EDGE.sub(lambda edge: with_unit(edge[0], self.unit), label) if self.unit else label
+            lacks_unit = self.unit and label == self.original.categories[int(value)]
+            return _BIN_EDGE.sub(lambda edge: with_unit(edge[0], self.unit), label) if lacks_unit else label
         if self.is_date:
             moment = EPOCH + timedelta(seconds=value)
             return moment.date().isoformat() if self.kind == "date" else moment.isoformat(" ", "seconds")

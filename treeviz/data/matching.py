@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats, Ints
+from treeviz.data.bins import bin_of
 from treeviz.data.columns import read_column
 from treeviz.data.counts import read_counts
 from treeviz.data.dtypes import as_floats, from_floats, plain
 from treeviz.data.feature import UNSEEN, Feature, Label, loosely
 from treeviz.data.odd_cells import misfit
 from treeviz.data.parsed import Parsed, Style
+from treeviz.data.renaming import with_labels
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
-from treeviz.data.vectorizing import as_labels, bin_of
+from treeviz.data.vectorizing import as_labels
 from treeviz.errors import AmbiguousError, TreevizError
 from treeviz.files import units
 from treeviz.files.raw import Raw
@@ -25,9 +27,10 @@ from treeviz.messages import Text, listed, msg, one_of, plural, quoted, sentence
 
 
 def class_position(target: Feature, label: Label) -> int:
-    """Of a class that a user names."""
+    """Of a class that a user names, by their own word for it or by the file's."""
+    labels = [*enumerate(target.categories), *enumerate(target.original.categories)]
     for spell in (str, loosely):
-        if found := [code for code, each in enumerate(target.categories) if spell(each) == spell(label)]:
+        if found := [code for code, each in labels if spell(each) == spell(label)]:
             return found[0]
     if not target.categories:
         raise TreevizError(msg("A regression tree has no classes. Leave the class of interest out."))
@@ -85,7 +88,10 @@ def _codes(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Tex
 
 
 class Matcher:
-    """Finds a schema's columns in a table and encodes them, keeping the notes on those that it was asked for."""
+    """Finds a schema's columns in a table and encodes them, keeping the notes on those that it was asked for.
+
+    The table is in the training file's own words, whatever the user has renamed.
+    """
 
     def __init__(self, raw: Raw, reading: Reading) -> None:
         self.raw, self.style = raw, Style.of(raw, replace(reading, merge_spellings=False))
@@ -114,10 +120,8 @@ class Matcher:
 
     def _names(self, features: list[Feature]) -> list[str]:
         columns = self.raw.frame.columns
-        names = [
-            each.name if each.name in columns else self._loose_names.get(folded_name(each.name), each.name)
-            for each in features
-        ]
+        wanted = (each.original.name for each in features)
+        names = [name if name in columns else self._loose_names.get(folded_name(name), name) for name in wanted]
         if absent := [quoted(name) for name in names if name not in columns]:
             raise TreevizError(
                 msg(
@@ -129,7 +133,7 @@ class Matcher:
         return names
 
     def _count_name(self, schema: Schema) -> str | None:
-        return schema.count and self._loose_names.get(folded_name(schema.count))
+        return schema.count and self._loose_names.get(folded_name(schema.original.count))
 
     def names(self, schema: Schema) -> dict[str, str]:
         """Give the table's own names for all of a schema's columns, each with the schema's."""
@@ -138,12 +142,14 @@ class Matcher:
         return found | {count: str(schema.count)} if count else found
 
     def frame(self, schema: Schema) -> pd.DataFrame:
-        """Give the table under a schema's names, with its numbers, dates and times read."""
-        frame = self.raw.frame.copy(deep=False)
-        for feature in (each for each in (*schema.features, schema.target) if each.read_as != "category"):
-            (name,) = self._names([feature])
-            frame[name] = from_floats(_quantities(feature, name, self._style_for(feature))[0], feature.read_as)
-        return frame.rename(columns=self.names(schema))
+        """Give the table in a schema's words, with its numbers, dates and times read."""
+        frame, features = self.raw.frame.copy(deep=False), [*schema.features, schema.target]
+        for feature, name in zip(features, self._names(features), strict=True):
+            if feature.read_as != "category":
+                frame[name] = from_floats(_quantities(feature, name, self._style_for(feature))[0], feature.read_as)
+            elif feature.has_renamed_cells:
+                frame[name] = with_labels(frame[name], feature, self._encode(feature, name))
+        return frame.rename(columns=dict(schema.other_names) | self.names(schema))
 
     def _style_for(self, feature: Feature) -> Style:
         """A marker of the training table's means a missing value here too."""
@@ -153,7 +159,7 @@ class Matcher:
 
     def _encode(self, feature: Feature, name: str) -> Floats:
         encode, kept = (_codes, self._on_unseen) if feature.read_as == "category" else (_quantities, self.notes)
-        values, notes = encode(feature, name, self._style_for(feature))
+        values, notes = encode(feature.original, name, self._style_for(feature))
         kept.extend(notes)
         return bin_of(feature, values) if feature.edges else values
 

@@ -59,6 +59,7 @@ def with_training_names(raw: Raw, schema: Schema) -> Raw:
     """Of the layouts that have its width, the one that gives most features values of their kind."""
     if raw.has_header:
         return raw
+    schema = schema.original
     if not all(map(column_number, schema.columns)):
         fault = msg("The table has no header, so its columns cannot be told apart. Add a line that names {columns}.")
         raise TreevizError(fault.given(columns=listed(map(quoted, schema.names), 8)))

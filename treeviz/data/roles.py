@@ -1,5 +1,6 @@
 """What the user says each column is for. None means "guess"."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,11 +12,21 @@ from treeviz.errors import TreevizError
 from treeviz.files.text import folded_name
 from treeviz.messages import joined, listed, msg, quoted
 
+
+@dataclass(frozen=True)
+class Edges:
+    """Where a column of numbers is cut into bins. In Python, a link or a lecture it is written {"edges": [5, 10]}."""
+
+    edges: tuple[float, ...]  # ascending
+
+
 Column = str | int  # a name, or a position from 0
 Order = tuple[Label, ...]  # of categories, from the lowest
-Treatment = str | int | Order  # one of TYPES, COUNT, a number of bins, or an order
+Bins = int | Edges  # so many of about equal size, or the user's own
+Treatment = str | Bins | Order  # the text is one of TYPES, or COUNT
 TYPES = ("number", "date", "time", "category")
 COUNT = "count"
+MAX_BINS = 100
 
 
 def name_of(column: Column, names: list[str]) -> str:
@@ -33,23 +44,42 @@ def name_of(column: Column, names: list[str]) -> str:
     return matches[0]
 
 
+def _as_tuple(values: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(each.item() if isinstance(each, np.generic) else each for each in values)
+
+
+def _edges(given: Any) -> Edges:
+    numbers = _as_tuple(given if isinstance(given, Iterable) else [given])
+    are_numbers = all(isinstance(each, int | float) and abs(each) <= sys.float_info.max for each in numbers)
+    if not (are_numbers and 0 < len(numbers) < MAX_BINS):
+        raise TreevizError(msg("The edges must be from 1 to {most} numbers, such as [5, 10].", most=MAX_BINS - 1))
+    return Edges(tuple(sorted(set(map(float, numbers)))))
+
+
+def as_given(kind: Treatment) -> object:
+    """Write a treatment in plain values, which `treatment` reads."""
+    return {"edges": list(kind.edges)} if isinstance(kind, Edges) else kind
+
+
 def treatment(given: Any) -> Treatment:
     """As a user gives it: an order may be any sequence."""
+    if isinstance(given, Mapping) and list(given) == ["edges"]:
+        return _edges(given["edges"])
     is_listed = isinstance(given, Iterable) and not isinstance(given, str | Set | Mapping)
-    return tuple(each.item() if isinstance(each, np.generic) else each for each in given) if is_listed else given
+    return _as_tuple(given) if is_listed else given
 
 
 def _is_treatment(kind: object) -> bool:
     if isinstance(kind, tuple):
         return all(isinstance(label, Label) for label in kind) and len(set(kind)) == len(kind) > 0
-    return kind in (*TYPES, COUNT) or (isinstance(kind, int) and 2 <= kind <= 100)
+    return kind in (*TYPES, COUNT) or isinstance(kind, Edges) or (isinstance(kind, int) and 2 <= kind <= MAX_BINS)
 
 
 def read_as(kind: Treatment) -> str:
     """One of TYPES."""
     if isinstance(kind, tuple):
         return "category"
-    return "number" if isinstance(kind, int) or kind == COUNT else kind
+    return "number" if isinstance(kind, Bins) or kind == COUNT else kind
 
 
 @dataclass(frozen=True)
@@ -85,7 +115,7 @@ class Roles:
             raise TreevizError(msg("Only one column can count the rows. Choose one."))
         return next(iter(found), None)
 
-    def _with_columns(self, change: Callable[[Column], Column]) -> "Roles":
+    def with_columns(self, change: Callable[[Column], Column]) -> "Roles":
         target = None if self.target is None else change(self.target)
         ignore = None if self.ignore is None else tuple(map(change, self.ignore))
         return Roles(target, self.task, ignore, {change(column): kind for column, kind in self.types.items()})
@@ -95,7 +125,7 @@ class Roles:
             return tuple(map(word, text)) if isinstance(text, tuple) else words.get(text, text)
 
         orders = {column: word(kind) for column, kind in self.types.items() if isinstance(kind, tuple)}
-        return replace(self, types={**self.types, **orders})._with_columns(word)
+        return replace(self, types={**self.types, **orders}).with_columns(word)
 
     def check_positions(self, names: list[str]) -> None:
         """Refuse a whole number that is the position of one column and the name of another."""
@@ -105,7 +135,7 @@ class Roles:
                 raise TreevizError(fault.given(number=column, name=at))
 
     def by_name(self, names: list[str]) -> "Roles":
-        return self._with_columns(lambda column: name_of(column, names))
+        return self.with_columns(lambda column: name_of(column, names))
 
     def by_position(self, names: list[str]) -> "Roles":
-        return self._with_columns(lambda column: names.index(name_of(column, names)))
+        return self.with_columns(lambda column: names.index(name_of(column, names)))

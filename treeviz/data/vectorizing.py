@@ -1,17 +1,17 @@
 """Columns of values as the engine's numbers."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats, Ints
+from treeviz.data.bins import as_bins
 from treeviz.data.dtypes import as_floats, is_date, is_ordered, is_time
 from treeviz.data.factor import Codes
 from treeviz.data.feature import Feature, Label, WholeRange
 from treeviz.data.parsed import Columns, Parsed, Stray
-from treeviz.data.roles import Order, Roles, Treatment
+from treeviz.data.roles import Bins, Order, Roles, Treatment
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.data.target import Target, Task
@@ -28,7 +28,7 @@ def vectorized(
     name: str, column: pd.Series, kind: Treatment | None, read: Parsed, counts: Ints | None = None
 ) -> tuple[Feature, Floats]:
     """`kind` is what the user chose, and `counts` are the rows that each line stands for."""
-    if isinstance(kind, int):
+    if isinstance(kind, Bins):
         feature, values = as_bins(name, column, kind, counts)
     elif isinstance(kind, tuple):
         feature, values = as_ordinal(name, column, kind)
@@ -100,31 +100,6 @@ def as_ordinal(name: str, column: pd.Series, order: Order) -> tuple[Feature, Flo
     return replace(feature, is_ordinal=True), values
 
 
-def as_bins(name: str, column: pd.Series, count: int, copies: Ints | None = None) -> tuple[Feature, Floats]:
-    """Bins of about equal numbers of rows. Each edge is a value of the column."""
-    values = as_floats(column)
-    is_known, shares = ~np.isnan(values), np.arange(1, count) / count
-    known, weights = values[is_known], None if copies is None else copies[is_known]
-    edges = np.unique(np.quantile(known, shares, method="inverted_cdf", weights=weights)) if len(known) else known
-    edges = edges[edges < known.max(initial=-np.inf)]
-    if not len(edges):
-        raise TreevizError(
-            msg(
-                "{column} has too few different numbers for {count} bins. Treat it as categories.",
-                column=quoted(name),
-                count=count,
-            )
-        )
-    shown = [Feature(name, "number").show(edge) for edge in edges]
-    labels = (f"≤ {shown[0]}", *(f"({low}, {high}]" for low, high in pairwise(shown)), f"> {shown[-1]}")
-    feature = Feature(name, "category", labels, tuple(edges.tolist()))
-    return feature, bin_of(feature, values)
-
-
-def bin_of(feature: Feature, values: Floats) -> Floats:
-    return np.where(np.isnan(values), np.nan, np.searchsorted(feature.edges, values))
-
-
 def decoded(target: Feature, values: Floats) -> pd.Series:
     labels = pd.Series(target.categories).take(values.astype(np.int64)) if target.is_categorical else pd.Series(values)
     return labels.reset_index(drop=True).rename(target.name)
@@ -137,7 +112,7 @@ def encode(frame: pd.DataFrame, names: list[str], target: str, task: Task, roles
     for index, name in enumerate(names):
         feature, x[index] = vectorized(name, frame[name], roles.types.get(name), columns[name], counts)
         features.append(feature)
-    classes = chosen if isinstance(chosen := roles.types.get(target), int | tuple) else "category"
+    classes = chosen if isinstance(chosen := roles.types.get(target), Bins | tuple) else "category"
     kind = classes if task == "classification" else None
     outcome, y = vectorized(target, frame[target], kind, columns[target], counts)
     if len(outcome.categories) > limits.CLASSES:

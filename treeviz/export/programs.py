@@ -1,10 +1,23 @@
 """What the generated Python and SQL have in common."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from treeviz.data.feature import EPOCH
+from treeviz.data.schema import Schema
 from treeviz.engine.tree import Tree
 from treeviz.messages import Text, msg, sentences
+
+
+def in_words_of(schema: Schema, tree: Tree) -> Tree:
+    """Give a tree under other names for the same columns and categories."""
+    names = dict(zip(tree.schema.names, schema.names, strict=True))
+    return replace(tree, schema=schema, recipe=tree.recipe.reworded(names))
+
+
+def in_file_words(tree: Tree) -> Tree:
+    """A program meets the file's own names and values, and answers in them."""
+    return in_words_of(tree.schema.original, tree)
 
 
 def moment(seconds: float) -> str:

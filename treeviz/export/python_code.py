@@ -4,7 +4,7 @@ from treeviz.data.feature import Feature
 from treeviz.engine.splits import Partition, Threshold
 from treeviz.engine.tree import Node, Tree
 from treeviz.export import python_parts as parts
-from treeviz.export.programs import about_missing, moment
+from treeviz.export.programs import about_missing, in_file_words, moment
 from treeviz.files import units
 from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS
 from treeviz.messages import msg, sentences
@@ -74,6 +74,7 @@ def _line(tree: Tree, index: int) -> str:
 
 
 def python_module(tree: Tree) -> str:
+    tree = in_file_words(tree)
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
     lists = dict.fromkeys(_gaps(feature) for feature in features if not feature.cell_format.is_verbatim)
     gap_names = {gaps: f"_GAPS_{number}" for number, gaps in enumerate(lists, 1)}

@@ -2,8 +2,8 @@
 
 import json
 import math
-from dataclasses import asdict
-from typing import Any, get_args
+from dataclasses import asdict, replace
+from typing import Any, TypeVar, get_args
 
 from treeviz.data.feature import EPOCH, CellFormat, Feature, Kind
 from treeviz.data.schema import Schema
@@ -12,6 +12,7 @@ from treeviz.engine.settings import SETTINGS, make_recipe
 from treeviz.engine.splits import Partition, Presence, Split, Threshold
 from treeviz.engine.tree import Node, Reason, Statistic, Tree
 from treeviz.errors import TreevizError
+from treeviz.export.programs import in_file_words, in_words_of
 from treeviz.files import limits
 from treeviz.files.dates import Calendar
 from treeviz.messages import Text, msg
@@ -19,13 +20,22 @@ from treeviz.messages import Text, msg
 FORMAT = 5
 _DATE_RANGE = ((EPOCH.min - EPOCH).total_seconds(), (EPOCH.max - EPOCH).total_seconds() - 1)
 
+Column = TypeVar("Column", bound=Feature)
+
 
 def _given(**entries: object) -> dict[str, Any]:
     return {key: value for key, value in entries.items() if value is not None}
 
 
-def _feature_record(feature: Feature) -> dict[str, Any]:
-    cells = feature.cell_format
+def _own_words(feature: Feature, has_categories: bool = True) -> dict[str, Any]:
+    """Give the entry that holds the user's words, if they are not the file's."""
+    name = feature.name if feature.name != feature.original.name else None
+    are_renamed = has_categories and feature.categories != feature.original.categories
+    return _given(renamed=_given(name=name, categories=list(feature.categories) if are_renamed else None) or None)
+
+
+def _feature_record(shown: Feature) -> dict[str, Any]:
+    feature, cells = shown.original, shown.cell_format
     return _given(
         name=feature.name,
         kind=feature.kind,
@@ -45,6 +55,7 @@ def _feature_record(feature: Feature) -> dict[str, Any]:
         span=feature.span and list(feature.span),
         ordered=feature.is_ordinal or None,
         whole=feature.whole and list(feature.whole),
+        **_own_words(shown),
     )
 
 
@@ -63,6 +74,8 @@ def _split_record(schema: Schema, split: Split) -> dict[str, Any]:
 
 
 def to_dict(tree: Tree) -> dict[str, Any]:
+    """All is in the file's own words, but for each column's `renamed`."""
+    shown, tree = tree.schema, in_file_words(tree)
     schema, nodes, names = tree.schema, [], tree.schema.names
     for index, node in enumerate(tree.nodes):
         record: dict[str, Any] = {"rows": node.rows, "weight": node.weight, "prediction": tree.prediction(index)}
@@ -76,14 +89,16 @@ def to_dict(tree: Tree) -> dict[str, Any]:
         settings["class_weight"] = [list(pair) for pair in weights]
     # Of a column that no split asks about, only the name is kept: it gives a row without names its order.
     features = [
-        _feature_record(feature) if index in tree.features_used else {"name": feature.name, "kind": feature.kind}
-        for index, feature in enumerate(schema.features)
+        _feature_record(feature)
+        if index in tree.features_used
+        else {"name": names[index], "kind": feature.kind, **_own_words(feature, has_categories=False)}
+        for index, feature in enumerate(shown.features)
     ]
     return _given(
         format=FORMAT,
         algorithm=tree.recipe.algorithm,
         settings=settings,
-        target=_feature_record(schema.target),
+        target=_feature_record(shown.target),
         features=features,
         nodes=nodes,
         fractional_weights=tree.has_fractional_weights or None,
@@ -149,6 +164,14 @@ def _read_feature(record: dict[str, Any]) -> Feature:
     )
 
 
+def _with_own_words(feature: Column, record: dict[str, Any]) -> Column:
+    words = record.get("renamed", {})
+    name, labels = words.get("name", feature.name), tuple(words.get("categories", feature.categories))
+    are_texts = all(isinstance(each, str) for each in (name, *words.get("categories", ())))
+    _require(are_texts and len(set(labels)) == len(labels) == len(feature.categories), msg("new names do not fit"))
+    return feature.renamed(name, labels)
+
+
 class _NodeReader:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
@@ -209,7 +232,11 @@ def _read_tree(record: dict[str, Any]) -> Tree:
         )
     _require(nodes[0].weight > 0, msg("the root has no rows"))
     recipe = make_recipe(schema, record["algorithm"], **settings)
-    return Tree(schema, recipe, nodes, bool(record.get("fractional_weights")), statistic)
+    tree = Tree(schema, recipe, nodes, bool(record.get("fractional_weights")), statistic)
+    features = tuple(map(_with_own_words, features, record["features"]))
+    shown = replace(schema, features=features, target=_with_own_words(target, record["target"]))
+    _require(len(set(shown.names)) == len(features), msg("the features do not have a name each"))
+    return in_words_of(shown, tree)
 
 
 def from_json(content: bytes) -> Tree:

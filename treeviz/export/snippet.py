@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 from treeviz.data.dataset import Dataset
 from treeviz.data.labels import Words
-from treeviz.data.roles import COUNT, Roles
+from treeviz.data.roles import COUNT, Roles, as_given
 from treeviz.data.table import Table
 from treeviz.engine.recipes import RECIPES, Recipe
 from treeviz.engine.settings import SETTINGS
@@ -42,13 +42,13 @@ def snippet(
     test: Table | None,
     validation: Table | None,
 ) -> str:
-    """`words` lead from the names on screen to those that `load` gives in this `language`."""
-    roles = replace(roles, target=loaded.schema.target.name).reworded(words)
-    recipe = recipe.reworded(words)
+    """`words` lead from the table's own names to those that `load` gives in this `language`."""
+    roles = replace(roles, target=loaded.schema.target.original.name).reworded(words)
+    recipe = recipe.reworded({new: old for old, new in loaded.schema.new_names.items()}).reworded(words)
     language = loaded.reading.language if language == ENGLISH else language
     options = asdict(loaded.reading) | {
         "count": roles.count,
-        "types": {column: kind for column, kind in roles.types.items() if kind != COUNT} or None,
+        "types": {column: as_given(kind) for column, kind in roles.types.items() if kind != COUNT} or None,
         "known_columns": None,
         "is_whole": None,
         "language": language if language != ENGLISH else None,

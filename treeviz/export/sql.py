@@ -9,7 +9,7 @@ from treeviz.engine.splits import Partition
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Membership, Rule, every_rule, without_a_branch
 from treeviz.export.dialects import DIALECTS, Standard
-from treeviz.export.programs import about_missing
+from treeviz.export.programs import about_missing, in_file_words
 from treeviz.export.sql_columns import Column
 from treeviz.files.times import offset_text
 from treeviz.messages import Text, msg, sentences
@@ -94,7 +94,7 @@ def _comments(sql: Standard, tree: Tree) -> str:
 
 def sql_case(tree: Tree, dialect: str = "standard") -> str:
     require_choice("dialect", dialect, DIALECTS)
-    sql = DIALECTS[dialect]
+    sql, tree = DIALECTS[dialect], in_file_words(tree)
     if len(tree) == 1:
         return f"{_comments(sql, tree)}\n{sql.literal(tree.prediction(0))}\n"
     columns = {index: Column(sql, tree.schema.features[index]) for index in sorted(tree.features_used)}

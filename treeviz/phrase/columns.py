@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
+from treeviz.data.bins import bin_of
 from treeviz.data.dataset import Dataset
+from treeviz.data.dtypes import as_floats
 from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
 from treeviz.explain.distribution import Histogram
 from treeviz.explain.glance import Glance
 from treeviz.files.text import cell_text
 from treeviz.messages import Text, joined, listed, msg, named, plural, shorten
-from treeviz.phrase.numbers import percent, quantity
+from treeviz.phrase.numbers import percent, quantity, row_count
 from treeviz.phrase.targets import wording
 
+MAX_LABELS = 8
 _KINDS = {"number": msg("numbers"), "date": msg("dates"), "time": msg("times"), "category": msg("categories")}
 
 
@@ -25,6 +28,19 @@ def _range(least: str, most: str) -> Text:
     return least if least == most else msg("{least} to {most}", least=least, most=most)
 
 
+def _labels(loaded: Dataset, feature: Feature) -> list[Text]:
+    """Give the first categories. A bin is followed by its number of rows, and a renamed value by the file's own."""
+    said, labels = msg("{name} ({original})"), list(map(str, feature.categories[:MAX_LABELS]))
+    if feature.edges:
+        codes = bin_of(feature, as_floats(loaded.frame[feature.name]))
+        sizes = (int(loaded.table.copies[codes == code].sum()) for code in range(len(labels)))
+        return [
+            msg("{bin} ({rows})", bin=label, rows=row_count(size)) for label, size in zip(labels, sizes, strict=True)
+        ]
+    pairs = zip(labels, map(str, feature.original.categories), strict=False)
+    return [label if label == original else said.given(name=label, original=original) for label, original in pairs]
+
+
 def cells(loaded: Dataset, name: str) -> list[Text]:
     """Its role, its number of distinct values, its missing values, and the values themselves."""
     schema, column = loaded.schema, loaded.frame[name]
@@ -34,7 +50,7 @@ def cells(loaded: Dataset, name: str) -> list[Text]:
     else:
         role = joined([msg("target"), _kind(feature)]) if feature is schema.target else _kind(feature)
     if feature and feature.is_categorical:
-        labels = [*feature.categories[:8], *["…"] * (len(feature.categories) > 8)]
+        labels = [*_labels(loaded, feature), *["…"] * (len(feature.categories) > MAX_LABELS)]
         values = joined(labels, " < " if feature.is_ordinal else None)
     else:
         values = _range(cell_text(column.min()), cell_text(column.max()))

@@ -8,9 +8,9 @@ from typing import Any
 from treeviz.data import drawing
 from treeviz.data.drawing import Point
 from treeviz.data.edits import Edits
-from treeviz.data.roles import COUNT, Roles, Treatment
+from treeviz.data.roles import COUNT, Bins, Column, Roles, Treatment, read_as
 from treeviz.data.samples import SAMPLES
-from treeviz.data.target import Task
+from treeviz.data.target import Target, Task
 from treeviz.engine.merging import with_small_leaves_merged
 from treeviz.errors import Interpretation, TreevizError
 from treeviz.export.saved import from_json
@@ -66,7 +66,7 @@ def keeping(state: State, **changes: Any) -> State:
     return replace(state, workspace=replace(state.workspace, **changes))
 
 
-def _with_sheet(study: Study, **changes: Any) -> State:
+def with_sheet(study: Study, **changes: Any) -> State:
     sheets = {**study.state.work.sheets, study.shape: replace(study.sheet, **changes)}
     return study.state.with_work(sheets={shape: sheet for shape, sheet in sheets.items() if sheet != Sheet()})
 
@@ -161,7 +161,7 @@ def _adding(study: Study, data: str, work: Work, roles: Roles) -> State:
     settings = View(test=None if state.view.test in (BOOK_SPLIT, TEST_FILE) else state.view.test)
     workspace = state.workspace.with_work(data, **vars(replace(work, upload=named, settings=settings)))
     state = replace(state, workspace=workspace, tables_brought=state.tables_brought + 1)
-    return _with_sheet(Study(_showing(state, data), study.private), roles=roles)
+    return with_sheet(Study(_showing(state, data), study.private), roles=roles)
 
 
 def bring_table(upload: Upload, reading: Reading, target: int | None = None, **changes: Any) -> Action:
@@ -184,7 +184,7 @@ def draw(data: str, task: Task, points: Sequence[Point], is_new_stroke: bool) ->
 
     def redraw(study: Study) -> State:
         assert study.upload
-        state = _with_sheet(study, edits=Edits())  # the points have them by now
+        state = with_sheet(study, edits=Edits())  # the points have them by now
         state = state.with_work(upload=replace(study.upload, content=drawing.as_file(task, points)))
         return replace(state, view=on_every_page(state.view, "node", "step", "folds"))
 
@@ -235,7 +235,7 @@ def interpreted(study: Study, choice: Interpretation) -> State:
         return study.state.with_work(reading=study.state.work.reading.changed(**{choice.argument: choice.value}))
     roles = study.roles.by_name(study.columns)
     roles = replace(roles, types={**roles.types, **choice.value})
-    state = _with_sheet(study, roles=roles.by_position(study.columns))
+    state = with_sheet(study, roles=roles.by_position(study.columns))
     return state if study.view.is_own else replace(state, view=_with_roles(state.view, roles))
 
 
@@ -244,13 +244,26 @@ def interpreting(action: Action, choice: Interpretation) -> Action:
     return replace(action, apply=lambda study: interpreted(Study(action.apply(study), study.private), choice))
 
 
+def _for_another_target(study: Study) -> Roles:
+    """Classes such as 0 and 1 would be numbers as a feature, and lose the names that they were given."""
+    roles, target = replace(study.roles, task=None), study.schema.target
+    is_guessed = target.original.name not in (*study.types, *study.original.categorical)
+    if target.has_renamed_cells and target.original.has_numbers_as_labels and is_guessed:
+        return replace(roles, types={**roles.types, target.original.name: "category"})
+    return roles
+
+
 def assign_roles(**changes: Any) -> Action:
-    """Takes the fields of Roles, with columns by name."""
+    """Takes the fields of Roles, with columns by their names on screen or in the file."""
 
     def apply(study: Study) -> State:
-        is_new_target = changes.get("target", study.schema.target.name) != study.schema.target.name
-        roles = replace(replace(study.roles, task=None) if is_new_target else study.roles, **changes)
-        state = _with_sheet(study, roles=roles.by_position(study.columns))
+        def in_file(column: Column) -> Column:
+            return study.original_name(column) if isinstance(column, str) else column
+
+        target = study.schema.target.original.name
+        is_new_target = in_file(changes.get("target", target)) != target
+        roles = replace(_for_another_target(study) if is_new_target else study.roles, **changes).with_columns(in_file)
+        state = with_sheet(study, roles=roles.by_position(study.columns))
         view = with_other_columns(state.view if study.view.is_own else _with_roles(state.view, roles))
         if not is_new_target:
             return replace(state, view=view)
@@ -270,17 +283,28 @@ def ignore_columns(names: Sequence[str], is_ignored: bool) -> Action:
     return Action(title.given(columns=shorten(listed(names))), apply)
 
 
+def _changes_classes(target: Target, kind: Treatment | None) -> bool:
+    """Tell whether a treatment gives the target other classes, or its first. The task must then be found again."""
+    becomes_categories = kind is not None and read_as(kind) == "category" and not target.is_categorical
+    return becomes_categories or bool(target.edges) or isinstance(kind, Bins)
+
+
 def treat_column(name: str, kind: Treatment | Callable[[Study], Treatment] | None) -> Action:
-    """None leaves it to be guessed, and anything else puts it to use. A new count takes the place of the old."""
+    """`name` is the file's. None leaves it to be guessed, anything else puts it to use, and a count ousts the old."""
 
     def apply(study: Study) -> State:
         chosen = kind(study) if callable(kind) else kind
         roles = study.roles.by_name(study.columns)
         kept = {column: each for column, each in roles.types.items() if column != name and not each == chosen == COUNT}
-        if chosen is None:
-            return assign_roles(types=kept).apply(study)
-        ignore = roles.ignore and tuple(column for column in roles.ignore if column != name)
-        return assign_roles(types=kept | {name: chosen}, ignore=ignore).apply(study)
+        changes: dict[str, Any] = {"types": kept}
+        if chosen is not None:
+            ignore = roles.ignore and tuple(column for column in roles.ignore if column != name)
+            changes = {"types": kept | {name: chosen}, "ignore": ignore}
+        target = study.schema.target.original
+        if name != target.name or not _changes_classes(target, chosen):
+            return assign_roles(**changes).apply(study)
+        state = assign_roles(**changes, task=None).apply(study)
+        return replace(state, view=with_usual(state.view, "alpha", *CLASS_KEYS))
 
     return Action(msg("change the columns"), apply)
 
@@ -298,10 +322,17 @@ def on_table(data: str, action: Action) -> Action:
     return replace(action, apply=apply)
 
 
+def _in_file_words(study: Study, edits: Edits) -> Edits:
+    """A cell that is typed in the user's own word for a value gets the file's."""
+    originals = {place: {new: old for old, new in each.items()} for place, each in study.new_labels.items()}
+    respelled = dict(set(edits.respelled(originals).typed) - set(edits.typed))
+    return edits.typing(respelled, lambda cell: study.texts.at[cell] if cell[0] in study.texts.index else "")
+
+
 def edit_cells(change: Callable[[Study], Edits], name: Text = msg("edit cells")) -> Action:
     def apply(study: Study) -> State:
-        edits = change(study)
-        state = _with_sheet(study, edits=edits)
+        edits = _in_file_words(study, change(study))
+        state = with_sheet(study, edits=edits)
         state = replace(state, view=on_every_page(state.view, "node", "step", "folds"))
         return state if study.view.is_own else _using(state, Mine.EDITS, bool(edits))
 

@@ -17,9 +17,10 @@ from treeviz.ui.workspace import Sheet, SlideWithTable, TypedRow, Upload, Work
 def _as_upload(study: Study) -> Work:
     """A sample as the visitor has changed it, so that nobody's own changes to it get in the way."""
     assert study.sample
-    roles = Roles(study.schema.target.name, study.schema.task, tuple(study.loaded.ignored), study.types)
+    dataset = study.before_renaming
+    roles = Roles(dataset.schema.target.name, dataset.schema.task, tuple(dataset.ignored), study.types)
     content = study.original.frame.to_csv(index=False).encode()
-    sheet = Sheet(roles.by_position(study.columns), study.edits)
+    sheet = Sheet(roles.by_position(study.columns), study.edits, study.renamings_of(study.columns))
     reading = Reading("utf-8", ",", header=True)
     return Work(Upload(str(study.sample.title), content), reading=reading, sheets={study.shape: sheet})
 
@@ -46,7 +47,7 @@ def _carried(study: Study) -> Work | None:
         test_file=work.test_file if has_test_file else None,
         test_reading=work.test_reading if has_test_file else Reading(),
     )
-    if not (work.upload or study.edits or parts != Work()):
+    if not (work.upload or study.edits or study.renamings or parts != Work()):
         return None
     table = _own_table(work) if work.upload else _as_upload(study)
     return replace(parts, upload=table.upload, drawing=table.drawing, reading=table.reading, sheets=table.sheets)
@@ -79,7 +80,7 @@ def slide_of(study: Study, title: Text, text: Text = "", task: Text = "") -> Sli
     if table is None:
         return Slide(_link(replace(view, mine=frozenset())), title, text, task)
     if study.held_out == BOOK_SPLIT:
-        raise TreevizError(msg("A slide cannot carry your own tree together with the book's test rows."))
+        raise TreevizError(msg("A slide cannot carry your own tree or names together with the book's test rows."))
     # What was left to treeviz is written out, since it depends on whether the table is a sample.
     leaves, notation = study.choices.leaves, study.voice.notation.name if study.sample else view.notation
     depth = study.recipe.max_depth if view.depth is None and not leaves else view.depth

@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from treeviz.data.edits import Edits
-from treeviz.data.roles import Roles
+from treeviz.data.renaming import Renaming
+from treeviz.data.roles import Roles, as_given, treatment
 from treeviz.data.target import Task
 from treeviz.errors import TreevizError
 from treeviz.export import saved
@@ -21,7 +22,7 @@ from treeviz.ui.lecture_tables import from_format_1, in_use
 from treeviz.ui.lecturing import at_slide, start_lecture
 from treeviz.ui.memory import Memory
 from treeviz.ui.study import Study
-from treeviz.ui.workspace import MadeTree, Sheet, SlideWithTable, State, TypedRow, Upload, Work
+from treeviz.ui.workspace import MadeTree, Shape, Sheet, SlideWithTable, State, TypedRow, Upload, Work
 
 FORMAT = 2
 LONGEST_LINK = 20_000
@@ -47,9 +48,10 @@ class _Sheet(Struct, omit_defaults=True):
     target: int | None = None
     task: Task | None = None
     ignore: tuple[int, ...] | None = None
-    types: dict[int, str | int | tuple[str | int | float | bool, ...]] = {}
+    types: dict[int, str | int | tuple[str | int | float | bool, ...] | dict[str, list[float]]] = {}
     typed: tuple[tuple[tuple[int, int], str], ...] = ()
     deleted: frozenset[int] = frozenset()
+    renamed: dict[int, Renaming] = {}
 
 
 class _Tree(Struct):
@@ -93,6 +95,12 @@ def _place(items: list[Item], item: Item) -> int:
     return items.index(item)
 
 
+def _sheet_record(shape: Shape, sheet: Sheet) -> _Sheet:
+    types = {column: as_given(kind) for column, kind in sheet.roles.types.items()}
+    fields: dict[str, Any] = {**vars(sheet.roles), **vars(sheet.edits), "types": types}
+    return _Sheet(*shape, **fields, renamed=dict(sheet.renamings))
+
+
 def _table_record(work: Work, files: list[_File]) -> _Table:
     def file(upload: Upload) -> int:
         return _place(files, _File(upload.name, upload.content))
@@ -101,14 +109,10 @@ def _table_record(work: Work, files: list[_File]) -> _Table:
         return _Tree(saved.to_dict(made.tree), str(made.origin), made.unseen) if made else None
 
     assert work.upload
-    sheets = (
-        _Sheet(*shape, **vars(sheet.roles), typed=sheet.edits.typed, deleted=sheet.edits.deleted)
-        for shape, sheet in work.sheets.items()
-    )
     return _Table(
         file(work.upload),
         work.reading,
-        tuple(sheets),
+        tuple(_sheet_record(shape, sheet) for shape, sheet in work.sheets.items()),
         work.drawing,
         tree(work.built),
         tree(work.chosen),
@@ -139,8 +143,9 @@ def _work(table: _Table, uploads: list[Upload]) -> Work:
         raise ValueError(table.file)
     sheets = {
         (each.name, each.columns): Sheet(
-            Roles(each.target, each.task, each.ignore, {**each.types}),  # type: ignore[dict-item]
+            Roles(each.target, each.task, each.ignore, {k: treatment(kind) for k, kind in each.types.items()}),
             Edits(each.typed, each.deleted),
+            each.renamed,
         )
         for each in table.sheets
     }

@@ -56,7 +56,7 @@ def in_use(slide: SlideWithTable, memory: Memory) -> Work:
     if work.drawing or not work.upload:
         return work
     study = study_of(work, memory)
-    schema, shows_edits = study.schema, (slide.page, view.tab) == ("data", "edit")
+    schema, shows_edits = study.schema.original, (slide.page, view.tab) == ("data", "edit")
     names = [name for name in study.columns if name in (*schema.columns, schema.count)]
     raw = study.original if shows_edits else study.edited.raw
     upload, reading = memory.hold(_only, work.upload, raw, tuple(names), work.reading)
@@ -66,13 +66,13 @@ def in_use(slide: SlideWithTable, memory: Memory) -> Work:
         types[schema.count] = COUNT
     roles = Roles(schema.target.name, schema.task, (), types)
     edits = study.edits.of_columns([study.columns.index(name) for name in names]) if shows_edits else Edits()
-    typed = {name: text for name, text in work.typed_row.cells.items() if name not in study.loaded.ignored}
+    typed = {name: text for name, text in work.typed_row.cells.items() if name not in study.before_renaming.ignored}
     test_file, test_reading = _test_file(study)
     return replace(
         work,
         upload=upload,
         reading=reading,
-        sheets={(study.original.sheet, len(names)): Sheet(roles.by_position(names), edits)},
+        sheets={(study.original.sheet, len(names)): Sheet(roles.by_position(names), edits, study.renamings_of(names))},
         typed_row=replace(work.typed_row, cells=typed),
         test_file=test_file,
         test_reading=test_reading,

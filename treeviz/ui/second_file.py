@@ -30,15 +30,16 @@ class SecondFile:
     def read(
         cls, memory: Memory, upload: Upload, own: Reading, training: Reading, schemas: tuple[Schema, ...]
     ) -> "SecondFile":
-        reading = training.for_another_file((name for schema in schemas for name in schema.columns), own)
+        reading = training.for_another_file((name for schema in schemas for name in schema.original.columns), own)
         return cls(upload, schemas, reading, *memory.hold(try_upload, upload, reading))
 
     def matched(self) -> tuple[Matcher, Schema]:
-        """With the spelling that it has most names of."""
+        """With the spelling that it has most names of. Each is in a file's own words, and none in the user's."""
         if self.raw is None:
             raise TreevizError(self.fault)
         raw = with_training_names(self.raw, self.schemas[0])
-        return Matcher(raw, self.reading), max(self.schemas, key=lambda each: raw.frame.columns.isin(each.names).sum())
+        spellings = (schema.original for schema in self.schemas)
+        return Matcher(raw, self.reading), max(spellings, key=lambda each: raw.frame.columns.isin(each.names).sum())
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,13 @@ class TestFile:
 
 
 def as_read(file: SecondFile) -> pd.DataFrame:
-    """Give a test file's lines with their values read, under the training table's names."""
+    """Give a test file's lines with their values read, in the words that the training table has on screen."""
     (matcher, spelled), schema = file.matched(), file.schemas[0]
-    names = dict(zip([*spelled.columns, spelled.count], [*schema.columns, schema.count], strict=True))
-    return matcher.frame(spelled).rename(columns=names)
+    pairs = zip(spelled.features, schema.features, strict=True)
+    features = tuple(own.renamed(shown.name, shown.categories) for own, shown in pairs)
+    target = spelled.target.renamed(schema.target.name, schema.target.categories)
+    count = [(spelled.count, schema.count)] if spelled.count and schema.count else []
+    return matcher.frame(replace(schema, features=features, target=target, other_names=(*count, *schema.other_names)))
 
 
 def as_test_set(file: SecondFile) -> TestFile:

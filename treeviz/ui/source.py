@@ -1,4 +1,8 @@
-"""The table on screen: a sample or an upload, as the visitor has it read, edited and given roles."""
+"""The table on screen: a sample or an upload, as the visitor has it read, edited, given roles and renamed.
+
+`loaded` and `schema` are in the user's own words. All that leads up to them, such as `columns`, `roles` and `edits`, is
+in the file's.
+"""
 
 import io
 from collections.abc import Callable, Hashable, Mapping
@@ -10,6 +14,7 @@ from treeviz.data import drawing, labels
 from treeviz.data.dataset import Dataset, build
 from treeviz.data.dtypes import is_number
 from treeviz.data.edits import Edited, Edits, as_texts, edited
+from treeviz.data.renaming import Renaming, renamed
 from treeviz.data.roles import COUNT, Column, Order, Roles, Treatment, read_as
 from treeviz.data.samples import SAMPLES, Sample
 from treeviz.data.schema import Schema
@@ -84,7 +89,9 @@ class Source:
 
     @property
     def is_private(self) -> bool:
-        return self.view.is_own or self.view.test == TEST_FILE or bool(self.view.mine & {Mine.EDITS, Mine.TREE})
+        if self.view.is_own or self.view.test == TEST_FILE:
+            return True
+        return bool(self.view.mine & {Mine.EDITS, Mine.TREE} or self.sheet.renamings)
 
     @property
     def memory(self) -> Memory:
@@ -199,11 +206,42 @@ class Source:
         return {name: self.edits.extending(each, self.columns.index(name)) for name, each in self.given_orders.items()}
 
     @cached_property
-    def loaded(self) -> Dataset:
+    def before_renaming(self) -> Dataset:
         if not self.edits:
             return self._load(self.original, self.roles)
         roles = _with_guesses(self.roles.by_name(self.columns), self._guessed)
         return self._load(self.edited.raw, replace(roles, types={**roles.types, **self.orders}))
+
+    @cached_property
+    def renamings(self) -> dict[str, Renaming]:
+        kept = self.sheet.renamings
+        return {name: kept[place].reworded(self.words) for place, name in enumerate(self.columns) if place in kept}
+
+    def renaming(self, column: str) -> Renaming:
+        return self.renamings.get(column, Renaming())
+
+    def renamings_of(self, columns: list[str]) -> dict[int, Renaming]:
+        """Give the renamings by position, for a table that has only these columns."""
+        return {place: self.renamings[name] for place, name in enumerate(columns) if name in self.renamings}
+
+    @cached_property
+    def loaded(self) -> Dataset:
+        dataset = self.before_renaming
+        has_bins = any(each.edges for each in (*dataset.schema.features, dataset.schema.target))
+        if not (self.renamings or has_bins):
+            return dataset
+        language = self.labels_language if has_bins else ENGLISH  # or a change of language would grow the tree again
+        return self._keep(renamed, dataset, tuple(self.renamings.items()), language)
+
+    def original_name(self, name: str) -> str:
+        """Give the file's name for a column that is named as on screen."""
+        return next((old for old, new in self.schema.new_names.items() if new == name), name)
+
+    @property
+    def new_labels(self) -> dict[int, dict[str, str]]:
+        """What the user calls the cells of each column, by its position."""
+        features = (*self.schema.features, self.schema.target)
+        return {self.columns.index(each.original.name): each.new_labels for each in features if each.has_renamed_cells}
 
     @property
     def schema(self) -> Schema:

@@ -6,6 +6,7 @@ from typing import Any
 
 from treeviz.data.edits import Edits
 from treeviz.data.labels import Words
+from treeviz.data.renaming import Renaming
 from treeviz.data.roles import Roles
 from treeviz.data.target import Task
 from treeviz.engine.tree import Tree
@@ -33,6 +34,7 @@ class Sheet:
 
     roles: Roles = field(default_factory=Roles)
     edits: Edits = field(default_factory=Edits)
+    renamings: Mapping[int, Renaming] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class MadeTree:
 @dataclass(frozen=True)
 class TypedRow:
     start: int = 0  # the row of the table that the other values come from
-    cells: Mapping[str, str | None] = field(default_factory=dict)
+    cells: Mapping[str, str | None] = field(default_factory=dict)  # in the file's own words
 
     def over(self, start: int, words: Words) -> dict[str, str | None]:
         """What was typed over that row, in today's labels. A saved tree has no row, and its own labels."""
@@ -132,6 +134,8 @@ class Workspace:
         all_edits = [self.draft.cells]
         for work in works:
             all_edits += [sheet.edits for sheet in work.sheets.values()]
+            renamings = (each for sheet in work.sheets.values() for each in sheet.renamings.values())
+            yield from ((each, BYTES_AN_ENTRY * (1 + len(each.values))) for each in renamings)
             for made in filter(None, (work.built, work.chosen)):
                 yield made.tree.fingerprint, len(made.tree) * BYTES_AN_ENTRY
             for captions in work.captions.values():

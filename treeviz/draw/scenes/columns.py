@@ -44,12 +44,13 @@ def _legend(loaded: Dataset) -> list[tuple[str, str]]:
 def scene(loaded: Dataset, glances: tuple[Glance, ...]) -> dict[str, Any]:
     schema = loaded.schema
     seen = {feature.name: (feature, glance) for feature, glance in zip(schema.features, glances, strict=True)}
-    ignored = set(loaded.ignored)
+    ignored, originals = set(loaded.ignored), {new: old for old, new in schema.new_names.items()}
 
     def line(name: str) -> dict[str, Any]:
         feature, glance = seen.get(name, (None, None))
         return {
             "column": name,
+            "original": printable(shorten(originals.get(name, ""), 60)),
             "state": "used" if feature else "ignored" if name in ignored else "fixed",
             "cells": [{"text": printable(cell)} for cell in (shorten(name, 60), *texts.cells(loaded, name))],
             "bars": _bars(loaded, feature, glance.histogram) if feature and glance and glance.histogram else [],
@@ -66,6 +67,7 @@ def scene(loaded: Dataset, glances: tuple[Glance, ...]) -> dict[str, Any]:
             "ignore": tr("Ignore the ticked columns"),
             "use": tr("Use the ticked columns"),
             "all": tr("Tick all"),
-            "hint": tr("Tick columns to ignore them together. Shift ticks a range."),
+            "hint": tr("Click a column to rename it or put it in bins. Tick columns to ignore them."),
+            "open": tr("Rename or change {column}", column="#"),
         },
     }

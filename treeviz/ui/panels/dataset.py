@@ -1,37 +1,24 @@
 """The table as it was read, and the roles of its columns."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from treeviz.data.counts import count_note
 from treeviz.data.dtypes import is_number
-from treeviz.data.roles import COUNT, Order, Treatment
 from treeviz.draw.charts.targets import target_charts
 from treeviz.draw.scenes.columns import scene
 from treeviz.explain.glance import glances
-from treeviz.messages import Text, msg, tr
+from treeviz.messages import Text, msg
 from treeviz.phrase.columns import leaks
 from treeviz.phrase.document import Bullets, Heading, Paragraph
 from treeviz.phrase.tables import column_titles
 from treeviz.ui import actions, components, controls, session, widgets
-from treeviz.ui.actions import Action
-from treeviz.ui.controls import held, pick
+from treeviz.ui.controls import pick
+from treeviz.ui.panels import column
 from treeviz.ui.study import Study
 
-_FIRST_VALUES: dict[str, Treatment | None] = {"guess": None, "bins": 3}
 _TASKS = {"classification": msg("Classification"), "regression": msg("Regression")}
-_TREATMENTS = {
-    "guess": msg("As guessed"),
-    "number": msg("Numbers"),
-    "date": msg("Dates"),
-    "time": msg("Times or durations"),
-    "category": msg("Categories"),
-    "order": msg("Ordered categories"),
-    "bins": msg("Bins"),
-    COUNT: msg("Counts of rows"),
-}
 
 
 def overview(study: Study) -> None:
@@ -52,63 +39,46 @@ def target(study: Study, title: Text, key: str, **options: Any) -> None:
     pick(title, names, study.schema.target.name, lambda name: actions.assign_roles(target=name), key=key, **options)
 
 
-def _treatment(study: Study) -> None:
-    names = dict(enumerate(study.loaded.frame.columns))
-    name = names[controls.ask(msg("Treat the column"), names, key=f"treated.{study.view.data}")]
-    kind = study.orders.get(name) or study.types.get(name, "guess")
-    treat = partial(actions.treat_column, name)
-
-    def choose(chosen: str) -> Action:
-        if chosen == "order":
-            return treat(lambda now: now.loaded.first_order(name))
-        return treat(_FIRST_VALUES.get(chosen, chosen))
-
-    pick(msg("As"), _TREATMENTS, {int: "bins", tuple: "order"}.get(type(kind), kind), choose)
-    if isinstance(kind, int):
-        st.number_input(tr("Bins of about equal size"), 2, 100, **held("bins", kind, treat))
-    if isinstance(kind, tuple):
-        _order(name, kind)
-
-
-def _order(name: str, order: Order) -> None:
-    def reorder(event: dict[str, Any]) -> None:
-        if sorted(event["order"]) == sorted(texts):
-            session.perform(actions.treat_column(name, tuple(texts[text] for text in event["order"])))
-
-    texts = {str(label): label for label in order}
-    words = {"hint": tr("From the lowest to the highest. A split in two keeps to this order.")}
-    words |= {"earlier": tr("Move up"), "later": tr("Move down")}
-    components.mount("order", "order", {"order": list(texts), "words": words}, action=reorder)
-
-
 def _columns(study: Study) -> None:
     def change(event: dict[str, Any]) -> None:
-        if names := [name for name in study.loaded.frame.columns if name in event["columns"]]:
+        names = [name for name in study.loaded.frame.columns if name in event["columns"]]
+        if names and event["do"] == "select":
+            column.select(study, study.original_name(names[0]))
+        elif names:
             session.perform(actions.ignore_columns(names, event["do"] == "ignore"))
 
-    found = study.memory.work(msg("Looking at each column"), glances, study.loaded.table)
+    found = study.memory.work(msg("Looking at each column"), glances, study.before_renaming.table)
     if warning := leaks(study.schema, found):
         widgets.show(Paragraph(warning, "wrong"))
-    data = study.memory.render(scene, study.loaded, found) | {"height": 500 if warning else 560}
+    data = study.memory.render(scene, study.loaded, found) | {"height": 460 if warning else 520}
+    selected = column.selected(study)
+    data["selected"] = study.schema.new_names.get(selected, selected)
     components.mount("columns", "glance", data, action=change)
 
 
+def _task(study: Study) -> None:
+    target = study.schema.target.original
+    if target.task == "regression" or (is_number(study.before_renaming.frame[target.name]) and not target.edges):
+        look: dict[str, Any] = {"horizontal": True, "label_visibility": "collapsed"}
+        pick(msg("Task"), _TASKS, target.task, lambda new: actions.assign_roles(task=new), st.radio, **look)
+
+
 def roles(study: Study) -> None:
-    settings, columns = st.columns([1, 4], gap="medium")
-    with settings:
-        target(study, msg("Target"), key="target")
-        if study.schema.task == "regression" or is_number(study.loaded.frame[study.schema.target.name]):
-            pick(msg("Task"), _TASKS, study.schema.task, lambda new: actions.assign_roles(task=new), st.radio)
-        _treatment(study)
+    columns, details = st.columns([3, 1], gap="small")
     with columns:
+        with st.container(horizontal=True, vertical_alignment="center", key="inline"):
+            target(study, msg("Target"), key="target", width=300)
+            _task(study)
         _columns(study)
+    with details, st.container(border=True, gap="xsmall"):
+        column.show(study)
 
 
 def guessed_count(study: Study) -> bool:
     """Say that a column was taken for counts, with the way back. Returns whether one was."""
-    name = study.schema.count
+    name = study.schema.original.count
     if not name or name in study.types:
         return False
-    with widgets.notice(count_note(name, study.loaded.table.size)):
+    with widgets.notice(count_note(study.schema.count or name, study.loaded.table.size)):
         controls.button(msg("It is a feature"), actions.treat_column(name, "number"), type="tertiary")
     return True

@@ -30,13 +30,17 @@ from treeviz.ui.workspace import Sheet, Upload
 _DISCARD = actions.edit_cells(lambda _: Edits(), msg("discard the edits"))
 
 
+def _column_names(study: Study) -> list[str]:
+    return [study.schema.new_names.get(name, name) for name in study.columns]
+
+
 def _faults(study: Study) -> dict[tuple[int, int], Text]:
-    rows = study.edits.rows(len(study.original.frame))
+    rows, names = study.edits.rows(len(study.original.frame)), _column_names(study)
     old = msg("In row {row} of {column}, {fault} Until you correct it, the cell keeps its old value.")
     new = msg("In row {row} of {column}, {fault} Until you correct it, the cell counts as missing.")
     return {
         (row, column): (old if row < 0 else new).given(
-            row=rows.index(row) + 1, column=quoted(study.columns[column]), fault=fault
+            row=rows.index(row) + 1, column=quoted(names[column]), fault=fault
         )
         for (row, column), fault in study.edited.faults.items()
     }
@@ -57,7 +61,9 @@ def _as_file(study: Study) -> bytes:
 
 def _cells(study: Study) -> None:
     faults = _faults(study)
-    grid.show(study.view.data, study.columns, study.texts, study.edits, faults=faults, height=470)
+    labels = study.new_labels
+    texts = study.texts.replace(labels) if labels else study.texts
+    grid.show(study.view.data, _column_names(study), texts, study.edits.respelled(labels), faults=faults, height=470)
     if faults:
         more = (
             plural("{count} more cell marked.", "{count} more cells marked.", len(faults) - 1)

@@ -70,20 +70,24 @@ def _field(feature: Feature, name: str, text: str | None, start: int) -> None:
         "help": widgets.full_label(feature.name),
         "placeholder": tr("missing"),
     }
-    key, keep = f"cell.{hash((feature, start))}", partial(actions.type_value, start, feature.name)
+    key, keep = f"cell.{hash((feature, start))}", partial(actions.type_value, start, feature.original.name)
     if not feature.is_categorical or feature.edges:
         st.text_input(title, **look, **held(key, text or "", keep))
     else:
-        labels = [*map(cell_text, feature.categories[:MOST_OPTIONS]), *filter(None, [text])]
-        names: dict[str, Text] = {**{label: label for label in labels}, "": msg("(missing)")}
-        pick(title, names, text or "", lambda chosen: keep(chosen or None), key=key, accept_new_options=True, **look)
+        new_labels = feature.new_labels
+        originals = {new: old for old, new in new_labels.items()}  # for a word that is typed instead of picked
+        labels = [*map(cell_text, feature.original.categories[:MOST_OPTIONS]), *filter(None, [text])]
+        names: dict[str, Text] = {**{label: new_labels.get(label, label) for label in labels}, "": msg("(missing)")}
+        look |= {"key": key, "accept_new_options": True}
+        pick(title, names, text or "", lambda chosen: keep(originals.get(chosen, chosen) or None), **look)
 
 
 def _start(study: Study) -> tuple[int, dict[str, str | None]]:
-    """A row of the table to start from, and its cells as they would be typed."""
-    number = min(study.view.row, len(study.loaded.frame))
-    row = study.loaded.frame.iloc[[number - 1]].astype(object).iloc[0]
-    features = {feature.name: feature for feature in study.schema.features}
+    """A row of the table to start from, and its cells as they would be typed into the file."""
+    dataset = study.before_renaming
+    number = min(study.view.row, len(dataset.frame))
+    row = dataset.frame.iloc[[number - 1]].astype(object).iloc[0]
+    features = {feature.name: feature for feature in dataset.schema.features}
 
     def typed(name: str, value: object) -> str:
         return features[name].as_typed(value) if name in features else cell_text(value)
@@ -97,18 +101,20 @@ def row_in_hand(study: Study) -> dict[str, str | None]:
 
 
 def _choose_start(study: Study) -> int:
-    (number, cells), last, target = _start(study), len(study.loaded.frame), study.schema.target.name
+    (number, cells), last, target = _start(study), len(study.loaded.frame), study.schema.target
     st.number_input(tr("Start from a row (1 to {last:,})", last=last), 1, last, **bound("row", number))
     if row_in_hand(study) == cells:
         said = msg("In the table, {target} is {value}. Change or clear any value.")
     else:
         said = msg("You have changed this row. Before that, {target} was {value}.")
-    widgets.aside(said.given(target=target, value=cell_text(cells[target])))
+    value = cell_text(cells[target.original.name])
+    widgets.aside(said.given(target=target.name, value=target.new_labels.get(value, value)))
     return number
 
 
 def path_of(tree: Tree, values: Mapping[str, str | None]) -> DecisionPath:
-    names = (tree.schema.names[index] for index in sorted(tree.features_used))
+    """`values` are in the file's own words."""
+    names = (tree.schema.features[index].original.name for index in sorted(tree.features_used))
     cells = pd.DataFrame({name: [values.get(name)] for name in names}, index=[0], dtype="str")
     try:
         x = Matcher(Raw(cells), Reading()).features(tree.schema, tree.features_used)
@@ -127,7 +133,7 @@ def typed_row(of: Subject) -> DecisionPath | None:
     columns = st.columns(2 if len(features) < 5 else 3, gap="xsmall")
     for place, feature in enumerate(features):
         with columns[place % len(columns)]:
-            _field(feature, shorten_among(feature.name, tree.schema.names), values.get(feature.name), start)
+            _field(feature, shorten_among(feature.name, tree.schema.names), values.get(feature.original.name), start)
     with widgets.catching():
         return path_of(tree, values)
     return None
@@ -176,6 +182,8 @@ def _predicted(tree: Tree, file: SecondFile) -> _Predicted:
 def whole_table(of: Subject) -> Text:
     """Returns the page's headline."""
     controls.uploader(msg("A table with the same column names"), "to_predict", actions.bring_rows)
+    if of.tree.schema != of.tree.schema.original:
+        widgets.aside(msg("The table and its predictions use the original names and values of the columns."))
     file, own = of.study.state.workspace.to_predict, of.study.state.workspace.to_predict_reading
     if file is None:
         return msg("Upload a table to predict all of its rows.")
