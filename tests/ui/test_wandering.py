@@ -11,8 +11,9 @@ from helpers import ODD_TABLES, as_file
 from treeviz.data.samples import SAMPLES
 from treeviz.engine.fitting import fit
 from treeviz.engine.training import Training
+from treeviz.errors import TreevizError
 from treeviz.teach.questions import Topic
-from treeviz.ui import actions
+from treeviz.ui import actions, column_actions
 from treeviz.ui.address import to_address
 from treeviz.ui.lecturing import SHIPPED
 
@@ -74,6 +75,19 @@ def type_a_cell(visit, chance):
     return visit.run()
 
 
+def change_a_column(visit, chance):
+    schema = visit.study.schema.original
+    column, word = chance.choice([*schema.features, schema.target]), chance.choice(["u", "7", "*b* <i>", "年龄", ""])
+    if chance.random() < 0.4:
+        action = column_actions.rename_column(column.name, word)
+    elif column.categories:
+        action = column_actions.rename_value(column.name, str(chance.choice(column.categories)), word)
+    else:
+        action = column_actions.cut_into_bins(column.name, chance.choice(["0.5", "3", "1, 5"]))
+    visit.app.session_state.session.pending.append(action)
+    return visit.run()
+
+
 def press(visit, chance):
     chance.choice([button for button in visit.app.button if not button.disabled]).click()
     return visit.run()
@@ -119,7 +133,7 @@ def switch_language(visit, _):
     return visit
 
 
-HOW_OFTEN = {open_a_page: 8, press: 8, set_something: 5, undo: 2, reload: 2, switch_language: 2}
+HOW_OFTEN = {open_a_page: 8, press: 8, set_something: 5, change_a_column: 3, undo: 2, reload: 2, switch_language: 2}
 HOW_OFTEN |= dict.fromkeys((upload, pick_a_sample, type_a_cell, toggle), 1.5)
 
 
@@ -131,7 +145,11 @@ def test_wandering_meets_no_exception_no_stale_tree_and_no_lost_work(seed):
         if visit.study.view.present:  # which hides the controls
             follow(visit, visit.study.view.page, present="0")
         study = visit.study
-        grown, parts = study.grown, study.parts
+        try:
+            grown, parts = study.grown, study.parts
+        except TreevizError as error:  # a link may ask for a root that cannot split
+            assert study.view.root is not None and study.recipe.root in str(error)
+            continue
         assert (grown.tree.schema, grown.training.table.fingerprint) == (study.schema, parts.training.fingerprint)
         if not study.made:
             assert grown.tree.nodes == fit(Training(parts.training, study.recipe), parts.validation).nodes

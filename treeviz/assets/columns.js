@@ -11,7 +11,7 @@ class Columns {
   update({ columns, titles, legend, words, height, selected }) {
     const hadFocus = this.scroller.querySelector(".name:focus");
     const ticked = new Set(this.ticked?.map(({ column }) => column));
-    this.element.style.maxHeight = `${height}px`;
+    this.element.style.setProperty("--height", `${height}px`);
     this.boxes = new Map();
     const tick = (column) => {
       const box = html("input", { type: "checkbox", "aria-label": column.column, checked: ticked.has(column.column) });

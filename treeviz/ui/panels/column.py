@@ -12,7 +12,7 @@ from treeviz.data.feature import MANY_CATEGORIES, Feature
 from treeviz.data.guesses import MOST_WHOLE_CLASSES
 from treeviz.data.roles import COUNT, MAX_BINS, Edges, Order, Treatment
 from treeviz.files.text import cell_text
-from treeviz.messages import msg, shorten, tr
+from treeviz.messages import msg, tr
 from treeviz.ui import actions, column_actions, components, controls, session, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import held, pick
@@ -105,15 +105,14 @@ def _order(column: str, order: Order, names: dict[str, str]) -> None:
 
 
 def _value(study: Study, feature: Feature, code: int) -> None:
+    """Once it has a new name, its label says what it was."""
     column, value = feature.original.name, str(feature.original.categories[code])
     rename = partial(column_actions.rename_value, column, value)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        st.text(shorten(value, 24), width=76)
-        st.text_input(
-            tr("Name for {original}", original=widgets.label(value)),
-            label_visibility="collapsed",
-            **held(_key(study, column, hash(value)), str(feature.categories[code]), rename),
-        )
+    st.text_input(
+        tr("Name for {original}", original=widgets.label(value, 80)),
+        label_visibility="visible" if value in dict(study.renaming(column).values) else "collapsed",
+        **held(_key(study, column, hash(value)), str(feature.categories[code]), rename),
+    )
 
 
 def _values(study: Study, feature: Feature) -> None:
