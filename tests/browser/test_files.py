@@ -77,6 +77,6 @@ def test_a_name_that_is_left_for_another_column_is_kept_and_reaches_the_tree(pag
     expect(page.get_by_label("Column name", exact=True)).to_have_value("Age")
     says(page, "Granted (yes)")
     navigate(page, "Tree")
-    expect(page.locator("g.node").get_by_text("Granted").first).to_be_visible()
+    expect(page.locator("g.node", has_text="Granted").first).to_be_visible()
     press(page, "Undo")
-    expect(page.locator("g.node").get_by_text("Granted")).to_have_count(0)
+    expect(page.get_by_text("Granted")).to_have_count(0)

@@ -74,7 +74,7 @@ class Feature:
     span: tuple[float, float] | None = field(default=None, compare=False)  # round bounds of a target's numbers
     is_ordinal: bool = False  # its categories are in an order, which a split in two keeps to
     whole: WholeRange | None = None  # if all of its numbers are whole
-    renamed_from: Self | None = None  # the same column in the file's own words
+    renamed_from: Self | None = field(default=None, kw_only=True)  # the same column in the file's own words
 
     @property
     def original(self) -> Self:
