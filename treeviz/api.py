@@ -161,14 +161,15 @@ class Tree:
         Options for a file, as in `load`: encoding, separator, sheet, header, gaps, decimal, day_first and first_year.
         """
         x, index = self._encoded(frame, options)
-        return decoded(self._tree.schema.target, prediction.predict(self._tree, x)).set_axis(index)
+        return decoded(self._tree.schema.target.original, prediction.predict(self._tree, x)).set_axis(index)
 
     def predict_proba(self, frame: Rows, **options: Any) -> pd.DataFrame:
         """A column for each class."""
         if not self._tree.schema.classes:
             raise TreevizError(msg("A regression tree gives numbers, not probabilities. Use predict."))
         x, index = self._encoded(frame, options)
-        return pd.DataFrame(prediction.answers(self._tree, x), index=index, columns=list(self._tree.schema.classes))
+        classes = list(self._tree.schema.original.classes)
+        return pd.DataFrame(prediction.answers(self._tree, x), index=index, columns=classes)
 
     def apply(self, rows: Rows, **options: Any) -> pd.Series:
         """The number of the node in which each row ends. If a missing value divides it, that of its heaviest part."""
@@ -395,6 +396,7 @@ def _write(path: Path, content: bytes) -> None:
 def _matcher(rows: Rows, schema: Schema, training: Reading, options: Mapping[str, Any]) -> Matcher:
     for name in options:
         require_choice(msg("option"), name, _FILE_OPTIONS)
+    schema = schema.original
     own = Reading(**{**options, "gaps": _markers(options.get("gaps"))}, language=training.language)
     reading = training.for_another_file(schema.columns, own)
     raw = read_source(rows.frame if isinstance(rows, Dataset) else as_source(rows, schema.names), reading)
@@ -434,7 +436,7 @@ def load(
     ignore: Iterable[Column] | None = None,
     *,
     count: Column | None = None,
-    types: Mapping[Column, str | int | Sequence[Label]] | None = None,
+    types: Mapping[Column, str | int | Sequence[Label] | Mapping[str, Sequence[float]]] | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     sheet: str | int | None = None,
@@ -451,7 +453,8 @@ def load(
     target: a column's name or position.
     ignore: None ignores the columns that name a record; a list ignores exactly those columns.
     count: the column that says how many rows each line stands for.
-    types: for any column, "number", "date", "time", "category", a number of bins, or its categories in their order.
+    types: for any column, "number", "date", "time", "category", a number of bins, their edges as {"edges": [5, 10]},
+    or its categories in their order.
     header: whether the file has one, or its line number.
     gaps: the cells that mean "no value", besides empty ones.
     first_year: the earliest that a year of two digits may be.

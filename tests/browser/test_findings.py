@@ -142,8 +142,8 @@ def test_columns_are_ignored_together_and_put_in_order(page):
     says(page, "200 rows and 3 features")
     expect(page.get_by_text("almost perfectly")).to_have_count(0)
 
-    choose(page, "Treat the column", "b")
-    choose(page, "As", "Ordered categories")
+    press(page, "Rename or change b")
+    choose(page, "Treat as", "Ordered categories")
     first, second, *others = page.locator("li span").all_inner_texts()
     click(page, button(page, f"Move down: {first}"))
     visit(page)

@@ -44,7 +44,7 @@ def _fitted(training: Training, layer: Layer, split: Split) -> Split | None:
 
 def refitted(tree: Tree, training: Training) -> Tree:
     """Every split now counts as the user's. One that cannot be asked any more, or need not be, leaves a leaf."""
-    schema = training.table.schema
+    old, new = tree.schema.original, training.table.schema.original  # which no renaming changes
     grower = Grower(replace(training, recipe=training.recipe.unlimited.unguided))
     sources, pending = {0: 0}, [training.root]
     while pending:
@@ -54,7 +54,7 @@ def refitted(tree: Tree, training: Training) -> Tree:
             source = tree.nodes[sources[index]] if index in sources else None
             if source is None or source.split is None or grower.nodes[index].reason == Reason.PURE:
                 continue
-            rows, found = layer.at(place), _renumbered(source.split, tree.schema, schema)
+            rows, found = layer.at(place), _renumbered(source.split, old, new)
             if found and (split := _fitted(training, rows, found[0])):
                 grower.attach(index, split, Reason.USER)
                 children = zip(grower.nodes[index].children, found[1], strict=False)

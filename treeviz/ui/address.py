@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from treeviz.data.roles import Roles, Treatment, treatment
+from treeviz.data.roles import Roles, Treatment, as_given, treatment
 from treeviz.data.samples import SAMPLES
 from treeviz.draw.slides import DIRECTIONS, SHAPES
 from treeviz.engine.criteria import CRITERIA
@@ -207,7 +207,8 @@ def _spelled_cut(branches: tuple[int, ...], cut: Cut) -> str:
 
 def _spelled(key: str, value: Any) -> str:
     if key in ("ignore", "types"):
-        return json.dumps(dict(value) if key == "types" else value, ensure_ascii=False, separators=(",", ":"))
+        value = {name: as_given(kind) for name, kind in value} if key == "types" else value
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     if key == "ties":
         value = tuple(_dotted(*branches, feature) for branches, feature in value)
     if key == "cuts":

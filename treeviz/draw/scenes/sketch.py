@@ -29,7 +29,7 @@ def plane(task: Task, classes: tuple[object, ...] = ()) -> Scene:
 
 def regions(tree: Tree, task: Task) -> list[Scene]:
     """None if the columns have been given other roles, and so no longer match the plane."""
-    schema = tree.schema
+    schema = tree.schema.original
     is_as_drawn = list(schema.names) == drawing.FEATURES[task] and schema.task == task
     if not is_as_drawn or any(feature.is_categorical for feature in schema.features):
         return []

@@ -45,7 +45,7 @@ def _plane(study: Study) -> dict[str, Any]:
         return {"table": actions.next_table(study.state), "planes": planes, "points": [], "regions": []}
     return {
         "table": study.view.data,
-        "planes": {task: scenes.plane(task, study.schema.classes)},
+        "planes": {task: scenes.plane(task, study.schema.original.classes)},
         "points": drawing.points_of(study.edited.raw.frame),
         "regions": scenes.regions(study.tree, task),
     }

@@ -41,6 +41,7 @@ def _contents(table: Text, work: Work) -> Text:
     held = {
         plural("{count} edit", "{count} edits", edits): edits,
         msg("column roles"): any(sheet.roles != Roles() for sheet in work.sheets.values()),
+        msg("names of your own"): any(sheet.renamings for sheet in work.sheets.values()),
         msg("a tree made by hand"): work.built or work.chosen,
         msg("settings of its own"): work.settings != Work().settings,
         msg("a typed row"): work.typed_row.cells,
