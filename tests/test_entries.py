@@ -66,7 +66,7 @@ def test_the_new_entries_grow_the_tree_that_their_formula_gives():
     root, gini_root = (nodes(treeviz.grow(data, algorithm))[0] for algorithm in ("sapling", "cart"))
     assert left_after(frame[root["feature"]] <= root["threshold"]) == pytest.approx(best)
     assert root["feature"] != gini_root["feature"]
-    assert f"KM {by_hand(labels):.3f}" in drawn_text(treeviz.grow(data, "sapling").to_svg())
+    assert f"Square roots {by_hand(labels):.3f}" in drawn_text(treeviz.grow(data, "sapling").to_svg())
     assert nodes(treeviz.TreeClassifier("sapling").fit(frame[data.features], labels).tree_)[0] == root
 
 

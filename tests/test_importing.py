@@ -207,7 +207,7 @@ def test_a_nodes_number_is_called_what_it_is(tmp_path):
     assert "(median 30," in str(tree.explain()) and "RMSE" not in tree.to_rules()
     on_residuals = ensemble.GradientBoostingRegressor(n_estimators=1).fit(x, y).estimators_[0, 0]
     text = drawn_text(treeviz.from_sklearn(on_residuals, x, y).to_svg())
-    assert "mean" not in text and text.startswith("target:■-51 ")  # the least residual: 1 less the mean of 52
+    assert "mean" not in text and text.endswith("target:-5130≥ 111")  # the least residual: 1 less the mean of 52
 
 
 def ending_in_a_tree(*steps):

@@ -70,7 +70,7 @@ def test_a_saved_tree_opens_whole(classes, settings, tmp_path):
     tree = treeviz.grow(treeviz.load(frame, categorical=["code"], types={"a": 3}), **settings)
     tree.save(tmp_path / "tree.json")
     opened = treeviz.open_tree(tmp_path / "tree.json")
-    assert opened.to_dict() == tree.to_dict() and opened.to_svg() == tree.to_svg()
+    assert opened.to_dict() == tree.to_dict() and opened.to_svg() == tree.to_svg(detailed=False)
     assert opened.predict(frame).equals(tree.predict(frame))
     with pytest.raises(treeviz.TreevizError, match="has no rows"):
         opened.explain()

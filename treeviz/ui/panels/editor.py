@@ -100,9 +100,8 @@ def edit(study: Study) -> None:
                 controls.button(msg("Go on with my edits"), actions.use(Mine.EDITS, True))
         else:
             widgets.aside(msg("Click a cell, type, and press Enter. The last row adds one, and × deletes one."))
-        downloads.footer(
-            "edited-tree", study, study.grown, canvas.show("edited-tree", study.tree, Room(440, 450), marks)
-        )
+        drawn = canvas.show("edited-tree", study.tree, Room(440, 450), marks, details=study.grown.training)
+        downloads.footer("edited-tree", study, study.grown, drawn)
 
 
 def _use(name: str, content: str, reading: Reading, target: int | None = None) -> None:

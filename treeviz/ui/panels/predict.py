@@ -152,7 +152,8 @@ def picture(of: Subject, path: DecisionPath | None) -> None:
         muted=np.setdiff1d(np.arange(len(of.tree)), lit).tolist() if path else [],
         focus=path.ends[0] if path else 0,
     )
-    drawn = canvas.show("tree", of.tree, Room(560), marks, keep=path.ends if path else (), memory=of.memory)
+    details, keep = None if of.file_name else of.study.grown.training, path.ends if path else ()
+    drawn = canvas.show("tree", of.tree, Room(560), marks, details=details, keep=keep, memory=of.memory)
     with st.container(horizontal=True, vertical_alignment="center"):
         if of.file_name:
             widgets.aside(msg("This is the saved tree {file}.", file=of.file_name))
@@ -209,7 +210,7 @@ def saved_tree(of: Subject) -> Text:
         controls.button(msg("Open {file} again", file=widgets.label(saved.name)), actions.use(Mine.SAVED, True))
     widgets.aside(
         msg(
-            "To save a tree, choose Download and then JSON under its picture. "
+            "To save a tree, choose Download, More and then JSON under its picture. "
             "The file holds no rows, so the other pages keep the sidebar's tree."
         )
     )
