@@ -35,7 +35,8 @@ def test_the_mysql_dialect_by_name_and_by_extension(tmp_path):
 def test_a_unit_stays_with_its_numbers(written, shown):
     frame = pd.DataFrame({"rate": [written.format(k) for k in (2, 11, 14, 20)], "y": list("ppqq")})
     tree = treeviz.grow(treeviz.load(frame, "y"))
-    assert f"IF rate ≤ {shown} THEN" in tree.to_rules() and shown in drawn_text(tree.to_svg())
+    assert f"IF rate ≤ {shown} THEN" in tree.to_rules()
+    assert f"{written.format(13)} or more" in drawn_text(tree.to_svg())
     assert by_python(tree, frame) == list("ppqq") and f"{written.format(12)} is 12" in tree.to_sql()
     assert f"rate is ≤ {written.format(11)}" in treeviz.grow(treeviz.load(frame, "y", types={"rate": 2})).to_rules()
     inverse = treeviz.grow(treeviz.load(frame, "rate", "regression"))
