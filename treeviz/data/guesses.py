@@ -1,7 +1,8 @@
 """Which column is the target, and what kind of task it sets."""
 
 import re
-from itertools import islice
+from collections.abc import Iterable
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ _OUTCOME_NAME = re.compile(
 _REMARKS_NAME = re.compile(r"(?i)notes?|comments?|remarks?|备注|備註|说明")
 _CLASS_NAME = re.compile(r"(?:^| )(?:label|class|category|cluster|species|type|group)$|(?:标签|標籤|类别|類別|类型)$")
 MOST_WHOLE_CLASSES = 10
+MAX_OTHER_TARGETS = 3
 FRONT = 2  # columns, among which a table that leads with its target has it
 
 
@@ -99,6 +101,28 @@ def guess_target(frame: pd.DataFrame) -> tuple[str, Text] | None:
             column=quoted(front[0]),
         )
     return last, msg("Took {column} as the target, as the last column that can be one.", column=quoted(last))
+
+
+def other_targets(frame: pd.DataFrame, guessed: str) -> list[str]:
+    """List the columns that were most likely meant, if the guess is wrong.
+
+    Those with a telling name come first. A guess by name has no other rivals, but one by place has the two ends of the
+    table, and its columns of yes or no.
+    """
+
+    def is_named(name: str) -> bool:
+        return bool(folded(name) in TARGET_NAMES or name.startswith("是否") or _OUTCOME_NAME.search(name))
+
+    def is_able(name: str) -> bool:
+        column = frame[name]
+        return _is_predictable(column) and _is_likely_target(name, column) and column.nunique() > 1
+
+    names = [name for name in frame.columns if name != guessed]
+    ranked: list[Iterable[str]] = [filter(is_named, names)]
+    if not is_named(guessed):
+        ends = (islice(filter(is_able, each), 1) for each in (names, reversed(names)))
+        ranked += [*ends, (name for name in names if _is_yes_or_no(frame[name]))]
+    return list(islice(filter(is_able, dict.fromkeys(chain(*ranked))), MAX_OTHER_TARGETS))
 
 
 def guess_task(target: pd.Series, rows: int | None = None) -> Task:

@@ -2,10 +2,13 @@
 
 from treeviz.data.feature import UNSEEN
 from treeviz.data.schema import Schema
+from treeviz.data.table import Table
 from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.recipes import Recipe
+from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.engine.tree import Tree
 from treeviz.explain.error_curves import ErrorCurves, Rivals
+from treeviz.explain.leaves import Leaves
 from treeviz.explain.overfitting import SizeCurve
 from treeviz.explain.permutation import Permuted
 from treeviz.explain.results import Results
@@ -38,12 +41,36 @@ def size_headline(schema: Schema, curve: SizeCurve) -> Text:
     return sentence.given(size=best, measure=says.score_name, score=score, training=training)
 
 
-def auto_size(tree: Tree, is_large: bool) -> Text:
-    if is_large:
-        sentence = msg("The full tree is too large to read, so this is {algorithm} on Auto, with {leaves}.")
-    else:
-        sentence = msg("This is {algorithm} on Auto, with {leaves}.")
-    return sentence.given(algorithm=tree.recipe.title, leaves=leaf_count(tree.leaves))
+def auto_size(tree: Tree) -> Text:
+    return msg("This is {algorithm} on Auto, with {leaves}.", algorithm=tree.recipe.title, leaves=leaf_count(tree.leaves))
+
+
+def _label(schema: Schema, position: float) -> Text:
+    return msg("“{text}”", text=schema.target.show(position))
+
+
+def none_beats_guessing(training: Table) -> Text:
+    schema = training.schema
+    if not schema.classes:
+        return msg("No tree of up to {count} leaves clearly beats always guessing the mean.", count=READABLE_LEAVES)
+    guess = _label(schema, schema.target.best_constant(training.outcomes))
+    return msg("No tree of up to {count} leaves clearly beats always guessing {guess}.", count=READABLE_LEAVES, guess=guess)
+
+
+def one_answer(tree: Tree) -> Text:
+    leaf = next(index for index, node in enumerate(tree.nodes) if node.rows and not node.children)
+    label = _label(tree.schema, tree.schema.target.decide(tree.answers[leaf]).item())
+    return msg("Every leaf predicts {label}, so this tree does no better than guessing.", label=label)
+
+
+def range_of_rates(leaves: Leaves) -> Text:
+    """Say how far the leaves differ in the class of interest, on the training rows. It is empty if they do not."""
+    rates = leaves.training.levels[leaves.training.rows > 0]
+    low, high = percent(rates.min()), percent(rates.max())
+    if low == high or leaves.positive is None:
+        return ""
+    label = _label(leaves.tree.schema, leaves.positive)
+    return msg("Its leaves run from {low} to {high} {label} in training.", low=low, high=high, label=label)
 
 
 def cross_validated_score(schema: Schema, folds: FoldScores) -> Text:

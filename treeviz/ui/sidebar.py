@@ -10,9 +10,10 @@ from treeviz.data.samples import SAMPLES
 from treeviz.engine.recipes import recipes_for
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.files.reading import Reading
-from treeviz.messages import CHINESE, Text, joined, msg, msg_as, plural, tr
+from treeviz.messages import Text, joined, msg, msg_as, plural, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
+from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.pruning import METHODS
 from treeviz.ui import actions, controls, history, widgets
 from treeviz.ui.controls import bound, held, pick, setting
@@ -61,14 +62,20 @@ _TITLES = {
 def _table(study: Study) -> None:
     own: dict[str, Text] = {data: upload.name for data, upload in reversed(study.state.workspace.uploads.items())}
     names = own | {name: sample.title for name, sample in SAMPLES.items()}
-    pick(msg("Dataset"), names, study.view.data, actions.choose_table)
-    if study.sample:
-        widgets.aside(study.sample.teaches)
-    elif study.edits:
+    about = for_markdown(study.sample.teaches) if study.sample else None
+    pick(msg("Dataset"), names, study.view.data, actions.choose_table, help=about)
+    finished = {"tab": ""} if study.view.tab == "growth" else {}  # or the new table would open as a bare root
+    with st.container(key="own-table"):
+        controls.uploader(
+            msg("Upload your own table"),
+            "upload",
+            lambda upload: actions.bring_table(upload, Reading(language=study.voice.language), None, **finished),
+            help=tr("CSV or other text, Excel, ODS, JSON, ARFF, Parquet, SPSS or Stata, also in a .zip or .gz"),
+        )
+    if study.view.target or study.upload:
+        dataset.target(study, msg("Target"), key="sidebar.target")
+    if study.edits and not study.sample:
         widgets.aside(plural("With {count} edit of yours.", "With {count} edits of yours.", len(study.edits)))
-    reads_chinese = CHINESE in (study.voice.language, study.state.labels)
-    if study.sample and study.chinese and (study.sample.is_chinese or reads_chinese):
-        reader.labels(study)
     if study.sample and study.sheet.edits:
         st.toggle(tr("Use my edits"), **_switch(study, Mine.EDITS))
     if faults := len(study.edited.faults):
@@ -82,33 +89,43 @@ def _table(study: Study) -> None:
                 "wrong",
             )
         )
-    finished = {"tab": ""} if study.view.tab == "growth" else {}  # or the new table would open as a bare root
-    controls.uploader(
-        msg("Or upload your own"),
-        "upload",
-        lambda upload: actions.bring_table(upload, Reading(language=study.voice.language), None, **finished),
-        help=tr("CSV or other text, Excel, ODS, JSON, ARFF, Parquet, SPSS or Stata, also in a .zip or .gz"),
-    )
-    # The Tree page asks for the target of an upload itself.
-    if study.view.target or (study.upload and study.view.page != "tree"):
-        dataset.target(study, msg("Target"), key="sidebar.target")
 
 
 def _switch(study: Study, kind: Mine) -> dict[str, Any]:
     return held(f"mine.{kind}", kind in study.view.mine, partial(actions.use, kind))
 
 
-def _criterion(study: Study) -> None:
-    recipe = study.chosen_recipe
-    names = {
+def _algorithms(study: Study, are_programs: bool) -> dict[str, Text]:
+    """Name the books' algorithms that suit the target, or those that copy a program."""
+    return {
         name: words.recipe_name(replace(usual, criterion=study.view.criterion_for(usual)))
         for name, usual in recipes_for(study.schema.task).items()
+        if bool(usual.program) == are_programs
     }
-    pick(msg("Criterion"), names, recipe.algorithm, setting("algorithm"), st.radio)
+
+
+def _criterion(study: Study) -> None:
+    """A program is listed here only while it is in force. Where there is nothing to choose, there is no list."""
+    recipe, names = study.chosen_recipe, _algorithms(study, are_programs=False)
+    if recipe.program:
+        names[recipe.algorithm] = words.recipe_name(recipe)
+    if len(names) > 1:
+        pick(msg("Criterion"), names, recipe.algorithm, setting("algorithm"), st.radio)
     if recipe.missing_values_caveat and study.parts.training.has_missing.any():
         widgets.aside(recipe.missing_values_caveat)
     elif recipe.caveat:
         widgets.aside(recipe.caveat)
+
+
+def _program(study: Study) -> None:
+    recipe = study.chosen_recipe
+    names = {"": msg("As in the books"), **_algorithms(study, are_programs=True)}
+    pick(
+        msg("Grow the tree"),
+        names,
+        recipe.algorithm if recipe.program else "",
+        lambda name: actions.change_view(algorithm=name or recipe.plain.algorithm),
+    )
 
 
 def _size(study: Study) -> None:
@@ -127,14 +144,18 @@ def _size(study: Study) -> None:
         depths = [*sorted({*_DEPTHS, depth} - {NO_LIMIT}), NO_LIMIT]
         names = {each: tr("any") if each == NO_LIMIT else str(each) for each in depths}
         st.select_slider(
-            tr("Max depth"), depths, format_func=lambda each: names.get(each, str(each)), **bound("depth", depth)
+            tr("Max depth"),
+            depths,
+            format_func=lambda each: names.get(each, str(each)),
+            label_visibility="collapsed",
+            **bound("depth", depth),
         )
     elif recipe.max_leaf_nodes:
         leaves = sorted({*LEAF_COUNTS, recipe.max_leaf_nodes})
-        st.select_slider(tr("Max leaves"), leaves, **bound("leaves", recipe.max_leaf_nodes))
+        st.select_slider(tr("Max leaves"), leaves, label_visibility="collapsed", **bound("leaves", recipe.max_leaf_nodes))
     else:
         widgets.aside(
-            msg("The smallest tree that cross-validates as well as any of up to {count} leaves.", count=READABLE_LEAVES)
+            msg("Cross-validation chooses, up to {count} leaves.", count=READABLE_LEAVES)
         )
 
 
@@ -243,6 +264,8 @@ def show() -> None:
     if study.view.present:
         return
     with st.sidebar:
+        with st.container(key="motto"):
+            widgets.aside(msg("See how a decision tree thinks"))
         with st.container():
             _table(study)
             _made_tree(study)
@@ -252,9 +275,11 @@ def show() -> None:
         more = remounting.expander(tr("More settings"), "more")
         if more.open:
             with more:
-                reader.notation(study, "sidebar")
+                _program(study)
                 _splitting(study)
                 _pruning(study)
                 _holding_out(study)
+                reader.notation(study, "sidebar")
+                reader.labels(study)
         elif others := _other_settings(study):
             widgets.aside(msg("Also set: {settings}.", settings=others))

@@ -174,13 +174,27 @@ class Study(Source):
         return replace(recipe, max_nodes=MOST_NODES, tie_choices=self.view.ties, cuts=self.view.cuts)
 
     @cached_property
-    def recipe(self) -> Recipe:
+    def auto_size(self) -> sizing.AutoSize | None:
         if not self.is_auto:
-            return self.chosen_recipe
+            return None
         uncut = replace(self.chosen_recipe.unpruned, cuts=())  # so that the size stays while a cut is moved
         arguments = self.parts.training, self.repeatable, uncut, self.view.seed
-        leaves = self.memory.work(msg("Choosing the size"), sizing.auto_leaves, *arguments)
-        return replace(self.chosen_recipe, max_leaf_nodes=leaves)
+        return self.memory.work(msg("Choosing the size"), sizing.auto_size, *arguments)
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        size = self.auto_size
+        return replace(self.chosen_recipe, max_leaf_nodes=size.leaves) if size else self.chosen_recipe
+
+    @property
+    def opens_on_rates(self) -> bool:
+        """Whether a file's first tree has only its leaves' rates to tell, so that the Tree page begins with those."""
+        if not (self.upload and self.schema.classes) or self.state.work.drawing or self.made or self.view.room:
+            return False
+        if self.auto_size and self.auto_size.finding:
+            return self.auto_size.is_no_better_than_guessing
+        is_size_open = self.is_auto or (self.view.depth is None and self.view.leaves is None)
+        return is_size_open and bool(self.tree.splits) and sizing.has_one_answer(self.tree)
 
     def _parts_for(self, test: int | Table) -> Parts:
         needs_validation = self.chosen_recipe.needs_validation

@@ -1,23 +1,81 @@
-"""What was decided for the visitor, above their tree: the target, the size and the ignored columns."""
+"""What was decided for the visitor, in a line or two above their tree: the target, the columns and the size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+from unicodedata import east_asian_width
 
 import streamlit as st
 
-from treeviz.data.identifiers import identifiers_note
-from treeviz.engine.sizing import READABLE_LEAVES
+from treeviz.data.dataset import Dataset
+from treeviz.data.guesses import other_targets
+from treeviz.engine.sizing import READABLE_LEAVES, Finding, has_one_answer
 from treeviz.explain.results import Results
-from treeviz.messages import Text, listed, msg, quoted, sentences, shorten
+from treeviz.messages import Text, joined, msg, plural, sentences
 from treeviz.phrase import scores as texts
 from treeviz.phrase.document import Paragraph
+from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
 from treeviz.ui import actions, controls, widgets
+from treeviz.ui.actions import Action
 from treeviz.ui.panels import dataset
 from treeviz.ui.study import Study
 from treeviz.ui.view import AUTO, NO_LIMIT
 
-MOST_BUTTONS = 4
-SIZE_LINE, COLUMNS_LINE, COUNT_LINE = 48, 30, 64  # pixels
-_FULL_TREE = actions.for_this_table(msg("show the full tree"), depth=NO_LIMIT, leaves=None, prune=None)
+MAX_LINKS = 4
+LINE_HEIGHT, GAP = 21, 6  # pixels
+LINE_LENGTH, COUNT_NOTE_LENGTH = 170, 85  # Latin characters, on a projector
+
+
+@dataclass(frozen=True)
+class Note:
+    """A sentence, and the links that change what it tells of."""
+
+    text: Text
+    links: Sequence[tuple[Text, Action]] = ()
+    style: str = "aside"
+
+
+def _whole(name: str) -> Text:
+    return msg("“{text}”", text=name)
+
+
+def _other_targets(loaded: Dataset) -> list[str]:
+    in_use = [name for name in loaded.frame if name in loaded.schema.columns]
+    return other_targets(loaded.frame[in_use], loaded.schema.target.name)
+
+
+def _target(study: Study) -> Note | None:
+    if study.roles.target is not None or study.original.with_role("target"):
+        return None
+    if not (others := study.memory.recall(_other_targets, study.loaded)):
+        return None
+    said = msg("The target {column} is a guess. Predict instead:", column=_whole(study.schema.target.name))
+    return Note(said, [(name, actions.assign_roles(target=name)) for name in others])
+
+
+def _ignored(study: Study) -> Note | None:
+    if not (ignored := study.loaded.ignored):
+        return None
+    count = len(ignored)
+    if study.roles.ignore is None and not study.original.with_role("feature"):
+        said = plural("Ignored {count} column that looks like an ID.", "Ignored {count} columns that look like IDs.", count)
+    else:
+        said = plural("Ignored {count} column.", "Ignored {count} columns.", count)
+    if count > MAX_LINKS:
+        return Note(said, [(msg("Use them"), actions.ignore_columns(ignored, False))])
+    return Note(said, [(msg("Use {column}", column=name), actions.ignore_columns([name], False)) for name in ignored])
+
+
+def _many_values(study: Study) -> Note | None:
+    """Warn of a column that nearly names its rows."""
+    used = (study.schema.features[index] for index in sorted(study.tree.features_used))
+    if not (many := next((feature for feature in used if feature.has_many_values), None)):
+        return None
+    warning = msg("⚠ {feature} has {count:,} different values, so the tree may be overfitting.")
+    links = [(msg("Ignore it"), actions.ignore_columns([many.name], True))] * (len(study.schema.features) > 1)
+    return Note(warning.given(feature=many.name, count=len(many.categories)), links)
 
 
 def _score(study: Study) -> Text:
@@ -28,66 +86,56 @@ def _score(study: Study) -> Text:
     return texts.cross_validated_score(study.schema, folds) if folds else ""
 
 
-def _size(study: Study) -> None:
-    is_guess = study.upload and study.roles.target is None and not study.original.with_role("target")
-    guess = msg("This column is a guess.") if is_guess else ""
-    if study.is_auto and not study.made:
-        if study.view.tab == "growth":  # the picture is not yet the tree that was scored
-            widgets.aside(
-                sentences(guess, msg("On Auto, growth ends at {leaves}.", leaves=leaf_count(study.tree.leaves)))
-            )
-        else:
-            widgets.aside(sentences(guess, texts.auto_size(study.tree, study.is_large), _score(study)))
-        controls.button(msg("Show the full tree"), _FULL_TREE)
-    elif study.tree.leaves > READABLE_LEAVES and not study.made:
+def _rates(study: Study) -> Text:
+    return texts.range_of_rates(study.leaves(study.grown))
+
+
+def _on_auto(study: Study, finding: Finding | None) -> list[Note]:
+    full_tree = actions.for_this_table(msg("show the full tree"), depth=NO_LIMIT, leaves=None, prune=None)
+    links = [(msg("Show the full tree"), full_tree)]
+    if study.view.tab == "growth":  # the picture is not yet the tree that was scored
+        return [Note(msg("On Auto, growth ends at {leaves}.", leaves=leaf_count(study.tree.leaves)), links)]
+    if finding in (Finding.RATES_DIFFER, Finding.NOTHING):
+        verdict = texts.none_beats_guessing(study.parts.training)
+        rest = _rates(study) if finding is Finding.RATES_DIFFER else msg("What this one shows may be chance.")
+        return [Note(verdict, style="task"), Note(rest, links)]
+    rates = _rates(study) if finding is Finding.TELLS_APART else ""
+    return [Note(sentences(texts.auto_size(study.tree), _score(study), rates), links)]
+
+
+def _size(study: Study) -> list[Note]:
+    if study.made:
+        return []
+    if study.auto_size:
+        return _on_auto(study, study.auto_size.finding)
+    if not study.upload:
+        return []
+    if study.tree.leaves > READABLE_LEAVES:
         too_many = msg("Your settings give {leaves}, too many to see at once. Auto finds a tree that fits the screen.")
-        widgets.aside(too_many.given(leaves=leaf_count(study.tree.leaves)))
-        controls.button(msg("Use Auto"), actions.for_this_table(msg("use Auto"), leaves=AUTO))
-    elif guess:
-        widgets.aside(sentences(guess, msg("Choose another if you want to predict something else.")))
+        auto = msg("Use Auto"), actions.for_this_table(msg("use Auto"), leaves=AUTO)
+        return [Note(too_many.given(leaves=leaf_count(study.tree.leaves)), [auto])]
+    if study.schema.classes and study.tree.splits and has_one_answer(study.tree) and study.view.tab != "growth":
+        return [Note(texts.one_answer(study.tree), style="task"), Note(_rates(study))]
+    return []
 
 
-def _columns(study: Study) -> bool:
-    """Warns of a column that nearly names its rows, or else says which are ignored. Returns whether it said either."""
-    ignored = study.loaded.ignored
-    used = (study.schema.features[index] for index in sorted(study.tree.features_used))
-    many = next((feature for feature in used if feature.has_many_values), None)
-    if not many and not (ignored and study.upload):
-        return False
-    with st.container(horizontal=True, vertical_alignment="center", key="columns"):
-        if many:
-            warning = msg(
-                "⚠ {feature} has {count:,} different values, so the tree may be overfitting.",
-                feature=shorten(many.name),
-                count=len(many.categories),
-            )
-            widgets.show(Paragraph(warning, "aside"), width="content")
-            action, is_last = actions.ignore_columns([many.name], True), len(study.schema.features) < 2
-            controls.button(msg("Ignore it"), action, type="tertiary", disabled=is_last)
-        if ignored and study.upload:
-            is_guess = study.roles.ignore is None and not study.original.with_role("feature")
-            note = (
-                identifiers_note(ignored)
-                if is_guess
-                else msg("Ignored {columns}.", columns=listed(map(quoted, ignored), MOST_BUTTONS))
-            )
-            widgets.show(Paragraph(note, "aside"), width="content")
-            _ways_back(ignored)
-    return True
-
-
-def _ways_back(ignored: list[str]) -> None:
-    groups = {msg("Use {column}", column=widgets.label(name, 18)): [name] for name in ignored}
-    for title, group in (groups if len(groups) == len(ignored) <= MOST_BUTTONS else {msg("Use them"): ignored}).items():
-        controls.button(title, actions.ignore_columns(group, False), type="tertiary")
+def _run_on(notes: list[Note]) -> int:
+    """Show the notes, which the style sheet runs on as one paragraph. Return its length in Latin characters."""
+    for note in notes:
+        widgets.show(Paragraph(note.text, note.style))
+        for place, (title, action) in enumerate(note.links):
+            controls.button(for_markdown(title), action, type="tertiary", key=f"opening.{note.text}.{place}.{title}")
+    text = str(joined((part for note in notes for part in (note.text, *(title for title, _ in note.links))), "   "))
+    return sum(1 + (east_asian_width(each) in "WF") for each in text)
 
 
 def show(study: Study) -> int:
-    """Returns the height that it takes."""
-    has_size_line = bool(study.upload) or (study.is_auto and not study.made)
-    if has_size_line:
-        with st.container(horizontal=True, vertical_alignment="center", key="opening"):
-            if study.upload:
-                dataset.target(study, msg("Predict:"), key="predicted", width=300)
-            _size(study)
-    return SIZE_LINE * has_size_line + COLUMNS_LINE * _columns(study) + COUNT_LINE * dataset.guessed_count(study)
+    """Returns about the height that it takes."""
+    guesses = [_target(study), _ignored(study)] if study.upload else []
+    columns, size = [note for note in (*guesses, _many_values(study)) if note], _size(study)
+    with st.container(key="opening-columns"):
+        lengths = [_run_on(columns) + COUNT_NOTE_LENGTH * dataset.guessed_count(study)]
+    with st.container(key="opening-size"):
+        lengths.append(_run_on(size))
+    lines = sum(ceil(length / LINE_LENGTH) for length in lengths)
+    return LINE_HEIGHT * lines + GAP if lines else 0

@@ -22,6 +22,11 @@ def language() -> None:
 
 
 def labels(study: Study) -> None:
+    """It is offered for a Chinese book's sample, and for any sample to someone who reads Chinese."""
+    reads_chinese = CHINESE in (study.voice.language, study.state.labels)
+    if not (study.sample and study.chinese and (study.sample.is_chinese or reads_chinese)):
+        return
+
     def choose(is_chinese: bool) -> Action:
         """Labels in the page's own language go on following it."""
         chosen = CHINESE if is_chinese else ENGLISH
