@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from browsing import answered, choose, click, download, go_back, navigate, open_tab, press, says, switch, upload, visit
+from browsing import answered, click, download, go_back, navigate, open_tab, press, says, switch, upload, visit
 from playwright.sync_api import expect
 
 # Whole means that every node is in sight, and that no text is under 12 px.
@@ -57,17 +57,29 @@ def expect_view(page, nodes, whole=True):
 def test_a_large_upload_opens_on_auto_and_each_guess_can_be_undone(page):
     visit(page, "/")
     upload(page, as_file(customers()))
-    says(page, re.compile(r"too large to read, so this is CART on Auto, with 3 leaves. It gets 8\d.*200 test rows"))
+    says(page, re.compile(r"This is CART on Auto, with 3 leaves. It gets 8\d.*200 test rows"))
     expect_view(page, 5)
     press(page, "Use OrderNumber")
     expect(page.get_by_text("Ignored")).to_have_count(0)
     press(page, "Undo")
-    says(page, "Ignored “OrderNumber”")
+    says(page, "Ignored 1 column that looks like an ID")
     press(page, "Show the full tree")
     says(page, "training accuracy 100%")
     press(page, "Use Auto")
-    choose(page, "Predict:", "contract")
+    press(page, "contract")
     expect(page.locator(".key")).to_contain_text("two years")
+
+
+def test_the_sidebar_is_whole_on_a_laptop_and_its_link_opens_a_file(page):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    visit(page, "/?algorithm=rpart")
+    link = page.get_by_text("Upload your own table").bounding_box()
+    with page.expect_file_chooser() as chooser:
+        page.mouse.click(link["x"] + link["width"] / 2, link["y"] + link["height"] / 2)
+    with answered(page):
+        chooser.value.set_files({"name": "table.csv", "mimeType": "text/csv", "buffer": as_file(customers())})
+    expect(page.get_by_role("radio", name="As R rpart")).to_be_checked()
+    assert page.get_by_test_id("stSidebarContent").evaluate("bar => bar.scrollHeight <= bar.clientHeight")
 
 
 @pytest.mark.parametrize(

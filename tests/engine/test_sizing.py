@@ -20,7 +20,7 @@ from treeviz.engine.evaluation import folds
 from treeviz.engine.fitting import fit, grow, grow_sizes
 from treeviz.engine.refitting import refitted
 from treeviz.engine.settings import make_recipe
-from treeviz.engine.sizing import auto_leaves, is_small
+from treeviz.engine.sizing import Finding, auto_size, has_one_answer, is_small
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason
 
@@ -103,9 +103,20 @@ def test_a_limit_that_is_no_count_is_refused(leaves):
         treeviz.grow(treeviz.load("loan"), max_leaf_nodes=leaves)
 
 
-def auto(data, algorithm="cart"):
-    training = training_of(data, algorithm)
-    return auto_leaves(training.table, training.table, training.recipe, 0)
+def auto(data, algorithm="cart", **chosen):
+    training = training_of(data, algorithm, **chosen)
+    return auto_size(training.table, training.table, training.recipe, 0)
+
+
+def drawn(target, seed=0, rows=1_000):
+    """The target is a function of three columns of noise, and of a random number from 0 to 1 for each row."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.normal(size=(rows, 3)).round(2), columns=list("abc"))
+    return treeviz.load(frame.assign(y=target(frame, random.random(rows))), "y")
+
+
+def rare_class(x, luck):
+    return luck < np.where(x["a"] > 0.7, 0.2, 0.02)
 
 
 def test_auto_takes_the_smallest_tree_within_one_standard_error():
@@ -117,7 +128,7 @@ def test_auto_takes_the_smallest_tree_within_one_standard_error():
     ]
     means, spreads = np.mean(errors, axis=0), np.std(errors, axis=0, ddof=1) / np.sqrt(5)
     expected = sizes[np.flatnonzero(means <= means.min() + spreads[means.argmin()])[0]]
-    assert auto(data) == expected and 2 < expected < sizes[means.argmin()]
+    assert auto(data).leaves == expected and 2 < expected < sizes[means.argmin()]
 
 
 @pytest.mark.parametrize(("algorithm", "values", "leaves"), [("cart", 5, 2), ("id3", 5, 5), ("id3", 15, 15)])
@@ -125,7 +136,40 @@ def test_auto_never_takes_the_bare_root(algorithm, values, leaves):
     """The feature says nothing, so no tree beats the root."""
     frame = pd.DataFrame({"a": [f"v{k % values}" for k in range(300)], "y": ["p"] * 270 + ["q"] * 30})
     data = treeviz.load(frame)
-    assert treeviz.grow(data, algorithm, max_leaf_nodes=auto(data, algorithm))._tree.leaves == leaves
+    assert treeviz.grow(data, algorithm, max_leaf_nodes=auto(data, algorithm).leaves)._tree.leaves == leaves
+
+
+def test_auto_passes_over_a_tree_with_one_answer_that_scores_as_well():
+    """Where a and b are both high, just over half the rows are of the rarer class."""
+    data = drawn(lambda x, luck: luck < np.where(x["a"] > 0, np.where(x["b"] > 0.5, 0.55, 0.3), 0.1), seed=1)
+    table, size = data._loaded.table, auto(data)
+    scores = np.array(
+        [
+            [DecisionTreeClassifier(max_leaf_nodes=k).fit(a.x.T, a.y).score(b.x.T, b.y) for k in range(2, 13)]
+            for a, b in folds(table, 0)
+        ]
+    )
+    means = scores.mean(axis=0)
+    is_near_best = means >= means.max() - scores[:, means.argmax()].std(ddof=1) / np.sqrt(5)
+    assert is_near_best[0] and has_one_answer(grow(training_of(data, max_leaf_nodes=2)))
+    assert size.finding is Finding.TELLS_APART and is_near_best[size.leaves - 2]
+    assert treeviz.grow(data, max_leaf_nodes=size.leaves).predict(data).nunique() == 2
+
+
+def test_a_class_that_is_nowhere_the_majority_has_its_rates_shown_or_else_its_weight_raised():
+    size = auto(drawn(rare_class))
+    assert (size.leaves, size.finding) == (2, Finding.RATES_DIFFER)
+    assert auto(drawn(rare_class), class_weight="balanced").finding is Finding.TELLS_APART
+
+
+def test_a_rare_class_that_has_a_place_of_its_own_is_found():
+    size = auto(drawn(lambda x, _: x["a"] > 1.8))
+    assert (size.leaves, size.finding) == (2, Finding.BEATS_GUESSING)
+
+
+@pytest.mark.parametrize("noise", [lambda _, luck: luck < 0.5, lambda _, luck: luck < 0.1, lambda _, luck: luck])
+def test_auto_seldom_finds_anything_in_noise(noise):
+    assert sum(auto(drawn(noise, seed, 200)).finding is Finding.NOTHING for seed in range(5)) >= 4
 
 
 @given(SEEDS, st.integers(8, 30), ALGORITHMS)

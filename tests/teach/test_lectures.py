@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from treeviz.phrase.document import as_text
 from treeviz.phrase.report import explanation
 from treeviz.teach.lectures import Lecture
 from treeviz.teach.lessons import LESSONS
-from treeviz.ui import lecturing
+from treeviz.ui import covers, lecturing
 from treeviz.ui.address import to_address
 from treeviz.ui.answering import quiz_of
 from treeviz.ui.memory import private
@@ -29,6 +30,17 @@ from treeviz.ui.workspace import State
 def opened(study):
     data = treeviz.Dataset(study.loaded)
     return data, treeviz.grow(data, study.recipe.algorithm, rows=study.parts.training.positions, **study.settings)
+
+
+def intro(study):
+    data, tree = opened(study)
+    counts, applicant = (
+        data.frame[data.target].value_counts(),
+        data.frame.iloc[[at(LESSONS["intro"].slides[1]).view.row - 1]],
+    )
+    assert applicant[["Owns a house", "Has a job"]].to_numpy().tolist() == [["no", "yes"]] and tree.score(data) == 1
+    assert [tree.predict(applicant.assign(**{"Has a job": job})).item() for job in ("yes", "no")] == ["yes", "no"]
+    return [f"{counts['yes']} got one and {counts['no']} did not", f"Just {len(tree._tree.splits)} questions"]
 
 
 def entropy(study):
@@ -156,3 +168,17 @@ def test_every_figure_of_a_slide_is_in_its_view_and_every_question_can_be_asked(
         assert 'tv-wrong"' not in shown
         figures = re.findall(r"\d+[./]\d+", re.sub(r"(?i)(example |exercise |figure |C)\d\.\d", "", str(slide.text)))
         assert [each for each in figures if each not in shown] == [], slide.title
+
+
+def test_every_card_has_a_light_picture_of_its_own_without_words():
+    pictures = [covers.pictures(name) for name in lecturing.SHIPPED]
+    assert len(set(map(tuple, pictures))) == len(pictures)
+    every = [svg for each in pictures for svg in each]
+    assert sum(map(len, every)) < 150_000 and not any("nan" in svg for svg in every)
+    assert all(len(root) and not "".join(root.itertext()).strip() for root in map(ElementTree.fromstring, every))
+
+
+def test_the_dots_on_the_card_of_boosting_have_the_weights_of_li_hangs_example():
+    (svg,) = covers.pictures("boosting")
+    areas = np.array([float(dot.get("width")) ** 2 for dot in ElementTree.fromstring(svg).findall(".//{*}rect")])
+    assert areas[10:20] / areas[10:20].sum() == pytest.approx([0.07143] * 6 + [0.16667] * 3 + [0.07143], abs=0.002)

@@ -126,6 +126,59 @@ def test_copied_rows_score_out_of_bag_as_the_table_without_copies_does():
     assert "It drew 150 times" in thrice.text and "drawn as one" in thrice.text and "drawn as one" not in once.text
 
 
+def machines(rows, **columns):
+    """One in five of the hot ones fails, and one in fifty of the others."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({name: draw(random, rows) for name, draw in columns.items()})
+    return as_file(
+        frame.assign(failed=np.where(random.random(rows) < 0.02 + 0.18 * (frame["heat"] > 0.7), "yes", "no"))
+    )
+
+
+def measured(random, rows):
+    return random.normal(size=rows).round(2)
+
+
+def test_an_upload_that_no_tree_predicts_says_so_and_opens_on_its_rates():
+    visit = Visit().upload(machines(1_000, heat=measured, load=measured))
+    training = visit.study.loaded.rows_of(visit.study.parts.training)
+    rates = (training["failed"] == "yes").groupby(training["heat"] > visit.study.tree.nodes[0].split.bound).mean()
+    assert "No tree of up to 12 leaves clearly beats always guessing “no”." in visit.text
+    assert "from {:g}% to {:g}% “yes”".format(*(100 * rates).round(1)) in visit.text and visit.components("leaves")
+    assert not act(visit, actions.change_view(tab="scores")).reloaded().components("leaves")
+
+
+def test_a_small_tree_with_one_answer_says_so_too():
+    visit = Visit().upload(machines(400, heat=lambda random, rows: random.integers(0, 2, rows)))
+    assert not visit.study.is_auto and "Every leaf predicts “no”" in visit.text and visit.components("leaves")
+
+
+def test_noise_in_numbers_is_called_chance():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 3)).round(2), columns=[*"abc"])
+    text = Visit().upload(as_file(noise)).text
+    assert "beats always guessing the mean" in text and "may be chance" in text
+
+
+def test_a_guessed_target_offers_its_rivals_by_their_whole_names():
+    first = "*Sales* in thousands of units, over all of the last twelve months"
+    frame = mixed_frame(0, 60).rename(columns={"a": first, "y": "shop"})
+    visit = Visit().upload(as_file(frame))
+    assert "The target “shop” is a guess" in visit.text
+    assert visit.click(for_markdown(first)).study.schema.target.name == first and "is a guess" not in visit.text
+    assert "is a guess" not in Visit().upload(as_file(frame.rename(columns={"shop": "target"}))).text
+
+
+def test_a_program_is_listed_among_the_criteria_only_while_it_is_in_force():
+    visit = Visit("/?algorithm=j48")
+    assert visit.widget("radio", "Criterion").options[3:] == ["As Weka J48"]
+    assert len(visit.set("radio", "Criterion", "cart").widget("radio", "Criterion").options) == 3
+    for chosen, algorithm in (("j48", "j48"), ("", "c45")):
+        visit.app.session_state["more"] = True
+        visit.run().app.session_state["more"] = True
+        assert visit.set("selectbox", "Grow the tree", chosen).study.recipe.algorithm == algorithm
+    assert not Visit("/?data=sine").app.sidebar.radio
+
+
 def test_a_handout_leaves_out_ignored_columns():
     visit = Visit().upload(as_file(mixed_frame(0, 30).assign(ID=[f"Pupil {k}" for k in range(30)])))
     visit.app.session_state["tree.downloads"] = True

@@ -87,7 +87,9 @@ def skill_by_size(
     measures = []
     for fold, (rows, test) in enumerate(folds(table, seed)):
         trees = grow_sizes(Training(rows, recipe.unguided), sizes, part_of(progress, fold, FOLDS))
-        guess = rows.class_sizes / rows.size if table.schema.classes else table.schema.target.best_constant(rows.outcomes)
+        guess = (
+            rows.class_sizes / rows.size if table.schema.classes else table.schema.target.best_constant(rows.outcomes)
+        )
         found = chain([np.tile(guess, (len(test), 1))], (answers(tree, test.x) for tree in trees))
         measures.append([_measures(table, test, each) for each in found])
     predictions, *rates = map(Skill.of, np.moveaxis(np.array(measures), 2, 0))

@@ -42,7 +42,9 @@ def size_headline(schema: Schema, curve: SizeCurve) -> Text:
 
 
 def auto_size(tree: Tree) -> Text:
-    return msg("This is {algorithm} on Auto, with {leaves}.", algorithm=tree.recipe.title, leaves=leaf_count(tree.leaves))
+    return msg(
+        "This is {algorithm} on Auto, with {leaves}.", algorithm=tree.recipe.title, leaves=leaf_count(tree.leaves)
+    )
 
 
 def _label(schema: Schema, position: float) -> Text:
@@ -54,7 +56,9 @@ def none_beats_guessing(training: Table) -> Text:
     if not schema.classes:
         return msg("No tree of up to {count} leaves clearly beats always guessing the mean.", count=READABLE_LEAVES)
     guess = _label(schema, schema.target.best_constant(training.outcomes))
-    return msg("No tree of up to {count} leaves clearly beats always guessing {guess}.", count=READABLE_LEAVES, guess=guess)
+    return msg(
+        "No tree of up to {count} leaves clearly beats always guessing {guess}.", count=READABLE_LEAVES, guess=guess
+    )
 
 
 def one_answer(tree: Tree) -> Text:
@@ -73,11 +77,14 @@ def range_of_rates(leaves: Leaves) -> Text:
     return msg("Its leaves run from {low} to {high} {label} in training.", low=low, high=high, label=label)
 
 
-def cross_validated_score(schema: Schema, folds: FoldScores) -> Text:
-    says = wording(schema)
-    return msg(
-        "Its cross-validated {measure} is {score}.", measure=says.score_name, score=says.score(float(folds.mean))
-    )
+def cross_validated_score(table: Table, folds: FoldScores) -> Text:
+    says, target = wording(table.schema), table.schema.target
+    figures = {"measure": says.score_name, "score": says.score(float(folds.mean))}
+    if not table.schema.classes:
+        return msg("Its cross-validated {measure} is {score}.", **figures)
+    guess = target.best_constant(table.outcomes)
+    said = msg("Its cross-validated {measure} is {score}; always guessing {guess} gets {baseline}.", **figures)
+    return said.given(guess=target.show(guess), baseline=says.score(table.outcomes.mean_of(table.y == guess)))
 
 
 # By whether there are test rows, and whether the last round is the best.

@@ -11,7 +11,44 @@ def _lesson(*slides: Slide) -> Lecture:
     return Lecture(slides[0].title, slides)
 
 
+FIRST_LESSON = "intro"
+
 LESSONS = {
+    FIRST_LESSON: _lesson(
+        Slide(
+            "/?data=loan&algorithm=id3&tab=rows",
+            msg("What is a decision tree?"),
+            msg(
+                "A chain of simple questions that ends in an answer. Each dot is someone who asked for a loan: 9 got "
+                "one and 6 did not. Just 2 questions tell them apart."
+            ),
+            msg("Read the tree from the top. Then click a box, to see which applicants reach it."),
+        ),
+        Slide(
+            "/predict?data=loan&algorithm=id3&row=3",
+            msg("Follow one applicant"),
+            msg(
+                "Start at the top, and take the branch with your answer. This applicant has no house but has a job. "
+                "The last box is called a leaf, and it gives the prediction: yes."
+            ),
+            msg("Change Has a job to no, and watch the path end in another leaf."),
+        ),
+        Slide(
+            "/?data=loan&algorithm=id3&tab=growth",
+            msg("Nobody wrote these questions"),
+            msg(
+                "The tree learns them from the table. It tries every question, and keeps the one that best parts yes "
+                "from no. Then it does the same for any group that is still mixed. The numbers that you see only "
+                "measure how mixed a group is, and the next lesson explains them."
+            ),
+            msg("Press Play, and watch the dots until each leaf has one colour."),
+        ),
+        Slide(
+            "/practice?data=tennis&algorithm=id3&ask=row.6",
+            YOUR_TURN,
+            msg("This tree has learned when someone plays tennis. Follow one day from the top to its leaf."),
+        ),
+    ),
     "entropy": _lesson(
         Slide(
             "/criteria?data=loan&mix=1,1",

@@ -152,11 +152,11 @@ def _size(study: Study) -> None:
         )
     elif recipe.max_leaf_nodes:
         leaves = sorted({*LEAF_COUNTS, recipe.max_leaf_nodes})
-        st.select_slider(tr("Max leaves"), leaves, label_visibility="collapsed", **bound("leaves", recipe.max_leaf_nodes))
-    else:
-        widgets.aside(
-            msg("Cross-validation chooses, up to {count} leaves.", count=READABLE_LEAVES)
+        st.select_slider(
+            tr("Max leaves"), leaves, label_visibility="collapsed", **bound("leaves", recipe.max_leaf_nodes)
         )
+    else:
+        widgets.aside(msg("Cross-validation chooses, up to {count} leaves.", count=READABLE_LEAVES))
 
 
 def _splitting(study: Study) -> None:

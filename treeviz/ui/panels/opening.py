@@ -60,7 +60,9 @@ def _ignored(study: Study) -> Note | None:
         return None
     count = len(ignored)
     if study.roles.ignore is None and not study.original.with_role("feature"):
-        said = plural("Ignored {count} column that looks like an ID.", "Ignored {count} columns that look like IDs.", count)
+        said = plural(
+            "Ignored {count} column that looks like an ID.", "Ignored {count} columns that look like IDs.", count
+        )
     else:
         said = plural("Ignored {count} column.", "Ignored {count} columns.", count)
     if count > MAX_LINKS:
@@ -83,7 +85,7 @@ def _score(study: Study) -> Text:
     if parts.test:
         return wording(study.schema).test_score(study.memory.recall(Results.of, study.tree, parts.training, parts.test))
     folds = study.folds(study.recipe) if study.recipe == study.recipe.unguided else None
-    return texts.cross_validated_score(study.schema, folds) if folds else ""
+    return texts.cross_validated_score(study.repeatable, folds) if folds else ""
 
 
 def _rates(study: Study) -> Text:

@@ -1,0 +1,78 @@
+"""The picture on each lecture's card, made from the table and the settings of its first slide."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from dataclasses import replace
+
+from treeviz.data.table import Table
+from treeviz.draw import covers
+from treeviz.draw.thumbnail import thumbnail
+from treeviz.engine.adaboost import adaboost
+from treeviz.engine.criteria import ENTROPY, GINI, MISCLASSIFICATION
+from treeviz.engine.ensemble import Boosting
+from treeviz.engine.fitting import fit
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.explain.curves import Chord
+from treeviz.explain.ranking import gain_table
+from treeviz.teach.lessons import FIRST_LESSON
+from treeviz.ui import lecturing
+from treeviz.ui.memory import SHARED
+from treeviz.ui.study import Study
+from treeviz.ui.workspace import State
+
+Cover = Callable[[Training], list[str]]  # SVGs, which stand side by side
+
+
+def _tree(training: Training) -> list[str]:
+    return [thumbnail(fit(training))]
+
+
+def _sorting(training: Training) -> list[str]:
+    tree = fit(training)
+    return [covers.mixed_rows(training.table), thumbnail(tree), covers.sorted_rows(training.table, tree)]
+
+
+def _before_and_after_an_edit(training: Training) -> list[str]:
+    """The applicant in row 12 loses their house."""
+    table = training.table
+    x, house = table.x.copy(), table.schema.names.index("Owns a house")
+    x[house, 11] = table.schema.features[house].categories.index("no")
+    return [*_tree(training), *_tree(Training(replace(table, x=x), training.recipe))]
+
+
+def _with_tree(draw: Callable[[Table, Tree], str]) -> Cover:
+    return lambda training: [draw(training.table, fit(training))]
+
+
+COVERS: dict[str, Cover] = {
+    FIRST_LESSON: _sorting,
+    "entropy": lambda _: [covers.entropy_of_coins((2, 5, 8), 10)],
+    "id3": lambda training: [covers.gain_bars(gain_table(training.table)["gain"].to_numpy())],
+    "identifier": _tree,
+    "gini": lambda _: [covers.scaled_curves(ENTROPY.name, GINI.name)],
+    "misclassification": lambda _: [
+        covers.chords([Chord(each.name, 0.1, 0.4, 0.5) for each in (GINI, MISCLASSIFICATION)])
+    ],
+    "threshold": _with_tree(covers.histogram_with_cut),
+    "xor": _with_tree(covers.regions),
+    "gaps": _with_tree(covers.divided_row),
+    "overfitting": _with_tree(covers.regions),
+    "instability": _before_and_after_an_edit,
+    "rare": _with_tree(covers.regions),
+    "staircase": _with_tree(covers.staircase),
+    "boosting": lambda training: [covers.boosting_rounds(adaboost(training, Boosting(rounds=3, rate=1.0)))],
+}
+
+
+def pictures(name: str) -> list[str]:
+    """A lecture without a cover of its own shows its tree."""
+    study = Study(lecturing.at_slide(State(), lecturing.SHIPPED[name].slides[0]), SHARED)
+    return COVERS.get(name, _tree)(study.training(study.recipe))
+
+
+def as_html(name: str) -> str:
+    """As images, since a page's HTML may hold no SVG. The card's title says what they are about."""
+    sources = (b64encode(svg.encode()).decode() for svg in pictures(name))
+    images = "".join(f'<img alt="" src="data:image/svg+xml;base64,{source}">' for source in sources)
+    return f'<div class="tv-cover">{images}</div>'
