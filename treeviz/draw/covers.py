@@ -184,7 +184,7 @@ def staircase(table: Table, tree: Tree) -> str:
     cells = Cells.of(table, (0,), typical_row(table), [tree])
     edges, levels = cells.sides[0].edges, _up(Regions.of_tree(cells, tree).predictions, table.y)
     rows = zip(_across(table.x[0], edges), _up(table.y, table.y), strict=True)
-    steps = zip(_across(edges, edges).repeat(2)[1:-1], levels.repeat(2), strict=True)
+    steps = zip(_across(edges, edges).repeat(2)[1:-1], levels.repeat(2).tolist(), strict=True)
     return _svg([*(_dot(x, y, 2, with_opacity(palette.NUMBERS, 0.5)) for x, y in rows), _line(steps, palette.ACCENT)])
 
 

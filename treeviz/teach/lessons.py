@@ -44,7 +44,7 @@ LESSONS = {
             msg("Press Play, and watch the dots until each leaf has one colour."),
         ),
         Slide(
-            "/practice?data=tennis&algorithm=id3&ask=row.6",
+            "/practice?data=tennis&algorithm=id3&ask=row",
             YOUR_TURN,
             msg("This tree has learned when someone plays tennis. Follow one day from the top to its leaf."),
         ),
