@@ -79,12 +79,13 @@ def range_of_rates(leaves: Leaves) -> Text:
 
 def cross_validated_score(table: Table, folds: FoldScores) -> Text:
     says, target = wording(table.schema), table.schema.target
-    figures = {"measure": says.score_name, "score": says.score(float(folds.mean))}
+    score = says.score(float(folds.mean))
     if not table.schema.classes:
-        return msg("Its cross-validated {measure} is {score}.", **figures)
+        return msg("Its cross-validated {measure} is {score}.", measure=says.score_name, score=score)
     guess = target.best_constant(table.outcomes)
-    said = msg("Its cross-validated {measure} is {score}; always guessing {guess} gets {baseline}.", **figures)
-    return said.given(guess=target.show(guess), baseline=says.score(table.outcomes.mean_of(table.y == guess)))
+    baseline = says.score(table.outcomes.mean_of(table.y == guess))
+    said = msg("Its cross-validated {measure} is {score}; always guessing {guess} gets {baseline}.")
+    return said.given(measure=says.score_name, score=score, guess=target.show(guess), baseline=baseline)
 
 
 # By whether there are test rows, and whether the last round is the best.

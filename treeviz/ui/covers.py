@@ -34,11 +34,12 @@ def _sorting(training: Training) -> list[str]:
 
 
 def _before_and_after_an_edit(training: Training) -> list[str]:
-    """The applicant in row 12 loses their house."""
-    table = training.table
-    x, house = table.x.copy(), table.schema.names.index("Owns a house")
-    x[house, 11] = table.schema.features[house].categories.index("no")
-    return [*_tree(training), *_tree(Training(replace(table, x=x), training.recipe))]
+    """Row 12 gives the other answer to the root's question, which is whether the applicant owns a house."""
+    tree, x = fit(training), training.table.x.copy()
+    split = tree.nodes[0].split
+    assert split
+    x[split.feature, 11] = 1 - x[split.feature, 11]
+    return [thumbnail(tree), *_tree(Training(replace(training.table, x=x), training.recipe))]
 
 
 def _with_tree(draw: Callable[[Table, Tree], str]) -> Cover:
