@@ -70,7 +70,7 @@ class Visit:
         self.widget("button", label).click()
         return self.run()
 
-    def upload(self, content, name="table.csv", label="Or upload your own"):
+    def upload(self, content, name="table.csv", label="Upload your own table"):
         return self.set("file_uploader", label, (name, content, "text/csv"))
 
     @property

@@ -50,7 +50,7 @@ def test_an_upload_outlasts_use_this_tree(page):
     press(page, "Use this tree")
     open_tab(page, "Rows")
     shows_dataset(page, "birds.csv")
-    expect(page.get_by_role("combobox", name="Predict:")).to_have_value("island")
+    expect(page.get_by_role("combobox", name="Target")).to_have_value("island")
     expect(page).to_have_url(re.compile("prune="))
 
 
@@ -89,6 +89,7 @@ def test_edits_and_roles_outlast_the_labels_and_back(page):
     says(page, "At the root, the tree now splits on Credit rating")
     go_back(page)
     says(page, "At the root, the tree now splits on Credit rating")
+    switch(page, "More settings")
     switch(page, "中文 labels")
     says(page, "At the root, the tree now splits on 信贷情况")
     says(page, "3 features")

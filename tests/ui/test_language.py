@@ -253,7 +253,7 @@ def test_neither_undo_nor_a_lesson_changes_the_language_or_the_notation():
     visit.click("撤销")
     assert visit.study.recipe.algorithm == "id3" and "Info(D)" in visit.text
     visit.go("lessons").click("阅读")
-    assert (visit.study.view.lesson, visit.study.voice) == ("lihang", Voice.named("zh", "han"))
+    assert (visit.study.view.lesson, visit.study.voice) == ("intro", Voice.named("zh", "han"))
 
 
 def test_a_draft_keeps_the_names_that_it_was_typed_under():

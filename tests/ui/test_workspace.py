@@ -74,7 +74,7 @@ def test_a_pruned_tree_binds_no_other_table_and_gives_way_to_the_full_one():
 
 def test_an_upload_in_the_middle_of_growth_opens_finished_and_its_undo_is_pointed_out():
     visit = Visit("/?tab=growth&step=1").upload(LARGE)
-    assert "CART on Auto" in visit.text and "At the root" in visit.text
+    assert visit.study.is_auto and visit.study.view.tab == "" and not visit.components("film")
     assert "Undo has taken table.csv out of your workspace" in visit.click("Undo").text
     assert visit.click("Bring it back").study.view.data == "own-1"
 
@@ -177,7 +177,7 @@ def test_an_edit_changes_no_guess():
 
 def test_a_built_tree_follows_an_edit_and_the_labels():
     visit = Visit("/build").click("Make this split")
-    act(visit, typing(-1, 0, "young")).set("toggle", "中文 labels", True)
+    act(act(visit, typing(-1, 0, "young")), actions.change_view(labels="zh"))
     assert "Where 年龄 is 青年: 6 rows" in visit.text
 
 
