@@ -10,7 +10,7 @@ import numpy as np
 from treeviz.data.target import Task
 from treeviz.draw import mixes, palette
 from treeviz.draw.bands import Stripe
-from treeviz.draw.layouts import FULL, Direction, Layout
+from treeviz.draw.layouts import COMPACT, FULL, Direction, Layout
 from treeviz.draw.lettering import Font
 from treeviz.draw.shapes import Group, Paint, boxed, column, row
 from treeviz.engine.tree import Tree
@@ -119,9 +119,10 @@ class Cards(ABC):
         return all(font.width(str(words.titled(self._lead, str(value)))) <= 1.1 * density.line for value in values)
 
     def line_width(self, index: int) -> float:
-        """Give the width at which a question or an answer wraps. Above several nodes there is room for more."""
-        is_above_several = self.layout.direction is Direction.DOWN and self.tree.sizes[index] > 3
-        return self.layout.density.line * (1.6 if is_above_several else 1)
+        """Give the width at which a question or an answer wraps. Downwards, width is often to spare."""
+        has_few_leaves = self.layout.density is COMPACT and self.tree.leaves <= 5
+        has_spare = self.layout.direction is Direction.DOWN and (self.tree.sizes[index] > 3 or has_few_leaves)
+        return self.layout.density.line * (1.6 if has_spare else 1)
 
     def _title(self, index: int) -> Group:
         density = self.layout.density

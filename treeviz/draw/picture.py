@@ -98,14 +98,18 @@ class Picture(Drawing):
         card = self.cards.card(content, paint, (across, 0) if layout.direction is Direction.DOWN else (0, across))
         return Vertex(card.scaled(scale), answer.scaled(scale), width)
 
+    @cached_property
+    def _with_long_answers(self) -> set[int]:
+        """The nodes with an answer of several lines, which in bold would look like a node itself."""
+        font, labels = Font(self.layout.density.small, is_bold=True), self.wording.labels.items()
+        return {self.tree.parents[k] for k, label in labels if font.width(label) > self.cards.line_width(k)}
+
     def _answer(self, index: int) -> Group:
         if index not in self.wording.labels:
             return Group()
-        label, width = self.wording.labels[index], self.cards.line_width(index)
-        font = Font(self.layout.density.small, is_bold=True)
-        if font.width(label) > width:  # several bold lines would look like a node
-            font, width = font._replace(is_bold=False), max(width, font.width(label) / 2.7)
-        text = font.centred(label, width)
+        label, is_bold = self.wording.labels[index], self.tree.parents[index] not in self._with_long_answers
+        font = Font(self.layout.density.small, is_bold)
+        text = font.centred(label, max(self.cards.line_width(index), font.width(label) / 2.7))
         outline = LIT._replace(thickness=1.5) if index in self.lit else Paint(stroke=palette.FAINT_LINE)
         return boxed(text, (text.width + 11, text.height + 4), outline._replace(fill=palette.PAPER), 10)
 
