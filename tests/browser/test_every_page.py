@@ -54,7 +54,7 @@ def test_the_first_point_of_a_curve_can_be_clicked_though_it_is_zero(page):
     expect(page.locator("g.node")).to_have_count(1)
 
 
-@pytest.mark.parametrize(("mode", "last"), [("", "Download"), ("&present", "training accuracy")])
+@pytest.mark.parametrize(("mode", "last"), [("", "Download"), ("&present", "on its own rows")])
 def test_a_footnote_pushes_nothing_off_the_screen(page, mode, last):
     visit(page, f"/?data=watermelon_gaps&depth=1{mode}")
     expect(page.get_by_text("so counts can be fractions")).to_be_in_viewport(ratio=1)
@@ -71,6 +71,7 @@ def test_a_rows_path_is_seen_from_the_root_to_its_leaf(page, link):
 
 def test_the_measures_of_legibility_can_fail(page):
     visit(page, "/")
-    page.locator(".tv-lead").evaluate("lead => lead.style = 'color: #777; white-space: nowrap; margin-left: 90vw'")
-    assert faint(page) == ["Owns a house wins with 0.420 bits, ahead: 4.5"]  # #777 on white is 4.48, by WCAG's formula
-    assert cut_off(page) == ["Owns a house wins with 0.420 bits, ahead"]
+    style = "color: #777; font-weight: 400; white-space: nowrap; margin-left: 90vw"
+    page.locator(".tv-lead").evaluate("(lead, style) => lead.style = style", style)
+    assert faint(page) == ["Who gets a loan? With 2 questions, the t: 4.5"]  # #777 on white is 4.48, by WCAG's formula
+    assert cut_off(page) == ["Who gets a loan? With 2 questions, the t"]

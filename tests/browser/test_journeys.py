@@ -85,7 +85,7 @@ def test_zoom_fold_keyboard_and_the_back_button(page):
     expect(nodes).not_to_have_count(count + 2)
     go_back(page)
     go_back(page)
-    says(page, "At the root")
+    says(page, "Why ask “s5?” first")
 
 
 def test_text_stays_text(page):
@@ -180,7 +180,7 @@ def test_prune(page):
     press(page, "End")
     expect(page.locator("g.node.gone")).to_have_count(6)
     press(page, "Use this tree")
-    says(page, "7 leaves · depth 3 · training accuracy 80% · validation 71.4%")
+    says(page, "7 leaves · 80% right on its own rows, 71.4% on validation rows")
 
 
 def test_forest(page):

@@ -28,9 +28,9 @@ def test_a_setting_is_not_taken_back_by_the_old_address(page, quickly):
 
 
 def test_the_address_follows_a_changed_mind(page, quickly):
-    visit(page, "/?data=iris&depth=1")
-    address, toggle = page.url, labelled(page, "Histograms")
-    quickly(toggle.click, toggle.click)
+    visit(page, "/?data=iris&depth=1&tab=rows")
+    address = page.url
+    quickly(*(page.get_by_role("tab", name=name).click for name in ("Scores", "Rows")))
     expect(page).to_have_url(address)
 
 

@@ -77,7 +77,7 @@ def assert_figures_are_of(page, frame, feature, target):
     for line, counts in zip(page.locator(".readout .branch").all(), sides, strict=True):
         assert line.locator("output").all_inner_texts() == [f"{count:,}" for count in counts]
         expect(line).to_contain_text(
-            f"H {entropy(counts, base=2):.3f} · Gini {1 - ((counts / counts.sum()) ** 2).sum():.3f}"
+            f"Entropy {entropy(counts, base=2):.3f} · Gini {1 - ((counts / counts.sum()) ** 2).sum():.3f}"
         )
     gain = entropy(sum(sides), base=2) - sum(each.sum() * entropy(each, base=2) for each in sides) / len(frame)
     expect(page.locator(".scores")).to_contain_text(f"Information gain {gain:.3f}")
@@ -85,9 +85,11 @@ def assert_figures_are_of(page, frame, feature, target):
 
 def test_a_score_a_row_and_a_term_each_show_what_belongs_to_them(page):
     visit(page, "/")
-    page.locator(".score", has_text="Credit rating").hover()
-    expect(page.locator(".group .answer")).to_have_text(["fair", "good", "excellent"])
+    click(page, page.locator(".score", has_text="Credit rating"))
+    expect(page.locator(".readout .answer")).to_have_text(["fair", "good", "excellent"])
     expect(page.locator(".scores")).to_contain_text("Information gain 0.363")
+    open_tab(page, "Rows")
+    expect(page.locator(".group .answer")).to_have_text(["fair", "good", "excellent"])
     page.locator(".row[data-dot='12']").hover()  # Li Hang's row 13 has a job and no house
     expect(page.locator("g.node.pointed")).to_have_count(3)
     assert ids(page, "g.node.pointed") == [0, 1, 4]
@@ -257,8 +259,8 @@ def test_the_film_steps_plays_and_leaves_its_nodes_where_they_are(own_window):
     )
     page.get_by_role("button", name="Forward").click()
     expect(page.locator(".runner")).to_have_count(15)
-    says(page, "2 leaves · depth 1 · training accuracy 80%")
-    page.get_by_role("button", name="Back").click()
+    says(page, "2 leaves · 80% right on its own rows")
+    page.get_by_role("button", name="Back", exact=True).click()
     expect(nodes).to_have_count(1)
     button(page, "Play").click()
     expect(button(page, "Pause")).to_be_visible()

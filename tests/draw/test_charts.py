@@ -21,7 +21,14 @@ def bars(figure):
 @pytest.mark.parametrize(("index", "entropy", "gini"), [(0, "1.585", "0.667"), (2, "1.000", "0.500")])
 def test_a_node_of_three_classes_stands_at_its_own_impurity(index, entropy, gini):
     figure = impurity.node_on_curves(report(treeviz.grow(treeviz.load("iris")), index))
-    assert [trace["text"][0] for trace in figure.data[2:]] == [entropy, gini]
+    assert [f"{trace['y'][0]:.3f}" for trace in figure.data[2:4]] == [entropy, gini]
+    assert [trace["text"][0] for trace in figure.data[4:]] == [f"Entropy {entropy}", f"Gini {gini}"]
+
+
+def test_at_a_pure_node_the_curves_are_named_at_their_peaks():
+    figure = impurity.node_on_curves(report(treeviz.grow(treeviz.load("loan"), "id3"), 2))
+    names = {trace["text"][0]: (trace["x"][0], trace["y"][0]) for trace in figure.data[4:]}
+    assert names == {"Entropy": (0.5, 1), "Gini": (0.5, 0.5), "Entropy 0.000 · Gini 0.000": (1, 1)}
 
 
 def test_the_scores_of_the_table():

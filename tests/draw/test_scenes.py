@@ -50,7 +50,7 @@ def test_the_bars_are_li_hangs_example_5_2():
 def test_the_rows_of_each_branch_are_zhous():
     """Section 4.2.1 lists them for Colour."""
     root = report(treeviz.grow(treeviz.load("watermelon"), "id3"))
-    scene = rows.scene(root, root.node.split, rows.Purpose.SCORES)
+    scene = rows.scene(root, root.node.split, rows.Purpose.TAUGHT)
     numbers, colour = np.array(scene["dots"]["numbers"]), scene["splits"][0]
     assert [numbers[np.equal(colour["dots"], k)].tolist() for k in range(3)] == [
         [1, 4, 6, 10, 13, 17],
@@ -93,6 +93,23 @@ def test_a_dot_lies_on_its_own_side_of_the_line(algorithm, seed):
             assert (
                 place > axis["end"] if branch < 0 else line - 1 <= place <= axis["end"] if branch else place <= line + 1
             )
+
+
+def test_each_dot_lies_in_a_region_of_the_class_that_scikit_learn_gives_it():
+    moons = treeviz.load("moons")
+    x, y = moons.frame[["x1", "x2"]], moons.frame["moon"]
+    root = report(treeviz.grow(moons, max_depth=2))
+    scene = rows.scene(root, root.node.split, rows.Purpose.SCORES)
+    colours = {ink["name"]: ink["colour"] for ink in scene["inks"]}
+    predicted = DecisionTreeClassifier(max_depth=2).fit(x, y).predict(x)
+    for across, up, label in zip(scene["axes"][0]["dots"], scene["axes"][1]["dots"], predicted, strict=True):
+        boxes = ((each["colour"], box) for each in scene["regions"]["0 1"] for box in each["boxes"])
+        assert {colour for colour, (a, b, c, d) in boxes if a <= across <= b and c <= up <= d} == {colours[label]}
+
+
+def test_two_axes_get_no_regions_of_a_tree_that_asks_about_three_features():
+    root = report(treeviz.grow(treeviz.load("wine"), max_depth=3))
+    assert rows.scene(root, root.node.split, rows.Purpose.SCORES)["regions"] == {}
 
 
 @pytest.mark.parametrize(

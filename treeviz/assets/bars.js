@@ -2,7 +2,7 @@
 import { html } from "./kit.js";
 
 // `attributesOf` gives a bar its handlers, if it has any.
-export function drawBars({ title, colour, bars }, attributesOf = () => ({})) {
+export function drawBars({ title, meaning, colour, bars }, attributesOf = () => ({})) {
   const line = (bar) =>
     html(
       "div",
@@ -11,7 +11,7 @@ export function drawBars({ title, colour, bars }, attributesOf = () => ({})) {
         "data-feature": bar.feature,
         ...attributesOf(bar),
       },
-      html("span", { class: "name", title: bar.name }, bar.name),
+      html("span", { class: "name" }, bar.name),
       html(
         "span",
         { class: "track" },
@@ -21,7 +21,7 @@ export function drawBars({ title, colour, bars }, attributesOf = () => ({})) {
       ),
     );
   return [
-    html("div", { class: "aside" }, title),
+    html("div", { class: "aside" }, html("abbr", { title: meaning }, title)),
     html("div", { class: "bars", style: `--colour: ${colour}` }, ...bars.map(line)),
   ];
 }

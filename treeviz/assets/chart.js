@@ -1,7 +1,8 @@
 // A Plotly chart. It stays mounted while its figure changes, and is drawn only after the rest of the page.
-import { component, html, painted } from "./kit.js";
+import { SpaceBelow, component, html, painted } from "./kit.js";
 
 const OUT_OF_SIGHT_MS = 500; // for which a chart below the fold waits, since the next click may replace it
+const [LOWEST, HIGHEST] = [110, 340]; // pixels, of a chart that fills the window
 let plotly;
 
 async function load(link) {
@@ -23,12 +24,21 @@ class Chart {
   constructor(parent) {
     this.box = parent.querySelector(".tv-chart");
     new ResizeObserver(() => this.box.clientWidth !== this.width && this.drawSoon()).observe(this.box);
+    this.space = new SpaceBelow(this.box, () => this.size() && this.drawSoon());
   }
 
   update(data) {
     this.data = data;
-    this.box.style.height = `${this.data.layout.height}px`;
+    this.size();
     this.drawSoon();
+  }
+
+  // Returns whether the height has changed.
+  size() {
+    const [before, space] = [this.height, this.data.fillsWindow ? this.space.pixels : 0];
+    this.height = space >= LOWEST ? Math.min(space, HIGHEST) : this.data.layout.height;
+    this.box.style.height = `${this.height}px`;
+    return this.height !== before;
   }
 
   async drawSoon() {
@@ -43,8 +53,9 @@ class Chart {
   async draw(Plotly) {
     const [{ data, layout, isClickable }, isNew] = [enlarged(this.data), !this.box.data];
     this.width = this.box.clientWidth;
+    const size = { width: this.width, height: this.height };
     const font = { ...layout.font, family: getComputedStyle(this.box).fontFamily };
-    await Plotly.react(this.box, data, { ...layout, font, width: this.width }, { displayModeBar: false });
+    await Plotly.react(this.box, data, { ...layout, font, ...size }, { displayModeBar: false });
     if (isNew && isClickable) this.box.on("plotly_click", ({ points }) => this.send(points[0].x));
     this.box.ariaBusy = false;
   }

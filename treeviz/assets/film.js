@@ -1,8 +1,11 @@
 // A tree's growth, beside the canvas: what happens, the features' bars, the regions, and the book's lines at work.
 import { drawBars } from "./bars.js";
-import { component, hear, heightFor, html, isCalm } from "./kit.js";
+import { SpaceBelow, component, hear, heightFor, html, isCalm, lastTold, tell } from "./kit.js";
 import { FAINT, LIT, Plane, withAxis } from "./plane.js";
 import { Reel } from "./reel.js";
+
+const [LEAST_SPACE, SPACE_FOR_BOTH] = [300, 480]; // pixels
+const LINE = 16; // of the listing
 
 class Film {
   constructor(parent) {
@@ -17,6 +20,7 @@ class Film {
     this.note = html("div", { class: "aside note" });
     this.listing = html("div", { class: "listing", tabindex: 0, role: "group" });
     this.box.append(this.reel.element, this.caption, this.bars, this.plane.element, this.note, this.listing);
+    this.space = new SpaceBelow(this.box, () => this.size());
     hear(this.box, "layout", () => this.size());
   }
 
@@ -34,15 +38,20 @@ class Film {
     this.box.classList.toggle("is-asking", Boolean(data.question));
     this.size();
     const mostBars = Math.max(2, ...Object.values(data.bars).map(({ bars }) => bars.length));
-    this.bars.style.height = `${17 + 19 * mostBars}px`;
+    this.bars.style.minHeight = `${17 + 19 * mostBars}px`;
     this.listing.ariaLabel = data.words.listing;
     this.reel.update(data.reel);
+    if (!data.press || data.press === lastTold("played")) return;
+    tell("played", data.press);
+    this.reel.pause();
+    this.reel.play();
   }
 
   size() {
-    const presented = heightFor(this.box);
-    this.box.style.height = this.data.question ? "" : `${presented ?? this.data.height}px`;
-    this.box.dataset.only = presented ? (this.data.hasNumbers ? "regions" : "listing") : "";
+    const [presented, space] = [heightFor(this.box), this.space.pixels];
+    const height = presented ?? (space < LEAST_SPACE ? Math.max(SPACE_FOR_BOTH, this.data.height) : space);
+    this.box.style.height = this.data.question ? "" : `${height}px`;
+    this.box.dataset.only = presented || height < SPACE_FOR_BOTH ? (this.data.hasNumbers ? "regions" : "listing") : "";
   }
 
   show(index) {
@@ -55,8 +64,8 @@ class Film {
     [...this.listing.children].forEach((line, number) => line.classList.toggle("lit", frame.lines.includes(number)));
     const [first, last] = [0, -1].map((place) => this.listing.children[frame.lines.at(place)]);
     const middle = first && (first.offsetTop + last.offsetTop + last.offsetHeight) / 2;
-    if (first)
-      this.listing.scrollTo({ top: middle - this.listing.clientHeight / 2, behavior: isCalm() ? "instant" : "smooth" });
+    const top = LINE * Math.round((middle - this.listing.clientHeight / 2) / LINE);
+    if (first) this.listing.scrollTo({ top, behavior: isCalm() ? "instant" : "smooth" });
     const isPale = frame.regions.some((number) => regions[number].isPale);
     this.note.textContent = this.note.title = !first ? words.noLine : isPale ? words.pale : words.sample;
   }

@@ -40,6 +40,31 @@ export const hear = (owner, topic, listener) => listen(owner, `treeviz:${topic}`
 // While presenting, an element takes the height that is left on the first screen, but for some lines of text.
 export const heightFor = (element, usual, linesBelow = 0) => lastTold("layout")?.(element, linesBelow) ?? usual;
 
+// The pixels from an element's top to the foot of the first screen. `onChange` is called when they may have changed.
+export class SpaceBelow {
+  constructor(element, onChange) {
+    this.element = element;
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => element.isConnected && this.check(onChange)));
+  }
+
+  check(onChange) {
+    const [pixels, width] = [this.pixels, this.element.clientWidth];
+    if (pixels === this.known?.pixels && width === this.known.width) return;
+    this.known = { pixels, width };
+    onChange();
+  }
+
+  get pixels() {
+    const MARGIN = 10;
+    let top = this.element.getBoundingClientRect().top;
+    for (let above = this.element; (above = above.parentElement ?? above.getRootNode().host); ) {
+      top += above.scrollTop;
+      if (!this.known) this.observer.observe(above);
+    }
+    return Math.floor(innerHeight - top - MARGIN);
+  }
+}
+
 // Calls `paint` on each frame with how far the motion has come, from 0 to 1. Returns the way to stop it.
 export function animate(paint, milliseconds, eased = (share) => 1 - (1 - share) ** 2) {
   if (isCalm()) return void paint(1);

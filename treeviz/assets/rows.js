@@ -1,12 +1,17 @@
 // A node's rows beside the tree. Pointing at a row, a score, a term or a node shows what belongs to it.
 import { drawBars } from "./bars.js";
 import { Branches } from "./branches.js";
-import { component, hear, heightFor, html, listen, svg, tell } from "./kit.js";
+import { SpaceBelow, component, hear, heightFor, html, listen, svg, tell } from "./kit.js";
 import { FAINT, LIT, Plane, STRESSED } from "./plane.js";
 import { CURVES, Sweep, stroke } from "./sweep.js";
 import { Table } from "./table.js";
 
 const NO_BRANCH = -1;
+const ALL_BARS = 4; // are shown whatever the space
+const FEW_BARS = 6; // leave space for categories to move
+// In pixels: the least space that is worth filling, and what is left for a button or a chart that follows.
+const [LEAST_SPACE, BUTTON, SMALL_CHART, CHART] = [240, 46, 205, 300];
+const TALL = 760; // holds both a plot and the chart
 
 class Rows {
   constructor(parent) {
@@ -27,11 +32,14 @@ class Rows {
       (after) => this.keep(after),
     );
     this.tip = html("div", { class: "tip", role: "status", hidden: true });
+    this.hint = html("div", { class: "aside hint" });
+    this.more = html("button", { class: "more", onclick: () => ((this.showsAll = !this.showsAll), this.size()) });
     this.stage = html(
       "div",
       { class: "picture", tabindex: 0, role: "group" },
       this.plane.element,
       this.table.element,
+      this.hint,
       this.tip,
     );
     this.readout = html("div", { class: "readout" });
@@ -45,6 +53,7 @@ class Rows {
     this.stage.onkeydown = (event) => this.press(event);
     for (const type of ["pointerover", "focusin"])
       listen(this.box, type, ({ target }) => this.count(target.closest?.("[data-counts]")?.dataset.counts));
+    this.space = new SpaceBelow(this.box, () => this.size());
     hear(this.box, "layout", () => this.size());
     hear(this.box, "node", ({ tree, node }) => tree === this.data.tree && this.lightNode(node));
   }
@@ -52,13 +61,15 @@ class Rows {
   update({ scene, control, ...others }) {
     const data = { ...scene, ...control, ...others };
     const focused = this.box.getRootNode().activeElement;
+    if (String(data.way) !== String(this.data?.way)) this.isOpened = this.showsAll = false;
+    this.isBare = !data.table && !data.uprights.length; // it shows no rows
     Object.assign(this, { data, chosen: data.feature, feature: undefined, counted: undefined });
     this.box.dataset.purpose = data.purpose;
-    this.size();
+    this.box.classList.toggle("has-bars", ["scores", "taught"].includes(data.purpose));
+    this.box.classList.toggle("is-bare", this.isBare);
     this.box.classList.toggle("is-table", Boolean(data.table));
-    this.box.classList.toggle("has-sweep", Boolean(data.sweep));
     this.box.classList.toggle("is-blind", data.isBlind);
-    this.plane.element.hidden = Boolean(data.table);
+    this.plane.element.hidden = !data.uprights.length;
     this.table.element.hidden = !data.table;
     this.stage.ariaLabel = data.words.plot;
     this.picture = data.table ? this.table : this.plane;
@@ -66,13 +77,14 @@ class Rows {
     this.sweep.update(data.sweep, data.scores, data.words);
     this.drawRanking();
     const button = (title) => html("button", { onclick: () => this.send({ do: title, way: data.way }) }, title);
-    const hint = data.sweep ? data.words[data.canKeep ? "drag" : "tryOnly"] : data.moves && data.words.dragCategory;
+    this.hint.textContent = data.sweep ? data.words[data.canKeep ? "drag" : "tryOnly"] : "";
     this.foot.replaceChildren(
-      html("span", { class: "aside" }, [hint, data.words.note].filter(Boolean).join(" ")),
+      html("span", { class: "aside" }, [data.moves && data.words.dragCategory, data.words.note].join(" ").trim()),
       ...data.buttons.map(button),
     );
     this.lightNode(null, false);
     this.showFeature(data.feature);
+    this.size();
     this.point(null);
     // What had the keyboard's focus has been made anew.
     const { code, feature } = focused?.isConnected === false ? focused.dataset : {};
@@ -81,29 +93,71 @@ class Rows {
       ?.focus({ preventScroll: true });
   }
 
-  size() {
+  get height() {
     const { height, purpose } = this.data;
-    const presented = ["scores", "list", "asked"].includes(purpose) && heightFor(this.box);
-    this.box.style.setProperty("--height", `${presented || height}px`);
+    const space = this.space.pixels;
+    if (purpose === "cut" || purpose === "calculation") return height;
+    if (space < LEAST_SPACE) return this.isBare ? height / 2 : height;
+    if (purpose === "scores") return space - (this.isBare ? SMALL_CHART : space > TALL ? CHART : 0);
+    return space - (purpose === "list" ? BUTTON : 0);
+  }
+
+  size() {
+    const { purpose, moves, buttons, bars, table } = this.data;
+    const presented = ["taught", "list", "asked"].includes(purpose) && heightFor(this.box);
+    const height = presented || this.height;
+    // Without the rows, the branches wait for a click on a bar, unless there is something to do with them.
+    const isOpen = this.isOpened || buttons.length || (moves && bars?.bars.length <= FEW_BARS);
+    this.box.style.setProperty("--height", `${height}px`);
     this.box.classList.toggle("is-presented", Boolean(presented));
+    this.box.classList.toggle("is-closed", this.isBare && !isOpen);
+    this.table.element.style.maxHeight = "";
+    if (bars) this.fitBars(() => (table ? this.bars.offsetHeight > height / 2 : this.box.offsetHeight > height));
+    if (table) this.table.trim();
+    if (purpose === "calculation") {
+      const left = this.space.pixels - this.box.offsetHeight;
+      document.documentElement.style.setProperty("--below-rows", `${left < LEAST_SPACE ? innerHeight / 2 : left}px`);
+    }
+  }
+
+  // So that no line is cut, the bars move closer, the last ones give way to a button, and then the plot shrinks.
+  fitBars(isTooTall) {
+    const lines = [...this.bars.querySelectorAll(".score")];
+    const spare = lines.slice(1).filter((line) => line.dataset.feature !== String(this.chosen));
+    const hadFocus = this.more.matches(":focus");
+    const hideDownTo = (kept) => {
+      while (spare.length > kept && isTooTall()) [spare.pop().hidden, this.more.hidden] = [true, false];
+    };
+    for (const line of lines) line.hidden = false;
+    Object.assign(this.more, { hidden: true, textContent: this.data.words.fewer });
+    this.box.classList.remove("is-dense", "is-tight");
+    this.box.classList.toggle("is-dense", isTooTall());
+    if (lines.length > ALL_BARS) hideDownTo(2);
+    this.box.classList.toggle("is-tight", isTooTall());
+    if (lines.length > ALL_BARS && !this.isBare) hideDownTo(0);
+    const hidden = lines.filter((line) => line.hidden);
+    if (this.showsAll) for (const line of hidden) line.hidden = false;
+    else this.more.textContent = this.data.words.more.replace("#", hidden.length);
+    if (hadFocus) this.more.focus({ preventScroll: true });
   }
 
   drawRanking() {
     const { bars, splits } = this.data;
-    const scrolled = this.bars.lastChild?.scrollTop;
     const handlers = ({ feature }) => {
       if (!(feature in splits)) return {};
-      const show = () => this.showFeature(feature);
-      const choose = () =>
-        feature !== this.chosen && this.send({ do: "choose", feature: (this.chosen = feature), way: this.data.way });
+      const show = () => this.isBare || this.showFeature(feature);
+      const choose = () => {
+        this.isOpened = feature !== this.chosen || !this.isOpened;
+        if (feature === this.chosen) return this.size();
+        this.send({ do: "choose", feature: (this.chosen = feature), way: this.data.way });
+      };
       const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), choose());
       const onblur = ({ target, relatedTarget }) =>
         target.isConnected && relatedTarget && !this.bars.contains(relatedTarget) && this.showFeature(this.chosen);
       return { role: "button", tabindex: 0, onpointerenter: show, onfocus: show, onclick: choose, onkeydown, onblur };
     };
     this.bars.hidden = !bars;
-    this.bars.replaceChildren(...(bars ? drawBars(bars, handlers) : []));
-    if (bars) this.bars.lastChild.scrollTop = scrolled;
+    this.bars.replaceChildren(...(bars ? [...drawBars(bars, handlers), this.more] : []));
   }
 
   get split() {
@@ -130,7 +184,9 @@ class Rows {
       ...(hasFigures && data.purpose !== "list" ? data.scores.map((score) => this.scoreOf(score)) : []),
     );
     if (split) this.fill(split);
-    data.table ? this.table.arrange(this.groups(lines), split && feature) : this.plot();
+    this.hint.hidden = !this.isChosenShown;
+    if (data.table) this.table.arrange(this.groups(lines), split && feature);
+    else if (!this.isBare) this.plot();
   }
 
   scoreOf(score) {
@@ -178,7 +234,7 @@ class Rows {
   }
 
   plot() {
-    const { axes, uprights, inks, dots, sweep, words, isBlind } = this.data;
+    const { axes, uprights, inks, dots, sweep, regions, words, isBlind } = this.data;
     const others = uprights.filter((each) => each !== this.feature);
     const upright = others.includes(this.upright) ? this.upright : others[0];
     const [x, y] = [axes[this.feature], axes[upright]];
@@ -188,6 +244,7 @@ class Rows {
       inks,
       dotInks: dots.inks,
       lines: this.split?.lines,
+      regions: regions[`${this.feature} ${upright}`],
       below: sweep && !isBlind ? CURVES : 0,
     });
     this.plane.name("x", x.title);

@@ -1,7 +1,7 @@
 // A threshold to drag, above each criterion's gain at every place that it can take.
 import { clamp, follow, html, svg } from "./kit.js";
 
-export const CURVES = 84; // pixels
+export const CURVES = 70; // pixels
 const SNAP = 2;
 const DASHES = { solid: null, dash: "6 4", dot: "2 3" };
 

@@ -51,8 +51,20 @@ export class Table {
         shift && this.rows[k].animate({ translate: [`0 ${shift}px`, "0 0"] }, { duration: 250, easing: "ease-out" }),
     );
     const asked = this.head?.querySelector(".asked");
-    if (asked) this.element.scrollLeft = asked.offsetLeft + asked.offsetWidth - this.element.clientWidth;
+    if (asked) {
+      const least = asked.offsetLeft + asked.offsetWidth - this.element.clientWidth;
+      this.element.scrollLeft = ([...this.head.children].find((cell) => cell.offsetLeft >= least) ?? asked).offsetLeft;
+    }
     this.order = groups.flatMap(({ members }) => members);
+  }
+
+  // A table that scrolls ends under a whole line.
+  trim() {
+    const { style, clientHeight, scrollHeight, offsetHeight, scrollTop } = this.element;
+    if (scrollHeight <= clientHeight) return;
+    const lines = [...this.element.querySelectorAll(".row, .branch")];
+    const end = Math.max(...lines.map((line) => line.offsetTop + line.offsetHeight).filter((at) => at <= clientHeight));
+    if (!scrollTop) style.maxHeight = `${end + offsetHeight - clientHeight}px`;
   }
 
   light(levelOf) {

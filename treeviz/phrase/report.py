@@ -136,6 +136,25 @@ def headline(report: NodeReport) -> Text:
     return sentences(with_score.given(score=score), best)
 
 
+def why(report: NodeReport) -> list[Block]:
+    """Introduce the features' scores. At a leaf they are of splits that were not made, which needs a remark."""
+    split, reason = report.node.split, Paragraph(headline(report), "aside")
+    if split is None:
+        place = Paragraph(node_summary(report.tree, report.index), "aside")
+        return [Heading(msg("Why the tree stops here")), reason, place, *remarks(report)]
+    title = msg("Why ask “{question}” here") if report.index else msg("Why ask “{question}” first")
+    return [Heading(title.given(question=words.asking(_name(report, split.feature)))), reason]
+
+
+def how_mixed(report: NodeReport) -> list[Block]:
+    """Introduce the chart of a node's impurity. Below the root, it says which rows these are, unless `why` has."""
+    says = wording(report.tree.schema)
+    title = says.impurity_heading.given(size=node_size(report.tree, report.index))
+    is_counted = report.node.weight > 1 and not report.tree.is_weighted
+    caption = node_summary(report.tree, report.index) if report.index and report.node.split else says.impurity_caption
+    return [Heading(title if is_counted else msg("This node's impurity")), Paragraph(caption, "aside")]
+
+
 def node_summary(tree: Tree, index: int) -> Text:
     place = words.place_title(tree, index, 300)
     if not tree.nodes[index].rows:

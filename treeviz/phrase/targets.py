@@ -24,6 +24,9 @@ class Wording(ABC):
     error_axis: ClassVar[Message]
     error_ticks: ClassVar[str]
     why_pure: ClassVar[Message]
+    on_own_rows: ClassVar[Message]  # holds the {score} on the training rows
+    impurity_heading: ClassVar[Message]  # above a node's chart. It holds the node's {size}
+    impurity_caption: ClassVar[Message]
     validation_measure: ClassVar[Message]  # that pruning on validation rows must improve
 
     def __init__(self, target: Target) -> None:
@@ -100,6 +103,9 @@ class ClassWording(Wording):
     error_name = msg("error rate")
     error_axis = msg("Error rate (lower is better)")
     why_pure = msg("all its rows have the same class")
+    on_own_rows = msg("{score} right on its own rows")
+    impurity_heading = msg("How mixed are these {size}?")
+    impurity_caption = msg("Both measures are 0 for one class alone, and peak at an even mix.")
 
     def kind(self) -> Text:
         return plural("{count} class", "{count} classes", len(self.target.categories))
@@ -173,6 +179,9 @@ class NumberWording(Wording):
     error_axis = msg("RMSE (lower is better)")
     error_ticks = ""
     why_pure = msg("all its rows have the same value")
+    on_own_rows = msg("R² {score} on its own rows")
+    impurity_heading = msg("How spread out are these {size}?")
+    impurity_caption = msg("The closer they lie to their mean, the better it predicts them.")
     validation_measure = msg("squared error")
 
     def kind(self) -> Text:

@@ -63,13 +63,15 @@ def show(
     cutting: Cutting = Cutting(),
     is_blind: bool = False,
 ) -> None:
-    """If it `is_blind`, it shows counts but no scores."""
+    """The `height` is for where it cannot reach to the window's foot. If it `is_blind`, it shows no scores."""
     if not report.node.rows:
         return
     render = session.current().memory.render
     data: dict[str, object] = {"scene": render(_scene, report, split, purpose)}
-    if purpose in (Purpose.SCORES, Purpose.CUT):
+    if purpose.has_bars or purpose is Purpose.CUT:
         data["control"] = render(_control, _AnyNodeLike(report.circumstances, report), split, cutting.is_binary)
+    if session.current().view.room:  # they would give away the splits that are yet to come
+        data["regions"] = {}
     way = [session.current().view.data, *report.tree.branches_to(report.index)]
     titles = {str(title): press for title, press in cutting.buttons}
 

@@ -79,14 +79,14 @@ def full_label(text: str) -> str | None:
     return None if shorten(text) == text else for_markdown(text)
 
 
-def plot(figure: Figure, key: str, on_click: Callable[[float], None] | None = None) -> None:
-    """A click on a point gives its x."""
+def plot(figure: Figure, key: str, on_click: Callable[[float], None] | None = None, fills_window: bool = False) -> None:
+    """A click on a point gives its x. If it `fills_window`, it takes the height that is left on the first screen."""
     data = {**figure._asdict(), "plotly": bundles.link(bundles.PLOTLY), "isClickable": bool(on_click)}
-    components.mount("chart", key, data, is_isolated=False, action=on_click)
+    components.mount("chart", key, data | {"fillsWindow": fills_window}, is_isolated=False, action=on_click)
 
 
-def chart(draw: Callable[..., Figure], *arguments: Hashable) -> None:
-    plot(current().memory.render(draw, *arguments), f"chart.{draw.__name__}")
+def chart(draw: Callable[..., Figure], *arguments: Hashable, fills_window: bool = False) -> None:
+    plot(current().memory.render(draw, *arguments), f"chart.{draw.__name__}", fills_window=fills_window)
 
 
 def rows(

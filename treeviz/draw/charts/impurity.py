@@ -1,18 +1,20 @@
 """Charts of the impurity measures themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from treeviz.arrays import Floats
 from treeviz.draw import palette
-from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, scatter
+from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, scatter, upright
 from treeviz.engine.criteria import CRITERIA, ENTROPY, GINI
 from treeviz.explain.curves import UNITS, Chord, Curves, three_class_mixes
 from treeviz.explain.report import NodeReport
-from treeviz.messages import Text, msg
+from treeviz.messages import Text, joined, msg
 from treeviz.phrase.numbers import number
 
 _SHARES = np.linspace(0, 1, 201)
+MIDDLE = 0.25, 0.75  # the shares at which a point has space beside it for a name
 
 
 def _curve(curves: Curves, measure: str) -> Spec:
@@ -46,6 +48,32 @@ def curves_at(curves: Curves, share: float, title: Text, shown: Sequence[str], h
     )
 
 
+def _words(share: float, height: float, text: Text, position: str) -> Spec:
+    options: Spec = {"textfont": {"size": 14, "weight": 600}, "cliponaxis": False, "hoverinfo": "skip"}
+    marker = {"size": 16, "opacity": 0}  # keeps the text clear of the curve
+    return scatter(
+        [share], [height], mode="markers+text", marker=marker, text=[str(text)], textposition=position, **options
+    )
+
+
+def _named_directly(heights: Mapping[str, Floats], share: float, values: Mapping[str, float]) -> list[Spec]:
+    """Name the curves at the node's points or, where those are crowded, at their peaks with the figures above."""
+    named = [joined([CRITERIA[measure].title, number(value)], " ") for measure, value in values.items()]
+    highest = heights[ENTROPY.name]
+    outwards, inwards = ("right", "left") if share >= _SHARES[highest.argmax()] else ("left", "right")
+    if len(values) == 2 and MIDDLE[0] <= share <= MIDDLE[1]:
+        places = f"top {outwards}", f"bottom {inwards}"
+        return [_words(share, *each) for each in zip(values.values(), named, places, strict=True)]
+    # Gini and the error rate share a peak.
+    sides = ("bottom", "top", "bottom") if len(values) > 2 else ("bottom", "bottom")
+    names = [
+        _words(_SHARES[own.argmax()], own.max(), CRITERIA[measure].title, f"{side} center")
+        for (measure, own), side in zip(heights.items(), sides, strict=True)
+    ]
+    side = "center" if MIDDLE[0] <= share <= MIDDLE[1] else "left" if share > 0.5 else "right"
+    return [*names, _words(share, highest.max(), joined(named, " · "), f"top {side}")]
+
+
 def node_on_curves(report: NodeReport) -> Figure:
     tree, node, classes = report.tree, report.node, report.tree.schema.classes
     position = node.majority if len(classes) > 2 else len(classes) - 1
@@ -53,9 +81,23 @@ def node_on_curves(report: NodeReport) -> Figure:
         title = msg("Share of {label} (the others keep their ratio)")
     else:
         title = msg("Share of rows with {target} = {label}").given(target=label(tree.schema.target.name))
-    shown = list(dict.fromkeys([ENTROPY.name, GINI.name, tree.recipe.criterion]))
-    curves = Curves(others=(*node.answer[:position], *node.answer[position + 1 :]))
-    return curves_at(curves, node.answer[position], title.given(label=label(classes[position])), shown, 245)
+    shown = dict.fromkeys([ENTROPY.name, GINI.name, tree.recipe.criterion])
+    share, curves = node.answer[position], Curves(others=(*node.answer[:position], *node.answer[position + 1 :]))
+    heights = {measure: curves.of_share(measure, _SHARES) for measure in shown}
+    values = {measure: float(curves.of_share(measure, share)) for measure in shown}
+    peak = max(each.max() for each in heights.values())
+    traces = [
+        *(_curve(curves, measure) for measure in shown),
+        *(_point(share, value, CRITERIA[measure].colour, "", "top center") for measure, value in values.items()),
+        *_named_directly(heights, share, values),
+    ]
+    across = axis(title.given(label=label(classes[position])), range=[-0.02, 1.02], dtick=0.5, tickformat=".0%")
+    up = axis(msg("Impurity"), range=[-0.02 * peak, 1.02 * peak], dtick=0.5 if peak < 2 else 1)
+    for each in (across, up):
+        each["title"] |= {"standoff": 8, "font": {"size": 13}}
+    marker = upright(share, palette.ACCENT, "dot") | {"layer": "below"}
+    margin = {"l": 4, "r": 16, "t": 28, "b": 4}
+    return figure(traces, 245, xaxis=across, yaxis=up, shapes=[marker], showlegend=False, margin=margin)
 
 
 def triangle(curves: Curves, measure: str, counts: Sequence[int]) -> Figure:

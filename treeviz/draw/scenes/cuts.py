@@ -12,7 +12,6 @@ from treeviz.explain.sweep import Outcome, criteria_shown, moves, sweep
 from treeviz.messages import amount, joined, msg, plural, shorten_among, tr
 from treeviz.phrase import words
 from treeviz.phrase.escape import printable
-from treeviz.phrase.notation import Maths
 from treeviz.phrase.numbers import number, quantity, size_of
 
 MOST_CLASSES = 4  # that are counted on a branch's line
@@ -24,7 +23,6 @@ class Figures:
 
     def __init__(self, report: NodeReport) -> None:
         self.report, self.schema, self.criteria = report, report.tree.schema, criteria_shown(report)
-        self._symbols = [Maths(criterion.symbol).name for criterion in self.criteria]
         self.classes, self.has_other_classes = report.whole.commonest(MOST_CLASSES)
 
     @property
@@ -47,7 +45,7 @@ class Figures:
         figures = [size_of(self.report.tree, group.weight)]
         if not self.schema.classes:
             figures.append(msg("mean {value}", value=quantity(group.mean, self.report.node.spread)))
-        measures = [f"{name} {number(value)}" for name, value in zip(self._symbols, impurities, strict=True)]
+        measures = [f"{each.title} {number(value)}" for each, value in zip(self.criteria, impurities, strict=True)]
         named = [group.counts[k] for k in self.classes]
         others = [round(group.weight - sum(named), 9) + 0.0] * self.has_other_classes
         return {

@@ -10,7 +10,7 @@ from treeviz.arrays import Floats
 from treeviz.data.feature import Feature
 from treeviz.draw.scenes import scores
 from treeviz.draw.scenes.cuts import Figures, moves_scene, sweep_scene
-from treeviz.draw.scenes.plane import MOST_TICKS, TARGET, Axis, Scene, axis_scene, column, inks, inks_of
+from treeviz.draw.scenes.plane import MOST_TICKS, TARGET, Axis, Scene, axis_scene, column, inks, inks_of, region
 from treeviz.engine.cuts import values_present
 from treeviz.engine.splits import NO_BRANCH, Partition, Split, Threshold
 from treeviz.explain.dots import MOST_DOTS, Dots, dots
@@ -26,17 +26,23 @@ from treeviz.phrase.targets import wording
 SMALL_TABLE = 30  # rows
 MOST_COLUMNS = 30
 MOST_CELLS = 15_000
+MOST_REGIONS = 300
 MOST_UPRIGHTS = 6  # features on offer for the Y axis
 HEAP = 0.2  # a value that more of the dots share makes a poor Y axis
 CLOSE_UP = 0.25  # a node that spans less of a feature's range is shown from nearer
 
 
 class Purpose(StrEnum):
-    SCORES = "scores"  # under every feature's bar, with a cut to move
-    CUT = "cut"  # the same for one feature
+    SCORES = "scores"  # every feature's bar, and the rows only where they have a threshold to move or regions
+    TAUGHT = "taught"  # every feature's bar, and always the rows
+    CUT = "cut"  # one feature's cut to move
     CALCULATION = "calculation"  # small, above the terms that count them
     LIST = "list"
     ASKED = "asked"  # a screenful, for a room to choose a split from
+
+    @property
+    def has_bars(self) -> bool:
+        return self in (Purpose.SCORES, Purpose.TAUGHT)
 
 
 def is_small(report: NodeReport) -> bool:
@@ -59,20 +65,26 @@ class _Rows:
 
     @cached_property
     def is_table(self) -> bool:
-        """A threshold needs an axis to move along."""
+        if self.purpose is Purpose.SCORES:
+            return False
+        # A threshold needs an axis to move along.
         is_dragged = isinstance(self.split, Threshold) and self.purpose is not Purpose.CALCULATION
         return self.purpose in (Purpose.LIST, Purpose.ASKED) or (is_small(self.report) and not is_dragged)
 
     @cached_property
-    def splits(self) -> Mapping[int, Split]:
-        others = self.report.candidates[: scores.MOST_BARS] if self.purpose is Purpose.SCORES else []
-        own = {self.split.feature: self.split} if self.split else {}
-        return {each.feature: each.split for each in others if each.split} | self._own_split | own
+    def is_plot(self) -> bool:
+        if self.purpose is not Purpose.SCORES:
+            return not self.is_table
+        is_categorical = self.report.training.table.is_categorical
+        return not (is_categorical.all() if len(is_categorical) <= 2 else is_categorical[self.across])
 
-    @property
-    def _own_split(self) -> dict[int, Split]:
-        split = self.report.node.split
-        return {split.feature: split} if split and self.purpose is Purpose.SCORES else {}
+    @cached_property
+    def splits(self) -> Mapping[int, Split]:
+        chosen = {self.split.feature: self.split} if self.split else {}
+        if not self.purpose.has_bars:
+            return chosen
+        best = (each.split for each in self.report.candidates[: scores.MOST_BARS])
+        return {split.feature: split for split in (*best, self.report.node.split) if split} | chosen
 
     @cached_property
     def dots(self) -> Dots:
@@ -117,7 +129,20 @@ class _Rows:
 
     @cached_property
     def axes(self) -> dict[int, Axis]:
-        return {} if self.is_table else {k: self.axis(k) for k in {self.across, *self.splits, *self.uprights}}
+        return {k: self.axis(k) for k in {self.across, *self.splits, *self.uprights}} if self.is_plot else {}
+
+    def regions(self) -> dict[str, list[Scene]]:
+        """Give the leaves' regions on each pair of axes that holds every feature the tree asks about."""
+        tree = self.report.tree
+        if not (self.purpose.has_bars and self.is_plot and 1 < tree.leaves <= MOST_REGIONS):
+            return {}
+        leaves = [index for index, node in enumerate(tree.nodes) if not node.children]
+        return {
+            f"{x} {y}": [region(tree, leaf, {x: self.axes[x], y: self.axes[y]}) for leaf in leaves]
+            for x in {self.across, *self.splits}
+            for y in self.uprights
+            if x != y and set(tree.features_used) <= {x, y}
+        }
 
     @cached_property
     def figures(self) -> Figures:
@@ -139,7 +164,7 @@ class _Rows:
         return {
             **self.figures.of(outcome),
             "missing": self.figures.missing(outcome),
-            "lines": [] if self.is_table else self._lines(split),
+            "lines": self._lines(split) if self.is_plot else [],
             "dots": self._branches(split, self.dots.table.x[split.feature]) if is_grouped else None,
         }
 
@@ -192,7 +217,9 @@ class _Rows:
     def note(self) -> str:
         shown, total = self.dots.inside, self.report.training.sizes(self.report.layer).item()
         sentence = msg("A sample of {count:,} of the {total:,} rows is shown. All are counted.")
-        return str(sentence.given(count=shown, total=total)) if shown < total else ""
+        return (
+            str(sentence.given(count=shown, total=total)) if shown < total and (self.is_plot or self.is_table) else ""
+        )
 
 
 def control(report: NodeReport, split: Split | None, is_binary: bool) -> Scene:
@@ -213,12 +240,13 @@ def scene(report: NodeReport, split: Split | None, purpose: Purpose) -> Scene:
         "tree": report.tree.fingerprint,
         "purpose": purpose,
         "feature": rows.across,
-        "bars": scores.bars(report) if purpose is Purpose.SCORES and report.candidates else None,
+        "bars": scores.bars(report) if purpose.has_bars and report.candidates else None,
         "inks": inks(schema),
         "dots": rows.dot_scene(),
         "table": rows.table() if rows.is_table else None,
         "axes": {position: axis_scene(axis, rows.dots.table, position) for position, axis in rows.axes.items()},
-        "uprights": [] if rows.is_table else rows.uprights,
+        "uprights": rows.uprights if rows.is_plot else [],
+        "regions": rows.regions(),
         "counted": rows.counted(),
         "scores": rows.figures.scores,
         "splits": {feature: rows.split_scene(each) for feature, each in rows.splits.items()},
@@ -235,9 +263,11 @@ def scene(report: NodeReport, split: Split | None, purpose: Purpose) -> Scene:
             "gain": tr("Gain"),
             "barred": tr("too few rows"),
             "move": tr("Move to the other branch"),
-            "drag": tr("Drag the cut, or use the arrow keys and Enter."),
-            "tryOnly": tr("A cut can be tried here, but the leaf stays a leaf."),
+            "drag": tr("Drag the cut to try another."),
+            "tryOnly": tr("Try a cut. The leaf stays a leaf."),
             "dragCategory": tr("Drag or click a category to move it."),
+            "more": tr("Show {count} more", count="#"),
+            "fewer": tr("Show fewer"),
             "choose": tr("Click the bar to move this cut."),
         },
     }

@@ -4,13 +4,14 @@ import numpy as np
 
 from treeviz.draw import palette
 from treeviz.draw.scenes.plane import Scene
-from treeviz.explain.report import Candidate, NodeReport, Verdict
-from treeviz.messages import msg
+from treeviz.explain.report import Candidate, NodeReport, Scale, Verdict
+from treeviz.messages import Text, msg
 from treeviz.phrase import words
 from treeviz.phrase.escape import printable
 from treeviz.phrase.numbers import number
 
 MOST_BARS = 30
+LONGEST_NAME = 80  # characters, which wrap
 _MARKS = {
     Verdict.WON: msg("★ best"),
     Verdict.TIED: msg("★ tie"),
@@ -24,6 +25,13 @@ _MARKS = {
 }
 
 
+def _meaning(scale: Scale) -> Text:
+    """Look the score up in the glossary. One that has no entry is explained by its impurity's."""
+    terms, name = scale.criterion.glossary, scale.quantity().title.english
+    term = next((each for each in terms if each.name.english == name), terms[0])
+    return words.titled(term.name, term.meaning)
+
+
 def bars(report: NodeReport, most: int = MOST_BARS) -> Scene:
     """The best first."""
     scale, schema, shown = report.scale, report.tree.schema, report.candidates[:most]
@@ -32,7 +40,7 @@ def bars(report: NodeReport, most: int = MOST_BARS) -> Scene:
     def bar(candidate: Candidate, share: float) -> Scene:
         return {
             "feature": candidate.feature,
-            "name": printable(words.feature_name(schema, candidate.feature, 28)),
+            "name": printable(words.feature_name(schema, candidate.feature, LONGEST_NAME)),
             "share": round(share, 3),
             "text": number(candidate.score) if candidate.split else "",
             "label": str(_MARKS.get(candidate.verdict, "")),
@@ -46,6 +54,7 @@ def bars(report: NodeReport, most: int = MOST_BARS) -> Scene:
         title = msg("{title}, the best {count} of {total:,}", title=title, count=len(shown), total=total)
     return {
         "title": str(title),
+        "meaning": str(_meaning(scale)),
         "colour": palette.criterion_colour(scale.criterion, scale.by_ratio),
         "bars": list(map(bar, shown, (lengths / (lengths.max(initial=0) or 1)).tolist())),
     }

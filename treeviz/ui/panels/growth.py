@@ -1,6 +1,9 @@
 """The tree's growth as a film. The picture is laid out once, and its later nodes are only hidden."""
 
 from dataclasses import dataclass, replace
+from uuid import uuid4
+
+import streamlit as st
 
 from treeviz.draw.folding import fold
 from treeviz.draw.picture import Picture
@@ -10,11 +13,13 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.film import Film
 from treeviz.messages import msg, plural, tr
 from treeviz.phrase import film as texts
-from treeviz.ui import canvas, reel, rows
+from treeviz.ui import actions, canvas, controls, reel, rows, session
 from treeviz.ui.framing import Room
 from treeviz.ui.panels import regions
 from treeviz.ui.reel import Reel
 from treeviz.ui.study import Grown, Study
+
+_PRESS = "growth.press"  # names the latest press of Play, which the browser acts on once
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,22 @@ class Showing:
     @property
     def frame(self) -> int:
         return self.film.frame_after(self.step)
+
+
+def _play() -> None:
+    st.session_state[_PRESS] = uuid4().hex
+    session.update(tab="growth", step=None)
+
+
+def play_button(tree: Tree) -> None:
+    """Open the film and start it. A link opens it paused."""
+    icon = ":material/play_arrow:"
+    st.button(tr("Play"), "growth.play", on_click=_play, type="primary", icon=icon, disabled=not tree.splits)
+
+
+def back_button() -> None:
+    leave = actions.change_view(tab="", step=None)
+    controls.button(msg("Back to the finished tree"), leave, key="growth.leave", icon=":material/arrow_back:")
 
 
 def showing(study: Study) -> Showing:
@@ -62,6 +83,7 @@ def panel(study: Study, shown: Showing, height: int) -> None:
     frames = [(frame.made, texts.counter(film, frame), scenes.SECONDS[frame.beat]) for frame in film.frames]
     data = scene | {"height": height, "choices": regions.axis_choices(order), "chosen": features}
     question = {"text": tr("Which feature should this node split on?")} if study.view.room else None
-    reel.player("film", shown.reel, frames, shown.frame, msg("Step by step"), data | {"question": question})
+    data |= {"question": question, "press": st.session_state.get(_PRESS)}
+    reel.player("film", shown.reel, frames, shown.frame, msg("Step by step"), data)
     if question and shown.step < film.last:  # in place of the regions, whose axes would tell
         rows.show(film.reports[film.order[shown.step]], None, Purpose.ASKED, height // 2)

@@ -1,6 +1,5 @@
 """The selected node: its scores, its calculation and its rows."""
 
-from contextlib import nullcontext
 from functools import partial
 
 import pandas as pd
@@ -37,18 +36,34 @@ def chosen_split(report: NodeReport, feature: int | None) -> Split | None:
     return splits[feature] if feature is not None and feature in splits else next(iter(splits.values()), None)
 
 
-def scores(study: Study, report: NodeReport, height: int) -> None:
-    height -= _summary(report)
-    split, room = chosen_split(report, study.view.feature), height - BUTTONS * bool(cutting.other_ties(report))
-    above = st.container(key="above-rows")
-    rows.show(report, split, Purpose.SCORES, room, cutting.at_node(study, report, split))
-    with above if study.view.present else nullcontext():  # where the rows fill the screen
+def _tie_buttons(study: Study, report: NodeReport) -> None:
+    with st.container(key="ties"):
         cutting.tie_buttons(report, partial(cutting.take_tie, study, report))
-    if study.view.present:
-        return
-    widgets.show(*study.memory.render(texts.remarks, report))
-    if report.node.rows and len(report.tree.schema.classes) != 1:  # a lone class has no curve
-        widgets.chart(target_charts(report.tree.schema).of_node, report)
+
+
+def scores(study: Study, report: NodeReport, height: int) -> None:
+    """Show why the node asks what it does, and how mixed its rows are."""
+    split, render = chosen_split(report, study.view.feature), study.memory.render
+    with st.container(key="why"):
+        widgets.show(*render(texts.why, report))
+        _tie_buttons(study, report)
+        rows.show(report, split, Purpose.SCORES, height, cutting.at_node(study, report, split))
+    with st.container(key="how-mixed"):
+        if report.node.rows and len(report.tree.schema.classes) != 1:  # a lone class has no curve
+            widgets.show(*texts.how_mixed(report))
+            widgets.chart(target_charts(report.tree.schema).of_node, report, fills_window=True)
+    if report.node.split:
+        widgets.show(*render(texts.remarks, report))
+
+
+def taught(study: Study, report: NodeReport, height: int) -> None:
+    """Show the scores to a class, above the rows that it has been asked about."""
+    height -= _summary(report)
+    split = chosen_split(report, study.view.feature)
+    _tie_buttons(study, report)
+    rows.show(report, split, Purpose.TAUGHT, height, cutting.at_node(study, report, split))
+    if not study.view.present:
+        widgets.show(*study.memory.render(texts.remarks, report))
 
 
 def asked(report: NodeReport, height: int) -> None:
@@ -79,7 +94,9 @@ def worked_out(report: NodeReport, height: int) -> None:
     height -= _summary(report)
     split = chosen_split(report, session.current().view.feature)
     rows.show(report, split, Purpose.CALCULATION, SMALL_PLOT)
-    with st.container(height=height - rows.height_above_calculation(report, SMALL_PLOT), border=False):
+    with st.container(
+        height=height - rows.height_above_calculation(report, SMALL_PLOT), border=False, key="calculation"
+    ):
         if split:
             with st.container(horizontal=True, gap="xsmall"):
                 _feature_choice(report, split)
@@ -100,7 +117,8 @@ def _rows_at(study: Study, report: NodeReport) -> pd.DataFrame:
 
 def listed(study: Study, report: NodeReport, height: int) -> None:
     height -= _summary(report)
-    rows.show(report, report.node.split, Purpose.LIST, height - BUTTONS)
+    split = report.node.split and chosen_split(report, study.view.feature)
+    rows.show(report, split, Purpose.LIST, height - BUTTONS)
     if report.node.rows:
         make = partial(_rows_at, study, report)
         widgets.download(msg("Download as CSV"), lambda: as_csv(make()), "node-rows.csv", "text/csv", type="tertiary")

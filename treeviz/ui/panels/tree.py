@@ -3,13 +3,15 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
-from treeviz.messages import joined, msg, msg_as, tr
-from treeviz.phrase import film
+from treeviz.explain.report import NodeReport
+from treeviz.messages import Text, joined, msg, msg_as
+from treeviz.phrase import film, finding
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.report import headline
-from treeviz.ui import canvas, controls, framing, presenting, widgets
-from treeviz.ui.controls import bound, setting
+from treeviz.ui import actions, canvas, controls, framing, presenting, widgets
+from treeviz.ui.controls import setting
 from treeviz.ui.framing import Room
 from treeviz.ui.panels import downloads, growth, leaves, node
 from treeviz.ui.study import Study
@@ -19,7 +21,6 @@ TABS = {
     "working": msg("Calculation"),
     "rows": msg("Rows"),
     "leaves": msg_as("a table", "Leaves"),
-    "growth": msg("Step by step"),
 }
 # On a projector, in pixels: the page, and what the picture takes of it.
 PAGE, HALF, USUAL, MOST_BESIDE = 1050, 515, 620, 700
@@ -57,24 +58,67 @@ def _places(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
     return picture, details
 
 
+def _is_taught(study: Study) -> bool:
+    """Tell whether a class is following, which goes from node to node and must not learn the outcome first."""
+    return bool(study.view.present or study.view.room)
+
+
+def _finding(study: Study) -> Text:
+    tree, table = study.tree, study.parts.training
+    sample = None if study.edits else study.sample  # once edited, it is the visitor's own table, as in a lecture
+    is_whole = table.size == study.loaded.table.size
+    rows = ((sample and sample.rows) or finding.ROWS) if is_whole else finding.TRAINING_ROWS
+    is_its_target = tree.schema.target.name == study.columns[-1]
+    if sample and sample.question and is_its_target and tree.schema.classes:
+        return finding.sorted_correctly(tree, sample.question, rows, table.size, study.score(tree, table))
+    return study.memory.recall(finding.grouped, tree, rows, table.size)
+
+
+def _node_headline(study: Study, report: NodeReport) -> Text:
+    if presenting.is_held_back(study):
+        return msg("Which feature should this node split on?")
+    return headline(report) if _is_taught(study) else _finding(study)
+
+
+def _hint(study: Study, is_film: bool) -> Text:
+    if not study.tree.splits:
+        return msg("Press “Grow it yourself” to try a question of your own.")
+    if is_film:
+        return msg("Each box tries every feature, and asks about the one that scores best.")
+    return msg("Click a box to see why the tree asks that question, or press Play to watch it grow.")
+
+
+def _figures(study: Study, tree: Tree, is_panel_below: bool) -> Text:
+    parts = study.parts
+    sets = {msg("{score} on validation rows"): parts.validation, msg("{score} on test rows"): parts.test}
+    held_out = {clause: study.score(tree, table) for clause, table in sets.items() if table}
+    said = [finding.figures(tree, study.score(tree, parts.training), held_out)]
+    if downloads.is_cut_short(tree):
+        said.append(msg("growth stopped at the limit of {count:,} nodes", count=tree.recipe.max_nodes))
+    if is_panel_below:
+        said.append(msg("Scroll down for the selected node."))
+    return joined(said, " · ")
+
+
 def show(study: Study, height_taken: int) -> None:
     tabs = {name: title for name, title in TABS.items() if not (name == "leaves" and study.view.room)}
-    grown, tab = study.grown, controls.chosen_tab(tabs)
+    grown, tab = study.grown, "growth" if study.view.tab == "growth" else controls.chosen_tab(tabs)
     report = study.report(grown, study.selected(grown.tree))
-    with st.container():
+    with st.container(key="finding"):
         shown = growth.showing(study) if tab == "growth" else None
         found = study.leaves(grown) if tab == "leaves" else None
-        is_held_back = presenting.is_held_back(study)
-        if is_held_back:
-            widgets.lead(msg("Which feature should this node split on?"))
-        else:
-            widgets.lead(film.title(shown.film) if shown else LeafWords(found).headline if found else headline(report))
+        widgets.lead(
+            film.title(shown.film) if shown else LeafWords(found).headline if found else _node_headline(study, report)
+        )
 
     keep = tuple(shown.film.nodes if shown else found.top if found else ())
     room, width = _room(study, height_taken, tab, keep, found)
     picture, details = _places(width)
 
     with picture:
+        with st.container(key="hint"):
+            if not (_is_taught(study) or study.view.lesson):
+                widgets.aside(_hint(study, bool(shown)))
         if shown:
             on_screen, drawn = growth.picture(study, shown, room)
         else:
@@ -83,22 +127,26 @@ def show(study: Study, height_taken: int) -> None:
             drawn = canvas.show(
                 "tree", grown.tree, room, marks, select, details=study.histograms, leaves=found, keep=keep
             )
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            below = [msg("Scroll down for the selected node.")] * (width > MOST_BESIDE)
-            widgets.aside(joined([downloads.figures(study, on_screen.tree), *below], " · "))
-            if not study.view.present:
-                st.toggle(tr("Histograms"), **bound("detail", study.view.detail))
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="tree-actions"):
+            growth.back_button() if shown else growth.play_button(grown.tree)
+            if not (shown or study.view.present):
+                controls.button(msg("Grow it yourself"), actions.change_view(), "build")
             downloads.menu("tree", drawn, study, on_screen)
+            widgets.aside(_figures(study, on_screen.tree, width > MOST_BESIDE))
 
-    with details, controls.tabs(tabs)[1]:
-        if shown:
+    if shown:
+        with details:
             growth.panel(study, shown, room.height)
-        elif found:
+        return
+    with details, controls.tabs(tabs)[1]:
+        if found:
             leaves.show(study, found, report.index, room.height)
-        elif is_held_back:
+        elif presenting.is_held_back(study):
             node.asked(report, room.height)
         elif tab == "working" and study.view.present:
             node.presented(report)
+        elif tab == "scores" and _is_taught(study):
+            node.taught(study, report, room.height)
         elif tab == "scores":
             node.scores(study, report, room.height)
         elif tab == "working":

@@ -1,0 +1,59 @@
+"""What a whole tree has found, and how well it does, in the data's own words."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from treeviz.engine.prediction import importances
+from treeviz.engine.tree import Tree
+from treeviz.messages import Message, Text, amount, joined, listed, msg, named, plural, sentences, shorten
+from treeviz.numerics import leaders
+from treeviz.phrase import words
+from treeviz.phrase.numbers import leaf_count
+from treeviz.phrase.targets import prediction, wording
+
+ROWS, TRAINING_ROWS = msg("{count} rows"), msg("{count} training rows")
+MOST_NAMED = 3
+
+
+def _no_question(tree: Tree) -> Text:
+    return msg("The tree asks nothing, and predicts {value} for every row.", value=shorten(prediction(tree, 0)))
+
+
+def sorted_correctly(tree: Tree, question: Text, rows: Message, size: int, accuracy: float) -> Text:
+    """Answer a question about classes. `rows` says what the rows are, and has their {count} left open."""
+    if not tree.splits:
+        return sentences(question, _no_question(tree))
+    right, questions = round(accuracy * size), plural("{count} question", "{count} questions", len(tree.splits))
+    if right == size:
+        sentence = msg("With {questions}, the tree sorts all {rows} correctly.")
+    else:
+        sentence = msg("With {questions}, the tree sorts {right:,} of {rows} correctly.", right=right)
+    return sentences(question, sentence.given(questions=questions, rows=rows.given(count=amount(size))))
+
+
+def grouped(tree: Tree, rows: Message, size: int) -> Text:
+    """Say which features any tree relies on. This claims nothing about how well it predicts."""
+    question = msg("What predicts {target}?", target=named(shorten(tree.schema.target.name)))
+    if not tree.splits:
+        return sentences(question, _no_question(tree))
+    used = np.array(sorted(tree.features_used))
+    main = used[leaders(importances(tree)[used])].tolist()
+    if len(main) == len(used):
+        sentence = msg("The tree sorts {rows} into {groups} by {features}.")
+    else:
+        sentence = msg("The tree sorts {rows} into {groups}, above all by {features}.")
+    groups = sum(1 for node in tree.nodes if node.rows and not node.children)
+    answer = sentence.given(
+        rows=rows.given(count=amount(size)),
+        groups=plural("{count} group", "{count} groups", groups),
+        features=listed((named(words.feature_name(tree.schema, feature)) for feature in main), MOST_NAMED),
+    )
+    return sentences(question, answer)
+
+
+def figures(tree: Tree, own: float, held_out: Mapping[Message, float]) -> Text:
+    """Give its size and its scores. Each held-out set is named by a clause that has its {score} left open."""
+    says = wording(tree.schema)
+    others = (clause.given(score=says.score(score)) for clause, score in held_out.items())
+    return joined([leaf_count(tree.leaves), joined([says.on_own_rows.given(score=says.score(own)), *others])], " · ")
