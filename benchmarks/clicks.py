@@ -29,7 +29,7 @@ WATCH = """elements => {
 IN_COMPONENT = """[...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
   .map((host) => host.shadowRoot?.querySelector("{}")).find(Boolean)"""
 MARK, TREE, ROWS = map(IN_COMPONENT.format, (".node.selected", ".stage", ".view:has(.ranking)"))
-TEXT, HEADLINE = (f'document.querySelector("{each}")' for each in ("[data-testid=stTabs] .tv-plain", ".tv-lead"))
+TEXT = 'document.querySelector(".st-key-why .tv-aside")'
 CHART = 'document.querySelector(".js-plotly-plot")'
 
 # Of all that was asked for until the tree's root was there.
@@ -71,7 +71,7 @@ def pointing(page):
     page.mouse.move(*floor[0])
     page.mouse.down()
     print("Dragging its cut:", frames(page, floor))
-    print("From the release to the new tree:", waits(page, [page.mouse.up], headline=HEADLINE))
+    print("From the release to the new tree:", waits(page, [page.mouse.up], reason=TEXT))
 
 
 def waits(page, actions, **elements):

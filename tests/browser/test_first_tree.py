@@ -64,7 +64,7 @@ def test_a_large_upload_opens_on_auto_and_each_guess_can_be_undone(page):
     press(page, "Undo")
     says(page, "Ignored 1 column that looks like an ID")
     press(page, "Show the full tree")
-    says(page, "training accuracy 100%")
+    says(page, "100% right on its own rows")
     press(page, "Use Auto")
     press(page, "contract")
     expect(page.locator(".key")).to_contain_text("two years")
@@ -108,7 +108,8 @@ def test_the_view_refits_on_a_new_tree_and_follows_the_selection(page):
 def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tree(page, new_visitor):
     visit(page, "/?data=watermelon&node=1")
     press(page, "Take Touch instead")
-    open_tab(page, "Step by step")
+    press(page, "Play")
+    page.get_by_role("button", name="Pause").click()
     with answered(page):
         page.get_by_role("slider", name="Step by step").fill("6")
     navigate(page, "Data")

@@ -136,7 +136,7 @@ def test_a_half_typed_cell_is_kept_on_leaving_the_page(page, leave):
     cell(page, 3, 3).click()
     page.keyboard.type("2.1")
     page.locator("a:visible", has_text="Tree").first.evaluate(leave)
-    says(page, "At the root")
+    says(page, "Why ask")
     expect(page.locator("#e1")).to_contain_text("≤ 2.55")
     expect(page.get_by_test_id("stException")).to_have_count(0)
 

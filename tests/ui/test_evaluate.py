@@ -32,7 +32,7 @@ def test_a_second_file_is_the_test_set_on_every_page(content):
     visit = with_test_file(content)
     assert "On 4 rows of later.csv, the tree gets 75% right. Always guessing no gets 50%." in visit.text
     assert visit.study.parts.training.size == 20
-    assert "test 75%" in visit.go("tree").text
+    assert "75% on test rows" in visit.go("tree").text
     for page in ("compare", "prune", "forest", "predict"):
         assert visit.go(page).study.parts.test.size == 4
     assert visit.click("Undo").study.parts.test is None
@@ -70,6 +70,6 @@ def test_a_small_tree_on_auto_offers_one_with_a_full_top():
     noisy_step = "x,y\n" + "".join(f"{x},{(x >= 100) * 100 + x * 7919 % 23 / 2}\n" for x in range(200))
     visit = Visit("/?leaves=auto&tab=leaves").upload(noisy_step.encode())
     assert "The top leaf holds" in visit.text
-    visit.click(next(each.label for each in visit.app.button if each.label.startswith("Grow")))
+    visit.click(next(each.label for each in visit.app.button if "for a top" in each.label))
     assert "The top 3 leaves hold" in visit.text
     assert min(node.weight for node in visit.study.tree.nodes) >= 30

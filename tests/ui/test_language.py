@@ -26,7 +26,7 @@ from treeviz.messages import in_language
 from treeviz.phrase.notation import Voice
 from treeviz.teach.questions import Topic
 from treeviz.ui import actions
-from treeviz.ui.framing import LEAST_HEIGHT, Room, frame
+from treeviz.ui.framing import LEAST_HEIGHT, Room, Subject, frame
 from treeviz.ui.lecturing import SHIPPED
 from treeviz.ui.memory import private
 from treeviz.ui.study import Study
@@ -158,7 +158,7 @@ def test_every_page_with_classes(reader):
 
 def test_every_page_with_numbers_from_an_upload(reader):
     reader.visit.upload(houses(), "房价")
-    reader.walk(test="25", detail="1")
+    reader.walk(test="25")
     assert reader.english == {}
 
 
@@ -268,7 +268,8 @@ def test_the_deepest_readable_tree_fits_its_room(language):
     tree = treeviz.grow(data)._tree
     with in_language(language):
         assert (
-            tree.depth == READABLE_LEAVES - 1 and frame(private(), tree, None, Room(560, LEAST_HEIGHT)).budget is None
+            tree.depth == READABLE_LEAVES - 1
+            and frame(private(), Room(560, LEAST_HEIGHT), Subject(tree)).budget is None
         )
 
 

@@ -36,7 +36,8 @@ def seen(visit):
     """What a slide must bring back."""
     study = visit.study
     built = study.view.page == "build" and study.on_rows(study.state.work.built)
-    lead = next(each.proto.body for each in visit.app.get("html") if 'class="tv-lead"' in each.proto.body)
+    bodies = [each.proto.body for each in visit.app.get("html")]
+    lead = "".join(body for body in bodies if 'class="tv-lead"' in body or "<h4>Why " in body)
     return (
         study.view.page,
         study.tree.fingerprint,

@@ -184,7 +184,9 @@ def test_a_built_tree_follows_an_edit_and_the_labels():
 def test_a_tree_pruned_part_of_the_way_is_used_as_it_was_shown():
     visit = Visit("/prune?data=moons&algorithm=cart&tab=pruning&method=validation_pre")
     figures = next(line for line in visit.text.split("  ") if "training accuracy" in line)
-    assert figures.strip() in visit.click("Use this tree").text and visit.study.made
+    leaves, _, training, validation = figures.strip().split(" · ")
+    said = f"{leaves} · {training.split()[-1]} right on its own rows, {validation.split()[-1]} on validation rows"
+    assert said in visit.click("Use this tree").text and visit.study.made
 
 
 def test_answers_and_a_typed_row_outlast_a_change_of_page():

@@ -1,21 +1,15 @@
 // Shows the drawing of a tree that suits the window, and pans, zooms and marks it. The server makes the drawings.
-import { clamp, component, hear, heightFor, isCalm, lastTold, listen, tell } from "./kit.js";
+import { clamp, component, hear, heightFor, isCalm, lastTold, listen, SpaceBelow, tell } from "./kit.js";
 import { mark, pointAlong, run } from "./marks.js";
 
 const MIN_SCALE = 0.5; // a tree shrinks this far before it is cut
 const PROJECTOR = 768; // the height of the window that the server plans for
-const MIN_HEIGHT = 300;
-const BUTTONS = 62; // the room that stays below the canvas
+const [MIN_HEIGHT, MAX_PHONE_HEIGHT] = [300, 580];
+const BUTTONS = 52; // the room that stays below the canvas
 const FOOTNOTE = 26;
 const MARGIN = 16;
 const isPhone = () => innerWidth < 640;
 const scaleIn = ([width, height], size) => Math.min(width / size[0], height / size[1]);
-
-// Through shadow roots too.
-function ancestors(element) {
-  const parent = element.parentElement ?? element.getRootNode().host;
-  return parent ? [parent, ...ancestors(parent)] : [];
-}
 
 export class Canvas {
   constructor(parent) {
@@ -37,10 +31,9 @@ export class Canvas {
       this.stage.onpointercancel =
         (event) => this.pointers.delete(event.pointerId);
     this.stage.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
-    // Whatever changes above the canvas changes the size of something around it.
-    const refit = () => this.data && this.box.isConnected && this.refit();
-    const sizes = new ResizeObserver(() => requestAnimationFrame(refit));
-    for (const element of [this.stage, ...ancestors(this.box)]) sizes.observe(element);
+    const refit = () => this.data && this.refit();
+    this.space = new SpaceBelow(this.box, refit);
+    this.box.onfullscreenchange = refit;
     listen(this.box, "resize", refit);
     const pointAt = (node) => tell("node", { tree: this.data.scene, node: node ? Number(node.id.slice(1)) : null });
     this.stage.onpointerover = (event) =>
@@ -66,9 +59,8 @@ export class Canvas {
   // The height that the window has left for the canvas, in proportion to the one that was planned.
   heightInWindow() {
     const planned = this.data.height * clamp(innerHeight / PROJECTOR, 1, 1.6);
-    if (isPhone()) return Math.min(0.72 * innerHeight, 580);
-    const top = ancestors(this.box).reduce((sum, each) => sum + each.scrollTop, this.box.getBoundingClientRect().top);
-    const left = innerHeight - top - BUTTONS - FOOTNOTE * Math.min(2, this.data.footnotes ?? 0);
+    const left = this.space.pixels - BUTTONS - FOOTNOTE * Math.min(2, this.data.footnotes ?? 0);
+    if (isPhone()) return Math.min(0.72 * innerHeight, MAX_PHONE_HEIGHT);
     return Math.floor(Math.min(planned, left < MIN_HEIGHT ? innerHeight - 2 * BUTTONS : left));
   }
 

@@ -142,7 +142,6 @@ PARSERS: dict[str, Parser] = {
     "node": _position,
     "step": _position,
     "folds": _several(_folds, 1, 3),
-    "detail": _switch,
     "feature": _position,
     "axes": _several(_position, 1, 2),
     "against": lambda text: tuple(text.split(",")[:2]),

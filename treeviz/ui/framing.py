@@ -17,7 +17,7 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.ui.memory import Memory
 
-LEAST_HEIGHT = 530  # that holds any readable tree, if only indented
+LEAST_HEIGHT = 500  # that holds any readable tree, if only indented
 FOOTNOTE_HEIGHT = 26
 LAPTOP, MONITOR = 118, 1.45  # how much lower a room is in a window 650 px high, and how many times larger at full HD
 MAX_WHOLE_NODES = 45  # of a tree that could fit, though it has more leaves than are sure to
@@ -29,7 +29,7 @@ class Room:
     """A canvas in a window of 1366 x 768, in pixels, with its border and its bar."""
 
     width: int = 620
-    height: int = 590
+    height: int = 580
     wider: tuple[int, ...] = ()  # what the page can make of the width. The last is for a tree that nothing else holds
 
     def inside(self, width: int, footnotes: int) -> Size:

@@ -245,11 +245,6 @@ class Study(Source):
         return self.grown.tree
 
     @property
-    def histograms(self) -> Training | None:
-        """The rows, if the nodes are to show them."""
-        return self.grown.training
-
-    @property
     def positive(self) -> int | None:
         """The class of interest."""
         chosen = self.view.positive

@@ -111,7 +111,6 @@ class View:
     step: int | None = None
     folds: tuple[Folds, ...] = ()  # of each picture on the page
 
-    detail: bool = False
     feature: int | None = None
     axes: tuple[int, ...] = ()
     against: tuple[str, ...] = ()

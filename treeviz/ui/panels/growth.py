@@ -72,7 +72,7 @@ def picture(study: Study, shown: Showing, room: Room) -> tuple[Grown, Picture]:
     """Returns what is on screen."""
     marks, on_screen = shown.reel.marks[shown.frame], _so_far(study, shown)
     drawn = canvas.show(
-        "tree", study.tree, room, marks, details=study.histograms, keep=shown.film.nodes, reel=shown.reel
+        "tree", study.tree, room, marks, details=study.grown.training, keep=shown.film.nodes, reel=shown.reel
     )
     return on_screen, _picture_so_far(drawn, on_screen.tree)
 

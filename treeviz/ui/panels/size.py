@@ -64,5 +64,5 @@ def by_size(study: Study) -> Text:
         widgets.aside(msg("Each point is a tree without pruning. The band is the standard deviation over five folds."))
         widgets.sampling_note()
     with picture:
-        downloads.footer("tree", study, shown, canvas.show("tree", shown.tree, ROOM))
+        downloads.footer("tree", study, shown, canvas.show("tree", shown.tree, ROOM, details=shown.training))
     return size_headline(study.schema, curve)

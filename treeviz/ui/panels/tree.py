@@ -24,14 +24,14 @@ TABS = {
 }
 # On a projector, in pixels: the page, and what the picture takes of it.
 PAGE, HALF, USUAL, MOST_BESIDE = 1050, 515, 620, 700
-HEIGHT = 590
+HEIGHT = 580
 LARGE = Room(600, 440)  # a tree that fits this is drawn a quarter larger for a presentation
 
 
 def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...], found: Leaves | None) -> tuple[Room, int]:
     """The picture's room, and the width that it takes. It gives up half the page only if that does not spoil it."""
     height = framing.LEAST_HEIGHT if study.view.lesson else max(framing.LEAST_HEIGHT, HEIGHT - height_taken)
-    subject = canvas.subject(study.tree, study.histograms, keep, found)
+    subject = canvas.subject(study.tree, study.grown.training, keep, found)
 
     def frame(room: Room) -> framing.Framing:
         return framing.frame(study.memory, room, subject)
@@ -102,7 +102,8 @@ def _figures(study: Study, tree: Tree, is_panel_below: bool) -> Text:
 
 def show(study: Study, height_taken: int) -> None:
     tabs = {name: title for name, title in TABS.items() if not (name == "leaves" and study.view.room)}
-    grown, tab = study.grown, "growth" if study.view.tab == "growth" else controls.chosen_tab(tabs)
+    usual_tab = "leaves" if study.opens_on_rates else ""
+    grown, tab = study.grown, "growth" if study.view.tab == "growth" else controls.chosen_tab(tabs, usual_tab)
     report = study.report(grown, study.selected(grown.tree))
     with st.container(key="finding"):
         shown = growth.showing(study) if tab == "growth" else None
@@ -125,7 +126,7 @@ def show(study: Study, height_taken: int) -> None:
             marks = presenting.marks(grown.tree, report.index, study.view.room)
             select, on_screen = setting("node"), grown
             drawn = canvas.show(
-                "tree", grown.tree, room, marks, select, details=study.histograms, leaves=found, keep=keep
+                "tree", grown.tree, room, marks, select, details=grown.training, leaves=found, keep=keep
             )
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="tree-actions"):
             growth.back_button() if shown else growth.play_button(grown.tree)
@@ -138,7 +139,7 @@ def show(study: Study, height_taken: int) -> None:
         with details:
             growth.panel(study, shown, room.height)
         return
-    with details, controls.tabs(tabs)[1]:
+    with details, controls.tabs(tabs, usual_tab)[1]:
         if found:
             leaves.show(study, found, report.index, room.height)
         elif presenting.is_held_back(study):
