@@ -7,6 +7,7 @@ from treeviz.ui.session import current
 
 study = current()
 
+first_line = st.container(key="finding")
 with st.container(key="decided"):
     height_taken = opening.show(study)
-tree.show(study, height_taken)
+tree.show(study, first_line, height_taken)

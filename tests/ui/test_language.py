@@ -18,6 +18,7 @@ from languages import translations
 import treeviz
 from treeviz.data.edits import Edits
 from treeviz.data.samples import SAMPLES
+from treeviz.draw.fitting import scale_in
 from treeviz.engine.recipes import RECIPES
 from treeviz.engine.settings import PRUNINGS
 from treeviz.engine.sizing import READABLE_LEAVES
@@ -267,10 +268,9 @@ def test_the_deepest_readable_tree_fits_its_room(language):
     data = read("序,类\n" + "".join(f"{k},{'是否'[k % 2]}\n" for k in range(READABLE_LEAVES)), ignore=[])
     tree = treeviz.grow(data)._tree
     with in_language(language):
-        assert (
-            tree.depth == READABLE_LEAVES - 1
-            and frame(private(), Room(560, LEAST_HEIGHT), Subject(tree)).budget is None
-        )
+        framed = frame(private(), Room(560, LEAST_HEIGHT), Subject(tree))
+    assert tree.depth == READABLE_LEAVES - 1 and framed.budget is None
+    assert max(scale_in((558, LEAST_HEIGHT - 34), offer.size) for offer in framed.offers) * 14 >= 12
 
 
 def test_work_by_hand_outlasts_a_change_of_language():

@@ -214,11 +214,11 @@ class ClassCards(Cards):
         rows = node_size(tree, index)
         if not node.errors:
             return msg("all {rows}", rows=rows) if is_full and node.weight > 2 and not tree.is_weighted else rows
-        decimals = weight_decimals(tree)
-        is_few = tree.nodes[0].weight <= MAX_DOTS
-        part = amount(node.counts[node.majority], decimals) if is_few else whole_percent(max(node.answer))
-        has_room = (is_full or is_few) and not tree.is_weighted
-        return msg("{part} of {whole}", part=part, whole=rows if has_room else amount(node.weight, decimals))
+        decimals, is_few = weight_decimals(tree), tree.nodes[0].weight <= MAX_DOTS
+        whole = rows if (is_full or is_few) and not tree.is_weighted else amount(node.weight, decimals)
+        if is_few:
+            return msg("{part} of {whole}", part=amount(node.counts[node.majority], decimals), whole=whole)
+        return msg("{rate} of {whole}", rate=whole_percent(max(node.answer)), whole=whole)
 
 
 class NumberCards(Cards):

@@ -10,7 +10,7 @@ from treeviz.draw.shapes import Size
 EVERY_LAYOUT = (*BRANCHING, LISTED)
 READABLE = 0.86  # the scale at which the title of every node is 12 px or more
 MAX_SCALE = 1.25
-MAX_SPREAD, MAX_LENGTHENING = 1.7, 60  # the second in points, for each level
+SPREAD, MAX_LENGTHENING = 1.3, 60  # that a tree with room is given. The second is in points, for each level
 FILLED = 0.96  # of the room, by a tree that is spread out in it
 
 
@@ -52,7 +52,9 @@ class Fitting:
             return layout
         spread, length = self._spare(layout, room, max_scale)
         levels = max(picture.tree.depths[list(picture.shown)].max() for picture in self.pictures)
-        return replace(layout, spread=min(MAX_SPREAD, spread), lengthening=min(MAX_LENGTHENING * int(levels), length))
+        added = min(MAX_LENGTHENING, length / max(1, levels))
+        # Branches that get wider apart and no longer would lie flat.
+        return replace(layout, spread=min(spread, SPREAD + added / 100), lengthening=float(added * levels))
 
     def overview(self, room: Size) -> Layout:
         """Show a tree of any size whole: its bands and its heavy nodes at once, and the light ones on zoom."""

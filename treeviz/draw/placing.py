@@ -57,7 +57,7 @@ class Course(NamedTuple):
         is_down = self.direction is Direction.DOWN
         (x, y), (far, bend), (_, end) = (point if is_down else point[::-1] for point in self[:3])
         # One side bends earlier than the other, as far as there is room, so that a slanting band keeps its width.
-        lead, most = tan(atan2(2 * (far - x), bend - y) / 2), (bend - y) / (self.width or 1)
+        lead, most = tan(atan2(2 * (far - x), bend - y) / 2), 0.6 * (bend - y) / (self.width or 1)
         x, far, middle = x + offset, far + offset, (y + bend) / 2 - offset * max(-most, min(most, lead))
         points = [(x, y), (x, middle), (far, middle), (far, bend), *straight((far, bend), (far, end))]
         return points if is_down else [(along, across) for across, along in points]

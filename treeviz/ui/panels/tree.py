@@ -24,13 +24,15 @@ TABS = {
 }
 # On a projector, in pixels: the page, and what the picture takes of it.
 PAGE, HALF, USUAL, MOST_BESIDE = 1050, 515, 620, 700
-HEIGHT = 580
+HEIGHT, HINT = 585, 24
 LARGE = Room(600, 440)  # a tree that fits this is drawn a quarter larger for a presentation
 
 
 def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...], found: Leaves | None) -> tuple[Room, int]:
     """The picture's room, and the width that it takes. It gives up half the page only if that does not spoil it."""
-    height = framing.LEAST_HEIGHT if study.view.lesson else max(framing.LEAST_HEIGHT, HEIGHT - height_taken)
+    height = (
+        framing.LEAST_HEIGHT if study.view.lesson else max(framing.LEAST_HEIGHT, HEIGHT - max(0, height_taken - HINT))
+    )
     subject = canvas.subject(study.tree, study.grown.training, keep, found)
 
     def frame(room: Room) -> framing.Framing:
@@ -100,12 +102,13 @@ def _figures(study: Study, tree: Tree, is_panel_below: bool) -> Text:
     return joined(said, " · ")
 
 
-def show(study: Study, height_taken: int) -> None:
+def show(study: Study, first_line: DeltaGenerator, height_taken: int) -> None:
+    """`height_taken` is that of the notes below the first line, which stand in place of the hint."""
     tabs = {name: title for name, title in TABS.items() if not (name == "leaves" and study.view.room)}
     usual_tab = "leaves" if study.opens_on_rates else ""
     grown, tab = study.grown, "growth" if study.view.tab == "growth" else controls.chosen_tab(tabs, usual_tab)
     report = study.report(grown, study.selected(grown.tree))
-    with st.container(key="finding"):
+    with first_line:
         shown = growth.showing(study) if tab == "growth" else None
         found = study.leaves(grown) if tab == "leaves" else None
         widgets.lead(
@@ -118,7 +121,7 @@ def show(study: Study, height_taken: int) -> None:
 
     with picture:
         with st.container(key="hint"):
-            if not (_is_taught(study) or study.view.lesson):
+            if not (_is_taught(study) or study.view.lesson or height_taken):
                 widgets.aside(_hint(study, bool(shown)))
         if shown:
             on_screen, drawn = growth.picture(study, shown, room)
