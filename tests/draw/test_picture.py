@@ -302,3 +302,16 @@ def test_fractions_of_rows_are_explained_where_there_are_any(last, is_shared):
     assert ("2.67 rows" in whole, "is shared" in whole) == (is_shared, is_shared)
     with_rates = Picture(tree, fold(tree, None), leaves=Leaves.of(tree, 0, table, None)).svg
     assert "is shared" not in root_alone + with_rates
+
+
+def test_a_row_without_a_value_keeps_its_dot():
+    """The two rows without an x go half to each side, so every count is whole."""
+    frame = pd.DataFrame({"x": [0.1, 0.2, 0.8, 0.9, None, None], "y": list("ppqqpp")})
+    svg = ElementTree.fromstring(treeviz.grow(treeviz.load(frame, "y", ignore=[]), max_depth=1).to_svg())
+    assert len(svg.findall(".//*[@id='n0']/{*}rect[@width='8']")) == 6
+
+
+def test_endless_answers_are_not_shortened_alike():
+    frame = pd.DataFrame({"x": [f"{LONG * 2} {word} {LONG * 2}" for word in ("rum", "jam")] * 2, "y": list("pqpq")})
+    svg = treeviz.grow(treeviz.load(frame, "y", ignore=[]), "id3").to_svg()
+    assert "rum" in "".join(lines_of(svg, "e1")) and "jam" in "".join(lines_of(svg, "e2"))

@@ -74,3 +74,9 @@ def test_a_segments_rule_has_a_line_for_every_condition(tmp_path, shape, count):
     _, *conditions, _ = svg.findall(".//*[@class='segment']/{*}text")
     assert sorted(line.text for line in conditions) == sorted(f"{name} is on" for name in names)
     assert all(0 < float(line.get("y")) < int(svg.get("height")[:-2]) for line in conditions)
+
+
+def test_an_endless_list_of_categories_leaves_the_tree_its_room(tmp_path):
+    frame = pd.DataFrame({"x": [f"district {k}" for k in range(800)] * 2, "y": list("pq") * 800})
+    svg = exported(tmp_path, treeviz.grow(treeviz.load(frame, "y", ignore=[])), shape="slide", positive="p")
+    assert float(ElementTree.fromstring(svg).find(".//*[@id='n0']/{*}text").get("font-size")) >= 9

@@ -143,6 +143,8 @@ class Cards(ABC):
         plain, found = self._plain_mix(index), self.histograms.get(index)
         if not (found and self.layout.density.histogram):
             return plain
+        if self.has_dots and found.weights.round().sum() != round(self.tree.nodes[index].weight):
+            return plain  # a row without a value has no place in the order, and must still be counted
         # While the film has not yet asked this node's question, the plain mix stands in for the cut.
         along = self._mix_along(found)
         stand_in = plain.at((along.width - plain.width) / 2, (along.height - plain.height) / 2)

@@ -43,7 +43,7 @@ def _cut(height: float) -> Group:
 
 def dots(sides: Sequence[Sequence[int]], colours: Sequence[str], width: float) -> Group:
     """Draw a dot for each row, given by its class, from left to right. A cut stands between the sides."""
-    lines = ceil(sum(map(len, sides)) / round(1.5 * width / (DOT + DOT_GAP)))
+    lines = ceil(sum(map(len, sides)) / round(1.5 * width / (DOT + DOT_GAP))) or 1
     parts = []
     for classes in sides:
         marks = [dot(palette.symbol(k), colours[k]) for k in classes]

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from treeviz.draw import mixes, palette
 from treeviz.draw.bands import Stripe, band
-from treeviz.draw.cards import CARDS, Cards, has_dots
+from treeviz.draw.cards import CARDS, MAX_NAME, Cards, has_dots
 from treeviz.draw.drawing import Drawing
+from treeviz.draw.edges import MAX_TEXT, Wording, word_edges
 from treeviz.draw.folding import Shown, hidden_below, hidden_children
 from treeviz.draw.layouts import DEFAULT_LAYOUT, Direction, Layout
 from treeviz.draw.lettering import Font
@@ -18,27 +19,15 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.distribution import Histogram, histograms
 from treeviz.explain.leaves import Leaves
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, joined, msg, plural, shorten, tr
+from treeviz.messages import Text, joined, msg, plural, shorten
 from treeviz.phrase import words
-from treeviz.phrase.answers import answer
 from treeviz.phrase.notation import Voice
 from treeviz.phrase.numbers import node_size
 from treeviz.phrase.targets import prediction, wording
 
 BINS, DOT_BINS = 14, 200  # of a histogram, and to put a few rows in their order
-MAX_ANSWER = 80  # characters of a list of categories. A longer one goes into a footnote
-MAX_TEXT = 6_000  # characters of a footnote or a hover
 LEGEND_SIZE, MIN_LEGEND_WIDTH, PAPER_MARGIN = 13, 420, 8
 LIT = Paint(stroke=palette.ACCENT, thickness=2.5)
-
-
-@dataclass(frozen=True)
-class Wording:
-    """The words of a picture's edges, which are the same in every layout."""
-
-    answers: dict[int, str]  # on the edge into each node, in full
-    labels: dict[int, str]  # the same or, in place of a long list, the name of its footnote
-    footnotes: list[tuple[int, str]]  # each with the first node that calls for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,26 +59,10 @@ class Picture(Drawing):
             return SEGMENT_CARDS[task](self.tree, self.layout, self.histograms, leaves=self.leaves)
         return CARDS[task](self.tree, self.layout, self.histograms)
 
-    def _has_shared_rows(self, index: int) -> bool:
-        """Never in the style with rates and shares, where a row counts whole in one leaf."""
-        nodes = self.tree.nodes
-        return not self.leaves and sum(nodes[child].rows for child in nodes[index].children) > nodes[index].rows
-
     @cached_property
     def wording(self) -> Wording:
-        tree, said = self.tree, Wording({}, {}, [])
         with self.voice.speaking():
-            for child in sorted(self.shown)[1:]:
-                found, split = answer(tree, child), tree.nodes[tree.parents[child]].split
-                said.answers[child], said.labels[child] = shorten(found.text, MAX_TEXT), shorten(found.text, 120)
-                if split and found.categories > 1 and len(found.text) > MAX_ANSWER:
-                    said.labels[child] = group = tr("group {number}", number=len(said.footnotes) + 1)
-                    title = msg("{feature}, {group}", feature=tree.schema.names[split.feature], group=group)
-                    said.footnotes.append((child, str(words.titled(title, said.answers[child]))))
-            parts = [child for k in sorted(self.shown) if self._has_shared_rows(k) for child in self.shown[k]]
-            on_parts = tr("A row with a missing value is shared among the branches, so counts can be fractions.")
-            said.footnotes.extend((first, on_parts) for first in parts[:1])
-        return said
+            return word_edges(self.tree, self.shown, counts_whole_rows=self.leaves is not None)
 
     def _vertex(self, content: Group, paint: Paint, answer: Group, share: float) -> Vertex:
         layout = self.layout
@@ -199,7 +172,7 @@ class Picture(Drawing):
 
     @property
     def legend_title(self) -> str:
-        return words.lead_in(shorten(self.tree.schema.target.name, 120))
+        return words.lead_in(shorten(self.tree.schema.target.name, MAX_NAME))
 
     @cached_property
     def shapes(self) -> Group:

@@ -74,6 +74,11 @@ class RateCards(SegmentCards, ClassCards):
     def _positive(self) -> int:
         return self.leaves.positive or 0
 
+    @cached_property
+    def _colours(self) -> list[str]:
+        own = palette.class_colours(self.tree.schema)
+        return [colour if k == self._positive or len(own) == 2 else palette.LINE for k, colour in enumerate(own)]
+
     def _fill(self, index: int) -> str:
         highest = self.leaves.training.levels[self.leaves.training.rows > 0].max() or 1
         return palette.with_opacity(self._colours[self._positive], DEEPEST * self._tally.levels[index] / highest)
@@ -86,7 +91,7 @@ class RateCards(SegmentCards, ClassCards):
 
     def stripes(self, index: int) -> list[Stripe]:
         rate = float(self._tally.levels[index])
-        rest = self._colours[1 - self._positive] if len(self._colours) == 2 else palette.LINE
+        rest = self._colours[self._positive - 1]
         stripes = [Stripe(1 - rate, rest), Stripe(rate, self._colours[self._positive])]
         is_first = len(self._colours) == 2 and self._positive == 0
         return [stripe for stripe in (stripes[::-1] if is_first else stripes) if stripe.share]

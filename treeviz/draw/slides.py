@@ -16,7 +16,7 @@ from treeviz.lazy import cached_property
 from treeviz.messages import Text, joined, msg, shorten
 from treeviz.phrase import words
 from treeviz.phrase.leaves import LeafWords
-from treeviz.phrase.numbers import leaf_count, node_size
+from treeviz.phrase.numbers import leaf_count, node_size, row_count
 
 # Scales of the picture, whose smallest text is 12 points. At the least, that is 12 px on a projector 1280 px wide.
 MIN_SCALE, MAX_SCALE = 0.75, 1.3
@@ -25,7 +25,7 @@ MARGIN, GAP = 34, 14  # points
 TITLE, SUBTITLE, FOOT = Font(22, is_bold=True), Font(13, colour=palette.FAINT_INK), Font(10, colour=palette.FAINT_INK)
 LEGEND_SCALE = 0.85
 SEGMENT_SIZES, SEGMENT_WIDTH = (13, 11, 9.5), 19  # of the top segments' text, and its width in such sizes
-MAX_SEGMENTS_SHARE = 0.5  # of the height, below the tree
+MAX_SEGMENTS_SHARE, MAX_FOOT_SHARE = 0.5, 0.22  # of the height, below the tree
 DIRECTIONS = {"down": msg("Top-down"), "right": msg("Left to right")}
 
 
@@ -76,14 +76,23 @@ def _segments_below(says: LeafWords, size: float, width: float) -> Group:
 def _foot(picture: Picture, width: float) -> Group:
     """Draw the legend, and beside it or below it how the tree was grown and how to read it."""
     tree = picture.tree
-    about = [node_size(tree, 0), words.recipe_name(tree.recipe), leaf_count(tree.leaves)]
-    reading = msg("a band is as wide as its weight") if tree.is_weighted else msg("a band is as wide as its rows")
+    is_by_weight = picture.leaves.is_by_weight if picture.leaves else tree.is_weighted
+    size = (
+        row_count(round(picture.leaves.training.size, 1)) if picture.leaves and not is_by_weight else node_size(tree, 0)
+    )
+    about = [size, words.recipe_name(tree.recipe), leaf_count(tree.leaves)]
+    reading = msg("a band is as wide as its weight") if is_by_weight else msg("a band is as wide as its rows")
     source = FOOT.paragraph(joined([*about, reading], " · "), width)
     legend = picture.legend(width / LEGEND_SCALE).scaled(LEGEND_SCALE)
     spare = width - legend.size[0] - source.width
     last = row([legend, source], spare) if spare > GAP else column([legend, source], 3, is_centred=False)
     note = FOOT.paragraph(LeafWords(picture.leaves).footnote if picture.leaves else "", width)
     return column([note, last], 4, is_centred=False)
+
+
+def _squeezed(text: Group, height: float) -> Group:
+    """Smaller type is better than a lost condition or category."""
+    return text.scaled(min(1, height / text.height))
 
 
 def _heading(text: Text, width: float) -> Group:
@@ -98,8 +107,8 @@ def _plans(picture: Picture, shape: Shape, title: str) -> Iterator[Plan]:
     finding = says.headline if says else ""
     heading = _heading(title or finding or default_title(picture), width)
     head = column([heading, SUBTITLE.paragraph(finding if title else "", width)], 3, is_centred=False)
-    foot = _foot(picture, width)
-    top, bottom = 0.7 * MARGIN + head.height + GAP / 2, shape.height - MARGIN / 2 - foot.height - GAP / 2
+    foot = _squeezed(_foot(picture, width), MAX_FOOT_SHARE * shape.height)
+    top, bottom = 0.7 * MARGIN + head.height + GAP / 2, shape.height - MARGIN / 2 - foot.size[1] - GAP / 2
     around, height = [head.at(MARGIN, 0.7 * MARGIN), foot.at(MARGIN, bottom + GAP / 2)], max(GAP, bottom - top)
     if not (says and says.leaves.top):
         yield Plan(around, top, (width, height))
@@ -113,7 +122,7 @@ def _plans(picture: Picture, shape: Shape, title: str) -> Iterator[Plan]:
     for size in SEGMENT_SIZES[1:]:
         below = _segments_below(says, size, width)
         if below.height <= MAX_SEGMENTS_SHARE * height or size == SEGMENT_SIZES[-1]:
-            below = below.scaled(min(1, 0.8 * height / below.height))  # smaller type is better than a lost condition
+            below = _squeezed(below, 0.7 * height)
             placed = below.at(MARGIN, bottom - below.size[1])
             yield Plan([*around, placed], top, (width, height - below.size[1] - GAP / 2))
 
@@ -123,11 +132,11 @@ def default_title(picture: Picture) -> Text:
 
 
 def _layouts(picture: Picture, direction: str | None) -> list[Layout]:
-    """A segment is never shown without its share of the rows."""
+    """A segment is never shown without its share of the rows, and only a whole tree is worth a list."""
     layouts = [layout for layout in BRANCHING if layout.density.has_count or not picture.leaves]
     if direction:
         return [layout for layout in layouts if layout.direction is Direction[direction.upper()]]
-    return [*layouts, LISTED]
+    return [*layouts, LISTED] if len(picture.shown) == len(picture.tree) else layouts
 
 
 def _foldings(picture: Picture, in_view: Collection[int] = ()) -> Iterator[Shown]:

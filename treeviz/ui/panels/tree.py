@@ -30,9 +30,8 @@ LARGE = Room(600, 440)  # a tree that fits this is drawn a quarter larger for a 
 
 def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...], found: Leaves | None) -> tuple[Room, int]:
     """The picture's room, and the width that it takes. It gives up half the page only if that does not spoil it."""
-    height = (
-        framing.LEAST_HEIGHT if study.view.lesson else max(framing.LEAST_HEIGHT, HEIGHT - max(0, height_taken - HINT))
-    )
+    left = HEIGHT - max(0, height_taken - HINT)
+    height = framing.LEAST_HEIGHT if study.view.lesson else max(framing.LEAST_HEIGHT, left)
     subject = canvas.subject(study.tree, study.grown.training, keep, found)
 
     def frame(room: Room) -> framing.Framing:
