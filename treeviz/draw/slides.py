@@ -75,18 +75,16 @@ def _segments_below(says: LeafWords, size: float, width: float) -> Group:
 
 def _foot(picture: Picture, width: float) -> Group:
     """Draw the legend, and beside it or below it how the tree was grown and how to read it."""
-    tree = picture.tree
-    is_by_weight = picture.leaves.is_by_weight if picture.leaves else tree.is_weighted
-    size = (
-        row_count(round(picture.leaves.training.size, 1)) if picture.leaves and not is_by_weight else node_size(tree, 0)
-    )
+    tree, leaves = picture.tree, picture.leaves
+    is_by_weight = leaves.is_by_weight if leaves else tree.is_weighted
+    size = row_count(round(leaves.training.size, 1)) if leaves and not is_by_weight else node_size(tree, 0)
     about = [size, words.recipe_name(tree.recipe), leaf_count(tree.leaves)]
     reading = msg("a band is as wide as its weight") if is_by_weight else msg("a band is as wide as its rows")
     source = FOOT.paragraph(joined([*about, reading], " · "), width)
     legend = picture.legend(width / LEGEND_SCALE).scaled(LEGEND_SCALE)
     spare = width - legend.size[0] - source.width
     last = row([legend, source], spare) if spare > GAP else column([legend, source], 3, is_centred=False)
-    note = FOOT.paragraph(LeafWords(picture.leaves).footnote if picture.leaves else "", width)
+    note = FOOT.paragraph(LeafWords(leaves).footnote if leaves else "", width)
     return column([note, last], 4, is_centred=False)
 
 
