@@ -61,13 +61,14 @@ def test_a_chinese_browser_gets_chinese_and_paints_the_png_that_the_server_canno
         visit(page, "/")
         says(page, "最优划分特征是“有自己的房子”")
         press(page, "下载")
-        expect(button(page, "PDF")).to_be_disabled()
-        expect(page.get_by_text("fonts-noto-cjk")).to_be_visible()
         with page.expect_download() as started:
             button(page, "PNG").click()
         picture = Image.open(io.BytesIO(started.value.path().read_bytes())).convert("RGB")
         assert started.value.suggested_filename == "tree.png" and min(picture.size) > 500
         assert (0xE6, 0x9F, 0x00) in {colour for _, colour in picture.getcolors(1 << 24)}  # the first class's
+        open_tab(page, "更多")
+        expect(button(page, "PDF")).to_be_disabled()
+        expect(page.get_by_text("fonts-noto-cjk")).to_be_visible()
         with answered(page):
             page.keyboard.press("Escape")
         press(page, "English")

@@ -213,12 +213,11 @@ def test_the_page_folds_zooms_and_selects_in_a_notebook(opened):
     assert page.locator("#n0").bounding_box()["width"] > width
 
 
-def test_a_fold_in_a_long_list_brings_the_next_branch_into_view(opened):
+def test_a_large_tree_is_sent_whole(opened):
     page = opened(treeviz.grow(treeviz.load("diabetes"), "cart", max_depth=6).to_html())
-    expect(page.locator("#n2")).not_to_be_in_viewport()
-    page.locator("#n1").click()
-    page.get_by_role("button", name="Fold").click()
-    expect(page.locator("#n2")).to_be_in_viewport()
+    expect(page.locator("g.stub")).to_have_count(0)
+    for leaf in page.locator("g.leaf").first, page.locator("g.leaf").last:
+        expect(leaf).to_be_in_viewport(ratio=0.9)
 
 
 def test_users_text_stays_text_in_the_page(opened):

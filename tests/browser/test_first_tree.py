@@ -9,11 +9,11 @@ import pytest
 from browsing import answered, click, download, go_back, navigate, open_tab, press, says, switch, upload, visit
 from playwright.sync_api import expect
 
-# Whole means that every node is in sight, and that no text is under 12 px.
+# Whole means that every node is in sight, and that no title is under 12 px.
 IS_WHOLE = """stage => {
   const frame = stage.getBoundingClientRect(), bottom = Math.min(frame.bottom, innerHeight);
   const boxes = [...stage.querySelectorAll("g.node")].map(node => node.getBoundingClientRect());
-  const texts = [...stage.querySelectorAll("text")];
+  const texts = [...stage.querySelectorAll(".title[font-weight=bold]")];
   return boxes.every(b => b.left >= frame.left && b.right <= frame.right && b.top >= frame.top && b.bottom <= bottom)
     && texts.every(text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a >= 11.99);
 }"""

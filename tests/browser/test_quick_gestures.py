@@ -98,7 +98,7 @@ def move_the_cut(page):
 def test_a_split_is_made_at_the_cut_just_moved(page, quickly):
     visit(page, "/build?data=steps")
     quickly(partial(move_the_cut, page), button(page, "Make this split").click)
-    expect(page.locator("#e1")).to_contain_text("≤ 6.5")
+    expect(page.locator("#e1")).to_contain_text("1 to 6")
 
 
 def test_the_last_of_several_cuts_counts(page, quickly):

@@ -241,7 +241,7 @@ def test_a_curve_drawn_by_keys_gives_a_regression_tree(page):
     says(page, "2 rows and 1 feature, to predict y (a number)")
     settle(page)
     navigate(page, "Tree")
-    expect(page.locator("#e1")).to_contain_text("≤ 5.5")
+    expect(page.locator(".edge text")).to_have_text(["5", "6"])
 
 
 def test_the_film_steps_plays_and_leaves_its_nodes_where_they_are(own_window):

@@ -40,7 +40,7 @@ def edit_shop(page):
     visit(page, "/data?tab=edit")
     upload(page, SHOP, "shop.csv")
     edit(page, 2, 1, "20")
-    expect(page.locator("#e1")).to_contain_text("≤ 25")
+    expect(page.locator("#e1")).to_contain_text("25% or less")
 
 
 def test_an_upload_outlasts_use_this_tree(page):
@@ -246,7 +246,7 @@ def test_work_outlasts_a_dropped_connection(page):
         page.evaluate("line.close()")
     reopened.value.wait_for_event("framereceived", ends_a_run)
     press(page, "Undo")
-    expect(page.locator("#e1")).to_contain_text("≤ 25")
+    expect(page.locator("#e1")).to_contain_text("25% or less")
 
 
 def test_a_copied_link_opens_the_table_in_this_browser_only(page, new_visitor):

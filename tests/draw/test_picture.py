@@ -315,3 +315,9 @@ def test_endless_answers_are_not_shortened_alike():
     frame = pd.DataFrame({"x": [f"{LONG * 2} {word} {LONG * 2}" for word in ("rum", "jam")] * 2, "y": list("pqpq")})
     svg = treeviz.grow(treeviz.load(frame, "y", ignore=[]), "id3").to_svg()
     assert "rum" in "".join(lines_of(svg, "e1")) and "jam" in "".join(lines_of(svg, "e2"))
+
+
+def test_a_stub_of_a_regression_gives_the_range_of_its_leaves():
+    frame = pd.DataFrame({"x": range(8), "y": [1.5, 1.5, 2.5, 2.5, 70.5, 70.5, 90.5, 90.5]})
+    svg = treeviz.grow(treeviz.load(frame, "y", "regression", ignore=[])).to_svg(max_nodes=3)
+    assert lines_of(svg, "s1") + lines_of(svg, "s2") == ["1.5 to 2.5", "+ 2 nodes", "70.5 to 90.5", "+ 2 nodes"]

@@ -80,3 +80,11 @@ def test_an_endless_list_of_categories_leaves_the_tree_its_room(tmp_path):
     frame = pd.DataFrame({"x": [f"district {k}" for k in range(800)] * 2, "y": list("pq") * 800})
     svg = exported(tmp_path, treeviz.grow(treeviz.load(frame, "y", ignore=[])), shape="slide", positive="p")
     assert float(ElementTree.fromstring(svg).find(".//*[@id='n0']/{*}text").get("font-size")) >= 9
+
+
+def test_a_folded_tree_keeps_the_segments_that_its_title_speaks_of(tmp_path):
+    tree = treeviz.grow(treeviz.load("diabetes"), "cart", max_depth=6, min_samples_leaf=5)
+    svg = ElementTree.fromstring(exported(tmp_path, tree, shape="slide", test=treeviz.load("diabetes").frame))
+    leaves = " ".join(text.text for text in svg.iterfind(".//*[@class='node leaf']/{*}text"))
+    assert svg.findall(".//*[@class='node stub']")
+    assert len(re.findall(r"#\d", leaves)) == len(svg.findall(".//*[@class='segment']")) > 0

@@ -6,6 +6,7 @@ from driver import Visit, act
 
 from treeviz.ui import actions, captioning, lecture_file, lecturing
 from treeviz.ui.actions import Action
+from treeviz.ui.panels.leaves import rows_with_leaf
 from treeviz.ui.printed_lecture import printed
 from treeviz.ui.workspace import Upload
 
@@ -76,6 +77,20 @@ def test_a_title_stays_with_its_table(uploaded):
     visit = act(uploaded, actions.choose_table("own-1")).reloaded()
     assert download(visit).widget("text_input", "Title").value == "Who *stings*"
     assert "stings" not in str(visit.app.query_params)
+
+
+def test_the_rows_are_downloaded_with_their_segments_name(uploaded):
+    name(uploaded, ["x is a"], "Ants")
+    rows = rows_with_leaf(uploaded.study)
+    assert ((rows["Segment"] == "Ants") == (rows["x"] == "a")).all() and (rows["x"] == "a").any()
+
+
+def test_each_target_has_a_title_of_its_own(uploaded):
+    target = uploaded.study.schema.target.name
+    download(uploaded).set("text_input", "Title", "Who stings")
+    assert download(act(uploaded, actions.assign_roles(target="x"))).widget("text_input", "Title").value == ""
+    visit = act(uploaded, actions.assign_roles(target=target))
+    assert download(visit).widget("text_input", "Title").value == "Who stings"
 
 
 def test_a_lecture_carries_the_title_and_the_names_of_its_own_tree(uploaded):

@@ -35,11 +35,11 @@ def test_the_count_of_right_answers_is_scikit_learns():
     )
 
 
-def test_a_regression_names_the_feature_that_scikit_learn_ranks_first():
+def test_a_regression_names_the_feature_that_scikit_learn_asks_first():
     frame = treeviz.load("diabetes").frame
     peer = DecisionTreeRegressor(max_depth=3).fit(frame.iloc[:, :-1], frame["progression"])
-    main = frame.columns[peer.feature_importances_.argmax()]
-    said = f"progression? The tree sorts 442 patients into {peer.get_n_leaves()} groups, above all by {main}."
+    main = frame.columns[peer.tree_.feature[0]]
+    said = f"progression? The tree sorts 442 patients into {peer.get_n_leaves()} groups, first by {main}."
     assert said in Visit("/?data=diabetes&depth=3").text
 
 

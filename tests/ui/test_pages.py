@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import treeviz
-from treeviz.draw import drawing
+from treeviz.draw import backend, placing
 from treeviz.engine.cuts import Cut
 from treeviz.export.snippet import row_list
 from treeviz.ui import study as studies
@@ -109,9 +109,10 @@ def test_a_built_tree_is_used_until_it_is_switched_off():
 
 def test_without_graphviz_the_app_still_works(monkeypatch):
     def missing(*_, **__):
-        raise drawing.NoGraphviz("no libraries")
+        raise backend.NoGraphviz("no libraries")
 
-    monkeypatch.setattr(drawing, "_graph", missing)
+    monkeypatch.setattr(backend, "run", missing)
+    placing._centres.cache_clear()
     visit = Visit().upload(as_file(treeviz.load("tennis").frame))
     assert visit.app.get("graphviz_chart")
     assert "Humidity wins" in visit.set("selectbox", "Node", 1).text
@@ -159,8 +160,8 @@ def test_any_address_gives_a_view_that_reads_back(address):
 def test_a_long_group_is_listed_only_once_its_edge_has_grown():
     rows = "".join(f"district {k % 26},{'pq'[k % 2]}\n" for k in range(104))
     visit = Visit("/?algorithm=cart").upload(f"place,y\n{rows}".encode())
-    assert "place, group 1: district 0," in visit.text
-    assert "group 1" not in visit.go("tree", data="own-1", algorithm="cart", tab="growth").text
+    assert visit.components("canvas")[0]["footnotes"][0].startswith("place, group 1: district 0,")
+    assert not visit.go("tree", data="own-1", algorithm="cart", tab="growth").components("canvas")[0]["footnotes"]
 
 
 def test_a_batch_shows_its_predictions_first_and_warns_of_unseen_categories():

@@ -153,7 +153,7 @@ def test_a_link_to_a_sample_draws_the_books_table_whatever_was_edited():
     visit = act(Visit(), typing(-4, 2, "no"))
     assert "Credit rating wins" in visit.text
     visit.go("lessons").widget("button", "Read").click()
-    assert "Owns a house wins" in visit.run().go("tree").text
+    assert "Owns a house wins" in act(visit.run().go("tree"), actions.change_view(tab="scores")).text
     assert "Credit rating wins" in visit.set("toggle", "Use my edits", True).text
 
 

@@ -1,12 +1,11 @@
 // Shows the drawing of a tree that suits the window, and pans, zooms and marks it. The server makes the drawings.
-import { clamp, component, hear, heightFor, isCalm, lastTold, listen, SpaceBelow, tell } from "./kit.js";
+import { clamp, component, hear, heightFor, html, isCalm, lastTold, listen, SpaceBelow, tell } from "./kit.js";
 import { mark, pointAlong, run } from "./marks.js";
 
-const MIN_SCALE = 0.5; // a tree shrinks this far before it is cut
+const [MIN_SCALE, MIN_OPENED_SCALE] = [0.5, 0.7]; // a tree shrinks this far before it is cut
 const PROJECTOR = 768; // the height of the window that the server plans for
-const [MIN_HEIGHT, MAX_PHONE_HEIGHT] = [300, 580];
+const [MIN_HEIGHT, MAX_PHONE_HEIGHT] = [240, 580];
 const BUTTONS = 52; // the room that stays below the canvas
-const FOOTNOTE = 26;
 const MARGIN = 16;
 const isPhone = () => innerWidth < 640;
 const scaleIn = ([width, height], size) => Math.min(width / size[0], height / size[1]);
@@ -59,22 +58,23 @@ export class Canvas {
   // The height that the window has left for the canvas, in proportion to the one that was planned.
   heightInWindow() {
     const planned = this.data.height * clamp(innerHeight / PROJECTOR, 1, 1.6);
-    const left = this.space.pixels - BUTTONS - FOOTNOTE * Math.min(2, this.data.footnotes ?? 0);
+    const left = this.space.pixels - BUTTONS;
     if (isPhone()) return Math.min(0.72 * innerHeight, MAX_PHONE_HEIGHT);
     return Math.floor(Math.min(planned, left < MIN_HEIGHT ? innerHeight - 2 * BUTTONS : left));
   }
 
   // The first drawing whose text can be read in the room, or else the one that comes nearest.
   choice(room) {
-    const { drawings, scales } = this.data;
-    const scale = ({ size }) => Math.min(scales.readable, scaleIn(room, size));
-    return drawings.reduce((best, each) => (scale(each) > scale(best) ? each : best));
+    const [{ drawings }, scale] = [this.data, ({ size }) => scaleIn(room, size)];
+    const nearest = drawings.reduce((best, each) => (scale(each) > scale(best) ? each : best));
+    return drawings.find((each) => scale(each) >= each.minScale) ?? nearest;
   }
 
   refit(isOtherTree = false) {
-    const presented = heightFor(this.box, undefined, this.data.footnotes);
+    const presented = heightFor(this.box);
     const isFull = this.box.matches(":fullscreen");
-    const [width, bar] = [this.stage.clientWidth, this.box.querySelector(".bar").offsetHeight + 2];
+    const width = this.stage.clientWidth;
+    const bar = [".bar", ".footnotes"].reduce((sum, part) => sum + this.box.querySelector(part).offsetHeight, 2);
     let height = isFull ? innerHeight : (presented ?? this.heightInWindow());
     // While the user looks around, the drawing stays the same.
     const kept = this.isMoved && !isFull && this.data.drawings[this.chosen];
@@ -82,7 +82,7 @@ export class Canvas {
     if (isPhone() && !isFull && !this.data.isOverview)
       height = clamp(bar + drawing.size[1] * Math.min(1, width / drawing.size[0]) + MARGIN, 200, height);
     this.box.style.height = `${height}px`;
-    this.largest = isFull || presented ? 2.5 : this.data.scales.largest * clamp(innerHeight / PROJECTOR, 1, 1.3);
+    this.largest = isFull || presented ? 2.5 : this.data.maxScale * clamp(innerHeight / PROJECTOR, 1, 1.3);
     this.chosen = this.data.drawings.indexOf(drawing);
     const [before, shape] = [this.drawing, `${width} ${height} ${drawing.size}`];
     this.drawing = drawing;
@@ -154,6 +154,7 @@ export class Canvas {
       return entry;
     });
     this.box.querySelector(".key").replaceChildren(...entries);
+    this.box.querySelector(".footnotes").replaceChildren(...this.data.footnotes.map((note) => html("p", {}, note)));
     for (const button of this.box.querySelectorAll("[data-do]")) {
       const tool = this.data.tools[button.dataset.do];
       Object.assign(button, { hidden: !tool }, tool);
@@ -192,7 +193,7 @@ export class Canvas {
   frame() {
     if (!this.stage.clientWidth) return;
     const planned = scaleIn([this.stage.clientWidth, this.stage.clientHeight], this.drawing.size);
-    if (!this.isMoved) this.fit(this.data.isOverview ? 0 : clamp(planned, MIN_SCALE, this.data.scales.readable));
+    if (!this.isMoved) this.fit(this.data.isOverview ? 0 : clamp(planned, MIN_SCALE, MIN_OPENED_SCALE));
     if (!this.isMoved) this.reveal(this.node(this.touched ?? this.marks.focus));
     this.touched = undefined;
   }

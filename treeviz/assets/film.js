@@ -51,7 +51,8 @@ class Film {
     const [presented, space] = [heightFor(this.box), this.space.pixels];
     const height = presented ?? (space < LEAST_SPACE ? Math.max(SPACE_FOR_BOTH, this.data.height) : space);
     this.box.style.height = this.data.question ? "" : `${height}px`;
-    this.box.dataset.only = presented || height < SPACE_FOR_BOTH ? (this.data.hasNumbers ? "regions" : "listing") : "";
+    const one = this.data.hasNumbers ? "regions" : "listing";
+    this.box.dataset.only = !this.data.listing.length ? "regions" : presented || height < SPACE_FOR_BOTH ? one : "";
   }
 
   show(index) {

@@ -37,8 +37,8 @@ export function listen(owner, type, listener) {
 
 export const hear = (owner, topic, listener) => listen(owner, `treeviz:${topic}`, ({ detail }) => listener(detail));
 
-// While presenting, an element takes the height that is left on the first screen, but for some lines of text.
-export const heightFor = (element, usual, linesBelow = 0) => lastTold("layout")?.(element, linesBelow) ?? usual;
+// While presenting, an element takes the height that is left on the first screen.
+export const heightFor = (element, usual) => lastTold("layout")?.(element) ?? usual;
 
 // The pixels from an element's top to the foot of the first screen. `onChange` is called when they may have changed.
 export class SpaceBelow {

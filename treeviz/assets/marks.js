@@ -26,7 +26,8 @@ const isInList = (node) => {
 };
 
 // In place of the question: the prediction with its target's name if there is room, and else alone.
-function writeAnswer(node, [whole, short]) {
+function writeAnswer(node, { whole, short, colour }) {
+  node.style.setProperty("--predicted", colour);
   const titles = [...node.querySelectorAll(".title")];
   const mean = (name) => titles.reduce((sum, title) => sum + Number(title.getAttribute(name)), 0) / titles.length;
   const place = { x: mean("x"), y: mean("y"), "font-size": mean("font-size") };

@@ -120,7 +120,7 @@ class Rows {
     }
   }
 
-  // So that no line is cut, the bars move closer, the last ones give way to a button, and then the plot shrinks.
+  // So that no line is cut, the bars move closer, all but the first three give way to a button, and then the plot shrinks.
   fitBars(isTooTall) {
     const lines = [...this.bars.querySelectorAll(".score")];
     const spare = lines.slice(1).filter((line) => line.dataset.feature !== String(this.chosen));
@@ -134,7 +134,6 @@ class Rows {
     this.box.classList.toggle("is-dense", isTooTall());
     if (lines.length > ALL_BARS) hideDownTo(2);
     this.box.classList.toggle("is-tight", isTooTall());
-    if (lines.length > ALL_BARS && !this.isBare) hideDownTo(0);
     const hidden = lines.filter((line) => line.hidden);
     if (this.showsAll) for (const line of hidden) line.hidden = false;
     else this.more.textContent = this.data.words.more.replace("#", hidden.length);

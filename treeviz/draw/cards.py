@@ -98,6 +98,10 @@ class Cards(ABC):
         split = self.tree.nodes[index].split
         return words.asking(words.feature_name(self.tree.schema, split.feature, MAX_NAME)) if split else ""
 
+    def outlook(self, folded: list[int]) -> Text:
+        """Say what the leaves below some folded nodes predict, if their band cannot."""
+        return ""
+
     def _leaf_count(self, index: int) -> Text:
         return node_size(self.tree, index)
 
@@ -256,6 +260,13 @@ class NumberCards(Cards):
             LegendEntry("square", self._colour_of(value), sign + says.value(self.tree, value))
             for sign, value in zip(signs, values, strict=True)
         ]
+
+    def outlook(self, folded: list[int]) -> Text:
+        tree = self.tree
+        leaves = [k for top in folded for k in tree.below(top) if not tree.nodes[k].children]
+        ends = (end(leaves, key=lambda k: tree.nodes[k].answer[0]) for end in (min, max))
+        least, most = (prediction(tree, k) for k in ends)
+        return least if least == most else msg("{least} to {most}", least=least, most=most)
 
     def _plain_mix(self, index: int) -> Group:
         node = self.tree.nodes[index]

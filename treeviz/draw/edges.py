@@ -25,16 +25,18 @@ def _has_shared_rows(tree: Tree, index: int) -> bool:
 
 def word_edges(tree: Tree, shown: Shown, counts_whole_rows: bool) -> Wording:
     """Unless the picture `counts_whole_rows`, a footnote also explains its fractions of rows."""
-    said = Wording()
+    said, groups = Wording(), dict[tuple[int, str], str]()
     for parent, children in sorted(shown.items()):
         found, split = {child: answer(tree, child) for child in children}, tree.nodes[parent].split
         for child, own in found.items():
             said.answers[child] = shorten(own.text, MAX_TEXT)
             said.labels[child] = shorten_among(own.text, (each.text for each in found.values()), MAX_LABEL)
             if split and own.categories > 1 and len(own.text) > MAX_LIST:
-                said.labels[child] = group = tr("group {number}", number=len(said.footnotes) + 1)
-                title = msg("{feature}, {group}", feature=tree.schema.names[split.feature], group=group)
-                said.footnotes.append((child, str(words.titled(title, said.answers[child]))))
+                if (listed := (split.feature, own.text)) not in groups:
+                    groups[listed] = tr("group {number}", number=len(groups) + 1)
+                    title = msg("{feature}, {group}", feature=tree.schema.names[split.feature], group=groups[listed])
+                    said.footnotes.append((child, str(words.titled(title, said.answers[child]))))
+                said.labels[child] = groups[listed]
     parts = [child for parent in sorted(shown) if _has_shared_rows(tree, parent) for child in shown[parent]]
     if parts and not counts_whole_rows:
         on_parts = tr("A row with a missing value is shared among the branches, so counts can be fractions.")

@@ -23,6 +23,7 @@ class Fitting:
     """Pictures that stand side by side share a layout and a scale. Mostly there is only one."""
 
     pictures: Sequence[Picture]
+    layouts: Sequence[Layout] = EVERY_LAYOUT  # to choose from, the better first
     _sizes: dict[Layout, Size] = field(default_factory=dict)
 
     def size(self, layout: Layout) -> Size:
@@ -35,10 +36,10 @@ class Fitting:
     def scale(self, layout: Layout, room: Size) -> float:
         return scale_in(room, self.size(layout))
 
-    def best(self, room: Size, layouts: Sequence[Layout] = EVERY_LAYOUT, readable: float = READABLE) -> Layout:
+    def best(self, room: Size, readable: float = READABLE) -> Layout:
         """Take the first layout that can be read in the room, or else the one that comes nearest."""
-        fitting = (layout for layout in layouts if self.scale(layout, room) >= readable)
-        return next(fitting, None) or max(layouts, key=lambda layout: self.scale(layout, room))
+        fitting = (layout for layout in self.layouts if self.scale(layout, room) >= readable)
+        return next(fitting, None) or max(self.layouts, key=lambda layout: self.scale(layout, room))
 
     def _spare(self, layout: Layout, room: Size, max_scale: float) -> tuple[float, float]:
         """Find how many times wider the tree could be, and by how much longer, without being drawn smaller."""

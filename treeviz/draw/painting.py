@@ -11,6 +11,7 @@ from treeviz.phrase.escape import for_graphviz
 
 CLEAR = "#ffffff00"
 PROBE_SIZE = 100
+ENLARGEMENT = 3  # Pango rounds each letter's width to a pixel, so all is painted larger and then reduced
 
 Placed = tuple[Box | Polygon | Curve | Label, Transform]
 
@@ -90,9 +91,10 @@ def _operations(placed: Placed, height: float, narrowing: Mapping[bool, float]) 
 def painted(whole: Group, kind: str, scale: float = 1) -> bytes:
     """Paint the shapes as "png", with `scale` pixels a point, or as "pdf"."""
     (width, height), narrowing = map(round, whole.size), _narrowing(_labels(whole))
-    operations = "".join(_operations(each, height, narrowing) for each in _flattened(whole, Transform()))
+    placed = _flattened(whole, Transform(scale=ENLARGEMENT))
+    operations = "".join(_operations(each, ENLARGEMENT * height, narrowing) for each in placed)
     # The viewport fixes the size of the page, whatever Graphviz makes of the shapes' extent.
-    viewport = f"{width},{height},1,{width / 2},{height / 2}"
+    viewport = f"{width},{height},{1 / ENLARGEMENT},{ENLARGEMENT * width / 2},{ENLARGEMENT * height / 2}"
     dpi = f"{POINTS_AN_INCH * scale:.2f}"
     # Only the layouts that take given places prepare a background's text. Under any other, Graphviz crashes on it.
     empty = 'graph { layout=nop2; pad=0; margin=0; n [pos="0,0" style=invis] }'

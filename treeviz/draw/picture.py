@@ -93,8 +93,9 @@ class Picture(Drawing):
 
     def _stub(self, index: int) -> Vertex:
         count = plural("+ {count} node", "+ {count} nodes", hidden_below(self.tree, self.shown, index))
-        content = Font(self.layout.density.small, colour=palette.FAINT_INK).line(count)
-        share = sum(map(self.cards.share, hidden_children(self.tree, self.shown, index)))
+        font, folded = Font(self.layout.density.small), hidden_children(self.tree, self.shown, index)
+        parts = [font.centred(self.cards.outlook(folded), 70), font._replace(colour=palette.FAINT_INK).line(count)]
+        content, share = row(parts, 6) if self.layout.is_list else column(parts), sum(map(self.cards.share, folded))
         return self._vertex(content, Paint(palette.PAPER, palette.LINE, is_dashed=True), Group(), share)
 
     @cached_property

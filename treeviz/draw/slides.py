@@ -7,8 +7,8 @@ from itertools import groupby
 from treeviz.draw import palette
 from treeviz.draw.drawing import Drawing
 from treeviz.draw.fitting import Fitting, scale_in
-from treeviz.draw.folding import BUDGETS, Shown, fold
-from treeviz.draw.layouts import BRANCHING, LISTED, Direction, Layout
+from treeviz.draw.folding import BUDGETS, fold
+from treeviz.draw.layouts import BRANCHING, LISTED, Direction
 from treeviz.draw.lettering import Font
 from treeviz.draw.picture import Picture, on_paper
 from treeviz.draw.shapes import Box, Group, Paint, Size, column, row
@@ -129,43 +129,42 @@ def default_title(picture: Picture) -> Text:
     return msg("A decision tree for {target}", target=shorten(picture.tree.schema.target.name, 80))
 
 
-def _layouts(picture: Picture, direction: str | None) -> list[Layout]:
-    """A segment is never shown without its share of the rows, and only a whole tree is worth a list."""
-    layouts = [layout for layout in BRANCHING if layout.density.has_count or not picture.leaves]
-    if direction:
-        return [layout for layout in layouts if layout.direction is Direction[direction.upper()]]
-    return [*layouts, LISTED] if len(picture.shown) == len(picture.tree) else layouts
+def _foldings(picture: Picture, keep: Collection[int]) -> list[Picture]:
+    """Give the tree folded more and more."""
+    folded = {len(shown): shown for shown in (fold(picture.tree, budget, keep) for budget in BUDGETS)}
+    most = min(len(picture.shown), MAX_NODES)
+    return [replace(picture, shown=shown) for count, shown in folded.items() if count <= most]
 
 
-def _foldings(picture: Picture, in_view: Collection[int] = ()) -> Iterator[Shown]:
-    """Give the tree as it is, and then folded more and more."""
+def _candidates(picture: Picture, direction: str | None, in_view: Collection[int] = ()) -> Iterator[Fitting]:
+    """Give the ways to show a tree, the better first. The nodes that matter are given up last."""
+    trees = [layout for layout in BRANCHING if layout.density.has_count or not picture.leaves]  # a segment has a share
+    trees = [layout for layout in trees if not direction or layout.direction is Direction[direction.upper()]]
+    lists = [] if direction else [LISTED]
     if len(picture.shown) <= MAX_NODES:
-        yield picture.shown
-    wanted = (*in_view, *picture.lit, *(picture.leaves.top if picture.leaves else ()))
-    for keep in dict.fromkeys([wanted, ()]):
-        folded = {len(shown): shown for shown in (fold(picture.tree, budget, keep) for budget in BUDGETS)}
-        yield from (shown for count, shown in folded.items() if count <= min(len(picture.shown), MAX_NODES))
+        yield Fitting([picture], trees + lists * (len(picture.shown) == len(picture.tree)))
+    if wanted := (*in_view, *picture.lit, *(picture.leaves.top if picture.leaves else ())):
+        for layouts in filter(None, (trees, lists)):
+            yield from (Fitting([folded], layouts) for folded in _foldings(picture, wanted))
+    yield from (Fitting([folded], trees) for folded in _foldings(picture, ()))
 
 
 def _fitted(picture: Picture, shape: Shape, direction: str | None, title: str) -> tuple[Picture, Plan]:
-    for shown in _foldings(picture):
-        folded = replace(picture, shown=shown)
-        fitting, plans = Fitting([folded]), list(_plans(folded, shape, title))
+    for fitting in _candidates(picture, direction):
+        plans = list(_plans(fitting.pictures[0], shape, title))
         # Large type for the segments counts for more than large nodes, but not for more than the mix in the nodes.
-        kinds = [list(kind) for _, kind in groupby(_layouts(folded, direction), lambda each: each.density.mix > 0)]
+        kinds = [list(kind) for _, kind in groupby(fitting.layouts, lambda each: each.density.mix > 0)]
         pairs = [(layout, plan) for kind in kinds for plan in plans for layout in kind]
         if found := next((pair for pair in pairs if fitting.scale(pair[0], pair[1].room) >= MIN_SCALE), None):
             break
     layout, plan = found or max(pairs, key=lambda pair: fitting.scale(pair[0], pair[1].room))
-    return folded.in_layout(fitting.filling(layout, plan.room, MAX_SCALE)), plan
+    return fitting.pictures[0].in_layout(fitting.filling(layout, plan.room, MAX_SCALE)), plan
 
 
 def arranged_for(picture: Picture, room: Size, in_view: Collection[int] = ()) -> Picture:
     """Lay a tree out, and fold it if need be, so that its text can be read in a room of its own."""
-    for shown in _foldings(picture, in_view):
-        fitting = Fitting([replace(picture, shown=shown)])
-        layout = fitting.best(room, _layouts(picture, None), MIN_SCALE)
-        if fitting.scale(layout, room) >= MIN_SCALE:
+    for fitting in _candidates(picture, None, in_view):
+        if fitting.scale(layout := fitting.best(room, MIN_SCALE), room) >= MIN_SCALE:
             break
     return fitting.pictures[0].in_layout(layout)
 

@@ -77,7 +77,6 @@ def _element(shape: Shape, place: Transform) -> str:
 
 def as_svg(whole: Group) -> str:
     width, height = map(round, whole.size)
-    return (
-        f'<svg width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" font-family="{FONT}" '
-        f'xmlns="http://www.w3.org/2000/svg">\n{_element(whole, Transform())}</svg>\n'
-    )
+    size = f'width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}"'
+    text = f'font-family="{FONT}" text-rendering="geometricPrecision"'  # or widths are rounded at each scale
+    return f'<svg {size} {text} xmlns="http://www.w3.org/2000/svg">\n{_element(whole, Transform())}</svg>\n'

@@ -139,14 +139,13 @@ def page(given: Picture, leaves: Leaves, title: str = "") -> Page:
         [words.recipe_name(tree.recipe), leaf_count(tree.leaves), msg("depth {depth}", depth=tree.depth)], " · "
     )
     form, clear, listing = map(for_html, [msg("Try a row"), msg("Clear"), msg_as("a table", "Leaves")])
-    footnotes = "".join(f'<p class="aside">{for_html(note)}</p>' for _, note in picture.wording.footnotes)
     return Page(f"""<!doctype html>
 <html lang="{current_language()}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <title>{title}</title><style>:root {{ --st-font: {FONT}; }}
 {source(FOLDER / "page.css")}</style></head>
 <body><header><h1>{title}</h1><span class="aside">{for_html(about)}</span><p>{for_html(says.headline)}</p></header>
-<main><div><div id="canvas">{drawings[0]["svg"]}</div>{footnotes}</div>
+<main><div id="canvas">{drawings[0]["svg"]}</div>
 <aside><section id="node" aria-live="polite"></section>
 <form id="row"><h2>{form}</h2><div id="fields"></div>
 <p><button type="reset">{clear}</button></p></form></aside></main>

@@ -2,18 +2,14 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
-from treeviz.engine.prediction import importances
 from treeviz.engine.tree import Tree
-from treeviz.messages import Message, Text, amount, joined, listed, msg, named, plural, sentences, shorten
-from treeviz.numerics import leaders
+from treeviz.messages import Message, Text, amount, joined, msg, named, plural, sentences, shorten
 from treeviz.phrase import words
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import prediction, wording
 
 ROWS, TRAINING_ROWS = msg("{count} rows"), msg("{count} training rows")
-MOST_NAMED = 3
+MAX_NAME = 80
 
 
 def _no_question(tree: Tree) -> Text:
@@ -33,21 +29,19 @@ def sorted_correctly(tree: Tree, question: Text, rows: Message, size: int, accur
 
 
 def grouped(tree: Tree, rows: Message, size: int) -> Text:
-    """Say which features any tree relies on. This claims nothing about how well it predicts."""
-    question = msg("What predicts {target}?", target=named(shorten(tree.schema.target.name)))
-    if not tree.splits:
+    """Say how any tree begins to sort its rows. This claims nothing about how well it predicts."""
+    question = msg("What predicts {target}?", target=named(shorten(tree.schema.target.name, MAX_NAME)))
+    if not (first := tree.nodes[0].split):
         return sentences(question, _no_question(tree))
-    used = np.array(sorted(tree.features_used))
-    main = used[leaders(importances(tree)[used])].tolist()
-    if len(main) == len(used):
-        sentence = msg("The tree sorts {rows} into {groups} by {features}.")
+    if len(tree.features_used) == 1:
+        sentence = msg("The tree sorts {rows} into {groups} by {feature}.")
     else:
-        sentence = msg("The tree sorts {rows} into {groups}, above all by {features}.")
+        sentence = msg("The tree sorts {rows} into {groups}, first by {feature}.")
     groups = sum(1 for node in tree.nodes if node.rows and not node.children)
     answer = sentence.given(
         rows=rows.given(count=amount(size)),
         groups=plural("{count} group", "{count} groups", groups),
-        features=listed((named(words.feature_name(tree.schema, feature)) for feature in main), MOST_NAMED),
+        feature=named(words.feature_name(tree.schema, first.feature, MAX_NAME)),
     )
     return sentences(question, answer)
 

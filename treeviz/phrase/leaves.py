@@ -36,7 +36,7 @@ class LeafWords:
         """The class of interest, or the number."""
         schema, positive = self.leaves.tree.schema, self.leaves.positive
         name = shorten(schema.target.name, 30)
-        return name if positive is None else f"{name} = {self.class_name(30)}"
+        return name if positive is None else words.outcome(schema, positive)
 
     def class_name(self, most: int) -> str:
         return words.class_name(self.leaves.tree.schema, self.leaves.positive or 0, most)
@@ -63,7 +63,8 @@ class LeafWords:
     def named_level(self, value: float, most: int = 30) -> Text:
         if self.leaves.positive is None:
             return msg("mean {value}", value=self.level(value))
-        name = self.class_name(most)
+        schema = self.leaves.tree.schema  # a bin such as "above 8" would read as one of the node's own feature
+        name = words.outcome(schema, self.leaves.positive) if schema.target.edges else self.class_name(most)
         is_number = not any(map(str.isalpha, name))  # which would run together with the rate
         return msg("{rate} {label}", rate=self.level(value), label=quoted(name) if is_number else name)
 

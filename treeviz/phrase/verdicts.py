@@ -15,7 +15,7 @@ def _speak_for_themselves(schema: Schema) -> bool:
     names = {folded(label) for label in schema.classes}
     categories = (folded(category) for feature in schema.features for category in feature.categories)
     are_words = all(name[:1].isalpha() and width_of(name) > 2 and name not in _ANSWERS for name in names)
-    return bool(names) and are_words and names.isdisjoint(categories)
+    return bool(names) and are_words and not schema.target.edges and names.isdisjoint(categories)
 
 
 def leaf_lead(schema: Schema) -> Text:

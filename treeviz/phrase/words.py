@@ -65,6 +65,14 @@ def class_name(schema: Schema, position: int, most: int = 40) -> str:
     return shorten_among(str(schema.classes[position]), schema.classes, most)
 
 
+def outcome(schema: Schema, position: int) -> str:
+    """Name a class with its target, as in "Approved = yes", "Sales above 8" or, where the two are one, "Survived"."""
+    target, label = shorten(schema.target.name, 60), class_name(schema, position, 60)
+    if label.casefold() == target.casefold():
+        return label
+    return f"{target} {label}" if schema.target.edges else f"{target} = {label}"
+
+
 def feature_name(schema: Schema, feature: int, most: int = 40) -> str:
     return shorten_among(schema.features[feature].name, (each.name for each in schema.features), most)
 

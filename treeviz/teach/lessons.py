@@ -39,7 +39,7 @@ LESSONS = {
             msg(
                 "The tree learns them from the table. It tries every question, and keeps the one that best parts yes "
                 "from no. Then it does the same for any group that is still mixed. The numbers that you see only "
-                "measure how mixed a group is, and the next lesson explains them."
+                "measure how mixed a group is, and the lesson on entropy explains them."
             ),
             msg("Press Play, and watch the dots until each leaf has one colour."),
         ),

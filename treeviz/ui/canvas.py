@@ -12,15 +12,14 @@ from treeviz.draw.fitting import Fitting
 from treeviz.draw.folding import fold, hidden_below
 from treeviz.draw.marks import NO_MARKS, Marks
 from treeviz.draw.picture import Picture
-from treeviz.draw.scenes.canvas import Offer, Tools, drawings, folding_tool, scene, verdicts
+from treeviz.draw.scenes.canvas import Offer, Tools, drawings, folding_tool, scene, verdict
 from treeviz.draw.scenes.plane import inks
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.messages import msg, tr
 from treeviz.phrase import words
-from treeviz.phrase.document import Paragraph
-from treeviz.ui import components, controls, framing, session, widgets
+from treeviz.ui import components, controls, framing, session
 from treeviz.ui.actions import Action
 from treeviz.ui.framing import Framing, Room, Subject
 from treeviz.ui.memory import Memory
@@ -51,7 +50,7 @@ def _tools(can_fold: bool, is_folded: bool, is_overview: bool) -> Tools:
 def _without_graphviz(
     key: str, picture: Picture, selected: int | None, on_select: Callable[[int], Action] | None
 ) -> None:
-    st.graphviz_chart(as_dot(picture))
+    st.graphviz_chart(as_dot(replace(picture, has_legend=True)))
     if on_select:
         asks, stops = msg("Node {number} splits on {split}"), msg("Node {number} stops and predicts {prediction}")
         names = {
@@ -97,6 +96,7 @@ def show(
     Each canvas of a page has a `slot` for its folds. Trees that stand side by side are `framed` together.
     """
     memory, focus, own = memory or session.current().memory, marks.centre, subject(tree, details, keep, leaves)
+    own = own._replace(has_notes=reel is not None and any(each.notes for each in reel.marks.values()))
     framed, folds = framed or framing.frame(memory, room, own), _folds(slot)
     is_overview = folds.is_unfolded and framed.budget is not None
     shown = fold(
@@ -125,21 +125,19 @@ def show(
 
     is_folded = any(hidden_below(tree, shown, index) for index in shown)
     can_fold = on_select is not None and focus > 0 and bool(shown.get(focus))
-    frames, footnotes = reel.marks if reel else {}, picture.wording.footnotes
+    frames = reel.marks if reel else {}
     pending = {index for each in (marks, *frames.values()) for index in each.pending if index in shown}
     data = {
         "drawings": drawn,
-        **scene(picture, _tools(can_fold, is_folded and framed.budget is not None, is_overview)),
-        "height": room.height - framing.FOOTNOTE_HEIGHT * min(2, len(footnotes)),
-        "footnotes": len(footnotes),
+        **scene(picture, _tools(can_fold, is_folded and framed.budget is not None, is_overview), marks.hidden),
+        "height": room.height,
         "marks": marks.among(shown),
         "reel": reel and {"id": reel.id, "marks": {frame: each.among(shown) for frame, each in frames.items()}},
         "inks": inks(tree.schema) if reel else [],
-        "answers": {index: verdicts(picture, index) for index in sorted(pending)},
+        "answers": {index: verdict(picture, index) for index in sorted(pending)},
         "focus": focus,
         "selectable": on_select is not None,
         "isOverview": is_overview,
     }
     components.mount("canvas", key, data, action=act)
-    widgets.show(*(Paragraph(note, "aside") for node, note in footnotes if node not in marks.hidden))
     return replace(picture, has_legend=True, layout=offers[0].layout if is_overview else framed.layout)

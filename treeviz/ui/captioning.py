@@ -66,8 +66,18 @@ def _keeping(source: Source, **changes: Any) -> State:
     return source.state.with_work(captions={sheet: each for sheet, each in captions.items() if each != Captions()})
 
 
+def _target(source: Source) -> int:
+    return source.columns.index(source.schema.target.original.name)
+
+
+def title_of(source: Source) -> str:
+    """A title speaks of one target, so each has its own."""
+    return dict(captions_of(source).titles).get(_target(source), "")
+
+
 def with_title(source: Source, text: str) -> State:
-    return _keeping(source, title=as_caption(text, MAX_TITLE_LENGTH))
+    titles = dict(captions_of(source).titles) | {_target(source): as_caption(text, MAX_TITLE_LENGTH)}
+    return _keeping(source, titles=tuple((target, title) for target, title in titles.items() if title))
 
 
 def segment_at(source: Source, tree: Tree, node: int, text: str) -> Segment:

@@ -35,7 +35,7 @@ class Segment:
 
 @dataclass(frozen=True)
 class Captions:
-    title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)] = ""
+    titles: tuple[tuple[int, Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]], ...] = ()  # by the target's position
     segments: tuple[Segment, ...] = ()
 
 

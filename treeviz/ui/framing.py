@@ -18,7 +18,7 @@ from treeviz.explain.leaves import Leaves
 from treeviz.ui.memory import Memory
 
 LEAST_HEIGHT = 500  # that holds any readable tree, if only indented
-FOOTNOTE_HEIGHT = 26
+FOOTNOTE_HEIGHT = 28
 LAPTOP, MONITOR = 118, 1.45  # how much lower a room is in a window 650 px high, and how many times larger at full HD
 MAX_WHOLE_NODES = 45  # of a tree that could fit, though it has more leaves than are sure to
 _WITH_COUNTS = [layout for layout in BRANCHING if layout.density.has_count]
@@ -45,6 +45,7 @@ class Subject(NamedTuple):
     details: Training | None = None  # its rows, for the histograms
     keep: tuple[int, ...] = ()  # nodes that are never folded away
     leaves: Leaves | None = None
+    has_notes: bool = False  # which stand in place of the nodes' counts
 
     def picture(self, budget: int | None) -> Picture:
         shown = fold(self.tree, budget, self.keep)
@@ -72,7 +73,7 @@ def _fits(fitting: Fitting, room: Room, width: int, layouts: list[Layout]) -> bo
 def _width(fitting: Fitting, room: Room) -> int | None:
     """Find the width that shows the trees whole. A little more is better than briefer nodes."""
     is_small = all(picture.tree.leaves <= READABLE_LEAVES for picture in fitting.pictures)
-    layouts = list(EVERY_LAYOUT) if is_small else _WITH_COUNTS
+    layouts = list(fitting.layouts) if is_small else _WITH_COUNTS
 
     def briefness(width: int) -> int:
         return sum(EVERY_LAYOUT.index(fitting.best(each)) for each in _rooms(fitting, room, width)[1:])
@@ -84,8 +85,11 @@ def _width(fitting: Fitting, room: Room) -> int | None:
 
 
 def _frame(subjects: tuple[Subject, ...], room: Room) -> Framing:
+    needs_counts = any(subject.has_notes for subject in subjects)
+    able = [layout for layout in EVERY_LAYOUT if layout.density.has_count or not needs_counts]
+
     def folded(budget: int | None) -> Fitting:
-        return Fitting([subject.picture(budget) for subject in subjects])
+        return Fitting([subject.picture(budget) for subject in subjects], able)
 
     budget, width = None, None
     if all(len(subject.tree) <= MAX_WHOLE_NODES or subject.tree.leaves <= READABLE_LEAVES for subject in subjects):
@@ -98,7 +102,7 @@ def _frame(subjects: tuple[Subject, ...], room: Room) -> Framing:
         )
         fitting = folded(budget := BUDGETS[first])
     rooms = _rooms(fitting, room, width)
-    return Framing(budget, width, fitting.best(rooms[1]), tuple(offers(fitting, rooms)))
+    return Framing(budget, width, fitting.best(rooms[1]), tuple(offers(fitting, rooms[:2], laptop=rooms[2])))
 
 
 def frame(memory: Memory, room: Room, *subjects: Subject) -> Framing:

@@ -21,7 +21,7 @@ from treeviz.teach import solutions
 from treeviz.teach.lectures import Lecture
 from treeviz.ui import lecturing
 from treeviz.ui.answering import quiz_of
-from treeviz.ui.captioning import captions_of
+from treeviz.ui.captioning import title_of
 from treeviz.ui.compared import compared_trees
 from treeviz.ui.ensembles import Ensembles
 from treeviz.ui.panels import (
@@ -61,7 +61,7 @@ def _of(*blocks: Block) -> _Shown:
 
 def _segments(study: Study) -> list[Block]:
     """Give the title and the finding, and then the highest leaves with their names, rules and figures."""
-    says, title = LeafWords(study.leaves(study.grown)), captions_of(study).title
+    says, title = LeafWords(study.leaves(study.grown)), title_of(study)
     blocks: list[Block] = [*[Heading(title)] * bool(title), Paragraph(says.headline)]
     listed = list(dict.fromkeys([*says.leaves.top, *says.leaves.ranked]))
     for leaf in listed[:MAX_SEGMENTS]:

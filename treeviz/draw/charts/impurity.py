@@ -12,6 +12,7 @@ from treeviz.explain.curves import UNITS, Chord, Curves, three_class_mixes
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, joined, msg
 from treeviz.phrase.numbers import number
+from treeviz.phrase.words import outcome
 
 _SHARES = np.linspace(0, 1, 201)
 MIDDLE = 0.25, 0.75  # the shares at which a point has space beside it for a name
@@ -78,9 +79,9 @@ def node_on_curves(report: NodeReport) -> Figure:
     tree, node, classes = report.tree, report.node, report.tree.schema.classes
     position = node.majority if len(classes) > 2 else len(classes) - 1
     if len(classes) > 2:
-        title = msg("Share of {label} (the others keep their ratio)")
+        title = msg("Share of {label} (the others keep their ratio)", label=label(classes[position]))
     else:
-        title = msg("Share of rows with {target} = {label}").given(target=label(tree.schema.target.name))
+        title = msg("Share of rows with {outcome}", outcome=label(outcome(tree.schema, position), 60))
     shown = dict.fromkeys([ENTROPY.name, GINI.name, tree.recipe.criterion])
     share, curves = node.answer[position], Curves(others=(*node.answer[:position], *node.answer[position + 1 :]))
     heights = {measure: curves.of_share(measure, _SHARES) for measure in shown}
@@ -91,7 +92,7 @@ def node_on_curves(report: NodeReport) -> Figure:
         *(_point(share, value, CRITERIA[measure].colour, "", "top center") for measure, value in values.items()),
         *_named_directly(heights, share, values),
     ]
-    across = axis(title.given(label=label(classes[position])), range=[-0.02, 1.02], dtick=0.5, tickformat=".0%")
+    across = axis(title, range=[-0.02, 1.02], dtick=0.5, tickformat=".0%")
     up = axis(msg("Impurity"), range=[-0.02 * peak, 1.02 * peak], dtick=0.5 if peak < 2 else 1)
     for each in (across, up):
         each["title"] |= {"standoff": 8, "font": {"size": 13}}

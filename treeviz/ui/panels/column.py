@@ -144,8 +144,7 @@ def show(study: Study) -> None:
     feature, kind = study.schema.column(column), study.orders.get(column) or study.types.get(column, "guess")
     _name(study, column)
     _treatment(study, column, kind)
-    is_amount = not feature or feature.read_as == "number"
-    if is_amount and is_number(study.before_renaming.frame[column]) and column != study.schema.original.count:
+    if is_number(study.before_renaming.frame[column]) and column != study.schema.original.count:
         _edges(study, column, kind.edges if isinstance(kind, Edges) else feature.edges if feature else ())
     if feature and feature.is_categorical:
         _values(study, feature)

@@ -244,7 +244,7 @@ def menu(
         return
     view, own = session.current().view, study if grown else None
     leaves = partial(study.leaves, grown) if study and grown else partial(Leaves.of, picture.tree, None, None)
-    shape, typed = None if view.shape == AS_ON_SCREEN else view.shape, captioning.captions_of(own).title if own else ""
+    shape, typed = None if view.shape == AS_ON_SCREEN else view.shape, captioning.title_of(own) if own else ""
     offer = _Offer(key, Subject(picture, leaves, shape, view.direction, typed), own)
     with popover, st.container(width=WIDTH):
         if study and grown:

@@ -13,6 +13,7 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.film import Film
 from treeviz.messages import msg, plural, tr
 from treeviz.phrase import film as texts
+from treeviz.teach.lessons import FIRST_LESSON
 from treeviz.ui import actions, canvas, controls, reel, rows, session
 from treeviz.ui.framing import Room
 from treeviz.ui.panels import regions
@@ -84,6 +85,8 @@ def panel(study: Study, shown: Showing, height: int) -> None:
     data = scene | {"height": height, "choices": regions.axis_choices(order), "chosen": features}
     question = {"text": tr("Which feature should this node split on?")} if study.view.room else None
     data |= {"question": question, "press": st.session_state.get(_PRESS)}
+    if study.view.lesson == FIRST_LESSON:  # which promises no formula
+        data["listing"] = []
     reel.player("film", shown.reel, frames, shown.frame, msg("Step by step"), data)
     if question and shown.step < film.last:  # in place of the regions, whose axes would tell
         rows.show(film.reports[film.order[shown.step]], None, Purpose.ASKED, height // 2)

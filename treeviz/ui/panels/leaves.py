@@ -36,13 +36,15 @@ def class_of_interest(study: Study, **options: Any) -> None:
 
 
 def rows_with_leaf(study: Study, below: int = 0) -> pd.DataFrame:
-    """The rows that pass a node, each with where it ends, its prediction and the set that it is in."""
-    tree, parts = study.tree, study.parts
-    titles = unique_names([*study.loaded.frame.columns, tr("Node"), tr("Prediction"), tr("Set")])[0][-3:]
+    """The rows that pass a node, each with where it ends, its prediction, its set and any name of its segment."""
+    tree, parts, segments = study.tree, study.parts, study.leaves(study.grown).names
+    own_titles = [tr("Node"), tr("Prediction"), tr("Set"), *[tr("Segment")] * bool(segments)]
+    titles = unique_names([*study.loaded.frame.columns, *own_titles])[0][-len(own_titles) :]
 
     def piece(rows: pd.DataFrame, part: Table, name: Text) -> pd.DataFrame:
         ends, predicted = end_nodes(tree, part.x), decoded(tree.schema.target, predict(tree, part.x))
-        added = dict(zip(titles, (ends, predicted.array, str(name)), strict=True))
+        columns = ends, predicted.array, str(name), pd.Series(ends).map(segments).array
+        added = dict(zip(titles, columns, strict=False))
         return rows.assign(**added)[np.isin(ends, tree.below(below))]
 
     sets = {msg("Training"): parts.training, msg("Validation"): parts.validation, msg("Test"): study.own_test}

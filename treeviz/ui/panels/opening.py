@@ -80,10 +80,14 @@ def _many_values(study: Study) -> Note | None:
     return Note(warning.given(feature=many.name, count=len(many.categories)), links)
 
 
-def _score(study: Study) -> Text:
+def _tested(study: Study) -> Results | None:
     parts = study.parts
-    if parts.test:
-        return wording(study.schema).test_score(study.memory.recall(Results.of, study.tree, parts.training, parts.test))
+    return study.memory.recall(Results.of, study.tree, parts.training, parts.test) if parts.test else None
+
+
+def _score(study: Study) -> Text:
+    if results := _tested(study):
+        return wording(study.schema).test_score(results)
     folds = study.folds(study.recipe) if study.recipe == study.recipe.unguided else None
     return texts.cross_validated_score(study.repeatable, folds) if folds else ""
 
@@ -101,6 +105,9 @@ def _on_auto(study: Study, finding: Finding | None) -> list[Note]:
         verdict = texts.none_beats_guessing(study.parts.training)
         rest = _rates(study) if finding is Finding.RATES_DIFFER else msg("What this one shows may be chance.")
         return [Note(verdict, style="task"), Note(rest, links)]
+    if (results := _tested(study)) and study.schema.classes and results.score < results.baseline_score:
+        verdict = msg("On the test rows, this tree does worse than always guessing.")
+        return [Note(verdict, style="task"), Note(sentences(_score(study), _rates(study)), links)]
     rates = _rates(study) if finding is Finding.TELLS_APART else ""
     return [Note(sentences(texts.auto_size(study.tree), _score(study), rates), links)]
 

@@ -65,11 +65,10 @@ addEventListener(
   { capture: true },
 );
 
-function heightLeft(element, linesBelow = 0) {
+function heightLeft(element) {
   if (!deck.element.isConnected || innerWidth <= 640) return undefined;
   const top = element.getBoundingClientRect().top + main().scrollTop;
-  const line = 1.8 * parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const left = Math.floor(deck.element.getBoundingClientRect().top - top - 6 - linesBelow * line);
+  const left = Math.floor(deck.element.getBoundingClientRect().top - top - 6);
   return left > innerHeight / 4 ? left : undefined;
 }
 
