@@ -35,6 +35,8 @@ TRICKLE = """WebSocket = class extends WebSocket {
     }
 }"""
 
+PROJECTOR = {"width": 1366, "height": 768}
+
 
 def watch(page):
     page.on("websocket", lambda socket: SOCKETS.__setitem__(page, socket))
@@ -42,7 +44,7 @@ def watch(page):
 
 
 def window(browser, base, locale="en-US"):
-    return watch(browser.new_context(viewport={"width": 1366, "height": 768}, base_url=base, locale=locale).new_page())
+    return watch(browser.new_context(viewport=PROJECTOR, base_url=base, locale=locale).new_page())
 
 
 def ends_a_run(frame):

@@ -2,7 +2,7 @@ import os
 from urllib.parse import urlsplit
 
 import pytest
-from browsing import window
+from browsing import PROJECTOR, window
 from playwright.sync_api import expect, sync_playwright
 from server import CHROMIUM, QUIET, serving
 
@@ -52,6 +52,7 @@ def new_visitor(windows):
             page.remove_listener(event, listener)
         page.goto("/_stcore/health")
         page.context.clear_cookies()
+        page.set_viewport_size(PROJECTOR)
     assert faults == []
 
 

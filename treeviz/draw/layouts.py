@@ -47,6 +47,7 @@ class Layout:
     direction: Direction = Direction.DOWN
     density: Density = FULL
     is_narrow: bool = False  # to the right, each answer stands above its node rather than before it
+    has_notes: bool = False  # the browser writes one in place of an inner node's count
     # To fill a room that the tree is too small for:
     spread: float = 1  # how many times further apart neighbouring nodes are
     lengthening: float = 0  # what is added to the branches, from the root to the deepest leaf

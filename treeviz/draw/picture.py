@@ -27,6 +27,7 @@ from treeviz.phrase.targets import prediction, wording
 
 BINS, DOT_BINS = 14, 200  # of a histogram, and to put a few rows in their order
 LEGEND_SIZE, MIN_LEGEND_WIDTH, PAPER_MARGIN = 13, 420, 8
+NOTE_WIDTH = 96
 LIT = Paint(stroke=palette.ACCENT, thickness=2.5)
 
 
@@ -89,7 +90,12 @@ class Picture(Drawing):
     def _node(self, index: int) -> Vertex:
         paint = self.cards.paint(index)
         paint = LIT._replace(fill=paint.fill) if index in self.lit else paint
-        return self._vertex(self.cards.content(index), paint, self._answer(index), self.cards.share(index))
+        content = self.cards.content(index)
+        if self.layout.has_notes and self.tree.nodes[index].children:
+            wide = content.width + NOTE_WIDTH / 2 if self.layout.is_list else max(content.width, NOTE_WIDTH)
+            left = 0 if self.layout.is_list else (wide - content.width) / 2
+            content = Group([content.at(left, 0)], wide, content.height)
+        return self._vertex(content, paint, self._answer(index), self.cards.share(index))
 
     def _stub(self, index: int) -> Vertex:
         count = plural("+ {count} node", "+ {count} nodes", hidden_below(self.tree, self.shown, index))

@@ -43,6 +43,7 @@ class Course(NamedTuple):
     end: Point
     direction: Direction
     width: float
+    run_up: float = 0  # how far it goes straight before it bends
 
     def _round_a_corner(self, offset: float) -> list[Point]:
         x, y, corner = self.start[0] - offset, self.end[1] + offset, self.bend
@@ -55,11 +56,13 @@ class Course(NamedTuple):
         if self.direction is Direction.INDENTED:
             return self._round_a_corner(offset)
         is_down = self.direction is Direction.DOWN
-        (x, y), (far, bend), (_, end) = (point if is_down else point[::-1] for point in self[:3])
+        (x, start), (far, bend), (_, end) = (point if is_down else point[::-1] for point in self[:3])
+        y = start + self.run_up
         # One side bends earlier than the other, as far as there is room, so that a slanting band keeps its width.
         lead, most = tan(atan2(2 * (far - x), bend - y) / 2), 0.6 * (bend - y) / (self.width or 1)
         x, far, middle = x + offset, far + offset, (y + bend) / 2 - offset * max(-most, min(most, lead))
-        points = [(x, y), (x, middle), (far, middle), (far, bend), *straight((far, bend), (far, end))]
+        points = [(x, start), *(straight((x, start), (x, y)) if self.run_up else ())]
+        points += [(x, middle), (far, middle), (far, bend), *straight((far, bend), (far, end))]
         return points if is_down else [(along, across) for across, along in points]
 
 
@@ -130,7 +133,7 @@ def _turned(pair: tuple[float, float], layout: Layout) -> tuple[float, float]:
     return pair if layout.direction is Direction.DOWN else (pair[1], pair[0])
 
 
-def _place(vertex: Vertex, layout: Layout, entry: Point, start: Point | None) -> Place:
+def _place(vertex: Vertex, layout: Layout, entry: Point, start: Point | None, run_up: float = 0) -> Place:
     """Place a vertex by the point where its band meets its card. The points are across and along."""
     (centre, top), extent = entry, _extent(vertex, layout)
     card_across, answer_across = (_turned(part.size, layout)[0] for part in (vertex.card, vertex.answer))
@@ -138,7 +141,7 @@ def _place(vertex: Vertex, layout: Layout, entry: Point, start: Point | None) ->
     beside = card[0] - answer_across - TAB_GAP if layout.is_narrow else centre - answer_across / 2
     bend = centre, min(top - extent.before + 10 * vertex.card.scale, top)  # within the answer, which hides it
     points = [_turned(point, layout) for point in (card, (beside, top - extent.before), start or entry, bend, entry)]
-    course = Course(points[2], points[3], points[4], layout.direction, vertex.band)
+    course = Course(points[2], points[3], points[4], layout.direction, vertex.band, run_up)
     return Place(points[0], points[1], course if start else None)
 
 
@@ -161,10 +164,16 @@ def _branching(root: Vertex, layout: Layout) -> Placing:
         curve = max(vertex.card.scale for vertex in below) * layout.density.curve_for(shift)
         curve += layout.lengthening * share / sum(shares) + NARROW_CURVE * layout.is_narrow
         next_top = top + max(extents[each].along for each in level) + curve + max(extents[k].before for k in below)
-        for parent in level:
+        for position, parent in enumerate(level):
+            own = _turned(parent.card.size, layout)[1]
             for child, offset in zip(parent.children, _offsets(parent.children), strict=True):
-                start = centres[parent] + offset, top + _turned(parent.card.size, layout)[1]
-                places[child] = _place(child, layout, (centres[child], next_top), start)
+                # A band that has to pass a longer neighbour waits until it is clear of it.
+                neighbours = level[position + 1 :][:1] if centres[child] > centres[parent] else level[:position][-1:]
+                reach = abs(centres[child] - centres[parent])
+                passed = (k for k in neighbours if abs(centres[k] - centres[parent]) - extents[k].across / 2 < reach)
+                run_up = max([0, *(extents[k].along - own for k in passed)])
+                start = centres[parent] + offset, top + own
+                places[child] = _place(child, layout, (centres[child], next_top), start, run_up)
         top = next_top
     length = top + max(extents[vertex].along for vertex in levels[-1]) + margin
     return Placing(places, _turned((last - first, length), layout))

@@ -66,17 +66,17 @@ def _keeping(source: Source, **changes: Any) -> State:
     return source.state.with_work(captions={sheet: each for sheet, each in captions.items() if each != Captions()})
 
 
-def _target(source: Source) -> int:
-    return source.columns.index(source.schema.target.original.name)
+def _titles(source: Source) -> dict[str, str]:
+    """A title speaks of one target, so each has its own. A sample's targets are named as its labels are now."""
+    return {source.words.get(target, target): title for target, title in captions_of(source).titles}
 
 
 def title_of(source: Source) -> str:
-    """A title speaks of one target, so each has its own."""
-    return dict(captions_of(source).titles).get(_target(source), "")
+    return _titles(source).get(source.schema.target.original.name, "")
 
 
 def with_title(source: Source, text: str) -> State:
-    titles = dict(captions_of(source).titles) | {_target(source): as_caption(text, MAX_TITLE_LENGTH)}
+    titles = _titles(source) | {source.schema.target.original.name: as_caption(text, MAX_TITLE_LENGTH)}
     return _keeping(source, titles=tuple((target, title) for target, title in titles.items() if title))
 
 
@@ -97,9 +97,10 @@ def with_segment(source: Source, segment: Segment) -> State:
 def to_send(source: Source, tree: Tree, edits: Edits) -> Captions:
     """Give the captions for a copy of the table that has these `edits` still apart, and any others worked in.
 
-    Only the segments of this tree go along: the rows of another could give away a column that is now ignored.
+    Only those of this tree go along: the rows of another's segment could give away a column that is now ignored.
     """
     captions, ends = captions_of(source), _ends(source, tree)
     numbers = ends.numbers if edits else np.arange(-len(ends.numbers), 0)
     names = _names(ends, captions.segments)
-    return replace(captions, segments=tuple(Segment.of(name, numbers[ends.rows_at(k)]) for k, name in names.items()))
+    titles = ((source.schema.target.original.name, title_of(source)),) if title_of(source) else ()
+    return Captions(titles, tuple(Segment.of(name, numbers[ends.rows_at(k)]) for k, name in names.items()))

@@ -35,7 +35,7 @@ class Segment:
 
 @dataclass(frozen=True)
 class Captions:
-    titles: tuple[tuple[int, Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]], ...] = ()  # by the target's position
+    titles: tuple[tuple[str, Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]], ...] = ()  # by the file's target
     segments: tuple[Segment, ...] = ()
 
 

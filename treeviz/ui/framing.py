@@ -1,13 +1,13 @@
 """How much of a tree to draw on a page, in which layouts, and how much of the page's width that takes."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from treeviz.draw.backend import NoGraphviz
 from treeviz.draw.fitting import EVERY_LAYOUT, READABLE, Fitting
 from treeviz.draw.folding import BUDGETS, fold
-from treeviz.draw.layouts import BRANCHING, COMPACT, DEFAULT_LAYOUT, Layout
+from treeviz.draw.layouts import COMPACT, DEFAULT_LAYOUT, Layout
 from treeviz.draw.picture import Picture
 from treeviz.draw.scenes.canvas import Offer, offers
 from treeviz.draw.shapes import Size
@@ -21,7 +21,6 @@ LEAST_HEIGHT = 500  # that holds any readable tree, if only indented
 FOOTNOTE_HEIGHT = 28
 LAPTOP, MONITOR = 118, 1.45  # how much lower a room is in a window 650 px high, and how many times larger at full HD
 MAX_WHOLE_NODES = 45  # of a tree that could fit, though it has more leaves than are sure to
-_WITH_COUNTS = [layout for layout in BRANCHING if layout.density.has_count]
 
 
 @dataclass(frozen=True)
@@ -73,10 +72,10 @@ def _fits(fitting: Fitting, room: Room, width: int, layouts: list[Layout]) -> bo
 def _width(fitting: Fitting, room: Room) -> int | None:
     """Find the width that shows the trees whole. A little more is better than briefer nodes."""
     is_small = all(picture.tree.leaves <= READABLE_LEAVES for picture in fitting.pictures)
-    layouts = list(fitting.layouts) if is_small else _WITH_COUNTS
+    layouts = [each for each in fitting.layouts if is_small or (each.density.has_count and not each.is_list)]
 
     def briefness(width: int) -> int:
-        return sum(EVERY_LAYOUT.index(fitting.best(each)) for each in _rooms(fitting, room, width)[1:])
+        return sum(fitting.layouts.index(fitting.best(each)) for each in _rooms(fitting, room, width)[1:])
 
     beside = [width for width in (room.width, *room.wider[:-1]) if _fits(fitting, room, width, layouts)]
     if beside:
@@ -85,8 +84,9 @@ def _width(fitting: Fitting, room: Room) -> int | None:
 
 
 def _frame(subjects: tuple[Subject, ...], room: Room) -> Framing:
-    needs_counts = any(subject.has_notes for subject in subjects)
-    able = [layout for layout in EVERY_LAYOUT if layout.density.has_count or not needs_counts]
+    able = list(EVERY_LAYOUT)
+    if any(subject.has_notes for subject in subjects):
+        able = [replace(layout, has_notes=True) for layout in able if layout.density.has_count]
 
     def folded(budget: int | None) -> Fitting:
         return Fitting([subject.picture(budget) for subject in subjects], able)
@@ -95,7 +95,7 @@ def _frame(subjects: tuple[Subject, ...], room: Room) -> Framing:
     if all(len(subject.tree) <= MAX_WHOLE_NODES or subject.tree.leaves <= READABLE_LEAVES for subject in subjects):
         width = _width(fitting := folded(None), room)
     if width is None:
-        width, compact = room.width, [Layout(density=COMPACT)]
+        width, compact = room.width, [next(each for each in able if each.density is COMPACT)]
         # Fewer nodes take less room, so halving finds the most that fit with few layouts.
         first = bisect_left(
             BUDGETS, True, hi=len(BUDGETS) - 1, key=lambda k: _fits(folded(k), room, room.width, compact)

@@ -46,9 +46,7 @@ def offers(fitting: Fitting, rooms: Sequence[Size], laptop: Size | None = None) 
 
 
 def drawings(picture: Picture, offered: Sequence[Offer]) -> list[dict[str, Any]]:
-    return [
-        {"svg": picture.in_layout(each.layout).svg, "size": each.size, "minScale": each.min_scale} for each in offered
-    ]
+    return [{"svg": picture.in_layout(layout).svg, "size": size, "minScale": least} for layout, size, least in offered]
 
 
 def verdict(picture: Picture, index: int) -> dict[str, str]:
