@@ -36,16 +36,15 @@ class Recording:
         box = target.bounding_box()
         self.glide((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
 
-    def release(self, milliseconds):
+    def finish(self, gesture, milliseconds):
         with answered(self.page):
-            self.page.mouse.up()
+            gesture()
         self.page.wait_for_timeout(700)
         self.shoot(milliseconds)
 
     def click(self, target, milliseconds):
         self.reach(target)
-        self.page.mouse.down()
-        self.release(milliseconds)
+        self.finish(lambda: self.page.mouse.click(*self.at), milliseconds)
 
     def save(self, path):
         pictures, durations = zip(*self.frames, strict=True)
@@ -56,17 +55,18 @@ class Recording:
 
 
 def record(page, path):
-    """A node is clicked, its cut is dragged, the tree regrows, and the arithmetic is opened."""
-    visit(page, "/?data=iris&algorithm=cart&depth=3")
-    page.wait_for_timeout(3000)
+    """The first screen, and then on iris a node is clicked, its cut is dragged, and the arithmetic is opened."""
     recording = Recording(page)
-    recording.shoot(1200)
+    for address, milliseconds in ("/", 3000), ("/?data=iris&algorithm=cart&depth=3", 1200):
+        visit(page, address)
+        page.wait_for_timeout(3000)
+        recording.shoot(milliseconds)
     recording.click(page.locator("#n2"), 1300)
     recording.reach(page.locator(".handle b"))
     page.mouse.down()
     recording.glide(recording.at + np.array([45, 0]), 6)
     recording.glide(recording.at - np.array([105, 0]), 14)
-    recording.release(1800)
+    recording.finish(page.mouse.up, 1800)
     recording.click(page.get_by_role("tab").nth(1), FRAME_MS)
     recording.glide((1300, 560))
     recording.shoot(3000)
