@@ -240,7 +240,7 @@ def test_work_outlasts_a_dropped_connection(page):
         page.keyboard.type("40%\n")
     finally:
         page.context.set_offline(False)
-    expect(page.locator("#e1")).to_contain_text("≤ 30")
+    expect(page.locator("#e1")).to_contain_text("30% or less")
     expect(page.locator(".grid .edited")).to_have_text(["20", "40%"])
     with page.expect_websocket() as reopened:
         page.evaluate("line.close()")

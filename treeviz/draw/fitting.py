@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from treeviz.draw.layouts import BRANCHING, LISTED, OVERVIEW, Direction, Layout
+from treeviz.draw.layouts import BRANCHING, LISTS, OVERVIEW, Direction, Layout
 from treeviz.draw.picture import Picture
 from treeviz.draw.shapes import Size
 
-EVERY_LAYOUT = (*BRANCHING, LISTED)
+EVERY_LAYOUT = (*BRANCHING, *LISTS)
 READABLE = 0.86  # the scale at which the title of every node is 12 px or more
 MAX_SCALE = 1.25
 SPREAD, MAX_LENGTHENING = 1.3, 60  # that a tree with room is given. The second is in points, for each level

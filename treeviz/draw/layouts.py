@@ -39,7 +39,7 @@ COMPACT = Density(
 )
 BRIEF = Density(14, 12, 96, (7, 4), 0, mix=0, histogram=0, has_count=True, band=(56, 32), spacing=5, curve=17)
 TERSE = Density(14, 12, 96, (7, 3.5), 0, mix=0, histogram=0, has_count=False, band=(48, 24), spacing=5, curve=14)
-ONE_LINE = Density(14, 12, 160, (7, 1.5), 7, mix=30, histogram=0, has_count=True, band=(16, 16), spacing=2, curve=0)
+ONE_LINE = Density(14, 12, 340, (7, 1.5), 7, mix=30, histogram=0, has_count=True, band=(16, 16), spacing=2, curve=0)
 
 
 @dataclass(frozen=True)
@@ -78,5 +78,5 @@ BRANCHING = [
     Layout(Direction.RIGHT, TERSE),
     Layout(Direction.RIGHT, TERSE, is_narrow=True),
 ]
-LISTED = Layout(Direction.INDENTED, ONE_LINE)
+LISTS = [Layout(Direction.INDENTED, ONE_LINE), Layout(Direction.INDENTED, replace(ONE_LINE, line=160))]
 OVERVIEW = Layout(Direction.DOWN, replace(BRIEF, band=(170, 170)))

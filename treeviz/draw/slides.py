@@ -8,7 +8,7 @@ from treeviz.draw import palette
 from treeviz.draw.drawing import Drawing
 from treeviz.draw.fitting import Fitting, scale_in
 from treeviz.draw.folding import BUDGETS, fold
-from treeviz.draw.layouts import BRANCHING, LISTED, Direction
+from treeviz.draw.layouts import BRANCHING, LISTS, Direction
 from treeviz.draw.lettering import Font
 from treeviz.draw.picture import Picture, on_paper
 from treeviz.draw.shapes import Box, Group, Paint, Size, column, row
@@ -140,7 +140,7 @@ def _candidates(picture: Picture, direction: str | None, in_view: Collection[int
     """Give the ways to show a tree, the better first. The nodes that matter are given up last."""
     trees = [layout for layout in BRANCHING if layout.density.has_count or not picture.leaves]  # a segment has a share
     trees = [layout for layout in trees if not direction or layout.direction is Direction[direction.upper()]]
-    lists = [] if direction else [LISTED]
+    lists = [] if direction else LISTS
     if len(picture.shown) <= MAX_NODES:
         yield Fitting([picture], trees + lists * (len(picture.shown) == len(picture.tree)))
     if wanted := (*in_view, *picture.lit, *(picture.leaves.top if picture.leaves else ())):

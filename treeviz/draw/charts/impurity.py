@@ -63,7 +63,8 @@ def _named_directly(heights: Mapping[str, Floats], share: float, values: Mapping
     highest = heights[ENTROPY.name]
     outwards, inwards = ("right", "left") if share >= _SHARES[highest.argmax()] else ("left", "right")
     if len(values) == 2 and MIDDLE[0] <= share <= MIDDLE[1]:
-        places = f"top {outwards}", f"bottom {inwards}"
+        is_near_peak = abs(share - _SHARES[highest.argmax()]) < 0.13  # where the space below is too narrow
+        places = f"top {outwards}", f"{'top' if is_near_peak else 'bottom'} {inwards}"
         return [_words(share, *each) for each in zip(values.values(), named, places, strict=True)]
     # Gini and the error rate share a peak.
     sides = ("bottom", "top", "bottom") if len(values) > 2 else ("bottom", "bottom")
