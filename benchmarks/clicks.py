@@ -19,6 +19,7 @@ WATCH = """elements => {
     const painted = () => setTimeout(() => resolve(performance.now() - start));
     const poll = () => requestAnimationFrame(() => (element() && state(element) !== before ? painted() : poll()));
     poll();
+    setTimeout(() => resolve(NaN), 10000); // it never changed
   });
   const watches = elements.map((code) => changed(new Function(`return ${code}`)));
   window.waited = new Promise((resolve) => {
@@ -28,8 +29,8 @@ WATCH = """elements => {
 }"""
 IN_COMPONENT = """[...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
   .map((host) => host.shadowRoot?.querySelector("{}")).find(Boolean)"""
-MARK, TREE, ROWS = map(IN_COMPONENT.format, (".node.selected", ".stage", ".view:has(.ranking)"))
-TEXT = 'document.querySelector(".st-key-why .tv-aside")'
+MARK, TREE = map(IN_COMPONENT.format, (".node.selected", ".stage"))
+TEXT = 'document.querySelector(".st-key-why")'
 CHART = 'document.querySelector(".js-plotly-plot")'
 
 # Of all that was asked for until the tree's root was there.
@@ -95,8 +96,7 @@ def clicks(page, targets):
 
 
 def node_clicks(page, nodes):
-    parts = {"mark": MARK, "text": TEXT} | ({"rows": ROWS} if page.evaluate(f"Boolean({ROWS})") else {})
-    return waits(page, clicks(page, (page.locator(f"#n{index}") for index in nodes)), **parts)
+    return waits(page, clicks(page, (page.locator(f"#n{index}") for index in nodes)), mark=MARK, text=TEXT)
 
 
 def visit(page, address):
@@ -132,6 +132,7 @@ def measure(page, code, table_file):
         page.locator("input[type=file]").set_input_files(table_file)
         page.locator("#n0", has_text=",000 rows").wait_for(timeout=60_000)
         print(f"From a 100,000 x 20 upload to its tree: {time.perf_counter() - start:.2f} s")
+        page.wait_for_timeout(1000)
         print("A click on a node of it:", node_clicks(page, (1, 2, 0, 1, 2, 0)))
         if page.locator(".floor").count():
             pointing(page)

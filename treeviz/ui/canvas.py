@@ -107,7 +107,8 @@ def show(
         folds.closed.difference(tree.path_to(focus)[:-1]),
     )
     nodes = tuple((index, tuple(children)) for index, children in sorted(shown.items()))
-    picture = memory.render(_picture, own._replace(details=None) if is_overview else own, nodes)
+    measured = (each for each in framed.pictures if each.tree is tree and each.shown == shown)
+    picture = next(measured, None) or memory.render(_picture, own._replace(details=None) if is_overview else own, nodes)
     try:
         offers = memory.render(_overview, picture, room, framed.width) if is_overview else framed.offers
         drawn = memory.render(drawings, picture, offers, is_large=is_overview)

@@ -57,6 +57,7 @@ class Framing:
     width: int  # that the canvas needs
     layout: Layout  # in a window of 1366 x 768
     offers: tuple[Offer, ...]  # for windows of every size
+    pictures: tuple[Picture, ...] = ()  # that were measured, whose histograms need not be counted again
 
 
 def _rooms(fitting: Fitting, room: Room, width: int) -> tuple[Size, Size, Size]:
@@ -102,7 +103,13 @@ def _frame(subjects: tuple[Subject, ...], room: Room) -> Framing:
         )
         fitting = folded(budget := BUDGETS[first])
     rooms = _rooms(fitting, room, width)
-    return Framing(budget, width, fitting.best(rooms[1]), tuple(offers(fitting, rooms[:2], laptop=rooms[2])))
+    return Framing(
+        budget,
+        width,
+        fitting.best(rooms[1]),
+        tuple(offers(fitting, rooms[:2], laptop=rooms[2])),
+        tuple(fitting.pictures),
+    )
 
 
 def frame(memory: Memory, room: Room, *subjects: Subject) -> Framing:
