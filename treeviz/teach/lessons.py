@@ -207,7 +207,7 @@ LESSONS = {
     "xor": _lesson(
         Slide(
             "/?data=xor&algorithm=id3",
-            msg("What if no split gains anything?"),
+            msg("XOR: what if no split gains anything?"),
             msg(
                 "In XOR, the class says whether two numbers have the same sign. Either number alone tells nothing, so "
                 "every first split gains 0.000. The tree gets to 100%, but only because it splits anyway."
