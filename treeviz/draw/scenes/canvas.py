@@ -39,7 +39,7 @@ def offers(fitting: Fitting, rooms: Sequence[Size], laptop: Size | None = None) 
     smallest |= {_in_a_small_room(fitting, laptop): laptop} if laptop else {}
     chosen = {fitting.filling(layout, room): room for layout, room in smallest.items()}
     if all(fitting.scale(layout, PHONE) < READABLE for layout in chosen):
-        chosen[fitting.filling(_in_a_small_room(fitting, PHONE), PHONE)] = PHONE
+        chosen[_in_a_small_room(fitting, PHONE)] = PHONE  # not lengthened, so that the buttons stay near
     scales = {layout: fitting.scale(layout, room) for layout, room in chosen.items()}
     # One that was chosen in spite of its small type still serves a room that is a little smaller than planned.
     return [Offer(each, fitting.size(each), READABLE if s >= READABLE else 0.92 * s) for each, s in scales.items()]
