@@ -183,3 +183,17 @@ def test_a_changed_row_no_longer_claims_its_class():
 def test_practice_says_when_it_leaves_the_test_rows_out(link, is_said):
     text = Visit(f"/practice?data=iris&{link}").text
     assert ("about the 120 training rows, of the table's 150" in text, "training rows, of" in text) == (is_said,) * 2
+
+
+def test_without_graphviz_the_lessons_still_open(monkeypatch):
+    def missing(*_, **__):
+        raise backend.NoGraphviz("no libraries")
+
+    monkeypatch.setattr(backend, "run", missing)
+    placing._centres.cache_clear()
+    SHARED.forget_all()
+    try:
+        text = Visit("/lessons").text
+    finally:
+        SHARED.forget_all()
+    assert "How does ID3 grow a tree?" in text and "no libraries" not in text

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from treeviz.data.table import Table
 from treeviz.draw import covers
+from treeviz.draw.backend import NoGraphviz
 from treeviz.draw.thumbnail import thumbnail
 from treeviz.engine.adaboost import adaboost
 from treeviz.engine.criteria import ENTROPY, GINI, MISCLASSIFICATION
@@ -74,6 +75,10 @@ def pictures(name: str) -> list[str]:
 
 def as_html(name: str) -> str:
     """As images, since a page's HTML may hold no SVG. The card's title says what they are about."""
-    sources = (b64encode(svg.encode()).decode() for svg in pictures(name))
+    try:
+        drawn = pictures(name)
+    except NoGraphviz:  # a card can do without its tree
+        drawn = []
+    sources = (b64encode(svg.encode()).decode() for svg in drawn)
     images = "".join(f'<img alt="" src="data:image/svg+xml;base64,{source}">' for source in sources)
     return f'<div class="tv-cover">{images}</div>'
