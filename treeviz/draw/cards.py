@@ -94,6 +94,11 @@ class Cards(ABC):
         """Give what a node predicts: the words that lead up to it, if any, and the prediction itself."""
         return self._lead, shorten_among(prediction(self.tree, index), self.tree.schema.classes, MAX_NAME)
 
+    def whole_verdict(self, index: int) -> Text:
+        """Give the same in one line."""
+        lead, value = self.verdict(index)
+        return words.titled(lead, value) if lead else value
+
     def question(self, index: int) -> Text:
         split = self.tree.nodes[index].split
         return words.asking(words.feature_name(self.tree.schema, split.feature, MAX_NAME)) if split else ""
@@ -137,7 +142,7 @@ class Cards(ABC):
         if not lead:
             return font.centred(value, 1.1 * density.line, "title")
         if self._has_room_for_lead:
-            return font.line(words.titled(lead, value), "title")
+            return font.line(self.whole_verdict(index), "title")
         above = Font(density.small).centred(words.lead_in(lead), density.line, "title")
         return column([above, font.centred(value, density.line, "title")])
 

@@ -10,7 +10,6 @@ from treeviz.draw.lettering import FONT, Font
 from treeviz.draw.picture import Picture
 from treeviz.explain.distribution import Histogram
 from treeviz.messages import Text, plural
-from treeviz.phrase import words
 from treeviz.phrase.escape import for_graphviz
 
 TITLE, SMALL, FAINT = Font(15, is_bold=True), Font(12), Font(12, colour=palette.FAINT_INK)
@@ -55,8 +54,7 @@ def _histogram(found: Histogram) -> str:
 
 def _add_node(graph: graphviz.Digraph, picture: Picture, index: int) -> None:
     cards, found = picture.cards, picture.histograms.get(index)
-    lead, value = cards.verdict(index)
-    cells = _lines(cards.question(index) or (words.titled(lead, value) if lead else value), TITLE)
+    cells = _lines(cards.question(index) or cards.whole_verdict(index), TITLE)
     cells += [_histogram(found)] if found and not cards.has_dots else []
     cells += [_bar(cards.stripes(index))] if cards.share(index) else []
     paint = cards.paint(index)

@@ -9,7 +9,6 @@ from treeviz.draw.layouts import Layout
 from treeviz.draw.picture import Picture
 from treeviz.draw.shapes import Size
 from treeviz.messages import shorten, tr
-from treeviz.phrase import words
 from treeviz.phrase.escape import printable
 
 Tools = dict[str, dict[str, str] | None]  # the properties of each button, or None to hide it
@@ -51,8 +50,7 @@ def drawings(picture: Picture, offered: Sequence[Offer]) -> list[dict[str, Any]]
 
 def verdict(picture: Picture, index: int) -> dict[str, str]:
     """Give what a node predicts while its question is not yet asked: in full, and for a narrow node."""
-    lead, value = picture.cards.verdict(index)
-    whole = words.titled(lead, value) if lead else value
+    whole, (_, value) = picture.cards.whole_verdict(index), picture.cards.verdict(index)
     return {"whole": printable(whole), "short": printable(shorten(value, 14)), "colour": picture.cards.colour(index)}
 
 

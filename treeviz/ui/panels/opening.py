@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
-from unicodedata import east_asian_width
 
 import streamlit as st
 
@@ -13,7 +12,7 @@ from treeviz.engine.sizing import READABLE_LEAVES, Finding, has_one_answer
 from treeviz.explain.results import Results
 from treeviz.messages import Text, joined, msg, plural, sentences
 from treeviz.phrase import scores as texts
-from treeviz.phrase.document import Paragraph
+from treeviz.phrase.document import Paragraph, width_of
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
@@ -135,7 +134,7 @@ def _run_on(notes: list[Note]) -> int:
         for place, (title, action) in enumerate(note.links):
             controls.button(for_markdown(title), action, type="tertiary", key=f"opening.{note.text}.{place}.{title}")
     text = str(joined((part for note in notes for part in (note.text, *(title for title, _ in note.links))), "   "))
-    return sum(1 + (east_asian_width(each) in "WF") for each in text)
+    return width_of(text)
 
 
 def show(study: Study) -> int:
