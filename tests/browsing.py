@@ -40,6 +40,8 @@ PROJECTOR = {"width": 1366, "height": 768}
 
 def watch(page):
     page.on("websocket", lambda socket: SOCKETS.__setitem__(page, socket))
+    # Playwright catches file dialogs only some time after its first listener is added, and would miss a quick one.
+    page.on("filechooser", lambda _: None)
     return page
 
 

@@ -38,7 +38,7 @@ def enter(page, name):
 
 def choose_file(page, within, name, content):
     with answered(page):
-        with page.expect_file_chooser() as chooser:  # which takes a moment to begin
+        with page.expect_file_chooser() as chooser:
             tab_to(page, page.get_by_test_id(within).get_by_test_id("stFileUploaderDropzone").locator("button"))
             page.keyboard.press("Enter")
         chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
