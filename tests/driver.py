@@ -9,6 +9,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from helpers import ROOT
 from streamlit.testing.v1 import AppTest
 
+from treeviz.ui.actions import go_to
+
 TABS = {
     "tree": ["scores", "working", "rows", "leaves", "growth"],
     "data": ["table", "columns", "file", "edit", "new", "draw"],
@@ -45,12 +47,12 @@ class Visit:
         self.app.switch_page(str(ROOT / "pages" / f"{session.study.view.page}.py"))
 
     def go(self, page, **address):
-        """By the menu, which empties the address, or by Back or Forward to an address with some keys changed."""
+        """By the menu, or by Back or Forward to an address with some keys changed."""
         if not address:
-            self.app.query_params.clear()
+            return act(self, go_to(page))
         self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
         self.app.query_params.update(address)
-        with patch("treeviz.ui.workarounds.runtime.came_by_history", return_value=bool(address)):
+        with patch("treeviz.ui.workarounds.runtime.came_by_history", return_value=True):
             return self.run()
 
     def reloaded(self):

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 import pytest
-from browsing import all_at_once, button, cell, edit, labelled, press, says, select, settle, visit
+from browsing import all_at_once, button, cell, edit, go_back, labelled, press, says, select, settle, visit
 from playwright.sync_api import expect
 
 
@@ -31,6 +31,18 @@ def test_the_address_follows_a_changed_mind(page, quickly):
     visit(page, "/?data=iris&depth=1&tab=rows")
     address = page.url
     quickly(*(page.get_by_role("tab", name=name).click for name in ("Scores", "Rows")))
+    expect(page).to_have_url(address)
+
+
+@pytest.mark.parametrize("spaced", [False, True], ids=["together", "spaced"])
+def test_a_change_of_page_is_not_taken_back_by_the_old_page(page, spaced):
+    visit(page, "/data?data=iris&depth=1&tab=columns")
+    address = page.url
+    leave = page.get_by_role("navigation").get_by_role("link", name="Tree", exact=True).click
+    all_at_once(page, leave, labelled(page, "More settings").click, spaced=spaced)
+    says(page, "Why ask")
+    expect(page).to_have_url("/?data=iris&depth=1")
+    go_back(page)
     expect(page).to_have_url(address)
 
 

@@ -102,7 +102,7 @@ class Reader:
                 content.decode() if isinstance(content, bytes) else content
                 for content in elsewhere.map(lambda make: make(), documents)
             ]
-        titles = [page.title for page in app.session_state.pages.values()]
+        titles = [title for group in self.visit.components("menu")[0]["groups"] for _, title, _ in group]
         for text in [*texts_of(app.main), *texts_of(app.sidebar), *titles, *files]:
             self.english |= dict.fromkeys(latin_words(text) - UNIVERSAL, text[:200])
 

@@ -32,6 +32,7 @@ from treeviz.ui.view import (
     changed,
     in_place_of,
     on_every_page,
+    on_page,
     with_other_columns,
     with_usual,
     with_values_of,
@@ -111,6 +112,10 @@ def change_view(**changes: Any) -> Action:
     """Looking around is nothing to undo, but a change of the settings is."""
     name = next((name for key, name in SETTINGS.items() if key in changes), "")
     return Action(name, lambda study: viewing(study.state, **changes))
+
+
+def go_to(page: str) -> Action:
+    return Action("", lambda study: replace(study.state, view=on_page(study.view, page)))
 
 
 def for_this_table(name: Text, **changes: Any) -> Action:

@@ -84,9 +84,9 @@ def ask(title: Text, names: Mapping[Any, Text], key: str, first: object = None, 
 
 def press(action: Action, page: str | None = None) -> None:
     """With a `page`, it leads there."""
-    session.perform(action)
     if page:
-        st.switch_page(st.session_state.pages[page])
+        session.perform(actions.go_to(page))
+    session.perform(action)
 
 
 def button(title: Text, action: Action, page: str | None = None, **options: Any) -> None:

@@ -10,6 +10,7 @@ import streamlit as st
 from treeviz import assets
 from treeviz.messages import Text, in_language, tr
 from treeviz.ui import components, housekeeping, outbox, scheduling, session, sidebar, widgets
+from treeviz.ui.actions import go_to
 from treeviz.ui.address import MOVED
 from treeviz.ui.panels import deck, lecture_bar, reading, workspace
 from treeviz.ui.view import PLACE_KEYS, USUAL
@@ -24,11 +25,11 @@ ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
 def _menu(menu: Menu, pages: Mapping[str, Any], current: str) -> None:
     groups = [[(name, pages[name].title, pages[name].url_path) for name in group] for group in menu]
     data = {"groups": groups, "current": current, "label": tr("Pages"), "placeKeys": PLACE_KEYS}
-    components.mount("menu", "pages-menu", data, action=lambda name: name in pages and st.switch_page(pages[name]))
+    components.mount("menu", "pages-menu", data, action=lambda name: name in pages and session.perform(go_to(name)))
 
 
 def _page(menu: Menu, folder: Path) -> None:
-    st.session_state.pages = pages = {
+    pages = {
         name: st.Page(folder / f"{name}.py", title=str(title), default=name == USUAL.page)
         for group in menu
         for name, title in group.items()
@@ -44,7 +45,7 @@ def _page(menu: Menu, folder: Path) -> None:
     with st.container(key="settling"):  # or a progress bar would move all that follows, and have it built anew
         session.settle(name)
     study = session.current()
-    if study.view.page != name:  # an action has led elsewhere
+    if study.view.page != name:  # an action has led elsewhere, or a late message came from the page that was left
         st.switch_page(pages[study.view.page], query_params=session.own().address)
     with ordering.admitting_next(), study.voice.speaking():
         workspace.toolbar(partial(lecture_bar.menu, study, page.title))

@@ -128,16 +128,16 @@ def _within_reach(state: State) -> tuple[State, Text]:
 
 
 def _arrive(session: Session, page: str, address: Mapping[str, str]) -> Action:
-    """At a page, by the menu, a link, or the browser's Back and Forward. The menu only empties the address.
+    """Follow a link, or the browser's Back and Forward.
 
-    Any other gesture brings an address too, but the browser may not have heard of the latest yet.
+    Any other gesture brings a page and an address too, but the browser may not have heard of the latest yet.
     """
     is_first = session.address is None
-    is_followed = address and (is_first or page != session.study.view.page or runtime.came_by_history())
+    is_followed = is_first or runtime.came_by_history()
 
     def apply(study: Study) -> State:
-        view = on_page(study.view, page)
-        if is_followed:
+        view = on_page(study.view, page) if is_followed else study.view
+        if is_followed and address:
             linked = replace(from_address(address), page=page, elsewhere=view.elsewhere)
             # Back takes none of the visitor's work off the screen. That is for Undo.
             view = linked if is_first or linked.data != view.data else replace(linked, mine=view.mine)
