@@ -25,7 +25,12 @@ ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
 def _menu(menu: Menu, pages: Mapping[str, Any], current: str) -> None:
     groups = [[(name, pages[name].title, pages[name].url_path) for name in group] for group in menu]
     data = {"groups": groups, "current": current, "label": tr("Pages"), "placeKeys": PLACE_KEYS}
-    components.mount("menu", "pages-menu", data, action=lambda name: name in pages and session.perform(go_to(name)))
+
+    def follow(name: str) -> None:
+        if name in pages:
+            session.perform(go_to(name))
+
+    components.mount("menu", "pages-menu", data, action=follow)
 
 
 def _page(menu: Menu, folder: Path) -> None:
