@@ -1,3 +1,4 @@
+import re
 from dataclasses import fields
 
 import plotly.graph_objects as go
@@ -13,6 +14,7 @@ from treeviz.engine.cuts import Cut
 from treeviz.export.snippet import row_list
 from treeviz.ui import study as studies
 from treeviz.ui.address import PARSERS, from_address, to_address
+from treeviz.ui.compared import compared_trees
 from treeviz.ui.memory import SHARED
 from treeviz.ui.view import Folds, Mine, View
 
@@ -197,3 +199,26 @@ def test_without_graphviz_the_lessons_still_open(monkeypatch):
     finally:
         SHARED.forget_all()
     assert "How does ID3 grow a tree?" in text and "no libraries" not in text
+
+
+def drawn_side_by_side(visit):
+    """Give the trees that are compared, and the nodes that each one's picture shows."""
+    pictures = [canvas["drawings"][0]["svg"] for canvas in visit.components("canvas")]
+    return compared_trees(visit.study), [set(map(int, re.findall(r'id="n(\d+)"', svg))) for svg in pictures]
+
+
+def test_trees_side_by_side_fold_the_branches_that_they_share_alike():
+    """On the left ID3 spends one node more than CART. On the right both grow the same long chain."""
+    left = [
+        f"left,{colour},{x},{'p' if colour == 'red' else 'q'}" for x in range(40) for colour in ("red", "tan", "blue")
+    ]
+    right = [f"right,{colour},{x},{'uv'[x % 2]}" for x in range(40) for colour in ("red", "tan", "blue")]
+    visit = Visit("/compare?depth=all&algorithm=id3&against=cart")
+    compared, (ours, theirs) = drawn_side_by_side(visit.upload("\n".join(["side,colour,x,y", *left, *right]).encode()))
+    assert {(one in ours, other in theirs) for one, other in compared.found.shared} == {(True, True), (False, False)}
+
+
+def test_folded_trees_side_by_side_show_the_branches_of_their_first_difference():
+    compared, drawn = drawn_side_by_side(Visit("/compare?data=penguins&depth=all&against=cart,c45"))
+    for each, first, nodes in zip(compared.grown, compared.found.differences[0], drawn, strict=True):
+        assert {first, *each.tree.nodes[first].children} <= nodes < set(range(len(each.tree)))

@@ -45,6 +45,7 @@ class Subject(NamedTuple):
     keep: tuple[int, ...] = ()  # nodes that are never folded away
     leaves: Leaves | None = None
     has_notes: bool = False  # which stand in place of the nodes' counts
+    twins: tuple[int, ...] = ()  # nodes that the trees beside it have too. All of them list these in one order
 
     def picture(self, budget: int | None) -> Picture:
         shown = fold(self.tree, budget, self.keep)
@@ -57,6 +58,7 @@ class Framing:
     width: int  # that the canvas needs
     layout: Layout  # in a window of 1366 x 768
     offers: tuple[Offer, ...]  # for windows of every size
+    keeps: tuple[tuple[int, ...], ...]  # for each tree, the nodes that are not folded away
     pictures: tuple[Picture, ...] = ()  # that were measured, whose histograms need not be counted again
 
 
@@ -84,13 +86,22 @@ def _width(fitting: Fitting, room: Room) -> int | None:
     return (room.wider or (room.width,))[-1] if is_small else None
 
 
+def _folded_alike(subjects: tuple[Subject, ...], budget: int | None) -> list[Subject]:
+    """Keep a node in every tree if one of them shows its twin, or equal branches would look different."""
+    if budget is None:
+        return list(subjects)
+    folded = [(subject.twins, fold(subject.tree, budget, subject.keep)) for subject in subjects]
+    places = sorted({place for twins, shown in folded for place, node in enumerate(twins) if node in shown})
+    return [each._replace(keep=(*each.keep, *(each.twins[place] for place in places))) for each in subjects]
+
+
 def _frame(subjects: tuple[Subject, ...], room: Room) -> Framing:
     able = list(EVERY_LAYOUT)
     if any(subject.has_notes for subject in subjects):
         able = [replace(layout, has_notes=True) for layout in able if layout.density.has_count]
 
     def folded(budget: int | None) -> Fitting:
-        return Fitting([subject.picture(budget) for subject in subjects], able)
+        return Fitting([subject.picture(budget) for subject in _folded_alike(subjects, budget)], able)
 
     budget, width = None, None
     if all(len(subject.tree) <= MAX_WHOLE_NODES or subject.tree.leaves <= READABLE_LEAVES for subject in subjects):
@@ -108,6 +119,7 @@ def _frame(subjects: tuple[Subject, ...], room: Room) -> Framing:
         width,
         fitting.best(rooms[1]),
         tuple(offers(fitting, rooms[:2], laptop=rooms[2])),
+        tuple(subject.keep for subject in _folded_alike(subjects, budget)),
         tuple(fitting.pictures),
     )
 
@@ -117,4 +129,5 @@ def frame(memory: Memory, room: Room, *subjects: Subject) -> Framing:
     try:
         return memory.render(_frame, subjects, room)
     except NoGraphviz:
-        return Framing(BUDGETS[0], room.width, DEFAULT_LAYOUT, (Offer(DEFAULT_LAYOUT, (room.width, room.height)),))
+        offer = Offer(DEFAULT_LAYOUT, (room.width, room.height))
+        return Framing(BUDGETS[0], room.width, DEFAULT_LAYOUT, (offer,), tuple(each.keep for each in subjects))

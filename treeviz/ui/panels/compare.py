@@ -31,6 +31,7 @@ from treeviz.ui.view import View
 _ENTROPY_AGAINST_GINI = View(data="wine", algorithm="cart", criterion="entropy", depth=2, against=("cart",))
 WIDTH, HEIGHTS = 1040, (420, 530)
 MOST_DIFFERENCES = 30
+BRANCHES_KEPT = 3
 
 
 def _first_cause(compared: Compared) -> Text:
@@ -117,16 +118,21 @@ def _select(start: int, index: int) -> Action:
     return actions.change_view(node=start + index)
 
 
+def _subject(compared: Compared, position: int) -> Subject:
+    """Keep the first difference in view, with the branches that show it."""
+    found, grown = compared.found, compared.grown[position]
+    first = found.differences[0][position] if found.differences else 0
+    subject = canvas.subject(grown.tree, grown.training, (first, *grown.tree.nodes[first].children[:BRANCHES_KEPT]))
+    return subject._replace(twins=tuple(place[position] for place in (*found.shared, *found.differences)))
+
+
 def pictures(compared: Compared) -> None:
-    subjects = [
-        canvas.subject(grown.tree, grown.training, [place[position] for place in compared.found.differences[:1]])
-        for position, grown in enumerate(compared.grown)
-    ]
+    subjects = [_subject(compared, position) for position in range(len(compared.grown))]
     (room, framed), columns = _framed(compared, subjects), st.columns(len(subjects), gap="xsmall")
     for position, (grown, column) in enumerate(zip(compared.grown, columns, strict=True)):
         top = column.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
         key, select = f"tree-{texts.LETTERS[position]}", partial(_select, compared.starts[position])
-        marks, keep = _marks(compared, position), subjects[position].keep
+        marks, keep = _marks(compared, position), framed.keeps[position]
         with column:
             picture = canvas.show(
                 key, grown.tree, room, marks, select, details=grown.training, keep=keep, slot=position, framed=framed
