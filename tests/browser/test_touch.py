@@ -233,6 +233,12 @@ def test_painting_moving_and_erasing_points(page):
     assert drawn_table(page).equals(frame)
 
 
+def test_the_plane_to_draw_on_is_whole_on_a_laptop(page):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    visit(page, "/data?tab=draw")
+    expect(page.locator(".plane")).to_be_in_viewport(ratio=1)
+
+
 def test_a_curve_drawn_by_keys_gives_a_regression_tree(page):
     visit(page, "/data?tab=draw")
     button(page, "Curve").click()

@@ -1,5 +1,5 @@
 // A plane to paint points on. The points are the browser's until the outbox has confirmed them; the regions are the server's.
-import { clamp, component, follow, html, nextSerial, svg, tell } from "./kit.js";
+import { clamp, component, follow, html, nextSerial, SpaceBelow, svg, tell } from "./kit.js";
 import { Plane, SIDE } from "./plane.js";
 
 const [CLASSES, CURVE] = ["classification", "regression"];
@@ -7,6 +7,7 @@ const SPACING = { [CLASSES]: 20, [CURVE]: 9 }; // pixels between the points of a
 const SPRAY = 16;
 const REACH = 18; // of the hand and the eraser
 const KEY_STEP = 20; // places
+const LEAST_HEIGHT = 380; // pixels, however little of the window is left
 
 // These outlast a plane that is drawn anew.
 let tool = { does: "paint", label: "A" };
@@ -28,11 +29,16 @@ class Sketch {
       this.plane.layers.extras.replaceChildren()
     );
     this.box.append(this.tools, this.plane.element);
+    this.space = new SpaceBelow(this.box, () => this.size());
+  }
+
+  size() {
+    this.box.style.height = `${clamp(this.space.pixels, LEAST_HEIGHT, this.data.height)}px`;
   }
 
   update(data) {
     this.data = data;
-    this.box.style.height = `${data.height}px`;
+    this.size();
     this.plane.element.ariaLabel = data.words.plane;
     const isAhead = latest.serial > data.confirmed;
     if (!this.stroke) {
