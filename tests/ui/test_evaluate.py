@@ -1,8 +1,9 @@
 """Which rows Evaluate scores, and what it says of them."""
 
 import pytest
-from driver import Visit
+from driver import Visit, act
 
+from treeviz.ui.actions import change_view
 from treeviz.ui.panels.leaves import rows_with_leaf
 
 SECOND = "Or a second file, with the same columns"
@@ -70,6 +71,8 @@ def test_a_small_tree_on_auto_offers_one_with_a_full_top():
     noisy_step = "x,y\n" + "".join(f"{x},{(x >= 100) * 100 + x * 7919 % 23 / 2}\n" for x in range(200))
     visit = Visit("/?leaves=auto&tab=leaves").upload(noisy_step.encode())
     assert "The top leaf holds" in visit.text
+    assert not [each for each in act(visit, change_view(present=True)).app.button if "for a top" in each.label]
+    act(visit, change_view(present=False))
     visit.click(next(each.label for each in visit.app.button if "for a top" in each.label))
     assert "The top 3 leaves hold" in visit.text
     assert min(node.weight for node in visit.study.tree.nodes) >= 30

@@ -57,7 +57,7 @@ export class Leaves {
       ),
     );
     const groups = sets.map(({ name, columns }) => html("th", { colspan: columns, class: "first set" }, name));
-    const figure = ({ text, title }, place) => html("td", { title, class: isFirst(place) && "first" }, text);
+    const figure = ({ text, title }) => html("td", { title }, text);
     const line = (leaf) =>
       html(
         "tbody",

@@ -109,5 +109,6 @@ def show(study: Study, leaves: Leaves, selected: int, height: int) -> None:
     data["naming"] = None if study.view.present else naming
     components.mount("leaves", "leaves", data, action=select, named=name)
     with st.container():
-        _offer_of_top(study, leaves)
+        if not study.view.present:  # where the table takes all the height down to the presentation's buttons
+            _offer_of_top(study, leaves)
     _downloads(study, leaves, selected)
