@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pygraphviz
 import pytest
-from helpers import ODD_TEXTS, drawn_text, mixed_data, nodes
+from helpers import ODD_TEXTS, drawn_text, mixed_data, mixed_frame, nodes
 from PIL import Image
 from scipy import ndimage
 
@@ -16,7 +16,7 @@ import treeviz
 from treeviz.draw.fitting import EVERY_LAYOUT, Fitting
 from treeviz.draw.folding import fold
 from treeviz.draw.lettering import Font
-from treeviz.draw.picture import Picture
+from treeviz.draw.picture import Parts, Picture
 from treeviz.engine.splits import Threshold
 from treeviz.explain.leaves import Leaves
 from treeviz.export import handouts, worksheets
@@ -184,6 +184,17 @@ def test_a_legend_keeps_to_the_values_of_the_table(knows_its_span):
     legend = [text.text for text in ElementTree.fromstring(svg).findall("{*}text")]
     # From a round number, or else from the least answer, up to the mean and 1.6 standard deviations.
     assert legend == (["y:", "0", "138.5", "≥ 276.9"] if knows_its_span else ["y:", "0.5", "138.7", "≥ 276.9"])
+
+
+@pytest.mark.parametrize("has_rates", [False, True])
+def test_layouts_that_share_their_parts_are_drawn_as_each_would_be_alone(has_rates):
+    frame = mixed_frame(0, 300).add_prefix("a name that is long enough to wrap ")
+    grown, parts = treeviz.grow(treeviz.load(frame, frame.columns[-1], ignore=[]), max_depth=3), Parts()
+    tree, training = grown._tree, grown._training
+    leaves = Leaves.of(tree, 0, training.table, None) if has_rates else None
+    picture = Picture(tree, fold(tree, None), training, leaves=leaves)
+    for layout in EVERY_LAYOUT:
+        assert picture.in_layout(layout, parts).svg == picture.in_layout(layout).svg
 
 
 @pytest.mark.parametrize("layout", [*EVERY_LAYOUT, "overview"], ids=str)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from treeviz.draw.layouts import BRANCHING, LISTS, OVERVIEW, Direction, Layout
-from treeviz.draw.picture import Picture
+from treeviz.draw.picture import Parts, Picture
 from treeviz.draw.shapes import Size
+from treeviz.lazy import cached_property
 
 EVERY_LAYOUT = (*BRANCHING, *LISTS)
 READABLE = 0.86  # the scale at which the title of every node is 12 px or more
@@ -26,10 +27,15 @@ class Fitting:
     layouts: Sequence[Layout] = EVERY_LAYOUT  # to choose from, the better first
     _sizes: dict[Layout, Size] = field(default_factory=dict)
 
+    @cached_property
+    def _parts(self) -> dict[Picture, Parts]:
+        return {picture: Parts() for picture in self.pictures}
+
     def size(self, layout: Layout) -> Size:
         """Give the room that holds any of the pictures."""
         if layout not in self._sizes:
-            widths, heights = zip(*(picture.in_layout(layout).size for picture in self.pictures), strict=True)
+            sizes = (picture.in_layout(layout, parts).size for picture, parts in self._parts.items())
+            widths, heights = zip(*sizes, strict=True)
             self._sizes[layout] = max(widths), max(heights)
         return self._sizes[layout]
 

@@ -9,7 +9,7 @@ from treeviz.draw.cards import CARDS, MAX_NAME, Cards, has_dots
 from treeviz.draw.drawing import Drawing
 from treeviz.draw.edges import MAX_TEXT, Wording, word_edges
 from treeviz.draw.folding import Shown, hidden_below, hidden_children
-from treeviz.draw.layouts import DEFAULT_LAYOUT, Direction, Layout
+from treeviz.draw.layouts import DEFAULT_LAYOUT, Density, Direction, Layout
 from treeviz.draw.lettering import Font
 from treeviz.draw.placing import Placing, Vertex, place
 from treeviz.draw.segment_cards import SEGMENT_CARDS
@@ -31,6 +31,17 @@ NOTE_WIDTH = 96
 LIT = Paint(stroke=palette.ACCENT, thickness=2.5)
 
 
+@dataclass(frozen=True)
+class Parts:
+    """What has been drawn of one picture's nodes. Many layouts differ only in where they put it.
+
+    Each key has the node, how it is set, and the width at which its text wraps.
+    """
+
+    contents: dict[tuple[int, Density, float], Group] = field(default_factory=dict)
+    answers: dict[tuple[int, Font, float], Group] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, eq=False)
 class Picture(Drawing):
     tree: Tree
@@ -47,10 +58,17 @@ class Picture(Drawing):
         bins = DOT_BINS if has_dots(self.tree) else BINS
         return histograms(self.details, self.tree, self.shown, bins) if self.details else {}
 
-    def in_layout(self, layout: Layout) -> "Picture":
-        """Give the same picture in another layout, without working out its words and histograms again."""
+    @cached_property
+    def _parts(self) -> Parts:
+        return Parts()
+
+    def in_layout(self, layout: Layout, parts: Parts | None = None) -> "Picture":
+        """Give the same picture in another layout, without working out its words and histograms again.
+
+        Layouts that are given the same `parts` draw what they have in common only once.
+        """
         other = replace(self, layout=layout)
-        vars(other).update(wording=self.wording, histograms=self.histograms)
+        vars(other).update(wording=self.wording, histograms=self.histograms, _parts=parts or Parts())
         return other
 
     @cached_property
@@ -82,15 +100,23 @@ class Picture(Drawing):
         if index not in self.wording.labels:
             return Group()
         label, is_bold = self.wording.labels[index], self.tree.parents[index] not in self._with_long_answers
-        font = Font(self.layout.density.small, is_bold)
-        text = font.centred(label, max(self.cards.line_width(index), font.width(label) / 2.7))
-        outline = LIT._replace(thickness=1.5) if index in self.lit else Paint(stroke=palette.FAINT_LINE)
-        return boxed(text, (text.width + 11, text.height + 4), outline._replace(fill=palette.PAPER), 10)
+        font, width, drawn = Font(self.layout.density.small, is_bold), self.cards.line_width(index), self._parts.answers
+        if (key := (index, font, width)) not in drawn:
+            text = font.centred(label, max(width, font.width(label) / 2.7))
+            outline = LIT._replace(thickness=1.5) if index in self.lit else Paint(stroke=palette.FAINT_LINE)
+            drawn[key] = boxed(text, (text.width + 11, text.height + 4), outline._replace(fill=palette.PAPER), 10)
+        return drawn[key]
+
+    def _content(self, index: int) -> Group:
+        drawn = self._parts.contents
+        if (key := (index, self.layout.density, self.cards.line_width(index))) not in drawn:
+            drawn[key] = self.cards.content(index)
+        return drawn[key]
 
     def _node(self, index: int) -> Vertex:
         paint = self.cards.paint(index)
         paint = LIT._replace(fill=paint.fill) if index in self.lit else paint
-        content = self.cards.content(index)
+        content = self._content(index)
         if self.layout.has_notes and self.tree.nodes[index].children:
             wide = content.width + NOTE_WIDTH / 2 if self.layout.is_list else max(content.width, NOTE_WIDTH)
             left = 0 if self.layout.is_list else (wide - content.width) / 2

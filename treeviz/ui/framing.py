@@ -7,7 +7,7 @@ from typing import NamedTuple
 from treeviz.draw.backend import NoGraphviz
 from treeviz.draw.fitting import EVERY_LAYOUT, READABLE, Fitting
 from treeviz.draw.folding import BUDGETS, fold
-from treeviz.draw.layouts import COMPACT, DEFAULT_LAYOUT, Layout
+from treeviz.draw.layouts import BRIEF, COMPACT, DEFAULT_LAYOUT, Layout
 from treeviz.draw.picture import Picture
 from treeviz.draw.scenes.canvas import Offer, offers
 from treeviz.draw.shapes import Size
@@ -75,7 +75,8 @@ def _fits(fitting: Fitting, room: Room, width: int, layouts: list[Layout]) -> bo
 def _width(fitting: Fitting, room: Room) -> int | None:
     """Find the width that shows the trees whole. A little more is better than briefer nodes."""
     is_small = all(picture.tree.leaves <= READABLE_LEAVES for picture in fitting.pictures)
-    layouts = [each for each in fitting.layouts if is_small or (each.density.has_count and not each.is_list)]
+    # A larger tree is shown whole only with its counts, and these are the smallest nodes that have them.
+    layouts = [each for each in fitting.layouts if is_small or each.density is BRIEF]
 
     def briefness(width: int) -> int:
         return sum(fitting.layouts.index(fitting.best(each)) for each in _rooms(fitting, room, width)[1:])

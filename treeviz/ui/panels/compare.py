@@ -106,12 +106,17 @@ def _marks(compared: Compared, position: int) -> Marks:
 
 def _framed(compared: Compared, subjects: list[Subject]) -> tuple[Room, Framing]:
     """The lower room leaves the reasons in view. The taller is for trees that need it to show their counts."""
-    for height in HEIGHTS:
-        room = Room(WIDTH // len(subjects), height)
-        framed = framing.frame(compared.study.memory, room, *subjects)
-        if framed.budget is None and framed.layout.density.has_count and not framed.layout.is_list:
-            break
-    return room, framed
+    low, tall = (Room(WIDTH // len(subjects), height) for height in HEIGHTS)
+
+    def frame(room: Room) -> Framing:
+        return framing.frame(compared.study.memory, room, *subjects)
+
+    def holds(room: Room) -> bool:
+        framed = frame(room)
+        return framed.budget is None and framed.layout.density.has_count and not framed.layout.is_list
+
+    room = low if holds(tall) and holds(low) else tall  # so that large trees, which take long, are framed only once
+    return room, frame(room)
 
 
 def _select(start: int, index: int) -> Action:
