@@ -100,6 +100,13 @@ def go_back(page):
         page.evaluate("history.back()")
 
 
+def box_of(target):
+    """Measure an element, and again if it was drawn anew between being found and being measured."""
+    while (box := target.bounding_box()) is None:
+        expect(target).to_be_visible()
+    return box
+
+
 def says(page, text):
     expect(page.get_by_test_id("stMain").get_by_text(text).first).to_be_visible()
 

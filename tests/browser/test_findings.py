@@ -10,6 +10,7 @@ import pytest
 from browsing import (
     all_at_once,
     answered,
+    box_of,
     button,
     choose,
     click,
@@ -116,7 +117,7 @@ def test_the_matrix_follows_the_threshold(page):
     open_tab(page, "Threshold and ROC")
     expect(cells(page)).to_have_text(["456", "80", "144", "120"])
     slider = page.get_by_role("slider", name="Predict yes")
-    box = slider.bounding_box()
+    box = box_of(slider)
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] * 0.35, box["y"] + box["height"] / 2, steps=4)
@@ -208,9 +209,9 @@ def test_the_page_folds_zooms_and_selects_in_a_notebook(opened):
     expect(page.locator("g.node:visible")).to_have_count(3)
     leaf_lines(page).first.click()
     expect(page.locator("g.node:visible")).to_have_count(5)
-    width = page.locator("#n0").bounding_box()["width"]
+    width = box_of(page.locator("#n0"))["width"]
     page.get_by_role("button", name="Zoom in").click()
-    assert page.locator("#n0").bounding_box()["width"] > width
+    assert box_of(page.locator("#n0"))["width"] > width
 
 
 def test_a_large_tree_is_sent_whole(opened):

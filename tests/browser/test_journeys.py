@@ -3,6 +3,7 @@
 import re
 
 from browsing import (
+    box_of,
     button,
     choose,
     click,
@@ -26,7 +27,7 @@ from treeviz.teach.lessons import LESSONS
 def click_point(page, point):
     expect(point).to_be_attached()
     settle(page)
-    box = point.bounding_box()
+    box = box_of(point)
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
     expect(page.locator(".hoverlayer .hovertext")).to_be_attached()  # Plotly clicks only the point that it has hovered
     page.mouse.down()
@@ -69,7 +70,7 @@ def test_zoom_fold_keyboard_and_the_back_button(page):
     nodes, world = page.locator("g.node:not(.stub)"), page.locator(".stage > svg > g")
     expect(nodes.first).to_be_in_viewport()
     settle(page)
-    assert page.locator("#n0 text").last.bounding_box()["height"] >= 12
+    assert box_of(page.locator("#n0 text").last)["height"] >= 12
     count = nodes.count()
     click(page, page.locator("g.stub").first)
     expect(nodes).to_have_count(count + 2)

@@ -2,7 +2,7 @@
 
 import sys
 
-from browsing import PAINTED, SOCKETS, click, navigate, says, upload, visit, window
+from browsing import PAINTED, SOCKETS, box_of, click, navigate, says, upload, visit, window
 from playwright.sync_api import expect
 from server import serving
 
@@ -85,7 +85,7 @@ def test_a_full_server_refuses_an_upload_in_words_and_keeps_the_work(browser, tm
         page.locator("input[type=file]").set_input_files(large)
         refusal = page.get_by_role("alert").filter(has_text="The server has no room for more work.")
         expect(refusal).to_be_visible()
-        assert refusal.bounding_box()["height"] > 20
+        assert box_of(refusal)["height"] > 20
         visit(page)
         says(page, "sky wins")
         page.context.close()

@@ -1,7 +1,7 @@
 """The tree's picture in windows of different sizes."""
 
 import pytest
-from browsing import visit
+from browsing import box_of, visit
 from playwright.sync_api import expect
 
 # For each canvas: how many nodes reach out of it or of the window, the least size of a title, and its least padding.
@@ -49,7 +49,7 @@ def test_trees_side_by_side_share_a_layout_and_a_scale(page):
     assert first["root"] == pytest.approx(second["root"], rel=0.01) and first["counts"] == second["counts"]
     assert not first["out"] and not second["out"] and min(first["title"], second["title"]) >= 12
     for stage in page.locator(".stage").all():  # still a tree, with its root between its children
-        root, one, other = (stage.locator(f"#n{k}").bounding_box() for k in range(3))
+        root, one, other = (box_of(stage.locator(f"#n{k}")) for k in range(3))
         assert one["y"] < root["y"] < other["y"] or one["x"] < root["x"] < other["x"]
 
 

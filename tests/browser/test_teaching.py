@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from browsing import answered, button, download, says, select, settle, visit, watch, window
+from browsing import answered, box_of, button, download, says, select, settle, visit, watch, window
 from playwright.sync_api import expect
 from server import serving
 
@@ -88,7 +88,7 @@ def test_a_lecture_is_made_saved_reopened_on_another_server_and_presented_by_key
         key(page, " ")
         says(page, "Sky wins")
         expect(page.locator(".canvas")).to_be_in_viewport(ratio=1)
-        assert page.locator(".canvas").bounding_box()["height"] > 560
+        assert box_of(page.locator(".canvas"))["height"] > 560
         key(page, "Escape")
         expect(page.get_by_test_id("stSidebar")).to_be_visible()
         page.context.close()

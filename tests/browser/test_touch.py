@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from browsing import (
     answered,
+    box_of,
     button,
     choose,
     click,
@@ -40,7 +41,7 @@ def own_window(browser, base):
 
 def centre(target):
     target.element_handle().wait_for_element_state("stable")  # a plot is laid out a frame after it is made
-    box = target.bounding_box()
+    box = box_of(target)
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
@@ -190,7 +191,7 @@ def test_build_has_the_same_control(page):
 
 
 def on_plane(page, x, y):
-    box = page.locator(".plane rect.axis").bounding_box()
+    box = box_of(page.locator(".plane rect.axis"))
     return box["x"] + box["width"] * x / 10, box["y"] + box["height"] * (1 - y / 10)
 
 
@@ -256,7 +257,7 @@ def test_the_film_steps_plays_and_leaves_its_nodes_where_they_are(own_window):
     visit(page, "/?tab=growth")
     nodes, lit = page.locator("g.node:visible"), page.locator(".listing .lit")
     expect(nodes).to_have_count(1)
-    place = page.locator("#n0 .outline").bounding_box()
+    place = box_of(page.locator("#n0 .outline"))
     page.get_by_role("button", name="Forward").dblclick()
     says(page, "Owns a house wins with 0.420 bits")
     expect(lit).to_contain_text("split = best")
@@ -275,7 +276,7 @@ def test_the_film_steps_plays_and_leaves_its_nodes_where_they_are(own_window):
     expect(lit.first).to_have_text("if is_pure(D):")
     expect(nodes).to_have_count(5)
     expect(page).to_have_url(re.compile("step=2"))
-    assert page.locator("#n0 .outline").bounding_box() == pytest.approx(place, abs=3)
+    assert box_of(page.locator("#n0 .outline")) == pytest.approx(place, abs=3)
 
 
 def test_sliding_alpha_fades_the_weakest_link(page):
