@@ -27,6 +27,11 @@ class Comparison:
     copies: Ints  # the rows of each line
 
     @property
+    def places(self) -> list[Place]:
+        """List every node that has a twin in each of the other trees."""
+        return [*self.shared, *self.differences]
+
+    @property
     def differs(self) -> np.ndarray:
         return ~np.isclose(self.predictions, self.predictions[0], rtol=1e-9, atol=0).all(axis=0)
 

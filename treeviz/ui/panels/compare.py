@@ -94,7 +94,7 @@ def _marks(compared: Compared, position: int) -> Marks:
     if not compared.selected:
         return Marks(shown, difference=difference, muted=[place[position] for place in found.shared if difference])
     own, index = compared.selected
-    twins = (place[position] for place in (*found.shared, *found.differences) if place[own] == index)
+    twins = (place[position] for place in found.places if place[own] == index)
     if (twin := index if own == position else next(twins, None)) is not None:
         return Marks(twin, difference=difference)
     layer = compared.study.report(compared.grown[own], index).layer
@@ -128,7 +128,7 @@ def _subject(compared: Compared, position: int) -> Subject:
     found, grown = compared.found, compared.grown[position]
     first = found.differences[0][position] if found.differences else 0
     subject = canvas.subject(grown.tree, grown.training, (first, *grown.tree.nodes[first].children[:BRANCHES_KEPT]))
-    return subject._replace(twins=tuple(place[position] for place in (*found.shared, *found.differences)))
+    return subject._replace(twins=tuple(place[position] for place in found.places))
 
 
 def pictures(compared: Compared) -> None:
