@@ -23,6 +23,17 @@ def test_random_labels_score_as_chance_however_often_they_are_copied():
     assert cross_validate(table, RECIPES["cart"], 0).mean == approx(0.5, abs=0.08)
 
 
+def test_parts_keep_their_size_and_their_classes_shares_where_some_rows_are_copied():
+    """Of 400 rows, 100 are p. A quarter has 25 p and 75 q, and a fifth has 20 and 60."""
+    x = np.concatenate([np.arange(10).repeat(4), np.arange(10, 70), np.arange(70, 90).repeat(5), np.arange(90, 290)])
+    frame = pd.DataFrame({"x": x + 0.5, "z": x * 0.3, "y": np.where(x < 70, "p", "q")})
+    table = treeviz.load(frame, "y", ignore=[])._loaded.table
+    for seed in range(10):
+        parts = [hold_out(table, 0.25, seed), *folds(table, seed)]
+        assert [np.bincount(held.y.astype(int)).tolist() for _, held in parts] == [[25, 75], *[[20, 60]] * 5]
+        assert not any(set(rest.x[0]) & set(held.x[0]) for rest, held in parts)
+
+
 def test_copies_of_many_small_categories_are_found_too():
     assert (originals(table_of(np.random.default_rng(0).choice(list("ab"), (200, 10)), 3)) >= 0).all()
 

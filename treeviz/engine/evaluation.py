@@ -29,12 +29,27 @@ def _dealing_order(table: Table, seed: int) -> Ints:
     return order[table.schema.target.strata(table.y)[table.lines_of(order)].argsort(kind="stable")]
 
 
-def _with_copies_together(table: Table, hands: Ints) -> Ints:
-    """`hands` says where each row was dealt. A copy follows its original, unless that would leave a hand empty."""
+def _evened_out(hands: Ints, dealt: Ints, is_free: Bools) -> Ints:
+    """Move free rows until each hand has as many as it was dealt, or none is left to move. The first ones go first."""
+    count, hands = dealt.max() + 1, hands.copy()
+    surplus = np.bincount(hands, minlength=count) - np.bincount(dealt, minlength=count)
+    leaving = np.concatenate([np.flatnonzero(is_free & (hands == k))[: max(0, surplus[k])] for k in range(count)])
+    hands[leaving] = np.arange(count).repeat(np.maximum(0, -surplus))[: len(leaving)]
+    return hands
+
+
+def _with_copies_together(table: Table, hands: Ints, order: Ints) -> Ints:
+    """Let each copy follow its original, and other rows of its class make up for it, unless a hand would be empty.
+
+    `hands` says where each row was dealt, and `order` in which order.
+    """
     if (firsts := originals(table)) is None:
         return hands
     leaders = firsts.repeat(table.copies)
     together = np.where(leaders < 0, hands, hands[(table.copies.cumsum() - table.copies)[leaders]])
+    strata = table.schema.target.strata(table.y)[table.lines_of(order)]
+    for rows in np.split(order, np.flatnonzero(np.diff(strata)) + 1):
+        together[rows] = _evened_out(together[rows], hands[rows], leaders[rows] < 0)
     return together if np.bincount(together, minlength=hands.max() + 1).all() else hands
 
 
@@ -53,15 +68,17 @@ def hold_out(table: Table, share: float, seed: int) -> tuple[Table, Table]:
     if table.size > max(len(table), limits.ROWS):  # too many to shuffle, and enough for chance to keep the shares
         return _apart(table, np.random.default_rng(seed).multivariate_hypergeometric(table.copies, count))
     steps, hands = ((np.arange(count) + 0.5) * table.size / count).astype(np.int64), np.zeros(table.size, np.int64)
-    hands[_dealing_order(table, seed)[steps]] = 1
-    return _dealt(table, _with_copies_together(table, hands) == 1)
+    order = _dealing_order(table, seed)
+    hands[order[steps]] = 1
+    return _dealt(table, _with_copies_together(table, hands, order) == 1)
 
 
 def folds(table: Table, seed: int) -> Iterator[tuple[Table, Table]]:
     """Of a table that is small enough to grow tree after tree on."""
     count, hands = min(FOLDS, table.size), np.empty(table.size, np.int64)
-    hands[_dealing_order(table, seed)] = np.arange(table.size) % count
-    hands = _with_copies_together(table, hands)
+    order = _dealing_order(table, seed)
+    hands[order] = np.arange(table.size) % count
+    hands = _with_copies_together(table, hands, order)
     return (_dealt(table, hands == fold) for fold in range(count))
 
 
