@@ -1,7 +1,7 @@
 """The tree's picture in windows of different sizes."""
 
 import pytest
-from browsing import box_of, visit
+from browsing import box_of, upload, visit
 from playwright.sync_api import expect
 
 # For each canvas: how many nodes reach out of it or of the window, the least size of a title, and its least padding.
@@ -51,6 +51,21 @@ def test_trees_side_by_side_share_a_layout_and_a_scale(page):
     for stage in page.locator(".stage").all():  # still a tree, with its root between its children
         root, one, other = (box_of(stage.locator(f"#n{k}")) for k in range(3))
         assert one["y"] < root["y"] < other["y"] or one["x"] < root["x"] < other["x"]
+
+
+def test_trees_side_by_side_keep_one_scale_where_only_one_has_a_footnote(page):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    visit(page, "/compare?algorithm=cart&depth=3&against=cart:1")
+    # Only the deeper tree asks for the size, which one row lacks.
+    rows = [
+        f"{side},{size}.5,{'pqr'[size // 7] if side == 'left' else 's'}"
+        for side in ("left", "right")
+        for size in range(21)
+    ]
+    upload(page, "\n".join(["side,size,y", *rows, "left,,p"]).encode())
+    expect(page.locator(".footnotes p")).to_have_count(1)
+    first, second = measures(page)
+    assert first["root"] == pytest.approx(second["root"], rel=0.01) and first["counts"] == second["counts"]
 
 
 def test_a_large_tree_is_seen_whole_and_read_on_zoom(page):

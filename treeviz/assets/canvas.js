@@ -9,6 +9,7 @@ const BUTTONS = 52; // the room that stays below the canvas
 const MARGIN = 16;
 const isPhone = () => innerWidth < 640;
 const scaleIn = ([width, height], size) => Math.min(width / size[0], height / size[1]);
+const sideBySide = new Set(); // the canvases whose trees share a layout and a scale
 
 export class Canvas {
   constructor(parent) {
@@ -50,7 +51,10 @@ export class Canvas {
     const isOtherTree = data.scene !== before?.scene;
     if (isOtherTree) this.isMoved = false;
     this.showBar();
+    data.hasNeighbours ? sideBySide.add(this) : sideBySide.delete(this);
+    for (const each of sideBySide) if (!each.box.isConnected) sideBySide.delete(each);
     this.refit(isOtherTree);
+    for (const each of sideBySide) if (each !== this) each.refit();
     this.mark();
     if (!isOtherTree && data.focus !== before.focus) this.reveal(this.node(this.marks.focus));
   }
@@ -70,11 +74,18 @@ export class Canvas {
     return drawings.find((each) => scale(each) >= each.minScale) ?? nearest;
   }
 
+  // The height of all but the stage: the border, the legend with the tools, and the footnotes.
+  get surround() {
+    return [".bar", ".footnotes"].reduce((sum, part) => sum + this.box.querySelector(part).offsetHeight, 2);
+  }
+
   refit(isOtherTree = false) {
     const presented = heightFor(this.box);
     const isFull = this.box.matches(":fullscreen");
     const width = this.stage.clientWidth;
-    const bar = [".bar", ".footnotes"].reduce((sum, part) => sum + this.box.querySelector(part).offsetHeight, 2);
+    // Trees side by side get the same room, though only one may have a footnote.
+    const bar = Math.max(...[this, ...(isFull ? [] : sideBySide)].map((each) => each.surround));
+    this.stage.style.marginBottom = `${bar - this.surround}px`;
     let height = isFull ? innerHeight : (presented ?? this.heightInWindow());
     // While the user looks around, the drawing stays the same.
     const kept = this.isMoved && !isFull && this.data.drawings[this.chosen];
@@ -84,7 +95,7 @@ export class Canvas {
     this.box.style.height = `${height}px`;
     this.largest = isFull || presented ? 2.5 : this.data.maxScale * clamp(innerHeight / PROJECTOR, 1, 1.3);
     this.chosen = this.data.drawings.indexOf(drawing);
-    const [before, shape] = [this.drawing, `${width} ${height} ${drawing.size}`];
+    const [before, shape] = [this.drawing, `${width} ${height - bar} ${drawing.size}`];
     this.drawing = drawing;
     if (drawing.svg !== before?.svg) this.draw();
     if (drawing.svg !== before?.svg || shape !== this.shape || isOtherTree) this.frame();

@@ -132,6 +132,7 @@ def show(
         "drawings": drawn,
         **scene(picture, _tools(can_fold, is_folded and framed.budget is not None, is_overview), marks.hidden),
         "height": room.height,
+        "hasNeighbours": len(framed.keeps) > 1,
         "marks": marks.among(shown),
         "reel": reel and {"id": reel.id, "marks": {frame: each.among(shown) for frame, each in frames.items()}},
         "inks": inks(tree.schema) if reel else [],
