@@ -11,6 +11,9 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 SOCKETS = WeakKeyDictionary()  # each page's latest
 
+# Left from the last run, waiting for a script of Streamlit's, or waiting for one of ours.
+UNFINISHED = "[data-stale=true], [data-testid=stSkeleton], [data-testid^=stBidiComponent]:not([data-drawn])"
+
 PAINTED = "new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(painted)))"
 
 HOLD_RUNS = """firstByte => {
@@ -58,7 +61,7 @@ def settle(page):
     expect(page.locator("html")).to_have_attribute("data-opened", "")
     expect(page.locator(".tv-lead").first).to_be_attached()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.locator("[data-stale=true], [data-testid^=stBidiComponent]:not([data-drawn])")).to_have_count(0)
+    expect(page.locator(UNFINISHED)).to_have_count(0)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from browsing import UNFINISHED
 from driver import TABS
 from selenium import webdriver
 from selenium.webdriver.common.by import By
@@ -11,8 +12,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 from server import serving
 
 # The page has run, and every component has drawn itself or has failed.
-IS_SETTLED = """return document.querySelector("[data-opened] [data-test-script-state=notRunning] .tv-lead") !== null
-    && !document.querySelector("[data-stale=true], [data-testid^=stBidiComponent]:not([data-drawn])")"""
+IS_SETTLED = f"""return document.querySelector("[data-opened] [data-test-script-state=notRunning] .tv-lead") !== null
+    && !document.querySelector("{UNFINISHED}")"""
 ERRORS = "[data-testid=stException], [data-testid=stAlertContentError]"
 NODES = """return [...document.querySelectorAll("[data-drawn]")]
     .flatMap((host) => [...(host.shadowRoot?.querySelectorAll("g.node") ?? [])])"""

@@ -2,7 +2,8 @@
 
 import sys
 
-from browsing import PAINTED, SOCKETS, box_of, click, navigate, says, upload, visit, window
+import pytest
+from browsing import PAINTED, SOCKETS, box_of, click, navigate, says, settle, upload, visit, window
 from playwright.sync_api import expect
 from server import serving
 
@@ -23,20 +24,25 @@ HEADLINE_PLACES = """window.places = new Set();
 })()"""
 
 
-def test_a_page_is_first_seen_where_it_stays(browser, base):
+@pytest.mark.parametrize("script", ["**/static/treeviz/menu.js*", "**/static/js/Selectbox.*"], ids=["ours", "theirs"])
+def test_a_page_is_first_seen_where_it_stays(browser, base, script):
     page = window(browser, base)
     page.add_init_script(HEADLINE_PLACES)
     # However slow this machine is, the wait for the scripts does not run out.
     page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0.01})
     late = []
-    page.route("**/static/treeviz/menu.js*", lambda request: late.append(request))
-    with page.expect_request("**/static/treeviz/menu.js*"):
+    page.route(script, lambda request: late.append(request))
+    with page.expect_request(script):
         page.goto("/prune")
     expect(page.locator("g.node")).to_have_count(5)
     expect(page.locator(".tv-lead")).to_be_attached()
     page.evaluate(PAINTED)
-    late.pop().continue_()
+    assert page.evaluate("places.size") == 0
+    for request in late:
+        request.continue_()
+    settle(page)
     expect(page.locator(".tv-chart[aria-busy=false]")).to_be_attached()
+    page.evaluate(PAINTED)
     assert page.evaluate("places.size") == 1
     page.context.close()
 

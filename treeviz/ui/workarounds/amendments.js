@@ -5,9 +5,17 @@ import { translate } from "./own_words.js";
 import { settled } from "./settling.js";
 
 // Until now opening.css has kept the page unseen, since it would move under the pointer as each component is drawn.
-Promise.allSettled(window.treevizScripts)
-  .then(painted)
-  .then(() => document.documentElement.toggleAttribute("data-opened", true));
+// Elements come in order, so with the headline, or a sign of work in its place, everything above it has come.
+const LAST_NEEDED = ".tv-lead, [role=progressbar], [data-testid=stSpinner]";
+const PLACEHOLDER = "[data-testid=stSkeleton], [data-testid^=stBidiComponent]:not([data-drawn])";
+const isInPlace = () => document.querySelector(LAST_NEEDED) && !document.querySelector(PLACEHOLDER);
+const isUnseen = () => document.getAnimations().some(({ animationName }) => animationName === "tv-unseen");
+(async function open() {
+  do await painted();
+  while (isUnseen() && !isInPlace());
+  await painted(); // for the components that measure their room once they are drawn
+  document.documentElement.toggleAttribute("data-opened", true);
+})();
 
 // A double click acts once. Its second click is dropped wherever it lands, since the first may have moved the buttons.
 const REPEATABLE = "[data-repeats], [data-testid^=stNumberInputStep]";
