@@ -190,6 +190,13 @@ def test_build_has_the_same_control(page):
     )
 
 
+@pytest.mark.parametrize("sample", ["loan", "iris"])
+def test_the_main_button_of_build_is_in_a_laptops_window(page, sample):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    visit(page, f"/build?data={sample}")
+    expect(button(page, "Make this split")).to_be_in_viewport(ratio=1)
+
+
 def on_plane(page, x, y):
     box = box_of(page.locator(".plane rect.axis"))
     return box["x"] + box["width"] * x / 10, box["y"] + box["height"] * (1 - y / 10)

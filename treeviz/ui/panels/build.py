@@ -125,7 +125,7 @@ def picture(study: Study, bench: Workbench) -> None:
 
 
 def trial(bench: Workbench, report: NodeReport) -> Split | None:
-    """The split that the user is trying at a leaf."""
+    """Show the split that the user is trying at a leaf, under the button that makes it, and return it."""
     context, features = f"{bench.tree.fingerprint}.{report.index}", building.usable_features(report)
     if not features:
         widgets.aside(msg("No feature has two values here, so this leaf cannot be split."))
@@ -133,7 +133,9 @@ def trial(bench: Workbench, report: NodeReport) -> Split | None:
     names = {k: msg("Split on {feature}", feature=bench.tree.schema.names[k]) for k in features}
     tried, try_cut = session.own().trials.at(context), partial(session.own().try_cut, context)
     latest = next(reversed(tried), features[0])
-    feature = controls.ask(msg("Split on"), names, f"build.feature.{context}", latest, label_visibility="collapsed")
+    top_line = st.container(horizontal=True)
+    with top_line:
+        feature = controls.ask(msg("Split on"), names, f"build.feature.{context}", latest, label_visibility="collapsed")
     usual = building.first_cut(report, feature, bench.training.recipe.is_binary)
     cut = tried.get(feature, usual)
     if feature != latest:
@@ -148,10 +150,13 @@ def trial(bench: Workbench, report: NodeReport) -> Split | None:
         title = msg("A branch each") if cut.at else msg("Two groups")
         buttons.append((title, partial(try_cut, building.first_cut(report, feature, is_binary=not cut.at))))
     rows.show(report, split, Purpose.CUT, CUT_HEIGHT, Cutting(try_cut, tuple(buttons), is_binary=True), bench.is_blind)
+    if split:
+        with top_line:
+            _split_button(bench, report, split)
     return split
 
 
-def split_button(bench: Workbench, report: NodeReport, split: Split) -> None:
+def _split_button(bench: Workbench, report: NodeReport, split: Split) -> None:
     if controls.pressed(msg("Make this split"), type="primary", icon=":material/call_split:"):
         name = msg("split on {feature}", feature=shorten(bench.tree.schema.names[split.feature]))
         _take(bench.keeping(name, split_at(bench.training, bench.tree, report.index, split), moves_on=True))
@@ -177,10 +182,7 @@ def _leaf(bench: Workbench, report: NodeReport) -> None:
     else:
         verdict = msg("{split} scores {score} (higher is better).")
     widgets.show(Paragraph(verdict.given(split=words.question(schema, split), score=score), "notice"))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        split_button(bench, report, split)
-        wants_hint = st.toggle(tr("Hint"), key=f"hint.{bench.tree.fingerprint}.{report.index}")
-    if wants_hint:
+    if st.toggle(tr("Hint"), key=f"hint.{bench.tree.fingerprint}.{report.index}"):
         widgets.show(Paragraph(texts.hint(report)))
     widgets.show(*formulas.calculation(report, split), is_linked=True)
 

@@ -83,5 +83,5 @@ def panel(study: Study, attempt: Attempt, bench: Workbench, found: list[Judgemen
                 widgets.show(candidate_table(report))
     if report.node.split:
         build.inner_node(bench, report)
-    elif report.is_mixed and (split := build.trial(bench, report)):
-        build.split_button(bench, report, split)
+    elif report.is_mixed:
+        build.trial(bench, report)
