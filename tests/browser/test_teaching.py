@@ -189,3 +189,14 @@ def test_nothing_passes_the_edge_of_the_paper(page, language):
         assert sheet.evaluate(outside) == []
     assert "column number 20" in papers[0]
     sheet.close()
+
+
+def test_a_long_table_begins_on_the_page_of_the_title(browser):
+    penguins = treeviz.load("penguins")
+    tree = treeviz.grow(penguins, max_depth=1)
+    with browser.new_page() as sheet:
+        sheet.emulate_media(media="print")
+        sheet.set_content(handouts.derivation("Penguins", penguins.frame, tree._training, tree._tree))
+        # Columns break as pages do, and can be measured.
+        sheet.add_style_tag(content="body { height: 265mm; columns: 178mm; column-fill: auto; }")
+        assert box_of(sheet.locator("tbody tr").first)["x"] == pytest.approx(box_of(sheet.locator("h1"))["x"], abs=1)

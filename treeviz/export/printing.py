@@ -29,6 +29,7 @@ svg { max-width: 100%; max-height: 245mm; height: auto; zoom: 0.8; }
 .tv-document, .room { margin-bottom: 0.7em; }
 .brief { font-size: 0.8em; }
 .together, .tv-grid { break-inside: avoid; }
+.tv-grid:has(tr:nth-child(30)) { break-inside: auto; } /* or it would leave most of a page empty */
 .new-page { break-before: page; }
 .sums { display: flex; flex-wrap: wrap; gap: 1em 1.5em; font-size: 0.85em; margin: 1em 0; }
 .sums > * { flex: 1 1 20em; max-width: 100%; break-inside: avoid; }
