@@ -38,6 +38,7 @@ def test_a_page_is_first_seen_where_it_stays(browser, base, script):
     expect(page.locator(".tv-lead")).to_be_attached()
     page.evaluate(PAINTED)
     assert page.evaluate("places.size") == 0
+    assert page.locator("script[src*=plotly]").count() == 0  # which would hold the page back
     for request in late:
         request.continue_()
     settle(page)

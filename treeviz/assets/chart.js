@@ -1,5 +1,5 @@
 // A Plotly chart. It stays mounted while its figure changes, and is drawn only after the rest of the page.
-import { SpaceBelow, component, html, painted } from "./kit.js";
+import { SpaceBelow, component, html, isUnseen, painted } from "./kit.js";
 
 const OUT_OF_SIGHT_MS = 500; // for which a chart below the fold waits, since the next click may replace it
 const [LOWEST, HIGHEST] = [110, 340]; // pixels, of a chart that fills the window
@@ -7,7 +7,8 @@ let plotly;
 
 async function load(link) {
   await Promise.allSettled(window.treevizScripts);
-  await painted();
+  do await painted();
+  while (isUnseen()); // since starting Plotly would hold the page back for up to a second
   const src = new URL(link, import.meta.url);
   await new Promise((onload, onerror) => document.head.append(html("script", { src, onload, onerror })));
   return window.Plotly;

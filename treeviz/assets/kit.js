@@ -3,6 +3,8 @@
 export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 export const painted = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+// Whether opening.css still hides the page.
+export const isUnseen = () => document.getAnimations().some(({ animationName }) => animationName === "tv-unseen");
 
 function dressed(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

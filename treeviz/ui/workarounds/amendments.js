@@ -1,5 +1,5 @@
 // Mends the habits of the page as a whole. This module is loaded once.
-import { painted } from "./../../assets/kit.js";
+import { isUnseen, painted } from "./../../assets/kit.js";
 import "./batching.js";
 import { translate } from "./own_words.js";
 import { settled } from "./settling.js";
@@ -9,7 +9,6 @@ import { settled } from "./settling.js";
 const LAST_NEEDED = ".tv-lead, [role=progressbar], [data-testid=stSpinner]";
 const PLACEHOLDER = "[data-testid=stSkeleton], [data-testid^=stBidiComponent]:not([data-drawn])";
 const isInPlace = () => document.querySelector(LAST_NEEDED) && !document.querySelector(PLACEHOLDER);
-const isUnseen = () => document.getAnimations().some(({ animationName }) => animationName === "tv-unseen");
 (async function open() {
   do await painted();
   while (isUnseen() && !isInPlace());
