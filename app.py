@@ -4,6 +4,7 @@ Nothing heavy is imported here, so that a browser can load the page while the se
 """
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -16,14 +17,20 @@ from treeviz.ui.workarounds.bundles import Bundles
 from treeviz.ui.workarounds.ordering import OneAtATime
 from treeviz.ui.workarounds.uploads import WithinBudget
 
+if TYPE_CHECKING:
+    from treeviz.ui.frame import Menu
+
 PAGES = Path(__file__).parent / "pages"
-MENU = (
-    {"tree": msg_as("a page", "Tree")},
-    {"data": msg("Data"), "criteria": msg("Criteria"), "compare": msg("Compare")},
-    {"build": msg("Build"), "predict": msg("Predict")},
-    {"evaluate": msg("Evaluate"), "prune": msg("Prune"), "forest": msg("Ensembles")},
-    {"lessons": msg("Lessons"), "practice": msg("Practice")},
-)
+# Each entry has its views, by their addresses. Those that have a title of their own can be switched between.
+MENU: "Menu" = {
+    msg_as("a page", "Tree"): {"tree": "", "build": ""},
+    msg("Data"): {"data": ""},
+    msg("Compare"): {"compare": msg_as("a view", "Trees"), "criteria": msg("Criteria")},
+    msg("Evaluate"): {"evaluate": msg_as("a view", "Scores"), "prune": msg("Overfitting")},
+    msg("Predict"): {"predict": ""},
+    msg("Ensembles"): {"forest": ""},
+    msg("Learn"): {"lessons": msg("Lessons"), "practice": msg("Practice")},
+}
 
 
 def main() -> None:

@@ -160,8 +160,10 @@ def open_tab(page, name):
     click(page, page.get_by_role("tab", name=name, exact=True))
 
 
-def navigate(page, name):
-    click(page, page.get_by_role("navigation").get_by_role("link", name=name, exact=True))
+def navigate(page, *names):
+    """To an entry of the menu, and on to one of its views."""
+    for name in names:
+        click(page, page.get_by_role("navigation").get_by_role("link", name=name, exact=True))
 
 
 def upload(page, content, name="table.csv", within="stSidebar"):

@@ -4,30 +4,37 @@ import re
 
 import pytest
 from browsing import click, press, settle, visit, watch
+from driver import TABS
 from legibility import cut_off, faint
 from playwright.sync_api import expect
 
-PAGES = 11
+
+def follow(page, link):
+    """Give the name of the view that a link of the menu leads to."""
+    expect(link).to_be_in_viewport(ratio=1)
+    click(page, link)
+    expect(page).to_have_url(re.compile(rf"{link.evaluate('link => link.pathname')}\?data=watermelon"))
+    expect(link).to_have_attribute("aria-current", "page")
+    expect(page.locator(".tv-chart[aria-busy=true]")).to_have_count(0)
+    settle(page)
+    assert (faint(page), cut_off(page)) == ([], []), link.inner_text()
+    return link.get_attribute("data-page")
 
 
 @pytest.mark.parametrize(
     ("width", "theme", "language"), [(1366, "light", "en-US"), (1366, "dark", "zh-CN"), (360, "dark", "en-US")]
 )
-def test_every_page_is_one_click_away_marked_and_legible(browser, base, width, theme, language):
+def test_every_page_is_in_the_menu_marked_and_legible(browser, base, width, theme, language):
     screen = {"width": width, "height": 768}
     with browser.new_context(viewport=screen, base_url=base, color_scheme=theme, locale=language) as context:
         page = watch(context.new_page())
         visit(page, "/?data=watermelon&trees=10")
-        links = page.get_by_role("navigation").get_by_role("link")
-        expect(links).to_have_count(PAGES)
-        for link in [*links.all()[1:], links.first]:
-            expect(link).to_be_in_viewport(ratio=1)
-            click(page, link)
-            expect(page).to_have_url(re.compile(rf"{link.evaluate('link => link.pathname')}\?data=watermelon"))
-            expect(page.locator("nav [aria-current=page]")).to_have_text(link.inner_text())
-            expect(page.locator(".tv-chart[aria-busy=true]")).to_have_count(0)
-            settle(page)
-            assert (faint(page), cut_off(page)) == ([], []), link.inner_text()
+        entries, seen = page.locator("nav.pages a"), set()
+        expect(entries).to_have_count(7)
+        for entry in [*entries.all()[1:], entries.first]:
+            seen.add(follow(page, entry))
+            seen |= {follow(page, view) for view in page.locator("nav.views a").all()[1:]}
+        assert seen == set(TABS) - {"build"}
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

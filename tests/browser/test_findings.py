@@ -102,7 +102,7 @@ def test_a_released_link_to_the_test_results_opens_evaluate(page):
     click(page, cells(page).nth(2))
     says(page, "10 rows of faulty, predicted as sound")
     expect(page.get_by_test_id("stDataFrame").locator("[role=grid]")).to_have_attribute("aria-rowcount", "11")
-    navigate(page, "Prune")
+    navigate(page, "Evaluate", "Overfitting")
     expect(page.get_by_role("tab", name="Pruning, step by step")).to_be_visible()
     go_back(page)
     says(page, "10 rows of faulty, predicted as sound")

@@ -101,7 +101,7 @@ def test_a_built_tree_outlasts_prune_and_a_reload(page):
     press(page, "Make this split")
     press(page, "Finish from here")
     press(page, "Use on other pages")
-    navigate(page, "Prune")
+    navigate(page, "Evaluate", "Overfitting")
     says(page, "This curve does not use the tree you built")
     open_tab(page, "Pruning, step by step")
     choose(page, "Method", "Pessimistic error (C4.5)")

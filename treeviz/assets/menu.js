@@ -1,32 +1,35 @@
-// A link to every page. A plain click keeps the session, and one for a new tab takes the table and the settings along.
+// Links to the pages and this page's views. A plain click keeps the session, and one for a new tab takes the settings along.
 import { component, html } from "./kit.js";
 
 class Menu {
   constructor(parent) {
-    this.nav = parent.querySelector("nav");
+    this.menu = parent.querySelector(".menu");
   }
 
-  update({ groups, current, label, placeKeys }) {
-    const hadFocus = this.nav.matches(":focus-within");
+  update({ pages, views, current, labels, placeKeys }) {
+    const lists = [...this.menu.children];
+    const focused = lists.find((list) => list.matches(":focus-within"));
     const address = ({ target }) => {
       const query = new URLSearchParams(location.search);
       for (const key of placeKeys) query.delete(key);
       target.search = query;
     };
-    const link = ([name, title, path]) => {
+    const link = ({ name, title, path, isCurrent }) => {
       const onclick = (event) => {
         if (event.ctrlKey || event.metaKey || event.shiftKey) return;
         event.preventDefault();
         if (name !== current || this.isLeaving) this.send(name);
         this.isLeaving = name !== current;
       };
-      const own = { href: `./${path}`, "data-page": name, "aria-current": name === current && "page" };
+      const own = { href: `./${path}`, "data-page": name, "aria-current": isCurrent && "page" };
       return html("a", { ...own, onclick, onpointerdown: address, onfocus: address, onkeydown: address }, title);
     };
     this.isLeaving = false;
-    this.nav.ariaLabel = label;
-    this.nav.replaceChildren(...groups.map((group) => html("div", {}, ...group.map(link))));
-    if (hadFocus) this.nav.querySelector("[aria-current]").focus();
+    [pages, views].forEach((links, k) => {
+      lists[k].ariaLabel = labels[k];
+      lists[k].replaceChildren(...links.map(link));
+    });
+    focused?.querySelector("[aria-current]")?.focus();
   }
 }
 

@@ -136,11 +136,15 @@ def _afresh(state: State, view: View) -> State:
     return replace(state, view=in_place_of(state.view, replace(view, page=state.view.page)))
 
 
-def open_view(view: View) -> Action:
-    """Start afresh from a view, as a link does. The workspace stays."""
-    return Action(
-        msg("open an example"), lambda study: _afresh(study.state, with_values_of(study.view, view, "lesson", "slide"))
-    )
+def open_example(example: View) -> Action:
+    """Show a sample under settings that hold for it alone, so that the visitor's table opens again as it was left."""
+
+    def apply(study: Study) -> State:
+        there = Study(_showing(leaving(study.state), example.data), study.private)
+        state = for_this_table("", **{key: getattr(example, key) for key in SETTINGS}).apply(there)
+        return _afresh(state, with_values_of(study.view, example, "lesson", "slide"))
+
+    return Action(msg("open an example"), apply)
 
 
 def choose_table(data: str) -> Action:
@@ -432,6 +436,7 @@ def edit_draft(change: Callable[[Edits], Edits]) -> Action:
 
 
 CLEAR = Action(msg("clear the workspace"), lambda study: _afresh(replace(study.state, workspace=Workspace()), USUAL))
+RESTART = Action("", lambda study: _afresh(study.state, USUAL))
 UNDO = Action("", lambda study: history.undone(study.state))
 REDO = Action("", lambda study: history.redone(study.state))
 

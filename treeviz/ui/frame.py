@@ -1,6 +1,6 @@
 """What surrounds every page: the menu, the toolbar, the notices and the sidebar."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,14 +17,23 @@ from treeviz.ui.view import PLACE_KEYS, USUAL
 from treeviz.ui.workarounds import ordering, runtime
 from treeviz.ui.workarounds.page import amend
 
-Menu = Sequence[Mapping[str, Text]]  # groups of pages, each with its title
+Menu = Mapping[Text, Mapping[str, Text]]  # by its title, each entry's views and their own titles
 
 ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 
 def _menu(menu: Menu, pages: Mapping[str, Any], current: str) -> None:
-    groups = [[(name, pages[name].title, pages[name].url_path) for name in group] for group in menu]
-    data = {"groups": groups, "current": current, "label": tr("Pages"), "placeKeys": PLACE_KEYS}
+    def link(title: Text, name: str, is_current: bool) -> dict[str, object]:
+        return {"title": str(title), "name": name, "path": pages[name].url_path, "isCurrent": is_current}
+
+    views = next(views for views in menu.values() if current in views)
+    data = {
+        "pages": [link(title, next(iter(each)), each is views) for title, each in menu.items()],
+        "views": [link(title, name, name == current) for name, title in views.items() if title],
+        "current": current,
+        "labels": [tr("Pages"), tr("Views")],
+        "placeKeys": PLACE_KEYS,
+    }
 
     def follow(name: str) -> None:
         if name in pages:
@@ -35,9 +44,9 @@ def _menu(menu: Menu, pages: Mapping[str, Any], current: str) -> None:
 
 def _page(menu: Menu, folder: Path) -> None:
     pages = {
-        name: st.Page(folder / f"{name}.py", title=str(title), default=name == USUAL.page)
-        for group in menu
-        for name, title in group.items()
+        name: st.Page(folder / f"{name}.py", title=str(title or entry), default=name == USUAL.page)
+        for entry, views in menu.items()
+        for name, title in views.items()
     }
     page, address = st.navigation(list(pages.values()), position="hidden"), st.query_params.to_dict()
     name = page.url_path or USUAL.page

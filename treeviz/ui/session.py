@@ -19,7 +19,7 @@ from treeviz.ui.address import LANGUAGE_KEY, from_address, language_of, to_addre
 from treeviz.ui.cookie import COOKIE, new_key
 from treeviz.ui.memory import Memory
 from treeviz.ui.study import Parts, Study
-from treeviz.ui.view import OWN, ROLE_KEYS, USUAL, Mine, View, changed, on_page, with_usual
+from treeviz.ui.view import OWN, ROLE_KEYS, USUAL, Mine, changed, on_page, with_usual
 from treeviz.ui.visitors import HOURS_KEPT, VISITORS, Trials, Visitor
 from treeviz.ui.workarounds import runtime
 from treeviz.ui.workspace import State, Work
@@ -178,7 +178,7 @@ def settle(page: str) -> None:
     has_files = session.visitor.state.workspace.uploads or any(action.brings for action in session.pending)
     with st.spinner(tr("Reading the table…")) if has_files else nullcontext(), session.visitor.turn:
         if not _try(session, arrival) and not _try(session, _arrive(session, page, {})):
-            _take(session, replace(actions.open_view(View()), name=""))
+            _take(session, actions.RESTART)
         while waiting := session.typed or session.pending:
             _try(session, waiting.popleft())
     spoken = {LANGUAGE_KEY: session.language} if session.language else {}

@@ -235,6 +235,11 @@ class Study(Source):
         """The tree that stands in for the grown one."""
         return self.state.work.chosen if Mine.TREE in self.view.mine else None
 
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether the tree in use comes from more than the sidebar's settings."""
+        return bool(self.made) or self.recipe != self.recipe.unguided
+
     @cached_property
     def grown(self) -> Grown:
         """The tree in use."""

@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from treeviz.data.samples import SAMPLES
 from treeviz.draw.charts.base import Figure
 from treeviz.engine.recipes import Recipe
 from treeviz.errors import TreevizError
@@ -19,8 +20,9 @@ from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.notation import Voice
 from treeviz.phrase.scores import left_out
 from treeviz.phrase.tables import frame_grid
-from treeviz.ui import components, controls
+from treeviz.ui import actions, components, controls
 from treeviz.ui.session import current
+from treeviz.ui.view import View
 from treeviz.ui.workarounds import bundles
 
 Subject = TypeVar("Subject")
@@ -55,6 +57,13 @@ def notice(text: Text) -> DeltaGenerator:
     with line:
         show(Paragraph(text, "notice"))
     return line
+
+
+def offer_example(reason: Text, example: View) -> None:
+    """Say why this table cannot show the page's point, and offer a sample that does."""
+    with st.container(key="offstage-example"), notice(reason):
+        title = msg("See it on {table}", table=SAMPLES[example.data].title)
+        controls.button(title, actions.open_example(example), type="primary", key="example")
 
 
 def problem(text: object) -> None:

@@ -55,7 +55,7 @@ def headline(compared: Compared) -> None:
         widgets.lead(texts.headline([each.tree for each in compared.grown], compared.found, _first_cause(compared)))
         with st.container(width=165, key="offstage-examples"):
             hint = tr("On {table}, with all else equal", table=SAMPLES[_ENTROPY_AGAINST_GINI.data].title)
-            example, (title, icon, rivals) = actions.open_view(_ENTROPY_AGAINST_GINI), _other_count(compared)
+            example, (title, icon, rivals) = actions.open_example(_ENTROPY_AGAINST_GINI), _other_count(compared)
             controls.button(msg("Entropy against Gini"), example, help=hint, icon=":material/balance:", type="tertiary")
             controls.button(title, actions.change_view(against=rivals), icon=f":material/{icon}:", type="tertiary")
 

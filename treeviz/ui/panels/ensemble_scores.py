@@ -99,7 +99,7 @@ def show(of: Ensembles) -> Text:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         (_of_boosting if of.is_boosted else _of_forest)(of)
-        if study.made or study.recipe != study.recipe.unguided:
+        if study.is_by_hand:
             widgets.aside(
                 msg("“One tree” is the sidebar's algorithm by itself: your own splits cannot be cross-validated.")
             )

@@ -199,7 +199,7 @@ def walk_through(study: Study) -> Text:
             _alpha_choice(pruned, path, at.choice, stop)
         if study.book_rows and study.view.test != BOOK_SPLIT:
             controls.button(
-                msg("Set up Zhou's example"), actions.open_view(_ZHOU), help=tr("His rows, and Navel first")
+                msg("Set up Zhou's example"), actions.open_example(_ZHOU), help=tr("His rows, and Navel first")
             )
     result = study.memory.recall(_result, base, walk, stop)
     with picture:
