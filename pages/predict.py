@@ -13,7 +13,7 @@ first_line, path = st.container(), None
 picture, choices = st.columns([6, 5], gap="medium")
 
 with choices:
-    tab, body = controls.tabs({"row": msg("One row"), "batch": msg("A whole table"), "saved": msg("A saved tree")})
+    tab, body = controls.tabs({"row": msg("One row"), "batch": msg("A whole table")})
 with body:
     if tab == "row":
         path = predict.typed_row(subject)
@@ -21,7 +21,7 @@ with body:
         if path:
             predict.steps(path)
     else:
-        answer = predict.whole_table(subject) if tab == "batch" else predict.saved_tree(subject)
+        answer = predict.whole_table(subject)
 with first_line:
     widgets.lead(answer)
 with picture:

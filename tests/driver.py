@@ -10,14 +10,15 @@ from helpers import ROOT
 from streamlit.testing.v1 import AppTest
 
 from treeviz.ui.actions import go_to
+from treeviz.ui.address import path_of
 
 TABS = {
-    "tree": ["scores", "working", "rows", "leaves", "growth"],
+    "tree": ["scores", "working", "rows", "leaves", "growth", "edit"],
     "data": ["table", "columns", "file", "edit", "new", "draw"],
     "criteria": ["curves", "chord", "ranking", "glossary"],
     "compare": ["why", "quality", "importance", "differences"],
     "build": [""],
-    "predict": ["row", "batch", "saved"],
+    "predict": ["row", "batch"],
     "evaluate": ["errors", "threshold", "importance", "test"],
     "prune": ["depth", "pruning"],
     "forest": ["forest", "instability", "regions", "row", "member"],
@@ -32,8 +33,8 @@ class Visit:
         parts = urlsplit(link)
         self.app.query_params.update(parse_qsl(parts.query))
         self.run()
-        if page := parts.path.strip("/"):
-            self.go(page, **dict(parse_qsl(parts.query)))
+        if parts.path.strip("/"):
+            self.back_to(link)
 
     def run(self):
         self.app.run()
@@ -44,22 +45,32 @@ class Visit:
     def _follow(self):
         """As a browser does when the app changes the page itself."""
         session = self.app.session_state.session
-        self.app.switch_page(str(ROOT / "pages" / f"{session.study.view.page}.py"))
+        self.app.switch_page(str(ROOT / "pages" / f"{path_of(session.study.view)}.py"))
 
     def go(self, page, **address):
         """By the menu, or by Back or Forward to an address with some keys changed."""
-        if not address:
-            return act(self, go_to(page))
+        return self.follow(page, address) if address or page == "build" else act(self, go_to(page))
+
+    def follow(self, page, address):
         self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
         self.app.query_params.update(address)
         with patch("treeviz.ui.workarounds.runtime.came_by_history", return_value=True):
             return self.run()
 
-    def reloaded(self):
-        """A new session with this one's cookie and address."""
-        session = self.app.session_state.session
-        with patch("treeviz.ui.session.new_key", return_value=session.visitor.key):
-            return Visit(f"/{session.study.view.page}?{urlencode(session.address)}")
+    def back_to(self, link):
+        parts = urlsplit(link)
+        self.app.query_params.clear()
+        return self.follow(parts.path.strip("/") or "tree", dict(parse_qsl(parts.query)))
+
+    def reloaded(self, link=None):
+        """A new session with this one's cookie, at its address or another."""
+        with patch("treeviz.ui.session.new_key", return_value=self.app.session_state.session.visitor.key):
+            return Visit(link or self.link)
+
+    @property
+    def link(self):
+        path = path_of(self.study.view).replace("tree", "")
+        return f"/{path}?{urlencode(self.app.session_state.session.address)}"
 
     def widget(self, kind, label):
         return next(each for each in getattr(self.app, kind) if each.label == label)
@@ -88,6 +99,15 @@ class Visit:
     @property
     def charts(self):
         return [{name: data[name] for name in ("data", "layout")} for data in self.components("chart")]
+
+    @property
+    def first_upload(self):
+        """Its name in the address."""
+        return next(iter(self.study.state.workspace.uploads))
+
+    @property
+    def lecture(self):
+        return next(iter(self.study.state.workspace.lectures.values()))
 
     @property
     def study(self):

@@ -8,8 +8,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 import treeviz
 from treeviz.engine.cuts import Cut
-from treeviz.engine.editing import move_cut
+from treeviz.engine.editing import edited, root_only
+from treeviz.engine.evaluation import hold_out
 from treeviz.engine.fitting import fit
+from treeviz.engine.training import Training
+from treeviz.engine.tree_edits import Mark
 
 IRIS, MELONS = treeviz.load("iris"), treeviz.load("watermelon")
 
@@ -51,12 +54,45 @@ def test_categories_in_two_groups_or_a_branch_each():
     )
 
 
-def test_moving_the_first_category_leaves_each_subtree_with_the_others():
-    grown = treeviz.grow(MELONS, "cart", max_depth=2, root="Colour")
-    training, tree = (
-        grown._training,
-        with_cuts(MELONS, ((), Cut(0, (0, 1))), ((0,), Cut(3, ())), ((1,), Cut(4, ())), max_depth=2),
-    )
-    moved = move_cut(training, tree, 0, Cut(0, (1,)))
-    assert moved.nodes[0].split.groups == ((0, 2), (1,))
-    assert [moved.nodes[k].split.feature for k in moved.nodes[0].children] == [4, 3]
+def test_a_typed_threshold_stays_where_it_was_typed():
+    tree = with_cuts(IRIS, ((), Cut(0, 5.72, is_exact=True)), max_depth=1)
+    assert (tree.nodes[0].split.value, tree.nodes[1].rows) == (5.72, (IRIS.frame["sepal length"] <= 5.72).sum())
+
+
+def by_hand(data, edits, algorithm, prune=None, **settings):
+    """Give the tree that the edits make of an empty one, and the algorithm's."""
+    training, validation = treeviz.grow(data, algorithm, **settings)._training, None
+    if prune:
+        rows, validation = hold_out(training.table, 0.3, 0)
+        training = Training(rows, replace(training.recipe, prune=prune))
+    return edited(training, root_only(training), edits, validation), fit(training, validation)
+
+
+SETTINGS = [
+    {"algorithm": "id3", "max_depth": 2},
+    {"algorithm": "cart", "max_leaf_nodes": 6},
+    {"algorithm": "cart", "ccp_alpha": 0.02},
+    {"algorithm": "j48"},
+    {"algorithm": "rpart"},
+    {"algorithm": "cart", "prune": "validation_pre"},
+    {"algorithm": "cart", "prune": "validation_post"},
+]
+
+
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+@pytest.mark.parametrize("name", ["penguins", "moons"])
+def test_growing_on_from_an_empty_tree_gives_the_algorithms(name, settings):
+    own, theirs = by_hand(treeviz.load(name), (((), Mark.GROW),), **settings)
+    assert own.nodes == theirs.nodes and own.splits
+
+
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_a_poor_split_by_hand_outlasts_pruning_while_what_grows_below_it_is_pruned(settings):
+    moons, edits = treeviz.load("moons"), (((), Cut(0, -0.9, is_exact=True)), ((), Mark.GROW))
+    own, _ = by_hand(moons, edits, **settings)
+    assert own.nodes[0].split.value == -0.9 and 2 < own.leaves < by_hand(moons, edits, "cart")[0].leaves
+
+
+def test_an_edit_whose_node_is_gone_is_passed_over():
+    own, _ = by_hand(IRIS, (((), Cut(2, 2.45)), ((1, 0), Cut(3, 1.0)), ((0,), Cut(2, 9.0))), "cart")
+    assert [node.rows for node in own.nodes] == [150, 50, 100]

@@ -74,7 +74,7 @@ def test_a_name_outlasts_a_split_elsewhere_that_moves_most_of_a_divided_row():
 def test_a_title_stays_with_its_table(uploaded):
     download(uploaded).set("text_input", "Title", "Who *stings*")
     assert download(act(uploaded, actions.choose_table("iris"))).widget("text_input", "Title").value == ""
-    visit = act(uploaded, actions.choose_table("own-1")).reloaded()
+    visit = act(uploaded, actions.choose_table(uploaded.first_upload)).reloaded()
     assert download(visit).widget("text_input", "Title").value == "Who *stings*"
     assert "stings" not in str(visit.app.query_params)
 
@@ -97,11 +97,12 @@ def test_a_lecture_carries_the_title_and_the_names_of_its_own_tree(uploaded):
     download(uploaded).set("text_input", "Title", "Who stings")
     name(act(uploaded, actions.assign_roles(ignore=("x", "z"))), ["w is u"], "Private")
     act(uploaded, actions.assign_roles(ignore=("w", "z")), deleting(-1), lecturing.add_slide("First"))
-    content = lecture_file.as_file(uploaded.study.state.workspace.lectures["own-1"], uploaded.study.private)
+    content = lecture_file.as_file(uploaded.lecture, uploaded.study.private)
     assert b"Private" not in content
 
-    reader = act(Visit(), lecture_file.open_file(Upload("lecture.json", content)), lecturing.open_lecture("own-1"))
+    reader = act(Visit(), lecture_file.open_file(Upload("lecture.json", content)))
+    act(reader, lecturing.open_lecture(lecturing.in_hand(reader.study.state)))
     assert names(reader) == {"Bees": ["x is b"]}
-    on_paper = printed(reader.study, reader.study.state.workspace.lectures["own-1"])
+    on_paper = printed(reader.study, reader.lecture)
     assert "Who stings" in on_paper
     assert "Bees" in on_paper

@@ -19,8 +19,8 @@ from treeviz.phrase.escape import for_markdown
 from treeviz.ui import actions, lecture_file, lecturing, outbox
 from treeviz.ui.ensembles import Ensembles
 from treeviz.ui.panels import downloads
-from treeviz.ui.panels.cutting import take_cut
 from treeviz.ui.panels.leaves import rows_with_leaf
+from treeviz.ui.tree_editing import take_cut
 
 DOUBTFUL = "day,price,y\n" + "".join(f"0{k}/03/2024,{'1.250' if k % 2 else 980},{'pq'[k % 2]}\n" for k in range(1, 9))
 COMMAS = b"Wind;Sky;Walk\n0,5;sun;go\n7,125;sun;stay\n1,5;rain;stay\n9,5;rain;stay\n1,125;sun;go\n1,25;rain;stay\n"
@@ -43,7 +43,7 @@ def test_a_question_about_a_remark_and_a_changed_mind():
 
 
 def test_a_table_to_predict_is_asked_about_too():
-    visit = Visit().upload(b"day,y\n2024-01-10,p\n2024-03-10,q\n").go("predict", data="own-1", tab="batch")
+    visit = Visit().upload(b"day,y\n2024-01-10,p\n2024-03-10,q\n").go("predict", tab="batch")
     visit.upload(b"day\n01/03/2024\n", "new.csv", "A table with the same column names").click(
         for_markdown("2024-03-01")
     )
@@ -59,7 +59,7 @@ def test_a_header_belongs_to_its_sheet():
 
 
 def test_a_typed_row_follows_its_tables_decimal_comma_and_a_category_can_be_cleared():
-    visit = Visit().upload(COMMAS).go("predict", data="own-1", row="5")
+    visit = Visit().upload(COMMAS).go("predict", row="5")
     assert visit.widget("text_input", "Wind").value == "1,125" and "Walk = go" in visit.text
     assert "Wind is 1.25," in visit.set("text_input", "Wind", "1,250").text
     assert "Owns a house is missing" in Visit("/predict").set("selectbox", "Owns a house", "").text
@@ -69,7 +69,7 @@ def test_an_ordered_column_takes_a_new_category():
     visit = act(Visit().upload(COMMAS), actions.treat_column("Sky", ("rain", "sun")))
     act(visit, actions.edit_cells(lambda study: study.edits.typing({(-1, 1): "snow"}, lambda _: None)))
     assert visit.study.schema.features[1].categories == ("rain", "sun", "snow")
-    assert "“snow” went last" in visit.go("data", data="own-1", tab="edit").text
+    assert "“snow” went last" in visit.go("data", tab="edit").text
 
 
 def test_a_block_that_is_too_wide_is_refused_whole():
@@ -89,14 +89,14 @@ def test_all_rows_with_their_leaf_score_as_evaluate_does():
 
 
 def test_rows_that_a_tree_was_made_on_never_test_it():
-    visit = Visit("/build?data=diabetes&depth=3").click("Finish from here").click("Use on other pages")
+    visit = Visit("/build?data=diabetes&depth=3").click("Grow on from here")
     act(visit.go("evaluate"), actions.change_view(test=25))
     assert visit.study.parts.test is None and "cannot test it" in visit.text and "test rows" not in visit.text
-    assert act(visit, actions.use(actions.Mine.TREE, False)).study.parts.test.size == 110
+    assert visit.click("Back to the algorithm's tree").study.parts.test.size == 110
 
 
 def test_a_tree_made_beside_a_test_set_is_tested_on_that_set_alone():
-    visit = Visit("/build?data=diabetes&depth=3&test=25").click("Finish from here").click("Use on other pages")
+    visit = Visit("/build?data=diabetes&depth=3&test=25").click("Grow on from here")
     assert "110 test rows" in visit.go("evaluate").text
     assert act(visit, actions.change_view(seed=1)).study.parts.test is None
     assert act(visit, actions.UNDO).study.parts.test.size == 110
@@ -105,7 +105,7 @@ def test_a_tree_made_beside_a_test_set_is_tested_on_that_set_alone():
 def test_a_cut_made_on_all_the_rows_is_not_tested_on_some_of_them():
     visit = act(Visit("/?data=iris"), take_cut((), Cut(0, 5.45)), actions.change_view(test=25)).reloaded()
     assert visit.study.parts.test is None and "cannot test it" in visit.text
-    assert visit.click("Remove your 1 cut").study.parts.test.size == 38 and visit.study.view.unseen is None
+    assert visit.click("Back to the algorithm's tree").study.parts.test.size == 38 and visit.study.view.unseen is None
 
 
 def test_a_cut_made_beside_a_test_set_is_tested_on_that_set_alone():
@@ -118,8 +118,7 @@ def test_copied_rows_score_out_of_bag_as_the_table_without_copies_does():
     random = np.random.default_rng(0)
     rows = pd.DataFrame(random.normal(size=(150, 3)).round(4), columns=[*"abc"]).assign(y=random.choice([*"pq"], 150))
     once, thrice = (
-        Visit().upload(as_file(pd.concat([rows] * times))).go("forest", data="own-1", tab="regions", trees="25")
-        for times in (1, 3)
+        Visit().upload(as_file(pd.concat([rows] * times))).go("forest", tab="regions", trees="25") for times in (1, 3)
     )
     scores = [Ensembles(each.study).forest.out_of_bag(each.study.schema.target.score)[-1] for each in (once, thrice)]
     assert scores[1] == pytest.approx(scores[0], abs=0.02) and scores[1] < 0.6
@@ -200,7 +199,7 @@ def test_small_leaves_of_an_own_table_can_be_merged_before_it_is_sent():
 
 def carried(visit):
     """The lecture's file, and the cells of the tables in it."""
-    content = lecture_file.as_file(visit.study.state.workspace.lectures["own-1"], visit.study.private)
+    content = lecture_file.as_file(visit.lecture, visit.study.private)
     files = json.loads(content)["files"]
     return content, [pd.read_parquet(io.BytesIO(base64.b64decode(file["content"]))) for file in files]
 
@@ -217,7 +216,7 @@ def test_a_lecture_holds_only_the_columns_the_rows_and_the_sheet_in_use():
 
 @pytest.mark.parametrize(("page", "address"), [("practice", {"sheet": "3"}), ("criteria", {"tab": "curves"})])
 def test_a_lecture_holds_no_upload_that_its_slides_do_not_show(page, address):
-    visit = act(Visit().upload(COMMAS).go(page, data="own-1", **address), lecturing.add_slide("No table"))
+    visit = act(Visit().upload(COMMAS).go(page, **address), lecturing.add_slide("No table"))
     assert carried(visit)[1] == []
 
 

@@ -188,7 +188,6 @@ def test_menus_other_methods_and_the_visitors_own_work(reader):
     visit.go("lessons", present="0", room="", tab="own").set("selectbox", "或者改编现成的讲义", "zhou")
     reader.translate()
     visit.go("build", **book, lang="en").click("Make this split")
-    visit.click("Use on other pages")
     reader.translate()
     for page, menu in [("tree", "more"), ("tree", "tree.downloads"), ("tree", "menu.0"), ("forest", "more")]:
         visit.go(page).app.session_state[menu] = True
@@ -274,7 +273,7 @@ def test_the_deepest_readable_tree_fits_its_room(language):
 
 
 def test_work_by_hand_outlasts_a_change_of_language():
-    visit = Visit("/build?root=1").click("Make this split").click("Use on other pages")
+    visit = Visit("/build").click("Make this split")
     built = visit.study.tree.fingerprint
     visit.go("predict").set("selectbox", "Age", "old").go("practice")
     visit.widget("text_input", "Your answer").set_value("0.971")

@@ -21,7 +21,7 @@ def add(visit, title="", text=""):
 
 
 def saved(visit):
-    return lecture_file.as_file(visit.study.state.workspace.lectures["own-1"], visit.study.private)
+    return lecture_file.as_file(visit.lecture, visit.study.private)
 
 
 def opened(content):
@@ -35,14 +35,12 @@ def typing(row, column, text):
 def seen(visit):
     """What a slide must bring back."""
     study = visit.study
-    built = study.view.page == "build" and study.on_rows(study.state.work.built)
     bodies = [each.proto.body for each in visit.app.get("html")]
     lead = "".join(body for body in bodies if 'class="tv-lead"' in body or "<h4>Why " in body)
     return (
         study.view.page,
         study.tree.fingerprint,
         study.schema.names,
-        built and built.tree.fingerprint,
         lead.replace(" (lecture)", ""),
     )
 
@@ -65,14 +63,17 @@ def prepared():
     slide("Without a column")
     visit.go("build").click("Make this split")
     slide("Half built")
-    visit.click("Use on other pages").go("predict").set("text_input", "Wind", "9")
+    visit.go("predict").set("text_input", "Wind", "9")
     slide("A typed row")
     act(
         visit.go("evaluate"),
         actions.bring_test_file(actions.Upload("more.csv", b"Sky;Wind;Walk\nsun;9,0;go\nrain;1,0;stay\n")),
     )
     slide("A test file")
-    act(visit.go("tree"), actions.draw("own-2", "classification", [[1, 1, "A"], [2, 7, "A"], [8, 8, "B"]], True))
+    act(
+        visit.go("tree"),
+        actions.draw(visit.study.state.next_table, "classification", [[1, 1, "A"], [2, 7, "A"], [8, 8, "B"]], True),
+    )
     slide("A drawing")
     return visit, looks
 
@@ -90,18 +91,23 @@ def test_every_slide_looks_as_it_did_here_and_in_another_workspace():
     assert len({look[-1] for look in looks}) == len(looks) == 8
     assert played(opened(saved(visit))) == played(visit.go("lessons", tab="own")) == looks
     now = visit.study.state.workspace.tables
-    assert all((now[data].sheets, now[data].built) == (work.sheets, work.built) for data, work in tables.items())
+    assert all(
+        (now[data].sheets, now[data].last_trees) == (work.sheets, work.last_trees) for data, work in tables.items()
+    )
 
 
 @pytest.mark.parametrize("name", ["lecture-1.json", "lecture-2.json"])
 def test_a_lecture_of_each_format_opens_whole(name):
     visit = opened(FIXTURE.with_name(name).read_bytes())
-    assert json.loads(saved(visit))["slides"] == json.loads(FIXTURE.read_bytes())["slides"]
+    slides = json.loads(FIXTURE.read_bytes())["slides"]
+    assert [slide.title for slide in visit.lecture.slides] == [slide["title"] for slide in slides]
     again, looks = opened(saved(visit)), played(visit)
     assert played(again) == looks
     leads = [look[-1] for look in looks]
     assert (
         "Credit rating wins with 0.363" in leads[1]
+        and "Your tree has training accuracy" in leads[4]
+        and looks[4][1] == looks[5][1] == looks[6][1] != looks[3][1]  # the tree that was built
         and "Walk = stay" in leads[5]
         and "On 2 rows of more.csv" in leads[6]
     )
@@ -126,7 +132,7 @@ def test_a_slides_words_stay_text():
     for text in ODD_TEXTS:
         add(visit, text[:100], text[:900] + "\n<script>alert(1)</script>")
     visit = opened(saved(visit)).click("Read")
-    lecture = visit.study.state.workspace.lectures["own-1"]
+    lecture = visit.lecture
     assert [slide.text.partition("\n<script>")[0] for slide in lecture.slides] == [text[:900] for text in ODD_TEXTS]
     assert "<script>alert(1)</script>" in visit.text
     assert "<script" not in printed(visit.study, lecture) + "".join(each.proto.body for each in visit.app.get("html"))
@@ -229,9 +235,9 @@ def test_a_lecture_can_lead_to_every_page_and_print_it():
     assert set(PAGES) == set(TABS)
     visit = Visit("/?data=watermelon_gaps&test=25&trees=10")
     for page, tabs in TABS.items():
-        for tab in set(tabs) - {"batch", "saved"}:
+        for tab in set(tabs) - {"batch"}:
             add(visit.go(page, tab=tab), f"{page} {tab}")
-    lecture = visit.study.state.workspace.lectures["own-1"]
+    lecture = visit.lecture
     paper = printed(visit.study, lecture)
     assert all(f". {slide.title}</h2>" in paper for slide in lecture.slides) and 'tv-wrong"' not in paper
 
@@ -247,6 +253,6 @@ def test_the_room_can_be_asked_at_every_pruning_decision(method):
 
 def test_work_on_a_borrowed_table_outlasts_the_next_reading():
     visit = opened(FIXTURE.read_bytes()).click("Read").click("Next").click("Next").click("Close")
-    edits = act(visit, typing(-1, 0, "fog")).study.edits
+    edits, borrowed = act(visit, typing(-1, 0, "fog")).study.edits, visit.study.view.data
     visit.go("lessons", tab="own").set("selectbox", "Slide", 1).click("Show this slide")
-    assert "Credit rating wins" in visit.text and visit.go("tree", data="own-1").study.edits == edits
+    assert "Credit rating wins" in visit.text and visit.go("tree", data=borrowed).study.edits == edits

@@ -21,7 +21,7 @@ from treeviz.export.python_code import python_module
 from treeviz.export.snippet import snippet
 from treeviz.export.sql import sql_case
 from treeviz.files.reading import Reading
-from treeviz.ui import actions, lecture_file, lecturing, memory
+from treeviz.ui import actions, lecture_file, lecturing, memory, tree_editing
 from treeviz.ui.column_actions import cut_into_bins, rename_column, rename_value, restore_names
 from treeviz.ui.panels.leaves import rows_with_leaf
 from treeviz.ui.study import Study
@@ -118,7 +118,9 @@ def test_a_test_file_is_read_in_the_files_words_and_shown_in_the_users():
 
 def test_a_tree_made_by_hand_and_edits_outlast_a_renaming():
     study = opened(*RENAMINGS[3:])
-    study = after(study, actions.choose_tree(study.grown), rename_column("sx", "Who"), rename_value("sx", "ff", "Lady"))
+    study = after(
+        study, tree_editing.start_from(study.grown), rename_column("sx", "Who"), rename_value("sx", "ff", "Lady")
+    )
     typing = actions.edit_cells(lambda now: now.edits.typing({(0, 0): "Lady", (0, 3): "1"}, lambda _: ""))
     edited = after(study, typing)
     assert dict(edited.edits.typed)[0, 0] == "ff" and set(edited.schema.features[0].categories) == {"Lady", "Man"}
@@ -195,7 +197,8 @@ def test_a_lecture_carries_names_and_edges(is_sample):
         study = opened(*RENAMINGS, actions.ignore_columns(["deck"], True), cut_into_bins("fare", "24"))
     (lecture,) = after(study, lecturing.add_slide("One")).state.workspace.lectures.values()
     file = Upload("lecture.json", lecture_file.as_file(lecture, study.private))
-    there = after(Study(State(), memory.private()), lecture_file.open_file(file), lecturing.open_lecture("own-1"))
+    there = after(Study(State(), memory.private()), lecture_file.open_file(file))
+    there = after(there, lecturing.open_lecture(lecturing.in_hand(there.state)))
     words = [[(each.name, each.categories) for each in (*s.schema.features, s.schema.target)] for s in (study, there)]
     assert words[0] == words[1] and there.tree.nodes == study.tree.nodes
 

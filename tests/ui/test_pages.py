@@ -69,7 +69,7 @@ def test_every_tab_of_every_page(table):
                 valid = go.Figure(chart).to_plotly_json()
                 assert valid["layout"].keys() == chart["layout"].keys()
             assert any('class="tv-lead"' in each.proto.body for each in visit.app.get("html"))
-    assert visit.study.view.data == ("own-1" if table in ODD_TABLES else table)
+    assert visit.study.view.data == (visit.first_upload if table in ODD_TABLES else table)
 
 
 def test_a_bad_file_changes_nothing():
@@ -103,10 +103,10 @@ def test_growth_stops_at_the_node_limit_and_says_so(monkeypatch):
 
 
 def test_a_built_tree_is_used_until_it_is_switched_off():
-    visit = Visit("/build").click("Make this split").click("Use on other pages")
-    assert "Age (young | middle-aged | old) was your choice" in visit.go("tree").text
+    visit = Visit("/build").click("Make this split")
+    assert "Age (young | middle-aged | old) was your choice" in visit.click("Done").go("tree", node="0").text
     assert "was your choice, with a Gini index of 0.427" in visit.set("radio", "Criterion", "cart").text
-    assert "Owns a house wins" in visit.set("toggle", "Use the tree you built", False).text
+    assert "Owns a house wins" in visit.click("Back to the algorithm's tree").text
 
 
 def test_without_graphviz_the_app_still_works(monkeypatch):
@@ -163,7 +163,7 @@ def test_a_long_group_is_listed_only_once_its_edge_has_grown():
     rows = "".join(f"district {k % 26},{'pq'[k % 2]}\n" for k in range(104))
     visit = Visit("/?algorithm=cart").upload(f"place,y\n{rows}".encode())
     assert visit.components("canvas")[0]["footnotes"][0].startswith("place, group 1: district 0,")
-    assert not visit.go("tree", data="own-1", algorithm="cart", tab="growth").components("canvas")[0]["footnotes"]
+    assert not visit.go("tree", algorithm="cart", tab="growth").components("canvas")[0]["footnotes"]
 
 
 def test_a_batch_shows_its_predictions_first_and_warns_of_unseen_categories():

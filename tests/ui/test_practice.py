@@ -58,14 +58,14 @@ def test_a_teacher_names_the_node_the_feature_and_the_split():
 
 def test_the_whole_tree_is_answered_on_build_and_leaves_the_other_built_tree():
     visit = Visit("/build").click("Make this split")
-    free = visit.study.state.work.built
+    free = visit.study.tree.fingerprint
     visit.go("practice", data="loan", ask="tree").click("Answer on Build")
-    assert "scores" not in visit.text and "Finish from here" not in [each.label for each in visit.app.button]
+    assert "scores" not in visit.text and "Grow on from here" not in [each.label for each in visit.app.button]
     visit.set("selectbox", "Split on", 2).click("Make this split").click("Mark my tree")
     assert "2 of 3" in visit.text and "The algorithm would split this node" in visit.text
     visit.set("selectbox", "Split on", 1).click("Make this split").click("Mark my tree")
     assert "You have 1 right" in visit.click("Back to the questions").text
-    assert visit.study.state.work.built == free and "Your tree has" in visit.go("build").text
+    assert visit.go("tree").study.tree.fingerprint == free and "Your tree has" in visit.text
 
 
 def test_build_names_the_features_of_a_generated_table():
@@ -86,7 +86,7 @@ def test_a_threshold_can_be_typed_on_build():
     visit = Visit("/practice?data=steps&depth=1&ask=tree").click("Answer on Build")
     assert (
         "Nodes that are right: 2 of 3"
-        in visit.set("number_input", "Threshold", 7.0).click("Make this split").click("Mark my tree").text
+        in visit.set("text_input", "Threshold", "7").click("Make this split").click("Mark my tree").text
     )
-    visit.click("Prune to a leaf").set("number_input", "Threshold", 5.0).click("Make this split")
+    visit.click("Make it a leaf").set("text_input", "Threshold", "5").click("Make this split")
     assert "Right: all 3" in visit.click("Mark my tree").text

@@ -10,7 +10,7 @@ from treeviz.draw.scenes import rows as scenes
 from treeviz.engine.cuts import Cut
 from treeviz.ui import actions
 from treeviz.ui.components import as_json
-from treeviz.ui.panels.cutting import take_cut
+from treeviz.ui.tree_editing import take_cut
 
 POINTS = [[1.0, 1.0, "A"], [2.0, 8.0, "A"], [8.0, 2.0, "B"], [9.0, 9.0, "B"]]
 
@@ -20,8 +20,9 @@ def do(visit, action):
     return visit.run()
 
 
-def stroke(visit, points, is_new=True, task="classification", data="own-1"):
-    return do(visit, actions.draw(data, task, points, is_new))
+def stroke(visit, points, is_new=True, task="classification"):
+    state = visit.study.state
+    return do(visit, actions.draw(next(iter(state.workspace.uploads), state.next_table), task, points, is_new))
 
 
 def test_a_cut_is_a_setting_that_the_size_still_applies_to():
@@ -29,13 +30,12 @@ def test_a_cut_is_a_setting_that_the_size_still_applies_to():
     assert "sepal length ≤ 5.75 was your choice" in visit.text and visit.app.query_params["cuts"] == "0:5.75"
     assert visit.set("select_slider", "Max depth", 4).study.tree.depth == 4
     assert visit.study.tree.nodes[0].split.value == 5.75
-    assert "petal length wins" in visit.click("Remove your 1 cut").text
+    assert "petal length wins" in visit.click("Back to the algorithm's tree").text
     assert "was your choice" in visit.click("Undo").text
 
 
-@pytest.mark.parametrize("back", [None, Cut(2, 2.45)])
-def test_a_cut_that_is_put_back_is_the_searchs_again(back):
-    visit = do(Visit("/?data=iris&algorithm=cart&cuts=2:4.75,1.3:1.75"), take_cut((), back))
+def test_a_cut_that_is_put_back_is_the_searchs_again():
+    visit = do(Visit("/?data=iris&algorithm=cart&cuts=2:4.75,1.3:1.75"), take_cut((), Cut(2, 2.45)))
     assert visit.study.view.cuts == () and "petal length wins" in visit.text
 
 
@@ -74,12 +74,6 @@ def test_the_figures_of_every_cut_follow_whatever_else_changes():
     assert len(seen) == len(links)
 
 
-def test_a_cut_in_a_tree_made_by_hand_changes_that_tree():
-    visit = Visit("/build?data=iris").click("Make this split").click("Use on other pages").go("tree")
-    do(visit, take_cut((), Cut(0, 5.45)))
-    assert visit.study.made and visit.study.view.cuts == () and visit.study.tree.nodes[0].split.value == 5.45
-
-
 @pytest.mark.parametrize(
     ("task", "points"),
     [
@@ -93,7 +87,7 @@ def test_a_drawing_is_a_table_on_every_page(task, points):
     visit = stroke(Visit("/data?tab=draw"), points, task=task)
     for page, tabs in TABS.items():
         for tab in tabs:
-            assert not visit.go(page, data="own-1", tab=tab).app.error
+            assert not visit.go(page, tab=tab).app.error
     assert (visit.study.schema.task, len(visit.study.loaded.table), str(visit.study.title)) == (
         task,
         len(points),
@@ -123,7 +117,7 @@ def test_a_stroke_never_replaces_a_file():
 def test_a_stroke_that_arrives_late_goes_to_its_own_drawing():
     visit = stroke(Visit(), POINTS).set("selectbox", "Dataset", "iris")
     assert stroke(visit, POINTS[1:]).study.view.data == "iris"
-    assert len(visit.set("selectbox", "Dataset", "own-1").study.loaded.table) == 3
+    assert len(visit.set("selectbox", "Dataset", visit.first_upload).study.loaded.table) == 3
 
 
 def test_a_drawing_keeps_the_usual_settings_however_large_its_tree():

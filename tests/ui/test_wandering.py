@@ -23,7 +23,7 @@ SETTINGS = {
     "depth": ["1", "3", "all"],
     "leaves": ["2", "7", "auto", "x"],
     "ties": ["0.5", "1,0.2"],
-    "cuts": ["0:1.2", "1~0", "0~,0.2:0.5", "2:0.3,1.1~0.2"],
+    "cuts": ["0:1.2", "1~0", "0~,0.2:0.5", "2:0.3,1.1~0.2", "0:leaf", ":leaf,1=0.4,:grow", "1:grow"],
     "balanced": ["0", "1"],
     "algorithm": ["id3", "c45", "cart", "j48", "rpart"],
     "method": ["pessimistic", "validation_pre"],
@@ -139,7 +139,7 @@ HOW_OFTEN |= dict.fromkeys((upload, pick_a_sample, type_a_cell, toggle), 1.5)
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WANDERS", 3))))
 def test_wandering_meets_no_exception_no_stale_tree_and_no_lost_work(seed):
-    chance, visit = random.Random(seed), Visit("/build").click("Make this split").click("Use on other pages")
+    chance, visit = random.Random(seed), Visit("/build").click("Make this split")
     for act in chance.choices(list(HOW_OFTEN), list(HOW_OFTEN.values()), k=70):
         visit = act(visit, chance)
         if visit.study.view.present:  # which hides the controls
@@ -151,5 +151,10 @@ def test_wandering_meets_no_exception_no_stale_tree_and_no_lost_work(seed):
             assert study.view.root is not None and study.recipe.root in str(error)
             continue
         assert (grown.tree.schema, grown.training.table.fingerprint) == (study.schema, parts.training.fingerprint)
-        if not study.made:
-            assert grown.tree.nodes == fit(Training(parts.training, study.recipe), parts.validation).nodes
+        if not study.is_shaped_by_hand:
+            assert (
+                grown.tree.nodes
+                == fit(
+                    Training(parts.training, study.recipe), parts.validation if study.recipe.needs_validation else None
+                ).nodes
+            )

@@ -56,17 +56,17 @@ def test_the_full_tree_and_auto_buttons_bind_no_other_table():
     visit = Visit().upload(LARGE).click("Show the full tree")
     assert visit.study.recipe.max_depth is None and visit.study.tree.leaves > 12
     assert visit.upload(LARGE, "next.csv").study.is_auto
-    assert visit.set("selectbox", "Dataset", "own-1").study.tree.leaves > 12
+    assert visit.set("selectbox", "Dataset", visit.first_upload).study.tree.leaves > 12
     assert visit.click("Use Auto").study.is_auto
     assert visit.set("selectbox", "Dataset", "loan").study.recipe.max_depth == 5
-    assert visit.set("selectbox", "Dataset", "own-1").study.is_auto
+    assert visit.set("selectbox", "Dataset", visit.first_upload).study.is_auto
 
 
 def test_a_pruned_tree_binds_no_other_table_and_gives_way_to_the_full_one():
     visit = Visit("/?leaves=auto").upload(LARGE).go("prune", tab="pruning", step="1").click("Use this tree")
     assert visit.study.recipe.prune == "cost_complexity"
     assert visit.upload(LARGE, "next.csv").study.recipe.prune is None
-    assert visit.set("selectbox", "Dataset", "own-1").study.recipe.prune == "cost_complexity"
+    assert visit.set("selectbox", "Dataset", visit.first_upload).study.recipe.prune == "cost_complexity"
     full = treeviz.grow(treeviz.load(io.BytesIO(LARGE)), "cart")
     assert visit.go("tree").click("Show the full tree").study.tree.leaves == len(full.to_rules().splitlines())
     assert visit.set("selectbox", "Dataset", "loan").study.is_auto
@@ -76,7 +76,7 @@ def test_an_upload_in_the_middle_of_growth_opens_finished_and_its_undo_is_pointe
     visit = Visit("/?tab=growth&step=1").upload(LARGE)
     assert visit.study.is_auto and visit.study.view.tab == "" and not visit.components("film")
     assert "Undo has taken table.csv out of your workspace" in visit.click("Undo").text
-    assert visit.click("Bring it back").study.view.data == "own-1"
+    assert visit.click("Bring it back").study.view.data == visit.first_upload
 
 
 def test_the_number_of_leaves_outlasts_a_look_at_the_depth():
@@ -84,12 +84,9 @@ def test_the_number_of_leaves_outlasts_a_look_at_the_depth():
     assert visit.set("segmented_control", "Size", "Leaves").study.recipe.max_leaf_nodes == 30
 
 
-def test_a_pages_own_undo_never_takes_the_table_away():
-    visit = Visit().upload(SMALL).go("build")
-    assert not visit.click("Make this split").app.button("undo.build").disabled
-    assert visit.click("Undo").app.button("undo.build").disabled
-    assert visit.go("data", tab="edit").app.button("undo.edit").disabled
-    assert not act(visit, typing(-1, 0, "Fog")).app.button("undo.edit").disabled
+@pytest.mark.parametrize("link", ["/build", "/data?tab=edit"])
+def test_there_is_one_undo(link):
+    assert [each.label for each in Visit(link).app.button].count("Undo") == 1
 
 
 def test_a_cell_that_arrives_late_goes_to_its_own_table():
@@ -123,13 +120,12 @@ def test_every_change_can_be_undone_and_redone():
     visit = Visit("/build")
     steps = [
         lambda: visit.click("Make this split"),
-        lambda: visit.click("Use on other pages"),
         lambda: visit.set("radio", "Criterion", "cart"),
         lambda: act(visit, typing(-1, 0, "young")),
         lambda: visit.upload(SMALL),
         lambda: visit.set("selectbox", "Target", "Wind"),
         lambda: act(visit, actions.change_reading(header=False)),
-        lambda: act(visit, actions.remove_table("own-1", "table.csv")),
+        lambda: act(visit, actions.remove_table(visit.first_upload, "table.csv")),
         lambda: act(visit, actions.CLEAR),
     ]
 
@@ -186,7 +182,7 @@ def test_a_tree_pruned_part_of_the_way_is_used_as_it_was_shown():
     figures = next(line for line in visit.text.split("  ") if "training accuracy" in line)
     leaves, _, training, validation = figures.strip().split(" · ")
     said = f"{leaves} · {training.split()[-1]} right on its own rows, {validation.split()[-1]} on validation rows"
-    assert said in visit.click("Use this tree").text and visit.study.made
+    assert said in visit.click("Use this tree").text and visit.study.view.start
 
 
 def test_answers_and_a_typed_row_outlast_a_change_of_page():
@@ -201,8 +197,8 @@ def test_answers_and_a_typed_row_outlast_a_change_of_page():
     ("link", "sentence"),
     [
         ("/forest?data=iris&leaves=3&trees=10", "They do not use the sidebar's size."),
-        ("/forest?data=iris&algorithm=j48&root=1&tab=instability", "use your root split or the sidebar's pruning."),
-        ("/prune?data=watermelon&ties=0.5", "This curve does not use your choices at ties."),
+        ("/forest?data=iris&algorithm=j48&root=1&tab=instability", "use your tree or the sidebar's pruning."),
+        ("/prune?data=watermelon&ties=0.5", "This curve does not use your tree."),
     ],
 )
 def test_a_page_says_which_settings_it_leaves_out(link, sentence):

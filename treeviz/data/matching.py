@@ -1,6 +1,7 @@
 """Reading a table in the terms of the one that a tree was grown on."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -188,3 +189,15 @@ class Matcher:
                 msg("No row has a value for {column}. Fill that column in.", column=quoted(schema.target.name))
             )
         return Table(schema, self.features(schema, needed), y, np.arange(len(y)), counts).take(lines)
+
+
+def encoded(schema: Schema, texts: Mapping[int, str | None]) -> Floats:
+    """Read values that were typed in the file's own words, by the positions of their features, as one row."""
+    names = {index: schema.features[index].original.name for index in texts}
+    cells = pd.DataFrame({names[index]: [text] for index, text in texts.items()}, index=[0], dtype="str")
+    try:
+        return Matcher(Raw(cells), Reading()).features(schema, set(texts))[:, 0]
+    except AmbiguousError as error:
+        both = error.ambiguity
+        way_out = msg("Write it as {first} or {second}.", first=both.first.result, second=both.second.result)
+        raise TreevizError(sentences(both.question, way_out)) from None

@@ -20,6 +20,7 @@ def values_present(values: Floats) -> Floats:
 class Cut:
     feature: int
     at: float | tuple[int, ...]  # a threshold, or the categories of one of two branches; none gives each a branch
+    is_exact: bool = False  # the threshold was typed, and stays at that value
 
     @classmethod
     def of(cls, split: Split) -> "Cut":
@@ -28,7 +29,7 @@ class Cut:
         return cls(split.feature, split.groups[0] if isinstance(split, Partition) and split.branches == 2 else ())
 
     def among(self, training: "Training", rows: Ints) -> Split | None:
-        """None if it does not divide these rows. A threshold is put where the search would put it between them."""
+        """Give None if it does not divide these rows. A dragged threshold goes where the search would put it."""
         table = training.table
         if self.feature >= len(table.x) or table.is_categorical[self.feature] != isinstance(self.at, tuple):
             return None
@@ -37,6 +38,8 @@ class Cut:
             below = int(values.searchsorted(self.at, "right"))
             if not 0 < below < len(values):
                 return None
+            if self.is_exact:
+                return Threshold(self.feature, self.at, self.at)
             midpoint = Threshold.between(self.feature, values.item(below - 1), values.item(below))
             return training.recipe.rules.threshold(table, midpoint)
         feature = table.schema.features[self.feature]

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from treeviz.data.table import Table
 from treeviz.engine.best_first import BestFirst
-from treeviz.engine.cuts import Cut
+from treeviz.engine.fitting import collapsed, pruned
 from treeviz.engine.growth import Grower, Progress, silent
-from treeviz.engine.refitting import refitted
-from treeviz.engine.splits import Partition, Split
+from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
+from treeviz.engine.tree_edits import Mark, TreeEdits
 from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
@@ -38,30 +39,38 @@ def split_at(training: Training, tree: Tree, index: int, split: Split) -> Tree:
     return grower.tree.compacted()
 
 
-def move_cut(training: Training, tree: Tree, index: int, cut: Cut) -> Tree:
-    """Of a split in two. The questions below it stay, and are asked of the rows that now reach them."""
-    node, rows = tree.nodes[index], training.rows_at(tree, index).rows
-    split = cut.among(training, rows)
-    if (
-        split is None
-        or node.split is None
-        or (split.feature, split.branches) != (node.split.feature, node.split.branches)
-    ):
-        return tree
-    # Groups of categories are kept in order, so moving the first one changes which branch is which.
-    is_swapped = isinstance(split, Partition) and isinstance(cut.at, tuple) and set(cut.at).isdisjoint(split.groups[0])
-    return refitted(
-        tree.changed({index: node._replace(split=split, children=node.children[:: -1 if is_swapped else 1])}), training
-    )
-
-
 def finish(training: Training, tree: Tree, index: int = 0, progress: Progress = silent) -> Tree:
-    """Let the search grow every open leaf at or below a node."""
+    """Let the search grow on from every leaf at or below a node."""
     grower, most = Grower(replace(training, recipe=training.recipe.unguided), tree), training.recipe.max_leaf_nodes
-    leaves = [leaf for leaf in tree.below(index) if tree.nodes[leaf].reason in (Reason.OPEN, Reason.LEAF_LIMIT)]
+    leaves = [leaf for leaf in tree.below(index) if tree.nodes[leaf].is_mixed_leaf]
     starts = ((training.rows_at(tree, leaf), int(tree.depths[leaf])) for leaf in leaves)
     if most is not None:
         return replace(BestFirst(grower, starts).tree(most, progress), recipe=tree.recipe)
     for layer, depth in starts:
         grower.grow(layer, depth, progress)
     return replace(grower.tree.compacted(), recipe=tree.recipe)
+
+
+def _grown_on(training: Training, tree: Tree, index: int, validation: Table | None, progress: Progress) -> Tree:
+    """Grow on, and prune what is new as the recipe would. The splits that were there stay."""
+    ways = [tree.branches_to(each) for each in tree.splits]
+    tree = finish(training, tree, index, progress)
+    tree = collapsed(tree, set(map(tree.node_at, ways)))
+    return pruned(training, tree, validation, progress, set(map(tree.node_at, ways)))
+
+
+def edited(
+    training: Training, tree: Tree, edits: TreeEdits, validation: Table | None = None, progress: Progress = silent
+) -> Tree:
+    """Make the edits in turn. One is passed over if its node is gone, or its cut does not divide the rows there."""
+    for way, edit in edits:
+        index = tree.node_at(way)
+        if tree.depths[index] != len(way):
+            continue
+        if edit is Mark.LEAF:
+            tree = cut_back(tree, index)
+        elif edit is Mark.GROW:
+            tree = _grown_on(training, tree, index, validation, progress)
+        elif split := edit.among(training, training.rows_at(tree, index).rows):
+            tree = split_at(training, tree, index, split)
+    return tree

@@ -1,6 +1,6 @@
 """A recipe from start to end: grow, then prune."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from treeviz.data.table import Table
@@ -16,8 +16,8 @@ from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
 
-def _collapsed(tree: Tree) -> Tree:
-    undone = tree.recipe.rules.splits_to_undo(tree)
+def collapsed(tree: Tree, spared: Container[int] = ()) -> Tree:
+    undone = [index for index in tree.recipe.rules.splits_to_undo(tree) if index not in spared]
     return tree.cut(undone, Reason.COLLAPSED) if undone else tree
 
 
@@ -30,29 +30,35 @@ def grow_together(training: Training, progress: Progress = silent, sampler: Samp
     """A tree for each set of weights. Towards a number of leaves, growth takes a node at a time, and only one set."""
     grower, leaves = Grower(training, sampler=sampler), training.recipe.max_leaf_nodes
     if leaves is not None:
-        return [_collapsed(BestFirst(grower, [(training.root, 0)]).tree(leaves, progress))]
+        return [collapsed(BestFirst(grower, [(training.root, 0)]).tree(leaves, progress))]
     grower.grow(training.root, 0, progress)
-    return [_collapsed(tree) for tree in grower.trees]
+    return [collapsed(tree) for tree in grower.trees]
 
 
 def grow_sizes(training: Training, sizes: Sequence[int], progress: Progress = silent) -> Iterator[Tree]:
     """What `grow` gives for each of these `max_leaf_nodes`, at about the cost of the largest."""
     largest = replace(training, recipe=replace(training.recipe, max_leaf_nodes=max(sizes)))
     growth = BestFirst(Grower(largest), [(training.root, 0)])
-    return (_collapsed(growth.tree(size, part_of(progress, k, len(sizes)))) for k, size in enumerate(sizes))
+    return (collapsed(growth.tree(size, part_of(progress, k, len(sizes)))) for k, size in enumerate(sizes))
+
+
+def pruned(
+    training: Training, tree: Tree, validation: Table | None, progress: Progress, spared: Container[int] = ()
+) -> Tree:
+    """Prune as the recipe says. The splits of the `spared` nodes stay whatever they are worth."""
+    recipe = training.recipe
+    if recipe.prune == "cost_complexity":
+        return cost_complexity.prune(tree, recipe.ccp_alpha, recipe.cp, spared)
+    if recipe.prune == "pessimistic":
+        return pessimistic(training, tree, recipe.confidence, progress=progress, spared=spared).result()
+    if recipe.prune and validation is not None:
+        return METHODS[recipe.prune](tree, validation, spared).result()
+    return tree
 
 
 def fit(training: Training, validation: Table | None = None, progress: Progress = silent) -> Tree:
-    recipe = training.recipe
-    if recipe.needs_validation != (validation is not None):
+    if training.recipe.needs_validation != (validation is not None):
         raise TreevizError(
             msg('Validation rows go with prune="validation_pre" or "validation_post". Give both or neither.')
         )
-    tree = grow(training, progress)
-    if recipe.prune == "cost_complexity":
-        return cost_complexity.prune(tree, recipe.ccp_alpha, recipe.cp)
-    if recipe.prune == "pessimistic":
-        return pessimistic(training, tree, recipe.confidence, progress=progress).result()
-    if recipe.prune and validation is not None:
-        return METHODS[recipe.prune](tree, validation).result()
-    return tree
+    return pruned(training, grow(training, progress), validation, progress)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from treeviz.engine.refitting import refitted
+from treeviz.engine.refitting import refitted, with_reasons
 from treeviz.engine.splits import Partition
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Tree
@@ -36,17 +36,6 @@ def _without(tree: Tree, leaf: int) -> Node:
     return parent._replace(split=replace(split, groups=tuple(groups)), children=tuple(others))
 
 
-def _with_reasons(merged: Tree, grown: Tree) -> Tree:
-    """Counting again makes every split the user's. One that still has its own rows gets its reason back."""
-    changes, pending = {}, [(0, 0)]
-    for new, old in pending:
-        now, before = merged.nodes[new], grown.nodes[old]
-        if (now.split, now.rows) == (before.split, before.rows):
-            changes[new] = now._replace(reason=before.reason, ties=before.ties)
-            pending += zip(now.children, before.children, strict=True)
-    return merged.changed(changes)
-
-
 def with_small_leaves_merged(grown: Tree, training: Training) -> Tree:
     """Merge one small leaf of each split at a time, and count again, since two small leaves may make a large one."""
     tree = grown
@@ -56,4 +45,4 @@ def with_small_leaves_merged(grown: Tree, training: Training) -> Tree:
         lowest = smallest.keys() - {above for parent in smallest for above in tree.path_to(parent)[:-1]}
         changes = {parent: _without(tree, smallest[parent]) for parent in lowest}
         tree = refitted(tree.changed(changes).compacted(), training)
-    return _with_reasons(tree, grown)
+    return with_reasons(tree, grown)

@@ -56,8 +56,19 @@ def refitted(tree: Tree, training: Training) -> Tree:
                 continue
             rows, found = layer.at(place), _renumbered(source.split, old, new)
             if found and (split := _fitted(training, rows, found[0])):
-                grower.attach(index, split, Reason.USER)
+                grower.attach(index, split, Reason.IMPORTED if source.reason == Reason.IMPORTED else Reason.USER)
                 children = zip(grower.nodes[index].children, found[1], strict=False)
                 sources |= {child: source.children[branch] for child, branch in children}
                 pending += grower.children(rows)
     return replace(grower.tree.compacted(), recipe=training.recipe)
+
+
+def with_reasons(tree: Tree, grown: Tree) -> Tree:
+    """Give each node of a refitted tree the reason that it has in a grown one, as far as the two agree."""
+    changes, pending = {}, [(0, 0)]
+    for new, old in pending:
+        now, before = tree.nodes[new], grown.nodes[old]
+        if (now.split, now.rows) == (before.split, before.rows):
+            changes[new] = now._replace(reason=before.reason, ties=before.ties)
+            pending += zip(now.children, before.children, strict=True)
+    return tree.changed(changes)

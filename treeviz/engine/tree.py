@@ -71,6 +71,10 @@ class Node(NamedTuple):
         """Unlike a choice among tied splits, it may score anything."""
         return self.reason == Reason.USER and not self.ties
 
+    @property
+    def is_mixed_leaf(self) -> bool:
+        return not self.children and self.reason not in (Reason.PURE, Reason.EMPTY)
+
     def asking(self, other: "Node") -> "Node":
         """With its own rows, and the split and children of a node that pruning has raised."""
         return Node(self.rows, self.weight, self.answer, self.spread, Reason.RAISED, other.split, other.children)

@@ -1,7 +1,11 @@
-"""Where a user starts from when growing a tree by hand. Nothing here gives the search's answer away."""
+"""The splits that a user may take at a node in place of its own."""
 
 from treeviz.engine.cuts import Cut, values_present
+from treeviz.engine.splits import Split
+from treeviz.engine.tree import Reason
 from treeviz.explain.report import NodeReport
+
+MAX_TIES_OFFERED = 3
 
 
 def count_of_values(report: NodeReport, feature: int) -> int:
@@ -14,8 +18,15 @@ def usable_features(report: NodeReport) -> list[int]:
 
 
 def first_cut(report: NodeReport, feature: int, is_binary: bool) -> Cut:
-    """The middle threshold, the first category against the rest, or a branch each."""
+    """Give the middle threshold, the first category or a branch each, so as not to give the best one away."""
     values = values_present(report.values(feature))
     if not report.training.table.is_categorical[feature]:
         return Cut(feature, values.item((len(values) - 1) // 2))
     return Cut(feature, (int(values[0]),) if is_binary else ())
+
+
+def other_ties(report: NodeReport) -> list[Split]:
+    own = report.node.split
+    if not own or not report.winner or not report.ties or report.node.reason == Reason.RAISED:
+        return []
+    return [c.split for c in (report.winner, *report.ties) if c.split and c.feature != own.feature][:MAX_TIES_OFFERED]

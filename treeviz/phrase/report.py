@@ -77,7 +77,7 @@ def why_leaf(tree: Tree, index: int) -> Text:
         ),
         Reason.COLLAPSED: msg("the splits below it saved no training error, and were undone"),
         Reason.PRUNED: msg("pruning cut what was below it"),
-        Reason.OPEN: msg("it has not been split yet"),
+        Reason.OPEN: msg("it has been left unsplit"),
     }.get(tree.nodes[index].reason, msg("the tree that was imported stops here"))
 
 

@@ -111,9 +111,6 @@ def left_out(sentence: Message, used: Recipe, in_use: Recipe, origin: Text) -> T
     """The sentence, with what of the tree in use is {missing} from trees of another recipe. Empty if nothing is."""
     missing = {
         origin: origin,
-        msg("your root split"): in_use.root != used.root,
-        msg("your choices at ties"): in_use.tie_choices != used.tie_choices,
-        msg("your cuts"): in_use.cuts != used.cuts,
         msg("the sidebar's size"): (in_use.max_depth, in_use.max_leaf_nodes) != (used.max_depth, used.max_leaf_nodes),
         msg("the sidebar's pruning"): in_use.prune != used.prune,
     }

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from treeviz.engine.tree import Tree
+from treeviz.engine.tree_edits import EMPTY, TreeEdits
 from treeviz.messages import Text
 
 MOST_TRIES = 50  # that are kept: the first ones, and the last
@@ -23,7 +23,7 @@ class Answer:
     prompt: Text
     tries: tuple[Try, ...] = ()
     typed: str = ""  # last, even if it is no number
-    tree: Tree | None = None  # as far as it is built
+    edits: TreeEdits = EMPTY  # of the tree that is being built
     was_helped: bool = False  # by the whole calculation, before it was right
 
     @property

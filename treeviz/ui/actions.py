@@ -11,9 +11,7 @@ from treeviz.data.edits import Edits
 from treeviz.data.roles import COUNT, Bins, Column, Roles, Treatment, read_as
 from treeviz.data.samples import SAMPLES
 from treeviz.data.target import Target, Task
-from treeviz.engine.merging import with_small_leaves_merged
 from treeviz.errors import Interpretation, TreevizError
-from treeviz.export.saved import from_json
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, listed, msg, shorten, tr
 from treeviz.ui import history
@@ -21,7 +19,6 @@ from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import (
     BOOK_SPLIT,
     CLASS_KEYS,
-    OWN,
     ROLE_KEYS,
     SETTINGS,
     TABLE_KEYS,
@@ -33,11 +30,12 @@ from treeviz.ui.view import (
     in_place_of,
     on_every_page,
     on_page,
+    own_name,
     with_other_columns,
     with_usual,
     with_values_of,
 )
-from treeviz.ui.workspace import Override, Sheet, State, TypedRow, Upload, Work, Workspace
+from treeviz.ui.workspace import Override, Sheet, StartTree, State, TypedRow, Upload, Work, Workspace
 
 
 @dataclass(frozen=True)
@@ -48,11 +46,7 @@ class Action:
 
 
 DRAW = msg("draw")
-_USES = {
-    Mine.EDITS: (msg("switch off your edits"), msg("use your edits")),
-    Mine.TREE: (msg("switch off your tree"), msg("use your tree")),
-    Mine.SAVED: (msg("close the saved tree"), msg("use the saved tree")),
-}
+MAX_START_TREES = 20  # of one table
 
 
 def opening(upload: Upload) -> Text:
@@ -78,23 +72,37 @@ def _with_roles(view: View, roles: Roles) -> View:
     return replace(view, **dict(zip(ROLE_KEYS, values, strict=True)))  # type: ignore[arg-type]
 
 
-def _using(state: State, kind: Mine, is_used: bool) -> State:
-    mine = state.view.mine | {kind} if is_used else state.view.mine - {kind}
+def _using_edits(state: State, is_used: bool) -> State:
+    mine = state.view.mine | {Mine.EDITS} if is_used else state.view.mine - {Mine.EDITS}
     if mine != state.view.mine:
         state = replace(state, view=on_every_page(replace(state.view, mine=mine), "node", "step", "folds"))
-    return state if kind is Mine.SAVED else state.with_work(in_use=mine - {Mine.SAVED})
+    return state.with_work(in_use=mine - {Mine.SAVED})
 
 
 def _showing(state: State, data: str) -> State:
     """A table as the visitor left it."""
     work = state.workspace.work(data)
     view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
-    view = with_values_of(work.settings, view, *TABLE_KEYS)
     view = changed(view, **{k: each.here for k, each in work.overrides.items() if getattr(view, k) == each.elsewhere})
+    view = with_values_of(work.settings, view, *TABLE_KEYS)
     if data in SAMPLES and work.sheets:
         (sheet,) = work.sheets.values()
         view = _with_roles(view, sheet.roles.by_name(list(SAMPLES[data].frame(state.labels).columns)))
     return replace(state, view=view)
+
+
+def with_tree(state: State, grown: Grown, unseen: str | None) -> State:
+    """Put a tree to use that no settings give. The workspace keeps it, and the address names it."""
+    name, start = grown.tree.fingerprint, StartTree(grown.tree, grown.training.table.fingerprint, grown.origin)
+    others = [(key, each) for key, each in state.work.trees.items() if key != name]
+    state = state.with_work(trees=dict([*others, (name, start)][-MAX_START_TREES:]))
+    state = viewing(state, start=name, root=None, ties=(), cuts=(), unseen=unseen)
+    return replace(state, view=on_every_page(state.view, "node"))
+
+
+def _with_same_tree(study: Study, state: State) -> State:
+    """Edits go by position, so a tree that was shaped by hand is kept by name when features or categories change."""
+    return with_tree(viewing(state, validation=study.view.validation), study.grown, study.view.unseen)
 
 
 def _overrides(state: State) -> dict[str, Override]:
@@ -115,7 +123,7 @@ def change_view(**changes: Any) -> Action:
 
 
 def go_to(page: str) -> Action:
-    return Action("", lambda study: replace(study.state, view=on_page(study.view, page)))
+    return Action("", lambda study: replace(study.state, view=on_page(changed(study.view, answering=None), page)))
 
 
 def for_this_table(name: Text, **changes: Any) -> Action:
@@ -156,10 +164,6 @@ def _is_same_file(work: Work, upload: Upload, reading: Reading) -> bool:
     return bool(is_same) and replace(work.reading, language=reading.language) == reading
 
 
-def next_table(state: State) -> str:
-    return f"{OWN}-{state.tables_brought + 1}"
-
-
 def _adding(study: Study, data: str, work: Work, roles: Roles) -> State:
     """With one more table of the visitor's own, on screen. Another of the same name is numbered."""
     assert work.upload
@@ -169,7 +173,7 @@ def _adding(study: Study, data: str, work: Work, roles: Roles) -> State:
     named = replace(work.upload, name=next(name for name in names if name not in taken))
     settings = View(test=None if state.view.test in (BOOK_SPLIT, TEST_FILE) else state.view.test)
     workspace = state.workspace.with_work(data, **vars(replace(work, upload=named, settings=settings)))
-    state = replace(state, workspace=workspace, tables_brought=state.tables_brought + 1)
+    state = replace(state, workspace=workspace, next_table=own_name())
     return with_sheet(Study(_showing(state, data), study.private), roles=roles)
 
 
@@ -180,10 +184,10 @@ def bring_table(upload: Upload, reading: Reading, target: int | None = None, **c
         tables = study.state.workspace.tables
         data = next((data for data, work in tables.items() if _is_same_file(work, upload, reading)), None)
         if data is None:
-            state = _adding(study, next_table(study.state), Work(upload, reading=reading), Roles(target))
+            state = _adding(study, study.state.next_table, Work(upload, reading=reading), Roles(target))
         else:
             state = _showing(leaving(study.state), data).with_work(reading=reading)
-        return viewing(_using(state, Mine.SAVED, False), **changes)
+        return viewing(state, **changes)
 
     return Action(opening(upload), apply, Work(upload, reading=reading))
 
@@ -274,9 +278,9 @@ def assign_roles(**changes: Any) -> Action:
         roles = replace(_for_another_target(study) if is_new_target else study.roles, **changes).with_columns(in_file)
         state = with_sheet(study, roles=roles.by_position(study.columns))
         view = with_other_columns(state.view if study.view.is_own else _with_roles(state.view, roles))
-        if not is_new_target:
-            return replace(state, view=view)
-        return _using(replace(state, view=with_usual(view, "alpha", *CLASS_KEYS)), Mine.TREE, False)
+        state = replace(state, view=with_usual(view, "alpha", *CLASS_KEYS) if is_new_target else view)
+        is_same_question = not is_new_target and "task" not in changes
+        return _with_same_tree(study, state) if is_same_question and study.is_shaped_by_hand else state
 
     return Action(msg("change the target") if "target" in changes else msg("change the columns"), apply)
 
@@ -338,48 +342,26 @@ def _in_file_words(study: Study, edits: Edits) -> Edits:
     return edits.typing(respelled, lambda cell: study.texts.at[cell] if cell[0] in study.texts.index else "")
 
 
+def _categories(study: Study) -> list[tuple[object, ...]]:
+    return [feature.categories for feature in study.schema.features]
+
+
 def edit_cells(change: Callable[[Study], Edits], name: Text = msg("edit cells")) -> Action:
     def apply(study: Study) -> State:
         edits = _in_file_words(study, change(study))
         state = with_sheet(study, edits=edits)
         state = replace(state, view=on_every_page(state.view, "node", "step", "folds"))
-        return state if study.view.is_own else _using(state, Mine.EDITS, bool(edits))
+        state = state if study.view.is_own else _using_edits(state, bool(edits))
+        is_renumbered = study.is_shaped_by_hand and _categories(Study(state, study.private)) != _categories(study)
+        return _with_same_tree(study, state) if is_renumbered else state
 
     return Action(name, apply)
 
 
-def use(kind: Mine, is_used: bool) -> Action:
-    """Show some of the visitor's work, or put it by. It stays in the workspace."""
-
-    return Action(_USES[kind][is_used], lambda study: _using(study.state, kind, is_used))
-
-
-def build_tree(name: Text, grown: Grown, node: int | None) -> Action:
-    return Action(name, lambda study: viewing(study.state.with_work(built=study.as_made(grown)), node=node, folds=()))
-
-
-def choose_tree(grown: Grown, **changes: Any) -> Action:
-    def apply(study: Study) -> State:
-        state = _using(study.state.with_work(chosen=study.as_made(grown)), Mine.TREE, True)
-        return viewing(state, **{"step": None, "folds": (), **changes})
-
-    return Action(msg("use {tree}", tree=grown.origin), apply)
-
-
-def merge_small_leaves(grown: Grown) -> Action:
-    def apply(study: Study) -> State:
-        tree = with_small_leaves_merged(grown.tree, grown.training)
-        return choose_tree(Grown(tree, grown.training, msg("the tree without small leaves"))).apply(study)
-
-    return Action(msg("merge small leaves"), apply)
-
-
-def open_saved_tree(upload: Upload) -> Action:
-    def apply(study: Study) -> State:
-        study.private.hold(from_json, upload.content)  # refuses a file that is no tree
-        return _using(viewing(keeping(study.state, saved_tree=upload), folds=()), Mine.SAVED, True)
-
-    return Action(opening(upload), apply)
+def use_edits(is_used: bool) -> Action:
+    """Show a sample with the visitor's edits, or without. They stay in the workspace."""
+    name = msg("use your edits") if is_used else msg("switch off your edits")
+    return Action(name, lambda study: _using_edits(study.state, is_used))
 
 
 def bring_rows(upload: Upload) -> Action:
@@ -413,8 +395,10 @@ def change_test_reading(**changes: Any) -> Action:
 
 def type_value(start: int, name: str, text: str | None) -> Action:
     def apply(study: Study) -> State:
-        cells = study.state.work.typed_row.over(start, study.words)
-        return study.state.with_work(typed_row=TypedRow(start, {**cells, name: text}))
+        state = study.state
+        if study.saved_tree:
+            return keeping(state, saved_tree_row={**state.workspace.saved_tree_row, name: text})
+        return state.with_work(typed_row=TypedRow(start, {**state.work.typed_row.over(start, study.words), name: text}))
 
     return Action(msg("change the row to predict"), apply)
 
@@ -443,7 +427,7 @@ REDO = Action("", lambda study: history.redone(study.state))
 
 def _forget(study: Study) -> State:
     study.private.forget_all()
-    return replace(study.state, past=(), future=())
+    return replace(study.state, past=(), future=(), setups={})
 
 
 FORGET = Action("", _forget)

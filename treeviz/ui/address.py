@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from treeviz.data.roles import Roles, Treatment, as_given, treatment
@@ -11,8 +12,9 @@ from treeviz.data.samples import SAMPLES
 from treeviz.draw.slides import DIRECTIONS, SHAPES
 from treeviz.engine.criteria import CRITERIA
 from treeviz.engine.cuts import Cut
-from treeviz.engine.recipes import RECIPES, CutChoice, TieChoice
+from treeviz.engine.recipes import RECIPES, TieChoice
 from treeviz.engine.settings import CATEGORY_SPLITS, PRUNINGS
+from treeviz.engine.tree_edits import EMPTY, Mark, TreeEdit
 from treeviz.explain.curves import MOST_CLASSES, UNITS, measures
 from treeviz.messages import LANGUAGES
 from treeviz.phrase.notation import NOTATIONS
@@ -75,7 +77,7 @@ _switch = {"0": False, "1": True}.__getitem__
 
 
 def _data(text: str) -> str:
-    return text if re.fullmatch(rf"{OWN}(-\d{{1,9}})?", text) else _one_of(*SAMPLES)(text)
+    return text if re.fullmatch(rf"{OWN}(-\w{{1,20}})?", text) else _one_of(*SAMPLES)(text)
 
 
 def _types(text: str) -> tuple[tuple[str, Treatment], ...]:
@@ -92,10 +94,19 @@ def _positions(text: str) -> tuple[int, ...]:
     return tuple(int(_position(word)) for word in text.split(".") if word)
 
 
-def _cut(text: str) -> CutChoice:
-    place, sign, at = re.split("([:~])", text)
+def _edit(text: str) -> TreeEdit:
+    place, sign, at = re.split("([:=~])", text)
+    if at in tuple(Mark):
+        return _positions(place), Mark(at)
     *branches, feature = _positions(place)
-    return tuple(branches), Cut(feature, _positions(at) if sign == "~" else _within(float, -math.inf, math.inf)(at))
+    value = _positions(at) if sign == "~" else _within(float, -math.inf, math.inf)(at)
+    return tuple(branches), Cut(feature, value, is_exact=sign == "=")
+
+
+def _cut(text: str) -> Cut:
+    if not isinstance(cut := _edit(text)[1], Cut):
+        raise ValueError(text)
+    return cut
 
 
 def _ask(text: str) -> Ask:
@@ -114,7 +125,8 @@ PARSERS: dict[str, Parser] = {
     "data": _data,
     "labels": _one_of(*LANGUAGES),
     "notation": _one_of(*NOTATIONS),
-    "mine": lambda text: frozenset(map(Mine, text.split(","))),
+    "mine": lambda text: frozenset(kind for kind in Mine if kind in text.split(",")),
+    "setup": str,
     "target": str,
     "task": _one_of("classification", "regression"),
     "ignore": lambda text: tuple(map(str, json.loads(text))),
@@ -130,9 +142,11 @@ PARSERS: dict[str, Parser] = {
     "average": _switch,
     "balanced": _switch,
     "root": _position,
-    "ties": _several(_tie, 1, views.MOST_CHOICES),
-    "cuts": _several(_cut, 1, views.MOST_CHOICES),
+    "ties": _several(_tie, 1, views.MAX_TREE_EDITS),
+    "start": str,
+    "cuts": _several(_edit, 1, views.MAX_TREE_EDITS),
     "unseen": str,
+    "validation": _switch,
     "prune": _one_of("none", *filter(None, PRUNINGS)),
     "alpha": _within(float, 0, 1e300),
     "confidence": _within(float, 0.01, 0.5),
@@ -143,6 +157,8 @@ PARSERS: dict[str, Parser] = {
     "step": _position,
     "folds": _several(_folds, 1, 3),
     "feature": _position,
+    "trials": _several(_cut, 1, views.MAX_TREE_EDITS),
+    "hint": _switch,
     "axes": _several(_position, 1, 2),
     "against": lambda text: tuple(text.split(",")[:2]),
     "mix": _several(_within(int, 0, views.MOST_ROW_LIMIT), 2, MOST_CLASSES),
@@ -184,7 +200,7 @@ def language_of(tag: str | None) -> str | None:
     return language if language in LANGUAGES else None
 
 
-def from_address(address: Mapping[str, str]) -> View:
+def from_address(address: Mapping[str, str], path: str = USUAL.page) -> View:
     """A value that cannot be understood falls back to the usual one."""
     numbers = {(key, word): str(number) for (key, number), word in _WORDS.items()}
     values = {}
@@ -193,15 +209,26 @@ def from_address(address: Mapping[str, str]) -> View:
             values[key] = PARSERS[key](numbers.get((key, text), text))
         except (KeyError, ValueError, TypeError, RecursionError):
             continue
-    return View(**values)
+    if path != "build":
+        return replace(View(**values), page=path, answering=None)
+    view = View(**values)
+    return view if view.answering or view.start or view.is_started_empty else replace(view, cuts=EMPTY + view.cuts)
+
+
+def path_of(view: View) -> str:
+    """Name the view's page in the address. Tree is at `build` while it has been started empty."""
+    return "build" if view.page == "tree" and (view.is_started_empty or view.answering) else view.page
 
 
 def _dotted(*parts: object) -> str:
     return ".".join(map(str, parts))
 
 
-def _spelled_cut(branches: tuple[int, ...], cut: Cut) -> str:
-    return _dotted(*branches, cut.feature) + ("~" + _dotted(*cut.at) if isinstance(cut.at, tuple) else f":{cut.at}")
+def _spelled_edit(branches: tuple[int, ...], edit: Cut | Mark) -> str:
+    if isinstance(edit, Mark):
+        return f"{_dotted(*branches)}:{edit}"
+    at = "~" + _dotted(*edit.at) if isinstance(edit.at, tuple) else f"{'=' if edit.is_exact else ':'}{edit.at}"
+    return _dotted(*branches, edit.feature) + at
 
 
 def _spelled(key: str, value: Any) -> str:
@@ -211,7 +238,9 @@ def _spelled(key: str, value: Any) -> str:
     if key == "ties":
         value = tuple(_dotted(*branches, feature) for branches, feature in value)
     if key == "cuts":
-        value = tuple(_spelled_cut(*choice) for choice in value)
+        value = tuple(_spelled_edit(*edit) for edit in value)
+    if key == "trials":
+        value = tuple(_spelled_edit((), cut) for cut in value)
     if key == "ask":
         value = tuple(_dotted(*(part for part in vars(ask).values() if part is not None)) for ask in value)
     if key == "folds":
@@ -223,4 +252,6 @@ def _spelled(key: str, value: Any) -> str:
 
 def to_address(view: View) -> dict[str, str]:
     values = {key: getattr(view, key) for key in PARSERS}
+    if path_of(view) == "build" and view.cuts == EMPTY and not view.answering:  # the path says so
+        values["cuts"] = ()
     return {key: _spelled(key, value) for key, value in values.items() if key == "data" or value != getattr(USUAL, key)}

@@ -6,13 +6,14 @@ from functools import partial
 
 from treeviz.engine.growth import Progress, watched
 from treeviz.engine.tree import Tree
+from treeviz.engine.tree_edits import TreeEdits
 from treeviz.errors import TreevizError
 from treeviz.messages import Text, msg
 from treeviz.teach import prompts, quizzes, solutions
 from treeviz.teach.asking import ROUND_ASKS, USUAL_ASKS, Material
 from treeviz.teach.marking import mark
 from treeviz.teach.progress import Answer, Try
-from treeviz.teach.questions import Ask, Question
+from treeviz.teach.questions import Ask, Question, Topic
 from treeviz.teach.quizzes import Quiz
 from treeviz.teach.whole_tree import Judgement, wrong_nodes
 from treeviz.ui.actions import Action, keeping, viewing
@@ -93,9 +94,8 @@ class Attempt:
     def looking(self) -> Action:
         return self._changing("", lambda answer: replace(answer, was_helped=answer.was_helped or not answer.is_right))
 
-    def building(self, name: Text, tree: Tree, node: int | None) -> Action:
-        keep = self._changing(name, lambda answer: replace(answer, tree=tree))
-        return Action(name, lambda study: viewing(keep.apply(study), node=node, folds=()))
+    def with_edits(self, study: Study, edits: TreeEdits) -> State:
+        return self._changing("", lambda answer: replace(answer, edits=edits)).apply(study)
 
     def handing_in(self, tree: Tree, found: list[Judgement]) -> Action:
         """The first node that is wrong is selected."""
@@ -103,6 +103,15 @@ class Attempt:
         new = Try(tree.fingerprint, solutions.tally(found), not wrong)
         keep = self._changing(msg("answer a question"), lambda answer: answer.trying(new))
         return Action(keep.name, lambda study: viewing(keep.apply(study), node=min(wrong, default=0)))
+
+
+def tree_attempt(study: Study) -> Attempt | None:
+    """Find the question that the tree on screen is an answer to."""
+    if not (number := study.view.answering):
+        return None
+    quiz = quiz_of(study)
+    asked = (each for each in quiz.questions[number - 1 :] if each.topic is Topic.TREE)
+    return next((Attempt.of(study.state, quiz, question) for question in asked), None)
 
 
 def sign(student: str) -> Action:

@@ -8,9 +8,10 @@ from treeviz.errors import TreevizError
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, msg
 from treeviz.teach.lectures import Slide
-from treeviz.ui.address import to_address
+from treeviz.ui.address import path_of, to_address
+from treeviz.ui.saved_trees import stands_alone
 from treeviz.ui.study import Study
-from treeviz.ui.view import BOOK_SPLIT, LENT, ROLE_KEYS, TABLE_KEYS, TEST_FILE, Asking, Mine, View, with_usual
+from treeviz.ui.view import BOOK_SPLIT, CARRIED, ROLE_KEYS, TABLE_KEYS, TEST_FILE, Asking, View, with_usual
 from treeviz.ui.workspace import Sheet, SlideWithTable, TypedRow, Upload, Work
 
 
@@ -36,13 +37,13 @@ def _carried(study: Study) -> Work | None:
     """What the view takes from the workspace."""
     work, view = study.state.work, study.view
     typed = work.typed_row.over(view.row, study.words) if view.page == "predict" else {}
+    start = work.trees.get(view.start or "")
     has_test_file = view.test == TEST_FILE and work.test_file
     parts = Work(
         captions=work.captions,
-        built=study.as_made(study.on_rows(work.built))
-        if work.built and view.page == "build" and not view.answering
-        else None,
-        chosen=study.as_made(study.grown) if study.made else None,
+        trees={view.start: replace(start, tree=study.recounted(start).tree, rows=study.parts.training.fingerprint)}
+        if view.start and start
+        else {},
         typed_row=TypedRow(view.row, typed) if typed else TypedRow(),
         test_file=work.test_file if has_test_file else None,
         test_reading=work.test_reading if has_test_file else Reading(),
@@ -63,16 +64,16 @@ def _shows_table(study: Study) -> bool:
 
 
 def _link(view: View) -> str:
-    view = with_usual(view, "lesson", "slide", "present", "labels")
+    view = with_usual(view, "lesson", "slide", "present", "labels", "setup")
     view = replace(view, room=view.room and Asking.HIDDEN)
-    return f"/{view.page.replace('tree', '')}?{urlencode(to_address(view))}"
+    return f"/{path_of(view).replace('tree', '')}?{urlencode(to_address(view))}"
 
 
 def slide_of(study: Study, title: Text, text: Text = "", task: Text = "") -> Slide:
     """The view on screen."""
     view = study.view
-    if view.page == "predict" and (Mine.SAVED in view.mine or view.tab in ("batch", "saved")):
-        raise TreevizError(msg("A slide cannot carry a saved tree, or a table to predict. Show one row instead."))
+    if stands_alone(study) or (view.page == "predict" and (study.saved_tree or view.tab == "batch")):
+        raise TreevizError(msg("A slide cannot carry a saved tree without its rows, or a table to predict."))
     if (table := _carried(study)) and not _shows_table(study):
         # The curves mark the table's mix of classes, which a link can hold.
         mix = view.mix or (study.class_mix if view.page == "criteria" else None) or None
@@ -85,5 +86,5 @@ def slide_of(study: Study, title: Text, text: Text = "", task: Text = "") -> Sli
     leaves, notation = study.choices.leaves, study.voice.notation.name if study.sample else view.notation
     depth = study.recipe.max_depth if view.depth is None and not leaves else view.depth
     view = replace(view, algorithm=study.recipe.algorithm, leaves=leaves, depth=depth, notation=notation)
-    view = replace(with_usual(view, *ROLE_KEYS), data=LENT, mine=view.mine & {Mine.TREE})
+    view = replace(with_usual(view, *ROLE_KEYS), data=CARRIED, mine=frozenset())
     return SlideWithTable(_link(view), title, text, task, table=table)

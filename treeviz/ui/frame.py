@@ -9,10 +9,10 @@ import streamlit as st
 
 from treeviz import assets
 from treeviz.messages import Text, in_language, tr
-from treeviz.ui import components, housekeeping, outbox, scheduling, session, sidebar, widgets
+from treeviz.ui import components, housekeeping, outbox, saved_trees, scheduling, session, sidebar, widgets
 from treeviz.ui.actions import go_to
-from treeviz.ui.address import MOVED
-from treeviz.ui.panels import deck, lecture_bar, reading, workspace
+from treeviz.ui.address import MOVED, path_of
+from treeviz.ui.panels import deck, lecture_bar, reading, tree_in_use, workspace
 from treeviz.ui.view import PLACE_KEYS, USUAL
 from treeviz.ui.workarounds import ordering, runtime
 from treeviz.ui.workarounds.page import amend
@@ -59,8 +59,9 @@ def _page(menu: Menu, folder: Path) -> None:
     with st.container(key="settling"):  # or a progress bar would move all that follows, and have it built anew
         session.settle(name)
     study = session.current()
-    if study.view.page != name:  # an action has led elsewhere, or a late message came from the page that was left
-        st.switch_page(pages[study.view.page], query_params=session.own().address)
+    # An action may have led elsewhere, or a late message have come from the page that was left.
+    if (path := path_of(study.view)) != name:
+        st.switch_page(pages[path], query_params=session.own().address)
     with ordering.admitting_next(), study.voice.speaking():
         workspace.toolbar(partial(lecture_bar.menu, study, page.title))
         with st.container(key="notices"):
@@ -73,7 +74,10 @@ def _page(menu: Menu, folder: Path) -> None:
                 deck.show(study)
         with widgets.catching():
             sidebar.show()
-            page.run()
+            if saved_trees.stands_alone(study):
+                tree_in_use.saved_alone(study)
+            else:
+                page.run()
 
 
 def show(menu: Menu, folder: Path) -> None:

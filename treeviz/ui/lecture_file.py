@@ -2,6 +2,7 @@
 
 import json
 from typing import Annotated, Any, TypeVar
+from urllib.parse import urlencode
 
 import msgspec
 from msgspec import Meta, Struct
@@ -22,7 +23,8 @@ from treeviz.ui.lecture_tables import from_format_1, in_use
 from treeviz.ui.lecturing import at_slide, start_lecture
 from treeviz.ui.memory import Memory
 from treeviz.ui.study import Study
-from treeviz.ui.workspace import MadeTree, Shape, Sheet, SlideWithTable, State, TypedRow, Upload, Work
+from treeviz.ui.view import TREE_KEYS
+from treeviz.ui.workspace import Shape, Sheet, SlideWithTable, StartTree, State, TypedRow, Upload, Work
 
 FORMAT = 2
 LONGEST_LINK = 20_000
@@ -65,12 +67,13 @@ class _Table(Struct, omit_defaults=True):
     reading: Reading
     sheets: tuple[_Sheet, ...] = ()
     drawing: Task | None = None
-    built: _Tree | None = None
-    chosen: _Tree | None = None
+    trees: dict[str, _Tree] = {}
     typed_row: TypedRow | None = None
     test_file: Place | None = None
     test_reading: Reading | None = None
     captions: dict[str, Captions] = {}
+    built: _Tree | None = None
+    chosen: _Tree | None = None
 
 
 class _Slide(Struct, omit_defaults=True):
@@ -105,17 +108,13 @@ def _table_record(work: Work, files: list[_File]) -> _Table:
     def file(upload: Upload) -> int:
         return _place(files, _File(upload.name, upload.content))
 
-    def tree(made: MadeTree | None) -> _Tree | None:
-        return _Tree(saved.to_dict(made.tree), str(made.origin), made.unseen) if made else None
-
     assert work.upload
     return _Table(
         file(work.upload),
         work.reading,
         tuple(_sheet_record(shape, sheet) for shape, sheet in work.sheets.items()),
         work.drawing,
-        tree(work.built),
-        tree(work.chosen),
+        {name: _Tree(saved.to_dict(each.tree), str(each.origin)) for name, each in work.trees.items()},
         work.typed_row if work.typed_row.cells else None,
         file(work.test_file) if work.test_file else None,
         work.test_reading if work.test_file else None,
@@ -133,12 +132,12 @@ def as_file(lecture: Lecture, memory: Memory) -> bytes:
     return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
 
 
-def _work(table: _Table, uploads: list[Upload]) -> Work:
-    def made(tree: _Tree | None) -> MadeTree | None:
-        if tree is None:
-            return None
-        return MadeTree(saved.from_json(json.dumps(tree.saved).encode()), "", tree.origin, tree.unseen)
+def _start_tree(record: _Tree) -> StartTree:
+    return StartTree(saved.from_json(json.dumps(record.saved).encode()), "", record.origin)
 
+
+def _work(table: _Table, uploads: list[Upload]) -> Work:
+    trees = {"built": table.built, "chosen": table.chosen, **table.trees}
     if table.drawing and len(uploads[table.file].content) > MOST_DRAWN_BYTES:
         raise ValueError(table.file)
     sheets = {
@@ -154,8 +153,7 @@ def _work(table: _Table, uploads: list[Upload]) -> Work:
         table.drawing,
         table.reading,
         sheets,
-        built=made(table.built),
-        chosen=made(table.chosen),
+        trees={name: _start_tree(tree) for name, tree in trees.items() if tree},
         typed_row=table.typed_row or TypedRow(),
         test_file=None if table.test_file is None else uploads[table.test_file],
         test_reading=table.test_reading or Reading(),
@@ -163,12 +161,29 @@ def _work(table: _Table, uploads: list[Upload]) -> Work:
     )
 
 
+def _with_its_tree(record: _Slide, table: _Table | None, version: int) -> _Slide:
+    """Format 1 has a `built` tree for the page Build, which showed no cuts, and a `chosen` one for `mine=tree`."""
+    slide = Slide(record.link, record.title)
+    page, keys = slide.page, slide.address
+    is_built = page == "build" and "answering" not in keys
+    start = "built" if is_built else "chosen" if "tree" in keys.get("mine", "") else ""
+    tree = getattr(table, start, None)
+    if not (tree or (is_built and version == 1)):
+        return record
+    keys = {key: text for key, text in keys.items() if key not in (*TREE_KEYS, "mine")}
+    if tree:
+        keys |= {"start": start} | ({} if tree.unseen is None else {"unseen": tree.unseen or "none"})
+        page, keys = ("tree", keys | {"tab": "edit"}) if is_built else (page, keys)
+    return msgspec.structs.replace(record, link=f"/{page.replace('tree', '')}?{urlencode(keys)}")
+
+
 def _slide(record: _Slide, works: list[Work]) -> Slide:
     words = record.link, record.title, record.text, record.task
-    slide = Slide(*words) if record.table is None else SlideWithTable(*words, table=works[record.table])
+    work = None if record.table is None else works[record.table]
+    slide = SlideWithTable(*words, table=work) if work else Slide(*words)
     view = from_address(slide.address)
-    # Or it would show whichever table of that number the reader has.
-    if slide.page not in PAGES or (record.table is None and (view.is_own or view.mine)):
+    lacks_tree = view.start and view.start not in (work.trees if work else ())
+    if slide.page not in PAGES or lacks_tree or (work is None and (view.is_own or view.mine)):
         raise ValueError(record.link)
     return slide
 
@@ -191,7 +206,10 @@ def _read(content: bytes, study: Study) -> Lecture:
         works = [_work(table, uploads) for table in record.tables]
         if version == 1:
             works = [from_format_1(work, study.private) for work in works]
-        slides = tuple(_slide(each, works) for each in record.slides)
+        tables = (None if each.table is None else record.tables[each.table] for each in record.slides)
+        slides = tuple(
+            _slide(_with_its_tree(*pair, version), works) for pair in zip(record.slides, tables, strict=True)
+        )
         for slide in {each.table: slide for each, slide in zip(record.slides, slides, strict=True)}.values():
             _ = Study(at_slide(State(language=study.state.language), slide), study.private).loaded
     except TreevizError:

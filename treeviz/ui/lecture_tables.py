@@ -16,12 +16,12 @@ from treeviz.ui.captions import Captions
 from treeviz.ui.memory import Memory
 from treeviz.ui.source import try_upload
 from treeviz.ui.study import Study
-from treeviz.ui.view import LENT, TEST_FILE, View
+from treeviz.ui.view import CARRIED, TEST_FILE, View
 from treeviz.ui.workspace import Sheet, SlideWithTable, State, Upload, Work, Workspace
 
 
 def study_of(work: Work, memory: Memory) -> Study:
-    return Study(State(View(LENT, test=TEST_FILE), Workspace({LENT: work})), memory)
+    return Study(State(View(CARRIED, test=TEST_FILE), Workspace({CARRIED: work})), memory)
 
 
 def _only(upload: Upload, raw: Raw, names: tuple[str, ...], reading: Reading) -> tuple[Upload, Reading]:
@@ -52,7 +52,7 @@ def in_use(slide: SlideWithTable, memory: Memory) -> Work:
 
     Edits are worked in, so that a deleted row is not sent, unless the slide is about them.
     """
-    work, view = slide.table, from_address(slide.address)
+    work, view = slide.table, from_address(slide.address, slide.page)
     if work.drawing or not work.upload:
         return work
     study = study_of(work, memory)
@@ -76,7 +76,7 @@ def in_use(slide: SlideWithTable, memory: Memory) -> Work:
         typed_row=replace(work.typed_row, cells=typed),
         test_file=test_file,
         test_reading=test_reading,
-        captions=_captions(Study(State(view, Workspace({LENT: work})), memory), edits),
+        captions=_captions(Study(State(view, Workspace({CARRIED: work})), memory), edits),
     )
 
 
@@ -96,7 +96,7 @@ def _with_old_roles(study: Study) -> Work:
     if now.count and roles.count is None:
         types[now.count] = "number"
         roles = replace(roles, ignore=(*study.loaded.ignored, now.count)) if roles.ignore is None else roles
-    made = work.built or work.chosen
+    made = next(iter(work.trees.values()), None)
     then = made.tree.schema.reworded(study.words) if made else None
     if then and set(then.columns) <= set(study.columns):
         kinds = {feature.name: feature.read_as for feature in now.features}

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import count
 
 from treeviz.errors import TreevizError
 from treeviz.messages import Text, msg, shorten, tr
 from treeviz.teach.chapters import CHAPTERS
 from treeviz.teach.lectures import MOST_SLIDES, Lecture, Slide
 from treeviz.teach.lessons import LESSONS
-from treeviz.ui.actions import Action, keeping, leaving, next_table, viewing
+from treeviz.ui.actions import Action, keeping, leaving, viewing
 from treeviz.ui.address import from_address
 from treeviz.ui.capturing import slide_of
 from treeviz.ui.study import Study
-from treeviz.ui.view import LENT, OWN, in_place_of
+from treeviz.ui.view import View, in_place_of, own_name
 from treeviz.ui.workspace import SlideWithTable, State, Work
 
 SHIPPED = CHAPTERS | LESSONS
@@ -38,32 +37,35 @@ def _is_like(work: Work, carried: Work) -> bool:
     return all(getattr(work, name) == getattr(carried, name) for name in same)
 
 
-def _sparing_the_loan(state: State) -> State:
-    """A borrowed table that was worked on, and kept when its lecture closed, becomes the visitor's own."""
-    work = state.workspace.work(LENT)
-    if state.view.lesson or not work.lent_from:
-        return state
-    assert work.upload and work.lent_from.upload
+def _is_worked_on(work: Work) -> bool:
+    assert work.upload and work.lent_from and work.lent_from.upload
     as_lent = replace(work.lent_from, upload=replace(work.lent_from.upload, name=work.upload.name))
-    if _is_like(work, as_lent) and work.built == as_lent.built:
-        return state
-    tables = {**state.workspace.tables, next_table(state): replace(work, lent_from=None)}
-    return replace(keeping(state, tables=tables), tables_brought=state.tables_brought + 1)
+    return bool(work.last_trees) or not _is_like(work, as_lent)
 
 
 def _lending(state: State, table: Work) -> tuple[State, str]:
-    """The visitor's own table is never changed to suit a slide."""
+    """The visitor's own table is never changed to suit a slide.
+
+    One table is on loan at a time. If it was worked on and kept when its lecture closed, it becomes their own.
+    """
     if own := next((data for data, work in state.workspace.tables.items() if _is_like(work, table)), None):
         return state, own
     assert table.upload
-    state = _sparing_the_loan(state)
-    named = replace(table.upload, name=tr("{table} (lecture)", table=table.upload.name))
-    tables = {**state.workspace.tables, LENT: replace(table, upload=named, lent_from=table)}
-    return keeping(state, tables=tables), LENT
+    tables = {
+        data: replace(work, lent_from=None)
+        for data, work in state.workspace.tables.items()
+        if not work.lent_from or (not state.view.lesson and _is_worked_on(work))
+    }
+    named, data = replace(table.upload, name=tr("{table} (lecture)", table=table.upload.name)), own_name()
+    return keeping(state, tables=tables | {data: replace(table, upload=named, lent_from=table)}), data
+
+
+def view_of(slide: Slide) -> View:
+    return from_address(slide.address, slide.page)
 
 
 def at_slide(state: State, slide: Slide) -> State:
-    view = replace(from_address(slide.address), page=slide.page)
+    view = view_of(slide)
     view = replace(in_place_of(state.view, view), notation=view.notation or state.view.notation)
     if isinstance(slide, SlideWithTable):
         state, data = _lending(state, slide.table)
@@ -80,12 +82,14 @@ def _at(state: State, name: str, number: int) -> State:
 
 
 def linked(state: State, names_data: bool) -> State:
-    """A link to a slide needs no more than `lesson` and `slide`. After Back, the table on loan may be another's."""
+    """A link to a slide needs no more than `lesson` and `slide`. After Back, its table may have to be lent again."""
     if not (lecture := lecture_of(state)):
         return state
-    slide = lecture.slides[number_of(state, lecture) - 1]
-    is_stale = state.view.data == LENT and isinstance(slide, SlideWithTable) and slide.table != state.work.lent_from
-    return state if names_data and not is_stale else _at(state, state.view.lesson, state.view.slide)
+    slide, view = lecture.slides[number_of(state, lecture) - 1], state.view
+    if names_data and view.is_own and view.data not in state.workspace.uploads and isinstance(slide, SlideWithTable):
+        state, data = _lending(state, slide.table)
+        return replace(state, view=replace(view, data=data))
+    return state if names_data else _at(state, view.lesson, view.slide)
 
 
 def open_lecture(name: str, number: int = 1, present: bool = False) -> Action:
@@ -108,8 +112,8 @@ def turn(by: int) -> Action:
 
 
 def has_strayed(state: State, slide: Slide) -> bool:
-    there = from_address(slide.address)
-    return state.view.page != slide.page or not (state.view.data == there.data or (there.is_own and state.view.is_own))
+    there = view_of(slide)
+    return state.view.page != there.page or not (state.view.data == there.data or (there.is_own and state.view.is_own))
 
 
 CLOSE = Action("", lambda study: viewing(study.state, lesson="", slide=1, room=None, answering=None))
@@ -124,7 +128,7 @@ def in_hand(state: State) -> str | None:
 def _with_lecture(state: State, name: str | None, lecture: Lecture) -> State:
     """It becomes the last. Without a name, it is a new one."""
     lectures = dict(state.workspace.lectures)
-    name = name or next(name for number in count(1) if (name := f"{OWN}-{number}") not in lectures)
+    name = name or own_name()
     lectures.pop(name, None)
     if len(lectures) >= MOST_LECTURES or len(lecture.slides) > MOST_SLIDES:
         fault = msg("A workspace holds {lectures} lectures of {slides} slides. Remove one, and try again.")

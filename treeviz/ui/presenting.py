@@ -12,7 +12,8 @@ from treeviz.ui.workspace import State
 
 
 def is_at_a_node(view: View) -> bool:
-    return view.page == "tree" and view.tab != "growth" and (view.tab != "leaves" or bool(view.room))
+    is_explained = view.tab != "growth" and not view.is_editing and (view.tab != "leaves" or bool(view.room))
+    return view.page == "tree" and is_explained
 
 
 def can_ask(view: View) -> bool:

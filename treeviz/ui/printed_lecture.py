@@ -25,7 +25,6 @@ from treeviz.ui.captioning import title_of
 from treeviz.ui.compared import compared_trees
 from treeviz.ui.ensembles import Ensembles
 from treeviz.ui.panels import (
-    build,
     criteria,
     downloads,
     ensemble_scores,
@@ -73,6 +72,8 @@ def _segments(study: Study) -> list[Block]:
 
 
 def _tree(study: Study) -> _Shown:
+    if study.view.is_editing:
+        return _practice(study) if study.view.answering else _Shown([_figure(study, study.tree)])
     report, tab = study.report(study.grown, study.selected(study.tree)), study.view.tab
     if tab == "working" and (split := node.chosen_split(report, study.view.feature)):
         return _of(Paragraph(node_summary(study.tree, report.index)), *titled_arithmetic(report, split))
@@ -104,10 +105,6 @@ def _compare(study: Study) -> _Shown:
     return _Shown(
         [printing.together(printing.blocks([Heading(name)]), _figure(study, grown.tree)) for name, grown in pairs]
     )
-
-
-def _build(study: Study) -> _Shown:
-    return _practice(study) if study.view.answering else _Shown([_figure(study, build.workbench(study).tree)])
 
 
 def _predict(study: Study) -> _Shown:
@@ -192,7 +189,6 @@ _PAGES: dict[str, Callable[[Study], _Shown]] = {
     "data": _data,
     "criteria": _criteria,
     "compare": _compare,
-    "build": _build,
     "predict": _predict,
     "evaluate": _evaluate,
     "prune": _prune,

@@ -1,8 +1,6 @@
 """The table, the criterion and the size, with the other settings folded below."""
 
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -17,7 +15,7 @@ from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.pruning import METHODS
 from treeviz.ui import actions, controls, history, widgets
 from treeviz.ui.controls import bound, held, pick, setting
-from treeviz.ui.panels import dataset, reader, testing
+from treeviz.ui.panels import dataset, reader, testing, tree_in_use
 from treeviz.ui.session import current
 from treeviz.ui.study import Study
 from treeviz.ui.view import (
@@ -51,7 +49,6 @@ _TITLES = {
     "min_samples_split": msg("Min rows to split"),
     "min_samples_leaf": msg("Min rows in a leaf"),
     "min_gain": msg("Min gain to split"),
-    "root": msg("Root split"),
     "prune": msg("Pruning"),
     "ccp_alpha": msg("Complexity parameter {setting}", setting="α"),
     "cp": msg("Complexity parameter {setting}", setting="cp"),
@@ -77,7 +74,7 @@ def _table(study: Study) -> None:
     if study.edits and not study.sample:
         widgets.aside(plural("With {count} edit of yours.", "With {count} edits of yours.", len(study.edits)))
     if study.sample and study.sheet.edits:
-        st.toggle(tr("Use my edits"), **_switch(study, Mine.EDITS))
+        st.toggle(tr("Use my edits"), **held("mine.edits", Mine.EDITS in study.view.mine, actions.use_edits))
     if faults := len(study.edited.faults):
         widgets.show(
             Paragraph(
@@ -89,10 +86,6 @@ def _table(study: Study) -> None:
                 "wrong",
             )
         )
-
-
-def _switch(study: Study, kind: Mine) -> dict[str, Any]:
-    return held(f"mine.{kind}", kind in study.view.mine, partial(actions.use, kind))
 
 
 def _algorithms(study: Study, are_programs: bool) -> dict[str, Text]:
@@ -188,8 +181,6 @@ def _splitting(study: Study) -> None:
     )
     st.number_input(str(_TITLES["min_samples_leaf"]), 1, MOST_ROW_LIMIT, **bound("min_leaf", recipe.min_samples_leaf))
     st.number_input(str(_TITLES["min_gain"]), 0.0, step=0.01, format="%g", **bound("min_gain", recipe.min_gain))
-    first, names = study.view.root if recipe.root else -1, {-1: tr("The best one")} | dict(enumerate(schema.names))
-    pick(_TITLES["root"], names, first, lambda k: actions.change_view(root=None if k < 0 else k))
 
 
 def _pruning(study: Study) -> None:
@@ -245,20 +236,6 @@ def _other_settings(study: Study) -> Text:
     return joined((joined([title, value], " = ") for title, value in chosen.items()), msg("; "))
 
 
-def _made_tree(study: Study) -> None:
-    if (cuts := len(study.view.cuts)) and not study.made:
-        title = plural("Remove your {count} cut", "Remove your {count} cuts", cuts)
-        action = replace(actions.change_view(cuts=()), name=msg("remove your cuts"))
-        controls.button(title, action, icon=":material/restart_alt:", width="stretch")
-    if chosen := study.state.work.chosen:
-        st.toggle(tr("Use {tree}", tree=chosen.origin), **_switch(study, Mine.TREE))
-    testing.unfair(study)
-    if study.made:
-        widgets.show(
-            Paragraph(msg("While it is in use, the settings below change its scores but not its splits."), "notice")
-        )
-
-
 def show() -> None:
     study = current()
     if study.view.present:
@@ -268,10 +245,11 @@ def show() -> None:
             widgets.aside(msg("See how a decision tree thinks"))
         with st.container():
             _table(study)
-            _made_tree(study)
         with st.container():
             _criterion(study)
             _size(study)
+        with st.container():
+            tree_in_use.note(study)
         more = remounting.expander(tr("More settings"), "more")
         if more.open:
             with more:

@@ -91,7 +91,7 @@ class Source:
     def is_private(self) -> bool:
         if self.view.is_own or self.view.test == TEST_FILE:
             return True
-        return bool(self.view.mine & {Mine.EDITS, Mine.TREE} or self.sheet.renamings)
+        return bool(Mine.EDITS in self.view.mine or self.view.start or self.sheet.renamings)
 
     @property
     def memory(self) -> Memory:

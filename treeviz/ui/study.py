@@ -8,30 +8,34 @@ import pandas as pd
 
 from treeviz.data.table import Table
 from treeviz.engine import sizing
+from treeviz.engine.editing import edited, root_only
 from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE, VALIDATION_SHARE, FoldScores, cross_validate, hold_out
 from treeviz.engine.fitting import fit
 from treeviz.engine.prediction import score
-from treeviz.engine.recipes import CART, RECIPES, Recipe
+from treeviz.engine.recipes import CART, RECIPES, CutChoice, Recipe
 from treeviz.engine.refitting import refitted
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.engine.tree_edits import TreeEdits, divided
 from treeviz.explain.curves import MOST_CLASSES
 from treeviz.explain.leaves import Leaves, rarer_class
 from treeviz.explain.report import NodeReport
+from treeviz.export.saved import from_json
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, msg
 from treeviz.ui.captioning import with_names
 from treeviz.ui.second_file import SecondFile, TestFile, as_read, as_test_set
 from treeviz.ui.source import Source
 from treeviz.ui.view import AUTO, BOOK_SPLIT, TEST_FILE, Mine, View, changed
-from treeviz.ui.workspace import MadeTree
+from treeviz.ui.workspace import StartTree
 
 # Bounds on the work of one request.
 MOST_NODES = 4_000
 MOST_REPEATED_CELLS = 200_000  # for work that grows many trees
 LEAST_REPEATED_ROWS, MOST_REPEATED_ROWS = 200, 10_000
 LARGE_TABLE, USUAL_HELD_OUT = 500, 25
+YOUR_TREE = msg("your tree")
 
 
 @dataclass(frozen=True)
@@ -64,12 +68,13 @@ def _which_rows(test: Table | None) -> str:
     return hashlib.sha256(np.stack([test.positions, test.copies]).tobytes()).hexdigest()[:16] if test else ""
 
 
-def _on_rows(made: MadeTree, training: Training, word_pairs: tuple[tuple[str, str], ...]) -> Grown:
-    words, is_same_rows = dict(word_pairs), made.rows == training.table.fingerprint
-    schema = training.table.schema if is_same_rows else made.tree.schema.reworded(words)
-    tree = replace(made.tree, schema=schema, recipe=made.tree.recipe.reworded(words))
-    is_same = is_same_rows and tree.recipe.unpruned == training.recipe
-    return Grown(tree if is_same else refitted(tree, training), training, made.origin)
+def _on_rows(start: StartTree, training: Training, word_pairs: tuple[tuple[str, str], ...]) -> Tree:
+    """Give the tree in today's labels, counted again if the rows or the settings have changed since."""
+    words, is_same_rows = dict(word_pairs), start.rows == training.table.fingerprint
+    schema = training.table.schema if is_same_rows else start.tree.schema.reworded(words)
+    tree = replace(start.tree, schema=schema, recipe=start.tree.recipe.reworded(words))
+    is_same = is_same_rows and tree.recipe.unpruned.unguided == training.recipe.unpruned.unguided
+    return tree if is_same else refitted(tree, training)
 
 
 class Study(Source):
@@ -110,20 +115,12 @@ class Study(Source):
             test = USUAL_HELD_OUT if self.loaded.table.size >= LARGE_TABLE else 0
         return test if test and self.can_divide else 0
 
-    @property
-    def _unseen_by_hand(self) -> str | None:
-        """If this page's tree has splits that were chosen by hand, a digest of the rows then held out."""
-        made = self.state.work.built if self.view.page == "build" else self.made
-        if made and made.tree.splits and not self.view.answering:
-            return made.unseen
-        return self.view.unseen if self.view.cuts and not self.made else None
-
     def has_seen(self, test: int) -> bool:
-        """Tell whether that tree was made with rows in view that this share would hold out."""
-        if self._unseen_by_hand is None or test in (0, TEST_FILE):
+        """Tell whether the visitor made their tree with rows in view that this share would hold out."""
+        if self.view.unseen is None or not (self.view.cuts or self.view.start) or test in (0, TEST_FILE):
             return False
         parts = self._parts_for(test)
-        return parts.test is not None and _which_rows(parts.test) != self._unseen_by_hand
+        return parts.test is not None and _which_rows(parts.test) != self.view.unseen
 
     @property
     def lacks_fair_test(self) -> bool:
@@ -171,7 +168,7 @@ class Study(Source):
     def chosen_recipe(self) -> Recipe:
         """As the sidebar shows it, before Auto has taken a size."""
         recipe = make_recipe(self.schema, self.choices.algorithm_for(self.schema), **self.settings)
-        return replace(recipe, max_nodes=MOST_NODES, tie_choices=self.view.ties, cuts=self.view.cuts)
+        return replace(recipe, max_nodes=MOST_NODES, tie_choices=self.view.ties, cuts=self._tree_edits[0])
 
     @cached_property
     def auto_size(self) -> sizing.AutoSize | None:
@@ -189,7 +186,12 @@ class Study(Source):
     @property
     def opens_on_rates(self) -> bool:
         """Whether a file's first tree has only its leaves' rates to tell, so that the Tree page begins with those."""
-        if not (self.upload and self.schema.classes) or self.state.work.drawing or self.made or self.view.room:
+        if (
+            not (self.upload and self.schema.classes)
+            or self.state.work.drawing
+            or self.is_shaped_by_hand
+            or self.view.room
+        ):
             return False
         if self.auto_size and self.auto_size.finding:
             return self.auto_size.is_no_better_than_guessing
@@ -197,7 +199,7 @@ class Study(Source):
         return is_size_open and bool(self.tree.splits) and sizing.has_one_answer(self.tree)
 
     def _parts_for(self, test: int | Table) -> Parts:
-        needs_validation = self.chosen_recipe.needs_validation
+        needs_validation = self.chosen_recipe.needs_validation or (self.view.validation and self.can_divide)
         return self._keep(_parts, self.loaded.table, test, self.book_rows, needs_validation, self.view.seed)
 
     @cached_property
@@ -222,28 +224,49 @@ class Study(Source):
         validation = self.parts.validation if recipe.needs_validation else None
         return Grown(self.memory.work(msg("Growing the tree"), fit, training, validation), training)
 
-    def as_made(self, grown: Grown) -> MadeTree:
-        rows = grown.training.table.fingerprint
-        return MadeTree(grown.tree, rows, grown.origin, self.unseen if rows == self.parts.training.fingerprint else "")
+    def recounted(self, start: StartTree) -> Grown:
+        training = self.training(self.recipe)
+        return Grown(self.private.recall(_on_rows, start, training, tuple(self.words.items())), training, start.origin)
 
-    def on_rows(self, made: MadeTree) -> Grown:
-        """A tree made by hand, counted again if the rows or the settings have changed since."""
-        return self.private.recall(_on_rows, made, self.training(self.recipe.unpruned), tuple(self.words.items()))
+    def edited_tree(self, grown: Grown, edits: TreeEdits) -> Tree:
+        arguments = grown.training, grown.tree, edits, self.parts.validation
+        return self.memory.work(msg("Growing the tree"), edited, *arguments) if edits else grown.tree
+
+    def bare_root(self, training: Training) -> Grown:
+        return Grown(self.memory.recall(root_only, training), training)
+
+    @cached_property
+    def _tree_edits(self) -> tuple[tuple[CutChoice, ...], TreeEdits]:
+        """The cuts that guide the search, and the edits that follow it."""
+        return ((), self.view.cuts) if self.view.start else divided(self.view.cuts)
 
     @property
-    def made(self) -> MadeTree | None:
-        """The tree that stands in for the grown one."""
-        return self.state.work.chosen if Mine.TREE in self.view.mine else None
+    def is_shaped_by_hand(self) -> bool:
+        """Whether the sidebar's size and pruning are not all that ends the tree in use."""
+        return bool(self.view.start or self._tree_edits[1])
 
     @property
     def is_by_hand(self) -> bool:
         """Whether the tree in use comes from more than the sidebar's settings."""
-        return bool(self.made) or self.recipe != self.recipe.unguided
+        return self.is_shaped_by_hand or self.recipe != self.recipe.unguided
 
     @cached_property
     def grown(self) -> Grown:
-        """The tree in use."""
-        return self.on_rows(self.made) if self.made else self.grow(self.recipe)
+        """The tree in use: the algorithm's, an empty one or one of the workspace, with the visitor's edits."""
+        if self.view.start:
+            start = self.recounted(self.state.work.trees[self.view.start])
+        elif self.view.is_started_empty:
+            start = self.bare_root(self.training(self.recipe))
+        else:
+            start = self.grow(self.recipe)
+        origin = YOUR_TREE if self.is_by_hand and (self.view.cuts or not start.origin) else start.origin
+        return Grown(self.edited_tree(start, self._tree_edits[1]), start.training, origin)
+
+    @property
+    def saved_tree(self) -> Tree | None:
+        """A saved tree that is open without its rows. It then stands in for the tree in use, as far as it can."""
+        file = self.state.workspace.saved_tree
+        return self.private.hold(from_json, file.content) if file and Mine.SAVED in self.view.mine else None
 
     @property
     def tree(self) -> Tree:

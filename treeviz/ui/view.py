@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from secrets import token_hex
 from typing import Any
 
 from treeviz.data.roles import Roles, Treatment
 from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
-from treeviz.engine.recipes import CART, ID3, RECIPES, CutChoice, Recipe, TieChoice, recipes_for
+from treeviz.engine.cuts import Cut
+from treeviz.engine.recipes import CART, ID3, RECIPES, Recipe, TieChoice, recipes_for
+from treeviz.engine.tree_edits import EMPTY, TreeEdits, from_the_root
 from treeviz.messages import msg
 from treeviz.teach.questions import Ask
 
-OWN = "own"  # with a number, it names a table of the visitor's own, which no other browser can reach
-LENT = f"{OWN}-0"  # the table of the slide on screen, if the workspace has none like it
+OWN = "own"  # begins the name of a table or a lecture of the visitor's own
+CARRIED = f"{OWN}-0"  # in a slide's link, the table that the slide carries
 NO_LIMIT = AUTO = BOOK_SPLIT = -1
 TEST_FILE = -2  # in place of a share to hold out
 AS_ON_SCREEN = "screen"  # in place of a shape
@@ -24,19 +27,23 @@ MOST_ROW_LIMIT = 1_000_000
 MOST_SEED = 999_999
 MOST_OPENED = 25
 MOST_ASKS = 30
-MOST_CHOICES = 200  # of ties, and of cuts
+MAX_TREE_EDITS = 500  # or a link would be too long
 LEAF_COUNTS = (*range(2, 13), 16, 20, 30, 50, MOST_LEAVES)  # that the controls offer
 FOREST_SIZES = (10, 25, 50, 100, 200)
 MOST_ROUNDS, MOST_TREE_DEPTH = 200, 8
 LEAST_RATE, MOST_RATE = 0.001, 1.0
 
 
+def own_name() -> str:
+    """Give a name that no other table or lecture has, in this workspace or in anyone else's."""
+    return f"{OWN}-{token_hex(6)}"
+
+
 class Mine(StrEnum):
     """What a view can take from the workspace. A link that does not ask for it draws the same for everyone."""
 
     EDITS = "edits"
-    TREE = "tree"
-    SAVED = "saved"
+    SAVED = "saved"  # a saved tree whose rows are not on screen
 
 
 class Asking(StrEnum):
@@ -81,6 +88,7 @@ class View:
     labels: str | None = None  # a language
     notation: str | None = None
     mine: frozenset[Mine] = frozenset()
+    setup: str | None = None  # names how an upload is read and its columns' roles, which stay out of the address
     target: str | None = None
     task: str | None = None
     ignore: tuple[str, ...] | None = None
@@ -98,8 +106,10 @@ class View:
     balanced: bool = False
     root: int | None = None
     ties: tuple[TieChoice, ...] = ()
-    cuts: tuple[CutChoice, ...] = ()
-    unseen: str | None = None  # a digest of the rows that were held out while the cuts were made
+    start: str | None = None  # names a tree of the workspace that stands in for the algorithm's
+    cuts: TreeEdits = ()
+    unseen: str | None = None  # a digest of the rows that were held out while the tree was made
+    validation: bool = False  # rows stay apart that have pruned the tree, though the sidebar does not prune by them
     prune: str | None = None  # a method, or "none"
     alpha: float | None = None
     confidence: float | None = None
@@ -112,6 +122,8 @@ class View:
     folds: tuple[Folds, ...] = ()  # of each picture on the page
 
     feature: int | None = None
+    trials: tuple[Cut, ...] = ()  # at the selected node, one for each feature that was tried
+    hint: bool = False
     axes: tuple[int, ...] = ()
     against: tuple[str, ...] = ()
     mix: tuple[int, ...] | None = None
@@ -133,7 +145,7 @@ class View:
     quiz: int | None = None
     sheet: int | None = None  # stands in for the quiz
     ask: tuple[Ask, ...] = ()
-    answering: int | None = None  # the question that Build is for, from 1
+    answering: int | None = None  # the question that the tree on screen answers, from 1
     lesson: str = ""  # a lecture: one that comes with treeviz, or the visitor's own
     slide: int = 1
     present: bool = False
@@ -155,9 +167,16 @@ class View:
     @property
     def shows_generated_table(self) -> bool:
         """In place of the sidebar's."""
-        return bool(self.sheet or self.quiz) and (
-            self.page == "practice" or (self.page == "build" and bool(self.answering))
-        )
+        return bool(self.sheet or self.quiz) and (self.page == "practice" or bool(self.answering))
+
+    @property
+    def is_started_empty(self) -> bool:
+        return self.cuts[:1] == EMPTY and not self.start
+
+    @property
+    def is_editing(self) -> bool:
+        is_asked_for = self.tab == "edit" or (self.is_started_empty and not self.tab)
+        return self.page == "tree" and (is_asked_for or bool(self.answering))
 
     @property
     def roles(self) -> Roles:
@@ -203,11 +222,12 @@ USUAL = View()
 ROLE_KEYS = ("target", "task", "ignore", "types")
 QUIZ_KEYS = ("quiz", "sheet", "answering")
 CLASS_KEYS = ("positive", "threshold", "cell")
-TABLE_KEYS = ("root", "ties", "cuts", "unseen", "test", "alpha", "positive", "ask")  # they stay with their one table
+TREE_KEYS = ("start", "root", "ties", "cuts", "unseen", "validation")  # they make the tree the visitor's
+TABLE_KEYS = (*TREE_KEYS, "test", "alpha", "positive", "ask")  # they stay with their one table
 BOOSTING_KEYS = ("rounds", "rate", "rival_rate", "tree_depth", "from_zero")
 READER_KEYS = ("labels", "notation", "present")  # they suit the reader, so neither Undo nor an example changes them
 PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
-_RESHAPING_KEYS = {"algorithm", "criterion", "categories", "average", "balanced", "root"}
+_RESHAPING_KEYS = {"algorithm", "criterion", "categories", "average", "balanced"}
 # The keys that decide the tree, as Undo names them.
 SETTINGS = {
     "algorithm": msg("change the criterion"),
@@ -219,8 +239,7 @@ SETTINGS = {
     "average": msg("change the filter by average gain"),
     "balanced": msg("change the class weights"),
     "ties": msg("change the choice at a tie"),
-    "cuts": msg("move a cut"),
-    "root": msg("change the root split"),
+    **dict.fromkeys(("start", "root", "cuts"), msg("change the tree")),
     "test": msg("change the test set"),
     "seed": msg("change the seed"),
 }
@@ -244,7 +263,7 @@ def on_page(view: View, page: str) -> View:
         return view
     left = with_values_of(view, USUAL, *PLACE_KEYS)
     view = with_values_of(view.elsewhere.get(page, USUAL), view, *PLACE_KEYS)
-    return replace(view, page=page, elsewhere={**view.elsewhere, view.page: left})
+    return replace(view, page=page, answering=None, elsewhere={**view.elsewhere, view.page: left})
 
 
 def on_every_page(view: View, *keys: str) -> View:
@@ -255,14 +274,8 @@ def on_every_page(view: View, *keys: str) -> View:
 
 def with_other_columns(view: View) -> View:
     """Without whatever counts the features or the nodes."""
-    view = with_usual(view, "root", "ties", "cuts", "unseen", "feature", "axes", "max_features", "ask")
+    view = with_usual(view, *TREE_KEYS, "feature", "trials", "axes", "max_features", "ask")
     return on_every_page(view, "node", "step", "folds")
-
-
-def _from_the_root(cuts: tuple[CutChoice, ...]) -> tuple[CutChoice, ...]:
-    """Those that have only cuts above them, and so meet the same rows whatever the search chooses."""
-    places = dict(cuts)
-    return tuple((way, cut) for way, cut in cuts if all(way[:depth] in places for depth in range(len(way))))
 
 
 def changed(view: View, **changes: Any) -> View:
@@ -275,8 +288,8 @@ def changed(view: View, **changes: Any) -> View:
             len({RECIPES[name or USUAL_ALGORITHM].cp for name in (view.algorithm, changes["algorithm"])}) > 1
         )
         view = on_every_page(with_usual(view, *["alpha"] * is_other_unit), "node")
-    if differs & _RESHAPING_KEYS:
-        view = replace(view, cuts=() if "root" in differs else _from_the_root(view.cuts))
+    if differs & _RESHAPING_KEYS and not view.start:
+        view = replace(view, cuts=from_the_root(view.cuts))
     if differs & SETTINGS.keys():
         view = on_every_page(view, "step", "folds")
     if differs & {"method", "raising", "quiz", "sheet", "against"}:
@@ -297,5 +310,6 @@ def changed(view: View, **changes: Any) -> View:
         view = replace(view, room=Asking.HIDDEN)
     if "node" in differs:
         view = with_usual(view, "feature")
-    view = replace(view, **changes)
-    return view if view.cuts else with_usual(view, "unseen")
+    if differs & {"node", "start", "cuts", "answering"}:
+        view = with_usual(view, "trials", "hint")
+    return replace(view, **changes)

@@ -3,12 +3,10 @@
 import threading
 from dataclasses import dataclass, field
 from math import inf
-from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 
-from treeviz.engine.cuts import Cut
 from treeviz.files.limits import MEGABYTE
 from treeviz.ui import history
 from treeviz.ui.budget import BUDGET, Budget
@@ -19,16 +17,6 @@ HOURS_KEPT = 12
 LEAST_BYTES = MEGABYTE  # that a workspace counts for, which bounds their number
 
 
-class Trials(NamedTuple):
-    """The cuts that were tried at one leaf on Build. They are not worth a step of Undo."""
-
-    leaf: str = ""
-    cuts: tuple[Cut, ...] = ()  # one for each feature, the latest last
-
-    def at(self, leaf: str) -> dict[int, Cut]:
-        return {cut.feature: cut for cut in self.cuts if leaf == self.leaf}
-
-
 @dataclass(eq=False)
 class Visitor:
     """All the tabs of a browser share one, and take turns to change it."""
@@ -36,7 +24,6 @@ class Visitor:
     key: str
     state: State = field(default_factory=State)
     size: int = 0
-    trials: Trials = field(default_factory=Trials)  # of the page that tried last
     turn: threading.Lock = field(default_factory=threading.Lock)
 
 

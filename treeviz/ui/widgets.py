@@ -60,7 +60,9 @@ def notice(text: Text) -> DeltaGenerator:
 
 
 def offer_example(reason: Text, example: View) -> None:
-    """Say why this table cannot show the page's point, and offer a sample that does."""
+    """Say why this table cannot show the page's point, and offer a sample that does. A lecture has chosen its own."""
+    if current().view.lesson:
+        return
     with st.container(key="offstage-example"), notice(reason):
         title = msg("See it on {table}", table=SAMPLES[example.data].title)
         controls.button(title, actions.open_example(example), type="primary", key="example")

@@ -1,5 +1,6 @@
 """Everything that a visitor brought or made, as one value that never changes. `actions.py` makes the next one."""
 
+import hashlib
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -15,7 +16,7 @@ from treeviz.messages import ENGLISH, Text, msg
 from treeviz.teach.lectures import Lecture, Slide
 from treeviz.teach.progress import Answer
 from treeviz.ui.captions import Captions
-from treeviz.ui.view import USUAL, Mine, View
+from treeviz.ui.view import USUAL, Mine, View, own_name
 
 BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
 
@@ -38,11 +39,24 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class MadeTree:
+class StartTree:
+    """A tree that no settings give, such as a saved one or a step of pruning."""
+
     tree: Tree
-    rows: str  # the fingerprint of those that it was made on
+    rows: str  # the fingerprint of those that it was counted on
     origin: Text
-    unseen: str | None = None  # which rows of its table were held out meanwhile, if that is known
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How an upload is read, and the roles of its columns. Back and Forward find it by its name."""
+
+    reading: Reading
+    roles: Mapping[Shape, Roles]
+
+    @property
+    def name(self) -> str:
+        return hashlib.sha256(repr(self).encode()).hexdigest()[:8]
 
 
 @dataclass(frozen=True)
@@ -51,8 +65,8 @@ class TypedRow:
     cells: Mapping[str, str | None] = field(default_factory=dict)  # in the file's own words
 
     def over(self, start: int, words: Words) -> dict[str, str | None]:
-        """What was typed over that row, in today's labels. A saved tree has no row, and its own labels."""
-        words, cells = words if start else {}, self.cells if start == self.start else {}
+        """What was typed over that row, in today's labels."""
+        cells = self.cells if start == self.start else {}
         return {words.get(name, name): text and words.get(text, text) for name, text in cells.items()}
 
 
@@ -73,8 +87,8 @@ class Work:
     reading: Reading = field(default_factory=Reading)
     sheets: Mapping[Shape, Sheet] = field(default_factory=dict)
     headers: Mapping[str, bool | int | None] = field(default_factory=dict)  # as chosen for the other sheets
-    built: MadeTree | None = None  # on the Build page
-    chosen: MadeTree | None = None  # to stand in for the grown tree
+    trees: Mapping[str, StartTree] = field(default_factory=dict)  # by the `start` of the address, the latest last
+    last_trees: Mapping[str, View] = field(default_factory=dict)  # the visitor's TREE_KEYS, by the table's fingerprint
     in_use: frozenset[Mine] = frozenset()  # when the table was last on screen
     settings: View = USUAL  # its TABLE_KEYS, when another table was chosen
     overrides: Mapping[str, Override] = field(default_factory=dict)  # by key of the view
@@ -83,6 +97,16 @@ class Work:
     test_reading: Reading = field(default_factory=Reading)
     captions: Mapping[str, Captions] = field(default_factory=dict)  # by the name of the sheet
     lent_from: "Work | None" = None  # the slide's table that this one began as
+
+    @property
+    def setup(self) -> Setup:
+        roles = {shape: sheet.roles for shape, sheet in sorted(self.sheets.items()) if sheet.roles != Roles()}
+        return Setup(self.reading, roles)
+
+    def under(self, setup: Setup) -> "Work":
+        sheets = {shape: self.sheets.get(shape, Sheet()) for shape in (*self.sheets, *setup.roles)}
+        sheets = {shape: replace(sheet, roles=setup.roles.get(shape, Roles())) for shape, sheet in sheets.items()}
+        return replace(self, reading=setup.reading, sheets={k: each for k, each in sheets.items() if each != Sheet()})
 
 
 @dataclass(frozen=True)
@@ -104,6 +128,7 @@ class Workspace:
     tables: Mapping[str, Work] = field(default_factory=dict)  # by the `data` of the address
     draft: Draft = Draft()
     saved_tree: Upload | None = None
+    saved_tree_row: Mapping[str, str | None] = field(default_factory=dict)  # as typed for it to predict
     to_predict: Upload | None = None
     to_predict_reading: Reading = field(default_factory=Reading)
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by the key of their question
@@ -136,8 +161,7 @@ class Workspace:
             all_edits += [sheet.edits for sheet in work.sheets.values()]
             renamings = (each for sheet in work.sheets.values() for each in sheet.renamings.values())
             yield from ((each, BYTES_AN_ENTRY * (1 + len(each.values))) for each in renamings)
-            for made in filter(None, (work.built, work.chosen)):
-                yield made.tree.fingerprint, len(made.tree) * BYTES_AN_ENTRY
+            yield from ((each.tree.fingerprint, len(each.tree) * BYTES_AN_ENTRY) for each in work.trees.values())
             for captions in work.captions.values():
                 yield from ((each, BYTES_AN_ENTRY + len(each.rows)) for each in captions.segments)
         yield from ((cell, BYTES_AN_ENTRY + len(cell[1])) for edits in all_edits for cell in edits.typed)
@@ -145,7 +169,6 @@ class Workspace:
         yield from (
             ((key, len(each.tries)), BYTES_AN_ENTRY * (2 + len(each.tries))) for key, each in self.answers.items()
         )
-        yield from ((each.tree, len(each.tree) * BYTES_AN_ENTRY) for each in self.answers.values() if each.tree)
 
 
 @dataclass(frozen=True)
@@ -163,7 +186,8 @@ class State:
     workspace: Workspace = field(default_factory=Workspace)
     past: tuple[Step, ...] = ()
     future: tuple[Step, ...] = ()
-    tables_brought: int = 0  # numbers the next one, so that an old address never leads to another table
+    next_table: str = field(default_factory=own_name)
+    setups: Mapping[str, Setup] = field(default_factory=dict)  # the latest that an address has named
     language: str | None = None  # if the visitor or their browser has asked for one
 
     @property

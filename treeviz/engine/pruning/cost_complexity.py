@@ -1,6 +1,7 @@
 """Breiman's weakest-link pruning: keep the smallest subtree that minimises risk + alpha × leaves."""
 
 import heapq
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,13 +64,13 @@ def link_strengths(tree: Tree, by_errors: bool) -> dict[int, float]:
     return {index: links.strength(index) for index in tree.below() if tree.nodes[index].children}
 
 
-def weakest_links(tree: Tree, by_errors: bool = False) -> Pruning[WeakestLink]:
+def weakest_links(tree: Tree, by_errors: bool = False, spared: Container[int] = ()) -> Pruning[WeakestLink]:
     """Every cut down to the root, in order of alpha."""
     links = _Links(tree, by_errors)
     own, kept, leaves, strength = links.own, links.kept, links.leaves, links.strength
 
     # A cut only strengthens the links above it, so a stale entry can wait until it comes up.
-    queue = [(strength(index), index, leaves[index]) for index in tree.splits]
+    queue = [(strength(index), index, leaves[index]) for index in tree.splits if index not in spared]
     heapq.heapify(queue)
     steps: list[WeakestLink] = []
     while queue:
@@ -109,11 +110,11 @@ def collapse_points(path: Pruning[WeakestLink]) -> Floats:
     return points
 
 
-def prune(tree: Tree, ccp_alpha: float | None, cp: float | None) -> Tree:
+def prune(tree: Tree, ccp_alpha: float | None, cp: float | None, spared: Container[int] = ()) -> Tree:
     if cp is not None:
-        path = weakest_links(tree, by_errors=True)
+        path = weakest_links(tree, by_errors=True, spared=spared)
         return path.result(steps_within(path, cp))
     if not ccp_alpha or not tree.splits:  # as in scikit-learn, 0 keeps even the splits that gain nothing
         return tree
-    path, risk = weakest_links(tree), root_risk(tree, by_errors=False)
+    path, risk = weakest_links(tree, spared=spared), root_risk(tree, by_errors=False)
     return path.result(steps_within(path, ccp_alpha / risk if risk else np.inf))

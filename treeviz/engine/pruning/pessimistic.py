@@ -1,5 +1,6 @@
 """C4.5's pruning: judge each subtree by an upper confidence limit on its errors."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
@@ -114,7 +115,12 @@ class _Pruner:
 
 
 def pessimistic(
-    training: Training, tree: Tree, confidence: float, raising: bool = True, progress: Progress = silent
+    training: Training,
+    tree: Tree,
+    confidence: float,
+    raising: bool = True,
+    progress: Progress = silent,
+    spared: Container[int] = (),
 ) -> Pruning[Estimate]:
     """Children first. A branch that is raised into its parent's place is then pruned again."""
     pruner = _Pruner(training, tree, confidence, raising)
@@ -124,6 +130,8 @@ def pessimistic(
         layer, is_ready = pending.pop()
         if not is_ready:
             pending += [(layer, True), *((child, False) for child in reversed(pruner.inner_children(layer)))]
+            continue
+        if layer.nodes.item() in spared:  # and so is every node above it
             continue
         steps.append(pruner.decide(layer))
         if steps[-1].is_raised:

@@ -1,5 +1,6 @@
 """Pruning on rows that the tree was not grown on: a split stays or goes by what it does to their score."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -67,19 +68,20 @@ class _ValidationAnswers:
         return Trial(index, changes, as_leaf * unit, as_split * unit, int(self.table.copies[rows].sum()))
 
 
-def before_splitting(tree: Tree, validation: Table) -> Pruning[Trial]:
+def before_splitting(tree: Tree, validation: Table, spared: Container[int] = ()) -> Pruning[Trial]:
     """From the root down, make a split only if it helps at once."""
     answers = _ValidationAnswers(tree, validation)
     is_open, parents = answers.is_open, tree.parents
-    return Pruning(tree, [answers.toggle(index) for index in tree.splits if index == 0 or is_open[parents[index]]])
+    reached = (index for index in tree.splits if index == 0 or is_open[parents[index]])
+    return Pruning(tree, [answers.toggle(index, always=index in spared) for index in reached])
 
 
-def after_growing(tree: Tree, validation: Table) -> Pruning[Trial]:
+def after_growing(tree: Tree, validation: Table, spared: Container[int] = ()) -> Pruning[Trial]:
     """From the leaves up, cut a subtree only if that helps."""
     answers = _ValidationAnswers(tree, validation)
     for index in tree.splits:
         answers.toggle(index, always=True)
-    return Pruning(tree, [answers.toggle(index) for index in reversed(tree.splits)])
+    return Pruning(tree, [answers.toggle(index) for index in reversed(tree.splits) if index not in spared])
 
 
 METHODS = {"validation_pre": before_splitting, "validation_post": after_growing}

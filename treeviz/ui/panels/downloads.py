@@ -26,11 +26,11 @@ from treeviz.phrase import words
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
-from treeviz.ui import actions, captioning, components, controls, session, widgets
+from treeviz.ui import actions, captioning, components, controls, session, tree_editing, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.captions import MAX_TITLE_LENGTH
 from treeviz.ui.controls import setting
-from treeviz.ui.study import Grown, Study
+from treeviz.ui.study import YOUR_TREE, Grown, Study
 from treeviz.ui.view import AS_ON_SCREEN, View
 
 WIDTH = 736  # pixels
@@ -64,7 +64,8 @@ def _divides_lines(study: Study) -> bool:
 
 def _code(key: str, study: Study, grown: Grown) -> str:
     recipe, parts = grown.tree.recipe, study.parts
-    is_by_hand = grown.origin or study.edits or recipe.tie_choices or recipe.cuts
+    has_only_a_root = grown.origin == YOUR_TREE and not (study.view.cuts or study.view.ties)  # which `grow` takes
+    is_by_hand = study.edits or (grown.origin and not has_only_a_root)
     if is_by_hand or is_cut_short(grown.tree) or _divides_lines(study) or study.loaded.reading.is_whole:
         return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # ' + tr("the JSON download above") + "\n"
     source = study.upload.name if study.upload else study.view.data
@@ -229,7 +230,7 @@ def _offer_to_merge(study: Study, grown: Grown) -> None:
         least=PRIVATE_ROWS,
     )
     with widgets.notice(said):
-        controls.button(msg("Merge small leaves"), actions.merge_small_leaves(grown), "tree")
+        controls.button(msg("Merge small leaves"), tree_editing.merge_small_leaves(grown), "tree")
 
 
 def menu(

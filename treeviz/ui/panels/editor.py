@@ -22,10 +22,9 @@ from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, canvas, controls, grid, outbox, session, widgets
 from treeviz.ui.controls import held
 from treeviz.ui.framing import Room
-from treeviz.ui.panels import downloads, workspace
+from treeviz.ui.panels import downloads
 from treeviz.ui.study import Study
-from treeviz.ui.view import Mine
-from treeviz.ui.workspace import Sheet, Upload
+from treeviz.ui.workspace import Upload
 
 _DISCARD = actions.edit_cells(lambda _: Edits(), msg("discard the edits"))
 
@@ -76,7 +75,6 @@ def _cells(study: Study) -> None:
             said = msg("In the order of {column}, {labels} went last. You can change the order under Columns.")
             widgets.aside(said.given(labels=listed(map(quoted, new)), column=quoted(name)))
     with st.container(horizontal=True):
-        workspace.undo("undo.edit", lambda work: work.sheets.get(study.shape, Sheet()).edits)
         controls.button(msg("Reset"), _DISCARD, icon=":material/restart_alt:", disabled=not study.edits)
         widgets.download(msg("Download as CSV"), partial(_as_file, study), "edited.csv", "text/csv")
 
@@ -97,7 +95,7 @@ def edit(study: Study) -> None:
             marks = Marks(difference=[new for _, new in changes(original, study.tree)])
         elif study.sheet.edits and not study.edits:
             with widgets.notice(msg("You have edited this table before. Typing here starts afresh.")):
-                controls.button(msg("Go on with my edits"), actions.use(Mine.EDITS, True))
+                controls.button(msg("Go on with my edits"), actions.use_edits(True))
         else:
             widgets.aside(msg("Click a cell, type, and press Enter. The last row adds one, and × deletes one."))
         drawn = canvas.show("edited-tree", study.tree, Room(440, 450), marks, details=study.grown.training)

@@ -73,7 +73,7 @@ def _downloads(study: Study, leaves: Leaves, selected: int) -> None:
 
 def _offer_of_top(study: Study, leaves: Leaves) -> None:
     """Auto's tree is the smallest that predicts well, and may have too few segments to choose among."""
-    if len(leaves.top) == TOP or not study.is_auto or study.made or study.recipe != study.recipe.unpruned:
+    if len(leaves.top) == TOP or not study.is_auto or study.is_shaped_by_hand or study.recipe != study.recipe.unpruned:
         return
     if recipe := study.memory.recall(recipe_for_top, study.grown.training, study.positive):
         size, least = recipe.max_leaf_nodes, recipe.min_samples_leaf

@@ -1,5 +1,6 @@
 """The selected node: its scores, its calculation and its rows."""
 
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -7,15 +8,18 @@ import streamlit as st
 
 from treeviz.draw.charts.targets import target_charts
 from treeviz.draw.scenes.rows import Purpose
+from treeviz.engine.cuts import Cut
 from treeviz.engine.splits import Split
+from treeviz.explain import building
 from treeviz.explain.report import NodeReport
 from treeviz.files.writing import as_csv
-from treeviz.messages import msg, tr
+from treeviz.messages import Text, msg, tr
 from treeviz.phrase import report as texts
 from treeviz.phrase.document import Heading, Paragraph, width_of
-from treeviz.ui import actions, controls, rows, session, widgets
+from treeviz.ui import actions, controls, rows, session, tree_editing, widgets
 from treeviz.ui.controls import pick, setting
-from treeviz.ui.panels import cutting, reader
+from treeviz.ui.panels import reader
+from treeviz.ui.rows import Cutting
 from treeviz.ui.study import Study
 from treeviz.ui.view import Asking
 
@@ -36,9 +40,29 @@ def chosen_split(report: NodeReport, feature: int | None) -> Split | None:
     return splits[feature] if feature is not None and feature in splits else next(iter(splits.values()), None)
 
 
-def _tie_buttons(study: Study, report: NodeReport) -> None:
-    with st.container(key="ties"):
-        cutting.tie_buttons(report, partial(cutting.take_tie, study, report))
+def _tie_buttons(report: NodeReport) -> None:
+    with st.container(key="ties", horizontal=True):
+        for split in building.other_ties(report):
+            title = msg("Take {feature} instead", feature=widgets.label(report.tree.schema.names[split.feature]))
+            take = tree_editing.take_tie(report.tree.branches_to(report.index), split)
+            controls.button(title, take, key=f"tie.{split.feature}", icon=":material/swap_horiz:")
+
+
+def _cutting(study: Study, report: NodeReport, split: Split | None) -> Cutting:
+    """Let the user move an inner node's cut or take another feature's. At a leaf a cut is only tried."""
+    own, way = report.node.split, report.tree.branches_to(report.index)
+    if own is None or split is None:
+        return Cutting()
+
+    def keep(cut: Cut) -> None:
+        session.perform(tree_editing.take_cut(way, cut))
+
+    buttons: list[tuple[Text, Callable[[], None]]] = []
+    if split != own:
+        buttons.append((msg("Take this split"), partial(keep, Cut.of(split))))
+    elif report.winner and (best := report.winner.split) and best != own and not report.node.ties:
+        buttons.append((msg("Take the best split"), partial(keep, Cut.of(best))))
+    return Cutting(keep, tuple(buttons), study.recipe.is_binary)
 
 
 def scores(study: Study, report: NodeReport, height: int) -> None:
@@ -46,8 +70,8 @@ def scores(study: Study, report: NodeReport, height: int) -> None:
     split, render = chosen_split(report, study.view.feature), study.memory.render
     with st.container(key="why"):
         widgets.show(*render(texts.why, report))
-        _tie_buttons(study, report)
-        rows.show(report, split, Purpose.SCORES, height, cutting.at_node(study, report, split))
+        _tie_buttons(report)
+        rows.show(report, split, Purpose.SCORES, height, _cutting(study, report, split))
     with st.container(key="how-mixed"):
         if report.node.rows and len(report.tree.schema.classes) != 1:  # a lone class has no curve
             widgets.show(*texts.how_mixed(report))
@@ -60,8 +84,8 @@ def taught(study: Study, report: NodeReport, height: int) -> None:
     """Show the scores to a class, above the rows that it has been asked about."""
     height -= _summary(report)
     split = chosen_split(report, study.view.feature)
-    _tie_buttons(study, report)
-    rows.show(report, split, Purpose.TAUGHT, height, cutting.at_node(study, report, split))
+    _tie_buttons(report)
+    rows.show(report, split, Purpose.TAUGHT, height, _cutting(study, report, split))
     if not study.view.present:
         widgets.show(*study.memory.render(texts.remarks, report))
 

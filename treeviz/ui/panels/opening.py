@@ -87,7 +87,7 @@ def _tested(study: Study) -> Results | None:
 def _score(study: Study) -> Text:
     if results := _tested(study):
         return wording(study.schema).test_score(results)
-    folds = study.folds(study.recipe) if study.recipe == study.recipe.unguided else None
+    folds = None if study.is_by_hand else study.folds(study.recipe)
     return texts.cross_validated_score(study.repeatable, folds) if folds else ""
 
 
@@ -112,7 +112,7 @@ def _on_auto(study: Study, finding: Finding | None) -> list[Note]:
 
 
 def _size(study: Study) -> list[Note]:
-    if study.made:
+    if study.is_shaped_by_hand:
         return []
     if study.auto_size:
         return _on_auto(study, study.auto_size.finding)

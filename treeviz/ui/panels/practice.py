@@ -70,7 +70,7 @@ def _field(attempt: Attempt, number: int) -> None:
     question, answer, key = attempt.question, attempt.answer, f"answer.{attempt.question.key}"
     if question.topic is Topic.TREE:
         go = actions.change_view(answering=number + 1)
-        controls.button(msg("Answer on Build"), go, "build", type="primary", icon=":material/construction:")
+        controls.button(msg("Answer on Build"), go, "tree", type="primary", icon=":material/construction:")
     elif len(question.choices) > MOST_BUTTONS:
         names = {choice: prompts.choice_name(question, choice) for choice in question.choices}
         pick(msg("Your answer"), names, answer.given, attempt.giving, key=key, placeholder=tr("Choose one"))

@@ -10,19 +10,17 @@ import pandas as pd
 import streamlit as st
 
 from treeviz.data.feature import Feature
-from treeviz.data.matching import Matcher
+from treeviz.data.matching import encoded
 from treeviz.data.schema import Schema
 from treeviz.draw.charts.path import probabilities
 from treeviz.draw.marks import Marks
 from treeviz.engine.prediction import answers
 from treeviz.engine.tree import Tree
-from treeviz.errors import AmbiguousError, TreevizError
+from treeviz.errors import TreevizError
 from treeviz.explain.decision_path import DecisionPath, decision_path
-from treeviz.export.saved import from_json
-from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import cell_text
-from treeviz.messages import Text, msg, sentences, shorten, shorten_among, tr
+from treeviz.messages import Text, msg, shorten, shorten_among, tr
 from treeviz.phrase import decision_path as texts
 from treeviz.phrase.document import Bullets, Paragraph
 from treeviz.phrase.escape import for_markdown
@@ -31,18 +29,17 @@ from treeviz.ui import actions, canvas, controls, widgets
 from treeviz.ui.controls import bound, held, pick
 from treeviz.ui.framing import Room
 from treeviz.ui.memory import Memory
-from treeviz.ui.panels import downloads
+from treeviz.ui.panels import downloads, tree_in_use
 from treeviz.ui.panels import reading as reading_panel
 from treeviz.ui.second_file import SecondFile
 from treeviz.ui.study import Study
-from treeviz.ui.view import Mine
 
 MOST_OPTIONS = 300
 
 
 @dataclass(frozen=True)
 class Subject:
-    """The tree to predict with: the sidebar's, or a saved one, which has no rows."""
+    """The tree to predict with: the tree in use, or a saved one that is open without its rows."""
 
     study: Study
     tree: Tree
@@ -58,10 +55,8 @@ class Subject:
 
 
 def subject(study: Study) -> Subject:
-    saved = study.state.workspace.saved_tree
-    if saved and Mine.SAVED in study.view.mine:
-        return Subject(study, study.private.hold(from_json, saved.content), saved.name)
-    return Subject(study, study.tree)
+    file, saved = study.state.workspace.saved_tree, study.saved_tree
+    return Subject(study, saved, file.name) if file and saved else Subject(study, study.tree)
 
 
 def _field(feature: Feature, name: str, text: str | None, start: int) -> None:
@@ -114,21 +109,14 @@ def _choose_start(study: Study) -> int:
 
 def path_of(tree: Tree, values: Mapping[str, str | None]) -> DecisionPath:
     """`values` are in the file's own words."""
-    names = (tree.schema.features[index].original.name for index in sorted(tree.features_used))
-    cells = pd.DataFrame({name: [values.get(name)] for name in names}, index=[0], dtype="str")
-    try:
-        x = Matcher(Raw(cells), Reading()).features(tree.schema, tree.features_used)
-    except AmbiguousError as error:
-        both = error.ambiguity
-        way_out = msg("Write it as {first} or {second}.", first=both.first.result, second=both.second.result)
-        raise TreevizError(sentences(both.question, way_out)) from None
-    return decision_path(tree, x[:, 0])
+    typed = {index: values.get(tree.schema.features[index].original.name) for index in sorted(tree.features_used)}
+    return decision_path(tree, encoded(tree.schema, typed))
 
 
 def typed_row(of: Subject) -> DecisionPath | None:
     tree, study = of.tree, of.study
     start = 0 if of.file_name else _choose_start(study)
-    values = row_in_hand(study) if start else study.state.work.typed_row.over(start, study.words)
+    values = row_in_hand(study) if start else study.state.workspace.saved_tree_row
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
     columns = st.columns(2 if len(features) < 5 else 3, gap="xsmall")
     for place, feature in enumerate(features):
@@ -154,13 +142,13 @@ def picture(of: Subject, path: DecisionPath | None) -> None:
     )
     details, keep = None if of.file_name else of.study.grown.training, path.ends if path else ()
     drawn = canvas.show("tree", of.tree, Room(560), marks, details=details, keep=keep, memory=of.memory)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="tree-actions"):
+        tree_in_use.start_menu(of.study, msg("Open a saved tree"), is_file_only=True)
         if of.file_name:
-            widgets.aside(msg("This is the saved tree {file}.", file=of.file_name))
-            controls.button(msg("Close it"), actions.use(Mine.SAVED, False))
             downloads.menu("tree", drawn)
         else:
-            downloads.footer("tree", of.study, of.study.grown, drawn)
+            downloads.menu("tree", drawn, of.study, of.study.grown)
+            widgets.aside(downloads.figures(of.study, of.tree))
 
 
 class _Predicted(NamedTuple):
@@ -201,21 +189,3 @@ def whole_table(of: Subject) -> Text:
     widgets.rows(frame, "predictions", 330, last_first=added, has_decimal_commas=commas)
     widgets.show(Bullets(notes))
     return msg("Predicted {rows} of {file}.", rows=row_count(len(frame)), file=shorten(file.name))
-
-
-def saved_tree(of: Subject) -> Text:
-    """Returns the page's headline."""
-    controls.uploader(msg("A tree saved as JSON"), "saved_tree", actions.open_saved_tree, max_upload_size=20)
-    if (saved := of.study.state.workspace.saved_tree) and not of.file_name:
-        controls.button(msg("Open {file} again", file=widgets.label(saved.name)), actions.use(Mine.SAVED, True))
-    widgets.aside(
-        msg(
-            "To save a tree, choose Download, More and then JSON under its picture. "
-            "The file holds no rows, so the other pages keep the sidebar's tree."
-        )
-    )
-    return (
-        msg("{file} is open. The other two tabs now predict with it.", file=of.file_name)
-        if of.file_name
-        else msg("Open a saved tree to predict with it.")
-    )

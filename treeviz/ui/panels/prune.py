@@ -29,7 +29,7 @@ from treeviz.phrase import pruning as texts
 from treeviz.phrase.document import Heading
 from treeviz.phrase.tables import table_grid
 from treeviz.teach.questions import COUNTABLE_ROWS
-from treeviz.ui import actions, canvas, controls, reel, widgets
+from treeviz.ui import actions, canvas, controls, reel, tree_editing, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import bound, pick, setting
 from treeviz.ui.panels import downloads
@@ -40,6 +40,7 @@ from treeviz.ui.view import BOOK_SPLIT, View
 
 SECONDS_A_STOP = 2.0
 _ZHOU = View(data="watermelon", test=BOOK_SPLIT, root=4, tab="pruning", method="validation_post")
+_OVERGROWN = View(data="moons", algorithm="cart", depth=5, tab="pruning")
 
 
 def _walk(grown: Grown, validation: Table | None, raising: bool, progress: Progress) -> Walk:
@@ -50,8 +51,8 @@ def _walk(grown: Grown, validation: Table | None, raising: bool, progress: Progr
 
 
 def to_prune(pruned: Study) -> Grown:
-    """The tree that the user made, or else the sidebar's before any pruning."""
-    base = pruned.grown if pruned.made else pruned.grow(pruned.recipe.unpruned)
+    """Give the tree in use, as it is before the sidebar's pruning."""
+    base = pruned.varied(prune="none", validation=pruned.parts.validation is not None).grown
     return pruned.memory.recall(_under_recipe, base.tree, base.training, base.origin, pruned.recipe)
 
 
@@ -76,13 +77,11 @@ def _alpha_choice(study: Study, path: AlphaPath, choice: AlphaChoice, stop: int)
     widgets.sampling_note()
 
 
-def _use(study: Study, pruned: Study, result: Grown, settings: dict[str, object] | None) -> Action:
-    """As settings where they can give the tree, so that a link reopens it."""
-    if settings and not study.made:
+def _use(pruned: Study, result: Grown, settings: dict[str, object] | None) -> Action:
+    """Take the settings that give the tree where there are any, so that a link reopens it."""
+    if settings and not pruned.is_shaped_by_hand:
         return actions.for_this_table(msg("use the tree you pruned"), **settings)
-    # The validation rows must stay apart, or the tree would be counted again with them.
-    is_same_rows = pruned.recipe.needs_validation == study.recipe.needs_validation
-    return actions.choose_tree(result, **({} if is_same_rows else {"prune": pruned.recipe.prune}))
+    return tree_editing.start_from(result, validation=pruned.parts.validation is not None)
 
 
 def under_method(study: Study) -> Study:
@@ -102,17 +101,14 @@ def _method_controls(study: Study) -> Study:
     return pruned
 
 
-def _is_by_hand(base: Grown) -> bool:
-    return bool(base.origin) or any(node.is_cut_by_hand for node in base.tree.nodes)
+def _is_by_hand(study: Study, base: Grown) -> bool:
+    return study.is_shaped_by_hand or any(node.is_cut_by_hand for node in base.tree.nodes)
 
 
 def _subject_note(study: Study, pruned: Study, base: Grown) -> None:
-    if base.origin:
-        said = [msg("This prunes {tree}.", tree=base.origin)]
-    elif study.recipe.prune:
-        said = [msg("This prunes the sidebar's tree, as it is before the sidebar's pruning.")]
-    else:
-        said = [msg("This prunes the sidebar's tree.")]
+    said: list[Text] = []
+    if study.recipe.prune and not study.view.start:
+        said.append(msg("This starts from the tree as it is before the sidebar's pruning."))
     if (rows := pruned.parts.training.size) != study.parts.training.size:
         said.append(
             plural(
@@ -121,11 +117,12 @@ def _subject_note(study: Study, pruned: Study, base: Grown) -> None:
                 rows,
             )
         )
-    if pruned.is_auto and not base.origin:
+    if pruned.is_auto and not study.is_shaped_by_hand:
         said.append(msg("Auto has kept it small already: choose a larger size to see more pruned."))
-    if pruned.recipe.prune == "cost_complexity" and _is_by_hand(base):
+    if pruned.recipe.prune == "cost_complexity" and _is_by_hand(study, base):
         said.append(msg("Cross-validation cannot regrow your own splits, so it recommends no size."))
-    widgets.aside(sentences(*said))
+    if said:
+        widgets.aside(sentences(*said))
 
 
 @dataclass(frozen=True)
@@ -139,10 +136,17 @@ class Stop:
     path: AlphaPath | None = None
     choice: AlphaChoice | None = None
 
+    @property
+    def saves_nothing(self) -> bool:
+        """Whether the method's own choice is the whole tree."""
+        if self.path:
+            return not self.walk.last or bool(self.choice and self.choice.best == 0)
+        return not any(step.changes for step in self.walk.pruning.steps)
+
 
 def _by_alpha(study: Study, pruned: Study, base: Grown) -> Stop:
     path = study.memory.recall(AlphaPath.of, base.tree, RECIPES[pruned.recipe.algorithm].cp is not None)
-    can_choose = study.repeatable.size >= LEAST_ROWS_TO_DIVIDE and not (_is_by_hand(base) or study.view.room)
+    can_choose = study.repeatable.size >= LEAST_ROWS_TO_DIVIDE and not (_is_by_hand(study, base) or study.view.room)
     choice = study.memory.hold(choose_alpha, path, fold_trees(pruned, base)) if can_choose else None
     stop = study.step(path.walk.last, choice.best if choice else 0)
     headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")
@@ -152,8 +156,12 @@ def _by_alpha(study: Study, pruned: Study, base: Grown) -> Stop:
     return Stop(path.walk, stop, headline, settings, path, choice)
 
 
+def _validation(pruned: Study) -> Table | None:
+    return pruned.parts.validation if pruned.recipe.needs_validation else None
+
+
 def _by_decision(study: Study, pruned: Study, base: Grown) -> Stop:
-    validation, raising = pruned.parts.validation, study.view.raising
+    validation, raising = _validation(pruned), study.view.raising
     walk = study.memory.work(msg("Pruning the tree"), _walk, base, validation, raising)
     stop = study.step(walk.last, 0 if study.view.room else min(1, walk.last))
     ends = walk.pruning.full, study.memory.recall(Walk.result, walk, walk.last)
@@ -182,10 +190,12 @@ def walk_through(study: Study) -> Text:
     with choices:
         with st.container():
             pruned = _method_controls(study)
-            base, validation = to_prune(pruned), pruned.parts.validation
+            base, validation = to_prune(pruned), _validation(pruned)
             with st.container(key="offstage-note"):
                 _subject_note(study, pruned, base)
             at = stop_of(study, pruned, base)
+            if at.saves_nothing and not (study.book_rows or study.view.room):
+                widgets.offer_example(msg("This tree has nothing to prune: every split is worth keeping."), _OVERGROWN)
         walk, stop, path, is_asking = at.walk, at.number, at.path, bool(study.view.room)
         drawn, marks = study.memory.render(scenes.marks, walk, stop, path, len(validation or ()), is_asking)
         frames = Reel(f"{base.tree.fingerprint}.{pruned.recipe.prune}.{walk.last}", marks)
@@ -193,6 +203,8 @@ def walk_through(study: Study) -> Text:
         widgets.show(
             *(texts.links(base.tree, path, stop) if path else texts.decision(walk, stop, validation) if stop else [])
         )
+        with st.container(key="offstage-key"):
+            widgets.aside(texts.key_to_notes(base.tree, path))
         if is_asking and validation and stop < walk.last:
             _rows_to_decide_by(walk, stop + 1, validation)
         if path and at.choice:
@@ -212,15 +224,13 @@ def walk_through(study: Study) -> Text:
             widgets.aside(downloads.figures(pruned, result.tree))
             controls.button(
                 msg("Use this tree"),
-                _use(study, pruned, result, at.settings),
+                _use(pruned, result, at.settings),
                 "tree",
-                type="primary",
+                type="secondary" if at.saves_nothing else "primary",
                 key="offstage-use",
             )
             left = replace(shown, tree=result.tree, shown=fold(result.tree, canvas.MOST_NODES))
             downloads.menu("pruned-tree", left, pruned, result)
-        with st.container(key="offstage-key"):
-            widgets.aside(texts.key_to_notes(base.tree, path))
     if is_asking and stop < walk.last:
         return msg("Which is the weakest link?") if path else texts.question(walk, stop + 1)
     return at.headline

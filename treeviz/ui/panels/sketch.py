@@ -42,7 +42,7 @@ def _plane(study: Study) -> dict[str, Any]:
     """A blank one is for the table that the first stroke will make."""
     if not (task := study.state.work.drawing):
         planes = {each: scenes.plane(each) for each in drawing.FEATURES}
-        return {"table": actions.next_table(study.state), "planes": planes, "points": [], "regions": []}
+        return {"table": study.state.next_table, "planes": planes, "points": [], "regions": []}
     return {
         "table": study.view.data,
         "planes": {task: scenes.plane(task, study.schema.original.classes)},

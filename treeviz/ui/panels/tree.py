@@ -13,7 +13,7 @@ from treeviz.phrase.report import headline
 from treeviz.ui import actions, canvas, controls, framing, presenting, widgets
 from treeviz.ui.controls import setting
 from treeviz.ui.framing import Room
-from treeviz.ui.panels import downloads, growth, leaves, node
+from treeviz.ui.panels import downloads, growth, leaves, node, opening, tree_editor
 from treeviz.ui.study import Study
 
 TABS = {
@@ -83,7 +83,7 @@ def _node_headline(study: Study, report: NodeReport) -> Text:
 
 def _hint(study: Study, is_film: bool) -> Text:
     if not study.tree.splits:
-        return msg("Press “Grow it yourself” to try a question of your own.")
+        return msg("Press “Edit the tree” to try a question of your own.")
     if is_film:
         return msg("Each box tries every feature, and asks about the one that scores best.")
     return msg("Click a box to see why the tree asks that question, or press Play to watch it grow.")
@@ -101,8 +101,13 @@ def _figures(study: Study, tree: Tree, is_panel_below: bool) -> Text:
     return joined(said, " · ")
 
 
-def show(study: Study, first_line: DeltaGenerator, height_taken: int) -> None:
-    """`height_taken` is that of the notes below the first line, which stand in place of the hint."""
+def show(study: Study) -> None:
+    if study.view.is_editing:
+        tree_editor.show(study)
+        return
+    first_line = st.container(key="finding")
+    with st.container(key="decided"):
+        height_taken = opening.show(study)  # the notes stand in place of the hint
     tabs = {name: title for name, title in TABS.items() if not (name == "leaves" and study.view.room)}
     usual_tab = "leaves" if study.opens_on_rates else ""
     grown, tab = study.grown, "growth" if study.view.tab == "growth" else controls.chosen_tab(tabs, usual_tab)
@@ -133,7 +138,7 @@ def show(study: Study, first_line: DeltaGenerator, height_taken: int) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="tree-actions"):
             growth.back_button() if shown else growth.play_button(grown.tree)
             if not (shown or study.view.present):
-                controls.button(msg("Grow it yourself"), actions.change_view(), "build")
+                controls.button(msg("Edit the tree"), actions.change_view(tab="edit"), icon=":material/edit:")
             downloads.menu("tree", drawn, study, on_screen)
             widgets.aside(_figures(study, on_screen.tree, width > MOST_BESIDE))
 

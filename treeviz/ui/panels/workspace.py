@@ -17,23 +17,19 @@ from treeviz.ui.workspace import Step, Work, Workspace
 
 _KEEPING = msg(
     "Your tables, edits, trees, lectures and answers stay on this server for {hours} hours after you last use it. "
-    "Only this browser can open them, and only until you close it. A link that you share holds none of them.",
+    "Only this browser can open them, and only until you close it. "
+    "A link that you share holds only the settings and your changes to the tree.",
     hours=HOURS_KEPT,
 )
 _TRAVELS = {"undo": (msg("Undo"), actions.UNDO), "redo": (msg("Redo"), actions.REDO)}
 
 
-def _travel(direction: str, key: str, steps: tuple[Step, ...], **options: str) -> None:
+def _travel(direction: str, steps: tuple[Step, ...]) -> None:
     title, action = _TRAVELS[direction]
     hint = widgets.label(words.titled(title, steps[-1].action), 80) if steps else None
-    controls.button(title, action, key=key, icon=f":material/{direction}:", help=hint, disabled=not steps, **options)
-
-
-def undo(key: str, part: Callable[[Work], object]) -> None:
-    """Beside one part of the work. It stops where that part began, and so never takes the table away."""
-    state = session.current().state
-    has_changed = any(part(step.workspace.work(state.view.data)) != part(state.work) for step in state.past)
-    _travel("undo", key, state.past if has_changed else ())
+    controls.button(
+        title, action, key=direction, icon=f":material/{direction}:", help=hint, disabled=not steps, type="tertiary"
+    )
 
 
 def _contents(table: Text, work: Work) -> Text:
@@ -42,7 +38,7 @@ def _contents(table: Text, work: Work) -> Text:
         plural("{count} edit", "{count} edits", edits): edits,
         msg("column roles"): any(sheet.roles != Roles() for sheet in work.sheets.values()),
         msg("names of your own"): any(sheet.renamings for sheet in work.sheets.values()),
-        msg("a tree made by hand"): work.built or work.chosen,
+        msg("a tree made by hand"): work.trees or work.last_trees,
         msg("settings of its own"): work.settings != Work().settings,
         msg("a typed row"): work.typed_row.cells,
         msg("a test file"): work.test_file,
@@ -75,8 +71,8 @@ def _list(workspace: Workspace) -> None:
 def toolbar(teaching: Callable[[], None]) -> None:
     state = session.current().state
     with st.container(horizontal=True, gap="small", wrap=False, width="content", key="toolbar"):
-        _travel("undo", "undo", state.past, type="tertiary")
-        _travel("redo", "redo", state.future, type="tertiary")
+        _travel("undo", state.past)
+        _travel("redo", state.future)
         key = remounting.key_of("menu")
         menu = st.popover(tr("Workspace"), type="tertiary", icon=":material/folder_open:", key=key, on_change="rerun")
         teaching()

@@ -1,0 +1,81 @@
+"""An address names one table, as it was set up, and never another."""
+
+import io
+
+import pandas as pd
+import pytest
+from driver import Visit, act
+
+from treeviz.engine.cuts import Cut
+from treeviz.ui import actions, lecturing
+from treeviz.ui.tree_editing import take_cut
+
+ROWS = b"a,b,secret,y\n" + b"".join(
+    b"%d,%d,%d,%s\n" % (k, k * 7 % 10, k % 2, b"pq"[k // 6 : k // 6 + 1]) for k in range(12)
+)
+
+
+def test_a_link_to_an_upload_never_opens_the_readers_own():
+    sender, reader = act(Visit().upload(ROWS), take_cut((), Cut(1, 4.5))), Visit().upload(b"u,v,w\n1,2,p\n3,9,q\n")
+    for link in (sender.link, "/?data=own-1&cuts=1:4.5", "/?data=own", "/?data=own-0"):
+        there = reader.reloaded(link)
+        assert (there.study.view.data, there.study.view.cuts) == ("loan", ()) and "not in your workspace" in there.text
+
+
+def test_a_link_to_a_lecture_never_opens_the_readers_own():
+    sender, reader = (act(Visit(), lecturing.add_slide(title)) for title in ("Sent", "Own"))
+    act(sender, lecturing.open_lecture(lecturing.in_hand(sender.study.state)))
+    assert "lecture that is not in your workspace" in reader.reloaded(sender.link).text
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        actions.assign_roles(target="secret"),
+        actions.assign_roles(ignore=("a", "secret")),
+        actions.treat_column("b", 3),
+        actions.change_reading(header=False),
+    ],
+    ids=["target", "ignored", "bins", "header"],
+)
+def test_back_and_forward_give_an_upload_as_it_was_set_up(change):
+    def seen():
+        return visit.study.schema, visit.study.tree.fingerprint, visit.link
+
+    visit = act(Visit().upload(ROWS), actions.assign_roles(ignore=()), take_cut((), Cut(1, 4.5)))
+    before = seen()
+    act(visit, change)
+    after = seen()
+    assert after[0] != before[0] and "secret" not in before[2] + after[2]
+    for expected in (before, after, before):
+        visit.back_to(expected[2])
+        assert seen() == expected
+    assert visit.click("Undo").study.schema == after[0]
+
+
+def test_back_gives_the_other_sheet_of_a_workbook():
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        for name in ("first", "second"):
+            pd.DataFrame({name: [1, 2, 3], "y": list("pqq")}).to_excel(writer, sheet_name=name, index=False)
+    visit = Visit().upload(book.getvalue())
+    link = visit.link
+    assert act(visit, actions.change_reading(sheet="second")).back_to(link).study.schema.names == ["first"]
+
+
+def test_a_target_chosen_in_another_tab_gets_none_of_this_tabs_cuts():
+    visit = act(Visit().upload(ROWS), take_cut((), Cut(1, 4.5)))
+    act(visit.reloaded(), actions.assign_roles(target="secret"))
+    assert (visit.run().study.schema.target.name, visit.study.view.cuts) == ("secret", ())
+
+
+@pytest.mark.parametrize("fault", ["target=nope", 'ignore=["nope"]', 'types={"nope":"number"}', "task=regression"])
+def test_a_role_that_the_table_refuses_leaves_the_rest_of_the_link(fault):
+    visit = Visit(f"/evaluate?data=iris&depth=2&{fault}")
+    assert visit.link == "/evaluate?data=iris&depth=2" and visit.app.error
+
+
+def test_a_cut_that_is_being_tried_is_in_the_link():
+    visit = Visit("/build?data=iris").set("selectbox", "Split on", 2).set("text_input", "Threshold", "4")
+    there = Visit(visit.set("toggle", "Hint", True).link)
+    assert there.text == visit.text and there.widget("text_input", "Threshold").value == "4"

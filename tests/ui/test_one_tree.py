@@ -1,0 +1,201 @@
+"""The tree in use: edits that combine, the trees to start from, and the way back."""
+
+import io
+import json
+import random
+
+import pytest
+from driver import Visit, act
+from helpers import mixed_frame, outline
+from sklearn.tree import DecisionTreeClassifier
+
+import treeviz
+from treeviz.engine.cuts import Cut
+from treeviz.ui import actions, saved_trees, tree_editing
+from treeviz.ui.tree_editing import grow_on, make_leaf, take_cut
+from treeviz.ui.workspace import Upload
+
+BACK = "Back to the algorithm's tree"
+IRIS = "data=iris&algorithm=cart&depth=3"
+TABLE = mixed_frame(0, 600).to_csv(index=False).encode()
+
+
+def shape(visit):
+    return outline(treeviz.Tree(visit.study.tree))
+
+
+def elsewhere(visit):
+    """Open the address in another browser."""
+    return Visit(visit.link)
+
+
+def saving(tree):
+    return saved_trees.open_file(Upload("tree.json", json.dumps(tree.to_dict()).encode()))
+
+
+def test_growing_on_keeps_a_cut_and_calls_each_tree_by_its_own_name():
+    visit = act(Visit(f"/?{IRIS}"), take_cut((), Cut(1, 3.05)), make_leaf((0,)), make_leaf((1,)))
+    assert visit.study.tree.leaves == 2
+    act(visit, grow_on(())).click("Edit the tree")
+    iris = treeviz.load("iris")
+    x, y = iris.frame[iris.features], iris.frame[iris.target]
+    sides = x["sepal width"] <= 3.05, x["sepal width"] > 3.05
+    right = sum((DecisionTreeClassifier(max_depth=2).fit(x[s], y[s]).predict(x[s]) == y[s]).sum() for s in sides)
+    assert f"Your tree has training accuracy {right / 150:.1%}".replace(".0%", "%") in visit.text
+    assert "The algorithm's has 97.3% with 5" in visit.text
+    assert "At the root, it splits on sepal width, and the algorithm's on petal length." in visit.text
+
+
+@pytest.mark.parametrize("page", ["data", "compare", "evaluate", "prune", "predict", "forest", "practice"])
+def test_every_page_has_the_tree_and_the_way_back_and_forth(page):
+    visit = Visit("/build?trees=10").click("Make this split").go(page)
+    own = shape(visit)
+    assert own.startswith("Age(") and "it splits on Age, and the algorithm's on Owns a house" in visit.text
+    assert shape(visit.click(BACK)).startswith("Owns a house(") and "In use" not in visit.text
+    assert shape(visit.click("Back to your tree")) == own and visit.study.view.page == page
+
+
+def test_build_is_the_address_of_tree_while_it_is_started_empty():
+    visit = Visit("/?data=tennis&tab=edit").click("An empty tree")
+    assert visit.link == "/build?data=tennis&tab=edit" and len(visit.study.tree) == 1
+    assert visit.click("Make this split").go("data").go("tree").link.startswith("/build?")
+    assert visit.click(BACK).link.startswith("/?")
+
+
+def test_a_tree_outlasts_a_closed_tab():
+    visit = Visit("/build").click("Make this split")
+    assert shape(visit.reloaded("/build").click("Back to your tree")) == shape(visit)
+
+
+@pytest.mark.parametrize("settings", ["depth=1", "leaves=2", "algorithm=rpart&min_split=150"])
+def test_a_leaf_at_the_limit_can_still_be_grown(settings):
+    visit = act(Visit(f"/?data=iris&algorithm=cart&{settings}"), grow_on((1,)))
+    assert [node.rows for node in visit.study.tree.nodes] == [150, 50, 100, 54, 46]  # as in scikit-learn's guide
+
+
+def test_making_a_leaf_changes_no_other_branch():
+    visit = act(Visit("/build?data=moons&algorithm=cart&leaves=9"), take_cut((), Cut(0, 0.5)))
+    act(visit, take_cut((0,), Cut(1, 0.1)), grow_on(()))
+
+    def right_branch():
+        tree = visit.study.tree
+        return [tree.nodes[index].rows for index in tree.below(tree.node_at((1,)))]
+
+    before = right_branch()
+    act(visit, make_leaf((0,)))
+    assert right_branch() == before and visit.study.tree.leaves < 9
+
+
+def test_a_split_that_pruning_would_take_away_is_kept():
+    visit = act(Visit("/?data=iris&algorithm=j48&depth=1"), take_cut((), Cut(1, 2.1)))
+    assert visit.study.tree.nodes[0].split.feature == 1
+
+
+def test_a_moved_cut_keeps_the_splits_that_were_made_below_it_on_their_sides():
+    visit = Visit("/build?data=watermelon&algorithm=cart&cuts=0~0.1,0.3~,1.4~")
+    tree = act(visit, take_cut((), Cut(0, (1,)))).study.tree
+    assert tree.nodes[0].split.groups == ((0, 2), (1,))
+    assert [tree.nodes[k].split.feature for k in tree.nodes[0].children] == [4, 3]
+
+
+def test_a_threshold_is_typed_as_its_column_is_written():
+    rows = b"day;price;y\n2024-01-10;1,5;p\n2024-02-10;4,5;q\n2024-03-10;2,5;q\n2024-04-10;3,5;p\n"
+    visit = Visit("/build").upload(rows).go("build", feature="1")
+    visit.widget("text_input", "Threshold").set_value("2,75")
+    assert visit.click("Make this split").study.tree.nodes[0].split.value == 2.75
+    visit = act(visit, make_leaf(())).set("selectbox", "Split on", 0).set("text_input", "Threshold", "2024-02-01")
+    assert [node.rows for node in visit.click("Make this split").study.tree.nodes] == [4, 1, 3]
+    for text in ("2030-01-01", "soon", ""):
+        assert visit.set("text_input", "Threshold", text).app.error and len(visit.study.tree) == 3
+
+
+def test_a_tree_by_hand_outlasts_an_ignored_column_and_a_new_category():
+    visit = Visit("/build").set("selectbox", "Split on", 3).click("Make this split")
+    own = shape(visit)
+    assert shape(act(visit, actions.ignore_columns(["Age"], True))) == own
+    visit = Visit("/build").click("Make this split").click("Make this split")
+    act(visit, actions.edit_cells(lambda study: study.edits.typing({(-15, 0): "a child"}, lambda _: None)))
+    tree = visit.study.tree
+    assert [tree.nodes[k].rows for k in tree.splits] == [15, 4]  # the young, but for the first of them
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_link_gives_the_tree_after_any_edits(seed):
+    chance = random.Random(seed)
+    start = ["/?data=penguins&algorithm=cart&leaves=7", "/build?data=watermelon3", "/?data=penguins&algorithm=j48"]
+    visit = Visit([*start, "/?data=diabetes&algorithm=rpart"][seed])
+    for _ in range(12):
+        tree = visit.study.tree
+        node = chance.choice([k for k, each in enumerate(tree.nodes) if each.children or each.is_mixed_leaf])
+        way, splits = tree.branches_to(node), visit.study.report(visit.study.grown, node).best_splits
+        cuts = [take_cut(way, Cut.of(split)) for split in splits.values()]
+        act(visit, chance.choice([make_leaf(way), grow_on(way), *chance.sample(cuts, min(3, len(cuts)))]))
+    assert elsewhere(visit).study.tree.nodes == visit.study.tree.nodes and visit.study.is_by_hand
+
+
+@pytest.mark.parametrize("method", ["cost_complexity", "pessimistic", "validation_post"])
+@pytest.mark.parametrize("edits", ["", "&cuts=:leaf,0=0.3,:grow"])
+def test_a_step_of_pruning_is_used_as_shown_and_going_back_gives_no_third_tree(method, edits):
+    link = "data=moons&algorithm=cart&depth=4"
+    visit = Visit(f"/prune?{link}&tab=pruning&method={method}&step=3{edits}")
+    leaves = next(line for line in visit.text.split("  ") if "training accuracy" in line).split(" · ")[0].strip()
+    assert f"{visit.click('Use this tree').study.tree.leaves} leaves" == leaves and "the tree you pruned" in visit.text
+    assert visit.reloaded().study.tree.nodes == visit.study.tree.nodes
+    assert visit.click(BACK).study.tree.nodes == Visit(f"/?{link}").study.tree.nodes
+
+
+def test_a_saved_tree_is_on_every_page_once_its_rows_are_and_can_be_edited():
+    tree = treeviz.grow(treeviz.load("iris"), "cart", max_depth=2, root="sepal width")
+    visit = act(Visit(), saving(tree))
+    for page in ("tree", "compare", "evaluate", "prune"):
+        assert "tree.json has 4 leaves, grown on 150 rows" in visit.go(page).text
+    assert shape(visit.set("selectbox", "Dataset", "iris")) == outline(tree)
+    assert "In use: the saved tree tree.json" in visit.go("evaluate").text
+    assert f"{tree.score(treeviz.load('iris')):.1%}" in visit.text
+    assert act(visit, make_leaf((0,))).study.tree.leaves == 3
+    assert visit.click(BACK).study.tree.nodes == Visit("/?data=iris&algorithm=cart&depth=2").study.tree.nodes
+    assert visit.set("selectbox", "Dataset", "loan").study.recipe.max_depth == 5
+
+
+def test_a_saved_tree_finds_its_target_and_its_test_share():
+    visit = Visit().upload(TABLE)
+    other = next(name for name in visit.study.schema.names)
+    saved = treeviz.Tree(act(visit, actions.assign_roles(target=other), actions.change_view(test=10)).study.tree)
+    again = act(Visit(), saving(saved)).upload(TABLE)
+    assert again.study.tree.fingerprint == visit.study.tree.fingerprint and again.study.held_out == 10
+
+
+def test_a_tree_from_scikit_learn_is_shown_with_its_rows():
+    iris = treeviz.load("iris")
+    x, y = iris.frame[iris.features], iris.frame[iris.target]
+    model = DecisionTreeClassifier(max_depth=3, random_state=0).fit(x, y)
+    visit = act(Visit("/?data=iris"), saving(treeviz.from_sklearn(model, x, y)))
+    assert visit.study.view.start and visit.study.score(visit.study.tree, visit.study.parts.training) == model.score(
+        x, y
+    )
+
+
+def test_other_rows_change_a_saved_tree_only_when_asked():
+    frame = treeviz.load("iris").frame
+    tree = treeviz.grow(treeviz.load(frame[::2]), "cart", max_depth=2)
+    visit = act(Visit("/?data=iris"), saving(tree))
+    assert visit.study.saved_tree.nodes[0].rows == 75 and "but other rows" in visit.text
+    assert visit.click("Count it again on this table").study.tree.nodes[0].rows == 150
+    assert act(visit, actions.change_view(test=25)).study.parts.test is None
+
+
+def test_a_saved_trees_typed_row_outlasts_a_change_of_dataset():
+    visit = act(Visit("/predict"), saving(treeviz.grow(treeviz.load("iris"), "cart", max_depth=1)))
+    visit.set("text_input", "petal length", "1.2").set("selectbox", "Dataset", "wine")
+    assert visit.widget("text_input", "petal length").value == "1.2" and "setosa" in visit.text
+
+
+def test_an_unrelated_upload_closes_a_saved_tree():
+    visit = act(Visit(), saving(treeviz.grow(treeviz.load("iris")))).upload(TABLE)
+    assert visit.study.saved_tree is None and visit.study.schema.names == treeviz.load(io.BytesIO(TABLE)).features
+
+
+def test_too_many_edits_are_refused_and_the_tree_stays(monkeypatch):
+    monkeypatch.setattr(tree_editing, "MAX_TREE_EDITS", 2)
+    visit = Visit("/build").click("Make this split")
+    assert "holds 2 changes" in visit.click("Make this split").app.error[0].value and visit.study.tree.leaves == 3

@@ -1,0 +1,249 @@
+"""Every change to the tree in use: a split, a leaf or growth at one node, another start, and the way back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from treeviz.engine import tree_edits
+from treeviz.engine.cuts import Cut
+from treeviz.engine.merging import with_small_leaves_merged
+from treeviz.engine.recipes import RECIPES
+from treeviz.engine.splits import Partition, Split
+from treeviz.engine.tree import Reason, Tree
+from treeviz.engine.tree_edits import EMPTY, Mark, TreeEdits, Way, is_within
+from treeviz.errors import TreevizError
+from treeviz.explain import building
+from treeviz.explain.report import NodeReport
+from treeviz.messages import Text, msg
+from treeviz.ui.actions import Action, viewing, with_tree
+from treeviz.ui.answering import Attempt, tree_attempt
+from treeviz.ui.study import Grown, Study
+from treeviz.ui.view import MAX_TREE_EDITS, SETTINGS, TREE_KEYS, USUAL, Mine, View, on_every_page, with_values_of
+from treeviz.ui.workspace import State
+
+
+def open_leaves(tree: Tree) -> list[int]:
+    return [index for index, node in enumerate(tree.nodes) if node.reason == Reason.OPEN]
+
+
+def remembering(study: Study) -> State:
+    """Keep the visitor's tree with its table, so that they can come back to it from another tree or a closed tab."""
+    if not study.is_by_hand or study.view.cuts == EMPTY:
+        return study.state
+    own = with_values_of(study.view, USUAL, *TREE_KEYS)
+    return study.state.with_work(last_trees={**study.state.work.last_trees, study.loaded.table.fingerprint: own})
+
+
+@dataclass(frozen=True)
+class Workbench:
+    """The tree that is being edited: the tree in use, or a student's answer to a question."""
+
+    study: Study
+    grown: Grown
+    edits: TreeEdits
+    attempt: Attempt | None = None
+
+    @classmethod
+    def of(cls, study: Study) -> "Workbench":
+        if not (attempt := tree_attempt(study)):
+            return cls(study, study.grown, study.view.cuts)
+        root, edits = study.bare_root(attempt.question.report.training), attempt.answer.edits
+        return cls(study, replace(root, tree=study.edited_tree(root, edits)), edits, attempt)
+
+    @property
+    def tree(self) -> Tree:
+        return self.grown.tree
+
+    @property
+    def selected(self) -> int:
+        return self.study.selected(self.tree, next(iter(open_leaves(self.tree)), 0))
+
+    def report(self, way: Way) -> NodeReport:
+        return self.study.report(self.grown, self.tree.node_at(way))
+
+    def is_the_algorithms(self, way: Way) -> bool:
+        """Tell whether the search still decides at a node, so that a setting can guide it."""
+        return not (self.attempt or self.study.view.start or tree_edits.is_marked(self.edits, way))
+
+    def with_edits(self, edits: TreeEdits, **changes: object) -> "Workbench":
+        study = self.study
+        if len(edits) > MAX_TREE_EDITS:
+            fault = msg("A tree holds {count} changes. Save it as JSON and open that file to go on.")
+            raise TreevizError(fault.given(count=MAX_TREE_EDITS))
+        if self.attempt:
+            return Workbench.of(Study(self.attempt.with_edits(study, edits), study.private))
+        unseen = study.unseen if study.view.start or edits not in ((), EMPTY) else None
+        return Workbench.of(study.varied(cuts=edits, unseen=unseen, **changes))
+
+    def guided(self, way: Way, tie: int | None = None, cut: Cut | None = None) -> "Workbench":
+        """Give the search a choice at a node, or none, in place of all that were made there and below."""
+        view = self.study.view
+        ties = [choice for choice in view.ties if not is_within(choice[0], way)]
+        if tie is not None:
+            ties.append((way, tie))
+        edits = tree_edits.apart_from(self.edits, way) + (((way, cut),) if cut else ())
+        return self.with_edits(edits, ties=tuple(ties[-MAX_TREE_EDITS:]), root=view.root if way else None)
+
+    def split(self, way: Way, cut: Cut) -> "Workbench":
+        """Split a node. What the algorithm grew below it grows again, and the user's own splits follow a moved cut."""
+        report = self.report(way)
+        split, own = cut.among(self.grown.training, report.layer.rows), report.node.split
+        if split is None or split == own:
+            return self
+        if own and self.is_the_algorithms(way):
+            best = report.winner.split if report.winner else None
+            # One category against the rest comes back from the browser as two groups.
+            is_best = best and split in (best, Cut.of(best).among(self.grown.training, report.layer.rows))
+            guided = self.guided(way, cut=None if is_best else cut)
+            if guided.report(way).node.split in (split, best if is_best else split):  # or pruning has taken it away
+                return guided
+        place = tree_edits.own_split(self.edits, way)
+        if own and place is not None and (split.feature, split.branches, own.branches) == (own.feature, 2, 2):
+            # Groups of categories are kept in order, so moving the first one changes which branch is which.
+            is_swapped = isinstance(split, Partition) and cut.at != split.groups[0]
+            return self.with_edits(tree_edits.with_cut_moved(self.edits, place, cut, is_swapped))
+        is_new = own is None and tree_edits.is_marked(self.edits, way)
+        edits = (*(self.edits if is_new else tree_edits.with_leaf(self.edits, way)), (way, cut))
+        below = (self.tree.branches_to(k) for k in self.tree.below(report.index) if self.tree.nodes[k].children)
+        was_grown = any(tree_edits.own_split(self.edits, each) is None for each in below)
+        return self.with_edits((*edits, (way, Mark.GROW)) if was_grown else edits)
+
+    def grown_on(self, way: Way) -> "Workbench":
+        """Let the algorithm go on. A leaf at which the sidebar's settings stop it still gets its best split."""
+        after, report = self.with_edits((*self.edits, (way, Mark.GROW))), self.report(way)
+        if len(after.tree) > len(self.tree):
+            return after
+        if report.node.children or not (report.winner and report.winner.split):
+            raise TreevizError(
+                msg("The sidebar's settings let nothing more grow here. Select a leaf to split it all the same.")
+            )
+        return self.split(way, Cut.of(report.winner.split))
+
+    def trial(self, report: NodeReport) -> Cut | None:
+        """Give the cut that the editor shows at a node: as it was last tried, or else one to begin with."""
+        view, own, features = self.study.view, report.node.split, building.usable_features(report)
+        if not features:
+            return None
+        feature = view.feature if view.feature in features else own.feature if own else features[0]
+        assert feature is not None
+        for cut in view.trials:
+            if cut.feature == feature and cut.among(report.training, report.layer.rows):
+                return cut
+        if own and (own.feature == feature or not self.attempt) and feature in report.best_splits:
+            return Cut.of(report.best_splits[feature])
+        return building.first_cut(report, feature, report.training.recipe.is_binary)
+
+
+def _at_node(name: Text, way: Way, change: Callable[[Workbench], Workbench]) -> Action:
+    """The node stays selected, unless it was a leaf and another one is waiting for its split."""
+
+    def apply(study: Study) -> State:
+        before = Workbench.of(study)
+        after = change(before)
+        was_leaf, node = not before.report(way).node.children, after.tree.node_at(way)
+        if was_leaf and after.tree.nodes[node].children:
+            node = next(iter(open_leaves(after.tree)), node)
+        is_usual = study.view.node is None and not (node or study.view.is_editing)
+        tab = "edit" if study.view.is_editing else study.view.tab or ("scores" if after.edits[:1] == EMPTY else "")
+        return viewing(remembering(after.study), node=None if is_usual else node, feature=None, trials=(), tab=tab)
+
+    return Action(name, apply)
+
+
+def take_cut(way: Way, cut: Cut) -> Action:
+    return _at_node(msg("move a cut"), way, lambda bench: bench.split(way, cut))
+
+
+def make_split(way: Way) -> Action:
+    """Take the cut that is being tried, which may have been typed a moment ago."""
+
+    def change(bench: Workbench) -> Workbench:
+        cut = bench.trial(bench.report(way))
+        return bench.split(way, cut) if cut else bench
+
+    return _at_node(msg("make a split"), way, change)
+
+
+def take_tie(way: Way, split: Split) -> Action:
+    def change(bench: Workbench) -> Workbench:
+        winner = bench.report(way).winner
+        if not bench.is_the_algorithms(way):
+            return bench.split(way, Cut.of(split))
+        return bench.guided(way, tie=None if winner and winner.feature == split.feature else split.feature)
+
+    return _at_node(SETTINGS["ties"], way, change)
+
+
+def make_leaf(way: Way) -> Action:
+    def change(bench: Workbench) -> Workbench:
+        unguided = {} if way else {"start": None, "root": None, "ties": ()}
+        return bench.with_edits(tree_edits.with_leaf(bench.edits, way), **unguided)
+
+    return _at_node(msg("make a leaf"), way, change)
+
+
+def grow_on(way: Way) -> Action:
+    return _at_node(msg("grow the tree"), way, lambda bench: bench.grown_on(way))
+
+
+def try_cut(cut: Cut) -> Action:
+    def apply(study: Study) -> State:
+        others = (each for each in study.view.trials if each.feature != cut.feature)
+        return viewing(study.state, feature=cut.feature, trials=(*others, cut))
+
+    return Action("", apply)
+
+
+def _starting(name: Text, start: View) -> Action:
+    """Take the TREE_KEYS of another view, and close a saved tree."""
+
+    def apply(study: Study) -> State:
+        changes = {key: getattr(start, key) for key in TREE_KEYS}
+        state = viewing(remembering(study), **changes, mine=study.view.mine - {Mine.SAVED}, feature=None)
+        return replace(state, view=on_every_page(state.view, "node"))
+
+    return Action(name, apply)
+
+
+START_EMPTY = _starting(msg("start an empty tree"), View(cuts=EMPTY))
+
+
+def is_pruned_by_choice(study: Study) -> bool:
+    return study.recipe.prune not in (None, RECIPES[study.recipe.algorithm].prune)
+
+
+def _to_the_algorithm(study: Study) -> State:
+    """Take back the visitor's edits or, if there are none, the pruning that they chose."""
+    if study.saved_tree:
+        return viewing(study.state, mine=study.view.mine - {Mine.SAVED}, folds=())
+    if study.is_by_hand:
+        return _starting("", USUAL).apply(study)
+    return viewing(study.state, prune=None, alpha=None, node=None)
+
+
+TO_THE_ALGORITHM = Action(msg("go back to the algorithm's tree"), _to_the_algorithm)
+
+
+def last_tree(study: Study) -> Action | None:
+    """Give the way to the visitor's last tree of this table, while they have none in use."""
+    own = study.state.work.last_trees.get(study.loaded.table.fingerprint)
+    if own is None or (study.is_by_hand and study.view.cuts != EMPTY) or study.saved_tree:
+        return None
+    return _starting(msg("go back to your tree"), own)
+
+
+def start_from(grown: Grown, **changes: object) -> Action:
+    def apply(study: Study) -> State:
+        there = study.varied(**changes)
+        return remembering(Study(with_tree(there.state, grown, there.unseen), study.private))
+
+    return Action(msg("use {tree}", tree=grown.origin), apply)
+
+
+def merge_small_leaves(grown: Grown) -> Action:
+    def apply(study: Study) -> State:
+        tree = with_small_leaves_merged(grown.tree, grown.training)
+        merged = Grown(tree, grown.training, msg("the tree without small leaves"))
+        has_fewer_rows = grown.training.table.size < study.parts.training.size  # under a method of pruning
+        return start_from(merged, validation=study.view.validation or has_fewer_rows).apply(study)
+
+    return Action(msg("merge small leaves"), apply)
