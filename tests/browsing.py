@@ -163,7 +163,9 @@ def open_tab(page, name):
 def navigate(page, *names):
     """To an entry of the menu, and on to one of its views."""
     for name in names:
-        click(page, page.get_by_role("navigation").get_by_role("link", name=name, exact=True))
+        link = page.get_by_role("navigation").get_by_role("link", name=name, exact=True)
+        if name == names[-1] or not link.get_attribute("aria-current"):
+            click(page, link)
 
 
 def upload(page, content, name="table.csv", within="stSidebar"):

@@ -61,5 +61,7 @@ def test_play_starts_the_film_once_for_each_press(page):
     press(page, "Play")
     expect(button(page, "Pause")).to_be_visible()
     press(page, "Back to the finished tree")
-    press(page, "Grow it yourself")
+    press(page, "Edit the tree")
+    press(page, "Start from")
+    press(page, "An empty tree")
     expect(page).to_have_url(re.compile(r"/build\?.*data=watermelon"))

@@ -146,7 +146,8 @@ def test_build(page):
     says(page, "scores 0.363 bits")
     press(page, "Make this split")
     expect(page.locator("g.node")).to_have_count(4)
-    press(page, "Finish from here")
+    click(page, page.locator("#n0"))
+    press(page, "Grow on from here")
     says(page, "Your tree has training accuracy 100%")
     press(page, "Undo")
     expect(page.locator("g.node")).to_have_count(4)
@@ -166,8 +167,8 @@ def test_predict_a_row_a_table_and_with_a_saved_tree(page, tmp_path):
         "no,,no,0.6,0.4",
     ]
     treeviz.grow(treeviz.load("iris")).save(tmp_path / "iris.json")
-    open_tab(page, "A saved tree")
-    upload(page, (tmp_path / "iris.json").read_bytes(), "iris.json", within="stMain")
+    press(page, "Open a saved tree")
+    upload(page, (tmp_path / "iris.json").read_bytes(), "iris.json", within="stPopoverBody")
     expect(page.locator("#n0")).to_contain_text("petal length")
 
 

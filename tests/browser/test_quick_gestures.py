@@ -67,7 +67,7 @@ def test_a_press_acts_on_the_node_that_was_selected(page, quickly):
     select_root = page.locator("#n0").click
     quickly(button(page, "Make this split").click, select_root)
     expect(page.locator("g.node")).to_have_count(6)
-    expect(button(page, "Prune to a leaf")).to_be_visible()
+    expect(button(page, "Make it a leaf")).to_be_enabled()
 
 
 def test_an_answer_is_marked(page, quickly):

@@ -171,14 +171,14 @@ def test_build_has_the_same_control(page):
     choose(page, "Split on", "Split on petal length")
     drag(page, centre(page.locator(".handle b")), centre(page.locator(".peak").first))
     release(page)
-    says(page, "petal length ≤ 2.45 scores 0.918 bits")
+    says(page, "This split scores 0.918 bits")
     choose(page, "Split on", "Split on sepal width")
     navigate(page, "Data")
-    navigate(page, "Build")
-    says(page, "sepal width ≤")
+    navigate(page, "Tree")
+    expect(page.get_by_role("combobox", name="Split on")).to_have_value("Split on sepal width")
     choose(page, "Split on", "Split on petal length")
     visit(page)
-    says(page, "petal length ≤ 2.45 scores 0.918 bits")
+    expect(page.get_by_role("textbox", name="Threshold")).to_have_value("2.45")
     press(page, "Make this split")
     press(page, "Make this split")
     click(page, page.locator("#n0"))
@@ -191,10 +191,11 @@ def test_build_has_the_same_control(page):
 
 
 @pytest.mark.parametrize("sample", ["loan", "iris"])
-def test_the_main_button_of_build_is_in_a_laptops_window(page, sample):
+def test_the_editors_buttons_are_in_a_laptops_window(page, sample):
     page.set_viewport_size({"width": 1366, "height": 650})
     visit(page, f"/build?data={sample}")
-    expect(button(page, "Make this split")).to_be_in_viewport(ratio=1)
+    for name in ("Make this split", "Grow on from here", "Done"):
+        expect(button(page, name)).to_be_in_viewport(ratio=1)
 
 
 def on_plane(page, x, y):

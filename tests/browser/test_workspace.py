@@ -88,6 +88,7 @@ def test_edits_and_roles_outlast_the_labels_and_back(page):
     edit(page, 12, 3, "no")
     says(page, "At the root, the tree now splits on Credit rating")
     go_back(page)
+    press(page, "Go on with my edits")
     says(page, "At the root, the tree now splits on Credit rating")
     switch(page, "More settings")
     switch(page, "中文 labels")
@@ -99,21 +100,23 @@ def test_edits_and_roles_outlast_the_labels_and_back(page):
 def test_a_built_tree_outlasts_prune_and_a_reload(page):
     visit(page, "/build")
     press(page, "Make this split")
-    press(page, "Finish from here")
-    press(page, "Use on other pages")
+    press(page, "Grow on from here")
     navigate(page, "Evaluate", "Overfitting")
-    says(page, "This curve does not use the tree you built")
     open_tab(page, "Pruning, step by step")
     choose(page, "Method", "Pessimistic error (C4.5)")
     with answered(page):
         page.get_by_role("slider", name="Confidence").press("ArrowLeft")
-    says(page, "This prunes the tree you built")
+    expect(page.locator("#n0")).to_contain_text("Age?")
     navigate(page, "Evaluate")
     says(page, "only a second file can test it")
     switch(page, "Balance the classes")
     navigate(page, "Tree")
     visit(page)
-    says(page, "Age (young | middle-aged | old) was your choice")
+    expect(page.locator("#n0")).to_contain_text("Age?")
+    press(page, "Back to the algorithm's tree")
+    expect(page.locator("#n0")).to_contain_text("Owns a house?")
+    go_back(page)
+    expect(page.locator("#n0")).to_contain_text("Age?")
 
 
 def test_typing_quickly_loses_no_cell(page):

@@ -61,7 +61,7 @@ def prepared():
     slide("My table")
     act(visit, actions.ignore_columns(["Sky"], True), typing(-1, 2, "stay"))
     slide("Without a column")
-    visit.go("build").click("Make this split")
+    visit.go("build", tab="edit").click("Make this split")
     slide("Half built")
     visit.go("predict").set("text_input", "Wind", "9")
     slide("A typed row")

@@ -5,7 +5,8 @@ import json
 import re
 import sqlite3
 
-import numpy as np
+import numpy as npfrom dataclasses import replace
+
 import pandas as pd
 import pytest
 from driver import TABS, Visit, act
@@ -76,7 +77,7 @@ def test_a_renaming_changes_words_and_no_number():
     plain, named = opened(settings), opened(settings, *RENAMINGS)
     assert (named.schema.columns, named.schema.classes) == (["Gender", "fare", "deck", "Fate"], ("Lived", "Died"))
     assert named.loaded.frame["Fate"].tolist() == FRAME["srv"].map({0: "Died", 1: "Lived"}).tolist()
-    assert named.view == plain.view and named.tree.nodes == plain.tree.nodes
+    assert replace(named.view, data=plain.view.data) == plain.view and named.tree.nodes == plain.tree.nodes
     assert named.parts.test.fingerprint == plain.parts.test.fingerprint
     assert class_colours(named.schema) == class_colours(plain.schema)
     assert after(named, restore_names("srv"), restore_names("sx")).state.workspace == plain.state.workspace

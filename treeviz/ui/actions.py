@@ -35,7 +35,7 @@ from treeviz.ui.view import (
     with_usual,
     with_values_of,
 )
-from treeviz.ui.workspace import Override, Sheet, StartTree, State, TypedRow, Upload, Work, Workspace
+from treeviz.ui.workspace import Override, Sheet, StartTree, State, TypedRow, Upload, Work, Workspace, with_latest
 
 
 @dataclass(frozen=True)
@@ -94,8 +94,7 @@ def _showing(state: State, data: str) -> State:
 def with_tree(state: State, grown: Grown, unseen: str | None) -> State:
     """Put a tree to use that no settings give. The workspace keeps it, and the address names it."""
     name, start = grown.tree.fingerprint, StartTree(grown.tree, grown.training.table.fingerprint, grown.origin)
-    others = [(key, each) for key, each in state.work.trees.items() if key != name]
-    state = state.with_work(trees=dict([*others, (name, start)][-MAX_START_TREES:]))
+    state = state.with_work(trees=with_latest(state.work.trees, name, start, MAX_START_TREES))
     state = viewing(state, start=name, root=None, ties=(), cuts=(), unseen=unseen)
     return replace(state, view=on_every_page(state.view, "node"))
 

@@ -10,7 +10,7 @@ from treeviz.ui.address import from_address
 from treeviz.ui.study import Study
 from treeviz.ui.view import OWN, ROLE_KEYS, TREE_KEYS, USUAL, Mine, changed, on_page, with_other_columns, with_usual
 from treeviz.ui.visitors import HOURS_KEPT
-from treeviz.ui.workspace import State
+from treeviz.ui.workspace import State, with_latest
 
 MAX_SETUPS = 200
 _WHERE = msg(
@@ -41,8 +41,7 @@ def with_setup_named(state: State) -> State:
     if not state.view.is_own:
         return replace(state, view=with_usual(state.view, "setup"))
     setup = state.work.setup
-    others = [(name, each) for name, each in state.setups.items() if name != setup.name]
-    setups = dict([*others, (setup.name, setup)][-MAX_SETUPS:])
+    setups = with_latest(state.setups, (state.view.data, setup.name), setup, MAX_SETUPS)
     return replace(state, view=replace(state.view, setup=setup.name), setups=setups)
 
 
@@ -64,7 +63,7 @@ def _follow(path: str, address: Mapping[str, str]) -> Action:
         linked = from_address(address, path)
         view = replace(linked, elsewhere=on_page(study.view, linked.page).elsewhere)
         state = lecturing.linked(replace(study.state, view=view), "data" in address)
-        if not (_is_set_up_otherwise(state) and (setup := state.setups.get(view.setup or ""))):
+        if not (_is_set_up_otherwise(state) and (setup := state.setups.get((view.data, view.setup)))):
             return _stay(Study(state, study.private))
         # Undo leads back to the columns as they were set last, and so to that table.
         before = replace(state, view=with_other_columns(replace(state.view, setup=None)))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from treeviz.engine.recipes import RECIPES
 from treeviz.engine.refitting import with_reasons
-from treeviz.engine.tree import Tree
+from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
 from treeviz.export.saved import from_json
@@ -79,8 +79,16 @@ def _in_use(study: Study, grown: Grown, unseen: str) -> State:
     return tree_editing.remembering(Study(actions.with_tree(state, replace(grown, tree=tree), unseen), study.private))
 
 
-def _has_same_counts(study: Study, saved: Tree, counted: Tree) -> bool:
-    """Tell whether the two have the same splits and answers, and as many rows at every node."""
+def _is_on_its_rows(study: Study, saved: Tree, counted: Tree) -> bool:
+    """Tell whether the two have the same splits and answers, and as many rows at every node.
+
+    A part of the table can match by chance, and the rest would then be no fair test. So a tree that the search alone
+    has made must also be the one that it makes of that part.
+    """
+    is_searched = not any(node.reason in (Reason.USER, Reason.OPEN, Reason.PRUNED) for node in saved.nodes)
+    is_part = counted.nodes[0].rows < study.loaded.table.size
+    if is_searched and is_part and changes(study.grow(study.recipe).tree, counted):
+        return False
     saved = replace(saved, schema=saved.schema.reworded(study.words))
     counted = replace(counted, schema=counted.schema.original)
 
@@ -102,7 +110,7 @@ def with_its_rows(study: Study, is_new_table: bool) -> State:
             for validation in (False, True):
                 there = fitting.varied(test=test, validation=validation)
                 is_as_large = there.parts.training.size == tree.nodes[0].rows
-                if is_as_large and _has_same_counts(there, tree, (grown := _counted(there, tree)).tree):
+                if is_as_large and _is_on_its_rows(there, tree, (grown := _counted(there, tree)).tree):
                     return _in_use(there, grown, there.unseen)
     except TreevizError:  # the columns cannot take its roles
         pass

@@ -14,11 +14,11 @@ from treeviz.errors import TreevizError
 from treeviz.explain import building
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg
-from treeviz.ui.actions import Action, viewing, with_tree
+from treeviz.ui.actions import MAX_START_TREES, Action, viewing, with_tree
 from treeviz.ui.answering import Attempt, tree_attempt
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import MAX_TREE_EDITS, SETTINGS, TREE_KEYS, USUAL, Mine, View, on_every_page, with_values_of
-from treeviz.ui.workspace import State
+from treeviz.ui.workspace import State, with_latest
 
 
 def open_leaves(tree: Tree) -> list[int]:
@@ -29,8 +29,8 @@ def remembering(study: Study) -> State:
     """Keep the visitor's tree with its table, so that they can come back to it from another tree or a closed tab."""
     if not study.is_by_hand or study.view.cuts == EMPTY:
         return study.state
-    own = with_values_of(study.view, USUAL, *TREE_KEYS)
-    return study.state.with_work(last_trees={**study.state.work.last_trees, study.loaded.table.fingerprint: own})
+    rows, own = study.loaded.table.fingerprint, with_values_of(study.view, USUAL, *TREE_KEYS)
+    return study.state.with_work(last_trees=with_latest(study.state.work.last_trees, rows, own, MAX_START_TREES))
 
 
 @dataclass(frozen=True)

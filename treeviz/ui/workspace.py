@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from treeviz.data.edits import Edits
 from treeviz.data.labels import Words
@@ -21,6 +21,14 @@ from treeviz.ui.view import USUAL, Mine, View, own_name
 BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
 
 Shape = tuple[str, int]  # a sheet and its number of columns: whatever else a file option changes, these stay in place
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+def with_latest(entries: Mapping[Key, Value], key: Key, value: Value, limit: int) -> dict[Key, Value]:
+    """Put an entry last, and drop the oldest ones beyond the limit."""
+    others = [entry for entry in entries.items() if entry[0] != key]
+    return dict([*others, (key, value)][-limit:])
 
 
 @dataclass(frozen=True)
@@ -186,8 +194,8 @@ class State:
     workspace: Workspace = field(default_factory=Workspace)
     past: tuple[Step, ...] = ()
     future: tuple[Step, ...] = ()
-    next_table: str = field(default_factory=own_name)
-    setups: Mapping[str, Setup] = field(default_factory=dict)  # the latest that an address has named
+    next_table: str = field(default_factory=own_name, compare=False)
+    setups: Mapping[tuple[str, str | None], Setup] = field(default_factory=dict)  # by `data` and `setup` of an address
     language: str | None = None  # if the visitor or their browser has asked for one
 
     @property
