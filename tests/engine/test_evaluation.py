@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from helpers import mixed_data
@@ -41,8 +39,6 @@ def test_cutting_back_scores_as_growing_again_does(classes):
     table = mixed_data(3, rows=90, gaps=0.1, classes=classes)._loaded.table
     recipe = make_recipe(table.schema, "cart")
     grown = FoldTrees(table, recipe, 0)
-    again = [cross_validate(table, replace(recipe, max_depth=depth), 0).values for depth in (0, 1, 3)]
-    assert approx(np.array(again)) == grown.by_depth([0, 1, 3]).values.T
     pruned = cross_validate(table, make_recipe(table.schema, "cart", ccp_alpha=0.02), 0)
     assert grown.by_alpha(np.array([0.02]), by_errors=False).values[:, 0] == approx(pruned.values)
 

@@ -1,8 +1,14 @@
 """Which rows Evaluate scores, and what it says of them."""
 
+import io
+from unittest.mock import patch
+
+import pandas as pd
 import pytest
 from driver import Visit, act
+from pytest import approx
 
+from treeviz.ui import study as studies
 from treeviz.ui.actions import change_view
 from treeviz.ui.panels.leaves import rows_with_leaf
 
@@ -56,6 +62,82 @@ def test_a_test_file_that_cannot_be_scored_is_named_and_not_used(content, cause)
 
 def test_the_training_table_as_a_test_file_is_noticed():
     assert "same rows as the training table" in with_test_file(TRAINING).text
+
+
+def main_buttons(visit):
+    return [each.label for each in visit.app.button if each.proto.type == "primary"]
+
+
+def lines(visit):
+    """Give each named line of the chart as its points."""
+    traces = (each for each in visit.charts[0]["data"] if each["name"])
+    return {each["name"]: list(zip(each["x"], each["y"], strict=True)) for each in traces}
+
+
+def own_errors(study):
+    return [1 - study.score(study.tree, rows) for rows in (study.parts.training, study.parts.test)]
+
+
+@pytest.mark.parametrize(
+    ("link", "point"),
+    [
+        ("/evaluate", "Predicted wrongly"),
+        ("/prune", "but only in training"),
+        ("/prune?tab=learning", "still falling"),
+    ],
+)
+def test_a_table_that_cannot_make_the_point_offers_one_that_does(link, point):
+    visit = Visit(link)
+    (offer,) = main_buttons(visit)
+    assert point in visit.click(offer).text and visit.study.parts.test
+    assert not main_buttons(visit)
+
+
+@pytest.mark.parametrize("link", ["/evaluate?data=iris", "/prune?data=moons", "/prune?data=moons&tab=learning"])
+def test_a_table_that_can_make_the_point_is_offered_a_test_set(link):
+    assert main_buttons(Visit(link)) == ["Hold out 25% as a test set"]
+
+
+def test_scores_leads_to_each_curve():
+    visit = Visit("/evaluate?data=iris").click("Learning curve")
+    assert (visit.study.view.page, visit.study.view.tab) == ("prune", "learning")
+    assert "Cross-validation chooses" in visit.go("evaluate").click("Error against size").text
+
+
+@pytest.mark.parametrize(("setting", "size"), [("depth=3", 3), ("leaves=6", 6)])
+def test_the_curve_has_the_errors_of_the_tree_in_use_though_cross_validation_samples(setting, size, monkeypatch):
+    monkeypatch.setattr(studies, "MOST_REPEATED_ROWS", 100)
+    visit = Visit(f"/prune?data=moons&algorithm=cart&test=30&{setting}")
+    assert [dict(lines(visit)[name])[size] for name in ("Training", "Test")] == approx(own_errors(visit.study))
+    assert "Cross-validation uses 100 of the 210 training rows." in visit.text
+
+
+def test_the_axis_is_in_the_link_and_leaves_the_tree_alone():
+    visit = Visit("/prune?data=moons&depth=3")
+    tree = visit.study.tree.fingerprint
+    visit = act(visit, change_view(by="leaves")).reloaded()
+    assert visit.charts[0]["layout"]["xaxis"]["title"]["text"] == "Max leaves"
+    assert visit.study.tree.fingerprint == tree
+
+
+@pytest.mark.parametrize(
+    ("setting", "said"), [("root=0", "not yours"), ("prune=validation_post", "The tree in use is pruned")]
+)
+def test_a_tree_that_is_not_on_the_curve_is_drawn_and_marked(setting, said):
+    visit = Visit(f"/prune?data=moons&algorithm=cart&test=30&{setting}")
+    sizes, errors = zip(*lines(visit)["Tree in use"], strict=True)
+    assert said in visit.text and f"{visit.study.tree.leaves} leaves · depth {sizes[0]}" in visit.text
+    assert errors == approx(own_errors(visit.study)) and errors[0] != approx(dict(lines(visit)["Training"])[sizes[0]])
+
+
+@pytest.mark.parametrize(("tab", "size"), [("depth", "Max depth"), ("learning", "Number of training rows")])
+def test_a_curve_downloads_as_it_is_drawn(tab, size):
+    with patch("treeviz.ui.widgets.download") as download:
+        visit = Visit(f"/prune?data=sine&test=25&tab={tab}")
+    table = pd.read_csv(io.BytesIO(download.call_args.args[1]()), index_col=size)
+    drawn = lines(visit)
+    for column, name in [("Training", "Training"), ("Test", "Test"), ("Cross-validated", "Cross-validated ± spread")]:
+        assert table[f"{column} RMSE"].to_dict() == approx(dict(drawn[name]), rel=1e-13)
 
 
 def test_all_rows_come_with_their_leaf_and_their_set():

@@ -1,6 +1,6 @@
 """Scores on rows that a tree has not seen."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +8,12 @@ import numpy as np
 from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.table import Table
 from treeviz.engine.copies import originals
-from treeviz.engine.fitting import fit, grow, grow_sizes
+from treeviz.engine.fitting import fit, grow
 from treeviz.engine.growth import Progress, part_of, silent
 from treeviz.engine.prediction import Visits, predict
 from treeviz.engine.pruning.cost_complexity import collapse_points, is_within, root_risk, weakest_links
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training
-from treeviz.engine.tree import Tree
 from treeviz.files import limits
 from treeviz.numerics import TOLERANCE
 
@@ -82,6 +81,14 @@ def folds(table: Table, seed: int) -> Iterator[tuple[Table, Table]]:
     return (_dealt(table, hands == fold) for fold in range(count))
 
 
+def nested_samples(table: Table, sizes: Sequence[int], seed: int) -> Iterator[Table]:
+    """Draw so many rows for each size, or all that there are. Each sample is stratified, and holds the smaller ones."""
+    lines = table.lines_of(_dealing_order(table, seed))
+    _, counts = np.unique(table.schema.target.strata(table.y)[lines], return_counts=True)
+    lines = lines[np.concatenate([(np.arange(count) + 0.5) / count for count in counts]).argsort(kind="stable")]
+    return (table.part(table.tally(lines[:size])) for size in sizes)
+
+
 @dataclass(frozen=True)
 class FoldScores:
     """Accuracy or R² in each fold, along the first axis."""
@@ -105,11 +112,6 @@ class FoldScores:
         floor = self.mean.max() - TOLERANCE
         best = np.flatnonzero(self.mean >= floor)[-1]
         return int(np.flatnonzero(self.mean >= floor - errors * self.error[best])[-1])
-
-    @property
-    def first_near_best(self) -> int:
-        """Of candidates listed from simple to complex, the first within one standard error of the best."""
-        return self.values.shape[1] - 1 - FoldScores(self.values[:, ::-1]).simplest_near_best(1)
 
     def beats(self, other: "FoldScores") -> bool:
         """A paired t-test at 5%, with Nadeau and Bengio's correction for folds that share their training rows."""
@@ -135,19 +137,8 @@ def cross_validate(table: Table, recipe: Recipe, seed: int, progress: Progress =
     return FoldScores(np.array([_fold_score(table, *each) for each in fold_predictions(table, recipe, seed, progress)]))
 
 
-def scores_by_size(
-    table: Table, recipe: Recipe, sizes: Sequence[int], seed: int, progress: Progress = silent
-) -> FoldScores:
-    """Of the unpruned trees with these `max_leaf_nodes`."""
-    values = []
-    for fold, (rows, test) in enumerate(folds(table, seed)):
-        trees = grow_sizes(Training(rows, recipe.unguided), sizes, part_of(progress, fold, FOLDS))
-        values.append([_fold_score(table, test, predict(tree, test.x)) for tree in trees])
-    return FoldScores(np.array(values))
-
-
 class FoldTrees:
-    """One unpruned tree a fold, grown once and then cut back for every depth or alpha."""
+    """One unpruned tree a fold, grown once and then cut back for every alpha."""
 
     def __init__(self, table: Table, recipe: Recipe, seed: int, progress: Progress = silent) -> None:
         self.table = table
@@ -156,21 +147,11 @@ class FoldTrees:
             tree = grow(Training(rows, recipe.unguided), part_of(progress, fold, FOLDS))
             self.folds.append((Visits.of(tree, test.x), test))
 
-    def _scores(self, cuts: Callable[[Tree], list[Bools]]) -> FoldScores:
-        values = [
-            [_fold_score(self.table, test, visits.predict(is_cut)) for is_cut in cuts(visits.tree)]
-            for visits, test in self.folds
-        ]
-        return FoldScores(np.array(values))
-
-    def by_depth(self, depths: list[int]) -> FoldScores:
-        return self._scores(lambda tree: [tree.depths >= depth for depth in depths])
-
     def by_alpha(self, alphas: Floats, by_errors: bool) -> FoldScores:
         """`alphas` are in risk a row, as `ccp_alpha` is."""
-
-        def cuts(tree: Tree) -> list[Bools]:
-            points = collapse_points(weakest_links(tree, by_errors))
-            return [is_within(points, alpha / (root_risk(tree, by_errors) or 1)) for alpha in alphas.tolist()]
-
-        return self._scores(cuts)
+        values = []
+        for visits, test in self.folds:
+            points, unit = collapse_points(weakest_links(visits.tree, by_errors)), root_risk(visits.tree, by_errors)
+            cuts = (is_within(points, alpha / (unit or 1)) for alpha in alphas.tolist())
+            values.append([_fold_score(self.table, test, visits.predict(is_cut)) for is_cut in cuts])
+        return FoldScores(np.array(values))

@@ -1,4 +1,4 @@
-"""Scores against the size of the tree, and each pruning as stops to walk through."""
+"""Each pruning as stops to walk through."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,52 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Floats
-from treeviz.data.table import Table
-from treeviz.engine.evaluation import FoldScores, FoldTrees, scores_by_size
-from treeviz.engine.fitting import grow_sizes
-from treeviz.engine.growth import Progress, silent
-from treeviz.engine.prediction import Visits, score
+from treeviz.engine.evaluation import FoldScores, FoldTrees
 from treeviz.engine.pruning.cost_complexity import WeakestLink, root_risk, weakest_links
 from treeviz.engine.pruning.pessimistic import Estimate
 from treeviz.engine.pruning.steps import Pruning, Step
-from treeviz.engine.recipes import Recipe
-from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 
-MOST_DEPTHS = 30
 MOST_ALPHAS = 60
 MOST_NODES_KEPT_IN_VIEW = 23
 STOPS_AHEAD = 12
-
-
-@dataclass(frozen=True, eq=False)
-class SizeCurve:
-    sizes: list[int]  # depths, or numbers of leaves
-    training: list[float]
-    folds: FoldScores
-    by_leaves: bool = False
-
-    @property
-    def best(self) -> int:
-        """The place of the smallest that is within one standard error of the best on unseen rows."""
-        return self.folds.first_near_best
-
-
-def depth_curve(tree: Tree, folds: FoldTrees) -> SizeCurve:
-    table, depths = folds.table, list(range(min(tree.depth, MOST_DEPTHS) + 1))
-    visits = Visits.of(tree, table.x)
-    training = [table.schema.target.score(table.outcomes, visits.predict(tree.depths >= depth)) for depth in depths]
-    return SizeCurve(depths, training, folds.by_depth(depths))
-
-
-def leaves_curve(
-    table: Table, recipe: Recipe, sizes: Sequence[int], seed: int, progress: Progress = silent
-) -> SizeCurve:
-    """Without the sizes that are too small for the root's split, unless all are."""
-    trees = dict(zip(sizes, grow_sizes(Training(table, recipe), sizes), strict=True))
-    sizes = [size for size, tree in trees.items() if tree.splits] or list(sizes)
-    training = [score(trees[size], table) for size in sizes]
-    return SizeCurve(sizes, training, scores_by_size(table, recipe, sizes, seed, progress), by_leaves=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,7 @@
 """What the scores on unseen rows say."""
 
+import pandas as pd
+
 from treeviz.data.feature import UNSEEN
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
@@ -9,9 +11,9 @@ from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.engine.tree import Tree
 from treeviz.explain.error_curves import ErrorCurves, Rivals
 from treeviz.explain.leaves import Leaves
-from treeviz.explain.overfitting import SizeCurve
 from treeviz.explain.permutation import Permuted
 from treeviz.explain.results import Results
+from treeviz.explain.size_curves import Curve
 from treeviz.explain.thresholds import STEPS, Thresholds
 from treeviz.messages import Message, Text, msg, msg_as, one_of, sentences, shorten
 from treeviz.numerics import TOLERANCE
@@ -20,25 +22,47 @@ from treeviz.phrase.numbers import leaf_count, percent, row_count, share
 from treeviz.phrase.targets import wording
 from treeviz.phrase.words import class_name
 
+AXIS_TITLES = {"depth": msg("Max depth"), "leaves": msg("Max leaves"), "rows": msg("Number of training rows")}
 
-def size_headline(schema: Schema, curve: SizeCurve) -> Text:
-    says, best = wording(schema), curve.sizes[curve.best]
-    if best == curve.sizes[-1] and curve.by_leaves:
-        sentence = msg("The largest of these trees, with {size} leaves, does best: {measure} {score} on unseen rows.")
-    elif best == curve.sizes[-1]:
-        sentence = msg("The deepest tree, of depth {size}, does best: {measure} {score} on unseen rows.")
-    elif curve.by_leaves:
-        sentence = msg(
-            "{size} leaves give {measure} {score} on unseen rows. "
-            "Larger trees do not clearly beat it, yet reach {training} in training."
+
+def size_headline(curve: Curve) -> Text:
+    """The test rows have no say in the size, so their error is a fair one."""
+    says, best = wording(curve.schema), curve.best
+    size = msg("depth {depth}", depth=curve.sizes[best]) if curve.axis == "depth" else leaf_count(curve.sizes[best])
+    said = msg("Cross-validation chooses {size}: {measure} {error}.")
+    if curve.test is not None:
+        said = msg(
+            "Cross-validation chooses {size}: {measure} {error} (test {test}).", test=says.error(curve.test[best])
         )
+    larger = msg("Larger trees reach {error}, but only in training.", error=says.error(curve.training[-1]))
+    said = said.given(size=size, measure=says.error_name, error=says.error(curve.validated[best]))
+    return sentences(said, larger if curve.overfits else "")
+
+
+def learning_headline(curve: Curve) -> Text:
+    says, size = wording(curve.schema), curve.sizes[curve.best]
+    if size == curve.sizes[-1]:
+        said = msg("With {rows} the cross-validated {measure} is {error} and still falling, so more rows may help.")
     else:
-        sentence = msg(
-            "Depth {size} has {measure} {score} on unseen rows. "
-            "Deeper trees do not clearly beat it, yet reach {training} in training."
+        said = msg(
+            "With {rows} the cross-validated {measure} is {error}. Going on to {most} does not clearly lower it."
         )
-    score, training = says.score(curve.folds.mean[curve.best]), says.score(curve.training[-1])
-    return sentence.given(size=best, measure=says.score_name, score=score, training=training)
+    error = says.error(curve.validated[curve.best])
+    return said.given(rows=row_count(size), measure=says.error_name, error=error, most=row_count(curve.sizes[-1]))
+
+
+def curve_table(curve: Curve, sample: int | None) -> pd.DataFrame:
+    """`sample` is how many rows were cross-validated, if not all."""
+    columns = {
+        AXIS_TITLES[curve.axis]: curve.sizes,
+        msg("Training {measure}"): curve.training,
+        msg("Test {measure}"): curve.test,
+        msg("Cross-validated {measure}"): curve.validated,
+        msg("Standard deviation over the folds"): curve.spread,
+        msg("Rows sampled for cross-validation"): sample,
+    }
+    measure = wording(curve.schema).error_name
+    return pd.DataFrame({str(name.given(measure=measure)): each for name, each in columns.items() if each is not None})
 
 
 def auto_size(tree: Tree) -> Text:

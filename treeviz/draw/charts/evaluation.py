@@ -9,16 +9,17 @@ from treeviz.arrays import Floats, Ints
 from treeviz.data.schema import Schema
 from treeviz.draw import palette
 from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, ranked_bars, scatter, upright
-from treeviz.engine.evaluation import FoldScores
 from treeviz.explain.error_curves import ErrorCurves, Rivals
-from treeviz.explain.overfitting import AlphaChoice, AlphaPath, SizeCurve
+from treeviz.explain.overfitting import AlphaChoice, AlphaPath
+from treeviz.explain.size_curves import Curve
 from treeviz.messages import Text, joined, msg
 from treeviz.phrase.numbers import percent
+from treeviz.phrase.scores import AXIS_TITLES
 from treeviz.phrase.targets import wording
 
 _UNSEEN = "#0e9aa7"
 MOST_IMPORTANT = 10
-FEW_ROUNDS = 12
+FEW_POINTS = 12
 _PATTERNS = ("", "/", ".")
 
 
@@ -26,54 +27,54 @@ def _score_axis(schema: Schema) -> Spec:
     return axis(wording(schema).score_axis, tickformat=wording(schema).score_ticks)
 
 
-def _fold_traces(x: Sequence[int], folds: FoldScores) -> list[Spec]:
-    low, high = folds.mean - folds.spread, np.minimum(folds.mean + folds.spread, 1)
-    band: Spec = {
-        "fill": "toself",
-        "fillcolor": palette.translucent(_UNSEEN, 0.15),
-        "line": {"width": 0},
-        "hoverinfo": "skip",
-    }
+def _error_axis(schema: Schema) -> Spec:
+    return axis(wording(schema).error_axis, tickformat=wording(schema).error_ticks)
+
+
+def _fold_traces(x: Sequence[int], mean: Floats, spread: Floats, least: float, most: float) -> list[Spec]:
+    low, high = np.clip([mean - spread, mean + spread], least, most)
+    band: Spec = {"fill": "toself", "fillcolor": palette.translucent(_UNSEEN, 0.15), "line": {"width": 0}}
     return [
-        scatter([*x, *x[::-1]], [*low, *high[::-1]], **band),
-        scatter(x, folds.mean, msg("Cross-validated ± spread"), "lines+markers", marker={"size": 10, "color": _UNSEEN}),
+        scatter([*x, *x[::-1]], [*low, *high[::-1]], hoverinfo="skip", **band),
+        scatter(x, mean, msg("Cross-validated ± spread"), "lines+markers", marker={"size": 9, "color": _UNSEEN}),
     ]
 
 
-def by_size(schema: Schema, curve: SizeCurve, current: int) -> Figure:
-    look: Spec = {"line": {"dash": "dot", "color": palette.LINE}, "marker": {"size": 9, "symbol": "square"}}
+def _outlines(x: int, ys: Sequence[float], name: Text, symbol: str | list[str]) -> Spec:
+    marker = {"size": 16, "symbol": symbol, "color": palette.ACCENT, "line": {"width": 2}}
+    return scatter([x] * len(ys), ys, name, "markers", marker=marker, hoverinfo="x+y+name")
+
+
+def errors(curve: Curve, size: int, own: tuple[float, ...]) -> Figure:
+    """The tree in use has this size, and its `own` errors in training and on any test rows."""
+
+    def line(values: Floats, name: Text, colour: str, dash: str, symbol: str) -> Spec:
+        look: Spec = {"line": {"dash": dash, "color": colour}, "marker": {"size": 8, "symbol": symbol}}
+        return scatter(curve.sizes, values, name, "lines+markers", **look)
+
     traces = [
-        *_fold_traces(curve.sizes, curve.folds),
-        scatter(curve.sizes, curve.training, msg("Training"), "lines+markers", **look),
+        _outlines(size, own, msg("Tree in use"), ["square-open", "diamond-open"]) | {"legendrank": 2000},
+        *_fold_traces(curve.sizes, curve.validated, curve.spread, 0, 1 if curve.schema.classes else np.inf),
+        *([] if curve.test is None else [line(curve.test, msg("Test"), palette.RATIO, "dash", "diamond")]),
+        line(curve.training, msg("Training"), palette.LINE, "dot", "square"),
     ]
-    return figure(
-        traces,
-        440,
-        xaxis=axis(
-            msg("Leaves (click a point to see that tree)")
-            if curve.by_leaves
-            else msg("Depth (click a point to see that tree)"),
-            dtick=1 + curve.sizes[-1] // 15,
-            range=[curve.sizes[0] - 0.5, curve.sizes[-1] + 0.5],
-        ),
-        yaxis=_score_axis(schema),
-        shapes=[upright(min(current, curve.sizes[-1]), palette.ACCENT)],
-    )
+    last = max(size, curve.sizes[-1])
+    if last > {"depth": np.inf, "leaves": 20, "rows": 2 * curve.sizes[-1]}[curve.axis]:
+        ticks: Spec = {"type": "log", "tickvals": [step * 10**power for power in range(16) for step in (1, 2, 5)]}
+    else:
+        ticks = {"dtick": 1 if last <= FEW_POINTS else None}
+    x_axis, y_axis = axis(AXIS_TITLES[curve.axis], **ticks), _error_axis(curve.schema)
+    return figure(traces, 440, xaxis=x_axis, yaxis=y_axis, shapes=[upright(size, palette.ACCENT)])
 
 
 def by_alpha(schema: Schema, path: AlphaPath, choice: AlphaChoice, stop: int) -> Figure:
-    leaves = [path.leaves[each] for each in choice.stops]
-
-    def ring(at: int, name: Text, symbol: str) -> Spec:
-        marker = {"size": 18, "symbol": symbol, "color": palette.ACCENT, "line": {"width": 2}}
-        return scatter([path.leaves[at]], [choice.folds.mean[choice.stops.index(at)]], name, "markers", marker=marker)
-
-    rings = [
-        ring(choice.best, msg("Best"), "circle-open"),
-        ring(choice.one_error, msg("One standard error"), "diamond-open"),
+    leaves, scores = [path.leaves[each] for each in choice.stops], choice.folds.mean
+    marks = (choice.best, msg("Best"), "circle-open"), (choice.one_error, msg("One standard error"), "diamond-open")
+    outlines = [
+        _outlines(path.leaves[at], [scores[choice.stops.index(at)]], name, symbol) for at, name, symbol in marks
     ]
     return figure(
-        [*_fold_traces(leaves, choice.folds), *rings],
+        [*_fold_traces(leaves, scores, choice.folds.spread, -np.inf, 1), *outlines],
         250,
         xaxis=axis(msg("Leaves"), type="log" if leaves[0] > 40 else "linear"),
         yaxis=_score_axis(schema),
@@ -123,7 +124,7 @@ def root_shares(schema: Schema, shares: pd.Series) -> Figure:
 
 
 def _line(values: Floats, name: Text, colour: str, dash: str = "solid", width: float = 2.5) -> Spec:
-    mode = "lines+markers" if len(values) <= FEW_ROUNDS else "lines"
+    mode = "lines+markers" if len(values) <= FEW_POINTS else "lines"
     return scatter(
         np.arange(1, len(values) + 1), values, name, mode, line={"color": colour, "dash": dash, "width": width}
     )
@@ -134,7 +135,7 @@ def _level(value: float, rounds: int, name: Text, colour: str, dash: str) -> Spe
 
 
 def _rounds_axis(title: Text, rounds: int) -> Spec:
-    return axis(title, range=[0.5, rounds + 0.5], dtick=1 if rounds <= FEW_ROUNDS else None)
+    return axis(title, range=[0.5, rounds + 0.5], dtick=1 if rounds <= FEW_POINTS else None)
 
 
 def out_of_bag(schema: Schema, curve: Floats, single: float, training: Floats, test: Floats | None) -> Figure:
@@ -149,7 +150,7 @@ def out_of_bag(schema: Schema, curve: Floats, single: float, training: Floats, t
 
 def by_round(schema: Schema, curves: Sequence[ErrorCurves], rivals: Rivals) -> Figure:
     """A second pair of curves is for another learning rate."""
-    is_tested, rounds, says = rivals.is_tested, len(curves[0].training), wording(schema)
+    is_tested, rounds = rivals.is_tested, len(curves[0].training)
     traces = []
     for each, colour, width in zip(curves, (palette.ACCENT, palette.RATIO), (3, 1.5), strict=False):
         names = (msg("Test") if is_tested else msg("Cross-validated")), msg("Training")
@@ -168,7 +169,7 @@ def by_round(schema: Schema, curves: Sequence[ErrorCurves], rivals: Rivals) -> F
         traces,
         430,
         xaxis=_rounds_axis(msg("Round"), rounds),
-        yaxis=axis(says.error_axis, tickformat=says.error_ticks),
+        yaxis=_error_axis(schema),
         shapes=[upright(curves[0].best, palette.ACCENT)],
         hovermode="x unified",
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -25,13 +26,16 @@ from treeviz.phrase import scores as texts
 from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.numbers import row_count
 from treeviz.phrase.targets import wording
-from treeviz.ui import components, controls, session, widgets
+from treeviz.ui import actions, components, controls, session, widgets
 from treeviz.ui.controls import bound, setting
 from treeviz.ui.panels import leaves, testing
 from treeviz.ui.second_file import SecondFile
 from treeviz.ui.study import USUAL_HELD_OUT, Study
+from treeviz.ui.view import View
 
-ROWS_HEIGHT = 240  # pixels
+ROWS_HEIGHT = 201  # pixels, for five whole rows
+EXAMPLE = View(data="wine", test=USUAL_HELD_OUT)
+_CURVES = {"depth": msg("Error against size"), "learning": msg("Learning curve")}
 _SETS = {False: msg("Test rows"), True: msg("Training rows")}
 
 
@@ -72,6 +76,15 @@ class Scored:
         return self.study.rows_of_test_file(part) if self._file else self.study.loaded.rows_of(part)
 
     @property
+    def lack(self) -> Text:
+        """Say why there is no error to look into, unless holding rows out may yet bring some."""
+        if len(self.results.mistakes) or self.study.view.on_training:
+            return ""
+        if self.study.parts.test:
+            return msg("The tree gets every test row right, so there is no error to look into.")
+        return "" if testing.has_enough_rows(self.study) else msg("So small a table shows no error.")
+
+    @property
     def warning(self) -> Text:
         study = self.study
         if self._file and self.table.has_rows_of(study.loaded.table):
@@ -93,9 +106,13 @@ def choices(scored: Scored) -> None:
         if study.parts.test:
             look: dict[str, Any] = {"label_visibility": "collapsed"}
             controls.segments(msg("Scored on"), _SETS, study.view.on_training, setting("on_training"), "scored", **look)
-        if scored.warning:
-            widgets.show(Paragraph(scored.warning, "wrong"))
-        testing.offer(study, type="primary")
+        if not testing.offer_example(study, scored.lack and sentences(scored.warning, scored.lack), EXAMPLE):
+            if scored.warning:
+                widgets.show(Paragraph(scored.warning, "wrong"))
+            testing.offer(study, type="primary")
+    with st.container(horizontal=True, horizontal_alignment="right", gap="medium", key="offstage-curves"):
+        for tab, title in _CURVES.items():
+            controls.button(title, actions.change_view(tab=tab), "prune", type="tertiary", icon=":material/show_chart:")
 
 
 def _cell_rows(scored: Scored, names: Sequence[Text], columns: int, rows_in: Callable[[int, int], Table]) -> bool:
@@ -112,12 +129,15 @@ def _cell_rows(scored: Scored, names: Sequence[Text], columns: int, rows_in: Cal
 
 def _wrong_rows(scored: Scored, title: Message) -> None:
     results, target = scored.results, scored.study.schema.target
-    if len(part := results.table.take(results.mistakes)):
-        rows = scored.rows(part)
-        first = decoded(target, results.predicted[results.mistakes]).set_axis(rows.index)
-        names = unique_names([tr("Prediction"), *rows.columns])[0]
-        widgets.show(Heading(title.given(rows=row_count(part.size))))
-        widgets.rows(pd.concat([first, rows], axis=1).set_axis(names, axis=1), "wrong-rows", ROWS_HEIGHT)
+    lines = results.mistakes
+    if not len(lines):
+        lines, title = np.arange(len(results.table)), msg("All predicted rightly: {rows}")
+    part = results.table.take(lines)
+    rows = scored.rows(part)
+    first = decoded(target, results.predicted[lines]).set_axis(rows.index)
+    names = unique_names([tr("Prediction"), *rows.columns])[0]
+    widgets.show(Heading(title.given(rows=row_count(part.size))))
+    widgets.rows(pd.concat([first, rows], axis=1).set_axis(names, axis=1), "wrong-rows", ROWS_HEIGHT)
 
 
 def _take(event: dict[str, Any]) -> None:

@@ -11,8 +11,9 @@ from treeviz.ui import actions, controls, widgets
 from treeviz.ui.controls import pick, setting
 from treeviz.ui.panels import reading
 from treeviz.ui.study import USUAL_HELD_OUT, Study
-from treeviz.ui.view import BOOK_SPLIT, MOST_HELD_OUT, TEST_FILE
+from treeviz.ui.view import BOOK_SPLIT, MOST_HELD_OUT, TEST_FILE, View
 
+MIN_STEADY_ROWS = 40  # with fewer, one row is over a tenth of the usual test set
 _SEEN = msg(
     "Your tree was made with these rows in view, so they cannot test it and none are held out. Test it on a second "
     "file, or hold rows out before you make a tree."
@@ -43,6 +44,17 @@ def offer(study: Study, **options: Any) -> None:
     if study.parts.test is None and study.can_divide and not study.has_seen(USUAL_HELD_OUT):
         text = msg("Hold out {share} as a test set", share=percent(USUAL_HELD_OUT / 100))
         controls.button(text, actions.change_view(test=USUAL_HELD_OUT), **options)
+
+
+def has_enough_rows(study: Study) -> bool:
+    return study.loaded.table.size >= MIN_STEADY_ROWS
+
+
+def offer_example(study: Study, lack: Text, example: View) -> bool:
+    """Offer a sample if this table has a `lack`, and tell whether that was done."""
+    if is_offered := bool(lack) and study.view.data != example.data and not (study.view.lesson or study.view.present):
+        widgets.offer_example(lack, example)
+    return is_offered
 
 
 def unused_file(study: Study) -> None:
