@@ -82,7 +82,7 @@ def own_errors(study):
     ("link", "point"),
     [
         ("/evaluate", "Predicted wrongly"),
-        ("/prune", "but only in training"),
+        ("/prune", "better only in training"),
         ("/prune?tab=learning", "still falling"),
     ],
 )

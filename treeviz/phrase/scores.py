@@ -34,9 +34,8 @@ def size_headline(curve: Curve) -> Text:
         said = msg(
             "Cross-validation chooses {size}: {measure} {error} (test {test}).", test=says.error(curve.test[best])
         )
-    larger = msg("Larger trees reach {error}, but only in training.", error=says.error(curve.training[-1]))
     said = said.given(size=size, measure=says.error_name, error=says.error(curve.validated[best]))
-    return sentences(said, larger if curve.overfits else "")
+    return sentences(said, msg("Larger trees are clearly better only in training.") if curve.overfits else "")
 
 
 def learning_headline(curve: Curve) -> Text:

@@ -53,8 +53,8 @@ def errors(curve: Curve, size: int, own: tuple[float, ...]) -> Figure:
         return scatter(curve.sizes, values, name, "lines+markers", **look)
 
     traces = [
-        _outlines(size, own, msg("Tree in use"), ["square-open", "diamond-open"]) | {"legendrank": 2000},
         *_fold_traces(curve.sizes, curve.validated, curve.spread, 0, 1 if curve.schema.classes else np.inf),
+        _outlines(size, own, msg("Tree in use"), ["square-open", "diamond-open"]) | {"legendrank": 2000},
         *([] if curve.test is None else [line(curve.test, msg("Test"), palette.RATIO, "dash", "diamond")]),
         line(curve.training, msg("Training"), palette.LINE, "dot", "square"),
     ]
