@@ -20,7 +20,7 @@ TABS = {
     "build": [""],
     "predict": ["row", "batch"],
     "evaluate": ["errors", "threshold", "importance", "test"],
-    "prune": ["depth", "pruning"],
+    "prune": ["depth", "learning", "pruning"],
     "forest": ["forest", "instability", "regions", "row", "member"],
     "lessons": ["lessons", "own"],
     "practice": [""],

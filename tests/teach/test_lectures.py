@@ -10,10 +10,10 @@ import pytest
 from helpers import nodes
 
 import treeviz
-from treeviz.engine.evaluation import FoldTrees
+from treeviz.engine.growth import silent
 from treeviz.explain.curves import Chord, Curves
-from treeviz.explain.overfitting import depth_curve
 from treeviz.explain.results import Results
+from treeviz.explain.size_curves import size_curve
 from treeviz.phrase.document import as_text
 from treeviz.phrase.report import explanation
 from treeviz.teach.lectures import Lecture
@@ -98,9 +98,9 @@ def gaps(study):
 
 
 def overfitting(study):
-    curve = depth_curve(opened(study)[1]._tree, FoldTrees(study.repeatable, study.recipe, study.view.seed))
-    assert curve.training == sorted(curve.training)
-    return [f"reaches {curve.training[-1]:.0%}", f"depth {curve.best}, with {curve.folds.mean[curve.best]:.0%}"]
+    curve = size_curve("depth", study.recipe, study.parts.training, study.repeatable, None, study.view.seed, silent)
+    assert list(curve.training) == sorted(curve.training, reverse=True)
+    return [f"falls to {curve.training[-1]:.0%}", f"depth {curve.best}, with {curve.validated[curve.best]:.0%}"]
 
 
 def instability(study):

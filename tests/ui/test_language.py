@@ -102,7 +102,7 @@ class Reader:
                 content.decode() if isinstance(content, bytes) else content
                 for content in elsewhere.map(lambda make: make(), documents)
             ]
-        titles = [title for group in self.visit.components("menu")[0]["groups"] for _, title, _ in group]
+        titles = [link["title"] for menu in self.visit.components("menu") for link in (*menu["pages"], *menu["views"])]
         for text in [*texts_of(app.main), *texts_of(app.sidebar), *titles, *files]:
             self.english |= dict.fromkeys(latin_words(text) - UNIVERSAL, text[:200])
 

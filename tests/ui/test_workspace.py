@@ -198,16 +198,10 @@ def test_answers_and_a_typed_row_outlast_a_change_of_page():
     [
         ("/forest?data=iris&leaves=3&trees=10", "They do not use the sidebar's size."),
         ("/forest?data=iris&algorithm=j48&root=1&tab=instability", "use your tree or the sidebar's pruning."),
-        ("/prune?data=watermelon&ties=0.5", "This curve does not use your tree."),
     ],
 )
 def test_a_page_says_which_settings_it_leaves_out(link, sentence):
     assert sentence in Visit(link).text
-
-
-def test_the_size_curve_shows_what_auto_chose():
-    visit = Visit("/prune?data=moons&algorithm=cart&leaves=auto")
-    assert f" {visit.study.tree.leaves} leaves give accuracy" in visit.text and "does not use" not in visit.text
 
 
 def test_a_full_workspace_refuses_more_and_keeps_what_it_has(monkeypatch):

@@ -37,7 +37,7 @@ class Chart {
   // Returns whether the height has changed.
   size() {
     const [before, space] = [this.height, this.data.fillsWindow ? this.space.pixels : 0];
-    this.height = space >= LOWEST ? Math.min(space, HIGHEST) : this.data.layout.height;
+    this.height = space >= LOWEST ? Math.min(space, Math.max(HIGHEST, this.data.layout.height)) : this.data.layout.height;
     this.box.style.height = `${this.height}px`;
     return this.height !== before;
   }

@@ -260,8 +260,8 @@ LESSONS = {
             "/prune?data=moons&algorithm=cart&depth=all",
             msg("Is a deeper tree a better tree?"),
             msg(
-                "On its own rows it always is: on two moons it reaches 100%. On unseen rows it stops improving at "
-                "depth 5, with 88%, because the later splits fit noise. Pruning removes them."
+                "On its own rows it always is: on two moons its error falls to 0%. On unseen rows it stops improving "
+                "at depth 5, with 12%, because the later splits fit noise. Pruning removes them."
             ),
             msg("Click the last point, then the one at depth 2. Then open Pruning, step by step."),
         ),

@@ -167,6 +167,7 @@ PARSERS: dict[str, Parser] = {
     "measure": lambda text: measures()[text].name,
     "chord": _several(_within(float, 0, 1), 3, 3),
     "row": _within(int, 1, views.MOST_ROW_LIMIT),
+    "by": _one_of("depth", "leaves"),
     "method": _one_of(*filter(None, PRUNINGS)),
     "raising": _switch,
     "trees": _one_of(*views.FOREST_SIZES),

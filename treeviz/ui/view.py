@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from secrets import token_hex
-from typing import Any
+from typing import Any, Literal
 
 from treeviz.data.roles import Roles, Treatment
 from treeviz.data.samples import SAMPLES
@@ -132,6 +132,7 @@ class View:
     measure: str = "entropy"
     chord: tuple[float, ...] = (0.1, 0.8, 0.5)
     row: int = 1
+    by: Literal["depth", "leaves"] | None = None  # the size that errors are plotted against
     method: str = "cost_complexity"
     raising: bool = True
     ensemble: Method | None = None
