@@ -4,9 +4,9 @@ import io
 import json
 import re
 import sqlite3
+from dataclasses import replace
 
-import numpy as npfrom dataclasses import replace
-
+import numpy as np
 import pandas as pd
 import pytest
 from driver import TABS, Visit, act
