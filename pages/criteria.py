@@ -1,28 +1,16 @@
 """What do the criteria measure?"""
 
 from treeviz.messages import msg
-from treeviz.ui import controls, widgets
+from treeviz.ui import widgets
 from treeviz.ui.panels import criteria
 from treeviz.ui.session import current
 
-study = current()
+PANELS = {
+    "curves": (msg("Curves"), criteria.curves),
+    "chord": (msg("Why a split gains"), criteria.chord),
+    "ranking": (msg("This table"), criteria.rankings),
+    "glossary": (msg("Glossary"), criteria.glossary),
+}
 
-widgets.lead(criteria.headline(study))
-tab, body = controls.tabs(
-    {
-        "curves": msg("Curves"),
-        "chord": msg("Why a split gains"),
-        "ranking": msg("This table"),
-        "glossary": msg("Glossary"),
-    }
-)
-
-with body:
-    if tab == "curves":
-        criteria.curves(study)
-    elif tab == "chord":
-        criteria.chord(study)
-    elif tab == "ranking":
-        criteria.rankings(study)
-    else:
-        criteria.glossary(study)
+widgets.lead(criteria.headline(current()))
+widgets.panels(PANELS, current())

@@ -22,7 +22,7 @@ def differences(data, *trees):
 
 def said(data, first, second):
     reports = next(differences(data, treeviz.grow(data, **first), treeviz.grow(data, **second)))
-    return str(verdict_on(cause(*reports), [each.tree.recipe for each in reports]))
+    return str(verdict_on(cause(*reports)))
 
 
 ID3, C45, CART = ({"algorithm": name} for name in ("id3", "c45", "cart"))
@@ -65,6 +65,6 @@ def test_every_difference_between_two_algorithms_has_a_cause(seed):
     data = mixed_data(seed, 60, gaps=0.1 * seed)
     trees = [treeviz.grow(data, name, max_depth=3) for name in RECIPES]
     found = [(cause(*reports), reports) for pair in permutations(trees, 2) for reports in differences(data, *pair)]
-    assert {Factor.CRITERION, Factor.CATEGORIES} & {factor for each, _ in found for factor in each.factors}
+    assert {Factor.CRITERION, Factor.BRANCHING} & {factor for each, _ in found for factor in each.factors}
     for each, reports in found:
         assert "The cause is" in as_text(explanation(each, *zip("AB", reports, strict=True)))

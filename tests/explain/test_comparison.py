@@ -1,12 +1,10 @@
 import numpy as np
-from helpers import report
 from pytest import approx
 
 import treeviz
 from treeviz.explain.comparison import compare
 from treeviz.explain.decision_path import decision_path
 from treeviz.phrase import comparison
-from treeviz.phrase.causes import cross_scores
 from treeviz.phrase.decision_path import steps
 from treeviz.phrase.document import as_text
 
@@ -20,14 +18,6 @@ def compared(name, *recipes, **settings):
 def test_the_loan_trees_are_the_same():
     _, found = compared("loan", "id3", "c45", "cart")
     assert (len(found.shared), found.differences, found.differs.any()) == (5, [], False)
-
-
-def test_a_difference_gives_each_score_for_both_splits():
-    trees, found = compared("watermelon", "id3", "c45")
-    assert found.differences == [(1, 1)]
-    text = as_text(cross_scores([(letter, report(tree, 1)) for letter, tree in zip("AB", trees, strict=True)]))
-    stem, touch = (line.split()[-2:] for line in text.splitlines()[-2:])
-    assert (stem[0], touch) == ("0.458", ["0.458", "0.499"])
 
 
 def test_one_changed_cell_moves_the_root():

@@ -17,6 +17,7 @@ from treeviz.numerics import TOLERANCE
 
 class Factor(Enum):
     CRITERION = auto()
+    BRANCHING = auto()  # multiway against binary
     CATEGORIES = auto()
     AVERAGE = auto()
     GUARDS = auto()
@@ -29,13 +30,13 @@ class Factor(Enum):
 
 _SETTINGS = {
     Factor.CRITERION: ("criterion", "by_ratio"),
-    Factor.CATEGORIES: ("categories",),
+    **dict.fromkeys((Factor.BRANCHING, Factor.CATEGORIES), ("categories",)),
     Factor.AVERAGE: ("above_average",),
     Factor.GUARDS: ("rules",),
     Factor.LIMITS: ("min_samples_split", "min_samples_leaf", "min_weight_fraction_leaf", "min_gain"),
 }
 _OUTSIDE_THE_SEARCH = {
-    **dict.fromkeys((Reason.USER, Reason.OPEN), Factor.BY_HAND),
+    **dict.fromkeys((Reason.USER, Reason.OPEN, Reason.IMPORTED), Factor.BY_HAND),
     **dict.fromkeys((Reason.DEPTH, Reason.LEAF_LIMIT, Reason.NODE_LIMIT), Factor.SIZE),
     **dict.fromkeys((Reason.PRUNED, Reason.RAISED, Reason.COLLAPSED), Factor.PRUNING),
 }
@@ -61,6 +62,10 @@ class Cause:
     def is_tie(self) -> bool:
         return any(self.tied)
 
+    @property
+    def each_enough(self) -> list[Factor]:
+        return [each.factors[0] for each in self.experiments if each.is_as_second and len(each.factors) == 1]
+
 
 def _are_alike(report: NodeReport, one: Split | None, other: Split | None) -> bool:
     if one is None or other is None:
@@ -68,18 +73,18 @@ def _are_alike(report: NodeReport, one: Split | None, other: Split | None) -> bo
     return matching_branches([one, other], report.training.table, report.layer) is not None
 
 
-def differ(first: NodeReport, second: NodeReport) -> bool:
-    return not _are_alike(first, first.node.split, second.node.split)
-
-
 def _differing(report: NodeReport, other: Recipe) -> list[Factor]:
     """Without those that cannot matter."""
-    own, is_categorical = report.training.recipe, report.training.table.is_categorical
-    idle = {Factor.CATEGORIES: not is_categorical.any(), Factor.AVERAGE: not (own.by_ratio and other.by_ratio)}
+    own, has_categories = report.training.recipe, report.training.table.is_categorical.any()
+    matters = {
+        Factor.BRANCHING: has_categories and own.is_binary != other.is_binary,
+        Factor.CATEGORIES: has_categories and own.is_binary == other.is_binary,
+        Factor.AVERAGE: own.by_ratio and other.by_ratio,
+    }
     return [
         factor
         for factor, names in _SETTINGS.items()
-        if not idle.get(factor) and any(getattr(own, name) != getattr(other, name) for name in names)
+        if matters.get(factor, True) and any(getattr(own, name) != getattr(other, name) for name in names)
     ]
 
 
@@ -126,7 +131,8 @@ def cause(first: NodeReport, second: NodeReport) -> Cause:
                 continue  # there is no such algorithm
             split = _searched(first, recipe)
             found = Experiment(factors, split, *(_are_alike(first, split, node.split) for node in nodes))
-            experiments += [found] * (count == 1 or found.is_as_second)
+            if count == 1 or found.is_as_second:
+                experiments.append(found)
         if enough := [each.factors for each in experiments if each.is_as_second]:
             return Cause(enough[0], tuple(experiments), tied)
     return Cause((), tuple(experiments), tied)

@@ -1,14 +1,10 @@
 """Why two trees differ at a node, in words."""
 
-from collections.abc import Sequence
-
-from treeviz.engine.recipes import Recipe
 from treeviz.explain.causes import Cause, Experiment, Factor
 from treeviz.explain.report import NodeReport, Verdict
 from treeviz.messages import Text, listed, msg, one_of, sentences
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Grid, Paragraph
-from treeviz.phrase.numbers import number
 from treeviz.phrase.report import verdict, why_leaf
 
 Lettered = tuple[str, NodeReport]
@@ -20,6 +16,7 @@ _CATEGORIES = {
 }
 _NAMES = {
     Factor.CRITERION: msg("the criterion"),
+    Factor.BRANCHING: msg("multiway against binary splits"),
     Factor.CATEGORIES: msg("how categories are grouped"),
     Factor.AVERAGE: msg("the filter by average gain"),
     Factor.GUARDS: msg("J48's own rules for a split"),
@@ -30,24 +27,23 @@ _NAMES = {
 }
 
 
-def _name(factor: Factor, recipes: Sequence[Recipe]) -> Text:
-    is_by_kind = factor is Factor.CATEGORIES and len({recipe.is_binary for recipe in recipes}) > 1
-    return msg("multiway against binary splits") if is_by_kind else _NAMES[factor]
+def name_of(cause: Cause) -> Text:
+    if cause.is_tie:
+        return msg("a tie")
+    return one_of(_NAMES[k] for k in cause.each_enough) or listed(_NAMES[k] for k in cause.factors)
 
 
-def verdict_on(cause: Cause, recipes: Sequence[Recipe]) -> Text:
+def verdict_on(cause: Cause) -> Text:
     """One short sentence."""
     if cause.is_tie:
         return msg("The cause is a tie.")
-    each_alone = [each.factors[0] for each in cause.experiments if each.is_as_second and len(each.factors) == 1]
-    if len(each_alone) > 1:
-        return msg("The cause is {causes}: either is enough.", causes=one_of(_name(k, recipes) for k in each_alone))
-    names = listed(_name(factor, recipes) for factor in cause.factors)
+    if len(cause.each_enough) > 1:
+        return msg("The cause is {causes}: either is enough.", causes=name_of(cause))
     if len(cause.factors) > 1:
-        return msg("The cause is {causes} together.", causes=names)
+        return msg("The cause is {causes} together.", causes=name_of(cause))
     is_cleared = any(each.factors == (Factor.CRITERION,) and not each.is_as_second for each in cause.experiments)
     sentence = msg("The cause is {cause}, not the criterion.") if is_cleared else msg("The cause is {cause}.")
-    return sentence.given(cause=names) if names else ""
+    return sentence.given(cause=name_of(cause)) if cause.factors else ""
 
 
 def _doing(letter: str, report: NodeReport, other: NodeReport) -> Text:
@@ -55,13 +51,9 @@ def _doing(letter: str, report: NodeReport, other: NodeReport) -> Text:
     tree, rival = report.tree, other.node.split
     stops = msg("{tree} stops and predicts {prediction}: {reason}.").given(reason=why_leaf(tree, report.index))
     said = words.about_node(tree, report.index, msg("{tree} splits on {split}."), stops).given(tree=letter)
+    is_out = msg("For {tree}, {feature} is out: {verdict}.", tree=letter)
     barred = (
-        msg(
-            "For {tree}, {feature} is out: {verdict}.",
-            tree=letter,
-            feature=words.feature_name(tree.schema, each.feature),
-            verdict=verdict(report, each),
-        )
+        is_out.given(feature=words.feature_name(tree.schema, each.feature), verdict=verdict(report, each))
         for each in (report.candidates if rival and report.node.split else ())
         if rival and each.feature == rival.feature and each.verdict not in (Verdict.WON, Verdict.TIED, Verdict.LOST)
     )
@@ -83,7 +75,7 @@ def _taken(factor: Factor, report: NodeReport) -> Text:
         return words.scale_name(report.scale)
     if factor is Factor.GUARDS and not recipe.rules.pays_for_cuts:
         return msg("none of J48's own rules")
-    return _CATEGORIES[recipe.categories] if factor is Factor.CATEGORIES else _NAMES[factor]
+    return _CATEGORIES[recipe.categories] if factor in (Factor.BRANCHING, Factor.CATEGORIES) else _NAMES[factor]
 
 
 def _experiments(cause: Cause, first: Lettered, second: Lettered) -> Grid:
@@ -95,35 +87,12 @@ def _experiments(cause: Cause, first: Lettered, second: Lettered) -> Grid:
             msg("as {tree}", tree=like) if like else msg("as neither"),
         ]
 
-    header: list[Text] = [
-        msg("If {tree} took only this from {other}", tree=first[0], other=second[0]),
-        msg("it would choose"),
-        "",
-    ]
+    taken = msg("If {tree} took only this from {other}", tree=first[0], other=second[0])
     marked = [place for place, each in enumerate(cause.experiments) if each.is_as_second]
-    return Grid(header, list(map(row, cause.experiments)), marked=marked, is_prose=True)
+    return Grid([taken, msg("it would choose"), ""], list(map(row, cause.experiments)), marked=marked, is_prose=True)
 
 
 def explanation(cause: Cause, first: Lettered, second: Lettered) -> list[Block]:
-    pair = first, second
-    ties = (_tie(*each) for each, is_tied in zip(pair, cause.tied, strict=False) if is_tied)
-    said = _doing(*first, second[1]), _doing(*second, first[1]), *ties
-    recipes = [report.training.recipe for _, report in pair]
-    return [
-        Paragraph(sentences(*said, verdict_on(cause, recipes))),
-        *[_experiments(cause, *pair)] * bool(cause.experiments),
-    ]
-
-
-def cross_scores(reports: Sequence[Lettered]) -> list[Block]:
-    """Each tree's split, scored by every tree's criterion."""
-    scales = [words.titled(letter, words.axis_title(each.scale)) for letter, each in reports]
-    rows: list[list[Text]] = [
-        [
-            letter,
-            *(number(judge.scale.of(judge.calculation(split))) for _, judge in reports),
-        ]
-        for letter, each in reports
-        if (split := each.node.split)
-    ]
-    return [Grid([msg("Split"), *scales], rows, range(1, len(scales) + 1), is_prose=True)] if rows else []
+    ties = (_tie(*each) for each, is_tied in zip((first, second), cause.tied, strict=False) if is_tied)
+    said = Paragraph(sentences(_doing(*first, second[1]), _doing(*second, first[1]), *ties, verdict_on(cause)))
+    return [said, _experiments(cause, first, second)] if cause.experiments else [said]

@@ -6,24 +6,41 @@ from treeviz.data.schema import Schema
 from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.tree import Tree
 from treeviz.explain.comparison import Comparison, changes, clear_winner
+from treeviz.explain.report import NodeReport
 from treeviz.messages import Message, Text, listed, msg, plural, sentences, shorten
 from treeviz.phrase import words
-from treeviz.phrase.document import Grid
-from treeviz.phrase.numbers import leaf_count, percent, row_count
+from treeviz.phrase.document import Grid, Paragraph
+from treeviz.phrase.numbers import leaf_count, node_size, percent, row_count
+from treeviz.phrase.report import why_leaf
 from treeviz.phrase.targets import wording
 
 LETTERS = "ABC"
 
 
-def headline(trees: Sequence[Tree], found: Comparison, cause: Text) -> Text:
+def disagreement(found: Comparison) -> Text:
+    count, total = found.disagreements
+    if count:
+        return msg("They disagree on {count:,} of {rows}.", count=count, rows=row_count(total))
+    return msg("They still make the same predictions for all {rows}.", rows=row_count(total))
+
+
+def headline(tree: Tree, found: Comparison, cause: Text) -> Text:
     if not found.differences:
         return msg("On this table the trees are the same.")
-    first = msg("The trees first differ {place}.", place=words.place(trees[0], found.differences[0][0]))
-    count, total = found.disagreements
-    rows = row_count(total)
-    if count:
-        return sentences(first, cause, msg("They disagree on {count:,} of {rows}.", count=count, rows=rows))
-    return sentences(first, cause, msg("They still make the same predictions for all {rows}.", rows=rows))
+    first = msg("The trees first differ {place}.", place=words.place(tree, found.differences[0][0]))
+    return sentences(first, cause, disagreement(found))
+
+
+def ranked_at(report: NodeReport, shown: int) -> Paragraph:
+    """Say which rows the features are ranked on, and how many features are shown."""
+    tree, total = report.tree, len(report.tree.schema.features)
+    if not report.is_mixed:
+        said = msg("There is nothing to rank {place}: {reason}.", reason=why_leaf(tree, report.index))
+    elif shown < total:
+        said = msg("How the features rank {place} ({rows}): the leading {count} of {total:,}", count=shown, total=total)
+    else:
+        said = msg("How the features rank {place} ({rows})")
+    return Paragraph(said.given(place=words.place(tree, report.index), rows=node_size(tree, report.index)), "aside")
 
 
 def fold_score(schema: Schema, folds: FoldScores) -> str:
@@ -33,19 +50,14 @@ def fold_score(schema: Schema, folds: FoldScores) -> str:
 def scoreboard(
     names: Sequence[Text], trees: Sequence[Tree], training: Sequence[float], folds: Sequence[FoldScores | None]
 ) -> Grid:
-    schema = trees[0].schema
-    measure = wording(schema).score_name
+    schema, said = trees[0].schema, wording(trees[0].schema)
     rows = [
-        [
-            name,
-            f"{tree.leaves:,}",
-            str(tree.depth),
-            wording(schema).score(score),
-            fold_score(schema, each) if each else "–",
-        ]
+        [name, f"{tree.leaves:,}", str(tree.depth), said.score(score), fold_score(schema, each) if each else "–"]
         for name, tree, score, each in zip(names, trees, training, folds, strict=True)
     ]
-    scores = msg("Training {measure}", measure=measure), msg("Cross-validated {measure}", measure=measure)
+    scores = (
+        title.given(measure=said.score_name) for title in (msg("Training {measure}"), msg("Cross-validated {measure}"))
+    )
     return Grid([msg("Tree"), msg("Leaves"), msg("Depth"), *scores], rows, range(1, 5))
 
 

@@ -2,19 +2,23 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, combinations
 
+from treeviz.draw import ranking
 from treeviz.engine.recipes import CART, Recipe, recipes_for
-from treeviz.engine.settings import make_recipe
-from treeviz.explain.causes import Cause, cause, differ
-from treeviz.explain.comparison import Comparison, Place, compare
+from treeviz.explain.causes import Cause, cause
+from treeviz.explain.comparison import Comparison, compare
+from treeviz.explain.report import NodeReport
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, msg
-from treeviz.phrase import comparison as texts
 from treeviz.phrase import words
-from treeviz.phrase.causes import Lettered
+from treeviz.phrase.comparison import LETTERS
 from treeviz.ui.study import Grown, Study
 
+Pair = tuple[int, int]  # the positions of two trees
+Twins = dict[int, int]  # nodes that the same questions lead to, by the position of their tree
+
+UNEDITED = "unedited"  # the rival of a tree made by hand
 DEPTHS = {
     "": msg("Same size"),
     **{str(depth): msg("Depth {depth}", depth=depth) for depth in range(1, 13)},
@@ -27,12 +31,40 @@ class Compared:
     study: Study
     rivals: list[str]
     grown: list[Grown]
-    found: Comparison
 
     @property
     def names(self) -> list[Text]:
-        titles = (each.origin or words.recipe_name(each.tree.recipe) for each in self.grown)
-        return [words.titled(letter, title) for letter, title in zip(texts.LETTERS, titles, strict=False)]
+        own, titles = self.grown[0], rival_titles(self.study)
+        names = own.origin or words.recipe_name(own.tree.recipe), *(titles[each.split(":")[0]] for each in self.rivals)
+        return [words.titled(letter, name) for letter, name in zip(LETTERS, names, strict=False)]
+
+    def _compare(self, *positions: int) -> Comparison:
+        trees = tuple(self.grown[position].tree for position in positions)
+        return self.study.memory.recall(compare, trees, self.study.parts.training, self.study.loaded.table)
+
+    @cached_property
+    def found(self) -> Comparison:
+        return self._compare(*range(len(self.grown)))
+
+    @cached_property
+    def pairs(self) -> dict[Pair, Comparison]:
+        return {pair: self._compare(*pair) for pair in combinations(range(len(self.grown)), 2)}
+
+    @cached_property
+    def differences(self) -> list[Twins]:
+        """First come the places that all trees reach, then those of two that have left the third behind."""
+        common = [dict(enumerate(place)) for place in self.found.differences]
+        known = {node for twins in common for node in twins.items()}
+        own = (dict(zip(pair, at, strict=True)) for pair, found in self.pairs.items() for at in found.differences)
+        return common + [twins for twins in own if known.isdisjoint(twins.items())]
+
+    def twins(self, position: int, index: int) -> Twins:
+        places = (dict(zip(pair, at, strict=True)) for pair, found in self.pairs.items() for at in found.places)
+        return {position: index} | {k: node for at in places if at.get(position) == index for k, node in at.items()}
+
+    def parting(self, twins: Twins) -> list[Pair]:
+        """List the pairs of trees that differ at a place."""
+        return [pair for pair, found in self.pairs.items() if tuple(map(twins.get, pair)) in found.differences]
 
     @property
     def starts(self) -> list[int]:
@@ -49,61 +81,79 @@ class Compared:
         return position, number - self.starts[position]
 
     @cached_property
-    def place(self) -> Place | None:
-        """The difference on show: that at or above the selected node, or else the one that was asked for."""
-        places = self.found.differences
+    def difference(self) -> Twins:
+        """The one on show: the nearest at or above the selected node, or else the one that was asked for."""
         if self.selected:
             position, index = self.selected
             path = self.grown[position].tree.path_to(index)
-            if above := [place for place in places if place[position] in path]:
-                return above[0]
-        return places[self.study.step(len(places) - 1)] if places else None
+            if above := [twins for twins in self.differences if twins.get(position) in path]:
+                return above[-1]
+        return self.differences[self.study.step(len(self.differences) - 1)] if self.differences else {}
 
-    def reports(self, place: Place) -> list[Lettered]:
-        nodes = zip(texts.LETTERS, self.grown, place, strict=False)
-        return [(letter, self.study.report(grown, index)) for letter, grown, index in nodes]
+    @cached_property
+    def focus(self) -> Twins:
+        """The nodes whose features are ranked."""
+        return self.twins(*self.selected) if self.selected else self.difference or self.twins(0, 0)
 
-    def causes(self, place: Place) -> list[tuple[Cause, Lettered, Lettered]]:
-        """For each tree that differs there from the first."""
-        first, *others = self.reports(place)
-        differing = [each for each in others if differ(first[1], each[1])]
-        return [(self.study.memory.recall(cause, first[1], each[1]), first, each) for each in differing]
+    def report(self, twins: Twins, position: int | None = None) -> NodeReport:
+        """Report on one tree's node, or on that of the first tree that has one."""
+        position = min(twins) if position is None else position
+        return self.study.report(self.grown[position], twins[position])
+
+    def cause(self, twins: Twins, pair: Pair) -> Cause:
+        return self.study.memory.recall(cause, *(self.report(twins, position) for position in pair))
+
+    @property
+    def unused(self) -> list[str]:
+        """The books' algorithms whose criterion none of the trees has."""
+        used = {(each.tree.recipe.criterion, each.tree.recipe.by_ratio) for each in self.grown}
+        books = (recipe for recipe in recipes_for(self.study.schema.task).values() if not recipe.program)
+        return [recipe.algorithm for recipe in books if (recipe.criterion, recipe.by_ratio) not in used]
+
+    def rankings(self) -> list[ranking.Ranking]:
+        """Rank the features by each tree's search, and between those by the books' other criteria, up to three."""
+        study, here = self.study, self.report(self.focus)
+        searches: dict[Recipe, list[int]] = {}
+        for position, grown in enumerate(self.grown):
+            searches.setdefault(grown.training.recipe.unguided.unlimited.unpruned, []).append(position)
+        first, *others = searches.items()
+        spare = [(_rival(study, name), list[int]()) for name in self.unused[: len(LETTERS) - len(searches)]]
+
+        def ranked(recipe: Recipe, positions: list[int]) -> ranking.Ranking:
+            splits = {LETTERS[k]: self.report(self.focus, k).node.split if k in self.focus else None for k in positions}
+            return ranking.of_search(study.report(Grown(here.tree, study.training(recipe)), here.index), splits)
+
+        return [ranked(*each) for each in (first, *spare, *others)]
 
 
-def possible_rivals(study: Study) -> dict[str, Recipe]:
-    """Every recipe by its name, and CART under every other criterion by the criterion's."""
-    rivals: dict[str, Recipe] = {}
+def _recipes(study: Study) -> dict[str, Recipe]:
+    """Give every recipe by its name, and CART under every other criterion by the criterion's."""
+    own, rivals = study.recipe, {}
+    limits = {key: getattr(own, key) for key in ("max_depth", "max_leaf_nodes", "max_nodes", "class_weight")}
     for name, recipe in recipes_for(study.schema.task).items():
-        others = [each for each in recipe.criteria if each != recipe.criterion and name == CART.algorithm]
-        rivals |= {name: recipe} | {each: replace(recipe, criterion=each) for each in others}
-    return rivals
+        rivals[name] = replace(recipe, **limits)
+        if name == CART.algorithm:
+            rivals |= {k: replace(rivals[name], criterion=k) for k in recipe.criteria if k != recipe.criterion}
+    return {UNEDITED: own.unguided} | rivals if study.is_by_hand else rivals
 
 
-def _rival_tree(study: Study, rival: str) -> Grown:
-    """A rival has its algorithm's usual settings, with the sidebar's size and class weights.
+def rival_titles(study: Study) -> dict[str, Text]:
+    unedited = msg("the algorithm's tree")
+    return {name: unedited if name == UNEDITED else words.recipe_name(each) for name, each in _recipes(study).items()}
 
-    It is written as its name, which may be followed by ":" and a depth.
-    """
+
+def _rival(study: Study, rival: str) -> Recipe:
+    """A rival is written as its name, which may be followed by ":" and a depth in place of the sidebar's size."""
     name, _, depth = rival.partition(":")
-    usual, own = possible_rivals(study)[name], study.recipe
-    size = {"max_depth": own.max_depth, "max_leaf_nodes": own.max_leaf_nodes}
-    size = {"max_depth": None if depth == "all" else int(depth)} if depth else size
-    recipe = make_recipe(
-        study.schema, usual.algorithm, criterion=usual.criterion, class_weight=own.class_weight, **size
-    )
-    return study.grow(replace(recipe, max_nodes=own.max_nodes))
+    recipe = _recipes(study)[name]
+    return replace(recipe.unlimited, max_depth=None if depth == "all" else int(depth)) if depth else recipe
 
 
 def compared_trees(study: Study) -> Compared:
-    options = possible_rivals(study)
+    options = _recipes(study)
     rivals = [
         each for each in study.view.against if each.partition(":")[0] in options and each.partition(":")[2] in DEPTHS
     ]
-    rivals = rivals or [next(name for name in (CART.algorithm, *options) if name != study.recipe.algorithm)]
-    grown = [study.grown, *(_rival_tree(study, rival) for rival in rivals)]
-    return Compared(
-        study,
-        rivals,
-        grown,
-        study.memory.recall(compare, tuple(each.tree for each in grown), study.parts.training, study.loaded.table),
-    )
+    usual = (name for name in (UNEDITED, CART.algorithm, *options) if name in options.keys() - {study.recipe.algorithm})
+    rivals = rivals or [next(usual)]
+    return Compared(study, rivals, [study.grown, *(study.grow(_rival(study, rival)) for rival in rivals)])

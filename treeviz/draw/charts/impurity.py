@@ -8,7 +8,7 @@ from treeviz.arrays import Floats
 from treeviz.draw import palette
 from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, scatter, upright
 from treeviz.engine.criteria import CRITERIA, ENTROPY, GINI
-from treeviz.explain.curves import UNITS, Chord, Curves, three_class_mixes
+from treeviz.explain.curves import UNITS, Chord, Curves, measures, three_class_mixes
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, joined, msg
 from treeviz.phrase.numbers import number
@@ -32,7 +32,8 @@ def _point(share: float, value: float, colour: str, text: Text, position: str) -
     return scatter([share], [value], mode="markers+text", marker=marker, **options)
 
 
-def curves_at(curves: Curves, share: float, title: Text, shown: Sequence[str], height: int) -> Figure:
+def curves_at(curves: Curves, share: float, title: Text) -> Figure:
+    shown = measures()
     values = [float(curves.of_share(measure, share)) for measure in shown]
     side = "left" if share > 0.9 else "right"
     points = [
@@ -41,12 +42,8 @@ def curves_at(curves: Curves, share: float, title: Text, shown: Sequence[str], h
         if number(value) not in map(number, values[:place])
     ]
     peak = max(curves.of_share(measure, _SHARES).max() for measure in shown)
-    return figure(
-        [*(_curve(curves, measure) for measure in shown), *points],
-        height,
-        xaxis=axis(title, range=[-0.02, 1.02]),
-        yaxis=axis(msg("Impurity (lower is purer)"), range=[0, peak * 1.16]),
-    )
+    across, up = axis(title, range=[-0.02, 1.02]), axis(msg("Impurity (lower is purer)"), range=[0, peak * 1.16])
+    return figure([*(_curve(curves, measure) for measure in shown), *points], 500, xaxis=across, yaxis=up)
 
 
 def _words(share: float, height: float, text: Text, position: str) -> Spec:
@@ -105,9 +102,8 @@ def node_on_curves(report: NodeReport) -> Figure:
 def triangle(curves: Curves, measure: str, counts: Sequence[int]) -> Figure:
     mixes = three_class_mixes()
     shades = [[0, palette.translucent(CRITERIA[measure].colour, 0.05)], [1, CRITERIA[measure].colour]]
-    field = {"color": curves.impurity(measure, mixes), "colorscale": shades, "size": 10, "symbol": "hexagon"}
-    bar = {"title": {"text": str(CRITERIA[measure].title), "side": "right"}, "thickness": 10, "len": 0.8}
-    field["colorbar"] = bar | {"outlinewidth": 0}
+    field = {"color": curves.impurity(measure, mixes), "colorscale": shades, "size": 8, "symbol": "hexagon"}
+    field["colorbar"] = {"orientation": "h", "y": -0.35, "thickness": 10, "outlinewidth": 0}
     spot = {"size": 16, "color": palette.ACCENT, "line": {"width": 2, "color": palette.PAPER}}
 
     def dots(mix: np.ndarray, marker: Spec, **options: object) -> Spec:
@@ -118,40 +114,25 @@ def triangle(curves: Curves, measure: str, counts: Sequence[int]) -> Figure:
         dots(mixes, field, hovertemplate="%{a:.2f}, %{b:.2f}, %{c:.2f}: %{marker.color:.3f}<extra></extra>"),
         dots(np.array(counts)[:, None], spot, cliponaxis=False, hoverinfo="skip"),
     ]
-    sides = {
-        f"{c}axis": {
-            "title": {"text": str(msg("All {name}", name=c.upper()))},
-            "showticklabels": False,
-            "showgrid": False,
-            "ticks": "",
-            "linecolor": palette.LINE,
-        }
-        for c in "abc"
-    }
-    return figure(
-        traces, 400, ternary=sides | {"bgcolor": "rgba(0,0,0,0)"}, margin={"l": 30, "r": 30, "t": 36, "b": 36}
-    )
+    bare = {"showticklabels": False, "showgrid": False, "ticks": "", "linecolor": palette.LINE}
+    sides = {f"{c}axis": bare | {"title": {"text": str(msg("All {name}", name=c.upper()))}} for c in "abc"}
+    margin = {"l": 30, "r": 30, "t": 36, "b": 36}
+    return figure(traces, 320, ternary=sides | {"bgcolor": "rgba(0,0,0,0)"}, margin=margin)
 
 
 def chord(split: Chord) -> Figure:
-    colour, ends = CRITERIA[split.measure].colour, split.ends.tolist()
-    drop = {"color": palette.ACCENT, "width": 5}
-    names = msg("First branch"), msg("Second branch")
+    colour, ends, shares = CRITERIA[split.measure].colour, split.ends.tolist(), (split.left, split.right)
+    share, before, after = split.share, split.before, split.after
+    gain, names = msg("Gain: {value}", value=number(split.gain)), (msg("First branch"), msg("Second branch"))
     traces = [
         _curve(Curves(), split.measure),
-        scatter(
-            [split.left, split.right], ends, msg("Chord between the branches"), line={"color": palette.LINE, "width": 2}
-        ),
-        scatter(
-            [split.share] * 2, [split.before, split.after], msg("Gain: {value}", value=number(split.gain)), line=drop
-        ),
+        scatter(shares, ends, msg("Chord between the branches"), line={"color": palette.LINE, "width": 2}),
+        scatter([share, share], [before, after], gain, line={"color": palette.ACCENT, "width": 5}),
         *(
-            _point(share, end, palette.LINE, name, "bottom right" if share < 0.5 else "bottom left")
-            for share, end, name in zip((split.left, split.right), ends, names, strict=True)
+            _point(own, end, palette.LINE, name, "bottom right" if own < 0.5 else "bottom left")
+            for own, end, name in zip(shares, ends, names, strict=True)
         ),
-        _point(split.share, split.before, colour, msg("Before: {value}", value=number(split.before)), "top center"),
-        _point(
-            split.share, split.after, palette.ACCENT, msg("After: {value}", value=number(split.after)), "bottom center"
-        ),
+        _point(share, before, colour, msg("Before: {value}", value=number(before)), "top center"),
+        _point(share, after, palette.ACCENT, msg("After: {value}", value=number(after)), "bottom center"),
     ]
     return figure(traces, 440, xaxis=axis(msg("Share of one class, p")), yaxis=axis(msg("Impurity (lower is purer)")))

@@ -5,23 +5,24 @@ from string import ascii_uppercase
 
 import streamlit as st
 
-from treeviz.draw.charts import dataset, impurity
+from treeviz.draw import ranking
+from treeviz.draw.charts import impurity
 from treeviz.explain.curves import MOST_CLASSES, UNITS, Chord, Curves, measures
 from treeviz.explain.ranking import gain_table
 from treeviz.messages import Text, joined, msg, sentences, shorten, tr
 from treeviz.phrase import formulas, words
 from treeviz.phrase import glossary as terms
 from treeviz.phrase.document import Paragraph
-from treeviz.phrase.tables import RANKED_BY, gain_grid, gain_headline
+from treeviz.phrase.tables import gain_grid, gain_headline
 from treeviz.ui import actions, widgets
 from treeviz.ui.actions import Action
-from treeviz.ui.controls import bound, held, pick, segments, setting
+from treeviz.ui.controls import bound, held, pick, setting
 from treeviz.ui.panels import reader
 from treeviz.ui.study import Study
 
 CLASS_NAMES = ascii_uppercase[:MOST_CLASSES]
-USUAL_ROWS = 20  # that a class's slider goes up to
-USUAL_MIX = 6, 9
+MIN_SLIDER_ROWS, MAX_RANKED = 20, 12
+DEFAULT_MIX = 6, 9
 _CHORD_TITLES = (
     msg("p in the first branch"),
     msg("p in the second branch"),
@@ -49,32 +50,35 @@ def _set_one(key: str, values: tuple[float, ...], position: int, value: float) -
 
 
 def chosen_mix(study: Study) -> tuple[int, ...]:
-    return study.view.mix or study.class_mix or USUAL_MIX
+    return study.view.mix or study.class_mix or DEFAULT_MIX
+
+
+def _about_mix(study: Study) -> Text:
+    classes = study.schema.classes
+    if len(classes) > MOST_CLASSES:
+        return msg(
+            "This table has over {count} classes, so its mix is not offered here. Tree shows it.", count=MOST_CLASSES
+        )
+    named = (words.titled(letter, shorten(str(name))) for letter, name in zip(CLASS_NAMES, classes, strict=False))
+    is_own = study.class_mix and not study.view.mix
+    return msg("These are the rows at the root ({classes}).", classes=joined(named)) if is_own else ""
 
 
 def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:
+    """The table's own mix is no value of the view, so that it follows the table."""
     own = study.class_mix
-    presets = ({tr("This table"): own} if own else {}) | {str(name): counts for counts, name in _MIXES.items()}
-    preset = next((name for name, counts in presets.items() if counts == mix), None)
-    choice = held("mix", preset, lambda name: actions.change_view(mix=presets.get(name, mix)), "default", own)
-    st.pills(tr("Class mix"), list(presets), wrap=True, **choice)
-    if mix == own:
-        classes = (
-            words.titled(letter, shorten(str(name)))
-            for letter, name in zip(CLASS_NAMES, study.schema.classes, strict=False)
-        )
-        widgets.aside(msg("These are the rows at the root ({classes}).", classes=joined(classes)))
-    elif len(study.schema.classes) > MOST_CLASSES:
-        widgets.aside(
-            msg(
-                "This table has over {count} classes, so its mix is not offered here. Tree shows it.",
-                count=MOST_CLASSES,
-            )
-        )
-    columns, most = st.columns(min(3, len(mix))), max(USUAL_ROWS, *mix, *own * (len(own) == len(mix)))
+    presets = ({tr("This table"): None} if own else {}) | {str(name): counts for counts, name in _MIXES.items()}
+    preset = next((name for name, counts in presets.items() if counts == study.view.mix), None)
+    choice = held("mix", preset, lambda name: actions.change_view(mix=presets[name]), "default", bool(own))
+    st.pills(tr("Class mix"), list(presets), required=True, wrap=True, **choice)
+    # A slider loses the keyboard if its range changes, or if anything above it comes or goes.
+    most = max(MIN_SLIDER_ROWS, *own) if len(own) == len(mix) else MIN_SLIDER_ROWS
+    most = most if max(mix) <= most else 10 ** len(str(max(mix) - 1))
+    columns = st.columns(min(3, len(mix)))
     for position, count in enumerate(mix):
         slider = held(f"mix.{position}", count, partial(_set_one, "mix", mix, position), options=most)
         columns[position % 3].slider(tr("Rows of {label}", label=CLASS_NAMES[position]), 0, most, **slider)
+    widgets.aside(_about_mix(study) if sum(mix) else msg("Give some class a row."))
 
 
 def curves(study: Study) -> None:
@@ -82,25 +86,22 @@ def curves(study: Study) -> None:
     shown = Curves(view.base, view.scaled, mix[1:])
     picture, choices = st.columns([3, 2], gap="medium")
     with picture, st.container(horizontal=True, vertical_alignment="bottom"):
-        st.segmented_control(
-            tr("Logarithm base"), list(UNITS), required=True, **bound("base", view.base, argument="default")
-        )
+        base = bound("base", view.base, argument="default")
+        st.segmented_control(tr("Logarithm base"), list(UNITS), required=True, **base)
         st.toggle(tr("Scale entropy to Gini's peak"), **bound("scaled", view.scaled))
     with choices:
         _mix_controls(study, mix)
         if not sum(mix):
-            widgets.aside(msg("Give some class a row."))
             return
         widgets.show(*formulas.of_mix(shown, mix))
-    with picture:
-        if len(mix) == 3:
-            segments(msg("Shade by"), _measures(), view.measure, setting("measure"), key="view.measure")
-            widgets.chart(impurity.triangle, shown, view.measure, mix)
-    with choices if len(mix) == 3 else picture:
+    charts = picture.columns(2 if len(mix) == 3 else 1)
+    with charts[0]:
         title = msg("Share of A, p (the others keep their ratio)") if len(mix) > 2 else msg("Share of A, p")
-        widgets.chart(
-            impurity.curves_at, shown, mix[0] / sum(mix), title, tuple(measures()), 280 if len(mix) == 3 else 500
-        )
+        widgets.chart(impurity.curves_at, shown, mix[0] / sum(mix), title, fills_window=True)
+    if len(mix) == 3:
+        with charts[1]:
+            pick(msg("Shade by"), _measures(), view.measure, setting("measure"))
+            widgets.chart(impurity.triangle, shown, view.measure, mix, fills_window=True)
 
 
 def chord(study: Study) -> None:
@@ -119,19 +120,16 @@ def chord(study: Study) -> None:
         )
         widgets.show(formulas.of_chord(split), Paragraph(why))
     with picture:
-        widgets.chart(impurity.chord, split)
+        widgets.chart(impurity.chord, split, fills_window=True)
 
 
 def rankings(study: Study) -> None:
     scores = study.memory.recall(gain_table, study.parts.training)
-    names = [name for name in RANKED_BY if name in scores]
-    for name, column in zip(names, st.columns(len(names)), strict=True):
-        with column:
-            widgets.plot(dataset.ranking(scores, name), f"ranking.{name}")
+    st.html(ranking.as_html(ranking.of_table(scores), MAX_RANKED))
     note = msg(
         "These are scores at the root, with a branch for each category. CART splits in two, so its score may differ."
     )
-    has_missing = study.parts.training.has_missing.any() and "gini_index" in names
+    has_missing = study.parts.training.has_missing.any() and "gini_index" in scores
     known = msg("The Gini index counts only the rows that have a value.") if has_missing else ""
     widgets.show(Paragraph(sentences(note, known), "aside"), gain_grid(scores))
 
