@@ -36,9 +36,8 @@ class Curves:
     def of_share(self, measure: str, share: ArrayLike) -> Floats:
         """Where the first class has this share, and the others divide the rest."""
         others = np.array(self.others if any(self.others) else [1] * len(self.others))
-        return self.impurity(
-            measure, np.array([share, *np.multiply.outer(others / others.sum(), np.subtract(1, share))])
-        )
+        rest = np.multiply.outer(others / others.sum(), np.subtract(1, share))
+        return self.impurity(measure, np.array([share, *rest]))
 
 
 @dataclass(frozen=True)

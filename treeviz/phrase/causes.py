@@ -63,9 +63,8 @@ def _doing(letter: str, report: NodeReport, other: NodeReport) -> Text:
 def _tie(letter: str, report: NodeReport) -> Text:
     assert report.node.split
     score = words.score(report.scale, report.scale.of(report.calculation(report.node.split)))
-    return msg(
-        "For {tree} the two tie, with {score} each, and it takes the first that it meets.", tree=letter, score=score
-    )
+    tie = msg("For {tree} the two tie, with {score} each, and it takes the first that it meets.")
+    return tie.given(tree=letter, score=score)
 
 
 def _taken(factor: Factor, report: NodeReport) -> Text:
@@ -81,15 +80,13 @@ def _taken(factor: Factor, report: NodeReport) -> Text:
 def _experiments(cause: Cause, first: Lettered, second: Lettered) -> Grid:
     def row(each: Experiment) -> list[Text]:
         like = second[0] if each.is_as_second else first[0] if each.is_as_first else ""
-        return [
-            listed(_taken(factor, second[1]) for factor in each.factors),
-            words.question(first[1].tree.schema, each.split) if each.split else msg("no split"),
-            msg("as {tree}", tree=like) if like else msg("as neither"),
-        ]
+        taken = listed(_taken(factor, second[1]) for factor in each.factors)
+        split = words.question(first[1].tree.schema, each.split) if each.split else msg("no split")
+        return [taken, split, msg("as {tree}", tree=like) if like else msg("as neither")]
 
-    taken = msg("If {tree} took only this from {other}", tree=first[0], other=second[0])
+    title = msg("If {tree} took only this from {other}", tree=first[0], other=second[0])
     marked = [place for place, each in enumerate(cause.experiments) if each.is_as_second]
-    return Grid([taken, msg("it would choose"), ""], list(map(row, cause.experiments)), marked=marked, is_prose=True)
+    return Grid([title, msg("it would choose"), ""], list(map(row, cause.experiments)), marked=marked, is_prose=True)
 
 
 def explanation(cause: Cause, first: Lettered, second: Lettered) -> list[Block]:

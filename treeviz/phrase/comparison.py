@@ -15,6 +15,7 @@ from treeviz.phrase.report import why_leaf
 from treeviz.phrase.targets import wording
 
 LETTERS = "ABC"
+_SCORES = msg("Training {measure}"), msg("Cross-validated {measure}")
 
 
 def disagreement(found: Comparison) -> Text:
@@ -55,22 +56,17 @@ def scoreboard(
         [name, f"{tree.leaves:,}", str(tree.depth), said.score(score), fold_score(schema, each) if each else "–"]
         for name, tree, score, each in zip(names, trees, training, folds, strict=True)
     ]
-    scores = (
-        title.given(measure=said.score_name) for title in (msg("Training {measure}"), msg("Cross-validated {measure}"))
-    )
+    scores = (title.given(measure=said.score_name) for title in _SCORES)
     return Grid([msg("Tree"), msg("Leaves"), msg("Depth"), *scores], rows, range(1, 5))
 
 
-def conclusion(folds: Sequence[FoldScores | None], found: Comparison) -> Text:
+def conclusion(folds: Sequence[FoldScores | None]) -> Text:
     scored = [each for each in folds if each]
     if len(scored) < len(folds):
-        outcome = msg("A tree made by hand cannot be regrown for cross-validation, so there is no winner to name.")
-    elif (winner := clear_winner(scored)) is None:
-        outcome = msg("None leads on unseen rows by more than the noise between folds, so there is no winner.")
-    else:
-        outcome = msg("{tree} does better on unseen rows, by more than the noise between folds.", tree=LETTERS[winner])
-    count, total = found.disagreements
-    return sentences(msg("They agree on {share} of the rows.", share=percent(1 - count / total)), outcome)
+        return msg("A tree made by hand cannot be regrown for cross-validation, so there is no winner to name.")
+    if (winner := clear_winner(scored)) is None:
+        return msg("None leads on unseen rows by more than the noise between folds, so there is no winner.")
+    return msg("{tree} does better on unseen rows, by more than the noise between folds.", tree=LETTERS[winner])
 
 
 def what_changed(before: Tree, after: Tree) -> Text:
@@ -89,13 +85,9 @@ def _first_change(before: Tree, after: Tree, was_split: Message, was_leaf: Messa
     if not places:
         return ""
     (old, new), *others = places
-    now = words.about_node(
-        after,
-        new,
-        msg("{place}, the tree now splits on {split}."),
-        msg("{place}, the tree now stops and predicts {prediction}."),
-    )
-    was = words.about_node(before, old, was_split, was_leaf)
+    splits = msg("{place}, the tree now splits on {split}.")
+    stops = msg("{place}, the tree now stops and predicts {prediction}.")
+    now, was = words.about_node(after, new, splits, stops), words.about_node(before, old, was_split, was_leaf)
     more = plural("It differs in {count} other place too.", "It differs in {count} other places too.", len(others))
     return sentences(now.given(place=words.place_title(after, new, 120)), was, more if others else "")
 
@@ -114,5 +106,4 @@ def instability(trees: Sequence[Tree], original: Tree, shares: Sequence[tuple[in
         sizes = msg("All have {leaves}.", leaves=leaf_count(leaves[0]))
     else:
         sizes = msg("They have from {fewest} to {most} leaves.", fewest=min(leaves), most=max(leaves))
-    rest = sentences(again, sizes)
-    return first if shares else msg("No bootstrap sample gives a split."), rest
+    return first if shares else msg("No bootstrap sample gives a split."), sentences(again, sizes)

@@ -62,6 +62,9 @@ class Compared:
         places = (dict(zip(pair, at, strict=True)) for pair, found in self.pairs.items() for at in found.places)
         return {position: index} | {k: node for at in places if at.get(position) == index for k, node in at.items()}
 
+    def first_difference(self, pair: Pair) -> Twins:
+        return next((self.twins(pair[0], place[0]) for place in self.pairs[pair].differences), {})
+
     def parting(self, twins: Twins) -> list[Pair]:
         """List the pairs of trees that differ at a place."""
         return [pair for pair, found in self.pairs.items() if tuple(map(twins.get, pair)) in found.differences]
@@ -109,6 +112,12 @@ class Compared:
         used = {(each.tree.recipe.criterion, each.tree.recipe.by_ratio) for each in self.grown}
         books = (recipe for recipe in recipes_for(self.study.schema.task).values() if not recipe.program)
         return [recipe.algorithm for recipe in books if (recipe.criterion, recipe.by_ratio) not in used]
+
+    @property
+    def third(self) -> str:
+        """The rival to add."""
+        taken = *self.rivals, self.study.recipe.algorithm
+        return next((name for name in (*self.unused, *_recipes(self.study)) if name not in taken), "cart:2")
 
     def rankings(self) -> list[ranking.Ranking]:
         """Rank the features by each tree's search, and between those by the books' other criteria, up to three."""

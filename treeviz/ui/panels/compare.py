@@ -30,7 +30,7 @@ from treeviz.ui.view import View
 
 # Of the samples of numbers alone, only this one has the two criteria take different features at the root.
 _ENTROPY_AGAINST_GINI = View(data="wine", algorithm="cart", criterion="entropy", depth=2, against=("cart",))
-# And only this one has gain and gain ratio do so.
+# Here each criterion gives another tree, and all three are small enough to stand side by side.
 _DISAGREEMENT = View(data="watermelon3", depth=2, against=("c45", "cart"))
 WIDTH, HEIGHT = 1040, 420
 MAX_RANKED, MAX_LISTED, MAX_BRANCHES_KEPT = 4, 30, 3
@@ -47,12 +47,11 @@ def _title(pair: Pair, sign: str = "≠") -> str:
 def _pairs(compared: Compared) -> None:
     """Name the cause of each pair's first difference, on a button that goes there."""
     for pair, found in compared.pairs.items():
-        title, step = _title(pair, "="), 0
-        if found.differences:
-            twins = compared.twins(pair[0], found.differences[0][0])
-            title, step = _title(pair), compared.differences.index(twins)
-            title = tr("{title}: {text}", title=title, text=why.name_of(compared.cause(twins, pair)))
-        controls.button(title, _go_to(step), type="tertiary", disabled=not found.differences)
+        title, twins = _title(pair, "="), compared.first_difference(pair)
+        if twins:
+            title = str(words.titled(_title(pair), why.name_of(compared.cause(twins, pair))))
+        go_to, hint = _go_to(compared.differences.index(twins) if twins else 0), str(texts.disagreement(found))
+        controls.button(title, go_to, type="tertiary", disabled=not twins, help=hint if twins else None)
 
 
 def headline(compared: Compared) -> None:
@@ -70,15 +69,9 @@ def headline(compared: Compared) -> None:
             hint = tr("On {table}, with all else equal", table=SAMPLES[_ENTROPY_AGAINST_GINI.data].title)
             example = actions.open_example(_ENTROPY_AGAINST_GINI)
             controls.button(msg("Entropy against Gini"), example, help=hint, icon=":material/balance:", type="tertiary")
-            if len(rivals) > 1:
-                title, icon, against = msg("Only two"), ":material/remove:", rivals[1:]
-            else:  # it comes between the two, where its ranking is
-                spare = [name for name in rival_titles(study) if name not in (*rivals, study.recipe.algorithm)]
-                title, icon, against = (
-                    msg("Add a third"),
-                    ":material/add:",
-                    [[*compared.unused, *spare, "cart:2"][0], *rivals],
-                )
+            title, icon, against = msg("Only two"), ":material/remove:", rivals[1:]
+            if len(rivals) == 1:  # the third comes between the two, where its ranking is
+                title, icon, against = msg("Add a third"), ":material/add:", [compared.third, *rivals]
             controls.button(title, actions.change_view(against=tuple(against)), icon=icon, type="tertiary")
 
 
@@ -126,9 +119,9 @@ def _select(start: int, index: int) -> Action:
 
 def _subject(compared: Compared, position: int) -> Subject:
     """Keep the first difference from each other tree in view, with the branches that show it."""
-    grown, pairs = compared.grown[position], compared.pairs.items()
-    firsts = [at[pair.index(position)] for pair, found in pairs if position in pair for at in found.differences[:1]]
-    keep = (k for first in firsts or [0] for k in (first, *grown.tree.nodes[first].children[:MAX_BRANCHES_KEPT]))
+    grown = compared.grown[position]
+    firsts = [compared.first_difference(pair).get(position, 0) for pair in compared.pairs if position in pair]
+    keep = (k for first in firsts for k in (first, *grown.tree.nodes[first].children[:MAX_BRANCHES_KEPT]))
     subject = canvas.subject(grown.tree, grown.training, keep)
     return subject._replace(twins=tuple(place[position] for place in compared.found.places))
 
@@ -142,11 +135,9 @@ def pictures(compared: Compared) -> None:
     for position, (grown, column) in enumerate(zip(compared.grown, columns, strict=True)):
         top = column.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
         key, select = f"tree-{LETTERS[position]}", partial(_select, compared.starts[position])
-        marks, keep = _marks(compared, position), framed.keeps[position]
+        placed = partial(canvas.show, details=grown.training, keep=framed.keeps[position], slot=position, framed=framed)
         with column:
-            picture = canvas.show(
-                key, grown.tree, room, marks, select, details=grown.training, keep=keep, slot=position, framed=framed
-            )
+            picture = placed(key, grown.tree, room, _marks(compared, position), select)
         with top:
             if position:
                 _rival_controls(compared, position - 1)
@@ -157,9 +148,7 @@ def pictures(compared: Compared) -> None:
 
 def _place(compared: Compared, twins: Twins) -> Text:
     here, pairs = compared.report(twins), joined(map(_title, compared.parting(twins)))
-    return msg(
-        "{pairs} {place} (node {number})", pairs=pairs, place=words.place(here.tree, here.index), number=here.index
-    )
+    return msg("{pairs} {place} (node {k})", pairs=pairs, place=words.place(here.tree, here.index), k=here.index)
 
 
 def reasons(compared: Compared) -> None:
@@ -174,19 +163,15 @@ def reasons(compared: Compared) -> None:
         names = {k: _place(compared, each) for k, each in enumerate(differences) if k < MAX_LISTED or k == shown}
         controls.pick(msg("Where they differ"), names, shown, _go_to, label_visibility="collapsed")
     for pair in compared.parting(twins):
-        if len(compared.grown) > 2:
-            widgets.show(Heading(_title(pair)), Paragraph(texts.disagreement(compared.pairs[pair])))
         first, second = ((LETTERS[position], compared.report(twins, position)) for position in pair)
-        widgets.show(*why.explanation(compared.cause(twins, pair), first, second))
+        widgets.show(Heading(_title(pair)), *why.explanation(compared.cause(twins, pair), first, second))
 
 
 def scoreboard(compared: Compared) -> None:
     study, trees = compared.study, [each.tree for each in compared.grown]
     folds = [None if study.is_by_hand and not k else study.folds(tree.recipe) for k, tree in enumerate(trees)]
     training = [study.score(tree, study.parts.training) for tree in trees]
-    widgets.show(
-        texts.scoreboard(compared.names, trees, training, folds), Paragraph(texts.conclusion(folds, compared.found))
-    )
+    widgets.show(texts.scoreboard(compared.names, trees, training, folds), Paragraph(texts.conclusion(folds)))
     widgets.aside(msg("Cross-validation uses five folds. ± is the standard deviation between them."))
     widgets.sampling_note()
 
