@@ -145,6 +145,7 @@ def test_an_example_leaves_a_table_its_pruning_and_its_test_file():
     for back in (lambda: visit.click("Undo"), lambda: act(visit, choose_table(data))):
         visit.click("Entropy against Gini")
         assert kept() == ("wine", "cart", None, None)
+        assert "Entropy against Gini" not in [each.label for each in visit.app.button]
         back()
         assert kept() == (data, "id3", 0.07, 3)
 

@@ -23,6 +23,7 @@ from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.numbers import row_count
 from treeviz.ui import actions, canvas, controls, framing, widgets
 from treeviz.ui.actions import Action
+from treeviz.ui.address import to_address
 from treeviz.ui.compared import DEPTHS, Compared, Pair, Twins, rival_titles
 from treeviz.ui.framing import Room, Subject
 from treeviz.ui.panels import downloads
@@ -66,9 +67,10 @@ def headline(compared: Compared) -> None:
         if not differences and not study.view.lesson:
             widgets.offer_example(msg("Criteria do not always agree."), _DISAGREEMENT)
         with st.container(width=165, key="offstage-examples"):
-            hint = tr("On {table}, with all else equal", table=SAMPLES[_ENTROPY_AGAINST_GINI.data].title)
-            example = actions.open_example(_ENTROPY_AGAINST_GINI)
-            controls.button(msg("Entropy against Gini"), example, help=hint, icon=":material/balance:", type="tertiary")
+            if not (study.view.lesson or to_address(_ENTROPY_AGAINST_GINI).items() <= to_address(study.view).items()):
+                hint = tr("On {table}, with all else equal", table=SAMPLES[_ENTROPY_AGAINST_GINI.data].title)
+                title, example = msg("Entropy against Gini"), actions.open_example(_ENTROPY_AGAINST_GINI)
+                controls.button(title, example, help=hint, icon=":material/balance:", type="tertiary")
             title, icon, against = msg("Only two"), ":material/remove:", rivals[1:]
             if len(rivals) == 1:  # the third comes between the two, where its ranking is
                 title, icon, against = msg("Add a third"), ":material/add:", [compared.third, *rivals]
