@@ -6,24 +6,42 @@ from treeviz.data.schema import Schema
 from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.tree import Tree
 from treeviz.explain.comparison import Comparison, changes, clear_winner
+from treeviz.explain.report import NodeReport
 from treeviz.messages import Message, Text, listed, msg, plural, sentences, shorten
 from treeviz.phrase import words
-from treeviz.phrase.document import Grid
-from treeviz.phrase.numbers import leaf_count, percent, row_count
+from treeviz.phrase.document import Grid, Paragraph
+from treeviz.phrase.numbers import leaf_count, node_size, percent, row_count
+from treeviz.phrase.report import why_leaf
 from treeviz.phrase.targets import wording
 
 LETTERS = "ABC"
+_SCORES = msg("Training {measure}"), msg("Cross-validated {measure}")
 
 
-def headline(trees: Sequence[Tree], found: Comparison, cause: Text) -> Text:
+def disagreement(found: Comparison) -> Text:
+    count, total = found.disagreements
+    if count:
+        return msg("They disagree on {count:,} of {rows}.", count=count, rows=row_count(total))
+    return msg("They still make the same predictions for all {rows}.", rows=row_count(total))
+
+
+def headline(tree: Tree, found: Comparison, cause: Text) -> Text:
     if not found.differences:
         return msg("On this table the trees are the same.")
-    first = msg("The trees first differ {place}.", place=words.place(trees[0], found.differences[0][0]))
-    count, total = found.disagreements
-    rows = row_count(total)
-    if count:
-        return sentences(first, cause, msg("They disagree on {count:,} of {rows}.", count=count, rows=rows))
-    return sentences(first, cause, msg("They still make the same predictions for all {rows}.", rows=rows))
+    first = msg("The trees first differ {place}.", place=words.place(tree, found.differences[0][0]))
+    return sentences(first, cause, disagreement(found))
+
+
+def ranked_at(report: NodeReport, shown: int) -> Paragraph:
+    """Say which rows the features are ranked on, and how many features are shown."""
+    tree, total = report.tree, len(report.tree.schema.features)
+    if not report.is_mixed:
+        said = msg("There is nothing to rank {place}: {reason}.", reason=why_leaf(tree, report.index))
+    elif shown < total:
+        said = msg("How the features rank {place} ({rows}): the leading {count} of {total:,}", count=shown, total=total)
+    else:
+        said = msg("How the features rank {place} ({rows})")
+    return Paragraph(said.given(place=words.place(tree, report.index), rows=node_size(tree, report.index)), "aside")
 
 
 def fold_score(schema: Schema, folds: FoldScores) -> str:
@@ -33,32 +51,22 @@ def fold_score(schema: Schema, folds: FoldScores) -> str:
 def scoreboard(
     names: Sequence[Text], trees: Sequence[Tree], training: Sequence[float], folds: Sequence[FoldScores | None]
 ) -> Grid:
-    schema = trees[0].schema
-    measure = wording(schema).score_name
+    schema, said = trees[0].schema, wording(trees[0].schema)
     rows = [
-        [
-            name,
-            f"{tree.leaves:,}",
-            str(tree.depth),
-            wording(schema).score(score),
-            fold_score(schema, each) if each else "–",
-        ]
+        [name, f"{tree.leaves:,}", str(tree.depth), said.score(score), fold_score(schema, each) if each else "–"]
         for name, tree, score, each in zip(names, trees, training, folds, strict=True)
     ]
-    scores = msg("Training {measure}", measure=measure), msg("Cross-validated {measure}", measure=measure)
+    scores = (title.given(measure=said.score_name) for title in _SCORES)
     return Grid([msg("Tree"), msg("Leaves"), msg("Depth"), *scores], rows, range(1, 5))
 
 
-def conclusion(folds: Sequence[FoldScores | None], found: Comparison) -> Text:
+def conclusion(folds: Sequence[FoldScores | None]) -> Text:
     scored = [each for each in folds if each]
     if len(scored) < len(folds):
-        outcome = msg("A tree made by hand cannot be regrown for cross-validation, so there is no winner to name.")
-    elif (winner := clear_winner(scored)) is None:
-        outcome = msg("None leads on unseen rows by more than the noise between folds, so there is no winner.")
-    else:
-        outcome = msg("{tree} does better on unseen rows, by more than the noise between folds.", tree=LETTERS[winner])
-    count, total = found.disagreements
-    return sentences(msg("They agree on {share} of the rows.", share=percent(1 - count / total)), outcome)
+        return msg("A tree made by hand cannot be regrown for cross-validation, so there is no winner to name.")
+    if (winner := clear_winner(scored)) is None:
+        return msg("None leads on unseen rows by more than the noise between folds, so there is no winner.")
+    return msg("{tree} does better on unseen rows, by more than the noise between folds.", tree=LETTERS[winner])
 
 
 def what_changed(before: Tree, after: Tree) -> Text:
@@ -77,13 +85,9 @@ def _first_change(before: Tree, after: Tree, was_split: Message, was_leaf: Messa
     if not places:
         return ""
     (old, new), *others = places
-    now = words.about_node(
-        after,
-        new,
-        msg("{place}, the tree now splits on {split}."),
-        msg("{place}, the tree now stops and predicts {prediction}."),
-    )
-    was = words.about_node(before, old, was_split, was_leaf)
+    splits = msg("{place}, the tree now splits on {split}.")
+    stops = msg("{place}, the tree now stops and predicts {prediction}.")
+    now, was = words.about_node(after, new, splits, stops), words.about_node(before, old, was_split, was_leaf)
     more = plural("It differs in {count} other place too.", "It differs in {count} other places too.", len(others))
     return sentences(now.given(place=words.place_title(after, new, 120)), was, more if others else "")
 
@@ -102,5 +106,4 @@ def instability(trees: Sequence[Tree], original: Tree, shares: Sequence[tuple[in
         sizes = msg("All have {leaves}.", leaves=leaf_count(leaves[0]))
     else:
         sizes = msg("They have from {fewest} to {most} leaves.", fewest=min(leaves), most=max(leaves))
-    rest = sentences(again, sizes)
-    return first if shares else msg("No bootstrap sample gives a split."), rest
+    return first if shares else msg("No bootstrap sample gives a split."), sentences(again, sizes)
