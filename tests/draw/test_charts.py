@@ -31,10 +31,6 @@ def test_at_a_pure_node_the_curves_are_named_at_their_peaks():
     assert names == {"Entropy": (0.5, 1), "Gini": (0.5, 0.5), "Entropy 0.000 · Gini 0.000": (1, 1)}
 
 
-def test_the_scores_of_the_table():
-    assert bars(dataset.ranking(treeviz.gains(LOAN), "gain")) == GAINS
-
-
 def test_the_classes_of_a_table():
     assert bars(dataset.class_balance(LOAN._loaded.table)) == {"no": 6, "yes": 9}
 

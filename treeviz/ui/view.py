@@ -283,7 +283,7 @@ def changed(view: View, **changes: Any) -> View:
     """With the changes, and without the choices that they leave meaningless."""
     differs = {key for key, value in changes.items() if value != getattr(view, key)}
     if "data" in differs:
-        view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, *CLASS_KEYS, "row", *QUIZ_KEYS)
+        view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, *CLASS_KEYS, "row", "mix", *QUIZ_KEYS)
     if "algorithm" in differs:
         is_other_unit = (
             len({RECIPES[name or USUAL_ALGORITHM].cp for name in (view.algorithm, changes["algorithm"])}) > 1
