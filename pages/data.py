@@ -5,35 +5,24 @@ import streamlit as st
 from treeviz.messages import msg
 from treeviz.phrase.tables import data_summary
 from treeviz.ui import controls, widgets
-from treeviz.ui.panels import dataset, editor, reading, sketch
+from treeviz.ui.panels import dataset, editor, sketch
 from treeviz.ui.session import current
 
-study = current()
-file_tab = {"file": msg("File options")} if study.upload and not study.state.work.drawing else {}
-tabs = {
-    "table": msg("Table"),
-    "columns": msg("Columns"),
-    **file_tab,
-    "edit": msg("Edit"),
-    "new": msg("New table"),
-    "draw": msg("Draw"),
-}
+TABS = {"table": msg("Table"), "columns": msg("Columns"), "edit": msg("Edit"), "new": msg("New table")}
+WAYS = {"new": msg("Paste or type"), "draw": msg("Draw")}
 
-widgets.lead(sketch.headline(study) if controls.chosen_tab(tabs) == "draw" else data_summary(study.loaded))
+study = current()
+is_drawing = study.view.tab == "draw"
+
+widgets.lead(sketch.INVITATION if is_drawing and not study.state.work.drawing else data_summary(study.loaded))
 with st.container():
     dataset.guessed_count(study)
-tab, body = controls.tabs(tabs)
+tab, body = controls.tabs(TABS, usual="new" if is_drawing else "table")
 
 with body:
-    if tab == "columns":
-        dataset.roles(study)
-    elif tab == "edit":
-        editor.edit(study)
-    elif tab == "new":
-        editor.start(study)
-    elif tab == "draw":
-        sketch.show(study)
+    if tab == "new":
+        way = controls.setting("tab")
+        controls.segments(TABS[tab], WAYS, study.view.tab, way, "offstage-way", label_visibility="collapsed")
+        (sketch.show if is_drawing else editor.start)(study)
     else:
-        if tab == "file":
-            reading.options(study)
-        dataset.overview(study)
+        {"table": dataset.overview, "columns": dataset.roles, "edit": editor.edit}[tab](study)

@@ -4,7 +4,7 @@ import io
 import sys
 
 import pandas as pd
-from browsing import button, choose, download, fill, navigate, open_tab, press, says, upload, visit, window
+from browsing import button, choose, download, fill, navigate, open_tab, press, says, switch, upload, visit, window
 from helpers import ROOT
 from playwright.sync_api import expect
 from server import serving
@@ -38,7 +38,7 @@ def test_a_file_that_is_not_in_the_languages_encoding_offers_the_others(page):
 def test_rows_to_predict_keep_their_markers_their_places_and_their_options(page):
     visit(page, "/data")
     upload(page, SENSOR)
-    open_tab(page, "File options")
+    switch(page, "File options")
     fill(page, "Missing-value markers", "-200")
     navigate(page, "Predict")
     fill(page, "co", "-200")

@@ -1,11 +1,12 @@
 """Changes to a table's cells. They are kept apart from the table, so that it can be read again in another way."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from treeviz.arrays import Ints
 from treeviz.data.dataset import Dataset
 from treeviz.data.dtypes import is_date, is_number, is_ordered, is_time
 from treeviz.data.feature import CellFormat
@@ -20,6 +21,13 @@ from treeviz.messages import Text, msg, quoted
 # A row and a column. The table's own rows count back from -1, its last, because another header moves only the first
 # ones. Added rows have numbers from 0 up, which the browser's tab that adds them chooses.
 Cell = tuple[int, int]
+Spellings = Mapping[int, Mapping[str, str]]  # other words for some cells of each column
+
+
+def text_at(frame: pd.DataFrame, cell: Cell) -> str:
+    """Give a cell as the file has it. That of an added row is empty."""
+    value = frame.iat[cell] if -len(frame) <= cell[0] < 0 and cell[1] < frame.shape[1] else None
+    return "" if pd.isna(value) else cell_text(value)
 
 
 @dataclass(frozen=True)
@@ -30,13 +38,22 @@ class Edits:
     def __len__(self) -> int:
         return len(self.typed) + len(self.deleted)
 
-    @property
-    def added(self) -> list[int]:
-        return sorted({row for (row, _), _ in self.typed if row >= 0})
+    def rows(self, count: int) -> Ints:
+        """Give those that a table of `count` rows has after the edits, which are in ascending order."""
+        kept = np.delete(np.arange(-count, 0), [row for row in self.deleted if -count <= row < 0])
+        return np.append(kept, np.array(sorted({row for (row, _), _ in self.typed if row >= 0}), dtype=int))
 
-    def rows(self, count: int) -> list[int]:
-        """Those that a table of `count` rows has after the edits."""
-        return [row for row in range(-count, 0) if row not in self.deleted] + self.added
+    def texts(
+        self, frame: pd.DataFrame, rows: Iterable[int], columns: Sequence[int], words: Spellings
+    ) -> list[list[str]]:
+        """Give some rows of a frame, with the edits as they were typed."""
+        typed = dict(self.typed)
+
+        def text(cell: Cell) -> str:
+            found = typed[cell] if cell in typed else text_at(frame, cell)
+            return words.get(cell[1], {}).get(found, found)
+
+        return [[text((row, column)) for column in columns] for row in rows]
 
     def typing(self, texts: Mapping[Cell, str], before: Callable[[Cell], str]) -> "Edits":
         """A cell that is typed back to what it was `before` is no longer an edit."""
@@ -61,8 +78,7 @@ class Edits:
         typed = (((row, kept.index(column)), text) for (row, column), text in self.typed if column in kept)
         return replace(self, typed=tuple(typed))
 
-    def respelled(self, words: Mapping[int, Mapping[str, str]]) -> "Edits":
-        """Each column has words of its own."""
+    def respelled(self, words: Spellings) -> "Edits":
         return replace(self, typed=tuple((cell, words.get(cell[1], {}).get(text, text)) for cell, text in self.typed))
 
     def reworded(self, words: Mapping[str, str]) -> "Edits":
@@ -73,12 +89,6 @@ class Edits:
 class Edited:
     raw: Raw
     faults: dict[Cell, Text]  # a sentence for each cell that does not fit its column. Such a cell keeps its value
-
-
-def as_texts(frame: pd.DataFrame) -> pd.DataFrame:
-    """The cells as the file has them, with rows and columns numbered as in `Cell`."""
-    texts = frame.astype(object).map(cell_text).where(frame.notna(), "")
-    return texts.set_axis(range(-len(frame), 0)).set_axis(range(frame.shape[1]), axis=1)
 
 
 def _numbers(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series]:
@@ -138,8 +148,7 @@ def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Dataset) -> 
 
 def edited(raw: Raw, original: Dataset, categorical: Iterable[str], edits: Edits) -> Edited:
     """`original` is the table as read without the edits. Its numbers and dates stay so, whatever is typed."""
-    rows = edits.rows(len(raw.frame))
-    frame = raw.frame.set_axis(range(-len(raw.frame), 0)).reindex(rows)
+    frame = raw.frame.set_axis(range(-len(raw.frame), 0)).reindex(edits.rows(len(raw.frame)))
     ordered = {name for name, column in original.frame.items() if is_ordered(column)}
     ordered -= {*categorical, *raw.categorical}
     faults: dict[Cell, Text] = {}
@@ -147,12 +156,13 @@ def edited(raw: Raw, original: Dataset, categorical: Iterable[str], edits: Edits
         typed = {row: text for (row, column), text in edits.typed if column == position and row in frame.index}
         if not typed:
             continue
-        cells, column = pd.Series(typed, dtype="str"), frame[name].astype(object)
+        cells, column = pd.Series(typed, dtype="str"), frame[name]
         if name in ordered:
             cells, unfit = _ordered_cells(cells, name, raw, original)
             faults |= {(row, position): fault for row, fault in unfit.items()}
-        else:
-            column = column.map(cell_text, na_action="ignore").astype(object)
-        column.loc[cells.index] = cells.astype(object)
+        if column.dtype != "str":  # a file's text stays as it is stored, which is many times quicker
+            column = column.astype(object)
+            column = column if name in ordered else column.map(cell_text, na_action="ignore").astype(object)
+        column.loc[cells.index] = cells.astype(column.dtype)
         frame[name] = column.infer_objects()
     return Edited(replace(raw, frame=frame.reset_index(drop=True)), dict(sorted(faults.items())))

@@ -15,16 +15,18 @@ from treeviz.phrase.document import Bullets, Heading, Paragraph
 from treeviz.phrase.tables import column_titles
 from treeviz.ui import actions, components, controls, session, widgets
 from treeviz.ui.controls import pick
-from treeviz.ui.panels import column
+from treeviz.ui.panels import column, reading
 from treeviz.ui.study import Study
 
 _TASKS = {"classification": msg("Classification"), "regression": msg("Regression")}
 
 
 def overview(study: Study) -> None:
+    if study.upload and not study.state.work.drawing:
+        reading.options(study)
     table, summary = st.columns([3, 2], gap="medium")
     with table:
-        widgets.rows(study.loaded.frame, "table", 530)
+        widgets.rows(study.loaded.frame, "table", 400 if study.upload else 530)
     with summary:
         widgets.chart(target_charts(study.schema).of_table, study.loaded.table)
         notes: list[Text] = [

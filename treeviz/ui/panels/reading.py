@@ -48,16 +48,15 @@ def overrides(
         value = getattr(reading, name)
         shown = "guess" if value is None else value
         action = lambda new: change(**{name: None if new == "guess" else new})  # noqa: E731
-        pick(title, {**_GUESS, **options}, shown, action, key=f"{place}.{name}", width=132)
+        pick(title, {**_GUESS, **options}, shown, action, key=f"{place}.{name}", width=122)
 
-    needless = ["encoding", "separator"] * bool(raw and (raw.sheets or raw.is_typed)) + ["merge_spellings"] * (
-        not can_merge
-    )
+    is_text = not (raw and (raw.sheets or raw.is_typed))
+    applies = {"encoding": is_text, "separator": is_text, "merge_spellings": can_merge}
     with st.container(horizontal=True):
         if raw and raw.sheets:
             choice("sheet", msg("Sheet"), {sheet: sheet for sheet in raw.sheets})
         for name, (title, options) in _CHOICES.items():
-            if name not in needless:
+            if applies.get(name, True):
                 choice(name, title, options)
         if reading.first_year:  # only a question sets it, and here it can be changed
             years = range(reading.first_year - 100, reading.first_year + 101, 100)
@@ -66,7 +65,7 @@ def overrides(
             f"{place}.gaps", " ".join(reading.gaps or ()), lambda text: change(gaps=tuple(text.split()) or None)
         )
         hint = tr('Separated by spaces. They replace the usual ones; for empty cells only, type "".')
-        st.text_input(tr("Missing-value markers"), placeholder="? NA N/A NaN null", help=hint, width=132, **markers)
+        st.text_input(tr("Missing-value markers"), placeholder="? NA N/A NaN null", help=hint, width=170, **markers)
 
 
 def _previews(content: bytes) -> dict[str, list[str]]:
@@ -124,6 +123,11 @@ def doubt(study: Study) -> None:
 
 
 def options(study: Study) -> None:
+    """Show a switch, and the options if it is on."""
+    is_open = study.view.tab == "file"
+    st.toggle(tr("File options"), **held("file", is_open, lambda on: actions.change_view(tab="file" if on else "")))
+    if not is_open:
+        return
     overrides("reading", study.state.work.reading, study.original, actions.change_reading)
     elsewhere = sum(len(sheet.edits) for shape, sheet in study.state.work.sheets.items() if shape != study.shape)
     if elsewhere:

@@ -5,37 +5,17 @@ from typing import Any
 import streamlit as st
 
 from treeviz.data import drawing
-from treeviz.draw.marks import Marks
 from treeviz.draw.scenes import sketch as scenes
-from treeviz.engine.tree import Tree
-from treeviz.errors import TreevizError
-from treeviz.explain.comparison import changes
-from treeviz.messages import Text, msg, plural, tr
+from treeviz.messages import msg, plural, tr
 from treeviz.phrase.comparison import what_a_stroke_changed
-from treeviz.phrase.tables import data_summary
-from treeviz.ui import actions, canvas, components, controls, outbox, widgets
+from treeviz.ui import actions, components, controls, outbox, widgets
 from treeviz.ui.framing import Room
-from treeviz.ui.panels import downloads
+from treeviz.ui.panels import editor
 from treeviz.ui.study import Study
 from treeviz.ui.workspace import State
 
 HEIGHT = 560
-
-
-def _tree_before_stroke(study: Study) -> Tree | None:
-    step = study.state.past[-1] if study.state.past else None
-    if not step or step.action != actions.DRAW or step.view.data != study.view.data:
-        return None
-    try:
-        return Study(State(study.view, step.workspace), study.private).tree
-    except TreevizError:  # the settings came with other points
-        return None
-
-
-def headline(study: Study) -> Text:
-    if study.state.work.drawing:
-        return data_summary(study.loaded)
-    return msg("Paint some points, and the tree follows. The drawing becomes a table like any other.")
+INVITATION = msg("Paint some points, and the tree follows. The drawing becomes a table like any other.")
 
 
 def _plane(study: Study) -> dict[str, Any]:
@@ -70,10 +50,11 @@ def _canvas(study: Study) -> None:
 
 
 def _tree(study: Study) -> None:
-    before = _tree_before_stroke(study)
-    marks = Marks(difference=[new for _, new in changes(before, study.tree)] if before else ())
-    picture = canvas.show("drawn-tree", study.tree, Room(500, HEIGHT - 30), marks, details=study.grown.training)
-    downloads.footer("drawn-tree", study, study.grown, picture)
+    step = study.state.past[-1] if study.state.past else None
+    before = None
+    if step and step.action == actions.DRAW and step.view.data == study.view.data:
+        before = editor.tree_of(State(study.view, step.workspace), study)
+    editor.tree_beside("drawn-tree", study, before, Room(500, HEIGHT - 30))
     if before:
         widgets.aside(what_a_stroke_changed(before, study.tree))
 
