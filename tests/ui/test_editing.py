@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from driver import Visit, act
 
-from treeviz.ui import actions, outbox
+from treeviz.ui import actions, column_actions, outbox
 
 RANDOM = np.random.default_rng(0)
 TABLE = pd.DataFrame({"x": RANDOM.integers(100, size=1200), "kind": RANDOM.choice(list("abc"), 1200)})
@@ -58,6 +58,13 @@ def test_undo_returns_to_the_page_of_the_edit():
     assert page(visit)[1][0][1] == "z"
     first, rows = page(act(visit, actions.change_view(corner=(1, 1)), actions.UNDO))
     assert (first, rows[0][1]) == (801, TABLE.kind[800])
+
+
+def test_a_later_page_has_the_users_names_for_values():
+    visit = act(editing(), column_actions.rename_value("y", "yes", "Sold"), actions.change_view(corner=(1101, 1)))
+    send(visit, *({"row": row, "column": 2, "text": "Sold"} for row in range(-50, 0)))
+    assert [row[2] for row in page(visit)[1]] == [*TABLE.y[1100:1150].replace("yes", "Sold"), *["Sold"] * 50]
+    assert [text for _, text in visit.study.edits.typed] == ["yes"] * sum(TABLE.y[1150:] == "no")
 
 
 def test_more_typed_cells_than_the_limit_are_refused_whole(monkeypatch):

@@ -44,7 +44,7 @@ def show(
         "pages": [down, across],
         "edited": [cell for cell, _ in edits.typed if len(frame) and sent[0] <= cell[0] <= sent[-1]],
         "faults": [(cell, int(ids.searchsorted(cell[0])), str(fault)) for cell, fault in faults.items()],
-        "words": words | {"show": str(plural("Show it", "Show each of the {count}", len(faults)))},
+        "words": words | {"show": str(plural("Show it", "Show them ({count})", len(faults)))},
         "confirmed": outbox.confirmed(),
     }
     components.mount("grid", f"cells.{table}.{len(names)}", data, action=_turn)

@@ -54,9 +54,10 @@ def _tree(study: Study) -> None:
     before = None
     if step and step.action == actions.DRAW and step.view.data == study.view.data:
         before = editor.tree_of(State(study.view, step.workspace), study)
+    with st.container():  # so that the picture keeps its place on the page
+        if before:
+            widgets.aside(what_a_stroke_changed(before, study.tree))
     editor.tree_beside("drawn-tree", study, before, Room(500, HEIGHT - 30))
-    if before:
-        widgets.aside(what_a_stroke_changed(before, study.tree))
 
 
 def _first_steps(study: Study) -> None:
