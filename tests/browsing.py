@@ -27,15 +27,10 @@ HOLD_RUNS = """firstByte => {
     window.passAll = () => { WebSocket.prototype.send = send; held.forEach((pass) => pass()); };
 }"""
 
-# An init script. Once `trickles` is set, the page is painted after each message from the server.
-TRICKLE = """WebSocket = class extends WebSocket {
-    addEventListener(type, listener, options) {
-        if (options?.capture) return super.addEventListener(type, listener, options); // ours, which come first
-        let turn = Promise.resolve();
-        const gap = () => window.trickles && new Promise((go) => setTimeout(() => requestAnimationFrame(go), 15));
-        const inTurn = (event) => (turn = turn.then(gap).then(() => listener(event)));
-        super.addEventListener(type, type === "message" ? inTurn : listener);
-    }
+PASTE = """(cell, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
 }"""
 
 PROJECTOR = {"width": 1366, "height": 768}

@@ -18,6 +18,7 @@ from browsing import (
     press,
     says,
     settle,
+    switch,
     upload,
     visit,
     watch,
@@ -213,7 +214,8 @@ def paint(page, *points):
 def drawn_table(page):
     open_tab(page, "Table")
     frame = pd.read_csv(io.BytesIO(download(page, "Download as CSV")))
-    open_tab(page, "Draw")
+    open_tab(page, "New table")
+    switch(page, "Draw")
     return frame
 
 

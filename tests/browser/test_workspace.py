@@ -4,7 +4,7 @@ import re
 
 import pytest
 from browsing import (
-    TRICKLE,
+    PASTE,
     answered,
     button,
     cell,
@@ -74,7 +74,8 @@ def test_edits_and_roles_outlast_a_file_option(page):
     edit_shop(page)
     open_tab(page, "Columns")
     choose(page, "Target", "size")
-    open_tab(page, "File options")
+    open_tab(page, "Table")
+    switch(page, "File options")
     fill(page, "Missing-value markers", "-1")
     says(page, "4 rows and 2 features, to predict size")
     choose(page, "Header", "Line 3")
@@ -193,22 +194,6 @@ def test_an_upload_on_the_data_page_is_shown(page):
         choose(page, "Dataset", "Loan applications")
 
 
-def test_the_open_tab_stays_when_another_comes_or_goes(page):
-    """An upload has a tab more than a sample."""
-    page.add_init_script(TRICKLE)
-    visit(page, "/data?tab=edit")
-    page.evaluate("trickles = true")
-    upload(page, SHOP, "shop.csv")
-    expect(cell(page, 1, 1)).to_have_text("12%")
-    expect(cell(page, 1, 1)).to_be_visible()
-    open_tab(page, "New table")
-    expect(page.get_by_label("Paste cells")).to_be_visible()
-    choose(page, "Dataset", "Loan applications")
-    says(page, "15 rows")
-    settle(page)
-    expect(page.get_by_label("Paste cells")).to_be_visible()
-
-
 def test_a_saved_tree_stays_open(page, tmp_path):
     treeviz.grow(treeviz.load("iris")).save(tmp_path / "iris.json")
     visit(page, "/predict?tab=saved")
@@ -308,13 +293,6 @@ def test_two_tabs_each_keep_their_new_row(page):
     other.close()
     visit(page)
     assert {cell(page, row, 1).inner_text() for row in (16, 17)} == {"first", "second"}
-
-
-PASTE = """(cell, text) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-}"""
 
 
 def test_a_pasted_block_arrives_whole_or_not_at_all(page):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from treeviz.data.dataset import build
-from treeviz.data.edits import Edits, as_texts, edited
+from treeviz.data.edits import Edits, edited, text_at
 from treeviz.data.roles import Roles
 from treeviz.files.reading import Reading
 from treeviz.files.sources import read_source
@@ -15,8 +15,7 @@ def after(source, change):
     """The table after a change to its edits, and the cells at fault."""
     reading = Reading()
     raw = read_source(io.BytesIO(source.encode()) if isinstance(source, str) else source, reading)
-    texts = as_texts(raw.frame)
-    edits = change(Edits(), lambda cell: texts.at[cell] if cell[0] < 0 else "")
+    edits = change(Edits(), lambda cell: text_at(raw.frame, cell))
     found = edited(raw, build(raw, reading, Roles(-1)), (), edits)
     return build(found.raw, reading, Roles(-1)), list(found.faults)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from treeviz.data import drawing
 from treeviz.data.drawing import Point
-from treeviz.data.edits import Edits
+from treeviz.data.edits import Edits, text_at
 from treeviz.data.roles import COUNT, Bins, Column, Roles, Treatment, read_as
 from treeviz.data.samples import SAMPLES
 from treeviz.data.target import Target, Task
@@ -338,7 +338,7 @@ def _in_file_words(study: Study, edits: Edits) -> Edits:
     """A cell that is typed in the user's own word for a value gets the file's."""
     originals = {place: {new: old for old, new in each.items()} for place, each in study.new_labels.items()}
     respelled = dict(set(edits.respelled(originals).typed) - set(edits.typed))
-    return edits.typing(respelled, lambda cell: study.texts.at[cell] if cell[0] in study.texts.index else "")
+    return edits.typing(respelled, lambda cell: text_at(study.original.frame, cell))
 
 
 def _categories(study: Study) -> list[tuple[object, ...]]:

@@ -168,6 +168,7 @@ PARSERS: dict[str, Parser] = {
     "chord": _several(_within(float, 0, 1), 3, 3),
     "row": _within(int, 1, views.MOST_ROW_LIMIT),
     "by": _one_of("depth", "leaves"),
+    "corner": _several(_within(int, 1, math.inf), 2, 2),
     "method": _one_of(*filter(None, PRUNINGS)),
     "raising": _switch,
     "trees": _one_of(*views.FOREST_SIZES),

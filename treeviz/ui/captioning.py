@@ -23,7 +23,7 @@ class _Ends:
     """
 
     def __init__(self, tree: Tree, dataset: Dataset, edits: Edits, rows_in_file: int) -> None:
-        self.numbers = np.array(edits.rows(rows_in_file))  # of the rows after the edits
+        self.numbers = edits.rows(rows_in_file)  # of the rows after the edits
         found = [(layer.nodes[layer.owner[ends]], layer.rows[ends]) for layer, ends in descend(tree, dataset.table.x)]
         self.nodes, lines = map(np.concatenate, zip(*found, strict=True))
         self.rows = dataset.kept.to_numpy()[lines]  # as positions in `numbers`
@@ -88,7 +88,7 @@ def segment_at(source: Source, tree: Tree, node: int, text: str) -> Segment:
 
 def with_segment(source: Source, segment: Segment) -> State:
     """Keep a name in place of any that the same rows had. An empty one only takes that away."""
-    rows = np.array(source.edits.rows(len(source.original.frame)))
+    rows = source.edits.rows(len(source.original.frame))
     members = segment.has(rows)
     others = tuple(each for each in captions_of(source).segments if (each.has(rows) != members).any())
     return _keeping(source, segments=(*others, segment) if segment.name else others)

@@ -74,6 +74,8 @@ def _page(menu: Menu, folder: Path) -> None:
                 deck.show(study)
         with widgets.catching():
             sidebar.show()
+            with st.container(key="reminders"):
+                tree_in_use.reminder(study)
             if saved_trees.stands_alone(study):
                 tree_in_use.saved_alone(study)
             else:

@@ -51,7 +51,7 @@ class _Sheet(Struct, omit_defaults=True):
     task: Task | None = None
     ignore: tuple[int, ...] | None = None
     types: dict[int, str | int | tuple[str | int | float | bool, ...] | dict[str, list[float]]] = {}
-    typed: tuple[tuple[tuple[int, int], str], ...] = ()
+    typed: tuple[tuple[tuple[Annotated[int, Meta(le=2**53)], int], str], ...] = ()
     deleted: frozenset[int] = frozenset()
     renamed: dict[int, Renaming] = {}
 

@@ -8,12 +8,10 @@ import io
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 
-import pandas as pd
-
 from treeviz.data import drawing, labels
 from treeviz.data.dataset import Dataset, build
 from treeviz.data.dtypes import is_number
-from treeviz.data.edits import Edited, Edits, as_texts, edited
+from treeviz.data.edits import Edited, Edits, edited
 from treeviz.data.renaming import Renaming, renamed
 from treeviz.data.roles import COUNT, Column, Order, Roles, Treatment, read_as
 from treeviz.data.samples import SAMPLES, Sample
@@ -53,10 +51,6 @@ def _read_sample(name: str, language: str) -> Raw:
 
 def _renumbered(raw: Raw) -> Raw:
     return replace(raw, frame=raw.frame.rename(columns=numbered_in_chinese(raw.frame.columns)))
-
-
-def _texts(original: Raw) -> pd.DataFrame:
-    return as_texts(original.frame)
 
 
 def _with_guesses(roles: Roles, guessed: Dataset) -> Roles:
@@ -144,11 +138,6 @@ class Source:
     def original(self) -> Raw:
         is_renumbered = self.upload and self.labels_language == CHINESE and self.chinese
         return self.private.hold(_renumbered, self._as_read) if is_renumbered else self._as_read
-
-    @property
-    def texts(self) -> pd.DataFrame:
-        """The original cells, as they would be typed."""
-        return self.memory.recall(_texts, self.original)
 
     @property
     def columns(self) -> list[str]:

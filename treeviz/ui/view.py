@@ -133,6 +133,7 @@ class View:
     chord: tuple[float, ...] = (0.1, 0.8, 0.5)
     row: int = 1
     by: Literal["depth", "leaves"] | None = None  # the size that errors are plotted against
+    corner: tuple[int, ...] = (1, 1)  # the first row and column of the editor's page
     method: str = "cost_complexity"
     raising: bool = True
     ensemble: Method | None = None
@@ -283,7 +284,8 @@ def changed(view: View, **changes: Any) -> View:
     """With the changes, and without the choices that they leave meaningless."""
     differs = {key for key, value in changes.items() if value != getattr(view, key)}
     if "data" in differs:
-        view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, *CLASS_KEYS, "row", "mix", *QUIZ_KEYS)
+        view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, *CLASS_KEYS, *QUIZ_KEYS)
+        view = with_usual(view, "row", "corner", "mix")
     if "algorithm" in differs:
         is_other_unit = (
             len({RECIPES[name or USUAL_ALGORITHM].cp for name in (view.algorithm, changes["algorithm"])}) > 1

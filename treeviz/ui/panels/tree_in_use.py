@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from treeviz.messages import Text, listed, msg, quoted, shorten, tr
+from treeviz.messages import Text, listed, msg, quoted, sentences, shorten, tr
 from treeviz.phrase import own_tree, words
 from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.numbers import leaf_count, row_count
@@ -12,6 +12,7 @@ from treeviz.ui.framing import Room
 from treeviz.ui.panels import downloads, testing
 from treeviz.ui.study import Study
 from treeviz.ui.workarounds import remounting
+from treeviz.ui.workspace import Upload
 
 _BACK = msg("Back to the algorithm's tree")
 
@@ -49,9 +50,21 @@ def note(study: Study) -> None:
     testing.unfair(study)
 
 
+def reminder(study: Study) -> None:
+    """Say it above the page as well. The style sheet shows this only while the sidebar is closed, as on a phone."""
+    if not (study.view.answering or study.view.present) and (described := _described(study)):
+        with widgets.notice(sentences(msg("In use: {tree}.", tree=described[0]), described[1])):
+            controls.button(_BACK, tree_editing.TO_THE_ALGORITHM, key="reminder.back")
+
+
 def _closing(action: Action, page: str | None = None) -> None:
     remounting.reset("start")
     controls.press(action, page)
+
+
+def _opening(file: Upload) -> Action:
+    remounting.reset("start")
+    return saved_trees.open_file(file)
 
 
 def start_menu(study: Study, title: Text, is_file_only: bool = False) -> None:
@@ -65,7 +78,7 @@ def start_menu(study: Study, title: Text, is_file_only: bool = False) -> None:
     with menu, st.container(width=340):
         for name, arguments in () if is_file_only else starts.items():
             st.button(name, on_click=_closing, args=arguments, width="stretch")
-        controls.uploader(msg("A tree saved as JSON"), "saved_tree", saved_trees.open_file, max_upload_size=20)
+        controls.uploader(msg("A tree saved as JSON"), "saved_tree", _opening, max_upload_size=20)
         if (file := study.state.workspace.saved_tree) and not study.saved_tree:
             again = tr("Open {file} again", file=widgets.label(file.name))
             st.button(again, on_click=_closing, args=(saved_trees.open_file(file),), width="stretch")
