@@ -62,6 +62,14 @@ def test_build_is_the_address_of_tree_while_it_is_started_empty():
     assert visit.click(BACK).link.startswith("/?")
 
 
+def test_another_table_starts_empty_while_building_and_each_keeps_its_tree():
+    visit = Visit("/build").click("Make this split")
+    own = shape(visit)
+    assert len(visit.upload(TABLE).study.tree) == 1 and visit.link.startswith("/build?")
+    assert shape(visit.set("selectbox", "Dataset", "loan")) == own
+    assert visit.click("Done").set("selectbox", "Dataset", visit.first_upload).study.tree.splits
+
+
 def test_a_tree_outlasts_a_closed_tab():
     visit = Visit("/build").click("Make this split")
     assert shape(visit.reloaded("/build").click("Back to your tree")) == shape(visit)
@@ -100,7 +108,7 @@ def test_a_moved_cut_keeps_the_splits_that_were_made_below_it_on_their_sides():
 
 def test_a_threshold_is_typed_as_its_column_is_written():
     rows = b"day;price;y\n2024-01-10;1,5;p\n2024-02-10;4,5;q\n2024-03-10;2,5;q\n2024-04-10;3,5;p\n"
-    visit = Visit("/build").upload(rows).go("build", feature="1")
+    visit = Visit("/build").upload(rows).set("selectbox", "Split on", 1)
     visit.widget("text_input", "Threshold").set_value("2,75")
     assert visit.click("Make this split").study.tree.nodes[0].split.value == 2.75
     visit = act(visit, make_leaf(())).set("selectbox", "Split on", 0).set("text_input", "Threshold", "2024-02-01")

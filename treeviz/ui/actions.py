@@ -11,6 +11,7 @@ from treeviz.data.edits import Edits, text_at
 from treeviz.data.roles import COUNT, Bins, Column, Roles, Treatment, read_as
 from treeviz.data.samples import SAMPLES
 from treeviz.data.target import Target, Task
+from treeviz.engine.tree_edits import EMPTY
 from treeviz.errors import Interpretation, TreevizError
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, listed, msg, shorten, tr
@@ -23,6 +24,7 @@ from treeviz.ui.view import (
     SETTINGS,
     TABLE_KEYS,
     TEST_FILE,
+    TREE_KEYS,
     USUAL,
     Mine,
     View,
@@ -80,11 +82,13 @@ def _using_edits(state: State, is_used: bool) -> State:
 
 
 def _showing(state: State, data: str) -> State:
-    """A table as the visitor left it."""
+    """Give a table as the visitor left it. While they build from an empty tree, one without a tree starts empty too."""
     work = state.workspace.work(data)
     view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
     view = changed(view, **{k: each.here for k, each in work.overrides.items() if getattr(view, k) == each.elsewhere})
     view = with_values_of(work.settings, view, *TABLE_KEYS)
+    if state.view.is_started_empty and state.view.is_editing and with_usual(view, *TREE_KEYS) == view:
+        view = replace(view, cuts=EMPTY)
     if data in SAMPLES and work.sheets:
         (sheet,) = work.sheets.values()
         view = _with_roles(view, sheet.roles.by_name(list(SAMPLES[data].frame(state.labels).columns)))
@@ -111,7 +115,10 @@ def _overrides(state: State) -> dict[str, Override]:
 
 def leaving(state: State) -> State:
     overrides = _overrides(state)
-    state = state.with_work(settings=with_values_of(state.view, USUAL, *TABLE_KEYS), overrides=overrides)
+    settings = with_values_of(state.view, USUAL, *TABLE_KEYS)
+    if settings.cuts == EMPTY:  # which is nothing to come back to
+        settings = with_usual(settings, *TREE_KEYS)
+    state = state.with_work(settings=settings, overrides=overrides)
     return viewing(state, **{key: each.elsewhere for key, each in overrides.items()})
 
 

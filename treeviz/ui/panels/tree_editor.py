@@ -126,7 +126,7 @@ def show(study: Study) -> None:
         keep = [*[k for k in notes if notes[k].tone][:3], *tree_editing.open_leaves(bench.tree)[:1]]
         marks, details = Marks(bench.selected, notes=notes), None if attempt else bench.grown.training
         drawn = canvas.show("tree", bench.tree, Room(560, 540), marks, setting("node"), details=details, keep=keep)
-        with st.container(horizontal=True, wrap=False, key="tree-actions"):
+        with st.container(horizontal=True, key="tree-actions"):
             _node_buttons(bench, report)
             if attempt:
                 tree_answer.buttons(bench, attempt, found)
