@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from treeviz.ui import widgets
 from treeviz.ui.answering import quiz_of
 from treeviz.ui.panels import practice, setting_work
 from treeviz.ui.session import current
@@ -10,14 +9,10 @@ from treeviz.ui.session import current
 study = current()
 with st.container():
     quiz = quiz_of(study)
-    widgets.lead(practice.headline(study, quiz))
+    practice.header(study, quiz)
 table, question = st.columns(practice.widths(study, quiz), gap="medium")
 
 with table:
-    with st.container(key="offstage-source"):
-        setting_work.source(study)
     practice.material(study, quiz)
 with question:
-    practice.question(study, quiz)
-with st.container(key="offstage-handouts"):
-    setting_work.handouts(study, quiz)
+    (setting_work.chooser if setting_work.is_choosing(study.view) else practice.question)(study, quiz)

@@ -1,10 +1,25 @@
 """A teacher at the keyboard, a student on a phone, and paper."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from browsing import answered, box_of, button, download, says, select, settle, visit, watch, window
+from browsing import (
+    answered,
+    box_of,
+    button,
+    download,
+    press,
+    says,
+    select,
+    settle,
+    switch,
+    upload,
+    visit,
+    watch,
+    window,
+)
 from playwright.sync_api import expect
 from server import serving
 
@@ -137,7 +152,7 @@ def test_a_lesson_and_a_quiz_on_a_phone(browser, base):
     tap(page.get_by_test_id("stMain").get_by_test_id("stRadio").get_by_text("Outlook"))
     says(page, "Right: Outlook")
     tap(button(page, "Forward"))
-    tap(button(page, "Answer on Build"))
+    tap(button(page, "Grow the tree"))
     says(page, "Mark my tree")
     says(page, "grow its whole tree")
     for feature in ("Outlook", "Humidity", "Wind"):
@@ -160,9 +175,21 @@ def test_an_answer_is_kept_though_check_was_not_pressed(page):
     says(page, "natural logarithms")
 
 
+def test_a_reload_of_a_generated_quiz_keeps_the_upload_that_its_address_does_not_name(page):
+    visit(page, "/practice")
+    upload(page, WALKS, "walks.csv")
+    switch(page, "A generated table")
+    expect(page).not_to_have_url(re.compile("data="))
+    visit(page)
+    says(page, "Question 1 of 11 on Sheet 1")
+    switch(page, "The sidebar's table")
+    says(page, "on walks.csv")
+
+
 def test_a_worksheet_is_of_the_number_that_was_just_typed(page):
     visit(page, "/practice?sheet=1")
     page.get_by_label("Number", exact=True).fill("77")
+    press(page, "Teach")
     assert b"Sheet 77" in download(page, "Worksheet")
 
 

@@ -1,14 +1,22 @@
+import re
+
+import numpy as np
 import pytest
 from driver import TABS, Visit
 from helpers import ODD_TABLES, as_file
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.tree import DecisionTreeClassifier
 
 import treeviz
 from treeviz.engine.growth import Grower
+from treeviz.phrase.numbers import percent
 from treeviz.teach.chapters import CHAPTERS
 from treeviz.ui import ensembles, lecturing
 from treeviz.ui.ensembles import Ensembles
 from treeviz.ui.memory import private
+from treeviz.ui.panels.ensemble_scores import EXAMPLES
 from treeviz.ui.study import Study
+from treeviz.ui.view import Method
 from treeviz.ui.workspace import State
 
 
@@ -30,6 +38,8 @@ from treeviz.ui.workspace import State
         ("data=moons&tab=regions&trees=10", "One tree and a forest of 10 predict differently"),
         ("data=wine&tab=member&trees=10&step=3&max_features=2", "In tree 3 of the forest"),
         ("data=loan&tab=regions&ensemble=bagging&trees=10", "every feature"),
+        ("data=loan&tab=instability", "Over 30 bootstrap samples"),
+        ("data=loan&ensemble=adaboost&tab=instability", "Round 1 of"),
         ("data=loan&ensemble=x&rounds=0&rate=9&tree_depth=99", "A forest of 50 trees"),
     ],
 )
@@ -75,6 +85,61 @@ def test_another_method_can_be_undone_with_its_settings():
     before = visit.text
     assert "weighted error" in visit.set("button_group", "Method", "adaboost").text
     assert visit.click("Undo").text == before
+
+
+def gallery(visit):
+    """Give each card's words, and the number of pictures."""
+    (body,) = (each.proto.body for each in visit.app.get("html") if 'class="tv-gallery"' in each.proto.body)
+    return re.findall(r"<span>([^<]*)</span>(?:<img|<p>).*?<b>(.*?)</b>", body), body.count("<img")
+
+
+@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("table", ["penguins", "sine"])
+def test_the_first_view_shows_trees_and_their_sum_in_at_most_four_tabs(method, table):
+    visit = Visit().upload(as_file(treeviz.load(table).frame)).go("forest", ensemble=method, trees="10", rounds="10")
+    cards, pictures = gallery(visit)
+    assert len(visit.app.tabs) == 4 and pictures == len(cards) - 1 >= 3 and cards[-1][0].endswith("10, for row 1")
+
+
+def test_the_trees_of_example_8_1_add_up_as_in_the_book():
+    cards, _ = gallery(Visit("/forest?data=adaboost&row=4"))
+    assert [title for title, _ in cards[:3]] == ["Tree 1: x ≤ 2.5", "Tree 2: x ≤ 8.5", "Tree 3: x ≤ 5.5"]
+    votes = [float(says.split()[-1].replace("−", "-")) for _, says in cards[:3]]
+    assert votes == pytest.approx([-0.4236, 0.6496, -0.7514], abs=1e-3) and cards[3][1].startswith("−0.526 → y: ")
+
+
+def test_the_boosted_trees_add_up_to_scikit_learns_prediction():
+    data = treeviz.load("sine")
+    x, y = data.frame[data.features], data.frame[data.target]
+    expected = GradientBoostingRegressor(n_estimators=10).fit(x, y).predict(x)[6]
+    cards, _ = gallery(Visit("/forest?data=sine&ensemble=gradient&rounds=10&row=7&step=5"))
+    assert cards[2][0].startswith("Tree 5")
+    assert float(cards[-1][1].split()[-1].replace("−", "-")) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("method", Method)
+def test_where_the_ensemble_gains_nothing_one_click_shows_a_table_where_it_does(method):
+    visit = Visit(f"/forest?data=employees&ensemble={method}&tab=forest")
+    assert "does not show that many trees beat one" in visit.text
+    visit.app.button(key="example").click()
+    view = visit.run().study.view
+    assert "The trees together lead one tree" in visit.text and (view.data, view.ensemble) == (EXAMPLES[method], method)
+
+
+def test_one_tree_is_the_tree_in_use_if_there_are_test_rows_and_otherwise_the_page_says_so():
+    link = "/forest?data=iris&algorithm=cart&depth=1&root=1&trees=10"
+    assert "not as you made it" in Visit(link).text
+    visit = Visit(f"{link}&test=50")
+    training, test = visit.study.parts.training, visit.study.parts.test
+    stump = DecisionTreeClassifier(max_depth=1).fit(training.x[[1]].T, training.y)
+    right = np.mean(stump.predict(test.x[[1]].T) == test.y)
+    assert f"One tree has {percent(right)}." in visit.text and "not as you made it" not in visit.text
+
+
+def test_instability_is_one_click_from_the_forest_and_back():
+    visit = Visit("/forest?trees=10").click("How unstable is one tree?")
+    assert "Over 30 bootstrap samples" in visit.reloaded().text
+    assert "A forest of 10 trees" in visit.click("Back to the forest").text
 
 
 def test_a_boosting_sample_is_asked_about_its_rounds():

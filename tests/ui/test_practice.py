@@ -2,16 +2,28 @@
 
 import html
 import re
+from itertools import product
 
 import pytest
-from driver import Visit
+from driver import Visit, act
 
 from treeviz.export.worksheets import record
+from treeviz.ui import actions, lecture_file, lecturing
+from treeviz.ui.address import from_address
 from treeviz.ui.answering import quiz_of
 
 
 def answer(visit, typed):
     return visit.set("text_input", "Your answer", typed)
+
+
+def teach(visit):
+    visit.app.session_state["teach.0"] = True
+    return visit.run()
+
+
+def offered(visit):
+    return {each.proto.label for kind in ("button", "download_button", "expander") for each in visit.app.get(kind)}
 
 
 def on_record(visit):
@@ -45,12 +57,9 @@ def test_the_record_has_every_try_and_outlasts_the_table():
 
 
 def test_a_teacher_names_the_node_the_feature_and_the_split():
-    visit = Visit("/practice?data=loan&algorithm=cart&categories=one_vs_rest")
-    visit.app.session_state["chooser"] = True
-    visit.run().set("selectbox", "Add a question", "gini_index").set("selectbox", "Feature", 0).set(
-        "selectbox", "Split", 1
-    )
-    assert "Right: 0.480" in answer(visit.click("Ask only this"), "0.48").text  # Li Hang's example 5.4
+    visit = teach(Visit("/?data=loan&algorithm=cart&categories=one_vs_rest")).click("Choose the questions")
+    visit.set("selectbox", "Add a question", "gini_index").set("selectbox", "Feature", 0).set("selectbox", "Split", 1)
+    assert "Right: 0.480" in answer(visit.click("Ask only this").click("Done"), "0.48").text  # Li Hang's example 5.4
     assert visit.app.session_state.session.address["ask"] == "gini_index.0.0.1"
     visit.set("selectbox", "Dataset", "iris").set("selectbox", "Dataset", "loan")
     assert "Question 1 of 1" in visit.text
@@ -59,7 +68,7 @@ def test_a_teacher_names_the_node_the_feature_and_the_split():
 def test_the_whole_tree_is_answered_on_build_and_leaves_the_other_built_tree():
     visit = Visit("/build").click("Make this split")
     free = visit.study.state.work.built
-    visit.go("practice", data="loan", ask="tree").click("Answer on Build")
+    visit.go("practice", data="loan", ask="tree").click("Grow the tree")
     assert "scores" not in visit.text and "Finish from here" not in [each.label for each in visit.app.button]
     visit.set("selectbox", "Split on", 2).click("Make this split").click("Mark my tree")
     assert "2 of 3" in visit.text and "The algorithm would split this node" in visit.text
@@ -69,24 +78,88 @@ def test_the_whole_tree_is_answered_on_build_and_leaves_the_other_built_tree():
 
 
 def test_build_names_the_features_of_a_generated_table():
-    visit = Visit("/practice?sheet=3&ask=tree").click("Answer on Build")
+    visit = Visit("/practice?sheet=3&ask=tree").click("Grow the tree")
     assert visit.widget("selectbox", "Split on").options[::3] == ["Split on Sky", "Split on Distance"]
 
 
 @pytest.mark.parametrize("data", ["loan", "penguins", "diabetes"])
 def test_removing_one_question_leaves_the_others_as_they_were(data):
-    visit = Visit(f"/practice?data={data}")
-    visit.app.session_state["chooser"] = True
-    before = [each.key for each in quiz_of(visit.run().click("One of every kind").study).questions]
+    visit = Visit(f"/practice?data={data}&tab=questions")
+    before = [each.key for each in quiz_of(visit.click("One of every kind").study).questions]
     visit.app.button(key="unask.1").click()
     assert [each.key for each in quiz_of(visit.run().study).questions] == [before[0], *before[2:]]
 
 
 def test_a_threshold_can_be_typed_on_build():
-    visit = Visit("/practice?data=steps&depth=1&ask=tree").click("Answer on Build")
+    visit = Visit("/practice?data=steps&depth=1&ask=tree").click("Grow the tree")
     assert (
         "Nodes that are right: 2 of 3"
         in visit.set("number_input", "Threshold", 7.0).click("Make this split").click("Mark my tree").text
     )
     visit.click("Prune to a leaf").set("number_input", "Threshold", 5.0).click("Make this split")
     assert "Right: all 3" in visit.click("Mark my tree").text
+
+
+@pytest.mark.parametrize(
+    ("link", "controls"),
+    [
+        ("/practice", {"Worksheet", "Answer key", "Class set", "Choose the questions", "Your lectures"}),
+        ("/lessons", {"Present", "To print", "Your lectures"}),
+        ("/?lesson=id3", {"Present", "To print", "Add this view"}),
+    ],
+)
+def test_a_teachers_controls_are_only_under_teach(link, controls):
+    visit = Visit(link)
+    assert not controls & offered(visit) and controls <= offered(teach(visit))
+
+
+def test_a_teacher_presents_any_lesson_from_the_list():
+    view = teach(Visit("/lessons")).set("selectbox", "Lecture", "zhou").click("Present").study.view
+    assert (view.lesson, view.data, view.present) == ("zhou", "watermelon", True)
+
+
+def test_a_slide_made_while_choosing_shows_the_question():
+    visit = teach(Visit("/practice?ask=entropy.0&tab=questions")).click("Add this view")
+    assert "Check" in offered(act(visit, lecturing.open_lecture("own-1")))
+
+
+def test_a_student_opens_a_lecture_that_was_sent_and_finds_it_again():
+    teacher = act(Visit("/?data=iris"), lecturing.add_slide("Petals"))
+    sent = lecture_file.as_file(teacher.study.state.workspace.lectures["own-1"], teacher.study.private)
+    student = Visit("/lessons").upload(sent, "lecture.json", "Open a saved lecture").click("All lessons")
+    student.app.button(key="lesson.own-1").click()
+    assert "1 / 1: Petals" in student.run().text
+
+
+def test_the_calculation_stays_open_on_a_reload_but_not_for_another_question():
+    visit = Visit("/practice?data=loan").set("toggle", "Show the calculation", True)
+    assert "0.971" in visit.reloaded().text and "0.971" in visit.go("tree").go("practice").text
+    assert "0.971" not in visit.click("Forward").click("Back").text
+    assert "0.971" not in Visit("/practice?data=loan").text
+    assert "0.940" not in visit.set("toggle", "Show the calculation", True).set("selectbox", "Dataset", "tennis").text
+
+
+def test_the_record_tells_of_a_calculation_that_a_link_showed():
+    assert "after seeing" in on_record(answer(Visit("/practice?data=loan&help=all"), "0.971"))
+
+
+def with_upload(name):
+    return Visit().upload(f"{name},y\nu,p\nv,q\nu,p\nu,p\n".encode(), f"{name}.csv")
+
+
+@pytest.mark.parametrize("table", [{"sheet": 5}, {"quiz": 7}])
+@pytest.mark.parametrize("page", ["practice", "build"])
+def test_a_generated_quiz_is_the_same_for_everyone_though_an_upload_is_chosen(table, page):
+    asks = from_address({"ask": "gini,tree,gain"}).ask
+    sender = act(with_upload("mine").go("practice"), actions.change_view(algorithm="c45", notation="zhou", **table))
+    act(sender, actions.change_view(ask=asks, step=1))
+    if page == "build":
+        sender.click("Grow the tree")
+    address, upload, text = dict(sender.app.session_state.session.address), sender.study.view.data, sender.text
+    assert "data" not in address and ("Question 2 of 3" in text or "Mark my tree" in offered(sender))
+
+    for reader, link in product((Visit, lambda: with_upload("theirs")), (address, address | {"data": "own-9"})):
+        visit = reader()
+        visit.app.query_params.clear()
+        assert visit.go(page, **link).text == text and visit.study.voice.notation.name == "zhou"
+    assert sender.go(page, **address).study.view.data == upload

@@ -1,13 +1,12 @@
 """The picture on each lecture's card, made from the table and the settings of its first slide."""
 
-from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import replace
 
 from treeviz.data.table import Table
 from treeviz.draw import covers
 from treeviz.draw.backend import NoGraphviz
-from treeviz.draw.thumbnail import thumbnail
+from treeviz.draw.thumbnail import as_image, thumbnail
 from treeviz.engine.adaboost import adaboost
 from treeviz.engine.criteria import ENTROPY, GINI, MISCLASSIFICATION
 from treeviz.engine.ensemble import Boosting
@@ -51,7 +50,6 @@ COVERS: dict[str, Cover] = {
     FIRST_LESSON: _sorting,
     "entropy": lambda _: [covers.entropy_of_coins((2, 5, 8), 10)],
     "id3": lambda training: [covers.gain_bars(gain_table(training.table)["gain"].to_numpy())],
-    "identifier": _tree,
     "gini": lambda _: [covers.scaled_curves(ENTROPY.name, GINI.name)],
     "misclassification": lambda _: [
         covers.chords([Chord(each.name, 0.1, 0.4, 0.5) for each in (GINI, MISCLASSIFICATION)])
@@ -74,11 +72,8 @@ def pictures(name: str) -> list[str]:
 
 
 def as_html(name: str) -> str:
-    """As images, since a page's HTML may hold no SVG. The card's title says what they are about."""
     try:
-        drawn = pictures(name)
+        images = "".join(map(as_image, pictures(name)))
     except NoGraphviz:  # a card can do without its tree
-        drawn = []
-    sources = (b64encode(svg.encode()).decode() for svg in drawn)
-    images = "".join(f'<img alt="" src="data:image/svg+xml;base64,{source}">' for source in sources)
+        images = ""
     return f'<div class="tv-cover">{images}</div>'

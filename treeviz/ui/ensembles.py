@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from treeviz.data.table import Table
 from treeviz.engine.adaboost import AdaBoost, adaboost
 from treeviz.engine.copies import cases
 from treeviz.engine.ensemble import Boosting, Ensemble
+from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE, FoldScores
 from treeviz.engine.forest import Forest, grow_forest, usual_feature_count
 from treeviz.engine.gradient_boosting import REGRESSION_TREE, GradientBoosting, gradient_boost
 from treeviz.engine.growth import Progress
@@ -18,7 +21,7 @@ from treeviz.explain.rounds import Round, rounds_of
 from treeviz.lazy import cached_property
 from treeviz.messages import msg
 from treeviz.ui.study import MOST_REPEATED_ROWS, Grown, Study
-from treeviz.ui.view import FOREST_SIZES, Method
+from treeviz.ui.view import BOOSTING_KEYS, FOREST_SIZES, Method
 
 USUAL_ROUNDS = 50
 MOST_CELLS = 10_000_000  # of a forest: trees × rows × features that compete
@@ -27,7 +30,8 @@ MOST_BOOSTED_TREES = 600
 MOST_BOOSTED_CELLS = 20_000_000  # trees × rows × features
 LEAST_FEATURES = 10  # that the bound counts, since each round's rows are kept too
 
-_BOOSTERS: dict[Method, Callable[[Training, Boosting, Progress], AdaBoost | GradientBoosting]] = {
+Boosted = AdaBoost | GradientBoosting
+_BOOSTERS: dict[Method, Callable[[Training, Boosting, Progress], Boosted]] = {
     Method.ADABOOST: adaboost,
     Method.GRADIENT: gradient_boost,
 }
@@ -41,16 +45,13 @@ def _forest(table: Table, recipe: Recipe, size: int, features: int | None, seed:
     return grow_forest(Training(rows, recipe), size, features, seed, progress, cases(rows))
 
 
-def _boosted(
-    method: Method, table: Table, recipe: Recipe, settings: Boosting, progress: Progress
-) -> AdaBoost | GradientBoosting:
+def _boosted(method: Method, table: Table, recipe: Recipe, settings: Boosting, progress: Progress) -> Boosted:
     return _BOOSTERS[method](Training(table, recipe), settings, progress)
 
 
 def _drawn(forest: Forest, number: int) -> Grown:
-    return Grown(
-        forest.trees[number - 1], forest.training(number - 1), msg("tree {number} of the forest", number=number)
-    )
+    origin = msg("tree {number} of the forest", number=number)
+    return Grown(forest.trees[number - 1], forest.training(number - 1), origin)
 
 
 def _of_round(round_: Round) -> Grown:
@@ -72,15 +73,9 @@ class Ensembles:
         return [each for each in Method if self.study.schema.classes or each is not Method.ADABOOST]
 
     @property
-    def usual_method(self) -> Method:
-        return self._suiting(Method.ADABOOST if self.book_rounds else Method.FOREST)
-
-    def _suiting(self, method: Method) -> Method:
-        return method if method in self.methods else Method.GRADIENT
-
-    @property
     def method(self) -> Method:
-        return self._suiting(self.study.view.ensemble or self.usual_method)
+        chosen = self.study.view.ensemble or (Method.ADABOOST if self.book_rounds else Method.FOREST)
+        return chosen if chosen in self.methods else Method.GRADIENT
 
     @property
     def is_boosted(self) -> bool:
@@ -134,9 +129,8 @@ class Ensembles:
 
     @property
     def is_as_in_book(self) -> bool:
-        if not self.book_rounds or self.method is not self.usual_method:
-            return False
-        return self.depth == 1 and self.chosen == Boosting(self.book_rounds, 1.0, self.method is Method.GRADIENT)
+        book = Ensembles(self.study.varied(ensemble=None, **dict.fromkeys(BOOSTING_KEYS)))
+        return (self.method, self.depth, self.chosen) == (book.method, book.depth, book.chosen)
 
     @property
     def most_rounds(self) -> int:
@@ -148,7 +142,7 @@ class Ensembles:
     def settings(self) -> Boosting:
         return replace(self.chosen, rounds=min(self.chosen.rounds, self.most_rounds))
 
-    def _boosted_with(self, settings: Boosting) -> AdaBoost | GradientBoosting:
+    def _boosted_with(self, settings: Boosting) -> Boosted:
         study, own = self.study, self.study.chosen_recipe
         plain = own.plain if self.method is Method.ADABOOST else REGRESSION_TREE
         recipe = replace(plain, max_depth=self.depth, class_weight=own.class_weight)
@@ -156,7 +150,7 @@ class Ensembles:
         return study.memory.work(msg("Boosting"), _boosted, self.method, *arguments, is_large=True)
 
     @cached_property
-    def boosted(self) -> AdaBoost | GradientBoosting:
+    def boosted(self) -> Boosted:
         return self._boosted_with(self.settings)
 
     @property
@@ -172,6 +166,8 @@ class Ensembles:
     def round(self) -> Round:
         return self.rounds[self.number() - 1]
 
+    # Scores
+
     @property
     def test(self) -> Table | None:
         test = self.study.parts.test
@@ -184,12 +180,31 @@ class Ensembles:
 
     @property
     def rivals(self) -> Rivals:
-        study, recipe = self.study, self.study.recipe.unguided
+        """The tree in use needs test rows, since cross-validation has to grow a tree again in each fold."""
+        study = self.study
         if self.test:
-            tree = study.grow(recipe, study.repeatable).tree
-            return study.memory.work(msg("Scoring"), Rivals.tested, tree, self.forest, self.test, is_large=True)
-        arguments = study.repeatable, recipe, self.forest, study.view.seed
+            return study.memory.work(msg("Scoring"), Rivals.tested, study.tree, self.forest, self.test, is_large=True)
+        arguments = study.repeatable, study.recipe.unguided, self.forest, study.view.seed
         return study.memory.work(msg("Scoring"), Rivals.untested, *arguments, is_large=True)
+
+    @property
+    def single(self) -> FoldScores:
+        """The same tree's score in each fold, or its one score on the test rows."""
+        study = self.study
+        scores = FoldScores(np.array([study.score(study.tree, self.test)])) if self.test else study.folds(study.recipe)
+        assert scores
+        return scores
+
+    @property
+    def can_score(self) -> bool:
+        return self.study.repeatable.size >= LEAST_ROWS_TO_DIVIDE
+
+    @property
+    def beats_one_tree(self) -> bool:
+        if not self.can_score:
+            return False
+        error = self.error_curves(self.settings.rate).unseen.item(-1) if self.is_boosted else self.rivals.forest
+        return self.rivals.is_tree_beaten_by(error)
 
     # Either
 

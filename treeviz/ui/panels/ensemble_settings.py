@@ -47,6 +47,9 @@ def _for_forest(of: Ensembles) -> None:
     _number(msg("Trees"), FOREST_SIZES, of.study.view.trees, "trees", 130)
     if of.method is Method.FOREST and count > 1:
         _number(msg("Features drawn at each split"), range(1, count + 1), of.features_drawn, "max_features", 270)
+    if of.study.view.trees > of.most_trees:
+        sentence = msg("For this many rows and features, the forest is limited to {count} trees.")
+        widgets.aside(sentence.given(count=of.most_trees))
 
 
 def _for_boosting(of: Ensembles) -> None:
@@ -55,42 +58,36 @@ def _for_boosting(of: Ensembles) -> None:
     _number(msg("Learning rate"), RATES, of.chosen.rate, "rate", 178)
     if not of.study.schema.classes:
         _choice(msg("Start from"), {False: msg("the mean"), True: "0"}, of.chosen.starts_at_zero, "from_zero", 200)
-
-
-def _limit(of: Ensembles) -> None:
-    if of.is_boosted and of.chosen.rounds > of.most_rounds:
+    if of.chosen.rounds > of.most_rounds:
         sentence = msg("For this many rows, features and classes, boosting is limited to {count} rounds.")
         widgets.aside(sentence.given(count=of.most_rounds))
-    elif not of.is_boosted and of.study.view.trees > of.most_trees:
-        widgets.aside(
-            msg("For this many rows and features, the forest is limited to {count} trees.", count=of.most_trees)
-        )
 
 
 def show(of: Ensembles) -> None:
     names = {method: METHODS[method] for method in of.methods}
     look: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
-    with st.container(key="offstage-ensemble"):
-        with st.container(key="inline", horizontal=True, vertical_alignment="center"):
-            controls.segments(msg("Method"), names, of.method, _setting("ensemble"), "ensemble", **look)
-            (_for_boosting if of.is_boosted else _for_forest)(of)
-        _limit(of)
+    with (
+        st.container(key="offstage-ensemble"),
+        st.container(key="inline", horizontal=True, vertical_alignment="center"),
+    ):
+        controls.segments(msg("Method"), names, of.method, _setting("ensemble"), "ensemble", **look)
+        (_for_boosting if of.is_boosted else _for_forest)(of)
 
 
 def _for_class(position: int) -> Action:
     return actions.change_view(positive=position, node=None, folds=())
 
 
-def class_choice(of: Ensembles, output: int) -> None:
+def class_choice(of: Ensembles) -> None:
     """Where a round has a tree for each class."""
     if of.trees_a_round > 1:
         schema = of.study.schema
         names = {k: msg("The trees for {label}", label=words.class_name(schema, k)) for k in range(of.trees_a_round)}
-        pick(msg("Class"), names, output, _for_class, key="ensemble.class", label_visibility="collapsed")
+        pick(msg("Class"), names, of.output, _for_class, key="ensemble.class", label_visibility="collapsed")
 
 
 def way_to_book(of: Ensembles) -> None:
-    if of.is_as_in_book:
+    if of.book_rounds and of.is_as_in_book:
         widgets.aside(msg("These are the book's settings. It rounds on the way, so its last digits can differ."))
     elif of.book_rounds:
         usual = actions.change_view(ensemble=None, step=None, **dict.fromkeys(BOOSTING_KEYS))
@@ -111,11 +108,9 @@ def notes(of: Ensembles) -> None:
     study, recipe, said = of.study, of.model.whole.recipe, list[Text]()
     if of.method is Method.ADABOOST:
         own = msg("The trees choose by {criterion}. The sidebar's size, limits and pruning do not apply to them.")
-        said.append(own.given(criterion=words.recipe_name(recipe)))
+        said = [own.given(criterion=words.recipe_name(recipe))]
     elif of.method is Method.GRADIENT:
-        said.append(
-            msg("These are regression trees, so the sidebar's criterion, size and pruning do not apply to them.")
-        )
+        said = [msg("These are regression trees, so the sidebar's criterion, size and pruning do not apply to them.")]
     else:
         widgets.left_out_note(msg("The forest's trees grow to their full size. They do not use {missing}."), recipe)
     if study.memory.hold(_is_cut_short, of.model):

@@ -8,11 +8,12 @@ from treeviz.explain.comparison import changes, root_shares
 from treeviz.messages import Text, msg, tr
 from treeviz.phrase import comparison
 from treeviz.phrase.document import Paragraph
-from treeviz.ui import canvas, widgets
+from treeviz.ui import actions, canvas, controls, widgets
 from treeviz.ui.ensembles import Ensembles
 from treeviz.ui.framing import LEAST_HEIGHT, Room
 from treeviz.ui.panels import downloads, members
 
+TAB = "instability"  # it has no tab of its own, and opens within the forest's
 RESAMPLES = 30
 
 
@@ -24,22 +25,22 @@ def show(of: Ensembles) -> Text:
     first, rest = comparison.instability(forest.trees, original, list(shares.items()))
     chart, picture = st.columns([2, 3], gap="medium")
     with chart:
+        back = actions.change_view(tab="forest", step=None, folds=())
+        controls.button(
+            msg("Back to the forest"), back, key="offstage-back", type="tertiary", icon=":material/arrow_back:"
+        )
         if len(shares):
             widgets.plot(evaluation.root_shares(study.schema, shares), "root_shares")
         widgets.show(Paragraph(rest))
-        widgets.aside(
-            msg(
-                "A bootstrap sample draws as many rows as the table has, with replacement. A forest votes over such "
-                "trees."
-            )
-        )
+        widgets.aside(msg("A bootstrap sample draws as many rows as the table has, with replacement."))
         widgets.sampling_note()
         number = st.slider(tr("Bootstrap sample"), 1, RESAMPLES, **members.number_arguments(study, RESAMPLES))
         grown = of.drawn(forest, number)
         widgets.show(Paragraph(comparison.what_changed(original, grown.tree), "notice"))
     with picture:
         marks = Marks(difference=[new for _, new in changes(original, grown.tree)])
-        room = Room(620, LEAST_HEIGHT)
-        drawn = canvas.show("resampled-tree", grown.tree, room, marks, details=grown.training, slot=1)
+        drawn = canvas.show(
+            "resampled-tree", grown.tree, Room(620, LEAST_HEIGHT), marks, details=grown.training, slot=1
+        )
         downloads.menu("resampled-tree", drawn)
     return first

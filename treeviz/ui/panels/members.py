@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from treeviz.draw import gallery as galleries
 from treeviz.draw.marks import Marks
 from treeviz.draw.scenes import terms
 from treeviz.explain.rounds import GradientRound
@@ -32,6 +33,16 @@ def sum_of_row(of: Ensembles) -> RowSum:
     return of.study.memory.work(msg("Scoring"), RowSum.of, of.model, of.study.loaded.table, of.row - 1, is_large=True)
 
 
+def gallery(of: Ensembles, count: int, chosen: int | None = None) -> None:
+    """The first trees or, if one is `chosen`, those up to it."""
+    end = min(len(of.model), max(count, (chosen or 0) + 1))
+    st.html(
+        of.study.memory.render(
+            galleries.gallery, sum_of_row(of), of.output, range(max(0, end - count), end), chosen, is_large=True
+        )
+    )
+
+
 def _open(action: Mapping[str, Any]) -> None:
     session.update(tab="member", step=max(1, int(action["step"])), node=max(0, int(action["node"])), folds=())
 
@@ -42,7 +53,7 @@ def one_row(of: Ensembles) -> Text:
     last, output = len(study.loaded.table), of.output
     with working:
         st.number_input(tr("Row (1 to {last:,})", last=last), 1, last, **bound("row", of.row, "ensemble"))
-        ensemble_settings.class_choice(of, output)
+        ensemble_settings.class_choice(of)
         widgets.show(*row_sum.calculation(found, output), *row_sum.the_row(found))
         with st.container(key="offstage-notes"):
             ensemble_settings.notes(of)
@@ -63,9 +74,8 @@ def _about_node(of: Ensembles, index: int) -> None:
         widgets.aside(msg("Each row counts by its weight in this round."))
     else:
         drawn = msg("The forest drew {features} to compete here.", features=forest.competitors(tree, index))
-        widgets.aside(
-            sentences(drawn if tree.nodes[index].sampled else "", msg("A row that was drawn twice counts twice."))
-        )
+        twice = msg("A row that was drawn twice counts twice.")
+        widgets.aside(sentences(drawn if tree.nodes[index].sampled else "", twice))
 
 
 def one_tree(of: Ensembles) -> Text:
@@ -74,18 +84,16 @@ def one_tree(of: Ensembles) -> Text:
     report, (picture, details) = study.report(grown, study.selected(grown.tree)), st.columns(2, gap="medium")
     with details:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.number_input(
-                tr("Round") if of.is_boosted else tr("Tree number"), 1, count, **number_arguments(study, count)
-            )
-            ensemble_settings.class_choice(of, of.output)
+            label = tr("Round") if of.is_boosted else tr("Tree number")
+            st.number_input(label, 1, count, **number_arguments(study, count))
+            ensemble_settings.class_choice(of)
         if study.view.present:
             node.presented(report)
         else:
             node.worked_out(report, HEIGHT - 50)
     with picture:
-        drawn = canvas.show(
-            "forest-tree", grown.tree, Room(510, 430), Marks(report.index), setting("node"), details=grown.training
-        )
+        room, marks = Room(510, 430), Marks(report.index)
+        drawn = canvas.show("forest-tree", grown.tree, room, marks, setting("node"), details=grown.training)
         with st.container(key="offstage-node"):
             _about_node(of, report.index)
             downloads.menu("forest-tree", drawn)

@@ -13,7 +13,7 @@ from treeviz.phrase.escape import printable
 from treeviz.teach.lectures import LONGEST_TASK, LONGEST_TEXT, LONGEST_TITLE, Lecture
 from treeviz.ui import actions, components, controls, lecture_file, lecturing, session, widgets
 from treeviz.ui.controls import held, pick, setting
-from treeviz.ui.panels.lessons import ways_to_use
+from treeviz.ui.panels import lessons, teaching
 from treeviz.ui.study import Study
 from treeviz.ui.workspace import SlideWithTable
 
@@ -23,13 +23,12 @@ _HOW = msg("To add a slide, go to any view that you want to show, and press Teac
 def _starting() -> None:
     new = msg("start a lecture")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        controls.uploader(msg("Open a saved lecture"), "lecture-file", lecture_file.open_file, width=330)
+        lessons.file_opener()
         titles = {name: lecture.title for name, lecture in lecturing.SHIPPED.items()}
         copy = lambda name: lecturing.start_lecture(lecturing.SHIPPED[name], new)  # noqa: E731
         pick(msg("Or start from a lesson"), titles, None, copy, placeholder=tr("Choose one"), width=300)
-        controls.button(
-            msg("New lecture"), lecturing.start_lecture(Lecture(msg("My lecture")), new), icon=":material/add:"
-        )
+        empty = lecturing.start_lecture(Lecture(msg("My lecture")), new)
+        controls.button(msg("New lecture"), empty, icon=":material/add:")
 
 
 def _order(name: str, lecture: Lecture) -> None:
@@ -75,45 +74,24 @@ def _file(study: Study, name: str, lecture: Lecture) -> None:
     lectures = study.state.workspace.lectures
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(lectures) > 1:
-            titles = {
-                key: joined([key.rpartition("-")[2], shorten(lectures[key].title)], ". ") for key in sorted(lectures)
-            }
+            titles = {k: joined([k.rpartition("-")[2], shorten(lectures[k].title)], ". ") for k in sorted(lectures)}
             pick(msg("Lecture"), titles, name, lecturing.choose_lecture, width=220)
-        st.text_input(
-            tr("Title of the lecture"), max_chars=LONGEST_TITLE, **held(f"title.{name}", str(lecture.title), retitle)
-        )
+        typed = held(f"title.{name}", str(lecture.title), retitle)
+        st.text_input(tr("Title of the lecture"), max_chars=LONGEST_TITLE, **typed)
         save = partial(lecture_file.as_file, lecture, study.private)
         widgets.download(msg("Save"), save, "lecture.json", "application/json", type="primary")
-        ways_to_use(study, name, lecture)
-        controls.button(
-            msg("Remove"), lecturing.remove_lecture(name, lecture.title), key="remove-lecture", type="tertiary"
-        )
+        if lecture.slides:
+            lessons.read_button(name)
+            teaching.present_and_print(study, name, lecture, "tertiary")
+        remove = lecturing.remove_lecture(name, lecture.title)
+        controls.button(msg("Remove"), remove, key="remove-lecture", type="tertiary")
     works = [slide.table for slide in lecture.slides if isinstance(slide, SlideWithTable)]
     if files := dict.fromkeys(file.name for work in works for file in (work.upload, work.test_file) if file):
-        widgets.aside(
-            msg(
-                "The saved file carries the columns in use of {files}, with all their rows.",
-                files=listed(map(quoted, files)),
-            )
-        )
+        said = msg("The saved file carries the columns in use of {files}, with all their rows.")
+        widgets.aside(said.given(files=listed(map(quoted, files))))
 
 
-def show(study: Study) -> Text:
-    """Returns the page's headline."""
-    name = lecturing.in_hand(study.state)
-    lecture = study.state.workspace.lectures[name] if name else None
-    with st.container():
-        if name and lecture:
-            _file(study, name, lecture)
-        if name and lecture and lecture.slides:
-            order, slide = st.columns([2, 3], gap="medium")
-            with order:
-                _order(name, lecture)
-            with slide:
-                _slide(study, name, lecture)
-        else:
-            widgets.notice(_HOW)
-    _starting()
+def _headline(lecture: Lecture | None) -> Text:
     if not lecture:
         return msg("A lecture is a list of views, each with a title and a few lines.")
     return plural(
@@ -122,3 +100,24 @@ def show(study: Study) -> Text:
         len(lecture.slides),
         title=quoted(lecture.title),
     )
+
+
+def show(study: Study) -> None:
+    name = lecturing.in_hand(study.state) or ""
+    lecture = study.state.workspace.lectures.get(name)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.lead(_headline(lecture))
+        back = actions.change_view(tab="")
+        controls.button(msg("All lessons"), back, key="catalogue", type="tertiary", icon=":material/arrow_back:")
+    with st.container():
+        if lecture:
+            _file(study, name, lecture)
+        if lecture and lecture.slides:
+            order, slide = st.columns([2, 3], gap="medium")
+            with order:
+                _order(name, lecture)
+            with slide:
+                _slide(study, name, lecture)
+        else:
+            widgets.notice(_HOW)
+    _starting()

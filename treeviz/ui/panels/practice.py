@@ -1,11 +1,13 @@
 """Questions that mark themselves."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from treeviz.draw.marks import Marks
 from treeviz.errors import TreevizError
+from treeviz.export import worksheets
 from treeviz.messages import Text, msg, msg_as, shorten, tr
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.tables import table_grid
@@ -14,14 +16,17 @@ from treeviz.teach.marking import Mark, mark
 from treeviz.teach.progress import Answer
 from treeviz.teach.questions import COUNTABLE_ROWS, Topic
 from treeviz.teach.quizzes import Quiz
-from treeviz.ui import actions, canvas, controls, session, widgets
-from treeviz.ui.answering import LONGEST_ANSWER, Attempt
-from treeviz.ui.controls import held, pick, setting
+from treeviz.ui import actions, canvas, controls, widgets
+from treeviz.ui.actions import Action
+from treeviz.ui.answering import LONGEST_ANSWER, Attempt, sign
+from treeviz.ui.controls import bound, held, pick, setting
 from treeviz.ui.framing import Room
 from treeviz.ui.study import Study
+from treeviz.ui.view import MOST_SEED, Help, View
 
 NARROW_TABLE = 6  # features
 MOST_BUTTONS = 6  # of choices, beyond which they are a list
+_SOURCES = {False: msg("The sidebar's table"), True: msg("A generated table")}
 
 
 def _number(study: Study, quiz: Quiz) -> int:
@@ -32,7 +37,7 @@ def _answers(study: Study, quiz: Quiz) -> list[Answer | None]:
     return [study.state.workspace.answers.get(question.key) for question in quiz.questions]
 
 
-def headline(study: Study, quiz: Quiz) -> Text:
+def _headline(study: Study, quiz: Quiz) -> Text:
     if not quiz.questions:
         return msg("These questions cannot be asked of this table. Choose others, or try a generated table.")
     return msg(
@@ -44,6 +49,30 @@ def headline(study: Study, quiz: Quiz) -> Text:
     )
 
 
+def header(study: Study, quiz: Quiz) -> None:
+    workspace = study.state.workspace
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.lead(_headline(study, quiz))
+        record = st.popover(tr("Your record"), type="tertiary", icon=":material/assignment_turned_in:")
+    with record, st.container(width=340):
+        st.text_input(tr("Your name"), max_chars=100, **held("student", workspace.student, sign))
+        widgets.aside(msg("The record lists every question that you have tried in this workspace, with each answer."))
+        make = partial(worksheets.record, workspace.student, list(workspace.answers.values()))
+        widgets.download(msg("Download the record"), make, "record.html", "text/html", disabled=not workspace.answers)
+
+
+def _source(view: View) -> None:
+    key = "sheet" if view.sheet else "quiz" if view.quiz else ""
+    controls.segments(msg("Questions on"), _SOURCES, bool(key), _generating, "source")
+    if key:
+        hint = tr("The address holds it: share the link.")
+        st.number_input(tr("Number"), 1, MOST_SEED, width=150, help=hint, **bound(key, getattr(view, key)))
+
+
+def _generating(is_generated: bool) -> Action:
+    return actions.change_view(quiz=None, sheet=1 if is_generated else None)
+
+
 def widths(study: Study, quiz: Quiz) -> list[int]:
     """Of the material and the question. A table that is to be counted in gets room for its last column."""
     has_picture = quiz.questions and prompts.picture_of(quiz.questions[_number(study, quiz)])
@@ -53,6 +82,9 @@ def widths(study: Study, quiz: Quiz) -> list[int]:
 
 def material(study: Study, quiz: Quiz) -> None:
     """The table, or the tree if the question is about that."""
+    with st.container(key="offstage-source", horizontal=True, vertical_alignment="bottom"):
+        if not study.view.lesson:  # whose slide has chosen
+            _source(study.view)
     question = quiz.questions[_number(study, quiz)] if quiz.questions else None
     if question and (found := prompts.picture_of(question)):
         tree, keep = found
@@ -70,7 +102,7 @@ def _field(attempt: Attempt, number: int) -> None:
     question, answer, key = attempt.question, attempt.answer, f"answer.{attempt.question.key}"
     if question.topic is Topic.TREE:
         go = actions.change_view(answering=number + 1)
-        controls.button(msg("Answer on Build"), go, "build", type="primary", icon=":material/construction:")
+        controls.button(msg("Grow the tree"), go, "build", type="primary", icon=":material/account_tree:")
     elif len(question.choices) > MOST_BUTTONS:
         names = {choice: prompts.choice_name(question, choice) for choice in question.choices}
         pick(msg("Your answer"), names, answer.given, attempt.giving, key=key, placeholder=tr("Choose one"))
@@ -100,14 +132,17 @@ def _verdict(attempt: Attempt) -> Mark | None:
     return found
 
 
-def _help(attempt: Attempt, found: Mark | None) -> None:
-    question, key = attempt.question, f"help.{attempt.question.key}"
-    so_far = solutions.up_to(question, found.mistake) if found and not found.is_right else []
+def _help(attempt: Attempt, found: Mark | None, shown: Help | None) -> None:
+    def toggle(title: str, kind: Help) -> None:
+        st.toggle(title, **held(f"help.{kind}", shown is kind, lambda is_on: attempt.showing(kind if is_on else None)))
+
+    so_far = solutions.up_to(attempt.question, found.mistake) if found and not found.is_right else []
     with st.container(horizontal=True):
-        title = tr("Show it up to that line") if found and found.mistake else tr("Show how it starts")
-        wants_part = bool(so_far) and st.toggle(title, key=f"{key}.part")
-        wants_all = st.toggle(tr("Show the calculation"), key=key, on_change=session.perform, args=(attempt.looking(),))
-    widgets.show(*(solutions.solution(question) if wants_all else so_far * wants_part))
+        if found and so_far:
+            toggle(tr("Show it up to that line") if found.mistake else tr("Show how it starts"), Help.START)
+        toggle(tr("Show the calculation"), Help.ALL)
+    if shown:
+        widgets.show(*(solutions.solution(attempt.question) if shown is Help.ALL else so_far))
 
 
 def _navigation(study: Study, quiz: Quiz) -> None:
@@ -133,7 +168,7 @@ def question(study: Study, quiz: Quiz) -> None:
         return
     _field(attempt, number)
     with st.container():
-        _help(attempt, _verdict(attempt))
+        _help(attempt, _verdict(attempt), study.view.help)
     if len(quiz.questions) > 1:
         with st.container(horizontal=True):
             titles = msg_as("a question", "Back"), msg_as("a question", "Forward")

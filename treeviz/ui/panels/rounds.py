@@ -5,27 +5,23 @@ from typing import Any
 
 import streamlit as st
 
-from treeviz.draw.marks import Marks
 from treeviz.draw.scenes import rounds as scenes
 from treeviz.draw.scenes.plane import Scene
 from treeviz.engine.growth import Progress
-from treeviz.explain.regions import Regions, beside_one_tree
+from treeviz.explain.regions import beside_one_tree
 from treeviz.messages import Message, Text, msg
 from treeviz.phrase import forest
 from treeviz.phrase import rounds as texts
-from treeviz.phrase.document import Heading
 from treeviz.phrase.notation import Voice
 from treeviz.phrase.sums import MOST_LISTED, row_number
 from treeviz.phrase.targets import wording
-from treeviz.ui import actions, canvas, components, controls, reel, session, widgets
-from treeviz.ui.actions import Action
+from treeviz.ui import actions, components, controls, reel, session, widgets
 from treeviz.ui.ensembles import Ensembles
-from treeviz.ui.framing import Room
-from treeviz.ui.panels import ensemble_settings, regions
+from treeviz.ui.panels import ensemble_settings, members, regions
 from treeviz.ui.reel import Reel
 from treeviz.ui.view import Method
 
-HEIGHT, SLIDE_WORDS, FOREST_HEIGHT = 545, 80, 340  # pixels
+HEIGHT, FOREST_HEIGHT = 545, 340  # pixels
 WHOLE_FILM, SLOWEST, FASTEST = 15.0, 2.0, 0.15  # seconds: to play all, and for one round
 SLOW_ROUNDS = 2  # of a small table, which are presented line by line
 
@@ -56,9 +52,8 @@ def _plots(of: Ensembles, height: int, row: int | None, make: Callable[..., Scen
     study, (features, order) = of.study, regions.axes(of.study, of.study.tree)
     scene = study.memory.work(msg("Drawing the rounds"), _as_text, Voice(), make, *arguments, is_large=True)
     data = {"json": scene, "reel": _reel(of).id, "height": height, "row": row, "isStacked": of.is_boosted}
-    components.mount(
-        "rounds", "rounds", data | {"choices": regions.axis_choices(order), "chosen": features}, action=_act
-    )
+    data |= {"choices": regions.axis_choices(order), "chosen": features}
+    components.mount("rounds", "rounds", data, action=_act)
 
 
 def _player(of: Ensembles, label: Message, number: int) -> None:
@@ -68,77 +63,53 @@ def _player(of: Ensembles, label: Message, number: int) -> None:
     reel.player("player", _reel(of), frames, number - 1, msg("Round by round"), {})
 
 
-def _inside(node: int | None = None, **changes: int) -> Action:
-    return actions.change_view(tab="member", node=node, **changes)
-
-
 def _open_button(number: int) -> None:
-    controls.button(msg("Open this tree's full calculation"), _inside(step=number), icon=":material/account_tree:")
+    inside = actions.change_view(tab="member", step=number, node=None)
+    controls.button(msg("Open this tree's full calculation"), inside, icon=":material/account_tree:")
 
 
-def _tree_and_rows(of: Ensembles) -> None:
-    grown, (picture, rows) = of.member, st.columns(2, gap="medium")
-    with picture:
-        widgets.show(Heading(msg("The tree of round {number}", number=of.number())))
-        room = Room(510, min(480, 170 + 120 * of.depth))
-        canvas.show("round-tree", grown.tree, room, Marks(), _inside, details=grown.training)
-        _open_button(of.number())
-        widgets.show(*texts.other_stumps(of.round, of.study.report(grown, 0)))
-    with rows:
-        widgets.show(*texts.row_table(of.round))
-        ensemble_settings.notes(of)
-
-
-def _boosting(of: Ensembles) -> Text:
+def boosting(of: Ensembles) -> Text:
+    """Returns the page's headline."""
     study, round_, (plots, working) = of.study, of.round, st.columns([9, 10], gap="medium")
     with plots:
         row = row_number(of.model.whole.table, of.line)
-        _plots(
-            of,
-            HEIGHT - SLIDE_WORDS * bool(study.view.lesson),
-            row,
-            _SCENES[of.method],
-            of.rounds,
-            regions.axes(study, study.tree)[0],
-        )
+        _plots(of, HEIGHT, row, _SCENES[of.method], of.rounds, regions.axes(study, study.tree)[0])
+    blocks = texts.calculation(round_, of.line)
+    if round_.number == len(of.model):
+        blocks = [*ensemble_settings.stop(of), *blocks]
     with working:
         _player(of, msg("Round {number} of {total}"), round_.number)
-        blocks = [*ensemble_settings.stop(of) * (round_.number == len(of.model)), *texts.calculation(round_, of.line)]
         if study.view.present:
             with st.container(key="beside"):
                 is_by_hand = round_.number <= SLOW_ROUNDS and len(round_.model.whole.table) <= MOST_LISTED
                 (widgets.line_by_line if is_by_hand else widgets.show)(*blocks)
             return texts.headline(round_)
         with st.container():
-            ensemble_settings.class_choice(of, of.output)
-            widgets.show(*blocks)
+            members.gallery(of, 3, round_.number - 1)
+            ensemble_settings.class_choice(of)
+            widgets.show(*blocks, *texts.other_stumps(round_, study.report(of.member, 0)))
+            _open_button(round_.number)
             ensemble_settings.way_to_book(of)
-    _tree_and_rows(of)
+    with plots:
+        widgets.show(*texts.row_table(round_))
+        ensemble_settings.notes(of)
     return texts.headline(round_)
 
 
-def _regions(of: Ensembles) -> tuple[Regions, ...]:
-    study = of.study
+def bagging(of: Ensembles) -> Text:
+    """Returns the page's headline."""
+    study, number = of.study, of.number(len(of.forest))
     arguments = of.forest, study.tree, regions.axes(study, study.tree)[0]
-    return study.memory.work(msg("Drawing the rounds"), beside_one_tree, *arguments, is_large=True)
-
-
-def _forest(of: Ensembles) -> Text:
-    found, number = _regions(of), of.number(len(of.forest))
+    found = study.memory.work(msg("Drawing the rounds"), beside_one_tree, *arguments, is_large=True)
     _player(of, msg("Tree {number} of {total}"), number)
     with st.container():
         _plots(of, FOREST_HEIGHT, None, scenes.of_forest, of.forest, found)
-    if not of.study.view.present:
-        grown, (rows, features) = of.drawn(of.forest, number), st.columns([2, 3], gap="medium")
+    if not study.view.present:
+        rows, features = st.columns([2, 3], gap="medium")
         with rows:
             widgets.show(*forest.drawn_rows(of.forest, number))
         with features:
-            widgets.show(*forest.drawn_features(grown.tree))
+            widgets.show(*forest.drawn_features(of.forest.trees[number - 1]))
             _open_button(number)
         ensemble_settings.notes(of)
-    return wording(of.study.schema).regions_compared(found[0], found[number], number)
-
-
-def show(of: Ensembles) -> Text:
-    """Returns the page's headline."""
-    return _boosting(of) if of.is_boosted else _forest(of)
+    return wording(study.schema).regions_compared(found[0], found[number], number)

@@ -1,4 +1,4 @@
-"""The teacher's side of Practice: the table, the questions, and the sheets to hand out."""
+"""The teacher's side of Practice: the questions, and the sheets to hand out."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -18,32 +18,21 @@ from treeviz.teach.quizzes import MOST_STUDENTS, Quiz
 from treeviz.teach.round_questions import MOST_ROUNDS, USUAL_ROUND
 from treeviz.ui import actions, answering, controls, widgets
 from treeviz.ui.actions import Action
-from treeviz.ui.controls import bound, held
 from treeviz.ui.study import Study
-from treeviz.ui.view import MOST_ASKS, MOST_SEED
+from treeviz.ui.view import MOST_ASKS, View
 from treeviz.ui.workarounds import remounting
 
+TAB = "questions"
 MOST_NODES = 60  # on offer
 USUAL_STUDENTS = 30
-_SOURCES = {"sidebar": msg("The sidebar's table"), "generated": msg("A generated table")}
+_PAPERS = {
+    "worksheet": (msg("Worksheet"), worksheets.worksheet),
+    "answer-key": (msg("Answer key"), worksheets.answer_key),
+}
 
 
-def source(study: Study) -> None:
-    view = study.view
-    if view.lesson:  # its slide has chosen
-        return
-    key = "sheet" if view.sheet else "quiz" if view.quiz else ""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        controls.segments(
-            msg("Questions on"),
-            _SOURCES,
-            "generated" if key else "sidebar",
-            lambda name: actions.change_view(quiz=None, sheet=1 if name == "generated" else None),
-            key="source",
-        )
-        if key:
-            hint = tr("The address holds it: share the link.")
-            st.number_input(tr("Number"), 1, MOST_SEED, width=150, help=hint, **bound(key, getattr(view, key)))
+def is_choosing(view: View) -> bool:
+    return (view.page, view.tab) == ("practice", TAB)
 
 
 def _setting(asks: tuple[Ask, ...], step: int = 0) -> Action:
@@ -92,74 +81,42 @@ def _adding(study: Study, quiz: Quiz, asks: tuple[Ask, ...]) -> None:
         alone = study.memory.recall(questions, quiz.material, (ask,), study.view.seed)
         controls.button(msg("Ask only this"), _setting((ask,)), disabled=not alone)
     if not can_ask:
-        widgets.aside(
-            msg("It is in the list already.")
-            if alone
-            else msg("This cannot be asked there. Try another node or feature.")
-        )
+        impossible = msg("This cannot be asked there. Try another node or feature.")
+        widgets.aside(msg("It is in the list already.") if alone else impossible)
 
 
-def _list(study: Study, quiz: Quiz) -> None:
-    asks = tuple(
-        quiz.asks[k] if study.view.shows_generated_table else pinned(quiz.asks[k], each)
-        for k, each in quiz.by_ask.items()
-    )
+def chooser(study: Study, quiz: Quiz) -> None:
+    """It takes the place of the question."""
+    is_generated = study.view.shows_generated_table
+    asks = tuple(quiz.asks[k] if is_generated else pinned(quiz.asks[k], each) for k, each in quiz.by_ask.items())
+    with st.container(horizontal=True):
+        controls.button(msg("Done"), actions.change_view(tab=""), type="primary")
+        controls.button(msg("One of every kind"), _setting(EVERY_KIND))
+        controls.button(msg("The usual questions"), _setting(()), disabled=not study.view.ask)
+    _adding(study, quiz, asks)
     for place, question in enumerate(quiz.questions):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.show(Paragraph(joined([place + 1, prompts.prompt(question)], ". ")))
             rest = _setting(asks[:place] + asks[place + 1 :])
             controls.button(msg("Remove"), rest, key=f"unask.{place}", type="tertiary", disabled=len(asks) == 1)
-    _adding(study, quiz, asks)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        controls.button(msg("One of every kind"), _setting(EVERY_KIND))
-        controls.button(msg("The usual questions"), _setting(()), disabled=not study.view.ask)
-        widgets.aside(msg("Questions follow the sidebar's criterion, size and pruning. The address holds the list."))
+    widgets.aside(msg("Questions follow the sidebar's criterion, size and pruning. The address holds the list."))
 
 
-def _class_set(study: Study, quiz: Quiz, is_open: bool) -> None:
+def _class_set(study: Study, quiz: Quiz) -> None:
     count = st.number_input(tr("Students"), 2, MOST_STUDENTS, USUAL_STUDENTS, key="students", persist_state="session")
-    if study.view.shows_generated_table:
-        widgets.aside(msg("Each student gets another generated table, with the same kinds of question."))
-    else:
-        widgets.aside(
-            msg("Each student gets up to a dozen other rows and four features, with the same kinds of question.")
-        )
-    sheets = answering.class_quizzes(study, quiz, count) if is_open else []
-    widgets.download(
-        msg("Worksheets and key"),
-        partial(worksheets.class_set, sheets),
-        "class-set.zip",
-        "application/zip",
-        disabled=not sheets,
-    )
+    generated = msg("Each student gets another generated table, with the same kinds of question.")
+    sampled = msg("Each student gets up to a dozen other rows and four features, with the same kinds of question.")
+    widgets.aside(generated if study.view.shows_generated_table else sampled)
+    make = partial(worksheets.class_set, answering.class_quizzes(study, quiz, count))
+    widgets.download(msg("Worksheets and key"), make, "class-set.zip", "application/zip")
 
 
-def _record(study: Study) -> None:
-    workspace = study.state.workspace
-    st.text_input(tr("Your name"), max_chars=100, **held("student", workspace.student, answering.sign))
-    widgets.aside(msg("The record lists every question that you have tried in this workspace, with each answer."))
-    make = partial(worksheets.record, workspace.student, list(workspace.answers.values()))
-    widgets.download(msg("Download the record"), make, "record.html", "text/html", disabled=not workspace.answers)
-
-
-def handouts(study: Study, quiz: Quiz) -> None:
-    number = study.view.sheet or study.view.quiz
-    ending = f"-{number}.html" if number else ".html"
-    with st.container(horizontal=True):
-        for title, make, name in (
-            (msg("Worksheet"), worksheets.worksheet, "worksheet"),
-            (msg("Answer key"), worksheets.answer_key, "answer-key"),
-        ):
-            widgets.download(title, partial(make, quiz), name + ending, "text/html", disabled=not quiz.questions)
-        sets = st.popover(
-            tr("Class set"), icon=":material/groups:", key="class-set", on_change="rerun", disabled=not quiz.questions
-        )
-        record = st.popover(tr("Your record"), icon=":material/assignment_turned_in:")
-    # Both are filled while closed, or they would open downwards with no room for what then arrives.
-    with sets, st.container(width=340), widgets.catching():
-        _class_set(study, quiz, bool(sets.open))
-    with record, st.container(width=340):
-        _record(study)
-    if (chooser := remounting.expander(tr("Choose the questions"), "chooser")).open:
-        with chooser:
-            _list(study, quiz)
+def handouts(study: Study) -> None:
+    quiz, number = answering.quiz_of(study), study.view.sheet or study.view.quiz
+    ending, is_empty = f"-{number}.html" if number else ".html", not quiz.questions
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, (title, make) in _PAPERS.items():
+            widgets.download(title, partial(make, quiz), name + ending, "text/html", disabled=is_empty)
+    if not is_empty and (sets := remounting.expander(tr("Class set"), "class-set")).open:
+        with sets:
+            _class_set(study, quiz)
