@@ -80,8 +80,9 @@ def _confirm(study: Study) -> None:
     own, name = session.own(), lecturing.in_hand(study.state)
     if own.is_adding_slide and name and not own.problem:
         lecture = study.state.workspace.lectures[name]
-        said = plural("{title} now has {count} slide.", "{title} now has {count} slides.", len(lecture.slides))
-        st.toast(for_markdown(said.given(title=quoted(lecture.title))), icon=":material/check:")
+        count, title = len(lecture.slides), quoted(lecture.title)
+        said = plural("{title} now has {count} slide.", "{title} now has {count} slides.", count, title=title)
+        st.toast(for_markdown(said), icon=":material/check:")
     own.is_adding_slide = False
 
 
