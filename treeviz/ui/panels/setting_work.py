@@ -99,7 +99,7 @@ def chooser(study: Study, quiz: Quiz) -> None:
             widgets.show(Paragraph(joined([place + 1, prompts.prompt(question)], ". ")))
             rest = _setting(asks[:place] + asks[place + 1 :])
             controls.button(msg("Remove"), rest, key=f"unask.{place}", type="tertiary", disabled=len(asks) == 1)
-    widgets.aside(msg("Questions follow the sidebar's criterion, size and pruning. The address holds the list."))
+    widgets.aside(msg("Questions follow the sidebar's criterion, size and pruning. After Done, share the link."))
 
 
 def _class_set(study: Study, quiz: Quiz) -> None:
