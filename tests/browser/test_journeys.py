@@ -200,6 +200,7 @@ def test_practice(page):
         page.get_by_role("textbox", name="Your answer").fill(answer)
         press(page, "Check")
         says(page, reply)
+    press(page, "Teach")
     assert b"Question 7" in download(page, "Worksheet")
 
 

@@ -178,7 +178,8 @@ def test_menus_other_methods_and_the_visitors_own_work(reader):
     for step in range(17):
         visit.go("practice", **book, ask=",".join(Topic), step=str(step), lang="zh").set("toggle", "显示计算过程", True)
         reader.translate()
-    for menu in ("chooser", "class-set", "teach.0"):
+    visit.go("practice", tab="questions", help="")
+    for menu in ("teach.0", "class-set"):
         visit.app.session_state[menu] = True
         reader.translate()
     visit.go("build", answering="1").click("批改我的树")

@@ -1,9 +1,10 @@
 // The plots of an ensemble's rounds. All are here already, and a reel elsewhere on the page says which to show.
-import { component, hear, heightFor, html, lastTold } from "./kit.js";
+import { SpaceBelow, component, hear, heightFor, html, lastTold } from "./kit.js";
 import { withAxis } from "./plane.js";
 import { Plot } from "./plot.js";
 
 const REACH = 20; // pixels, from a dot to a press that means it
+const MIN_HEIGHT = 400; // pixels, to which plots shrink to end within the window
 const MOST_NAMED = 12; // classes
 
 class Rounds {
@@ -13,6 +14,7 @@ class Rounds {
     this.key = html("div", { class: "aside key" });
     this.box.append(this.figures, this.key);
     this.plots = [];
+    this.space = new SpaceBelow(this.box, () => this.size());
     hear(this.box, "frame", () => this.show());
     hear(this.box, "layout", () => this.size());
   }
@@ -50,7 +52,8 @@ class Rounds {
   }
 
   size() {
-    this.box.style.setProperty("--height", `${heightFor(this.box, this.data.height)}px`);
+    const height = Math.min(this.data.height, Math.max(MIN_HEIGHT, this.space.pixels));
+    this.box.style.setProperty("--height", `${heightFor(this.box, height)}px`);
   }
 
   show() {

@@ -1,5 +1,8 @@
 """A tree as bands alone, with no word: small enough for a card."""
 
+from base64 import b64encode
+from collections.abc import Collection
+
 from treeviz.draw import palette
 from treeviz.draw.bands import band
 from treeviz.draw.cards import CARDS
@@ -14,8 +17,13 @@ WIDTH, HEIGHT = 240, 120
 BAND, NODE_HEIGHT, MAX_NODES = 64, 5, 63
 
 
-def thumbnail(tree: Tree) -> str:
-    """Give an SVG on a transparent ground, about twice as wide as it is high."""
+def as_image(svg: str) -> str:
+    """A page's HTML may hold no SVG of its own. The words beside the image say what it shows."""
+    return f'<img alt="" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
+
+
+def thumbnail(tree: Tree, lit: Collection[int] = ()) -> str:
+    """Give an SVG on a transparent ground, about twice as wide as it is high. The `lit` nodes' bands stand out."""
     cards, shown = CARDS[tree.schema.task](tree, Layout()), fold(tree, MAX_NODES)
     vertices = {}
     for index in shown:
@@ -33,6 +41,7 @@ def thumbnail(tree: Tree) -> str:
     parts: list[Shape] = []
     for index, vertex in vertices.items():
         corner, _, course = places[vertex]
-        parts += band(course, cards.stripes(index) if vertex.band else [], 0.6) if course else []
+        opacity = 0.6 if not lit else 0.9 if index in lit else 0.3
+        parts += band(course, cards.stripes(index) if vertex.band else [], opacity) if course else []
         parts.append(vertex.card.at(*corner))
     return as_svg(Group(parts, *size))

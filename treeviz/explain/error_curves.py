@@ -9,7 +9,7 @@ from treeviz.arrays import Floats
 from treeviz.data.table import Table
 from treeviz.data.target import Measure
 from treeviz.engine.ensemble import Boosting, Ensemble
-from treeviz.engine.evaluation import FOLDS, fold_predictions, folds
+from treeviz.engine.evaluation import FOLDS, FoldScores, fold_predictions, folds
 from treeviz.engine.forest import Forest
 from treeviz.engine.growth import Progress, part_of, watched_as_made
 from treeviz.engine.prediction import predict
@@ -58,6 +58,11 @@ class ErrorCurves:
         return int((self.unseen <= self.unseen.min() * (1 + TOLERANCE)).argmax()) + 1
 
 
+def _standard_error(errors: list[float]) -> float:
+    unit = max(errors) or 1.0  # or the squares could overflow
+    return unit * float(FoldScores(np.array(errors) / unit).error) if len(errors) == FOLDS else np.inf
+
+
 @dataclass(frozen=True)
 class Rivals:
     """Their errors on unseen rows."""
@@ -65,14 +70,21 @@ class Rivals:
     tree: float
     forest: float
     is_tested: bool  # or else the tree is cross-validated, and the forest judged out of bag
+    noise: float  # the standard error of the tree's, over five parts of those rows
+
+    def is_tree_beaten_by(self, error: float) -> bool:
+        return self.tree - error > self.noise + TOLERANCE * self.tree
 
     @classmethod
     def tested(cls, tree: Tree, forest: Forest, test: Table, progress: Progress) -> "Rivals":
         error = test.schema.target.mean_error
-        return cls(error(test.outcomes, predict(tree, test.x)), by_round(forest, test, error, progress).item(-1), True)
+        parts = [error(held.outcomes, predict(tree, held.x)) for _, held in folds(test, 0)]
+        errors = error(test.outcomes, predict(tree, test.x)), by_round(forest, test, error, progress).item(-1)
+        return cls(*errors, True, _standard_error(parts))
 
     @classmethod
     def untested(cls, table: Table, recipe: Recipe, forest: Forest, seed: int, progress: Progress) -> "Rivals":
         error, each = table.schema.target.mean_error, fold_predictions(table, recipe, seed, part_of(progress, 0, 2))
-        tree = np.mean([error(held.outcomes, predicted) for held, predicted in each])
-        return cls(float(tree), forest.out_of_bag(error, part_of(progress, 1, 2)).item(-1), False)
+        parts = [error(held.outcomes, predicted) for held, predicted in each]
+        errors = float(np.mean(parts)), forest.out_of_bag(error, part_of(progress, 1, 2)).item(-1)
+        return cls(*errors, False, _standard_error(parts))

@@ -1,16 +1,35 @@
-"""What one tree of a forest drew: its rows, and the features at its splits."""
+"""A forest's score, and what one of its trees drew: its rows, and the features at its splits."""
 
 import numpy as np
 
+from treeviz.arrays import Floats
+from treeviz.data.schema import Schema
+from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.forest import Forest
 from treeviz.engine.tree import Tree
 from treeviz.messages import Text, listed, msg, msg_as, named, sentences
 from treeviz.phrase import words
+from treeviz.phrase.comparison import fold_score
 from treeviz.phrase.document import Block, Grid, Heading, Paragraph
 from treeviz.phrase.numbers import percent
 from treeviz.phrase.sums import row_numbers
+from treeviz.phrase.targets import wording
 
 MOST_SPLITS = 6
+
+
+def headline(schema: Schema, curve: Floats, single: FoldScores) -> Text:
+    """`single` is one tree's score in each fold, or its only score if both were tested."""
+    says = wording(schema)
+    if len(single.values) == 1:
+        said = msg("A forest of {count} trees has {measure} {score} on the test rows. One tree has {single}.")
+        one = says.score(float(single.mean))
+    else:
+        said = msg(
+            "A forest of {count} trees has {measure} {score} out of bag. One tree has {single} in cross-validation."
+        )
+        one = fold_score(schema, single)
+    return said.given(count=len(curve), measure=says.score_name, score=says.score(curve[-1]), single=one)
 
 
 def drawn_rows(forest: Forest, number: int) -> list[Block]:

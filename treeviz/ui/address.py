@@ -20,7 +20,7 @@ from treeviz.messages import LANGUAGES
 from treeviz.phrase.notation import NOTATIONS
 from treeviz.teach.questions import Ask, Topic
 from treeviz.ui import view as views
-from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, TEST_FILE, USUAL, Asking, Folds, Method, Mine, View
+from treeviz.ui.view import AUTO, BOOK_SPLIT, NO_LIMIT, OWN, TEST_FILE, USUAL, Asking, Folds, Help, Method, Mine, View
 
 PAGES = (
     "tree",
@@ -182,6 +182,7 @@ PARSERS: dict[str, Parser] = {
     "quiz": _within(int, 1, views.MOST_SEED),
     "sheet": _within(int, 1, views.MOST_SEED),
     "ask": _several(_ask, 1, views.MOST_ASKS),
+    "help": Help,
     "answering": _within(int, 1, views.MOST_ASKS),
     "lesson": str,
     "slide": _within(int, 1, math.inf),
@@ -253,7 +254,9 @@ def _spelled(key: str, value: Any) -> str:
 
 
 def to_address(view: View) -> dict[str, str]:
-    values = {key: getattr(view, key) for key in PARSERS}
+    """A generated table is the same for everyone, so its address names no upload."""
+    unnamed = views.SOURCE_KEYS if view.is_own and view.shows_generated_table else ()
+    values = {key: getattr(view, key) for key in PARSERS if key not in unnamed}
     if path_of(view) == "build" and view.cuts == EMPTY and not view.answering:  # the path says so
         values["cuts"] = ()
     return {key: _spelled(key, value) for key, value in values.items() if key == "data" or value != getattr(USUAL, key)}

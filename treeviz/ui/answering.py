@@ -19,7 +19,7 @@ from treeviz.teach.whole_tree import Judgement, wrong_nodes
 from treeviz.ui.actions import Action, keeping, viewing
 from treeviz.ui.ensembles import Ensembles
 from treeviz.ui.study import Study
-from treeviz.ui.view import MOST_SEED, USUAL_ALGORITHM, Method
+from treeviz.ui.view import MOST_SEED, USUAL_ALGORITHM, Help, Method
 from treeviz.ui.workspace import State
 
 LONGEST_ANSWER = 60
@@ -89,13 +89,23 @@ class Attempt:
             except TreevizError:
                 return answer
 
-        return self._changing(msg("answer a question"), change)
+        give, look = self._changing(msg("answer a question"), change), self.looking()
+
+        def apply(study: Study) -> State:
+            """A link can open with the calculation in view."""
+            return give.apply(Study(look.apply(study), study.private) if study.view.help is Help.ALL else study)
+
+        return Action(give.name, apply)
 
     def looking(self) -> Action:
         return self._changing("", lambda answer: replace(answer, was_helped=answer.was_helped or not answer.is_right))
 
+    def showing(self, shown: Help | None) -> Action:
+        look = self.looking()
+        return Action("", lambda study: viewing(look.apply(study) if shown is Help.ALL else study.state, help=shown))
+
     def with_edits(self, study: Study, edits: TreeEdits) -> State:
-        return self._changing("", lambda answer: replace(answer, edits=edits)).apply(study)
+        return viewing(self._changing("", lambda answer: replace(answer, edits=edits)).apply(study), help=None)
 
     def handing_in(self, tree: Tree, found: list[Judgement]) -> Action:
         """The first node that is wrong is selected."""

@@ -8,7 +8,20 @@ from treeviz.ui import history, lecturing
 from treeviz.ui.actions import Action, keeping, viewing
 from treeviz.ui.address import from_address
 from treeviz.ui.study import Study
-from treeviz.ui.view import OWN, ROLE_KEYS, TREE_KEYS, USUAL, Mine, changed, on_page, with_other_columns, with_usual
+from treeviz.ui.view import (
+    OWN,
+    ROLE_KEYS,
+    SOURCE_KEYS,
+    TREE_KEYS,
+    USUAL,
+    Mine,
+    View,
+    changed,
+    on_page,
+    with_other_columns,
+    with_usual,
+    with_values_of,
+)
 from treeviz.ui.visitors import HOURS_KEPT
 from treeviz.ui.workspace import State, with_latest
 
@@ -26,13 +39,15 @@ def within_reach(state: State) -> tuple[State, Text]:
     view, work = state.view, state.work
     if view.lesson.startswith(OWN) and view.lesson not in state.workspace.lectures:
         return within_reach(viewing(state, lesson="", slide=1))[0], sentences(_LACKS_LECTURE, _WHERE)
+    if view.is_own and not work.upload and view.shows_generated_table:
+        return replace(state, view=with_usual(view, *SOURCE_KEYS)), ""
     if view.is_own and not work.upload:
         return replace(state, view=changed(view, data=USUAL.data, mine=frozenset())), sentences(_LACKS_TABLE, _WHERE)
     has = {Mine.EDITS: any(sheet.edits for sheet in work.sheets.values()), Mine.SAVED: state.workspace.saved_tree}
     reached = replace(view, mine=frozenset(kind for kind in view.mine if has[kind]))
     if view.start and view.start not in work.trees:
         reached = with_usual(reached, *TREE_KEYS, "node")
-    notice = "" if reached == view else sentences(_LACKS_WORK, _WHERE)
+    notice = "" if reached == view or view.shows_generated_table else sentences(_LACKS_WORK, _WHERE)
     return replace(state, view=with_usual(reached, *ROLE_KEYS) if view.is_own else reached), notice
 
 
@@ -58,11 +73,14 @@ def _stay(study: Study) -> State:
 STAY = Action("", _stay)
 
 
-def _follow(path: str, address: Mapping[str, str]) -> Action:
+def _follow(path: str, address: Mapping[str, str], last: View) -> Action:
     def apply(study: Study) -> State:
         linked = from_address(address, path)
         view = replace(linked, elsewhere=on_page(study.view, linked.page).elsewhere)
-        state = lecturing.linked(replace(study.state, view=view), "data" in address)
+        is_unnamed = view.shows_generated_table and "data" not in address
+        if is_unnamed and last.is_own:  # the sidebar keeps the upload, which such an address leaves out
+            view = with_values_of(last, view, *SOURCE_KEYS)
+        state = lecturing.linked(replace(study.state, view=view), "data" in address or is_unnamed)
         if not (_is_set_up_otherwise(state) and (setup := state.setups.get((view.data, view.setup)))):
             return _stay(Study(state, study.private))
         # Undo leads back to the columns as they were set last, and so to that table.
@@ -73,8 +91,8 @@ def _follow(path: str, address: Mapping[str, str]) -> Action:
     return Action("", apply)
 
 
-def ways_to_follow(path: str, address: Mapping[str, str]) -> list[Action]:
+def ways_to_follow(path: str, address: Mapping[str, str], last: View) -> list[Action]:
     """Give the address to try, and then the same without the roles that its table may refuse, and then none of it."""
     named = [key for key in ROLE_KEYS if key in address]
     without = [(), *((key,) for key in named), named, address]
-    return [_follow(path, {key: text for key, text in address.items() if key not in keys}) for keys in without]
+    return [_follow(path, {key: text for key, text in address.items() if key not in keys}, last) for keys in without]

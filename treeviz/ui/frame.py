@@ -12,7 +12,7 @@ from treeviz.messages import Text, in_language, tr
 from treeviz.ui import components, housekeeping, outbox, saved_trees, scheduling, session, sidebar, widgets
 from treeviz.ui.actions import go_to
 from treeviz.ui.address import MOVED, path_of
-from treeviz.ui.panels import deck, lecture_bar, reading, tree_in_use, workspace
+from treeviz.ui.panels import deck, lecture_bar, reading, teaching, tree_in_use, workspace
 from treeviz.ui.view import PLACE_KEYS, USUAL
 from treeviz.ui.workarounds import ordering, runtime
 from treeviz.ui.workarounds.page import amend
@@ -63,7 +63,7 @@ def _page(menu: Menu, folder: Path) -> None:
     if (path := path_of(study.view)) != name:
         st.switch_page(pages[path], query_params=session.own().address)
     with ordering.admitting_next(), study.voice.speaking():
-        workspace.toolbar(partial(lecture_bar.menu, study, page.title))
+        workspace.toolbar(partial(teaching.menu, study, page.title))
         with st.container(key="notices"):
             reading.refusal()
             reading.doubt(study)

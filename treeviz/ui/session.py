@@ -123,7 +123,8 @@ def settle(path: str) -> None:
     """
     session = own()
     is_followed = session.address is None or runtime.came_by_history()
-    arrivals = arriving.ways_to_follow(path, st.query_params.to_dict()) if is_followed else [arriving.STAY]
+    last = session.study.view if session.address else session.visitor.state.view
+    arrivals = arriving.ways_to_follow(path, st.query_params.to_dict(), last) if is_followed else [arriving.STAY]
     has_files = session.visitor.state.workspace.uploads or any(action.brings for action in session.pending)
     with st.spinner(tr("Reading the table…")) if has_files else nullcontext(), session.visitor.turn:
         if not any(_try(session, arrival) for arrival in arrivals):

@@ -53,6 +53,13 @@ class Asking(StrEnum):
     REVEALED = "shown"
 
 
+class Help(StrEnum):
+    """How much of a question's calculation is shown."""
+
+    START = "start"
+    ALL = "all"
+
+
 class Method(StrEnum):
     """Of making an ensemble."""
 
@@ -147,6 +154,7 @@ class View:
     quiz: int | None = None
     sheet: int | None = None  # stands in for the quiz
     ask: tuple[Ask, ...] = ()
+    help: Help | None = None
     answering: int | None = None  # the question that the tree on screen answers, from 1
     lesson: str = ""  # a lecture: one that comes with treeviz, or the visitor's own
     slide: int = 1
@@ -226,9 +234,10 @@ QUIZ_KEYS = ("quiz", "sheet", "answering")
 CLASS_KEYS = ("positive", "threshold", "cell")
 TREE_KEYS = ("start", "root", "ties", "cuts", "unseen", "validation")  # they make the tree the visitor's
 TABLE_KEYS = (*TREE_KEYS, "test", "alpha", "positive", "ask")  # they stay with their one table
+SOURCE_KEYS = ("data", "mine", "setup", *ROLE_KEYS, *(key for key in TABLE_KEYS if key != "ask"))
 BOOSTING_KEYS = ("rounds", "rate", "rival_rate", "tree_depth", "from_zero")
 READER_KEYS = ("labels", "notation", "present")  # they suit the reader, so neither Undo nor an example changes them
-PLACE_KEYS = ("tab", "node", "step", "folds")  # each page has its own
+PLACE_KEYS = ("tab", "node", "step", "folds", "help")  # each page has its own
 _RESHAPING_KEYS = {"algorithm", "criterion", "categories", "average", "balanced"}
 # The keys that decide the tree, as Undo names them.
 SETTINGS = {
@@ -301,6 +310,10 @@ def changed(view: View, **changes: Any) -> View:
         view = with_usual(view, "rate", "rival_rate", "tree_depth", "step")
     if differs & {"ensemble", "max_features", "rate", "tree_depth", "from_zero"}:
         view = with_usual(view, "node", "folds")
+    if differs & {"data", "quiz", "sheet", "ask", *SETTINGS}:
+        view = on_every_page(view, "help")
+    if "step" in differs:
+        view = with_usual(view, "help")
     if "positive" in differs:
         view = with_usual(view, *CLASS_KEYS)
     if "tab" in differs:

@@ -123,6 +123,9 @@ def root_shares(schema: Schema, shares: pd.Series) -> Figure:
     )
 
 
+_ONE_TREE = {True: msg("One tree, test"), False: msg("One tree, cross-validated")}
+
+
 def _line(values: Floats, name: Text, colour: str, dash: str = "solid", width: float = 2.5) -> Spec:
     mode = "lines+markers" if len(values) <= FEW_POINTS else "lines"
     return scatter(
@@ -143,7 +146,7 @@ def out_of_bag(schema: Schema, curve: Floats, single: float, training: Floats, t
         _line(curve, msg("Forest, out of bag"), palette.ACCENT),
         *([] if test is None else [_line(test, msg("Test"), palette.RATIO, "dashdot", 2)]),
         _line(training, msg("Training"), palette.LINE, "dot"),
-        _level(single, len(curve), msg("One tree, cross-validated"), _UNSEEN, "dash"),
+        _level(single, len(curve), _ONE_TREE[test is not None], _UNSEEN, "dash"),
     ]
     return figure(traces, 380, xaxis=_rounds_axis(msg("Trees"), len(curve)), yaxis=_score_axis(schema))
 
@@ -159,10 +162,9 @@ def by_round(schema: Schema, curves: Sequence[ErrorCurves], rivals: Rivals) -> F
             _line(each.unseen, unseen, colour, width=width),
             _line(each.training, training, colour, "dot", width),
         ]
-    tree = msg("One tree, test") if is_tested else msg("One tree, cross-validated")
     forest = msg("Forest, test") if is_tested else msg("Forest, out of bag")
     traces += [
-        _level(rivals.tree, rounds, tree, _UNSEEN, "dash"),
+        _level(rivals.tree, rounds, _ONE_TREE[is_tested], _UNSEEN, "dash"),
         _level(rivals.forest, rounds, forest, palette.LINE, "longdashdot"),
     ]
     return figure(

@@ -1,7 +1,6 @@
 """What the tree's editor adds while it answers a question: the task, and a mark for each node."""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -15,6 +14,7 @@ from treeviz.teach.whole_tree import Judgement, judged, wrong_nodes
 from treeviz.ui import actions, controls, session, widgets
 from treeviz.ui.answering import Attempt
 from treeviz.ui.tree_editing import Workbench
+from treeviz.ui.view import Help
 
 
 def _judgements(bench: Workbench) -> list[Judgement]:
@@ -48,6 +48,7 @@ def remarks(attempt: Attempt, report: NodeReport, found: list[Judgement]) -> Non
         widgets.show(*(replace(each, style="aside") for each in givens))
         return
     widgets.show(solutions.judgement(found[report.index]))
-    look: dict[str, Any] = {"on_change": session.perform, "args": (attempt.looking(),)}
-    if report.candidates and st.toggle(tr("Show the scores"), key=f"scores.{report.tree.fingerprint}", **look):
+    is_shown = session.current().view.help is Help.ALL
+    show = controls.held("scores", is_shown, lambda is_on: attempt.showing(Help.ALL if is_on else None))
+    if report.candidates and st.toggle(tr("Show the scores"), **show):
         widgets.show(candidate_table(report))
