@@ -5,16 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treeviz.arrays import Floats, Ints
-from treeviz.data.feature import Feature
-from treeviz.data.table import Table
 from treeviz.messages import Text, msg, shorten, shorten_among
 from treeviz.phrase.escape import for_plotly
 
 Spec = dict[str, Any]
 
 MOST_BARS = 30
-BINS = 30
+LONGEST_LABEL = 24  # characters
 _CLEAR, _GRID = "rgba(0,0,0,0)", "rgba(128,128,128,0.2)"  # in either theme
 
 
@@ -23,12 +20,8 @@ class Figure(NamedTuple):
     layout: Spec
 
 
-def label(text: object, most: int = 24) -> str:
+def label(text: object, most: int = LONGEST_LABEL) -> str:
     return for_plotly(shorten(str(text), most))
-
-
-def labels(names: Sequence[object], most: int = 24) -> list[str]:
-    return [for_plotly(shorten_among(str(name), names, most)) for name in names]
 
 
 def axis(title: Text = "", **options: Any) -> Spec:
@@ -37,34 +30,15 @@ def axis(title: Text = "", **options: Any) -> Spec:
     return fonts | lines | {"automargin": True, "fixedrange": True} | options
 
 
-def named_axis(names: Sequence[object], title: Text = "", **options: Any) -> Spec:
-    """By position, since a name may look like a number."""
-    ticks = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": labels(names)}
-    return axis(title, showgrid=False, **ticks, **options)
-
-
-def feature_axis(feature: Feature, most: int = MOST_BARS) -> Spec:
-    if feature.is_categorical:
-        return named_axis(feature.categories[:most], label(feature.name, 40))
-    name = label(feature.name, 40)
-    return axis(msg("{name} ({unit})", name=name, unit="s") if feature.kind == "time" else name, type="linear")
+def _named_axis(names: Sequence[str]) -> Spec:
+    """From the top down and by position, since a name may look like a number."""
+    texts = [for_plotly(shorten_among(str(name), names, LONGEST_LABEL)) for name in names]
+    ticks: Spec = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": texts}
+    return axis(showgrid=False, **ticks, range=[len(names) - 0.5, -0.5])
 
 
 def scatter(x: object, y: object, name: Text = "", mode: str = "lines", **options: Any) -> Spec:
     return {"type": "scatter", "x": x, "y": y, "name": str(name), "mode": mode, "showlegend": bool(name)} | options
-
-
-def target_bars(table: Table, rows: Ints, parts: Floats, name: Text, colour: str) -> Spec:
-    """A histogram of some rows' numeric target, over the range of the whole table."""
-    edges = 2 * np.linspace(table.y.min() / 2, table.y.max() / 2, BINS + 1)
-    heights = np.bincount(edges[1:-1].searchsorted(table.y[rows]), parts * table.copies[rows], BINS)
-    return {
-        "type": "bar",
-        "x": edges[:-1] / 2 + edges[1:] / 2,
-        "y": heights,
-        "name": str(name),
-        "marker": {"color": colour},
-    }
 
 
 def upright(x: float, colour: str, dash: str = "dash") -> Spec:
@@ -104,6 +78,6 @@ def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: Text, room:
         traces,
         64 + pitch * count + 26 * (len(series) > 1),
         xaxis=axis(title, **{"range": [0, longest * room], **x}),
-        yaxis=named_axis(names[:count], range=[count - 0.5, -0.5]),
+        yaxis=_named_axis(names[:count]),
         bargap=0.25,
     )

@@ -1,24 +1,18 @@
 """Charts of a whole table."""
 
-import numpy as np
 import pandas as pd
 
 from treeviz.data.table import Table
 from treeviz.draw import palette
-from treeviz.draw.charts.base import MOST_BARS, Figure, axis, feature_axis, figure, ranked_bars, target_bars
+from treeviz.draw.charts.base import MOST_BARS, Figure, ranked_bars
 from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
 from treeviz.explain.ranking import ranks
-from treeviz.messages import msg, msg_as
+from treeviz.messages import msg
 from treeviz.phrase import words
 from treeviz.phrase.numbers import number, percent
 from treeviz.phrase.tables import RANKED_BY, score_title
 
 _COLOURS = {"gain": ENTROPY.colour, "gain_ratio": palette.RATIO, "gini_index": GINI.colour}
-
-
-def number_histogram(table: Table) -> Figure:
-    bars = target_bars(table, np.arange(len(table)), np.ones(len(table)), "", palette.NUMBERS)
-    return figure([bars], 200, xaxis=feature_axis(table.schema.target), yaxis=axis(msg_as("a count", "Rows")))
 
 
 def class_balance(table: Table) -> Figure:

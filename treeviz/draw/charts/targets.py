@@ -1,27 +1,58 @@
 """The charts that are drawn one way for classes and another way for numbers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
+
+from treeviz.arrays import Floats, Ints
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
-from treeviz.data.target import Task
-from treeviz.draw.charts import dataset, impurity, node
-from treeviz.draw.charts.base import Figure
+from treeviz.draw import palette
+from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, upright
+from treeviz.draw.charts.dataset import class_balance
+from treeviz.draw.charts.impurity import node_on_curves
 from treeviz.explain.report import NodeReport
+from treeviz.messages import Text, msg, msg_as
+
+BINS = 30
 
 
-@dataclass(frozen=True)
-class TargetCharts:
+def _bars(table: Table, rows: Ints, parts: Floats, name: Text, colour: str) -> Spec:
+    """A histogram of some rows' numeric target, over the range of the whole table."""
+    edges = 2 * np.linspace(table.y.min() / 2, table.y.max() / 2, BINS + 1)
+    middles = edges[:-1] / 2 + edges[1:] / 2
+    heights = np.bincount(edges[1:-1].searchsorted(table.y[rows]), parts * table.copies[rows], BINS)
+    return {"type": "bar", "x": middles, "y": heights, "name": str(name), "marker": {"color": colour}}
+
+
+def _axes(schema: Schema) -> Spec:
+    name = label(schema.target.name, 40)
+    title = msg("{name} ({unit})", name=name, unit="s") if schema.target.kind == "time" else name
+    return {"xaxis": axis(title, type="linear"), "yaxis": axis(msg_as("a count", "Rows"))}
+
+
+def _table_histogram(table: Table) -> Figure:
+    bars = _bars(table, np.arange(len(table)), np.ones(len(table)), "", palette.NUMBERS)
+    return figure([bars], 200, **_axes(table.schema))
+
+
+def _node_histogram(report: NodeReport) -> Figure:
+    table, layer, root = report.training.table, report.layer, report.training.root
+    traces = [
+        _bars(table, root.rows, root.parts, msg("All rows"), palette.translucent(palette.LINE, 0.4)),
+        _bars(table, layer.rows, layer.parts, msg("This node (dashed: its mean)"), palette.NUMBERS),
+    ]
+    mean = upright(report.node.answer[0], palette.ACCENT)
+    return figure(traces, 220, barmode="overlay", **_axes(table.schema), shapes=[mean])
+
+
+class TargetCharts(NamedTuple):
     of_table: Callable[[Table], Figure]
     of_node: Callable[[NodeReport], Figure]
 
 
-_CHARTS: dict[Task, TargetCharts] = {
-    "classification": TargetCharts(dataset.class_balance, impurity.node_on_curves),
-    "regression": TargetCharts(dataset.number_histogram, node.target_spread),
-}
-
-
 def target_charts(schema: Schema) -> TargetCharts:
-    return _CHARTS[schema.task]
+    if schema.target.is_categorical:
+        return TargetCharts(class_balance, node_on_curves)
+    return TargetCharts(_table_histogram, _node_histogram)
