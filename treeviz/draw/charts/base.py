@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from treeviz.arrays import Floats
 from treeviz.messages import Text, msg, shorten, shorten_among
 from treeviz.phrase.escape import for_plotly
+from treeviz.phrase.numbers import percent
 
 Spec = dict[str, Any]
 
@@ -81,3 +83,8 @@ def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: Text, room:
         yaxis=_named_axis(names[:count]),
         bargap=0.25,
     )
+
+
+def share_bars(names: Sequence[str], shares: Floats, colours: object, title: Text) -> Figure:
+    bars = {"x": shares, "text": [percent(share) for share in shares], "marker": {"color": colours}}
+    return ranked_bars(names, [bars], title, tickformat=".0%")

@@ -8,7 +8,7 @@ import pandas as pd
 from treeviz.arrays import Floats, Ints
 from treeviz.data.schema import Schema
 from treeviz.draw import palette
-from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, ranked_bars, scatter, upright
+from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, ranked_bars, scatter, share_bars, upright
 from treeviz.explain.error_curves import ErrorCurves, Rivals
 from treeviz.explain.overfitting import AlphaChoice, AlphaPath
 from treeviz.explain.size_curves import Curve
@@ -110,17 +110,8 @@ def importances(schema: Schema, series: Mapping[Text, tuple[Floats, str]]) -> Fi
 
 
 def root_shares(schema: Schema, shares: pd.Series) -> Figure:
-    bars = {
-        "x": shares.to_numpy(),
-        "text": [percent(share) for share in shares],
-        "marker": {"color": palette.ACCENT},
-    }
-    return ranked_bars(
-        [schema.names[k] for k in shares.index],
-        [bars],
-        msg("Share of bootstrap samples with it at the root"),
-        tickformat=".0%",
-    )
+    title = msg("Share of bootstrap samples with it at the root")
+    return share_bars([schema.names[k] for k in shares.index], shares.to_numpy(), palette.ACCENT, title)
 
 
 def _line(values: Floats, name: Text, colour: str, dash: str = "solid", width: float = 2.5) -> Spec:

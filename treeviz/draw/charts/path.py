@@ -3,17 +3,12 @@
 import numpy as np
 
 from treeviz.draw import palette
-from treeviz.draw.charts.base import Figure, ranked_bars
+from treeviz.draw.charts.base import Figure, share_bars
 from treeviz.explain.decision_path import DecisionPath
 from treeviz.messages import msg
-from treeviz.phrase.numbers import percent
 
 
 def probabilities(path: DecisionPath) -> Figure:
-    order = np.argsort(-path.answer, kind="stable")[:8].tolist()
-    bars = {
-        "x": path.answer[order],
-        "text": [percent(share) for share in path.answer[order]],
-        "marker": {"color": np.take(palette.class_colours(path.tree.schema), order)},
-    }
-    return ranked_bars([str(path.tree.schema.classes[k]) for k in order], [bars], msg("Probability"), tickformat=".0%")
+    schema, order = path.tree.schema, np.argsort(-path.answer, kind="stable")[:8].tolist()
+    names, colours = [str(schema.classes[k]) for k in order], np.take(palette.class_colours(schema), order)
+    return share_bars(names, path.answer[order], colours, msg("Probability"))
