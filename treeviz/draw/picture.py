@@ -30,16 +30,9 @@ LEGEND_SIZE, MIN_LEGEND_WIDTH, PAPER_MARGIN = 13, 420, 8
 NOTE_WIDTH = 96
 LIT = Paint(stroke=palette.ACCENT, thickness=2.5)
 
-
-@dataclass(frozen=True)
-class Parts:
-    """What has been drawn of one picture's nodes. Many layouts differ only in where they put it.
-
-    Each key has the node, how it is set, and the width at which its text wraps.
-    """
-
-    contents: dict[tuple[int, Density, float], Group] = field(default_factory=dict)
-    answers: dict[tuple[int, Font, float], Group] = field(default_factory=dict)
+# The contents and answers that have been drawn of one picture's nodes. Many layouts differ only in where they put them.
+# Each key has the node, how it is set, and the width at which its text wraps.
+Parts = dict[tuple[int, Density | Font, float], Group]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +53,7 @@ class Picture(Drawing):
 
     @cached_property
     def _parts(self) -> Parts:
-        return Parts()
+        return {}
 
     def in_layout(self, layout: Layout, parts: Parts | None = None) -> "Picture":
         """Give the same picture in another layout, without working out its words and histograms again.
@@ -68,7 +61,7 @@ class Picture(Drawing):
         Layouts that are given the same `parts` draw what they have in common only once.
         """
         other = replace(self, layout=layout)
-        vars(other).update(wording=self.wording, histograms=self.histograms, _parts=parts or Parts())
+        vars(other).update(wording=self.wording, histograms=self.histograms, _parts={} if parts is None else parts)
         return other
 
     @cached_property
@@ -100,7 +93,7 @@ class Picture(Drawing):
         if index not in self.wording.labels:
             return Group()
         label, is_bold = self.wording.labels[index], self.tree.parents[index] not in self._with_long_answers
-        font, width, drawn = Font(self.layout.density.small, is_bold), self.cards.line_width(index), self._parts.answers
+        font, width, drawn = Font(self.layout.density.small, is_bold), self.cards.line_width(index), self._parts
         if (key := (index, font, width)) not in drawn:
             text = font.centred(label, max(width, font.width(label) / 2.7))
             outline = LIT._replace(thickness=1.5) if index in self.lit else Paint(stroke=palette.FAINT_LINE)
@@ -108,10 +101,9 @@ class Picture(Drawing):
         return drawn[key]
 
     def _content(self, index: int) -> Group:
-        drawn = self._parts.contents
-        if (key := (index, self.layout.density, self.cards.line_width(index))) not in drawn:
-            drawn[key] = self.cards.content(index)
-        return drawn[key]
+        if (key := (index, self.layout.density, self.cards.line_width(index))) not in self._parts:
+            self._parts[key] = self.cards.content(index)
+        return self._parts[key]
 
     def _node(self, index: int) -> Vertex:
         paint = self.cards.paint(index)
