@@ -279,10 +279,8 @@ class NumberCards(Cards):
         return mixes.spread(low, middle, high, self.colour(index), self.layout.density.mix)
 
     def _mix_along(self, found: Histogram) -> Group:
-        density, colours = (
-            self.layout.density,
-            [[self._colour_of(mean)] for mean in np.nan_to_num(found.means).tolist()],
-        )
+        density = self.layout.density
+        colours = [[self._colour_of(mean)] for mean in np.nan_to_num(found.means).tolist()]
         return mixes.histogram(found.weights, colours, found.bins_below, density.mix, density.histogram)
 
     def _question_count(self, index: int) -> Text:

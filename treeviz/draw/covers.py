@@ -83,14 +83,14 @@ def _on_curve(shares: Floats, values: Floats, peak: float) -> list[Point]:
     return list(zip(_across(shares, SHARES), _up(values, np.array([0, peak])), strict=True))
 
 
-def _curve(curves: Curves, measure: str) -> list[Point]:
-    values = curves.of_share(measure, SHARES)
+def _curve(measure: str) -> list[Point]:
+    values = Curves().of_share(measure, SHARES)
     return _on_curve(SHARES, values, values.max())
 
 
 def entropy_of_coins(heads: Sequence[int], tosses: int) -> str:
     """Draw the entropy curve over some coins, each as a stack of its tosses."""
-    curve, shares = _curve(Curves(), ENTROPY.name), np.array(heads) / tosses
+    curve, shares = _curve(ENTROPY.name), np.array(heads) / tosses
     parts: list[Shape] = [Polygon(curve, Paint(with_opacity(ENTROPY.colour, 0.12))), _line(curve, ENTROPY.colour)]
     for count, (x, y) in zip(heads, _on_curve(shares, Curves().of_share(ENTROPY.name, shares), 1), strict=True):
         parts.append(_dot(x, y, 4.5, ENTROPY.colour))
@@ -102,7 +102,7 @@ def entropy_of_coins(heads: Sequence[int], tosses: int) -> str:
 
 def scaled_curves(first: str, second: str) -> str:
     """Draw two measures with the same peak, and shade the gap between them."""
-    upper, lower = _curve(Curves(), first), _curve(Curves(), second)
+    upper, lower = _curve(first), _curve(second)
     gap = Polygon([*upper, *lower[::-1]], Paint(with_opacity(palette.LINE, 0.25)))
     return _svg([gap, _line(upper, CRITERIA[first].colour), _line(lower, CRITERIA[second].colour, is_dashed=True)])
 
@@ -114,7 +114,7 @@ def chords(splits: Sequence[Chord]) -> str:
         colour, peak = CRITERIA[chord.measure].colour, float(Curves().of_share(chord.measure, 0.5))
         shares = np.linspace(chord.left, chord.right)
         arc = _on_curve(shares, Curves().of_share(chord.measure, shares), peak)
-        parts += [Polygon(arc, Paint(with_opacity(colour, 0.35))), _line(_curve(Curves(), chord.measure), colour)]
+        parts += [Polygon(arc, Paint(with_opacity(colour, 0.35))), _line(_curve(chord.measure), colour)]
         parts += [_line([arc[0], arc[-1]], colour, 1.5), _dot(*arc[0], 4.5, colour), _dot(*arc[-1], 4.5, colour)]
     return _svg(parts)
 

@@ -91,12 +91,8 @@ class Plots:
 
     def sizes(self, weights: Floats) -> list[int]:
         """In tenths. A dot's area is its weight."""
-        return (
-            (10 * np.sqrt(weights[self.lines] / weights.mean()).clip(LEAST_SIZE, MOST_SIZE))
-            .round()
-            .astype(int)
-            .tolist()
-        )
+        sizes = np.sqrt(weights[self.lines] / weights.mean()).clip(LEAST_SIZE, MOST_SIZE)
+        return (10 * sizes).round().astype(int).tolist()
 
     def among_dots(self, wanted: np.ndarray) -> list[int]:
         return np.flatnonzero(wanted[self.lines]).tolist()

@@ -122,25 +122,19 @@ def _against_actual(plots: Plots, rounds: Sequence[GradientRound]) -> Iterator[S
         }
 
 
-def _likeliest(plots: Plots, model: Ensemble, features: tuple[int, ...]) -> Iterator[Scene]:
-    return ({"title": msg("The likeliest class so far"), **each} for each in _so_far(plots, model, features))
-
-
 def of_gradient_boosting(rounds: Sequence[GradientRound], features: tuple[int, ...], progress: Progress) -> Scene:
     model, zoom = rounds[0].model, Zoom(Feature(tr("Residual"), "number"))
     plots = Plots(model.whole.table)
     if model.schema.classes:
-        fits, key = (
-            _likeliest(plots, model, features),
-            msg("A ring marks a mistake. A stronger colour is a higher probability."),
-        )
+        title = msg("The likeliest class so far")
+        fits: Iterator[Scene] = ({"title": title, **each} for each in _so_far(plots, model, features))
+        key = msg("A ring marks a mistake. A stronger colour is a higher probability.")
     elif len(model.schema.features) == 1:
-        fits, key = (
-            _staircases(plots, rounds),
-            msg("The dashed line is the fit before, and the stems are its residuals."),
-        )
+        fits = _staircases(plots, rounds)
+        key = msg("The dashed line is the fit before, and the stems are its residuals.")
     else:
-        fits, key = _against_actual(plots, rounds), msg("A dot's tail is the step that it has just taken.")
+        fits = _against_actual(plots, rounds)
+        key = msg("A dot's tail is the step that it has just taken.")
     frames = ([_residuals(plots, each, zoom, features[0]), next(fits)] for each in watched(rounds, progress))
     return plots.scene(frames, key, plots.held_note(features) if model.schema.classes else "")
 
