@@ -143,15 +143,15 @@ def axis_scene(axis: Axis, dots: Table, position: int) -> Scene:
 
 
 def inks(schema: Schema) -> list[Scene]:
-    """How dots are drawn: one way for each class, or one for all the rows of a numeric target."""
-    return class_inks(schema.classes, palette.class_colours(schema)) or [NUMBER_INK]
+    return class_inks(schema.classes, palette.class_colours(schema))
 
 
 def class_inks(classes: Sequence[object], colours: Iterable[str]) -> list[Scene]:
+    """How dots are drawn: one way for each class, or one for all the rows of a numeric target."""
     return [
         {"colour": colour, "shape": palette.symbol(k), "glyph": palette.glyph(k), "name": printable(name)}
         for k, (name, colour) in enumerate(zip(classes, colours, strict=True))
-    ]
+    ] or [NUMBER_INK]
 
 
 def inks_of(table: Table) -> list[int]:

@@ -6,7 +6,7 @@ from treeviz.data import drawing
 from treeviz.data.feature import Feature
 from treeviz.data.target import Task
 from treeviz.draw import palette
-from treeviz.draw.scenes.plane import NUMBER_INK, TARGET, Axis, Scene, class_inks, region
+from treeviz.draw.scenes.plane import TARGET, Axis, Scene, class_inks, region
 from treeviz.engine.tree import Tree
 
 
@@ -17,13 +17,11 @@ def _axes(task: Task) -> dict[int, Axis]:
 
 def plane(task: Task, classes: tuple[object, ...] = ()) -> Scene:
     """`classes` are the table's own, which may have more by now than were painted."""
-    names = list(dict.fromkeys([*map(str, classes), *drawing.CLASSES]))
+    names = list(dict.fromkeys([*map(str, classes), *drawing.CLASSES])) if task == "classification" else []
     return {
         "axes": [axis.scene(np.zeros(0), 0) for axis in _axes(task).values()],
-        "inks": class_inks(names, map(palette.nth_colour, range(len(names))))
-        if task == "classification"
-        else [NUMBER_INK],
-        "classes": names if task == "classification" else [],
+        "inks": class_inks(names, map(palette.nth_colour, range(len(names)))),
+        "classes": names,
     }
 
 
