@@ -32,12 +32,12 @@ def _axes(schema: Schema) -> Spec:
     return {"xaxis": axis(title, type="linear"), "yaxis": axis(msg_as("a count", "Rows"))}
 
 
-def _table_histogram(table: Table) -> Figure:
+def number_histogram(table: Table) -> Figure:
     bars = _bars(table, np.arange(len(table)), np.ones(len(table)), "", palette.NUMBERS)
     return figure([bars], 200, **_axes(table.schema))
 
 
-def _node_histogram(report: NodeReport) -> Figure:
+def target_spread(report: NodeReport) -> Figure:
     table, layer, root = report.training.table, report.layer, report.training.root
     traces = [
         _bars(table, root.rows, root.parts, msg("All rows"), palette.translucent(palette.LINE, 0.4)),
@@ -55,4 +55,4 @@ class TargetCharts(NamedTuple):
 def target_charts(schema: Schema) -> TargetCharts:
     if schema.target.is_categorical:
         return TargetCharts(class_balance, node_on_curves)
-    return TargetCharts(_table_histogram, _node_histogram)
+    return TargetCharts(number_histogram, target_spread)
