@@ -404,7 +404,10 @@ def type_value(start: int, name: str, text: str | None) -> Action:
         state = study.state
         if study.saved_tree:
             return keeping(state, saved_tree_row={**state.workspace.saved_tree_row, name: text})
-        return state.with_work(typed_row=TypedRow(start, {**state.work.typed_row.over(start, study.words), name: text}))
+        cells = {**study.typed_over(start), name: text}
+        if study.sample:
+            return viewing(state, typed=tuple(cells.items()))
+        return viewing(state.with_work(typed_row=TypedRow(start, cells)), typed=())
 
     return Action(msg("change the row to predict"), apply)
 

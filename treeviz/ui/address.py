@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import msgspec
+
 from treeviz.data.roles import Roles, Treatment, as_given, treatment
 from treeviz.data.samples import SAMPLES
 from treeviz.draw.slides import DIRECTIONS, SHAPES
@@ -167,6 +169,7 @@ PARSERS: dict[str, Parser] = {
     "measure": lambda text: measures()[text].name,
     "chord": _several(_within(float, 0, 1), 3, 3),
     "row": _within(int, 1, views.MOST_ROW_LIMIT),
+    "typed": lambda text: tuple(msgspec.json.decode(text, type=dict[str, str | None]).items()),
     "by": _one_of("depth", "leaves"),
     "corner": _several(_within(int, 1, math.inf), 2, 2),
     "method": _one_of(*filter(None, PRUNINGS)),
@@ -235,7 +238,8 @@ def _spelled_edit(branches: tuple[int, ...], edit: Cut | Mark) -> str:
 
 
 def _spelled(key: str, value: Any) -> str:
-    if key in ("ignore", "types"):
+    if key in ("ignore", "types", "typed"):
+        value = dict(value) if key == "typed" else value
         value = {name: as_given(kind) for name, kind in value} if key == "types" else value
         return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     if key == "ties":

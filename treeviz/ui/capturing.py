@@ -36,7 +36,7 @@ def _own_table(work: Work) -> Work:
 def _carried(study: Study) -> Work | None:
     """What the view takes from the workspace."""
     work, view = study.state.work, study.view
-    typed = work.typed_row.over(view.row, study.words) if view.page == "predict" else {}
+    typed = study.typed_over(view.row) if view.page == "predict" and work.upload else {}
     start = work.trees.get(view.start or "")
     has_test_file = view.test == TEST_FILE and work.test_file
     parts = Work(

@@ -222,6 +222,12 @@ class Source:
         language = self.labels_language if has_bins else ENGLISH  # or a change of language would grow the tree again
         return self._keep(renamed, dataset, tuple(self.renamings.items()), language)
 
+    def typed_over(self, row: int) -> dict[str, str | None]:
+        """Give what was typed over a row to predict, in today's labels."""
+        own = self.state.work.typed_row
+        cells = {**(own.cells if own.start == row else {}), **dict(self.view.typed)}
+        return {self.words.get(name, name): text and self.words.get(text, text) for name, text in cells.items()}
+
     def original_name(self, name: str) -> str:
         """Give the file's name for a column that is named as on screen."""
         return next((old for old, new in self.schema.new_names.items() if new == name), name)

@@ -139,6 +139,7 @@ class View:
     measure: str = "entropy"
     chord: tuple[float, ...] = (0.1, 0.8, 0.5)
     row: int = 1
+    typed: tuple[tuple[str, str | None], ...] = ()  # over that row of a sample. An upload's stay out of the address
     by: Literal["depth", "leaves"] | None = None  # the size that errors are plotted against
     corner: tuple[int, ...] = (1, 1)  # the first row and column of the editor's page
     method: str = "cost_complexity"
@@ -233,7 +234,7 @@ ROLE_KEYS = ("target", "task", "ignore", "types")
 QUIZ_KEYS = ("quiz", "sheet", "answering")
 CLASS_KEYS = ("positive", "threshold", "cell")
 TREE_KEYS = ("start", "root", "ties", "cuts", "unseen", "validation")  # they make the tree the visitor's
-TABLE_KEYS = (*TREE_KEYS, "test", "alpha", "positive", "ask")  # they stay with their one table
+TABLE_KEYS = (*TREE_KEYS, "row", "typed", "test", "alpha", "positive", "ask")  # they stay with their one table
 SOURCE_KEYS = ("data", "mine", "setup", *ROLE_KEYS, *(key for key in TABLE_KEYS if key != "ask"))
 BOOSTING_KEYS = ("rounds", "rate", "rival_rate", "tree_depth", "from_zero")
 READER_KEYS = ("labels", "notation", "present")  # they suit the reader, so neither Undo nor an example changes them
@@ -294,7 +295,9 @@ def changed(view: View, **changes: Any) -> View:
     differs = {key for key, value in changes.items() if value != getattr(view, key)}
     if "data" in differs:
         view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, *CLASS_KEYS, *QUIZ_KEYS)
-        view = with_usual(view, "row", "corner", "mix")
+        view = with_usual(view, "corner", "mix")
+    if "row" in differs:
+        view = with_usual(view, "typed")
     if "algorithm" in differs:
         is_other_unit = (
             len({RECIPES[name or USUAL_ALGORITHM].cp for name in (view.algorithm, changes["algorithm"])}) > 1

@@ -59,13 +59,15 @@ def notice(text: Text) -> DeltaGenerator:
     return line
 
 
-def offer_example(reason: Text, example: View) -> None:
-    """Say why this table cannot show the page's point, and offer a sample that does. A lecture has chosen its own."""
-    if current().view.lesson:
-        return
-    with st.container(key="offstage-example"), notice(reason):
+def offer_example(lack: Text, example: View) -> bool:
+    """If this table has a `lack` that hides the page's point, say so and offer a sample. Tell whether that was done."""
+    view = current().view
+    if not lack or view.data == example.data or view.lesson or view.present:
+        return False
+    with notice(lack):
         title = msg("See it on {table}", table=SAMPLES[example.data].title)
         controls.button(title, actions.open_example(example), type="primary", key="example")
+    return True
 
 
 def problem(text: object) -> None:
@@ -151,14 +153,13 @@ def panels(
     choices: Mapping[str, tuple[Text, Callable[[Subject], Text | None]]],
     subject: Subject,
     shared: Callable[[Subject], None] | None = None,
-    usual: str = "",
 ) -> None:
     """Tabs that each run a panel. What the panel returns is the headline, above what is `shared` by them all."""
     first_line = st.empty()
     if shared:
         with st.container():
             shared(subject)
-    tab, body = controls.tabs({name: title for name, (title, _) in choices.items()}, usual)
+    tab, body = controls.tabs({name: title for name, (title, _) in choices.items()})
     with body:
         answer = choices[tab][1](subject)
     if answer:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from treeviz.data.edits import Edits
-from treeviz.data.labels import Words
 from treeviz.data.renaming import Renaming
 from treeviz.data.roles import Roles
 from treeviz.data.target import Task
@@ -71,11 +70,6 @@ class Setup:
 class TypedRow:
     start: int = 0  # the row of the table that the other values come from
     cells: Mapping[str, str | None] = field(default_factory=dict)  # in the file's own words
-
-    def over(self, start: int, words: Words) -> dict[str, str | None]:
-        """What was typed over that row, in today's labels."""
-        cells = self.cells if start == self.start else {}
-        return {words.get(name, name): text and words.get(text, text) for name, text in cells.items()}
 
 
 @dataclass(frozen=True)

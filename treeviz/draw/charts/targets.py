@@ -9,11 +9,11 @@ from treeviz.arrays import Floats, Ints
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.draw import palette
-from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, upright
-from treeviz.draw.charts.dataset import class_balance
+from treeviz.draw.charts.base import MOST_BARS, Figure, Spec, axis, figure, label, ranked_bars, upright
 from treeviz.draw.charts.impurity import node_on_curves
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg, msg_as
+from treeviz.phrase.numbers import percent
 
 BINS = 30
 
@@ -30,6 +30,16 @@ def _axes(schema: Schema) -> Spec:
     name = label(schema.target.name, 40)
     title = msg("{name} ({unit})", name=name, unit="s") if schema.target.kind == "time" else name
     return {"xaxis": axis(title, type="linear"), "yaxis": axis(msg_as("a count", "Rows"))}
+
+
+def class_balance(table: Table) -> Figure:
+    counts = table.class_sizes
+    bars = {
+        "x": counts[:MOST_BARS],
+        "text": [f"{count:,} ({percent(count / table.size)})" for count in counts.tolist()],
+        "marker": {"color": palette.class_colours(table.schema)},
+    }
+    return ranked_bars([str(label) for label in table.schema.classes], [bars], msg("Rows in each class"), room=1.45)
 
 
 def number_histogram(table: Table) -> Figure:

@@ -64,7 +64,7 @@ def headline(compared: Compared) -> None:
             if differences and len(rivals) > 1:
                 with st.container(horizontal=True):
                     _pairs(compared)
-        if not differences and not study.view.lesson:
+        if not differences:
             widgets.offer_example(msg("Criteria do not always agree."), _DISAGREEMENT)
         with st.container(width=165, key="offstage-examples"):
             if not (study.view.lesson or to_address(_ENTROPY_AGAINST_GINI).items() <= to_address(study.view).items()):

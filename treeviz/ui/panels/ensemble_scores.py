@@ -61,13 +61,11 @@ def _of_boosting(of: Ensembles) -> Figure:
 
 
 def _verdict(of: Ensembles) -> None:
-    view, example = of.study.view, View(data=EXAMPLES[of.method], ensemble=of.method, tab="forest")
+    example = View(data=EXAMPLES[of.method], ensemble=of.method, tab="forest")
     if of.beats_one_tree:
         widgets.show(Paragraph(msg("The trees together lead one tree by more than a standard error."), "notice"))
-    elif view.data == example.data or view.lesson:
+    elif not widgets.offer_example(_NO_BETTER, example):
         widgets.show(Paragraph(_NO_BETTER, "notice"))
-    else:
-        widgets.offer_example(_NO_BETTER, example)
     if of.study.is_by_hand and not of.test:
         widgets.aside(msg("Without a test set, “one tree” is scored as the algorithm grows it, not as you made it."))
 

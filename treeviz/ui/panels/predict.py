@@ -92,7 +92,7 @@ def _start(study: Study) -> tuple[int, dict[str, str | None]]:
 
 def row_in_hand(study: Study) -> dict[str, str | None]:
     start, cells = _start(study)
-    return cells | study.state.work.typed_row.over(start, study.words)
+    return cells | study.typed_over(start)
 
 
 def _choose_start(study: Study) -> int:

@@ -106,7 +106,7 @@ def choices(scored: Scored) -> None:
         if study.parts.test:
             look: dict[str, Any] = {"label_visibility": "collapsed"}
             controls.segments(msg("Scored on"), _SETS, study.view.on_training, setting("on_training"), "scored", **look)
-        if not testing.offer_example(study, scored.lack and sentences(scored.warning, scored.lack), EXAMPLE):
+        if not widgets.offer_example(scored.lack and sentences(scored.warning, scored.lack), EXAMPLE):
             if scored.warning:
                 widgets.show(Paragraph(scored.warning, "wrong"))
             testing.offer(study, type="primary")

@@ -64,7 +64,7 @@ def _show(study: Study, curve: Curve, note: Text, is_example_offered: bool) -> N
 
 def by_size(study: Study) -> Text:
     if study.repeatable.size < LEAST_ROWS_TO_DIVIDE:
-        testing.offer_example(study, _UNSTEADY, SIZE_EXAMPLE)
+        widgets.offer_example(_UNSTEADY, SIZE_EXAMPLE)
         return _TOO_FEW
     recipe, axis = study.recipe, study.view.by or ("leaves" if study.recipe.max_leaf_nodes else "depth")
     arguments = recipe.unpruned.unguided.unlimited, study.parts.training, study.repeatable, study.parts.test
@@ -81,13 +81,13 @@ def by_size(study: Study) -> Text:
         note = msg("Click a point to use that tree.")
     limit = msg("The curve ends where a tree reaches the limit of {count:,} nodes.", count=recipe.max_nodes)
     lack = "" if curve.overfits else msg("No overfitting shows here: what helps in training helps on unseen rows too.")
-    is_offered = testing.offer_example(study, lack, SIZE_EXAMPLE)
+    is_offered = widgets.offer_example(lack, SIZE_EXAMPLE)
     _show(study, curve, sentences(note, limit if curve.is_cut_short else ""), is_offered)
     return texts.size_headline(curve)
 
 
 def by_rows(study: Study) -> Text:
-    is_offered = testing.offer_example(study, "" if testing.has_enough_rows(study) else _UNSTEADY, ROWS_EXAMPLE)
+    is_offered = widgets.offer_example("" if testing.has_enough_rows(study) else _UNSTEADY, ROWS_EXAMPLE)
     if study.repeatable.size < LEAST_ROWS_TO_DIVIDE:
         return _TOO_FEW
     arguments = study.recipe.unguided, study.repeatable, study.parts.validation, (test := study.parts.test)

@@ -11,7 +11,7 @@ from treeviz.ui import actions, controls, widgets
 from treeviz.ui.controls import pick, setting
 from treeviz.ui.panels import reading
 from treeviz.ui.study import USUAL_HELD_OUT, Study
-from treeviz.ui.view import BOOK_SPLIT, MOST_HELD_OUT, TEST_FILE, View
+from treeviz.ui.view import BOOK_SPLIT, MOST_HELD_OUT, TEST_FILE
 
 MIN_STEADY_ROWS = 40  # with fewer, one row is over a tenth of the usual test set
 _SEEN = msg(
@@ -48,13 +48,6 @@ def offer(study: Study, **options: Any) -> None:
 
 def has_enough_rows(study: Study) -> bool:
     return study.loaded.table.size >= MIN_STEADY_ROWS
-
-
-def offer_example(study: Study, lack: Text, example: View) -> bool:
-    """Offer a sample if this table has a `lack`, and tell whether that was done."""
-    if is_offered := bool(lack) and study.view.data != example.data and not (study.view.lesson or study.view.present):
-        widgets.offer_example(lack, example)
-    return is_offered
 
 
 def unused_file(study: Study) -> None:
