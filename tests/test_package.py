@@ -39,7 +39,7 @@ def test_imports_run_one_way():
 
 def test_no_step_of_a_load_calls_a_later_one():
     steps = ["files/grid", "files/formats", "files/sections", "files/header", "files/asides", "files/totals"]
-    steps += ["files/layout", "files/tables", "files/sources", "data/parsed", "data/quantities", "data/odd_cells"]
+    steps += ["files/layout", "files/sources", "data/parsed", "data/quantities", "data/odd_cells"]
     steps += ["data/columns", "data/identifiers", "data/guesses", "data/vectorizing", "data/dataset"]
     for place, step in enumerate(steps):
         paths = [*(ROOT / "treeviz").glob(f"{step}.py"), *(ROOT / "treeviz").glob(f"{step}/*.py")]

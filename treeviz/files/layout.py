@@ -1,4 +1,4 @@
-"""From the rows of a file to named columns."""
+"""From the rows of a file to named columns. `table_of` lists the steps."""
 
 from itertools import compress, groupby
 
@@ -12,8 +12,10 @@ from treeviz.files.blocks import Blocks
 from treeviz.files.cells import Cells, quoted_rows
 from treeviz.files.formulas import unguarded
 from treeviz.files.grid import Grid, rows_at
-from treeviz.files.header import Top
+from treeviz.files.header import Top, find_top
 from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
+from treeviz.files.sections import main_table
 from treeviz.files.strings import has_character, is_filled
 from treeviz.files.text import unique_names
 from treeviz.files.totals import totals
@@ -185,3 +187,14 @@ def as_sheet(grid: Grid, top: Top) -> Raw:
         )
     is_kept = _are_in_use(top.names, columns) if any(top.names) else [True] * len(columns)
     return _named(grid, top, list(compress(columns, is_kept)), notes, is_kept)
+
+
+def table_of(grid: Grid, reading: Reading) -> Raw:
+    """A table to predict keeps all its rows, so that the predictions line up with the file."""
+    if reading.known_columns:
+        return as_sheet(grid, find_top(grid, reading))
+    if reading.is_whole and not grid.declared:
+        return as_whole(grid, find_top(grid, reading))
+    if not grid.declared:
+        grid = main_table(grid, reading.header_line)
+    return as_columns(grid, find_top(grid, reading))

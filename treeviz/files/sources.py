@@ -10,11 +10,11 @@ from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.allocators import release_memory
 from treeviz.files.encodings import decode
-from treeviz.files.formats import archives, arff, delimited, frames, labelled, orange, records, workbook
+from treeviz.files.formats import archives, arff, delimited, frames, labelled, orange, workbook
 from treeviz.files.grid import Grid
+from treeviz.files.layout import table_of
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.files.tables import table_of
 from treeviz.messages import msg, quoted
 
 File = str | os.PathLike[str] | IO[bytes]
@@ -44,8 +44,8 @@ def _of_text(content: bytes, reading: Reading) -> Grid | Raw:
     text = decoded.text
     lines = max((text.count(end) for end in "\n\r" if end in text), default=0)
     found: Grid | Raw
-    if records.is_json(text):
-        found = records.read(text)
+    if frames.JSON_START.match(text):
+        found = frames.read_json(text)
     else:
         limits.check_lines(lines)
         found = arff.read(text) if arff.is_arff(text) else delimited.read(text, lines, reading)

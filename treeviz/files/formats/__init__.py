@@ -1,1 +1,1 @@
-"""One module a file format. Each gives a Grid of cells, or named columns if the format has types."""
+"""The file formats. Each gives a Grid of cells, or named columns if the format has types."""

@@ -1,4 +1,6 @@
-"""Sources that have types of their own: DataFrames and Parquet."""
+"""Sources that have types of their own: DataFrames, Parquet and JSON records."""
+
+import re
 
 import pandas as pd
 import pyarrow as pa
@@ -8,11 +10,12 @@ from treeviz.files import limits
 from treeviz.files.formats import stored
 from treeviz.files.raw import Declared, Raw
 from treeviz.files.text import unique_names
-from treeviz.files.unpacking import parquet
+from treeviz.files.unpacking import parquet, records
 from treeviz.files.unpacking.bounds import within_bounds
 from treeviz.messages import msg
 
 PARQUET = b"PAR1"
+JSON_START = re.compile(r'[\s\[]*\{\s*"|\s*\[\s*\[')
 _EXTENSION = b"ARROW:extension:name"
 _PANDAS_TYPES = (b"pandas.interval", b"pandas.period")
 
@@ -64,3 +67,8 @@ def read_parquet(content: bytes) -> Raw:
         raise
     except (pa.ArrowException, ValueError):
         raise TreevizError(msg("The Parquet file is damaged. Save it again, or as CSV.")) from None
+
+
+def read_json(text: str) -> Raw:
+    """Of a list of records, or one record on each line."""
+    return from_arrow(within_bounds(records.unpack, text))
