@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from itertools import accumulate, chain, groupby, islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from treeviz.arrays import Ints
 from treeviz.files import limits
-from treeviz.files.blocks import Block, Blocks, Even, Ragged
+from treeviz.files.blocks import Block, Even, Ragged
 from treeviz.files.cells import MISSING, Cells, filled
 from treeviz.files.raw import Declared
+from treeviz.files.strings import TEXT, as_series
 from treeviz.files.text import PADDING, trimmed
 from treeviz.messages import Text
 
@@ -30,7 +33,7 @@ FILLER = PADDING + "-=:+|"  # all that an empty row or a rule is made of
 class Grid:
     lines: Ints
     places: Ints  # as a spreadsheet would show the rows, from 0 and counting the empty ones
-    rows: Blocks
+    blocks: tuple[Block, ...]  # all the rows, in their order
     notes: tuple[Text, ...] = ()
     separator: str = ""
     sheet: str = ""
@@ -41,14 +44,41 @@ class Grid:
     declared: tuple[Declared, ...] = ()  # if the format describes its columns apart from the rows
 
     def head(self, count: int = HEAD_ROWS) -> list[Cells]:
-        return [[trimmed(cell) for cell in cells] for cells in self.rows.head(count)]
+        rows = chain.from_iterable(block.head(count) for block in self.blocks)
+        return [[trimmed(cell) for cell in cells] for cells in islice(rows, count)]
 
     def only(self, stretches: Sequence[range]) -> "Grid":
         kept = np.concatenate([np.arange(rows.start, rows.stop) for rows in stretches])
-        return replace(self, lines=self.lines[kept], places=self.places[kept], rows=self.rows.only(stretches))
+        starts = [0, *accumulate(map(len, self.blocks))]
+        blocks = tuple(
+            block.between(max(rows.start - start, 0), rows.stop - start)
+            for rows in filter(None, stretches)
+            for start, block in zip(starts, self.blocks, strict=False)
+            if start < rows.stop and rows.start < start + len(block)
+        )
+        return replace(self, lines=self.lines[kept], places=self.places[kept], blocks=blocks)
 
     def after(self, start: int) -> "Grid":
         return self.only([range(start, len(self.lines))])
+
+    def lengths(self) -> Ints:
+        return np.concatenate([np.empty(0, np.int64), *(block.lengths() for block in self.blocks)])
+
+    def columns(self, width: int) -> list[pd.Series]:
+        """Short rows get empty cells, and long ones are cut."""
+        pieces = [block.columns(width) for block in self.blocks]
+        return [as_series(pa.chunked_array([each[k] for each in pieces], TEXT)) for k in range(width)]
+
+    def first_too_long(self, width: int) -> int | None:
+        """The first row that has more than padding past so many cells."""
+        start = 0
+        for block in self.blocks:
+            if block.lengths().max() > width:
+                is_too_long = pc.not_equal(pc.utf8_trim(block.surplus(width), PADDING), "")
+                if (row := pc.index(is_too_long, True).as_py()) >= 0:
+                    return start + row
+            start += len(block)
+        return None
 
 
 def first_known(column: pd.Series, rows: int = HEAD_ROWS) -> Cells:
@@ -91,7 +121,7 @@ def _in_blocks(rows: Rows) -> Iterator[tuple[Ints, Ints, Block]]:
                 yield np.array(lines), np.array(places), Ragged.of(cells)
 
 
-def packed(rows: Rows) -> tuple[Ints, Ints, Blocks]:
+def packed(rows: Rows) -> tuple[Ints, Ints, tuple[Block, ...]]:
     """The first fields of a Grid."""
     lines, places, blocks, count = [np.empty(0, np.int64)], [np.empty(0, np.int64)], [], 0
     for some_lines, some_places, block in _in_blocks(rows):
@@ -100,4 +130,4 @@ def packed(rows: Rows) -> tuple[Ints, Ints, Blocks]:
         lines.append(some_lines)
         places.append(some_places)
         blocks.append(block)
-    return np.concatenate(lines), np.concatenate(places), Blocks(tuple(blocks))
+    return np.concatenate(lines), np.concatenate(places), tuple(blocks)

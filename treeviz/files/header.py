@@ -226,7 +226,7 @@ def _header_rows(head: _Head, start: int, reading: Reading) -> range:
 def find_top(grid: Grid, reading: Reading) -> Top:
     if grid.declared:
         return Top([column.name for column in grid.declared], 0, len(grid.declared), ())
-    if not len(grid.rows):
+    if not len(grid.lines):
         raise TreevizError(msg("The file is empty. Choose one that holds a table."))
     head = _Head(grid)
     start, has_header = _first_row(head, reading)

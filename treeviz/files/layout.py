@@ -8,7 +8,6 @@ import pandas as pd
 from treeviz.arrays import Bools, Ints
 from treeviz.errors import TreevizError
 from treeviz.files import asides, limits
-from treeviz.files.blocks import Blocks
 from treeviz.files.cells import Cells, quoted_rows
 from treeviz.files.formulas import unguarded
 from treeviz.files.grid import Grid, rows_at
@@ -25,8 +24,8 @@ _MOST_QUOTED = 3  # rows, in a note
 _FOOTER_LABEL = r"(?i)\s*(?:(?:grand |sub)?totals?|sum|average|mean|[合总總小共] ?[计計]|总分|平均[分值数]?)[:：]?\s*"
 
 
-def _check_long_rows(rows: Blocks, lines: Ints, width: int) -> None:
-    if (row := rows.first_too_long(width)) is not None:
+def _check_long_rows(body: Grid, width: int) -> None:
+    if (row := body.first_too_long(width)) is not None:
         raise TreevizError(
             plural(
                 "Line {line} has {cells} cells, but the table has {count} column. "
@@ -34,8 +33,8 @@ def _check_long_rows(rows: Blocks, lines: Ints, width: int) -> None:
                 "Line {line} has {cells} cells, but the table has {count} columns. "
                 "Put quotes around any cell that contains the separator.",
                 width,
-                line=int(lines[row]),
-                cells=int(rows.lengths()[row]),
+                line=int(body.lines[row]),
+                cells=int(body.lengths()[row]),
             )
         )
 
@@ -71,9 +70,9 @@ def _without(columns: list[pd.Series], is_gone: Bools) -> list[pd.Series]:
 def _body(grid: Grid, top: Top, skips_remarks: bool) -> tuple[list[pd.Series], Ints, list[Text]]:
     """The columns of the rows that hold data, and the places of those rows."""
     body, width = grid.after(top.start), len(top.names)
-    limits.check_shape(len(body.rows), width)
-    _check_long_rows(body.rows, body.lines, width)
-    columns, lengths = body.rows.columns(width), body.rows.lengths()
+    limits.check_shape(len(body.lines), width)
+    _check_long_rows(body, width)
+    columns, lengths = body.columns(width), body.lengths()
     is_aside = asides.comments(columns, lengths < width) | asides.repeats(columns, list(top.rows))
     if skips_remarks:
         is_aside |= asides.remarks(columns, top.usual)
