@@ -15,7 +15,7 @@ from treeviz.arrays import Ints
 from treeviz.files import limits
 from treeviz.files.blocks import Block, Even, Ragged
 from treeviz.files.cells import MISSING, Cells, filled
-from treeviz.files.raw import Declared
+from treeviz.files.raw import Declared, Provenance
 from treeviz.files.strings import TEXT, as_series
 from treeviz.files.text import PADDING, trimmed
 from treeviz.messages import Text
@@ -30,17 +30,11 @@ FILLER = PADDING + "-=:+|"  # all that an empty row or a rule is made of
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class Grid(Provenance):
     lines: Ints
     places: Ints  # as a spreadsheet would show the rows, from 0 and counting the empty ones
     blocks: tuple[Block, ...]  # all the rows, in their order
     notes: tuple[Text, ...] = ()
-    separator: str = ""
-    sheet: str = ""
-    sheets: tuple[str, ...] = ()
-    has_plain_numbers: bool = False  # these two are as in Raw
-    hides_percentages: bool = False
-    doubtful_encoding: str = ""
     declared: tuple[Declared, ...] = ()  # if the format describes its columns apart from the rows
 
     def head(self, count: int = HEAD_ROWS) -> list[Cells]:

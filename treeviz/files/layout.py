@@ -1,5 +1,6 @@
 """From the rows of a file to named columns. `table_of` lists the steps."""
 
+from dataclasses import fields
 from itertools import compress, groupby
 
 import numpy as np
@@ -12,7 +13,7 @@ from treeviz.files.cells import Cells, quoted_rows
 from treeviz.files.formulas import unguarded
 from treeviz.files.grid import Grid, rows_at
 from treeviz.files.header import Top, find_top
-from treeviz.files.raw import Raw
+from treeviz.files.raw import Provenance, Raw
 from treeviz.files.reading import Reading
 from treeviz.files.sections import main_table
 from treeviz.files.strings import has_character, is_filled
@@ -100,12 +101,7 @@ def _named(grid: Grid, top: Top, columns: list[pd.Series], notes: list[Text], is
         (*grid.notes, *top.notes, *notes, *(renamed if any(top.names) else ())),
         dict(zip(names, compress(grid.declared, is_kept), strict=False)),
         has_header=any(top.names),
-        separator=grid.separator,
-        doubtful_encoding=grid.doubtful_encoding,
-        sheet=grid.sheet,
-        sheets=grid.sheets,
-        has_plain_numbers=grid.has_plain_numbers,
-        hides_percentages=grid.hides_percentages,
+        **{each.name: getattr(grid, each.name) for each in fields(Provenance)},
     )
 
 

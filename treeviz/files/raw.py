@@ -25,8 +25,20 @@ class Declared:
     order: tuple[str | int | float, ...] = ()  # of all the categories, if they have one
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Provenance:
+    """What was learned of a file in splitting it into cells."""
+
+    separator: str = ""
+    doubtful_encoding: str = ""  # the one that was taken, if it was little more than a guess
+    sheet: str = ""  # of a workbook, the one that was read
+    sheets: tuple[str, ...] = ()
+    has_plain_numbers: bool = False  # a program wrote them, so that 1.250 is a decimal in any country
+    hides_percentages: bool = False  # a workbook whose formats cannot be read, so that 55% arrives as 0.55
+
+
 @dataclass(frozen=True, eq=False)
-class Raw:
+class Raw(Provenance):
     """Named columns, before their text is read as values."""
 
     frame: pd.DataFrame
@@ -35,12 +47,6 @@ class Raw:
     is_typed: bool = False  # the source has types of its own, so a text column was meant as text
     is_verbatim: bool = False  # and that text is not even to be tidied
     has_header: bool = True
-    separator: str = ""
-    doubtful_encoding: str = ""  # the one that was taken, if it was little more than a guess
-    sheet: str = ""  # of a workbook, the one that was read
-    sheets: tuple[str, ...] = ()
-    has_plain_numbers: bool = False  # a program wrote them, so that 1.250 is a decimal in any country
-    hides_percentages: bool = False  # a workbook whose formats cannot be read, so that 55% arrives as 0.55
 
     @property
     def categorical(self) -> list[str]:

@@ -244,8 +244,8 @@ def read(text: str, lines: int, reading: Reading) -> Grid:
     width = _trial(sample, key).width
     _check_size(text, lines, width)
     try:
-        return Grid(*packed(_rows_of(text, separator, width)), notes, key)
+        return Grid(*packed(_rows_of(text, separator, width)), notes, separator=key)
     except _StrayQuote:
         if key != "\t":
             raise
-        return Grid(*packed(_rows_of(text, _UNQUOTED_TABS, width)), (_UNQUOTED_TABS.note,), key)
+        return Grid(*packed(_rows_of(text, _UNQUOTED_TABS, width)), (_UNQUOTED_TABS.note,), separator=key)
