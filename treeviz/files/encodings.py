@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 
 from treeviz.errors import TreevizError
 from treeviz.files.reading import Reading
@@ -33,18 +32,6 @@ _PREVIEW_BYTES = 4_000
 _FOREIGN_WORD = re.compile(r"[A-Za-z]*[^\x00-\x7f][^\x00-@]*")
 
 
-@dataclass(frozen=True)
-class Decoded:
-    text: str
-    encoding: str
-    is_doubtful: bool
-
-    @property
-    def note(self) -> Text:
-        sure = msg("Read the text as {encoding}.")
-        return (DOUBT if self.is_doubtful else sure).given(encoding=self.encoding)
-
-
 def _guess(content: bytes, language: str) -> tuple[str, bool]:
     import chardet  # slow to import, and a sample has no need of it
 
@@ -61,10 +48,11 @@ def _guess(content: bytes, language: str) -> tuple[str, bool]:
     return found["encoding"], found["confidence"] <= DOUBTFUL
 
 
-def decode(content: bytes, reading: Reading) -> Decoded:
+def decode(content: bytes, reading: Reading) -> tuple[str, str, bool]:
+    """Give the text, its encoding, and whether that was little more than a guess."""
     encoding, is_doubtful = (reading.encoding, False) if reading.encoding else _guess(content, reading.language)
     try:
-        return Decoded(content.decode(encoding).removeprefix("\ufeff"), encoding, is_doubtful)
+        return content.decode(encoding).removeprefix("\ufeff"), encoding, is_doubtful
     except LookupError:
         fault = msg("Unknown encoding {encoding}. Try one of {known}.")
         raise TreevizError(fault.given(encoding=repr(encoding), known=joined([*UNICODE, *REGIONAL]))) from None

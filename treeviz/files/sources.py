@@ -9,7 +9,7 @@ import pandas as pd
 from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.allocators import release_memory
-from treeviz.files.encodings import decode
+from treeviz.files.encodings import DOUBT, decode
 from treeviz.files.formats import archives, arff, delimited, frames, labelled, orange, workbook
 from treeviz.files.grid import Grid
 from treeviz.files.layout import table_of
@@ -40,8 +40,7 @@ def content_of(source: File) -> bytes:
 
 
 def _of_text(content: bytes, reading: Reading) -> Grid | Raw:
-    decoded = decode(content, reading)
-    text = decoded.text
+    text, encoding, is_doubtful = decode(content, reading)
     lines = max((text.count(end) for end in "\n\r" if end in text), default=0)
     found: Grid | Raw
     if frames.JSON_START.match(text):
@@ -51,8 +50,8 @@ def _of_text(content: bytes, reading: Reading) -> Grid | Raw:
         found = arff.read(text) if arff.is_arff(text) else delimited.read(text, lines, reading)
         if not found.declared and reading.header in (None, True):
             found = orange.with_declarations(found)
-    doubtful = decoded.encoding if decoded.is_doubtful else ""
-    return replace(found, notes=(decoded.note, *found.notes), doubtful_encoding=doubtful)
+    note = (DOUBT if is_doubtful else msg("Read the text as {encoding}.")).given(encoding=encoding)
+    return replace(found, notes=(note, *found.notes), doubtful_encoding=encoding if is_doubtful else "")
 
 
 def _of_content(content: bytes, reading: Reading) -> Grid | Raw:
