@@ -7,16 +7,11 @@ from treeviz.errors import TreevizError
 
 if TYPE_CHECKING:
     from treeviz.api import Dataset, Explanation, Tree, gains, grow, load, open_tree
-    from treeviz.estimators import (
-        AdaBoostClassifier,
-        ForestClassifier,
-        ForestRegressor,
-        GradientBoostingClassifier,
-        GradientBoostingRegressor,
-        TreeClassifier,
-        TreeRegressor,
-        from_sklearn,
-    )
+    from treeviz.estimators.boosters import AdaBoostClassifier, GradientBoostingClassifier, GradientBoostingRegressor
+    from treeviz.estimators.importing import from_sklearn
+    from treeviz.estimators.models import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor
+
+_MODULES = ("treeviz.api", "treeviz.estimators.models", "treeviz.estimators.boosters", "treeviz.estimators.importing")
 
 __all__ = [
     "AdaBoostClassifier",
@@ -42,8 +37,7 @@ def __getattr__(name: str) -> Any:
     """Names load on first use, so that `import treeviz` waits for neither pandas nor scikit-learn."""
     if name not in __all__:
         raise AttributeError(f"module 'treeviz' has no attribute {name!r}")
-    api = import_module("treeviz.api")
-    return getattr(api if hasattr(api, name) else import_module("treeviz.estimators"), name)
+    return next(getattr(module, name) for module in map(import_module, _MODULES) if hasattr(module, name))
 
 
 def __dir__() -> list[str]:
