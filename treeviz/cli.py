@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 from treeviz.console import SPELL_OUT
 from treeviz.errors import AmbiguousError, Interpretation, TreevizError
 from treeviz.messages import ENGLISH, LANGUAGES, msg, one_of, tr
+from treeviz.phrase.escape import printable
 from treeviz.phrase.notation import NOTATIONS, STANDARD, Voice
 
 
@@ -137,7 +138,6 @@ def _run(arguments: list[str]) -> None:
 
     from treeviz import api
     from treeviz.phrase.document import as_text
-    from treeviz.phrase.escape import printable
     from treeviz.phrase.tables import gain_grid
 
     reading, writing = ({name: settings.pop(name) for name in group if name in settings} for group in groups)
@@ -169,8 +169,6 @@ def _as_option(choice: Interpretation) -> str:
 
 def _run_in_own_words(arguments: list[str]) -> None:
     """Name the command's options where the library names its arguments, and print a warning as one line."""
-    from treeviz.phrase.escape import printable
-
     with warnings.catch_warnings(record=True) as said:
         try:
             _run(arguments)
@@ -201,8 +199,6 @@ def main(arguments: list[str] | None = None) -> int:
         with Voice.named(**vars(_voice_parser(arguments[0]).parse_known_args(arguments)[0])).speaking():
             _run_in_own_words(arguments)
     except TreevizError as error:
-        from treeviz.phrase.escape import printable
-
         print(f"treeviz: {printable(error)}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # the reader, such as `head`, has seen enough

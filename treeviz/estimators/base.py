@@ -22,13 +22,8 @@ from treeviz.engine.settings import SETTINGS, make_recipe
 from treeviz.errors import TreevizError
 from treeviz.estimators.inputs import checked_target
 from treeviz.files.formats.frames import from_frame
-from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.messages import msg
-
-
-def _as_given(frame: pd.DataFrame) -> Raw:
-    return replace(from_frame(frame), is_verbatim=True)
 
 
 def _numbers_if_all_are(column: pd.Series) -> pd.Series:
@@ -78,8 +73,8 @@ class Model(BaseEstimator):
             self.classes_ = np.unique(labels)
         target, values = checked_target(y, self.classes_ if is_classifier(self) else None)
         # The reader wants a target, but y must not be guessed at, so it gets a stand-in.
-        raw = _as_given(pd.concat([frame, pd.Series(0.0, frame.index, name="")], axis=1))
-        read = build(raw, Reading(), Roles(-1, "regression", ignore=())).table
+        raw = from_frame(pd.concat([frame, pd.Series(0.0, frame.index, name="")], axis=1))
+        read = build(replace(raw, is_verbatim=True), Reading(), Roles(-1, "regression", ignore=())).table
         self._columns, self._schema = list(frame.columns), Schema(read.schema.features, target)
         return replace(read, schema=self._schema, y=values)
 
