@@ -1,5 +1,6 @@
-"""From the rows of a file to named columns."""
+"""From the rows of a file to named columns. `table_of` lists the steps."""
 
+from dataclasses import fields
 from itertools import compress, groupby
 
 import numpy as np
@@ -8,12 +9,13 @@ import pandas as pd
 from treeviz.arrays import Bools, Ints
 from treeviz.errors import TreevizError
 from treeviz.files import asides, limits
-from treeviz.files.blocks import Blocks
 from treeviz.files.cells import Cells, quoted_rows
 from treeviz.files.formulas import unguarded
 from treeviz.files.grid import Grid, rows_at
-from treeviz.files.header import Top
-from treeviz.files.raw import Raw
+from treeviz.files.header import Top, find_top
+from treeviz.files.raw import Provenance, Raw
+from treeviz.files.reading import Reading
+from treeviz.files.sections import main_table
 from treeviz.files.strings import has_character, is_filled
 from treeviz.files.text import unique_names
 from treeviz.files.totals import totals
@@ -23,8 +25,8 @@ _MOST_QUOTED = 3  # rows, in a note
 _FOOTER_LABEL = r"(?i)\s*(?:(?:grand |sub)?totals?|sum|average|mean|[合总總小共] ?[计計]|总分|平均[分值数]?)[:：]?\s*"
 
 
-def _check_long_rows(rows: Blocks, lines: Ints, width: int) -> None:
-    if (row := rows.first_too_long(width)) is not None:
+def _check_long_rows(body: Grid, width: int) -> None:
+    if (row := body.first_too_long(width)) is not None:
         raise TreevizError(
             plural(
                 "Line {line} has {cells} cells, but the table has {count} column. "
@@ -32,8 +34,8 @@ def _check_long_rows(rows: Blocks, lines: Ints, width: int) -> None:
                 "Line {line} has {cells} cells, but the table has {count} columns. "
                 "Put quotes around any cell that contains the separator.",
                 width,
-                line=int(lines[row]),
-                cells=int(rows.lengths()[row]),
+                line=int(body.lines[row]),
+                cells=int(body.lengths()[row]),
             )
         )
 
@@ -69,9 +71,9 @@ def _without(columns: list[pd.Series], is_gone: Bools) -> list[pd.Series]:
 def _body(grid: Grid, top: Top, skips_remarks: bool) -> tuple[list[pd.Series], Ints, list[Text]]:
     """The columns of the rows that hold data, and the places of those rows."""
     body, width = grid.after(top.start), len(top.names)
-    limits.check_shape(len(body.rows), width)
-    _check_long_rows(body.rows, body.lines, width)
-    columns, lengths = body.rows.columns(width), body.rows.lengths()
+    limits.check_shape(len(body.lines), width)
+    _check_long_rows(body, width)
+    columns, lengths = body.columns(width), body.lengths()
     is_aside = asides.comments(columns, lengths < width) | asides.repeats(columns, list(top.rows))
     if skips_remarks:
         is_aside |= asides.remarks(columns, top.usual)
@@ -99,12 +101,7 @@ def _named(grid: Grid, top: Top, columns: list[pd.Series], notes: list[Text], is
         (*grid.notes, *top.notes, *notes, *(renamed if any(top.names) else ())),
         dict(zip(names, compress(grid.declared, is_kept), strict=False)),
         has_header=any(top.names),
-        separator=grid.separator,
-        doubtful_encoding=grid.doubtful_encoding,
-        sheet=grid.sheet,
-        sheets=grid.sheets,
-        has_plain_numbers=grid.has_plain_numbers,
-        hides_percentages=grid.hides_percentages,
+        **{each.name: getattr(grid, each.name) for each in fields(Provenance)},
     )
 
 
@@ -185,3 +182,14 @@ def as_sheet(grid: Grid, top: Top) -> Raw:
         )
     is_kept = _are_in_use(top.names, columns) if any(top.names) else [True] * len(columns)
     return _named(grid, top, list(compress(columns, is_kept)), notes, is_kept)
+
+
+def table_of(grid: Grid, reading: Reading) -> Raw:
+    """A table to predict keeps all its rows, so that the predictions line up with the file."""
+    if reading.known_columns:
+        return as_sheet(grid, find_top(grid, reading))
+    if reading.is_whole and not grid.declared:
+        return as_whole(grid, find_top(grid, reading))
+    if not grid.declared:
+        grid = main_table(grid, reading.header_line)
+    return as_columns(grid, find_top(grid, reading))
