@@ -2,23 +2,26 @@
 
 import math
 from dataclasses import replace
-from enum import Enum, auto
+from enum import Enum
 
 from treeviz.engine.editing import cut_back, finish, root_only
 from treeviz.engine.growth import Grower, Progress, silent, watched
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import NodeReport
+from treeviz.messages import msg
 from treeviz.numerics import TOLERANCE
 
 
 class Judgement(Enum):
-    RIGHT = auto()
-    OTHER_FEATURE = auto()
-    OTHER_BRANCHES = auto()  # a branch for each category where the algorithm makes two, or the reverse
-    OTHER_CUT = auto()
-    SHOULD_STOP = auto()
-    SHOULD_SPLIT = auto()
+    """The values are what the student is told."""
+
+    RIGHT = msg("This node is right, for the rows that reach it.")
+    OTHER_FEATURE = msg("Another feature scores better here.")
+    OTHER_BRANCHES = msg("The feature is right, but the algorithm gives it another number of branches.")
+    OTHER_CUT = msg("The feature is right, but another cut of it scores better.")
+    SHOULD_STOP = msg("The algorithm stops here, so this should be a leaf.")
+    SHOULD_SPLIT = msg("The algorithm would split this node.")
 
 
 def by_hand(training: Training, tree: Tree) -> Training:
