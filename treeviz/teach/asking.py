@@ -96,6 +96,17 @@ class _Chance:
 
 
 Maker = Callable[[Material, Ask, _Chance], Iterable[Question]]  # gives those that would do, the likeliest first
+Field = Literal["node", "feature", "split", "row", "pruned node", "round"]
+Scored = tuple[float, dict[Mistake, float]]  # the answer, and what each mistake leads to
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: Message
+    make: Maker
+    task: Task | None = None  # if it suits only one
+    fields: tuple[Field, ...] = ("node",)  # that a teacher can name
+    criterion: Criterion | None = None  # by which its splits are listed
 
 
 def _in_other_bases(bits: float) -> dict[Mistake, float]:
@@ -106,16 +117,16 @@ def _plain_average(found: Calculation) -> float:
     return float(np.mean([branch.impurity for branch in found.branches if branch.weight]))
 
 
-def _entropy(report: NodeReport) -> tuple[float, dict[Mistake, float]]:
+def _entropy(report: NodeReport) -> Scored:
     bits = report.whole.impurity
     return bits, _in_other_bases(bits) | {Mistake.NO_MINUS: -bits}
 
 
-def _gini(report: NodeReport) -> tuple[float, dict[Mistake, float]]:
+def _gini(report: NodeReport) -> Scored:
     return report.whole.impurity, {Mistake.SUM_OF_SQUARES: 1 - report.whole.impurity}
 
 
-def _squared_error(report: NodeReport) -> tuple[float, dict[Mistake, float]]:
+def _squared_error(report: NodeReport) -> Scored:
     return report.whole.loss, {Mistake.MEAN_NOT_SUM: report.whole.impurity}
 
 
@@ -123,13 +134,13 @@ def _unweighted_gain(found: Calculation) -> float:
     return found.known_share * (found.known.impurity - _plain_average(found))
 
 
-def _gain(found: Calculation) -> tuple[float, dict[Mistake, float]]:
+def _gain(found: Calculation) -> Scored:
     mistakes = {Mistake.CONDITIONAL_ENTROPY: found.after, Mistake.UNWEIGHTED: _unweighted_gain(found)}
     unscaled = {Mistake.KNOWN_SHARE: found.known_gain} if found.unknown else {}
     return found.gain, mistakes | _in_other_bases(found.gain) | unscaled
 
 
-def _gain_ratio(found: Calculation) -> tuple[float, dict[Mistake, float]]:
+def _gain_ratio(found: Calculation) -> Scored:
     known = float(ENTROPY.impurity([branch.weight for branch in found.branches]))
     return found.ratio, {
         **({Mistake.MISSING_LEFT_OUT: found.gain / known} if found.unknown else {}),
@@ -139,24 +150,24 @@ def _gain_ratio(found: Calculation) -> tuple[float, dict[Mistake, float]]:
     }
 
 
-def _gini_index(found: Calculation) -> tuple[float, dict[Mistake, float]]:
+def _gini_index(found: Calculation) -> Scored:
     return found.after, {Mistake.GINI_DECREASE: found.known_gain, Mistake.UNWEIGHTED: _plain_average(found)}
 
 
-def _split_error(found: Calculation) -> tuple[float, dict[Mistake, float]]:
+def _split_error(found: Calculation) -> Scored:
     return found.loss_after, {Mistake.DROP_NOT_REST: found.loss_saved, Mistake.MEAN_NOT_SUM: found.after}
 
 
-def _of_node(
-    criterion: Criterion, score: Callable[[NodeReport], tuple[float, dict[Mistake, float]]], is_below: bool = False
-) -> Maker:
+def _node_kind(
+    title: Message, criterion: Criterion, score: Callable[[NodeReport], Scored], is_below: bool = False
+) -> Kind:
     def make(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
         usual = [*chance.children * is_below, 0, *material.tree.splits[:MOST_TRIED]]
         for node in usual if ask.node is None else [ask.node]:
             if (report := material.report_by(criterion, node)).is_mixed:
                 yield Question(ask.topic, report, None, *score(report))
 
-    return make
+    return Kind(title, make, criterion.task)
 
 
 def _worth_asking(report: NodeReport, chance: _Chance) -> Iterator[Split]:
@@ -179,9 +190,9 @@ def _named_split(report: NodeReport, feature: int, place: int | None) -> list[Sp
     return [each.split for each in report.candidates if each.feature == feature and each.split and offered]
 
 
-def _of_split(
-    criterion: Criterion, score: Callable[[Calculation], tuple[float, dict[Mistake, float]]], by_ratio: bool = False
-) -> Maker:
+def _split_kind(
+    title: Message, criterion: Criterion, score: Callable[[Calculation], Scored], by_ratio: bool = False
+) -> Kind:
     def make(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
         report = material.report_by(criterion, ask.node or 0, by_ratio)
         if report.is_mixed:
@@ -190,7 +201,7 @@ def _of_split(
             )
             yield from (Question(ask.topic, report, split, *score(report.calculation(split))) for split in splits)
 
-    return make
+    return Kind(title, make, criterion.task, ("node", "feature", "split"), criterion)
 
 
 def _threshold(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
@@ -277,10 +288,8 @@ def _link(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
         strength, share = link.alpha * root_risk(tree, by_errors), tree.nodes[node].weight / tree.nodes[0].weight
         mistakes = {Mistake.ALL_LEAVES: strength * (link.leaves - 1) / link.leaves}
         mistakes |= {Mistake.OWN_ROWS: strength / share} if node else {}
-        report, case = (
-            NodeReport(material.training, tree, node),
-            PruningCase(tree, link, ask.node is not None, by_errors),
-        )
+        report = NodeReport(material.training, tree, node)
+        case = PruningCase(tree, link, ask.node is not None, by_errors)
         if link.leaves <= COUNTABLE_ROWS:
             yield Question(Topic.LINK, report, None, strength, mistakes, pruning=case)
 
@@ -321,26 +330,6 @@ def _pruning(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question
         )
 
 
-@dataclass(frozen=True)
-class Kind:
-    title: Message
-    make: Maker
-    task: Task | None = None  # if it suits only one
-    fields: tuple[Literal["node", "feature", "split", "row", "pruned node", "round"], ...] = (
-        "node",
-    )  # that a teacher can name
-    criterion: Criterion | None = None  # by which its splits are listed
-
-
-def _split_kind(
-    title: Message,
-    criterion: Criterion,
-    score: Callable[[Calculation], tuple[float, dict[Mistake, float]]],
-    by_ratio: bool = False,
-) -> Kind:
-    return Kind(title, _of_split(criterion, score, by_ratio), criterion.task, ("node", "feature", "split"), criterion)
-
-
 def _round_kind(
     title: Message,
     boost: Callable[[Training, Boosting, int], Round | None],
@@ -362,12 +351,12 @@ _adaboost_kind = partial(_round_kind, boost=round_questions.adaboost_round, task
 _gradient_kind = partial(_round_kind, boost=round_questions.gradient_round)
 
 KINDS = {
-    Topic.ENTROPY: Kind(msg("A node's entropy"), _of_node(ENTROPY, _entropy), ENTROPY.task),
+    Topic.ENTROPY: _node_kind(msg("A node's entropy"), ENTROPY, _entropy),
     Topic.GAIN: _split_kind(msg("A feature's information gain"), ENTROPY, _gain),
     Topic.GAIN_RATIO: _split_kind(msg("A feature's gain ratio"), ENTROPY, _gain_ratio, by_ratio=True),
-    Topic.GINI: Kind(msg("A node's Gini impurity"), _of_node(GINI, _gini, is_below=True), GINI.task),
+    Topic.GINI: _node_kind(msg("A node's Gini impurity"), GINI, _gini, is_below=True),
     Topic.GINI_INDEX: _split_kind(msg("A split's Gini index"), GINI, _gini_index),
-    Topic.SQUARED_ERROR: Kind(msg("A node's squared error"), _of_node(SQUARED_ERROR, _squared_error), "regression"),
+    Topic.SQUARED_ERROR: _node_kind(msg("A node's squared error"), SQUARED_ERROR, _squared_error),
     Topic.SPLIT_ERROR: _split_kind(msg("A regression split's squared error"), SQUARED_ERROR, _split_error),
     Topic.THRESHOLD: Kind(msg("The best threshold"), _threshold, fields=("node", "feature")),
     Topic.WINNER: Kind(msg("The best feature"), _winner),
@@ -386,16 +375,11 @@ KINDS = {
 }
 EVERY_KIND = tuple(map(Ask, KINDS))
 # Of a link that names none, and so those of the released quizzes.
-USUAL_ASKS = tuple(
-    map(
-        Ask,
-        (
-            *(Topic.ENTROPY, Topic.GAIN, Topic.GAIN_RATIO, Topic.GINI, Topic.GINI_INDEX),
-            *(Topic.SQUARED_ERROR, Topic.SPLIT_ERROR, Topic.THRESHOLD, Topic.WINNER, Topic.ROW),
-        ),
-    )
+_USUAL_TOPICS = (
+    *(Topic.ENTROPY, Topic.GAIN, Topic.GAIN_RATIO, Topic.GINI, Topic.GINI_INDEX),
+    *(Topic.SQUARED_ERROR, Topic.SPLIT_ERROR, Topic.THRESHOLD, Topic.WINNER, Topic.ROW),
 )
-
+USUAL_ASKS = tuple(map(Ask, _USUAL_TOPICS))
 
 # The same, on a book's example of boosting.
 ROUND_ASKS: dict[Task, tuple[Ask, ...]] = {

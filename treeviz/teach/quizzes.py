@@ -22,15 +22,11 @@ from treeviz.teach.marking import unclarity
 from treeviz.teach.questions import Ask, Question, Topic
 
 # A sheet's table depends on these, so a new kind of question must not join them.
-SHEET_ASKS = tuple(
-    map(
-        Ask,
-        (
-            *(Topic.ENTROPY, Topic.GAIN, Topic.GAIN_RATIO, Topic.GINI, Topic.GINI_INDEX, Topic.THRESHOLD),
-            *(Topic.WINNER, Topic.TREE, Topic.ROW, Topic.LINK, Topic.PRUNING),
-        ),
-    )
+_SHEET_TOPICS = (
+    *(Topic.ENTROPY, Topic.GAIN, Topic.GAIN_RATIO, Topic.GINI, Topic.GINI_INDEX, Topic.THRESHOLD),
+    *(Topic.WINNER, Topic.TREE, Topic.ROW, Topic.LINK, Topic.PRUNING),
 )
+SHEET_ASKS = tuple(map(Ask, _SHEET_TOPICS))
 SPLITS = 3  # of a sheet's tree
 SAMPLE_ROWS, LEFT_OUT, LEAST_ROWS = 12, 3, 9
 SAMPLE_FEATURES = 4
