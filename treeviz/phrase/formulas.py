@@ -1,6 +1,6 @@
 """A calculation with its numbers put in, as the books write it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -105,38 +105,6 @@ def _filled(found: Calculation) -> list[int]:
     )
 
 
-# Their titles, their cells for a group of rows, and the classes that the first of them count.
-Columns = tuple[list[Text], Callable[[Group], list[str]], list[int]]
-
-
-def _class_columns(schema: Schema, found: Calculation, size: Text, most: int | None) -> Columns:
-    classes, has_others = found.known.commonest(most)
-
-    def cells(group: Group) -> list[str]:
-        shown = [group.counts[position] for position in classes]
-        others = [group.weight - sum(shown)] * has_others
-        return [*map(amount, [*shown, *others, group.weight]), number(group.impurity)]
-
-    return (
-        [
-            *(words.class_name(schema, position, 14) for position in classes),
-            *[msg("others")] * has_others,
-            size,
-        ],
-        cells,
-        classes,
-    )
-
-
-def _number_columns(found: Calculation, size: Text) -> Columns:
-    spread = found.whole.impurity**0.5
-    return (
-        [size, msg("Mean")],
-        lambda group: [amount(group.weight), quantity(group.mean, spread), number(group.loss)],
-        [],
-    )
-
-
 def _split_title(schema: Schema, split: Split) -> Text:
     feature, letter = schema.features[split.feature], current_notation().threshold
     cut = [f"{letter} = {feature.show(split.shown)}"] if letter and isinstance(split, Threshold) else []
@@ -147,10 +115,20 @@ def count_table(report: NodeReport, found: Calculation, is_exercise: bool = Fals
     """For an exercise, it has every class and no impurities."""
     schema, filled = report.tree.schema, _filled(found)
     size = msg("Weight") if report.tree.is_weighted else msg_as("a count", "Rows")
-    most = None if is_exercise else MOST_CLASSES
-    titles, cells, classes = (
-        _class_columns(schema, found, size, most) if schema.classes else _number_columns(found, size)
-    )
+    classes, has_others = found.known.commonest(None if is_exercise else MOST_CLASSES)
+    names: list[Text] = [
+        *(words.class_name(schema, position, 14) for position in classes),
+        *[msg("others")] * has_others,
+    ]
+
+    def cells(group: Group) -> list[str]:
+        if not schema.classes:
+            return [amount(group.weight), quantity(group.mean, found.whole.impurity**0.5), number(group.loss)]
+        shown = [group.counts[position] for position in classes]
+        others = [group.weight - sum(shown)] * has_others
+        return [*map(amount, [*shown, *others, group.weight]), number(group.impurity)]
+
+    titles = [*names, size] if schema.classes else [size, msg("Mean")]
     header = [_split_title(schema, found.split), *titles, Maths(report.scale.criterion.symbol).name]
     scored = _scored_rows(found)
     rows: list[list[Text]] = [
@@ -163,11 +141,7 @@ def count_table(report: NodeReport, found: Calculation, is_exercise: bool = Fals
     rows.append([words.titled(Maths(scored), which), *cells(found.known)])
     end = -1 if is_exercise else None
     lines = dict(enumerate(map(Counted, filled[:MOST_ROWS]))) | {len(rows) - 1: _WITH_VALUE}
-    labels = {
-        0: None,
-        **dict(enumerate(classes, 1)),
-        **dict.fromkeys(range(1 + titles.index(size, len(classes)), len(header))),
-    }
+    labels = {0: None, **dict(enumerate(classes, 1)), **dict.fromkeys(range(1 + len(names), len(header)))}
     counted = {(row, k): replace(line, label=label) for row, line in lines.items() for k, label in labels.items()}
     return Grid(header[:end], [row[:end] for row in rows], range(1, len(header)), [len(rows) - 1], counted=counted)
 

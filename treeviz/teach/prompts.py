@@ -67,10 +67,8 @@ def _values(path: DecisionPath) -> Text:
 def prompt(question: Question) -> Text:
     report, schema = question.report, question.report.tree.schema
     place, split = words.place(report.tree, report.index), question.split or report.node.split
-    feature, is_placed = (
-        split and words.feature_name(schema, split.feature),
-        question.pruning and question.pruning.is_placed,
-    )
+    feature = split and words.feature_name(schema, split.feature)
+    is_placed = question.pruning and question.pruning.is_placed
     node = msg("The node {place} splits on {feature}.", place=place, feature=feature)
     sentence = _PROMPTS[question.topic].given(
         target=shorten(schema.target.name),
@@ -234,16 +232,12 @@ def _for_a_link(case: PruningCase) -> list[Block]:
 def _for_a_trial(tree: Tree, trial: Trial, validation: Table) -> list[Block]:
     if validation.size <= COUNTABLE_ROWS:
         return [Paragraph(sentences(pruning.rule(tree), msg("These are the validation rows:"))), table_grid(validation)]
-    says, errors = wording(tree.schema), {"leaf": trial.errors_as_leaf, "split": trial.errors_as_split}
-    sentence = (
-        msg("The tree gets {leaf} validation rows wrong with a leaf here, and {split} with the split.")
-        if tree.schema.classes
-        else msg("Its squared error is {leaf} with a leaf here, and {split} with the split.")
-    )
-    figures = {
-        name: amount(each) if tree.schema.classes else says.validation_figure(each, 0) for name, each in errors.items()
-    }
-    return [Paragraph(sentences(pruning.rule(tree), sentence.given(**figures)))]
+    if tree.schema.classes:
+        sentence = msg("The tree gets {leaf} validation rows wrong with a leaf here, and {split} with the split.")
+    else:
+        sentence = msg("Its squared error is {leaf} with a leaf here, and {split} with the split.")
+    leaf, split = map(amount if tree.schema.classes else number, (trial.errors_as_leaf, trial.errors_as_split))
+    return [Paragraph(sentences(pruning.rule(tree), sentence.given(leaf=leaf, split=split)))]
 
 
 def _for_pruning(case: PruningCase) -> list[Block]:
