@@ -46,7 +46,8 @@ def test_cutting_back_scores_as_growing_again_does(classes):
 def test_the_one_standard_error_rule():
     # The means are 0.80, 0.90, 0.88 and 0.70, and the best has a standard error of 0.03.
     scores = FoldScores(np.array([[0.8, 0.87, 0.88, 0.7], [0.8, 0.93, 0.88, 0.7]]))
-    assert (scores.simplest_near_best(0), scores.simplest_near_best(1)) == (1, 2)
+    assert scores.near_best(0).tolist() == [False, True, False, False]
+    assert scores.near_best(1).tolist() == [False, True, True, False]
 
 
 def test_a_lead_counts_only_beyond_the_noise():

@@ -107,11 +107,11 @@ class FoldScores:
     def error(self) -> Floats:
         return self.spread / np.sqrt(len(self.values))
 
-    def simplest_near_best(self, errors: float) -> int:
-        """Of candidates listed from complex to simple, the last within some standard errors of the best."""
+    def near_best(self, errors: float = 1) -> Bools:
+        """Of candidates listed from simple to complex, mark those within some standard errors of the best."""
         floor = self.mean.max() - TOLERANCE
-        best = np.flatnonzero(self.mean >= floor)[-1]
-        return int(np.flatnonzero(self.mean >= floor - errors * self.error[best])[-1])
+        best = (self.mean >= floor).argmax()
+        return self.mean >= floor - errors * self.error[best]
 
     def beats(self, other: "FoldScores") -> bool:
         """A paired t-test at 5%, with Nadeau and Bengio's correction for folds that share their training rows."""

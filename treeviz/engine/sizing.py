@@ -67,13 +67,14 @@ def auto_size(table: Table, sample: Table, recipe: Recipe, seed: int, progress: 
         return AutoSize(sizes[0])
 
     predictions, rates = skill_by_size(sample, recipe, sizes, seed, progress)
-    useful = predictions.near_best & predictions.beats_chance & [not has_one_answer(trees[size]) for size in sizes]
+    useful = predictions.scores.near_best() & predictions.beats_chance
+    useful &= [not has_one_answer(trees[size]) for size in sizes]
     if not recipe.class_weight:  # which gives up accuracy on purpose
         useful &= predictions.matches_guessing
     if useful.any():
         first = int(useful.argmax())
         is_ahead = rates is None or predictions.beats_guessing[first]
         return AutoSize(sizes[first], Finding.BEATS_GUESSING if is_ahead else Finding.TELLS_APART)
-    if rates and (telling := rates.near_best & rates.beats_chance).any():
+    if rates and (telling := rates.scores.near_best() & rates.beats_chance).any():
         return AutoSize(sizes[telling.argmax()], Finding.RATES_DIFFER)
     return AutoSize(sizes[0], Finding.NOTHING)

@@ -38,12 +38,6 @@ class Skill:
         return cls(FoldScores(scores), FoldScores(leads), covariances.sum(axis=0), variances.sum(axis=0))
 
     @property
-    def near_best(self) -> Bools:
-        """Mark the sizes within one standard error of the best."""
-        floor = self.scores.mean.max() - TOLERANCE
-        return self.scores.mean >= floor - self.scores.error[(self.scores.mean >= floor).argmax()]
-
-    @property
     def matches_guessing(self) -> Bools:
         """No error is allowed for, since one of so many sizes would pass by luck."""
         return self.leads.mean >= -TOLERANCE

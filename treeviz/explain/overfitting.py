@@ -119,4 +119,6 @@ def choose_alpha(path: AlphaPath, folds: FoldTrees) -> AlphaChoice:
     back = range(last + 1) if last < MOST_ALPHAS else np.geomspace(1, last + 1, MOST_ALPHAS).round() - 1
     stops = sorted({last - int(steps) for steps in back})
     scores = folds.by_alpha(np.array([path.middle(stop) * path.unit if stop else -1 for stop in stops]), path.by_errors)
-    return AlphaChoice(stops, scores, stops[scores.simplest_near_best(0)], stops[scores.simplest_near_best(1)])
+    simplest_first = FoldScores(scores.values[:, ::-1])
+    best, one_error = (stops[::-1][simplest_first.near_best(errors).argmax()] for errors in (0, 1))
+    return AlphaChoice(stops, scores, best, one_error)

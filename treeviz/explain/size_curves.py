@@ -10,7 +10,7 @@ from treeviz.arrays import Floats
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.engine.evaluation import FOLDS, FoldScores, folds, nested_samples
-from treeviz.engine.fitting import fit, grow, grow_sizes
+from treeviz.engine.fitting import collapsed, fit, grow, grow_sizes
 from treeviz.engine.growth import Progress, part_of, watched
 from treeviz.engine.prediction import predict
 from treeviz.engine.recipes import Recipe
@@ -54,7 +54,7 @@ class Curve:
     @property
     def best(self) -> int:
         """Give the place of the smallest size within one standard error of the least cross-validated error."""
-        return len(self.sizes) - 1 - FoldScores(self._scores.values[:, ::-1]).simplest_near_best(1)
+        return int(self._scores.near_best().argmax())
 
     @property
     def overfits(self) -> bool:
@@ -81,8 +81,7 @@ def _grow_depths(training: Training, depths: Sequence[int], progress: Progress) 
     deepest = grown(depths[-1])
     for depth in depths:
         tree = deepest if _whole_depth(deepest) >= depth else grown(depth)
-        tree = tree.cut(np.flatnonzero(tree.depths == depth).tolist(), Reason.DEPTH)
-        yield tree.cut(training.recipe.rules.splits_to_undo(tree), Reason.COLLAPSED)
+        yield collapsed(tree.cut(np.flatnonzero(tree.depths == depth).tolist(), Reason.DEPTH))
 
 
 def size_curve(
