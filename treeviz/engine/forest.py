@@ -83,9 +83,7 @@ def grow_forest(
     batches = np.array_split(np.arange(size), ceil(size / _batch_size(whole)))
     for number, members in enumerate(batches):
         weights, randoms = zip(*(_bootstrap(whole, cases, seed, member) for member in members.tolist()), strict=True)
-        training, sampler = (
-            replace(whole, sample_weight=np.array(weights)),
-            Sampler(features, randoms) if features else None,
-        )
+        training = replace(whole, sample_weight=np.array(weights))
+        sampler = Sampler(features, randoms) if features else None
         trees += grow_together(training, part_of(progress, number, len(batches)), sampler)
     return Forest(whole, tuple(trees), seed, cases)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treeviz.arrays import Floats, Ints
+from treeviz.arrays import Ints
 from treeviz.data.target import Summary, Target
 from treeviz.engine.criteria import ENTROPY, gain_ratio
 from treeviz.engine.criterion import Criterion
@@ -109,13 +109,9 @@ class Calculation:
         return float(gain_ratio(np.array(self.net_gain), np.array(self.split_info)))
 
 
-def values_at(training: Training, layer: Layer, feature: int) -> Floats:
-    return training.table.x[feature, layer.rows]
-
-
 def calculate(training: Training, layer: Layer, split: Split) -> Calculation:
     """`layer` holds one node."""
-    has_branch = ~np.isnan(values_at(training, layer, split.feature)) | (split.missing is not None)
+    has_branch = ~np.isnan(training.table.x[split.feature, layer.rows]) | (split.missing is not None)
     known = Layer.single(0, layer.rows[has_branch], layer.parts[has_branch])
     children = training.divide(known, [split], np.arange(split.branches)).children
     branches = tuple(group for some in children for group in groups(training, some))

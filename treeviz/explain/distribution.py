@@ -11,7 +11,7 @@ from treeviz.engine.routing import Layer, descend
 from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
-from treeviz.explain.calculation import binned, groups, values_at
+from treeviz.explain.calculation import binned, groups
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def histogram(training: Training, layer: Layer, split: Split, bins: int, by_whol
 
     With `by_whole_numbers`, a feature that has no more of them than there are bins gets a bin for each.
     """
-    values = values_at(training, layer, split.feature)
+    values = training.table.x[split.feature, layer.rows]
     keep = ~np.isnan(values)
     edges: Floats = np.zeros(0)
     codes, below = list[int](), 0

@@ -17,7 +17,7 @@ from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.splitters import MOST_ENUMERATED, CandidateSplits
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
-from treeviz.explain.calculation import Calculation, Group, calculate, measured, values_at
+from treeviz.explain.calculation import Calculation, Group, calculate, measured
 from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE, leaders
 
@@ -149,7 +149,7 @@ class NodeReport:
         return float(self._choice.average[0])
 
     def values(self, feature: int) -> Floats:
-        return values_at(self.training, self.layer, feature)
+        return self.training.table.x[feature, self.layer.rows]
 
     def _verdict(self, feature: int) -> Verdict:
         scores, choice, cell = self._scores, self._choice, (0, feature)

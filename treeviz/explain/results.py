@@ -42,16 +42,13 @@ class Results:
     def baseline_score(self) -> float:
         return self.table.schema.target.score(self.table.outcomes, self._guessed)
 
-    def _rmse(self, predicted: Floats) -> float:
-        return self.table.schema.target.mean_error(self.table.outcomes, predicted)
-
     @property
     def rmse(self) -> float:
-        return self._rmse(self.predicted)
+        return self.table.schema.target.mean_error(self.table.outcomes, self.predicted)
 
     @property
     def baseline_rmse(self) -> float:
-        return self._rmse(self._guessed)
+        return self.table.schema.target.mean_error(self.table.outcomes, self._guessed)
 
     @property
     def residuals(self) -> Floats:

@@ -60,11 +60,11 @@ class LeafWords:
     def level(self, value: float) -> str:
         return self.figure(self.leaves.columns[1], value)
 
-    def named_level(self, value: float, most: int = 30) -> Text:
+    def named_level(self, value: float) -> Text:
         if self.leaves.positive is None:
             return msg("mean {value}", value=self.level(value))
         schema = self.leaves.tree.schema  # a bin such as "above 8" would read as one of the node's own feature
-        name = words.outcome(schema, self.leaves.positive) if schema.target.edges else self.class_name(most)
+        name = words.outcome(schema, self.leaves.positive) if schema.target.edges else self.class_name(30)
         is_number = not any(map(str.isalpha, name))  # which would run together with the rate
         return msg("{rate} {label}", rate=self.level(value), label=quoted(name) if is_number else name)
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from treeviz.data.feature import Label
 from treeviz.data.schema import Schema
-from treeviz.data.target import Target, Task
+from treeviz.data.target import Target
 from treeviz.engine.tree import Node, Tree
 from treeviz.explain.decision_path import DecisionPath
 from treeviz.explain.regions import Regions
@@ -252,14 +252,8 @@ class NumberWording(Wording):
         return Equation(name, [[msg("Σ (y − prediction)²")]], self.validation_figure(errors, rows))
 
 
-_WORDINGS: dict[Task, type[ClassWording | NumberWording]] = {
-    "classification": ClassWording,
-    "regression": NumberWording,
-}
-
-
 def wording(schema: Schema) -> Wording:
-    return _WORDINGS[schema.task](schema.target)
+    return ClassWording(schema.target) if schema.task == "classification" else NumberWording(schema.target)
 
 
 def prediction(tree: Tree, index: int) -> str:
