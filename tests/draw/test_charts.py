@@ -5,7 +5,7 @@ import pytest
 from helpers import report
 
 import treeviz
-from treeviz.draw.charts import dataset, evaluation, impurity
+from treeviz.draw.charts import evaluation, impurity, targets
 from treeviz.draw.charts.path import probabilities
 from treeviz.engine.prediction import importances
 from treeviz.explain.decision_path import decision_path
@@ -32,7 +32,7 @@ def test_at_a_pure_node_the_curves_are_named_at_their_peaks():
 
 
 def test_the_classes_of_a_table():
-    assert bars(dataset.class_balance(LOAN._loaded.table)) == {"no": 6, "yes": 9}
+    assert bars(targets.class_balance(LOAN._loaded.table)) == {"no": 6, "yes": 9}
 
 
 def test_a_rows_probabilities():
@@ -51,7 +51,7 @@ def test_importances():
 def test_a_yes_is_blue_whichever_class_comes_first(classes):
     table = treeviz.load(pd.DataFrame({"x": ["u", "v"], "y": classes}), ignore=[])._loaded.table
     colours = dict(
-        zip(map(str, table.schema.classes), dataset.class_balance(table).data[0]["marker"]["color"], strict=True)
+        zip(map(str, table.schema.classes), targets.class_balance(table).data[0]["marker"]["color"], strict=True)
     )
     assert [label for label, colour in colours.items() if colour == "#0072b2"] in (
         ["yes"],

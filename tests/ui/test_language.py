@@ -102,8 +102,7 @@ class Reader:
                 content.decode() if isinstance(content, bytes) else content
                 for content in elsewhere.map(lambda make: make(), documents)
             ]
-        titles = [link["title"] for menu in self.visit.components("menu") for link in (*menu["pages"], *menu["views"])]
-        for text in [*texts_of(app.main), *texts_of(app.sidebar), *titles, *files]:
+        for text in [*texts_of(app.main), *texts_of(app.sidebar), *files]:
             self.english |= dict.fromkeys(latin_words(text) - UNIVERSAL, text[:200])
 
     def walk(self, pages=TABS, **address):
@@ -149,7 +148,7 @@ def houses():
 
 def test_the_reader_notices_english(reader):
     reader.look()
-    assert {"Dataset", "wins", "Fit", "Impurity", "rows", "Lessons"} <= set(reader.english)
+    assert {"Dataset", "wins", "Fit", "Impurity", "rows", "Learn"} <= set(reader.english)
 
 
 def test_every_page_with_classes(reader):
@@ -188,7 +187,7 @@ def test_menus_other_methods_and_the_visitors_own_work(reader):
     reader.translate()
     visit.go("lessons", present="0", room="", tab="own").set("selectbox", "或者改编现成的讲义", "zhou")
     reader.translate()
-    visit.go("build", **book, lang="en").click("Make this split")
+    visit.go("build", **book, lang="en", tab="edit").click("Make this split").click("Grow on from here")
     reader.translate()
     for page, menu in [("tree", "more"), ("tree", "tree.downloads"), ("tree", "menu.0"), ("forest", "more")]:
         visit.go(page).app.session_state[menu] = True

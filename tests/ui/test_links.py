@@ -85,4 +85,7 @@ def test_a_typed_row_is_in_the_link_of_a_sample_but_not_of_an_upload():
     visit = Visit("/predict").set("selectbox", "Owns a house", "yes")
     assert "Approved = yes" in Visit(visit.link).text and "类别 = 是" in Visit(visit.link + "&lang=zh").text
     assert "Approved = no" in visit.set("number_input", "Start from a row (1 to 15)", 2).text
-    assert "7654" not in visit.upload(ROWS).set("text_input", "a", "7654").link and "y = q" in visit.reloaded().text
+    assert (
+        "7654" not in visit.upload(b"a,y\n1,p\n1,p\n5,q\n5,q\n").set("text_input", "a", "7654").link
+        and "y = q" in visit.reloaded().text
+    )

@@ -80,7 +80,7 @@ def test_a_renaming_changes_words_and_no_number():
     assert replace(named.view, data=plain.view.data) == plain.view and named.tree.nodes == plain.tree.nodes
     assert named.parts.test.fingerprint == plain.parts.test.fingerprint
     assert class_colours(named.schema) == class_colours(plain.schema)
-    assert after(named, restore_names("srv"), restore_names("sx")).state.workspace == plain.state.workspace
+    assert after(named, restore_names("srv"), restore_names("sx")).state.work == plain.state.work
 
 
 def test_programs_and_a_saved_tree_read_and_answer_in_the_files_words():

@@ -14,7 +14,7 @@ class Menu {
       for (const key of placeKeys) query.delete(key);
       target.search = query;
     };
-    const link = ({ name, title, path, isCurrent }) => {
+    const link = ({ page: name, title, path, isCurrent }) => {
       const onclick = (event) => {
         if (event.ctrlKey || event.metaKey || event.shiftKey) return;
         event.preventDefault();

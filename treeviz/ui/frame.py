@@ -24,7 +24,7 @@ ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 def _menu(menu: Menu, pages: Mapping[str, Any], current: str) -> None:
     def link(title: Text, name: str, is_current: bool) -> dict[str, object]:
-        return {"title": str(title), "name": name, "path": pages[name].url_path, "isCurrent": is_current}
+        return {"title": str(title), "page": name, "path": pages[name].url_path, "isCurrent": is_current}
 
     views = next(views for views in menu.values() if current in views)
     data = {
