@@ -106,6 +106,61 @@ def test_a_moved_cut_keeps_the_splits_that_were_made_below_it_on_their_sides():
     assert [tree.nodes[k].split.feature for k in tree.nodes[0].children] == [4, 3]
 
 
+def asked(visit):
+    tree = visit.study.tree
+    return [tree.schema.names[tree.nodes[index].split.feature] for index in tree.splits]
+
+
+def test_a_moved_cut_keeps_a_split_of_ones_own_in_the_algorithms_tree_and_in_a_saved_one():
+    visit = act(Visit("/?data=iris&algorithm=cart&depth=1"), take_cut((1,), Cut(1, 3.0)), take_cut((), Cut(2, 3.4)))
+    assert asked(visit) == ["petal length", "sepal width"] and visit.study.tree.nodes[1].rows == 53
+    again = act(Visit("/?data=iris"), saving(treeviz.Tree(visit.study.tree)), take_cut((), Cut(2, 3.1)))
+    assert asked(again) == asked(visit) and again.study.tree.nodes[1].rows == 51
+
+
+def test_a_cut_keeps_its_categories_when_cells_are_edited_or_the_edits_switched_off():
+    def sunny_side():
+        tree = visit.study.tree
+        return sorted(tree.schema.features[0].categories[code] for code in min(tree.nodes[0].split.groups, key=len))
+
+    visit = act(Visit("/?data=tennis&algorithm=cart"), take_cut((), Cut(0, (0,))))
+    assert sunny_side() == ["Sunny"]
+    act(visit, actions.edit_cells(lambda study: study.edits.typing({(-14, 1): "Foggy"}, lambda _: None)))
+    assert "Foggy" in visit.study.schema.features[0].categories and sunny_side() == ["Sunny"]
+    assert visit.set("toggle", "Use my edits", False) and sunny_side() == ["Sunny"]
+
+
+def test_a_cut_outlasts_ignoring_another_column_and_a_tree_ignoring_its_own():
+    visit = act(Visit(f"/?{IRIS}"), take_cut((), Cut(1, 3.05)), actions.ignore_columns(["sepal length"], True))
+    assert asked(elsewhere(visit))[0] == "sepal width"
+    own = shape(visit)
+    assert len(act(visit, actions.ignore_columns(["sepal width"], True)).study.tree) == 1
+    assert shape(act(visit, actions.ignore_columns(["sepal width"], False))) == own
+
+
+def test_the_last_tree_outlasts_an_edited_cell():
+    visit = Visit("/build?data=iris").click("Make this split").click(BACK)
+    act(visit, actions.edit_cells(lambda study: study.edits.typing({(-1, 0): "6"}, lambda _: None)))
+    assert asked(visit.click("Back to your tree")) == ["sepal length"]
+
+
+@pytest.mark.parametrize("is_a_step", [False, True])
+def test_one_click_goes_back_from_a_tree_that_is_pruned_and_cut(is_a_step):
+    link = "/?data=iris&algorithm=cart" + ("" if is_a_step else "&prune=cost_complexity&alpha=0.05")
+    visit = Visit(link)
+    if is_a_step:
+        visit.go("prune", tab="pruning", step="3").click("Use this tree")
+    own = shape(act(visit, take_cut((), Cut(0, 5.75))))
+    assert shape(visit.click(BACK)) == shape(Visit(link)) and "In use" not in visit.text
+    assert shape(visit.click("Back to your tree")) == own
+
+
+def test_a_saved_tree_brings_back_the_types_of_its_columns():
+    visit = act(Visit("/?data=penguins&algorithm=cart&depth=1"), actions.treat_column("body_mass_g", 3))
+    saved = treeviz.Tree(act(visit, take_cut((), Cut(visit.study.schema.names.index("body_mass_g"), ()))).study.tree)
+    assert shape(act(Visit("/?data=penguins"), saving(saved))) == shape(visit)
+
+
 def test_a_threshold_is_typed_as_its_column_is_written():
     rows = b"day;price;y\n2024-01-10;1,5;p\n2024-02-10;4,5;q\n2024-03-10;2,5;q\n2024-04-10;3,5;p\n"
     visit = Visit("/build").upload(rows).set("selectbox", "Split on", 1)
@@ -187,7 +242,7 @@ def test_other_rows_change_a_saved_tree_only_when_asked():
     frame = treeviz.load("iris").frame
     tree = treeviz.grow(treeviz.load(frame[::2]), "cart", max_depth=2)
     visit = act(Visit("/?data=iris"), saving(tree))
-    assert visit.study.saved_tree.nodes[0].rows == 75 and "but other rows" in visit.text
+    assert visit.study.saved_tree.nodes[0].rows == 75 and "its rows were others" in visit.text
     assert visit.click("Count it again on this table").study.tree.nodes[0].rows == 150
     assert act(visit, actions.change_view(test=25)).study.parts.test is None
 

@@ -35,7 +35,7 @@ def test_a_cut_is_a_setting_that_the_size_still_applies_to():
 
 
 def test_a_cut_that_is_put_back_is_the_searchs_again():
-    visit = do(Visit("/?data=iris&algorithm=cart&cuts=2:4.75,1.3:1.75"), take_cut((), Cut(2, 2.45)))
+    visit = do(Visit("/?data=iris&algorithm=cart&cuts=2:4.75,1.0.3:1.75"), take_cut((), Cut(2, 2.45)))
     assert visit.study.view.cuts == () and "petal length wins" in visit.text
 
 

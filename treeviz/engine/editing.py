@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from treeviz.data.table import Table
 from treeviz.engine.best_first import BestFirst
+from treeviz.engine.cuts import Cut
 from treeviz.engine.fitting import collapsed, pruned
 from treeviz.engine.growth import Grower, Progress, silent
-from treeviz.engine.splits import Split
+from treeviz.engine.refitting import refitted, with_reasons
+from treeviz.engine.splits import Partition, Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.engine.tree_edits import Mark, TreeEdits
@@ -37,6 +39,20 @@ def split_at(training: Training, tree: Tree, index: int, split: Split) -> Tree:
     for layer in grower.children(training.rows_at(tree, index)):
         grower.count(layer, int(tree.depths[index]) + 1)
     return grower.tree.compacted()
+
+
+def is_moved(own: Split | None, split: Split) -> bool:
+    """Tell whether a split is a node's own with its cut elsewhere."""
+    return own is not None and (own.feature, own.branches, split.branches) == (split.feature, 2, 2)
+
+
+def _with_cut_moved(training: Training, tree: Tree, index: int, cut: Cut, split: Split) -> Tree:
+    """The questions below the node stay, and are asked of the rows that now reach them."""
+    node = tree.nodes[index]
+    # Groups of categories are kept in order, so moving the first one changes which branch is which.
+    is_swapped = isinstance(split, Partition) and isinstance(cut.at, tuple) and set(cut.at).isdisjoint(split.groups[0])
+    moved = node._replace(split=split, reason=Reason.USER, children=node.children[:: -1 if is_swapped else 1])
+    return with_reasons(refitted(tree.changed({index: moved}), training), tree)
 
 
 def finish(training: Training, tree: Tree, index: int = 0, progress: Progress = silent) -> Tree:
@@ -72,5 +88,8 @@ def edited(
         elif edit is Mark.GROW:
             tree = _grown_on(training, tree, index, validation, progress)
         elif split := edit.among(training, training.rows_at(tree, index).rows):
-            tree = split_at(training, tree, index, split)
+            if is_moved(tree.nodes[index].split, split):
+                tree = _with_cut_moved(training, tree, index, edit, split)
+            else:
+                tree = split_at(training, tree, index, split)
     return tree

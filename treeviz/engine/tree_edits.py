@@ -4,9 +4,12 @@ A cut that is moved in the algorithm's own tree guides the search, so that size 
 split. At or below a mark the tree is the user's: those edits are made afterwards, in turn, and always stand.
 """
 
+from dataclasses import replace
 from enum import StrEnum
 
+from treeviz.data.schema import Schema
 from treeviz.engine.cuts import Cut
+from treeviz.engine.tree import Tree
 
 Way = tuple[int, ...]  # the branches that lead to a node
 
@@ -70,23 +73,20 @@ def from_the_root(edits: TreeEdits, top: Way = ()) -> TreeEdits:
     )
 
 
-def own_split(edits: TreeEdits, way: Way) -> int | None:
-    """Find the position of the edit that split a node after it was a leaf."""
-    for place, (top, edit) in reversed(list(enumerate(edits))):
-        if edit is Mark.LEAF and is_within(way, top):
-            break
-        if isinstance(edit, Cut) and top == way and is_marked(edits[:place], way):
-            return place
-    return None
-
-
-def with_cut_moved(edits: TreeEdits, place: int, cut: Cut, is_swapped: bool) -> TreeEdits:
-    """Replace the cut at a position and keep the splits below it, which follow branches that change sides."""
-    top, depth = edits[place][0], len(edits[place][0])
-
-    def moved(way: Way) -> Way:
-        is_below = is_swapped and way != top and is_within(way, top)
-        return (*top, 1 - way[depth], *way[depth + 1 :]) if is_below else way
-
-    later = ((moved(way), edit) for way, edit in edits[place + 1 :])
-    return from_the_root((*edits[:place], (top, cut), *later), top)
+def renumbered(edits: TreeEdits, tree: Tree, schema: Schema) -> TreeEdits | None:
+    """Give a tree's edits for another schema, or None if a feature that they lean on is gone or has changed."""
+    old, new = tree.schema.original.features, schema.original.features
+    places = {(each.name, each.kind, each.categories): place for place, each in enumerate(new)}
+    moved = [places.get((each.name, each.kind, each.categories)) for each in old]
+    result: list[TreeEdit] = []
+    for way, edit in edits:
+        above = (tree.nodes[index].split for index in tree.path_to(tree.node_at(way))[:-1])
+        if any(split and moved[split.feature] is None for split in above):
+            return None
+        if isinstance(edit, Mark):
+            result.append((way, edit))
+        elif edit.feature < len(moved) and (place := moved[edit.feature]) is not None:
+            result.append((way, replace(edit, feature=place)))
+        else:
+            return None
+    return tuple(result)

@@ -1,6 +1,7 @@
 """Everything that a visitor can do. An action gives the next state, and one that has a name can be undone."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -11,7 +12,7 @@ from treeviz.data.edits import Edits, text_at
 from treeviz.data.roles import COUNT, Bins, Column, Roles, Treatment, read_as
 from treeviz.data.samples import SAMPLES
 from treeviz.data.target import Target, Task
-from treeviz.engine.tree_edits import EMPTY
+from treeviz.engine.tree_edits import EMPTY, renumbered
 from treeviz.errors import Interpretation, TreevizError
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, listed, msg, shorten, tr
@@ -103,9 +104,22 @@ def with_tree(state: State, grown: Grown, unseen: str | None) -> State:
     return replace(state, view=on_every_page(state.view, "node"))
 
 
-def _with_same_tree(study: Study, state: State) -> State:
-    """Edits go by position, so a tree that was shaped by hand is kept by name when features or categories change."""
-    return with_tree(viewing(state, validation=study.view.validation), study.grown, study.view.unseen)
+def _keeping_the_tree(study: Study, state: State) -> State:
+    """Carry the visitor's tree over a change to the table. Its edits go by position, which may have changed.
+
+    They are numbered anew where that is enough. Otherwise the tree is kept as it stands, and goes by names.
+    """
+    view = study.view
+    if not (view.cuts or view.start):
+        return state
+    state = replace(state, view=with_values_of(view, state.view, "start", "cuts", "unseen", "validation", "pruned"))
+    with suppress(TreevizError):  # the table waits for the answer to a question
+        after = Study(state, study.private)
+        if after.numbering == study.numbering:
+            return state
+        if (cuts := renumbered(view.cuts, study.tree, after.schema)) is not None:
+            return viewing(state, cuts=cuts)
+    return with_tree(state, study.grown, view.unseen)
 
 
 def _overrides(state: State) -> dict[str, Override]:
@@ -242,8 +256,10 @@ def change_reading(**changes: Any) -> Action:
             headers = {**work.headers, study.original.sheet: work.reading.header}
             header = headers.get(changes["sheet"] or Study(state, study.private).original.sheet)
             state = state.with_work(reading=replace(state.work.reading, header=header), headers=headers)
-        is_same_shape = Study(state, study.private).shape == study.shape
-        return state if is_same_shape else replace(state, view=with_other_columns(state.view))
+        after = Study(state, study.private)
+        if after.shape != study.shape:
+            return replace(state, view=with_other_columns(state.view))
+        return _keeping_the_tree(study, state) if after.columns == study.columns else state
 
     return Action(msg("change a file option"), apply)
 
@@ -286,7 +302,7 @@ def assign_roles(**changes: Any) -> Action:
         view = with_other_columns(state.view if study.view.is_own else _with_roles(state.view, roles))
         state = replace(state, view=with_usual(view, "alpha", *CLASS_KEYS) if is_new_target else view)
         is_same_question = not is_new_target and "task" not in changes
-        return _with_same_tree(study, state) if is_same_question and study.is_shaped_by_hand else state
+        return _keeping_the_tree(study, state) if is_same_question else state
 
     return Action(msg("change the target") if "target" in changes else msg("change the columns"), apply)
 
@@ -348,18 +364,12 @@ def _in_file_words(study: Study, edits: Edits) -> Edits:
     return edits.typing(respelled, lambda cell: text_at(study.original.frame, cell))
 
 
-def _categories(study: Study) -> list[tuple[object, ...]]:
-    return [feature.categories for feature in study.schema.features]
-
-
 def edit_cells(change: Callable[[Study], Edits], name: Text = msg("edit cells")) -> Action:
     def apply(study: Study) -> State:
         edits = _in_file_words(study, change(study))
         state = with_sheet(study, edits=edits)
         state = replace(state, view=on_every_page(state.view, "node", "step", "folds"))
-        state = state if study.view.is_own else _using_edits(state, bool(edits))
-        is_renumbered = study.is_shaped_by_hand and _categories(Study(state, study.private)) != _categories(study)
-        return _with_same_tree(study, state) if is_renumbered else state
+        return _keeping_the_tree(study, state if study.view.is_own else _using_edits(state, bool(edits)))
 
     return Action(name, apply)
 
@@ -367,7 +377,7 @@ def edit_cells(change: Callable[[Study], Edits], name: Text = msg("edit cells"))
 def use_edits(is_used: bool) -> Action:
     """Show a sample with the visitor's edits, or without. They stay in the workspace."""
     name = msg("use your edits") if is_used else msg("switch off your edits")
-    return Action(name, lambda study: _using_edits(study.state, is_used))
+    return Action(name, lambda study: _keeping_the_tree(study, _using_edits(study.state, is_used)))
 
 
 def bring_rows(upload: Upload) -> Action:

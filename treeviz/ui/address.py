@@ -149,6 +149,7 @@ PARSERS: dict[str, Parser] = {
     "cuts": _several(_edit, 1, views.MAX_TREE_EDITS),
     "unseen": str,
     "validation": _switch,
+    "pruned": _switch,
     "prune": _one_of("none", *filter(None, PRUNINGS)),
     "alpha": _within(float, 0, 1e300),
     "confidence": _within(float, 0.01, 0.5),

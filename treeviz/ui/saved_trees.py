@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from treeviz.data.feature import Feature
+from treeviz.data.roles import Column, Edges, Treatment
 from treeviz.engine.recipes import RECIPES
 from treeviz.engine.refitting import with_reasons
 from treeviz.engine.tree import Reason, Tree
@@ -36,14 +38,26 @@ def lacking_columns(study: Study, tree: Tree) -> list[str]:
     return [name for name in needed if name not in study.columns]
 
 
+def _treatment(feature: Feature | None) -> Treatment:
+    """Give what makes such a feature of its column, or nothing for one that is not in use."""
+    if feature is None:
+        return ""
+    return Edges(feature.edges) if feature.edges else feature.categories if feature.is_ordinal else feature.read_as
+
+
 def _as_it_was_grown(study: Study, tree: Tree) -> Study:
     """Give the table the tree's target, columns and settings, so that the algorithm's tree is the one to compare."""
     schema, recipe, now = tree.schema.reworded(study.words), tree.recipe, study.schema.original
     state = tree_editing.remembering(study)
     study = Study(replace(state, view=with_usual(state.view, *TREE_KEYS)), study.private)
-    if (schema.columns, schema.task) != (now.columns, now.task):
+    asked = (schema.features[index] for index in tree.features_used)
+    types: dict[Column, Treatment] = {
+        each.name: kind for each in asked if (kind := _treatment(each)) != _treatment(now.column(each.name))
+    }
+    if types or (schema.columns, schema.task) != (now.columns, now.task):
         ignore = tuple(name for name in study.columns if name not in (*schema.columns, schema.count))
-        roles = actions.assign_roles(target=schema.target.name, task=schema.task, ignore=ignore)
+        types = {**study.roles.by_name(study.columns).types, **types}
+        roles = actions.assign_roles(target=schema.target.name, task=schema.task, ignore=ignore, types=types)
         study = Study(roles.apply(study), study.private)
     settings = {
         "algorithm": recipe.algorithm,

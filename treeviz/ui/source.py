@@ -4,6 +4,7 @@
 in the file's.
 """
 
+import hashlib
 import io
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
@@ -221,6 +222,13 @@ class Source:
             return dataset
         language = self.labels_language if has_bins else ENGLISH  # or a change of language would grow the tree again
         return self._keep(renamed, dataset, tuple(self.renamings.items()), language)
+
+    @property
+    def numbering(self) -> str:
+        """Name the order of the features and their categories, which is the same in either language."""
+        schema = self.schema.original.reworded(labels.into(ENGLISH, self.chinese))
+        columns = [(each.name, each.kind, each.categories) for each in (*schema.features, schema.target)]
+        return hashlib.sha256(repr(columns).encode()).hexdigest()[:16]
 
     def typed_over(self, row: int) -> dict[str, str | None]:
         """Give what was typed over a row to predict, in today's labels."""

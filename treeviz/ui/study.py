@@ -263,6 +263,14 @@ class Study(Source):
         return Grown(self.edited_tree(start, self._tree_edits[1]), start.training, origin)
 
     @property
+    def algorithms_recipe(self) -> Recipe:
+        """The recipe of the tree that the visitor's is compared with, and goes back to."""
+        recipe, usual = self.recipe.unguided, RECIPES[self.recipe.algorithm]
+        return (
+            replace(recipe, prune=usual.prune, ccp_alpha=usual.ccp_alpha, cp=usual.cp) if self.view.pruned else recipe
+        )
+
+    @property
     def saved_tree(self) -> Tree | None:
         """A saved tree that is open without its rows. It then stands in for the tree in use, as far as it can."""
         file = self.state.workspace.saved_tree

@@ -5,32 +5,40 @@ from dataclasses import dataclass, replace
 
 from treeviz.engine import tree_edits
 from treeviz.engine.cuts import Cut
+from treeviz.engine.editing import is_moved
 from treeviz.engine.merging import with_small_leaves_merged
-from treeviz.engine.recipes import RECIPES
-from treeviz.engine.splits import Partition, Split
+from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.tree import Reason, Tree
-from treeviz.engine.tree_edits import EMPTY, Mark, TreeEdits, Way, is_within
+from treeviz.engine.tree_edits import EMPTY, Mark, TreeEdit, TreeEdits, Way, is_within
 from treeviz.errors import TreevizError
 from treeviz.explain import building
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg
-from treeviz.ui.actions import MAX_START_TREES, Action, viewing, with_tree
+from treeviz.ui.actions import MAX_START_TREES, Action, for_this_table, viewing, with_tree
 from treeviz.ui.answering import Attempt, tree_attempt
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import MAX_TREE_EDITS, SETTINGS, TREE_KEYS, USUAL, Mine, View, on_every_page, with_values_of
 from treeviz.ui.workspace import State, with_latest
+
+_PRUNING_KEYS = ("prune", "alpha")
 
 
 def open_leaves(tree: Tree) -> list[int]:
     return [index for index, node in enumerate(tree.nodes) if node.reason == Reason.OPEN]
 
 
+def _has_own_tree(study: Study) -> bool:
+    return (study.is_by_hand and study.view.cuts != EMPTY) or study.view.pruned
+
+
 def remembering(study: Study) -> State:
     """Keep the visitor's tree with its table, so that they can come back to it from another tree or a closed tab."""
-    if not study.is_by_hand or study.view.cuts == EMPTY:
+    if not _has_own_tree(study):
         return study.state
-    rows, own = study.loaded.table.fingerprint, with_values_of(study.view, USUAL, *TREE_KEYS)
-    return study.state.with_work(last_trees=with_latest(study.state.work.last_trees, rows, own, MAX_START_TREES))
+    own = with_values_of(study.view, USUAL, *TREE_KEYS, *_PRUNING_KEYS)
+    return study.state.with_work(
+        last_trees=with_latest(study.state.work.last_trees, study.numbering, own, MAX_START_TREES)
+    )
 
 
 @dataclass(frozen=True)
@@ -74,38 +82,44 @@ class Workbench:
         unseen = study.unseen if study.view.start or edits not in ((), EMPTY) else None
         return Workbench.of(study.varied(cuts=edits, unseen=unseen, **changes))
 
-    def guided(self, way: Way, tie: int | None = None, cut: Cut | None = None) -> "Workbench":
-        """Give the search a choice at a node, or none, in place of all that were made there and below."""
+    def guided(self, way: Way, tie: int | None = None, cut: Cut | None = None, below: TreeEdits = ()) -> "Workbench":
+        """Give the search a choice at a node, or none, and these edits `below` it, in place of all that were there."""
         view = self.study.view
         ties = [choice for choice in view.ties if not is_within(choice[0], way)]
         if tie is not None:
             ties.append((way, tie))
-        edits = tree_edits.apart_from(self.edits, way) + (((way, cut),) if cut else ())
+        edits = tree_edits.apart_from(self.edits, way) + (((way, cut),) if cut else ()) + below
         return self.with_edits(edits, ties=tuple(ties[-MAX_TREE_EDITS:]), root=view.root if way else None)
 
+    def _steered(self, way: Way, cut: Cut, split: Split) -> "Workbench | None":
+        """Have the search take a split, unless pruning would take it away. Edits just below a moved threshold stay."""
+        report, below = self.report(way), tuple[TreeEdit, ...]()
+        if isinstance(split, Threshold) and is_moved(report.node.split, split):
+            kept = tree_edits.from_the_root(((way, cut), *self.edits), way)
+            below = tuple(edit for edit in kept if edit[0] != way and is_within(edit[0], way))
+        best = report.winner.split if report.winner else None
+        # One category against the rest comes back from the browser as two groups.
+        is_best = best and split in (best, Cut.of(best).among(self.grown.training, report.layer.rows))
+        after = self.guided(way, cut=None if is_best else cut, below=below)
+        return after if after.report(way).node.split == (best if is_best else split) else None
+
     def split(self, way: Way, cut: Cut) -> "Workbench":
-        """Split a node. What the algorithm grew below it grows again, and the user's own splits follow a moved cut."""
-        report = self.report(way)
+        """Split a node. Below another feature the algorithm grows again, unless the user has built all of that."""
+        report, edits = self.report(way), self.edits
         split, own = cut.among(self.grown.training, report.layer.rows), report.node.split
         if split is None or split == own:
             return self
         if own and self.is_the_algorithms(way):
-            best = report.winner.split if report.winner else None
-            # One category against the rest comes back from the browser as two groups.
-            is_best = best and split in (best, Cut.of(best).among(self.grown.training, report.layer.rows))
-            guided = self.guided(way, cut=None if is_best else cut)
-            if guided.report(way).node.split in (split, best if is_best else split):  # or pruning has taken it away
-                return guided
-        place = tree_edits.own_split(self.edits, way)
-        if own and place is not None and (split.feature, split.branches, own.branches) == (own.feature, 2, 2):
-            # Groups of categories are kept in order, so moving the first one changes which branch is which.
-            is_swapped = isinstance(split, Partition) and cut.at != split.groups[0]
-            return self.with_edits(tree_edits.with_cut_moved(self.edits, place, cut, is_swapped))
-        is_new = own is None and tree_edits.is_marked(self.edits, way)
-        edits = (*(self.edits if is_new else tree_edits.with_leaf(self.edits, way)), (way, cut))
-        below = (self.tree.branches_to(k) for k in self.tree.below(report.index) if self.tree.nodes[k].children)
-        was_grown = any(tree_edits.own_split(self.edits, each) is None for each in below)
-        return self.with_edits((*edits, (way, Mark.GROW)) if was_grown else edits)
+            if steered := self._steered(way, cut, split):
+                return steered
+        elif is_moved(own, split):
+            is_again = isinstance(cut.at, float) and edits and edits[-1][0] == way and isinstance(edits[-1][1], Cut)
+            return self.with_edits((*(edits[:-1] if is_again else edits), (way, cut)))
+        if own or not tree_edits.is_marked(edits, way):
+            edits = tree_edits.with_leaf(edits, way)
+        below = (self.tree.nodes[index] for index in self.tree.below(report.index))
+        was_grown = any(node.children and node.reason != Reason.USER for node in below)
+        return self.with_edits((*edits, (way, cut), (way, Mark.GROW)) if was_grown else (*edits, (way, cut)))
 
     def grown_on(self, way: Way) -> "Workbench":
         """Let the algorithm go on. A leaf at which the sidebar's settings stop it still gets its best split."""
@@ -194,39 +208,25 @@ def try_cut(cut: Cut) -> Action:
 
 
 def _starting(name: Text, start: View) -> Action:
-    """Take the TREE_KEYS of another view, and close a saved tree."""
+    """Take the tree of another view, with its pruning if either is a step of pruning, and close a saved tree."""
 
     def apply(study: Study) -> State:
-        changes = {key: getattr(start, key) for key in TREE_KEYS}
-        state = viewing(remembering(study), **changes, mine=study.view.mine - {Mine.SAVED}, feature=None)
+        keys = (*TREE_KEYS, *_PRUNING_KEYS) if start.pruned or study.view.pruned else TREE_KEYS
+        there = Study(remembering(study), study.private).varied(mine=study.view.mine - {Mine.SAVED}, feature=None)
+        state = for_this_table("", **{key: getattr(start, key) for key in keys}).apply(there)
         return replace(state, view=on_every_page(state.view, "node"))
 
     return Action(name, apply)
 
 
 START_EMPTY = _starting(msg("start an empty tree"), View(cuts=EMPTY))
-
-
-def is_pruned_by_choice(study: Study) -> bool:
-    return study.recipe.prune not in (None, RECIPES[study.recipe.algorithm].prune)
-
-
-def _to_the_algorithm(study: Study) -> State:
-    """Take back the visitor's edits or, if there are none, the pruning that they chose."""
-    if study.saved_tree:
-        return viewing(study.state, mine=study.view.mine - {Mine.SAVED}, folds=())
-    if study.is_by_hand:
-        return _starting("", USUAL).apply(study)
-    return viewing(study.state, prune=None, alpha=None, node=None)
-
-
-TO_THE_ALGORITHM = Action(msg("go back to the algorithm's tree"), _to_the_algorithm)
+TO_THE_ALGORITHM = _starting(msg("go back to the algorithm's tree"), USUAL)
 
 
 def last_tree(study: Study) -> Action | None:
     """Give the way to the visitor's last tree of this table, while they have none in use."""
-    own = study.state.work.last_trees.get(study.loaded.table.fingerprint)
-    if own is None or (study.is_by_hand and study.view.cuts != EMPTY) or study.saved_tree:
+    own = study.state.work.last_trees.get(study.numbering)
+    if own is None or _has_own_tree(study) or study.saved_tree:
         return None
     return _starting(msg("go back to your tree"), own)
 

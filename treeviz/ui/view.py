@@ -117,6 +117,7 @@ class View:
     cuts: TreeEdits = ()
     unseen: str | None = None  # a digest of the rows that were held out while the tree was made
     validation: bool = False  # rows stay apart that have pruned the tree, though the sidebar does not prune by them
+    pruned: bool = False  # the pruning is a step that the visitor took, and no part of the algorithm
     prune: str | None = None  # a method, or "none"
     alpha: float | None = None
     confidence: float | None = None
@@ -233,7 +234,7 @@ USUAL = View()
 ROLE_KEYS = ("target", "task", "ignore", "types")
 QUIZ_KEYS = ("quiz", "sheet", "answering")
 CLASS_KEYS = ("positive", "threshold", "cell")
-TREE_KEYS = ("start", "root", "ties", "cuts", "unseen", "validation")  # they make the tree the visitor's
+TREE_KEYS = ("start", "root", "ties", "cuts", "unseen", "validation", "pruned")  # they make the tree the visitor's
 TABLE_KEYS = (*TREE_KEYS, "row", "typed", "test", "alpha", "positive", "ask")  # they stay with their one table
 SOURCE_KEYS = ("data", "mine", "setup", *ROLE_KEYS, *(key for key in TABLE_KEYS if key != "ask"))
 BOOSTING_KEYS = ("rounds", "rate", "rival_rate", "tree_depth", "from_zero")
@@ -296,6 +297,8 @@ def changed(view: View, **changes: Any) -> View:
     if "data" in differs:
         view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, *CLASS_KEYS, *QUIZ_KEYS)
         view = with_usual(view, "corner", "mix")
+    if differs & {"prune", "alpha", "confidence"}:
+        view = with_usual(view, "pruned")
     if "row" in differs:
         view = with_usual(view, "typed")
     if "algorithm" in differs:

@@ -90,7 +90,7 @@ class Work:
     sheets: Mapping[Shape, Sheet] = field(default_factory=dict)
     headers: Mapping[str, bool | int | None] = field(default_factory=dict)  # as chosen for the other sheets
     trees: Mapping[str, StartTree] = field(default_factory=dict)  # by the `start` of the address, the latest last
-    last_trees: Mapping[str, View] = field(default_factory=dict)  # the visitor's TREE_KEYS, by the table's fingerprint
+    last_trees: Mapping[str, View] = field(default_factory=dict)  # by the `numbering` that their edits go by
     in_use: frozenset[Mine] = frozenset()  # when the table was last on screen
     settings: View = USUAL  # its TABLE_KEYS, when another table was chosen
     overrides: Mapping[str, Override] = field(default_factory=dict)  # by key of the view

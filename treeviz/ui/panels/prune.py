@@ -77,10 +77,12 @@ def _alpha_choice(study: Study, path: AlphaPath, choice: AlphaChoice, stop: int)
     widgets.sampling_note()
 
 
-def _use(pruned: Study, result: Grown, settings: dict[str, object] | None) -> Action:
+def _use(study: Study, pruned: Study, result: Grown, settings: dict[str, object] | None) -> Action:
     """Take the settings that give the tree where there are any, so that a link reopens it."""
+    if result.tree.fingerprint == study.tree.fingerprint:
+        return actions.change_view()
     if settings and not pruned.is_shaped_by_hand:
-        return actions.for_this_table(msg("use the tree you pruned"), **settings)
+        return actions.for_this_table(msg("use the tree you pruned"), **settings, pruned=True)
     return tree_editing.start_from(result, validation=pruned.parts.validation is not None)
 
 
@@ -224,7 +226,7 @@ def walk_through(study: Study) -> Text:
             widgets.aside(downloads.figures(pruned, result.tree))
             controls.button(
                 msg("Use this tree"),
-                _use(pruned, result, at.settings),
+                _use(study, pruned, result, at.settings),
                 "tree",
                 type="secondary" if at.saves_nothing else "primary",
                 key="offstage-use",

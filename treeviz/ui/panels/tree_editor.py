@@ -1,12 +1,13 @@
 """Editing the tree at its selected node. An answer to a question is edited alike, without scores, and then marked."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from treeviz.data.matching import encoded
+from treeviz.data.schema import Schema
 from treeviz.draw.marks import Marks
 from treeviz.draw.scenes.rows import Purpose
 from treeviz.engine.cuts import Cut, values_present
@@ -28,7 +29,6 @@ from treeviz.ui.panels import downloads, tree_answer, tree_in_use
 from treeviz.ui.rows import Cutting
 from treeviz.ui.study import Study
 from treeviz.ui.tree_editing import Workbench
-from treeviz.ui.workspace import State
 
 CUT_HEIGHT = 380
 
@@ -36,9 +36,9 @@ CUT_HEIGHT = 380
 def _headline(study: Study) -> Text:
     if not study.tree.splits:
         return msg("Grow a tree yourself: choose the first split, and see its score before you commit.")
-    if not study.is_by_hand:
+    if not (study.is_by_hand or study.view.pruned):
         return msg("Select a node, and change its split, make it a leaf or grow on from it.")
-    rival, says = study.grow(study.recipe.unguided).tree, wording(study.schema)
+    rival, says = study.grow(study.algorithms_recipe).tree, wording(study.schema)
     yours, theirs = (says.score(study.score(tree, study.parts.training)) for tree in (study.tree, rival))
     return msg(
         "Your tree has training {measure} {yours} with {leaves}. The algorithm's has {theirs} with {count}.",
@@ -50,18 +50,25 @@ def _headline(study: Study) -> Text:
     )
 
 
+def _typed(schema: Schema, feature: int, text: str, low: float, high: float) -> Cut:
+    with suppress(TreevizError):  # it is no value of this column
+        if low <= (value := encoded(schema, {feature: text}).item(feature)) < high:
+            return Cut(feature, value, is_exact=True)
+    fault, show = (
+        msg("To divide these rows, type a threshold from {low} to under {high}."),
+        schema.features[feature].show,
+    )
+    raise TreevizError(fault.given(low=show(low), high=show(high)))
+
+
 def _threshold_field(report: NodeReport, split: Threshold, take: Callable[[Cut], Action]) -> None:
-    feature = report.tree.schema.features[split.feature]
-    low, high = values_present(report.values(split.feature))[[0, -1]].tolist()
+    schema, ends = report.tree.schema, values_present(report.values(split.feature))[[0, -1]].tolist()
+    feature = schema.features[split.feature]
 
     def typed(text: str) -> Action:
-        def apply(study: Study) -> State:
-            if not low <= (value := encoded(report.tree.schema, {split.feature: text})[split.feature]) < high:
-                fault = msg("To divide these rows, type a threshold from {low} to under {high}.")
-                raise TreevizError(fault.given(low=feature.show(low), high=feature.show(high)))
-            return take(Cut(split.feature, float(value), is_exact=True)).apply(study)
-
-        return replace(take(Cut.of(split)), apply=apply)
+        return Action(
+            take(Cut.of(split)).name, lambda study: take(_typed(schema, split.feature, text, *ends)).apply(study)
+        )
 
     shown = feature.as_typed(split.shown) if feature.read_as == "number" else feature.show(split.shown)
     st.text_input(tr("Threshold"), label_visibility="collapsed", width=110, **held("threshold", shown, typed))

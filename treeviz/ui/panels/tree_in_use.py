@@ -26,12 +26,9 @@ def _described(study: Study) -> tuple[Text, Text] | None:
     """Name the tree in use and tell how it differs, unless it is the algorithm's."""
     if study.saved_tree:
         return msg("the saved tree {file}", file=_file_name(study)), msg("Its rows are not open.")
-    if study.is_by_hand:
-        name, theirs = study.grown.origin, study.grow(study.recipe.unguided).tree
-    elif tree_editing.is_pruned_by_choice(study):
-        name, theirs = msg("the tree you pruned"), study.grow(study.recipe.unpruned).tree
-    else:
+    if not (study.is_by_hand or study.view.pruned):
         return None
+    name, theirs = study.grown.origin or msg("the tree you pruned"), study.grow(study.algorithms_recipe).tree
     return name, "" if study.view.room else study.memory.render(own_tree.difference, study.tree, theirs)
 
 
@@ -42,7 +39,7 @@ def note(study: Study) -> None:
         name, difference = described
         with st.container(key="tree-in-use"):
             widgets.show(Heading(words.titled(msg("In use"), name)), Paragraph(difference, "aside"))
-            if study.view.start:
+            if study.view.start and not study.view.cuts:
                 widgets.aside(msg("The settings change its scores, but not its splits."))
             controls.button(_BACK, tree_editing.TO_THE_ALGORITHM, icon=":material/restart_alt:", type="tertiary")
     if last := tree_editing.last_tree(study):
@@ -99,7 +96,10 @@ def saved_alone(study: Study) -> None:
         if lacking := saved_trees.lacking_columns(study, tree):
             said = msg("{table} lacks {columns}.", columns=listed(map(quoted, lacking)))
         else:
-            said = msg("{table} has its columns, but other rows. Counting it again on them changes its figures.")
+            said = msg(
+                "{table} has its columns, but its rows were others, or were drawn with another seed. Counting it again "
+                "changes its figures."
+            )
         widgets.aside(said.given(table=shorten(study.title)))
         controls.button(msg("Predict with it"), actions.change_view(), "predict", type="primary")
         if not lacking:
