@@ -1,5 +1,5 @@
 // Shows the drawing of a tree that suits the window, and pans, zooms and marks it. The server makes the drawings.
-import { clamp, component, hear, heightFor, html, isCalm, lastTold, listen, SpaceBelow, tell } from "./kit.js";
+import { clamp, component, hear, heightFor, html, isCalm, lastTold, listen, SpaceBelow, svg, tell } from "./kit.js";
 import { mark, pointAlong, run } from "./marks.js";
 
 const [MIN_SCALE, MIN_OPENED_SCALE] = [0.5, 0.7]; // a tree shrinks this far before it is cut
@@ -26,10 +26,8 @@ export class Canvas {
       this.dragged = 0;
     };
     this.stage.onpointermove = (event) => this.drag(event);
-    this.stage.onpointerup =
-      this.stage.onpointerleave =
-      this.stage.onpointercancel =
-        (event) => this.pointers.delete(event.pointerId);
+    for (const type of ["pointerup", "pointerleave", "pointercancel"])
+      this.stage.addEventListener(type, (event) => this.pointers.delete(event.pointerId));
     this.stage.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     const refit = () => this.data && this.refit();
     this.space = new SpaceBelow(this.box, refit);
@@ -128,16 +126,10 @@ export class Canvas {
     const parsed = new DOMParser().parseFromString(this.drawing.svg, "image/svg+xml").documentElement;
     [this.width, this.height] = parsed.getAttribute("viewBox").split(" ").slice(2).map(Number);
     for (const name of ["viewBox", "width", "height"]) parsed.removeAttribute(name);
-    this.world = document.createElementNS(parsed.namespaceURI, "g");
-    this.world.append(...parsed.children);
-    parsed.append(this.world);
+    this.world = parsed.appendChild(svg("g", {}, ...parsed.children));
     this.stage.replaceChildren((this.svg = parsed));
-    for (const node of parsed.querySelectorAll("g.node")) {
-      node.setAttribute("role", "button");
-      node.setAttribute("tabindex", -1);
-      node.dataset.kind = node.getAttribute("class");
-    }
-    for (const part of parsed.querySelectorAll("g.edge, g.band")) part.dataset.kind = part.getAttribute("class");
+    for (const node of parsed.querySelectorAll("g.node")) node.setAttribute("role", "button");
+    for (const part of parsed.querySelectorAll("g.node, g.edge, g.band")) part.dataset.kind = part.getAttribute("class");
     for (const stripe of parsed.querySelectorAll(".band [fill-opacity]")) stripe.style.color = stripe.getAttribute("fill");
     this.mark();
     this.apply();
@@ -157,13 +149,9 @@ export class Canvas {
   }
 
   showBar() {
-    const entries = this.data.legend.map(([glyph, colour, meaning]) => {
-      const entry = Object.assign(document.createElement("span"), { title: meaning });
-      const sign = Object.assign(document.createElement("i"), { textContent: glyph });
-      sign.style.color = colour;
-      entry.append(sign, meaning);
-      return entry;
-    });
+    const entries = this.data.legend.map(([glyph, colour, meaning]) =>
+      html("span", { title: meaning }, html("i", { style: `color: ${colour}` }, glyph), meaning),
+    );
     this.box.querySelector(".key").replaceChildren(...entries);
     this.box.querySelector(".footnotes").replaceChildren(...this.data.footnotes.map((note) => html("p", {}, note)));
     for (const button of this.box.querySelectorAll("[data-do]")) {

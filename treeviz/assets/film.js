@@ -10,10 +10,7 @@ const LINE = 16; // of the listing
 class Film {
   constructor(parent) {
     this.box = parent.querySelector(".view");
-    this.reel = new Reel(
-      (index) => this.show(index),
-      (action) => this.send(action),
-    );
+    this.reel = new Reel(this);
     this.caption = html("div", { class: "caption", role: "status" });
     this.bars = html("div", { class: "ranking" });
     this.plane = new Plane();
@@ -82,19 +79,16 @@ class Film {
   }
 
   showRegions(frame) {
-    const { inks, dots, regions, choices, chosen, words, reel } = this.data;
+    const { inks, dots, regions, choices, chosen, words } = this.data;
     const [x, y] = frame.axes.map((feature) => this.axes[feature]);
     const passes = dots.paths.map((nodes) => frame.isEnd || nodes.includes(frame.subject));
     this.plane.levelOf = (k) => (passes[dots.ways[k]] ? LIT : FAINT);
     this.plane.show({ x, y, inks, dotInks: this.dotInks, regions: frame.regions.map((number) => regions[number]) });
     ["x", "y"].forEach((side, place) => {
-      const choose = (feature) => this.send({ reel: reel.id, axes: withAxis(chosen, place, feature) });
+      const choose = (feature) => this.send({ axes: withAxis(chosen, place, feature) });
       const isOffered = place < chosen.length && choices.some(([feature]) => feature === frame.axes[place]);
-      this.plane.name(
-        side,
-        [x, y][place].title,
-        isOffered ? { choices, value: frame.axes[place], label: words[side], choose } : {},
-      );
+      const offer = { choices, value: frame.axes[place], label: words[side], choose };
+      this.plane.name(side, [x, y][place].title, isOffered ? offer : {});
     });
   }
 }

@@ -1,9 +1,9 @@
 // The leaves as a table. It sorts by any column, each leaf selects its node, and in the app it takes a name.
-import { component, hear, heightFor, html, tell } from "./kit.js";
+import { component, hear, heightFor, html, tell, Unanswered } from "./kit.js";
 
 export class Leaves {
   constructor(parent) {
-    this.parent = parent;
+    Object.assign(this, { parent, sort: 0, sent: new Unanswered() });
     this.scroller = html("div", { class: "scroller" });
     this.foot = html("div", { class: "aside" });
     this.element = parent.appendChild(html("div", { class: "view" }, this.scroller, this.foot));
@@ -27,12 +27,10 @@ export class Leaves {
     if (last && last !== bottoms.at(-1)) scroller.style.maxHeight = `${last + bar}px`;
   }
 
-  update({ selected, height, ...data }) {
-    const isOther = JSON.stringify(data) !== JSON.stringify(this.data);
-    if (data.columns.length !== this.data?.columns.length) this.order = { column: null };
-    this.data = data;
-    this.height = height;
-    this.isStale ||= isOther;
+  update({ selected, height, sort = this.sort, ...data }) {
+    if (this.sent.isOvertaken(sort)) sort = this.sort;
+    this.isStale ||= sort !== this.sort || JSON.stringify(data) !== JSON.stringify(this.data);
+    Object.assign(this, { data, height, sort });
     if (this.field && this.field.tree === data.tree) return void (this.selected = selected); // not under the typing
     this.field = null;
     if (this.isStale || selected !== this.selected) this.show(selected);
@@ -120,17 +118,17 @@ export class Leaves {
     field.select();
   }
 
-  // The highest first, and on a second click the lowest. Until then they stay as they came.
+  // The highest first, and on a second click the lowest. `sort` is the column from 1, with a minus for the highest.
   sortBy(place) {
-    const { column, sign } = this.order;
-    this.order = { column: place, sign: column === place ? -sign : -1 };
+    this.sent.add((this.sort = this.sort === -(place + 1) ? place + 1 : -(place + 1)));
+    this.parent.tell?.("sorted", this.sort);
     this.arrange();
     this.size();
     this.scroller.scrollTop = 0;
   }
 
   arrange() {
-    const { column, sign } = this.order;
+    const [column, sign] = [Math.abs(this.sort) - 1, Math.sign(this.sort)];
     const value = (leaf) => leaf.cells[column]?.value ?? sign * Infinity;
     const sorted = this.data.leaves.toSorted((a, b) => sign * (value(a) - value(b)) || 0);
     this.table.append(...sorted.map((leaf) => this.lines.get(leaf)));

@@ -4,10 +4,7 @@ import { Reel } from "./reel.js";
 
 class Player {
   constructor(parent) {
-    this.reel = new Reel(
-      () => {},
-      (action) => this.send(action),
-    );
+    this.reel = new Reel(this);
     parent.querySelector(".view").append(this.reel.element);
   }
 

@@ -4,10 +4,7 @@ import { Reel } from "./reel.js";
 
 class Pruning {
   constructor(parent) {
-    this.reel = new Reel(
-      (index) => this.show(index),
-      (action) => this.send(action),
-    );
+    this.reel = new Reel(this);
     this.sequence = html("div", { class: "sequence" });
     parent.querySelector(".view").append(this.reel.element, this.sequence);
   }

@@ -1,12 +1,11 @@
-// Plays frames that are all in the browser already. It tells the canvas each frame, and the server each step.
-import { clamp, hear, html, lastTold, tell } from "./kit.js";
+// Plays frames that are all in the browser already. It tells each one to its view, the canvas and the server.
+import { clamp, hear, html, lastTold, listen, tell } from "./kit.js";
 
-const SEND_MS = 250; // between two steps that are sent while the slider moves
-const PATIENCE_MS = 3000;
+const SEND_MS = 250; // between two frames that are sent while the slider moves
 
 export class Reel {
-  constructor(onFrame, send) {
-    Object.assign(this, { onFrame, send });
+  constructor(view) {
+    this.view = view;
     const button = (text, onclick) => html("button", { "data-repeats": "", onclick }, text);
     this.buttons = {
       back: button("‹", () => this.turnTo(this.index - 1)),
@@ -17,6 +16,7 @@ export class Reel {
     this.slider = html("input", { type: "range", min: 0, oninput: () => this.turnTo(Number(this.slider.value)) });
     this.label = html("output");
     this.element = html("div", { class: "reel" }, ...Object.values(this.buttons), this.slider, this.label);
+    listen(this.element, "popstate", () => (this.followServer(), this.show(false))); // or playing would undo Back
     hear(this.element, "turn", (turn) => {
       const before = this.index;
       this.turnTo(before + turn.by);
@@ -28,28 +28,23 @@ export class Reel {
     return this.data.frames.length - 1;
   }
 
-  get step() {
-    return this.data.frames[this.index].step;
-  }
-
   update(data) {
-    const [isOther, before] = [data.id !== this.data?.id || data.frames.length !== this.last + 1, this.serverStep];
+    const isOther = data.id !== this.data?.id || data.frames.length !== this.last + 1;
     this.data = data;
-    this.serverStep = data.frames[data.at].step;
     this.slider.max = this.last;
     this.slider.ariaLabel = data.words.slider;
     for (const name of ["back", "forward", "end"])
       this.buttons[name].title = this.buttons[name].ariaLabel = data.words[name];
-    // The server's step counts unless it only echoes one that this has since left behind.
-    const isTold =
-      isOther || (this.serverStep !== before && this.serverStep !== this.step && Date.now() > this.busyUntil);
-    if (isTold || this.serverStep === this.step) this.busyUntil = 0;
-    if (isTold) {
-      this.index = data.at;
-      this.sentStep = this.serverStep;
-      this.pause();
-    }
+    if (data.answered === this.awaited) this.awaited = null;
+    const isAhead = this.awaited || this.index !== this.sent;
+    if (isOther || (!isAhead && data.at !== this.index)) this.followServer();
     this.show(false);
+  }
+
+  followServer() {
+    this.index = this.sent = this.data.at;
+    this.awaited = null;
+    this.pause();
   }
 
   show(isNext) {
@@ -61,7 +56,7 @@ export class Reel {
     this.buttons.forward.ariaDisabled = this.buttons.end.ariaDisabled = this.index === this.last;
     this.buttons.play.disabled = !this.last;
     this.buttons.play.textContent = this.timer ? this.data.words.pause : this.data.words.play;
-    this.onFrame(this.index);
+    this.view.show?.(this.index);
     const [told, frame] = [lastTold("frame"), { reel: this.data.id, index: this.index, isNext }];
     if (told?.reel !== frame.reel || told.index !== frame.index) tell("frame", frame);
   }
@@ -75,10 +70,9 @@ export class Reel {
   }
 
   report() {
-    if (this.step === this.sentStep) return;
-    this.busyUntil = Date.now() + PATIENCE_MS;
-    if (this.resting || !this.element.isConnected) return;
-    this.send({ reel: this.data.id, step: (this.sentStep = this.step) });
+    if (this.index === this.sent || this.resting || !this.element.isConnected) return;
+    [this.sent, this.awaited] = [this.index, Date.now()];
+    this.view.send({ reel: this.data.id, index: this.sent, serial: this.awaited });
     this.resting = setTimeout(() => ((this.resting = null), this.report()), SEND_MS);
   }
 

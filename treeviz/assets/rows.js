@@ -61,7 +61,7 @@ class Rows {
   update({ scene, control, ...others }) {
     const data = { ...scene, ...control, ...others };
     const focused = this.box.getRootNode().activeElement;
-    if (String(data.way) !== String(this.data?.way)) this.isOpened = this.showsAll = false;
+    if (String(data.way) !== String(this.data?.way)) this.showsAll = false;
     this.isBare = !data.table && !data.uprights.length; // it shows no rows
     Object.assign(this, { data, chosen: data.feature, feature: undefined, counted: undefined });
     this.box.dataset.purpose = data.purpose;
@@ -103,11 +103,11 @@ class Rows {
   }
 
   size() {
-    const { purpose, moves, buttons, bars, table } = this.data;
+    const { purpose, moves, buttons, bars, table, isChosen } = this.data;
     const presented = ["taught", "list", "asked"].includes(purpose) && heightFor(this.box);
     const height = presented || this.height;
     // Without the rows, the branches wait for a click on a bar, unless there is something to do with them.
-    const isOpen = this.isOpened || buttons.length || (moves && bars?.bars.length <= FEW_BARS);
+    const isOpen = isChosen || buttons.length || (moves && bars?.bars.length <= FEW_BARS);
     this.box.style.setProperty("--height", `${height}px`);
     this.box.classList.toggle("is-presented", Boolean(presented));
     this.box.classList.toggle("is-closed", this.isBare && !isOpen);
@@ -146,9 +146,8 @@ class Rows {
       if (!(feature in splits)) return {};
       const show = () => this.isBare || this.showFeature(feature);
       const choose = () => {
-        this.isOpened = feature !== this.chosen || !this.isOpened;
-        if (feature === this.chosen) return this.size();
-        this.send({ do: "choose", feature: (this.chosen = feature), way: this.data.way });
+        const closes = this.isBare && this.data.isChosen && feature === this.chosen;
+        this.send({ do: "choose", feature: closes ? null : (this.chosen = feature), way: this.data.way });
       };
       const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), choose());
       const onblur = ({ target, relatedTarget }) =>
@@ -235,7 +234,7 @@ class Rows {
   plot() {
     const { axes, uprights, inks, dots, sweep, regions, words, isBlind } = this.data;
     const others = uprights.filter((each) => each !== this.feature);
-    const upright = others.includes(this.upright) ? this.upright : others[0];
+    const upright = others.includes(this.data.upright) ? this.data.upright : others[0];
     const [x, y] = [axes[this.feature], axes[upright]];
     this.plane.show({
       x,
@@ -247,13 +246,9 @@ class Rows {
       below: sweep && !isBlind ? CURVES : 0,
     });
     this.plane.name("x", x.title);
-    const choose = (chosen) => ((this.upright = chosen), this.plot());
-    this.plane.name("y", y.title, {
-      choices: others.map((each) => [each, axes[each].title]),
-      value: upright,
-      label: words.upright,
-      choose,
-    });
+    const choose = (feature) => this.send({ do: "plot", feature, way: this.data.way });
+    const choices = others.map((each) => [each, axes[each].title]);
+    this.plane.name("y", y.title, { choices, value: upright, label: words.upright, choose });
     this.sweep.draw(this.isChosenShown);
   }
 

@@ -81,10 +81,12 @@ class Film:
     def last(self) -> int:
         return len(self.reports)
 
-    def frame_after(self, splits: int) -> int:
-        """Where that many have just been made or, after the last of them, the end."""
-        made = [frame.made for frame in self.frames]
-        return len(made) - 1 if 0 < splits == self.last else made.index(splits)
+    def position(self, splits: int, frame: int | None = None) -> int:
+        """Of a frame among those with that many splits made. Usually the first or, after the last split, the end."""
+        own = [place for place, each in enumerate(self.frames) if each.made == splits]
+        if frame is None:
+            return own[-1] if 0 < splits == self.last else own[0]
+        return own[min(frame, len(own) - 1)]
 
     def arrived(self, splits: int) -> set[int]:
         return {0, *(child for index in self.order[:splits] for child in self.tree.nodes[index].children)}

@@ -98,14 +98,10 @@ def pressed(title: Text, widget: Callable[..., bool] = st.button, **options: Any
     return widget(str(title), on_click=ordering.hold_next, **options)
 
 
-def _go_to(step: int) -> None:
-    session.update(step=step)
-
-
 def stepper(name: str, step: int, last: int, titles: tuple[Text, Text]) -> None:
-    for title, side, to in zip(map(str, titles), ("left", "right"), (step - 1, step + 1), strict=True):
+    for title, side, to in zip(titles, ("left", "right"), (step - 1, step + 1), strict=True):
         icon = f":material/chevron_{side}:"
-        st.button(title, f"{name}.{side}", on_click=_go_to, args=(to,), icon=icon, disabled=not 0 <= to <= last)
+        button(title, actions.change_view(step=to), key=f"{name}.{side}", icon=icon, disabled=not 0 <= to <= last)
 
 
 def uploader(title: Text, name: str, action: Callable[[Upload], Action], **options: Any) -> None:

@@ -1,8 +1,10 @@
-"""Frames that the browser plays by itself. The server hears only which step it has come to."""
+"""Frames that the browser plays by itself. The server hears which one it has come to."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import streamlit as st
 
 from treeviz.draw.marks import Marks
 from treeviz.messages import Text, tr
@@ -24,21 +26,19 @@ def player(
     data: Mapping[str, Any],
 ) -> None:
     """Each frame has its step, its label and its seconds."""
+    steps, answered = [step for step, _, _ in frames], f"{component}.answered"
 
     def act(action: Mapping[str, Any]) -> None:
-        if action["reel"] == reel.id and "step" in action:
-            session.update(step=max(0, int(action["step"])))
-        elif action["reel"] == reel.id:
+        if "axes" in action:
             session.update(axes=tuple(map(int, action["axes"])))
+            return
+        st.session_state[answered], index = action["serial"], action["index"]
+        if action["reel"] == reel.id and index in range(len(steps)):
+            step = steps[index]
+            session.update(step=step, frame=index - steps.index(step) if steps.count(step) > 1 else None)
 
-    words = {
-        "back": tr("Back"),
-        "forward": tr("Forward"),
-        "play": tr("Play"),
-        "pause": tr("Pause"),
-        "end": tr("End"),
-        "slider": str(title),
-    }
-    listed = [{"step": step, "label": str(label), "seconds": seconds} for step, label, seconds in frames]
-    shown = {"id": reel.id, "frames": listed, "at": at, "words": words}
+    words = {"back": tr("Back"), "forward": tr("Forward"), "play": tr("Play"), "pause": tr("Pause"), "end": tr("End")}
+    listed = [{"label": str(label), "seconds": seconds} for _, label, seconds in frames]
+    shown = {"id": reel.id, "frames": listed, "at": at, "answered": st.session_state.get(answered)}
+    shown["words"] = words | {"slider": str(title)}
     components.mount(component, component, {**data, "reel": shown}, action=act)

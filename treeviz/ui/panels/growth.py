@@ -29,10 +29,6 @@ class Showing:
     reel: Reel
     step: int  # the splits that have been made
 
-    @property
-    def frame(self) -> int:
-        return self.film.frame_after(self.step)
-
 
 def _play() -> None:
     st.session_state[_PRESS] = uuid4().hex
@@ -70,8 +66,8 @@ def _picture_so_far(drawn: Picture, tree: Tree) -> Picture:
 
 
 def picture(study: Study, shown: Showing, room: Room) -> tuple[Grown, Picture]:
-    """Returns what is on screen."""
-    marks, on_screen = shown.reel.marks[shown.frame], _so_far(study, shown)
+    """Return what is on screen. The canvas takes its frame from the player, so its data last for a whole step."""
+    marks, on_screen = shown.reel.marks[shown.film.position(shown.step)], _so_far(study, shown)
     drawn = canvas.show(
         "tree", study.tree, room, marks, details=study.grown.training, keep=shown.film.nodes, reel=shown.reel
     )
@@ -87,6 +83,6 @@ def panel(study: Study, shown: Showing, height: int) -> None:
     data |= {"question": question, "press": st.session_state.get(_PRESS)}
     if study.view.lesson == FIRST_LESSON:  # which promises no formula
         data["listing"] = []
-    reel.player("film", shown.reel, frames, shown.frame, msg("Step by step"), data)
+    reel.player("film", shown.reel, frames, film.position(shown.step, study.view.frame), msg("Step by step"), data)
     if question and shown.step < film.last:  # in place of the regions, whose axes would tell
         rows.show(film.reports[film.order[shown.step]], None, Purpose.ASKED, height // 2)

@@ -107,7 +107,8 @@ def show(study: Study, leaves: Leaves, selected: int, height: int) -> None:
     data = study.memory.render(scene, leaves) | {"selected": selected, "height": height - CONTROLS - BUTTONS}
     naming = {"add": tr("Name it"), "change": tr("Rename"), "label": tr("Segment name"), "maxLength": MAX_NAME_LENGTH}
     data["naming"] = None if study.view.present else naming
-    components.mount("leaves", "leaves", data, action=select, named=name)
+    data["sort"] = study.view.sort
+    components.mount("leaves", "leaves", data, action=select, named=name, sorted=lambda by: session.update(sort=by))
     with st.container():
         if not study.view.present:  # where the table takes all the height down to the presentation's buttons
             _offer_of_top(study, leaves)

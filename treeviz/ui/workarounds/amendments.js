@@ -44,12 +44,8 @@ history.pushState = (...entry) => {
 // So the page is drawn again as soon as it is back.
 let send;
 const app = document.querySelector("[data-test-connection-state]");
-new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && send?.("reconnected", true)).observe(
-  app,
-  {
-    attributeFilter: ["data-test-connection-state"],
-  },
-);
+const redraw = () => app.dataset.testConnectionState === "CONNECTED" && send?.("reconnected", true);
+new MutationObserver(redraw).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
 // An open menu stands at the end of the page, so Tab would go through everything else before it.
 addEventListener("keydown", (event) => {

@@ -1,0 +1,303 @@
+"""A link, Back and a reload give exactly what was on screen.
+
+Each walk finds what it can operate on the page itself, and chooses by its seed. WALKS=60 takes more seeds, and
+FIRST_WALK=60 starts from another.
+"""
+
+import difflib
+import os
+import random
+import re
+import time
+from functools import partial
+
+import pytest
+from browsing import PAINTED, button, click, press, settle, upload, visit
+from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from treeviz.data.samples import SAMPLES
+from treeviz.ui.address import PAGES
+
+FIRST_WALK, WALKS = int(os.environ.get("FIRST_WALK", 0)), int(os.environ.get("WALKS", 3))
+STEPS = 8
+PATIENCE = 20  # seconds, for a screen to become the expected one
+TABLES = ("loan", "iris", "watermelon", "sine", "tennis", "wine", "moons")
+PLACES = ("?tab=growth&", *(f"{page}?" for page in PAGES if page != "tree"), "?", "?tab=leaves&", "?tab=rows&")
+
+# What the Workspace menu calls the work that no link holds, and that Back leaves to Undo.
+WORK = re.compile(r"\d edit|\d answer|\d lecture|typed row|names of your own|by hand|draft")
+
+# No part of a view: Undo, the menus, and what shows only under the pointer.
+UNSEEN = ".st-key-toolbar, [data-testid=stHeader], [data-testid=stSidebarHeader], [data-testid=stElementToolbar]"
+# These lead to a file, to a menu, to typing or to a closer look.
+UNUSED = f"""{UNSEEN},
+    [data-testid=stDownloadButton], [data-testid=stFileUploader], [data-testid=stPopover], [data-testid=stDataFrame],
+    [data-testid=stTooltipIcon]:not(:has([data-testid^=stBaseButton])), [data-testid=stCode], .rename, .more,
+    [data-do=in], [data-do=out], [data-do=fit], [data-do=full], [aria-current], [aria-selected=true],
+    [role=radio][aria-checked=true], [type=radio]:checked, :disabled, [aria-disabled=true]"""
+KINDS = {
+    "menu": "nav a",
+    "tab": "[role=tab]",
+    "node": "g.node",
+    "slider": "[type=range], [role=slider]",
+    "player": ".reel button",
+    "list": "select",
+    "box": "[role=combobox]",
+    "switch": "[type=radio], [type=checkbox], [role=radio]",
+    "section": "summary",
+    "bar": ".score[role=button]",
+    "button": "button:not([aria-haspopup])",
+}
+
+ELEMENTS = """function* elements(parent, skipped) {
+    for (const child of [...(parent.shadowRoot?.children ?? []), ...parent.children]) {
+        if (child.matches(skipped) || getComputedStyle(child).display === "none") continue;
+        if (child.checkVisibility({ visibilityProperty: true })) yield child;
+        yield* elements(child, skipped);
+    }
+}"""
+
+CONTROLS = f"""(within, [kinds, unused]) => {{
+    {ELEMENTS}
+    return [...elements(within, unused)].flatMap((element) => {{
+        const kind = Object.keys(kinds).find((kind) => element.matches(kinds[kind]));
+        const name = element.ariaLabel || element.labels?.[0]?.textContent || element.textContent;
+        return kind ? [{{ element, kind, name: name.trim().slice(0, 50) }}] : [];
+    }});
+}}"""
+
+SCREEN = f"""unseen => {{
+    {ELEMENTS}
+    const STATES = ["aria-current", "aria-selected", "aria-checked", "aria-pressed", "aria-sort", "aria-valuenow"];
+    const MARKED = "g.node, g.edge, .score, .lit, .selected, .regions path";
+    const OPENED = "details > :not(summary), summary [translate]"; // as a menu is, a section is open for the moment
+    return [...elements(document.querySelector("[data-testid=stApp]"), `${{unseen}}, ${{OPENED}}, .tv-chart > *`)]
+        .map((element) => [
+            ...[...element.childNodes].map((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()),
+            element.matches("input, select, textarea") && `= ${{element.value}} ${{element.checked ?? ""}}`,
+            element.matches(":disabled") && "disabled",
+            ...STATES.map((name) => element.hasAttribute(name) && `${{name}}=${{element.getAttribute(name)}}`),
+            element.matches(MARKED) && `${{element.id}}.${{[...element.classList].sort().join(".")}}`,
+            element.dataset.key,
+            element.matches(".tv-chart") && JSON.stringify(element.data, (key, value) => key === "uid" ? 0 : value),
+        ].filter(Boolean).join(" "))
+        .filter(Boolean);
+}}"""
+
+# A gesture may reach the server after a short timer, or not at all. So both timers and requests are followed.
+FOLLOW = """([asksForRun, endOfRun]) => {
+    if (window.awaited) return;
+    const [awaited, sockets] = [(window.awaited = new Set()), new WeakSet()];
+    const [set, clear, send] = [setTimeout, clearTimeout, WebSocket.prototype.send];
+    window.setTimeout = (act, delay = 0, ...others) => {
+        const timer = set(() => (awaited.delete(timer), act(...others)), delay);
+        if (delay <= 300) awaited.add(timer);
+        return timer;
+    };
+    window.clearTimeout = (timer) => (awaited.delete(timer), clear(timer));
+    const hear = ({ data }) => String(new Uint8Array(data.slice(-2))) === String(endOfRun) && awaited.delete("run");
+    WebSocket.prototype.send = function (message) {
+        if (!sockets.has(this)) this.addEventListener("message", hear);
+        sockets.add(this);
+        if (message[0] === asksForRun) awaited.add("run");
+        send.call(this, message);
+    };
+}"""
+SIGNALS = [
+    BackMsg(rerun_script={}).SerializeToString()[0],
+    list(ForwardMsg(script_finished=ForwardMsg.FINISHED_SUCCESSFULLY).SerializeToString()),
+]
+
+
+def come_to_rest(page):
+    page.evaluate(FOLLOW, SIGNALS)
+    while True:
+        page.wait_for_function("!awaited.size")
+        settle(page)
+        expect(page.locator(".tv-chart[aria-busy=true]:visible")).to_have_count(0)
+        page.evaluate(PAINTED)
+        if not page.evaluate("awaited.size"):
+            return
+
+
+def screen(page):
+    """The text, the controls' values, the marks and the charts' data, once they have stopped changing."""
+    come_to_rest(page)
+    before, now = None, page.evaluate(SCREEN, UNSEEN)
+    while now != before:
+        page.evaluate(PAINTED)
+        before, now = now, page.evaluate(SCREEN, UNSEEN)
+    return now
+
+
+def holds_work(page):
+    press(page, "Workspace")
+    listed = page.get_by_test_id("stPopoverBody").inner_text()
+    press(page, "Workspace")
+    return bool(WORK.search(listed))
+
+
+class Walk:
+    def __init__(self, page, stranger, seed=0):
+        self.page, self.stranger, self.chance = page, stranger, random.Random(seed)
+        self.story, self.used = [], set()
+
+    def start(self, address, table=None):
+        visit(self.page, address)
+        if table is not None:
+            upload(self.page, table.to_csv(index=False).encode())
+        self.is_upload, self.seen = table is not None, screen(self.page)
+        self.story.append(f"open {address}, and upload" if self.is_upload else f"open {address}")
+
+    def expect(self, way, wanted, page=None):
+        page, deadline = page or self.page, time.monotonic() + PATIENCE
+        while (found := screen(page)) != wanted:
+            if time.monotonic() > deadline:
+                lines = [line[:200] for line in difflib.unified_diff(wanted, found, "was", "is", n=1, lineterm="")]
+                pytest.fail("\n".join([f"{way} shows another screen:", *self.story, page.url, *lines[:40]]), False)
+
+    def controls(self, within, *skipped):
+        found = within.evaluate_handle(CONTROLS, [KINDS, ", ".join([UNUSED, *skipped])])
+        return found, found.evaluate("found => found.map(({ kind, name }) => [kind, name])")
+
+    def choose(self, within, *skipped):
+        """A kind first, or the many nodes would crowd out the one slider. What is new to the walk comes first."""
+        found, names = self.controls(within, *skipped)
+        places = range(len(names))
+        places = [place for place in places if tuple(names[place]) not in self.used] or places
+        kind = self.chance.choice(sorted({names[place][0] for place in places}))
+        place = self.chance.choice([place for place in places if names[place][0] == kind])
+        self.used.add(tuple(names[place]))
+        self.story.append("{} “{}”".format(*names[place]))
+        return kind, found.evaluate_handle("(found, place) => found[place].element", place).as_element()
+
+    def operate(self, within, *skipped):
+        """By the keyboard, which leaves no pointer to hover."""
+        page, (kind, control) = self.page, self.choose(within, *skipped)
+        if kind == "section":
+            section = control.evaluate_handle("summary => summary.parentElement")
+            if not section.evaluate("section => section.open"):
+                control.press("Enter")
+            screen(page)
+            inside = section.evaluate_handle("section => section.lastElementChild")
+            if self.controls(inside)[1]:
+                self.operate(inside)
+        elif kind == "list":
+            control.press(self.chance.choice(["ArrowDown", "End"]))
+        elif kind == "box":
+            control.scroll_into_view_if_needed()
+            page.evaluate(PAINTED)  # since scrolling closes an open list
+            control.press("ArrowDown")
+            options = page.get_by_role("option")
+            expect(options.first).to_be_visible()
+            option = options.nth(self.chance.randrange(min(options.count(), 6)))
+            self.story[-1] += f": {option.inner_text()}"
+            option.click()
+            page.mouse.move(0, 0)
+        elif kind == "slider":
+            key = self.chance.choice(["ArrowRight", "ArrowLeft", "PageUp"])
+            self.story[-1] += f": {key}"
+            control.press(key)
+        else:
+            control.press("Space" if kind == "switch" else "Enter")
+
+    def wander(self):
+        page = self.page
+        main, is_anywhere = page.get_by_test_id("stMain"), self.chance.random() < 0.3
+        if is_anywhere or not self.controls(main, "nav")[1]:
+            self.operate(page.get_by_test_id("stApp"))
+        else:
+            self.operate(main, "nav")
+        if self.story[-1].endswith("Play”"):  # where a film is paused must not depend on the machine's speed
+            slider = page.locator(".reel input")
+            frame = self.chance.randint(0, int(slider.get_attribute("max")))
+            self.story.append(f"frame {frame}")
+            slider.fill(str(frame))
+
+    def step(self, gesture):
+        """Back and Forward are tried if the address changes, and a reload if only the screen does."""
+        page, before, address = self.page, self.seen, self.page.url
+        gesture()
+        come_to_rest(page)
+        page.evaluate("document.activeElement.blur()")
+        self.seen = screen(page)
+        if page.url != address:
+            self.travel("back")
+            if screen(page) == before or not holds_work(page):
+                self.expect("Back", before)
+            self.travel("forward")
+            self.expect("Forward", self.seen)
+        elif self.seen != before:
+            self.reopen()
+
+    def travel(self, direction):
+        self.page.evaluate(f"new Promise((gone) => (addEventListener('popstate', gone), history.{direction}()))")
+
+    def reopen(self):
+        page = self.page
+        is_private = self.is_upload or holds_work(page)
+        for _ in "there", "back":
+            click(page, page.locator(".st-key-language button"))
+        page.mouse.move(0, 0)
+        self.expect("A change of language and back", self.seen)
+        visit(page)
+        self.expect("A reload", self.seen)
+        reader = page.context.new_page() if is_private else self.stranger
+        if not is_private:
+            reader.goto("/_stcore/health")
+            reader.context.clear_cookies()
+        visit(reader, page.url)
+        self.expect("The link", self.seen, reader)
+        if is_private:
+            reader.close()
+
+
+@pytest.fixture
+def pages(new_visitor):
+    """Of the one who walks, and of a stranger who is sent the links."""
+    both = new_visitor(), new_visitor()
+    for page in both:
+        page.emulate_media(reduced_motion="reduce")
+    yield both
+    for page in both:
+        page.emulate_media(reduced_motion="no-preference")
+
+
+@pytest.mark.parametrize("seed", range(FIRST_WALK, FIRST_WALK + WALKS))
+def test_a_random_view_comes_back_as_it_was(pages, seed):
+    walk = Walk(*pages, seed)
+    table = walk.chance.choice(TABLES)
+    address = f"/{PLACES[seed % len(PLACES)]}data={table}"
+    walk.start(address, SAMPLES[table].frame("en") if seed % 3 == 1 else None)
+    for _ in range(STEPS):
+        walk.step(walk.wander)
+    walk.reopen()
+
+
+def test_what_is_chosen_in_a_component_is_in_the_address(pages):
+    """A short walk may miss these. Each must change the screen, or there would be nothing to bring back."""
+    walk, page = Walk(*pages), pages[0]
+    gestures = {
+        "/?data=iris&tab=growth&step=1": page.get_by_role("button", name="Forward"),
+        "/?data=iris&tab=rows": page.get_by_role("combobox", name="Y axis"),
+        "/?data=iris&tab=leaves": page.locator("thead button").nth(1),
+        "/?data=iris&algorithm=id3": page.locator(".score").first,
+    }
+    for address, control in gestures.items():
+        walk.start(address)
+        before, address = walk.seen, page.url
+        walk.step(partial(control.press, "ArrowDown" if "rows" in address else "Enter"))
+        assert walk.seen != before and page.url != address
+
+
+def test_playing_makes_one_entry_in_the_history_and_back_stops_it(page):
+    visit(page, "/forest?data=moons&ensemble=adaboost&rounds=200&step=1")
+    address = page.url
+    button(page, "Play").click()
+    expect(page).to_have_url(re.compile(r"step=\d\d"))
+    page.evaluate("history.back()")
+    expect(page).to_have_url(address)
+    expect(page.locator(".reel input")).to_have_value("0")
+    expect(button(page, "Play")).to_be_visible()
