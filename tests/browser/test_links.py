@@ -12,7 +12,8 @@ import time
 from functools import partial
 
 import pytest
-from browsing import PAINTED, button, click, press, settle, upload, visit
+from browsing import PAINTED, answered, button, press, settle, upload, visit
+from driver import Visit
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -24,8 +25,9 @@ FIRST_WALK, WALKS = int(os.environ.get("FIRST_WALK", 0)), int(os.environ.get("WA
 STEPS = 8
 PATIENCE = 20  # seconds, for a screen to become the expected one
 TABLES = ("loan", "iris", "watermelon", "sine", "tennis", "wine", "moons")
-PLACES = ("?tab=growth&", *(f"{page}?" for page in PAGES if page != "tree"), "?", "?tab=leaves&", "?tab=rows&")
+PLACES = ("?tab=growth&", "?", *(f"{page}?" for page in PAGES if page != "tree"), "?tab=leaves&", "?tab=rows&")
 
+WORKSPACE, LANGUAGE = "button:has-text('Workspace')", ".st-key-language button"
 # What the Workspace menu calls the work that no link holds, and that Back leaves to Undo.
 WORK = re.compile(r"\d edit|\d answer|\d lecture|typed row|names of your own|by hand|draft")
 
@@ -71,16 +73,15 @@ CONTROLS = f"""(within, [kinds, unused]) => {{
 SCREEN = f"""unseen => {{
     {ELEMENTS}
     const STATES = ["aria-current", "aria-selected", "aria-checked", "aria-pressed", "aria-sort", "aria-valuenow"];
-    const MARKED = "g.node, g.edge, .score, .lit, .selected, .regions path";
-    const OPENED = "details > :not(summary), summary [translate]"; // as a menu is, a section is open for the moment
-    return [...elements(document.querySelector("[data-testid=stApp]"), `${{unseen}}, ${{OPENED}}, .tv-chart > *`)]
+    const MARKED = "g.node, g.edge, .score, .lit, .selected";
+    return [...elements(document.querySelector("[data-testid=stApp]"), `${{unseen}}, .tv-chart > *`)]
         .map((element) => [
             ...[...element.childNodes].map((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()),
             element.matches("input, select, textarea") && `= ${{element.value}} ${{element.checked ?? ""}}`,
             element.matches(":disabled") && "disabled",
             ...STATES.map((name) => element.hasAttribute(name) && `${{name}}=${{element.getAttribute(name)}}`),
             element.matches(MARKED) && `${{element.id}}.${{[...element.classList].sort().join(".")}}`,
-            element.dataset.key,
+            element.matches("g.regions") && [...element.children].map((region) => region.dataset.key).sort().join(),
             element.matches(".tv-chart") && JSON.stringify(element.data, (key, value) => key === "uid" ? 0 : value),
         ].filter(Boolean).join(" "))
         .filter(Boolean);
@@ -132,10 +133,16 @@ def screen(page):
     return now
 
 
+def use_toolbar(page, control):
+    """Press one of its buttons, even where a presentation hides it."""
+    with answered(page):
+        page.locator(f".st-key-toolbar {control}").first.dispatch_event("click")
+
+
 def holds_work(page):
-    press(page, "Workspace")
-    listed = page.get_by_test_id("stPopoverBody").inner_text()
-    press(page, "Workspace")
+    use_toolbar(page, WORKSPACE)
+    listed = page.get_by_test_id("stPopoverBody").text_content()
+    use_toolbar(page, WORKSPACE)
     return bool(WORK.search(listed))
 
 
@@ -177,13 +184,15 @@ class Walk:
         """By the keyboard, which leaves no pointer to hover."""
         page, (kind, control) = self.page, self.choose(within, *skipped)
         if kind == "section":
-            section = control.evaluate_handle("summary => summary.parentElement")
-            if not section.evaluate("section => section.open"):
-                control.press("Enter")
+            control.press("Enter")
             screen(page)
-            inside = section.evaluate_handle("section => section.lastElementChild")
+            inside = control.evaluate_handle("summary => summary.nextElementSibling")
             if self.controls(inside)[1]:
                 self.operate(inside)
+            screen(page)
+            for summary in page.locator("details[open] > summary").all()[::-1]:
+                summary.press("Enter")
+            expect(page.locator("details[open]")).to_have_count(0)
         elif kind == "list":
             control.press(self.chance.choice(["ArrowDown", "End"]))
         elif kind == "box":
@@ -195,7 +204,6 @@ class Walk:
             option = options.nth(self.chance.randrange(min(options.count(), 6)))
             self.story[-1] += f": {option.inner_text()}"
             option.click()
-            page.mouse.move(0, 0)
         elif kind == "slider":
             key = self.chance.choice(["ArrowRight", "ArrowLeft", "PageUp"])
             self.story[-1] += f": {key}"
@@ -221,6 +229,9 @@ class Walk:
         page, before, address = self.page, self.seen, self.page.url
         gesture()
         come_to_rest(page)
+        if button(page, "Dismiss").count():  # an answer to the gesture, and no part of the view
+            press(page, "Dismiss")
+        page.mouse.move(0, 0)
         page.evaluate("document.activeElement.blur()")
         self.seen = screen(page)
         if page.url != address:
@@ -239,8 +250,7 @@ class Walk:
         page = self.page
         is_private = self.is_upload or holds_work(page)
         for _ in "there", "back":
-            click(page, page.locator(".st-key-language button"))
-        page.mouse.move(0, 0)
+            use_toolbar(page, LANGUAGE)
         self.expect("A change of language and back", self.seen)
         visit(page)
         self.expect("A reload", self.seen)
@@ -280,16 +290,31 @@ def test_what_is_chosen_in_a_component_is_in_the_address(pages):
     """A short walk may miss these. Each must change the screen, or there would be nothing to bring back."""
     walk, page = Walk(*pages), pages[0]
     gestures = {
-        "/?data=iris&tab=growth&step=1": page.get_by_role("button", name="Forward"),
-        "/?data=iris&tab=rows": page.get_by_role("combobox", name="Y axis"),
-        "/?data=iris&tab=leaves": page.locator("thead button").nth(1),
-        "/?data=iris&algorithm=id3": page.locator(".score").first,
+        "/?data=iris&tab=growth&step=1": (page.get_by_role("button", name="Forward"), "Enter"),
+        "/?data=iris": (page.get_by_role("combobox", name="Y axis"), "End"),
+        "/?data=iris&tab=leaves": (page.locator("thead button").nth(1), "Enter"),
+        "/?data=loan": (page.locator(".score").first, "Enter"),
     }
-    for address, control in gestures.items():
-        walk.start(address)
+    for link, (control, key) in gestures.items():
+        walk.start(link)
         before, address = walk.seen, page.url
-        walk.step(partial(control.press, "ArrowDown" if "rows" in address else "Enter"))
-        assert walk.seen != before and page.url != address
+        walk.step(partial(control.press, key))
+        assert walk.seen != before and page.url != address, link
+
+
+@pytest.mark.parametrize(
+    ("query", "caption"),
+    [
+        ("step=1", "The rows go down the 2 branches."),
+        ("step=0&frame=2", "Owns a house wins with 0.420 bits"),  # Li Hang's example 5.2
+        ("step=0&frame=99", "Owns a house wins with 0.420 bits"),
+        ("step=2&frame=0", "The rows go down the 2 branches."),
+        ("step=2", "This leaf predicts yes"),
+    ],
+)
+def test_a_step_counts_splits_and_a_frame_stays_within_it(query, caption):
+    (film,) = Visit(f"/?tab=growth&{query}").components("film")
+    assert film["frames"][film["reel"]["at"]]["text"].startswith(caption)
 
 
 def test_playing_makes_one_entry_in_the_history_and_back_stops_it(page):
