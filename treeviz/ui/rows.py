@@ -79,11 +79,14 @@ def show(
         if action["way"] != way:  # it was meant for a node that is no longer on show
             return
         if action["do"] == "choose":
-            session.update(feature=int(action["feature"]))
+            session.update(feature=None if action["feature"] is None else int(action["feature"]))
+        elif action["do"] == "plot":
+            session.update(y_axis=int(action["feature"]))
         elif action["do"] == "cut" and cutting.keep:
             cutting.keep(_cut(action))
         elif press := titles.get(action["do"]):
             press()
 
     data |= {"height": height, "way": way, "canKeep": bool(cutting.keep), "buttons": [*titles], "isBlind": is_blind}
+    data |= {"isChosen": session.current().view.feature is not None, "upright": session.current().view.y_axis}
     components.mount("rows", f"rows.{purpose}", data, action=act)

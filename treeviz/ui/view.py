@@ -127,12 +127,15 @@ class View:
     tab: str = ""
     node: int | None = None
     step: int | None = None
+    frame: int | None = None  # of a film, among those of its step
     folds: tuple[Folds, ...] = ()  # of each picture on the page
 
     feature: int | None = None
     trials: tuple[Cut, ...] = ()  # at the selected node, one for each feature that was tried
     hint: bool = False
     axes: tuple[int, ...] = ()
+    y_axis: int | None = None  # of a node's rows
+    sort: int = 0  # the leaves' column from 1, with a minus for the highest first
     against: tuple[str, ...] = ()
     mix: tuple[int, ...] | None = None
     base: str = "2"
@@ -239,7 +242,7 @@ TABLE_KEYS = (*TREE_KEYS, "row", "typed", "test", "alpha", "positive", "ask")  #
 SOURCE_KEYS = ("data", "mine", "setup", *ROLE_KEYS, *(key for key in TABLE_KEYS if key != "ask"))
 BOOSTING_KEYS = ("rounds", "rate", "rival_rate", "tree_depth", "from_zero")
 READER_KEYS = ("labels", "notation", "present")  # they suit the reader, so neither Undo nor an example changes them
-PLACE_KEYS = ("tab", "node", "step", "folds", "help")  # each page has its own
+PLACE_KEYS = ("tab", "node", "step", "frame", "folds", "help")  # each page has its own
 _RESHAPING_KEYS = {"algorithm", "criterion", "categories", "average", "balanced"}
 # The keys that decide the tree, as Undo names them.
 SETTINGS = {
@@ -263,6 +266,7 @@ def with_usual(view: View, *keys: str) -> View:
 
 
 def with_values_of(source: View, view: View, *keys: str) -> View:
+    keys += ("frame",) if "step" in keys else ()  # which means nothing without its step
     return replace(view, **{key: getattr(source, key) for key in keys})
 
 
@@ -287,7 +291,7 @@ def on_every_page(view: View, *keys: str) -> View:
 
 def with_other_columns(view: View) -> View:
     """Without whatever counts the features or the nodes."""
-    view = with_usual(view, *TREE_KEYS, "feature", "trials", "axes", "max_features", "ask")
+    view = with_usual(view, *TREE_KEYS, "feature", "trials", "axes", "y_axis", "sort", "max_features", "ask")
     return on_every_page(view, "node", "step", "folds")
 
 
@@ -330,6 +334,8 @@ def changed(view: View, **changes: Any) -> View:
         view = on_every_page(view, "node", "folds")
     if view.room and differs & {"data", "node", *SETTINGS}:
         view = replace(view, room=Asking.HIDDEN)
+    if "step" in changes:
+        view = with_usual(view, "frame")
     if "node" in differs:
         view = with_usual(view, "feature")
     if differs & {"node", "start", "cuts", "answering"}:
