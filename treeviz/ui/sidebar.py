@@ -10,7 +10,6 @@ from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, joined, msg, msg_as, plural, tr
 from treeviz.phrase import words
-from treeviz.phrase.document import Paragraph
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.pruning import METHODS
 from treeviz.ui import actions, controls, history, widgets
@@ -76,16 +75,12 @@ def _table(study: Study) -> None:
     if study.sample and study.sheet.edits:
         st.toggle(tr("Use my edits"), **held("mine.edits", Mine.EDITS in study.view.mine, actions.use_edits))
     if faults := len(study.edited.faults):
-        widgets.show(
-            Paragraph(
-                plural(
-                    "Not in use: {count} typed cell, marked on Data, under Edit.",
-                    "Not in use: {count} typed cells, marked on Data, under Edit.",
-                    faults,
-                ),
-                "wrong",
-            )
+        unused = plural(
+            "Not in use: {count} typed cell, marked on Data, under Edit.",
+            "Not in use: {count} typed cells, marked on Data, under Edit.",
+            faults,
         )
+        widgets.warning(unused)
 
 
 def _algorithms(study: Study, are_programs: bool) -> dict[str, Text]:

@@ -51,6 +51,12 @@ def aside(text: Text) -> None:
     show(Paragraph(text, "aside"))
 
 
+def warning(text: Text) -> None:
+    """Shows nothing if there is no text."""
+    if text:
+        show(Paragraph(text, "wrong"))
+
+
 def notice(text: Text) -> DeltaGenerator:
     """Returns the place for its buttons."""
     line = st.container(horizontal=True, vertical_alignment="center")
@@ -183,4 +189,4 @@ def left_out_note(sentence: Message, recipe: Recipe) -> None:
     """Says what of the tree in use is {missing} from something that was grown by this recipe instead."""
     study = current()
     if text := left_out(sentence, recipe, study.recipe, study.grown.origin):
-        show(Paragraph(text, "notice"))
+        notice(text)

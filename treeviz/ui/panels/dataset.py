@@ -11,7 +11,7 @@ from treeviz.draw.scenes.columns import scene
 from treeviz.explain.glance import glances
 from treeviz.messages import Text, msg
 from treeviz.phrase.columns import leaks
-from treeviz.phrase.document import Bullets, Heading, Paragraph
+from treeviz.phrase.document import Bullets, Heading
 from treeviz.phrase.tables import column_titles
 from treeviz.ui import actions, components, controls, session, widgets
 from treeviz.ui.controls import pick
@@ -50,8 +50,8 @@ def _columns(study: Study) -> None:
             session.perform(actions.ignore_columns(names, event["do"] == "ignore"))
 
     found = study.memory.work(msg("Looking at each column"), glances, study.before_renaming.table)
-    if warning := leaks(study.schema, found):
-        widgets.show(Paragraph(warning, "wrong"))
+    warning = leaks(study.schema, found)
+    widgets.warning(warning)
     data = study.memory.render(scene, study.loaded, found) | {"height": 460 if warning else 520}
     selected = column.selected(study)
     data["selected"] = study.schema.new_names.get(selected, selected)

@@ -18,7 +18,6 @@ from treeviz.files.text import unique_names
 from treeviz.files.writing import as_csv
 from treeviz.messages import Text, listed, msg, quoted, tr
 from treeviz.phrase.comparison import what_changed
-from treeviz.phrase.document import Paragraph
 from treeviz.ui import actions, canvas, controls, grid, outbox, session, widgets
 from treeviz.ui.controls import held
 from treeviz.ui.framing import Room
@@ -80,7 +79,7 @@ def edit(study: Study) -> None:
     with result:
         original = tree_of(actions.with_sheet(study, edits=Edits()), study) if study.edits else None
         if original:
-            widgets.show(Paragraph(what_changed(original, study.tree), "notice"))
+            widgets.notice(what_changed(original, study.tree))
         elif study.sheet.edits and not study.edits:
             with widgets.notice(msg("You have edited this table before. Typing here starts afresh.")):
                 controls.button(msg("Go on with my edits"), actions.use_edits(True))

@@ -12,7 +12,6 @@ from treeviz.engine.prediction import importances
 from treeviz.explain.error_curves import by_round
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import forest
-from treeviz.phrase.document import Paragraph
 from treeviz.phrase.scores import boosting_headline
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.ensembles import Ensembles
@@ -63,9 +62,9 @@ def _of_boosting(of: Ensembles) -> Figure:
 def _verdict(of: Ensembles) -> None:
     example = View(data=EXAMPLES[of.method], ensemble=of.method, tab="forest")
     if of.beats_one_tree:
-        widgets.show(Paragraph(msg("The trees together lead one tree by more than a standard error."), "notice"))
+        widgets.notice(msg("The trees together lead one tree by more than a standard error."))
     elif not widgets.offer_example(_NO_BETTER, example):
-        widgets.show(Paragraph(_NO_BETTER, "notice"))
+        widgets.notice(_NO_BETTER)
     if of.study.is_by_hand and not of.test:
         widgets.aside(msg("Without a test set, “one tree” is scored as the algorithm grows it, not as you made it."))
 

@@ -36,7 +36,7 @@ def show(of: Ensembles) -> Text:
         widgets.sampling_note()
         number = st.slider(tr("Bootstrap sample"), 1, RESAMPLES, **members.number_arguments(study, RESAMPLES))
         grown = of.drawn(forest, number)
-        widgets.show(Paragraph(comparison.what_changed(original, grown.tree), "notice"))
+        widgets.notice(comparison.what_changed(original, grown.tree))
     with picture:
         marks = Marks(difference=[new for _, new in changes(original, grown.tree)])
         drawn = canvas.show(

@@ -22,7 +22,7 @@ from treeviz.files.reading import Reading
 from treeviz.files.text import cell_text
 from treeviz.messages import Text, msg, shorten, shorten_among, tr
 from treeviz.phrase import decision_path as texts
-from treeviz.phrase.document import Bullets, Paragraph
+from treeviz.phrase.document import Bullets
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.numbers import row_count
 from treeviz.ui import actions, canvas, controls, widgets
@@ -184,8 +184,7 @@ def whole_table(of: Subject) -> Text:
     except TreevizError as error:
         reading_panel.second_file_fault("rows", second, error, actions.change_rows_reading)
         return msg("{file} cannot be predicted with this tree.", file=shorten(file.name))
-    if warning:
-        widgets.show(Paragraph(warning, "wrong"))
+    widgets.warning(warning)
     widgets.rows(frame, "predictions", 330, last_first=added, has_decimal_commas=commas)
     widgets.show(Bullets(notes))
     return msg("Predicted {rows} of {file}.", rows=row_count(len(frame)), file=shorten(file.name))

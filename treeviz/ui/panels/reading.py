@@ -15,7 +15,6 @@ from treeviz.files.reading import Reading
 from treeviz.files.sources import unpacked
 from treeviz.messages import Text, joined, msg, msg_as, plural, sentences, shorten, tr
 from treeviz.phrase import words
-from treeviz.phrase.document import Paragraph
 from treeviz.phrase.escape import for_markdown
 from treeviz.ui import actions, controls, session, widgets
 from treeviz.ui.actions import Action
@@ -136,7 +135,7 @@ def options(study: Study) -> None:
             "Another sheet or separator has {count} edits of yours. Choose it again to see them.",
             elsewhere,
         )
-        widgets.show(Paragraph(kept, "notice"))
+        widgets.notice(kept)
 
 
 def refusal() -> None:

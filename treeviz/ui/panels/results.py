@@ -23,7 +23,7 @@ from treeviz.files.text import unique_names
 from treeviz.lazy import cached_property
 from treeviz.messages import Message, Text, msg, plural, sentences, shorten, tr
 from treeviz.phrase import scores as texts
-from treeviz.phrase.document import Heading, Paragraph
+from treeviz.phrase.document import Heading
 from treeviz.phrase.numbers import row_count
 from treeviz.phrase.targets import wording
 from treeviz.ui import actions, components, controls, session, widgets
@@ -107,8 +107,7 @@ def choices(scored: Scored) -> None:
             look: dict[str, Any] = {"label_visibility": "collapsed"}
             controls.segments(msg("Scored on"), _SETS, study.view.on_training, setting("on_training"), "scored", **look)
         if not widgets.offer_example(scored.lack and sentences(scored.warning, scored.lack), EXAMPLE):
-            if scored.warning:
-                widgets.show(Paragraph(scored.warning, "wrong"))
+            widgets.warning(scored.warning)
             testing.offer(study, type="primary")
     with st.container(horizontal=True, horizontal_alignment="right", gap="medium", key="offstage-curves"):
         for tab, title in _CURVES.items():

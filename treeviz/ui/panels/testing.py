@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from treeviz.messages import Text, msg, shorten
-from treeviz.phrase.document import Bullets, Paragraph
+from treeviz.phrase.document import Bullets
 from treeviz.phrase.numbers import percent
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.controls import pick, setting
@@ -37,7 +37,7 @@ def choice(study: Study, place: str) -> None:
 
 def unfair(study: Study) -> None:
     if study.lacks_fair_test:
-        widgets.show(Paragraph(_SEEN, "notice"))
+        widgets.notice(_SEEN)
 
 
 def offer(study: Study, **options: Any) -> None:
@@ -53,7 +53,7 @@ def has_enough_rows(study: Study) -> bool:
 def unused_file(study: Study) -> None:
     if (found := study.test_file) and not found.table:
         said = msg("{file} is not in use as the test set. The tab Test set says why.")
-        widgets.show(Paragraph(said.given(file=shorten(found.file.upload.name)), "wrong"))
+        widgets.warning(said.given(file=shorten(found.file.upload.name)))
 
 
 def settings(study: Study) -> None:
