@@ -166,11 +166,7 @@ def _splitting(study: Study) -> None:
             **bound("average", recipe.above_average),
         )
     if schema.classes:
-        st.toggle(
-            str(_TITLES["class_weight"]),
-            help=tr("Weigh rows so that each class counts the same."),
-            **bound("balanced", study.view.balanced),
-        )
+        widgets.balance_toggle("view")
     st.number_input(
         str(_TITLES["min_samples_split"]), 2, MOST_ROW_LIMIT, **bound("min_split", recipe.min_samples_split)
     )

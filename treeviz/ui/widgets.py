@@ -14,14 +14,15 @@ from treeviz.draw.charts.base import Figure
 from treeviz.engine.recipes import Recipe
 from treeviz.errors import TreevizError
 from treeviz.files.writing import as_csv, with_clock_times
-from treeviz.messages import Message, Text, msg, shorten
+from treeviz.messages import Message, Text, msg, shorten, tr
 from treeviz.phrase.document import Block, Paragraph, as_html
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.notation import Voice
 from treeviz.phrase.scores import left_out
 from treeviz.phrase.tables import frame_grid
 from treeviz.ui import actions, components, controls
-from treeviz.ui.session import current
+from treeviz.ui.actions import Action
+from treeviz.ui.session import current, perform
 from treeviz.ui.view import View
 from treeviz.ui.workarounds import bundles
 
@@ -116,11 +117,11 @@ def rows(
     On screen the `last_first` columns at its end are put in front, where they are seen without scrolling.
     """
     most = min(MOST_ROWS_SHOWN, MOST_CELLS_SHOWN // frame.shape[1])
-    order = np.roll(np.arange(frame.shape[1]), last_first)
+    columns = np.roll(np.arange(frame.shape[1]), last_first)
     if current().view.present and len(frame) <= MOST_ROWS_PRESENTED:
-        show(frame_grid(frame.iloc[:, order], MOST_ROWS_PRESENTED))
+        show(frame_grid(frame.iloc[:, columns], MOST_ROWS_PRESENTED))
         return
-    head = with_clock_times(frame.iloc[:most, order])
+    head = with_clock_times(frame.iloc[:most, columns])
     st.dataframe(head.set_axis(np.asarray(head.index) + 1), height=min(height, 36 + 33 * len(head)), placeholder="–")
     with st.container(horizontal=True, vertical_alignment="center"):
         download(
@@ -148,6 +149,22 @@ def download(title: Text, make: Callable[[], bytes | str], name: str, media_type
         icon=":material/download:",
         **options,
     )
+
+
+def order(key: str, titles: Sequence[str], hint: Text, action: Callable[[list[str]], Action]) -> None:
+    """A list to put in order. A late message about another list is dropped."""
+
+    def take(event: Mapping[str, Any]) -> None:
+        if sorted(event["order"]) == sorted(titles):
+            perform(action(event["order"]))
+
+    words = {"hint": str(hint), "earlier": tr("Move up"), "later": tr("Move down")}
+    components.mount("order", key, {"order": titles, "words": words}, action=take)
+
+
+def balance_toggle(place: str) -> None:
+    hint = tr("Weigh the training rows so that each class counts the same.")
+    st.toggle(tr("Balance the classes"), help=hint, **controls.bound("balanced", current().view.balanced, place))
 
 
 def feature_names(features: Sequence[int]) -> dict[int, str]:

@@ -1,7 +1,6 @@
 """One column of the table: its name, how it is treated, and the names of its values."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -13,7 +12,7 @@ from treeviz.data.guesses import MOST_WHOLE_CLASSES
 from treeviz.data.roles import COUNT, MAX_BINS, Edges, Order, Treatment
 from treeviz.files.text import cell_text
 from treeviz.messages import msg, tr
-from treeviz.ui import actions, column_actions, components, controls, session, widgets
+from treeviz.ui import actions, column_actions, controls, widgets
 from treeviz.ui.actions import Action
 from treeviz.ui.controls import held, pick
 from treeviz.ui.study import Study
@@ -94,14 +93,9 @@ def _edges(study: Study, column: str, edges: tuple[float, ...]) -> None:
 
 
 def _order(column: str, order: Order, names: dict[str, str]) -> None:
-    def reorder(event: dict[str, Any]) -> None:
-        if sorted(event["order"]) == sorted(texts):
-            session.perform(actions.treat_column(column, tuple(texts[text] for text in event["order"])))
-
     texts = {names.get(cell_text(label), str(label)): label for label in order}
-    words = {"hint": tr("From the lowest to the highest. A split in two keeps to this order.")}
-    words |= {"earlier": tr("Move up"), "later": tr("Move down")}
-    components.mount("order", "order", {"order": list(texts), "words": words}, action=reorder)
+    hint = msg("From the lowest to the highest. A split in two keeps to this order.")
+    widgets.order("order", list(texts), hint, lambda new: actions.treat_column(column, tuple(texts[k] for k in new)))
 
 
 def _value(study: Study, feature: Feature, code: int) -> None:

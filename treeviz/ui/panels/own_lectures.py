@@ -1,6 +1,5 @@
 """The visitor's own lectures: their slides, their order, and their file."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,7 +10,7 @@ from treeviz.files.text import unique_names
 from treeviz.messages import Text, joined, listed, msg, plural, quoted, shorten, tr
 from treeviz.phrase.escape import printable
 from treeviz.teach.lectures import LONGEST_TASK, LONGEST_TEXT, LONGEST_TITLE, Lecture
-from treeviz.ui import actions, components, controls, lecture_file, lecturing, session, widgets
+from treeviz.ui import actions, controls, lecture_file, lecturing, widgets
 from treeviz.ui.controls import held, pick, setting
 from treeviz.ui.panels import lessons, teaching
 from treeviz.ui.study import Study
@@ -35,16 +34,14 @@ def _order(name: str, lecture: Lecture) -> None:
     titles, _ = unique_names([printable(slide.title) for slide in lecture.slides])
     slides = dict(zip(titles, lecture.slides, strict=True))
 
-    def reorder(event: Mapping[str, Any]) -> None:
+    def reorder(order: list[str]) -> actions.Action:
         def change(now: Lecture) -> Lecture:
             is_same = len(now.slides) == len(slides) and all(slide in now.slides for slide in slides.values())
-            return replace(now, slides=tuple(slides[title] for title in event["order"])) if is_same else now
+            return replace(now, slides=tuple(slides[title] for title in order)) if is_same else now
 
-        if sorted(event["order"]) == sorted(slides):
-            session.perform(lecturing.change_lecture(name, msg("move a slide"), change))
+        return lecturing.change_lecture(name, msg("move a slide"), change)
 
-    words = {"hint": str(_HOW), "earlier": tr("Move up"), "later": tr("Move down")}
-    components.mount("order", "slides", {"order": titles, "words": words}, action=reorder)
+    widgets.order("slides", titles, _HOW, reorder)
 
 
 def _slide(study: Study, name: str, lecture: Lecture) -> None:

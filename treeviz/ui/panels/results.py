@@ -27,7 +27,7 @@ from treeviz.phrase.document import Heading
 from treeviz.phrase.numbers import row_count
 from treeviz.phrase.targets import wording
 from treeviz.ui import actions, components, controls, session, widgets
-from treeviz.ui.controls import bound, setting
+from treeviz.ui.controls import setting
 from treeviz.ui.panels import leaves, testing
 from treeviz.ui.second_file import SecondFile
 from treeviz.ui.study import USUAL_HELD_OUT, Study
@@ -159,8 +159,7 @@ def _classes(scored: Scored) -> None:
         with st.container(height=300 if len(study.schema.classes) > 8 else "content", border=False):
             widgets.show(texts.class_grid(results))
         widgets.aside(meaning)
-        hint = tr("Weigh the training rows so that each class counts the same.")
-        st.toggle(tr("Balance the classes"), help=hint, **bound("balanced", study.view.balanced, "results"))
+        widgets.balance_toggle("results")
     if not _cell_rows(scored, texts.actual_names(results), len(study.schema.classes), results.in_cell):
         _wrong_rows(scored, msg("Predicted wrongly: {rows}"))
 
