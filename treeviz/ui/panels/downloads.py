@@ -259,9 +259,3 @@ def menu(
         if last.open:
             with last:
                 _more(offer, grown)
-
-
-def footer(key: str, study: Study, grown: Grown, picture: Picture) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.aside(figures(study, grown.tree))
-        menu(key, picture, study, grown)

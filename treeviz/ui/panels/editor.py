@@ -52,7 +52,9 @@ def tree_beside(key: str, study: Study, before: Tree | None, room: Room) -> None
     """Show the tree in use, marked where it differs from the one before."""
     marks = Marks(difference=[new for _, new in changes(before, study.tree)] if before else ())
     picture = canvas.show(key, study.tree, room, marks, details=study.grown.training)
-    downloads.footer(key, study, study.grown, picture)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.aside(downloads.figures(study, study.tree))
+        downloads.menu(key, picture, study, study.grown)
 
 
 def _as_file(study: Study) -> bytes:

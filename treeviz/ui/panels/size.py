@@ -11,10 +11,10 @@ from treeviz.explain.size_curves import MAX_SCORED_ROWS, Curve, errors, learning
 from treeviz.files.writing import as_csv
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import scores as texts
-from treeviz.ui import canvas, controls, session, widgets
+from treeviz.ui import controls, session, widgets
 from treeviz.ui.controls import setting
 from treeviz.ui.framing import LEAST_HEIGHT, Room
-from treeviz.ui.panels import downloads, testing
+from treeviz.ui.panels import editor, testing
 from treeviz.ui.study import Grown, Study
 from treeviz.ui.view import View
 
@@ -59,7 +59,7 @@ def _show(study: Study, curve: Curve, note: Text, is_example_offered: bool) -> N
         figure = study.memory.render(evaluation.errors, curve, size, own)
         widgets.plot(figure, "clickable-errors" if on_click else "errors", on_click, fills_window=True)
     with picture:
-        downloads.footer("tree", study, study.grown, canvas.show("tree", tree, ROOM, details=study.grown.training))
+        editor.tree_beside("tree", study, None, ROOM)
 
 
 def by_size(study: Study) -> Text:
