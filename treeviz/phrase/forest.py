@@ -51,9 +51,8 @@ def drawn_rows(forest: Forest, number: int) -> list[Block]:
 
 
 def competitors(tree: Tree, index: int) -> Text:
-    return listed((named(words.feature_name(tree.schema, k)) for k in tree.nodes[index].sampled), 8) or msg(
-        "every feature"
-    )
+    names = (named(words.feature_name(tree.schema, k)) for k in tree.nodes[index].sampled)
+    return listed(names, 8) or msg("every feature")
 
 
 def drawn_features(tree: Tree) -> list[Block]:

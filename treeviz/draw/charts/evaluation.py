@@ -99,14 +99,10 @@ def importances(schema: Schema, series: Mapping[Text, tuple[Floats, str]]) -> Fi
         }
         for (name, (shares, colour)), pattern in zip(series.items(), _PATTERNS, strict=False)
     ]
-    return ranked_bars(
-        [schema.names[k] for k in order],
-        bars,
-        msg("Share of the impurity removed (top {count})", count=len(order))
-        if len(order) < np.count_nonzero(total)
-        else msg("Share of the impurity removed"),
-        tickformat=".0%",
-    )
+    title = msg("Share of the impurity removed")
+    if len(order) < np.count_nonzero(total):
+        title = msg("Share of the impurity removed (top {count})", count=len(order))
+    return ranked_bars([schema.names[k] for k in order], bars, title, tickformat=".0%")
 
 
 def root_shares(schema: Schema, shares: pd.Series) -> Figure:

@@ -29,11 +29,9 @@ def overview(study: Study) -> None:
         widgets.rows(study.loaded.frame, "table", 400 if study.upload else 530)
     with summary:
         widgets.chart(target_charts(study.schema).of_table, study.loaded.table)
-        notes: list[Text] = [
-            *study.loaded.notes,
-            *([msg("Source: {credit}.", credit=study.sample.credit)] if study.sample else []),
-        ]
-        widgets.show(Heading(msg("How it was read")), Bullets(notes or [msg("It needed no guesses.")]))
+        credit = [msg("Source: {credit}.", credit=study.sample.credit)] if study.sample else []
+        notes = [*study.loaded.notes, *credit] or [msg("It needed no guesses.")]
+        widgets.show(Heading(msg("How it was read")), Bullets(notes))
 
 
 def target(study: Study, title: Text, key: str, **options: Any) -> None:

@@ -70,16 +70,8 @@ def _code(key: str, study: Study, grown: Grown) -> str:
         return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # ' + tr("the JSON download above") + "\n"
     source = study.upload.name if study.upload else study.view.data
     language = study.sample.library_labels(study.state.labels) if study.sample else ENGLISH
-    return snippet(
-        source,
-        language,
-        into(language, study.chinese),
-        study.loaded,
-        study.roles,
-        recipe,
-        study.own_test,
-        parts.validation,
-    )
+    labels = into(language, study.chinese)
+    return snippet(source, language, labels, study.loaded, study.roles, recipe, study.own_test, parts.validation)
 
 
 def _parts(study: Study) -> None:

@@ -96,10 +96,8 @@ def show(of: Ensembles) -> Text:
         curves = (_of_boosting if of.is_boosted else _of_forest)(of)
     with charts:
         widgets.plot(curves, "curves", fills_window=not of.is_boosted)
-        many, one = (
-            study.memory.hold(type(of.model).importances, of.model),
-            study.memory.recall(importances, study.tree),
-        )
+        many = study.memory.hold(type(of.model).importances, of.model)
+        one = study.memory.recall(importances, study.tree)
         series: dict[Text, tuple[Floats, str]] = {
             ensemble_settings.METHODS[of.method]: (many, palette.ACCENT),
             msg("One tree"): (one, palette.LINE),

@@ -36,11 +36,8 @@ def sum_of_row(of: Ensembles) -> RowSum:
 def gallery(of: Ensembles, count: int, chosen: int | None = None) -> None:
     """The first trees or, if one is `chosen`, those up to it."""
     end = min(len(of.model), max(count, (chosen or 0) + 1))
-    st.html(
-        of.study.memory.render(
-            galleries.gallery, sum_of_row(of), of.output, range(max(0, end - count), end), chosen, is_large=True
-        )
-    )
+    shown = range(max(0, end - count), end)
+    st.html(of.study.memory.render(galleries.gallery, sum_of_row(of), of.output, shown, chosen, is_large=True))
 
 
 def _open(action: Mapping[str, Any]) -> None:

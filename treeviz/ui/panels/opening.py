@@ -36,10 +36,6 @@ class Note:
     style: str = "aside"
 
 
-def _whole(name: str) -> Text:
-    return msg("“{text}”", text=name)
-
-
 def _other_targets(loaded: Dataset) -> list[str]:
     in_use = [name for name in loaded.frame if name in loaded.schema.columns]
     return other_targets(loaded.frame[in_use], loaded.schema.target.name)
@@ -50,7 +46,8 @@ def _target(study: Study) -> Note | None:
         return None
     if not (others := study.memory.recall(_other_targets, study.loaded)):
         return None
-    said = msg("The target {column} is a guess. Predict instead:", column=_whole(study.schema.target.name))
+    target = msg("“{text}”", text=study.schema.target.name)  # whole, which `quoted` would not leave it
+    said = msg("The target {column} is a guess. Predict instead:", column=target)
     return Note(said, [(name, actions.assign_roles(target=name)) for name in others])
 
 

@@ -203,10 +203,8 @@ def importance(scored: Scored) -> Text:
     by_impurity, by_permutation = st.columns(2, gap="large")
     with by_impurity:
         widgets.show(Heading(msg("By impurity")))
-        widgets.plot(
-            evaluation.importances(schema, {"": (shares, palette.criterion_colour(study.tree.recipe.measure, False))}),
-            "impurity",
-        )
+        colour = palette.criterion_colour(study.tree.recipe.measure, False)
+        widgets.plot(evaluation.importances(schema, {"": (shares, colour)}), "impurity")
         widgets.aside(msg("From the training rows. It favours features with many values."))
     with by_permutation:
         widgets.show(Heading(msg("By permutation")))

@@ -59,13 +59,8 @@ def _list(workspace: Workspace) -> None:
     others += [plural("{count} lecture", "{count} lectures", len(workspace.lectures))] * bool(workspace.lectures)
     others += [msg("a new table's draft")] * (workspace.draft != Workspace().draft)
     if others:
-        widgets.show(
-            Paragraph(
-                (msg("It also holds {work}.") if workspace.tables else msg("It holds {work}.")).given(
-                    work=listed(others)
-                )
-            )
-        )
+        said = msg("It also holds {work}.") if workspace.tables else msg("It holds {work}.")
+        widgets.show(Paragraph(said.given(work=listed(others))))
 
 
 def toolbar(teaching: Callable[[], None]) -> None:
