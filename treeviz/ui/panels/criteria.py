@@ -16,7 +16,7 @@ from treeviz.phrase.document import Paragraph
 from treeviz.phrase.tables import gain_grid, gain_headline
 from treeviz.ui import actions, widgets
 from treeviz.ui.actions import Action
-from treeviz.ui.controls import bound, held, pick, setting
+from treeviz.ui.controls import bound, held, pick, segments, setting
 from treeviz.ui.panels import reader
 from treeviz.ui.study import Study
 
@@ -86,8 +86,7 @@ def curves(study: Study) -> None:
     shown = Curves(view.base, view.scaled, mix[1:])
     picture, choices = st.columns([3, 2], gap="medium")
     with picture, st.container(horizontal=True, vertical_alignment="bottom"):
-        base = bound("base", view.base, argument="default")
-        st.segmented_control(tr("Logarithm base"), list(UNITS), required=True, **base)
+        segments(msg("Logarithm base"), {base: base for base in UNITS}, view.base, setting("base"), "base")
         st.toggle(tr("Scale entropy to Gini's peak"), **bound("scaled", view.scaled))
     with choices:
         _mix_controls(study, mix)
