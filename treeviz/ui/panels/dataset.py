@@ -11,7 +11,7 @@ from treeviz.draw.scenes.columns import scene
 from treeviz.explain.glance import glances
 from treeviz.messages import Text, msg
 from treeviz.phrase.columns import leaks
-from treeviz.phrase.document import Bullets, Heading, Paragraph
+from treeviz.phrase.document import Bullets, Heading
 from treeviz.phrase.tables import column_titles
 from treeviz.ui import actions, components, controls, session, widgets
 from treeviz.ui.controls import pick
@@ -29,11 +29,9 @@ def overview(study: Study) -> None:
         widgets.rows(study.loaded.frame, "table", 400 if study.upload else 530)
     with summary:
         widgets.chart(target_charts(study.schema).of_table, study.loaded.table)
-        notes: list[Text] = [
-            *study.loaded.notes,
-            *([msg("Source: {credit}.", credit=study.sample.credit)] if study.sample else []),
-        ]
-        widgets.show(Heading(msg("How it was read")), Bullets(notes or [msg("It needed no guesses.")]))
+        credit = [msg("Source: {credit}.", credit=study.sample.credit)] if study.sample else []
+        notes = [*study.loaded.notes, *credit] or [msg("It needed no guesses.")]
+        widgets.show(Heading(msg("How it was read")), Bullets(notes))
 
 
 def target(study: Study, title: Text, key: str, **options: Any) -> None:
@@ -50,8 +48,8 @@ def _columns(study: Study) -> None:
             session.perform(actions.ignore_columns(names, event["do"] == "ignore"))
 
     found = study.memory.work(msg("Looking at each column"), glances, study.before_renaming.table)
-    if warning := leaks(study.schema, found):
-        widgets.show(Paragraph(warning, "wrong"))
+    warning = leaks(study.schema, found)
+    widgets.warning(warning)
     data = study.memory.render(scene, study.loaded, found) | {"height": 460 if warning else 520}
     selected = column.selected(study)
     data["selected"] = study.schema.new_names.get(selected, selected)

@@ -12,7 +12,6 @@ from treeviz.engine.prediction import importances
 from treeviz.explain.error_curves import by_round
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import forest
-from treeviz.phrase.document import Paragraph
 from treeviz.phrase.scores import boosting_headline
 from treeviz.ui import actions, controls, widgets
 from treeviz.ui.ensembles import Ensembles
@@ -63,9 +62,9 @@ def _of_boosting(of: Ensembles) -> Figure:
 def _verdict(of: Ensembles) -> None:
     example = View(data=EXAMPLES[of.method], ensemble=of.method, tab="forest")
     if of.beats_one_tree:
-        widgets.show(Paragraph(msg("The trees together lead one tree by more than a standard error."), "notice"))
+        widgets.notice(msg("The trees together lead one tree by more than a standard error."))
     elif not widgets.offer_example(_NO_BETTER, example):
-        widgets.show(Paragraph(_NO_BETTER, "notice"))
+        widgets.notice(_NO_BETTER)
     if of.study.is_by_hand and not of.test:
         widgets.aside(msg("Without a test set, “one tree” is scored as the algorithm grows it, not as you made it."))
 
@@ -97,10 +96,8 @@ def show(of: Ensembles) -> Text:
         curves = (_of_boosting if of.is_boosted else _of_forest)(of)
     with charts:
         widgets.plot(curves, "curves", fills_window=not of.is_boosted)
-        many, one = (
-            study.memory.hold(type(of.model).importances, of.model),
-            study.memory.recall(importances, study.tree),
-        )
+        many = study.memory.hold(type(of.model).importances, of.model)
+        one = study.memory.recall(importances, study.tree)
         series: dict[Text, tuple[Floats, str]] = {
             ensemble_settings.METHODS[of.method]: (many, palette.ACCENT),
             msg("One tree"): (one, palette.LINE),

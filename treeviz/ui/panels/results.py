@@ -23,11 +23,11 @@ from treeviz.files.text import unique_names
 from treeviz.lazy import cached_property
 from treeviz.messages import Message, Text, msg, plural, sentences, shorten, tr
 from treeviz.phrase import scores as texts
-from treeviz.phrase.document import Heading, Paragraph
+from treeviz.phrase.document import Heading
 from treeviz.phrase.numbers import row_count
 from treeviz.phrase.targets import wording
 from treeviz.ui import actions, components, controls, session, widgets
-from treeviz.ui.controls import bound, setting
+from treeviz.ui.controls import setting
 from treeviz.ui.panels import leaves, testing
 from treeviz.ui.second_file import SecondFile
 from treeviz.ui.study import USUAL_HELD_OUT, Study
@@ -107,8 +107,7 @@ def choices(scored: Scored) -> None:
             look: dict[str, Any] = {"label_visibility": "collapsed"}
             controls.segments(msg("Scored on"), _SETS, study.view.on_training, setting("on_training"), "scored", **look)
         if not widgets.offer_example(scored.lack and sentences(scored.warning, scored.lack), EXAMPLE):
-            if scored.warning:
-                widgets.show(Paragraph(scored.warning, "wrong"))
+            widgets.warning(scored.warning)
             testing.offer(study, type="primary")
     with st.container(horizontal=True, horizontal_alignment="right", gap="medium", key="offstage-curves"):
         for tab, title in _CURVES.items():
@@ -160,8 +159,7 @@ def _classes(scored: Scored) -> None:
         with st.container(height=300 if len(study.schema.classes) > 8 else "content", border=False):
             widgets.show(texts.class_grid(results))
         widgets.aside(meaning)
-        hint = tr("Weigh the training rows so that each class counts the same.")
-        st.toggle(tr("Balance the classes"), help=hint, **bound("balanced", study.view.balanced, "results"))
+        widgets.balance_toggle("results")
     if not _cell_rows(scored, texts.actual_names(results), len(study.schema.classes), results.in_cell):
         _wrong_rows(scored, msg("Predicted wrongly: {rows}"))
 
@@ -205,10 +203,8 @@ def importance(scored: Scored) -> Text:
     by_impurity, by_permutation = st.columns(2, gap="large")
     with by_impurity:
         widgets.show(Heading(msg("By impurity")))
-        widgets.plot(
-            evaluation.importances(schema, {"": (shares, palette.criterion_colour(study.tree.recipe.measure, False))}),
-            "impurity",
-        )
+        colour = palette.criterion_colour(study.tree.recipe.measure, False)
+        widgets.plot(evaluation.importances(schema, {"": (shares, colour)}), "impurity")
         widgets.aside(msg("From the training rows. It favours features with many values."))
     with by_permutation:
         widgets.show(Heading(msg("By permutation")))
