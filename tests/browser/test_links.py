@@ -25,14 +25,22 @@ FIRST_WALK, WALKS = int(os.environ.get("FIRST_WALK", 0)), int(os.environ.get("WA
 STEPS = 8
 PATIENCE = 20  # seconds, for a screen to become the expected one
 TABLES = ("loan", "iris", "watermelon", "sine", "tennis", "wine", "moons")
-PLACES = ("?tab=growth&", "?", *(f"{page}?" for page in PAGES if page != "tree"), "?tab=leaves&", "?tab=rows&")
+PLACES = (
+    "?tab=growth&",
+    "?",
+    *(f"{page}?" for page in PAGES if page != "tree"),
+    "?tab=edit&",
+    "?tab=leaves&",
+    "?tab=rows&",
+)
 
 WORKSPACE, LANGUAGE = "button:has-text('Workspace')", ".st-key-language button"
 # What the Workspace menu calls the work that no link holds, and that Back leaves to Undo.
-WORK = re.compile(r"\d edit|\d answer|\d lecture|typed row|names of your own|by hand|draft")
+WORK = re.compile(r"\d edit|\d answer|\d lecture|typed row|names of your own|draft")
 
-# No part of a view: Undo, the menus, and what shows only under the pointer.
-UNSEEN = ".st-key-toolbar, [data-testid=stHeader], [data-testid=stSidebarHeader], [data-testid=stElementToolbar]"
+# No part of a view: Undo, the way to an earlier tree, the menus, and what shows only under the pointer.
+UNSEEN = """.st-key-toolbar, .st-key-last-tree, [data-testid=stHeader],
+    [data-testid=stSidebarHeader], [data-testid=stElementToolbar]"""
 # These lead to a file, to a menu, to typing or to a closer look.
 UNUSED = f"""{UNSEEN},
     [data-testid=stDownloadButton], [data-testid=stFileUploader], [data-testid=stPopover], [data-testid=stDataFrame],
@@ -248,7 +256,7 @@ class Walk:
 
     def reopen(self):
         page = self.page
-        is_private = self.is_upload or holds_work(page)
+        is_private = self.is_upload or "start=" in page.url or holds_work(page)
         for _ in "there", "back":
             use_toolbar(page, LANGUAGE)
         self.expect("A change of language and back", self.seen)

@@ -66,7 +66,7 @@ def test_the_tree_comes_in_under_2_mb_and_before_plotly_under_any_path(browser, 
         assert 500_000 < size < 2_000_000 and is_tree_first
         navigate(page, "Data")
         expect(page.locator(".ytick").first).to_be_attached()
-        assert page.get_by_role("link", name="Prune").evaluate("link => link.pathname") == "/course/trees/prune"
+        assert page.get_by_role("link", name="Learn").evaluate("link => link.pathname") == "/course/trees/lessons"
         page.context.close()
 
 

@@ -240,7 +240,7 @@ def test_painting_moving_and_erasing_points(page):
     assert set(drawn_table(page)["y"]) == {"A"}
     press(page, "Undo")
     press(page, "Undo")
-    visit(page, "/data?data=own&tab=draw")
+    visit(page)
     assert drawn_table(page).equals(frame)
 
 

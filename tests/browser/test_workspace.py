@@ -196,13 +196,14 @@ def test_an_upload_on_the_data_page_is_shown(page):
 
 def test_a_saved_tree_stays_open(page, tmp_path):
     treeviz.grow(treeviz.load("iris")).save(tmp_path / "iris.json")
-    visit(page, "/predict?tab=saved")
-    upload(page, (tmp_path / "iris.json").read_bytes(), "iris.json", within="stMain")
+    visit(page, "/predict")
+    press(page, "Open a saved tree")
+    upload(page, (tmp_path / "iris.json").read_bytes(), "iris.json", within="stPopoverBody")
     navigate(page, "Tree")
     choose(page, "Dataset", "Play tennis")
     navigate(page, "Predict")
     visit(page)
-    says(page, "This is the saved tree iris.json")
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("In use: the saved tree iris.json")
     expect(page.locator("#n0")).to_contain_text("petal length")
 
 

@@ -85,6 +85,10 @@ export class Canvas {
     const bar = Math.max(...[this, ...(isFull ? [] : sideBySide)].map((each) => each.surround));
     this.stage.style.marginBottom = `${bar - this.surround}px`;
     let height = isFull ? innerHeight : (presented ?? this.heightInWindow());
+    // Trees side by side have their rankings above them. They run on below the window rather than become unreadable.
+    const isReadable = (each) => scaleIn([width, height - bar], each.size) >= each.minScale;
+    if (this.data.hasNeighbours && !isFull && !presented && !this.data.drawings.some(isReadable))
+      height = Math.max(height, this.data.height);
     // While the user looks around, the drawing stays the same.
     const kept = this.isMoved && !isFull && this.data.drawings[this.chosen];
     const drawing = kept || this.choice([width || innerWidth, height - bar]);

@@ -300,7 +300,7 @@ def assign_roles(**changes: Any) -> Action:
         roles = replace(_for_another_target(study) if is_new_target else study.roles, **changes).with_columns(in_file)
         state = with_sheet(study, roles=roles.by_position(study.columns))
         view = with_other_columns(state.view if study.view.is_own else _with_roles(state.view, roles))
-        state = replace(state, view=with_usual(view, "alpha", *CLASS_KEYS) if is_new_target else view)
+        state = replace(state, view=with_usual(view, "alpha", "column", *CLASS_KEYS) if is_new_target else view)
         is_same_question = not is_new_target and "task" not in changes
         return _keeping_the_tree(study, state) if is_same_question else state
 

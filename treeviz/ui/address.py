@@ -175,6 +175,7 @@ PARSERS: dict[str, Parser] = {
     "row": _within(int, 1, views.MOST_ROW_LIMIT),
     "typed": lambda text: tuple(msgspec.json.decode(text, type=dict[str, str | None]).items()),
     "by": _one_of("depth", "leaves"),
+    "column": _position,
     "corner": _several(_within(int, 1, math.inf), 2, 2),
     "method": _one_of(*filter(None, PRUNINGS)),
     "raising": _switch,

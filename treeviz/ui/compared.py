@@ -35,7 +35,8 @@ class Compared:
     @property
     def names(self) -> list[Text]:
         own, titles = self.grown[0], rival_titles(self.study)
-        names = own.origin or words.recipe_name(own.tree.recipe), *(titles[each.split(":")[0]] for each in self.rivals)
+        title = msg("the tree you pruned") if self.study.view.pruned else words.recipe_name(own.tree.recipe)
+        names = own.origin or title, *(titles[each.split(":")[0]] for each in self.rivals)
         return [words.titled(letter, name) for letter, name in zip(LETTERS, names, strict=False)]
 
     def _compare(self, *positions: int) -> Comparison:
@@ -143,7 +144,7 @@ def _recipes(study: Study) -> dict[str, Recipe]:
         rivals[name] = replace(recipe, **limits)
         if name == CART.algorithm:
             rivals |= {k: replace(rivals[name], criterion=k) for k in recipe.criteria if k != recipe.criterion}
-    return {UNEDITED: own.unguided} | rivals if study.is_by_hand else rivals
+    return {UNEDITED: study.algorithms_recipe} | rivals if study.is_by_hand or study.view.pruned else rivals
 
 
 def rival_titles(study: Study) -> dict[str, Text]:

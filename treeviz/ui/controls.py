@@ -37,9 +37,9 @@ def setting(name: str) -> Callable[[Any], Action]:
     return lambda chosen: actions.change_view(**{name: chosen})
 
 
-def bound(name: str, value: object, place: str = "view", argument: str = "value") -> Arguments:
+def bound(name: str, value: object, place: str = "view") -> Arguments:
     """The same, for one key of the view. A second widget for a key needs a `place` of its own."""
-    return held(f"{place}.{name}", value, setting(name), argument)
+    return held(f"{place}.{name}", value, setting(name))
 
 
 def _as_text(names: Mapping[Any, Text]) -> dict[Any, str]:
@@ -93,9 +93,9 @@ def button(title: Text, action: Action, page: str | None = None, **options: Any)
     st.button(str(title), on_click=press, args=(action, page), **options)
 
 
-def pressed(title: Text, widget: Callable[..., bool] = st.button, **options: Any) -> bool:
+def pressed(title: Text, **options: Any) -> bool:
     """For a button whose action takes work, or depends on the widgets before it. The next gesture waits for its run."""
-    return widget(str(title), on_click=ordering.hold_next, **options)
+    return st.button(str(title), on_click=ordering.hold_next, **options)
 
 
 def stepper(name: str, step: int, last: int, titles: tuple[Text, Text]) -> None:

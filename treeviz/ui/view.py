@@ -145,6 +145,7 @@ class View:
     row: int = 1
     typed: tuple[tuple[str, str | None], ...] = ()  # over that row of a sample. An upload's stay out of the address
     by: Literal["depth", "leaves"] | None = None  # the size that errors are plotted against
+    column: int | None = None  # that Data has in hand, by position
     corner: tuple[int, ...] = (1, 1)  # the first row and column of the editor's page
     method: str = "cost_complexity"
     raising: bool = True
@@ -300,7 +301,7 @@ def changed(view: View, **changes: Any) -> View:
     differs = {key for key, value in changes.items() if value != getattr(view, key)}
     if "data" in differs:
         view = with_usual(with_other_columns(view), *ROLE_KEYS, *TABLE_KEYS, *CLASS_KEYS, *QUIZ_KEYS)
-        view = with_usual(view, "corner", "mix")
+        view = with_usual(view, "column", "corner", "mix")
     if differs & {"prune", "alpha", "confidence"}:
         view = with_usual(view, "pruned")
     if "row" in differs:

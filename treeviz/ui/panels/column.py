@@ -35,20 +35,10 @@ _KINDS: dict[type, str] = {int: "bins", Edges: "edges", tuple: "order"}
 _FIRST_VALUES: dict[str, Treatment | None] = {"guess": None, "bins": 3}
 
 
-def _memo(study: Study) -> str:
-    """Another table, or another target, starts from its own target."""
-    return f"column.{study.view.data}.{study.columns.index(study.schema.target.original.name)}"
-
-
-def select(study: Study, column: str) -> None:
-    """The choice goes by position, so that it outlasts a change of name or of language."""
-    st.session_state[_memo(study)] = study.columns.index(column)
-
-
 def selected(study: Study) -> str:
     """Give the file's name for the column in hand. At first it is the target."""
-    dataset, names = study.before_renaming, dict(enumerate(study.columns))
-    column = names.get(st.session_state.get(_memo(study), -1), "")
+    dataset, names = study.before_renaming, dict[int | None, str](enumerate(study.columns))
+    column = names.get(study.view.column, "")
     return column if column in dataset.frame else dataset.schema.target.name
 
 

@@ -43,7 +43,7 @@ def _columns(study: Study) -> None:
     def change(event: dict[str, Any]) -> None:
         names = [name for name in study.loaded.frame.columns if name in event["columns"]]
         if names and event["do"] == "select":
-            column.select(study, study.original_name(names[0]))
+            session.update(column=study.columns.index(study.original_name(names[0])))
         elif names:
             session.perform(actions.ignore_columns(names, event["do"] == "ignore"))
 

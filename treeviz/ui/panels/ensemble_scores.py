@@ -65,7 +65,9 @@ def _verdict(of: Ensembles) -> None:
         widgets.notice(msg("The trees together lead one tree by more than a standard error."))
     elif not widgets.offer_example(_NO_BETTER, example):
         widgets.notice(_NO_BETTER)
-    if of.study.is_by_hand and not of.test:
+    if of.study.is_by_hand and of.test:
+        widgets.aside(msg("“One tree” is {tree}, not the algorithm's.", tree=of.study.grown.origin))
+    elif of.study.is_by_hand:
         widgets.aside(msg("Without a test set, “one tree” is scored as the algorithm grows it, not as you made it."))
 
 

@@ -43,7 +43,7 @@ def note(study: Study) -> None:
                 widgets.aside(msg("The settings change its scores, but not its splits."))
             controls.button(_BACK, tree_editing.TO_THE_ALGORITHM, icon=":material/restart_alt:", type="tertiary")
     if last := tree_editing.last_tree(study):
-        controls.button(msg("Back to your tree"), last, icon=":material/edit:", type="tertiary")
+        controls.button(msg("Back to your tree"), last, key="last-tree", icon=":material/edit:", type="tertiary")
     testing.unfair(study)
 
 
