@@ -3,6 +3,7 @@ import { clamp, component, hear, heightFor, html, isCalm, lastTold, listen, Spac
 import { mark, pointAlong, run } from "./marks.js";
 
 const [MIN_SCALE, MIN_OPENED_SCALE] = [0.5, 0.7]; // a tree shrinks this far before it is cut
+const MIN_PAIRED_SCALE = 0.75;
 const PROJECTOR = 768; // the height of the window that the server plans for
 const [MIN_HEIGHT, MAX_PHONE_HEIGHT] = [240, 580];
 const BUTTONS = 52; // the room that stays below the canvas
@@ -86,7 +87,7 @@ export class Canvas {
     this.stage.style.marginBottom = `${bar - this.surround}px`;
     let height = isFull ? innerHeight : (presented ?? this.heightInWindow());
     // Trees side by side have their rankings above them. They run on below the window rather than become unreadable.
-    const isReadable = (each) => scaleIn([width, height - bar], each.size) >= each.minScale;
+    const isReadable = (each) => scaleIn([width, height - bar], each.size) >= MIN_PAIRED_SCALE;
     if (this.data.hasNeighbours && !isFull && !presented && !this.data.drawings.some(isReadable))
       height = Math.max(height, this.data.height);
     // While the user looks around, the drawing stays the same.

@@ -102,7 +102,9 @@ def _field(attempt: Attempt, number: int) -> None:
     question, answer, key = attempt.question, attempt.answer, f"answer.{attempt.question.key}"
     if question.topic is Topic.TREE:
         go = actions.change_view(answering=number + 1)
-        controls.button(msg("Grow the tree"), go, "tree", type="primary", icon=":material/account_tree:")
+        controls.button(
+            msg_as("an answer", "Grow the tree"), go, "tree", type="primary", icon=":material/account_tree:"
+        )
     elif len(question.choices) > MOST_BUTTONS:
         names = {choice: prompts.choice_name(question, choice) for choice in question.choices}
         pick(msg("Your answer"), names, answer.given, attempt.giving, key=key, placeholder=tr("Choose one"))
