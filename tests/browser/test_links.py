@@ -27,9 +27,9 @@ PATIENCE = 20  # seconds, for a screen to become the expected one
 TABLES = ("loan", "iris", "watermelon", "sine", "tennis", "wine", "moons")
 PLACES = (
     "?tab=growth&",
-    "?",
-    *(f"{page}?" for page in PAGES if page != "tree"),
     "?tab=edit&",
+    *(f"{page}?" for page in reversed(PAGES[1:])),
+    "?",
     "?tab=leaves&",
     "?tab=rows&",
 )
@@ -41,11 +41,11 @@ WORK = re.compile(r"\d edit|\d answer|\d lecture|typed row|names of your own|dra
 # No part of a view: Undo, the way to an earlier tree, the menus, and what shows only under the pointer.
 UNSEEN = """.st-key-toolbar, .st-key-last-tree, [data-testid=stHeader],
     [data-testid=stSidebarHeader], [data-testid=stElementToolbar]"""
-# These lead to a file, to a menu, to typing or to a closer look.
+# These lead to a file, to a menu, to typing, to a brush or to a closer look.
 UNUSED = f"""{UNSEEN},
     [data-testid=stDownloadButton], [data-testid=stFileUploader], [data-testid=stPopover], [data-testid=stDataFrame],
     [data-testid=stTooltipIcon]:not(:has([data-testid^=stBaseButton])), [data-testid=stCode], .rename, .more,
-    [data-do=in], [data-do=out], [data-do=fit], [data-do=full], [aria-current], [aria-selected=true],
+    [aria-pressed], [data-do=in], [data-do=out], [data-do=fit], [data-do=full], [aria-current], [aria-selected=true],
     [role=radio][aria-checked=true], [type=radio]:checked, :disabled, [aria-disabled=true]"""
 KINDS = {
     "menu": "nav a",
@@ -204,11 +204,11 @@ class Walk:
         elif kind == "list":
             control.press(self.chance.choice(["ArrowDown", "End"]))
         elif kind == "box":
-            control.scroll_into_view_if_needed()
-            page.evaluate(PAINTED)  # since scrolling closes an open list
-            control.press("ArrowDown")
             options = page.get_by_role("option")
-            expect(options.first).to_be_visible()
+            page.evaluate("Promise.allSettled(document.getAnimations().map((each) => each.finished))")
+            while not options.first.is_visible():  # scrolling to the box closes its list again
+                control.press("ArrowDown")
+                screen(page)
             option = options.nth(self.chance.randrange(min(options.count(), 6)))
             self.story[-1] += f": {option.inner_text()}"
             option.click()

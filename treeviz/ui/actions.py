@@ -110,14 +110,15 @@ def _keeping_the_tree(study: Study, state: State) -> State:
     They are numbered anew where that is enough. Otherwise the tree is kept as it stands, and goes by names.
     """
     view = study.view
-    if not (view.cuts or view.start):
+    if with_usual(view, *TREE_KEYS) == view:
         return state
-    state = replace(state, view=with_values_of(view, state.view, "start", "cuts", "unseen", "validation", "pruned"))
+    state = replace(state, view=with_values_of(view, state.view, *TREE_KEYS))
     with suppress(TreevizError):  # the table waits for the answer to a question
         after = Study(state, study.private)
         if after.numbering == study.numbering:
             return state
-        if (cuts := renumbered(view.cuts, study.tree, after.schema)) is not None:
+        cuts = renumbered(view.cuts, study.tree, after.schema)
+        if cuts is not None and view.root is None and not view.ties:
             return viewing(state, cuts=cuts)
     return with_tree(state, study.grown, view.unseen)
 

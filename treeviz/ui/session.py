@@ -123,6 +123,8 @@ def settle(path: str) -> None:
     """
     session = own()
     is_followed = session.address is None or runtime.came_by_history()
+    if is_followed:
+        session.dismiss()
     last = session.study.view if session.address else session.visitor.state.view
     arrivals = arriving.ways_to_follow(path, st.query_params.to_dict(), last) if is_followed else [arriving.STAY]
     has_files = session.visitor.state.workspace.uploads or any(action.brings for action in session.pending)
