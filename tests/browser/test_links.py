@@ -45,7 +45,7 @@ UNSEEN = """.st-key-toolbar, .st-key-last-tree, [data-testid=stHeader],
 UNUSED = f"""{UNSEEN},
     [data-testid=stDownloadButton], [data-testid=stFileUploader], [data-testid=stPopover], [data-testid=stDataFrame],
     [data-testid=stTooltipIcon]:not(:has([data-testid^=stBaseButton])), [data-testid=stCode], .rename, .more,
-    [aria-pressed], [data-do=in], [data-do=out], [data-do=fit], [data-do=full], [aria-current], [aria-selected=true],
+    [role=toolbar], [data-do=in], [data-do=out], [data-do=fit], [data-do=full], [aria-current], [aria-selected=true],
     [role=radio][aria-checked=true], [type=radio]:checked, :disabled, [aria-disabled=true]"""
 KINDS = {
     "menu": "nav a",

@@ -47,6 +47,7 @@ def test_an_upload_outlasts_use_this_tree(page):
     visit(page, "/prune?tab=pruning")
     upload(page, PENGUINS, "birds.csv")
     choose(page, "Target", "island")
+    press(page, "End")
     press(page, "Use this tree")
     open_tab(page, "Rows")
     shows_dataset(page, "birds.csv")

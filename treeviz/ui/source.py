@@ -223,7 +223,7 @@ class Source:
         language = self.labels_language if has_bins else ENGLISH  # or a change of language would grow the tree again
         return self._keep(renamed, dataset, tuple(self.renamings.items()), language)
 
-    @property
+    @cached_property
     def numbering(self) -> str:
         """Name the order of the features and their categories, which is the same in either language."""
         schema = self.schema.original.reworded(labels.into(ENGLISH, self.chinese))

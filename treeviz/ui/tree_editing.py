@@ -225,10 +225,10 @@ TO_THE_ALGORITHM = _starting(msg("go back to the algorithm's tree"), USUAL)
 
 def last_tree(study: Study) -> Action | None:
     """Give the way to the visitor's last tree of this table, while they have none in use."""
-    own = study.state.work.last_trees.get(study.numbering)
-    if own is None or _has_own_tree(study) or study.saved_tree:
+    trees = study.state.work.last_trees
+    if not trees or _has_own_tree(study) or study.saved_tree or study.numbering not in trees:
         return None
-    return _starting(msg("go back to your tree"), own)
+    return _starting(msg("go back to your tree"), trees[study.numbering])
 
 
 def start_from(grown: Grown, **changes: object) -> Action:

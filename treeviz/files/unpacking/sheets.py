@@ -7,11 +7,19 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, islice
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from treeviz.errors import TreevizError
 from treeviz.files import likeness, limits
@@ -41,6 +49,13 @@ def _as_text(cell: object) -> str:
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in an ods
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _left(sheet: CalamineSheet) -> int:
     """Its rows start at the first column that has a cell."""
     return (sheet.start or (0, 0))[1]
@@ -49,8 +64,9 @@ def _left(sheet: CalamineSheet) -> int:
 def _rows(sheet: CalamineSheet, percentages: Collection[int] = ()) -> Iterator[list[str]]:
     """A cell that is merged downwards gives its value to every row that it covers."""
     left, merged = _left(sheet), defaultdict(list)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
-        merged[top].append((column - left, bottom))
+    with suppress(MergedCellsNotSupported):
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+            merged[top].append((column - left, bottom))
     carried: list[tuple[int, int, str]] = []
     for row, values in enumerate(sheet.iter_rows() if sheet.height else ()):
         cells = list(map(_as_text, values))
@@ -76,7 +92,7 @@ def _main_sheet(book: CalamineWorkbook, known_columns: Collection[str]) -> Calam
     known = {name.casefold() for name in known_columns}
     ranked: dict[tuple[bool, ...], dict[str, float]] = defaultdict(dict)
     for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
-        if len(head := _head(sheet := book.get_sheet_by_name(about.name))) > 1:
+        if len(head := _head(sheet := _sheet(book, about.name))) > 1:
             texts = ({cell.strip().casefold() for cell in row} - {""} for row in head)
             has_names = any(len(known & row) >= min(2, len(row)) for row in texts)
             is_table = sum(sum(map(bool, row)) > 1 for row in head) > 2
@@ -88,7 +104,7 @@ def _main_sheet(book: CalamineWorkbook, known_columns: Collection[str]) -> Calam
         raise TreevizError(msg("No sheet of the workbook holds a table. Choose another file."))
     weights = ranked[max(ranked)]
     name = list(weights)[likeness.first_of_the_largest(list(weights.values()))]
-    return sheet if sheet.name == name else book.get_sheet_by_name(name)
+    return sheet if sheet.name == name else _sheet(book, name)
 
 
 def _chosen_sheet(book: CalamineWorkbook, chosen: str | int) -> CalamineSheet:
@@ -96,7 +112,7 @@ def _chosen_sheet(book: CalamineWorkbook, chosen: str | int) -> CalamineSheet:
     if chosen not in names and chosen not in range(len(names)):
         fault = msg("There is no sheet {sheet}. Choose {sheets}.")
         raise TreevizError(fault.given(sheet=quoted(chosen), sheets=one_of(map(quoted, names), 9)))
-    sheet = book.get_sheet_by_name(chosen if isinstance(chosen, str) else names[chosen])
+    sheet = _sheet(book, chosen if isinstance(chosen, str) else names[chosen])
     if not _head(sheet):
         raise TreevizError(msg("The sheet {sheet} is empty. Choose one that holds a table.", sheet=quoted(sheet.name)))
     return sheet
