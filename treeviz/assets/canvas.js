@@ -3,7 +3,7 @@ import { clamp, component, hear, heightFor, html, isCalm, lastTold, listen, Spac
 import { mark, pointAlong, run } from "./marks.js";
 
 const [MIN_SCALE, MIN_OPENED_SCALE] = [0.5, 0.7]; // a tree shrinks this far before it is cut
-const MIN_PAIRED_SCALE = 0.75;
+const MIN_PAIRED_SCALE = 0.86; // which gives titles of 12 px
 const PROJECTOR = 768; // the height of the window that the server plans for
 const [MIN_HEIGHT, MAX_PHONE_HEIGHT] = [240, 580];
 const BUTTONS = 52; // the room that stays below the canvas

@@ -1,5 +1,8 @@
 """How the tree in use differs from the algorithm's, in words."""
 
+from functools import partial
+
+from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.comparison import changes
 from treeviz.messages import Text, msg, plural, sentences, shorten
@@ -8,21 +11,23 @@ from treeviz.phrase import words
 
 def difference(own: Tree, theirs: Tree) -> Text:
     """Where the user's tree stops, the algorithm's split is left for them to find."""
+
+    def name(split: Split) -> Text:
+        return words.feature_name(own.schema, split.feature)
+
     if not (places := changes(theirs, own)):
         return msg("It is the same as the algorithm's.")
     (there, here), *others = places
     split, other = own.nodes[here].split, theirs.nodes[there].split
-    if split and other:
-        said = msg("{place}, it splits on {split}, and the algorithm's on {other}.")
-        is_same_feature = split.feature == other.feature
-        first, second = (
-            words.question(own.schema, each) if is_same_feature else words.feature_name(own.schema, each.feature)
-            for each in (split, other)
+    if split and other and split.feature == other.feature and not isinstance(split, Threshold):
+        said = msg("{place}, it groups the values of {split} in another way.", split=name(split))
+    elif split and other:
+        tell = name if split.feature != other.feature else partial(words.question, own.schema)
+        said = msg(
+            "{place}, it splits on {split}, and the algorithm's on {other}.", split=tell(split), other=tell(other)
         )
-        said = said.given(split=first, other=second)
     elif split:
-        said = msg("{place}, it splits on {split}, where the algorithm's stops.")
-        said = said.given(split=words.feature_name(own.schema, split.feature))
+        said = msg("{place}, it splits on {split}, where the algorithm's stops.", split=name(split))
     elif other:
         said = msg("{place}, it stops, where the algorithm's goes on.")
     else:

@@ -38,10 +38,11 @@ def note(study: Study) -> None:
     if described := _described(study):
         name, difference = described
         with st.container(key="tree-in-use"):
-            widgets.show(Heading(words.titled(msg("In use"), name)), Paragraph(difference, "aside"))
+            widgets.show(Heading(words.titled(msg("In use"), name)))
+            controls.button(_BACK, tree_editing.TO_THE_ALGORITHM, icon=":material/restart_alt:", type="tertiary")
+            widgets.aside(difference)
             if study.view.start and not study.view.cuts:
                 widgets.aside(msg("The settings change its scores, but not its splits."))
-            controls.button(_BACK, tree_editing.TO_THE_ALGORITHM, icon=":material/restart_alt:", type="tertiary")
     if last := tree_editing.last_tree(study):
         controls.button(msg("Back to your tree"), last, key="last-tree", icon=":material/edit:", type="tertiary")
     testing.unfair(study)
