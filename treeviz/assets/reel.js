@@ -72,7 +72,7 @@ export class Reel {
   report() {
     if (this.index === this.sent || this.resting || !this.element.isConnected) return;
     [this.sent, this.awaited] = [this.index, Date.now()];
-    this.view.send({ reel: this.data.id, index: this.sent, serial: this.awaited });
+    this.view.send({ reel: this.data.id, index: this.sent, serial: this.awaited, arrivals: this.data.arrivals });
     this.resting = setTimeout(() => ((this.resting = null), this.report()), SEND_MS);
   }
 

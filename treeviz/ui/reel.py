@@ -9,6 +9,7 @@ import streamlit as st
 from treeviz.draw.marks import Marks
 from treeviz.messages import Text, tr
 from treeviz.ui import components, session
+from treeviz.ui.workarounds import runtime
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,14 @@ def player(
             session.update(axes=tuple(map(int, action["axes"])))
             return
         st.session_state[answered], index = action["serial"], action["index"]
-        if action["reel"] == reel.id and index in range(len(steps)):
+        is_overtaken = runtime.came_by_history() or action["arrivals"] != session.own().arrivals  # by Back or Forward
+        if action["reel"] == reel.id and not is_overtaken and index in range(len(steps)):
             step = steps[index]
             session.update(step=step, frame=index - steps.index(step) if steps.count(step) > 1 else None)
 
     words = {"back": tr("Back"), "forward": tr("Forward"), "play": tr("Play"), "pause": tr("Pause"), "end": tr("End")}
     listed = [{"label": str(label), "seconds": seconds} for _, label, seconds in frames]
     shown = {"id": reel.id, "frames": listed, "at": at, "answered": st.session_state.get(answered)}
+    shown["arrivals"] = session.own().arrivals
     shown["words"] = words | {"slider": str(title)}
     components.mount(component, component, {**data, "reel": shown}, action=act)

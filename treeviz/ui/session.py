@@ -38,6 +38,7 @@ class Session:
     notice: Text = ""
     typed_serial: int = 0  # of the last change that was taken from the outbox
     deck_serial: int | None = None  # of the last key that a presentation has answered
+    arrivals: int = 0  # by a link, Back or Forward
     is_adding_slide: bool = False
 
     def dismiss(self) -> None:
@@ -125,6 +126,7 @@ def settle(path: str) -> None:
     is_followed = session.address is None or runtime.came_by_history()
     if is_followed:
         session.dismiss()
+        session.arrivals += 1
     last = session.study.view if session.address else session.visitor.state.view
     arrivals = arriving.ways_to_follow(path, st.query_params.to_dict(), last) if is_followed else [arriving.STAY]
     has_files = session.visitor.state.workspace.uploads or any(action.brings for action in session.pending)
