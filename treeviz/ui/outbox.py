@@ -16,6 +16,7 @@ from treeviz.ui.actions import Action
 
 DRAFT = ""  # in place of a table's `data`
 MAX_TYPED_CELLS, MAX_TEXT_LENGTH = 20_000, 1_000
+MAX_DRAWN_POINTS = 500
 _TOO_MUCH = msg("The editor holds {cells:,} typed cells of up to {length:,} characters. Make this change in a file.")
 
 # Each has a row, with a column and its text unless the row is deleted, or else all the points of a drawing.
@@ -57,7 +58,7 @@ def _typing(table: str, changes: Changes) -> Action:
 
 def _drawing(table: str, changes: Changes) -> Action:
     """Of one stroke, which is sent again and again while it lasts."""
-    task, points = changes[-1]["task"], changes[-1]["points"][: limits.ROWS]
+    task, points = changes[-1]["task"], changes[-1]["points"][:MAX_DRAWN_POINTS]
     return actions.draw(table, task, points, is_new_stroke=changes[0]["stroke"] == changes[0]["serial"])
 
 
