@@ -127,6 +127,11 @@ def test_back_to_a_slide_brings_its_own_table_back():
     assert visit.go("tree", **address).study.schema.names == ["Sky", "Wind"]
 
 
+def test_own_lectures_are_listed_by_number_and_title():
+    visit = Visit("/lessons?tab=own").click("New lecture").click("New lecture")
+    assert visit.widget("selectbox", "Lecture").options == ["1. My lecture", "2. My lecture"]
+
+
 def test_a_slides_words_stay_text():
     visit = Visit()
     for text in ODD_TEXTS:

@@ -71,7 +71,7 @@ def _file(study: Study, name: str, lecture: Lecture) -> None:
     lectures = study.state.workspace.lectures
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(lectures) > 1:
-            titles = {k: joined([k.rpartition("-")[2], shorten(lectures[k].title)], ". ") for k in sorted(lectures)}
+            titles = {k: joined([n, shorten(lectures[k].title)], ". ") for n, k in enumerate(sorted(lectures), 1)}
             pick(msg("Lecture"), titles, name, lecturing.choose_lecture, width=220)
         typed = held(f"title.{name}", str(lecture.title), retitle)
         st.text_input(tr("Title of the lecture"), max_chars=LONGEST_TITLE, **typed)
