@@ -10,15 +10,15 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from treeviz.messages import msg, msg_as
-from treeviz.ui import housekeeping
-from treeviz.ui.cookie import WorkspaceCookie
-from treeviz.ui.hosts import OwnHost
-from treeviz.ui.workarounds.bundles import Bundles
-from treeviz.ui.workarounds.ordering import OneAtATime
-from treeviz.ui.workarounds.uploads import WithinBudget
+from treeviz.ui.server import housekeeping
+from treeviz.ui.server.cookie import WorkspaceCookie
+from treeviz.ui.server.hosts import OwnHost
+from treeviz.ui.server.patches.bundles import Bundles
+from treeviz.ui.server.patches.ordering import OneAtATime
+from treeviz.ui.server.patches.uploads import WithinBudget
 
 if TYPE_CHECKING:
-    from treeviz.ui.frame import Menu
+    from treeviz.ui.frame.shell import Menu
 
 PAGES = Path(__file__).parent / "pages"
 # Each entry has its views, by their addresses. Those that have a title of their own can be switched between.
@@ -34,9 +34,9 @@ MENU: "Menu" = {
 
 
 def main() -> None:
-    from treeviz.ui import frame
+    from treeviz.ui.frame import shell
 
-    frame.show(MENU, PAGES)
+    shell.show(MENU, PAGES)
 
 
 app = st.App(

@@ -10,7 +10,7 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-MOST_SECONDS = 120
+MAX_SECONDS = 120
 RUNS_CACHED = 3  # for which a large element is remembered. A browser remembers longer
 
 
@@ -40,7 +40,7 @@ class Visitor:
         cookies = {"cookie": "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())}
         stream = self.address.replace("http", "ws") + "/_stcore/stream"
         self.socket = await websockets.connect(
-            stream, additional_headers=cookies, max_size=None, proxy=None, open_timeout=MOST_SECONDS, ping_interval=None
+            stream, additional_headers=cookies, max_size=None, proxy=None, open_timeout=MAX_SECONDS, ping_interval=None
         )
 
     async def leave(self):
@@ -49,7 +49,7 @@ class Visitor:
 
     async def _answers(self, request):
         await self.socket.send(request.SerializeToString())
-        async with asyncio.timeout(MOST_SECONDS):
+        async with asyncio.timeout(MAX_SECONDS):
             async for frame in self.socket:
                 yield ForwardMsg.FromString(frame)
         raise ConnectionError("The server has closed the connection.")

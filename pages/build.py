@@ -1,6 +1,6 @@
 """Can you grow a better tree? This is Tree, started empty."""
 
-from treeviz.ui.panels import tree
-from treeviz.ui.session import current
+from treeviz.ui.pages.tree import tree
+from treeviz.ui.server.session import current
 
 tree.show(current())

@@ -1,10 +1,10 @@
 """Where do the criteria part, and does it matter?"""
 
 from treeviz.messages import msg
-from treeviz.ui import widgets
-from treeviz.ui.compared import compared_trees
-from treeviz.ui.panels import compare
-from treeviz.ui.session import current
+from treeviz.ui.pages.compare import compare
+from treeviz.ui.server.session import current
+from treeviz.ui.widgets import display
+from treeviz.workspace.derived.compared import compared_trees
 
 PANELS = {
     "why": (msg("Why they differ"), compare.reasons),
@@ -17,4 +17,4 @@ compared = compared_trees(current())
 
 compare.headline(compared)
 compare.pictures(compared)
-widgets.panels(PANELS, compared)
+display.panels(PANELS, compared)

@@ -1,9 +1,9 @@
 """What do the criteria measure?"""
 
 from treeviz.messages import msg
-from treeviz.ui import widgets
-from treeviz.ui.panels import criteria
-from treeviz.ui.session import current
+from treeviz.ui.pages.compare import criteria
+from treeviz.ui.server.session import current
+from treeviz.ui.widgets import display
 
 PANELS = {
     "curves": (msg("Curves"), criteria.curves),
@@ -12,5 +12,5 @@ PANELS = {
     "glossary": (msg("Glossary"), criteria.glossary),
 }
 
-widgets.lead(criteria.headline(current()))
-widgets.panels(PANELS, current())
+display.lead(criteria.headline(current()))
+display.panels(PANELS, current())

@@ -4,9 +4,9 @@ import streamlit as st
 
 from treeviz.messages import msg
 from treeviz.phrase.tables import data_summary
-from treeviz.ui import controls, widgets
-from treeviz.ui.panels import dataset, editor, sketch
-from treeviz.ui.session import current
+from treeviz.ui.pages.data import dataset, editor, sketch
+from treeviz.ui.server.session import current
+from treeviz.ui.widgets import controls, display
 
 TABS = {"table": msg("Table"), "columns": msg("Columns"), "edit": msg("Edit"), "new": msg("New table")}
 WAYS = {"new": msg("Paste or type"), "draw": msg("Draw")}
@@ -14,10 +14,10 @@ WAYS = {"new": msg("Paste or type"), "draw": msg("Draw")}
 study = current()
 is_drawing = study.view.tab == "draw"
 
-widgets.lead(sketch.INVITATION if is_drawing and not study.state.work.drawing else data_summary(study.loaded))
+display.lead(sketch.INVITATION if is_drawing and not study.state.work.drawing else data_summary(study.loaded))
 with st.container():
     dataset.guessed_count(study)
-tab, body = controls.tabs(TABS, usual="new" if is_drawing else "table")
+tab, body = controls.tabs(TABS, default="new" if is_drawing else "table")
 
 with body:
     if tab == "new":

@@ -1,9 +1,9 @@
 """How good is the tree on rows that it has not seen?"""
 
 from treeviz.messages import msg
-from treeviz.ui import widgets
-from treeviz.ui.panels import results
-from treeviz.ui.session import current
+from treeviz.ui.pages.evaluate import results
+from treeviz.ui.server.session import current
+from treeviz.ui.widgets import display
 
 study = current()
 of_classes = {"threshold": (msg("Threshold and ROC"), results.threshold)} if study.schema.classes else {}
@@ -14,4 +14,4 @@ PANELS = {
     "test": (msg("Test set"), results.test_set),
 }
 
-widgets.panels(PANELS, results.Scored(study), results.choices)
+display.panels(PANELS, results.Scored(study), results.choices)

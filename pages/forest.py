@@ -1,10 +1,10 @@
 """Do many trees do better than one, and how do they add up?"""
 
 from treeviz.messages import msg
-from treeviz.ui import widgets
-from treeviz.ui.ensembles import Ensembles
-from treeviz.ui.panels import ensemble_scores, ensemble_settings, members, rounds
-from treeviz.ui.session import current
+from treeviz.ui.pages.ensembles import ensemble_scores, ensemble_settings, members, rounds
+from treeviz.ui.server.session import current
+from treeviz.ui.widgets import display
+from treeviz.workspace.derived.ensembles import Ensembles
 
 ensembles = Ensembles(current())
 if ensembles.is_boosted:
@@ -19,4 +19,4 @@ else:
     }
 panels |= {"row": (msg("One row"), members.one_row), "member": (msg("Inside a tree"), members.one_tree)}
 
-widgets.panels(panels, ensembles, ensemble_settings.show)
+display.panels(panels, ensembles, ensemble_settings.show)

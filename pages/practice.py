@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from treeviz.ui.answering import quiz_of
-from treeviz.ui.panels import practice, setting_work
-from treeviz.ui.session import current
+from treeviz.ui.pages.learn import practice, setting_work
+from treeviz.ui.server.session import current
+from treeviz.workspace.actions.answering import quiz_of
 
 study = current()
 with st.container():

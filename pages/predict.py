@@ -4,9 +4,9 @@ import streamlit as st
 
 from treeviz.messages import msg
 from treeviz.phrase.decision_path import headline
-from treeviz.ui import controls, widgets
-from treeviz.ui.panels import predict
-from treeviz.ui.session import current
+from treeviz.ui.pages.predict import predict
+from treeviz.ui.server.session import current
+from treeviz.ui.widgets import controls, display
 
 subject = predict.subject(current())
 first_line, path = st.container(), None
@@ -23,6 +23,6 @@ with body:
     else:
         answer = predict.whole_table(subject)
 with first_line:
-    widgets.lead(answer)
+    display.lead(answer)
 with picture:
     predict.picture(subject, path)

@@ -1,9 +1,9 @@
 """How large should the tree be, and would more rows help?"""
 
 from treeviz.messages import msg
-from treeviz.ui import widgets
-from treeviz.ui.panels import prune, size
-from treeviz.ui.session import current
+from treeviz.ui.pages.evaluate import prune, size
+from treeviz.ui.server.session import current
+from treeviz.ui.widgets import display
 
 PANELS = {
     "depth": (msg("Error against size"), size.by_size),
@@ -11,4 +11,4 @@ PANELS = {
     "pruning": (msg("Pruning, step by step"), prune.walk_through),
 }
 
-widgets.panels(PANELS, current())
+display.panels(PANELS, current())

@@ -1,6 +1,6 @@
 """Why does the tree ask this?"""
 
-from treeviz.ui.panels import tree
-from treeviz.ui.session import current
+from treeviz.ui.pages.tree import tree
+from treeviz.ui.server.session import current
 
 tree.show(current())

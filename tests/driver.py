@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from helpers import ROOT
 from streamlit.testing.v1 import AppTest
 
-from treeviz.ui.actions import go_to
-from treeviz.ui.address import path_of
+from treeviz.workspace.actions.actions import go_to
+from treeviz.workspace.state.url import path_of
 
 TABS = {
     "tree": ["scores", "working", "rows", "leaves", "growth", "edit"],
@@ -54,7 +54,7 @@ class Visit:
     def follow(self, page, address):
         self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
         self.app.query_params.update(address)
-        with patch("treeviz.ui.workarounds.runtime.came_by_history", return_value=True):
+        with patch("treeviz.ui.server.patches.runtime.came_by_history", return_value=True):
             return self.run()
 
     def back_to(self, link):
@@ -64,13 +64,13 @@ class Visit:
 
     def reloaded(self, link=None):
         """A new session with this one's cookie, at its address or another."""
-        with patch("treeviz.ui.session.new_key", return_value=self.app.session_state.session.visitor.key):
+        with patch("treeviz.ui.server.session.new_key", return_value=self.app.session_state.session.visitor.key):
             return Visit(link or self.link)
 
     @property
     def link(self):
         path = path_of(self.study.view).replace("tree", "")
-        return f"/{path}?{urlencode(self.app.session_state.session.address)}"
+        return f"/{path}?{urlencode(self.app.session_state.session.query)}"
 
     def widget(self, kind, label):
         return next(each for each in getattr(self.app, kind) if each.label == label)

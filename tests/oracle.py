@@ -54,13 +54,13 @@ def divisions(rows, feature, categories):
                 yield [[r for r in rows if r[0][feature] in chosen], [r for r in rows if r[0][feature] not in chosen]]
 
 
-def best_division(rows, feature, criterion, categories, least=1, least_weight=0):
+def best_division(rows, feature, criterion, categories, least=1, min_weight=0):
     """The gain, the gain ratio and the branches, or None."""
     known = [r for r in rows if not pd.isna(r[0][feature])]
     best = None
     for branches in divisions(known, feature, categories):
         lightest = min(map(weight, branches)) * weight(rows) / weight(known)  # with its part of the missing values
-        if min(map(len, branches)) >= least and lightest >= least_weight - NEAR:
+        if min(map(len, branches)) >= least and lightest >= min_weight - NEAR:
             after = sum(weight(branch) * impurity(branch, criterion) for branch in branches) / weight(known)
             gain = weight(known) / weight(rows) * (impurity(known, criterion) - after)
             if best is None or gain > best[0] + NEAR:
@@ -68,14 +68,12 @@ def best_division(rows, feature, criterion, categories, least=1, least_weight=0)
     return best
 
 
-def grow(rows, features, criterion, by_ratio, depth, least=1, least_weight=0):
+def grow(rows, features, criterion, by_ratio, depth, least=1, min_weight=0):
     """With a branch for each category. A node is its feature, its weight and its branches that hold rows."""
     leaf = None, weight(rows), []
     if depth == 0 or len({row["y"] for row, _ in rows}) == 1 or weight(rows) < 1 - NEAR:
         return leaf
-    offers = {
-        f: found for f in features if (found := best_division(rows, f, criterion, "multiway", least, least_weight))
-    }
+    offers = {f: found for f in features if (found := best_division(rows, f, criterion, "multiway", least, min_weight))}
     if by_ratio and offers:
         average = sum(gain for gain, _, _ in offers.values()) / len(offers)
         offers = {f: found for f, found in offers.items() if found[0] >= average - NEAR}
@@ -91,7 +89,7 @@ def grow(rows, features, criterion, by_ratio, depth, least=1, least_weight=0):
     return (
         feature,
         weight(rows),
-        [grow(branch, features, criterion, by_ratio, depth - 1, least, least_weight) for branch in below],
+        [grow(branch, features, criterion, by_ratio, depth - 1, least, min_weight) for branch in below],
     )
 
 

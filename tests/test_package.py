@@ -12,7 +12,20 @@ from helpers import ROOT
 import treeviz
 from treeviz.cli import main
 
-LAYERS = ["files", "data", "engine", "explain", "phrase", "teach", "draw", "export", "api", "estimators", "ui"]
+LAYERS = [
+    "files",
+    "data",
+    "engine",
+    "explain",
+    "phrase",
+    "teach",
+    "draw",
+    "export",
+    "api",
+    "estimators",
+    "workspace",
+    "ui",
+]
 DOCS = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -76,7 +89,7 @@ def test_the_wheel_holds_the_app_and_works_outside_the_checkout(tmp_path):
         wanted = ["py.typed", "site/app.py", "site/pages/tree.py", "site/.streamlit/config.toml", "assets/canvas.js"]
         wanted += ["locale/zh/LC_MESSAGES/treeviz.mo"]
         assert {f"treeviz/{name}" for name in wanted} <= set(wheel.namelist())
-    code = "import treeviz, treeviz.ui.frame; print(treeviz.__file__, treeviz.grow(treeviz.load('penguins')))"
+    code = "import treeviz, treeviz.ui.frame.shell; print(treeviz.__file__, treeviz.grow(treeviz.load('penguins')))"
     assert python(code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}).startswith(str(tmp_path))
 
 

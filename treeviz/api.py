@@ -54,7 +54,7 @@ from treeviz.messages import ENGLISH, Text, current_language, joined, msg, one_o
 from treeviz.phrase.decision_path import headline, steps
 from treeviz.phrase.document import Block, Bullets, Paragraph, as_html, as_text
 from treeviz.phrase.leaves import LeafWords
-from treeviz.phrase.notation import STANDARD, Voice
+from treeviz.phrase.notation import STANDARD, Locale
 from treeviz.phrase.report import explanation
 from treeviz.phrase.tables import data_summary, frame_grid
 
@@ -71,20 +71,20 @@ _SAVED = msg(
 class _Readable:
     """Shows as text in a terminal and as HTML in a notebook."""
 
-    _voice: Voice
+    _locale: Locale
 
     def _blocks(self) -> list[Block]:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        with self._voice.speaking():
+        with self._locale.speaking():
             return as_text(self._blocks())
 
     def __str__(self) -> str:
         return for_console(repr(self))
 
     def _repr_html_(self) -> str:
-        with self._voice.speaking():
+        with self._locale.speaking():
             return as_html(self._blocks(), with_style=True)
 
 
@@ -92,7 +92,7 @@ class Dataset(_Readable):
     """A table that is ready to grow trees on. `load` makes one."""
 
     def __init__(self, loaded: dataset.Dataset) -> None:
-        self._loaded, self._voice = loaded, Voice()
+        self._loaded, self._locale = loaded, Locale()
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -114,7 +114,7 @@ class Dataset(_Readable):
     @property
     def notes(self) -> list[str]:
         """What the reader decided, in sentences."""
-        with self._voice.speaking():
+        with self._locale.speaking():
             return list(map(str, self._loaded.notes))
 
     def _blocks(self) -> list[Block]:
@@ -125,7 +125,7 @@ class Explanation(_Readable):
     """Why a node has its split, or a row its prediction. `Tree.explain` and `Tree.explain_row` make one."""
 
     def __init__(self, blocks: list[Block]) -> None:
-        self._content, self._voice = blocks, Voice()
+        self._content, self._locale = blocks, Locale()
 
     def _blocks(self) -> list[Block]:
         return self._content
@@ -201,7 +201,7 @@ class Tree:
         given. For numbers it has the mean and the spread.
         rows: to count in place of the training rows, each where `apply` puts it. They need the target.
         """
-        with Voice.named(language).speaking():
+        with Locale.named(language).speaking():
             found = self._leaves(positive, rows, **options)
             if found.is_by_weight and rows is None:
                 raise TreevizError(
@@ -219,7 +219,7 @@ class Tree:
 
     def explain_row(self, row: Rows, *, language: str = ENGLISH, notation: str = STANDARD.name) -> Explanation:
         """One row's prediction, and each step of its way down the tree."""
-        with Voice.named(language, notation).speaking():
+        with Locale.named(language, notation).speaking():
             path = self._path(row)
             return Explanation([Paragraph(headline(path)), steps(path, most=None)])
 
@@ -231,7 +231,7 @@ class Tree:
         language: "en" or "zh".
         notation: "standard", or a book's symbols and terms: "lihang", "zhou", "mitchell" or "han".
         """
-        with Voice.named(language, notation).speaking():
+        with Locale.named(language, notation).speaking():
             return self._explanation(node, feature)
 
     def _explanation(self, node: int, feature: str | None) -> Explanation:
@@ -287,7 +287,7 @@ class Tree:
         notation: str = STANDARD.name,
     ) -> str:
         """Graphviz source, folded past `max_nodes`. `detailed` adds histograms, and `row` lights up its path."""
-        with Voice.named(language, notation).speaking():
+        with Locale.named(language, notation).speaking():
             return as_dot(self._picture(max_nodes, bool(detailed), row))
 
     def to_svg(
@@ -300,28 +300,28 @@ class Tree:
         notation: str = STANDARD.name,
     ) -> str:
         """The tree's picture. It has histograms if the rows are known, unless `detailed` is False."""
-        with Voice.named(language, notation).speaking():
+        with Locale.named(language, notation).speaking():
             return self._picture(max_nodes, detailed, row).svg
 
     def to_html(self, *, positive: Label | None = None, test: "Rows | None" = None, language: str = ENGLISH) -> str:
         """The page that `export` writes as html. A notebook shows it, ready to use."""
-        with Voice.named(language).speaking():
+        with Locale.named(language).speaking():
             leaves = self._leaves(positive, test)
             return page(replace(self._picture(), leaves=None if positive is None and test is None else leaves), leaves)
 
     def to_rules(self, *, language: str = ENGLISH) -> str:
         """One if-then line a leaf."""
-        with Voice.named(language).speaking():
+        with Locale.named(language).speaking():
             return Printable(rules(self._tree))
 
     def to_python(self, *, language: str = ENGLISH) -> str:
         """A module with `predict(row)` for a dict."""
-        with Voice.named(language).speaking():
+        with Locale.named(language).speaking():
             return python_module(self._tree)
 
     def to_sql(self, *, dialect: str = "standard", language: str = ENGLISH) -> str:
         """A CASE expression, for "postgresql", "sqlite", both of them (standard), "mysql" or "mariadb"."""
-        with Voice.named(language).speaking():
+        with Locale.named(language).speaking():
             return sql_case(self._tree, dialect)
 
     def to_dict(self) -> dict[str, Any]:
@@ -354,7 +354,7 @@ class Tree:
         positive, test: with either, the leaves show their rates or means, and a slide or a page lists the top three.
         title: the heading of a slide, a page or the html.
         """
-        with Voice.named(language, notation).speaking():
+        with Locale.named(language, notation).speaking():
             require_choice(msg("shape"), shape, (None, *SHAPES))
             require_choice(msg("direction"), direction, (None, *DIRECTIONS))
             leaves = cache(lambda: self._leaves(positive, test))
@@ -461,7 +461,7 @@ def load(
     language: of the notes and errors. "zh" also takes text that is not Unicode as GB18030, and gives the Chinese
     textbooks' samples their original labels.
     """
-    with Voice.named(language).speaking():
+    with Locale.named(language).speaking():
         layout = encoding, separator, sheet, header
         reading = Reading(
             *layout, _markers(gaps), decimal, day_first, merge_spellings, current_language(), (), first_year

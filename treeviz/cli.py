@@ -16,7 +16,7 @@ from treeviz.console import SPELL_OUT
 from treeviz.errors import AmbiguousError, Interpretation, TreevizError
 from treeviz.messages import ENGLISH, LANGUAGES, msg, one_of, tr
 from treeviz.phrase.escape import printable
-from treeviz.phrase.notation import NOTATIONS, STANDARD, Voice
+from treeviz.phrase.notation import NOTATIONS, STANDARD, Locale
 
 
 class _Parser(argparse.ArgumentParser):
@@ -65,7 +65,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
     return [option.dest for option in options]
 
 
-def _voice_parser(command: str = "") -> _Parser:
+def _locale_parser(command: str = "") -> _Parser:
     parser = _Parser(prog=f"treeviz {command}", add_help=False)
     hint = tr("of all that is printed or drawn, and of a textbook sample's labels")
     parser.add_argument("--language", choices=LANGUAGES, default=ENGLISH, help=hint)
@@ -124,7 +124,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str], list[str]]:
     )
     parser.add_argument("--version", action="version", version=f"treeviz {version('treeviz')}")
     commands = parser.add_subparsers(dest="command", required=True)
-    add_command = partial(commands.add_parser, parents=[_voice_parser()], argument_default=argparse.SUPPRESS)
+    add_command = partial(commands.add_parser, parents=[_locale_parser()], argument_default=argparse.SUPPRESS)
     grow = add_command("grow", help=tr("print or write a tree"))
     writing = _add_writing(grow)
     _add_growing(grow)
@@ -196,7 +196,7 @@ def main(arguments: list[str] | None = None) -> int:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors=SPELL_OUT)
     try:
         # These two come first, since the help and the errors of the others depend on them.
-        with Voice.named(**vars(_voice_parser(arguments[0]).parse_known_args(arguments)[0])).speaking():
+        with Locale.named(**vars(_locale_parser(arguments[0]).parse_known_args(arguments)[0])).speaking():
             _run_in_own_words(arguments)
     except TreevizError as error:
         print(f"treeviz: {printable(error)}", file=sys.stderr)

@@ -211,7 +211,7 @@ def test_a_lesson_leads_through_its_pages_and_back_to_the_list(page):
         if number:
             press(page, "Next")
         says(page, str(slide.text))
-        expect(page).to_have_url(re.compile(rf"/{slide.page}\?data={slide.address['data']}"))
+        expect(page).to_have_url(re.compile(rf"/{slide.page}\?data={slide.query['data']}"))
     go_back(page)
     says(page, "2 / 3: From coins to a table")
     press(page, "All lessons")

@@ -19,7 +19,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from treeviz.data.samples import SAMPLES
-from treeviz.ui.address import PAGES
+from treeviz.workspace.state.url import PAGES
 
 FIRST_WALK, WALKS = int(os.environ.get("FIRST_WALK", 0)), int(os.environ.get("WALKS", 3))
 STEPS = 8

@@ -23,16 +23,16 @@ from treeviz.engine.pruning.validation import METHODS
 from treeviz.engine.recipes import RECIPES
 from treeviz.engine.tree import Reason
 from treeviz.explain import listing
-from treeviz.explain.film import MOST_SPLITS, Beat, Film
+from treeviz.explain.film import MAX_SPLITS, Beat, Film
 from treeviz.explain.overfitting import AlphaPath, Walk
 from treeviz.files.reading import Reading
 from treeviz.phrase import film as film_texts
 from treeviz.phrase.document import as_html
 from treeviz.phrase.report import arithmetic
-from treeviz.ui.memory import private
-from treeviz.ui.study import Study
-from treeviz.ui.view import BOOK_SPLIT, View
-from treeviz.ui.workspace import State
+from treeviz.workspace.derived.cache import private
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.view import BOOK_SPLIT, View
+from treeviz.workspace.state.workspace import State
 
 LOAN = treeviz.load("loan")
 
@@ -166,7 +166,7 @@ def test_a_film_goes_depth_first_or_best_first():
 
 def test_the_film_of_a_large_tree_says_where_it_ends():
     film = film_of(treeviz.grow(treeviz.load("diabetes")))
-    assert f"The film ends after {MOST_SPLITS} splits." in str(film_texts.caption(film, film.frames[-1]))
+    assert f"The film ends after {MAX_SPLITS} splits." in str(film_texts.caption(film, film.frames[-1]))
 
 
 def assert_regions_predict(tree, regions, axes, points):

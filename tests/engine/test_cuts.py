@@ -7,7 +7,7 @@ from helpers import outline
 from sklearn.tree import DecisionTreeClassifier
 
 import treeviz
-from treeviz.engine.cuts import Cut
+from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.editing import edited, root_only
 from treeviz.engine.evaluation import hold_out
 from treeviz.engine.fitting import fit
@@ -23,7 +23,7 @@ def with_cuts(data, *cuts, algorithm="cart", **settings):
 
 
 def test_each_side_grows_as_a_table_of_its_own_rows_would():
-    tree = with_cuts(IRIS, ((), Cut(0, 5.72)), max_depth=2)
+    tree = with_cuts(IRIS, ((), ManualSplit(0, 5.72)), max_depth=2)
     assert tree.nodes[0].split.value == 5.75
     frame = IRIS.frame
     for child, rows in zip(
@@ -37,17 +37,17 @@ def test_a_poor_cut_keeps_its_place_in_a_tree_that_grows_best_first():
     wine = treeviz.load("wine")
     usual = with_cuts(wine, max_leaf_nodes=3)
     (way,) = (usual.branches_to(index) for index in usual.splits[1:])
-    tree = with_cuts(wine, (way, Cut(0, 11.2)), max_leaf_nodes=3)
+    tree = with_cuts(wine, (way, ManualSplit(0, 11.2)), max_leaf_nodes=3)
     assert [tree.nodes[k].rows for k in tree.nodes[tree.node_at(way)].children] == [1, 110]
 
 
-@pytest.mark.parametrize("cut", [Cut(0, 99.0), Cut(0, (1,)), Cut(7, 1.0)])
+@pytest.mark.parametrize("cut", [ManualSplit(0, 99.0), ManualSplit(0, (1,)), ManualSplit(7, 1.0)])
 def test_a_cut_that_does_not_divide_the_rows_leaves_the_node_to_the_search(cut):
     assert with_cuts(IRIS, ((), cut)).nodes == with_cuts(IRIS).nodes
 
 
 def test_categories_in_two_groups_or_a_branch_each():
-    grouped, each = (treeviz.Tree(with_cuts(MELONS, ((), Cut(3, at)), max_depth=1)) for at in ((2,), ()))
+    grouped, each = (treeviz.Tree(with_cuts(MELONS, ((), ManualSplit(3, at)), max_depth=1)) for at in ((2,), ()))
     assert (outline(grouped), outline(each)) == (
         "Texture(clear|faint:yes blurred:no)",
         "Texture(clear:yes faint:no blurred:no)",
@@ -55,7 +55,7 @@ def test_categories_in_two_groups_or_a_branch_each():
 
 
 def test_a_typed_threshold_stays_where_it_was_typed():
-    tree = with_cuts(IRIS, ((), Cut(0, 5.72, is_exact=True)), max_depth=1)
+    tree = with_cuts(IRIS, ((), ManualSplit(0, 5.72, is_exact=True)), max_depth=1)
     assert (tree.nodes[0].split.value, tree.nodes[1].rows) == (5.72, (IRIS.frame["sepal length"] <= 5.72).sum())
 
 
@@ -88,11 +88,13 @@ def test_growing_on_from_an_empty_tree_gives_the_algorithms(name, settings):
 
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)
 def test_a_poor_split_by_hand_outlasts_pruning_while_what_grows_below_it_is_pruned(settings):
-    moons, edits = treeviz.load("moons"), (((), Cut(0, -0.9, is_exact=True)), ((), Mark.GROW))
+    moons, edits = treeviz.load("moons"), (((), ManualSplit(0, -0.9, is_exact=True)), ((), Mark.GROW))
     own, _ = by_hand(moons, edits, **settings)
     assert own.nodes[0].split.value == -0.9 and 2 < own.leaves < by_hand(moons, edits, "cart")[0].leaves
 
 
 def test_an_edit_whose_node_is_gone_is_passed_over():
-    own, _ = by_hand(IRIS, (((), Cut(2, 2.45)), ((1, 0), Cut(3, 1.0)), ((0,), Cut(2, 9.0))), "cart")
+    own, _ = by_hand(
+        IRIS, (((), ManualSplit(2, 2.45)), ((1, 0), ManualSplit(3, 1.0)), ((0,), ManualSplit(2, 9.0))), "cart"
+    )
     assert [node.rows for node in own.nodes] == [150, 50, 100]

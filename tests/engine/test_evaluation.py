@@ -8,8 +8,8 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.model_selection import KFold, cross_val_score
 
 import treeviz
+from treeviz.engine.ensembles.forest import grow_forest
 from treeviz.engine.evaluation import FoldScores, FoldTrees, cross_validate, folds, hold_out
-from treeviz.engine.forest import grow_forest
 from treeviz.engine.prediction import predict
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training

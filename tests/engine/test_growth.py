@@ -10,7 +10,8 @@ from sklearn.datasets import make_classification, make_regression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import treeviz
-from treeviz.engine import blocks, routing
+from treeviz.engine import routing
+from treeviz.engine.search import blocks
 
 SEEDS, GAPS = st.integers(0, 10_000), st.sampled_from([0, 0.2])
 RECIPES = [
@@ -96,7 +97,7 @@ def test_batch_sizes_do_not_change_the_tree(algorithm, monkeypatch):
     data = mixed_data(1, rows=150, gaps=0.15)
     usual = treeviz.grow(data, algorithm, max_depth=4)
     monkeypatch.setattr(blocks, "BLOCK_CELLS", 9)
-    monkeypatch.setattr(routing, "LAYER_ENTRIES", 20)
+    monkeypatch.setattr(routing, "FRONTIER_ENTRIES", 20)
     batched = treeviz.grow(data, algorithm, max_depth=4)
     assert outline(batched) == outline(usual)
     assert batched.predict_proba(data).to_numpy() == approx(usual.predict_proba(data).to_numpy())

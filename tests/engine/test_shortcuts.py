@@ -13,12 +13,14 @@ from pytest import MonkeyPatch, approx
 from sklearn.datasets import make_classification
 
 import treeviz
-from treeviz.engine import blocks, counting, forest, routing, screening
+from treeviz.engine import routing
 from treeviz.engine.criteria import CRITERIA
-from treeviz.engine.cuts import Cut
+from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.ensembles import forest
 from treeviz.engine.fitting import grow
 from treeviz.engine.recipes import CART
-from treeviz.engine.search import search, search_for_winners
+from treeviz.engine.search import blocks, counting, screening
+from treeviz.engine.search.best_splits import search, search_for_winners
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 
@@ -41,8 +43,8 @@ def training_of(seed, gaps, classes, algorithm, settings, rows=300):
 
 
 def screen_everything(patch):
-    patch.setattr(screening, "LEAST_SCREENED", 1)
-    patch.setattr(screening, "LEAST_AT_NODE", 1)
+    patch.setattr(screening, "MIN_SCREENED", 1)
+    patch.setattr(screening, "MIN_AT_NODE", 1)
     patch.setattr(screening, "BINS", (4, 16))
 
 
@@ -55,7 +57,7 @@ def test_counting_and_screening_give_the_tree_that_sorting_does(recipe, gaps, is
     expected = grow(training).nodes
     screen_everything(monkeypatch)
     assert grow(training).nodes == expected
-    monkeypatch.setattr(counting, "LEAST_COUNTED", 1)
+    monkeypatch.setattr(counting, "MIN_COUNTED", 1)
     assert grow(training).nodes == expected
     monkeypatch.setattr(blocks, "BLOCK_CELLS", 100)
     assert grow(training).nodes == expected
@@ -95,8 +97,8 @@ def test_features_that_cannot_win_are_not_searched_but_a_tie_is():
 @pytest.mark.parametrize(("gaps", "features", "entries"), [(0, 2, 10_000), (0, None, 200), (0.2, 1, 70)])
 def test_trees_grow_together_as_each_would_alone(recipe, gaps, features, entries, monkeypatch):
     whole = training_of(2, gaps, *recipe, rows=100)
-    whole = replace(whole, recipe=replace(whole.recipe, max_nodes=19, cuts=(((0,), Cut(0, 1.2)),)))
-    monkeypatch.setattr(routing, "LAYER_ENTRIES", entries)
+    whole = replace(whole, recipe=replace(whole.recipe, max_nodes=19, cuts=(((0,), ManualSplit(0, 1.2)),)))
+    monkeypatch.setattr(routing, "FRONTIER_ENTRIES", entries)
     together = forest.grow_forest(whole, 5, features, seed=0)
     monkeypatch.setattr(forest, "BATCH_CELLS", 1)
     alone = forest.grow_forest(whole, 5, features, seed=0)

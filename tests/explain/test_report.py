@@ -5,7 +5,7 @@ from pytest import approx
 
 import treeviz
 from treeviz.engine.editing import cut_back, finish, root_only, split_at
-from treeviz.engine.forest import grow_forest
+from treeviz.engine.ensembles.forest import grow_forest
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason

@@ -53,7 +53,7 @@ def test_every_threshold_gives_what_counting_gives(seed, classes, positive):
     pairs = np.sign(chances[has_class][:, None] - chances[~has_class])
     assert found.area == approx((pairs.mean() + 1) / 2)
     if classes == 2:
-        assert found.matrices[found.place(found.usual)].tolist() == results.confusion.tolist()
+        assert found.matrices[found.place(found.default)].tolist() == results.confusion.tolist()
 
 
 def test_residuals_and_the_furthest_rows():

@@ -15,11 +15,11 @@ import treeviz
 from treeviz.draw.scenes import rounds as scenes
 from treeviz.draw.scenes import terms
 from treeviz.draw.scenes.plots import FIRST_CODE, SHADES
-from treeviz.engine.adaboost import adaboost
-from treeviz.engine.ensemble import Boosting
+from treeviz.engine.ensembles.adaboost import adaboost
+from treeviz.engine.ensembles.ensemble import Boosting
+from treeviz.engine.ensembles.forest import grow_forest
+from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, gradient_boost
 from treeviz.engine.evaluation import folds, hold_out
-from treeviz.engine.forest import grow_forest
-from treeviz.engine.gradient_boosting import REGRESSION_TREE, gradient_boost
 from treeviz.engine.growth import silent
 from treeviz.engine.recipes import CART
 from treeviz.engine.training import Training

@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 import treeviz
 from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
 from treeviz.explain.dots import dots
-from treeviz.explain.sweep import MOST_CUTS, moves, sweep
+from treeviz.explain.sweep import MAX_CUTS, moves, sweep
 
 LOSSES = {
     ENTROPY: lambda y: len(y) * entropy(y.value_counts(), base=2),
@@ -62,7 +62,7 @@ def test_of_very_many_cuts_some_are_offered_with_exact_counts_and_each_criterion
     frame = pd.DataFrame({"x": x, "y": np.where(random.random(len(x)) < x / 6, "p", "q")})
     root = report(treeviz.grow(treeviz.load(frame), max_depth=1))
     found = sweep(root, root.node.split)
-    assert len(found.cuts) <= MOST_CUTS + 2 and found.best[ENTROPY] != found.best[GINI] == found.current
+    assert len(found.cuts) <= MAX_CUTS + 2 and found.best[ENTROPY] != found.best[GINI] == found.current
     assert [each[GINI].branches[0].weight for each in found.outcomes] == [(x <= cut.value).sum() for cut in found.cuts]
     for criterion, place in found.best.items():
         peer = DecisionTreeClassifier(criterion=criterion.name, max_depth=1).fit(frame[["x"]], frame["y"]).tree_
@@ -79,6 +79,6 @@ def test_a_small_node_keeps_its_dots_and_each_dot_ends_where_the_library_says(mo
     data = treeviz.load("iris")
     tree = treeviz.grow(data)
     small = report(tree, next(k for k, node in enumerate(tree._tree.nodes) if node.rows == 6))
-    found = dots(small.training, small.tree, small.layer, most)
+    found = dots(small.training, small.tree, small.frontier, most)
     assert (found.inside, len(found.table)) == (6, min(most, 150))
     assert [path[-1] for path in found.paths] == tree.apply(data).iloc[found.table.positions].tolist()

@@ -58,7 +58,7 @@ def outcome(text, reading):
 
 @pytest.fixture
 def short_stretches(monkeypatch):
-    monkeypatch.setattr(delimited, "_SHORTEST_STRETCH", 32)
+    monkeypatch.setattr(delimited, "_MIN_STRETCH_LENGTH", 32)
 
 
 @pytest.mark.parametrize("separator", bulk.SEPARATORS)

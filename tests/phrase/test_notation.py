@@ -11,8 +11,8 @@ from treeviz.cli import main
 from treeviz.phrase.notation import NOTATIONS
 
 
-def explained(table, feature, algorithm="c45", **voice):
-    return treeviz.grow(treeviz.load(table), algorithm).explain(0, feature, **voice)
+def explained(table, feature, algorithm="c45", **locale):
+    return treeviz.grow(treeviz.load(table), algorithm).explain(0, feature, **locale)
 
 
 def results(text):
@@ -78,8 +78,8 @@ def test_a_subscript_is_one_in_html():
 def test_no_notation_or_language_changes_a_number(table, algorithm):
     tree = treeviz.grow(treeviz.load(table), algorithm, max_depth=2)
 
-    def figures(**voice):
-        text = "\n".join(str(tree.explain(node, **voice)) for node in range(3))
+    def figures(**locale):
+        text = "\n".join(str(tree.explain(node, **locale)) for node in range(3))
         return sorted(re.findall(r"\d+\.\d+|\d+/\d+", re.sub(r", [st] = \S+", "", text)))
 
     assert len(figures()) > 20
@@ -144,10 +144,10 @@ def test_a_load_takes_the_language_but_keeps_released_names():
         treeviz.load("loan", target="z", language="zh")
 
 
-@pytest.mark.parametrize("voice", [{"language": "fr"}, {"notation": "li"}, {"notation": []}, {"language": []}])
-def test_an_unknown_voice_is_refused(voice):
+@pytest.mark.parametrize("locale", [{"language": "fr"}, {"notation": "li"}, {"notation": []}, {"language": []}])
+def test_an_unknown_voice_is_refused(locale):
     with pytest.raises(treeviz.TreevizError, match="Choose"):
-        explained("loan", None, **voice)
+        explained("loan", None, **locale)
 
 
 def test_the_command_takes_both(capsys, tmp_path):

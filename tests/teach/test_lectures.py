@@ -18,13 +18,13 @@ from treeviz.phrase.document import as_text
 from treeviz.phrase.report import explanation
 from treeviz.teach.lectures import Lecture
 from treeviz.teach.lessons import LESSONS
-from treeviz.ui import covers, lecturing
-from treeviz.ui.address import to_address
-from treeviz.ui.answering import quiz_of
-from treeviz.ui.memory import private
-from treeviz.ui.printed_lecture import printed
-from treeviz.ui.study import Study
-from treeviz.ui.workspace import State
+from treeviz.ui.frame.printed_lecture import printed
+from treeviz.workspace.actions.answering import quiz_of
+from treeviz.workspace.derived.cache import private
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures import covers, lecturing
+from treeviz.workspace.state.url import to_query
+from treeviz.workspace.state.workspace import State
 
 
 def opened(study):
@@ -160,7 +160,7 @@ def test_every_figure_of_a_slide_is_in_its_view_and_every_question_can_be_asked(
     assert len(slides) > 2 and any(each.task for each in slides) and slides[-1].page == "practice"
     for slide in slides[name in LESSONS :]:
         study = at(slide)
-        assert slide.address == to_address(study.view)
+        assert slide.query == to_query(study.view)
         if slide.page == "practice":
             assert len(quiz_of(study).questions) == len(study.view.ask)
         shown = printed(study, Lecture("", (replace(slide, text="", task=""),)))

@@ -8,7 +8,7 @@ from students import typings, worked_out
 
 import treeviz
 from treeviz.data.samples import SAMPLES
-from treeviz.engine.cuts import Cut
+from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.editing import finish, root_only, split_at
 from treeviz.phrase.document import as_text
 from treeviz.teach import prompts, solutions
@@ -16,17 +16,17 @@ from treeviz.teach.asking import EVERY_KIND, Material, questions
 from treeviz.teach.marking import Mark, mark, read_answer
 from treeviz.teach.questions import Decision, Mistake, Topic
 from treeviz.teach.whole_tree import Judgement, judged
-from treeviz.ui.address import from_address
-from treeviz.ui.answering import quiz_of
-from treeviz.ui.memory import private
-from treeviz.ui.study import Study
-from treeviz.ui.workspace import State
+from treeviz.workspace.actions.answering import quiz_of
+from treeviz.workspace.derived.cache import private
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.url import from_query
+from treeviz.workspace.state.workspace import State
 
 BOOK = "data=watermelon&test=book&root=4"
 
 
 def asked(query):
-    view = from_address(dict(part.split("=") for part in query.split("&")))
+    view = from_query(dict(part.split("=") for part in query.split("&")))
     (question,) = quiz_of(Study(State(view), private())).questions
     return question
 
@@ -234,19 +234,19 @@ def built(query, *cuts, is_finished=False):
 
 
 def test_a_whole_tree_is_marked_node_by_node():
-    house, job, age = (Cut(feature, ()) for feature in (2, 1, 0))
+    house, job, age = (ManualSplit(feature, ()) for feature in (2, 1, 0))
     assert built("data=loan", ((), house), ((0,), job)) == {}
     assert built("data=loan", ((), house)) == {(0,): "SHOULD_SPLIT"}
     assert built("data=loan", ((), age), is_finished=True) == {(): "OTHER_FEATURE"}
     assert built("data=loan&depth=1", ((), house), ((0,), job)) == {(0,): "SHOULD_STOP"}
-    assert built("data=steps&depth=1", ((), Cut(0, 5.0))) == {}
-    assert built("data=steps&depth=1", ((), Cut(0, 6.0))) == {(): "OTHER_CUT"}
-    assert built("data=watermelon&algorithm=cart&depth=1", ((), Cut(3, ()))) == {(): "OTHER_BRANCHES"}
+    assert built("data=steps&depth=1", ((), ManualSplit(0, 5.0))) == {}
+    assert built("data=steps&depth=1", ((), ManualSplit(0, 6.0))) == {(): "OTHER_CUT"}
+    assert built("data=watermelon&algorithm=cart&depth=1", ((), ManualSplit(3, ()))) == {(): "OTHER_BRANCHES"}
 
 
 @pytest.mark.parametrize(("feature", "is_right"), [(0, False), (1, True), (2, False), (4, True), (5, True)])
 def test_each_of_zhous_three_tied_features_is_right(feature, is_right):
-    wrong = built("data=watermelon", ((), Cut(3, ())), ((0,), Cut(feature, ())), is_finished=True)
+    wrong = built("data=watermelon", ((), ManualSplit(3, ())), ((0,), ManualSplit(feature, ())), is_finished=True)
     assert wrong == ({} if is_right else {(0,): "OTHER_FEATURE"})
 
 

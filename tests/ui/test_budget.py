@@ -9,9 +9,9 @@ import streamlit as st
 from driver import Visit
 
 from treeviz.errors import TreevizError
-from treeviz.ui import budget as budgets
-from treeviz.ui.budget import LARGE_FILE, READING_PEAK, SECONDS_UNUSED, Budget
-from treeviz.ui.memory import Memory
+from treeviz.workspace.derived import budget as budgets
+from treeviz.workspace.derived.budget import LARGE_FILE, READING_PEAK, SECONDS_UNUSED, Budget
+from treeviz.workspace.derived.cache import Cache
 
 
 class Server:
@@ -20,17 +20,17 @@ class Server:
     def __init__(self, total, *names):
         self.now = 0
         self.budget = Budget(total, lambda: 100 * len(self.holding), lambda: self.now)
-        self.memories = {name: Memory(1, 1, self.budget, is_shared=name == "samples") for name in names}
+        self.caches = {name: Cache(1, 1, self.budget, is_shared=name == "samples") for name in names}
         for name in names:
             self.use(name)
 
     def use(self, name):
         self.now += 1
-        self.memories[name].recall(len, name)
+        self.caches[name].get(len, name)
 
     @property
     def holding(self):
-        return [name for name, memory in self.memories.items() if memory._caches]
+        return [name for name, cache in self.caches.items() if cache._caches]
 
 
 def test_the_longest_unused_go_first_and_no_more_than_must():
@@ -94,10 +94,10 @@ def test_an_open_page_lets_its_table_go_and_loses_nothing(is_stopped):
     visit = Visit().upload(b"sky,walk\nsun,go\nrain,stay\n")
     session, text = visit.app.session_state.session, visit.text
     if is_stopped:
-        with patch("treeviz.ui.sidebar.show", st.stop):
+        with patch("treeviz.ui.frame.sidebar.show", st.stop):
             assert visit.run().text != text
     table = weakref.ref(visit.study.varied().loaded.table)
-    session.memory.forget_all()
+    session.cache.forget_all()
     gc.collect()
     assert table() is None
     assert visit.run().text == text

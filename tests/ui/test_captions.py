@@ -4,11 +4,13 @@ import pandas as pd
 import pytest
 from driver import Visit, act
 
-from treeviz.ui import actions, captioning, lecture_file, lecturing
-from treeviz.ui.actions import Action
-from treeviz.ui.panels.leaves import rows_with_leaf
-from treeviz.ui.printed_lecture import printed
-from treeviz.ui.workspace import Upload
+from treeviz.ui.frame.printed_lecture import printed
+from treeviz.ui.pages.tree.leaves import rows_with_leaf
+from treeviz.workspace.actions import actions
+from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.derived import captioning
+from treeviz.workspace.lectures import lecture_file, lecturing
+from treeviz.workspace.state.workspace import Upload
 
 # Without the first row, which has no z, the categories of x come in another order and every row moves up.
 TABLE = pd.DataFrame({"x": list("cabcd"), "w": list("uuuuv"), "z": [None, *"mnno"], "y": list("rpqrs")})

@@ -10,9 +10,9 @@ from driver import Visit, act
 from sklearn.tree import DecisionTreeRegressor
 
 import treeviz
-from treeviz.ui.actions import bring_test_file, change_view, choose_table
-from treeviz.ui.compared import compared_trees
-from treeviz.ui.workspace import Upload
+from treeviz.workspace.actions.actions import bring_test_file, change_view, choose_table
+from treeviz.workspace.derived.compared import compared_trees
+from treeviz.workspace.state.workspace import Upload
 
 
 def rankings(visit):
@@ -162,9 +162,9 @@ def test_a_tree_made_by_hand_meets_the_algorithms_tree_under_the_same_settings()
 @pytest.mark.parametrize("link", ["/criteria", "/criteria?mix=6,9", "/criteria?mix=1,1"])
 def test_the_class_mix_follows_the_table(link):
     visit = Visit(link).set("selectbox", "Dataset", "iris")
-    assert "1.585 bits" in visit.text and "mix" not in visit.app.session_state.session.address
+    assert "1.585 bits" in visit.text and "mix" not in visit.app.session_state.session.query
 
 
 def test_this_table_is_no_fixed_mix_in_a_link():
     visit = Visit("/criteria?mix=1,1").set("button_group", "Class mix", "This table")
-    assert "0.971 bits" in visit.text and "mix" not in visit.app.session_state.session.address
+    assert "0.971 bits" in visit.text and "mix" not in visit.app.session_state.session.query

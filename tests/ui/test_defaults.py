@@ -12,15 +12,16 @@ import pytest
 from driver import Visit, act
 from helpers import ROOT, as_file, mixed_frame, read, workbook
 
-from treeviz.engine.cuts import Cut
+from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.merging import small_leaves
 from treeviz.files.writing import as_csv
 from treeviz.phrase.escape import for_markdown
-from treeviz.ui import actions, lecture_file, lecturing, outbox
-from treeviz.ui.ensembles import Ensembles
-from treeviz.ui.panels import downloads
-from treeviz.ui.panels.leaves import rows_with_leaf
-from treeviz.ui.tree_editing import take_cut
+from treeviz.ui.pages.tree.leaves import rows_with_leaf
+from treeviz.ui.widgets import downloads, outbox
+from treeviz.workspace.actions import actions
+from treeviz.workspace.actions.tree_editing import take_cut
+from treeviz.workspace.derived.ensembles import Ensembles
+from treeviz.workspace.lectures import lecture_file, lecturing
 
 DOUBTFUL = "day,price,y\n" + "".join(f"0{k}/03/2024,{'1.250' if k % 2 else 980},{'pq'[k % 2]}\n" for k in range(1, 9))
 COMMAS = b"Wind;Sky;Walk\n0,5;sun;go\n7,125;sun;stay\n1,5;rain;stay\n9,5;rain;stay\n1,125;sun;go\n1,25;rain;stay\n"
@@ -103,13 +104,13 @@ def test_a_tree_made_beside_a_test_set_is_tested_on_that_set_alone():
 
 
 def test_a_cut_made_on_all_the_rows_is_not_tested_on_some_of_them():
-    visit = act(Visit("/?data=iris"), take_cut((), Cut(0, 5.45)), actions.change_view(test=25)).reloaded()
+    visit = act(Visit("/?data=iris"), take_cut((), ManualSplit(0, 5.45)), actions.change_view(test=25)).reloaded()
     assert visit.study.parts.test is None and "cannot test it" in visit.text
     assert visit.click("Back to the algorithm's tree").study.parts.test.size == 38 and visit.study.view.unseen is None
 
 
 def test_a_cut_made_beside_a_test_set_is_tested_on_that_set_alone():
-    visit = act(Visit("/?data=iris&test=20"), take_cut((), Cut(0, 5.45)))
+    visit = act(Visit("/?data=iris&test=20"), take_cut((), ManualSplit(0, 5.45)))
     assert act(visit, actions.change_view(test=30)).study.parts.test is None
     assert act(visit, actions.change_view(test=20)).reloaded().study.parts.test.size == 30
 
@@ -182,7 +183,7 @@ def test_a_handout_leaves_out_ignored_columns():
     visit = Visit().upload(as_file(mixed_frame(0, 30).assign(ID=[f"Pupil {k}" for k in range(30)])))
     visit.app.session_state["tree.downloads"] = True
     visit.app.session_state["tree.downloads.tab"] = "More"
-    with patch("treeviz.ui.widgets.download") as download:
+    with patch("treeviz.ui.widgets.display.download") as download:
         visit.run()
     (make,) = (call.args[1] for call in download.call_args_list if call.args[2] == "tree-handout.html")
     assert visit.study.loaded.ignored == ["ID"] and "Split 1" in make() and "Pupil" not in make()

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from driver import Visit, act
 
-from treeviz.ui import actions, column_actions, outbox
+from treeviz.ui.widgets import outbox
+from treeviz.workspace.actions import actions, column_actions
 
 RANDOM = np.random.default_rng(0)
 TABLE = pd.DataFrame({"x": RANDOM.integers(100, size=1200), "kind": RANDOM.choice(list("abc"), 1200)})

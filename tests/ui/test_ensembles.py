@@ -11,13 +11,14 @@ import treeviz
 from treeviz.engine.growth import Grower
 from treeviz.phrase.numbers import percent
 from treeviz.teach.chapters import CHAPTERS
-from treeviz.ui import ensembles, lecturing
-from treeviz.ui.ensembles import Ensembles
-from treeviz.ui.memory import private
-from treeviz.ui.panels.ensemble_scores import EXAMPLES
-from treeviz.ui.study import Study
-from treeviz.ui.view import Method
-from treeviz.ui.workspace import State
+from treeviz.ui.pages.ensembles.ensemble_scores import EXAMPLES
+from treeviz.workspace.derived import ensembles
+from treeviz.workspace.derived.cache import private
+from treeviz.workspace.derived.ensembles import Ensembles
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures import lecturing
+from treeviz.workspace.state.view import Method
+from treeviz.workspace.state.workspace import State
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,7 @@ def test_another_round_row_or_member_grows_no_tree(method, monkeypatch):
 
 
 def test_the_work_is_bounded_and_the_page_says_so(monkeypatch):
-    monkeypatch.setattr(ensembles, "MOST_BOOSTED_TREES", 12)
+    monkeypatch.setattr(ensembles, "MAX_BOOSTED_TREES", 12)
     text = Visit("/forest?data=wine&ensemble=gradient").text
     assert "Round 1 of 4" in text and "limited to 4 rounds" in text
 

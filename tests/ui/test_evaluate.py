@@ -8,9 +8,9 @@ import pytest
 from driver import Visit, act
 from pytest import approx
 
-from treeviz.ui import study as studies
-from treeviz.ui.actions import change_view
-from treeviz.ui.panels.leaves import rows_with_leaf
+from treeviz.ui.pages.tree.leaves import rows_with_leaf
+from treeviz.workspace.actions.actions import change_view
+from treeviz.workspace.derived import study as studies
 
 SECOND = "Or a second file, with the same columns"
 TRAINING = b"size,colour,sold\n" + b"1,red,no\n2,blue,no\n3,red,no\n8,blue,yes\n9,red,yes\n" * 4
@@ -106,7 +106,7 @@ def test_scores_leads_to_each_curve():
 
 @pytest.mark.parametrize(("setting", "size"), [("depth=3", 3), ("leaves=6", 6)])
 def test_the_curve_has_the_errors_of_the_tree_in_use_though_cross_validation_samples(setting, size, monkeypatch):
-    monkeypatch.setattr(studies, "MOST_REPEATED_ROWS", 100)
+    monkeypatch.setattr(studies, "MAX_REPEATED_ROWS", 100)
     visit = Visit(f"/prune?data=moons&algorithm=cart&test=30&{setting}")
     assert [dict(lines(visit)[name])[size] for name in ("Training", "Test")] == approx(own_errors(visit.study))
     assert "Cross-validation uses 100 of the 210 training rows." in visit.text
@@ -132,7 +132,7 @@ def test_a_tree_that_is_not_on_the_curve_is_drawn_and_marked(setting, said):
 
 @pytest.mark.parametrize(("tab", "size"), [("depth", "Max depth"), ("learning", "Number of training rows")])
 def test_a_curve_downloads_as_it_is_drawn(tab, size):
-    with patch("treeviz.ui.widgets.download") as download:
+    with patch("treeviz.ui.widgets.display.download") as download:
         visit = Visit(f"/prune?data=sine&test=25&tab={tab}")
     table = pd.read_csv(io.BytesIO(download.call_args.args[1]()), index_col=size)
     drawn = lines(visit)

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 import pytest
 from server import serving
 
-from treeviz.ui.hosts import is_allowed
+from treeviz.ui.server.hosts import is_allowed
 
 
 @pytest.mark.parametrize(

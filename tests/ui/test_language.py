@@ -24,15 +24,15 @@ from treeviz.engine.settings import PRUNINGS
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.files.encodings import REGIONAL, UNICODE
 from treeviz.messages import in_language
-from treeviz.phrase.notation import Voice
+from treeviz.phrase.notation import Locale
 from treeviz.teach.questions import Topic
-from treeviz.ui import actions
-from treeviz.ui.framing import LEAST_HEIGHT, Room, Subject, frame
-from treeviz.ui.lecturing import SHIPPED
-from treeviz.ui.memory import private
-from treeviz.ui.study import Study
-from treeviz.ui.view import View
-from treeviz.ui.workspace import State
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived.cache import private
+from treeviz.workspace.derived.framing import MIN_HEIGHT, Room, Subject, frame
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.lecturing import SHIPPED
+from treeviz.workspace.state.view import View
+from treeviz.workspace.state.workspace import State
 
 # The same in every language.
 SYMBOLS = (
@@ -115,7 +115,7 @@ class Reader:
 
     def translate(self):
         self.offered.clear()
-        self.visit.run() if self.visit.study.voice.language == "zh" else self.visit.click("中文")
+        self.visit.run() if self.visit.study.locale.language == "zh" else self.visit.click("中文")
         self.look()
 
 
@@ -245,7 +245,7 @@ def test_a_lesson_quotes_only_what_is_on_screen():
 )
 def test_a_link_names_columns_in_either_language(link, language, target):
     visit = Visit(link)
-    assert (visit.study.voice.language, visit.study.schema.target.name) == (language, target) and not visit.app.error
+    assert (visit.study.locale.language, visit.study.schema.target.name) == (language, target) and not visit.app.error
 
 
 def test_neither_undo_nor_a_lesson_changes_the_language_or_the_notation():
@@ -253,7 +253,7 @@ def test_neither_undo_nor_a_lesson_changes_the_language_or_the_notation():
     visit.click("撤销")
     assert visit.study.recipe.algorithm == "id3" and "Info(D)" in visit.text
     visit.go("lessons").click("阅读")
-    assert (visit.study.view.lesson, visit.study.voice) == ("intro", Voice.named("zh", "han"))
+    assert (visit.study.view.lesson, visit.study.locale) == ("intro", Locale.named("zh", "han"))
 
 
 def test_a_draft_keeps_the_names_that_it_was_typed_under():
@@ -267,9 +267,9 @@ def test_the_deepest_readable_tree_fits_its_room(language):
     data = read("序,类\n" + "".join(f"{k},{'是否'[k % 2]}\n" for k in range(READABLE_LEAVES)), ignore=[])
     tree = treeviz.grow(data)._tree
     with in_language(language):
-        framed = frame(private(), Room(560, LEAST_HEIGHT), Subject(tree))
+        framed = frame(private(), Room(560, MIN_HEIGHT), Subject(tree))
     assert tree.depth == READABLE_LEAVES - 1 and framed.budget is None
-    assert max(scale_in((558, LEAST_HEIGHT - 34), offer.size) for offer in framed.offers) * 14 >= 12
+    assert max(scale_in((558, MIN_HEIGHT - 34), offer.size) for offer in framed.offers) * 14 >= 12
 
 
 def test_work_by_hand_outlasts_a_change_of_language():
@@ -299,4 +299,4 @@ def test_the_links_of_the_teachers_guide_open_as_they_are_written():
     assert links
     for link in links:
         visit = Visit(link)
-        assert visit.app.session_state.session.address == dict(parse_qsl(urlsplit(link).query)) and not visit.app.error
+        assert visit.app.session_state.session.query == dict(parse_qsl(urlsplit(link).query)) and not visit.app.error

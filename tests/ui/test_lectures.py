@@ -6,9 +6,10 @@ import pytest
 from driver import TABS, Visit, act
 from helpers import ODD_TEXTS, ROOT
 
-from treeviz.ui import actions, lecture_file, lecturing, presenting
-from treeviz.ui.address import PAGES
-from treeviz.ui.printed_lecture import printed
+from treeviz.ui.frame.printed_lecture import printed
+from treeviz.workspace.actions import actions
+from treeviz.workspace.lectures import lecture_file, lecturing, presenting
+from treeviz.workspace.state.url import PAGES
 
 WALKS = (
     b"Sky;Wind;Walk\nsun;0,5;go\nsun;7,5;stay\nrain;1,5;stay\nrain;9,5;stay\nsun;2,5;go\ncloud;3,5;go\ncloud;8,5;go\n"
@@ -122,7 +123,7 @@ def test_a_lecture_leaves_its_readers_own_work_alone():
 
 def test_back_to_a_slide_brings_its_own_table_back():
     visit = opened(FIXTURE.read_bytes()).click("Read").click("Next").click("Next")
-    address = dict(visit.app.session_state.session.address)
+    address = dict(visit.app.session_state.session.query)
     assert visit.click("Next").study.schema.names == ["Wind"]
     assert visit.go("tree", **address).study.schema.names == ["Sky", "Wind"]
 

@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 from driver import Visit, act
 
-from treeviz.engine.cuts import Cut
-from treeviz.ui import actions, lecturing
-from treeviz.ui.tree_editing import take_cut
+from treeviz.engine.cuts import ManualSplit
+from treeviz.workspace.actions import actions
+from treeviz.workspace.actions.tree_editing import take_cut
+from treeviz.workspace.lectures import lecturing
 
 ROWS = b"a,b,secret,y\n" + b"".join(
     b"%d,%d,%d,%s\n" % (k, k * 7 % 10, k % 2, b"pq"[k // 6 : k // 6 + 1]) for k in range(12)
@@ -16,7 +17,10 @@ ROWS = b"a,b,secret,y\n" + b"".join(
 
 
 def test_a_link_to_an_upload_never_opens_the_readers_own():
-    sender, reader = act(Visit().upload(ROWS), take_cut((), Cut(1, 4.5))), Visit().upload(b"u,v,w\n1,2,p\n3,9,q\n")
+    sender, reader = (
+        act(Visit().upload(ROWS), take_cut((), ManualSplit(1, 4.5))),
+        Visit().upload(b"u,v,w\n1,2,p\n3,9,q\n"),
+    )
     for link in (sender.link, "/?data=own-1&cuts=1:4.5", "/?data=own", "/?data=own-0"):
         there = reader.reloaded(link)
         assert (there.study.view.data, there.study.view.cuts) == ("loan", ()) and "not in your workspace" in there.text
@@ -42,7 +46,7 @@ def test_back_and_forward_give_an_upload_as_it_was_set_up(change):
     def seen():
         return visit.study.schema, visit.study.tree.fingerprint, visit.link
 
-    visit = act(Visit().upload(ROWS), actions.assign_roles(ignore=()), take_cut((), Cut(1, 4.5)))
+    visit = act(Visit().upload(ROWS), actions.assign_roles(ignore=()), take_cut((), ManualSplit(1, 4.5)))
     before = seen()
     act(visit, change)
     after = seen()
@@ -64,7 +68,7 @@ def test_back_gives_the_other_sheet_of_a_workbook():
 
 
 def test_a_target_chosen_in_another_tab_gets_none_of_this_tabs_cuts():
-    visit = act(Visit().upload(ROWS), take_cut((), Cut(1, 4.5)))
+    visit = act(Visit().upload(ROWS), take_cut((), ManualSplit(1, 4.5)))
     act(visit.reloaded(), actions.assign_roles(target="secret"))
     assert (visit.run().study.schema.target.name, visit.study.view.cuts) == ("secret", ())
 

@@ -10,10 +10,10 @@ from helpers import mixed_frame, outline
 from sklearn.tree import DecisionTreeClassifier
 
 import treeviz
-from treeviz.engine.cuts import Cut
-from treeviz.ui import actions, saved_trees, tree_editing
-from treeviz.ui.tree_editing import grow_on, make_leaf, take_cut
-from treeviz.ui.workspace import Upload
+from treeviz.engine.cuts import ManualSplit
+from treeviz.workspace.actions import actions, saved_trees, tree_editing
+from treeviz.workspace.actions.tree_editing import grow_on, make_leaf, take_cut
+from treeviz.workspace.state.workspace import Upload
 
 BACK = "Back to the algorithm's tree"
 IRIS = "data=iris&algorithm=cart&depth=3"
@@ -34,7 +34,7 @@ def saving(tree):
 
 
 def test_growing_on_keeps_a_cut_and_calls_each_tree_by_its_own_name():
-    visit = act(Visit(f"/?{IRIS}"), take_cut((), Cut(1, 3.05)), make_leaf((0,)), make_leaf((1,)))
+    visit = act(Visit(f"/?{IRIS}"), take_cut((), ManualSplit(1, 3.05)), make_leaf((0,)), make_leaf((1,)))
     assert visit.study.tree.leaves == 2
     act(visit, grow_on(())).click("Edit the tree")
     iris = treeviz.load("iris")
@@ -82,8 +82,8 @@ def test_a_leaf_at_the_limit_can_still_be_grown(settings):
 
 
 def test_making_a_leaf_changes_no_other_branch():
-    visit = act(Visit("/build?data=moons&algorithm=cart&leaves=9"), take_cut((), Cut(0, 0.5)))
-    act(visit, take_cut((0,), Cut(1, 0.1)), grow_on(()))
+    visit = act(Visit("/build?data=moons&algorithm=cart&leaves=9"), take_cut((), ManualSplit(0, 0.5)))
+    act(visit, take_cut((0,), ManualSplit(1, 0.1)), grow_on(()))
 
     def right_branch():
         tree = visit.study.tree
@@ -95,13 +95,13 @@ def test_making_a_leaf_changes_no_other_branch():
 
 
 def test_a_split_that_pruning_would_take_away_is_kept():
-    visit = act(Visit("/?data=iris&algorithm=j48&depth=1"), take_cut((), Cut(1, 2.1)))
+    visit = act(Visit("/?data=iris&algorithm=j48&depth=1"), take_cut((), ManualSplit(1, 2.1)))
     assert visit.study.tree.nodes[0].split.feature == 1
 
 
 def test_a_moved_cut_keeps_the_splits_that_were_made_below_it_on_their_sides():
     visit = Visit("/build?data=watermelon&algorithm=cart&cuts=0~0.1,0.3~,1.4~")
-    tree = act(visit, take_cut((), Cut(0, (1,)))).study.tree
+    tree = act(visit, take_cut((), ManualSplit(0, (1,)))).study.tree
     assert tree.nodes[0].split.groups == ((0, 2), (1,))
     assert [tree.nodes[k].split.feature for k in tree.nodes[0].children] == [4, 3]
 
@@ -112,9 +112,13 @@ def asked(visit):
 
 
 def test_a_moved_cut_keeps_a_split_of_ones_own_in_the_algorithms_tree_and_in_a_saved_one():
-    visit = act(Visit("/?data=iris&algorithm=cart&depth=1"), take_cut((1,), Cut(1, 3.0)), take_cut((), Cut(2, 3.4)))
+    visit = act(
+        Visit("/?data=iris&algorithm=cart&depth=1"),
+        take_cut((1,), ManualSplit(1, 3.0)),
+        take_cut((), ManualSplit(2, 3.4)),
+    )
     assert asked(visit) == ["petal length", "sepal width"] and visit.study.tree.nodes[1].rows == 53
-    again = act(Visit("/?data=iris"), saving(treeviz.Tree(visit.study.tree)), take_cut((), Cut(2, 3.1)))
+    again = act(Visit("/?data=iris"), saving(treeviz.Tree(visit.study.tree)), take_cut((), ManualSplit(2, 3.1)))
     assert asked(again) == asked(visit) and again.study.tree.nodes[1].rows == 51
 
 
@@ -123,7 +127,7 @@ def test_a_cut_keeps_its_categories_when_cells_are_edited_or_the_edits_switched_
         tree = visit.study.tree
         return sorted(tree.schema.features[0].categories[code] for code in min(tree.nodes[0].split.groups, key=len))
 
-    visit = act(Visit("/?data=tennis&algorithm=cart"), take_cut((), Cut(0, (0,))))
+    visit = act(Visit("/?data=tennis&algorithm=cart"), take_cut((), ManualSplit(0, (0,))))
     assert sunny_side() == ["Sunny"]
     act(visit, actions.edit_cells(lambda study: study.edits.typing({(-14, 1): "Foggy"}, lambda _: None)))
     assert "Foggy" in visit.study.schema.features[0].categories and sunny_side() == ["Sunny"]
@@ -131,7 +135,7 @@ def test_a_cut_keeps_its_categories_when_cells_are_edited_or_the_edits_switched_
 
 
 def test_a_cut_outlasts_ignoring_another_column_and_a_tree_ignoring_its_own():
-    visit = act(Visit(f"/?{IRIS}"), take_cut((), Cut(1, 3.05)), actions.ignore_columns(["sepal length"], True))
+    visit = act(Visit(f"/?{IRIS}"), take_cut((), ManualSplit(1, 3.05)), actions.ignore_columns(["sepal length"], True))
     assert asked(elsewhere(visit))[0] == "sepal width"
     own = shape(visit)
     assert len(act(visit, actions.ignore_columns(["sepal width"], True)).study.tree) == 1
@@ -150,14 +154,16 @@ def test_one_click_goes_back_from_a_tree_that_is_pruned_and_cut(is_a_step):
     visit = Visit(link)
     if is_a_step:
         visit.go("prune", tab="pruning", step="3").click("Use this tree")
-    own = shape(act(visit, take_cut((), Cut(0, 5.75))))
+    own = shape(act(visit, take_cut((), ManualSplit(0, 5.75))))
     assert shape(visit.click(BACK)) == shape(Visit(link)) and "In use" not in visit.text
     assert shape(visit.click("Back to your tree")) == own
 
 
 def test_a_saved_tree_brings_back_the_types_of_its_columns():
     visit = act(Visit("/?data=penguins&algorithm=cart&depth=1"), actions.treat_column("body_mass_g", 3))
-    saved = treeviz.Tree(act(visit, take_cut((), Cut(visit.study.schema.names.index("body_mass_g"), ()))).study.tree)
+    saved = treeviz.Tree(
+        act(visit, take_cut((), ManualSplit(visit.study.schema.names.index("body_mass_g"), ()))).study.tree
+    )
     assert shape(act(Visit("/?data=penguins"), saving(saved))) == shape(visit)
 
 
@@ -191,7 +197,7 @@ def test_a_link_gives_the_tree_after_any_edits(seed):
         tree = visit.study.tree
         node = chance.choice([k for k, each in enumerate(tree.nodes) if each.children or each.is_mixed_leaf])
         way, splits = tree.branches_to(node), visit.study.report(visit.study.grown, node).best_splits
-        cuts = [take_cut(way, Cut.of(split)) for split in splits.values()]
+        cuts = [take_cut(way, ManualSplit.of(split)) for split in splits.values()]
         act(visit, chance.choice([make_leaf(way), grow_on(way), *chance.sample(cuts, min(3, len(cuts)))]))
     assert elsewhere(visit).study.tree.nodes == visit.study.tree.nodes and visit.study.is_by_hand
 

@@ -15,18 +15,20 @@ import treeviz
 from treeviz.data.bins import read_edges
 from treeviz.data.feature import CellFormat
 from treeviz.draw.palette import class_colours
-from treeviz.engine.cuts import Cut
+from treeviz.engine.cuts import ManualSplit
 from treeviz.errors import TreevizError
 from treeviz.export import saved
 from treeviz.export.python_code import python_module
 from treeviz.export.snippet import snippet
 from treeviz.export.sql import sql_case
 from treeviz.files.reading import Reading
-from treeviz.ui import actions, lecture_file, lecturing, memory, tree_editing
-from treeviz.ui.column_actions import cut_into_bins, rename_column, rename_value, restore_names
-from treeviz.ui.panels.leaves import rows_with_leaf
-from treeviz.ui.study import Study
-from treeviz.ui.workspace import State, Upload
+from treeviz.ui.pages.tree.leaves import rows_with_leaf
+from treeviz.workspace.actions import actions, tree_editing
+from treeviz.workspace.actions.column_actions import cut_into_bins, rename_column, rename_value, restore_names
+from treeviz.workspace.derived import cache
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures import lecture_file, lecturing
+from treeviz.workspace.state.workspace import State, Upload
 
 
 def voyage(rows=80):
@@ -57,7 +59,7 @@ def after(study, *taken):
 
 
 def opened(*taken):
-    start = Study(State(), memory.private())
+    start = Study(State(), cache.private())
     bring = actions.bring_table(FILE, Reading())
     return after(start, bring, actions.change_view(algorithm="cart", depth=3), *taken)
 
@@ -73,7 +75,7 @@ def by_programs(tree, frame):
 
 
 def test_a_renaming_changes_words_and_no_number():
-    settings = actions.change_view(test=25, root=0, cuts=(((0,), Cut(1, 10.0)),))
+    settings = actions.change_view(test=25, root=0, cuts=(((0,), ManualSplit(1, 10.0)),))
     plain, named = opened(settings), opened(settings, *RENAMINGS)
     assert (named.schema.columns, named.schema.classes) == (["Gender", "fare", "deck", "Fate"], ("Lived", "Died"))
     assert named.loaded.frame["Fate"].tolist() == FRAME["srv"].map({0: "Died", 1: "Lived"}).tolist()
@@ -192,13 +194,13 @@ def test_the_names_of_bins_follow_a_moved_edge_unless_they_hold_a_number():
 def test_a_lecture_carries_names_and_edges(is_sample):
     if is_sample:
         changes = rename_column("species", "Kind"), rename_value("species", "setosa", "Small")
-        first = Study(State(), memory.private())
+        first = Study(State(), cache.private())
         study = after(first, actions.choose_table("iris"), *changes, cut_into_bins("petal width", "1, 1.7"))
     else:
         study = opened(*RENAMINGS, actions.ignore_columns(["deck"], True), cut_into_bins("fare", "24"))
     (lecture,) = after(study, lecturing.add_slide("One")).state.workspace.lectures.values()
     file = Upload("lecture.json", lecture_file.as_file(lecture, study.private))
-    there = after(Study(State(), memory.private()), lecture_file.open_file(file))
+    there = after(Study(State(), cache.private()), lecture_file.open_file(file))
     there = after(there, lecturing.open_lecture(lecturing.in_hand(there.state)))
     words = [[(each.name, each.categories) for each in (*s.schema.features, s.schema.target)] for s in (study, there)]
     assert words[0] == words[1] and there.tree.nodes == study.tree.nodes
@@ -207,7 +209,7 @@ def test_a_lecture_carries_names_and_edges(is_sample):
 def test_a_samples_names_outlast_a_reload_and_a_change_of_language_and_stay_out_of_the_link():
     visit = Visit("/data?tab=columns").set("text_input", "Name for yes", "Granted")
     visit = visit.set("text_input", "Column name", "Loan").reloaded()
-    assert visit.app.session_state.session.address == {"data": "loan", "tab": "columns"}
+    assert visit.app.session_state.session.query == {"data": "loan", "tab": "columns"}
     assert Visit("/data?tab=columns").study.schema.classes == ("no", "yes")
     target = visit.go("data", lang="zh").study.schema.target
     assert (target.name, target.categories, target.original.categories) == ("Loan", ("否", "Granted"), ("否", "是"))
@@ -217,9 +219,7 @@ def test_a_samples_names_outlast_a_reload_and_a_change_of_language_and_stay_out_
 def test_a_samples_edges_are_in_its_link_and_named_in_its_language():
     visit = act(Visit("/data?data=iris"), cut_into_bins("sepal length", "5"))
     assert visit.reloaded().study.schema.features[0].categories == ("at most 5", "above 5")
-    assert visit.go("data", **visit.app.session_state.session.address, lang="zh").study.schema.features[
-        0
-    ].categories == (
+    assert visit.go("data", **visit.app.session_state.session.query, lang="zh").study.schema.features[0].categories == (
         "不超过 5",
         "超过 5",
     )

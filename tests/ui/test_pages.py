@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 import treeviz
 from treeviz.draw import backend, placing
-from treeviz.engine.cuts import Cut
+from treeviz.engine.cuts import ManualSplit
 from treeviz.export.snippet import row_list
-from treeviz.ui import study as studies
-from treeviz.ui.address import PARSERS, from_address, to_address
-from treeviz.ui.compared import compared_trees
-from treeviz.ui.memory import SHARED
-from treeviz.ui.view import Folds, Mine, View
+from treeviz.workspace.derived import study as studies
+from treeviz.workspace.derived.cache import SHARED
+from treeviz.workspace.derived.compared import compared_trees
+from treeviz.workspace.state.url import PARSERS, from_query, to_query
+from treeviz.workspace.state.view import Folds, Mine, View
 
 
 def test_it_opens_on_the_loan_tree():
@@ -97,7 +97,7 @@ def test_selecting_a_node_does_not_regrow_the_tree():
 
 
 def test_growth_stops_at_the_node_limit_and_says_so(monkeypatch):
-    monkeypatch.setattr(studies, "MOST_NODES", 9)
+    monkeypatch.setattr(studies, "MAX_NODES", 9)
     visit = Visit("/?data=diabetes&depth=all")
     assert len(visit.study.tree) == 9 and "limit of 9 nodes" in visit.text
 
@@ -143,10 +143,10 @@ def test_the_python_on_show_grows_the_same_tree(link, tmp_path, monkeypatch):
 
 def test_an_address_holds_the_whole_view():
     settings = {"depth": -1, "leaves": -1, "test": -1, "alpha": 0.5, "average": False, "ties": (((), 2), ((0, 1), 3))}
-    settings["cuts"] = ((), Cut(1, -2.5e-7)), ((0, 1), Cut(3, (0, 2))), ((1,), Cut(0, ()))
+    settings["cuts"] = ((), ManualSplit(1, -2.5e-7)), ((0, 1), ManualSplit(3, (0, 2))), ((1,), ManualSplit(0, ()))
     looks = {"against": ("c45:2",), "folds": (Folds(), Folds((0, 0, 4), frozenset({2}), True)), "chord": (0, 0.25, 1)}
     view = View("iris", mine=frozenset(Mine), ignore=("a,b",), types=(("é", 3),), **settings, **looks)
-    assert from_address(to_address(view)) == view
+    assert from_query(to_query(view)) == view
 
 
 def test_every_field_of_the_view_has_a_key_in_the_address():
@@ -155,8 +155,8 @@ def test_every_field_of_the_view_has_a_key_in_the_address():
 
 @given(st.dictionaries(st.sampled_from(list(PARSERS)), st.text('01-.,[]{}":nanull', max_size=8)))
 def test_any_address_gives_a_view_that_reads_back(address):
-    view = from_address(address)
-    assert from_address(to_address(view)) == view
+    view = from_query(address)
+    assert from_query(to_query(view)) == view
 
 
 def test_a_long_group_is_listed_only_once_its_edge_has_grown():

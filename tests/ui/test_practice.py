@@ -8,9 +8,10 @@ import pytest
 from driver import Visit, act
 
 from treeviz.export.worksheets import record
-from treeviz.ui import actions, lecture_file, lecturing
-from treeviz.ui.address import from_address
-from treeviz.ui.answering import quiz_of
+from treeviz.workspace.actions import actions
+from treeviz.workspace.actions.answering import quiz_of
+from treeviz.workspace.lectures import lecture_file, lecturing
+from treeviz.workspace.state.url import from_query
 
 
 def answer(visit, typed):
@@ -60,7 +61,7 @@ def test_a_teacher_names_the_node_the_feature_and_the_split():
     visit = teach(Visit("/?data=loan&algorithm=cart&categories=one_vs_rest")).click("Choose the questions")
     visit.set("selectbox", "Add a question", "gini_index").set("selectbox", "Feature", 0).set("selectbox", "Split", 1)
     assert "Right: 0.480" in answer(visit.click("Ask only this").click("Done"), "0.48").text  # Li Hang's example 5.4
-    assert visit.app.session_state.session.address["ask"] == "gini_index.0.0.1"
+    assert visit.app.session_state.session.query["ask"] == "gini_index.0.0.1"
     visit.set("selectbox", "Dataset", "iris").set("selectbox", "Dataset", "loan")
     assert "Question 1 of 1" in visit.text
 
@@ -150,16 +151,16 @@ def with_upload(name):
 @pytest.mark.parametrize("table", [{"sheet": 5}, {"quiz": 7}])
 @pytest.mark.parametrize("page", ["practice", "build"])
 def test_a_generated_quiz_is_the_same_for_everyone_though_an_upload_is_chosen(table, page):
-    asks = from_address({"ask": "gini,tree,gain"}).ask
+    asks = from_query({"ask": "gini,tree,gain"}).ask
     sender = act(with_upload("mine").go("practice"), actions.change_view(algorithm="c45", notation="zhou", **table))
     act(sender, actions.change_view(ask=asks, step=1))
     if page == "build":
         sender.click("Grow the tree")
-    address, upload, text = dict(sender.app.session_state.session.address), sender.study.view.data, sender.text
+    address, upload, text = dict(sender.app.session_state.session.query), sender.study.view.data, sender.text
     assert "data" not in address and ("Question 2 of 3" in text or "Mark my tree" in offered(sender))
 
     for reader, link in product((Visit, lambda: with_upload("theirs")), (address, address | {"data": "own-9"})):
         visit = reader()
         visit.app.query_params.clear()
-        assert visit.go(page, **link).text == text and visit.study.voice.notation.name == "zhou"
+        assert visit.go(page, **link).text == text and visit.study.locale.notation.name == "zhou"
     assert sender.go(page, **address).study.view.data == upload

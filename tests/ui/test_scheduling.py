@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from treeviz.ui import scheduling
+from treeviz.workspace.derived import scheduling
 
 
 def draw(log, name):

@@ -13,9 +13,9 @@ from treeviz.engine.fitting import fit
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
 from treeviz.teach.questions import Topic
-from treeviz.ui import actions, column_actions
-from treeviz.ui.address import to_address
-from treeviz.ui.lecturing import SHIPPED
+from treeviz.workspace.actions import actions, column_actions
+from treeviz.workspace.lectures.lecturing import SHIPPED
+from treeviz.workspace.state.url import to_query
 
 SETTINGS = {
     "prune": ["none", "pessimistic", "validation_post", "cost_complexity"],
@@ -108,7 +108,7 @@ def undo(visit, chance):
         if chance.random() < 0.5:
             visit.app.button("redo").click()
             after = visit.run().study.state
-            assert (after.workspace, to_address(after.view)) == (before.workspace, to_address(before.view))
+            assert (after.workspace, to_query(after.view)) == (before.workspace, to_query(before.view))
     return visit
 
 
@@ -116,7 +116,7 @@ def reload(visit, _):
     before, again = visit.study.state, visit.reloaded()
     after = again.study.state
     assert (after.workspace, after.past, after.language) == (before.workspace, before.past, before.language)
-    assert (after.view.page, to_address(after.view)) == (before.view.page, to_address(before.view))
+    assert (after.view.page, to_query(after.view)) == (before.view.page, to_query(before.view))
     return again
 
 
@@ -127,7 +127,7 @@ def switch_language(visit, _):
     before = visit.study
     visit.app.button("language").click()
     after = visit.run().study
-    assert after.voice.language != before.voice.language
+    assert after.locale.language != before.locale.language
     assert replace(after.state, language=None) == replace(before.state, language=None)
     assert shape(after.tree) == shape(before.tree)
     return visit

@@ -29,9 +29,9 @@ from streamlit.runtime.scriptrunner_utils.script_requests import RerunData, Scri
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.testing.v1 import AppTest
 
-from treeviz.ui.workarounds import ordering, runtime
-from treeviz.ui.workarounds.bundles import Bundles
-from treeviz.ui.workarounds.own_words import WORDS
+from treeviz.ui.server.patches import ordering, runtime
+from treeviz.ui.server.patches.bundles import Bundles
+from treeviz.ui.server.patches.own_words import WORDS
 
 HERE = ROOT / "treeviz" / "ui" / "workarounds"
 
@@ -118,7 +118,7 @@ def test_a_widget_takes_a_new_value_only_if_it_is_replaced():
     def page():
         import streamlit as st
 
-        from treeviz.ui.workarounds import remounting
+        from treeviz.ui.server.patches import remounting
 
         value = st.session_state.get("value", 1)
         st.number_input("Kept", value=value, key="kept")
@@ -175,7 +175,7 @@ def test_a_quick_run_sends_its_elements_last_unless_it_is_given_up(ending, drawn
     elements = [block, create_reference_msg(known)]
     run = SimpleNamespace(_enqueue=sent.append)
     monkeypatch.setattr(runtime, "get_script_run_ctx", lambda: run)
-    monkeypatch.setattr(runtime, "MOST_SECONDS_HELD", 1_000)
+    monkeypatch.setattr(runtime, "MAX_SECONDS_HELD", 1_000)
     with suppress(ValueError, StopException), runtime.sending_together():
         for message in (*elements, address):
             run._enqueue(message)
@@ -188,7 +188,7 @@ def test_a_slow_run_sends_what_it_has(monkeypatch):
     sent = []
     run = SimpleNamespace(_enqueue=sent.append)
     monkeypatch.setattr(runtime, "get_script_run_ctx", lambda: run)
-    monkeypatch.setattr(runtime, "MOST_SECONDS_HELD", -1)
+    monkeypatch.setattr(runtime, "MAX_SECONDS_HELD", -1)
     with runtime.sending_together():
         run._enqueue(ForwardMsg(delta={}, metadata={"delta_path": [0, 0]}))
         assert len(sent) == 1

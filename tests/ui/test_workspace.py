@@ -11,10 +11,12 @@ from helpers import mixed_frame
 
 import treeviz
 from treeviz.errors import TreevizError
-from treeviz.ui import actions, history, visitors
-from treeviz.ui.budget import Budget
-from treeviz.ui.visitors import HOURS_KEPT, Visitors
-from treeviz.ui.workspace import State, Upload, Workspace
+from treeviz.workspace import visitors
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived.budget import Budget
+from treeviz.workspace.state import history
+from treeviz.workspace.state.workspace import State, Upload, Workspace
+from treeviz.workspace.visitors import HOURS_KEPT, Visitors
 
 SMALL = treeviz.load("tennis").frame.to_csv(index=False).encode()
 LARGE = mixed_frame(0, 200).to_csv(index=False).encode()
@@ -205,7 +207,7 @@ def test_a_page_says_which_settings_it_leaves_out(link, sentence):
 
 
 def test_a_full_workspace_refuses_more_and_keeps_what_it_has(monkeypatch):
-    monkeypatch.setattr(history, "MOST_TABLES", 2)
+    monkeypatch.setattr(history, "MAX_TABLES", 2)
     visit = Visit().upload(SMALL).upload(LARGE).upload(SMALL).upload(SMALL, "third.csv")
     assert "up to 2 tables" in visit.app.error[0].value
     assert [file.name for file in visit.study.state.workspace.uploads.values()] == ["table.csv", "table.csv (2)"]
@@ -237,7 +239,7 @@ def test_work_waits_for_its_visitor_until_the_time_is_up():
 
 
 def test_a_full_server_refuses_new_work_and_drops_none():
-    everyone = Visitors(Budget(4 * visitors.LEAST_BYTES))
+    everyone = Visitors(Budget(4 * visitors.MIN_BYTES))
     for key in "ab":
         everyone.keep(everyone.find(key)[0], holding(5))
     with pytest.raises(TreevizError, match="no room"):

@@ -10,7 +10,7 @@ from treeviz.files.raw import Declared, Raw
 
 CLASSES = ("A", "B", "C", "D")
 REACH = 10  # of both axes, from 0
-MOST_POINTS = 400
+MAX_POINTS = 400
 TARGET = "y"
 FEATURES: dict[Task, list[str]] = {"classification": ["x1", "x2"], "regression": ["x"]}
 

@@ -24,7 +24,7 @@ _OUTCOME_NAME = re.compile(
 )
 _REMARKS_NAME = re.compile(r"(?i)notes?|comments?|remarks?|备注|備註|说明")
 _CLASS_NAME = re.compile(r"(?:^| )(?:label|class|category|cluster|species|type|group)$|(?:标签|標籤|类别|類別|类型)$")
-MOST_WHOLE_CLASSES = 10
+MAX_WHOLE_CLASSES = 10
 MAX_OTHER_TARGETS = 3
 FRONT = 2  # columns, among which a table that leads with its target has it
 
@@ -129,7 +129,7 @@ def guess_task(target: pd.Series, rows: int | None = None) -> Task:
     """Of a column of numbers, whose lines may stand for more `rows`."""
     values, rows = np.unique(as_floats(target)), rows or len(target)
     are_codes = len(values) < rows and values[0] in (0, 1) and values[-1] == values[0] + len(values) - 1
-    is_few = len(values) <= 2 or (len(values) <= MOST_WHOLE_CLASSES and (are_codes or 2 * len(values) <= rows))
+    is_few = len(values) <= 2 or (len(values) <= MAX_WHOLE_CLASSES and (are_codes or 2 * len(values) <= rows))
     is_named = _CLASS_NAME.search(words_of(str(target.name))) and len(values) <= min(limits.CLASSES, rows / 2)
     return "classification" if (is_few or is_named) and (values == values.round()).all() else "regression"
 

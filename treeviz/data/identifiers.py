@@ -30,7 +30,7 @@ _COUNTER_NAME = re.compile(
 _SCALE_NAME = re.compile(
     r"\b(?:(?:second|minute|hour|hr|week|month|quarter|year|age)s?|time|period|x|t)\b|[时周月季年龄]"
 )
-LEAST_ROWS = 6  # in fewer, distinct values are no evidence
+MIN_ROWS = 6  # in fewer, distinct values are no evidence
 LONG_RUN = 30  # rows, in which whole numbers seldom all differ by chance
 _LONG_NUMBER = 10**6  # from here on, numbers of one length are those of accounts or telephones
 
@@ -46,7 +46,7 @@ def is_named_as_code(name: str) -> bool:
 
 def _text_names_rows(column: pd.Series, is_named: bool) -> bool:
     """It does if it is all different, or has many values with under two rows each, as tickets have."""
-    least = 0.8 * len(column) if is_named else max(0.95 * len(column), LEAST_ROWS)
+    least = 0.8 * len(column) if is_named else max(0.95 * len(column), MIN_ROWS)
     count = column.nunique()
     return bool(count >= least or count > max(MANY_CATEGORIES, column.count() / 2))
 

@@ -12,7 +12,7 @@ from treeviz.files.open_ends import read_open_ends
 from treeviz.files.text import cell_text
 from treeviz.messages import Text, listed, msg, plural, quoted
 
-_MOST_KINDS = 20  # with more odd cells that hold digits, a column is one of codes
+_MAX_KINDS = 20  # with more odd cells that hold digits, a column is one of codes
 _FEW_VALUES = 10
 _IS_NOT = {
     "number": msg("{place}, {text} is not a number."),
@@ -43,7 +43,7 @@ def with_open_ends(name: str, parsed: Parsed, odd: pd.Series, known: dict[str, f
     values, written = parsed.values, parsed.cell_format
     if known is None:
         is_short_scale = _may_be_labels(values) and values.nunique() <= _FEW_VALUES  # such as 1, 2, 3+
-        cells = [] if is_short_scale else odd.unique()[:_MOST_KINDS].tolist()
+        cells = [] if is_short_scale else odd.unique()[:_MAX_KINDS].tolist()
         known = read_open_ends(cells, values, written.decimal, written.unit)
     if not odd.isin(known).any():
         return parsed
@@ -74,7 +74,7 @@ def as_missing(name: str, parsed: Parsed, odd: pd.Series) -> Parsed:
 def as_labels(name: str, kind: str, parsed: Parsed, odd: pd.Series, labels: Parsed) -> Parsed:
     """Keep every cell, by reading the column as `labels`. If its values are measurements, that is left to the user."""
     values, stray = parsed.values, Stray.first_of(odd)
-    if len(odd) >= values.count() or odd[odd.str.contains("[0-9]")].nunique() > _MOST_KINDS:
+    if len(odd) >= values.count() or odd[odd.str.contains("[0-9]")].nunique() > _MAX_KINDS:
         return labels
     if _may_be_labels(values):
         note = msg("Read {column} as categories, because of {text} in row {row}.").given(**stray.within(name))

@@ -76,7 +76,7 @@ def _kept_apart(
     return {old: new for old, new in names.items() if taken[spell(new)] == 1 + (spell(new) == spell(old))}
 
 
-def usual_names(feature: Feature, language: str) -> list[str]:
+def default_names(feature: Feature, language: str) -> list[str]:
     """Give what a feature's categories are called until the user renames them."""
     with in_language(language):
         return list(map(str, bins.in_words(feature) if feature.edges else feature.categories))
@@ -85,7 +85,7 @@ def usual_names(feature: Feature, language: str) -> list[str]:
 def _renamed_feature(feature: Column, name: str, renaming: Renaming, language: str) -> Column:
     if not (feature.edges or renaming.values):
         return feature.renamed(name, feature.categories)
-    own, usual = dict(renaming.values), usual_names(feature, language)
+    own, usual = dict(renaming.values), default_names(feature, language)
     names = _kept_apart(
         usual, {old: own.get(str(label), "") for old, label in zip(usual, feature.categories, strict=True)}
     )

@@ -11,8 +11,8 @@ from treeviz.draw import palette
 from treeviz.draw.palette import with_opacity
 from treeviz.draw.shapes import Box, Curve, Group, Paint, Point, Polygon, Shape, straight
 from treeviz.draw.svg import as_svg
-from treeviz.engine.adaboost import AdaBoost
 from treeviz.engine.criteria import CRITERIA, ENTROPY
+from treeviz.engine.ensembles.adaboost import AdaBoost
 from treeviz.engine.prediction import end_nodes
 from treeviz.engine.tree import Tree
 from treeviz.explain.curves import Chord, Curves

@@ -3,7 +3,7 @@
 from treeviz.draw.backend import NoGraphviz
 from treeviz.draw.scenes import terms
 from treeviz.draw.thumbnail import as_image, thumbnail
-from treeviz.engine.forest import Forest
+from treeviz.engine.ensembles.forest import Forest
 from treeviz.engine.splits import Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.row_sum import RowSum

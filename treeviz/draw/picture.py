@@ -21,7 +21,7 @@ from treeviz.explain.leaves import Leaves
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, joined, msg, plural, shorten
 from treeviz.phrase import words
-from treeviz.phrase.notation import Voice
+from treeviz.phrase.notation import Locale
 from treeviz.phrase.numbers import node_size
 from treeviz.phrase.targets import prediction, wording
 
@@ -44,7 +44,7 @@ class Picture(Drawing):
     layout: Layout = DEFAULT_LAYOUT
     lit: Collection[int] = ()  # the nodes on a row's path
     leaves: Leaves | None = None  # for the style with rates and shares
-    voice: Voice = field(default_factory=Voice)  # kept, since it may be drawn later and for another visitor
+    locale: Locale = field(default_factory=Locale)  # kept, since it may be drawn later and for another visitor
 
     @cached_property
     def histograms(self) -> dict[int, Histogram]:
@@ -73,7 +73,7 @@ class Picture(Drawing):
 
     @cached_property
     def wording(self) -> Wording:
-        with self.voice.speaking():
+        with self.locale.speaking():
             return word_edges(self.tree, self.shown, counts_whole_rows=self.leaves is not None)
 
     def _vertex(self, content: Group, paint: Paint, answer: Group, share: float) -> Vertex:
@@ -125,7 +125,7 @@ class Picture(Drawing):
     @cached_property
     def _vertices(self) -> tuple[dict[int, Vertex], dict[int, Vertex]]:
         """The nodes, and the stub below each one that has hidden children."""
-        with self.voice.speaking():
+        with self.locale.speaking():
             nodes = {index: self._node(index) for index in sorted(self.shown)}
             stubs = {index: self._stub(index) for index in nodes if hidden_children(self.tree, self.shown, index)}
         for index, vertex in nodes.items():
@@ -201,7 +201,7 @@ class Picture(Drawing):
 
     @cached_property
     def shapes(self) -> Group:
-        with self.voice.speaking():
+        with self.locale.speaking():
             tree = self.tree_shapes()
             if not self.has_legend:
                 return tree

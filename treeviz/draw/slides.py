@@ -178,7 +178,7 @@ class Slide(Drawing):
 
     @cached_property
     def shapes(self) -> Group:
-        with self.picture.voice.speaking():
+        with self.picture.locale.speaking():
             picture, plan = _fitted(self.picture, self.shape, self.direction, self.title)
             tree = picture.tree_shapes().scaled(min(MAX_SCALE, scale_in(plan.room, picture.size)))
         left, top = ((room - size) / 2 for room, size in zip(plan.room, tree.size, strict=True))

@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 
 from treeviz.engine.growth import Grower, Progress, silent
-from treeviz.engine.routing import Layer
+from treeviz.engine.routing import Frontier
 from treeviz.engine.tree import Node, Reason, Tree, relative_losses
 
 DIGITS = 12  # drops that differ only by rounding tie, and the leaf that has waited longest goes first
@@ -49,16 +49,16 @@ def growth_order(tree: Tree) -> list[int]:
 class BestFirst:
     """Grows on from some leaves. Every split that it tries is kept, so that trees of several sizes share the work."""
 
-    def __init__(self, grower: Grower, starts: Iterable[tuple[Layer, int]]) -> None:
+    def __init__(self, grower: Grower, starts: Iterable[tuple[Frontier, int]]) -> None:
         """`starts` are layers, each with its depth."""
         self._grower = grower
-        self._untried: dict[int, tuple[Layer, int]] = {}
-        for layer, depth in starts:
-            self._arrive(layer, depth)
+        self._untried: dict[int, tuple[Frontier, int]] = {}
+        for frontier, depth in starts:
+            self._arrive(frontier, depth)
         self._start, self._first_leaves = grower.tree, list(self._untried)
 
-    def _arrive(self, layer: Layer, depth: int) -> None:
-        siblings = layer.only(self._grower.count(layer, depth))
+    def _arrive(self, frontier: Frontier, depth: int) -> None:
+        siblings = frontier.only(self._grower.count(frontier, depth))
         self._untried |= dict.fromkeys(siblings.nodes.tolist(), (siblings, depth))
 
     def _try_split(self, index: int) -> None:

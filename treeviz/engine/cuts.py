@@ -17,13 +17,13 @@ def values_present(values: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Cut:
+class ManualSplit:
     feature: int
     at: float | tuple[int, ...]  # a threshold, or the categories of one of two branches; none gives each a branch
     is_exact: bool = False  # the threshold was typed, and stays at that value
 
     @classmethod
-    def of(cls, split: Split) -> "Cut":
+    def of(cls, split: Split) -> "ManualSplit":
         if isinstance(split, Threshold):
             return cls(split.feature, split.bound)
         return cls(split.feature, split.groups[0] if isinstance(split, Partition) and split.branches == 2 else ())

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from treeviz.data.table import Table
 from treeviz.engine.best_first import BestFirst
-from treeviz.engine.cuts import Cut
+from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.fitting import collapsed, pruned
 from treeviz.engine.growth import Grower, Progress, silent
 from treeviz.engine.refitting import refitted, with_reasons
@@ -36,8 +36,8 @@ def split_at(training: Training, tree: Tree, index: int, split: Split) -> Tree:
         )
     grower = Grower(training, tree)
     grower.attach(index, split, Reason.USER)
-    for layer in grower.children(training.rows_at(tree, index)):
-        grower.count(layer, int(tree.depths[index]) + 1)
+    for frontier in grower.children(training.rows_at(tree, index)):
+        grower.count(frontier, int(tree.depths[index]) + 1)
     return grower.tree.compacted()
 
 
@@ -46,7 +46,7 @@ def is_moved(own: Split | None, split: Split) -> bool:
     return own is not None and (own.feature, own.branches, split.branches) == (split.feature, 2, 2)
 
 
-def _with_cut_moved(training: Training, tree: Tree, index: int, cut: Cut, split: Split) -> Tree:
+def _with_cut_moved(training: Training, tree: Tree, index: int, cut: ManualSplit, split: Split) -> Tree:
     """The questions below the node stay, and are asked of the rows that now reach them."""
     node = tree.nodes[index]
     # Groups of categories are kept in order, so moving the first one changes which branch is which.
@@ -62,8 +62,8 @@ def finish(training: Training, tree: Tree, index: int = 0, progress: Progress = 
     starts = ((training.rows_at(tree, leaf), int(tree.depths[leaf])) for leaf in leaves)
     if most is not None:
         return replace(BestFirst(grower, starts).tree(most, progress), recipe=tree.recipe)
-    for layer, depth in starts:
-        grower.grow(layer, depth, progress)
+    for frontier, depth in starts:
+        grower.grow(frontier, depth, progress)
     return replace(grower.tree.compacted(), recipe=tree.recipe)
 
 

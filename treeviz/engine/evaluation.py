@@ -18,7 +18,7 @@ from treeviz.files import limits
 from treeviz.numerics import TOLERANCE
 
 FOLDS = 5
-LEAST_ROWS_TO_DIVIDE = 6
+MIN_ROWS_TO_DIVIDE = 6
 VALIDATION_SHARE = 1 / 3
 
 

@@ -9,7 +9,7 @@ from treeviz.engine.growth import Grower, Progress, part_of, silent
 from treeviz.engine.pruning import cost_complexity
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS
-from treeviz.engine.sampling import Sampler
+from treeviz.engine.search.sampling import Sampler
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError

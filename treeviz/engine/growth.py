@@ -8,9 +8,9 @@ from typing import TypeVar
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, true_columns
-from treeviz.engine.routing import Layer, splits_of
-from treeviz.engine.sampling import Sampler
-from treeviz.engine.search import Scores, choose, search_for_winners
+from treeviz.engine.routing import Frontier, splits_of
+from treeviz.engine.search.best_splits import Scores, choose, search_for_winners
+from treeviz.engine.search.sampling import Sampler
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
@@ -81,13 +81,13 @@ class Grower:
         """Of that tree, as it grows."""
         return self._nodes[0]
 
-    def grow(self, layer: Layer, depth: int, progress: Progress = silent) -> None:
+    def grow(self, frontier: Frontier, depth: int, progress: Progress = silent) -> None:
         """Grow from the nodes of a layer until every branch has stopped."""
-        whole, settled = layer.parts.sum(), 0.0
-        pending: list[tuple[int, Iterator[Layer]]] = [(depth, iter([layer]))]
+        whole, settled = frontier.parts.sum(), 0.0
+        pending: list[tuple[int, Iterator[Frontier]]] = [(depth, iter([frontier]))]
         while pending:
-            depth, layers = pending[-1]
-            arrived = next(layers, None)
+            depth, frontiers = pending[-1]
+            arrived = next(frontiers, None)
             if arrived is None:
                 pending.pop()
                 continue
@@ -100,22 +100,22 @@ class Grower:
             settled += arrived.parts.sum() - splitting.parts.sum()
             progress(min(1.0, max(settled / whole, depth / ((self.training.recipe.max_depth or np.inf) + 1))))
 
-    def count(self, layer: Layer, depth: int) -> Bools:
+    def count(self, frontier: Frontier, depth: int) -> Bools:
         """Make each node of a layer a leaf that describes its rows, and say which of them may be split."""
-        recipe, summary, sizes = self.training.recipe, self.training.summary(layer), self.training.sizes(layer)
+        recipe, summary, sizes = self.training.recipe, self.training.summary(frontier), self.training.sizes(frontier)
         stops = {  # the first that applies is the reason
             Reason.EMPTY: sizes == 0,
             Reason.PURE: summary.is_pure(recipe.rules.slack),
-            Reason.LIGHT: self.training.is_under_one_row(layer),
-            Reason.DEPTH: np.full(len(layer), recipe.max_depth is not None and depth >= recipe.max_depth),
+            Reason.LIGHT: self.training.is_under_one_row(frontier),
+            Reason.DEPTH: np.full(len(frontier), recipe.max_depth is not None and depth >= recipe.max_depth),
             Reason.FEW_ROWS: recipe.rules.is_too_small(recipe, sizes, summary.weights),
-            Reason.LOW_WEIGHT: summary.weights < 2 * self.training.least_weights[layer.trees],
-            Reason.OPEN: np.ones(len(layer), dtype=bool),
+            Reason.LOW_WEIGHT: summary.weights < 2 * self.training.min_weights[frontier.trees],
+            Reason.OPEN: np.ones(len(frontier), dtype=bool),
         }
         first = np.array([*stops.values()]).argmax(axis=0)
         reasons, answers = np.array([*stops], dtype=object)[first], zip(*summary.answers.T.tolist(), strict=True)
         leaves = map(Node, sizes.tolist(), summary.weights.tolist(), answers, summary.spreads.tolist(), reasons)
-        for (tree, index), leaf in zip(layer.places, leaves, strict=True):
+        for (tree, index), leaf in zip(frontier.places, leaves, strict=True):
             nodes = self._nodes[tree]
             nodes[index] = leaf if leaf.rows else leaf._replace(answer=nodes[index].answer)
         return first == len(stops) - 1
@@ -133,21 +133,23 @@ class Grower:
             branches = self._branches_to[tree, index]
             self._branches_to |= {(tree, child): (*branches, k) for k, child in enumerate(children)}
 
-    def children(self, layer: Layer) -> Iterator[Layer]:
-        parents = [self._nodes[tree][index] for tree, index in layer.places]
-        return self.training.divide(layer, *splits_of(parents)).children
+    def children(self, frontier: Frontier) -> Iterator[Frontier]:
+        parents = [self._nodes[tree][index] for tree, index in frontier.places]
+        return self.training.divide(frontier, *splits_of(parents)).children
 
-    def take_best_splits(self, layer: Layer) -> Bools:
+    def take_best_splits(self, frontier: Frontier) -> Bools:
         """Give each node of a layer the split that wins its search, and say which of them got one."""
         if self.sampler:
-            scores, drawn = self.sampler.search(self.training, layer)
+            scores, drawn = self.sampler.search(self.training, frontier)
             choice, sampled = choose(scores, drawn), true_columns(drawn)
         else:
-            scores = search_for_winners(self.training, layer)
-            choice, sampled = choose(scores), [()] * len(layer)
+            scores = search_for_winners(self.training, frontier)
+            choice, sampled = choose(scores), [()] * len(frontier)
         is_guided = bool(self._branches_to) or self.training.recipe.root is not None
-        taken = np.zeros(len(layer), dtype=bool)
-        for place, ((tree, index), leading) in enumerate(zip(layer.places, true_columns(choice.leading), strict=True)):
+        taken = np.zeros(len(frontier), dtype=bool)
+        for place, ((tree, index), leading) in enumerate(
+            zip(frontier.places, true_columns(choice.leading), strict=True)
+        ):
             nodes = self._nodes[tree]
             if is_guided and (own := self._own_split(scores, place, leading)):
                 (split, ties), reason = own, Reason.USER
@@ -166,10 +168,10 @@ class Grower:
 
     def _own_split(self, scores: Scores, place: int, leading: Features) -> tuple[Split, Features] | None:
         """What the user wants at a node in place of the search's winner, and the features that tie with it."""
-        layer, root = scores.layer, self.training.recipe.root
-        index = layer.nodes.item(place)
-        branches = self._branches_to.get((layer.trees.item(place), index), ())
-        if branches in self._cuts and (split := self._cuts[branches].among(self.training, layer.at(place).rows)):
+        frontier, root = scores.frontier, self.training.recipe.root
+        index = frontier.nodes.item(place)
+        branches = self._branches_to.get((frontier.trees.item(place), index), ())
+        if branches in self._cuts and (split := self._cuts[branches].among(self.training, frontier.at(place).rows)):
             return split, ()
         if index == 0 and root is not None:
             feature = self._wanted_root(root, scores.gain[place])

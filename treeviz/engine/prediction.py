@@ -19,10 +19,10 @@ def _add_to_rows(blend: Floats, rows: Ints, amounts: Floats) -> None:
 def answers(tree: Tree, x: Floats) -> Floats:
     """Rows by class shares, or by the one number. A row that divides gets the blend of where its parts end."""
     blend = np.zeros((x.shape[1], tree.answers.shape[1]))
-    for layer, ends in descend(tree, x):
+    for frontier, ends in descend(tree, x):
         if ends.any():
-            nodes = layer.nodes.repeat(layer.sizes)[ends]
-            _add_to_rows(blend, layer.rows[ends], tree.answers.take(nodes, axis=0) * layer.parts[ends][:, None])
+            nodes = frontier.nodes.repeat(frontier.sizes)[ends]
+            _add_to_rows(blend, frontier.rows[ends], tree.answers.take(nodes, axis=0) * frontier.parts[ends][:, None])
     return blend
 
 
@@ -32,7 +32,10 @@ def predict(tree: Tree, x: Floats) -> Floats:
 
 def end_nodes(tree: Tree, x: Floats) -> Ints:
     """Where each row ends. Of a row that divides, where its heaviest part does, and on a tie the first such node."""
-    pieces = [(layer.nodes[layer.owner[ends]], layer.rows[ends], layer.parts[ends]) for layer, ends in descend(tree, x)]
+    pieces = [
+        (frontier.nodes[frontier.owner[ends]], frontier.rows[ends], frontier.parts[ends])
+        for frontier, ends in descend(tree, x)
+    ]
     nodes, rows, parts = (np.concatenate(column) for column in zip(*pieces, strict=True))
     order = np.lexsort((nodes, -parts.round(12), rows))
     return nodes[order[np.unique(rows[order], return_index=True)[1]]]
@@ -55,7 +58,9 @@ class Visits:
 
     @classmethod
     def of(cls, tree: Tree, x: Floats) -> "Visits":
-        pieces = [(layer.nodes[layer.owner], layer.rows, layer.parts, ends) for layer, ends in descend(tree, x)]
+        pieces = [
+            (frontier.nodes[frontier.owner], frontier.rows, frontier.parts, ends) for frontier, ends in descend(tree, x)
+        ]
         nodes, rows, parts, ends = (np.concatenate(column) for column in zip(*pieces, strict=True))
         return cls(tree, x.shape[1], nodes, rows, parts, ends)
 

@@ -7,12 +7,14 @@ from treeviz.data.feature import Label
 from treeviz.data.target import Task
 from treeviz.engine.criteria import CRITERIA, criteria_for
 from treeviz.engine.criterion import Criterion
-from treeviz.engine.cuts import Cut
+from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.split_rules import J48Rules, SplitRules
 from treeviz.messages import Text, msg
 
 TieChoice = tuple[tuple[int, ...], int]  # the branches that lead to a node, and the feature to take if it ties there
-CutChoice = tuple[tuple[int, ...], Cut]  # the same branches, and the cut to make there if the node is split at all
+ManualSplitChoice = tuple[
+    tuple[int, ...], ManualSplit
+]  # the same branches, and the cut to make there if the node is split at all
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Recipe:
     class_weight: str | tuple[tuple[Label, float], ...] | None = None
     root: str | None = None  # the feature that the user wants asked first
     tie_choices: tuple[TieChoice, ...] = ()
-    cuts: tuple[CutChoice, ...] = ()
+    cuts: tuple[ManualSplitChoice, ...] = ()
     prune: str | None = None
     ccp_alpha: float | None = None
     cp: float | None = None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from treeviz.data.schema import Schema
 from treeviz.engine.cuts import values_present
 from treeviz.engine.growth import Grower
-from treeviz.engine.routing import Layer
+from treeviz.engine.routing import Frontier
 from treeviz.engine.splits import NO_BRANCH, Partition, Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
@@ -34,9 +34,9 @@ def _renumbered(split: Split, source: Schema, schema: Schema) -> tuple[Split, li
     return Partition(position, (*(groups[branch] for branch in left), *added)), left
 
 
-def _fitted(training: Training, layer: Layer, split: Split) -> Split | None:
+def _fitted(training: Training, frontier: Frontier, split: Split) -> Split | None:
     """Categories that have no branch join the last. None if the split does not divide these rows."""
-    values = values_present(training.table.x[split.feature, layer.rows])
+    values = values_present(training.table.x[split.feature, frontier.rows])
     if isinstance(split, Partition) and (stranded := values[split.branch_of(values) == NO_BRANCH]).size:
         split = replace(split, groups=(*split.groups[:-1], (*split.groups[-1], *map(int, stranded))))
     return split if len(set(split.branch_of(values).tolist())) > 1 else None
@@ -48,13 +48,13 @@ def refitted(tree: Tree, training: Training) -> Tree:
     grower = Grower(replace(training, recipe=training.recipe.unlimited.unguided))
     sources, pending = {0: 0}, [training.root]
     while pending:
-        layer = pending.pop()
-        grower.count(layer, 0)
-        for place, index in enumerate(layer.nodes.tolist()):
+        frontier = pending.pop()
+        grower.count(frontier, 0)
+        for place, index in enumerate(frontier.nodes.tolist()):
             source = tree.nodes[sources[index]] if index in sources else None
             if source is None or source.split is None or grower.nodes[index].reason == Reason.PURE:
                 continue
-            rows, found = layer.at(place), _renumbered(source.split, old, new)
+            rows, found = frontier.at(place), _renumbered(source.split, old, new)
             if found and (split := _fitted(training, rows, found[0])):
                 grower.attach(index, split, Reason.IMPORTED if source.reason == Reason.IMPORTED else Reason.USER)
                 children = zip(grower.nodes[index].children, found[1], strict=False)

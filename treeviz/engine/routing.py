@@ -10,11 +10,11 @@ from treeviz.engine.splits import NO_BRANCH, Split, branches_of
 from treeviz.engine.tree import Node, Tree
 
 # Rows with missing values multiply on their way down, so children come in batches of at most this many entries.
-LAYER_ENTRIES = 2_000_000
+FRONTIER_ENTRIES = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Layer(Segments):
+class Frontier(Segments):
     """The rows at several nodes, node after node. An entry is one row at one node."""
 
     nodes: Ints  # as their trees number them
@@ -24,11 +24,11 @@ class Layer(Segments):
     trees: Ints  # of the nodes, in order. All are 0 unless several trees grow together
 
     @classmethod
-    def root(cls, count: int) -> "Layer":
+    def root(cls, count: int) -> "Frontier":
         return cls.single(0, np.arange(count), np.ones(count))
 
     @classmethod
-    def single(cls, node: int, rows: Ints, parts: Floats) -> "Layer":
+    def single(cls, node: int, rows: Ints, parts: Floats) -> "Frontier":
         return cls(np.array([node]), np.array([len(rows)]), rows, parts, np.zeros(1, dtype=np.int64))
 
     @property
@@ -36,26 +36,26 @@ class Layer(Segments):
         """The tree and the number of each node."""
         return zip(self.trees.tolist(), self.nodes.tolist(), strict=True)
 
-    def only(self, wanted: Bools) -> "Layer":
+    def only(self, wanted: Bools) -> "Frontier":
         if wanted.all():
             return self
         kept = wanted.repeat(self.sizes)
-        return Layer(self.nodes[wanted], self.sizes[wanted], self.rows[kept], self.parts[kept], self.trees[wanted])
+        return Frontier(self.nodes[wanted], self.sizes[wanted], self.rows[kept], self.parts[kept], self.trees[wanted])
 
-    def at(self, place: int) -> "Layer":
+    def at(self, place: int) -> "Frontier":
         """One of its nodes. Unlike `only`, it does not pass over the others' entries."""
         node, entries = slice(place, place + 1), slice(self.bounds[place], self.bounds[place + 1])
-        return Layer(self.nodes[node], self.sizes[node], self.rows[entries], self.parts[entries], self.trees[node])
+        return Frontier(self.nodes[node], self.sizes[node], self.rows[entries], self.parts[entries], self.trees[node])
 
 
 @dataclass(frozen=True)
 class Division:
-    children: Iterator[Layer]
+    children: Iterator[Frontier]
     stranded: Bools  # entries whose category has no branch
 
 
 def divide(
-    x: Floats, layer: Layer, splits: Sequence[Split], children: Ints, weigh: Callable[[Ints, Bools], Floats]
+    x: Floats, frontier: Frontier, splits: Sequence[Split], children: Ints, weigh: Callable[[Ints, Bools], Floats]
 ) -> Division:
     """Send each node's entries down its split. `children` numbers the branches of all the splits, end to end.
 
@@ -63,26 +63,28 @@ def divide(
     It is passed the branch of each entry that has one, and which entries those are.
     """
     widths = np.array([split.branches for split in splits])
-    parent, trees = owners(widths), layer.trees.repeat(widths)
-    values = x[np.array([split.feature for split in splits]).repeat(layer.sizes), layer.rows]
-    branch = branches_of(splits, values, layer.sizes)
+    parent, trees = owners(widths), frontier.trees.repeat(widths)
+    values = x[np.array([split.feature for split in splits]).repeat(frontier.sizes), frontier.rows]
+    branch = branches_of(splits, values, frontier.sizes)
     gap = np.isnan(values)
     if has_gaps := gap.any():
-        gap &= np.array([split.missing is None for split in splits]).repeat(layer.sizes)
+        gap &= np.array([split.missing is None for split in splits]).repeat(frontier.sizes)
     stranded = (branch == NO_BRANCH) & ~gap
 
     # One slot a branch, then one for each node's missing values, then one for the stranded.
-    slot = branch + (widths.cumsum() - widths).repeat(layer.sizes)
-    slot[stranded] = last = len(children) + len(layer)
+    slot = branch + (widths.cumsum() - widths).repeat(frontier.sizes)
+    slot[stranded] = last = len(children) + len(frontier)
     if has_gaps:
-        slot[gap] = len(children) + layer.owner[gap]
+        slot[gap] = len(children) + frontier.owner[gap]
     order = slot.astype(np.min_scalar_type(last)).argsort(kind="stable")
     counts = np.bincount(slot, minlength=last + 1)
     starts, sizes = bounds_of(counts), counts[: len(children)]
 
-    def own_entries(some: slice) -> Layer:
+    def own_entries(some: slice) -> Frontier:
         entries = order[starts[some.start] : starts[some.stop]]
-        return Layer(children[some], sizes[some], layer.rows.take(entries), layer.parts.take(entries), trees[some])
+        return Frontier(
+            children[some], sizes[some], frontier.rows.take(entries), frontier.parts.take(entries), trees[some]
+        )
 
     if not has_gaps:
         return Division(map(own_entries, _batches(sizes, trees)), stranded)
@@ -95,23 +97,23 @@ def divide(
     factors = np.stack([np.ones(len(children)), shares], axis=1)
     lengths = counts[slots] * (factors > 0)
 
-    def own_and_shared_entries(some: slice) -> Layer:
+    def own_and_shared_entries(some: slice) -> Frontier:
         entries = order[ranges(starts[slots[some]].ravel(), lengths[some].ravel())]
-        parts = layer.parts[entries] * factors[some].ravel().repeat(lengths[some].ravel())
-        return Layer(children[some], lengths[some].sum(axis=1), layer.rows[entries], parts, trees[some])
+        parts = frontier.parts[entries] * factors[some].ravel().repeat(lengths[some].ravel())
+        return Frontier(children[some], lengths[some].sum(axis=1), frontier.rows[entries], parts, trees[some])
 
     return Division(map(own_and_shared_entries, _batches(lengths.sum(axis=1), trees)), stranded)
 
 
 def _batches(sizes: Ints, trees: Ints) -> Iterator[slice]:
     """Of nodes. A tree is cut only where it would be on its own, since its random draws follow the order of growth."""
-    if sizes.sum() <= LAYER_ENTRIES:
+    if sizes.sum() <= FRONTIER_ENTRIES:
         yield slice(0, len(sizes))
         return
     bounds = bounds_of(np.unique(trees, return_counts=True)[1]).tolist()
-    for together in batches(np.add.reduceat(sizes, bounds[:-1]), LAYER_ENTRIES):
+    for together in batches(np.add.reduceat(sizes, bounds[:-1]), FRONTIER_ENTRIES):
         first, last = bounds[together.start], bounds[together.stop]
-        for some in batches(sizes[first:last], LAYER_ENTRIES):
+        for some in batches(sizes[first:last], FRONTIER_ENTRIES):
             yield slice(first + some.start, first + some.stop)
 
 
@@ -120,42 +122,44 @@ def splits_of(nodes: Sequence[Node]) -> tuple[list[Split], Ints]:
     return [node.split for node in nodes if node.split], np.array([c for node in nodes for c in node.children])
 
 
-def follow(nodes: Sequence[Node], x: Floats, layer: Layer) -> Division:
+def follow(nodes: Sequence[Node], x: Floats, frontier: Frontier) -> Division:
     """Divide a layer as the grown tree does: missing values follow the shares of the training rows."""
-    splits, children = splits_of([nodes[index] for index in layer.nodes.tolist()])
-    return divide(x, layer, splits, children, lambda *_: np.array([nodes[c].weight for c in children.tolist()]))
+    splits, children = splits_of([nodes[index] for index in frontier.nodes.tolist()])
+    return divide(x, frontier, splits, children, lambda *_: np.array([nodes[c].weight for c in children.tolist()]))
 
 
 def shares_of_missing(tree: Tree, index: int) -> list[float]:
     """Give the share of a row that takes each branch of a node, if the row lacks the value that is asked for."""
     node, shares = tree.nodes[index], dict[int, float]()
-    x, start = np.full((len(tree.schema.features), 1), np.nan), Layer.single(index, np.array([0]), np.ones(1))
-    for layer in follow(tree.nodes, x, start).children:
-        shares |= dict(zip(layer.nodes[layer.owner].tolist(), layer.parts.tolist(), strict=True))
+    x, start = np.full((len(tree.schema.features), 1), np.nan), Frontier.single(index, np.array([0]), np.ones(1))
+    for frontier in follow(tree.nodes, x, start).children:
+        shares |= dict(zip(frontier.nodes[frontier.owner].tolist(), frontier.parts.tolist(), strict=True))
     return [shares.get(child, 0.0) for child in node.children]
 
 
-def descend(tree: Tree, x: Floats, start: Layer | None = None) -> Iterator[tuple[Layer, Bools]]:
+def descend(tree: Tree, x: Floats, start: Frontier | None = None) -> Iterator[tuple[Frontier, Bools]]:
     """Every layer that the rows pass, with the entries that go no further."""
-    pending = [iter([start or Layer.root(x.shape[1])])]
+    pending = [iter([start or Frontier.root(x.shape[1])])]
     while pending:
-        layer = next(pending[-1], None)
-        if layer is None:
+        frontier = next(pending[-1], None)
+        if frontier is None:
             pending.pop()
             continue
-        inner = np.array([tree.nodes[index].split is not None for index in layer.nodes.tolist()]) & (layer.sizes > 0)
-        ends = ~inner.repeat(layer.sizes)
+        inner = np.array([tree.nodes[index].split is not None for index in frontier.nodes.tolist()]) & (
+            frontier.sizes > 0
+        )
+        ends = ~inner.repeat(frontier.sizes)
         if inner.any():
-            division = follow(tree.nodes, x, layer.only(inner))
+            division = follow(tree.nodes, x, frontier.only(inner))
             ends[~ends] = division.stranded
             pending.append(division.children)
-        yield layer, ends
+        yield frontier, ends
 
 
-def rows_at(tree: Tree, x: Floats, index: int, start: Layer | None = None) -> Layer:
+def rows_at(tree: Tree, x: Floats, index: int, start: Frontier | None = None) -> Frontier:
     """The rows that reach one node."""
-    layer = start or Layer.root(x.shape[1])
+    frontier = start or Frontier.root(x.shape[1])
     for step in tree.path_to(index)[1:]:
-        layer = next(some for some in follow(tree.nodes, x, layer).children if step in some.nodes)
-        layer = layer.only(layer.nodes == step)
-    return layer
+        frontier = next(some for some in follow(tree.nodes, x, frontier).children if step in some.nodes)
+        frontier = frontier.only(frontier.nodes == step)
+    return frontier

@@ -16,7 +16,7 @@ from treeviz.messages import Text, joined, msg, one_of
 CATEGORY_SPLITS = ("multiway", "subset", "one_vs_rest")
 PRUNINGS = (None, "cost_complexity", "pessimistic", "validation_pre", "validation_post")
 
-_LEAST_WHOLE = {"max_depth": 0, "max_leaf_nodes": 2, "min_samples_split": 2, "min_samples_leaf": 1}
+_MIN_WHOLE = {"max_depth": 0, "max_leaf_nodes": 2, "min_samples_split": 2, "min_samples_leaf": 1}
 _NOT_NEGATIVE = ("min_weight_fraction_leaf", "min_gain", "ccp_alpha", "cp")
 _CHOICES: dict[str, Collection[object]] = {
     "criterion": CRITERIA,
@@ -24,7 +24,7 @@ _CHOICES: dict[str, Collection[object]] = {
     "prune": PRUNINGS,
     "above_average": (True, False),
 }
-SETTINGS = (*_CHOICES, *_LEAST_WHOLE, *_NOT_NEGATIVE, "confidence", "class_weight", "root")
+SETTINGS = (*_CHOICES, *_MIN_WHOLE, *_NOT_NEGATIVE, "confidence", "class_weight", "root")
 _MAY_BE_NONE = ("max_depth", "max_leaf_nodes", "prune", "class_weight", "root")
 _NOT_FOR_TASK = {
     "classification": msg("{algorithm} predicts numbers, but the target holds classes. Use {others}."),
@@ -89,8 +89,8 @@ def _checked(schema: Schema, name: str, value: Any) -> Any:
         return value
     if name == "class_weight":
         return _checked_weights(schema, value)
-    if name in _LEAST_WHOLE:
-        return whole_number(name, value, _LEAST_WHOLE[name])
+    if name in _MIN_WHOLE:
+        return whole_number(name, value, _MIN_WHOLE[name])
     if not _is_amount(value):
         raise TreevizError(msg("{name} must be a number of 0 or more, not {value!r}.", name=name, value=value))
     if name == "confidence" and not 0 < value <= 0.5:

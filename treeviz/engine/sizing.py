@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from treeviz.data.table import Table
-from treeviz.engine.evaluation import LEAST_ROWS_TO_DIVIDE
+from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE
 from treeviz.engine.fitting import grow, grow_sizes
 from treeviz.engine.growth import Progress, silent
 from treeviz.engine.recipes import Recipe
@@ -63,7 +63,7 @@ def auto_size(table: Table, sample: Table, recipe: Recipe, seed: int, progress: 
     if not sizes:
         stump = grow(Training(table, replace(recipe.unlimited, max_depth=1)))
         return AutoSize(max(READABLE_LEAVES, stump.leaves))
-    if sample.size < LEAST_ROWS_TO_DIVIDE:
+    if sample.size < MIN_ROWS_TO_DIVIDE:
         return AutoSize(sizes[0])
 
     predictions, rates = skill_by_size(sample, recipe, sizes, seed, progress)

@@ -12,8 +12,8 @@ from treeviz.messages import Text, plural
 from treeviz.numerics import TOLERANCE
 
 if TYPE_CHECKING:  # these all know their recipe, and so its rules
-    from treeviz.engine.blocks import Block
     from treeviz.engine.recipes import Recipe
+    from treeviz.engine.search.blocks import Block
     from treeviz.engine.tree import Tree
 
 
@@ -73,7 +73,7 @@ def cut_penalty(cuts: np.ndarray, weights: Floats) -> Floats:
 
 
 SLACK = 1e-6  # smaller differences count as equal
-LEAST_STEP = 1e-5  # between values that a cut may separate
+MIN_STEP = 1e-5  # between values that a cut may separate
 AVERAGE_MARGIN = 1e-3
 COLLAPSE_MARGIN = 1e-3
 MANY_VALUES = 0.3  # categories a row
@@ -102,7 +102,7 @@ class J48Rules(SplitRules):
         left = block.weights_so_far
         lighter = np.minimum(left, block.for_runs(block.known_weights) - left)
         values = block.values(np.arange(len(left)))
-        is_step = values + LEAST_STEP < np.append(values[1:], -np.inf)
+        is_step = values + MIN_STEP < np.append(values[1:], -np.inf)
         return (
             is_step & (lighter > block.for_runs(least) - SLACK) & block.for_runs(block.known_rows > 2 * least - SLACK)
         )
@@ -116,7 +116,7 @@ class J48Rules(SplitRules):
         """Lowered to the largest value that the column has. Of several within SLACK, Weka keeps the first it meets."""
         values, lines = table.distinct(midpoint.feature)
         stop = values.searchsorted(midpoint.value + SLACK)
-        near = slice(values.searchsorted(values[stop - 1] - LEAST_STEP), stop)
+        near = slice(values.searchsorted(values[stop - 1] - MIN_STEP), stop)
         value = -np.inf
         for candidate in values[near][lines[near].argsort()].tolist():
             if candidate - value > SLACK:

@@ -13,7 +13,7 @@ from treeviz.arrays import Floats, Ints, bounds_of
 from treeviz.lazy import cached_property
 
 NO_BRANCH = -1
-LEAST_DIGITS = 5
+MIN_DIGITS = 5
 _DIGITS = tuple(f".{count}g" for count in range(17))  # formats, by their number of digits
 
 
@@ -56,7 +56,7 @@ class Threshold:
 def roundings(value: float) -> Iterator[float]:
     """The ways to show a threshold, the shortest first."""
     whole_digits = len(str(abs(int(value))))
-    return map(float, map(format, repeat(value), _DIGITS[max(LEAST_DIGITS, whole_digits + 1) :]))
+    return map(float, map(format, repeat(value), _DIGITS[max(MIN_DIGITS, whole_digits + 1) :]))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from treeviz.data.sums import Sums
 from treeviz.data.table import Table
 from treeviz.data.target import Summary
 from treeviz.engine.recipes import Recipe
-from treeviz.engine.routing import Division, Layer, divide, rows_at
+from treeviz.engine.routing import Division, Frontier, divide, rows_at
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Tree
 from treeviz.files import limits
@@ -18,9 +18,13 @@ from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE
 
 
-def _of_entries(weights: Floats, layer: Layer) -> Floats:
+def _of_entries(weights: Floats, frontier: Frontier) -> Floats:
     """Given one for each row, or for each tree and row."""
-    rows = layer.rows if weights.ndim == 1 else layer.rows + (layer.trees * weights.shape[1]).repeat(layer.sizes)
+    rows = (
+        frontier.rows
+        if weights.ndim == 1
+        else frontier.rows + (frontier.trees * weights.shape[1]).repeat(frontier.sizes)
+    )
     return weights.take(rows)
 
 
@@ -64,52 +68,54 @@ class Training:
         return len(np.atleast_2d(self.row_weights))
 
     @property
-    def root(self) -> Layer:
+    def root(self) -> Frontier:
         if self.sample_weight is None:
-            return Layer.root(len(self.table))
+            return Frontier.root(len(self.table))
         takes_part = np.atleast_2d(self.row_weights) != 0
         rows, trees = takes_part.nonzero()[1].copy(), np.arange(len(takes_part))
-        return Layer(np.zeros_like(trees), takes_part.sum(axis=1), rows, np.ones(len(rows)), trees)
+        return Frontier(np.zeros_like(trees), takes_part.sum(axis=1), rows, np.ones(len(rows)), trees)
 
-    def rows_at(self, tree: Tree, index: int) -> Layer:
+    def rows_at(self, tree: Tree, index: int) -> Frontier:
         return rows_at(tree, self.table.x, index, self.root)
 
-    def weights(self, layer: Layer) -> Floats:
-        return layer.parts * _of_entries(self.row_weights, layer)
+    def weights(self, frontier: Frontier) -> Floats:
+        return frontier.parts * _of_entries(self.row_weights, frontier)
 
-    def sizes(self, layer: Layer) -> Ints:
+    def sizes(self, frontier: Frontier) -> Ints:
         """How many rows reach each node, whole or in part."""
         counts = self.table.counts
-        return layer.sizes if counts is None else layer.totals(counts[layer.rows] * 1.0).astype(np.int64)
+        return frontier.sizes if counts is None else frontier.totals(counts[frontier.rows] * 1.0).astype(np.int64)
 
-    def rows_in(self, layer: Layer) -> Floats:
+    def rows_in(self, frontier: Frontier) -> Floats:
         """How many rows each entry is, whatever they weigh."""
-        return layer.parts if self.table.counts is None else layer.parts * self.table.counts[layer.rows]
+        return frontier.parts if self.table.counts is None else frontier.parts * self.table.counts[frontier.rows]
 
-    def is_under_one_row(self, layer: Layer) -> Bools:
+    def is_under_one_row(self, frontier: Frontier) -> Bools:
         """For each node, whether missing values have left it so little. A row of weight 3 counts as 3 copies."""
-        copies = 1 if self.sample_weight is None else np.maximum(_of_entries(self.sample_weight, layer), 1)
-        return layer.totals(self.rows_in(layer) * copies) < 1 - TOLERANCE
+        copies = 1 if self.sample_weight is None else np.maximum(_of_entries(self.sample_weight, frontier), 1)
+        return frontier.totals(self.rows_in(frontier) * copies) < 1 - TOLERANCE
 
     @cached_property
-    def least_weights(self) -> Floats:
+    def min_weights(self) -> Floats:
         """Of a leaf, for each tree. A weight that misses the limit only by rounding meets it."""
         return np.atleast_2d(self.row_weights).sum(axis=1) * self.recipe.min_weight_fraction_leaf * (1 - TOLERANCE)
 
-    def summary(self, layer: Layer) -> Summary:
-        return self.table.schema.target.summarise(self.table.y[layer.rows], self.weights(layer), layer)
+    def summary(self, frontier: Frontier) -> Summary:
+        return self.table.schema.target.summarise(self.table.y[frontier.rows], self.weights(frontier), frontier)
 
-    def sums(self, layer: Layer) -> Sums:
+    def sums(self, frontier: Frontier) -> Sums:
         return self.table.schema.target.sums(
-            self.table.y[layer.rows], self.weights(layer), layer, self._has_plain_counts
+            self.table.y[frontier.rows], self.weights(frontier), frontier, self._has_plain_counts
         )
 
-    def divide(self, layer: Layer, splits: Sequence[Split], children: Ints) -> Division:
+    def divide(self, frontier: Frontier, splits: Sequence[Split], children: Ints) -> Division:
         """Divide a layer for growth: missing values follow the shares of the rows that have a value."""
         return divide(
             self.table.x,
-            layer,
+            frontier,
             splits,
             children,
-            lambda branch, placed: np.bincount(branch, self.weights(layer)[placed], len(children)).astype(np.float64),
+            lambda branch, placed: np.bincount(branch, self.weights(frontier)[placed], len(children)).astype(
+                np.float64
+            ),
         )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from enum import StrEnum
 
 from treeviz.data.schema import Schema
-from treeviz.engine.cuts import Cut
+from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.tree import Tree
 
 Way = tuple[int, ...]  # the branches that lead to a node
@@ -19,7 +19,7 @@ class Mark(StrEnum):
     GROW = "grow"  # the algorithm grows on from the leaves at or below the node
 
 
-TreeEdit = tuple[Way, Cut | Mark]
+TreeEdit = tuple[Way, ManualSplit | Mark]
 TreeEdits = tuple[TreeEdit, ...]
 
 EMPTY: TreeEdits = (((), Mark.LEAF),)
@@ -35,12 +35,12 @@ def is_marked(edits: TreeEdits, way: Way) -> bool:
     return any(isinstance(edit, Mark) and is_within(way, top) for top, edit in edits)
 
 
-def divided(edits: TreeEdits) -> tuple[tuple[tuple[Way, Cut], ...], TreeEdits]:
+def divided(edits: TreeEdits) -> tuple[tuple[tuple[Way, ManualSplit], ...], TreeEdits]:
     """Give the cuts that guide the search, and the edits that are made to its tree."""
-    guiding: list[tuple[Way, Cut]] = []
+    guiding: list[tuple[Way, ManualSplit]] = []
     later: list[TreeEdit] = []
     for way, edit in edits:
-        if isinstance(edit, Cut) and not is_marked(tuple(later), way):
+        if isinstance(edit, ManualSplit) and not is_marked(tuple(later), way):
             guiding.append((way, edit))
         else:
             later.append((way, edit))
@@ -65,7 +65,7 @@ def with_leaf(edits: TreeEdits, top: Way) -> TreeEdits:
 
 def from_the_root(edits: TreeEdits, top: Way = ()) -> TreeEdits:
     """Drop the edits below a node that have a split of the search above them, since they may meet other rows now."""
-    cut = {way for way, edit in edits if isinstance(edit, Cut)}
+    cut = {way for way, edit in edits if isinstance(edit, ManualSplit)}
     return tuple(
         (way, edit)
         for way, edit in edits

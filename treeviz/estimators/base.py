@@ -81,8 +81,8 @@ class Model(BaseEstimator):
     def _recipe(self, schema: Schema) -> Recipe:
         """None leaves a setting at the algorithm's own value. For `prune`, None is a choice, so "default" does."""
         given = {name: value for name, value in self.get_params().items() if name in SETTINGS}
-        usual = dict.fromkeys(given) | {"prune": "default"}
-        return make_recipe(schema, self.algorithm, **{k: v for k, v in given.items() if v != usual[k]})
+        default = dict.fromkeys(given) | {"prune": "default"}
+        return make_recipe(schema, self.algorithm, **{k: v for k, v in given.items() if v != default[k]})
 
     @property
     def feature_importances_(self) -> Floats:

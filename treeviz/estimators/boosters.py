@@ -9,10 +9,10 @@ import numpy as np
 
 from treeviz.api import Tree
 from treeviz.arrays import Floats
-from treeviz.engine.adaboost import AdaBoost, adaboost
-from treeviz.engine.ensemble import Boosting, Stop
-from treeviz.engine.gradient_boosting import RESIDUAL, GradientBoosting, gradient_boost
-from treeviz.engine.losses import softmax
+from treeviz.engine.ensembles.adaboost import AdaBoost, adaboost
+from treeviz.engine.ensembles.ensemble import Boosting, Stop
+from treeviz.engine.ensembles.gradient_boosting import RESIDUAL, GradientBoosting, gradient_boost
+from treeviz.engine.ensembles.losses import softmax
 from treeviz.engine.recipes import CART
 from treeviz.engine.settings import SETTINGS, make_recipe, positive_number, require_choice, whole_number
 from treeviz.engine.training import Training

@@ -158,8 +158,8 @@ def _check(model: Any, tree: Tree, table: Table, prepared: Any) -> None:
 
 def _with_spreads(tree: Tree, training: Training) -> Tree:
     """The model's own impurity is a variance under only some of its criteria."""
-    layers = (layer for layer, _ in descend(tree, training.table.x, training.root))
-    spreads = (zip(each.nodes.tolist(), training.summary(each).spreads.tolist(), strict=True) for each in layers)
+    frontiers = (frontier for frontier, _ in descend(tree, training.table.x, training.root))
+    spreads = (zip(each.nodes.tolist(), training.summary(each).spreads.tolist(), strict=True) for each in frontiers)
     return tree.changed({index: tree.nodes[index]._replace(spread=s) for some in spreads for index, s in some})
 
 

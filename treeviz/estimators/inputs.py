@@ -14,7 +14,7 @@ from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.messages import msg
 
-MOST_WEIGHT = 1e100  # so that no sum of weights overflows
+MAX_WEIGHT = 1e100  # so that no sum of weights overflows
 
 
 def checked_target(y: Any, classes: np.ndarray | None) -> tuple[Target, Floats]:
@@ -46,8 +46,8 @@ def checked_weights(sample_weight: Any, rows: int) -> Floats | None:
     weights = check_array(given, ensure_2d=False, dtype=np.float64, copy=True, input_name="sample_weight")
     if weights.shape != (rows,):
         raise TreevizError(msg("sample_weight must be one number, or one for each of the {rows:,} rows.", rows=rows))
-    if weights.min() < 0 or weights.max() > MOST_WEIGHT:
-        raise TreevizError(msg("Each sample_weight must be from 0 to {most:g}.", most=MOST_WEIGHT))
-    if weights.max() < 1 / MOST_WEIGHT:
+    if weights.min() < 0 or weights.max() > MAX_WEIGHT:
+        raise TreevizError(msg("Each sample_weight must be from 0 to {most:g}.", most=MAX_WEIGHT))
+    if weights.max() < 1 / MAX_WEIGHT:
         raise TreevizError(msg("Every sample_weight is zero, or all but zero. Give some row a weight."))
     return weights

@@ -14,8 +14,8 @@ from treeviz.arrays import Floats, Ints
 from treeviz.data.matching import Matcher
 from treeviz.data.schema import Schema
 from treeviz.engine import prediction
+from treeviz.engine.ensembles.forest import default_feature_count, grow_forest
 from treeviz.engine.fitting import fit
-from treeviz.engine.forest import grow_forest, usual_feature_count
 from treeviz.engine.settings import whole_number
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
@@ -28,7 +28,7 @@ from treeviz.messages import msg
 
 def _feature_count(chosen: Any, schema: Schema) -> int:
     count = len(schema.features)
-    named = {None: usual_feature_count(schema), "sqrt": isqrt(count), "log2": max(1, int(log2(count)))}
+    named = {None: default_feature_count(schema), "sqrt": isqrt(count), "log2": max(1, int(log2(count)))}
     if chosen in tuple(named):
         return named[chosen]
     if isinstance(chosen, float) and 0 < chosen <= 1:

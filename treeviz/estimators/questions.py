@@ -106,8 +106,8 @@ class Prober:
         """Written as the table writes it, since an encoder tells None from NaN."""
         cells = self.frame.iloc[:, column]
         gap = cells[cells.isna()].head(1).reset_index(drop=True)
-        usual = pd.Series([np.nan], dtype=object if cells.dtype.kind == "O" else float)
-        return self._sides_of_one(column, gap if len(gap) else usual, nodes)
+        default = pd.Series([np.nan], dtype=object if cells.dtype.kind == "O" else float)
+        return self._sides_of_one(column, gap if len(gap) else default, nodes)
 
     def _of_categories(self, column: int, feature: Feature, nodes: Ints) -> list[Question]:
         labels, count = feature.categories, len(feature.categories)

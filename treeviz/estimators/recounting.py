@@ -38,13 +38,13 @@ def _with_class_weights(training: Training, tree: Tree) -> Training:
 
 def _gives_the_counts(training: Training, tree: Tree) -> bool:
     scale = np.abs(tree.answers).max()
-    for layer, _ in descend(tree, training.table.x, training.root):
-        nodes, found = [tree.nodes[index] for index in layer.nodes.tolist()], training.summary(layer)
-        if layer.sizes.tolist() != [node.rows for node in nodes]:
+    for frontier, _ in descend(tree, training.table.x, training.root):
+        nodes, found = [tree.nodes[index] for index in frontier.nodes.tolist()], training.summary(frontier)
+        if frontier.sizes.tolist() != [node.rows for node in nodes]:
             return False
         if not np.allclose(found.weights, [node.weight for node in nodes], atol=0):
             return False
-        if tree.statistic == "mean" and not np.allclose(found.answers, tree.answers[layer.nodes], atol=1e-7 * scale):
+        if tree.statistic == "mean" and not np.allclose(found.answers, tree.answers[frontier.nodes], atol=1e-7 * scale):
             return False
     return True
 

@@ -1,6 +1,6 @@
 """The splits that a user may take at a node in place of its own."""
 
-from treeviz.engine.cuts import Cut, values_present
+from treeviz.engine.cuts import ManualSplit, values_present
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Reason
 from treeviz.explain.report import NodeReport
@@ -17,12 +17,12 @@ def usable_features(report: NodeReport) -> list[int]:
     return [feature for feature in range(len(report.training.table.x)) if count_of_values(report, feature) > 1]
 
 
-def first_cut(report: NodeReport, feature: int, is_binary: bool) -> Cut:
+def first_cut(report: NodeReport, feature: int, is_binary: bool) -> ManualSplit:
     """Give the middle threshold, the first category or a branch each, so as not to give the best one away."""
     values = values_present(report.values(feature))
     if not report.training.table.is_categorical[feature]:
-        return Cut(feature, values.item((len(values) - 1) // 2))
-    return Cut(feature, (int(values[0]),) if is_binary else ())
+        return ManualSplit(feature, values.item((len(values) - 1) // 2))
+    return ManualSplit(feature, (int(values[0]),) if is_binary else ())
 
 
 def other_ties(report: NodeReport) -> list[Split]:

@@ -8,7 +8,7 @@ from treeviz.arrays import Ints
 from treeviz.data.target import Summary, Target
 from treeviz.engine.criteria import ENTROPY, gain_ratio
 from treeviz.engine.criterion import Criterion
-from treeviz.engine.routing import Layer
+from treeviz.engine.routing import Frontier
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.numerics import TOLERANCE
@@ -40,17 +40,19 @@ def measured(summary: Summary, target: Target, criterion: Criterion) -> list[Gro
     return [Group(w, tuple(c), m, i) for w, c, m, i in zip(*(column.tolist() for column in columns), strict=True)]
 
 
-def groups(training: Training, layer: Layer) -> list[Group]:
+def groups(training: Training, frontier: Frontier) -> list[Group]:
     """One for each node of a layer."""
-    return measured(training.summary(layer), training.table.schema.target, training.recipe.measure)
+    return measured(training.summary(frontier), training.table.schema.target, training.recipe.measure)
 
 
-def binned(layer: Layer, bins: Ints, count: int) -> Layer:
+def binned(frontier: Frontier, bins: Ints, count: int) -> Frontier:
     """One node's entries as `count` nodes, given the bin of each. Those of bin -1 are left out."""
     kept = np.flatnonzero(bins >= 0)
     entries = kept[bins[kept].astype(np.min_scalar_type(count)).argsort(kind="stable")]
     sizes = np.bincount(bins[kept], minlength=count)
-    return Layer(np.arange(count), sizes, layer.rows[entries], layer.parts[entries], layer.trees.repeat(count))
+    return Frontier(
+        np.arange(count), sizes, frontier.rows[entries], frontier.parts[entries], frontier.trees.repeat(count)
+    )
 
 
 @dataclass(frozen=True)
@@ -109,10 +111,10 @@ class Calculation:
         return float(gain_ratio(np.array(self.net_gain), np.array(self.split_info)))
 
 
-def calculate(training: Training, layer: Layer, split: Split) -> Calculation:
-    """`layer` holds one node."""
-    has_branch = ~np.isnan(training.table.x[split.feature, layer.rows]) | (split.missing is not None)
-    known = Layer.single(0, layer.rows[has_branch], layer.parts[has_branch])
+def calculate(training: Training, frontier: Frontier, split: Split) -> Calculation:
+    """`frontier` holds one node."""
+    has_branch = ~np.isnan(training.table.x[split.feature, frontier.rows]) | (split.missing is not None)
+    known = Frontier.single(0, frontier.rows[has_branch], frontier.parts[has_branch])
     children = training.divide(known, [split], np.arange(split.branches)).children
     branches = tuple(group for some in children for group in groups(training, some))
-    return Calculation(split, groups(training, layer)[0], groups(training, known)[0], branches)
+    return Calculation(split, groups(training, frontier)[0], groups(training, known)[0], branches)

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from treeviz.engine.growth import Grower
 from treeviz.engine.recipes import Recipe
-from treeviz.engine.routing import Layer
+from treeviz.engine.routing import Frontier
 from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.tree import Reason
 from treeviz.explain.comparison import matching_branches
@@ -70,7 +70,7 @@ class Cause:
 def _are_alike(report: NodeReport, one: Split | None, other: Split | None) -> bool:
     if one is None or other is None:
         return one is other
-    return matching_branches([one, other], report.training.table, report.layer) is not None
+    return matching_branches([one, other], report.training.table, report.frontier) is not None
 
 
 def _differing(report: NodeReport, other: Recipe) -> list[Factor]:
@@ -98,9 +98,9 @@ def _mixed(own: Recipe, other: Recipe, factors: Collection[Factor]) -> Recipe:
 
 def _searched(report: NodeReport, recipe: Recipe) -> Split | None:
     grower = Grower(replace(report.training, recipe=recipe))
-    layer = Layer.single(0, report.layer.rows, report.layer.parts)
-    if grower.count(layer, 0).item():
-        grower.take_best_splits(layer)
+    frontier = Frontier.single(0, report.frontier.rows, report.frontier.parts)
+    if grower.count(frontier, 0).item():
+        grower.take_best_splits(frontier)
     return grower.nodes[0].split
 
 

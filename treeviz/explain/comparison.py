@@ -11,7 +11,7 @@ from treeviz.data.table import Table
 from treeviz.engine.cuts import values_present
 from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.prediction import predict
-from treeviz.engine.routing import Layer, descend, follow
+from treeviz.engine.routing import Frontier, descend, follow
 from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Membership, of_branch
@@ -41,11 +41,11 @@ class Comparison:
         return int(self.copies[self.differs].sum()), int(self.copies.sum())
 
 
-def matching_branches(splits: Sequence[Split], table: Table, layer: Layer) -> list[list[int]] | None:
+def matching_branches(splits: Sequence[Split], table: Table, frontier: Frontier) -> list[list[int]] | None:
     """Those that take the same rows, one of each split. None unless all ask about one feature and divide it alike."""
     if len({split.feature for split in splits}) > 1:
         return None
-    values = values_present(table.x[splits[0].feature, layer.rows])
+    values = values_present(table.x[splits[0].feature, frontier.rows])
     branches = np.unique([split.branch_of(values) for split in splits], axis=1)
     is_alike = all(len(set(row)) == len(row) for row in branches.tolist()) and (branches >= 0).all()
     return branches.T.tolist() if is_alike else None
@@ -55,31 +55,33 @@ def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
     """`table` holds the training rows."""
     shared: list[Place] = []
     differences: list[Place] = []
-    pending = [((0,) * len(trees), Layer.root(len(table)))]
-    for place, layer in pending:
+    pending = [((0,) * len(trees), Frontier.root(len(table)))]
+    for place, frontier in pending:
         nodes = [tree.nodes[index] for tree, index in zip(trees, place, strict=True)]
         splits = [node.split for node in nodes if node.split]
         if not splits:
             is_same = len({node.majority for node in nodes}) == 1  # always, for numbers: the same rows have one mean
             (shared if is_same else differences).append(place)
             continue
-        branches = matching_branches(splits, table, layer) if len(splits) == len(nodes) else None
+        branches = matching_branches(splits, table, frontier) if len(splits) == len(nodes) else None
         if branches is None:
             differences.append(place)
             continue
         shared.append(place)
-        arrivals = list(follow(trees[0].nodes, table.x, Layer.single(place[0], layer.rows, layer.parts)).children)
+        arrivals = list(
+            follow(trees[0].nodes, table.x, Frontier.single(place[0], frontier.rows, frontier.parts)).children
+        )
         for column in branches:
             below = tuple(node.children[branch] for node, branch in zip(nodes, column, strict=True))
             pending += [(below, some.only(some.nodes == below[0])) for some in arrivals if below[0] in some.nodes]
     return Comparison(shared, differences, np.array([predict(tree, all_rows.x) for tree in trees]), all_rows.copies)
 
 
-def whereabouts(layer: Layer, table: Table, tree: Tree) -> dict[int, float]:
+def whereabouts(frontier: Frontier, table: Table, tree: Tree) -> dict[int, float]:
     """How many of a node's rows pass each node of another tree."""
-    start = Layer.single(0, layer.rows, layer.parts)
-    layers = (some for some, _ in descend(tree, table.x, start))
-    passed = ((some.nodes.tolist(), some.totals(some.parts * table.copies[some.rows]).tolist()) for some in layers)
+    start = Frontier.single(0, frontier.rows, frontier.parts)
+    frontiers = (some for some, _ in descend(tree, table.x, start))
+    passed = ((some.nodes.tolist(), some.totals(some.parts * table.copies[some.rows]).tolist()) for some in frontiers)
     return {node: count for nodes, counts in passed for node, count in zip(nodes, counts, strict=True) if count}
 
 

@@ -11,7 +11,7 @@ from treeviz.engine.criterion import Criterion
 from treeviz.messages import msg
 
 UNITS = {"2": msg("bits"), "e": msg("nats"), "10": msg("hartleys")}  # by the base of the logarithm
-MOST_CLASSES = 6  # of a mix to play with
+MAX_CLASSES = 6  # of a mix to play with
 _BASES = {"2": 2.0, "e": np.e, "10": 10.0}
 
 

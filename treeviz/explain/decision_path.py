@@ -23,9 +23,9 @@ class DecisionPath:
 
 def decision_path(tree: Tree, row: Floats) -> DecisionPath:
     parts, ends = dict[int, float](), list[int]()
-    for layer, is_end in descend(tree, row[:, None]):
-        nodes = layer.nodes[layer.owner]
-        parts |= dict(zip(nodes.tolist(), layer.parts.tolist(), strict=True))
+    for frontier, is_end in descend(tree, row[:, None]):
+        nodes = frontier.nodes[frontier.owner]
+        parts |= dict(zip(nodes.tolist(), frontier.parts.tolist(), strict=True))
         ends += nodes[is_end].tolist()
     answer = answers(tree, row[:, None])
     in_order = {index: parts[index] for index in tree.depth_first() if index in parts}

@@ -7,7 +7,7 @@ from math import floor
 import numpy as np
 
 from treeviz.arrays import Floats
-from treeviz.engine.routing import Layer, descend
+from treeviz.engine.routing import Frontier, descend
 from treeviz.engine.splits import Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
@@ -34,12 +34,14 @@ def _edges(values: Floats, bound: float, bins: int, by_whole_numbers: bool) -> t
     return 2 * np.concatenate([halves[0], halves[1][1:]]), below
 
 
-def histogram(training: Training, layer: Layer, split: Split, bins: int, by_whole_numbers: bool = False) -> Histogram:
+def histogram(
+    training: Training, frontier: Frontier, split: Split, bins: int, by_whole_numbers: bool = False
+) -> Histogram:
     """A threshold falls on an edge, so that no bin holds rows of both branches.
 
     With `by_whole_numbers`, a feature that has no more of them than there are bins gets a bin for each.
     """
-    values = training.table.x[split.feature, layer.rows]
+    values = training.table.x[split.feature, frontier.rows]
     keep = ~np.isnan(values)
     edges: Floats = np.zeros(0)
     codes, below = list[int](), 0
@@ -48,11 +50,11 @@ def histogram(training: Training, layer: Layer, split: Split, bins: int, by_whol
         slots, bins = edges[1:-1].searchsorted(values), len(edges) - 1
     else:
         present, places = np.unique(values[keep], return_inverse=True)
-        sizes = np.bincount(places, training.table.copies[layer.rows[keep]])
+        sizes = np.bincount(places, training.table.copies[frontier.rows[keep]])
         commonest = np.sort(present[np.argsort(-sizes, kind="stable")[:bins]])
         keep, codes, bins = np.isin(values, commonest), commonest.astype(int).tolist(), len(commonest)
         slots = commonest.searchsorted(values)
-    found = groups(training, binned(layer, np.where(keep, slots, -1), bins))
+    found = groups(training, binned(frontier, np.where(keep, slots, -1), bins))
     weights = np.array([each.counts or (each.weight,) for each in found]) if bins else np.zeros((0, 1))
     return Histogram(edges, codes, weights, [each.mean for each in found], below)
 
@@ -61,8 +63,10 @@ def histograms(training: Training, tree: Tree, shown: Collection[int], bins: int
     """Give a histogram for each shown node that cuts a number at a threshold."""
     top = tree.changed({index: tree.nodes[index].as_leaf(Reason.OPEN) for index in tree.splits if index not in shown})
     found = {}
-    for layer, _ in descend(top, training.table.x, training.root):
-        for index in layer.nodes.tolist():
+    for frontier, _ in descend(top, training.table.x, training.root):
+        for index in frontier.nodes.tolist():
             if isinstance(split := top.nodes[index].split, Threshold):
-                found[index] = histogram(training, layer.only(layer.nodes == index), split, bins, by_whole_numbers=True)
+                found[index] = histogram(
+                    training, frontier.only(frontier.nodes == index), split, bins, by_whole_numbers=True
+                )
     return found

@@ -7,11 +7,11 @@ import numpy as np
 from treeviz.arrays import Floats, Ints, owners_at
 from treeviz.data.table import Table
 from treeviz.engine.prediction import Visits
-from treeviz.engine.routing import Layer
+from treeviz.engine.routing import Frontier
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 
-MOST_DOTS = 1_000
+MAX_DOTS = 1_000
 SHARE_OF_OTHERS = 0.3  # of the dots, that is kept for rows which do not reach the node
 
 
@@ -35,17 +35,22 @@ def _some(lines: Ints, copies: Ints, most: int) -> Ints:
 
 
 def dots(
-    training: Training, tree: Tree, layer: Layer, most: int = MOST_DOTS, with_others: bool = True, by_line: bool = False
+    training: Training,
+    tree: Tree,
+    frontier: Frontier,
+    most: int = MAX_DOTS,
+    with_others: bool = True,
+    by_line: bool = False,
 ) -> Dots:
     """All the training rows or, of too many, a sample in which even a small node is seen.
 
     A counted line is a dot for each of its rows, unless they are wanted `by_line`.
     """
     parts = np.zeros(len(training.table))
-    parts[layer.rows] = layer.parts
+    parts[frontier.rows] = frontier.parts
     everyone, copies = training.root.rows, np.ones(len(parts), np.int64) if by_line else training.table.copies
     others = everyone[(parts[everyone] == 0) & with_others]
-    own = _some(layer.rows, copies, most - min(int(copies[others].sum()), int(most * SHARE_OF_OTHERS)))
+    own = _some(frontier.rows, copies, most - min(int(copies[others].sum()), int(most * SHARE_OF_OTHERS)))
     rows = np.sort(np.concatenate([own, _some(others, copies, most - len(own))]))
     table = training.table.take(rows) if by_line else replace(training.table.take(rows), counts=None)
     visits = Visits.of(tree, table.x)

@@ -8,9 +8,9 @@ import numpy as np
 from treeviz.arrays import Floats
 from treeviz.data.table import Table
 from treeviz.data.target import Measure
-from treeviz.engine.ensemble import Boosting, Ensemble
+from treeviz.engine.ensembles.ensemble import Boosting, Ensemble
+from treeviz.engine.ensembles.forest import Forest
 from treeviz.engine.evaluation import FOLDS, FoldScores, fold_predictions, folds
-from treeviz.engine.forest import Forest
 from treeviz.engine.growth import Progress, part_of, watched_as_made
 from treeviz.engine.prediction import predict
 from treeviz.engine.recipes import Recipe

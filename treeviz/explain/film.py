@@ -10,9 +10,9 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import NodeReport
 
-MOST_SPLITS = 24
-MOST_NODES = 49
-MOST_BRANCHES = 12  # of one split, that get frames of their own
+MAX_SPLITS = 24
+MAX_NODES = 49
+MAX_BRANCHES = 12  # of one split, that get frames of their own
 
 
 class Beat(Enum):
@@ -31,7 +31,7 @@ class Frame:
 
 
 def _heaviest_branches(tree: Tree, index: int) -> list[int]:
-    return sorted(sorted(tree.nodes[index].children, key=lambda child: -tree.nodes[child].weight)[:MOST_BRANCHES])
+    return sorted(sorted(tree.nodes[index].children, key=lambda child: -tree.nodes[child].weight)[:MAX_BRANCHES])
 
 
 def _turns(tree: Tree, order: list[int]) -> Iterator[int]:
@@ -65,7 +65,7 @@ class Film:
             if not tree.nodes[index].children:
                 frames += [Frame(Beat.STOP, index, made)] * (index in nodes)
                 continue
-            if made == MOST_SPLITS or len(with_it) > MOST_NODES:
+            if made == MAX_SPLITS or len(with_it) > MAX_NODES:
                 break
             nodes, reports[index] = with_it, NodeReport(training, tree, index)
             _ = reports[index].candidates  # the slow part
@@ -74,7 +74,7 @@ class Film:
                 Frame(Beat.CHOOSE, index, made),
                 Frame(Beat.DIVIDE, index, made + 1),
             ]
-            progress(len(reports) / min(len(order), MOST_SPLITS))
+            progress(len(reports) / min(len(order), MAX_SPLITS))
         return cls(training, tree, order, frames, sorted(nodes), reports)
 
     @property

@@ -15,9 +15,9 @@ from treeviz.engine.training import Training
 from treeviz.explain.distribution import Histogram, histogram
 
 BINS = 12
-MOST_DRAWN, MOST_TRIED, LEAST_TRIED = 20_000, 3_000, 40  # rows
+MAX_DRAWN, MAX_TRIED, MIN_TRIED = 20_000, 3_000, 40  # rows
 LEAK = 0.9  # of the errors of always guessing, the share that one feature must remove to be suspect
-LEAST_ERRORS, DEPTH = 5, 5
+MIN_ERRORS, DEPTH = 5, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +54,13 @@ def _leak(training: Table, test: Table, index: int) -> float | None:
     predicted = predict(grow(Training(rows, recipe)), _alone(test, index).x)
     guessed, unit = np.full(len(test), target.best_constant(training.outcomes)), np.abs(test.y).max() or 1.0
     left, at_first = (target.errors(test.outcomes, each, unit) for each in (predicted, guessed))
-    is_told = test.copies[test.y != guessed].sum() >= LEAST_ERRORS
+    is_told = test.copies[test.y != guessed].sum() >= MIN_ERRORS
     return target.score(test.outcomes, predicted) if is_told and left <= (1 - LEAK) * at_first else None
 
 
 def glances(table: Table, progress: Progress = silent) -> tuple[Glance, ...]:
-    drawn = Training(table.at_most(MOST_DRAWN), make_recipe(table.schema, "cart"))
-    parts = hold_out(table.at_most(MOST_TRIED), 1 / 3, 0) if table.size >= LEAST_TRIED else None
+    drawn = Training(table.at_most(MAX_DRAWN), make_recipe(table.schema, "cart"))
+    parts = hold_out(table.at_most(MAX_TRIED), 1 / 3, 0) if table.size >= MIN_TRIED else None
     found = []
     for index in range(len(table.x)):
         progress(index / len(table.x))

@@ -12,8 +12,8 @@ from treeviz.engine.pruning.pessimistic import Estimate
 from treeviz.engine.pruning.steps import Pruning, Step
 from treeviz.engine.tree import Reason, Tree
 
-MOST_ALPHAS = 60
-MOST_NODES_KEPT_IN_VIEW = 23
+MAX_ALPHAS = 60
+MAX_NODES_KEPT_IN_VIEW = 23
 STOPS_AHEAD = 12
 
 
@@ -54,7 +54,7 @@ class Walk:
     def scene(self, stop: int) -> tuple[Tree, range]:
         """The tree to draw, and the stops that can be shown on it. A small tree keeps its earlier cuts in view."""
         reshaping = [each for each in range(1, self.last + 1) if self._raised(each)]
-        is_whole = len(self.pruning.full) <= MOST_NODES_KEPT_IN_VIEW
+        is_whole = len(self.pruning.full) <= MAX_NODES_KEPT_IN_VIEW
         first = max([0, *(each for each in reshaping if each < stop)]) if is_whole else max(0, stop - 1)
         last = min([self.last, stop + STOPS_AHEAD, *(each for each in reshaping if each > first)])
         return self.pruning.after(self.counts[first]) if first else self.pruning.full, range(first, last + 1)
@@ -116,7 +116,7 @@ class AlphaChoice:
 def choose_alpha(path: AlphaPath, folds: FoldTrees) -> AlphaChoice:
     last = path.walk.last
     # Of many stops, most are tried among the small trees, where the choice lies.
-    back = range(last + 1) if last < MOST_ALPHAS else np.geomspace(1, last + 1, MOST_ALPHAS).round() - 1
+    back = range(last + 1) if last < MAX_ALPHAS else np.geomspace(1, last + 1, MAX_ALPHAS).round() - 1
     stops = sorted({last - int(steps) for steps in back})
     scores = folds.by_alpha(np.array([path.middle(stop) * path.unit if stop else -1 for stop in stops]), path.by_errors)
     simplest_first = FoldScores(scores.values[:, ::-1])

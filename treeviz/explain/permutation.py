@@ -11,7 +11,7 @@ from treeviz.engine.growth import Progress, silent
 from treeviz.engine.prediction import predict
 from treeviz.engine.tree import Tree
 
-MOST_ROWS, REPEATS = 3_000, 5
+MAX_ROWS, REPEATS = 3_000, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ def permuted(tree: Tree, table: Table, seed: int, progress: Progress = silent) -
     """Only the features that the tree asks about are shuffled: the others cannot change a prediction."""
     from sklearn.inspection import permutation_importance
 
-    rows, used = table.at_most(MOST_ROWS).written_out(), sorted(tree.features_used)
+    rows, used = table.at_most(MAX_ROWS).written_out(), sorted(tree.features_used)
     x, (drops, spreads), done = rows.x.copy(), np.zeros((2, len(rows.x))), count()
 
     def score(_: _Fitted, shuffled: Floats, y: Floats) -> float:

@@ -9,7 +9,7 @@ from treeviz.data.feature import Feature
 from treeviz.data.table import Table
 from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
 from treeviz.engine.recipes import CART
-from treeviz.engine.search import search
+from treeviz.engine.search.best_splits import search
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.explain.calculation import Calculation, calculate

@@ -13,14 +13,14 @@ from treeviz.arrays import Floats
 from treeviz.data.table import Table
 from treeviz.data.target import Target
 from treeviz.engine import prediction
-from treeviz.engine.ensemble import Ensemble
+from treeviz.engine.ensembles.ensemble import Ensemble
 from treeviz.engine.growth import Progress, watched_as_made
 from treeviz.engine.splits import Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.decision_path import typical_row
 from treeviz.lazy import cached_property
 
-MOST_CUTS = {1: 300, 2: 44}  # along each axis of a line, and of a plane
+MAX_CUTS = {1: 300, 2: 44}  # along each axis of a line, and of a plane
 
 
 def features_to_plot(tree: Tree) -> tuple[int, ...]:
@@ -77,7 +77,7 @@ class Cells:
 
     @classmethod
     def of(cls, table: Table, features: tuple[int, ...], held: Floats, *groups: Sequence[Tree]) -> "Cells":
-        most = MOST_CUTS[len(features)]
+        most = MAX_CUTS[len(features)]
         return cls(features, tuple(Stretches.of(table, feature, groups, most) for feature in features), held)
 
     @property

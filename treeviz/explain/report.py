@@ -11,17 +11,17 @@ from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.target import Summary
 from treeviz.engine.criteria import GAIN_RATIO
 from treeviz.engine.criterion import Criterion, Quantity
-from treeviz.engine.routing import Layer
-from treeviz.engine.search import Choice, Scores, choose, search
+from treeviz.engine.routing import Frontier
+from treeviz.engine.search.best_splits import Choice, Scores, choose, search
+from treeviz.engine.search.splitters import MAX_ENUMERATED, CandidateSplits
 from treeviz.engine.splits import Split, Threshold
-from treeviz.engine.splitters import MOST_ENUMERATED, CandidateSplits
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.explain.calculation import Calculation, Group, calculate, measured
 from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE, leaders
 
-MOST_CURVE_POINTS = 400
+MAX_CURVE_POINTS = 400
 
 
 class Verdict(Enum):
@@ -91,20 +91,22 @@ class NodeReport:
         return self.tree.nodes[self.index]
 
     @cached_property
-    def layer(self) -> Layer:
+    def frontier(self) -> Frontier:
         return self.training.rows_at(self.tree, self.index)
 
     @cached_property
     def circumstances(self) -> Hashable:
         """Equal where the same rows meet the same rules, so that any split has the same figures. Size has no say."""
-        training, layer = self.training, self.layer
-        rows = hashlib.sha256(b"".join(each.tobytes() for each in (layer.rows, layer.parts, training.weights(layer))))
-        rules = training.recipe.unlimited, training.least_weights.item(0)
+        training, frontier = self.training, self.frontier
+        rows = hashlib.sha256(
+            b"".join(each.tobytes() for each in (frontier.rows, frontier.parts, training.weights(frontier)))
+        )
+        rules = training.recipe.unlimited, training.min_weights.item(0)
         return training.table, rows.digest(), rules, self.tree.schema, self.tree.is_weighted
 
     @cached_property
     def summary(self) -> Summary:
-        return self.training.summary(self.layer)
+        return self.training.summary(self.frontier)
 
     @cached_property
     def whole(self) -> Group:
@@ -112,11 +114,11 @@ class NodeReport:
 
     @property
     def is_mixed(self) -> bool:
-        return len(self.layer.rows) > 0 and self.node.reason != Reason.PURE
+        return len(self.frontier.rows) > 0 and self.node.reason != Reason.PURE
 
     @cached_property
     def _scores(self) -> Scores:
-        return search(self.training, self.layer)
+        return search(self.training, self.frontier)
 
     @cached_property
     def _stopped_by_weight(self) -> Bools:
@@ -125,7 +127,7 @@ class NodeReport:
         if not recipe.min_weight_fraction_leaf:
             return np.zeros_like(has_none[0])
         without = replace(self.training, recipe=replace(recipe, min_weight_fraction_leaf=0.0))
-        return np.isfinite(search(without, self.layer, has_none).gain[0])
+        return np.isfinite(search(without, self.frontier, has_none).gain[0])
 
     @cached_property
     def _choice(self) -> Choice:
@@ -149,7 +151,7 @@ class NodeReport:
         return float(self._choice.average[0])
 
     def values(self, feature: int) -> Floats:
-        return self.training.table.x[feature, self.layer.rows]
+        return self.training.table.x[feature, self.frontier.rows]
 
     def _verdict(self, feature: int) -> Verdict:
         scores, choice, cell = self._scores, self._choice, (0, feature)
@@ -230,7 +232,7 @@ class NodeReport:
         is_subset = (
             bool((table.is_categorical & ~table.is_ordinal)[feature]) and self.training.recipe.categories == "subset"
         )
-        has_many = self._scores.distinct.item(0, feature) > MOST_ENUMERATED
+        has_many = self._scores.distinct.item(0, feature) > MAX_ENUMERATED
         return is_subset and has_many and sum(count > 0 for count in self.whole.counts) > 2
 
     def is_left_out_of_average(self, feature: int) -> bool:
@@ -242,7 +244,7 @@ class NodeReport:
         return replace(found, penalty=scores.penalty.item(cell), cuts=cuts) if cuts else found
 
     def calculation(self, split: Split) -> Calculation:
-        return self.with_penalty(calculate(self.training, self.layer, split))
+        return self.with_penalty(calculate(self.training, self.frontier, split))
 
     def _tried(self, feature: int) -> tuple[CandidateSplits, Ints] | None:
         wanted = np.arange(len(self.training.table.x))[None, :] == feature
@@ -256,7 +258,7 @@ class NodeReport:
         found = self._tried(feature)
         return found[1] if found else np.zeros(0, dtype=np.int64)
 
-    def every_split(self, feature: int, most: int = MOST_CURVE_POINTS) -> list[tuple[Split, float]]:
+    def every_split(self, feature: int, most: int = MAX_CURVE_POINTS) -> list[tuple[Split, float]]:
         """The splits tried on one feature, in order, each with its score by gain. Of many, the best of each stretch."""
         found = self._tried(feature)
         if found is None:

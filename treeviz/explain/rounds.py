@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints
-from treeviz.engine.adaboost import AdaBoost, Reweighting
 from treeviz.engine.editing import root_only, split_at
-from treeviz.engine.gradient_boosting import Correction, GradientBoosting, mean_loss
+from treeviz.engine.ensembles.adaboost import AdaBoost, Reweighting
+from treeviz.engine.ensembles.gradient_boosting import Correction, GradientBoosting, mean_loss
+from treeviz.engine.ensembles.losses import LogLoss
 from treeviz.engine.growth import Progress, silent, watched_as_made
-from treeviz.engine.losses import LogLoss
 from treeviz.engine.prediction import Visits, answers, end_nodes
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training

@@ -6,7 +6,7 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.table import Table
-from treeviz.engine.ensemble import Ensemble
+from treeviz.engine.ensembles.ensemble import Ensemble
 from treeviz.engine.growth import Progress, watched
 from treeviz.engine.prediction import end_nodes
 

@@ -10,13 +10,13 @@ from treeviz.data.target import Summary
 from treeviz.engine.criteria import ENTROPY, GINI
 from treeviz.engine.criterion import Criterion
 from treeviz.engine.cuts import values_present
-from treeviz.engine.search import search
+from treeviz.engine.search.best_splits import search
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.explain.calculation import Calculation, binned, measured
 from treeviz.explain.report import NodeReport
 
-MOST_CUTS = 200
-MOST_MOVES = 60  # of the commonest categories
+MAX_CUTS = 200
+MAX_MOVES = 60  # of the commonest categories
 
 Outcome = dict[Criterion, Calculation]  # of one split
 
@@ -29,7 +29,7 @@ def criteria_shown(report: NodeReport) -> list[Criterion]:
 
 def _parts(report: NodeReport, values: Floats, bins: Ints, count: int) -> Summary:
     """The node's rows that have a value, summed up by bin."""
-    return report.training.summary(binned(report.layer, np.where(np.isnan(values), -1, bins), count))
+    return report.training.summary(binned(report.frontier, np.where(np.isnan(values), -1, bins), count))
 
 
 def _outcomes(report: NodeReport, splits: Sequence[Split], parts: Summary, branches: Summary) -> list[Outcome]:
@@ -70,16 +70,18 @@ class Sweep:
 def _best_cut(report: NodeReport, feature: int, criterion: Criterion) -> Split | None:
     training = report.training
     recipe = replace(training.recipe, criterion=criterion.name, by_ratio=False)
-    scores = search(replace(training, recipe=recipe), report.layer, np.arange(len(training.table.x))[None] == feature)
+    scores = search(
+        replace(training, recipe=recipe), report.frontier, np.arange(len(training.table.x))[None] == feature
+    )
     return scores.split(0, feature) if np.isfinite(scores.gain[0, feature]) else None
 
 
 def _spread_over(values: Floats) -> Ints:
     """The gaps to offer: all or, of many, some evenly by rank and some evenly along the axis."""
-    if len(values) - 1 <= MOST_CUTS:
+    if len(values) - 1 <= MAX_CUTS:
         return np.arange(len(values) - 1)
-    by_rank = np.linspace(0, len(values) - 2, MOST_CUTS // 2).astype(np.int64)
-    by_place = values.searchsorted(2 * np.linspace(values[0] / 2, values[-1] / 2, MOST_CUTS // 2), "right") - 1
+    by_rank = np.linspace(0, len(values) - 2, MAX_CUTS // 2).astype(np.int64)
+    by_place = values.searchsorted(2 * np.linspace(values[0] / 2, values[-1] / 2, MAX_CUTS // 2), "right") - 1
     return np.concatenate([by_rank, by_place.clip(0, len(values) - 2)])
 
 
@@ -117,7 +119,7 @@ def moves(report: NodeReport, split: Partition) -> list[Move]:
     present = values_present(values)
     parts = _parts(report, values, present.searchsorted(values), len(present))
     codes, sides = present.astype(int), split.branch_of(present)
-    movable = np.sort(np.argsort(-parts.weights, kind="stable")[:MOST_MOVES])
+    movable = np.sort(np.argsort(-parts.weights, kind="stable")[:MAX_MOVES])
     if report.tree.schema.features[split.feature].is_ordinal:  # only those beside the cut can cross it
         movable = np.flatnonzero(np.convolve(np.diff(sides) != 0, [True, True])) if len(sides) > 1 else movable
     is_first = (sides == 0) ^ (movable[:, None] == np.arange(len(present)))

@@ -23,7 +23,7 @@ class Thresholds:
     table: Table
     positive: int
     reached: Ints  # by each line
-    usual: int  # at which the tree's own predictions are made, of two classes
+    default: int  # at which the tree's own predictions are made, of two classes
     area: float  # under the ROC curve
     highest: Ints  # threshold that gives the result
     false_rate: Floats

@@ -14,17 +14,17 @@ from treeviz.phrase.numbers import leaf_count, row_count
 from treeviz.phrase.report import explanation, leaf_headline, node_summary, titled_arithmetic
 from treeviz.phrase.tables import frame_grid
 
-MOST_ROWS = 40
-MOST_CALCULATIONS = 40  # shared among the splits
+MAX_ROWS = 40
+MAX_CALCULATIONS = 40  # shared among the splits
 
 
-def _split(step: int, report: NodeReport, leaves: list[int], most_calculations: int) -> str:
+def _split(step: int, report: NodeReport, leaves: list[int], max_calculations: int) -> str:
     tree, splits = report.tree, list(report.best_splits.values())
     asked = report.node.split
     assert asked
-    sums = "".join(printing.blocks(titled_arithmetic(report, split)) for split in splits[:most_calculations])
+    sums = "".join(printing.blocks(titled_arithmetic(report, split)) for split in splits[:max_calculations])
     after: list[Block] = []
-    if len(splits) > most_calculations:
+    if len(splits) > max_calculations:
         after.append(Paragraph(msg("The other features are scored in the same way."), "aside"))
     if leaves:
         after += [
@@ -46,14 +46,14 @@ def derivation(name: Text, frame: pd.DataFrame, training: Training, tree: Tree) 
             total=len(tree),
         )
         size = sentences(size, cut)
-    rows = [frame_grid(frame, MOST_ROWS), *printing.first_rows(MOST_ROWS, len(frame))]
+    rows = [frame_grid(frame, MAX_ROWS), *printing.first_rows(MAX_ROWS, len(frame))]
     parts = [
         section(msg("The table"), rows, is_unbroken=False),
         section(msg("The tree"), [Paragraph(size)], printing.figure(picture)),
     ]
     for step, index in enumerate(asking, 1):
         leaves = [child for child in picture.shown[index] if not tree.nodes[child].children]
-        parts.append(_split(step, NodeReport(training, tree, index), leaves, MOST_CALCULATIONS // len(asking)))
+        parts.append(_split(step, NodeReport(training, tree, index), leaves, MAX_CALCULATIONS // len(asking)))
     if not asking:
         parts.append(section(msg("No split"), explanation(NodeReport(training, tree, 0), [])))
     about = msg(

@@ -27,7 +27,7 @@ from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.numbers import leaf_count, quantity
 from treeviz.phrase.targets import prediction
 
-MOST_NODES = 255  # that are drawn, unless more were asked for. The form and the figures know them all
+MAX_NODES = 255  # that are drawn, unless more were asked for. The form and the figures know them all
 MAX_READ_NODES = 80  # that could ever be read at once
 ROOM, BAR = (930, 520), 34  # of the picture on a laptop, and the height of its tools, in pixels
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
@@ -132,7 +132,7 @@ def page(given: Picture, leaves: Leaves, title: str = "") -> Page:
     if given.leaves is None and len(leaves.tree.schema.classes) > 2:
         leaves = replace(leaves, has_levels=False)
     says, tree = LeafWords(leaves), leaves.tree
-    picture = replace(given, shown=fold(tree, max(MOST_NODES, len(given.shown)), leaves.top), has_legend=False)
+    picture = replace(given, shown=fold(tree, max(MAX_NODES, len(given.shown)), leaves.top), has_legend=False)
     offers = _offers(picture)
     drawings, title = canvas.drawings(picture, offers), for_html(title or default_title(picture))
     about = joined(

@@ -10,10 +10,10 @@ from treeviz.draw.slides import arranged_for
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.messages import Text, current_language, msg
-from treeviz.phrase.document import LONGEST_CELL, STYLE, Block, Grid, Paragraph, as_html, width_of
+from treeviz.phrase.document import MAX_CELL_LENGTH, STYLE, Block, Grid, Paragraph, as_html, width_of
 from treeviz.phrase.escape import for_html
 
-MOST_NODES = 31
+MAX_NODES = 31
 LINE_WIDTH = 100  # in characters of a table
 FIGURE = 590, 660  # the room for a tree, before the page shrinks it to 0.8
 NEW_PAGE = '<div class="new-page"></div>'
@@ -61,7 +61,7 @@ def page(title: Text, parts: Sequence[str]) -> str:
 def _in_parts(grid: Grid) -> list[Grid]:
     """A wide table goes on below itself, each part with the first column."""
     widths = [
-        3 + min(LONGEST_CELL, max(width_of(str(cell)) for cell in cells))
+        3 + min(MAX_CELL_LENGTH, max(width_of(str(cell)) for cell in cells))
         for cells in zip(grid.header, *grid.rows, strict=True)
     ]
     parts = [[0]]
@@ -107,7 +107,7 @@ def fitted(
     tree: Tree, keep: Collection[int] = (), lit: Collection[int] = (), details: Training | None = None
 ) -> Picture:
     """Laid out, and folded if need be, so that its text can be read on the page."""
-    return arranged_for(Picture(tree, fold(tree, MOST_NODES, keep), details, lit=lit), FIGURE, keep)
+    return arranged_for(Picture(tree, fold(tree, MAX_NODES, keep), details, lit=lit), FIGURE, keep)
 
 
 def figure(picture: Picture) -> str:

@@ -10,7 +10,7 @@ from treeviz.engine.recipes import RECIPES, Recipe
 from treeviz.engine.settings import SETTINGS
 from treeviz.messages import ENGLISH, msg
 
-MOST_LISTED_ROWS = 60  # more row numbers than these go in a file
+MAX_LISTED_ROWS = 60  # more row numbers than these go in a file
 
 
 def row_list(table: Table) -> str:
@@ -26,7 +26,7 @@ def _call(function: str, *arguments: object, **options: object) -> str:
 
 
 def _numbers(name: str, table: Table) -> str:
-    if len(table) <= MOST_LISTED_ROWS:
+    if len(table) <= MAX_LISTED_ROWS:
         return f"{name} = {table.positions.tolist()}"
     hint = msg("download it below")
     return f'{name} = [int(row) for row in open("{name}.txt").read().split()]  # {hint}'

@@ -13,14 +13,14 @@ from treeviz.messages import Text, joined, msg, sentences
 from treeviz.numerics import leaders
 from treeviz.phrase.document import Block, Grid, Paragraph
 from treeviz.phrase.escape import for_html
-from treeviz.phrase.tables import MOST_COLUMNS, table_grid
+from treeviz.phrase.tables import MAX_COLUMNS, table_grid
 from treeviz.teach import prompts, solutions
 from treeviz.teach.progress import Answer
 from treeviz.teach.questions import COUNTABLE_ROWS, Question, Topic
 from treeviz.teach.quizzes import Quiz
 
 FIRST_ROWS = 8  # of a table that is too long to count in
-USUAL_ROOM = 52  # millimetres to write in
+DEFAULT_ROOM = 52  # millimetres to write in
 _ROOMS = {
     Topic.ENTROPY: 28,
     Topic.GINI: 28,
@@ -36,7 +36,7 @@ _ROOMS = {
 def rows_of(table: Table) -> list[Block]:
     if len(table) <= COUNTABLE_ROWS:
         return [table_grid(table)]
-    return [table_grid(table, FIRST_ROWS, MOST_COLUMNS), *printing.first_rows(FIRST_ROWS, len(table))]
+    return [table_grid(table, FIRST_ROWS, MAX_COLUMNS), *printing.first_rows(FIRST_ROWS, len(table))]
 
 
 def _is_students_own(tree: Tree, others: Sequence[Question]) -> bool:
@@ -56,7 +56,10 @@ def posed(question: Question, others: Sequence[Question] = ()) -> tuple[list[Blo
     elif found:
         picture = printing.figure(printing.fitted(*found))
     line = "" if question.topic is Topic.TREE else for_html(msg("Answer: {answer}.", answer="_" * 24))
-    return words, f'{picture}<div class="room" style="height: {_ROOMS.get(question.topic, USUAL_ROOM)}mm">{line}</div>'
+    return (
+        words,
+        f'{picture}<div class="room" style="height: {_ROOMS.get(question.topic, DEFAULT_ROOM)}mm">{line}</div>',
+    )
 
 
 def question_title(number: int) -> Text:

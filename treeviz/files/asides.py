@@ -9,7 +9,7 @@ from treeviz.files.grid import first_known, rows_at
 from treeviz.files.strings import has_letters, is_filled
 from treeviz.files.text import PADDING
 
-_MOST_REMARKS = 1_000  # with more rows of one cell, the table is merely sparse
+_MAX_REMARKS = 1_000  # with more rows of one cell, the table is merely sparse
 _LAST_ROWS = 6  # among which a remark may have several cells
 
 
@@ -41,7 +41,7 @@ def remarks(columns: list[pd.Series], usual: int) -> Bools:
     counts = np.sum([is_filled(cells) for cells in columns], axis=0)
     found, is_last = np.zeros(len(counts), dtype=bool), np.arange(len(counts)) >= len(counts) - _LAST_ROWS
     rows = np.flatnonzero(((counts == 1) & (usual > 1)) | (is_last & (counts > 1)))
-    if not 0 < len(rows) <= _MOST_REMARKS:
+    if not 0 < len(rows) <= _MAX_REMARKS:
         return found
     labels: dict[int, set[str]] = {}  # that the other rows have, by column
     for row, cells in zip(rows, rows_at(columns, rows), strict=True):

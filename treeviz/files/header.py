@@ -14,7 +14,7 @@ from treeviz.files.reading import Reading
 from treeviz.files.text import DASHES, TARGET_NAMES, UNNAMED, folded, folded_name
 from treeviz.messages import Text, msg, plural
 
-MOST_HEADER_ROWS = 4
+MAX_HEADER_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -216,7 +216,7 @@ def _header_rows(head: _Head, start: int, reading: Reading) -> range:
 
     choices = (range(start, start + 1), range(max(0, start - 1), start + 1), range(start, start + 2))
     rows = max(choices, key=count_known) if known else choices[head.has_groups_above(start)]
-    while len(rows) < MOST_HEADER_ROWS and rows.stop + 2 < len(head.rows):
+    while len(rows) < MAX_HEADER_ROWS and rows.stop + 2 < len(head.rows):
         if not head.goes_on_with_header(rows.stop) and (known or not head.is_units(rows.stop)):
             break
         rows = range(rows.start, rows.stop + 1)

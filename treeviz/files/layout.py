@@ -21,7 +21,7 @@ from treeviz.files.text import unique_names
 from treeviz.files.totals import totals
 from treeviz.messages import Text, listed, msg, plural, quoted
 
-_MOST_QUOTED = 3  # rows, in a note
+_MAX_QUOTED = 3  # rows, in a note
 _FOOTER_LABEL = r"(?i)\s*(?:(?:grand |sub)?totals?|sum|average|mean|[合总總小共] ?[计計]|总分|平均[分值数]?)[:：]?\s*"
 
 
@@ -134,7 +134,7 @@ def _without_totals(columns: list[pd.Series]) -> tuple[list[pd.Series], list[Tex
         "Skipped {count} row that sums up others: {rows}.",
         "Skipped {count} rows that sum up others, such as {rows}.",
         len(rows),
-        rows=quoted_rows(rows_at(columns, rows[:_MOST_QUOTED])),
+        rows=quoted_rows(rows_at(columns, rows[:_MAX_QUOTED])),
     )
     return _without(columns, is_total), [note]
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from treeviz.files.numerals import read_numbers
 
-_MOST_DECIMALS = 9
+_MAX_DECIMALS = 9
 # What marks such a cell, whether the value lies above (1) or below (-1), and whether it may be the number itself.
 _MARKS = (
     (r"^(?:>=|≥)|(?<=\d)\+|\+$|(?:or|and) (?:more|over|older|above)$|[及或]?以上$", 1, True),
@@ -19,7 +19,7 @@ _MARKS = (
 
 def _step(numbers: np.ndarray) -> float:
     """Give one unit of the last decimal place that any of the numbers has."""
-    places = next((k for k in range(_MOST_DECIMALS) if (numbers.round(k) == numbers).all()), _MOST_DECIMALS)
+    places = next((k for k in range(_MAX_DECIMALS) if (numbers.round(k) == numbers).all()), _MAX_DECIMALS)
     return 10.0**-places
 
 

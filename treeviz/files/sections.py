@@ -13,7 +13,7 @@ from treeviz.files.grid import HEAD_ROWS, Grid
 from treeviz.files.text import folded
 from treeviz.messages import listed, msg
 
-_MOST_BREAKS = 40  # that are looked at, at either end of the file
+_MAX_BREAKS = 40  # that are looked at, at either end of the file
 _ROWS_COMPARED = 20
 
 
@@ -65,7 +65,7 @@ class _Table:
 def _stretches(grid: Grid) -> list[range]:
     """Give the runs of rows that have no empty row within them."""
     breaks = (np.flatnonzero(np.diff(grid.places) > 1) + 1).tolist()
-    edges = sorted({0, *breaks[:_MOST_BREAKS], *breaks[-_MOST_BREAKS:], len(grid.places)})
+    edges = sorted({0, *breaks[:_MAX_BREAKS], *breaks[-_MAX_BREAKS:], len(grid.places)})
     return [range(start, stop) for start, stop in pairwise(edges)]
 
 

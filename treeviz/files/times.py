@@ -18,7 +18,7 @@ _DURATION = (
 )
 _ONE_UNIT = r"[0-9]+ ?(?:days?|hours?|hr|h|minutes?|min|m|seconds?|sec|s)"  # a number, unless it stands among those
 _SHAPE = re.compile(f"{_CLOCK}|{_DURATION}")
-_MOST_SECONDS = 1e9
+_MAX_SECONDS = 1e9
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def _clock_seconds(cells: pd.Series, in_minutes: bool | None) -> tuple[pd.Series
 
 
 def as_timedeltas(seconds: pd.Series) -> pd.Series:
-    microseconds = (seconds.where(seconds.abs() < _MOST_SECONDS) * 1e6).round()
+    microseconds = (seconds.where(seconds.abs() < _MAX_SECONDS) * 1e6).round()
     return pd.to_timedelta(microseconds, unit="us").astype("timedelta64[us]")
 
 

@@ -28,8 +28,8 @@ _LABEL = "(?i)" + "|".join([_SUM, _MEAN, *_STATISTICS])
 _ALONE = rf"(?i)(?:{_SUM}|{_MEAN})[分值数]?[:：]?"
 _GRAND_TOTAL = r"(?i)(?:grand total|gesamtergebnis|[总總][计計])[:：]?"  # which names nothing else
 _LABEL_COLUMNS, _NUMBER_COLUMNS = 3, 8  # that are looked at, from the left
-_MOST_CANDIDATES = 20_000
-_MOST_LEVELS = 50  # of earlier totals, from which a later one may count
+_MAX_CANDIDATES = 20_000
+_MAX_LEVELS = 50  # of earlier totals, from which a later one may count
 _ROUNDING = 0.005  # by which a labelled total may be out, since its parts were rounded
 
 
@@ -80,8 +80,8 @@ class _Table:
             is_labelled |= cells.str.contains(_LABEL).to_numpy()
         if self.words:
             is_bare = ~np.any([is_filled(self.columns[place]) for place in self.words], axis=0)
-        unlabelled = np.append(np.flatnonzero(is_bare)[-_MOST_CANDIDATES:], self.height - 1)
-        rows = np.union1d(np.flatnonzero(is_labelled), unlabelled[self._are_large(unlabelled)])[-_MOST_CANDIDATES:]
+        unlabelled = np.append(np.flatnonzero(is_bare)[-_MAX_CANDIDATES:], self.height - 1)
+        rows = np.union1d(np.flatnonzero(is_labelled), unlabelled[self._are_large(unlabelled)])[-_MAX_CANDIDATES:]
         return list(map(self._candidate, rows.tolist(), rows_at(self.columns, rows)))
 
     def _candidate(self, row: int, cells: Cells) -> _Candidate:
@@ -141,12 +141,12 @@ def _by_arithmetic(table: _Table, candidates: list[_Candidate]) -> list[bool]:
     data = pd.DataFrame(table.numbers).drop([candidate.row for candidate in candidates])
     for candidate in candidates:
         above = running[candidate.row] - skipped
-        runs = np.array([*(above - start for start in (starts[0], *starts[-_MOST_LEVELS:])), whole])
+        runs = np.array([*(above - start for start in (starts[0], *starts[-_MAX_LEVELS:])), whole])
         is_below_all = len(data) > 1 and candidate.row > data.index[-1]
         statistic = _is_statistic(table, candidate, data if is_below_all else data.head(0))
         found.append(_sums_up(table, candidate, runs[:, 0], runs[:, 1]) if statistic is None else statistic)
         if found[-1]:
-            starts, skipped = [*starts[:1], *starts[1:][-_MOST_LEVELS:], above], skipped + parts[candidate.row]
+            starts, skipped = [*starts[:1], *starts[1:][-_MAX_LEVELS:], above], skipped + parts[candidate.row]
     return found
 
 

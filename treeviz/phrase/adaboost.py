@@ -7,7 +7,7 @@ import numpy as np
 
 from treeviz.data.schema import Schema
 from treeviz.engine.criteria import MISCLASSIFICATION
-from treeviz.engine.ensemble import Stop
+from treeviz.engine.ensembles.ensemble import Stop
 from treeviz.engine.splits import Split
 from treeviz.explain.rounds import AdaBoostRound
 from treeviz.messages import Text, amount, msg, msg_as, plural, sentences, shorten
@@ -15,8 +15,8 @@ from treeviz.phrase import words
 from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Heading, Stage
 from treeviz.phrase.numbers import signed
 from treeviz.phrase.sums import (
+    MAX_SUMMED,
     MISSING_VALUES,
-    MOST_SUMMED,
     aside,
     greatest,
     mistakes,
@@ -63,7 +63,7 @@ def error(round_: AdaBoostRound) -> Equation:
     groups = round_.groups(round_.found.is_wrong)
     count = sum(group.rows for group in groups)
     terms = [f"{group.rows:,} × " * (group.rows > 1) + signed(group.weight) for group in groups]
-    steps = [summed(terms)] * (count > 1) if len(terms) <= MOST_SUMMED else [["Σ w"]]
+    steps = [summed(terms)] * (count > 1) if len(terms) <= MAX_SUMMED else [["Σ w"]]
     caption = plural(
         "Its error: the weight of the {count} row that it gets wrong",
         "Its error: the weight of the {count} rows that it gets wrong",

@@ -15,7 +15,7 @@ from treeviz.phrase.document import Bullets
 from treeviz.phrase.numbers import node_size, percent
 from treeviz.phrase.targets import prediction, wording
 
-MOST_STEPS = 24
+MAX_STEPS = 24
 MAX_CATEGORIES = 6  # that a step lists
 
 
@@ -83,7 +83,7 @@ def _step(path: DecisionPath, index: int) -> Text:
     return told(_GOES_ON, feature=name, value=given, branch=taken[0][0])
 
 
-def steps(path: DecisionPath, most: int | None = MOST_STEPS) -> Bullets:
+def steps(path: DecisionPath, most: int | None = MAX_STEPS) -> Bullets:
     said = [_step(path, index) for index in list(path.parts)[:most]]
     if more := len(path.parts) - len(said):
         said.append(plural("… and {count} more step.", "… and {count} more steps.", more))

@@ -16,7 +16,7 @@ from treeviz.phrase.escape import for_html, printable
 from treeviz.phrase.notation import Maths, stacked
 
 STYLE = (files("treeviz.phrase") / "document.css").read_text(encoding="utf-8")
-LONGEST_CELL = 48
+MAX_CELL_LENGTH = 48
 
 
 @dataclass(frozen=True)
@@ -107,10 +107,10 @@ def _inline(piece: Text | Fraction, is_linked: bool = False) -> str:
 
 
 def _html_cell(tag: str, text: Text, is_numeric: bool, is_prose: bool, link: str = "") -> str:
-    is_cut = not is_prose and len(str(text)) > LONGEST_CELL
+    is_cut = not is_prose and len(str(text)) > MAX_CELL_LENGTH
     hover = f' title="{for_html(shorten(text, 2000))}"' if is_cut else ""
     side = ' class="tv-number"' if is_numeric else ""
-    return f"<{tag}{side}{hover}{link}>{_inline(shorten(text, LONGEST_CELL) if is_cut else text)}</{tag}>"
+    return f"<{tag}{side}{hover}{link}>{_inline(shorten(text, MAX_CELL_LENGTH) if is_cut else text)}</{tag}>"
 
 
 def _html(block: Block, is_linked: bool) -> str:

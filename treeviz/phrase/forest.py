@@ -4,8 +4,8 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.schema import Schema
+from treeviz.engine.ensembles.forest import Forest
 from treeviz.engine.evaluation import FoldScores
-from treeviz.engine.forest import Forest
 from treeviz.engine.tree import Tree
 from treeviz.messages import Text, listed, msg, msg_as, named, sentences
 from treeviz.phrase import words
@@ -15,7 +15,7 @@ from treeviz.phrase.numbers import percent
 from treeviz.phrase.sums import row_numbers
 from treeviz.phrase.targets import wording
 
-MOST_SPLITS = 6
+MAX_SPLITS = 6
 
 
 def headline(schema: Schema, curve: Floats, single: FoldScores) -> Text:
@@ -56,7 +56,7 @@ def competitors(tree: Tree, index: int) -> Text:
 
 
 def drawn_features(tree: Tree) -> list[Block]:
-    splits = [(index, split) for index in tree.splits[:MOST_SPLITS] if (split := tree.nodes[index].split)]
+    splits = [(index, split) for index in tree.splits[:MAX_SPLITS] if (split := tree.nodes[index].split)]
     rows = [
         [words.place_title(tree, k, 44), competitors(tree, k), words.question(tree.schema, split)]
         for k, split in splits

@@ -17,9 +17,9 @@ from treeviz.phrase.document import Block, Counted, Equation, Expression, Fracti
 from treeviz.phrase.notation import SUBSCRIPTS, Maths, current_notation
 from treeviz.phrase.numbers import number, quantity
 
-MOST_ROWS = 8
-MOST_TERMS = 5
-MOST_CLASSES = 6
+MAX_ROWS = 8
+MAX_TERMS = 5
+MAX_CLASSES = 6
 KNOWN = "D̃"  # the rows that have a value
 _ALL, _WITH_VALUE = Counted("all"), Counted("known")
 
@@ -37,8 +37,8 @@ def _share(part: float, whole: float, *counted: Counted) -> Fraction:
 
 
 def with_signs(terms: Sequence[Expression], sign: str) -> list[Text | Fraction]:
-    if len(terms) > MOST_TERMS:
-        terms = [*terms[: MOST_TERMS - 1], [msg("… ({count:,} more)", count=len(terms) - MOST_TERMS + 1)]]
+    if len(terms) > MAX_TERMS:
+        terms = [*terms[: MAX_TERMS - 1], [msg("… ({count:,} more)", count=len(terms) - MAX_TERMS + 1)]]
     return [piece for term in terms for piece in (f" {sign} ", *term)][1:]
 
 
@@ -100,9 +100,7 @@ def of_chord(split: Chord) -> Equation:
 def _filled(found: Calculation) -> list[int]:
     """The branches that hold rows: in order if they are few, or else the heaviest first."""
     filled = [position for position, branch in enumerate(found.branches) if branch.weight]
-    return (
-        filled if len(filled) <= MOST_TERMS else sorted(filled, key=lambda position: -found.branches[position].weight)
-    )
+    return filled if len(filled) <= MAX_TERMS else sorted(filled, key=lambda position: -found.branches[position].weight)
 
 
 def _split_title(schema: Schema, split: Split) -> Text:
@@ -115,7 +113,7 @@ def count_table(report: NodeReport, found: Calculation, is_exercise: bool = Fals
     """For an exercise, it has every class and no impurities."""
     schema, filled = report.tree.schema, _filled(found)
     size = msg("Weight") if report.tree.is_weighted else msg_as("a count", "Rows")
-    classes, has_others = found.known.commonest(None if is_exercise else MOST_CLASSES)
+    classes, has_others = found.known.commonest(None if is_exercise else MAX_CLASSES)
     names: list[Text] = [
         *(words.class_name(schema, position, 14) for position in classes),
         *[msg("others")] * has_others,
@@ -133,14 +131,14 @@ def count_table(report: NodeReport, found: Calculation, is_exercise: bool = Fals
     scored = _scored_rows(found)
     rows: list[list[Text]] = [
         [words.titled(Maths(_branch(scored, p)), words.branch(schema, found.split, p)), *cells(found.branches[p])]
-        for p in filled[:MOST_ROWS]
+        for p in filled[:MAX_ROWS]
     ]
-    if (more := len(filled) - MOST_ROWS) > 0:
+    if (more := len(filled) - MAX_ROWS) > 0:
         rows.append([plural("… {count} more branch", "… {count} more branches", more), *[""] * (len(header) - 1)])
     which = msg("rows with a value") if found.unknown else msg("all")
     rows.append([words.titled(Maths(scored), which), *cells(found.known)])
     end = -1 if is_exercise else None
-    lines = dict(enumerate(map(Counted, filled[:MOST_ROWS]))) | {len(rows) - 1: _WITH_VALUE}
+    lines = dict(enumerate(map(Counted, filled[:MAX_ROWS]))) | {len(rows) - 1: _WITH_VALUE}
     labels = {0: None, **dict(enumerate(classes, 1)), **dict.fromkeys(range(1 + len(names), len(header)))}
     counted = {(row, k): replace(line, label=label) for row, line in lines.items() for k, label in labels.items()}
     return Grid(header[:end], [row[:end] for row in rows], range(1, len(header)), [len(rows) - 1], counted=counted)

@@ -4,7 +4,7 @@ from treeviz.engine.criteria import CRITERIA
 from treeviz.engine.criterion import Term
 from treeviz.messages import CHINESE, LANGUAGES, Text, current_language, msg
 from treeviz.phrase.document import Grid
-from treeviz.phrase.notation import Maths, Voice
+from treeviz.phrase.notation import Locale, Maths
 
 SYMBOLS = msg(
     "{rows} is the rows at a node, pₖ the share of class k among them, and {branch} the rows that take one branch of "
@@ -22,7 +22,7 @@ def _formula(term: Term) -> Maths:
 
 
 def _in_chinese(text: Text) -> str:
-    with Voice(CHINESE).speaking():
+    with Locale(CHINESE).speaking():
         return str(text)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from treeviz.arrays import Floats
-from treeviz.engine.losses import LogLoss
+from treeviz.engine.ensembles.losses import LogLoss
 from treeviz.explain.conditions import rule_of
 from treeviz.explain.rounds import GradientRound
 from treeviz.messages import Text, amount, msg, msg_as
@@ -25,8 +25,8 @@ from treeviz.phrase.sums import (
     vector,
 )
 
-MOST_PIECES = 8
-MOST_SCORES = 4  # of classes, that are written out under a fraction bar
+MAX_PIECES = 8
+MAX_SCORES = 4  # of classes, that are written out under a fraction bar
 
 
 def scale_of(round_: GradientRound) -> float:
@@ -80,7 +80,7 @@ def probability(loss: LogLoss, scores: Floats, output: int, show: Callable[[floa
     if loss.classes == 2:
         return [Fraction("1", f"1 + exp({show(-scores.item())})")]
     powers = [f"exp({show(score)})" for score in scores.tolist()]
-    return [Fraction(powers[output], " + ".join(powers) if len(powers) <= MOST_SCORES else "Σ exp(f)")]
+    return [Fraction(powers[output], " + ".join(powers) if len(powers) <= MAX_SCORES else "Σ exp(f)")]
 
 
 def residual(round_: GradientRound, line: int) -> list[Equation]:
@@ -145,7 +145,7 @@ def _loss(round_: GradientRound) -> Equation:
 
 def _pieces(round_: GradientRound) -> list[Block]:
     show, feature, count = figures(round_), round_.model.schema.features[0], round_.number
-    rows = [[words.condition(feature, interval), *map(show, fits)] for interval, *fits in round_.pieces(MOST_PIECES)]
+    rows = [[words.condition(feature, interval), *map(show, fits)] for interval, *fits in round_.pieces(MAX_PIECES)]
     step = "ν " * (round_.model.settings.rate != 1) + _function("T", count)
     return [Grid(["", _function("f", count - 1), step, _function("f", count)], rows, [1, 2, 3])] * bool(rows)
 

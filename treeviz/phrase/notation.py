@@ -104,14 +104,14 @@ def current_notation() -> Notation:
 
 
 @dataclass(frozen=True)
-class Voice:
+class Locale:
     """A language and a notation. Without arguments, those in force: keep it with whatever is drawn later."""
 
     language: str = field(default_factory=current_language)
     notation: Notation = field(default_factory=current_notation)
 
     @classmethod
-    def named(cls, language: str, notation: str = STANDARD.name) -> "Voice":
+    def named(cls, language: str, notation: str = STANDARD.name) -> "Locale":
         if language not in tuple(LANGUAGES):  # it may be unhashable
             raise TreevizError(msg('Unknown language {language!r}. Choose "en" or "zh".', language=language))
         if notation not in tuple(NOTATIONS):

@@ -22,7 +22,7 @@ METHODS = {
     "validation_pre": msg("Pre-pruning (validation set)"),
     "validation_post": msg("Post-pruning (validation set)"),
 }
-MOST_LINKS = 2
+MAX_LINKS = 2
 
 
 def _about(sentence: Message, tree: Tree, step: Step) -> Paragraph:
@@ -164,8 +164,8 @@ def decision_title(walk: Walk, stop: int) -> Text:
 
 def links(tree: Tree, path: AlphaPath, stop: int) -> list[Block]:
     steps = [step for step in path.walk.steps(stop) if isinstance(step, WeakestLink)]
-    blocks = [block for step in steps[:MOST_LINKS] for block in _link(tree, path, step)]
-    if (more := len(steps) - MOST_LINKS) > 0:
+    blocks = [block for step in steps[:MAX_LINKS] for block in _link(tree, path, step)]
+    if (more := len(steps) - MAX_LINKS) > 0:
         others = plural(
             "{count} more link with the same α goes too.", "{count} more links with the same α go too.", more
         )

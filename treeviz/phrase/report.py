@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from treeviz.engine.search.splitters import MAX_ENUMERATED
 from treeviz.engine.splits import Split, Threshold
-from treeviz.engine.splitters import MOST_ENUMERATED
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import Candidate, NodeReport, Verdict
 from treeviz.messages import Message, Text, listed, msg, named, sentences, shorten
@@ -13,7 +13,7 @@ from treeviz.phrase.document import Block, Grid, Heading, Paragraph
 from treeviz.phrase.numbers import node_size, number
 from treeviz.phrase.targets import prediction, wording
 
-MOST_ALTERNATIVES = 12
+MAX_ALTERNATIVES = 12
 _ORIGINS = {
     Reason.USER: (msg("{split} was your choice."), msg("{split} was your choice, with {score}.")),
     Reason.RAISED: (
@@ -261,7 +261,7 @@ def alternatives(report: NodeReport, feature: int, columns: Mapping[Text, Callab
     if len(tried) < 2:
         return []
     best_first = sorted(tried, key=lambda each: each[1], reverse=not report.scale.is_remainder)
-    shown = tried if len(tried) <= MOST_ALTERNATIVES else best_first[:MOST_ALTERNATIVES]
+    shown = tried if len(tried) <= MAX_ALTERNATIVES else best_first[:MAX_ALTERNATIVES]
     rows = [
         [words.branches(report.tree.schema, split), number(score), *(cell(split) for cell in columns.values())]
         for split, score in shown
@@ -282,7 +282,7 @@ def arithmetic(report: NodeReport, split: Split) -> list[Block]:
             msg(
                 "With over {count} categories, not every subset is tried. They are sorted by their share of the "
                 "majority class and cut in two, which may miss the best grouping.",
-                count=MOST_ENUMERATED,
+                count=MAX_ENUMERATED,
             )
         )
     if isinstance(split, Threshold) and recipe.by_ratio:

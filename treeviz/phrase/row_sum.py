@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from treeviz.engine.adaboost import AdaBoost
-from treeviz.engine.gradient_boosting import GradientBoosting
-from treeviz.engine.losses import LogLoss
+from treeviz.engine.ensembles.adaboost import AdaBoost
+from treeviz.engine.ensembles.gradient_boosting import GradientBoosting
+from treeviz.engine.ensembles.losses import LogLoss
 from treeviz.explain.conditions import rule_of
 from treeviz.explain.row_sum import RowSum
 from treeviz.messages import Text, amount, joined, listed, msg, plural, sentences, shorten
@@ -18,8 +18,8 @@ from treeviz.phrase.gradient_boosting import probability
 from treeviz.phrase.numbers import percent, signed
 from treeviz.phrase.sums import MISSING_VALUES, aside, row_number, summed
 
-MOST_CLASSES = 4
-MOST_VALUES = 12  # of the row
+MAX_CLASSES = 4
+MAX_VALUES = 12  # of the row
 
 
 def figures(found: RowSum) -> Callable[[float], str]:
@@ -53,7 +53,7 @@ def _average(found: RowSum) -> list[Block]:
         Equation(
             words.class_name(schema, k, 24), [[Fraction(amount(found.totals[k]), count)]], percent(found.answer[k])
         )
-        for k in found.leading_classes(MOST_CLASSES)
+        for k in found.leading_classes(MAX_CLASSES)
     )
     return [*shares, aside(msg("Each tree has one vote. A leaf of mixed rows divides it among their classes."))]
 
@@ -72,7 +72,7 @@ def _vote(found: RowSum) -> list[Block]:
             [summed([signed(term) for term in found.terms[:, k].tolist() if term])],
             signed(found.totals[k]),
         )
-        for k in found.leading_classes(MOST_CLASSES)
+        for k in found.leading_classes(MAX_CLASSES)
     )
     return [*totals, aside(msg("Each tree adds its α to its class, and the largest total wins."))]
 
@@ -118,7 +118,7 @@ def the_row(found: RowSum) -> list[Block]:
     seen = msg("The trees were grown without this row.") if found.is_unseen else msg("It is a training row.")
     return [
         Paragraph(sentences(actual, seen)),
-        *[aside(msg("The row has {values}.", values=listed(cells, MOST_VALUES)))] * bool(cells),
+        *[aside(msg("The row has {values}.", values=listed(cells, MAX_VALUES)))] * bool(cells),
         *[aside(sentences(MISSING_VALUES, msg("The list names the heaviest.")))]
         * any(np.isnan(values[k]) for k in asked),
     ]

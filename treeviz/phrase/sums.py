@@ -13,9 +13,9 @@ from treeviz.phrase import words
 from treeviz.phrase.document import Block, Equation, Expression, Paragraph
 from treeviz.phrase.notation import SUBSCRIPTS
 
-MOST_LISTED = 20  # rows, in a vector or a table
-MOST_SUMMED = 8
-MOST_CASES = 4  # leaves, of a tree that is written in a line
+MAX_LISTED = 20  # rows, in a vector or a table
+MAX_SUMMED = 8
+MAX_CASES = 4  # leaves, of a tree that is written in a line
 MISSING_VALUES = msg("A missing value takes every branch, so the tree gives the blend of its leaves.")
 
 
@@ -29,13 +29,13 @@ def bracketed(figure: str) -> str:
 
 def summed(terms: Sequence[str]) -> Expression:
     """A negative term is subtracted. Of many, the first ones and the last."""
-    shown = terms if len(terms) <= MOST_SUMMED else [*terms[: MOST_SUMMED - 2], "…", terms[-1]]
+    shown = terms if len(terms) <= MAX_SUMMED else [*terms[: MAX_SUMMED - 2], "…", terms[-1]]
     return [" + ".join(shown).replace("+ −", "− ") or "0"]
 
 
 def vector(name: str, table: Table, values: Floats, show: Callable[[float], str], caption: Text) -> list[Block]:
     """Only of a small table."""
-    if len(table) > MOST_LISTED or table.counts is not None:
+    if len(table) > MAX_LISTED or table.counts is not None:
         return []
     return [Equation(name, [], f"({', '.join(map(show, values.tolist()))})", caption)]
 
@@ -53,7 +53,7 @@ def cases(tree: Tree, says: Callable[[int], Text], longest: int | None = 70) -> 
 
 
 def tree_in_a_line(name: str, tree: Tree, says: Callable[[int], Text], caption: Text) -> Block:
-    if tree.leaves > MOST_CASES:
+    if tree.leaves > MAX_CASES:
         return Equation(name, [], msg("a tree with {count:,} leaves", count=tree.leaves), caption)
     return Equation(name, [], cases(tree, says), caption)
 
@@ -62,14 +62,14 @@ def row_number(table: Table, line: int) -> int:
     return table.positions.item(line) + 1
 
 
-def row_numbers(table: Table, lines: Iterable[int], most: int = MOST_LISTED) -> Text:
+def row_numbers(table: Table, lines: Iterable[int], most: int = MAX_LISTED) -> Text:
     return listed((str(row_number(table, line)) for line in lines), most)
 
 
 def greatest(values: Floats) -> Ints:
     """The lines of a table to show: all of a small one, in order."""
     return (
-        np.arange(len(values)) if len(values) <= MOST_LISTED else np.argsort(-values, kind="stable")[: MOST_LISTED // 2]
+        np.arange(len(values)) if len(values) <= MAX_LISTED else np.argsort(-values, kind="stable")[: MAX_LISTED // 2]
     )
 
 

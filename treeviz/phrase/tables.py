@@ -14,7 +14,7 @@ from treeviz.phrase.notation import STANDARD, Maths, current_notation
 from treeviz.phrase.numbers import number, row_count
 from treeviz.phrase.targets import wording
 
-MOST_COLUMNS = 14
+MAX_COLUMNS = 14
 RANKED_BY = {"gain": False, "gain_ratio": False, "gini_index": True}  # whether lower is better
 _TITLES = {
     "gain": ENTROPY.gain.title,
@@ -60,24 +60,24 @@ def column_titles(loaded: Dataset) -> dict[str, str]:
     return {name: title(name, column) for name, column in loaded.frame.items() if name != loaded.schema.count}
 
 
-def frame_grid(frame: pd.DataFrame, most_rows: int) -> Grid:
+def frame_grid(frame: pd.DataFrame, max_rows: int) -> Grid:
     """The first rows, numbered from 1. Of many columns, the first ones and the last."""
     names = list(frame.columns)
-    shown = names if len(names) <= MOST_COLUMNS else [*names[: MOST_COLUMNS - 2], None, names[-1]]
-    head = frame.head(most_rows)
+    shown = names if len(names) <= MAX_COLUMNS else [*names[: MAX_COLUMNS - 2], None, names[-1]]
+    head = frame.head(max_rows)
     rows = [
         [str(row + 1), *("…" if name is None else cell_text(head.at[row, name]) for name in shown)]
         for row in head.index
     ]
-    more = [["…", *[""] * len(shown)]] * (len(frame) > most_rows)
+    more = [["…", *[""] * len(shown)]] * (len(frame) > max_rows)
     numeric = [k + 1 for k, name in enumerate(shown) if name is not None and frame[name].dtype.kind in "iuf"]
     return Grid([msg("Row"), *(name or "…" for name in shown)], rows + more, [0, *numeric])
 
 
-def table_grid(table: Table, most_rows: int | None = None, most_features: int | None = None) -> Grid:
+def table_grid(table: Table, max_rows: int | None = None, max_features: int | None = None) -> Grid:
     """The rows as the tree sees them, under their numbers in the dataset."""
-    schema, head = table.schema, table.take(np.arange(len(table))[:most_rows])
-    shown = [*[*zip(schema.features, head.x, strict=True)][:most_features], (schema.target, head.y)]
+    schema, head = table.schema, table.take(np.arange(len(table))[:max_rows])
+    shown = [*[*zip(schema.features, head.x, strict=True)][:max_features], (schema.target, head.y)]
     columns = [["–" if np.isnan(v) else column.show(v) for v in values.tolist()] for column, values in shown]
     header: list[Text] = [msg("Row"), *(column.name for column, _ in shown), *filter(None, [schema.count])]
     cells = [map(str, head.positions + 1), *columns, *[map(amount, head.copies)] * bool(schema.count)]

@@ -13,7 +13,7 @@ from treeviz.data.table import Table
 from treeviz.data.target import Task
 from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
 from treeviz.engine.criterion import Criterion
-from treeviz.engine.ensemble import Boosting
+from treeviz.engine.ensembles.ensemble import Boosting
 from treeviz.engine.fitting import grow
 from treeviz.engine.pruning.cost_complexity import link_at, root_risk
 from treeviz.engine.pruning.pessimistic import pessimistic
@@ -34,15 +34,15 @@ from treeviz.teach import round_questions, whole_tree
 from treeviz.teach.marking import unclarity
 from treeviz.teach.questions import COUNTABLE_ROWS, Ask, Decision, Mistake, PruningCase, Question, Topic, is_countable
 
-MOST_BRANCHES = 6  # of a split that nobody named
-MOST_GIVEN_BRANCHES = 8  # whose counts can be given
-MOST_FEATURES = 8
-MOST_SPLITS = 30  # of one feature, for a teacher to choose among
+MAX_BRANCHES = 6  # of a split that nobody named
+MAX_GIVEN_BRANCHES = 8  # whose counts can be given
+MAX_FEATURES = 8
+MAX_SPLITS = 30  # of one feature, for a teacher to choose among
 DRAWN_SPLITS = 8  # and for chance to choose among
-MOST_TRIED = 40  # questions, in search of a clear one
+MAX_TRIED = 40  # questions, in search of a clear one
 SHORTLIST = 4
-MOST_CHOICES = 6  # of a regression tree's predictions
-USUAL_BOOSTING = Boosting(1, 0.1)
+MAX_CHOICES = 6  # of a regression tree's predictions
+DEFAULT_BOOSTING = Boosting(1, 0.1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class Material:
     training: Training
     tree: Tree
     validation: Table | None = None
-    boosting: Boosting = USUAL_BOOSTING  # of the questions on gradient boosting, which name their own round
+    boosting: Boosting = DEFAULT_BOOSTING  # of the questions on gradient boosting, which name their own round
 
     @cached_property
     def unpruned(self) -> Tree:
@@ -74,10 +74,10 @@ class Material:
 def splits_on(report: NodeReport, feature: int) -> list[Split]:
     """Those that a question can name."""
     tried = dict.fromkeys(
-        split for most in (MOST_SPLITS, DRAWN_SPLITS) for split, _ in report.every_split(feature, most)
+        split for most in (MAX_SPLITS, DRAWN_SPLITS) for split, _ in report.every_split(feature, most)
     )
     found = sorted(tried, key=lambda split: split.value if isinstance(split, Threshold) else 0)
-    return [split for split in found if split.branches <= MOST_GIVEN_BRANCHES or is_countable(report)]
+    return [split for split in found if split.branches <= MAX_GIVEN_BRANCHES or is_countable(report)]
 
 
 class _Chance:
@@ -162,7 +162,7 @@ def _node_kind(
     title: Message, criterion: Criterion, score: Callable[[NodeReport], Scored], is_below: bool = False
 ) -> Kind:
     def make(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
-        usual = [*chance.children * is_below, 0, *material.tree.splits[:MOST_TRIED]]
+        usual = [*chance.children * is_below, 0, *material.tree.splits[:MAX_TRIED]]
         for node in usual if ask.node is None else [ask.node]:
             if (report := material.report_by(criterion, node)).is_mixed:
                 yield Question(ask.topic, report, None, *score(report))
@@ -172,15 +172,15 @@ def _node_kind(
 
 def _worth_asking(report: NodeReport, chance: _Chance) -> Iterator[Split]:
     """Shuffled, those with a visible gain first. A best threshold comes last, since another question asks for it."""
-    bests = [each.split for each in report.candidates if each.split and each.split.branches <= MOST_BRANCHES]
+    bests = [each.split for each in report.candidates if each.split and each.split.branches <= MAX_BRANCHES]
     drawn, spare = list[Split](), list[Split]()
-    for best in bests[:MOST_FEATURES]:
+    for best in bests[:MAX_FEATURES]:
         others = [split for split, _ in report.every_split(best.feature, DRAWN_SPLITS) if split != best]
         drawn.append(others[chance.random.integers(len(others))] if others else best)
         spare += others
     is_faint = {split: report.calculation(split).gain < 0.05 * report.whole.impurity for split in drawn}
     in_order = sorted((drawn[place] for place in chance.random.permutation(len(drawn))), key=is_faint.__getitem__)
-    return iter(dict.fromkeys([*in_order, *spare, *bests[:MOST_FEATURES]]))
+    return iter(dict.fromkeys([*in_order, *spare, *bests[:MAX_FEATURES]]))
 
 
 def _named_split(report: NodeReport, feature: int, place: int | None) -> list[Split]:
@@ -210,7 +210,7 @@ def _threshold(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
         if not isinstance(cut, Threshold) or report.tree.schema.features[cut.feature].kind != "number":
             continue
         ranges = tuple(report.best_ranges(cut.feature))
-        spread = report.every_split(cut.feature, MOST_SPLITS if is_countable(report) else SHORTLIST)
+        spread = report.every_split(cut.feature, MAX_SPLITS if is_countable(report) else SHORTLIST)
         worst = (max if report.scale.is_remainder else min)(spread, key=lambda each: each[1])[0]
         assert isinstance(worst, Threshold)
         mistakes = {Mistake.UPPER_VALUE: ranges[-1][1], Mistake.WORST: worst.value}
@@ -223,7 +223,7 @@ def _winner(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
     report = material.report(ask.node or 0)
     rivals = [each for each in report.candidates if each.split]
     if not is_countable(report):
-        rivals = [each for each in rivals if each.split and each.split.branches <= MOST_GIVEN_BRANCHES][:SHORTLIST]
+        rivals = [each for each in rivals if each.split and each.split.branches <= MAX_GIVEN_BRANCHES][:SHORTLIST]
     if not report.winner or report.winner not in rivals or len(rivals) < 2:
         return
     right = tuple(each.feature for each in (report.winner, *report.ties))
@@ -253,9 +253,9 @@ def _answers_of_nodes(tree: Tree, first: Sequence[int]) -> tuple[dict[int, int],
     if tree.schema.classes:
         return {node: tree.nodes[node].majority for node in first}, tuple(range(len(tree.schema.classes)))
     by_text: dict[str, int] = {}
-    for node in [*first, *islice((k for k in range(len(tree)) if not tree.nodes[k].children), MOST_CHOICES)]:
+    for node in [*first, *islice((k for k in range(len(tree)) if not tree.nodes[k].children), MAX_CHOICES)]:
         by_text.setdefault(prediction(tree, node), node)
-    choices = sorted(list(by_text.values())[:MOST_CHOICES], key=tree.prediction)
+    choices = sorted(list(by_text.values())[:MAX_CHOICES], key=tree.prediction)
     return {node: by_text[prediction(tree, node)] for node in first}, tuple(choices)
 
 
@@ -263,7 +263,7 @@ def _row(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
     tree, table = material.tree, material.training.table
     lines = np.flatnonzero(~np.isnan(table.x[sorted(tree.features_used)]).any(axis=0))
     lines = lines if ask.subject is None else lines[table.positions[lines] + 1 == ask.subject]
-    for _ in range(MOST_TRIED if tree.splits and len(lines) else 0):
+    for _ in range(MAX_TRIED if tree.splits and len(lines) else 0):
         path = decision_path(tree, table.x[:, chance.random.choice(lines)])
         end = path.ends[0]
         above = max(0, tree.parents[end])
@@ -375,11 +375,11 @@ KINDS = {
 }
 EVERY_KIND = tuple(map(Ask, KINDS))
 # Of a link that names none, and so those of the released quizzes.
-_USUAL_TOPICS = (
+_DEFAULT_TOPICS = (
     *(Topic.ENTROPY, Topic.GAIN, Topic.GAIN_RATIO, Topic.GINI, Topic.GINI_INDEX),
     *(Topic.SQUARED_ERROR, Topic.SPLIT_ERROR, Topic.THRESHOLD, Topic.WINNER, Topic.ROW),
 )
-USUAL_ASKS = tuple(map(Ask, _USUAL_TOPICS))
+DEFAULT_ASKS = tuple(map(Ask, _DEFAULT_TOPICS))
 
 # The same, on a book's example of boosting.
 ROUND_ASKS: dict[Task, tuple[Ask, ...]] = {
@@ -411,7 +411,7 @@ def pinned(ask: Ask, question: Question) -> Ask:
 def _clearest(offered: Iterable[Question], taken: set[str], bearable: int) -> Question | None:
     tried = []
     for question in (
-        each for each in islice(offered, MOST_TRIED) if each.key not in taken and not math.isinf(each.value)
+        each for each in islice(offered, MAX_TRIED) if each.key not in taken and not math.isinf(each.value)
     ):
         if unclarity(question) <= bearable:
             return question

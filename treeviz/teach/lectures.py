@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from treeviz.messages import Text, msg
 
-MOST_SLIDES = 100
-LONGEST_TITLE, LONGEST_TEXT, LONGEST_TASK = 120, 1_000, 300
+MAX_SLIDES = 100
+MAX_TITLE_LENGTH, MAX_TEXT_LENGTH, MAX_TASK_LENGTH = 120, 1_000, 300
 YOUR_TURN = msg("Your turn")
 
 
@@ -22,7 +22,7 @@ class Slide:
         return urlsplit(self.link).path.strip("/") or "tree"
 
     @property
-    def address(self) -> dict[str, str]:
+    def query(self) -> dict[str, str]:
         return dict(parse_qsl(urlsplit(self.link).query))
 
 

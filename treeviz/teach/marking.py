@@ -16,7 +16,7 @@ from treeviz.teach.questions import Mistake, Question
 
 MARGIN = 0.006  # two decimals, with a little room for rounding on the way
 RELATIVE_MARGIN = 0.01  # for squared errors, weights and residuals, which come in any size
-USUAL_DECIMALS = 2
+DEFAULT_DECIMALS = 2
 FINEST = 0.001  # of the usual margin. A mistake that comes nearer gives the answer itself, and no digits would tell
 _UNIT = re.compile(r"\s*(?:bits?|比特)$", re.IGNORECASE)
 
@@ -86,8 +86,8 @@ def decimals_needed(question: Question) -> int | None:
     """If the question must ask for them."""
     if not question.is_score or not (near := margin(question)):
         return None
-    decimals = math.ceil(round(math.log10(MARGIN / near), 9)) + USUAL_DECIMALS
-    return max(1, decimals) if decimals > USUAL_DECIMALS or near < _usual_margin(question) else None
+    decimals = math.ceil(round(math.log10(MARGIN / near), 9)) + DEFAULT_DECIMALS
+    return max(1, decimals) if decimals > DEFAULT_DECIMALS or near < _usual_margin(question) else None
 
 
 def unclarity(question: Question) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from treeviz.engine.tree_edits import EMPTY, TreeEdits
 from treeviz.messages import Text
 
-MOST_TRIES = 50  # that are kept: the first ones, and the last
+MAX_TRIES = 50  # that are kept: the first ones, and the last
 
 
 @dataclass(frozen=True)
@@ -35,4 +35,4 @@ class Answer:
         return bool(self.tries) and self.tries[-1].is_right
 
     def trying(self, new: Try) -> "Answer":
-        return self if new.given == self.given else replace(self, tries=(*self.tries[: MOST_TRIES - 1], new))
+        return self if new.given == self.given else replace(self, tries=(*self.tries[: MAX_TRIES - 1], new))

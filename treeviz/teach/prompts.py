@@ -26,7 +26,7 @@ from treeviz.teach import round_prompts
 from treeviz.teach.marking import decimals_needed
 from treeviz.teach.questions import COUNTABLE_ROWS, Decision, PruningCase, Question, Topic, is_countable
 
-MOST_VALUES = 6  # of a row, if the tree does not ask for them
+MAX_VALUES = 6  # of a row, if the tree does not ask for them
 
 _PROMPTS = {
     Topic.ENTROPY: msg("What is the entropy of {target}, in bits, over {rows}?"),
@@ -60,7 +60,7 @@ _CATEGORIES = {
 def _values(path: DecisionPath) -> Text:
     """Of a narrow table all of them, or they would tell which features the tree asks for."""
     schema = path.tree.schema
-    features = np.flatnonzero(~np.isnan(path.row)) if len(path.row) <= MOST_VALUES else sorted(path.tree.features_used)
+    features = np.flatnonzero(~np.isnan(path.row)) if len(path.row) <= MAX_VALUES else sorted(path.tree.features_used)
     return listed((f"{schema.names[k]} = {schema.features[k].show(path.row[k])}" for k in features), 99)
 
 

@@ -161,4 +161,4 @@ class Question:
 
 def is_countable(report: NodeReport) -> bool:
     """Whether a student can be left to count a node's rows in the table."""
-    return report.training.table.size <= COUNTABLE_ROWS and bool((report.layer.parts == 1).all())
+    return report.training.table.size <= COUNTABLE_ROWS and bool((report.frontier.parts == 1).all())

@@ -17,7 +17,7 @@ from treeviz.errors import TreevizError
 from treeviz.explain.regions import features_to_plot
 from treeviz.messages import Text, msg
 from treeviz.teach import practice_tables
-from treeviz.teach.asking import USUAL_ASKS, Material, questions
+from treeviz.teach.asking import DEFAULT_ASKS, Material, questions
 from treeviz.teach.marking import unclarity
 from treeviz.teach.questions import Ask, Question, Topic
 
@@ -28,11 +28,11 @@ _SHEET_TOPICS = (
 )
 SHEET_ASKS = tuple(map(Ask, _SHEET_TOPICS))
 SPLITS = 3  # of a sheet's tree
-SAMPLE_ROWS, LEFT_OUT, LEAST_ROWS = 12, 3, 9
+SAMPLE_ROWS, LEFT_OUT, MIN_ROWS = 12, 3, 9
 SAMPLE_FEATURES = 4
 SAMPLES_A_STUDENT = 10  # that are tried
-MOST_REPEATS = 200
-MOST_STUDENTS = 100
+MAX_REPEATS = 200
+MAX_STUDENTS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ def _any_of(asks: Iterable[Ask]) -> list[Ask]:
 def practice_quiz(number: int, labels: str, asks: Sequence[Ask] = ()) -> Quiz:
     """Of a `quiz` link. It may be on paper already, so a question stays if more digits can tell its mistakes."""
     material = _material(practice_tables.practice_table(number, labels).table, ID3)
-    return Quiz.of(msg("Practice table {number}", number=number), material, _any_of(asks) or USUAL_ASKS, number, 1)
+    return Quiz.of(msg("Practice table {number}", number=number), material, _any_of(asks) or DEFAULT_ASKS, number, 1)
 
 
 def _is_clean(tree: Tree) -> bool:
@@ -102,7 +102,7 @@ def _narrowed(material: Material) -> Table:
 def _samples(table: Table, seed: int) -> Iterator[Table]:
     """No two alike, until they run out."""
     random, seen, repeats = np.random.default_rng(seed), set[str](), 0
-    while repeats < MOST_REPEATS:
+    while repeats < MAX_REPEATS:
         rows = random.choice(table.size, min(SAMPLE_ROWS, table.size - LEFT_OUT), replace=False)
         sample = table.part(table.tally(table.lines_of(rows))).written_out()
         repeats = repeats + 1 if sample.fingerprint in seen else 0
@@ -113,8 +113,8 @@ def _samples(table: Table, seed: int) -> Iterator[Table]:
 
 def sampled_sheets(quiz: Quiz, count: int, seed: int, progress: Progress = silent) -> list[Quiz]:
     """Each on its own dozen rows of the quiz's table, with the same kinds of question and a tree of like size."""
-    if quiz.table.size < LEAST_ROWS:
-        raise TreevizError(msg("A class set needs a table of {count} rows. Use generated sheets.", count=LEAST_ROWS))
+    if quiz.table.size < MIN_ROWS:
+        raise TreevizError(msg("A class set needs a table of {count} rows. Use generated sheets.", count=MIN_ROWS))
     table, asks = _narrowed(quiz.material), _any_of(quiz.asks)
     recipe = replace(quiz.material.training.recipe.plain, max_depth=3 if table.schema.classes else 2)
     samples = list(islice(_samples(table, seed), count * SAMPLES_A_STUDENT))

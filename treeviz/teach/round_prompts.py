@@ -10,7 +10,7 @@ from treeviz.messages import Text, amount, joined, msg, msg_as, sentences
 from treeviz.phrase import adaboost, gradient_boosting, words
 from treeviz.phrase.document import Block, Grid, Paragraph
 from treeviz.phrase.numbers import signed
-from treeviz.phrase.sums import MOST_CASES, cases, leaf_rule, row_number, row_numbers, sub
+from treeviz.phrase.sums import MAX_CASES, cases, leaf_rule, row_number, row_numbers, sub
 from treeviz.teach.questions import COUNTABLE_ROWS, RoundCase, Topic
 
 SPARE_DIGITS = 1e-2  # given figures are this much finer than those of the calculation
@@ -19,7 +19,7 @@ SPARE_DIGITS = 1e-2  # given figures are this much finer than those of the calcu
 def _is_countable(case: RoundCase) -> bool:
     """Whether a student can be left to send each row of the table down the stump."""
     table, tree = case.round.model.whole.table, case.round.tree
-    is_small = len(table) <= COUNTABLE_ROWS and table.counts is None and tree.leaves <= MOST_CASES
+    is_small = len(table) <= COUNTABLE_ROWS and table.counts is None and tree.leaves <= MAX_CASES
     return is_small and not table.has_missing[sorted(tree.features_used)].any()
 
 

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from treeviz.engine.adaboost import adaboost
-from treeviz.engine.ensemble import Boosting
-from treeviz.engine.gradient_boosting import REGRESSION_TREE, gradient_boost
+from treeviz.engine.ensembles.adaboost import adaboost
+from treeviz.engine.ensembles.ensemble import Boosting
+from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, gradient_boost
 from treeviz.engine.training import Training
 from treeviz.explain.rounds import AdaBoostRound, GradientRound, Round, rounds_of
-from treeviz.phrase.gradient_boosting import MOST_SCORES
+from treeviz.phrase.gradient_boosting import MAX_SCORES
 from treeviz.teach.questions import Ask, Mistake, RoundCase
 
-MOST_ROUNDS = 6
-USUAL_ROUND = 2  # the first in which the rows' weights, or their fits, differ
-MOST_GROUPS = 12  # of rows that weigh the same
+MAX_ROUNDS = 6
+DEFAULT_ROUND = 2  # the first in which the rows' weights, or their fits, differ
+MAX_GROUPS = 12  # of rows that weigh the same
 
 # The answer, what each mistake leads to, and the size that its margin is a share of, if it is no plain score.
 Worked = tuple[float, dict[Mistake, float], float | None]
@@ -27,11 +27,11 @@ def adaboost_round(training: Training, _: Boosting, number: int) -> Round | None
     last = rounds_of(adaboost(Training(training.table, recipe), Boosting(number, 1.0)))[-1]
     assert isinstance(last, AdaBoostRound)
     groups = len(last.groups(last.found.is_wrong)) + len(last.groups(~last.found.is_wrong))
-    return None if last.found.stop or groups > MOST_GROUPS else last
+    return None if last.found.stop or groups > MAX_GROUPS else last
 
 
 def gradient_round(training: Training, settings: Boosting, number: int) -> Round | None:
-    if len(training.table.schema.classes) > MOST_SCORES:
+    if len(training.table.schema.classes) > MAX_SCORES:
         return None
     whole = Training(training.table, replace(REGRESSION_TREE, max_depth=1))
     last = rounds_of(gradient_boost(whole, replace(settings, rounds=number)))[-1]
@@ -42,7 +42,7 @@ def cases(
     boost: Callable[[int], Round | None], ask: Ask, random: np.random.Generator, has_row: bool
 ) -> Iterator[RoundCase]:
     """The likeliest first. A row must have the value that the stump asks for."""
-    numbers = (USUAL_ROUND, 1) if ask.node is None else [ask.node] * (1 <= ask.node <= MOST_ROUNDS)
+    numbers = (DEFAULT_ROUND, 1) if ask.node is None else [ask.node] * (1 <= ask.node <= MAX_ROUNDS)
     if round_ := next(filter(None, map(boost, numbers)), None):
         table = round_.model.whole.table
         lines = np.flatnonzero(~np.isnan(table.x[sorted(round_.tree.features_used)]).any(axis=0))

@@ -18,7 +18,7 @@ from treeviz.teach.prompts import choice_name
 from treeviz.teach.questions import Mistake, PruningCase, Question, Topic
 from treeviz.teach.whole_tree import Judgement
 
-MOST_RULES = 24
+MAX_RULES = 24
 
 # Where a mistake is made, if not in the line that gives the answer.
 _MISTAKE_STAGES = {
@@ -82,9 +82,9 @@ def rules(tree: Tree) -> Bullets:
     leaves = tree.leaves_in_order()
     said = [
         words.titled(words.rule(tree.schema, rule_of(tree, leaf)), shorten(prediction(tree, leaf)))
-        for leaf in leaves[:MOST_RULES]
+        for leaf in leaves[:MAX_RULES]
     ]
-    return Bullets([*said, *["…"] * (len(leaves) > MOST_RULES)])
+    return Bullets([*said, *["…"] * (len(leaves) > MAX_RULES)])
 
 
 def _of_pruning(case: PruningCase) -> list[Block]:

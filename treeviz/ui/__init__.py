@@ -1,1 +1,1 @@
-"""The Streamlit side: state, caches, the tree component and the panels that pages are made of."""
+"""The Streamlit side of the app: its pages, the frame around them, their widgets and the server."""

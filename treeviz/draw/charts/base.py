@@ -12,8 +12,8 @@ from treeviz.phrase.numbers import percent
 
 Spec = dict[str, Any]
 
-MOST_BARS = 30
-LONGEST_LABEL = 24  # characters
+MAX_BARS = 30
+MAX_LABEL_LENGTH = 24  # characters
 _CLEAR, _GRID = "rgba(0,0,0,0)", "rgba(128,128,128,0.2)"  # in either theme
 
 
@@ -22,7 +22,7 @@ class Figure(NamedTuple):
     layout: Spec
 
 
-def label(text: object, most: int = LONGEST_LABEL) -> str:
+def label(text: object, most: int = MAX_LABEL_LENGTH) -> str:
     return for_plotly(shorten(str(text), most))
 
 
@@ -34,7 +34,7 @@ def axis(title: Text = "", **options: Any) -> Spec:
 
 def _named_axis(names: Sequence[str]) -> Spec:
     """From the top down and by position, since a name may look like a number."""
-    texts = [for_plotly(shorten_among(str(name), names, LONGEST_LABEL)) for name in names]
+    texts = [for_plotly(shorten_among(str(name), names, MAX_LABEL_LENGTH)) for name in names]
     ticks: Spec = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": texts}
     return axis(showgrid=False, **ticks, range=[len(names) - 0.5, -0.5])
 
@@ -67,7 +67,7 @@ def figure(traces: Sequence[Spec], height: int, **layout: Any) -> Figure:
 
 def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: Text, room: float = 1.18, **x: Any) -> Figure:
     """Horizontal bars from the top down. Each series gives `x`, and may give `text` for the ends of its bars."""
-    count = min(len(names), MOST_BARS)
+    count = min(len(names), MAX_BARS)
     usual = {"type": "bar", "orientation": "h", "y": list(range(count)), "textposition": "outside", "cliponaxis": False}
     hover = {"hovertext": [label(name, 200) for name in names[:count]], "hoverinfo": "text+x", "constraintext": "none"}
     traces = [usual | hover | {"showlegend": len(series) > 1, "textfont": {"size": 13}} | each for each in series]

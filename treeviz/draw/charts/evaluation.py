@@ -18,7 +18,7 @@ from treeviz.phrase.scores import AXIS_TITLES
 from treeviz.phrase.targets import wording
 
 _UNSEEN = "#0e9aa7"
-MOST_IMPORTANT = 10
+MAX_IMPORTANT = 10
 FEW_POINTS = 12
 _PATTERNS = ("", "/", ".")
 
@@ -83,7 +83,7 @@ def by_alpha(schema: Schema, path: AlphaPath, choice: AlphaChoice, stop: int) ->
 
 
 def most_important(shares: Floats) -> Ints:
-    return np.argsort(-shares, kind="stable")[: min(MOST_IMPORTANT, max(1, np.count_nonzero(shares)))]
+    return np.argsort(-shares, kind="stable")[: min(MAX_IMPORTANT, max(1, np.count_nonzero(shares)))]
 
 
 def importances(schema: Schema, series: Mapping[Text, tuple[Floats, str]]) -> Figure:

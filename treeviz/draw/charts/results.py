@@ -12,13 +12,13 @@ from treeviz.explain.results import Results
 from treeviz.messages import Message, msg
 from treeviz.phrase.targets import wording
 
-MOST_POINTS = 1_500
+MAX_POINTS = 1_500
 HEIGHT = 340
 _RESIDUAL = msg("Residual: actual − predicted")
 
 
 def _dots(results: Results, x: Floats, y: Floats) -> Spec:
-    step = -(-len(results.table) // MOST_POINTS)
+    step = -(-len(results.table) // MAX_POINTS)
     name = "" if step == 1 else msg("One row in {step}", step=step)
     marker: Spec = {"color": palette.translucent(palette.NUMBERS, 0.6)}
     if (counts := results.table.counts) is not None:

@@ -9,7 +9,7 @@ from treeviz.arrays import Floats, Ints
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.draw import palette
-from treeviz.draw.charts.base import MOST_BARS, Figure, Spec, axis, figure, label, ranked_bars, upright
+from treeviz.draw.charts.base import MAX_BARS, Figure, Spec, axis, figure, label, ranked_bars, upright
 from treeviz.draw.charts.impurity import node_on_curves
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg, msg_as
@@ -35,7 +35,7 @@ def _axes(schema: Schema) -> Spec:
 def class_balance(table: Table) -> Figure:
     counts = table.class_sizes
     bars = {
-        "x": counts[:MOST_BARS],
+        "x": counts[:MAX_BARS],
         "text": [f"{count:,} ({percent(count / table.size)})" for count in counts.tolist()],
         "marker": {"color": palette.class_colours(table.schema)},
     }
@@ -48,10 +48,10 @@ def number_histogram(table: Table) -> Figure:
 
 
 def target_spread(report: NodeReport) -> Figure:
-    table, layer, root = report.training.table, report.layer, report.training.root
+    table, frontier, root = report.training.table, report.frontier, report.training.root
     traces = [
         _bars(table, root.rows, root.parts, msg("All rows"), palette.translucent(palette.LINE, 0.4)),
-        _bars(table, layer.rows, layer.parts, msg("This node (dashed: its mean)"), palette.NUMBERS),
+        _bars(table, frontier.rows, frontier.parts, msg("This node (dashed: its mean)"), palette.NUMBERS),
     ]
     mean = upright(report.node.answer[0], palette.ACCENT)
     return figure(traces, 220, barmode="overlay", **_axes(table.schema), shapes=[mean])

@@ -13,7 +13,7 @@ from treeviz.messages import msg, shorten, tr
 from treeviz.phrase import columns as texts
 from treeviz.phrase.escape import printable
 
-MOST_CLASSES = 8  # in the legend
+MAX_CLASSES = 8  # in the legend
 
 
 def _colours(loaded: Dataset, found: Histogram) -> list[list[str]]:
@@ -36,7 +36,7 @@ def _bars(loaded: Dataset, feature: Feature, found: Histogram) -> list[dict[str,
 
 
 def _legend(loaded: Dataset) -> list[tuple[str, str]]:
-    classes = zip(palette.class_colours(loaded.schema), loaded.schema.classes[:MOST_CLASSES], strict=False)
+    classes = zip(palette.class_colours(loaded.schema), loaded.schema.classes[:MAX_CLASSES], strict=False)
     by_class = [(colour, printable(shorten(str(label), 16))) for colour, label in classes]
     return by_class or [(palette.amount_colour(0), tr("low")), (palette.amount_colour(1), tr("high"))]
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from treeviz.draw.scenes.plane import Axis, Scene
 from treeviz.engine.criterion import Criterion
-from treeviz.engine.cuts import Cut
+from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.splits import Partition, Threshold
 from treeviz.explain.calculation import Calculation
 from treeviz.explain.report import NodeReport
@@ -14,8 +14,8 @@ from treeviz.phrase import words
 from treeviz.phrase.escape import printable
 from treeviz.phrase.numbers import number, quantity, size_of
 
-MOST_CLASSES = 4  # that are counted on a branch's line
-MOST_BRANCHES = 30
+MAX_CLASSES = 4  # that are counted on a branch's line
+MAX_BRANCHES = 30
 
 
 class Figures:
@@ -23,7 +23,7 @@ class Figures:
 
     def __init__(self, report: NodeReport) -> None:
         self.report, self.schema, self.criteria = report, report.tree.schema, criteria_shown(report)
-        self.classes, self.has_other_classes = report.whole.commonest(MOST_CLASSES)
+        self.classes, self.has_other_classes = report.whole.commonest(MAX_CLASSES)
 
     @property
     def scores(self) -> list[Scene]:
@@ -61,10 +61,10 @@ class Figures:
         scores = [self.gain(outcome[criterion]) for criterion in self.criteria]
         scores += [self.report.scale.of(self.report.with_penalty(own))] * self._has_own_score
         found = {
-            "branches": [self._branch(outcome, k) for k in filled[:MOST_BRANCHES]],
+            "branches": [self._branch(outcome, k) for k in filled[:MAX_BRANCHES]],
             "scores": [*map(number, scores)],
         }
-        if (more := len(filled) - MOST_BRANCHES) > 0:
+        if (more := len(filled) - MAX_BRANCHES) > 0:
             found["more"] = [str(plural("… {count} more branch", "… {count} more branches", more))]
         return found
 
@@ -86,7 +86,7 @@ def sweep_scene(figures: Figures, split: Threshold, axis: Axis) -> Scene:
     return {
         "current": found.current,
         "cuts": [
-            {"place": axis.at(cut.value), "at": Cut.of(cut).at, **figures.of(outcome)}
+            {"place": axis.at(cut.value), "at": ManualSplit.of(cut).at, **figures.of(outcome)}
             for cut, outcome in zip(found.cuts, found.outcomes, strict=True)
         ],
         "curves": list(map(curve, figures.criteria, gains / top)),
@@ -99,7 +99,7 @@ def moves_scene(figures: Figures, split: Partition) -> list[Scene]:
     feature = figures.schema.features[split.feature]
 
     def after(outcome: Outcome) -> Scene:
-        return {"at": Cut.of(outcome[figures.criteria[0]].split).at, **figures.of(outcome)}
+        return {"at": ManualSplit.of(outcome[figures.criteria[0]].split).at, **figures.of(outcome)}
 
     return [
         {

@@ -17,9 +17,9 @@ from treeviz.phrase import film as texts
 from treeviz.phrase.escape import printable
 from treeviz.phrase.report import node_summary
 
-MOST_BARS = 6
-MOST_DOTS = 600
-MOST_RUNNERS = 48
+MAX_BARS = 6
+MAX_DOTS = 600
+MAX_RUNNERS = 48
 SECONDS = {Beat.START: 0.6, Beat.SCORE: 1.2, Beat.CHOOSE: 1.8, Beat.DIVIDE: 1.2, Beat.STOP: 1.6}
 
 Pair = tuple[int, int]  # the features along the X and the Y axis
@@ -29,7 +29,7 @@ def _runners(tree: Tree, index: int) -> tuple[tuple[int, int], ...]:
     """A dot for each row or, of many, in their proportions."""
     children = [tree.nodes[child] for child in tree.nodes[index].children]
     weights = np.array([child.counts if tree.schema.classes else [child.weight] for child in children])
-    counts = np.reshape(apportioned(weights.ravel(), min(MOST_RUNNERS, tree.nodes[index].rows)), weights.shape)
+    counts = np.reshape(apportioned(weights.ravel(), min(MAX_RUNNERS, tree.nodes[index].rows)), weights.shape)
     cells = ((tree.nodes[index].children[branch], ink) for branch, ink in np.argwhere(counts).tolist())
     return tuple(cell for cell, count in zip(cells, counts[counts > 0].tolist(), strict=True) for _ in range(count))
 
@@ -98,7 +98,7 @@ class _Map:
 def scene(film: Film, features: tuple[int, ...]) -> Scene:
     """With one feature, the target takes the other axis."""
     tree, plane = film.tree, _Map(film, (features[0], features[1] if len(features) > 1 else TARGET))
-    found = dots(film.training, tree, film.training.root, MOST_DOTS)
+    found = dots(film.training, tree, film.training.root, MAX_DOTS)
     frames = [
         {
             "beat": frame.beat.name.lower(),
@@ -113,7 +113,7 @@ def scene(film: Film, features: tuple[int, ...]) -> Scene:
     paths = {path: number for number, path in enumerate(dict.fromkeys(found.paths))}
     return {
         "frames": frames,
-        "bars": {index: scores.bars(report, MOST_BARS) for index, report in film.reports.items()},
+        "bars": {index: scores.bars(report, MAX_BARS) for index, report in film.reports.items()},
         "summaries": {index: printable(node_summary(tree, index)) for index in film.nodes},
         "listing": listing_of(tree.recipe).lines,
         "hasNumbers": not film.training.table.is_categorical.all(),

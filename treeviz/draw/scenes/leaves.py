@@ -10,12 +10,12 @@ from treeviz.phrase.leaves import COLUMNS, FEW, FEW_MEANS, LeafWords
 from treeviz.phrase.numbers import percent
 from treeviz.phrase.targets import prediction
 
-MOST_LEAVES = 300
+MAX_LEAVES = 300
 
 
 def scene(leaves: Leaves) -> dict[str, Any]:
     tree, says = leaves.tree, LeafWords(leaves)
-    listed = list(dict.fromkeys([*leaves.top, *leaves.ranked]))[:MOST_LEAVES]
+    listed = list(dict.fromkeys([*leaves.top, *leaves.ranked]))[:MAX_LEAVES]
     figures = [tally.figures.loc[listed, leaves.columns].to_dict("index") for tally in leaves.tallies]
 
     def line(index: int) -> dict[str, Any]:

@@ -24,7 +24,7 @@ SIDE = 1000
 TARGET = -1  # in place of a feature's position
 MARGIN = 0.05  # of a range of numbers, on either side
 GUTTER = 0.13  # of an axis, for the missing values
-MOST_TICKS = 30
+MAX_TICKS = 30
 FEW_NUMBERS = 15
 FIRST_LOOK = 500  # rows, which spare most long columns a sort
 NUMBER_INK = {"colour": palette.NUMBERS, "shape": palette.symbol(0), "glyph": ""}
@@ -113,7 +113,7 @@ class Axis:
     def _ticks(self) -> list[tuple[float, str]]:
         feature = self.feature
         if feature.is_categorical:
-            named = self.codes if len(self.codes) <= MOST_TICKS else ()
+            named = self.codes if len(self.codes) <= MAX_TICKS else ()
             names = (shorten_among(feature.show(code), feature.categories, 20) for code in named)
             return [(self.at(band + 0.5), printable(name)) for band, name in enumerate(names)]
         values = np.linspace(self.low, self.high, 7)[1::2] if feature.is_date else _round_numbers(self.low, self.high)

@@ -15,12 +15,12 @@ from treeviz.lazy import cached_property
 from treeviz.messages import Text, listed, msg, msg_as, sentences, shorten, shorten_among, tr
 from treeviz.phrase.escape import printable
 
-MOST_DOTS = 400
+MAX_DOTS = 400
 FEW_DOTS = 12  # which have room for a figure each
 SHADES = 6  # of a class's colour, from a tie to certainty
 ROOM = 0.16  # of a range, on either side: for figures above the dots, and for later rounds
 FIRST_CODE = ord("0")
-LEAST_SIZE, MOST_SIZE = 0.35, 4.0  # of a dot, where the usual one is 1
+MIN_SIZE, MAX_SIZE = 0.35, 4.0  # of a dot, where the usual one is 1
 
 
 class Zoom:
@@ -47,7 +47,7 @@ class Plots:
     @cached_property
     def lines(self) -> Ints:
         """That have a dot. The first is always among them, since it is the usual example."""
-        return np.append(0, np.sort(1 + np.random.default_rng(0).permutation(len(self.table) - 1)[: MOST_DOTS - 1]))
+        return np.append(0, np.sort(1 + np.random.default_rng(0).permutation(len(self.table) - 1)[: MAX_DOTS - 1]))
 
     @cached_property
     def dots(self) -> Table:
@@ -91,7 +91,7 @@ class Plots:
 
     def sizes(self, weights: Floats) -> list[int]:
         """In tenths. A dot's area is its weight."""
-        sizes = np.sqrt(weights[self.lines] / weights.mean()).clip(LEAST_SIZE, MOST_SIZE)
+        sizes = np.sqrt(weights[self.lines] / weights.mean()).clip(MIN_SIZE, MAX_SIZE)
         return (10 * sizes).round().astype(int).tolist()
 
     def among_dots(self, wanted: np.ndarray) -> list[int]:

@@ -70,7 +70,7 @@ def threshold(found: Thresholds) -> dict[str, Any]:
         "figures": [{"name": printable(name)} for name in figures],
         "curves": [{"words": dict(zip(("title", "x", "y"), map(printable, each), strict=True))} for each in curves],
         "steps": STEPS,
-        "usual": int(found.usual),
+        "usual": int(found.default),
         "ticks": [percent(tick / 4) for tick in range(5)],
         "colour": palette.class_colours(found.table.schema)[found.positive],
         "words": {

@@ -8,8 +8,8 @@ import numpy as np
 from treeviz.data.feature import Feature
 from treeviz.draw.scenes.plane import SIDE, TARGET, Scene
 from treeviz.draw.scenes.plots import FEW_DOTS, Plots, Zoom
-from treeviz.engine.ensemble import Ensemble
-from treeviz.engine.forest import Forest
+from treeviz.engine.ensembles.ensemble import Ensemble
+from treeviz.engine.ensembles.forest import Forest
 from treeviz.engine.growth import Progress, watched
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import rule_of
@@ -20,7 +20,7 @@ from treeviz.phrase.gradient_boosting import figures, scored_name
 from treeviz.phrase.numbers import signed
 from treeviz.phrase.sums import mistakes
 
-MOST_STEMS = 150
+MAX_STEMS = 150
 _OFFERS_AXES = {"offersAxes": True}  # to choose from, in one plot of a frame
 
 
@@ -103,7 +103,7 @@ def _staircases(plots: Plots, rounds: Sequence[GradientRound]) -> Iterator[Scene
             "x": plots.along(0),
             "y": plots.measuring(up, table.y),
             "stairs": [plots.staircase(before, up, "before"), plots.staircase(after, up, "fit")],
-            "stems": {"y": up.places(round_.before)} if len(table) <= MOST_STEMS else None,
+            "stems": {"y": up.places(round_.before)} if len(table) <= MAX_STEMS else None,
         }
         before = after
 

@@ -10,10 +10,10 @@ from treeviz.arrays import Floats
 from treeviz.data.feature import Feature
 from treeviz.draw.scenes import scores
 from treeviz.draw.scenes.cuts import Figures, moves_scene, sweep_scene
-from treeviz.draw.scenes.plane import MOST_TICKS, TARGET, Axis, Scene, axis_scene, column, inks, inks_of, region
+from treeviz.draw.scenes.plane import MAX_TICKS, TARGET, Axis, Scene, axis_scene, column, inks, inks_of, region
 from treeviz.engine.cuts import values_present
 from treeviz.engine.splits import NO_BRANCH, Partition, Split, Threshold
-from treeviz.explain.dots import MOST_DOTS, Dots, dots
+from treeviz.explain.dots import MAX_DOTS, Dots, dots
 from treeviz.explain.regions import features_to_plot
 from treeviz.explain.report import NodeReport
 from treeviz.explain.sweep import outcome_of
@@ -24,10 +24,10 @@ from treeviz.phrase.escape import printable
 from treeviz.phrase.targets import wording
 
 SMALL_TABLE = 30  # rows
-MOST_COLUMNS = 30
-MOST_CELLS = 15_000
-MOST_REGIONS = 300
-MOST_UPRIGHTS = 6  # features on offer for the Y axis
+MAX_COLUMNS = 30
+MAX_CELLS = 15_000
+MAX_REGIONS = 300
+MAX_UPRIGHTS = 6  # features on offer for the Y axis
 HEAP = 0.2  # a value that more of the dots share makes a poor Y axis
 CLOSE_UP = 0.25  # a node that spans less of a feature's range is shown from nearer
 
@@ -83,16 +83,16 @@ class _Rows:
         chosen = {self.split.feature: self.split} if self.split else {}
         if not self.purpose.has_bars:
             return chosen
-        best = (each.split for each in self.report.candidates[: scores.MOST_BARS])
+        best = (each.split for each in self.report.candidates[: scores.MAX_BARS])
         return {split.feature: split for split in (*best, self.report.node.split) if split} | chosen
 
     @cached_property
     def dots(self) -> Dots:
         report = self.report
-        columns = min(MOST_COLUMNS, len(report.training.table.x)) if self.is_table else len(self.splits)
-        most = min(SMALL_TABLE if self.purpose is Purpose.ASKED else MOST_DOTS, MOST_CELLS // max(1, columns))
+        columns = min(MAX_COLUMNS, len(report.training.table.x)) if self.is_table else len(self.splits)
+        most = min(SMALL_TABLE if self.purpose is Purpose.ASKED else MAX_DOTS, MAX_CELLS // max(1, columns))
         with_others = is_small(report) or not self.is_table
-        return dots(report.training, report.tree, report.layer, most, with_others, by_line=self.is_table)
+        return dots(report.training, report.tree, report.frontier, most, with_others, by_line=self.is_table)
 
     @cached_property
     def ranked(self) -> tuple[int, ...]:
@@ -104,16 +104,16 @@ class _Rows:
         if not self.report.tree.schema.classes:
             return [TARGET]
         table = self.dots.table
-        poor = {k: table.is_categorical.item(k) or _is_heaped(table.x[k]) for k in self.ranked[:MOST_UPRIGHTS]}
+        poor = {k: table.is_categorical.item(k) or _is_heaped(table.x[k]) for k in self.ranked[:MAX_UPRIGHTS]}
         return [*sorted(poor, key=poor.__getitem__), TARGET]
 
     def axis(self, position: int) -> Axis:
         report, split = self.report, self.splits.get(position)
         feature, values = column(report.training.table, position)
-        here = values[report.layer.rows]
+        here = values[report.frontier.rows]
         if feature.is_categorical:
             count = len(feature.categories)
-            codes = np.arange(count, dtype=np.float64) if count <= MOST_TICKS else values_present(here)
+            codes = np.arange(count, dtype=np.float64) if count <= MAX_TICKS else values_present(here)
             order = np.argsort(split.branch_of(codes) % (split.branches + 1), kind="stable") if split else slice(None)
             return Axis.of(feature, values, codes[order].astype(int).tolist())
         whole = Axis.of(feature, values)
@@ -134,7 +134,7 @@ class _Rows:
     def regions(self) -> dict[str, list[Scene]]:
         """Give the leaves' regions on each pair of axes that holds every feature the tree asks about."""
         tree = self.report.tree
-        if not (self.purpose.has_bars and self.is_plot and 1 < tree.leaves <= MOST_REGIONS):
+        if not (self.purpose.has_bars and self.is_plot and 1 < tree.leaves <= MAX_REGIONS):
             return {}
         leaves = [index for index, node in enumerate(tree.nodes) if not node.children]
         return {
@@ -153,7 +153,7 @@ class _Rows:
         if isinstance(split, Threshold):
             return [axis.at(split.value)]
         changes = np.flatnonzero(np.diff(split.branch_of(np.array(axis.codes)))) + 1
-        return [axis.at(edge) for edge in changes.tolist() if len(changes) < MOST_TICKS]
+        return [axis.at(edge) for edge in changes.tolist() if len(changes) < MAX_TICKS]
 
     def _branches(self, split: Split, values: Floats) -> list[int]:
         return np.where(np.isnan(values), NO_BRANCH, split.branch_of(values)).tolist()
@@ -171,7 +171,7 @@ class _Rows:
     def table(self) -> Scene:
         """A wide table keeps the features that are asked about."""
         table = self.dots.table
-        features = sorted([*dict.fromkeys([*self.splits, *range(len(table.x))])][:MOST_COLUMNS])
+        features = sorted([*dict.fromkeys([*self.splits, *range(len(table.x))])][:MAX_COLUMNS])
         columns = {position: column(table, position) for position in (TARGET, *features)}
         found = [
             {
@@ -215,7 +215,7 @@ class _Rows:
         return [every[k] for k in self.figures.classes] + [others] * self.figures.has_other_classes
 
     def note(self) -> str:
-        shown, total = self.dots.inside, self.report.training.sizes(self.report.layer).item()
+        shown, total = self.dots.inside, self.report.training.sizes(self.report.frontier).item()
         sentence = msg("A sample of {count:,} of the {total:,} rows is shown. All are counted.")
         return (
             str(sentence.given(count=shown, total=total)) if shown < total and (self.is_plot or self.is_table) else ""

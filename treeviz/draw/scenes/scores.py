@@ -10,8 +10,8 @@ from treeviz.phrase import words
 from treeviz.phrase.escape import printable
 from treeviz.phrase.numbers import number
 
-MOST_BARS = 30
-LONGEST_NAME = 80  # characters, which wrap
+MAX_BARS = 30
+MAX_NAME_LENGTH = 80  # characters, which wrap
 _MARKS = {
     Verdict.WON: msg("★ best"),
     Verdict.TIED: msg("★ tie"),
@@ -32,7 +32,7 @@ def _meaning(scale: Scale) -> Text:
     return words.titled(term.name, term.meaning)
 
 
-def bars(report: NodeReport, most: int = MOST_BARS) -> Scene:
+def bars(report: NodeReport, most: int = MAX_BARS) -> Scene:
     """The best first."""
     scale, schema, shown = report.scale, report.tree.schema, report.candidates[:most]
     lengths = np.nan_to_num([candidate.score for candidate in shown], posinf=0).clip(0)
@@ -40,7 +40,7 @@ def bars(report: NodeReport, most: int = MOST_BARS) -> Scene:
     def bar(candidate: Candidate, share: float) -> Scene:
         return {
             "feature": candidate.feature,
-            "name": printable(words.feature_name(schema, candidate.feature, LONGEST_NAME)),
+            "name": printable(words.feature_name(schema, candidate.feature, MAX_NAME_LENGTH)),
             "share": round(share, 3),
             "text": number(candidate.score) if candidate.split else "",
             "label": str(_MARKS.get(candidate.verdict, "")),

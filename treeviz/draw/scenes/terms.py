@@ -7,8 +7,8 @@ import numpy as np
 from treeviz.arrays import Floats
 from treeviz.draw import palette
 from treeviz.draw.scenes.plane import SIDE, Scene
-from treeviz.engine.adaboost import AdaBoost
-from treeviz.engine.gradient_boosting import GradientBoosting
+from treeviz.engine.ensembles.adaboost import AdaBoost
+from treeviz.engine.ensembles.gradient_boosting import GradientBoosting
 from treeviz.explain.row_sum import RowSum
 from treeviz.messages import Text, msg, tr
 from treeviz.phrase import words

@@ -9,7 +9,7 @@ import numpy as np
 
 from treeviz.engine.growth import Grower, Progress, silent
 from treeviz.engine.pruning.steps import Pruning, Step
-from treeviz.engine.routing import Layer, splits_of
+from treeviz.engine.routing import Frontier, splits_of
 from treeviz.engine.split_rules import SLACK
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
@@ -49,18 +49,18 @@ class _Pruner:
     def estimate(self, node: Node) -> float:
         return estimated_errors(node.weight, node.errors, self.confidence)
 
-    def recount(self, layer: Layer, top: Node) -> dict[int, Node] | None:
+    def recount(self, frontier: Frontier, top: Node) -> dict[int, Node] | None:
         """The subtree under `top` with the layer's rows in it, or None if it has no branch for some of them."""
-        counted = {layer.nodes.item(): top}
-        nodes, pending = self.scratch.nodes, [layer]
-        nodes[layer.nodes.item()] = top
+        counted = {frontier.nodes.item(): top}
+        nodes, pending = self.scratch.nodes, [frontier]
+        nodes[frontier.nodes.item()] = top
         while pending:
-            layer = pending.pop()
-            splits, children = splits_of([nodes[index] for index in layer.nodes.tolist()])
-            division = self.training.divide(layer, splits, children)
+            frontier = pending.pop()
+            splits, children = splits_of([nodes[index] for index in frontier.nodes.tolist()])
+            division = self.training.divide(frontier, splits, children)
             if division.stranded.any():
                 return None
-            for parent in layer.nodes.tolist():
+            for parent in frontier.nodes.tolist():
                 for child in nodes[parent].children:
                     nodes[child] = nodes[parent]  # lends its answer, in case no row arrives
             for below in division.children:
@@ -77,8 +77,8 @@ class _Pruner:
                     pending.append(inner)
         return counted
 
-    def decide(self, layer: Layer) -> Estimate:
-        index = layer.nodes.item()
+    def decide(self, frontier: Frontier) -> Estimate:
+        index = frontier.nodes.item()
         node = self.nodes[index]
         children = [self.nodes[child] for child in node.children]
         as_leaf = as_branch = self.estimate(node)
@@ -92,7 +92,7 @@ class _Pruner:
         if not self.raising:
             as_branch = np.inf
         elif branch.children:
-            raised = self.recount(layer, node.asking(branch))
+            raised = self.recount(frontier, node.asking(branch))
             as_branch = sum(self.estimate(n) for n in raised.values() if not n.children) if raised else np.inf
 
         changes: dict[int, Node] = {}
@@ -105,10 +105,10 @@ class _Pruner:
         self.estimates[index] = as_subtree
         return Estimate(index, changes, as_leaf, as_subtree, as_branch, heaviest, len(changes) > 1)
 
-    def inner_children(self, layer: Layer) -> list[Layer]:
+    def inner_children(self, frontier: Frontier) -> list[Frontier]:
         return [
             below.at(place)
-            for below in self.grower.children(layer)
+            for below in self.grower.children(frontier)
             for place, index in enumerate(below.nodes.tolist())
             if self.nodes[index].children
         ]
@@ -127,14 +127,14 @@ def pessimistic(
     steps: list[Estimate] = []
     pending = [(training.root, False)] if tree.splits else []
     while pending:
-        layer, is_ready = pending.pop()
+        frontier, is_ready = pending.pop()
         if not is_ready:
-            pending += [(layer, True), *((child, False) for child in reversed(pruner.inner_children(layer)))]
+            pending += [(frontier, True), *((child, False) for child in reversed(pruner.inner_children(frontier)))]
             continue
-        if layer.nodes.item() in spared:  # and so is every node above it
+        if frontier.nodes.item() in spared:  # and so is every node above it
             continue
-        steps.append(pruner.decide(layer))
+        steps.append(pruner.decide(frontier))
         if steps[-1].is_raised:
-            pending.append((layer, False))
+            pending.append((frontier, False))
         progress(len(pruner.estimates) / len(tree.splits))
     return Pruning(tree, steps)

@@ -20,7 +20,7 @@ from treeviz.messages import Text, msg
 
 _LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 _SAMPLE_CHARACTERS = 1_000_000
-_SHORTEST_STRETCH, _LONGEST_STRETCH = 2**14, 2**20  # in characters, of the lines that are split at once
+_MIN_STRETCH_LENGTH, _MAX_STRETCH_LENGTH = 2**14, 2**20  # in characters, of the lines that are split at once
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"[ \t]{2,}|\t")
 
@@ -167,14 +167,14 @@ class _Cursor:
 
 def _rows_of(text: str, separator: Separator, width: int) -> Rows:
     """In blocks where they are plain. The stretch that is tried shrinks around an odd line, and grows after it."""
-    cursor, stretch = _Cursor(text, separator), _SHORTEST_STRETCH
+    cursor, stretch = _Cursor(text, separator), _MIN_STRETCH_LENGTH
     yield from cursor.rows(stretch if separator.suits_bulk else len(text))
     while cursor.position < len(text):
         line = cursor.line
         if block := cursor.block(stretch, width):
             yield line, block
-            stretch = min(4 * stretch, _LONGEST_STRETCH)
-        elif stretch > _SHORTEST_STRETCH:
+            stretch = min(4 * stretch, _MAX_STRETCH_LENGTH)
+        elif stretch > _MIN_STRETCH_LENGTH:
             stretch //= 4
         else:
             yield from cursor.rows(2 * stretch)  # so that a text that is never plain spends little on trying

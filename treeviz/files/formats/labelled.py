@@ -15,7 +15,7 @@ from treeviz.messages import msg
 
 # Older Stata files start with their version, their byte order, and a 1.
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00")
-_MOST_UNLABELLED = 10  # with more codes that have no label, a column holds amounts of which a few are described
+_MAX_UNLABELLED = 10  # with more codes that have no label, a column holds amounts of which a few are described
 
 
 def is_labelled(content: bytes) -> bool:
@@ -27,7 +27,7 @@ def _with_labels(column: labelled.Column) -> pd.Series:
     cells, labels = column.cells, column.labels
     codes = sorted(code for code in cells.dropna().unique() if code != "")
     unlabelled = sum(code not in labels for code in codes)
-    if not labels or unlabelled > min(_MOST_UNLABELLED, len(codes) / 2):
+    if not labels or unlabelled > min(_MAX_UNLABELLED, len(codes) / 2):
         return cells
     names = pd.Series([labels.get(code, "").strip() or cell_text(code) for code in codes], codes, dtype="str")
     names = names.mask(names.duplicated(keep=False), names + [f" ({cell_text(code)})" for code in codes])

@@ -1,0 +1,1 @@
+"""Forests and boosting, which grow many trees with the one grower."""

@@ -1,0 +1,142 @@
+"""AdaBoost: each tree is grown on weights that stress the mistakes of those before it.
+
+It is written with Li Hang's coefficient α = ½ ln((1 − e) / e). SAMME (Zhu, Zou, Rosset and Hastie 2009) adds
+½ ln(K − 1) for K classes, so that a tree need only beat a guess among them. scikit-learn's weight is 2α, and it leaves
+the right rows' weights alone, which comes to the same once they are divided by their sum.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from treeviz.arrays import Bools, Floats
+from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, Stop, is_constant
+from treeviz.engine.fitting import fit
+from treeviz.engine.growth import Progress, part_of, silent
+from treeviz.engine.prediction import importances, predict
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.lazy import cached_property
+from treeviz.numerics import TOLERANCE
+
+MIN_WEIGHT = float(np.finfo(np.float64).eps)  # so that a row which is always right never drops out
+PERFECT_ALPHA = 0.5  # in place of infinity, as in scikit-learn
+
+
+def _first_weights(whole: Training) -> Floats:
+    return whole.row_weights / whole.row_weights.sum()
+
+
+def _weighted(whole: Training, weights: Floats) -> Training:
+    """Class weights and counts are in `weights` already. Where a limit counts weight, an average row weighs 1."""
+    total = whole.table.size if whole.recipe.counts_weight else 1
+    return Training(whole.table, replace(whole.recipe, class_weight=None), total * weights / whole.table.copies)
+
+
+@dataclass(frozen=True, eq=False)
+class Reweighting:
+    """One round."""
+
+    whole: Training
+    rate: float
+    weights: Floats  # Dₘ: of each line, and 1 in all
+    tree: Tree  # Gₘ
+
+    @property
+    def training(self) -> Training:
+        return _weighted(self.whole, self.weights)
+
+    @property
+    def classes(self) -> int:
+        """K"""
+        return int(np.count_nonzero(self.whole.table.class_sizes))
+
+    @cached_property
+    def predicted(self) -> Floats:
+        return predict(self.tree, self.whole.table.x)
+
+    @property
+    def is_wrong(self) -> Bools:
+        return self.predicted != self.whole.table.y
+
+    @cached_property
+    def error(self) -> float:
+        """eₘ"""
+        return float(self.weights[self.is_wrong].sum())
+
+    @property
+    def stop(self) -> Stop | None:
+        if not self.error:
+            return Stop.CONSTANT if is_constant(self.whole) else Stop.PERFECT
+        return Stop.CHANCE if self.error >= 1 - 1 / self.classes - TOLERANCE else None
+
+    @property
+    def alpha(self) -> float:
+        if self.stop:
+            return 0.0 if self.stop is Stop.CHANCE else PERFECT_ALPHA
+        return self.rate / 2 * (math.log((1 - self.error) / self.error) + math.log(self.classes - 1))
+
+    @property
+    def normaliser(self) -> float:
+        """Zₘ"""
+        return (1 - self.error) * math.exp(-self.alpha) + self.error * math.exp(self.alpha)
+
+    @property
+    def factors(self) -> tuple[float, float]:
+        """Of a right row's weight and a wrong one's: exp(∓α) / Z, with exp(α) cancelled so that neither overflows."""
+        shrinking = math.exp(-2 * self.alpha)
+        total = (1 - self.error) * shrinking + self.error
+        return shrinking / total, 1 / total
+
+    @property
+    def next_weights(self) -> Floats:
+        right, wrong = self.factors
+        weights = self.weights * np.where(self.is_wrong, wrong, right)
+        return np.maximum(weights, MIN_WEIGHT * (self.weights > 0))
+
+
+@dataclass(frozen=True, eq=False)
+class AdaBoost(Ensemble):
+    """A tree votes for its class with its α."""
+
+    settings: Boosting
+    errors: tuple[float, ...]
+    alphas: tuple[float, ...]
+    stop: Stop | None
+
+    def term(self, round_: int, x: Floats) -> Floats:
+        return self.alphas[round_] * (predict(self.trees[round_], x)[:, None] == np.arange(len(self.schema.classes)))
+
+    def blend(self, totals: Floats, rounds: int) -> Floats:
+        """The shares of the vote."""
+        return totals / (sum(self.alphas[:rounds]) or 1)
+
+    def rounds(self) -> Iterator[Reweighting]:
+        weights = _first_weights(self.whole)
+        for tree in self.trees:
+            yield (found := Reweighting(self.whole, self.settings.rate, weights, tree))
+            weights = weights if found.stop else found.next_weights
+
+    def training(self, member: int) -> Training:
+        return next(islice(self.rounds(), member, None)).training
+
+    def importances(self) -> Floats:
+        shares = np.array([importances(tree) for tree in self.trees])
+        return self.blend(np.array(self.alphas[: len(self)]) @ shares, len(self))
+
+
+def adaboost(whole: Training, settings: Boosting, progress: Progress = silent) -> AdaBoost:
+    """A tree that is no better than chance is kept, with an α of 0, so that it can be shown."""
+    weights, made = _first_weights(whole), []
+    for round_ in range(settings.rounds):
+        tree = fit(_weighted(whole, weights), None, part_of(progress, round_, settings.rounds))
+        found = Reweighting(whole, settings.rate, weights, tree)
+        made.append((tree, found.error, found.alpha))
+        if found.stop:
+            break
+        weights = found.next_weights
+    trees, errors, alphas = zip(*made, strict=True)
+    return AdaBoost(whole, trees, settings, errors, alphas, found.stop)

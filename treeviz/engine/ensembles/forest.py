@@ -1,0 +1,89 @@
+"""A random forest: the one grower, with bootstrap weights and a feature sampler."""
+
+from dataclasses import dataclass, replace
+from math import ceil
+
+import numpy as np
+
+from treeviz.arrays import Floats, Ints
+from treeviz.data.schema import Schema
+from treeviz.data.target import Measure
+from treeviz.engine.ensembles.ensemble import Ensemble
+from treeviz.engine.fitting import grow_together
+from treeviz.engine.growth import Progress, part_of, silent, watched
+from treeviz.engine.prediction import answers, importances
+from treeviz.engine.search.sampling import Sampler
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+
+BATCH_CELLS = 3_000_000  # trees that grow together × rows × (features + classes)
+
+
+def default_feature_count(schema: Schema) -> int:
+    return schema.target.features_to_draw(len(schema.features))
+
+
+@dataclass(frozen=True, eq=False)
+class Forest(Ensemble):
+    """`whole` has a line for each row that the trees' rows are drawn from."""
+
+    seed: int
+    cases: Ints  # for each line, what is drawn: lines with the same number are in the bag together
+
+    def training(self, member: int) -> Training:
+        return replace(self.whole, sample_weight=_bootstrap(self.whole, self.cases, self.seed, member)[0])
+
+    def term(self, round_: int, x: Floats) -> Floats:
+        return answers(self.trees[round_], x)
+
+    def blend(self, totals: Floats, rounds: int) -> Floats:
+        return totals / rounds
+
+    def importances(self) -> Floats:
+        total = np.sum([importances(tree) for tree in self.trees], axis=0)
+        return total / (total.sum() or 1)
+
+    def out_of_bag(self, measure: Measure, progress: Progress = silent) -> Floats:
+        """Of the first 1, 2, ... trees, each row judged only by the trees that never drew it."""
+        table, target = self.whole.table, self.schema.target
+        totals, votes = np.zeros((len(table), len(self.start))), np.zeros(len(table))
+        curve = np.full(len(self), np.nan)
+        for member in watched(range(len(self)), progress):
+            left_out = np.flatnonzero(self.training(member).row_weights == 0)
+            totals[left_out] += self.term(member, table.x[:, left_out])
+            votes[left_out] += 1
+            if (judged := votes > 0).any():
+                curve[member] = measure(table.outcomes.at(judged), target.decide(totals[judged] / votes[judged, None]))
+        return curve
+
+
+def _bootstrap(whole: Training, cases: Ints, seed: int, member: int) -> tuple[Floats, np.random.Generator]:
+    """A bootstrap sample is a set of weights: how often each row was drawn. A heavier row is drawn more often."""
+    random, count, weights = np.random.default_rng([seed, member]), int(cases.max()) + 1, whole.sample_weight
+    drawn = random.choice(count, count, p=None if weights is None else np.bincount(cases, weights) / weights.sum())
+    return np.bincount(drawn, minlength=count)[cases].astype(np.float64), random
+
+
+def _batch_size(whole: Training) -> int:
+    """A layer's arrays grow with its rows, and those of its nodes with the features and the classes too."""
+    table = whole.table
+    cells = len(table) * (len(table.x) + len(table.schema.classes))
+    return 1 if whole.recipe.max_leaf_nodes is not None else max(1, BATCH_CELLS // cells)
+
+
+def grow_forest(
+    whole: Training, size: int, features: int | None, seed: int, progress: Progress = silent, cases: Ints | None = None
+) -> Forest:
+    """`features` of them compete at each split. With None all do, and only the rows differ from tree to tree.
+
+    The trees of a batch grow together, a layer at a time, and so share each NumPy call. Each is what it would be alone.
+    """
+    trees: list[Tree] = []
+    cases = np.arange(len(whole.table)) if cases is None else cases
+    batches = np.array_split(np.arange(size), ceil(size / _batch_size(whole)))
+    for number, members in enumerate(batches):
+        weights, randoms = zip(*(_bootstrap(whole, cases, seed, member) for member in members.tolist()), strict=True)
+        training = replace(whole, sample_weight=np.array(weights))
+        sampler = Sampler(features, randoms) if features else None
+        trees += grow_together(training, part_of(progress, number, len(batches)), sampler)
+    return Forest(whole, tuple(trees), seed, cases)

@@ -1,0 +1,160 @@
+"""Gradient boosting: each regression tree is grown on the residuals that those before it have left.
+
+fₘ(x) = fₘ₋₁(x) + ν Tₘ(x), where ν is the learning rate.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.data.target import NumberTarget
+from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, Stop, is_constant
+from treeviz.engine.ensembles.losses import Loss, loss_for
+from treeviz.engine.fitting import grow
+from treeviz.engine.growth import Progress, part_of, silent
+from treeviz.engine.prediction import answers, impurity_removed
+from treeviz.engine.recipes import CART, Recipe, recipes_for
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.errors import TreevizError
+from treeviz.lazy import cached_property
+from treeviz.messages import msg
+from treeviz.numerics import TOLERANCE
+
+
+class Residual(NumberTarget):
+    symbol = "r"
+
+    def show(self, value: float) -> str:
+        """Unlike a table's own numbers, these have no last digit."""
+        return super().show(float(f"{value:.4g}"))
+
+
+RESIDUAL = Residual(Residual.symbol, "number")  # a name that serves every language
+REGRESSION_TREE: Recipe = recipes_for("regression")[CART.algorithm]
+
+
+def _values(trees: tuple[Tree, ...], x: Floats) -> Floats:
+    return np.hstack([answers(tree, x) for tree in trees])
+
+
+def _on_residuals(whole: Training, residuals: Floats) -> Training:
+    """Class weights become row weights, since these rows have no classes."""
+    table = whole.table.with_target(
+        replace(RESIDUAL, span=(residuals.min().item(), residuals.max().item())), residuals.copy()
+    )
+    weights = whole.row_weights / table.copies if whole.recipe.class_weight else whole.sample_weight
+    return Training(table, replace(whole.recipe, class_weight=None), weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """One round. Its arrays are lines by outputs."""
+
+    whole: Training
+    loss: Loss
+    trees: tuple[Tree, ...]
+    before: Floats  # fₘ₋₁
+    after: Floats  # fₘ
+
+    @property
+    def residuals(self) -> Floats:
+        return self.loss.residuals(self.whole.table.y, self.before)
+
+    def training(self, output: int) -> Training:
+        return _on_residuals(self.whole, self.residuals[:, output])
+
+
+def mean_loss(whole: Training, scores: Floats) -> float:
+    rows = whole.root.rows
+    losses = loss_for(whole.table.schema).of_rows(whole.table.y[rows], scores[rows])
+    return float(np.average(losses, weights=whole.row_weights[rows]))
+
+
+def _start(whole: Training, settings: Boosting) -> Floats:
+    loss = loss_for(whole.table.schema)
+    return np.zeros(loss.outputs) if settings.starts_at_zero else loss.best_constant(whole)
+
+
+@dataclass(frozen=True, eq=False)
+class GradientBoosting(Ensemble):
+    settings: Boosting
+    losses: tuple[float, ...]  # the mean over the training rows, after each round
+    stop: Stop | None
+
+    @property
+    def loss(self) -> Loss:
+        return loss_for(self.schema)
+
+    @property
+    def trees_a_round(self) -> int:
+        return self.loss.outputs
+
+    @cached_property
+    def start(self) -> Floats:
+        return _start(self.whole, self.settings)
+
+    def term(self, round_: int, x: Floats) -> Floats:
+        return self.settings.rate * _values(self.trees_of(round_), x)
+
+    def blend(self, totals: Floats, rounds: int) -> Floats:
+        return self.loss.answers(totals)
+
+    def rounds(self) -> Iterator[Correction]:
+        before = np.tile(self.start, (len(self.whole.table), 1))
+        for round_, after in enumerate(self.staged_totals(self.whole.table.x)):
+            yield Correction(self.whole, self.loss, self.trees_of(round_), before, after)
+            before = after
+
+    def training(self, member: int) -> Training:
+        round_, output = divmod(member, self.trees_a_round)
+        return next(islice(self.rounds(), round_, None)).training(output)
+
+    def importances(self) -> Floats:
+        """Later trees count for less, since their residuals are smaller."""
+        spreads = np.array([tree.nodes[0].spread for tree in self.trees])
+        total = (spreads / (spreads.max() or 1)) ** 2 @ [impurity_removed(tree) for tree in self.trees]
+        return total / (total.sum() or 1)
+
+
+def _residuals(whole: Training, loss: Loss, scores: Floats) -> Floats:
+    residuals = loss.residuals(whole.table.y, scores)
+    if not np.isfinite(residuals).all():
+        raise TreevizError(msg("The residuals have grown too large to hold. Lower the learning rate."))
+    return residuals
+
+
+def _grown(whole: Training, loss: Loss, residuals: Floats, fitted: Floats, progress: Progress) -> Iterator[Tree]:
+    for output in range(loss.outputs):
+        training = _on_residuals(whole, residuals[:, output])
+        tree = grow(training, part_of(progress, output, loss.outputs))
+        yield loss.with_best_values(tree, training, fitted[:, output])
+
+
+def _stop(whole: Training, step: Floats, residuals: Floats, nothing: float) -> Stop | None:
+    rows = whole.root.rows
+    if np.abs(residuals[rows]).max() <= nothing:
+        return Stop.CONSTANT if is_constant(whole) else Stop.FITTED
+    return Stop.STUCK if np.abs(step[rows]).max() <= nothing else None
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def gradient_boost(whole: Training, settings: Boosting, progress: Progress = silent) -> GradientBoosting:
+    """The recipe of `whole` is that of a regression tree, whatever its target holds."""
+    table, loss = whole.table, loss_for(whole.table.schema)
+    scores = np.tile(_start(whole, settings), (len(table), 1))
+    residuals = _residuals(whole, loss, scores)
+    nothing, trees, losses = TOLERANCE * np.abs(residuals[whole.root.rows]).max(), list[Tree](), []
+    for round_ in range(settings.rounds):
+        own = tuple(_grown(whole, loss, residuals, loss.fitted(scores), part_of(progress, round_, settings.rounds)))
+        values = _values(own, table.x)
+        scores = scores + settings.rate * values
+        residuals = _residuals(whole, loss, scores)
+        trees += own
+        losses.append(mean_loss(whole, scores))
+        if stop := _stop(whole, values, residuals, nothing):
+            break
+    return GradientBoosting(whole, tuple(trees), settings, tuple(losses), stop)

@@ -1,0 +1,131 @@
+"""What gradient boosting lowers. Scores are rows by outputs, and a round grows a tree for each output."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.data.schema import Schema
+from treeviz.engine.prediction import Visits
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+
+MIN_SHARE = float(np.finfo(np.float64).eps)  # of a class, whose logarithm is taken
+FLAT = 1e-150  # a mean curvature that nothing is divided by
+
+
+class Loss(ABC):
+    @property
+    def outputs(self) -> int:
+        return 1
+
+    @abstractmethod
+    def best_constant(self, whole: Training) -> Floats: ...
+
+    @abstractmethod
+    def answers(self, scores: Floats) -> Floats:
+        """Class probabilities, or the one number."""
+
+    @abstractmethod
+    def targets(self, y: Floats) -> Floats:
+        """What each output should come to."""
+
+    @abstractmethod
+    def fitted(self, scores: Floats) -> Floats:
+        """What it comes to now."""
+
+    @abstractmethod
+    def of_rows(self, y: Floats, scores: Floats) -> Floats: ...
+
+    @abstractmethod
+    def with_best_values(self, tree: Tree, training: Training, fitted: Floats) -> Tree:
+        """A tree that was grown on one output's residuals, with the value in each node that lowers the loss most."""
+
+    def residuals(self, y: Floats, scores: Floats) -> Floats:
+        """The negative gradient."""
+        return self.targets(y) - self.fitted(scores)
+
+
+class SquaredError(Loss):
+    def best_constant(self, whole: Training) -> Floats:
+        return whole.summary(whole.root).answers[0]
+
+    def answers(self, scores: Floats) -> Floats:
+        return scores
+
+    def targets(self, y: Floats) -> Floats:
+        return y[:, None]
+
+    def fitted(self, scores: Floats) -> Floats:
+        return scores
+
+    def of_rows(self, y: Floats, scores: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return self.residuals(y, scores)[:, 0] ** 2
+
+    def with_best_values(self, tree: Tree, training: Training, fitted: Floats) -> Tree:
+        """They are the means, which it has already."""
+        return tree
+
+
+def softmax(scores: Floats) -> Floats:
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class LogLoss(Loss):
+    """−ln p of the row's own class (Friedman 2001). Two classes need one score: the log odds of one."""
+
+    classes: int
+    scored: tuple[int, ...]  # the class of each output. Any other has a score of 0
+
+    @property
+    def outputs(self) -> int:
+        return len(self.scored)
+
+    @property
+    def damping(self) -> float:
+        """K scores have only K − 1 degrees of freedom."""
+        return 1.0 if self.classes == 2 else (self.classes - 1) / self.classes
+
+    def _for_each_class(self, scores: Floats) -> Floats:
+        each = np.zeros((len(scores), self.classes))
+        each[:, self.scored] = scores
+        return each
+
+    def best_constant(self, whole: Training) -> Floats:
+        logs = np.log(np.maximum(whole.summary(whole.root).answers[0], MIN_SHARE))
+        return logs[[*self.scored]] - (logs[1 - self.scored[0]] if self.classes == 2 else logs.mean())
+
+    def answers(self, scores: Floats) -> Floats:
+        return softmax(self._for_each_class(scores))
+
+    def targets(self, y: Floats) -> Floats:
+        return (y[:, None] == self.scored).astype(np.float64)
+
+    def fitted(self, scores: Floats) -> Floats:
+        return self.answers(scores)[:, self.scored]
+
+    def of_rows(self, y: Floats, scores: Floats) -> Floats:
+        each = self._for_each_class(scores)
+        return np.logaddexp.reduce(each, axis=1) - each[np.arange(len(y)), y.astype(np.int64)]
+
+    @staticmethod
+    def curvatures(fitted: Floats) -> Floats:
+        return fitted * (1 - fitted)
+
+    def with_best_values(self, tree: Tree, training: Training, fitted: Floats) -> Tree:
+        """One step of Newton's method: Σ r / Σ p(1 − p)."""
+        sums = Visits.of(tree, training.table.x).sums(training.row_weights * self.curvatures(fitted))
+        curvatures = sums / [node.weight for node in tree.nodes]
+        values = np.divide(tree.answers[:, 0], curvatures, out=np.zeros(len(tree)), where=curvatures >= FLAT)
+        pairs = zip(tree.nodes, (self.damping * values).tolist(), strict=True)
+        return replace(tree, nodes=tuple(node._replace(answer=(value,)) for node, value in pairs), statistic="other")
+
+
+def loss_for(schema: Schema) -> Loss:
+    count = len(schema.classes)
+    scored = (schema.plus_class,) if count == 2 else tuple(range(count))
+    return LogLoss(count, scored) if count else SquaredError()

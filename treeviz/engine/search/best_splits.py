@@ -1,0 +1,151 @@
+"""The search for each node's best split. Growth and explanations both score it with `Scores.fill`, then `choose`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Bools, Floats, Ints, bounds_of
+from treeviz.engine.criteria import gain_ratio
+from treeviz.engine.routing import Frontier
+from treeviz.engine.search.blocks import Block
+from treeviz.engine.search.counting import counted_blocks, worth_counting
+from treeviz.engine.search.screening import screen
+from treeviz.engine.search.sorting import sorted_blocks
+from treeviz.engine.search.splitters import SPLITTERS, CandidateSplits, SplitMaker, in_order, thresholds
+from treeviz.engine.split_rules import cut_penalty
+from treeviz.engine.splits import Split
+from treeviz.engine.training import Training
+from treeviz.numerics import TOLERANCE
+
+
+class Scores:
+    """Each feature's best split at each node of a layer, as arrays of nodes by features.
+
+    Gains are relative: times `units` they are in the criterion's own units, which for a huge target may overflow.
+    """
+
+    def __init__(self, training: Training, frontier: Frontier) -> None:
+        self.training, self.frontier, self.sums = training, frontier, training.sums(frontier)
+        shape = len(frontier), len(training.table.x)
+        self.gain = np.full(shape, -np.inf)  # stays -inf where the feature has no split
+        self.split_info = np.zeros(shape)
+        self.cuts = np.zeros(shape, dtype=np.int64)  # how many thresholds the feature pays for
+        self.penalty = np.zeros(shape)
+        self.distinct = np.zeros(shape, dtype=np.int64)
+        self.units = self.sums.gain_units
+        self.impurities = self.sums.impurities(training.recipe.measure.impurity)
+        self.tolerance = training.recipe.rules.tolerance(self.impurities)
+        self._makers: list[SplitMaker] = []
+        self._maker, self._place = np.zeros((2, *shape), dtype=np.int64)
+
+    def _blocks(self, wanted: Bools) -> Iterator[Block]:
+        training, frontier, sums = self.training, self.frontier, self.sums
+        if (is_counted := worth_counting(training, frontier, sums, wanted)).any():
+            yield from counted_blocks(training, frontier, sums, wanted & is_counted)
+        yield from sorted_blocks(training, frontier, sums, wanted & ~is_counted)
+
+    def candidates(self, wanted: Bools) -> Iterator[tuple[Block, CandidateSplits]]:
+        table, recipe = self.training.table, self.training.recipe
+        categorical, ordinal = table.is_categorical, table.is_ordinal & recipe.is_binary
+        kinds = (~categorical, thresholds), (ordinal, in_order), (categorical & ~ordinal, SPLITTERS[recipe.categories])
+        for kind, splitter in (each for each in kinds if each[0].any()):
+            for block in self._blocks(wanted & kind):
+                self.distinct[block.nodes, block.features] = block.run_counts
+                for candidates in splitter(block):
+                    yield block, candidates
+
+    def fill(self, wanted: Bools) -> None:
+        """Of each pair's candidates, keep the first that ties for the best gain."""
+        recipe = self.training.recipe
+        for block, candidates in self.candidates(wanted):
+            nodes, features = cells = block.nodes[candidates.pairs], block.features[candidates.pairs]
+            starts = bounds_of(candidates.counts)[:-1]
+            floor = np.maximum.reduceat(candidates.gains, starts) - self.tolerance[nodes]
+            leading = (candidates.gains >= floor.repeat(candidates.counts)).nonzero()[0]
+            best = leading[leading.searchsorted(starts)]
+            gain = candidates.gains[best]
+            self.gain[cells] = np.where(np.abs(gain) <= TOLERANCE * self.impurities[nodes], 0, gain)
+            if recipe.by_ratio:
+                self.split_info[cells] = candidates.split_info(best)
+            if recipe.rules.pays_for_cuts and not self.training.table.is_categorical[features[0]]:
+                self.cuts[cells] = np.add.reduceat(np.isfinite(candidates.gains), starts, dtype=np.int64)
+                self.penalty[cells] = cut_penalty(self.cuts[cells], self.sums.node_weights[nodes])
+            self._maker[cells], self._place[cells] = len(self._makers), np.arange(len(best))
+            self._makers.append(candidates.splits(best))
+
+    @property
+    def net_gain(self) -> Floats:
+        return self.gain - self.penalty
+
+    @property
+    def merit(self) -> Floats:
+        """What the features compete by."""
+        gain = self.net_gain
+        return gain_ratio(gain, self.split_info) if self.training.recipe.by_ratio else gain
+
+    def split(self, node: int, feature: int) -> Split:
+        return self._makers[self._maker.item(node, feature)](self._place.item(node, feature))
+
+
+@dataclass(frozen=True)
+class Choice:
+    valid: Bools  # has a split within the limits
+    average: Floats  # the gain that a feature must reach, for each node
+    reaches_average: Bools
+    gains_enough: Bools
+    leading: Bools  # the winner first, and the features that tie with it
+    winners: Ints  # -1 where the node stays a leaf
+
+
+def search(training: Training, frontier: Frontier, wanted: Bools | None = None) -> Scores:
+    scores = Scores(training, frontier)
+    scores.fill(np.ones(scores.gain.shape, dtype=bool) if wanted is None else wanted)
+    return scores
+
+
+def search_for_winners(training: Training, frontier: Frontier, wanted: Bools | None = None) -> Scores:
+    """`search`, without the features that are sure to lose. What it does score, it scores just the same.
+
+    The numeric feature that looks best is searched first, with all those that have no ceiling (see screening.py).
+    Then come only the others whose ceilings reach the best gain so far.
+    """
+    scores = Scores(training, frontier)
+    wanted = np.ones(scores.gain.shape, dtype=bool) if wanted is None else wanted
+    if not training.recipe.needs_every_gain and (found := screen(training, frontier, scores.sums, wanted)):
+        looks_best = found.estimates.argmax(axis=1)[:, None] == np.arange(wanted.shape[1])
+        first = wanted & (looks_best | np.isposinf(found.ceilings))
+        scores.fill(first)
+        # Far more than a tie needs, so that no rounding can matter.
+        least = scores.gain.max(axis=1) - 100 * np.maximum(scores.tolerance, TOLERANCE)
+        wanted = wanted & ~first & (found.ceilings >= least[:, None])
+    scores.fill(wanted)
+    return scores
+
+
+def choose(scores: Scores, allowed: Bools | bool = True) -> Choice:
+    recipe, tolerance = scores.training.recipe, scores.tolerance[:, None]
+    gain, score = scores.net_gain, scores.merit
+    valid = np.where(scores.cuts > 0, gain > tolerance, np.isfinite(gain)) & allowed
+    gain = np.where(valid, gain, 0)
+
+    average = np.zeros(len(gain))
+    reaches_average = valid
+    if recipe.by_ratio and recipe.above_average:
+        counted = valid & recipe.rules.counts_in_average(scores.training.table)
+        average = (gain * counted).sum(axis=1) / np.maximum(counted.sum(axis=1), 1)
+        margin = recipe.rules.average_margin(tolerance)
+        reaches_average = valid & (gain >= average[:, None] - margin) & counted.any(axis=1, keepdims=True)
+
+    gains_enough = valid
+    if recipe.min_gain:
+        with np.errstate(invalid="ignore"):
+            gains_enough = gains_enough & (gain > 0) & ((gain + tolerance) * scores.units[:, None] >= recipe.min_gain)
+    if not (recipe.rules.splits_without_gain and recipe.measure.splits_without_gain):
+        gains_enough = gains_enough & (score > tolerance)
+
+    competing = np.where(reaches_average & gains_enough, score, -np.inf)
+    top = competing.max(axis=1, keepdims=True)
+    leading = np.isfinite(competing) & (competing >= top - np.maximum(tolerance, TOLERANCE * top))
+    winners = np.where(leading.any(axis=1), leading.argmax(axis=1), -1)
+    return Choice(valid, average, reaches_average, gains_enough, leading, winners)

@@ -1,0 +1,34 @@
+"""A forest's random choice of features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.arrays import Bools
+from treeviz.engine.routing import Frontier
+from treeviz.engine.search.best_splits import Scores, search_for_winners
+from treeviz.engine.training import Training
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """Lets a few random features compete at each node."""
+
+    count: int
+    randoms: Sequence[np.random.Generator]  # one for each tree, so that its draws do not depend on the others
+
+    def search(self, training: Training, frontier: Frontier) -> tuple[Scores, Bools]:
+        """Also gives the features that were drawn, as nodes by features."""
+        features, of_trees = len(training.table.x), enumerate(np.bincount(frontier.trees).tolist())
+        draws = [self.randoms[tree].random((nodes, features)) for tree, nodes in of_trees if nodes]
+        turns = np.concatenate(draws).argsort(axis=1)
+        drawn = turns < self.count
+        scores = search_for_winners(training, frontier, drawn)
+        # Where none of them can split the rows, the next one that can is drawn too.
+        is_stuck = ~np.isfinite(scores.gain).any(axis=1, keepdims=True)
+        if is_stuck.any():
+            scores.fill(is_stuck & ~drawn)
+            able = np.where(np.isfinite(scores.gain), turns, turns.shape[1])
+            drawn |= is_stuck & (turns <= able.min(axis=1, keepdims=True))
+        return scores, drawn

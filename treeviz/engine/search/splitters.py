@@ -1,0 +1,234 @@
+"""The splitters: each scores every split of one kind, for all the pairs of a block (see blocks.py) at once.
+
+With L(S) = weight × impurity of the rows S, a split of a node D into branches D₁ … Dₙ has
+
+    gain = (L(D̃) − Σ L(Dᵢ)) / weight(D)
+
+where D̃ is the rows that have a value. Dividing by the weight of all of D gives C4.5's ρ × Gain(D̃, A) with no further
+step, and the books' plain gain where nothing is missing.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+
+from treeviz.arrays import Floats, Ints
+from treeviz.engine.criteria import ENTROPY
+from treeviz.engine.search.blocks import Block
+from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.numerics import TINY, x_log_x
+
+MAX_ENUMERATED = 12  # categories whose subsets are all tried, which makes 2,047 splits
+_MAX_SUBSET_CELLS = 2**18  # scored in one go
+
+SplitMaker = Callable[[int], Split]
+
+
+@dataclass(frozen=True)
+class CandidateSplits:
+    """Only the gains are needed of them all. The rest waits until the search has picked a few by position."""
+
+    pairs: Ints  # of the block
+    counts: Ints  # how many candidates each pair has
+    gains: Floats  # pair after pair; -inf where a limit forbids the split
+    split_info: Callable[[Ints], Floats]  # given one candidate for each pair
+    splits: Callable[[Ints], SplitMaker]  # given some candidates, builds the k-th. It does not keep the block alive
+
+
+def thresholds(block: Block) -> Iterator[CandidateSplits]:
+    """One candidate between each two neighbouring values."""
+    table, rules = block.training.table, block.recipe.rules
+    yield _between_neighbours(block, lambda *gap: rules.threshold(table, Threshold.between(*gap)))
+
+
+def in_order(block: Block) -> Iterator[CandidateSplits]:
+    """One candidate between each two neighbouring categories of an ordinal feature."""
+    features = block.training.table.schema.features
+    yield _between_neighbours(block, lambda k, low, high: Partition.between(k, low, high, len(features[k].categories)))
+
+
+def _between_neighbours(block: Block, split_between: Callable[[int, float, float], Split]) -> CandidateSplits:
+    def splits(runs: Ints) -> SplitMaker:
+        feature = block.features_of(runs)
+        low, high = block.values(runs), block.values(np.minimum(runs + 1, block.run_count - 1))
+        return lambda k: split_between(feature.item(k), low.item(k), high.item(k))
+
+    return _after_each_run(block, splits)
+
+
+def multiway(block: Block) -> Iterator[CandidateSplits]:
+    """One candidate a pair, whose branches are its runs."""
+    firsts, schema = block.run_bounds[:-1], block.training.table.schema
+    remaining = np.add.reduceat(np.concatenate([block.loss(own) for _, own in block.run_sums()]), firsts)
+
+    def split_info(_: Ints) -> Floats:
+        """−Σ |Dᵢ|/|D| log₂ |Dᵢ|/|D|, with the missing values as one more part."""
+        weights = block.sums.node_weights[block.nodes]
+        unknown = np.maximum(1 - block.known_weights / weights, 0)
+        return -np.add.reduceat(x_log_x(block.run_weights / block.for_runs(weights)), firsts) - x_log_x(unknown)
+
+    def splits(pairs: Ints) -> SplitMaker:
+        features = block.features[pairs]
+        return lambda k: Partition.multiway(features.item(k), len(schema.features[features[k]].categories))
+
+    allowed = block.recipe.rules.allowed_multiway(block)
+    if block.recipe.min_weight_fraction_leaf:
+        weights = np.concatenate([block.sums.weight(own) for _, own in block.run_sums()])
+        allowed &= np.minimum.reduceat(weights, firsts) >= block.min_branch
+    gains = np.where(allowed, (block.loss(block.known) - remaining) / block.totals, -np.inf)
+    yield CandidateSplits(np.arange(len(block)), np.ones(len(block), dtype=np.int64), gains, split_info, splits)
+
+
+def one_vs_rest(block: Block) -> Iterator[CandidateSplits]:
+    """One candidate a run, which is the first branch."""
+    pair, everyone = block.run_pair, np.arange(len(block))
+    gains = np.concatenate(
+        [_gains(block, partial(np.take, indices=pair[runs], axis=-1), own) for runs, own in block.run_sums()]
+    )
+    if block.recipe.min_samples_leaf > 1:
+        gains[~block.leaves_enough(block.run_rows, block.known_rows[pair])] = -np.inf
+    # A lone category has no rest, and the second of two against the rest is the first split again.
+    gains[block.run_bounds[1:][block.run_counts <= 2] - 1] = -np.inf
+
+    def splits(runs: Ints) -> SplitMaker:
+        features, codes = block.features[pair[runs]], block.codes[runs]
+        return lambda k: Partition(features.item(k), ((codes.item(k),),), has_rest=True)
+
+    yield CandidateSplits(
+        everyone, block.run_counts, gains, lambda runs: _split_info(block, everyone, block.run_weights[runs]), splits
+    )
+
+
+def subsets(block: Block) -> Iterator[CandidateSplits]:
+    """The best two groups of k categories, of which there are 2^(k−1) − 1.
+
+    For a numeric target or two classes, k − 1 tries are enough. Sort the categories by their mean, or by their share of
+    one class: under a concave impurity the best split is a cut in that order (Fisher 1958; Breiman and others 1984).
+    With more classes no order will do, so every subset is tried, and past MAX_ENUMERATED the order is only a guess.
+    """
+    if block.sums.width <= 2:
+        yield _prefixes(block)
+        return
+    is_few = block.run_counts <= MAX_ENUMERATED
+    if not is_few.all():
+        candidates = _prefixes(block)
+        candidates.gains[is_few[block.run_pair]] = -np.inf  # these pairs come again below, and the later score stands
+        yield candidates
+    for count in np.unique(block.run_counts[is_few & (block.run_counts > 1)]).tolist():
+        pairs = np.flatnonzero(block.run_counts == count)
+        step = max(1, _MAX_SUBSET_CELLS // (block.sums.width << count))
+        for start in range(0, len(pairs), step):
+            yield _every_subset(block, pairs[start : start + step], count)
+
+
+SPLITTERS = {"multiway": multiway, "one_vs_rest": one_vs_rest, "subset": subsets}
+
+
+def _prefixes(block: Block) -> CandidateSplits:
+    """With the categories put in order, a group of them is found as a threshold is."""
+    sums = block.sums
+    component = sums.sorting_component(block.known)
+    means = np.concatenate(
+        [
+            own[component[block.run_pair[runs]], runs - runs[0]] / (sums.weight(own) + TINY)
+            for runs, own in block.run_sums()
+        ]
+    )
+    ordered = block.reordered(np.lexsort((means, block.run_pair)))
+    codes, features, pair, bounds = ordered.codes, block.features, block.run_pair, block.run_bounds
+
+    def splits(runs: Ints) -> SplitMaker:
+        def make(k: int) -> Split:
+            owner, end = pair[runs[k]], runs[k] + 1
+            some, others = codes[bounds[owner] : end], codes[end : bounds[owner + 1]]
+            return Partition.in_two(features.item(owner), some.tolist(), others.tolist())
+
+        return make
+
+    return _after_each_run(ordered, splits)
+
+
+@cache
+def _memberships(count: int) -> Ints:
+    """Categories by subsets, with 1 where the subset holds the category: column s is the binary digits of s + 1.
+
+    The last category is in none, since a subset and its complement are the same split. For three categories:
+
+        1 0 1
+        0 1 1
+        0 0 0
+    """
+    return (np.arange(1, 2 ** (count - 1)) >> np.arange(count)[:, None]) & 1
+
+
+def _subset_sums(own: Ints) -> Ints:
+    """`own @ _memberships`, by doubling: each category in turn is added to all the subsets of those before it.
+
+    The product itself would be slow in whole numbers, and in floats it would set BLAS's threads spinning.
+    """
+    sums = np.zeros((len(own), 2 ** (own.shape[1] - 1)), dtype=np.int64)
+    for category in range(own.shape[1] - 1):
+        sums[:, 2**category : 2 ** (category + 1)] = sums[:, : 2**category] + own[:, category, None]
+    return sums[:, 1:]
+
+
+def _every_subset(block: Block, pairs: Ints, count: int) -> CandidateSplits:
+    """For pairs that all have `count` categories. Sums add, so (sums by category) @ memberships = sums by subset."""
+    member = _memberships(count)
+    tries = member.shape[1]
+    runs = block.run_bounds[pairs, None] + np.arange(count)
+    own = block.sums_of(runs.ravel()).reshape(-1, count)
+    left = _subset_sums(own).reshape(block.sums.width, -1)
+    gains = _gains(block, lambda each: each.take(pairs, axis=-1).repeat(tries, axis=-1), left)
+    if block.recipe.min_samples_leaf > 1:
+        gains[~block.leaves_enough(block.run_rows[runs] @ member, block.known_rows[pairs, None]).ravel()] = -np.inf
+    codes, features = block.codes[runs], block.features[pairs]
+
+    def split_info(picked: Ints) -> Floats:
+        return _split_info(block, pairs, (block.run_weights[runs] @ member).ravel()[picked])
+
+    def splits(picked: Ints) -> SplitMaker:
+        def make(k: int) -> Split:
+            pair, subset = divmod(picked.item(k), tries)
+            inside = member[:, subset] == 1
+            return Partition.in_two(features.item(pair), codes[pair, inside].tolist(), codes[pair, ~inside].tolist())
+
+        return make
+
+    return CandidateSplits(pairs, np.full(len(pairs), tries), gains, split_info, splits)
+
+
+def _after_each_run(block: Block, splits: Callable[[Ints], SplitMaker]) -> CandidateSplits:
+    """A cut after every run. The first branch has the running sums, and the second the known sums less those.
+
+    So all n cuts of a pair cost one pass, and not one each.
+    """
+    everyone = np.arange(len(block))
+    gains = np.concatenate([_gains(block, block.for_runs, running) for running in block.running_sums()])
+    gains[block.run_bounds[1:] - 1] = -np.inf  # a cut after the last run leaves the second branch empty
+    if (allowed := block.recipe.rules.allowed_cuts(block)) is not None:
+        gains[~allowed] = -np.inf
+    return CandidateSplits(
+        everyone, block.run_counts, gains, lambda at: _split_info(block, everyone, block.weights_so_far[at]), splits
+    )
+
+
+def _gains(block: Block, spread: Callable[[np.ndarray], np.ndarray], first: Ints) -> Floats:
+    """Of splits in two, given the sums of each one's first branch. Most of the time of a search is spent here.
+
+    `spread` takes something of each pair, along the last axis, to that of each split.
+    """
+    sums, second = block.sums, spread(block.known) - first
+    remaining = block.loss(first) + block.loss(second)
+    gains = (spread(block.loss(block.known)) - remaining) / spread(block.totals)
+    if block.recipe.min_weight_fraction_leaf:
+        gains[np.minimum(sums.weight(first), sums.weight(second)) < spread(block.min_branch)] = -np.inf
+    return gains
+
+
+def _split_info(block: Block, pairs: Ints, left: Floats) -> Floats:
+    """Of splits in two, given the weight of the first branch. The missing values are a third part."""
+    known, whole = block.known_weights[pairs], block.sums.node_weights[block.nodes[pairs]]
+    return ENTROPY.impurity(np.maximum([left, known - left, whole - known], 0))

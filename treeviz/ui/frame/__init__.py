@@ -1,0 +1,1 @@
+"""What surrounds every page: the menu, the toolbar, the sidebar and the controls of a lecture."""

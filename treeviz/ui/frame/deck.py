@@ -1,0 +1,38 @@
+"""The keys and the few buttons of a presentation."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from treeviz.messages import tr
+from treeviz.ui.server import session
+from treeviz.ui.server.patches.page import present
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures import lecturing, presenting
+from treeviz.workspace.state.url import to_query
+
+
+def _act(action: Mapping[str, Any]) -> None:
+    going = partial(presenting.going, session.current().view)
+    session.own().deck_serial = action["serial"]
+    moves = {"on": going(1), "back": going(-1), "next": lecturing.turn(1), "previous": lecturing.turn(-1)}
+    session.perform((moves | {"ask": presenting.ASK, "leave": presenting.LEAVE})[action["do"]])
+
+
+def show(study: Study) -> None:
+    lecture, view = lecturing.lecture_of(study.state), study.view
+    data = {
+        "view": [view.page, to_query(view)],
+        "answered": session.own().deck_serial,
+        "place": f"{lecturing.number_of(study.state, lecture)} / {len(lecture.slides)}" if lecture else "",
+        "canAsk": presenting.can_ask(view),
+        "isAsking": bool(view.room),
+        "words": {
+            "back": tr("Back (←)"),
+            "on": tr("Go on (→)"),
+            "ask": tr("Ask the room (A)"),
+            "full": tr("Full screen (F)"),
+            "leave": tr("Leave (Esc)"),
+        },
+    }
+    present(data, _act)

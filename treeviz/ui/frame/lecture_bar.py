@@ -1,0 +1,45 @@
+"""The open slide's words, which stay above whatever page the reader goes to."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from treeviz.messages import msg
+from treeviz.phrase import words
+from treeviz.phrase.document import Block, Heading, Paragraph
+from treeviz.teach.lectures import Lecture, Slide
+from treeviz.ui.widgets import controls, display
+from treeviz.workspace.actions.actions import Action, viewing
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures import lecturing
+
+
+def lines_of(slide: Slide) -> list[Block]:
+    said: list[Block] = [Paragraph(line) for line in str(slide.text).splitlines() if line.strip()]
+    return [*said, Paragraph(msg("Try this: {task}", task=slide.task), "task")] if slide.task else said
+
+
+def _buttons(study: Study, lecture: Lecture, number: int) -> None:
+    is_last, is_own = number == len(lecture.slides), study.view.lesson not in lecturing.SHIPPED
+    if lecturing.has_strayed(study.state, lecture.slides[number - 1]):
+        controls.button(msg("Show this slide"), lecturing.turn(0), icon=":material/my_location:")
+    controls.button(msg("Previous"), lecturing.turn(-1), icon=":material/chevron_left:", disabled=number == 1)
+    controls.button(msg("Next"), lecturing.turn(1), icon=":material/chevron_right:", disabled=is_last, type="primary")
+    to_list = Action("", lambda now: viewing(lecturing.CLOSE.apply(now), tab="own" if is_own else ""))
+    controls.button(msg("Your lectures") if is_own else msg("All lessons"), to_list, "lessons", type="tertiary")
+    controls.button(msg("Close"), lecturing.CLOSE, icon=":material/close:", type="tertiary")
+
+
+def banner(study: Study) -> None:
+    if not (lecture := lecturing.lecture_of(study.state)):
+        return
+    number = lecturing.number_of(study.state, lecture)
+    slide = lecture.slides[number - 1]
+    with st.container(key="lecture"):
+        if study.view.present:
+            display.show(Heading(slide.title), *lines_of(replace(slide, task="")))
+            return
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="slide-title"):
+            display.show(Heading(words.titled(f"{number} / {len(lecture.slides)}", slide.title)))
+            _buttons(study, lecture, number)
+        display.show(*lines_of(slide))

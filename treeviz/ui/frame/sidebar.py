@@ -1,0 +1,246 @@
+"""The table, the criterion and the size, with the other settings folded below."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from treeviz.data.samples import SAMPLES
+from treeviz.engine.recipes import recipes_for
+from treeviz.engine.sizing import READABLE_LEAVES
+from treeviz.files.reading import Reading
+from treeviz.messages import Text, joined, msg, msg_as, plural, tr
+from treeviz.phrase import words
+from treeviz.phrase.escape import for_markdown
+from treeviz.phrase.pruning import METHODS
+from treeviz.ui.pages.data import dataset
+from treeviz.ui.server.patches import remounting
+from treeviz.ui.server.session import current
+from treeviz.ui.widgets import controls, display, reader, testing, tree_in_use
+from treeviz.ui.widgets.controls import bound, held, pick, setting
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state import history
+from treeviz.workspace.state.view import AUTO, DEFAULT_DEPTH, LEAF_COUNTS, MAX_ROW_LIMIT, MAX_SEED, NO_LIMIT, Mine
+
+DEFAULT_LEAVES = 8
+_DEPTHS = range(1, 13)
+_SIZES = {"Depth": msg("Depth"), "Leaves": msg("Leaves"), "Auto": msg("Auto")}
+_CATEGORY_SPLITS = {
+    "subset": msg("Best two subsets"),
+    "one_vs_rest": msg("One against the rest"),
+    "multiway": msg("A branch each"),
+}
+
+
+_PRUNINGS = {"none": msg_as("no pruning", "None"), **METHODS}
+# By the arguments of `grow`.
+_TITLES = {
+    "criterion": msg("Impurity"),
+    "categories": msg("Split categories into"),
+    "above_average": msg("Filter by average gain"),
+    "class_weight": msg("Balance the classes"),
+    "min_samples_split": msg("Min rows to split"),
+    "min_samples_leaf": msg("Min rows in a leaf"),
+    "min_gain": msg("Min gain to split"),
+    "prune": msg("Pruning"),
+    "ccp_alpha": msg("Complexity parameter {setting}", setting="α"),
+    "cp": msg("Complexity parameter {setting}", setting="cp"),
+    "confidence": msg("Confidence"),
+}
+
+
+def _table(study: Study) -> None:
+    own: dict[str, Text] = {data: upload.name for data, upload in reversed(study.state.workspace.uploads.items())}
+    names = own | {name: sample.title for name, sample in SAMPLES.items()}
+    about = for_markdown(study.sample.teaches) if study.sample else None
+    pick(msg("Dataset"), names, study.view.data, actions.choose_table, help=about)
+    finished = {"tab": ""} if study.view.tab == "growth" else {}  # or the new table would open as a bare root
+    with st.container(key="own-table"):
+        controls.uploader(
+            msg("Upload your own table"),
+            "upload",
+            lambda upload: actions.bring_table(upload, Reading(language=study.locale.language), None, **finished),
+            help=tr("CSV or other text, Excel, ODS, JSON, ARFF, Parquet, SPSS or Stata, also in a .zip or .gz"),
+        )
+    if study.view.target or study.upload:
+        dataset.target(study, msg("Target"), key="sidebar.target")
+    if study.edits and not study.sample:
+        display.aside(plural("With {count} edit of yours.", "With {count} edits of yours.", len(study.edits)))
+    if study.sample and study.sheet.edits:
+        st.toggle(tr("Use my edits"), **held("mine.edits", Mine.EDITS in study.view.mine, actions.use_edits))
+    if faults := len(study.edited.faults):
+        unused = plural(
+            "Not in use: {count} typed cell, marked on Data, under Edit.",
+            "Not in use: {count} typed cells, marked on Data, under Edit.",
+            faults,
+        )
+        display.warning(unused)
+
+
+def _algorithms(study: Study, are_programs: bool) -> dict[str, Text]:
+    """Name the books' algorithms that suit the target, or those that copy a program."""
+    return {
+        name: words.recipe_name(replace(default, criterion=study.view.criterion_for(default)))
+        for name, default in recipes_for(study.schema.task).items()
+        if bool(default.program) == are_programs
+    }
+
+
+def _criterion(study: Study) -> None:
+    """A program is listed here only while it is in force. Where there is nothing to choose, there is no list."""
+    recipe, names = study.chosen_recipe, _algorithms(study, are_programs=False)
+    if recipe.program:
+        names[recipe.algorithm] = words.recipe_name(recipe)
+    if len(names) > 1:
+        pick(msg("Criterion"), names, recipe.algorithm, setting("algorithm"), st.radio)
+    if recipe.missing_values_caveat and study.parts.training.has_missing.any():
+        display.aside(recipe.missing_values_caveat)
+    elif recipe.caveat:
+        display.aside(recipe.caveat)
+
+
+def _program(study: Study) -> None:
+    recipe = study.chosen_recipe
+    names = {"": msg("As in the books"), **_algorithms(study, are_programs=True)}
+    pick(
+        msg("Grow the tree"),
+        names,
+        recipe.algorithm if recipe.program else "",
+        lambda name: actions.change_view(algorithm=name or recipe.plain.algorithm),
+    )
+
+
+def _size(study: Study) -> None:
+    recipe = study.chosen_recipe
+    depth = NO_LIMIT if recipe.max_depth is None else recipe.max_depth
+    kind = "Auto" if study.is_auto else "Leaves" if recipe.max_leaf_nodes else "Depth"
+    changes: dict[str, dict[str, int | None]] = {
+        "Depth": {"leaves": None, "depth": DEFAULT_DEPTH if study.view.depth is None else study.view.depth},
+        "Leaves": {"leaves": history.last_leaves(study.state) or DEFAULT_LEAVES},
+        "Auto": {"leaves": AUTO},
+    }
+    controls.segments(
+        msg("Size"), _SIZES, kind, lambda chosen: actions.change_view(**changes[chosen]), key="size", width="stretch"
+    )
+    if kind == "Depth":
+        depths = [*sorted({*_DEPTHS, depth} - {NO_LIMIT}), NO_LIMIT]
+        names = {each: tr("any") if each == NO_LIMIT else str(each) for each in depths}
+        st.select_slider(
+            tr("Max depth"),
+            depths,
+            format_func=lambda each: names.get(each, str(each)),
+            label_visibility="collapsed",
+            **bound("depth", depth),
+        )
+    elif recipe.max_leaf_nodes:
+        leaves = sorted({*LEAF_COUNTS, recipe.max_leaf_nodes})
+        st.select_slider(
+            tr("Max leaves"), leaves, label_visibility="collapsed", **bound("leaves", recipe.max_leaf_nodes)
+        )
+    else:
+        display.aside(msg("Cross-validation chooses, up to {count} leaves.", count=READABLE_LEAVES))
+
+
+def _splitting(study: Study) -> None:
+    recipe, schema = study.chosen_recipe, study.schema
+    default = recipes_for(schema.task)[recipe.algorithm]
+    if len(default.criteria) > 1:
+        pick(
+            _TITLES["criterion"],
+            {name: each.title for name, each in default.criteria.items()},
+            recipe.criterion,
+            setting("criterion"),
+        )
+    if default.is_binary and study.loaded.table.is_categorical.any():
+        pick(_TITLES["categories"], _CATEGORY_SPLITS, recipe.categories, setting("categories"))
+    if recipe.by_ratio:
+        st.toggle(
+            str(_TITLES["above_average"]),
+            help=tr("Only features with at least the average gain compete by ratio."),
+            **bound("average", recipe.above_average),
+        )
+    if schema.classes:
+        display.balance_toggle("view")
+    st.number_input(str(_TITLES["min_samples_split"]), 2, MAX_ROW_LIMIT, **bound("min_split", recipe.min_samples_split))
+    st.number_input(str(_TITLES["min_samples_leaf"]), 1, MAX_ROW_LIMIT, **bound("min_leaf", recipe.min_samples_leaf))
+    st.number_input(str(_TITLES["min_gain"]), 0.0, step=0.01, format="%g", **bound("min_gain", recipe.min_gain))
+
+
+def _pruning(study: Study) -> None:
+    recipe = study.chosen_recipe
+    pick(
+        _TITLES["prune"],
+        {name: _PRUNINGS[name] for name in ("none", *study.prunings)},
+        recipe.prune or "none",
+        setting("prune"),
+    )
+    if recipe.prune == "cost_complexity":
+        name, value = ("ccp_alpha", recipe.ccp_alpha) if recipe.cp is None else ("cp", recipe.cp)
+        st.number_input(
+            str(_TITLES[name]),
+            0.0,
+            step=0.005,
+            format="%g",
+            **bound("alpha", value),
+        )
+    if recipe.prune == "pessimistic":
+        st.slider(
+            str(_TITLES["confidence"]),
+            0.01,
+            0.5,
+            help=tr("Lower prunes more."),
+            **bound("confidence", recipe.confidence),
+        )
+
+
+def _holding_out(study: Study) -> None:
+    testing.choice(study, "sidebar")
+    st.number_input(
+        tr("Random seed"),
+        0,
+        MAX_SEED,
+        help=tr("For the test set, folds and forests."),
+        **bound("seed", study.view.seed),
+    )
+
+
+def _other_settings(study: Study) -> Text:
+    """What is in force among the settings that are folded away."""
+    recipe = study.chosen_recipe
+    shown: dict[str, object] = {
+        "criterion": recipe.measure.title,
+        "categories": _CATEGORY_SPLITS[recipe.categories],
+        "above_average": msg("on") if recipe.above_average else msg("off"),
+        "class_weight": msg("on"),
+        "prune": _PRUNINGS[recipe.prune or "none"],
+    }
+    chosen = {_TITLES[name]: shown.get(name, value) for name, value in study.settings.items() if name in _TITLES}
+    chosen |= {msg("Test set"): testing.title(study, study.held_out)} if study.held_out else {}
+    return joined((joined([title, value], " = ") for title, value in chosen.items()), msg("; "))
+
+
+def show() -> None:
+    study = current()
+    if study.view.present:
+        return
+    with st.sidebar:
+        with st.container(key="motto"):
+            display.aside(msg("See how a decision tree thinks"))
+        with st.container():
+            _table(study)
+        with st.container():
+            _criterion(study)
+            _size(study)
+        with st.container():
+            tree_in_use.note(study)
+        more = remounting.expander(tr("More settings"), "more")
+        if more.open:
+            with more:
+                _program(study)
+                _splitting(study)
+                _pruning(study)
+                _holding_out(study)
+                reader.notation(study, "sidebar")
+                reader.labels(study)
+        elif others := _other_settings(study):
+            display.aside(msg("Also set: {settings}.", settings=others))

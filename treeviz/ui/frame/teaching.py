@@ -1,0 +1,111 @@
+"""Teach, in the header: all of a teacher's controls, with those that suit the view on screen."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from treeviz.messages import Text, msg, plural, quoted, shorten, tr
+from treeviz.phrase import words
+from treeviz.phrase.document import Heading
+from treeviz.phrase.escape import for_markdown
+from treeviz.teach.lectures import MAX_TEXT_LENGTH, MAX_TITLE_LENGTH, Lecture
+from treeviz.teach.lessons import FIRST_LESSON
+from treeviz.ui.frame.printed_lecture import printed
+from treeviz.ui.pages.learn import setting_work
+from treeviz.ui.server import session
+from treeviz.ui.server.patches import remounting
+from treeviz.ui.widgets import controls, display
+from treeviz.ui.widgets.controls import held
+from treeviz.workspace.actions import actions
+from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures import lecturing, presenting
+
+WIDTH = 330  # of one column
+
+
+def _button(title: Text, action: Action, page: str | None = None, adds_slide: bool = False, **options: Any) -> None:
+    """It closes the menu. Neither a slide nor a presentation is to show the choosing of questions."""
+
+    def press() -> None:
+        remounting.reset("teach")
+        if setting_work.is_choosing(session.current().view):
+            session.update(tab="")
+        controls.press(action, page)
+        session.own().is_adding_slide = adds_slide
+
+    st.button(str(title), on_click=press, **options)
+
+
+def _to_print(study: Study, name: str, lecture: Lecture) -> None:
+    make = partial(printed, study, lecture)
+    display.download(msg("To print"), make, f"lecture-{name}.html", "text/html", type="tertiary")
+
+
+def present_and_print(study: Study, name: str, lecture: Lecture, kind: str) -> None:
+    _button(msg("Present"), lecturing.open_lecture(name, present=True), key=f"present.{name}", type=kind)
+    _to_print(study, name, lecture)
+
+
+def _for_lessons(study: Study) -> None:
+    titles = {name: lecture.title for name, lecture in lecturing.SHIPPED.items()}
+    name = controls.ask(msg("Lecture"), titles, "teach.lecture", study.view.lesson or FIRST_LESSON)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        present_and_print(study, name, lecturing.SHIPPED[name], "primary")
+
+
+def _for_view(study: Study, page_title: Text) -> None:
+    state, view, default = study.state, study.view, words.titled(page_title, shorten(study.title))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _button(msg("Present"), actions.change_view(present=True), key="teach.present", type="primary")
+        if lecture := lecturing.lecture_of(state):
+            _to_print(study, view.lesson, lecture)
+    display.aside(msg("Large type, without the sidebar. Go on with → or a clicker, and leave with Esc."))
+    if presenting.can_ask(view):
+        hint = tr("Holds back the scores and the next split, until you reveal them.")
+        st.toggle(tr("Ask the room"), help=hint, **held("room", bool(view.room), lambda _: presenting.ASK))
+
+    draft = enumerate(state.workspace.slide_draft)
+    title, text = (held(f"draft.{part}", each, partial(lecturing.draft_slide, part)) for part, each in draft)
+    st.text_input(tr("Title of a new slide"), max_chars=MAX_TITLE_LENGTH, placeholder=str(default), **title)
+    st.text_area(tr("A few lines"), max_chars=MAX_TEXT_LENGTH, height=68, **text)
+    with st.container(horizontal=True, gap="xsmall"):
+        _button(msg("Add this view"), lecturing.add_slide(default), adds_slide=True, icon=":material/add:")
+        if view.lesson in state.workspace.lectures:
+            _button(msg("Put it on this slide"), lecturing.TAKE_VIEW)
+    if name := lecturing.in_hand(state):
+        display.aside(msg("It goes into {lecture}.", lecture=quoted(state.workspace.lectures[name].title)))
+
+
+def _confirm(study: Study) -> None:
+    """Once, since nothing else on the page shows that a slide was added."""
+    own, name = session.own(), lecturing.in_hand(study.state)
+    if own.is_adding_slide and name and not own.problem:
+        lecture = study.state.workspace.lectures[name]
+        count, title = len(lecture.slides), quoted(lecture.title)
+        said = plural("{title} now has {count} slide.", "{title} now has {count} slides.", count, title=title)
+        st.toast(for_markdown(said), icon=":material/check:")
+    own.is_adding_slide = False
+
+
+def menu(study: Study, page_title: Text) -> None:
+    _confirm(study)
+    key, page = remounting.key_of("teach"), study.view.page
+    popover = st.popover(tr("Teach"), type="tertiary", icon=":material/co_present:", key=key, on_change="rerun")
+    if not popover.open:
+        return
+    with popover, st.container(horizontal=True, gap="medium", width="content"):
+        if page == "practice":
+            with st.container(width=WIDTH - 40), display.catching():
+                display.show(Heading(msg("These questions on paper")))
+                setting_work.handouts(study)
+        with st.container(width=WIDTH):
+            if page == "lessons":
+                _for_lessons(study)
+            else:
+                _for_view(study, page_title)
+            with st.container(horizontal=True):
+                own, choose = actions.change_view(tab="own"), actions.change_view(tab=setting_work.TAB)
+                _button(msg("Your lectures"), own, "lessons", key="teach.own", type="tertiary", icon=":material/list:")
+                _button(msg("Choose the questions"), choose, "practice", type="tertiary", icon=":material/checklist:")

@@ -1,0 +1,1 @@
+"""The Compare pages set criteria side by side, as trees and as curves."""

@@ -1,0 +1,1 @@
+"""The Data page shows the table, and lets the visitor change it or make one."""

@@ -1,0 +1,86 @@
+"""The table as it was read, and the roles of its columns."""
+
+from typing import Any
+
+import streamlit as st
+
+from treeviz.data.counts import count_note
+from treeviz.data.dtypes import is_number
+from treeviz.draw.charts.targets import target_charts
+from treeviz.draw.scenes.columns import scene
+from treeviz.explain.glance import glances
+from treeviz.messages import Text, msg
+from treeviz.phrase.columns import leaks
+from treeviz.phrase.document import Bullets, Heading
+from treeviz.phrase.tables import column_titles
+from treeviz.ui.pages.data import column
+from treeviz.ui.server import session
+from treeviz.ui.widgets import components, controls, display, reading
+from treeviz.ui.widgets.controls import pick
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived.study import Study
+
+_TASKS = {"classification": msg("Classification"), "regression": msg("Regression")}
+
+
+def overview(study: Study) -> None:
+    if study.upload and not study.state.work.drawing:
+        reading.options(study)
+    table, summary = st.columns([3, 2], gap="medium")
+    with table:
+        display.rows(study.loaded.frame, "table", 400 if study.upload else 530)
+    with summary:
+        display.chart(target_charts(study.schema).of_table, study.loaded.table)
+        credit = [msg("Source: {credit}.", credit=study.sample.credit)] if study.sample else []
+        notes = [*study.loaded.notes, *credit] or [msg("It needed no guesses.")]
+        display.show(Heading(msg("How it was read")), Bullets(notes))
+
+
+def target(study: Study, title: Text, key: str, **options: Any) -> None:
+    names = study.cache.get(column_titles, study.loaded)
+    pick(title, names, study.schema.target.name, lambda name: actions.assign_roles(target=name), key=key, **options)
+
+
+def _columns(study: Study) -> None:
+    def change(event: dict[str, Any]) -> None:
+        names = [name for name in study.loaded.frame.columns if name in event["columns"]]
+        if names and event["do"] == "select":
+            session.update(column=study.columns.index(study.original_name(names[0])))
+        elif names:
+            session.perform(actions.ignore_columns(names, event["do"] == "ignore"))
+
+    found = study.cache.work(msg("Looking at each column"), glances, study.before_renaming.table)
+    warning = leaks(study.schema, found)
+    display.warning(warning)
+    data = study.cache.render(scene, study.loaded, found) | {"height": 460 if warning else 520}
+    selected = column.selected(study)
+    data["selected"] = study.schema.new_names.get(selected, selected)
+    components.mount("columns", "glance", data, action=change)
+
+
+def _task(study: Study) -> None:
+    target = study.schema.target.original
+    if target.task == "regression" or (is_number(study.before_renaming.frame[target.name]) and not target.edges):
+        look: dict[str, Any] = {"horizontal": True, "label_visibility": "collapsed"}
+        pick(msg("Task"), _TASKS, target.task, lambda new: actions.assign_roles(task=new), st.radio, **look)
+
+
+def roles(study: Study) -> None:
+    columns, details = st.columns([3, 1], gap="small")
+    with columns:
+        with st.container(horizontal=True, vertical_alignment="center", key="inline"):
+            target(study, msg("Target"), key="target", width=300)
+            _task(study)
+        _columns(study)
+    with details, st.container(border=True, gap="xsmall"):
+        column.show(study)
+
+
+def guessed_count(study: Study) -> bool:
+    """Say that a column was taken for counts, with the way back. Returns whether one was."""
+    name = study.schema.original.count
+    if not name or name in study.types:
+        return False
+    with display.notice(count_note(study.schema.count or name, study.loaded.table.size)):
+        controls.button(msg("It is a feature"), actions.treat_column(name, "number"), type="tertiary")
+    return True

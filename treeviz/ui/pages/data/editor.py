@@ -1,0 +1,114 @@
+"""Changing the cells of a table, or starting a new one."""
+
+import re
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from treeviz.data.edits import Cell, Edits
+from treeviz.data.parsed import Style
+from treeviz.draw.marks import Marks
+from treeviz.engine.tree import Tree
+from treeviz.errors import TreevizError
+from treeviz.explain.comparison import changes
+from treeviz.files.limits import COLUMNS
+from treeviz.files.reading import Reading
+from treeviz.files.text import unique_names
+from treeviz.files.writing import as_csv
+from treeviz.messages import Text, listed, msg, quoted, tr
+from treeviz.phrase.comparison import what_changed
+from treeviz.ui.server import session
+from treeviz.ui.widgets import canvas, controls, display, downloads, grid, outbox
+from treeviz.ui.widgets.controls import held
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.workspace import State, Upload
+
+_DISCARD = actions.edit_cells(lambda _: Edits(), msg("discard the edits"))
+
+
+def _faults(study: Study, names: list[str]) -> dict[Cell, Text]:
+    rows = study.edits.rows(len(study.original.frame))
+    old = msg("In row {row} of {column}, {fault} Until you correct it, the cell keeps its old value.")
+    new = msg("In row {row} of {column}, {fault} Until you correct it, the cell counts as missing.")
+    return {
+        (row, column): (old if row < 0 else new).given(
+            row=int(rows.searchsorted(row)) + 1, column=quoted(names[column]), fault=fault
+        )
+        for (row, column), fault in study.edited.faults.items()
+    }
+
+
+def tree_of(state: State, study: Study) -> Tree | None:
+    """Give the tree in use of an earlier state, unless its table could not be used."""
+    try:
+        return Study(state, study.private).tree
+    except TreevizError:
+        return None
+
+
+def tree_beside(key: str, study: Study, before: Tree | None, room: Room) -> None:
+    """Show the tree in use, marked where it differs from the one before."""
+    marks = Marks(difference=[new for _, new in changes(before, study.tree)] if before else ())
+    picture = canvas.show(key, study.tree, room, marks, details=study.grown.training)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        display.aside(downloads.figures(study, study.tree))
+        downloads.menu(key, picture, study, study.grown)
+
+
+def _as_file(study: Study) -> bytes:
+    table = study.edited.raw
+    return as_csv(table.frame, Style.of(table, study.state.work.reading).has_decimal_commas)
+
+
+def _cells(study: Study) -> None:
+    names = [study.schema.new_names.get(name, name) for name in study.columns]
+    grid.show(study.view.data, names, study.original.frame, study.edits, study.new_labels, _faults(study, names))
+    with st.container(horizontal=True):
+        controls.button(msg("Reset"), _DISCARD, icon=":material/restart_alt:", disabled=not study.edits)
+        display.download(msg("Download as CSV"), partial(_as_file, study), "edited.csv", "text/csv")
+    for name, order in study.given_orders.items():
+        if new := study.orders[name][len(order) :]:
+            said = msg("In the order of {column}, {labels} went last. You can change the order under Columns.")
+            display.aside(said.given(labels=listed(map(quoted, new)), column=quoted(name)))
+
+
+def edit(study: Study) -> None:
+    cells, result = st.columns([4, 3], gap="small")
+    with cells:
+        _cells(study)
+    with result:
+        original = tree_of(actions.with_sheet(study, edits=Edits()), study) if study.edits else None
+        if original:
+            display.notice(what_changed(original, study.tree))
+        elif study.sheet.edits and not study.edits:
+            with display.notice(msg("You have edited this table before. Typing here starts afresh.")):
+                controls.button(msg("Go on with my edits"), actions.use_edits(True))
+        else:
+            display.aside(msg("Click a cell, type, and press Enter. The last row adds one, and × deletes one."))
+        tree_beside("edited-tree", study, original, Room(440, 450))
+
+
+def _use(name: str, content: str, reading: Reading, target: int | None = None) -> None:
+    session.perform(actions.bring_table(Upload(name, content.encode()), reading, target, tab="edit"))
+    st.rerun()
+
+
+def start(study: Study) -> None:
+    draft, (pasting, typing) = study.state.workspace.draft, st.columns(2, gap="medium")
+    with pasting:
+        text = held("pasted", draft.pasted, lambda text: actions.write_draft(pasted=text))
+        st.text_area(tr("Paste cells from a spreadsheet, or any table as text"), height=320, **text)
+        if controls.pressed(msg("Use the pasted table")):
+            _use(tr("Pasted table"), draft.pasted, Reading())
+    with typing:
+        text = held("names", str(draft.names), lambda text: actions.write_draft(names=text))
+        st.text_input(tr("Or name the columns, with the target last, and fill in the rows"), **text)
+        names, _ = unique_names(re.split("[,，、]", str(draft.names))[:COLUMNS])
+        grid.show(outbox.DRAFT, names, pd.DataFrame(), draft.cells, {}, {})
+        if controls.pressed(msg("Use the typed table")):
+            rows = draft.cells.texts(pd.DataFrame(), draft.cells.rows(0), range(len(names)), {})
+            content = pd.DataFrame(rows, columns=names).to_csv(index=False)
+            _use(tr("Typed table"), content, Reading(encoding="utf-8", separator=",", header=1), target=-1)

@@ -1,0 +1,1 @@
+"""The Ensembles page shows how forests and boosted trees add up."""

@@ -1,0 +1,101 @@
+"""An ensemble taken apart: one row's sum over its trees, and one tree's calculation."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from treeviz.draw import gallery as galleries
+from treeviz.draw.marks import Marks
+from treeviz.draw.scenes import terms
+from treeviz.explain.rounds import GradientRound
+from treeviz.explain.row_sum import RowSum
+from treeviz.messages import Text, msg, sentences, tr
+from treeviz.phrase import forest, gradient_boosting, row_sum, words
+from treeviz.phrase.report import headline
+from treeviz.ui.pages.ensembles import ensemble_settings
+from treeviz.ui.server import session
+from treeviz.ui.widgets import canvas, components, display, downloads, node
+from treeviz.ui.widgets.controls import bound, held, setting
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived.ensembles import Ensembles
+from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.study import Study
+
+HEIGHT = 520
+
+
+def number_arguments(study: Study, count: int) -> dict[str, Any]:
+    """For the widget that picks one of the trees."""
+    number = max(1, study.step(count))
+    return held(f"member.{count}", number, lambda new: actions.change_view(step=new, node=None, folds=()))
+
+
+def sum_of_row(of: Ensembles) -> RowSum:
+    return of.study.cache.work(msg("Scoring"), RowSum.of, of.model, of.study.loaded.table, of.row - 1, is_large=True)
+
+
+def gallery(of: Ensembles, count: int, chosen: int | None = None) -> None:
+    """The first trees or, if one is `chosen`, those up to it."""
+    end = min(len(of.model), max(count, (chosen or 0) + 1))
+    shown = range(max(0, end - count), end)
+    st.html(of.study.cache.render(galleries.gallery, sum_of_row(of), of.output, shown, chosen, is_large=True))
+
+
+def _open(action: Mapping[str, Any]) -> None:
+    session.update(tab="member", step=max(1, int(action["step"])), node=max(0, int(action["node"])), folds=())
+
+
+def one_row(of: Ensembles) -> Text:
+    """Returns the page's headline."""
+    study, found, (working, lines) = of.study, sum_of_row(of), st.columns([2, 3], gap="medium")
+    last, output = len(study.loaded.table), of.output
+    with working:
+        st.number_input(tr("Row (1 to {last:,})", last=last), 1, last, **bound("row", of.row, "ensemble"))
+        ensemble_settings.class_choice(of)
+        display.show(*row_sum.calculation(found, output), *row_sum.the_row(found))
+        with st.container(key="offstage-notes"):
+            ensemble_settings.notes(of)
+    with lines:
+        scene = study.cache.render(terms.scene, found, output, is_large=True)
+        components.mount("terms", "terms", scene | {"height": HEIGHT}, action=_open)
+    return row_sum.headline(found)
+
+
+def _about_node(of: Ensembles, index: int) -> None:
+    round_, tree = of.round if of.is_boosted else None, of.member.tree
+    if isinstance(round_, GradientRound):
+        display.show(gradient_boosting.node_value(round_, index))
+        newton = msg("The splits are chosen by the means of r, but the picture shows the Newton steps.")
+        target = msg("Its target, r, is each row's residual before this round.")
+        display.aside(sentences(target, newton if of.study.schema.classes else ""))
+    elif round_:
+        display.aside(msg("Each row counts by its weight in this round."))
+    else:
+        drawn = msg("The forest drew {features} to compete here.", features=forest.competitors(tree, index))
+        twice = msg("A row that was drawn twice counts twice.")
+        display.aside(sentences(drawn if tree.nodes[index].sampled else "", twice))
+
+
+def one_tree(of: Ensembles) -> Text:
+    """Returns the page's headline."""
+    study, grown, count = of.study, of.member, len(of.model)
+    report, (picture, details) = study.report(grown, study.selected(grown.tree)), st.columns(2, gap="medium")
+    with details:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            label = tr("Round") if of.is_boosted else tr("Tree number")
+            st.number_input(label, 1, count, **number_arguments(study, count))
+            ensemble_settings.class_choice(of)
+        if study.view.present:
+            node.presented(report)
+        else:
+            node.worked_out(report, HEIGHT - 50)
+    with picture:
+        room, marks = Room(510, 430), Marks(report.index)
+        drawn = canvas.show("forest-tree", grown.tree, room, marks, setting("node"), details=grown.training)
+        with st.container(key="offstage-node"):
+            _about_node(of, report.index)
+            downloads.menu("forest-tree", drawn)
+            ensemble_settings.notes(of)
+    title = msg("In the tree of round {number}") if of.is_boosted else msg("In tree {number} of the forest")
+    return words.titled(title.given(number=of.number()), headline(report))

@@ -1,0 +1,1 @@
+"""The Evaluate pages score the tree on unseen rows, and show how it overfits."""

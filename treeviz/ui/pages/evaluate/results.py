@@ -1,0 +1,222 @@
+"""How the tree in use does on the test rows or, with a warning, on the training rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from treeviz.data.table import Table
+from treeviz.data.vectorizing import decoded
+from treeviz.draw import palette
+from treeviz.draw.charts import evaluation
+from treeviz.draw.charts import results as charts
+from treeviz.draw.scenes import results as scenes
+from treeviz.engine.prediction import importances
+from treeviz.explain.permutation import REPEATS, permuted
+from treeviz.explain.results import Results
+from treeviz.explain.thresholds import STEPS, Thresholds
+from treeviz.files.text import unique_names
+from treeviz.lazy import cached_property
+from treeviz.messages import Message, Text, msg, plural, sentences, shorten, tr
+from treeviz.phrase import scores as texts
+from treeviz.phrase.document import Heading
+from treeviz.phrase.numbers import row_count
+from treeviz.phrase.targets import wording
+from treeviz.ui.pages.tree import leaves
+from treeviz.ui.server import session
+from treeviz.ui.widgets import components, controls, display, testing
+from treeviz.ui.widgets.controls import setting
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived.second_file import SecondFile
+from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
+from treeviz.workspace.state.view import View
+
+ROWS_HEIGHT = 201  # pixels, for five whole rows
+EXAMPLE = View(data="wine", test=DEFAULT_HELD_OUT)
+_CURVES = {"depth": msg("Error against size"), "learning": msg("Learning curve")}
+_SETS = {False: msg("Test rows"), True: msg("Training rows")}
+
+
+@dataclass(frozen=True)
+class Scored:
+    """The rows that the page is about."""
+
+    study: Study
+
+    @cached_property
+    def table(self) -> Table:
+        parts = self.study.parts
+        return parts.training if self.study.view.on_training else parts.test or parts.training
+
+    @property
+    def _file(self) -> SecondFile | None:
+        found = self.study.test_file
+        return found.file if found and self.table is found.table else None
+
+    @property
+    def name(self) -> Text:
+        if self._file:
+            return msg("{rows} of {file}", rows=row_count(self.table.size), file=shorten(self._file.upload.name, 30))
+        if self.table is self.study.parts.training:
+            return plural("{count} training row", "{count} training rows", self.table.size)
+        return plural("{count} test row", "{count} test rows", self.table.size)
+
+    @property
+    def results(self) -> Results:
+        return self.study.cache.get(Results.of, self.study.tree, self.study.parts.training, self.table)
+
+    @property
+    def headline(self) -> Text:
+        return wording(self.study.schema).results(self.results, self.name)
+
+    def rows(self, part: Table) -> pd.DataFrame:
+        """As they were read."""
+        return self.study.rows_of_test_file(part) if self._file else self.study.loaded.rows_of(part)
+
+    @property
+    def lack(self) -> Text:
+        """Say why there is no error to look into, unless holding rows out may yet bring some."""
+        if len(self.results.mistakes) or self.study.view.on_training:
+            return ""
+        if self.study.parts.test:
+            return msg("The tree gets every test row right, so there is no error to look into.")
+        return "" if testing.has_enough_rows(self.study) else msg("So small a table shows no error.")
+
+    @property
+    def warning(self) -> Text:
+        study = self.study
+        if self._file and self.table.has_rows_of(study.loaded.table):
+            return msg("The test file has the same rows as the training table, so these scores flatter the tree.")
+        if self.table is not study.parts.training:
+            return ""
+        chose = msg("The validation set chose the pruning, so it cannot test it too.")
+        flatter = msg("These are the rows that the tree was grown on, so the scores flatter it.")
+        if not study.parts.test and study.has_seen(DEFAULT_HELD_OUT):
+            return sentences(flatter, msg("You made it with all of them in view, so only a second file can test it."))
+        return sentences(flatter, chose if study.parts.validation and not study.parts.test else "")
+
+
+def choices(scored: Scored) -> None:
+    """Above the tabs."""
+    study = scored.study
+    testing.unused_file(study)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if study.parts.test:
+            look: dict[str, Any] = {"label_visibility": "collapsed"}
+            controls.segments(msg("Scored on"), _SETS, study.view.on_training, setting("on_training"), "scored", **look)
+        if not display.offer_example(scored.lack and sentences(scored.warning, scored.lack), EXAMPLE):
+            display.warning(scored.warning)
+            testing.offer(study, type="primary")
+    with st.container(horizontal=True, horizontal_alignment="right", gap="medium", key="offstage-curves"):
+        for tab, title in _CURVES.items():
+            controls.button(title, actions.change_view(tab=tab), "prune", type="tertiary", icon=":material/show_chart:")
+
+
+def _cell_rows(scored: Scored, names: Sequence[Text], columns: int, rows_in: Callable[[int, int], Table]) -> bool:
+    """Returns whether a cell is chosen."""
+    row, column = scored.study.view.cell or (len(names), columns)
+    if row >= len(names) or column >= columns:
+        return False
+    part = rows_in(row, column)
+    display.show(Heading(texts.cell_title(part.size, names[row], names[column])))
+    if len(part):
+        display.rows(scored.rows(part), "cell-rows", ROWS_HEIGHT)
+    return True
+
+
+def _wrong_rows(scored: Scored, title: Message) -> None:
+    results, target = scored.results, scored.study.schema.target
+    lines = results.mistakes
+    if not len(lines):
+        lines, title = np.arange(len(results.table)), msg("All predicted rightly: {rows}")
+    part = results.table.take(lines)
+    rows = scored.rows(part)
+    first = decoded(target, results.predicted[lines]).set_axis(rows.index)
+    names = unique_names([tr("Prediction"), *rows.columns])[0]
+    display.show(Heading(title.given(rows=row_count(part.size))))
+    display.rows(pd.concat([first, rows], axis=1).set_axis(names, axis=1), "wrong-rows", ROWS_HEIGHT)
+
+
+def _take(event: dict[str, Any]) -> None:
+    if "threshold" in event:
+        session.update(threshold=min(1, max(0, int(event["threshold"]) / STEPS)))
+    else:
+        session.update(cell=tuple(max(0, int(side)) for side in event["cell"][:2]))
+
+
+def _classes(scored: Scored) -> None:
+    study, results = scored.study, scored.results
+    matrix, details = st.columns([1, 1], gap="large")
+    with matrix:
+        data = study.cache.render(scenes.confusion, results) | {"selected": study.view.cell}
+        components.mount("matrix", "confusion", data, action=_take)
+    with details:
+        meaning = msg(
+            "Precision: of the rows given a class, how many have it. Recall: of those that have it, how many are found."
+        )
+        with st.container(height=300 if len(study.schema.classes) > 8 else "content", border=False):
+            display.show(texts.class_grid(results))
+        display.aside(meaning)
+        display.balance_toggle("results")
+    if not _cell_rows(scored, texts.actual_names(results), len(study.schema.classes), results.in_cell):
+        _wrong_rows(scored, msg("Predicted wrongly: {rows}"))
+
+
+def _numbers(scored: Scored) -> None:
+    against_actual, residuals = st.columns(2, gap="large")
+    with against_actual:
+        display.chart(charts.predicted_against_actual, scored.results)
+    with residuals:
+        display.chart(charts.residuals, scored.results)
+    display.aside(msg("Each leaf predicts one value, so the rows lie along one line for each leaf."))
+    _wrong_rows(scored, msg("Not exactly right: {rows}, the furthest out first"))
+
+
+def mistakes(scored: Scored) -> Text:
+    (_classes if scored.study.schema.classes else _numbers)(scored)
+    return scored.headline
+
+
+def threshold(scored: Scored) -> Text:
+    study = scored.study
+    with st.container(horizontal=True, vertical_alignment="center", key="inline"):
+        leaves.class_of_interest(study, width=300)
+        display.aside(msg("Drag the threshold. It changes this tab alone, and not the tree or its downloads."))
+    found = study.cache.get(Thresholds.of, scored.results, study.positive)
+    if found is None:
+        return msg(
+            "A threshold needs rows with the class of interest and rows without, which {rows} lack.", rows=scored.name
+        )
+    chosen = found.default if study.view.threshold is None else round(study.view.threshold * STEPS)
+    data = study.cache.render(scenes.threshold, found) | {"threshold": int(chosen), "selected": study.view.cell}
+    components.mount("threshold", "threshold", data, action=_take)
+    _cell_rows(scored, texts.side_names(found), 2, partial(found.in_cell, chosen))
+    return texts.at_threshold(found, chosen, scored.name)
+
+
+def importance(scored: Scored) -> Text:
+    study, schema = scored.study, scored.study.schema
+    shares = study.cache.get(importances, study.tree)
+    found = study.cache.work(msg("Shuffling the features"), permuted, study.tree, scored.table, study.view.seed)
+    by_impurity, by_permutation = st.columns(2, gap="large")
+    with by_impurity:
+        display.show(Heading(msg("By impurity")))
+        colour = palette.criterion_colour(study.tree.recipe.measure, False)
+        display.plot(evaluation.importances(schema, {"": (shares, colour)}), "impurity")
+        display.aside(msg("From the training rows. It favours features with many values."))
+    with by_permutation:
+        display.show(Heading(msg("By permutation")))
+        display.plot(charts.permutation(schema, found, shares), "permutation")
+        how = msg("Each feature is shuffled {count} times. The whiskers are one standard deviation.", count=REPEATS)
+        sample = msg("This uses a sample of {rows}.", rows=row_count(found.rows))
+        display.aside(sentences(how, sample if found.rows < scored.table.size else ""))
+    return texts.importance(schema, found, scored.name)
+
+
+def test_set(scored: Scored) -> Text:
+    testing.settings(scored.study)
+    return scored.headline

@@ -1,0 +1,101 @@
+"""Errors against the size of the tree and against the number of rows, beside the tree in use."""
+
+from functools import partial
+
+import streamlit as st
+
+from treeviz.draw.charts import evaluation
+from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE, FoldTrees
+from treeviz.engine.sizing import READABLE_LEAVES
+from treeviz.explain.size_curves import MAX_SCORED_ROWS, Curve, errors, learning_curve, size_curve
+from treeviz.files.writing import as_csv
+from treeviz.messages import Text, msg, sentences
+from treeviz.phrase import scores as texts
+from treeviz.ui.pages.data import editor
+from treeviz.ui.server import session
+from treeviz.ui.widgets import controls, display, testing
+from treeviz.ui.widgets.controls import setting
+from treeviz.workspace.derived.framing import MIN_HEIGHT, Room
+from treeviz.workspace.derived.study import Grown, Study
+from treeviz.workspace.state.view import View
+
+ROOM = Room(560, MIN_HEIGHT)
+SIZE_EXAMPLE = View(data="diabetes", depth=3, test=25)
+ROWS_EXAMPLE = View(data="wine", test=25, tab="learning")
+_TOO_FEW = msg("Cross-validation needs at least {count} training rows.", count=MIN_ROWS_TO_DIVIDE)
+_UNSTEADY = msg("This table has too few rows for a steady curve.")
+_AXES = {"depth": msg("Depth"), "leaves": msg("Leaves")}
+
+
+def fold_trees(study: Study, grown: Grown) -> FoldTrees:
+    recipe = grown.tree.recipe.unpruned
+    return study.cache.work(
+        msg("Cross-validating"), FoldTrees, study.repeatable, recipe, study.view.seed, is_large=True
+    )
+
+
+def _take_size(study: Study, curve: Curve, size: float) -> None:
+    """Put the tree of a point in use. One leaf is the tree of depth 0."""
+    if size in curve.sizes:
+        axis, limit = ("depth", 0) if size == curve.sizes[0] else (curve.axis, int(size))
+        session.update(**{"leaves": None, axis: limit}, prune="none" if study.recipe.prune else study.view.prune)
+
+
+def _show(study: Study, curve: Curve, note: Text, is_example_offered: bool) -> None:
+    parts, tree, rows = study.parts, study.tree, study.parts.training.size
+    sample = study.repeatable.size if study.repeatable.size < rows else None
+    name = f"error-by-{curve.axis}.csv"
+    chart, picture = st.columns([5, 6], gap="medium")
+    with chart:
+        with st.container(horizontal=True, vertical_alignment="center", key="offstage-curve"):
+            if curve.axis in _AXES:
+                controls.segments(msg("Size"), _AXES, curve.axis, setting("by"), "by", label_visibility="collapsed")
+            display.download("CSV", lambda: as_csv(texts.curve_table(curve, sample)), name, "text/csv")
+            testing.offer(study, type="secondary" if is_example_offered else "primary")
+        sampled = msg("Cross-validation uses {count:,} of the {total:,} training rows.", count=sample, total=rows)
+        display.aside(sentences(note, sampled if sample else ""))
+        size = {"depth": tree.depth, "leaves": tree.leaves, "rows": rows}[curve.axis]
+        own = study.cache.get(errors, tree, parts.training, parts.test)
+        on_click = partial(_take_size, study, curve) if curve.axis in _AXES and not study.is_by_hand else None
+        figure = study.cache.render(evaluation.errors, curve, size, own)
+        display.plot(figure, "clickable-errors" if on_click else "errors", on_click, fills_window=True)
+    with picture:
+        editor.tree_beside("tree", study, None, ROOM)
+
+
+def by_size(study: Study) -> Text:
+    if study.repeatable.size < MIN_ROWS_TO_DIVIDE:
+        display.offer_example(_UNSTEADY, SIZE_EXAMPLE)
+        return _TOO_FEW
+    recipe, axis = study.recipe, study.view.by or ("leaves" if study.recipe.max_leaf_nodes else "depth")
+    arguments = recipe.unpruned.unguided.unlimited, study.parts.training, study.repeatable, study.parts.test
+    curve = study.cache.work(msg("Cross-validating"), size_curve, axis, *arguments, study.view.seed)
+    if study.is_by_hand:
+        note = msg("The curves are the algorithm's unpruned trees, not yours.")
+    elif recipe.prune:
+        note = msg("The curves are unpruned trees. The tree in use is pruned.")
+    elif study.is_auto and (axis, recipe.max_leaf_nodes) != ("leaves", curve.sizes[curve.best]):
+        note = msg(
+            "Auto has its own rule, up to {count} leaves. Click a point to use that tree.", count=READABLE_LEAVES
+        )
+    else:
+        note = msg("Click a point to use that tree.")
+    limit = msg("The curve ends where a tree reaches the limit of {count:,} nodes.", count=recipe.max_nodes)
+    lack = "" if curve.overfits else msg("No overfitting shows here: what helps in training helps on unseen rows too.")
+    is_offered = display.offer_example(lack, SIZE_EXAMPLE)
+    _show(study, curve, sentences(note, limit if curve.is_cut_short else ""), is_offered)
+    return texts.size_headline(curve)
+
+
+def by_rows(study: Study) -> Text:
+    is_offered = display.offer_example("" if testing.has_enough_rows(study) else _UNSTEADY, ROWS_EXAMPLE)
+    if study.repeatable.size < MIN_ROWS_TO_DIVIDE:
+        return _TOO_FEW
+    arguments = study.recipe.unguided, study.repeatable, study.parts.validation, (test := study.parts.test)
+    curve = study.cache.work(msg("Cross-validating"), learning_curve, *arguments, study.view.seed)
+    note = msg("Each point is the mean of five trees with the sidebar's settings.")
+    if study.is_by_hand:
+        note = msg("The curves are the algorithm's trees, not yours.")
+    sampled = msg("The test curve uses {count:,} of the test rows.", count=MAX_SCORED_ROWS)
+    _show(study, curve, sentences(note, sampled if test and test.size > MAX_SCORED_ROWS else ""), is_offered)
+    return texts.learning_headline(curve)

@@ -1,0 +1,1 @@
+"""The Learn pages hold the lectures and the practice questions."""

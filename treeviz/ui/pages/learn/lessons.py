@@ -1,0 +1,54 @@
+"""The lectures to read: those that come with treeviz, and one from a file."""
+
+import streamlit as st
+
+from treeviz.messages import msg
+from treeviz.phrase.document import Heading, Paragraph
+from treeviz.teach.chapters import CHAPTERS
+from treeviz.teach.lectures import Lecture
+from treeviz.teach.lessons import FIRST_LESSON, LESSONS
+from treeviz.ui.widgets import controls, display
+from treeviz.workspace.derived.cache import SHARED
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures import covers, lecture_file, lecturing
+
+
+def read_button(name: str) -> None:
+    kind, read = "primary" if name == FIRST_LESSON else "secondary", lecturing.open_lecture(name)
+    controls.button(msg("Read"), read, key=f"lesson.{name}", type=kind, icon=":material/play_arrow:")
+
+
+def file_opener() -> None:
+    controls.uploader(msg("Open a saved lecture"), "lecture-file", lecture_file.open_file, width=330)
+
+
+def _cards(key: str, lectures: dict[str, Lecture]) -> None:
+    with st.container(key=f"cards-{key}"):
+        for name, lecture in lectures.items():
+            with st.container(border=True, height="stretch"):
+                if name in lecturing.SHIPPED:
+                    st.html(SHARED.get(covers.as_html, name))
+                questions = sum(slide.page == "practice" for slide in lecture.slides)
+                about = msg(
+                    "{slides} slides, {questions} of them exercises", slides=len(lecture.slides), questions=questions
+                )
+                display.show(Heading(lecture.title), *([Paragraph(about, "aside")] if name in CHAPTERS else []))
+                read_button(name)
+
+
+def catalogue(study: Study) -> None:
+    sentence = msg("{lessons} short lessons and {chapters} textbook chapters, each with things to try and a question.")
+    display.lead(sentence.given(chapters=len(CHAPTERS), lessons=len(LESSONS)))
+    with st.container(border=True, key="first-lesson"):
+        words, picture = st.columns([2, 3], vertical_alignment="center")
+        with words:
+            start = msg("Start here. It takes two minutes, and no formula.")
+            display.show(Heading(LESSONS[FIRST_LESSON].title), Paragraph(start))
+            read_button(FIRST_LESSON)
+        picture.html(SHARED.get(covers.as_html, FIRST_LESSON))
+    _cards("lessons", {name: lesson for name, lesson in LESSONS.items() if name != FIRST_LESSON})
+    display.show(Heading(msg("Textbook chapters")))
+    _cards("chapters", CHAPTERS)
+    display.show(Heading(msg("Were you sent a lecture?")))
+    _cards("own", {name: lecture for name, lecture in study.state.workspace.lectures.items() if lecture.slides})
+    file_opener()

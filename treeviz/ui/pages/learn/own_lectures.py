@@ -1,0 +1,123 @@
+"""The visitor's own lectures: their slides, their order, and their file."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from treeviz.files.text import unique_names
+from treeviz.messages import Text, joined, listed, msg, plural, quoted, shorten, tr
+from treeviz.phrase.escape import printable
+from treeviz.teach.lectures import MAX_TASK_LENGTH, MAX_TEXT_LENGTH, MAX_TITLE_LENGTH, Lecture
+from treeviz.ui.frame import teaching
+from treeviz.ui.pages.learn import lessons
+from treeviz.ui.widgets import controls, display
+from treeviz.ui.widgets.controls import held, pick, setting
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures import lecture_file, lecturing
+from treeviz.workspace.state.workspace import SlideWithTable
+
+_HOW = msg("To add a slide, go to any view that you want to show, and press Teach at the top.")
+
+
+def _starting() -> None:
+    new = msg("start a lecture")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        lessons.file_opener()
+        titles = {name: lecture.title for name, lecture in lecturing.SHIPPED.items()}
+        copy = lambda name: lecturing.start_lecture(lecturing.SHIPPED[name], new)  # noqa: E731
+        pick(msg("Or start from a lesson"), titles, None, copy, placeholder=tr("Choose one"), width=300)
+        empty = lecturing.start_lecture(Lecture(msg("My lecture")), new)
+        controls.button(msg("New lecture"), empty, icon=":material/add:")
+
+
+def _order(name: str, lecture: Lecture) -> None:
+    titles, _ = unique_names([printable(slide.title) for slide in lecture.slides])
+    slides = dict(zip(titles, lecture.slides, strict=True))
+
+    def reorder(order: list[str]) -> actions.Action:
+        def change(now: Lecture) -> Lecture:
+            is_same = len(now.slides) == len(slides) and all(slide in now.slides for slide in slides.values())
+            return replace(now, slides=tuple(slides[title] for title in order)) if is_same else now
+
+        return lecturing.change_lecture(name, msg("move a slide"), change)
+
+    display.order("slides", titles, _HOW, reorder)
+
+
+def _slide(study: Study, name: str, lecture: Lecture) -> None:
+    place = study.step(len(lecture.slides) - 1)
+    slide = lecture.slides[place]
+    titles = {k: joined([k + 1, shorten(each.title, 60)], ". ") for k, each in enumerate(lecture.slides)}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        pick(msg("Slide"), titles, place, setting("step"))
+        controls.button(msg("Show this slide"), lecturing.open_lecture(name, place + 1), key="show-slide")
+        controls.button(msg("Remove"), lecturing.remove_slide(name, place), key="remove-slide", type="tertiary")
+
+    def field(part: str) -> dict[str, Any]:
+        def reword(text: str) -> actions.Action:
+            return lecturing.reword_slide(name, place, **{part: text})
+
+        return held(f"slide.{name}.{place}.{part}", str(getattr(slide, part)), reword)
+
+    st.text_input(tr("Title"), max_chars=MAX_TITLE_LENGTH, **field("title"))
+    st.text_area(tr("A few lines"), max_chars=MAX_TEXT_LENGTH, **field("text"))
+    st.text_input(tr("Something to try"), max_chars=MAX_TASK_LENGTH, **field("task"))
+
+
+def _file(study: Study, name: str, lecture: Lecture) -> None:
+    def retitle(title: str) -> actions.Action:
+        return lecturing.change_lecture(name, msg("change the title"), lambda now: replace(now, title=title))
+
+    lectures = study.state.workspace.lectures
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(lectures) > 1:
+            titles = {k: joined([n, shorten(lectures[k].title)], ". ") for n, k in enumerate(sorted(lectures), 1)}
+            pick(msg("Lecture"), titles, name, lecturing.choose_lecture, width=220)
+        typed = held(f"title.{name}", str(lecture.title), retitle)
+        st.text_input(tr("Title of the lecture"), max_chars=MAX_TITLE_LENGTH, **typed)
+        save = partial(lecture_file.as_file, lecture, study.private)
+        display.download(msg("Save"), save, "lecture.json", "application/json", type="primary")
+        if lecture.slides:
+            lessons.read_button(name)
+            teaching.present_and_print(study, name, lecture, "tertiary")
+        remove = lecturing.remove_lecture(name, lecture.title)
+        controls.button(msg("Remove"), remove, key="remove-lecture", type="tertiary")
+    works = [slide.table for slide in lecture.slides if isinstance(slide, SlideWithTable)]
+    if files := dict.fromkeys(file.name for work in works for file in (work.upload, work.test_file) if file):
+        said = msg("The saved file carries the columns in use of {files}, with all their rows.")
+        display.aside(said.given(files=listed(map(quoted, files))))
+
+
+def _headline(lecture: Lecture | None) -> Text:
+    if not lecture:
+        return msg("A lecture is a list of views, each with a title and a few lines.")
+    return plural(
+        "{title} has {count} slide. Save it to keep it beyond today.",
+        "{title} has {count} slides. Save it to keep it beyond today.",
+        len(lecture.slides),
+        title=quoted(lecture.title),
+    )
+
+
+def show(study: Study) -> None:
+    name = lecturing.in_hand(study.state) or ""
+    lecture = study.state.workspace.lectures.get(name)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        display.lead(_headline(lecture))
+        back = actions.change_view(tab="")
+        controls.button(msg("All lessons"), back, key="catalogue", type="tertiary", icon=":material/arrow_back:")
+    with st.container():
+        if lecture:
+            _file(study, name, lecture)
+        if lecture and lecture.slides:
+            order, slide = st.columns([2, 3], gap="medium")
+            with order:
+                _order(name, lecture)
+            with slide:
+                _slide(study, name, lecture)
+        else:
+            display.notice(_HOW)
+    _starting()

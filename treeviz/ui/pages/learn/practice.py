@@ -1,0 +1,180 @@
+"""Questions that mark themselves."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from treeviz.draw.marks import Marks
+from treeviz.errors import TreevizError
+from treeviz.export import worksheets
+from treeviz.messages import Text, msg, msg_as, shorten, tr
+from treeviz.phrase.document import Paragraph
+from treeviz.phrase.tables import table_grid
+from treeviz.teach import prompts, solutions
+from treeviz.teach.marking import Mark, mark
+from treeviz.teach.progress import Answer
+from treeviz.teach.questions import COUNTABLE_ROWS, Topic
+from treeviz.teach.quizzes import Quiz
+from treeviz.ui.widgets import canvas, controls, display
+from treeviz.ui.widgets.controls import bound, held, pick, setting
+from treeviz.workspace.actions import actions
+from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions.answering import MAX_ANSWER_LENGTH, Attempt, sign
+from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.view import MAX_SEED, Help, View
+
+NARROW_TABLE = 6  # features
+MAX_BUTTONS = 6  # of choices, beyond which they are a list
+_SOURCES = {False: msg("The sidebar's table"), True: msg("A generated table")}
+
+
+def _number(study: Study, quiz: Quiz) -> int:
+    return study.step(len(quiz.questions) - 1)
+
+
+def _answers(study: Study, quiz: Quiz) -> list[Answer | None]:
+    return [study.state.workspace.answers.get(question.key) for question in quiz.questions]
+
+
+def _headline(study: Study, quiz: Quiz) -> Text:
+    if not quiz.questions:
+        return msg("These questions cannot be asked of this table. Choose others, or try a generated table.")
+    return msg(
+        "Question {number} of {total} on {table}. You have {right} right.",
+        number=_number(study, quiz) + 1,
+        total=len(quiz.questions),
+        table=shorten(quiz.title),
+        right=sum(each.is_right for each in _answers(study, quiz) if each),
+    )
+
+
+def header(study: Study, quiz: Quiz) -> None:
+    workspace = study.state.workspace
+    with st.container(horizontal=True, vertical_alignment="center"):
+        display.lead(_headline(study, quiz))
+        record = st.popover(tr("Your record"), type="tertiary", icon=":material/assignment_turned_in:")
+    with record, st.container(width=340):
+        st.text_input(tr("Your name"), max_chars=100, **held("student", workspace.student, sign))
+        display.aside(msg("The record lists every question that you have tried in this workspace, with each answer."))
+        make = partial(worksheets.record, workspace.student, list(workspace.answers.values()))
+        display.download(msg("Download the record"), make, "record.html", "text/html", disabled=not workspace.answers)
+
+
+def _source(view: View) -> None:
+    key = "sheet" if view.sheet else "quiz" if view.quiz else ""
+    controls.segments(msg("Questions on"), _SOURCES, bool(key), _generating, "source")
+    if key:
+        hint = tr("The address holds it: share the link.")
+        st.number_input(tr("Number"), 1, MAX_SEED, width=150, help=hint, **bound(key, getattr(view, key)))
+
+
+def _generating(is_generated: bool) -> Action:
+    return actions.change_view(quiz=None, sheet=1 if is_generated else None)
+
+
+def widths(study: Study, quiz: Quiz) -> list[int]:
+    """Of the material and the question. A table that is to be counted in gets room for its last column."""
+    has_picture = quiz.questions and prompts.picture_of(quiz.questions[_number(study, quiz)])
+    is_wide = len(quiz.table) <= COUNTABLE_ROWS and len(quiz.table.x) > NARROW_TABLE and not has_picture
+    return [2, 1] if is_wide else [1, 1]
+
+
+def material(study: Study, quiz: Quiz) -> None:
+    """The table, or the tree if the question is about that."""
+    with st.container(key="offstage-source", horizontal=True, vertical_alignment="bottom"):
+        if not study.view.lesson:  # whose slide has chosen
+            _source(study.view)
+    question = quiz.questions[_number(study, quiz)] if quiz.questions else None
+    if question and (found := prompts.picture_of(question)):
+        tree, keep = found
+        canvas.show("practice-tree", tree, Room(500, 510), Marks(keep[0] if question.pruning else None), keep=keep)
+    elif len(quiz.table) <= COUNTABLE_ROWS:
+        display.show(table_grid(quiz.table))
+    else:
+        display.rows(study.loaded.rows_of(quiz.table), "table")
+    if quiz.table is study.parts.training and quiz.table.size < study.loaded.table.size:
+        said = msg("The questions are about the {count:,} training rows, of the table's {total:,}.")
+        display.aside(said.given(count=quiz.table.size, total=study.loaded.table.size))
+
+
+def _field(attempt: Attempt, number: int) -> None:
+    question, answer, key = attempt.question, attempt.answer, f"answer.{attempt.question.key}"
+    if question.topic is Topic.TREE:
+        go = actions.change_view(answering=number + 1)
+        controls.button(
+            msg_as("an answer", "Grow the tree"), go, "tree", type="primary", icon=":material/account_tree:"
+        )
+    elif len(question.choices) > MAX_BUTTONS:
+        names = {choice: prompts.choice_name(question, choice) for choice in question.choices}
+        pick(msg("Your answer"), names, answer.given, attempt.giving, key=key, placeholder=tr("Choose one"))
+    elif question.choices:
+        names = {choice: display.label(prompts.choice_name(question, choice), 60) for choice in question.choices}
+        pick(msg("Your answer"), names, answer.given, attempt.giving, st.radio, key=key)
+    else:
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            typed = held(key, answer.typed, attempt.giving)
+            st.text_input(
+                tr("Your answer"), placeholder=tr("such as 0.42 or 3/7"), max_chars=MAX_ANSWER_LENGTH, **typed
+            )
+            controls.pressed(msg("Check"), type="primary")  # an answer is taken as soon as its box is left
+
+
+def _verdict(attempt: Attempt) -> Mark | None:
+    question, answer = attempt.question, attempt.answer
+    given = answer.given if question.choices else answer.typed.strip() or None
+    if question.topic is Topic.TREE and answer.tries:
+        display.show(Paragraph(answer.tries[-1].text, "right" if answer.is_right else "wrong"))
+    if given is None:
+        return None
+    try:
+        found = mark(question, given)
+    except TreevizError as error:
+        display.problem(error)
+        return None
+    display.show(solutions.feedback(question, found))
+    return found
+
+
+def _help(attempt: Attempt, found: Mark | None, shown: Help | None) -> None:
+    def toggle(title: str, kind: Help) -> None:
+        st.toggle(title, **held(f"help.{kind}", shown is kind, lambda is_on: attempt.showing(kind if is_on else None)))
+
+    so_far = solutions.up_to(attempt.question, found.mistake) if found and not found.is_right else []
+    with st.container(horizontal=True):
+        if found and so_far:
+            toggle(tr("Show it up to that line") if found.mistake else tr("Show how it starts"), Help.START)
+        toggle(tr("Show the calculation"), Help.ALL)
+    if shown:
+        display.show(*(solutions.solution(attempt.question) if shown is Help.ALL else so_far))
+
+
+def _navigation(study: Study, quiz: Quiz) -> None:
+    signs = ((" ✓" if each.is_right else " ✗") if each and each.tries else "" for each in _answers(study, quiz))
+    names = {place: f"{place + 1}{sign}" for place, sign in enumerate(signs)}
+    look: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
+    controls.segments(msg("Question"), names, _number(study, quiz), setting("step"), "question", **look)
+
+
+def question(study: Study, quiz: Quiz) -> None:
+    if not quiz.questions:
+        return
+    number = _number(study, quiz)
+    attempt = Attempt.of(study.state, quiz, quiz.questions[number])
+    asked = attempt.question
+    with st.container(key="offstage-questions"):
+        if len(quiz.questions) > 1:
+            _navigation(study, quiz)
+    display.show(Paragraph(prompts.prompt(asked), "notice"), *prompts.givens(asked))
+    if study.view.present:
+        answer, *lines = solutions.solution(asked)
+        display.line_by_line(Paragraph(msg("Go on to see the calculation."), "aside"), *lines, answer)
+        return
+    _field(attempt, number)
+    with st.container():
+        _help(attempt, _verdict(attempt), study.view.help)
+    if len(quiz.questions) > 1:
+        with st.container(horizontal=True):
+            titles = msg_as("a question", "Back"), msg_as("a question", "Forward")
+            controls.stepper("question", number, len(quiz.questions) - 1, titles)

@@ -1,0 +1,123 @@
+"""The teacher's side of Practice: the questions, and the sheets to hand out."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from treeviz.engine.tree import Tree
+from treeviz.export import worksheets
+from treeviz.messages import Text, joined, msg, tr
+from treeviz.phrase import words
+from treeviz.phrase.document import Paragraph
+from treeviz.teach import prompts
+from treeviz.teach.asking import EVERY_KIND, Kind, Material, kinds_for, pinned, questions, splits_on
+from treeviz.teach.questions import Ask, Topic
+from treeviz.teach.quizzes import MAX_STUDENTS, Quiz
+from treeviz.teach.round_questions import DEFAULT_ROUND, MAX_ROUNDS
+from treeviz.ui.server.patches import remounting
+from treeviz.ui.widgets import controls, display
+from treeviz.workspace.actions import actions, answering
+from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.view import MAX_ASKS, View
+
+TAB = "questions"
+MAX_NODES = 60  # on offer
+DEFAULT_STUDENTS = 30
+_PAPERS = {
+    "worksheet": (msg("Worksheet"), worksheets.worksheet),
+    "answer-key": (msg("Answer key"), worksheets.answer_key),
+}
+
+
+def is_choosing(view: View) -> bool:
+    return (view.page, view.tab) == ("practice", TAB)
+
+
+def _setting(asks: tuple[Ask, ...], step: int = 0) -> Action:
+    return replace(actions.change_view(ask=asks, step=step or None), name=msg("change the questions"))
+
+
+def _or_any(title: Text, names: Mapping[int, Text], key: str) -> int | None:
+    chosen = controls.ask(title, {-1: msg("Any"), **names}, f"ask.{key}")
+    return None if chosen < 0 else chosen
+
+
+def _node(tree: Tree, is_inner: bool) -> int | None:
+    nodes = tree.splits if is_inner else [k for k, node in enumerate(tree.nodes) if node.rows and tree.impurity(k)]
+    return _or_any(msg("Node"), {k: words.place_title(tree, k, 60) for k in nodes[:MAX_NODES]}, "node")
+
+
+def _named(material: Material, topic: Topic, kind: Kind) -> Ask:
+    """With as much as the teacher has named."""
+    row = st.number_input(tr("Row"), 1, value=None, placeholder=tr("Any")) if "row" in kind.fields else None
+    if "round" in kind.fields:
+        number = _or_any(msg("Round"), {k: str(k) for k in range(1, MAX_ROUNDS + 1)}, "round")
+        return Ask(topic, number or (row and DEFAULT_ROUND), row)
+    if "row" in kind.fields:
+        return Ask(topic, 0, row) if row else Ask(topic)
+    if "pruned node" in kind.fields:
+        return Ask(topic, _node(material.unpruned, is_inner=True))
+    node = _node(material.tree, is_inner=False) if "node" in kind.fields else None
+    schema = material.tree.schema
+    names = {k: each.name for k, each in enumerate(schema.features) if kind.criterion or not each.is_categorical}
+    if "feature" not in kind.fields or (feature := _or_any(msg("Feature"), names, "feature")) is None:
+        return Ask(topic, node)
+    splits = splits_on(material.report_by(kind.criterion, node or 0), feature) if kind.criterion else []
+    offered = {place: words.branches(schema, split) for place, split in enumerate(splits)}
+    place = controls.ask(msg("Split"), {-1: msg("The best one"), **offered}, "ask.split") if len(splits) > 1 else -1
+    return Ask(topic, node or 0, feature, None if place < 0 else place)
+
+
+def _adding(study: Study, quiz: Quiz, asks: tuple[Ask, ...]) -> None:
+    kinds, is_generated = kinds_for(quiz.table.schema.task), study.view.shows_generated_table
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        topic = controls.ask(msg("Add a question"), {topic: kind.title for topic, kind in kinds.items()}, "ask.topic")
+        ask = Ask(topic) if is_generated else _named(quiz.material, topic, kinds[topic])
+        can_ask = len(asks) in study.cache.get(questions, quiz.material, (*asks, ask), study.view.seed)
+        is_barred = not can_ask or len(asks) >= MAX_ASKS
+        controls.button(msg("Add"), _setting((*asks, ask), len(asks)), icon=":material/add:", disabled=is_barred)
+        alone = study.cache.get(questions, quiz.material, (ask,), study.view.seed)
+        controls.button(msg("Ask only this"), _setting((ask,)), disabled=not alone)
+    if not can_ask:
+        impossible = msg("This cannot be asked there. Try another node or feature.")
+        display.aside(msg("It is in the list already.") if alone else impossible)
+
+
+def chooser(study: Study, quiz: Quiz) -> None:
+    """It takes the place of the question."""
+    is_generated = study.view.shows_generated_table
+    asks = tuple(quiz.asks[k] if is_generated else pinned(quiz.asks[k], each) for k, each in quiz.by_ask.items())
+    with st.container(horizontal=True):
+        controls.button(msg("Done"), actions.change_view(tab=""), type="primary")
+        controls.button(msg("One of every kind"), _setting(EVERY_KIND))
+        controls.button(msg("The usual questions"), _setting(()), disabled=not study.view.ask)
+    _adding(study, quiz, asks)
+    for place, question in enumerate(quiz.questions):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            display.show(Paragraph(joined([place + 1, prompts.prompt(question)], ". ")))
+            rest = _setting(asks[:place] + asks[place + 1 :])
+            controls.button(msg("Remove"), rest, key=f"unask.{place}", type="tertiary", disabled=len(asks) == 1)
+    display.aside(msg("Questions follow the sidebar's criterion, size and pruning. After Done, share the link."))
+
+
+def _class_set(study: Study, quiz: Quiz) -> None:
+    count = st.number_input(tr("Students"), 2, MAX_STUDENTS, DEFAULT_STUDENTS, key="students", persist_state="session")
+    generated = msg("Each student gets another generated table, with the same kinds of question.")
+    sampled = msg("Each student gets up to a dozen other rows and four features, with the same kinds of question.")
+    display.aside(generated if study.view.shows_generated_table else sampled)
+    make = partial(worksheets.class_set, answering.class_quizzes(study, quiz, count))
+    display.download(msg("Worksheets and key"), make, "class-set.zip", "application/zip")
+
+
+def handouts(study: Study) -> None:
+    quiz, number = answering.quiz_of(study), study.view.sheet or study.view.quiz
+    ending, is_empty = f"-{number}.html" if number else ".html", not quiz.questions
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, (title, make) in _PAPERS.items():
+            display.download(title, partial(make, quiz), name + ending, "text/html", disabled=is_empty)
+    if not is_empty and (sets := remounting.expander(tr("Class set"), "class-set")).open:
+        with sets:
+            _class_set(study, quiz)

@@ -1,0 +1,1 @@
+"""The Predict page sends rows down the tree."""

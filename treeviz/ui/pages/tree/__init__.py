@@ -1,0 +1,1 @@
+"""The Tree page shows the tree in use and explains each split."""

@@ -1,0 +1,117 @@
+"""The leaves as a table beside the tree, and the rows that end in them."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from treeviz.data.table import Table
+from treeviz.data.vectorizing import decoded
+from treeviz.draw.scenes.leaves import scene
+from treeviz.engine.prediction import end_nodes, predict
+from treeviz.engine.tree import Tree
+from treeviz.explain.leaves import TOP, Leaves, recipe_for_top
+from treeviz.files.text import unique_names
+from treeviz.files.writing import as_csv
+from treeviz.messages import Text, msg, tr
+from treeviz.phrase.leaves import LeafWords
+from treeviz.phrase.words import class_name
+from treeviz.ui.server import session
+from treeviz.ui.widgets import components, controls, display, testing
+from treeviz.ui.widgets.controls import setting
+from treeviz.workspace.actions import actions
+from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.derived import captioning
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.captions import MAX_NAME_LENGTH
+from treeviz.workspace.state.workspace import State
+
+CONTROLS, BUTTONS = 48, 64  # pixels
+
+
+def class_of_interest(study: Study, **options: Any) -> None:
+    names = {position: class_name(study.schema, position) for position in range(len(study.schema.classes))}
+    if len(names) > 1:
+        controls.pick(msg("Class of interest"), names, study.positive, setting("positive"), key="interest", **options)
+
+
+def rows_with_leaf(study: Study, below: int = 0) -> pd.DataFrame:
+    """The rows that pass a node, each with where it ends, its prediction, its set and any name of its segment."""
+    tree, parts, segments = study.tree, study.parts, study.leaves(study.grown).names
+    own_titles = [tr("Node"), tr("Prediction"), tr("Set"), *[tr("Segment")] * bool(segments)]
+    titles = unique_names([*study.loaded.frame.columns, *own_titles])[0][-len(own_titles) :]
+
+    def piece(rows: pd.DataFrame, part: Table, name: Text) -> pd.DataFrame:
+        ends, predicted = end_nodes(tree, part.x), decoded(tree.schema.target, predict(tree, part.x))
+        columns = ends, predicted.array, str(name), pd.Series(ends).map(segments).array
+        added = dict(zip(titles, columns, strict=False))
+        return rows.assign(**added)[np.isin(ends, tree.below(below))]
+
+    sets = {msg("Training"): parts.training, msg("Validation"): parts.validation, msg("Test"): study.own_test}
+    own = pd.concat(piece(study.loaded.rows_of(part), part, name) for name, part in sets.items() if part)
+    own, file = own.sort_index(kind="stable"), study.test_file
+    if not (file and file.table):
+        return own
+    tested = study.rows_of_test_file(file.table)
+    tested = tested.loc[:, tested.columns.isin(study.loaded.frame.columns)]
+    return pd.concat([own, piece(tested, file.table, msg("Test"))], ignore_index=True)
+
+
+def _downloads(study: Study, leaves: Leaves, selected: int) -> None:
+    offer = partial(display.download, media_type="text/csv", type="tertiary")
+    with st.container(horizontal=True, gap="small"):
+        offer(msg("Table of leaves"), lambda: as_csv(LeafWords(leaves).spreadsheet()), "leaves.csv")
+        offer(
+            msg("Selected rows"),
+            lambda: as_csv(rows_with_leaf(study, selected)),
+            f"node-{selected}-rows.csv",
+            disabled=not selected,
+            help=tr("The rows of the leaf that you select, or of all the leaves below a split."),
+        )
+        offer(msg("All rows with their leaf"), lambda: as_csv(rows_with_leaf(study)), "rows-with-leaf.csv")
+
+
+def _offer_of_top(study: Study, leaves: Leaves) -> None:
+    """Auto's tree is the smallest that predicts well, and may have too few segments to choose among."""
+    if len(leaves.top) == TOP or not study.is_auto or study.is_shaped_by_hand or study.recipe != study.recipe.unpruned:
+        return
+    if recipe := study.cache.get(recipe_for_top, study.grown.training, study.positive):
+        size, least = recipe.max_leaf_nodes, recipe.min_samples_leaf
+        title = msg("Grow {size} leaves of {least} rows or more, for a top {count}", size=size, least=least, count=TOP)
+        controls.button(title, actions.for_this_table(msg("change the size"), leaves=size, min_leaf=least))
+
+
+def _naming(study: Study, tree: Tree, node: int, name: str) -> Action:
+    """Name a leaf of the tree that was on screen, whatever has changed by the time that the name arrives."""
+
+    def apply(now: Study) -> State:
+        return captioning.with_segment(now, captioning.segment_at(study, tree, node, name))
+
+    return actions.on_table(study.view.data, Action(msg("name a segment"), apply))
+
+
+def show(study: Study, leaves: Leaves, selected: int, height: int) -> None:
+    tree, ends = leaves.tree, leaves.ends
+
+    def select(event: dict[str, int]) -> None:
+        if event.get("node") in ends:
+            session.update(node=event["node"])
+
+    def name(event: dict[str, Any]) -> None:
+        if event.get("tree") == tree.fingerprint and event.get("node") in ends:
+            session.perform(_naming(study, tree, event["node"], str(event.get("name", ""))))
+
+    with st.container(horizontal=True, vertical_alignment="center", key="inline"):
+        class_of_interest(study, width=270)
+        testing.offer(study)
+    data = study.cache.render(scene, leaves) | {"selected": selected, "height": height - CONTROLS - BUTTONS}
+    naming = {"add": tr("Name it"), "change": tr("Rename"), "label": tr("Segment name"), "maxLength": MAX_NAME_LENGTH}
+    data["naming"] = None if study.view.present else naming
+    data["sort"] = study.view.sort
+    components.mount("leaves", "leaves", data, action=select, named=name, sorted=lambda by: session.update(sort=by))
+    with st.container():
+        if not study.view.present:  # where the table takes all the height down to the presentation's buttons
+            _offer_of_top(study, leaves)
+    _downloads(study, leaves, selected)

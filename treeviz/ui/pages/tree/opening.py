@@ -1,0 +1,147 @@
+"""What was decided for the visitor, in a line or two above their tree: the target, the columns and the size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+import streamlit as st
+
+from treeviz.data.dataset import Dataset
+from treeviz.data.guesses import other_targets
+from treeviz.engine.sizing import READABLE_LEAVES, Finding, has_one_answer
+from treeviz.explain.results import Results
+from treeviz.messages import Text, joined, msg, plural, sentences
+from treeviz.phrase import scores as texts
+from treeviz.phrase.document import Paragraph, width_of
+from treeviz.phrase.escape import for_markdown
+from treeviz.phrase.numbers import leaf_count
+from treeviz.phrase.targets import wording
+from treeviz.ui.pages.data import dataset
+from treeviz.ui.widgets import controls, display
+from treeviz.workspace.actions import actions
+from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.view import AUTO, NO_LIMIT
+
+MAX_LINKS = 4
+LINE_HEIGHT, GAP = 21, 6  # pixels
+LINE_LENGTH, COUNT_NOTE_LENGTH = 170, 85  # Latin characters, on a projector
+
+
+@dataclass(frozen=True)
+class Note:
+    """A sentence, and the links that change what it tells of."""
+
+    text: Text
+    links: Sequence[tuple[Text, Action]] = ()
+    style: str = "aside"
+
+
+def _other_targets(loaded: Dataset) -> list[str]:
+    in_use = [name for name in loaded.frame if name in loaded.schema.columns]
+    return other_targets(loaded.frame[in_use], loaded.schema.target.name)
+
+
+def _target(study: Study) -> Note | None:
+    if study.roles.target is not None or study.original.with_role("target"):
+        return None
+    if not (others := study.cache.get(_other_targets, study.loaded)):
+        return None
+    target = msg("“{text}”", text=study.schema.target.name)  # whole, which `quoted` would not leave it
+    said = msg("The target {column} is a guess. Predict instead:", column=target)
+    return Note(said, [(name, actions.assign_roles(target=name)) for name in others])
+
+
+def _ignored(study: Study) -> Note | None:
+    if not (ignored := study.loaded.ignored):
+        return None
+    count = len(ignored)
+    if study.roles.ignore is None and not study.original.with_role("feature"):
+        said = plural(
+            "Ignored {count} column that looks like an ID.", "Ignored {count} columns that look like IDs.", count
+        )
+    else:
+        said = plural("Ignored {count} column.", "Ignored {count} columns.", count)
+    if count > MAX_LINKS:
+        return Note(said, [(msg("Use them"), actions.ignore_columns(ignored, False))])
+    return Note(said, [(msg("Use {column}", column=name), actions.ignore_columns([name], False)) for name in ignored])
+
+
+def _many_values(study: Study) -> Note | None:
+    """Warn of a column that nearly names its rows."""
+    used = (study.schema.features[index] for index in sorted(study.tree.features_used))
+    if not (many := next((feature for feature in used if feature.has_many_values), None)):
+        return None
+    warning = msg("⚠ {feature} has {count:,} different values, so the tree may be overfitting.")
+    links = [(msg("Ignore it"), actions.ignore_columns([many.name], True))] * (len(study.schema.features) > 1)
+    return Note(warning.given(feature=many.name, count=len(many.categories)), links)
+
+
+def _tested(study: Study) -> Results | None:
+    parts = study.parts
+    return study.cache.get(Results.of, study.tree, parts.training, parts.test) if parts.test else None
+
+
+def _score(study: Study) -> Text:
+    if results := _tested(study):
+        return wording(study.schema).test_score(results)
+    folds = None if study.is_by_hand else study.folds(study.recipe)
+    return texts.cross_validated_score(study.repeatable, folds) if folds else ""
+
+
+def _rates(study: Study) -> Text:
+    return texts.range_of_rates(study.leaves(study.grown))
+
+
+def _on_auto(study: Study, finding: Finding | None) -> list[Note]:
+    full_tree = actions.for_this_table(msg("show the full tree"), depth=NO_LIMIT, leaves=None, prune=None)
+    links = [(msg("Show the full tree"), full_tree)]
+    if study.view.tab == "growth":  # the picture is not yet the tree that was scored
+        return [Note(msg("On Auto, growth ends at {leaves}.", leaves=leaf_count(study.tree.leaves)), links)]
+    if finding in (Finding.RATES_DIFFER, Finding.NOTHING):
+        verdict = texts.none_beats_guessing(study.parts.training)
+        rest = _rates(study) if finding is Finding.RATES_DIFFER else msg("What this one shows may be chance.")
+        return [Note(verdict, style="task"), Note(rest, links)]
+    if (results := _tested(study)) and study.schema.classes and results.score < results.baseline_score:
+        verdict = msg("On the test rows, this tree does worse than always guessing.")
+        return [Note(verdict, style="task"), Note(sentences(_score(study), _rates(study)), links)]
+    rates = _rates(study) if finding is Finding.TELLS_APART else ""
+    return [Note(sentences(texts.auto_size(study.tree), _score(study), rates), links)]
+
+
+def _size(study: Study) -> list[Note]:
+    if study.is_shaped_by_hand:
+        return []
+    if study.auto_size:
+        return _on_auto(study, study.auto_size.finding)
+    if not study.upload:
+        return []
+    if study.tree.leaves > READABLE_LEAVES:
+        too_many = msg("Your settings give {leaves}, too many to see at once. Auto finds a tree that fits the screen.")
+        auto = msg("Use Auto"), actions.for_this_table(msg("use Auto"), leaves=AUTO)
+        return [Note(too_many.given(leaves=leaf_count(study.tree.leaves)), [auto])]
+    if study.schema.classes and study.tree.splits and has_one_answer(study.tree) and study.view.tab != "growth":
+        return [Note(texts.one_answer(study.tree), style="task"), Note(_rates(study))]
+    return []
+
+
+def _run_on(notes: list[Note]) -> int:
+    """Show the notes, which the style sheet runs on as one paragraph. Return its length in Latin characters."""
+    for note in notes:
+        display.show(Paragraph(note.text, note.style))
+        for place, (title, action) in enumerate(note.links):
+            controls.button(for_markdown(title), action, type="tertiary", key=f"opening.{note.text}.{place}.{title}")
+    text = str(joined((part for note in notes for part in (note.text, *(title for title, _ in note.links))), "   "))
+    return width_of(text)
+
+
+def show(study: Study) -> int:
+    """Returns about the height that it takes."""
+    guesses = [_target(study), _ignored(study)] if study.upload else []
+    columns, size = [note for note in (*guesses, _many_values(study)) if note], _size(study)
+    with st.container(key="opening-columns"):
+        lengths = [_run_on(columns) + COUNT_NOTE_LENGTH * dataset.guessed_count(study)]
+    with st.container(key="opening-size"):
+        lengths.append(_run_on(size))
+    lines = sum(ceil(length / LINE_LENGTH) for length in lengths)
+    return LINE_HEIGHT * lines + GAP if lines else 0

@@ -1,0 +1,1 @@
+"""The sessions, the middleware and the housekeeping of the server."""

@@ -1,0 +1,149 @@
+"""The selected node: its scores, its calculation and its rows."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from treeviz.draw.charts.targets import target_charts
+from treeviz.draw.scenes.rows import Purpose
+from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.splits import Split
+from treeviz.explain import building
+from treeviz.explain.report import NodeReport
+from treeviz.files.writing import as_csv
+from treeviz.messages import Text, msg, tr
+from treeviz.phrase import report as texts
+from treeviz.phrase.document import Heading, Paragraph, width_of
+from treeviz.ui.server import session
+from treeviz.ui.widgets import controls, display, reader, rows
+from treeviz.ui.widgets.controls import pick, setting
+from treeviz.ui.widgets.rows import Cutting
+from treeviz.workspace.actions import actions, tree_editing
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.view import Asking
+
+LINE, GAP, BUTTONS, SMALL_PLOT = 22, 8, 46, 150  # pixels
+LINE_COLUMNS, MAX_LINES = 68, 3
+
+
+def _summary(report: NodeReport) -> int:
+    """Returns about the height that it takes."""
+    text = texts.node_summary(report.tree, report.index)
+    display.show(Paragraph(text))
+    return GAP + LINE * min(MAX_LINES, 1 + width_of(str(text)) // LINE_COLUMNS)
+
+
+def chosen_split(report: NodeReport, feature: int | None) -> Split | None:
+    """That of the feature which the user has picked, or else the node's own."""
+    splits = report.best_splits
+    return splits[feature] if feature is not None and feature in splits else next(iter(splits.values()), None)
+
+
+def _tie_buttons(report: NodeReport) -> None:
+    with st.container(key="ties", horizontal=True):
+        for split in building.other_ties(report):
+            title = msg("Take {feature} instead", feature=display.label(report.tree.schema.names[split.feature]))
+            take = tree_editing.take_tie(report.tree.branches_to(report.index), split)
+            controls.button(title, take, key=f"tie.{split.feature}", icon=":material/swap_horiz:")
+
+
+def _cutting(study: Study, report: NodeReport, split: Split | None) -> Cutting:
+    """Let the user move an inner node's cut or take another feature's. At a leaf a cut is only tried."""
+    own, way = report.node.split, report.tree.branches_to(report.index)
+    if own is None or split is None:
+        return Cutting()
+
+    def keep(cut: ManualSplit) -> None:
+        session.perform(tree_editing.take_cut(way, cut))
+
+    buttons: list[tuple[Text, Callable[[], None]]] = []
+    if split != own:
+        buttons.append((msg("Take this split"), partial(keep, ManualSplit.of(split))))
+    elif report.winner and (best := report.winner.split) and best != own and not report.node.ties:
+        buttons.append((msg("Take the best split"), partial(keep, ManualSplit.of(best))))
+    return Cutting(keep, tuple(buttons), study.recipe.is_binary)
+
+
+def scores(study: Study, report: NodeReport, height: int) -> None:
+    """Show why the node asks what it does, and how mixed its rows are."""
+    split, render = chosen_split(report, study.view.feature), study.cache.render
+    with st.container(key="why"):
+        display.show(*render(texts.why, report))
+        _tie_buttons(report)
+        rows.show(report, split, Purpose.SCORES, height, _cutting(study, report, split))
+    with st.container(key="how-mixed"):
+        if report.node.rows and len(report.tree.schema.classes) != 1:  # a lone class has no curve
+            display.show(*texts.how_mixed(report))
+            display.chart(target_charts(report.tree.schema).of_node, report, fills_window=True)
+    if report.node.split:
+        display.show(*render(texts.remarks, report))
+
+
+def taught(study: Study, report: NodeReport, height: int) -> None:
+    """Show the scores to a class, above the rows that it has been asked about."""
+    height -= _summary(report)
+    split = chosen_split(report, study.view.feature)
+    _tie_buttons(report)
+    rows.show(report, split, Purpose.TAUGHT, height, _cutting(study, report, split))
+    if not study.view.present:
+        display.show(*study.cache.render(texts.remarks, report))
+
+
+def asked(report: NodeReport, height: int) -> None:
+    """The rows alone, for the room to choose a split from."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        height -= _summary(report)
+        controls.button(msg("Reveal"), actions.change_view(room=Asking.REVEALED), type="primary")
+    rows.show(report, None, Purpose.ASKED, height - BUTTONS)
+
+
+def _feature_choice(report: NodeReport, split: Split) -> None:
+    features = display.feature_names(list(report.best_splits))
+    names = {feature: msg("Calculate for {feature}", feature=name) for feature, name in features.items()}
+    pick(msg("Feature to calculate for"), names, split.feature, setting("feature"), label_visibility="collapsed")
+
+
+def presented(report: NodeReport) -> None:
+    if not (split := chosen_split(report, session.current().view.feature)):
+        _summary(report)
+        return
+    _feature_choice(report, split)
+    with st.container(key="beside"):
+        display.line_by_line(*texts.arithmetic(report, split))
+
+
+def worked_out(report: NodeReport, height: int) -> None:
+    """The rows stay in view while the calculation scrolls, since its terms light them."""
+    height -= _summary(report)
+    split = chosen_split(report, session.current().view.feature)
+    rows.show(report, split, Purpose.CALCULATION, SMALL_PLOT)
+    with st.container(
+        height=height - rows.height_above_calculation(report, SMALL_PLOT), border=False, key="calculation"
+    ):
+        if split:
+            with st.container(horizontal=True, gap="xsmall"):
+                _feature_choice(report, split)
+                reader.notation(session.current(), "calculation", is_titled=False, width=225)
+            display.show(*texts.arithmetic(report, split), *texts.alternatives(report, split.feature), is_linked=True)
+        if report.candidates:
+            display.show(Heading(msg("Every candidate")), texts.candidate_table(report))
+        display.show(*texts.remarks(report))
+
+
+def _rows_at(study: Study, report: NodeReport) -> pd.DataFrame:
+    frontier = report.frontier
+    frame = study.loaded.rows_of(report.training.table.take(frontier.rows))
+    if (frontier.parts != 1).any():
+        frame.insert(0, " " + tr("Weight here"), frontier.parts)  # no column's own name starts with a space
+    return frame.sort_index()
+
+
+def listed(study: Study, report: NodeReport, height: int) -> None:
+    height -= _summary(report)
+    split = report.node.split and chosen_split(report, study.view.feature)
+    rows.show(report, split, Purpose.LIST, height - BUTTONS)
+    if report.node.rows:
+        make = partial(_rows_at, study, report)
+        display.download(msg("Download as CSV"), lambda: as_csv(make()), "node-rows.csv", "text/csv", type="tertiary")

@@ -1,0 +1,71 @@
+"""Where the test rows come from: a share of the table, or a second file."""
+
+from typing import Any
+
+import streamlit as st
+
+from treeviz.messages import Text, msg, shorten
+from treeviz.phrase.document import Bullets
+from treeviz.phrase.numbers import percent
+from treeviz.ui.widgets import controls, display, reading
+from treeviz.ui.widgets.controls import pick, setting
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
+from treeviz.workspace.state.view import BOOK_SPLIT, MAX_HELD_OUT, TEST_FILE
+
+MIN_STEADY_ROWS = 40  # with fewer, one row is over a tenth of the usual test set
+_SEEN = msg(
+    "Your tree was made with these rows in view, so they cannot test it and none are held out. Test it on a second "
+    "file, or hold rows out before you make a tree."
+)
+
+
+def title(study: Study, test: int) -> Text:
+    if test == TEST_FILE and (file := study.state.work.test_file):
+        return shorten(file.name)
+    return msg("The book's rows") if test == BOOK_SPLIT else f"{test}%"
+
+
+def choice(study: Study, place: str) -> None:
+    shares = range(0, MAX_HELD_OUT + 1, 5) if study.can_divide else [0]
+    others = [BOOK_SPLIT] * bool(study.book_rows) + [TEST_FILE] * bool(study.state.work.test_file)
+    names = {test: title(study, test) for test in sorted({*shares, study.chosen_test, *others})}
+    if len(names) > 1:
+        chosen = TEST_FILE if study.test_file else study.chosen_test
+        pick(msg("Test set"), names, chosen, setting("test"), key=f"{place}.test")
+
+
+def unfair(study: Study) -> None:
+    if study.lacks_fair_test:
+        display.notice(_SEEN)
+
+
+def offer(study: Study, **options: Any) -> None:
+    if study.parts.test is None and study.can_divide and not study.has_seen(DEFAULT_HELD_OUT):
+        text = msg("Hold out {share} as a test set", share=percent(DEFAULT_HELD_OUT / 100))
+        controls.button(text, actions.change_view(test=DEFAULT_HELD_OUT), **options)
+
+
+def has_enough_rows(study: Study) -> bool:
+    return study.loaded.table.size >= MIN_STEADY_ROWS
+
+
+def unused_file(study: Study) -> None:
+    if (found := study.test_file) and not found.table:
+        said = msg("{file} is not in use as the test set. The tab Test set says why.")
+        display.warning(said.given(file=shorten(found.file.upload.name)))
+
+
+def settings(study: Study) -> None:
+    share, file = st.columns([2, 3], gap="large")
+    with share:
+        choice(study, "evaluate")
+        display.aside(msg("A share is drawn at random from the table, and the tree is grown on the rest."))
+    with file:
+        controls.uploader(msg("Or a second file, with the same columns"), "test_file", actions.bring_test_file)
+        display.aside(msg("The tree is then grown on the whole table. Every page tests it on this file."))
+        if found := study.test_file:
+            reading.of_second_file("test", found.file, study.state.work.test_reading, actions.change_test_reading)
+            if found.fault:
+                reading.second_file_fault("test", found.file, found.fault, actions.change_test_reading)
+            display.show(Bullets(found.notes))

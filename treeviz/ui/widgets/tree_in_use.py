@@ -1,0 +1,107 @@
+"""Which tree is in use, how it differs from the algorithm's, and the other trees to start from."""
+
+import streamlit as st
+
+from treeviz.messages import Text, listed, msg, quoted, sentences, shorten, tr
+from treeviz.phrase import own_tree, words
+from treeviz.phrase.document import Heading, Paragraph
+from treeviz.phrase.numbers import leaf_count, row_count
+from treeviz.ui.server.patches import remounting
+from treeviz.ui.widgets import canvas, controls, display, downloads, testing
+from treeviz.workspace.actions import actions, saved_trees, tree_editing
+from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.workspace import Upload
+
+_BACK = msg("Back to the algorithm's tree")
+
+
+def _file_name(study: Study) -> Text:
+    assert study.state.workspace.saved_tree
+    return shorten(study.state.workspace.saved_tree.name)
+
+
+def _described(study: Study) -> tuple[Text, Text] | None:
+    """Name the tree in use and tell how it differs, unless it is the algorithm's."""
+    if study.saved_tree:
+        return msg("the saved tree {file}", file=_file_name(study)), msg("Its rows are not open.")
+    if not (study.is_by_hand or study.view.pruned):
+        return None
+    name, theirs = study.grown.origin or msg("the tree you pruned"), study.grow(study.algorithms_recipe).tree
+    return name, "" if study.view.room else study.cache.render(own_tree.difference, study.tree, theirs)
+
+
+def note(study: Study) -> None:
+    if study.view.answering:
+        return
+    if described := _described(study):
+        name, difference = described
+        with st.container(key="tree-in-use"):
+            display.show(Heading(words.titled(msg("In use"), name)))
+            controls.button(_BACK, tree_editing.TO_THE_ALGORITHM, icon=":material/restart_alt:", type="tertiary")
+            display.aside(difference)
+            if study.view.start and not study.view.cuts:
+                display.aside(msg("The settings change its scores, but not its splits."))
+    if last := tree_editing.last_tree(study):
+        controls.button(msg("Back to your tree"), last, key="last-tree", icon=":material/edit:", type="tertiary")
+    testing.unfair(study)
+
+
+def reminder(study: Study) -> None:
+    """Say it above the page as well. The style sheet shows this only while the sidebar is closed, as on a phone."""
+    if not (study.view.answering or study.view.present) and (described := _described(study)):
+        with display.notice(sentences(msg("In use: {tree}.", tree=described[0]), described[1])):
+            controls.button(_BACK, tree_editing.TO_THE_ALGORITHM, key="reminder.back")
+
+
+def _closing(action: Action, page: str | None = None) -> None:
+    remounting.reset("start")
+    controls.press(action, page)
+
+
+def _opening(file: Upload) -> Action:
+    remounting.reset("start")
+    return saved_trees.open_file(file)
+
+
+def start_menu(study: Study, title: Text, is_file_only: bool = False) -> None:
+    menu = st.popover(str(title), key=remounting.key_of("start"), on_change="rerun")
+    starts = {
+        tr("The algorithm's tree"): (tree_editing.TO_THE_ALGORITHM,),
+        tr("An empty tree"): (tree_editing.START_EMPTY,),
+        tr("A step of pruning…"): (actions.change_view(tab="pruning"), "prune"),
+    }
+    # It is filled while closed, or it would open downwards with no room for what then arrives.
+    with menu, st.container(width=340):
+        for name, arguments in () if is_file_only else starts.items():
+            st.button(name, on_click=_closing, args=arguments, width="stretch")
+        controls.uploader(msg("A tree saved as JSON"), "saved_tree", _opening, max_upload_size=20)
+        if (file := study.state.workspace.saved_tree) and not study.saved_tree:
+            again = tr("Open {file} again", file=display.label(file.name))
+            st.button(again, on_click=_closing, args=(saved_trees.open_file(file),), width="stretch")
+        display.aside(msg("To save a tree, choose Download, More and then JSON under its picture."))
+
+
+def saved_alone(study: Study) -> None:
+    """Show a saved tree in place of a page that needs its rows, and say how to get them."""
+    tree = study.saved_tree
+    assert tree
+    said = msg("{file} has {leaves}, grown on {rows} that it does not hold.", file=_file_name(study))
+    display.lead(said.given(leaves=leaf_count(tree.leaves), rows=row_count(tree.nodes[0].rows)))
+    picture, choices = st.columns([7, 4], gap="medium")
+    with picture:
+        downloads.menu("tree", canvas.show("tree", tree, Room(640), cache=study.private))
+    with choices:
+        display.show(Paragraph(msg("Choose or upload its table in the sidebar, and every page will explain it.")))
+        if lacking := saved_trees.lacking_columns(study, tree):
+            said = msg("{table} lacks {columns}.", columns=listed(map(quoted, lacking)))
+        else:
+            said = msg(
+                "{table} has its columns, but its rows were others, or were drawn with another seed. Counting it again "
+                "changes its figures."
+            )
+        display.aside(said.given(table=shorten(study.title)))
+        controls.button(msg("Predict with it"), actions.change_view(), "predict", type="primary")
+        if not lacking:
+            controls.button(msg("Count it again on this table"), saved_trees.COUNT_AGAIN)

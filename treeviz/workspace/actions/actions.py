@@ -1,0 +1,465 @@
+"""Everything that a visitor can do. An action gives the next state, and one that has a name can be undone."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+from treeviz.data import drawing
+from treeviz.data.drawing import Point
+from treeviz.data.edits import Edits, text_at
+from treeviz.data.roles import COUNT, Bins, Column, Roles, Treatment, read_as
+from treeviz.data.samples import SAMPLES
+from treeviz.data.target import Target, Task
+from treeviz.engine.tree_edits import EMPTY, renumbered
+from treeviz.errors import Interpretation, TreevizError
+from treeviz.files.reading import Reading
+from treeviz.messages import Text, listed, msg, shorten, tr
+from treeviz.workspace.derived.study import Grown, Study
+from treeviz.workspace.state import history
+from treeviz.workspace.state.view import (
+    BOOK_SPLIT,
+    CLASS_KEYS,
+    DEFAULT_VIEW,
+    ROLE_KEYS,
+    SETTINGS,
+    TABLE_KEYS,
+    TEST_FILE,
+    TREE_KEYS,
+    Mine,
+    View,
+    changed,
+    in_place_of,
+    on_every_page,
+    on_page,
+    own_name,
+    with_defaults,
+    with_other_columns,
+    with_values_of,
+)
+from treeviz.workspace.state.workspace import (
+    Override,
+    Sheet,
+    StartTree,
+    State,
+    TypedRow,
+    Upload,
+    Work,
+    Workspace,
+    with_latest,
+)
+
+
+@dataclass(frozen=True)
+class Action:
+    name: Text  # completes "Undo: ..."
+    apply: Callable[[Study], State]
+    brings: Work | None = None  # a file, to be tried another way if it is refused
+
+
+DRAW = msg("draw")
+MAX_START_TREES = 20  # of one table
+
+
+def opening(upload: Upload) -> Text:
+    return msg("open {file}", file=shorten(upload.name))
+
+
+def viewing(state: State, **changes: Any) -> State:
+    return replace(state, view=changed(state.view, **changes))
+
+
+def keeping(state: State, **changes: Any) -> State:
+    return replace(state, workspace=replace(state.workspace, **changes))
+
+
+def with_sheet(study: Study, **changes: Any) -> State:
+    sheets = {**study.state.work.sheets, study.shape: replace(study.sheet, **changes)}
+    return study.state.with_work(sheets={shape: sheet for shape, sheet in sheets.items() if sheet != Sheet()})
+
+
+def _with_roles(view: View, roles: Roles) -> View:
+    """Of a sample, by name."""
+    values = roles.target, roles.task, roles.ignore, tuple(roles.types.items())
+    return replace(view, **dict(zip(ROLE_KEYS, values, strict=True)))  # type: ignore[arg-type]
+
+
+def _using_edits(state: State, is_used: bool) -> State:
+    mine = state.view.mine | {Mine.EDITS} if is_used else state.view.mine - {Mine.EDITS}
+    if mine != state.view.mine:
+        state = replace(state, view=on_every_page(replace(state.view, mine=mine), "node", "step", "folds"))
+    return state.with_work(in_use=mine - {Mine.SAVED})
+
+
+def _showing(state: State, data: str) -> State:
+    """Give a table as the visitor left it. While they build from an empty tree, one without a tree starts empty too."""
+    work = state.workspace.work(data)
+    view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
+    view = changed(view, **{k: each.here for k, each in work.overrides.items() if getattr(view, k) == each.elsewhere})
+    view = with_values_of(work.settings, view, *TABLE_KEYS)
+    if state.view.is_started_empty and state.view.is_editing and with_defaults(view, *TREE_KEYS) == view:
+        view = replace(view, cuts=EMPTY)
+    if data in SAMPLES and work.sheets:
+        (sheet,) = work.sheets.values()
+        view = _with_roles(view, sheet.roles.by_name(list(SAMPLES[data].frame(state.labels).columns)))
+    return replace(state, view=view)
+
+
+def with_tree(state: State, grown: Grown, unseen: str | None) -> State:
+    """Put a tree to use that no settings give. The workspace keeps it, and the address names it."""
+    name, start = grown.tree.fingerprint, StartTree(grown.tree, grown.training.table.fingerprint, grown.origin)
+    state = state.with_work(trees=with_latest(state.work.trees, name, start, MAX_START_TREES))
+    state = viewing(state, start=name, root=None, ties=(), cuts=(), unseen=unseen)
+    return replace(state, view=on_every_page(state.view, "node"))
+
+
+def _keeping_the_tree(study: Study, state: State) -> State:
+    """Carry the visitor's tree over a change to the table. Its edits go by position, which may have changed.
+
+    They are numbered anew where that is enough. Otherwise the tree is kept as it stands, and goes by names.
+    """
+    view = study.view
+    if with_defaults(view, *TREE_KEYS) == view:
+        return state
+    state = replace(state, view=with_values_of(view, state.view, *TREE_KEYS))
+    with suppress(TreevizError):  # the table waits for the answer to a question
+        after = Study(state, study.private)
+        if after.numbering == study.numbering:
+            return state
+        cuts = renumbered(view.cuts, study.tree, after.schema)
+        if cuts is not None and view.root is None and not view.ties:
+            return viewing(state, cuts=cuts)
+    return with_tree(state, study.grown, view.unseen)
+
+
+def _overrides(state: State) -> dict[str, Override]:
+    """Those that the visitor has not replaced by a choice of their own."""
+    return {key: each for key, each in state.work.overrides.items() if getattr(state.view, key) == each.here}
+
+
+def leaving(state: State) -> State:
+    overrides = _overrides(state)
+    settings = with_values_of(state.view, DEFAULT_VIEW, *TABLE_KEYS)
+    if settings.cuts == EMPTY:  # which is nothing to come back to
+        settings = with_defaults(settings, *TREE_KEYS)
+    state = state.with_work(settings=settings, overrides=overrides)
+    return viewing(state, **{key: each.elsewhere for key, each in overrides.items()})
+
+
+def change_view(**changes: Any) -> Action:
+    """Looking around is nothing to undo, but a change of the settings is."""
+    name = next((name for key, name in SETTINGS.items() if key in changes), "")
+    return Action(name, lambda study: viewing(study.state, **changes))
+
+
+def go_to(page: str) -> Action:
+    return Action("", lambda study: replace(study.state, view=on_page(changed(study.view, answering=None), page)))
+
+
+def for_this_table(name: Text, **changes: Any) -> Action:
+    """Settings that give one table a certain tree. Other tables open as they would have."""
+
+    def apply(study: Study) -> State:
+        overrides = _overrides(study.state)
+        for key in changes.keys() - TABLE_KEYS:
+            elsewhere = overrides[key].elsewhere if key in overrides else getattr(study.view, key)
+            overrides[key] = Override(changes[key], elsewhere)
+        overrides = {key: each for key, each in overrides.items() if each.here != each.elsewhere}
+        return viewing(study.state.with_work(overrides=overrides), node=None, **changes)
+
+    return Action(name, apply)
+
+
+def _afresh(state: State, view: View) -> State:
+    return replace(state, view=in_place_of(state.view, replace(view, page=state.view.page)))
+
+
+def open_example(example: View) -> Action:
+    """Show a sample under settings that hold for it alone, so that the visitor's table opens again as it was left."""
+
+    def apply(study: Study) -> State:
+        there = Study(_showing(leaving(study.state), example.data), study.private)
+        state = for_this_table("", **{key: getattr(example, key) for key in SETTINGS}).apply(there)
+        return _afresh(state, with_values_of(study.view, example, "lesson", "slide"))
+
+    return Action(msg("open an example"), apply)
+
+
+def choose_table(data: str) -> Action:
+    return Action(msg("choose a dataset"), lambda study: _showing(leaving(study.state), data))
+
+
+def _is_same_file(work: Work, upload: Upload, reading: Reading) -> bool:
+    is_same = work.upload and work.upload.name.startswith(upload.name) and work.upload.content == upload.content
+    return bool(is_same) and replace(work.reading, language=reading.language) == reading
+
+
+def _adding(study: Study, data: str, work: Work, roles: Roles) -> State:
+    """With one more table of the visitor's own, on screen. Another of the same name is numbered."""
+    assert work.upload
+    state, name = leaving(study.state), work.upload.name
+    taken = {each.name for each in state.workspace.uploads.values()}
+    names = (name if number == 1 else f"{name} ({number})" for number in count(1))
+    named = replace(work.upload, name=next(name for name in names if name not in taken))
+    settings = View(test=None if state.view.test in (BOOK_SPLIT, TEST_FILE) else state.view.test)
+    workspace = state.workspace.with_work(data, **vars(replace(work, upload=named, settings=settings)))
+    state = replace(state, workspace=workspace, next_table=own_name())
+    return with_sheet(Study(_showing(state, data), study.private), roles=roles)
+
+
+def bring_table(upload: Upload, reading: Reading, target: int | None = None, **changes: Any) -> Action:
+    """A file that the workspace has already opens as it was left."""
+
+    def apply(study: Study) -> State:
+        tables = study.state.workspace.tables
+        data = next((data for data, work in tables.items() if _is_same_file(work, upload, reading)), None)
+        if data is None:
+            state = _adding(study, study.state.next_table, Work(upload, reading=reading), Roles(target))
+        else:
+            state = _showing(leaving(study.state), data).with_work(reading=reading)
+        return viewing(state, **changes)
+
+    return Action(opening(upload), apply, Work(upload, reading=reading))
+
+
+def draw(data: str, task: Task, points: Sequence[Point], is_new_stroke: bool) -> Action:
+    """All the points of a drawing, which they may begin or end. A whole stroke is undone at once."""
+
+    def redraw(study: Study) -> State:
+        assert study.upload
+        state = with_sheet(study, edits=Edits())  # the points have them by now
+        state = state.with_work(upload=replace(study.upload, content=drawing.as_file(task, points)))
+        return replace(state, view=on_every_page(state.view, "node", "step", "folds"))
+
+    def apply(study: Study) -> State:
+        work = study.state.workspace.work(data)
+        if work.upload and work.drawing != task:
+            raise TreevizError(msg("The table that you were changing is no longer in your workspace."))
+        if not points:
+            return remove_table(data, "").apply(study) if work.upload else study.state
+        if work.upload:
+            return on_table(data, Action("", redraw)).apply(study)
+        with study.locale.speaking():
+            upload = Upload(tr("Drawing"), drawing.as_file(task, points))
+        return _adding(study, data, Work(upload, task), Roles(-1, task))
+
+    return Action(DRAW if is_new_stroke else "", apply)
+
+
+def remove_table(data: str, name: Text) -> Action:
+    def apply(study: Study) -> State:
+        tables = {key: work for key, work in study.state.workspace.tables.items() if key != data}
+        if study.view.data != data:
+            return keeping(study.state, tables=tables)
+        state = keeping(leaving(study.state), tables=tables)
+        state = replace(state, view=with_defaults(with_other_columns(state.view), *ROLE_KEYS))
+        return _showing(state, DEFAULT_VIEW.data if study.view.is_own else data)
+
+    return Action(msg("remove {table}", table=shorten(name)), apply)
+
+
+def change_reading(**changes: Any) -> Action:
+    def apply(study: Study) -> State:
+        work = study.state.work
+        state = study.state.with_work(reading=work.reading.changed(**changes))
+        if "sheet" in changes:
+            headers = {**work.headers, study.original.sheet: work.reading.header}
+            header = headers.get(changes["sheet"] or Study(state, study.private).original.sheet)
+            state = state.with_work(reading=replace(state.work.reading, header=header), headers=headers)
+        after = Study(state, study.private)
+        if after.shape != study.shape:
+            return replace(state, view=with_other_columns(state.view))
+        return _keeping_the_tree(study, state) if after.columns == study.columns else state
+
+    return Action(msg("change a file option"), apply)
+
+
+def interpreted(study: Study, choice: Interpretation) -> State:
+    """Settle how a column is read, in a table that cannot be loaded until then."""
+    if not isinstance(choice.value, dict):
+        return study.state.with_work(reading=study.state.work.reading.changed(**{choice.argument: choice.value}))
+    roles = study.roles.by_name(study.columns)
+    roles = replace(roles, types={**roles.types, **choice.value})
+    state = with_sheet(study, roles=roles.by_position(study.columns))
+    return state if study.view.is_own else replace(state, view=_with_roles(state.view, roles))
+
+
+def interpreting(action: Action, choice: Interpretation) -> Action:
+    """Take an action again that raised a question, together with the answer."""
+    return replace(action, apply=lambda study: interpreted(Study(action.apply(study), study.private), choice))
+
+
+def _for_another_target(study: Study) -> Roles:
+    """Classes such as 0 and 1 would be numbers as a feature, and lose the names that they were given."""
+    roles, target = replace(study.roles, task=None), study.schema.target
+    is_guessed = target.original.name not in (*study.types, *study.original.categorical)
+    if target.has_renamed_cells and target.original.has_numbers_as_labels and is_guessed:
+        return replace(roles, types={**roles.types, target.original.name: "category"})
+    return roles
+
+
+def assign_roles(**changes: Any) -> Action:
+    """Takes the fields of Roles, with columns by their names on screen or in the file."""
+
+    def apply(study: Study) -> State:
+        def in_file(column: Column) -> Column:
+            return study.original_name(column) if isinstance(column, str) else column
+
+        target = study.schema.target.original.name
+        is_new_target = in_file(changes.get("target", target)) != target
+        roles = replace(_for_another_target(study) if is_new_target else study.roles, **changes).with_columns(in_file)
+        state = with_sheet(study, roles=roles.by_position(study.columns))
+        view = with_other_columns(state.view if study.view.is_own else _with_roles(state.view, roles))
+        state = replace(state, view=with_defaults(view, "alpha", "column", *CLASS_KEYS) if is_new_target else view)
+        is_same_question = not is_new_target and "task" not in changes
+        return _keeping_the_tree(study, state) if is_same_question else state
+
+    return Action(msg("change the target") if "target" in changes else msg("change the columns"), apply)
+
+
+def ignore_columns(names: Sequence[str], is_ignored: bool) -> Action:
+    """Or use them again."""
+
+    def apply(study: Study) -> State:
+        others = [name for name in study.loaded.ignored if name not in names]
+        return assign_roles(ignore=(*others, *(names if is_ignored else ()))).apply(study)
+
+    title = msg("ignore {columns}") if is_ignored else msg("use {columns}")
+    return Action(title.given(columns=shorten(listed(names))), apply)
+
+
+def _changes_classes(target: Target, kind: Treatment | None) -> bool:
+    """Tell whether a treatment gives the target other classes, or its first. The task must then be found again."""
+    becomes_categories = kind is not None and read_as(kind) == "category" and not target.is_categorical
+    return becomes_categories or bool(target.edges) or isinstance(kind, Bins)
+
+
+def treat_column(name: str, kind: Treatment | Callable[[Study], Treatment] | None) -> Action:
+    """`name` is the file's. None leaves it to be guessed, anything else puts it to use, and a count ousts the old."""
+
+    def apply(study: Study) -> State:
+        chosen = kind(study) if callable(kind) else kind
+        roles = study.roles.by_name(study.columns)
+        kept = {column: each for column, each in roles.types.items() if column != name and not each == chosen == COUNT}
+        changes: dict[str, Any] = {"types": kept}
+        if chosen is not None:
+            ignore = roles.ignore and tuple(column for column in roles.ignore if column != name)
+            changes = {"types": kept | {name: chosen}, "ignore": ignore}
+        target = study.schema.target.original
+        if name != target.name or not _changes_classes(target, chosen):
+            return assign_roles(**changes).apply(study)
+        state = assign_roles(**changes, task=None).apply(study)
+        return replace(state, view=with_defaults(state.view, "alpha", *CLASS_KEYS))
+
+    return Action(msg("change the columns"), apply)
+
+
+def on_table(data: str, action: Action) -> Action:
+    """For an action that may arrive after the visitor has turned to another table."""
+
+    def apply(study: Study) -> State:
+        if data == study.view.data:
+            return action.apply(study)
+        if data not in SAMPLES and data not in study.state.workspace.uploads:
+            raise TreevizError(msg("The table that you were changing is no longer in your workspace."))
+        return replace(action.apply(Study(_showing(study.state, data), study.private)), view=study.view)
+
+    return replace(action, apply=apply)
+
+
+def _in_file_words(study: Study, edits: Edits) -> Edits:
+    """A cell that is typed in the user's own word for a value gets the file's."""
+    originals = {place: {new: old for old, new in each.items()} for place, each in study.new_labels.items()}
+    respelled = dict(set(edits.respelled(originals).typed) - set(edits.typed))
+    return edits.typing(respelled, lambda cell: text_at(study.original.frame, cell))
+
+
+def edit_cells(change: Callable[[Study], Edits], name: Text = msg("edit cells")) -> Action:
+    def apply(study: Study) -> State:
+        edits = _in_file_words(study, change(study))
+        state = with_sheet(study, edits=edits)
+        state = replace(state, view=on_every_page(state.view, "node", "step", "folds"))
+        return _keeping_the_tree(study, state if study.view.is_own else _using_edits(state, bool(edits)))
+
+    return Action(name, apply)
+
+
+def use_edits(is_used: bool) -> Action:
+    """Show a sample with the visitor's edits, or without. They stay in the workspace."""
+    name = msg("use your edits") if is_used else msg("switch off your edits")
+    return Action(name, lambda study: _keeping_the_tree(study, _using_edits(study.state, is_used)))
+
+
+def bring_rows(upload: Upload) -> Action:
+    def apply(study: Study) -> State:
+        return keeping(study.state, to_predict=upload, to_predict_reading=Reading(language=study.locale.language))
+
+    return Action(opening(upload), apply)
+
+
+def change_rows_reading(**changes: Any) -> Action:
+    def apply(study: Study) -> State:
+        return keeping(study.state, to_predict_reading=study.state.workspace.to_predict_reading.changed(**changes))
+
+    return Action(msg("change a file option"), apply)
+
+
+def bring_test_file(upload: Upload) -> Action:
+    def apply(study: Study) -> State:
+        state = study.state.with_work(test_file=upload, test_reading=Reading(language=study.locale.language))
+        return viewing(state, test=TEST_FILE, on_training=False)
+
+    return Action(opening(upload), apply)
+
+
+def change_test_reading(**changes: Any) -> Action:
+    def apply(study: Study) -> State:
+        return study.state.with_work(test_reading=study.state.work.test_reading.changed(**changes))
+
+    return Action(msg("change a file option"), apply)
+
+
+def type_value(start: int, name: str, text: str | None) -> Action:
+    def apply(study: Study) -> State:
+        state = study.state
+        if study.saved_tree:
+            return keeping(state, saved_tree_row={**state.workspace.saved_tree_row, name: text})
+        cells = {**study.typed_over(start), name: text}
+        if study.sample:
+            return viewing(state, typed=tuple(cells.items()))
+        return viewing(state.with_work(typed_row=TypedRow(start, cells)), typed=())
+
+    return Action(msg("change the row to predict"), apply)
+
+
+def write_draft(**changes: Any) -> Action:
+    return Action(
+        msg("type a new table"),
+        lambda study: keeping(study.state, draft=replace(study.state.workspace.draft, **changes)),
+    )
+
+
+def edit_draft(change: Callable[[Edits], Edits]) -> Action:
+    def apply(study: Study) -> State:
+        """The names that were offered are the visitor's from now on, and no longer follow the language."""
+        draft = study.state.workspace.draft
+        return write_draft(cells=change(draft.cells), names=str(draft.names)).apply(study)
+
+    return Action(msg("type a new table"), apply)
+
+
+CLEAR = Action(
+    msg("clear the workspace"), lambda study: _afresh(replace(study.state, workspace=Workspace()), DEFAULT_VIEW)
+)
+RESTART = Action("", lambda study: _afresh(study.state, DEFAULT_VIEW))
+UNDO = Action("", lambda study: history.undone(study.state))
+REDO = Action("", lambda study: history.redone(study.state))
+
+
+def _forget(study: Study) -> State:
+    study.private.forget_all()
+    return replace(study.state, past=(), future=(), setups={})
+
+
+FORGET = Action("", _forget)

@@ -1,0 +1,128 @@
+"""The quiz on screen, and what a student does about its questions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from treeviz.engine.growth import Progress, watched
+from treeviz.engine.tree import Tree
+from treeviz.engine.tree_edits import TreeEdits
+from treeviz.errors import TreevizError
+from treeviz.messages import Text, msg
+from treeviz.teach import prompts, quizzes, solutions
+from treeviz.teach.asking import DEFAULT_ASKS, ROUND_ASKS, Material
+from treeviz.teach.marking import mark
+from treeviz.teach.progress import Answer, Try
+from treeviz.teach.questions import Ask, Question, Topic
+from treeviz.teach.quizzes import Quiz
+from treeviz.teach.whole_tree import Judgement, wrong_nodes
+from treeviz.workspace.actions.actions import Action, keeping, viewing
+from treeviz.workspace.derived.ensembles import Ensembles
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.view import DEFAULT_ALGORITHM, MAX_SEED, Help, Method
+from treeviz.workspace.state.workspace import State
+
+MAX_ANSWER_LENGTH = 60
+
+
+def quiz_of(study: Study) -> Quiz:
+    view, labels, cache = study.view, study.state.labels, study.cache
+    if view.sheet:
+        return cache.get(quizzes.sheet, view.sheet, view.algorithm or DEFAULT_ALGORITHM, labels, view.ask)
+    if view.quiz:
+        return cache.get(quizzes.practice_quiz, view.quiz, labels, view.ask)
+    ensembles = Ensembles(study)
+    boosting, default = (
+        ensembles.chosen_for(Method.GRADIENT),
+        ROUND_ASKS[study.schema.task] if ensembles.book_rounds else DEFAULT_ASKS,
+    )
+    material = cache.get(Material, study.grown.training, study.tree, study.parts.validation, boosting)
+    return cache.get(Quiz.of, study.title, material, view.ask or default, view.seed)
+
+
+def _sheets(
+    first: int, count: int, algorithm: str, labels: str, asks: tuple[Ask, ...], progress: Progress
+) -> list[Quiz]:
+    numbers = [(first + place - 1) % MAX_SEED + 1 for place in range(count)]
+    return [quizzes.sheet(number, algorithm, labels, asks) for number in watched(numbers, progress)]
+
+
+def class_quizzes(study: Study, quiz: Quiz, count: int) -> list[Quiz]:
+    """The sheets from this one on, or samples of the sidebar's table."""
+    view, work = study.view, partial(study.cache.work, msg("Making the worksheets"), is_large=True)
+    if first := view.sheet or view.quiz:
+        return work(_sheets, first, count, view.algorithm or DEFAULT_ALGORITHM, study.state.labels, view.ask)
+    return work(quizzes.sampled_sheets, quiz, count, view.seed)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One visitor at one question."""
+
+    quiz: Quiz
+    question: Question
+    answer: Answer
+
+    @classmethod
+    def of(cls, state: State, quiz: Quiz, question: Question) -> "Attempt":
+        return cls(
+            quiz, question, state.workspace.answers.get(question.key) or Answer(quiz.title, prompts.prompt(question))
+        )
+
+    def _changing(self, name: Text, change: Callable[[Answer], Answer]) -> Action:
+        def apply(study: Study) -> State:
+            answers, key = study.state.workspace.answers, self.question.key
+            return keeping(
+                study.state, answers={**answers, key: change(Attempt.of(study.state, self.quiz, self.question).answer)}
+            )
+
+        return Action(name, apply)
+
+    def giving(self, given: str | int) -> Action:
+        """A text that is no number is kept, but does not count as a try."""
+        text = given if isinstance(given, str) else prompts.choice_name(self.question, given)
+
+        def change(answer: Answer) -> Answer:
+            answer = replace(answer, typed=given[:MAX_ANSWER_LENGTH]) if isinstance(given, str) else answer
+            try:
+                return answer.trying(Try(given, text, mark(self.question, given).is_right))
+            except TreevizError:
+                return answer
+
+        give, look = self._changing(msg("answer a question"), change), self.looking()
+
+        def apply(study: Study) -> State:
+            """A link can open with the calculation in view."""
+            return give.apply(Study(look.apply(study), study.private) if study.view.help is Help.ALL else study)
+
+        return Action(give.name, apply)
+
+    def looking(self) -> Action:
+        return self._changing("", lambda answer: replace(answer, was_helped=answer.was_helped or not answer.is_right))
+
+    def showing(self, shown: Help | None) -> Action:
+        look = self.looking()
+        return Action("", lambda study: viewing(look.apply(study) if shown is Help.ALL else study.state, help=shown))
+
+    def with_edits(self, study: Study, edits: TreeEdits) -> State:
+        return viewing(self._changing("", lambda answer: replace(answer, edits=edits)).apply(study), help=None)
+
+    def handing_in(self, tree: Tree, found: list[Judgement]) -> Action:
+        """The first node that is wrong is selected."""
+        wrong = wrong_nodes(found)
+        new = Try(tree.fingerprint, solutions.tally(found), not wrong)
+        keep = self._changing(msg("answer a question"), lambda answer: answer.trying(new))
+        return Action(keep.name, lambda study: viewing(keep.apply(study), node=min(wrong, default=0)))
+
+
+def tree_attempt(study: Study) -> Attempt | None:
+    """Find the question that the tree on screen is an answer to."""
+    if not (number := study.view.answering):
+        return None
+    quiz = quiz_of(study)
+    asked = (each for each in quiz.questions[number - 1 :] if each.topic is Topic.TREE)
+    return next((Attempt.of(study.state, quiz, question) for question in asked), None)
+
+
+def sign(student: str) -> Action:
+    return Action(msg("type your name"), lambda study: keeping(study.state, student=student))

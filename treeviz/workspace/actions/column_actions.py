@@ -1,0 +1,71 @@
+"""What a visitor can do to one column: rename it and its values, or cut it into bins. It is named as in the file."""
+
+from dataclasses import replace
+from typing import Any
+
+from treeviz.data import bins
+from treeviz.data.renaming import checked_name, default_names
+from treeviz.data.roles import name_of
+from treeviz.files.text import folded_name
+from treeviz.messages import msg, shorten
+from treeviz.workspace.actions.actions import Action, treat_column, with_sheet
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.workspace import State
+
+
+def _changing(study: Study, column: str, **changes: Any) -> State:
+    """Takes the fields of the column's Renaming."""
+    place = study.columns.index(name_of(column, study.columns))
+    renamings = {**study.sheet.renamings, place: replace(study.renaming(column), **changes)}
+    return with_sheet(study, renamings={k: each for k, each in renamings.items() if each})
+
+
+def rename_column(column: str, text: str) -> Action:
+    def apply(study: Study) -> State:
+        new_names = study.schema.new_names
+        others = {old: new_names.get(old, old) for old in study.columns if old != column}
+        name = checked_name(text, column, others, folded_name)
+        return _changing(study, column, name="" if name == column else name)
+
+    return Action(msg("rename {name}", name=shorten(column)), apply)
+
+
+def rename_value(column: str, value: str, text: str) -> Action:
+    def apply(study: Study) -> State:
+        feature = study.schema.column(column)
+        values = list(map(str, feature.original.categories)) if feature else []
+        if not feature or value not in values:  # an earlier action has changed the column
+            return study.state
+        code, default = values.index(value), default_names(feature.original, study.labels_language)
+        others = {old: str(feature.categories[k]) for k, old in enumerate(default) if k != code}
+        name = checked_name(text, default[code], others)
+        names = dict(study.renaming(column).values) | {value: "" if name == default[code] else name}
+        return _changing(study, column, values=tuple(sorted(pair for pair in names.items() if pair[1])))
+
+    return Action(msg("rename {name}", name=shorten(value)), apply)
+
+
+def restore_names(column: str) -> Action:
+    return Action(msg("restore the original names"), lambda study: _changing(study, column, name="", values=()))
+
+
+def _with_names_of_bins(before: Study, after: Study, column: str) -> State:
+    """Low and High outlast a change of the edge between them. A name that holds a number might no longer be true."""
+    old, new = (study.schema.original.column(column) for study in (before, after))
+    if not (old and new and len(old.edges) == len(new.edges) > 0):
+        return after.state
+    moved = dict(zip(old.categories, map(str, new.categories), strict=True))
+    names = ((moved.get(value), name) for value, name in before.renaming(column).values)
+    kept = ((value, name) for value, name in names if value and not any(map(str.isdigit, name)))
+    return _changing(after, column, values=tuple(sorted(kept)))
+
+
+def cut_into_bins(column: str, text: str) -> Action:
+    """At the edges that were typed. Without any, the column is numbers again."""
+
+    def apply(study: Study) -> State:
+        cells = study.before_renaming.cell_formats[name_of(column, study.columns)]
+        state = treat_column(column, bins.read_edges(text, cells) if text.strip() else None).apply(study)
+        return _with_names_of_bins(study, Study(state, study.private), column)
+
+    return Action(msg("change the bins of {column}", column=shorten(column)), apply)

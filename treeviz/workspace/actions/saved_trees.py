@@ -1,0 +1,150 @@
+"""Opening a saved tree. With its own rows on screen it becomes the tree in use, and until then it stands alone."""
+
+from dataclasses import replace
+
+from treeviz.data.feature import Feature
+from treeviz.data.roles import Column, Edges, Treatment
+from treeviz.engine.recipes import RECIPES
+from treeviz.engine.refitting import with_reasons
+from treeviz.engine.tree import Reason, Tree
+from treeviz.errors import TreevizError
+from treeviz.explain.comparison import changes
+from treeviz.export.saved import from_json
+from treeviz.messages import msg, shorten
+from treeviz.workspace.actions import actions, tree_editing
+from treeviz.workspace.actions.actions import Action, keeping, viewing
+from treeviz.workspace.derived.study import Grown, Study
+from treeviz.workspace.state.view import (
+    BOOK_SPLIT,
+    MAX_DEPTH,
+    MAX_HELD_OUT,
+    MAX_LEAVES,
+    NO_LIMIT,
+    TREE_KEYS,
+    Mine,
+    with_defaults,
+)
+from treeviz.workspace.state.workspace import StartTree, State, Upload
+
+
+def open_file(upload: Upload) -> Action:
+    def apply(study: Study) -> State:
+        study.private.pin(from_json, upload.content)  # refuses a file that is no tree
+        return viewing(keeping(study.state, saved_tree=upload), folds=(), mine=study.view.mine | {Mine.SAVED})
+
+    return Action(actions.opening(upload), apply)
+
+
+def stands_alone(study: Study) -> bool:
+    """Tell whether the page is about the tree in use and its rows, which the open saved tree does not have."""
+    is_about_the_tree = study.view.page in ("tree", "compare", "evaluate", "prune", "practice")
+    return is_about_the_tree and not study.view.shows_generated_table and study.saved_tree is not None
+
+
+def lacking_columns(study: Study, tree: Tree) -> list[str]:
+    schema = tree.schema.reworded(study.words)
+    needed = schema.target.name, *(schema.names[feature] for feature in sorted(tree.features_used))
+    return [name for name in needed if name not in study.columns]
+
+
+def _treatment(feature: Feature | None) -> Treatment:
+    """Give what makes such a feature of its column, or nothing for one that is not in use."""
+    if feature is None:
+        return ""
+    return Edges(feature.edges) if feature.edges else feature.categories if feature.is_ordinal else feature.read_as
+
+
+def _as_it_was_grown(study: Study, tree: Tree) -> Study:
+    """Give the table the tree's target, columns and settings, so that the algorithm's tree is the one to compare."""
+    schema, recipe, now = tree.schema.reworded(study.words), tree.recipe, study.schema.original
+    state = tree_editing.remembering(study)
+    study = Study(replace(state, view=with_defaults(state.view, *TREE_KEYS)), study.private)
+    asked = (schema.features[index] for index in tree.features_used)
+    types: dict[Column, Treatment] = {
+        each.name: kind for each in asked if (kind := _treatment(each)) != _treatment(now.column(each.name))
+    }
+    if types or (schema.columns, schema.task) != (now.columns, now.task):
+        ignore = tuple(name for name in study.columns if name not in (*schema.columns, schema.count))
+        types = {**study.roles.by_name(study.columns).types, **types}
+        roles = actions.assign_roles(target=schema.target.name, task=schema.task, ignore=ignore, types=types)
+        study = Study(roles.apply(study), study.private)
+    settings = {
+        "algorithm": recipe.algorithm,
+        "criterion": recipe.criterion,
+        "categories": recipe.categories if RECIPES[recipe.algorithm].is_binary else None,
+        "depth": NO_LIMIT if recipe.max_depth is None else min(recipe.max_depth, MAX_DEPTH),
+        "leaves": recipe.max_leaf_nodes and min(recipe.max_leaf_nodes, MAX_LEAVES),
+        "min_split": recipe.min_samples_split,
+        "min_leaf": recipe.min_samples_leaf,
+        "min_gain": recipe.min_gain,
+        "average": recipe.above_average,
+        "balanced": recipe.class_weight == "balanced",
+        "prune": recipe.prune or "none",
+        "alpha": recipe.ccp_alpha if recipe.cp is None else recipe.cp,
+        "confidence": recipe.confidence,
+    }
+    for key, value in list(settings.items()):  # those that change nothing stay out of the address
+        if key not in ("algorithm", "depth", "leaves") and getattr(study.view, key) is None:
+            default = study.varied(**{**settings, key: None}).chosen_recipe == study.varied(**settings).chosen_recipe
+            settings[key] = None if default else value
+    return Study(actions.for_this_table("", **settings).apply(study), study.private)
+
+
+def _counted(study: Study, tree: Tree) -> Grown:
+    assert study.state.workspace.saved_tree
+    origin = msg("the saved tree {file}", file=shorten(study.state.workspace.saved_tree.name))
+    return study.recounted(StartTree(tree, "", origin))
+
+
+def _in_use(study: Study, grown: Grown, unseen: str) -> State:
+    tree = with_reasons(grown.tree, study.grow(study.recipe).tree)
+    state = viewing(study.state, mine=study.view.mine - {Mine.SAVED})
+    return tree_editing.remembering(Study(actions.with_tree(state, replace(grown, tree=tree), unseen), study.private))
+
+
+def _is_on_its_rows(study: Study, saved: Tree, counted: Tree) -> bool:
+    """Tell whether the two have the same splits and answers, and as many rows at every node.
+
+    A part of the table can match by chance, and the rest would then be no fair test. So a tree that the search alone
+    has made must also be the one that it makes of that part.
+    """
+    is_searched = not any(node.reason in (Reason.USER, Reason.OPEN, Reason.PRUNED) for node in saved.nodes)
+    is_part = counted.nodes[0].rows < study.loaded.table.size
+    if is_searched and is_part and changes(study.grow(study.recipe).tree, counted):
+        return False
+    saved = replace(saved, schema=saved.schema.reworded(study.words))
+    counted = replace(counted, schema=counted.schema.original)
+
+    def figures(tree: Tree) -> list[tuple[int, list[float]]]:
+        return sorted((node.rows, sorted(float(f"{value:.9g}") for value in node.answer)) for node in tree.nodes)
+
+    return figures(saved) == figures(counted) and not changes(saved, counted)
+
+
+def with_its_rows(study: Study, is_new_table: bool) -> State:
+    """Put the open saved tree to use if some test share leaves just its rows. An upload for another tree closes it."""
+    if not (tree := study.saved_tree):
+        return study.state
+    if lacking_columns(study, tree):
+        return viewing(study.state, mine=study.view.mine - {Mine.SAVED}) if is_new_table else study.state
+    try:
+        fitting = _as_it_was_grown(study, tree)
+        for test in (fitting.view.test, *range(0, MAX_HELD_OUT + 1, 5), BOOK_SPLIT):
+            for validation in (False, True):
+                there = fitting.varied(test=test, validation=validation)
+                is_as_large = there.parts.training.size == tree.nodes[0].rows
+                if is_as_large and _is_on_its_rows(there, tree, (grown := _counted(there, tree)).tree):
+                    return _in_use(there, grown, there.unseen)
+    except TreevizError:  # the columns cannot take its roles
+        pass
+    return study.state
+
+
+def _count_again(study: Study) -> State:
+    if not (tree := study.saved_tree):
+        return study.state
+    there = _as_it_was_grown(study, tree).varied(test=0)  # since any of these rows may have grown it
+    return _in_use(there, _counted(there, tree), "")
+
+
+COUNT_AGAIN = Action(msg("count the saved tree again"), _count_again)

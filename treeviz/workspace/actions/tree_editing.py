@@ -1,0 +1,262 @@
+"""Every change to the tree in use: a split, a leaf or growth at one node, another start, and the way back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from treeviz.engine import tree_edits
+from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.editing import is_moved
+from treeviz.engine.merging import with_small_leaves_merged
+from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.tree import Reason, Tree
+from treeviz.engine.tree_edits import EMPTY, Mark, TreeEdit, TreeEdits, Way, is_within
+from treeviz.errors import TreevizError
+from treeviz.explain import building
+from treeviz.explain.report import NodeReport
+from treeviz.messages import Text, msg
+from treeviz.workspace.actions.actions import MAX_START_TREES, Action, for_this_table, viewing, with_tree
+from treeviz.workspace.actions.answering import Attempt, tree_attempt
+from treeviz.workspace.derived.study import Grown, Study
+from treeviz.workspace.state.view import (
+    DEFAULT_VIEW,
+    MAX_TREE_EDITS,
+    SETTINGS,
+    TREE_KEYS,
+    Mine,
+    View,
+    on_every_page,
+    with_values_of,
+)
+from treeviz.workspace.state.workspace import State, with_latest
+
+_PRUNING_KEYS = ("prune", "alpha")
+
+
+def open_leaves(tree: Tree) -> list[int]:
+    return [index for index, node in enumerate(tree.nodes) if node.reason == Reason.OPEN]
+
+
+def _has_own_tree(study: Study) -> bool:
+    return (study.is_by_hand and study.view.cuts != EMPTY) or study.view.pruned
+
+
+def remembering(study: Study) -> State:
+    """Keep the visitor's tree with its table, so that they can come back to it from another tree or a closed tab."""
+    if not _has_own_tree(study):
+        return study.state
+    own = with_values_of(study.view, DEFAULT_VIEW, *TREE_KEYS, *_PRUNING_KEYS)
+    return study.state.with_work(
+        last_trees=with_latest(study.state.work.last_trees, study.numbering, own, MAX_START_TREES)
+    )
+
+
+@dataclass(frozen=True)
+class Workbench:
+    """The tree that is being edited: the tree in use, or a student's answer to a question."""
+
+    study: Study
+    grown: Grown
+    edits: TreeEdits
+    attempt: Attempt | None = None
+
+    @classmethod
+    def of(cls, study: Study) -> "Workbench":
+        if not (attempt := tree_attempt(study)):
+            return cls(study, study.grown, study.view.cuts)
+        root, edits = study.bare_root(attempt.question.report.training), attempt.answer.edits
+        return cls(study, replace(root, tree=study.edited_tree(root, edits)), edits, attempt)
+
+    @property
+    def tree(self) -> Tree:
+        return self.grown.tree
+
+    @property
+    def selected(self) -> int:
+        return self.study.selected(self.tree, next(iter(open_leaves(self.tree)), 0))
+
+    def report(self, way: Way) -> NodeReport:
+        return self.study.report(self.grown, self.tree.node_at(way))
+
+    def is_the_algorithms(self, way: Way) -> bool:
+        """Tell whether the search still decides at a node, so that a setting can guide it."""
+        return not (self.attempt or self.study.view.start or tree_edits.is_marked(self.edits, way))
+
+    def with_edits(self, edits: TreeEdits, **changes: object) -> "Workbench":
+        study = self.study
+        if len(edits) > MAX_TREE_EDITS:
+            fault = msg("A tree holds {count} changes. Save it as JSON and open that file to go on.")
+            raise TreevizError(fault.given(count=MAX_TREE_EDITS))
+        if self.attempt:
+            return Workbench.of(Study(self.attempt.with_edits(study, edits), study.private))
+        unseen = study.unseen if study.view.start or edits not in ((), EMPTY) else None
+        return Workbench.of(study.varied(cuts=edits, unseen=unseen, **changes))
+
+    def guided(
+        self, way: Way, tie: int | None = None, cut: ManualSplit | None = None, below: TreeEdits = ()
+    ) -> "Workbench":
+        """Give the search a choice at a node, or none, and these edits `below` it, in place of all that were there."""
+        view = self.study.view
+        ties = [choice for choice in view.ties if not is_within(choice[0], way)]
+        if tie is not None:
+            ties.append((way, tie))
+        edits = tree_edits.apart_from(self.edits, way) + (((way, cut),) if cut else ()) + below
+        return self.with_edits(edits, ties=tuple(ties[-MAX_TREE_EDITS:]), root=view.root if way else None)
+
+    def _steered(self, way: Way, cut: ManualSplit, split: Split) -> "Workbench | None":
+        """Have the search take a split, unless pruning would take it away. Edits just below a moved threshold stay."""
+        report, below = self.report(way), tuple[TreeEdit, ...]()
+        if isinstance(split, Threshold) and is_moved(report.node.split, split):
+            kept = tree_edits.from_the_root(((way, cut), *self.edits), way)
+            below = tuple(edit for edit in kept if edit[0] != way and is_within(edit[0], way))
+        best = report.winner.split if report.winner else None
+        # One category against the rest comes back from the browser as two groups.
+        is_best = best and split in (best, ManualSplit.of(best).among(self.grown.training, report.frontier.rows))
+        after = self.guided(way, cut=None if is_best else cut, below=below)
+        return after if after.report(way).node.split == (best if is_best else split) else None
+
+    def split(self, way: Way, cut: ManualSplit) -> "Workbench":
+        """Split a node. Below another feature the algorithm grows again, unless the user has built all of that."""
+        report, edits = self.report(way), self.edits
+        split, own = cut.among(self.grown.training, report.frontier.rows), report.node.split
+        if split is None or split == own:
+            return self
+        if own and self.is_the_algorithms(way):
+            if steered := self._steered(way, cut, split):
+                return steered
+        elif is_moved(own, split):
+            is_again = (
+                isinstance(cut.at, float) and edits and edits[-1][0] == way and isinstance(edits[-1][1], ManualSplit)
+            )
+            return self.with_edits((*(edits[:-1] if is_again else edits), (way, cut)))
+        if own or not tree_edits.is_marked(edits, way):
+            edits = tree_edits.with_leaf(edits, way)
+        below = (self.tree.nodes[index] for index in self.tree.below(report.index))
+        was_grown = any(node.children and node.reason != Reason.USER for node in below)
+        return self.with_edits((*edits, (way, cut), (way, Mark.GROW)) if was_grown else (*edits, (way, cut)))
+
+    def grown_on(self, way: Way) -> "Workbench":
+        """Let the algorithm go on. A leaf at which the sidebar's settings stop it still gets its best split."""
+        after, report = self.with_edits((*self.edits, (way, Mark.GROW))), self.report(way)
+        if len(after.tree) > len(self.tree):
+            return after
+        if report.node.children or not (report.winner and report.winner.split):
+            raise TreevizError(
+                msg("The sidebar's settings let nothing more grow here. Select a leaf to split it all the same.")
+            )
+        return self.split(way, ManualSplit.of(report.winner.split))
+
+    def trial(self, report: NodeReport) -> ManualSplit | None:
+        """Give the cut that the editor shows at a node: as it was last tried, or else one to begin with."""
+        view, own, features = self.study.view, report.node.split, building.usable_features(report)
+        if not features:
+            return None
+        feature = view.feature if view.feature in features else own.feature if own else features[0]
+        assert feature is not None
+        for cut in view.trials:
+            if cut.feature == feature and cut.among(report.training, report.frontier.rows):
+                return cut
+        if own and (own.feature == feature or not self.attempt) and feature in report.best_splits:
+            return ManualSplit.of(report.best_splits[feature])
+        return building.first_cut(report, feature, report.training.recipe.is_binary)
+
+
+def _at_node(name: Text, way: Way, change: Callable[[Workbench], Workbench]) -> Action:
+    """The node stays selected, unless it was a leaf and another one is waiting for its split."""
+
+    def apply(study: Study) -> State:
+        before = Workbench.of(study)
+        after = change(before)
+        was_leaf, node = not before.report(way).node.children, after.tree.node_at(way)
+        if was_leaf and after.tree.nodes[node].children:
+            node = next(iter(open_leaves(after.tree)), node)
+        is_usual = study.view.node is None and not (node or study.view.is_editing)
+        tab = "edit" if study.view.is_editing else study.view.tab or ("scores" if after.edits[:1] == EMPTY else "")
+        return viewing(remembering(after.study), node=None if is_usual else node, feature=None, trials=(), tab=tab)
+
+    return Action(name, apply)
+
+
+def take_cut(way: Way, cut: ManualSplit) -> Action:
+    return _at_node(msg("move a cut"), way, lambda bench: bench.split(way, cut))
+
+
+def make_split(way: Way) -> Action:
+    """Take the cut that is being tried, which may have been typed a moment ago."""
+
+    def change(bench: Workbench) -> Workbench:
+        cut = bench.trial(bench.report(way))
+        return bench.split(way, cut) if cut else bench
+
+    return _at_node(msg("make a split"), way, change)
+
+
+def take_tie(way: Way, split: Split) -> Action:
+    def change(bench: Workbench) -> Workbench:
+        winner = bench.report(way).winner
+        if not bench.is_the_algorithms(way):
+            return bench.split(way, ManualSplit.of(split))
+        return bench.guided(way, tie=None if winner and winner.feature == split.feature else split.feature)
+
+    return _at_node(SETTINGS["ties"], way, change)
+
+
+def make_leaf(way: Way) -> Action:
+    def change(bench: Workbench) -> Workbench:
+        unguided = {} if way else {"start": None, "root": None, "ties": ()}
+        return bench.with_edits(tree_edits.with_leaf(bench.edits, way), **unguided)
+
+    return _at_node(msg("make a leaf"), way, change)
+
+
+def grow_on(way: Way) -> Action:
+    return _at_node(msg("grow the tree"), way, lambda bench: bench.grown_on(way))
+
+
+def try_cut(cut: ManualSplit) -> Action:
+    def apply(study: Study) -> State:
+        others = (each for each in study.view.trials if each.feature != cut.feature)
+        return viewing(study.state, feature=cut.feature, trials=(*others, cut))
+
+    return Action("", apply)
+
+
+def _starting(name: Text, start: View) -> Action:
+    """Take the tree of another view, with its pruning if either is a step of pruning, and close a saved tree."""
+
+    def apply(study: Study) -> State:
+        keys = (*TREE_KEYS, *_PRUNING_KEYS) if start.pruned or study.view.pruned else TREE_KEYS
+        there = Study(remembering(study), study.private).varied(mine=study.view.mine - {Mine.SAVED}, feature=None)
+        state = for_this_table("", **{key: getattr(start, key) for key in keys}).apply(there)
+        return replace(state, view=on_every_page(state.view, "node"))
+
+    return Action(name, apply)
+
+
+START_EMPTY = _starting(msg("start an empty tree"), View(cuts=EMPTY))
+TO_THE_ALGORITHM = _starting(msg("go back to the algorithm's tree"), DEFAULT_VIEW)
+
+
+def last_tree(study: Study) -> Action | None:
+    """Give the way to the visitor's last tree of this table, while they have none in use."""
+    trees = study.state.work.last_trees
+    if not trees or _has_own_tree(study) or study.saved_tree or study.numbering not in trees:
+        return None
+    return _starting(msg("go back to your tree"), trees[study.numbering])
+
+
+def start_from(grown: Grown, **changes: object) -> Action:
+    def apply(study: Study) -> State:
+        there = study.varied(**changes)
+        return remembering(Study(with_tree(there.state, grown, there.unseen), study.private))
+
+    return Action(msg("use {tree}", tree=grown.origin), apply)
+
+
+def merge_small_leaves(grown: Grown) -> Action:
+    def apply(study: Study) -> State:
+        tree = with_small_leaves_merged(grown.tree, grown.training)
+        merged = Grown(tree, grown.training, msg("the tree without small leaves"))
+        has_fewer_rows = grown.training.table.size < study.parts.training.size  # under a method of pruning
+        return start_from(merged, validation=study.view.validation or has_fewer_rows).apply(study)
+
+    return Action(msg("merge small leaves"), apply)

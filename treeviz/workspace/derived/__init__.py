@@ -1,0 +1,1 @@
+"""The dataset, trees and ensembles that follow from the state, and the caches that keep them."""

@@ -1,0 +1,251 @@
+"""The table on screen: a sample or an upload, as the visitor has it read, edited, given roles and renamed.
+
+`loaded` and `schema` are in the user's own words. All that leads up to them, such as `columns`, `roles` and `edits`, is
+in the file's.
+"""
+
+import hashlib
+import io
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+
+from treeviz.data import drawing, labels
+from treeviz.data.dataset import Dataset, build
+from treeviz.data.dtypes import is_number
+from treeviz.data.edits import Edited, Edits, edited
+from treeviz.data.renaming import Renaming, renamed
+from treeviz.data.roles import COUNT, Column, Order, Roles, Treatment, read_as
+from treeviz.data.samples import SAMPLES, Sample
+from treeviz.data.schema import Schema
+from treeviz.errors import TreevizError
+from treeviz.files.formats.frames import from_frame
+from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
+from treeviz.files.sources import read_source, unpacked
+from treeviz.files.text import numbered_in_chinese
+from treeviz.lazy import cached_property
+from treeviz.messages import CHINESE, ENGLISH, LANGUAGES, Text, msg
+from treeviz.phrase.notation import NOTATIONS, STANDARD, Locale
+from treeviz.workspace.derived.budget import BUDGET
+from treeviz.workspace.derived.cache import SHARED, Cache, Result
+from treeviz.workspace.state.view import TEST_FILE, Mine, View
+from treeviz.workspace.state.workspace import Shape, Sheet, State, Upload
+
+
+def read_upload(upload: Upload, reading: Reading) -> Raw:
+    content = unpacked(upload.content)  # since the budget goes by its full size
+    with BUDGET.reading(len(content)):
+        return read_source(io.BytesIO(content), reading)
+
+
+def try_upload(upload: Upload, reading: Reading) -> tuple[Raw | None, Text]:
+    """The table or the reason why there is none, since a refusal may take seconds and is worth remembering too."""
+    try:
+        return read_upload(upload, reading), ""
+    except TreevizError as error:
+        return None, error.message
+
+
+def _read_sample(name: str, language: str) -> Raw:
+    return from_frame(SAMPLES[name].frame(language))
+
+
+def _renumbered(raw: Raw) -> Raw:
+    return replace(raw, frame=raw.frame.rename(columns=numbered_in_chinese(raw.frame.columns)))
+
+
+def _with_guesses(roles: Roles, guessed: Dataset) -> Roles:
+    """What was guessed before the edits stays, so that one changed cell cannot change the question."""
+    target, count = guessed.schema.target.name, guessed.schema.count
+    if count and roles.count is None and count not in (roles.target, *(roles.ignore or ())):
+        roles = replace(roles, types={**roles.types, count: COUNT})
+    if roles.target not in (None, target):
+        return replace(roles, ignore=tuple(guessed.ignored) if roles.ignore is None else roles.ignore)
+    task = roles.task or (guessed.schema.task if is_number(guessed.frame[target]) else None)
+    return Roles(target, task, tuple(guessed.ignored) if roles.ignore is None else roles.ignore, roles.types)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    state: State
+    private: Cache
+
+    @property
+    def view(self) -> View:
+        return self.state.view
+
+    @property
+    def sample(self) -> Sample | None:
+        return SAMPLES.get(self.view.data)
+
+    @property
+    def upload(self) -> Upload | None:
+        return self.state.work.upload
+
+    @property
+    def is_private(self) -> bool:
+        if self.view.is_own or self.view.test == TEST_FILE:
+            return True
+        return bool(Mine.EDITS in self.view.mine or self.view.start or self.sheet.renamings)
+
+    @property
+    def cache(self) -> Cache:
+        return self.private if self.is_private else SHARED
+
+    def _keep(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """For tables: a sample is small, but a visitor's own may be huge."""
+        return (self.cache.pin if self.is_private else self.cache.get)(function, *arguments)
+
+    @property
+    def title(self) -> Text:
+        name = self.upload.name if self.upload else SAMPLES[self.view.data].title
+        return msg("{table} (edited)", table=name) if self.edits else name
+
+    @property
+    def locale(self) -> Locale:
+        """Unless the visitor has chosen a notation, a book's sample is in that book's."""
+        sample = None if self.view.shows_generated_table else self.sample
+        notation = self.view.notation or (sample and sample.notation) or STANDARD.name
+        return Locale(self.state.language or ENGLISH, NOTATIONS[notation])
+
+    @property
+    def _as_read(self) -> Raw:
+        if self.upload and (task := self.state.work.drawing):
+            return self.private.pin(drawing.read, self.upload.content, task)
+        if self.upload:
+            return self.private.pin(read_upload, self.upload, self.state.work.reading)
+        return SHARED.get(_read_sample, self.view.data, self.state.labels)
+
+    @cached_property
+    def chinese(self) -> labels.Words:
+        """For all the labels that treeviz gave the table: a sample's, or the numbers of columns without a name."""
+        return self.sample.chinese if self.sample else numbered_in_chinese(self._as_read.frame.columns)
+
+    @property
+    def labels_language(self) -> str:
+        return self.state.labels if self.sample else self.locale.language
+
+    @property
+    def words(self) -> labels.Words:
+        """What was made or linked to under one language's labels is shown under the other's."""
+        return labels.into(self.labels_language, self.chinese)
+
+    def spellings(self, schema: Schema) -> tuple[Schema, ...]:
+        """Another table may have a sample's labels in either language."""
+        languages = LANGUAGES if self.sample else ()
+        return schema, *(schema.reworded(labels.into(each, self.chinese)) for each in languages)
+
+    @cached_property
+    def original(self) -> Raw:
+        is_renumbered = self.upload and self.labels_language == CHINESE and self.chinese
+        return self.private.pin(_renumbered, self._as_read) if is_renumbered else self._as_read
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.original.frame.columns)
+
+    @property
+    def shape(self) -> Shape:
+        return self.original.sheet, len(self.columns)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.state.work.sheets.get(self.shape, Sheet())
+
+    @cached_property
+    def edits(self) -> Edits:
+        is_in_use = self.view.is_own or Mine.EDITS in self.view.mine
+        return self.sheet.edits.reworded(self.words) if is_in_use else Edits()
+
+    @property
+    def roles(self) -> Roles:
+        """A sample's are in the address. The names of a visitor's own columns stay out of it."""
+        return self.sheet.roles.by_name(self.columns) if self.view.is_own else self.view.roles.reworded(self.words)
+
+    @property
+    def types(self) -> Mapping[Column, Treatment]:
+        """By name: those that the visitor chose, and a sample's own."""
+        roles = self.roles.by_name(self.columns)
+        return (self.sample.roles(roles, self.columns, self.state.labels) if self.sample else roles).types
+
+    def _load(self, raw: Raw, roles: Roles) -> Dataset:
+        roles = self.sample.roles(roles, self.columns, self.state.labels) if self.sample else roles
+        return self._keep(build, raw, self.state.work.reading, roles)
+
+    @property
+    def _guessed(self) -> Dataset:
+        return self._load(self.original, Roles(types=self.roles.types))
+
+    @cached_property
+    def edited(self) -> Edited:
+        if not self.edits:
+            return Edited(self.original, {})
+        categorical = tuple(name for name, kind in self.types.items() if read_as(kind) == "category")
+        return self.private.pin(edited, self.original, self._guessed, categorical, self.edits)
+
+    @property
+    def given_orders(self) -> dict[str, Order]:
+        """Of the columns whose categories the visitor or the file has put in order."""
+        kinds: dict[Column, Treatment] = {name: each.order for name, each in self.original.declared.items()}
+        kinds.update(self.types)
+        return {str(name): kind for name, kind in kinds.items() if kind and isinstance(kind, tuple)}
+
+    @cached_property
+    def orders(self) -> dict[Column, Order]:
+        """The same after the edits. A category that was typed in comes last, until it is moved."""
+        return {name: self.edits.extending(each, self.columns.index(name)) for name, each in self.given_orders.items()}
+
+    @cached_property
+    def before_renaming(self) -> Dataset:
+        if not self.edits:
+            return self._load(self.original, self.roles)
+        roles = _with_guesses(self.roles.by_name(self.columns), self._guessed)
+        return self._load(self.edited.raw, replace(roles, types={**roles.types, **self.orders}))
+
+    @cached_property
+    def renamings(self) -> dict[str, Renaming]:
+        kept = self.sheet.renamings
+        return {name: kept[place].reworded(self.words) for place, name in enumerate(self.columns) if place in kept}
+
+    def renaming(self, column: str) -> Renaming:
+        return self.renamings.get(column, Renaming())
+
+    def renamings_of(self, columns: list[str]) -> dict[int, Renaming]:
+        """Give the renamings by position, for a table that has only these columns."""
+        return {place: self.renamings[name] for place, name in enumerate(columns) if name in self.renamings}
+
+    @cached_property
+    def loaded(self) -> Dataset:
+        dataset = self.before_renaming
+        has_bins = any(each.edges for each in (*dataset.schema.features, dataset.schema.target))
+        if not (self.renamings or has_bins):
+            return dataset
+        language = self.labels_language if has_bins else ENGLISH  # or a change of language would grow the tree again
+        return self._keep(renamed, dataset, tuple(self.renamings.items()), language)
+
+    @cached_property
+    def numbering(self) -> str:
+        """Name the order of the features and their categories, which is the same in either language."""
+        schema = self.schema.original.reworded(labels.into(ENGLISH, self.chinese))
+        columns = [(each.name, each.kind, each.categories) for each in (*schema.features, schema.target)]
+        return hashlib.sha256(repr(columns).encode()).hexdigest()[:16]
+
+    def typed_over(self, row: int) -> dict[str, str | None]:
+        """Give what was typed over a row to predict, in today's labels."""
+        own = self.state.work.typed_row
+        cells = {**(own.cells if own.start == row else {}), **dict(self.view.typed)}
+        return {self.words.get(name, name): text and self.words.get(text, text) for name, text in cells.items()}
+
+    def original_name(self, name: str) -> str:
+        """Give the file's name for a column that is named as on screen."""
+        return next((old for old, new in self.schema.new_names.items() if new == name), name)
+
+    @property
+    def new_labels(self) -> dict[int, dict[str, str]]:
+        """What the user calls the cells of each column, by its position."""
+        features = (*self.schema.features, self.schema.target)
+        return {self.columns.index(each.original.name): each.new_labels for each in features if each.has_renamed_cells}
+
+    @property
+    def schema(self) -> Schema:
+        return self.loaded.schema

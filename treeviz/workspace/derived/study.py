@@ -1,0 +1,322 @@
+"""Everything that follows from a table and the settings: its parts, the recipe and the tree."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from treeviz.data.table import Table
+from treeviz.engine import sizing
+from treeviz.engine.editing import edited, root_only
+from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE, VALIDATION_SHARE, FoldScores, cross_validate, hold_out
+from treeviz.engine.fitting import fit
+from treeviz.engine.prediction import score
+from treeviz.engine.recipes import CART, RECIPES, ManualSplitChoice, Recipe
+from treeviz.engine.refitting import refitted
+from treeviz.engine.settings import make_recipe
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.engine.tree_edits import TreeEdits, divided
+from treeviz.explain.curves import MAX_CLASSES
+from treeviz.explain.leaves import Leaves, rarer_class
+from treeviz.explain.report import NodeReport
+from treeviz.export.saved import from_json
+from treeviz.lazy import cached_property
+from treeviz.messages import Text, msg
+from treeviz.workspace.derived.captioning import with_names
+from treeviz.workspace.derived.second_file import SecondFile, TestFile, as_read, as_test_set
+from treeviz.workspace.derived.source import Source
+from treeviz.workspace.state.view import AUTO, BOOK_SPLIT, TEST_FILE, Mine, View, changed
+from treeviz.workspace.state.workspace import StartTree
+
+# Bounds on the work of one request.
+MAX_NODES = 4_000
+MAX_REPEATED_CELLS = 200_000  # for work that grows many trees
+MIN_REPEATED_ROWS, MAX_REPEATED_ROWS = 200, 10_000
+LARGE_TABLE, DEFAULT_HELD_OUT = 500, 25
+YOUR_TREE = msg("your tree")
+
+
+@dataclass(frozen=True)
+class Parts:
+    training: Table
+    validation: Table | None  # chooses the pruning, so it is never reported as a test
+    test: Table | None
+
+
+@dataclass(frozen=True)
+class Grown:
+    tree: Tree
+    training: Training
+    origin: Text = ""  # how it was made, if not by the sidebar's settings alone
+
+
+def _parts(table: Table, test: int | Table, book_rows: tuple[int, ...], needs_validation: bool, seed: int) -> Parts:
+    """`test` is a share to hold out, or another file's rows."""
+    if test == BOOK_SPLIT:
+        is_held = np.isin(table.positions + 1, book_rows)
+        rest, held = table.take(np.flatnonzero(~is_held)), table.take(np.flatnonzero(is_held))
+        return Parts(rest, held, None) if needs_validation else Parts(rest, None, held)
+    rest, tested = (
+        (table, test) if isinstance(test, Table) else hold_out(table, test / 100, seed) if test else (table, None)
+    )
+    return Parts(*hold_out(rest, VALIDATION_SHARE, seed), tested) if needs_validation else Parts(rest, None, tested)
+
+
+def _which_rows(test: Table | None) -> str:
+    return hashlib.sha256(np.stack([test.positions, test.copies]).tobytes()).hexdigest()[:16] if test else ""
+
+
+def _on_rows(start: StartTree, training: Training, word_pairs: tuple[tuple[str, str], ...]) -> Tree:
+    """Give the tree in today's labels, counted again if the rows or the settings have changed since."""
+    words, is_same_rows = dict(word_pairs), start.rows == training.table.fingerprint
+    schema = training.table.schema if is_same_rows else start.tree.schema.reworded(words)
+    tree = replace(start.tree, schema=schema, recipe=start.tree.recipe.reworded(words))
+    is_same = is_same_rows and tree.recipe.unpruned.unguided == training.recipe.unpruned.unguided
+    return tree if is_same else refitted(tree, training)
+
+
+class Study(Source):
+    def varied(self, **changes: object) -> "Study":
+        """The same table under other settings."""
+        return Study(replace(self.state, view=changed(self.view, **changes)), self.private)
+
+    @property
+    def can_divide(self) -> bool:
+        return self.loaded.table.size >= MIN_ROWS_TO_DIVIDE
+
+    @property
+    def book_rows(self) -> tuple[int, ...]:
+        """The rows that the book holds out, if the table is still the book's."""
+        is_intact = self.sample and not self.edits and len(self.loaded.frame) == len(self.original.frame)
+        return self.sample.book_validation if self.sample and is_intact else ()
+
+    @cached_property
+    def test_file(self) -> TestFile | None:
+        """If one has been brought, and is chosen. It may not suit the table."""
+        work = self.state.work
+        if not (work.test_file and self.view.test == TEST_FILE):
+            return None
+        readings = work.test_reading, self.loaded.reading
+        file = SecondFile.read(self.private, work.test_file, *readings, self.spellings(self.schema))
+        return self.private.pin(as_test_set, file)
+
+    def rows_of_test_file(self, part: Table) -> pd.DataFrame:
+        assert self.test_file
+        return self.private.pin(as_read, self.test_file.file).iloc[part.positions]
+
+    @property
+    def chosen_test(self) -> int:
+        test = self.view.test
+        if self.test_file and self.test_file.table:
+            return TEST_FILE
+        if test in (None, TEST_FILE) or (test == BOOK_SPLIT and not self.book_rows):
+            test = DEFAULT_HELD_OUT if self.loaded.table.size >= LARGE_TABLE else 0
+        return test if test and self.can_divide else 0
+
+    def has_seen(self, test: int) -> bool:
+        """Tell whether the visitor made their tree with rows in view that this share would hold out."""
+        if self.view.unseen is None or not (self.view.cuts or self.view.start) or test in (0, TEST_FILE):
+            return False
+        parts = self._parts_for(test)
+        return parts.test is not None and _which_rows(parts.test) != self.view.unseen
+
+    @property
+    def lacks_fair_test(self) -> bool:
+        """Whether a test set is chosen, and cannot be had."""
+        return self.has_seen(self.chosen_test)
+
+    @cached_property
+    def held_out(self) -> int:
+        """A share in percent, BOOK_SPLIT or TEST_FILE. Rows that a tree was made on cannot test it."""
+        return 0 if self.lacks_fair_test else self.chosen_test
+
+    @property
+    def prunings(self) -> list[str]:
+        """The methods that suit the table."""
+        validation = ["validation_pre", "validation_post"] * self.can_divide
+        return ["cost_complexity", *["pessimistic"] * bool(self.schema.classes), *validation]
+
+    @cached_property
+    def is_large(self) -> bool:
+        """Whether the algorithm's full tree has too many leaves to read. Other settings have no say in it."""
+        recipe = make_recipe(self.schema, self.view.algorithm_for(self.schema))
+        return not self.cache.work(msg("Growing the tree"), sizing.is_small, self.loaded.table, recipe)
+
+    @cached_property
+    def choices(self) -> View:
+        """The view, with what the visitor left open filled in. A large file of their own gets CART on Auto."""
+        view = replace(self.view, prune=self.view.prune if self.view.prune in ("none", *self.prunings) else None)
+        needs_size = (
+            view.depth is None and view.leaves is None and not RECIPES[view.algorithm_for(self.schema)].limits_itself
+        )
+        is_file = view.is_own and not self.state.work.drawing  # a drawing's settings must not change under the brush
+        if is_file and (needs_size or view.algorithm is None) and self.is_large:
+            return replace(view, algorithm=view.algorithm or CART.algorithm, leaves=AUTO if needs_size else view.leaves)
+        return view
+
+    @property
+    def is_auto(self) -> bool:
+        return self.choices.leaves == AUTO
+
+    @cached_property
+    def settings(self) -> dict[str, object]:
+        return self.choices.settings(self.schema)
+
+    @cached_property
+    def chosen_recipe(self) -> Recipe:
+        """As the sidebar shows it, before Auto has taken a size."""
+        recipe = make_recipe(self.schema, self.choices.algorithm_for(self.schema), **self.settings)
+        return replace(recipe, max_nodes=MAX_NODES, tie_choices=self.view.ties, cuts=self._tree_edits[0])
+
+    @cached_property
+    def auto_size(self) -> sizing.AutoSize | None:
+        if not self.is_auto:
+            return None
+        uncut = replace(self.chosen_recipe.unpruned, cuts=())  # so that the size stays while a cut is moved
+        arguments = self.parts.training, self.repeatable, uncut, self.view.seed
+        return self.cache.work(msg("Choosing the size"), sizing.auto_size, *arguments)
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        size = self.auto_size
+        return replace(self.chosen_recipe, max_leaf_nodes=size.leaves) if size else self.chosen_recipe
+
+    @property
+    def opens_on_rates(self) -> bool:
+        """Whether a file's first tree has only its leaves' rates to tell, so that the Tree page begins with those."""
+        if (
+            not (self.upload and self.schema.classes)
+            or self.state.work.drawing
+            or self.is_shaped_by_hand
+            or self.view.room
+        ):
+            return False
+        if self.auto_size and self.auto_size.finding:
+            return self.auto_size.is_no_better_than_guessing
+        is_size_open = self.is_auto or (self.view.depth is None and self.view.leaves is None)
+        return is_size_open and bool(self.tree.splits) and sizing.has_one_answer(self.tree)
+
+    def _parts_for(self, test: int | Table) -> Parts:
+        needs_validation = self.chosen_recipe.needs_validation or (self.view.validation and self.can_divide)
+        return self._keep(_parts, self.loaded.table, test, self.book_rows, needs_validation, self.view.seed)
+
+    @cached_property
+    def parts(self) -> Parts:
+        return self._parts_for((self.test_file and self.test_file.table) or self.held_out)
+
+    @property
+    def own_test(self) -> Table | None:
+        """The test rows, if they are of this table."""
+        return None if self.held_out == TEST_FILE else self.parts.test
+
+    @property
+    def unseen(self) -> str:
+        """A digest of those rows, to keep with a split that is chosen now."""
+        return _which_rows(self.own_test)
+
+    def training(self, recipe: Recipe, table: Table | None = None) -> Training:
+        return self.cache.get(Training, self.parts.training if table is None else table, recipe)
+
+    def grow(self, recipe: Recipe, table: Table | None = None) -> Grown:
+        training = self.training(recipe, table)
+        validation = self.parts.validation if recipe.needs_validation else None
+        return Grown(self.cache.work(msg("Growing the tree"), fit, training, validation), training)
+
+    def recounted(self, start: StartTree) -> Grown:
+        training = self.training(self.recipe)
+        return Grown(self.private.get(_on_rows, start, training, tuple(self.words.items())), training, start.origin)
+
+    def edited_tree(self, grown: Grown, edits: TreeEdits) -> Tree:
+        arguments = grown.training, grown.tree, edits, self.parts.validation
+        return self.cache.work(msg("Growing the tree"), edited, *arguments) if edits else grown.tree
+
+    def bare_root(self, training: Training) -> Grown:
+        return Grown(self.cache.get(root_only, training), training)
+
+    @cached_property
+    def _tree_edits(self) -> tuple[tuple[ManualSplitChoice, ...], TreeEdits]:
+        """The cuts that guide the search, and the edits that follow it."""
+        return ((), self.view.cuts) if self.view.start else divided(self.view.cuts)
+
+    @property
+    def is_shaped_by_hand(self) -> bool:
+        """Whether the sidebar's size and pruning are not all that ends the tree in use."""
+        return bool(self.view.start or self._tree_edits[1])
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether the tree in use comes from more than the sidebar's settings."""
+        return self.is_shaped_by_hand or self.recipe != self.recipe.unguided
+
+    @cached_property
+    def grown(self) -> Grown:
+        """The tree in use: the algorithm's, an empty one or one of the workspace, with the visitor's edits."""
+        if self.view.start:
+            start = self.recounted(self.state.work.trees[self.view.start])
+        elif self.view.is_started_empty:
+            start = self.bare_root(self.training(self.recipe))
+        else:
+            start = self.grow(self.recipe)
+        origin = YOUR_TREE if self.is_by_hand and (self.view.cuts or not start.origin) else start.origin
+        return Grown(self.edited_tree(start, self._tree_edits[1]), start.training, origin)
+
+    @property
+    def algorithms_recipe(self) -> Recipe:
+        """The recipe of the tree that the visitor's is compared with, and goes back to."""
+        recipe, default = self.recipe.unguided, RECIPES[self.recipe.algorithm]
+        return (
+            replace(recipe, prune=default.prune, ccp_alpha=default.ccp_alpha, cp=default.cp)
+            if self.view.pruned
+            else recipe
+        )
+
+    @property
+    def saved_tree(self) -> Tree | None:
+        """A saved tree that is open without its rows. It then stands in for the tree in use, as far as it can."""
+        file = self.state.workspace.saved_tree
+        return self.private.pin(from_json, file.content) if file and Mine.SAVED in self.view.mine else None
+
+    @property
+    def tree(self) -> Tree:
+        return self.grown.tree
+
+    @property
+    def positive(self) -> int | None:
+        """The class of interest."""
+        chosen = self.view.positive
+        return chosen if chosen is not None and chosen < len(self.schema.classes) else rarer_class(self.loaded.table)
+
+    @property
+    def class_mix(self) -> tuple[int, ...]:
+        """Of the training rows, if there are few enough classes to play with."""
+        return tuple(self.parts.training.class_sizes.tolist()) if 2 <= len(self.schema.classes) <= MAX_CLASSES else ()
+
+    def leaves(self, grown: Grown) -> Leaves:
+        found = self.cache.get(Leaves.of, grown.tree, self.positive, grown.training.table, self.parts.test)
+        return with_names(self, found)
+
+    def selected(self, tree: Tree, default: int = 0) -> int:
+        return default if self.view.node is None or self.view.node >= len(tree) else self.view.node
+
+    def step(self, last: int, default: int = 0) -> int:
+        return default if self.view.step is None else min(self.view.step, last)
+
+    def report(self, grown: Grown, node: int) -> NodeReport:
+        return self.cache.get(NodeReport, grown.training, grown.tree, node)
+
+    def score(self, tree: Tree, table: Table) -> float:
+        return self.cache.get(score, tree, table)
+
+    @cached_property
+    def repeatable(self) -> Table:
+        """The training rows or, if there are too many to grow tree after tree on, a sample of them."""
+        cells_a_row = max(len(self.schema.features), self.parts.training.fan_out / 2)
+        most = min(MAX_REPEATED_ROWS, max(MIN_REPEATED_ROWS, int(MAX_REPEATED_CELLS / cells_a_row)))
+        return self._keep(Table.at_most, self.parts.training, most)
+
+    def folds(self, recipe: Recipe) -> FoldScores | None:
+        if self.repeatable.size < MIN_ROWS_TO_DIVIDE:
+            return None
+        return self.cache.work(msg("Cross-validating"), cross_validate, self.repeatable, recipe, self.view.seed)

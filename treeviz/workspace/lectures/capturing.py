@@ -1,0 +1,99 @@
+"""The view on screen as a slide, with whatever it takes from the workspace."""
+
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from treeviz.data.roles import Roles
+from treeviz.errors import TreevizError
+from treeviz.files.reading import Reading
+from treeviz.messages import Text, msg
+from treeviz.teach.lectures import Slide
+from treeviz.workspace.actions.saved_trees import stands_alone
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.url import path_of, to_query
+from treeviz.workspace.state.view import (
+    BOOK_SPLIT,
+    CARRIED,
+    ROLE_KEYS,
+    TABLE_KEYS,
+    TEST_FILE,
+    Asking,
+    View,
+    with_defaults,
+)
+from treeviz.workspace.state.workspace import Sheet, SlideWithTable, TypedRow, Upload, Work
+
+
+def _as_upload(study: Study) -> Work:
+    """A sample as the visitor has changed it, so that nobody's own changes to it get in the way."""
+    assert study.sample
+    dataset = study.before_renaming
+    roles = Roles(dataset.schema.target.name, dataset.schema.task, tuple(dataset.ignored), study.types)
+    content = study.original.frame.to_csv(index=False).encode()
+    sheet = Sheet(roles.by_position(study.columns), study.edits, study.renamings_of(study.columns))
+    reading = Reading("utf-8", ",", header=True)
+    return Work(Upload(str(study.sample.title), content), reading=reading, sheets={study.shape: sheet})
+
+
+def _own_table(work: Work) -> Work:
+    """One on loan gets its own name back."""
+    first = (work.lent_from or work).upload
+    assert work.upload and first
+    return Work(replace(work.upload, name=first.name), work.drawing, work.reading, work.sheets)
+
+
+def _carried(study: Study) -> Work | None:
+    """What the view takes from the workspace."""
+    work, view = study.state.work, study.view
+    typed = study.typed_over(view.row) if view.page == "predict" and work.upload else {}
+    start = work.trees.get(view.start or "")
+    has_test_file = view.test == TEST_FILE and work.test_file
+    parts = Work(
+        captions=work.captions,
+        trees={view.start: replace(start, tree=study.recounted(start).tree, rows=study.parts.training.fingerprint)}
+        if view.start and start
+        else {},
+        typed_row=TypedRow(view.row, typed) if typed else TypedRow(),
+        test_file=work.test_file if has_test_file else None,
+        test_reading=work.test_reading if has_test_file else Reading(),
+    )
+    if not (work.upload or study.edits or study.renamings or parts != Work()):
+        return None
+    table = _own_table(work) if work.upload else _as_upload(study)
+    return replace(parts, upload=table.upload, drawing=table.drawing, reading=table.reading, sheets=table.sheets)
+
+
+def _shows_table(study: Study) -> bool:
+    view = study.view
+    if view.page == "data":
+        return view.tab != "new" and (view.tab != "draw" or bool(study.state.work.drawing))
+    if view.page == "criteria":
+        return view.tab == "ranking"
+    return view.page != "lessons" and not view.shows_generated_table
+
+
+def _link(view: View) -> str:
+    view = with_defaults(view, "lesson", "slide", "present", "labels", "setup")
+    view = replace(view, room=view.room and Asking.HIDDEN)
+    return f"/{path_of(view).replace('tree', '')}?{urlencode(to_query(view))}"
+
+
+def slide_of(study: Study, title: Text, text: Text = "", task: Text = "") -> Slide:
+    """The view on screen."""
+    view = study.view
+    if stands_alone(study) or (view.page == "predict" and (study.saved_tree or view.tab == "batch")):
+        raise TreevizError(msg("A slide cannot carry a saved tree without its rows, or a table to predict."))
+    if (table := _carried(study)) and not _shows_table(study):
+        # The curves mark the table's mix of classes, which a link can hold.
+        mix = view.mix or (study.class_mix if view.page == "criteria" else None) or None
+        view, table = replace(with_defaults(view, "data", *ROLE_KEYS, *TABLE_KEYS), ask=view.ask, mix=mix), None
+    if table is None:
+        return Slide(_link(replace(view, mine=frozenset())), title, text, task)
+    if study.held_out == BOOK_SPLIT:
+        raise TreevizError(msg("A slide cannot carry your own tree or names together with the book's test rows."))
+    # What was left to treeviz is written out, since it depends on whether the table is a sample.
+    leaves, notation = study.choices.leaves, study.locale.notation.name if study.sample else view.notation
+    depth = study.recipe.max_depth if view.depth is None and not leaves else view.depth
+    view = replace(view, algorithm=study.recipe.algorithm, leaves=leaves, depth=depth, notation=notation)
+    view = replace(with_defaults(view, *ROLE_KEYS), data=CARRIED, mine=frozenset())
+    return SlideWithTable(_link(view), title, text, task, table=table)

@@ -1,0 +1,79 @@
+"""The picture on each lecture's card, made from the table and the settings of its first slide."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from treeviz.data.table import Table
+from treeviz.draw import covers
+from treeviz.draw.backend import NoGraphviz
+from treeviz.draw.thumbnail import as_image, thumbnail
+from treeviz.engine.criteria import ENTROPY, GINI, MISCLASSIFICATION
+from treeviz.engine.ensembles.adaboost import adaboost
+from treeviz.engine.ensembles.ensemble import Boosting
+from treeviz.engine.fitting import fit
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.explain.curves import Chord
+from treeviz.explain.ranking import gain_table
+from treeviz.teach.lessons import FIRST_LESSON
+from treeviz.workspace.derived.cache import SHARED
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures import lecturing
+from treeviz.workspace.state.workspace import State
+
+Cover = Callable[[Training], list[str]]  # SVGs, which stand side by side
+
+
+def _tree(training: Training) -> list[str]:
+    return [thumbnail(fit(training))]
+
+
+def _sorting(training: Training) -> list[str]:
+    tree = fit(training)
+    return [covers.mixed_rows(training.table), thumbnail(tree), covers.sorted_rows(training.table, tree)]
+
+
+def _before_and_after_an_edit(training: Training) -> list[str]:
+    """Row 12 gives the other answer to the root's question, which is whether the applicant owns a house."""
+    tree, x = fit(training), training.table.x.copy()
+    split = tree.nodes[0].split
+    assert split
+    x[split.feature, 11] = 1 - x[split.feature, 11]
+    return [thumbnail(tree), *_tree(Training(replace(training.table, x=x), training.recipe))]
+
+
+def _with_tree(draw: Callable[[Table, Tree], str]) -> Cover:
+    return lambda training: [draw(training.table, fit(training))]
+
+
+COVERS: dict[str, Cover] = {
+    FIRST_LESSON: _sorting,
+    "entropy": lambda _: [covers.entropy_of_coins((2, 5, 8), 10)],
+    "id3": lambda training: [covers.gain_bars(gain_table(training.table)["gain"].to_numpy())],
+    "gini": lambda _: [covers.scaled_curves(ENTROPY.name, GINI.name)],
+    "misclassification": lambda _: [
+        covers.chords([Chord(each.name, 0.1, 0.4, 0.5) for each in (GINI, MISCLASSIFICATION)])
+    ],
+    "threshold": _with_tree(covers.histogram_with_cut),
+    "xor": _with_tree(covers.regions),
+    "gaps": _with_tree(covers.divided_row),
+    "overfitting": _with_tree(covers.regions),
+    "instability": _before_and_after_an_edit,
+    "rare": _with_tree(covers.regions),
+    "staircase": _with_tree(covers.staircase),
+    "boosting": lambda training: [covers.boosting_rounds(adaboost(training, Boosting(rounds=3, rate=1.0)))],
+}
+
+
+def pictures(name: str) -> list[str]:
+    """A lecture without a cover of its own shows its tree."""
+    study = Study(lecturing.at_slide(State(), lecturing.SHIPPED[name].slides[0]), SHARED)
+    return COVERS.get(name, _tree)(study.training(study.recipe))
+
+
+def as_html(name: str) -> str:
+    try:
+        images = "".join(map(as_image, pictures(name)))
+    except NoGraphviz:  # a card can do without its tree
+        images = ""
+    return f'<div class="tv-cover">{images}</div>'

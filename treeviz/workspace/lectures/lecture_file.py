@@ -1,0 +1,224 @@
+"""A lecture as one file of plain JSON, with the tables that it carries. docs/teaching.md describes its format."""
+
+import json
+from typing import Annotated, Any, TypeVar
+from urllib.parse import urlencode
+
+import msgspec
+from msgspec import Meta, Struct
+
+from treeviz.data.edits import Edits
+from treeviz.data.renaming import Renaming
+from treeviz.data.roles import Roles, as_given, treatment
+from treeviz.data.target import Task
+from treeviz.errors import TreevizError
+from treeviz.export import saved
+from treeviz.files.reading import Reading
+from treeviz.messages import msg, shorten
+from treeviz.teach.lectures import MAX_SLIDES, MAX_TASK_LENGTH, MAX_TEXT_LENGTH, MAX_TITLE_LENGTH, Lecture, Slide
+from treeviz.workspace.actions.actions import Action, opening
+from treeviz.workspace.derived.cache import Cache
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.lecture_tables import from_format_1, in_use
+from treeviz.workspace.lectures.lecturing import at_slide, start_lecture
+from treeviz.workspace.state.captions import Captions
+from treeviz.workspace.state.url import PAGES, from_query
+from treeviz.workspace.state.view import TREE_KEYS
+from treeviz.workspace.state.workspace import Shape, Sheet, SlideWithTable, StartTree, State, TypedRow, Upload, Work
+
+FORMAT = 2
+MAX_LINK_LENGTH = 20_000
+MAX_DRAWN_BYTES = 100_000
+
+Item = TypeVar("Item")
+Place = Annotated[int, Meta(ge=0)]
+Title = Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]
+
+
+class _Version(Struct):
+    lecture_format: Annotated[int, Meta(ge=1)]
+
+
+class _File(Struct):
+    name: Annotated[str, Meta(max_length=1_000)]
+    content: bytes
+
+
+class _Sheet(Struct, omit_defaults=True):
+    name: str
+    columns: int
+    target: int | None = None
+    task: Task | None = None
+    ignore: tuple[int, ...] | None = None
+    types: dict[int, str | int | tuple[str | int | float | bool, ...] | dict[str, list[float]]] = {}
+    typed: tuple[tuple[tuple[Annotated[int, Meta(le=2**53)], int], str], ...] = ()
+    deleted: frozenset[int] = frozenset()
+    renamed: dict[int, Renaming] = {}
+
+
+class _Tree(Struct):
+    saved: dict[str, Any]
+    origin: Title
+    unseen: str | None = None
+
+
+class _Table(Struct, omit_defaults=True):
+    file: Place
+    reading: Reading
+    sheets: tuple[_Sheet, ...] = ()
+    drawing: Task | None = None
+    trees: dict[str, _Tree] = {}
+    typed_row: TypedRow | None = None
+    test_file: Place | None = None
+    test_reading: Reading | None = None
+    captions: dict[str, Captions] = {}
+    built: _Tree | None = None
+    chosen: _Tree | None = None
+
+
+class _Slide(Struct, omit_defaults=True):
+    link: Annotated[str, Meta(max_length=MAX_LINK_LENGTH)]
+    title: Title
+    text: Annotated[str, Meta(max_length=MAX_TEXT_LENGTH)] = ""
+    task: Annotated[str, Meta(max_length=MAX_TASK_LENGTH)] = ""
+    table: Place | None = None
+
+
+class _Lecture(Struct):
+    lecture_format: int
+    title: Title
+    slides: Annotated[list[_Slide], Meta(max_length=MAX_SLIDES)]
+    tables: Annotated[list[_Table], Meta(max_length=MAX_SLIDES)]
+    files: list[_File]
+
+
+def _place(items: list[Item], item: Item) -> int:
+    """Each is stored once."""
+    items += [item] * (item not in items)
+    return items.index(item)
+
+
+def _sheet_record(shape: Shape, sheet: Sheet) -> _Sheet:
+    types = {column: as_given(kind) for column, kind in sheet.roles.types.items()}
+    fields: dict[str, Any] = {**vars(sheet.roles), **vars(sheet.edits), "types": types}
+    return _Sheet(*shape, **fields, renamed=dict(sheet.renamings))
+
+
+def _table_record(work: Work, files: list[_File]) -> _Table:
+    def file(upload: Upload) -> int:
+        return _place(files, _File(upload.name, upload.content))
+
+    assert work.upload
+    return _Table(
+        file(work.upload),
+        work.reading,
+        tuple(_sheet_record(shape, sheet) for shape, sheet in work.sheets.items()),
+        work.drawing,
+        {name: _Tree(saved.to_dict(each.tree), str(each.origin)) for name, each in work.trees.items()},
+        work.typed_row if work.typed_row.cells else None,
+        file(work.test_file) if work.test_file else None,
+        work.test_reading if work.test_file else None,
+        dict(work.captions),
+    )
+
+
+def as_file(lecture: Lecture, cache: Cache) -> bytes:
+    """Words of ours are saved in the language of the page."""
+    record = _Lecture(FORMAT, shorten(str(lecture.title), MAX_TITLE_LENGTH), [], [], [])
+    for slide in lecture.slides:
+        carried = _table_record(in_use(slide, cache), record.files) if isinstance(slide, SlideWithTable) else None
+        words = shorten(str(slide.title), MAX_TITLE_LENGTH), str(slide.text), str(slide.task)
+        record.slides.append(_Slide(slide.link, *words, _place(record.tables, carried) if carried else None))
+    return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
+
+
+def _start_tree(record: _Tree) -> StartTree:
+    return StartTree(saved.from_json(json.dumps(record.saved).encode()), "", record.origin)
+
+
+def _work(table: _Table, uploads: list[Upload]) -> Work:
+    trees = {"built": table.built, "chosen": table.chosen, **table.trees}
+    if table.drawing and len(uploads[table.file].content) > MAX_DRAWN_BYTES:
+        raise ValueError(table.file)
+    sheets = {
+        (each.name, each.columns): Sheet(
+            Roles(each.target, each.task, each.ignore, {k: treatment(kind) for k, kind in each.types.items()}),
+            Edits(each.typed, each.deleted),
+            each.renamed,
+        )
+        for each in table.sheets
+    }
+    return Work(
+        uploads[table.file],
+        table.drawing,
+        table.reading,
+        sheets,
+        trees={name: _start_tree(tree) for name, tree in trees.items() if tree},
+        typed_row=table.typed_row or TypedRow(),
+        test_file=None if table.test_file is None else uploads[table.test_file],
+        test_reading=table.test_reading or Reading(),
+        captions=table.captions,
+    )
+
+
+def _with_its_tree(record: _Slide, table: _Table | None, version: int) -> _Slide:
+    """Format 1 has a `built` tree for the page Build, which showed no cuts, and a `chosen` one for `mine=tree`."""
+    slide = Slide(record.link, record.title)
+    page, keys = slide.page, slide.query
+    is_built = page == "build" and "answering" not in keys
+    start = "built" if is_built else "chosen" if "tree" in keys.get("mine", "") else ""
+    tree = getattr(table, start, None)
+    if not (tree or (is_built and version == 1)):
+        return record
+    keys = {key: text for key, text in keys.items() if key not in (*TREE_KEYS, "mine")}
+    if tree:
+        keys |= {"start": start} | ({} if tree.unseen is None else {"unseen": tree.unseen or "none"})
+        page, keys = ("tree", keys | {"tab": "edit"}) if is_built else (page, keys)
+    return msgspec.structs.replace(record, link=f"/{page.replace('tree', '')}?{urlencode(keys)}")
+
+
+def _slide(record: _Slide, works: list[Work]) -> Slide:
+    words = record.link, record.title, record.text, record.task
+    work = None if record.table is None else works[record.table]
+    slide = SlideWithTable(*words, table=work) if work else Slide(*words)
+    view = from_query(slide.query)
+    lacks_tree = view.start and view.start not in (work.trees if work else ())
+    if slide.page not in PAGES or lacks_tree or (work is None and (view.is_own or view.mine)):
+        raise ValueError(record.link)
+    return slide
+
+
+def _version(content: bytes) -> int:
+    try:
+        return msgspec.json.decode(content, type=_Version).lecture_format
+    except (ValueError, RecursionError):
+        raise TreevizError(msg("The file is not a lecture that treeviz has saved, or it is cut short.")) from None
+
+
+def _read(content: bytes, study: Study) -> Lecture:
+    """Each of its tables is read now, so that none fails in front of the class."""
+    if (version := _version(content)) > FORMAT:
+        fault = msg("The lecture is saved in format {version}, which is newer than this treeviz. Upgrade treeviz.")
+        raise TreevizError(fault.given(version=version))
+    try:
+        record = msgspec.json.decode(content, type=_Lecture)
+        uploads = [Upload(file.name, file.content) for file in record.files]
+        works = [_work(table, uploads) for table in record.tables]
+        if version == 1:
+            works = [from_format_1(work, study.private) for work in works]
+        tables = (None if each.table is None else record.tables[each.table] for each in record.slides)
+        slides = tuple(
+            _slide(_with_its_tree(*pair, version), works) for pair in zip(record.slides, tables, strict=True)
+        )
+        for slide in {each.table: slide for each, slide in zip(record.slides, slides, strict=True)}.values():
+            _ = Study(at_slide(State(language=study.state.language), slide), study.private).loaded
+    except TreevizError:
+        raise
+    except (ValueError, LookupError, RecursionError):
+        raise TreevizError(msg("The lecture is damaged. Save it again from the workspace that made it.")) from None
+    return Lecture(record.title, slides)
+
+
+def open_file(upload: Upload) -> Action:
+    name = opening(upload)
+    return Action(name, lambda study: start_lecture(_read(upload.content, study), name).apply(study))

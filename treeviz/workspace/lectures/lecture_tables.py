@@ -1,0 +1,126 @@
+"""The tables of a lecture's file: cut down to what is in use when it is saved, and settled when an old one opens."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from treeviz.data.edits import Edits
+from treeviz.data.parsed import Style
+from treeviz.data.roles import COUNT, Column, Roles, Treatment
+from treeviz.errors import AmbiguousError, TreevizError
+from treeviz.files.formats.stored import as_parquet
+from treeviz.files.raw import Raw
+from treeviz.files.reading import Reading
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived import captioning
+from treeviz.workspace.derived.cache import Cache
+from treeviz.workspace.derived.source import try_upload
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.captions import Captions
+from treeviz.workspace.state.url import from_query
+from treeviz.workspace.state.view import CARRIED, TEST_FILE, View
+from treeviz.workspace.state.workspace import Sheet, SlideWithTable, State, Upload, Work, Workspace
+
+
+def study_of(work: Work, cache: Cache) -> Study:
+    return Study(State(View(CARRIED, test=TEST_FILE), Workspace({CARRIED: work})), cache)
+
+
+def _only(upload: Upload, raw: Raw, names: tuple[str, ...], reading: Reading) -> tuple[Upload, Reading]:
+    """Give a file of some columns, and the options under which they read as they did beside the others."""
+    style = Style.of(raw, reading)
+    meaning = Reading(gaps=reading.gaps, decimal=style.decimal, day_first=style.day_first, language=reading.language)
+    meaning = replace(meaning, merge_spellings=reading.merge_spellings, first_year=reading.first_year)
+    return Upload(upload.name, as_parquet(replace(raw, frame=raw.frame[list(names)]))), meaning
+
+
+def _test_file(study: Study) -> tuple[Upload | None, Reading]:
+    """One that does not suit the table is not in use."""
+    if not (found := study.test_file) or not found.table:
+        return None, Reading()
+    matcher, schema = found.file.matched()
+    raw = replace(matcher.raw, has_header=True)
+    return _only(found.file.upload, raw, tuple(matcher.names(schema)), found.file.reading)
+
+
+def _captions(study: Study, edits: Edits) -> dict[str, Captions]:
+    """Give those of the sheet in use, with the names of the slide's own tree."""
+    sheet = study.original.sheet
+    return {sheet: captioning.to_send(study, study.tree, edits)} if sheet in study.state.work.captions else {}
+
+
+def in_use(slide: SlideWithTable, cache: Cache) -> Work:
+    """Give a slide's table with only the columns in use, of only the sheet in use.
+
+    Edits are worked in, so that a deleted row is not sent, unless the slide is about them.
+    """
+    work, view = slide.table, from_query(slide.query, slide.page)
+    if work.drawing or not work.upload:
+        return work
+    study = study_of(work, cache)
+    schema, shows_edits = study.schema.original, (slide.page, view.tab) == ("data", "edit")
+    names = [name for name in study.columns if name in (*schema.columns, schema.count)]
+    raw = study.original if shows_edits else study.edited.raw
+    upload, reading = cache.pin(_only, work.upload, raw, tuple(names), work.reading)
+    chosen = *study.types.items(), *study.orders.items()
+    types: dict[Column, Treatment] = {name: kind for name, kind in chosen if name in names}
+    if schema.count:
+        types[schema.count] = COUNT
+    roles = Roles(schema.target.name, schema.task, (), types)
+    edits = study.edits.of_columns([study.columns.index(name) for name in names]) if shows_edits else Edits()
+    typed = {name: text for name, text in work.typed_row.cells.items() if name not in study.before_renaming.ignored}
+    test_file, test_reading = _test_file(study)
+    return replace(
+        work,
+        upload=upload,
+        reading=reading,
+        sheets={(study.original.sheet, len(names)): Sheet(roles.by_position(names), edits, study.renamings_of(names))},
+        typed_row=replace(work.typed_row, cells=typed),
+        test_file=test_file,
+        test_reading=test_reading,
+        captions=_captions(Study(State(view, Workspace({CARRIED: work})), cache), edits),
+    )
+
+
+def _first_sheet(work: Work, study: Study) -> str | None:
+    assert work.upload
+    for name in study.original.sheets:
+        raw, _ = try_upload(work.upload, replace(work.reading, sheet=name))
+        if raw and min(raw.frame.shape) > 1:
+            return name
+    return None
+
+
+def _with_old_roles(study: Study) -> Work:
+    """A column that looks like counts was ignored, and a tree made by hand tells how the columns were taken."""
+    work, roles, now = study.state.work, study.roles, study.schema
+    types: dict[Column, Treatment] = {}
+    if now.count and roles.count is None:
+        types[now.count] = "number"
+        roles = replace(roles, ignore=(*study.loaded.ignored, now.count)) if roles.ignore is None else roles
+    made = next(iter(work.trees.values()), None)
+    then = made.tree.schema.reworded(study.words) if made else None
+    if then and set(then.columns) <= set(study.columns):
+        kinds = {feature.name: feature.read_as for feature in now.features}
+        types |= {
+            feature.name: feature.read_as for feature in then.features if feature.read_as != kinds.get(feature.name)
+        }
+        ignore = tuple(name for name in study.columns if name not in (*then.columns, roles.count))
+        roles = Roles(then.target.name, then.task, ignore, roles.types)
+    roles = replace(roles, types={**types, **roles.types}).by_position(study.columns)
+    return replace(work, sheets={**work.sheets, study.shape: replace(study.sheet, roles=roles)})
+
+
+def from_format_1(work: Work, cache: Cache) -> Work:
+    """Format 1 left open what was then guessed: all of the first sheet with a table, and the first of two readings."""
+    if work.drawing:
+        return work
+    work = replace(work, reading=replace(work.reading, is_whole=True))
+    if work.reading.sheet is None:
+        with suppress(TreevizError):
+            work = replace(work, reading=replace(work.reading, sheet=_first_sheet(work, study_of(work, cache))))
+    while True:
+        study = study_of(work, cache)
+        try:
+            return _with_old_roles(study)
+        except AmbiguousError as error:
+            work = actions.interpreted(study, error.ambiguity.first).work

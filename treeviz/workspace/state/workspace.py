@@ -1,0 +1,210 @@
+"""Everything that a visitor brought or made, as one value that never changes. `actions.py` makes the next one."""
+
+import hashlib
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from treeviz.data.edits import Edits
+from treeviz.data.renaming import Renaming
+from treeviz.data.roles import Roles
+from treeviz.data.target import Task
+from treeviz.engine.tree import Tree
+from treeviz.files.reading import Reading
+from treeviz.messages import ENGLISH, Text, msg
+from treeviz.teach.lectures import Lecture, Slide
+from treeviz.teach.progress import Answer
+from treeviz.workspace.state.captions import Captions
+from treeviz.workspace.state.view import DEFAULT_VIEW, Mine, View, own_name
+
+BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
+
+Shape = tuple[str, int]  # a sheet and its number of columns: whatever else a file option changes, these stay in place
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+def with_latest(entries: Mapping[Key, Value], key: Key, value: Value, limit: int) -> dict[Key, Value]:
+    """Put an entry last, and drop the oldest ones beyond the limit."""
+    others = [entry for entry in entries.items() if entry[0] != key]
+    return dict([*others, (key, value)][-limit:])
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Columns go by position here, since another encoding, header or language renames them."""
+
+    roles: Roles = field(default_factory=Roles)
+    edits: Edits = field(default_factory=Edits)
+    renamings: Mapping[int, Renaming] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class StartTree:
+    """A tree that no settings give, such as a saved one or a step of pruning."""
+
+    tree: Tree
+    rows: str  # the fingerprint of those that it was counted on
+    origin: Text
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How an upload is read, and the roles of its columns. Back and Forward find it by its name."""
+
+    reading: Reading
+    roles: Mapping[Shape, Roles]
+
+    @property
+    def name(self) -> str:
+        return hashlib.sha256(repr(self).encode()).hexdigest()[:8]
+
+
+@dataclass(frozen=True)
+class TypedRow:
+    start: int = 0  # the row of the table that the other values come from
+    cells: Mapping[str, str | None] = field(default_factory=dict)  # in the file's own words
+
+
+@dataclass(frozen=True)
+class Override:
+    """A setting that a button changed for one table alone."""
+
+    here: object
+    elsewhere: object
+
+
+@dataclass(frozen=True)
+class Work:
+    """On one table: a sample, or an upload."""
+
+    upload: Upload | None = None
+    drawing: Task | None = None  # if the upload holds points that were drawn, what they were drawn for
+    reading: Reading = field(default_factory=Reading)
+    sheets: Mapping[Shape, Sheet] = field(default_factory=dict)
+    headers: Mapping[str, bool | int | None] = field(default_factory=dict)  # as chosen for the other sheets
+    trees: Mapping[str, StartTree] = field(default_factory=dict)  # by the `start` of the address, the latest last
+    last_trees: Mapping[str, View] = field(default_factory=dict)  # by the `numbering` that their edits go by
+    in_use: frozenset[Mine] = frozenset()  # when the table was last on screen
+    settings: View = DEFAULT_VIEW  # its TABLE_KEYS, when another table was chosen
+    overrides: Mapping[str, Override] = field(default_factory=dict)  # by key of the view
+    typed_row: TypedRow = TypedRow()
+    test_file: Upload | None = None
+    test_reading: Reading = field(default_factory=Reading)
+    captions: Mapping[str, Captions] = field(default_factory=dict)  # by the name of the sheet
+    lent_from: "Work | None" = None  # the slide's table that this one began as
+
+    @property
+    def setup(self) -> Setup:
+        roles = {shape: sheet.roles for shape, sheet in sorted(self.sheets.items()) if sheet.roles != Roles()}
+        return Setup(self.reading, roles)
+
+    def under(self, setup: Setup) -> "Work":
+        sheets = {shape: self.sheets.get(shape, Sheet()) for shape in (*self.sheets, *setup.roles)}
+        sheets = {shape: replace(sheet, roles=setup.roles.get(shape, Roles())) for shape, sheet in sheets.items()}
+        return replace(self, reading=setup.reading, sheets={k: each for k, each in sheets.items() if each != Sheet()})
+
+
+@dataclass(frozen=True)
+class SlideWithTable(Slide):
+    table: Work = field(kw_only=True)  # as it was when the slide was made
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A new table, before it is used."""
+
+    pasted: str = ""
+    names: Text = msg("Weather, Weekend, Walk")
+    cells: Edits = field(default_factory=Edits)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    tables: Mapping[str, Work] = field(default_factory=dict)  # by the `data` of the address
+    draft: Draft = Draft()
+    saved_tree: Upload | None = None
+    saved_tree_row: Mapping[str, str | None] = field(default_factory=dict)  # as typed for it to predict
+    to_predict: Upload | None = None
+    to_predict_reading: Reading = field(default_factory=Reading)
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # by the key of their question
+    student: str = ""  # the name on their record
+    lectures: Mapping[str, Lecture] = field(default_factory=dict)  # by the `lesson` of the address, the latest last
+    slide_draft: tuple[str, str] = ("", "")  # a title and a few lines
+
+    @property
+    def uploads(self) -> dict[str, Upload]:
+        """The visitor's own tables, the latest last."""
+        return {data: work.upload for data, work in self.tables.items() if work.upload}
+
+    def work(self, data: str) -> Work:
+        return self.tables.get(data) or Work()
+
+    def with_work(self, data: str, **changes: Any) -> "Workspace":
+        work = replace(self.work(data), **changes)
+        return replace(self, tables={k: each for k, each in {**self.tables, data: work}.items() if each != Work()})
+
+    def parts(self) -> Iterator[tuple[Hashable, int]]:
+        """Each with its bytes. Workspaces that follow one another share most of them."""
+        slides = [slide for lecture in self.lectures.values() for slide in lecture.slides]
+        works = [*self.tables.values(), *(slide.table for slide in slides if isinstance(slide, SlideWithTable))]
+        files = (file for work in works for file in (work.upload, work.test_file))
+        for file in filter(None, (*files, self.saved_tree, self.to_predict)):
+            yield file.content, len(file.content)
+        yield from (((slide.link, slide.text), BYTES_AN_ENTRY + len(slide.link + str(slide.text))) for slide in slides)
+        all_edits = [self.draft.cells]
+        for work in works:
+            all_edits += [sheet.edits for sheet in work.sheets.values()]
+            renamings = (each for sheet in work.sheets.values() for each in sheet.renamings.values())
+            yield from ((each, BYTES_AN_ENTRY * (1 + len(each.values))) for each in renamings)
+            yield from ((each.tree.fingerprint, len(each.tree) * BYTES_AN_ENTRY) for each in work.trees.values())
+            for captions in work.captions.values():
+                yield from ((each, BYTES_AN_ENTRY + len(each.rows)) for each in captions.segments)
+        yield from ((cell, BYTES_AN_ENTRY + len(cell[1])) for edits in all_edits for cell in edits.typed)
+        yield from ((text, len(str(text))) for text in (self.draft.pasted, self.draft.names))
+        yield from (
+            ((key, len(each.tries)), BYTES_AN_ENTRY * (2 + len(each.tries))) for key, each in self.answers.items()
+        )
+
+
+@dataclass(frozen=True)
+class Step:
+    """What Undo or Redo leads to, and the action that lies between."""
+
+    action: Text
+    workspace: Workspace
+    view: View
+
+
+@dataclass(frozen=True)
+class State:
+    view: View = field(default_factory=View)
+    workspace: Workspace = field(default_factory=Workspace)
+    past: tuple[Step, ...] = ()
+    future: tuple[Step, ...] = ()
+    next_table: str = field(default_factory=own_name, compare=False)
+    setups: Mapping[tuple[str, str | None], Setup] = field(default_factory=dict)  # by `data` and `setup` of an address
+    language: str | None = None  # if the visitor or their browser has asked for one
+
+    @property
+    def labels(self) -> str:
+        """The language of the samples' cells."""
+        return self.view.labels or self.language or ENGLISH
+
+    @property
+    def work(self) -> Work:
+        return self.workspace.work(self.view.data)
+
+    @property
+    def workspaces(self) -> list[Workspace]:
+        """With those that Undo and Redo can bring back."""
+        return [self.workspace, *(step.workspace for step in (*self.past, *self.future))]
+
+    def with_work(self, **changes: Any) -> "State":
+        return replace(self, workspace=self.workspace.with_work(self.view.data, **changes))
