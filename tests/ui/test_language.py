@@ -28,7 +28,7 @@ from treeviz.phrase.notation import Locale
 from treeviz.teach.questions import Topic
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.cache import private
-from treeviz.workspace.derived.framing import MIN_HEIGHT, Room, Subject, frame
+from treeviz.workspace.derived.framing import MIN_HEIGHT, Space, Subject, frame
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.lecturing import SHIPPED
 from treeviz.workspace.state.view import View
@@ -267,7 +267,7 @@ def test_the_deepest_readable_tree_fits_its_room(language):
     data = read("序,类\n" + "".join(f"{k},{'是否'[k % 2]}\n" for k in range(READABLE_LEAVES)), ignore=[])
     tree = treeviz.grow(data)._tree
     with in_language(language):
-        framed = frame(private(), Room(560, MIN_HEIGHT), Subject(tree))
+        framed = frame(private(), Space(560, MIN_HEIGHT), Subject(tree))
     assert tree.depth == READABLE_LEAVES - 1 and framed.budget is None
     assert max(scale_in((558, MIN_HEIGHT - 34), offer.size) for offer in framed.offers) * 14 >= 12
 

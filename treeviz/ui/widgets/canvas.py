@@ -25,7 +25,7 @@ from treeviz.ui.widgets.reel import Reel
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived import framing
 from treeviz.workspace.derived.cache import Cache
-from treeviz.workspace.derived.framing import Framing, Room, Subject
+from treeviz.workspace.derived.framing import Framing, Space, Subject
 from treeviz.workspace.state.view import Folds
 
 MAX_NODES = 1_000  # Graphviz stops every other visitor's script while it lays out
@@ -67,7 +67,7 @@ def _picture(subject: Subject, shown: tuple[tuple[int, tuple[int, ...]], ...]) -
     return Picture(subject.tree, nodes, subject.details, has_legend=False, leaves=subject.leaves)
 
 
-def _overview(picture: Picture, room: Room, width: int) -> tuple[Offer]:
+def _overview(picture: Picture, room: Space, width: int) -> tuple[Offer]:
     fitting = Fitting([picture])
     layout = fitting.overview(room.inside(width, len(picture.wording.footnotes)))
     return (Offer(layout, fitting.size(layout)),)
@@ -81,7 +81,7 @@ def subject(tree: Tree, details: Training | None, keep: Iterable[int] = (), leav
 def show(
     key: str,
     tree: Tree,
-    room: Room,
+    room: Space,
     marks: Marks = NO_MARKS,
     on_select: Callable[[int], Action] | None = None,
     *,

@@ -10,7 +10,7 @@ from treeviz.ui.server.patches import remounting
 from treeviz.ui.widgets import canvas, controls, display, downloads, testing
 from treeviz.workspace.actions import actions, saved_trees, tree_editing
 from treeviz.workspace.actions.actions import Action
-from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.workspace import Upload
 
@@ -91,7 +91,7 @@ def saved_alone(study: Study) -> None:
     display.lead(said.given(leaves=leaf_count(tree.leaves), rows=row_count(tree.nodes[0].rows)))
     picture, choices = st.columns([7, 4], gap="medium")
     with picture:
-        downloads.menu("tree", canvas.show("tree", tree, Room(640), cache=study.private))
+        downloads.menu("tree", canvas.show("tree", tree, Space(640), cache=study.private))
     with choices:
         display.show(Paragraph(msg("Choose or upload its table in the sidebar, and every page will explain it.")))
         if lacking := saved_trees.lacking_columns(study, tree):

@@ -24,7 +24,7 @@ MAX_WHOLE_NODES = 45  # of a tree that could fit, though it has more leaves than
 
 
 @dataclass(frozen=True)
-class Room:
+class Space:
     """A canvas in a window of 1366 x 768, in pixels, with its border and its bar."""
 
     width: int = 620
@@ -62,17 +62,17 @@ class Framing:
     pictures: tuple[Picture, ...] = ()  # that were measured, whose histograms need not be counted again
 
 
-def _rooms(fitting: Fitting, room: Room, width: int) -> tuple[Size, Size, Size]:
+def _rooms(fitting: Fitting, room: Space, width: int) -> tuple[Size, Size, Size]:
     """Give the tree's room on a large monitor, a projector and a laptop."""
     across, down = room.inside(width, max(len(picture.wording.footnotes) for picture in fitting.pictures))
     return (MONITOR * across, MONITOR * down), (across, down), (across, max(down - LAPTOP, 0.7 * down))
 
 
-def _fits(fitting: Fitting, room: Room, width: int, layouts: list[Layout]) -> bool:
+def _fits(fitting: Fitting, room: Space, width: int, layouts: list[Layout]) -> bool:
     return any(fitting.scale(layout, _rooms(fitting, room, width)[1]) >= READABLE for layout in layouts)
 
 
-def _width(fitting: Fitting, room: Room) -> int | None:
+def _width(fitting: Fitting, room: Space) -> int | None:
     """Find the width that shows the trees whole. A little more is better than briefer nodes."""
     is_small = all(picture.tree.leaves <= READABLE_LEAVES for picture in fitting.pictures)
     # A larger tree is shown whole only with its counts, and these are the smallest nodes that have them.
@@ -96,7 +96,7 @@ def _folded_alike(subjects: tuple[Subject, ...], budget: int | None) -> list[Sub
     return [each._replace(keep=(*each.keep, *(each.twins[place] for place in places))) for each in subjects]
 
 
-def _frame(subjects: tuple[Subject, ...], room: Room) -> Framing:
+def _frame(subjects: tuple[Subject, ...], room: Space) -> Framing:
     able = list(EVERY_LAYOUT)
     if any(subject.has_notes for subject in subjects):
         able = [replace(layout, has_notes=True) for layout in able if layout.density.has_count]
@@ -125,7 +125,7 @@ def _frame(subjects: tuple[Subject, ...], room: Room) -> Framing:
     )
 
 
-def frame(cache: Cache, room: Room, *subjects: Subject) -> Framing:
+def frame(cache: Cache, room: Space, *subjects: Subject) -> Framing:
     """Show small trees whole, and of larger ones as many nodes as fit. Several share a layout and a scale."""
     try:
         return cache.render(_frame, subjects, room)

@@ -26,7 +26,7 @@ from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived import framing
 from treeviz.workspace.derived.compared import DEPTHS, Compared, Pair, Twins, rival_titles
-from treeviz.workspace.derived.framing import Room, Subject
+from treeviz.workspace.derived.framing import Space, Subject
 from treeviz.workspace.state.url import to_query
 from treeviz.workspace.state.view import View
 
@@ -133,7 +133,7 @@ def pictures(compared: Compared) -> None:
     if not compared.study.view.lesson:  # a slide's words take that space, so the rankings join the reasons
         _rankings(compared)
     subjects = [_subject(compared, position) for position in range(len(compared.grown))]
-    room, columns = Room(WIDTH // len(subjects), HEIGHT), st.columns(len(subjects), gap="xsmall")
+    room, columns = Space(WIDTH // len(subjects), HEIGHT), st.columns(len(subjects), gap="xsmall")
     framed = framing.frame(compared.study.cache, room, *subjects)
     for position, (grown, column) in enumerate(zip(compared.grown, columns, strict=True)):
         top = column.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)

@@ -22,7 +22,7 @@ from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, controls, display, downloads, grid, outbox
 from treeviz.ui.widgets.controls import held
 from treeviz.workspace.actions import actions
-from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.workspace import State, Upload
 
@@ -49,7 +49,7 @@ def tree_of(state: State, study: Study) -> Tree | None:
         return None
 
 
-def tree_beside(key: str, study: Study, before: Tree | None, room: Room) -> None:
+def tree_beside(key: str, study: Study, before: Tree | None, room: Space) -> None:
     """Show the tree in use, marked where it differs from the one before."""
     marks = Marks(difference=[new for _, new in changes(before, study.tree)] if before else ())
     picture = canvas.show(key, study.tree, room, marks, details=study.grown.training)
@@ -88,7 +88,7 @@ def edit(study: Study) -> None:
                 controls.button(msg("Go on with my edits"), actions.use_edits(True))
         else:
             display.aside(msg("Click a cell, type, and press Enter. The last row adds one, and × deletes one."))
-        tree_beside("edited-tree", study, original, Room(440, 450))
+        tree_beside("edited-tree", study, original, Space(440, 450))
 
 
 def _use(name: str, content: str, reading: Reading, target: int | None = None) -> None:

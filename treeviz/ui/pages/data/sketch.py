@@ -11,7 +11,7 @@ from treeviz.phrase.comparison import what_a_stroke_changed
 from treeviz.ui.pages.data import editor
 from treeviz.ui.widgets import components, controls, display, outbox
 from treeviz.workspace.actions import actions
-from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.workspace import State
 
@@ -58,7 +58,7 @@ def _tree(study: Study) -> None:
     with st.container():  # so that the picture keeps its place on the page
         if before:
             display.aside(what_a_stroke_changed(before, study.tree))
-    editor.tree_beside("drawn-tree", study, before, Room(500, HEIGHT - 30))
+    editor.tree_beside("drawn-tree", study, before, Space(500, HEIGHT - 30))
 
 
 def _first_steps(study: Study) -> None:

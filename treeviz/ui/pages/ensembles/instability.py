@@ -12,7 +12,7 @@ from treeviz.ui.pages.ensembles import members
 from treeviz.ui.widgets import canvas, controls, display, downloads
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.ensembles import Ensembles
-from treeviz.workspace.derived.framing import MIN_HEIGHT, Room
+from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
 
 TAB = "instability"  # it has no tab of its own, and opens within the forest's
 RESAMPLES = 30
@@ -40,6 +40,6 @@ def show(of: Ensembles) -> Text:
         display.notice(comparison.what_changed(original, grown.tree))
     with picture:
         marks = Marks(difference=[new for _, new in changes(original, grown.tree)])
-        drawn = canvas.show("resampled-tree", grown.tree, Room(620, MIN_HEIGHT), marks, details=grown.training, slot=1)
+        drawn = canvas.show("resampled-tree", grown.tree, Space(620, MIN_HEIGHT), marks, details=grown.training, slot=1)
         downloads.menu("resampled-tree", drawn)
     return first

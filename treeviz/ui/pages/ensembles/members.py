@@ -19,7 +19,7 @@ from treeviz.ui.widgets import canvas, components, display, downloads, node
 from treeviz.ui.widgets.controls import bound, held, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.ensembles import Ensembles
-from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
 
 HEIGHT = 520
@@ -91,7 +91,7 @@ def one_tree(of: Ensembles) -> Text:
         else:
             node.worked_out(report, HEIGHT - 50)
     with picture:
-        room, marks = Room(510, 430), Marks(report.index)
+        room, marks = Space(510, 430), Marks(report.index)
         drawn = canvas.show("forest-tree", grown.tree, room, marks, setting("node"), details=grown.training)
         with st.container(key="offstage-node"):
             _about_node(of, report.index)

@@ -15,11 +15,11 @@ from treeviz.ui.pages.data import editor
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display, testing
 from treeviz.ui.widgets.controls import setting
-from treeviz.workspace.derived.framing import MIN_HEIGHT, Room
+from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
 from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.state.view import View
 
-ROOM = Room(560, MIN_HEIGHT)
+ROOM = Space(560, MIN_HEIGHT)
 SIZE_EXAMPLE = View(data="diabetes", depth=3, test=25)
 ROWS_EXAMPLE = View(data="wine", test=25, tab="learning")
 _TOO_FEW = msg("Cross-validation needs at least {count} training rows.", count=MIN_ROWS_TO_DIVIDE)

@@ -21,7 +21,7 @@ from treeviz.ui.widgets.controls import bound, held, pick, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.actions.answering import MAX_ANSWER_LENGTH, Attempt, sign
-from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.view import MAX_SEED, Help, View
 
@@ -89,7 +89,7 @@ def material(study: Study, quiz: Quiz) -> None:
     question = quiz.questions[_number(study, quiz)] if quiz.questions else None
     if question and (found := prompts.picture_of(question)):
         tree, keep = found
-        canvas.show("practice-tree", tree, Room(500, 510), Marks(keep[0] if question.pruning else None), keep=keep)
+        canvas.show("practice-tree", tree, Space(500, 510), Marks(keep[0] if question.pruning else None), keep=keep)
     elif len(quiz.table) <= COUNTABLE_ROWS:
         display.show(table_grid(quiz.table))
     else:

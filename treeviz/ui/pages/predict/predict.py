@@ -30,7 +30,7 @@ from treeviz.ui.widgets import reading as reading_panel
 from treeviz.ui.widgets.controls import bound, held, pick
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.cache import Cache
-from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.second_file import SecondFile
 from treeviz.workspace.derived.study import Study
 
@@ -141,7 +141,7 @@ def picture(of: Subject, path: DecisionPath | None) -> None:
         focus=path.ends[0] if path else 0,
     )
     details, keep = None if of.file_name else of.study.grown.training, path.ends if path else ()
-    drawn = canvas.show("tree", of.tree, Room(560), marks, details=details, keep=keep, cache=of.cache)
+    drawn = canvas.show("tree", of.tree, Space(560), marks, details=details, keep=keep, cache=of.cache)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="tree-actions"):
         tree_in_use.start_menu(of.study, msg("Open a saved tree"), is_file_only=True)
         if of.file_name:

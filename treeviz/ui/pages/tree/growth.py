@@ -18,7 +18,7 @@ from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, controls, reel, regions, rows
 from treeviz.ui.widgets.reel import Reel
 from treeviz.workspace.actions import actions
-from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Grown, Study
 
 _PRESS = "growth.press"  # names the latest press of Play, which the browser acts on once
@@ -66,7 +66,7 @@ def _picture_so_far(drawn: Picture, tree: Tree) -> Picture:
     return drawn if tree is drawn.tree else replace(drawn, tree=tree, shown=fold(tree, canvas.MAX_NODES))
 
 
-def picture(study: Study, shown: Showing, room: Room) -> tuple[Grown, Picture]:
+def picture(study: Study, shown: Showing, room: Space) -> tuple[Grown, Picture]:
     """Return what is on screen. The canvas takes its frame from the player, so its data last for a whole step."""
     marks, on_screen = shown.reel.marks[shown.film.position(shown.step)], _so_far(study, shown)
     drawn = canvas.show(

@@ -15,7 +15,7 @@ from treeviz.ui.widgets import canvas, controls, display, downloads, node
 from treeviz.ui.widgets.controls import setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived import framing
-from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import presenting
 
@@ -28,26 +28,26 @@ TABS = {
 # On a projector, in pixels: the page, and what the picture takes of it.
 PAGE, HALF, DEFAULT_WIDTH, MAX_BESIDE = 1050, 515, 620, 700
 HEIGHT, HINT = 585, 24
-LARGE = Room(600, 440)  # a tree that fits this is drawn a quarter larger for a presentation
+LARGE = Space(600, 440)  # a tree that fits this is drawn a quarter larger for a presentation
 
 
-def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...], found: Leaves | None) -> tuple[Room, int]:
+def _room(study: Study, height_taken: int, tab: str, keep: tuple[int, ...], found: Leaves | None) -> tuple[Space, int]:
     """The picture's room, and the width that it takes. It gives up half the page only if that does not spoil it."""
     left = HEIGHT - max(0, height_taken - HINT)
     height = framing.MIN_HEIGHT if study.view.lesson else max(framing.MIN_HEIGHT, left)
     subject = canvas.subject(study.tree, study.grown.training, keep, found)
 
-    def frame(room: Room) -> framing.Framing:
+    def frame(room: Space) -> framing.Framing:
         return framing.frame(study.cache, room, subject)
 
     if found:  # the table needs its half
-        half = Room(HALF, height, (DEFAULT_WIDTH, PAGE))
+        half = Space(HALF, height, (DEFAULT_WIDTH, PAGE))
         return half, frame(half).width
     if study.view.present and frame(LARGE).budget is None:
         return LARGE, HALF if tab == "working" else LARGE.width
     # A film must stay beside the picture, and a cut that is being moved must stay where it is.
     wider = (MAX_BESIDE,) if tab == "growth" else () if study.view.cuts else (MAX_BESIDE, PAGE)
-    default, half = Room(DEFAULT_WIDTH, height, wider), Room(HALF, height)
+    default, half = Space(DEFAULT_WIDTH, height, wider), Space(HALF, height)
     framed = frame(default)
     if tab in ("working", "growth") and (framed.budget or frame(half).layout == framed.layout):
         return half, HALF

@@ -29,7 +29,7 @@ from treeviz.ui.widgets.rows import Cutting
 from treeviz.workspace.actions import actions, tree_editing
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.actions.tree_editing import Workbench
-from treeviz.workspace.derived.framing import Room
+from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
 
 CUT_HEIGHT = 380
@@ -135,7 +135,7 @@ def show(study: Study) -> None:
         notes = tree_answer.notes(found)
         keep = [*[k for k in notes if notes[k].tone][:3], *tree_editing.open_leaves(bench.tree)[:1]]
         marks, details = Marks(bench.selected, notes=notes), None if attempt else bench.grown.training
-        drawn = canvas.show("tree", bench.tree, Room(560, 540), marks, setting("node"), details=details, keep=keep)
+        drawn = canvas.show("tree", bench.tree, Space(560, 540), marks, setting("node"), details=details, keep=keep)
         with st.container(horizontal=True, key="tree-actions"):
             _node_buttons(bench, report)
             if attempt:
