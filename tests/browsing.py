@@ -3,16 +3,30 @@
 import re
 from contextlib import contextmanager
 from pathlib import Path
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 SOCKETS = WeakKeyDictionary()  # each page's latest
+RESETTABLE = WeakSet()  # the pages whose server is browser/resettable.py
 
 # Left from the last run, waiting for a script of Streamlit's, or waiting for one of ours.
 UNFINISHED = "[data-stale=true], [data-testid=stSkeleton], [data-testid^=stBidiComponent]:not([data-drawn])"
+
+IS_SETTLED = f"""() => document.querySelector("html[data-opened] [data-test-script-state=notRunning] .tv-lead")
+    && !document.querySelector("{UNFINISHED}")"""
+
+IS_BLANK = """() => document.querySelector("[data-test-script-state=notRunning] .is-reset")
+    && !document.querySelector(".tv-lead, [data-testid^=stBidiComponent], [data-stale=true]")"""
+
+# The app follows a URL when Back or Forward leads to it. `treevizTold` is what its components have told each other.
+GO_TO = """([method, url]) => {
+    delete window.treevizTold;
+    history[method](null, "", url);
+    dispatchEvent(new PopStateEvent("popstate"));
+}"""
 
 PAINTED = "new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(painted)))"
 
@@ -34,6 +48,9 @@ PASTE = """(cell, text) => {
 }"""
 
 PROJECTOR = {"width": 1366, "height": 768}
+LAPTOP = {"width": 1366, "height": 650}
+PHONE = {"width": 390, "height": 844}
+POLLING_MS = 20
 
 
 def watch(page):
@@ -53,10 +70,7 @@ def ends_a_run(frame):
 
 
 def settle(page):
-    expect(page.locator("html")).to_have_attribute("data-opened", "")
-    expect(page.locator(".tv-lead").first).to_be_attached()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.locator(UNFINISHED)).to_have_count(0)
+    page.wait_for_function(IS_SETTLED, polling=POLLING_MS)
 
 
 @contextmanager
@@ -87,10 +101,41 @@ def all_at_once(page, *gestures, spaced=False):
     settle(page)
 
 
-def visit(page, address=None):
-    """Without an address, a reload."""
-    page.goto(address) if address else page.reload()
+def is_loaded(page):
+    return page.evaluate("document.documentElement.hasAttribute('data-opened')")
+
+
+def reset(page, what):
+    """End the "session" of a page, or empty its "workspace" too, and leave the page blank with its scripts loaded."""
+    page.evaluate(GO_TO, ["pushState", f"/?reset={what}"])
+    page.wait_for_function(IS_BLANK, polling=POLLING_MS)
+
+
+def load(page, url):
+    """Open a URL in a new document, which runs all the scripts again."""
+    page.goto(url)
     settle(page)
+
+
+def visit(page, url=None):
+    """Open a URL in a new session, and keep the page's scripts if they are loaded. Without a URL, reload the page."""
+    if url is None:
+        page.reload()
+    elif page in RESETTABLE and is_loaded(page):
+        if "?reset=" not in page.url:
+            reset(page, "session")
+        page.evaluate(GO_TO, ["replaceState", url])
+        settle(page)
+        page.evaluate(PAINTED)  # Some components measure their space only after they are drawn.
+    else:
+        page.goto(url)
+    settle(page)
+
+
+def revisit(page):
+    """Open the page's URL in a new session, which knows only what is in that URL and in the workspace."""
+    settle(page)
+    visit(page, page.url)
 
 
 def go_back(page):

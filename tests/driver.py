@@ -7,6 +7,7 @@ from unittest.mock import patch
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from helpers import ROOT
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from treeviz.workspace.actions.actions import go_to
@@ -32,9 +33,11 @@ class Visit:
         self.app = AppTest.from_file(ROOT / "tests" / "ui" / "entry.py", default_timeout=60)
         parts = urlsplit(link)
         self.app.query_params.update(parse_qsl(parts.query))
-        self.run()
-        if parts.path.strip("/"):
-            self.back_to(link)
+        if page := parts.path.strip("/"):
+            self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
+        # Each AppTest would search every installed package for components, which takes as long as five runs.
+        with patch.object(BidiComponentManager, "discover_and_register_components"):
+            self.run()
 
     def run(self):
         self.app.run()

@@ -9,8 +9,17 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+# The headless shell has the same engine and no window around it, so it needs less of the processor.
+_INSTALLED = filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"]))
+CHROMIUM = os.environ.get("CHROMIUM") or next(_INSTALLED, None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# With these, Chromium does not emulate a graphics card, and collects garbage less often.
+FRUGAL = [
+    "--disable-gpu",
+    "--disable-gpu-rasterization",
+    "--disable-software-rasterizer",
+    "--js-flags=--min-semi-space-size=32 --initial-old-space-size=512",
+]
 
 
 @contextmanager

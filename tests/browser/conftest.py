@@ -1,12 +1,26 @@
+"""These fixtures start one server and one Chromium, and lend each test a window in which the app is already loaded."""
+
 import os
+import sys
+from functools import cache
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from browsing import PROJECTOR, window
+from browsing import PHONE, PROJECTOR, RESETTABLE, is_loaded, reset, watch
 from playwright.sync_api import expect, sync_playwright
-from server import CHROMIUM, QUIET, serving
+from server import CHROMIUM, FRUGAL, QUIET, serving
 
 expect.set_options(timeout=30_000)
+
+# Spinners and fades have the browser paint for as long as a test waits. This does not reach into treeviz's components,
+# nor into the windows that tests of loading open for themselves.
+NO_MOTION = """if (window === top) {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important }");
+    document.adoptedStyleSheets.push(sheet);
+}"""
+DEVICES = {"desktop": {"viewport": PROJECTOR}, "phone": {"viewport": PHONE, "has_touch": True}}
 
 
 @pytest.fixture(scope="session")
@@ -14,48 +28,78 @@ def browser():
     if not CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM is not set.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *FRUGAL])
 
 
 @pytest.fixture(scope="session")
 def base(browser, tmp_path_factory):
     """Streamlit forgets a page as soon as its connection drops, as it would after a laptop's long sleep."""
-    with serving(tmp_path_factory.mktemp("server"), "--server.disconnectedSessionTTL", "0") as (address, _):
-        yield address
+    folder, program = tmp_path_factory.mktemp("server"), [sys.executable, Path(__file__).with_name("resettable.py")]
+    with serving(folder, "--server.disconnectedSessionTTL", "0", program=program) as (url, _):
+        yield url
 
 
 @pytest.fixture(scope="session")
-def windows(browser, base):
-    """Of two browsers that share no cookies. They are kept, since a new one takes seconds to load the app."""
-    return [window(browser, base) for _ in "ab"]
+def kept_window(browser, base):
+    """Return a function that gives the window of a device and a number. No two windows share their cookies."""
+
+    @cache
+    def open_window(device, number):
+        context = browser.new_context(base_url=base, locale="en-US", **DEVICES[device])
+        context.add_init_script(NO_MOTION)
+        page = watch(context.new_page())
+        RESETTABLE.add(page)
+        return page
+
+    return open_window
+
+
+def hand_back(page, device, is_sound):
+    """Make a window that of a new visitor. Its scripts stay loaded, unless the test may have left them in disorder."""
+    try:
+        if is_sound and is_loaded(page):
+            is_sound = False
+            reset(page, "workspace")
+            is_sound = True
+    finally:
+        if not is_sound:
+            page.goto("/_stcore/health")
+            page.context.clear_cookies()
+    page.mouse.move(0, 0)
+    page.set_viewport_size(DEVICES[device]["viewport"])
+    page.emulate_media(color_scheme="light", reduced_motion="no-preference")
 
 
 @pytest.fixture
-def new_visitor(windows):
+def new_visitor(kept_window, request):
     """After the test, no exception may be on show, and nothing may have been asked of another host."""
-    used, faults = [], []
+    used, faults, earlier_failures = {}, [], request.session.testsfailed
     listeners = {
         "pageerror": lambda error: faults.append(error),
         "request": lambda sent: urlsplit(sent.url).hostname in ("127.0.0.1", None) or faults.append(sent.url),
     }
 
-    def arrive():
-        used.append(windows[len(used)])
+    def arrive(device="desktop"):
+        page = kept_window(device, len(used))
+        used[page] = device
         for event, listener in listeners.items():
-            used[-1].on(event, listener)
-        return used[-1]
+            page.on(event, listener)
+        return page
 
     yield arrive
-    for page in used:
+    for page, device in used.items():
         faults += page.get_by_test_id("stException").all_inner_texts()
         for event, listener in listeners.items():
             page.remove_listener(event, listener)
-        page.goto("/_stcore/health")
-        page.context.clear_cookies()
-        page.set_viewport_size(PROJECTOR)
+        hand_back(page, device, is_sound=not faults and request.session.testsfailed == earlier_failures)
     assert faults == []
 
 
 @pytest.fixture
 def page(new_visitor):
     return new_visitor()
+
+
+@pytest.fixture
+def phone(new_visitor):
+    return new_visitor("phone")

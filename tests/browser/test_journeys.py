@@ -35,7 +35,7 @@ def click_point(page, point):
 
 
 def test_upload_grow_select_and_take_it_along(page):
-    page.goto("/")
+    visit(page, "/")
     says(page, "Owns a house wins with 0.420 bits")
     upload(page, treeviz.load("penguins").frame.to_csv(index=False).encode())
     says(page, "flipper_length_mm wins")
@@ -55,7 +55,7 @@ def test_upload_grow_select_and_take_it_along(page):
 
 
 def test_one_upload_after_another(page):
-    page.goto("/")
+    visit(page, "/")
     for name in ("first", "second"):
         upload(page, f"{name},y\nu,p\nv,q\n".encode(), f"{name}.csv")
         says(page, f"{name} wins")
@@ -66,7 +66,7 @@ def test_one_upload_after_another(page):
 
 
 def test_zoom_fold_keyboard_and_the_back_button(page):
-    page.goto("/?data=diabetes&depth=6")
+    visit(page, "/?data=diabetes&depth=6")
     nodes, world = page.locator("g.node:not(.stub)"), page.locator(".stage > svg > g")
     expect(nodes.first).to_be_in_viewport()
     settle(page)
@@ -91,7 +91,7 @@ def test_zoom_fold_keyboard_and_the_back_button(page):
 
 def test_text_stays_text(page):
     name, label = ":red[x] ![i](http://example.invalid/i) <b>$a_1$ -> :smile:", "<img src=http://example.invalid/>"
-    page.goto("/predict")
+    visit(page, "/predict")
     says(page, "For this row")
     upload(page, f"{name},y\n__u__,{label}\nv,q\n".encode())
     says(page, f"y = {label}")
@@ -105,7 +105,7 @@ def test_text_stays_text(page):
 
 
 def test_editing_a_cell_moves_the_root(page):
-    page.goto("/data?tab=edit")
+    visit(page, "/data?tab=edit")
     expect(page.locator("#n0")).to_contain_text("Owns a house")
     edit(page, 12, 3, "no")
     says(page, "At the root, the tree now splits on Credit rating")
@@ -114,14 +114,14 @@ def test_editing_a_cell_moves_the_root(page):
 
 
 def test_a_pasted_table(page):
-    page.goto("/data?tab=new")
+    visit(page, "/data?tab=new")
     page.get_by_role("textbox", name="Paste cells").fill("天气\t出门\n晴\t是\n雨\t否\n晴\t是")
     button(page, "Use the pasted table").click()
     expect(page.locator("#n0")).to_contain_text("天气?")
 
 
 def test_criteria(page):
-    page.goto("/criteria")
+    visit(page, "/criteria")
     says(page, "0.971 bits")
     page.get_by_text("Three options").click()
     says(page, "1.585 bits")
@@ -131,7 +131,7 @@ def test_criteria(page):
 
 
 def test_compare(page):
-    page.goto("/compare")
+    visit(page, "/compare")
     says(page, "the trees are the same")
     press(page, "Entropy against Gini")
     says(page, "first differ at the root. The cause is the criterion.")
@@ -141,7 +141,7 @@ def test_compare(page):
 
 
 def test_build(page):
-    page.goto("/build")
+    visit(page, "/build")
     choose(page, "Split on", "Split on Credit rating")
     says(page, "scores 0.363 bits")
     press(page, "Make this split")
@@ -154,7 +154,7 @@ def test_build(page):
 
 
 def test_predict_a_row_a_table_and_with_a_saved_tree(page, tmp_path):
-    page.goto("/predict")
+    visit(page, "/predict")
     says(page, "Approved = no")
     expect(page.locator("g.node.lit")).to_have_count(3)
     choose(page, "Owns a house", "yes")
@@ -173,7 +173,7 @@ def test_predict_a_row_a_table_and_with_a_saved_tree(page, tmp_path):
 
 
 def test_prune(page):
-    page.goto("/prune?data=watermelon")
+    visit(page, "/prune?data=watermelon")
     click_point(page, page.locator(".scatterlayer .trace").last.locator(".point").nth(1))
     expect(page).to_have_url(re.compile("depth=1"))
     open_tab(page, "Pruning, step by step")
@@ -186,7 +186,7 @@ def test_prune(page):
 
 
 def test_forest(page):
-    page.goto("/forest?data=wine")
+    visit(page, "/forest?data=wine")
     says(page, "A forest of 50 trees has accuracy")
     open_tab(page, "Inside a tree")
     says(page, "In tree 1 of the forest")
@@ -195,7 +195,7 @@ def test_forest(page):
 
 
 def test_practice(page):
-    page.goto("/practice")
+    visit(page, "/practice")
     for answer, reply in (("0,673", "natural logarithms"), ("34/35", "Right: 0.971")):
         page.get_by_role("textbox", name="Your answer").fill(answer)
         press(page, "Check")

@@ -1,0 +1,34 @@
+"""This program is the `treeviz` command with one addition, which lets tests share a page that is already loaded.
+
+Loading Streamlit and Plotly costs a browser as much as eight clicks. So a URL with the key `reset` ends the session
+and draws nothing, which removes every widget and component. The next URL then opens as it would in a new tab.
+`reset=workspace` also empties the workspace, as if the tab belonged to a new visitor.
+"""
+
+import streamlit as st
+
+from treeviz.cli import main
+
+navigation = st.navigation
+
+
+def navigation_or_reset(*arguments, **options):
+    page = navigation(*arguments, **options)
+    if "reset" not in st.query_params:
+        return page
+
+    from treeviz.ui.server.patches import ordering
+    from treeviz.workspace.state.workspace import State
+    from treeviz.workspace.visitors import VISITORS
+
+    if st.query_params["reset"] == "workspace":
+        VISITORS.keep(st.session_state.session.visitor, State())
+    st.session_state.clear()
+    with ordering.admitting_next():
+        st.html('<p class="is-reset">Reset</p>')
+    return st.stop()
+
+
+if __name__ == "__main__":
+    st.navigation = navigation_or_reset
+    main()
