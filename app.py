@@ -4,12 +4,10 @@ Nothing heavy is imported here, so that a browser can load the page while the se
 """
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import streamlit as st
 from starlette.middleware import Middleware
 
-from treeviz.messages import msg, msg_as
 from treeviz.ui.server import housekeeping
 from treeviz.ui.server.cookie import WorkspaceCookie
 from treeviz.ui.server.hosts import OwnHost
@@ -17,26 +15,13 @@ from treeviz.ui.server.patches.bundles import Bundles
 from treeviz.ui.server.patches.ordering import OneAtATime
 from treeviz.ui.server.patches.uploads import WithinBudget
 
-if TYPE_CHECKING:
-    from treeviz.ui.frame.shell import Menu
-
 PAGES = Path(__file__).parent / "pages"
-# Each entry has its views, by their addresses. Those that have a title of their own can be switched between.
-MENU: "Menu" = {
-    msg_as("a page", "Tree"): {"tree": "", "build": ""},
-    msg("Data"): {"data": ""},
-    msg("Compare"): {"compare": msg_as("a view", "Trees"), "criteria": msg("Criteria")},
-    msg("Evaluate"): {"evaluate": msg_as("a view", "Scores"), "prune": msg("Overfitting")},
-    msg("Predict"): {"predict": ""},
-    msg("Ensembles"): {"forest": ""},
-    msg("Learn"): {"lessons": msg("Lessons"), "practice": msg("Practice")},
-}
 
 
 def main() -> None:
     from treeviz.ui.frame import shell
 
-    shell.show(MENU, PAGES)
+    shell.show(PAGES)
 
 
 app = st.App(

@@ -1,6 +1,5 @@
 """Can you grow a better tree? This is Tree, started empty."""
 
-from treeviz.ui.pages.tree import tree
-from treeviz.ui.server.session import current
+from treeviz.ui.pages.registry import MENU
 
-tree.show(current())
+MENU.show("build")

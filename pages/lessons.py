@@ -1,7 +1,5 @@
 """What is there to learn, and what will you teach?"""
 
-from treeviz.ui.pages.learn import lessons, own_lectures
-from treeviz.ui.server.session import current
+from treeviz.ui.pages.registry import MENU
 
-study = current()
-(own_lectures.show if study.view.tab == "own" else lessons.catalogue)(study)
+MENU.show("lessons")

@@ -1,6 +1,5 @@
 """Why does the tree ask this?"""
 
-from treeviz.ui.pages.tree import tree
-from treeviz.ui.server.session import current
+from treeviz.ui.pages.registry import MENU
 
-tree.show(current())
+MENU.show("tree")

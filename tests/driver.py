@@ -9,22 +9,13 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from helpers import ROOT
 from streamlit.testing.v1 import AppTest
 
+from treeviz.ui.pages.registry import MENU
 from treeviz.workspace.actions.actions import go_to
+from treeviz.workspace.lectures import printout
 from treeviz.workspace.state.url import path_of
 
-TABS = {
-    "tree": ["scores", "working", "rows", "leaves", "growth", "edit"],
-    "data": ["table", "columns", "file", "edit", "new", "draw"],
-    "criteria": ["curves", "chord", "ranking", "glossary"],
-    "compare": ["why", "quality", "importance", "differences"],
-    "build": [""],
-    "predict": ["row", "batch"],
-    "evaluate": ["errors", "threshold", "importance", "test"],
-    "prune": ["depth", "learning", "pruning"],
-    "forest": ["forest", "instability", "regions", "row", "member"],
-    "lessons": ["lessons", "own"],
-    "practice": [""],
-}
+TABS = {path: list(dict.fromkeys(tab.key for tab in page.tabs)) for path, page in MENU.pages.items()}
+TABS |= {path: [""] for page in MENU.pages.values() for path in page.other_paths}
 
 
 class Visit:
@@ -118,3 +109,7 @@ def act(visit, *taken):
     """Take actions, as if widgets had queued them."""
     visit.app.session_state.session.pending.extend(taken)
     return visit.run()
+
+
+def printed(study, lecture):
+    return printout.as_html(study, lecture, MENU.printout)

@@ -97,7 +97,7 @@ def test_a_name_and_a_title_go_into_what_is_sent(page):
 
 
 def test_a_released_link_to_the_test_results_opens_evaluate(page):
-    visit(page, "/prune?data=imbalanced&algorithm=cart&depth=1&test=50&tab=results")
+    visit(page, "/evaluate?data=imbalanced&algorithm=cart&depth=1&test=50")
     expect(page).to_have_url(re.compile(r"/evaluate\?.*test=50"))
     click(page, cells(page).nth(2))
     says(page, "10 rows of faulty, predicted as sound")

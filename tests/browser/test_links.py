@@ -19,7 +19,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from treeviz.data.samples import SAMPLES
-from treeviz.workspace.state.url import PAGES
+from treeviz.ui.pages.registry import MENU
 
 FIRST_WALK, WALKS = int(os.environ.get("FIRST_WALK", 0)), int(os.environ.get("WALKS", 3))
 STEPS = 8
@@ -28,7 +28,7 @@ TABLES = ("loan", "iris", "watermelon", "sine", "tennis", "wine", "moons")
 PLACES = (
     "?tab=growth&",
     "?tab=edit&",
-    *(f"{page}?" for page in reversed(PAGES[1:])),
+    *(f"{page}?" for page in reversed(list(MENU.pages)[1:])),
     "?",
     "?tab=leaves&",
     "?tab=rows&",

@@ -31,7 +31,8 @@ from treeviz.phrase.document import as_html
 from treeviz.phrase.report import arithmetic
 from treeviz.workspace.derived.cache import private
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.state.view import BOOK_SPLIT, View
+from treeviz.workspace.state.values import BOOK_SPLIT
+from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import State
 
 LOAN = treeviz.load("loan")

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from driver import printed
 from helpers import nodes
 
 import treeviz
@@ -18,7 +19,6 @@ from treeviz.phrase.document import as_text
 from treeviz.phrase.report import explanation
 from treeviz.teach.lectures import Lecture
 from treeviz.teach.lessons import LESSONS
-from treeviz.ui.frame.printed_lecture import printed
 from treeviz.workspace.actions.answering import quiz_of
 from treeviz.workspace.derived.cache import private
 from treeviz.workspace.derived.study import Study

@@ -2,9 +2,9 @@
 
 import pandas as pd
 import pytest
-from driver import Visit, act
+from driver import Visit, act, printed
 
-from treeviz.ui.frame.printed_lecture import printed
+from treeviz.ui.pages.registry import MENU
 from treeviz.ui.pages.tree.leaves import rows_with_leaf
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
@@ -98,11 +98,11 @@ def test_each_target_has_a_title_of_its_own(uploaded):
 def test_a_lecture_carries_the_title_and_the_names_of_its_own_tree(uploaded):
     download(uploaded).set("text_input", "Title", "Who stings")
     name(act(uploaded, actions.assign_roles(ignore=("x", "z"))), ["w is u"], "Private")
-    act(uploaded, actions.assign_roles(ignore=("w", "z")), deleting(-1), lecturing.add_slide("First"))
+    act(uploaded, actions.assign_roles(ignore=("w", "z")), deleting(-1), lecturing.add_slide("First", MENU.screen))
     content = lecture_file.as_file(uploaded.lecture, uploaded.study.private)
     assert b"Private" not in content
 
-    reader = act(Visit(), lecture_file.open_file(Upload("lecture.json", content)))
+    reader = act(Visit(), lecture_file.open_file(MENU.pages, Upload("lecture.json", content)))
     act(reader, lecturing.open_lecture(lecturing.in_hand(reader.study.state)))
     assert names(reader) == {"Bees": ["x is b"]}
     on_paper = printed(reader.study, reader.lecture)

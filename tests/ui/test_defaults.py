@@ -16,6 +16,7 @@ from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.merging import small_leaves
 from treeviz.files.writing import as_csv
 from treeviz.phrase.escape import for_markdown
+from treeviz.ui.pages.registry import MENU
 from treeviz.ui.pages.tree.leaves import rows_with_leaf
 from treeviz.ui.widgets import downloads, outbox
 from treeviz.workspace.actions import actions
@@ -208,7 +209,7 @@ def carried(visit):
 def test_a_lecture_holds_only_the_columns_the_rows_and_the_sheet_in_use():
     rows = [[f"Pupil {'x' * k}", 40 + k / 2, "pq"[k > 5]] for k in range(12)]
     visit = Visit().upload(workbook({"Marks": [["name", "mark", "y"], *rows], "Secret": [["a", "b"], ["c", "d"]]}))
-    act(visit, actions.edit_cells(lambda study: study.edits.deleting([-1])), lecturing.add_slide("Marks"))
+    act(visit, actions.edit_cells(lambda study: study.edits.deleting([-1])), lecturing.add_slide("Marks", MENU.screen))
     content, (table,) = carried(visit)
     assert table.to_dict("list") == {"mark": [f"{row[1]:g}" for row in rows[:-1]], "y": [row[2] for row in rows[:-1]]}
     other = Visit("/lessons?tab=own").upload(content, "lecture.json", "Open a saved lecture").click("Read")
@@ -217,7 +218,7 @@ def test_a_lecture_holds_only_the_columns_the_rows_and_the_sheet_in_use():
 
 @pytest.mark.parametrize(("page", "address"), [("practice", {"sheet": "3"}), ("criteria", {"tab": "curves"})])
 def test_a_lecture_holds_no_upload_that_its_slides_do_not_show(page, address):
-    visit = act(Visit().upload(COMMAS).go(page, **address), lecturing.add_slide("No table"))
+    visit = act(Visit().upload(COMMAS).go(page, **address), lecturing.add_slide("No table", MENU.screen))
     assert carried(visit)[1] == []
 
 

@@ -17,7 +17,7 @@ from treeviz.workspace.derived.cache import private
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing
-from treeviz.workspace.state.view import Method
+from treeviz.workspace.state.values import Method
 from treeviz.workspace.state.workspace import State
 
 

@@ -3,13 +3,12 @@
 import json
 
 import pytest
-from driver import TABS, Visit, act
+from driver import TABS, Visit, act, printed
 from helpers import ODD_TEXTS, ROOT
 
-from treeviz.ui.frame.printed_lecture import printed
+from treeviz.ui.pages.registry import MENU
 from treeviz.workspace.actions import actions
 from treeviz.workspace.lectures import lecture_file, lecturing, presenting
-from treeviz.workspace.state.url import PAGES
 
 WALKS = (
     b"Sky;Wind;Walk\nsun;0,5;go\nsun;7,5;stay\nrain;1,5;stay\nrain;9,5;stay\nsun;2,5;go\ncloud;3,5;go\ncloud;8,5;go\n"
@@ -18,7 +17,12 @@ FIXTURE = ROOT / "tests" / "fixtures" / "lecture-1.json"
 
 
 def add(visit, title="", text=""):
-    return act(visit, lecturing.draft_slide(0, title), lecturing.draft_slide(1, text), lecturing.add_slide("A view"))
+    return act(
+        visit,
+        lecturing.draft_slide(0, title),
+        lecturing.draft_slide(1, text),
+        lecturing.add_slide("A view", MENU.screen),
+    )
 
 
 def saved(visit):
@@ -221,7 +225,7 @@ def test_the_room_is_asked_before_each_split_is_shown():
         said.append(seen(visit)[-1])
         sent = str(visit.components("rows")[0])
         assert ("0.420" in sent or "0.474" in sent) == ("wins" in said[-1])
-        act(visit, presenting.going(visit.study.view, 1))
+        act(visit, presenting.going(visit.study.view, 1, MENU.screen))
     expected = ["Which feature", "Owns a house wins", "Which feature", "Has a job wins"]
     assert all(each in lead for each, lead in zip(expected, said, strict=True))
 
@@ -238,7 +242,6 @@ def test_while_the_room_is_asked_the_tree_ends_at_its_node():
 
 
 def test_a_lecture_can_lead_to_every_page_and_print_it():
-    assert set(PAGES) == set(TABS)
     visit = Visit("/?data=watermelon_gaps&test=25&trees=10")
     for page, tabs in TABS.items():
         for tab in set(tabs) - {"batch"}:

@@ -7,6 +7,7 @@ import pytest
 from driver import Visit, act
 
 from treeviz.engine.cuts import ManualSplit
+from treeviz.ui.pages.registry import MENU
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.tree_editing import take_cut
 from treeviz.workspace.lectures import lecturing
@@ -27,7 +28,7 @@ def test_a_link_to_an_upload_never_opens_the_readers_own():
 
 
 def test_a_link_to_a_lecture_never_opens_the_readers_own():
-    sender, reader = (act(Visit(), lecturing.add_slide(title)) for title in ("Sent", "Own"))
+    sender, reader = (act(Visit(), lecturing.add_slide(title, MENU.screen)) for title in ("Sent", "Own"))
     act(sender, lecturing.open_lecture(lecturing.in_hand(sender.study.state)))
     assert "lecture that is not in your workspace" in reader.reloaded(sender.link).text
 

@@ -22,6 +22,7 @@ from treeviz.export.python_code import python_module
 from treeviz.export.snippet import snippet
 from treeviz.export.sql import sql_case
 from treeviz.files.reading import Reading
+from treeviz.ui.pages.registry import MENU
 from treeviz.ui.pages.tree.leaves import rows_with_leaf
 from treeviz.workspace.actions import actions, tree_editing
 from treeviz.workspace.actions.column_actions import cut_into_bins, rename_column, rename_value, restore_names
@@ -198,9 +199,9 @@ def test_a_lecture_carries_names_and_edges(is_sample):
         study = after(first, actions.choose_table("iris"), *changes, cut_into_bins("petal width", "1, 1.7"))
     else:
         study = opened(*RENAMINGS, actions.ignore_columns(["deck"], True), cut_into_bins("fare", "24"))
-    (lecture,) = after(study, lecturing.add_slide("One")).state.workspace.lectures.values()
+    (lecture,) = after(study, lecturing.add_slide("One", MENU.screen)).state.workspace.lectures.values()
     file = Upload("lecture.json", lecture_file.as_file(lecture, study.private))
-    there = after(Study(State(), cache.private()), lecture_file.open_file(file))
+    there = after(Study(State(), cache.private()), lecture_file.open_file(MENU.pages, file))
     there = after(there, lecturing.open_lecture(lecturing.in_hand(there.state)))
     words = [[(each.name, each.categories) for each in (*s.schema.features, s.schema.target)] for s in (study, there)]
     assert words[0] == words[1] and there.tree.nodes == study.tree.nodes

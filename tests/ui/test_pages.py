@@ -1,22 +1,16 @@
 import re
-from dataclasses import fields
 
 import plotly.graph_objects as go
 import pytest
 from driver import TABS, Visit
 from helpers import ODD_TABLES, as_file
-from hypothesis import given
-from hypothesis import strategies as st
 
 import treeviz
 from treeviz.draw import backend, placing
-from treeviz.engine.cuts import ManualSplit
 from treeviz.export.snippet import row_list
 from treeviz.workspace.derived import study as studies
 from treeviz.workspace.derived.cache import SHARED
 from treeviz.workspace.derived.compared import compared_trees
-from treeviz.workspace.state.url import PARSERS, from_query, to_query
-from treeviz.workspace.state.view import Folds, Mine, View
 
 
 def test_it_opens_on_the_loan_tree():
@@ -48,7 +42,7 @@ def test_it_opens_on_the_loan_tree():
         ("/evaluate?data=watermelon&test=book&prune=validation_post", "cannot test it too"),
         ("/forest?data=iris", "A forest of 50 trees"),
         ("/lessons", "Can an ID column fool the tree?"),
-        ("/practice?quiz=7", "Question 1 of 8 on Practice table 7"),
+        ("/practice?sheet=7", "Question 1 of 11"),
         ("/?data=/etc/passwd&depth=x&node=999&types=1", "Owns a house wins"),
     ],
 )
@@ -81,7 +75,7 @@ def test_a_bad_file_changes_nothing():
 
 def test_an_upload_stays_with_its_visitor():
     def shared():
-        return sum(map(len, SHARED._caches.values()))
+        return sum(len(function.cache) for function in SHARED._functions.values())
 
     first, before = Visit(), shared()
     first.upload(b"secret,y\nu,p\nv,q\n")
@@ -141,24 +135,6 @@ def test_the_python_on_show_grows_the_same_tree(link, tmp_path, monkeypatch):
     assert names["tree"].to_dict() == treeviz.Tree(visit.study.tree).to_dict()
 
 
-def test_an_address_holds_the_whole_view():
-    settings = {"depth": -1, "leaves": -1, "test": -1, "alpha": 0.5, "average": False, "ties": (((), 2), ((0, 1), 3))}
-    settings["cuts"] = ((), ManualSplit(1, -2.5e-7)), ((0, 1), ManualSplit(3, (0, 2))), ((1,), ManualSplit(0, ()))
-    looks = {"against": ("c45:2",), "folds": (Folds(), Folds((0, 0, 4), frozenset({2}), True)), "chord": (0, 0.25, 1)}
-    view = View("iris", mine=frozenset(Mine), ignore=("a,b",), types=(("é", 3),), **settings, **looks)
-    assert from_query(to_query(view)) == view
-
-
-def test_every_field_of_the_view_has_a_key_in_the_address():
-    assert set(PARSERS) == {each.name for each in fields(View)} - {"page", "elsewhere"}
-
-
-@given(st.dictionaries(st.sampled_from(list(PARSERS)), st.text('01-.,[]{}":nanull', max_size=8)))
-def test_any_address_gives_a_view_that_reads_back(address):
-    view = from_query(address)
-    assert from_query(to_query(view)) == view
-
-
 def test_a_long_group_is_listed_only_once_its_edge_has_grown():
     rows = "".join(f"district {k % 26},{'pq'[k % 2]}\n" for k in range(104))
     visit = Visit("/?algorithm=cart").upload(f"place,y\n{rows}".encode())
@@ -181,7 +157,7 @@ def test_a_changed_row_no_longer_claims_its_class():
     assert "Before that, species was setosa" in visit.set("text_input", "petal length", "5").text
 
 
-@pytest.mark.parametrize(("link", "is_said"), [("test=20", True), ("", False), ("test=20&quiz=1", False)])
+@pytest.mark.parametrize(("link", "is_said"), [("test=20", True), ("", False), ("test=20&sheet=1", False)])
 def test_practice_says_when_it_leaves_the_test_rows_out(link, is_said):
     text = Visit(f"/practice?data=iris&{link}").text
     assert ("about the 120 training rows, of the table's 150" in text, "training rows, of" in text) == (is_said,) * 2

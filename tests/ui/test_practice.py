@@ -8,6 +8,7 @@ import pytest
 from driver import Visit, act
 
 from treeviz.export.worksheets import record
+from treeviz.ui.pages.registry import MENU
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.answering import quiz_of
 from treeviz.workspace.lectures import lecture_file, lecturing
@@ -125,7 +126,7 @@ def test_a_slide_made_while_choosing_shows_the_question():
 
 
 def test_a_student_opens_a_lecture_that_was_sent_and_finds_it_again():
-    teacher = act(Visit("/?data=iris"), lecturing.add_slide("Petals"))
+    teacher = act(Visit("/?data=iris"), lecturing.add_slide("Petals", MENU.screen))
     sent = lecture_file.as_file(teacher.lecture, teacher.study.private)
     student = Visit("/lessons").upload(sent, "lecture.json", "Open a saved lecture").click("All lessons")
     student.app.button(key=f"lesson.{lecturing.in_hand(student.study.state)}").click()
@@ -148,7 +149,7 @@ def with_upload(name):
     return Visit().upload(f"{name},y\nu,p\nv,q\nu,p\nu,p\n".encode(), f"{name}.csv")
 
 
-@pytest.mark.parametrize("table", [{"sheet": 5}, {"quiz": 7}])
+@pytest.mark.parametrize("table", [{"sheet": 5}])
 @pytest.mark.parametrize("page", ["practice", "build"])
 def test_a_generated_quiz_is_the_same_for_everyone_though_an_upload_is_chosen(table, page):
     asks = from_query({"ask": "gini,tree,gain"}).ask

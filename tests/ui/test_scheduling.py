@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from treeviz.workspace.derived import scheduling
+from treeviz.ui.server import scheduling
 
 
 def draw(log, name):

@@ -160,7 +160,7 @@ def test_each_sheet_keeps_its_own_edits():
     with pd.ExcelWriter(book) as writer:
         for name in ("first", "second"):
             pd.DataFrame({"a": [1, 2, 3], "y": list("pqq")}).to_excel(writer, sheet_name=name, index=False)
-    visit = act(Visit("/data?tab=file").upload(book.getvalue()), typing(-1, 0, "9"))
+    visit = act(Visit("/data?file_options=1").upload(book.getvalue()), typing(-1, 0, "9"))
     assert list(visit.set("selectbox", "Sheet", "second").study.loaded.frame["a"]) == [1, 2, 3]
     assert "Another sheet or separator has 1 edit of yours" in visit.text
     assert list(visit.set("selectbox", "Sheet", "first").study.loaded.frame["a"]) == [1, 2, 9]

@@ -8,21 +8,17 @@ from treeviz.workspace.actions.actions import Action, keeping, viewing
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing
 from treeviz.workspace.state import history
-from treeviz.workspace.state.url import from_query
-from treeviz.workspace.state.view import (
-    DEFAULT_VIEW,
-    OWN,
-    ROLE_KEYS,
-    SOURCE_KEYS,
-    TREE_KEYS,
-    Mine,
-    View,
+from treeviz.workspace.state.changes import (
     changed,
     on_page,
+    reset_after,
     with_defaults,
-    with_other_columns,
     with_values_of,
 )
+from treeviz.workspace.state.settings import Change, Group
+from treeviz.workspace.state.url import UPLOAD_KEYS, from_query
+from treeviz.workspace.state.values import OWN, Mine
+from treeviz.workspace.state.view import DEFAULT_VIEW, View, keys_of
 from treeviz.workspace.state.workspace import State, with_latest
 from treeviz.workspace.visitors import HOURS_KEPT
 
@@ -41,7 +37,7 @@ def within_reach(state: State) -> tuple[State, Text]:
     if view.lesson.startswith(OWN) and view.lesson not in state.workspace.lectures:
         return within_reach(viewing(state, lesson="", slide=1))[0], sentences(_LACKS_LECTURE, _WHERE)
     if view.is_own and not work.upload and view.shows_generated_table:
-        return replace(state, view=with_defaults(view, *SOURCE_KEYS)), ""
+        return replace(state, view=with_defaults(view, *UPLOAD_KEYS)), ""
     if view.is_own and not work.upload:
         return replace(state, view=changed(view, data=DEFAULT_VIEW.data, mine=frozenset())), sentences(
             _LACKS_TABLE, _WHERE
@@ -49,9 +45,9 @@ def within_reach(state: State) -> tuple[State, Text]:
     has = {Mine.EDITS: any(sheet.edits for sheet in work.sheets.values()), Mine.SAVED: state.workspace.saved_tree}
     reached = replace(view, mine=frozenset(kind for kind in view.mine if has[kind]))
     if view.start and view.start not in work.trees:
-        reached = with_defaults(reached, *TREE_KEYS, "node")
+        reached = with_defaults(reached, Group.OWN_TREE, "node")
     notice = "" if reached == view or view.shows_generated_table else sentences(_LACKS_WORK, _WHERE)
-    return replace(state, view=with_defaults(reached, *ROLE_KEYS) if view.is_own else reached), notice
+    return replace(state, view=with_defaults(reached, Group.ROLES) if view.is_own else reached), notice
 
 
 def with_setup_named(state: State) -> State:
@@ -70,7 +66,7 @@ def _is_set_up_otherwise(state: State) -> bool:
 def _stay(study: Study) -> State:
     """Another tab may have changed the columns, and with them the meaning of this tab's cuts."""
     state = study.state
-    return replace(state, view=with_other_columns(state.view)) if _is_set_up_otherwise(state) else state
+    return replace(state, view=reset_after(state.view, Change.COLUMNS)) if _is_set_up_otherwise(state) else state
 
 
 STAY = Action("", _stay)
@@ -82,12 +78,12 @@ def _follow(path: str, query: Mapping[str, str], last: View) -> Action:
         view = replace(linked, elsewhere=on_page(study.view, linked.page).elsewhere)
         is_unnamed = view.shows_generated_table and "data" not in query
         if is_unnamed and last.is_own:  # the sidebar keeps the upload, which such an address leaves out
-            view = with_values_of(last, view, *SOURCE_KEYS)
+            view = with_values_of(last, view, *UPLOAD_KEYS)
         state = lecturing.linked(replace(study.state, view=view), "data" in query or is_unnamed)
         if not (_is_set_up_otherwise(state) and (setup := state.setups.get((view.data, view.setup)))):
             return _stay(Study(state, study.private))
         # Undo leads back to the columns as they were set last, and so to that table.
-        before = replace(state, view=with_other_columns(replace(state.view, setup=None)))
+        before = replace(state, view=reset_after(replace(state.view, setup=None), Change.COLUMNS))
         after = keeping(state, tables={**state.workspace.tables, state.view.data: state.work.under(setup)})
         return history.recorded(msg("change the columns"), before, after)
 
@@ -96,6 +92,6 @@ def _follow(path: str, query: Mapping[str, str], last: View) -> Action:
 
 def ways_to_follow(path: str, query: Mapping[str, str], last: View) -> list[Action]:
     """Give the address to try, and then the same without the roles that its table may refuse, and then none of it."""
-    named = [key for key in ROLE_KEYS if key in query]
+    named = [key for key in keys_of(Group.ROLES) if key in query]
     without = [(), *((key,) for key in named), named, query]
     return [_follow(path, {key: text for key, text in query.items() if key not in keys}, last) for keys in without]

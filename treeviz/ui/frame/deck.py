@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from treeviz.messages import tr
+from treeviz.ui.pages.registry import MENU
 from treeviz.ui.server import session
 from treeviz.ui.server.patches.page import present
 from treeviz.workspace.derived.study import Study
@@ -13,7 +14,7 @@ from treeviz.workspace.state.url import to_query
 
 
 def _act(action: Mapping[str, Any]) -> None:
-    going = partial(presenting.going, session.current().view)
+    going = partial(presenting.going, session.current().view, screen_of=MENU.screen)
     session.own().deck_serial = action["serial"]
     moves = {"on": going(1), "back": going(-1), "next": lecturing.turn(1), "previous": lecturing.turn(-1)}
     session.perform((moves | {"ask": presenting.ASK, "leave": presenting.LEAVE})[action["do"]])
@@ -25,7 +26,7 @@ def show(study: Study) -> None:
         "view": [view.page, to_query(view)],
         "answered": session.own().deck_serial,
         "place": f"{lecturing.number_of(study.state, lecture)} / {len(lecture.slides)}" if lecture else "",
-        "canAsk": presenting.can_ask(view),
+        "canAsk": MENU.screen(study).can_ask_room,
         "isAsking": bool(view.room),
         "words": {
             "back": tr("Back (←)"),

@@ -6,17 +6,13 @@ import streamlit as st
 
 from treeviz.messages import msg
 from treeviz.phrase import words
-from treeviz.phrase.document import Block, Heading, Paragraph
-from treeviz.teach.lectures import Lecture, Slide
+from treeviz.phrase.document import Heading
+from treeviz.teach.lectures import Lecture
 from treeviz.ui.widgets import controls, display
 from treeviz.workspace.actions.actions import Action, viewing
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing
-
-
-def lines_of(slide: Slide) -> list[Block]:
-    said: list[Block] = [Paragraph(line) for line in str(slide.text).splitlines() if line.strip()]
-    return [*said, Paragraph(msg("Try this: {task}", task=slide.task), "task")] if slide.task else said
+from treeviz.workspace.lectures.printout import lines_of
 
 
 def _buttons(study: Study, lecture: Lecture, number: int) -> None:

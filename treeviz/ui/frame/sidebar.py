@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from treeviz.data.samples import SAMPLES
-from treeviz.engine.recipes import recipes_for
+from treeviz.engine.recipes import Recipe, recipes_for
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, joined, msg, msg_as, plural, tr
@@ -13,40 +13,29 @@ from treeviz.phrase import words
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.pruning import METHODS
 from treeviz.ui.pages.data import dataset
+from treeviz.ui.pages.tree import growth
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.server.session import current
-from treeviz.ui.widgets import controls, display, reader, testing, tree_in_use
+from treeviz.ui.widgets import controls, declared, display, reader, testing, tree_in_use
 from treeviz.ui.widgets.controls import bound, held, pick, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state import history
-from treeviz.workspace.state.view import AUTO, DEFAULT_DEPTH, LEAF_COUNTS, MAX_ROW_LIMIT, MAX_SEED, NO_LIMIT, Mine
+from treeviz.workspace.state.values import (
+    AUTO,
+    DEFAULT_DEPTH,
+    LEAF_COUNTS,
+    MAX_SEED,
+    NO_LIMIT,
+    Depth,
+    Mine,
+)
 
 DEFAULT_LEAVES = 8
 _DEPTHS = range(1, 13)
 _SIZES = {"Depth": msg("Depth"), "Leaves": msg("Leaves"), "Auto": msg("Auto")}
-_CATEGORY_SPLITS = {
-    "subset": msg("Best two subsets"),
-    "one_vs_rest": msg("One against the rest"),
-    "multiway": msg("A branch each"),
-}
-
-
 _PRUNINGS = {"none": msg_as("no pruning", "None"), **METHODS}
-# By the arguments of `grow`.
-_TITLES = {
-    "criterion": msg("Impurity"),
-    "categories": msg("Split categories into"),
-    "above_average": msg("Filter by average gain"),
-    "class_weight": msg("Balance the classes"),
-    "min_samples_split": msg("Min rows to split"),
-    "min_samples_leaf": msg("Min rows in a leaf"),
-    "min_gain": msg("Min gain to split"),
-    "prune": msg("Pruning"),
-    "ccp_alpha": msg("Complexity parameter {setting}", setting="α"),
-    "cp": msg("Complexity parameter {setting}", setting="cp"),
-    "confidence": msg("Confidence"),
-}
+_IMPURITY, _PRUNING, _CONFIDENCE = msg("Impurity"), msg("Pruning"), msg("Confidence")
 
 
 def _table(study: Study) -> None:
@@ -54,12 +43,12 @@ def _table(study: Study) -> None:
     names = own | {name: sample.title for name, sample in SAMPLES.items()}
     about = for_markdown(study.sample.teaches) if study.sample else None
     pick(msg("Dataset"), names, study.view.data, actions.choose_table, help=about)
-    finished = {"tab": ""} if study.view.tab == "growth" else {}  # or the new table would open as a bare root
+    tab = "" if study.view.tab == growth.TAB else None  # in the film, a new table would open as a bare root
     with st.container(key="own-table"):
         controls.uploader(
             msg("Upload your own table"),
             "upload",
-            lambda upload: actions.bring_table(upload, Reading(language=study.locale.language), None, **finished),
+            lambda upload: actions.bring_table(upload, Reading(language=study.locale.language), tab=tab),
             help=tr("CSV or other text, Excel, ODS, JSON, ARFF, Parquet, SPSS or Stata, also in a .zip or .gz"),
         )
     if study.view.target or study.upload:
@@ -112,25 +101,25 @@ def _program(study: Study) -> None:
 
 def _size(study: Study) -> None:
     recipe = study.chosen_recipe
-    depth = NO_LIMIT if recipe.max_depth is None else recipe.max_depth
     kind = "Auto" if study.is_auto else "Leaves" if recipe.max_leaf_nodes else "Depth"
-    changes: dict[str, dict[str, int | None]] = {
-        "Depth": {"leaves": None, "depth": DEFAULT_DEPTH if study.view.depth is None else study.view.depth},
-        "Leaves": {"leaves": history.last_leaves(study.state) or DEFAULT_LEAVES},
-        "Auto": {"leaves": AUTO},
+    choosing = {
+        "Depth": actions.change_view(
+            leaves=None, depth=DEFAULT_DEPTH if study.view.depth is None else study.view.depth
+        ),
+        "Leaves": actions.change_view(leaves=history.last_leaves(study.state) or DEFAULT_LEAVES),
+        "Auto": actions.change_view(leaves=AUTO),
     }
-    controls.segments(
-        msg("Size"), _SIZES, kind, lambda chosen: actions.change_view(**changes[chosen]), key="size", width="stretch"
-    )
+    controls.segments(msg("Size"), _SIZES, kind, lambda chosen: choosing[chosen], key="size", width="stretch")
     if kind == "Depth":
-        depths = [*sorted({*_DEPTHS, depth} - {NO_LIMIT}), NO_LIMIT]
+        limits = sorted(_DEPTHS if recipe.max_depth is None else {*_DEPTHS, recipe.max_depth})
+        depths: list[Depth] = [*limits, NO_LIMIT]
         names = {each: tr("any") if each == NO_LIMIT else str(each) for each in depths}
         st.select_slider(
             tr("Max depth"),
             depths,
             format_func=lambda each: names.get(each, str(each)),
             label_visibility="collapsed",
-            **bound("depth", depth),
+            **bound("depth", NO_LIMIT if recipe.max_depth is None else recipe.max_depth),
         )
     elif recipe.max_leaf_nodes:
         leaves = sorted({*LEAF_COUNTS, recipe.max_leaf_nodes})
@@ -142,55 +131,30 @@ def _size(study: Study) -> None:
 
 
 def _splitting(study: Study) -> None:
-    recipe, schema = study.chosen_recipe, study.schema
-    default = recipes_for(schema.task)[recipe.algorithm]
-    if len(default.criteria) > 1:
-        pick(
-            _TITLES["criterion"],
-            {name: each.title for name, each in default.criteria.items()},
-            recipe.criterion,
-            setting("criterion"),
-        )
-    if default.is_binary and study.loaded.table.is_categorical.any():
-        pick(_TITLES["categories"], _CATEGORY_SPLITS, recipe.categories, setting("categories"))
-    if recipe.by_ratio:
-        st.toggle(
-            str(_TITLES["above_average"]),
-            help=tr("Only features with at least the average gain compete by ratio."),
-            **bound("average", recipe.above_average),
-        )
-    if schema.classes:
-        display.balance_toggle("view")
-    st.number_input(str(_TITLES["min_samples_split"]), 2, MAX_ROW_LIMIT, **bound("min_split", recipe.min_samples_split))
-    st.number_input(str(_TITLES["min_samples_leaf"]), 1, MAX_ROW_LIMIT, **bound("min_leaf", recipe.min_samples_leaf))
-    st.number_input(str(_TITLES["min_gain"]), 0.0, step=0.01, format="%g", **bound("min_gain", recipe.min_gain))
+    recipe = study.chosen_recipe
+    criteria = recipes_for(study.schema.task)[recipe.algorithm].criteria
+    if len(criteria) > 1:
+        pick(_IMPURITY, {name: each.title for name, each in criteria.items()}, recipe.criterion, setting("criterion"))
+    for name in declared.offered(study):
+        declared.control(study, name)
+
+
+def _complexity(recipe: Recipe) -> tuple[Text, float | None]:
+    """Return the title and the value of the complexity parameter, which is `cp` for rpart and α for the others."""
+    symbol, value = ("α", recipe.ccp_alpha) if recipe.cp is None else ("cp", recipe.cp)
+    return msg("Complexity parameter {setting}", setting=symbol), value
 
 
 def _pruning(study: Study) -> None:
     recipe = study.chosen_recipe
-    pick(
-        _TITLES["prune"],
-        {name: _PRUNINGS[name] for name in ("none", *study.prunings)},
-        recipe.prune or "none",
-        setting("prune"),
-    )
+    names = {name: _PRUNINGS[name] for name in ("none", *study.prunings)}
+    pick(_PRUNING, names, recipe.prune or "none", setting("prune"))
     if recipe.prune == "cost_complexity":
-        name, value = ("ccp_alpha", recipe.ccp_alpha) if recipe.cp is None else ("cp", recipe.cp)
-        st.number_input(
-            str(_TITLES[name]),
-            0.0,
-            step=0.005,
-            format="%g",
-            **bound("alpha", value),
-        )
+        title, value = _complexity(recipe)
+        st.number_input(str(title), 0.0, step=0.005, format="%g", **bound("alpha", value))
     if recipe.prune == "pessimistic":
-        st.slider(
-            str(_TITLES["confidence"]),
-            0.01,
-            0.5,
-            help=tr("Lower prunes more."),
-            **bound("confidence", recipe.confidence),
-        )
+        hint = tr("Lower prunes more.")
+        st.slider(str(_CONFIDENCE), 0.01, 0.5, help=hint, **bound("confidence", recipe.confidence))
 
 
 def _holding_out(study: Study) -> None:
@@ -205,17 +169,19 @@ def _holding_out(study: Study) -> None:
 
 
 def _other_settings(study: Study) -> Text:
-    """What is in force among the settings that are folded away."""
-    recipe = study.chosen_recipe
-    shown: dict[str, object] = {
-        "criterion": recipe.measure.title,
-        "categories": _CATEGORY_SPLITS[recipe.categories],
-        "above_average": msg("on") if recipe.above_average else msg("off"),
-        "class_weight": msg("on"),
-        "prune": _PRUNINGS[recipe.prune or "none"],
-    }
-    chosen = {_TITLES[name]: shown.get(name, value) for name, value in study.settings.items() if name in _TITLES}
-    chosen |= {msg("Test set"): testing.title(study, study.held_out)} if study.held_out else {}
+    """List the settings in force among those that are folded away."""
+    recipe, arguments = study.chosen_recipe, study.settings
+    chosen: dict[Text, object] = {_IMPURITY: recipe.measure.title} if "criterion" in arguments else {}
+    chosen |= declared.in_force(study)
+    if "confidence" in arguments:
+        chosen[_CONFIDENCE] = recipe.confidence
+    if "ccp_alpha" in arguments or "cp" in arguments:
+        title, value = _complexity(recipe)
+        chosen[title] = value
+    if "prune" in arguments:
+        chosen[_PRUNING] = _PRUNINGS[recipe.prune or "none"]
+    if study.held_out:
+        chosen[msg("Test set")] = testing.title(study, study.held_out)
     return joined((joined([title, value], " = ") for title, value in chosen.items()), msg("; "))
 
 

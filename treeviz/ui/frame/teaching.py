@@ -9,10 +9,10 @@ from treeviz.messages import Text, msg, plural, quoted, shorten, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Heading
 from treeviz.phrase.escape import for_markdown
-from treeviz.teach.lectures import MAX_TEXT_LENGTH, MAX_TITLE_LENGTH, Lecture
+from treeviz.teach.lectures import MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
 from treeviz.teach.lessons import FIRST_LESSON
-from treeviz.ui.frame.printed_lecture import printed
-from treeviz.ui.pages.learn import setting_work
+from treeviz.ui.pages.learn import lessons, setting_work
+from treeviz.ui.pages.registry import MENU
 from treeviz.ui.server import session
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.widgets import controls, display
@@ -38,21 +38,12 @@ def _button(title: Text, action: Action, page: str | None = None, adds_slide: bo
     st.button(str(title), on_click=press, **options)
 
 
-def _to_print(study: Study, name: str, lecture: Lecture) -> None:
-    make = partial(printed, study, lecture)
-    display.download(msg("To print"), make, f"lecture-{name}.html", "text/html", type="tertiary")
-
-
-def present_and_print(study: Study, name: str, lecture: Lecture, kind: str) -> None:
-    _button(msg("Present"), lecturing.open_lecture(name, present=True), key=f"present.{name}", type=kind)
-    _to_print(study, name, lecture)
-
-
 def _for_lessons(study: Study) -> None:
     titles = {name: lecture.title for name, lecture in lecturing.SHIPPED.items()}
     name = controls.ask(msg("Lecture"), titles, "teach.lecture", study.view.lesson or FIRST_LESSON)
     with st.container(horizontal=True, vertical_alignment="center"):
-        present_and_print(study, name, lecturing.SHIPPED[name], "primary")
+        _button(msg("Present"), lecturing.open_lecture(name, present=True), key=f"present.{name}", type="primary")
+        lessons.print_button(study, name, lecturing.SHIPPED[name], MENU)
 
 
 def _for_view(study: Study, page_title: Text) -> None:
@@ -60,9 +51,9 @@ def _for_view(study: Study, page_title: Text) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _button(msg("Present"), actions.change_view(present=True), key="teach.present", type="primary")
         if lecture := lecturing.lecture_of(state):
-            _to_print(study, view.lesson, lecture)
+            lessons.print_button(study, view.lesson, lecture, MENU)
     display.aside(msg("Large type, without the sidebar. Go on with → or a clicker, and leave with Esc."))
-    if presenting.can_ask(view):
+    if MENU.screen(study).can_ask_room:
         hint = tr("Holds back the scores and the next split, until you reveal them.")
         st.toggle(tr("Ask the room"), help=hint, **held("room", bool(view.room), lambda _: presenting.ASK))
 
@@ -71,9 +62,9 @@ def _for_view(study: Study, page_title: Text) -> None:
     st.text_input(tr("Title of a new slide"), max_chars=MAX_TITLE_LENGTH, placeholder=str(default), **title)
     st.text_area(tr("A few lines"), max_chars=MAX_TEXT_LENGTH, height=68, **text)
     with st.container(horizontal=True, gap="xsmall"):
-        _button(msg("Add this view"), lecturing.add_slide(default), adds_slide=True, icon=":material/add:")
+        _button(msg("Add this view"), lecturing.add_slide(default, MENU.screen), adds_slide=True, icon=":material/add:")
         if view.lesson in state.workspace.lectures:
-            _button(msg("Put it on this slide"), lecturing.TAKE_VIEW)
+            _button(msg("Put it on this slide"), lecturing.put_view_on_slide(MENU.screen))
     if name := lecturing.in_hand(state):
         display.aside(msg("It goes into {lecture}.", lecture=quoted(state.workspace.lectures[name].title)))
 

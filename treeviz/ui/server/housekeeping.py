@@ -24,7 +24,7 @@ COLLECTION_THRESHOLDS = (20_000, 20, 10_000)
 def _load_the_first_page() -> None:
     """While the first browser is loading its own side."""
     import_module("treeviz.ui.frame.shell")
-    import_module("treeviz.ui.pages.tree.tree")
+    import_module("treeviz.ui.pages.registry")
     with suppress(treeviz.TreevizError):  # without Graphviz
         treeviz.grow(treeviz.load("loan")).to_svg()  # which has it look for fonts
 

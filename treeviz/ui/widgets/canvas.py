@@ -26,7 +26,7 @@ from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived import framing
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.framing import Framing, Space, Subject
-from treeviz.workspace.state.view import Folds
+from treeviz.workspace.state.values import Folds
 
 MAX_NODES = 1_000  # Graphviz stops every other visitor's script while it lays out
 MAX_KEPT, _DEEPEST_KEPT = 50, 60

@@ -11,6 +11,7 @@ from treeviz.ui.server import session
 from treeviz.ui.server.patches import ordering, remounting, runtime
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.state.view import keys_of
 from treeviz.workspace.state.workspace import Upload
 
 Arguments = dict[str, Any]
@@ -34,8 +35,9 @@ def held(
 
 
 def setting(name: str) -> Callable[[Any], Action]:
-    """The action that sets one key of the view."""
-    return lambda chosen: actions.change_view(**{name: chosen})
+    """Return a function that makes the action of setting one key of the view."""
+    (key,) = keys_of(name)  # which refuses a misspelt name as soon as the control is drawn
+    return lambda chosen: actions.change_view(**{key: chosen})
 
 
 def bound(name: str, value: object, place: str = "view") -> Arguments:
@@ -118,16 +120,11 @@ def uploader(title: Text, name: str, action: Callable[[Upload], Action], **optio
     st.file_uploader(str(title), key=key, on_change=take, **options)
 
 
-def chosen_tab(titles: Mapping[str, Text], default: str = "") -> str:
-    tab = session.current().view.tab
-    return tab if tab in titles else default or next(iter(titles))
-
-
-def tabs(titles: Mapping[str, Text], default: str = "") -> tuple[str, DeltaGenerator]:
-    """Tabs whose choice is part of the address. Only the open one is drawn."""
+def tabs(titles: Mapping[str, Text], chosen: str) -> DeltaGenerator:
+    """Draw a bar of tabs whose choice is part of the URL, and return the body of the chosen one."""
     names = {str(title): name for name, title in titles.items()}
-    chosen, key = chosen_tab(titles, default), f"tabs.{next(iter(titles))}"
+    key = f"tabs.{next(iter(titles))}"
     arguments = held(
         key, str(titles[chosen]), lambda title: actions.change_view(tab=names[title]), "default", tuple(names)
     )
-    return chosen, remounting.tabs(key, list(names), arguments)[list(titles).index(chosen)]
+    return remounting.tabs(key, list(names), arguments)[list(titles).index(chosen)]

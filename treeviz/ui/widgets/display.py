@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,8 +26,6 @@ from treeviz.ui.widgets import components, controls
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.state.view import View
-
-Subject = TypeVar("Subject")
 
 MAX_ROWS_SHOWN = 1_000
 MAX_ROWS_PRESENTED = 30  # whole, without scrolling
@@ -163,32 +161,9 @@ def order(key: str, titles: Sequence[str], hint: Text, action: Callable[[list[st
     components.mount("order", key, {"order": titles, "words": words}, action=take)
 
 
-def balance_toggle(place: str) -> None:
-    hint = tr("Weigh the training rows so that each class counts the same.")
-    st.toggle(tr("Balance the classes"), help=hint, **controls.bound("balanced", current().view.balanced, place))
-
-
 def feature_names(features: Sequence[int]) -> dict[int, str]:
     names = current().schema.names
     return {feature: names[feature] for feature in features}
-
-
-def panels(
-    choices: Mapping[str, tuple[Text, Callable[[Subject], Text | None]]],
-    subject: Subject,
-    shared: Callable[[Subject], None] | None = None,
-) -> None:
-    """Tabs that each run a panel. What the panel returns is the headline, above what is `shared` by them all."""
-    first_line = st.empty()
-    if shared:
-        with st.container():
-            shared(subject)
-    tab, body = controls.tabs({name: title for name, (title, _) in choices.items()})
-    with body:
-        answer = choices[tab][1](subject)
-    if answer:
-        with first_line:
-            lead(answer)
 
 
 def sampling_note() -> None:

@@ -1,6 +1,6 @@
 """A tree's vital figures, and the ways to take it along."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -17,12 +17,14 @@ from treeviz.draw.slides import DIRECTIONS, SHAPES, default_title
 from treeviz.engine.merging import PRIVATE_ROWS, small_leaves
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.leaves import Leaves
+from treeviz.export import printing
 from treeviz.export.formats import EXPORTS, Subject
 from treeviz.export.handouts import derivation
 from treeviz.export.rules import rules_to_read
 from treeviz.export.snippet import MAX_LISTED_ROWS, row_list, snippet
 from treeviz.messages import ENGLISH, Text, joined, msg, plural, tr
 from treeviz.phrase import words
+from treeviz.phrase.document import Paragraph
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
@@ -34,7 +36,8 @@ from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived import captioning
 from treeviz.workspace.derived.study import YOUR_TREE, Grown, Study
 from treeviz.workspace.state.captions import MAX_TITLE_LENGTH
-from treeviz.workspace.state.view import AS_ON_SCREEN, View
+from treeviz.workspace.state.values import AS_ON_SCREEN
+from treeviz.workspace.state.view import View
 
 WIDTH = 736  # pixels
 PREVIEW_COLUMNS = (3, 1)  # the preview, and its button beside it
@@ -257,3 +260,9 @@ def menu(
         if last.open:
             with last:
                 _more(offer, grown)
+
+
+def printed_tree(study: Study, tree: Tree, lit: Collection[int] = (), keep: Collection[int] = ()) -> str:
+    """Return the tree's picture for paper, with its figures as the caption."""
+    caption = printing.blocks([Paragraph(figures(study, tree), "aside")])
+    return printing.together(printing.figure(printing.fitted(tree, keep, lit)), caption)

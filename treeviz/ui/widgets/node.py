@@ -22,7 +22,7 @@ from treeviz.ui.widgets.controls import pick, setting
 from treeviz.ui.widgets.rows import Cutting
 from treeviz.workspace.actions import actions, tree_editing
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.state.view import Asking
+from treeviz.workspace.state.values import Asking
 
 LINE, GAP, BUTTONS, SMALL_PLOT = 22, 8, 46, 150  # pixels
 LINE_COLUMNS, MAX_LINES = 68, 3

@@ -125,9 +125,8 @@ def doubt(study: Study) -> None:
 
 def options(study: Study) -> None:
     """Show a switch, and the options if it is on."""
-    is_open = study.view.tab == "file"
-    st.toggle(tr("File options"), **held("file", is_open, lambda on: actions.change_view(tab="file" if on else "")))
-    if not is_open:
+    st.toggle(tr("File options"), **controls.bound("file_options", study.view.file_options))
+    if not study.view.file_options:
         return
     overrides("reading", study.state.work.reading, study.original, actions.change_reading)
     elsewhere = sum(len(sheet.edits) for shape, sheet in study.state.work.sheets.items() if shape != study.shape)

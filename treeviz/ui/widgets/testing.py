@@ -11,7 +11,7 @@ from treeviz.ui.widgets import controls, display, reading
 from treeviz.ui.widgets.controls import pick, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
-from treeviz.workspace.state.view import BOOK_SPLIT, MAX_HELD_OUT, TEST_FILE
+from treeviz.workspace.state.values import BOOK_SPLIT, MAX_HELD_OUT, TEST_FILE, HeldOut
 
 MIN_STEADY_ROWS = 40  # with fewer, one row is over a tenth of the usual test set
 _SEEN = msg(
@@ -20,16 +20,23 @@ _SEEN = msg(
 )
 
 
-def title(study: Study, test: int) -> Text:
+def title(study: Study, test: HeldOut) -> Text:
     if test == TEST_FILE and (file := study.state.work.test_file):
         return shorten(file.name)
     return msg("The book's rows") if test == BOOK_SPLIT else f"{test}%"
 
 
 def choice(study: Study, place: str) -> None:
-    shares = range(0, MAX_HELD_OUT + 1, 5) if study.can_divide else [0]
-    others = [BOOK_SPLIT] * bool(study.book_rows) + [TEST_FILE] * bool(study.state.work.test_file)
-    names = {test: title(study, test) for test in sorted({*shares, study.chosen_test, *others})}
+    shares = set(range(0, MAX_HELD_OUT + 1, 5)) if study.can_divide else {0}
+    if isinstance(study.chosen_test, int):
+        shares.add(study.chosen_test)
+    offered: list[HeldOut] = []
+    if study.state.work.test_file:
+        offered.append(TEST_FILE)
+    if study.book_rows:
+        offered.append(BOOK_SPLIT)
+    offered += sorted(shares)
+    names = {test: title(study, test) for test in offered}
     if len(names) > 1:
         chosen = TEST_FILE if study.test_file else study.chosen_test
         pick(msg("Test set"), names, chosen, setting("test"), key=f"{place}.test")

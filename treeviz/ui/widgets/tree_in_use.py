@@ -26,7 +26,7 @@ def _described(study: Study) -> tuple[Text, Text] | None:
     """Name the tree in use and tell how it differs, unless it is the algorithm's."""
     if study.saved_tree:
         return msg("the saved tree {file}", file=_file_name(study)), msg("Its rows are not open.")
-    if not (study.is_by_hand or study.view.pruned):
+    if not study.differs_from_algorithm:
         return None
     name, theirs = study.grown.origin or msg("the tree you pruned"), study.grow(study.algorithms_recipe).tree
     return name, "" if study.view.room else study.cache.render(own_tree.difference, study.tree, theirs)

@@ -18,27 +18,22 @@ from treeviz.files.reading import Reading
 from treeviz.messages import Text, listed, msg, shorten, tr
 from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.state import history
-from treeviz.workspace.state.view import (
-    BOOK_SPLIT,
-    CLASS_KEYS,
-    DEFAULT_VIEW,
-    ROLE_KEYS,
-    SETTINGS,
-    TABLE_KEYS,
-    TEST_FILE,
-    TREE_KEYS,
-    Mine,
-    View,
+from treeviz.workspace.state.changes import (
     changed,
-    in_place_of,
-    on_every_page,
+    for_same_reader,
     on_page,
-    own_name,
+    reset_after,
+    values_of,
     with_defaults,
-    with_other_columns,
+    with_defaults_on_every_page,
     with_values_of,
 )
+from treeviz.workspace.state.keywords import FieldsOf
+from treeviz.workspace.state.settings import Change, Group
+from treeviz.workspace.state.values import BOOK_SPLIT, TEST_FILE, Mine, own_name
+from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, VIEW_FIELDS, View, keys_of
 from treeviz.workspace.state.workspace import (
+    Draft,
     Override,
     Sheet,
     StartTree,
@@ -66,29 +61,35 @@ def opening(upload: Upload) -> Text:
     return msg("open {file}", file=shorten(upload.name))
 
 
-def viewing(state: State, **changes: Any) -> State:
+@VIEW_FIELDS.after_one
+def viewing(state: State, /, **changes: Any) -> State:
     return replace(state, view=changed(state.view, **changes))
 
 
-def keeping(state: State, **changes: Any) -> State:
+@FieldsOf(Workspace).after_one
+def keeping(state: State, /, **changes: Any) -> State:
     return replace(state, workspace=replace(state.workspace, **changes))
 
 
-def with_sheet(study: Study, **changes: Any) -> State:
+@FieldsOf(Sheet).after_one
+def with_sheet(study: Study, /, **changes: Any) -> State:
     sheets = {**study.state.work.sheets, study.shape: replace(study.sheet, **changes)}
     return study.state.with_work(sheets={shape: sheet for shape, sheet in sheets.items() if sheet != Sheet()})
 
 
 def _with_roles(view: View, roles: Roles) -> View:
     """Of a sample, by name."""
-    values = roles.target, roles.task, roles.ignore, tuple(roles.types.items())
-    return replace(view, **dict(zip(ROLE_KEYS, values, strict=True)))  # type: ignore[arg-type]
+    ignore = None if roles.ignore is None else tuple(map(str, roles.ignore))
+    types = tuple((str(column), kind) for column, kind in roles.types.items())
+    return replace(
+        view, target=None if roles.target is None else str(roles.target), task=roles.task, ignore=ignore, types=types
+    )
 
 
 def _using_edits(state: State, is_used: bool) -> State:
     mine = state.view.mine | {Mine.EDITS} if is_used else state.view.mine - {Mine.EDITS}
     if mine != state.view.mine:
-        state = replace(state, view=on_every_page(replace(state.view, mine=mine), "node", "step", "folds"))
+        state = replace(state, view=reset_after(replace(state.view, mine=mine), Change.ROWS))
     return state.with_work(in_use=mine - {Mine.SAVED})
 
 
@@ -96,9 +97,11 @@ def _showing(state: State, data: str) -> State:
     """Give a table as the visitor left it. While they build from an empty tree, one without a tree starts empty too."""
     work = state.workspace.work(data)
     view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
-    view = changed(view, **{k: each.here for k, each in work.overrides.items() if getattr(view, k) == each.elsewhere})
-    view = with_values_of(work.settings, view, *TABLE_KEYS)
-    if state.view.is_started_empty and state.view.is_editing and with_defaults(view, *TREE_KEYS) == view:
+    view = changed(
+        view, **{key: each.here for key, each in work.overrides.items() if getattr(view, key) == each.elsewhere}
+    )
+    view = with_values_of(work.settings, view, Group.PER_TABLE)
+    if state.view.is_started_empty and state.view.is_editing and with_defaults(view, Group.OWN_TREE) == view:
         view = replace(view, cuts=EMPTY)
     if data in SAMPLES and work.sheets:
         (sheet,) = work.sheets.values()
@@ -111,7 +114,7 @@ def with_tree(state: State, grown: Grown, unseen: str | None) -> State:
     name, start = grown.tree.fingerprint, StartTree(grown.tree, grown.training.table.fingerprint, grown.origin)
     state = state.with_work(trees=with_latest(state.work.trees, name, start, MAX_START_TREES))
     state = viewing(state, start=name, root=None, ties=(), cuts=(), unseen=unseen)
-    return replace(state, view=on_every_page(state.view, "node"))
+    return replace(state, view=with_defaults_on_every_page(state.view, "node"))
 
 
 def _keeping_the_tree(study: Study, state: State) -> State:
@@ -120,9 +123,9 @@ def _keeping_the_tree(study: Study, state: State) -> State:
     They are numbered anew where that is enough. Otherwise the tree is kept as it stands, and goes by names.
     """
     view = study.view
-    if with_defaults(view, *TREE_KEYS) == view:
+    if with_defaults(view, Group.OWN_TREE) == view:
         return state
-    state = replace(state, view=with_values_of(view, state.view, *TREE_KEYS))
+    state = replace(state, view=with_values_of(view, state.view, Group.OWN_TREE))
     with suppress(TreevizError):  # the table waits for the answer to a question
         after = Study(state, study.private)
         if after.numbering == study.numbering:
@@ -140,16 +143,17 @@ def _overrides(state: State) -> dict[str, Override]:
 
 def leaving(state: State) -> State:
     overrides = _overrides(state)
-    settings = with_values_of(state.view, DEFAULT_VIEW, *TABLE_KEYS)
+    settings = with_values_of(state.view, DEFAULT_VIEW, Group.PER_TABLE)
     if settings.cuts == EMPTY:  # which is nothing to come back to
-        settings = with_defaults(settings, *TREE_KEYS)
+        settings = with_defaults(settings, Group.OWN_TREE)
     state = state.with_work(settings=settings, overrides=overrides)
     return viewing(state, **{key: each.elsewhere for key, each in overrides.items()})
 
 
+@VIEW_FIELDS.alone
 def change_view(**changes: Any) -> Action:
     """Looking around is nothing to undo, but a change of the settings is."""
-    name = next((name for key, name in SETTINGS.items() if key in changes), "")
+    name = next((setting.undo for key, setting in SETTINGS.items() if key in changes and setting.undo), "")
     return Action(name, lambda study: viewing(study.state, **changes))
 
 
@@ -157,12 +161,13 @@ def go_to(page: str) -> Action:
     return Action("", lambda study: replace(study.state, view=on_page(changed(study.view, answering=None), page)))
 
 
-def for_this_table(name: Text, **changes: Any) -> Action:
+@VIEW_FIELDS.after_one
+def for_this_table(name: Text, /, **changes: Any) -> Action:
     """Settings that give one table a certain tree. Other tables open as they would have."""
 
     def apply(study: Study) -> State:
         overrides = _overrides(study.state)
-        for key in changes.keys() - TABLE_KEYS:
+        for key in changes.keys() - keys_of(Group.PER_TABLE):
             elsewhere = overrides[key].elsewhere if key in overrides else getattr(study.view, key)
             overrides[key] = Override(changes[key], elsewhere)
         overrides = {key: each for key, each in overrides.items() if each.here != each.elsewhere}
@@ -172,7 +177,7 @@ def for_this_table(name: Text, **changes: Any) -> Action:
 
 
 def _afresh(state: State, view: View) -> State:
-    return replace(state, view=in_place_of(state.view, replace(view, page=state.view.page)))
+    return replace(state, view=for_same_reader(state.view, replace(view, page=state.view.page)))
 
 
 def open_example(example: View) -> Action:
@@ -180,7 +185,7 @@ def open_example(example: View) -> Action:
 
     def apply(study: Study) -> State:
         there = Study(_showing(leaving(study.state), example.data), study.private)
-        state = for_this_table("", **{key: getattr(example, key) for key in SETTINGS}).apply(there)
+        state = for_this_table("", **values_of(example, Group.GROWTH)).apply(there)
         return _afresh(state, with_values_of(study.view, example, "lesson", "slide"))
 
     return Action(msg("open an example"), apply)
@@ -203,13 +208,13 @@ def _adding(study: Study, data: str, work: Work, roles: Roles) -> State:
     names = (name if number == 1 else f"{name} ({number})" for number in count(1))
     named = replace(work.upload, name=next(name for name in names if name not in taken))
     settings = View(test=None if state.view.test in (BOOK_SPLIT, TEST_FILE) else state.view.test)
-    workspace = state.workspace.with_work(data, **vars(replace(work, upload=named, settings=settings)))
+    workspace = state.workspace.with_table(data, replace(work, upload=named, settings=settings))
     state = replace(state, workspace=workspace, next_table=own_name())
     return with_sheet(Study(_showing(state, data), study.private), roles=roles)
 
 
-def bring_table(upload: Upload, reading: Reading, target: int | None = None, **changes: Any) -> Action:
-    """A file that the workspace has already opens as it was left."""
+def bring_table(upload: Upload, reading: Reading, target: int | None = None, tab: str | None = None) -> Action:
+    """Open a file as a table, at `tab` if one is given. A file that the workspace has already opens as it was left."""
 
     def apply(study: Study) -> State:
         tables = study.state.workspace.tables
@@ -218,7 +223,7 @@ def bring_table(upload: Upload, reading: Reading, target: int | None = None, **c
             state = _adding(study, study.state.next_table, Work(upload, reading=reading), Roles(target))
         else:
             state = _showing(leaving(study.state), data).with_work(reading=reading)
-        return viewing(state, **changes)
+        return state if tab is None else viewing(state, tab=tab)
 
     return Action(opening(upload), apply, Work(upload, reading=reading))
 
@@ -230,7 +235,7 @@ def draw(data: str, task: Task, points: Sequence[Point], is_new_stroke: bool) ->
         assert study.upload
         state = with_sheet(study, edits=Edits())  # the points have them by now
         state = state.with_work(upload=replace(study.upload, content=drawing.as_file(task, points)))
-        return replace(state, view=on_every_page(state.view, "node", "step", "folds"))
+        return replace(state, view=reset_after(state.view, Change.ROWS))
 
     def apply(study: Study) -> State:
         work = study.state.workspace.work(data)
@@ -253,12 +258,13 @@ def remove_table(data: str, name: Text) -> Action:
         if study.view.data != data:
             return keeping(study.state, tables=tables)
         state = keeping(leaving(study.state), tables=tables)
-        state = replace(state, view=with_defaults(with_other_columns(state.view), *ROLE_KEYS))
+        state = replace(state, view=with_defaults(reset_after(state.view, Change.COLUMNS), Group.ROLES))
         return _showing(state, DEFAULT_VIEW.data if study.view.is_own else data)
 
     return Action(msg("remove {table}", table=shorten(name)), apply)
 
 
+@FieldsOf(Reading).alone
 def change_reading(**changes: Any) -> Action:
     def apply(study: Study) -> State:
         work = study.state.work
@@ -269,7 +275,7 @@ def change_reading(**changes: Any) -> Action:
             state = state.with_work(reading=replace(state.work.reading, header=header), headers=headers)
         after = Study(state, study.private)
         if after.shape != study.shape:
-            return replace(state, view=with_other_columns(state.view))
+            return replace(state, view=reset_after(state.view, Change.COLUMNS))
         return _keeping_the_tree(study, state) if after.columns == study.columns else state
 
     return Action(msg("change a file option"), apply)
@@ -299,6 +305,7 @@ def _for_another_target(study: Study) -> Roles:
     return roles
 
 
+@FieldsOf(Roles).alone
 def assign_roles(**changes: Any) -> Action:
     """Takes the fields of Roles, with columns by their names on screen or in the file."""
 
@@ -310,8 +317,10 @@ def assign_roles(**changes: Any) -> Action:
         is_new_target = in_file(changes.get("target", target)) != target
         roles = replace(_for_another_target(study) if is_new_target else study.roles, **changes).with_columns(in_file)
         state = with_sheet(study, roles=roles.by_position(study.columns))
-        view = with_other_columns(state.view if study.view.is_own else _with_roles(state.view, roles))
-        state = replace(state, view=with_defaults(view, "alpha", "column", *CLASS_KEYS) if is_new_target else view)
+        view = reset_after(state.view if study.view.is_own else _with_roles(state.view, roles), Change.COLUMNS)
+        if is_new_target:
+            view = with_defaults(reset_after(view, Change.TARGET), "column")
+        state = replace(state, view=view)
         is_same_question = not is_new_target and "task" not in changes
         return _keeping_the_tree(study, state) if is_same_question else state
 
@@ -350,7 +359,7 @@ def treat_column(name: str, kind: Treatment | Callable[[Study], Treatment] | Non
         if name != target.name or not _changes_classes(target, chosen):
             return assign_roles(**changes).apply(study)
         state = assign_roles(**changes, task=None).apply(study)
-        return replace(state, view=with_defaults(state.view, "alpha", *CLASS_KEYS))
+        return replace(state, view=reset_after(state.view, Change.TARGET))
 
     return Action(msg("change the columns"), apply)
 
@@ -379,7 +388,7 @@ def edit_cells(change: Callable[[Study], Edits], name: Text = msg("edit cells"))
     def apply(study: Study) -> State:
         edits = _in_file_words(study, change(study))
         state = with_sheet(study, edits=edits)
-        state = replace(state, view=on_every_page(state.view, "node", "step", "folds"))
+        state = replace(state, view=reset_after(state.view, Change.ROWS))
         return _keeping_the_tree(study, state if study.view.is_own else _using_edits(state, bool(edits)))
 
     return Action(name, apply)
@@ -398,6 +407,7 @@ def bring_rows(upload: Upload) -> Action:
     return Action(opening(upload), apply)
 
 
+@FieldsOf(Reading).alone
 def change_rows_reading(**changes: Any) -> Action:
     def apply(study: Study) -> State:
         return keeping(study.state, to_predict_reading=study.state.workspace.to_predict_reading.changed(**changes))
@@ -413,6 +423,7 @@ def bring_test_file(upload: Upload) -> Action:
     return Action(opening(upload), apply)
 
 
+@FieldsOf(Reading).alone
 def change_test_reading(**changes: Any) -> Action:
     def apply(study: Study) -> State:
         return study.state.with_work(test_reading=study.state.work.test_reading.changed(**changes))
@@ -433,6 +444,7 @@ def type_value(start: int, name: str, text: str | None) -> Action:
     return Action(msg("change the row to predict"), apply)
 
 
+@FieldsOf(Draft).alone
 def write_draft(**changes: Any) -> Action:
     return Action(
         msg("type a new table"),

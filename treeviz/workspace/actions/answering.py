@@ -19,7 +19,7 @@ from treeviz.teach.whole_tree import Judgement, wrong_nodes
 from treeviz.workspace.actions.actions import Action, keeping, viewing
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.state.view import DEFAULT_ALGORITHM, MAX_SEED, Help, Method
+from treeviz.workspace.state.values import DEFAULT_ALGORITHM, MAX_SEED, Help, Method
 from treeviz.workspace.state.workspace import State
 
 MAX_ANSWER_LENGTH = 60
@@ -29,8 +29,6 @@ def quiz_of(study: Study) -> Quiz:
     view, labels, cache = study.view, study.state.labels, study.cache
     if view.sheet:
         return cache.get(quizzes.sheet, view.sheet, view.algorithm or DEFAULT_ALGORITHM, labels, view.ask)
-    if view.quiz:
-        return cache.get(quizzes.practice_quiz, view.quiz, labels, view.ask)
     ensembles = Ensembles(study)
     boosting, default = (
         ensembles.chosen_for(Method.GRADIENT),
@@ -50,8 +48,8 @@ def _sheets(
 def class_quizzes(study: Study, quiz: Quiz, count: int) -> list[Quiz]:
     """The sheets from this one on, or samples of the sidebar's table."""
     view, work = study.view, partial(study.cache.work, msg("Making the worksheets"), is_large=True)
-    if first := view.sheet or view.quiz:
-        return work(_sheets, first, count, view.algorithm or DEFAULT_ALGORITHM, study.state.labels, view.ask)
+    if view.sheet:
+        return work(_sheets, view.sheet, count, view.algorithm or DEFAULT_ALGORITHM, study.state.labels, view.ask)
     return work(quizzes.sampled_sheets, quiz, count, view.seed)
 
 

@@ -1,10 +1,9 @@
 """What a visitor can do to one column: rename it and its values, or cut it into bins. It is named as in the file."""
 
 from dataclasses import replace
-from typing import Any
 
 from treeviz.data import bins
-from treeviz.data.renaming import checked_name, default_names
+from treeviz.data.renaming import Renaming, checked_name, default_names
 from treeviz.data.roles import name_of
 from treeviz.files.text import folded_name
 from treeviz.messages import msg, shorten
@@ -13,10 +12,9 @@ from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.workspace import State
 
 
-def _changing(study: Study, column: str, **changes: Any) -> State:
-    """Takes the fields of the column's Renaming."""
+def _with_renaming(study: Study, column: str, renaming: Renaming) -> State:
     place = study.columns.index(name_of(column, study.columns))
-    renamings = {**study.sheet.renamings, place: replace(study.renaming(column), **changes)}
+    renamings = {**study.sheet.renamings, place: renaming}
     return with_sheet(study, renamings={k: each for k, each in renamings.items() if each})
 
 
@@ -25,7 +23,7 @@ def rename_column(column: str, text: str) -> Action:
         new_names = study.schema.new_names
         others = {old: new_names.get(old, old) for old in study.columns if old != column}
         name = checked_name(text, column, others, folded_name)
-        return _changing(study, column, name="" if name == column else name)
+        return _with_renaming(study, column, replace(study.renaming(column), name="" if name == column else name))
 
     return Action(msg("rename {name}", name=shorten(column)), apply)
 
@@ -40,13 +38,14 @@ def rename_value(column: str, value: str, text: str) -> Action:
         others = {old: str(feature.categories[k]) for k, old in enumerate(default) if k != code}
         name = checked_name(text, default[code], others)
         names = dict(study.renaming(column).values) | {value: "" if name == default[code] else name}
-        return _changing(study, column, values=tuple(sorted(pair for pair in names.items() if pair[1])))
+        renamed = tuple(sorted(pair for pair in names.items() if pair[1]))
+        return _with_renaming(study, column, replace(study.renaming(column), values=renamed))
 
     return Action(msg("rename {name}", name=shorten(value)), apply)
 
 
 def restore_names(column: str) -> Action:
-    return Action(msg("restore the original names"), lambda study: _changing(study, column, name="", values=()))
+    return Action(msg("restore the original names"), lambda study: _with_renaming(study, column, Renaming()))
 
 
 def _with_names_of_bins(before: Study, after: Study, column: str) -> State:
@@ -57,7 +56,7 @@ def _with_names_of_bins(before: Study, after: Study, column: str) -> State:
     moved = dict(zip(old.categories, map(str, new.categories), strict=True))
     names = ((moved.get(value), name) for value, name in before.renaming(column).values)
     kept = ((value, name) for value, name in names if value and not any(map(str.isdigit, name)))
-    return _changing(after, column, values=tuple(sorted(kept)))
+    return _with_renaming(after, column, replace(after.renaming(column), values=tuple(sorted(kept))))
 
 
 def cut_into_bins(column: str, text: str) -> Action:

@@ -1,6 +1,7 @@
 """Opening a saved tree. With its own rows on screen it becomes the tree in use, and until then it stands alone."""
 
 from dataclasses import replace
+from typing import Any
 
 from treeviz.data.feature import Feature
 from treeviz.data.roles import Column, Edges, Treatment
@@ -14,16 +15,11 @@ from treeviz.messages import msg, shorten
 from treeviz.workspace.actions import actions, tree_editing
 from treeviz.workspace.actions.actions import Action, keeping, viewing
 from treeviz.workspace.derived.study import Grown, Study
-from treeviz.workspace.state.view import (
-    BOOK_SPLIT,
-    MAX_DEPTH,
-    MAX_HELD_OUT,
-    MAX_LEAVES,
-    NO_LIMIT,
-    TREE_KEYS,
-    Mine,
+from treeviz.workspace.state.changes import (
     with_defaults,
 )
+from treeviz.workspace.state.settings import Group
+from treeviz.workspace.state.values import BOOK_SPLIT, MAX_DEPTH, MAX_HELD_OUT, MAX_LEAVES, NO_LIMIT, HeldOut, Mine
 from treeviz.workspace.state.workspace import StartTree, State, Upload
 
 
@@ -33,12 +29,6 @@ def open_file(upload: Upload) -> Action:
         return viewing(keeping(study.state, saved_tree=upload), folds=(), mine=study.view.mine | {Mine.SAVED})
 
     return Action(actions.opening(upload), apply)
-
-
-def stands_alone(study: Study) -> bool:
-    """Tell whether the page is about the tree in use and its rows, which the open saved tree does not have."""
-    is_about_the_tree = study.view.page in ("tree", "compare", "evaluate", "prune", "practice")
-    return is_about_the_tree and not study.view.shows_generated_table and study.saved_tree is not None
 
 
 def lacking_columns(study: Study, tree: Tree) -> list[str]:
@@ -58,7 +48,7 @@ def _as_it_was_grown(study: Study, tree: Tree) -> Study:
     """Give the table the tree's target, columns and settings, so that the algorithm's tree is the one to compare."""
     schema, recipe, now = tree.schema.reworded(study.words), tree.recipe, study.schema.original
     state = tree_editing.remembering(study)
-    study = Study(replace(state, view=with_defaults(state.view, *TREE_KEYS)), study.private)
+    study = Study(replace(state, view=with_defaults(state.view, Group.OWN_TREE)), study.private)
     asked = (schema.features[index] for index in tree.features_used)
     types: dict[Column, Treatment] = {
         each.name: kind for each in asked if (kind := _treatment(each)) != _treatment(now.column(each.name))
@@ -68,7 +58,7 @@ def _as_it_was_grown(study: Study, tree: Tree) -> Study:
         types = {**study.roles.by_name(study.columns).types, **types}
         roles = actions.assign_roles(target=schema.target.name, task=schema.task, ignore=ignore, types=types)
         study = Study(roles.apply(study), study.private)
-    settings = {
+    settings: dict[str, Any] = {
         "algorithm": recipe.algorithm,
         "criterion": recipe.criterion,
         "categories": recipe.categories if RECIPES[recipe.algorithm].is_binary else None,
@@ -83,10 +73,11 @@ def _as_it_was_grown(study: Study, tree: Tree) -> Study:
         "alpha": recipe.ccp_alpha if recipe.cp is None else recipe.cp,
         "confidence": recipe.confidence,
     }
-    for key, value in list(settings.items()):  # those that change nothing stay out of the address
+    for key in list(settings):  # those that change nothing stay out of the address
         if key not in ("algorithm", "depth", "leaves") and getattr(study.view, key) is None:
-            default = study.varied(**{**settings, key: None}).chosen_recipe == study.varied(**settings).chosen_recipe
-            settings[key] = None if default else value
+            without: dict[str, Any] = settings | {key: None}
+            if study.varied(**without).chosen_recipe == study.varied(**settings).chosen_recipe:
+                settings = without
     return Study(actions.for_this_table("", **settings).apply(study), study.private)
 
 
@@ -129,7 +120,8 @@ def with_its_rows(study: Study, is_new_table: bool) -> State:
         return viewing(study.state, mine=study.view.mine - {Mine.SAVED}) if is_new_table else study.state
     try:
         fitting = _as_it_was_grown(study, tree)
-        for test in (fitting.view.test, *range(0, MAX_HELD_OUT + 1, 5), BOOK_SPLIT):
+        tests: list[HeldOut | None] = [fitting.view.test, *range(0, MAX_HELD_OUT + 1, 5), BOOK_SPLIT]
+        for test in tests:
             for validation in (False, True):
                 there = fitting.varied(test=test, validation=validation)
                 is_as_large = there.parts.training.size == tree.nodes[0].rows

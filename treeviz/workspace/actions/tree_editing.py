@@ -17,16 +17,14 @@ from treeviz.messages import Text, msg
 from treeviz.workspace.actions.actions import MAX_START_TREES, Action, for_this_table, viewing, with_tree
 from treeviz.workspace.actions.answering import Attempt, tree_attempt
 from treeviz.workspace.derived.study import Grown, Study
-from treeviz.workspace.state.view import (
-    DEFAULT_VIEW,
-    MAX_TREE_EDITS,
-    SETTINGS,
-    TREE_KEYS,
-    Mine,
-    View,
-    on_every_page,
+from treeviz.workspace.state.changes import (
+    values_of,
+    with_defaults_on_every_page,
     with_values_of,
 )
+from treeviz.workspace.state.settings import Group
+from treeviz.workspace.state.values import MAX_TREE_EDITS, Mine
+from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, View
 from treeviz.workspace.state.workspace import State, with_latest
 
 _PRUNING_KEYS = ("prune", "alpha")
@@ -44,7 +42,7 @@ def remembering(study: Study) -> State:
     """Keep the visitor's tree with its table, so that they can come back to it from another tree or a closed tab."""
     if not _has_own_tree(study):
         return study.state
-    own = with_values_of(study.view, DEFAULT_VIEW, *TREE_KEYS, *_PRUNING_KEYS)
+    own = with_values_of(study.view, DEFAULT_VIEW, Group.OWN_TREE, *_PRUNING_KEYS)
     return study.state.with_work(
         last_trees=with_latest(study.state.work.last_trees, study.numbering, own, MAX_START_TREES)
     )
@@ -81,7 +79,8 @@ class Workbench:
         """Tell whether the search still decides at a node, so that a setting can guide it."""
         return not (self.attempt or self.study.view.start or tree_edits.is_marked(self.edits, way))
 
-    def with_edits(self, edits: TreeEdits, **changes: object) -> "Workbench":
+    def with_edits(self, edits: TreeEdits, guidance: View | None = None) -> "Workbench":
+        """Put other edits in force, with the start, forced root and choices at ties of `guidance` if it is given."""
         study = self.study
         if len(edits) > MAX_TREE_EDITS:
             fault = msg("A tree holds {count} changes. Save it as JSON and open that file to go on.")
@@ -89,7 +88,8 @@ class Workbench:
         if self.attempt:
             return Workbench.of(Study(self.attempt.with_edits(study, edits), study.private))
         unseen = study.unseen if study.view.start or edits not in ((), EMPTY) else None
-        return Workbench.of(study.varied(cuts=edits, unseen=unseen, **changes))
+        view = guidance or study.view
+        return Workbench.of(study.varied(cuts=edits, unseen=unseen, start=view.start, root=view.root, ties=view.ties))
 
     def guided(
         self, way: Way, tie: int | None = None, cut: ManualSplit | None = None, below: TreeEdits = ()
@@ -100,7 +100,9 @@ class Workbench:
         if tie is not None:
             ties.append((way, tie))
         edits = tree_edits.apart_from(self.edits, way) + (((way, cut),) if cut else ()) + below
-        return self.with_edits(edits, ties=tuple(ties[-MAX_TREE_EDITS:]), root=view.root if way else None)
+        return self.with_edits(
+            edits, replace(view, ties=tuple(ties[-MAX_TREE_EDITS:]), root=view.root if way else None)
+        )
 
     def _steered(self, way: Way, cut: ManualSplit, split: Split) -> "Workbench | None":
         """Have the search take a split, unless pruning would take it away. Edits just below a moved threshold stay."""
@@ -197,13 +199,12 @@ def take_tie(way: Way, split: Split) -> Action:
             return bench.split(way, ManualSplit.of(split))
         return bench.guided(way, tie=None if winner and winner.feature == split.feature else split.feature)
 
-    return _at_node(SETTINGS["ties"], way, change)
+    return _at_node(SETTINGS["ties"].undo, way, change)
 
 
 def make_leaf(way: Way) -> Action:
     def change(bench: Workbench) -> Workbench:
-        unguided = {} if way else {"start": None, "root": None, "ties": ()}
-        return bench.with_edits(tree_edits.with_leaf(bench.edits, way), **unguided)
+        return bench.with_edits(tree_edits.with_leaf(bench.edits, way), None if way else DEFAULT_VIEW)
 
     return _at_node(msg("make a leaf"), way, change)
 
@@ -224,10 +225,10 @@ def _starting(name: Text, start: View) -> Action:
     """Take the tree of another view, with its pruning if either is a step of pruning, and close a saved tree."""
 
     def apply(study: Study) -> State:
-        keys = (*TREE_KEYS, *_PRUNING_KEYS) if start.pruned or study.view.pruned else TREE_KEYS
+        keys = (Group.OWN_TREE, *_PRUNING_KEYS) if start.pruned or study.view.pruned else (Group.OWN_TREE,)
         there = Study(remembering(study), study.private).varied(mine=study.view.mine - {Mine.SAVED}, feature=None)
-        state = for_this_table("", **{key: getattr(start, key) for key in keys}).apply(there)
-        return replace(state, view=on_every_page(state.view, "node"))
+        state = for_this_table("", **values_of(start, *keys)).apply(there)
+        return replace(state, view=with_defaults_on_every_page(state.view, "node"))
 
     return Action(name, apply)
 
@@ -244,9 +245,9 @@ def last_tree(study: Study) -> Action | None:
     return _starting(msg("go back to your tree"), trees[study.numbering])
 
 
-def start_from(grown: Grown, **changes: object) -> Action:
+def start_from(grown: Grown, validation: bool) -> Action:
     def apply(study: Study) -> State:
-        there = study.varied(**changes)
+        there = study.varied(validation=validation)
         return remembering(Study(with_tree(there.state, grown, there.unseen), study.private))
 
     return Action(msg("use {tree}", tree=grown.origin), apply)

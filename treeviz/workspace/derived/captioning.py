@@ -13,6 +13,7 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.workspace.derived.source import Source
 from treeviz.workspace.state.captions import MAX_NAME_LENGTH, MAX_TITLE_LENGTH, Captions, Segment, as_caption
+from treeviz.workspace.state.keywords import FieldsOf
 from treeviz.workspace.state.workspace import State
 
 
@@ -64,7 +65,8 @@ def with_names(source: Source, leaves: Leaves) -> Leaves:
     return source.private.pin(_named, leaves, _ends(source, leaves.tree), segments)
 
 
-def _keeping(source: Source, **changes: Any) -> State:
+@FieldsOf(Captions).after_one
+def _keeping(source: Source, /, **changes: Any) -> State:
     captions = {**source.state.work.captions, source.original.sheet: replace(captions_of(source), **changes)}
     return source.state.with_work(captions={sheet: each for sheet, each in captions.items() if each != Captions()})
 

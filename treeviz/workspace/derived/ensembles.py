@@ -21,7 +21,12 @@ from treeviz.explain.rounds import Round, rounds_of
 from treeviz.lazy import cached_property
 from treeviz.messages import msg
 from treeviz.workspace.derived.study import MAX_REPEATED_ROWS, Grown, Study
-from treeviz.workspace.state.view import BOOSTING_KEYS, FOREST_SIZES, Method
+from treeviz.workspace.state.changes import (
+    values_of,
+)
+from treeviz.workspace.state.settings import Group
+from treeviz.workspace.state.values import FOREST_SIZES, Method
+from treeviz.workspace.state.view import DEFAULT_VIEW
 
 DEFAULT_ROUNDS = 50
 MAX_CELLS = 10_000_000  # of a forest: trees × rows × features that compete
@@ -129,7 +134,7 @@ class Ensembles:
 
     @property
     def is_as_in_book(self) -> bool:
-        book = Ensembles(self.study.varied(ensemble=None, **dict.fromkeys(BOOSTING_KEYS)))
+        book = Ensembles(self.study.varied(**values_of(DEFAULT_VIEW, Group.BOOSTING)))
         return (self.method, self.depth, self.chosen) == (book.method, book.depth, book.chosen)
 
     @property

@@ -28,7 +28,8 @@ from treeviz.messages import CHINESE, ENGLISH, LANGUAGES, Text, msg
 from treeviz.phrase.notation import NOTATIONS, STANDARD, Locale
 from treeviz.workspace.derived.budget import BUDGET
 from treeviz.workspace.derived.cache import SHARED, Cache, Result
-from treeviz.workspace.state.view import TEST_FILE, Mine, View
+from treeviz.workspace.state.values import TEST_FILE, Mine
+from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import Shape, Sheet, State, Upload
 
 

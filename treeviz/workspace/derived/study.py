@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,10 +25,15 @@ from treeviz.explain.report import NodeReport
 from treeviz.export.saved import from_json
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, msg
+from treeviz.workspace.derived.arguments import arguments_of_grow
 from treeviz.workspace.derived.captioning import with_names
 from treeviz.workspace.derived.second_file import SecondFile, TestFile, as_read, as_test_set
 from treeviz.workspace.derived.source import Source
-from treeviz.workspace.state.view import AUTO, BOOK_SPLIT, TEST_FILE, Mine, View, changed
+from treeviz.workspace.state.changes import (
+    changed,
+)
+from treeviz.workspace.state.values import AUTO, BOOK_SPLIT, TEST_FILE, HeldOut, Mine
+from treeviz.workspace.state.view import VIEW_FIELDS, View
 from treeviz.workspace.state.workspace import StartTree
 
 # Bounds on the work of one request.
@@ -52,15 +58,15 @@ class Grown:
     origin: Text = ""  # how it was made, if not by the sidebar's settings alone
 
 
-def _parts(table: Table, test: int | Table, book_rows: tuple[int, ...], needs_validation: bool, seed: int) -> Parts:
+def _parts(table: Table, test: HeldOut | Table, book_rows: tuple[int, ...], needs_validation: bool, seed: int) -> Parts:
     """`test` is a share to hold out, or another file's rows."""
     if test == BOOK_SPLIT:
         is_held = np.isin(table.positions + 1, book_rows)
         rest, held = table.take(np.flatnonzero(~is_held)), table.take(np.flatnonzero(is_held))
         return Parts(rest, held, None) if needs_validation else Parts(rest, None, held)
-    rest, tested = (
-        (table, test) if isinstance(test, Table) else hold_out(table, test / 100, seed) if test else (table, None)
-    )
+    rest, tested = table, test if isinstance(test, Table) else None
+    if isinstance(test, int) and test:
+        rest, tested = hold_out(table, test / 100, seed)
     return Parts(*hold_out(rest, VALIDATION_SHARE, seed), tested) if needs_validation else Parts(rest, None, tested)
 
 
@@ -78,7 +84,8 @@ def _on_rows(start: StartTree, training: Training, word_pairs: tuple[tuple[str, 
 
 
 class Study(Source):
-    def varied(self, **changes: object) -> "Study":
+    @VIEW_FIELDS.after_one
+    def varied(self, /, **changes: Any) -> "Study":
         """The same table under other settings."""
         return Study(replace(self.state, view=changed(self.view, **changes)), self.private)
 
@@ -107,7 +114,7 @@ class Study(Source):
         return self.private.pin(as_read, self.test_file.file).iloc[part.positions]
 
     @property
-    def chosen_test(self) -> int:
+    def chosen_test(self) -> HeldOut:
         test = self.view.test
         if self.test_file and self.test_file.table:
             return TEST_FILE
@@ -115,7 +122,7 @@ class Study(Source):
             test = DEFAULT_HELD_OUT if self.loaded.table.size >= LARGE_TABLE else 0
         return test if test and self.can_divide else 0
 
-    def has_seen(self, test: int) -> bool:
+    def has_seen(self, test: HeldOut) -> bool:
         """Tell whether the visitor made their tree with rows in view that this share would hold out."""
         if self.view.unseen is None or not (self.view.cuts or self.view.start) or test in (0, TEST_FILE):
             return False
@@ -128,7 +135,7 @@ class Study(Source):
         return self.has_seen(self.chosen_test)
 
     @cached_property
-    def held_out(self) -> int:
+    def held_out(self) -> HeldOut:
         """A share in percent, BOOK_SPLIT or TEST_FILE. Rows that a tree was made on cannot test it."""
         return 0 if self.lacks_fair_test else self.chosen_test
 
@@ -162,7 +169,8 @@ class Study(Source):
 
     @cached_property
     def settings(self) -> dict[str, object]:
-        return self.choices.settings(self.schema)
+        """Return the arguments that `grow` would need for the sidebar's tree."""
+        return arguments_of_grow(self.choices, self.schema)
 
     @cached_property
     def chosen_recipe(self) -> Recipe:
@@ -198,7 +206,7 @@ class Study(Source):
         is_size_open = self.is_auto or (self.view.depth is None and self.view.leaves is None)
         return is_size_open and bool(self.tree.splits) and sizing.has_one_answer(self.tree)
 
-    def _parts_for(self, test: int | Table) -> Parts:
+    def _parts_for(self, test: HeldOut | Table) -> Parts:
         needs_validation = self.chosen_recipe.needs_validation or (self.view.validation and self.can_divide)
         return self._keep(_parts, self.loaded.table, test, self.book_rows, needs_validation, self.view.seed)
 
@@ -249,6 +257,11 @@ class Study(Source):
     def is_by_hand(self) -> bool:
         """Whether the tree in use comes from more than the sidebar's settings."""
         return self.is_shaped_by_hand or self.recipe != self.recipe.unguided
+
+    @property
+    def differs_from_algorithm(self) -> bool:
+        """Tell whether the visitor has changed the algorithm's tree, by hand or by taking a step of pruning."""
+        return self.is_by_hand or self.view.pruned
 
     @cached_property
     def grown(self) -> Grown:

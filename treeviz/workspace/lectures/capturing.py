@@ -1,26 +1,21 @@
 """The view on screen as a slide, with whatever it takes from the workspace."""
 
 from dataclasses import replace
-from urllib.parse import urlencode
 
 from treeviz.data.roles import Roles
 from treeviz.errors import TreevizError
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, msg
 from treeviz.teach.lectures import Slide
-from treeviz.workspace.actions.saved_trees import stands_alone
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.state.url import path_of, to_query
-from treeviz.workspace.state.view import (
-    BOOK_SPLIT,
-    CARRIED,
-    ROLE_KEYS,
-    TABLE_KEYS,
-    TEST_FILE,
-    Asking,
-    View,
+from treeviz.workspace.lectures.screen import Screen
+from treeviz.workspace.state.changes import (
     with_defaults,
 )
+from treeviz.workspace.state.settings import Group
+from treeviz.workspace.state.url import link_to, path_of, to_query
+from treeviz.workspace.state.values import BOOK_SPLIT, CARRIED, TEST_FILE, Asking
+from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import Sheet, SlideWithTable, TypedRow, Upload, Work
 
 
@@ -63,30 +58,21 @@ def _carried(study: Study) -> Work | None:
     return replace(parts, upload=table.upload, drawing=table.drawing, reading=table.reading, sheets=table.sheets)
 
 
-def _shows_table(study: Study) -> bool:
-    view = study.view
-    if view.page == "data":
-        return view.tab != "new" and (view.tab != "draw" or bool(study.state.work.drawing))
-    if view.page == "criteria":
-        return view.tab == "ranking"
-    return view.page != "lessons" and not view.shows_generated_table
-
-
 def _link(view: View) -> str:
     view = with_defaults(view, "lesson", "slide", "present", "labels", "setup")
     view = replace(view, room=view.room and Asking.HIDDEN)
-    return f"/{path_of(view).replace('tree', '')}?{urlencode(to_query(view))}"
+    return link_to(path_of(view), to_query(view))
 
 
-def slide_of(study: Study, title: Text, text: Text = "", task: Text = "") -> Slide:
+def slide_of(study: Study, screen: Screen, title: Text, text: Text = "", task: Text = "") -> Slide:
     """The view on screen."""
     view = study.view
-    if stands_alone(study) or (view.page == "predict" and (study.saved_tree or view.tab == "batch")):
+    if not screen.can_be_slide:
         raise TreevizError(msg("A slide cannot carry a saved tree without its rows, or a table to predict."))
-    if (table := _carried(study)) and not _shows_table(study):
+    if (table := _carried(study)) and not screen.shows_table:
         # The curves mark the table's mix of classes, which a link can hold.
         mix = view.mix or (study.class_mix if view.page == "criteria" else None) or None
-        view, table = replace(with_defaults(view, "data", *ROLE_KEYS, *TABLE_KEYS), ask=view.ask, mix=mix), None
+        view, table = replace(with_defaults(view, "data", Group.ROLES, Group.PER_TABLE), ask=view.ask, mix=mix), None
     if table is None:
         return Slide(_link(replace(view, mine=frozenset())), title, text, task)
     if study.held_out == BOOK_SPLIT:
@@ -95,5 +81,5 @@ def slide_of(study: Study, title: Text, text: Text = "", task: Text = "") -> Sli
     leaves, notation = study.choices.leaves, study.locale.notation.name if study.sample else view.notation
     depth = study.recipe.max_depth if view.depth is None and not leaves else view.depth
     view = replace(view, algorithm=study.recipe.algorithm, leaves=leaves, depth=depth, notation=notation)
-    view = replace(with_defaults(view, *ROLE_KEYS), data=CARRIED, mine=frozenset())
+    view = replace(with_defaults(view, Group.ROLES), data=CARRIED, mine=frozenset())
     return SlideWithTable(_link(view), title, text, task, table=table)

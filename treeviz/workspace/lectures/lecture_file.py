@@ -1,8 +1,8 @@
 """A lecture as one file of plain JSON, with the tables that it carries. docs/teaching.md describes its format."""
 
 import json
+from collections.abc import Collection
 from typing import Annotated, Any, TypeVar
-from urllib.parse import urlencode
 
 import msgspec
 from msgspec import Meta, Struct
@@ -19,11 +19,11 @@ from treeviz.teach.lectures import MAX_SLIDES, MAX_TASK_LENGTH, MAX_TEXT_LENGTH,
 from treeviz.workspace.actions.actions import Action, opening
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.lectures.lecture_tables import from_format_1, in_use
+from treeviz.workspace.lectures import format_1
+from treeviz.workspace.lectures.lecture_tables import in_use
 from treeviz.workspace.lectures.lecturing import at_slide, start_lecture
 from treeviz.workspace.state.captions import Captions
-from treeviz.workspace.state.url import PAGES, from_query
-from treeviz.workspace.state.view import TREE_KEYS
+from treeviz.workspace.state.url import from_query
 from treeviz.workspace.state.workspace import Shape, Sheet, SlideWithTable, StartTree, State, TypedRow, Upload, Work
 
 FORMAT = 2
@@ -161,29 +161,20 @@ def _work(table: _Table, uploads: list[Upload]) -> Work:
     )
 
 
-def _with_its_tree(record: _Slide, table: _Table | None, version: int) -> _Slide:
-    """Format 1 has a `built` tree for the page Build, which showed no cuts, and a `chosen` one for `mine=tree`."""
-    slide = Slide(record.link, record.title)
-    page, keys = slide.page, slide.query
-    is_built = page == "build" and "answering" not in keys
-    start = "built" if is_built else "chosen" if "tree" in keys.get("mine", "") else ""
-    tree = getattr(table, start, None)
-    if not (tree or (is_built and version == 1)):
-        return record
-    keys = {key: text for key, text in keys.items() if key not in (*TREE_KEYS, "mine")}
-    if tree:
-        keys |= {"start": start} | ({} if tree.unseen is None else {"unseen": tree.unseen or "none"})
-        page, keys = ("tree", keys | {"tab": "edit"}) if is_built else (page, keys)
-    return msgspec.structs.replace(record, link=f"/{page.replace('tree', '')}?{urlencode(keys)}")
+def _with_link_of_today(record: _Slide, table: _Table | None) -> _Slide:
+    """Migrate the link of a slide in format 1."""
+    trees = {"built": table.built, "chosen": table.chosen} if table else {}
+    unseen = {name: tree.unseen for name, tree in trees.items() if tree}
+    return msgspec.structs.replace(record, link=format_1.migrated_link(record.link, unseen))
 
 
-def _slide(record: _Slide, works: list[Work]) -> Slide:
+def _slide(record: _Slide, works: list[Work], paths: Collection[str]) -> Slide:
     words = record.link, record.title, record.text, record.task
     work = None if record.table is None else works[record.table]
     slide = SlideWithTable(*words, table=work) if work else Slide(*words)
     view = from_query(slide.query)
     lacks_tree = view.start and view.start not in (work.trees if work else ())
-    if slide.page not in PAGES or lacks_tree or (work is None and (view.is_own or view.mine)):
+    if slide.page not in paths or lacks_tree or (work is None and (view.is_own or view.mine)):
         raise ValueError(record.link)
     return slide
 
@@ -195,7 +186,7 @@ def _version(content: bytes) -> int:
         raise TreevizError(msg("The file is not a lecture that treeviz has saved, or it is cut short.")) from None
 
 
-def _read(content: bytes, study: Study) -> Lecture:
+def _read(content: bytes, study: Study, paths: Collection[str]) -> Lecture:
     """Each of its tables is read now, so that none fails in front of the class."""
     if (version := _version(content)) > FORMAT:
         fault = msg("The lecture is saved in format {version}, which is newer than this treeviz. Upgrade treeviz.")
@@ -205,11 +196,12 @@ def _read(content: bytes, study: Study) -> Lecture:
         uploads = [Upload(file.name, file.content) for file in record.files]
         works = [_work(table, uploads) for table in record.tables]
         if version == 1:
-            works = [from_format_1(work, study.private) for work in works]
-        tables = (None if each.table is None else record.tables[each.table] for each in record.slides)
-        slides = tuple(
-            _slide(_with_its_tree(*pair, version), works) for pair in zip(record.slides, tables, strict=True)
-        )
+            works = [format_1.migrated_table(work, study.private) for work in works]
+            record.slides = [
+                _with_link_of_today(each, None if each.table is None else record.tables[each.table])
+                for each in record.slides
+            ]
+        slides = tuple(_slide(each, works, paths) for each in record.slides)
         for slide in {each.table: slide for each, slide in zip(record.slides, slides, strict=True)}.values():
             _ = Study(at_slide(State(language=study.state.language), slide), study.private).loaded
     except TreevizError:
@@ -219,6 +211,7 @@ def _read(content: bytes, study: Study) -> Lecture:
     return Lecture(record.title, slides)
 
 
-def open_file(upload: Upload) -> Action:
+def open_file(paths: Collection[str], upload: Upload) -> Action:
+    """Open a saved lecture. Each of its slides must lead to one of the app's `paths`."""
     name = opening(upload)
-    return Action(name, lambda study: start_lecture(_read(upload.content, study), name).apply(study))
+    return Action(name, lambda study: start_lecture(_read(upload.content, study, paths), name).apply(study))

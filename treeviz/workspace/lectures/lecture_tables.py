@@ -1,23 +1,20 @@
-"""The tables of a lecture's file: cut down to what is in use when it is saved, and settled when an old one opens."""
+"""A saved lecture carries only the sheets, columns and rows of a table that its slides use."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from treeviz.data.edits import Edits
 from treeviz.data.parsed import Style
 from treeviz.data.roles import COUNT, Column, Roles, Treatment
-from treeviz.errors import AmbiguousError, TreevizError
 from treeviz.files.formats.stored import as_parquet
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.workspace.actions import actions
 from treeviz.workspace.derived import captioning
 from treeviz.workspace.derived.cache import Cache
-from treeviz.workspace.derived.source import try_upload
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.captions import Captions
 from treeviz.workspace.state.url import from_query
-from treeviz.workspace.state.view import CARRIED, TEST_FILE, View
+from treeviz.workspace.state.values import CARRIED, TEST_FILE
+from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import Sheet, SlideWithTable, State, Upload, Work, Workspace
 
 
@@ -79,48 +76,3 @@ def in_use(slide: SlideWithTable, cache: Cache) -> Work:
         test_reading=test_reading,
         captions=_captions(Study(State(view, Workspace({CARRIED: work})), cache), edits),
     )
-
-
-def _first_sheet(work: Work, study: Study) -> str | None:
-    assert work.upload
-    for name in study.original.sheets:
-        raw, _ = try_upload(work.upload, replace(work.reading, sheet=name))
-        if raw and min(raw.frame.shape) > 1:
-            return name
-    return None
-
-
-def _with_old_roles(study: Study) -> Work:
-    """A column that looks like counts was ignored, and a tree made by hand tells how the columns were taken."""
-    work, roles, now = study.state.work, study.roles, study.schema
-    types: dict[Column, Treatment] = {}
-    if now.count and roles.count is None:
-        types[now.count] = "number"
-        roles = replace(roles, ignore=(*study.loaded.ignored, now.count)) if roles.ignore is None else roles
-    made = next(iter(work.trees.values()), None)
-    then = made.tree.schema.reworded(study.words) if made else None
-    if then and set(then.columns) <= set(study.columns):
-        kinds = {feature.name: feature.read_as for feature in now.features}
-        types |= {
-            feature.name: feature.read_as for feature in then.features if feature.read_as != kinds.get(feature.name)
-        }
-        ignore = tuple(name for name in study.columns if name not in (*then.columns, roles.count))
-        roles = Roles(then.target.name, then.task, ignore, roles.types)
-    roles = replace(roles, types={**types, **roles.types}).by_position(study.columns)
-    return replace(work, sheets={**work.sheets, study.shape: replace(study.sheet, roles=roles)})
-
-
-def from_format_1(work: Work, cache: Cache) -> Work:
-    """Format 1 left open what was then guessed: all of the first sheet with a table, and the first of two readings."""
-    if work.drawing:
-        return work
-    work = replace(work, reading=replace(work.reading, is_whole=True))
-    if work.reading.sheet is None:
-        with suppress(TreevizError):
-            work = replace(work, reading=replace(work.reading, sheet=_first_sheet(work, study_of(work, cache))))
-    while True:
-        study = study_of(work, cache)
-        try:
-            return _with_old_roles(study)
-        except AmbiguousError as error:
-            work = actions.interpreted(study, error.ambiguity.first).work

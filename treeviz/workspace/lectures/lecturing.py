@@ -11,8 +11,13 @@ from treeviz.teach.lessons import LESSONS
 from treeviz.workspace.actions.actions import Action, keeping, leaving, viewing
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.capturing import slide_of
+from treeviz.workspace.lectures.screen import ScreenOf
+from treeviz.workspace.state.changes import (
+    for_same_reader,
+)
 from treeviz.workspace.state.url import from_query
-from treeviz.workspace.state.view import View, in_place_of, own_name
+from treeviz.workspace.state.values import own_name
+from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import SlideWithTable, State, Work
 
 SHIPPED = CHAPTERS | LESSONS
@@ -66,7 +71,7 @@ def view_of(slide: Slide) -> View:
 
 def at_slide(state: State, slide: Slide) -> State:
     view = view_of(slide)
-    view = replace(in_place_of(state.view, view), notation=view.notation or state.view.notation)
+    view = replace(for_same_reader(state.view, view), notation=view.notation or state.view.notation)
     if isinstance(slide, SlideWithTable):
         state, data = _lending(state, slide.table)
         view = replace(view, data=data)
@@ -185,7 +190,7 @@ def remove_slide(name: str, place: int) -> Action:
     return change_lecture(name, msg("remove a slide"), lambda lecture: _spliced(lecture, place, place + 1, ()))
 
 
-def add_slide(default_title: Text) -> Action:
+def add_slide(default_title: Text, screen_of: ScreenOf) -> Action:
     """The view with the words of the draft: after the open slide of the visitor's own lecture, or else at its end."""
 
     def apply(study: Study) -> State:
@@ -195,25 +200,30 @@ def add_slide(default_title: Text) -> Action:
         is_open = state.view.lesson == name
         place = number_of(state, lecture) if is_open else len(lecture.slides)
         state = _with_lecture(
-            state, name, _spliced(lecture, place, place, [slide_of(study, title.strip() or default_title, text)])
+            state,
+            name,
+            _spliced(lecture, place, place, [slide_of(study, screen_of(study), title.strip() or default_title, text)]),
         )
-        return viewing(keeping(state, slide_draft=("", "")), **({"slide": place + 1} if is_open else {}))
+        state = keeping(state, slide_draft=("", ""))
+        return viewing(state, slide=place + 1) if is_open else state
 
     return Action(msg("add a slide"), apply)
 
 
-def _take_view(study: Study) -> State:
-    state, name = study.state, study.view.lesson
-    if not (lecture := state.workspace.lectures.get(name)) or not lecture.slides:
-        return state
-    number = number_of(state, lecture)
-    old = lecture.slides[number - 1]
-    return _with_lecture(
-        state, name, _spliced(lecture, number - 1, number, [slide_of(study, old.title, old.text, old.task)])
-    )
+def put_view_on_slide(screen_of: ScreenOf) -> Action:
+    """Give the open slide of the visitor's own lecture the view on screen, and keep its words."""
 
+    def apply(study: Study) -> State:
+        state, name = study.state, study.view.lesson
+        lecture = state.workspace.lectures.get(name)
+        if not (lecture and lecture.slides):
+            return state
+        number = number_of(state, lecture)
+        old = lecture.slides[number - 1]
+        new = slide_of(study, screen_of(study), old.title, old.text, old.task)
+        return _with_lecture(state, name, _spliced(lecture, number - 1, number, [new]))
 
-TAKE_VIEW = Action(msg("change a slide"), _take_view)
+    return Action(msg("change a slide"), apply)
 
 
 def draft_slide(part: int, text: str) -> Action:

@@ -7,23 +7,15 @@ from treeviz.workspace.actions.actions import Action, viewing
 from treeviz.workspace.actions.answering import quiz_of
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing
-from treeviz.workspace.state.view import Asking, View
+from treeviz.workspace.lectures.screen import Pace, Screen, ScreenOf
+from treeviz.workspace.state.values import Asking
+from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import State
 
 
-def is_at_a_node(view: View) -> bool:
-    is_explained = view.tab != "growth" and not view.is_editing and (view.tab != "leaves" or bool(view.room))
-    return view.page == "tree" and is_explained
-
-
-def can_ask(view: View) -> bool:
-    return is_at_a_node(view) or (view.page, view.tab) in (("tree", "growth"), ("prune", "pruning"))
-
-
 def is_held_back(study: Study) -> bool:
-    """Whether the selected node's split is waiting to be revealed."""
-    is_asked = study.view.room is Asking.HIDDEN and is_at_a_node(study.view)
-    return is_asked and bool(study.tree.nodes[study.selected(study.tree)].children)
+    """Tell whether the selected node has a split that is waiting to be revealed to the room."""
+    return study.view.room is Asking.HIDDEN and bool(study.tree.nodes[study.selected(study.tree)].children)
 
 
 def marks(tree: Tree, node: int, room: Asking | None) -> Marks:
@@ -37,18 +29,18 @@ def marks(tree: Tree, node: int, room: Asking | None) -> Marks:
     return Marks(node, pending=set(to_come) - hidden, hidden=hidden)
 
 
-def _within_page(study: Study, by: int) -> State | None:
-    """The next question or, unless a lecture leads the way, the next split."""
+def _within_page(study: Study, screen: Screen, by: int) -> State | None:
+    """Reveal or hide a split, or go to the next question or split. Return None if the page has no such step."""
     view = study.view
-    if by > 0 and is_held_back(study):
+    if by > 0 and screen.is_at_a_node and is_held_back(study):
         return viewing(study.state, room=Asking.REVEALED)
-    if by < 0 and view.room is Asking.REVEALED and is_at_a_node(view) and view.tab != "working":
+    if by < 0 and screen.pace is Pace.NODES and view.room is Asking.REVEALED:
         return viewing(study.state, room=Asking.HIDDEN)
-    if view.page == "practice":
+    if screen.pace is Pace.QUESTIONS:
         last = len(quiz_of(study).questions) - 1
         step = study.step(last) + by
         return viewing(study.state, step=step) if 0 <= step <= last else None
-    if is_at_a_node(view) and not lecturing.lecture_of(study.state):
+    if screen.is_at_a_node and not lecturing.lecture_of(study.state):
         tree, order = study.tree, growth_order(study.tree)
         node = study.selected(tree)
         place = order.index(node if node in order else tree.parents[node]) + by if order else -1
@@ -56,10 +48,14 @@ def _within_page(study: Study, by: int) -> State | None:
     return None
 
 
-def going(view: View, by: int) -> Action:
-    """On by 1, or back by -1. Only another slide is something to undo."""
+def going(view: View, by: int, screen_of: ScreenOf) -> Action:
+    """Go on if `by` is 1, or back if it is -1. Only a step within a lecture can be undone."""
     turn = lecturing.turn(by)
-    return Action(turn.name if view.lesson else "", lambda study: _within_page(study, by) or turn.apply(study))
+
+    def apply(study: Study) -> State:
+        return _within_page(study, screen_of(study), by) or turn.apply(study)
+
+    return Action(turn.name if view.lesson else "", apply)
 
 
 def _leave(study: Study) -> State:

@@ -6,7 +6,10 @@ from dataclasses import replace
 from treeviz.errors import TreevizError
 from treeviz.files.limits import MEGABYTE
 from treeviz.messages import Text, msg
-from treeviz.workspace.state.view import AUTO, in_place_of, on_page
+from treeviz.workspace.state.changes import (
+    for_same_reader,
+    on_page,
+)
 from treeviz.workspace.state.workspace import State, Step, Workspace
 
 MAX_UNDOS = 100
@@ -46,12 +49,14 @@ def recorded(action: Text, before: State, after: State) -> State:
 
 def last_leaves(state: State) -> int | None:
     """The number of leaves that the visitor last asked for, to come back to after trying another kind of size."""
-    return next((step.view.leaves for step in reversed(state.past) if step.view.leaves not in (None, AUTO)), None)
+    return next((step.view.leaves for step in reversed(state.past) if isinstance(step.view.leaves, int)), None)
 
 
 def _travel(state: State, step: Step) -> tuple[State, Step]:
     """The state at a step, on the page that is open, and the step that leads back here."""
-    there = replace(state, workspace=step.workspace, view=in_place_of(state.view, on_page(step.view, state.view.page)))
+    there = replace(
+        state, workspace=step.workspace, view=for_same_reader(state.view, on_page(step.view, state.view.page))
+    )
     return there, Step(step.action, state.workspace, state.view)
 
 

@@ -15,7 +15,9 @@ from treeviz.messages import ENGLISH, Text, msg
 from treeviz.teach.lectures import Lecture, Slide
 from treeviz.teach.progress import Answer
 from treeviz.workspace.state.captions import Captions
-from treeviz.workspace.state.view import DEFAULT_VIEW, Mine, View, own_name
+from treeviz.workspace.state.keywords import FieldsOf
+from treeviz.workspace.state.values import Mine, own_name
+from treeviz.workspace.state.view import DEFAULT_VIEW, View
 
 BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
 
@@ -76,8 +78,8 @@ class TypedRow:
 class Override:
     """A setting that a button changed for one table alone."""
 
-    here: object
-    elsewhere: object
+    here: Any
+    elsewhere: Any
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ class Work:
     trees: Mapping[str, StartTree] = field(default_factory=dict)  # by the `start` of the address, the latest last
     last_trees: Mapping[str, View] = field(default_factory=dict)  # by the `numbering` that their edits go by
     in_use: frozenset[Mine] = frozenset()  # when the table was last on screen
-    settings: View = DEFAULT_VIEW  # its TABLE_KEYS, when another table was chosen
+    settings: View = DEFAULT_VIEW  # its settings of Group.PER_TABLE, from when another table was chosen
     overrides: Mapping[str, Override] = field(default_factory=dict)  # by key of the view
     typed_row: TypedRow = TypedRow()
     test_file: Upload | None = None
@@ -146,8 +148,7 @@ class Workspace:
     def work(self, data: str) -> Work:
         return self.tables.get(data) or Work()
 
-    def with_work(self, data: str, **changes: Any) -> "Workspace":
-        work = replace(self.work(data), **changes)
+    def with_table(self, data: str, work: Work) -> "Workspace":
         return replace(self, tables={k: each for k, each in {**self.tables, data: work}.items() if each != Work()})
 
     def parts(self) -> Iterator[tuple[Hashable, int]]:
@@ -206,5 +207,6 @@ class State:
         """With those that Undo and Redo can bring back."""
         return [self.workspace, *(step.workspace for step in (*self.past, *self.future))]
 
-    def with_work(self, **changes: Any) -> "State":
-        return replace(self, workspace=self.workspace.with_work(self.view.data, **changes))
+    @FieldsOf(Work).after_one
+    def with_work(self, /, **changes: Any) -> "State":
+        return replace(self, workspace=self.workspace.with_table(self.view.data, replace(self.work, **changes)))

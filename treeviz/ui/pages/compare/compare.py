@@ -14,6 +14,7 @@ from treeviz.draw.marks import Marks, Note
 from treeviz.engine.prediction import importances
 from treeviz.engine.routing import rows_at
 from treeviz.explain.comparison import whereabouts
+from treeviz.export import printing
 from treeviz.messages import Text, amount, joined, msg, tr
 from treeviz.phrase import causes as why
 from treeviz.phrase import comparison as texts
@@ -21,12 +22,16 @@ from treeviz.phrase import words
 from treeviz.phrase.comparison import LETTERS
 from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.numbers import row_count
+from treeviz.ui.pages import entries
+from treeviz.ui.pages.entries import Page
 from treeviz.ui.widgets import canvas, controls, display, downloads
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived import framing
-from treeviz.workspace.derived.compared import DEPTHS, Compared, Pair, Twins, rival_titles
+from treeviz.workspace.derived.compared import DEPTHS, Compared, Pair, Twins, compared_trees, rival_titles
 from treeviz.workspace.derived.framing import Space, Subject
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.url import to_query
 from treeviz.workspace.state.view import View
 
@@ -56,7 +61,7 @@ def _pairs(compared: Compared) -> None:
         controls.button(title, go_to, type="tertiary", disabled=not twins, help=hint if twins else None)
 
 
-def headline(compared: Compared) -> None:
+def _headline(compared: Compared) -> None:
     study, rivals, differences = compared.study, compared.rivals, compared.differences
     cause = why.verdict_on(compared.cause(differences[0], (0, 1))) if differences and len(rivals) == 1 else ""
     with st.container(horizontal=True, vertical_alignment="center", key="compared"):
@@ -129,7 +134,7 @@ def _subject(compared: Compared, position: int) -> Subject:
     return subject._replace(twins=tuple(place[position] for place in compared.found.places))
 
 
-def pictures(compared: Compared) -> None:
+def _pictures(compared: Compared) -> None:
     if not compared.study.view.lesson:  # a slide's words take that space, so the rankings join the reasons
         _rankings(compared)
     subjects = [_subject(compared, position) for position in range(len(compared.grown))]
@@ -154,7 +159,8 @@ def _place(compared: Compared, twins: Twins) -> Text:
     return msg("{pairs} {place} (node {k})", pairs=pairs, place=words.place(here.tree, here.index), k=here.index)
 
 
-def reasons(compared: Compared) -> None:
+def reasons(study: Study) -> None:
+    compared = compared_trees(study)
     twins, differences = compared.difference, compared.differences
     if compared.study.view.lesson:
         _rankings(compared)
@@ -170,8 +176,9 @@ def reasons(compared: Compared) -> None:
         display.show(Heading(_title(pair)), *why.explanation(compared.cause(twins, pair), first, second))
 
 
-def scoreboard(compared: Compared) -> None:
-    study, trees = compared.study, [each.tree for each in compared.grown]
+def scoreboard(study: Study) -> None:
+    compared = compared_trees(study)
+    trees = [each.tree for each in compared.grown]
     folds = [None if study.is_by_hand and not k else study.folds(tree.recipe) for k, tree in enumerate(trees)]
     training = [study.score(tree, study.parts.training) for tree in trees]
     display.show(texts.scoreboard(compared.names, trees, training, folds), Paragraph(texts.conclusion(folds)))
@@ -179,7 +186,8 @@ def scoreboard(compared: Compared) -> None:
     display.sampling_note()
 
 
-def importance(compared: Compared) -> None:
+def importance(study: Study) -> None:
+    compared = compared_trees(study)
     series = {}
     for name, grown in zip(compared.names, compared.grown, strict=True):
         colour = palette.criterion_colour(grown.tree.recipe.measure, grown.tree.recipe.by_ratio)
@@ -187,8 +195,9 @@ def importance(compared: Compared) -> None:
     display.plot(evaluation.importances(compared.study.schema, series), "importances")
 
 
-def disagreements(compared: Compared) -> None:
-    study, differs = compared.study, np.flatnonzero(compared.found.differs)
+def disagreements(study: Study) -> None:
+    compared = compared_trees(study)
+    differs = np.flatnonzero(compared.found.differs)
     if not len(differs):
         display.aside(msg("The trees make the same prediction for every row."))
         return
@@ -207,3 +216,17 @@ def disagreements(compared: Compared) -> None:
         frame.insert(position, title, decoded(study.schema.target, predicted[differs]).array)
     if len(frame):
         display.rows(frame, "disagreements")
+
+
+def layout(study: Study, page: Page) -> None:
+    compared = compared_trees(study)
+    _headline(compared)
+    _pictures(compared)
+    entries.under_headline(study, page)
+
+
+def print_trees(study: Study) -> Printout:
+    compared = compared_trees(study)
+    titles = [printing.blocks([Heading(name)]) for name in compared.names]
+    figures = [downloads.printed_tree(study, grown.tree) for grown in compared.grown]
+    return Printout(list(map(printing.together, titles, figures)))

@@ -14,11 +14,14 @@ from treeviz.phrase import formulas, words
 from treeviz.phrase import glossary as terms
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.tables import gain_grid, gain_headline
+from treeviz.ui.pages import entries
+from treeviz.ui.pages.entries import Page
 from treeviz.ui.widgets import display, reader
 from treeviz.ui.widgets.controls import bound, held, pick, segments, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
 
 CLASS_NAMES = ascii_uppercase[:MAX_CLASSES]
 MIN_SLIDER_ROWS, MAX_RANKED = 20, 12
@@ -41,12 +44,13 @@ def _measures() -> dict[str, Text]:
     return {name: criterion.title for name, criterion in measures().items()}
 
 
-def headline(study: Study) -> Text:
-    return gain_headline(study.cache.get(gain_table, study.parts.training))
+def layout(study: Study, page: Page) -> None:
+    display.lead(gain_headline(study.cache.get(gain_table, study.parts.training)))
+    entries.under_headline(study, page)
 
 
 def _set_one(key: str, values: tuple[float, ...], position: int, value: float) -> Action:
-    return actions.change_view(**{key: (*values[:position], value, *values[position + 1 :])})
+    return setting(key)((*values[:position], value, *values[position + 1 :]))
 
 
 def chosen_mix(study: Study) -> tuple[int, ...]:
@@ -137,3 +141,20 @@ def glossary(study: Study) -> None:
     reader.notation(study, "glossary", is_titled=False, width=260)
     with st.container(key="glossary"):
         display.show(terms.glossary(), Paragraph(terms.SYMBOLS, "aside"))
+
+
+def print_mix(study: Study) -> Printout:
+    mix = chosen_mix(study)
+    return Printout.of(*formulas.of_mix(Curves(study.view.base), mix)) if sum(mix) else Printout()
+
+
+def print_chord(study: Study) -> Printout:
+    return Printout.of(formulas.of_chord(Chord(study.view.measure, *study.view.chord)))
+
+
+def print_rankings(study: Study) -> Printout:
+    return Printout.of(gain_grid(gain_table(study.parts.training)))
+
+
+def print_glossary(study: Study) -> Printout:
+    return Printout.of(terms.glossary())

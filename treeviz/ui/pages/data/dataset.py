@@ -9,16 +9,19 @@ from treeviz.data.dtypes import is_number
 from treeviz.draw.charts.targets import target_charts
 from treeviz.draw.scenes.columns import scene
 from treeviz.explain.glance import glances
+from treeviz.export import worksheets
 from treeviz.messages import Text, msg
 from treeviz.phrase.columns import leaks
-from treeviz.phrase.document import Bullets, Heading
-from treeviz.phrase.tables import column_titles
-from treeviz.ui.pages.data import column
+from treeviz.phrase.document import Bullets, Heading, Paragraph
+from treeviz.phrase.tables import column_titles, data_summary
+from treeviz.ui.pages.data import column, sketch
+from treeviz.ui.pages.entries import Page
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components, controls, display, reading
 from treeviz.ui.widgets.controls import pick
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
 
 _TASKS = {"classification": msg("Classification"), "regression": msg("Regression")}
 
@@ -76,11 +79,27 @@ def roles(study: Study) -> None:
         column.show(study)
 
 
-def guessed_count(study: Study) -> bool:
-    """Say that a column was taken for counts, with the way back. Returns whether one was."""
+def has_guessed_count(study: Study) -> bool:
     name = study.schema.original.count
-    if not name or name in study.types:
-        return False
-    with display.notice(count_note(study.schema.count or name, study.loaded.table.size)):
-        controls.button(msg("It is a feature"), actions.treat_column(name, "number"), type="tertiary")
-    return True
+    return bool(name) and name not in study.types
+
+
+def count_notice(study: Study) -> None:
+    """Say so if a column was taken for counts, and offer to make it a feature."""
+    if has_guessed_count(study) and (name := study.schema.original.count):
+        with display.notice(count_note(study.schema.count or name, study.loaded.table.size)):
+            controls.button(msg("It is a feature"), actions.treat_column(name, "number"), type="tertiary")
+
+
+def layout(study: Study, page: Page) -> None:
+    tab = page.open_tab(study)
+    is_blank_drawing = tab.key == "draw" and not study.state.work.drawing
+    display.lead(sketch.INVITATION if is_blank_drawing else data_summary(study.loaded))
+    with st.container():
+        count_notice(study)
+    with page.tab_bar(study):
+        tab.show(study)
+
+
+def print_table(study: Study) -> Printout:
+    return Printout.of(Paragraph(data_summary(study.loaded)), *worksheets.rows_of(study.loaded.table))

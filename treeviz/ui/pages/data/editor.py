@@ -1,9 +1,7 @@
-"""Changing the cells of a table, or starting a new one."""
+"""The Edit tab lets the visitor change the table's cells, beside the tree that follows."""
 
-import re
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from treeviz.data.edits import Cell, Edits
@@ -12,19 +10,14 @@ from treeviz.draw.marks import Marks
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
-from treeviz.files.limits import COLUMNS
-from treeviz.files.reading import Reading
-from treeviz.files.text import unique_names
 from treeviz.files.writing import as_csv
-from treeviz.messages import Text, listed, msg, quoted, tr
+from treeviz.messages import Text, listed, msg, quoted
 from treeviz.phrase.comparison import what_changed
-from treeviz.ui.server import session
-from treeviz.ui.widgets import canvas, controls, display, downloads, grid, outbox
-from treeviz.ui.widgets.controls import held
+from treeviz.ui.widgets import canvas, controls, display, downloads, grid
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.state.workspace import State, Upload
+from treeviz.workspace.state.workspace import State
 
 _DISCARD = actions.edit_cells(lambda _: Edits(), msg("discard the edits"))
 
@@ -89,26 +82,3 @@ def edit(study: Study) -> None:
         else:
             display.aside(msg("Click a cell, type, and press Enter. The last row adds one, and × deletes one."))
         tree_beside("edited-tree", study, original, Space(440, 450))
-
-
-def _use(name: str, content: str, reading: Reading, target: int | None = None) -> None:
-    session.perform(actions.bring_table(Upload(name, content.encode()), reading, target, tab="edit"))
-    st.rerun()
-
-
-def start(study: Study) -> None:
-    draft, (pasting, typing) = study.state.workspace.draft, st.columns(2, gap="medium")
-    with pasting:
-        text = held("pasted", draft.pasted, lambda text: actions.write_draft(pasted=text))
-        st.text_area(tr("Paste cells from a spreadsheet, or any table as text"), height=320, **text)
-        if controls.pressed(msg("Use the pasted table")):
-            _use(tr("Pasted table"), draft.pasted, Reading())
-    with typing:
-        text = held("names", str(draft.names), lambda text: actions.write_draft(names=text))
-        st.text_input(tr("Or name the columns, with the target last, and fill in the rows"), **text)
-        names, _ = unique_names(re.split("[,，、]", str(draft.names))[:COLUMNS])
-        grid.show(outbox.DRAFT, names, pd.DataFrame(), draft.cells, {}, {})
-        if controls.pressed(msg("Use the typed table")):
-            rows = draft.cells.texts(pd.DataFrame(), draft.cells.rows(0), range(len(names)), {})
-            content = pd.DataFrame(rows, columns=names).to_csv(index=False)
-            _use(tr("Typed table"), content, Reading(encoding="utf-8", separator=",", header=1), target=-1)

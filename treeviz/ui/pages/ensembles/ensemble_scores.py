@@ -12,12 +12,16 @@ from treeviz.engine.prediction import importances
 from treeviz.explain.error_curves import by_round
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import forest
+from treeviz.phrase.document import Paragraph
 from treeviz.phrase.scores import boosting_headline
 from treeviz.ui.pages.ensembles import ensemble_settings, instability, members
 from treeviz.ui.widgets import controls, display, testing
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.ensembles import Ensembles
-from treeviz.workspace.state.view import Method, View
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
+from treeviz.workspace.state.values import Method
+from treeviz.workspace.state.view import View
 
 FEW_ROWS = 30
 # Samples on which each method beats one tree.
@@ -80,12 +84,10 @@ def headline(of: Ensembles) -> Text:
     return forest.headline(of.study.schema, _scores(of, of.test), of.single)
 
 
-def show(of: Ensembles) -> Text:
-    """Returns the page's headline."""
-    if of.study.view.tab == instability.TAB and not of.is_boosted:
-        return instability.show(of)
+def show(study: Study) -> Text:
+    of = Ensembles(study)
     with st.container():
-        study, answer = of.study, headline(of)
+        answer = headline(of)
         if not of.is_boosted:
             members.gallery(of, 5)
     charts, words = st.columns([2, 1], gap="medium")
@@ -108,3 +110,7 @@ def show(of: Ensembles) -> Text:
         display.plot(evaluation.importances(study.schema, series), "importances")
         ensemble_settings.notes(of)
     return answer
+
+
+def print_headline(study: Study) -> Printout:
+    return Printout.of(Paragraph(headline(Ensembles(study))))

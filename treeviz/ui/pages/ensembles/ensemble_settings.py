@@ -1,6 +1,6 @@
 """The kind of ensemble and its settings, in one line above the tabs."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +11,15 @@ from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.ui.widgets import controls, display, downloads
-from treeviz.ui.widgets.controls import pick
+from treeviz.ui.widgets.controls import pick, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.ensembles import Ensembles
-from treeviz.workspace.state.view import BOOSTING_KEYS, FOREST_SIZES, MAX_ROUNDS, Method
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.changes import values_of
+from treeviz.workspace.state.settings import Group
+from treeviz.workspace.state.values import FOREST_SIZES, MAX_ROUNDS, Method
+from treeviz.workspace.state.view import DEFAULT_VIEW
 
 METHODS = {
     Method.BAGGING: msg("Bagging"),
@@ -28,12 +32,8 @@ RATES = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0)
 DEPTHS = range(1, 7)
 
 
-def _setting(key: str) -> Callable[[Any], Action]:
-    return lambda chosen: replace(actions.change_view(**{key: chosen}), name=msg("change the ensemble"))
-
-
 def _choice(title: Text, names: Mapping[Any, Text], value: object, key: str, width: int) -> None:
-    pick(title, names, value, _setting(key), key=f"ensemble.{key}", width=width)
+    pick(title, names, value, setting(key), key=f"ensemble.{key}", width=width)
 
 
 def _number(title: Text, offered: Iterable[float], value: float, key: str, width: int) -> None:
@@ -63,14 +63,15 @@ def _for_boosting(of: Ensembles) -> None:
         display.aside(sentence.given(count=of.max_rounds))
 
 
-def show(of: Ensembles) -> None:
+def show(study: Study) -> None:
+    of = Ensembles(study)
     names = {method: METHODS[method] for method in of.methods}
     look: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
     with (
         st.container(key="offstage-ensemble"),
         st.container(key="inline", horizontal=True, vertical_alignment="center"),
     ):
-        controls.segments(msg("Method"), names, of.method, _setting("ensemble"), "ensemble", **look)
+        controls.segments(msg("Method"), names, of.method, setting("ensemble"), "ensemble", **look)
         (_for_boosting if of.is_boosted else _for_forest)(of)
 
 
@@ -90,7 +91,7 @@ def way_to_book(of: Ensembles) -> None:
     if of.book_rounds and of.is_as_in_book:
         display.aside(msg("These are the book's settings. It rounds on the way, so its last digits can differ."))
     elif of.book_rounds:
-        default = actions.change_view(ensemble=None, step=None, **dict.fromkeys(BOOSTING_KEYS))
+        default = actions.change_view(step=None, **values_of(DEFAULT_VIEW, Group.BOOSTING))
         controls.button(msg("Use the book's settings"), replace(default, name=msg("use the book's settings")))
 
 

@@ -13,14 +13,15 @@ from treeviz.ui.widgets import canvas, controls, display, downloads
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
+from treeviz.workspace.derived.study import Study
 
-TAB = "instability"  # it has no tab of its own, and opens within the forest's
+TAB = "instability"
 RESAMPLES = 30
 
 
-def show(of: Ensembles) -> Text:
-    """Returns the page's headline."""
-    study, forest = of.study, of.bagged(RESAMPLES, None, of.study.recipe)
+def show(study: Study) -> Text:
+    of = Ensembles(study)
+    forest = of.bagged(RESAMPLES, None, of.study.recipe)
     display.left_out_note(msg("The bootstrap trees do not use {missing}."), forest.whole.recipe)
     original, shares = study.grow(forest.whole.recipe, study.repeatable).tree, root_shares(forest.trees)
     first, rest = comparison.instability(forest.trees, original, list(shares.items()))

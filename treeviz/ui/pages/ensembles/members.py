@@ -10,9 +10,11 @@ from treeviz.draw.marks import Marks
 from treeviz.draw.scenes import terms
 from treeviz.explain.rounds import GradientRound
 from treeviz.explain.row_sum import RowSum
+from treeviz.export import printing
 from treeviz.messages import Text, msg, sentences, tr
 from treeviz.phrase import forest, gradient_boosting, row_sum, words
-from treeviz.phrase.report import headline
+from treeviz.phrase.document import Paragraph
+from treeviz.phrase.report import explanation, headline
 from treeviz.ui.pages.ensembles import ensemble_settings
 from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, components, display, downloads, node
@@ -21,6 +23,7 @@ from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
 
 HEIGHT = 520
 
@@ -46,9 +49,9 @@ def _open(action: Mapping[str, Any]) -> None:
     session.update(tab="member", step=max(1, int(action["step"])), node=max(0, int(action["node"])), folds=())
 
 
-def one_row(of: Ensembles) -> Text:
-    """Returns the page's headline."""
-    study, found, (working, lines) = of.study, sum_of_row(of), st.columns([2, 3], gap="medium")
+def one_row(study: Study) -> Text:
+    of = Ensembles(study)
+    found, (working, lines) = sum_of_row(of), st.columns([2, 3], gap="medium")
     last, output = len(study.loaded.table), of.output
     with working:
         st.number_input(tr("Row (1 to {last:,})", last=last), 1, last, **bound("row", of.row, "ensemble"))
@@ -77,9 +80,9 @@ def _about_node(of: Ensembles, index: int) -> None:
         display.aside(sentences(drawn if tree.nodes[index].sampled else "", twice))
 
 
-def one_tree(of: Ensembles) -> Text:
-    """Returns the page's headline."""
-    study, grown, count = of.study, of.member, len(of.model)
+def one_tree(study: Study) -> Text:
+    of = Ensembles(study)
+    grown, count = of.member, len(of.model)
     report, (picture, details) = study.report(grown, study.selected(grown.tree)), st.columns(2, gap="medium")
     with details:
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -99,3 +102,18 @@ def one_tree(of: Ensembles) -> Text:
             ensemble_settings.notes(of)
     title = msg("In the tree of round {number}") if of.is_boosted else msg("In tree {number} of the forest")
     return words.titled(title.given(number=of.number()), headline(report))
+
+
+def print_row(study: Study) -> Printout:
+    of = Ensembles(study)
+    total = sum_of_row(of)
+    return Printout.of(
+        Paragraph(row_sum.headline(total)), *row_sum.calculation(total, of.output), *row_sum.the_row(total)
+    )
+
+
+def print_tree(study: Study) -> Printout:
+    member = Ensembles(study).member
+    report = study.report(member, study.selected(member.tree))
+    blocks = explanation(report, list(report.best_splits.values())[:1])
+    return Printout([printing.figure(printing.fitted(report.tree, [report.index])), printing.blocks(blocks)])

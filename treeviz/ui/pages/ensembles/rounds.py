@@ -9,9 +9,11 @@ from treeviz.draw.scenes import rounds as scenes
 from treeviz.draw.scenes.plane import Scene
 from treeviz.engine.growth import Progress
 from treeviz.explain.regions import beside_one_tree
+from treeviz.export import printing
 from treeviz.messages import Message, Text, msg
 from treeviz.phrase import forest
 from treeviz.phrase import rounds as texts
+from treeviz.phrase.document import Heading
 from treeviz.phrase.notation import Locale
 from treeviz.phrase.sums import MAX_LISTED, row_number
 from treeviz.phrase.targets import wording
@@ -21,10 +23,13 @@ from treeviz.ui.widgets import components, controls, display, reel, regions
 from treeviz.ui.widgets.reel import Reel
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.ensembles import Ensembles
-from treeviz.workspace.state.view import Method
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
+from treeviz.workspace.state.values import Method
 
 HEIGHT, FOREST_HEIGHT = 545, 340  # pixels
 WHOLE_FILM, SLOWEST, FASTEST = 15.0, 2.0, 0.15  # seconds: to play all, and for one round
+MAX_PRINTED = 6  # rounds
 SLOW_ROUNDS = 2  # of a small table, which are presented line by line
 
 _SCENES: dict[Method, Callable[..., Scene]] = {
@@ -70,9 +75,9 @@ def _open_button(number: int) -> None:
     controls.button(msg("Open this tree's full calculation"), inside, icon=":material/account_tree:")
 
 
-def boosting(of: Ensembles) -> Text:
-    """Returns the page's headline."""
-    study, round_, (plots, working) = of.study, of.round, st.columns([9, 10], gap="medium")
+def boosting(study: Study) -> Text:
+    of = Ensembles(study)
+    round_, (plots, working) = of.round, st.columns([9, 10], gap="medium")
     with plots:
         row = row_number(of.model.whole.table, of.line)
         _plots(of, HEIGHT, row, _SCENES[of.method], of.rounds, regions.axes(study, study.tree)[0])
@@ -98,9 +103,9 @@ def boosting(of: Ensembles) -> Text:
     return texts.headline(round_)
 
 
-def bagging(of: Ensembles) -> Text:
-    """Returns the page's headline."""
-    study, number = of.study, of.number(len(of.forest))
+def bagging(study: Study) -> Text:
+    of = Ensembles(study)
+    number = of.number(len(of.forest))
     arguments = of.forest, study.tree, regions.axes(study, study.tree)[0]
     found = study.cache.work(msg("Drawing the rounds"), beside_one_tree, *arguments, is_large=True)
     _player(of, msg("Tree {number} of {total}"), number)
@@ -115,3 +120,21 @@ def bagging(of: Ensembles) -> Text:
             _open_button(number)
         ensemble_settings.notes(of)
     return wording(study.schema).regions_compared(found[0], found[number], number)
+
+
+def print_rounds(study: Study) -> Printout:
+    """Print the slide's round and, if the table is small enough to follow by hand, the rounds after it."""
+    of = Ensembles(study)
+    count = MAX_PRINTED if len(of.model.whole.table) <= MAX_LISTED else 1
+    shown = of.rounds[of.number() - 1 :][:count]
+    calculations = ([Heading(texts.headline(each)), *texts.calculation(each, of.line)] for each in shown)
+    parts = [printing.together(printing.blocks(blocks)) for blocks in calculations]
+    if len(shown) == 1:
+        parts.append(printing.figure(printing.fitted(of.round.tree)))
+    return Printout([*parts, printing.blocks(ensemble_settings.stop(of))])
+
+
+def print_draws(study: Study) -> Printout:
+    of = Ensembles(study)
+    number = of.number(len(of.forest))
+    return Printout.of(*forest.drawn_rows(of.forest, number), *forest.drawn_features(of.drawn(of.forest, number).tree))

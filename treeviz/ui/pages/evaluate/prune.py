@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -24,9 +25,10 @@ from treeviz.explain.overfitting import (
     Walk,
     choose_alpha,
 )
+from treeviz.export import printing
 from treeviz.messages import Text, msg, plural, sentences, tr
 from treeviz.phrase import pruning as texts
-from treeviz.phrase.document import Heading
+from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.tables import table_grid
 from treeviz.teach.questions import COUNTABLE_ROWS
 from treeviz.ui.pages.evaluate.size import ROOM, fold_trees
@@ -36,9 +38,12 @@ from treeviz.ui.widgets.reel import Reel
 from treeviz.workspace.actions import actions, tree_editing
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.study import Grown, Study
-from treeviz.workspace.state.view import BOOK_SPLIT, View
+from treeviz.workspace.lectures.printout import Printout
+from treeviz.workspace.state.values import BOOK_SPLIT
+from treeviz.workspace.state.view import View
 
 SECONDS_A_STOP = 2.0
+MAX_PRINTED = 6  # decisions
 _ZHOU = View(data="watermelon", test=BOOK_SPLIT, root=4, tab="pruning", method="validation_post")
 _OVERGROWN = View(data="moons", algorithm="cart", depth=5, tab="pruning")
 
@@ -77,7 +82,7 @@ def _alpha_choice(study: Study, path: AlphaPath, choice: AlphaChoice, stop: int)
     display.sampling_note()
 
 
-def _use(study: Study, pruned: Study, result: Grown, settings: dict[str, object] | None) -> Action:
+def _use(study: Study, pruned: Study, result: Grown, settings: dict[str, Any] | None) -> Action:
     """Take the settings that give the tree where there are any, so that a link reopens it."""
     if result.tree.fingerprint == study.tree.fingerprint:
         return actions.change_view()
@@ -134,7 +139,7 @@ class Stop:
     walk: Walk
     number: int
     headline: Text
-    settings: dict[str, object] | None  # that give its tree, if any do
+    settings: dict[str, Any] | None  # that give its tree, if any do
     path: AlphaPath | None = None
     choice: AlphaChoice | None = None
 
@@ -152,7 +157,7 @@ def _by_alpha(study: Study, pruned: Study, base: Grown) -> Stop:
     choice = study.cache.pin(choose_alpha, path, fold_trees(pruned, base)) if can_choose else None
     stop = study.step(path.walk.last, choice.best if choice else 0)
     headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")
-    settings: dict[str, object] = (
+    settings: dict[str, Any] = (
         {"prune": pruned.recipe.prune, "alpha": path.setting(stop)} if stop else {"prune": "none"}
     )
     return Stop(path.walk, stop, headline, settings, path, choice)
@@ -240,3 +245,19 @@ def walk_through(study: Study) -> Text:
 
 def _result(base: Grown, walk: Walk, stop: int) -> Grown:
     return Grown(walk.result(stop), base.training, msg("the tree you pruned"))
+
+
+def print_decisions(study: Study) -> Printout:
+    pruned = under_method(study)
+    at = stop_of(study, pruned, to_prune(pruned))
+    walk = at.walk
+    parts = [downloads.printed_tree(pruned, walk.pruning.full), printing.blocks([Paragraph(at.headline)])]
+    for stop in range(1, min(walk.last, MAX_PRINTED) + 1):
+        if at.path:
+            blocks = texts.links(walk.pruning.full, at.path, stop)
+        else:
+            blocks = texts.decision(walk, stop, pruned.parts.validation)
+        parts.append(printing.together(printing.blocks(blocks)))
+    if walk.last > MAX_PRINTED:
+        parts.append(printing.blocks([Paragraph(msg("The other decisions are made in the same way."), "aside")]))
+    return Printout(parts)

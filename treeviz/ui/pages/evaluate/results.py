@@ -19,20 +19,22 @@ from treeviz.engine.prediction import importances
 from treeviz.explain.permutation import REPEATS, permuted
 from treeviz.explain.results import Results
 from treeviz.explain.thresholds import STEPS, Thresholds
+from treeviz.export import printing
 from treeviz.files.text import unique_names
 from treeviz.lazy import cached_property
 from treeviz.messages import Message, Text, msg, plural, sentences, shorten, tr
 from treeviz.phrase import scores as texts
-from treeviz.phrase.document import Heading
+from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.numbers import row_count
 from treeviz.phrase.targets import wording
 from treeviz.ui.pages.tree import leaves
 from treeviz.ui.server import session
-from treeviz.ui.widgets import components, controls, display, testing
+from treeviz.ui.widgets import components, controls, declared, display, downloads, testing
 from treeviz.ui.widgets.controls import setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.second_file import SecondFile
 from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
+from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.view import View
 
 ROWS_HEIGHT = 201  # pixels, for five whole rows
@@ -100,9 +102,9 @@ class Scored:
         return sentences(flatter, chose if study.parts.validation and not study.parts.test else "")
 
 
-def choices(scored: Scored) -> None:
-    """Above the tabs."""
-    study = scored.study
+def choices(study: Study) -> None:
+    """Draw the choice of rows to score on, which all the tabs share."""
+    scored = Scored(study)
     testing.unused_file(study)
     with st.container(horizontal=True, vertical_alignment="center"):
         if study.parts.test:
@@ -161,7 +163,7 @@ def _classes(scored: Scored) -> None:
         with st.container(height=300 if len(study.schema.classes) > 8 else "content", border=False):
             display.show(texts.class_grid(results))
         display.aside(meaning)
-        display.balance_toggle("results")
+        declared.control(study, "balanced", "results")
     if not _cell_rows(scored, texts.actual_names(results), len(study.schema.classes), results.in_cell):
         _wrong_rows(scored, msg("Predicted wrongly: {rows}"))
 
@@ -176,13 +178,17 @@ def _numbers(scored: Scored) -> None:
     _wrong_rows(scored, msg("Not exactly right: {rows}, the furthest out first"))
 
 
-def mistakes(scored: Scored) -> Text:
-    (_classes if scored.study.schema.classes else _numbers)(scored)
+def mistakes(study: Study) -> Text:
+    scored = Scored(study)
+    if study.schema.classes:
+        _classes(scored)
+    else:
+        _numbers(scored)
     return scored.headline
 
 
-def threshold(scored: Scored) -> Text:
-    study = scored.study
+def threshold(study: Study) -> Text:
+    scored = Scored(study)
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
         leaves.class_of_interest(study, width=300)
         display.aside(msg("Drag the threshold. It changes this tab alone, and not the tree or its downloads."))
@@ -198,8 +204,8 @@ def threshold(scored: Scored) -> Text:
     return texts.at_threshold(found, chosen, scored.name)
 
 
-def importance(scored: Scored) -> Text:
-    study, schema = scored.study, scored.study.schema
+def importance(study: Study) -> Text:
+    scored, schema = Scored(study), study.schema
     shares = study.cache.get(importances, study.tree)
     found = study.cache.work(msg("Shuffling the features"), permuted, study.tree, scored.table, study.view.seed)
     by_impurity, by_permutation = st.columns(2, gap="large")
@@ -217,6 +223,14 @@ def importance(scored: Scored) -> Text:
     return texts.importance(schema, found, scored.name)
 
 
-def test_set(scored: Scored) -> Text:
-    testing.settings(scored.study)
-    return scored.headline
+def test_set(study: Study) -> Text:
+    testing.settings(study)
+    return Scored(study).headline
+
+
+def print_score(study: Study) -> Printout:
+    parts, figure = study.parts, downloads.printed_tree(study, study.tree)
+    if not parts.test:
+        return Printout([figure])
+    score = wording(study.schema).test_score(Results.of(study.tree, parts.training, parts.test))
+    return Printout([figure, printing.blocks([Paragraph(score)])])

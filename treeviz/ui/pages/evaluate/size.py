@@ -13,10 +13,11 @@ from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import scores as texts
 from treeviz.ui.pages.data import editor
 from treeviz.ui.server import session
-from treeviz.ui.widgets import controls, display, testing
+from treeviz.ui.widgets import controls, display, downloads, testing
 from treeviz.ui.widgets.controls import setting
 from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
 from treeviz.workspace.derived.study import Grown, Study
+from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.view import View
 
 ROOM = Space(560, MIN_HEIGHT)
@@ -36,9 +37,15 @@ def fold_trees(study: Study, grown: Grown) -> FoldTrees:
 
 def _take_size(study: Study, curve: Curve, size: float) -> None:
     """Put the tree of a point in use. One leaf is the tree of depth 0."""
-    if size in curve.sizes:
-        axis, limit = ("depth", 0) if size == curve.sizes[0] else (curve.axis, int(size))
-        session.update(**{"leaves": None, axis: limit}, prune="none" if study.recipe.prune else study.view.prune)
+    prune = "none" if study.recipe.prune else study.view.prune
+    if size not in curve.sizes:
+        return
+    if size == curve.sizes[0]:
+        session.update(leaves=None, depth=0, prune=prune)
+    elif curve.axis == "depth":
+        session.update(leaves=None, depth=int(size), prune=prune)
+    else:
+        session.update(leaves=int(size), prune=prune)
 
 
 def _show(study: Study, curve: Curve, note: Text, is_example_offered: bool) -> None:
@@ -99,3 +106,7 @@ def by_rows(study: Study) -> Text:
     sampled = msg("The test curve uses {count:,} of the test rows.", count=MAX_SCORED_ROWS)
     _show(study, curve, sentences(note, sampled if test and test.size > MAX_SCORED_ROWS else ""), is_offered)
     return texts.learning_headline(curve)
+
+
+def print_tree(study: Study) -> Printout:
+    return Printout([downloads.printed_tree(study, study.tree)])

@@ -1,5 +1,7 @@
 """The lectures to read: those that come with treeviz, and one from a file."""
 
+from functools import partial
+
 import streamlit as st
 
 from treeviz.messages import msg
@@ -7,10 +9,11 @@ from treeviz.phrase.document import Heading, Paragraph
 from treeviz.teach.chapters import CHAPTERS
 from treeviz.teach.lectures import Lecture
 from treeviz.teach.lessons import FIRST_LESSON, LESSONS
+from treeviz.ui.pages.entries import Menu
 from treeviz.ui.widgets import controls, display
 from treeviz.workspace.derived.cache import SHARED
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.lectures import covers, lecture_file, lecturing
+from treeviz.workspace.lectures import covers, lecture_file, lecturing, printout
 
 
 def read_button(name: str) -> None:
@@ -18,8 +21,15 @@ def read_button(name: str) -> None:
     controls.button(msg("Read"), read, key=f"lesson.{name}", type=kind, icon=":material/play_arrow:")
 
 
-def file_opener() -> None:
-    controls.uploader(msg("Open a saved lecture"), "lecture-file", lecture_file.open_file, width=330)
+def file_opener(menu: Menu) -> None:
+    controls.uploader(
+        msg("Open a saved lecture"), "lecture-file", partial(lecture_file.open_file, menu.pages), width=330
+    )
+
+
+def print_button(study: Study, name: str, lecture: Lecture, menu: Menu) -> None:
+    make = partial(printout.as_html, study, lecture, menu.printout)
+    display.download(msg("To print"), make, f"lecture-{name}.html", "text/html", type="tertiary")
 
 
 def _cards(key: str, lectures: dict[str, Lecture]) -> None:
@@ -36,7 +46,7 @@ def _cards(key: str, lectures: dict[str, Lecture]) -> None:
                 read_button(name)
 
 
-def catalogue(study: Study) -> None:
+def catalogue(study: Study, menu: Menu) -> None:
     sentence = msg("{lessons} short lessons and {chapters} textbook chapters, each with things to try and a question.")
     display.lead(sentence.given(chapters=len(CHAPTERS), lessons=len(LESSONS)))
     with st.container(border=True, key="first-lesson"):
@@ -51,4 +61,4 @@ def catalogue(study: Study) -> None:
     _cards("chapters", CHAPTERS)
     display.show(Heading(msg("Were you sent a lecture?")))
     _cards("own", {name: lecture for name, lecture in study.state.workspace.lectures.items() if lecture.slides})
-    file_opener()
+    file_opener(menu)

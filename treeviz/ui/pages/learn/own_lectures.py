@@ -10,7 +10,7 @@ from treeviz.files.text import unique_names
 from treeviz.messages import Text, joined, listed, msg, plural, quoted, shorten, tr
 from treeviz.phrase.escape import printable
 from treeviz.teach.lectures import MAX_TASK_LENGTH, MAX_TEXT_LENGTH, MAX_TITLE_LENGTH, Lecture
-from treeviz.ui.frame import teaching
+from treeviz.ui.pages.entries import Menu
 from treeviz.ui.pages.learn import lessons
 from treeviz.ui.widgets import controls, display
 from treeviz.ui.widgets.controls import held, pick, setting
@@ -22,10 +22,10 @@ from treeviz.workspace.state.workspace import SlideWithTable
 _HOW = msg("To add a slide, go to any view that you want to show, and press Teach at the top.")
 
 
-def _starting() -> None:
+def _starting(menu: Menu) -> None:
     new = msg("start a lecture")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        lessons.file_opener()
+        lessons.file_opener(menu)
         titles = {name: lecture.title for name, lecture in lecturing.SHIPPED.items()}
         copy = lambda name: lecturing.start_lecture(lecturing.SHIPPED[name], new)  # noqa: E731
         pick(msg("Or start from a lesson"), titles, None, copy, placeholder=tr("Choose one"), width=300)
@@ -67,7 +67,7 @@ def _slide(study: Study, name: str, lecture: Lecture) -> None:
     st.text_input(tr("Something to try"), max_chars=MAX_TASK_LENGTH, **field("task"))
 
 
-def _file(study: Study, name: str, lecture: Lecture) -> None:
+def _file(study: Study, name: str, lecture: Lecture, menu: Menu) -> None:
     def retitle(title: str) -> actions.Action:
         return lecturing.change_lecture(name, msg("change the title"), lambda now: replace(now, title=title))
 
@@ -82,7 +82,9 @@ def _file(study: Study, name: str, lecture: Lecture) -> None:
         display.download(msg("Save"), save, "lecture.json", "application/json", type="primary")
         if lecture.slides:
             lessons.read_button(name)
-            teaching.present_and_print(study, name, lecture, "tertiary")
+            present = lecturing.open_lecture(name, present=True)
+            controls.button(msg("Present"), present, key=f"present.{name}", type="tertiary")
+            lessons.print_button(study, name, lecture, menu)
         remove = lecturing.remove_lecture(name, lecture.title)
         controls.button(msg("Remove"), remove, key="remove-lecture", type="tertiary")
     works = [slide.table for slide in lecture.slides if isinstance(slide, SlideWithTable)]
@@ -102,7 +104,7 @@ def _headline(lecture: Lecture | None) -> Text:
     )
 
 
-def show(study: Study) -> None:
+def show(study: Study, menu: Menu) -> None:
     name = lecturing.in_hand(study.state) or ""
     lecture = study.state.workspace.lectures.get(name)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -111,7 +113,7 @@ def show(study: Study) -> None:
         controls.button(msg("All lessons"), back, key="catalogue", type="tertiary", icon=":material/arrow_back:")
     with st.container():
         if lecture:
-            _file(study, name, lecture)
+            _file(study, name, lecture, menu)
         if lecture and lecture.slides:
             order, slide = st.columns([2, 3], gap="medium")
             with order:
@@ -120,4 +122,4 @@ def show(study: Study) -> None:
                 _slide(study, name, lecture)
         else:
             display.notice(_HOW)
-    _starting()
+    _starting(menu)

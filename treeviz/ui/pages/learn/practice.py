@@ -7,23 +7,27 @@ import streamlit as st
 
 from treeviz.draw.marks import Marks
 from treeviz.errors import TreevizError
-from treeviz.export import worksheets
+from treeviz.export import printing, worksheets
 from treeviz.messages import Text, msg, msg_as, shorten, tr
-from treeviz.phrase.document import Paragraph
+from treeviz.phrase import words
+from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.tables import table_grid
 from treeviz.teach import prompts, solutions
 from treeviz.teach.marking import Mark, mark
 from treeviz.teach.progress import Answer
 from treeviz.teach.questions import COUNTABLE_ROWS, Topic
 from treeviz.teach.quizzes import Quiz
+from treeviz.ui.pages.entries import Page
 from treeviz.ui.widgets import canvas, controls, display
 from treeviz.ui.widgets.controls import bound, held, pick, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
-from treeviz.workspace.actions.answering import MAX_ANSWER_LENGTH, Attempt, sign
+from treeviz.workspace.actions.answering import MAX_ANSWER_LENGTH, Attempt, quiz_of, sign
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.state.view import MAX_SEED, Help, View
+from treeviz.workspace.lectures.printout import Printout
+from treeviz.workspace.state.values import MAX_SEED, Help
+from treeviz.workspace.state.view import View
 
 NARROW_TABLE = 6  # features
 MAX_BUTTONS = 6  # of choices, beyond which they are a list
@@ -50,7 +54,7 @@ def _headline(study: Study, quiz: Quiz) -> Text:
     )
 
 
-def header(study: Study, quiz: Quiz) -> None:
+def _header(study: Study, quiz: Quiz) -> None:
     workspace = study.state.workspace
     with st.container(horizontal=True, vertical_alignment="center"):
         display.lead(_headline(study, quiz))
@@ -63,25 +67,24 @@ def header(study: Study, quiz: Quiz) -> None:
 
 
 def _source(view: View) -> None:
-    key = "sheet" if view.sheet else "quiz" if view.quiz else ""
-    controls.segments(msg("Questions on"), _SOURCES, bool(key), _generating, "source")
-    if key:
+    controls.segments(msg("Questions on"), _SOURCES, bool(view.sheet), _generating, "source")
+    if view.sheet:
         hint = tr("The address holds it: share the link.")
-        st.number_input(tr("Number"), 1, MAX_SEED, width=150, help=hint, **bound(key, getattr(view, key)))
+        st.number_input(tr("Number"), 1, MAX_SEED, width=150, help=hint, **bound("sheet", view.sheet))
 
 
 def _generating(is_generated: bool) -> Action:
-    return actions.change_view(quiz=None, sheet=1 if is_generated else None)
+    return actions.change_view(sheet=1 if is_generated else None)
 
 
-def widths(study: Study, quiz: Quiz) -> list[int]:
+def _widths(study: Study, quiz: Quiz) -> list[int]:
     """Of the material and the question. A table that is to be counted in gets room for its last column."""
     has_picture = quiz.questions and prompts.picture_of(quiz.questions[_number(study, quiz)])
     is_wide = len(quiz.table) <= COUNTABLE_ROWS and len(quiz.table.x) > NARROW_TABLE and not has_picture
     return [2, 1] if is_wide else [1, 1]
 
 
-def material(study: Study, quiz: Quiz) -> None:
+def _material(study: Study, quiz: Quiz) -> None:
     """The table, or the tree if the question is about that."""
     with st.container(key="offstage-source", horizontal=True, vertical_alignment="bottom"):
         if not study.view.lesson:  # whose slide has chosen
@@ -157,7 +160,8 @@ def _navigation(study: Study, quiz: Quiz) -> None:
     controls.segments(msg("Question"), names, _number(study, quiz), setting("step"), "question", **look)
 
 
-def question(study: Study, quiz: Quiz) -> None:
+def question(study: Study) -> None:
+    quiz = quiz_of(study)
     if not quiz.questions:
         return
     number = _number(study, quiz)
@@ -178,3 +182,25 @@ def question(study: Study, quiz: Quiz) -> None:
         with st.container(horizontal=True):
             titles = msg_as("a question", "Back"), msg_as("a question", "Forward")
             controls.stepper("question", number, len(quiz.questions) - 1, titles)
+
+
+def layout(study: Study, page: Page) -> None:
+    with st.container():
+        quiz = quiz_of(study)
+        _header(study, quiz)
+    table, asked = st.columns(_widths(study, quiz), gap="medium")
+    with table:
+        _material(study, quiz)
+    with asked:
+        page.open_tab(study).show(study)
+
+
+def print_questions(study: Study) -> Printout:
+    quiz = quiz_of(study)
+    parts, answers = [printing.blocks(worksheets.rows_of(quiz.table))], []
+    for number, asked in enumerate(quiz.questions, 1):
+        title = worksheets.question_title(number)
+        blocks, space_to_answer = worksheets.posed(asked, quiz.questions)
+        parts.append(printing.together(printing.blocks([Heading(title), *blocks]), space_to_answer))
+        answers.append(words.titled(title, solutions.answer(asked)))
+    return Printout(parts, answers)

@@ -1,7 +1,6 @@
 """The teacher's side of Practice: the questions, and the sheets to hand out."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -21,7 +20,8 @@ from treeviz.ui.widgets import controls, display
 from treeviz.workspace.actions import actions, answering
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.state.view import MAX_ASKS, View
+from treeviz.workspace.state.values import MAX_ASKS
+from treeviz.workspace.state.view import View
 
 TAB = "questions"
 MAX_NODES = 60  # on offer
@@ -37,7 +37,7 @@ def is_choosing(view: View) -> bool:
 
 
 def _setting(asks: tuple[Ask, ...], step: int = 0) -> Action:
-    return replace(actions.change_view(ask=asks, step=step or None), name=msg("change the questions"))
+    return actions.change_view(ask=asks, step=step or None)
 
 
 def _or_any(title: Text, names: Mapping[int, Text], key: str) -> int | None:
@@ -86,8 +86,9 @@ def _adding(study: Study, quiz: Quiz, asks: tuple[Ask, ...]) -> None:
         display.aside(msg("It is in the list already.") if alone else impossible)
 
 
-def chooser(study: Study, quiz: Quiz) -> None:
-    """It takes the place of the question."""
+def chooser(study: Study) -> None:
+    """Let the teacher choose the questions."""
+    quiz = answering.quiz_of(study)
     is_generated = study.view.shows_generated_table
     asks = tuple(quiz.asks[k] if is_generated else pinned(quiz.asks[k], each) for k, each in quiz.by_ask.items())
     with st.container(horizontal=True):
@@ -113,7 +114,7 @@ def _class_set(study: Study, quiz: Quiz) -> None:
 
 
 def handouts(study: Study) -> None:
-    quiz, number = answering.quiz_of(study), study.view.sheet or study.view.quiz
+    quiz, number = answering.quiz_of(study), study.view.sheet
     ending, is_empty = f"-{number}.html" if number else ".html", not quiz.questions
     with st.container(horizontal=True, gap="xsmall"):
         for name, (title, make) in _PAPERS.items():

@@ -18,13 +18,15 @@ from treeviz.engine.prediction import answers
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.decision_path import DecisionPath, decision_path
+from treeviz.export import printing
 from treeviz.files.reading import Reading
 from treeviz.files.text import cell_text
 from treeviz.messages import Text, msg, shorten, shorten_among, tr
 from treeviz.phrase import decision_path as texts
-from treeviz.phrase.document import Bullets
+from treeviz.phrase.document import Bullets, Paragraph
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.numbers import row_count
+from treeviz.ui.pages.entries import Page
 from treeviz.ui.widgets import canvas, controls, display, downloads, tree_in_use
 from treeviz.ui.widgets import reading as reading_panel
 from treeviz.ui.widgets.controls import bound, held, pick
@@ -33,6 +35,7 @@ from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.second_file import SecondFile
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
 
 MAX_OPTIONS = 300
 
@@ -113,27 +116,39 @@ def path_of(tree: Tree, values: Mapping[str, str | None]) -> DecisionPath:
     return decision_path(tree, encoded(tree.schema, typed))
 
 
-def typed_row(of: Subject) -> DecisionPath | None:
-    tree, study = of.tree, of.study
-    start = 0 if of.file_name else _choose_start(study)
-    values = row_in_hand(study) if start else study.state.workspace.saved_tree_row
+def _typed_values(of: Subject) -> Mapping[str, str | None]:
+    return of.study.state.workspace.saved_tree_row if of.file_name else row_in_hand(of.study)
+
+
+def _fields(of: Subject) -> None:
+    tree, values = of.tree, _typed_values(of)
+    start = 0 if of.file_name else _choose_start(of.study)
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
     columns = st.columns(2 if len(features) < 5 else 3, gap="xsmall")
     for place, feature in enumerate(features):
         with columns[place % len(columns)]:
             _field(feature, shorten_among(feature.name, tree.schema.names), values.get(feature.original.name), start)
-    with display.catching():
-        return path_of(tree, values)
-    return None
 
 
-def steps(path: DecisionPath) -> None:
+def one_row(study: Study) -> Text:
+    of = subject(study)
+    _fields(of)
+    try:
+        path = path_of(of.tree, _typed_values(of))
+    except TreevizError as error:
+        display.problem(error)
+        return msg("Correct the row to see its prediction.")
     if path.tree.schema.classes:
         display.plot(probabilities(path), "probabilities")
     display.show(texts.steps(path))
+    return texts.headline(path)
 
 
-def picture(of: Subject, path: DecisionPath | None) -> None:
+def _picture(of: Subject, shows_row: bool) -> None:
+    try:
+        path = path_of(of.tree, _typed_values(of)) if shows_row else None
+    except TreevizError:  # The tab says what is wrong with the row.
+        path = None
     lit = list(path.parts) if path else []
     marks = Marks(
         lit=lit,
@@ -168,8 +183,8 @@ def _predicted(tree: Tree, file: SecondFile) -> _Predicted:
     )
 
 
-def whole_table(of: Subject) -> Text:
-    """Returns the page's headline."""
+def whole_table(study: Study) -> Text:
+    of = subject(study)
     controls.uploader(msg("A table with the same column names"), "to_predict", actions.bring_rows)
     if of.tree.schema != of.tree.schema.original:
         display.aside(msg("The table and its predictions use the original names and values of the columns."))
@@ -188,3 +203,20 @@ def whole_table(of: Subject) -> Text:
     display.rows(frame, "predictions", 330, last_first=added, has_decimal_commas=commas)
     display.show(Bullets(notes))
     return msg("Predicted {rows} of {file}.", rows=row_count(len(frame)), file=shorten(file.name))
+
+
+def layout(study: Study, page: Page) -> None:
+    first_line, tab = st.container(), page.open_tab(study)
+    picture, choices = st.columns([6, 5], gap="medium")
+    with choices, page.tab_bar(study):
+        headline = tab.show(study)
+    with first_line:
+        display.lead(headline or "")
+    with picture:
+        _picture(subject(study), shows_row=tab.key == "row")
+
+
+def print_path(study: Study) -> Printout:
+    path = path_of(study.tree, row_in_hand(study))
+    figure = downloads.printed_tree(study, study.tree, lit=list(path.parts), keep=path.ends)
+    return Printout([figure, printing.blocks([Paragraph(texts.headline(path)), texts.steps(path)])])

@@ -11,16 +11,20 @@ from treeviz.draw.scenes import film as scenes
 from treeviz.draw.scenes.rows import Purpose
 from treeviz.engine.tree import Tree
 from treeviz.explain.film import Film
+from treeviz.export import printing
 from treeviz.messages import msg, plural, tr
 from treeviz.phrase import film as texts
+from treeviz.teach import solutions
 from treeviz.teach.lessons import FIRST_LESSON
+from treeviz.ui.pages.tree import picture
 from treeviz.ui.server import session
-from treeviz.ui.widgets import canvas, controls, reel, regions, rows
+from treeviz.ui.widgets import canvas, controls, display, downloads, reel, regions, rows
 from treeviz.ui.widgets.reel import Reel
 from treeviz.workspace.actions import actions
-from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Grown, Study
+from treeviz.workspace.lectures.printout import Printout
 
+TAB = "growth"
 _PRESS = "growth.press"  # names the latest press of Play, which the browser acts on once
 
 
@@ -33,7 +37,7 @@ class Showing:
 
 def _play() -> None:
     st.session_state[_PRESS] = uuid4().hex
-    session.update(tab="growth", step=None)
+    session.update(tab=TAB, step=None)
 
 
 def play_button(tree: Tree) -> None:
@@ -42,12 +46,7 @@ def play_button(tree: Tree) -> None:
     st.button(tr("Play"), "growth.play", on_click=_play, type="primary", icon=icon, disabled=not tree.splits)
 
 
-def back_button() -> None:
-    leave = actions.change_view(tab="", step=None)
-    controls.button(msg("Back to the finished tree"), leave, key="growth.leave", icon=":material/arrow_back:")
-
-
-def showing(study: Study) -> Showing:
+def _showing(study: Study) -> Showing:
     grown = study.grown
     film = study.cache.work(msg("Growing the tree"), Film.of, grown.training, grown.tree, is_large=True)
     name = f"{grown.tree.fingerprint}.{grown.tree.recipe.max_leaf_nodes}"
@@ -66,16 +65,7 @@ def _picture_so_far(drawn: Picture, tree: Tree) -> Picture:
     return drawn if tree is drawn.tree else replace(drawn, tree=tree, shown=fold(tree, canvas.MAX_NODES))
 
 
-def picture(study: Study, shown: Showing, room: Space) -> tuple[Grown, Picture]:
-    """Return what is on screen. The canvas takes its frame from the player, so its data last for a whole step."""
-    marks, on_screen = shown.reel.marks[shown.film.position(shown.step)], _so_far(study, shown)
-    drawn = canvas.show(
-        "tree", study.tree, room, marks, details=study.grown.training, keep=shown.film.nodes, reel=shown.reel
-    )
-    return on_screen, _picture_so_far(drawn, on_screen.tree)
-
-
-def panel(study: Study, shown: Showing, height: int) -> None:
+def _panel(study: Study, shown: Showing, height: int) -> None:
     film, (features, order) = shown.film, regions.axes(study, study.tree)
     scene = study.cache.render(scenes.scene, film, features, is_large=True)
     frames = [(frame.made, texts.counter(film, frame), scenes.SECONDS[frame.beat]) for frame in film.frames]
@@ -87,3 +77,32 @@ def panel(study: Study, shown: Showing, height: int) -> None:
     reel.player("film", shown.reel, frames, film.position(shown.step, study.view.frame), msg("Step by step"), data)
     if question and shown.step < film.last:  # in place of the regions, whose axes would tell
         rows.show(film.reports[film.order[shown.step]], None, Purpose.ASKED, height // 2)
+
+
+def show(study: Study) -> None:
+    """Draw the page with the same elements as `tree.layout`, so that the picture stays in place as the film begins."""
+    with picture.top(study, is_film=True):
+        shown = _showing(study)
+        display.lead(texts.title(shown.film))
+    keep, on_screen = tuple(shown.film.nodes), _so_far(study, shown)
+    space, width = picture.beside_film(study, keep)
+    left, right = picture.columns(width)
+
+    with left:
+        picture.hint(study, msg("Each box tries every feature, and asks about the one that scores best."), is_film=True)
+        # The canvas takes each frame's marks from the player, so these last for a whole step.
+        marks = shown.reel.marks[shown.film.position(shown.step)]
+        drawn = canvas.show("tree", study.tree, space, marks, details=study.grown.training, keep=keep, reel=shown.reel)
+        with picture.buttons():
+            leave = actions.change_view(tab="", step=None)
+            controls.button(msg("Back to the finished tree"), leave, key="growth.leave", icon=":material/arrow_back:")
+            downloads.menu("tree", _picture_so_far(drawn, on_screen.tree), study, on_screen)
+            picture.figures(study, on_screen.tree, width)
+
+    with right:
+        _panel(study, shown, space.height)
+
+
+def print_rules(study: Study) -> Printout:
+    figure = downloads.printed_tree(study, study.tree, keep=[study.selected(study.tree)])
+    return Printout([figure, printing.blocks([solutions.rules(study.tree)])])

@@ -13,22 +13,27 @@ from treeviz.draw.scenes.leaves import scene
 from treeviz.engine.prediction import end_nodes, predict
 from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import TOP, Leaves, recipe_for_top
+from treeviz.export import printing
 from treeviz.files.text import unique_names
 from treeviz.files.writing import as_csv
-from treeviz.messages import Text, msg, tr
+from treeviz.messages import Text, joined, msg, tr
+from treeviz.phrase.document import Block, Bullets, Heading, Paragraph
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.words import class_name
+from treeviz.ui.pages.tree import picture
 from treeviz.ui.server import session
-from treeviz.ui.widgets import components, controls, display, testing
+from treeviz.ui.widgets import components, controls, display, downloads, testing
 from treeviz.ui.widgets.controls import setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived import captioning
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.captions import MAX_NAME_LENGTH
 from treeviz.workspace.state.workspace import State
 
 CONTROLS, BUTTONS = 48, 64  # pixels
+MAX_PRINTED = 12
 
 
 def class_of_interest(study: Study, **options: Any) -> None:
@@ -92,7 +97,8 @@ def _naming(study: Study, tree: Tree, node: int, name: str) -> Action:
     return actions.on_table(study.view.data, Action(msg("name a segment"), apply))
 
 
-def show(study: Study, leaves: Leaves, selected: int, height: int) -> None:
+def show(study: Study) -> None:
+    leaves, selected, height = study.leaves(study.grown), study.selected(study.tree), picture.height(study)
     tree, ends = leaves.tree, leaves.ends
 
     def select(event: dict[str, int]) -> None:
@@ -115,3 +121,20 @@ def show(study: Study, leaves: Leaves, selected: int, height: int) -> None:
         if not study.view.present:  # where the table takes all the height down to the presentation's buttons
             _offer_of_top(study, leaves)
     _downloads(study, leaves, selected)
+
+
+def print_segments(study: Study) -> Printout:
+    """Print the tree, the title and the finding, and then the highest leaves with their names, rules and figures."""
+    words, title = LeafWords(study.leaves(study.grown)), captioning.title_of(study)
+    blocks: list[Block] = [Heading(title)] if title else []
+    blocks.append(Paragraph(words.headline))
+    listed = list(dict.fromkeys([*words.leaves.top, *words.leaves.ranked]))
+    for leaf in listed[:MAX_PRINTED]:
+        name = words.name(leaf) or msg("Node {number}", number=leaf)
+        blocks += [Heading(joined(filter(None, [words.rank(leaf), name]), " ")), Bullets(words.conditions(leaf))]
+        blocks += [Paragraph(line, "aside") for line in words.lines(leaf)]
+    if len(listed) > MAX_PRINTED:
+        more = msg("Showing the highest {count:,} of {total:,} leaves.", count=MAX_PRINTED, total=len(listed))
+        blocks.append(Paragraph(more, "aside"))
+    figure = downloads.printed_tree(study, study.tree, keep=[study.selected(study.tree)])
+    return Printout([figure, printing.blocks(blocks)])

@@ -21,7 +21,7 @@ from treeviz.ui.widgets import controls, display
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.state.view import AUTO, NO_LIMIT
+from treeviz.workspace.state.values import AUTO, NO_LIMIT
 
 MAX_LINKS = 4
 LINE_HEIGHT, GAP = 21, 6  # pixels
@@ -93,10 +93,10 @@ def _rates(study: Study) -> Text:
     return texts.range_of_rates(study.leaves(study.grown))
 
 
-def _on_auto(study: Study, finding: Finding | None) -> list[Note]:
+def _on_auto(study: Study, finding: Finding | None, is_film: bool) -> list[Note]:
     full_tree = actions.for_this_table(msg("show the full tree"), depth=NO_LIMIT, leaves=None, prune=None)
     links = [(msg("Show the full tree"), full_tree)]
-    if study.view.tab == "growth":  # the picture is not yet the tree that was scored
+    if is_film:  # the picture is not yet the tree that was scored
         return [Note(msg("On Auto, growth ends at {leaves}.", leaves=leaf_count(study.tree.leaves)), links)]
     if finding in (Finding.RATES_DIFFER, Finding.NOTHING):
         verdict = texts.none_beats_guessing(study.parts.training)
@@ -109,39 +109,53 @@ def _on_auto(study: Study, finding: Finding | None) -> list[Note]:
     return [Note(sentences(texts.auto_size(study.tree), _score(study), rates), links)]
 
 
-def _size(study: Study) -> list[Note]:
+def _size(study: Study, is_film: bool) -> list[Note]:
     if study.is_shaped_by_hand:
         return []
     if study.auto_size:
-        return _on_auto(study, study.auto_size.finding)
+        return _on_auto(study, study.auto_size.finding, is_film)
     if not study.upload:
         return []
     if study.tree.leaves > READABLE_LEAVES:
         too_many = msg("Your settings give {leaves}, too many to see at once. Auto finds a tree that fits the screen.")
         auto = msg("Use Auto"), actions.for_this_table(msg("use Auto"), leaves=AUTO)
         return [Note(too_many.given(leaves=leaf_count(study.tree.leaves)), [auto])]
-    if study.schema.classes and study.tree.splits and has_one_answer(study.tree) and study.view.tab != "growth":
+    if study.schema.classes and study.tree.splits and has_one_answer(study.tree) and not is_film:
         return [Note(texts.one_answer(study.tree), style="task"), Note(_rates(study))]
     return []
 
 
-def _run_on(notes: list[Note]) -> int:
-    """Show the notes, which the style sheet runs on as one paragraph. Return its length in Latin characters."""
+def _about_columns(study: Study) -> list[Note]:
+    guesses = [_target(study), _ignored(study)] if study.upload else []
+    return [note for note in (*guesses, _many_values(study)) if note]
+
+
+def _show_notes(notes: list[Note]) -> None:
+    """Show the notes, which the style sheet runs on as one paragraph."""
     for note in notes:
         display.show(Paragraph(note.text, note.style))
         for place, (title, action) in enumerate(note.links):
             controls.button(for_markdown(title), action, type="tertiary", key=f"opening.{note.text}.{place}.{title}")
-    text = str(joined((part for note in notes for part in (note.text, *(title for title, _ in note.links))), "   "))
-    return width_of(text)
 
 
-def show(study: Study) -> int:
-    """Returns about the height that it takes."""
-    guesses = [_target(study), _ignored(study)] if study.upload else []
-    columns, size = [note for note in (*guesses, _many_values(study)) if note], _size(study)
+def show(study: Study, is_film: bool) -> None:
+    about_columns, about_size = _about_columns(study), _size(study, is_film)
     with st.container(key="opening-columns"):
-        lengths = [_run_on(columns) + COUNT_NOTE_LENGTH * dataset.guessed_count(study)]
+        _show_notes(about_columns)
+        dataset.count_notice(study)
     with st.container(key="opening-size"):
-        lengths.append(_run_on(size))
+        _show_notes(about_size)
+
+
+def _length(notes: list[Note]) -> int:
+    """Return the length of the notes' paragraph in Latin characters."""
+    parts = (part for note in notes for part in (note.text, *(title for title, _ in note.links)))
+    return width_of(str(joined(parts, "   ")))
+
+
+def height(study: Study, is_film: bool) -> int:
+    """Estimate the height of the notes in pixels."""
+    count_note = COUNT_NOTE_LENGTH if dataset.has_guessed_count(study) else 0
+    lengths = _length(_about_columns(study)) + count_note, _length(_size(study, is_film))
     lines = sum(ceil(length / LINE_LENGTH) for length in lengths)
     return LINE_HEIGHT * lines + GAP if lines else 0

@@ -16,7 +16,7 @@ from treeviz.ui.widgets import controls, display
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.answering import Attempt
 from treeviz.workspace.actions.tree_editing import Workbench
-from treeviz.workspace.state.view import Help
+from treeviz.workspace.state.values import Help
 
 
 def _judgements(bench: Workbench) -> list[Judgement]:

@@ -21,6 +21,7 @@ from treeviz.phrase import report as texts
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
+from treeviz.ui.pages.learn import practice
 from treeviz.ui.pages.tree import tree_answer
 from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, controls, display, downloads, rows, tree_in_use
@@ -31,6 +32,7 @@ from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.actions.tree_editing import Workbench
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
 
 CUT_HEIGHT = 380
 
@@ -38,7 +40,7 @@ CUT_HEIGHT = 380
 def _headline(study: Study) -> Text:
     if not study.tree.splits:
         return msg("Grow a tree yourself: choose the first split, and see its score before you commit.")
-    if not (study.is_by_hand or study.view.pruned):
+    if not study.differs_from_algorithm:
         return msg("Select a node, and change its split, make it a leaf or grow on from it.")
     rival, says = study.grow(study.algorithms_recipe).tree, wording(study.schema)
     yours, theirs = (says.score(study.score(tree, study.parts.training)) for tree in (study.tree, rival))
@@ -155,3 +157,10 @@ def show(study: Study) -> None:
             display.aside(msg("No feature has two values here, so this leaf cannot be split."))
         elif not attempt:
             display.show(Paragraph(texts.headline(report), "notice"))
+
+
+def print_tree(study: Study) -> Printout:
+    """Print the tree, or the questions if it is an answer to one."""
+    if study.view.answering:
+        return practice.print_questions(study)
+    return Printout([downloads.printed_tree(study, study.tree)])

@@ -1,5 +1,5 @@
 // Mends the habits of the page as a whole. This module is loaded once.
-import { isUnseen, painted } from "./../../assets/kit.js";
+import { isUnseen, painted } from "./../../../assets/kit.js";
 import "./batching.js";
 import { translate } from "./own_words.js";
 import { settled } from "./settling.js";

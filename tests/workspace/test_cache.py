@@ -15,21 +15,23 @@ def test_only_the_latest_results_are_kept():
     assert calls == [1, 2, 3, 2]
 
 
-def test_what_many_ask_for_at_once_is_computed_once(monkeypatch):
-    cache, waiting, all_wait = Cache(small=2, large=1), set(), threading.Event()
+def test_what_many_ask_for_at_once_is_computed_once():
+    cache, asking, all_ask = Cache(small=2, large=1), set(), threading.Event()
 
-    def note_waiter(_):
-        waiting.add(threading.get_ident())
-        if len(waiting) == 7:
-            all_wait.set()
+    class Argument:
+        def __hash__(self):
+            asking.add(threading.get_ident())
+            if len(asking) == 8:
+                all_ask.set()
+            return 0
 
-    def slow():
-        assert all_wait.wait(30)
+    def slow(_):
+        assert all_ask.wait(30)
         return object()
 
-    monkeypatch.setattr("treeviz.workspace.derived.cache.silent", note_waiter)
+    argument = Argument()
     with ThreadPoolExecutor(8) as pool:
-        assert len(set(pool.map(lambda _: cache.get(slow), range(8)))) == 1
+        assert len(set(pool.map(lambda _: cache.get(slow, argument), range(8)))) == 1
 
 
 def test_finished_text_is_kept_for_each_language_and_numbers_for_all():

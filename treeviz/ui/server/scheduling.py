@@ -19,6 +19,11 @@ class _Turn:
         self.begun, self.over = threading.Event(), threading.Event()
         self.due = 0.0
 
+    @property
+    def is_stuck(self) -> bool:
+        """Tell whether it is long overdue. It may be waiting for the result of the very work that would wait for it."""
+        return self.begun.is_set() and time.monotonic() > self.due + SECONDS_IN_LINE
+
     def begin_after(self, before: "_Turn | None") -> None:
         if before:
             before.begun.wait()
@@ -50,10 +55,6 @@ def drawing_a_page() -> Iterator[None]:
         turn.over.set()
 
 
-def is_drawing_a_page() -> bool:
-    return _own.get() is not None
-
-
 def give_way() -> None:
     """For long work to call between its steps. It never waits for long, since another may be waiting for its result."""
     turn = _own.get()
@@ -63,6 +64,9 @@ def give_way() -> None:
         if turn in _quick:
             _quick.remove(turn)
             _slow.append(turn)
-        ahead = [*_quick, *_slow[: max(0, _slow.index(turn) + 1 - SLOW_AT_ONCE)]]
+        ahead = [
+            *(each for each in _quick if not each.is_stuck),
+            *_slow[: max(0, _slow.index(turn) + 1 - SLOW_AT_ONCE)],
+        ]
     if ahead:
         ahead[-1].over.wait(SECONDS_IN_LINE)

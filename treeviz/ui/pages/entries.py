@@ -1,0 +1,117 @@
+"""This module holds the terms in which `registry.py` declares the pages and their tabs."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from itertools import chain
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from treeviz.messages import Text
+from treeviz.ui.server import session
+from treeviz.ui.widgets import controls, display, tree_in_use
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
+from treeviz.workspace.lectures.screen import Pace, Screen
+
+Condition = Callable[[Study], bool]
+
+
+def always(study: Study) -> bool:
+    return True
+
+
+def never(study: Study) -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Tab:
+    key: str  # as `tab` in a link
+    title: Text  # in the bar of tabs. A tab without one is opened by a button.
+    show: Callable[[Study], Text | None]  # It draws the tab's body, and may return a headline for the page.
+    print: Callable[[Study], Printout] = lambda study: Printout()  # It gives the tab on paper, for a lecture.
+    _: KW_ONLY
+    offered: Condition = always
+    under: str = ""  # The tab with this key stays selected in the bar while this one is open.
+    fills_page: bool = False  # It draws the whole page, in place of the page's layout.
+    pace: Pace = Pace.WHOLE
+    shows_table: Condition = lambda study: not study.view.shows_generated_table
+    can_be_slide: Condition = always
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str  # of its URL, and the name of its script in `pages/`
+    title: Text  # Pages that share an entry of the menu are told apart by this.
+    layout: Callable[[Study, "Page"], None]  # It draws what the tabs have in common, and the open tab within that.
+    tabs: Sequence[Tab]
+    _: KW_ONLY
+    other_paths: tuple[str, ...] = ()
+    needs_rows: bool = False  # It explains the tree in use by its rows, which a saved tree may lack.
+    # The first of these keys that names a tab on offer is opened, or else the page's first tab.
+    preferred_tabs: Callable[[Study], Iterable[str]] = lambda study: [study.view.tab]
+
+    def _offered(self, study: Study) -> dict[str, Tab]:
+        return {tab.key: tab for tab in self.tabs if tab.offered(study)}
+
+    def open_tab(self, study: Study) -> Tab:
+        offered = self._offered(study)
+        return next(offered[key] for key in chain(self.preferred_tabs(study), offered) if key in offered)
+
+    def tab_bar(self, study: Study) -> DeltaGenerator:
+        """Draw the bar of tabs, and return the place for the open tab's body."""
+        tab = self.open_tab(study)
+        titles = {key: each.title for key, each in self._offered(study).items() if each.title}
+        return controls.tabs(titles, tab.under or tab.key)
+
+    def lacks_rows(self, study: Study) -> bool:
+        return self.needs_rows and study.saved_tree is not None and not study.view.shows_generated_table
+
+    def show(self, study: Study) -> None:
+        if self.lacks_rows(study):
+            tree_in_use.saved_alone(study)
+        elif (tab := self.open_tab(study)).fills_page:
+            tab.show(study)
+        else:
+            self.layout(study, self)
+
+
+def under_headline(study: Study, page: Page, shared: Callable[[Study], None] | None = None) -> None:
+    """Lay a page out as the open tab's headline, then what is `shared` by all its tabs, and then the tabs."""
+    first_line = st.empty()
+    if shared:
+        with st.container():
+            shared(study)
+    with page.tab_bar(study):
+        headline = page.open_tab(study).show(study)
+    if headline:
+        with first_line:
+            display.lead(headline)
+
+
+def tab_alone(study: Study, page: Page) -> None:
+    """Lay a page out as nothing but its open tab."""
+    page.open_tab(study).show(study)
+
+
+@dataclass(frozen=True)
+class Menu:
+    entries: Mapping[Text, Sequence[Page]]  # by the title in the menu
+
+    @property
+    def pages(self) -> dict[str, Page]:
+        """Return the page at each path."""
+        pages = (page for entry in self.entries.values() for page in entry)
+        return {path: page for page in pages for path in (page.path, *page.other_paths)}
+
+    def show(self, path: str) -> None:
+        self.pages[path].show(session.current())
+
+    def screen(self, study: Study) -> Screen:
+        page = self.pages[study.view.page]
+        tab = page.open_tab(study)
+        return Screen(tab.pace, tab.shows_table(study), tab.can_be_slide(study) and not page.lacks_rows(study))
+
+    def printout(self, study: Study) -> Printout:
+        return self.pages[study.view.page].open_tab(study).print(study)

@@ -1,0 +1,194 @@
+"""Every page and tab of the app is declared here, once. The menu, links, lectures and tests all read this."""
+
+from functools import partial
+
+from treeviz.messages import msg, msg_as
+from treeviz.ui.pages.compare import compare, criteria
+from treeviz.ui.pages.data import dataset, editor, new_table
+from treeviz.ui.pages.ensembles import ensemble_scores, ensemble_settings, instability, members, rounds
+from treeviz.ui.pages.entries import Menu, Page, Tab, never, tab_alone, under_headline
+from treeviz.ui.pages.evaluate import prune, results, size
+from treeviz.ui.pages.learn import lessons, own_lectures, practice, setting_work
+from treeviz.ui.pages.predict import predict
+from treeviz.ui.pages.tree import growth, leaves, tree, tree_editor
+from treeviz.workspace.derived.ensembles import Ensembles
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.screen import Pace
+from treeviz.workspace.state.url import EMPTY_TREE_PATH
+
+
+def _is_boosted(study: Study) -> bool:
+    return Ensembles(study).is_boosted
+
+
+def _is_bagged(study: Study) -> bool:
+    return not _is_boosted(study)
+
+
+TREE = Page(
+    "tree",
+    "",
+    tree.layout,
+    [
+        Tab("scores", msg("Scores"), tree.scores, tree.print_node, pace=Pace.NODES),
+        Tab("working", msg("Calculation"), tree.calculation, tree.print_calculation, pace=Pace.LINES),
+        Tab("rows", msg("Rows"), tree.rows, tree.print_node, pace=Pace.NODES),
+        # It would give the outcome away while the room is asked.
+        Tab(
+            "leaves",
+            msg_as("a table", "Leaves"),
+            leaves.show,
+            leaves.print_segments,
+            offered=lambda study: not study.view.room,
+            pace=Pace.PAUSED,
+        ),
+        Tab(growth.TAB, "", growth.show, growth.print_rules, fills_page=True, pace=Pace.PAUSED),
+        Tab("edit", "", tree_editor.show, tree_editor.print_tree, fills_page=True),
+    ],
+    other_paths=(EMPTY_TREE_PATH,),
+    needs_rows=True,
+    preferred_tabs=tree.preferred_tabs,
+)
+
+DATA = Page(
+    "data",
+    "",
+    dataset.layout,
+    [
+        Tab("table", msg("Table"), dataset.overview, dataset.print_table),
+        Tab("columns", msg("Columns"), dataset.roles, dataset.print_table),
+        Tab("edit", msg("Edit"), editor.edit, dataset.print_table),
+        Tab("new", new_table.TITLE, new_table.typed, dataset.print_table, shows_table=never),
+        Tab(
+            "draw",
+            "",
+            new_table.drawn,
+            dataset.print_table,
+            under="new",
+            shows_table=lambda study: bool(study.state.work.drawing),
+        ),
+    ],
+)
+
+COMPARE = Page(
+    "compare",
+    msg_as("a view", "Trees"),
+    compare.layout,
+    [
+        Tab("why", msg("Why they differ"), compare.reasons, compare.print_trees),
+        Tab("quality", msg("Which is better"), compare.scoreboard, compare.print_trees),
+        Tab("importance", msg("Feature importance"), compare.importance, compare.print_trees),
+        Tab("differences", msg("Rows that differ"), compare.disagreements, compare.print_trees),
+    ],
+    needs_rows=True,
+)
+
+CRITERIA = Page(
+    "criteria",
+    msg("Criteria"),
+    criteria.layout,
+    [
+        Tab("curves", msg("Curves"), criteria.curves, criteria.print_mix, shows_table=never),
+        Tab("chord", msg("Why a split gains"), criteria.chord, criteria.print_chord, shows_table=never),
+        Tab("ranking", msg("This table"), criteria.rankings, criteria.print_rankings),
+        Tab("glossary", msg("Glossary"), criteria.glossary, criteria.print_glossary, shows_table=never),
+    ],
+)
+
+SCORES = Page(
+    "evaluate",
+    msg_as("a view", "Scores"),
+    partial(under_headline, shared=results.choices),
+    [
+        Tab("errors", msg("Errors"), results.mistakes, results.print_score),
+        Tab(
+            "threshold",
+            msg("Threshold and ROC"),
+            results.threshold,
+            results.print_score,
+            offered=lambda study: bool(study.schema.classes),
+        ),
+        Tab("importance", msg("Feature importance"), results.importance, results.print_score),
+        Tab("test", msg("Test set"), results.test_set, results.print_score),
+    ],
+    needs_rows=True,
+)
+
+OVERFITTING = Page(
+    "prune",
+    msg("Overfitting"),
+    under_headline,
+    [
+        Tab("depth", msg("Error against size"), size.by_size, size.print_tree),
+        Tab("learning", msg("Learning curve"), size.by_rows, size.print_tree),
+        Tab("pruning", msg("Pruning, step by step"), prune.walk_through, prune.print_decisions, pace=Pace.PAUSED),
+    ],
+    needs_rows=True,
+)
+
+PREDICT = Page(
+    "predict",
+    "",
+    predict.layout,
+    [
+        Tab(
+            "row", msg("One row"), predict.one_row, predict.print_path, can_be_slide=lambda study: not study.saved_tree
+        ),
+        Tab("batch", msg("A whole table"), predict.whole_table, predict.print_path, can_be_slide=never),
+    ],
+)
+
+ENSEMBLES = Page(
+    "forest",
+    "",
+    partial(under_headline, shared=ensemble_settings.show),
+    [
+        Tab("regions", msg("Round by round"), rounds.boosting, rounds.print_rounds, offered=_is_boosted),
+        Tab("forest", msg("Error by round"), ensemble_scores.show, ensemble_scores.print_headline, offered=_is_boosted),
+        Tab(
+            "forest",
+            msg("Forest against one tree"),
+            ensemble_scores.show,
+            ensemble_scores.print_headline,
+            offered=_is_bagged,
+        ),
+        Tab(instability.TAB, "", instability.show, offered=_is_bagged, under="forest"),
+        Tab("regions", msg("Tree by tree"), rounds.bagging, rounds.print_draws, offered=_is_bagged),
+        Tab("row", msg("One row"), members.one_row, members.print_row),
+        Tab("member", msg("Inside a tree"), members.one_tree, members.print_tree),
+    ],
+)
+
+LESSONS = Page(
+    "lessons",
+    msg("Lessons"),
+    tab_alone,
+    [
+        # Lectures lead to every page, so these two are handed the menu.
+        Tab("lessons", "", lambda study: lessons.catalogue(study, MENU), shows_table=never),
+        Tab("own", "", lambda study: own_lectures.show(study, MENU), shows_table=never),
+    ],
+)
+
+PRACTICE = Page(
+    "practice",
+    msg("Practice"),
+    practice.layout,
+    [
+        Tab("question", "", practice.question, practice.print_questions, pace=Pace.QUESTIONS),
+        Tab(setting_work.TAB, "", setting_work.chooser, practice.print_questions, pace=Pace.QUESTIONS),
+    ],
+    needs_rows=True,
+)
+
+MENU: Menu = Menu(
+    {
+        msg_as("a page", "Tree"): [TREE],
+        msg("Data"): [DATA],
+        msg("Compare"): [COMPARE, CRITERIA],
+        msg("Evaluate"): [SCORES, OVERFITTING],
+        msg("Predict"): [PREDICT],
+        msg("Ensembles"): [ENSEMBLES],
+        msg("Learn"): [LESSONS, PRACTICE],
+    }
+)

@@ -1,0 +1,96 @@
+"""These migrations let a lecture that was saved in format 1 open as it did then."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from treeviz.data.roles import Column, Roles, Treatment
+from treeviz.errors import AmbiguousError, TreevizError
+from treeviz.teach.lectures import Slide
+from treeviz.workspace.actions import actions
+from treeviz.workspace.derived.cache import Cache
+from treeviz.workspace.derived.source import try_upload
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.lecture_tables import study_of
+from treeviz.workspace.state.settings import Group
+from treeviz.workspace.state.url import link_to
+from treeviz.workspace.state.values import CARRIED
+from treeviz.workspace.state.view import keys_of
+from treeviz.workspace.state.workspace import Work
+
+
+def _first_sheet(work: Work, study: Study) -> str | None:
+    assert work.upload
+    for name in study.original.sheets:
+        raw, _ = try_upload(work.upload, replace(work.reading, sheet=name))
+        if raw and min(raw.frame.shape) > 1:
+            return name
+    return None
+
+
+def _with_old_roles(study: Study) -> Work:
+    """A column that looks like counts was ignored, and a tree made by hand tells how the columns were taken."""
+    work, roles, now = study.state.work, study.roles, study.schema
+    types: dict[Column, Treatment] = {}
+    if now.count and roles.count is None:
+        types[now.count] = "number"
+        roles = replace(roles, ignore=(*study.loaded.ignored, now.count)) if roles.ignore is None else roles
+    made = next(iter(work.trees.values()), None)
+    then = made.tree.schema.reworded(study.words) if made else None
+    if then and set(then.columns) <= set(study.columns):
+        kinds = {feature.name: feature.read_as for feature in now.features}
+        types |= {
+            feature.name: feature.read_as for feature in then.features if feature.read_as != kinds.get(feature.name)
+        }
+        ignore = tuple(name for name in study.columns if name not in (*then.columns, roles.count))
+        roles = Roles(then.target.name, then.task, ignore, roles.types)
+    roles = replace(roles, types={**types, **roles.types}).by_position(study.columns)
+    return replace(work, sheets={**work.sheets, study.shape: replace(study.sheet, roles=roles)})
+
+
+def migrated_table(work: Work, cache: Cache) -> Work:
+    """Write out what format 1 guessed: all of the first sheet with a table, and the first of two readings."""
+    if work.drawing:
+        return work
+    work = replace(work, reading=replace(work.reading, is_whole=True))
+    if work.reading.sheet is None:
+        with suppress(TreevizError):
+            work = replace(work, reading=replace(work.reading, sheet=_first_sheet(work, study_of(work, cache))))
+    while True:
+        study = study_of(work, cache)
+        try:
+            return _with_old_roles(study)
+        except AmbiguousError as error:
+            work = actions.interpreted(study, error.ambiguity.first).work
+
+
+def _with_its_tree(page: str, query: dict[str, str], trees: Mapping[str, str | None]) -> tuple[str, dict[str, str]]:
+    """Name the slide's tree as its start. The page Build showed the `built` one, and `mine=tree` the `chosen` one."""
+    is_built = page == "build" and "answering" not in query
+    start = "built" if is_built else "chosen" if "tree" in query.get("mine", "") else ""
+    if not (is_built or start in trees):
+        return page, query
+    query = {key: text for key, text in query.items() if key not in keys_of(Group.OWN_TREE, "mine")}
+    if start not in trees:
+        return page, query
+    query["start"] = start
+    if (unseen := trees[start]) is not None:
+        query["unseen"] = unseen or "none"
+    return ("tree", query | {"tab": "edit"}) if is_built else (page, query)
+
+
+def migrated_link(link: str, trees: Mapping[str, str | None]) -> str:
+    """Return a slide's link in today's keys. `trees` has the `unseen` digest of each tree that its table carries."""
+    slide = Slide(link, "")
+    page, query = _with_its_tree(slide.page, slide.query, trees)
+    if query.get("data") == "own":
+        query["data"] = CARRIED
+    if "quiz" in query:  # which was always under ID3
+        number = query.pop("quiz")
+        query = query if "sheet" in query else query | {"sheet": number, "algorithm": "id3"}
+    if (page, query.get("tab")) == ("prune", "results"):
+        page = "evaluate"
+        del query["tab"]
+    if (page, query.get("tab")) == ("data", "file"):
+        query |= {"tab": "table", "file_options": "1"}
+    return link if (page, query) == (slide.page, slide.query) else link_to(page, query)

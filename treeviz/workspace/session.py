@@ -1,0 +1,106 @@
+"""A `Session` is one open tab of a browser: its view, and the actions that wait to be taken."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from weakref import ref
+
+from treeviz.errors import Ambiguity, AmbiguousError, TreevizError
+from treeviz.lazy import forget_cached
+from treeviz.messages import Text
+from treeviz.workspace import arriving
+from treeviz.workspace.actions import actions, saved_trees
+from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.derived.cache import Cache
+from treeviz.workspace.derived.study import Parts, Study
+from treeviz.workspace.state import history
+from treeviz.workspace.state.url import LANGUAGE_KEY, to_query
+from treeviz.workspace.state.workspace import State, Work
+from treeviz.workspace.visitors import VISITORS, Visitor
+
+
+@dataclass
+class Session:
+    visitor: Visitor
+    cache: Cache
+    study: Study  # of the last state whose table could be read
+    parts: ref[Parts] | None = None  # that the last run used
+    language: str | None = None  # if the visitor or their browser has asked for one
+    typed: deque[Action] = field(default_factory=deque)  # taken first: a cell comes with the click that ended it
+    pending: deque[Action] = field(default_factory=deque)
+    query: dict[str, str] | None = None  # of the URL, as it was last written
+    problem: Text = ""  # why the last action was refused
+    refused: Work | None = None  # the file that had the problem
+    question: tuple[Ambiguity, Action] | None = None  # with the action that waits for its answer
+    notice: Text = ""
+    typed_serial: int = 0  # of the last change that was taken from the outbox
+    deck_serial: int | None = None  # of the last key that a presentation has answered
+    arrivals: int = 0  # by a link, Back or Forward
+    is_adding_slide: bool = False
+
+    @classmethod
+    def open(cls, key: str) -> "Session":
+        """Open a tab on the workspace that has this key, or on a new one."""
+        visitor, cache = VISITORS.find(key)
+        return cls(visitor, cache, Study(State(), cache))
+
+    def take(self, action: Action) -> bool:
+        """Take an action, and tell whether it was accepted. A refused one changes nothing, and sets `problem`."""
+        try:
+            self._apply(action)
+        except TreevizError as error:
+            self.problem, self.refused = error.message, action.brings
+            self.question = (error.ambiguity, action) if isinstance(error, AmbiguousError) and action.name else None
+            return False
+        return True
+
+    def _apply(self, action: Action) -> None:
+        # The workspace is the visitor's, since another tab may have changed it. The view is this tab's.
+        before = replace(self.visitor.state, view=self.study.view, language=self.language)
+        after, notice = arriving.within_reach(action.apply(Study(before, self.cache)))
+        if action.name:
+            after = saved_trees.with_its_rows(Study(after, self.cache), is_new_table=bool(action.brings))
+        after = arriving.with_setup_named(after)
+        study = Study(history.recorded(action.name, before, after) if action.name else after, self.cache)
+        _ = study.loaded  # which refuses a state whose table cannot be read
+        VISITORS.keep(self.visitor, study.state)
+        if action.name:
+            self.dismiss()
+        self.study, self.notice = study, notice or self.notice
+
+    def _take_first_accepted(self, alternatives: list[Action]) -> None:
+        if not any(self.take(action) for action in alternatives):
+            self._apply(actions.RESTART)
+
+    def follow(self, path: str, query: Mapping[str, str]) -> None:
+        """Go to the view that a link, Back or Forward names, as far as this workspace can show it."""
+        self.dismiss()
+        self.arrivals += 1
+        last = self.study.view if self.query else self.visitor.state.view
+        self._take_first_accepted(arriving.ways_to_follow(path, query, last))
+
+    def refresh(self) -> None:
+        """Stay at this view, and take up what the visitor's other tabs have done to the workspace."""
+        self._take_first_accepted([arriving.STAY])
+
+    def take_waiting(self) -> None:
+        """Take each waiting action in turn. If the run is cut short, the rest wait for the next."""
+        while waiting := self.typed or self.pending:
+            self.take(waiting.popleft())
+        self.query = to_query(self.study.view)
+        if self.language:
+            self.query[LANGUAGE_KEY] = self.language
+
+    def dismiss(self) -> None:
+        self.problem, self.refused, self.question, self.notice = "", None, None, ""
+
+    def forget_earlier_tables(self) -> None:
+        """Drop the small results once the rows have changed, or they would keep each version of a large table alive."""
+        if self.parts and self.parts() is not self.study.parts:
+            self.cache.forget_small()
+
+    def release(self) -> None:
+        """Leave what is derived to the caches until the next run, so that the budget can free it."""
+        if parts := vars(self.study).get("parts"):
+            self.parts = ref(parts)
+        forget_cached(self.study)  # in place, since the callbacks of widgets hold on to the study

@@ -1,0 +1,67 @@
+"""These functions make one view from another, by the rules that its settings declare."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from treeviz.workspace.state.settings import Cause, Change, Group, Keys
+from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, VIEW_FIELDS, View, keys_of
+
+
+def _parts_of(names: Collection[str]) -> list[str]:
+    return [name for name, setting in SETTINGS.items() if setting.part_of in names]
+
+
+def values_of(view: View, *keys: Keys) -> dict[str, Any]:
+    return {name: getattr(view, name) for name in keys_of(*keys)}
+
+
+def with_values_of(source: View, view: View, *keys: Keys) -> View:
+    """Copy some settings from `source` into `view`, and reset nothing else."""
+    return replace(view, **values_of(source, *keys, *_parts_of(keys_of(*keys))))
+
+
+def with_defaults(view: View, *keys: Keys) -> View:
+    return with_values_of(DEFAULT_VIEW, view, *keys)
+
+
+def with_defaults_on_every_page(view: View, *keys: Keys) -> View:
+    elsewhere = {page: with_defaults(place, *keys) for page, place in view.elsewhere.items()}
+    return replace(with_defaults(view, *keys), elsewhere=elsewhere)
+
+
+def for_same_reader(old: View, new: View) -> View:
+    """Return the new view with the labels, notation and presenting mode of the old one."""
+    return with_values_of(old, new, Group.READER)
+
+
+def on_page(view: View, page: str) -> View:
+    """Go to a page, at the tab, node and step where the visitor left it."""
+    if page == view.page:
+        return view
+    left = with_values_of(view, DEFAULT_VIEW, Group.PLACE)
+    view = with_values_of(view.elsewhere.get(page, DEFAULT_VIEW), view, Group.PLACE)
+    return replace(view, page=page, answering=None, elsewhere={**view.elsewhere, view.page: left})
+
+
+def reset_after(view: View, *causes: Cause) -> View:
+    """Reset the settings that these changes leave meaningless."""
+    happened = set(causes)
+    everywhere = [name for name, setting in SETTINGS.items() if happened.intersection(setting.resets_with)]
+    here = [name for name, setting in SETTINGS.items() if happened.intersection(setting.resets_here_with)]
+    return with_defaults(with_defaults_on_every_page(view, *everywhere), *here)
+
+
+@VIEW_FIELDS.after_one
+def changed(view: View, /, **changes: Any) -> View:
+    """Return the view with these changes, and without the choices that they leave meaningless."""
+    asked = replace(view, **changes)
+    causes: list[Cause] = []
+    for name, value in changes.items():
+        if value != getattr(view, name):
+            causes += [name, *SETTINGS[name].groups]
+    if "data" in causes:
+        causes += Change
+    adapted: dict[str, Any] = {name: setting.adapt(view, asked) for name, setting in SETTINGS.items() if setting.adapt}
+    view = reset_after(replace(view, **adapted), *causes)
+    return replace(with_defaults(view, *_parts_of(changes)), **changes)
