@@ -30,7 +30,7 @@ class Server:
 
     @property
     def holding(self):
-        return [name for name, cache in self.caches.items() if cache._caches]
+        return [name for name, cache in self.caches.items() if cache.last_used is not None]
 
 
 def test_the_longest_unused_go_first_and_no_more_than_must():
