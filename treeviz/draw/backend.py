@@ -1,4 +1,4 @@
-"""The one door to Graphviz, which lays trees out and paints PNG and PDF."""
+"""This module makes every call to Graphviz's library, which lays out trees and paints PNG and PDF files."""
 
 import threading
 
@@ -6,7 +6,7 @@ from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
 POINTS_AN_INCH = 72
-_GRAPHVIZ = threading.Lock()  # it keeps global state
+_GRAPHVIZ = threading.Lock()  # Graphviz keeps global state
 
 
 class NoGraphviz(TreevizError):
@@ -14,7 +14,10 @@ class NoGraphviz(TreevizError):
 
 
 def run(dot: str, kind: str, **attributes: str) -> bytes:
-    """Give the output of one of Graphviz's formats. The attributes are the graph's, and need no escaping."""
+    """Run Graphviz on DOT source, and return its output in the format `kind`.
+
+    The `attributes` are set on the graph, and need no escaping.
+    """
     try:
         import pygraphviz  # its wheel needs system libraries that slim containers lack
     except ImportError as error:
@@ -30,6 +33,6 @@ def run(dot: str, kind: str, **attributes: str) -> bytes:
 
 
 def node_extents(dot: str) -> dict[str, tuple[float, float]]:
-    """Lay a graph out, and give the x of each node's centre and its width, in points."""
+    """Lay out a graph, and return the x of each node's centre and the node's width, in points."""
     lines = (line.split() for line in run(dot, "plain").decode().splitlines() if line.startswith("node "))
     return {name: (float(x) * POINTS_AN_INCH, float(width) * POINTS_AN_INCH) for _, name, x, _, width, *_ in lines}

@@ -1,4 +1,4 @@
-"""A branch as a band that is as wide as its rows, with a stripe for each class."""
+"""This module draws a branch as a band whose width shows its share of the rows, with a stripe for each class."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from treeviz.draw.placing import Course
 from treeviz.draw.shapes import Curve, Paint, straight
 
 OPACITY = 0.42
-THINNEST = 1.4  # a band that is thinner is outlined to this width, or it could not be followed
+MIN_WIDTH = 1.4  # a very thin band also gets a line of this width, so that the eye can follow it
 
 
 class Stripe(NamedTuple):
@@ -17,7 +17,7 @@ class Stripe(NamedTuple):
 
 
 def band(course: Course, stripes: Sequence[Stripe], opacity: float = OPACITY) -> list[Curve]:
-    """A branch that no row takes is a dashed line."""
+    """Draw the stripes of a band along its course. A branch that no row takes has no stripes, and is a dashed line."""
     if not stripes:
         return [Curve(course.line(), Paint(stroke=palette.LINE, is_dashed=True))]
     curves, width, edge = [], course.width, -course.width / 2
@@ -26,7 +26,7 @@ def band(course: Course, stripes: Sequence[Stripe], opacity: float = OPACITY) ->
         outline = [*near, *straight(near[-1], far[0]), *far[1:]]
         curves.append(Curve(outline, Paint(palette.with_opacity(colour, opacity))))
         edge += share * width
-    if width < 2 * THINNEST:
+    if width < 2 * MIN_WIDTH:
         colour = palette.with_opacity(max(stripes).colour, opacity)
-        curves.append(Curve(course.line(), Paint(stroke=colour, thickness=THINNEST)))
+        curves.append(Curve(course.line(), Paint(stroke=colour, thickness=MIN_WIDTH)))
     return curves

@@ -1,4 +1,4 @@
-"""What a node shows, from top to bottom: its question or prediction, the mix of its rows, and their count."""
+"""This module draws a node as a card: its question or prediction, the mix of its rows, and their count."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ from treeviz.phrase.targets import centre, prediction, wording
 from treeviz.phrase.verdicts import leaf_lead, whole_percent
 
 MAX_DOTS = 30
-MAX_NAME = 120  # characters. A longer name is whole only under the pointer
+MAX_NAME = 120  # in characters; a longer name is shown in full only on hover
 MAX_LEGEND_ENTRIES = 12
 RADIUS = 8
 TINT = 0.15  # the opacity of a leaf's colour
@@ -37,7 +37,7 @@ class LegendEntry(NamedTuple):
 
 
 def has_dots(tree: Tree) -> bool:
-    """Tell whether there are few enough rows for a dot each, and only whole ones."""
+    """Tell whether each row can be drawn as a dot, which takes classes, few rows and no fractions of rows."""
     if not tree.schema.classes or tree.nodes[0].weight > MAX_DOTS:
         return False
     return all(np.allclose(node.counts, node.counts.round()) for node in tree.nodes)
@@ -45,6 +45,8 @@ def has_dots(tree: Tree) -> bool:
 
 @dataclass(frozen=True)
 class Cards(ABC):
+    """`Cards` draws the nodes of one tree in one layout. Its subclasses handle classes and numbers."""
+
     tree: Tree
     layout: Layout
     histograms: Mapping[int, Histogram] = field(default_factory=dict)
@@ -54,7 +56,7 @@ class Cards(ABC):
 
     @abstractmethod
     def stripes(self, index: int) -> list[Stripe]:
-        """Give the colours of the band that leads into a node."""
+        """Return the stripes of the band that leads into a node."""
 
     @abstractmethod
     def legend(self) -> list[LegendEntry]: ...
@@ -63,15 +65,15 @@ class Cards(ABC):
     def _plain_mix(self, index: int) -> Group: ...
 
     @abstractmethod
-    def _mix_along(self, found: Histogram) -> Group:
-        """Draw a node's rows along the feature that it cuts."""
+    def _mix_along(self, histogram: Histogram) -> Group:
+        """Draw a node's rows along the feature that the node splits on, with the threshold marked."""
 
     @abstractmethod
     def _question_count(self, index: int) -> Text:
-        """Give the last line of a node that has room for more than the number of rows."""
+        """Return the last line of an inner node in the full layout, which has space for more than the count of rows."""
 
     def share(self, index: int) -> float:
-        """Give the part of all the rows that reaches a node."""
+        """Return the share of the tree's rows, by weight, that reaches a node."""
         return self.tree.nodes[index].weight / self.tree.nodes[0].weight
 
     def paint(self, index: int) -> Paint:
@@ -91,11 +93,11 @@ class Cards(ABC):
         return leaf_lead(self.tree.schema)
 
     def verdict(self, index: int) -> tuple[Text, Text]:
-        """Give what a node predicts: the words that lead up to it, if any, and the prediction itself."""
+        """Return the words that introduce a node's prediction, which may be empty, and the prediction itself."""
         return self._lead, shorten_among(prediction(self.tree, index), self.tree.schema.classes, MAX_NAME)
 
     def whole_verdict(self, index: int) -> Text:
-        """Give the same in one line."""
+        """Return a node's prediction on one line with the words that introduce it."""
         lead, value = self.verdict(index)
         return words.titled(lead, value) if lead else value
 
@@ -104,7 +106,7 @@ class Cards(ABC):
         return words.asking(words.feature_name(self.tree.schema, split.feature, MAX_NAME)) if split else ""
 
     def outlook(self, folded: list[int]) -> Text:
-        """Say what the leaves below some folded nodes predict, if their band cannot."""
+        """Say what the leaves below some folded nodes predict. The text is empty if the band's stripes show that."""
         return ""
 
     def _leaf_count(self, index: int) -> Text:
@@ -118,8 +120,8 @@ class Cards(ABC):
         return self._question_count(index) if self.layout.density is FULL else node_size(self.tree, index)
 
     @cached_property
-    def _has_room_for_lead(self) -> bool:
-        """Tell whether every leaf's title fits one line, so that they all look alike."""
+    def _lead_fits_on_line(self) -> bool:
+        """Tell whether every leaf's title fits on one line, so that all leaves can be drawn alike."""
         density, tree = self.layout.density, self.tree
         values = tree.schema.classes or [
             prediction(tree, int(k)) for k in (tree.answers.argmin(), tree.answers.argmax())
@@ -128,7 +130,7 @@ class Cards(ABC):
         return all(font.width(str(words.titled(self._lead, str(value)))) <= 1.1 * density.line for value in values)
 
     def line_width(self, index: int) -> float:
-        """Give the width at which a question or an answer wraps. Downwards, width is often to spare."""
+        """Return the width at which a question or an answer wraps. A top-down tree often has width to spare."""
         has_few_leaves = self.layout.density is COMPACT and self.tree.leaves <= 5
         has_spare = self.layout.direction is Direction.DOWN and (self.tree.sizes[index] > 3 or has_few_leaves)
         return self.layout.density.line * (1.6 if has_spare else 1)
@@ -141,7 +143,7 @@ class Cards(ABC):
         lead, value = self.verdict(index)
         if not lead:
             return font.centred(value, 1.1 * density.line, "title")
-        if self._has_room_for_lead:
+        if self._lead_fits_on_line:
             return font.line(self.whole_verdict(index), "title")
         above = Font(density.small).centred(words.lead_in(lead), density.line, "title")
         return column([above, font.centred(value, density.line, "title")])
@@ -149,13 +151,13 @@ class Cards(ABC):
     def _mix(self, index: int) -> Group:
         if not (self.layout.density.mix and self.share(index)):
             return Group()
-        plain, found = self._plain_mix(index), self.histograms.get(index)
-        if not (found and self.layout.density.histogram):
+        plain, histogram = self._plain_mix(index), self.histograms.get(index)
+        if not (histogram and self.layout.density.histogram):
             return plain
-        if self.has_dots and found.weights.round().sum() != round(self.tree.nodes[index].weight):
-            return plain  # a row without a value has no place in the order, and must still be counted
-        # While the film has not yet asked this node's question, the plain mix stands in for the cut.
-        along = self._mix_along(found)
+        if self.has_dots and histogram.weights.round().sum() != round(self.tree.nodes[index].weight):
+            return plain  # a row with a missing value has no place along the feature, but needs its dot
+        # The film of the tree's growth shows the plain mix until this node's question is asked.
+        along = self._mix_along(histogram)
         stand_in = plain.at((along.width - plain.width) / 2, (along.height - plain.height) / 2)
         parts = [along._replace(role="along"), stand_in._replace(role="plain", is_hidden=True)]
         return Group(parts, along.width, along.height)
@@ -171,7 +173,7 @@ class Cards(ABC):
         return row(parts, density.gap) if self.layout.is_list else column(parts, density.gap)
 
     def card(self, content: Group, paint: Paint, min_size: tuple[float, float] = (0, 0)) -> Group:
-        """Put the content in its outline, with padding."""
+        """Put the content of a node into a padded outline."""
         (across, down), (width, height) = self.layout.density.padding, content.size
         size = max(min_size[0], width + 2 * across), max(min_size[1], height + 2 * down)
         return boxed(content, size, paint, RADIUS if self.layout.density.histogram else RADIUS - 2)
@@ -195,10 +197,12 @@ class ClassCards(Cards):
             for k, name in enumerate(classes[:MAX_LEGEND_ENTRIES])
         ]
         extra = len(classes) - len(entries)
-        return entries + [LegendEntry("", palette.FAINT_INK, msg("{count:,} more", count=extra))] * (extra > 0)
+        if extra > 0:
+            entries.append(LegendEntry("", palette.FAINT_INK, msg("{count:,} more", count=extra)))
+        return entries
 
     def _dots(self, *sides: np.ndarray) -> Group:
-        """Each side has the counts of some bins by classes."""
+        """Draw a dot for each row. Each of the `sides` is an array of counts with the shape (bins, classes)."""
         classes = [np.nonzero(side)[1].repeat(side[side > 0].round().astype(int)).tolist() for side in sides]
         return mixes.dots(classes, self._colours, self.layout.density.mix)
 
@@ -207,20 +211,21 @@ class ClassCards(Cards):
             return self._dots(self.tree.nodes[index].counts[np.newaxis])
         return mixes.bar(self.stripes(index), self.layout.density.mix)
 
-    def _mix_along(self, found: Histogram) -> Group:
+    def _mix_along(self, histogram: Histogram) -> Group:
         if self.has_dots:
-            return self._dots(found.weights[: found.bins_below], found.weights[found.bins_below :])
-        density, colours = self.layout.density, [self._colours] * len(found.weights)
-        return mixes.histogram(found.weights, colours, found.bins_below, density.mix, density.histogram)
+            return self._dots(histogram.weights[: histogram.bins_below], histogram.weights[histogram.bins_below :])
+        density, colours = self.layout.density, [self._colours] * len(histogram.weights)
+        return mixes.histogram(histogram.weights, colours, histogram.bins_below, density.mix, density.histogram)
 
     def _question_count(self, index: int) -> Text:
         tree, measure = self.tree, self.tree.recipe.measure
         symbol = Maths(measure.symbol).name
-        name = measure.title if str(measure.symbol).startswith(f"{symbol}(") else symbol  # a book's own, such as Ent
+        # A book that has its own symbol, such as Ent, gets that in place of the measure's title.
+        name = measure.title if str(measure.symbol).startswith(f"{symbol}(") else symbol
         return f"{node_size(tree, index)} · {name} {number(tree.impurity(index))}"
 
     def _leaf_count(self, index: int) -> Text:
-        """Say how many of the rows the prediction is right for."""
+        """Say how many of a leaf's rows its prediction is right for."""
         tree, node, is_full = self.tree, self.tree.nodes[index], self.layout.density is FULL
         rows = node_size(tree, index)
         if not node.errors:
@@ -234,19 +239,26 @@ class ClassCards(Cards):
 
 class NumberCards(Cards):
     @cached_property
-    def _possible(self) -> tuple[float, float]:
-        """A saved tree may not know the span of its target, and a boosted one predicts something else."""
+    def _target_span(self) -> tuple[float, float]:
+        """Return the lowest and the highest value of the target.
+
+        The range of the tree's predictions is used instead for a saved tree that lacks the target's span, and for a
+        boosted tree, which predicts something other than the target.
+        """
         span = None if self.tree.statistic == "other" else self.tree.schema.target.span
         return span or (float(self.tree.answers.min()), float(self.tree.answers.max()))
 
     @cached_property
-    def _range(self) -> tuple[float, float]:
-        """Of the colour scale. It depends on the root alone, so all regression trees of the same rows share it."""
-        root, (least, most) = self.tree.nodes[0], self._possible
-        return max(least, root.answer[0] - 1.6 * root.spread), min(most, root.answer[0] + 1.6 * root.spread)
+    def _colour_range(self) -> tuple[float, float]:
+        """Return the ends of the colour scale.
+
+        They follow from the root's mean and spread, so that all regression trees of the same rows share a scale.
+        """
+        root, (lowest, highest) = self.tree.nodes[0], self._target_span
+        return max(lowest, root.answer[0] - 1.6 * root.spread), min(highest, root.answer[0] + 1.6 * root.spread)
 
     def _place(self, value: float) -> float:
-        low, high = self._range
+        low, high = self._colour_range
         return min(1.0, max(0.0, (value / 2 - low / 2) / (high / 2 - low / 2))) if high > low else 0.5
 
     def _colour_of(self, value: float) -> str:
@@ -259,10 +271,11 @@ class NumberCards(Cards):
         return [Stripe(1, self.colour(index))]
 
     def legend(self) -> list[LegendEntry]:
-        values, says = np.linspace(*self._range, 3).tolist(), wording(self.tree.schema)
-        signs = ["≤ " * (self._possible[0] < values[0]), "", "≥ " * (self._possible[1] > values[2])]
+        values, phrases = np.linspace(*self._colour_range, 3).tolist(), wording(self.tree.schema)
+        lowest, highest = self._target_span
+        signs = ["≤ " if lowest < values[0] else "", "", "≥ " if highest > values[2] else ""]
         return [
-            LegendEntry("square", self._colour_of(value), sign + says.value(self.tree, value))
+            LegendEntry("square", self._colour_of(value), sign + phrases.value(self.tree, value))
             for sign, value in zip(signs, values, strict=True)
         ]
 
@@ -270,18 +283,18 @@ class NumberCards(Cards):
         tree = self.tree
         leaves = [k for top in folded for k in tree.below(top) if not tree.nodes[k].children]
         ends = (end(leaves, key=lambda k: tree.nodes[k].answer[0]) for end in (min, max))
-        least, most = (prediction(tree, k) for k in ends)
-        return least if least == most else msg("{least} to {most}", least=least, most=most)
+        lowest, highest = (prediction(tree, k) for k in ends)
+        return lowest if lowest == highest else msg("{least} to {most}", least=lowest, most=highest)
 
     def _plain_mix(self, index: int) -> Group:
         node = self.tree.nodes[index]
         low, middle, high = (self._place(node.answer[0] + side * node.spread) for side in (-1, 0, 1))
         return mixes.spread(low, middle, high, self.colour(index), self.layout.density.mix)
 
-    def _mix_along(self, found: Histogram) -> Group:
+    def _mix_along(self, histogram: Histogram) -> Group:
         density = self.layout.density
-        colours = [[self._colour_of(mean)] for mean in np.nan_to_num(found.means).tolist()]
-        return mixes.histogram(found.weights, colours, found.bins_below, density.mix, density.histogram)
+        colours = [[self._colour_of(mean)] for mean in np.nan_to_num(histogram.means).tolist()]
+        return mixes.histogram(histogram.weights, colours, histogram.bins_below, density.mix, density.histogram)
 
     def _question_count(self, index: int) -> Text:
         return f"{node_size(self.tree, index)} · {centre(self.tree, index)}"

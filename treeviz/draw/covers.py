@@ -1,4 +1,7 @@
-"""Small wordless pictures for the lessons' cards. They have no ground and no ink, so they suit either theme."""
+"""This module draws the small pictures on the lessons' cards.
+
+The pictures have no words, no background and no dark lines, so they suit both the light and the dark theme.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, product
@@ -23,7 +26,7 @@ WIDTH, HEIGHT, MARGIN = 240, 120, 8
 LEFT, RIGHT, TOP, BOTTOM = MARGIN, WIDTH - MARGIN, MARGIN, HEIGHT - MARGIN
 SHARES = np.linspace(0, 1, 61)
 BINS = 24
-PITCH = 19  # between rows that are counted as dots
+PITCH = 19  # the distance between the dots that stand for rows
 
 
 def _svg(parts: Iterable[Shape], width: float = WIDTH) -> str:
@@ -49,7 +52,7 @@ def _dot(x: float, y: float, radius: float, colour: str, is_round: bool = True) 
 
 
 def _row_dot(table: Table, line: int, x: float, y: float, radius: float, opacity: float = 1) -> Box:
-    """As in the tree, the second class is square."""
+    """Draw one row as a dot in its class's colour. The second class is square, as it is in the tree's picture."""
     label = int(table.labels[line])
     return _dot(x, y, radius, with_opacity(palette.class_colours(table.schema)[label], opacity), label != 1)
 
@@ -61,14 +64,14 @@ def _arrow(x: float) -> list[Shape]:
 
 
 def mixed_rows(table: Table) -> str:
-    """Draw up to 15 rows as they come, on their way to a tree."""
+    """Draw up to 15 rows in the table's order, with an arrow that points on to a tree."""
     places = ((14 + PITCH * column, HEIGHT / 2 + PITCH * row) for row, column in product((-1, 0, 1), range(5)))
     dots = (_row_dot(table, line, *place, 7) for line, place in zip(range(len(table)), places, strict=False))
     return _svg([*dots, *_arrow(116)], 150)
 
 
 def sorted_rows(table: Table, tree: Tree) -> str:
-    """Draw the same rows as they leave the tree, a line for each leaf."""
+    """Draw the rows of a table as a tree sorts them, with one line of dots for each leaf."""
     ends = end_nodes(tree, table.x)
     leaves = [index for index in tree.depth_first() if index in ends]
     parts = _arrow(10)
@@ -89,7 +92,7 @@ def _curve(measure: str) -> list[Point]:
 
 
 def entropy_of_coins(heads: Sequence[int], tosses: int) -> str:
-    """Draw the entropy curve over some coins, each as a stack of its tosses."""
+    """Draw the entropy curve over some coins, with each coin as a stack of its tosses."""
     curve, shares = _curve(ENTROPY.name), np.array(heads) / tosses
     parts: list[Shape] = [Polygon(curve, Paint(with_opacity(ENTROPY.colour, 0.12))), _line(curve, ENTROPY.colour)]
     for count, (x, y) in zip(heads, _on_curve(shares, Curves().of_share(ENTROPY.name, shares), 1), strict=True):
@@ -101,14 +104,14 @@ def entropy_of_coins(heads: Sequence[int], tosses: int) -> str:
 
 
 def scaled_curves(first: str, second: str) -> str:
-    """Draw two measures with the same peak, and shade the gap between them."""
+    """Draw two impurity measures scaled to the same peak, and shade the area between them."""
     upper, lower = _curve(first), _curve(second)
-    gap = Polygon([*upper, *lower[::-1]], Paint(with_opacity(palette.LINE, 0.25)))
-    return _svg([gap, _line(upper, CRITERIA[first].colour), _line(lower, CRITERIA[second].colour, is_dashed=True)])
+    between = Polygon([*upper, *lower[::-1]], Paint(with_opacity(palette.LINE, 0.25)))
+    return _svg([between, _line(upper, CRITERIA[first].colour), _line(lower, CRITERIA[second].colour, is_dashed=True)])
 
 
 def chords(splits: Sequence[Chord]) -> str:
-    """Draw one split under several measures. What it gains is the gap between its chord and the curve."""
+    """Draw one split under several impurity measures, and shade the area between each curve and its chord."""
     parts: list[Shape] = []
     for chord in splits:
         colour, peak = CRITERIA[chord.measure].colour, float(Curves().of_share(chord.measure, 0.5))
@@ -120,14 +123,14 @@ def chords(splits: Sequence[Chord]) -> str:
 
 
 def gain_bars(gains: Floats) -> str:
-    """Draw the features' gains, with the winner first."""
+    """Draw the features' gains as bars, with the largest first."""
     pitch, lengths = (BOTTOM - TOP) / len(gains), np.sort(gains)[::-1] / gains.max() * (RIGHT - LEFT)
     paints = [Paint(ENTROPY.colour), *[Paint(with_opacity(ENTROPY.colour, 0.35))] * (len(gains) - 1)]
     return _svg(Box(LEFT, TOP + (k + 0.15) * pitch, lengths[k], 0.7 * pitch, paints[k], 4) for k in range(len(gains)))
 
 
 def histogram_with_cut(table: Table, tree: Tree) -> str:
-    """Draw the feature that the root cuts, stacked by class."""
+    """Draw a histogram of the root's feature, stacked by class, with the root's threshold."""
     split = tree.nodes[0].split
     assert split
     values, colours = table.x[split.feature], palette.class_colours(table.schema)
@@ -145,7 +148,10 @@ def _cut(tree: Tree, feature: int, span: Floats, top: float, bottom: float) -> C
 
 
 def divided_row(table: Table, tree: Tree) -> str:
-    """Draw a row that lacks the root's feature. It goes down every branch, and each part has the area of its weight."""
+    """Draw a row that lacks a value for the root's feature going down every branch.
+
+    The area of each part shows its weight.
+    """
     root = tree.nodes[0]
     assert root.split
     line = int(np.isnan(table.x[root.split.feature]).argmax())
@@ -189,12 +195,12 @@ def staircase(table: Table, tree: Tree) -> str:
 
 
 def boosting_rounds(model: AdaBoost) -> str:
-    """Draw a line of rows for each stump, along their one feature. A row has the area of its weight."""
+    """Draw a line of rows along the table's one feature for each stump. The area of a dot shows the row's weight."""
     table, pitch = model.whole.table, (BOTTOM - TOP) / len(model)
     span = table.x[0].min() + np.array([-0.03, 1.03]) * np.ptp(table.x[0])
     parts: list[Shape] = []
-    for place, found in enumerate(model.rounds()):
-        y, radii = TOP + (place + 0.5) * pitch, 22 * np.sqrt(found.weights / found.weights.sum())
+    for place, reweighting in enumerate(model.rounds()):
+        y, radii = TOP + (place + 0.5) * pitch, 22 * np.sqrt(reweighting.weights / reweighting.weights.sum())
         parts += [_row_dot(table, line, x, y, radii[line]) for line, x in enumerate(_across(table.x[0], span))]
-        parts.append(_cut(found.tree, 0, span, y - 0.42 * pitch, y + 0.42 * pitch))
+        parts.append(_cut(reweighting.tree, 0, span, y - 0.42 * pitch, y + 0.42 * pitch))
     return _svg(parts)

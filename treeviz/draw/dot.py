@@ -1,4 +1,7 @@
-"""A tree as DOT, which any Graphviz draws and anyone can edit. It has the picture's words, without its bands."""
+"""This module writes a tree as DOT source, which any Graphviz can draw and anyone can edit.
+
+The graph has the same words as the tree's picture, but plain edges in place of its bands.
+"""
 
 import graphviz
 
@@ -36,7 +39,7 @@ def _patch(width: int, height: int, colour: str) -> str:
 
 
 def _strip(patches: list[tuple[int, int, str]]) -> str:
-    """Set patches side by side, in a table that its cell does not stretch."""
+    """Set coloured patches side by side, in a table of fixed size so that the cell around it cannot stretch it."""
     size = f'WIDTH="{sum(each[0] for each in patches)}" HEIGHT="{max(each[1] for each in patches)}"'
     cells = "".join(_patch(*each) for each in patches)
     return f'<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="0" FIXEDSIZE="TRUE" {size}><TR>{cells}</TR></TABLE>'
@@ -46,16 +49,18 @@ def _bar(stripes: list[Stripe]) -> str:
     return _strip([(max(1, round(share * BAR_WIDTH)), 7, colour) for share, colour in stripes])
 
 
-def _histogram(found: Histogram) -> str:
-    totals, width = found.weights.sum(axis=1), max(1, BAR_WIDTH // len(found.weights))
+def _histogram(histogram: Histogram) -> str:
+    totals, width = histogram.weights.sum(axis=1), max(1, BAR_WIDTH // len(histogram.weights))
     bins = [(width, 1 + round(HISTOGRAM_HEIGHT * total / (totals.max() or 1)), palette.LINE) for total in totals]
-    return _strip([*bins[: found.bins_below], (1, HISTOGRAM_HEIGHT + 4, palette.INK), *bins[found.bins_below :]])
+    return _strip(
+        [*bins[: histogram.bins_below], (1, HISTOGRAM_HEIGHT + 4, palette.INK), *bins[histogram.bins_below :]]
+    )
 
 
 def _add_node(graph: graphviz.Digraph, picture: Picture, index: int) -> None:
-    cards, found = picture.cards, picture.histograms.get(index)
+    cards, histogram = picture.cards, picture.histograms.get(index)
     cells = _lines(cards.question(index) or cards.whole_verdict(index), TITLE)
-    cells += [_histogram(found)] if found and not cards.has_dots else []
+    cells += [_histogram(histogram)] if histogram and not cards.has_dots else []
     cells += [_bar(cards.stripes(index))] if cards.share(index) else []
     paint = cards.paint(index)
     graph.node(

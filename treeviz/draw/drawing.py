@@ -1,4 +1,4 @@
-"""Anything that is made of shapes, and the files that it gives."""
+"""This module defines `Drawing`, which is anything that is made of shapes and can be saved as SVG, PNG or PDF."""
 
 from abc import ABC, abstractmethod
 
@@ -9,7 +9,7 @@ from treeviz.errors import TreevizError
 from treeviz.lazy import cached_property
 from treeviz.messages import msg
 
-LARGEST_PNG = 8_000  # pixels a side
+MAX_PNG_SIDE = 8_000  # in pixels
 NO_FONT = msg(
     "The computer that runs treeviz has no font for some characters of this picture, which would come out as boxes. "
     "Use SVG, or install a font there: on Debian or Ubuntu, {command} gives Chinese.",
@@ -28,12 +28,15 @@ class Drawing(ABC):
 
     @property
     def png_scale(self) -> float:
-        """Pixels a point."""
-        return min(2.5, LARGEST_PNG / max(self.shapes.size))
+        """Return the number of pixels per point in the PNG."""
+        return min(2.5, MAX_PNG_SIDE / max(self.shapes.size))
 
     @cached_property
     def lacks_font(self) -> bool:
-        """Only for PNG and PDF. SVG keeps its text as text, and the reader's own fonts draw it."""
+        """Tell whether this machine lacks a font for some character of the drawing.
+
+        That matters only for PNG and PDF. SVG keeps its text as text, which the reader's own fonts draw.
+        """
         return not painting.has_glyphs(self.shapes)
 
     def _painted(self, kind: str, scale: float = 1) -> bytes:

@@ -1,4 +1,4 @@
-"""An ensemble as a row of small trees, each with what it says of one row, and then what they add up to."""
+"""This module draws an ensemble as a line of small trees, each with its output for one row, and then their total."""
 
 from treeviz.draw.backend import NoGraphviz
 from treeviz.draw.scenes import terms
@@ -14,46 +14,46 @@ from treeviz.phrase.escape import for_html
 from treeviz.phrase.sums import row_number
 
 
-def _card(kind: str, title: Text, picture: str, says: Text) -> str:
-    return f'<div class="{kind}"><span>{for_html(title)}</span>{picture}<b>{for_html(says)}</b></div>'
+def _card(kind: str, title: Text, picture: str, text: Text) -> str:
+    return f'<div class="{kind}"><span>{for_html(title)}</span>{picture}<b>{for_html(text)}</b></div>'
 
 
 def _picture(tree: Tree, leaf: int) -> str:
     try:
         return as_image(thumbnail(tree, tree.path_to(leaf)))
-    except NoGraphviz:  # a card can do without its tree
+    except NoGraphviz:  # the card is still useful without its picture
         return ""
 
 
 def _title(tree: Tree, number: int) -> Text:
-    """Name the tree, with what its root asks about."""
+    """Name a tree by its number and by what its root asks about."""
     title, split = msg("Tree {number}", number=number), tree.nodes[0].split
     if isinstance(split, Threshold):
         return words.titled(title, words.question(tree.schema, split))
     return words.titled(title, words.feature_name(tree.schema, split.feature)) if split else title
 
 
-def _outcome(found: RowSum, output: int) -> Text:
-    schema = found.model.schema
-    total = next(block for block in row_sum.calculation(found, output) if isinstance(block, Equation))
-    if found.model.trees_a_round > 1:  # these trees add up to the score of one class, which need not win
+def _outcome(one_row: RowSum, output: int) -> Text:
+    schema = one_row.model.schema
+    total = next(block for block in row_sum.calculation(one_row, output) if isinstance(block, Equation))
+    if one_row.model.trees_a_round > 1:  # these trees add up to the score of one class, which need not win
         return joined([total.name, total.result], " = ")
-    prediction = words.titled(shorten(schema.target.name), row_sum.prediction(found))
+    prediction = words.titled(shorten(schema.target.name), row_sum.prediction(one_row))
     return joined([total.result, prediction], " → ") if schema.classes else prediction
 
 
-def gallery(found: RowSum, output: int, shown: range, chosen: int | None) -> str:
-    """Give HTML with a card for each round that is `shown`, and a last one that has a dot for every round."""
-    model, lines, cards = found.model, terms.scene(found, output)["lines"], []
+def gallery(one_row: RowSum, output: int, shown: range, chosen: int | None) -> str:
+    """Return HTML with a card for each round that is `shown`, and a last card that has a dot for every round."""
+    model, lines, cards = one_row.model, terms.scene(one_row, output)["lines"], []
     for k in shown:
-        tree, (_, says, _) = model.trees_of(k)[output], lines[k]["cells"]
+        tree, (_, text, _) = model.trees_of(k)[output], lines[k]["cells"]
         kind = "tv-member tv-chosen" if k == chosen else "tv-member"
-        cards.append(_card(kind, _title(tree, k + 1), _picture(tree, lines[k]["leaf"]), says))
+        cards.append(_card(kind, _title(tree, k + 1), _picture(tree, lines[k]["leaf"]), text))
 
     dots = "".join(f'<i style="background: {line["colour"]}"></i>' for line in lines)
     is_mean = isinstance(model, Forest) and not model.schema.classes
     title = msg("Mean of {count}, for row {row}") if is_mean else msg("All {count}, for row {row}")
-    title = title.given(count=len(model), row=row_number(found.row, 0))
-    together = _card("tv-total", title, f"<p>{dots}</p>", _outcome(found, output))
+    title = title.given(count=len(model), row=row_number(one_row.row, 0))
+    together = _card("tv-total", title, f"<p>{dots}</p>", _outcome(one_row, output))
     before, after = "… +" if shown.start else "", "+ … →" if shown.stop < len(model) else "→"
     return f'<div class="tv-gallery">{before}{"+".join(cards)}<span>{after}</span>{together}</div>'

@@ -1,4 +1,4 @@
-"""The ways to lay a tree out: in which direction it grows, and how much each node says."""
+"""This module lists the ways to lay out a tree: the direction in which it grows, and how much each node shows."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -7,25 +7,25 @@ from enum import Enum, auto
 class Direction(Enum):
     DOWN = auto()
     RIGHT = auto()
-    INDENTED = auto()  # a line for each node, which takes the same room however deep the tree is
+    INDENTED = auto()  # a list with a line for each node, which stays narrow even for a deep tree
 
 
 @dataclass(frozen=True)
 class Density:
-    """The measures of one kind of node, in points."""
+    """A `Density` says how much a node shows, and gives the sizes of its parts in points."""
 
-    title: int  # type sizes
-    small: int
+    title: int  # the font size of the title
+    small: int  # the font size of other text
     line: int  # the width at which a name wraps
     padding: tuple[float, float]
     gap: float  # between the parts of a node
     mix: int  # the width of the picture of a node's rows, or 0 for none
-    histogram: int  # its height, or 0 for none
+    histogram: int  # the height of a node's histogram, or 0 for none
     has_count: bool
-    band: tuple[int, int]  # the width of all the rows' band, downwards and in the other directions
+    band: tuple[int, int]  # the width of a band of all the rows: top-down, and in the other directions
     spacing: int  # between neighbouring nodes
-    curve: int  # the least length in which a band bends towards its node
-    slope: float = 0  # how much longer it gets for each point that it has to go sideways
+    curve: int  # the minimum length over which a band bends towards its node
+    slope: float = 0  # how much longer the bend gets for each point that the band goes sideways
 
     def curve_for(self, shift: float) -> float:
         return min(3 * self.curve, self.curve + self.slope * shift)
@@ -46,12 +46,12 @@ ONE_LINE = Density(14, 12, 340, (7, 1.5), 7, mix=30, histogram=0, has_count=True
 class Layout:
     direction: Direction = Direction.DOWN
     density: Density = FULL
-    is_narrow: bool = False  # to the right, each answer stands above its node rather than before it
-    has_notes: bool = False  # the browser writes one in place of an inner node's count
-    # To fill a room that the tree is too small for:
+    is_narrow: bool = False  # in a left-to-right tree, each answer stands above its node and not before it
+    has_notes: bool = False  # leaves space for the browser to write a note in place of an inner node's count
+    # These two let a small tree fill its space.
     spread: float = 1  # how many times further apart neighbouring nodes are
-    lengthening: float = 0  # what is added to the branches, from the root to the deepest leaf
-    # To see a large tree whole: how many times larger the root and the bands are. Lighter nodes are enlarged less.
+    lengthening: float = 0  # the points added to the branches in all, from the root to the deepest leaf
+    # An overview of a large tree enlarges the root and the bands by this factor, and lighter nodes by less.
     magnification: float = 1
 
     @property
@@ -64,7 +64,7 @@ class Layout:
 
 
 DEFAULT_LAYOUT = Layout()
-# The better first.
+# These are in order of preference.
 BRANCHING = [
     Layout(Direction.DOWN, FULL),
     Layout(Direction.DOWN, COMPACT),

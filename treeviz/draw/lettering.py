@@ -1,6 +1,7 @@
-"""Text in a picture: how wide it is, and where its lines break.
+"""This module measures the text in a picture and breaks it into lines.
 
-Widths are Helvetica's and need no font, so a tree is laid out alike on every machine. The app's typeface is narrower.
+The widths are Helvetica's and come from a table, so a tree is laid out alike on every machine, whatever its fonts. The
+app's own typeface is narrower than Helvetica.
 """
 
 import re
@@ -16,10 +17,10 @@ from treeviz.phrase.escape import printable
 
 # Chinese fonts are named, or a Japanese one would draw some characters in other forms.
 FONT = "Helvetica,Arial,PingFang SC,Microsoft YaHei,Noto Sans CJK SC,sans-serif"
-LINE_HEIGHT, BASELINE = 1.26, 0.96  # in type sizes
-OVERHANG = 1.25  # a word that is this much longer than its line is still kept whole
+LINE_HEIGHT, BASELINE = 1.26, 0.96  # as multiples of the font size
+OVERHANG = 1.25  # a word up to this many times the width of its line is kept whole
 
-# The characters of each width, in type sizes, regular and bold.
+# Each group of characters has a regular and a bold width, as multiples of the font size.
 _WIDTHS = {
     "'ijl|": (0.23, 0.28),
     " ,./I\\·": (0.28, 0.28),
@@ -39,7 +40,7 @@ _WIDTHS = {
 _KNOWN = {character: widths for characters, widths in _WIDTHS.items() for character in characters}
 # Where a line may break, the best first: after a space or a Chinese comma (but not beside a sign such as ≤, if that can
 # be helped), within a joined name such as wage-increase, and anywhere but before a closing mark.
-_JOINTS = (
+_BREAK_POINTS = (
     r"(?<=[ 、，：])(?<![=<≤>] )(?![=<≤>] )",
     r"(?<= )",
     r"(?<=_)|(?<=[a-zA-Z][-./])|(?<=[a-z])(?=[A-Z][a-z])",
@@ -76,14 +77,19 @@ class Font(NamedTuple):
         return [line.strip() for line in lines]
 
     def wrapped(self, text: Text, width: float, overhang: float = OVERHANG) -> list[str]:
-        """Break the text into lines of even length. A worse joint is used only in a piece that no line can hold."""
+        """Break the text into lines of even length.
+
+        A worse kind of break point is used only in a piece of text that is too long for any line.
+        """
         pieces = [printable(text)]
         whole = self.width(pieces[0])
         if whole <= width:
             return pieces
-        for rank, joint in enumerate(_JOINTS):
+        for rank, break_point in enumerate(_BREAK_POINTS):
             longest = width * overhang if rank else 0
-            parts = (re.split(joint, piece) if self.width(piece.rstrip()) > longest else [piece] for piece in pieces)
+            parts = (
+                re.split(break_point, piece) if self.width(piece.rstrip()) > longest else [piece] for piece in pieces
+            )
             pieces = [part for each in parts for part in each if part]
         lines = self._filled(pieces, width)
         even = self._filled(pieces, min(width, ceil(1.12 * whole / len(lines))))
@@ -92,12 +98,12 @@ class Font(NamedTuple):
     def line(self, text: Text, role: str = "", is_centred: bool = True) -> Group:
         text = printable(text)
         width = self.width(text)
-        x, y = width / 2 * is_centred, BASELINE * self.size
+        x, y = width / 2 if is_centred else 0.0, BASELINE * self.size
         label = Label(text, x, y, self.size, self.colour, self.is_bold, is_centred, role)
-        return Group([label] * bool(text), width, LINE_HEIGHT * self.size)
+        return Group([label] if text else [], width, LINE_HEIGHT * self.size)
 
     def centred(self, text: Text, width: float, role: str = "") -> Group:
-        """Set a name in about the given width. A very long one takes more, rather than many lines."""
+        """Draw centred lines of about the given width. A very long text gets wider lines, so that they stay few."""
         width = max(width, self.width(str(text)) / 3.5)
         return column(self.line(line, role) for line in self.wrapped(text, width))
 

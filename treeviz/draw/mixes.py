@@ -1,4 +1,4 @@
-"""Small pictures of a node's rows: a dot for each, a bar of shares, or a histogram with the cut."""
+"""This module draws the small picture of a node's rows: a dot for each row, a bar of shares, or a histogram."""
 
 from collections.abc import Sequence
 from math import ceil, cos, pi, sin
@@ -19,7 +19,7 @@ def _around(corners: int, *reaches: float) -> list[Point]:
 
 
 _ARM = [(-0.35, -1.0), (0.35, -1.0), (0.35, -0.35)]
-# The corners of each symbol but the circle and the square, about its centre and in radii.
+# These are the corners of each symbol but the circle and the square, in radii from its centre.
 _CORNERS = {
     "triangle-up": [(0.0, -1.0), (1.1, 0.95), (-1.1, 0.95)],
     "triangle-down": [(0.0, 1.0), (1.1, -0.95), (-1.1, -0.95)],
@@ -42,7 +42,7 @@ def _cut(height: float) -> Group:
 
 
 def dots(sides: Sequence[Sequence[int]], colours: Sequence[str], width: float) -> Group:
-    """Draw a dot for each row, given by its class, from left to right. A cut stands between the sides."""
+    """Draw a dot for each row from left to right. Each side lists its rows' classes, and a line parts the sides."""
     lines = ceil(sum(map(len, sides)) / round(1.5 * width / (DOT + DOT_GAP))) or 1
     parts = []
     for classes in sides:
@@ -62,7 +62,7 @@ def bar(stripes: Sequence[Stripe], width: float) -> Group:
 
 
 def spread(low: float, middle: float, high: float, colour: str, width: float) -> Group:
-    """Draw a mean and the stretch about it on the target's scale. The places are from 0 to 1."""
+    """Draw a mean and the range around it on the target's scale. The three positions run from 0 to 1."""
     reach = width - BAR_HEIGHT
     scale = Box(0, BAR_HEIGHT / 2 - 1, width, 2, Paint(palette.with_opacity(palette.LINE, 0.5)), 1)
     faint = Paint(palette.with_opacity(colour, 0.4))
@@ -71,9 +71,12 @@ def spread(low: float, middle: float, high: float, colour: str, width: float) ->
 
 
 def histogram(weights: Floats, colours: Sequence[Sequence[str]], bins_below: int, width: float, height: float) -> Group:
-    """Stack the weights, which are bins by classes, in the colours of each bin."""
+    """Draw stacked bars of the `weights`, which have the shape (bins, classes).
+
+    Each bin has its own list of `colours`. A line after the first `bins_below` bins marks the threshold.
+    """
     pitch, totals = width / len(weights), weights.sum(axis=1).tolist()
-    tallest = height - 2  # the cut stands out at both ends
+    tallest = height - 2  # the threshold's line sticks out at both ends
     parts: list[Box | Group] = [Box(0, height - 2, width, 0.6, Paint(palette.LINE))]
     for position, (stack, total) in enumerate(zip(weights.tolist(), totals, strict=True)):
         whole, bottom = max(1.2, (tallest - 1) * total / (max(totals) or 1)), tallest

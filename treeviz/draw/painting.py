@@ -1,4 +1,4 @@
-"""Shapes as PNG or PDF. Graphviz paints them, given as the xdot operations of a graph's background."""
+"""This module paints shapes as PNG or PDF, by giving them to Graphviz as xdot operations for a graph's background."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,9 +17,14 @@ Placed = tuple[Box | Polygon | Curve | Label, Transform]
 
 
 def _flattened(group: Group, outer: Transform) -> Iterator[Placed]:
+    if group.is_hidden:
+        return
     place = outer.within(group)
-    for part in () if group.is_hidden else group.parts:
-        yield from _flattened(part, place) if isinstance(part, Group) else [(part, place)]
+    for part in group.parts:
+        if isinstance(part, Group):
+            yield from _flattened(part, place)
+        else:
+            yield part, place
 
 
 def _labels(whole: Group) -> list[Label]:
@@ -27,7 +32,10 @@ def _labels(whole: Group) -> list[Label]:
 
 
 def has_glyphs(whole: Group) -> bool:
-    """Tell whether this machine's fonts have every character. Pango strokes a box for any other, and fills the rest."""
+    """Tell whether this machine's fonts have every character of a drawing.
+
+    Pango fills the glyphs that it has and strokes a box for any other, so a stroke reveals a missing glyph.
+    """
     if sys.platform == "darwin":  # Quartz draws there, with fonts for every script
         return True
     characters = sorted(filter(str.isprintable, {character for label in _labels(whole) for character in label.text}))
@@ -38,21 +46,21 @@ def has_glyphs(whole: Group) -> bool:
 
 
 def _narrowing(labels: list[Label]) -> dict[bool, float]:
-    """Find how much smaller regular and bold text must be set, where this machine's font is wider than Helvetica."""
+    """Return the factors that shrink regular and bold text if this machine's font is wider than Helvetica."""
     texts = {bold: "".join(each.text for each in labels if each.is_bold == bold)[:200] or "x" for bold in (False, True)}
     nodes = f"regular [label=<{for_graphviz(texts[False])}>]; bold [label=<<B>{for_graphviz(texts[True])}</B>>]"
-    found = backend.node_extents(f'graph {{ node [shape=plain fontname="{FONT}" fontsize={PROBE_SIZE}]; {nodes} }}')
+    extents = backend.node_extents(f'graph {{ node [shape=plain fontname="{FONT}" fontsize={PROBE_SIZE}]; {nodes} }}')
     return {
-        is_bold: min(1, Font(PROBE_SIZE, is_bold).width(text) / found["bold" if is_bold else "regular"][1])
+        is_bold: min(1, Font(PROBE_SIZE, is_bold).width(text) / extents["bold" if is_bold else "regular"][1])
         for is_bold, text in texts.items()
     }
 
 
 def _outline(box: Box) -> list[Point]:
-    """Give a rounded box as a spline, clockwise from its left side."""
+    """Return a rounded box as a spline that runs clockwise from its left side."""
     left, top, right, bottom, radius = box.x, box.y, box.x + box.width, box.y + box.height, box.radius
     points = [(left, top + radius)]
-    # Each corner, with the direction that leads into it. The way out is a quarter turn on.
+    # Each corner comes with the direction that leads into it. The outline leaves it a quarter turn later.
     for x, y, across, down in (left, top, 0, -1), (right, top, 1, 0), (right, bottom, 0, 1), (left, bottom, -1, 0):
         before = [(x - across * reach, y - down * reach) for reach in (radius, QUARTER * radius)]
         after = [(x - down * reach, y + across * reach) for reach in (QUARTER * radius, radius)]
@@ -74,13 +82,14 @@ def _operations(placed: Placed, height: float, narrowing: Mapping[bool, float]) 
     shape, place = placed
 
     def at(points: Iterable[Point]) -> str:
-        return " ".join(f"{x:.2f} {height - y:.2f}" for x, y in map(place.of, points))  # Graphviz's y grows upwards
+        return " ".join(f"{x:.2f} {height - y:.2f}" for x, y in map(place.apply, points))  # Graphviz's y grows upwards
 
     match shape:
         case Label():
             size = shape.size * place.scale * narrowing[shape.is_bold]
             font = f"F {size:.2f} {_string(FONT)} t {shape.is_bold:d} c {_string(shape.colour)}"
-            return f"{font} T {at([(shape.x, shape.y)])} {shape.is_centred - 1} 0 {_string(shape.text)} "
+            alignment = 0 if shape.is_centred else -1
+            return f"{font} T {at([(shape.x, shape.y)])} {alignment} 0 {_string(shape.text)} "
         case Polygon():
             return f"{_pen(shape.paint, place.scale)} P {len(shape.corners)} {at(shape.corners)} "
         case Box() | Curve():
@@ -89,13 +98,13 @@ def _operations(placed: Placed, height: float, narrowing: Mapping[bool, float]) 
 
 
 def painted(whole: Group, kind: str, scale: float = 1) -> bytes:
-    """Paint the shapes as "png", with `scale` pixels a point, or as "pdf"."""
+    """Paint the shapes as "png", with `scale` pixels per point, or as "pdf"."""
     (width, height), narrowing = map(round, whole.size), _narrowing(_labels(whole))
     placed = _flattened(whole, Transform(scale=ENLARGEMENT))
     operations = "".join(_operations(each, ENLARGEMENT * height, narrowing) for each in placed)
     # The viewport fixes the size of the page, whatever Graphviz makes of the shapes' extent.
     viewport = f"{width},{height},{1 / ENLARGEMENT},{ENLARGEMENT * width / 2},{ENLARGEMENT * height / 2}"
     dpi = f"{POINTS_AN_INCH * scale:.2f}"
-    # Only the layouts that take given places prepare a background's text. Under any other, Graphviz crashes on it.
+    # Only the layout engines that take fixed positions prepare a background's text. Any other crashes on it.
     empty = 'graph { layout=nop2; pad=0; margin=0; n [pos="0,0" style=invis] }'
     return backend.run(empty, kind, _background=operations, viewport=viewport, dpi=dpi)

@@ -1,4 +1,7 @@
-"""One colour and one shape for each class, everywhere. The first six are Okabe and Ito's, safe for colour blindness."""
+"""This module gives each class one colour and one shape, which every picture uses.
+
+The first six colours are Okabe and Ito's, which people with colour blindness can tell apart.
+"""
 
 import colorsys
 
@@ -19,8 +22,8 @@ _GLYPHS = "●■▲◆▼★✚"
 _SYMBOLS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "star", "cross")
 AMOUNT_SCALE = ("#3b6fd4", "#21a58a", "#e6b400")
 
-NUMBERS = AMOUNT_SCALE[0]  # of a target that has no classes to colour it by
-RATIO = "#b8860b"  # gain ratio is not a criterion of its own
+NUMBERS = AMOUNT_SCALE[0]  # the colour of a numeric target
+RATIO = "#b8860b"  # the colour of gain ratio, which has no criterion of its own to hold one
 
 
 def _hex(channels: tuple[float, ...]) -> str:
@@ -35,7 +38,10 @@ def nth_colour(position: int) -> str:
 
 
 def class_colours(schema: Schema) -> list[str]:
-    """Of two classes, a yes or the larger number is blue, whichever comes first in the table."""
+    """Return the colour of each class.
+
+    Of two classes, "yes" or the larger number is blue, whichever comes first in the table.
+    """
     colours = list(map(nth_colour, range(len(schema.classes))))
     return colours[::-1] if len(colours) == 2 and schema.plus_class == 0 else colours
 

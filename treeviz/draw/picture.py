@@ -1,4 +1,4 @@
-"""The picture of a tree: its nodes as cards, and its branches as bands that carry their answers."""
+"""This module draws a tree, with its nodes as cards and its branches as bands that carry their answers."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from treeviz.draw import mixes, palette
 from treeviz.draw.bands import Stripe, band
 from treeviz.draw.cards import CARDS, MAX_NAME, Cards, has_dots
 from treeviz.draw.drawing import Drawing
-from treeviz.draw.edges import MAX_TEXT, Wording, word_edges
+from treeviz.draw.edges import MAX_TEXT, EdgeWording, word_edges
 from treeviz.draw.folding import Shown, hidden_below, hidden_children
 from treeviz.draw.layouts import DEFAULT_LAYOUT, Density, Direction, Layout
 from treeviz.draw.lettering import Font
@@ -25,13 +25,13 @@ from treeviz.phrase.notation import Locale
 from treeviz.phrase.numbers import node_size
 from treeviz.phrase.targets import prediction, wording
 
-BINS, DOT_BINS = 14, 200  # of a histogram, and to put a few rows in their order
+BINS, DOT_BINS = 14, 200  # the bins of a histogram, and the finer bins that put a few rows' dots in order
 LEGEND_SIZE, MIN_LEGEND_WIDTH, PAPER_MARGIN = 13, 420, 8
 NOTE_WIDTH = 96
 LIT = Paint(stroke=palette.ACCENT, thickness=2.5)
 
-# The contents and answers that have been drawn of one picture's nodes. Many layouts differ only in where they put them.
-# Each key has the node, how it is set, and the width at which its text wraps.
+# This caches the drawn contents and answers of one picture's nodes, since many layouts only place them differently.
+# Each key holds the node, its density or font, and the width at which its text wraps.
 Parts = dict[tuple[int, Density | Font, float], Group]
 
 
@@ -39,12 +39,12 @@ Parts = dict[tuple[int, Density | Font, float], Group]
 class Picture(Drawing):
     tree: Tree
     shown: Shown
-    details: Training | None = None  # the rows, for histograms in a layout that has room for them
+    details: Training | None = None  # the training rows, for histograms in a layout that has space for them
     has_legend: bool = True
     layout: Layout = DEFAULT_LAYOUT
     lit: Collection[int] = ()  # the nodes on a row's path
     leaves: Leaves | None = None  # for the style with rates and shares
-    locale: Locale = field(default_factory=Locale)  # kept, since it may be drawn later and for another visitor
+    locale: Locale = field(default_factory=Locale)  # stored, since drawing may happen later and for another visitor
 
     @cached_property
     def histograms(self) -> dict[int, Histogram]:
@@ -56,7 +56,7 @@ class Picture(Drawing):
         return {}
 
     def in_layout(self, layout: Layout, parts: Parts | None = None) -> "Picture":
-        """Give the same picture in another layout, without working out its words and histograms again.
+        """Return the same picture in another layout, without working out its words and histograms again.
 
         Layouts that are given the same `parts` draw what they have in common only once.
         """
@@ -72,7 +72,7 @@ class Picture(Drawing):
         return CARDS[task](self.tree, self.layout, self.histograms)
 
     @cached_property
-    def wording(self) -> Wording:
+    def wording(self) -> EdgeWording:
         with self.locale.speaking():
             return word_edges(self.tree, self.shown, counts_whole_rows=self.leaves is not None)
 
@@ -85,7 +85,10 @@ class Picture(Drawing):
 
     @cached_property
     def _with_long_answers(self) -> set[int]:
-        """The nodes with an answer of several lines, which in bold would look like a node itself."""
+        """Return the nodes that have a branch whose answer takes several lines.
+
+        Their answers are not set in bold, in which a long one would look like a node.
+        """
         font, labels = Font(self.layout.density.small, is_bold=True), self.wording.labels.items()
         return {self.tree.parents[k] for k, label in labels if font.width(label) > self.cards.line_width(k)}
 
@@ -94,14 +97,16 @@ class Picture(Drawing):
             return Group()
         label, is_bold = self.wording.labels[index], self.tree.parents[index] not in self._with_long_answers
         font, width, drawn = Font(self.layout.density.small, is_bold), self.cards.line_width(index), self._parts
-        if (key := (index, font, width)) not in drawn:
+        key = index, font, width
+        if key not in drawn:
             text = font.centred(label, max(width, font.width(label) / 2.7))
             outline = LIT._replace(thickness=1.5) if index in self.lit else Paint(stroke=palette.FAINT_LINE)
             drawn[key] = boxed(text, (text.width + 11, text.height + 4), outline._replace(fill=palette.PAPER), 10)
         return drawn[key]
 
     def _content(self, index: int) -> Group:
-        if (key := (index, self.layout.density, self.cards.line_width(index))) not in self._parts:
+        key = index, self.layout.density, self.cards.line_width(index)
+        if key not in self._parts:
             self._parts[key] = self.cards.content(index)
         return self._parts[key]
 
@@ -116,6 +121,7 @@ class Picture(Drawing):
         return self._vertex(content, paint, self._answer(index), self.cards.share(index))
 
     def _stub(self, index: int) -> Vertex:
+        """Draw the box that stands for the hidden nodes below a node."""
         count = plural("+ {count} node", "+ {count} nodes", hidden_below(self.tree, self.shown, index))
         font, folded = Font(self.layout.density.small), hidden_children(self.tree, self.shown, index)
         parts = [font.centred(self.cards.outlook(folded), 70), font._replace(colour=palette.FAINT_INK).line(count)]
@@ -124,12 +130,14 @@ class Picture(Drawing):
 
     @cached_property
     def _vertices(self) -> tuple[dict[int, Vertex], dict[int, Vertex]]:
-        """The nodes, and the stub below each one that has hidden children."""
+        """Return the vertex of each node, and the stub below each node that has hidden children."""
         with self.locale.speaking():
             nodes = {index: self._node(index) for index in sorted(self.shown)}
             stubs = {index: self._stub(index) for index in nodes if hidden_children(self.tree, self.shown, index)}
         for index, vertex in nodes.items():
-            vertex.children = [*(nodes[child] for child in self.shown[index]), *filter(None, [stubs.get(index)])]
+            vertex.children = [nodes[child] for child in self.shown[index]]
+            if index in stubs:
+                vertex.children.append(stubs[index])
         return nodes, stubs
 
     @cached_property
@@ -138,7 +146,7 @@ class Picture(Drawing):
 
     @property
     def size(self) -> Size:
-        """The room that the tree takes, without its legend."""
+        """Return the size of the tree without its legend."""
         return self._placing.size
 
     def _stub_stripes(self, index: int) -> list[Stripe]:
@@ -158,7 +166,10 @@ class Picture(Drawing):
         )
 
     def tree_shapes(self) -> Group:
-        """Draw the tree alone. The ids of a node, its band and its edge start with n, b and e, and a stub's s and t."""
+        """Draw the tree without its legend.
+
+        The ids of a node, its band and its edge start with n, b and e. Those of a stub and its band start with s and t.
+        """
         (nodes, stubs), places = self._vertices, self._placing.places
         bands, edges, cards = list[Shape](), list[Shape](), list[Shape]()
         for index, vertex in nodes.items():
@@ -182,7 +193,7 @@ class Picture(Drawing):
         return Group([*bands, *edges, *cards], *self.size, role="graph")
 
     def legend(self, width: float) -> Group:
-        """Draw the key to the colours and, below it, the footnotes."""
+        """Draw the key to the colours, with the footnotes below it."""
         font = Font(LEGEND_SIZE)
         title = Font(LEGEND_SIZE, colour=palette.FAINT_INK).paragraph(self.legend_title, width)
         lines = [[title]]

@@ -1,4 +1,4 @@
-"""Where each node and each branch of a picture lies. Graphviz places the nodes of each level beside each other."""
+"""This module works out where each node and branch of a picture lies. Graphviz spaces out the nodes of each level."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,30 +13,31 @@ from treeviz.draw.layouts import Direction, Layout
 from treeviz.draw.shapes import QUARTER, Group, Point, Size, straight
 
 MARGIN = 5
-ANSWER_GAP, TAB_GAP = 4, 1  # between an answer and its node, if it is before it or above it
-TAB_ROOM = 4  # more between nodes, so that such an answer is plainly the lower one's
-NARROW_CURVE = 12  # more for a band that has no answer to bend behind
-INDENT, STEM = 18, 5  # of a list: for each level, and from a line's start to the bands that leave it
+ANSWER_GAP, TAB_GAP = 4, 1  # from a node to an answer that is before it, and to one that is above it
+TAB_SPACING = 4  # extra space between nodes, so that an answer plainly belongs to the node below it
+NARROW_CURVE = 12  # extra length for a band that has no answer to bend behind
+INDENT, STEM = 18, 5  # in a list: the indent per level, and the offset of the bands from a line's start
 
 
 @dataclass(eq=False)
 class Vertex:
-    """A box of the picture, with the branch that leads into it."""
+    """A `Vertex` is one box of the picture, together with the branch that leads into it."""
 
     card: Group
     answer: Group  # empty for the root
-    band: float  # its width
+    band: float  # the width of the band
     children: list["Vertex"] = field(default_factory=list)
 
     def depth_first(self) -> Iterator["Vertex"]:
         waiting = [self]
         while waiting:
-            yield (vertex := waiting.pop())
+            vertex = waiting.pop()
+            yield vertex
             waiting += reversed(vertex.children)
 
 
 class Course(NamedTuple):
-    """The middle line of a band. It bends from `start` to `bend`, and runs straight on to `end`."""
+    """A `Course` is the centre line of a band. It bends from `start` to `bend`, and runs straight on to `end`."""
 
     start: Point
     bend: Point
@@ -52,22 +53,22 @@ class Course(NamedTuple):
         return [(x, self.start[1]), *down, *turn, *straight(turn[-1], (self.end[0], y))]
 
     def line(self, offset: float = 0) -> list[Point]:
-        """Give the spline that runs so far beside the middle."""
+        """Return the spline that runs beside the centre line at the distance `offset`."""
         if self.direction is Direction.INDENTED:
             return self._round_a_corner(offset)
         is_down = self.direction is Direction.DOWN
         (x, start), (far, bend), (_, end) = (point if is_down else point[::-1] for point in self[:3])
         y = start + self.run_up
-        # One side bends earlier than the other, as far as there is room, so that a slanting band keeps its width.
-        lead, most = tan(atan2(2 * (far - x), bend - y) / 2), 0.6 * (bend - y) / (self.width or 1)
-        x, far, middle = x + offset, far + offset, (y + bend) / 2 - offset * max(-most, min(most, lead))
+        # One side bends earlier than the other, as far as space allows, so that a slanting band keeps its width.
+        lead, max_lead = tan(atan2(2 * (far - x), bend - y) / 2), 0.6 * (bend - y) / (self.width or 1)
+        x, far, middle = x + offset, far + offset, (y + bend) / 2 - offset * max(-max_lead, min(max_lead, lead))
         points = [(x, start), *(straight((x, start), (x, y)) if self.run_up else ())]
         points += [(x, middle), (far, middle), (far, bend), *straight((far, bend), (far, end))]
         return points if is_down else [(along, across) for across, along in points]
 
 
 class Place(NamedTuple):
-    card: Point  # top left corners
+    card: Point  # this and `answer` are top left corners
     answer: Point
     course: Course | None
 
@@ -78,7 +79,7 @@ class Placing(NamedTuple):
 
 
 def _offsets(children: Sequence[Vertex]) -> list[float]:
-    """Find where the middle of each band lies, from the middle of them all. They leave their node side by side."""
+    """Return the offset of each child's band from the middle of all the bands, which leave their node side by side."""
     ends = list(accumulate(child.band for child in children))
     return [end - child.band / 2 - ends[-1] / 2 for child, end in zip(children, ends, strict=True)]
 
@@ -89,13 +90,13 @@ def _centres(dot: str) -> dict[str, float]:
 
 
 def _across(levels: list[list[Vertex]], widths: dict[Vertex, float], spacing: float) -> dict[Vertex, float]:
-    """Find the centre of each vertex within its level."""
+    """Return the centre of each vertex within its level."""
     names = {vertex: str(number) for number, vertex in enumerate(widths)}
     nodes = "".join(f"{names[vertex]}[width={width / POINTS_AN_INCH:.3f}]" for vertex, width in widths.items())
     edges = "".join(f"{names[vertex]}->{names[child]};" for vertex in widths for child in vertex.children)
     look = f'ordering=out splines=none nodesep={spacing / POINTS_AN_INCH:.3f} node[shape=box fixedsize=true label=""]'
-    found = _centres(f"digraph{{{look}{nodes}{edges}}}")
-    centres = {vertex: found[name] for vertex, name in names.items()}
+    placed = _centres(f"digraph{{{look}{nodes}{edges}}}")
+    centres = {vertex: placed[name] for vertex, name in names.items()}
 
     # Graphviz leaves a parent anywhere between its children. It moves to their middle as far as its neighbours allow.
     for level in reversed(levels):
@@ -113,33 +114,34 @@ def _across(levels: list[list[Vertex]], widths: dict[Vertex, float], spacing: fl
 
 
 class _Extent(NamedTuple):
-    """The room that a vertex takes, across the tree's direction and along it."""
+    """An `_Extent` is the space that a vertex takes, across the tree's direction and along it."""
 
     across: float
-    before: float  # for the answer
-    along: float  # from the start of the card
-    off_centre: float = 0  # of the card, across
+    before: float  # the length that the answer takes before the card
+    along: float  # the length from the start of the card
+    off_centre: float = 0  # how far the card lies from the middle, across
 
 
 def _extent(vertex: Vertex, layout: Layout) -> _Extent:
     (card_across, card_along), (across, along) = (_turned(part.size, layout) for part in (vertex.card, vertex.answer))
     if layout.is_narrow:
-        return _Extent(card_across + across + TAB_GAP + TAB_ROOM, 0, max(card_along, along), (across + TAB_GAP) / 2)
-    return _Extent(max(card_across, across), along + ANSWER_GAP * vertex.card.scale * bool(along), card_along)
+        return _Extent(card_across + across + TAB_GAP + TAB_SPACING, 0, max(card_along, along), (across + TAB_GAP) / 2)
+    before = along + ANSWER_GAP * vertex.card.scale if along else 0
+    return _Extent(max(card_across, across), before, card_along)
 
 
 def _turned(pair: tuple[float, float], layout: Layout) -> tuple[float, float]:
-    """Swap x and y with across and along. Downwards they are the same."""
+    """Convert (x, y) to (across, along), or back. In a top-down tree the two are the same."""
     return pair if layout.direction is Direction.DOWN else (pair[1], pair[0])
 
 
 def _place(vertex: Vertex, layout: Layout, entry: Point, start: Point | None, run_up: float = 0) -> Place:
-    """Place a vertex by the point where its band meets its card. The points are across and along."""
+    """Place a vertex by the point where its band meets its card. The given points are (across, along)."""
     (centre, top), extent = entry, _extent(vertex, layout)
     card_across, answer_across = (_turned(part.size, layout)[0] for part in (vertex.card, vertex.answer))
     card = centre - card_across / 2, top
     beside = card[0] - answer_across - TAB_GAP if layout.is_narrow else centre - answer_across / 2
-    bend = centre, min(top - extent.before + 10 * vertex.card.scale, top)  # within the answer, which hides it
+    bend = centre, min(top - extent.before + 10 * vertex.card.scale, top)  # the answer hides the bend
     points = [_turned(point, layout) for point in (card, (beside, top - extent.before), start or entry, bend, entry)]
     course = Course(points[2], points[3], points[4], layout.direction, vertex.band, run_up)
     return Place(points[0], points[1], course if start else None)
@@ -151,18 +153,20 @@ def _branching(root: Vertex, layout: Layout) -> Placing:
         levels.append(children)
     margin = MARGIN * layout.magnification
     extents = {vertex: _extent(vertex, layout) for level in levels for vertex in level}
-    found = _across(levels, {vertex: each.across for vertex, each in extents.items()}, layout.density.spacing)
-    first = min(layout.spread * found[vertex] - each.across / 2 for vertex, each in extents.items()) - margin
-    last = max(layout.spread * found[vertex] + each.across / 2 for vertex, each in extents.items()) + margin
-    centres = {vertex: layout.spread * found[vertex] + each.off_centre - first for vertex, each in extents.items()}
+    positions = _across(levels, {vertex: each.across for vertex, each in extents.items()}, layout.density.spacing)
+    first = min(layout.spread * positions[vertex] - each.across / 2 for vertex, each in extents.items()) - margin
+    last = max(layout.spread * positions[vertex] + each.across / 2 for vertex, each in extents.items()) + margin
+    centres = {vertex: layout.spread * positions[vertex] + each.off_centre - first for vertex, each in extents.items()}
 
     # A level whose bands have further to go sideways gets more length, so that they do not lie flat.
-    shifts = [max(abs(found[k] - found[each]) for each in level for k in each.children) for level in levels[:-1]]
+    shifts = [
+        max(abs(positions[k] - positions[each]) for each in level for k in each.children) for level in levels[:-1]
+    ]
     shares = [(shift + 100) ** 0.7 for shift in shifts]
     places, top = {root: _place(root, layout, (centres[root], margin), None)}, margin
     for level, below, shift, share in zip(levels, levels[1:], shifts, shares, strict=False):
         curve = max(vertex.card.scale for vertex in below) * layout.density.curve_for(shift)
-        curve += layout.lengthening * share / sum(shares) + NARROW_CURVE * layout.is_narrow
+        curve += layout.lengthening * share / sum(shares) + (NARROW_CURVE if layout.is_narrow else 0)
         next_top = top + max(extents[each].along for each in level) + curve + max(extents[k].before for k in below)
         for position, parent in enumerate(level):
             own = _turned(parent.card.size, layout)[1]
@@ -180,13 +184,13 @@ def _branching(root: Vertex, layout: Layout) -> Placing:
 
 
 def _indented(root: Vertex, layout: Layout) -> Placing:
-    """Give each node a line, with its answer before it. Its bands leave from under the start of the line."""
+    """Place each node on a line of its own, after its answer. A node's bands leave from under the start of its line."""
     places, starts, lefts = {}, dict[Vertex, Point](), {root: float(MARGIN)}
     top, width = float(MARGIN), 0.0
     for vertex in root.depth_first():
         (card_width, card_height), (answer_width, answer_height) = vertex.card.size, vertex.answer.size
         left, height = lefts[vertex], max(card_height, answer_height)
-        middle, card_left = top + height / 2, left + answer_width + ANSWER_GAP * bool(answer_width)
+        middle, card_left = top + height / 2, left + answer_width + (ANSWER_GAP if answer_width else 0)
         course = None
         if start := starts.get(vertex):
             radius = min(vertex.band / 2 + 5, middle - start[1])

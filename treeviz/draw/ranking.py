@@ -1,4 +1,7 @@
-"""Several rankings of the same features side by side, as HTML. A line joins each feature's places."""
+"""This module shows several rankings of the same features side by side, as HTML.
+
+A line joins the places of each feature.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,11 +28,11 @@ class Ranking:
     scores: pd.Series  # by the feature's name
     is_lower_better: bool
     notes: Mapping[str, Text] = field(default_factory=dict)
-    chosen: Collection[str] = ()  # shown, however low they rank
+    chosen: Collection[str] = ()  # features that are shown however low they rank
 
 
 def of_table(scores: pd.DataFrame) -> list[Ranking]:
-    """Rank by each score of a `gain_table`."""
+    """Return a ranking for each of the main scores in a `gain_table`."""
     if "gain_ratio" not in scores:
         return [Ranking(score_title(scores, "gain"), SQUARED_ERROR.colour, scores["gain"], False)]
     titles = msg("{score}, bits", score=ENTROPY.gain.title), GAIN_RATIO.title, GINI.remainder.title
@@ -41,7 +44,10 @@ def of_table(scores: pd.DataFrame) -> list[Ranking]:
 
 
 def of_search(report: NodeReport, trees: Mapping[str, Split | None]) -> Ranking:
-    """Rank as a node's search does. `trees` are those that search so, each by its letter with its split here."""
+    """Rank the features as the search at a node does.
+
+    `trees` maps the letter of each tree that searches in this way to the split that it makes at this node.
+    """
     names, scale = report.tree.schema.names, report.scale
     scores = pd.Series({names[each.feature]: each.score for each in report.candidates}, names, float)
     places = ranks(scores, scale.is_remainder).tolist()
@@ -58,7 +64,7 @@ def of_search(report: NodeReport, trees: Mapping[str, Split | None]) -> Ranking:
 
 
 def as_html(rankings: Sequence[Ranking], max_features: int) -> str:
-    """Show the features that lead in any of the rankings, each with its place among all."""
+    """Show the features that lead in any of the rankings, each with its place among all the features."""
     places = [ranks(each.scores, each.is_lower_better).to_dict() for each in rankings]
     chosen = {name for each in rankings for name in each.chosen}
     leading = sorted(places[0], key=lambda name: (name not in chosen, sorted(own[name] for own in places)))

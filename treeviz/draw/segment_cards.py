@@ -1,4 +1,7 @@
-"""Nodes as segments: each has its rate or mean and its share of the rows, and a leaf is shaded by that figure."""
+"""This module draws nodes as segments of the data.
+
+Each node shows its rate or mean and its share of the rows, and a leaf is shaded by its rate or mean.
+"""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -16,7 +19,7 @@ from treeviz.messages import Text, joined, msg
 from treeviz.phrase.leaves import FEW, LeafWords
 from treeviz.phrase.numbers import percent
 
-DEEPEST = 0.32  # the opacity at the highest rate, on which text and the bar still read in both themes
+MAX_OPACITY = 0.32  # at the highest rate; text and the bar can still be read on it in both themes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +27,7 @@ class SegmentCards(Cards):
     leaves: Leaves
 
     @cached_property
-    def _says(self) -> LeafWords:
+    def _leaf_words(self) -> LeafWords:
         return LeafWords(self.leaves)
 
     @property
@@ -45,12 +48,12 @@ class SegmentCards(Cards):
         return Paint(fill, stroke, thickness, is_dashed=self._tally.is_few(index))
 
     def verdict(self, index: int) -> tuple[Text, Text]:
-        level = self._says.named_level(self._tally.levels[index]) if self.share(index) else "–"
-        return "", joined(filter(None, [self._says.rank(index), level]), " · ")
+        level = self._leaf_words.named_level(self._tally.levels[index]) if self.share(index) else "–"
+        return "", joined(filter(None, [self._leaf_words.rank(index), level]), " · ")
 
     def _title(self, index: int) -> Group:
         density = self.layout.density
-        name = Font(density.small).centred(self._says.name(index), density.line * 1.1)
+        name = Font(density.small).centred(self._leaf_words.name(index), density.line * 1.1)
         parts = [name, super()._title(index)]
         return row(parts, density.gap) if self.layout.is_list else column(parts)
 
@@ -62,13 +65,13 @@ class SegmentCards(Cards):
             return msg("no rows")
         share = msg("{share} of rows", share=percent(self.share(index)))
         if not self.tree.nodes[index].children:
-            return joined([share, *[FEW] * self._tally.is_few(index)], " ")
-        level = self._says.named_level(self._tally.levels[index])
+            return joined([share, FEW] if self._tally.is_few(index) else [share], " ")
+        level = self._leaf_words.named_level(self._tally.levels[index])
         return joined([level, share], " · ") if self.layout.density is FULL else level
 
 
 class RateCards(SegmentCards, ClassCards):
-    """There are two kinds of row here: those of the class of interest, and the rest."""
+    """`RateCards` tells apart only two kinds of row: those of the class of interest, and the rest."""
 
     @property
     def _positive(self) -> int:
@@ -81,12 +84,14 @@ class RateCards(SegmentCards, ClassCards):
 
     def _fill(self, index: int) -> str:
         highest = self.leaves.training.levels[self.leaves.training.rows > 0].max() or 1
-        return palette.with_opacity(self._colours[self._positive], DEEPEST * self._tally.levels[index] / highest)
+        return palette.with_opacity(self._colours[self._positive], MAX_OPACITY * self._tally.levels[index] / highest)
 
     def legend(self) -> list[LegendEntry]:
         if len(self._colours) <= 2:
             return super().legend()
-        own = LegendEntry(palette.symbol(self._positive), self._colours[self._positive], self._says.class_name(40))
+        own = LegendEntry(
+            palette.symbol(self._positive), self._colours[self._positive], self._leaf_words.class_name(40)
+        )
         return [LegendEntry("square", palette.LINE, msg("any other")), own]
 
     def stripes(self, index: int) -> list[Stripe]:

@@ -1,4 +1,4 @@
-"""What every picture is made of. Lengths are in points, and y grows downwards."""
+"""This module defines the shapes that every picture is made of. Lengths are in points, and y grows downwards."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ QUARTER = 0.448  # how far from its corner a spline's control points lie for a q
 
 
 class Paint(NamedTuple):
-    """A colour is #rrggbb, or #rrggbbaa if it is translucent."""
+    """A `Paint` says how a shape is filled and outlined. A colour is #rrggbb, or #rrggbbaa if it is translucent."""
 
     fill: str | None = None
     stroke: str | None = None
@@ -27,7 +27,7 @@ class Box(NamedTuple):
     height: float
     paint: Paint
     radius: float = 0
-    role: str = ""  # a class in SVG, by which the browser finds it
+    role: str = ""  # the SVG class by which the browser finds the box
 
 
 class Polygon(NamedTuple):
@@ -36,7 +36,7 @@ class Polygon(NamedTuple):
 
 
 class Curve(NamedTuple):
-    """A spline: its start, and then three points for each cubic piece."""
+    """A `Curve` is a spline. Its points are its start, and then three points for each cubic piece."""
 
     points: Sequence[Point]
     paint: Paint
@@ -44,7 +44,7 @@ class Curve(NamedTuple):
 
 
 class Label(NamedTuple):
-    """One line of text. The point is on its baseline, at its middle or else at its start."""
+    """A `Label` is one line of text. (x, y) is on its baseline, at the middle if it is centred or else at the start."""
 
     text: str
     x: float
@@ -57,7 +57,7 @@ class Label(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Parts that lie between (0, 0) and (width, height), and are moved and scaled together."""
+    """A `Group` holds parts that lie between (0, 0) and (width, height), and are moved and scaled together."""
 
     parts: Sequence["Shape"] = ()
     width: float = 0
@@ -85,36 +85,37 @@ Shape = Box | Polygon | Curve | Label | Group
 
 
 class Transform(NamedTuple):
-    """It takes the points of a group to those of the whole picture."""
+    """A `Transform` converts the coordinates of a group to those of the whole picture."""
 
     x: float = 0
     y: float = 0
     scale: float = 1
 
-    def of(self, point: Point) -> Point:
+    def apply(self, point: Point) -> Point:
         return self.x + self.scale * point[0], self.y + self.scale * point[1]
 
     def within(self, group: Group) -> "Transform":
-        return Transform(*self.of((group.x, group.y)), self.scale * group.scale)
+        return Transform(*self.apply((group.x, group.y)), self.scale * group.scale)
 
 
 def straight(start: Point, end: Point) -> list[Point]:
-    """Give the three points that continue a spline in a straight line."""
+    """Return the three points that continue a spline in a straight line."""
     return [start, end, end]
 
 
 def column(groups: Iterable[Group], gap: float = 0, is_centred: bool = True) -> Group:
-    """Put each group below the one before. Empty groups take no room."""
+    """Put each group below the one before. Empty groups take no space."""
     filled = [group for group in groups if group.parts]
     width, top, parts = max((group.size[0] for group in filled), default=0), 0.0, []
     for group in filled:
-        parts.append(group.at((width - group.size[0]) / 2 * is_centred, top))
+        left = (width - group.size[0]) / 2 if is_centred else 0.0
+        parts.append(group.at(left, top))
         top += group.size[1] + gap
     return Group(parts, width, max(0, top - gap))
 
 
 def row(groups: Iterable[Group], gap: float = 0) -> Group:
-    """Put each group after the one before, with their middles level."""
+    """Put each group to the right of the one before, centred vertically. Empty groups take no space."""
     filled = [group for group in groups if group.parts]
     height, left, parts = max((group.size[1] for group in filled), default=0), 0.0, []
     for group in filled:

@@ -1,4 +1,4 @@
-"""A tree as bands alone, with no word: small enough for a card."""
+"""This module draws a tree as bands without words, small enough for a card."""
 
 from base64 import b64encode
 from collections.abc import Collection
@@ -18,18 +18,25 @@ BAND, NODE_HEIGHT, MAX_NODES = 64, 5, 63
 
 
 def as_image(svg: str) -> str:
-    """A page's HTML may hold no SVG of its own. The words beside the image say what it shows."""
+    """Wrap an SVG in an <img> tag, since Streamlit strips inline SVG from HTML.
+
+    The alt text is empty because the words beside the image say what it shows.
+    """
     return f'<img alt="" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
 
 
 def thumbnail(tree: Tree, lit: Collection[int] = ()) -> str:
-    """Give an SVG on a transparent ground, about twice as wide as it is high. The `lit` nodes' bands stand out."""
+    """Return an SVG of a tree on a transparent background, about twice as wide as it is high.
+
+    The bands into the `lit` nodes stand out.
+    """
     cards, shown = CARDS[tree.schema.task](tree, Layout()), fold(tree, MAX_NODES)
     vertices = {}
     for index in shown:
         width, is_leaf = max(3, BAND * cards.share(index)), not shown[index]
         paint = Paint(cards.colour(index) if is_leaf else palette.LINE)
-        card = Group([Box(0, 0, width, NODE_HEIGHT * (1 + is_leaf), paint, 1.5)], width, NODE_HEIGHT * (1 + is_leaf))
+        thickness = 2 * NODE_HEIGHT if is_leaf else NODE_HEIGHT
+        card = Group([Box(0, 0, width, thickness, paint, 1.5)], width, thickness)
         vertices[index] = Vertex(card, Group(), BAND * cards.share(index))
     for index, children in shown.items():
         vertices[index].children = [vertices[child] for child in children]
@@ -42,6 +49,7 @@ def thumbnail(tree: Tree, lit: Collection[int] = ()) -> str:
     for index, vertex in vertices.items():
         corner, _, course = places[vertex]
         opacity = 0.6 if not lit else 0.9 if index in lit else 0.3
-        parts += band(course, cards.stripes(index) if vertex.band else [], opacity) if course else []
+        if course:
+            parts += band(course, cards.stripes(index) if vertex.band else [], opacity)
         parts.append(vertex.card.at(*corner))
     return as_svg(Group(parts, *size))

@@ -1,1 +1,1 @@
-"""Plotly figures. They set no text or background colours, so they follow the page's theme."""
+"""This package builds Plotly figures. They set no text or background colours, so they follow the page's theme."""

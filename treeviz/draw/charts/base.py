@@ -1,4 +1,7 @@
-"""What the charts share. A chart is a figure as Plotly's script takes it, with its text in one language."""
+"""This module holds what the charts share.
+
+A chart is a figure in the form that Plotly's script takes, with its text already in one language.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,7 +17,7 @@ Spec = dict[str, Any]
 
 MAX_BARS = 30
 MAX_LABEL_LENGTH = 24  # characters
-_CLEAR, _GRID = "rgba(0,0,0,0)", "rgba(128,128,128,0.2)"  # in either theme
+_CLEAR, _GRID = "rgba(0,0,0,0)", "rgba(128,128,128,0.2)"  # these suit both themes
 
 
 class Figure(NamedTuple):
@@ -22,8 +25,8 @@ class Figure(NamedTuple):
     layout: Spec
 
 
-def label(text: object, most: int = MAX_LABEL_LENGTH) -> str:
-    return for_plotly(shorten(str(text), most))
+def label(text: object, max_length: int = MAX_LABEL_LENGTH) -> str:
+    return for_plotly(shorten(str(text), max_length))
 
 
 def axis(title: Text = "", **options: Any) -> Spec:
@@ -33,7 +36,10 @@ def axis(title: Text = "", **options: Any) -> Spec:
 
 
 def _named_axis(names: Sequence[str]) -> Spec:
-    """From the top down and by position, since a name may look like a number."""
+    """Return an axis that lists names from the top down.
+
+    The ticks are placed by position, since Plotly would take a name that looks like a number for one.
+    """
     texts = [for_plotly(shorten_among(str(name), names, MAX_LABEL_LENGTH)) for name in names]
     ticks: Spec = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": texts}
     return axis(showgrid=False, **ticks, range=[len(names) - 0.5, -0.5])
@@ -50,9 +56,9 @@ def upright(x: float, colour: str, dash: str = "dash") -> Spec:
 
 def figure(traces: Sequence[Spec], height: int, **layout: Any) -> Figure:
     legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal", "font": {"size": 13}}
-    usual = {
+    defaults = {
         "height": height,
-        "minreducedheight": 20,  # or a chart of one bar has no room for its axis
+        "minreducedheight": 20,  # or else a chart of one bar has no space for its axis
         "margin": {"l": 4, "r": 8, "t": 8, "b": 4},
         "legend": legend | {"itemclick": False},
         "font": {"size": 14},
@@ -62,15 +68,27 @@ def figure(traces: Sequence[Spec], height: int, **layout: Any) -> Figure:
         "plot_bgcolor": _CLEAR,
         "template": {"layout": {"xaxis": {"showgrid": False}}},
     }
-    return Figure(list(traces), usual | layout)
+    return Figure(list(traces), defaults | layout)
 
 
-def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: Text, room: float = 1.18, **x: Any) -> Figure:
-    """Horizontal bars from the top down. Each series gives `x`, and may give `text` for the ends of its bars."""
+def ranked_bars(
+    names: Sequence[str], series: Sequence[Spec], title: Text, axis_factor: float = 1.18, **x: Any
+) -> Figure:
+    """Draw horizontal bars from the top down.
+
+    Each series gives `x`, and may give `text` for the ends of its bars. The axis is `axis_factor` times as long as the
+    longest bar, which leaves space for that text.
+    """
     count = min(len(names), MAX_BARS)
-    usual = {"type": "bar", "orientation": "h", "y": list(range(count)), "textposition": "outside", "cliponaxis": False}
+    defaults = {
+        "type": "bar",
+        "orientation": "h",
+        "y": list(range(count)),
+        "textposition": "outside",
+        "cliponaxis": False,
+    }
     hover = {"hovertext": [label(name, 200) for name in names[:count]], "hoverinfo": "text+x", "constraintext": "none"}
-    traces = [usual | hover | {"showlegend": len(series) > 1, "textfont": {"size": 13}} | each for each in series]
+    traces = [defaults | hover | {"showlegend": len(series) > 1, "textfont": {"size": 13}} | each for each in series]
     values = np.concatenate([np.asarray(each["x"], dtype=float) for each in series])
     longest = values[np.isfinite(values)].max(initial=0) or 1
     pitch = (28 if count <= 6 else 20) if len(series) == 1 else 16 * len(series) + 6
@@ -78,8 +96,8 @@ def ranked_bars(names: Sequence[str], series: Sequence[Spec], title: Text, room:
         title = msg("{title}, first {count} of {total:,}", title=title, count=count, total=len(names))
     return figure(
         traces,
-        64 + pitch * count + 26 * (len(series) > 1),
-        xaxis=axis(title, **{"range": [0, longest * room], **x}),
+        64 + pitch * count + (26 if len(series) > 1 else 0),
+        xaxis=axis(title, **{"range": [0, longest * axis_factor], **x}),
         yaxis=_named_axis(names[:count]),
         bargap=0.25,
     )

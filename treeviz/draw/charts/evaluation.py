@@ -1,4 +1,4 @@
-"""Charts of how well trees do."""
+"""This module charts how well trees and ensembles predict, and which features they rely on."""
 
 from collections.abc import Mapping, Sequence
 
@@ -31,8 +31,8 @@ def _error_axis(schema: Schema) -> Spec:
     return axis(wording(schema).error_axis, tickformat=wording(schema).error_ticks)
 
 
-def _fold_traces(x: Sequence[int], mean: Floats, spread: Floats, least: float, most: float) -> list[Spec]:
-    low, high = np.clip([mean - spread, mean + spread], least, most)
+def _fold_traces(x: Sequence[int], mean: Floats, spread: Floats, lowest: float, highest: float) -> list[Spec]:
+    low, high = np.clip([mean - spread, mean + spread], lowest, highest)
     band: Spec = {"fill": "toself", "fillcolor": palette.translucent(_UNSEEN, 0.15), "line": {"width": 0}}
     return [
         scatter([*x, *x[::-1]], [*low, *high[::-1]], hoverinfo="skip", **band),
@@ -46,7 +46,10 @@ def _outlines(x: int, ys: Sequence[float], name: Text, symbol: str | list[str]) 
 
 
 def errors(curve: Curve, size: int, own: tuple[float, ...]) -> Figure:
-    """The tree in use has this size, and its `own` errors in training and on any test rows."""
+    """Chart the errors against the size of the tree or of the training set.
+
+    The tree in use is marked at `size`. `own` holds its error on the training rows and on the test rows, if any.
+    """
 
     def line(values: Floats, name: Text, colour: str, dash: str, symbol: str) -> Spec:
         look: Spec = {"line": {"dash": dash, "color": colour}, "marker": {"size": 8, "symbol": symbol}}
@@ -87,7 +90,7 @@ def most_important(shares: Floats) -> Ints:
 
 
 def importances(schema: Schema, series: Mapping[Text, tuple[Floats, str]]) -> Figure:
-    """Each series has its shares and its colour. Only the most important features are shown."""
+    """Chart the most important features. Each series holds the features' shares of the importance, and a colour."""
     total = np.sum([shares for shares, _ in series.values()], axis=0)
     order = most_important(total)
     bars = [
@@ -139,12 +142,13 @@ def out_of_bag(schema: Schema, curve: Floats, single: float, training: Floats, t
 
 
 def by_round(schema: Schema, curves: Sequence[ErrorCurves], rivals: Rivals) -> Figure:
-    """A second pair of curves is for another learning rate."""
+    """Chart a booster's errors round by round. A second item in `curves` is for another learning rate."""
     is_tested, rounds = rivals.is_tested, len(curves[0].training)
     traces = []
     for each, colour, width in zip(curves, (palette.ACCENT, palette.RATIO), (3, 1.5), strict=False):
         names = (msg("Test") if is_tested else msg("Cross-validated")), msg("Training")
-        unseen, training = (joined([name, *[f"ν = {each.rate:g}"] * (len(curves) > 1)]) for name in names)
+        rate = [f"ν = {each.rate:g}"] if len(curves) > 1 else []
+        unseen, training = (joined([name, *rate]) for name in names)
         traces += [
             _line(each.unseen, unseen, colour, width=width),
             _line(each.training, training, colour, "dot", width),

@@ -1,4 +1,4 @@
-"""Charts of the impurity measures themselves."""
+"""This module charts the impurity measures themselves."""
 
 from collections.abc import Mapping, Sequence
 
@@ -55,12 +55,15 @@ def _words(share: float, height: float, text: Text, position: str) -> Spec:
 
 
 def _named_directly(heights: Mapping[str, Floats], share: float, values: Mapping[str, float]) -> list[Spec]:
-    """Name the curves at the node's points or, where those are crowded, at their peaks with the figures above."""
+    """Label the curves at the node's points.
+
+    Where the points are crowded, the names go at the curves' peaks and the values go above the curves.
+    """
     named = [joined([CRITERIA[measure].title, number(value)], " ") for measure, value in values.items()]
     highest = heights[ENTROPY.name]
     outwards, inwards = ("right", "left") if share >= _SHARES[highest.argmax()] else ("left", "right")
     if len(values) == 2 and MIDDLE[0] <= share <= MIDDLE[1]:
-        is_near_peak = abs(share - _SHARES[highest.argmax()]) < 0.13  # where the space below is too narrow
+        is_near_peak = abs(share - _SHARES[highest.argmax()]) < 0.13  # there the space under the curve is too narrow
         places = f"top {outwards}", f"{'top' if is_near_peak else 'bottom'} {inwards}"
         return [_words(share, *each) for each in zip(values.values(), named, places, strict=True)]
     # Gini and the error rate share a peak.

@@ -1,4 +1,4 @@
-"""Charts of one row's prediction."""
+"""This module charts the class probabilities that a tree predicts for one row."""
 
 import numpy as np
 

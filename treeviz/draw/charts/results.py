@@ -1,4 +1,4 @@
-"""Charts of one tree on some rows."""
+"""This module charts the results of one tree on a set of rows."""
 
 import numpy as np
 
@@ -54,21 +54,25 @@ def residuals(results: Results) -> Figure:
     )
 
 
-def permutation(schema: Schema, found: Permuted, shares: Floats) -> Figure:
-    """In the order of their `shares` of the impurity, so that the two charts share their rows."""
-    says, order = wording(schema), most_important(shares)
-    drops, spreads = found.drops[order], found.spreads[order]
+def permutation(schema: Schema, permuted: Permuted, shares: Floats) -> Figure:
+    """Chart how far the score drops when each feature is shuffled.
+
+    The features are ordered by their `shares` of the impurity removed, so that this chart lines up with the chart of
+    those shares.
+    """
+    phrases, order = wording(schema), most_important(shares)
+    drops, spreads = permuted.drops[order], permuted.spreads[order]
     bars = {
         "x": drops,
         "error_x": {"array": spreads, "color": palette.LINE, "thickness": 1.5},
         "hovertext": [
-            f"{says.score_change(drop)} ± {says.score_change(spread)}"
+            f"{phrases.score_change(drop)} ± {phrases.score_change(spread)}"
             for drop, spread in zip(drops, spreads, strict=True)
         ],
         "hoverinfo": "text",
         "marker": {"color": palette.ACCENT},
     }
     reach = max(1e-3, (drops + spreads).max())
-    title = msg("Drop in {measure} when shuffled", measure=says.score_name)
+    title = msg("Drop in {measure} when shuffled", measure=phrases.score_name)
     extent = [min(0, (drops - spreads).min()) * 1.1, reach * 1.1]
-    return ranked_bars([schema.names[k] for k in order], [bars], title, range=extent, tickformat=says.score_ticks)
+    return ranked_bars([schema.names[k] for k in order], [bars], title, range=extent, tickformat=phrases.score_ticks)

@@ -1,4 +1,4 @@
-"""The charts that are drawn one way for classes and another way for numbers."""
+"""This module holds the charts that are drawn one way for classes and another way for numbers."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,7 +19,7 @@ BINS = 30
 
 
 def _bars(table: Table, rows: Ints, parts: Floats, name: Text, colour: str) -> Spec:
-    """A histogram of some rows' numeric target, over the range of the whole table."""
+    """Return a histogram of the numeric target of some rows, with bins that span the whole table."""
     edges = 2 * np.linspace(table.y.min() / 2, table.y.max() / 2, BINS + 1)
     middles = edges[:-1] / 2 + edges[1:] / 2
     heights = np.bincount(edges[1:-1].searchsorted(table.y[rows]), parts * table.copies[rows], BINS)
@@ -39,7 +39,9 @@ def class_balance(table: Table) -> Figure:
         "text": [f"{count:,} ({percent(count / table.size)})" for count in counts.tolist()],
         "marker": {"color": palette.class_colours(table.schema)},
     }
-    return ranked_bars([str(label) for label in table.schema.classes], [bars], msg("Rows in each class"), room=1.45)
+    return ranked_bars(
+        [str(label) for label in table.schema.classes], [bars], msg("Rows in each class"), axis_factor=1.45
+    )
 
 
 def number_histogram(table: Table) -> Figure:

@@ -1,1 +1,4 @@
-"""Finished numbers, places and words for the pictures that answer a pointer. The browser only picks among them."""
+"""This package builds scenes, which are the data of the interactive pictures.
+
+A scene holds every number, position and word that a gesture can bring up, so the browser only looks them up.
+"""

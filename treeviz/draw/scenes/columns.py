@@ -1,4 +1,4 @@
-"""A table's columns, a line each."""
+"""This module builds the scene that lists a table's columns, one on each line."""
 
 from typing import Any
 
@@ -16,22 +16,22 @@ from treeviz.phrase.escape import printable
 MAX_CLASSES = 8  # in the legend
 
 
-def _colours(loaded: Dataset, found: Histogram) -> list[list[str]]:
-    """Of each bin's parts: the classes, or the one colour of its mean."""
+def _colours(loaded: Dataset, histogram: Histogram) -> list[list[str]]:
+    """Return the colours of each bin of a histogram: one for each class, or a single one for the bin's mean."""
     if colours := palette.class_colours(loaded.schema):
-        return [colours] * len(found.weights)
+        return [colours] * len(histogram.weights)
     low, high = np.quantile(loaded.table.at_most(2_000).y, [0.1, 0.9]) / 2
-    return [[palette.amount_colour((mean / 2 - low) / ((high - low) or 1))] for mean in np.nan_to_num(found.means)]
+    return [[palette.amount_colour((mean / 2 - low) / ((high - low) or 1))] for mean in np.nan_to_num(histogram.means)]
 
 
-def _bars(loaded: Dataset, feature: Feature, found: Histogram) -> list[dict[str, Any]]:
-    heights = (found.weights / found.weights.sum(axis=1).max()).round(3).tolist()
+def _bars(loaded: Dataset, feature: Feature, histogram: Histogram) -> list[dict[str, Any]]:
+    heights = (histogram.weights / histogram.weights.sum(axis=1).max()).round(3).tolist()
     return [
         {
-            "title": printable(texts.bin_name(feature, found, place)),
+            "title": printable(texts.bin_name(feature, histogram, place)),
             "parts": [part for part in zip(heights[place], colours, strict=True) if part[0]],
         }
-        for place, colours in enumerate(_colours(loaded, found))
+        for place, colours in enumerate(_colours(loaded, histogram))
     ]
 
 

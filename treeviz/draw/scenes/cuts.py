@@ -1,4 +1,4 @@
-"""A split's branches in figures, and the same for every place that its cut can be moved to."""
+"""This module gives the figures of a split's branches, and of every other split that the user can drag it to."""
 
 import numpy as np
 
@@ -14,12 +14,12 @@ from treeviz.phrase import words
 from treeviz.phrase.escape import printable
 from treeviz.phrase.numbers import number, quantity, size_of
 
-MAX_CLASSES = 4  # that are counted on a branch's line
+MAX_CLASSES = 4  # the classes that are counted on a branch's line
 MAX_BRANCHES = 30
 
 
 class Figures:
-    """Puts the outcomes of splits at one node into words."""
+    """`Figures` puts the outcomes of splits at one node into words and numbers."""
 
     def __init__(self, report: NodeReport) -> None:
         self.report, self.schema, self.criteria = report, report.tree.schema, criteria_shown(report)
@@ -27,16 +27,18 @@ class Figures:
 
     @property
     def scores(self) -> list[Scene]:
-        """What each split is scored by: every criterion's gain, then the tree's own score if that is none of them."""
+        """List the scores that a split gets: each criterion's gain, and then the tree's own score if it differs."""
         gains = [{"title": str(each.gain.title), "colour": each.colour, "dash": each.dash} for each in self.criteria]
-        return gains + [{"title": str(words.scale_name(self.report.scale))}] * self._has_own_score
+        if self._has_own_score:
+            return [*gains, {"title": str(words.scale_name(self.report.scale))}]
+        return gains
 
     @property
     def _has_own_score(self) -> bool:
         return self.report.scale.by_ratio or self.report.scale.is_remainder
 
-    def gain(self, found: Calculation) -> float:
-        return self.report.scale.factor * found.gain
+    def gain(self, calculation: Calculation) -> float:
+        return self.report.scale.factor * calculation.gain
 
     def _branch(self, outcome: Outcome, position: int) -> Scene:
         groups = [outcome[criterion].branches[position] for criterion in self.criteria]
@@ -47,7 +49,7 @@ class Figures:
             figures.append(msg("mean {value}", value=quantity(group.mean, self.report.node.spread)))
         measures = [f"{each.title} {number(value)}" for each, value in zip(self.criteria, impurities, strict=True)]
         named = [group.counts[k] for k in self.classes]
-        others = [round(group.weight - sum(named), 9) + 0.0] * self.has_other_classes
+        others = [round(group.weight - sum(named), 9) + 0.0] if self.has_other_classes else []
         return {
             "branch": position,
             "label": printable(words.branch(self.schema, split, position, 3, 20)),
@@ -55,18 +57,19 @@ class Figures:
             "text": str(joined([*figures, *measures], " · ")),
         }
 
-    def of(self, outcome: Outcome) -> Scene:
+    def describe(self, outcome: Outcome) -> Scene:
         own = outcome[self.report.scale.criterion]
         filled = [position for position, branch in enumerate(own.branches) if branch.weight]
         scores = [self.gain(outcome[criterion]) for criterion in self.criteria]
-        scores += [self.report.scale.of(self.report.with_penalty(own))] * self._has_own_score
-        found = {
+        if self._has_own_score:
+            scores.append(self.report.scale.of(self.report.with_penalty(own)))
+        scene = {
             "branches": [self._branch(outcome, k) for k in filled[:MAX_BRANCHES]],
             "scores": [*map(number, scores)],
         }
         if (more := len(filled) - MAX_BRANCHES) > 0:
-            found["more"] = [str(plural("… {count} more branch", "… {count} more branches", more))]
-        return found
+            scene["more"] = [str(plural("… {count} more branch", "… {count} more branches", more))]
+        return scene
 
     def missing(self, outcome: Outcome) -> str:
         unknown = round(outcome[self.criteria[0]].unknown, 9)
@@ -75,23 +78,23 @@ class Figures:
 
 
 def sweep_scene(figures: Figures, split: Threshold, axis: Axis) -> Scene:
-    found = sweep(figures.report, split)
-    gains = np.nan_to_num([[figures.gain(outcome[each]) for outcome in found.outcomes] for each in figures.criteria])
+    swept = sweep(figures.report, split)
+    gains = np.nan_to_num([[figures.gain(outcome[each]) for outcome in swept.outcomes] for each in figures.criteria])
     top = gains.max() or 1.0
-    allowed = [axis.at(cut.value) for cut, is_allowed in zip(found.cuts, found.is_allowed, strict=True) if is_allowed]
+    allowed = [axis.at(cut.value) for cut, is_allowed in zip(swept.cuts, swept.is_allowed, strict=True) if is_allowed]
 
     def curve(criterion: Criterion, heights: np.ndarray) -> Scene:
-        return {"heights": heights.round(3).tolist(), "best": found.best.get(criterion)}
+        return {"heights": heights.round(3).tolist(), "best": swept.best.get(criterion)}
 
     return {
-        "current": found.current,
+        "current": swept.current,
         "cuts": [
-            {"place": axis.at(cut.value), "at": ManualSplit.of(cut).at, **figures.of(outcome)}
-            for cut, outcome in zip(found.cuts, found.outcomes, strict=True)
+            {"place": axis.at(cut.value), "at": ManualSplit.of(cut).at, **figures.describe(outcome)}
+            for cut, outcome in zip(swept.cuts, swept.outcomes, strict=True)
         ],
         "curves": list(map(curve, figures.criteria, gains / top)),
         "top": number(float(top)),
-        "allowed": None if all(found.is_allowed) else [min(allowed, default=0), max(allowed, default=0)],
+        "allowed": None if all(swept.is_allowed) else [min(allowed, default=0), max(allowed, default=0)],
     }
 
 
@@ -99,7 +102,7 @@ def moves_scene(figures: Figures, split: Partition) -> list[Scene]:
     feature = figures.schema.features[split.feature]
 
     def after(outcome: Outcome) -> Scene:
-        return {"at": ManualSplit.of(outcome[figures.criteria[0]].split).at, **figures.of(outcome)}
+        return {"at": ManualSplit.of(outcome[figures.criteria[0]].split).at, **figures.describe(outcome)}
 
     return [
         {

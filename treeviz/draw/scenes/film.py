@@ -1,4 +1,7 @@
-"""Each frame of a tree's growth: its words, its bars, its regions and the book's lines that are at work."""
+"""This module builds the frames of the film of a tree's growth.
+
+Each frame has its caption, its bars, its regions and the lines of the book's pseudocode that are running.
+"""
 
 from dataclasses import dataclass, field
 
@@ -26,7 +29,10 @@ Pair = tuple[int, int]  # the features along the X and the Y axis
 
 
 def _runners(tree: Tree, index: int) -> tuple[tuple[int, int], ...]:
-    """A dot for each row or, of many, in their proportions."""
+    """Return the dots that run from a node to its children, each as (child, class).
+
+    There is a dot for each row or, if the rows are many, fewer dots in the same proportions.
+    """
     children = [tree.nodes[child] for child in tree.nodes[index].children]
     weights = np.array([child.counts if tree.schema.classes else [child.weight] for child in children])
     counts = np.reshape(apportioned(weights.ravel(), min(MAX_RUNNERS, tree.nodes[index].rows)), weights.shape)
@@ -50,36 +56,42 @@ def marks(film: Film) -> dict[int, Marks]:
 
 @dataclass
 class _Map:
-    """The regions of the frames. Two axes cannot show a split on a third feature, so the axes turn to that one."""
+    """A `_Map` collects the regions that the frames show.
+
+    The two default axes cannot show a split on a third feature, so for such a split the X axis changes to that feature.
+    """
 
     film: Film
-    usual: Pair
+    default_axes: Pair
     axes: dict[int, Axis] = field(default_factory=dict)
-    regions: dict[tuple[Pair, int, bool], int] = field(default_factory=dict)  # each with its number
+    regions: dict[tuple[Pair, int, bool], int] = field(default_factory=dict)  # the number of each region
 
     def _asked_above(self, index: int) -> list[int]:
         tree = self.film.tree
         return [split.feature for step in tree.path_to(index)[:-1] if (split := tree.nodes[step].split)]
 
-    def _is_on_usual(self, index: int) -> bool:
-        return set(self._asked_above(index)) <= set(self.usual)
+    def _is_on_default_axes(self, index: int) -> bool:
+        return set(self._asked_above(index)) <= set(self.default_axes)
 
     def _whole(self, frame: Frame) -> list[tuple[int, bool]]:
-        """The last nodes that the usual axes can tell apart, and whether each is split further on other features."""
+        """List the deepest nodes that the default axes can tell apart.
+
+        Each comes with whether it is split further on other features.
+        """
         tree, made = self.film.tree, self.film.order[: frame.made]
-        shown = {index for index in self.film.arrived(frame.made) if self._is_on_usual(index)}
+        shown = {index for index in self.film.arrived(frame.made) if self._is_on_default_axes(index)}
         return [(k, k in made) for k in sorted(shown) if k not in made or tree.nodes[k].children[0] not in shown]
 
     def _pair_for(self, features: list[int]) -> Pair:
-        """For a node that is reached by asking about these, the last of which is its parent's."""
-        return self.usual if features[-1] in self.usual else (features[-1], self.usual[1])
+        """Choose the axes for a node from the `features` on the path to it, of which the last is its parent's."""
+        return self.default_axes if features[-1] in self.default_axes else (features[-1], self.default_axes[1])
 
-    def of(self, frame: Frame) -> Scene:
+    def frame_scene(self, frame: Frame) -> Scene:
         tree, index = self.film.tree, frame.node
         is_split = frame.beat in (Beat.CHOOSE, Beat.DIVIDE)
         subject = tree.nodes[index].children[0] if is_split else index
-        if self._is_on_usual(subject) or frame == self.film.frames[-1]:
-            pair, shown = self.usual, self._whole(frame)
+        if self._is_on_default_axes(subject) or frame == self.film.frames[-1]:
+            pair, shown = self.default_axes, self._whole(frame)
         else:
             nodes = tree.nodes[index].children if frame.beat is Beat.DIVIDE else (index,)
             pair, shown = self._pair_for(self._asked_above(subject)), [(node, False) for node in nodes]
@@ -96,9 +108,9 @@ class _Map:
 
 
 def scene(film: Film, features: tuple[int, ...]) -> Scene:
-    """With one feature, the target takes the other axis."""
+    """Build the scene of a film, with the `features` on the axes. With one feature, the target takes the other axis."""
     tree, plane = film.tree, _Map(film, (features[0], features[1] if len(features) > 1 else TARGET))
-    found = dots(film.training, tree, film.training.root, MAX_DOTS)
+    sample = dots(film.training, tree, film.training.root, MAX_DOTS)
     frames = [
         {
             "beat": frame.beat.name.lower(),
@@ -106,11 +118,12 @@ def scene(film: Film, features: tuple[int, ...]) -> Scene:
             "isEnd": frame == film.frames[-1],
             "text": printable(texts.caption(film, frame)),
             "lines": texts.lines_at_work(film, frame),
-            **plane.of(frame),
+            **plane.frame_scene(frame),
         }
         for frame in film.frames
     ]
-    paths = {path: number for number, path in enumerate(dict.fromkeys(found.paths))}
+    is_sampled = sample.table.size < film.training.table.size
+    paths = {path: number for number, path in enumerate(dict.fromkeys(sample.paths))}
     return {
         "frames": frames,
         "bars": {index: scores.bars(report, MAX_BARS) for index, report in film.reports.items()},
@@ -118,8 +131,8 @@ def scene(film: Film, features: tuple[int, ...]) -> Scene:
         "listing": listing_of(tree.recipe).lines,
         "hasNumbers": not film.training.table.is_categorical.all(),
         "inks": inks(tree.schema),
-        "dots": {"inks": inks_of(found.table), "ways": [paths[path] for path in found.paths], "paths": list(paths)},
-        "axes": {position: axis_scene(axis, found.table, position) for position, axis in plane.axes.items()},
+        "dots": {"inks": inks_of(sample.table), "ways": [paths[path] for path in sample.paths], "paths": list(paths)},
+        "axes": {position: axis_scene(axis, sample.table, position) for position, axis in plane.axes.items()},
         "regions": plane.region_scenes(),
         "words": {
             "x": tr("X axis"),
@@ -127,7 +140,6 @@ def scene(film: Film, features: tuple[int, ...]) -> Scene:
             "listing": tr("The algorithm as the books write it"),
             "noLine": tr("A setting or your own choice decided this, and no line below."),
             "pale": tr("Pale regions are split further, on other features."),
-            "sample": tr("The points are a sample of {count:,} rows.", count=found.table.size)
-            * (found.table.size < film.training.table.size),
+            "sample": tr("The points are a sample of {count:,} rows.", count=sample.table.size) if is_sampled else "",
         },
     }

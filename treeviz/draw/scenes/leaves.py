@@ -1,4 +1,4 @@
-"""The table of leaves, for the browser to sort."""
+"""This module builds the table of leaves, which the browser sorts."""
 
 from math import isfinite
 from typing import Any
@@ -14,16 +14,16 @@ MAX_LEAVES = 300
 
 
 def scene(leaves: Leaves) -> dict[str, Any]:
-    tree, says = leaves.tree, LeafWords(leaves)
+    tree, leaf_words = leaves.tree, LeafWords(leaves)
     listed = list(dict.fromkeys([*leaves.top, *leaves.ranked]))[:MAX_LEAVES]
     figures = [tally.figures.loc[listed, leaves.columns].to_dict("index") for tally in leaves.tallies]
 
     def line(index: int) -> dict[str, Any]:
         cells = []
-        for tally, found in zip(leaves.tallies, figures, strict=True):
+        for tally, by_node in zip(leaves.tallies, figures, strict=True):
             own = [
-                {"text": says.figure(column, value), "value": value if isfinite(value) else None}
-                for column, value in found[index].items()
+                {"text": leaf_words.figure(column, value), "value": value if isfinite(value) else None}
+                for column, value in by_node[index].items()
             ]
             own[0]["title"] = tr("{share} of rows", share=percent(tally.shares[index]))
             if tally.is_few(index):
@@ -32,13 +32,13 @@ def scene(leaves: Leaves) -> dict[str, Any]:
         return {
             "node": index,
             "path": tree.path_to(index),
-            "rank": says.rank(index),
-            "name": printable(says.name(index)),
-            "conditions": list(map(printable, says.conditions(index))),
+            "rank": leaf_words.rank(index),
+            "name": printable(leaf_words.name(index)),
+            "conditions": list(map(printable, leaf_words.conditions(index))),
             "hasRows": bool(leaves.training.rows[index]),
-            "remark": printable(says.lacking(index)),
+            "remark": printable(leaf_words.lacking(index)),
             "cells": [
-                {"text": printable(prediction(tree, index)), "value": _place(leaves, index)},
+                {"text": printable(prediction(tree, index)), "value": _sort_key(leaves, index)},
                 *cells,
             ],
         }
@@ -46,17 +46,17 @@ def scene(leaves: Leaves) -> dict[str, Any]:
     left_out: Text = msg(
         "Showing the highest {count:,} of {total:,} leaves.", count=len(listed), total=len(leaves.ends)
     )
-    foot = sentences(says.footnote, left_out if len(listed) < len(leaves.ends) else "")
+    foot = sentences(leaf_words.footnote, left_out if len(listed) < len(leaves.ends) else "")
     titles = [(msg("Prediction"), ""), *(COLUMNS[column] for column in leaves.columns * len(leaves.tallies))]
     return {
         "tree": tree.fingerprint,
-        "sets": [{"name": str(name), "columns": len(leaves.columns)} for name in says.sets],
+        "sets": [{"name": str(name), "columns": len(leaves.columns)} for name in leaf_words.sets],
         "columns": [{"name": str(name), "title": str(meaning)} for name, meaning in titles],
         "leaves": list(map(line, listed)),
         "words": {"foot": printable(foot), "more": printable(sentences(msg("Scroll for more leaves."), foot))},
     }
 
 
-def _place(leaves: Leaves, index: int) -> float:
-    """Of a node's prediction, to sort by."""
+def _sort_key(leaves: Leaves, index: int) -> float:
+    """Return a node's prediction as a number to sort by, which for a class is its position."""
     return leaves.tree.schema.target.decide(leaves.tree.answers[index]).item()

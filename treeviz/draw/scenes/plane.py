@@ -1,4 +1,4 @@
-"""Where values, dots and regions lie on a plot. Places are whole numbers from 0 to SIDE along each axis."""
+"""This module works out where values, dots and regions lie on a plot. A place along an axis runs from 0 to SIDE."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,26 +21,26 @@ from treeviz.phrase.escape import printable
 Scene = dict[str, Any]
 
 SIDE = 1000
-TARGET = -1  # in place of a feature's position
-MARGIN = 0.05  # of a range of numbers, on either side
-GUTTER = 0.13  # of an axis, for the missing values
+TARGET = -1  # stands for the target where a feature's position is expected
+MARGIN = 0.05  # the share of a numeric range that is added on either side
+GUTTER = 0.13  # the share of an axis that is kept for missing values
 MAX_TICKS = 30
 FEW_NUMBERS = 15
-FIRST_LOOK = 500  # rows, which spare most long columns a sort
+FIRST_LOOK = 500  # these rows are checked first, so that a long column seldom has to be sorted
 NUMBER_INK = {"colour": palette.NUMBERS, "shape": palette.symbol(0), "glyph": ""}
 
 
 def _round_numbers(low: float, high: float) -> list[float]:
-    """About five."""
-    least = high / 6 - low / 6
-    if not least > 0:
+    """Return about five round numbers between `low` and `high`, for the ticks of an axis."""
+    min_step = high / 6 - low / 6
+    if not min_step > 0:
         return [low]
-    step = next(each for size in (1, 2, 5, 10) if (each := size * 10.0 ** floor(log10(least))) >= least)
+    step = next(each for size in (1, 2, 5, 10) if (each := size * 10.0 ** floor(log10(min_step))) >= min_step)
     return [float(f"{k * step:.15g}") for k in range(ceil(low / step), floor(high / step) + 1)]
 
 
 def _few_numbers(values: Floats) -> tuple[float, ...]:
-    """A column's numbers, if they are so few that their dots would hide each other."""
+    """Return a column's distinct numbers if they are so few that their dots would hide each other, or else nothing."""
     if len(values_present(values[:FIRST_LOOK])) > FEW_NUMBERS:
         return ()
     present = values_present(values)
@@ -52,10 +52,10 @@ class Axis:
     feature: Feature
     low: float
     high: float
-    codes: tuple[int, ...] = ()  # of categories, as they are laid out: the k-th has the band from k to k + 1
+    codes: tuple[int, ...] = ()  # the categories in order; the k-th has the band from k to k + 1
     jitter: float = 0.0  # how far a dot may stray, which is never past a midpoint
     has_missing: bool = False
-    few_numbers: tuple[float, ...] = ()  # all that the column has, which are then its ticks
+    few_numbers: tuple[float, ...] = ()  # the column's distinct numbers if they are few, to use as ticks
 
     @classmethod
     def of(cls, feature: Feature, values: Floats, codes: Sequence[int] = ()) -> "Axis":
@@ -73,23 +73,26 @@ class Axis:
 
     @property
     def end(self) -> int:
-        """Of the values. The missing ones lie beyond."""
-        return round(SIDE * (1 - GUTTER * self.has_missing))
+        """Return the place where the known values end. The missing values lie beyond it."""
+        return round(SIDE * (1 - GUTTER)) if self.has_missing else SIDE
 
     def _scaled(self, positions: Floats) -> Floats:
         with np.errstate(over="ignore"):
             return (positions / 2 - self.low / 2) / (self.high / 2 - self.low / 2) * self.end
 
     def at(self, position: float) -> float:
-        """Of a number, or of the edge before the k-th band. One beyond the axis is put at its end."""
+        """Return the place of a number or, for categories, of the edge before the band with that index.
+
+        A position beyond the axis is put at the nearer end.
+        """
         return round(float(self._scaled(np.array(position)).clip(0, self.end)), 1)
 
     def places(self, positions: Floats) -> list[int]:
-        """The same of many, to the nearest whole place."""
+        """Return the places of many positions, as `at` does, but rounded to whole numbers."""
         return self._scaled(positions).clip(0, self.end).round().astype(np.int64).tolist()
 
     def dots(self, values: Floats, seed: int) -> list[int | None]:
-        """None for a value that the axis does not reach."""
+        """Return the place of each value's dot, with jitter. A value that is off the axis gets None."""
         stray, is_missing = np.random.default_rng(seed).uniform(-1, 1, len(values)), np.isnan(values)
         if self.feature.is_categorical:
             bands = {code: band + 0.5 for band, code in enumerate(self.codes)}
@@ -123,7 +126,7 @@ class Axis:
         return [(self.at(value), feature.show(value)) for value in self.few_numbers or values]
 
     def scene(self, values: Floats, seed: int) -> Scene:
-        missing = [(SIDE * (1 - GUTTER / 2), tr("missing"))] * self.has_missing
+        missing = [(SIDE * (1 - GUTTER / 2), tr("missing"))] if self.has_missing else []
         return {
             "title": printable(shorten(self.feature.name)),
             "ticks": [{"at": place, "text": text} for place, text in (*self._ticks(), *missing)],
@@ -147,7 +150,10 @@ def inks(schema: Schema) -> list[Scene]:
 
 
 def class_inks(classes: Sequence[object], colours: Iterable[str]) -> list[Scene]:
-    """How dots are drawn: one way for each class, or one for all the rows of a numeric target."""
+    """Return the inks, which are the colours and shapes of dots.
+
+    Each class has its own ink, and all the rows of a numeric target share one.
+    """
     return [
         {"colour": colour, "shape": palette.symbol(k), "glyph": palette.glyph(k), "name": printable(name)}
         for k, (name, colour) in enumerate(zip(classes, colours, strict=True))
@@ -159,7 +165,10 @@ def inks_of(table: Table) -> list[int]:
 
 
 def region(tree: Tree, index: int, axes: dict[int, Axis]) -> Scene:
-    """Where a node's rows can lie along two axes. A number's height is its prediction, so its region is a line."""
+    """Return the boxes in which a node's rows can lie along two axes.
+
+    For a numeric target the Y axis shows the prediction, so the region is a horizontal line.
+    """
     rule, node = rule_of(tree, index), tree.nodes[index]
     across, up = (axis.spans(rule.get(position)) for position, axis in axes.items())
     if not tree.schema.classes:

@@ -1,4 +1,4 @@
-"""Confusion matrices, and the threshold that moves one."""
+"""This module builds the scenes of a confusion matrix, and of the probability threshold that changes one."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,7 +16,10 @@ from treeviz.phrase.numbers import number, percent, share
 
 
 def _cells(matrix: Ints) -> list[list[dict[str, Any]]]:
-    """Each is shaded by its share of its actual class, so that a rare class's mistakes show."""
+    """Return the cells of a confusion matrix.
+
+    Each cell is shaded by its share of its actual class, so that the mistakes on a rare class show.
+    """
     shades = (matrix / np.maximum(1, matrix.sum(axis=1, keepdims=True))).round(2).tolist()
     return [
         [{"text": f"{count:,}", "shade": shade, "isEmpty": not count} for count, shade in zip(*row, strict=True)]
@@ -35,29 +38,32 @@ def confusion(results: Results) -> dict[str, Any]:
     return _frame(scores.actual_names(results), matrix.shape[1]) | {"cells": _cells(matrix)}
 
 
-def threshold(found: Thresholds) -> dict[str, Any]:
-    label, matrices = scores.positive_name(found), found.matrices
-    side = int(not found.is_class_first)
+def threshold(thresholds: Thresholds) -> dict[str, Any]:
+    label, matrices = scores.positive_name(thresholds), thresholds.matrices
+    side = int(not thresholds.is_class_first)
     called = matrices[:, :, side]
     arrivals = (called - np.vstack([called[1:], [0, 0]]))[:, [side, 1 - side]]  # the rows with and without the class
     figures = {
-        msg("Precision"): found.precision,
-        msg("Recall"): found.recall,
-        msg("Accuracy"): found.accuracy,
-        msg("Share predicted {label}", label=label): found.called,
+        msg("Precision"): thresholds.precision,
+        msg("Recall"): thresholds.recall,
+        msg("Accuracy"): thresholds.accuracy,
+        msg("Share predicted {label}", label=label): thresholds.called,
     }
     results = [
         {
-            "highest": found.highest.item(k),
+            "highest": thresholds.highest.item(k),
             "cells": _cells(matrices[k]),
             "figures": [share(values.item(k)) for values in figures.values()],
-            "points": [[round(x.item(k), 4), round(found.recall.item(k), 4)] for x in (found.false_rate, found.called)],
+            "points": [
+                [round(x.item(k), 4), round(thresholds.recall.item(k), 4)]
+                for x in (thresholds.false_rate, thresholds.called)
+            ],
             "bars": (arrivals[k] / arrivals.max()).round(3).tolist(),
         }
         for k in range(len(matrices))
     ]
     curves = [
-        (msg("ROC curve: AUC {area}", area=number(found.area)), msg("False positive rate"), msg("Recall")),
+        (msg("ROC curve: AUC {area}", area=number(thresholds.area)), msg("False positive rate"), msg("Recall")),
         (
             msg("Cumulative gains"),
             msg("Share of rows, the likeliest first"),
@@ -65,14 +71,14 @@ def threshold(found: Thresholds) -> dict[str, Any]:
         ),
     ]
     return {
-        "matrix": _frame(scores.side_names(found), 2),
+        "matrix": _frame(scores.side_names(thresholds), 2),
         "results": results,
         "figures": [{"name": printable(name)} for name in figures],
         "curves": [{"words": dict(zip(("title", "x", "y"), map(printable, each), strict=True))} for each in curves],
         "steps": STEPS,
-        "usual": int(found.default),
+        "usual": int(thresholds.default),
         "ticks": [percent(tick / 4) for tick in range(5)],
-        "colour": palette.class_colours(found.table.schema)[found.positive],
+        "colour": palette.class_colours(thresholds.table.schema)[thresholds.positive],
         "words": {
             "threshold": printable(msg("Predict {label} from a probability of", label=label)),
             "above": printable(msg("Rows of {label}", label=label)),

@@ -1,4 +1,7 @@
-"""Every round of an ensemble as a frame of plots: what its tree was grown on, and what all so far predict."""
+"""This module builds a frame of plots for every round of an ensemble.
+
+A frame shows what the round's tree was grown on, and what all the trees so far predict.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,36 +24,43 @@ from treeviz.phrase.numbers import signed
 from treeviz.phrase.sums import mistakes
 
 MAX_STEMS = 150
-_OFFERS_AXES = {"offersAxes": True}  # to choose from, in one plot of a frame
+_OFFERS_AXES = {"offersAxes": True}  # marks the one plot of a frame in which the user can choose the axes
 
 
 def _own_regions(plots: Plots, tree: Tree, features: tuple[int, ...]) -> Scene:
-    return plots.regions(Regions.of_tree(Cells.of(plots.table, features, plots.held, [tree]), tree))
+    return plots.regions(Regions.of_tree(Cells.of(plots.table, features, plots.typical_values, [tree]), tree))
 
 
 def _so_far(plots: Plots, model: Ensemble, features: tuple[int, ...]) -> Iterator[Scene]:
-    """The regions hold the other features fixed, so rings tell which rows are wrong with their own values."""
-    regions = staged_regions(model, Cells.of(plots.table, features, plots.held, model.trees))
-    for found, predicted in zip(regions, model.staged_predictions(plots.dots.x), strict=True):
-        yield {**plots.regions(found), **_OFFERS_AXES, "ringed": np.flatnonzero(predicted != plots.dots.y).tolist()}
+    """Yield the regions of the ensemble after each round.
+
+    The regions hold the other features fixed, so rings mark the rows that are predicted wrongly from their own values.
+    """
+    regions = staged_regions(model, Cells.of(plots.table, features, plots.typical_values, model.trees))
+    for stage, predicted in zip(regions, model.staged_predictions(plots.dots.x), strict=True):
+        yield {**plots.regions(stage), **_OFFERS_AXES, "ringed": np.flatnonzero(predicted != plots.dots.y).tolist()}
 
 
 def _turned_to(tree: Tree, features: tuple[int, ...]) -> tuple[int, ...]:
-    """The axes cannot show a split on a third feature, so one of them turns to the root's."""
+    """Return the features for the axes. If the root splits on neither, the root's feature replaces the first."""
     root = tree.nodes[0].split
     return features if root is None or root.feature in features else (root.feature, *features[1:])
 
 
 def _weights(plots: Plots, round_: AdaBoostRound, features: tuple[int, ...]) -> Scene:
-    found, tree = round_.found, round_.tree
+    reweighting, tree = round_.found, round_.tree
     title = plural(
         "Round {number}: the weights, the tree and its {count} mistake",
         "Round {number}: the weights, the tree and its {count} mistakes",
-        plots.table.copies[found.is_wrong].sum(),
+        plots.table.copies[reweighting.is_wrong].sum(),
         number=round_.number,
     )
-    labels = [signed(weight, 0.1) for weight in found.weights.tolist()] if plots.table.size <= FEW_DOTS else []
-    marks = {"sizes": plots.sizes(found.weights), "ringed": plots.among_dots(found.is_wrong), "labels": labels}
+    labels = [signed(weight, 0.1) for weight in reweighting.weights.tolist()] if plots.table.size <= FEW_DOTS else []
+    marks = {
+        "sizes": plots.sizes(reweighting.weights),
+        "ringed": plots.among_dots(reweighting.is_wrong),
+        "labels": labels,
+    }
     return {"title": title, **_own_regions(plots, tree, _turned_to(tree, features)), **marks}
 
 
@@ -68,10 +78,10 @@ def of_adaboost(rounds: Sequence[AdaBoostRound], features: tuple[int, ...], prog
     return plots.scene(frames, key, plots.held_note(features))
 
 
-def _residuals(plots: Plots, round_: GradientRound, zoom: Zoom, usual: int) -> Scene:
-    """Each leaf is a level, as wide as its rule lets the feature range."""
+def _residuals(plots: Plots, round_: GradientRound, zoom: Zoom, default_feature: int) -> Scene:
+    """Plot a round's residuals. Each leaf is a horizontal line at their mean, over the range that its rule allows."""
     tree, residuals, means = round_.tree, round_.residuals, round_.sums.means
-    (feature,), up = _turned_to(tree, (usual,)), zoom.around(np.append(residuals, 0))
+    (feature,), up = _turned_to(tree, (default_feature,)), zoom.around(np.append(residuals, 0))
     levels = [
         (*span, up.at(means.item(leaf)))
         for leaf in tree.leaves_in_order()
@@ -94,7 +104,7 @@ def _residuals(plots: Plots, round_: GradientRound, zoom: Zoom, usual: int) -> S
 
 def _staircases(plots: Plots, rounds: Sequence[GradientRound]) -> Iterator[Scene]:
     model, table = rounds[0].model, plots.table
-    cells, zoom = Cells.of(table, (0,), plots.held, model.trees), Zoom(table.schema.target)
+    cells, zoom = Cells.of(table, (0,), plots.typical_values, model.trees), Zoom(table.schema.target)
     before = Regions.of(cells, table.schema.target, np.tile(model.start, (len(cells.areas), 1)))
     for round_, after in zip(rounds, staged_regions(model, cells), strict=True):
         up = zoom.around(np.concatenate([table.y, before.predictions, after.predictions]))
@@ -109,7 +119,7 @@ def _staircases(plots: Plots, rounds: Sequence[GradientRound]) -> Iterator[Scene
 
 
 def _against_actual(plots: Plots, rounds: Sequence[GradientRound]) -> Iterator[Scene]:
-    """No line can show a fit over several features, but each row's own can be."""
+    """Plot each row's fit against its actual value, since no single line can show a fit over several features."""
     up, zoom = plots.axis(TARGET), Zoom(replace(plots.table.schema.target, name=tr("Fit so far")))
     for round_ in rounds:
         across = zoom.around(np.concatenate([[up.low, up.high], round_.before, round_.after]))

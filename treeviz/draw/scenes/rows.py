@@ -1,4 +1,4 @@
-"""A node's rows as a table or a plot, with the split that each feature would make of them."""
+"""This module shows a node's rows as a table or a plot, with the split that each feature would make of them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -27,18 +27,18 @@ SMALL_TABLE = 30  # rows
 MAX_COLUMNS = 30
 MAX_CELLS = 15_000
 MAX_REGIONS = 300
-MAX_UPRIGHTS = 6  # features on offer for the Y axis
-HEAP = 0.2  # a value that more of the dots share makes a poor Y axis
-CLOSE_UP = 0.25  # a node that spans less of a feature's range is shown from nearer
+MAX_UPRIGHTS = 6  # the features on offer for the Y axis
+HEAP = 0.2  # a feature makes a poor Y axis if a larger share of the dots have the same value
+CLOSE_UP = 0.25  # the plot zooms in on a node that spans a smaller share of a feature's range
 
 
 class Purpose(StrEnum):
-    SCORES = "scores"  # every feature's bar, and the rows only where they have a threshold to move or regions
+    SCORES = "scores"  # every feature's bar, and the rows only if they have a threshold or regions to show
     TAUGHT = "taught"  # every feature's bar, and always the rows
-    CUT = "cut"  # one feature's cut to move
-    CALCULATION = "calculation"  # small, above the terms that count them
+    CUT = "cut"  # one feature's split, for the user to move
+    CALCULATION = "calculation"  # a small view above the formulas that count the rows
     LIST = "list"
-    ASKED = "asked"  # a screenful, for a room to choose a split from
+    ASKED = "asked"  # one screen of rows, for a classroom to choose a split from
 
     @property
     def has_bars(self) -> bool:
@@ -90,9 +90,9 @@ class _Rows:
     def dots(self) -> Dots:
         report = self.report
         columns = min(MAX_COLUMNS, len(report.training.table.x)) if self.is_table else len(self.splits)
-        most = min(SMALL_TABLE if self.purpose is Purpose.ASKED else MAX_DOTS, MAX_CELLS // max(1, columns))
+        max_dots = min(SMALL_TABLE if self.purpose is Purpose.ASKED else MAX_DOTS, MAX_CELLS // max(1, columns))
         with_others = is_small(report) or not self.is_table
-        return dots(report.training, report.tree, report.frontier, most, with_others, by_line=self.is_table)
+        return dots(report.training, report.tree, report.frontier, max_dots, with_others, by_line=self.is_table)
 
     @cached_property
     def ranked(self) -> tuple[int, ...]:
@@ -100,7 +100,10 @@ class _Rows:
 
     @cached_property
     def uprights(self) -> list[int]:
-        """For the Y axis, which takes the first that is not on the X axis. Those that spread the dots come first."""
+        """List the candidates for the Y axis, which takes the first one that is not on the X axis.
+
+        Features that spread the dots out come first.
+        """
         if not self.report.tree.schema.classes:
             return [TARGET]
         table = self.dots.table
@@ -132,7 +135,7 @@ class _Rows:
         return {k: self.axis(k) for k in {self.across, *self.splits, *self.uprights}} if self.is_plot else {}
 
     def regions(self) -> dict[str, list[Scene]]:
-        """Give the leaves' regions on each pair of axes that holds every feature the tree asks about."""
+        """Return the leaves' regions on each pair of axes that holds every feature that the tree splits on."""
         tree = self.report.tree
         if not (self.purpose.has_bars and self.is_plot and 1 < tree.leaves <= MAX_REGIONS):
             return {}
@@ -162,18 +165,18 @@ class _Rows:
         outcome = outcome_of(self.report, split)
         is_grouped = self.is_table or split == self.split
         return {
-            **self.figures.of(outcome),
+            **self.figures.describe(outcome),
             "missing": self.figures.missing(outcome),
             "lines": self._lines(split) if self.is_plot else [],
             "dots": self._branches(split, self.dots.table.x[split.feature]) if is_grouped else None,
         }
 
     def table(self) -> Scene:
-        """A wide table keeps the features that are asked about."""
+        """Return the rows as a table. If there are too many columns, the features whose splits are shown are kept."""
         table = self.dots.table
         features = sorted([*dict.fromkeys([*self.splits, *range(len(table.x))])][:MAX_COLUMNS])
         columns = {position: column(table, position) for position in (TARGET, *features)}
-        found = [
+        shown = [
             {
                 "feature": k,
                 "name": printable(shorten(feature.name)),
@@ -182,16 +185,16 @@ class _Rows:
             for k, (feature, values) in columns.items()
         ]
         if ((parts := self.dots.parts) % 1).any():
-            found.insert(
+            shown.insert(
                 1, {"name": tr("Weight here"), "cells": [amount(part) if part else "" for part in parts.tolist()]}
             )
         if table.schema.count and table.counts is not None:
-            found.insert(1, {"name": printable(shorten(table.schema.count)), "cells": list(map(amount, table.counts))})
-        return {"columns": found}
+            shown.insert(1, {"name": printable(shorten(table.schema.count)), "cells": list(map(amount, table.counts))})
+        return {"columns": shown}
 
     def dot_scene(self) -> Scene:
         tree, table = self.report.tree, self.dots.table
-        target, says = tree.schema.target, wording(tree.schema)
+        target, phrases = tree.schema.target, wording(tree.schema)
         ends = list(zip(self.dots.paths, self.dots.predictions.tolist(), strict=True))
         ways = {end: place for place, end in enumerate(dict.fromkeys(ends))}
         return {
@@ -203,16 +206,17 @@ class _Rows:
             "paths": [
                 {
                     "nodes": nodes,
-                    "text": printable(msg("predicted: {value}", value=shorten(says.value(tree, target.label(y))))),
+                    "text": printable(msg("predicted: {value}", value=shorten(phrases.value(tree, target.label(y))))),
                 }
                 for nodes, y in ways
             ],
         }
 
     def counted(self) -> list[Scene]:
-        """What the counts on a branch's line are of."""
+        """Return the ink of each class that is counted on a branch's line, and one for the other classes if needed."""
         every, others = inks(self.report.tree.schema), {"glyph": tr("others") + " ", "colour": "inherit"}
-        return [every[k] for k in self.figures.classes] + [others] * self.figures.has_other_classes
+        named = [every[k] for k in self.figures.classes]
+        return [*named, others] if self.figures.has_other_classes else named
 
     def note(self) -> str:
         shown, total = self.dots.inside, self.report.training.sizes(self.report.frontier).item()
@@ -234,7 +238,7 @@ def control(report: NodeReport, split: Split | None, is_binary: bool) -> Scene:
 
 
 def scene(report: NodeReport, split: Split | None, purpose: Purpose) -> Scene:
-    """`split` is the one on show while no other is pointed at."""
+    """Build the scene of a node's rows. `split` is shown while the user points at no other split."""
     rows, schema = _Rows(report, split, purpose), report.tree.schema
     return {
         "tree": report.tree.fingerprint,

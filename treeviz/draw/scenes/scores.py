@@ -1,4 +1,4 @@
-"""Every feature's score at a node, as a bar."""
+"""This module shows every feature's score at a node as a bar."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from treeviz.phrase.escape import printable
 from treeviz.phrase.numbers import number
 
 MAX_BARS = 30
-MAX_NAME_LENGTH = 80  # characters, which wrap
+MAX_NAME_LENGTH = 80  # in characters; a long name wraps
 _MARKS = {
     Verdict.WON: msg("★ best"),
     Verdict.TIED: msg("★ tie"),
@@ -26,15 +26,15 @@ _MARKS = {
 
 
 def _meaning(scale: Scale) -> Text:
-    """Look the score up in the glossary. One that has no entry is explained by its impurity's."""
+    """Look up a score in the glossary. A score that has no entry is explained by the entry of its impurity."""
     terms, name = scale.criterion.glossary, scale.quantity().title.english
     term = next((each for each in terms if each.name.english == name), terms[0])
     return words.titled(term.name, term.meaning)
 
 
-def bars(report: NodeReport, most: int = MAX_BARS) -> Scene:
-    """The best first."""
-    scale, schema, shown = report.scale, report.tree.schema, report.candidates[:most]
+def bars(report: NodeReport, max_bars: int = MAX_BARS) -> Scene:
+    """Return a bar for the score of each feature, best first."""
+    scale, schema, shown = report.scale, report.tree.schema, report.candidates[:max_bars]
     lengths = np.nan_to_num([candidate.score for candidate in shown], posinf=0).clip(0)
 
     def bar(candidate: Candidate, share: float) -> Scene:

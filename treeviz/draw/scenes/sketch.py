@@ -1,4 +1,4 @@
-"""The plane that a table is drawn on, with its tree's regions."""
+"""This module builds the plane on which the user draws a table's points, and the regions of the tree grown on them."""
 
 import numpy as np
 
@@ -16,7 +16,10 @@ def _axes(task: Task) -> dict[int, Axis]:
 
 
 def plane(task: Task, classes: tuple[object, ...] = ()) -> Scene:
-    """`classes` are the table's own, which may have more by now than were painted."""
+    """Return the axes and inks of the plane.
+
+    `classes` are those of the table, which by now may have more classes than were painted.
+    """
     names = list(dict.fromkeys([*map(str, classes), *drawing.CLASSES])) if task == "classification" else []
     return {
         "axes": [axis.scene(np.zeros(0), 0) for axis in _axes(task).values()],
@@ -26,7 +29,10 @@ def plane(task: Task, classes: tuple[object, ...] = ()) -> Scene:
 
 
 def regions(tree: Tree, task: Task) -> list[Scene]:
-    """None if the columns have been given other roles, and so no longer match the plane."""
+    """Return the region of each leaf.
+
+    The list is empty if the columns have been given other roles or kinds, and so no longer match the plane.
+    """
     schema = tree.schema.original
     is_as_drawn = list(schema.names) == drawing.FEATURES[task] and schema.task == task
     if not is_as_drawn or any(feature.is_categorical for feature in schema.features):
