@@ -1,1 +1,1 @@
-"""Records as sentences, tables and formulas. All escaping of users' text is in escape.py."""
+"""This package turns records into sentences, tables and formulas. All escaping of users' text is in escape.py."""

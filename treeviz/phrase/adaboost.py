@@ -1,4 +1,4 @@
-"""A round of AdaBoost with its numbers put in, in Li Hang's symbols."""
+"""This module writes out a round of AdaBoost with its numbers put in, in Li Hang's symbols."""
 
 from collections.abc import Callable
 from functools import partial
@@ -44,26 +44,30 @@ def class_of(round_: AdaBoostRound, node: int) -> Text:
 
 
 def _remarks(round_: AdaBoostRound) -> list[Block]:
-    """Where the tree's rule does not seem to fit its mistakes."""
-    tree, table, said = round_.tree, round_.model.whole.table, list[Text]()
+    """Explain the cases in which the tree's rule does not seem to fit its mistakes."""
+    tree, table, remarks = round_.tree, round_.model.whole.table, list[Text]()
     if table.has_missing[sorted(tree.features_used)].any():
         stump = msg(
             "A row with a missing value takes every branch, and their blend predicts {label}.",
             label=class_of(round_, 0),
         )
-        said.append(stump if tree.depth == 1 else MISSING_VALUES)
+        remarks.append(stump if tree.depth == 1 else MISSING_VALUES)
     if tree.splits and len({tree.nodes[leaf].majority for leaf in tree.leaves_in_order()}) == 1:
-        said.append(
+        remarks.append(
             msg("Every leaf predicts the same: the criterion takes the purest split, which need not lower the error.")
         )
-    return [aside(sentences(*said))] * bool(said)
+    return [aside(sentences(*remarks))] if remarks else []
 
 
 def error(round_: AdaBoostRound) -> Equation:
     groups = round_.groups(round_.found.is_wrong)
     count = sum(group.rows for group in groups)
-    terms = [f"{group.rows:,} × " * (group.rows > 1) + signed(group.weight) for group in groups]
-    steps = [summed(terms)] * (count > 1) if len(terms) <= MAX_SUMMED else [["Σ w"]]
+    terms = [f"{group.rows:,} × {signed(group.weight)}" if group.rows > 1 else signed(group.weight) for group in groups]
+    steps: list[Expression] = []
+    if len(terms) > MAX_SUMMED:
+        steps.append(["Σ w"])
+    elif count > 1:
+        steps.append(summed(terms))
     caption = plural(
         "Its error: the weight of the {count} row that it gets wrong",
         "Its error: the weight of the {count} rows that it gets wrong",
@@ -73,40 +77,49 @@ def error(round_: AdaBoostRound) -> Equation:
 
 
 def error_column(round_: AdaBoostRound) -> dict[Text, Callable[[Split], str]]:
-    """For a table of other stumps, since the book chooses among them by their error."""
+    """Return a column of weighted errors for the table of other stumps, since the book chooses a stump by its error.
+
+    There is no such column if the criterion is the error rate, which the table already shows.
+    """
     is_known = round_.tree.recipe.measure is MISCLASSIFICATION
     return {} if is_known else {msg("Weighted error"): lambda split: signed(round_.error_of_stump(split))}
 
 
 def alpha(round_: AdaBoostRound) -> Equation:
-    found, is_plain = round_.found, round_.found.classes == 2
+    reweighting, is_plain = round_.found, round_.found.classes == 2
 
     def step(rate: str, error: str, classes: str) -> Expression:
         logs: Expression = ["ln ", Fraction(f"1 − {error}", error)]
-        return [f"{rate} × " * (found.rate != 1), "½ ", *(logs if is_plain else ["(", *logs, f" + ln({classes} − 1))"])]
+        factor = f"{rate} × " if reweighting.rate != 1 else ""
+        return [factor, "½ ", *(logs if is_plain else ["(", *logs, f" + ln({classes} − 1))"])]
 
-    steps = [step("ν", sub("e", round_.number), "K"), step(f"{found.rate:g}", signed(found.error), str(found.classes))]
+    steps = [
+        step("ν", sub("e", round_.number), "K"),
+        step(f"{reweighting.rate:g}", signed(reweighting.error), str(reweighting.classes)),
+    ]
     caption = msg("Its vote: the smaller the error, the larger")
-    return Equation(sub("α", round_.number), steps, signed(found.alpha), caption, stage=Stage.ALPHA)
+    return Equation(sub("α", round_.number), steps, signed(reweighting.alpha), caption, stage=Stage.ALPHA)
 
 
 def normaliser(round_: AdaBoostRound) -> Equation:
-    found, size = round_.found, signed(round_.found.alpha)
-    step = f"{signed(1 - found.error)} × exp(−{size}) + {signed(found.error)} × exp({size})"
+    reweighting, size = round_.found, signed(round_.found.alpha)
+    step = f"{signed(1 - reweighting.error)} × exp(−{size}) + {signed(reweighting.error)} × exp({size})"
     caption = msg("Right rows are multiplied by exp(−α), and wrong ones by exp(α). They then add up to")
-    return Equation(sub("Z", round_.number), [[step]], signed(found.normaliser), caption, stage=Stage.NORMALISER)
+    return Equation(sub("Z", round_.number), [[step]], signed(reweighting.normaliser), caption, stage=Stage.NORMALISER)
 
 
 def new_weight(round_: AdaBoostRound, line: int) -> Equation:
-    found, is_wrong = round_.found, round_.found.is_wrong[line]
+    reweighting, is_wrong = round_.found, round_.found.is_wrong[line]
     old, new = round_.old_and_new(line)
-    share = Fraction(f"{signed(old)} × exp({'' if is_wrong else '−'}{signed(found.alpha)})", signed(found.normaliser))
+    share = Fraction(
+        f"{signed(old)} × exp({'' if is_wrong else '−'}{signed(reweighting.alpha)})", signed(reweighting.normaliser)
+    )
     caption = (
         msg("Row {row} was wrong, so its weight grows")
         if is_wrong
         else msg("Row {row} was right, so its weight shrinks")
     )
-    caption = caption.given(row=row_number(found.whole.table, line))
+    caption = caption.given(row=row_number(reweighting.whole.table, line))
     return Equation("w", [[share]], signed(new), caption, stage=Stage.WEIGHT)
 
 
@@ -131,10 +144,12 @@ def _vote(round_: AdaBoostRound) -> list[Block]:
 
 
 def _reweighting(round_: AdaBoostRound, line: int) -> list[Block]:
-    """With a right row and a wrong one, of which one is the `line`."""
-    found = round_.found
-    other = int((found.is_wrong != found.is_wrong[line]).argmax())
-    weights = vector(sub("D", round_.number + 1), found.whole.table, found.next_weights, signed, msg("The new weights"))
+    """Work out α, the normaliser, and the new weights of one right and one wrong row. One of the two is `line`."""
+    reweighting = round_.found
+    other = int((reweighting.is_wrong != reweighting.is_wrong[line]).argmax())
+    weights = vector(
+        sub("D", round_.number + 1), reweighting.whole.table, reweighting.next_weights, signed, msg("The new weights")
+    )
     return [alpha(round_), normaliser(round_), new_weight(round_, line), new_weight(round_, other), *weights]
 
 
@@ -148,43 +163,48 @@ def _last_vote(round_: AdaBoostRound) -> list[Block]:
 
 
 def calculation(round_: AdaBoostRound, line: int) -> list[Block]:
-    found, table, number = round_.found, round_.model.whole.table, round_.number
+    reweighting, table, number = round_.found, round_.model.whole.table, round_.number
     grown_on = msg("The tree grown on the weights {weights}", weights=sub("D", number))
-    if number == 1 and not found.whole.recipe.class_weight:
+    if number == 1 and not reweighting.whole.recipe.class_weight:
         even = f"1/{table.size:,} = {signed(1 / table.size)}"
         grown_on = msg(
             "The tree grown on the first weights {weights}, which are all {weight}", weights="D₁", weight=even
         )
     peer = msg("scikit-learn leaves out the ½, so its weight is {weight}. The vote comes out the same.")
     return [
-        tree_in_a_line(f"{sub('G', number)}(x)", found.tree, partial(class_of, round_), grown_on),
+        tree_in_a_line(f"{sub('G', number)}(x)", reweighting.tree, partial(class_of, round_), grown_on),
         *_remarks(round_),
         error(round_),
-        *(_last_vote(round_) if found.stop else _reweighting(round_, line)),
+        *(_last_vote(round_) if reweighting.stop else _reweighting(round_, line)),
         *_vote(round_),
-        aside(peer.given(weight=signed(2 * found.alpha))),
+        aside(peer.given(weight=signed(2 * reweighting.alpha))),
     ]
 
 
 def row_table(round_: AdaBoostRound) -> list[Block]:
-    found, table = round_.found, round_.model.whole.table
-    lines, show, number = greatest(found.weights), table.schema.target.show, round_.number
-    weights = [round_.of_rows(each) for each in (found.weights, *([] if found.stop else [found.next_weights]))]
+    reweighting, table = round_.found, round_.model.whole.table
+    lines, show, number = greatest(reweighting.weights), table.schema.target.show, round_.number
+    weights = [
+        round_.of_rows(each)
+        for each in (reweighting.weights, *([] if reweighting.stop else [reweighting.next_weights]))
+    ]
     counts = [] if table.counts is None else [table.counts]
     rows = [
         [
             str(row_number(table, line)),
             show(table.y[line]),
-            show(found.predicted[line]) + " ✗" * bool(found.is_wrong[line]),
+            show(reweighting.predicted[line]) + (" ✗" if reweighting.is_wrong[line] else ""),
             *(amount(each.item(line)) for each in counts),
             *(signed(each.item(line)) for each in weights),
         ]
         for line in lines.tolist()
     ]
     header: list[Text] = [msg("Row"), shorten(table.schema.target.name, 20), f"{sub('G', number)}(x)"]
-    header += [*[msg_as("a count", "Rows")] * len(counts), *(sub("D", number + k) for k in range(len(weights)))]
+    if counts:
+        header.append(msg_as("a count", "Rows"))
+    header += [sub("D", number + k) for k in range(len(weights))]
     title = msg("Every row") if len(lines) == len(table) else msg("The heaviest rows")
     return [
         Heading(title),
-        Grid(header, rows, [0, *range(3, len(header))], np.flatnonzero(found.is_wrong[lines]).tolist()),
+        Grid(header, rows, [0, *range(3, len(header))], np.flatnonzero(reweighting.is_wrong[lines]).tolist()),
     ]

@@ -1,6 +1,7 @@
-"""The answer on an edge and the lines of a rule, in the data's own words and with nothing left out.
+"""This module words the answer on an edge and the lines of a rule, in the data's own words and in full.
 
-They hold for every row of the table that the tree was grown on. A program needs the exact thresholds instead.
+The words hold for every row of the table that the tree was grown on. A program needs the exact thresholds of `words.py`
+instead.
 """
 
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from treeviz.explain.conditions import Condition, Interval, Membership, Missingn
 from treeviz.messages import Text, msg, one_of
 from treeviz.phrase import words
 
-SHORT_LIST = 3  # so many categories are always named, even where their opposite would be shorter
+SHORT_LIST = 3  # up to this many categories are always named, even if naming the others would be shorter
 
 
 @dataclass(frozen=True)
@@ -23,32 +24,32 @@ class Answer:
 
 
 def _whole_numbers(feature: Feature, interval: Interval) -> Text:
-    """Name the whole numbers in an interval. The text is empty if there are none, or if the column has others too."""
+    """Name the whole numbers in an interval. The text is empty if there are none, or if the column has fractions."""
     if feature.whole is None:
         return ""
-    least, most = feature.whole
+    lowest, highest = feature.whole
     if interval.above:
         first = floor(interval.above.bound) + 1
-        least = first if least is None else max(least, first)
+        lowest = first if lowest is None else max(lowest, first)
     if interval.up_to:
         last = floor(interval.up_to.bound)
-        most = last if most is None else min(most, last)
-    if least is None:
-        return "" if most is None else msg("{most} or less", most=feature.show(most))
-    if most is None or (most > least + 1 and not interval.up_to):
-        return msg("{least} or more", least=feature.show(least))
-    if most > least + 1:
-        return msg("{least} to {most}", least=feature.show(least), most=feature.show(most))
-    return one_of(map(feature.show, range(least, most + 1)))
+        highest = last if highest is None else min(highest, last)
+    if lowest is None:
+        return "" if highest is None else msg("{most} or less", most=feature.show(highest))
+    if highest is None or (highest > lowest + 1 and not interval.up_to):
+        return msg("{least} or more", least=feature.show(lowest))
+    if highest > lowest + 1:
+        return msg("{least} to {most}", least=feature.show(lowest), most=feature.show(highest))
+    return one_of(map(feature.show, range(lowest, highest + 1)))
 
 
 def _codes(feature: Feature, membership: Membership) -> frozenset[int]:
-    """Give the known categories that meet a condition."""
+    """Return the codes of the known categories that meet a condition."""
     return frozenset(range(len(feature.categories))) - membership.codes if membership.is_excluded else membership.codes
 
 
 def _listed(feature: Feature, codes: frozenset[int]) -> int:
-    """Count the names that it takes to list some categories. A run of ordered ones takes its two ends."""
+    """Count the names that it takes to list some categories. A run of ordered categories takes only its two ends."""
     return 2 if words.is_run(feature, codes) else len(codes)
 
 
@@ -76,7 +77,7 @@ def _membership(split: Partition, branch: int) -> Membership:
 
 
 def answer(tree: Tree, child: int) -> Answer:
-    """Give the words on the edge into a node. They leave out the values that a node above has sent elsewhere."""
+    """Return the words on the edge into a node. They leave out the values that a node above has sent elsewhere."""
     parent = tree.parents[child]
     split, branch = tree.nodes[parent].split, tree.nodes[parent].children.index(child)
     assert split
@@ -92,15 +93,18 @@ def answer(tree: Tree, child: int) -> Answer:
 
 
 def covers(feature: Feature, value: float) -> bool:
-    """Tell whether the answers hold for a value too. A new row may have 2.4 or 7 where the table had 1, 2 and 3."""
+    """Tell whether the words on the edges allow for a value.
+
+    They may not for a new row, which can have 2.4 or 7 where the table had only 1, 2 and 3, or a new category.
+    """
     if isnan(value) or feature.whole is None:
         return not (feature.is_categorical and value == UNSEEN)
-    least, most = feature.whole
-    return value % 1 == 0 and (least is None or value >= least) and (most is None or value <= most)
+    lowest, highest = feature.whole
+    return value % 1 == 0 and (lowest is None or value >= lowest) and (highest is None or value <= highest)
 
 
 def _shortest(feature: Feature, membership: Membership) -> Membership:
-    """Name the categories that meet a condition, unless those that do not are far fewer."""
+    """Restate a condition by the categories that meet it, or by those that do not if they are far fewer."""
     codes = _codes(feature, membership)
     others = frozenset(range(len(feature.categories))) - codes
     if not codes or not others:

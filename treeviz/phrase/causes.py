@@ -1,4 +1,4 @@
-"""Why two trees differ at a node, in words."""
+"""This module says in words why two trees differ at a node."""
 
 from treeviz.explain.causes import Cause, Experiment, Factor
 from treeviz.explain.report import NodeReport, Verdict
@@ -34,7 +34,7 @@ def name_of(cause: Cause) -> Text:
 
 
 def verdict_on(cause: Cause) -> Text:
-    """One short sentence."""
+    """Name the cause of a difference in one short sentence."""
     if cause.is_tie:
         return msg("The cause is a tie.")
     if len(cause.each_enough) > 1:
@@ -47,17 +47,17 @@ def verdict_on(cause: Cause) -> Text:
 
 
 def _doing(letter: str, report: NodeReport, other: NodeReport) -> Text:
-    """With the reason, if the other's feature was not allowed to compete."""
+    """Say what a tree does at a node. If the `other` tree's feature was not allowed to compete there, say why."""
     tree, rival = report.tree, other.node.split
     stops = msg("{tree} stops and predicts {prediction}: {reason}.").given(reason=why_leaf(tree, report.index))
-    said = words.about_node(tree, report.index, msg("{tree} splits on {split}."), stops).given(tree=letter)
+    summary = words.about_node(tree, report.index, msg("{tree} splits on {split}."), stops).given(tree=letter)
     is_out = msg("For {tree}, {feature} is out: {verdict}.", tree=letter)
     barred = (
         is_out.given(feature=words.feature_name(tree.schema, each.feature), verdict=verdict(report, each))
         for each in (report.candidates if rival and report.node.split else ())
         if rival and each.feature == rival.feature and each.verdict not in (Verdict.WON, Verdict.TIED, Verdict.LOST)
     )
-    return sentences(said, *barred)
+    return sentences(summary, *barred)
 
 
 def _tie(letter: str, report: NodeReport) -> Text:
@@ -68,7 +68,7 @@ def _tie(letter: str, report: NodeReport) -> Text:
 
 
 def _taken(factor: Factor, report: NodeReport) -> Text:
-    """What an experiment takes from a tree."""
+    """Name the setting that an experiment borrows from the tree of this report."""
     recipe = report.training.recipe
     if factor is Factor.CRITERION:
         return words.scale_name(report.scale)
@@ -91,5 +91,5 @@ def _experiments(cause: Cause, first: Lettered, second: Lettered) -> Grid:
 
 def explanation(cause: Cause, first: Lettered, second: Lettered) -> list[Block]:
     ties = (_tie(*each) for each, is_tied in zip((first, second), cause.tied, strict=False) if is_tied)
-    said = Paragraph(sentences(_doing(*first, second[1]), _doing(*second, first[1]), *ties, verdict_on(cause)))
-    return [said, _experiments(cause, first, second)] if cause.experiments else [said]
+    summary = Paragraph(sentences(_doing(*first, second[1]), _doing(*second, first[1]), *ties, verdict_on(cause)))
+    return [summary, _experiments(cause, first, second)] if cause.experiments else [summary]

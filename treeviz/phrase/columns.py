@@ -1,4 +1,4 @@
-"""A table's columns, in words."""
+"""This module describes a table's columns in words."""
 
 from collections.abc import Sequence
 
@@ -19,18 +19,18 @@ _KINDS = {"number": msg("numbers"), "date": msg("dates"), "time": msg("times"), 
 
 
 def _kind(feature: Feature) -> Text:
-    return (
-        msg("bins") if feature.edges else msg("ordered categories") if feature.is_ordinal else _KINDS[feature.read_as]
-    )
+    if feature.edges:
+        return msg("bins")
+    return msg("ordered categories") if feature.is_ordinal else _KINDS[feature.read_as]
 
 
-def _range(least: str, most: str) -> Text:
-    return least if least == most else msg("{least} to {most}", least=least, most=most)
+def _range(lowest: str, highest: str) -> Text:
+    return lowest if lowest == highest else msg("{least} to {most}", least=lowest, most=highest)
 
 
 def _labels(loaded: Dataset, feature: Feature) -> list[Text]:
-    """Give the first categories. A bin is followed by its number of rows, and a renamed value by the file's own."""
-    said, labels = msg("{name} ({original})"), list(map(str, feature.categories[:MAX_LABELS]))
+    """Name the first categories. A bin is followed by its number of rows, and a renamed value by its original."""
+    renamed, labels = msg("{name} ({original})"), list(map(str, feature.categories[:MAX_LABELS]))
     if feature.edges:
         codes = bin_of(feature, as_floats(loaded.frame[feature.name]))
         sizes = (int(loaded.table.copies[codes == code].sum()) for code in range(len(labels)))
@@ -38,11 +38,11 @@ def _labels(loaded: Dataset, feature: Feature) -> list[Text]:
             msg("{bin} ({rows})", bin=label, rows=row_count(size)) for label, size in zip(labels, sizes, strict=True)
         ]
     pairs = zip(labels, map(str, feature.original.categories), strict=False)
-    return [label if label == original else said.given(name=label, original=original) for label, original in pairs]
+    return [label if label == original else renamed.given(name=label, original=original) for label, original in pairs]
 
 
 def cells(loaded: Dataset, name: str) -> list[Text]:
-    """Its role, its number of distinct values, its missing values, and the values themselves."""
+    """Return a column's role, its numbers of distinct and of missing values, and the values themselves."""
     schema, column = loaded.schema, loaded.frame[name]
     feature = next((each for each in (*schema.features, schema.target) if each.name == name), None)
     if feature is None:
@@ -50,36 +50,40 @@ def cells(loaded: Dataset, name: str) -> list[Text]:
     else:
         role = joined([msg("target"), _kind(feature)]) if feature is schema.target else _kind(feature)
     if feature and feature.is_categorical:
-        labels = [*_labels(loaded, feature), *["…"] * (len(feature.categories) > MAX_LABELS)]
+        labels = _labels(loaded, feature)
+        if len(feature.categories) > MAX_LABELS:
+            labels.append("…")
         values = joined(labels, " < " if feature.is_ordinal else None)
     else:
         values = _range(cell_text(column.min()), cell_text(column.max()))
     missing = int(loaded.table.copies[column.isna().to_numpy()].sum())
-    gaps = msg("{rows} ({share})", rows=f"{missing:,}", share=percent(missing / loaded.table.size)) if missing else "0"
-    return [role, f"{column.nunique():,}", gaps, shorten(values, 200)]
+    missing_text: Text = "0"
+    if missing:
+        missing_text = msg("{rows} ({share})", rows=f"{missing:,}", share=percent(missing / loaded.table.size))
+    return [role, f"{column.nunique():,}", missing_text, shorten(values, 200)]
 
 
-def bin_name(feature: Feature, found: Histogram, place: int) -> Text:
-    if not len(found.edges):
-        return shorten(feature.show(found.codes[place]))
-    low, high = found.edges[place : place + 2].tolist()
+def bin_name(feature: Feature, histogram: Histogram, place: int) -> Text:
+    if not len(histogram.edges):
+        return shorten(feature.show(histogram.codes[place]))
+    low, high = histogram.edges[place : place + 2].tolist()
     if feature.kind == "number":
         return _range(quantity(low, high - low), quantity(high, high - low))
     return _range(feature.show(round(low)), feature.show(round(high)))
 
 
 def leak(schema: Schema, score: float) -> Text:
-    says = wording(schema)
+    phrases = wording(schema)
     return msg(
         "⚠ Alone it predicts {target} with {measure} {score}. Ignore it if it is only known afterwards.",
         target=shorten(schema.target.name, 24),
-        measure=says.score_name,
-        score=says.score(score),
+        measure=phrases.score_name,
+        score=phrases.score(score),
     )
 
 
 def leaks(schema: Schema, glances: Sequence[Glance]) -> Text:
-    """Empty if there are none."""
+    """Warn of the features that predict the target almost perfectly alone. The text is empty if there are none."""
     names = [named(shorten(name)) for name, glance in zip(schema.names, glances, strict=True) if glance.leak]
     if not names:
         return ""

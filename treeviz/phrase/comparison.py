@@ -1,4 +1,4 @@
-"""Differences between trees, in words."""
+"""This module describes the differences between trees in words."""
 
 from collections.abc import Sequence
 
@@ -18,30 +18,32 @@ LETTERS = "ABC"
 _SCORES = msg("Training {measure}"), msg("Cross-validated {measure}")
 
 
-def disagreement(found: Comparison) -> Text:
-    count, total = found.disagreements
+def disagreement(comparison: Comparison) -> Text:
+    count, total = comparison.disagreements
     if count:
         return msg("They disagree on {count:,} of {rows}.", count=count, rows=row_count(total))
     return msg("They still make the same predictions for all {rows}.", rows=row_count(total))
 
 
-def headline(tree: Tree, found: Comparison, cause: Text) -> Text:
-    if not found.differences:
+def headline(tree: Tree, comparison: Comparison, cause: Text) -> Text:
+    if not comparison.differences:
         return msg("On this table the trees are the same.")
-    first = msg("The trees first differ {place}.", place=words.place(tree, found.differences[0][0]))
-    return sentences(first, cause, disagreement(found))
+    first = msg("The trees first differ {place}.", place=words.place(tree, comparison.differences[0][0]))
+    return sentences(first, cause, disagreement(comparison))
 
 
 def ranked_at(report: NodeReport, shown: int) -> Paragraph:
     """Say which rows the features are ranked on, and how many features are shown."""
     tree, total = report.tree, len(report.tree.schema.features)
     if not report.is_mixed:
-        said = msg("There is nothing to rank {place}: {reason}.", reason=why_leaf(tree, report.index))
+        sentence = msg("There is nothing to rank {place}: {reason}.", reason=why_leaf(tree, report.index))
     elif shown < total:
-        said = msg("How the features rank {place} ({rows}): the leading {count} of {total:,}", count=shown, total=total)
+        sentence = msg(
+            "How the features rank {place} ({rows}): the leading {count} of {total:,}", count=shown, total=total
+        )
     else:
-        said = msg("How the features rank {place} ({rows})")
-    return Paragraph(said.given(place=words.place(tree, report.index), rows=node_size(tree, report.index)), "aside")
+        sentence = msg("How the features rank {place} ({rows})")
+    return Paragraph(sentence.given(place=words.place(tree, report.index), rows=node_size(tree, report.index)), "aside")
 
 
 def fold_score(schema: Schema, folds: FoldScores) -> str:
@@ -51,12 +53,12 @@ def fold_score(schema: Schema, folds: FoldScores) -> str:
 def scoreboard(
     names: Sequence[Text], trees: Sequence[Tree], training: Sequence[float], folds: Sequence[FoldScores | None]
 ) -> Grid:
-    schema, said = trees[0].schema, wording(trees[0].schema)
+    schema, phrases = trees[0].schema, wording(trees[0].schema)
     rows = [
-        [name, f"{tree.leaves:,}", str(tree.depth), said.score(score), fold_score(schema, each) if each else "–"]
+        [name, f"{tree.leaves:,}", str(tree.depth), phrases.score(score), fold_score(schema, each) if each else "–"]
         for name, tree, score, each in zip(names, trees, training, folds, strict=True)
     ]
-    scores = (title.given(measure=said.score_name) for title in _SCORES)
+    scores = (title.given(measure=phrases.score_name) for title in _SCORES)
     return Grid([msg("Tree"), msg("Leaves"), msg("Depth"), *scores], rows, range(1, 5))
 
 
@@ -93,7 +95,7 @@ def _first_change(before: Tree, after: Tree, was_split: Message, was_leaf: Messa
 
 
 def instability(trees: Sequence[Tree], original: Tree, shares: Sequence[tuple[int, float]]) -> tuple[Text, Text]:
-    """A headline about the root, and a sentence about the rest."""
+    """Return a headline about the roots of trees grown on bootstrap samples, and a text about the rest of the trees."""
     names, leaves = original.schema.names, [tree.leaves for tree in trees]
     roots = (msg("{feature} in {share}", feature=shorten(names[k]), share=percent(share)) for k, share in shares)
     first = msg("Over {count} bootstrap samples, the root splits on {roots}.", count=len(trees), roots=listed(roots, 4))

@@ -1,4 +1,4 @@
-"""A row's way through the tree, in words."""
+"""This module describes a row's path through a tree in words."""
 
 import numpy as np
 import pandas as pd
@@ -16,16 +16,16 @@ from treeviz.phrase.numbers import node_size, percent
 from treeviz.phrase.targets import prediction, wording
 
 MAX_STEPS = 24
-MAX_CATEGORIES = 6  # that a step lists
+MAX_CATEGORIES = 6  # the categories that one step lists
 
 
 def headline(path: DecisionPath) -> Text:
-    target, says = path.tree.schema.target, wording(path.tree.schema)
-    answer = says.value(path.tree, target.label(path.prediction))
-    return says.row_prediction(path).given(target=shorten(target.name), prediction=shorten(answer))
+    target, phrases = path.tree.schema.target, wording(path.tree.schema)
+    answer = phrases.value(path.tree, target.label(path.prediction))
+    return phrases.row_prediction(path).given(target=shorten(target.name), prediction=shorten(answer))
 
 
-# Each step is told of the whole row, or of the part of it that has come this far.
+# Each pair has a sentence for a whole row, and one for the part of a row that has come this far.
 _ENDS = (
     msg("It ends in a leaf that predicts {prediction} ({size})."),
     msg("{part} of it ends in a leaf that predicts {prediction} ({size})."),
@@ -84,18 +84,19 @@ def _step(path: DecisionPath, index: int) -> Text:
 
 
 def steps(path: DecisionPath, most: int | None = MAX_STEPS) -> Bullets:
-    said = [_step(path, index) for index in list(path.parts)[:most]]
-    if more := len(path.parts) - len(said):
-        said.append(plural("… and {count} more step.", "… and {count} more steps.", more))
+    lines = [_step(path, index) for index in list(path.parts)[:most]]
+    if more := len(path.parts) - len(lines):
+        lines.append(plural("… and {count} more step.", "… and {count} more steps.", more))
     if len(path.ends) > 1:
-        said.append(msg("The prediction is the weighted average of these ends."))
-    return Bullets(said)
+        lines.append(msg("The prediction is the weighted average of these ends."))
+    return Bullets(lines)
 
 
 def with_predictions(frame: pd.DataFrame, schema: Schema, blend: Floats) -> pd.DataFrame:
-    """The table as it came, then the prediction and each class's probability. The titles are finished text.
+    """Return the table with columns added for the prediction and each class's probability.
 
-    An empty row stays empty, unless the table has one column: there it is how a missing value is written.
+    The new titles are in the current language. An empty row stays empty, unless the table has only one column, where an
+    empty row is how a missing value is written.
     """
     chances = blend.T[: len(schema.classes)]
     added = [decoded(schema.target, schema.target.decide(blend)), *map(pd.Series, chances)]

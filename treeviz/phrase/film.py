@@ -1,4 +1,4 @@
-"""What is said as a tree grows."""
+"""This module writes the titles and captions for the film of a tree's growth."""
 
 from treeviz.engine.tree import Reason
 from treeviz.explain import listing
@@ -34,12 +34,12 @@ def title(film: Film) -> Text:
 
 
 def counter(film: Film, frame: Frame) -> Text:
-    """The split in hand, or the last that was made."""
+    """Say which split is being chosen, or else which one was made last. The text is empty before the first split."""
     step = frame.made + (frame.beat in (Beat.SCORE, Beat.CHOOSE))
     return msg("Split {step} of {total:,}", step=step, total=len(film.order)) if step else ""
 
 
-def _said(film: Film, frame: Frame) -> Text:
+def _narration(film: Film, frame: Frame) -> Text:
     tree, index = film.tree, frame.node
     match frame.beat:
         case Beat.START:
@@ -57,11 +57,14 @@ def _said(film: Film, frame: Frame) -> Text:
 def caption(film: Film, frame: Frame) -> Text:
     is_cut_short = frame == film.frames[-1] and film.last < len(film.order)
     rest = plural("The film ends after {count} split.", "The film ends after {count} splits.", film.last)
-    return sentences(_said(film, frame), rest if is_cut_short else "")
+    return sentences(_narration(film, frame), rest if is_cut_short else "")
 
 
 def lines_at_work(film: Film, frame: Frame) -> list[int]:
-    """None where a setting or the user decided, since the book has no line for that."""
+    """Return the lines of the book's pseudocode that a frame is running.
+
+    The list is empty where a setting or the user decided, since the book has no line for that.
+    """
     reason = film.tree.nodes[frame.node].reason
     start = listing.STOPS.get(reason) if frame.beat is Beat.STOP else _LINES[frame.beat]
     is_by_hand = frame.beat is Beat.CHOOSE and reason != Reason.SEARCH

@@ -1,4 +1,4 @@
-"""What a whole tree has found, and how well it does, in the data's own words."""
+"""This module says what a whole tree has found and how well it does, in the data's own words."""
 
 from collections.abc import Mapping
 
@@ -17,7 +17,10 @@ def _no_question(tree: Tree) -> Text:
 
 
 def sorted_correctly(tree: Tree, question: Text, rows: Message, size: int, accuracy: float) -> Text:
-    """Answer a question about classes. `rows` says what the rows are, and has their {count} left open."""
+    """Follow a question about classes with how many rows the tree gets right.
+
+    `rows` says what the rows are, and has a {count} still to fill in.
+    """
     if not tree.splits:
         return sentences(question, _no_question(tree))
     right, questions = round(accuracy * size), plural("{count} question", "{count} questions", len(tree.splits))
@@ -29,7 +32,10 @@ def sorted_correctly(tree: Tree, question: Text, rows: Message, size: int, accur
 
 
 def grouped(tree: Tree, rows: Message, size: int) -> Text:
-    """Say how any tree begins to sort its rows. This claims nothing about how well it predicts."""
+    """Say how many groups a tree sorts its rows into, and by which feature first.
+
+    The text claims nothing about how well the tree predicts.
+    """
     question = msg("What predicts {target}?", target=named(shorten(tree.schema.target.name, MAX_NAME)))
     if not (first := tree.nodes[0].split):
         return sentences(question, _no_question(tree))
@@ -47,7 +53,12 @@ def grouped(tree: Tree, rows: Message, size: int) -> Text:
 
 
 def figures(tree: Tree, own: float, held_out: Mapping[Message, float]) -> Text:
-    """Give its size and its scores. Each held-out set is named by a clause that has its {score} left open."""
-    says = wording(tree.schema)
-    others = (clause.given(score=says.score(score)) for clause, score in held_out.items())
-    return joined([leaf_count(tree.leaves), joined([says.on_own_rows.given(score=says.score(own)), *others])], " · ")
+    """State a tree's number of leaves and its scores.
+
+    `own` is the score on the training rows. Each key of `held_out` is a clause with a {score} still to fill in.
+    """
+    phrases = wording(tree.schema)
+    others = (clause.given(score=phrases.score(score)) for clause, score in held_out.items())
+    return joined(
+        [leaf_count(tree.leaves), joined([phrases.on_own_rows.given(score=phrases.score(own)), *others])], " · "
+    )

@@ -1,4 +1,4 @@
-"""A forest's score, and what one of its trees drew: its rows, and the features at its splits."""
+"""This module describes a forest's score, and the rows and features that one of its trees drew."""
 
 import numpy as np
 
@@ -19,17 +19,20 @@ MAX_SPLITS = 6
 
 
 def headline(schema: Schema, curve: Floats, single: FoldScores) -> Text:
-    """`single` is one tree's score in each fold, or its only score if both were tested."""
-    says = wording(schema)
+    """Compare a forest's score with that of one tree.
+
+    `single` holds the one tree's score in each fold, or its only score if both were scored on test rows.
+    """
+    phrases = wording(schema)
     if len(single.values) == 1:
-        said = msg("A forest of {count} trees has {measure} {score} on the test rows. One tree has {single}.")
-        one = says.score(float(single.mean))
+        sentence = msg("A forest of {count} trees has {measure} {score} on the test rows. One tree has {single}.")
+        one = phrases.score(float(single.mean))
     else:
-        said = msg(
+        sentence = msg(
             "A forest of {count} trees has {measure} {score} out of bag. One tree has {single} in cross-validation."
         )
         one = fold_score(schema, single)
-    return said.given(count=len(curve), measure=says.score_name, score=says.score(curve[-1]), single=one)
+    return sentence.given(count=len(curve), measure=phrases.score_name, score=phrases.score(curve[-1]), single=one)
 
 
 def drawn_rows(forest: Forest, number: int) -> list[Block]:
@@ -37,7 +40,7 @@ def drawn_rows(forest: Forest, number: int) -> list[Block]:
     assert times is not None
     groups = {int(count): np.flatnonzero(times == count) for count in np.unique(times).tolist()}
     rows = [[str(count), f"{len(lines):,}", row_numbers(table, lines.tolist(), 9)] for count, lines in groups.items()]
-    said = msg(
+    sentence = msg(
         "It drew {count:,} times, with replacement. That left {share} of the rows out of bag.",
         count=draws,
         share=percent(float(np.mean(times == 0))),
@@ -45,7 +48,7 @@ def drawn_rows(forest: Forest, number: int) -> list[Block]:
     header = [msg("Times drawn"), msg_as("a count", "Rows"), msg("Which rows")]
     return [
         Heading(msg("The rows of tree {number}", number=number)),
-        Paragraph(sentences(said, msg("A row and its copies are drawn as one.") if draws < len(table) else "")),
+        Paragraph(sentences(sentence, msg("A row and its copies are drawn as one.") if draws < len(table) else "")),
         Grid(header, rows, [0, 1], is_prose=True),
     ]
 
@@ -57,6 +60,8 @@ def competitors(tree: Tree, index: int) -> Text:
 
 def drawn_features(tree: Tree) -> list[Block]:
     splits = [(index, split) for index in tree.splits[:MAX_SPLITS] if (split := tree.nodes[index].split)]
+    if not splits:
+        return []
     rows = [
         [words.place_title(tree, k, 44), competitors(tree, k), words.question(tree.schema, split)]
         for k, split in splits
@@ -64,4 +69,4 @@ def drawn_features(tree: Tree) -> list[Block]:
     title = (
         msg("The features at its first splits") if len(splits) < len(tree.splits) else msg("The features at its splits")
     )
-    return [Heading(title), Grid([msg("Node"), msg("Competed"), msg("Won")], rows, is_prose=True)] * bool(rows)
+    return [Heading(title), Grid([msg("Node"), msg("Competed"), msg("Won")], rows, is_prose=True)]

@@ -1,4 +1,4 @@
-"""A calculation with its numbers put in, as the books write it."""
+"""This module writes out the calculation of a split's score with its numbers put in, as the books write it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -28,8 +28,8 @@ def _branch(rows: str, position: int) -> str:
     return f"{rows}{position + 1}".translate(SUBSCRIPTS)
 
 
-def _scored_rows(found: Calculation) -> str:
-    return KNOWN if found.unknown else "D"
+def _scored_rows(calculation: Calculation) -> str:
+    return KNOWN if calculation.unknown else "D"
 
 
 def _share(part: float, whole: float, *counted: Counted) -> Fraction:
@@ -55,10 +55,12 @@ def _filled_in(
     return [formula.start, *with_signs(terms, formula.sign), formula.end]
 
 
-def _entropy_of_sizes(found: Calculation) -> Expression:
+def _entropy_of_sizes(calculation: Calculation) -> Expression:
     assert ENTROPY.formula
-    parts = {Counted(position): branch.weight for position, branch in enumerate(found.branches)}
-    return _filled_in(ENTROPY.formula, parts | {Counted("missing"): found.unknown}, _ALL, found.whole.weight)
+    parts = {Counted(position): branch.weight for position, branch in enumerate(calculation.branches)}
+    return _filled_in(
+        ENTROPY.formula, parts | {Counted("missing"): calculation.unknown}, _ALL, calculation.whole.weight
+    )
 
 
 def impurity(
@@ -81,12 +83,14 @@ def impurity(
 
 
 def of_mix(curves: Curves, counts: Sequence[int]) -> list[Equation]:
-    """Every measure of one mix of classes."""
+    """Work out every impurity measure for one mix of classes."""
 
     def equation(criterion: Criterion) -> Equation:
         value = float(Curves(curves.base).impurity(criterion.name, counts))
-        found = impurity(criterion, Group(sum(counts), tuple(counts), 0.0, value), base=curves.base)
-        return replace(found, result=joined([found.result, UNITS[curves.base]], " ")) if criterion.is_in_bits else found
+        worked = impurity(criterion, Group(sum(counts), tuple(counts), 0.0, value), base=curves.base)
+        return (
+            replace(worked, result=joined([worked.result, UNITS[curves.base]], " ")) if criterion.is_in_bits else worked
+        )
 
     return [equation(criterion) for criterion in measures().values()]
 
@@ -97,10 +101,14 @@ def of_chord(split: Chord) -> Equation:
     return Equation(msg("Gain"), [[f"{number(split.before)} − ({after})"]], number(split.gain))
 
 
-def _filled(found: Calculation) -> list[int]:
-    """The branches that hold rows: in order if they are few, or else the heaviest first."""
-    filled = [position for position, branch in enumerate(found.branches) if branch.weight]
-    return filled if len(filled) <= MAX_TERMS else sorted(filled, key=lambda position: -found.branches[position].weight)
+def _filled(calculation: Calculation) -> list[int]:
+    """Return the positions of the branches that hold rows: in order if they are few, or else the heaviest first."""
+    filled = [position for position, branch in enumerate(calculation.branches) if branch.weight]
+    return (
+        filled
+        if len(filled) <= MAX_TERMS
+        else sorted(filled, key=lambda position: -calculation.branches[position].weight)
+    )
 
 
 def _split_title(schema: Schema, split: Split) -> Text:
@@ -109,34 +117,36 @@ def _split_title(schema: Schema, split: Split) -> Text:
     return joined([joined([Maths("A"), words.feature_name(schema, split.feature)], " = "), *cut], ", ")
 
 
-def count_table(report: NodeReport, found: Calculation, is_exercise: bool = False) -> Grid:
-    """For an exercise, it has every class and no impurities."""
-    schema, filled = report.tree.schema, _filled(found)
+def count_table(report: NodeReport, calculation: Calculation, is_exercise: bool = False) -> Grid:
+    """Tabulate the rows in each branch of a split. For an exercise, the table has every class and no impurities."""
+    schema, filled = report.tree.schema, _filled(calculation)
     size = msg("Weight") if report.tree.is_weighted else msg_as("a count", "Rows")
-    classes, has_others = found.known.commonest(None if is_exercise else MAX_CLASSES)
-    names: list[Text] = [
-        *(words.class_name(schema, position, 14) for position in classes),
-        *[msg("others")] * has_others,
-    ]
+    classes, has_others = calculation.known.commonest(None if is_exercise else MAX_CLASSES)
+    names: list[Text] = [words.class_name(schema, position, 14) for position in classes]
+    if has_others:
+        names.append(msg("others"))
 
     def cells(group: Group) -> list[str]:
         if not schema.classes:
-            return [amount(group.weight), quantity(group.mean, found.whole.impurity**0.5), number(group.loss)]
+            return [amount(group.weight), quantity(group.mean, calculation.whole.impurity**0.5), number(group.loss)]
         shown = [group.counts[position] for position in classes]
-        others = [group.weight - sum(shown)] * has_others
+        others = [group.weight - sum(shown)] if has_others else []
         return [*map(amount, [*shown, *others, group.weight]), number(group.impurity)]
 
     titles = [*names, size] if schema.classes else [size, msg("Mean")]
-    header = [_split_title(schema, found.split), *titles, Maths(report.scale.criterion.symbol).name]
-    scored = _scored_rows(found)
+    header = [_split_title(schema, calculation.split), *titles, Maths(report.scale.criterion.symbol).name]
+    scored = _scored_rows(calculation)
     rows: list[list[Text]] = [
-        [words.titled(Maths(_branch(scored, p)), words.branch(schema, found.split, p)), *cells(found.branches[p])]
+        [
+            words.titled(Maths(_branch(scored, p)), words.branch(schema, calculation.split, p)),
+            *cells(calculation.branches[p]),
+        ]
         for p in filled[:MAX_ROWS]
     ]
     if (more := len(filled) - MAX_ROWS) > 0:
         rows.append([plural("… {count} more branch", "… {count} more branches", more), *[""] * (len(header) - 1)])
-    which = msg("rows with a value") if found.unknown else msg("all")
-    rows.append([words.titled(Maths(scored), which), *cells(found.known)])
+    which = msg("rows with a value") if calculation.unknown else msg("all")
+    rows.append([words.titled(Maths(scored), which), *cells(calculation.known)])
     end = -1 if is_exercise else None
     lines = dict(enumerate(map(Counted, filled[:MAX_ROWS]))) | {len(rows) - 1: _WITH_VALUE}
     labels = {0: None, **dict(enumerate(classes, 1)), **dict.fromkeys(range(1 + len(names), len(header)))}
@@ -144,95 +154,115 @@ def count_table(report: NodeReport, found: Calculation, is_exercise: bool = Fals
     return Grid(header[:end], [row[:end] for row in rows], range(1, len(header)), [len(rows) - 1], counted=counted)
 
 
-def _gain(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
-    """With missing values, first among the rows that have one, and then scaled by their share."""
+def _gain(criterion: Criterion, calculation: Calculation, rows: str) -> list[Block]:
+    """Work out a split's gain.
+
+    If values are missing, the gain is computed on the rows that have a value, and then scaled by their share.
+    """
     gain, title = Maths(criterion.gain.symbol), criterion.gain.title
-    result = msg("{value} bits", value=number(found.gain)) if criterion.is_in_bits else number(found.gain)
+    result = msg("{value} bits", value=number(calculation.gain)) if criterion.is_in_bits else number(calculation.gain)
     drop: list[Expression] = [
         [Maths(criterion.symbol, rows), " − ", Maths(criterion.remainder.symbol, rows)],
-        [f"{number(found.known.impurity)} − {number(found.after)}"],
+        [f"{number(calculation.known.impurity)} − {number(calculation.after)}"],
     ]
-    if not found.unknown:
+    if not calculation.unknown:
         return [Equation(gain, drop, result, title, stage=Stage.GAIN)]
-    known_gain, share = replace(gain, rows=rows), _share(found.known.weight, found.whole.weight, _WITH_VALUE, _ALL)
+    known_gain = replace(gain, rows=rows)
+    share = _share(calculation.known.weight, calculation.whole.weight, _WITH_VALUE, _ALL)
     return [
-        Equation(known_gain, drop, number(found.known_gain), msg("{gain} among the rows with a value", gain=title)),
-        Equation("ρ", [[share]], number(found.known_share), msg("The share of the rows that have a value")),
         Equation(
-            gain, [["ρ × ", known_gain], [share, f" × {number(found.known_gain)}"]], result, title, stage=Stage.GAIN
+            known_gain, drop, number(calculation.known_gain), msg("{gain} among the rows with a value", gain=title)
+        ),
+        Equation("ρ", [[share]], number(calculation.known_share), msg("The share of the rows that have a value")),
+        Equation(
+            gain,
+            [["ρ × ", known_gain], [share, f" × {number(calculation.known_gain)}"]],
+            result,
+            title,
+            stage=Stage.GAIN,
         ),
     ]
 
 
-def _for_classes(criterion: Criterion, found: Calculation, rows: str) -> list[Block]:
-    known, filled = found.known, _filled(found)
+def _for_classes(criterion: Criterion, calculation: Calculation, rows: str) -> list[Block]:
+    known, filled = calculation.known, _filled(calculation)
     blocks = [impurity(criterion, known, rows, msg("{impurity} before the split", impurity=criterion.impurity_title))]
-    for place, p in enumerate([p for p in filled if found.branches[p].impurity > 0][:3]):
+    for place, p in enumerate([p for p in filled if calculation.branches[p].impurity > 0][:3]):
         caption = "" if place else msg("In each impure branch")
-        blocks.append(impurity(criterion, found.branches[p], _branch(rows, p), caption, counted=Counted(p)))
+        blocks.append(impurity(criterion, calculation.branches[p], _branch(rows, p), caption, counted=Counted(p)))
     terms: list[Expression] = [
         [
-            _share(found.branches[p].weight, known.weight, Counted(p), _WITH_VALUE),
-            f" × {number(found.branches[p].impurity)}",
+            _share(calculation.branches[p].weight, known.weight, Counted(p), _WITH_VALUE),
+            f" × {number(calculation.branches[p].impurity)}",
         ]
         for p in filled
     ]
     caption = msg("{remainder}: the branches, weighted by size", remainder=criterion.remainder.title)
     name = Maths(criterion.remainder.symbol, rows)
-    after = Equation(name, [with_signs(terms, "+")], number(found.after), caption, stage=Stage.REMAINDER)
-    return [*blocks, after, *_gain(criterion, found, rows)]
+    after = Equation(name, [with_signs(terms, "+")], number(calculation.after), caption, stage=Stage.REMAINDER)
+    return [*blocks, after, *_gain(criterion, calculation, rows)]
 
 
-def _for_numbers(criterion: Criterion, found: Calculation, rows: str, symbol: str) -> list[Block]:
+def _for_numbers(criterion: Criterion, calculation: Calculation, rows: str, symbol: str) -> list[Block]:
     missing = plural(
         "{count} row with a missing value cannot lower the error, and counts for nothing here.",
         "{count} rows with a missing value cannot lower the error, and count for nothing here.",
-        found.unknown,
+        calculation.unknown,
     )
-    terms = with_signs([[number(found.branches[position].loss)] for position in _filled(found)], "+")
-    drop = f"{number(found.known.loss)} − {number(found.loss_after)}"
+    terms = with_signs([[number(calculation.branches[position].loss)] for position in _filled(calculation)], "+")
+    drop = f"{number(calculation.known.loss)} − {number(calculation.loss_after)}"
     left, saved = criterion.remainder, criterion.gain
+    remark = [Paragraph(missing, "aside")] if calculation.unknown else []
     return [
-        *[Paragraph(missing, "aside")] * bool(found.unknown),
-        impurity(criterion, found.known, rows, criterion.impurity_title, symbol=symbol),
-        Equation(Maths(left.symbol, rows), [terms], number(found.loss_after), left.title, stage=Stage.REMAINDER),
-        Equation(Maths(saved.symbol), [[drop]], number(found.loss_saved), saved.title, stage=Stage.GAIN),
+        *remark,
+        impurity(criterion, calculation.known, rows, criterion.impurity_title, symbol=symbol),
+        Equation(Maths(left.symbol, rows), [terms], number(calculation.loss_after), left.title, stage=Stage.REMAINDER),
+        Equation(Maths(saved.symbol), [[drop]], number(calculation.loss_saved), saved.title, stage=Stage.GAIN),
     ]
 
 
-def _ratio(found: Calculation) -> list[Block]:
+def _ratio(calculation: Calculation) -> list[Block]:
     gain: Text = Maths(ENTROPY.gain.symbol)
     split_info, blocks = Maths(SPLIT_INFO), list[Block]()
-    if found.cuts:
+    if calculation.cuts:
         gain = msg("Corrected gain")
-        cost: Expression = [f"{number(found.gain)} − ", Fraction(f"log₂ {found.cuts}", amount(found.whole.weight))]
+        cost: Expression = [
+            f"{number(calculation.gain)} − ",
+            Fraction(f"log₂ {calculation.cuts}", amount(calculation.whole.weight)),
+        ]
         caption = plural(
             "Less the cost of choosing among {count} threshold",
             "Less the cost of choosing among {count} thresholds",
-            found.cuts,
+            calculation.cuts,
         )
-        blocks.append(Equation(gain, [cost], number(found.net_gain), caption))
+        blocks.append(Equation(gain, [cost], number(calculation.net_gain), caption))
     caption = (
         msg("Split information: the entropy of the branch sizes, with the missing values as one more")
-        if found.unknown
+        if calculation.unknown
         else msg("Split information: the entropy of the branch sizes")
     )
-    quotients = [[Fraction(gain, split_info)], [Fraction(number(found.net_gain), number(found.split_info))]]
+    quotients = [[Fraction(gain, split_info)], [Fraction(number(calculation.net_gain), number(calculation.split_info))]]
     return [
         *blocks,
-        Equation(split_info, [_entropy_of_sizes(found)], number(found.split_info), caption, stage=Stage.SPLIT_INFO),
-        Equation(Maths(GAIN_RATIO.symbol), quotients, number(found.ratio), GAIN_RATIO.title, stage=Stage.RATIO),
+        Equation(
+            split_info,
+            [_entropy_of_sizes(calculation)],
+            number(calculation.split_info),
+            caption,
+            stage=Stage.SPLIT_INFO,
+        ),
+        Equation(Maths(GAIN_RATIO.symbol), quotients, number(calculation.ratio), GAIN_RATIO.title, stage=Stage.RATIO),
     ]
 
 
 def calculation(report: NodeReport, split: Split) -> list[Block]:
-    found, scale = report.calculation(split), report.scale
-    if not found.known.weight:
+    worked, scale = report.calculation(split), report.scale
+    if not worked.known.weight:
         return [Paragraph(msg("No row here has a value for this feature."))]
     schema = report.tree.schema
     steps = _for_classes if schema.classes else partial(_for_numbers, symbol=schema.target.symbol)
     return [
-        count_table(report, found),
-        *steps(scale.criterion, found, _scored_rows(found)),
-        *(_ratio(found) if scale.by_ratio else []),
+        count_table(report, worked),
+        *steps(scale.criterion, worked, _scored_rows(worked)),
+        *(_ratio(worked) if scale.by_ratio else []),
     ]

@@ -1,4 +1,4 @@
-"""The terms and their formulas, in the reader's notation."""
+"""This module lists the terms and their formulas in the reader's notation."""
 
 from treeviz.engine.criteria import CRITERIA
 from treeviz.engine.criterion import Term
@@ -16,7 +16,7 @@ SYMBOLS = msg(
 
 
 def _formula(term: Term) -> Maths:
-    """A book that has no symbol for a sum writes only the sum."""
+    """Return a term's formula. If the book has no symbol for a sum, only the sum is written."""
     symbol, _, definition = str(term.formula).partition(" = ")
     return Maths(definition if str(Maths(symbol)) == str(Maths(definition)) else term.formula)
 
@@ -27,7 +27,7 @@ def _in_chinese(text: Text) -> str:
 
 
 def glossary() -> Grid:
-    """A reader in another language gets the Chinese names too."""
+    """Tabulate the terms with their formulas and meanings. A reader in another language gets the Chinese names too."""
     terms = [term for criterion in CRITERIA.values() for term in criterion.glossary]
     columns: dict[Text, list[Text]] = {msg("Term"): [term.name for term in terms]}
     if current_language() != CHINESE:

@@ -1,4 +1,4 @@
-"""A round of gradient boosting with its numbers put in."""
+"""This module writes out a round of gradient boosting with its numbers put in."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,17 +26,17 @@ from treeviz.phrase.sums import (
 )
 
 MAX_PIECES = 8
-MAX_SCORES = 4  # of classes, that are written out under a fraction bar
+MAX_SCORES = 4  # the classes' scores that are written out under a fraction bar
 
 
 def scale_of(round_: GradientRound) -> float:
-    """The largest step of the round, or the largest residual if that is smaller."""
+    """Return the size that sets a round's decimals: its largest step, or its largest residual if that is smaller."""
     step = round_.model.settings.rate * np.abs(round_.tree.answers).max()
     return float(min(filter(None, [step, np.abs(round_.residuals).max()]), default=0))
 
 
 def figures(round_: GradientRound) -> Callable[[float], str]:
-    """With the same decimals throughout."""
+    """Return a function that formats all the numbers of a round to the same precision."""
     return partial(signed, scale=scale_of(round_))
 
 
@@ -76,7 +76,7 @@ def _start(round_: GradientRound) -> Equation:
 
 
 def probability(loss: LogLoss, scores: Floats, output: int, show: Callable[[float], str]) -> Expression:
-    """Of one row's scores."""
+    """Write the formula from one row's scores to a probability: the sigmoid for two classes, or else softmax."""
     if loss.classes == 2:
         return [Fraction("1", f"1 + exp({show(-scores.item())})")]
     powers = [f"exp({show(score)})" for score in scores.tolist()]
@@ -105,7 +105,7 @@ def node_value(round_: GradientRound, node: int) -> Equation:
     sums, show, loss = round_.sums, figures(round_), round_.model.loss
     total, place = show(sums.residuals.item(node)), words.place(round_.tree, node)
     if isinstance(loss, LogLoss) and sums.curvatures is not None:
-        damping: Expression = [Fraction(str(loss.classes - 1), str(loss.classes)), " × "] * (loss.damping != 1)
+        damping: Expression = [Fraction(str(loss.classes - 1), str(loss.classes)), " × "] if loss.damping != 1 else []
         quotients = Fraction("Σ r", "Σ p(1 − p)"), Fraction(total, signed(sums.curvatures.item(node)))
         steps = [[*damping, quotient] for quotient in quotients]
         caption = msg("Its value {place}: one Newton step on the log loss", place=place)
@@ -146,20 +146,23 @@ def _loss(round_: GradientRound) -> Equation:
 def _pieces(round_: GradientRound) -> list[Block]:
     show, feature, count = figures(round_), round_.model.schema.features[0], round_.number
     rows = [[words.condition(feature, interval), *map(show, fits)] for interval, *fits in round_.pieces(MAX_PIECES)]
-    step = "ν " * (round_.model.settings.rate != 1) + _function("T", count)
-    return [Grid(["", _function("f", count - 1), step, _function("f", count)], rows, [1, 2, 3])] * bool(rows)
+    if not rows:
+        return []
+    step = _function("T", count) if round_.model.settings.rate == 1 else f"ν {_function('T', count)}"
+    return [Grid(["", _function("f", count - 1), step, _function("f", count)], rows, [1, 2, 3])]
 
 
 def calculation(round_: GradientRound, line: int) -> list[Block]:
     show, tree, table = figures(round_), round_.tree, round_.model.whole.table
     caption = msg("The regression tree grown on the residuals")
+    lacks_a_value = np.isnan(table.x[list(rule_of(tree, round_.leaf_of(line))), line]).any()
     return [
         *([_start(round_)] if round_.number == 1 else []),
         *residual(round_, line),
         *vector(sub("r", round_.number), table, round_.residuals, show, msg("The residuals of all the rows")),
         tree_in_a_line(_function("T", round_.number), tree, lambda leaf: show(tree.nodes[leaf].answer[0]), caption),
         node_value(round_, round_.leaf_of(line)),
-        *[aside(MISSING_VALUES)] * bool(np.isnan(table.x[list(rule_of(tree, round_.leaf_of(line))), line]).any()),
+        *([aside(MISSING_VALUES)] if lacks_a_value else []),
         new_fit(round_, line),
         *_pieces(round_),
         _loss(round_),
@@ -185,6 +188,7 @@ def row_table(round_: GradientRound) -> list[Block]:
         ]
         for k in lines
     ]
-    header: list[Text] = [msg("Row"), *[msg_as("a count", "Rows")] * len(counts), *columns]
+    count_title = [msg_as("a count", "Rows")] if counts else []
+    header: list[Text] = [msg("Row"), *count_title, *columns]
     title = msg("Every row") if len(lines) == len(table) else msg("The rows with the largest residuals")
     return [Heading(title), Grid(header, rows, range(len(header)))]

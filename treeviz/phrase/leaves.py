@@ -1,4 +1,4 @@
-"""The leaves as segments, in words."""
+"""This module describes a tree's leaves in words, as segments of the data."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from treeviz.phrase.targets import wording
 
 FEW = "⚠"
 FEW_MEANS = msg("under {count} rows: too few to trust", count=FEW_ROWS)
-# By the columns of a tally's figures: the title and its meaning.
+# Each column of a tally's figures has a title and a meaning.
 COLUMNS: dict[str, tuple[Text, Text]] = {
     "rows": (msg_as("a count", "Rows"), msg("How many rows end in the leaf.")),
     "rate": (msg("Rate"), msg("The share of the leaf's rows that have the class of interest.")),
@@ -29,21 +29,26 @@ COLUMNS: dict[str, tuple[Text, Text]] = {
 
 @dataclass(frozen=True)
 class LeafWords:
+    """`LeafWords` gives the names, rules and figures of a tree's leaves as text.
+
+    A level is a leaf's rate of the class of interest or, for a numeric target, its mean.
+    """
+
     leaves: Leaves
 
     @property
     def interest(self) -> Text:
-        """The class of interest, or the number."""
+        """Name the class of interest, or the target if that is a number."""
         schema, positive = self.leaves.tree.schema, self.leaves.positive
         name = shorten(schema.target.name, 30)
         return name if positive is None else words.outcome(schema, positive)
 
-    def class_name(self, most: int) -> str:
-        return words.class_name(self.leaves.tree.schema, self.leaves.positive or 0, most)
+    def class_name(self, max_length: int) -> str:
+        return words.class_name(self.leaves.tree.schema, self.leaves.positive or 0, max_length)
 
     @property
     def sets(self) -> Sequence[Text]:
-        """The name of each tally."""
+        """Name the set of rows behind each tally: the training rows, and the test rows if there are any."""
         training = msg("Training, by weight") if self.leaves.is_by_weight else msg("Training")
         return [training, msg("Test")][: len(self.leaves.tallies)]
 
@@ -65,7 +70,7 @@ class LeafWords:
             return msg("mean {value}", value=self.level(value))
         schema = self.leaves.tree.schema  # a bin such as "above 8" would read as one of the node's own feature
         name = words.outcome(schema, self.leaves.positive) if schema.target.edges else self.class_name(30)
-        is_number = not any(map(str.isalpha, name))  # which would run together with the rate
+        is_number = not any(map(str.isalpha, name))  # a bare number would run together with the rate
         return msg("{rate} {label}", rate=self.level(value), label=quoted(name) if is_number else name)
 
     def rank(self, index: int) -> str:
@@ -76,28 +81,28 @@ class LeafWords:
         return every_rule(self.leaves.tree)
 
     def way_to(self, index: int) -> list[str]:
-        """List what holds for the rows that pass a node, one condition a feature and none left out."""
+        """List all the conditions that hold for the rows that pass a node, one for each feature."""
         features = self.leaves.tree.schema.features
         lines = [answers.line(features[feature], each) for feature, each in self._rules[index].items()]
         return list(map(str, lines or [msg("All rows")]))
 
     def _stranded(self, index: int) -> list[Text]:
-        """Give the condition under which rows end at a node that splits."""
+        """Return the condition under which rows stop at a node that splits. The list is empty for a leaf."""
         split, names = self.leaves.tree.nodes[index].split, self.leaves.tree.schema.names
         return [msg("{feature} has a value with no branch", feature=names[split.feature])] if split else []
 
     def conditions(self, index: int) -> list[str]:
-        """List the same for the rows that end at a node."""
+        """List the conditions that hold for the rows that end at a node."""
         stranded = list(map(str, self._stranded(index)))
         return [*self.way_to(index), *stranded] if index or not stranded else stranded
 
     def rule(self, index: int) -> Text:
-        """Give those conditions in one line with exact thresholds, for a program to read."""
+        """Return the conditions for ending at a node on one line, with exact thresholds for a program to read."""
         met = words.rule(self.leaves.tree.schema, self._rules[index], words.EVERY_CATEGORY)
         return words.all_of(filter(None, [met, *self._stranded(index)])) or msg("All rows")
 
     def name(self, index: int) -> str:
-        """Give the user's name for a segment, which is empty if it has none."""
+        """Return the user's name for a segment, or an empty string if it has none."""
         return self.leaves.names.get(index, "")
 
     def _line(self, tally: Tally, index: int) -> Text:
@@ -107,27 +112,28 @@ class LeafWords:
         size = msg("{rows} ({share})", rows=rows, share=percent(tally.shares[index]))
         if not self.leaves.has_levels:
             return size
-        return joined([self.named_level(tally.levels[index]), "·", size, *[FEW] * tally.is_few(index)], " ")
+        warning = [FEW] if tally.is_few(index) else []
+        return joined([self.named_level(tally.levels[index]), "·", size, *warning], " ")
 
     def lacking(self, index: int) -> Text:
-        """Say how many of a leaf's rows its rule is not known to hold for. It is empty if there are none."""
+        """Say how many of a leaf's rows lack a value that its rule asks for. The text is empty if there are none."""
         count = sum(tally.lacking[index] for tally in self.leaves.tallies)
-        said = plural(
+        sentence = plural(
             "{count} row here lacks a value that the rule asks for.",
             "{count} rows here lack a value that the rule asks for.",
             count,
         )
-        return said if count else ""
+        return sentence if count else ""
 
     def lines(self, index: int) -> list[Text]:
-        """The figures of the rows that pass a node, a line for each tally."""
+        """State the figures of the rows that pass a node, with a line for each tally."""
         tallies = zip(self.sets, self.leaves.passing, strict=True)
         lines = [words.titled(name, self._line(tally, index)) for name, tally in tallies]
         return [*lines, *filter(None, [self.lacking(index)])]
 
     @property
     def headline(self) -> Text:
-        """Of the test rows, if there are any."""
+        """Sum up the top leaves in one sentence, on the test rows if there are any, or else on the training rows."""
         leaves = self.leaves
         tally, top = leaves.tallies[-1], leaves.top
         if not leaves.has_levels:
@@ -179,7 +185,7 @@ class LeafWords:
         )
 
     def frame(self, tally: Tally) -> pd.DataFrame:
-        """By node, with finished text."""
+        """Return one tally as a table indexed by node, with each rule as text in the current language."""
         tree, ends = self.leaves.tree, self.leaves.ends
         frame = tally.figures.loc[ends, self.leaves.columns].rename_axis("node")
         frame.insert(0, "rule", [str(self.rule(index)) for index in ends])
@@ -187,11 +193,12 @@ class LeafWords:
         return frame
 
     def spreadsheet(self) -> pd.DataFrame:
-        """The highest leaf first, with every tally side by side."""
+        """Return a table of the leaves with every tally side by side. The highest rate or mean comes first."""
         leaves, order = self.leaves, self.leaves.ranked
+        names = [(msg("Segment"), list(map(self.name, order)))] if leaves.names else []
         described = [
             (msg("Node"), order),
-            *[(msg("Segment"), list(map(self.name, order)))] * bool(leaves.names),
+            *names,
             (msg("Rule"), [str(words.all_of(self.conditions(index))) for index in order]),
             (msg("Prediction"), list(map(leaves.tree.prediction, order))),
         ]

@@ -1,4 +1,4 @@
-"""Each book's symbols and terms.
+"""This module holds each book's symbols and terms.
 
 A formula is written once, as `Maths` in the standard notation, and takes the reader's symbols where it is shown.
 """
@@ -18,14 +18,17 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 @dataclass(frozen=True, eq=False)
 class Notation:
-    """What a book writes in place of the standard. In a symbol, _[R] is a subscript that Unicode lacks."""
+    """A `Notation` lists what a book writes in place of the standard symbols and terms.
 
-    name: str  # in the library and in links
+    In a symbol, _[R] stands for a subscript that Unicode lacks.
+    """
+
+    name: str  # as the library and links spell it
     title: Message
-    letters: Mapping[str, str] = field(default_factory=dict)  # wherever they stand
+    letters: Mapping[str, str] = field(default_factory=dict)  # replaced wherever they stand in a formula
     symbols: Mapping[str, str] = field(default_factory=dict)
     terms: Terms = ()
-    threshold: str = ""  # its letter
+    threshold: str = ""  # the book's letter for a threshold, if it has one
     brackets_entropy: bool = False  # −(a + b), and not −a − b
 
 
@@ -105,14 +108,17 @@ def current_notation() -> Notation:
 
 @dataclass(frozen=True)
 class Locale:
-    """A language and a notation. Without arguments, those in force: keep it with whatever is drawn later."""
+    """A `Locale` is a language and a notation, which default to the current ones.
+
+    Store a locale with anything that will be drawn later.
+    """
 
     language: str = field(default_factory=current_language)
     notation: Notation = field(default_factory=current_notation)
 
     @classmethod
     def named(cls, language: str, notation: str = STANDARD.name) -> "Locale":
-        if language not in tuple(LANGUAGES):  # it may be unhashable
+        if language not in tuple(LANGUAGES):  # a tuple, since the argument may be unhashable
             raise TreevizError(msg('Unknown language {language!r}. Choose "en" or "zh".', language=language))
         if notation not in tuple(NOTATIONS):
             with in_language(language):
@@ -122,6 +128,7 @@ class Locale:
 
     @contextmanager
     def speaking(self) -> Iterator[None]:
+        """Make this locale the current one inside a `with` block."""
         token = _notation.set(self.notation)
         try:
             with in_language(self.language, self.notation.terms):
@@ -130,19 +137,19 @@ class Locale:
             _notation.reset(token)
 
 
-_ROWS = "D\u0303?[ᵢ₀-₉]*"  # all of a node's, or only those with a value, or those of a branch
+_ROWS = "D\u0303?[ᵢ₀-₉]*"  # a node's rows, those with a value, or those of a branch
 _LETTER = rf"(?<![A-Za-z])(?:{_ROWS}|[AR])(?![A-Za-z])"
 _SYMBOL = re.compile(rf"(?P<name>[^\W_]+)\((?P<rows>{_ROWS})(?P<rest>(?:, |\|)A)?\)|{_LETTER}")
 _SUBSCRIPT = re.compile(r"_\[(\w+)\]")
 _SHARE = re.compile(r"(\|[^| ]+\|)/(\|[^| ]+\|)")
 
 
-def _in_notation(found: re.Match[str]) -> str:
+def _in_notation(match: re.Match[str]) -> str:
     notation = current_notation()
     letters = str.maketrans(dict(notation.letters))
-    if not found["name"]:
-        return found[0].translate(letters)
-    name, rows, rest = found["name"], found["rows"], found["rest"] or ""
+    if not match["name"]:
+        return match[0].translate(letters)
+    name, rows, rest = match["name"], match["rows"], match["rest"] or ""
     own = notation.symbols.get(f"{name}(D{rest})", "")
     own, places = re.subn(rf"(?<![A-Za-z]){'D'.translate(letters)}(?![A-Za-z])", rows.translate(letters), own)
     # A symbol such as Gain(A) has no place to say that it is over other rows.
@@ -151,7 +158,10 @@ def _in_notation(found: re.Match[str]) -> str:
 
 @dataclass(frozen=True)
 class Maths(Record):
-    """Our own symbols, never a user's text. D stands for `rows`."""
+    """`Maths` is a formula in the app's own symbols, and never holds a user's text.
+
+    Where D is a function's first argument, it is replaced by `rows`.
+    """
 
     formula: Text
     rows: str = "D"
@@ -162,7 +172,7 @@ class Maths(Record):
 
     @property
     def name(self) -> str:
-        """Of a function, as H is of H(D)."""
+        """Return the name of the formula's function, such as H for H(D)."""
         return str(self).partition("(")[0]
 
     @property
@@ -175,5 +185,5 @@ class Maths(Record):
 
 
 def stacked(top: str, bottom: str, attributes: str = "") -> str:
-    """A fraction of two pieces of HTML."""
+    """Return HTML that sets one piece of HTML over another as a fraction."""
     return f'<span class="tv-fraction"{attributes}><span>{top}</span><span>{bottom}</span></span>'

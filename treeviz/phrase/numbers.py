@@ -1,4 +1,4 @@
-"""Numbers as they are shown."""
+"""This module formats numbers for display."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from treeviz.numerics import TOLERANCE
 
 
 def number(value: float) -> str:
-    """Three decimals, unless they would say too little or too much."""
+    """Format a number with three decimals. A very small or very large number gets other decimals, or an exponent."""
     if math.isnan(value):
         return "–"
     if 0.00001 <= abs(value) < 0.0005:
@@ -20,8 +20,8 @@ def number(value: float) -> str:
 
 
 def quantity(value: float, spread: float = 0.0) -> str:
-    """An amount of the target, to four digits, or as many more as its spread calls for."""
-    if abs(value) < TOLERANCE * spread < math.inf:  # such as the mean of residuals, which rounding leaves a speck of
+    """Format a value of the target to four significant digits, or to more if its `spread` is small."""
+    if abs(value) < TOLERANCE * spread < math.inf:  # only rounding error, as in the mean of residuals
         return "0"
     if not value or not math.isfinite(value):
         return f"{value:g}"
@@ -31,7 +31,10 @@ def quantity(value: float, spread: float = 0.0) -> str:
 
 
 def signed(value: float, scale: float | None = None) -> str:
-    """To four digits or, with the `scale` of the differences that matter, to the third digit of that."""
+    """Format a number with a true minus sign, to four significant digits.
+
+    If the `scale` of the differences that matter is given, the number is rounded at the third digit of the scale.
+    """
     if scale and 1e-9 < scale < 1e13:
         decimals = max(1, 2 - math.floor(math.log10(scale)))
         return amount(round(value, decimals) + 0.0, decimals).replace("-", "−")
@@ -39,14 +42,14 @@ def signed(value: float, scale: float | None = None) -> str:
 
 
 def percent(share: float) -> str:
-    """With as many decimals as it takes to tell nearly all from all, and nearly none from none."""
+    """Format a share as a percentage, with enough decimals to tell nearly all from all, and nearly none from none."""
     nearest = min(abs(share), abs(1 - share))
     decimals = -math.floor(math.log10(nearest)) - 2 if TOLERANCE < nearest <= 0.0005 else 1
     return f"{share:.{decimals}%}".replace(".0%", "%")
 
 
 def share(value: float) -> str:
-    """A percentage, unless it is one of nothing."""
+    """Format a share as a percentage, or as a dash if it is undefined, as a share of no rows is."""
     return percent(value) if math.isfinite(value) else "–"
 
 
@@ -63,11 +66,15 @@ def node_size(tree: Tree, index: int) -> Message:
 
 
 def weight_decimals(tree: Tree) -> int:
-    """More where the weights are shares of 1, as in AdaBoost."""
+    """Return the number of decimals for a tree's weights. Weights that are shares of 1, as in AdaBoost, get more."""
     return 3 if tree.nodes[0].weight < 2 else 1
 
 
 def size_of(tree: Tree, weight: float) -> Message:
-    """Rows are counted by weight, so parts of rows add up. In a weighted tree that sum is no count."""
-    weight = round(weight, max(weight_decimals(tree), 2 * (weight < 10))) or weight
+    """State a weight as a number of rows, in which parts of rows add up.
+
+    In a tree with weighted rows the sum is not a count, so it is called a weight.
+    """
+    decimals = max(weight_decimals(tree), 2 if weight < 10 else 0)
+    weight = round(weight, decimals) or weight  # a tiny weight is not rounded to 0
     return msg("weight {weight}", weight=amount(weight)) if tree.is_weighted else row_count(weight)

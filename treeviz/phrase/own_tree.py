@@ -1,4 +1,4 @@
-"""How the tree in use differs from the algorithm's, in words."""
+"""This module says in words how the tree in use differs from the one that the algorithm grows."""
 
 from functools import partial
 
@@ -10,7 +10,10 @@ from treeviz.phrase import words
 
 
 def difference(own: Tree, theirs: Tree) -> Text:
-    """Where the user's tree stops, the algorithm's split is left for them to find."""
+    """Describe the first place where the user's tree differs from the algorithm's.
+
+    Where the user's tree stops, the algorithm's split is not named, so that the user can still find it.
+    """
 
     def name(split: Split) -> Text:
         return words.feature_name(own.schema, split.feature)

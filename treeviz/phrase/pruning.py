@@ -1,4 +1,4 @@
-"""Each pruning decision with its arithmetic."""
+"""This module explains each pruning decision with its arithmetic."""
 
 from math import isfinite
 
@@ -26,7 +26,7 @@ MAX_LINKS = 2
 
 
 def _about(sentence: Message, tree: Tree, step: Step) -> Paragraph:
-    """The sentence holds the {feature} that the step's node splits on, and its {place}."""
+    """Fill in a sentence with the {feature} that a step's node splits on, and with the node's {place}."""
     split = tree.nodes[step.node].split
     assert split
     return Paragraph(
@@ -47,13 +47,13 @@ def alpha_headline(path: AlphaPath, choice: AlphaChoice) -> Text:
 
 
 def walk_headline(walk: Walk, validation: Table | None, scores: list[float]) -> Text:
-    full, says = walk.pruning.full, wording(walk.pruning.full.schema)
+    full, phrases = walk.pruning.full, wording(walk.pruning.full.schema)
     sentence = msg("Pruning takes the tree from {leaves} to {left}.")
     if validation is not None:
-        before, after = (says.validation_score(score, validation.size) for score in scores)
+        before, after = (phrases.validation_score(score, validation.size) for score in scores)
         sentence = msg(
             "Pruning takes the tree from {leaves} to {left}, and its validation {measure} from {before} to {after}."
-        ).given(measure=says.score_name, before=before, after=after)
+        ).given(measure=phrases.score_name, before=before, after=after)
     return sentence.given(leaves=leaf_count(full.leaves), left=walk.result(walk.last).leaves)
 
 
@@ -79,7 +79,7 @@ def _link(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
 
 
 def _cost(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
-    """Of the tree that is left, at the alpha of its last cut."""
+    """Work out the cost-complexity of the tree that is left after a cut, at the alpha of that cut."""
     left, alpha, leaves = path.unit * step.risk_left, path.unit * step.alpha, step.leaves_left
     cost = left + alpha * leaves
     sums: list[Expression] = [[Maths("R(T) + α|T|")], [f"{_fine(left)} + {_fine(alpha)} × {leaves}"]]
@@ -97,8 +97,10 @@ def _cost(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
 
 
 def _fine(value: float) -> str:
-    """Risks per row are small, so three decimals would hide them."""
-    return number(value) if value >= 1 else f"{max(value, 0):.4g}" if value > 1e-14 else "0"
+    """Format a risk, with four significant digits if it is below 1, since three decimals would hide a small one."""
+    if value >= 1:
+        return number(value)
+    return f"{value:.4g}" if value > 1e-14 else "0"
 
 
 def _setting(path: AlphaPath) -> str:
@@ -110,7 +112,7 @@ def slider_title(path: AlphaPath) -> Text:
 
 
 def sequence(path: AlphaPath) -> list[tuple[str, str, Text]]:
-    """T₀, T₁, …, each with the alpha from which it is the best, and its size."""
+    """List the subtrees T₀, T₁, …, each with the alpha from which it is the best, and its number of leaves."""
     stops = enumerate(zip(path.settings.tolist(), path.leaves, strict=True))
     return [
         ("T" + str(stop).translate(SUBSCRIPTS), _fine(alpha), leaf_count(leaves)) for stop, (alpha, leaves) in stops
@@ -118,7 +120,7 @@ def sequence(path: AlphaPath) -> list[tuple[str, str, Text]]:
 
 
 def ranges(path: AlphaPath) -> list[str]:
-    """Of alpha, for each of the sequence."""
+    """State the range of alpha in which each subtree of the sequence is the best."""
     ends = [f" < {_fine(alpha)}" if alpha else "" for alpha in path.settings[1:].tolist()]
     return [
         f"{_fine(alpha)} ≤ {_setting(path)}{end}" if end or stop == path.walk.last else f"{_setting(path)} = 0"
@@ -127,7 +129,7 @@ def ranges(path: AlphaPath) -> list[str]:
 
 
 def link_note(path: AlphaPath, strength: float) -> str:
-    """In the slider's unit."""
+    """State the strength g(t) of a link in the slider's unit, which is cp or alpha."""
     return f"cp = {_fine(strength)}" if path.by_errors else f"g = {_fine(strength * path.unit)}"
 
 
@@ -179,7 +181,7 @@ def estimate_meaning(tree: Tree) -> Text:
 
 
 def rule(tree: Tree) -> Text:
-    """By which pessimistic pruning, or pruning on validation rows, decides."""
+    """State the rule by which pessimistic pruning, or pruning on validation rows, decides."""
     if not tree.recipe.needs_validation:
         return msg("The simpler choice wins unless it expects over {margin} more errors.", margin=MARGIN)
     if tree.recipe.prune == "validation_pre":
@@ -215,7 +217,7 @@ def _estimate(tree: Tree, step: Estimate) -> list[Block]:
 
 
 def _trial(tree: Tree, step: Trial, rows: int) -> list[Block]:
-    says = wording(tree.schema)
+    phrases = wording(tree.schema)
     if tree.recipe.prune == "validation_pre":
         outcome = msg("Do not split on {feature} {place}.") if step.changes else msg("Split on {feature} {place}.")
     else:
@@ -223,14 +225,14 @@ def _trial(tree: Tree, step: Trial, rows: int) -> list[Block]:
     reach = msg("{count:,} of the {rows:,} reach this node.", count=step.rows, rows=rows)
     return [
         _about(outcome, tree, step),
-        says.validation_equation(msg("As a leaf"), step.errors_as_leaf, rows),
-        says.validation_equation(msg("With the split"), step.errors_as_split, rows),
+        phrases.validation_equation(msg("As a leaf"), step.errors_as_leaf, rows),
+        phrases.validation_equation(msg("With the split"), step.errors_as_split, rows),
         Paragraph(sentences(rule(tree), reach), "aside"),
     ]
 
 
 def question(walk: Walk, stop: int) -> Text:
-    """To ask before a decision."""
+    """Return the question to ask the reader before a decision is shown."""
     before = walk.pruning.after(walk.counts[stop - 1])
     return _about(msg("Next is {feature} {place}: a split, or a leaf?"), before, walk.steps(stop)[0]).text
 

@@ -1,4 +1,4 @@
-"""A node's report, in sentences and tables."""
+"""This module puts the report on a node into sentences and tables."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -26,7 +26,7 @@ _ANY_ORIGIN = (msg("This node splits on {split}."), msg("This node splits on {sp
 
 
 class _Ranking(NamedTuple):
-    """A sentence for each way in which a feature can come first."""
+    """A `_Ranking` has a sentence for each way in which a feature can come first."""
 
     alone: Message
     unopposed: Message
@@ -56,16 +56,16 @@ def _name(report: NodeReport, feature: int) -> str:
 
 
 def why_leaf(tree: Tree, index: int) -> Text:
-    """A clause, to follow a colon."""
+    """Say why a node is a leaf, in a clause that can follow a colon."""
     recipe = tree.recipe
-    least = max(recipe.min_samples_split, 2 * recipe.min_samples_leaf)
+    min_rows = max(recipe.min_samples_split, 2 * recipe.min_samples_leaf)
     low_gain = msg("no split gains the minimum of {gain:g}", gain=recipe.min_gain)
     return {
         Reason.PURE: wording(tree.schema).why_pure,
         Reason.EMPTY: msg("no training row comes here, so it predicts as its parent does"),
         Reason.LIGHT: msg("it holds only parts of rows with missing values, which weigh less than one row"),
         Reason.DEPTH: msg("it is at the depth limit of {depth}", depth=recipe.max_depth),
-        Reason.FEW_ROWS: msg("a node needs {rows} rows to be split", rows=least),
+        Reason.FEW_ROWS: msg("a node needs {rows} rows to be split", rows=min_rows),
         Reason.LOW_WEIGHT: msg(
             "a node needs {share} of the tree's weight to be split", share=f"{200 * recipe.min_weight_fraction_leaf:g}%"
         ),
@@ -81,18 +81,18 @@ def why_leaf(tree: Tree, index: int) -> Text:
     }.get(tree.nodes[index].reason, msg("the tree that was imported stops here"))
 
 
-def _winning(report: NodeReport, winner: Candidate, says: _Ranking = _WINS) -> Text:
+def _winning(report: NodeReport, winner: Candidate, forms: _Ranking = _WINS) -> Text:
     runner = next((candidate for candidate in report.candidates if candidate.verdict == Verdict.LOST), None)
     if report.ties:
-        sentence = says.tied.given(others=listed(named(_name(report, tie.feature)) for tie in report.ties))
+        sentence = forms.tied.given(others=listed(named(_name(report, tie.feature)) for tie in report.ties))
     elif runner is None:
-        sentence = says.unopposed if len(report.candidates) > 1 else says.alone
+        sentence = forms.unopposed if len(report.candidates) > 1 else forms.alone
     elif number(runner.score) == number(winner.score):
-        sentence = says.narrowly.given(
+        sentence = forms.narrowly.given(
             other=_name(report, runner.feature), lead=number(abs(winner.score - runner.score))
         )
     else:
-        sentence = says.clearly.given(other=_name(report, runner.feature), other_score=number(runner.score))
+        sentence = forms.clearly.given(other=_name(report, runner.feature), other_score=number(runner.score))
     return sentence.given(feature=_name(report, winner.feature), score=words.score(report.scale, winner.score))
 
 
@@ -137,7 +137,10 @@ def headline(report: NodeReport) -> Text:
 
 
 def why(report: NodeReport) -> list[Block]:
-    """Introduce the features' scores. At a leaf they are of splits that were not made, which needs a remark."""
+    """Introduce the features' scores at a node.
+
+    At a leaf the scores belong to splits that were not made, so remarks are added.
+    """
     split, reason = report.node.split, Paragraph(headline(report), "aside")
     if split is None:
         place = Paragraph(node_summary(report.tree, report.index), "aside")
@@ -147,11 +150,16 @@ def why(report: NodeReport) -> list[Block]:
 
 
 def how_mixed(report: NodeReport) -> list[Block]:
-    """Introduce the chart of a node's impurity. Below the root, it says which rows these are, unless `why` has."""
-    says = wording(report.tree.schema)
-    title = says.impurity_heading.given(size=node_size(report.tree, report.index))
+    """Introduce the chart of a node's impurity.
+
+    At an inner node below the root, the caption says which rows these are. At a leaf, `why` has said so already.
+    """
+    phrases = wording(report.tree.schema)
+    title = phrases.impurity_heading.given(size=node_size(report.tree, report.index))
     is_counted = report.node.weight > 1 and not report.tree.is_weighted
-    caption = node_summary(report.tree, report.index) if report.index and report.node.split else says.impurity_caption
+    caption = (
+        node_summary(report.tree, report.index) if report.index and report.node.split else phrases.impurity_caption
+    )
     return [Heading(title if is_counted else msg("This node's impurity")), Paragraph(caption, "aside")]
 
 
@@ -179,18 +187,18 @@ def average_gain(report: NodeReport) -> Text:
 
 
 def remarks(report: NodeReport) -> list[Block]:
-    """What a reader might wonder about at this node."""
+    """Explain what a reader might wonder about at a node, such as a tie or a split that gains nothing."""
     node, tree, winner, recipe = report.node, report.tree, report.winner, report.training.recipe
-    said: list[Text] = []
+    notes: list[Text] = []
     if node.split is None and winner:
-        said.append(_winning(report, winner, _WOULD_WIN))
+        notes.append(_winning(report, winner, _WOULD_WIN))
     if len(tied := report.tied_classes) > 1:
         classes = listed(named(tree.schema.classes[k]) for k in tied)
-        said.append(msg("The classes {classes} tie here. The first in the table is taken.", classes=classes))
+        notes.append(msg("The classes {classes} tie here. The first in the table is taken.", classes=classes))
     if node.split and report.is_mixed and report.calculation(node.split).gain == 0:
-        said.append(msg("This split gains nothing by itself. It is made all the same, since the next ones may gain."))
+        notes.append(msg("This split gains nothing by itself. It is made all the same, since the next ones may gain."))
     elif report.children_agree:
-        said.append(
+        notes.append(
             msg(
                 "Every branch still predicts {prediction}. The split is worth making because the branches are purer on "
                 "average: the probabilities sharpen, and later splits can build on it.",
@@ -198,7 +206,7 @@ def remarks(report: NodeReport) -> list[Block]:
             )
         )
     if node.split and node.split.missing is not None and report.lacks_values:
-        said.append(
+        notes.append(
             msg(
                 "The model sends a missing value down one branch, and its split is scored that way. The ranking scores "
                 "each feature on the rows that have a value, as treeviz does."
@@ -206,10 +214,10 @@ def remarks(report: NodeReport) -> list[Block]:
         )
     if node.sampled:
         drawn = listed(named(_name(report, feature)) for feature in node.sampled)
-        said.append(msg("The forest drew {features} to compete here.", features=drawn))
+        notes.append(msg("The forest drew {features} to compete here.", features=drawn))
     if recipe.by_ratio and recipe.above_average and report.candidates:
-        said.append(average_gain(report))
-    return [Paragraph(text, "aside") for text in said]
+        notes.append(average_gain(report))
+    return [Paragraph(text, "aside") for text in notes]
 
 
 def verdict(report: NodeReport, candidate: Candidate) -> Text:
@@ -238,7 +246,7 @@ def candidate_table(report: NodeReport) -> Grid:
             str(candidate.rank or "–"),
             schema.features[candidate.feature].name,
             words.branches(schema, candidate.split) if candidate.split else "",
-            *[number(candidate.gain)] * by_ratio,
+            *([number(candidate.gain)] if by_ratio else []),
             number(candidate.score),
             verdict(report, candidate),
         ]
@@ -248,7 +256,7 @@ def candidate_table(report: NodeReport) -> Grid:
         msg("Rank"),
         msg("Feature"),
         msg("Best split"),
-        *[msg("Gain")] * by_ratio,
+        *([msg("Gain")] if by_ratio else []),
         words.scale_name(report.scale),
         msg("Outcome"),
     ]
@@ -256,7 +264,10 @@ def candidate_table(report: NodeReport) -> Grid:
 
 
 def alternatives(report: NodeReport, feature: int, columns: Mapping[Text, Callable[[Split], str]] = {}) -> list[Block]:
-    """The other ways to split on one feature, where there are several. They may have further `columns`."""
+    """Tabulate the ways to split on one feature, if there are several.
+
+    `columns` maps the title of each further column to a function that fills in its cells.
+    """
     tried = report.every_split(feature)
     if len(tried) < 2:
         return []
@@ -297,7 +308,7 @@ def titled_arithmetic(report: NodeReport, split: Split) -> list[Block]:
 
 
 def explanation(report: NodeReport, splits: list[Split]) -> list[Block]:
-    """The whole report, with the arithmetic of the given splits."""
+    """Return the whole report on a node, with the arithmetic of the given splits."""
     tree = report.tree
     blocks: list[Block] = [Paragraph(node_summary(tree, report.index)), Paragraph(headline(report)), *remarks(report)]
     if report.candidates:

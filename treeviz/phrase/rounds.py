@@ -1,4 +1,4 @@
-"""A round of either kind of boosting."""
+"""This module describes a round of boosting, whether it is AdaBoost or gradient boosting."""
 
 from treeviz.explain.report import NodeReport
 from treeviz.explain.rounds import AdaBoostRound, Round
@@ -13,7 +13,7 @@ def headline(round_: Round) -> Text:
 
 
 def calculation(round_: Round, line: int) -> list[Block]:
-    """With that line as its example."""
+    """Write out the calculation of a round, with one `line` of the table as its example."""
     if isinstance(round_, AdaBoostRound):
         return adaboost.calculation(round_, line)
     return gradient_boosting.calculation(round_, line)
@@ -24,7 +24,10 @@ def row_table(round_: Round) -> list[Block]:
 
 
 def other_stumps(round_: Round, root: NodeReport) -> list[Block]:
-    """On the feature of the round's own, if that is one."""
+    """Tabulate the stumps on the feature that the round's tree splits on.
+
+    The list is empty unless the round's tree is a stump.
+    """
     if root.node.split is None or root.tree.recipe.max_depth != 1:
         return []
     errors = adaboost.error_column(round_) if isinstance(round_, AdaBoostRound) else {}

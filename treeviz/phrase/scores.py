@@ -1,4 +1,4 @@
-"""What the scores on unseen rows say."""
+"""This module says in words what a model's scores on unseen rows mean."""
 
 import pandas as pd
 
@@ -26,32 +26,37 @@ AXIS_TITLES = {"depth": msg("Max depth"), "leaves": msg("Max leaves"), "rows": m
 
 
 def size_headline(curve: Curve) -> Text:
-    """The test rows have no say in the size, so their error is a fair one."""
-    says, best = wording(curve.schema), curve.best
+    """Say which size of tree cross-validation chooses.
+
+    The test rows play no part in the choice, so their error is a fair estimate.
+    """
+    phrases, best = wording(curve.schema), curve.best
     size = msg("depth {depth}", depth=curve.sizes[best]) if curve.axis == "depth" else leaf_count(curve.sizes[best])
-    said = msg("Cross-validation chooses {size}: {measure} {error}.")
+    sentence = msg("Cross-validation chooses {size}: {measure} {error}.")
     if curve.test is not None:
-        said = msg(
-            "Cross-validation chooses {size}: {measure} {error} (test {test}).", test=says.error(curve.test[best])
+        sentence = msg(
+            "Cross-validation chooses {size}: {measure} {error} (test {test}).", test=phrases.error(curve.test[best])
         )
-    said = said.given(size=size, measure=says.error_name, error=says.error(curve.validated[best]))
-    return sentences(said, msg("Larger trees are clearly better only in training.") if curve.overfits else "")
+    sentence = sentence.given(size=size, measure=phrases.error_name, error=phrases.error(curve.validated[best]))
+    return sentences(sentence, msg("Larger trees are clearly better only in training.") if curve.overfits else "")
 
 
 def learning_headline(curve: Curve) -> Text:
-    says, size = wording(curve.schema), curve.sizes[curve.best]
+    phrases, size = wording(curve.schema), curve.sizes[curve.best]
     if size == curve.sizes[-1]:
-        said = msg("With {rows} the cross-validated {measure} is {error} and still falling, so more rows may help.")
+        sentence = msg("With {rows} the cross-validated {measure} is {error} and still falling, so more rows may help.")
     else:
-        said = msg(
+        sentence = msg(
             "With {rows} the cross-validated {measure} is {error}. Going on to {most} does not clearly lower it."
         )
-    error = says.error(curve.validated[curve.best])
-    return said.given(rows=row_count(size), measure=says.error_name, error=error, most=row_count(curve.sizes[-1]))
+    error = phrases.error(curve.validated[curve.best])
+    return sentence.given(
+        rows=row_count(size), measure=phrases.error_name, error=error, most=row_count(curve.sizes[-1])
+    )
 
 
 def curve_table(curve: Curve, sample: int | None) -> pd.DataFrame:
-    """`sample` is how many rows were cross-validated, if not all."""
+    """Return the numbers of a curve as a table. `sample` is how many rows were cross-validated, or None for all."""
     columns = {
         AXIS_TITLES[curve.axis]: curve.sizes,
         msg("Training {measure}"): curve.training,
@@ -91,7 +96,7 @@ def one_answer(tree: Tree) -> Text:
 
 
 def range_of_rates(leaves: Leaves) -> Text:
-    """Say how far the leaves differ in the class of interest, on the training rows. It is empty if they do not."""
+    """Say how far the leaves' training rates of the class of interest range. The text is empty if they are equal."""
     rates = leaves.training.levels[leaves.training.rows > 0]
     low, high = percent(rates.min()), percent(rates.max())
     if low == high or leaves.positive is None:
@@ -101,17 +106,17 @@ def range_of_rates(leaves: Leaves) -> Text:
 
 
 def cross_validated_score(table: Table, folds: FoldScores) -> Text:
-    says, target = wording(table.schema), table.schema.target
-    score = says.score(float(folds.mean))
+    phrases, target = wording(table.schema), table.schema.target
+    score = phrases.score(float(folds.mean))
     if not table.schema.classes:
-        return msg("Its cross-validated {measure} is {score}.", measure=says.score_name, score=score)
+        return msg("Its cross-validated {measure} is {score}.", measure=phrases.score_name, score=score)
     guess = target.best_constant(table.outcomes)
-    baseline = says.score(table.outcomes.mean_of(table.y == guess))
-    said = msg("Its cross-validated {measure} is {score}; always guessing {guess} gets {baseline}.")
-    return said.given(measure=says.score_name, score=score, guess=target.show(guess), baseline=baseline)
+    baseline = phrases.score(table.outcomes.mean_of(table.y == guess))
+    sentence = msg("Its cross-validated {measure} is {score}; always guessing {guess} gets {baseline}.")
+    return sentence.given(measure=phrases.score_name, score=score, guess=target.show(guess), baseline=baseline)
 
 
-# By whether there are test rows, and whether the last round is the best.
+# The keys say whether there are test rows, and whether the last round is the best.
 _BOOSTED = {
     (True, False): msg("The test {measure} is lowest after round {best}, at {least}, and ends at {last}."),
     (True, True): msg("The test {measure} is still falling after round {best}, at {least}."),
@@ -121,17 +126,22 @@ _BOOSTED = {
 
 
 def boosting_headline(schema: Schema, curves: ErrorCurves, rivals: Rivals) -> Text:
-    says = wording(schema)
+    phrases = wording(schema)
     sentence = _BOOSTED[rivals.is_tested, 1 < curves.best == len(curves.unseen)]
-    least, last = says.error(curves.unseen.min()), says.error(curves.unseen[-1])
+    lowest, last = phrases.error(curves.unseen.min()), phrases.error(curves.unseen[-1])
     others = msg(
-        "One tree has {tree}, and a forest {forest}.", tree=says.error(rivals.tree), forest=says.error(rivals.forest)
+        "One tree has {tree}, and a forest {forest}.",
+        tree=phrases.error(rivals.tree),
+        forest=phrases.error(rivals.forest),
     )
-    return sentences(sentence.given(measure=says.error_name, best=curves.best, least=least, last=last), others)
+    return sentences(sentence.given(measure=phrases.error_name, best=curves.best, least=lowest, last=last), others)
 
 
 def left_out(sentence: Message, used: Recipe, in_use: Recipe, origin: Text) -> Text:
-    """The sentence, with what of the tree in use is {missing} from trees of another recipe. Empty if nothing is."""
+    """Fill in a sentence with what the tree in use has that is {missing} from trees grown by the recipe `used`.
+
+    The text is empty if nothing is missing.
+    """
     missing = {
         origin: origin,
         msg("the sidebar's size"): (in_use.max_depth, in_use.max_leaf_nodes) != (used.max_depth, used.max_leaf_nodes),
@@ -148,48 +158,48 @@ def class_grid(results: Results) -> Grid:
 
 
 def actual_names(results: Results) -> list[Text]:
-    """Of the confusion matrix's rows."""
+    """Name the rows of the confusion matrix, which are the actual classes."""
     classes = results.table.schema.classes
     return [msg("another class") if code == UNSEEN else str(classes[code]) for code in results.actual_classes]
 
 
-def positive_name(found: Thresholds) -> str:
-    return class_name(found.table.schema, found.positive, 24)
+def positive_name(thresholds: Thresholds) -> str:
+    return class_name(thresholds.table.schema, thresholds.positive, 24)
 
 
-def side_names(found: Thresholds) -> list[Text]:
-    """Of the rows and columns of a threshold's matrix."""
-    classes = found.table.schema.classes
-    return [str(classes[0]), str(classes[1])] if len(classes) == 2 else [positive_name(found), msg("any other")]
+def side_names(thresholds: Thresholds) -> list[Text]:
+    """Name the two rows of a threshold's confusion matrix. Its columns have the same names."""
+    classes = thresholds.table.schema.classes
+    return [str(classes[0]), str(classes[1])] if len(classes) == 2 else [positive_name(thresholds), msg("any other")]
 
 
 def cell_title(rows: int, actual: Text, predicted: Text) -> Text:
-    said = msg("{rows} of {actual}, predicted as {predicted}")
-    return said.given(rows=row_count(rows), actual=shorten(actual), predicted=shorten(predicted))
+    sentence = msg("{rows} of {actual}, predicted as {predicted}")
+    return sentence.given(rows=row_count(rows), actual=shorten(actual), predicted=shorten(predicted))
 
 
-def at_threshold(found: Thresholds, threshold: int, rows: Text) -> Text:
-    place, label = found.place(threshold), positive_name(found)
-    if not found.called[place]:
-        said = msg("On {rows}, a threshold of {threshold} predicts {label} for none.")
+def at_threshold(thresholds: Thresholds, threshold: int, rows: Text) -> Text:
+    place, label = thresholds.place(threshold), positive_name(thresholds)
+    if not thresholds.called[place]:
+        sentence = msg("On {rows}, a threshold of {threshold} predicts {label} for none.")
     else:
-        said = msg(
+        sentence = msg(
             "On {rows}, a threshold of {threshold} finds {recall} of class {label}, with a precision of {precision}."
         )
-    figures = {"recall": share(found.recall[place]), "precision": share(found.precision[place])}
-    return said.given(rows=rows, threshold=percent(threshold / STEPS), label=label, **figures)
+    figures = {"recall": share(thresholds.recall[place]), "precision": share(thresholds.precision[place])}
+    return sentence.given(rows=rows, threshold=percent(threshold / STEPS), label=label, **figures)
 
 
-def importance(schema: Schema, found: Permuted, rows: Text) -> Text:
-    says, first = wording(schema), int(found.drops.argmax())
-    if found.drops[first] <= TOLERANCE:
+def importance(schema: Schema, permuted: Permuted, rows: Text) -> Text:
+    phrases, first = wording(schema), int(permuted.drops.argmax())
+    if permuted.drops[first] <= TOLERANCE:
         return msg(
-            "On {rows}, shuffling any one feature leaves the {measure} no lower.", rows=rows, measure=says.score_name
+            "On {rows}, shuffling any one feature leaves the {measure} no lower.", rows=rows, measure=phrases.score_name
         )
     return msg(
         "On {rows}, the tree leans most on {feature}: shuffled, it lowers the {measure} by {drop}.",
         rows=rows,
         feature=shorten(schema.names[first]),
-        measure=says.score_name,
-        drop=says.score_change(found.drops[first]),
+        measure=phrases.score_name,
+        drop=phrases.score_change(permuted.drops[first]),
     )

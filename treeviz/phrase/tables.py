@@ -1,4 +1,4 @@
-"""Datasets and their scores as sentences and grids."""
+"""This module describes datasets and their features' scores in sentences and grids."""
 
 import numpy as np
 import pandas as pd
@@ -49,7 +49,7 @@ def data_summary(loaded: Dataset) -> Text:
 
 
 def column_titles(loaded: Dataset) -> dict[str, str]:
-    """A column without a name is known by its first values."""
+    """Return a title for each column but the column of counts. An unnamed column's title shows its first values."""
 
     def title(name: str, column: pd.Series) -> str:
         if not UNNAMED.fullmatch(name):
@@ -61,7 +61,7 @@ def column_titles(loaded: Dataset) -> dict[str, str]:
 
 
 def frame_grid(frame: pd.DataFrame, max_rows: int) -> Grid:
-    """The first rows, numbered from 1. Of many columns, the first ones and the last."""
+    """Tabulate the first rows of a frame, numbered from 1. A wide frame shows its first columns and its last."""
     names = list(frame.columns)
     shown = names if len(names) <= MAX_COLUMNS else [*names[: MAX_COLUMNS - 2], None, names[-1]]
     head = frame.head(max_rows)
@@ -69,18 +69,21 @@ def frame_grid(frame: pd.DataFrame, max_rows: int) -> Grid:
         [str(row + 1), *("…" if name is None else cell_text(head.at[row, name]) for name in shown)]
         for row in head.index
     ]
-    more = [["…", *[""] * len(shown)]] * (len(frame) > max_rows)
+    more = [["…", *[""] * len(shown)]] if len(frame) > max_rows else []
     numeric = [k + 1 for k, name in enumerate(shown) if name is not None and frame[name].dtype.kind in "iuf"]
     return Grid([msg("Row"), *(name or "…" for name in shown)], rows + more, [0, *numeric])
 
 
 def table_grid(table: Table, max_rows: int | None = None, max_features: int | None = None) -> Grid:
-    """The rows as the tree sees them, under their numbers in the dataset."""
+    """Tabulate the rows as the tree sees them, with their numbers in the dataset."""
     schema, head = table.schema, table.take(np.arange(len(table))[:max_rows])
     shown = [*[*zip(schema.features, head.x, strict=True)][:max_features], (schema.target, head.y)]
     columns = [["–" if np.isnan(v) else column.show(v) for v in values.tolist()] for column, values in shown]
-    header: list[Text] = [msg("Row"), *(column.name for column, _ in shown), *filter(None, [schema.count])]
-    cells = [map(str, head.positions + 1), *columns, *[map(amount, head.copies)] * bool(schema.count)]
+    header: list[Text] = [msg("Row"), *(column.name for column, _ in shown)]
+    cells = [map(str, head.positions + 1), *columns]
+    if schema.count:
+        header.append(schema.count)
+        cells.append(map(amount, head.copies))
     words = {place for place, (column, _) in enumerate(shown, 1) if column.is_categorical}
     return Grid(header, list(zip(*cells, strict=True)), [k for k in range(len(header)) if k not in words])
 
@@ -90,7 +93,7 @@ def score_title(scores: pd.DataFrame, name: str) -> Text:
 
 
 def gain_grid(scores: pd.DataFrame) -> Grid:
-    """The best gain first, each score with its rank."""
+    """Tabulate the features' scores with their ranks, with the highest gain first."""
     places = {name: ranks(scores[name], lower) for name, lower in RANKED_BY.items() if name in scores}
     columns = [name for name in scores.columns if scores[name].notna().any()]
 
@@ -101,7 +104,7 @@ def gain_grid(scores: pd.DataFrame) -> Grid:
         return f"{number(value)} (#{places[name][feature]})" if name in places else number(value)
 
     def title(name: str) -> Text:
-        """With its symbol, for a reader who has a book to find it in."""
+        """Return a score's title, with its symbol if the reader has chosen a book's notation."""
         has_symbol = name in _SYMBOLS and "gain_ratio" in scores and current_notation() is not STANDARD
         return Maths(joined([_TITLES[name], _SYMBOLS[name]], " ")) if has_symbol else score_title(scores, name)
 

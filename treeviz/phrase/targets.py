@@ -1,4 +1,4 @@
-"""All that is said one way of classes and another way of numbers."""
+"""This module holds everything that is said one way about classes and another way about numbers."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar
@@ -17,17 +17,19 @@ from treeviz.phrase.numbers import number, percent, quantity
 
 
 class Wording(ABC):
-    score_name: ClassVar[Message]  # within a sentence
+    """A `Wording` formats the predictions, scores and errors of one target. It has a subclass for each task."""
+
+    score_name: ClassVar[Message]  # as written within a sentence
     score_axis: ClassVar[Message]
-    score_ticks: ClassVar[str]  # as Plotly formats numbers
-    error_name: ClassVar[Message]  # of the target's `mean_error`, within a sentence
+    score_ticks: ClassVar[str]  # a number format for Plotly
+    error_name: ClassVar[Message]  # names the target's `mean_error` within a sentence
     error_axis: ClassVar[Message]
     error_ticks: ClassVar[str]
     why_pure: ClassVar[Message]
     on_own_rows: ClassVar[Message]  # holds the {score} on the training rows
-    impurity_heading: ClassVar[Message]  # above a node's chart. It holds the node's {size}
+    impurity_heading: ClassVar[Message]  # stands above a node's chart, and holds the node's {size}
     impurity_caption: ClassVar[Message]
-    validation_measure: ClassVar[Message]  # that pruning on validation rows must improve
+    validation_measure: ClassVar[Message]  # what pruning on validation rows must improve
 
     def __init__(self, target: Target) -> None:
         self.target = target
@@ -46,31 +48,31 @@ class Wording(ABC):
 
     @abstractmethod
     def value(self, tree: Tree, label: Label) -> str:
-        """One of the tree's predictions."""
+        """Format one of the tree's predictions."""
 
     @abstractmethod
     def contents(self, tree: Tree, index: int) -> Text:
-        """The targets of a node's rows."""
+        """Summarise the targets of a node's rows."""
 
     @abstractmethod
     def hover(self, tree: Tree, index: int) -> Text:
-        """The same, on the picture."""
+        """Summarise the targets of a node's rows for the tooltip in the tree's picture."""
 
     @abstractmethod
     def fit(self, tree: Tree, node: Node) -> Text:
-        """How well a leaf's prediction suits its rows."""
+        """Say how well a leaf's prediction fits its rows."""
 
     @abstractmethod
     def row_prediction(self, path: DecisionPath) -> Message:
-        """Has {target} and {prediction} left open."""
+        """Return the sentence about one row's prediction, with {target} and {prediction} still to fill in."""
 
     @abstractmethod
     def test_score(self, results: Results) -> Text:
-        """Of a tree that the sentence before has named."""
+        """State the test score of a tree that the previous sentence has named."""
 
     @abstractmethod
     def results(self, results: Results, rows: Text) -> Text:
-        """`rows` says which were scored."""
+        """Compare a tree's score with that of guessing. `rows` says which rows were scored."""
 
     @abstractmethod
     def regions_compared(self, tree: Regions, forest: Regions, trees: int) -> Text: ...
@@ -80,7 +82,7 @@ class Wording(ABC):
 
     @abstractmethod
     def validation_figure(self, errors: float, rows: int) -> str:
-        """The `validation_measure` of a tree with these errors."""
+        """Format the `validation_measure` of a tree that has these errors on so many rows."""
 
     @abstractmethod
     def validation_equation(self, name: Text, errors: float, rows: int) -> Equation: ...
@@ -93,7 +95,7 @@ def class_counts(tree: Tree, index: int, most: int = 8) -> Text:
         for label, count in counts
         if count
     ]
-    return joined([*named[:most], *["…"] * (len(named) > most)])
+    return joined([*named[:most], "…"] if len(named) > most else named)
 
 
 class ClassWording(Wording):
@@ -209,7 +211,7 @@ class NumberWording(Wording):
         return f"{prediction(tree, index)} ± {quantity(tree.nodes[index].spread)}"
 
     def fit(self, tree: Tree, node: Node) -> Text:
-        """The standard deviation is the error of the mean alone."""
+        """State the standard deviation in a leaf, which is called the RMSE only if the leaf predicts the mean."""
         sentence = msg("RMSE {error}") if tree.statistic == "mean" else msg("standard deviation {error}")
         return sentence.given(error=quantity(node.spread))
 
@@ -261,6 +263,6 @@ def prediction(tree: Tree, index: int) -> str:
 
 
 def centre(tree: Tree, index: int) -> Text:
-    """A node's number, called what it is."""
+    """State a node's numeric prediction, and say whether it is a mean, a median or something else."""
     names = {"mean": msg("mean {value}"), "median": msg("median {value}"), "other": msg("predicts {value}")}
     return names[tree.statistic].given(value=prediction(tree, index))

@@ -1,4 +1,4 @@
-"""Recipes, scores, splits and rules, in the table's own words."""
+"""This module names recipes, scores, splits and rules in the table's own words."""
 
 import re
 from collections.abc import Iterable
@@ -21,15 +21,19 @@ _JOINING = re.compile(r"[,，、或且]| or | and |^not ")  # what a rule puts b
 
 
 def recipe_name(recipe: Recipe) -> Text:
-    """By the score that it is known for or, under another criterion than its own, by that."""
+    """Name a recipe by its algorithm and the score that the algorithm is known for.
+
+    If the recipe has another criterion than the algorithm's default, that criterion is named instead. A recipe that
+    imitates a program is named after the program.
+    """
     if recipe.program:
         return msg("As {program} {algorithm}", program=recipe.program, algorithm=recipe.title)
     criterion = recipe.measure
-    usual = GAIN_RATIO if recipe.by_ratio else criterion.gain if criterion.is_in_bits else criterion.remainder
-    is_usual = recipe.criterion == RECIPES[recipe.algorithm].criterion
+    default_score = GAIN_RATIO if recipe.by_ratio else criterion.gain if criterion.is_in_bits else criterion.remainder
+    has_default_criterion = recipe.criterion == RECIPES[recipe.algorithm].criterion
     return msg(
         "{score} ({algorithm})",
-        score=usual.column or usual.title if is_usual else criterion.title,
+        score=(default_score.column or default_score.title) if has_default_criterion else criterion.title,
         algorithm=recipe.title,
     )
 
@@ -52,7 +56,7 @@ def axis_title(scale: Scale) -> Text:
 
 
 def score(scale: Scale, value: float) -> Text:
-    """As in "wins with ..."."""
+    """State a score with its value, in words that can follow "wins with"."""
     return scale.quantity().in_sentence.given(value=number(value))
 
 
@@ -61,40 +65,47 @@ def all_of(conditions: Iterable[Text]) -> Text:
     return joined(conditions, msg(" and "))
 
 
-def class_name(schema: Schema, position: int, most: int = 40) -> str:
-    return shorten_among(str(schema.classes[position]), schema.classes, most)
+def class_name(schema: Schema, position: int, max_length: int = 40) -> str:
+    return shorten_among(str(schema.classes[position]), schema.classes, max_length)
 
 
 def outcome(schema: Schema, position: int) -> str:
-    """Name a class with its target, as in "Approved = yes", "Sales above 8" or, where the two are one, "Survived"."""
+    """Name a class with its target, as in "Approved = yes", or alone if the two have the same name."""
     target, label = shorten(schema.target.name, 60), class_name(schema, position, 60)
     if label.casefold() == target.casefold():
         return label
     return f"{target} {label}" if schema.target.edges else f"{target} = {label}"
 
 
-def feature_name(schema: Schema, feature: int, most: int = 40) -> str:
-    return shorten_among(schema.features[feature].name, (each.name for each in schema.features), most)
+def feature_name(schema: Schema, feature: int, max_length: int = 40) -> str:
+    return shorten_among(schema.features[feature].name, (each.name for each in schema.features), max_length)
 
 
 def is_run(feature: Feature, codes: frozenset[int]) -> bool:
-    """Tell whether some categories are three or more in a row, of a feature that has an order."""
+    """Tell whether some categories of an ordered feature are three or more neighbours."""
     return feature.is_ordinal and 2 < len(codes) == max(codes) - min(codes) + 1
 
 
-def _categories(feature: Feature, condition: Membership, most: int, longest: int | None = None) -> tuple[Text, bool]:
-    """Their names, and whether they are the ones that a row must not have."""
+def _categories(
+    feature: Feature, condition: Membership, max_categories: int, max_length: int | None = None
+) -> tuple[Text, bool]:
+    """Return the names of a condition's categories, and whether a row must not have them."""
     codes, is_excluded, count = condition.codes, condition.is_excluded, len(feature.categories)
     if is_excluded and count - len(codes) == 1:
         codes, is_excluded = frozenset(range(count)) - codes, False
     names = list(map(feature.show, sorted(codes)))
     if is_run(feature, codes):
-        ends = (shorten_among(name, feature.categories, longest) if longest else name for name in (names[0], names[-1]))
+        ends = (
+            shorten_among(name, feature.categories, max_length) if max_length else name
+            for name in (names[0], names[-1])
+        )
         return msg("{least} to {most}", least=next(ends), most=next(ends)), is_excluded
-    if longest:  # only those that are named, since each is compared with all the others
-        names[:most] = [shorten_among(name, feature.categories, longest) for name in names[:most]]
+    if max_length:  # only the names shown are shortened, since each is compared with all the others
+        names[:max_categories] = [
+            shorten_among(name, feature.categories, max_length) for name in names[:max_categories]
+        ]
     apart = (msg("“{text}”", text=name) if _JOINING.search(name) and not feature.edges else name for name in names)
-    return one_of(apart, most) or msg("nothing"), is_excluded
+    return one_of(apart, max_categories) or msg("nothing"), is_excluded
 
 
 def or_missing(feature: Feature, condition: Condition, values: Text) -> Text:
@@ -140,27 +151,34 @@ def condition(feature: Feature, condition: Condition, most: int = 4) -> Text:
     return msg("({values} or is missing)", values=said) if condition.or_missing and feature.names_missing else said
 
 
-def rule(schema: Schema, conditions: Rule, most: int = 4, longest: int | None = None) -> Text:
-    """Past `longest` characters it loses whole conditions before the last, since two halves would read as one."""
-    parts = [condition(schema.features[feature], each, most) for feature, each in conditions.items()]
+def rule(schema: Schema, conditions: Rule, max_categories: int = 4, longest: int | None = None) -> Text:
+    """Join the conditions of a rule.
+
+    A rule of more than `longest` characters loses whole conditions from before its last one, since two half conditions
+    would read as one.
+    """
+    parts = [condition(schema.features[feature], each, max_categories) for feature, each in conditions.items()]
     if longest is None or not parts:
         return all_of(parts)
     shorter = (all_of([*parts[:kept], "…", parts[-1]]) for kept in reversed(range(len(parts) - 1)))
     fitting = (each for each in chain([all_of(parts)], shorter) if len(str(each)) <= longest)
-    return next(fitting, all_of([*["…"] * (len(parts) > 1), shorten(parts[-1], longest)]))
+    last = shorten(parts[-1], longest)
+    return next(fitting, all_of(["…", last] if len(parts) > 1 else [last]))
 
 
 def place(tree: Tree, index: int) -> Text:
-    """Where a node is, within a sentence."""
+    """Say where a node is, in words that fit within a sentence."""
     return (
         msg("where {rule}", rule=rule(tree.schema, rule_of(tree, index), longest=120)) if index else msg("at the root")
     )
 
 
-def place_title(tree: Tree, index: int, most: int) -> Text:
-    """The same, to start one with."""
+def place_title(tree: Tree, index: int, max_length: int) -> Text:
+    """Say where a node is, in words that can start a sentence."""
     return (
-        msg("Where {rule}", rule=rule(tree.schema, rule_of(tree, index), longest=most)) if index else msg("At the root")
+        msg("Where {rule}", rule=rule(tree.schema, rule_of(tree, index), longest=max_length))
+        if index
+        else msg("At the root")
     )
 
 
@@ -183,7 +201,7 @@ def question(schema: Schema, split: Split) -> Text:
 
 
 def about_node(tree: Tree, index: int, if_split: Message, if_leaf: Message) -> Message:
-    """One of two sentences: the first holds {split}, and the second {prediction}."""
+    """Fill in `if_split` with a node's {split} or, if the node is a leaf, `if_leaf` with its {prediction}."""
     if split := tree.nodes[index].split:
         return if_split.given(split=question(tree.schema, split))
     return if_leaf.given(prediction=shorten(prediction(tree, index)))
@@ -194,10 +212,10 @@ def titled(title: Text, text: Text) -> Text:
 
 
 def lead_in(title: Text) -> str:
-    """A title with its colon, before something that is drawn."""
+    """Return a title with its colon, to stand before something that is drawn."""
     return str(titled(title, "")).rstrip()
 
 
 def asking(feature: str) -> Text:
-    """The title of a node that splits."""
+    """Return the title of a node that splits, which is its feature's name as a question."""
     return msg("{feature}?", feature=feature)
