@@ -1,4 +1,4 @@
-"""Each figure stands beside its own name."""
+"""These tests check that each number in a chart stands beside its own name."""
 
 import pandas as pd
 import pytest

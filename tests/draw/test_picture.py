@@ -78,7 +78,7 @@ def test_a_long_name_wraps_and_only_an_endless_one_is_left_to_the_hover():
 
 
 def stripes_of(svg, node):
-    """Give the colour of each stripe of a band, and the x of its two sides where it leaves its parent."""
+    """Return the colour of each stripe of a band, and the x of its two sides where it leaves its parent."""
     found = []
     for path in ElementTree.fromstring(svg).iterfind(f".//*[@id='b{node}']/{{*}}path[@fill-opacity]"):
         points = re.findall(r"([\d.]+),[\d.]+", path.get("d"))
@@ -87,7 +87,7 @@ def stripes_of(svg, node):
 
 
 def test_bands_are_as_wide_as_their_rows_and_leave_their_node_side_by_side():
-    """Quinlan's days by outlook: 3 no and 2 yes, 4 yes, and 2 no and 3 yes."""
+    """By outlook, Quinlan's days divide into 3 no and 2 yes, 4 yes, and 2 no and 3 yes."""
     svg = treeviz.grow(treeviz.load("tennis"), "id3", max_depth=1).to_svg()
     stripes = [stripe for node in (1, 2, 3) for stripe in stripes_of(svg, node)]
     colours, lefts, rights = zip(*stripes, strict=True)
@@ -165,13 +165,13 @@ def test_long_names_keep_the_words_that_tell_them_apart():
     assert re.search(r"price.* wins .*tied with .*advice", str(tree.explain()))
 
 
-@pytest.mark.parametrize("most", [12, 30])
+@pytest.mark.parametrize("max_length", [12, 30])
 @pytest.mark.parametrize(
     "stem", [LONG, "请问您对本公司今年提供的各项产品与{}方面的总体情况是否感到满意呢，请在下面的选项中选择一项"]
 )
-def test_no_two_names_are_shortened_alike(stem, most):
+def test_no_two_names_are_shortened_alike(stem, max_length):
     names = [stem.format(f"{a} and the {b}") for a in ("price", "prices", "1") for b in ("x", "y", "xy")]
-    assert len({shorten_among(name, names, most) for name in names}) == len(names)
+    assert len({shorten_among(name, names, max_length) for name in names}) == len(names)
 
 
 @pytest.mark.parametrize("knows_its_span", [True, False])
@@ -182,7 +182,7 @@ def test_a_legend_keeps_to_the_values_of_the_table(knows_its_span):
         del record["target"]["span"]
     svg = treeviz.open_tree(io.BytesIO(json.dumps(record).encode())).to_svg()
     legend = [text.text for text in ElementTree.fromstring(svg).findall("{*}text")]
-    # From a round number, or else from the least answer, up to the mean and 1.6 standard deviations.
+    # From a round number, or else from the lowest answer, up to the mean and 1.6 standard deviations.
     assert legend == (["y:", "0", "138.5", "≥ 276.9"] if knows_its_span else ["y:", "0.5", "138.7", "≥ 276.9"])
 
 

@@ -1,4 +1,4 @@
-"""The finished numbers that the browser picks among."""
+"""These tests check the scenes, which hold the numbers that the browser looks up."""
 
 import json
 import re
@@ -48,7 +48,7 @@ def test_the_bars_are_li_hangs_example_5_2():
 
 
 def test_the_rows_of_each_branch_are_zhous():
-    """Section 4.2.1 lists them for Colour."""
+    """Section 4.2.1 of Zhou's book lists the rows of each branch of Colour."""
     root = report(treeviz.grow(treeviz.load("watermelon"), "id3"))
     scene = rows.scene(root, root.node.split, rows.Purpose.TAUGHT)
     numbers, colour = np.array(scene["dots"]["numbers"]), scene["splits"][0]

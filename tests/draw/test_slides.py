@@ -1,4 +1,4 @@
-"""A tree on a slide or a page."""
+"""These tests put a tree on a slide or a page."""
 
 import re
 import struct
@@ -17,7 +17,7 @@ def exported(tmp_path, tree, name="tree.svg", **options):
 
 
 def smallest_text(svg):
-    """In points on the page."""
+    """Return the smallest font size, in points on the page."""
     return min(map(float, re.findall(rb'font-size="([\d.]+)"', svg)))
 
 
@@ -76,7 +76,7 @@ def test_a_segments_rule_has_a_line_for_every_condition(tmp_path, shape, count):
     assert all(0 < float(line.get("y")) < int(svg.get("height")[:-2]) for line in conditions)
 
 
-def test_an_endless_list_of_categories_leaves_the_tree_its_room(tmp_path):
+def test_an_endless_list_of_categories_leaves_the_tree_its_space(tmp_path):
     frame = pd.DataFrame({"x": [f"district {k}" for k in range(800)] * 2, "y": list("pq") * 800})
     svg = exported(tmp_path, treeviz.grow(treeviz.load(frame, "y", ignore=[])), shape="slide", positive="p")
     assert float(ElementTree.fromstring(svg).find(".//*[@id='n0']/{*}text").get("font-size")) >= 9

@@ -1,4 +1,4 @@
-"""The words on edges and in rules, read back as a person would and held against the router."""
+"""These tests read the words on edges and in rules as a person would, and compare the result with the router."""
 
 import re
 
@@ -16,7 +16,7 @@ from treeviz.phrase.leaves import LeafWords
 GRADES = list("uvwxyz")
 
 
-def table(seed, gaps=0.0, size=160):
+def table(seed, missing=0.0, size=160):
     rng = np.random.default_rng(seed)
     frame = pd.DataFrame(
         {
@@ -30,11 +30,11 @@ def table(seed, gaps=0.0, size=160):
             "day": pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 90, size), "D"),
         }
     )
-    return frame.mask(rng.random(frame.shape) < gaps).assign(y=rng.choice(["p", "q"], size))
+    return frame.mask(rng.random(frame.shape) < missing).assign(y=rng.choice(["p", "q"], size))
 
 
 def holds(text, cell):
-    """Whether a cell is what the words say."""
+    """Tell whether a cell is what the words say."""
     if text.endswith(" or missing"):
         return pd.isna(cell) or holds(text.removesuffix(" or missing"), cell)
     if text.endswith("missing") or pd.isna(cell):
@@ -43,11 +43,11 @@ def holds(text, cell):
         return not holds(text[4:], cell)
     read = str if isinstance(cell, str) else pd.Timestamp if isinstance(cell, pd.Timestamp) else float
     forms = {
-        r"≤ (\S+)|(\S+) or less": lambda most: cell <= most,
+        r"≤ (\S+)|(\S+) or less": lambda highest: cell <= highest,
         r"> (\S+)": lambda bound: cell > bound,
-        r"(\S+) or more": lambda least: cell >= least,
-        r"(\S+) to (\S+)": lambda least, most: least <= cell <= most,
-        r"(\S+) < ≤ (\S+)": lambda bound, most: bound < cell <= most,
+        r"(\S+) or more": lambda lowest: cell >= lowest,
+        r"(\S+) to (\S+)": lambda lowest, highest: lowest <= cell <= highest,
+        r"(\S+) < ≤ (\S+)": lambda bound, highest: bound < cell <= highest,
     }
     for pattern, test in forms.items():
         if found := re.fullmatch(pattern, text):
@@ -78,7 +78,7 @@ def grown(frame, algorithm, **settings):
     [(0, "cart", {}), (1, "cart", {"categories": "one_vs_rest"}), (2, "c45", {}), (3, "j48", {}), (4, "rpart", {})],
 )
 def test_an_edge_is_true_of_just_the_rows_that_take_it(seed, algorithm, settings, tmp_path):
-    frame = table(seed, gaps=0.03)
+    frame = table(seed, missing=0.03)
     tree = grown(frame, algorithm, max_depth=6, **settings)
     tree.save(tmp_path / "tree.json")
     assert len(tree._tree) > 5
@@ -87,7 +87,7 @@ def test_an_edge_is_true_of_just_the_rows_that_take_it(seed, algorithm, settings
 
 
 def test_an_imported_tree_says_where_missing_values_go():
-    frame = table(5, gaps=0.15)
+    frame = table(5, missing=0.15)
     x = frame[["flag", "class", "visits", "balance", "fare"]]
     tree = treeviz.from_sklearn(DecisionTreeClassifier(random_state=0).fit(x, frame["y"]), x, frame["y"])
     check_edges(tree._tree, frame, x.to_numpy().T)

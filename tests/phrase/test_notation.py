@@ -1,4 +1,4 @@
-"""Each book's symbols, with the figures of its own example."""
+"""These tests check each book's symbols on the figures of the book's own example."""
 
 import re
 
@@ -16,7 +16,7 @@ def explained(table, feature, algorithm="c45", **locale):
 
 
 def results(text):
-    """Each equation's name and result, in order."""
+    """Return each equation's name and result, in order."""
     equations = (line.split(" = ") for line in str(text).splitlines() if not re.match("[Aa] = ", line))
     return [f"{sides[0]} = {sides[-1].split()[0]}" for sides in equations if len(sides) > 2]
 
@@ -145,7 +145,7 @@ def test_a_load_takes_the_language_but_keeps_released_names():
 
 
 @pytest.mark.parametrize("locale", [{"language": "fr"}, {"notation": "li"}, {"notation": []}, {"language": []}])
-def test_an_unknown_voice_is_refused(locale):
+def test_an_unknown_locale_is_refused(locale):
     with pytest.raises(treeviz.TreevizError, match="Choose"):
         explained("loan", None, **locale)
 
