@@ -18,7 +18,7 @@ UNFINISHED = "[data-stale=true], [data-testid=stSkeleton], [data-testid^=stBidiC
 IS_SETTLED = f"""() => document.querySelector("html[data-opened] [data-test-script-state=notRunning] .tv-lead")
     && !document.querySelector("{UNFINISHED}")"""
 
-IS_BLANK = """() => document.querySelector("[data-test-script-state=notRunning] .is-reset")
+IS_BLANK = """() => document.querySelector("[data-test-script-state=notRunning]")
     && !document.querySelector(".tv-lead, [data-testid^=stBidiComponent], [data-stale=true]")"""
 
 # The app follows a URL when Back or Forward leads to it. `treevizTold` is what its components have told each other.
@@ -107,7 +107,8 @@ def is_loaded(page):
 
 def reset(page, what):
     """End the "session" of a page, or empty its "workspace" too, and leave the page blank with its scripts loaded."""
-    page.evaluate(GO_TO, ["pushState", f"/?reset={what}"])
+    with SOCKETS[page].expect_event("framereceived", ends_a_run):
+        page.evaluate(GO_TO, ["pushState", f"/?reset={what}"])
     page.wait_for_function(IS_BLANK, polling=POLLING_MS)
 
 

@@ -25,8 +25,7 @@ def navigation_or_reset(*arguments, **options):
         VISITORS.keep(st.session_state.session.visitor, State())
     st.session_state.clear()
     with ordering.admitting_next():
-        st.html('<p class="is-reset">Reset</p>')
-    return st.stop()
+        return st.stop()
 
 
 if __name__ == "__main__":
