@@ -20,7 +20,11 @@ NO_MOTION = """if (window === top) {
     sheet.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important }");
     document.adoptedStyleSheets.push(sheet);
 }"""
-DEVICES = {"desktop": {"viewport": PROJECTOR}, "phone": {"viewport": PHONE, "has_touch": True}}
+WINDOWS = {
+    "main": {"viewport": PROJECTOR},
+    "spare": {"viewport": PROJECTOR},
+    "phone": {"viewport": PHONE, "has_touch": True},
+}
 
 
 @pytest.fixture(scope="session")
@@ -41,11 +45,11 @@ def base(browser, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def kept_window(browser, base):
-    """Return a function that gives the window of a device and a number. No two windows share their cookies."""
+    """Return a function that gives one of `WINDOWS` by its name. No two of them share their cookies."""
 
     @cache
-    def open_window(device, number):
-        context = browser.new_context(base_url=base, locale="en-US", **DEVICES[device])
+    def open_window(name):
+        context = browser.new_context(base_url=base, locale="en-US", **WINDOWS[name])
         context.add_init_script(NO_MOTION)
         page = watch(context.new_page())
         RESETTABLE.add(page)
@@ -54,19 +58,15 @@ def kept_window(browser, base):
     return open_window
 
 
-def hand_back(page, device, is_sound):
-    """Make a window that of a new visitor. Its scripts stay loaded, unless the test may have left them in disorder."""
-    try:
-        if is_sound and is_loaded(page):
-            is_sound = False
-            reset(page, "workspace")
-            is_sound = True
-    finally:
-        if not is_sound:
-            page.goto("/_stcore/health")
-            page.context.clear_cookies()
+def hand_back(page, name, has_passed):
+    """Make a window that of a new visitor. Its scripts stay loaded, unless a failure may have left them in disorder."""
+    if has_passed and is_loaded(page):
+        reset(page, "workspace")
+    else:
+        page.goto("/_stcore/health")
+        page.context.clear_cookies()
     page.mouse.move(0, 0)
-    page.set_viewport_size(DEVICES[device]["viewport"])
+    page.set_viewport_size(WINDOWS[name]["viewport"])
     page.emulate_media(color_scheme="light", reduced_motion="no-preference")
 
 
@@ -79,25 +79,31 @@ def new_visitor(kept_window, request):
         "request": lambda sent: urlsplit(sent.url).hostname in ("127.0.0.1", None) or faults.append(sent.url),
     }
 
-    def arrive(device="desktop"):
-        page = kept_window(device, len(used))
-        used[page] = device
+    def arrive(name=None):
+        name = name or ("spare" if "main" in used else "main")
+        page = used[name] = kept_window(name)
         for event, listener in listeners.items():
             page.on(event, listener)
         return page
 
     yield arrive
-    for page, device in used.items():
+    for name, page in used.items():
         faults += page.get_by_test_id("stException").all_inner_texts()
         for event, listener in listeners.items():
             page.remove_listener(event, listener)
-        hand_back(page, device, is_sound=not faults and request.session.testsfailed == earlier_failures)
+        hand_back(page, name, has_passed=not faults and request.session.testsfailed == earlier_failures)
     assert faults == []
 
 
 @pytest.fixture
 def page(new_visitor):
     return new_visitor()
+
+
+@pytest.fixture
+def spare(new_visitor):
+    """Lend the window for tests that load a new document. The main one then keeps the code that it has compiled."""
+    return new_visitor("spare")
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from browsing import answered, button, cell, edit, go_back, open_tab, press, says, select, switch, upload, visit, window
+from helpers import ROOT
 from languages import without_chinese_fonts
 from PIL import Image
 from playwright.sync_api import expect
@@ -56,7 +57,8 @@ def test_switching_keeps_the_table_the_edits_and_what_is_half_done(page):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It needs fontconfig.")
 def test_a_chinese_browser_gets_chinese_and_paints_the_png_that_the_server_cannot(browser, tmp_path):
-    with serving(tmp_path, **without_chinese_fonts(tmp_path)) as (base, _):
+    """This server is started in the other way, by running app.py."""
+    with serving(tmp_path, program=[sys.executable, ROOT / "app.py"], **without_chinese_fonts(tmp_path)) as (base, _):
         page = window(browser, base, "zh-CN")
         visit(page, "/")
         says(page, "最优划分特征是“有自己的房子”")
@@ -72,6 +74,6 @@ def test_a_chinese_browser_gets_chinese_and_paints_the_png_that_the_server_canno
         with answered(page):
             page.keyboard.press("Escape")
         press(page, "English")
-        visit(page)
-        says(page, "Owns a house wins")
+        visit(page, "/data" + page.evaluate("location.search"))
+        says(page, "15 rows and 4 features")
         page.context.close()

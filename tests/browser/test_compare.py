@@ -1,10 +1,8 @@
 """Compare's two views on a laptop."""
 
 import pytest
-from browsing import answered, open_tab, press, visit
+from browsing import LAPTOP, answered, open_tab, press, visit
 from playwright.sync_api import expect
-
-LAPTOP = {"width": 1366, "height": 650}
 
 
 def test_the_rankings_and_three_trees_are_on_the_first_screen(page):

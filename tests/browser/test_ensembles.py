@@ -9,6 +9,7 @@ from browsing import (
     navigate,
     open_tab,
     press,
+    revisit,
     says,
     switch,
     upload,
@@ -38,7 +39,7 @@ def test_example_8_1_is_played_and_its_round_outlasts_detours(page):
     navigate(page, "Tree")
     go_back(page)
     at_round(page, 2)
-    visit(page)
+    revisit(page)
     at_round(page, 2)
     expect(page.locator(".dots text")).to_have_text(["0.071"] * 6 + ["0.167"] * 3 + ["0.071"])
 

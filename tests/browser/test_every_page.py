@@ -3,10 +3,12 @@
 import re
 
 import pytest
-from browsing import click, press, settle, visit, watch
+from browsing import click, press, settle, visit
 from driver import TABS
 from legibility import cut_off, faint
 from playwright.sync_api import expect
+
+from treeviz.ui.pages.registry import MENU
 
 
 def follow(page, link):
@@ -21,31 +23,34 @@ def follow(page, link):
     return link.get_attribute("data-page")
 
 
+def use_theme(page, theme, url):
+    page.emulate_media(color_scheme=theme)
+    visit(page, url)
+    expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
+
+
 @pytest.mark.parametrize(
-    ("width", "theme", "language"), [(1366, "light", "en-US"), (1366, "dark", "zh-CN"), (360, "dark", "en-US")]
+    ("width", "theme", "language"), [(1366, "light", "en"), (1366, "dark", "zh"), (360, "dark", "en")]
 )
-def test_every_page_is_in_the_menu_marked_and_legible(browser, base, width, theme, language):
-    screen = {"width": width, "height": 768}
-    with browser.new_context(viewport=screen, base_url=base, color_scheme=theme, locale=language) as context:
-        page = watch(context.new_page())
-        visit(page, "/?data=watermelon&trees=10")
-        entries, seen = page.locator("nav.pages a"), set()
-        expect(entries).to_have_count(7)
-        for entry in [*entries.all()[1:], entries.first]:
-            seen.add(follow(page, entry))
-            seen |= {follow(page, view) for view in page.locator("nav.views a").all()[1:]}
-        assert seen == set(TABS) - {"build"}
+def test_every_page_is_in_the_menu_marked_and_legible(new_visitor, width, theme, language):
+    page = new_visitor("phone" if width == 360 else "main")
+    page.set_viewport_size({"width": width, "height": 768})
+    use_theme(page, theme, f"/?data=watermelon&trees=10&lang={language}")
+    entries, seen = page.locator("nav.pages a"), set()
+    expect(entries).to_have_count(len(MENU.entries))
+    for entry in [*entries.all()[1:], entries.first]:
+        seen.add(follow(page, entry))
+        seen |= {follow(page, view) for view in page.locator("nav.views a").all()[1:]}
+    assert seen == set(TABS) - {"build"}
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_menus_and_rows_that_are_elsewhere_are_legible(page, theme):
-    page.emulate_media(color_scheme=theme)
-    visit(page, "/?node=1")
+    use_theme(page, theme, "/?node=1")
     for menu in ("Download", "Teach"):
         press(page, menu)
         page.evaluate("Promise.allSettled(document.getAnimations().map((each) => each.finished))")
         assert faint(page) == []
-    page.emulate_media(color_scheme="light")
 
 
 def test_a_link_for_a_new_tab_takes_the_table_and_settings_but_not_the_place(page):

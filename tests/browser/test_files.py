@@ -1,13 +1,23 @@
 """Files that need the visitor's help, and code to take away."""
 
 import io
-import sys
 
 import pandas as pd
-from browsing import button, choose, download, fill, navigate, open_tab, press, says, switch, upload, visit, window
-from helpers import ROOT
+from browsing import (
+    button,
+    choose,
+    download,
+    fill,
+    navigate,
+    open_tab,
+    press,
+    revisit,
+    says,
+    switch,
+    upload,
+    visit,
+)
 from playwright.sync_api import expect
-from server import serving
 
 GBK = ("身高,体重,分组\n" + "".join(f"{150 + k % 40},{45 + k % 31},{int(k % 40 > 20)}\n" for k in range(400))).encode(
     "gbk"
@@ -21,7 +31,7 @@ def test_a_doubtful_encoding_is_chosen_from_previews_and_the_choice_stays(page):
     navigate(page, "Data")
     says(page, "The encoding of table.csv is uncertain")
     press(page, "身高")
-    visit(page)
+    revisit(page)
     says(page, "to predict 分组")
     expect(page.get_by_test_id("stMain")).not_to_contain_text("uncertain")
     press(page, "Undo")
@@ -47,7 +57,7 @@ def test_rows_to_predict_keep_their_markers_their_places_and_their_options(page)
     upload(page, b"co;site\n1,500;a\n\n-200;a\n", within="stMain")
     press(page, "File options")
     choose(page, "Decimal mark", "Point")
-    visit(page)
+    revisit(page)
     predicted = pd.read_csv(io.BytesIO(download(page, "Download as CSV")))
     assert predicted["Predicted alarm"].fillna("").tolist() == ["yes", "", "yes"]
 
@@ -60,14 +70,6 @@ def test_the_code_is_copied(page):
     button(page, "Copy the code").click()
     expect(button(page, "Copied")).to_be_visible()
     assert "treeviz.load('iris'" in page.evaluate("navigator.clipboard.readText()")
-
-
-def test_running_app_py_starts_the_app(browser, tmp_path):
-    with serving(tmp_path, program=[sys.executable, ROOT / "app.py"]) as (address, _):
-        page = window(browser, address)
-        visit(page, "/data?data=iris")
-        says(page, "150 rows and 4 features")
-        page.context.close()
 
 
 def test_a_name_that_is_left_for_another_column_is_kept_and_reaches_the_tree(page):

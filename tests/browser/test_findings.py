@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from browsing import (
+    LAPTOP,
     all_at_once,
     answered,
     box_of,
@@ -19,6 +20,7 @@ from browsing import (
     navigate,
     open_tab,
     press,
+    revisit,
     says,
     upload,
     visit,
@@ -58,7 +60,7 @@ def test_from_a_counted_table_to_its_segments_on_a_slide(page):
     navigate(page, "Evaluate")
     says(page, "On 200 test rows")
     navigate(page, "Tree")
-    visit(page)
+    revisit(page)
     says(page, "of those with left = no.")
     table = pd.read_csv(io.BytesIO(download(page, "Table of leaves")))
     assert (table["Rule"][0], table["Training: Rows"].sum(), table["Test: Rows"].sum()) == ("plan is year", 600, 200)
@@ -70,7 +72,7 @@ def test_from_a_counted_table_to_its_segments_on_a_slide(page):
 
 
 def test_a_name_and_a_title_go_into_what_is_sent(page):
-    page.set_viewport_size({"width": 1366, "height": 650})
+    page.set_viewport_size(LAPTOP)
     visit(page, "/?tab=leaves")
     upload(page, CUSTOMERS.encode())
     leaf_lines(page).first.get_by_role("button", name="Name it").click()
@@ -90,7 +92,7 @@ def test_a_name_and_a_title_go_into_what_is_sent(page):
     open_tab(page, "Rules")
     page.get_by_label("Title", exact=True).fill("Short plans lose customers")
     assert download(page, "TXT").decode().startswith("Short plans lose customers\n\n<b>Weekly</b>\nIF   plan is week")
-    visit(page)
+    revisit(page)
     expect(leaf_lines(page).first).to_contain_text("#1<b>Weekly</b>plan is week")
     press(page, "Download")
     expect(page.get_by_label("Title", exact=True)).to_have_value("Short plans lose customers")
@@ -126,7 +128,7 @@ def test_the_matrix_follows_the_threshold(page):
         page.mouse.up()
     with answered(page):
         slider.press("ArrowLeft")
-    visit(page)
+    revisit(page)
     says(page, "a threshold of 30% finds 98.5% of class yes, with a precision of 43.3%")
     press(page, "Reset")
     expect(cells(page)).to_have_text(["456", "80", "144", "120"])
@@ -147,7 +149,7 @@ def test_columns_are_ignored_together_and_put_in_order(page):
     choose(page, "Treat as", "Ordered categories")
     first, second, *others = page.locator("li span").all_inner_texts()
     click(page, button(page, f"Move down: {first}"))
-    visit(page)
+    revisit(page)
     says(page, " < ".join([second, first, *others]))
 
 

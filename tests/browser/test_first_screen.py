@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 import pytest
-from browsing import button, navigate, press, says, upload, visit
+from browsing import LAPTOP, button, navigate, press, says, upload, visit
 from playwright.sync_api import expect
 
 CURVES = ".js-plotly-plot"
@@ -12,10 +12,8 @@ CURVES = ".js-plotly-plot"
 
 @pytest.fixture
 def laptop(page):
-    before = page.viewport_size
-    page.set_viewport_size({"width": 1366, "height": 650})
-    yield page
-    page.set_viewport_size(before)
+    page.set_viewport_size(LAPTOP)
+    return page
 
 
 def expect_whole(page, *selectors):

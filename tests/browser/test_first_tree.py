@@ -6,7 +6,21 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from browsing import answered, box_of, click, download, go_back, navigate, open_tab, press, says, switch, upload, visit
+from browsing import (
+    LAPTOP,
+    answered,
+    box_of,
+    click,
+    download,
+    go_back,
+    navigate,
+    open_tab,
+    press,
+    says,
+    switch,
+    upload,
+    visit,
+)
 from playwright.sync_api import expect
 
 # Whole means that every node is in sight, and that no title is under 12 px.
@@ -71,7 +85,7 @@ def test_a_large_upload_opens_on_auto_and_each_guess_can_be_undone(page):
 
 
 def test_the_sidebar_is_whole_on_a_laptop_and_its_link_opens_a_file(page):
-    page.set_viewport_size({"width": 1366, "height": 650})
+    page.set_viewport_size(LAPTOP)
     visit(page, "/?algorithm=rpart")
     link = box_of(page.get_by_text("Upload your own table"))
     with page.expect_file_chooser() as chooser:

@@ -13,6 +13,7 @@ from browsing import (
     navigate,
     open_tab,
     press,
+    revisit,
     says,
     settle,
     upload,
@@ -61,7 +62,7 @@ def test_one_upload_after_another(page):
         says(page, f"{name} wins")
     open_tab(page, "Calculation")
     says(page, "A = second")
-    page.reload()
+    revisit(page)
     says(page, "A = second")
 
 

@@ -1,7 +1,7 @@
 """A link, Back and a reload give exactly what was on screen.
 
-Each walk finds what it can operate on the page itself, and chooses by its seed. WALKS=60 takes more seeds, and
-FIRST_WALK=60 starts from another.
+Each walk finds what it can operate on the page itself, and chooses by its seed. WALKS=60 takes more seeds,
+FIRST_WALK=60 starts from another, and STEPS=8 makes each walk longer.
 """
 
 import difflib
@@ -12,8 +12,7 @@ import time
 from functools import partial
 
 import pytest
-from browsing import PAINTED, answered, button, press, settle, upload, visit
-from driver import Visit
+from browsing import PAINTED, POLLING_MS, answered, button, is_loaded, press, reset, revisit, settle, upload, visit
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -22,7 +21,7 @@ from treeviz.data.samples import SAMPLES
 from treeviz.ui.pages.registry import MENU
 
 FIRST_WALK, WALKS = int(os.environ.get("FIRST_WALK", 0)), int(os.environ.get("WALKS", 3))
-STEPS = 8
+STEPS = int(os.environ.get("STEPS", 4))
 PATIENCE = 20  # seconds, for a screen to become the expected one
 TABLES = ("loan", "iris", "watermelon", "sine", "tennis", "wine", "moons")
 PLACES = (
@@ -123,7 +122,7 @@ SIGNALS = [
 def come_to_rest(page):
     page.evaluate(FOLLOW, SIGNALS)
     while True:
-        page.wait_for_function("!awaited.size")
+        page.wait_for_function("!awaited.size", polling=POLLING_MS)
         settle(page)
         expect(page.locator(".tv-chart[aria-busy=true]:visible")).to_have_count(0)
         page.evaluate(PAINTED)
@@ -233,7 +232,7 @@ class Walk:
             slider.fill(str(frame))
 
     def step(self, gesture):
-        """Back and Forward are tried if the address changes, and a reload if only the screen does."""
+        """Back and Forward are tried if the address changes, and the link if only the screen does."""
         page, before, address = self.page, self.seen, self.page.url
         gesture()
         come_to_rest(page)
@@ -260,27 +259,25 @@ class Walk:
         for _ in "there", "back":
             use_toolbar(page, LANGUAGE)
         self.expect("A change of language and back", self.seen)
-        visit(page)
-        self.expect("A reload", self.seen)
-        reader = page.context.new_page() if is_private else self.stranger
+        revisit(page)
+        self.expect("The link in a new session", self.seen)
         if not is_private:
-            reader.goto("/_stcore/health")
-            reader.context.clear_cookies()
-        visit(reader, page.url)
-        self.expect("The link", self.seen, reader)
-        if is_private:
-            reader.close()
+            if is_loaded(self.stranger):
+                reset(self.stranger, "workspace")
+            visit(self.stranger, page.url)
+            self.expect("The link in another browser", self.seen, self.stranger)
+
+    def reload(self):
+        visit(self.page)
+        self.expect("A reload", self.seen)
 
 
 @pytest.fixture
-def pages(new_visitor):
-    """Of the one who walks, and of a stranger who is sent the links."""
-    both = new_visitor(), new_visitor()
-    for page in both:
-        page.emulate_media(reduced_motion="reduce")
-    yield both
-    for page in both:
-        page.emulate_media(reduced_motion="no-preference")
+def pages(page, spare):
+    """Return the window of the one who walks, and that of a stranger who is sent the links."""
+    for each in spare, page:
+        each.emulate_media(reduced_motion="reduce")
+    return spare, page
 
 
 @pytest.mark.parametrize("seed", range(FIRST_WALK, FIRST_WALK + WALKS))
@@ -292,11 +289,13 @@ def test_a_random_view_comes_back_as_it_was(pages, seed):
     for _ in range(STEPS):
         walk.step(walk.wander)
     walk.reopen()
+    walk.reload()
 
 
 def test_what_is_chosen_in_a_component_is_in_the_address(pages):
     """A short walk may miss these. Each must change the screen, or there would be nothing to bring back."""
-    walk, page = Walk(*pages), pages[0]
+    stranger, page = pages
+    walk = Walk(page, stranger)
     gestures = {
         "/?data=iris&tab=growth&step=1": (page.get_by_role("button", name="Forward"), "Enter"),
         "/?data=iris": (page.get_by_role("combobox", name="Y axis"), "End"),
@@ -308,21 +307,6 @@ def test_what_is_chosen_in_a_component_is_in_the_address(pages):
         before, address = walk.seen, page.url
         walk.step(partial(control.press, key))
         assert walk.seen != before and page.url != address, link
-
-
-@pytest.mark.parametrize(
-    ("query", "caption"),
-    [
-        ("step=1", "The rows go down the 2 branches."),
-        ("step=0&frame=2", "Owns a house wins with 0.420 bits"),  # Li Hang's example 5.2
-        ("step=0&frame=99", "Owns a house wins with 0.420 bits"),
-        ("step=2&frame=0", "The rows go down the 2 branches."),
-        ("step=2", "This leaf predicts yes"),
-    ],
-)
-def test_a_step_counts_splits_and_a_frame_stays_within_it(query, caption):
-    (film,) = Visit(f"/?tab=growth&{query}").components("film")
-    assert film["frames"][film["reel"]["at"]]["text"].startswith(caption)
 
 
 def test_playing_makes_one_entry_in_the_history_and_back_stops_it(page):

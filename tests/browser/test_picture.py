@@ -1,7 +1,7 @@
 """The tree's picture in windows of different sizes."""
 
 import pytest
-from browsing import box_of, upload, visit
+from browsing import LAPTOP, box_of, upload, visit
 from playwright.sync_api import expect
 
 # For each canvas: how many nodes reach out of it or of the window, the least size of a title, and its least padding.
@@ -54,7 +54,7 @@ def test_trees_side_by_side_share_a_layout_and_a_scale(page):
 
 
 def test_trees_side_by_side_keep_one_scale_where_only_one_has_a_footnote(page):
-    page.set_viewport_size({"width": 1366, "height": 650})
+    page.set_viewport_size(LAPTOP)
     visit(page, "/compare?algorithm=cart&depth=3&against=cart:1")
     # Only the deeper tree asks for the size, which one row lacks.
     rows = [

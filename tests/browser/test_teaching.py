@@ -11,17 +11,16 @@ from browsing import (
     button,
     download,
     press,
+    reset,
+    revisit,
     says,
     select,
     settle,
     switch,
     upload,
     visit,
-    watch,
-    window,
 )
 from playwright.sync_api import expect
-from server import serving
 
 import treeviz
 from treeviz.export import handouts, worksheets
@@ -67,7 +66,7 @@ def add_slide(page, title):
     enter(page, "Add this view")
 
 
-def test_a_lecture_is_made_saved_reopened_on_another_server_and_presented_by_keyboard(page, browser, tmp_path):
+def test_a_lecture_is_made_saved_reopened_in_an_empty_workspace_and_presented_by_keyboard(page):
     visit(page, "/")
     choose_file(page, "stSidebar", "walks.csv", WALKS)
     add_slide(page, "The tree")
@@ -83,30 +82,28 @@ def test_a_lecture_is_made_saved_reopened_on_another_server_and_presented_by_key
         page.keyboard.press("Enter")
     content = Path(started.value.path()).read_bytes()
 
-    with serving(tmp_path) as (base, _):
-        page = window(browser, base)
-        visit(page, "/lessons?tab=own")
-        choose_file(page, "stMain", "lecture.json", content)
-        enter(page, "Present")
-        says(page, "The <b>sum</b>")
-        expect(page.get_by_test_id("stSidebar")).to_be_hidden()
-        lines = page.locator(".st-key-lines .tv-step:visible")
-        for count in range(4):
-            expect(lines).to_have_count(count)
-            page.keyboard.press("PageDown")
-        expect(lines.last).to_contain_text("= 0.667 bits")  # 1 − ⅓ × 1, since only sunny days are mixed
-        key(page, "ArrowRight")
-        says(page, "The tree")
-        key(page, "a")
-        says(page, "Which feature should this node split on?")
-        expect(page.locator("#n1")).to_be_hidden()
-        key(page, " ")
-        says(page, "Sky wins")
-        expect(page.locator(".canvas")).to_be_in_viewport(ratio=1)
-        assert box_of(page.locator(".canvas"))["height"] > 560
-        key(page, "Escape")
-        expect(page.get_by_test_id("stSidebar")).to_be_visible()
-        page.context.close()
+    reset(page, "workspace")
+    visit(page, "/lessons?tab=own")
+    choose_file(page, "stMain", "lecture.json", content)
+    enter(page, "Present")
+    says(page, "The <b>sum</b>")
+    expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+    lines = page.locator(".st-key-lines .tv-step:visible")
+    for count in range(4):
+        expect(lines).to_have_count(count)
+        page.keyboard.press("PageDown")
+    expect(lines.last).to_contain_text("= 0.667 bits")  # 1 − ⅓ × 1, since only sunny days are mixed
+    key(page, "ArrowRight")
+    says(page, "The tree")
+    key(page, "a")
+    says(page, "Which feature should this node split on?")
+    expect(page.locator("#n1")).to_be_hidden()
+    key(page, " ")
+    says(page, "Sky wins")
+    expect(page.locator(".canvas")).to_be_in_viewport(ratio=1)
+    assert box_of(page.locator(".canvas"))["height"] > 560
+    key(page, "Escape")
+    expect(page.get_by_test_id("stSidebar")).to_be_visible()
 
 
 def test_quick_presses_are_all_taken_in_turn(page):
@@ -135,9 +132,8 @@ def test_asking_the_room_holds_back_the_films_scores_and_the_prunings_figures(pa
     expect(page.locator(".stage .note")).to_have_text(["42.9% → 71.4% ✓", "?"])
 
 
-def test_a_lesson_and_a_quiz_on_a_phone(browser, base):
-    phone = browser.new_context(viewport={"width": 390, "height": 800}, base_url=base, has_touch=True)
-    page = watch(phone.new_page())
+def test_a_lesson_and_a_quiz_on_a_phone(phone):
+    page = phone
 
     def tap(target):
         page.touchscreen.tap(1, 1)  # elsewhere, or after a quick answer this would be a double tap, which acts once
@@ -163,7 +159,6 @@ def test_a_lesson_and_a_quiz_on_a_phone(browser, base):
     says(page, "all 8 nodes are the algorithm's")
     tap(button(page, "Back to the questions"))
     says(page, "You have 2 right")
-    phone.close()
 
 
 def test_an_answer_is_kept_though_check_was_not_pressed(page):
@@ -180,7 +175,7 @@ def test_a_reload_of_a_generated_quiz_keeps_the_upload_that_its_address_does_not
     upload(page, WALKS, "walks.csv")
     switch(page, "A generated table")
     expect(page).not_to_have_url(re.compile("data="))
-    visit(page)
+    revisit(page)
     says(page, "Question 1 of 11 on Sheet 1")
     switch(page, "The sidebar's table")
     says(page, "on walks.csv")
@@ -194,7 +189,7 @@ def test_a_worksheet_is_of_the_number_that_was_just_typed(page):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_nothing_passes_the_edge_of_the_paper(page, language):
+def test_nothing_passes_the_edge_of_the_paper(browser, language):
     columns = {
         f"A rather long name for column number {k}": [f"value {(row * k) % 4} " * 3 for row in range(28)]
         for k in range(1, 21)
@@ -205,7 +200,7 @@ def test_nothing_passes_the_edge_of_the_paper(page, language):
     with Locale(language).speaking():
         papers = [worksheets.worksheet(quiz), worksheets.answer_key(quiz)]
         papers.append(handouts.derivation("Wide", frame, tree._training, tree._tree))
-    sheet = page.context.browser.new_page(viewport={"width": round(178 / 25.4 * 96), "height": 1000})
+    sheet = browser.new_page(viewport={"width": round(178 / 25.4 * 96), "height": 1000})
     sheet.emulate_media(media="print")
     for paper in papers:
         sheet.set_content(paper)

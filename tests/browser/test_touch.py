@@ -2,26 +2,27 @@
 
 import io
 import re
-from contextlib import ExitStack
 
 import pandas as pd
 import pytest
 from browsing import (
+    LAPTOP,
     answered,
     box_of,
     button,
     choose,
     click,
     download,
+    load,
     navigate,
     open_tab,
     press,
+    revisit,
     says,
     settle,
     switch,
     upload,
     visit,
-    watch,
 )
 from playwright.sync_api import expect
 from scipy.stats import entropy
@@ -29,15 +30,12 @@ from scipy.stats import entropy
 import treeviz
 
 IRIS = treeviz.load("iris")
+HURRY = """() => {
+    const set = setTimeout;
+    window.setTimeout = (act, delay = 0, ...others) => set(act, delay / 10, ...others);
+    window.stopHurrying = () => void (window.setTimeout = set);
+}"""
 DOTS = "paths => paths.reduce((sum, path) => sum + path.getAttribute('d').split('M').length - 1, 0)"
-
-
-@pytest.fixture
-def own_window(browser, base):
-    """For a test that changes the clock or the device."""
-    with ExitStack() as contexts:
-        usual = {"base_url": base, "locale": "en-US", "viewport": {"width": 1366, "height": 768}}
-        yield lambda **options: watch(contexts.enter_context(browser.new_context(**usual | options)).new_page())
 
 
 def centre(target):
@@ -132,7 +130,7 @@ def test_the_figures_follow_a_drag_and_the_cut_is_kept(page):
     expect(page.locator("#n2")).to_contain_text(f"{below[0]['rows']} rows")
     navigate(page, "Data")
     navigate(page, "Tree")
-    visit(page)
+    revisit(page)
     says(page, f"petal length ≤ {cut} was your choice")
     press(page, "Take the best split")
     says(page, "petal length wins")
@@ -178,7 +176,7 @@ def test_build_has_the_same_control(page):
     navigate(page, "Tree")
     expect(page.get_by_role("combobox", name="Split on")).to_have_value("Split on sepal width")
     choose(page, "Split on", "Split on petal length")
-    visit(page)
+    revisit(page)
     expect(page.get_by_role("textbox", name="Threshold")).to_have_value("2.45")
     press(page, "Make this split")
     press(page, "Make this split")
@@ -193,7 +191,7 @@ def test_build_has_the_same_control(page):
 
 @pytest.mark.parametrize("sample", ["loan", "iris"])
 def test_the_editors_buttons_are_in_a_laptops_window(page, sample):
-    page.set_viewport_size({"width": 1366, "height": 650})
+    page.set_viewport_size(LAPTOP)
     visit(page, f"/build?data={sample}")
     for name in ("Make this split", "Grow on from here", "Done"):
         expect(button(page, name)).to_be_in_viewport(ratio=1)
@@ -219,8 +217,9 @@ def drawn_table(page):
     return frame
 
 
-def test_painting_moving_and_erasing_points(page):
-    visit(page, "/data?tab=draw")
+def test_painting_moving_and_erasing_points(spare):
+    page = spare
+    load(page, "/data?tab=draw")  # The plane's script remembers its tool and its last stroke.
     paint(page, (2, 2), (2, 8))
     page.get_by_label("Paint class B").click()
     paint(page, (7, 5))
@@ -244,14 +243,11 @@ def test_painting_moving_and_erasing_points(page):
     assert drawn_table(page).equals(frame)
 
 
-def test_the_plane_to_draw_on_is_whole_on_a_laptop(page):
-    page.set_viewport_size({"width": 1366, "height": 650})
-    visit(page, "/data?tab=draw")
+def test_the_plane_is_whole_on_a_laptop_and_a_curve_drawn_by_keys_gives_a_regression_tree(spare):
+    page = spare
+    page.set_viewport_size(LAPTOP)
+    load(page, "/data?tab=draw")
     expect(page.locator(".plane")).to_be_in_viewport(ratio=1)
-
-
-def test_a_curve_drawn_by_keys_gives_a_regression_tree(page):
-    visit(page, "/data?tab=draw")
     button(page, "Curve").click()
     for key in ("Enter", "Shift+ArrowRight", "Shift+ArrowUp", "Enter"):
         page.locator(".plane").press(key)
@@ -261,9 +257,7 @@ def test_a_curve_drawn_by_keys_gives_a_regression_tree(page):
     expect(page.locator(".edge text")).to_have_text(["5", "6"])
 
 
-def test_the_film_steps_plays_and_leaves_its_nodes_where_they_are(own_window):
-    page = own_window()
-    page.clock.install()
+def test_the_film_steps_plays_and_leaves_its_nodes_where_they_are(page):
     visit(page, "/?tab=growth")
     nodes, lit = page.locator("g.node:visible"), page.locator(".listing .lit")
     expect(nodes).to_have_count(1)
@@ -281,8 +275,10 @@ def test_the_film_steps_plays_and_leaves_its_nodes_where_they_are(own_window):
     expect(nodes).to_have_count(1)
     button(page, "Play").click()
     expect(button(page, "Pause")).to_be_visible()
-    page.clock.run_for(15_000)
+    page.evaluate(HURRY)
     says(page, "This leaf predicts yes: all its rows have the same class.")
+    expect(button(page, "Pause")).to_be_hidden()
+    page.evaluate("stopHurrying()")
     expect(lit.first).to_have_text("if is_pure(D):")
     expect(nodes).to_have_count(5)
     expect(page).to_have_url(re.compile("step=2"))
@@ -318,8 +314,9 @@ def test_selection_is_linked_across_compared_trees(page):
     expect(page.locator(".note")).to_have_text("5 of them")
 
 
-def test_a_finger_drags_the_cut_on_a_phone_and_nothing_moves_for_those_who_ask(own_window):
-    page = own_window(viewport={"width": 390, "height": 844}, has_touch=True, reduced_motion="reduce")
+def test_a_finger_drags_the_cut_on_a_phone_and_nothing_moves_for_those_who_ask(phone):
+    page = phone
+    page.emulate_media(reduced_motion="reduce")
     visit(page, "/?data=iris&algorithm=cart&depth=2")
     page.locator(".handle b").scroll_into_view_if_needed()
     (x, y), finger = centre(page.locator(".handle b")), page.context.new_cdp_session(page)

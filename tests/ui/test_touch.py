@@ -123,3 +123,18 @@ def test_a_stroke_that_arrives_late_goes_to_its_own_drawing():
 def test_a_drawing_keeps_the_usual_settings_however_large_its_tree():
     study = stroke(Visit(), [[k / 4, 5.0, "AB"[k % 2]] for k in range(40)]).study
     assert study.is_large and (study.recipe.algorithm, study.recipe.max_depth) == ("id3", 5)
+
+
+@pytest.mark.parametrize(
+    ("query", "caption"),
+    [
+        ("step=1", "The rows go down the 2 branches."),
+        ("step=0&frame=2", "Owns a house wins with 0.420 bits"),  # Li Hang's example 5.2
+        ("step=0&frame=99", "Owns a house wins with 0.420 bits"),
+        ("step=2&frame=0", "The rows go down the 2 branches."),
+        ("step=2", "This leaf predicts yes"),
+    ],
+)
+def test_a_step_counts_splits_and_a_frame_stays_within_it(query, caption):
+    (film,) = Visit(f"/?tab=growth&{query}").components("film")
+    assert film["frames"][film["reel"]["at"]]["text"].startswith(caption)
