@@ -19,7 +19,6 @@ from treeviz.data.table import Table
 from treeviz.data.target import Task
 from treeviz.data.vectorizing import as_categories, encode
 from treeviz.errors import AmbiguousError, TreevizError
-from treeviz.files.allocators import release_memory
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import UNKNOWN_MARKERS
@@ -89,8 +88,6 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
     columns[target] = _labels_as_given(columns[target], target, task, style, roles)
     frame, on_rows = _rows_with_target(frame, target, columns[target])
     frame, on_count = _counted_lines(frame, count) if count else (frame, [])
-    if not raw.is_typed:  # reading a file's text leaves much behind
-        release_memory()
     kept, frame = frame.index, frame.reset_index(drop=True)
     table = encode(frame, features, target, task, roles, columns)
     on_roles = *on_target, *on_ignored, *on_task, *on_rows, *on_count

@@ -8,7 +8,6 @@ import pandas as pd
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.allocators import release_memory
 from treeviz.files.encodings import DOUBT, decode
 from treeviz.files.formats import archives, arff, delimited, frames, labelled, orange, workbook
 from treeviz.files.grid import Grid
@@ -74,5 +73,4 @@ def read_source(source: Source, reading: Reading) -> Raw:
     if isinstance(source, pd.DataFrame):
         return frames.from_frame(source)
     found = _of_content(unpacked(content_of(source)), reading)
-    release_memory()  # of the bytes, or the table is held three times over while its columns are made
     return table_of(found, reading) if isinstance(found, Grid) else found
