@@ -34,7 +34,7 @@ ODD_LINES = ["", " ", "{0}{0}", "---{0}:-:{0}===", "-{0}-{0}-", "# remark", "a{0
 
 
 def awkward_text(chance, separator):
-    """Mostly plain, so that stretches of both kinds alternate."""
+    """Return a text of mostly plain lines, so that plain and irregular stretches alternate."""
     oddness, ends = chance.choice([0, 0.01, 0.1]), chance.choice([["\n"], ["\r\n"], ["\n", "\r\n", "\r"]])
     header, width = chance.choice([("a{0}b{0}c", 3)] * 4 + [("a{0}b", 3), ("a{0}b{0}c{0}d", 3), ("a", 1), ("a{0}b", 2)])
     cells, tail = chance.sample(PLAIN, 5), chance.choice(["", "", "{0}"])

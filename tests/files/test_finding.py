@@ -117,7 +117,9 @@ def test_groups_of_columns_give_their_names_to_the_parts(merged):
 
 def test_a_question_with_a_column_for_each_option():
     top = [["Age", "Which fruit?", "", "Buy?"], ["Response", "apple", "pear", "Response"]]
-    rows = [[20 + 3 * k, "apple" * (k % 2), "pear" * (k % 3 > 0), "yes" if k % 4 else "no"] for k in range(12)]
+    rows = [
+        [20 + 3 * k, "apple" if k % 2 else "", "pear" if k % 3 else "", "yes" if k % 4 else "no"] for k in range(12)
+    ]
     frame = read(as_text(top + rows)).frame
     assert (list(frame), len(frame)) == (["Age", "apple", "pear", "Buy?"], 12)
 

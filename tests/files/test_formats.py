@@ -1,4 +1,4 @@
-"""Encodings, quotes, and what a format declares."""
+"""These tests cover encodings, quotes, and what a format declares."""
 
 import datetime as dt
 import decimal

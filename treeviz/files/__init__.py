@@ -1,1 +1,1 @@
-"""From bytes to named columns of cells. `sources.read_source` lists the steps."""
+"""This package turns a file's bytes into named columns of cells. `sources.read_source` lists the steps."""

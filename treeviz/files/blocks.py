@@ -1,4 +1,4 @@
-"""Rows of cells in Arrow's memory, where they take a fraction of what Python's strings would."""
+"""This module keeps rows of cells in Arrow's arrays, which take a fraction of the memory of Python's strings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,20 +13,20 @@ from treeviz.files.strings import TEXT
 
 
 @dataclass(frozen=True)
-class Ragged:
-    """Rows of any length, each kept as a list."""
+class RaggedBlock:
+    """A `RaggedBlock` holds rows of any length, each as a list."""
 
     rows: pa.ListArray
 
     @classmethod
-    def of(cls, rows: Sequence[Cells]) -> "Ragged":
-        return cls(pa.concat_arrays([pa.array(rows, pa.list_(TEXT))]))  # a copy, without the room to grow
+    def from_rows(cls, rows: Sequence[Cells]) -> "RaggedBlock":
+        return cls(pa.concat_arrays([pa.array(rows, pa.list_(TEXT))]))  # copied, to drop the spare capacity
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def between(self, start: int, stop: int) -> "Ragged":
-        return Ragged(self.rows[start:stop])
+    def between(self, start: int, stop: int) -> "RaggedBlock":
+        return RaggedBlock(self.rows[start:stop])
 
     def head(self, count: int) -> list[Cells]:
         return self.rows[:count].to_pylist()
@@ -35,18 +35,20 @@ class Ragged:
         return np.diff(self.rows.offsets.to_numpy())
 
     def columns(self, width: int) -> list[pa.Array]:
+        """Return the first `width` columns, with an empty cell wherever a row is too short."""
         offsets = self.rows.offsets.to_numpy()
-        places = offsets[:-1] + np.arange(width)[:, None]
-        cells = self.rows.values.take(pa.array(places.ravel(), mask=(places >= offsets[1:]).ravel())).fill_null("")
+        indices = offsets[:-1] + np.arange(width)[:, None]
+        cells = self.rows.values.take(pa.array(indices.ravel(), mask=(indices >= offsets[1:]).ravel())).fill_null("")
         return [cells.slice(position * len(self), len(self)) for position in range(width)]
 
     def surplus(self, width: int) -> pa.Array:
+        """Return, for each row, its cells after the first `width` joined into one string."""
         return pc.binary_join(pc.list_slice(self.rows, width), pa.scalar("", TEXT))
 
 
 @dataclass(frozen=True)
-class Even:
-    """Rows of one length, kept by column as Arrow's reader gives them."""
+class EvenBlock:
+    """An `EvenBlock` holds rows of one length by column, as Arrow's CSV reader returns them."""
 
     rows: pa.RecordBatch
 
@@ -57,8 +59,8 @@ class Even:
     def width(self) -> int:
         return self.rows.num_columns
 
-    def between(self, start: int, stop: int) -> "Even":
-        return Even(self.rows[start:stop])
+    def between(self, start: int, stop: int) -> "EvenBlock":
+        return EvenBlock(self.rows[start:stop])
 
     def head(self, count: int) -> list[Cells]:
         return [list(row.values()) for row in self.rows[:count].to_pylist()]
@@ -74,4 +76,4 @@ class Even:
         return pc.binary_join_element_wise(*self.rows.columns[width:], pa.scalar("", TEXT))
 
 
-Block = Ragged | Even
+RowBlock = RaggedBlock | EvenBlock

@@ -1,4 +1,4 @@
-"""What kind of thing a cell is. The titles, the header, the units and the footer are all told from this."""
+"""This module classifies a single cell. Titles, headers, units and footers are all recognised from these kinds."""
 
 import re
 from typing import Literal
@@ -21,7 +21,7 @@ _CAPTION = re.compile(r"#|//|[^\W\d][^:：]*[:：]")  # a comment, or "Source: .
 def kind_of(cell: str) -> CellKind:
     if cell in MISSING:
         return "missing"
-    if _PLAIN.fullmatch(cell):  # as most cells are, which is quick to see
+    if _PLAIN.fullmatch(cell):  # a fast path for the commonest cells
         return "number"
     if looks_like_date(cell):
         return "date"
@@ -33,7 +33,7 @@ def kind_of(cell: str) -> CellKind:
 
 
 def holds_values(column: Cells) -> bool:
-    """Tell a column of numbers, dates or times from its last known cells, which no header is among."""
+    """Return whether a column holds numbers, dates or times, judging by its last cells so as to avoid any header."""
     last = column[-20:]
     return sum(kind_of(cell) in VALUES for cell in last) > 0.6 * len(last)
 

@@ -1,4 +1,4 @@
-"""Dates in their usual spellings."""
+"""This module parses dates in their common spellings."""
 
 import re
 from contextlib import suppress
@@ -24,44 +24,55 @@ _WEEKDAY, _ZONE = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?", r"(?:Z|UTC|G
 _SHAPE = re.compile(rf"^{_WEEKDAY}({_DAY})(?:(?:,? +|T|日|号)({_TIME})(?: ?({_ZONE}))?)?$")
 _DIGIT = "[0-9０-９]"  # pandas' two regex engines disagree on what \d is
 _READABLE = _SHAPE.pattern.replace(r"\d", _DIGIT)
-# Named, because pandas' own guess swaps day and month from cell to cell, even in 2024-01-02, and is far slower.
-_CERTAIN = ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y-%b-%d", "%d-%b-%Y", "%b-%d-%Y", "%d-%b-%y", "%d%b%Y", "%b-%Y", "%b-%y")
-_BY_ORDER = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
+# The formats are listed because pandas' own guess is far slower, and may swap day and month even in 2024-01-02.
+_UNAMBIGUOUS_FORMATS = (
+    "%Y-%m-%d",
+    "%Y-%m",
+    "%m-%Y",
+    "%Y-%b-%d",
+    "%d-%b-%Y",
+    "%b-%d-%Y",
+    "%d-%b-%y",
+    "%d%b%Y",
+    "%b-%Y",
+    "%b-%y",
+)
+_FORMATS_BY_DAY_FIRST = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
 _SERIAL = "[2-5][0-9]{4}"  # a spreadsheet's count of days, from 1954 to 2064
-COMPACT = re.compile(f"(?:19|20)[0-9][0-9][01][0-9][0-3][0-9]|{_SERIAL}")  # dates that pass for numbers
+COMPACT = re.compile(f"(?:19|20)[0-9][0-9][01][0-9][0-3][0-9]|{_SERIAL}")  # dates that look like numbers
 _YEAR_AND_MONTH = re.compile(r"(?:19|20)[0-9][0-9]\.(?:0?[1-9]|1[0-2])")
 _ISO = "[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[ T](?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9])?)?"
-_TELLING = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
 _OFFSET = "([-+])([0-9]{1,2}?):?([0-9]{2})?$"
-# Years of two digits are of this century if their middle is at most the first of these ahead, and of the last century
-# if it is more than the second ahead.
+# Two-digit years are of this century if their middle is at most 5 years ahead, and of the last century if it is more
+# than 20 years ahead. Between the two, the user is asked.
 _YEARS_AHEAD = 5, 20
 
 
 @dataclass(frozen=True)
 class Calendar:
-    """What the cells of a column of dates leave unsaid. None stands for not known."""
+    """A `Calendar` holds what is needed to read a column of dates beyond its cells. None means "not known"."""
 
     day_first: bool | None = None
-    first_year: int | None = None  # of the hundred that a year of two digits may be
-    zone: int | None = None  # minutes east of UTC, of the clock that the column is kept on
+    first_year: int | None = None  # the earliest year that a two-digit year may mean
+    zone: int | None = None  # the column's time zone, in minutes east of UTC
 
 
 @dataclass(frozen=True)
-class Doubt:
-    """A cell that is another date under each of two values of an option."""
+class AmbiguousDate:
+    """An `AmbiguousDate` is a cell that gives a different date under each of two values of an option."""
 
     cell: str
     option: str
-    dates: dict[object, date]  # by that value
+    dates: dict[object, date]  # keyed by the option's value
 
 
 @dataclass(frozen=True)
 class Dates:
-    values: pd.Series  # NaT for a cell that is missing, or is no date
+    values: pd.Series  # NaT for a cell that is missing or is not a date
     calendar: Calendar
     example: tuple[str, date] | None = None  # a cell whose year has two digits, and how it was read
-    doubt: Doubt | None = None
+    doubt: AmbiguousDate | None = None
 
 
 def looks_like_date(cell: str) -> bool:
@@ -69,18 +80,18 @@ def looks_like_date(cell: str) -> bool:
 
 
 def are_months(cells: list[str]) -> bool:
-    """Tell months such as 2023.9 and 2023.10, which as numbers would make October the same as January."""
+    """Return whether cells are months such as 2023.9 and 2023.10. As numbers, October would equal January."""
     return all(map(_YEAR_AND_MONTH.fullmatch, cells)) and any(cell.endswith((".10", ".11", ".12")) for cell in cells)
 
 
 def guess_day_first(cells: list[str]) -> bool | None:
-    """From any date in which one of the two numbers cannot be a month."""
-    pairs = (map(int, match.groups()) for match in map(_TELLING.match, cells) if match)
+    """Return whether the day precedes the month, from the first date that shows it, or None if no date does."""
+    pairs = (map(int, match.groups()) for match in map(_DAY_AND_MONTH.match, cells) if match)
     return next((first > 12 for first, second in pairs if (first > 12) != (second > 12)), None)
 
 
 def _spelled_out(cells: pd.Series) -> pd.Series:
-    """With the compact dates as ISO ones, and without what is no date."""
+    """Return the cells with compact dates rewritten in ISO form, and with NaN for any cell that is not a date."""
     serials = pd.to_datetime(pd.to_numeric(cells[cells.str.fullmatch(_SERIAL)]), unit="D", origin="1899-12-30")
     cells = cells.str.replace("^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", regex=True)
     cells = cells.str.replace(r"^([0-9]{4})\.([0-9]{1,2})$", r"\1-\2", regex=True)
@@ -88,7 +99,7 @@ def _spelled_out(cells: pd.Series) -> pd.Series:
 
 
 def _days(spelled: pd.Series) -> pd.Series:
-    """With hyphens between the parts, and months of three letters."""
+    """Return the date part of each cell, with hyphens between its parts and month names of three letters."""
     days = spelled.str.replace(_READABLE, r"\1", regex=True)
     days = days.str.replace("([0-9])(?:st|nd|rd|th)|([A-Za-z]{3})[A-Za-z]+", r"\1\2", regex=True)
     return days.str.replace(r"[-/.,年月日号 ]+", "-", regex=True).str.rstrip("-")
@@ -99,7 +110,7 @@ def _times(spelled: pd.Series) -> pd.Series:
 
 
 def _offsets(spelled: pd.Series) -> pd.Series:
-    """Give each cell's zone in minutes east of UTC, or NaN if it has none."""
+    """Return each cell's time zone in minutes east of UTC, or NaN if it has none."""
     zones = spelled.str.replace(_READABLE, r"\3", regex=True)
     minutes = {zone: 0 for zone in zones.dropna().unique() if zone}
     for zone in minutes:
@@ -109,7 +120,7 @@ def _offsets(spelled: pd.Series) -> pd.Series:
 
 
 def on_one_clock(clock: pd.Series, offsets: pd.Series, zone: int | None) -> tuple[pd.Series, int | None]:
-    """Move times from their own zones to the given one, or else to the commonest, which is returned too."""
+    """Convert times from their own zones to `zone`, or to the commonest if that is None. Return the zone too."""
     if offsets.isna().all():
         return clock, zone
     zone = int(offsets.mode()[0]) if zone is None else zone
@@ -119,39 +130,49 @@ def on_one_clock(clock: pd.Series, offsets: pd.Series, zone: int | None) -> tupl
 def _parse(days: pd.Series, formats: tuple[str, ...]) -> pd.Series:
     values = pd.Series(pd.NaT, index=days.index, dtype="datetime64[us]")
     for spelling in formats:
-        if (left := values.isna() & days.notna()).any():
-            values[left] = pd.to_datetime(days[left], format=spelling, errors="coerce")
+        if (is_unparsed := values.isna() & days.notna()).any():
+            values[is_unparsed] = pd.to_datetime(days[is_unparsed], format=spelling, errors="coerce")
     return values
 
 
 def _are_firsts_of_months(values: pd.Series) -> bool:
-    """Read in the other order, they would be the first days of January in year after year."""
+    """Return whether the dates are the first days of several months, over more than one year.
+
+    That confirms the order of day and month: swapped, they would all fall in early January, year after year.
+    """
     known = values.dropna().dt
     return bool((known.day == 1).all() and known.year.nunique() > 1 and known.month.nunique() > 3)
 
 
 def _in_best_order(
-    cells: pd.Series, days: pd.Series, usual: bool | None
-) -> tuple[pd.Series, bool | None, Doubt | None]:
-    """Read days in the order that reads most of them, or on a tie in the `usual` one. Say if the day comes first."""
-    read = {day_first: _parse(days, formats) for day_first, formats in _BY_ORDER.items()}
-    best = max(read, key=lambda order: (read[order].count(), order == usual, _are_firsts_of_months(read[order])))
+    cells: pd.Series, days: pd.Series, default: bool | None
+) -> tuple[pd.Series, bool | None, AmbiguousDate | None]:
+    """Parse dates in the order of day and month that fits the most cells, preferring `default` on a tie.
+
+    Return the dates, whether the day comes first, and an ambiguous cell if nothing decides the order.
+    """
+    read = {day_first: _parse(days, formats) for day_first, formats in _FORMATS_BY_DAY_FIRST.items()}
+    best = max(read, key=lambda order: (read[order].count(), order == default, _are_firsts_of_months(read[order])))
     values, other, year_first = read[best], read[not best], _parse(days, ("%y-%m-%d",))
     # 24/01/15 may start with its year. The dates of one table usually lie close together, so that decides a tie.
     if (year_first.count(), values.max() - values.min()) > (values.count(), 3 * (year_first.max() - year_first.min())):
-        return year_first, usual, None
+        return year_first, default, None
     differing = values.index[values.notna() & (values != other)]
     if not len(differing):
-        return values, usual, None
+        return values, default, None
     row = differing[0]
-    # Nobody who puts stops between the parts of a date puts the month first.
-    if values.count() > other.count() or usual is not None or _are_firsts_of_months(values) or "." in cells[row][:3]:
+    # A date that is written with full stops never has the month first.
+    if values.count() > other.count() or default is not None or _are_firsts_of_months(values) or "." in cells[row][:3]:
         return values, best, None
-    return values, None, Doubt(cells[row], "day_first", {order: each[row].date() for order, each in read.items()})
+    return (
+        values,
+        None,
+        AmbiguousDate(cells[row], "day_first", {order: each[row].date() for order, each in read.items()}),
+    )
 
 
 def _first_years(years: pd.Series) -> list[int]:
-    """Give the year in which a run of two-digit years starts, or both years if either century is likely."""
+    """Return the year in which a run of two-digit years starts, or two years if either century is likely."""
     digits = np.unique(years % 100)
     steps = np.diff(digits, append=digits[0] + 100)
     start, length = int(digits[(steps.argmax() + 1) % len(digits)]), 100 - int(steps.max())
@@ -161,34 +182,37 @@ def _first_years(years: pd.Series) -> list[int]:
 
 
 def _from_year(values: pd.Series, first_year: int) -> pd.Series:
-    """Move dates by whole centuries into the hundred years that start with one."""
+    """Move dates by whole centuries, so that they fall in the hundred years from `first_year`."""
     centuries = (first_year + 99 - values.dt.year) // 100
     return pd.concat(part + pd.DateOffset(years=100 * int(shift)) for shift, part in values.groupby(centuries))
 
 
-def _with_centuries(cells: pd.Series, brief: pd.Series, first_year: int | None) -> tuple[pd.Series, Doubt | None]:
-    years = _first_years(brief.dt.year) if first_year is None else [first_year]
-    read, row = {year: _from_year(brief, year) for year in years}, brief.index[0]
-    doubt = Doubt(cells[row], "first_year", {year: each[row].date() for year, each in read.items()})
+def _with_centuries(
+    cells: pd.Series, short_dates: pd.Series, first_year: int | None
+) -> tuple[pd.Series, AmbiguousDate | None]:
+    """Give a century to dates whose years have two digits. Return an ambiguous cell too if two centuries are likely."""
+    years = _first_years(short_dates.dt.year) if first_year is None else [first_year]
+    read, row = {year: _from_year(short_dates, year) for year in years}, short_dates.index[0]
+    doubt = AmbiguousDate(cells[row], "first_year", {year: each[row].date() for year, each in read.items()})
     return read[years[0]], doubt if len(years) > 1 else None
 
 
-def read_dates(cells: pd.Series, usual: Calendar) -> Dates:
-    """Read dates by the `usual` calendar, as far as it is known and the cells allow it."""
-    if cells.dropna().str.fullmatch(_ISO).all():  # as programs write them, often with a different time in each row
+def read_dates(cells: pd.Series, default: Calendar) -> Dates:
+    """Parse a column of dates, following the `default` calendar where it is known and the cells allow it."""
+    if cells.dropna().str.fullmatch(_ISO).all():  # a fast path for ISO timestamps, which often all differ
         with suppress(pa.ArrowInvalid):
             moments = as_arrow(cells).cast(pa.timestamp("us")).to_numpy()
-            return Dates(pd.Series(moments, index=cells.index), usual)
+            return Dates(pd.Series(moments, index=cells.index), default)
     codes, uniques = pd.factorize(cells)
     spelled = _spelled_out(pd.Series(uniques, dtype="str"))
     days = _days(spelled)
-    certain = _parse(days, _CERTAIN)
-    others, day_first, doubt = _in_best_order(spelled, days[certain.isna()], usual.day_first)
+    certain = _parse(days, _UNAMBIGUOUS_FORMATS)
+    others, day_first, doubt = _in_best_order(spelled, days[certain.isna()], default.day_first)
     values, example = certain.fillna(others), None
-    if len(brief := values[~days.str.contains(_DIGIT * 4)].dropna()):
-        brief, of_century = _with_centuries(spelled, brief, usual.first_year)
-        values.update(brief)
-        doubt, example = doubt or of_century, (spelled[brief.index[0]], brief.iloc[0].date())
-    values, zone = on_one_clock(values + _times(spelled), _offsets(spelled), usual.zone)
+    if len(short_dates := values[~days.str.contains(_DIGIT * 4)].dropna()):
+        short_dates, century_doubt = _with_centuries(spelled, short_dates, default.first_year)
+        values.update(short_dates)
+        doubt, example = doubt or century_doubt, (spelled[short_dates.index[0]], short_dates.iloc[0].date())
+    values, zone = on_one_clock(values + _times(spelled), _offsets(spelled), default.zone)
     values = pd.Series(values.array.take(codes, allow_fill=True), index=cells.index)
-    return Dates(values, Calendar(day_first, usual.first_year, zone), example, doubt)
+    return Dates(values, Calendar(day_first, default.first_year, zone), example, doubt)

@@ -1,4 +1,4 @@
-"""Bytes as text."""
+"""This module decodes bytes as text, and guesses the encoding if the user has not chosen one."""
 
 import re
 from contextlib import suppress
@@ -20,10 +20,10 @@ REGIONAL = {
 # A few characters among many numbers fit several encodings, so only the likely ones compete. The first is the default.
 _LIKELY = {
     ENGLISH: ("cp1252", "cp1250", "cp1251", "gb18030", "big5", "cp932", "cp949"),
-    CHINESE: ("gb18030",),  # beside Big5 it would lose whenever a table is mostly numbers
+    CHINESE: ("gb18030",),  # Big5 would wrongly win whenever a table is mostly numbers
 }
 # chardet's confidence is 0.8 or more for UTF and about 0.2 for a table of Chinese words. Wrong guesses reach 0.13.
-DOUBTFUL = 0.14
+DOUBTFUL_CONFIDENCE = 0.14
 DOUBT = msg("The encoding is uncertain, and was taken to be {encoding}. If the words look wrong, choose another.")
 _UNDECODABLE = msg(
     "The file is not text, or not all of it is {encoding}. Choose its encoding, or save it again as UTF-8."
@@ -36,20 +36,20 @@ def _guess(content: bytes, language: str) -> tuple[str, bool]:
     import chardet  # slow to import, and a sample has no need of it
 
     likely = _LIKELY[language]
-    found = chardet.detect(
+    detected = chardet.detect(
         content,
-        max_bytes=len(content) or 1,  # or a late first accent is missed
+        max_bytes=len(content) or 1,  # otherwise a first accent late in the file is missed
         include_encodings=(*UNICODE, *likely),
         no_match_encoding=likely[0],
         compat_names=False,
     )
-    if found["encoding"] is None:
+    if detected["encoding"] is None:
         raise TreevizError(msg("The file is not text, or in any format that treeviz reads. Save it as CSV or xlsx."))
-    return found["encoding"], found["confidence"] <= DOUBTFUL
+    return detected["encoding"], detected["confidence"] <= DOUBTFUL_CONFIDENCE
 
 
 def decode(content: bytes, reading: Reading) -> tuple[str, str, bool]:
-    """Give the text, its encoding, and whether that was little more than a guess."""
+    """Return the text, its encoding, and whether that encoding is an uncertain guess."""
     encoding, is_doubtful = (reading.encoding, False) if reading.encoding else _guess(content, reading.language)
     try:
         return content.decode(encoding).removeprefix("\ufeff"), encoding, is_doubtful
@@ -61,21 +61,21 @@ def decode(content: bytes, reading: Reading) -> tuple[str, str, bool]:
 
 
 def is_undecodable(fault: Text) -> bool:
-    """Whether another encoding is the way out."""
+    """Return whether an error message says that the file does not fit its encoding, so that another might work."""
     return isinstance(fault, Message) and fault.english == _UNDECODABLE.english
 
 
 def previews(content: bytes) -> dict[str, list[str]]:
-    """For a person to choose from: the first words that the regional encodings read differently, under each."""
+    """Return the file's first non-ASCII words under each regional encoding that fits, for a user to choose from."""
     first = re.search(rb"[\x80-\xff]", content)
     if first is None:
         return {}
     start = max(0, first.start() - 20)
     stretch = content[start : start + _PREVIEW_BYTES]
     if len(stretch) == _PREVIEW_BYTES:
-        stretch = stretch.rstrip(bytes(range(0x30, 0x100)))  # no character spans a byte below these
-    found = {}
+        stretch = stretch.rstrip(bytes(range(0x30, 0x100)))  # avoids ending within a character
+    words = {}
     for encoding in REGIONAL:
         with suppress(UnicodeError):
-            found[encoding] = list(dict.fromkeys(_FOREIGN_WORD.findall(stretch.decode(encoding))))[:3]
-    return found
+            words[encoding] = list(dict.fromkeys(_FOREIGN_WORD.findall(stretch.decode(encoding))))[:3]
+    return words

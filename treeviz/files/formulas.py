@@ -1,4 +1,7 @@
-"""Text that a spreadsheet would run as a formula. In a CSV it goes behind an apostrophe, which reading takes off."""
+"""This module guards text that a spreadsheet would run as a formula.
+
+Writing a CSV puts an apostrophe before such text, and reading a CSV takes it off again.
+"""
 
 import pandas as pd
 
@@ -9,7 +12,7 @@ _PLAIN_NUMBER = r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?"
 
 
 def guarded(cells: pd.Series) -> pd.Series:
-    """Text that starts with such an apostrophe already gets another, so that it too comes back as it was."""
+    """Put an apostrophe before each formula. One that already has an apostrophe gets another, so that it reads back."""
     return cells.mask(cells.str.match(_FORMULA) & ~cells.str.fullmatch(_PLAIN_NUMBER), "'" + cells)
 
 

@@ -1,4 +1,4 @@
-"""The rows of a file as they are written, before any is known to be a title, the header or data."""
+"""This module holds the rows of a file as they are written, before any is known to be a title, the header or data."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,27 +13,29 @@ import pyarrow.compute as pc
 
 from treeviz.arrays import Ints
 from treeviz.files import limits
-from treeviz.files.blocks import Block, Even, Ragged
+from treeviz.files.blocks import EvenBlock, RaggedBlock, RowBlock
 from treeviz.files.cells import MISSING, Cells, filled
 from treeviz.files.raw import Declared, Provenance
 from treeviz.files.strings import TEXT, as_series
 from treeviz.files.text import PADDING, trimmed
 from treeviz.messages import Text
 
-Row = tuple[int, Cells]  # with its line number
-Rows = Iterable[tuple[int, Cells | Even]]  # some of which may come in a block, with the number of its first line
+Row = tuple[int, Cells]  # a line number and that row's cells
+Rows = Iterable[tuple[int, Cells | EvenBlock]]  # single rows or blocks, each with its first line number
 
-HEAD_ROWS = 200  # that show what a file is like
+HEAD_ROWS = 200  # how many rows are examined to guess a file's layout
 _CHUNK_ROWS = 500
 _RULE = re.compile(r"[:+| ]*(?:[-=]{3}|-:)[-=:+| ]*")
-FILLER = PADDING + "-=:+|"  # all that an empty row or a rule is made of
+FILLER = PADDING + "-=:+|"  # the characters that an empty row or a rule may consist of
 
 
 @dataclass(frozen=True, eq=False)
-class Grid(Provenance):
-    lines: Ints
-    places: Ints  # as a spreadsheet would show the rows, from 0 and counting the empty ones
-    blocks: tuple[Block, ...]  # all the rows, in their order
+class CellGrid(Provenance):
+    """A `CellGrid` holds the rows of a file that are not empty, as text, with the position of each in the file."""
+
+    lines: Ints  # each row's line number, from 1
+    positions: Ints  # each row's position as in a spreadsheet, from 0 and counting empty rows
+    blocks: tuple[RowBlock, ...]  # all the rows, in their order
     notes: tuple[Text, ...] = ()
     declared: tuple[Declared, ...] = ()  # if the format describes its columns apart from the rows
 
@@ -41,7 +43,8 @@ class Grid(Provenance):
         rows = chain.from_iterable(block.head(count) for block in self.blocks)
         return [[trimmed(cell) for cell in cells] for cells in islice(rows, count)]
 
-    def only(self, stretches: Sequence[range]) -> "Grid":
+    def only(self, stretches: Sequence[range]) -> "CellGrid":
+        """Return a grid with only the given ranges of rows."""
         kept = np.concatenate([np.arange(rows.start, rows.stop) for rows in stretches])
         starts = [0, *accumulate(map(len, self.blocks))]
         blocks = tuple(
@@ -50,21 +53,21 @@ class Grid(Provenance):
             for start, block in zip(starts, self.blocks, strict=False)
             if start < rows.stop and rows.start < start + len(block)
         )
-        return replace(self, lines=self.lines[kept], places=self.places[kept], blocks=blocks)
+        return replace(self, lines=self.lines[kept], positions=self.positions[kept], blocks=blocks)
 
-    def after(self, start: int) -> "Grid":
+    def after(self, start: int) -> "CellGrid":
         return self.only([range(start, len(self.lines))])
 
     def lengths(self) -> Ints:
         return np.concatenate([np.empty(0, np.int64), *(block.lengths() for block in self.blocks)])
 
     def columns(self, width: int) -> list[pd.Series]:
-        """Short rows get empty cells, and long ones are cut."""
+        """Return the first `width` columns. Short rows are padded with empty cells, and long rows are cut."""
         pieces = [block.columns(width) for block in self.blocks]
         return [as_series(pa.chunked_array([each[k] for each in pieces], TEXT)) for k in range(width)]
 
     def first_too_long(self, width: int) -> int | None:
-        """The first row that has more than padding past so many cells."""
+        """Return the index of the first row that has text beyond its first `width` cells, or None."""
         start = 0
         for block in self.blocks:
             if block.lengths().max() > width:
@@ -76,7 +79,7 @@ class Grid(Provenance):
 
 
 def first_known(column: pd.Series, rows: int = HEAD_ROWS) -> Cells:
-    """The cells that show what a column of text is like."""
+    """Return the cells among a column's first `rows` that are not missing, without their padding."""
     return [cell for cell in map(trimmed, column.head(rows).tolist()) if cell not in MISSING]
 
 
@@ -86,42 +89,48 @@ def rows_at(columns: Sequence[pd.Series], rows: Ints) -> list[Cells]:
 
 
 def _with_content(rows: Rows) -> Iterator[tuple[int, int, Any]]:
-    """The line, place and cells of each row that is not empty, and not a rule such as ---|---. A block has neither."""
-    place = cell_count = 0
+    """Yield the line, position and cells of each row that is neither empty nor a rule such as ---|---.
+
+    An `EvenBlock` is yielded whole, since it never holds such rows.
+    """
+    position = cell_count = 0
     for line, cells in rows:
-        height, width = (len(cells), cells.width) if isinstance(cells, Even) else (1, len(cells))
+        height, width = (len(cells), cells.width) if isinstance(cells, EvenBlock) else (1, len(cells))
         cell_count += height * width
         if width > limits.COLUMNS or cell_count > limits.CELLS:
             limits.check_shape(0, width)
             limits.check_cells(cell_count - HEAD_ROWS * limits.COLUMNS)
-        if isinstance(cells, Even) or (cells and cells[0][-1:].isalnum()):
-            yield line, place, cells
+        if isinstance(cells, EvenBlock) or (cells and cells[0][-1:].isalnum()):
+            yield line, position, cells
         elif trimmed("".join(cells)):
             if all(map(_RULE.fullmatch, filled(cells))):
-                continue  # and it takes no place
-            yield line, place, cells
-        place += height
+                continue  # unlike an empty row, a rule has no position
+            yield line, position, cells
+        position += height
 
 
-def _in_blocks(rows: Rows) -> Iterator[tuple[Ints, Ints, Block]]:
-    """With the lines and places of their rows. A chunk at a time, since Python's strings take much memory."""
+def _in_blocks(rows: Rows) -> Iterator[tuple[Ints, Ints, RowBlock]]:
+    """Yield the rows in blocks, each with the lines and positions of its rows.
+
+    Single rows are packed a chunk at a time, since Python's strings take much memory.
+    """
     for kind, kept in groupby(_with_content(rows), lambda row: type(row[2])):
-        if kind is Even:
-            for line, place, block in kept:
-                yield line + np.arange(len(block)), place + np.arange(len(block)), block
+        if kind is EvenBlock:
+            for line, position, block in kept:
+                yield line + np.arange(len(block)), position + np.arange(len(block)), block
         else:
             while chunk := list(islice(kept, _CHUNK_ROWS)):
-                lines, places, cells = zip(*chunk, strict=True)
-                yield np.array(lines), np.array(places), Ragged.of(cells)
+                lines, positions, cells = zip(*chunk, strict=True)
+                yield np.array(lines), np.array(positions), RaggedBlock.from_rows(cells)
 
 
-def packed(rows: Rows) -> tuple[Ints, Ints, tuple[Block, ...]]:
-    """The first fields of a Grid."""
-    lines, places, blocks, count = [np.empty(0, np.int64)], [np.empty(0, np.int64)], [], 0
-    for some_lines, some_places, block in _in_blocks(rows):
+def packed(rows: Rows) -> tuple[Ints, Ints, tuple[RowBlock, ...]]:
+    """Pack rows into the `lines`, `positions` and `blocks` of a `CellGrid`, and refuse a table that is too large."""
+    lines, positions, blocks, count = [np.empty(0, np.int64)], [np.empty(0, np.int64)], [], 0
+    for some_lines, some_positions, block in _in_blocks(rows):
         count += len(block)
         limits.check_shape(count - HEAD_ROWS, 1)
         lines.append(some_lines)
-        places.append(some_places)
+        positions.append(some_positions)
         blocks.append(block)
-    return np.concatenate(lines), np.concatenate(places), tuple(blocks)
+    return np.concatenate(lines), np.concatenate(positions), tuple(blocks)

@@ -1,4 +1,4 @@
-"""How large a table may be."""
+"""This module sets the limits on the size of a file and its table, and refuses whatever passes them."""
 
 from treeviz.errors import TreevizError
 from treeviz.messages import msg
@@ -8,10 +8,10 @@ FILE_BYTES = 200 * MEGABYTE
 UNPACKED_BYTES = 1_000 * MEGABYTE
 UNPACKING_MEMORY = 1_500 * MEGABYTE
 UNPACKING_SECONDS = 120
-LINES = 5_000_000  # of text, with the empty ones
+LINES = 5_000_000  # lines of text, counting the empty ones
 ROW_CHARACTERS = 5_000_000
 ROWS = 1_000_000
-COUNTED_ROWS = 999_999_999  # that a column of counts may add up to
+COUNTED_ROWS = 999_999_999  # the largest total of a count column
 COLUMNS = 1_000
 CELLS = 50_000_000
 SHEET_CELLS = 20_000_000  # about as many as UNPACKING_MEMORY holds
@@ -28,15 +28,15 @@ TOO_MUCH_TO_UNPACK = msg(
 
 def check_file(size: int) -> None:
     if size > FILE_BYTES:
-        most = FILE_BYTES // MEGABYTE
-        raise TreevizError(msg("The file is over the limit of {most} MB. Keep fewer rows or columns.", most=most))
+        limit = FILE_BYTES // MEGABYTE
+        raise TreevizError(msg("The file is over the limit of {most} MB. Keep fewer rows or columns.", most=limit))
 
 
 def check_unpacked(size: int) -> None:
     if size > UNPACKED_BYTES:
-        most = UNPACKED_BYTES // MEGABYTE
+        limit = UNPACKED_BYTES // MEGABYTE
         raise TreevizError(
-            msg("Unpacked, the file is over the limit of {most:,} MB. Keep fewer rows or columns.", most=most)
+            msg("Unpacked, the file is over the limit of {most:,} MB. Keep fewer rows or columns.", most=limit)
         )
 
 
@@ -57,9 +57,9 @@ def check_row(characters: int) -> None:
         )
 
 
-def check_cells(count: int, most: int = CELLS) -> None:
-    if count > most:
-        raise TreevizError(msg("The table is over the limit of {most:,} cells. Keep a part of it.", most=most))
+def check_cells(count: int, limit: int = CELLS) -> None:
+    if count > limit:
+        raise TreevizError(msg("The table is over the limit of {most:,} cells. Keep a part of it.", most=limit))
 
 
 def check_shape(rows: int, columns: int) -> None:

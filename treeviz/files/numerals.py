@@ -1,4 +1,4 @@
-"""Numbers as people write them."""
+"""This module parses numbers as people write them, with decimal commas, grouped thousands, currencies and units."""
 
 import re
 import unicodedata
@@ -23,7 +23,8 @@ _BARE = "-?[0-9](?:[0-9.,]*[0-9])?"
 _WITH_DECIMAL_COMMA = "-?[0-9]+(?:,[0-9]+)?(?:[eE][-+]?[0-9]+)?"
 _GROUPING = {".": "[,' ]", ",": "[.' ]"}  # for each decimal mark
 _WHOLE = {
-    ".": r"[0-9]+|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+|[1-9][0-9]?(?:,[0-9][0-9])+,[0-9]{3}",  # the last as in India
+    # The last alternative is India's grouping, as in 1,00,000.
+    ".": r"[0-9]+|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+|[1-9][0-9]?(?:,[0-9][0-9])+,[0-9]{3}",
     ",": r"[0-9]+|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+",
 }
 _DIGITS = {
@@ -35,10 +36,13 @@ _RAISED = re.compile("[²³¹¼-¾⁰-₉⅐-⅟①-⓿]")
 
 
 @dataclass(frozen=True)
-class Doubt:
-    """Every point or comma of a column could be a decimal mark or could group thousands, as in 1.250."""
+class AmbiguousNumber:
+    """An `AmbiguousNumber` is a cell such as 1.250, whose point or comma may be a decimal mark or group thousands.
 
-    digits: str  # of the first such cell
+    A column has one only if none of its other cells decides the question.
+    """
+
+    digits: str  # the cell without its unit
     looks_grouped: bool
 
     @property
@@ -51,15 +55,18 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Numbers:
-    values: pd.Series  # NaN for a cell that is missing, or is no number
+    values: pd.Series  # NaN for a cell that is missing or is not a number
     decimal: str = "."
     unit: str = ""
-    example: tuple[str, float] | None = None  # a cell that was not written as its value is, and that value
-    doubt: Doubt | None = None
+    example: tuple[str, float] | None = None  # a cell whose text differs from its value, and that value
+    doubt: AmbiguousNumber | None = None
 
 
 def _plain(cell: str) -> str:
-    """Full-width digits are digits, but raised, circled and fractional ones would turn into other numbers."""
+    """Replace full-width digits and typographic signs with ASCII.
+
+    Superscripts, circled digits and fractions become ^ instead, since they would otherwise turn into other numbers.
+    """
     if cell.isascii():
         return cell
     return unicodedata.normalize("NFKC", _RAISED.sub("^", cell)).replace("−", "-").replace("–", "-").replace("’", "'")
@@ -70,43 +77,47 @@ def _as_python_writes(digits: str, decimal: str) -> str:
 
 
 def decimal_marks(cell: str) -> list[str]:
-    """The decimal marks under which one cell is a number."""
+    """Return the decimal marks under which a cell is a number."""
     parts = _PARTS.match(_plain(cell))
     return [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(parts["digits"])] if parts else []
 
 
 def readings(text: str) -> list[str]:
-    """One number without a unit, as Python would write it under each decimal mark that fits."""
+    """Return each way to read a number that has no unit, in Python's notation, under the decimal marks that fit it."""
     plain = _plain(text)
     marks = (mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(plain))
     return list(dict.fromkeys(_as_python_writes(plain, mark) for mark in marks))
 
 
 def guess_decimal(cells: list[str]) -> str | None:
-    """From the cells that can be read one way only."""
+    """Return the commonest decimal mark among the cells that can be read in only one way, or None if there are none."""
     marks = (decimal_marks(cell) for cell in cells if "," in cell or "." in cell)
-    return max(certain, key=certain.__getitem__) if (certain := Counter(m[0] for m in marks if len(m) == 1)) else None
+    certain = Counter(fitting[0] for fitting in marks if len(fitting) == 1)
+    return max(certain, key=certain.__getitem__) if certain else None
 
 
 def plain_numbers(cells: pd.Series) -> pd.Series | None:
-    """If every cell that is not missing is a number as programs write them."""
+    """Cast cells to floats, or return None if any cell is neither missing nor a number as programs write them."""
     try:
-        as_arrow(cells)[:_TRIAL_CELLS].cast(pa.float64())  # Arrow words an error for each cell that fails, slowly
+        as_arrow(cells)[:_TRIAL_CELLS].cast(pa.float64())  # tried on a few first, since each failure is slow
         return _cast(cells)
     except pa.ArrowInvalid:
         return None
 
 
 def is_surely_decimal(cells: pd.Series, mark: str) -> bool:
-    """Tell quickly that a mark groups no thousands: no cell has it, or one of the first shows it to be decimal."""
+    """Return True if a fast test shows that a mark does not group thousands.
+
+    Either no cell has the mark, or one of the first cells can only be read with it as the decimal mark.
+    """
     first = filter(None, as_arrow(cells)[:_TRIAL_CELLS].to_pylist())
     return any(mark in cell and decimal_marks(cell) == [mark] for cell in first) or not has_character(cells, mark)
 
 
 def read_numbers(cells: pd.Series, decimal: str, unit: str | None = None) -> Numbers:
-    """Read cells with the given decimal mark, or with the other if that reads more of them.
+    """Parse cells with the given decimal mark, or with the other mark if that fits more of them.
 
-    They are converted to `unit`, or else to the commonest one.
+    The numbers are converted to `unit`, or to the commonest unit if that is None.
     """
     if is_surely_decimal(cells, decimal):
         if decimal == "." and (values := plain_numbers(cells)) is not None:
@@ -121,7 +132,10 @@ def read_numbers(cells: pd.Series, decimal: str, unit: str | None = None) -> Num
 
 
 def _digits_and_units(plain: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """Of the cells that are shaped like a number. Taking one apart is slow, so those that are only digits are not."""
+    """Split each cell that looks like a number into its digits and its unit.
+
+    The regular expression is slow, so cells that have only digits skip it.
+    """
     is_bare = plain.str.fullmatch(_BARE)
     parts = pc.extract_regex(as_arrow(plain.mask(is_bare)), _PARTS.pattern)
     sign, currency, digits, unit = map(as_series, parts.flatten())
@@ -129,14 +143,14 @@ def _digits_and_units(plain: pd.Series) -> tuple[pd.Series, pd.Series]:
 
 
 def _commonest_unit(written: pd.Series, counts: Ints) -> str:
-    """Where some cells lack it, as 950 does beside 1.2K, a multiple is written out."""
-    unit = written.repeat(counts * (written != "")).mode().get(0, "")
+    """Return the commonest unit. It loses its multiple if some cells have none, as with 950 beside 1.2K."""
+    unit = written.repeat(np.where(written != "", counts, 0)).mode().get(0, "")
     whole = units.without_multiple(unit)
     return whole if (written == whole).any() else unit
 
 
 def _converted(values: pd.Series, written: pd.Series, unit: str) -> pd.Series:
-    """A number in a unit that does not convert becomes NaN."""
+    """Convert numbers from their `written` units to `unit`. A number whose unit does not convert becomes NaN."""
     factors = units.factors(unit)
     if not units.scales_its_number(unit) or not (written.dropna() != "").any():
         factors[""] = 1.0
@@ -146,23 +160,23 @@ def _converted(values: pd.Series, written: pd.Series, unit: str) -> pd.Series:
     return converted
 
 
-def _doubt(digits: pd.Series, values: pd.Series, unit: str) -> Doubt | None:
-    """Of cells that either decimal mark reads."""
+def _doubt(digits: pd.Series, values: pd.Series, unit: str) -> AmbiguousNumber | None:
+    """Return the first cell with a point or comma, or None, in a column that fits either decimal mark."""
     is_marked = digits.str.contains("[.,]")
     if not is_marked.any():
         return None
     marked, whole = digits[is_marked], values[~is_marked & (values != 0)].abs().dropna()
-    least = _cast(marked.str.replace(",", ".").str.lstrip("+")).abs().min()
-    # Whoever writes the decimal 1.250 also writes 980.000. And prices seldom have three decimals.
-    is_unlike_the_rest = len(whole) > 0 and (marked.str.endswith("0").any() or whole.max() > 10 * least)
-    return Doubt(marked.iloc[0], bool(is_unlike_the_rest or units.is_currency(unit)))
+    smallest = _cast(marked.str.replace(",", ".").str.lstrip("+")).abs().min()
+    # A file with the decimal 1.250 would also write 980 as 980.000, and prices seldom have three decimals.
+    is_unlike_the_rest = len(whole) > 0 and (marked.str.endswith("0").any() or whole.max() > 10 * smallest)
+    return AmbiguousNumber(marked.iloc[0], bool(is_unlike_the_rest or units.is_currency(unit)))
 
 
 def _read_distinct(cells: pd.Series, counts: Ints, decimal: str, unit: str | None) -> Numbers:
-    """`counts` says how many cells of the column each stands for."""
+    """Parse a column's distinct cells. `counts` says how often each occurs in the column."""
     plain = cells if cells.str.isascii().all() else cells.map(_plain)
     if 0 < plain.str.startswith("(").sum() < len(plain):
-        plain = plain.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # accountants' minus
+        plain = plain.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # accountants write -12 as (12)
     digits, written = _digits_and_units(plain)
     fits = {mark: digits.str.fullmatch(pattern.pattern) for mark, pattern in _DIGITS.items()}
     mark = max(fits, key=lambda mark: (counts[fits[mark]].sum(), mark == decimal))
@@ -177,10 +191,10 @@ def _read_distinct(cells: pd.Series, counts: Ints, decimal: str, unit: str | Non
 
 
 def _example(digits: pd.Series, values: pd.Series, pattern: str) -> tuple[str, float] | None:
-    """The first cell in which a pattern is found."""
+    """Return the first cell that contains a pattern, with its value, or None."""
     for some in (digits.head(_TRIAL_CELLS), digits):
-        if len(found := np.flatnonzero(some.str.contains(pattern))):
-            return digits.iloc[found[0]], values.iloc[found[0]]
+        if len(matches := np.flatnonzero(some.str.contains(pattern))):
+            return digits.iloc[matches[0]], values.iloc[matches[0]]
     return None
 
 

@@ -1,4 +1,4 @@
-"""A table's named columns, with all that their source says of them."""
+"""This module defines `Raw`: a table's named columns, with everything that their source says about them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,26 +12,26 @@ from treeviz.messages import Text
 
 @dataclass(frozen=True)
 class Declared:
-    """A column, in a format that has a place to describe one."""
+    """A `Declared` holds what a format such as ARFF says about one column."""
 
     name: str
     kind: Literal["date", "category"] | None = None
     categories: tuple[str, ...] = ()  # in their order, whether or not a row has them
     role: Literal["target", "feature", "ignored"] | None = None
     markers: tuple[str, ...] = MISSING_MARKERS
-    is_exact: bool = False  # every label is meant as it is spelled
-    is_text: bool = False  # even labels that are digits
+    is_exact: bool = False  # similar spellings are different labels
+    is_text: bool = False  # labels stay text even if they are digits
     day_first: bool | None = None
-    order: tuple[str | int | float, ...] = ()  # of all the categories, if they have one
+    order: tuple[str | int | float, ...] = ()  # all the categories, if they are ordered
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Provenance:
-    """What was learned of a file in splitting it into cells."""
+    """`Provenance` records what was learned about a file while it was split into cells."""
 
     separator: str = ""
-    doubtful_encoding: str = ""  # the one that was taken, if it was little more than a guess
-    sheet: str = ""  # of a workbook, the one that was read
+    doubtful_encoding: str = ""  # the encoding used, if it was an uncertain guess
+    sheet: str = ""  # the sheet that was read, if the file is a workbook
     sheets: tuple[str, ...] = ()
     has_plain_numbers: bool = False  # a program wrote them, so that 1.250 is a decimal in any country
     hides_percentages: bool = False  # a workbook whose formats cannot be read, so that 55% arrives as 0.55
@@ -39,13 +39,13 @@ class Provenance:
 
 @dataclass(frozen=True, eq=False)
 class Raw(Provenance):
-    """Named columns, before their text is read as values."""
+    """A `Raw` holds a table's named columns before their text is parsed as values."""
 
     frame: pd.DataFrame
     notes: tuple[Text, ...] = ()
     declared: Mapping[str, Declared] = field(default_factory=dict)
     is_typed: bool = False  # the source has types of its own, so a text column was meant as text
-    is_verbatim: bool = False  # and that text is not even to be tidied
+    is_verbatim: bool = False  # text is used exactly as given, without tidying
     has_header: bool = True
 
     @property

@@ -1,4 +1,4 @@
-"""The user's overrides of how a file is read. None means "guess"."""
+"""This module holds the user's options for reading a file."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -10,20 +10,20 @@ from treeviz.messages import ENGLISH, msg
 
 @dataclass(frozen=True)
 class Reading:
-    """How a file becomes cells, and cells become values."""
+    """A `Reading` says how a file becomes cells, and how cells become values. An option that is None is guessed."""
 
     encoding: str | None = None
     separator: str | None = None
     sheet: str | int | None = None
     header: bool | int | None = None  # whether there is one, or its line number
-    gaps: tuple[str, ...] | None = None
+    gaps: tuple[str, ...] | None = None  # the texts that mark a missing value
     decimal: str | None = None
     day_first: bool | None = None
     merge_spellings: bool | None = None
-    language: str = ENGLISH  # of whoever brought the file, which tells the likely encodings
-    known_columns: tuple[str, ...] = ()  # of the training table, when this one is to be predicted
-    first_year: int | None = None  # of the hundred that a year of two digits may be
-    is_whole: bool = False  # all down to a footer is the table, as lectures of format 1 count its rows and columns
+    language: str = ENGLISH  # the user's language, which suggests the likely encodings
+    known_columns: tuple[str, ...] = ()  # the training table's columns, if this is a table to predict
+    first_year: int | None = None  # the earliest year that a two-digit year may mean
+    is_whole: bool = False  # keeps subtotals and side notes, since lectures of format 1 count them
 
     def __post_init__(self) -> None:
         if not all(isinstance(text, str | None) for text in (self.encoding, self.separator)):
@@ -46,11 +46,15 @@ class Reading:
         return None if isinstance(self.header, bool) else self.header
 
     def changed(self, **changes: Any) -> "Reading":
-        """A header belongs to the sheet that it was chosen for."""
+        """Return the options with some changes. Changing the sheet resets the header, which belongs to one sheet."""
         return replace(replace(self, header=None) if "sheet" in changes else self, **changes)
 
     def for_another_file(self, columns: Iterable[str], own: "Reading") -> "Reading":
-        """Under that file's `own` options, what cells mean carries over to it. How this one is laid out does not."""
+        """Return the options for a file to predict that has its `own` options and should have these `columns`.
+
+        The decimal mark and the options for dates carry over from the training file, unless `own` sets them. Options
+        for the layout do not.
+        """
         day_first = self.day_first if own.day_first is None else own.day_first
         meaning = replace(own, decimal=own.decimal or self.decimal, first_year=own.first_year or self.first_year)
         return replace(meaning, day_first=day_first, known_columns=tuple(columns))

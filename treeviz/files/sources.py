@@ -1,4 +1,4 @@
-"""From a path, a file or a DataFrame to named columns. The content tells the format, whatever the name says."""
+"""This module reads a path, a file or a DataFrame into named columns. A file's format is told by its content alone."""
 
 import os
 from dataclasses import replace
@@ -10,7 +10,7 @@ from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.encodings import DOUBT, decode
 from treeviz.files.formats import archives, arff, delimited, frames, labelled, orange, workbook
-from treeviz.files.grid import Grid
+from treeviz.files.grid import CellGrid
 from treeviz.files.layout import table_of
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
@@ -38,39 +38,39 @@ def content_of(source: File) -> bytes:
     return content
 
 
-def _of_text(content: bytes, reading: Reading) -> Grid | Raw:
+def _read_text(content: bytes, reading: Reading) -> CellGrid | Raw:
     text, encoding, is_doubtful = decode(content, reading)
     lines = max((text.count(end) for end in "\n\r" if end in text), default=0)
-    found: Grid | Raw
+    table: CellGrid | Raw
     if frames.JSON_START.match(text):
-        found = frames.read_json(text)
+        table = frames.read_json(text)
     else:
         limits.check_lines(lines)
-        found = arff.read(text) if arff.is_arff(text) else delimited.read(text, lines, reading)
-        if not found.declared and reading.header in (None, True):
-            found = orange.with_declarations(found)
+        table = arff.read(text) if arff.is_arff(text) else delimited.read(text, lines, reading)
+        if not table.declared and reading.header in (None, True):
+            table = orange.with_declarations(table)
     note = (DOUBT if is_doubtful else msg("Read the text as {encoding}.")).given(encoding=encoding)
-    return replace(found, notes=(note, *found.notes), doubtful_encoding=encoding if is_doubtful else "")
+    return replace(table, notes=(note, *table.notes), doubtful_encoding=encoding if is_doubtful else "")
 
 
-def _of_content(content: bytes, reading: Reading) -> Grid | Raw:
-    """A format gives named columns if it has them, and otherwise the rows as they are written."""
+def _read_content(content: bytes, reading: Reading) -> CellGrid | Raw:
+    """Read bytes in their format: as named columns if the format has types, and otherwise as a grid of text."""
     if content.startswith(frames.PARQUET) and b"\0" in content:
         return frames.read_parquet(content)
     if labelled.is_labelled(content):
         return labelled.read(content, reading)
-    return workbook.read(content, reading) if workbook.is_workbook(content) else _of_text(content, reading)
+    return workbook.read(content, reading) if workbook.is_workbook(content) else _read_text(content, reading)
 
 
 def unpacked(content: bytes) -> bytes:
-    """Give the table's own bytes, which may be within a .gz or a .zip."""
-    return (
-        archives.only_file(content) if archives.is_archive(content) and not workbook.is_workbook(content) else content
-    )
+    """Return the table's own bytes, after extracting them from a .gz or .zip file if need be."""
+    if archives.is_archive(content) and not workbook.is_workbook(content):
+        return archives.only_file(content)
+    return content
 
 
 def read_source(source: Source, reading: Reading) -> Raw:
     if isinstance(source, pd.DataFrame):
         return frames.from_frame(source)
-    found = _of_content(unpacked(content_of(source)), reading)
-    return table_of(found, reading) if isinstance(found, Grid) else found
+    table = _read_content(unpacked(content_of(source)), reading)
+    return table_of(table, reading) if isinstance(table, CellGrid) else table

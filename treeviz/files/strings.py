@@ -1,4 +1,4 @@
-"""Columns of text, in the Arrow arrays that pandas keeps them in."""
+"""This module works on text columns directly in the Arrow arrays that pandas keeps them in."""
 
 from collections.abc import Callable, Iterator
 
@@ -23,7 +23,7 @@ def as_series(texts: pa.Array | pa.ChunkedArray, index: pd.Index | None = None) 
 
 
 def _bytes_of(texts: pa.ChunkedArray) -> Iterator[NDArray[np.int8]]:
-    """Arrow keeps the cells end to end, and one look at them all is twenty times as quick as a look at each."""
+    """Yield the bytes of each chunk's cells end to end. Scanning those is twenty times as fast as testing each cell."""
     for chunk in filter(len, texts.chunks):
         _, offsets, content = chunk.buffers()
         bounds = np.frombuffer(offsets, np.int64)
@@ -31,12 +31,12 @@ def _bytes_of(texts: pa.ChunkedArray) -> Iterator[NDArray[np.int8]]:
 
 
 def has_character(cells: pd.Series, character: str) -> bool:
-    """Tell whether any cell has a character, which must be an ASCII one."""
+    """Return whether any cell contains a character, which must be ASCII."""
     return any((content == ord(character)).any() for content in _bytes_of(as_arrow(cells)))
 
 
 def has_letters(cells: pd.Series) -> bool:
-    """Tell whether any cell may have one, which none of digits and punctuation does."""
+    """Return whether any cell may contain a letter. It is a fast test, so some symbols count as letters too."""
     return any(content.view(np.uint8).max(initial=0) >= ord("A") for content in _bytes_of(as_arrow(cells)))
 
 
@@ -45,19 +45,19 @@ def is_filled(cells: pd.Series) -> NDArray[np.bool_]:
 
 
 def _stripped(texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    # Padding is a space, a control character or not ASCII, and the bytes of the last are negative.
+    # Padding is a space, a control character or a non-ASCII character, whose bytes are negative here.
     may_be_padded = any((content <= ord(" ")).any() for content in _bytes_of(texts))
     return pc.utf8_trim(texts, PADDING) if may_be_padded else texts
 
 
 def tidied(texts: pa.ChunkedArray, markers: tuple[str, ...]) -> tuple[pa.ChunkedArray, tuple[str, ...]]:
-    """Take off the padding, and put a null for each cell that is empty or a marker. Say which of those were met."""
+    """Trim cells, and replace empty ones and missing-value markers with null. Also return the texts so replaced."""
     texts = _stripped(texts)
     is_missing = pc.is_in(texts, pa.array(["", *markers], TEXT))
     if not pc.any(is_missing).as_py():
         return texts, ()
-    met = texts.filter(is_missing).unique().to_pylist()
-    return pc.if_else(is_missing, None, texts), tuple(met)
+    replaced = texts.filter(is_missing).unique().to_pylist()
+    return pc.if_else(is_missing, None, texts), tuple(replaced)
 
 
 def mapped(texts: pa.ChunkedArray, change: Callable[[str], str]) -> pa.ChunkedArray:

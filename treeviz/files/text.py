@@ -1,4 +1,4 @@
-"""Cleaning text, and the words that have a meaning in any table."""
+"""This module cleans text, and lists the words that have a meaning in any table, such as missing-value markers."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ UNKNOWN_MARKERS = tuple(
     dict.fromkeys(case(word) for word in UNKNOWN_WORDS for case in (str, str.upper, str.title, str.capitalize))
 )
 NUMERIC_MISSING_MARKERS = (*MISSING_MARKERS, *DASHES, *UNKNOWN_MARKERS)
-# The most telling first.
+# These names suggest that a column is the target. The strongest hint comes first.
 TARGET_NAMES = (
     *("target", "目标", "label", "标签", "標籤", "survived", "churn", "outcome", "diagnosis", "species", "好瓜"),
     *("class", "类别", "類別", "result", "结果", "decision", "play", "y"),
@@ -56,31 +56,31 @@ def cell_text(value: object) -> str:
 
 
 def folded(label: object) -> str:
-    """What the spellings of one label have in common."""
+    """Return a label without differences of letter case, width, spacing or a final full stop, for comparing."""
     text = " ".join(unicodedata.normalize("NFKC", trimmed(str(label))).casefold().split())
     return text.removesuffix(".").removesuffix("。") or text
 
 
 def numbered_in_chinese(names: Iterable[str]) -> dict[str, str]:
-    """For the columns that had no name."""
+    """Map names such as "Column 3", which unnamed columns get, to their Chinese form unless that is taken."""
     taken = set(names)
     numbered = {name: re.sub(r"^Column (\d+)$", r"第 \1 列", name) for name in taken}
     return {name: chinese for name, chinese in numbered.items() if chinese not in taken}
 
 
 def column_number(name: str) -> int | None:
-    """Of a column that had no name."""
+    """Return the number in a name such as "Column 3", or None for any other name."""
     match = re.fullmatch(r"column (\d{1,4})", folded_name(name))
     return int(match[1]) if match else None
 
 
 def folded_name(name: object) -> str:
-    """A numbered column is the same in either language."""
+    """Fold a column's name for comparing. "Column 3" and its Chinese form give the same result."""
     return folded(re.sub(r"^第 (\d+) 列$", r"Column \1", str(name)))
 
 
 def unique_names(names: Iterable[object]) -> tuple[list[str], list[Text]]:
-    """Names for the columns, and notes of any that had to change."""
+    """Return a distinct, non-empty name for each column, and notes on any names that had to change."""
     given = [trimmed(str(name)) for name in names]
     taken, result, changed = set(given), [], []
     for position, name in enumerate(given):
@@ -91,10 +91,12 @@ def unique_names(names: Iterable[object]) -> tuple[list[str], list[Text]]:
                 copy += 1
                 new = f"{stem} ({copy})"
             taken.add(new)
-            changed += [quoted(new)] * bool(name)
+            if name:
+                changed.append(quoted(new))
         result.append(new)
-    notes: dict[Text, bool] = {
-        msg("Numbered the columns that have no name."): not all(given),
-        msg("Gave repeated column names new ones: {names}.", names=listed(changed)): bool(changed),
-    }
-    return result, [note for note, applies in notes.items() if applies]
+    notes: list[Text] = []
+    if not all(given):
+        notes.append(msg("Numbered the columns that have no name."))
+    if changed:
+        notes.append(msg("Gave repeated column names new ones: {names}.", names=listed(changed)))
+    return result, notes

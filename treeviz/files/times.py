@@ -1,4 +1,4 @@
-"""Times of day and durations. Both are held as the time that has passed since 0:00."""
+"""This module parses times of day and durations. Both are held as the time that has passed since 0:00."""
 
 import re
 from dataclasses import dataclass
@@ -11,19 +11,19 @@ _CLOCK = (
     r"(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?)(?::(?P<third>[0-5][0-9](?:\.[0-9]+)?))?|(?= ?[AaPp]\.?[Mm]))"
     r"(?: ?(?P<after>[AaPp])\.?[Mm]\.?)?"
 )
-# As pandas and Python print a duration, as ISO 8601 has it, and as people write one in several units.
+# These are durations as pandas and Python print them, as ISO 8601 has them, and as people write them in several units.
 _DURATION = (
     r"-?[0-9]+ days?,? \+?[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]+)?|P(?:[0-9]+D)?T(?:[0-9.]+[HMS])+"
     r"|(?:[0-9]+ ?(?:days?|hours?|hr|h|minutes?|min|m|seconds?|sec|s) ?){2,4}"
 )
-_ONE_UNIT = r"[0-9]+ ?(?:days?|hours?|hr|h|minutes?|min|m|seconds?|sec|s)"  # a number, unless it stands among those
+_ONE_UNIT = r"[0-9]+ ?(?:days?|hours?|hr|h|minutes?|min|m|seconds?|sec|s)"  # a time only in a column of durations
 _SHAPE = re.compile(f"{_CLOCK}|{_DURATION}")
 _MAX_SECONDS = 1e9
 
 
 @dataclass(frozen=True)
 class Times:
-    values: pd.Series  # NaT for a cell that is missing, or is no time
+    values: pd.Series  # NaT for a cell that is missing or is not a time
     in_minutes: bool  # whether 59:30 is minutes and seconds, and not hours and minutes
 
 
@@ -44,7 +44,10 @@ def offset_text(minutes: int) -> str:
 
 
 def _counts_minutes(first: pd.Series, second: pd.Series, third: pd.Series) -> bool:
-    """A stopwatch leaves out the hours while there are none, so that 59:30 comes before 1:02:10."""
+    """Return whether cells such as 59:30 are minutes and seconds.
+
+    They are if they have decimals, or if they look like a stopwatch's times, where 59:30 comes before 1:02:10.
+    """
     is_short = second.notna() & third.isna()
     has_few_hours = first[third.notna()].max() < first[is_short].median() and first[is_short].max() < 60
     return bool(has_few_hours or (second[is_short] % 1 > 0).any())

@@ -1,4 +1,4 @@
-"""The units that people write beside numbers, and how those of one quantity convert."""
+"""This module knows the units that people write beside numbers, and converts between the units of one quantity."""
 
 import re
 
@@ -8,7 +8,7 @@ from treeviz.arrays import Floats
 
 CURRENCY = r"(?:US\$|HK\$|NT\$|R\$|[$€£¥₹₩₽]|RMB|USD|EUR|CNY|GBP)"
 _MULTIPLES = {"": 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "万": 1e4, "亿": 1e8}
-# For each quantity, the size of its units.
+# Each mapping gives the sizes of the units of one quantity.
 _QUANTITIES: tuple[dict[str, float], ...] = (
     {"mg": 1e-3, "g": 1, "kg": 1e3, "lb": 453.59237, "lbs": 453.59237, "克": 1, "千克": 1e3, "公斤": 1e3, "斤": 500},
     {"mm": 1e-3, "cm": 1e-2, "m": 1, "km": 1e3, "毫米": 1e-3, "厘米": 1e-2, "米": 1, "千米": 1e3, "公里": 1e3},
@@ -29,13 +29,13 @@ UNIT = rf"(?:[{''.join(_MULTIPLES)}]?(?:元|{CURRENCY})?|{_MEASURES}|°[CF]?|[%�
 
 
 def without_multiple(unit: str) -> str:
-    """Take the K out of $K, and the 万 out of 万元."""
+    """Return a unit without its multiple: $K becomes $, and 万元 becomes 元."""
     amount = _AMOUNT.fullmatch(unit)
     return amount[1] + amount[3] if amount else unit
 
 
 def factors(unit: str) -> dict[str, float]:
-    """Give the units that convert to this one, each with how many of this one it is."""
+    """Map each unit that converts to `unit` to its size in `unit`."""
     if amount := _AMOUNT.fullmatch(unit):
         sizes = {amount[1] + multiple + amount[3]: size for multiple, size in _MULTIPLES.items()}
     else:
@@ -44,12 +44,15 @@ def factors(unit: str) -> dict[str, float]:
 
 
 def scaled(values: Floats, factor: float | Floats) -> Floats:
-    """Multiply, and drop the binary noise past fifteen digits, so that 700 g is the same as 0.7 kg."""
+    """Multiply numbers and round them to fifteen digits, so that 700 g is exactly the same as 0.7 kg."""
     return np.array([float(f"{value:.15g}") for value in (values * factor).tolist()])
 
 
 def scales_its_number(unit: str) -> bool:
-    """A bare 12 beside $15 is in dollars, but a bare 0.5 beside 12% or 60K is on another scale."""
+    """Return whether a unit changes the scale of its number, as % and K do.
+
+    A bare 12 beside $15 is in dollars, but a bare 0.5 beside 12% or 60K is on another scale.
+    """
     return unit in ("%", "‰") or without_multiple(unit) != unit
 
 
@@ -58,7 +61,7 @@ def is_currency(unit: str) -> bool:
 
 
 def with_unit(digits: str, unit: str) -> str:
-    """Write a number as people do: $12, $12K, 12%, 12元 and 12 kg."""
+    """Write a number with its unit as people do: $12, $12K, 12%, 12元 and 12 kg."""
     symbol = re.match(CURRENCY, unit)
     if symbol and not symbol[0].isalpha():
         return re.sub("^[-−]?", lambda sign: sign[0] + symbol[0], digits) + unit[symbol.end() :]

@@ -1,4 +1,4 @@
-"""A table as a CSV that reads back as the same table."""
+"""This module writes a table as a CSV that reads back as the same table."""
 
 import pandas as pd
 
@@ -7,7 +7,7 @@ from treeviz.files.times import clock_text
 
 
 def with_clock_times(frame: pd.DataFrame) -> pd.DataFrame:
-    """Write times as 7:05, where pandas would write 0 days 07:05:00."""
+    """Return a frame with its times as text such as 7:05, where pandas would write 0 days 07:05:00."""
 
     def texts(times: pd.Series) -> pd.Series:
         seconds = times.dt.total_seconds()
@@ -18,9 +18,9 @@ def with_clock_times(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def as_csv(frame: pd.DataFrame, has_decimal_commas: bool = False) -> bytes:
-    """It has a byte-order mark for Excel, and no text that would run as a formula.
+    """Return a frame as CSV, with a byte-order mark for Excel and with no text that would run as a formula.
 
-    Decimal commas go with semicolons: between commas, a cell such as 1,250 would come back as 1250.
+    Decimal commas go with semicolons, because in a comma-separated file 1,250 would be read back as 1250.
     """
 
     def inert(cells: pd.Series) -> pd.Series:

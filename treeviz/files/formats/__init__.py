@@ -1,1 +1,1 @@
-"""The file formats. Each gives a Grid of cells, or named columns if the format has types."""
+"""Each module here reads a file format, into a `CellGrid` of text or, if the format has types, into named columns."""

@@ -1,4 +1,4 @@
-"""One table within a .gz or a .zip."""
+"""This module extracts the one table in a .gz or .zip file."""
 
 import gzip
 import io
@@ -13,7 +13,7 @@ from treeviz.files.unpacking.sheets import ZIP
 from treeviz.messages import listed, msg, quoted
 
 _GZIP = b"\x1f\x8b"
-_COMPANIONS = ("readme", "license", "licence", "index")  # which often come with a table
+_COMPANIONS = ("readme", "license", "licence", "index")  # files that often come with a table
 
 
 def is_archive(content: bytes) -> bool:
@@ -33,7 +33,7 @@ def _member(archive: zipfile.ZipFile) -> IO[bytes]:
 
 
 def only_file(content: bytes) -> bytes:
-    """What comes out is held to the limit of any file, and no more than that is unpacked."""
+    """Return the bytes of an archive's only table. Refuse it as soon as it unpacks to more than a file's limit."""
     packed = io.BytesIO(content)
     try:
         with gzip.GzipFile(fileobj=packed) if content.startswith(_GZIP) else _member(zipfile.ZipFile(packed)) as file:

@@ -1,4 +1,4 @@
-"""Weka's ARFF: declarations of the columns over comma-separated rows."""
+"""This module reads Weka's ARFF format, which declares its columns above comma-separated rows."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from treeviz.errors import TreevizError
 from treeviz.files import limits
 from treeviz.files.cells import Cells
 from treeviz.files.formats.delimited import lines_of
-from treeviz.files.grid import Grid, Row, packed
+from treeviz.files.grid import CellGrid, Row, packed
 from treeviz.files.raw import Declared
 from treeviz.files.text import trimmed
 from treeviz.messages import msg, quoted
@@ -22,7 +22,7 @@ _WEIGHTED = re.compile(rf"""\{{?(?:{_QUOTED}|[^{{%'"])++\{{[^{{}}'"]*\}}\s*(?:%|
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[^,\s%]+|(?<=,)(?=\s*,)")
 _ESCAPE = re.compile(r"\\(?:u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|(.))")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
-# Java's letters for the parts of a date. A shorter run of a letter stands for any run that is not listed.
+# These are Java's letters for the parts of a date. A single letter also stands for any run of it that is not listed.
 _DATE_PARTS = {
     **{"y": "%Y", "yy": "%y", "M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j", "E": "%a", "EEEE": "%A"},
     **{"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "X": "%z", "Z": "%z", "z": "%Z"},
@@ -34,7 +34,7 @@ def is_arff(text: str) -> bool:
 
 
 def _value(token: str) -> str:
-    """Only a bare ? is a missing value."""
+    """Return a token's text without quotes or escapes. Only an unquoted ? is a missing value, which becomes ""."""
     if not token.startswith(("'", '"')):
         return "" if token == "?" else token
     return _ESCAPE.sub(lambda m: chr(int(m[1], 16)) if m[1] else _CONTROLS.get(m[2], m[2]), token[1:-1])
@@ -45,6 +45,8 @@ def _tokens(text: str) -> Cells:
 
 
 def _for_strptime(pattern: str) -> str:
+    """Translate a Java date pattern into a format for `strptime`."""
+
     def part(match: re.Match[str]) -> str:
         if match[2]:
             return _DATE_PARTS.get(match[0]) or _DATE_PARTS.get(match[2], match[0])
@@ -54,11 +56,11 @@ def _for_strptime(pattern: str) -> str:
 
 
 def _attribute(name: str, kind: str) -> tuple[Declared, str]:
-    """The column, and the pattern of its dates."""
+    """Return the column that an @attribute line declares, and its date pattern, which is "" if it has none."""
     column = Declared(name, markers=("?",), is_exact=True)
     if nominal := _NOMINAL.match(kind):
         labels = tuple(dict.fromkeys(filter(None, map(trimmed, _tokens(nominal[1])))))
-        return replace(column, kind="category", categories=labels, markers=("?",) * ("?" not in labels)), ""
+        return replace(column, kind="category", categories=labels, markers=() if "?" in labels else ("?",)), ""
     word, *details = _tokens(kind) or [""]
     if word.lower() == "relational":
         raise TreevizError(
@@ -81,7 +83,8 @@ def _rows(lines: Iterator[tuple[int, str]], defaults: Cells) -> Iterator[Row]:
             if cells := _tokens(line):
                 yield number, cells
             continue
-        limits.check_unpacked(filled_in := filled_in + size)
+        filled_in += size
+        limits.check_unpacked(filled_in)
         cells, tokens = list(defaults), _tokens(_NOMINAL.findall(line)[0])
         try:
             for position, value in zip(tokens[::2], tokens[1::2], strict=True):
@@ -108,7 +111,7 @@ def _with_iso_dates(rows: Iterator[Row], patterns: dict[int, str]) -> Iterator[R
         yield number, cells
 
 
-def read(text: str) -> Grid:
+def read(text: str) -> CellGrid:
     lines = enumerate(map(str.strip, lines_of(text)), 1)
     attributes = []
     for _, line in lines:
@@ -124,4 +127,4 @@ def read(text: str) -> Grid:
     # A sparse row leaves out zeros, which for a category means its first value.
     rows = _rows(lines, [(column.categories or ("0",))[0] for column in declared])
     note = msg("Took the columns from the ARFF header.")
-    return Grid(*packed(_with_iso_dates(rows, patterns)), (note,), has_plain_numbers=True, declared=declared)
+    return CellGrid(*packed(_with_iso_dates(rows, patterns)), (note,), has_plain_numbers=True, declared=declared)

@@ -1,4 +1,4 @@
-"""Splitting many lines at once with Arrow's reader, wherever that gives the cells that the csv module would."""
+"""This module splits many lines at once with Arrow's CSV reader, wherever that gives the same cells as `csv` would."""
 
 import csv
 import re
@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from treeviz.files.blocks import Even
+from treeviz.files.blocks import EvenBlock
 from treeviz.files.grid import FILLER
 from treeviz.files.strings import TEXT
 
@@ -15,7 +15,7 @@ SEPARATORS = "\t;|,"
 
 
 def _has_plain_quotes(content: bytes, separator: str, quote: str) -> bool:
-    """Each quoted cell ends on its line and at a separator, and has no space before or after its opening quote."""
+    """Return whether each quoted cell ends on its own line, at a separator, with no space beside its opening quote."""
     mark, letter = re.escape(separator), rf"(?:[^{quote}\r\n]|{quote}{quote})"
     enclosed = rf"{quote}(?:(?:[^ {quote}\r\n]|{quote}{quote}){letter}*)?{quote}"
     bare = rf" *(?:[^ {quote}{mark}\r\n][^{mark}\r\n]*)?"
@@ -35,7 +35,7 @@ def _parsed(content: bytes, separator: str, quote: str | None, width: int) -> li
 
 
 def _has_filler_row(columns: list[pa.Array]) -> bool:
-    """One that may be empty, or a rule. The first column usually shows that there is none."""
+    """Return whether any row may be empty or a rule such as ---|---. The first column usually shows that none is."""
     is_filler = pa.scalar(True)
     for cells in columns:
         is_filler = pc.and_(is_filler, pc.equal(pc.binary_length(pc.utf8_ltrim(cells, FILLER)), 0))
@@ -45,13 +45,16 @@ def _has_filler_row(columns: list[pa.Array]) -> bool:
 
 
 def _has_long_cell(lines: str) -> bool:
-    """Or may have. A line that passes the csv module's limit covers one of these stretches of half that length."""
+    """Return whether any cell may be over the `csv` module's limit on length.
+
+    A line that long must cover a whole stretch of half the limit, so it is enough to look for a line end in each.
+    """
     half = csv.field_size_limit() // 2
     return any(lines.find("\n", start, start + half) < 0 for start in range(0, len(lines), half))
 
 
-def split(lines: str, separator: str, quote: str | None, width: int) -> Even | None:
-    """None unless each line is one row of data with `width` cells."""
+def split(lines: str, separator: str, quote: str | None, width: int) -> EvenBlock | None:
+    """Split lines into a block, or return None unless each line is one plain row of data with `width` cells."""
     # Arrow drops a byte order mark at the start, and promises nothing about a NUL.
     if not lines or lines.startswith("\ufeff") or "\0" in lines or _has_long_cell(lines):
         return None
@@ -66,4 +69,4 @@ def split(lines: str, separator: str, quote: str | None, width: int) -> Even | N
         return None
     if " " in lines:
         columns = [pc.ascii_ltrim(cells, " ") for cells in columns]
-    return Even(pa.record_batch(columns, list(map(str, range(width)))))
+    return EvenBlock(pa.record_batch(columns, list(map(str, range(width)))))

@@ -1,4 +1,4 @@
-"""Text with a separator between its cells."""
+"""This module reads CSV and other text that has a separator between its cells."""
 
 import csv
 import re
@@ -10,17 +10,17 @@ from typing import Any
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.blocks import Even
+from treeviz.files.blocks import EvenBlock
 from treeviz.files.cells import Cells
 from treeviz.files.formats import bulk
-from treeviz.files.grid import HEAD_ROWS, Grid, Row, Rows, packed
+from treeviz.files.grid import HEAD_ROWS, CellGrid, Row, Rows, packed
 from treeviz.files.reading import Reading
 from treeviz.files.text import folded
 from treeviz.messages import Text, msg
 
 _LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 _SAMPLE_CHARACTERS = 1_000_000
-_MIN_STRETCH_LENGTH, _MAX_STRETCH_LENGTH = 2**14, 2**20  # in characters, of the lines that are split at once
+_MIN_STRETCH_LENGTH, _MAX_STRETCH_LENGTH = 2**14, 2**20  # how many characters are split at once
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"[ \t]{2,}|\t")
 
@@ -39,7 +39,7 @@ class Separator:
         return self.character in bulk.SEPARATORS and self.prepare is str and self.escape is None
 
 
-# On a tie the earlier wins: commas are more often part of a cell than tabs or semicolons are. Spaces come last.
+# On a tie the earlier separator wins, since a cell holds a comma more often than a tab or a semicolon. Spaces are last.
 SEPARATORS = {
     "\t": Separator(msg("Tabs"), msg("Split the cells at tabs."), "\t"),
     ";": Separator(msg("Semicolons"), msg("Split the cells at semicolons."), ";"),
@@ -67,7 +67,7 @@ SEPARATORS = {
         lambda line: _WIDE_SPACE.sub("\t", line.strip()) + "\n",
     ),
 }
-# As the TSV standard has it.
+# In standard TSV, a quote is an ordinary character.
 _UNQUOTED_TABS = Separator(msg("Tabs"), msg("Split the cells at tabs, with quotes as plain text."), "\t", quote=None)
 
 
@@ -93,7 +93,10 @@ def lines_of(text: str, start: int = 0) -> Iterator[str]:
 
 
 def _with_its_quote(separator: Separator, sample: str) -> Separator:
-    """Single quotes count if they outnumber double ones, and every cell that opens with one closes with one."""
+    """Return the separator with the quote character that a sample uses.
+
+    Single quotes are taken if they outnumber double ones, and every cell that opens with one also closes with one.
+    """
     if "'" not in sample or separator.character == "'":
         return separator
     mark, text = re.escape(separator.character), "".join(map(separator.prepare, lines_of(sample)))
@@ -109,7 +112,7 @@ def _with_its_quote(separator: Separator, sample: str) -> Separator:
 
 @dataclass
 class _Cursor:
-    """The start of a row in a text."""
+    """A `_Cursor` points at the start of a row in a text, and moves on as rows are read."""
 
     text: str
     separator: Separator
@@ -117,7 +120,10 @@ class _Cursor:
     line: int = 1
 
     def rows(self, characters: int) -> Iterator[Row]:
-        """One at a time, those that start within so many characters. This way reads any row, or names its fault."""
+        """Yield the rows that start within the next `characters`, one at a time with the `csv` module.
+
+        This is the slow, general way: it reads any row, or raises an error that says what is wrong with it.
+        """
         separator, stop = self.separator, self.position + characters
         consumed: list[str] = []
         length = 0
@@ -138,7 +144,7 @@ class _Cursor:
             "skipinitialspace": True,
         }
         try:
-            # An apostrophe within single quotes would be dropped without a word, unless that is strict.
+            # Without `strict`, an apostrophe within single quotes would be dropped silently.
             for cells in csv.reader(lines(), strict=separator.quote == "'", **dialect):
                 if len(consumed) > 1:  # a cell may span lines, but a stray quote must not swallow rows
                     next(csv.reader(consumed, strict=True, **dialect))
@@ -157,8 +163,8 @@ class _Cursor:
                 )
             ) from None
 
-    def block(self, characters: int, width: int) -> Even | None:
-        """All at once, the rows that end within so many characters, if they are plain ones."""
+    def block(self, characters: int, width: int) -> EvenBlock | None:
+        """Read all the rows that end within the next `characters` at once, or return None if any is not plain."""
         lines = self.text[self.position : self.text.rfind("\n", self.position, self.position + characters) + 1]
         if block := bulk.split(lines, self.separator.character, self.separator.quote, width):
             self.position, self.line = self.position + len(lines), self.line + len(block)
@@ -166,7 +172,10 @@ class _Cursor:
 
 
 def _rows_of(text: str, separator: Separator, width: int) -> Rows:
-    """In blocks where they are plain. The stretch that is tried shrinks around an odd line, and grows after it."""
+    """Yield a text's rows, in blocks where they are plain and otherwise one at a time.
+
+    The stretch that is tried as a block shrinks around an irregular line, and grows again after it.
+    """
     cursor, stretch = _Cursor(text, separator), _MIN_STRETCH_LENGTH
     yield from cursor.rows(stretch if separator.suits_bulk else len(text))
     while cursor.position < len(text):
@@ -177,17 +186,17 @@ def _rows_of(text: str, separator: Separator, width: int) -> Rows:
         elif stretch > _MIN_STRETCH_LENGTH:
             stretch //= 4
         else:
-            yield from cursor.rows(2 * stretch)  # so that a text that is never plain spends little on trying
+            yield from cursor.rows(2 * stretch)  # doubled, so that irregular text wastes few tries
 
 
 @dataclass(frozen=True)
 class _Trial:
-    """The first rows under one separator."""
+    """A `_Trial` holds the first rows of a text as one candidate separator splits them."""
 
     key: str
     rows: list[Cells]
-    share: float  # that have the commonest number of cells
-    width: int  # that number
+    share: float  # the share of the rows that have `width` cells
+    width: int  # the commonest number of cells, among rows that have several
 
 
 def _trial(text: str, key: str) -> _Trial:
@@ -198,12 +207,16 @@ def _trial(text: str, key: str) -> _Trial:
     except TreevizError:
         rows.append([""])  # if this separator is the right one, reading with it reports the fault
     counts = Counter(len(cells) for cells in rows if len(cells) > 1)
-    return _Trial(key, rows, *max(((count / len(rows), width) for width, count in counts.items()), default=(0.0, 1)))
+    share, width = max(((count / len(rows), width) for width, count in counts.items()), default=(0.0, 1))
+    return _Trial(key, rows, share, width)
 
 
 def _are_spaces_better(spaces: _Trial, mark: _Trial, runs: _Trial) -> bool:
-    """Spaces are common inside cells, so they must do clearly better, or be the padding of aligned columns."""
-    if spaces.share < 0.6 or spaces.width == 2 != len(spaces.rows[0]):
+    """Return whether spaces are a likelier separator than the best other character, `mark`.
+
+    Spaces are common inside cells, so they must do clearly better, or be the padding of aligned columns.
+    """
+    if spaces.share < 0.6 or (spaces.width == 2 and len(spaces.rows[0]) != 2):
         return False
     if mark.share < spaces.share / 2:
         return True
@@ -226,26 +239,31 @@ def guess_separator(text: str, known_columns: tuple[str, ...]) -> str:
 
 
 def _check_size(text: str, lines: int, width: int) -> None:
-    """Refuse by counting lines, which is much quicker than splitting them. A quoted cell may span lines, though."""
-    most = min(limits.ROWS, limits.CELLS // width) + HEAD_ROWS
-    if lines > most and '"' not in text:
-        filled_lines = sum(1 for _ in islice(re.finditer(r"\w.*", text), most + 1))
+    """Refuse a table that is too large by counting its lines, which is much faster than splitting them.
+
+    A text with double quotes is not checked here, since a quoted cell may span lines.
+    """
+    max_lines = min(limits.ROWS, limits.CELLS // width) + HEAD_ROWS
+    if lines > max_lines and '"' not in text:
+        filled_lines = sum(1 for _ in islice(re.finditer(r"\w.*", text), max_lines + 1))
         limits.check_shape(filled_lines - HEAD_ROWS, width)
 
 
-def read(text: str, lines: int, reading: Reading) -> Grid:
+def read(text: str, lines: int, reading: Reading) -> CellGrid:
     key = reading.separator
     if declared := _SEP_LINE.match(text):
         key, text = key or declared[1], text[declared.end() :]
     sample = "".join(islice(lines_of(text[:_SAMPLE_CHARACTERS]), 5 * HEAD_ROWS))
     key = key or guess_separator(sample, reading.known_columns)
     separator = _with_its_quote(_separator(key), sample)
-    notes = (separator.note, *[msg("Took single quotes to enclose the cells.")] * (separator.quote == "'"))
+    notes: tuple[Text, ...] = (separator.note,)
+    if separator.quote == "'":
+        notes += (msg("Took single quotes to enclose the cells."),)
     width = _trial(sample, key).width
     _check_size(text, lines, width)
     try:
-        return Grid(*packed(_rows_of(text, separator, width)), notes, separator=key)
+        return CellGrid(*packed(_rows_of(text, separator, width)), notes, separator=key)
     except _StrayQuote:
         if key != "\t":
             raise
-        return Grid(*packed(_rows_of(text, _UNQUOTED_TABS, width)), (_UNQUOTED_TABS.note,), separator=key)
+        return CellGrid(*packed(_rows_of(text, _UNQUOTED_TABS, width)), (_UNQUOTED_TABS.note,), separator=key)

@@ -1,4 +1,4 @@
-"""Sources that have types of their own: DataFrames, Parquet and JSON records."""
+"""This module reads the sources whose columns already have types: DataFrames, Parquet and JSON records."""
 
 import re
 
@@ -21,13 +21,13 @@ _PANDAS_TYPES = (b"pandas.interval", b"pandas.period")
 
 
 def _order(dtype: pd.CategoricalDtype) -> tuple[str | int | float, ...]:
-    """Whatever is not a number is known by its text, as the cells will be."""
+    """Return the categories of an ordered type, or else (). All but numbers and booleans become text."""
     labels = dtype.categories if dtype.categories.dtype.kind in "iufb" else dtype.categories.astype("str")
     return tuple(labels.tolist()) if dtype.ordered else ()
 
 
 def _declared(name: str, dtype: pd.CategoricalDtype) -> Declared:
-    """Whoever listed NA among the categories has said that it is a value, and so of each spelling."""
+    """Describe a pandas categorical column. Its labels are exact: NA is a category, and spellings are not merged."""
     return Declared(name, "category", markers=(), is_exact=True, order=_order(dtype))
 
 
@@ -40,7 +40,10 @@ def from_frame(frame: pd.DataFrame) -> Raw:
 
 
 def _with_pandas_types(table: pa.Table) -> pa.Table:
-    """Intervals and periods arrive as records and numbers with a tag, which Arrow heeds only as it reads a stream."""
+    """Restore pandas' interval and period columns, which arrive as tagged records and numbers.
+
+    Arrow applies the tags only while it reads a stream, so the table is written to one and read back.
+    """
     if not any((field.metadata or {}).get(_EXTENSION) in _PANDAS_TYPES for field in table.schema):
         return table
     pa.array(pd.arrays.IntervalArray.from_breaks([0, 1]))  # pandas registers its types on their first use
@@ -62,7 +65,7 @@ def from_arrow(table: pa.Table) -> Raw:
 def read_parquet(content: bytes) -> Raw:
     table = _with_pandas_types(within_bounds(parquet.unpack, content))
     try:
-        return stored.as_it_was(from_arrow(table), table.schema)
+        return stored.with_metadata(from_arrow(table), table.schema)
     except TreevizError:
         raise
     except (pa.ArrowException, ValueError):
@@ -70,5 +73,5 @@ def read_parquet(content: bytes) -> Raw:
 
 
 def read_json(text: str) -> Raw:
-    """Of a list of records, or one record on each line."""
+    """Read JSON that holds a table, such as a list of records or one record on each line."""
     return from_arrow(within_bounds(records.unpack, text))

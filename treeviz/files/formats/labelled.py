@@ -1,4 +1,4 @@
-"""SPSS's .sav and Stata's .dta, whose codes have labels."""
+"""This module reads SPSS's .sav and Stata's .dta files, which store codes and a label for each code."""
 
 import re
 from dataclasses import replace
@@ -15,15 +15,15 @@ from treeviz.messages import msg
 
 # Older Stata files start with their version, their byte order, and a 1.
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00")
-_MAX_UNLABELLED = 10  # with more codes that have no label, a column holds amounts of which a few are described
+_MAX_UNLABELLED = 10  # with more unlabelled codes, the column holds amounts and not categories
 
 
 def is_labelled(content: bytes) -> bool:
     return content.startswith(labelled.SPSS) or bool(_STATA.match(content))
 
 
-def _with_labels(column: labelled.Column) -> pd.Series:
-    """Put the labels in place of the codes, in the codes' order. Two codes with one label stay apart."""
+def _with_labels(column: labelled.LabelledColumn) -> pd.Series:
+    """Return a column with labels in place of its codes, in the codes' order. Two codes with one label stay apart."""
     cells, labels = column.cells, column.labels
     codes = sorted(code for code in cells.dropna().unique() if code != "")
     unlabelled = sum(code not in labels for code in codes)

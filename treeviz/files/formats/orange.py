@@ -1,4 +1,4 @@
-"""Orange's tables: delimited text that gives types and roles in two lines below the names, or in the names."""
+"""This module reads Orange's headers, which give types and roles in two lines below the names, or in the names."""
 
 import re
 from dataclasses import replace
@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from treeviz.files.cells import Cells
-from treeviz.files.grid import Grid
+from treeviz.files.grid import CellGrid
 from treeviz.files.raw import Declared
 from treeviz.files.text import MISSING_MARKERS
 from treeviz.messages import listed, msg, quoted
@@ -14,10 +14,10 @@ from treeviz.messages import listed, msg, quoted
 _TEXT = ("s", "string", "text", "basket")
 _KINDS: dict[str, Any] = {
     **dict.fromkeys(("d", "discrete", *_TEXT), "category"),
-    **dict.fromkeys(("c", "continuous", "t", "time")),  # numbers and dates show what they are
+    **dict.fromkeys(("c", "continuous", "t", "time")),  # None: numbers and dates are recognised from their cells
 }
 _CLASS, _WEIGHT = {"c", "class"}, {"w", "weight"}
-_ASIDE = {"m", "meta", "i", "ignore", *_WEIGHT}
+_NOT_FEATURE = {"m", "meta", "i", "ignore", *_WEIGHT}
 _PREFIXED = re.compile(r"([cmiw]?)([CDST]?)([cmiw]?)#(.+)")  # as in cD#species: a role and a type, in either order
 
 
@@ -26,23 +26,26 @@ def _words(cell: str) -> Cells:
 
 
 def _are_declarations(names: Cells, kinds: Cells, flags: Cells) -> bool:
-    """Rows of single letters, as in the mushroom table, must not pass for them."""
+    """Return whether three rows are Orange's names, types and flags.
+
+    Rows of data that consist of single letters, as in the mushroom table, must not be mistaken for them.
+    """
     words = [word for cell in flags for word in _words(cell) if "=" not in word]
     are_kinds = all(not cell or cell in _KINDS or len(_words(cell)) > 1 for cell in kinds)
-    is_telling = "class" in words or (
+    is_distinctive = "class" in words or (
         any(cell in _KINDS for cell in kinds) and (sum(map(bool, flags)) < len(names) or "meta" in words)
     )
-    return are_kinds and set(words) <= _CLASS | _ASIDE and is_telling and len(kinds) <= len(names) > 1
+    return are_kinds and set(words) <= _CLASS | _NOT_FEATURE and is_distinctive and len(kinds) <= len(names) > 1
 
 
 def _column(name: str, kind: str, flags: set[str], is_target: bool) -> Declared:
     labels = () if kind in _KINDS else tuple(dict.fromkeys(_words(kind)))
-    is_aside = kind in _TEXT or flags & (_ASIDE | _CLASS)
+    is_ignored = kind in _TEXT or flags & (_NOT_FEATURE | _CLASS)
     return Declared(
         name,
         "category" if labels else _KINDS.get(kind),
         labels,
-        "target" if is_target else "ignored" if is_aside else "feature",
+        "target" if is_target else "ignored" if is_ignored else "feature",
         (*MISSING_MARKERS, "~"),
         is_text=True,
     )
@@ -50,14 +53,17 @@ def _column(name: str, kind: str, flags: set[str], is_target: bool) -> Declared:
 
 def _prefixed(name: str) -> tuple[str, str, str]:
     """Split a name of the one-line header into the column's name, type and role."""
-    found = _PREFIXED.fullmatch(name)
-    if not found or name.startswith("#"):
+    match = _PREFIXED.fullmatch(name)
+    if not match or name.startswith("#"):
         return name, "", ""
-    return found[4], found[2].lower(), found[1] + found[3]
+    return match[4], match[2].lower(), match[1] + match[3]
 
 
-def with_declarations(grid: Grid) -> Grid:
-    """The grid as it came, unless it starts with one of Orange's headers. Of three lines, the third may be empty."""
+def with_declarations(grid: CellGrid) -> CellGrid:
+    """Move an Orange header from a grid's rows into its declared columns. A grid without one is returned unchanged.
+
+    The third line of a three-line header may be empty.
+    """
     top = dict(zip(grid.lines[:3].tolist(), grid.head(3), strict=True))
     names, kinds, flags = (top.get(line, []) for line in (1, 2, 3))
     cells = list(map(_prefixed, names))
@@ -74,4 +80,4 @@ def with_declarations(grid: Grid) -> Grid:
         notes.append(msg("The weights in {columns} are not used: every row counts once.", columns=listed(weights)))
     declared = tuple(_column(*column, position == target) for position, column in enumerate(columns))
     body = grid.after(sum(line <= height for line in top))
-    return replace(body, places=body.places - height, notes=(*grid.notes, *notes), declared=declared)
+    return replace(body, positions=body.positions - height, notes=(*grid.notes, *notes), declared=declared)

@@ -1,4 +1,4 @@
-"""A table's cells as treeviz itself stores them: Parquet, with all that their source said of them."""
+"""This module stores a raw table as Parquet, with metadata that keeps what the table's source said about it."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from treeviz.files.raw import Declared, Raw
 _KEY = b"treeviz"
 
 
-class _About(msgspec.Struct):
+class _Metadata(msgspec.Struct):
     declared: list[Declared]
     is_typed: bool
     has_header: bool
@@ -25,24 +25,25 @@ def as_parquet(raw: Raw) -> bytes:
     import pyarrow.parquet as pq  # slow to import
 
     def column(cells: pd.Series) -> pd.Series:
-        """Arrow has no type for a mix of objects, such as numbers with a typed word among them."""
+        """Convert a column of mixed objects, such as numbers and a typed word, to text. Arrow has no type for a mix."""
         is_mixed = cells.dtype == object and pd.api.types.infer_dtype(cells).startswith("mixed")
         return cells.astype("str") if is_mixed else cells
 
     declared = [replace(each, name=name) for name, each in raw.declared.items() if name in raw.frame]
-    about = _About(
+    metadata = _Metadata(
         declared, raw.is_typed, raw.has_header, raw.separator, raw.sheet, raw.has_plain_numbers, raw.hides_percentages
     )
     table = pa.table({name: pa.array(column(cells)) for name, cells in raw.frame.items()})
-    pq.write_table(table.replace_schema_metadata({_KEY: msgspec.json.encode(about)}), file := pa.BufferOutputStream())
+    file = pa.BufferOutputStream()
+    pq.write_table(table.replace_schema_metadata({_KEY: msgspec.json.encode(metadata)}), file)
     return file.getvalue().to_pybytes()
 
 
-def as_it_was(raw: Raw, schema: pa.Schema) -> Raw:
-    """Give a table that was read from Parquet what `as_parquet` kept of it, if anything."""
+def with_metadata(raw: Raw, schema: pa.Schema) -> Raw:
+    """Restore the metadata that `as_parquet` stored, if there is any, to a table that was read from Parquet."""
     if not (kept := (schema.metadata or {}).get(_KEY)):
         return raw
-    about = msgspec.json.decode(kept, type=_About)
-    fields = msgspec.structs.asdict(about)
-    fields["declared"] = {each.name: each for each in about.declared}
-    return replace(raw, **fields, sheets=(about.sheet,) if about.sheet else ())
+    metadata = msgspec.json.decode(kept, type=_Metadata)
+    fields = msgspec.structs.asdict(metadata)
+    fields["declared"] = {each.name: each for each in metadata.declared}
+    return replace(raw, **fields, sheets=(metadata.sheet,) if metadata.sheet else ())

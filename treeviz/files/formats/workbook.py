@@ -1,20 +1,20 @@
-"""Spreadsheets: xlsx, xls and ods."""
+"""This module reads xlsx, xls and ods workbooks."""
 
 import io
 import zipfile
 from dataclasses import replace
 
-from treeviz.files.grid import Grid, packed
+from treeviz.files.grid import CellGrid, packed
 from treeviz.files.reading import Reading
 from treeviz.files.unpacking import sheets
 from treeviz.files.unpacking.bounds import within_bounds
 from treeviz.messages import msg, quoted
 
-_PARTS = ("xl/", "mimetype", "content.xml")  # of the zip that an xlsx or an ods is
+_PARTS = ("xl/", "mimetype", "content.xml")  # members of a zip file that show it to be an xlsx or an ods
 
 
 def is_workbook(content: bytes) -> bool:
-    """A zip that cannot be opened is more likely a workbook than anything else."""
+    """Return whether bytes are a workbook. A zip file that cannot be opened is assumed to be a damaged workbook."""
     if not content.startswith(sheets.ZIP):
         return content.startswith(sheets.OLE)
     try:
@@ -23,9 +23,9 @@ def is_workbook(content: bytes) -> bool:
         return True
 
 
-def read(content: bytes, reading: Reading) -> Grid:
+def read(content: bytes, reading: Reading) -> CellGrid:
     sheet = within_bounds(sheets.unpack, content, reading.sheet, reading.known_columns)
     note = msg("Read the sheet {sheet}.", sheet=quoted(sheet.name))
     rows = packed(enumerate(sheet.rows(), 1))
-    grid = Grid(*rows, (note,), sheet=sheet.name, sheets=sheet.names)
+    grid = CellGrid(*rows, (note,), sheet=sheet.name, sheets=sheet.names)
     return replace(grid, has_plain_numbers=sheet.has_plain_numbers, hides_percentages=sheet.hides_percentages)

@@ -1,4 +1,4 @@
-"""The child process: a pickled call comes in, and its result or its refusal goes out."""
+"""This script is the child process. It reads a pickled call, and writes the pickled result or `TreevizError`."""
 
 import pickle
 import sys

@@ -1,4 +1,4 @@
-"""The columns of a Parquet file."""
+"""This module unpacks the columns of a Parquet file."""
 
 import pyarrow as pa
 
@@ -8,19 +8,19 @@ from treeviz.messages import msg
 
 
 def _full_size(column: pa.ChunkedArray) -> int:
-    """With every repeat of a category spelled out, as it will be when it is read."""
+    """Return a column's size in bytes with every repeat of a category written out, as it will be once it is read."""
     is_coded = pa.types.is_dictionary(column.type)
     return sum((chunk.dictionary_decode() if is_coded else chunk).nbytes for chunk in column.chunks)
 
 
 def _without_views(table: pa.Table) -> pa.Table:
-    """pandas has no type for them, and they hide the size of repeated text."""
+    """Cast Arrow's view types to plain ones. pandas has no type for views, and they hide the size of repeated text."""
     plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
     return table.cast(pa.schema((f.with_type(plain.get(f.type, f.type)) for f in table.schema), table.schema.metadata))
 
 
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Some programs write text as bytes. Bytes that are no text, such as keys, are spelled in hexadecimal."""
+    """Decode a binary column, since some programs write text as bytes. Bytes that are not UTF-8 become hexadecimal."""
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     kind = getattr(kind, "storage_type", kind)
     if not (pa.types.is_binary(kind) or pa.types.is_large_binary(kind) or pa.types.is_fixed_size_binary(kind)):
@@ -33,9 +33,9 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _with_text(table: pa.Table) -> pa.Table:
-    for place, (field, column) in enumerate(zip(table.schema, table.columns, strict=True)):
+    for position, (field, column) in enumerate(zip(table.schema, table.columns, strict=True)):
         if (text := _as_text(column)) is not column:
-            table = table.set_column(place, field.name, text)
+            table = table.set_column(position, field.name, text)
     return table
 
 
@@ -48,7 +48,7 @@ def unpack(content: bytes) -> pa.Table:
         table = _without_views(file.read(use_threads=False))
         limits.check_unpacked(sum(map(_full_size, table.columns)))
         table = _with_text(table)
-    except MemoryError:  # Arrow's own is an ArrowException too, but no sign of damage
+    except MemoryError:  # Arrow's MemoryError is also an ArrowException, but does not mean damage
         raise
     except (pa.ArrowException, OSError):
         raise TreevizError(msg("The Parquet file is damaged. Save it again, or as CSV.")) from None

@@ -1,4 +1,4 @@
-"""The columns of a JSON file of records."""
+"""This module unpacks the columns of a JSON file of records."""
 
 import json
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _NO_RECORDS = msg(
 
 
 def _parsed(text: str) -> Any:
-    """Take one JSON value, or one on each line. Python's parser also takes NaN, which Python writes."""
+    """Parse one JSON value, or else one on each line. Python's parser is used because it accepts NaN."""
     try:
         return json.loads(text)
     except json.JSONDecodeError:
@@ -28,7 +28,10 @@ def _are_records(value: Any) -> bool:
 
 
 def _by_row(table: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
-    """pandas writes an object of columns or of rows. Rows are numbered, or else hold values of several types."""
+    """Return records from an object of objects, which pandas writes either by column or by row.
+
+    It is by row if the inner keys are not numbers, and either the outer keys are or an inner object mixes types.
+    """
     inner = list(table.values())
     are_mixed = any(len({type(cell) is str for cell in each.values() if cell is not None}) > 1 for each in inner)
     if not all(map(str.isdecimal, inner[0])) and (are_mixed or all(map(str.isdecimal, table))):
@@ -39,18 +42,21 @@ def _by_row(table: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _under_names(names: Any, rows: Any) -> list[dict[str, Any]]:
-    """Give no records unless every row is a list with a cell for each name."""
+    """Return records from column names and rows, or [] unless every row is a list with a cell for each name."""
     are_rows = isinstance(rows, list) and all(isinstance(cells, list) for cells in (names, *rows))
     if not (are_rows and rows) or any(len(cells) != len(names) for cells in rows):
         return []
-    from treeviz.files.text import unique_names  # which imports pandas, and only this layout needs it
+    from treeviz.files.text import unique_names  # imports pandas, which only this layout needs
 
     unique = unique_names(names)[0]
     return [dict(zip(unique, cells, strict=True)) for cells in rows]
 
 
 def _records(value: Any) -> list[dict[str, Any]]:
-    """They may be the longest list within an object, as a web service sends them. A saved tree has a format."""
+    """Find the records in a JSON value, and refuse a value that has none, such as a saved tree.
+
+    The records may be the longest list within an object, as web services send them.
+    """
     if isinstance(value, dict) and (rows := _under_names(value.get("columns"), value.get("data"))):
         return rows
     if isinstance(value, dict) and len(value) > 1 and _are_records(list(value.values())):
@@ -70,7 +76,7 @@ def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]
 
 
 def _column(cells: list[Any]) -> pa.Array:
-    """A column of mixed types becomes text, as it would be in any other file."""
+    """Return cells as an Arrow array. A column of mixed types becomes text, as it would be in any other file."""
     try:
         return pa.array(cells, from_pandas=True)
     except (pa.ArrowException, OverflowError):
