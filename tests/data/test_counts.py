@@ -16,8 +16,8 @@ from treeviz.engine.recipes import RECIPES
 CREW = "Class,Sex,Survived,Freq\n1st,M,No,118\n1st,F,No,4\n3rd,M,No,422\n3rd,F,No,0\n1st,F,Yes,141\n3rd,F,Yes,90\n"
 
 
-def both(seed, gaps=0.0, classes=3):
-    frame = mixed_frame(seed, 30, gaps, classes)
+def both(seed, missing_share=0.0, classes=3):
+    frame = mixed_frame(seed, 30, missing_share, classes)
     counts = np.random.default_rng(seed).integers(1, 6, len(frame))
     task = "classification" if classes else "regression"
     counted = treeviz.load(frame.assign(n=counts), "y", task, ignore=[], count="n")
@@ -31,12 +31,12 @@ def test_han_and_kambers_gains():
 
 
 @pytest.mark.parametrize("algorithm", RECIPES)
-@pytest.mark.parametrize(("gaps", "classes"), [(0, 3), (0.15, 2), (0, 0), (0.15, 0)])
-def test_trees_and_their_arithmetic(algorithm, gaps, classes):
+@pytest.mark.parametrize(("missing_share", "classes"), [(0, 3), (0.15, 2), (0, 0), (0.15, 0)])
+def test_trees_and_their_arithmetic(algorithm, missing_share, classes):
     if not classes and "regression" not in RECIPES[algorithm].tasks:
         algorithm = "cart"
     for seed, settings in enumerate([{}, {"min_samples_leaf": 6}, {"min_samples_split": 20}, {"max_leaf_nodes": 5}]):
-        counted, repeated = (treeviz.grow(data, algorithm, **settings) for data in both(seed, gaps, classes))
+        counted, repeated = (treeviz.grow(data, algorithm, **settings) for data in both(seed, missing_share, classes))
         assert repr(counted) == repr(repeated)
         assert [node["rows"] for node in nodes(counted)] == [node["rows"] for node in nodes(repeated)]
         assert repr(counted.explain()) == repr(repeated.explain())

@@ -12,7 +12,7 @@ from treeviz.files.sources import read_source
 
 
 def after(source, change):
-    """The table after a change to its edits, and the cells at fault."""
+    """Return the table after a change to its edits, and the cells that do not fit their columns."""
     reading = Reading()
     raw = read_source(io.BytesIO(source.encode()) if isinstance(source, str) else source, reading)
     edits = change(Edits(), lambda cell: text_at(raw.frame, cell))

@@ -1,4 +1,4 @@
-"""Which column is taken for the target, and which are taken to name the rows."""
+"""These tests check which column is taken as the target, and which columns as identifiers."""
 
 import numpy as np
 import pandas as pd

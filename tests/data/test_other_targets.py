@@ -1,4 +1,4 @@
-"""The columns that are offered beside a guessed target."""
+"""These tests check which columns are offered beside a guessed target."""
 
 import pandas as pd
 import pytest

@@ -21,9 +21,9 @@ def column(cells, **options):
 
 
 @given(FLOATS, st.sampled_from(".,"), st.sampled_from(["{}", "{}\xa0", "{} kg"]), st.sampled_from([[], ["NA"]]))
-def test_numbers_are_those_that_python_wrote(numbers, mark, form, gaps):
+def test_numbers_are_those_that_python_wrote(numbers, mark, form, missing):
     cells = [form.format(repr(number).replace(".", mark)) for number in numbers]
-    np.testing.assert_array_equal(column(cells + gaps), numbers + [np.nan] * len(gaps))
+    np.testing.assert_array_equal(column(cells + missing), numbers + [np.nan] * len(missing))
 
 
 @given(MOMENTS, st.sampled_from(["%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S", "%Y/%m/%d %H:%M:%S"]))
@@ -33,7 +33,7 @@ def test_dates_are_those_that_python_wrote(moments, form):
 
 
 @pytest.mark.parametrize(
-    ("usual", "odd", "options"),
+    ("common", "odd", "options"),
     [
         ("1.5", "nan", {}),
         ("1.5", "-200", {"gaps": ["-200"]}),
@@ -41,11 +41,11 @@ def test_dates_are_those_that_python_wrote(moments, form):
         ("2024-01-31", "2024-02-30", {"types": {"x": "date"}}),
     ],
 )
-def test_a_late_gap_is_found(usual, odd, options):
-    assert column([usual] * 3_000 + [odd], **options).isna().tolist() == [False] * 3_000 + [True]
+def test_a_late_missing_value_is_found(common, odd, options):
+    assert column([common] * 3_000 + [odd], **options).isna().tolist() == [False] * 3_000 + [True]
 
 
-def test_the_type_is_told_from_cells_below_many_gaps():
+def test_the_type_is_told_from_cells_below_many_missing_values():
     assert column([""] * 3_000 + ["1.5", "2.5"]).sum() == 4
 
 

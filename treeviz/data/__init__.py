@@ -1,1 +1,1 @@
-"""From cells to a Dataset: typed columns, their roles, and the engine's numbers."""
+"""This package turns cells into a `Dataset`: it reads each column's type, chooses its role, and encodes it."""

@@ -1,4 +1,7 @@
-"""A column of numbers cut into bins. An edge belongs to the bin below it, as a threshold does to its first branch."""
+"""This module divides a numeric column into bins.
+
+A value on an edge belongs to the lower bin, just as a value on a threshold takes a split's first branch.
+"""
 
 import re
 import unicodedata
@@ -20,8 +23,8 @@ from treeviz.messages import Text, msg, quoted
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
-def _of_equal_size(name: str, known: Floats, count: int, weights: Ints | None) -> Floats:
-    """Give edges that part the rows about equally. Each is a value of the column."""
+def _quantile_edges(name: str, known: Floats, count: int, weights: Ints | None) -> Floats:
+    """Return edges that put about as many rows in each bin. Every edge is one of the column's values."""
     shares = np.arange(1, count) / count
     edges = np.unique(np.quantile(known, shares, method="inverted_cdf", weights=weights)) if len(known) else known
     edges = edges[edges < known.max(initial=-np.inf)]
@@ -31,25 +34,25 @@ def _of_equal_size(name: str, known: Floats, count: int, weights: Ints | None) -
     return edges
 
 
-def _within(name: str, known: Floats, chosen: Edges) -> Floats:
-    """Give the user's edges, if each has rows on both of its sides."""
-    least, most = known.min(initial=np.inf), known.max(initial=-np.inf)
+def _checked_edges(name: str, known: Floats, chosen: Edges) -> Floats:
+    """Return the user's edges, and refuse any edge that does not have rows on both sides."""
+    lowest, highest = known.min(initial=np.inf), known.max(initial=-np.inf)
     for edge in chosen.edges:
-        if not least <= edge < most:
+        if not lowest <= edge < highest:
             fault = msg("{column} runs from {least} to {most}, so {edge} does not divide it. Choose a number between.")
-            numbers = {"least": cell_text(least), "most": cell_text(most), "edge": cell_text(edge)}
+            numbers = {"least": cell_text(lowest), "most": cell_text(highest), "edge": cell_text(edge)}
             raise TreevizError(fault.given(column=quoted(name), **numbers))
     return np.array(chosen.edges, dtype=np.float64)
 
 
 def as_bins(name: str, column: pd.Series, bins: Bins, copies: Ints | None = None) -> tuple[Feature, Floats]:
-    """The labels are in symbols, which are the same in every language."""
+    """Return a binned feature and each value's bin. The bins are labelled in symbols, which suit every language."""
     values = as_floats(column)
     is_known = ~np.isnan(values)
     if isinstance(bins, Edges):
-        edges = _within(name, values[is_known], bins)
+        edges = _checked_edges(name, values[is_known], bins)
     else:
-        edges = _of_equal_size(name, values[is_known], bins, None if copies is None else copies[is_known])
+        edges = _quantile_edges(name, values[is_known], bins, None if copies is None else copies[is_known])
     shown = [Feature(name, "number").show(edge) for edge in edges]
     labels = (f"≤ {shown[0]}", *(f"({low}, {high}]" for low, high in pairwise(shown)), f"> {shown[-1]}")
     feature = Feature(name, "category", labels, tuple(edges.tolist()))
@@ -68,7 +71,7 @@ def in_words(feature: Feature) -> list[Text]:
 
 
 def as_typed(edges: tuple[float, ...], cells: CellFormat) -> str:
-    """Write the edges so that `read_edges` gives them again."""
+    """Write edges as text that `read_edges` reads back."""
     numbers = (cell_text(edge).replace(".", cells.decimal) for edge in edges)
     return ("; " if cells.decimal == "," else ", ").join(numbers)
 
@@ -82,7 +85,7 @@ def _read_edge(word: str, cells: CellFormat) -> float:
 
 
 def read_edges(text: str, cells: CellFormat) -> Edges:
-    """Read numbers that were typed in any order, written as the column's own cells are."""
+    """Parse edges that a user typed in any order, with the decimal mark and the unit of their column."""
     words = re.split(r"[\s;、]+|,\s", unicodedata.normalize("NFKC", text.replace("，", ";")) + " ")
     if cells.decimal == ".":
         if grouped := next(filter(_GROUPED.fullmatch, words), None):

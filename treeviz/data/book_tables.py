@@ -1,25 +1,29 @@
-"""The textbooks' tables. A column is its values, then one digit a row that picks among them."""
+"""This module holds the example tables of the textbooks.
+
+A categorical column is written as its categories and a string of digits: one for each row, which is the index of that
+row's category.
+"""
 
 import pandas as pd
 
-Coded = dict[str, tuple[tuple[str, ...], str]]
+CodedColumns = dict[str, tuple[tuple[str, ...], str]]
 
 _NO_YES = ("no", "yes")
-_LOAN: Coded = {
+_LOAN: CodedColumns = {
     "Age": (("young", "middle-aged", "old"), "000001111122222"),
     "Has a job": (_NO_YES, "001100010000110"),
     "Owns a house": (_NO_YES, "000100011111000"),
     "Credit rating": (("fair", "good", "excellent"), "011000112221120"),
     "Approved": (_NO_YES, "001100011111110"),
 }
-_TENNIS: Coded = {
+_TENNIS: CodedColumns = {
     "Outlook": (("Sunny", "Overcast", "Rain"), "00122210020112"),
     "Temperature": (("Hot", "Mild", "Cool"), "00012221211101"),
     "Humidity": (("High", "Normal"), "00001110111010"),
     "Wind": (("Weak", "Strong"), "01000110001101"),
     "Play": (("No", "Yes"), "00111010111110"),
 }
-_MELONS: Coded = {
+_MELONS: CodedColumns = {
     "Colour": (("green", "dark", "pale"), "01102011102202120"),
     "Stem": (("curled", "bent", "straight"), "00000111122011100"),
     "Sound": (("muffled", "dull", "crisp"), "01010000122001001"),
@@ -42,7 +46,7 @@ _MELON_MISSING_ROWS = {
 }
 AGES = ("21-25", "26-30", "31-35", "36-40", "41-45", "46-50")
 SALARIES = ("26K-30K", "31K-35K", "36K-40K", "41K-45K", "46K-50K", "66K-70K")
-_EMPLOYEES: Coded = {
+_EMPLOYEES: CodedColumns = {
     "department": (("sales", "systems", "marketing", "secretary"), "00011112233"),
     "age": (AGES, "21202143251"),
     "salary": (SALARIES, "40145454320"),
@@ -50,22 +54,22 @@ _EMPLOYEES: Coded = {
 }
 
 
-def _spelled_out(columns: Coded) -> pd.DataFrame:
+def _decode(columns: CodedColumns) -> pd.DataFrame:
     return pd.DataFrame({name: [values[int(digit)] for digit in digits] for name, (values, digits) in columns.items()})
 
 
 def loan() -> pd.DataFrame:
-    return _spelled_out(_LOAN)
+    return _decode(_LOAN)
 
 
 def tennis() -> pd.DataFrame:
-    frame = _spelled_out(_TENNIS)
+    frame = _decode(_TENNIS)
     frame.insert(0, "Day", [f"D{row + 1}" for row in frame.index])
     return frame
 
 
 def watermelon() -> pd.DataFrame:
-    return _spelled_out(_MELONS)
+    return _decode(_MELONS)
 
 
 def watermelon_measured() -> pd.DataFrame:
@@ -83,7 +87,7 @@ def watermelon_with_gaps() -> pd.DataFrame:
 
 
 def employees() -> pd.DataFrame:
-    frame = _spelled_out(_EMPLOYEES)
+    frame = _decode(_EMPLOYEES)
     frame.insert(3, "count", [30, 40, 40, 20, 5, 3, 3, 10, 4, 4, 6])
     return frame
 

@@ -1,4 +1,4 @@
-"""Reading each column as numbers, dates, times or categories."""
+"""This module reads each column as numbers, dates, times or categories."""
 
 import re
 from dataclasses import replace
@@ -23,15 +23,18 @@ from treeviz.files.text import NUMERIC_MISSING_MARKERS
 from treeviz.files.times import as_timedeltas, looks_like_time
 from treeviz.messages import Text, listed, msg, quoted
 
-_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.0|\.[0-9]*[1-9])?")  # unlike a code such as 007 or 1.10
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.0|\.[0-9]*[1-9])?")  # excludes codes such as 007 or 1.10
 _EXACT_DIGITS = 15  # a longer whole number is a code, which a float would change
-_READ_THROUGH_TEXT = ("date", "datetime", "period", "decimal")  # objects that were never text to their owner
+_READ_THROUGH_TEXT = ("date", "datetime", "period", "decimal")  # Python objects that are not labels
 _MAY_BE_VALUE = re.compile(rf"\d|^{INFINITE}$")
 _DATE_NAME = re.compile(r"(?i:(?:^|[^a-z])(?:date|when)(?:$|[^a-z]))|[a-z]Date|日期")
 
 
 def _first_known(cells: pd.Series, markers: tuple[str, ...]) -> list[str]:
-    """The sample that shows the type. Only if the top of the column is mostly missing is all of it tidied."""
+    """Return the first cells that are not missing, from which the column's type is guessed.
+
+    The whole column is tidied only if its top is mostly missing.
+    """
     texts = as_arrow(cells)
     known = tidied(texts[: 10 * SAMPLE], markers)[0].drop_null()
     if len(known) < SAMPLE:
@@ -40,10 +43,10 @@ def _first_known(cells: pd.Series, markers: tuple[str, ...]) -> list[str]:
 
 
 def _are_codes(cells: pd.Series, is_typed: bool) -> bool:
-    """Tell digits that would lose something as numbers: the zero of 01067, or the end of a very long one."""
+    """Return whether any cell would lose digits as a number: the zero of 01067, or the end of a very long code."""
     texts = as_arrow(cells)
     lengths = pc.binary_length(texts)
-    shortest = 2 if is_typed else 3  # a file writes days and months as 01, but a DataFrame would hold those as numbers
+    shortest = 2 if is_typed else 3  # a file may write a day as 01; a DataFrame would hold it as a number
     is_padded = pc.and_(pc.starts_with(texts, "0"), pc.greater_equal(lengths, shortest))
     return bool(
         pc.any(pc.ascii_is_decimal(texts.filter(pc.or_(is_padded, pc.greater(lengths, _EXACT_DIGITS))))).as_py()
@@ -51,7 +54,7 @@ def _are_codes(cells: pd.Series, is_typed: bool) -> bool:
 
 
 def _guess_type(name: str, cells: pd.Series, markers: tuple[str, ...], is_typed: bool) -> str | None:
-    """Say which of "number", "date" and "time" to try, if most of the first cells hold a digit."""
+    """Return which of "number", "date" and "time" to try, or None if the column looks like categories."""
     sample = _first_known(cells, markers)
     half = len(sample) / 2
     if sum(1 for cell in sample if _MAY_BE_VALUE.search(cell)) <= half:
@@ -65,48 +68,54 @@ def _guess_type(name: str, cells: pd.Series, markers: tuple[str, ...], is_typed:
 
 
 def _as_labels(name: str, cells: pd.Series, style: Style, is_chosen: bool) -> Parsed:
-    about, factor = style.declared(name), Factor.of(cells)
+    """Read a column as categories. `is_chosen` says that this type was chosen or declared, and not guessed."""
+    declaration, factor = style.declared(name), Factor.from_cells(cells)
     levels, markers = tidied(factor.levels, style.markers(name))
     factor = factor.recoded(levels)
-    declared = tuple(label for label in about.categories if label not in (style.reading.gaps or ()))
-    may_be_numbers = is_chosen and not (style.raw.is_typed or about.is_text)
+    declared = tuple(label for label in declaration.categories if label not in (style.reading.gaps or ()))
+    may_be_numbers = is_chosen and not (style.raw.is_typed or declaration.is_text)
     if may_be_numbers and all(map(_PLAIN_NUMBER.fullmatch, (*declared, *factor.levels.to_pylist()))):
         texts = factor.cells, pd.Series(declared, dtype="str")
         values, labels = (whole_if_possible(read_numbers(each, ".").values) for each in texts)
         return Parsed(values, CellFormat(markers=markers), declared=tuple(labels.tolist()))
     merge = style.reading.merge_spellings
-    factor, merged, notes = merge_spellings(name, factor, bool(merge) if about.is_exact else merge)
+    factor, merged, notes = merge_spellings(name, factor, bool(merge) if declaration.is_exact else merge)
     cell_format = CellFormat(markers=markers, spellings=tuple(merged.items()))
     return Parsed(factor.cells, cell_format, notes, declared=declared, factor=factor)
 
 
-def _as_programs_write(cells: pd.Series, style: Style) -> pd.Series | None:
-    """Read numbers the quick way, if there is nothing to tidy and nothing to doubt."""
+def _read_plain_numbers(cells: pd.Series, style: Style) -> pd.Series | None:
+    """Read numbers with one fast cast, or return None if any cell needs tidying or could be read in two ways."""
     values = None if style.reading.gaps is not None or style.decimal == "," else plain_numbers(cells)
     if values is None or values.hasnans:
         return None
-    # If every cell has three decimals, only semicolons speak for reading them as thousands.
+    # A column of cells such as 1.250 holds decimals, unless a semicolon separator suggests thousands.
     if is_surely_decimal(cells, ".") or (style.raw.separator != ";" and cells.str.contains(".", regex=False).all()):
         return whole_if_possible(values)
     return None
 
 
-def _from_text(name: str, cells: pd.Series, style: Style, chosen: str | None, usual: CellFormat | None) -> Parsed:
+def _from_text(
+    name: str, cells: pd.Series, style: Style, chosen: str | None, training_format: CellFormat | None
+) -> Parsed:
+    """Read a column of text as the `chosen` type, or as a guessed one, and handle the cells that do not fit it."""
     markers = (*style.markers(name), *NUMERIC_MISSING_MARKERS)
     kind = chosen or _guess_type(name, cells, markers, style.raw.is_typed)
     if kind is None or kind == "category":
         return _as_labels(name, cells, style, bool(chosen))
-    if kind == "number" and usual is None and (values := _as_programs_write(cells, style)) is not None:
+    if kind == "number" and training_format is None and (values := _read_plain_numbers(cells, style)) is not None:
         return Parsed(values)
-    texts, met = tidied(as_arrow(cells), markers)
+    texts, markers_found = tidied(as_arrow(cells), markers)
     known = as_series(texts, cells.index)
-    parsed = READERS[kind](name, known, style, usual)
-    parsed = replace(parsed, cell_format=replace(parsed.cell_format, markers=met))
+    parsed = READERS[kind](name, known, style, training_format)
+    parsed = replace(parsed, cell_format=replace(parsed.cell_format, markers=markers_found))
     if parsed.values.count() + texts.null_count == len(texts):
         return parsed
     odd = known[parsed.values.isna()].dropna()
-    if kind == "number" and (usual or parsed.values.count()):
-        parsed = odd_cells.with_open_ends(name, parsed, odd, dict(usual.open_ends) if usual else None)
+    if kind == "number" and (training_format or parsed.values.count()):
+        parsed = odd_cells.with_open_ends(
+            name, parsed, odd, dict(training_format.open_ends) if training_format else None
+        )
         odd = known[parsed.values.isna()].dropna()
     if odd.empty:
         return parsed
@@ -115,8 +124,8 @@ def _from_text(name: str, cells: pd.Series, style: Style, chosen: str | None, us
     return odd_cells.as_labels(name, kind, parsed, odd, _as_labels(name, cells, style, False))
 
 
-def _fit_for(kind: str | None, column: pd.Series) -> pd.Series:
-    """Convert a column that has another type than the one chosen, through its text where there is no other way."""
+def _convert_to(kind: str | None, column: pd.Series) -> pd.Series:
+    """Convert a typed column to the chosen type, or to text if there is no direct conversion."""
     if kind == "number" and is_time(column):
         return column.dt.total_seconds()
     if kind == "number" and column.dtype.kind == "b":
@@ -130,18 +139,22 @@ def _fit_for(kind: str | None, column: pd.Series) -> pd.Series:
 
 
 def read_column(
-    name: str, column: pd.Series, style: Style, kind: str | None, usual: CellFormat | None = None
+    name: str, column: pd.Series, style: Style, kind: str | None, training_format: CellFormat | None = None
 ) -> Parsed:
-    """`kind` is one of the TYPES, or None to guess. `usual` is the format of the training table's column."""
+    """Read one column's cells as values.
+
+    `kind` is one of `roles.TYPES`, or None to guess. In a table to predict, `training_format` is the format that the
+    column had in the training table.
+    """
     is_verbatim = style.raw.is_verbatim and pd.api.types.infer_dtype(column) not in _READ_THROUGH_TEXT
     column = plain(column)
     if is_verbatim and column.dtype.kind == "O":
         return Parsed(column, CellFormat(is_verbatim=True))
-    column = _fit_for(kind, column)
+    column = _convert_to(kind, column)
     if column.dtype.kind == "O":
-        parsed = _from_text(name, column, style, kind, usual)
+        parsed = _from_text(name, column, style, kind, training_format)
     else:
-        parsed = of_typed_dates(column, usual) if is_date(column) else Parsed(column)
+        parsed = of_typed_dates(column, training_format) if is_date(column) else Parsed(column)
     values, cell_format = parsed.values, replace(parsed.cell_format, gaps=style.reading.gaps)
     if is_number(values) and style.reading.gaps:
         values = values.mask(values.isin(cell_format.numeric_gaps))
@@ -157,6 +170,7 @@ def read_columns(style: Style, roles: Roles) -> Columns:
 
 
 def filled_columns(columns: Columns) -> tuple[pd.DataFrame, list[Text]]:
+    """Return a frame of the columns that have any value, and a note that names the others."""
     arrays = {name: column.values.array for name, column in columns.items()}
     empty = [name for name, array in arrays.items() if array.isna().all()]
     if emptied := [name for name in empty if columns[name].stray]:

@@ -1,4 +1,4 @@
-"""A column that says how many rows each line stands for."""
+"""This module finds and reads a count column, which says how many rows each line of a table stands for."""
 
 import re
 
@@ -19,10 +19,11 @@ _COUNT_NAME = re.compile(r"(?i)counts?|freq\.?|frequency|n|cases|tally|[频頻�
 
 
 def read_counts(name: str, column: Parsed) -> Ints:
-    """An empty cell is 0."""
+    """Return a column's counts, with 0 for an empty cell. Refuse counts that are negative, fractional or too large."""
     values = np.nan_to_num(as_floats(column.values))
     odd = pd.Series(values)[(values < 0) | (values % 1 > 0)].map(cell_text)
-    if stray := column.stray or (len(odd) and Stray.first_of(odd)):
+    if column.stray or len(odd):
+        stray = column.stray or Stray.first_of(odd)
         fault = msg(
             "{column} cannot count rows, because {text} in row {row} is not a whole number of 0 or more. Correct it, "
             "or choose another column."
@@ -44,7 +45,11 @@ def _could_count(column: pd.Series) -> bool:
 
 
 def likely_count(frame: pd.DataFrame) -> str | None:
-    """Named as a count, in a table with one line for each combination of a few values. A day's sales are not one."""
+    """Return the name of the column that seems to hold counts, or None.
+
+    It must be named like a count, and the table must have one line for each combination of a few values. That rules out
+    a column such as the number of sales on each day.
+    """
     name = next((name for name in frame if _COUNT_NAME.fullmatch(name) and _could_count(frame[name])), None)
     if name is None:
         return None
@@ -56,5 +61,5 @@ def likely_count(frame: pd.DataFrame) -> str | None:
 
 
 def count_note(name: str, rows: int) -> Text:
-    said = msg("Each line stands for as many rows as {column} says: {rows:,} in all.")
-    return said.given(column=quoted(name), rows=rows)
+    note = msg("Each line stands for as many rows as {column} says: {rows:,} in all.")
+    return note.given(column=quoted(name), rows=rows)

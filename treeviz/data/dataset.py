@@ -1,4 +1,4 @@
-"""From named columns of cells to a table whose columns have types and roles. `build` lists the steps."""
+"""This module turns named columns of cells into a table whose columns have types and roles. `build` lists the steps."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -29,12 +29,14 @@ Notes = list[Text]
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    frame: pd.DataFrame = field(repr=False)  # the table as read, with the columns that are ignored
+    """A `Dataset` holds a table twice: as it was read, in `frame`, and encoded for the engine, in `table`."""
+
+    frame: pd.DataFrame = field(repr=False)  # includes the ignored columns
     table: Table = field(repr=False)
     notes: tuple[Text, ...]
     reading: Reading
     cell_formats: Mapping[str, CellFormat]
-    kept: pd.Index = field(repr=False)  # where each row of the frame was, before any were left out
+    kept: pd.Index = field(repr=False)  # each row's position before any rows were left out
 
     @property
     def schema(self) -> Schema:
@@ -46,14 +48,14 @@ class Dataset:
         return [name for name in self.frame.columns if name not in in_use]
 
     def rows_of(self, part: Table) -> pd.DataFrame:
-        """A part of the table as it was read. A counted line says how many of its rows are in the part."""
+        """Return the frame's rows for a part of the table. The count column, if any, has the part's own counts."""
         rows = self.frame.iloc[part.positions]
         if self.schema.count:
             rows[self.schema.count] = part.copies
         return rows
 
     def first_order(self, name: str) -> Order:
-        """To start from when ordering a column's categories: numbers ascending, and words as they first appear."""
+        """Return the initial order of a column's categories: numbers ascending, and words as they first appear."""
         column = self.frame[name]
         labels = as_categories(name, column)[0].categories
         if len(labels) > MANY_CATEGORIES:
@@ -62,42 +64,45 @@ class Dataset:
         return tuple(sorted(labels)) if is_number(column) else labels
 
     def first_edges(self, name: str) -> Edges:
-        """To start from when typing a column's edges: those that it has, or else its median."""
+        """Return the initial edges for a column's bins: its current edges, or else its median."""
         if not is_number(self.frame[name]):
             raise TreevizError(
                 msg("Only numbers can be put in bins. Treat {column} as numbers first.", column=quoted(name))
             )
         feature = self.schema.column(name)
-        return Edges((feature and feature.edges) or as_bins(name, self.frame[name], 2)[0].edges)
+        if feature and feature.edges:
+            return Edges(feature.edges)
+        return Edges(as_bins(name, self.frame[name], 2)[0].edges)
 
 
 def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
+    """Read the columns, choose the count, the target and the features, and encode the rows that have a target."""
     roles = _with_declarations(raw, roles)
     style = Style.of(raw, reading)
     columns = read_columns(style, roles)
-    frame, on_empty = filled_columns(columns)
+    frame, empty_notes = filled_columns(columns)
     roles = _with_count(frame, roles, raw)
     count = None if roles.count is None else str(roles.count)
-    described = frame.drop(columns=[count], errors="ignore")
-    target, on_target = choose_target(described, roles)
+    without_count = frame.drop(columns=[count], errors="ignore")
+    target, target_notes = choose_target(without_count, roles)
     would_be_numbers = [name for name in frame if columns[name].stray and not is_named_as_code(name)]
-    features, on_ignored = choose_features(described, target, roles, would_be_numbers)
-    _refuse_to_guess(columns, [target, *features])
+    features, ignored_notes = choose_features(without_count, target, roles, would_be_numbers)
+    _check_ambiguities(columns, [target, *features])
     counts = read_counts(count, columns[count]) if count else None
-    task, on_task = choose_task(frame, target, roles, counts)
+    task, task_notes = choose_task(frame, target, roles, counts)
     columns[target] = _labels_as_given(columns[target], target, task, style, roles)
-    frame, on_rows = _rows_with_target(frame, target, columns[target])
-    frame, on_count = _counted_lines(frame, count) if count else (frame, [])
+    frame, row_notes = _rows_with_target(frame, target, columns[target])
+    frame, count_notes = _counted_lines(frame, count) if count else (frame, [])
     kept, frame = frame.index, frame.reset_index(drop=True)
     table = encode(frame, features, target, task, roles, columns)
-    on_roles = *on_target, *on_ignored, *on_task, *on_rows, *on_count
-    notes = *raw.notes, *_on_cells(columns), *on_empty, *on_roles, *_warnings(table.schema)
+    role_notes = *target_notes, *ignored_notes, *task_notes, *row_notes, *count_notes
+    notes = *raw.notes, *_cell_notes(columns), *empty_notes, *role_notes, *_warnings(table.schema)
     formats = {name: column.cell_format for name, column in columns.items()}
     return Dataset(frame, table, notes, reading, formats, kept)
 
 
 def _with_declarations(raw: Raw, roles: Roles) -> Roles:
-    """By name, and with what the source declares wherever the user has not chosen."""
+    """Return the roles by column name, with the source's declarations wherever the user has made no choice."""
     if not len(raw.frame):
         raise TreevizError(msg("The table has no rows. Add some."))
     roles = roles.by_name(list(raw.frame.columns))
@@ -111,7 +116,7 @@ def _with_declarations(raw: Raw, roles: Roles) -> Roles:
 
 
 def _with_count(frame: pd.DataFrame, roles: Roles, raw: Raw) -> Roles:
-    """A column that looks like counts does count, unless the user has given it another role."""
+    """Make a column that looks like counts the count column, unless the user has given it another role."""
     if roles.count is not None and roles.count == roles.target:
         raise TreevizError(
             msg("{column} cannot be both the target and the count. Choose another.", column=quoted(roles.count))
@@ -122,8 +127,11 @@ def _with_count(frame: pd.DataFrame, roles: Roles, raw: Raw) -> Roles:
     return replace(roles, types={**roles.types, likely: COUNT})
 
 
-def _refuse_to_guess(columns: Columns, in_use: list[str]) -> None:
-    """Only a column that is used is worth a question. Under a name such as InvoiceNo, C5363 is one more code."""
+def _check_ambiguities(columns: Columns, in_use: list[str]) -> None:
+    """Raise `AmbiguousError` if a column in use can be read in two ways.
+
+    Text among numbers raises nothing if the column is named like a code: under InvoiceNo, C5363 is just another code.
+    """
     for name in in_use:
         column = columns[name]
         if column.ambiguity and not (column.stray and is_named_as_code(name)):
@@ -142,7 +150,11 @@ def _counted_lines(frame: pd.DataFrame, count: str) -> tuple[pd.DataFrame, Notes
 
 
 def _labels_as_given(column: Parsed, target: str, task: Task, style: Style, roles: Roles) -> Parsed:
-    """Predictions must equal the user's labels: a DataFrame's text stays text, and a word among 1, 2, 3 is a class."""
+    """Read a classification target again as text if its classes were wrongly taken for numbers or times.
+
+    Predictions must equal the user's labels. So a DataFrame's text stays text, and a word such as "unknown" among 1, 2
+    and 3 is a class.
+    """
     given = style.raw.frame[target]
     has_word = set(column.cell_format.markers) & set(UNKNOWN_MARKERS) and target not in roles.types
     is_text = has_word or (given.dtype == "str" and (style.raw.is_typed or is_time(column.values)))
@@ -166,14 +178,12 @@ def _rows_with_target(frame: pd.DataFrame, target: str, column: Parsed) -> tuple
     return frame.dropna(subset=[target]), [note]
 
 
-def _on_cells(columns: Columns) -> Notes:
+def _cell_notes(columns: Columns) -> Notes:
     markers = dict.fromkeys(marker for column in columns.values() for marker in column.cell_format.markers if marker)
     notes = [note for column in columns.values() for note in column.notes]
-    return (
-        [msg("Took {markers} as missing values.", markers=listed(map(quoted, markers), 8)), *notes]
-        if markers
-        else notes
-    )
+    if markers:
+        notes.insert(0, msg("Took {markers} as missing values.", markers=listed(map(quoted, markers), 8)))
+    return notes
 
 
 def _warnings(schema: Schema) -> Notes:

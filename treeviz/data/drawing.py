@@ -1,4 +1,4 @@
-"""A table that is drawn by hand: points of up to four classes on a plane, or points along a curve."""
+"""This module makes a table of points drawn by hand: up to four classes on a plane, or points along a curve."""
 
 import io
 from collections.abc import Sequence
@@ -9,12 +9,12 @@ from treeviz.data.target import Task
 from treeviz.files.raw import Declared, Raw
 
 CLASSES = ("A", "B", "C", "D")
-REACH = 10  # of both axes, from 0
+REACH = 10  # both axes run from 0 to this
 MAX_POINTS = 400
 TARGET = "y"
 FEATURES: dict[Task, list[str]] = {"classification": ["x1", "x2"], "regression": ["x"]}
 
-Point = Sequence[float | str | None]  # its two places, and then its class if it has one
+Point = Sequence[float | str | None]  # two coordinates, then the class if there is one
 
 
 def as_file(task: Task, points: Sequence[Point]) -> bytes:
@@ -22,7 +22,10 @@ def as_file(task: Task, points: Sequence[Point]) -> bytes:
 
 
 def read(content: bytes, task: Task) -> Raw:
-    """The classes are declared up to the last in use, so that each keeps its colour whichever is painted first."""
+    """Read the CSV that `as_file` wrote.
+
+    Every class up to the last one in use is declared, so that a class has the same colour whichever is drawn first.
+    """
     declared = {name: Declared(name, role="feature") for name in FEATURES[task]}
     declared[TARGET] = Declared(TARGET, role="target")
     types = dict.fromkeys(declared, "float64") | ({TARGET: "str"} if task == "classification" else {})
@@ -35,12 +38,13 @@ def read(content: bytes, task: Task) -> Raw:
 
 def count_off_plane(points: Sequence[Point]) -> int:
     return sum(
-        not all(isinstance(place, float | int) and 0 <= place <= REACH for place in point[:2]) for point in points
+        not all(isinstance(coordinate, float | int) and 0 <= coordinate <= REACH for coordinate in point[:2])
+        for point in points
     )
 
 
 def points_of(frame: pd.DataFrame) -> list[Point]:
-    """With whatever has been typed into its cells since, even if that lies off the plane."""
-    places = frame.iloc[:, :2].apply(pd.to_numeric, errors="coerce")
-    cells = pd.concat([places, frame.iloc[:, 2:]], axis=1).astype(object)
+    """Return a frame's rows as points, including any whose cells were edited so that they lie off the plane."""
+    coordinates = frame.iloc[:, :2].apply(pd.to_numeric, errors="coerce")
+    cells = pd.concat([coordinates, frame.iloc[:, 2:]], axis=1).astype(object)
     return cells.where(cells.notna(), None).to_numpy().tolist()

@@ -1,4 +1,4 @@
-"""The few pandas types that a column has once it is read: numbers, dates, times, booleans or text."""
+"""This module handles the few pandas types that a column has once it is read: number, date, time, boolean and text."""
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ def is_date(column: pd.Series) -> bool:
 
 
 def is_time(column: pd.Series) -> bool:
-    """Tell whether a column holds times of day or durations."""
+    """Return whether a column holds times of day or durations."""
     return column.dtype.kind == "m"
 
 
@@ -27,14 +27,14 @@ def is_ordered(column: pd.Series) -> bool:
 
 
 def as_floats(column: pd.Series) -> Floats:
-    """Dates and times become seconds."""
+    """Return a column as floats. A date becomes seconds since `EPOCH`, and a time becomes seconds since 0:00."""
     if is_date(column):
         column = column - EPOCH
     return (column.dt.total_seconds() if is_time(column) else column).to_numpy(dtype=np.float64)
 
 
 def from_floats(values: Floats, kind: str) -> pd.Series:
-    """Undo `as_floats`, for a "number", a "date" or a "time"."""
+    """Undo `as_floats` for a column whose `kind` is "number", "date" or "time"."""
     if kind == "number":
         return whole_if_possible(pd.Series(values))
     passed = pd.Series(pd.to_timedelta((values * 1e6).round(), unit="us"))
@@ -47,10 +47,10 @@ def whole_if_possible(values: pd.Series) -> pd.Series:
 
 
 def plain(column: pd.Series) -> pd.Series:
-    """Turn a column of any pandas type into one of the few. Dates keep their zone."""
+    """Convert a column of any pandas type to numbers, dates, times, booleans or text. Dates keep their time zone."""
     if column.dtype == "str" or (isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb"):
         return column
-    if column.dtype == "category" and column.cat.categories.dtype == "str":  # without a Python string for each cell
+    if column.dtype == "category" and column.cat.categories.dtype == "str":  # avoids a Python string for each cell
         texts = column.cat.categories.array.take(column.cat.codes.to_numpy(), allow_fill=True)
         return pd.Series(texts, column.index, name=column.name)
     if column.dtype == "category" or isinstance(column.dtype, pd.SparseDtype):

@@ -1,4 +1,7 @@
-"""Changes to a table's cells. They are kept apart from the table, so that it can be read again in another way."""
+"""This module holds a user's changes to a table's cells.
+
+The changes are kept apart from the table, so that they can be applied again when it is read with other options.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -18,20 +21,22 @@ from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS, cell_te
 from treeviz.files.times import read_times
 from treeviz.messages import Text, msg, quoted
 
-# A row and a column. The table's own rows count back from -1, its last, because another header moves only the first
-# ones. Added rows have numbers from 0 up, which the browser's tab that adds them chooses.
+# A cell is a row and a column. The table's own rows count back from -1, the last, because choosing another header
+# moves only the first ones. Added rows have numbers from 0 up, chosen by the browser tab that adds them.
 Cell = tuple[int, int]
-Spellings = Mapping[int, Mapping[str, str]]  # other words for some cells of each column
+Spellings = Mapping[int, Mapping[str, str]]  # replacement texts, by column
 
 
 def text_at(frame: pd.DataFrame, cell: Cell) -> str:
-    """Give a cell as the file has it. That of an added row is empty."""
+    """Return a cell's text as the file has it. The cells of an added row are empty."""
     value = frame.iat[cell] if -len(frame) <= cell[0] < 0 and cell[1] < frame.shape[1] else None
     return "" if pd.isna(value) else cell_text(value)
 
 
 @dataclass(frozen=True)
 class Edits:
+    """`Edits` records the text that a user typed into cells, and the rows that they deleted."""
+
     typed: tuple[tuple[Cell, str], ...] = ()
     deleted: frozenset[int] = frozenset()
 
@@ -39,24 +44,24 @@ class Edits:
         return len(self.typed) + len(self.deleted)
 
     def rows(self, count: int) -> Ints:
-        """Give those that a table of `count` rows has after the edits, which are in ascending order."""
+        """Return, in ascending order, the numbers of the rows that a table of `count` rows has after the edits."""
         kept = np.delete(np.arange(-count, 0), [row for row in self.deleted if -count <= row < 0])
         return np.append(kept, np.array(sorted({row for (row, _), _ in self.typed if row >= 0}), dtype=int))
 
     def texts(
         self, frame: pd.DataFrame, rows: Iterable[int], columns: Sequence[int], words: Spellings
     ) -> list[list[str]]:
-        """Give some rows of a frame, with the edits as they were typed."""
+        """Return the text of some rows and columns, with edited cells as typed and with `words` substituted."""
         typed = dict(self.typed)
 
         def text(cell: Cell) -> str:
-            found = typed[cell] if cell in typed else text_at(frame, cell)
-            return words.get(cell[1], {}).get(found, found)
+            current = typed[cell] if cell in typed else text_at(frame, cell)
+            return words.get(cell[1], {}).get(current, current)
 
         return [[text((row, column)) for column in columns] for row in rows]
 
     def typing(self, texts: Mapping[Cell, str], before: Callable[[Cell], str]) -> "Edits":
-        """A cell that is typed back to what it was `before` is no longer an edit."""
+        """Return the edits with more typed cells. A cell typed back to its text `before` is no longer an edit."""
         typed = dict(self.typed) | dict(texts)
         for cell in (cell for cell, text in texts.items() if text == before(cell)):
             del typed[cell]
@@ -68,31 +73,38 @@ class Edits:
         return Edits(typed, self.deleted | {row for row in gone if row < 0})
 
     def extending(self, order: Order, column: int) -> Order:
-        """Add the categories that were typed into a column to the end of its order."""
+        """Return a column's order of categories, with any new ones that were typed into the column at its end."""
         known = {folded(cell_text(label)) for label in order}
-        texts = (text for (_, place), text in self.typed if place == column and text not in ("", *MISSING_MARKERS))
+        texts = (
+            text for (_, position), text in self.typed if position == column and text not in ("", *MISSING_MARKERS)
+        )
         return *order, *dict.fromkeys(text for text in texts if folded(text) not in known)
 
     def of_columns(self, kept: list[int]) -> "Edits":
-        """Give the edits of a table that has only these columns."""
+        """Return the edits, renumbered for a table that has only the `kept` columns."""
         typed = (((row, kept.index(column)), text) for (row, column), text in self.typed if column in kept)
         return replace(self, typed=tuple(typed))
 
     def respelled(self, words: Spellings) -> "Edits":
+        """Return the edits with typed texts replaced, by a separate mapping for each column."""
         return replace(self, typed=tuple((cell, words.get(cell[1], {}).get(text, text)) for cell, text in self.typed))
 
     def reworded(self, words: Mapping[str, str]) -> "Edits":
+        """Return the edits with typed texts replaced, by one mapping for all columns."""
         return replace(self, typed=tuple((cell, words.get(text, text)) for cell, text in self.typed))
 
 
 @dataclass(frozen=True, eq=False)
 class Edited:
     raw: Raw
-    faults: dict[Cell, Text]  # a sentence for each cell that does not fit its column. Such a cell keeps its value
+    faults: dict[Cell, Text]  # for each typed text that does not fit its column, and so was not applied
 
 
 def _numbers(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series]:
-    """The values, and the texts as the column would have them. Each is read by itself, in the column's terms."""
+    """Parse each typed text by itself, with the column's decimal mark and unit.
+
+    Return the values, and the texts as the column would write them.
+    """
     decimal, unit = cell_format.decimal, cell_format.unit
 
     def read(text: str) -> float:
@@ -107,12 +119,12 @@ def _numbers(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.S
 
 
 def _dates(texts: pd.Series, cell_format: CellFormat) -> tuple[pd.Series, pd.Series]:
-    """Each is read by itself, so that it cannot change the column's order of day and month."""
+    """Parse each typed date by itself, so that none can change the column's order of day and month."""
 
     def read(text: str) -> pd.Timestamp:
-        found = read_dates(pd.Series([text], dtype="str"), cell_format.calendar)
-        is_as_usual = cell_format.calendar.day_first in (None, found.calendar.day_first)
-        return found.values.item() if is_as_usual and not found.doubt else pd.NaT
+        dates = read_dates(pd.Series([text], dtype="str"), cell_format.calendar)
+        has_same_order = cell_format.calendar.day_first in (None, dates.calendar.day_first)
+        return dates.values.item() if has_same_order and not dates.doubt else pd.NaT
 
     return texts.map(read, na_action="ignore").astype("datetime64[us]"), texts
 
@@ -135,19 +147,30 @@ def _fault(text: str, column: pd.Series, cell_format: CellFormat) -> Text:
 
 
 def _ordered_cells(texts: pd.Series, name: str, raw: Raw, original: Dataset) -> tuple[pd.Series, dict[int, Text]]:
-    """Of the texts typed into a column of numbers or dates: the cells to put in, and the faults of the others."""
+    """Check the texts typed into a column of numbers, dates or times.
+
+    Return the cells that fit the column, and an error message for each row whose text does not.
+    """
     is_missing = texts.isin(["", *NUMERIC_MISSING_MARKERS, *(original.reading.gaps or ())])
     column, cell_format = original.frame[name], original.cell_formats[name]
-    values, written = (_numbers if is_number(column) else _dates if is_date(column) else _times)(
-        texts.mask(is_missing), cell_format
-    )
+    if is_number(column):
+        read = _numbers
+    elif is_date(column):
+        read = _dates
+    else:
+        read = _times
+    values, written = read(texts.mask(is_missing), cell_format)
     fits = is_missing | values.notna()
     cells = values if is_ordered(raw.frame[name]) else written
     return cells[fits], {row: _fault(text, column, cell_format) for row, text in texts[~fits].items()}
 
 
 def edited(raw: Raw, original: Dataset, categorical: Iterable[str], edits: Edits) -> Edited:
-    """`original` is the table as read without the edits. Its numbers and dates stay so, whatever is typed."""
+    """Apply edits to a raw table.
+
+    `original` is the dataset without the edits. Its columns of numbers, dates and times keep their types, whatever is
+    typed into them.
+    """
     frame = raw.frame.set_axis(range(-len(raw.frame), 0)).reindex(edits.rows(len(raw.frame)))
     ordered = {name for name, column in original.frame.items() if is_ordered(column)}
     ordered -= {*categorical, *raw.categorical}
@@ -160,7 +183,7 @@ def edited(raw: Raw, original: Dataset, categorical: Iterable[str], edits: Edits
         if name in ordered:
             cells, unfit = _ordered_cells(cells, name, raw, original)
             faults |= {(row, position): fault for row, fault in unfit.items()}
-        if column.dtype != "str":  # a file's text stays as it is stored, which is many times quicker
+        if column.dtype != "str":  # text stays in Arrow's arrays, which is many times faster
             column = column.astype(object)
             column = column if name in ordered else column.map(cell_text, na_action="ignore").astype(object)
         column.loc[cells.index] = cells.astype(column.dtype)

@@ -1,4 +1,4 @@
-"""A column of text as its distinct values, so that each is tidied once however many rows have it."""
+"""This module stores a text column as its distinct values and codes, so that each value is tidied only once."""
 
 from dataclasses import dataclass
 
@@ -20,21 +20,23 @@ def _factorized(texts: pa.ChunkedArray) -> tuple[pa.ChunkedArray, Codes]:
 
 @dataclass(frozen=True, eq=False)
 class Factor:
+    """A `Factor` holds a text column with its distinct values, called levels, and each cell's level."""
+
     cells: pd.Series
     levels: pa.ChunkedArray  # in order of first appearance
-    codes: Codes  # each cell's place among them, or -1 if it is missing
+    codes: Codes  # each cell's index in `levels`, or -1 if it is missing
 
     @classmethod
-    def of(cls, cells: pd.Series) -> "Factor":
+    def from_cells(cls, cells: pd.Series) -> "Factor":
         return cls(cells, *_factorized(as_arrow(cells)))
 
     def counts(self) -> dict[str, int]:
         return dict(zip(self.levels.to_pylist(), np.bincount(self.codes + 1)[1:].tolist(), strict=True))
 
     def recoded(self, labels: pa.ChunkedArray) -> "Factor":
-        """With a label in place of each level. Equal labels become one level, and a null is a missing value."""
+        """Return the factor with a new label for each level. Equal labels merge, and a null makes its cells missing."""
         if labels.equals(self.levels):
             return self
-        levels, places = _factorized(labels)
-        codes = np.append(places, np.int32(-1)).take(self.codes)
+        levels, new_codes = _factorized(labels)
+        codes = np.append(new_codes, np.int32(-1)).take(self.codes)
         return Factor(as_series(levels.take(pa.array(codes, mask=codes < 0)), self.cells.index), levels, codes)

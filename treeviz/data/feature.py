@@ -1,4 +1,4 @@
-"""A column as the engine sees it."""
+"""This module describes an encoded column: its kind, its categories, and how its cells were written."""
 
 import re
 from collections.abc import Mapping
@@ -18,22 +18,22 @@ from treeviz.lazy import cached_property
 
 Label = str | int | float | bool
 Kind = Literal["number", "date", "datetime", "time", "category"]
-WholeRange = tuple[int | None, int | None]  # the least and the greatest, or None for an end that is not kept
+WholeRange = tuple[int | None, int | None]  # the minimum and maximum; None for a bound that is not kept
 EPOCH = datetime(1970, 1, 1)
 MANY_CATEGORIES = 30
 UNSEEN = -1  # the code of a category that the training table does not have
-NUMERAL = r"[-+]?(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?"  # that a float holds whole
+NUMERAL = r"[-+]?(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?"  # short enough for a float
 _BIN_EDGE = re.compile(r"-?\d[\d.e+-]*")
 _SYMBOL = re.compile(r"(?<![A-Za-z])(?=[A-Za-z]{2,3}(?![A-Za-z]))[A-Za-z]?[a-z][A-Z]")
 
 
 def is_symbol(label: Label) -> bool:
-    """In mW, kB and pH the letter case is meant."""
+    """Return whether a label has a symbol whose letter case matters, such as mW, kB or pH."""
     return bool(_SYMBOL.search(str(label)))
 
 
 def loosely(label: Label) -> str | float:
-    """Give what the spellings of one label have in common: 1, "1.0", True and "TRUE" are one."""
+    """Return a key that all the spellings of a label share. For example, 1, "1.0", True and "TRUE" have one key."""
     text = folded(label)
     text = {"true": "1", "false": "0"}.get(text, text)
     return float(text) if re.fullmatch(NUMERAL, text) else text
@@ -41,54 +41,58 @@ def loosely(label: Label) -> str | float:
 
 @dataclass(frozen=True)
 class CellFormat:
-    """How a column was written, so that rows to predict are read alike."""
+    """A `CellFormat` records how a column was written, so that rows to predict are read in the same way."""
 
     decimal: str = "."
     unit: str = ""
     calendar: Calendar = field(default_factory=Calendar)
     in_minutes: bool = False  # whether 59:30 is minutes and seconds
-    gaps: tuple[str, ...] | None = None  # the user's markers of a missing value, in place of the usual ones
-    markers: tuple[str, ...] = ()  # of a missing value, that the column had
+    gaps: tuple[str, ...] | None = None  # the user's missing-value markers, which replace the default ones
+    markers: tuple[str, ...] = ()  # the missing-value markers that occurred in the column
     open_ends: tuple[tuple[str, float], ...] = ()  # cells such as 90+, each with the number that it was read as
-    spellings: tuple[tuple[str, str], ...] = ()  # that were merged, each with the category that it was read as
+    spellings: tuple[tuple[str, str], ...] = ()  # merged spellings, each with the category that it was read as
     drops_text: bool = False  # the user chose to take whatever does not fit the type as missing
     is_verbatim: bool = False  # no text was tidied, or taken as missing
 
     @property
     def numeric_gaps(self) -> list[float]:
-        """The markers as values, since -200 may be written -200.0 too."""
+        """Return the user's missing-value markers that are numbers, as values, so that -200 also matches -200.0."""
         numbers = read_numbers(pd.Series(self.gaps or (), dtype="str"), self.decimal).values
         return numbers[np.isfinite(numbers)].tolist()
 
 
 @dataclass(frozen=True)
 class Feature:
-    """A column as the engine sees it: numbers, seconds since EPOCH or 0:00, or positions in `categories`."""
+    """A `Feature` describes one encoded column.
+
+    The encoded values are floats: numbers as they are, dates as seconds since `EPOCH`, times as seconds since 0:00, and
+    categories as positions in `categories`.
+    """
 
     name: str
     kind: Kind
     categories: tuple[Label, ...] = ()
-    edges: tuple[float, ...] = ()  # of a number cut into bins: category k holds edges[k - 1] < x <= edges[k]
+    edges: tuple[float, ...] = ()  # of a binned column: category k holds edges[k - 1] < x <= edges[k]
     cell_format: CellFormat = CellFormat()
     names_missing: bool = False  # an imported model met missing values here, so its branches say where those go
-    span: tuple[float, float] | None = field(default=None, compare=False)  # round bounds of a target's numbers
-    is_ordinal: bool = False  # its categories are in an order, which a split in two keeps to
-    whole: WholeRange | None = None  # if all of its numbers are whole
-    renamed_from: Self | None = field(default=None, kw_only=True)  # the same column in the file's own words
+    span: tuple[float, float] | None = field(default=None, compare=False)  # a numeric target's range, rounded outwards
+    is_ordinal: bool = False  # the categories are ordered, and a binary split respects the order
+    whole: WholeRange | None = None  # set only if all the column's numbers are whole
+    renamed_from: Self | None = field(default=None, kw_only=True)  # the feature before the user renamed it
 
     @property
     def original(self) -> Self:
-        """The column in the file's own words, by which other files are read and programs are written."""
+        """Return the feature before the user renamed it. Other files are read, and code is exported, by this one."""
         return self.renamed_from or self
 
     @property
     def has_renamed_cells(self) -> bool:
-        """The cells of a column in bins are numbers, whatever its bins are called."""
+        """Return whether renaming changes the column's cells. It never does for bins, whose cells are numbers."""
         return not self.edges and self.categories != self.original.categories
 
     @property
     def new_labels(self) -> dict[str, str]:
-        """What each renamed category is called, by its text in the file."""
+        """Map the file's text for each renamed category to its new name."""
         pairs = zip(self.original.categories, map(str, self.categories), strict=True)
         return {cell_text(old): new for old, new in pairs if str(old) != new} if self.has_renamed_cells else {}
 
@@ -111,8 +115,10 @@ class Feature:
 
     @property
     def read_as(self) -> str:
-        """The type of its cells: "number", "date", "time" or "category". Those of bins are numbers."""
-        return "date" if self.is_date else "number" if self.edges else self.kind
+        """Return the type of the column's cells: "number", "date", "time" or "category". Binned cells are numbers."""
+        if self.is_date:
+            return "date"
+        return "number" if self.edges else self.kind
 
     @property
     def unit(self) -> str:
@@ -120,13 +126,17 @@ class Feature:
 
     @cached_property
     def codes(self) -> dict[str, int]:
-        """The position of each category, by its own text and by every spelling that was merged into it."""
+        """Map each category's text, and every spelling that was merged into it, to the category's position."""
         own = {str(label): code for code, label in enumerate(self.categories)}
         return {spelling: own[label] for spelling, label in self.cell_format.spellings if label in own} | own
 
     @cached_property
     def loose_codes(self) -> dict[str | float, int]:
-        """The same, by what spellings have in common. There are none where letter case or a zero has a meaning."""
+        """Map each category's key under `loosely` to its position.
+
+        The mapping is empty if spelling matters: two categories share a key, one is a symbol, or the column is
+        verbatim.
+        """
         codes = {loosely(label): code for code, label in enumerate(self.categories)}
         is_exact = len(codes) < len(self.categories) or any(map(is_symbol, self.categories))
         return {} if is_exact or self.cell_format.is_verbatim else codes
@@ -136,13 +146,13 @@ class Feature:
         return self.is_categorical and all(type(label) in (int, float) for label in self.categories)
 
     def reworded(self, words: Mapping[str, str]) -> Self:
-        """Give the column as a file in another language has it, and so without the user's own words."""
+        """Return the original feature with its name and categories translated by `words`. Renamings are dropped."""
         own = self.original
         labels = tuple(words.get(label, label) if isinstance(label, str) else label for label in own.categories)
         return replace(own, name=words.get(own.name, own.name), categories=labels)
 
     def as_typed(self, value: object) -> str:
-        """Write a value of the column as it was read, so that it is read as the same again."""
+        """Write one of the column's values as text that reads back as the same value."""
         if self.read_as == "number":
             return cell_text(value).replace(".", self.cell_format.decimal)
         if self.kind == "time" and isinstance(value, timedelta):
@@ -150,7 +160,7 @@ class Feature:
         return cell_text(value)
 
     def show(self, value: float) -> str:
-        """An encoded value in the table's own words."""
+        """Return an encoded value as text: a category's label, a date, a time, or a number with its unit."""
         if self.is_categorical:
             label = str(self.categories[int(value)])
             lacks_unit = self.unit and label == self.original.categories[int(value)]

@@ -1,4 +1,4 @@
-"""Which column is the target, and what kind of task it sets."""
+"""This module guesses which column is the target, and whether the task is classification or regression."""
 
 import re
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ from treeviz.files import limits
 from treeviz.files.text import TARGET_NAMES, YES_OR_NO, folded
 from treeviz.messages import Text, msg, quoted
 
-_KIND_NAMES = ("species", "class", "类别", "類別")  # they may also describe a row, as a school class does
+_KIND_NAMES = ("species", "class", "类别", "類別")  # may name a feature too, such as a school class
 _OUTCOME_NAME = re.compile(
     r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:pass(?:ed)?|fail(?:ed)?|grade|score|marks?)$|(?:成绩|等级|总分|及格)$"
 )
@@ -26,7 +26,7 @@ _REMARKS_NAME = re.compile(r"(?i)notes?|comments?|remarks?|备注|備註|说明"
 _CLASS_NAME = re.compile(r"(?:^| )(?:label|class|category|cluster|species|type|group)$|(?:标签|標籤|类别|類別|类型)$")
 MAX_WHOLE_CLASSES = 10
 MAX_OTHER_TARGETS = 3
-FRONT = 2  # columns, among which a table that leads with its target has it
+FRONT_COLUMNS = 2  # how many of the first columns may be the target
 
 
 def _is_predictable(column: pd.Series) -> bool:
@@ -41,24 +41,28 @@ def _is_yes_or_no(column: pd.Series) -> bool:
 
 
 def _ends_in_an_outcome(frame: pd.DataFrame) -> bool:
-    """By its name, or as an answer after columns that are not. A table of votes or symptoms has only answers."""
+    """Return whether the last column looks like an outcome: by its name, as yes or no, or as the only 0/1 column.
+
+    It is no outcome if all the other columns hold yes or no, as in a table of votes or symptoms.
+    """
     *others, last = frame.columns
     if _OUTCOME_NAME.search(last) or _is_yes_or_no(frame[last]):
         return not others or not all(_is_yes_or_no(frame[name]) for name in others)
     return [name for name in frame if is_number(frame[name]) and set(frame[name].dropna().unique()) == {0, 1}] == [last]
 
 
-def _telling_name(frame: pd.DataFrame) -> str | None:
+def _target_by_name(frame: pd.DataFrame) -> str | None:
+    """Return the column whose name suggests that it is the target, or None."""
     names = list(frame.columns)
     by_fold = {folded(name): name for name in names}
     if folded(names[-1]) in TARGET_NAMES or names[-1].startswith("是否"):
         return names[-1]
-    if folded(names[0]) != "y" or "x" in by_fold:  # it may be a coordinate
+    if folded(names[0]) != "y" or "x" in by_fold:  # y may be a coordinate
         by_fold.pop("y", None)
-    found = next((name for name in TARGET_NAMES if name in by_fold), None)
-    if found in _KIND_NAMES and len(names) > 1 and _ends_in_an_outcome(frame.drop(columns=by_fold[found])):
+    match = next((name for name in TARGET_NAMES if name in by_fold), None)
+    if match in _KIND_NAMES and len(names) > 1 and _ends_in_an_outcome(frame.drop(columns=by_fold[match])):
         return None
-    return by_fold[found] if found else None
+    return by_fold[match] if match else None
 
 
 def _is_likely_target(name: str, column: pd.Series) -> bool:
@@ -67,35 +71,41 @@ def _is_likely_target(name: str, column: pd.Series) -> bool:
 
 
 def _is_small_count(column: pd.Series) -> bool:
-    """Such as years or visits: too many values for classes, and too few to be what a table was made to measure."""
+    """Return whether a column holds a few whole numbers, such as years or visits, which make a poor target.
+
+    Such a column has too many values to be classes, and too few to be what the table was made to measure.
+    """
     values = column.dropna()
     is_few = is_number(values) and values.nunique() <= min(MANY_CATEGORIES, len(values) / 2)
     return bool(is_few and (values == values.round()).all() and guess_task(values) == "regression")
 
 
 def guess_target(frame: pd.DataFrame) -> tuple[str, Text] | None:
-    """A column that can be predicted, and a note of why it was taken.
+    """Return the likeliest target and a note of the reason, or None if no column can be predicted.
 
-    A name decides if it can. Otherwise a table keeps its target at one end: the last, unless that is a poor target.
+    A name such as "label" decides first. Otherwise the target is the last column, or one at the front if the last would
+    make a poor target.
     """
-    able = frame[[name for name in frame.columns if _is_predictable(frame[name])]]
-    if not able.shape[1]:
+    predictable = frame[[name for name in frame.columns if _is_predictable(frame[name])]]
+    if not predictable.shape[1]:
         return None
-    if telling := _telling_name(able):
-        return telling, msg("Took {column} as the target, by its name.", column=quoted(telling))
-    in_question = [name for name in frame.columns if _is_likely_target(name, frame[name])]
+    if named := _target_by_name(predictable):
+        return named, msg("Took {column} as the target, by its name.", column=quoted(named))
+    candidates = [name for name in frame.columns if _is_likely_target(name, frame[name])]
     likely = [
-        name for name in in_question if name in able and (is_number(able[name]) or not is_identifier(frame, name))
+        name
+        for name in candidates
+        if name in predictable and (is_number(predictable[name]) or not is_identifier(frame, name))
     ]
-    last = (likely or list(able.columns))[-1]
-    front = list(islice((name for name in likely if not is_identifier(frame, name)), FRONT))
-    answer = next((name for name in front if _is_yes_or_no(able[name])), None)
+    last = (likely or list(predictable.columns))[-1]
+    front = list(islice((name for name in likely if not is_identifier(frame, name)), FRONT_COLUMNS))
+    answer = next((name for name in front if _is_yes_or_no(predictable[name])), None)
     is_reversed = answer == frame.columns[0] and is_identifier(frame, frame.columns[-1])
-    if answer and (is_reversed or _is_small_count(able[last])):
+    if answer and (is_reversed or _is_small_count(predictable[last])):
         return answer, msg(
             "Took {column} as the target, as a yes or no at the front of the table.", column=quoted(answer)
         )
-    if front and last != in_question[-1] and is_number(able[last]):
+    if front and last != candidates[-1] and is_number(predictable[last]):
         return front[0], msg(
             "Took {column} as the target, as the first column, since the last has too many different values.",
             column=quoted(front[0]),
@@ -104,29 +114,29 @@ def guess_target(frame: pd.DataFrame) -> tuple[str, Text] | None:
 
 
 def other_targets(frame: pd.DataFrame, guessed: str) -> list[str]:
-    """List the columns that were most likely meant, if the guess is wrong.
+    """List the columns that the user most likely meant, in case the guessed target is wrong.
 
-    Those with a telling name come first. A guess by name has no other rivals, but one by place has the two ends of the
-    table, and its columns of yes or no.
+    Columns that are named like a target come first. If the guessed column has no such name, the first and last possible
+    columns follow, and then the columns of yes or no.
     """
 
     def is_named(name: str) -> bool:
         return bool(folded(name) in TARGET_NAMES or name.startswith("是否") or _OUTCOME_NAME.search(name))
 
-    def is_able(name: str) -> bool:
+    def is_candidate(name: str) -> bool:
         column = frame[name]
         return _is_predictable(column) and _is_likely_target(name, column) and column.nunique() > 1
 
     names = [name for name in frame.columns if name != guessed]
     ranked: list[Iterable[str]] = [filter(is_named, names)]
     if not is_named(guessed):
-        ends = (islice(filter(is_able, each), 1) for each in (names, reversed(names)))
+        ends = (islice(filter(is_candidate, each), 1) for each in (names, reversed(names)))
         ranked += [*ends, (name for name in names if _is_yes_or_no(frame[name]))]
-    return list(islice(filter(is_able, dict.fromkeys(chain(*ranked))), MAX_OTHER_TARGETS))
+    return list(islice(filter(is_candidate, dict.fromkeys(chain(*ranked))), MAX_OTHER_TARGETS))
 
 
 def guess_task(target: pd.Series, rows: int | None = None) -> Task:
-    """Of a column of numbers, whose lines may stand for more `rows`."""
+    """Guess whether a numeric target holds classes or amounts. `rows` is the total count, if lines have counts."""
     values, rows = np.unique(as_floats(target)), rows or len(target)
     are_codes = len(values) < rows and values[0] in (0, 1) and values[-1] == values[0] + len(values) - 1
     is_few = len(values) <= 2 or (len(values) <= MAX_WHOLE_CLASSES and (are_codes or 2 * len(values) <= rows))

@@ -1,4 +1,4 @@
-"""Which columns only name their rows, and so are no features."""
+"""This module finds identifier columns, which only name their rows and so are not used as features."""
 
 import re
 from collections.abc import Collection
@@ -17,26 +17,26 @@ from treeviz.messages import Text, listed, msg, plural, quoted
 ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uid|uuid|name)$|^id[\W_])|[a-z](?:Id|ID|Name)$|[^\x00-\x7f]ID$|[^型][号號]$|姓名|名称|名字"
 )
-# The ends of names, in lower case and with a space between the words.
+# These patterns match the end of a name, as `words_of` spells it.
 _CODE_NAME = re.compile(
     r"\w (?:no|nr|code|key|ref|serial|#)$|^(?:index|idx|level 0|row ?names?|serial|unnamed [\d ]+)$"
 )
-# These may also name an amount, as NO and cell number do, so the values must bear them out.
+# These names may also be those of amounts, as NO and cell number are, so the values must confirm them.
 _COUNTER_NAME = re.compile(
     r"(?:^| )(?:no|nr|num|number|key|index|row|line|case|obs|observation|record|instance|sample|example|item|day|#"
     r"|patient|subject|participant|respondent|student|customer|person)$|样本|样例"
 )
-# These count upwards from row to row, and still say something about each.
+# Columns with these names may count upwards from row to row, and still be features.
 _SCALE_NAME = re.compile(
     r"\b(?:(?:second|minute|hour|hr|week|month|quarter|year|age)s?|time|period|x|t)\b|[时周月季年龄]"
 )
-MIN_ROWS = 6  # in fewer, distinct values are no evidence
-LONG_RUN = 30  # rows, in which whole numbers seldom all differ by chance
-_LONG_NUMBER = 10**6  # from here on, numbers of one length are those of accounts or telephones
+MIN_ROWS = 6  # in fewer rows, values may all differ by chance
+LONG_RUN = 30  # in this many rows, whole numbers seldom all differ by chance
+_LONG_NUMBER = 10**6  # from this size, numbers of one length are account or telephone numbers
 
 
 def words_of(name: str) -> str:
-    """Spell a name as lower-case words, so that OrderNo, order_no and "Order No." are the same."""
+    """Return a name as lower-case words, so that OrderNo, order_no and "Order No." are the same."""
     return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|#|[^\x00-\x7f]+", name)).lower()
 
 
@@ -45,34 +45,37 @@ def is_named_as_code(name: str) -> bool:
 
 
 def _text_names_rows(column: pd.Series, is_named: bool) -> bool:
-    """It does if it is all different, or has many values with under two rows each, as tickets have."""
-    least = 0.8 * len(column) if is_named else max(0.95 * len(column), MIN_ROWS)
+    """Return whether text identifies its rows: nearly all cells differ, or many values average under two rows each."""
+    min_distinct = 0.8 * len(column) if is_named else max(0.95 * len(column), MIN_ROWS)
     count = column.nunique()
-    return bool(count >= least or count > max(MANY_CATEGORIES, column.count() / 2))
+    return bool(count >= min_distinct or count > max(MANY_CATEGORIES, column.count() / 2))
 
 
-def _were_dealt_out(values: Floats) -> bool:
-    """Tell numbers that were given out one to a row. Amounts that lay so close would have repeated several times."""
+def _are_serial_numbers(values: Floats) -> bool:
+    """Return whether whole numbers look like serial numbers, assigned one to a row.
+
+    They must all differ, and either be long numbers of one length or lie so close that amounts would have repeated.
+    """
     repeats_by_chance = len(values) ** 2 / 2 / (np.ptp(values) + 1)
     is_one_length = values.min() >= _LONG_NUMBER and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
     return bool(len(np.unique(values)) == len(values) and (repeats_by_chance > 5 or is_one_length))
 
 
 def _numbers_name_rows(values: Floats, name: str, is_first: bool) -> bool:
-    """Of whole numbers that nearly all differ."""
+    """Return whether whole numbers that nearly all differ identify their rows, judging by their name and sequence."""
     words = words_of(name)
     if _SCALE_NAME.search(words) or len(values) < 3 or np.abs(values).max() > 2**53:
         return False
     steps = np.diff(values)
     if _CODE_NAME.search(words):
-        return bool(len(values) >= LONG_RUN or (steps > 0).all() or _were_dealt_out(values))
+        return bool(len(values) >= LONG_RUN or (steps > 0).all() or _are_serial_numbers(values))
     if _COUNTER_NAME.search(words):
-        # Some rows of a larger table keep their numbers, and their place at its front.
-        is_part = is_first and " num" not in words and steps.min() > 0 and np.ptp(steps) > 0
-        return bool(is_part or (steps == 1).all() or _were_dealt_out(values))
+        # An extract of a larger table keeps its ascending row numbers in the first column.
+        is_extract = is_first and " num" not in words and steps.min() > 0 and np.ptp(steps) > 0
+        return bool(is_extract or (steps == 1).all() or _are_serial_numbers(values))
     if not (steps == 1).all():
         return False
-    if words.endswith("id"):  # as in userid, but also in lipid
+    if words.endswith("id"):  # such as userid; the steps of 1 rule out an amount such as lipid
         return True
     if values[0] in (0, 1):  # a short run such as 1 to 8 may well be an amount
         return len(values) >= (12 if is_first else LONG_RUN)
@@ -80,7 +83,11 @@ def _numbers_name_rows(values: Floats, name: str, is_first: bool) -> bool:
 
 
 def is_identifier(frame: pd.DataFrame, name: str) -> bool:
-    """Numbers that all differ may be incomes, so they count only under a name that says so, or if they run 1, 2, 3."""
+    """Return whether a column only identifies its rows.
+
+    Numbers that all differ may be amounts, such as incomes. So they need a name that suggests an identifier, or a
+    sequence such as 1, 2, 3.
+    """
     column, is_named = frame[name], bool(ID_NAME.search(name))
     if not is_number(column):
         return not is_ordered(column) and column.dtype.kind != "b" and _text_names_rows(column, is_named)
@@ -103,11 +110,12 @@ def identifiers_note(names: list[str]) -> Text:
 def choose_features(
     frame: pd.DataFrame, target: str, roles: Roles, strays: Collection[str]
 ) -> tuple[list[str], list[Text]]:
+    """Return the features and a note on ignored identifiers. A column among `strays` is never taken for one."""
     others = [name for name in frame.columns if name != target and name not in (roles.ignore or ())]
     if not others:
         raise TreevizError(msg("Every column but the target is ignored. Keep at least one feature."))
     if roles.ignore is not None:
         return others, []
-    found = [name for name in others if name not in strays and is_identifier(frame, name)]
-    found = found[: len(others) - 1]  # one feature must stay
-    return [name for name in others if name not in found], [identifiers_note(found)] if found else []
+    identifiers = [name for name in others if name not in strays and is_identifier(frame, name)]
+    identifiers = identifiers[: len(others) - 1]  # one feature must stay
+    return [name for name in others if name not in identifiers], [identifiers_note(identifiers)] if identifiers else []

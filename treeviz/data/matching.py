@@ -1,4 +1,4 @@
-"""Reading a table in the terms of the one that a tree was grown on."""
+"""This module reads a new table with the columns, categories and formats of a tree's training table."""
 
 import warnings
 from collections.abc import Mapping
@@ -28,11 +28,11 @@ from treeviz.messages import Text, listed, msg, one_of, plural, quoted, sentence
 
 
 def class_position(target: Feature, label: Label) -> int:
-    """Of a class that a user names, by their own word for it or by the file's."""
+    """Return the position of the class that a user names, either by its new name or by its name in the file."""
     labels = [*enumerate(target.categories), *enumerate(target.original.categories)]
     for spell in (str, loosely):
-        if found := [code for code, each in labels if spell(each) == spell(label)]:
-            return found[0]
+        if matches := [code for code, each in labels if spell(each) == spell(label)]:
+            return matches[0]
     if not target.categories:
         raise TreevizError(msg("A regression tree has no classes. Leave the class of interest out."))
     fault = msg("{target} has no class {label}. Choose {classes}.", target=quoted(target.name), label=quoted(label))
@@ -40,7 +40,11 @@ def class_position(target: Feature, label: Label) -> int:
 
 
 def _in_training_unit(feature: Feature, name: str, parsed: Parsed, raw: Raw) -> Floats:
-    """Cells were converted to the training table's unit as they were read. This is for a side that has none."""
+    """Return a column's numbers in the training table's unit.
+
+    Cells were already converted as they were read. This handles a percentage or a multiple such as K that only one of
+    the two tables shows.
+    """
     values, unit, column = as_floats(parsed.values), parsed.cell_format.unit, quoted(name)
     may_be_shares = feature.unit == "%" and raw.hides_percentages and (np.abs(values) % 1 > 0).any()
     if may_be_shares and np.nanmedian(np.abs(values)) <= 1 and not raw.frame[name].str.contains("%").any():
@@ -48,7 +52,7 @@ def _in_training_unit(feature: Feature, name: str, parsed: Parsed, raw: Raw) -> 
         raise TreevizError(fault.given(column=column))
     if unit == feature.unit or not units.scales_its_number(unit):
         return values
-    if unit == "%" and raw.sheets:  # which is the fraction that the workbook holds
+    if unit == "%" and raw.sheets:  # the workbook stores 55% as 0.55
         return units.scaled(values, 0.01)
     if unit in "%‰":
         fault = msg("The column {column} is in {unit}, unlike the training table's. Convert it.")
@@ -57,6 +61,7 @@ def _in_training_unit(feature: Feature, name: str, parsed: Parsed, raw: Raw) -> 
 
 
 def _quantities(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Text, ...]]:
+    """Encode a column of numbers, dates or times, and return the notes on how it was read."""
     parsed = read_column(name, style.raw.frame[name], style, feature.read_as, feature.cell_format)
     if parsed.stray and not feature.cell_format.drops_text:
         fault = misfit(name, feature.read_as, parsed.stray, feature.unit, has_row=len(parsed.values) > 1)
@@ -67,6 +72,7 @@ def _quantities(feature: Feature, name: str, style: Style) -> tuple[Floats, tupl
 
 
 def _codes(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Text, ...]]:
+    """Encode a categorical column, and return a note on any categories that the training table lacks."""
     positions, uniques = pd.factorize(as_labels(plain(style.raw.frame[name])))
     given = pd.Series(uniques.tolist(), dtype=object)
     are_numbers = feature.has_numbers_as_labels
@@ -89,33 +95,33 @@ def _codes(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Tex
 
 
 class Matcher:
-    """Finds a schema's columns in a table and encodes them, keeping the notes on those that it was asked for.
+    """A `Matcher` finds a schema's columns in a table and encodes them, collecting notes as it goes.
 
-    The table is in the training file's own words, whatever the user has renamed.
+    The table must use the training file's names and categories, even if the user has renamed them.
     """
 
     def __init__(self, raw: Raw, reading: Reading) -> None:
         self.raw, self.style = raw, Style.of(raw, replace(reading, merge_spellings=False))
         self._loose_names = {folded_name(name): name for name in reversed(raw.frame.columns)}
         self.notes = list(raw.notes)
-        self._on_unseen: list[Text] = []  # the categories that the training table lacks
+        self._unseen_notes: list[Text] = []  # on categories that the training table lacks
         self._has_unseen = np.zeros(len(raw.frame), dtype=bool)
 
     def all_notes(self) -> list[Text]:
-        return [*self.notes, *self._on_unseen]
+        return [*self.notes, *self._unseen_notes]
 
     @property
     def warning(self) -> Text:
-        """Of the features' categories that the training table lacks. It is empty if there are none."""
+        """Return a warning about rows with categories that the training table lacks, or "" if there are none."""
         doubt = plural(
             "So the prediction for {count} row is in doubt. Check the spelling.",
             "So the predictions for {count} rows are in doubt. Check the spelling.",
             int(self._has_unseen.sum()),
         )
-        return sentences(*self._on_unseen, doubt) if self._has_unseen.any() else ""
+        return sentences(*self._unseen_notes, doubt) if self._has_unseen.any() else ""
 
     def warn(self) -> None:
-        """Python has no notes to say it in."""
+        """Issue `warning` as a Python warning, since the library's predictions carry no notes."""
         if self.warning:
             warnings.warn(str(self.warning), UserWarning, stacklevel=4)
 
@@ -134,16 +140,16 @@ class Matcher:
         return names
 
     def _count_name(self, schema: Schema) -> str | None:
-        return schema.count and self._loose_names.get(folded_name(schema.original.count))
+        return self._loose_names.get(folded_name(schema.original.count)) if schema.count else None
 
     def names(self, schema: Schema) -> dict[str, str]:
-        """Give the table's own names for all of a schema's columns, each with the schema's."""
+        """Map the table's name for each of a schema's columns to the schema's name for it."""
         count = self._count_name(schema)
-        found = dict(zip(self._names([*schema.features, schema.target]), schema.columns, strict=True))
-        return found | {count: str(schema.count)} if count else found
+        matches = dict(zip(self._names([*schema.features, schema.target]), schema.columns, strict=True))
+        return matches | {count: str(schema.count)} if count else matches
 
     def frame(self, schema: Schema) -> pd.DataFrame:
-        """Give the table in a schema's words, with its numbers, dates and times read."""
+        """Return the table with a schema's names and categories, and with its numbers, dates and times parsed."""
         frame, features = self.raw.frame.copy(deep=False), [*schema.features, schema.target]
         for feature, name in zip(features, self._names(features), strict=True):
             if feature.read_as != "category":
@@ -153,19 +159,23 @@ class Matcher:
         return frame.rename(columns=dict(schema.other_names) | self.names(schema))
 
     def _style_for(self, feature: Feature) -> Style:
-        """A marker of the training table's means a missing value here too."""
-        reading, gaps = self.style.reading, feature.cell_format.gaps
-        reading = reading if gaps is None else replace(reading, gaps=(*gaps, *(reading.gaps or ())))
+        """Return the style for reading a feature, with the missing-value markers given for the training table added."""
+        reading, markers = self.style.reading, feature.cell_format.gaps
+        if markers is not None:
+            reading = replace(reading, gaps=(*markers, *(reading.gaps or ())))
         return replace(self.style, reading=reading)
 
     def _encode(self, feature: Feature, name: str) -> Floats:
-        encode, kept = (_codes, self._on_unseen) if feature.read_as == "category" else (_quantities, self.notes)
+        encode, kept = (_codes, self._unseen_notes) if feature.read_as == "category" else (_quantities, self.notes)
         values, notes = encode(feature.original, name, self._style_for(feature))
         kept.extend(notes)
         return bin_of(feature, values) if feature.edges else values
 
     def features(self, schema: Schema, needed: set[int] | None = None) -> Floats:
-        """Features by rows. Those that are not needed are left missing, and their columns may be absent."""
+        """Return the encoded features, with the shape (features, rows).
+
+        A feature that is not `needed` is left as NaN, and the table need not have its column.
+        """
         indices = range(len(schema.features)) if needed is None else sorted(needed)
         names = self._names([schema.features[index] for index in indices])
         x = np.full((len(schema.features), len(self.raw.frame)), np.nan)
@@ -176,12 +186,12 @@ class Matcher:
         return x
 
     def _counts(self, schema: Schema) -> Ints | None:
-        """A table without the training table's column of counts has a line for each row."""
+        """Return each line's count, or None if the table has no count column and so each line is one row."""
         name = self._count_name(schema)
         return read_counts(name, read_column(name, self.raw.frame[name], self.style, "number")) if name else None
 
     def table(self, schema: Schema, needed: set[int] | None = None) -> Table:
-        """The rows that have a target."""
+        """Return the rows that have a target value, encoded as a `Table`."""
         y, counts = self._encode(schema.target, *self._names([schema.target])), self._counts(schema)
         lines = np.flatnonzero(~np.isnan(y) & (counts is None or counts > 0))
         if not len(lines):
@@ -192,12 +202,12 @@ class Matcher:
 
 
 def encoded(schema: Schema, texts: Mapping[int, str | None]) -> Floats:
-    """Read values that were typed in the file's own words, by the positions of their features, as one row."""
+    """Encode one row of typed values, which are keyed by feature position and use the file's own categories."""
     names = {index: schema.features[index].original.name for index in texts}
     cells = pd.DataFrame({names[index]: [text] for index, text in texts.items()}, index=[0], dtype="str")
     try:
         return Matcher(Raw(cells), Reading()).features(schema, set(texts))[:, 0]
     except AmbiguousError as error:
-        both = error.ambiguity
-        way_out = msg("Write it as {first} or {second}.", first=both.first.result, second=both.second.result)
-        raise TreevizError(sentences(both.question, way_out)) from None
+        ambiguity = error.ambiguity
+        advice = msg("Write it as {first} or {second}.", first=ambiguity.first.result, second=ambiguity.second.result)
+        raise TreevizError(sentences(ambiguity.question, advice)) from None

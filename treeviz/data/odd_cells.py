@@ -1,4 +1,4 @@
-"""What becomes of a column in which a few cells are not numbers, dates or times, as the others are."""
+"""This module handles a column of numbers, dates or times in which a few cells are something else."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from treeviz.files.open_ends import read_open_ends
 from treeviz.files.text import cell_text
 from treeviz.messages import Text, listed, msg, plural, quoted
 
-_MAX_KINDS = 20  # with more odd cells that hold digits, a column is one of codes
+_MAX_ODD_VALUES = 20  # with more distinct odd cells that hold digits, the column holds codes
 _FEW_VALUES = 10
 _IS_NOT = {
     "number": msg("{place}, {text} is not a number."),
@@ -22,7 +22,7 @@ _IS_NOT = {
 
 
 def misfit(name: str, kind: str, stray: Stray, unit: str = "", has_row: bool = True) -> Text:
-    """Name a cell that is not of its column's kind."""
+    """Return a sentence that names a cell that does not have its column's type."""
     place = msg("In row {row} of {column}") if has_row else msg("In {column}")
     sentence = msg("{place}, {text} is not a number in {unit}.", unit=unit) if unit else _IS_NOT[kind]
     return sentence.given(place=place.given(**stray.within(name)), text=quoted(stray.text))
@@ -33,17 +33,17 @@ def _are_few(values: pd.Series) -> bool:
 
 
 def _may_be_labels(values: pd.Series) -> bool:
-    """Small whole numbers often name things, as those of chromosomes and grades do, and so do a few that recur."""
+    """Return whether values may be category labels: a few that recur, or small whole numbers such as grades."""
     known = values.dropna()
     return _are_few(values) or bool(is_number(known) and known.isin(range(MANY_CATEGORIES + 1)).all())
 
 
 def with_open_ends(name: str, parsed: Parsed, odd: pd.Series, known: dict[str, float] | None) -> Parsed:
-    """Read cells such as 90+ as numbers. In a table to predict, only those that are `known` from training are."""
+    """Read cells such as 90+ as numbers. In a table to predict, only the cells `known` from training are read."""
     values, written = parsed.values, parsed.cell_format
     if known is None:
         is_short_scale = _may_be_labels(values) and values.nunique() <= _FEW_VALUES  # such as 1, 2, 3+
-        cells = [] if is_short_scale else odd.unique()[:_MAX_KINDS].tolist()
+        cells = [] if is_short_scale else odd.unique()[:_MAX_ODD_VALUES].tolist()
         known = read_open_ends(cells, values, written.decimal, written.unit)
     if not odd.isin(known).any():
         return parsed
@@ -59,7 +59,7 @@ def with_open_ends(name: str, parsed: Parsed, odd: pd.Series, known: dict[str, f
 
 
 def as_missing(name: str, parsed: Parsed, odd: pd.Series) -> Parsed:
-    """The user has chosen the column's type, so what does not fit it is missing."""
+    """Treat the odd cells as missing values, because the column's type was chosen and not guessed."""
     note = plural(
         "In {column}, took {count} cell of another type as missing: {cells}.",
         "In {column}, took {count} cells of another type as missing: {cells}.",
@@ -72,9 +72,12 @@ def as_missing(name: str, parsed: Parsed, odd: pd.Series) -> Parsed:
 
 
 def as_labels(name: str, kind: str, parsed: Parsed, odd: pd.Series, labels: Parsed) -> Parsed:
-    """Keep every cell, by reading the column as `labels`. If its values are measurements, that is left to the user."""
+    """Return the column as categories (`labels`), so that no cell is lost.
+
+    If its other cells look like measurements, attach an `Ambiguity`, so that the user chooses between the two types.
+    """
     values, stray = parsed.values, Stray.first_of(odd)
-    if len(odd) >= values.count() or odd[odd.str.contains("[0-9]")].nunique() > _MAX_KINDS:
+    if len(odd) >= values.count() or odd[odd.str.contains("[0-9]")].nunique() > _MAX_ODD_VALUES:
         return labels
     if _may_be_labels(values):
         note = msg("Read {column} as categories, because of {text} in row {row}.").given(**stray.within(name))

@@ -1,4 +1,4 @@
-"""Which column is which, in a table to predict that has no header."""
+"""This module names the columns of a table to predict that has no header, by their positions."""
 
 import re
 from collections.abc import Iterator
@@ -15,11 +15,11 @@ from treeviz.files.raw import Raw
 from treeviz.files.text import column_number, folded
 from treeviz.messages import Text, listed, msg, plural, quoted
 
-Layouts = dict[Text, list[str]]  # each with the note that says it was taken
+Layouts = dict[Text, list[str]]  # column names, keyed by the note that describes them
 
 
 def _layouts(schema: Schema) -> Layouts:
-    """Which columns of the training table such a file may hold, the likeliest first."""
+    """Return the lists of training columns that a file without a header may hold, the likeliest first."""
     target, width = schema.target.name, max(schema.width, *filter(None, map(column_number, schema.columns)))
     in_use = {column_number(name): name for name in schema.columns}
     whole = [in_use.get(number) or re.sub(r"\d+", str(number), target) for number in range(1, width + 1)]
@@ -36,6 +36,7 @@ def _layouts(schema: Schema) -> Layouts:
 
 
 def _fits(feature: Feature, column: pd.Series) -> bool:
+    """Return whether most of a column's first cells could be values of a feature."""
     cells = first_known(column)
     if feature.read_as == "category":
         labels = set(map(folded, feature.categories))
@@ -44,7 +45,11 @@ def _fits(feature: Feature, column: pd.Series) -> bool:
 
 
 def _namings(frame: pd.DataFrame, layouts: Layouts) -> Iterator[tuple[pd.DataFrame, Text]]:
-    """An empty column is a margin, or a feature that is missing throughout. Between others it is seldom a margin."""
+    """Yield the frame under each layout that has as many columns as it does, with the layout's note.
+
+    An empty column is either a margin or a feature with no values. Empty columns between others are seldom margins, so
+    they are dropped only if no layout fits otherwise.
+    """
     filled = [name for name in frame if (frame[name].str.strip() != "").any()]
     choices = [frame, frame.loc[:, filled[0] : filled[-1]]]
     if not set(map(len, layouts.values())) & {choice.shape[1] for choice in choices}:
@@ -56,7 +61,10 @@ def _namings(frame: pd.DataFrame, layouts: Layouts) -> Iterator[tuple[pd.DataFra
 
 
 def with_training_names(raw: Raw, schema: Schema) -> Raw:
-    """Of the layouts that have its width, the one that gives most features values of their kind."""
+    """Give the training table's column names to a table that has no header.
+
+    Of the layouts with the right number of columns, take the one in which the most features have fitting values.
+    """
     if raw.has_header:
         return raw
     schema = schema.original

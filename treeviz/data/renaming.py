@@ -1,7 +1,7 @@
-"""The user's own words for columns and their values.
+"""This module applies the user's own names for columns and categories.
 
-They are put on a dataset after it is built, so no guess, code or order can depend on them. Each renamed feature keeps
-the file's own, by which other files are read and programs are written.
+The names are applied after a dataset is built, so no guess, code or order can depend on them. A renamed feature keeps
+its `original`, by which other files are read and code is exported.
 """
 
 from collections import Counter
@@ -25,28 +25,29 @@ from treeviz.messages import in_language, msg, quoted
 
 MAX_NAME_LENGTH = 100
 
-Column = TypeVar("Column", bound=Feature)
+AnyFeature = TypeVar("AnyFeature", bound=Feature)
 
 
 @dataclass(frozen=True)
 class Renaming:
-    """What the user calls one column and its values. Whatever is left out keeps the file's word."""
+    """A `Renaming` holds the user's names for one column and its categories. Anything left out keeps its name."""
 
     name: str = ""
-    values: tuple[tuple[str, str], ...] = ()  # each as the file has it, with its new name
+    values: tuple[tuple[str, str], ...] = ()  # pairs of a category in the file and its new name
 
     def __bool__(self) -> bool:
         return bool(self.name or self.values)
 
     def reworded(self, words: Words) -> "Renaming":
-        """Follow a sample's labels into another language. The user's own words stay as they are."""
+        """Translate the keys of `values` when a sample changes language. The user's own names stay as they are."""
         return replace(self, values=tuple((words.get(value, value), name) for value, name in self.values))
 
 
 def checked_name(text: str, original: str, others: Mapping[str, str], spell: Callable[[str], str] = str) -> str:
-    """Tidy a typed name, or refuse it. `others` has what the neighbours are called in the file and on screen.
+    """Tidy a typed name, or refuse it if it is empty, too long or taken.
 
-    A neighbour's name in the file is taken too: otherwise one word would mean two things in a file to predict.
+    `others` maps the original name of each other column or category to its current name. Those original names count as
+    taken too, or one word would mean two things in a file to predict.
     """
     name = " ".join(trimmed(text).split())
     if name == original:
@@ -65,47 +66,51 @@ def checked_name(text: str, original: str, others: Mapping[str, str], spell: Cal
     return name
 
 
-def _kept_apart(
+def _without_clashes(
     originals: Sequence[str], names: Mapping[str, str], spell: Callable[[str], str] = str
 ) -> dict[str, str]:
-    """Give the new names that are still free. An edit, another header or another language may have taken one since."""
+    """Return the new names that clash with no other. An edit, another header or another language may cause a clash."""
     names = {old: names[old] for old in originals if names.get(old)}
     if not names:
         return {}
     taken = Counter(map(spell, (*originals, *names.values())))
-    return {old: new for old, new in names.items() if taken[spell(new)] == 1 + (spell(new) == spell(old))}
+    # A new name that only respells the old one is counted twice.
+    return {old: new for old, new in names.items() if taken[spell(new)] == (2 if spell(new) == spell(old) else 1)}
 
 
 def default_names(feature: Feature, language: str) -> list[str]:
-    """Give what a feature's categories are called until the user renames them."""
+    """Return what a feature's categories are called until the user renames them."""
     with in_language(language):
         return list(map(str, bins.in_words(feature) if feature.edges else feature.categories))
 
 
-def _renamed_feature(feature: Column, name: str, renaming: Renaming, language: str) -> Column:
+def _renamed_feature(feature: AnyFeature, name: str, renaming: Renaming, language: str) -> AnyFeature:
     if not (feature.edges or renaming.values):
         return feature.renamed(name, feature.categories)
-    own, usual = dict(renaming.values), default_names(feature, language)
-    names = _kept_apart(
-        usual, {old: own.get(str(label), "") for old, label in zip(usual, feature.categories, strict=True)}
+    own, defaults = dict(renaming.values), default_names(feature, language)
+    names = _without_clashes(
+        defaults, {old: own.get(str(label), "") for old, label in zip(defaults, feature.categories, strict=True)}
     )
-    labels = tuple(names.get(old, old) for old in usual) if names or feature.edges else feature.categories
+    labels = tuple(names.get(old, old) for old in defaults) if names or feature.edges else feature.categories
     return feature.renamed(name, labels)
 
 
 def with_labels(column: pd.Series, feature: Feature, codes: Floats) -> pd.Series:
-    """Put a renamed feature's labels in a column. A cell without a code stays as it is."""
+    """Return a column with the feature's labels in place of its cells. A cell without a code stays as it is."""
     is_known = codes >= 0
     labels = pd.array(feature.categories, dtype="str").take(np.where(is_known, codes, -1).astype(int), allow_fill=True)
     return pd.Series(labels, column.index).fillna(column[~is_known].astype("str"))
 
 
 def renamed(dataset: Dataset, renamings: tuple[tuple[str, Renaming], ...], language: str) -> Dataset:
-    """Give a dataset in the user's words, with its bins named in a language. `renamings` go by the file's names."""
-    schema, frame, by_name = dataset.schema, dataset.frame.copy(deep=False), dict(renamings)
-    names = _kept_apart(list(frame.columns), {old: each.name for old, each in renamings}, folded_name)
+    """Return a dataset with the user's names, and with its bins named in a language.
 
-    def rename(feature: Column) -> Column:
+    `renamings` are keyed by the columns' names in the file.
+    """
+    schema, frame, by_name = dataset.schema, dataset.frame.copy(deep=False), dict(renamings)
+    names = _without_clashes(list(frame.columns), {old: each.name for old, each in renamings}, folded_name)
+
+    def rename(feature: AnyFeature) -> AnyFeature:
         old = feature.name
         return _renamed_feature(feature, names.get(old, old), by_name.get(old, Renaming()), language)
 
@@ -118,7 +123,7 @@ def renamed(dataset: Dataset, renamings: tuple[tuple[str, Renaming], ...], langu
         if feature.has_renamed_cells:
             frame[feature.original.name] = with_labels(frame[feature.original.name], feature, codes)
     others = tuple((old, new) for old, new in names.items() if old not in schema.columns)
-    count = schema.count and names.get(schema.count, schema.count)
+    count = names.get(schema.count, schema.count) if schema.count else None
     table = replace(dataset.table, schema=Schema(features, target, schema.width, count, others))
     formats = {names.get(old, old): cells for old, cells in dataset.cell_formats.items()}
     return replace(dataset, frame=frame.rename(columns=names), table=table, cell_formats=formats)

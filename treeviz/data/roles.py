@@ -1,4 +1,4 @@
-"""What the user says each column is for. None means "guess"."""
+"""This module holds the user's choices of the target, the task, the ignored columns and each column's type."""
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Set
@@ -15,21 +15,22 @@ from treeviz.messages import joined, listed, msg, quoted
 
 @dataclass(frozen=True)
 class Edges:
-    """Where a column of numbers is cut into bins. In Python, a link or a lecture it is written {"edges": [5, 10]}."""
+    """`Edges` divide a numeric column into bins. In Python, a link or a lecture they are written {"edges": [5, 10]}."""
 
     edges: tuple[float, ...]  # ascending
 
 
 Column = str | int  # a name, or a position from 0
-Order = tuple[Label, ...]  # of categories, from the lowest
-Bins = int | Edges  # so many of about equal size, or the user's own
-Treatment = str | Bins | Order  # the text is one of TYPES, or COUNT
+Order = tuple[Label, ...]  # categories, from the lowest to the highest
+Bins = int | Edges  # a number of bins of about equal size, or the user's edges
+Treatment = str | Bins | Order  # a string is one of TYPES, or COUNT
 TYPES = ("number", "date", "time", "category")
 COUNT = "count"
 MAX_BINS = 100
 
 
 def name_of(column: Column, names: list[str]) -> str:
+    """Return the name of a column that is given by position, by its exact name or by another spelling of that name."""
     if isinstance(column, int | np.integer) and -len(names) <= column < len(names):
         return names[column]
     matches = [name for name in names if name == column] or [n for n in names if folded_name(n) == folded_name(column)]
@@ -57,12 +58,12 @@ def _edges(given: Any) -> Edges:
 
 
 def as_given(kind: Treatment) -> object:
-    """Write a treatment in plain values, which `treatment` reads."""
+    """Return a treatment as plain values, which `treatment` reads back."""
     return {"edges": list(kind.edges)} if isinstance(kind, Edges) else kind
 
 
 def treatment(given: Any) -> Treatment:
-    """As a user gives it: an order may be any sequence."""
+    """Convert what a user gave to a `Treatment`. An order of categories may be any sequence."""
     if isinstance(given, Mapping) and list(given) == ["edges"]:
         return _edges(given["edges"])
     is_listed = isinstance(given, Iterable) and not isinstance(given, str | Set | Mapping)
@@ -76,7 +77,7 @@ def _is_treatment(kind: object) -> bool:
 
 
 def read_as(kind: Treatment) -> str:
-    """One of TYPES."""
+    """Return which of `TYPES` a column's cells are read as under a treatment."""
     if isinstance(kind, tuple):
         return "category"
     return "number" if isinstance(kind, Bins) or kind == COUNT else kind
@@ -84,7 +85,7 @@ def read_as(kind: Treatment) -> str:
 
 @dataclass(frozen=True)
 class Roles:
-    """What each column is for."""
+    """`Roles` say what each column is for. A field that is None is guessed."""
 
     target: Column | None = None
     task: str | None = None
@@ -109,11 +110,11 @@ class Roles:
 
     @property
     def count(self) -> Column | None:
-        """The column that says how many rows each line stands for."""
-        found = [column for column, kind in self.types.items() if kind == COUNT]
-        if len(found) > 1:
+        """Return the column that says how many rows each line stands for, or None."""
+        columns = [column for column, kind in self.types.items() if kind == COUNT]
+        if len(columns) > 1:
             raise TreevizError(msg("Only one column can count the rows. Choose one."))
-        return next(iter(found), None)
+        return next(iter(columns), None)
 
     def with_columns(self, change: Callable[[Column], Column]) -> "Roles":
         target = None if self.target is None else change(self.target)

@@ -1,4 +1,4 @@
-"""Rows as a Python program holds them."""
+"""This module turns rows given as Python objects, such as lists, dicts and arrays, into a DataFrame."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,7 +13,7 @@ from treeviz.messages import msg, plural
 
 
 def as_frame(rows: Any) -> pd.DataFrame:
-    """Of an array, a sparse matrix or a list of rows. In a list, numbers stay numbers beside text."""
+    """Convert an array, a sparse matrix or a list of rows to a frame. In a list, numbers stay numbers beside text."""
     if hasattr(rows, "toarray"):
         limits.check_cells(rows.shape[0] * rows.shape[1])
         rows = rows.toarray()
@@ -24,7 +24,7 @@ def as_frame(rows: Any) -> pd.DataFrame:
 
 
 def _named_rows(rows: Any, features: list[str]) -> pd.DataFrame:
-    """One row or several, by name or in the order of the features."""
+    """Return a DataFrame of one row or several, whose values are given by name or in the order of the features."""
     if isinstance(rows, pd.Series):
         rows = rows.tolist() if isinstance(rows.index, pd.RangeIndex) else rows.to_dict()
     if isinstance(rows, Mapping):
@@ -52,6 +52,6 @@ def _named_rows(rows: Any, features: list[str]) -> pd.DataFrame:
 
 
 def as_source(rows: Any, features: list[str]) -> Source:
-    """A path, a file or a DataFrame is one already."""
-    is_held = isinstance(rows, Mapping | list | tuple | np.ndarray | pd.Series) or hasattr(rows, "toarray")
-    return _named_rows(rows, features) if is_held else rows
+    """Return rows as something that `read_source` reads. A path, a file or a DataFrame is returned unchanged."""
+    is_in_memory = isinstance(rows, Mapping | list | tuple | np.ndarray | pd.Series) or hasattr(rows, "toarray")
+    return _named_rows(rows, features) if is_in_memory else rows

@@ -1,11 +1,11 @@
-"""What a search needs to know of a target: one short vector for each row, which adds up over any set of rows.
+"""This module reduces each row's target to a short vector, whose sums over sets of rows are all that a search needs.
 
     classes    the row's weight w, in the place of its class    adds up to the class counts
     numbers    (w, w·z), with z the standardised target         adds up to (Σ w, Σ w·z)
 
-Every criterion is a function of these sums, and a branch's sums are the node's less the other branch's.
+Every criterion is a function of these sums, and a branch's sums are its node's sums minus the other branch's.
 
-They are held as whole numbers: plain counts where the weights are whole, and otherwise in fixed point. Whole numbers
+The sums are whole numbers: plain counts for classes with whole weights, and otherwise fixed point. Whole numbers
 add exactly and, in NumPy, several times as fast as floats. So a node's scores are the same to the last bit whether it
 is searched alone, for an explanation, or with a thousand others during growth.
 """
@@ -24,8 +24,8 @@ from treeviz.numerics import TINY, leaders
 BITS = 52  # a node's sums stay under 2**53, where floats still hold every whole number
 UNIT = 2.0**-BITS
 
-Impurity = Callable[[ArrayLike], Floats]  # of class counts, which lie along the first axis
-Tally = Callable[[Ranks | int], Ints]  # one vector a group, given what to add to each entry's group
+Impurity = Callable[[ArrayLike], Floats]  # takes class counts along the first axis
+Tally = Callable[[Ranks | int], Ints]  # takes offsets to the entries' groups, and returns each group's vector
 
 
 @dataclass(frozen=True)
@@ -36,24 +36,31 @@ class Moments:
 
 
 def moments(y: Floats, weights: Floats, nodes: Segments) -> Moments:
-    """Each node's targets are shifted and scaled first, or huge, tiny and far-off ones would lose their spread."""
+    """Return the weighted mean and standard deviation of each node's targets, and each row's z-score.
+
+    The targets are shifted and scaled first. Otherwise very large or small values, or values far from 0, would lose
+    their spread to overflow or rounding.
+    """
     sizes = nodes.sizes
     shares = weights / nodes.totals(weights).repeat(sizes)
-    halves = y / 2  # whose differences cannot overflow
+    halves = y / 2  # differences of halves cannot overflow
     origin = nodes.totals(halves, np.minimum)
     offsets = halves - origin.repeat(sizes)
-    reach = nodes.totals(offsets, np.maximum)
-    offsets /= np.where(reach > 0, reach, 1).repeat(sizes)
+    ranges = nodes.totals(offsets, np.maximum)
+    offsets /= np.where(ranges > 0, ranges, 1).repeat(sizes)
     centre = nodes.totals(shares * offsets)
     offsets -= centre.repeat(sizes)
     deviation = np.sqrt(nodes.totals(shares * offsets * offsets))
-    return Moments((origin + centre * reach) * 2, deviation * reach * 2, offsets / (deviation + TINY).repeat(sizes))
+    return Moments((origin + centre * ranges) * 2, deviation * ranges * 2, offsets / (deviation + TINY).repeat(sizes))
 
 
 class Sums(ABC):
-    """Of the entries of several nodes. An entry is one row at one node, and the vectors stand as columns."""
+    """`Sums` holds a vector for each entry of several nodes, and adds the vectors up in groups.
 
-    width: int  # of a vector
+    An entry is one row at one node. An array of vectors has the shape (width, vectors).
+    """
+
+    width: int  # the length of a vector
     gain_units: Floats  # for each node, what a gain of 1 is in the criterion's own units
 
     def __init__(self, weights: Floats, nodes: Segments, are_counts: bool) -> None:
@@ -62,18 +69,22 @@ class Sums(ABC):
 
     @cached_property
     def _scaled_weights(self) -> Floats:
-        """In fixed point, each node's are multiplied by a power of two, which is exact, to total just under 2**BITS."""
+        """Return the weights on the scale of the sums.
+
+        Plain counts are unchanged. Other weights go into fixed point: those of each node are multiplied by a power of
+        two, which is exact, so that they total just under 2**BITS.
+        """
         if self._are_counts:
             return self.weights
         return np.ldexp(self.weights, (BITS - np.frexp(self.node_weights)[1]).repeat(self._nodes.sizes))
 
     @cached_property
     def are_positive(self) -> bool:
-        """Whether every entry leaves a trace in the sums. A weight under 2**-BITS of its node's is rounded to none."""
+        """Return whether every entry adds something to the sums. A weight under 2**-BITS of its node's may not."""
         return bool(self._scaled_weights.min() >= 1)
 
     def measurable(self, sums: Ints) -> np.ndarray:
-        """As a criterion takes them. Plain counts stay whole, which is quicker."""
+        """Return sums on the scale that a criterion takes. Plain counts stay integers, which is faster."""
         return sums if self._are_counts else sums * UNIT
 
     @cached_property
@@ -85,32 +96,35 @@ class Sums(ABC):
         return self.weight(self.of_nodes)
 
     def grouped(self, entries: Ints, groups: Ints, count: int) -> Ints:
-        """One vector for each of `count` groups, given the group of each entry."""
+        """Return the summed vector of each of `count` groups, given the group of each entry."""
         return self.tally(entries, groups, count)(0)
 
     @abstractmethod
     def of(self, entries: Ints) -> Ints:
-        """One vector an entry."""
+        """Return the vector of each entry."""
 
     @abstractmethod
     def tally(self, entries: Ints, groups: Ints, count: int) -> Tally:
-        """For grouping the same entries in many ways. Their targets and weights are fetched once."""
+        """Return a function that sums the entries by group, after it adds an offset to each entry's group.
+
+        The targets and weights are fetched only once, so the same entries can be grouped in many ways cheaply.
+        """
 
     @abstractmethod
     def weight(self, sums: Ints) -> Floats:
-        """On the scale of `measurable`."""
+        """Return the total weight in each vector, on the scale of `measurable`."""
 
     @abstractmethod
     def impurities(self, of_classes: Impurity) -> Floats:
-        """Of the nodes, in their gain units."""
+        """Return the impurity of each node, in its `gain_units`."""
 
     @abstractmethod
     def lone_losses(self, loss: Callable[[Floats], Floats]) -> Floats | None:
-        """Of each entry, in a leaf of its own. None stands for all 0."""
+        """Return the loss that each entry would have in a leaf of its own, or None if all those losses are 0."""
 
     @abstractmethod
     def sorting_component(self, sums: Ints) -> Ints:
-        """For each of some vectors, the component whose mean puts categories in order for a split in two."""
+        """Return, for each vector, the component whose mean orders the categories for a binary split."""
 
 
 class ClassSums(Sums):
@@ -131,7 +145,9 @@ class ClassSums(Sums):
     def tally(self, entries: Ints, groups: Ints, count: int) -> Tally:
         cells, size = self._labels.take(entries).astype(np.int64) * count + groups, self.width * count
         amounts = None if self._are_ones else self._amounts.take(entries).astype(np.float64)
-        return lambda steps: np.bincount(cells + steps, amounts, size).reshape(-1, count).astype(np.int64, copy=False)
+        return lambda offsets: (
+            np.bincount(cells + offsets, amounts, size).reshape(-1, count).astype(np.int64, copy=False)
+        )
 
     def weight(self, sums: Ints) -> Floats:
         return self.measurable(sums).sum(axis=0)
@@ -140,25 +156,25 @@ class ClassSums(Sums):
         return of_classes(self.of_nodes)
 
     def lone_losses(self, loss: Callable[[Floats], Floats]) -> None:
-        """Such a leaf is pure."""
+        """Return None, because a leaf with one entry is pure."""
 
     def sorting_component(self, sums: Ints) -> Ints:
-        """The majority class."""
+        """Return the majority class of each vector."""
         return leaders(sums.T * 1.0).argmax(axis=1)
 
 
 class NumberSums(Sums):
-    """With z in place of y, gains are shares of the node's variance, and no size of target overflows them."""
+    """`NumberSums` adds up z-scores, not targets, so gains are shares of a node's variance and never overflow."""
 
     width = 2
 
     def __init__(self, y: Floats, weights: Floats, nodes: Segments) -> None:
         super().__init__(weights, nodes, are_counts=False)
-        found, scaled = moments(y, weights, nodes), self._scaled_weights
-        # Side by side, so that one trip to memory fetches both.
-        self._amounts = np.rint(np.stack([scaled, scaled * found.z_scores], axis=1)).astype(np.int64)
+        node_moments, scaled = moments(y, weights, nodes), self._scaled_weights
+        # The two components lie side by side, so that one memory access fetches both.
+        self._amounts = np.rint(np.stack([scaled, scaled * node_moments.z_scores], axis=1)).astype(np.int64)
         with np.errstate(over="ignore"):
-            self.gain_units = found.spreads**2
+            self.gain_units = node_moments.spreads**2
 
     def of(self, entries: Ints) -> Ints:
         return self._amounts.take(entries, axis=0).T.copy()
@@ -166,8 +182,8 @@ class NumberSums(Sums):
     def tally(self, entries: Ints, groups: Ints, count: int) -> Tally:
         amounts = self._amounts.take(entries, axis=0).T.astype(np.float64, order="C")
 
-        def add_up(steps: Ranks | int) -> Ints:
-            cells = groups + steps
+        def add_up(offsets: Ranks | int) -> Ints:
+            cells = groups + offsets
             return np.array([np.bincount(cells, row, count) for row in amounts], dtype=np.int64)
 
         return add_up
@@ -182,5 +198,5 @@ class NumberSums(Sums):
         return loss(self.measurable(self._amounts.T))
 
     def sorting_component(self, sums: Ints) -> Ints:
-        """The target's."""
+        """Return 1 for every vector, which is the component that holds the weighted target."""
         return np.ones(sums.shape[1], dtype=np.int64)

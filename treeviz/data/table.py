@@ -1,4 +1,4 @@
-"""The encoded rows that trees are grown on."""
+"""This module defines `Table`, the encoded rows that trees are grown on."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -14,12 +14,15 @@ from treeviz.lazy import cached_property
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Its arrays have a place for each line. A line is one row, unless `counts` says that it stands for several."""
+    """A `Table` holds encoded data in read-only arrays, with one element for each line.
+
+    A line is one row, unless `counts` says that it stands for several identical rows.
+    """
 
     schema: Schema
-    x: Floats  # features by lines; NaN is a missing value
+    x: Floats  # shape (features, lines); NaN is a missing value
     y: Floats  # class positions, or the numbers to predict
-    positions: Ints  # of these lines in the dataset's frame
+    positions: Ints  # each line's position in the dataset's frame
     counts: Ints | None = None  # each 1 or more
 
     def __post_init__(self) -> None:
@@ -35,12 +38,12 @@ class Table:
 
     @cached_property
     def copies(self) -> Ints:
-        """How many rows each line is."""
+        """Return how many rows each line stands for."""
         return np.broadcast_to(np.int64(1), len(self)) if self.counts is None else self.counts
 
     @cached_property
     def size(self) -> int:
-        """In rows."""
+        """Return the number of rows, which is more than `len(table)` if some lines stand for several."""
         return len(self) if self.counts is None else int(self.counts.sum())
 
     @property
@@ -48,11 +51,11 @@ class Table:
         return Outcomes(self.y, self.copies)
 
     def lines_of(self, rows: Ints) -> Ints:
-        """The rows are numbered as if every line were written out as often as it counts."""
+        """Return the line of each row, where rows are numbered as if each line were repeated by its count."""
         return rows if self.counts is None else owners_at(self.counts, rows)
 
     def tally(self, lines: Ints) -> Ints:
-        """How often each line is among these."""
+        """Return how often each of the table's lines occurs in `lines`."""
         return np.bincount(lines, minlength=len(self))
 
     def take(self, lines: Ints) -> "Table":
@@ -65,28 +68,28 @@ class Table:
         )
 
     def with_target(self, target: Target, y: Floats) -> "Table":
-        """The features are ranked once, however many targets they are tried on."""
+        """Return the table with another target. The two share the features' ranks, which are computed only once."""
         other = replace(self, schema=replace(self.schema, target=target), y=y)
         vars(other).update({name: getattr(self, name) for name in ("has_missing", "ranks", "rank_counts", "_distinct")})
         return other
 
     def part(self, copies: Ints) -> "Table":
-        """With so many of each line's rows."""
+        """Return a table with `copies[i]` of the rows of line i. Lines with no copies are left out."""
         lines = np.flatnonzero(copies)
         return self.take(lines) if self.counts is None else replace(self.take(lines), counts=copies[lines])
 
     def at_most(self, count: int) -> "Table":
-        """The table itself, or a seeded sample of `count` rows."""
+        """Return a seeded random sample of `count` rows, or the table itself if it has no more than that."""
         if self.size <= count:
             return self
         return self.part(self.tally(self.lines_of(np.random.default_rng(0).choice(self.size, count, replace=False))))
 
     def has_rows_of(self, other: "Table") -> bool:
-        """The same lines, in the same order."""
+        """Return whether another table has the same values in the same order. Counts are not compared."""
         return np.array_equal(self.y, other.y) and np.array_equal(self.x, other.x, equal_nan=True)
 
     def written_out(self) -> "Table":
-        """With a line for each row. It is for a sample, whose size is bounded."""
+        """Return the table with a line for each row. Use it only on a sample, since counts may be huge."""
         return self if self.counts is None else replace(self.take(owners(self.counts)), counts=None)
 
     @cached_property
@@ -103,7 +106,7 @@ class Table:
 
     @cached_property
     def fan_out(self) -> float:
-        """The most branches that an average row may take at one split, since a missing value takes them all."""
+        """Return the most branches that an average row may take at one split, since a missing value takes them all."""
         missing = (float(np.average(np.isnan(values), weights=self.counts)) for values in self.x)
         return 1 + max(share * len(each.categories) for share, each in zip(missing, self.schema.features, strict=True))
 
@@ -117,7 +120,10 @@ class Table:
 
     @cached_property
     def ranks(self) -> NDArray[np.int32]:
-        """Each value's place among its feature's distinct values, or -1 if it is missing. A category's is its code."""
+        """Return each value's rank among its feature's distinct values, or -1 if it is missing.
+
+        The rank of a category is its code.
+        """
         ranks = np.full(self.x.shape, -1, dtype=np.int32)
         for feature, values in enumerate(self.x):
             known = ~np.isnan(values) if self.has_missing[feature] else slice(None)
@@ -126,13 +132,13 @@ class Table:
 
     @cached_property
     def rank_counts(self) -> Ints:
-        """For each feature, one more than its highest rank."""
+        """Return the number of ranks of each feature, which is one more than its highest rank."""
         return self.ranks.max(axis=1, initial=-1).astype(np.int64) + 1
 
     def distinct(self, feature: int) -> tuple[Floats, Ints]:
-        """Of a numeric feature: the value of each rank, and the first line that has it."""
+        """Return the distinct values of a numeric feature in ascending order, and the first line that has each."""
         if feature not in self._distinct:
-            lines = np.full(self.rank_counts[feature] + 1, len(self))  # the last place takes the missing values
+            lines = np.full(self.rank_counts[feature] + 1, len(self))  # the last element collects missing values
             np.minimum.at(lines, self.ranks[feature], np.arange(len(self)))
             self._distinct[feature] = self.x[feature, lines[:-1]], lines[:-1]
         return self._distinct[feature]
@@ -143,7 +149,7 @@ class Table:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the encoded values. It leaves out the names, so a table keeps it in another language."""
+        """Return a hash of the encoded table. It leaves out the names, so it is the same in every language."""
         columns = (*self.schema.features, self.schema.target)
         digest = hashlib.sha256(repr([(each.kind, len(each.categories), each.is_ordinal) for each in columns]).encode())
         for array in self._arrays:

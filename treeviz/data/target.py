@@ -1,4 +1,7 @@
-"""The column to predict. It knows its task: how rows add up, what a node predicts, and how predictions are scored."""
+"""This module describes the column to predict.
+
+There is a class for each task, which says how rows add up, what a node predicts and how predictions are scored.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -17,7 +20,7 @@ Task = Literal["classification", "regression"]
 
 
 class Outcomes(NamedTuple):
-    """Values of the target, and how many rows have each."""
+    """`Outcomes` holds values of the target, and how many rows have each value."""
 
     y: Floats
     copies: Ints
@@ -32,90 +35,94 @@ class Outcomes(NamedTuple):
         return self.mean_of((self.y / unit - self.mean_of(self.y / unit)) ** 2)
 
 
-Measure = Callable[[Outcomes, Floats], float]  # of predictions for those rows: a target's `score` or `mean_error`
+Measure = Callable[[Outcomes, Floats], float]  # a target's `score` or `mean_error`
 
 
 @dataclass(frozen=True)
 class Summary:
-    """Of the rows at several nodes, along the first axis."""
+    """A `Summary` describes the target at several nodes. Each array has the nodes along its first axis."""
 
     weights: Floats
     answers: Floats  # the class shares, or the mean alone
-    counts: Floats  # the weight of each class; numbers have none
-    spreads: Floats  # the standard deviation of numbers; classes have 0
+    counts: Floats  # the weight of each class; empty for regression
+    spreads: Floats  # the standard deviation; 0 for classification
 
     def is_pure(self, slack: float) -> Bools:
-        """A class with no more weight than `slack` does not count."""
+        """Return whether each node has only one class or value, ignoring classes that weigh no more than `slack`."""
         return ((self.counts > slack).sum(axis=1) <= 1) & (self.spreads == 0)
 
 
-def _round_span(least: float, most: float) -> tuple[float, float]:
-    """Widen a span to round numbers. It is drawn and saved, and must not give any one row's value away."""
-    half = most / 2 - least / 2
+def _round_span(lowest: float, highest: float) -> tuple[float, float]:
+    """Widen a range to round numbers. The range is drawn and saved, so it must not reveal any one row's value."""
+    half = highest / 2 - lowest / 2
     if not 1e-300 < half < 1e300:
-        return least, most
+        return lowest, highest
     step = 10.0 ** floor(log10(half))
-    return float(f"{floor(least / step + 1e-9) * step:.15g}"), float(f"{ceil(most / step - 1e-9) * step:.15g}")
+    return float(f"{floor(lowest / step + 1e-9) * step:.15g}"), float(f"{ceil(highest / step - 1e-9) * step:.15g}")
 
 
 @dataclass(frozen=True)
 class Target(Feature, ABC):
-    """`y` holds its values as the engine does: positions among the classes, or the numbers themselves."""
+    """A `Target` is the column to predict. In its methods, `y` holds class positions or the numbers themselves."""
 
     task: ClassVar[Task]
-    symbol: ClassVar[str] = "y"  # in formulas
+    symbol: ClassVar[str] = "y"  # stands for the target in formulas
 
     @staticmethod
     def of(column: Feature, y: Floats | None = None) -> "Target":
+        """Return a column as a `ClassTarget` or a `NumberTarget`. The latter takes its `span` from `y`, if given."""
         if y is not None and not column.is_categorical:
             column = replace(column, span=_round_span(float(y.min()), float(y.max())))
         return (ClassTarget if column.is_categorical else NumberTarget)(**vars(column))
 
     @abstractmethod
     def sums(self, y: Floats, weights: Floats, nodes: Segments, are_whole: bool) -> Sums:
-        """For the search. `are_whole` says that every weight is a whole number."""
+        """Return the sums that a search of these nodes uses. `are_whole` says that every weight is a whole number."""
 
     @abstractmethod
     def summarise(self, y: Floats, weights: Floats, nodes: Segments) -> Summary: ...
 
     @abstractmethod
     def pooled(self, parts: Summary, members: Bools) -> Summary:
-        """Of unions of the parts, without going back to their rows. `members` is unions by parts."""
+        """Return the summary of unions of parts, from the parts' summaries alone.
+
+        `members` has the shape (unions, parts), and marks the parts of each union.
+        """
 
     @abstractmethod
     def impurity(self, counts: Floats, spreads: Floats, of_classes: Impurity) -> Floats:
-        """Of nodes with these fields of their Summary."""
+        """Return the impurity of nodes, given the `counts` and `spreads` of their `Summary`."""
 
     @abstractmethod
     def decide(self, answers: Floats) -> Floats:
-        """The value of y that each answer, along the last axis, stands for."""
+        """Return the predicted value of `y` for each answer, which lies along the last axis."""
 
     @abstractmethod
     def label(self, value: float) -> Label:
-        """A value of y as the table has it."""
+        """Return a value of `y` as the user knows it: a class's label, or a number."""
 
     @abstractmethod
     def errors(self, actual: Outcomes, predicted: Floats, unit: float) -> float:
-        """In all. A miss by `unit` counts as one."""
+        """Return the total error: the number of misclassified rows, or the sum of (error / `unit`) squared."""
 
     @abstractmethod
     def score(self, actual: Outcomes, predicted: Floats, whole: Outcomes | None = None) -> float:
-        """1 is perfect. If these rows are a fold, `whole` is the table that it came from."""
+        """Return the score of predictions, where 1 is perfect. For a fold, `whole` is the table that it came from."""
 
     @abstractmethod
     def mean_error(self, actual: Outcomes, predicted: Floats) -> float:
-        """0 is perfect."""
+        """Return the average error of predictions, where 0 is perfect."""
 
     @abstractmethod
     def strata(self, y: Floats) -> Floats:
-        """Rows with the same value here are shared out evenly when a table is divided."""
+        """Return each row's stratum. The rows of a stratum are shared out evenly when a table is divided."""
 
     @abstractmethod
     def features_to_draw(self, features: int) -> int:
-        """At each split of a forest, by Breiman's advice."""
+        """Return how many features a forest tries at each split by default, following Breiman's advice."""
 
     def best_constant(self, actual: Outcomes) -> float:
-        """The prediction that needs no tree."""
+        """Return the best prediction without a tree: the majority class, or the mean."""
         summary = self.summarise(actual.y, actual.copies * 1.0, Segments(np.array([len(actual.y)])))
         return self.decide(summary.answers).item()
 
@@ -143,7 +150,7 @@ class ClassTarget(Target):
         return of_classes(counts.T)
 
     def decide(self, answers: Floats) -> Floats:
-        """The first of the leading classes."""
+        """Return the class with the largest share, or the first such class on a tie."""
         return leaders(answers).argmax(axis=-1).astype(np.float64)
 
     def label(self, value: float) -> Label:
@@ -153,11 +160,11 @@ class ClassTarget(Target):
         return float(actual.copies[actual.y != predicted].sum())
 
     def score(self, actual: Outcomes, predicted: Floats, whole: Outcomes | None = None) -> float:
-        """Accuracy."""
+        """Return the accuracy."""
         return actual.mean_of(actual.y == predicted)
 
     def mean_error(self, actual: Outcomes, predicted: Floats) -> float:
-        """The error rate."""
+        """Return the error rate."""
         return actual.mean_of(actual.y != predicted)
 
     def strata(self, y: Floats) -> Floats:
@@ -174,18 +181,20 @@ class NumberTarget(Target):
         return NumberSums(y, weights, nodes)
 
     def summarise(self, y: Floats, weights: Floats, nodes: Segments) -> Summary:
-        found = moments(y, weights, nodes)
-        return Summary(nodes.totals(weights), found.means[:, None], np.zeros((len(nodes), 0)), found.spreads)
+        node_moments = moments(y, weights, nodes)
+        return Summary(
+            nodes.totals(weights), node_moments.means[:, None], np.zeros((len(nodes), 0)), node_moments.spreads
+        )
 
     def pooled(self, parts: Summary, members: Bools) -> Summary:
-        """Each part stands as two rows, a standard deviation either side of its mean: they have its mean and spread."""
+        """Pool the parts by replacing each with two rows that have its mean and standard deviation."""
         members = members & (parts.weights > 0)
         part = members.nonzero()[1]
         y = parts.answers[part] + np.outer(parts.spreads[part], [-1, 1])
         return self.summarise(y.ravel(), parts.weights[part].repeat(2) / 2, Segments(2 * members.sum(axis=1)))
 
     def impurity(self, counts: Floats, spreads: Floats, of_classes: Impurity) -> Floats:
-        """The variance."""
+        """Return the variance."""
         with np.errstate(over="ignore"):
             return spreads * spreads
 
@@ -199,15 +208,15 @@ class NumberTarget(Target):
         return float(np.sum(actual.copies * ((predicted - actual.y) / unit) ** 2))
 
     def score(self, actual: Outcomes, predicted: Floats, whole: Outcomes | None = None) -> float:
-        """R². A fold's is taken against the whole table's variance: two rows have hardly any of their own."""
-        unit = np.abs((whole or actual).y).max() or 1.0  # or the squares could overflow
+        """Return R². A fold is scored against the whole table's variance, since a few rows have hardly any."""
+        unit = np.abs((whole or actual).y).max() or 1.0  # scaled, so that the squares cannot overflow
         missed = actual.mean_of((actual.y / unit - predicted / unit) ** 2)
         total = actual.variance(unit) if whole is None else whole.variance(unit) or 1
         return float(1 - missed / total) if total else float(missed == 0)
 
     def mean_error(self, actual: Outcomes, predicted: Floats) -> float:
-        """RMSE."""
-        unit = float(np.abs([actual.y, predicted]).max()) or 1.0  # or the squares could overflow
+        """Return the root mean squared error."""
+        unit = float(np.abs([actual.y, predicted]).max()) or 1.0  # scaled, so that the squares cannot overflow
         return unit * (self.errors(actual, predicted, unit) / actual.copies.sum().item()) ** 0.5
 
     def strata(self, y: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Columns of values as the engine's numbers."""
+"""This module encodes columns of values as the floats that the engine works on."""
 
 from dataclasses import replace
 
@@ -21,13 +21,16 @@ from treeviz.files.text import cell_text, column_number, folded
 from treeviz.messages import Text, listed, msg, quoted, sentences
 
 SECONDS_A_DAY = 86_400
-SHORT_SCALE = 12  # whole numbers that span no more are like categories: grades, months, a count of children
+SHORT_SCALE = 12  # whole numbers in so short a range are like categories, such as grades or months
 
 
 def vectorized(
     name: str, column: pd.Series, kind: Treatment | None, read: Parsed, counts: Ints | None = None
 ) -> tuple[Feature, Floats]:
-    """`kind` is what the user chose, and `counts` are the rows that each line stands for."""
+    """Return a column's `Feature` and its encoded values.
+
+    `kind` is the treatment that the user chose, if any. `counts` says how many rows each line stands for.
+    """
     if isinstance(kind, Bins):
         feature, values = as_bins(name, column, kind, counts)
     elif isinstance(kind, tuple):
@@ -42,16 +45,20 @@ def vectorized(
 
 
 def whole_range(values: Floats) -> WholeRange | None:
-    """Give None unless all numbers are whole. An end is saved with a tree, so none is kept that could be one row's."""
-    for some in (values[:100], values):  # the first few settle it for most columns of decimals
+    """Return the range of a column of whole numbers, or None if any number has a fraction.
+
+    The range is saved with a tree, and must not reveal one row's value. So unless it is short, it has no maximum, and
+    a minimum only if that is 0 or 1.
+    """
+    for some in (values[:100], values):  # the first few are enough for most columns of decimals
         if (np.floor(some) < some).any():
             return None
-    least, most = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
-    if not -1e15 < least <= most < 1e15:
+    lowest, highest = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    if not -1e15 < lowest <= highest < 1e15:
         return None
-    if most - least <= SHORT_SCALE:
-        return int(least), int(most)
-    return int(least) if least in (0, 1) else None, None
+    if highest - lowest <= SHORT_SCALE:
+        return int(lowest), int(highest)
+    return (int(lowest), None) if lowest in (0, 1) else (None, None)
 
 
 def as_ordered(name: str, column: pd.Series) -> tuple[Feature, Floats]:
@@ -64,7 +71,7 @@ def as_ordered(name: str, column: pd.Series) -> tuple[Feature, Floats]:
 
 
 def as_labels(column: pd.Series) -> pd.Series:
-    """As categories, dates and times are known by their text."""
+    """Return dates and times as text, which is how they serve as categories. Other columns are unchanged."""
     return column.astype("str") if is_date(column) or is_time(column) else column
 
 
@@ -77,13 +84,16 @@ def as_categories(name: str, column: pd.Series, declared: tuple[Label, ...] = ()
 
 
 def _from_codes(name: str, codes: Codes, labels: list[Label], declared: tuple[Label, ...]) -> tuple[Feature, Floats]:
-    """The declared categories first, and any others in order of first appearance."""
-    places = {label: place for place, label in enumerate(dict.fromkeys([*declared, *labels]))}
-    return Feature(name, "category", tuple(places)), np.array([*map(places.get, labels), np.nan]).take(codes)
+    """Return a categorical feature and its values. Declared categories come first, then others as they appear."""
+    positions = {label: position for position, label in enumerate(dict.fromkeys([*declared, *labels]))}
+    return Feature(name, "category", tuple(positions)), np.array([*map(positions.get, labels), np.nan]).take(codes)
 
 
 def as_ordinal(name: str, column: pd.Series, order: Order) -> tuple[Feature, Floats]:
-    """The order may spell a category in another case, or a number as text. It may list some that no row has."""
+    """Encode a column as ordered categories, and refuse an order that leaves any of them out.
+
+    The order may spell a category in another letter case, give a number as text, or list categories that no row has.
+    """
     present = as_categories(name, column)[0].categories
     loose, exact = ({spell(cell_text(label)): label for label in present} for spell in (folded, str))
     texts = {cell_text(label): label for label in order}
@@ -112,7 +122,8 @@ def encode(frame: pd.DataFrame, names: list[str], target: str, task: Task, roles
     for index, name in enumerate(names):
         feature, x[index] = vectorized(name, frame[name], roles.types.get(name), columns[name], counts)
         features.append(feature)
-    classes = chosen if isinstance(chosen := roles.types.get(target), Bins | tuple) else "category"
+    chosen = roles.types.get(target)
+    classes = chosen if isinstance(chosen, Bins | tuple) else "category"
     kind = classes if task == "classification" else None
     outcome, y = vectorized(target, frame[target], kind, columns[target], counts)
     if len(outcome.categories) > limits.CLASSES:
