@@ -37,9 +37,11 @@ class Derived(Protocol):
 
 
 def _resident_bytes() -> int:
-    from treeviz.files.allocators import release_memory  # which loads Arrow
+    """Return the memory that the server uses, after Arrow's allocator and C's have given back what was freed."""
+    import pyarrow as pa  # slow to import, and the server starts without it
 
-    release_memory()
+    pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
     return psutil.Process().memory_info().rss
 
 
