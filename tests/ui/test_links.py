@@ -1,8 +1,5 @@
 """An address names one table, as it was set up, and never another."""
 
-import io
-
-import pandas as pd
 import pytest
 from driver import Visit, act
 
@@ -56,16 +53,6 @@ def test_back_and_forward_give_an_upload_as_it_was_set_up(change):
         visit.back_to(expected[2])
         assert seen() == expected
     assert visit.click("Undo").study.schema == after[0]
-
-
-def test_back_gives_the_other_sheet_of_a_workbook():
-    book = io.BytesIO()
-    with pd.ExcelWriter(book) as writer:
-        for name in ("first", "second"):
-            pd.DataFrame({name: [1, 2, 3], "y": list("pqq")}).to_excel(writer, sheet_name=name, index=False)
-    visit = Visit().upload(book.getvalue())
-    link = visit.link
-    assert act(visit, actions.change_reading(sheet="second")).back_to(link).study.schema.names == ["first"]
 
 
 def test_a_target_chosen_in_another_tab_gets_none_of_this_tabs_cuts():

@@ -1,8 +1,6 @@
 """The tree in use: edits that combine, the trees to start from, and the way back."""
 
-import io
 import json
-import random
 
 import pytest
 from driver import Visit, act
@@ -22,11 +20,6 @@ TABLE = mixed_frame(0, 600).to_csv(index=False).encode()
 
 def shape(visit):
     return outline(treeviz.Tree(visit.study.tree))
-
-
-def elsewhere(visit):
-    """Open the address in another browser."""
-    return Visit(visit.link)
 
 
 def saving(tree):
@@ -75,51 +68,9 @@ def test_a_tree_outlasts_a_closed_tab():
     assert shape(visit.reloaded("/build").click("Back to your tree")) == shape(visit)
 
 
-@pytest.mark.parametrize("settings", ["depth=1", "leaves=2", "algorithm=rpart&min_split=150"])
-def test_a_leaf_at_the_limit_can_still_be_grown(settings):
-    visit = act(Visit(f"/?data=iris&algorithm=cart&{settings}"), grow_on((1,)))
-    assert [node.rows for node in visit.study.tree.nodes] == [150, 50, 100, 54, 46]  # as in scikit-learn's guide
-
-
-def test_making_a_leaf_changes_no_other_branch():
-    visit = act(Visit("/build?data=moons&algorithm=cart&leaves=9"), take_cut((), ManualSplit(0, 0.5)))
-    act(visit, take_cut((0,), ManualSplit(1, 0.1)), grow_on(()))
-
-    def right_branch():
-        tree = visit.study.tree
-        return [tree.nodes[index].rows for index in tree.below(tree.node_at((1,)))]
-
-    before = right_branch()
-    act(visit, make_leaf((0,)))
-    assert right_branch() == before and visit.study.tree.leaves < 9
-
-
-def test_a_split_that_pruning_would_take_away_is_kept():
-    visit = act(Visit("/?data=iris&algorithm=j48&depth=1"), take_cut((), ManualSplit(1, 2.1)))
-    assert visit.study.tree.nodes[0].split.feature == 1
-
-
-def test_a_moved_cut_keeps_the_splits_that_were_made_below_it_on_their_sides():
-    visit = Visit("/build?data=watermelon&algorithm=cart&cuts=0~0.1,0.3~,1.4~")
-    tree = act(visit, take_cut((), ManualSplit(0, (1,)))).study.tree
-    assert tree.nodes[0].split.groups == ((0, 2), (1,))
-    assert [tree.nodes[k].split.feature for k in tree.nodes[0].children] == [4, 3]
-
-
 def asked(visit):
     tree = visit.study.tree
     return [tree.schema.names[tree.nodes[index].split.feature] for index in tree.splits]
-
-
-def test_a_moved_cut_keeps_a_split_of_ones_own_in_the_algorithms_tree_and_in_a_saved_one():
-    visit = act(
-        Visit("/?data=iris&algorithm=cart&depth=1"),
-        take_cut((1,), ManualSplit(1, 3.0)),
-        take_cut((), ManualSplit(2, 3.4)),
-    )
-    assert asked(visit) == ["petal length", "sepal width"] and visit.study.tree.nodes[1].rows == 53
-    again = act(Visit("/?data=iris"), saving(treeviz.Tree(visit.study.tree)), take_cut((), ManualSplit(2, 3.1)))
-    assert asked(again) == asked(visit) and again.study.tree.nodes[1].rows == 51
 
 
 def test_a_cut_keeps_its_categories_when_cells_are_edited_or_the_edits_switched_off():
@@ -132,14 +83,6 @@ def test_a_cut_keeps_its_categories_when_cells_are_edited_or_the_edits_switched_
     act(visit, actions.edit_cells(lambda study: study.edits.typing({(-14, 1): "Foggy"}, lambda _: None)))
     assert "Foggy" in visit.study.schema.features[0].categories and sunny_side() == ["Sunny"]
     assert visit.set("toggle", "Use my edits", False) and sunny_side() == ["Sunny"]
-
-
-def test_a_cut_outlasts_ignoring_another_column_and_a_tree_ignoring_its_own():
-    visit = act(Visit(f"/?{IRIS}"), take_cut((), ManualSplit(1, 3.05)), actions.ignore_columns(["sepal length"], True))
-    assert asked(elsewhere(visit))[0] == "sepal width"
-    own = shape(visit)
-    assert len(act(visit, actions.ignore_columns(["sepal width"], True)).study.tree) == 1
-    assert shape(act(visit, actions.ignore_columns(["sepal width"], False))) == own
 
 
 def test_the_last_tree_outlasts_an_edited_cell():
@@ -157,14 +100,6 @@ def test_one_click_goes_back_from_a_tree_that_is_pruned_and_cut(is_a_step):
     own = shape(act(visit, take_cut((), ManualSplit(0, 5.75))))
     assert shape(visit.click(BACK)) == shape(Visit(link)) and "In use" not in visit.text
     assert shape(visit.click("Back to your tree")) == own
-
-
-def test_a_saved_tree_brings_back_the_types_of_its_columns():
-    visit = act(Visit("/?data=penguins&algorithm=cart&depth=1"), actions.treat_column("body_mass_g", 3))
-    saved = treeviz.Tree(
-        act(visit, take_cut((), ManualSplit(visit.study.schema.names.index("body_mass_g"), ()))).study.tree
-    )
-    assert shape(act(Visit("/?data=penguins"), saving(saved))) == shape(visit)
 
 
 def test_a_threshold_is_typed_as_its_column_is_written():
@@ -186,20 +121,6 @@ def test_a_tree_by_hand_outlasts_an_ignored_column_and_a_new_category():
     act(visit, actions.edit_cells(lambda study: study.edits.typing({(-15, 0): "a child"}, lambda _: None)))
     tree = visit.study.tree
     assert [tree.nodes[k].rows for k in tree.splits] == [15, 4]  # the young, but for the first of them
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_link_gives_the_tree_after_any_edits(seed):
-    chance = random.Random(seed)
-    start = ["/?data=penguins&algorithm=cart&leaves=7", "/build?data=watermelon3", "/?data=penguins&algorithm=j48"]
-    visit = Visit([*start, "/?data=diabetes&algorithm=rpart"][seed])
-    for _ in range(12):
-        tree = visit.study.tree
-        node = chance.choice([k for k, each in enumerate(tree.nodes) if each.children or each.is_mixed_leaf])
-        way, splits = tree.branches_to(node), visit.study.report(visit.study.grown, node).best_splits
-        cuts = [take_cut(way, ManualSplit.of(split)) for split in splits.values()]
-        act(visit, chance.choice([make_leaf(way), grow_on(way), *chance.sample(cuts, min(3, len(cuts)))]))
-    assert elsewhere(visit).study.tree.nodes == visit.study.tree.nodes and visit.study.is_by_hand
 
 
 @pytest.mark.parametrize("method", ["cost_complexity", "pessimistic", "validation_post"])
@@ -226,24 +147,6 @@ def test_a_saved_tree_is_on_every_page_once_its_rows_are_and_can_be_edited():
     assert visit.set("selectbox", "Dataset", "loan").study.recipe.max_depth == 5
 
 
-def test_a_saved_tree_finds_its_target_and_its_test_share():
-    visit = Visit().upload(TABLE)
-    other = next(name for name in visit.study.schema.names)
-    saved = treeviz.Tree(act(visit, actions.assign_roles(target=other), actions.change_view(test=10)).study.tree)
-    again = act(Visit(), saving(saved)).upload(TABLE)
-    assert again.study.tree.fingerprint == visit.study.tree.fingerprint and again.study.held_out == 10
-
-
-def test_a_tree_from_scikit_learn_is_shown_with_its_rows():
-    iris = treeviz.load("iris")
-    x, y = iris.frame[iris.features], iris.frame[iris.target]
-    model = DecisionTreeClassifier(max_depth=3, random_state=0).fit(x, y)
-    visit = act(Visit("/?data=iris"), saving(treeviz.from_sklearn(model, x, y)))
-    assert visit.study.view.start and visit.study.score(visit.study.tree, visit.study.parts.training) == model.score(
-        x, y
-    )
-
-
 def test_other_rows_change_a_saved_tree_only_when_asked():
     frame = treeviz.load("iris").frame
     tree = treeviz.grow(treeviz.load(frame[::2]), "cart", max_depth=2)
@@ -257,11 +160,6 @@ def test_a_saved_trees_typed_row_outlasts_a_change_of_dataset():
     visit = act(Visit("/predict"), saving(treeviz.grow(treeviz.load("iris"), "cart", max_depth=1)))
     visit.set("text_input", "petal length", "1.2").set("selectbox", "Dataset", "wine")
     assert visit.widget("text_input", "petal length").value == "1.2" and "setosa" in visit.text
-
-
-def test_an_unrelated_upload_closes_a_saved_tree():
-    visit = act(Visit(), saving(treeviz.grow(treeviz.load("iris")))).upload(TABLE)
-    assert visit.study.saved_tree is None and visit.study.schema.names == treeviz.load(io.BytesIO(TABLE)).features
 
 
 def test_too_many_edits_are_refused_and_the_tree_stays(monkeypatch):

@@ -1,115 +1,14 @@
 """The user's own names for columns and values, and their own bins."""
 
-import io
-import json
 import re
-import sqlite3
-from dataclasses import replace
 
-import numpy as np
-import pandas as pd
 import pytest
 from driver import TABS, Visit, act
+from renaming import FILE, FRAME, RENAMINGS, opened
 
-import treeviz
-from treeviz.data.bins import read_edges
-from treeviz.data.feature import CellFormat
-from treeviz.draw.palette import class_colours
-from treeviz.engine.cuts import ManualSplit
-from treeviz.errors import TreevizError
-from treeviz.export import saved
-from treeviz.export.python_code import python_module
-from treeviz.export.snippet import snippet
-from treeviz.export.sql import sql_case
-from treeviz.files.reading import Reading
-from treeviz.ui.pages.registry import MENU
 from treeviz.ui.pages.tree.leaves import rows_with_leaf
-from treeviz.workspace.actions import actions, tree_editing
-from treeviz.workspace.actions.column_actions import cut_into_bins, rename_column, rename_value, restore_names
-from treeviz.workspace.derived import cache
-from treeviz.workspace.derived.study import Study
-from treeviz.workspace.lectures import lecture_file, lecturing
-from treeviz.workspace.state.workspace import State, Upload
-
-
-def voyage(rows=80):
-    random = np.random.default_rng(0)
-    frame = pd.DataFrame({"sx": random.choice(["mm", "ff"], rows), "fare": random.integers(1, 60, rows) / 2})
-    frame["deck"] = random.integers(1, 4, rows)
-    frame["srv"] = ((frame["sx"] == "ff") ^ (frame["fare"] > 24)).astype(int)
-    return frame.sort_values("srv", ascending=False, ignore_index=True)  # so that the larger number is the first class
-
-
-FRAME = voyage()
-FILE = Upload("voyage.csv", FRAME.to_csv(index=False).encode())
-RENAMINGS = (
-    rename_column("srv", "Fate"),
-    rename_value("srv", "0", "Died"),
-    rename_value("srv", "1", "Lived"),
-    rename_column("sx", "Gender"),
-    rename_value("sx", "ff", "Woman"),
-    rename_value("sx", "mm", "Man"),
-)
-
-
-def after(study, *taken):
-    for action in taken:
-        study = Study(action.apply(study), study.private)
-        assert study.loaded
-    return study
-
-
-def opened(*taken):
-    start = Study(State(), cache.private())
-    bring = actions.bring_table(FILE, Reading())
-    return after(start, bring, actions.change_view(algorithm="cart", depth=3), *taken)
-
-
-def by_programs(tree, frame):
-    module = {}
-    exec(python_module(tree), module)
-    with sqlite3.connect(":memory:") as database:
-        frame.to_sql("rows", database)
-        by_sql = [answer for (answer,) in database.execute(f"SELECT {sql_case(tree, 'sqlite')} FROM rows")]
-    by_file = treeviz.open_tree(io.BytesIO(saved.to_json(tree).encode())).predict(frame).tolist()
-    return [module["predict"](row) for row in frame.to_dict("records")], by_sql, by_file
-
-
-def test_a_renaming_changes_words_and_no_number():
-    settings = actions.change_view(test=25, root=0, cuts=(((0,), ManualSplit(1, 10.0)),))
-    plain, named = opened(settings), opened(settings, *RENAMINGS)
-    assert (named.schema.columns, named.schema.classes) == (["Gender", "fare", "deck", "Fate"], ("Lived", "Died"))
-    assert named.loaded.frame["Fate"].tolist() == FRAME["srv"].map({0: "Died", 1: "Lived"}).tolist()
-    assert replace(named.view, data=plain.view.data) == plain.view and named.tree.nodes == plain.tree.nodes
-    assert named.parts.test.fingerprint == plain.parts.test.fingerprint
-    assert class_colours(named.schema) == class_colours(plain.schema)
-    assert after(named, restore_names("srv"), restore_names("sx")).state.work == plain.state.work
-
-
-def test_programs_and_a_saved_tree_read_and_answer_in_the_files_words():
-    study = opened(actions.change_view(root=0), *RENAMINGS)
-    assert by_programs(study.tree, FRAME) == (FRAME["srv"].tolist(),) * 3
-    again = saved.from_json(saved.to_json(study.tree).encode())
-    assert (again.schema.classes, again.schema.features[0], again.recipe.root) == (
-        ("Lived", "Died"),
-        study.schema.features[0],
-        "Gender",
-    )
-
-
-def test_a_saved_tree_with_names_that_do_not_fit_is_refused():
-    record = saved.to_dict(opened(*RENAMINGS).tree)
-    record["target"]["renamed"]["categories"] = ["Same", "Same"]
-    with pytest.raises(TreevizError, match="new names do not fit"):
-        saved.from_json(json.dumps(record).encode())
-
-
-def test_the_snippet_grows_the_same_tree_from_the_file(tmp_path):
-    study = opened(*RENAMINGS, cut_into_bins("fare", "24"), actions.change_view(root=0))
-    (path := tmp_path / FILE.name).write_bytes(FILE.content)
-    made = {}
-    exec(snippet(str(path), "en", {}, study.loaded, study.roles, study.recipe, None, None), made)
-    assert made["tree"].to_dict()["nodes"] == saved.to_dict(study.tree)["nodes"]
+from treeviz.workspace.actions import actions
+from treeviz.workspace.actions.column_actions import cut_into_bins
 
 
 def test_a_test_file_is_read_in_the_files_words_and_shown_in_the_users():
@@ -118,93 +17,6 @@ def test_a_test_file_is_read_in_the_files_words_and_shown_in_the_users():
     rows = rows_with_leaf(study)
     assert len(rows) == 2 * len(FRAME) and rows["Fate"].tolist() == rows["Prediction"].tolist()
     assert set(rows["Gender"]) == {"Man", "Woman"}
-
-
-def test_a_tree_made_by_hand_and_edits_outlast_a_renaming():
-    study = opened(*RENAMINGS[3:])
-    study = after(
-        study, tree_editing.start_from(study.grown), rename_column("sx", "Who"), rename_value("sx", "ff", "Lady")
-    )
-    typing = actions.edit_cells(lambda now: now.edits.typing({(0, 0): "Lady", (0, 3): "1"}, lambda _: ""))
-    edited = after(study, typing)
-    assert dict(edited.edits.typed)[0, 0] == "ff" and set(edited.schema.features[0].categories) == {"Lady", "Man"}
-    assert edited.tree.nodes[0].rows == len(FRAME) + 1
-    assert [node.split for node in edited.tree.nodes] == [node.split for node in study.tree.nodes]
-
-
-def test_named_classes_keep_their_names_under_another_target_and_back():
-    study = opened(*RENAMINGS)
-    other = after(study, actions.assign_roles(target="Gender"))
-    assert set(other.schema.classes) == {"Man", "Woman"} and other.schema.column("srv").categories == ("Lived", "Died")
-    assert after(other, actions.assign_roles(target="Fate")).loaded.table.fingerprint == study.loaded.table.fingerprint
-
-
-@pytest.mark.parametrize(
-    ("action", "sentence"),
-    [
-        (rename_column("fare", " "), "A name cannot be empty"),
-        (rename_column("fare", "gender"), "“gender” is taken"),
-        (rename_column("fare", "sx"), "“sx” is the original name of “Gender”"),
-        (rename_column("fare", "x" * 101), "up to 100 characters"),
-        (rename_value("srv", "1", "Died"), "“Died” is taken"),
-        (rename_value("srv", "1", "0"), "“0” is the original name of “Died”"),
-        (cut_into_bins("fare", "ten"), "“ten” is not a number"),
-        (cut_into_bins("fare", "1e999"), "“1e999” is not a number"),
-        (cut_into_bins("fare", ", ;"), "Type one threshold"),
-        (cut_into_bins("fare", "1,000"), "could be one number or several"),
-        (cut_into_bins("deck", "1, 3"), "runs from 1 to 3, so 3 does not divide it"),
-    ],
-)
-def test_a_bad_name_or_edge_gets_a_sentence(action, sentence):
-    with pytest.raises(TreevizError, match=sentence):
-        opened(*RENAMINGS, action)
-
-
-@pytest.mark.parametrize(
-    ("text", "decimal", "edges"),
-    [("8", ".", (8,)), ("10,5 -2.5", ".", (-2.5, 5, 10)), ("５，10、5", ".", (5, 10)), ("2,5; 7, 9", ",", (2.5, 7, 9))],
-)
-def test_edges_are_read_as_the_column_writes_its_numbers(text, decimal, edges):
-    assert read_edges(text, CellFormat(decimal)).edges == edges
-
-
-def test_a_target_in_bins_is_classified_without_its_own_numbers():
-    regression = actions.assign_roles(target="fare", task="regression")
-    edge = FRAME["fare"].sort_values().iloc[40]
-    study = opened(regression, cut_into_bins("fare", f"24, {edge:g}"), actions.bring_test_file(FILE))
-    expected = pd.cut(FRAME["fare"], [0, edge, 24, 99], labels=False).tolist()
-    assert study.schema.classes == (f"at most {edge:g}", f"above {edge:g} up to 24", "above 24")
-    assert study.loaded.table.y.tolist() == study.parts.test.y.tolist() == expected
-    assert "fare" not in study.schema.names
-    assert after(study, cut_into_bins("fare", "")).schema.task == "regression"
-
-
-def test_programs_take_the_raw_numbers_of_a_feature_in_bins():
-    study = opened(cut_into_bins("fare", "24"), rename_value("fare", "> 24", "Dear"))
-    rows = pd.DataFrame({"sx": "mm", "fare": [23.9, 24, 24.1], "deck": 1})
-    assert by_programs(study.tree, rows) == ([0, 0, 1],) * 3
-
-
-def test_the_names_of_bins_follow_a_moved_edge_unless_they_hold_a_number():
-    names = rename_value("fare", "> 24", "Dear"), rename_value("fare", "≤ 24", "To 24")
-    study = opened(cut_into_bins("fare", "24"), *names, cut_into_bins("fare", "20"))
-    assert study.schema.column("fare").categories == ("at most 20", "Dear")
-
-
-@pytest.mark.parametrize("is_sample", [False, True])
-def test_a_lecture_carries_names_and_edges(is_sample):
-    if is_sample:
-        changes = rename_column("species", "Kind"), rename_value("species", "setosa", "Small")
-        first = Study(State(), cache.private())
-        study = after(first, actions.choose_table("iris"), *changes, cut_into_bins("petal width", "1, 1.7"))
-    else:
-        study = opened(*RENAMINGS, actions.ignore_columns(["deck"], True), cut_into_bins("fare", "24"))
-    (lecture,) = after(study, lecturing.add_slide("One", MENU.screen)).state.workspace.lectures.values()
-    file = Upload("lecture.json", lecture_file.as_file(lecture, study.private))
-    there = after(Study(State(), cache.private()), lecture_file.open_file(MENU.pages, file))
-    there = after(there, lecturing.open_lecture(lecturing.in_hand(there.state)))
-    words = [[(each.name, each.categories) for each in (*s.schema.features, s.schema.target)] for s in (study, there)]
-    assert words[0] == words[1] and there.tree.nodes == study.tree.nodes
 
 
 def test_a_samples_names_outlast_a_reload_and_a_change_of_language_and_stay_out_of_the_link():

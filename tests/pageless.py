@@ -1,0 +1,45 @@
+"""This driver takes actions in a session as `driver.py` does, but needs no Streamlit and draws no page."""
+
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from treeviz.files.reading import Reading
+from treeviz.workspace.actions import actions
+from treeviz.workspace.session import Session
+from treeviz.workspace.state.url import path_of
+from treeviz.workspace.state.values import own_name
+from treeviz.workspace.state.workspace import Upload
+
+
+class PagelessVisit:
+    """A visit opens a link in a new workspace, or in the one with the given key."""
+
+    def __init__(self, link="/", key=None):
+        self.session = Session.open(key or own_name())
+        self.back_to(link)
+
+    def back_to(self, link):
+        parts = urlsplit(link)
+        self.session.follow(parts.path.strip("/") or "tree", dict(parse_qsl(parts.query)))
+        return act(self)
+
+    def reloaded(self, link=None):
+        """Open a new session on this workspace, at this visit's link or another."""
+        return PagelessVisit(link or self.link, self.session.visitor.key)
+
+    def upload(self, content, name="table.csv"):
+        return act(self, actions.bring_table(Upload(name, content), Reading(language=self.study.locale.language)))
+
+    @property
+    def link(self):
+        path = path_of(self.study.view).replace("tree", "")
+        return f"/{path}?{urlencode(self.session.query)}"
+
+    @property
+    def study(self):
+        return self.session.study
+
+
+def act(visit, *taken):
+    visit.session.pending.extend(taken)
+    visit.session.take_waiting()
+    return visit
