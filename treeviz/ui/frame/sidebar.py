@@ -12,11 +12,10 @@ from treeviz.messages import Text, joined, msg, msg_as, plural, tr
 from treeviz.phrase import words
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.pruning import METHODS
-from treeviz.ui.pages.data import dataset
 from treeviz.ui.pages.tree import growth
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.server.session import current
-from treeviz.ui.widgets import controls, declared, display, reader, testing, tree_in_use
+from treeviz.ui.widgets import column_roles, controls, declared, display, reader, testing, tree_in_use
 from treeviz.ui.widgets.controls import bound, held, pick, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.study import Study
@@ -52,7 +51,7 @@ def _table(study: Study) -> None:
             help=tr("CSV or other text, Excel, ODS, JSON, ARFF, Parquet, SPSS or Stata, also in a .zip or .gz"),
         )
     if study.view.target or study.upload:
-        dataset.target(study, msg("Target"), key="sidebar.target")
+        column_roles.target_picker(study, msg("Target"), key="sidebar.target")
     if study.edits and not study.sample:
         display.aside(plural("With {count} edit of yours.", "With {count} edits of yours.", len(study.edits)))
     if study.sample and study.sheet.edits:

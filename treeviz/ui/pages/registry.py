@@ -13,6 +13,7 @@ from treeviz.ui.pages.predict import predict
 from treeviz.ui.pages.tree import growth, leaves, tree, tree_editor
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.lectures.screen import Pace
 from treeviz.workspace.state.url import EMPTY_TREE_PATH
 
@@ -23,6 +24,13 @@ def _is_boosted(study: Study) -> bool:
 
 def _is_bagged(study: Study) -> bool:
     return not _is_boosted(study)
+
+
+def _print_editor(study: Study) -> Printout:
+    """Print the edited tree, or the practice questions if that tree is an answer to one of them."""
+    if study.view.answering:
+        return practice.print_questions(study)
+    return tree_editor.print_tree(study)
 
 
 TREE = Page(
@@ -43,7 +51,7 @@ TREE = Page(
             pace=Pace.PAUSED,
         ),
         Tab(growth.TAB, "", growth.show, growth.print_rules, fills_page=True, pace=Pace.PAUSED),
-        Tab("edit", "", tree_editor.show, tree_editor.print_tree, fills_page=True),
+        Tab("edit", "", tree_editor.show, _print_editor, fills_page=True),
     ],
     other_paths=(EMPTY_TREE_PATH,),
     needs_rows=True,

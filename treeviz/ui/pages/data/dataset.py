@@ -4,20 +4,19 @@ from typing import Any
 
 import streamlit as st
 
-from treeviz.data.counts import count_note
 from treeviz.data.dtypes import is_number
 from treeviz.draw.charts.targets import target_charts
 from treeviz.draw.scenes.columns import scene
 from treeviz.explain.glance import glances
 from treeviz.export import worksheets
-from treeviz.messages import Text, msg
+from treeviz.messages import msg
 from treeviz.phrase.columns import leaks
 from treeviz.phrase.document import Bullets, Heading, Paragraph
-from treeviz.phrase.tables import column_titles, data_summary
+from treeviz.phrase.tables import data_summary
 from treeviz.ui.pages.data import column, sketch
 from treeviz.ui.pages.entries import Page
 from treeviz.ui.server import session
-from treeviz.ui.widgets import components, controls, display, reading
+from treeviz.ui.widgets import column_roles, components, display, reading
 from treeviz.ui.widgets.controls import pick
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.study import Study
@@ -37,11 +36,6 @@ def overview(study: Study) -> None:
         credit = [msg("Source: {credit}.", credit=study.sample.credit)] if study.sample else []
         notes = [*study.loaded.notes, *credit] or [msg("It needed no guesses.")]
         display.show(Heading(msg("How it was read")), Bullets(notes))
-
-
-def target(study: Study, title: Text, key: str, **options: Any) -> None:
-    names = study.cache.get(column_titles, study.loaded)
-    pick(title, names, study.schema.target.name, lambda name: actions.assign_roles(target=name), key=key, **options)
 
 
 def _columns(study: Study) -> None:
@@ -72,23 +66,11 @@ def roles(study: Study) -> None:
     columns, details = st.columns([3, 1], gap="small")
     with columns:
         with st.container(horizontal=True, vertical_alignment="center", key="inline"):
-            target(study, msg("Target"), key="target", width=300)
+            column_roles.target_picker(study, msg("Target"), key="target", width=300)
             _task(study)
         _columns(study)
     with details, st.container(border=True, gap="xsmall"):
         column.show(study)
-
-
-def has_guessed_count(study: Study) -> bool:
-    name = study.schema.original.count
-    return bool(name) and name not in study.types
-
-
-def count_notice(study: Study) -> None:
-    """Say so if a column was taken for counts, and offer to make it a feature."""
-    if has_guessed_count(study) and (name := study.schema.original.count):
-        with display.notice(count_note(study.schema.count or name, study.loaded.table.size)):
-            controls.button(msg("It is a feature"), actions.treat_column(name, "number"), type="tertiary")
 
 
 def layout(study: Study, page: Page) -> None:
@@ -96,7 +78,7 @@ def layout(study: Study, page: Page) -> None:
     is_blank_drawing = tab.key == "draw" and not study.state.work.drawing
     display.lead(sketch.INVITATION if is_blank_drawing else data_summary(study.loaded))
     with st.container():
-        count_notice(study)
+        column_roles.count_notice(study)
     with page.tab_bar(study):
         tab.show(study)
 

@@ -6,18 +6,13 @@ import streamlit as st
 
 from treeviz.data.edits import Cell, Edits
 from treeviz.data.parsed import Style
-from treeviz.draw.marks import Marks
-from treeviz.engine.tree import Tree
-from treeviz.errors import TreevizError
-from treeviz.explain.comparison import changes
 from treeviz.files.writing import as_csv
 from treeviz.messages import Text, listed, msg, quoted
 from treeviz.phrase.comparison import what_changed
-from treeviz.ui.widgets import canvas, controls, display, downloads, grid
+from treeviz.ui.widgets import controls, display, grid, side_tree
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.state.workspace import State
 
 _DISCARD = actions.edit_cells(lambda _: Edits(), msg("discard the edits"))
 
@@ -32,23 +27,6 @@ def _faults(study: Study, names: list[str]) -> dict[Cell, Text]:
         )
         for (row, column), fault in study.edited.faults.items()
     }
-
-
-def tree_of(state: State, study: Study) -> Tree | None:
-    """Give the tree in use of an earlier state, unless its table could not be used."""
-    try:
-        return Study(state, study.private).tree
-    except TreevizError:
-        return None
-
-
-def tree_beside(key: str, study: Study, before: Tree | None, room: Space) -> None:
-    """Show the tree in use, marked where it differs from the one before."""
-    marks = Marks(difference=[new for _, new in changes(before, study.tree)] if before else ())
-    picture = canvas.show(key, study.tree, room, marks, details=study.grown.training)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        display.aside(downloads.figures(study, study.tree))
-        downloads.menu(key, picture, study, study.grown)
 
 
 def _as_file(study: Study) -> bytes:
@@ -73,7 +51,7 @@ def edit(study: Study) -> None:
     with cells:
         _cells(study)
     with result:
-        original = tree_of(actions.with_sheet(study, edits=Edits()), study) if study.edits else None
+        original = side_tree.tree_of(actions.with_sheet(study, edits=Edits()), study) if study.edits else None
         if original:
             display.notice(what_changed(original, study.tree))
         elif study.sheet.edits and not study.edits:
@@ -81,4 +59,4 @@ def edit(study: Study) -> None:
                 controls.button(msg("Go on with my edits"), actions.use_edits(True))
         else:
             display.aside(msg("Click a cell, type, and press Enter. The last row adds one, and × deletes one."))
-        tree_beside("edited-tree", study, original, Space(440, 450))
+        side_tree.show("edited-tree", study, original, Space(440, 450))

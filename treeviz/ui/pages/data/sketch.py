@@ -8,8 +8,7 @@ from treeviz.data import drawing
 from treeviz.draw.scenes import sketch as scenes
 from treeviz.messages import msg, plural, tr
 from treeviz.phrase.comparison import what_a_stroke_changed
-from treeviz.ui.pages.data import editor
-from treeviz.ui.widgets import components, controls, display, outbox
+from treeviz.ui.widgets import components, controls, display, outbox, side_tree
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
@@ -54,11 +53,11 @@ def _tree(study: Study) -> None:
     step = study.state.past[-1] if study.state.past else None
     before = None
     if step and step.action == actions.DRAW and step.view.data == study.view.data:
-        before = editor.tree_of(State(study.view, step.workspace), study)
+        before = side_tree.tree_of(State(study.view, step.workspace), study)
     with st.container():  # so that the picture keeps its place on the page
         if before:
             display.aside(what_a_stroke_changed(before, study.tree))
-    editor.tree_beside("drawn-tree", study, before, Space(500, HEIGHT - 30))
+    side_tree.show("drawn-tree", study, before, Space(500, HEIGHT - 30))
 
 
 def _first_steps(study: Study) -> None:

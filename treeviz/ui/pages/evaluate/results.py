@@ -27,9 +27,8 @@ from treeviz.phrase import scores as texts
 from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.numbers import row_count
 from treeviz.phrase.targets import wording
-from treeviz.ui.pages.tree import leaves
 from treeviz.ui.server import session
-from treeviz.ui.widgets import components, controls, declared, display, downloads, testing
+from treeviz.ui.widgets import column_roles, components, controls, declared, display, downloads, testing
 from treeviz.ui.widgets.controls import setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.second_file import SecondFile
@@ -190,7 +189,7 @@ def mistakes(study: Study) -> Text:
 def threshold(study: Study) -> Text:
     scored = Scored(study)
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
-        leaves.class_of_interest(study, width=300)
+        column_roles.class_of_interest(study, width=300)
         display.aside(msg("Drag the threshold. It changes this tab alone, and not the tree or its downloads."))
     found = study.cache.get(Thresholds.of, scored.results, study.positive)
     if found is None:

@@ -11,9 +11,8 @@ from treeviz.explain.size_curves import MAX_SCORED_ROWS, Curve, errors, learning
 from treeviz.files.writing import as_csv
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import scores as texts
-from treeviz.ui.pages.data import editor
 from treeviz.ui.server import session
-from treeviz.ui.widgets import controls, display, downloads, testing
+from treeviz.ui.widgets import controls, display, downloads, side_tree, testing
 from treeviz.ui.widgets.controls import setting
 from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
 from treeviz.workspace.derived.study import Grown, Study
@@ -67,7 +66,7 @@ def _show(study: Study, curve: Curve, note: Text, is_example_offered: bool) -> N
         figure = study.cache.render(evaluation.errors, curve, size, own)
         display.plot(figure, "clickable-errors" if on_click else "errors", on_click, fills_window=True)
     with picture:
-        editor.tree_beside("tree", study, None, ROOM)
+        side_tree.show("tree", study, None, ROOM)
 
 
 def by_size(study: Study) -> Text:

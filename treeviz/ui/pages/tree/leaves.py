@@ -19,11 +19,9 @@ from treeviz.files.writing import as_csv
 from treeviz.messages import Text, joined, msg, tr
 from treeviz.phrase.document import Block, Bullets, Heading, Paragraph
 from treeviz.phrase.leaves import LeafWords
-from treeviz.phrase.words import class_name
 from treeviz.ui.pages.tree import picture
 from treeviz.ui.server import session
-from treeviz.ui.widgets import components, controls, display, downloads, testing
-from treeviz.ui.widgets.controls import setting
+from treeviz.ui.widgets import column_roles, components, controls, display, downloads, testing
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived import captioning
@@ -34,12 +32,6 @@ from treeviz.workspace.state.workspace import State
 
 CONTROLS, BUTTONS = 48, 64  # pixels
 MAX_PRINTED = 12
-
-
-def class_of_interest(study: Study, **options: Any) -> None:
-    names = {position: class_name(study.schema, position) for position in range(len(study.schema.classes))}
-    if len(names) > 1:
-        controls.pick(msg("Class of interest"), names, study.positive, setting("positive"), key="interest", **options)
 
 
 def rows_with_leaf(study: Study, below: int = 0) -> pd.DataFrame:
@@ -110,7 +102,7 @@ def show(study: Study) -> None:
             session.perform(_naming(study, tree, event["node"], str(event.get("name", ""))))
 
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
-        class_of_interest(study, width=270)
+        column_roles.class_of_interest(study, width=270)
         testing.offer(study)
     data = study.cache.render(scene, leaves) | {"selected": selected, "height": height - CONTROLS - BUTTONS}
     naming = {"add": tr("Name it"), "change": tr("Rename"), "label": tr("Segment name"), "maxLength": MAX_NAME_LENGTH}

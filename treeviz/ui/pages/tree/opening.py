@@ -16,8 +16,7 @@ from treeviz.phrase.document import Paragraph, width_of
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
-from treeviz.ui.pages.data import dataset
-from treeviz.ui.widgets import controls, display
+from treeviz.ui.widgets import column_roles, controls, display
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.study import Study
@@ -142,7 +141,7 @@ def show(study: Study, is_film: bool) -> None:
     about_columns, about_size = _about_columns(study), _size(study, is_film)
     with st.container(key="opening-columns"):
         _show_notes(about_columns)
-        dataset.count_notice(study)
+        column_roles.count_notice(study)
     with st.container(key="opening-size"):
         _show_notes(about_size)
 
@@ -155,7 +154,7 @@ def _length(notes: list[Note]) -> int:
 
 def height(study: Study, is_film: bool) -> int:
     """Estimate the height of the notes in pixels."""
-    count_note = COUNT_NOTE_LENGTH if dataset.has_guessed_count(study) else 0
+    count_note = COUNT_NOTE_LENGTH if column_roles.has_guessed_count(study) else 0
     lengths = _length(_about_columns(study)) + count_note, _length(_size(study, is_film))
     lines = sum(ceil(length / LINE_LENGTH) for length in lengths)
     return LINE_HEIGHT * lines + GAP if lines else 0

@@ -21,7 +21,6 @@ from treeviz.phrase import report as texts
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
-from treeviz.ui.pages.learn import practice
 from treeviz.ui.pages.tree import tree_answer
 from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, controls, display, downloads, rows, tree_in_use
@@ -160,7 +159,4 @@ def show(study: Study) -> None:
 
 
 def print_tree(study: Study) -> Printout:
-    """Print the tree, or the questions if it is an answer to one."""
-    if study.view.answering:
-        return practice.print_questions(study)
     return Printout([downloads.printed_tree(study, study.tree)])

@@ -1,0 +1,60 @@
+"""These tests hold the order of imports within `treeviz/workspace` and `treeviz/ui`."""
+
+import ast
+
+import pytest
+from helpers import ROOT
+
+# Each part may import only those before it.
+ORDERS = {
+    "workspace": ["state", "derived", "actions", "lectures", "visitors", "arriving", "session"],
+    "ui": ["server", "widgets", "pages", "frame"],
+}
+# This patch runs in the browser, so it has to mount a component.
+EXCEPTIONS = {("ui.server.patches.page", "ui.widgets.components")}
+
+
+def imports_within(package):
+    """Yield each module of a package with each name that it imports from that package, without `treeviz.`."""
+    source = ROOT / "treeviz"
+    for path in source.joinpath(*package.split(".")).rglob("*.py"):
+        module = ".".join(path.relative_to(source).with_suffix("").parts)
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                names = [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{module} has a relative import, which these tests cannot follow"
+                names = [f"{node.module}.{alias.name}" for alias in node.names]
+            else:
+                continue
+            for name in names:
+                if name.startswith(f"treeviz.{package}."):
+                    yield module, name.removeprefix("treeviz.")
+
+
+def part_of(name, package):
+    """Return the folder or module directly under the package that a dotted name belongs to."""
+    return name.removeprefix(f"{package}.").split(".")[0]
+
+
+@pytest.mark.parametrize(("package", "order"), ORDERS.items())
+def test_a_part_imports_only_the_parts_before_it(package, order):
+    imports = set(imports_within(package)) - EXCEPTIONS
+    assert imports
+    upward = [
+        (module, name)
+        for module, name in imports
+        if order.index(part_of(name, package)) > order.index(part_of(module, package))
+    ]
+    assert upward == []
+
+
+def test_only_the_registry_imports_from_the_folder_of_another_page():
+    imports = [(module, name) for module, name in imports_within("ui.pages") if module != "ui.pages.registry"]
+    assert imports
+    across = [
+        (module, name)
+        for module, name in imports
+        if part_of(name, "ui.pages") not in (part_of(module, "ui.pages"), "entries")
+    ]
+    assert across == []
