@@ -1,4 +1,4 @@
-"""Can you grow a better tree? This is Tree, started empty."""
+"""This is the Tree page started from an empty tree, for the visitor to grow by hand."""
 
 from treeviz.ui.pages.registry import MENU
 

@@ -1,4 +1,4 @@
-"""Where do the criteria part, and does it matter?"""
+"""The Compare page shows where the trees of different criteria differ, and whether that matters."""
 
 from treeviz.ui.pages.registry import MENU
 

@@ -1,4 +1,4 @@
-"""What do the criteria measure?"""
+"""The Criteria page shows what each splitting criterion measures."""
 
 from treeviz.ui.pages.registry import MENU
 

@@ -1,4 +1,4 @@
-"""What is in the table?"""
+"""The Data page shows and edits the table."""
 
 from treeviz.ui.pages.registry import MENU
 

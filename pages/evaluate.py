@@ -1,4 +1,4 @@
-"""How good is the tree on rows that it has not seen?"""
+"""The Scores page shows how well the tree does on rows that it has not seen."""
 
 from treeviz.ui.pages.registry import MENU
 

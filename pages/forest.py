@@ -1,4 +1,4 @@
-"""Do many trees do better than one, and how do they add up?"""
+"""The Ensembles page shows how many trees add up, and whether they do better than one."""
 
 from treeviz.ui.pages.registry import MENU
 

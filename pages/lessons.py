@@ -1,4 +1,4 @@
-"""What is there to learn, and what will you teach?"""
+"""The Lessons page lists the built-in lectures and the visitor's own."""
 
 from treeviz.ui.pages.registry import MENU
 

@@ -1,4 +1,4 @@
-"""Can you work it out yourself?"""
+"""The Practice page asks questions to work out by hand, and marks the answers."""
 
 from treeviz.ui.pages.registry import MENU
 

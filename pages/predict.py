@@ -1,4 +1,4 @@
-"""What does the tree say about this row?"""
+"""The Predict page shows what the tree predicts for a row or a table."""
 
 from treeviz.ui.pages.registry import MENU
 

@@ -1,4 +1,4 @@
-"""How large should the tree be, and would more rows help?"""
+"""The Overfitting page shows how large the tree should be, and whether more rows would help."""
 
 from treeviz.ui.pages.registry import MENU
 

@@ -1,4 +1,4 @@
-"""Why does the tree ask this?"""
+"""The Tree page shows the tree and explains each of its splits."""
 
 from treeviz.ui.pages.registry import MENU
 

@@ -5,9 +5,9 @@ import ast
 import pytest
 from helpers import ROOT
 
-# Each part may import only those before it.
+# A folder may import only those before it. The modules that lie directly in the package come after all its folders.
 ORDERS = {
-    "workspace": ["state", "derived", "actions", "lectures", "visitors", "arriving", "session"],
+    "workspace": ["state", "derived", "actions", "lectures"],
     "ui": ["server", "widgets", "pages", "frame"],
 }
 # This patch runs in the browser, so it has to mount a component.
@@ -38,15 +38,14 @@ def part_of(name, package):
 
 
 @pytest.mark.parametrize(("package", "order"), ORDERS.items())
-def test_a_part_imports_only_the_parts_before_it(package, order):
+def test_a_folder_imports_only_the_folders_before_it(package, order):
+    def rank(name):
+        part = part_of(name, package)
+        return order.index(part) if part in order else len(order)
+
     imports = set(imports_within(package)) - EXCEPTIONS
     assert imports
-    upward = [
-        (module, name)
-        for module, name in imports
-        if order.index(part_of(name, package)) > order.index(part_of(module, package))
-    ]
-    assert upward == []
+    assert [(module, name) for module, name in imports if rank(name) > rank(module)] == []
 
 
 def test_only_the_registry_imports_from_the_folder_of_another_page():

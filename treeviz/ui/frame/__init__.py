@@ -1,1 +1,1 @@
-"""What surrounds every page: the menu, the toolbar, the sidebar and the controls of a lecture."""
+"""The frame surrounds every page with the menu, the toolbar, the sidebar and the controls of a lecture."""

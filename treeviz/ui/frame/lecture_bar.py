@@ -1,4 +1,4 @@
-"""The open slide's words, which stay above whatever page the reader goes to."""
+"""The lecture bar keeps the open slide's text above whatever page the reader goes to."""
 
 from dataclasses import replace
 
@@ -27,6 +27,7 @@ def _buttons(study: Study, lecture: Lecture, number: int) -> None:
 
 
 def banner(study: Study) -> None:
+    """Show the open slide's title and text, if a lecture is open."""
     if not (lecture := lecturing.lecture_of(study.state)):
         return
     number = lecturing.number_of(study.state, lecture)

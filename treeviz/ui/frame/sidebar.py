@@ -1,4 +1,4 @@
-"""The table, the criterion and the size, with the other settings folded below."""
+"""The sidebar sets the table, the criterion and the tree's size, with the other settings folded below."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from treeviz.ui.pages.tree import growth
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.server.session import current
 from treeviz.ui.widgets import column_roles, controls, declared, display, reader, testing, tree_in_use
-from treeviz.ui.widgets.controls import bound, held, pick, setting
+from treeviz.ui.widgets.controls import bound, controlled, pick, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state import history
@@ -38,11 +38,11 @@ _IMPURITY, _PRUNING, _CONFIDENCE = msg("Impurity"), msg("Pruning"), msg("Confide
 
 
 def _table(study: Study) -> None:
-    own: dict[str, Text] = {data: upload.name for data, upload in reversed(study.state.workspace.uploads.items())}
-    names = own | {name: sample.title for name, sample in SAMPLES.items()}
+    uploads: dict[str, Text] = {data: upload.name for data, upload in reversed(study.state.workspace.uploads.items())}
+    names = uploads | {name: sample.title for name, sample in SAMPLES.items()}
     about = for_markdown(study.sample.teaches) if study.sample else None
     pick(msg("Dataset"), names, study.view.data, actions.choose_table, help=about)
-    tab = "" if study.view.tab == growth.TAB else None  # in the film, a new table would open as a bare root
+    tab = "" if study.view.tab == growth.TAB else None  # In the animation, a new table would open as a bare root.
     with st.container(key="own-table"):
         controls.uploader(
             msg("Upload your own table"),
@@ -55,7 +55,7 @@ def _table(study: Study) -> None:
     if study.edits and not study.sample:
         display.aside(plural("With {count} edit of yours.", "With {count} edits of yours.", len(study.edits)))
     if study.sample and study.sheet.edits:
-        st.toggle(tr("Use my edits"), **held("mine.edits", Mine.EDITS in study.view.mine, actions.use_edits))
+        st.toggle(tr("Use my edits"), **controlled("mine.edits", Mine.EDITS in study.view.mine, actions.use_edits))
     if faults := len(study.edited.faults):
         unused = plural(
             "Not in use: {count} typed cell, marked on Data, under Edit.",
@@ -66,7 +66,10 @@ def _table(study: Study) -> None:
 
 
 def _algorithms(study: Study, are_programs: bool) -> dict[str, Text]:
-    """Name the books' algorithms that suit the target, or those that copy a program."""
+    """Return the titles of the algorithms that suit the target.
+
+    With `are_programs` these are the ones that imitate a program, and otherwise they are the textbooks' algorithms.
+    """
     return {
         name: words.recipe_name(replace(default, criterion=study.view.criterion_for(default)))
         for name, default in recipes_for(study.schema.task).items()
@@ -75,7 +78,7 @@ def _algorithms(study: Study, are_programs: bool) -> dict[str, Text]:
 
 
 def _criterion(study: Study) -> None:
-    """A program is listed here only while it is in force. Where there is nothing to choose, there is no list."""
+    """Draw the choice of algorithm, unless there is only one. An imitated program is listed only while in use."""
     recipe, names = study.chosen_recipe, _algorithms(study, are_programs=False)
     if recipe.program:
         names[recipe.algorithm] = words.recipe_name(recipe)
@@ -88,6 +91,7 @@ def _criterion(study: Study) -> None:
 
 
 def _program(study: Study) -> None:
+    """Draw the choice between growing the tree as the textbooks do and as a program does."""
     recipe = study.chosen_recipe
     names = {"": msg("As in the books"), **_algorithms(study, are_programs=True)}
     pick(
@@ -101,14 +105,14 @@ def _program(study: Study) -> None:
 def _size(study: Study) -> None:
     recipe = study.chosen_recipe
     kind = "Auto" if study.is_auto else "Leaves" if recipe.max_leaf_nodes else "Depth"
-    choosing = {
+    action_of = {
         "Depth": actions.change_view(
             leaves=None, depth=DEFAULT_DEPTH if study.view.depth is None else study.view.depth
         ),
         "Leaves": actions.change_view(leaves=history.last_leaves(study.state) or DEFAULT_LEAVES),
         "Auto": actions.change_view(leaves=AUTO),
     }
-    controls.segments(msg("Size"), _SIZES, kind, lambda chosen: choosing[chosen], key="size", width="stretch")
+    controls.segments(msg("Size"), _SIZES, kind, lambda chosen: action_of[chosen], key="size", width="stretch")
     if kind == "Depth":
         limits = sorted(_DEPTHS if recipe.max_depth is None else {*_DEPTHS, recipe.max_depth})
         depths: list[Depth] = [*limits, NO_LIMIT]
@@ -168,7 +172,7 @@ def _holding_out(study: Study) -> None:
 
 
 def _other_settings(study: Study) -> Text:
-    """List the settings in force among those that are folded away."""
+    """Return a summary of the folded settings that differ from their defaults."""
     recipe, arguments = study.chosen_recipe, study.settings
     chosen: dict[Text, object] = {_IMPURITY: recipe.measure.title} if "criterion" in arguments else {}
     chosen |= declared.in_force(study)

@@ -1,4 +1,4 @@
-"""Teach, in the header: all of a teacher's controls, with those that suit the view on screen."""
+"""The header's Teach menu holds a teacher's controls, chosen to suit the view on screen."""
 
 from functools import partial
 from typing import Any
@@ -16,17 +16,20 @@ from treeviz.ui.pages.registry import MENU
 from treeviz.ui.server import session
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.widgets import controls, display
-from treeviz.ui.widgets.controls import held
+from treeviz.ui.widgets.controls import controlled
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing, presenting
 
-WIDTH = 330  # of one column
+WIDTH = 330  # This is the width of one column, in pixels.
 
 
 def _button(title: Text, action: Action, page: str | None = None, adds_slide: bool = False, **options: Any) -> None:
-    """It closes the menu. Neither a slide nor a presentation is to show the choosing of questions."""
+    """Draw a button that closes the menu and performs an action.
+
+    It first leaves the tab that chooses questions, which neither a slide nor a presentation should show.
+    """
 
     def press() -> None:
         remounting.reset("teach")
@@ -39,14 +42,16 @@ def _button(title: Text, action: Action, page: str | None = None, adds_slide: bo
 
 
 def _for_lessons(study: Study) -> None:
+    """Draw the controls for presenting or printing one of the built-in lectures."""
     titles = {name: lecture.title for name, lecture in lecturing.SHIPPED.items()}
-    name = controls.ask(msg("Lecture"), titles, "teach.lecture", study.view.lesson or FIRST_LESSON)
+    name = controls.local_choice(msg("Lecture"), titles, "teach.lecture", study.view.lesson or FIRST_LESSON)
     with st.container(horizontal=True, vertical_alignment="center"):
         _button(msg("Present"), lecturing.open_lecture(name, present=True), key=f"present.{name}", type="primary")
         lessons.print_button(study, name, lecturing.SHIPPED[name], MENU)
 
 
 def _for_view(study: Study, page_title: Text) -> None:
+    """Draw the controls for presenting the current view or adding it to a lecture."""
     state, view, default = study.state, study.view, words.titled(page_title, shorten(study.title))
     with st.container(horizontal=True, vertical_alignment="center"):
         _button(msg("Present"), actions.change_view(present=True), key="teach.present", type="primary")
@@ -55,10 +60,10 @@ def _for_view(study: Study, page_title: Text) -> None:
     display.aside(msg("Large type, without the sidebar. Go on with → or a clicker, and leave with Esc."))
     if MENU.screen(study).can_ask_room:
         hint = tr("Holds back the scores and the next split, until you reveal them.")
-        st.toggle(tr("Ask the room"), help=hint, **held("room", bool(view.room), lambda _: presenting.ASK))
+        st.toggle(tr("Ask the room"), help=hint, **controlled("room", bool(view.room), lambda _: presenting.ASK))
 
     draft = enumerate(state.workspace.slide_draft)
-    title, text = (held(f"draft.{part}", each, partial(lecturing.draft_slide, part)) for part, each in draft)
+    title, text = (controlled(f"draft.{part}", each, partial(lecturing.draft_slide, part)) for part, each in draft)
     st.text_input(tr("Title of a new slide"), max_chars=MAX_TITLE_LENGTH, placeholder=str(default), **title)
     st.text_area(tr("A few lines"), max_chars=MAX_TEXT_LENGTH, height=68, **text)
     with st.container(horizontal=True, gap="xsmall"):
@@ -69,19 +74,19 @@ def _for_view(study: Study, page_title: Text) -> None:
         display.aside(msg("It goes into {lecture}.", lecture=quoted(state.workspace.lectures[name].title)))
 
 
-def _confirm(study: Study) -> None:
-    """Once, since nothing else on the page shows that a slide was added."""
+def _confirm_new_slide(study: Study) -> None:
+    """Show a toast once after a slide is added, since nothing else on the page shows that it was."""
     own, name = session.own(), lecturing.in_hand(study.state)
     if own.is_adding_slide and name and not own.problem:
         lecture = study.state.workspace.lectures[name]
         count, title = len(lecture.slides), quoted(lecture.title)
-        said = plural("{title} now has {count} slide.", "{title} now has {count} slides.", count, title=title)
-        st.toast(for_markdown(said), icon=":material/check:")
+        sentence = plural("{title} now has {count} slide.", "{title} now has {count} slides.", count, title=title)
+        st.toast(for_markdown(sentence), icon=":material/check:")
     own.is_adding_slide = False
 
 
 def menu(study: Study, page_title: Text) -> None:
-    _confirm(study)
+    _confirm_new_slide(study)
     key, page = remounting.key_of("teach"), study.view.page
     popover = st.popover(tr("Teach"), type="tertiary", icon=":material/co_present:", key=key, on_change="rerun")
     if not popover.open:

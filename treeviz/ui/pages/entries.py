@@ -1,4 +1,4 @@
-"""This module holds the terms in which `registry.py` declares the pages and their tabs."""
+"""This module defines `Tab`, `Page` and `Menu`, with which `registry.py` declares the app's pages."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -27,28 +27,33 @@ def never(study: Study) -> bool:
 
 @dataclass(frozen=True)
 class Tab:
-    key: str  # as `tab` in a link
-    title: Text  # in the bar of tabs. A tab without one is opened by a button.
+    """A `Tab` declares one view of a page: how it is drawn, printed and presented, and when it is offered."""
+
+    key: str  # This is the value of `tab` in the URL.
+    title: Text  # The bar of tabs shows this. A tab without a title is opened by a button.
     show: Callable[[Study], Text | None]  # It draws the tab's body, and may return a headline for the page.
-    print: Callable[[Study], Printout] = lambda study: Printout()  # It gives the tab on paper, for a lecture.
+    print: Callable[[Study], Printout] = lambda study: Printout()  # It prints the tab for a lecture's handout.
     _: KW_ONLY
-    offered: Condition = always
+    offered: Condition = always  # The tab can be opened only while this is true.
     under: str = ""  # The tab with this key stays selected in the bar while this one is open.
     fills_page: bool = False  # It draws the whole page, in place of the page's layout.
-    pace: Pace = Pace.WHOLE
+    pace: Pace = Pace.WHOLE  # This says how a presentation steps through the tab.
+    # A slide of this tab must carry the visitor's table while `shows_table` is true.
     shows_table: Condition = lambda study: not study.view.shows_generated_table
     can_be_slide: Condition = always
 
 
 @dataclass(frozen=True)
 class Page:
-    path: str  # of its URL, and the name of its script in `pages/`
+    """A `Page` declares one path of the app, with its tabs and the layout around them."""
+
+    path: str  # This is the path of the page's URL, and the name of its script in `pages/`.
     title: Text  # Pages that share an entry of the menu are told apart by this.
     layout: Callable[[Study, "Page"], None]  # It draws what the tabs have in common, and the open tab within that.
     tabs: Sequence[Tab]
     _: KW_ONLY
-    other_paths: tuple[str, ...] = ()
-    needs_rows: bool = False  # It explains the tree in use by its rows, which a saved tree may lack.
+    other_paths: tuple[str, ...] = ()  # These paths open the same page.
+    needs_rows: bool = False  # The page needs the tree's training rows, which a saved tree may lack.
     # The first of these keys that names a tab on offer is opened, or else the page's first tab.
     preferred_tabs: Callable[[Study], Iterable[str]] = lambda study: [study.view.tab]
 
@@ -56,16 +61,18 @@ class Page:
         return {tab.key: tab for tab in self.tabs if tab.offered(study)}
 
     def open_tab(self, study: Study) -> Tab:
+        """Return the tab that is open for this study."""
         offered = self._offered(study)
         return next(offered[key] for key in chain(self.preferred_tabs(study), offered) if key in offered)
 
     def tab_bar(self, study: Study) -> DeltaGenerator:
-        """Draw the bar of tabs, and return the place for the open tab's body."""
+        """Draw the bar of tabs, and return the container for the open tab's body."""
         tab = self.open_tab(study)
         titles = {key: each.title for key, each in self._offered(study).items() if each.title}
         return controls.tabs(titles, tab.under or tab.key)
 
     def lacks_rows(self, study: Study) -> bool:
+        """Tell whether the page needs the tree's rows while a saved tree is open without them."""
         return self.needs_rows and study.saved_tree is not None and not study.view.shows_generated_table
 
     def show(self, study: Study) -> None:
@@ -97,7 +104,9 @@ def tab_alone(study: Study, page: Page) -> None:
 
 @dataclass(frozen=True)
 class Menu:
-    entries: Mapping[Text, Sequence[Page]]  # by the title in the menu
+    """The `Menu` lists every page, and finds the page and the tab that a view has open."""
+
+    entries: Mapping[Text, Sequence[Page]]  # Each title in the menu leads to one or more pages.
 
     @property
     def pages(self) -> dict[str, Page]:
@@ -106,12 +115,15 @@ class Menu:
         return {path: page for page in pages for path in (page.path, *page.other_paths)}
 
     def show(self, path: str) -> None:
+        """Draw the page at this path. Each script in `pages/` calls this."""
         self.pages[path].show(session.current())
 
     def screen(self, study: Study) -> Screen:
+        """Describe the open tab for the code that presents and captures slides."""
         page = self.pages[study.view.page]
         tab = page.open_tab(study)
         return Screen(tab.pace, tab.shows_table(study), tab.can_be_slide(study) and not page.lacks_rows(study))
 
     def printout(self, study: Study) -> Printout:
+        """Return the printed form of the open tab."""
         return self.pages[study.view.page].open_tab(study).print(study)

@@ -41,7 +41,7 @@ TREE = Page(
         Tab("scores", msg("Scores"), tree.scores, tree.print_node, pace=Pace.NODES),
         Tab("working", msg("Calculation"), tree.calculation, tree.print_calculation, pace=Pace.LINES),
         Tab("rows", msg("Rows"), tree.rows, tree.print_node, pace=Pace.NODES),
-        # It would give the outcome away while the room is asked.
+        # The leaves would give the answer away while the classroom is being asked.
         Tab(
             "leaves",
             msg_as("a table", "Leaves"),
@@ -172,7 +172,7 @@ LESSONS = Page(
     msg("Lessons"),
     tab_alone,
     [
-        # Lectures lead to every page, so these two are handed the menu.
+        # A lecture's slides can show any page, so these two tabs need the menu.
         Tab("lessons", "", lambda study: lessons.catalogue(study, MENU), shows_table=never),
         Tab("own", "", lambda study: own_lectures.show(study, MENU), shows_table=never),
     ],

@@ -1,4 +1,4 @@
-"""A progress bar appears when work turns out slow."""
+"""This module shows a progress bar when work turns out slow."""
 
 import time
 from collections.abc import Iterator

@@ -1,6 +1,7 @@
-"""All visitors share one interpreter, on which many threads at once get less done than one after another.
+"""This module makes visitors' pages take turns.
 
-So pages are drawn in turn. One that turns out slow goes on beside the others, and lets them go first.
+All visitors share one interpreter, in which many threads at once get less done than the same threads one after another.
+A page that turns out slow continues beside the others, and lets them go first.
 """
 
 import threading
@@ -9,56 +10,69 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-SECONDS_OF_TURN = 0.1  # after which the next page begins, whatever this one is doing or waiting for
-SECONDS_IN_LINE = 0.25  # at most, between two steps of slow work
-SLOW_AT_ONCE = 2
+SECONDS_OF_TURN = 0.1  # After this, the next page begins, whatever the current one is doing or waiting for.
+SECONDS_IN_LINE = 0.25  # Slow work waits at most this long between two of its steps.
+SLOW_AT_ONCE = 2  # This many slow pages run without waiting for one another.
 
 
 class _Turn:
+    """A `_Turn` records when one page began to be drawn, when its time is up, and whether it has finished."""
+
     def __init__(self) -> None:
         self.begun, self.over = threading.Event(), threading.Event()
-        self.due = 0.0
+        self.deadline = 0.0
 
     @property
     def is_stuck(self) -> bool:
-        """Tell whether it is long overdue. It may be waiting for the result of the very work that would wait for it."""
-        return self.begun.is_set() and time.monotonic() > self.due + SECONDS_IN_LINE
+        """Tell whether this turn is long overdue.
+
+        Slow work must not wait for such a turn, which may itself be waiting for the result of that work.
+        """
+        return self.begun.is_set() and time.monotonic() > self.deadline + SECONDS_IN_LINE
 
     def begin_after(self, before: "_Turn | None") -> None:
         if before:
             before.begun.wait()
-            before.over.wait(before.due - time.monotonic())
-        self.due = time.monotonic() + SECONDS_OF_TURN
+            before.over.wait(before.deadline - time.monotonic())
+        self.deadline = time.monotonic() + SECONDS_OF_TURN
         self.begun.set()
 
 
-_quick: list[_Turn] = []  # in the order of their coming
+_quick: list[_Turn] = []  # Both lists are in order of arrival.
 _slow: list[_Turn] = []
 _lock = threading.Lock()
-_own: ContextVar[_Turn | None] = ContextVar("turn", default=None)
+_current_turn: ContextVar[_Turn | None] = ContextVar("turn", default=None)
 
 
 @contextmanager
 def drawing_a_page() -> Iterator[None]:
+    """Wait for the previous page to finish or use up its turn, and then run the block as this page's turn."""
     turn = _Turn()
     with _lock:
         before = _quick[-1] if _quick else None
         _quick.append(turn)
-    token = _own.set(turn)
+    token = _current_turn.set(turn)
     try:
         turn.begin_after(before)
         yield
     finally:
-        _own.reset(token)
+        _current_turn.reset(token)
         with _lock:
-            (_quick if turn in _quick else _slow).remove(turn)
+            if turn in _quick:
+                _quick.remove(turn)
+            else:
+                _slow.remove(turn)
         turn.over.set()
 
 
 def give_way() -> None:
-    """For long work to call between its steps. It never waits for long, since another may be waiting for its result."""
-    turn = _own.get()
-    if turn is None or time.monotonic() < turn.due:
+    """Let other pages go first if this page has used up its turn.
+
+    Slow work calls this between its steps. The wait is always short, since another page may be waiting for the result
+    of this work.
+    """
+    turn = _current_turn.get()
+    if turn is None or time.monotonic() < turn.deadline:
         return
     with _lock:
         if turn in _quick:

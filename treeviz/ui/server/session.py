@@ -26,6 +26,7 @@ def own() -> Session:
 
 
 def current() -> Study:
+    """Return the study of this browser tab, which derives the table and the trees from the current state."""
     return own().study
 
 
@@ -35,9 +36,10 @@ def _is_arriving() -> bool:
 
 
 def language() -> str:
-    """Return the language of this run. The menu needs it before any action is taken, so Undo never changes it.
+    """Return the language of this run.
 
-    The URL comes first, then the language that another tab of this browser was last in, then the browser's own.
+    The menu needs it before any action is taken, so Undo never changes it. The URL decides first, then the language
+    that another tab of this browser last used, then the browser's own language.
     """
     session = own()
     if _is_arriving():
@@ -59,6 +61,7 @@ def perform(action: Action) -> None:
 
 @VIEW_FIELDS.alone
 def update(**changes: Any) -> None:
+    """Queue a change of the view's settings."""
     perform(actions.change_view(**changes))
 
 
@@ -73,6 +76,7 @@ def settle(path: str) -> None:
         else:
             session.refresh()
         session.take_waiting()
-    if not written == st.query_params.to_dict() == session.query:  # the browser may have either of the first two
+    # The browser may show either the query that was last written or the one that it sent.
+    if written != session.query or st.query_params.to_dict() != session.query:
         st.query_params.from_dict(session.query or {})
     session.forget_earlier_tables()

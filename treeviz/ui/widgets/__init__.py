@@ -1,1 +1,1 @@
-"""Controls and panels that several pages share, and the wrappers of the browser's components."""
+"""This package holds the controls and panels that pages share, and the wrappers of the browser's components."""

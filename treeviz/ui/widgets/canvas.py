@@ -1,4 +1,4 @@
-"""The tree on screen: clickable, zoomable and folding."""
+"""The canvas shows a tree that the visitor can click, zoom and fold."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -28,15 +28,17 @@ from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.framing import Framing, Space, Subject
 from treeviz.workspace.state.values import Folds
 
-MAX_NODES = 1_000  # Graphviz stops every other visitor's script while it lays out
-MAX_KEPT, _DEEPEST_KEPT = 50, 60
+MAX_NODES = 1_000  # Graphviz blocks every other visitor's script while it lays out a tree.
+MAX_KEPT, _MAX_KEPT_DEPTH = 50, 60
 
 
 def _folds(slot: int) -> Folds:
-    return next(iter(session.current().view.folds[slot:]), Folds())
+    folds = session.current().view.folds
+    return folds[slot] if slot < len(folds) else Folds()
 
 
 def _refold(slot: int, action: str, node: int) -> None:
+    """Open or fold a node of the canvas in this slot, or switch that canvas to or from the whole tree."""
     folds = [_folds(each) for each in range(max(slot + 1, len(session.current().view.folds)))]
     own = folds[slot]
     outcomes = {"open": own.opening(node), "fold": own.closing(node), "unfold": Folds(is_unfolded=not own.is_unfolded)}
@@ -52,11 +54,15 @@ def _tools(can_fold: bool, is_folded: bool, is_overview: bool) -> Tools:
 def _without_graphviz(
     key: str, picture: Picture, selected: int | None, on_select: Callable[[int], Action] | None
 ) -> None:
+    """Let the browser lay out the tree, with a list of nodes in place of clicking them."""
     st.graphviz_chart(as_dot(replace(picture, has_legend=True)))
     if on_select:
-        asks, stops = msg("Node {number} splits on {split}"), msg("Node {number} stops and predicts {prediction}")
+        for_split, for_leaf = (
+            msg("Node {number} splits on {split}"),
+            msg("Node {number} stops and predicts {prediction}"),
+        )
         names = {
-            index: words.about_node(picture.tree, index, asks, stops).given(number=index)
+            index: words.about_node(picture.tree, index, for_split, for_leaf).given(number=index)
             for index in sorted(picture.shown)
         }
         controls.pick(msg("Node"), names, selected, on_select, key=f"{key}.node")
@@ -67,21 +73,22 @@ def _picture(subject: Subject, shown: tuple[tuple[int, tuple[int, ...]], ...]) -
     return Picture(subject.tree, nodes, subject.details, has_legend=False, leaves=subject.leaves)
 
 
-def _overview(picture: Picture, room: Space, width: int) -> tuple[Offer]:
+def _overview(picture: Picture, space: Space, width: int) -> tuple[Offer]:
     fitting = Fitting([picture])
-    layout = fitting.overview(room.inside(width, len(picture.wording.footnotes)))
+    layout = fitting.overview(space.inside(width, len(picture.wording.footnotes)))
     return (Offer(layout, fitting.size(layout)),)
 
 
 def subject(tree: Tree, details: Training | None, keep: Iterable[int] = (), leaves: Leaves | None = None) -> Subject:
-    kept = tuple(index for index in keep if tree.depths[index] < _DEEPEST_KEPT)[:MAX_KEPT]
+    """Describe a tree for `framing.frame`. `keep` lists the nodes that must not be folded away."""
+    kept = tuple(index for index in keep if tree.depths[index] < _MAX_KEPT_DEPTH)[:MAX_KEPT]
     return Subject(tree, details, kept, leaves)
 
 
 def show(
     key: str,
     tree: Tree,
-    room: Space,
+    space: Space,
     marks: Marks = NO_MARKS,
     on_select: Callable[[int], Action] | None = None,
     *,
@@ -95,24 +102,28 @@ def show(
 ) -> Picture:
     """Draw a tree, and return its picture with a legend.
 
-    Each canvas of a page has a `slot` for its folds. Trees that stand side by side are `framed` together.
+    Each canvas on a page needs its own `slot`, under which the view stores its folded nodes. Trees that stand side by
+    side share one `framed`. With a `reel`, the marks follow a player's frames.
     """
-    cache, focus, own = cache or session.current().cache, marks.centre, subject(tree, details, keep, leaves)
-    own = own._replace(has_notes=reel is not None and any(each.notes for each in reel.marks.values()))
-    framed, folds = framed or framing.frame(cache, room, own), _folds(slot)
+    cache, focus = cache or session.current().cache, marks.centre
+    tree_subject = subject(tree, details, keep, leaves)
+    tree_subject = tree_subject._replace(has_notes=reel is not None and any(each.notes for each in reel.marks.values()))
+    framed, folds = framed or framing.frame(cache, space, tree_subject), _folds(slot)
     is_overview = folds.is_unfolded and framed.budget is not None
     shown = fold(
         tree,
         MAX_NODES if is_overview else framed.budget,
-        (focus, *own.keep) if tree.depths[focus] < _DEEPEST_KEPT else own.keep,
+        (focus, *tree_subject.keep) if tree.depths[focus] < _MAX_KEPT_DEPTH else tree_subject.keep,
         folds.opened,
         folds.closed.difference(tree.path_to(focus)[:-1]),
     )
     nodes = tuple((index, tuple(children)) for index, children in sorted(shown.items()))
     measured = (each for each in framed.pictures if each.tree is tree and each.shown == shown)
-    picture = next(measured, None) or cache.render(_picture, own._replace(details=None) if is_overview else own, nodes)
+    picture = next(measured, None) or cache.render(
+        _picture, tree_subject._replace(details=None) if is_overview else tree_subject, nodes
+    )
     try:
-        offers = cache.render(_overview, picture, room, framed.width) if is_overview else framed.offers
+        offers = cache.render(_overview, picture, space, framed.width) if is_overview else framed.offers
         drawn = cache.render(drawings, picture, offers, is_large=is_overview)
     except NoGraphviz:
         _without_graphviz(key, picture, marks.selected, on_select)
@@ -133,7 +144,7 @@ def show(
     data = {
         "drawings": drawn,
         **scene(picture, _tools(can_fold, is_folded and framed.budget is not None, is_overview), marks.hidden),
-        "height": room.height,
+        "height": space.height,
         "hasNeighbours": len(framed.keeps) > 1,
         "marks": marks.among(shown),
         "reel": reel and {"id": reel.id, "marks": {frame: each.among(shown) for frame, each in frames.items()}},

@@ -1,4 +1,4 @@
-"""Widgets that show a value of the state, and turn what the user does to them into actions."""
+"""These widgets show a value from the state, and turn the visitor's input into actions."""
 
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
@@ -17,32 +17,39 @@ from treeviz.workspace.state.workspace import Upload
 Arguments = dict[str, Any]
 
 
-def held(
+def controlled(
     key: str, value: object, action: Callable[[Any], Action], argument: str = "value", options: Hashable = None
 ) -> Arguments:
-    """Arguments for a widget, which takes its first value as `argument`."""
-    name = f"{key}.{remounting.mounted(key, value, (options, current_language())).number}"
-    known = value
+    """Return the keyword arguments that make a Streamlit widget show `value` and report changes as actions.
 
-    def take() -> None:
-        nonlocal known
+    When the visitor changes the widget, `action(new_value)` is performed. `argument` names the widget's parameter for
+    its initial value. The widget is replaced whenever `value` or `options` no longer match what it shows.
+    """
+    widget_key = f"{key}.{remounting.mounted(key, value, (options, current_language())).number}"
+    last_value = value
+
+    def on_change() -> None:
+        nonlocal last_value
         # Streamlit also reports a change when a late message repeats the value of a widget that is gone.
-        if st.session_state[name] != known:
-            known = st.session_state[name]
-            session.perform(action(known))
+        if st.session_state[widget_key] != last_value:
+            last_value = st.session_state[widget_key]
+            session.perform(action(last_value))
 
-    return {"key": name, argument: value, "on_change": take}
+    return {"key": widget_key, argument: value, "on_change": on_change}
 
 
 def setting(name: str) -> Callable[[Any], Action]:
-    """Return a function that makes the action of setting one key of the view."""
-    (key,) = keys_of(name)  # which refuses a misspelt name as soon as the control is drawn
+    """Return a function that takes a value and returns the action that gives it to the setting `name`."""
+    (key,) = keys_of(name)  # This fails on a misspelt name as soon as the control is drawn.
     return lambda chosen: actions.change_view(**{key: chosen})
 
 
 def bound(name: str, value: object, place: str = "view") -> Arguments:
-    """The same, for one key of the view. A second widget for a key needs a `place` of its own."""
-    return held(f"{place}.{name}", value, setting(name))
+    """Return the keyword arguments that bind a Streamlit widget to the setting `name`, which now has `value`.
+
+    A second widget for the same setting needs its own `place`, which is the prefix of its key.
+    """
+    return controlled(f"{place}.{name}", value, setting(name))
 
 
 def _as_text(names: Mapping[Any, Text]) -> dict[Any, str]:
@@ -59,9 +66,12 @@ def pick(
     key: str = "",
     **options: Any,
 ) -> None:
-    """One of a list. Its entries are plain text, so they need no escaping."""
+    """Draw a choice among the keys of `names` with `value` selected, and perform `action` on a new choice.
+
+    `names` maps each option to its label. A select box shows labels as plain text, so they need no escaping there.
+    """
     shown = _as_text(names)
-    arguments = held(key or str(title), value, action, "index", tuple(shown.items()))
+    arguments = controlled(key or str(title), value, action, "index", tuple(shown.items()))
     arguments["index"] = list(shown).index(value) if value in shown else None
     widget(str(title), list(shown), format_func=lambda option: shown.get(option, ""), **arguments, **options)
 
@@ -69,16 +79,19 @@ def pick(
 def segments(
     title: Text, names: Mapping[Any, Text], value: object, action: Callable[[Any], Action], key: str, **options: Any
 ) -> None:
-    """One of a few, side by side."""
+    """Draw a few options as buttons side by side with `value` selected, and perform `action` on a new choice."""
     shown = _as_text(names)
-    arguments = held(key, value, action, "default", tuple(shown.items()))
+    arguments = controlled(key, value, action, "default", tuple(shown.items()))
     st.segmented_control(
         str(title), list(shown), required=True, format_func=lambda option: shown.get(option, ""), **arguments, **options
     )
 
 
-def ask(title: Text, names: Mapping[Any, Text], key: str, first: object = None, **options: Any) -> Any:
-    """One of a list, where the choice is no action. It opens on `first`, or else on the top one."""
+def local_choice(title: Text, names: Mapping[Any, Text], key: str, first: object = None, **options: Any) -> Any:
+    """Draw a select box whose choice is not part of the state, and return the chosen key of `names`.
+
+    It starts on the option `first`, or on the top option if `first` is not offered.
+    """
     shown = _as_text(names)
     key, value = remounting.relabelled(key, tuple(shown.values()))
     index = next((list(shown).index(each) for each in (value, first) if each in shown), 0)
@@ -86,45 +99,55 @@ def ask(title: Text, names: Mapping[Any, Text], key: str, first: object = None, 
 
 
 def press(action: Action, page: str | None = None) -> None:
-    """With a `page`, it leads there."""
+    """Perform an action, after going to `page` if one is given."""
     if page:
         session.perform(actions.go_to(page))
     session.perform(action)
 
 
 def button(title: Text, action: Action, page: str | None = None, **options: Any) -> None:
+    """Draw a button that performs an action, after going to `page` if one is given."""
     st.button(str(title), on_click=press, args=(action, page), **options)
 
 
 def pressed(title: Text, **options: Any) -> bool:
-    """For a button whose action takes work, or depends on the widgets before it. The next gesture waits for its run."""
+    """Draw a button, and tell whether it was just pressed.
+
+    Use this in place of `button` when the action is slow to build or depends on the widgets drawn before it. The
+    visitor's next input waits until the run that handles the press is over.
+    """
     return st.button(str(title), on_click=ordering.hold_next, **options)
 
 
 def stepper(name: str, step: int, last: int, titles: tuple[Text, Text]) -> None:
-    for title, side, to in zip(titles, ("left", "right"), (step - 1, step + 1), strict=True):
+    """Draw the back and forward buttons that move the setting `step` between 0 and `last`."""
+    for title, side, new_step in zip(titles, ("left", "right"), (step - 1, step + 1), strict=True):
         icon = f":material/chevron_{side}:"
-        button(title, actions.change_view(step=to), key=f"{name}.{side}", icon=icon, disabled=not 0 <= to <= last)
+        action = actions.change_view(step=new_step)
+        button(title, action, key=f"{name}.{side}", icon=icon, disabled=not 0 <= new_step <= last)
 
 
 def uploader(title: Text, name: str, action: Callable[[Upload], Action], **options: Any) -> None:
-    """The file moves to the workspace and a fresh uploader takes this one's place, so it cannot be taken twice."""
+    """Draw a file uploader that performs `action` on the uploaded file.
+
+    An empty uploader then replaces this one, so that the same file cannot be handled twice.
+    """
     key = remounting.key_of(name)
 
-    def take() -> None:
+    def on_change() -> None:
         if remounting.key_of(name) == key and (file := st.session_state.get(key)):
             session.perform(action(Upload(file.name, file.getvalue())))
             remounting.reset(name)
             runtime.forget_upload(file.file_id)
 
-    st.file_uploader(str(title), key=key, on_change=take, **options)
+    st.file_uploader(str(title), key=key, on_change=on_change, **options)
 
 
 def tabs(titles: Mapping[str, Text], chosen: str) -> DeltaGenerator:
-    """Draw a bar of tabs whose choice is part of the URL, and return the body of the chosen one."""
+    """Draw a bar of tabs whose choice is part of the URL, and return the container of the chosen tab."""
     names = {str(title): name for name, title in titles.items()}
     key = f"tabs.{next(iter(titles))}"
-    arguments = held(
+    arguments = controlled(
         key, str(titles[chosen]), lambda title: actions.change_view(tab=names[title]), "default", tuple(names)
     )
     return remounting.tabs(key, list(names), arguments)[list(titles).index(chosen)]

@@ -1,4 +1,4 @@
-"""This module draws the controls that settings declare in `workspace/state/view.py`."""
+"""This module draws the controls that are declared with the settings in `workspace/state/view.py`."""
 
 from typing import assert_never
 
@@ -21,13 +21,16 @@ def offered(study: Study) -> list[str]:
 
 
 def _value(study: Study, name: str) -> object:
-    """Return the value in force, which the recipe holds where the visitor has left it to the algorithm."""
+    """Return a setting's value in force.
+
+    A setting that is an argument of the recipe is read from the recipe, which fills in the algorithm's default.
+    """
     argument = SETTINGS[name].argument
     return getattr(study.chosen_recipe, argument) if argument else getattr(study.view, name)
 
 
 def control(study: Study, name: str, place: str = "view") -> None:
-    """Draw a setting's control. A second control for one setting needs a `place` of its own."""
+    """Draw a setting's control. A second control for one setting needs its own `place`, the prefix of its key."""
     setting, value = SETTINGS[name], _value(study, name)
     assert setting.control
     title, hint = str(setting.control.title), str(setting.control.help) or None
@@ -36,8 +39,10 @@ def control(study: Study, name: str, place: str = "view") -> None:
             st.toggle(title, help=hint, **controls.bound(name, value, place))
         case NumberBox(step=step):
             low, high = setting.codec.bounds
-            step, digits = (step, "%d") if isinstance(low, int) else (float(step), "%g")
-            st.number_input(title, low, high, step=step, format=digits, help=hint, **controls.bound(name, value, place))
+            step, number_format = (step, "%d") if isinstance(low, int) else (float(step), "%g")
+            st.number_input(
+                title, low, high, step=step, format=number_format, help=hint, **controls.bound(name, value, place)
+            )
         case Choice(names=names):
             controls.pick(title, names, value, controls.setting(name), key=f"{place}.{name}", help=hint)
         case _:

@@ -1,4 +1,4 @@
-"""Small wrappers that keep users' text inert."""
+"""These functions show text, tables and charts. They escape the visitor's text, so it is never read as markup."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -28,73 +28,82 @@ from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.state.view import View
 
 MAX_ROWS_SHOWN = 1_000
-MAX_ROWS_PRESENTED = 30  # whole, without scrolling
+MAX_ROWS_PRESENTED = 30  # A presentation shows a table of up to this many rows whole.
 MAX_CELLS_SHOWN = 50_000
 
 
 def show(*blocks: Block, is_linked: bool = False, **options: Any) -> None:
+    """Show paragraphs, headings and other blocks of a document as HTML."""
     if blocks:
         st.html(as_html(blocks, is_linked=is_linked), **options)
 
 
 def line_by_line(*blocks: Block) -> None:
-    """While presenting, each block waits for its turn."""
+    """Show blocks that a presentation uncovers one at a time."""
     with st.container(key="lines"):
         show(*blocks)
 
 
 def lead(text: Text) -> None:
+    """Show the page's headline, the prominent sentence that states its finding."""
     show(Paragraph(text, "lead"))
 
 
 def aside(text: Text) -> None:
+    """Show a side remark, such as a hint or a caveat, in small, faint type."""
     show(Paragraph(text, "aside"))
 
 
 def warning(text: Text) -> None:
-    """Shows nothing if there is no text."""
+    """Show a warning, or nothing if the text is empty."""
     if text:
         show(Paragraph(text, "wrong"))
 
 
 def notice(text: Text) -> DeltaGenerator:
-    """Returns the place for its buttons."""
+    """Show a notice, and return the container beside it for any buttons."""
     line = st.container(horizontal=True, vertical_alignment="center")
     with line:
         show(Paragraph(text, "notice"))
     return line
 
 
-def offer_example(lack: Text, example: View) -> bool:
-    """If this table has a `lack` that hides the page's point, say so and offer a sample. Tell whether that was done."""
+def offer_example(reason: Text, example: View) -> bool:
+    """Offer to open an example if the current table cannot show the page's point, and tell whether it was offered.
+
+    `reason` says what the table lacks, and is empty if it lacks nothing. Nothing is offered on the example's own table,
+    in a lecture or in a presentation.
+    """
     view = current().view
-    if not lack or view.data == example.data or view.lesson or view.present:
+    if not reason or view.data == example.data or view.lesson or view.present:
         return False
-    with notice(lack):
+    with notice(reason):
         title = msg("See it on {table}", table=SAMPLES[example.data].title)
         controls.button(title, actions.open_example(example), type="primary", key="example")
     return True
 
 
 def problem(text: object) -> None:
+    """Show an error message."""
     st.error(for_markdown(text), icon=":material/error:")
 
 
 @contextmanager
 def catching() -> Iterator[None]:
-    """A refusal is shown in place of what is left to draw."""
+    """Catch a `TreevizError`, and show its message in place of whatever the block had left to draw."""
     try:
         yield
     except TreevizError as error:
         problem(error)
 
 
-def label(text: object, most: int = 40) -> str:
-    return for_markdown(shorten(str(text), most))
+def label(text: object, max_length: int = 40) -> str:
+    """Shorten and escape a text for a widget's label, which Streamlit reads as Markdown."""
+    return for_markdown(shorten(str(text), max_length))
 
 
 def full_label(text: str) -> str | None:
-    """For hovering, where `label` has shortened it."""
+    """Return the whole text for a tooltip if `label` would shorten it, and otherwise None."""
     return None if shorten(text) == text else for_markdown(text)
 
 
@@ -105,36 +114,38 @@ def plot(figure: Figure, key: str, on_click: Callable[[float], None] | None = No
 
 
 def chart(draw: Callable[..., Figure], *arguments: Hashable, fills_window: bool = False) -> None:
+    """Show the figure that `draw(*arguments)` returns, and cache it."""
     plot(current().cache.render(draw, *arguments), f"chart.{draw.__name__}", fills_window=fills_window)
 
 
 def rows(
     frame: pd.DataFrame, key: str, height: int = 380, last_first: int = 0, has_decimal_commas: bool = False
 ) -> None:
-    """The first rows of a table, numbered from 1, and all of them to download.
+    """Show the first rows of a table, numbered from 1, with a button that downloads all of them.
 
-    On screen the `last_first` columns at its end are put in front, where they are seen without scrolling.
+    On screen, the last `last_first` columns are moved to the front, where they are seen without scrolling.
     """
-    most = min(MAX_ROWS_SHOWN, MAX_CELLS_SHOWN // frame.shape[1])
+    max_rows = min(MAX_ROWS_SHOWN, MAX_CELLS_SHOWN // frame.shape[1])
     columns = np.roll(np.arange(frame.shape[1]), last_first)
     if current().view.present and len(frame) <= MAX_ROWS_PRESENTED:
         show(frame_grid(frame.iloc[:, columns], MAX_ROWS_PRESENTED))
         return
-    head = with_clock_times(frame.iloc[:most, columns])
+    head = with_clock_times(frame.iloc[:max_rows, columns])
     st.dataframe(head.set_axis(np.asarray(head.index) + 1), height=min(height, 36 + 33 * len(head)), placeholder="–")
     with st.container(horizontal=True, vertical_alignment="center"):
         download(
             msg("Download as CSV"), lambda: as_csv(frame, has_decimal_commas), f"{key}.csv", "text/csv", type="tertiary"
         )
-        if len(frame) > most:
-            aside(msg("Showing the first {count:,} of {total:,} rows.", count=most, total=len(frame)))
+        if len(frame) > max_rows:
+            aside(msg("Showing the first {count:,} of {total:,} rows.", count=max_rows, total=len(frame)))
 
 
 def download(title: Text, make: Callable[[], bytes | str], name: str, media_type: str, **options: Any) -> None:
+    """Draw a button that downloads the result of `make`, which is called only when the button is pressed."""
     locale = Locale()
 
     def later() -> bytes | str:
-        """On another thread, once the button is pressed."""
+        """Make the file in the page's locale. Streamlit calls this on another thread."""
         with locale.speaking():
             return make()
 
@@ -151,7 +162,7 @@ def download(title: Text, make: Callable[[], bytes | str], name: str, media_type
 
 
 def order(key: str, titles: Sequence[str], hint: Text, action: Callable[[list[str]], Action]) -> None:
-    """A list to put in order. A late message about another list is dropped."""
+    """Draw a list that the visitor can reorder. A late message about a different list is ignored."""
 
     def take(event: Mapping[str, Any]) -> None:
         if sorted(event["order"]) == sorted(titles):
@@ -167,6 +178,7 @@ def feature_names(features: Sequence[int]) -> dict[int, str]:
 
 
 def sampling_note() -> None:
+    """Tell the visitor if repeated fitting uses only a sample of the training rows."""
     study = current()
     if study.repeatable.size < study.parts.training.size:
         aside(
@@ -179,7 +191,10 @@ def sampling_note() -> None:
 
 
 def left_out_note(sentence: Message, recipe: Recipe) -> None:
-    """Says what of the tree in use is {missing} from something that was grown by this recipe instead."""
+    """Tell the visitor which choices behind the tree in use do not apply to something grown by `recipe`.
+
+    The `sentence` has the placeholder `{missing}` for them.
+    """
     study = current()
     if text := left_out(sentence, recipe, study.recipe, study.grown.origin):
         notice(text)

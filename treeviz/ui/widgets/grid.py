@@ -1,4 +1,7 @@
-"""A grid of cells to type into. Streamlit's own editor loses keystrokes to a redraw, and cannot mark a cell."""
+"""This module draws a grid of cells to type into.
+
+Streamlit's own editor loses keystrokes to a redraw, and cannot mark a cell.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,7 +14,7 @@ from treeviz.ui.server import session
 from treeviz.ui.widgets import components, outbox
 
 PAGE_ROWS, PAGE_COLUMNS = 100, 40
-SPARE_ROWS = 30  # sent unseen on either side of a page, so that typing goes on while it turns
+SPARE_ROWS = 30  # These are sent hidden on either side of a page, so that typing can go on while the page turns.
 
 
 def _page(name: Text, start: int, size: int, count: int) -> dict[str, Any]:
@@ -22,14 +25,14 @@ def _page(name: Text, start: int, size: int, count: int) -> dict[str, Any]:
     return {"first": first, "stop": stop, "size": size, "count": count, "name": str(name), "rest": rest}
 
 
-def _turn(corner: Sequence[int]) -> None:
+def _turn_page(corner: Sequence[int]) -> None:
     session.update(corner=(max(1, int(corner[0])), max(1, int(corner[1]))))
 
 
 def show(
     table: str, names: Sequence[str], frame: pd.DataFrame, edits: Edits, labels: Spellings, faults: Mapping[Cell, Text]
 ) -> None:
-    """Show a page of a frame with its edits. What is typed comes back through the outbox, addressed to `table`."""
+    """Show one page of a frame with its edits. Typed cells come back through the outbox, labelled with `table`."""
     ids, (top, left) = edits.rows(len(frame)), session.current().view.corner
     down = _page(msg_as("before their numbers", "Rows"), top, PAGE_ROWS, len(ids))
     across = _page(msg_as("before their numbers", "Columns"), left, PAGE_COLUMNS, len(names))
@@ -48,4 +51,4 @@ def show(
         "words": words | {"show": str(plural("Show it", "Show them ({count})", len(faults)))},
         "confirmed": outbox.confirmed(),
     }
-    components.mount("grid", f"cells.{table}.{len(names)}", data, action=_turn)
+    components.mount("grid", f"cells.{table}.{len(names)}", data, action=_turn_page)

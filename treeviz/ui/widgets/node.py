@@ -1,4 +1,4 @@
-"""The selected node: its scores, its calculation and its rows."""
+"""These panels explain the selected node by its scores, its calculation and its rows."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,24 +19,24 @@ from treeviz.phrase.document import Heading, Paragraph, width_of
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display, reader, rows
 from treeviz.ui.widgets.controls import pick, setting
-from treeviz.ui.widgets.rows import Cutting
+from treeviz.ui.widgets.rows import SplitEditing
 from treeviz.workspace.actions import actions, tree_editing
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.values import Asking
 
-LINE, GAP, BUTTONS, SMALL_PLOT = 22, 8, 46, 150  # pixels
-LINE_COLUMNS, MAX_LINES = 68, 3
+LINE_HEIGHT, GAP, BUTTONS_HEIGHT, SMALL_PLOT_HEIGHT = 22, 8, 46, 150  # pixels
+LINE_LENGTH, MAX_LINES = 68, 3
 
 
 def _summary(report: NodeReport) -> int:
-    """Returns about the height that it takes."""
+    """Show the node's summary, and return an estimate of its height in pixels."""
     text = texts.node_summary(report.tree, report.index)
     display.show(Paragraph(text))
-    return GAP + LINE * min(MAX_LINES, 1 + width_of(str(text)) // LINE_COLUMNS)
+    return GAP + LINE_HEIGHT * min(MAX_LINES, 1 + width_of(str(text)) // LINE_LENGTH)
 
 
 def chosen_split(report: NodeReport, feature: int | None) -> Split | None:
-    """That of the feature which the user has picked, or else the node's own."""
+    """Return the best split of the feature that the visitor picked, or else the node's own split."""
     splits = report.best_splits
     return splits[feature] if feature is not None and feature in splits else next(iter(splits.values()), None)
 
@@ -49,32 +49,32 @@ def _tie_buttons(report: NodeReport) -> None:
             controls.button(title, take, key=f"tie.{split.feature}", icon=":material/swap_horiz:")
 
 
-def _cutting(study: Study, report: NodeReport, split: Split | None) -> Cutting:
-    """Let the user move an inner node's cut or take another feature's. At a leaf a cut is only tried."""
-    own, way = report.node.split, report.tree.branches_to(report.index)
+def _split_editing(study: Study, report: NodeReport, split: Split | None) -> SplitEditing:
+    """Let the visitor move an inner node's split or take another feature's. At a leaf, a split is only tried."""
+    own, path = report.node.split, report.tree.branches_to(report.index)
     if own is None or split is None:
-        return Cutting()
+        return SplitEditing()
 
-    def keep(cut: ManualSplit) -> None:
-        session.perform(tree_editing.take_cut(way, cut))
+    def keep(manual_split: ManualSplit) -> None:
+        session.perform(tree_editing.take_cut(path, manual_split))
 
     buttons: list[tuple[Text, Callable[[], None]]] = []
     if split != own:
         buttons.append((msg("Take this split"), partial(keep, ManualSplit.of(split))))
     elif report.winner and (best := report.winner.split) and best != own and not report.node.ties:
         buttons.append((msg("Take the best split"), partial(keep, ManualSplit.of(best))))
-    return Cutting(keep, tuple(buttons), study.recipe.is_binary)
+    return SplitEditing(keep, tuple(buttons), study.recipe.is_binary)
 
 
 def scores(study: Study, report: NodeReport, height: int) -> None:
-    """Show why the node asks what it does, and how mixed its rows are."""
+    """Show why the node has its split, and how mixed its rows are."""
     split, render = chosen_split(report, study.view.feature), study.cache.render
     with st.container(key="why"):
         display.show(*render(texts.why, report))
         _tie_buttons(report)
-        rows.show(report, split, Purpose.SCORES, height, _cutting(study, report, split))
+        rows.show(report, split, Purpose.SCORES, height, _split_editing(study, report, split))
     with st.container(key="how-mixed"):
-        if report.node.rows and len(report.tree.schema.classes) != 1:  # a lone class has no curve
+        if report.node.rows and len(report.tree.schema.classes) != 1:  # A single class has no impurity curve.
             display.show(*texts.how_mixed(report))
             display.chart(target_charts(report.tree.schema).of_node, report, fills_window=True)
     if report.node.split:
@@ -82,21 +82,21 @@ def scores(study: Study, report: NodeReport, height: int) -> None:
 
 
 def taught(study: Study, report: NodeReport, height: int) -> None:
-    """Show the scores to a class, above the rows that it has been asked about."""
+    """Show the scores to a classroom, above the rows that it was asked about."""
     height -= _summary(report)
     split = chosen_split(report, study.view.feature)
     _tie_buttons(report)
-    rows.show(report, split, Purpose.TAUGHT, height, _cutting(study, report, split))
+    rows.show(report, split, Purpose.TAUGHT, height, _split_editing(study, report, split))
     if not study.view.present:
         display.show(*study.cache.render(texts.remarks, report))
 
 
 def asked(report: NodeReport, height: int) -> None:
-    """The rows alone, for the room to choose a split from."""
+    """Show the node's rows without scores, so that the classroom can choose a split."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         height -= _summary(report)
         controls.button(msg("Reveal"), actions.change_view(room=Asking.REVEALED), type="primary")
-    rows.show(report, None, Purpose.ASKED, height - BUTTONS)
+    rows.show(report, None, Purpose.ASKED, height - BUTTONS_HEIGHT)
 
 
 def _feature_choice(report: NodeReport, split: Split) -> None:
@@ -106,6 +106,7 @@ def _feature_choice(report: NodeReport, split: Split) -> None:
 
 
 def presented(report: NodeReport) -> None:
+    """Show the node's calculation line by line, for a presentation."""
     if not (split := chosen_split(report, session.current().view.feature)):
         _summary(report)
         return
@@ -115,12 +116,12 @@ def presented(report: NodeReport) -> None:
 
 
 def worked_out(report: NodeReport, height: int) -> None:
-    """The rows stay in view while the calculation scrolls, since its terms light them."""
+    """Show the node's calculation. The rows stay in view while it scrolls, since its terms highlight them."""
     height -= _summary(report)
     split = chosen_split(report, session.current().view.feature)
-    rows.show(report, split, Purpose.CALCULATION, SMALL_PLOT)
+    rows.show(report, split, Purpose.CALCULATION, SMALL_PLOT_HEIGHT)
     with st.container(
-        height=height - rows.height_above_calculation(report, SMALL_PLOT), border=False, key="calculation"
+        height=height - rows.height_above_calculation(report, SMALL_PLOT_HEIGHT), border=False, key="calculation"
     ):
         if split:
             with st.container(horizontal=True, gap="xsmall"):
@@ -136,14 +137,15 @@ def _rows_at(study: Study, report: NodeReport) -> pd.DataFrame:
     frontier = report.frontier
     frame = study.loaded.rows_of(report.training.table.take(frontier.rows))
     if (frontier.parts != 1).any():
-        frame.insert(0, " " + tr("Weight here"), frontier.parts)  # no column's own name starts with a space
+        frame.insert(0, " " + tr("Weight here"), frontier.parts)  # No column of a table starts with a space.
     return frame.sort_index()
 
 
 def listed(study: Study, report: NodeReport, height: int) -> None:
+    """List the node's rows, with a button that downloads them."""
     height -= _summary(report)
     split = report.node.split and chosen_split(report, study.view.feature)
-    rows.show(report, split, Purpose.LIST, height - BUTTONS)
+    rows.show(report, split, Purpose.LIST, height - BUTTONS_HEIGHT)
     if report.node.rows:
         make = partial(_rows_at, study, report)
         display.download(msg("Download as CSV"), lambda: as_csv(make()), "node-rows.csv", "text/csv", type="tertiary")

@@ -1,4 +1,4 @@
-"""What was typed into a grid or drawn on the plane, on its way from the browser to the workspace."""
+"""The outbox carries what is typed into a grid or drawn on the plane from the browser to the workspace."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -16,17 +16,18 @@ from treeviz.ui.widgets import components
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 
-DRAFT = ""  # in place of a table's `data`
+DRAFT = ""  # This names the draft of a new table, where other tables are named by their `data`.
 MAX_TYPED_CELLS, MAX_TEXT_LENGTH = 20_000, 1_000
 MAX_DRAWN_POINTS = 500
 _TOO_MUCH = msg("The editor holds {cells:,} typed cells of up to {length:,} characters. Make this change in a file.")
 
-# Each has a row, with a column and its text unless the row is deleted, or else all the points of a drawing.
-# A pasted cell beyond the rows that the browser has tells how far `below` the last of them it goes.
+# A change holds a row, a column and a text; only a row, if that row is deleted; or all the points of a drawing.
+# If a pasted cell lies beyond the rows that the browser has, `below` says how far beyond the last of them.
 Changes = Sequence[Mapping[str, Any]]
 
 
-def _after(changes: Changes, frame: pd.DataFrame, edits: Edits) -> Edits:
+def _with_changes(changes: Changes, frame: pd.DataFrame, edits: Edits) -> Edits:
+    """Return the edits with these changes applied, or raise an error if they exceed a limit."""
     if excess := changes[0].get("excess"):
         too_wide = plural(
             "The pasted block is {count} column too wide for the grid. Paste it further left, or under New table.",
@@ -40,8 +41,8 @@ def _after(changes: Changes, frame: pd.DataFrame, edits: Edits) -> Edits:
     def row_of(change: Mapping[str, Any]) -> int:
         if not change.get("below"):
             return int(change["row"])
-        place = int(rows.searchsorted(change["row"], "right")) - 1 + int(change["below"])
-        return rows.item(place) if place < len(rows) else first_new + place - len(rows)
+        position = int(rows.searchsorted(change["row"], "right")) - 1 + int(change["below"])
+        return rows.item(position) if position < len(rows) else first_new + position - len(rows)
 
     typed = {(row_of(each), int(each["column"])): str(each["text"]) for each in changes if "column" in each}
     edits = edits.typing(typed, partial(text_at, frame))
@@ -53,32 +54,39 @@ def _after(changes: Changes, frame: pd.DataFrame, edits: Edits) -> Edits:
 
 
 def _typing(table: str, changes: Changes) -> Action:
+    """Return the action that applies typed cells or deleted rows to a table or to the draft."""
     if table == DRAFT:
-        return actions.edit_draft(lambda edits: _after(changes, pd.DataFrame(), edits))
-    return actions.on_table(table, actions.edit_cells(lambda study: _after(changes, study.original.frame, study.edits)))
+        return actions.edit_draft(lambda edits: _with_changes(changes, pd.DataFrame(), edits))
+    return actions.on_table(
+        table, actions.edit_cells(lambda study: _with_changes(changes, study.original.frame, study.edits))
+    )
 
 
 def _drawing(table: str, changes: Changes) -> Action:
-    """Of one stroke, which is sent again and again while it lasts."""
+    """Return the action for one stroke of the brush. The browser sends a stroke repeatedly while it lasts."""
     task, points = changes[-1]["task"], changes[-1]["points"][:MAX_DRAWN_POINTS]
     return actions.draw(table, task, points, is_new_stroke=changes[0]["stroke"] == changes[0]["serial"])
 
 
 def confirmed() -> int:
-    """The serial number of the last change that was taken."""
+    """Return the serial number of the last change that the server has received."""
     return session.own().typed_serial
 
 
-def _take(sent: Changes) -> None:
+def _receive(sent: Changes) -> None:
+    """Queue an action for each run of similar changes that has not been received before."""
     last = confirmed()
     new = (each for each in sent if each["serial"] > last)
     # Typing and deleting keep their order, since a new row can take the number of a deleted one.
     kinds = groupby(new, lambda each: (each["table"], each.get("stroke"), "column" in each, "excess" in each))
     for (table, stroke, *_), group in kinds:
         changes = list(group)
-        session.own().typed.append((_drawing if stroke else _typing)(table, changes))
+        if stroke:
+            session.own().typed.append(_drawing(table, changes))
+        else:
+            session.own().typed.append(_typing(table, changes))
         session.own().typed_serial = changes[-1]["serial"]
 
 
 def mount() -> None:
-    components.mount("outbox", "outbox", {"confirmed": confirmed()}, changes=_take)
+    components.mount("outbox", "outbox", {"confirmed": confirmed()}, changes=_receive)

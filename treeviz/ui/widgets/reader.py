@@ -1,4 +1,4 @@
-"""What suits the reader: the language, the samples' labels and the notation."""
+"""These controls set the reader's preferences: the language, the samples' labels and the notation."""
 
 from functools import partial
 from typing import Any
@@ -9,35 +9,35 @@ from treeviz.messages import CHINESE, ENGLISH, LANGUAGES, Text, current_language
 from treeviz.phrase import words
 from treeviz.phrase.notation import NOTATIONS
 from treeviz.ui.server import session
-from treeviz.ui.widgets.controls import held, pick
+from treeviz.ui.widgets.controls import controlled, pick
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.study import Study
 
 
 def language() -> None:
-    """Named in the other language, for someone who cannot read this one."""
+    """Draw the button that switches language. It is labelled in the other language, for those who need that one."""
     other = next(each for each in LANGUAGES if each != current_language())
     switch = partial(session.switch_language, other)
     st.button(LANGUAGES[other], "language", on_click=switch, type="tertiary", icon=":material/translate:")
 
 
 def labels(study: Study) -> None:
-    """It is offered for a Chinese book's sample, and for any sample to someone who reads Chinese."""
+    """Offer Chinese labels for a Chinese book's sample, and for any sample to a visitor who reads Chinese."""
     reads_chinese = CHINESE in (study.locale.language, study.state.labels)
     if not (study.sample and study.chinese and (study.sample.is_chinese or reads_chinese)):
         return
 
     def choose(is_chinese: bool) -> Action:
-        """Labels in the page's own language go on following it."""
+        """Store no choice if the labels are in the page's language, so that they keep following that language."""
         chosen = CHINESE if is_chinese else ENGLISH
         return actions.change_view(labels=None if chosen == study.locale.language else chosen)
 
-    st.toggle(tr("中文 labels"), **held("labels", study.state.labels == CHINESE, choose))
+    st.toggle(tr("中文 labels"), **controlled("labels", study.state.labels == CHINESE, choose))
 
 
 def notation(study: Study, place: str, is_titled: bool = True, **options: Any) -> None:
-    """Without its title, each entry says what it is."""
+    """Draw the choice of notation. If its title is hidden, each option begins with that title."""
     title, default = msg("Notation"), study.varied(notation=None).locale.notation
     names: dict[str, Text] = {"": msg("{notation} (auto)", notation=default.title)}
     names |= {name: each.title for name, each in NOTATIONS.items()}

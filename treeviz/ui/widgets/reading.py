@@ -1,4 +1,8 @@
-"""Overriding how a file is read, and what to do when it cannot be."""
+"""These controls override how a file is read, and help the visitor when it cannot be read.
+
+Throughout, `place` is the prefix of the widgets' keys, and `change` takes fields of `Reading` as keywords and returns
+the action that sets them.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +22,7 @@ from treeviz.phrase import words
 from treeviz.phrase.escape import for_markdown
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display
-from treeviz.ui.widgets.controls import held, pick
+from treeviz.ui.widgets.controls import controlled, pick
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.second_file import SecondFile
@@ -43,12 +47,15 @@ _CHOICES: dict[str, tuple[Text, dict[object, Text]]] = {
 def overrides(
     place: str, reading: Reading, raw: Raw | None, change: Callable[..., Action], can_merge: bool = True
 ) -> None:
-    """`change` takes the fields of Reading."""
+    """Draw a control for each field of `Reading` that applies to this file."""
 
     def choice(name: str, title: Text, options: dict[object, Text]) -> None:
         value = getattr(reading, name)
         shown = "guess" if value is None else value
-        action = lambda new: change(**{name: None if new == "guess" else new})  # noqa: E731
+
+        def action(new: object) -> Action:
+            return change(**{name: None if new == "guess" else new})
+
         pick(title, {**_GUESS, **options}, shown, action, key=f"{place}.{name}", width=122)
 
     is_text = not (raw and (raw.sheets or raw.is_typed))
@@ -59,10 +66,10 @@ def overrides(
         for name, (title, options) in _CHOICES.items():
             if applies.get(name, True):
                 choice(name, title, options)
-        if reading.first_year:  # only a question sets it, and here it can be changed
+        if reading.first_year:  # Only the answer to a question sets this, and here it can be changed.
             years = range(reading.first_year - 100, reading.first_year + 101, 100)
             choice("first_year", msg("Years start in"), {year: str(year) for year in years})
-        markers = held(
+        markers = controlled(
             f"{place}.gaps", " ".join(reading.gaps or ()), lambda text: change(gaps=tuple(text.split()) or None)
         )
         hint = tr('Separated by spaces. They replace the usual ones; for empty cells only, type "".')
@@ -73,36 +80,38 @@ def _previews(content: bytes) -> dict[str, list[str]]:
     return previews(unpacked(content))
 
 
-def encodings(place: str, upload: Upload, taken: str, change: Callable[..., Action]) -> None:
-    """A button for each encoding, with the file's first words as it reads them."""
+def encodings(place: str, upload: Upload, current: str, change: Callable[..., Action]) -> None:
+    """Draw a button for each encoding, labelled with the file's first words in that encoding."""
     with st.container(horizontal=True, gap="xsmall"):
-        for encoding, found in session.own().cache.pin(_previews, upload.content).items():
-            title = words.titled(REGIONAL[encoding], shorten(joined(found, " "), 20))
-            kind = "primary" if encoding == taken else "secondary"
+        for encoding, first_words in session.own().cache.pin(_previews, upload.content).items():
+            title = words.titled(REGIONAL[encoding], shorten(joined(first_words, " "), 20))
+            kind = "primary" if encoding == current else "secondary"
             controls.button(for_markdown(title), change(encoding=encoding), key=f"{place}.{encoding}", type=kind)
 
 
 def ask_encoding(place: str, upload: Upload, raw: Raw | None, change: Callable[..., Action]) -> None:
-    if raw and (taken := raw.doubtful_encoding):
+    """Ask which encoding is right, if the guess was uncertain."""
+    if raw and (current := raw.doubtful_encoding):
         question = msg(
             "The encoding of {file} is uncertain, and was taken to be {encoding}. Which of these reads right?"
         )
-        display.notice(question.given(file=shorten(upload.name), encoding=taken))
-        encodings(place, upload, taken, change)
+        display.notice(question.given(file=shorten(upload.name), encoding=current))
+        encodings(place, upload, current, change)
 
 
-def of_second_file(place: str, file: SecondFile, own: Reading, change: Callable[..., Action]) -> None:
+def of_second_file(place: str, file: SecondFile, reading: Reading, change: Callable[..., Action]) -> None:
+    """Show the reading options of a test file or of a file to predict."""
     ask_encoding(place, file.upload, file.raw, change)
     if (popover := st.popover(tr("File options"), key=f"{place}.options", on_change="rerun")).open:
         with popover:
-            overrides(place, own, file.raw, change, can_merge=False)
+            overrides(place, reading, file.raw, change, can_merge=False)
 
 
-def ask(
-    place: str, ambiguity: Ambiguity, answer: Callable[[Interpretation], Action], lead: Text = ""
+def _ask_how_to_read(
+    place: str, ambiguity: Ambiguity, answer: Callable[[Interpretation], Action], introduction: Text = ""
 ) -> DeltaGenerator:
-    """Show both readings of a column, each as a button. Returns the place for more buttons."""
-    display.notice(sentences(lead, ambiguity.question, msg("How should it be read?")))
+    """Show both interpretations of a column as buttons, and return the container for more buttons."""
+    display.notice(sentences(introduction, ambiguity.question, msg("How should it be read?")))
     with (buttons := st.container(horizontal=True, vertical_alignment="center")):
         for number, choice in enumerate((ambiguity.first, ambiguity.second)):
             controls.button(for_markdown(choice.result), answer(choice), key=f"{place}.{number}", type="primary")
@@ -110,8 +119,9 @@ def ask(
 
 
 def second_file_fault(place: str, file: SecondFile, error: TreevizError, change: Callable[..., Action]) -> None:
+    """Show why a second file cannot be used, with buttons for any choice that could mend it."""
     if isinstance(error, AmbiguousError):
-        ask(f"{place}.reading", error.ambiguity, lambda choice: change(**{choice.argument: choice.value}))
+        _ask_how_to_read(f"{place}.reading", error.ambiguity, lambda choice: change(**{choice.argument: choice.value}))
         return
     display.problem(error.message)
     if is_undecodable(file.fault):
@@ -119,53 +129,57 @@ def second_file_fault(place: str, file: SecondFile, error: TreevizError, change:
 
 
 def doubt(study: Study) -> None:
+    """Ask about the uploaded table's encoding, if the guess was uncertain."""
     if study.upload:
         ask_encoding("encoding", study.upload, study.original, actions.change_reading)
 
 
 def options(study: Study) -> None:
-    """Show a switch, and the options if it is on."""
+    """Show the switch for the uploaded table's reading options, and the options if it is on."""
     st.toggle(tr("File options"), **controls.bound("file_options", study.view.file_options))
     if not study.view.file_options:
         return
     overrides("reading", study.state.work.reading, study.original, actions.change_reading)
-    elsewhere = sum(len(sheet.edits) for shape, sheet in study.state.work.sheets.items() if shape != study.shape)
-    if elsewhere:
-        kept = plural(
+    edits_elsewhere = sum(len(sheet.edits) for shape, sheet in study.state.work.sheets.items() if shape != study.shape)
+    if edits_elsewhere:
+        sentence = plural(
             "Another sheet or separator has {count} edit of yours. Choose it again to see it.",
             "Another sheet or separator has {count} edits of yours. Choose it again to see them.",
-            elsewhere,
+            edits_elsewhere,
         )
-        display.notice(kept)
+        display.notice(sentence)
 
 
 def refusal() -> None:
-    own = session.own()
-    if not own.problem:
+    """Show why the last action was refused, or the question that must be answered before it can be taken."""
+    tab_session = session.own()
+    if not tab_session.problem:
         return
-    work = own.refused or Work()
+    work = tab_session.refused or Work()
     upload, reading = work.upload, work.reading
-    if own.question:
-        ambiguity, action = own.question
-        lead = msg("One question before {file} opens.", file=shorten(upload.name)) if upload else ""
-        buttons = ask("question", ambiguity, partial(actions.interpreting, action), lead)
-        buttons.button(tr("Cancel"), on_click=own.dismiss, type="tertiary")
+    if tab_session.question:
+        ambiguity, action = tab_session.question
+        introduction = msg("One question before {file} opens.", file=shorten(upload.name)) if upload else ""
+        buttons = _ask_how_to_read("question", ambiguity, partial(actions.interpreting, action), introduction)
+        buttons.button(tr("Cancel"), on_click=tab_session.dismiss, type="tertiary")
         return
     display.problem(
         sentences(
-            msg("{file} cannot be used.", file=upload.name) if upload else "", own.problem, msg("Nothing was changed.")
+            msg("{file} cannot be used.", file=upload.name) if upload else "",
+            tab_session.problem,
+            msg("Nothing was changed."),
         )
     )
 
-    def again(**changes: Any) -> Action:
+    def read_again(**changes: Any) -> Action:
         assert upload
         return actions.bring_table(upload, reading.changed(**changes))
 
-    if upload and is_undecodable(own.problem):
-        encodings("retry", upload, "", again)
+    if upload and is_undecodable(tab_session.problem):
+        encodings("retry", upload, "", read_again)
     with st.container(horizontal=True):
-        st.button(tr("Dismiss"), on_click=own.dismiss)
+        st.button(tr("Dismiss"), on_click=tab_session.dismiss)
         if upload and (retry := st.popover(tr("Read it another way"), key="retry", on_change="rerun")).open:
             with retry:
-                raw, _ = own.cache.pin(try_upload, upload, reading)
-                overrides("retry", reading, raw, again)
+                raw, _ = tab_session.cache.pin(try_upload, upload, reading)
+                overrides("retry", reading, raw, read_again)

@@ -1,4 +1,4 @@
-"""Frames that the browser plays by itself. The server hears which one it has come to."""
+"""The browser plays the frames of an animation by itself, and tells the server which frame it has reached."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,8 +15,10 @@ from treeviz.ui.widgets import components
 
 @dataclass(frozen=True)
 class Reel:
-    id: str  # by which a canvas knows the player that it follows
-    marks: Mapping[int, Marks]  # by frame
+    """A `Reel` holds the marks that a canvas shows in each frame of an animation."""
+
+    id: str  # A canvas finds the player that it follows by this.
+    marks: Mapping[int, Marks]  # The keys are the frames' positions.
 
 
 def player(
@@ -27,7 +29,10 @@ def player(
     title: Text,
     data: Mapping[str, Any],
 ) -> None:
-    """Each frame has its step, its label and its seconds."""
+    """Draw a player that starts on the frame at position `at`.
+
+    Each frame is given as its step, its label and its duration in seconds.
+    """
     steps, answered = [step for step, _, _ in frames], f"{component}.answered"
 
     def act(action: Mapping[str, Any]) -> None:
@@ -35,7 +40,8 @@ def player(
             session.update(axes=tuple(map(int, action["axes"])))
             return
         st.session_state[answered], index = action["serial"], action["index"]
-        is_overtaken = runtime.came_by_history() or action["arrivals"] != session.own().arrivals  # by Back or Forward
+        # Back or Forward may have overtaken this message.
+        is_overtaken = runtime.came_by_history() or action["arrivals"] != session.own().arrivals
         if action["reel"] == reel.id and not is_overtaken and index in range(len(steps)):
             step = steps[index]
             session.update(step=step, frame=index - steps.index(step) if steps.count(step) > 1 else None)

@@ -1,4 +1,4 @@
-"""The features that a model's regions are drawn over."""
+"""This module chooses the features over which a model's decision regions are plotted."""
 
 from treeviz.engine.tree import Tree
 from treeviz.explain.regions import features_to_plot
@@ -8,12 +8,17 @@ from treeviz.workspace.derived.study import Study
 
 
 def axes(study: Study, tree: Tree) -> tuple[tuple[int, ...], list[int]]:
-    """The features on the axes, at first those that matter most to the tree, and all that could be."""
+    """Return the features on the axes, and all the features that could be.
+
+    Until the visitor chooses, the axes have the features that matter most to the tree.
+    """
     order = list(study.cache.get(features_to_plot, tree))
-    is_plane = bool(study.schema.classes) and len(order) > 1  # a number takes the other axis itself
-    order[:2] = sorted(order[:2]) if is_plane else order[:2]
+    is_plane = bool(study.schema.classes) and len(order) > 1  # A numeric target takes the second axis itself.
+    if is_plane:
+        order[:2] = sorted(order[:2])
     chosen = dict.fromkeys([*(feature for feature in study.view.axes if feature in order), *order])
-    return tuple(chosen)[: 1 + is_plane], order
+    axis_count = 2 if is_plane else 1
+    return tuple(chosen)[:axis_count], order
 
 
 def axis_choices(order: list[int]) -> list[tuple[int, str]]:

@@ -1,4 +1,4 @@
-"""A node's rows on screen, linked to the tree, with the cut that divides them."""
+"""This module shows a node's rows, linked to the tree, with the split that divides them."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
@@ -15,45 +15,45 @@ from treeviz.messages import Text
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components
 
-LINE = 24  # pixels
+LINE_HEIGHT = 24  # pixels
 
 
 @dataclass(frozen=True)
-class Cutting:
-    """What becomes of a cut that the user has moved."""
+class SplitEditing:
+    """This record says how the visitor may change the split that is shown."""
 
-    keep: Callable[[ManualSplit], None] | None = None  # without it, the cut is only tried
+    keep: Callable[[ManualSplit], None] | None = None  # Without this, a moved split is only tried.
     buttons: tuple[tuple[Text, Callable[[], None]], ...] = ()
-    is_binary: bool = False  # categories can change sides
+    is_binary: bool = False  # Categories can be moved from one side to the other.
 
 
-def _cut(action: Mapping[str, Any]) -> ManualSplit:
+def _manual_split(action: Mapping[str, Any]) -> ManualSplit:
     at = action["at"]
     return ManualSplit(int(action["feature"]), tuple(map(int, at)) if isinstance(at, list) else float(at))
 
 
 @dataclass(frozen=True)
-class _AnyNodeLike:
-    """Stands for a node of any tree in the same circumstances, as a root is whatever the depth."""
+class _NodeCacheKey:
+    """Nodes with the same rows and rules are equal under this key, as roots are whatever the maximum depth."""
 
     circumstances: Hashable
     report: NodeReport = field(compare=False)
 
 
 def _scene(report: NodeReport, split: Split | None, purpose: Purpose) -> Raw:
-    """As JSON, which takes a fraction of the memory while it is cached."""
+    """Return the scene as JSON, which takes far less memory in the cache than Python objects do."""
     return Raw(components.as_json(scenes.scene(report, split, purpose)))
 
 
-def _control(node: _AnyNodeLike, split: Split | None, is_binary: bool) -> Raw:
+def _control(node: _NodeCacheKey, split: Split | None, is_binary: bool) -> Raw:
     return Raw(components.as_json(scenes.control(node.report, split, is_binary)))
 
 
-def height_above_calculation(report: NodeReport, plot: int) -> int:
-    """A small table is listed in a line or so for each branch."""
+def height_above_calculation(report: NodeReport, plot_height: int) -> int:
+    """Return the height that the rows take above a calculation. A small table takes about one line a branch."""
     if not scenes.is_small(report):
-        return plot
-    return min(plot, LINE * max(2, len(report.node.children)))
+        return plot_height
+    return min(plot_height, LINE_HEIGHT * max(2, len(report.node.children)))
 
 
 def show(
@@ -61,33 +61,36 @@ def show(
     split: Split | None,
     purpose: Purpose,
     height: int,
-    cutting: Cutting = Cutting(),
+    editing: SplitEditing = SplitEditing(),
     is_blind: bool = False,
 ) -> None:
-    """The `height` is for where it cannot reach to the window's foot. If it `is_blind`, it shows no scores."""
+    """Show a node's rows and a split of them, without scores if `is_blind`.
+
+    The `height` applies where the panel cannot stretch to the bottom of the window.
+    """
     if not report.node.rows:
         return
     render = session.current().cache.render
     data: dict[str, object] = {"scene": render(_scene, report, split, purpose)}
     if purpose.has_bars or purpose is Purpose.CUT:
-        data["control"] = render(_control, _AnyNodeLike(report.circumstances, report), split, cutting.is_binary)
-    if session.current().view.room:  # they would give away the splits that are yet to come
+        data["control"] = render(_control, _NodeCacheKey(report.circumstances, report), split, editing.is_binary)
+    if session.current().view.room:  # The regions would give later splits away to the classroom.
         data["regions"] = {}
-    way = [session.current().view.data, *report.tree.branches_to(report.index)]
-    titles = {str(title): press for title, press in cutting.buttons}
+    path = [session.current().view.data, *report.tree.branches_to(report.index)]
+    on_press = {str(title): press for title, press in editing.buttons}
 
     def act(action: Mapping[str, Any]) -> None:
-        if action["way"] != way:  # it was meant for a node that is no longer on show
+        if action["way"] != path:  # The message was meant for a node that is no longer shown.
             return
         if action["do"] == "choose":
             session.update(feature=None if action["feature"] is None else int(action["feature"]))
         elif action["do"] == "plot":
             session.update(y_axis=int(action["feature"]))
-        elif action["do"] == "cut" and cutting.keep:
-            cutting.keep(_cut(action))
-        elif press := titles.get(action["do"]):
+        elif action["do"] == "cut" and editing.keep:
+            editing.keep(_manual_split(action))
+        elif press := on_press.get(action["do"]):
             press()
 
-    data |= {"height": height, "way": way, "canKeep": bool(cutting.keep), "buttons": [*titles], "isBlind": is_blind}
+    data |= {"height": height, "way": path, "canKeep": bool(editing.keep), "buttons": [*on_press], "isBlind": is_blind}
     data |= {"isChosen": session.current().view.feature is not None, "upright": session.current().view.y_axis}
     components.mount("rows", f"rows.{purpose}", data, action=act)

@@ -1,4 +1,4 @@
-"""Where the test rows come from: a share of the table, or a second file."""
+"""These controls choose the test rows, which are a share of the table or a second file."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
 from treeviz.workspace.state.values import BOOK_SPLIT, MAX_HELD_OUT, TEST_FILE, HeldOut
 
-MIN_STEADY_ROWS = 40  # with fewer, one row is over a tenth of the usual test set
+MIN_STEADY_ROWS = 40  # With fewer, one row is over a tenth of the default test set.
 _SEEN = msg(
     "Your tree was made with these rows in view, so they cannot test it and none are held out. Test it on a second "
     "file, or hold rows out before you make a tree."
@@ -21,12 +21,14 @@ _SEEN = msg(
 
 
 def title(study: Study, test: HeldOut) -> Text:
+    """Return the name of a test set: its file, the book's rows or its percentage."""
     if test == TEST_FILE and (file := study.state.work.test_file):
         return shorten(file.name)
     return msg("The book's rows") if test == BOOK_SPLIT else f"{test}%"
 
 
 def choice(study: Study, place: str) -> None:
+    """Draw the list of test sets, if there is more than one to choose from."""
     shares = set(range(0, MAX_HELD_OUT + 1, 5)) if study.can_divide else {0}
     if isinstance(study.chosen_test, int):
         shares.add(study.chosen_test)
@@ -43,27 +45,32 @@ def choice(study: Study, place: str) -> None:
 
 
 def unfair(study: Study) -> None:
+    """Explain that no rows are held out, if the visitor made the tree with the test rows in view."""
     if study.lacks_fair_test:
         display.notice(_SEEN)
 
 
 def offer(study: Study, **options: Any) -> None:
+    """Offer to hold out a test set, if there is none and the table can give a fair one."""
     if study.parts.test is None and study.can_divide and not study.has_seen(DEFAULT_HELD_OUT):
         text = msg("Hold out {share} as a test set", share=percent(DEFAULT_HELD_OUT / 100))
         controls.button(text, actions.change_view(test=DEFAULT_HELD_OUT), **options)
 
 
 def has_enough_rows(study: Study) -> bool:
+    """Tell whether the table is large enough for a steady test score."""
     return study.loaded.table.size >= MIN_STEADY_ROWS
 
 
 def unused_file(study: Study) -> None:
-    if (found := study.test_file) and not found.table:
-        said = msg("{file} is not in use as the test set. The tab Test set says why.")
-        display.warning(said.given(file=shorten(found.file.upload.name)))
+    """Warn if a test file was uploaded but cannot be used."""
+    if (test_file := study.test_file) and not test_file.table:
+        sentence = msg("{file} is not in use as the test set. The tab Test set says why.")
+        display.warning(sentence.given(file=shorten(test_file.file.upload.name)))
 
 
 def settings(study: Study) -> None:
+    """Draw the Test set tab, with the share to hold out and the uploader for a second file."""
     share, file = st.columns([2, 3], gap="large")
     with share:
         choice(study, "evaluate")
@@ -71,8 +78,8 @@ def settings(study: Study) -> None:
     with file:
         controls.uploader(msg("Or a second file, with the same columns"), "test_file", actions.bring_test_file)
         display.aside(msg("The tree is then grown on the whole table. Every page tests it on this file."))
-        if found := study.test_file:
-            reading.of_second_file("test", found.file, study.state.work.test_reading, actions.change_test_reading)
-            if found.fault:
-                reading.second_file_fault("test", found.file, found.fault, actions.change_test_reading)
-            display.show(Bullets(found.notes))
+        if test_file := study.test_file:
+            reading.of_second_file("test", test_file.file, study.state.work.test_reading, actions.change_test_reading)
+            if test_file.fault:
+                reading.second_file_fault("test", test_file.file, test_file.fault, actions.change_test_reading)
+            display.show(Bullets(test_file.notes))

@@ -1,4 +1,4 @@
-"""Which tree is in use, how it differs from the algorithm's, and the other trees to start from."""
+"""This module says which tree is in use and how it differs from the algorithm's, and offers other trees."""
 
 import streamlit as st
 
@@ -23,7 +23,7 @@ def _file_name(study: Study) -> Text:
 
 
 def _described(study: Study) -> tuple[Text, Text] | None:
-    """Name the tree in use and tell how it differs, unless it is the algorithm's."""
+    """Return the name of the tree in use and how it differs from the algorithm's, or None if they are the same."""
     if study.saved_tree:
         return msg("the saved tree {file}", file=_file_name(study)), msg("Its rows are not open.")
     if not study.differs_from_algorithm:
@@ -33,6 +33,7 @@ def _described(study: Study) -> tuple[Text, Text] | None:
 
 
 def note(study: Study) -> None:
+    """Say in the sidebar which tree is in use, with buttons to switch trees."""
     if study.view.answering:
         return
     if described := _described(study):
@@ -49,37 +50,42 @@ def note(study: Study) -> None:
 
 
 def reminder(study: Study) -> None:
-    """Say it above the page as well. The style sheet shows this only while the sidebar is closed, as on a phone."""
+    """Repeat above the page which tree is in use.
+
+    The style sheet shows this only while the sidebar is closed, as on a phone.
+    """
     if not (study.view.answering or study.view.present) and (described := _described(study)):
         with display.notice(sentences(msg("In use: {tree}.", tree=described[0]), described[1])):
             controls.button(_BACK, tree_editing.TO_THE_ALGORITHM, key="reminder.back")
 
 
-def _closing(action: Action, page: str | None = None) -> None:
+def _close_and_press(action: Action, page: str | None = None) -> None:
     remounting.reset("start")
     controls.press(action, page)
 
 
-def _opening(file: Upload) -> Action:
+def _close_and_open(file: Upload) -> Action:
     remounting.reset("start")
     return saved_trees.open_file(file)
 
 
 def start_menu(study: Study, title: Text, is_file_only: bool = False) -> None:
+    """Draw the menu of trees to start from. With `is_file_only`, it offers only a saved tree."""
     menu = st.popover(str(title), key=remounting.key_of("start"), on_change="rerun")
     starts = {
         tr("The algorithm's tree"): (tree_editing.TO_THE_ALGORITHM,),
         tr("An empty tree"): (tree_editing.START_EMPTY,),
         tr("A step of pruning…"): (actions.change_view(tab="pruning"), "prune"),
     }
-    # It is filled while closed, or it would open downwards with no room for what then arrives.
+    # The menu is filled while closed, or it would open downwards with no space for the content that follows.
     with menu, st.container(width=340):
-        for name, arguments in () if is_file_only else starts.items():
-            st.button(name, on_click=_closing, args=arguments, width="stretch")
-        controls.uploader(msg("A tree saved as JSON"), "saved_tree", _opening, max_upload_size=20)
+        if not is_file_only:
+            for name, arguments in starts.items():
+                st.button(name, on_click=_close_and_press, args=arguments, width="stretch")
+        controls.uploader(msg("A tree saved as JSON"), "saved_tree", _close_and_open, max_upload_size=20)
         if (file := study.state.workspace.saved_tree) and not study.saved_tree:
             again = tr("Open {file} again", file=display.label(file.name))
-            st.button(again, on_click=_closing, args=(saved_trees.open_file(file),), width="stretch")
+            st.button(again, on_click=_close_and_press, args=(saved_trees.open_file(file),), width="stretch")
         display.aside(msg("To save a tree, choose Download, More and then JSON under its picture."))
 
 
@@ -87,21 +93,21 @@ def saved_alone(study: Study) -> None:
     """Show a saved tree in place of a page that needs its rows, and say how to get them."""
     tree = study.saved_tree
     assert tree
-    said = msg("{file} has {leaves}, grown on {rows} that it does not hold.", file=_file_name(study))
-    display.lead(said.given(leaves=leaf_count(tree.leaves), rows=row_count(tree.nodes[0].rows)))
+    sentence = msg("{file} has {leaves}, grown on {rows} that it does not hold.", file=_file_name(study))
+    display.lead(sentence.given(leaves=leaf_count(tree.leaves), rows=row_count(tree.nodes[0].rows)))
     picture, choices = st.columns([7, 4], gap="medium")
     with picture:
         downloads.menu("tree", canvas.show("tree", tree, Space(640), cache=study.private))
     with choices:
         display.show(Paragraph(msg("Choose or upload its table in the sidebar, and every page will explain it.")))
         if lacking := saved_trees.lacking_columns(study, tree):
-            said = msg("{table} lacks {columns}.", columns=listed(map(quoted, lacking)))
+            sentence = msg("{table} lacks {columns}.", columns=listed(map(quoted, lacking)))
         else:
-            said = msg(
+            sentence = msg(
                 "{table} has its columns, but its rows were others, or were drawn with another seed. Counting it again "
                 "changes its figures."
             )
-        display.aside(said.given(table=shorten(study.title)))
+        display.aside(sentence.given(table=shorten(study.title)))
         controls.button(msg("Predict with it"), actions.change_view(), "predict", type="primary")
         if not lacking:
             controls.button(msg("Count it again on this table"), saved_trees.COUNT_AGAIN)

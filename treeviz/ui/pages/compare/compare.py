@@ -1,4 +1,4 @@
-"""Two or three trees on the same rows."""
+"""The Compare page shows two or three trees that were grown on the same rows."""
 
 from dataclasses import replace
 from functools import partial
@@ -35,7 +35,7 @@ from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.url import to_query
 from treeviz.workspace.state.view import View
 
-# Of the samples of numbers alone, only this one has the two criteria take different features at the root.
+# Among the all-numeric samples, only this one makes the two criteria choose different features at the root.
 _ENTROPY_AGAINST_GINI = View(data="wine", algorithm="cart", criterion="entropy", depth=2, against=("cart",))
 # Here each criterion gives another tree, and all three are small enough to stand side by side.
 _DISAGREEMENT = View(data="watermelon3", depth=2, against=("c45", "cart"))
@@ -43,21 +43,24 @@ WIDTH, HEIGHT = 1040, 420
 MAX_RANKED, MAX_LISTED, MAX_BRANCHES_KEPT = 4, 30, 3
 
 
-def _go_to(difference: int) -> Action:
+def _go_to_difference(difference: int) -> Action:
     return actions.change_view(step=difference, node=None)
 
 
-def _title(pair: Pair, sign: str = "≠") -> str:
+def _pair_title(pair: Pair, sign: str = "≠") -> str:
     return f" {sign} ".join(LETTERS[position] for position in pair)
 
 
-def _pairs(compared: Compared) -> None:
-    """Name the cause of each pair's first difference, on a button that goes there."""
-    for pair, found in compared.pairs.items():
-        title, twins = _title(pair, "="), compared.first_difference(pair)
+def _pair_buttons(compared: Compared) -> None:
+    """Draw a button for each pair of trees that names the cause of their first difference and goes to it."""
+    for pair, comparison in compared.pairs.items():
+        title, twins = _pair_title(pair, "="), compared.first_difference(pair)
         if twins:
-            title = str(words.titled(_title(pair), why.name_of(compared.cause(twins, pair))))
-        go_to, hint = _go_to(compared.differences.index(twins) if twins else 0), str(texts.disagreement(found))
+            title = str(words.titled(_pair_title(pair), why.name_of(compared.cause(twins, pair))))
+        go_to, hint = (
+            _go_to_difference(compared.differences.index(twins) if twins else 0),
+            str(texts.disagreement(comparison)),
+        )
         controls.button(title, go_to, type="tertiary", disabled=not twins, help=hint if twins else None)
 
 
@@ -69,7 +72,7 @@ def _headline(compared: Compared) -> None:
             display.lead(texts.headline(study.tree, compared.found, cause))
             if differences and len(rivals) > 1:
                 with st.container(horizontal=True):
-                    _pairs(compared)
+                    _pair_buttons(compared)
         if not differences:
             display.offer_example(msg("Criteria do not always agree."), _DISAGREEMENT)
         with st.container(width=165, key="offstage-examples"):
@@ -78,7 +81,7 @@ def _headline(compared: Compared) -> None:
                 title, example = msg("Entropy against Gini"), actions.open_example(_ENTROPY_AGAINST_GINI)
                 controls.button(title, example, help=hint, icon=":material/balance:", type="tertiary")
             title, icon, against = msg("Only two"), ":material/remove:", rivals[1:]
-            if len(rivals) == 1:  # the third comes between the two, where its ranking is
+            if len(rivals) == 1:  # The third tree goes between the two, where its ranking already is.
                 title, icon, against = msg("Add a third"), ":material/add:", [compared.third, *rivals]
             controls.button(title, actions.change_view(against=tuple(against)), icon=icon, type="tertiary")
 
@@ -90,7 +93,8 @@ def _rankings(compared: Compared) -> None:
 
 
 def _rival_controls(compared: Compared, position: int) -> None:
-    chosen, letter = compared.rivals, LETTERS[position + 1]  # the callbacks must not keep the trees' rows in memory
+    # The callbacks must not refer to `compared`, which would keep the trees' rows in memory.
+    chosen, letter = compared.rivals, LETTERS[position + 1]
     name, _, depth = chosen[position].partition(":")
 
     def change(name: str, depth: str) -> Action:
@@ -104,11 +108,18 @@ def _rival_controls(compared: Compared, position: int) -> None:
 
 
 def _marks(compared: Compared, position: int) -> Marks:
-    """Another tree's selection shows as the same node here or, failing that, as the ways that its rows take."""
-    tree, unlike = compared.grown[position].tree, dict[int, list[str]]()
-    for pair, found in compared.pairs.items():
-        for place in found.differences if position in pair else ():
-            unlike.setdefault(place[pair.index(position)], []).append(LETTERS[sum(pair) - position])
+    """Return the marks of the tree at this position: its differences from the others, and the selection.
+
+    A node selected in another tree shows as the same node here or, if this tree has no such node, as the paths that its
+    rows take.
+    """
+    tree = compared.grown[position].tree
+    unlike: dict[int, list[str]] = {}  # For each node, this lists the letters of the trees that differ there.
+    for pair, comparison in compared.pairs.items():
+        if position in pair:
+            side = pair.index(position)
+            for place in comparison.differences:
+                unlike.setdefault(place[side], []).append(LETTERS[pair[1 - side]])
     notes = {k: Note(joined(["≠", joined(letters)], " ")) for k, letters in unlike.items() if len(compared.grown) > 2}
     marks = Marks(compared.difference.get(position), difference=list(unlike), notes=notes)
     if not compared.selected:
@@ -126,7 +137,7 @@ def _select(start: int, index: int) -> Action:
 
 
 def _subject(compared: Compared, position: int) -> Subject:
-    """Keep the first difference from each other tree in view, with the branches that show it."""
+    """Describe one tree for framing, so that its first difference from each other tree stays in view."""
     grown = compared.grown[position]
     firsts = [compared.first_difference(pair).get(position, 0) for pair in compared.pairs if position in pair]
     keep = (k for first in firsts for k in (first, *grown.tree.nodes[first].children[:MAX_BRANCHES_KEPT]))
@@ -135,17 +146,26 @@ def _subject(compared: Compared, position: int) -> Subject:
 
 
 def _pictures(compared: Compared) -> None:
-    if not compared.study.view.lesson:  # a slide's words take that space, so the rankings join the reasons
+    if not compared.study.view.lesson:  # A slide's text takes this space, so `reasons` then shows the rankings.
         _rankings(compared)
     subjects = [_subject(compared, position) for position in range(len(compared.grown))]
-    room, columns = Space(WIDTH // len(subjects), HEIGHT), st.columns(len(subjects), gap="xsmall")
-    framed = framing.frame(compared.study.cache, room, *subjects)
+    space, columns = Space(WIDTH // len(subjects), HEIGHT), st.columns(len(subjects), gap="xsmall")
+    framed = framing.frame(compared.study.cache, space, *subjects)
     for position, (grown, column) in enumerate(zip(compared.grown, columns, strict=True)):
         top = column.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
         key, select = f"tree-{LETTERS[position]}", partial(_select, compared.starts[position])
-        placed = partial(canvas.show, details=grown.training, keep=framed.keeps[position], slot=position, framed=framed)
         with column:
-            picture = placed(key, grown.tree, room, _marks(compared, position), select)
+            picture = canvas.show(
+                key,
+                grown.tree,
+                space,
+                _marks(compared, position),
+                select,
+                details=grown.training,
+                keep=framed.keeps[position],
+                slot=position,
+                framed=framed,
+            )
         with top:
             if position:
                 _rival_controls(compared, position - 1)
@@ -154,12 +174,13 @@ def _pictures(compared: Compared) -> None:
             downloads.menu(key, picture, compared.study, grown, is_small=True)
 
 
-def _place(compared: Compared, twins: Twins) -> Text:
-    here, pairs = compared.report(twins), joined(map(_title, compared.parting(twins)))
+def _difference_title(compared: Compared, twins: Twins) -> Text:
+    here, pairs = compared.report(twins), joined(map(_pair_title, compared.parting(twins)))
     return msg("{pairs} {place} (node {k})", pairs=pairs, place=words.place(here.tree, here.index), k=here.index)
 
 
 def reasons(study: Study) -> None:
+    """Explain why the trees differ at the chosen node."""
     compared = compared_trees(study)
     twins, differences = compared.difference, compared.differences
     if compared.study.view.lesson:
@@ -169,14 +190,17 @@ def reasons(study: Study) -> None:
         return
     if len(differences) > 1:
         shown = differences.index(twins)
-        names = {k: _place(compared, each) for k, each in enumerate(differences) if k < MAX_LISTED or k == shown}
-        controls.pick(msg("Where they differ"), names, shown, _go_to, label_visibility="collapsed")
+        names = {
+            k: _difference_title(compared, each) for k, each in enumerate(differences) if k < MAX_LISTED or k == shown
+        }
+        controls.pick(msg("Where they differ"), names, shown, _go_to_difference, label_visibility="collapsed")
     for pair in compared.parting(twins):
         first, second = ((LETTERS[position], compared.report(twins, position)) for position in pair)
-        display.show(Heading(_title(pair)), *why.explanation(compared.cause(twins, pair), first, second))
+        display.show(Heading(_pair_title(pair)), *why.explanation(compared.cause(twins, pair), first, second))
 
 
 def scoreboard(study: Study) -> None:
+    """Show each tree's training and cross-validated scores."""
     compared = compared_trees(study)
     trees = [each.tree for each in compared.grown]
     folds = [None if study.is_by_hand and not k else study.folds(tree.recipe) for k, tree in enumerate(trees)]
@@ -196,6 +220,7 @@ def importance(study: Study) -> None:
 
 
 def disagreements(study: Study) -> None:
+    """List the rows for which the trees predict differently."""
     compared = compared_trees(study)
     differs = np.flatnonzero(compared.found.differs)
     if not len(differs):
@@ -206,9 +231,9 @@ def disagreements(study: Study) -> None:
         tree = compared.grown[position].tree
         differs = np.intersect1d(differs, rows_at(tree, study.loaded.table.x, index).rows)
         rows = row_count(compared.found.copies[differs].sum())
-        said = msg("{place} in {tree}, they disagree on {rows}.", tree=LETTERS[position], rows=rows)
+        sentence = msg("{place} in {tree}, they disagree on {rows}.", tree=LETTERS[position], rows=rows)
         with st.container(horizontal=True, vertical_alignment="center"):
-            display.aside(said.given(place=words.place_title(tree, index, 120)))
+            display.aside(sentence.given(place=words.place_title(tree, index, 120)))
             controls.button(msg("Show all"), actions.change_view(node=None), type="tertiary")
     frame = study.loaded.frame.iloc[differs]
     for position, predicted in enumerate(compared.found.predictions):

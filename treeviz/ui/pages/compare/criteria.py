@@ -1,4 +1,4 @@
-"""The impurity measures, to play with."""
+"""The Criteria page lets the visitor experiment with the impurity measures."""
 
 from functools import partial
 from string import ascii_uppercase
@@ -17,7 +17,7 @@ from treeviz.phrase.tables import gain_grid, gain_headline
 from treeviz.ui.pages import entries
 from treeviz.ui.pages.entries import Page
 from treeviz.ui.widgets import display, reader
-from treeviz.ui.widgets.controls import bound, held, pick, segments, setting
+from treeviz.ui.widgets.controls import bound, controlled, pick, segments, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.study import Study
@@ -50,10 +50,12 @@ def layout(study: Study, page: Page) -> None:
 
 
 def _set_one(key: str, values: tuple[float, ...], position: int, value: float) -> Action:
+    """Return the action that replaces one item of a setting whose value is a tuple."""
     return setting(key)((*values[:position], value, *values[position + 1 :]))
 
 
 def chosen_mix(study: Study) -> tuple[int, ...]:
+    """Return the number of rows of each class: the visitor's choice, or else the table's, or else a default."""
     return study.view.mix or study.class_mix or DEFAULT_MIX
 
 
@@ -69,23 +71,28 @@ def _about_mix(study: Study) -> Text:
 
 
 def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:
-    """The table's own mix is no value of the view, so that it follows the table."""
-    own = study.class_mix
-    presets = ({tr("This table"): None} if own else {}) | {str(name): counts for counts, name in _MIXES.items()}
+    """Draw the presets and sliders for the class mix.
+
+    The table's own mix is stored as None, so that it follows a change of table.
+    """
+    table_mix = study.class_mix
+    presets = ({tr("This table"): None} if table_mix else {}) | {str(name): counts for counts, name in _MIXES.items()}
     preset = next((name for name, counts in presets.items() if counts == study.view.mix), None)
-    choice = held("mix", preset, lambda name: actions.change_view(mix=presets[name]), "default", bool(own))
+    choice = controlled("mix", preset, lambda name: actions.change_view(mix=presets[name]), "default", bool(table_mix))
     st.pills(tr("Class mix"), list(presets), required=True, wrap=True, **choice)
-    # A slider loses the keyboard if its range changes, or if anything above it comes or goes.
-    most = max(MIN_SLIDER_ROWS, *own) if len(own) == len(mix) else MIN_SLIDER_ROWS
-    most = most if max(mix) <= most else 10 ** len(str(max(mix) - 1))
+    # A slider loses the keyboard's focus if its range changes, or if anything above it comes or goes.
+    max_rows = max(MIN_SLIDER_ROWS, *table_mix) if len(table_mix) == len(mix) else MIN_SLIDER_ROWS
+    if max(mix) > max_rows:
+        max_rows = 10 ** len(str(max(mix) - 1))  # This rounds up to a power of ten.
     columns = st.columns(min(3, len(mix)))
     for position, count in enumerate(mix):
-        slider = held(f"mix.{position}", count, partial(_set_one, "mix", mix, position), options=most)
-        columns[position % 3].slider(tr("Rows of {label}", label=CLASS_NAMES[position]), 0, most, **slider)
+        slider = controlled(f"mix.{position}", count, partial(_set_one, "mix", mix, position), options=max_rows)
+        columns[position % 3].slider(tr("Rows of {label}", label=CLASS_NAMES[position]), 0, max_rows, **slider)
     display.aside(_about_mix(study) if sum(mix) else msg("Give some class a row."))
 
 
 def curves(study: Study) -> None:
+    """Plot the impurity measures against the share of the first class."""
     view, mix = study.view, chosen_mix(study)
     shown = Curves(view.base, view.scaled, mix[1:])
     picture, choices = st.columns([3, 2], gap="medium")
@@ -108,12 +115,13 @@ def curves(study: Study) -> None:
 
 
 def chord(study: Study) -> None:
+    """Show a split's gain as the distance between the impurity curve and the chord that joins its branches."""
     picture, choices = st.columns([3, 2], gap="medium")
     with choices:
         measure, shares = study.view.measure, study.view.chord
         pick(msg("Measure"), _measures(), measure, setting("measure"), st.radio, horizontal=True)
         for position, title in enumerate(_CHORD_TITLES):
-            slider = held(f"chord.{position}", shares[position], partial(_set_one, "chord", shares, position))
+            slider = controlled(f"chord.{position}", shares[position], partial(_set_one, "chord", shares, position))
             st.slider(str(title), 0.0, 1.0, **slider)
         split = Chord(measure, *shares)
         why = msg(
@@ -127,6 +135,7 @@ def chord(study: Study) -> None:
 
 
 def rankings(study: Study) -> None:
+    """Show how each criterion ranks the table's features at the root."""
     scores = study.cache.get(gain_table, study.parts.training)
     st.html(ranking.as_html(ranking.of_table(scores), MAX_RANKED))
     note = msg(

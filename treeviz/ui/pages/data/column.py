@@ -1,4 +1,4 @@
-"""One column of the table: its name, how it is treated, and the names of its values."""
+"""This panel edits one column of the table: its name, how it is treated, and the names of its values."""
 
 from functools import partial
 
@@ -13,12 +13,12 @@ from treeviz.data.roles import COUNT, MAX_BINS, Edges, Order, Treatment
 from treeviz.files.text import cell_text
 from treeviz.messages import msg, tr
 from treeviz.ui.widgets import controls, display
-from treeviz.ui.widgets.controls import held, pick
+from treeviz.ui.widgets.controls import controlled, pick
 from treeviz.workspace.actions import actions, column_actions
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.study import Study
 
-MAX_VALUES_IN_VIEW = 5  # more of them scroll
+MAX_VALUES_IN_VIEW = 5  # A longer list scrolls.
 MAX_VALUES_LISTED = 5_000
 
 _TREATMENTS = {
@@ -37,21 +37,24 @@ _FIRST_VALUES: dict[str, Treatment | None] = {"guess": None, "bins": 3}
 
 
 def selected(study: Study) -> str:
-    """Give the file's name for the column in hand. At first it is the target."""
+    """Return the file's name for the selected column, which is the target until the visitor selects another."""
     dataset, names = study.before_renaming, dict[int | None, str](enumerate(study.columns))
     column = names.get(study.view.column, "")
     return column if column in dataset.frame else dataset.schema.target.name
 
 
 def _key(study: Study, column: str, part: object) -> str:
-    """Each column has widgets of its own, so that a text that is still on its way cannot reach the next one."""
+    """Return the key of a column's widget.
+
+    Each column has its own widgets, so that a text that arrives late cannot change the next column selected.
+    """
     return f"column-field.{study.view.data}.{study.columns.index(column)}.{part}"
 
 
 def _name(study: Study, column: str) -> None:
     name = study.schema.new_names.get(column, column)
     title = tr("Column name") if name == column else tr("Name for {original}", original=display.label(column))
-    st.text_input(title, **held(_key(study, column, "name"), name, partial(column_actions.rename_column, column)))
+    st.text_input(title, **controlled(_key(study, column, "name"), name, partial(column_actions.rename_column, column)))
 
 
 def _as_ordered(column: str) -> Action:
@@ -70,7 +73,7 @@ def _treatment(study: Study, column: str, kind: Treatment) -> None:
 
     pick(msg("Treat as"), _TREATMENTS, _KINDS.get(type(kind), kind), choose, key=_key(study, column, "kind"))
     if isinstance(kind, int):
-        st.number_input(tr("Number of bins"), 2, MAX_BINS, **held(_key(study, column, "bins"), kind, treat))
+        st.number_input(tr("Number of bins"), 2, MAX_BINS, **controlled(_key(study, column, "bins"), kind, treat))
 
 
 def _edges(study: Study, column: str, edges: tuple[float, ...]) -> None:
@@ -79,7 +82,7 @@ def _edges(study: Study, column: str, edges: tuple[float, ...]) -> None:
         tr("Threshold or bin edges"),
         placeholder=tr("such as 8, or 5, 10"),
         help=tr("8 makes two groups: at most 8, and above 8. Clear it to have the numbers back."),
-        **held(_key(study, column, "edges"), text, partial(column_actions.cut_into_bins, column)),
+        **controlled(_key(study, column, "edges"), text, partial(column_actions.cut_into_bins, column)),
     )
 
 
@@ -90,13 +93,13 @@ def _order(column: str, order: Order, names: dict[str, str]) -> None:
 
 
 def _value(study: Study, feature: Feature, code: int) -> None:
-    """Once it has a new name, its label says what it was."""
+    """Draw the input that renames one category. Once it is renamed, the input's label shows the original name."""
     column, value = feature.original.name, str(feature.original.categories[code])
     rename = partial(column_actions.rename_value, column, value)
     st.text_input(
         tr("Name for {original}", original=display.label(value, 80)),
         label_visibility="visible" if value in dict(study.renaming(column).values) else "collapsed",
-        **held(_key(study, column, hash(value)), str(feature.categories[code]), rename),
+        **controlled(_key(study, column, hash(value)), str(feature.categories[code]), rename),
     )
 
 
@@ -104,7 +107,11 @@ def _values(study: Study, feature: Feature) -> None:
     count = len(feature.categories)
     if count > MANY_CATEGORIES:
         listed = dict(enumerate(map(str, feature.original.categories[:MAX_VALUES_LISTED])))
-        _value(study, feature, controls.ask(msg("Rename a value"), listed, _key(study, feature.original.name, "value")))
+        _value(
+            study,
+            feature,
+            controls.local_choice(msg("Rename a value"), listed, _key(study, feature.original.name, "value")),
+        )
         return
     display.aside(msg("Names of its bins") if feature.edges else msg("Names of its values"))
     with st.container(height=210 if count > MAX_VALUES_IN_VIEW else "content", border=False, gap="xsmall"):
@@ -118,7 +125,10 @@ def _has_few_whole_numbers(dataset: Dataset, column: str) -> bool:
 
 
 def _offer_to_name(study: Study, column: str) -> None:
-    """A number has no name. Making it a category can change the tree, which no renaming may, so it is a step apart."""
+    """Offer to turn a column of a few whole numbers into categories, which can be named.
+
+    This is a separate step because it can change the tree, which renaming never does.
+    """
     if study.cache.get(_has_few_whole_numbers, study.before_renaming, column):
         hint = tr("The numbers become ordered categories, which can have names. This may change the tree.")
         controls.button(msg("Name its values"), _as_ordered(column), icon=":material/label:", help=hint)
@@ -130,7 +140,10 @@ def show(study: Study) -> None:
     _name(study, column)
     _treatment(study, column, kind)
     if is_number(study.before_renaming.frame[column]) and column != study.schema.original.count:
-        _edges(study, column, kind.edges if isinstance(kind, Edges) else feature.edges if feature else ())
+        if isinstance(kind, Edges):
+            _edges(study, column, kind.edges)
+        else:
+            _edges(study, column, feature.edges if feature else ())
     if feature and feature.is_categorical:
         _values(study, feature)
     elif feature and feature.kind == "number":

@@ -1,4 +1,4 @@
-"""The table as it was read, and the roles of its columns."""
+"""This module lays out the Data page, and shows the table as it was read and the roles of its columns."""
 
 from typing import Any
 
@@ -46,20 +46,21 @@ def _columns(study: Study) -> None:
         elif names:
             session.perform(actions.ignore_columns(names, event["do"] == "ignore"))
 
-    found = study.cache.work(msg("Looking at each column"), glances, study.before_renaming.table)
-    warning = leaks(study.schema, found)
+    summaries = study.cache.work(msg("Looking at each column"), glances, study.before_renaming.table)
+    warning = leaks(study.schema, summaries)
     display.warning(warning)
-    data = study.cache.render(scene, study.loaded, found) | {"height": 460 if warning else 520}
+    data = study.cache.render(scene, study.loaded, summaries) | {"height": 460 if warning else 520}
     selected = column.selected(study)
     data["selected"] = study.schema.new_names.get(selected, selected)
     components.mount("columns", "glance", data, action=change)
 
 
 def _task(study: Study) -> None:
+    """Offer the choice between classification and regression, if the target could be either."""
     target = study.schema.target.original
     if target.task == "regression" or (is_number(study.before_renaming.frame[target.name]) and not target.edges):
-        look: dict[str, Any] = {"horizontal": True, "label_visibility": "collapsed"}
-        pick(msg("Task"), _TASKS, target.task, lambda new: actions.assign_roles(task=new), st.radio, **look)
+        options: dict[str, Any] = {"horizontal": True, "label_visibility": "collapsed"}
+        pick(msg("Task"), _TASKS, target.task, lambda new: actions.assign_roles(task=new), st.radio, **options)
 
 
 def roles(study: Study) -> None:

@@ -1,4 +1,4 @@
-"""The Edit tab lets the visitor change the table's cells, beside the tree that follows."""
+"""The Edit tab lets the visitor change the table's cells, beside the tree that results."""
 
 from functools import partial
 
@@ -18,6 +18,7 @@ _DISCARD = actions.edit_cells(lambda _: Edits(), msg("discard the edits"))
 
 
 def _faults(study: Study, names: list[str]) -> dict[Cell, Text]:
+    """Return a message for each typed cell that cannot be used. The table's original rows have negative ids."""
     rows = study.edits.rows(len(study.original.frame))
     old = msg("In row {row} of {column}, {fault} Until you correct it, the cell keeps its old value.")
     new = msg("In row {row} of {column}, {fault} Until you correct it, the cell counts as missing.")
@@ -42,8 +43,8 @@ def _cells(study: Study) -> None:
         display.download(msg("Download as CSV"), partial(_as_file, study), "edited.csv", "text/csv")
     for name, order in study.given_orders.items():
         if new := study.orders[name][len(order) :]:
-            said = msg("In the order of {column}, {labels} went last. You can change the order under Columns.")
-            display.aside(said.given(labels=listed(map(quoted, new)), column=quoted(name)))
+            sentence = msg("In the order of {column}, {labels} went last. You can change the order under Columns.")
+            display.aside(sentence.given(labels=listed(map(quoted, new)), column=quoted(name)))
 
 
 def edit(study: Study) -> None:

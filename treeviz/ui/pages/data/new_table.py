@@ -12,22 +12,24 @@ from treeviz.messages import msg, tr
 from treeviz.ui.pages.data import sketch
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, grid, outbox
-from treeviz.ui.widgets.controls import held
+from treeviz.ui.widgets.controls import controlled
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.workspace import Upload
 
 TITLE = msg("New table")
-_WAYS = {"new": msg("Paste or type"), "draw": msg("Draw")}
+LAST_COLUMN = -1
+_METHODS = {"new": msg("Paste or type"), "draw": msg("Draw")}
 
 
-def _way(study: Study) -> None:
+def _method_choice(study: Study) -> None:
     choose = controls.setting("tab")
-    controls.segments(TITLE, _WAYS, study.view.tab, choose, "offstage-way", label_visibility="collapsed")
+    controls.segments(TITLE, _METHODS, study.view.tab, choose, "offstage-way", label_visibility="collapsed")
 
 
 def drawn(study: Study) -> None:
-    _way(study)
+    """Show the tab for drawing a table."""
+    _method_choice(study)
     sketch.show(study)
 
 
@@ -37,19 +39,21 @@ def _use(name: str, content: str, reading: Reading, target: int | None = None) -
 
 
 def typed(study: Study) -> None:
-    _way(study)
-    draft, (pasting, typing) = study.state.workspace.draft, st.columns(2, gap="medium")
+    """Show the tab for pasting or typing a table."""
+    _method_choice(study)
+    draft = study.state.workspace.draft
+    pasting, typing = st.columns(2, gap="medium")
     with pasting:
-        text = held("pasted", draft.pasted, lambda text: actions.write_draft(pasted=text))
+        text = controlled("pasted", draft.pasted, lambda text: actions.write_draft(pasted=text))
         st.text_area(tr("Paste cells from a spreadsheet, or any table as text"), height=320, **text)
         if controls.pressed(msg("Use the pasted table")):
             _use(tr("Pasted table"), draft.pasted, Reading())
     with typing:
-        text = held("names", str(draft.names), lambda text: actions.write_draft(names=text))
+        text = controlled("names", str(draft.names), lambda text: actions.write_draft(names=text))
         st.text_input(tr("Or name the columns, with the target last, and fill in the rows"), **text)
         names, _ = unique_names(re.split("[,，、]", str(draft.names))[:COLUMNS])
         grid.show(outbox.DRAFT, names, pd.DataFrame(), draft.cells, {}, {})
         if controls.pressed(msg("Use the typed table")):
             rows = draft.cells.texts(pd.DataFrame(), draft.cells.rows(0), range(len(names)), {})
             content = pd.DataFrame(rows, columns=names).to_csv(index=False)
-            _use(tr("Typed table"), content, Reading(encoding="utf-8", separator=",", header=1), target=-1)
+            _use(tr("Typed table"), content, Reading(encoding="utf-8", separator=",", header=1), target=LAST_COLUMN)

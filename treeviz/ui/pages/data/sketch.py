@@ -1,4 +1,4 @@
-"""Drawing a table by hand, beside its tree."""
+"""The visitor can draw a table as points on a plane, beside the tree that results."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ INVITATION = msg("Paint some points, and the tree follows. The drawing becomes a
 
 
 def _plane(study: Study) -> dict[str, Any]:
-    """A blank one is for the table that the first stroke will make."""
+    """Return the plane's data. A blank plane is labelled with the table that its first stroke will create."""
     if not (task := study.state.work.drawing):
         planes = {each: scenes.plane(each) for each in drawing.FEATURES}
         return {"table": study.state.next_table, "planes": planes, "points": [], "regions": []}
@@ -54,7 +54,7 @@ def _tree(study: Study) -> None:
     before = None
     if step and step.action == actions.DRAW and step.view.data == study.view.data:
         before = side_tree.tree_of(State(study.view, step.workspace), study)
-    with st.container():  # so that the picture keeps its place on the page
+    with st.container():  # The container keeps the picture's position when the remark comes or goes.
         if before:
             display.aside(what_a_stroke_changed(before, study.tree))
     side_tree.show("drawn-tree", study, before, Space(500, HEIGHT - 30))
@@ -78,4 +78,7 @@ def show(study: Study) -> None:
     with plane:
         _canvas(study)
     with result:
-        (_tree if study.state.work.drawing else _first_steps)(study)
+        if study.state.work.drawing:
+            _tree(study)
+        else:
+            _first_steps(study)

@@ -1,4 +1,4 @@
-"""How an ensemble does as its trees are added, beside one tree."""
+"""This tab shows how an ensemble scores as its trees are added, compared with a single tree."""
 
 import streamlit as st
 
@@ -17,6 +17,7 @@ from treeviz.phrase.scores import boosting_headline
 from treeviz.ui.pages.ensembles import ensemble_settings, instability, members
 from treeviz.ui.widgets import controls, display, testing
 from treeviz.workspace.actions import actions
+from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
@@ -24,7 +25,8 @@ from treeviz.workspace.state.values import Method
 from treeviz.workspace.state.view import View
 
 FEW_ROWS = 30
-# Samples on which each method beats one tree.
+_NO_RIVAL = 0.0  # This option compares with no other learning rate.
+# On these samples, each method beats one tree.
 EXAMPLES = {
     Method.BAGGING: "diabetes",
     Method.FOREST: "wine",
@@ -34,82 +36,98 @@ EXAMPLES = {
 _NO_BETTER = msg("This table does not show that many trees beat one, beyond the noise.")
 
 
-def _scores(of: Ensembles, table: Table | None) -> Floats:
-    """Of a forest's first 1, 2, ... trees. Without a table, they are judged out of bag."""
-    function, rows = (by_round, [table]) if table else (Forest.out_of_bag, [])
-    return of.study.cache.work(msg("Scoring"), function, of.forest, *rows, of.study.schema.target.score, is_large=True)
+def _forest_scores(ensembles: Ensembles, table: Table | None) -> Floats:
+    """Return the scores of the forest's first 1, 2, ... trees on a table, or out of bag if none is given."""
+    cache, score = ensembles.study.cache, ensembles.study.schema.target.score
+    if table:
+        return cache.work(msg("Scoring"), by_round, ensembles.forest, table, score, is_large=True)
+    return cache.work(msg("Scoring"), Forest.out_of_bag, ensembles.forest, score, is_large=True)
 
 
-def _of_forest(of: Ensembles) -> Figure:
-    """Say how to read the chart, and give it."""
+def _forest_chart(ensembles: Ensembles) -> Figure:
+    """Show a note on how to read the forest's chart, and return the chart."""
     display.aside(msg("Out of bag, each row is judged only by the trees that never drew it."))
-    curves = _scores(of, of.forest.whole.table), _scores(of, of.test) if of.test else None
-    return evaluation.out_of_bag(of.study.schema, _scores(of, None), float(of.single.mean), *curves)
+    curves = (
+        _forest_scores(ensembles, ensembles.forest.whole.table),
+        _forest_scores(ensembles, ensembles.test) if ensembles.test else None,
+    )
+    return evaluation.out_of_bag(
+        ensembles.study.schema, _forest_scores(ensembles, None), float(ensembles.single.mean), *curves
+    )
 
 
-def _of_boosting(of: Ensembles) -> Figure:
-    study, rate, rival = of.study, of.settings.rate, of.study.view.rival_rate
+def _choose_rival(rate: float) -> Action:
+    return actions.change_view(rival_rate=None if rate == _NO_RIVAL else rate)
+
+
+def _boosting_chart(ensembles: Ensembles) -> Figure:
+    """Show the notes and controls that go with the chart of boosting's errors, and return the chart."""
+    study, rate, rival = ensembles.study, ensembles.settings.rate, ensembles.study.view.rival_rate
     few = msg("So few rows say little about new ones.")
     overfits = msg("Where the training error still falls and the other rises, boosting overfits.")
-    size = msg("The forest has {count} trees.", count=len(of.forest))
-    display.aside(sentences(few if (of.test or study.repeatable).size < FEW_ROWS else overfits, size))
-    display.show(*ensemble_settings.stop(of))
+    size = msg("The forest has {count} trees.", count=len(ensembles.forest))
+    display.aside(sentences(few if (ensembles.test or study.repeatable).size < FEW_ROWS else overfits, size))
+    display.show(*ensemble_settings.stop_notice(ensembles))
     offered = sorted({*ensemble_settings.RATES, rival or rate} - {rate})
-    names = {0.0: msg("Compare with another learning rate")}
+    names = {_NO_RIVAL: msg("Compare with another learning rate")}
     names |= {each: msg("Beside a learning rate of {rate:g}", rate=each) for each in offered}
     with st.container(key="offstage-rival"):
-        chosen, beside = rival if rival in offered else 0.0, lambda new: actions.change_view(rival_rate=new or None)
-        controls.pick(msg("Another learning rate"), names, chosen, beside, label_visibility="collapsed")
+        chosen = rival if rival in offered else _NO_RIVAL
+        controls.pick(msg("Another learning rate"), names, chosen, _choose_rival, label_visibility="collapsed")
         testing.offer(study, type="tertiary")
-    return evaluation.by_round(study.schema, [*map(of.error_curves, dict.fromkeys([rate, rival or rate]))], of.rivals)
+    return evaluation.by_round(
+        study.schema, [*map(ensembles.error_curves, dict.fromkeys([rate, rival or rate]))], ensembles.rivals
+    )
 
 
-def _verdict(of: Ensembles) -> None:
-    example = View(data=EXAMPLES[of.method], ensemble=of.method, tab="forest")
-    if of.beats_one_tree:
+def _verdict(ensembles: Ensembles) -> None:
+    example = View(data=EXAMPLES[ensembles.method], ensemble=ensembles.method, tab="forest")
+    if ensembles.beats_one_tree:
         display.notice(msg("The trees together lead one tree by more than a standard error."))
     elif not display.offer_example(_NO_BETTER, example):
         display.notice(_NO_BETTER)
-    if of.study.is_by_hand and of.test:
-        display.aside(msg("“One tree” is {tree}, not the algorithm's.", tree=of.study.grown.origin))
-    elif of.study.is_by_hand:
+    if ensembles.study.is_by_hand and ensembles.test:
+        display.aside(msg("“One tree” is {tree}, not the algorithm's.", tree=ensembles.study.grown.origin))
+    elif ensembles.study.is_by_hand:
         display.aside(msg("Without a test set, “one tree” is scored as the algorithm grows it, not as you made it."))
 
 
-def headline(of: Ensembles) -> Text:
-    if not of.can_score:
+def headline(ensembles: Ensembles) -> Text:
+    if not ensembles.can_score:
         return msg("This table has too few rows to score an ensemble on.")
-    if of.is_boosted:
-        return boosting_headline(of.study.schema, of.error_curves(of.settings.rate), of.rivals)
-    return forest.headline(of.study.schema, _scores(of, of.test), of.single)
+    if ensembles.is_boosted:
+        return boosting_headline(
+            ensembles.study.schema, ensembles.error_curves(ensembles.settings.rate), ensembles.rivals
+        )
+    return forest.headline(ensembles.study.schema, _forest_scores(ensembles, ensembles.test), ensembles.single)
 
 
 def show(study: Study) -> Text:
-    of = Ensembles(study)
+    ensembles = Ensembles(study)
     with st.container():
-        answer = headline(of)
-        if not of.is_boosted:
-            members.gallery(of, 5)
+        finding = headline(ensembles)
+        if not ensembles.is_boosted:
+            members.gallery(ensembles, 5)
     charts, words = st.columns([2, 1], gap="medium")
     with words:
-        _verdict(of)
-        if not of.is_boosted:
-            title, look = msg("How unstable is one tree?"), actions.change_view(tab=instability.TAB, step=None)
-            controls.button(title, look, key="offstage-instability", icon=":material/casino:")
-        if not of.can_score:
-            return answer
-        curves = (_of_boosting if of.is_boosted else _of_forest)(of)
+        _verdict(ensembles)
+        if not ensembles.is_boosted:
+            title, open_tab = msg("How unstable is one tree?"), actions.change_view(tab=instability.TAB, step=None)
+            controls.button(title, open_tab, key="offstage-instability", icon=":material/casino:")
+        if not ensembles.can_score:
+            return finding
+        curves = _boosting_chart(ensembles) if ensembles.is_boosted else _forest_chart(ensembles)
     with charts:
-        display.plot(curves, "curves", fills_window=not of.is_boosted)
-        many = study.cache.pin(type(of.model).importances, of.model)
+        display.plot(curves, "curves", fills_window=not ensembles.is_boosted)
+        many = study.cache.pin(type(ensembles.model).importances, ensembles.model)
         one = study.cache.get(importances, study.tree)
         series: dict[Text, tuple[Floats, str]] = {
-            ensemble_settings.METHODS[of.method]: (many, palette.ACCENT),
+            ensemble_settings.METHODS[ensembles.method]: (many, palette.ACCENT),
             msg("One tree"): (one, palette.LINE),
         }
         display.plot(evaluation.importances(study.schema, series), "importances")
-        ensemble_settings.notes(of)
-    return answer
+        ensemble_settings.notes(ensembles)
+    return finding
 
 
 def print_headline(study: Study) -> Printout:

@@ -1,4 +1,4 @@
-"""The kind of ensemble and its settings, in one line above the tabs."""
+"""This module draws the choice of ensemble and its settings, and the notes that the page's tabs share."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -40,57 +40,65 @@ def _number(title: Text, offered: Iterable[float], value: float, key: str, width
     _choice(title, {each: f"{each:g}" for each in sorted({*offered, value})}, value, key, width)
 
 
-def _for_forest(of: Ensembles) -> None:
-    if of.study.view.tab == "instability":  # which draws its own samples
+def _for_forest(ensembles: Ensembles) -> None:
+    if ensembles.study.view.tab == "instability":  # That tab draws its own samples.
         return
-    count = len(of.study.schema.features)
-    _number(msg("Trees"), FOREST_SIZES, of.study.view.trees, "trees", 130)
-    if of.method is Method.FOREST and count > 1:
-        _number(msg("Features drawn at each split"), range(1, count + 1), of.features_drawn, "max_features", 270)
-    if of.study.view.trees > of.max_trees:
+    count = len(ensembles.study.schema.features)
+    _number(msg("Trees"), FOREST_SIZES, ensembles.study.view.trees, "trees", 130)
+    if ensembles.method is Method.FOREST and count > 1:
+        _number(msg("Features drawn at each split"), range(1, count + 1), ensembles.features_drawn, "max_features", 270)
+    if ensembles.study.view.trees > ensembles.max_trees:
         sentence = msg("For this many rows and features, the forest is limited to {count} trees.")
-        display.aside(sentence.given(count=of.max_trees))
+        display.aside(sentence.given(count=ensembles.max_trees))
 
 
-def _for_boosting(of: Ensembles) -> None:
-    _number(msg("Rounds"), ROUNDS, of.chosen.rounds, "rounds", 132)
-    _number(msg("Depth"), DEPTHS, of.depth, "tree_depth", 110)
-    _number(msg("Learning rate"), RATES, of.chosen.rate, "rate", 178)
-    if not of.study.schema.classes:
-        _choice(msg("Start from"), {False: msg("the mean"), True: "0"}, of.chosen.starts_at_zero, "from_zero", 200)
-    if of.chosen.rounds > of.max_rounds:
+def _for_boosting(ensembles: Ensembles) -> None:
+    _number(msg("Rounds"), ROUNDS, ensembles.chosen.rounds, "rounds", 132)
+    _number(msg("Depth"), DEPTHS, ensembles.depth, "tree_depth", 110)
+    _number(msg("Learning rate"), RATES, ensembles.chosen.rate, "rate", 178)
+    if not ensembles.study.schema.classes:
+        _choice(
+            msg("Start from"), {False: msg("the mean"), True: "0"}, ensembles.chosen.starts_at_zero, "from_zero", 200
+        )
+    if ensembles.chosen.rounds > ensembles.max_rounds:
         sentence = msg("For this many rows, features and classes, boosting is limited to {count} rounds.")
-        display.aside(sentence.given(count=of.max_rounds))
+        display.aside(sentence.given(count=ensembles.max_rounds))
 
 
 def show(study: Study) -> None:
-    of = Ensembles(study)
-    names = {method: METHODS[method] for method in of.methods}
-    look: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
+    ensembles = Ensembles(study)
+    names = {method: METHODS[method] for method in ensembles.methods}
+    options: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
     with (
         st.container(key="offstage-ensemble"),
         st.container(key="inline", horizontal=True, vertical_alignment="center"),
     ):
-        controls.segments(msg("Method"), names, of.method, setting("ensemble"), "ensemble", **look)
-        (_for_boosting if of.is_boosted else _for_forest)(of)
+        controls.segments(msg("Method"), names, ensembles.method, setting("ensemble"), "ensemble", **options)
+        if ensembles.is_boosted:
+            _for_boosting(ensembles)
+        else:
+            _for_forest(ensembles)
 
 
 def _for_class(position: int) -> Action:
     return actions.change_view(positive=position, node=None, folds=())
 
 
-def class_choice(of: Ensembles) -> None:
-    """Where a round has a tree for each class."""
-    if of.trees_a_round > 1:
-        schema = of.study.schema
-        names = {k: msg("The trees for {label}", label=words.class_name(schema, k)) for k in range(of.trees_a_round)}
-        pick(msg("Class"), names, of.output, _for_class, key="ensemble.class", label_visibility="collapsed")
+def class_choice(ensembles: Ensembles) -> None:
+    """Let the visitor choose whose trees to see, if each round has a tree for each class."""
+    if ensembles.trees_a_round > 1:
+        schema = ensembles.study.schema
+        names = {
+            k: msg("The trees for {label}", label=words.class_name(schema, k)) for k in range(ensembles.trees_a_round)
+        }
+        pick(msg("Class"), names, ensembles.output, _for_class, key="ensemble.class", label_visibility="collapsed")
 
 
-def way_to_book(of: Ensembles) -> None:
-    if of.book_rounds and of.is_as_in_book:
+def book_settings(ensembles: Ensembles) -> None:
+    """Offer the textbook's settings if this table is a book's example, or say that they are in use."""
+    if ensembles.book_rounds and ensembles.is_as_in_book:
         display.aside(msg("These are the book's settings. It rounds on the way, so its last digits can differ."))
-    elif of.book_rounds:
+    elif ensembles.book_rounds:
         default = actions.change_view(step=None, **values_of(DEFAULT_VIEW, Group.BOOSTING))
         controls.button(msg("Use the book's settings"), replace(default, name=msg("use the book's settings")))
 
@@ -99,23 +107,29 @@ def _is_cut_short(model: Ensemble) -> bool:
     return any(map(downloads.is_cut_short, model.trees))
 
 
-def stop(of: Ensembles) -> list[Paragraph]:
-    reason = of.boosted.stop if of.is_boosted else None
-    return [Paragraph(reason.said(len(of.boosted)), "notice")] if reason else []
+def stop_notice(ensembles: Ensembles) -> list[Paragraph]:
+    """Return a paragraph that says why boosting stopped early, or no paragraph if it did not."""
+    reason = ensembles.boosted.stop if ensembles.is_boosted else None
+    return [Paragraph(reason.said(len(ensembles.boosted)), "notice")] if reason else []
 
 
-def notes(of: Ensembles) -> None:
-    """Where the ensemble is not what the settings seem to ask for."""
-    study, recipe, said = of.study, of.model.whole.recipe, list[Text]()
-    if of.method is Method.ADABOOST:
-        own = msg("The trees choose by {criterion}. The sidebar's size, limits and pruning do not apply to them.")
-        said = [own.given(criterion=words.recipe_name(recipe))]
-    elif of.method is Method.GRADIENT:
-        said = [msg("These are regression trees, so the sidebar's criterion, size and pruning do not apply to them.")]
+def notes(ensembles: Ensembles) -> None:
+    """Point out where the ensemble differs from what the settings seem to ask for."""
+    study, recipe = ensembles.study, ensembles.model.whole.recipe
+    remarks: list[Text] = []
+    if ensembles.method is Method.ADABOOST:
+        sentence = msg("The trees choose by {criterion}. The sidebar's size, limits and pruning do not apply to them.")
+        remarks = [sentence.given(criterion=words.recipe_name(recipe))]
+    elif ensembles.method is Method.GRADIENT:
+        remarks = [
+            msg("These are regression trees, so the sidebar's criterion, size and pruning do not apply to them.")
+        ]
     else:
         display.left_out_note(msg("The forest's trees grow to their full size. They do not use {missing}."), recipe)
-    if study.cache.pin(_is_cut_short, of.model):
-        said.append(msg("Each tree stops at {count:,} nodes. The library has no such limit.", count=recipe.max_nodes))
-    if said:
-        display.aside(sentences(*said))
+    if study.cache.pin(_is_cut_short, ensembles.model):
+        remarks.append(
+            msg("Each tree stops at {count:,} nodes. The library has no such limit.", count=recipe.max_nodes)
+        )
+    if remarks:
+        display.aside(sentences(*remarks))
     display.sampling_note()

@@ -1,4 +1,4 @@
-"""How much one tree changes when its rows are drawn again."""
+"""This tab shows how much a single tree changes when its rows are resampled."""
 
 import streamlit as st
 
@@ -20,11 +20,11 @@ RESAMPLES = 30
 
 
 def show(study: Study) -> Text:
-    of = Ensembles(study)
-    forest = of.bagged(RESAMPLES, None, of.study.recipe)
+    ensembles = Ensembles(study)
+    forest = ensembles.bagged(RESAMPLES, None, ensembles.study.recipe)
     display.left_out_note(msg("The bootstrap trees do not use {missing}."), forest.whole.recipe)
     original, shares = study.grow(forest.whole.recipe, study.repeatable).tree, root_shares(forest.trees)
-    first, rest = comparison.instability(forest.trees, original, list(shares.items()))
+    headline, details = comparison.instability(forest.trees, original, list(shares.items()))
     chart, picture = st.columns([2, 3], gap="medium")
     with chart:
         back = actions.change_view(tab="forest", step=None, folds=())
@@ -33,14 +33,14 @@ def show(study: Study) -> Text:
         )
         if len(shares):
             display.plot(evaluation.root_shares(study.schema, shares), "root_shares")
-        display.show(Paragraph(rest))
+        display.show(Paragraph(details))
         display.aside(msg("A bootstrap sample draws as many rows as the table has, with replacement."))
         display.sampling_note()
         number = st.slider(tr("Bootstrap sample"), 1, RESAMPLES, **members.number_arguments(study, RESAMPLES))
-        grown = of.drawn(forest, number)
+        grown = ensembles.drawn(forest, number)
         display.notice(comparison.what_changed(original, grown.tree))
     with picture:
         marks = Marks(difference=[new for _, new in changes(original, grown.tree)])
         drawn = canvas.show("resampled-tree", grown.tree, Space(620, MIN_HEIGHT), marks, details=grown.training, slot=1)
         downloads.menu("resampled-tree", drawn)
-    return first
+    return headline

@@ -1,4 +1,4 @@
-"""An ensemble taken apart: one row's sum over its trees, and one tree's calculation."""
+"""These tabs take an ensemble apart, into one row's sum over the trees and one tree's calculation."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,7 +18,7 @@ from treeviz.phrase.report import explanation, headline
 from treeviz.ui.pages.ensembles import ensemble_settings
 from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, components, display, downloads, node
-from treeviz.ui.widgets.controls import bound, held, setting
+from treeviz.ui.widgets.controls import bound, controlled, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.framing import Space
@@ -29,20 +29,26 @@ HEIGHT = 520
 
 
 def number_arguments(study: Study, count: int) -> dict[str, Any]:
-    """For the widget that picks one of the trees."""
+    """Return the keyword arguments for a widget that picks one of `count` trees by its number."""
     number = max(1, study.step(count))
-    return held(f"member.{count}", number, lambda new: actions.change_view(step=new, node=None, folds=()))
+    return controlled(f"member.{count}", number, lambda new: actions.change_view(step=new, node=None, folds=()))
 
 
-def sum_of_row(of: Ensembles) -> RowSum:
-    return of.study.cache.work(msg("Scoring"), RowSum.of, of.model, of.study.loaded.table, of.row - 1, is_large=True)
+def sum_of_row(ensembles: Ensembles) -> RowSum:
+    return ensembles.study.cache.work(
+        msg("Scoring"), RowSum.of, ensembles.model, ensembles.study.loaded.table, ensembles.row - 1, is_large=True
+    )
 
 
-def gallery(of: Ensembles, count: int, chosen: int | None = None) -> None:
-    """The first trees or, if one is `chosen`, those up to it."""
-    end = min(len(of.model), max(count, (chosen or 0) + 1))
+def gallery(ensembles: Ensembles, count: int, chosen: int | None = None) -> None:
+    """Show small pictures of the first `count` trees, or of later ones if that is needed to include `chosen`."""
+    end = min(len(ensembles.model), max(count, (chosen or 0) + 1))
     shown = range(max(0, end - count), end)
-    st.html(of.study.cache.render(galleries.gallery, sum_of_row(of), of.output, shown, chosen, is_large=True))
+    st.html(
+        ensembles.study.cache.render(
+            galleries.gallery, sum_of_row(ensembles), ensembles.output, shown, chosen, is_large=True
+        )
+    )
 
 
 def _open(action: Mapping[str, Any]) -> None:
@@ -50,28 +56,29 @@ def _open(action: Mapping[str, Any]) -> None:
 
 
 def one_row(study: Study) -> Text:
-    of = Ensembles(study)
-    found, (working, lines) = sum_of_row(of), st.columns([2, 3], gap="medium")
-    last, output = len(study.loaded.table), of.output
+    ensembles = Ensembles(study)
+    total = sum_of_row(ensembles)
+    working, lines = st.columns([2, 3], gap="medium")
+    last, output = len(study.loaded.table), ensembles.output
     with working:
-        st.number_input(tr("Row (1 to {last:,})", last=last), 1, last, **bound("row", of.row, "ensemble"))
-        ensemble_settings.class_choice(of)
-        display.show(*row_sum.calculation(found, output), *row_sum.the_row(found))
+        st.number_input(tr("Row (1 to {last:,})", last=last), 1, last, **bound("row", ensembles.row, "ensemble"))
+        ensemble_settings.class_choice(ensembles)
+        display.show(*row_sum.calculation(total, output), *row_sum.the_row(total))
         with st.container(key="offstage-notes"):
-            ensemble_settings.notes(of)
+            ensemble_settings.notes(ensembles)
     with lines:
-        scene = study.cache.render(terms.scene, found, output, is_large=True)
+        scene = study.cache.render(terms.scene, total, output, is_large=True)
         components.mount("terms", "terms", scene | {"height": HEIGHT}, action=_open)
-    return row_sum.headline(found)
+    return row_sum.headline(total)
 
 
-def _about_node(of: Ensembles, index: int) -> None:
-    round_, tree = of.round if of.is_boosted else None, of.member.tree
+def _about_node(ensembles: Ensembles, index: int) -> None:
+    round_, tree = ensembles.round if ensembles.is_boosted else None, ensembles.member.tree
     if isinstance(round_, GradientRound):
         display.show(gradient_boosting.node_value(round_, index))
         newton = msg("The splits are chosen by the means of r, but the picture shows the Newton steps.")
         target = msg("Its target, r, is each row's residual before this round.")
-        display.aside(sentences(target, newton if of.study.schema.classes else ""))
+        display.aside(sentences(target, newton if ensembles.study.schema.classes else ""))
     elif round_:
         display.aside(msg("Each row counts by its weight in this round."))
     else:
@@ -81,34 +88,35 @@ def _about_node(of: Ensembles, index: int) -> None:
 
 
 def one_tree(study: Study) -> Text:
-    of = Ensembles(study)
-    grown, count = of.member, len(of.model)
-    report, (picture, details) = study.report(grown, study.selected(grown.tree)), st.columns(2, gap="medium")
+    ensembles = Ensembles(study)
+    grown, count = ensembles.member, len(ensembles.model)
+    report = study.report(grown, study.selected(grown.tree))
+    picture, details = st.columns(2, gap="medium")
     with details:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            label = tr("Round") if of.is_boosted else tr("Tree number")
+            label = tr("Round") if ensembles.is_boosted else tr("Tree number")
             st.number_input(label, 1, count, **number_arguments(study, count))
-            ensemble_settings.class_choice(of)
+            ensemble_settings.class_choice(ensembles)
         if study.view.present:
             node.presented(report)
         else:
             node.worked_out(report, HEIGHT - 50)
     with picture:
-        room, marks = Space(510, 430), Marks(report.index)
-        drawn = canvas.show("forest-tree", grown.tree, room, marks, setting("node"), details=grown.training)
+        space, marks = Space(510, 430), Marks(report.index)
+        drawn = canvas.show("forest-tree", grown.tree, space, marks, setting("node"), details=grown.training)
         with st.container(key="offstage-node"):
-            _about_node(of, report.index)
+            _about_node(ensembles, report.index)
             downloads.menu("forest-tree", drawn)
-            ensemble_settings.notes(of)
-    title = msg("In the tree of round {number}") if of.is_boosted else msg("In tree {number} of the forest")
-    return words.titled(title.given(number=of.number()), headline(report))
+            ensemble_settings.notes(ensembles)
+    title = msg("In the tree of round {number}") if ensembles.is_boosted else msg("In tree {number} of the forest")
+    return words.titled(title.given(number=ensembles.number()), headline(report))
 
 
 def print_row(study: Study) -> Printout:
-    of = Ensembles(study)
-    total = sum_of_row(of)
+    ensembles = Ensembles(study)
+    total = sum_of_row(ensembles)
     return Printout.of(
-        Paragraph(row_sum.headline(total)), *row_sum.calculation(total, of.output), *row_sum.the_row(total)
+        Paragraph(row_sum.headline(total)), *row_sum.calculation(total, ensembles.output), *row_sum.the_row(total)
     )
 
 

@@ -1,4 +1,7 @@
-"""An ensemble, round by round. The browser holds the plots of every round, and the server works out one."""
+"""These tabs show an ensemble round by round.
+
+The browser holds the plots of every round, and the server writes out the calculation of the current one.
+"""
 
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
@@ -28,9 +31,9 @@ from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.values import Method
 
 HEIGHT, FOREST_HEIGHT = 545, 340  # pixels
-WHOLE_FILM, SLOWEST, FASTEST = 15.0, 2.0, 0.15  # seconds: to play all, and for one round
+SECONDS_FOR_ALL_ROUNDS, MAX_ROUND_SECONDS, MIN_ROUND_SECONDS = 15.0, 2.0, 0.15
 MAX_PRINTED = 6  # rounds
-SLOW_ROUNDS = 2  # of a small table, which are presented line by line
+SLOW_ROUNDS = 2  # For a small table, this many rounds are presented line by line.
 
 _SCENES: dict[Method, Callable[..., Scene]] = {
     Method.ADABOOST: scenes.of_adaboost,
@@ -38,13 +41,16 @@ _SCENES: dict[Method, Callable[..., Scene]] = {
 }
 
 
-def _as_text(_: Locale, make: Callable[..., Scene], *arguments: Hashable, progress: Progress) -> str:
-    """The browser can tell at once whether a text is the same, and then keeps what it has drawn."""
+def _scene_as_json(_: Locale, make: Callable[..., Scene], *arguments: Hashable, progress: Progress) -> str:
+    """Return a scene as JSON text, which the browser can compare quickly to skip drawing it again.
+
+    The locale is an argument only so that the cache keeps a result for each.
+    """
     return components.as_json(make(*arguments, progress)).decode()
 
 
-def _reel(of: Ensembles) -> Reel:
-    return Reel(f"{of.method}.{len(of.model)}.{of.model.trees[-1].fingerprint}", {})
+def _reel(ensembles: Ensembles) -> Reel:
+    return Reel(f"{ensembles.method}.{len(ensembles.model)}.{ensembles.model.trees[-1].fingerprint}", {})
 
 
 def _act(action: Mapping[str, Any]) -> None:
@@ -54,20 +60,23 @@ def _act(action: Mapping[str, Any]) -> None:
         session.update(axes=tuple(map(int, action["axes"])))
 
 
-def _plots(of: Ensembles, height: int, row: int | None, make: Callable[..., Scene], *arguments: Hashable) -> None:
-    """Nothing here changes from round to round, so it is sent to the browser once."""
-    study, (features, order) = of.study, regions.axes(of.study, of.study.tree)
-    scene = study.cache.work(msg("Drawing the rounds"), _as_text, Locale(), make, *arguments, is_large=True)
-    data = {"json": scene, "reel": _reel(of).id, "height": height, "row": row, "isStacked": of.is_boosted}
+def _plots(
+    ensembles: Ensembles, height: int, row: int | None, make: Callable[..., Scene], *arguments: Hashable
+) -> None:
+    """Draw the plots of all rounds. Their data does not depend on the round, so the browser receives it once."""
+    study = ensembles.study
+    features, order = regions.axes(study, study.tree)
+    scene = study.cache.work(msg("Drawing the rounds"), _scene_as_json, Locale(), make, *arguments, is_large=True)
+    data = {"json": scene, "reel": _reel(ensembles).id, "height": height, "row": row, "isStacked": ensembles.is_boosted}
     data |= {"choices": regions.axis_choices(order), "chosen": features}
     components.mount("rounds", "rounds", data, action=_act)
 
 
-def _player(of: Ensembles, label: Message, number: int) -> None:
-    count = len(of.model)
-    seconds = min(SLOWEST, max(FASTEST, WHOLE_FILM / count))
+def _player(ensembles: Ensembles, label: Message, number: int) -> None:
+    count = len(ensembles.model)
+    seconds = min(MAX_ROUND_SECONDS, max(MIN_ROUND_SECONDS, SECONDS_FOR_ALL_ROUNDS / count))
     frames = [(step, label.given(number=step, total=count), seconds) for step in range(1, count + 1)]
-    reel.player("player", _reel(of), frames, number - 1, msg("Round by round"), {})
+    reel.player("player", _reel(ensembles), frames, number - 1, msg("Round by round"), {})
 
 
 def _open_button(number: int) -> None:
@@ -76,65 +85,72 @@ def _open_button(number: int) -> None:
 
 
 def boosting(study: Study) -> Text:
-    of = Ensembles(study)
-    round_, (plots, working) = of.round, st.columns([9, 10], gap="medium")
+    ensembles = Ensembles(study)
+    round_ = ensembles.round
+    plots, working = st.columns([9, 10], gap="medium")
     with plots:
-        row = row_number(of.model.whole.table, of.line)
-        _plots(of, HEIGHT, row, _SCENES[of.method], of.rounds, regions.axes(study, study.tree)[0])
-    blocks = texts.calculation(round_, of.line)
-    if round_.number == len(of.model):
-        blocks = [*ensemble_settings.stop(of), *blocks]
+        row = row_number(ensembles.model.whole.table, ensembles.line)
+        _plots(ensembles, HEIGHT, row, _SCENES[ensembles.method], ensembles.rounds, regions.axes(study, study.tree)[0])
+    blocks = texts.calculation(round_, ensembles.line)
+    if round_.number == len(ensembles.model):
+        blocks = [*ensemble_settings.stop_notice(ensembles), *blocks]
     with working:
-        _player(of, msg("Round {number} of {total}"), round_.number)
+        _player(ensembles, msg("Round {number} of {total}"), round_.number)
         if study.view.present:
             with st.container(key="beside"):
-                is_by_hand = round_.number <= SLOW_ROUNDS and len(round_.model.whole.table) <= MAX_LISTED
-                (display.line_by_line if is_by_hand else display.show)(*blocks)
+                if round_.number <= SLOW_ROUNDS and len(round_.model.whole.table) <= MAX_LISTED:
+                    display.line_by_line(*blocks)
+                else:
+                    display.show(*blocks)
             return texts.headline(round_)
         with st.container():
-            members.gallery(of, 3, round_.number - 1)
-            ensemble_settings.class_choice(of)
-            display.show(*blocks, *texts.other_stumps(round_, study.report(of.member, 0)))
+            members.gallery(ensembles, 3, round_.number - 1)
+            ensemble_settings.class_choice(ensembles)
+            display.show(*blocks, *texts.other_stumps(round_, study.report(ensembles.member, 0)))
             _open_button(round_.number)
-            ensemble_settings.way_to_book(of)
+            ensemble_settings.book_settings(ensembles)
     with plots:
         display.show(*texts.row_table(round_))
-        ensemble_settings.notes(of)
+        ensemble_settings.notes(ensembles)
     return texts.headline(round_)
 
 
 def bagging(study: Study) -> Text:
-    of = Ensembles(study)
-    number = of.number(len(of.forest))
-    arguments = of.forest, study.tree, regions.axes(study, study.tree)[0]
-    found = study.cache.work(msg("Drawing the rounds"), beside_one_tree, *arguments, is_large=True)
-    _player(of, msg("Tree {number} of {total}"), number)
+    ensembles = Ensembles(study)
+    number = ensembles.number(len(ensembles.forest))
+    arguments = ensembles.forest, study.tree, regions.axes(study, study.tree)[0]
+    tree_regions = study.cache.work(msg("Drawing the rounds"), beside_one_tree, *arguments, is_large=True)
+    _player(ensembles, msg("Tree {number} of {total}"), number)
     with st.container():
-        _plots(of, FOREST_HEIGHT, None, scenes.of_forest, of.forest, found)
+        _plots(ensembles, FOREST_HEIGHT, None, scenes.of_forest, ensembles.forest, tree_regions)
     if not study.view.present:
         rows, features = st.columns([2, 3], gap="medium")
         with rows:
-            display.show(*forest.drawn_rows(of.forest, number))
+            display.show(*forest.drawn_rows(ensembles.forest, number))
         with features:
-            display.show(*forest.drawn_features(of.forest.trees[number - 1]))
+            display.show(*forest.drawn_features(ensembles.forest.trees[number - 1]))
             _open_button(number)
-        ensemble_settings.notes(of)
-    return wording(study.schema).regions_compared(found[0], found[number], number)
+        ensemble_settings.notes(ensembles)
+    return wording(study.schema).regions_compared(tree_regions[0], tree_regions[number], number)
 
 
 def print_rounds(study: Study) -> Printout:
     """Print the slide's round and, if the table is small enough to follow by hand, the rounds after it."""
-    of = Ensembles(study)
-    count = MAX_PRINTED if len(of.model.whole.table) <= MAX_LISTED else 1
-    shown = of.rounds[of.number() - 1 :][:count]
-    calculations = ([Heading(texts.headline(each)), *texts.calculation(each, of.line)] for each in shown)
+    ensembles = Ensembles(study)
+    count = MAX_PRINTED if len(ensembles.model.whole.table) <= MAX_LISTED else 1
+    shown = ensembles.rounds[ensembles.number() - 1 :][:count]
+    calculations = ([Heading(texts.headline(each)), *texts.calculation(each, ensembles.line)] for each in shown)
     parts = [printing.together(printing.blocks(blocks)) for blocks in calculations]
     if len(shown) == 1:
-        parts.append(printing.figure(printing.fitted(of.round.tree)))
-    return Printout([*parts, printing.blocks(ensemble_settings.stop(of))])
+        parts.append(printing.figure(printing.fitted(ensembles.round.tree)))
+    return Printout([*parts, printing.blocks(ensemble_settings.stop_notice(ensembles))])
 
 
 def print_draws(study: Study) -> Printout:
-    of = Ensembles(study)
-    number = of.number(len(of.forest))
-    return Printout.of(*forest.drawn_rows(of.forest, number), *forest.drawn_features(of.drawn(of.forest, number).tree))
+    """Print the rows and the features that were drawn for the chosen tree of a forest."""
+    ensembles = Ensembles(study)
+    number = ensembles.number(len(ensembles.forest))
+    return Printout.of(
+        *forest.drawn_rows(ensembles.forest, number),
+        *forest.drawn_features(ensembles.drawn(ensembles.forest, number).tree),
+    )

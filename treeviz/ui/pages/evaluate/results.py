@@ -1,4 +1,4 @@
-"""How the tree in use does on the test rows or, with a warning, on the training rows."""
+"""These tabs score the tree in use on the test rows or, with a warning, on the training rows."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -43,8 +43,8 @@ _SETS = {False: msg("Test rows"), True: msg("Training rows")}
 
 
 @dataclass(frozen=True)
-class Scored:
-    """The rows that the page is about."""
+class ScoredRows:
+    """`ScoredRows` stands for the rows on which the page scores the tree."""
 
     study: Study
 
@@ -55,8 +55,9 @@ class Scored:
 
     @property
     def _file(self) -> SecondFile | None:
-        found = self.study.test_file
-        return found.file if found and self.table is found.table else None
+        """Return the test file, if the rows come from one."""
+        test_file = self.study.test_file
+        return test_file.file if test_file and self.table is test_file.table else None
 
     @property
     def name(self) -> Text:
@@ -75,12 +76,12 @@ class Scored:
         return wording(self.study.schema).results(self.results, self.name)
 
     def rows(self, part: Table) -> pd.DataFrame:
-        """As they were read."""
+        """Return some of these rows as they were read from their file."""
         return self.study.rows_of_test_file(part) if self._file else self.study.loaded.rows_of(part)
 
     @property
-    def lack(self) -> Text:
-        """Say why there is no error to look into, unless holding rows out may yet bring some."""
+    def why_no_errors(self) -> Text:
+        """Return why there is no error to look into, or "" if there are errors or a test set may yet show some."""
         if len(self.results.mistakes) or self.study.view.on_training:
             return ""
         if self.study.parts.test:
@@ -89,6 +90,7 @@ class Scored:
 
     @property
     def warning(self) -> Text:
+        """Return a warning if the scores flatter the tree, and otherwise ""."""
         study = self.study
         if self._file and self.table.has_rows_of(study.loaded.table):
             return msg("The test file has the same rows as the training table, so these scores flatter the tree.")
@@ -103,13 +105,16 @@ class Scored:
 
 def choices(study: Study) -> None:
     """Draw the choice of rows to score on, which all the tabs share."""
-    scored = Scored(study)
+    scored = ScoredRows(study)
     testing.unused_file(study)
     with st.container(horizontal=True, vertical_alignment="center"):
         if study.parts.test:
-            look: dict[str, Any] = {"label_visibility": "collapsed"}
-            controls.segments(msg("Scored on"), _SETS, study.view.on_training, setting("on_training"), "scored", **look)
-        if not display.offer_example(scored.lack and sentences(scored.warning, scored.lack), EXAMPLE):
+            options: dict[str, Any] = {"label_visibility": "collapsed"}
+            controls.segments(
+                msg("Scored on"), _SETS, study.view.on_training, setting("on_training"), "scored", **options
+            )
+        reason = sentences(scored.warning, scored.why_no_errors) if scored.why_no_errors else ""
+        if not display.offer_example(reason, EXAMPLE):
             display.warning(scored.warning)
             testing.offer(study, type="primary")
     with st.container(horizontal=True, horizontal_alignment="right", gap="medium", key="offstage-curves"):
@@ -117,9 +122,11 @@ def choices(study: Study) -> None:
             controls.button(title, actions.change_view(tab=tab), "prune", type="tertiary", icon=":material/show_chart:")
 
 
-def _cell_rows(scored: Scored, names: Sequence[Text], columns: int, rows_in: Callable[[int, int], Table]) -> bool:
-    """Returns whether a cell is chosen."""
-    row, column = scored.study.view.cell or (len(names), columns)
+def _cell_rows(scored: ScoredRows, names: Sequence[Text], columns: int, rows_in: Callable[[int, int], Table]) -> bool:
+    """List the rows in the selected cell of a confusion matrix, and tell whether a cell is selected."""
+    if not scored.study.view.cell:
+        return False
+    row, column = scored.study.view.cell
     if row >= len(names) or column >= columns:
         return False
     part = rows_in(row, column)
@@ -129,32 +136,33 @@ def _cell_rows(scored: Scored, names: Sequence[Text], columns: int, rows_in: Cal
     return True
 
 
-def _wrong_rows(scored: Scored, title: Message) -> None:
+def _wrong_rows(scored: ScoredRows, title: Message) -> None:
+    """List the rows that the tree predicts wrongly, or all rows if there are none."""
     results, target = scored.results, scored.study.schema.target
     lines = results.mistakes
     if not len(lines):
         lines, title = np.arange(len(results.table)), msg("All predicted rightly: {rows}")
     part = results.table.take(lines)
     rows = scored.rows(part)
-    first = decoded(target, results.predicted[lines]).set_axis(rows.index)
+    predictions = decoded(target, results.predicted[lines]).set_axis(rows.index)
     names = unique_names([tr("Prediction"), *rows.columns])[0]
     display.show(Heading(title.given(rows=row_count(part.size))))
-    display.rows(pd.concat([first, rows], axis=1).set_axis(names, axis=1), "wrong-rows", ROWS_HEIGHT)
+    display.rows(pd.concat([predictions, rows], axis=1).set_axis(names, axis=1), "wrong-rows", ROWS_HEIGHT)
 
 
-def _take(event: dict[str, Any]) -> None:
+def _on_event(event: dict[str, Any]) -> None:
     if "threshold" in event:
         session.update(threshold=min(1, max(0, int(event["threshold"]) / STEPS)))
     else:
         session.update(cell=tuple(max(0, int(side)) for side in event["cell"][:2]))
 
 
-def _classes(scored: Scored) -> None:
+def _classification_errors(scored: ScoredRows) -> None:
     study, results = scored.study, scored.results
     matrix, details = st.columns([1, 1], gap="large")
     with matrix:
         data = study.cache.render(scenes.confusion, results) | {"selected": study.view.cell}
-        components.mount("matrix", "confusion", data, action=_take)
+        components.mount("matrix", "confusion", data, action=_on_event)
     with details:
         meaning = msg(
             "Precision: of the rows given a class, how many have it. Recall: of those that have it, how many are found."
@@ -167,7 +175,7 @@ def _classes(scored: Scored) -> None:
         _wrong_rows(scored, msg("Predicted wrongly: {rows}"))
 
 
-def _numbers(scored: Scored) -> None:
+def _regression_errors(scored: ScoredRows) -> None:
     against_actual, residuals = st.columns(2, gap="large")
     with against_actual:
         display.chart(charts.predicted_against_actual, scored.results)
@@ -178,35 +186,35 @@ def _numbers(scored: Scored) -> None:
 
 
 def mistakes(study: Study) -> Text:
-    scored = Scored(study)
+    scored = ScoredRows(study)
     if study.schema.classes:
-        _classes(scored)
+        _classification_errors(scored)
     else:
-        _numbers(scored)
+        _regression_errors(scored)
     return scored.headline
 
 
 def threshold(study: Study) -> Text:
-    scored = Scored(study)
+    scored = ScoredRows(study)
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
         column_roles.class_of_interest(study, width=300)
         display.aside(msg("Drag the threshold. It changes this tab alone, and not the tree or its downloads."))
-    found = study.cache.get(Thresholds.of, scored.results, study.positive)
-    if found is None:
+    thresholds = study.cache.get(Thresholds.of, scored.results, study.positive)
+    if thresholds is None:
         return msg(
             "A threshold needs rows with the class of interest and rows without, which {rows} lack.", rows=scored.name
         )
-    chosen = found.default if study.view.threshold is None else round(study.view.threshold * STEPS)
-    data = study.cache.render(scenes.threshold, found) | {"threshold": int(chosen), "selected": study.view.cell}
-    components.mount("threshold", "threshold", data, action=_take)
-    _cell_rows(scored, texts.side_names(found), 2, partial(found.in_cell, chosen))
-    return texts.at_threshold(found, chosen, scored.name)
+    chosen = thresholds.default if study.view.threshold is None else round(study.view.threshold * STEPS)
+    data = study.cache.render(scenes.threshold, thresholds) | {"threshold": int(chosen), "selected": study.view.cell}
+    components.mount("threshold", "threshold", data, action=_on_event)
+    _cell_rows(scored, texts.side_names(thresholds), 2, partial(thresholds.in_cell, chosen))
+    return texts.at_threshold(thresholds, chosen, scored.name)
 
 
 def importance(study: Study) -> Text:
-    scored, schema = Scored(study), study.schema
+    scored, schema = ScoredRows(study), study.schema
     shares = study.cache.get(importances, study.tree)
-    found = study.cache.work(msg("Shuffling the features"), permuted, study.tree, scored.table, study.view.seed)
+    permutation = study.cache.work(msg("Shuffling the features"), permuted, study.tree, scored.table, study.view.seed)
     by_impurity, by_permutation = st.columns(2, gap="large")
     with by_impurity:
         display.show(Heading(msg("By impurity")))
@@ -215,16 +223,16 @@ def importance(study: Study) -> Text:
         display.aside(msg("From the training rows. It favours features with many values."))
     with by_permutation:
         display.show(Heading(msg("By permutation")))
-        display.plot(charts.permutation(schema, found, shares), "permutation")
+        display.plot(charts.permutation(schema, permutation, shares), "permutation")
         how = msg("Each feature is shuffled {count} times. The whiskers are one standard deviation.", count=REPEATS)
-        sample = msg("This uses a sample of {rows}.", rows=row_count(found.rows))
-        display.aside(sentences(how, sample if found.rows < scored.table.size else ""))
-    return texts.importance(schema, found, scored.name)
+        sample = msg("This uses a sample of {rows}.", rows=row_count(permutation.rows))
+        display.aside(sentences(how, sample if permutation.rows < scored.table.size else ""))
+    return texts.importance(schema, permutation, scored.name)
 
 
 def test_set(study: Study) -> Text:
     testing.settings(study)
-    return Scored(study).headline
+    return ScoredRows(study).headline
 
 
 def print_score(study: Study) -> Printout:

@@ -1,4 +1,4 @@
-"""Errors against the size of the tree and against the number of rows, beside the tree in use."""
+"""These tabs plot the error against the tree's size and against the number of rows, beside the tree in use."""
 
 from functools import partial
 
@@ -19,7 +19,7 @@ from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.view import View
 
-ROOM = Space(560, MIN_HEIGHT)
+TREE_SPACE = Space(560, MIN_HEIGHT)
 SIZE_EXAMPLE = View(data="diabetes", depth=3, test=25)
 ROWS_EXAMPLE = View(data="wine", test=25, tab="learning")
 _TOO_FEW = msg("Cross-validation needs at least {count} training rows.", count=MIN_ROWS_TO_DIVIDE)
@@ -35,7 +35,7 @@ def fold_trees(study: Study, grown: Grown) -> FoldTrees:
 
 
 def _take_size(study: Study, curve: Curve, size: float) -> None:
-    """Put the tree of a point in use. One leaf is the tree of depth 0."""
+    """Put the tree of a clicked point in use. The first point is a single leaf, which is set as depth 0."""
     prune = "none" if study.recipe.prune else study.view.prune
     if size not in curve.sizes:
         return
@@ -61,12 +61,12 @@ def _show(study: Study, curve: Curve, note: Text, is_example_offered: bool) -> N
         sampled = msg("Cross-validation uses {count:,} of the {total:,} training rows.", count=sample, total=rows)
         display.aside(sentences(note, sampled if sample else ""))
         size = {"depth": tree.depth, "leaves": tree.leaves, "rows": rows}[curve.axis]
-        own = study.cache.get(errors, tree, parts.training, parts.test)
+        current_errors = study.cache.get(errors, tree, parts.training, parts.test)
         on_click = partial(_take_size, study, curve) if curve.axis in _AXES and not study.is_by_hand else None
-        figure = study.cache.render(evaluation.errors, curve, size, own)
+        figure = study.cache.render(evaluation.errors, curve, size, current_errors)
         display.plot(figure, "clickable-errors" if on_click else "errors", on_click, fills_window=True)
     with picture:
-        side_tree.show("tree", study, None, ROOM)
+        side_tree.show("tree", study, None, TREE_SPACE)
 
 
 def by_size(study: Study) -> Text:
@@ -87,8 +87,10 @@ def by_size(study: Study) -> Text:
     else:
         note = msg("Click a point to use that tree.")
     limit = msg("The curve ends where a tree reaches the limit of {count:,} nodes.", count=recipe.max_nodes)
-    lack = "" if curve.overfits else msg("No overfitting shows here: what helps in training helps on unseen rows too.")
-    is_offered = display.offer_example(lack, SIZE_EXAMPLE)
+    reason = (
+        "" if curve.overfits else msg("No overfitting shows here: what helps in training helps on unseen rows too.")
+    )
+    is_offered = display.offer_example(reason, SIZE_EXAMPLE)
     _show(study, curve, sentences(note, limit if curve.is_cut_short else ""), is_offered)
     return texts.size_headline(curve)
 
@@ -97,7 +99,8 @@ def by_rows(study: Study) -> Text:
     is_offered = display.offer_example("" if testing.has_enough_rows(study) else _UNSTEADY, ROWS_EXAMPLE)
     if study.repeatable.size < MIN_ROWS_TO_DIVIDE:
         return _TOO_FEW
-    arguments = study.recipe.unguided, study.repeatable, study.parts.validation, (test := study.parts.test)
+    test = study.parts.test
+    arguments = study.recipe.unguided, study.repeatable, study.parts.validation, test
     curve = study.cache.work(msg("Cross-validating"), learning_curve, *arguments, study.view.seed)
     note = msg("Each point is the mean of five trees with the sidebar's settings.")
     if study.is_by_hand:

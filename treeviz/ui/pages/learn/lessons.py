@@ -1,4 +1,4 @@
-"""The lectures to read: those that come with treeviz, and one from a file."""
+"""This tab lists the lectures to read: the built-in ones, and those in the visitor's workspace."""
 
 from functools import partial
 
@@ -42,7 +42,10 @@ def _cards(key: str, lectures: dict[str, Lecture]) -> None:
                 about = msg(
                     "{slides} slides, {questions} of them exercises", slides=len(lecture.slides), questions=questions
                 )
-                display.show(Heading(lecture.title), *([Paragraph(about, "aside")] if name in CHAPTERS else []))
+                if name in CHAPTERS:
+                    display.show(Heading(lecture.title), Paragraph(about, "aside"))
+                else:
+                    display.show(Heading(lecture.title))
                 read_button(name)
 
 

@@ -1,4 +1,4 @@
-"""The visitor's own lectures: their slides, their order, and their file."""
+"""This tab lets the visitor edit, reorder and save their own lectures."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,23 +13,26 @@ from treeviz.teach.lectures import MAX_TASK_LENGTH, MAX_TEXT_LENGTH, MAX_TITLE_L
 from treeviz.ui.pages.entries import Menu
 from treeviz.ui.pages.learn import lessons
 from treeviz.ui.widgets import controls, display
-from treeviz.ui.widgets.controls import held, pick, setting
+from treeviz.ui.widgets.controls import controlled, pick, setting
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecture_file, lecturing
 from treeviz.workspace.state.workspace import SlideWithTable
 
-_HOW = msg("To add a slide, go to any view that you want to show, and press Teach at the top.")
+_HOW_TO_ADD = msg("To add a slide, go to any view that you want to show, and press Teach at the top.")
 
 
-def _starting(menu: Menu) -> None:
-    new = msg("start a lecture")
+def _new_lecture_controls(menu: Menu) -> None:
+    action_name = msg("start a lecture")
+
+    def copy(name: str) -> actions.Action:
+        return lecturing.start_lecture(lecturing.SHIPPED[name], action_name)
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         lessons.file_opener(menu)
         titles = {name: lecture.title for name, lecture in lecturing.SHIPPED.items()}
-        copy = lambda name: lecturing.start_lecture(lecturing.SHIPPED[name], new)  # noqa: E731
         pick(msg("Or start from a lesson"), titles, None, copy, placeholder=tr("Choose one"), width=300)
-        empty = lecturing.start_lecture(Lecture(msg("My lecture")), new)
+        empty = lecturing.start_lecture(Lecture(msg("My lecture")), action_name)
         controls.button(msg("New lecture"), empty, icon=":material/add:")
 
 
@@ -44,30 +47,30 @@ def _order(name: str, lecture: Lecture) -> None:
 
         return lecturing.change_lecture(name, msg("move a slide"), change)
 
-    display.order("slides", titles, _HOW, reorder)
+    display.order("slides", titles, _HOW_TO_ADD, reorder)
 
 
 def _slide(study: Study, name: str, lecture: Lecture) -> None:
-    place = study.step(len(lecture.slides) - 1)
-    slide = lecture.slides[place]
+    position = study.step(len(lecture.slides) - 1)
+    slide = lecture.slides[position]
     titles = {k: joined([k + 1, shorten(each.title, 60)], ". ") for k, each in enumerate(lecture.slides)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        pick(msg("Slide"), titles, place, setting("step"))
-        controls.button(msg("Show this slide"), lecturing.open_lecture(name, place + 1), key="show-slide")
-        controls.button(msg("Remove"), lecturing.remove_slide(name, place), key="remove-slide", type="tertiary")
+        pick(msg("Slide"), titles, position, setting("step"))
+        controls.button(msg("Show this slide"), lecturing.open_lecture(name, position + 1), key="show-slide")
+        controls.button(msg("Remove"), lecturing.remove_slide(name, position), key="remove-slide", type="tertiary")
 
     def field(part: str) -> dict[str, Any]:
         def reword(text: str) -> actions.Action:
-            return lecturing.reword_slide(name, place, **{part: text})
+            return lecturing.reword_slide(name, position, **{part: text})
 
-        return held(f"slide.{name}.{place}.{part}", str(getattr(slide, part)), reword)
+        return controlled(f"slide.{name}.{position}.{part}", str(getattr(slide, part)), reword)
 
     st.text_input(tr("Title"), max_chars=MAX_TITLE_LENGTH, **field("title"))
     st.text_area(tr("A few lines"), max_chars=MAX_TEXT_LENGTH, **field("text"))
     st.text_input(tr("Something to try"), max_chars=MAX_TASK_LENGTH, **field("task"))
 
 
-def _file(study: Study, name: str, lecture: Lecture, menu: Menu) -> None:
+def _lecture_controls(study: Study, name: str, lecture: Lecture, menu: Menu) -> None:
     def retitle(title: str) -> actions.Action:
         return lecturing.change_lecture(name, msg("change the title"), lambda now: replace(now, title=title))
 
@@ -76,7 +79,7 @@ def _file(study: Study, name: str, lecture: Lecture, menu: Menu) -> None:
         if len(lectures) > 1:
             titles = {k: joined([n, shorten(lectures[k].title)], ". ") for n, k in enumerate(sorted(lectures), 1)}
             pick(msg("Lecture"), titles, name, lecturing.choose_lecture, width=220)
-        typed = held(f"title.{name}", str(lecture.title), retitle)
+        typed = controlled(f"title.{name}", str(lecture.title), retitle)
         st.text_input(tr("Title of the lecture"), max_chars=MAX_TITLE_LENGTH, **typed)
         save = partial(lecture_file.as_file, lecture, study.private)
         display.download(msg("Save"), save, "lecture.json", "application/json", type="primary")
@@ -89,8 +92,8 @@ def _file(study: Study, name: str, lecture: Lecture, menu: Menu) -> None:
         controls.button(msg("Remove"), remove, key="remove-lecture", type="tertiary")
     works = [slide.table for slide in lecture.slides if isinstance(slide, SlideWithTable)]
     if files := dict.fromkeys(file.name for work in works for file in (work.upload, work.test_file) if file):
-        said = msg("The saved file carries the columns in use of {files}, with all their rows.")
-        display.aside(said.given(files=listed(map(quoted, files))))
+        sentence = msg("The saved file carries the columns in use of {files}, with all their rows.")
+        display.aside(sentence.given(files=listed(map(quoted, files))))
 
 
 def _headline(lecture: Lecture | None) -> Text:
@@ -113,7 +116,7 @@ def show(study: Study, menu: Menu) -> None:
         controls.button(msg("All lessons"), back, key="catalogue", type="tertiary", icon=":material/arrow_back:")
     with st.container():
         if lecture:
-            _file(study, name, lecture, menu)
+            _lecture_controls(study, name, lecture, menu)
         if lecture and lecture.slides:
             order, slide = st.columns([2, 3], gap="medium")
             with order:
@@ -121,5 +124,5 @@ def show(study: Study, menu: Menu) -> None:
             with slide:
                 _slide(study, name, lecture)
         else:
-            display.notice(_HOW)
-    _starting(menu)
+            display.notice(_HOW_TO_ADD)
+    _new_lecture_controls(menu)

@@ -1,4 +1,4 @@
-"""The teacher's side of Practice: the questions, and the sheets to hand out."""
+"""Here a teacher chooses the practice questions, and downloads the sheets to hand out."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -24,8 +24,9 @@ from treeviz.workspace.state.values import MAX_ASKS
 from treeviz.workspace.state.view import View
 
 TAB = "questions"
-MAX_NODES = 60  # on offer
+MAX_NODES = 60  # The list of nodes to ask about stops at this many.
 DEFAULT_STUDENTS = 30
+_UNSPECIFIED = -1  # This option of a select box leaves the choice open. Streamlit uses None for no selection.
 _PAPERS = {
     "worksheet": (msg("Worksheet"), worksheets.worksheet),
     "answer-key": (msg("Answer key"), worksheets.answer_key),
@@ -36,26 +37,29 @@ def is_choosing(view: View) -> bool:
     return (view.page, view.tab) == ("practice", TAB)
 
 
-def _setting(asks: tuple[Ask, ...], step: int = 0) -> Action:
+def _set_questions(asks: tuple[Ask, ...], step: int = 0) -> Action:
     return actions.change_view(ask=asks, step=step or None)
 
 
-def _or_any(title: Text, names: Mapping[int, Text], key: str) -> int | None:
-    chosen = controls.ask(title, {-1: msg("Any"), **names}, f"ask.{key}")
-    return None if chosen < 0 else chosen
+def _optional_choice(title: Text, names: Mapping[int, Text], key: str, unspecified: Text = msg("Any")) -> int | None:
+    """Draw a select box whose first option leaves the choice open, and return the choice or None."""
+    chosen = controls.local_choice(title, {_UNSPECIFIED: unspecified, **names}, f"ask.{key}")
+    return None if chosen == _UNSPECIFIED else chosen
 
 
 def _node(tree: Tree, is_inner: bool) -> int | None:
     nodes = tree.splits if is_inner else [k for k, node in enumerate(tree.nodes) if node.rows and tree.impurity(k)]
-    return _or_any(msg("Node"), {k: words.place_title(tree, k, 60) for k in nodes[:MAX_NODES]}, "node")
+    return _optional_choice(msg("Node"), {k: words.place_title(tree, k, 60) for k in nodes[:MAX_NODES]}, "node")
 
 
-def _named(material: Material, topic: Topic, kind: Kind) -> Ask:
-    """With as much as the teacher has named."""
+def _specified_question(material: Material, topic: Topic, kind: Kind) -> Ask:
+    """Draw the inputs for a question's row, round, node, feature or split, and return what they specify."""
     row = st.number_input(tr("Row"), 1, value=None, placeholder=tr("Any")) if "row" in kind.fields else None
     if "round" in kind.fields:
-        number = _or_any(msg("Round"), {k: str(k) for k in range(1, MAX_ROUNDS + 1)}, "round")
-        return Ask(topic, number or (row and DEFAULT_ROUND), row)
+        number = _optional_choice(msg("Round"), {k: str(k) for k in range(1, MAX_ROUNDS + 1)}, "round")
+        if number is None and row:
+            number = DEFAULT_ROUND
+        return Ask(topic, number, row)
     if "row" in kind.fields:
         return Ask(topic, 0, row) if row else Ask(topic)
     if "pruned node" in kind.fields:
@@ -63,24 +67,26 @@ def _named(material: Material, topic: Topic, kind: Kind) -> Ask:
     node = _node(material.tree, is_inner=False) if "node" in kind.fields else None
     schema = material.tree.schema
     names = {k: each.name for k, each in enumerate(schema.features) if kind.criterion or not each.is_categorical}
-    if "feature" not in kind.fields or (feature := _or_any(msg("Feature"), names, "feature")) is None:
+    if "feature" not in kind.fields or (feature := _optional_choice(msg("Feature"), names, "feature")) is None:
         return Ask(topic, node)
     splits = splits_on(material.report_by(kind.criterion, node or 0), feature) if kind.criterion else []
-    offered = {place: words.branches(schema, split) for place, split in enumerate(splits)}
-    place = controls.ask(msg("Split"), {-1: msg("The best one"), **offered}, "ask.split") if len(splits) > 1 else -1
-    return Ask(topic, node or 0, feature, None if place < 0 else place)
+    offered = {position: words.branches(schema, split) for position, split in enumerate(splits)}
+    position = _optional_choice(msg("Split"), offered, "split", msg("The best one")) if len(splits) > 1 else None
+    return Ask(topic, node or 0, feature, position)
 
 
-def _adding(study: Study, quiz: Quiz, asks: tuple[Ask, ...]) -> None:
+def _add_controls(study: Study, quiz: Quiz, asks: tuple[Ask, ...]) -> None:
     kinds, is_generated = kinds_for(quiz.table.schema.task), study.view.shows_generated_table
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        topic = controls.ask(msg("Add a question"), {topic: kind.title for topic, kind in kinds.items()}, "ask.topic")
-        ask = Ask(topic) if is_generated else _named(quiz.material, topic, kinds[topic])
+        topic = controls.local_choice(
+            msg("Add a question"), {topic: kind.title for topic, kind in kinds.items()}, "ask.topic"
+        )
+        ask = Ask(topic) if is_generated else _specified_question(quiz.material, topic, kinds[topic])
         can_ask = len(asks) in study.cache.get(questions, quiz.material, (*asks, ask), study.view.seed)
         is_barred = not can_ask or len(asks) >= MAX_ASKS
-        controls.button(msg("Add"), _setting((*asks, ask), len(asks)), icon=":material/add:", disabled=is_barred)
+        controls.button(msg("Add"), _set_questions((*asks, ask), len(asks)), icon=":material/add:", disabled=is_barred)
         alone = study.cache.get(questions, quiz.material, (ask,), study.view.seed)
-        controls.button(msg("Ask only this"), _setting((ask,)), disabled=not alone)
+        controls.button(msg("Ask only this"), _set_questions((ask,)), disabled=not alone)
     if not can_ask:
         impossible = msg("This cannot be asked there. Try another node or feature.")
         display.aside(msg("It is in the list already.") if alone else impossible)
@@ -93,14 +99,14 @@ def chooser(study: Study) -> None:
     asks = tuple(quiz.asks[k] if is_generated else pinned(quiz.asks[k], each) for k, each in quiz.by_ask.items())
     with st.container(horizontal=True):
         controls.button(msg("Done"), actions.change_view(tab=""), type="primary")
-        controls.button(msg("One of every kind"), _setting(EVERY_KIND))
-        controls.button(msg("The usual questions"), _setting(()), disabled=not study.view.ask)
-    _adding(study, quiz, asks)
-    for place, question in enumerate(quiz.questions):
+        controls.button(msg("One of every kind"), _set_questions(EVERY_KIND))
+        controls.button(msg("The usual questions"), _set_questions(()), disabled=not study.view.ask)
+    _add_controls(study, quiz, asks)
+    for position, question in enumerate(quiz.questions):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            display.show(Paragraph(joined([place + 1, prompts.prompt(question)], ". ")))
-            rest = _setting(asks[:place] + asks[place + 1 :])
-            controls.button(msg("Remove"), rest, key=f"unask.{place}", type="tertiary", disabled=len(asks) == 1)
+            display.show(Paragraph(joined([position + 1, prompts.prompt(question)], ". ")))
+            rest = _set_questions(asks[:position] + asks[position + 1 :])
+            controls.button(msg("Remove"), rest, key=f"unask.{position}", type="tertiary", disabled=len(asks) == 1)
     display.aside(msg("Questions follow the sidebar's criterion, size and pruning. After Done, share the link."))
 
 
@@ -114,6 +120,7 @@ def _class_set(study: Study, quiz: Quiz) -> None:
 
 
 def handouts(study: Study) -> None:
+    """Offer the worksheet, the answer key and the class set for download."""
     quiz, number = answering.quiz_of(study), study.view.sheet
     ending, is_empty = f"-{number}.html" if number else ".html", not quiz.questions
     with st.container(horizontal=True, gap="xsmall"):

@@ -1,4 +1,4 @@
-"""Sending rows down a tree: one typed row, or a whole table."""
+"""The Predict page sends one typed row, or a whole table, down the tree."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -27,9 +27,8 @@ from treeviz.phrase.document import Bullets, Paragraph
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.numbers import row_count
 from treeviz.ui.pages.entries import Page
-from treeviz.ui.widgets import canvas, controls, display, downloads, tree_in_use
-from treeviz.ui.widgets import reading as reading_panel
-from treeviz.ui.widgets.controls import bound, held, pick
+from treeviz.ui.widgets import canvas, controls, display, downloads, reading, tree_in_use
+from treeviz.ui.widgets.controls import bound, controlled, pick
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.framing import Space
@@ -41,12 +40,12 @@ MAX_OPTIONS = 300
 
 
 @dataclass(frozen=True)
-class Subject:
-    """The tree to predict with: the tree in use, or a saved one that is open without its rows."""
+class Predictor:
+    """A `Predictor` holds the tree to predict with: the tree in use, or a saved one that is open without its rows."""
 
     study: Study
     tree: Tree
-    file_name: str = ""
+    file_name: str = ""  # Only a saved tree has one.
 
     @property
     def cache(self) -> Cache:
@@ -54,34 +53,38 @@ class Subject:
 
     @property
     def schemas(self) -> tuple[Schema, ...]:
+        """Return the tree's schema in each language in which an uploaded table may name its columns and values."""
         return (self.tree.schema,) if self.file_name else self.study.spellings(self.tree.schema)
 
 
-def subject(study: Study) -> Subject:
+def _predictor(study: Study) -> Predictor:
     file, saved = study.state.workspace.saved_tree, study.saved_tree
-    return Subject(study, saved, file.name) if file and saved else Subject(study, study.tree)
+    return Predictor(study, saved, file.name) if file and saved else Predictor(study, study.tree)
 
 
 def _field(feature: Feature, name: str, text: str | None, start: int) -> None:
+    """Draw the input for one feature's value. `start` is the number of the row that is being typed over."""
     title = for_markdown(msg("{name} ({unit})", name=name, unit=feature.unit) if feature.unit else name)
-    look: dict[str, Any] = {
+    options: dict[str, Any] = {
         "help": display.full_label(feature.name),
         "placeholder": tr("missing"),
     }
     key, keep = f"cell.{hash((feature, start))}", partial(actions.type_value, start, feature.original.name)
     if not feature.is_categorical or feature.edges:
-        st.text_input(title, **look, **held(key, text or "", keep))
+        st.text_input(title, **options, **controlled(key, text or "", keep))
     else:
         new_labels = feature.new_labels
-        originals = {new: old for old, new in new_labels.items()}  # for a word that is typed instead of picked
-        labels = [*map(cell_text, feature.original.categories[:MAX_OPTIONS]), *filter(None, [text])]
+        originals = {new: old for old, new in new_labels.items()}  # A new name may be typed instead of picked.
+        labels = [cell_text(category) for category in feature.original.categories[:MAX_OPTIONS]]
+        if text:
+            labels.append(text)
         names: dict[str, Text] = {**{label: new_labels.get(label, label) for label in labels}, "": msg("(missing)")}
-        look |= {"key": key, "accept_new_options": True}
-        pick(title, names, text or "", lambda chosen: keep(originals.get(chosen, chosen) or None), **look)
+        options |= {"key": key, "accept_new_options": True}
+        pick(title, names, text or "", lambda chosen: keep(originals.get(chosen, chosen) or None), **options)
 
 
-def _start(study: Study) -> tuple[int, dict[str, str | None]]:
-    """A row of the table to start from, and its cells as they would be typed into the file."""
+def _starting_row(study: Study) -> tuple[int, dict[str, str | None]]:
+    """Return the number of the table's row to start from, and its cells as they would be typed into the file."""
     dataset = study.before_renaming
     number = min(study.view.row, len(dataset.frame))
     row = dataset.frame.iloc[[number - 1]].astype(object).iloc[0]
@@ -93,36 +96,39 @@ def _start(study: Study) -> tuple[int, dict[str, str | None]]:
     return number, {name: None if pd.isna(value) else typed(name, value) for name, value in row.items()}
 
 
-def row_in_hand(study: Study) -> dict[str, str | None]:
-    start, cells = _start(study)
+def _current_row(study: Study) -> dict[str, str | None]:
+    """Return the starting row's cells with whatever the visitor has typed over them."""
+    start, cells = _starting_row(study)
     return cells | study.typed_over(start)
 
 
 def _choose_start(study: Study) -> int:
-    (number, cells), last, target = _start(study), len(study.loaded.frame), study.schema.target
+    """Draw the choice of the starting row, and return its number."""
+    number, cells = _starting_row(study)
+    last, target = len(study.loaded.frame), study.schema.target
     st.number_input(tr("Start from a row (1 to {last:,})", last=last), 1, last, **bound("row", number))
-    if row_in_hand(study) == cells:
-        said = msg("In the table, {target} is {value}. Change or clear any value.")
+    if _current_row(study) == cells:
+        sentence = msg("In the table, {target} is {value}. Change or clear any value.")
     else:
-        said = msg("You have changed this row. Before that, {target} was {value}.")
+        sentence = msg("You have changed this row. Before that, {target} was {value}.")
     value = cell_text(cells[target.original.name])
-    display.aside(said.given(target=target.name, value=target.new_labels.get(value, value)))
+    display.aside(sentence.given(target=target.name, value=target.new_labels.get(value, value)))
     return number
 
 
-def path_of(tree: Tree, values: Mapping[str, str | None]) -> DecisionPath:
-    """`values` are in the file's own words."""
+def _path_of(tree: Tree, values: Mapping[str, str | None]) -> DecisionPath:
+    """Return a row's path through the tree. `values` has the file's original names for columns and categories."""
     typed = {index: values.get(tree.schema.features[index].original.name) for index in sorted(tree.features_used)}
     return decision_path(tree, encoded(tree.schema, typed))
 
 
-def _typed_values(of: Subject) -> Mapping[str, str | None]:
-    return of.study.state.workspace.saved_tree_row if of.file_name else row_in_hand(of.study)
+def _typed_values(predictor: Predictor) -> Mapping[str, str | None]:
+    return predictor.study.state.workspace.saved_tree_row if predictor.file_name else _current_row(predictor.study)
 
 
-def _fields(of: Subject) -> None:
-    tree, values = of.tree, _typed_values(of)
-    start = 0 if of.file_name else _choose_start(of.study)
+def _fields(predictor: Predictor) -> None:
+    tree, values = predictor.tree, _typed_values(predictor)
+    start = 0 if predictor.file_name else _choose_start(predictor.study)
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
     columns = st.columns(2 if len(features) < 5 else 3, gap="xsmall")
     for place, feature in enumerate(features):
@@ -131,10 +137,10 @@ def _fields(of: Subject) -> None:
 
 
 def one_row(study: Study) -> Text:
-    of = subject(study)
-    _fields(of)
+    predictor = _predictor(study)
+    _fields(predictor)
     try:
-        path = path_of(of.tree, _typed_values(of))
+        path = _path_of(predictor.tree, _typed_values(predictor))
     except TreevizError as error:
         display.problem(error)
         return msg("Correct the row to see its prediction.")
@@ -144,31 +150,31 @@ def one_row(study: Study) -> Text:
     return texts.headline(path)
 
 
-def _picture(of: Subject, shows_row: bool) -> None:
+def _picture(predictor: Predictor, shows_row: bool) -> None:
     try:
-        path = path_of(of.tree, _typed_values(of)) if shows_row else None
+        path = _path_of(predictor.tree, _typed_values(predictor)) if shows_row else None
     except TreevizError:  # The tab says what is wrong with the row.
         path = None
     lit = list(path.parts) if path else []
     marks = Marks(
         lit=lit,
-        muted=np.setdiff1d(np.arange(len(of.tree)), lit).tolist() if path else [],
+        muted=np.setdiff1d(np.arange(len(predictor.tree)), lit).tolist() if path else [],
         focus=path.ends[0] if path else 0,
     )
-    details, keep = None if of.file_name else of.study.grown.training, path.ends if path else ()
-    drawn = canvas.show("tree", of.tree, Space(560), marks, details=details, keep=keep, cache=of.cache)
+    details, keep = None if predictor.file_name else predictor.study.grown.training, path.ends if path else ()
+    drawn = canvas.show("tree", predictor.tree, Space(560), marks, details=details, keep=keep, cache=predictor.cache)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="tree-actions"):
-        tree_in_use.start_menu(of.study, msg("Open a saved tree"), is_file_only=True)
-        if of.file_name:
+        tree_in_use.start_menu(predictor.study, msg("Open a saved tree"), is_file_only=True)
+        if predictor.file_name:
             downloads.menu("tree", drawn)
         else:
-            downloads.menu("tree", drawn, of.study, of.study.grown)
-            display.aside(downloads.figures(of.study, of.tree))
+            downloads.menu("tree", drawn, predictor.study, predictor.study.grown)
+            display.aside(downloads.figures(predictor.study, predictor.tree))
 
 
 class _Predicted(NamedTuple):
     frame: pd.DataFrame
-    added: int  # columns, at its end
+    added: int  # This many columns of predictions were added at the end of the frame.
     notes: Sequence[Text]
     warning: Text
     has_decimal_commas: bool
@@ -184,20 +190,22 @@ def _predicted(tree: Tree, file: SecondFile) -> _Predicted:
 
 
 def whole_table(study: Study) -> Text:
-    of = subject(study)
+    predictor = _predictor(study)
     controls.uploader(msg("A table with the same column names"), "to_predict", actions.bring_rows)
-    if of.tree.schema != of.tree.schema.original:
+    if predictor.tree.schema != predictor.tree.schema.original:
         display.aside(msg("The table and its predictions use the original names and values of the columns."))
-    file, own = of.study.state.workspace.to_predict, of.study.state.workspace.to_predict_reading
+    file, own_reading = predictor.study.state.workspace.to_predict, predictor.study.state.workspace.to_predict_reading
     if file is None:
         return msg("Upload a table to predict all of its rows.")
-    training = Reading() if of.file_name else of.study.loaded.reading
-    second = SecondFile.read(of.study.private, file, own, training, of.schemas)
-    reading_panel.of_second_file("rows", second, own, actions.change_rows_reading)
+    training = Reading() if predictor.file_name else predictor.study.loaded.reading
+    second = SecondFile.read(predictor.study.private, file, own_reading, training, predictor.schemas)
+    reading.of_second_file("rows", second, own_reading, actions.change_rows_reading)
     try:
-        frame, added, notes, warning, commas = of.study.private.render(_predicted, of.tree, second, is_large=True)
+        frame, added, notes, warning, commas = predictor.study.private.render(
+            _predicted, predictor.tree, second, is_large=True
+        )
     except TreevizError as error:
-        reading_panel.second_file_fault("rows", second, error, actions.change_rows_reading)
+        reading.second_file_fault("rows", second, error, actions.change_rows_reading)
         return msg("{file} cannot be predicted with this tree.", file=shorten(file.name))
     display.warning(warning)
     display.rows(frame, "predictions", 330, last_first=added, has_decimal_commas=commas)
@@ -213,10 +221,10 @@ def layout(study: Study, page: Page) -> None:
     with first_line:
         display.lead(headline or "")
     with picture:
-        _picture(subject(study), shows_row=tab.key == "row")
+        _picture(_predictor(study), shows_row=tab.key == "row")
 
 
 def print_path(study: Study) -> Printout:
-    path = path_of(study.tree, row_in_hand(study))
+    path = _path_of(study.tree, _current_row(study))
     figure = downloads.printed_tree(study, study.tree, lit=list(path.parts), keep=path.ends)
     return Printout([figure, printing.blocks([Paragraph(texts.headline(path)), texts.steps(path)])])

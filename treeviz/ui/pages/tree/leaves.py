@@ -1,4 +1,4 @@
-"""The leaves as a table beside the tree, and the rows that end in them."""
+"""This tab lists the leaves in a table beside the tree, and offers their rows for download."""
 
 from functools import partial
 from typing import Any
@@ -30,15 +30,17 @@ from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.captions import MAX_NAME_LENGTH
 from treeviz.workspace.state.workspace import State
 
-CONTROLS, BUTTONS = 48, 64  # pixels
+CONTROLS_HEIGHT, BUTTONS_HEIGHT = 48, 64  # pixels
 MAX_PRINTED = 12
 
 
 def rows_with_leaf(study: Study, below: int = 0) -> pd.DataFrame:
-    """The rows that pass a node, each with where it ends, its prediction, its set and any name of its segment."""
+    """Return the rows that pass the node `below`, each with its end node, prediction, set and any segment name."""
     tree, parts, segments = study.tree, study.parts, study.leaves(study.grown).names
-    own_titles = [tr("Node"), tr("Prediction"), tr("Set"), *[tr("Segment")] * bool(segments)]
-    titles = unique_names([*study.loaded.frame.columns, *own_titles])[0][-len(own_titles) :]
+    added_titles = [tr("Node"), tr("Prediction"), tr("Set")]
+    if segments:
+        added_titles.append(tr("Segment"))
+    titles = unique_names([*study.loaded.frame.columns, *added_titles])[0][-len(added_titles) :]
 
     def piece(rows: pd.DataFrame, part: Table, name: Text) -> pd.DataFrame:
         ends, predicted = end_nodes(tree, part.x), decoded(tree.schema.target, predict(tree, part.x))
@@ -47,13 +49,13 @@ def rows_with_leaf(study: Study, below: int = 0) -> pd.DataFrame:
         return rows.assign(**added)[np.isin(ends, tree.below(below))]
 
     sets = {msg("Training"): parts.training, msg("Validation"): parts.validation, msg("Test"): study.own_test}
-    own = pd.concat(piece(study.loaded.rows_of(part), part, name) for name, part in sets.items() if part)
-    own, file = own.sort_index(kind="stable"), study.test_file
+    table_rows = pd.concat(piece(study.loaded.rows_of(part), part, name) for name, part in sets.items() if part)
+    table_rows, file = table_rows.sort_index(kind="stable"), study.test_file
     if not (file and file.table):
-        return own
+        return table_rows
     tested = study.rows_of_test_file(file.table)
     tested = tested.loc[:, tested.columns.isin(study.loaded.frame.columns)]
-    return pd.concat([own, piece(tested, file.table, msg("Test"))], ignore_index=True)
+    return pd.concat([table_rows, piece(tested, file.table, msg("Test"))], ignore_index=True)
 
 
 def _downloads(study: Study, leaves: Leaves, selected: int) -> None:
@@ -70,18 +72,20 @@ def _downloads(study: Study, leaves: Leaves, selected: int) -> None:
         offer(msg("All rows with their leaf"), lambda: as_csv(rows_with_leaf(study)), "rows-with-leaf.csv")
 
 
-def _offer_of_top(study: Study, leaves: Leaves) -> None:
-    """Auto's tree is the smallest that predicts well, and may have too few segments to choose among."""
+def _offer_more_leaves(study: Study, leaves: Leaves) -> None:
+    """Offer a larger tree if Auto's, the smallest that predicts well, has too few segments to choose among."""
     if len(leaves.top) == TOP or not study.is_auto or study.is_shaped_by_hand or study.recipe != study.recipe.unpruned:
         return
     if recipe := study.cache.get(recipe_for_top, study.grown.training, study.positive):
-        size, least = recipe.max_leaf_nodes, recipe.min_samples_leaf
-        title = msg("Grow {size} leaves of {least} rows or more, for a top {count}", size=size, least=least, count=TOP)
-        controls.button(title, actions.for_this_table(msg("change the size"), leaves=size, min_leaf=least))
+        size, min_rows = recipe.max_leaf_nodes, recipe.min_samples_leaf
+        title = msg(
+            "Grow {size} leaves of {least} rows or more, for a top {count}", size=size, least=min_rows, count=TOP
+        )
+        controls.button(title, actions.for_this_table(msg("change the size"), leaves=size, min_leaf=min_rows))
 
 
-def _naming(study: Study, tree: Tree, node: int, name: str) -> Action:
-    """Name a leaf of the tree that was on screen, whatever has changed by the time that the name arrives."""
+def _name_segment(study: Study, tree: Tree, node: int, name: str) -> Action:
+    """Return the action that names a leaf of the tree on screen, even if the tree changes before it is taken."""
 
     def apply(now: Study) -> State:
         return captioning.with_segment(now, captioning.segment_at(study, tree, node, name))
@@ -99,19 +103,22 @@ def show(study: Study) -> None:
 
     def name(event: dict[str, Any]) -> None:
         if event.get("tree") == tree.fingerprint and event.get("node") in ends:
-            session.perform(_naming(study, tree, event["node"], str(event.get("name", ""))))
+            session.perform(_name_segment(study, tree, event["node"], str(event.get("name", ""))))
 
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
         column_roles.class_of_interest(study, width=270)
         testing.offer(study)
-    data = study.cache.render(scene, leaves) | {"selected": selected, "height": height - CONTROLS - BUTTONS}
+    data = study.cache.render(scene, leaves) | {
+        "selected": selected,
+        "height": height - CONTROLS_HEIGHT - BUTTONS_HEIGHT,
+    }
     naming = {"add": tr("Name it"), "change": tr("Rename"), "label": tr("Segment name"), "maxLength": MAX_NAME_LENGTH}
     data["naming"] = None if study.view.present else naming
     data["sort"] = study.view.sort
     components.mount("leaves", "leaves", data, action=select, named=name, sorted=lambda by: session.update(sort=by))
     with st.container():
-        if not study.view.present:  # where the table takes all the height down to the presentation's buttons
-            _offer_of_top(study, leaves)
+        if not study.view.present:  # In a presentation, the table takes all the height.
+            _offer_more_leaves(study, leaves)
     _downloads(study, leaves, selected)
 
 

@@ -1,4 +1,4 @@
-"""What was decided for the visitor, in a line or two above their tree: the target, the columns and the size."""
+"""The notes above the tree say what was decided for the visitor: the target, the columns and the size."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,12 +24,12 @@ from treeviz.workspace.state.values import AUTO, NO_LIMIT
 
 MAX_LINKS = 4
 LINE_HEIGHT, GAP = 21, 6  # pixels
-LINE_LENGTH, COUNT_NOTE_LENGTH = 170, 85  # Latin characters, on a projector
+LINE_LENGTH, COUNT_NOTE_LENGTH = 170, 85  # These count Latin characters on a projector.
 
 
 @dataclass(frozen=True)
-class Note:
-    """A sentence, and the links that change what it tells of."""
+class Remark:
+    """A `Remark` is a sentence about a decision, with links that change that decision."""
 
     text: Text
     links: Sequence[tuple[Text, Action]] = ()
@@ -41,48 +41,52 @@ def _other_targets(loaded: Dataset) -> list[str]:
     return other_targets(loaded.frame[in_use], loaded.schema.target.name)
 
 
-def _target(study: Study) -> Note | None:
+def _target(study: Study) -> Remark | None:
     if study.roles.target is not None or study.original.with_role("target"):
         return None
     if not (others := study.cache.get(_other_targets, study.loaded)):
         return None
-    target = msg("“{text}”", text=study.schema.target.name)  # whole, which `quoted` would not leave it
-    said = msg("The target {column} is a guess. Predict instead:", column=target)
-    return Note(said, [(name, actions.assign_roles(target=name)) for name in others])
+    target = msg("“{text}”", text=study.schema.target.name)  # `quoted` would shorten the name.
+    sentence = msg("The target {column} is a guess. Predict instead:", column=target)
+    return Remark(sentence, [(name, actions.assign_roles(target=name)) for name in others])
 
 
-def _ignored(study: Study) -> Note | None:
+def _ignored(study: Study) -> Remark | None:
     if not (ignored := study.loaded.ignored):
         return None
     count = len(ignored)
     if study.roles.ignore is None and not study.original.with_role("feature"):
-        said = plural(
+        sentence = plural(
             "Ignored {count} column that looks like an ID.", "Ignored {count} columns that look like IDs.", count
         )
     else:
-        said = plural("Ignored {count} column.", "Ignored {count} columns.", count)
+        sentence = plural("Ignored {count} column.", "Ignored {count} columns.", count)
     if count > MAX_LINKS:
-        return Note(said, [(msg("Use them"), actions.ignore_columns(ignored, False))])
-    return Note(said, [(msg("Use {column}", column=name), actions.ignore_columns([name], False)) for name in ignored])
+        return Remark(sentence, [(msg("Use them"), actions.ignore_columns(ignored, False))])
+    return Remark(
+        sentence, [(msg("Use {column}", column=name), actions.ignore_columns([name], False)) for name in ignored]
+    )
 
 
-def _many_values(study: Study) -> Note | None:
-    """Warn of a column that nearly names its rows."""
+def _many_values(study: Study) -> Remark | None:
+    """Warn if the tree splits on a feature with so many values that it nearly identifies the rows."""
     used = (study.schema.features[index] for index in sorted(study.tree.features_used))
     if not (many := next((feature for feature in used if feature.has_many_values), None)):
         return None
     warning = msg("⚠ {feature} has {count:,} different values, so the tree may be overfitting.")
-    links = [(msg("Ignore it"), actions.ignore_columns([many.name], True))] * (len(study.schema.features) > 1)
-    return Note(warning.given(feature=many.name, count=len(many.categories)), links)
+    links = []
+    if len(study.schema.features) > 1:
+        links.append((msg("Ignore it"), actions.ignore_columns([many.name], True)))
+    return Remark(warning.given(feature=many.name, count=len(many.categories)), links)
 
 
-def _tested(study: Study) -> Results | None:
+def _test_results(study: Study) -> Results | None:
     parts = study.parts
     return study.cache.get(Results.of, study.tree, parts.training, parts.test) if parts.test else None
 
 
 def _score(study: Study) -> Text:
-    if results := _tested(study):
+    if results := _test_results(study):
         return wording(study.schema).test_score(results)
     folds = None if study.is_by_hand else study.folds(study.recipe)
     return texts.cross_validated_score(study.repeatable, folds) if folds else ""
@@ -92,23 +96,24 @@ def _rates(study: Study) -> Text:
     return texts.range_of_rates(study.leaves(study.grown))
 
 
-def _on_auto(study: Study, finding: Finding | None, is_film: bool) -> list[Note]:
+def _on_auto(study: Study, finding: Finding | None, is_film: bool) -> list[Remark]:
+    """Return the notes on the size that Auto chose, and on how well that tree predicts."""
     full_tree = actions.for_this_table(msg("show the full tree"), depth=NO_LIMIT, leaves=None, prune=None)
     links = [(msg("Show the full tree"), full_tree)]
-    if is_film:  # the picture is not yet the tree that was scored
-        return [Note(msg("On Auto, growth ends at {leaves}.", leaves=leaf_count(study.tree.leaves)), links)]
+    if is_film:  # The picture does not yet show the tree that was scored.
+        return [Remark(msg("On Auto, growth ends at {leaves}.", leaves=leaf_count(study.tree.leaves)), links)]
     if finding in (Finding.RATES_DIFFER, Finding.NOTHING):
         verdict = texts.none_beats_guessing(study.parts.training)
         rest = _rates(study) if finding is Finding.RATES_DIFFER else msg("What this one shows may be chance.")
-        return [Note(verdict, style="task"), Note(rest, links)]
-    if (results := _tested(study)) and study.schema.classes and results.score < results.baseline_score:
+        return [Remark(verdict, style="task"), Remark(rest, links)]
+    if (results := _test_results(study)) and study.schema.classes and results.score < results.baseline_score:
         verdict = msg("On the test rows, this tree does worse than always guessing.")
-        return [Note(verdict, style="task"), Note(sentences(_score(study), _rates(study)), links)]
+        return [Remark(verdict, style="task"), Remark(sentences(_score(study), _rates(study)), links)]
     rates = _rates(study) if finding is Finding.TELLS_APART else ""
-    return [Note(sentences(texts.auto_size(study.tree), _score(study), rates), links)]
+    return [Remark(sentences(texts.auto_size(study.tree), _score(study), rates), links)]
 
 
-def _size(study: Study, is_film: bool) -> list[Note]:
+def _size(study: Study, is_film: bool) -> list[Remark]:
     if study.is_shaped_by_hand:
         return []
     if study.auto_size:
@@ -118,19 +123,19 @@ def _size(study: Study, is_film: bool) -> list[Note]:
     if study.tree.leaves > READABLE_LEAVES:
         too_many = msg("Your settings give {leaves}, too many to see at once. Auto finds a tree that fits the screen.")
         auto = msg("Use Auto"), actions.for_this_table(msg("use Auto"), leaves=AUTO)
-        return [Note(too_many.given(leaves=leaf_count(study.tree.leaves)), [auto])]
+        return [Remark(too_many.given(leaves=leaf_count(study.tree.leaves)), [auto])]
     if study.schema.classes and study.tree.splits and has_one_answer(study.tree) and not is_film:
-        return [Note(texts.one_answer(study.tree), style="task"), Note(_rates(study))]
+        return [Remark(texts.one_answer(study.tree), style="task"), Remark(_rates(study))]
     return []
 
 
-def _about_columns(study: Study) -> list[Note]:
+def _about_columns(study: Study) -> list[Remark]:
     guesses = [_target(study), _ignored(study)] if study.upload else []
     return [note for note in (*guesses, _many_values(study)) if note]
 
 
-def _show_notes(notes: list[Note]) -> None:
-    """Show the notes, which the style sheet runs on as one paragraph."""
+def _show_notes(notes: list[Remark]) -> None:
+    """Show the notes, which the style sheet joins into one paragraph."""
     for note in notes:
         display.show(Paragraph(note.text, note.style))
         for place, (title, action) in enumerate(note.links):
@@ -146,7 +151,7 @@ def show(study: Study, is_film: bool) -> None:
         _show_notes(about_size)
 
 
-def _length(notes: list[Note]) -> int:
+def _length(notes: list[Remark]) -> int:
     """Return the length of the notes' paragraph in Latin characters."""
     parts = (part for note in notes for part in (note.text, *(title for title, _ in note.links)))
     return width_of(str(joined(parts, "   ")))

@@ -20,12 +20,12 @@ LARGE = Space(600, 440)  # A tree that fits this is drawn a quarter larger for a
 
 
 def is_taught(study: Study) -> bool:
-    """Tell whether a class is following, which goes from node to node and must not learn the outcome first."""
+    """Tell whether a classroom is following node by node, and so must not see the outcome first."""
     return bool(study.view.present or study.view.room)
 
 
 def top(study: Study, is_film: bool = False) -> DeltaGenerator:
-    """Show the notes on what was decided for the visitor, and return the place above them for the headline."""
+    """Show the notes on what was decided for the visitor, and return the container above them for the headline."""
     first_line = st.container(key="finding")
     with st.container(key="decided"):
         opening.show(study, is_film)
@@ -33,7 +33,7 @@ def top(study: Study, is_film: bool = False) -> DeltaGenerator:
 
 
 def height(study: Study, is_film: bool = False) -> int:
-    """Return the height that the notes or a slide's words leave for the picture."""
+    """Return the height that the notes or a slide's text leave for the picture."""
     if study.view.lesson:
         return framing.MIN_HEIGHT
     return max(framing.MIN_HEIGHT, HEIGHT - max(0, opening.height(study, is_film) - HINT_HEIGHT))
@@ -52,8 +52,8 @@ def panel_height(study: Study) -> int:
     return LARGE.height if _is_large(study) else height(study)
 
 
-def _half_if_unharmed(study: Study, default: Space, keep: tuple[int, ...] = ()) -> tuple[Space, int]:
-    """Give up half of the page, unless that would give the picture a denser layout."""
+def _half_if_same_layout(study: Study, default: Space, keep: tuple[int, ...] = ()) -> tuple[Space, int]:
+    """Return half of the page as the picture's space and width, unless that would make its layout denser."""
     half, framed = Space(HALF_WIDTH, default.height), _framed(study, default, keep)
     if framed.budget or _framed(study, half, keep).layout == framed.layout:
         return half, HALF_WIDTH
@@ -66,7 +66,7 @@ def beside_node(study: Study, wants_half: bool) -> tuple[Space, int]:
         return LARGE, HALF_WIDTH if wants_half else LARGE.width
     # A threshold that is being dragged must stay where it is.
     default = Space(DEFAULT_WIDTH, height(study), () if study.view.cuts else (MAX_WIDTH_BESIDE, PAGE_WIDTH))
-    return _half_if_unharmed(study, default) if wants_half else (default, _framed(study, default).width)
+    return _half_if_same_layout(study, default) if wants_half else (default, _framed(study, default).width)
 
 
 def beside_leaves(study: Study, leaves: Leaves) -> tuple[Space, int]:
@@ -77,11 +77,11 @@ def beside_leaves(study: Study, leaves: Leaves) -> tuple[Space, int]:
 def beside_film(study: Study, keep: tuple[int, ...]) -> tuple[Space, int]:
     if _is_large(study, keep):
         return LARGE, LARGE.width
-    return _half_if_unharmed(study, Space(DEFAULT_WIDTH, height(study, is_film=True), (MAX_WIDTH_BESIDE,)), keep)
+    return _half_if_same_layout(study, Space(DEFAULT_WIDTH, height(study, is_film=True), (MAX_WIDTH_BESIDE,)), keep)
 
 
 def columns(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
-    """Return the places of the picture and of the details, which go below if the picture needs the whole page."""
+    """Return the containers of the picture and the details, which go below if the picture needs the whole page."""
     if width > MAX_WIDTH_BESIDE:
         return st.container(), st.container()
     picture, details = st.columns([width, PAGE_WIDTH - 15 - width], gap="small")
@@ -89,13 +89,14 @@ def columns(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
 
 
 def hint(study: Study, text: Text, is_film: bool = False) -> None:
-    """Show a hint for a newcomer, unless a teacher, a slide or the notes have the word."""
+    """Show a hint for a newcomer, except in a classroom, on a slide or under notes."""
     with st.container(key="hint"):
         if not (is_taught(study) or study.view.lesson or opening.height(study, is_film)):
             display.aside(text if study.tree.splits else msg("Press “Edit the tree” to try a question of your own."))
 
 
 def buttons() -> DeltaGenerator:
+    """Return the container for the row of buttons under the picture."""
     return st.container(horizontal=True, vertical_alignment="center", wrap=False, key="tree-actions")
 
 

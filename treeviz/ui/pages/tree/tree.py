@@ -23,7 +23,11 @@ from treeviz.workspace.lectures.screen import Pace
 
 
 def preferred_tabs(study: Study) -> Iterator[str]:
-    """Open the editor while the tree is edited, or else the visitor's tab, or else the leaves if they say most."""
+    """Yield the keys of the tabs to open, in order of preference.
+
+    The editor comes first while the tree is edited, then the visitor's tab, and then the leaves if their rates are all
+    that the tree has to show.
+    """
     if study.view.is_editing:
         yield "edit"
     yield study.view.tab
@@ -37,10 +41,16 @@ def _report(study: Study) -> NodeReport:
 
 
 def _finding(study: Study) -> Text:
+    """Return the headline that sums up the whole tree."""
     tree, table = study.tree, study.parts.training
-    sample = None if study.edits else study.sample  # once edited, it is the visitor's own table, as in a lecture
+    sample = None if study.edits else study.sample  # An edited sample counts as the visitor's own table.
     is_whole = table.size == study.loaded.table.size
-    rows = ((sample and sample.rows) or finding.ROWS) if is_whole else finding.TRAINING_ROWS
+    if not is_whole:
+        rows = finding.TRAINING_ROWS
+    elif sample and sample.rows:
+        rows = sample.rows
+    else:
+        rows = finding.ROWS
     is_its_target = tree.schema.target.name == study.columns[-1]
     if sample and sample.question and is_its_target and tree.schema.classes:
         return finding.sorted_correctly(tree, sample.question, rows, table.size, study.score(tree, table))
@@ -86,8 +96,10 @@ def layout(study: Study, page: Page) -> None:
 
 
 def scores(study: Study) -> None:
-    show = node.taught if picture.is_taught(study) else node.scores
-    show(study, _report(study), picture.panel_height(study))
+    if picture.is_taught(study):
+        node.taught(study, _report(study), picture.panel_height(study))
+    else:
+        node.scores(study, _report(study), picture.panel_height(study))
 
 
 def calculation(study: Study) -> None:

@@ -1,4 +1,4 @@
-"""What the tree's editor adds while it answers a question: the task, and a mark for each node."""
+"""While the edited tree answers a practice question, this module adds the task and a mark for each node."""
 
 from dataclasses import replace
 
@@ -24,33 +24,34 @@ def _judgements(bench: Workbench) -> list[Judgement]:
 
 
 def marking(bench: Workbench, attempt: Attempt) -> list[Judgement]:
-    """Give nothing until the tree is handed in, and again once it is changed."""
+    """Return a judgement of each node, or none if the tree has not been handed in since it last changed."""
     return _judgements(bench) if attempt.answer.given == bench.tree.fingerprint else []
 
 
-def headline(attempt: Attempt, found: list[Judgement]) -> Text:
-    return solutions.tally(found) if found else prompts.prompt(attempt.question)
+def headline(attempt: Attempt, judgements: list[Judgement]) -> Text:
+    return solutions.tally(judgements) if judgements else prompts.prompt(attempt.question)
 
 
-def notes(found: list[Judgement]) -> dict[int, Note]:
-    wrong = wrong_nodes(found)
-    return {k: Note("✗", "stressed") if k in wrong else Note("✓") for k in range(len(found))}
+def notes(judgements: list[Judgement]) -> dict[int, Note]:
+    wrong = wrong_nodes(judgements)
+    return {k: Note("✗", "stressed") if k in wrong else Note("✓") for k in range(len(judgements))}
 
 
-def buttons(bench: Workbench, attempt: Attempt, found: list[Judgement]) -> None:
-    if controls.pressed(msg("Mark my tree"), icon=":material/fact_check:", disabled=bool(found)):
+def buttons(bench: Workbench, attempt: Attempt, judgements: list[Judgement]) -> None:
+    if controls.pressed(msg("Mark my tree"), icon=":material/fact_check:", disabled=bool(judgements)):
         session.perform(attempt.handing_in(bench.tree, _judgements(bench)))
         st.rerun()
     controls.button(msg("Back to the questions"), actions.change_view(), "practice", icon=":material/arrow_back:")
 
 
-def remarks(attempt: Attempt, report: NodeReport, found: list[Judgement]) -> None:
-    if not found:
+def remarks(attempt: Attempt, report: NodeReport, judgements: list[Judgement]) -> None:
+    """Show what the question gives or, once the tree is marked, the judgement of the selected node."""
+    if not judgements:
         givens = (each for each in prompts.givens(attempt.question) if isinstance(each, Paragraph))
         display.show(*(replace(each, style="aside") for each in givens))
         return
-    display.show(solutions.judgement(found[report.index]))
+    display.show(solutions.judgement(judgements[report.index]))
     is_shown = session.current().view.help is Help.ALL
-    show = controls.held("scores", is_shown, lambda is_on: attempt.showing(Help.ALL if is_on else None))
+    show = controls.controlled("scores", is_shown, lambda is_on: attempt.showing(Help.ALL if is_on else None))
     if report.candidates and st.toggle(tr("Show the scores"), **show):
         display.show(candidate_table(report))

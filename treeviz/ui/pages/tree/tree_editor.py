@@ -1,4 +1,7 @@
-"""Editing the tree at its selected node. An answer to a question is edited alike, without scores, and then marked."""
+"""This tab edits the tree at its selected node.
+
+An answer to a practice question is edited in the same way, but without scores, and is then marked.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,8 +27,8 @@ from treeviz.phrase.targets import wording
 from treeviz.ui.pages.tree import tree_answer
 from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, controls, display, downloads, rows, tree_in_use
-from treeviz.ui.widgets.controls import bound, held, pick, setting
-from treeviz.ui.widgets.rows import Cutting
+from treeviz.ui.widgets.controls import bound, controlled, pick, setting
+from treeviz.ui.widgets.rows import SplitEditing
 from treeviz.workspace.actions import actions, tree_editing
 from treeviz.workspace.actions.actions import Action
 from treeviz.workspace.actions.tree_editing import Workbench
@@ -41,11 +44,11 @@ def _headline(study: Study) -> Text:
         return msg("Grow a tree yourself: choose the first split, and see its score before you commit.")
     if not study.differs_from_algorithm:
         return msg("Select a node, and change its split, make it a leaf or grow on from it.")
-    rival, says = study.grow(study.algorithms_recipe).tree, wording(study.schema)
-    yours, theirs = (says.score(study.score(tree, study.parts.training)) for tree in (study.tree, rival))
+    rival, target_words = study.grow(study.algorithms_recipe).tree, wording(study.schema)
+    yours, theirs = (target_words.score(study.score(tree, study.parts.training)) for tree in (study.tree, rival))
     return msg(
         "Your tree has training {measure} {yours} with {leaves}. The algorithm's has {theirs} with {count}.",
-        measure=says.score_name,
+        measure=target_words.score_name,
         yours=yours,
         leaves=leaf_count(study.tree.leaves),
         theirs=theirs,
@@ -53,14 +56,13 @@ def _headline(study: Study) -> Text:
     )
 
 
-def _typed(schema: Schema, feature: int, text: str, low: float, high: float) -> ManualSplit:
-    with suppress(TreevizError):  # it is no value of this column
+def _typed_threshold(schema: Schema, feature: int, text: str, low: float, high: float) -> ManualSplit:
+    """Return the split at a typed threshold, or raise an error unless it is from `low` to under `high`."""
+    with suppress(TreevizError):  # The text may be no value of this column.
         if low <= (value := encoded(schema, {feature: text}).item(feature)) < high:
             return ManualSplit(feature, value, is_exact=True)
-    fault, show = (
-        msg("To divide these rows, type a threshold from {low} to under {high}."),
-        schema.features[feature].show,
-    )
+    fault = msg("To divide these rows, type a threshold from {low} to under {high}.")
+    show = schema.features[feature].show
     raise TreevizError(fault.given(low=show(low), high=show(high)))
 
 
@@ -71,11 +73,11 @@ def _threshold_field(report: NodeReport, split: Threshold, take: Callable[[Manua
     def typed(text: str) -> Action:
         return Action(
             take(ManualSplit.of(split)).name,
-            lambda study: take(_typed(schema, split.feature, text, *ends)).apply(study),
+            lambda study: take(_typed_threshold(schema, split.feature, text, *ends)).apply(study),
         )
 
     shown = feature.as_typed(split.shown) if feature.read_as == "number" else feature.show(split.shown)
-    st.text_input(tr("Threshold"), label_visibility="collapsed", width=110, **held("threshold", shown, typed))
+    st.text_input(tr("Threshold"), label_visibility="collapsed", width=110, **controlled("threshold", shown, typed))
 
 
 def _score(study: Study, report: NodeReport, split: Split) -> None:
@@ -92,7 +94,10 @@ def _score(study: Study, report: NodeReport, split: Split) -> None:
 
 
 def _splitting(bench: Workbench, report: NodeReport, cut: ManualSplit) -> None:
-    """A moved cut of the node's own split is kept at once. Any other split is tried, until its button is pressed."""
+    """Draw the controls that split the selected node.
+
+    A move of the node's own split is kept at once. Any other split is only tried until the visitor presses its button.
+    """
     schema, way, own = bench.tree.schema, bench.tree.branches_to(report.index), report.node.split
     is_own = own is not None and cut == ManualSplit.of(own)
     split = own if is_own else cut.among(report.training, report.frontier.rows)
@@ -111,36 +116,37 @@ def _splitting(bench: Workbench, report: NodeReport, cut: ManualSplit) -> None:
     if isinstance(cut.at, tuple) and building.count_of_values(report, cut.feature) > 2:
         other = tree_editing.try_cut(building.first_cut(report, cut.feature, is_binary=not cut.at))
         buttons.append((msg("A branch each") if cut.at else msg("Two groups"), partial(session.perform, other)))
-    cutting = Cutting(lambda moved: session.perform(take(moved)), tuple(buttons), is_binary=True)
-    rows.show(report, split, Purpose.CUT, CUT_HEIGHT, cutting, is_blind=bool(bench.attempt))
+    editing = SplitEditing(lambda moved: session.perform(take(moved)), tuple(buttons), is_binary=True)
+    rows.show(report, split, Purpose.CUT, CUT_HEIGHT, editing, is_blind=bool(bench.attempt))
     if not bench.attempt:
         display.show(*formulas.calculation(report, split), is_linked=True)
 
 
 def _node_buttons(bench: Workbench, report: NodeReport) -> None:
-    tree, way = bench.tree, bench.tree.branches_to(report.index)
-    controls.button(msg("Make it a leaf"), tree_editing.make_leaf(way), disabled=not report.node.children)
+    tree, path = bench.tree, bench.tree.branches_to(report.index)
+    controls.button(msg("Make it a leaf"), tree_editing.make_leaf(path), disabled=not report.node.children)
     if not bench.attempt:
         can_grow = any(tree.nodes[index].is_mixed_leaf for index in tree.below(report.index))
-        controls.button(msg("Grow on from here"), tree_editing.grow_on(way), disabled=not can_grow)
+        controls.button(msg("Grow on from here"), tree_editing.grow_on(path), disabled=not can_grow)
 
 
 def show(study: Study) -> None:
     with st.container():
         bench = Workbench.of(study)
         attempt, report = bench.attempt, study.report(bench.grown, bench.selected)
-        found = tree_answer.marking(bench, attempt) if attempt else []
-        display.lead(tree_answer.headline(attempt, found) if attempt else _headline(study))
+        judgements = tree_answer.marking(bench, attempt) if attempt else []
+        display.lead(tree_answer.headline(attempt, judgements) if attempt else _headline(study))
     picture, choices = st.columns([6, 5], gap="medium")
     with picture:
-        notes = tree_answer.notes(found)
-        keep = [*[k for k in notes if notes[k].tone][:3], *tree_editing.open_leaves(bench.tree)[:1]]
+        notes = tree_answer.notes(judgements)
+        wrong = [index for index, note in notes.items() if note.tone]
+        keep = [*wrong[:3], *tree_editing.open_leaves(bench.tree)[:1]]
         marks, details = Marks(bench.selected, notes=notes), None if attempt else bench.grown.training
         drawn = canvas.show("tree", bench.tree, Space(560, 540), marks, setting("node"), details=details, keep=keep)
         with st.container(horizontal=True, key="tree-actions"):
             _node_buttons(bench, report)
             if attempt:
-                tree_answer.buttons(bench, attempt, found)
+                tree_answer.buttons(bench, attempt, judgements)
             else:
                 tree_in_use.start_menu(study, msg_as("a tree", "Start from"))
                 downloads.menu("tree", drawn, study, bench.grown, is_small=True)
@@ -148,7 +154,7 @@ def show(study: Study) -> None:
     with choices:
         with st.container():
             if attempt:
-                tree_answer.remarks(attempt, report, found)
+                tree_answer.remarks(attempt, report, judgements)
             display.aside(texts.node_summary(bench.tree, report.index))
         if report.is_mixed and (cut := bench.trial(report)):
             _splitting(bench, report, cut)
