@@ -13,6 +13,7 @@ from treeviz.ui.pages.predict import predict
 from treeviz.ui.pages.tree import growth, leaves, tree, tree_editor
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.lectures.screen import Pace
 from treeviz.workspace.state.url import EMPTY_TREE_PATH
 
@@ -25,6 +26,13 @@ def _is_bagged(study: Study) -> bool:
     return not _is_boosted(study)
 
 
+def _print_editor(study: Study) -> Printout:
+    """Print the edited tree, or the practice questions if that tree is an answer to one of them."""
+    if study.view.answering:
+        return practice.print_questions(study)
+    return tree_editor.print_tree(study)
+
+
 TREE = Page(
     "tree",
     "",
@@ -33,7 +41,7 @@ TREE = Page(
         Tab("scores", msg("Scores"), tree.scores, tree.print_node, pace=Pace.NODES),
         Tab("working", msg("Calculation"), tree.calculation, tree.print_calculation, pace=Pace.LINES),
         Tab("rows", msg("Rows"), tree.rows, tree.print_node, pace=Pace.NODES),
-        # It would give the outcome away while the room is asked.
+        # The leaves would give the answer away while the classroom is being asked.
         Tab(
             "leaves",
             msg_as("a table", "Leaves"),
@@ -43,7 +51,7 @@ TREE = Page(
             pace=Pace.PAUSED,
         ),
         Tab(growth.TAB, "", growth.show, growth.print_rules, fills_page=True, pace=Pace.PAUSED),
-        Tab("edit", "", tree_editor.show, tree_editor.print_tree, fills_page=True),
+        Tab("edit", "", tree_editor.show, _print_editor, fills_page=True),
     ],
     other_paths=(EMPTY_TREE_PATH,),
     needs_rows=True,
@@ -164,7 +172,7 @@ LESSONS = Page(
     msg("Lessons"),
     tab_alone,
     [
-        # Lectures lead to every page, so these two are handed the menu.
+        # A lecture's slides can show any page, so these two tabs need the menu.
         Tab("lessons", "", lambda study: lessons.catalogue(study, MENU), shows_table=never),
         Tab("own", "", lambda study: own_lectures.show(study, MENU), shows_table=never),
     ],
