@@ -1,0 +1,255 @@
+"""This module builds a tree from its saved form, and refuses one that is damaged.
+
+msgspec checks the type and range of each value. The functions here check that the values agree with one another. Every
+refusal names the place of the fault as a path into the JSON, such as `nodes[3].weight`.
+"""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import msgspec
+
+from treeviz.data.feature import EPOCH, CellFormat, Feature
+from treeviz.data.schema import Schema
+from treeviz.data.target import Target
+from treeviz.engine.recipes import Recipe, recipes_for
+from treeviz.engine.settings import SETTINGS, make_recipe
+from treeviz.engine.splits import Partition, Presence, Split, Threshold
+from treeviz.engine.tree import Node, Tree
+from treeviz.errors import TreevizError
+from treeviz.export.programs import in_words_of
+from treeviz.export.saved_format import MAX_NUMBER, Category, ColumnRecord, NodeRecord, Number, TreeRecord
+from treeviz.files.dates import Calendar
+from treeviz.messages import Text, msg, quoted, sentences
+
+Value = TypeVar("Value")
+AnyFeature = TypeVar("AnyFeature", bound=Feature)
+
+_MIN_SECONDS, _MAX_SECONDS = (EPOCH.min - EPOCH).total_seconds(), (EPOCH.max - EPOCH).total_seconds() - 1
+_WEIGHT_TOLERANCE = 1e-6
+
+_MISSING = msg("A value is missing there.")
+_INVALID = msg("The value there has the wrong type, or is not allowed.")
+_SAME_NAME = msg("Two features have the same name.")
+
+
+def _damaged(place: str, fault: Text) -> TreevizError:
+    where = msg("The saved tree is damaged at {place}.", place=place)
+    return TreevizError(sentences(where, fault, msg("Save the tree again.")))
+
+
+def _require(condition: bool, place: str, fault: Text) -> None:
+    if not condition:
+        raise _damaged(place, fault)
+
+
+def _required(value: Value | None, place: str) -> Value:
+    if value is None:
+        raise _damaged(place, _MISSING)
+    return value
+
+
+def _refusal(error: msgspec.ValidationError) -> TreevizError:
+    """Reword msgspec's error, which is in English and gives the place of the fault only within its text."""
+    path = re.search(r"`\$\.([^`]*)`$", str(error))
+    place = path[1].removesuffix("[...]") if path else ""
+    missing = re.match(r"Object.*required field `(\w+)`", str(error))
+    if missing:
+        return _damaged(f"{place}.{missing[1]}".removeprefix("."), _MISSING)
+    return _damaged(place, _INVALID)
+
+
+def _migrate_strays(column: ColumnRecord) -> None:
+    """Migrate a column of format 3 or 4. Its `strays` were cells that were taken as missing, as its `gaps` are."""
+    if column.strays:
+        column.gaps = [*(column.gaps or []), *column.strays]
+
+
+def _cell_format(record: ColumnRecord) -> CellFormat:
+    return CellFormat(
+        decimal=record.decimal or ".",
+        unit=record.unit or "",
+        calendar=Calendar(record.day_first, record.first_year, record.zone),
+        in_minutes=record.in_minutes,
+        gaps=None if record.gaps is None else tuple(record.gaps),
+        markers=tuple(record.markers),
+        open_ends=tuple(record.open_ends.items()),
+        spellings=tuple(record.spellings.items()),
+        drops_text=record.drops_text,
+        is_verbatim=record.verbatim,
+    )
+
+
+def _feature(record: ColumnRecord, place: str) -> Feature:
+    labels, edges = record.categories or [], record.edges or []
+    if labels:
+        _require(record.kind == "category", f"{place}.kind", msg("A column of this type has no categories."))
+        _require(all(isinstance(k, str) or abs(k) <= MAX_NUMBER for k in labels), f"{place}.categories", _INVALID)
+        _require(len(set(labels)) == len(labels), f"{place}.categories", msg("A category is listed twice."))
+    if edges:
+        do_fit = len(edges) == len(labels) - 1 and edges == sorted(edges)
+        _require(do_fit, f"{place}.edges", msg("The edges do not fit the bins."))
+    return Feature(
+        name=record.name,
+        kind=record.kind,
+        categories=tuple(labels),
+        edges=tuple(edges),
+        cell_format=_cell_format(record),
+        names_missing=record.names_missing,
+        span=(record.span[0], record.span[1]) if record.span else None,
+        is_ordinal=record.ordered,
+        whole=(record.whole[0], record.whole[1]) if record.whole and record.kind == "number" else None,
+    )
+
+
+def _original_schema(record: TreeRecord) -> Schema:
+    """Return the columns under the names that their file has."""
+    features = tuple(_feature(column, f"features[{k}]") for k, column in enumerate(record.features))
+    target = Target.of(_feature(record.target, "target"))
+    _require(bool(target.categories) or not target.is_categorical, "target.categories", _MISSING)
+    schema = Schema(features, target, record.width, record.count)
+    _require(len(set(schema.names)) == len(features), "features", _SAME_NAME)
+    return schema
+
+
+def _renamed(feature: AnyFeature, record: ColumnRecord, place: str) -> AnyFeature:
+    if record.renamed is None:
+        return feature
+    name = feature.name if record.renamed.name is None else record.renamed.name
+    labels = feature.categories if record.renamed.categories is None else tuple(record.renamed.categories)
+    do_fit = len(set(labels)) == len(labels) == len(feature.categories)
+    _require(do_fit, f"{place}.renamed.categories", msg("The new names do not fit the column's categories."))
+    return feature.renamed(name, labels)
+
+
+def _renamed_schema(original: Schema, record: TreeRecord) -> Schema:
+    """Return the columns under the user's own names."""
+    features = tuple(_renamed(each, record.features[k], f"features[{k}]") for k, each in enumerate(original.features))
+    schema = replace(original, features=features, target=_renamed(original.target, record.target, "target"))
+    _require(len(set(schema.names)) == len(features), "features", _SAME_NAME)
+    return schema
+
+
+class _NodeReader:
+    """A saved node names its features and categories. This reader turns those names into positions in a schema."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.positions = {name: position for position, name in enumerate(schema.names)}
+        self.codes = [{label: code for code, label in enumerate(each.categories)} for each in schema.features]
+
+    def _position(self, name: str, place: str) -> int:
+        if name not in self.positions:
+            raise _damaged(place, msg("The tree has no feature {name}.", name=quoted(name)))
+        return self.positions[name]
+
+    def _code(self, position: int, label: Category, place: str) -> int:
+        if label not in self.codes[position]:
+            as_written = label if isinstance(label, str) else json.dumps(label)
+            raise _damaged(place, msg("The feature has no category {name}.", name=quoted(as_written)))
+        return self.codes[position][label]
+
+    def _threshold(self, record: NodeRecord, position: int, place: str) -> Threshold:
+        value = _required(record.threshold, f"{place}.threshold")
+        shown, slack = _required(record.shown, f"{place}.shown"), _required(record.slack, f"{place}.slack")
+        split = Threshold(position, value, shown, slack, record.missing)
+        is_date = self.schema.features[position].is_date
+        low, high = (_MIN_SECONDS, _MAX_SECONDS) if is_date else (-MAX_NUMBER, MAX_NUMBER)
+        _require(low <= split.bound <= high, f"{place}.threshold", _INVALID)
+        _require(low <= shown <= high, f"{place}.shown", _INVALID)
+        return split
+
+    def _partition(self, record: NodeRecord, position: int, place: str) -> Partition:
+        has_rest, at_groups = _required(record.rest, f"{place}.rest"), f"{place}.categories"
+        labels = _required(record.categories, at_groups)
+        groups = [tuple(self._code(position, label, at_groups) for label in group) for group in labels]
+        named = groups[:-1] if has_rest else groups
+        _require(bool(named) and all(named), at_groups, _MISSING)
+        _require(len(set().union(*groups)) == sum(map(len, groups)), at_groups, msg("A category is listed twice."))
+        return Partition(position, tuple(named), has_rest, record.missing)
+
+    def _split(self, record: NodeRecord, place: str) -> Split:
+        position = self._position(_required(record.feature, f"{place}.feature"), f"{place}.feature")
+        _require(record.missing is None or record.missing < len(record.children), f"{place}.missing", _INVALID)
+        if record.presence:
+            return Presence(position)
+        if self.schema.features[position].is_categorical:
+            return self._partition(record, position, place)
+        return self._threshold(record, position, place)
+
+    def _answer_and_spread(self, record: NodeRecord, place: str) -> tuple[tuple[float, ...], float]:
+        if self.schema.classes:
+            shares = _required(record.probabilities, f"{place}.probabilities")
+            do_fit = len(shares) == len(self.schema.classes) and abs(sum(shares) - 1) < _WEIGHT_TOLERANCE
+            _require(do_fit, f"{place}.probabilities", msg("Each class needs a probability, and their sum must be 1."))
+            return tuple(shares), 0.0
+        if isinstance(record.prediction, str | bool) or abs(record.prediction) > MAX_NUMBER:
+            raise _damaged(f"{place}.prediction", _INVALID)
+        return (float(record.prediction),), _required(record.spread, f"{place}.spread")
+
+    def node(self, record: NodeRecord, place: str) -> Node:
+        answer, spread = self._answer_and_spread(record, place)
+        if not record.children:
+            return Node(record.rows, record.weight, answer, spread, record.reason)
+        split, children = self._split(record, place), tuple(record.children)
+        _require(split.branches == len(children), f"{place}.children", msg("Each branch needs exactly one child."))
+        ties = tuple(self._position(name, f"{place}.ties") for name in _required(record.ties, f"{place}.ties"))
+        return Node(record.rows, record.weight, answer, spread, record.reason, split, children, ties)
+
+
+def _check_structure(nodes: tuple[Node, ...]) -> None:
+    """Check that each node but the root has exactly one parent, which comes before it, and that the weights agree."""
+    no_tree, orphans = msg("The nodes do not form a tree."), set(range(1, len(nodes)))
+    _require(nodes[0].weight > 0, "nodes[0].weight", msg("The root has no rows."))
+    for index, node in enumerate(nodes):
+        for child in node.children:
+            _require(child > index and child in orphans, f"nodes[{index}].children", no_tree)
+            orphans.remove(child)
+        if node.children:
+            total = sum(nodes[child].weight for child in node.children)
+            do_fit = 0 < total <= node.weight * (1 + _WEIGHT_TOLERANCE)
+            _require(do_fit, f"nodes[{index}]", msg("The weights of its children do not add up to its own."))
+    if orphans:
+        raise _damaged(f"nodes[{min(orphans)}]", no_tree)
+
+
+def _recipe_if_valid(schema: Schema, algorithm: str, settings: dict[str, Any]) -> Recipe | None:
+    try:
+        if isinstance(settings.get("class_weight"), list):
+            pairs = msgspec.convert(settings["class_weight"], list[tuple[Category, Number]])
+            settings = settings | {"class_weight": dict(pairs)}
+        return make_recipe(schema, algorithm, **settings)
+    except (TreevizError, msgspec.ValidationError, OverflowError):
+        return None
+
+
+def _recipe(schema: Schema, record: TreeRecord) -> Recipe:
+    _require(record.algorithm in recipes_for(schema.task), "algorithm", _INVALID)
+    _require(all(name in SETTINGS for name in record.settings), "settings", _INVALID)
+    recipe = _recipe_if_valid(schema, record.algorithm, record.settings)
+    if recipe:
+        return recipe
+    # The engine's refusals speak of Python's arguments. The setting at fault is the one without which the rest hold.
+    for suspect in record.settings:
+        others = {name: value for name, value in record.settings.items() if name != suspect}
+        if _recipe_if_valid(schema, record.algorithm, others):
+            raise _damaged(f"settings.{suspect}", _INVALID)
+    raise _damaged("settings", _INVALID)
+
+
+def read_tree(document: dict[str, Any]) -> Tree:
+    """Build the tree that a parsed JSON document describes."""
+    try:
+        record = msgspec.convert(document, TreeRecord)
+    except msgspec.ValidationError as error:
+        raise _refusal(error) from None
+    for column in (record.target, *record.features):
+        _migrate_strays(column)
+    schema = _original_schema(record)
+    reader = _NodeReader(schema)
+    nodes = tuple(reader.node(node, f"nodes[{index}]") for index, node in enumerate(record.nodes))
+    _check_structure(nodes)
+    tree = Tree(schema, _recipe(schema, record), nodes, record.fractional_weights, record.statistic)
+    return in_words_of(_renamed_schema(schema, record), tree)
