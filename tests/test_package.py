@@ -87,7 +87,7 @@ def test_the_wheel_holds_the_app_and_works_outside_the_checkout(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path)
         wanted = ["py.typed", "site/app.py", "site/pages/tree.py", "site/.streamlit/config.toml", "assets/canvas.js"]
-        wanted += ["locale/zh/LC_MESSAGES/treeviz.mo"]
+        wanted += ["locale/zh/LC_MESSAGES/treeviz.mo", "templates/document.html", "templates/print/page.css"]
         assert {f"treeviz/{name}" for name in wanted} <= set(wheel.namelist())
     code = "import treeviz, treeviz.ui.frame.shell; print(treeviz.__file__, treeviz.grow(treeviz.load('penguins')))"
     assert python(code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}).startswith(str(tmp_path))

@@ -1,4 +1,4 @@
-"""The handout in which every split of a tree is worked out."""
+"""This module writes the handout in which every split of a tree is worked out."""
 
 import pandas as pd
 
@@ -9,7 +9,7 @@ from treeviz.export import printing
 from treeviz.export.printing import section
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import words
-from treeviz.phrase.document import Block, Bullets, Heading, Paragraph, as_html
+from treeviz.phrase.document import Block, Bullets, Heading, Paragraph
 from treeviz.phrase.numbers import leaf_count, row_count
 from treeviz.phrase.report import explanation, leaf_headline, node_summary, titled_arithmetic
 from treeviz.phrase.tables import frame_grid
@@ -18,11 +18,11 @@ MAX_ROWS = 40
 MAX_CALCULATIONS = 40  # shared among the splits
 
 
-def _split(step: int, report: NodeReport, leaves: list[int], max_calculations: int) -> str:
+def _split_parts(step: int, report: NodeReport, leaves: list[int], max_calculations: int) -> list[str]:
     tree, splits = report.tree, list(report.best_splits.values())
     asked = report.node.split
     assert asked
-    sums = "".join(printing.blocks(titled_arithmetic(report, split)) for split in splits[:max_calculations])
+    calculations = [printing.blocks(titled_arithmetic(report, split)) for split in splits[:max_calculations]]
     after: list[Block] = []
     if len(splits) > max_calculations:
         after.append(Paragraph(msg("The other features are scored in the same way."), "aside"))
@@ -32,10 +32,11 @@ def _split(step: int, report: NodeReport, leaves: list[int], max_calculations: i
             Bullets([sentences(node_summary(tree, k), leaf_headline(tree, k)) for k in leaves]),
         ]
     title = msg("Split {step}: {split}", step=step, split=words.question(tree.schema, asked))
-    return section(title, explanation(report, [])) + f'<div class="sums">{sums}</div>{as_html(after)}'
+    return [section(title, explanation(report, [])), printing.side_by_side(*calculations), printing.blocks(after)]
 
 
 def derivation(name: Text, frame: pd.DataFrame, training: Training, tree: Tree) -> str:
+    """Return a page with the table, the picture of the tree, and the calculation of each split in that picture."""
     picture = printing.fitted(tree, details=training)
     asking = [index for index in tree.depth_first() if picture.shown.get(index)]
     size: Text = msg("{leaves}, depth {depth}.", leaves=leaf_count(tree.leaves), depth=tree.depth)
@@ -53,7 +54,7 @@ def derivation(name: Text, frame: pd.DataFrame, training: Training, tree: Tree) 
     ]
     for step, index in enumerate(asking, 1):
         leaves = [child for child in picture.shown[index] if not tree.nodes[child].children]
-        parts.append(_split(step, NodeReport(training, tree, index), leaves, MAX_CALCULATIONS // len(asking)))
+        parts += _split_parts(step, NodeReport(training, tree, index), leaves, MAX_CALCULATIONS // len(asking))
     if not asking:
         parts.append(section(msg("No split"), explanation(NodeReport(training, tree, 0), [])))
     about = msg(

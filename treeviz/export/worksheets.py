@@ -1,4 +1,4 @@
-"""Worksheets, their keys, and a student's record."""
+"""This module writes worksheets, their answer keys, and the record of a student's answers."""
 
 import io
 from collections.abc import Sequence
@@ -12,16 +12,15 @@ from treeviz.export.printing import NEW_PAGE, heading, page, section
 from treeviz.messages import Text, joined, msg, sentences
 from treeviz.numerics import leaders
 from treeviz.phrase.document import Block, Grid, Paragraph
-from treeviz.phrase.escape import for_html
 from treeviz.phrase.tables import MAX_COLUMNS, table_grid
 from treeviz.teach import prompts, solutions
 from treeviz.teach.progress import Answer
 from treeviz.teach.questions import COUNTABLE_ROWS, Question, Topic
 from treeviz.teach.quizzes import Quiz
 
-FIRST_ROWS = 8  # of a table that is too long to count in
-DEFAULT_ROOM = 52  # millimetres to write in
-_ROOMS = {
+FIRST_ROWS = 8  # shown of a table that is too long to count by hand
+DEFAULT_ANSWER_HEIGHT = 52  # of the space to write in, in millimetres
+_ANSWER_HEIGHTS = {
     Topic.ENTROPY: 28,
     Topic.GINI: 28,
     Topic.ROW: 20,
@@ -40,26 +39,30 @@ def rows_of(table: Table) -> list[Block]:
 
 
 def _is_students_own(tree: Tree, others: Sequence[Question]) -> bool:
-    """Whether they are to grow it, and can be told in a line how to settle its ties."""
+    """Tell whether another question has the students grow this tree, and no leaf of it has a tie between classes."""
     is_asked = any(each.topic is Topic.TREE and each.report.tree.fingerprint == tree.fingerprint for each in others)
     leaves = [index for index, node in enumerate(tree.nodes) if node.rows and not node.children]
     return is_asked and bool((leaders(tree.answers[leaves]).sum(axis=1) == 1).all())
 
 
+def _prints_a_tree(question: Question, others: Sequence[Question]) -> bool:
+    needed = prompts.picture_of(question)
+    return needed is not None and not _is_students_own(needed[0], others)
+
+
 def posed(question: Question, others: Sequence[Question] = ()) -> tuple[list[Block], str]:
-    """Its words, and below them its picture and the room to write."""
-    words, picture = [Paragraph(prompts.prompt(question)), *prompts.givens(question)], ""
-    if (found := prompts.picture_of(question)) and _is_students_own(found[0], others):
-        words.append(
-            Paragraph(msg("Use the tree that you grew. At a tie, take the earliest column and the lowest threshold."))
-        )
-    elif found:
-        picture = printing.figure(printing.fitted(*found))
-    line = "" if question.topic is Topic.TREE else for_html(msg("Answer: {answer}.", answer="_" * 24))
-    return (
-        words,
-        f'{picture}<div class="room" style="height: {_ROOMS.get(question.topic, DEFAULT_ROOM)}mm">{line}</div>',
-    )
+    """Return the text of a question, and the HTML that goes below it: any picture, and the space for the answer."""
+    words = [Paragraph(prompts.prompt(question)), *prompts.givens(question)]
+    label = "" if question.topic is Topic.TREE else msg("Answer: {answer}.", answer="_" * 24)
+    space = printing.answer_space(_ANSWER_HEIGHTS.get(question.topic, DEFAULT_ANSWER_HEIGHT), label)
+    needed = prompts.picture_of(question)
+    if needed is None:
+        return words, space
+    tree, keep = needed
+    if _is_students_own(tree, others):
+        hint = msg("Use the tree that you grew. At a tie, take the earliest column and the lowest threshold.")
+        return [*words, Paragraph(hint)], space
+    return words, printing.figure(printing.fitted(tree, keep)) + space
 
 
 def question_title(number: int) -> Text:
@@ -72,11 +75,12 @@ def _sheet(quiz: Quiz) -> list[str]:
     parts.append(section(msg("The table"), rows_of(quiz.table), is_unbroken=False))
     is_tree_shown = False
     for number, question in enumerate(quiz.questions, 1):
+        if not is_tree_shown and _prints_a_tree(question, quiz.questions):
+            is_tree_shown = True
+            # The tree gives the earlier answers away, so it starts a page, which can be handed out later.
+            if number > 1:
+                parts.append(NEW_PAGE)
         words, below = posed(question, quiz.questions)
-        # The tree gives the earlier answers away, so it starts a page, which can be handed out later.
-        if "<figure>" in below and not is_tree_shown and number > 1:
-            parts.append(NEW_PAGE)
-        is_tree_shown |= "<figure>" in below
         parts.append(section(question_title(number), words, below))
     return parts
 
@@ -101,14 +105,19 @@ def _brief_key(quiz: Quiz) -> str:
     ]
     trees = [solutions.rules(each.report.tree) for each in quiz.questions if each.topic is Topic.TREE]
     answers = section(quiz.title, [Grid(["", msg("Question"), msg("Answer")], rows, is_prose=True), *trees])
-    return f'<div class="brief">{answers}</div>'
+    return printing.small_print(answers)
 
 
 def class_set(quizzes: Sequence[Quiz]) -> bytes:
-    """Two files, so that the key is not printed with the worksheets by mistake."""
-    sheets = [NEW_PAGE * bool(place) + "".join(_sheet(quiz)) for place, quiz in enumerate(quizzes)]
+    """Return a zip of the worksheets and their key. They are two files, so that the key is not printed by mistake."""
+    sheets: list[str] = []
+    for quiz in quizzes:
+        if sheets:
+            sheets.append(NEW_PAGE)
+        sheets += _sheet(quiz)
     keys = [heading(msg("Answer key"), msg("Scores are rounded to three decimals.")), *map(_brief_key, quizzes)]
-    with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
         archive.writestr("worksheets.html", page(msg("Class set"), sheets))
         archive.writestr("answer-key.html", page(msg("Answer key"), keys))
     return content.getvalue()
@@ -121,7 +130,7 @@ def _result(answer: Answer) -> Text:
 
 
 def record(student: str, answers: Sequence[Answer]) -> str:
-    """The answers by their quiz, with every try."""
+    """Return a page that lists a student's answers quiz by quiz, with every try."""
     right = sum(each.is_right for each in answers)
     score = msg("{right} of {total} right, on {day}.", right=right, total=len(answers), day=date.today())
     name = msg("Name: {name}.", name=student or "_" * 22)

@@ -1,37 +1,41 @@
-"""Paragraphs, tables and equations that read alike in a terminal, a notebook, the app and a handout.
+"""A document is a list of paragraphs, tables and equations, which reads alike in a terminal, the app and a handout.
 
-Blocks hold messages. `as_html` and `as_text` put them into the reader's language.
+These blocks hold messages. `as_html` and `as_text` write them in the reader's language.
 """
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import partial
 from importlib.resources import files
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from markupsafe import Markup
 
 from treeviz.messages import Text, joined, shorten
-from treeviz.phrase.escape import for_html, printable
-from treeviz.phrase.notation import Maths, stacked
+from treeviz.phrase.escape import printable
+from treeviz.phrase.notation import Maths
+from treeviz.templating import macros
 
-STYLE = (files("treeviz.phrase") / "document.css").read_text(encoding="utf-8")
+STYLE = Markup((files("treeviz.phrase") / "document.css").read_text(encoding="utf-8"))
 MAX_CELL_LENGTH = 48
+MAX_HOVER_LENGTH = 2000
+_TEMPLATE = "document.html"
 
 
 @dataclass(frozen=True)
 class Counted:
-    """The rows of a node that a term counts."""
+    """This record says which of a node's rows a term of a formula counts."""
 
     branch: int | Literal["all", "known", "missing"]
-    label: int | None = None  # only those of one class
+    label: int | None = None  # a class, if only its rows are counted
 
 
 @dataclass(frozen=True)
 class Fraction:
     top: Text
     bottom: Text
-    counted: tuple[Counted, ...] = ()  # by the top, and by the bottom
+    counted: tuple[Counted, ...] = ()  # the rows that the top counts, and those that the bottom counts
 
 
 Expression = Sequence[Text | Fraction]
@@ -58,13 +62,13 @@ class Grid:
     header: Sequence[Text]
     rows: Sequence[Sequence[Text]]
     numeric: Sequence[int] = ()  # columns to align right
-    marked: Sequence[int] = ()  # rows to stress
+    marked: Sequence[int] = ()  # rows to highlight
     is_prose: bool = False  # long cells are sentences, and are not shortened
     counted: Mapping[tuple[int, int], Counted] = field(default_factory=dict)  # by row and column
 
 
 class Stage(Enum):
-    """What a line of a calculation works out."""
+    """A stage names the quantity that one line of a calculation works out."""
 
     IMPURITY = auto()
     REMAINDER = auto()
@@ -88,76 +92,78 @@ class Equation:
     steps: Sequence[Expression]
     result: Text
     caption: Text = ""
-    counted: tuple[Counted, ...] = ()  # by its name
+    counted: tuple[Counted, ...] = ()  # the rows that its name stands for
     stage: Stage | None = None
 
 
 Block = Heading | Paragraph | Bullets | Grid | Equation
 
 
-def _link(counted: Sequence[Counted]) -> str:
-    names = " ".join(f"{each.branch}:{'' if each.label is None else each.label}" for each in counted)
-    return f' tabindex="0" data-counts="{names}"' if names else ""
+class _Cell(NamedTuple):
+    """The template needs these values to write one cell of a `Grid`."""
+
+    content: str
+    is_numeric: bool
+    full_text: str  # shown on hover if the content was shortened, and otherwise empty
+    counts: str
+
+
+def _counts(counted: Iterable[Counted]) -> str:
+    """Return the names by which the browser's picture of the rows knows these groups."""
+    return " ".join(f"{each.branch}:{'' if each.label is None else each.label}" for each in counted)
 
 
 def _inline(piece: Text | Fraction, is_linked: bool = False) -> str:
+    """Return `Markup` for a fraction or a formula, and plain text, which the template escapes, for anything else."""
     if isinstance(piece, Fraction):
-        return stacked(_inline(piece.top), _inline(piece.bottom), _link(piece.counted) * is_linked)
-    return piece.html if isinstance(piece, Maths) else for_html(piece)
+        counts = _counts(piece.counted) if is_linked else ""
+        return macros(_TEMPLATE).fraction(_inline(piece.top), _inline(piece.bottom), counts)
+    return Markup(piece.html) if isinstance(piece, Maths) else printable(piece)
 
 
-def _html_cell(tag: str, text: Text, is_numeric: bool, is_prose: bool, link: str = "") -> str:
-    is_cut = not is_prose and len(str(text)) > MAX_CELL_LENGTH
-    hover = f' title="{for_html(shorten(text, 2000))}"' if is_cut else ""
-    side = ' class="tv-number"' if is_numeric else ""
-    return f"<{tag}{side}{hover}{link}>{_inline(shorten(text, MAX_CELL_LENGTH) if is_cut else text)}</{tag}>"
+def _cell(grid: Grid, column: int, text: Text, counts: str = "") -> _Cell:
+    is_numeric = column in grid.numeric
+    if grid.is_prose or len(str(text)) <= MAX_CELL_LENGTH:
+        return _Cell(_inline(text), is_numeric, "", counts)
+    full_text = printable(shorten(text, MAX_HOVER_LENGTH))
+    return _Cell(printable(shorten(text, MAX_CELL_LENGTH)), is_numeric, full_text, counts)
 
 
-def _html(block: Block, is_linked: bool) -> str:
+def _html(block: Block, is_linked: bool) -> Markup:
+    write = macros(_TEMPLATE)
     match block:
         case Heading(text):
-            return f"<h4>{for_html(text)}</h4>"
+            return write.heading(printable(text))
         case Paragraph(text, style):
-            return f'<p class="tv-{style or "plain"}">{for_html(text)}</p>'
+            return write.paragraph(printable(text), style)
         case Bullets(items):
-            return f"<ul>{''.join(f'<li>{for_html(item)}</li>' for item in items)}</ul>"
-        case Grid(header, rows, numeric, marked, is_prose, counted):
-            head = "".join(_html_cell("th", text, column in numeric, is_prose) for column, text in enumerate(header))
-            links = {cell: _link([each]) for cell, each in counted.items() if is_linked}
-            body = "".join(
-                ('<tr class="tv-marked">' if place in marked else "<tr>")
-                + "".join(
-                    _html_cell("td", text, column in numeric, is_prose, links.get((place, column), ""))
-                    for column, text in enumerate(cells)
-                )
-                + "</tr>"
-                for place, cells in enumerate(rows)
-            )
-            look = "tv-grid tv-prose" if is_prose else "tv-grid"
-            return f'<div class="{look}"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
-        case Equation(name, steps, result, caption, measured):
-            inline, link = partial(_inline, is_linked=is_linked), _link(measured) * is_linked
-            sides = "".join(f'<span class="tv-side">= {"".join(map(inline, step))}</span> ' for step in steps)
-            label = f'<div class="tv-caption">{for_html(caption)}</div>' if caption else ""
-            return (
-                f'<div class="tv-step">{label}<div class="tv-equation"><span{link}>{_inline(name)}</span>'
-                f'<div>{sides}<span class="tv-side">= <b>{for_html(result)}</b></span></div></div></div>'
-            )
+            return write.bullets(map(printable, items))
+        case Grid():
+            links = {cell: _counts([each]) for cell, each in block.counted.items()} if is_linked else {}
+            header = [_cell(block, column, text) for column, text in enumerate(block.header)]
+            rows = [
+                [_cell(block, column, text, links.get((row, column), "")) for column, text in enumerate(texts)]
+                for row, texts in enumerate(block.rows)
+            ]
+            return write.grid(header, rows, block.marked, block.is_prose)
+        case Equation(name, steps, result, caption, counted):
+            sides = [[_inline(piece, is_linked) for piece in step] for step in steps]
+            counts = _counts(counted) if is_linked else ""
+            return write.equation(_inline(name), sides, printable(result), printable(caption), counts)
 
 
-def as_html(blocks: Iterable[Block], with_style: bool = False, is_linked: bool = False) -> str:
-    """If it `is_linked`, each term says which rows it counts, for a picture of them to follow."""
-    body = "".join(_html(block, is_linked) for block in blocks)
-    return f"<style>{STYLE}</style>" * with_style + f'<div class="tv-document">{body}</div>'
+def as_html(blocks: Iterable[Block], with_style: bool = False, is_linked: bool = False) -> Markup:
+    """Write blocks as HTML. With `is_linked`, each term says which rows it counts, so that a picture can mark them."""
+    return macros(_TEMPLATE).document([_html(block, is_linked) for block in blocks], STYLE if with_style else "")
 
 
 def width_of(text: str) -> int:
-    """In terminal columns, of which a Chinese character takes two."""
+    """Return the width of a text in terminal columns. A Chinese character takes two."""
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
 
 
 def _operand(text: Text) -> str:
-    """In one line, a sum above or below a fraction bar needs brackets."""
+    """Put brackets around a sum, which needs them when a fraction is written on one line."""
     return f"({text})" if " + " in str(text) or " − " in str(text) else str(text)
 
 
@@ -174,8 +180,8 @@ def _text(block: Block) -> str:
             widths = [max(map(width_of, column)) for column in zip(*table, strict=True)]
 
             def padded(cell: str, column: int) -> str:
-                room = " " * (widths[column] - width_of(cell))
-                return room + cell if column in numeric else cell + room
+                padding = " " * (widths[column] - width_of(cell))
+                return padding + cell if column in numeric else cell + padding
 
             return "\n".join("  ".join(padded(c, k) for k, c in enumerate(cells)).rstrip() for cells in table)
         case Equation(name, steps, result):
