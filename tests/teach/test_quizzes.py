@@ -8,32 +8,13 @@ from helpers import read
 import treeviz
 from treeviz.export import worksheets
 from treeviz.teach import solutions
-from treeviz.teach.asking import EVERY_KIND, Material
-from treeviz.teach.practice_tables import practice_table
-from treeviz.teach.quizzes import Quiz, practice_quiz, sampled_sheets, sheet
+from treeviz.teach.asking import DEFAULT_ASKS, EVERY_KIND, Material
+from treeviz.teach.quizzes import Quiz, sampled_sheets, sheet
 
 
 def quiz_on(data, algorithm="id3"):
     tree = treeviz.grow(data, algorithm, max_depth=4)
     return Quiz.of("Table", Material(tree._training, tree._tree), EVERY_KIND, 0)
-
-
-def test_a_released_quiz_keeps_its_table_and_its_questions():
-    """As commit 653d934 gave them."""
-    rows = """clear,yes,alone,6,yes cloudy,no,friends,2,no cloudy,yes,alone,2,yes cloudy,yes,alone,8,no
-    wet,yes,alone,6,no clear,yes,friends,10,no clear,yes,friends,6,yes clear,no,alone,8,yes
-    wet,yes,friends,8,no cloudy,no,friends,6,yes"""
-    assert practice_table(42).frame.to_csv(index=False, header=False).split() == rows.split()
-    assert [str(solutions.answer(each)) for each in practice_quiz(42, "en").questions] == [
-        "1.000",
-        "0.275",
-        "0.181",
-        "0.375",
-        "0.350",
-        "7 (or any value from 6 to just under 8)",
-        "Sky",
-        "yes",
-    ]
 
 
 def test_a_sheet_keeps_its_table():
@@ -42,6 +23,23 @@ def test_a_sheet_keeps_its_table():
         "4c9a1fe1",
         "fce7ab23",
         "9c6cc706",
+    ]
+
+
+def test_a_sheet_keeps_its_questions():
+    answers = [str(solutions.answer(each)) for each in sheet(42, "id3", "en").questions]
+    assert answers == [
+        "0.971",
+        "0.420",
+        "0.118",
+        "0.444",
+        "0.444",
+        "9 (or any value from 8 to just under 10)",
+        "Company",
+        "5 leaves, with Company at the root",
+        "yes",
+        "0.138",
+        "It keeps its split",
     ]
 
 
@@ -80,5 +78,5 @@ def test_a_class_set_has_one_key_for_all_its_worksheets():
 
 
 def test_a_worksheet_shows_the_tree_that_it_asks_about_on_a_new_page():
-    paper = worksheets.worksheet(practice_quiz(7, "en"))
+    paper = worksheets.worksheet(sheet(7, "id3", "en", DEFAULT_ASKS))
     assert re.search(r'class="new-page".{0,80}Question 8.*<svg', paper, re.DOTALL)

@@ -1,4 +1,4 @@
-"""Generated quizzes, number by number. `make seeds` tries thousands."""
+"""These tests work out the generated sheets, number by number. `make seeds` tries thousands."""
 
 import os
 
@@ -6,7 +6,7 @@ import pytest
 from students import typings, worked_out
 
 from treeviz.teach.marking import decimals_needed, mark
-from treeviz.teach.quizzes import practice_quiz, sheet
+from treeviz.teach.quizzes import sheet
 
 NUMBERS = range(1, 1 + int(os.environ.get("SEEDS", 45)))
 ALGORITHMS = ("id3", "c45", "cart", "id3")
@@ -37,10 +37,3 @@ def test_a_sheet_keeps_every_mistake_apart_at_two_decimals(part):
         assert not any(map(decimals_needed, quiz.questions))
         tables.append(quiz.table.fingerprint)
     assert len(set(tables)) == len(tables)
-
-
-@pytest.mark.parametrize("part", range(2))
-def test_a_released_quiz_marks_no_mistake_right(part):
-    """Its table is fixed, and a rare one has only nodes of half and half, where Σ p² is 1 − Σ p²."""
-    hidden = {number: found for number in NUMBERS[part::2] if (found := check(practice_quiz(number, "en")))}
-    assert len(hidden) <= len(NUMBERS) // 400

@@ -1,1 +1,1 @@
-"""Lectures, questions, their marking, and quizzes."""
+"""This package holds the built-in lectures, and makes and marks practice questions."""

@@ -1,4 +1,4 @@
-"""Questions about a table under an algorithm. Each topic is one entry of KINDS."""
+"""This module makes questions about a table under an algorithm. Each topic is one entry of `KINDS`."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -34,12 +34,12 @@ from treeviz.teach import round_questions, whole_tree
 from treeviz.teach.marking import unclarity
 from treeviz.teach.questions import COUNTABLE_ROWS, Ask, Decision, Mistake, PruningCase, Question, Topic, is_countable
 
-MAX_BRANCHES = 6  # of a split that nobody named
-MAX_GIVEN_BRANCHES = 8  # whose counts can be given
+MAX_BRANCHES = 6  # of a split that is chosen at random
+MAX_GIVEN_BRANCHES = 8  # of a split whose counts are given with the question
 MAX_FEATURES = 8
 MAX_SPLITS = 30  # of one feature, for a teacher to choose among
-DRAWN_SPLITS = 8  # and for chance to choose among
-MAX_TRIED = 40  # questions, in search of a clear one
+DRAWN_SPLITS = 8  # of one feature, for a random choice
+MAX_TRIED = 40  # questions that are tried in search of a clear one
 SHORTLIST = 4
 MAX_CHOICES = 6  # of a regression tree's predictions
 DEFAULT_BOOSTING = Boosting(1, 0.1)
@@ -47,12 +47,12 @@ DEFAULT_BOOSTING = Boosting(1, 0.1)
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    """What the questions are about."""
+    """The material is what a quiz asks about: the training rows, their tree, and any validation rows."""
 
     training: Training
     tree: Tree
     validation: Table | None = None
-    boosting: Boosting = DEFAULT_BOOSTING  # of the questions on gradient boosting, which name their own round
+    boosting: Boosting = DEFAULT_BOOSTING  # for the questions on gradient boosting, which name their own round
 
     @cached_property
     def unpruned(self) -> Tree:
@@ -62,7 +62,10 @@ class Material:
         return NodeReport(self.training, self.tree, node)
 
     def report_by(self, criterion: Criterion, node: int, by_ratio: bool = False) -> NodeReport:
-        """As the books define a score: without limits, and with a branch each unless the algorithm's own is in two."""
+        """Report on a node with a score as the books define it, free of the recipe's limits.
+
+        Each category gets a branch, unless the recipe has this criterion and divides categories in another way.
+        """
         own = self.training.recipe
         categories = own.categories if own.criterion == criterion.name else "multiway"
         recipe = replace(
@@ -72,41 +75,50 @@ class Material:
 
 
 def splits_on(report: NodeReport, feature: int) -> list[Split]:
-    """Those that a question can name."""
+    """Return the splits of a feature that a question can name."""
     tried = dict.fromkeys(
-        split for most in (MAX_SPLITS, DRAWN_SPLITS) for split, _ in report.every_split(feature, most)
+        split for limit in (MAX_SPLITS, DRAWN_SPLITS) for split, _ in report.every_split(feature, limit)
     )
     found = sorted(tried, key=lambda split: split.value if isinstance(split, Threshold) else 0)
     return [split for split in found if split.branches <= MAX_GIVEN_BRANCHES or is_countable(report)]
 
 
-class _Chance:
-    """The draws of one quiz. Their order is that of the released quizzes, whose questions depend on it."""
+class _Draws:
+    """This class makes the random choices of one quiz, all from the quiz's seed.
+
+    Questions on splits and rows take turns at one generator, so that they do not all choose the same feature. A change
+    to any draw changes the table or the questions behind a `sheet=` link, which may have been printed.
+    """
 
     def __init__(self, tree: Tree, seed: int) -> None:
-        self.random, self.seed = np.random.default_rng(seed), seed
+        self.seed = seed
+        self.random = np.random.default_rng(seed)
+        self.children: list[int] = []  # the root's impure children, with a random one of them put first
         root = tree.nodes[0]
         mixed = [child for child in root.children if tree.nodes[child].rows and tree.impurity(child) > 0]
         is_asked_below = mixed and tree.schema.classes and isinstance(root.split, Partition)
-        self.children = [int(self.random.choice(mixed)), *mixed] if is_asked_below else []
+        if is_asked_below:
+            self.children = [int(self.random.choice(mixed)), *mixed]
 
-    def afresh(self) -> np.random.Generator:
-        """For draws that the other questions have no say in."""
+    def new_generator(self) -> np.random.Generator:
+        """Return a generator whose draws do not depend on the quiz's other questions."""
         return np.random.default_rng(self.seed)
 
 
-Maker = Callable[[Material, Ask, _Chance], Iterable[Question]]  # gives those that would do, the likeliest first
+Maker = Callable[[Material, Ask, _Draws], Iterable[Question]]  # yields the possible questions, the preferred first
 Field = Literal["node", "feature", "split", "row", "pruned node", "round"]
 Scored = tuple[float, dict[Mistake, float]]  # the answer, and what each mistake leads to
 
 
 @dataclass(frozen=True)
 class Kind:
+    """A kind says how the questions of one topic are made, and what a teacher can choose about them."""
+
     title: Message
     make: Maker
-    task: Task | None = None  # if it suits only one
-    fields: tuple[Field, ...] = ("node",)  # that a teacher can name
-    criterion: Criterion | None = None  # by which its splits are listed
+    task: Task | None = None  # set if the kind suits only one task
+    fields: tuple[Field, ...] = ("node",)  # what a teacher can choose
+    criterion: Criterion | None = None  # scores the splits that a teacher chooses among
 
 
 def _in_other_bases(bits: float) -> dict[Mistake, float]:
@@ -159,27 +171,32 @@ def _split_error(found: Calculation) -> Scored:
 
 
 def _node_kind(
-    title: Message, criterion: Criterion, score: Callable[[NodeReport], Scored], is_below: bool = False
+    title: Message, criterion: Criterion, score: Callable[[NodeReport], Scored], prefers_a_child: bool = False
 ) -> Kind:
-    def make(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
-        usual = [*chance.children * is_below, 0, *material.tree.splits[:MAX_TRIED]]
-        for node in usual if ask.node is None else [ask.node]:
-            if (report := material.report_by(criterion, node)).is_mixed:
+    def make(material: Material, ask: Ask, draws: _Draws) -> Iterator[Question]:
+        children = draws.children if prefers_a_child else []
+        nodes = [*children, 0, *material.tree.splits[:MAX_TRIED]] if ask.node is None else [ask.node]
+        for node in nodes:
+            report = material.report_by(criterion, node)
+            if report.is_mixed:
                 yield Question(ask.topic, report, None, *score(report))
 
     return Kind(title, make, criterion.task)
 
 
-def _worth_asking(report: NodeReport, chance: _Chance) -> Iterator[Split]:
-    """Shuffled, those with a visible gain first. A best threshold comes last, since another question asks for it."""
+def _splits_to_ask(report: NodeReport, draws: _Draws) -> Iterator[Split]:
+    """Return splits in random order, those with a visible gain first.
+
+    A feature's best threshold comes last, since another question asks for it.
+    """
     bests = [each.split for each in report.candidates if each.split and each.split.branches <= MAX_BRANCHES]
     drawn, spare = list[Split](), list[Split]()
     for best in bests[:MAX_FEATURES]:
         others = [split for split, _ in report.every_split(best.feature, DRAWN_SPLITS) if split != best]
-        drawn.append(others[chance.random.integers(len(others))] if others else best)
+        drawn.append(others[draws.random.integers(len(others))] if others else best)
         spare += others
     is_faint = {split: report.calculation(split).gain < 0.05 * report.whole.impurity for split in drawn}
-    in_order = sorted((drawn[place] for place in chance.random.permutation(len(drawn))), key=is_faint.__getitem__)
+    in_order = sorted((drawn[place] for place in draws.random.permutation(len(drawn))), key=is_faint.__getitem__)
     return iter(dict.fromkeys([*in_order, *spare, *bests[:MAX_FEATURES]]))
 
 
@@ -193,18 +210,18 @@ def _named_split(report: NodeReport, feature: int, place: int | None) -> list[Sp
 def _split_kind(
     title: Message, criterion: Criterion, score: Callable[[Calculation], Scored], by_ratio: bool = False
 ) -> Kind:
-    def make(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+    def make(material: Material, ask: Ask, draws: _Draws) -> Iterator[Question]:
         report = material.report_by(criterion, ask.node or 0, by_ratio)
         if report.is_mixed:
             splits = (
-                _worth_asking(report, chance) if ask.subject is None else _named_split(report, ask.subject, ask.split)
+                _splits_to_ask(report, draws) if ask.subject is None else _named_split(report, ask.subject, ask.split)
             )
             yield from (Question(ask.topic, report, split, *score(report.calculation(split))) for split in splits)
 
     return Kind(title, make, criterion.task, ("node", "feature", "split"), criterion)
 
 
-def _threshold(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
+def _threshold(material: Material, ask: Ask, _: _Draws) -> Iterator[Question]:
     report = material.report(ask.node or 0)
     for cut in (each.split for each in report.candidates if ask.subject in (None, each.feature)):
         if not isinstance(cut, Threshold) or report.tree.schema.features[cut.feature].kind != "number":
@@ -219,7 +236,7 @@ def _threshold(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
         yield Question(ask.topic, report, cut, cut.shown, mistakes, ranges, shortlist=shortlist)
 
 
-def _winner(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
+def _winner(material: Material, ask: Ask, _: _Draws) -> Iterator[Question]:
     report = material.report(ask.node or 0)
     rivals = [each for each in report.candidates if each.split]
     if not is_countable(report):
@@ -229,10 +246,12 @@ def _winner(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
     right = tuple(each.feature for each in (report.winner, *report.ties))
     by_score = sorted(rivals, key=lambda each: each.score, reverse=report.scale.is_remainder)
     picks = {Mistake.BELOW_AVERAGE: by_score[-1]} if by_score[-1].verdict is Verdict.BELOW_AVERAGE else {}
-    most = max(each.gain for each in rivals)
-    by_gain = [each for each in rivals if math.isclose(each.gain, most) and each.feature not in right]
-    picks |= {Mistake.GAIN_NOT_RATIO: by_gain[0]} if by_gain and report.scale.by_ratio else {}
-    picks |= {} if by_score[0] in picks.values() else {Mistake.WORST: by_score[0]}
+    max_gain = max(each.gain for each in rivals)
+    by_gain = [each for each in rivals if math.isclose(each.gain, max_gain) and each.feature not in right]
+    if by_gain and report.scale.by_ratio:
+        picks[Mistake.GAIN_NOT_RATIO] = by_gain[0]
+    if by_score[0] not in picks.values():
+        picks[Mistake.WORST] = by_score[0]
     mistakes = {mistake: float(each.feature) for mistake, each in picks.items() if each.feature not in right}
     in_order = sorted(rivals, key=lambda each: each.feature)
     shortlist = () if is_countable(report) else tuple(each.split for each in in_order if each.split)
@@ -242,14 +261,17 @@ def _winner(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
     )
 
 
-def _tree(material: Material, ask: Ask, _: _Chance) -> Iterator[Question]:
+def _tree(material: Material, ask: Ask, _: _Draws) -> Iterator[Question]:
     training = whole_tree.by_hand(material.training, material.tree)
     if (tree := whole_tree.model_answer(training)).splits:
         yield Question(ask.topic, NodeReport(training, tree, 0))
 
 
 def _answers_of_nodes(tree: Tree, first: Sequence[int]) -> tuple[dict[int, int], tuple[int, ...]]:
-    """The choice that stands for each of the `first` nodes, and all the choices: classes, or nodes with a number."""
+    """Return the choice that stands for each of the `first` nodes, and all the choices.
+
+    A choice is a class or, for regression, a node that predicts the number.
+    """
     if tree.schema.classes:
         return {node: tree.nodes[node].majority for node in first}, tuple(range(len(tree.schema.classes)))
     by_text: dict[str, int] = {}
@@ -259,12 +281,14 @@ def _answers_of_nodes(tree: Tree, first: Sequence[int]) -> tuple[dict[int, int],
     return {node: by_text[prediction(tree, node)] for node in first}, tuple(choices)
 
 
-def _row(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+def _row(material: Material, ask: Ask, draws: _Draws) -> Iterator[Question]:
     tree, table = material.tree, material.training.table
     lines = np.flatnonzero(~np.isnan(table.x[sorted(tree.features_used)]).any(axis=0))
     lines = lines if ask.subject is None else lines[table.positions[lines] + 1 == ask.subject]
-    for _ in range(MAX_TRIED if tree.splits and len(lines) else 0):
-        path = decision_path(tree, table.x[:, chance.random.choice(lines)])
+    if not tree.splits or not len(lines):
+        return
+    for _ in range(MAX_TRIED):
+        path = decision_path(tree, table.x[:, draws.random.choice(lines)])
         end = path.ends[0]
         above = max(0, tree.parents[end])
         other = next(child for child in tree.nodes[above].children if child != end)
@@ -275,42 +299,45 @@ def _row(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
         yield Question(ask.topic, report, mistakes=mistakes, choices=choices, right=right, decision_path=path)
 
 
-def _lowest_first(tree: Tree, nodes: Sequence[int], ask: Ask, chance: _Chance) -> list[int]:
-    """The places of the inner nodes to ask about."""
-    places = [place for place in chance.afresh().permutation(len(nodes)).tolist() if ask.node in (None, nodes[place])]
+def _lowest_first(tree: Tree, nodes: Sequence[int], ask: Ask, draws: _Draws) -> list[int]:
+    """Return the positions in `nodes` to ask about, the smallest subtree first, and in random order among equals."""
+    places = [
+        place for place in draws.new_generator().permutation(len(nodes)).tolist() if ask.node in (None, nodes[place])
+    ]
     return sorted(places, key=lambda place: tree.sizes[nodes[place]])
 
 
-def _link(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+def _link(material: Material, ask: Ask, draws: _Draws) -> Iterator[Question]:
     tree, by_errors = material.unpruned, RECIPES[material.training.recipe.algorithm].cp is not None
-    for node in (tree.splits[place] for place in _lowest_first(tree, tree.splits, ask, chance)):
+    for node in (tree.splits[place] for place in _lowest_first(tree, tree.splits, ask, draws)):
         link = link_at(tree, by_errors, node)
         strength, share = link.alpha * root_risk(tree, by_errors), tree.nodes[node].weight / tree.nodes[0].weight
         mistakes = {Mistake.ALL_LEAVES: strength * (link.leaves - 1) / link.leaves}
-        mistakes |= {Mistake.OWN_ROWS: strength / share} if node else {}
+        if node:
+            mistakes[Mistake.OWN_ROWS] = strength / share
         report = NodeReport(material.training, tree, node)
         case = PruningCase(tree, link, ask.node is not None, by_errors)
         if link.leaves <= COUNTABLE_ROWS:
             yield Question(Topic.LINK, report, None, strength, mistakes, pruning=case)
 
 
-def _by_alpha(material: Material, ask: Ask, chance: _Chance) -> Iterator[tuple[PruningCase, bool]]:
-    """At the recipe's own alpha, or else at a round one on either side of g(t)."""
-    for link in _link(material, ask, chance):
+def _by_alpha(material: Material, ask: Ask, draws: _Draws) -> Iterator[tuple[PruningCase, bool]]:
+    """Yield pruning decisions at the recipe's own alpha, or else at a round one above or below g(t)."""
+    for link in _link(material, ask, draws):
         assert link.pruning
-        near = (link.value or 0.01) * chance.afresh().choice([0.6, 1.7])
+        near = (link.value or 0.01) * draws.new_generator().choice([0.6, 1.7])
         alpha = material.training.recipe.ccp_alpha or float(f"{near:.1g}")
         yield replace(link.pruning, alpha=alpha), link.value <= alpha
 
 
-def _by_decision(material: Material, ask: Ask, chance: _Chance) -> Iterator[tuple[PruningCase, bool]]:
+def _by_decision(material: Material, ask: Ask, draws: _Draws) -> Iterator[tuple[PruningCase, bool]]:
     recipe, full = material.training.recipe, material.unpruned
     pruning = (
         METHODS[recipe.prune](full, material.validation)
         if recipe.prune and material.validation
         else pessimistic(material.training, full, recipe.confidence, raising=False)
     )
-    for place in _lowest_first(full, [step.node for step in pruning.steps], ask, chance):
+    for place in _lowest_first(full, [step.node for step in pruning.steps], ask, draws):
         step, tree = pruning.steps[place], pruning.after(place)
         if recipe.prune == "validation_pre":
             tried = {each.node for each in pruning.steps[: place + 1]}
@@ -319,10 +346,10 @@ def _by_decision(material: Material, ask: Ask, chance: _Chance) -> Iterator[tupl
         yield PruningCase(tree, step, is_placed, validation=material.validation), bool(step.changes)
 
 
-def _pruning(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+def _pruning(material: Material, ask: Ask, draws: _Draws) -> Iterator[Question]:
     recipe = material.training.recipe
     cases = _by_decision if recipe.needs_validation or recipe.prune == "pessimistic" else _by_alpha
-    for case, is_pruned in cases(material, ask, chance):
+    for case, is_pruned in cases(material, ask, draws):
         mistakes = {Mistake.KEPT: Decision.KEEP} if is_pruned else {Mistake.PRUNED: Decision.PRUNE}
         report, right = NodeReport(material.training, case.tree, case.step.node), (int(is_pruned),)
         yield Question(
@@ -337,9 +364,9 @@ def _round_kind(
     task: Task | None = None,
     has_row: bool = True,
 ) -> Kind:
-    def make(material: Material, ask: Ask, chance: _Chance) -> Iterator[Question]:
+    def make(material: Material, ask: Ask, draws: _Draws) -> Iterator[Question]:
         rounds = partial(boost, material.training, material.boosting)
-        for case in round_questions.cases(rounds, ask, chance.afresh(), has_row):
+        for case in round_questions.cases(rounds, ask, draws.new_generator(), has_row):
             value, mistakes, scale = work(case.round, case.line)
             possible = {mistake: each for mistake, each in mistakes.items() if not math.isclose(each, value)}
             yield Question(ask.topic, material.report(0), None, value, possible, boosting=case, scale=scale)
@@ -354,7 +381,7 @@ KINDS = {
     Topic.ENTROPY: _node_kind(msg("A node's entropy"), ENTROPY, _entropy),
     Topic.GAIN: _split_kind(msg("A feature's information gain"), ENTROPY, _gain),
     Topic.GAIN_RATIO: _split_kind(msg("A feature's gain ratio"), ENTROPY, _gain_ratio, by_ratio=True),
-    Topic.GINI: _node_kind(msg("A node's Gini impurity"), GINI, _gini, is_below=True),
+    Topic.GINI: _node_kind(msg("A node's Gini impurity"), GINI, _gini, prefers_a_child=True),
     Topic.GINI_INDEX: _split_kind(msg("A split's Gini index"), GINI, _gini_index),
     Topic.SQUARED_ERROR: _node_kind(msg("A node's squared error"), SQUARED_ERROR, _squared_error),
     Topic.SPLIT_ERROR: _split_kind(msg("A regression split's squared error"), SQUARED_ERROR, _split_error),
@@ -374,14 +401,14 @@ KINDS = {
     Topic.NEW_FIT: _gradient_kind(msg("Gradient boosting: a row's new fit"), work=round_questions.new_fit),
 }
 EVERY_KIND = tuple(map(Ask, KINDS))
-# Of a link that names none, and so those of the released quizzes.
+# These are asked if a link names no questions.
 _DEFAULT_TOPICS = (
     *(Topic.ENTROPY, Topic.GAIN, Topic.GAIN_RATIO, Topic.GINI, Topic.GINI_INDEX),
     *(Topic.SQUARED_ERROR, Topic.SPLIT_ERROR, Topic.THRESHOLD, Topic.WINNER, Topic.ROW),
 )
 DEFAULT_ASKS = tuple(map(Ask, _DEFAULT_TOPICS))
 
-# The same, on a book's example of boosting.
+# These take their place on a book's example of boosting.
 ROUND_ASKS: dict[Task, tuple[Ask, ...]] = {
     "classification": tuple(map(Ask, (Topic.WEIGHTED_ERROR, Topic.ALPHA, Topic.NEW_WEIGHT))),
     "regression": tuple(map(Ask, (Topic.RESIDUAL, Topic.LEAF_VALUE, Topic.NEW_FIT))),
@@ -393,7 +420,7 @@ def kinds_for(task: Task) -> dict[Topic, Kind]:
 
 
 def pinned(ask: Ask, question: Question) -> Ask:
-    """With what chance chose written out, so that it stays the same question in another list."""
+    """Write the random choices into an ask, so that it gives the same question in another list."""
     report, split, fields = question.report, question.split, KINDS[ask.topic].fields
     if case := question.boosting:
         row = row_number(report.training.table, case.line)
@@ -408,25 +435,26 @@ def pinned(ask: Ask, question: Question) -> Ask:
     return Ask(ask.topic, report.index) if "node" in fields else ask
 
 
-def _clearest(offered: Iterable[Question], taken: set[str], bearable: int) -> Question | None:
+def _clearest(candidates: Iterable[Question], taken: set[str]) -> Question | None:
+    """Return the first new question that keeps its known mistakes apart from its answer, or else the least unclear."""
     tried = []
-    for question in (
-        each for each in islice(offered, MAX_TRIED) if each.key not in taken and not math.isinf(each.value)
-    ):
-        if unclarity(question) <= bearable:
+    for question in islice(candidates, MAX_TRIED):
+        if question.key in taken or math.isinf(question.value):
+            continue
+        if unclarity(question) == 0:
             return question
         tried.append(question)
     return min(tried, key=unclarity, default=None)
 
 
-def questions(material: Material, asks: Iterable[Ask], seed: int, bearable: int = 0) -> dict[int, Question]:
-    """By the place of each ask, if it can be asked. A question that is more unclear than is `bearable` gives way."""
-    chance, kinds = _Chance(material.tree, seed), kinds_for(material.tree.schema.task)
+def questions(material: Material, asks: Iterable[Ask], seed: int) -> dict[int, Question]:
+    """Make a question for each ask that suits the material, and return them by the position of their ask."""
+    draws, kinds = _Draws(material.tree, seed), kinds_for(material.tree.schema.task)
     found: dict[int, Question] = {}
     for place, ask in enumerate(asks):
         kind = kinds.get(ask.topic)
         if kind is None or ("node" in kind.fields and (ask.node or 0) >= len(material.tree)):
             continue
-        if question := _clearest(kind.make(material, ask, chance), {each.key for each in found.values()}, bearable):
+        if question := _clearest(kind.make(material, ask, draws), {each.key for each in found.values()}):
             found[place] = question
     return found

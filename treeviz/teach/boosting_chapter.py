@@ -1,4 +1,4 @@
-"""A lecture on boosting, along Li Hang's chapter 8."""
+"""This lecture on boosting follows Li Hang's chapter 8."""
 
 from treeviz.messages import msg
 from treeviz.teach.lectures import YOUR_TURN, Slide

@@ -1,4 +1,4 @@
-"""A lecture for the chapter on trees in each of three textbooks, and the list of all the chapters."""
+"""This module holds a lecture for the chapter on trees in each of three textbooks, and lists all the chapters."""
 
 from treeviz.messages import msg
 from treeviz.teach import boosting_chapter

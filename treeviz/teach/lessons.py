@@ -1,4 +1,4 @@
-"""Short lectures on one idea each. Their names and the views of their first slides are in released links.
+"""Each lesson is a short lecture on one idea. Released links use their names and the views of their first slides.
 
 tests/teach/test_lectures.py checks their claims against the engine.
 """

@@ -1,11 +1,11 @@
-"""What a student has done about one question."""
+"""These records keep what a student has done about one question."""
 
 from dataclasses import dataclass, replace
 
 from treeviz.engine.tree_edits import EMPTY, TreeEdits
 from treeviz.messages import Text
 
-MAX_TRIES = 50  # that are kept: the first ones, and the last
+MAX_TRIES = 50  # beyond this, the first tries and the latest one are kept
 
 
 @dataclass(frozen=True)
@@ -17,14 +17,14 @@ class Try:
 
 @dataclass(frozen=True)
 class Answer:
-    """It holds its question in words, so that the record outlasts the table."""
+    """An answer holds a student's tries, and the question in words, so that the record outlasts the table."""
 
     quiz: Text
     prompt: Text
     tries: tuple[Try, ...] = ()
-    typed: str = ""  # last, even if it is no number
-    edits: TreeEdits = EMPTY  # of the tree that is being built
-    was_helped: bool = False  # by the whole calculation, before it was right
+    typed: str = ""  # the text that was typed last, even if it is not a number
+    edits: TreeEdits = EMPTY  # the edits that make the student's own tree
+    was_helped: bool = False  # the student saw the whole calculation before answering correctly
 
     @property
     def given(self) -> str | int | None:
@@ -35,4 +35,5 @@ class Answer:
         return bool(self.tries) and self.tries[-1].is_right
 
     def trying(self, new: Try) -> "Answer":
+        """Return the answer with one more try, unless that try repeats the last one."""
         return self if new.given == self.given else replace(self, tries=(*self.tries[: MAX_TRIES - 1], new))

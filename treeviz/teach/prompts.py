@@ -1,4 +1,4 @@
-"""A question in words, with all that is needed to answer it."""
+"""This module puts a question into words, with all that is needed to answer it."""
 
 from collections.abc import Callable
 
@@ -26,7 +26,7 @@ from treeviz.teach import round_prompts
 from treeviz.teach.marking import decimals_needed
 from treeviz.teach.questions import COUNTABLE_ROWS, Decision, PruningCase, Question, Topic, is_countable
 
-MAX_VALUES = 6  # of a row, if the tree does not ask for them
+MAX_VALUES = 6  # a row with more values is given only those that the tree uses
 
 _PROMPTS = {
     Topic.ENTROPY: msg("What is the entropy of {target}, in bits, over {rows}?"),
@@ -58,7 +58,7 @@ _CATEGORIES = {
 
 
 def _values(path: DecisionPath) -> Text:
-    """Of a narrow table all of them, or they would tell which features the tree asks for."""
+    """List a row's values. A narrow table lists them all, so as not to reveal which features the tree uses."""
     schema = path.tree.schema
     features = np.flatnonzero(~np.isnan(path.row)) if len(path.row) <= MAX_VALUES else sorted(path.tree.features_used)
     return listed((f"{schema.names[k]} = {schema.features[k].show(path.row[k])}" for k in features), 99)
@@ -67,7 +67,7 @@ def _values(path: DecisionPath) -> Text:
 def prompt(question: Question) -> Text:
     report, schema = question.report, question.report.tree.schema
     place, split = words.place(report.tree, report.index), question.split or report.node.split
-    feature = split and words.feature_name(schema, split.feature)
+    feature = words.feature_name(schema, split.feature) if split else None
     is_placed = question.pruning and question.pruning.is_placed
     node = msg("The node {place} splits on {feature}.", place=place, feature=feature)
     sentence = _PROMPTS[question.topic].given(
@@ -75,11 +75,11 @@ def prompt(question: Question) -> Text:
         node=node if is_placed else msg("A node of the tree has the leaves below."),
         rows=msg("the rows {place}", place=place) if report.index else msg("all the rows"),
         algorithm=report.training.recipe.title,
-        split=split and words.question(schema, split),
+        split=words.question(schema, split) if split else None,
         feature=feature,
-        values=question.decision_path and _values(question.decision_path),
-        round=question.boosting and question.boosting.round.number,
-        row=question.boosting and row_number(report.training.table, question.boosting.line),
+        values=_values(question.decision_path) if question.decision_path else None,
+        round=question.boosting.round.number if question.boosting else None,
+        row=row_number(report.training.table, question.boosting.line) if question.boosting else None,
     )
     if decimals := decimals_needed(question):
         digits = plural(
@@ -101,7 +101,7 @@ def choice_name(question: Question, choice: int) -> Text:
 
 
 def picture_of(question: Question) -> tuple[Tree, list[int]] | None:
-    """The tree that a question cannot be answered without, and the nodes to keep in view."""
+    """Return the tree that a question cannot be answered without, if any, and the nodes to keep in view."""
     if path := question.decision_path:
         return path.tree, path.ends
     if (case := question.pruning) and case.validation and case.validation.size <= COUNTABLE_ROWS:
@@ -122,43 +122,45 @@ def _class_weights(report: NodeReport, are_counted_in: bool) -> Text:
 
 
 def _search_rules(question: Question) -> list[Text]:
-    """How the algorithm chooses at a node."""
+    """Return the sentences that say how the algorithm chooses a split at a node."""
     report, recipe, table = question.report, question.report.training.recipe, question.report.training.table
     is_cut, scale = question.topic is Topic.THRESHOLD, report.scale
     by_ratio = scale.by_ratio and not is_cut
     score = words.which_is_better(words.scale_name(scale, is_cut), scale.is_remainder and not by_ratio)
-    # The average of all the features cannot be worked out from a shortlist.
-    average = (
-        average_gain(report)
-        if question.shortlist
-        else msg("Only features with at least the average gain compete by ratio.")
-    )
-    least = plural("A branch needs {count} row.", "A branch needs {count} rows.", recipe.min_samples_leaf)
-    return [
-        msg("Score: {score}.", score=score),
-        *[_CATEGORIES[recipe.categories]] * bool(table.is_categorical.any() and not is_cut),
-        *[average] * (by_ratio and recipe.above_average),
-        *[least] * (recipe.min_samples_leaf > 1),
-        *[recipe.rules.threshold_remark(recipe)] * (not table.is_categorical.all()),
-    ]
+    rules: list[Text] = [msg("Score: {score}.", score=score)]
+    if table.is_categorical.any() and not is_cut:
+        rules.append(_CATEGORIES[recipe.categories])
+    if by_ratio and recipe.above_average:
+        if question.shortlist:  # the average of all the features cannot be worked out from a shortlist
+            rules.append(average_gain(report))
+        else:
+            rules.append(msg("Only features with at least the average gain compete by ratio."))
+    if recipe.min_samples_leaf > 1:
+        rules.append(plural("A branch needs {count} row.", "A branch needs {count} rows.", recipe.min_samples_leaf))
+    if not table.is_categorical.all():
+        rules.append(recipe.rules.threshold_remark(recipe))
+    return rules
 
 
 def _stopping_rules(tree: Tree) -> list[Text]:
-    recipe, reasons = tree.recipe, {node.reason for node in tree.nodes}
-    return [
-        *[msg("Stop at depth {depth}.", depth=recipe.max_depth)] * (Reason.DEPTH in reasons),
-        *[msg("A node needs {count} rows to be split.", count=recipe.min_samples_split)]
-        * (recipe.min_samples_split > 2),
-        *[msg("A split must gain {gain:g}.", gain=recipe.min_gain)] * bool(recipe.min_gain),
-        msg("Do not prune. Where splits tie, any of them is right."),
-    ]
+    recipe = tree.recipe
+    rules: list[Text] = []
+    if any(node.reason == Reason.DEPTH for node in tree.nodes):
+        rules.append(msg("Stop at depth {depth}.", depth=recipe.max_depth))
+    if recipe.min_samples_split > 2:
+        rules.append(msg("A node needs {count} rows to be split.", count=recipe.min_samples_split))
+    if recipe.min_gain:
+        rules.append(msg("A split must gain {gain:g}.", gain=recipe.min_gain))
+    return [*rules, msg("Do not prune. Where splits tie, any of them is right.")]
 
 
 def _missing_rule(question: Question) -> Text:
     report = question.report
-    if not (
-        report.calculation(question.split).unknown if question.split and question.is_score else report.lacks_values
-    ):
+    if question.split and question.is_score:
+        has_missing = bool(report.calculation(question.split).unknown)
+    else:
+        has_missing = report.lacks_values
+    if not has_missing:
         return ""
     if question.topic in (Topic.GINI_INDEX, Topic.SPLIT_ERROR):
         return msg("Leave out the rows with a missing value.")
@@ -176,7 +178,7 @@ def _spreads(title: Text, groups: dict[Text, Group]) -> Grid:
 
 
 def _counts(report: NodeReport, split: Split | None) -> list[Block]:
-    """Of a node, or of the branches of a split."""
+    """Give the counts of a node or, if there is a split, those of its branches."""
     schema = report.tree.schema
     if split is None and schema.classes:
         return [Paragraph(msg("The counts are {counts}.", counts=class_counts(report.tree, report.index, most=100)))]
@@ -190,11 +192,11 @@ def _counts(report: NodeReport, split: Split | None) -> list[Block]:
         else _spreads(words.feature_name(schema, split.feature), branches | {msg("all"): found.known})
     )
     missing = plural("{count} more row has a missing value.", "{count} more rows have a missing value.", found.unknown)
-    return [table, *[Paragraph(missing)] * bool(found.unknown)]
+    return [table, Paragraph(missing)] if found.unknown else [table]
 
 
 def _node_table(tree: Tree, index: int, title: Text, figure: Callable[[int], str]) -> Grid:
-    """A node and its leaves, each with one figure. A leaf without rows counts as a leaf."""
+    """Make a table of a node and its leaves, with one figure for each. A leaf without rows is listed too."""
     leaves = [k for k in tree.below(index) if not tree.nodes[k].children]
     names = {index: msg("This node")} | {k: msg("Leaf {number}", number=n) for n, k in enumerate(leaves, 1)}
 
@@ -213,13 +215,8 @@ def _for_a_link(case: PruningCase) -> list[Block]:
         node = tree.nodes[index]
         return f"{node.errors / node.weight if by_errors else tree.impurity(index):,.6g}"
 
-    title = (
-        msg("Error rate")
-        if by_errors
-        else tree.recipe.measure.title
-        if tree.schema.classes
-        else msg("Mean squared error")
-    )
+    impurity = tree.recipe.measure.title if tree.schema.classes else msg("Mean squared error")
+    title = msg("Error rate") if by_errors else impurity
     meaning = msg(
         "A node's {risk} is the last figure of its line, times its share of the tree's {total} rows.",
         risk=Maths("R"),
@@ -255,7 +252,7 @@ def _for_pruning(case: PruningCase) -> list[Block]:
 
 
 def givens(question: Question) -> list[Block]:
-    """The rules that apply and, where nobody should have to count the rows by hand, their counts."""
+    """Return the rules that apply and, if the rows are too many to count by hand, their counts."""
     report, topic = question.report, question.topic
     if question.boosting:
         return round_prompts.givens(question.boosting, topic)
@@ -272,4 +269,4 @@ def givens(question: Question) -> list[Block]:
         _class_weights(report, are_counted_in=bool(counts)),
         msg("It is one of these:") if question.shortlist else "",
     ]
-    return [*[Paragraph(sentences(*rules))] * any(rules), *counts]
+    return [Paragraph(sentences(*rules)), *counts] if any(rules) else counts

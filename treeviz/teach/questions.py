@@ -1,4 +1,4 @@
-"""What can be asked about a tree, and the mistakes that students are known to make."""
+"""These records describe what can be asked about a tree, and the mistakes that students are known to make."""
 
 import hashlib
 import math
@@ -20,7 +20,7 @@ COUNTABLE_ROWS = 30  # beyond these, a question comes with its counts
 
 
 class Topic(StrEnum):
-    """The values stand in links."""
+    """A topic is a kind of question. Its value is its name in a link."""
 
     ENTROPY = auto()
     GAIN = auto()
@@ -44,7 +44,7 @@ class Topic(StrEnum):
 
 
 class Mistake(Enum):
-    """The values are the advice that each gets."""
+    """Each member is a known mistake. Its value is the advice that a student gets who makes it."""
 
     NATURAL_LOG = msg("That is what natural logarithms give. Use base 2: log₂ x = ln x / ln 2.")
     COMMON_LOG = msg("That is what logarithms to base 10 give. Use base 2: log₂ x = log x / log 2.")
@@ -96,7 +96,7 @@ class Decision(IntEnum):
 
 @dataclass(frozen=True)
 class Ask:
-    """A question as a teacher sets it. What is left open is chosen so that the known mistakes show."""
+    """An ask is a question as a teacher sets it. What it leaves open is chosen so that the known mistakes show."""
 
     topic: Topic
     node: int | None = None  # or a round of boosting, from 1
@@ -110,19 +110,19 @@ class PruningCase:
     step: Step
     is_placed: bool  # the question says where its node is, which gives some of the tree away
     by_errors: bool = False
-    alpha: float | None = None  # that cost-complexity is to decide by
+    alpha: float | None = None  # the α by which cost-complexity pruning is to decide
     validation: Table | None = None
 
 
 @dataclass(frozen=True)
 class RoundCase:
     round: Round
-    line: int  # of the row that is asked about
+    line: int  # the position in the table of the row that is asked about
 
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """The answer is a number, any number in one of some ranges, any of some choices, or the report's whole tree."""
+    """A question's answer is a number, any number in some ranges, any of some choices, or the report's whole tree."""
 
     topic: Topic
     report: NodeReport
@@ -136,7 +136,7 @@ class Question:
     decision_path: DecisionPath | None = None
     pruning: PruningCase | None = None
     boosting: RoundCase | None = None
-    scale: float | None = None  # that its margin is a share of, if that is not the usual
+    scale: float | None = None  # if given, the margin is a share of this size
 
     @property
     def is_score(self) -> bool:
@@ -146,11 +146,13 @@ class Question:
     def _subject(self) -> object:
         if self.boosting:
             return self.boosting.round.number, self.boosting.line
-        return self.decision_path.row.tolist() if self.decision_path else self.pruning and self.pruning.alpha
+        if self.decision_path:
+            return self.decision_path.row.tolist()
+        return self.pruning.alpha if self.pruning else None
 
     @cached_property
     def key(self) -> str:
-        """The same wherever this question is asked, and in either language."""
+        """Return an identifier that is the same wherever this question is asked, and in either language."""
         report, tree, recipe = self.report, self.report.tree, self.report.training.recipe
         way = [tree.nodes[above].split for above in tree.path_to(report.index)[:-1]], tree.branches_to(report.index)
         whole = tree.fingerprint if self.topic in (Topic.TREE, Topic.ROW, Topic.PRUNING) else ""
@@ -160,5 +162,5 @@ class Question:
 
 
 def is_countable(report: NodeReport) -> bool:
-    """Whether a student can be left to count a node's rows in the table."""
+    """Tell whether a student can be left to count a node's rows in the table."""
     return report.training.table.size <= COUNTABLE_ROWS and bool((report.frontier.parts == 1).all())

@@ -1,4 +1,4 @@
-"""What a question on a round of boosting gives, and how it is worked out."""
+"""This module words what a question on a round of boosting gives, and how its answer is worked out."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,7 +17,7 @@ SPARE_DIGITS = 1e-2  # given figures are this much finer than those of the calcu
 
 
 def _is_countable(case: RoundCase) -> bool:
-    """Whether a student can be left to send each row of the table down the stump."""
+    """Tell whether a student can be left to send each row of the table down the stump."""
     table, tree = case.round.model.whole.table, case.round.tree
     is_small = len(table) <= COUNTABLE_ROWS and table.counts is None and tree.leaves <= MAX_CASES
     return is_small and not table.has_missing[sorted(tree.features_used)].any()
@@ -25,38 +25,43 @@ def _is_countable(case: RoundCase) -> bool:
 
 def _for_adaboost(case: RoundCase, round_: AdaBoostRound, topic: Topic) -> list[Block]:
     found, table = round_.found, round_.model.whole.table
-    weight, fine = msg("Weight of each"), partial(signed, scale=SPARE_DIGITS / table.size)
+    weight, precisely = msg("Weight of each"), partial(signed, scale=SPARE_DIGITS / table.size)
     if _is_countable(case):
-        says = cases(round_.tree, partial(adaboost.class_of, round_), None)
-        said: list[Text] = [msg("The round's tree predicts {cases}.", cases=says)]
+        predictions = cases(round_.tree, partial(adaboost.class_of, round_), None)
+        remarks: list[Text] = [msg("The round's tree predicts {cases}.", cases=predictions)]
         groups = round_.groups(np.ones(len(table), dtype=bool))
-        rows = [[row_numbers(table, each.lines.tolist(), COUNTABLE_ROWS), fine(each.weight)] for each in groups]
+        rows = [[row_numbers(table, each.lines.tolist(), COUNTABLE_ROWS), precisely(each.weight)] for each in groups]
         grid = Grid([msg("Which rows"), weight], rows, [1], is_prose=True)
     else:
         sides = {msg("right"): ~found.is_wrong, msg("wrong"): found.is_wrong}
-        rows = [[name, f"{each.rows:,}", fine(each.weight)] for name in sides for each in round_.groups(sides[name])]
+        rows = [
+            [name, f"{each.rows:,}", precisely(each.weight)] for name in sides for each in round_.groups(sides[name])
+        ]
         grid = Grid([msg("The round's tree is"), msg_as("a count", "Rows"), weight], rows, [1, 2])
         own = (
             msg("Row {row} weighs {weight}, and the tree gets it wrong.")
             if found.is_wrong[case.line]
             else msg("Row {row} weighs {weight}, and the tree gets it right.")
         )
-        own = own.given(row=row_number(table, case.line), weight=fine(round_.of_rows(found.weights).item(case.line)))
-        said = [own] * (topic is Topic.NEW_WEIGHT)
-    said += [msg("Take α with the factor ½, as Li Hang does.")] * (topic is Topic.ALPHA)
-    many = msg("With K = {count} classes, α has a further ½ ln(K − 1).", count=found.classes)
-    said += [many] * (found.classes > 2 and topic is not Topic.WEIGHTED_ERROR)
-    return [*[Paragraph(sentences(*said))] * bool(said), grid]
+        own = own.given(
+            row=row_number(table, case.line), weight=precisely(round_.of_rows(found.weights).item(case.line))
+        )
+        remarks = [own] if topic is Topic.NEW_WEIGHT else []
+    if topic is Topic.ALPHA:
+        remarks.append(msg("Take α with the factor ½, as Li Hang does."))
+    if found.classes > 2 and topic is not Topic.WEIGHTED_ERROR:
+        remarks.append(msg("With K = {count} classes, α has a further ½ ln(K − 1).", count=found.classes))
+    return [Paragraph(sentences(*remarks)), grid] if remarks else [grid]
 
 
-def _so_far(case: RoundCase, round_: GradientRound, fine: Callable[[float], str]) -> Text:
-    """Of the question's row."""
+def _so_far(case: RoundCase, round_: GradientRound, precisely: Callable[[float], str]) -> Text:
+    """State the target of the question's row, and its fit or scores before this round."""
     table, line = round_.model.whole.table, case.line
     row, actual = row_number(table, line), table.schema.target.show(table.y[line])
     if round_.scored_class is None:
         sentence = msg("Row {row} has y = {actual}, and a fit of {fit} so far.")
-        return sentence.given(row=row, actual=actual, fit=fine(round_.before.item(line)))
-    scores = [fine(score) for score in round_.found.before[line].tolist()]
+        return sentence.given(row=row, actual=actual, fit=precisely(round_.before.item(line)))
+    scores = [precisely(score) for score in round_.found.before[line].tolist()]
     if len(scores) == 1:
         sentence = msg("Row {row} has the class {actual}, and a score of {score} so far: the log odds of {label}.")
         return sentence.given(row=row, actual=actual, score=scores[0], label=gradient_boosting.scored_name(round_))
@@ -66,14 +71,14 @@ def _so_far(case: RoundCase, round_: GradientRound, fine: Callable[[float], str]
     )
 
 
-def _leaf(case: RoundCase, round_: GradientRound, fine: Callable[[float], str]) -> list[Block]:
+def _leaf(case: RoundCase, round_: GradientRound, precisely: Callable[[float], str]) -> list[Block]:
     table, leaf, sums = round_.model.whole.table, round_.leaf_of(case.line), round_.sums
     before = f"{sub('f', round_.number - 1)}(x)"
     place = msg("The round's stump puts the row in the leaf where {rule}.", rule=leaf_rule(round_.tree, leaf, None))
     if _is_countable(case) and round_.scored_class is None:
         fits = round_.before.tolist()
         rows = [
-            [row_numbers(table, np.flatnonzero(round_.before == fit).tolist(), COUNTABLE_ROWS), fine(fit)]
+            [row_numbers(table, np.flatnonzero(round_.before == fit).tolist(), COUNTABLE_ROWS), precisely(fit)]
             for fit in dict.fromkeys(fits)
         ]
         return [Paragraph(place), Grid([msg("Which rows"), before], rows, [1], is_prose=True)]
@@ -81,17 +86,18 @@ def _leaf(case: RoundCase, round_: GradientRound, fine: Callable[[float], str]) 
         "Σ y": sums.targets,
         f"Σ {before}" if round_.scored_class is None else "Σ p": sums.targets - sums.residuals,
     }
-    totals |= {} if sums.curvatures is None else {"Σ p(1 − p)": sums.curvatures}
-    cells = [amount(sums.weights.item(leaf)), *(fine(each.item(leaf)) for each in totals.values())]
+    if sums.curvatures is not None:
+        totals["Σ p(1 − p)"] = sums.curvatures
+    cells = [amount(sums.weights.item(leaf)), *(precisely(each.item(leaf)) for each in totals.values())]
     many = msg(
         "With K = {count} classes, a leaf's value has a further factor of (K − 1)/K.", count=len(table.schema.classes)
     )
-    said = sentences(place, msg("These are the sums over that leaf."), many if len(table.schema.classes) > 2 else "")
-    return [Paragraph(said), Grid([msg_as("a count", "Rows"), *totals], [cells], range(len(cells)))]
+    remarks = sentences(place, msg("These are the sums over that leaf."), many if len(table.schema.classes) > 2 else "")
+    return [Paragraph(remarks), Grid([msg_as("a count", "Rows"), *totals], [cells], range(len(cells)))]
 
 
 def _for_gradient_boosting(case: RoundCase, round_: GradientRound, topic: Topic) -> list[Block]:
-    fine = partial(signed, scale=SPARE_DIGITS * gradient_boosting.scale_of(round_))
+    precisely = partial(signed, scale=SPARE_DIGITS * gradient_boosting.scale_of(round_))
     label = (
         msg(
             "The loss is the log loss, and f(x) is the score of the class {label}.",
@@ -101,8 +107,11 @@ def _for_gradient_boosting(case: RoundCase, round_: GradientRound, topic: Topic)
         else ""
     )
     rate = msg("The learning rate is {rate:g}.", rate=round_.model.settings.rate) if topic is Topic.NEW_FIT else ""
-    said = sentences(label, "" if topic is Topic.LEAF_VALUE else _so_far(case, round_, fine), rate)
-    return [*[Paragraph(said)] * bool(said), *([] if topic is Topic.RESIDUAL else _leaf(case, round_, fine))]
+    remarks = sentences(label, "" if topic is Topic.LEAF_VALUE else _so_far(case, round_, precisely), rate)
+    blocks: list[Block] = [Paragraph(remarks)] if remarks else []
+    if topic is not Topic.RESIDUAL:
+        blocks += _leaf(case, round_, precisely)
+    return blocks
 
 
 def givens(case: RoundCase, topic: Topic) -> list[Block]:
@@ -120,8 +129,9 @@ def working(case: RoundCase, topic: Topic) -> list[Block]:
             adaboost.normaliser(round_),
             adaboost.new_weight(round_, line),
         )
-        return [*lines[: {Topic.WEIGHTED_ERROR: 1, Topic.ALPHA: 2}.get(topic)]]
+        count = {Topic.WEIGHTED_ERROR: 1, Topic.ALPHA: 2}.get(topic, len(lines))
+        return list(lines[:count])
     if topic is Topic.RESIDUAL:
         return [*gradient_boosting.residual(round_, line)]
     value = gradient_boosting.node_value(round_, round_.leaf_of(line))
-    return [value, *[gradient_boosting.new_fit(round_, line)] * (topic is Topic.NEW_FIT)]
+    return [value, gradient_boosting.new_fit(round_, line)] if topic is Topic.NEW_FIT else [value]

@@ -1,4 +1,4 @@
-"""Questions on one round of boosting, with stumps. An ask's `node` is the round, and its `subject` a row's number."""
+"""These questions are about one round of boosting with stumps. An ask's `node` is the round, and `subject` the row."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ MAX_ROUNDS = 6
 DEFAULT_ROUND = 2  # the first in which the rows' weights, or their fits, differ
 MAX_GROUPS = 12  # of rows that weigh the same
 
-# The answer, what each mistake leads to, and the size that its margin is a share of, if it is no plain score.
+# This is the answer, the value that each mistake leads to, and the question's `scale`.
 Worked = tuple[float, dict[Mistake, float], float | None]
 
 
@@ -41,8 +41,10 @@ def gradient_round(training: Training, settings: Boosting, number: int) -> Round
 def cases(
     boost: Callable[[int], Round | None], ask: Ask, random: np.random.Generator, has_row: bool
 ) -> Iterator[RoundCase]:
-    """The likeliest first. A row must have the value that the stump asks for."""
-    numbers = (DEFAULT_ROUND, 1) if ask.node is None else [ask.node] * (1 <= ask.node <= MAX_ROUNDS)
+    """Yield the cases that an ask allows, in random order. A row must have the value that the stump splits on."""
+    if ask.node is not None and not 1 <= ask.node <= MAX_ROUNDS:
+        return
+    numbers = [DEFAULT_ROUND, 1] if ask.node is None else [ask.node]
     if round_ := next(filter(None, map(boost, numbers)), None):
         table = round_.model.whole.table
         lines = np.flatnonzero(~np.isnan(table.x[sorted(round_.tree.features_used)]).any(axis=0))
@@ -76,7 +78,7 @@ def new_weight(round_: AdaBoostRound, line: int) -> Worked:
 
 
 def _scale(round_: GradientRound, factor: float = 1.0) -> float | None:
-    """Half the residuals' range, so that an answer near 0 has a margin too. Those of classes are plain scores."""
+    """Return half the residuals' range, so that an answer near 0 has a margin too. Classification needs no scale."""
     return factor * np.ptp(round_.residuals / 2).item() if round_.scored_class is None else None
 
 

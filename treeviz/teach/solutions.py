@@ -1,4 +1,4 @@
-"""The answer to a question, how it is worked out, and what a wrong one is told."""
+"""This module words the answer to a question, its calculation, and the feedback on a student's try."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ from treeviz.teach.whole_tree import Judgement
 
 MAX_RULES = 24
 
-# Where a mistake is made, if not in the line that gives the answer.
+# These mistakes are made in an earlier line than the one that gives the answer.
 _MISTAKE_STAGES = {
     Mistake.NATURAL_LOG: Stage.IMPURITY,
     Mistake.COMMON_LOG: Stage.IMPURITY,
@@ -78,24 +78,25 @@ def tally(found: Sequence[Judgement]) -> Text:
 
 
 def rules(tree: Tree) -> Bullets:
-    """A tree in a few lines."""
+    """List a tree's first leaves, each as its rule and its prediction."""
     leaves = tree.leaves_in_order()
-    said = [
+    lines = [
         words.titled(words.rule(tree.schema, rule_of(tree, leaf)), shorten(prediction(tree, leaf)))
         for leaf in leaves[:MAX_RULES]
     ]
-    return Bullets([*said, *["…"] * (len(leaves) > MAX_RULES)])
+    return Bullets([*lines, "…"] if len(leaves) > MAX_RULES else lines)
 
 
-def _of_pruning(case: PruningCase) -> list[Block]:
+def _pruning_working(case: PruningCase) -> list[Block]:
     if not isinstance(case.step, WeakestLink):
         return pruning.decided(case.tree, case.step, case.validation)[1:]
     rule = msg("The leaf costs no more than the subtree when g(t) ≤ α, and here α = {alpha:g}.", alpha=case.alpha)
-    return [pruning.link_strength(case.tree, case.by_errors, case.step), *[Paragraph(rule)] * bool(case.alpha)]
+    strength = pruning.link_strength(case.tree, case.by_errors, case.step)
+    return [strength, Paragraph(rule)] if case.alpha else [strength]
 
 
 def _through(blocks: list[Block], stage: Stage | None) -> list[Block]:
-    """Up to the first line of that stage, or else all."""
+    """Return the blocks up to and including the first equation of a stage, or all of them if there is none."""
     stages = [block.stage if isinstance(block, Equation) else None for block in blocks]
     return blocks[: stages.index(stage) + 1] if stage and stage in stages else blocks
 
@@ -107,12 +108,13 @@ def working(question: Question) -> list[Block]:
     if question.boosting:
         return round_prompts.working(question.boosting, question.topic)
     if question.pruning:
-        return _of_pruning(question.pruning)
+        return _pruning_working(question.pruning)
     if question.topic is Topic.TREE:
         return [rules(report.tree)]
     if question.topic is Topic.WINNER:
-        is_filtered = report.scale.by_ratio and report.training.recipe.above_average
-        return [candidate_table(report), *[Paragraph(average_gain(report), "aside")] * is_filtered]
+        if report.scale.by_ratio and report.training.recipe.above_average:
+            return [candidate_table(report), Paragraph(average_gain(report), "aside")]
+        return [candidate_table(report)]
     if split is None:
         return [formulas.impurity(report.scale.criterion, report.whole)]
     tried = alternatives(report, split.feature) if question.ranges else []
@@ -124,7 +126,7 @@ def solution(question: Question) -> list[Block]:
 
 
 def up_to(question: Question, mistake: Mistake | None) -> list[Block]:
-    """The calculation as far as the line where the mistake is made, without the answer. A choice has no such line."""
+    """Return the calculation as far as the line where the mistake is made, without the answer. A choice has none."""
     if not question.is_score:
         return []
     blocks = working(question)

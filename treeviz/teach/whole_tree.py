@@ -1,4 +1,4 @@
-"""Marking a tree that a student has built. Each node is judged on the rows that reach it, whatever went wrong above."""
+"""This module marks a student's tree. Each node is judged on the rows that reach it, whatever went wrong above."""
 
 import math
 from dataclasses import replace
@@ -14,7 +14,7 @@ from treeviz.numerics import TOLERANCE
 
 
 class Judgement(Enum):
-    """The values are what the student is told."""
+    """A judgement is the verdict on one node. Its value is the sentence that the student is shown."""
 
     RIGHT = msg("This node is right, for the rows that reach it.")
     OTHER_FEATURE = msg("Another feature scores better here.")
@@ -25,7 +25,7 @@ class Judgement(Enum):
 
 
 def by_hand(training: Training, tree: Tree) -> Training:
-    """The recipe as it can be followed node by node: no pruning, and the tree's depth for its number of leaves."""
+    """Adapt the recipe to be followed node by node: drop pruning, and turn a limit on leaves into the tree's depth."""
     recipe = training.recipe.unpruned.unguided
     depth = recipe.max_depth if recipe.max_leaf_nodes is None else tree.depth
     return replace(training, recipe=replace(recipe, max_depth=depth, max_leaf_nodes=None))
@@ -58,7 +58,7 @@ def _judge(report: NodeReport) -> Judgement:
 
 
 def judged(training: Training, tree: Tree, progress: Progress = silent) -> list[Judgement]:
-    """For each node."""
+    """Judge each node of a tree."""
     return [_judge(NodeReport(training, tree, index)) for index in watched(range(len(tree)), progress)]
 
 
