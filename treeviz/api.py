@@ -1,4 +1,4 @@
-"""The public interface. Whatever is offered here must keep working."""
+"""This module is the library's public interface. Whatever it offers must keep working."""
 
 import os
 import warnings
@@ -61,7 +61,7 @@ from treeviz.phrase.tables import data_summary, frame_grid
 Rows: TypeAlias = "Source | Dataset | Mapping[str, Any] | Sequence[Any] | np.ndarray | pd.Series"
 
 MAX_NODES = 255
-NOTEBOOK = 760, 900  # the room for a picture in a cell, in points
+NOTEBOOK = 760, 900  # the width and height for a picture in a notebook's cell, in points
 _FILE_OPTIONS = ("encoding", "separator", "sheet", "header", "gaps", "decimal", "day_first", "first_year")
 _SAVED = msg(
     "A saved tree has no rows, so it cannot explain its nodes or draw histograms. Grow it again from its table."
@@ -69,7 +69,7 @@ _SAVED = msg(
 
 
 class _Readable:
-    """Shows as text in a terminal and as HTML in a notebook."""
+    """An object of this class shows as text in a terminal, and as HTML in a notebook."""
 
     _locale: Locale
 
@@ -85,18 +85,18 @@ class _Readable:
 
     def _repr_html_(self) -> str:
         with self._locale.speaking():
-            return as_html(self._blocks(), with_style=True)
+            return str(as_html(self._blocks(), with_style=True))
 
 
 class Dataset(_Readable):
-    """A table that is ready to grow trees on. `load` makes one."""
+    """A dataset is a table that is ready to grow trees on. `load` makes one."""
 
     def __init__(self, loaded: dataset.Dataset) -> None:
         self._loaded, self._locale = loaded, Locale()
 
     @property
     def frame(self) -> pd.DataFrame:
-        """The table as read, with the columns that are ignored. To use a changed copy, load it."""
+        """Return the table as it was read, including its ignored columns. To use a changed copy, load that copy."""
         return self._loaded.frame.copy(deep=False)
 
     @property
@@ -113,7 +113,7 @@ class Dataset(_Readable):
 
     @property
     def notes(self) -> list[str]:
-        """What the reader decided, in sentences."""
+        """Return sentences that say what was decided while the table was read."""
         with self._locale.speaking():
             return list(map(str, self._loaded.notes))
 
@@ -122,7 +122,10 @@ class Dataset(_Readable):
 
 
 class Explanation(_Readable):
-    """Why a node has its split, or a row its prediction. `Tree.explain` and `Tree.explain_row` make one."""
+    """An explanation says why a node has its split, or why a row has its prediction.
+
+    `Tree.explain` and `Tree.explain_row` make one.
+    """
 
     def __init__(self, blocks: list[Block]) -> None:
         self._content, self._locale = blocks, Locale()
@@ -132,7 +135,7 @@ class Explanation(_Readable):
 
 
 class Tree:
-    """A grown tree. `grow`, `open_tree` and `from_sklearn` make one."""
+    """A `Tree` predicts, explains itself and can be exported. `grow`, `open_tree` and `from_sklearn` make one."""
 
     def __init__(
         self,
@@ -141,9 +144,12 @@ class Tree:
         reading: Reading | None = None,
         counted: Table | None = None,
     ) -> None:
-        """A tree without its training rows has the reason in their place, and a boosted one the way to them.
+        """Wrap one of the engine's trees.
 
-        `counted` are rows to count in the leaves, where the nodes' own numbers are not their means.
+        training: the training rows; or, for a boosted tree, a function that computes them; or the reason why there are
+        none.
+
+        counted: the rows to count in the leaves, if the nodes' own numbers are not the means of their rows.
         """
         self._tree, self._training, self._reading, self._counted = tree, training, reading or Reading(), counted
 
@@ -154,7 +160,7 @@ class Tree:
         return x, rows.index if isinstance(rows, pd.DataFrame) else matcher.raw.frame.index
 
     def predict(self, frame: Rows, **options: Any) -> pd.Series:
-        """A class or a number for each row.
+        """Predict a class or a number for each row.
 
         frame: a table, a dict or a list of dicts, of which only the columns that the tree asks for are needed;
         or an array or list in the order of the features.
@@ -164,7 +170,7 @@ class Tree:
         return decoded(self._tree.schema.target.original, prediction.predict(self._tree, x)).set_axis(index)
 
     def predict_proba(self, frame: Rows, **options: Any) -> pd.DataFrame:
-        """A column for each class."""
+        """Return each row's probabilities, with a column for each class."""
         if not self._tree.schema.classes:
             raise TreevizError(msg("A regression tree gives numbers, not probabilities. Use predict."))
         x, index = self._encoded(frame, options)
@@ -172,12 +178,12 @@ class Tree:
         return pd.DataFrame(prediction.answers(self._tree, x), index=index, columns=classes)
 
     def apply(self, rows: Rows, **options: Any) -> pd.Series:
-        """The number of the node in which each row ends. If a missing value divides it, that of its heaviest part."""
+        """Return the node in which each row ends. For a row that a missing value divides, its heaviest part counts."""
         x, index = self._encoded(rows, options)
         return pd.Series(prediction.end_nodes(self._tree, x), index, name="node")
 
     def score(self, frame: Rows, **options: Any) -> float:
-        """Accuracy, or R² for regression, on the rows that have a target."""
+        """Return the accuracy, or R² for regression, on the rows that have a target."""
         return prediction.score(self._tree, self._table(frame, options))
 
     def _table(self, rows: Rows, options: Mapping[str, Any]) -> Table:
@@ -195,11 +201,11 @@ class Tree:
     def leaves(
         self, rows: "Rows | None" = None, positive: Label | None = None, *, language: str = ENGLISH, **options: Any
     ) -> pd.DataFrame:
-        """A line for each leaf, by node number: its rule, rows and prediction.
+        """Return a table with a line for each leaf, by node number, that gives its rule, rows and prediction.
 
         For classes it also has the rate, lift and captured share of `positive`, which is the rarer class unless it is
         given. For numbers it has the mean and the spread.
-        rows: to count in place of the training rows, each where `apply` puts it. They need the target.
+        rows: the rows to count in place of the training rows, each where `apply` puts it. They need the target.
         """
         with Locale.named(language).speaking():
             found = self._leaves(positive, rows, **options)
@@ -218,7 +224,7 @@ class Tree:
         return decision_path(self._tree, x[:, 0])
 
     def explain_row(self, row: Rows, *, language: str = ENGLISH, notation: str = STANDARD.name) -> Explanation:
-        """One row's prediction, and each step of its way down the tree."""
+        """Explain one row's prediction, with each step of its path down the tree."""
         with Locale.named(language, notation).speaking():
             path = self._path(row)
             return Explanation([Paragraph(headline(path)), steps(path, most=None)])
@@ -226,7 +232,7 @@ class Tree:
     def explain(
         self, node: int = 0, feature: str | None = None, *, language: str = ENGLISH, notation: str = STANDARD.name
     ) -> Explanation:
-        """A node's candidates, and the arithmetic of its split or of `feature`. `print(tree)` numbers the nodes.
+        """Show a node's candidates, and the arithmetic of its split or of `feature`. `print(tree)` numbers the nodes.
 
         language: "en" or "zh".
         notation: "standard", or a book's symbols and terms: "lihang", "zhou", "mitchell" or "han".
@@ -259,8 +265,8 @@ class Tree:
             raise TreevizError(self._training)
         return self._training() if callable(self._training) else self._training
 
-    def _details(self, detailed: bool | None) -> Training | None:
-        """Give the rows for the histograms. Unless they were asked for, a tree without its rows does without."""
+    def _histogram_rows(self, detailed: bool | None) -> Training | None:
+        """Return the training rows for the histograms. If they are unknown, that is an error only with `detailed`."""
         if detailed is not None:
             return self._rows() if detailed else None
         with suppress(TreevizError):
@@ -275,7 +281,7 @@ class Tree:
                 msg("max_nodes must be a whole number of 1 or more, or None, not {value!r}.", value=max_nodes)
             )
         lit = () if row is None else self._path(row).parts
-        return Picture(self._tree, fold(self._tree, max_nodes, lit), self._details(detailed), lit=lit)
+        return Picture(self._tree, fold(self._tree, max_nodes, lit), self._histogram_rows(detailed), lit=lit)
 
     def to_dot(
         self,
@@ -286,7 +292,7 @@ class Tree:
         language: str = ENGLISH,
         notation: str = STANDARD.name,
     ) -> str:
-        """Graphviz source, folded past `max_nodes`. `detailed` adds histograms, and `row` lights up its path."""
+        """Return Graphviz source, folded past `max_nodes`. `detailed` adds histograms, and `row` lights its path."""
         with Locale.named(language, notation).speaking():
             return as_dot(self._picture(max_nodes, bool(detailed), row))
 
@@ -299,37 +305,37 @@ class Tree:
         language: str = ENGLISH,
         notation: str = STANDARD.name,
     ) -> str:
-        """The tree's picture. It has histograms if the rows are known, unless `detailed` is False."""
+        """Return the tree's picture. It has histograms if the rows are known, unless `detailed` is False."""
         with Locale.named(language, notation).speaking():
             return self._picture(max_nodes, detailed, row).svg
 
     def to_html(self, *, positive: Label | None = None, test: "Rows | None" = None, language: str = ENGLISH) -> str:
-        """The page that `export` writes as html. A notebook shows it, ready to use."""
+        """Return the interactive page that `export` writes as html. A notebook shows it, ready to use."""
         with Locale.named(language).speaking():
             leaves = self._leaves(positive, test)
             return page(replace(self._picture(), leaves=None if positive is None and test is None else leaves), leaves)
 
     def to_rules(self, *, language: str = ENGLISH) -> str:
-        """One if-then line a leaf."""
+        """Return one if-then line for each leaf."""
         with Locale.named(language).speaking():
             return Printable(rules(self._tree))
 
     def to_python(self, *, language: str = ENGLISH) -> str:
-        """A module with `predict(row)` for a dict."""
+        """Return the source of a Python module, whose `predict(row)` takes a dict."""
         with Locale.named(language).speaking():
             return python_module(self._tree)
 
     def to_sql(self, *, dialect: str = "standard", language: str = ENGLISH) -> str:
-        """A CASE expression, for "postgresql", "sqlite", both of them (standard), "mysql" or "mariadb"."""
+        """Return a CASE expression for "postgresql", "sqlite", both of them ("standard"), "mysql" or "mariadb"."""
         with Locale.named(language).speaking():
             return sql_case(self._tree, dialect)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `save` writes."""
+        """Return the data that `save` writes."""
         return saved.to_dict(self._tree)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As JSON, for `open_tree`."""
+        """Write the tree as JSON, which `open_tree` reads."""
         _write(Path(path), saved.to_json(self._tree).encode())
 
     def export(
@@ -347,7 +353,7 @@ class Tree:
         test: "Rows | None" = None,
         title: str = "",
     ) -> None:
-        """In the format that the extension names: svg, png, pdf, html, dot, txt (rules), py, sql, mysql.sql or json.
+        """Write the format that the extension names: svg, png, pdf, html, dot, txt (rules), py, sql, mysql.sql or json.
 
         shape: "slide" (16:9) or "page" (A4). The tree is folded if it must be, to stay readable.
         direction: "down" or "right". On a slide or a page, the default is whichever fits better.
@@ -400,21 +406,22 @@ def _matcher(rows: Rows, schema: Schema, training: Reading, options: Mapping[str
     own = Reading(**{**options, "gaps": _markers(options.get("gaps"))}, language=training.language)
     reading = training.for_another_file(schema.columns, own)
     raw = read_source(rows.frame if isinstance(rows, Dataset) else as_source(rows, schema.names), reading)
-    if raw.doubtful_encoding:  # there are no notes to say it in
+    if raw.doubtful_encoding:  # a prediction has no notes, so this is a warning
         warnings.warn(str(DOUBT.given(encoding=raw.doubtful_encoding)), UnicodeWarning, stacklevel=4)
     return Matcher(with_training_names(raw, schema), reading)
 
 
 def _markers(gaps: object) -> tuple[str, ...] | None:
-    return None if gaps is None else tuple(map(str, _several(gaps)))
+    return None if gaps is None else tuple(map(str, _as_tuple(gaps)))
 
 
-def _several(items: object) -> tuple[Any, ...]:
+def _as_tuple(items: object) -> tuple[Any, ...]:
+    """Return the items as a tuple. A string or any other single value becomes a tuple of one."""
     return tuple(items) if isinstance(items, Iterable) and not isinstance(items, str) else (items,)
 
 
 def _positions(rows: Iterable[int], count: int) -> Ints:
-    positions = np.array(_several(rows))
+    positions = np.array(_as_tuple(rows))
     if positions.dtype.kind not in "iu" or not 0 <= positions.min() <= positions.max() < count:
         raise TreevizError(msg("rows must list positions from 0 to {last}.", last=count - 1))
     return positions
@@ -458,8 +465,8 @@ def load(
     header: whether the file has one, or its line number.
     gaps: the cells that mean "no value", besides empty ones.
     first_year: the earliest that a year of two digits may be.
-    language: of the notes and errors. "zh" also takes text that is not Unicode as GB18030, and gives the Chinese
-    textbooks' samples their original labels.
+    language: the language of the notes and errors. "zh" also takes text that is not Unicode as GB18030, and gives a
+    sample its Chinese labels.
     """
     with Locale.named(language).speaking():
         layout = encoding, separator, sheet, header
@@ -470,21 +477,22 @@ def load(
             raise TreevizError(
                 msg("types must map columns to types, such as {example}.", example='{"zip": "category"}')
             )
-        kinds: dict[Column, Treatment] = dict.fromkeys(_several(categorical), "category")
+        kinds: dict[Column, Treatment] = dict.fromkeys(_as_tuple(categorical), "category")
         kinds |= {column: treatment(kind) for column, kind in (types or {}).items()}
-        kinds |= {} if count is None else {count: COUNT}
-        roles = Roles(target, task, None if ignore is None else _several(ignore), kinds)
+        if count is not None:
+            kinds[count] = COUNT
+        roles = Roles(target, task, None if ignore is None else _as_tuple(ignore), kinds)
         if isinstance(source, str) and source in SAMPLES:
             sample = SAMPLES[source]
-            source = sample.frame(labels := sample.library_labels(language))
-            roles = sample.roles(roles, list(source.columns), labels)
+            source = sample.frame(language)
+            roles = sample.roles(roles, list(source.columns), language)
         raw = read_source(source, reading)
         roles.check_positions(list(raw.frame.columns))
         return Dataset(dataset.build(raw, reading, roles))
 
 
 def gains(data: Dataset) -> pd.DataFrame:
-    """Each feature's scores at the root, with a branch for each category."""
+    """Score each feature at the root, with a branch for each category."""
     return gain_table(_unwrapped(data).table)
 
 

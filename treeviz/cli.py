@@ -1,4 +1,4 @@
-"""The `treeviz` command."""
+"""This module is the `treeviz` command."""
 
 import argparse
 import io
@@ -26,7 +26,11 @@ class _Parser(argparse.ArgumentParser):
 
 def _typed_column(text: str) -> tuple[str, str | int | list[str]]:
     name, _, kind = text.rpartition("=")
-    return name, int(kind) if kind.isdecimal() else list(map(str.strip, kind.split(","))) if "," in kind else kind
+    if kind.isdecimal():
+        return name, int(kind)
+    if "," in kind:
+        return name, [category.strip() for category in kind.split(",")]
+    return name, kind
 
 
 def _header(text: str) -> bool | int:
@@ -35,10 +39,8 @@ def _header(text: str) -> bool | int:
 
 def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
     parser.add_argument("file", metavar="FILE", help=tr("a table, or a sample such as loan or iris"))
-    add, switch = (
-        parser.add_argument_group(tr("reading (guessed when left out)")).add_argument,
-        argparse.BooleanOptionalAction,
-    )
+    add = parser.add_argument_group(tr("reading (guessed when left out)")).add_argument
+    switch = argparse.BooleanOptionalAction
     options = [
         add("--target", metavar="COLUMN"),
         add("--task", choices=("classification", "regression")),
@@ -67,7 +69,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> list[str]:
 
 def _locale_parser(command: str = "") -> _Parser:
     parser = _Parser(prog=f"treeviz {command}", add_help=False)
-    hint = tr("of all that is printed or drawn, and of a textbook sample's labels")
+    hint = tr("of all that is printed or drawn, and of a sample's labels")
     parser.add_argument("--language", choices=LANGUAGES, default=ENGLISH, help=hint)
     parser.add_argument("--notation", choices=NOTATIONS, default=STANDARD.name, help=tr("a book's symbols and terms"))
     return parser
@@ -116,7 +118,7 @@ def _add_writing(parser: argparse.ArgumentParser) -> list[str]:
 
 
 def _parser() -> tuple[argparse.ArgumentParser, list[str], list[str]]:
-    """The parser, which of its options say how to read the file, and which how to write the tree."""
+    """Return the parser, the names of the options for reading the file, and those for writing the tree."""
     parser = _Parser(
         prog="treeviz",
         description=tr("See how a decision tree thinks. With no command, start the app. Its options go to Streamlit."),
@@ -156,7 +158,8 @@ def _run(arguments: list[str]) -> None:
         result = str(api.grow(data, **settings))
     for note in data.notes:
         print(printable(note), file=sys.stderr)
-    print(result, end="\n" * bool(result), flush=True)
+    if result:
+        print(result, flush=True)
 
 
 def _as_option(choice: Interpretation) -> str:
@@ -167,14 +170,14 @@ def _as_option(choice: Interpretation) -> str:
     return shlex.join([f"--{name}", *texts])
 
 
-def _run_in_own_words(arguments: list[str]) -> None:
-    """Name the command's options where the library names its arguments, and print a warning as one line."""
-    with warnings.catch_warnings(record=True) as said:
+def _run_and_report(arguments: list[str]) -> None:
+    """Run the command. Errors name its options in place of the library's arguments, and a warning is one line."""
+    with warnings.catch_warnings(record=True) as caught:
         try:
             _run(arguments)
         except AmbiguousError as error:
             raise TreevizError(error.ambiguity.message(_as_option)) from None
-    for warning in dict.fromkeys(str(each.message) for each in said):
+    for warning in dict.fromkeys(str(each.message) for each in caught):
         print(printable(warning), file=sys.stderr)
 
 
@@ -195,9 +198,9 @@ def main(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # a file or a pipe can hold any text, whatever the locale
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors=SPELL_OUT)
     try:
-        # These two come first, since the help and the errors of the others depend on them.
+        # The language and notation are parsed first, since the help and the errors depend on them.
         with Locale.named(**vars(_locale_parser(arguments[0]).parse_known_args(arguments)[0])).speaking():
-            _run_in_own_words(arguments)
+            _run_and_report(arguments)
     except TreevizError as error:
         print(f"treeviz: {printable(error)}", file=sys.stderr)
         return 2

@@ -1,4 +1,4 @@
-"""The few lines of Python that grow a tree again."""
+"""This module writes the few lines of Python that grow a tree again."""
 
 from dataclasses import asdict, replace
 
@@ -42,10 +42,12 @@ def snippet(
     test: Table | None,
     validation: Table | None,
 ) -> str:
-    """`words` lead from the table's own names to those that `load` gives in this `language`."""
+    """Write the code that loads `source` in a language and grows the tree.
+
+    `words` maps the table's names, as the app shows them, to those that `load` gives.
+    """
     roles = replace(roles, target=loaded.schema.target.original.name).reworded(words)
     recipe = recipe.reworded({new: old for old, new in loaded.schema.new_names.items()}).reworded(words)
-    language = loaded.reading.language if language == ENGLISH else language
     options = asdict(loaded.reading) | {
         "count": roles.count,
         "types": {column: as_given(kind) for column, kind in roles.types.items() if kind != COUNT} or None,
@@ -55,14 +57,14 @@ def snippet(
     }
     ignore = None if roles.ignore is None else list(roles.ignore)
     load = _call("load", repr(source), target=roles.target, task=roles.task, ignore=ignore, **options)
-    usual = RECIPES[recipe.algorithm]
+    default = RECIPES[recipe.algorithm]
     settings = [
-        f"{name}={getattr(recipe, name)!r}" for name in SETTINGS if getattr(recipe, name) != getattr(usual, name)
+        f"{name}={getattr(recipe, name)!r}" for name in SETTINGS if getattr(recipe, name) != getattr(default, name)
     ]
-    apart = {name: table for name, table in (("test", test), ("validation", validation)) if table}
-    if apart:
-        settings.append(f"rows=data.frame.index.drop({' + '.join(apart)})")
+    held_out = {name: table for name, table in (("test", test), ("validation", validation)) if table}
+    if held_out:
+        settings.append(f"rows=data.frame.index.drop({' + '.join(held_out)})")
     if recipe.needs_validation:
         settings.append("validation=data.frame.loc[validation]")
-    lines = ["import treeviz", "", f"data = {load}", *(_numbers(name, table) for name, table in apart.items())]
+    lines = ["import treeviz", "", f"data = {load}", *(_numbers(name, table) for name, table in held_out.items())]
     return "\n".join([*lines, f"tree = {_call('grow', 'data', repr(recipe.algorithm), *settings)}", ""])
