@@ -1,4 +1,4 @@
-"""See how a decision tree thinks."""
+"""treeviz grows decision trees, and shows how they think. The names in `__all__` are its public interface."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -34,7 +34,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Names load on first use, so that `import treeviz` waits for neither pandas nor scikit-learn."""
+    """Import a public name on first use, so that `import treeviz` waits for neither pandas nor scikit-learn."""
     if name not in __all__:
         raise AttributeError(f"module 'treeviz' has no attribute {name!r}")
     return next(getattr(module, name) for module in map(import_module, _MODULES) if hasattr(module, name))

@@ -1,4 +1,4 @@
-"""Array types, and helpers for arrays that are cut into consecutive segments.
+"""This module defines the array types, and helpers for arrays that are cut into consecutive segments.
 
 A NumPy call costs about a microsecond before it does any work, and most nodes of a tree are small. So the engine keeps
 many nodes' rows in one array, end to end, and serves them all with one call. Only the segments' sizes are needed:
@@ -20,27 +20,29 @@ from treeviz.lazy import cached_property
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
-Ranks = NDArray[np.integer]  # as narrow as will do
+Ranks = NDArray[np.integer]  # of the smallest integer type that holds them
 
 
 def bounds_of(sizes: Ints) -> Ints:
-    """Where each segment starts, then where the last one ends."""
+    """Return where each segment starts, followed by where the last one ends."""
     bounds = np.zeros(len(sizes) + 1, dtype=np.int64)
     sizes.cumsum(out=bounds[1:])
     return bounds
 
 
 def owners(sizes: Ints) -> Ints:
-    """For each element, the number of its segment."""
+    """Return the number of the segment that each element is in."""
     return np.arange(len(sizes)).repeat(sizes)
 
 
 def owners_at(sizes: Ints, elements: Ints) -> Ints:
-    """The same for some elements, without listing them all."""
+    """Return the number of the segment that each of the given elements is in, without listing all the elements."""
     return sizes.cumsum().searchsorted(elements, "right")
 
 
 class Segments:
+    """This class holds the sizes of some segments, and keeps their bounds and owners once they are computed."""
+
     def __init__(self, sizes: Ints) -> None:
         self.sizes = sizes
 
@@ -56,14 +58,14 @@ class Segments:
         return owners(self.sizes)
 
     def totals(self, values: Floats, combine: np.ufunc = np.add) -> Floats:
-        """For each segment, of one value an element. An empty one gets 0, which `reduceat` would not give."""
+        """Combine the values within each segment. An empty segment gets 0, which `reduceat` would not give."""
         totals, is_filled = np.zeros(len(self)), self.sizes > 0
         totals[is_filled] = combine.reduceat(values, self.bounds[:-1][is_filled])
         return totals
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
-    """The ranges start, start + 1, ... of the given sizes, end to end.
+    """Concatenate the ranges start, start + 1, ... of the given sizes.
 
     Element i of the result lies i − bounds[k] into its range k, so it is (starts[k] − bounds[k]) + i. The bracket is
     constant within a range, which makes the whole one `repeat` and one `arange`, with no loop over the ranges.
@@ -74,7 +76,7 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
 
 
 def dense_ranks(values: Floats) -> Ints:
-    """Each finite value's place among the distinct ones: [2.5, 0.1, 2.5, 7] gives [1, 0, 1, 2].
+    """Rank finite values among the distinct ones: [2.5, 0.1, 2.5, 7] gives [1, 0, 1, 2].
 
     This needs the sorting order, but `sort` is three times as fast as `argsort`. So it is read from a plain sort:
 
@@ -93,13 +95,13 @@ def dense_ranks(values: Floats) -> Ints:
 
 
 def true_columns(marks: Bools) -> list[tuple[int, ...]]:
-    """For each row of a matrix, the columns that are marked. One `nonzero` serves all the rows."""
+    """List the marked columns of each row of a matrix, with one call of `nonzero` for all the rows."""
     columns = tuple(marks.nonzero()[1].tolist())
     return [columns[start:stop] for start, stop in pairwise([0, *marks.sum(axis=1).cumsum().tolist()])]
 
 
 def batches(sizes: Ints, limit: int) -> Iterator[slice]:
-    """Consecutive segments that together hold at most `limit` elements. A longer one goes alone, and is never cut."""
+    """Yield runs of consecutive segments that hold at most `limit` elements. A longer segment is a run by itself."""
     bounds = bounds_of(sizes)
     start = 0
     while start < len(sizes):

@@ -1,4 +1,4 @@
-"""Text that can be printed anywhere, even to a file under an ASCII or Windows locale."""
+"""This module makes text printable anywhere, even to a file under an ASCII or Windows locale."""
 
 import codecs
 import sys
@@ -23,13 +23,13 @@ codecs.register_error(SPELL_OUT, _spell_out)
 
 
 def for_console(text: str) -> str:
-    """With whatever standard output has no character for spelled out."""
+    """Spell out the characters of a text that standard output cannot encode, such as <= for ≤."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return text.encode(encoding, SPELL_OUT).decode(encoding)
 
 
 class Printable(str):
-    """The exact text, to all but `print` and `str`."""
+    """This string keeps its exact text, but `print` and `str` spell out what standard output cannot encode."""
 
     def __str__(self) -> str:
         return for_console(self)

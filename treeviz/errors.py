@@ -1,4 +1,4 @@
-"""The refusals that treeviz gives."""
+"""These are the errors with which treeviz refuses an input."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,16 +7,16 @@ from treeviz.messages import Text, msg, sentences
 
 
 class TreevizError(ValueError):
-    """Every refusal. The message names the cause and the way out."""
+    """treeviz raises this error for every refusal. Its message names the cause, and says what to do."""
 
     def __init__(self, message: Text = "", *details: object) -> None:
         super().__init__(str(message), *details)
-        self.message = message  # as a record, to be shown later or within another message
+        self.message = message  # kept as a record, to be shown later or within another message
 
 
 @dataclass(frozen=True)
 class Interpretation:
-    """One way to read a column, and the argument of `load` that chooses it."""
+    """An interpretation is one way to read a column, with the argument of `load` that chooses it."""
 
     result: Text
     argument: str
@@ -28,25 +28,25 @@ class Interpretation:
 
 @dataclass(frozen=True)
 class Ambiguity:
-    """A column whose cells can be read in two ways."""
+    """An ambiguity describes a column whose cells can be read in two ways."""
 
     question: Text
     first: Interpretation
     second: Interpretation
 
     def message(self, spell: Callable[[Interpretation], str] = Interpretation.in_python) -> Text:
-        way_out = msg(
+        advice = msg(
             "Give {one} for “{first}”, or {other} for “{second}”.",
             one=spell(self.first),
             first=self.first.result,
             other=spell(self.second),
             second=self.second.result,
         )
-        return sentences(self.question, way_out)
+        return sentences(self.question, advice)
 
 
 class AmbiguousError(TreevizError):
-    """The library refuses to guess, and the app asks."""
+    """This error is raised for a column with two readings. The library refuses to guess, and the app asks the user."""
 
     def __init__(self, ambiguity: Ambiguity) -> None:
         super().__init__(ambiguity.message())

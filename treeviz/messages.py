@@ -1,4 +1,4 @@
-"""Sentences as data: a message is a record, and becomes text only where it is shown, in the reader's language.
+"""Sentences are data here: a message is a record, and becomes text only where it is shown, in the reader's language.
 
 Write each as one whole sentence or label, in a literal that Babel can find, and give it its values by name:
 
@@ -22,13 +22,13 @@ from string import Formatter
 from typing import TypeAlias, overload
 
 ENGLISH, CHINESE = "en", "zh"
-LANGUAGES = {ENGLISH: "English", CHINESE: "中文"}  # each by its own name for itself
+LANGUAGES = {ENGLISH: "English", CHINESE: "中文"}  # each is named in its own language
 DOMAIN = "treeviz"
 LOCALE = Path(__file__).parent / "locale"
 
-Terms = tuple[tuple[str, str], ...]  # words of the messages, each with the one that a book has for it
+Terms = tuple[tuple[str, str], ...]  # each pair is a default term, and a book's term for the same thing
 
-# Of one thread's work, so never shared between visitors.
+# A context variable belongs to one thread, so visitors never share a language.
 _language = ContextVar[tuple[str, Terms]]("language", default=(ENGLISH, ()))
 
 _HAN = r"[\u4e00-\u9fff]"
@@ -56,7 +56,7 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 
 def _filled(template: str, values: dict[str, object]) -> str:
-    """As `format` fills it, but with a space where a Chinese sentence meets a number or a Latin name."""
+    """Fill a template as `format` does, but add a space where Chinese text meets a number or a Latin name."""
     if template.isascii():
         return template.format_map(values)
     text = ""
@@ -68,7 +68,7 @@ def _filled(template: str, values: dict[str, object]) -> str:
 
 
 class Record(ABC):
-    """Whatever becomes text only where it is shown."""
+    """A record becomes text only where it is shown, in the language that is current there."""
 
     @abstractmethod
     def __str__(self) -> str: ...
@@ -83,7 +83,7 @@ class Message(Record):
     context: str = ""
 
     def given(self, **values: object) -> "Message":
-        """For a message that is written before its values are known."""
+        """Return the message with more values. This serves a message that is written before its values are known."""
         return replace(self, values=(*self.values, *values.items()))
 
     def _template(self, catalogue: gettext.NullTranslations) -> str:
@@ -94,8 +94,8 @@ class Message(Record):
     def __str__(self) -> str:
         language, terms = _language.get()
         template = self._template(_catalogue(language))
-        for usual, own in terms:  # before the values go in, which may be a user's text
-            template = template.replace(usual, own)
+        for default, own in terms:  # before the values go in, which may be a user's text
+            template = template.replace(default, own)
         return _filled(template, dict(self.values))
 
 
@@ -111,10 +111,10 @@ class _Joined(Record):
 @dataclass(frozen=True)
 class _Shortened(Record):
     text: "Text"
-    most: int
+    max_length: int
 
     def __str__(self) -> str:
-        return shorten(str(self.text), self.most)
+        return shorten(str(self.text), self.max_length)
 
 
 Text: TypeAlias = str | Record  # a plain str is the user's own text, a number or a symbol
@@ -125,57 +125,63 @@ def msg(english: str, /, **values: object) -> Message:
 
 
 def msg_as(context: str, english: str, /) -> Message:
-    """For a label that has several meanings, which another language may tell apart."""
+    """Make a message for a label that has several meanings. The context lets another language tell them apart."""
     return Message(english, context=context)
 
 
 def plural(one: str, many: str, count: float, /, **values: object) -> Message:
-    """`count` is one of the values. gettext counts in whole numbers, so a fraction takes the form of two."""
+    """Make a message whose form depends on `count`. gettext takes only whole numbers, so a fraction counts as two."""
     rounded = round(float(count), 3)
     return Message(one, (("count", amount(count)), *values.items()), many, int(rounded) if rounded % 1 == 0 else 2)
 
 
 def tr(english: str, /, **values: object) -> str:
-    """A message as text at once, for a widget that is being drawn. Never keep one: that would fix its language."""
+    """Translate a message at once, for a widget that is being drawn. Never keep the result, whose language is fixed."""
     return str(msg(english, **values))
 
 
 def amount(value: float, decimals: int = 3) -> str:
-    """A count, or a weight that may be a fraction."""
+    """Format a count, or a weight that may be a fraction, without trailing zeros."""
     rounded = f"{value:,.{decimals}f}".rstrip("0").rstrip(".")
     return f"{value:.2g}" if value and rounded == "0" else rounded
 
 
 @overload
-def shorten(text: str, most: int = 40) -> str: ...
+def shorten(text: str, max_length: int = 40) -> str: ...
 @overload
-def shorten(text: Text, most: int = 40) -> Text: ...
-def shorten(text: Text, most: int = 40) -> Text:
-    """From the middle, since similar names often differ only at their ends."""
+def shorten(text: Text, max_length: int = 40) -> Text: ...
+def shorten(text: Text, max_length: int = 40) -> Text:
+    """Shorten a text by cutting out its middle, since similar names often differ only at their ends."""
     if not isinstance(text, str):
-        return _Shortened(text, most)
-    tail = most // 4
-    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+        return _Shortened(text, max_length)
+    tail = max_length // 4
+    return text if len(text) <= max_length else f"{text[: max_length - tail - 1]}…{text[-tail:]}"
 
 
-def shorten_among(text: str, others: Iterable[object], most: int = 40) -> str:
-    """Where it would be cut to the same as one of the others, it keeps the words at which it parts from them."""
-    short = shorten(text, most)
-    twins = () if short == text else (each for each in map(str, others) if shorten(each, most) == short)
-    partings = sorted({len(commonprefix([text, twin])) for twin in twins if twin != text})  # noqa: RUF071
-    if not partings:
+def shorten_among(text: str, others: Iterable[object], max_length: int = 40) -> str:
+    """Shorten a text. If one of the others would be shortened to the same, keep the words where the two differ."""
+    short = shorten(text, max_length)
+    twins = () if short == text else (each for each in map(str, others) if shorten(each, max_length) == short)
+    differences = sorted({len(commonprefix([text, twin])) for twin in twins if twin != text})  # noqa: RUF071
+    if not differences:
         return short
-    reach = max(8, most // (len(partings) + 1))
-    stretches = [(0, 0, most // 3)]
-    for parting in partings:
-        start = max(text.rfind(" ", 0, parting) + 1, parting - reach // 2)
-        stretches.append((start, parting, start + reach))
+    reach = max(8, max_length // (len(differences) + 1))
+    stretches = [(0, 0, max_length // 3)]
+    for difference in differences:
+        start = max(text.rfind(" ", 0, difference) + 1, difference - reach // 2)
+        stretches.append((start, difference, start + reach))
     kept = set[int]()
     for start, needed, end in stretches:
         space = text.rfind(" ", needed + 1, end + 1)  # to end with a whole word
         kept.update(range(start, end if space < 0 or end >= len(text) else space))
     last = min(len(text), max(kept) + 2)
-    return "".join(text[k] if k in kept or {k - 1, k + 1} <= kept else "…" * (k - 1 in kept) for k in range(last))
+    letters = []
+    for k in range(last):
+        if k in kept or {k - 1, k + 1} <= kept:  # an ellipsis would be no shorter than one letter
+            letters.append(text[k])
+        elif k - 1 in kept:
+            letters.append("…")
+    return "".join(letters)
 
 
 def quoted(value: object) -> Text:
@@ -183,33 +189,35 @@ def quoted(value: object) -> Text:
 
 
 def named(name: object) -> Text:
-    """A user's word in a list within a sentence. Without spaces around it, Chinese needs quotation marks."""
+    """Wrap a user's word for a list within a sentence. Chinese has no spaces around it, and so adds quotation marks."""
     return msg_as("a name", "{name}").given(name=name)
 
 
 def joined(parts: Iterable[object], separator: Text | None = None) -> Text:
-    """With the language's own comma, unless another separator is given."""
+    """Join the parts with the language's own comma, unless another separator is given."""
     kept = tuple(parts)
     return _Joined(kept, msg(", ") if separator is None else separator) if kept else ""
 
 
 def sentences(*parts: Text) -> Text:
-    """One after another, without the empty ones."""
-    said = [*filter(None, parts)]
+    """Join sentences into one text, and skip the empty ones."""
+    texts = [part for part in parts if part]
     # Translators: two sentences, one after the other.
-    return reduce(lambda first, second: msg("{first} {second}", first=first, second=second), said) if said else ""
+    return reduce(lambda first, second: msg("{first} {second}", first=first, second=second), texts) if texts else ""
 
 
-def _series(items: Iterable[object], most: int, ending: Message) -> Text:
+def _series(items: Iterable[object], max_items: int, ending: Message) -> Text:
     parts = list(items)
-    if len(parts) > most:
-        parts = [*parts[: most - 1], msg("{count:,} more", count=len(parts) - most + 1)]
+    if len(parts) > max_items:
+        parts = [*parts[: max_items - 1], msg("{count:,} more", count=len(parts) - max_items + 1)]
     return ending.given(others=joined(parts[:-1]), last=parts[-1]) if len(parts) > 1 else joined(parts)
 
 
-def listed(items: Iterable[object], most: int = 5) -> Text:
-    return _series(items, most, msg("{others} and {last}"))
+def listed(items: Iterable[object], max_items: int = 5) -> Text:
+    """Write a list such as “a, b and c”. A list that is too long ends with the number of items that are left out."""
+    return _series(items, max_items, msg("{others} and {last}"))
 
 
-def one_of(items: Iterable[object], most: int = 5) -> Text:
-    return _series(items, most, msg("{others} or {last}"))
+def one_of(items: Iterable[object], max_items: int = 5) -> Text:
+    """Write a list such as “a, b or c”. A list that is too long ends with the number of items that are left out."""
+    return _series(items, max_items, msg("{others} or {last}"))

@@ -1,4 +1,4 @@
-"""Arithmetic that stays right at zero, and at ties."""
+"""These functions do arithmetic that stays correct at zero and at ties."""
 
 from functools import cache
 
@@ -6,12 +6,12 @@ import numpy as np
 
 from treeviz.arrays import Bools, Floats
 
-TOLERANCE = 1e-10  # the one measure of a tie, relative to the size of what is compared
+TOLERANCE = 1e-10  # two values tie if they differ by less than this share of their size
 TINY = 1e-300  # stands in for zero under a logarithm or a fraction bar
 
 
 def x_log_x(x: np.ndarray) -> Floats:
-    """x log₂ x, which is 0 at 0."""
+    """Return x log₂ x, taken as 0 at 0."""
     if x.dtype.kind == "i":  # looking up a count is several times as fast as a logarithm
         return _x_log_x_below(1 << int(x.max(initial=0)).bit_length()).take(x)
     return x * np.log2(x + TINY)
@@ -23,5 +23,5 @@ def _x_log_x_below(limit: int) -> Floats:
 
 
 def leaders(shares: Floats) -> Bools:
-    """The classes, along the last axis, that share the lead."""
+    """Mark the classes, along the last axis, that have the largest share or tie with it."""
     return shares >= shares.max(axis=-1, keepdims=True) * (1 - TOLERANCE)

@@ -1,4 +1,4 @@
-"""The samples' names and categories in Chinese. Those of the loan table and the watermelons are the books' own."""
+"""This module holds the samples' labels in Chinese. The loan table and the watermelons have their books' own."""
 
 from collections.abc import Mapping
 
@@ -10,6 +10,7 @@ Words = Mapping[str, str]  # from the labels of one language to those of the oth
 
 
 def into(language: str, chinese: Words) -> Words:
+    """Return the mapping that translates labels into a language, given the mapping from English to Chinese."""
     return chinese if language == CHINESE else {word: english for english, word in chinese.items()}
 
 

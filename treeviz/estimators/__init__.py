@@ -1,1 +1,1 @@
-"""Trees, forests and boosters that follow scikit-learn's estimator protocol, and its own trees as treeviz trees."""
+"""This package offers trees, forests and boosters as scikit-learn estimators, and imports scikit-learn's own trees."""

@@ -1,4 +1,4 @@
-"""What every estimator shares: X and y as scikit-learn passes them, and the settings of a tree."""
+"""These base classes read X and y as scikit-learn passes them, and turn an estimator's parameters into a recipe."""
 
 from dataclasses import replace
 from typing import Any
@@ -27,7 +27,7 @@ from treeviz.messages import msg
 
 
 def _numbers_if_all_are(column: pd.Series) -> pd.Series:
-    """An array of text and numbers holds them all as text."""
+    """Convert a column to numbers if all its cells allow it. An array of text and numbers holds them all as text."""
     try:
         return column.astype(np.float64)
     except ValueError:
@@ -39,7 +39,7 @@ class Model(BaseEstimator):
     _columns: list[str]
     _schema: Schema
 
-    def _keep(self, parameters: dict[str, Any]) -> None:
+    def _set_parameters(self, parameters: dict[str, Any]) -> None:
         for name in parameters.keys() - {"self"}:
             setattr(self, name, parameters[name])
 
@@ -79,14 +79,14 @@ class Model(BaseEstimator):
         return replace(read, schema=self._schema, y=values)
 
     def _recipe(self, schema: Schema) -> Recipe:
-        """None leaves a setting at the algorithm's own value. For `prune`, None is a choice, so "default" does."""
+        """Make the recipe. None leaves a setting at the algorithm's default. For `prune`, "default" does that."""
         given = {name: value for name, value in self.get_params().items() if name in SETTINGS}
         default = dict.fromkeys(given) | {"prune": "default"}
         return make_recipe(schema, self.algorithm, **{k: v for k, v in given.items() if v != default[k]})
 
     @property
     def feature_importances_(self) -> Floats:
-        """For each column of X. As in scikit-learn, they are worked out when asked for."""
+        """Return the importance of each column of X. As in scikit-learn, it is computed when it is asked for."""
         check_is_fitted(self)
         return pd.Series(self._importances(), self._schema.names).reindex(self._columns, fill_value=0.0).to_numpy()
 

@@ -1,4 +1,4 @@
-"""Boosting under scikit-learn's names, with its defaults and its results."""
+"""These estimators offer boosting under scikit-learn's names, with its defaults and its results."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -32,7 +32,7 @@ class _Booster(Model):
         rounds = whole_number("n_estimators", self.n_estimators, 1)
         return Boosting(rounds, positive_number("learning_rate", self.learning_rate))
 
-    def _take(self, boosted: AdaBoost | GradientBoosting) -> list[Tree]:
+    def _store_members(self, boosted: AdaBoost | GradientBoosting) -> list[Tree]:
         self._boosted = boosted
         return [Tree(tree, partial(boosted.training, member)) for member, tree in enumerate(boosted.trees)]
 
@@ -48,8 +48,8 @@ class _Booster(Model):
         return self._boosted.staged_answers(x)
 
 
-def _reason(boosted: AdaBoost | GradientBoosting) -> str | None:
-    return boosted.stop and str(boosted.stop.said(len(boosted)))
+def _stop_reason(boosted: AdaBoost | GradientBoosting) -> str | None:
+    return str(boosted.stop.said(len(boosted))) if boosted.stop else None
 
 
 class _BoostedClassifier(Classifier, _Booster):
@@ -58,12 +58,14 @@ class _BoostedClassifier(Classifier, _Booster):
         return len(self.classes_)
 
     def staged_predict(self, X: Any) -> Iterator[np.ndarray]:
-        """After each round."""
+        """Yield the predictions after each round."""
         return map(self._predictions, self._staged_answers(X))
 
 
 class AdaBoostClassifier(_BoostedClassifier):
-    """SAMME. `estimator` is a `TreeClassifier`, by default a stump. Nothing is drawn, so `random_state` has no effect.
+    """This classifier boosts by SAMME. `estimator` is a `TreeClassifier`, by default a stump.
+
+    Nothing is drawn at random, so `random_state` has no effect.
 
     After `fit`, `estimators_` holds the treeviz trees, and `stop_reason_` says why boosting ended early, if it did.
     """
@@ -76,7 +78,7 @@ class AdaBoostClassifier(_BoostedClassifier):
         learning_rate: float = 1.0,
         random_state: Any = None,
     ) -> None:
-        self._keep(locals())
+        self._set_parameters(locals())
 
     def _member(self) -> TreeClassifier:
         member = TreeClassifier(max_depth=1) if self.estimator is None else self.estimator
@@ -93,18 +95,18 @@ class AdaBoostClassifier(_BoostedClassifier):
         table, settings, member = self._table(X, y), self._settings(), self._member()
         whole = Training(table, member._recipe(table.schema), checked_weights(sample_weight, len(table)))
         boosted = adaboost(whole, settings)
-        kept = len(boosted) - (boosted.stop is Stop.CHANCE)
+        kept = len(boosted) - 1 if boosted.stop is Stop.CHANCE else len(boosted)
         if not kept:
-            raise TreevizError(_reason(boosted) or "")
-        self.stop_reason_ = _reason(boosted)
-        self.estimators_ = self._take(boosted.first(kept))
+            raise TreevizError(_stop_reason(boosted) or "")
+        self.stop_reason_ = _stop_reason(boosted)
+        self.estimators_ = self._store_members(boosted.first(kept))
         unused = (0, settings.rounds - kept)
         self.estimator_weights_ = np.pad(2 * np.array(boosted.alphas[:kept]), unused)
         self.estimator_errors_ = np.pad(boosted.errors[:kept], unused, constant_values=1)
         return self
 
     def _margins(self, votes: Floats) -> Floats:
-        """SAMME counts a vote for a class as 1, and one against it as −1 / (K − 1)."""
+        """Rescale the votes as SAMME does: a vote for a class counts 1, and one against it counts −1 / (K − 1)."""
         return (self.n_classes_ * votes - 1) / max(1, self.n_classes_ - 1)
 
     def _decisions(self, votes: Floats) -> Floats:
@@ -115,7 +117,7 @@ class AdaBoostClassifier(_BoostedClassifier):
         return softmax(self._margins(votes) / max(1, self.n_classes_ - 1))
 
     def decision_function(self, X: Any) -> Floats:
-        """For two classes, above 0 means the second."""
+        """Return each class's margin. For two classes, return one number a row, which is above 0 for the second."""
         return self._decisions(self._answers(X))
 
     def predict_proba(self, X: Any) -> Floats:
@@ -139,9 +141,9 @@ class _GradientBooster(_Booster):
         recipe = make_recipe(replace(table.schema, target=RESIDUAL), CART.algorithm, **limits)
         whole = Training(table, recipe, checked_weights(sample_weight, len(table)))
         boosted = gradient_boost(whole, replace(self._settings(), starts_at_zero=self.init == "zero"))
-        self.stop_reason_ = _reason(boosted)
+        self.stop_reason_ = _stop_reason(boosted)
         self.n_estimators_, self.n_trees_per_iteration_ = len(boosted), boosted.trees_a_round
-        trees = np.array(self._take(boosted), dtype=object)
+        trees = np.array(self._store_members(boosted), dtype=object)
         self.estimators_ = trees if boosted.trees_a_round == 1 else trees.reshape(len(boosted), -1)
         # For two classes scikit-learn gives the deviance, which is twice the log loss.
         self.train_score_ = np.array(boosted.losses) * (2 if len(table.schema.classes) == 2 else 1)
@@ -149,7 +151,9 @@ class _GradientBooster(_Booster):
 
 
 class GradientBoostingRegressor(Regressor, _GradientBooster):
-    """Squared error. It starts from the mean or, with init="zero", from 0. Nothing is drawn at random.
+    """This regressor boosts trees under the squared error, starting from the mean or, with init="zero", from 0.
+
+    Nothing is drawn at random, so `random_state` has no effect.
 
     After `fit`, `estimators_` holds the treeviz trees, and `stop_reason_` says why boosting ended early, if it did.
     """
@@ -170,15 +174,18 @@ class GradientBoostingRegressor(Regressor, _GradientBooster):
         init: str | None = None,
         random_state: Any = None,
     ) -> None:
-        self._keep(locals())
+        self._set_parameters(locals())
 
     def staged_predict(self, X: Any) -> Iterator[Floats]:
-        """After each round."""
+        """Yield the predictions after each round."""
         return map(self._predictions, self._staged_answers(X))
 
 
 class GradientBoostingClassifier(_BoostedClassifier, _GradientBooster):
-    """Log loss, with the regressor's settings. With three classes or more, `estimators_` is rounds by classes."""
+    """This classifier boosts trees under the log loss, and takes the settings of `GradientBoostingRegressor`.
+
+    With three classes or more, `estimators_` has a row for each round and a column for each class.
+    """
 
     _LOSS = "log_loss"
 
@@ -196,16 +203,16 @@ class GradientBoostingClassifier(_BoostedClassifier, _GradientBooster):
         init: str | None = None,
         random_state: Any = None,
     ) -> None:
-        self._keep(locals())
+        self._set_parameters(locals())
 
     def decision_function(self, X: Any) -> Floats:
-        """For two classes, the log odds of the second."""
+        """Return each class's score. For two classes, return only the log odds of the second."""
         x = self._encoded(X)
         scores = self._boosted.totals(x)
         return scores[:, 0] if self.n_trees_per_iteration_ == 1 else scores
 
     def staged_decision_function(self, X: Any) -> Iterator[Floats]:
-        """Rows by the trees of a round, even if that is one."""
+        """Yield the scores after each round, with a column for each tree of a round, even if there is only one."""
         x = self._encoded(X)
         return self._boosted.staged_totals(x)
 

@@ -1,4 +1,4 @@
-"""Whether the columns of X are those that a tree was fitted on. A member of a bagged model does not know its own."""
+"""This module checks that X has the columns that a tree was fitted on. A bagged model's member does not record them."""
 
 from typing import Any
 
@@ -16,7 +16,11 @@ DRAWN_COLUMNS = msg(
 
 
 def without_repeats(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int], list[Any]]:
-    """Keep a column once that was drawn several times. Also give each one's place, and a step that repeats them."""
+    """Drop the repeats of a column that was drawn several times.
+
+    Return the narrower frame, the position in it of each original column, and the pipeline steps that repeat the
+    columns again.
+    """
     if frame.columns.is_unique:
         return frame, list(range(frame.shape[1])), []
     once = frame.loc[:, ~frame.columns.duplicated()]
@@ -33,7 +37,7 @@ def _is_midpoint(threshold: float, values: np.ndarray) -> bool:
 
 
 def check_columns(model: Any, prepared: Any) -> None:
-    """Refuse rows that cannot hold the model's own: too few reach a node, or no two values give a threshold."""
+    """Refuse rows that cannot include the model's own: too few reach a node, or no two values give a threshold."""
     tree = model.tree_
     if hasattr(model, "feature_names_in_") or prepared.shape[0] < tree.n_node_samples[0]:
         return

@@ -1,4 +1,4 @@
-"""A fitted scikit-learn tree as a treeviz tree. `from_sklearn` lists the steps."""
+"""This module converts a fitted scikit-learn tree to a treeviz tree. Start reading at `from_sklearn`."""
 
 from dataclasses import replace
 from typing import Any
@@ -26,7 +26,7 @@ from treeviz.errors import TreevizError
 from treeviz.estimators.columns import DRAWN_COLUMNS, check_columns, without_repeats
 from treeviz.estimators.inputs import checked_target, checked_weights
 from treeviz.estimators.pipelines import Origin, origins
-from treeviz.estimators.questions import Prober, Question
+from treeviz.estimators.questions import ImportedSplit, Prober
 from treeviz.estimators.recounting import recounted
 from treeviz.files.text import unique_names
 from treeviz.messages import msg, quoted, sentences
@@ -40,7 +40,7 @@ _OTHER_ROWS = msg(
 
 
 def _unwrapped(model: Any) -> tuple[list[Any], Any]:
-    """The steps that prepare the rows, and the tree."""
+    """Take a search or a pipeline apart, and return the steps that prepare the rows, and the tree."""
     if hasattr(model, "best_estimator_"):
         return _unwrapped(model.best_estimator_)
     if isinstance(model, Pipeline):
@@ -59,7 +59,7 @@ def _unwrapped(model: Any) -> tuple[list[Any], Any]:
 
 
 def _rows(first_step: Any, X: Any) -> pd.DataFrame:
-    """In the model's order of columns."""
+    """Return X as a frame whose columns are in the model's order."""
     names = list(getattr(first_step, "feature_names_in_", []))
     if not isinstance(X, pd.DataFrame):
         frame = as_frame(X)
@@ -71,7 +71,7 @@ def _rows(first_step: Any, X: Any) -> pd.DataFrame:
 
 
 def _classes(model: Any, y: Any) -> np.ndarray | None:
-    """A forest's member knows the classes only by their places in sorted order."""
+    """Return the model's classes. A forest's member knows only their positions in sorted order, so y names them."""
     if not is_classifier(model):
         return None
     own, labels = model.classes_, np.unique(column_or_1d(y))
@@ -79,7 +79,7 @@ def _classes(model: Any, y: Any) -> np.ndarray | None:
 
 
 def _column(name: str, cells: pd.Series, uses: list[Origin]) -> tuple[Feature, Floats]:
-    """As categories or as numbers, whichever the pipeline makes of it."""
+    """Read a column as categories or as numbers, whichever the pipeline takes it for."""
     ways = {origin.is_encoded for origin in uses if not origin.is_indicator}
     if len(ways) > 1:
         fault = msg("The pipeline takes {column} both as numbers and as categories, which one tree cannot show.")
@@ -110,24 +110,27 @@ def _table(model: Any, prober: Prober, y: Any) -> Table:
 
 
 def _recipe(model: Any, schema: Schema) -> Recipe:
-    weights, least = getattr(model, "class_weight", None), model.min_samples_leaf
+    weights = getattr(model, "class_weight", None)
     if isinstance(weights, dict):
         labels = zip(model.classes_.tolist(), schema.classes, strict=True)
         weights = {label: weights[own] for own, label in labels if own in weights}
     criterion = _CRITERIA.get(model.criterion, "squared_error")
-    limits = {"min_samples_leaf": max(1, least), "min_weight_fraction_leaf": model.min_weight_fraction_leaf}
+    limits = {
+        "min_samples_leaf": max(1, model.min_samples_leaf),
+        "min_weight_fraction_leaf": model.min_weight_fraction_leaf,
+    }
     return make_recipe(schema, "cart", criterion=criterion, class_weight=weights, **limits)
 
 
 def _shares(values: Floats) -> Floats:
-    """scikit-learn lets rounding break a tie between classes, so such a lead is widened until it counts here too."""
+    """Return the class shares. scikit-learn lets rounding break a tie, so such a lead is widened to count here too."""
     if leaders(values).argmax() != values.argmax():
         values[values.argmax()] *= 1 + 10 * TOLERANCE
     return values / values.sum()
 
 
-def _tree(model: Any, training: Training, questions: dict[int, Question]) -> Tree:
-    """With the model's own counts, and its numbering of the nodes."""
+def _tree(model: Any, training: Training, questions: dict[int, ImportedSplit]) -> Tree:
+    """Build the tree with the model's own counts, and its own numbering of the nodes."""
     source, schema, nodes = model.tree_, training.table.schema, []
     columns = (source.n_node_samples, source.weighted_n_node_samples, source.impurity)
     branches = list(zip(source.children_left.tolist(), source.children_right.tolist(), strict=True))
@@ -144,11 +147,12 @@ def _tree(model: Any, training: Training, questions: dict[int, Question]) -> Tre
 
 
 def _check(model: Any, tree: Tree, table: Table, prepared: Any) -> None:
-    """Every row must end in the model's own leaf, and classes that were named from y must be the leaf's."""
+    """Check that every row ends in the model's own leaf, and that classes which were named from y fit each leaf."""
     leaves = model.tree_.apply(prepared)
-    if len(astray := np.flatnonzero(end_nodes(tree, table.x) != leaves)):
+    misrouted = np.flatnonzero(end_nodes(tree, table.x) != leaves)
+    if len(misrouted):
         fault = msg("The model's way with row {row} of X cannot be shown. Pass the tree alone, with the transformed X.")
-        raise TreevizError(fault.given(row=int(astray[0])))
+        raise TreevizError(fault.given(row=int(misrouted[0])))
     if table.schema.classes and list(table.schema.classes) != model.classes_.tolist():
         is_met = np.zeros(tree.answers.shape, dtype=bool)
         is_met[leaves, table.labels] = True
@@ -157,16 +161,16 @@ def _check(model: Any, tree: Tree, table: Table, prepared: Any) -> None:
 
 
 def _with_spreads(tree: Tree, training: Training) -> Tree:
-    """The model's own impurity is a variance under only some of its criteria."""
+    """Compute each node's spread from its rows, since the model's impurity is a variance under only some criteria."""
     frontiers = (frontier for frontier, _ in descend(tree, training.table.x, training.root))
     spreads = (zip(each.nodes.tolist(), training.summary(each).spreads.tolist(), strict=True) for each in frontiers)
     return tree.changed({index: tree.nodes[index]._replace(spread=s) for some in spreads for index, s in some})
 
 
 def from_sklearn(model: Any, X: Any, y: Any, *, sample_weight: Any = None) -> api.Tree:
-    """A fitted decision tree, with the rows that it was fitted on, as a treeviz tree that answers as it does.
+    """Convert a fitted decision tree, given the rows that it was fitted on, to a treeviz tree that answers alike.
 
-    It may be a forest's member, the best of a search, or the end of a Pipeline, whose splits are then told in the
+    It may be a forest's member, the best of a search, or the end of a Pipeline, whose splits are then given in the
     columns and units of X.
     """
     steps, model = _unwrapped(model)
@@ -184,7 +188,8 @@ def from_sklearn(model: Any, X: Any, y: Any, *, sample_weight: Any = None) -> ap
     table = _table(model, prober, y)
     given = Training(table, _recipe(model, table.schema), checked_weights(sample_weight, len(table)))
     tree = _tree(model, given, prober.questions(table.schema.features, table.x))
-    _check(model, tree, table, prepared := prober.prepared(frame))
+    prepared = prober.prepared(frame)
+    _check(model, tree, table, prepared)
     training = recounted(given, tree, model.random_state)
     if training is None:
         check_columns(model, prepared)

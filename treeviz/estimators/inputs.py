@@ -1,4 +1,4 @@
-"""The y and the sample weights that scikit-learn's protocol passes."""
+"""These functions check the y and the sample weights that an estimator is given."""
 
 from numbers import Real
 from typing import Any

@@ -1,4 +1,4 @@
-"""Trees and forests that follow scikit-learn's estimator protocol."""
+"""These trees and forests follow scikit-learn's estimator protocol."""
 
 from math import isqrt, log2
 from numbers import Integral
@@ -61,10 +61,10 @@ class _OneTree(Model):
         confidence: float | None = None,
         validation: pd.DataFrame | None = None,
     ) -> None:
-        self._keep(locals())
+        self._set_parameters(locals())
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """A row of weight 2 scores as two such rows would, but the limits on rows count it once."""
+        """Grow the tree. A row of weight 2 scores as two such rows would, but the limits on rows count it once."""
         table = self._table(X, y)
         schema, rows = table.schema, None
         training = Training(table, self._recipe(schema), checked_weights(sample_weight, len(table)))
@@ -82,7 +82,7 @@ class _OneTree(Model):
         return prediction.answers(self._grown, x)
 
     def apply(self, X: Any) -> Ints:
-        """The node in which each row ends, as `tree_` numbers them."""
+        """Return the node in which each row ends, as `tree_` numbers the nodes."""
         x = self._encoded(X)
         return prediction.end_nodes(self._grown, x)
 
@@ -113,15 +113,13 @@ class _ManyTrees(Model):
         class_weight: Any = None,
         random_state: Any = None,
     ) -> None:
-        self._keep(locals())
+        self._set_parameters(locals())
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """A row of weight 2 is drawn twice as often."""
+        """Grow the forest. A row of weight 2 is drawn twice as often."""
         table = self._table(X, y)
-        size, features = (
-            whole_number("n_estimators", self.n_estimators, 1),
-            _feature_count(self.max_features, table.schema),
-        )
+        size = whole_number("n_estimators", self.n_estimators, 1)
+        features = _feature_count(self.max_features, table.schema)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         whole = Training(table, self._recipe(table.schema).unpruned, checked_weights(sample_weight, len(table)))
         self._forest = grow_forest(whole, size, features, seed)
@@ -135,22 +133,28 @@ class _ManyTrees(Model):
         return self._forest.answers(x)
 
     def apply(self, X: Any) -> Ints:
-        """Rows by trees: the node in which each row ends."""
+        """Return the node in which each row ends, with a column for each tree."""
         x = self._encoded(X)
         return np.column_stack([prediction.end_nodes(tree, x) for tree in self._forest.trees])
 
 
 class TreeClassifier(Classifier, _OneTree):
-    """Takes the settings of `treeviz.grow`. After `fit`, `tree_` is the treeviz tree."""
+    """This classifier grows one tree with the settings of `treeviz.grow`. After `fit`, `tree_` holds it."""
 
 
 class TreeRegressor(Regressor, _OneTree):
-    """Takes the settings of `treeviz.grow`. After `fit`, `tree_` is the treeviz tree."""
+    """This regressor grows one tree with the settings of `treeviz.grow`. After `fit`, `tree_` holds it."""
 
 
 class ForestClassifier(Classifier, _ManyTrees):
-    """Averages its trees' probabilities. `max_features` compete at each split: by default, the root of their number."""
+    """This random forest averages its trees' probabilities.
+
+    `max_features` features compete at each split. The default is the square root of the number of features.
+    """
 
 
 class ForestRegressor(Regressor, _ManyTrees):
-    """Averages its trees' answers. `max_features` compete at each split: by default, a third of them."""
+    """This random forest averages its trees' predictions.
+
+    `max_features` features compete at each split. The default is a third of the features.
+    """

@@ -1,4 +1,4 @@
-"""Which of the user's columns lies behind each column that a pipeline hands to its tree."""
+"""This module traces each column that a pipeline hands to its tree back to one of the user's columns."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from sklearn.utils import _safe_indexing
 from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
-# Each takes a column by itself, and keeps its values in order.
+# Each of these transforms a column by itself, and keeps its values in order.
 _SCALERS = (
     *(preprocessing.StandardScaler, preprocessing.MinMaxScaler, preprocessing.MaxAbsScaler, preprocessing.RobustScaler),
     *(preprocessing.PowerTransformer, preprocessing.QuantileTransformer, preprocessing.Binarizer),
@@ -25,10 +25,12 @@ _SCALERS = (
 
 @dataclass(frozen=True)
 class Origin:
-    column: int  # of the user's table
+    """An origin names the user's column behind one of the model's, and says what the pipeline has done to it."""
+
+    column: int  # its position in the user's table
     is_scaled: bool = False
     is_encoded: bool = False  # its values were taken as categories
-    is_indicator: bool = False  # of whether it is missing
+    is_indicator: bool = False  # it says only whether the value is missing
     declared: tuple[Any, ...] = ()  # the categories that the user listed for an encoder
 
 
@@ -78,7 +80,7 @@ def _side_by_side(transformer: Any, inputs: list[Origin]) -> Iterator[Origin]:
 
 
 def origins(step: Any, inputs: list[Origin]) -> list[Origin]:
-    """Of the columns that a fitted step gives, from those of the columns that it takes."""
+    """Return the origins of the columns that a fitted step puts out, given those of the columns that it takes."""
     match step:
         case "drop":
             return []

@@ -1,4 +1,4 @@
-"""The weights under which the user's rows give an imported tree's own counts, so that it can be explained."""
+"""This module finds the row weights that give an imported tree's own counts, so that the tree can be explained."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +13,7 @@ from treeviz.engine.tree import Tree
 
 
 def _draws(training: Training, seed: object, root_weight: float) -> Iterator[Floats | None]:
-    """The weights as given, then each way in which a forest draws a member's rows from that member's seed."""
+    """Yield the given weights, and then each sample that a forest could have drawn for a member with this seed."""
     table, given = training.table, training.sample_weight
     yield given
     if not isinstance(seed, Integral):
@@ -28,7 +28,7 @@ def _draws(training: Training, seed: object, root_weight: float) -> Iterator[Flo
 
 
 def _with_class_weights(training: Training, tree: Tree) -> Training:
-    """A forest keeps its class weights to itself, but they show in the root's counts."""
+    """Apply the class weights that the root's counts imply, since a forest does not pass them to its members."""
     counts, wanted = training.summary(training.root).counts[0], tree.nodes[0].counts
     if not tree.schema.classes or np.allclose(counts, wanted):
         return training
@@ -50,6 +50,7 @@ def _gives_the_counts(training: Training, tree: Tree) -> bool:
 
 
 def recounted(training: Training, tree: Tree, seed: object) -> Training | None:
+    """Return the training rows with weights that reproduce the tree's counts, or None if none are found."""
     for weights in _draws(training, seed, tree.nodes[0].weight):
         drawn = replace(training, sample_weight=weights)
         if len(drawn.root.rows) != tree.nodes[0].rows:

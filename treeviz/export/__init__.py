@@ -1,1 +1,1 @@
-"""The forms in which a tree leaves: rules, programs, saved trees and handouts."""
+"""This package writes a tree in other forms: rules, programs, saved trees, and pages to print or send."""

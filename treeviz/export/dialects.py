@@ -1,4 +1,4 @@
-"""How each database writes names and text."""
+"""Each class here says how one kind of database writes names, text and conversions."""
 
 from treeviz.data.feature import Label
 from treeviz.messages import Text, msg
@@ -21,7 +21,7 @@ class Standard:
         return f"CAST({column} AS TEXT)"
 
     def as_number(self, column: str) -> str:
-        """SQLite would compare a column of text with a number letter by letter."""
+        """Cast a column to a number, since SQLite would compare a column of text with a number letter by letter."""
         return f"CAST({column} AS DOUBLE PRECISION)"
 
     def is_no_number(self, text: str) -> str:
@@ -29,7 +29,7 @@ class Standard:
         return f"{has_other_signs} OR {has_no_digit} OR REPLACE(LOWER({text}), 'e-', '') LIKE '_%-%'"
 
     def exactly(self, text: str) -> str:
-        """For comparing with text, letter for letter."""
+        """Return an expression that compares with text letter for letter."""
         return text
 
     def literal(self, value: Label) -> str:
@@ -50,10 +50,11 @@ class MySQL(SQLite):
     about = msg("A decision tree, written by treeviz for MySQL and MariaDB.")
 
     def text(self, text: str) -> str:
-        """What a backslash means depends on the server's mode, so text that has one goes as bytes."""
+        """Quote a text. A backslash's meaning depends on the server's mode, so text with one is written as bytes."""
         if "\\" in text or "\0" in text:
             return f"_utf8mb4 X'{text.encode().hex()}'"
-        return "_utf8mb4" * (not text.isascii()) + super().text(text)
+        literal = super().text(text)
+        return literal if text.isascii() else f"_utf8mb4{literal}"
 
     def as_text(self, column: str) -> str:
         return f"CONVERT({column} USING utf8mb4)"
@@ -65,7 +66,7 @@ class MySQL(SQLite):
         return f"{text} NOT REGEXP '^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$'"
 
     def exactly(self, text: str) -> str:
-        """The usual collations ignore letter case, accents and trailing spaces."""
+        """Cast to bytes, since the default collations ignore letter case, accents and trailing spaces."""
         return f"CAST({text} AS BINARY)"
 
 

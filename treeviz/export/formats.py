@@ -1,4 +1,4 @@
-"""Every form in which a tree can be taken away, by file extension."""
+"""This module lists every format in which a tree can be exported, by file extension."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,13 +20,13 @@ from treeviz.messages import Text, msg
 
 @dataclass(frozen=True)
 class Subject:
-    """What is taken away."""
+    """This record holds what an export is made from: the tree's picture, its leaves, and the layout of a slide."""
 
     picture: Picture
-    leaves: Callable[[], Leaves]  # only for the formats that need them
-    shape: str | None = None  # one of SHAPES, or else as large as the tree is
+    leaves: Callable[[], Leaves]  # called only by the formats that need the leaves
+    shape: str | None = None  # one of SHAPES, or None for the tree's own size
     direction: str | None = None
-    title: str = ""  # of a slide, in the user's own words
+    title: str = ""  # the user's heading for a slide or a page
 
     @property
     def tree(self) -> Tree:
@@ -39,6 +39,8 @@ class Subject:
 
 @dataclass(frozen=True)
 class Export:
+    """This record describes one format, and holds the function that makes a file's content."""
+
     title: Text
     media_type: str
     make: Callable[[Subject], bytes]

@@ -1,4 +1,4 @@
-"""What the generated Python and SQL have in common."""
+"""The generated Python and the generated SQL share these helpers."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -10,21 +10,23 @@ from treeviz.messages import Text, msg, sentences
 
 
 def in_words_of(schema: Schema, tree: Tree) -> Tree:
-    """Give a tree under other names for the same columns and categories."""
+    """Return the tree with another schema, which has other names for the same columns and categories."""
     names = dict(zip(tree.schema.names, schema.names, strict=True))
     return replace(tree, schema=schema, recipe=tree.recipe.reworded(names))
 
 
 def in_file_words(tree: Tree) -> Tree:
-    """A program meets the file's own names and values, and answers in them."""
+    """Return the tree without the user's renamings, since a program reads and answers in the file's own names."""
     return in_words_of(tree.schema.original, tree)
 
 
 def moment(seconds: float) -> str:
+    """Write a number of seconds since 1970 as an ISO date and time."""
     return (EPOCH + timedelta(seconds=seconds)).isoformat(" ")
 
 
 def about_missing(tree: Tree) -> Text:
+    """Say what a generated program does with a missing value, and with a category that has no branch."""
     is_imported = all(node.split.missing is not None for node in tree.nodes if node.split)
     return sentences(
         msg("A missing value goes where the imported model sends it.")

@@ -1,4 +1,4 @@
-"""A tree as a Python module with no dependencies. Users' text appears only inside string literals."""
+"""This module writes a tree as a Python module with no dependencies. Users' text appears only in string literals."""
 
 from treeviz.data.feature import Feature
 from treeviz.engine.splits import Partition, Threshold
@@ -16,7 +16,7 @@ _ABOUT = msg(
 )
 
 
-def _gaps(feature: Feature) -> tuple[str | float, ...]:
+def _missing_markers(feature: Feature) -> tuple[str | float, ...]:
     cells = feature.cell_format
     own: tuple[str | float, ...] = (*(cells.gaps or ()), *cells.numeric_gaps)
     if not feature.is_categorical or feature.edges or feature.has_numbers_as_labels:
@@ -24,8 +24,8 @@ def _gaps(feature: Feature) -> tuple[str | float, ...]:
     return MISSING_MARKERS if cells.gaps is None else own
 
 
-def _reader(feature: Feature, gaps: str) -> tuple[str, list[str]]:
-    """Give the name of a column's reader, and its arguments."""
+def _reader(feature: Feature, markers: str) -> tuple[str, list[str]]:
+    """Return the name and the arguments of the generated function that reads a column."""
     cells, labels = feature.cell_format, repr(tuple(map(str, feature.categories)))
     if cells.is_verbatim:
         return "_verbatim", [labels]
@@ -41,7 +41,7 @@ def _reader(feature: Feature, gaps: str) -> tuple[str, list[str]]:
         options |= {"decimal": cells.decimal, "units": units.factors(cells.unit), "open_ends": dict(cells.open_ends)}
         options |= {"edges": feature.edges}
     given = [f"{key}={value!r}" for key, value in options.items() if value or type(value) is int]
-    return name, [labels, gaps, *given] if name == "_categories" else [gaps, *given]
+    return name, [labels, markers, *given] if name == "_categories" else [markers, *given]
 
 
 def _question(feature: Feature, node: Node) -> dict[str, object]:
@@ -76,9 +76,9 @@ def _line(tree: Tree, index: int) -> str:
 def python_module(tree: Tree) -> str:
     tree = in_file_words(tree)
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
-    lists = dict.fromkeys(_gaps(feature) for feature in features if not feature.cell_format.is_verbatim)
-    gap_names = {gaps: f"_GAPS_{number}" for number, gaps in enumerate(lists, 1)}
-    readers = {feature.name: _reader(feature, gap_names.get(_gaps(feature), "")) for feature in features}
+    lists = dict.fromkeys(_missing_markers(feature) for feature in features if not feature.cell_format.is_verbatim)
+    marker_names = {markers: f"_GAPS_{number}" for number, markers in enumerate(lists, 1)}
+    readers = {feature.name: _reader(feature, marker_names.get(_missing_markers(feature), "")) for feature in features}
     columns = "".join(f"    {name!r}: {reader}({', '.join(given)}),\n" for name, (reader, given) in readers.items())
     classes = tree.schema.classes
     return "\n".join(
@@ -92,6 +92,7 @@ def python_module(tree: Tree) -> str:
             parts.TEXT,
             *(parts.READERS[reader] for reader in dict.fromkeys(reader for reader, _ in readers.values())),
             "",
-            "".join(f"{name} = {gaps!r}\n" for gaps, name in gap_names.items()) + f"COLUMNS = {{\n{columns}}}\n",
+            "".join(f"{name} = {markers!r}\n" for markers, name in marker_names.items())
+            + f"COLUMNS = {{\n{columns}}}\n",
         ]
     )

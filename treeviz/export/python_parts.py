@@ -1,4 +1,4 @@
-"""The fixed parts of a generated Python module. It needs only the standard library, so they cannot be imports."""
+"""These texts are the fixed parts of a generated Python module, which must run without importing treeviz."""
 
 from treeviz.data.feature import NUMERAL
 from treeviz.files.text import PADDING
@@ -15,7 +15,7 @@ def _text(value):
     return text.removesuffix(".0") if isinstance(value, float) else text
 '''
 
-# Each makes the function that reads one column. That function gives None for a missing value.
+# Each of these makes the function that reads one column. That function returns None for a missing value.
 READERS = {
     "_verbatim": """
 def _verbatim(labels):

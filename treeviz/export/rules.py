@@ -1,4 +1,4 @@
-"""A tree as plain text: an outline, or one rule a leaf, for a program or for a person."""
+"""This module writes a tree as plain text: as an outline, or as one rule for each leaf."""
 
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import every_rule, of_branch
@@ -10,7 +10,7 @@ from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.numbers import node_size
 from treeviz.phrase.targets import prediction, wording
 
-DEEPEST_INDENT = 40
+MAX_INDENT = 40
 
 
 def _noted(text: Text, note: Text) -> Text:
@@ -26,7 +26,7 @@ def _outcome(tree: Tree, index: int) -> Text:
 
 
 def outline(tree: Tree) -> str:
-    """Each line starts with the number that `explain` takes."""
+    """Write an indented line for each node. Each line starts with the node's number, which `explain` takes."""
     texts: dict[int, Text] = {0: tree.schema.target.name}
     lines = []
     for index in tree.depth_first():
@@ -38,8 +38,8 @@ def outline(tree: Tree) -> str:
             )
         text = texts.pop(index)
         line = _noted(text, node_size(tree, index)) if node.children else words.titled(text, _outcome(tree, index))
-        deeper = msg("(depth {depth}) ", depth=depth) if depth > DEEPEST_INDENT else ""
-        indent = f"{'|  ' * min(depth, DEEPEST_INDENT)}{deeper}"
+        deeper = msg("(depth {depth}) ", depth=depth) if depth > MAX_INDENT else ""
+        indent = f"{'|  ' * min(depth, MAX_INDENT)}{deeper}"
         lines.append(printable(f"{indent}[{index}] {line}"))
     return "\n".join(lines)
 
@@ -54,14 +54,14 @@ def rules(tree: Tree) -> str:
     return "".join(lines)
 
 
-def _paragraph(says: LeafWords, leaf: int) -> list[Text]:
-    tree = says.leaves.tree
+def _paragraph(leaf_words: LeafWords, leaf: int) -> list[Text]:
+    tree = leaf_words.leaves.tree
     target, outcome = tree.schema.target.name, _outcome(tree, leaf)
     if not leaf:
-        return [says.name(leaf), msg("ALWAYS {target} = {outcome}", target=target, outcome=outcome)]
-    first, *others = says.conditions(leaf)
+        return [leaf_words.name(leaf), msg("ALWAYS {target} = {outcome}", target=target, outcome=outcome)]
+    first, *others = leaf_words.conditions(leaf)
     return [
-        says.name(leaf),
+        leaf_words.name(leaf),
         msg("IF   {condition}", condition=first),
         *(msg("AND  {condition}", condition=each) for each in others),
         msg("THEN {target} = {outcome}", target=target, outcome=outcome),
@@ -70,6 +70,6 @@ def _paragraph(says: LeafWords, leaf: int) -> list[Text]:
 
 def rules_to_read(leaves: Leaves, title: Text) -> str:
     """Write a paragraph for each leaf, under its name if it has one, in the words that the picture uses."""
-    says = LeafWords(leaves)
-    paragraphs = [[title], *(_paragraph(says, leaf) for leaf in leaves.tree.leaves_in_order())]
+    leaf_words = LeafWords(leaves)
+    paragraphs = [[title], *(_paragraph(leaf_words, leaf) for leaf in leaves.tree.leaves_in_order())]
     return "\n".join("".join(f"{printable(line)}\n" for line in lines if line) for lines in paragraphs)

@@ -1,4 +1,4 @@
-"""A tree as one SQL CASE expression. It is flat, since databases limit how deep an expression may nest."""
+"""This module writes a tree as one SQL CASE expression. It is flat, since databases limit how deep one may nest."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Membership, Rule, every_rule, without_a_branch
 from treeviz.export.dialects import DIALECTS, Standard
 from treeviz.export.programs import about_missing, in_file_words
-from treeviz.export.sql_columns import Column
+from treeviz.export.sql_columns import SqlColumn
 from treeviz.files.times import offset_text
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase.escape import lines_of_comment, printable
@@ -20,11 +20,11 @@ _TYPES = msg(
     "marker that the training table had."
 )
 _TERMS_IN_A_SUM = 100  # SQLite nests each addition within the one before, up to a depth of 1,000
-_STEPS = 10**10  # to which a probability is rounded, so that a tie is still one
+_STEPS = 10**10  # a probability is rounded to one of these steps, so that rounding errors do not break a tie
 
 
 class _End(NamedTuple):
-    """A leaf, or a split at which a category has no branch."""
+    """An end is a place where a row can stop: a leaf, or a split at which a category has no branch."""
 
     node: int
     rule: Rule
@@ -46,8 +46,8 @@ def _ends(tree: Tree) -> Iterator[_End]:
                 yield _End(index, rule, own | {split.feature: 0.0})
 
 
-def _part(columns: dict[int, Column], end: _End) -> str:
-    """Write how much of a row gets to an end."""
+def _share_reaching(columns: dict[int, SqlColumn], end: _End) -> str:
+    """Write an expression for the share of a row that reaches an end."""
     factors = []
     for feature, condition in end.rule.items():
         column, share = columns[feature], end.shares[feature]
@@ -62,18 +62,18 @@ def _sum(terms: list[str]) -> str:
     return "\n      + ".join(terms)
 
 
-def _blend(sql: Standard, tree: Tree, columns: dict[int, Column], ends: list[_End]) -> str:
-    """Write the average of the ends' answers or, of classes, the first of the likeliest in that average."""
+def _blend(sql: Standard, tree: Tree, columns: dict[int, SqlColumn], ends: list[_End]) -> str:
+    """Write the weighted average of the ends' answers or, for classes, the first class that is likeliest in it."""
     classes = tree.schema.classes
     if not classes:
-        return _sum([f"{tree.prediction(end.node)!r} * {_part(columns, end)}" for end in ends])
+        return _sum([f"{tree.prediction(end.node)!r} * {_share_reaching(columns, end)}" for end in ends])
     place = f"treeviz_classes.{sql.name('treeviz class')}"
 
     def probability(end: _End) -> str:
         shares = enumerate(map(float, tree.nodes[end.node].answer))
         return f"CASE {place} {''.join(f'WHEN {k} THEN {share!r} ' for k, share in shares if share)}ELSE 0 END"
 
-    blend, count = _sum([f"{probability(end)} * {_part(columns, end)}" for end in ends]), len(classes)
+    blend, count = _sum([f"{probability(end)} * {_share_reaching(columns, end)}" for end in ends]), len(classes)
     places = " UNION ALL ".join([f"SELECT 0 AS {sql.name('treeviz class')}", *(f"SELECT {k}" for k in range(1, count))])
     labels = "".join(f"WHEN {count - 1 - k} THEN {sql.literal(label)} " for k, label in enumerate(classes))
     # One number holds a class's probability in its high digits and its place in the low ones, so MAX finds both.
@@ -85,8 +85,8 @@ def _comments(sql: Standard, tree: Tree) -> str:
     paragraphs: list[Text] = [sql.about, sentences(_TYPES, about_missing(tree))]
     for each in (*(tree.schema.features[index] for index in sorted(tree.features_used)), tree.schema.target):
         if each.unit and not each.edges:
-            said = msg("{column} is in {unit}: {example} is 12.", unit=each.unit, example=each.show(12))
-            paragraphs.append(printable(said.given(column=each.name)))
+            note = msg("{column} is in {unit}: {example} is 12.", unit=each.unit, example=each.show(12))
+            paragraphs.append(printable(note.given(column=each.name)))
         if (zone := each.cell_format.calendar.zone) is not None:
             paragraphs.append(printable(msg("{column} is in UTC{offset}.", column=each.name, offset=offset_text(zone))))
     return "\n".join(lines_of_comment(text, "-- ") for text in paragraphs)
@@ -97,7 +97,7 @@ def sql_case(tree: Tree, dialect: str = "standard") -> str:
     sql, tree = DIALECTS[dialect], in_file_words(tree)
     if len(tree) == 1:
         return f"{_comments(sql, tree)}\n{sql.literal(tree.prediction(0))}\n"
-    columns = {index: Column(sql, tree.schema.features[index]) for index in sorted(tree.features_used)}
+    columns = {index: SqlColumn(sql, tree.schema.features[index]) for index in sorted(tree.features_used)}
     ends, lines = list(_ends(tree)), [_comments(sql, tree), "CASE"]
     if faults := [fault for column in columns.values() for fault in column.faults()]:
         lines.append(lines_of_comment(msg("No answer where a column is absent, or a cell cannot be read:"), "  -- "))

@@ -1,4 +1,4 @@
-"""One of a tree's columns in SQL: how its cells are read, and how a condition tests them."""
+"""This module writes the SQL that reads the cells of one column, and that tests a condition on them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ _PATTERNS = {"date": ("____-__-__", "____-__-__ %"), "time": ("__:__:__%",)}
 
 
 def _forms(label: Label) -> list[str]:
-    """A database may hold a label such as 1 or true in a column of another type, and then spell it its own way."""
+    """List the ways in which a database may spell a label such as 1 or true, if its column is not of type text."""
     if not isinstance(number := loosely(label), float):
         return []
     is_truth = str(label).lower() in ("true", "false")
@@ -25,7 +25,7 @@ def _forms(label: Label) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Column:
+class SqlColumn:
     sql: Standard
     feature: Feature
 
@@ -42,13 +42,17 @@ class Column:
 
     @cached_property
     def _markers(self) -> list[str]:
-        """The cells that meant a missing value in the training table."""
+        """Return the cells that meant a missing value in the training table."""
         cells = self.feature.cell_format
         return [each for each in dict.fromkeys([*cells.markers, *(cells.gaps or ())]) if each not in self.feature.codes]
 
     @cached_property
     def _ignores_case(self) -> bool:
-        """It does where the tree does, unless there are letters that databases put in lower case differently."""
+        """Tell whether the SQL ignores letter case.
+
+        It does wherever the tree does, unless databases differ on the lower case of one of the letters, or a category
+        would then equal a marker of a missing value.
+        """
         texts = [*self.feature.codes, *self._markers]
         is_plain = all(letter.isascii() or letter.lower() == letter.upper() for text in texts for letter in text)
         are_apart = {each.lower() for each in self._markers}.isdisjoint(map(str.lower, self.feature.codes))
@@ -62,20 +66,20 @@ class Column:
         found: dict[int, list[str]] = defaultdict(list)
         for text, code in self.feature.codes.items():
             found[code] += [self._spelled(text), *(_forms(text) if self.feature.loose_codes else ())]
-            if self.feature.loose_codes and not self._ignores_case:  # so the usual cases are listed instead
+            if self.feature.loose_codes and not self._ignores_case:  # list the common letter cases instead
                 found[code] += [each for each in (text.lower(), text.upper(), text.title()) if each not in MISSING]
         return found
 
     @cached_property
     def value(self) -> str:
-        """The column as its tests need it, with NULL for a missing value."""
+        """Return the expression that the tests compare. It is NULL for a missing value."""
         sql, cells = self.sql, self.feature.cell_format
         markers: list[Label] = [*cells.numeric_gaps]
         if cells.is_verbatim:
             return sql.exactly(sql.as_text(self._name))
         if self.feature.read_as == "category":
             value = sql.exactly(f"LOWER({self._trimmed})" if self._ignores_case else self._trimmed)
-            markers = ["", *map(self._spelled, self._markers), *(form for gap in markers for form in _forms(gap))]
+            markers = ["", *map(self._spelled, self._markers), *(form for marker in markers for form in _forms(marker))]
         else:
             value = sql.as_number(self._name) if self.feature.read_as == "number" else self._name
             words = {**dict.fromkeys(self._markers, "NULL"), **{text: repr(each) for text, each in cells.open_ends}}
@@ -84,7 +88,7 @@ class Column:
         return reduce(lambda inner, marker: f"NULLIF({inner}, {sql.literal(marker)})", dict.fromkeys(markers), value)
 
     def faults(self) -> list[str]:
-        """Give tests for a cell that would be misread, so that its row gets no answer in place of a wrong one."""
+        """Return tests for a cell that would be misread, so that its row gets no answer instead of a wrong one."""
         sql, feature, text = self.sql, self.feature, self._trimmed
         is_absent = sql.may_take_a_name_for_text and loosely(feature.name) not in map(loosely, feature.categories)
         found = [f"{sql.as_text(self._name)} = {sql.text(feature.name)}"] if is_absent else []

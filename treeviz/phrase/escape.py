@@ -1,4 +1,4 @@
-"""Users' text, made inert for each language that it passes through."""
+"""These functions escape users' text for each language that it is written into."""
 
 import html
 import re
@@ -12,7 +12,10 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 def printable(text: object) -> str:
-    """On one line. Right-to-left words are fenced in, or they would turn "name ≤ 4" around."""
+    """Return a text on one line, without control characters.
+
+    Right-to-left words get direction marks around them, or they would turn "name ≤ 4" around.
+    """
     return _RIGHT_TO_LEFT.sub(lambda words: f"\u200e{words[0]}\u200e", _CONTROLS.sub(" ", str(text)))
 
 
@@ -25,18 +28,20 @@ def for_plotly(text: object) -> str:
 
 
 def for_graphviz(text: object) -> str:
-    """Inside an HTML-like label, where a backslash starts a substitution and an empty element blanks the node."""
+    """Escape text for an HTML-like label. There a backslash starts a substitution, and empty text blanks the node."""
     return for_html(text).replace("\\", "\\\\") or " "
 
 
 def for_markdown(text: object) -> str:
-    """Streamlit makes arrows, emoji and links of plain text even when it is escaped, so a word joiner breaks those."""
+    """Escape text for Markdown. Streamlit makes arrows, emoji and links even of escaped text, which a word joiner
+    stops.
+    """
     joined = re.sub(r"(?<=[-<>:@~])(?=\S)|(?<=www)(?=\.)", "\u2060", printable(text))
     return _PUNCTUATION.sub(r"\\\g<0>", joined)
 
 
 def lines_of_comment(text: object, prefix: str = "") -> str:
-    """Our own words, for a generated program."""
+    """Wrap a text as the lines of a comment in a generated program. Users' text must go through `printable` first."""
     return "\n".join(
         textwrap.fill(line, 117, initial_indent=prefix, subsequent_indent=prefix) for line in str(text).split("\n")
     )
