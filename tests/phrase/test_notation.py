@@ -136,9 +136,9 @@ def test_the_library_speaks_english_unless_it_is_asked(tmp_path):
     assert module["predict"]({"有自己的房子": "否", "有工作": "是"}) == "是"
 
 
-def test_a_load_takes_the_language_but_keeps_released_names():
+def test_a_load_takes_the_language():
     assert "以分号分列。" in read("甲;乙\n1;是\n2;否\n", language="zh").notes
-    assert treeviz.load("tennis", target="Play", language="zh").features[0] == "Outlook"
+    assert treeviz.load("tennis", target="打网球", language="zh").features[0] == "天气"
     assert read("1,a\n2,b\n3,a\n", header=False, target="第 2 列", language="zh").target == "Column 2"
     with pytest.raises(treeviz.TreevizError, match="没有“z”这一列"):
         treeviz.load("loan", target="z", language="zh")

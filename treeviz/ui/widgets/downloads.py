@@ -83,8 +83,8 @@ def _code(key: str, study: Study, grown: Grown) -> str:
     if is_by_hand or is_cut_short(grown.tree) or _may_divide_counted_lines(study) or study.loaded.reading.is_whole:
         return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # ' + tr("the JSON download above") + "\n"
     source = study.upload.name if study.upload else study.view.data
-    language = study.sample.library_labels(study.state.labels) if study.sample else ENGLISH
-    labels = into(language, study.chinese)
+    language = study.state.labels if study.sample else study.loaded.reading.language
+    labels = {} if study.sample else into(ENGLISH, study.chinese)
     return snippet(source, language, labels, study.loaded, study.roles, recipe, study.own_test, parts.validation)
 
 
