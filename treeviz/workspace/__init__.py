@@ -1,1 +1,4 @@
-"""What a visitor has and does, without Streamlit: the state, what is derived from it, the actions and the lectures."""
+"""This package holds a visitor's state, what is derived from it, the actions and the lectures.
+
+It needs no Streamlit.
+"""

@@ -1,4 +1,4 @@
-"""Following a link, Back or Forward: the view that an address names, as far as this workspace can show it."""
+"""This module follows a link, Back or Forward to the view that the URL names, as far as the workspace can show it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,13 +8,7 @@ from treeviz.workspace.actions.actions import Action, keeping, viewing
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing
 from treeviz.workspace.state import history
-from treeviz.workspace.state.changes import (
-    changed,
-    on_page,
-    reset_after,
-    with_defaults,
-    with_values_of,
-)
+from treeviz.workspace.state.changes import changed, on_page, reset_after, with_defaults, with_values_of
 from treeviz.workspace.state.settings import Change, Group
 from treeviz.workspace.state.url import UPLOAD_KEYS, from_query
 from treeviz.workspace.state.values import OWN, Mine
@@ -23,7 +17,7 @@ from treeviz.workspace.state.workspace import State, with_latest
 from treeviz.workspace.visitors import HOURS_KEPT
 
 MAX_SETUPS = 200
-_WHERE = msg(
+_WHERE_WORK_IS_KEPT = msg(
     "A workspace stays with the browser that made it, for {hours} hours and until the server stops.", hours=HOURS_KEPT
 )
 _LACKS_TABLE = msg("This address is for an uploaded table that is not in your workspace.")
@@ -32,22 +26,27 @@ _LACKS_WORK = msg("This address is for edits or a tree that are not in your work
 
 
 def within_reach(state: State) -> tuple[State, Text]:
-    """Drop what the workspace lacks, with a sentence if there was any: the link is another's, or the work is gone."""
+    """Drop from the view whatever the workspace lacks, and return the state with a notice of what was dropped.
+
+    This happens when the link is someone else's, or the work has expired.
+    """
     view, work = state.view, state.work
     if view.lesson.startswith(OWN) and view.lesson not in state.workspace.lectures:
-        return within_reach(viewing(state, lesson="", slide=1))[0], sentences(_LACKS_LECTURE, _WHERE)
+        return within_reach(viewing(state, lesson="", slide=1))[0], sentences(_LACKS_LECTURE, _WHERE_WORK_IS_KEPT)
     if view.is_own and not work.upload and view.shows_generated_table:
         return replace(state, view=with_defaults(view, *UPLOAD_KEYS)), ""
     if view.is_own and not work.upload:
-        return replace(state, view=changed(view, data=DEFAULT_VIEW.data, mine=frozenset())), sentences(
-            _LACKS_TABLE, _WHERE
-        )
-    has = {Mine.EDITS: any(sheet.edits for sheet in work.sheets.values()), Mine.SAVED: state.workspace.saved_tree}
-    reached = replace(view, mine=frozenset(kind for kind in view.mine if has[kind]))
+        default_table = changed(view, data=DEFAULT_VIEW.data, mine=frozenset())
+        return replace(state, view=default_table), sentences(_LACKS_TABLE, _WHERE_WORK_IS_KEPT)
+    is_present = {
+        Mine.EDITS: any(sheet.edits for sheet in work.sheets.values()),
+        Mine.SAVED: state.workspace.saved_tree,
+    }
+    available = replace(view, mine=frozenset(kind for kind in view.mine if is_present[kind]))
     if view.start and view.start not in work.trees:
-        reached = with_defaults(reached, Group.OWN_TREE, "node")
-    notice = "" if reached == view or view.shows_generated_table else sentences(_LACKS_WORK, _WHERE)
-    return replace(state, view=with_defaults(reached, Group.ROLES) if view.is_own else reached), notice
+        available = with_defaults(available, Group.OWN_TREE, "node")
+    notice = "" if available == view or view.shows_generated_table else sentences(_LACKS_WORK, _WHERE_WORK_IS_KEPT)
+    return replace(state, view=with_defaults(available, Group.ROLES) if view.is_own else available), notice
 
 
 def with_setup_named(state: State) -> State:
@@ -59,30 +58,34 @@ def with_setup_named(state: State) -> State:
     return replace(state, view=replace(state.view, setup=setup.name), setups=setups)
 
 
-def _is_set_up_otherwise(state: State) -> bool:
+def _names_other_setup(state: State) -> bool:
+    """Tell whether the view names other file options or column roles than the upload now has."""
     return bool(state.work.upload) and state.view.setup not in (None, state.work.setup.name)
 
 
 def _stay(study: Study) -> State:
-    """Another tab may have changed the columns, and with them the meaning of this tab's cuts."""
+    """Keep the view, but reset what depends on the columns if another tab has changed them."""
     state = study.state
-    return replace(state, view=reset_after(state.view, Change.COLUMNS)) if _is_set_up_otherwise(state) else state
+    return replace(state, view=reset_after(state.view, Change.COLUMNS)) if _names_other_setup(state) else state
 
 
 STAY = Action("", _stay)
 
 
 def _follow(path: str, query: Mapping[str, str], last: View) -> Action:
+    """Return the action that opens a URL. `last` is the view that the visitor had before."""
+
     def apply(study: Study) -> State:
         linked = from_query(query, path)
         view = replace(linked, elsewhere=on_page(study.view, linked.page).elsewhere)
         is_unnamed = view.shows_generated_table and "data" not in query
-        if is_unnamed and last.is_own:  # the sidebar keeps the upload, which such an address leaves out
+        if is_unnamed and last.is_own:  # the sidebar keeps the upload, which such a URL leaves out
             view = with_values_of(last, view, *UPLOAD_KEYS)
         state = lecturing.linked(replace(study.state, view=view), "data" in query or is_unnamed)
-        if not (_is_set_up_otherwise(state) and (setup := state.setups.get((view.data, view.setup)))):
+        setup = state.setups.get((view.data, view.setup))
+        if not (setup and _names_other_setup(state)):
             return _stay(Study(state, study.private))
-        # Undo leads back to the columns as they were set last, and so to that table.
+        # The URL names an earlier setup, which is restored. Undo then leads back to the latest setup of that table.
         before = replace(state, view=reset_after(replace(state.view, setup=None), Change.COLUMNS))
         after = keeping(state, tables={**state.workspace.tables, state.view.data: state.work.under(setup)})
         return history.recorded(msg("change the columns"), before, after)
@@ -91,7 +94,11 @@ def _follow(path: str, query: Mapping[str, str], last: View) -> Action:
 
 
 def ways_to_follow(path: str, query: Mapping[str, str], last: View) -> list[Action]:
-    """Give the address to try, and then the same without the roles that its table may refuse, and then none of it."""
+    """Return the actions to try in turn for a URL.
+
+    The first follows all of it. The next ones leave out each role that the table may refuse, and then all the roles.
+    The last leaves out the whole query.
+    """
     named = [key for key in keys_of(Group.ROLES) if key in query]
     without = [(), *((key,) for key in named), named, query]
     return [_follow(path, {key: text for key, text in query.items() if key not in keys}, last) for keys in without]

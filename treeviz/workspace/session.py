@@ -1,4 +1,4 @@
-"""A `Session` is one open tab of a browser: its view, and the actions that wait to be taken."""
+"""This module runs the actions of one browser tab, and keeps the state that results."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -21,21 +21,23 @@ from treeviz.workspace.visitors import VISITORS, Visitor
 
 @dataclass
 class Session:
+    """A `Session` belongs to one open tab of a browser. It holds the tab's view and the actions that are waiting."""
+
     visitor: Visitor
     cache: Cache
-    study: Study  # of the last state whose table could be read
-    parts: ref[Parts] | None = None  # that the last run used
+    study: Study  # holds the last state whose table could be read
+    parts: ref[Parts] | None = None  # the rows that the last run used
     language: str | None = None  # if the visitor or their browser has asked for one
-    typed: deque[Action] = field(default_factory=deque)  # taken first: a cell comes with the click that ended it
+    typed: deque[Action] = field(default_factory=deque)  # go first, since a click also ends the typing in a cell
     pending: deque[Action] = field(default_factory=deque)
-    query: dict[str, str] | None = None  # of the URL, as it was last written
+    query: dict[str, str] | None = None  # the URL's query, as it was last written
     problem: Text = ""  # why the last action was refused
-    refused: Work | None = None  # the file that had the problem
+    refused: Work | None = None  # the file that the refused action brought
     question: tuple[Ambiguity, Action] | None = None  # with the action that waits for its answer
     notice: Text = ""
-    typed_serial: int = 0  # of the last change that was taken from the outbox
-    deck_serial: int | None = None  # of the last key that a presentation has answered
-    arrivals: int = 0  # by a link, Back or Forward
+    typed_serial: int = 0  # numbers the last change that was taken from the browser's outbox
+    deck_serial: int | None = None  # numbers the last key press that a presentation has handled
+    arrivals: int = 0  # counts the times that a link, Back or Forward was followed
     is_adding_slide: bool = False
 
     @classmethod
@@ -55,6 +57,7 @@ class Session:
         return True
 
     def _apply(self, action: Action) -> None:
+        """Apply an action and store the new state, or raise a `TreevizError` and change nothing."""
         # The workspace is the visitor's, since another tab may have changed it. The view is this tab's.
         before = replace(self.visitor.state, view=self.study.view, language=self.language)
         after, notice = arriving.within_reach(action.apply(Study(before, self.cache)))
@@ -62,13 +65,14 @@ class Session:
             after = saved_trees.with_its_rows(Study(after, self.cache), is_new_table=bool(action.brings))
         after = arriving.with_setup_named(after)
         study = Study(history.recorded(action.name, before, after) if action.name else after, self.cache)
-        _ = study.loaded  # which refuses a state whose table cannot be read
+        _ = study.loaded  # raises an error if the table cannot be read
         VISITORS.keep(self.visitor, study.state)
         if action.name:
             self.dismiss()
         self.study, self.notice = study, notice or self.notice
 
     def _take_first_accepted(self, alternatives: list[Action]) -> None:
+        """Take the first of these actions that is accepted. If none is, go to the default view."""
         if not any(self.take(action) for action in alternatives):
             self._apply(actions.RESTART)
 
@@ -80,11 +84,11 @@ class Session:
         self._take_first_accepted(arriving.ways_to_follow(path, query, last))
 
     def refresh(self) -> None:
-        """Stay at this view, and take up what the visitor's other tabs have done to the workspace."""
+        """Stay at this view, and pick up what the visitor's other tabs have done to the workspace."""
         self._take_first_accepted([arriving.STAY])
 
     def take_waiting(self) -> None:
-        """Take each waiting action in turn. If the run is cut short, the rest wait for the next."""
+        """Take each waiting action in turn. If the page's run is interrupted, the rest wait for the next run."""
         while waiting := self.typed or self.pending:
             self.take(waiting.popleft())
         self.query = to_query(self.study.view)
@@ -92,15 +96,19 @@ class Session:
             self.query[LANGUAGE_KEY] = self.language
 
     def dismiss(self) -> None:
+        """Clear the problem, the question and the notice that earlier actions left."""
         self.problem, self.refused, self.question, self.notice = "", None, None, ""
 
     def forget_earlier_tables(self) -> None:
-        """Drop the small results once the rows have changed, or they would keep each version of a large table alive."""
+        """Drop the small cached results if the rows have changed.
+
+        Their arguments would otherwise keep every version of a large table in memory.
+        """
         if self.parts and self.parts() is not self.study.parts:
             self.cache.forget_small()
 
     def release(self) -> None:
-        """Leave what is derived to the caches until the next run, so that the budget can free it."""
+        """Drop the study's references to derived results between runs, so that the memory budget can free them."""
         if parts := vars(self.study).get("parts"):
             self.parts = ref(parts)
         forget_cached(self.study)  # in place, since the callbacks of widgets hold on to the study

@@ -1,4 +1,4 @@
-"""Each browser's workspace, by the key in its cookie."""
+"""This module keeps each browser's workspace, under the key in the browser's cookie."""
 
 import threading
 from dataclasses import dataclass, field
@@ -14,16 +14,16 @@ from treeviz.workspace.state import history
 from treeviz.workspace.state.workspace import State, Workspace
 
 HOURS_KEPT = 12
-MIN_BYTES = MEGABYTE  # that a workspace counts for, which bounds their number
+MIN_BYTES = MEGABYTE  # A workspace counts for at least this much, which limits the number of workspaces.
 
 
 @dataclass(eq=False)
 class Visitor:
-    """All the tabs of a browser share one, and take turns to change it."""
+    """A `Visitor` holds the state that all the tabs of one browser share. A tab holds `turn` while it changes it."""
 
     key: str
     state: State = field(default_factory=State)
-    size: int = 0
+    size: int = 0  # in bytes
     turn: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -33,7 +33,10 @@ def _size(state: State) -> int:
 
 
 class Visitors:
-    """A visitor lasts while a page of theirs is open and, if they have work, for HOURS_KEPT after they last acted."""
+    """`Visitors` is the registry of all visitors.
+
+    A visitor lasts while one of their pages is open and, if they have work, for `HOURS_KEPT` after they last acted.
+    """
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
@@ -43,14 +46,17 @@ class Visitors:
         self._lock = threading.Lock()
 
     def find(self, key: str) -> tuple[Visitor, Cache]:
-        """What is derived from a workspace lasts only while a page holds on to it."""
+        """Return the visitor with this key, who may be new, and their private cache.
+
+        The cache lasts only while an open page refers to it.
+        """
         with self._lock:
             visitor = self._known.setdefault(key, Visitor(key))
             self._budget.count_work(visitor)
             return visitor, self._caches.setdefault(key, private(self._budget))
 
     def keep(self, visitor: Visitor, state: State) -> None:
-        """When the server is full, new work is refused. Nobody's is dropped to make room."""
+        """Store a visitor's new state. A full server refuses new work, and never drops anyone's to make space."""
         before = visitor.state
         is_same = (state.workspace, len(state.past)) == (before.workspace, len(before.past))
         size = visitor.size if is_same else _size(state)

@@ -1,4 +1,4 @@
-"""Everything that a visitor can do. An action gives the next state, and one that has a name can be undone."""
+"""This module defines the actions. An action computes the next state, and one that has a name can be undone."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -48,37 +48,43 @@ from treeviz.workspace.state.workspace import (
 
 @dataclass(frozen=True)
 class Action:
+    """An `Action` computes the next state from a `Study` of the current one. One that has a name can be undone."""
+
     name: Text  # completes "Undo: ..."
     apply: Callable[[Study], State]
-    brings: Work | None = None  # a file, to be tried another way if it is refused
+    brings: Work | None = None  # the file that it opens, to offer other options if it is refused
 
 
 DRAW = msg("draw")
-MAX_START_TREES = 20  # of one table
+MAX_START_TREES = 20  # for each table
 
 
 def opening(upload: Upload) -> Text:
+    """Return the name of the action that opens this file."""
     return msg("open {file}", file=shorten(upload.name))
 
 
 @VIEW_FIELDS.after_one
 def viewing(state: State, /, **changes: Any) -> State:
+    """Return the state with these settings changed, and with those reset that the change leaves meaningless."""
     return replace(state, view=changed(state.view, **changes))
 
 
 @FieldsOf(Workspace).after_one
 def keeping(state: State, /, **changes: Any) -> State:
+    """Return the state with these fields of the workspace replaced."""
     return replace(state, workspace=replace(state.workspace, **changes))
 
 
 @FieldsOf(Sheet).after_one
 def with_sheet(study: Study, /, **changes: Any) -> State:
+    """Return the state with these fields replaced in the sheet on screen."""
     sheets = {**study.state.work.sheets, study.shape: replace(study.sheet, **changes)}
     return study.state.with_work(sheets={shape: sheet for shape, sheet in sheets.items() if sheet != Sheet()})
 
 
 def _with_roles(view: View, roles: Roles) -> View:
-    """Of a sample, by name."""
+    """Return the view with these roles, which name their columns. Only a sample has its roles in the view."""
     ignore = None if roles.ignore is None else tuple(map(str, roles.ignore))
     types = tuple((str(column), kind) for column, kind in roles.types.items())
     return replace(
@@ -87,6 +93,7 @@ def _with_roles(view: View, roles: Roles) -> View:
 
 
 def _using_edits(state: State, is_used: bool) -> State:
+    """Return the state with the visitor's edits to a sample switched on or off."""
     mine = state.view.mine | {Mine.EDITS} if is_used else state.view.mine - {Mine.EDITS}
     if mine != state.view.mine:
         state = replace(state, view=reset_after(replace(state.view, mine=mine), Change.ROWS))
@@ -94,7 +101,10 @@ def _using_edits(state: State, is_used: bool) -> State:
 
 
 def _showing(state: State, data: str) -> State:
-    """Give a table as the visitor left it. While they build from an empty tree, one without a tree starts empty too."""
+    """Return the state with a table on screen as the visitor left it.
+
+    While the visitor builds a tree from a single leaf, a table that has no tree of theirs starts as a leaf too.
+    """
     work = state.workspace.work(data)
     view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
     view = changed(
@@ -110,7 +120,7 @@ def _showing(state: State, data: str) -> State:
 
 
 def with_tree(state: State, grown: Grown, unseen: str | None) -> State:
-    """Put a tree to use that no settings give. The workspace keeps it, and the address names it."""
+    """Return the state with a tree in use that no settings produce. The workspace keeps it, and the URL names it."""
     name, start = grown.tree.fingerprint, StartTree(grown.tree, grown.training.table.fingerprint, grown.origin)
     state = state.with_work(trees=with_latest(state.work.trees, name, start, MAX_START_TREES))
     state = viewing(state, start=name, root=None, ties=(), cuts=(), unseen=unseen)
@@ -118,15 +128,16 @@ def with_tree(state: State, grown: Grown, unseen: str | None) -> State:
 
 
 def _keeping_the_tree(study: Study, state: State) -> State:
-    """Carry the visitor's tree over a change to the table. Its edits go by position, which may have changed.
+    """Carry the visitor's tree from `study` over to `state`, in which the table has changed.
 
-    They are numbered anew where that is enough. Otherwise the tree is kept as it stands, and goes by names.
+    Its edits refer to features and categories by position, which may have changed. They are renumbered where that is
+    enough. Otherwise the whole tree is stored as a start tree, which refers to them by name.
     """
     view = study.view
     if with_defaults(view, Group.OWN_TREE) == view:
         return state
     state = replace(state, view=with_values_of(view, state.view, Group.OWN_TREE))
-    with suppress(TreevizError):  # the table waits for the answer to a question
+    with suppress(TreevizError):  # the table cannot be read until a question is answered
         after = Study(state, study.private)
         if after.numbering == study.numbering:
             return state
@@ -137,14 +148,15 @@ def _keeping_the_tree(study: Study, state: State) -> State:
 
 
 def _overrides(state: State) -> dict[str, Override]:
-    """Those that the visitor has not replaced by a choice of their own."""
+    """Return the table's overrides that the visitor has not replaced with a choice of their own."""
     return {key: each for key, each in state.work.overrides.items() if getattr(state.view, key) == each.here}
 
 
 def leaving(state: State) -> State:
+    """Store the settings of the table on screen and revert its overrides, before another table is shown."""
     overrides = _overrides(state)
     settings = with_values_of(state.view, DEFAULT_VIEW, Group.PER_TABLE)
-    if settings.cuts == EMPTY:  # which is nothing to come back to
+    if settings.cuts == EMPTY:  # a single leaf is not worth coming back to
         settings = with_defaults(settings, Group.OWN_TREE)
     state = state.with_work(settings=settings, overrides=overrides)
     return viewing(state, **{key: each.elsewhere for key, each in overrides.items()})
@@ -152,18 +164,19 @@ def leaving(state: State) -> State:
 
 @VIEW_FIELDS.alone
 def change_view(**changes: Any) -> Action:
-    """Looking around is nothing to undo, but a change of the settings is."""
+    """Change settings. The action can be undone only if one of them declares an `undo` name."""
     name = next((setting.undo for key, setting in SETTINGS.items() if key in changes and setting.undo), "")
     return Action(name, lambda study: viewing(study.state, **changes))
 
 
 def go_to(page: str) -> Action:
+    """Open another page."""
     return Action("", lambda study: replace(study.state, view=on_page(changed(study.view, answering=None), page)))
 
 
 @VIEW_FIELDS.after_one
 def for_this_table(name: Text, /, **changes: Any) -> Action:
-    """Settings that give one table a certain tree. Other tables open as they would have."""
+    """Change settings for the table on screen alone. Other tables open as they would have before."""
 
     def apply(study: Study) -> State:
         overrides = _overrides(study.state)
@@ -177,6 +190,7 @@ def for_this_table(name: Text, /, **changes: Any) -> Action:
 
 
 def _afresh(state: State, view: View) -> State:
+    """Return the state with another view, keeping only the open page and the reader's preferences."""
     return replace(state, view=for_same_reader(state.view, replace(view, page=state.view.page)))
 
 
@@ -201,7 +215,7 @@ def _is_same_file(work: Work, upload: Upload, reading: Reading) -> bool:
 
 
 def _adding(study: Study, data: str, work: Work, roles: Roles) -> State:
-    """With one more table of the visitor's own, on screen. Another of the same name is numbered."""
+    """Return the state with a new table of the visitor's on screen. If its name is taken, it gets a number."""
     assert work.upload
     state, name = leaving(study.state), work.upload.name
     taken = {each.name for each in state.workspace.uploads.values()}
@@ -229,11 +243,15 @@ def bring_table(upload: Upload, reading: Reading, target: int | None = None, tab
 
 
 def draw(data: str, task: Task, points: Sequence[Point], is_new_stroke: bool) -> Action:
-    """All the points of a drawing, which they may begin or end. A whole stroke is undone at once."""
+    """Replace all the points of a drawing.
+
+    The first point creates its table, and erasing the last removes it. Only the start of a stroke is recorded, so that
+    Undo takes back a whole stroke at once.
+    """
 
     def redraw(study: Study) -> State:
         assert study.upload
-        state = with_sheet(study, edits=Edits())  # the points have them by now
+        state = with_sheet(study, edits=Edits())  # the points already include the edits
         state = state.with_work(upload=replace(study.upload, content=drawing.as_file(task, points)))
         return replace(state, view=reset_after(state.view, Change.ROWS))
 
@@ -266,6 +284,8 @@ def remove_table(data: str, name: Text) -> Action:
 
 @FieldsOf(Reading).alone
 def change_reading(**changes: Any) -> Action:
+    """Change the file options of the table on screen. Each sheet keeps its own choice of header."""
+
     def apply(study: Study) -> State:
         work = study.state.work
         state = study.state.with_work(reading=work.reading.changed(**changes))
@@ -282,7 +302,7 @@ def change_reading(**changes: Any) -> Action:
 
 
 def interpreted(study: Study, choice: Interpretation) -> State:
-    """Settle how a column is read, in a table that cannot be loaded until then."""
+    """Return the state with an ambiguous column read in the chosen way, so that its table can be loaded."""
     if not isinstance(choice.value, dict):
         return study.state.with_work(reading=study.state.work.reading.changed(**{choice.argument: choice.value}))
     roles = study.roles.by_name(study.columns)
@@ -292,12 +312,15 @@ def interpreted(study: Study, choice: Interpretation) -> State:
 
 
 def interpreting(action: Action, choice: Interpretation) -> Action:
-    """Take an action again that raised a question, together with the answer."""
+    """Repeat an action that was refused for an ambiguous column, now with the visitor's answer."""
     return replace(action, apply=lambda study: interpreted(Study(action.apply(study), study.private), choice))
 
 
-def _for_another_target(study: Study) -> Roles:
-    """Classes such as 0 and 1 would be numbers as a feature, and lose the names that they were given."""
+def _roles_before_new_target(study: Study) -> Roles:
+    """Return the roles under which the present target can become a feature.
+
+    Classes such as 0 and 1 are marked as categories, or they would be read as numbers and lose their new names.
+    """
     roles, target = replace(study.roles, task=None), study.schema.target
     is_guessed = target.original.name not in (*study.types, *study.original.categorical)
     if target.has_renamed_cells and target.original.has_numbers_as_labels and is_guessed:
@@ -307,7 +330,7 @@ def _for_another_target(study: Study) -> Roles:
 
 @FieldsOf(Roles).alone
 def assign_roles(**changes: Any) -> Action:
-    """Takes the fields of Roles, with columns by their names on screen or in the file."""
+    """Change fields of `Roles`. A column may be given by its name on screen or by its name in the file."""
 
     def apply(study: Study) -> State:
         def in_file(column: Column) -> Column:
@@ -315,7 +338,9 @@ def assign_roles(**changes: Any) -> Action:
 
         target = study.schema.target.original.name
         is_new_target = in_file(changes.get("target", target)) != target
-        roles = replace(_for_another_target(study) if is_new_target else study.roles, **changes).with_columns(in_file)
+        roles = replace(_roles_before_new_target(study) if is_new_target else study.roles, **changes).with_columns(
+            in_file
+        )
         state = with_sheet(study, roles=roles.by_position(study.columns))
         view = reset_after(state.view if study.view.is_own else _with_roles(state.view, roles), Change.COLUMNS)
         if is_new_target:
@@ -328,7 +353,7 @@ def assign_roles(**changes: Any) -> Action:
 
 
 def ignore_columns(names: Sequence[str], is_ignored: bool) -> Action:
-    """Or use them again."""
+    """Ignore these columns, or use them again."""
 
     def apply(study: Study) -> State:
         others = [name for name in study.loaded.ignored if name not in names]
@@ -345,7 +370,11 @@ def _changes_classes(target: Target, kind: Treatment | None) -> bool:
 
 
 def treat_column(name: str, kind: Treatment | Callable[[Study], Treatment] | None) -> Action:
-    """`name` is the file's. None leaves it to be guessed, anything else puts it to use, and a count ousts the old."""
+    """Set how a column is treated.
+
+    `name` is its name in the file. None leaves the treatment to be guessed, and any other `kind` also puts an ignored
+    column to use. A new column of counts replaces the old one.
+    """
 
     def apply(study: Study) -> State:
         chosen = kind(study) if callable(kind) else kind
@@ -365,7 +394,7 @@ def treat_column(name: str, kind: Treatment | Callable[[Study], Treatment] | Non
 
 
 def on_table(data: str, action: Action) -> Action:
-    """For an action that may arrive after the visitor has turned to another table."""
+    """Apply an action to a given table, since it may arrive after the visitor has chosen another one."""
 
     def apply(study: Study) -> State:
         if data == study.view.data:
@@ -377,8 +406,8 @@ def on_table(data: str, action: Action) -> Action:
     return replace(action, apply=apply)
 
 
-def _in_file_words(study: Study, edits: Edits) -> Edits:
-    """A cell that is typed in the user's own word for a value gets the file's."""
+def _with_original_values(study: Study, edits: Edits) -> Edits:
+    """Return the edits with each value that was typed under its new name given as the file has it."""
     originals = {place: {new: old for old, new in each.items()} for place, each in study.new_labels.items()}
     respelled = dict(set(edits.respelled(originals).typed) - set(edits.typed))
     return edits.typing(respelled, lambda cell: text_at(study.original.frame, cell))
@@ -386,7 +415,7 @@ def _in_file_words(study: Study, edits: Edits) -> Edits:
 
 def edit_cells(change: Callable[[Study], Edits], name: Text = msg("edit cells")) -> Action:
     def apply(study: Study) -> State:
-        edits = _in_file_words(study, change(study))
+        edits = _with_original_values(study, change(study))
         state = with_sheet(study, edits=edits)
         state = replace(state, view=reset_after(state.view, Change.ROWS))
         return _keeping_the_tree(study, state if study.view.is_own else _using_edits(state, bool(edits)))
@@ -401,6 +430,8 @@ def use_edits(is_used: bool) -> Action:
 
 
 def bring_rows(upload: Upload) -> Action:
+    """Open a file of rows to predict."""
+
     def apply(study: Study) -> State:
         return keeping(study.state, to_predict=upload, to_predict_reading=Reading(language=study.locale.language))
 
@@ -409,6 +440,8 @@ def bring_rows(upload: Upload) -> Action:
 
 @FieldsOf(Reading).alone
 def change_rows_reading(**changes: Any) -> Action:
+    """Change the file options of the rows to predict."""
+
     def apply(study: Study) -> State:
         return keeping(study.state, to_predict_reading=study.state.workspace.to_predict_reading.changed(**changes))
 
@@ -425,6 +458,8 @@ def bring_test_file(upload: Upload) -> Action:
 
 @FieldsOf(Reading).alone
 def change_test_reading(**changes: Any) -> Action:
+    """Change the file options of the test file."""
+
     def apply(study: Study) -> State:
         return study.state.with_work(test_reading=study.state.work.test_reading.changed(**changes))
 
@@ -432,6 +467,8 @@ def change_test_reading(**changes: Any) -> Action:
 
 
 def type_value(start: int, name: str, text: str | None) -> Action:
+    """Set one value of the row to predict, whose other values come from row `start` of the table."""
+
     def apply(study: Study) -> State:
         state = study.state
         if study.saved_tree:
@@ -453,8 +490,10 @@ def write_draft(**changes: Any) -> Action:
 
 
 def edit_draft(change: Callable[[Edits], Edits]) -> Action:
+    """Change the cells of the new table that is being typed."""
+
     def apply(study: Study) -> State:
-        """The names that were offered are the visitor's from now on, and no longer follow the language."""
+        # The suggested column names become fixed text now, and no longer follow the page's language.
         draft = study.state.workspace.draft
         return write_draft(cells=change(draft.cells), names=str(draft.names)).apply(study)
 
@@ -469,9 +508,10 @@ UNDO = Action("", lambda study: history.undone(study.state))
 REDO = Action("", lambda study: history.redone(study.state))
 
 
-def _forget(study: Study) -> State:
+def _forget_history(study: Study) -> State:
+    """Drop the Undo history and all that is cached for this visitor."""
     study.private.forget_all()
     return replace(study.state, past=(), future=(), setups={})
 
 
-FORGET = Action("", _forget)
+FORGET = Action("", _forget_history)

@@ -1,4 +1,4 @@
-"""The quiz on screen, and what a student does about its questions."""
+"""This module finds the quiz on screen, and defines a student's actions on its questions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -30,10 +30,8 @@ def quiz_of(study: Study) -> Quiz:
     if view.sheet:
         return cache.get(quizzes.sheet, view.sheet, view.algorithm or DEFAULT_ALGORITHM, labels, view.ask)
     ensembles = Ensembles(study)
-    boosting, default = (
-        ensembles.chosen_for(Method.GRADIENT),
-        ROUND_ASKS[study.schema.task] if ensembles.book_rounds else DEFAULT_ASKS,
-    )
+    boosting = ensembles.chosen_for(Method.GRADIENT)
+    default = ROUND_ASKS[study.schema.task] if ensembles.book_rounds else DEFAULT_ASKS
     material = cache.get(Material, study.grown.training, study.tree, study.parts.validation, boosting)
     return cache.get(Quiz.of, study.title, material, view.ask or default, view.seed)
 
@@ -46,7 +44,7 @@ def _sheets(
 
 
 def class_quizzes(study: Study, quiz: Quiz, count: int) -> list[Quiz]:
-    """The sheets from this one on, or samples of the sidebar's table."""
+    """Return a quiz for each student: the worksheets from this one on, or samples of the sidebar's table."""
     view, work = study.view, partial(study.cache.work, msg("Making the worksheets"), is_large=True)
     if view.sheet:
         return work(_sheets, view.sheet, count, view.algorithm or DEFAULT_ALGORITHM, study.state.labels, view.ask)
@@ -55,7 +53,7 @@ def class_quizzes(study: Study, quiz: Quiz, count: int) -> list[Quiz]:
 
 @dataclass(frozen=True)
 class Attempt:
-    """One visitor at one question."""
+    """An `Attempt` pairs a question with the visitor's answer so far, and makes the actions on that answer."""
 
     quiz: Quiz
     question: Question
@@ -67,7 +65,9 @@ class Attempt:
             quiz, question, state.workspace.answers.get(question.key) or Answer(quiz.title, prompts.prompt(question))
         )
 
-    def _changing(self, name: Text, change: Callable[[Answer], Answer]) -> Action:
+    def _change_answer(self, name: Text, change: Callable[[Answer], Answer]) -> Action:
+        """Return an action that changes the answer as it is stored when the action is taken."""
+
         def apply(study: Study) -> State:
             answers, key = study.state.workspace.answers, self.question.key
             return keeping(
@@ -77,7 +77,10 @@ class Attempt:
         return Action(name, apply)
 
     def giving(self, given: str | int) -> Action:
-        """A text that is no number is kept, but does not count as a try."""
+        """Give an answer, which is typed text or the position of a choice.
+
+        Text that cannot be read as a number is kept, but does not count as a try.
+        """
         text = given if isinstance(given, str) else prompts.choice_name(self.question, given)
 
         def change(answer: Answer) -> Answer:
@@ -87,35 +90,41 @@ class Attempt:
             except TreevizError:
                 return answer
 
-        give, look = self._changing(msg("answer a question"), change), self.looking()
+        give, look = self._change_answer(msg("answer a question"), change), self.looking()
 
         def apply(study: Study) -> State:
-            """A link can open with the calculation in view."""
+            # A link can open with the whole calculation shown, which counts as help.
             return give.apply(Study(look.apply(study), study.private) if study.view.help is Help.ALL else study)
 
         return Action(give.name, apply)
 
     def looking(self) -> Action:
-        return self._changing("", lambda answer: replace(answer, was_helped=answer.was_helped or not answer.is_right))
+        """Record that the student saw the solution, unless the answer was already right."""
+        return self._change_answer(
+            "", lambda answer: replace(answer, was_helped=answer.was_helped or not answer.is_right)
+        )
 
     def showing(self, shown: Help | None) -> Action:
+        """Show the start of the calculation, all of it, or none."""
         look = self.looking()
         return Action("", lambda study: viewing(look.apply(study) if shown is Help.ALL else study.state, help=shown))
 
     def with_edits(self, study: Study, edits: TreeEdits) -> State:
-        return viewing(self._changing("", lambda answer: replace(answer, edits=edits)).apply(study), help=None)
+        """Return the state with these edits as the student's tree."""
+        return viewing(self._change_answer("", lambda answer: replace(answer, edits=edits)).apply(study), help=None)
 
-    def handing_in(self, tree: Tree, found: list[Judgement]) -> Action:
-        """The first node that is wrong is selected."""
-        wrong = wrong_nodes(found)
-        new = Try(tree.fingerprint, solutions.tally(found), not wrong)
-        keep = self._changing(msg("answer a question"), lambda answer: answer.trying(new))
+    def handing_in(self, tree: Tree, judgements: list[Judgement]) -> Action:
+        """Submit a whole tree as the answer, and select its first wrong node."""
+        wrong = wrong_nodes(judgements)
+        new = Try(tree.fingerprint, solutions.tally(judgements), not wrong)
+        keep = self._change_answer(msg("answer a question"), lambda answer: answer.trying(new))
         return Action(keep.name, lambda study: viewing(keep.apply(study), node=min(wrong, default=0)))
 
 
 def tree_attempt(study: Study) -> Attempt | None:
     """Find the question that the tree on screen is an answer to."""
-    if not (number := study.view.answering):
+    number = study.view.answering
+    if not number:
         return None
     quiz = quiz_of(study)
     asked = (each for each in quiz.questions[number - 1 :] if each.topic is Topic.TREE)
@@ -123,4 +132,5 @@ def tree_attempt(study: Study) -> Attempt | None:
 
 
 def sign(student: str) -> Action:
+    """Set the name on the student's record."""
     return Action(msg("type your name"), lambda study: keeping(study.state, student=student))

@@ -1,4 +1,4 @@
-"""What a visitor can do to one column: rename it and its values, or cut it into bins. It is named as in the file."""
+"""These actions rename a column or its values, or cut it into bins. Each takes the column's name in the file."""
 
 from dataclasses import replace
 
@@ -49,7 +49,10 @@ def restore_names(column: str) -> Action:
 
 
 def _with_names_of_bins(before: Study, after: Study, column: str) -> State:
-    """Low and High outlast a change of the edge between them. A name that holds a number might no longer be true."""
+    """Carry the names of bins, such as Low and High, over a change of their edges.
+
+    A name that contains a digit is dropped, since it might no longer be true.
+    """
     old, new = (study.schema.original.column(column) for study in (before, after))
     if not (old and new and len(old.edges) == len(new.edges) > 0):
         return after.state
@@ -60,7 +63,7 @@ def _with_names_of_bins(before: Study, after: Study, column: str) -> State:
 
 
 def cut_into_bins(column: str, text: str) -> Action:
-    """At the edges that were typed. Without any, the column is numbers again."""
+    """Cut a column into bins at the edges that were typed. An empty text makes the column numeric again."""
 
     def apply(study: Study) -> State:
         cells = study.before_renaming.cell_formats[name_of(column, study.columns)]

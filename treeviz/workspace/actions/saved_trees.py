@@ -1,4 +1,4 @@
-"""Opening a saved tree. With its own rows on screen it becomes the tree in use, and until then it stands alone."""
+"""These actions open a saved tree. It is shown alone until its own rows are on screen, and is then the tree in use."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,9 +15,7 @@ from treeviz.messages import msg, shorten
 from treeviz.workspace.actions import actions, tree_editing
 from treeviz.workspace.actions.actions import Action, keeping, viewing
 from treeviz.workspace.derived.study import Grown, Study
-from treeviz.workspace.state.changes import (
-    with_defaults,
-)
+from treeviz.workspace.state.changes import with_defaults
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.values import BOOK_SPLIT, MAX_DEPTH, MAX_HELD_OUT, MAX_LEAVES, NO_LIMIT, HeldOut, Mine
 from treeviz.workspace.state.workspace import StartTree, State, Upload
@@ -32,26 +30,29 @@ def open_file(upload: Upload) -> Action:
 
 
 def lacking_columns(study: Study, tree: Tree) -> list[str]:
+    """Return the names of the columns that the tree needs and the table does not have."""
     schema = tree.schema.reworded(study.words)
     needed = schema.target.name, *(schema.names[feature] for feature in sorted(tree.features_used))
     return [name for name in needed if name not in study.columns]
 
 
 def _treatment(feature: Feature | None) -> Treatment:
-    """Give what makes such a feature of its column, or nothing for one that is not in use."""
+    """Return the treatment that makes this feature from its column, or "" if the column is not in use."""
     if feature is None:
         return ""
-    return Edges(feature.edges) if feature.edges else feature.categories if feature.is_ordinal else feature.read_as
+    if feature.edges:
+        return Edges(feature.edges)
+    return feature.categories if feature.is_ordinal else feature.read_as
 
 
-def _as_it_was_grown(study: Study, tree: Tree) -> Study:
-    """Give the table the tree's target, columns and settings, so that the algorithm's tree is the one to compare."""
+def _with_settings_of(study: Study, tree: Tree) -> Study:
+    """Return the study under the tree's target, columns and settings, so that the algorithm's tree is comparable."""
     schema, recipe, now = tree.schema.reworded(study.words), tree.recipe, study.schema.original
     state = tree_editing.remembering(study)
     study = Study(replace(state, view=with_defaults(state.view, Group.OWN_TREE)), study.private)
-    asked = (schema.features[index] for index in tree.features_used)
+    used = (schema.features[index] for index in tree.features_used)
     types: dict[Column, Treatment] = {
-        each.name: kind for each in asked if (kind := _treatment(each)) != _treatment(now.column(each.name))
+        each.name: _treatment(each) for each in used if _treatment(each) != _treatment(now.column(each.name))
     }
     if types or (schema.columns, schema.task) != (now.columns, now.task):
         ignore = tuple(name for name in study.columns if name not in (*schema.columns, schema.count))
@@ -63,7 +64,7 @@ def _as_it_was_grown(study: Study, tree: Tree) -> Study:
         "criterion": recipe.criterion,
         "categories": recipe.categories if RECIPES[recipe.algorithm].is_binary else None,
         "depth": NO_LIMIT if recipe.max_depth is None else min(recipe.max_depth, MAX_DEPTH),
-        "leaves": recipe.max_leaf_nodes and min(recipe.max_leaf_nodes, MAX_LEAVES),
+        "leaves": None if recipe.max_leaf_nodes is None else min(recipe.max_leaf_nodes, MAX_LEAVES),
         "min_split": recipe.min_samples_split,
         "min_leaf": recipe.min_samples_leaf,
         "min_gain": recipe.min_gain,
@@ -73,7 +74,7 @@ def _as_it_was_grown(study: Study, tree: Tree) -> Study:
         "alpha": recipe.ccp_alpha if recipe.cp is None else recipe.cp,
         "confidence": recipe.confidence,
     }
-    for key in list(settings):  # those that change nothing stay out of the address
+    for key in list(settings):  # settings that change nothing stay out of the URL
         if key not in ("algorithm", "depth", "leaves") and getattr(study.view, key) is None:
             without: dict[str, Any] = settings | {key: None}
             if study.varied(**without).chosen_recipe == study.varied(**settings).chosen_recipe:
@@ -81,20 +82,20 @@ def _as_it_was_grown(study: Study, tree: Tree) -> Study:
     return Study(actions.for_this_table("", **settings).apply(study), study.private)
 
 
-def _counted(study: Study, tree: Tree) -> Grown:
+def _recounted(study: Study, tree: Tree) -> Grown:
     assert study.state.workspace.saved_tree
     origin = msg("the saved tree {file}", file=shorten(study.state.workspace.saved_tree.name))
     return study.recounted(StartTree(tree, "", origin))
 
 
-def _in_use(study: Study, grown: Grown, unseen: str) -> State:
+def _with_tree_in_use(study: Study, grown: Grown, unseen: str) -> State:
     tree = with_reasons(grown.tree, study.grow(study.recipe).tree)
     state = viewing(study.state, mine=study.view.mine - {Mine.SAVED})
     return tree_editing.remembering(Study(actions.with_tree(state, replace(grown, tree=tree), unseen), study.private))
 
 
-def _is_on_its_rows(study: Study, saved: Tree, counted: Tree) -> bool:
-    """Tell whether the two have the same splits and answers, and as many rows at every node.
+def _has_same_rows(study: Study, saved: Tree, counted: Tree) -> bool:
+    """Tell whether the saved and the recounted tree have the same splits and answers, and as many rows at every node.
 
     A part of the table can match by chance, and the rest would then be no fair test. So a tree that the search alone
     has made must also be the one that it makes of that part.
@@ -113,30 +114,36 @@ def _is_on_its_rows(study: Study, saved: Tree, counted: Tree) -> bool:
 
 
 def with_its_rows(study: Study, is_new_table: bool) -> State:
-    """Put the open saved tree to use if some test share leaves just its rows. An upload for another tree closes it."""
+    """Put the open saved tree to use, if some choice of test set leaves exactly its training rows.
+
+    A new table that lacks the tree's columns closes the tree.
+    """
     if not (tree := study.saved_tree):
         return study.state
     if lacking_columns(study, tree):
         return viewing(study.state, mine=study.view.mine - {Mine.SAVED}) if is_new_table else study.state
     try:
-        fitting = _as_it_was_grown(study, tree)
+        fitting = _with_settings_of(study, tree)
         tests: list[HeldOut | None] = [fitting.view.test, *range(0, MAX_HELD_OUT + 1, 5), BOOK_SPLIT]
         for test in tests:
             for validation in (False, True):
                 there = fitting.varied(test=test, validation=validation)
-                is_as_large = there.parts.training.size == tree.nodes[0].rows
-                if is_as_large and _is_on_its_rows(there, tree, (grown := _counted(there, tree)).tree):
-                    return _in_use(there, grown, there.unseen)
-    except TreevizError:  # the columns cannot take its roles
+                if there.parts.training.size != tree.nodes[0].rows:
+                    continue
+                grown = _recounted(there, tree)
+                if _has_same_rows(there, tree, grown.tree):
+                    return _with_tree_in_use(there, grown, there.unseen)
+    except TreevizError:  # the columns cannot take the tree's roles
         pass
     return study.state
 
 
 def _count_again(study: Study) -> State:
+    """Put the open saved tree to use on the table's rows, though they are not the ones that grew it."""
     if not (tree := study.saved_tree):
         return study.state
-    there = _as_it_was_grown(study, tree).varied(test=0)  # since any of these rows may have grown it
-    return _in_use(there, _counted(there, tree), "")
+    there = _with_settings_of(study, tree).varied(test=0)  # since any of these rows may have grown it
+    return _with_tree_in_use(there, _recounted(there, tree), "")
 
 
 COUNT_AGAIN = Action(msg("count the saved tree again"), _count_again)

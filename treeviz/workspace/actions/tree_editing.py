@@ -1,4 +1,4 @@
-"""Every change to the tree in use: a split, a leaf or growth at one node, another start, and the way back."""
+"""These actions edit the tree in use: they split a node, make it a leaf or grow it further, or start another tree."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -17,11 +17,7 @@ from treeviz.messages import Text, msg
 from treeviz.workspace.actions.actions import MAX_START_TREES, Action, for_this_table, viewing, with_tree
 from treeviz.workspace.actions.answering import Attempt, tree_attempt
 from treeviz.workspace.derived.study import Grown, Study
-from treeviz.workspace.state.changes import (
-    values_of,
-    with_defaults_on_every_page,
-    with_values_of,
-)
+from treeviz.workspace.state.changes import values_of, with_defaults_on_every_page, with_values_of
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.values import MAX_TREE_EDITS, Mine
 from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, View
@@ -31,6 +27,7 @@ _PRUNING_KEYS = ("prune", "alpha")
 
 
 def open_leaves(tree: Tree) -> list[int]:
+    """Return the leaves that are waiting for the visitor to split them."""
     return [index for index, node in enumerate(tree.nodes) if node.reason == Reason.OPEN]
 
 
@@ -39,7 +36,7 @@ def _has_own_tree(study: Study) -> bool:
 
 
 def remembering(study: Study) -> State:
-    """Keep the visitor's tree with its table, so that they can come back to it from another tree or a closed tab."""
+    """Store the visitor's tree with its table, so that they can return to it from another tree or a closed tab."""
     if not _has_own_tree(study):
         return study.state
     own = with_values_of(study.view, DEFAULT_VIEW, Group.OWN_TREE, *_PRUNING_KEYS)
@@ -50,7 +47,10 @@ def remembering(study: Study) -> State:
 
 @dataclass(frozen=True)
 class Workbench:
-    """The tree that is being edited: the tree in use, or a student's answer to a question."""
+    """A `Workbench` holds the tree that is being edited: the tree in use, or a student's answer to a question.
+
+    Each editing method returns a new workbench.
+    """
 
     study: Study
     grown: Grown
@@ -70,6 +70,7 @@ class Workbench:
 
     @property
     def selected(self) -> int:
+        """Return the selected node, which by default is the first leaf that is waiting for a split."""
         return self.study.selected(self.tree, next(iter(open_leaves(self.tree)), 0))
 
     def report(self, way: Way) -> NodeReport:
@@ -80,7 +81,7 @@ class Workbench:
         return not (self.attempt or self.study.view.start or tree_edits.is_marked(self.edits, way))
 
     def with_edits(self, edits: TreeEdits, guidance: View | None = None) -> "Workbench":
-        """Put other edits in force, with the start, forced root and choices at ties of `guidance` if it is given."""
+        """Replace the edits. The start, the forced root and the choices at ties come from `guidance` if it is given."""
         study = self.study
         if len(edits) > MAX_TREE_EDITS:
             fault = msg("A tree holds {count} changes. Save it as JSON and open that file to go on.")
@@ -94,18 +95,25 @@ class Workbench:
     def guided(
         self, way: Way, tie: int | None = None, cut: ManualSplit | None = None, below: TreeEdits = ()
     ) -> "Workbench":
-        """Give the search a choice at a node, or none, and these edits `below` it, in place of all that were there."""
+        """Guide the search at a node by a choice at a tie, a manual split, or neither.
+
+        This choice and the edits in `below` replace all earlier choices and edits at the node and under it.
+        """
         view = self.study.view
         ties = [choice for choice in view.ties if not is_within(choice[0], way)]
         if tie is not None:
             ties.append((way, tie))
-        edits = tree_edits.apart_from(self.edits, way) + (((way, cut),) if cut else ()) + below
-        return self.with_edits(
-            edits, replace(view, ties=tuple(ties[-MAX_TREE_EDITS:]), root=view.root if way else None)
-        )
+        edits = tree_edits.apart_from(self.edits, way)
+        if cut:
+            edits = (*edits, (way, cut))
+        guidance = replace(view, ties=tuple(ties[-MAX_TREE_EDITS:]), root=view.root if way else None)
+        return self.with_edits(edits + below, guidance)
 
     def _steered(self, way: Way, cut: ManualSplit, split: Split) -> "Workbench | None":
-        """Have the search take a split, unless pruning would take it away. Edits just below a moved threshold stay."""
+        """Make the search take a split, or return None if pruning would then remove it.
+
+        When only a threshold moves, the manual splits that follow directly below it are kept.
+        """
         report, below = self.report(way), tuple[TreeEdit, ...]()
         if isinstance(split, Threshold) and is_moved(report.node.split, split):
             kept = tree_edits.from_the_root(((way, cut), *self.edits), way)
@@ -117,7 +125,10 @@ class Workbench:
         return after if after.report(way).node.split == (best if is_best else split) else None
 
     def split(self, way: Way, cut: ManualSplit) -> "Workbench":
-        """Split a node. Below another feature the algorithm grows again, unless the user has built all of that."""
+        """Split a node.
+
+        If the feature changes, the algorithm grows the branches again, unless the visitor had built all of them.
+        """
         report, edits = self.report(way), self.edits
         split, own = cut.among(self.grown.training, report.frontier.rows), report.node.split
         if split is None or split == own:
@@ -137,7 +148,10 @@ class Workbench:
         return self.with_edits((*edits, (way, cut), (way, Mark.GROW)) if was_grown else (*edits, (way, cut)))
 
     def grown_on(self, way: Way) -> "Workbench":
-        """Let the algorithm go on. A leaf at which the sidebar's settings stop it still gets its best split."""
+        """Let the algorithm grow the tree below a node.
+
+        A leaf at which the sidebar's settings stop growth still gets its best split.
+        """
         after, report = self.with_edits((*self.edits, (way, Mark.GROW))), self.report(way)
         if len(after.tree) > len(self.tree):
             return after
@@ -148,7 +162,7 @@ class Workbench:
         return self.split(way, ManualSplit.of(report.winner.split))
 
     def trial(self, report: NodeReport) -> ManualSplit | None:
-        """Give the cut that the editor shows at a node: as it was last tried, or else one to begin with."""
+        """Return the split that the editor shows at a node: the one that was last tried, or else one to begin with."""
         view, own, features = self.study.view, report.node.split, building.usable_features(report)
         if not features:
             return None
@@ -163,7 +177,10 @@ class Workbench:
 
 
 def _at_node(name: Text, way: Way, change: Callable[[Workbench], Workbench]) -> Action:
-    """The node stays selected, unless it was a leaf and another one is waiting for its split."""
+    """Return an action that edits one node.
+
+    The node stays selected, unless it was a leaf and another leaf is waiting for its split.
+    """
 
     def apply(study: Study) -> State:
         before = Workbench.of(study)
@@ -171,19 +188,22 @@ def _at_node(name: Text, way: Way, change: Callable[[Workbench], Workbench]) -> 
         was_leaf, node = not before.report(way).node.children, after.tree.node_at(way)
         if was_leaf and after.tree.nodes[node].children:
             node = next(iter(open_leaves(after.tree)), node)
-        is_usual = study.view.node is None and not (node or study.view.is_editing)
+        is_default_node = study.view.node is None and not (node or study.view.is_editing)
         tab = "edit" if study.view.is_editing else study.view.tab or ("scores" if after.edits[:1] == EMPTY else "")
-        return viewing(remembering(after.study), node=None if is_usual else node, feature=None, trials=(), tab=tab)
+        return viewing(
+            remembering(after.study), node=None if is_default_node else node, feature=None, trials=(), tab=tab
+        )
 
     return Action(name, apply)
 
 
 def take_cut(way: Way, cut: ManualSplit) -> Action:
+    """Give a node this manual split."""
     return _at_node(msg("move a cut"), way, lambda bench: bench.split(way, cut))
 
 
 def make_split(way: Way) -> Action:
-    """Take the cut that is being tried, which may have been typed a moment ago."""
+    """Give a node the split that is being tried, which may have been typed a moment ago."""
 
     def change(bench: Workbench) -> Workbench:
         cut = bench.trial(bench.report(way))
@@ -193,6 +213,8 @@ def make_split(way: Way) -> Action:
 
 
 def take_tie(way: Way, split: Split) -> Action:
+    """Choose one of the splits that tie at a node."""
+
     def change(bench: Workbench) -> Workbench:
         winner = bench.report(way).winner
         if not bench.is_the_algorithms(way):
@@ -210,10 +232,13 @@ def make_leaf(way: Way) -> Action:
 
 
 def grow_on(way: Way) -> Action:
+    """Let the algorithm grow the tree below a node."""
     return _at_node(msg("grow the tree"), way, lambda bench: bench.grown_on(way))
 
 
 def try_cut(cut: ManualSplit) -> Action:
+    """Show a manual split in the editor, without changing the tree."""
+
     def apply(study: Study) -> State:
         others = (each for each in study.view.trials if each.feature != cut.feature)
         return viewing(study.state, feature=cut.feature, trials=(*others, cut))
@@ -221,8 +246,11 @@ def try_cut(cut: ManualSplit) -> Action:
     return Action("", apply)
 
 
-def _starting(name: Text, start: View) -> Action:
-    """Take the tree of another view, with its pruning if either is a step of pruning, and close a saved tree."""
+def _switch_tree(name: Text, start: View) -> Action:
+    """Switch to the tree of another view, and close any saved tree.
+
+    The pruning settings come along if either tree is a step of pruning.
+    """
 
     def apply(study: Study) -> State:
         keys = (Group.OWN_TREE, *_PRUNING_KEYS) if start.pruned or study.view.pruned else (Group.OWN_TREE,)
@@ -233,19 +261,21 @@ def _starting(name: Text, start: View) -> Action:
     return Action(name, apply)
 
 
-START_EMPTY = _starting(msg("start an empty tree"), View(cuts=EMPTY))
-TO_THE_ALGORITHM = _starting(msg("go back to the algorithm's tree"), DEFAULT_VIEW)
+START_EMPTY = _switch_tree(msg("start an empty tree"), View(cuts=EMPTY))
+TO_THE_ALGORITHM = _switch_tree(msg("go back to the algorithm's tree"), DEFAULT_VIEW)
 
 
 def last_tree(study: Study) -> Action | None:
-    """Give the way to the visitor's last tree of this table, while they have none in use."""
+    """Return the action that restores the visitor's last tree of this table, if they have none in use."""
     trees = study.state.work.last_trees
     if not trees or _has_own_tree(study) or study.saved_tree or study.numbering not in trees:
         return None
-    return _starting(msg("go back to your tree"), trees[study.numbering])
+    return _switch_tree(msg("go back to your tree"), trees[study.numbering])
 
 
 def start_from(grown: Grown, validation: bool) -> Action:
+    """Put a finished tree to use. `validation` keeps the rows that pruned it out of the training rows."""
+
     def apply(study: Study) -> State:
         there = study.varied(validation=validation)
         return remembering(Study(with_tree(there.state, grown, there.unseen), study.private))
@@ -257,7 +287,7 @@ def merge_small_leaves(grown: Grown) -> Action:
     def apply(study: Study) -> State:
         tree = with_small_leaves_merged(grown.tree, grown.training)
         merged = Grown(tree, grown.training, msg("the tree without small leaves"))
-        has_fewer_rows = grown.training.table.size < study.parts.training.size  # under a method of pruning
+        has_fewer_rows = grown.training.table.size < study.parts.training.size  # as under a pruning that holds rows out
         return start_from(merged, validation=study.view.validation or has_fewer_rows).apply(study)
 
     return Action(msg("merge small leaves"), apply)

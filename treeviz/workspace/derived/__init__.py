@@ -1,1 +1,1 @@
-"""The dataset, trees and ensembles that follow from the state, and the caches that keep them."""
+"""This package derives the dataset, the trees and the ensembles from the state, and caches them."""

@@ -28,7 +28,10 @@ def _pruning(view: View, algorithm: Recipe) -> dict[str, Any]:
 
 
 def arguments_of_grow(view: View, schema: Schema) -> dict[str, Any]:
-    """Return the arguments that apply and differ from the algorithm's own. Auto has no number of leaves yet."""
+    """Return the arguments that apply to the algorithm and differ from its defaults.
+
+    The size Auto gives no `max_leaf_nodes` here, since that number is chosen later.
+    """
     algorithm = recipes_for(schema.task)[view.algorithm_for(schema)]
     chosen = {
         "criterion": view.criterion_for(algorithm),

@@ -1,7 +1,7 @@
-"""One budget of memory for the whole server.
+"""This module keeps the whole server within one budget of memory.
 
-What visitors brought or made may take half of it, and is never dropped. What is derived from that takes what is left,
-and is released whenever the process holds too much.
+What visitors brought or made may take half of it, and is never dropped. The caches of derived results take what is
+left, and are emptied whenever the process holds too much.
 """
 
 import os
@@ -18,18 +18,23 @@ from treeviz.errors import TreevizError
 from treeviz.files.limits import MEGABYTE
 from treeviz.messages import msg
 
-SETTING, DEFAULT_MEGABYTES, MIN_MEGABYTES = "TREEVIZ_MEMORY_MB", 1_500, 500
-SECONDS_UNUSED = 30 * 60  # after which derived results are released, however much room there is
+ENVIRONMENT_VARIABLE = "TREEVIZ_MEMORY_MB"
+DEFAULT_MEGABYTES, MIN_MEGABYTES = 1_500, 500
+SECONDS_UNUSED = 30 * 60  # A cache that is unused for this long is emptied, however much memory is free.
 LARGE_FILE = 5 * MEGABYTE
-READING_PEAK = 6  # times the size of the file
+READING_PEAK = 6  # Reading a file takes up to this many times its size.
 NO_ROOM = msg("The server has no room for more work. Clear your workspace, or try again later.")
 
 
-class Work(Protocol):
+class StoredWork(Protocol):
+    """The budget sees a visitor as `StoredWork`: a number of bytes that it must not free."""
+
     size: int
 
 
-class Derived(Protocol):
+class DerivedCache(Protocol):
+    """The budget sees a cache as a `DerivedCache`, which it may empty at any time."""
+
     last_used: float | None  # None while it is empty
     is_shared: bool
 
@@ -44,31 +49,34 @@ def _resident_bytes() -> int:
 
 
 class Budget:
+    """A `Budget` refuses new work and empties caches, to keep the process within `total` bytes."""
+
     def __init__(
         self, total: int, measure: Callable[[], int] = _resident_bytes, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self.total, self.clock, self._measure = total, clock, measure
-        self._work: WeakSet[Work] = WeakSet()
-        self._derived: WeakSet[Derived] = WeakSet()
+        self._work: WeakSet[StoredWork] = WeakSet()
+        self._derived: WeakSet[DerivedCache] = WeakSet()
         self._arriving = 0
         self._lock, self._large_file = threading.RLock(), threading.Lock()
 
-    def count_work(self, work: Work) -> None:
+    def count_work(self, work: StoredWork) -> None:
         with self._lock:
             self._work.add(work)
 
-    def count_derived(self, derived: Derived) -> None:
+    def count_derived(self, derived: DerivedCache) -> None:
         with self._lock:
             self._derived.add(derived)
 
     def admit(self, more: int) -> None:
+        """Raise an error if `more` bytes would take the visitors' work beyond half of the budget."""
         with self._lock:
             if more > 0 and more + self._arriving + sum(work.size for work in self._work) > self.total / 2:
                 raise TreevizError(NO_ROOM)
 
     @contextmanager
     def arriving(self, size: int) -> Iterator[None]:
-        """An upload counts as work while it is on its way, or a whole class could send more than fits at once."""
+        """Count an upload as work while it is being received, or a whole class could send more at once than fits."""
         with self._lock:
             self.admit(size)
             self._arriving += size
@@ -80,14 +88,17 @@ class Budget:
 
     @contextmanager
     def reading(self, size: int) -> Iterator[None]:
-        """Large files are read one at a time, and room is made for each."""
+        """Let only one large file be read at a time, and free memory for it first."""
         with self._large_file if size > LARGE_FILE else nullcontext():
             if size > LARGE_FILE:
                 self.release(READING_PEAK * size)
             yield
 
     def release(self, needed: int = 0) -> None:
-        """The longest unused first. The latest visitor keeps theirs, or one huge table would be read at every click."""
+        """Empty the caches that are idle, and then others, least recently used first, until `needed` bytes fit.
+
+        The latest visitor's cache is spared unless it is idle, or one huge table would be read again at every click.
+        """
         with self._lock:
             uses = [(used, each) for each in self._derived if (used := each.last_used) is not None]
         uses.sort(key=lambda use: use[0])
@@ -101,10 +112,10 @@ class Budget:
 
 
 def megabytes_allowed() -> int:
-    text = os.environ.get(SETTING, str(DEFAULT_MEGABYTES))
+    text = os.environ.get(ENVIRONMENT_VARIABLE, str(DEFAULT_MEGABYTES))
     if not text.strip().isdecimal() or int(text) < MIN_MEGABYTES:
         fault = msg("{setting} must be a whole number of at least {least}, not {value}.")
-        raise TreevizError(fault.given(setting=SETTING, least=MIN_MEGABYTES, value=repr(text)))
+        raise TreevizError(fault.given(setting=ENVIRONMENT_VARIABLE, least=MIN_MEGABYTES, value=repr(text)))
     return int(text)
 
 

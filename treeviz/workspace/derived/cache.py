@@ -1,4 +1,4 @@
-"""Bounded caches keep what is derived. All visitors share the work on a sample, and work on an upload is private."""
+"""Bounded caches keep derived results. All visitors share those for a sample, while those for an upload are private."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -16,6 +16,7 @@ KeyMaker = Callable[..., Hashable]
 
 
 def _arguments(*arguments: Hashable, progress: object = None) -> Hashable:
+    """Return the key of a call. `progress` is left out, since it does not affect the result."""
     return arguments
 
 
@@ -41,6 +42,7 @@ class Cache:
         budget.count_derived(self)
 
     def _memoized(self, function: Callable[..., Result], is_large: bool, key: KeyMaker) -> Callable[..., Result]:
+        """Return the function wrapped in its own cache, which is created on first use."""
         with self._lock:
             self.last_used = self._clock()
             if (function, key, is_large) not in self._functions:
@@ -49,6 +51,7 @@ class Cache:
             return self._functions[function, key, is_large]
 
     def get(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """Return `function(*arguments)`, and compute it only if it is not cached."""
         return self._memoized(function, False, _arguments)(*arguments)
 
     def pin(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
@@ -70,11 +73,16 @@ class Cache:
 
     def forget_small(self) -> None:
         with self._lock:
-            self._functions = {key: each for key, each in self._functions.items() if key[-1]}
+            self._functions = {
+                (function, key, is_large): memoized
+                for (function, key, is_large), memoized in self._functions.items()
+                if is_large
+            }
 
 
 SHARED = Cache(small=2048, large=256, is_shared=True)
 
 
 def private(budget: Budget = BUDGET) -> Cache:
+    """Return a new cache for one visitor."""
     return Cache(small=32, large=3, budget=budget)

@@ -1,4 +1,4 @@
-"""The trees that are compared, the node that is selected among them, and the difference on show."""
+"""This module derives the trees of the Compare page, the node that is selected and the difference that is shown."""
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
@@ -28,6 +28,8 @@ DEPTHS = {
 
 @dataclass(frozen=True, eq=False)
 class Compared:
+    """`Compared` holds the tree in use and its rivals, in that order in `grown`."""
+
     study: Study
     rivals: list[str]
     grown: list[Grown]
@@ -45,6 +47,7 @@ class Compared:
 
     @cached_property
     def found(self) -> Comparison:
+        """Return the comparison of all the trees at once."""
         return self._compare(*range(len(self.grown)))
 
     @cached_property
@@ -53,31 +56,41 @@ class Compared:
 
     @cached_property
     def differences(self) -> list[Twins]:
-        """First come the places that all trees reach, then those of two that have left the third behind."""
+        """Return the places where trees differ: first those that all trees reach, then those that only two reach."""
         common = [dict(enumerate(place)) for place in self.found.differences]
         known = {node for twins in common for node in twins.items()}
-        own = (dict(zip(pair, at, strict=True)) for pair, found in self.pairs.items() for at in found.differences)
+        own = (
+            dict(zip(pair, at, strict=True)) for pair, comparison in self.pairs.items() for at in comparison.differences
+        )
         return common + [twins for twins in own if known.isdisjoint(twins.items())]
 
     def twins(self, position: int, index: int) -> Twins:
-        places = (dict(zip(pair, at, strict=True)) for pair, found in self.pairs.items() for at in found.places)
+        """Return a node together with the nodes of the other trees that the same questions lead to."""
+        places = (
+            dict(zip(pair, at, strict=True)) for pair, comparison in self.pairs.items() for at in comparison.places
+        )
         return {position: index} | {k: node for at in places if at.get(position) == index for k, node in at.items()}
 
     def first_difference(self, pair: Pair) -> Twins:
         return next((self.twins(pair[0], place[0]) for place in self.pairs[pair].differences), {})
 
     def parting(self, twins: Twins) -> list[Pair]:
-        """List the pairs of trees that differ at a place."""
-        return [pair for pair, found in self.pairs.items() if tuple(map(twins.get, pair)) in found.differences]
+        """Return the pairs of trees that differ at a place."""
+        return [
+            pair for pair, comparison in self.pairs.items() if tuple(map(twins.get, pair)) in comparison.differences
+        ]
 
     @property
     def starts(self) -> list[int]:
-        """In the address, the nodes are numbered on from one tree to the next."""
+        """Return the number of each tree's root, and then the total.
+
+        The URL numbers the nodes of all trees in a row.
+        """
         return [0, *accumulate(len(each.tree) for each in self.grown)]
 
     @cached_property
     def selected(self) -> tuple[int, int] | None:
-        """A tree's position, and its node."""
+        """Return the position of the tree that has the selected node, and the node's index in it."""
         number = self.study.view.node
         if number is None or number >= self.starts[-1]:
             return None
@@ -86,7 +99,7 @@ class Compared:
 
     @cached_property
     def difference(self) -> Twins:
-        """The one on show: the nearest at or above the selected node, or else the one that was asked for."""
+        """Return the difference to show: the nearest at or above the selected node, or else the view's step."""
         if self.selected:
             position, index = self.selected
             path = self.grown[position].tree.path_to(index)
@@ -96,11 +109,11 @@ class Compared:
 
     @cached_property
     def focus(self) -> Twins:
-        """The nodes whose features are ranked."""
+        """Return the nodes whose features are ranked."""
         return self.twins(*self.selected) if self.selected else self.difference or self.twins(0, 0)
 
     def report(self, twins: Twins, position: int | None = None) -> NodeReport:
-        """Report on one tree's node, or on that of the first tree that has one."""
+        """Return the report on one tree's node, by default that of the first tree among the twins."""
         position = min(twins) if position is None else position
         return self.study.report(self.grown[position], twins[position])
 
@@ -109,19 +122,19 @@ class Compared:
 
     @property
     def unused(self) -> list[str]:
-        """The books' algorithms whose criterion none of the trees has."""
+        """Return the textbook algorithms whose criterion none of the trees uses."""
         used = {(each.tree.recipe.criterion, each.tree.recipe.by_ratio) for each in self.grown}
         books = (recipe for recipe in recipes_for(self.study.schema.task).values() if not recipe.program)
         return [recipe.algorithm for recipe in books if (recipe.criterion, recipe.by_ratio) not in used]
 
     @property
     def third(self) -> str:
-        """The rival to add."""
+        """Return the rival to add as a third tree."""
         taken = *self.rivals, self.study.recipe.algorithm
         return next((name for name in (*self.unused, *_recipes(self.study)) if name not in taken), "cart:2")
 
     def rankings(self) -> list[ranking.Ranking]:
-        """Rank the features by each tree's search, and between those by the books' other criteria, up to three."""
+        """Rank the features by each tree's criterion. Other textbook criteria fill the list up to three rankings."""
         study, here = self.study, self.report(self.focus)
         searches: dict[Recipe, list[int]] = {}
         for position, grown in enumerate(self.grown):
@@ -137,7 +150,7 @@ class Compared:
 
 
 def _recipes(study: Study) -> dict[str, Recipe]:
-    """Give every recipe by its name, and CART under every other criterion by the criterion's."""
+    """Return the possible rivals by name: each algorithm, and CART under each of its other criteria."""
     own, rivals = study.recipe, {}
     limits = {key: getattr(own, key) for key in ("max_depth", "max_leaf_nodes", "max_nodes", "class_weight")}
     for name, recipe in recipes_for(study.schema.task).items():
@@ -153,7 +166,7 @@ def rival_titles(study: Study) -> dict[str, Text]:
 
 
 def _rival(study: Study, rival: str) -> Recipe:
-    """A rival is written as its name, which may be followed by ":" and a depth in place of the sidebar's size."""
+    """Return a rival's recipe. Its name may be followed by ":" and a depth, which replaces the sidebar's size."""
     name, _, depth = rival.partition(":")
     recipe = _recipes(study)[name]
     return replace(recipe.unlimited, max_depth=None if depth == "all" else int(depth)) if depth else recipe

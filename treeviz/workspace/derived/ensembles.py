@@ -1,4 +1,4 @@
-"""The ensemble that a view asks for, within the bounds on the work of one request."""
+"""This module derives the ensemble that a view asks for, within the limits on the work of one request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -21,9 +21,7 @@ from treeviz.explain.rounds import Round, rounds_of
 from treeviz.lazy import cached_property
 from treeviz.messages import msg
 from treeviz.workspace.derived.study import MAX_REPEATED_ROWS, Grown, Study
-from treeviz.workspace.state.changes import (
-    values_of,
-)
+from treeviz.workspace.state.changes import values_of
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.values import FOREST_SIZES, Method
 from treeviz.workspace.state.view import DEFAULT_VIEW
@@ -33,7 +31,7 @@ MAX_CELLS = 10_000_000  # of a forest: trees × rows × features that compete
 MAX_NODES = 150_000  # in all the trees, and fewer with many classes
 MAX_BOOSTED_TREES = 600
 MAX_BOOSTED_CELLS = 20_000_000  # trees × rows × features
-MIN_FEATURES = 10  # that the bound counts, since each round's rows are kept too
+MIN_FEATURES = 10  # That limit assumes at least this many, since each round's rows are kept too.
 
 Boosted = AdaBoost | GradientBoosting
 _BOOSTERS: dict[Method, Callable[[Training, Boosting, Progress], Boosted]] = {
@@ -45,7 +43,7 @@ _DEFAULT_DEPTHS = {Method.ADABOOST: 1, Method.GRADIENT: 3}
 
 
 def _forest(table: Table, recipe: Recipe, size: int, features: int | None, seed: int, progress: Progress) -> Forest:
-    """Copies are drawn as one, or a row out of bag would be judged by trees that know it."""
+    """Grow a forest. Copies of a row are drawn together, or an out-of-bag row would be scored by trees that know it."""
     rows = table.written_out()
     return grow_forest(Training(rows, recipe), size, features, seed, progress, cases(rows))
 
@@ -54,23 +52,27 @@ def _boosted(method: Method, table: Table, recipe: Recipe, settings: Boosting, p
     return _BOOSTERS[method](Training(table, recipe), settings, progress)
 
 
-def _drawn(forest: Forest, number: int) -> Grown:
+def _forest_member(forest: Forest, number: int) -> Grown:
     origin = msg("tree {number} of the forest", number=number)
     return Grown(forest.trees[number - 1], forest.training(number - 1), origin)
 
 
-def _of_round(round_: Round) -> Grown:
+def _round_member(round_: Round) -> Grown:
     return Grown(round_.tree, round_.training, msg("the tree of round {number}", number=round_.number))
 
 
 @dataclass(frozen=True)
 class Ensembles:
-    """What the visitor has left open is as in scikit-learn or, for a book's example, as in the book."""
+    """`Ensembles` computes the forest or the boosted model of a study on demand.
+
+    A setting that the visitor has not chosen is as in scikit-learn or, for a book's example, as in the book.
+    """
 
     study: Study
 
     @property
     def book_rounds(self) -> int | None:
+        """Return the number of rounds in the book, if the table is a book's example of boosting."""
         return self.study.sample.boosted_rounds if self.study.sample else None
 
     @property
@@ -87,13 +89,15 @@ class Ensembles:
         return self.method in _BOOSTERS
 
     def _within_bounds(self, recipe: Recipe, trees: int) -> Recipe:
-        most = MAX_NODES // (trees * (1 + len(self.study.schema.classes) // 10))
-        return replace(recipe, max_nodes=min(self.study.chosen_recipe.max_nodes or MAX_NODES, most))
+        """Return the recipe with a limit on nodes that keeps this many trees within `MAX_NODES`."""
+        max_nodes = MAX_NODES // (trees * (1 + len(self.study.schema.classes) // 10))
+        return replace(recipe, max_nodes=min(self.study.chosen_recipe.max_nodes or MAX_NODES, max_nodes))
 
     # Forests
 
     @property
     def features_drawn(self) -> int:
+        """Return the number of features that compete at each node."""
         schema = self.study.schema
         chosen = self.study.view.max_features or default_feature_count(schema)
         return len(schema.features) if self.method is Method.BAGGING else min(len(schema.features), chosen)
@@ -119,6 +123,7 @@ class Ensembles:
         return loss_for(self.study.schema).outputs if self.method is Method.GRADIENT else 1
 
     def chosen_for(self, method: Method) -> Boosting:
+        """Return the settings of boosting that the view gives for a method, before the limit on rounds."""
         view, book = self.study.view, self.book_rounds
         from_zero = bool(book) if view.from_zero is None else view.from_zero
         rate = view.rate or (1.0 if book else _DEFAULT_RATES[method])
@@ -145,6 +150,7 @@ class Ensembles:
 
     @property
     def settings(self) -> Boosting:
+        """Return the settings of boosting in use, within the limit on rounds."""
         return replace(self.chosen, rounds=min(self.chosen.rounds, self.max_rounds))
 
     def _boosted_with(self, settings: Boosting) -> Boosted:
@@ -160,7 +166,7 @@ class Ensembles:
 
     @property
     def output(self) -> int:
-        """Which of a round's trees is shown: that of the class of interest."""
+        """Return which of a round's trees is shown, which is the one for the class of interest."""
         return (self.study.positive or 0) if self.trees_a_round > 1 else 0
 
     @cached_property
@@ -176,7 +182,7 @@ class Ensembles:
     @property
     def test(self) -> Table | None:
         test = self.study.parts.test
-        return test and self.study.cache.pin(Table.at_most, test, MAX_REPEATED_ROWS)
+        return None if test is None else self.study.cache.pin(Table.at_most, test, MAX_REPEATED_ROWS)
 
     def error_curves(self, rate: float) -> ErrorCurves:
         settings = replace(self.settings, rate=rate)
@@ -185,7 +191,11 @@ class Ensembles:
 
     @property
     def rivals(self) -> Rivals:
-        """The tree in use needs test rows, since cross-validation has to grow a tree again in each fold."""
+        """Score one tree against the forest.
+
+        The tree in use can be scored only on test rows. Without those, the algorithm's tree takes its place, since
+        cross-validation has to grow a tree again in each fold.
+        """
         study = self.study
         if self.test:
             return study.cache.work(msg("Scoring"), Rivals.tested, study.tree, self.forest, self.test, is_large=True)
@@ -194,7 +204,7 @@ class Ensembles:
 
     @property
     def single(self) -> FoldScores:
-        """The same tree's score in each fold, or its one score on the test rows."""
+        """Return the scores of a single tree: one on the test rows, or else one for each fold."""
         study = self.study
         scores = FoldScores(np.array([study.score(study.tree, self.test)])) if self.test else study.folds(study.recipe)
         assert scores
@@ -211,32 +221,34 @@ class Ensembles:
         error = self.error_curves(self.settings.rate).unseen.item(-1) if self.is_boosted else self.rivals.forest
         return self.rivals.is_tree_beaten_by(error)
 
-    # Either
+    # Forests and boosting alike
 
     @property
     def model(self) -> Ensemble:
         return self.boosted if self.is_boosted else self.forest
 
     def number(self, default: int = 1) -> int:
-        """Of the round or the tree on screen, from 1."""
+        """Return the number, from 1, of the round or the tree on screen."""
         return max(1, self.study.step(len(self.model), default))
 
     def drawn(self, forest: Forest, number: int) -> Grown:
-        return self.study.cache.pin(_drawn, forest, number)
+        """Return a forest's tree, counted from 1, with the rows that were drawn for it."""
+        return self.study.cache.pin(_forest_member, forest, number)
 
     @property
     def member(self) -> Grown:
+        """Return the tree on screen."""
         if self.is_boosted:
-            return self.study.cache.pin(_of_round, self.round)
+            return self.study.cache.pin(_round_member, self.round)
         return self.drawn(self.forest, self.number())
 
     @property
     def row(self) -> int:
-        """Its number in the dataset."""
+        """Return the number, from 1, of the dataset's row that is worked out."""
         return min(self.study.view.row, len(self.study.loaded.table))
 
     @property
     def line(self) -> int:
-        """Of that row among those that the model was grown on, or else of the next one there."""
+        """Return the position of `row` among the model's training rows, or that of the next row that is among them."""
         positions = self.model.whole.table.positions
         return min(int(positions.searchsorted(self.row - 1)), len(positions) - 1)

@@ -24,4 +24,5 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 
 
 def progress_of(task: Text) -> AbstractContextManager[Progress]:
+    """Return a context that provides the function to which a task reports its progress."""
     return _watcher.get()(task)

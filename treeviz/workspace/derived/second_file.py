@@ -1,4 +1,4 @@
-"""A second file, read in the terms of the table on screen: rows to predict, or a test set."""
+"""This module reads a second file, with rows to predict or a test set, in the terms of the table on screen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,11 +20,13 @@ from treeviz.workspace.state.workspace import Upload
 
 @dataclass(frozen=True)
 class SecondFile:
+    """A `SecondFile` holds an upload as it was read with the training table's file options."""
+
     upload: Upload
-    schemas: tuple[Schema, ...]  # the table's own, and then its other spellings
+    schemas: tuple[Schema, ...]  # the table's schema, and then its versions in each language
     reading: Reading
     raw: Raw | None
-    fault: Text  # why there is none
+    fault: Text  # why `raw` is None
 
     @classmethod
     def read(
@@ -34,7 +36,10 @@ class SecondFile:
         return cls(upload, schemas, reading, *cache.pin(try_upload, upload, reading))
 
     def matched(self) -> tuple[Matcher, Schema]:
-        """With the spelling that it has most names of. Each is in a file's own words, and none in the user's."""
+        """Return a matcher for the file, and the version of the schema that shares most column names with it.
+
+        The schema has the names of the training file, not those that the visitor gave.
+        """
         if self.raw is None:
             raise TreevizError(self.fault)
         raw = with_training_names(self.raw, self.schemas[0])
@@ -44,6 +49,8 @@ class SecondFile:
 
 @dataclass(frozen=True)
 class TestFile:
+    """A `TestFile` holds a second file as a test set, or the reason why it cannot be one."""
+
     file: SecondFile
     table: Table | None
     notes: Sequence[Text] = ()
@@ -51,7 +58,7 @@ class TestFile:
 
 
 def as_read(file: SecondFile) -> pd.DataFrame:
-    """Give a test file's lines with their values read, in the words that the training table has on screen."""
+    """Return a test file's lines with their values parsed, under the names that the training table has on screen."""
     (matcher, spelled), schema = file.matched(), file.schemas[0]
     pairs = zip(spelled.features, schema.features, strict=True)
     features = tuple(own.renamed(shown.name, shown.categories) for own, shown in pairs)
@@ -66,8 +73,11 @@ def as_test_set(file: SecondFile) -> TestFile:
         table = matcher.table(schema)
     except TreevizError as error:
         return TestFile(file, None, fault=error.with_traceback(None))
-    unused = len(matcher.raw.frame) - len(table)
-    left_out = plural(
-        "Left out {count} line with nothing to score.", "Left out {count} lines with nothing to score.", unused
-    )
-    return TestFile(file, replace(table, schema=file.schemas[0]), [*matcher.all_notes(), *[left_out] * bool(unused)])
+    notes: list[Text] = list(matcher.all_notes())
+    if unused := len(matcher.raw.frame) - len(table):
+        notes.append(
+            plural(
+                "Left out {count} line with nothing to score.", "Left out {count} lines with nothing to score.", unused
+            )
+        )
+    return TestFile(file, replace(table, schema=file.schemas[0]), notes)

@@ -1,7 +1,7 @@
-"""The table on screen: a sample or an upload, as the visitor has it read, edited, given roles and renamed.
+"""This module derives the table on screen: it reads a sample or an upload, and applies edits, roles and new names.
 
-`loaded` and `schema` are in the user's own words. All that leads up to them, such as `columns`, `roles` and `edits`, is
-in the file's.
+`loaded` and `schema` use the names that the visitor gave to columns and values. Everything that leads up to them, such
+as `columns`, `roles` and `edits`, uses the names in the file.
 """
 
 import hashlib
@@ -34,13 +34,16 @@ from treeviz.workspace.state.workspace import Shape, Sheet, State, Upload
 
 
 def read_upload(upload: Upload, reading: Reading) -> Raw:
-    content = unpacked(upload.content)  # since the budget goes by its full size
+    content = unpacked(upload.content)  # the budget needs the unpacked size
     with BUDGET.reading(len(content)):
         return read_source(io.BytesIO(content), reading)
 
 
 def try_upload(upload: Upload, reading: Reading) -> tuple[Raw | None, Text]:
-    """The table or the reason why there is none, since a refusal may take seconds and is worth remembering too."""
+    """Return the table, or the reason why it cannot be read.
+
+    The reason is returned rather than raised so that it is cached too, since a refusal may take seconds.
+    """
     try:
         return read_upload(upload, reading), ""
     except TreevizError as error:
@@ -51,12 +54,12 @@ def _read_sample(name: str, language: str) -> Raw:
     return from_frame(SAMPLES[name].frame(language))
 
 
-def _renumbered(raw: Raw) -> Raw:
+def _with_chinese_column_numbers(raw: Raw) -> Raw:
     return replace(raw, frame=raw.frame.rename(columns=numbered_in_chinese(raw.frame.columns)))
 
 
 def _with_guesses(roles: Roles, guessed: Dataset) -> Roles:
-    """What was guessed before the edits stays, so that one changed cell cannot change the question."""
+    """Return the roles with what was guessed before the edits filled in, so that an edit cannot change the target."""
     target, count = guessed.schema.target.name, guessed.schema.count
     if count and roles.count is None and count not in (roles.target, *(roles.ignore or ())):
         roles = replace(roles, types={**roles.types, count: COUNT})
@@ -68,6 +71,8 @@ def _with_guesses(roles: Roles, guessed: Dataset) -> Roles:
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """A `Source` computes the table of one state on demand. `private` is the cache of that state's visitor."""
+
     state: State
     private: Cache
 
@@ -85,6 +90,7 @@ class Source:
 
     @property
     def is_private(self) -> bool:
+        """Tell whether results depend on the visitor's own work, and so must stay out of the shared cache."""
         if self.view.is_own or self.view.test == TEST_FILE:
             return True
         return bool(Mine.EDITS in self.view.mine or self.view.start or self.sheet.renamings)
@@ -93,8 +99,8 @@ class Source:
     def cache(self) -> Cache:
         return self.private if self.is_private else SHARED
 
-    def _keep(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
-        """For tables: a sample is small, but a visitor's own may be huge."""
+    def _cached_table(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """Return a cached table. A sample counts as a small result, but a visitor's own table may be huge."""
         return (self.cache.pin if self.is_private else self.cache.get)(function, *arguments)
 
     @property
@@ -104,9 +110,9 @@ class Source:
 
     @property
     def locale(self) -> Locale:
-        """Unless the visitor has chosen a notation, a book's sample is in that book's."""
+        """Return the language and the notation. A book's sample has the book's notation, unless another is chosen."""
         sample = None if self.view.shows_generated_table else self.sample
-        notation = self.view.notation or (sample and sample.notation) or STANDARD.name
+        notation = self.view.notation or (sample.notation if sample else None) or STANDARD.name
         return Locale(self.state.language or ENGLISH, NOTATIONS[notation])
 
     @property
@@ -119,7 +125,7 @@ class Source:
 
     @cached_property
     def chinese(self) -> labels.Words:
-        """For all the labels that treeviz gave the table: a sample's, or the numbers of columns without a name."""
+        """Return the Chinese for the labels that treeviz gave the table: a sample's, or those of unnamed columns."""
         return self.sample.chinese if self.sample else numbered_in_chinese(self._as_read.frame.columns)
 
     @property
@@ -128,18 +134,19 @@ class Source:
 
     @property
     def words(self) -> labels.Words:
-        """What was made or linked to under one language's labels is shown under the other's."""
+        """Return the translation into the current labels, for what was made or linked to in the other language."""
         return labels.into(self.labels_language, self.chinese)
 
     def spellings(self, schema: Schema) -> tuple[Schema, ...]:
-        """Another table may have a sample's labels in either language."""
+        """Return the schema and, for a sample, its versions in each language, since a second file may use either."""
         languages = LANGUAGES if self.sample else ()
         return schema, *(schema.reworded(labels.into(each, self.chinese)) for each in languages)
 
     @cached_property
     def original(self) -> Raw:
+        """Return the table as it was read, before edits, roles and new names."""
         is_renumbered = self.upload and self.labels_language == CHINESE and self.chinese
-        return self.private.pin(_renumbered, self._as_read) if is_renumbered else self._as_read
+        return self.private.pin(_with_chinese_column_numbers, self._as_read) if is_renumbered else self._as_read
 
     @property
     def columns(self) -> list[str]:
@@ -160,21 +167,26 @@ class Source:
 
     @property
     def roles(self) -> Roles:
-        """A sample's are in the address. The names of a visitor's own columns stay out of it."""
+        """Return the roles of the columns.
+
+        A sample's are in the URL. An upload's are in the workspace, which keeps the names of its columns out of the
+        URL.
+        """
         return self.sheet.roles.by_name(self.columns) if self.view.is_own else self.view.roles.reworded(self.words)
 
     @property
     def types(self) -> Mapping[Column, Treatment]:
-        """By name: those that the visitor chose, and a sample's own."""
+        """Return the treatments that the visitor chose and those that a sample comes with, by column name."""
         roles = self.roles.by_name(self.columns)
         return (self.sample.roles(roles, self.columns, self.state.labels) if self.sample else roles).types
 
     def _load(self, raw: Raw, roles: Roles) -> Dataset:
         roles = self.sample.roles(roles, self.columns, self.state.labels) if self.sample else roles
-        return self._keep(build, raw, self.state.work.reading, roles)
+        return self._cached_table(build, raw, self.state.work.reading, roles)
 
     @property
     def _guessed(self) -> Dataset:
+        """Return the dataset before the edits, with its target and its ignored columns guessed."""
         return self._load(self.original, Roles(types=self.roles.types))
 
     @cached_property
@@ -186,14 +198,14 @@ class Source:
 
     @property
     def given_orders(self) -> dict[str, Order]:
-        """Of the columns whose categories the visitor or the file has put in order."""
+        """Return the order of each column whose categories the visitor or the file has put in order."""
         kinds: dict[Column, Treatment] = {name: each.order for name, each in self.original.declared.items()}
         kinds.update(self.types)
         return {str(name): kind for name, kind in kinds.items() if kind and isinstance(kind, tuple)}
 
     @cached_property
     def orders(self) -> dict[Column, Order]:
-        """The same after the edits. A category that was typed in comes last, until it is moved."""
+        """Return the `given_orders` after the edits. A category that was typed in comes last, until it is moved."""
         return {name: self.edits.extending(each, self.columns.index(name)) for name, each in self.given_orders.items()}
 
     @cached_property
@@ -212,38 +224,39 @@ class Source:
         return self.renamings.get(column, Renaming())
 
     def renamings_of(self, columns: list[str]) -> dict[int, Renaming]:
-        """Give the renamings by position, for a table that has only these columns."""
+        """Return the renamings by position, for a table that has only these columns."""
         return {place: self.renamings[name] for place, name in enumerate(columns) if name in self.renamings}
 
     @cached_property
     def loaded(self) -> Dataset:
+        """Return the finished dataset, with the edits, the roles and the new names."""
         dataset = self.before_renaming
         has_bins = any(each.edges for each in (*dataset.schema.features, dataset.schema.target))
         if not (self.renamings or has_bins):
             return dataset
-        language = self.labels_language if has_bins else ENGLISH  # or a change of language would grow the tree again
-        return self._keep(renamed, dataset, tuple(self.renamings.items()), language)
+        language = self.labels_language if has_bins else ENGLISH  # else a new language would regrow the tree
+        return self._cached_table(renamed, dataset, tuple(self.renamings.items()), language)
 
     @cached_property
     def numbering(self) -> str:
-        """Name the order of the features and their categories, which is the same in either language."""
+        """Return a digest of the order of the features and their categories, which is the same in either language."""
         schema = self.schema.original.reworded(labels.into(ENGLISH, self.chinese))
         columns = [(each.name, each.kind, each.categories) for each in (*schema.features, schema.target)]
         return hashlib.sha256(repr(columns).encode()).hexdigest()[:16]
 
     def typed_over(self, row: int) -> dict[str, str | None]:
-        """Give what was typed over a row to predict, in today's labels."""
+        """Return the values that were typed over a row to predict, in the current labels."""
         own = self.state.work.typed_row
         cells = {**(own.cells if own.start == row else {}), **dict(self.view.typed)}
         return {self.words.get(name, name): text and self.words.get(text, text) for name, text in cells.items()}
 
     def original_name(self, name: str) -> str:
-        """Give the file's name for a column that is named as on screen."""
+        """Return the name in the file of a column that has this name on screen."""
         return next((old for old, new in self.schema.new_names.items() if new == name), name)
 
     @property
     def new_labels(self) -> dict[int, dict[str, str]]:
-        """What the user calls the cells of each column, by its position."""
+        """Return the visitor's names for the values of each column, by the column's position."""
         features = (*self.schema.features, self.schema.target)
         return {self.columns.index(each.original.name): each.new_labels for each in features if each.has_renamed_cells}
 

@@ -1,4 +1,4 @@
-"""Everything that follows from a table and the settings: its parts, the recipe and the tree."""
+"""A `Study` derives everything that follows from a table and the settings: the parts, the recipe and the tree."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -29,14 +29,12 @@ from treeviz.workspace.derived.arguments import arguments_of_grow
 from treeviz.workspace.derived.captioning import with_names
 from treeviz.workspace.derived.second_file import SecondFile, TestFile, as_read, as_test_set
 from treeviz.workspace.derived.source import Source
-from treeviz.workspace.state.changes import (
-    changed,
-)
+from treeviz.workspace.state.changes import changed
 from treeviz.workspace.state.values import AUTO, BOOK_SPLIT, TEST_FILE, HeldOut, Mine
 from treeviz.workspace.state.view import VIEW_FIELDS, View
 from treeviz.workspace.state.workspace import StartTree
 
-# Bounds on the work of one request.
+# These constants limit the work of one request.
 MAX_NODES = 4_000
 MAX_REPEATED_CELLS = 200_000  # for work that grows many trees
 MIN_REPEATED_ROWS, MAX_REPEATED_ROWS = 200, 10_000
@@ -46,6 +44,8 @@ YOUR_TREE = msg("your tree")
 
 @dataclass(frozen=True)
 class Parts:
+    """`Parts` holds a table's rows, divided into a training set, a validation set and a test set."""
+
     training: Table
     validation: Table | None  # chooses the pruning, so it is never reported as a test
     test: Table | None
@@ -53,13 +53,15 @@ class Parts:
 
 @dataclass(frozen=True)
 class Grown:
+    """A `Grown` pairs a tree with the training rows and the recipe that explain it."""
+
     tree: Tree
     training: Training
     origin: Text = ""  # how it was made, if not by the sidebar's settings alone
 
 
 def _parts(table: Table, test: HeldOut | Table, book_rows: tuple[int, ...], needs_validation: bool, seed: int) -> Parts:
-    """`test` is a share to hold out, or another file's rows."""
+    """Divide a table into its parts. `test` is a percentage to hold out, `BOOK_SPLIT`, or another file's rows."""
     if test == BOOK_SPLIT:
         is_held = np.isin(table.positions + 1, book_rows)
         rest, held = table.take(np.flatnonzero(~is_held)), table.take(np.flatnonzero(is_held))
@@ -70,12 +72,12 @@ def _parts(table: Table, test: HeldOut | Table, book_rows: tuple[int, ...], need
     return Parts(*hold_out(rest, VALIDATION_SHARE, seed), tested) if needs_validation else Parts(rest, None, tested)
 
 
-def _which_rows(test: Table | None) -> str:
+def _digest_of_rows(test: Table | None) -> str:
     return hashlib.sha256(np.stack([test.positions, test.copies]).tobytes()).hexdigest()[:16] if test else ""
 
 
-def _on_rows(start: StartTree, training: Training, word_pairs: tuple[tuple[str, str], ...]) -> Tree:
-    """Give the tree in today's labels, counted again if the rows or the settings have changed since."""
+def _recounted(start: StartTree, training: Training, word_pairs: tuple[tuple[str, str], ...]) -> Tree:
+    """Return a start tree in the current labels, counted again if the rows or the settings have changed."""
     words, is_same_rows = dict(word_pairs), start.rows == training.table.fingerprint
     schema = training.table.schema if is_same_rows else start.tree.schema.reworded(words)
     tree = replace(start.tree, schema=schema, recipe=start.tree.recipe.reworded(words))
@@ -84,24 +86,27 @@ def _on_rows(start: StartTree, training: Training, word_pairs: tuple[tuple[str, 
 
 
 class Study(Source):
+    """A `Study` computes on demand whatever a page shows of one state. It never changes that state."""
+
     @VIEW_FIELDS.after_one
     def varied(self, /, **changes: Any) -> "Study":
-        """The same table under other settings."""
+        """Return a study of the same workspace under other settings."""
         return Study(replace(self.state, view=changed(self.view, **changes)), self.private)
 
     @property
     def can_divide(self) -> bool:
+        """Tell whether the table has enough rows to hold some out."""
         return self.loaded.table.size >= MIN_ROWS_TO_DIVIDE
 
     @property
     def book_rows(self) -> tuple[int, ...]:
-        """The rows that the book holds out, if the table is still the book's."""
+        """Return the rows that the book holds out, if the table is still the book's."""
         is_intact = self.sample and not self.edits and len(self.loaded.frame) == len(self.original.frame)
         return self.sample.book_validation if self.sample and is_intact else ()
 
     @cached_property
     def test_file(self) -> TestFile | None:
-        """If one has been brought, and is chosen. It may not suit the table."""
+        """Return the test file, if one has been uploaded and is chosen. It may not suit the table."""
         work = self.state.work
         if not (work.test_file and self.view.test == TEST_FILE):
             return None
@@ -115,6 +120,7 @@ class Study(Source):
 
     @property
     def chosen_test(self) -> HeldOut:
+        """Return the test set that the visitor chose, or the default if they chose none or theirs is not available."""
         test = self.view.test
         if self.test_file and self.test_file.table:
             return TEST_FILE
@@ -123,37 +129,47 @@ class Study(Source):
         return test if test and self.can_divide else 0
 
     def has_seen(self, test: HeldOut) -> bool:
-        """Tell whether the visitor made their tree with rows in view that this share would hold out."""
+        """Tell whether this test set is unfair, because the visitor made their tree with other rows held out."""
         if self.view.unseen is None or not (self.view.cuts or self.view.start) or test in (0, TEST_FILE):
             return False
         parts = self._parts_for(test)
-        return parts.test is not None and _which_rows(parts.test) != self.view.unseen
+        return parts.test is not None and _digest_of_rows(parts.test) != self.view.unseen
 
     @property
     def lacks_fair_test(self) -> bool:
-        """Whether a test set is chosen, and cannot be had."""
+        """Tell whether the chosen test set cannot be used, because the visitor's tree has seen its rows."""
         return self.has_seen(self.chosen_test)
 
     @cached_property
     def held_out(self) -> HeldOut:
-        """A share in percent, BOOK_SPLIT or TEST_FILE. Rows that a tree was made on cannot test it."""
+        """Return the test set in use: a percentage, `BOOK_SPLIT` or `TEST_FILE`.
+
+        It is 0 if the chosen one is unfair.
+        """
         return 0 if self.lacks_fair_test else self.chosen_test
 
     @property
     def prunings(self) -> list[str]:
-        """The methods that suit the table."""
-        validation = ["validation_pre", "validation_post"] * self.can_divide
-        return ["cost_complexity", *["pessimistic"] * bool(self.schema.classes), *validation]
+        """Return the methods of pruning that suit the table."""
+        methods = ["cost_complexity"]
+        if self.schema.classes:
+            methods.append("pessimistic")
+        if self.can_divide:
+            methods += ["validation_pre", "validation_post"]
+        return methods
 
     @cached_property
     def is_large(self) -> bool:
-        """Whether the algorithm's full tree has too many leaves to read. Other settings have no say in it."""
+        """Tell whether the algorithm's full tree has too many leaves to read, whatever the other settings are."""
         recipe = make_recipe(self.schema, self.view.algorithm_for(self.schema))
         return not self.cache.work(msg("Growing the tree"), sizing.is_small, self.loaded.table, recipe)
 
     @cached_property
     def choices(self) -> View:
-        """The view, with what the visitor left open filled in. A large file of their own gets CART on Auto."""
+        """Return the view with the defaults that depend on the table filled in.
+
+        An upload whose full tree is large gets CART and the size Auto, unless the visitor has chosen otherwise.
+        """
         view = replace(self.view, prune=self.view.prune if self.view.prune in ("none", *self.prunings) else None)
         needs_size = (
             view.depth is None and view.leaves is None and not RECIPES[view.algorithm_for(self.schema)].limits_itself
@@ -174,12 +190,13 @@ class Study(Source):
 
     @cached_property
     def chosen_recipe(self) -> Recipe:
-        """As the sidebar shows it, before Auto has taken a size."""
+        """Return the recipe as the sidebar shows it, before Auto has chosen a size."""
         recipe = make_recipe(self.schema, self.choices.algorithm_for(self.schema), **self.settings)
         return replace(recipe, max_nodes=MAX_NODES, tie_choices=self.view.ties, cuts=self._tree_edits[0])
 
     @cached_property
     def auto_size(self) -> sizing.AutoSize | None:
+        """Return the size that cross-validation chooses, or None if the size is not Auto."""
         if not self.is_auto:
             return None
         uncut = replace(self.chosen_recipe.unpruned, cuts=())  # so that the size stays while a cut is moved
@@ -188,18 +205,18 @@ class Study(Source):
 
     @cached_property
     def recipe(self) -> Recipe:
+        """Return the recipe of the sidebar's tree, with the size that Auto has chosen."""
         size = self.auto_size
         return replace(self.chosen_recipe, max_leaf_nodes=size.leaves) if size else self.chosen_recipe
 
     @property
     def opens_on_rates(self) -> bool:
-        """Whether a file's first tree has only its leaves' rates to tell, so that the Tree page begins with those."""
-        if (
-            not (self.upload and self.schema.classes)
-            or self.state.work.drawing
-            or self.is_shaped_by_hand
-            or self.view.room
-        ):
+        """Tell whether the Tree page should begin with the class rates of the leaves.
+
+        It does so for an upload whose first tree predicts no better than guessing, or predicts one class everywhere.
+        """
+        is_file_with_classes = self.upload and self.schema.classes and not self.state.work.drawing
+        if not is_file_with_classes or self.is_shaped_by_hand or self.view.room:
             return False
         if self.auto_size and self.auto_size.finding:
             return self.auto_size.is_no_better_than_guessing
@@ -208,21 +225,23 @@ class Study(Source):
 
     def _parts_for(self, test: HeldOut | Table) -> Parts:
         needs_validation = self.chosen_recipe.needs_validation or (self.view.validation and self.can_divide)
-        return self._keep(_parts, self.loaded.table, test, self.book_rows, needs_validation, self.view.seed)
+        return self._cached_table(_parts, self.loaded.table, test, self.book_rows, needs_validation, self.view.seed)
 
     @cached_property
     def parts(self) -> Parts:
-        return self._parts_for((self.test_file and self.test_file.table) or self.held_out)
+        if self.test_file and self.test_file.table:
+            return self._parts_for(self.test_file.table)
+        return self._parts_for(self.held_out)
 
     @property
     def own_test(self) -> Table | None:
-        """The test rows, if they are of this table."""
+        """Return the test rows, unless they come from another file."""
         return None if self.held_out == TEST_FILE else self.parts.test
 
     @property
     def unseen(self) -> str:
-        """A digest of those rows, to keep with a split that is chosen now."""
-        return _which_rows(self.own_test)
+        """Return a digest of the held-out rows, to store with a tree that the visitor makes now."""
+        return _digest_of_rows(self.own_test)
 
     def training(self, recipe: Recipe, table: Table | None = None) -> Training:
         return self.cache.get(Training, self.parts.training if table is None else table, recipe)
@@ -233,8 +252,9 @@ class Study(Source):
         return Grown(self.cache.work(msg("Growing the tree"), fit, training, validation), training)
 
     def recounted(self, start: StartTree) -> Grown:
+        """Return a stored tree as it stands on the current training rows."""
         training = self.training(self.recipe)
-        return Grown(self.private.get(_on_rows, start, training, tuple(self.words.items())), training, start.origin)
+        return Grown(self.private.get(_recounted, start, training, tuple(self.words.items())), training, start.origin)
 
     def edited_tree(self, grown: Grown, edits: TreeEdits) -> Tree:
         arguments = grown.training, grown.tree, edits, self.parts.validation
@@ -245,17 +265,17 @@ class Study(Source):
 
     @cached_property
     def _tree_edits(self) -> tuple[tuple[ManualSplitChoice, ...], TreeEdits]:
-        """The cuts that guide the search, and the edits that follow it."""
+        """Return the manual splits that guide the search, and the edits that are made to its tree afterwards."""
         return ((), self.view.cuts) if self.view.start else divided(self.view.cuts)
 
     @property
     def is_shaped_by_hand(self) -> bool:
-        """Whether the sidebar's size and pruning are not all that ends the tree in use."""
+        """Tell whether the tree in use ends where the visitor decided, and not only by the sidebar's limits."""
         return bool(self.view.start or self._tree_edits[1])
 
     @property
     def is_by_hand(self) -> bool:
-        """Whether the tree in use comes from more than the sidebar's settings."""
+        """Tell whether the tree in use comes from more than the sidebar's settings."""
         return self.is_shaped_by_hand or self.recipe != self.recipe.unguided
 
     @property
@@ -265,7 +285,7 @@ class Study(Source):
 
     @cached_property
     def grown(self) -> Grown:
-        """The tree in use: the algorithm's, an empty one or one of the workspace, with the visitor's edits."""
+        """Return the tree in use: the algorithm's, a single leaf or a stored tree, with the visitor's edits."""
         if self.view.start:
             start = self.recounted(self.state.work.trees[self.view.start])
         elif self.view.is_started_empty:
@@ -277,17 +297,15 @@ class Study(Source):
 
     @property
     def algorithms_recipe(self) -> Recipe:
-        """The recipe of the tree that the visitor's is compared with, and goes back to."""
+        """Return the recipe of the algorithm's own tree, which the visitor's tree is compared with."""
         recipe, default = self.recipe.unguided, RECIPES[self.recipe.algorithm]
-        return (
-            replace(recipe, prune=default.prune, ccp_alpha=default.ccp_alpha, cp=default.cp)
-            if self.view.pruned
-            else recipe
-        )
+        if self.view.pruned:
+            return replace(recipe, prune=default.prune, ccp_alpha=default.ccp_alpha, cp=default.cp)
+        return recipe
 
     @property
     def saved_tree(self) -> Tree | None:
-        """A saved tree that is open without its rows. It then stands in for the tree in use, as far as it can."""
+        """Return the saved tree that is open without its rows, if any. Pages show it in place of the tree in use."""
         file = self.state.workspace.saved_tree
         return self.private.pin(from_json, file.content) if file and Mine.SAVED in self.view.mine else None
 
@@ -297,23 +315,25 @@ class Study(Source):
 
     @property
     def positive(self) -> int | None:
-        """The class of interest."""
+        """Return the position of the class of interest: the chosen one, or else the rarer one."""
         chosen = self.view.positive
         return chosen if chosen is not None and chosen < len(self.schema.classes) else rarer_class(self.loaded.table)
 
     @property
     def class_mix(self) -> tuple[int, ...]:
-        """Of the training rows, if there are few enough classes to play with."""
+        """Return the size of each class in the training rows, or nothing if the curves cannot show that many."""
         return tuple(self.parts.training.class_sizes.tolist()) if 2 <= len(self.schema.classes) <= MAX_CLASSES else ()
 
     def leaves(self, grown: Grown) -> Leaves:
-        found = self.cache.get(Leaves.of, grown.tree, self.positive, grown.training.table, self.parts.test)
-        return with_names(self, found)
+        leaves = self.cache.get(Leaves.of, grown.tree, self.positive, grown.training.table, self.parts.test)
+        return with_names(self, leaves)
 
     def selected(self, tree: Tree, default: int = 0) -> int:
+        """Return the selected node, or `default` if this tree has no such node."""
         return default if self.view.node is None or self.view.node >= len(tree) else self.view.node
 
     def step(self, last: int, default: int = 0) -> int:
+        """Return the view's step, limited to `last`."""
         return default if self.view.step is None else min(self.view.step, last)
 
     def report(self, grown: Grown, node: int) -> NodeReport:
@@ -324,12 +344,13 @@ class Study(Source):
 
     @cached_property
     def repeatable(self) -> Table:
-        """The training rows or, if there are too many to grow tree after tree on, a sample of them."""
-        cells_a_row = max(len(self.schema.features), self.parts.training.fan_out / 2)
-        most = min(MAX_REPEATED_ROWS, max(MIN_REPEATED_ROWS, int(MAX_REPEATED_CELLS / cells_a_row)))
-        return self._keep(Table.at_most, self.parts.training, most)
+        """Return the training rows, or a sample of them if there are too many to grow many trees on."""
+        cells_per_row = max(len(self.schema.features), self.parts.training.fan_out / 2)
+        max_rows = min(MAX_REPEATED_ROWS, max(MIN_REPEATED_ROWS, int(MAX_REPEATED_CELLS / cells_per_row)))
+        return self._cached_table(Table.at_most, self.parts.training, max_rows)
 
     def folds(self, recipe: Recipe) -> FoldScores | None:
+        """Cross-validate a recipe, or return None if there are too few rows."""
         if self.repeatable.size < MIN_ROWS_TO_DIVIDE:
             return None
         return self.cache.work(msg("Cross-validating"), cross_validate, self.repeatable, recipe, self.view.seed)

@@ -1,1 +1,1 @@
-"""Making a lecture from views, going through it, and saving it as a file."""
+"""This package makes a lecture from views, presents it, prints it and saves it as a file."""

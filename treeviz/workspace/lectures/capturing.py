@@ -1,4 +1,4 @@
-"""The view on screen as a slide, with whatever it takes from the workspace."""
+"""This module turns the view on screen into a slide, which carries whatever the view takes from the workspace."""
 
 from dataclasses import replace
 
@@ -9,9 +9,7 @@ from treeviz.messages import Text, msg
 from treeviz.teach.lectures import Slide
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.screen import Screen
-from treeviz.workspace.state.changes import (
-    with_defaults,
-)
+from treeviz.workspace.state.changes import with_defaults
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.url import link_to, path_of, to_query
 from treeviz.workspace.state.values import BOOK_SPLIT, CARRIED, TEST_FILE, Asking
@@ -20,7 +18,7 @@ from treeviz.workspace.state.workspace import Sheet, SlideWithTable, TypedRow, U
 
 
 def _as_upload(study: Study) -> Work:
-    """A sample as the visitor has changed it, so that nobody's own changes to it get in the way."""
+    """Return the visitor's version of a sample as an upload, so that a reader's own changes cannot affect the slide."""
     assert study.sample
     dataset = study.before_renaming
     roles = Roles(dataset.schema.target.name, dataset.schema.task, tuple(dataset.ignored), study.types)
@@ -31,23 +29,24 @@ def _as_upload(study: Study) -> Work:
 
 
 def _own_table(work: Work) -> Work:
-    """One on loan gets its own name back."""
+    """Return only the file, options and sheets of an upload. A table that a slide lent gets its first name back."""
     first = (work.lent_from or work).upload
     assert work.upload and first
     return Work(replace(work.upload, name=first.name), work.drawing, work.reading, work.sheets)
 
 
 def _carried(study: Study) -> Work | None:
-    """What the view takes from the workspace."""
+    """Return what the view takes from the workspace, or None if its link is enough."""
     work, view = study.state.work, study.view
     typed = study.typed_over(view.row) if view.page == "predict" and work.upload else {}
-    start = work.trees.get(view.start or "")
+    trees = {}
+    if view.start and view.start in work.trees:
+        start = work.trees[view.start]
+        trees[view.start] = replace(start, tree=study.recounted(start).tree, rows=study.parts.training.fingerprint)
     has_test_file = view.test == TEST_FILE and work.test_file
     parts = Work(
         captions=work.captions,
-        trees={view.start: replace(start, tree=study.recounted(start).tree, rows=study.parts.training.fingerprint)}
-        if view.start and start
-        else {},
+        trees=trees,
         typed_row=TypedRow(view.row, typed) if typed else TypedRow(),
         test_file=work.test_file if has_test_file else None,
         test_reading=work.test_reading if has_test_file else Reading(),
@@ -59,17 +58,22 @@ def _carried(study: Study) -> Work | None:
 
 
 def _link(view: View) -> str:
+    """Return a slide's link.
+
+    It leaves out the open lecture and the reader's labels, and hides a revealed split again.
+    """
     view = with_defaults(view, "lesson", "slide", "present", "labels", "setup")
-    view = replace(view, room=view.room and Asking.HIDDEN)
+    view = replace(view, room=Asking.HIDDEN if view.room else None)
     return link_to(path_of(view), to_query(view))
 
 
 def slide_of(study: Study, screen: Screen, title: Text, text: Text = "", task: Text = "") -> Slide:
-    """The view on screen."""
+    """Return the view on screen as a slide with these words."""
     view = study.view
     if not screen.can_be_slide:
         raise TreevizError(msg("A slide cannot carry a saved tree without its rows, or a table to predict."))
-    if (table := _carried(study)) and not screen.shows_table:
+    table = _carried(study)
+    if table and not screen.shows_table:
         # The curves mark the table's mix of classes, which a link can hold.
         mix = view.mix or (study.class_mix if view.page == "criteria" else None) or None
         view, table = replace(with_defaults(view, "data", Group.ROLES, Group.PER_TABLE), ask=view.ask, mix=mix), None
@@ -77,7 +81,7 @@ def slide_of(study: Study, screen: Screen, title: Text, text: Text = "", task: T
         return Slide(_link(replace(view, mine=frozenset())), title, text, task)
     if study.held_out == BOOK_SPLIT:
         raise TreevizError(msg("A slide cannot carry your own tree or names together with the book's test rows."))
-    # What was left to treeviz is written out, since it depends on whether the table is a sample.
+    # The defaults are written out, since they differ between a sample and the upload that the slide carries.
     leaves, notation = study.choices.leaves, study.locale.notation.name if study.sample else view.notation
     depth = study.recipe.max_depth if view.depth is None and not leaves else view.depth
     view = replace(view, algorithm=study.recipe.algorithm, leaves=leaves, depth=depth, notation=notation)

@@ -1,4 +1,4 @@
-"""The picture on each lecture's card, made from the table and the settings of its first slide."""
+"""This module draws the picture on each lecture's card, from the table and the settings of its first slide."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -34,7 +34,7 @@ def _sorting(training: Training) -> list[str]:
 
 
 def _before_and_after_an_edit(training: Training) -> list[str]:
-    """Row 12 gives the other answer to the root's question, which is whether the applicant owns a house."""
+    """Draw the tree before and after row 12 gives the other answer to the root's question about owning a house."""
     tree, x = fit(training), training.table.x.copy()
     split = tree.nodes[0].split
     assert split
@@ -66,7 +66,7 @@ COVERS: dict[str, Cover] = {
 
 
 def pictures(name: str) -> list[str]:
-    """A lecture without a cover of its own shows its tree."""
+    """Return the SVGs of a lecture's cover. A lecture that has no entry in `COVERS` shows its tree."""
     study = Study(lecturing.at_slide(State(), lecturing.SHIPPED[name].slides[0]), SHARED)
     return COVERS.get(name, _tree)(study.training(study.recipe))
 

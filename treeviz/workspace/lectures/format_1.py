@@ -20,6 +20,7 @@ from treeviz.workspace.state.workspace import Work
 
 
 def _first_sheet(work: Work, study: Study) -> str | None:
+    """Return the name of the first sheet that has at least two rows and two columns."""
     assert work.upload
     for name in study.original.sheets:
         raw, _ = try_upload(work.upload, replace(work.reading, sheet=name))
@@ -29,27 +30,35 @@ def _first_sheet(work: Work, study: Study) -> str | None:
 
 
 def _with_old_roles(study: Study) -> Work:
-    """A column that looks like counts was ignored, and a tree made by hand tells how the columns were taken."""
-    work, roles, now = study.state.work, study.roles, study.schema
+    """Return the work with the column roles that format 1 implied.
+
+    A column that looks like counts was ignored then, and a stored tree tells how its columns were read.
+    """
+    work, roles, schema = study.state.work, study.roles, study.schema
     types: dict[Column, Treatment] = {}
-    if now.count and roles.count is None:
-        types[now.count] = "number"
-        roles = replace(roles, ignore=(*study.loaded.ignored, now.count)) if roles.ignore is None else roles
-    made = next(iter(work.trees.values()), None)
-    then = made.tree.schema.reworded(study.words) if made else None
-    if then and set(then.columns) <= set(study.columns):
-        kinds = {feature.name: feature.read_as for feature in now.features}
+    if schema.count and roles.count is None:
+        types[schema.count] = "number"
+        roles = replace(roles, ignore=(*study.loaded.ignored, schema.count)) if roles.ignore is None else roles
+    stored = next(iter(work.trees.values()), None)
+    old_schema = stored.tree.schema.reworded(study.words) if stored else None
+    if old_schema and set(old_schema.columns) <= set(study.columns):
+        kinds = {feature.name: feature.read_as for feature in schema.features}
         types |= {
-            feature.name: feature.read_as for feature in then.features if feature.read_as != kinds.get(feature.name)
+            feature.name: feature.read_as
+            for feature in old_schema.features
+            if feature.read_as != kinds.get(feature.name)
         }
-        ignore = tuple(name for name in study.columns if name not in (*then.columns, roles.count))
-        roles = Roles(then.target.name, then.task, ignore, roles.types)
+        ignore = tuple(name for name in study.columns if name not in (*old_schema.columns, roles.count))
+        roles = Roles(old_schema.target.name, old_schema.task, ignore, roles.types)
     roles = replace(roles, types={**types, **roles.types}).by_position(study.columns)
     return replace(work, sheets={**work.sheets, study.shape: replace(study.sheet, roles=roles)})
 
 
 def migrated_table(work: Work, cache: Cache) -> Work:
-    """Write out what format 1 guessed: all of the first sheet with a table, and the first of two readings."""
+    """Return the work with the guesses of format 1 made explicit.
+
+    That format read the whole of the first sheet that has a table, and took the first of two ways to read a column.
+    """
     if work.drawing:
         return work
     work = replace(work, reading=replace(work.reading, is_whole=True))
@@ -65,9 +74,17 @@ def migrated_table(work: Work, cache: Cache) -> Work:
 
 
 def _with_its_tree(page: str, query: dict[str, str], trees: Mapping[str, str | None]) -> tuple[str, dict[str, str]]:
-    """Name the slide's tree as its start. The page Build showed the `built` one, and `mine=tree` the `chosen` one."""
+    """Return the page and the query with the slide's tree named as `start`.
+
+    In format 1, the page Build showed the tree `built`, and `mine=tree` showed the tree `chosen`.
+    """
     is_built = page == "build" and "answering" not in query
-    start = "built" if is_built else "chosen" if "tree" in query.get("mine", "") else ""
+    if is_built:
+        start = "built"
+    elif "tree" in query.get("mine", ""):
+        start = "chosen"
+    else:
+        start = ""
     if not (is_built or start in trees):
         return page, query
     query = {key: text for key, text in query.items() if key not in keys_of(Group.OWN_TREE, "mine")}
@@ -80,14 +97,15 @@ def _with_its_tree(page: str, query: dict[str, str], trees: Mapping[str, str | N
 
 
 def migrated_link(link: str, trees: Mapping[str, str | None]) -> str:
-    """Return a slide's link in today's keys. `trees` has the `unseen` digest of each tree that its table carries."""
+    """Return a slide's link in the current keys. `trees` has the `unseen` digest of each tree that it carries."""
     slide = Slide(link, "")
     page, query = _with_its_tree(slide.page, slide.query, trees)
     if query.get("data") == "own":
         query["data"] = CARRIED
-    if "quiz" in query:  # which was always under ID3
+    if "quiz" in query:  # such a quiz always used ID3
         number = query.pop("quiz")
-        query = query if "sheet" in query else query | {"sheet": number, "algorithm": "id3"}
+        if "sheet" not in query:
+            query |= {"sheet": number, "algorithm": "id3"}
     if (page, query.get("tab")) == ("prune", "results"):
         page = "evaluate"
         del query["tab"]

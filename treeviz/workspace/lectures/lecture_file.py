@@ -1,4 +1,4 @@
-"""A lecture as one file of plain JSON, with the tables that it carries. docs/teaching.md describes its format."""
+"""This module saves a lecture and its tables as one JSON file, and opens it. docs/teaching.md describes the format."""
 
 import json
 from collections.abc import Collection
@@ -31,7 +31,7 @@ MAX_LINK_LENGTH = 20_000
 MAX_DRAWN_BYTES = 100_000
 
 Item = TypeVar("Item")
-Place = Annotated[int, Meta(ge=0)]
+Index = Annotated[int, Meta(ge=0)]
 Title = Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]
 
 
@@ -39,12 +39,12 @@ class _Version(Struct):
     lecture_format: Annotated[int, Meta(ge=1)]
 
 
-class _File(Struct):
+class _FileRecord(Struct):
     name: Annotated[str, Meta(max_length=1_000)]
     content: bytes
 
 
-class _Sheet(Struct, omit_defaults=True):
+class _SheetRecord(Struct, omit_defaults=True):
     name: str
     columns: int
     target: int | None = None
@@ -56,65 +56,67 @@ class _Sheet(Struct, omit_defaults=True):
     renamed: dict[int, Renaming] = {}
 
 
-class _Tree(Struct):
+class _TreeRecord(Struct):
     saved: dict[str, Any]
     origin: Title
     unseen: str | None = None
 
 
-class _Table(Struct, omit_defaults=True):
-    file: Place
+class _TableRecord(Struct, omit_defaults=True):
+    file: Index
     reading: Reading
-    sheets: tuple[_Sheet, ...] = ()
+    sheets: tuple[_SheetRecord, ...] = ()
     drawing: Task | None = None
-    trees: dict[str, _Tree] = {}
+    trees: dict[str, _TreeRecord] = {}
     typed_row: TypedRow | None = None
-    test_file: Place | None = None
+    test_file: Index | None = None
     test_reading: Reading | None = None
     captions: dict[str, Captions] = {}
-    built: _Tree | None = None
-    chosen: _Tree | None = None
+    # Only format 1 has these two trees.
+    built: _TreeRecord | None = None
+    chosen: _TreeRecord | None = None
 
 
-class _Slide(Struct, omit_defaults=True):
+class _SlideRecord(Struct, omit_defaults=True):
     link: Annotated[str, Meta(max_length=MAX_LINK_LENGTH)]
     title: Title
     text: Annotated[str, Meta(max_length=MAX_TEXT_LENGTH)] = ""
     task: Annotated[str, Meta(max_length=MAX_TASK_LENGTH)] = ""
-    table: Place | None = None
+    table: Index | None = None
 
 
-class _Lecture(Struct):
+class _LectureRecord(Struct):
     lecture_format: int
     title: Title
-    slides: Annotated[list[_Slide], Meta(max_length=MAX_SLIDES)]
-    tables: Annotated[list[_Table], Meta(max_length=MAX_SLIDES)]
-    files: list[_File]
+    slides: Annotated[list[_SlideRecord], Meta(max_length=MAX_SLIDES)]
+    tables: Annotated[list[_TableRecord], Meta(max_length=MAX_SLIDES)]
+    files: list[_FileRecord]
 
 
-def _place(items: list[Item], item: Item) -> int:
-    """Each is stored once."""
-    items += [item] * (item not in items)
+def _index_in(items: list[Item], item: Item) -> int:
+    """Return an item's index in a list, after appending it if it is new, so that each item is stored once."""
+    if item not in items:
+        items.append(item)
     return items.index(item)
 
 
-def _sheet_record(shape: Shape, sheet: Sheet) -> _Sheet:
+def _sheet_record(shape: Shape, sheet: Sheet) -> _SheetRecord:
     types = {column: as_given(kind) for column, kind in sheet.roles.types.items()}
     fields: dict[str, Any] = {**vars(sheet.roles), **vars(sheet.edits), "types": types}
-    return _Sheet(*shape, **fields, renamed=dict(sheet.renamings))
+    return _SheetRecord(*shape, **fields, renamed=dict(sheet.renamings))
 
 
-def _table_record(work: Work, files: list[_File]) -> _Table:
+def _table_record(work: Work, files: list[_FileRecord]) -> _TableRecord:
     def file(upload: Upload) -> int:
-        return _place(files, _File(upload.name, upload.content))
+        return _index_in(files, _FileRecord(upload.name, upload.content))
 
     assert work.upload
-    return _Table(
+    return _TableRecord(
         file(work.upload),
         work.reading,
         tuple(_sheet_record(shape, sheet) for shape, sheet in work.sheets.items()),
         work.drawing,
-        {name: _Tree(saved.to_dict(each.tree), str(each.origin)) for name, each in work.trees.items()},
+        {name: _TreeRecord(saved.to_dict(each.tree), str(each.origin)) for name, each in work.trees.items()},
         work.typed_row if work.typed_row.cells else None,
         file(work.test_file) if work.test_file else None,
         work.test_reading if work.test_file else None,
@@ -123,20 +125,20 @@ def _table_record(work: Work, files: list[_File]) -> _Table:
 
 
 def as_file(lecture: Lecture, cache: Cache) -> bytes:
-    """Words of ours are saved in the language of the page."""
-    record = _Lecture(FORMAT, shorten(str(lecture.title), MAX_TITLE_LENGTH), [], [], [])
+    """Return a lecture as JSON. Any of treeviz's own sentences in it are saved in the language of the page."""
+    record = _LectureRecord(FORMAT, shorten(str(lecture.title), MAX_TITLE_LENGTH), [], [], [])
     for slide in lecture.slides:
         carried = _table_record(in_use(slide, cache), record.files) if isinstance(slide, SlideWithTable) else None
         words = shorten(str(slide.title), MAX_TITLE_LENGTH), str(slide.text), str(slide.task)
-        record.slides.append(_Slide(slide.link, *words, _place(record.tables, carried) if carried else None))
+        record.slides.append(_SlideRecord(slide.link, *words, _index_in(record.tables, carried) if carried else None))
     return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
 
 
-def _start_tree(record: _Tree) -> StartTree:
+def _start_tree(record: _TreeRecord) -> StartTree:
     return StartTree(saved.from_json(json.dumps(record.saved).encode()), "", record.origin)
 
 
-def _work(table: _Table, uploads: list[Upload]) -> Work:
+def _work(table: _TableRecord, uploads: list[Upload]) -> Work:
     trees = {"built": table.built, "chosen": table.chosen, **table.trees}
     if table.drawing and len(uploads[table.file].content) > MAX_DRAWN_BYTES:
         raise ValueError(table.file)
@@ -161,14 +163,15 @@ def _work(table: _Table, uploads: list[Upload]) -> Work:
     )
 
 
-def _with_link_of_today(record: _Slide, table: _Table | None) -> _Slide:
+def _with_migrated_link(record: _SlideRecord, table: _TableRecord | None) -> _SlideRecord:
     """Migrate the link of a slide in format 1."""
     trees = {"built": table.built, "chosen": table.chosen} if table else {}
     unseen = {name: tree.unseen for name, tree in trees.items() if tree}
     return msgspec.structs.replace(record, link=format_1.migrated_link(record.link, unseen))
 
 
-def _slide(record: _Slide, works: list[Work], paths: Collection[str]) -> Slide:
+def _slide(record: _SlideRecord, works: list[Work], paths: Collection[str]) -> Slide:
+    """Return a record's slide. Raise a ValueError if its link needs a page, table or tree that is absent."""
     words = record.link, record.title, record.text, record.task
     work = None if record.table is None else works[record.table]
     slide = SlideWithTable(*words, table=work) if work else Slide(*words)
@@ -187,22 +190,23 @@ def _version(content: bytes) -> int:
 
 
 def _read(content: bytes, study: Study, paths: Collection[str]) -> Lecture:
-    """Each of its tables is read now, so that none fails in front of the class."""
+    """Read a lecture from JSON. Each of its tables is loaded now, so that none fails in front of the class."""
     if (version := _version(content)) > FORMAT:
         fault = msg("The lecture is saved in format {version}, which is newer than this treeviz. Upgrade treeviz.")
         raise TreevizError(fault.given(version=version))
     try:
-        record = msgspec.json.decode(content, type=_Lecture)
+        record = msgspec.json.decode(content, type=_LectureRecord)
         uploads = [Upload(file.name, file.content) for file in record.files]
         works = [_work(table, uploads) for table in record.tables]
         if version == 1:
             works = [format_1.migrated_table(work, study.private) for work in works]
             record.slides = [
-                _with_link_of_today(each, None if each.table is None else record.tables[each.table])
+                _with_migrated_link(each, None if each.table is None else record.tables[each.table])
                 for each in record.slides
             ]
         slides = tuple(_slide(each, works, paths) for each in record.slides)
-        for slide in {each.table: slide for each, slide in zip(record.slides, slides, strict=True)}.values():
+        slide_by_table = {each.table: slide for each, slide in zip(record.slides, slides, strict=True)}
+        for slide in slide_by_table.values():
             _ = Study(at_slide(State(language=study.state.language), slide), study.private).loaded
     except TreevizError:
         raise

@@ -19,36 +19,38 @@ from treeviz.workspace.state.workspace import Sheet, SlideWithTable, State, Uplo
 
 
 def study_of(work: Work, cache: Cache) -> Study:
+    """Return a study of a slide's table alone, with its test file chosen."""
     return Study(State(View(CARRIED, test=TEST_FILE), Workspace({CARRIED: work})), cache)
 
 
-def _only(upload: Upload, raw: Raw, names: tuple[str, ...], reading: Reading) -> tuple[Upload, Reading]:
-    """Give a file of some columns, and the options under which they read as they did beside the others."""
+def _file_of_columns(upload: Upload, raw: Raw, names: tuple[str, ...], reading: Reading) -> tuple[Upload, Reading]:
+    """Return a file with only these columns, and the options under which they are read as they were before."""
     style = Style.of(raw, reading)
-    meaning = Reading(gaps=reading.gaps, decimal=style.decimal, day_first=style.day_first, language=reading.language)
-    meaning = replace(meaning, merge_spellings=reading.merge_spellings, first_year=reading.first_year)
-    return Upload(upload.name, as_parquet(replace(raw, frame=raw.frame[list(names)]))), meaning
+    options = Reading(gaps=reading.gaps, decimal=style.decimal, day_first=style.day_first, language=reading.language)
+    options = replace(options, merge_spellings=reading.merge_spellings, first_year=reading.first_year)
+    return Upload(upload.name, as_parquet(replace(raw, frame=raw.frame[list(names)]))), options
 
 
 def _test_file(study: Study) -> tuple[Upload | None, Reading]:
-    """One that does not suit the table is not in use."""
-    if not (found := study.test_file) or not found.table:
+    """Return the test file with only the columns in use, or None if there is none that suits the table."""
+    test_file = study.test_file
+    if not (test_file and test_file.table):
         return None, Reading()
-    matcher, schema = found.file.matched()
+    matcher, schema = test_file.file.matched()
     raw = replace(matcher.raw, has_header=True)
-    return _only(found.file.upload, raw, tuple(matcher.names(schema)), found.file.reading)
+    return _file_of_columns(test_file.file.upload, raw, tuple(matcher.names(schema)), test_file.file.reading)
 
 
 def _captions(study: Study, edits: Edits) -> dict[str, Captions]:
-    """Give those of the sheet in use, with the names of the slide's own tree."""
+    """Return the captions of the sheet in use, with only the segments of the slide's own tree."""
     sheet = study.original.sheet
     return {sheet: captioning.to_send(study, study.tree, edits)} if sheet in study.state.work.captions else {}
 
 
 def in_use(slide: SlideWithTable, cache: Cache) -> Work:
-    """Give a slide's table with only the columns in use, of only the sheet in use.
+    """Return a slide's table with only the sheet and the columns that are in use.
 
-    Edits are worked in, so that a deleted row is not sent, unless the slide is about them.
+    The edits are applied, so that a deleted row is not sent. They stay apart only if the slide shows the cell editor.
     """
     work, view = slide.table, from_query(slide.query, slide.page)
     if work.drawing or not work.upload:
@@ -57,7 +59,7 @@ def in_use(slide: SlideWithTable, cache: Cache) -> Work:
     schema, shows_edits = study.schema.original, (slide.page, view.tab) == ("data", "edit")
     names = [name for name in study.columns if name in (*schema.columns, schema.count)]
     raw = study.original if shows_edits else study.edited.raw
-    upload, reading = cache.pin(_only, work.upload, raw, tuple(names), work.reading)
+    upload, reading = cache.pin(_file_of_columns, work.upload, raw, tuple(names), work.reading)
     chosen = *study.types.items(), *study.orders.items()
     types: dict[Column, Treatment] = {name: kind for name, kind in chosen if name in names}
     if schema.count:

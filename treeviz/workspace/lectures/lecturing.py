@@ -1,4 +1,4 @@
-"""Going through a lecture, and making one."""
+"""These actions open a lecture, move through its slides, and make or change the visitor's own lectures."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,9 +12,7 @@ from treeviz.workspace.actions.actions import Action, keeping, leaving, viewing
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.capturing import slide_of
 from treeviz.workspace.lectures.screen import ScreenOf
-from treeviz.workspace.state.changes import (
-    for_same_reader,
-)
+from treeviz.workspace.state.changes import for_same_reader
 from treeviz.workspace.state.url import from_query
 from treeviz.workspace.state.values import own_name
 from treeviz.workspace.state.view import View
@@ -25,35 +23,38 @@ MAX_LECTURES = 20
 
 
 def lecture_of(state: State, name: str | None = None) -> Lecture | None:
-    """Without a name, the one that is open."""
+    """Return the lecture with this name, by default the open one, or None if there is none with slides."""
     name = state.view.lesson if name is None else name
     lecture = SHIPPED.get(name) or state.workspace.lectures.get(name)
     return lecture if lecture and lecture.slides else None
 
 
 def number_of(state: State, lecture: Lecture) -> int:
+    """Return the number, from 1, of the open slide."""
     return min(state.view.slide, len(lecture.slides))
 
 
-def _is_like(work: Work, carried: Work) -> bool:
-    """Whatever else it holds, it has all that the slide carries."""
+def _contains(work: Work, carried: Work) -> bool:
+    """Tell whether the work on a table has everything that a slide carries, whatever else it holds."""
     same = ["upload", "drawing", "reading", "sheets"]
     same += [name for name, value in vars(carried).items() if value != getattr(Work(), name)]
     return all(getattr(work, name) == getattr(carried, name) for name in same)
 
 
 def _is_worked_on(work: Work) -> bool:
+    """Tell whether the visitor has changed a table that a slide lent them, or made a tree of it."""
     assert work.upload and work.lent_from and work.lent_from.upload
     as_lent = replace(work.lent_from, upload=replace(work.lent_from.upload, name=work.upload.name))
-    return bool(work.last_trees) or not _is_like(work, as_lent)
+    return bool(work.last_trees) or not _contains(work, as_lent)
 
 
-def _lending(state: State, table: Work) -> tuple[State, str]:
-    """The visitor's own table is never changed to suit a slide.
+def _with_lent_table(state: State, table: Work) -> tuple[State, str]:
+    """Return the state with a slide's table in the workspace, and the table's `data`.
 
-    One table is on loan at a time. If it was worked on and kept when its lecture closed, it becomes their own.
+    The visitor's own table is used if it matches, and is never changed to suit a slide. Otherwise the slide lends a
+    copy, which replaces the last copy. If the visitor worked on that copy and closed its lecture, it becomes theirs.
     """
-    if own := next((data for data, work in state.workspace.tables.items() if _is_like(work, table)), None):
+    if own := next((data for data, work in state.workspace.tables.items() if _contains(work, table)), None):
         return state, own
     assert table.upload
     tables = {
@@ -70,15 +71,16 @@ def view_of(slide: Slide) -> View:
 
 
 def at_slide(state: State, slide: Slide) -> State:
+    """Return the state with a slide's view on screen, and the slide's table in the workspace."""
     view = view_of(slide)
     view = replace(for_same_reader(state.view, view), notation=view.notation or state.view.notation)
     if isinstance(slide, SlideWithTable):
-        state, data = _lending(state, slide.table)
+        state, data = _with_lent_table(state, slide.table)
         view = replace(view, data=data)
     return replace(state, view=view)
 
 
-def _at(state: State, name: str, number: int) -> State:
+def _at_slide_number(state: State, name: str, number: int) -> State:
     if not (lecture := lecture_of(state, name)):
         return state
     number = max(1, min(number, len(lecture.slides)))
@@ -87,36 +89,44 @@ def _at(state: State, name: str, number: int) -> State:
 
 
 def linked(state: State, names_data: bool) -> State:
-    """A link to a slide needs no more than `lesson` and `slide`. After Back, its table may have to be lent again."""
+    """Return the state for a link to a slide.
+
+    `names_data` tells whether the link names a table. If it does not, `lesson` and `slide` open the slide's own view.
+    After Back, the slide's table may have to be lent again.
+    """
     if not (lecture := lecture_of(state)):
         return state
     slide, view = lecture.slides[number_of(state, lecture) - 1], state.view
     if names_data and view.is_own and view.data not in state.workspace.uploads and isinstance(slide, SlideWithTable):
-        state, data = _lending(state, slide.table)
+        state, data = _with_lent_table(state, slide.table)
         return replace(state, view=replace(view, data=data))
-    return state if names_data else _at(state, view.lesson, view.slide)
+    return state if names_data else _at_slide_number(state, view.lesson, view.slide)
 
 
 def open_lecture(name: str, number: int = 1, present: bool = False) -> Action:
     def apply(study: Study) -> State:
-        state = _at(study.state, name, number)
-        return viewing(state, present=present)
+        return viewing(_at_slide_number(study.state, name, number), present=present)
 
     return Action(msg("open a slide"), apply)
 
 
 def turn(by: int) -> Action:
-    """By 0, back to the view of this slide. At either end, nothing happens."""
+    """Move by a number of slides, or with 0 go back to the view of this slide. Beyond either end, nothing happens."""
 
     def apply(study: Study) -> State:
         state, lecture = study.state, lecture_of(study.state)
         number = number_of(state, lecture) + by if lecture else 0
-        return _at(state, state.view.lesson, number) if lecture and 1 <= number <= len(lecture.slides) else state
+        return (
+            _at_slide_number(state, state.view.lesson, number)
+            if lecture and 1 <= number <= len(lecture.slides)
+            else state
+        )
 
     return Action(msg("open a slide"), apply)
 
 
 def has_strayed(state: State, slide: Slide) -> bool:
+    """Tell whether the visitor has left the slide's page or table."""
     there = view_of(slide)
     return state.view.page != there.page or not (state.view.data == there.data or (there.is_own and state.view.is_own))
 
@@ -125,13 +135,13 @@ CLOSE = Action("", lambda study: viewing(study.state, lesson="", slide=1, room=N
 
 
 def in_hand(state: State) -> str | None:
-    """The visitor's own lecture that is open, or else the one that they worked on last."""
+    """Return the name of the visitor's own lecture that is open, or else of the one that they worked on last."""
     lectures = state.workspace.lectures
     return state.view.lesson if state.view.lesson in lectures else next(reversed(list(lectures)), None)
 
 
 def _with_lecture(state: State, name: str | None, lecture: Lecture) -> State:
-    """It becomes the last. Without a name, it is a new one."""
+    """Store a lecture as the latest of the workspace. Without a name, it is stored as a new one."""
     lectures = dict(state.workspace.lectures)
     name = name or own_name()
     lectures.pop(name, None)
@@ -141,18 +151,23 @@ def _with_lecture(state: State, name: str | None, lecture: Lecture) -> State:
     return keeping(state, lectures=lectures | {name: lecture})
 
 
-def _closed(state: State) -> State:
+def _with_lecture_closed(state: State) -> State:
     return viewing(state, lesson="", slide=1, step=None)
 
 
 def start_lecture(lecture: Lecture, name: Text) -> Action:
-    return Action(name, lambda study: viewing(_closed(_with_lecture(study.state, None, lecture)), tab="own"))
+    """Add a lecture to the workspace. `name` is the name of the action."""
+    return Action(
+        name, lambda study: viewing(_with_lecture_closed(_with_lecture(study.state, None, lecture)), tab="own")
+    )
 
 
 def choose_lecture(name: str) -> Action:
+    """Make one of the visitor's lectures the one that they work on."""
+
     def apply(study: Study) -> State:
         lecture = study.state.workspace.lectures.get(name)
-        return _closed(_with_lecture(study.state, name, lecture)) if lecture else study.state
+        return _with_lecture_closed(_with_lecture(study.state, name, lecture)) if lecture else study.state
 
     return Action("", apply)
 
@@ -160,7 +175,7 @@ def choose_lecture(name: str) -> Action:
 def remove_lecture(name: str, title: Text) -> Action:
     def apply(study: Study) -> State:
         others = {key: each for key, each in study.state.workspace.lectures.items() if key != name}
-        return _closed(keeping(study.state, lectures=others))
+        return _with_lecture_closed(keeping(study.state, lectures=others))
 
     return Action(msg("remove {table}", table=shorten(title)), apply)
 
@@ -174,6 +189,7 @@ def change_lecture(name: str, action: Text, change: Callable[[Lecture], Lecture]
 
 
 def _spliced(lecture: Lecture, start: int, end: int, slides: Sequence[Slide]) -> Lecture:
+    """Return the lecture with these slides in place of those from `start` up to `end`."""
     return replace(lecture, slides=(*lecture.slides[:start], *slides, *lecture.slides[end:]))
 
 
@@ -191,7 +207,10 @@ def remove_slide(name: str, place: int) -> Action:
 
 
 def add_slide(default_title: Text, screen_of: ScreenOf) -> Action:
-    """The view with the words of the draft: after the open slide of the visitor's own lecture, or else at its end."""
+    """Add the view on screen as a slide with the drafted words.
+
+    It goes after the open slide of the visitor's own lecture, or else at the end of that lecture.
+    """
 
     def apply(study: Study) -> State:
         state, name = study.state, in_hand(study.state)
@@ -199,11 +218,8 @@ def add_slide(default_title: Text, screen_of: ScreenOf) -> Action:
         title, text = state.workspace.slide_draft
         is_open = state.view.lesson == name
         place = number_of(state, lecture) if is_open else len(lecture.slides)
-        state = _with_lecture(
-            state,
-            name,
-            _spliced(lecture, place, place, [slide_of(study, screen_of(study), title.strip() or default_title, text)]),
-        )
+        slide = slide_of(study, screen_of(study), title.strip() or default_title, text)
+        state = _with_lecture(state, name, _spliced(lecture, place, place, [slide]))
         state = keeping(state, slide_draft=("", ""))
         return viewing(state, slide=place + 1) if is_open else state
 
@@ -227,7 +243,7 @@ def put_view_on_slide(screen_of: ScreenOf) -> Action:
 
 
 def draft_slide(part: int, text: str) -> Action:
-    """Its title, or its lines, before it is added."""
+    """Set the title (part 0) or the text (part 1) of the slide that is about to be added."""
 
     def apply(study: Study) -> State:
         title, lines = study.state.workspace.slide_draft

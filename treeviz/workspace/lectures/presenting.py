@@ -1,4 +1,4 @@
-"""Presenting: what comes next when the teacher goes on, and what is held back while they ask the room."""
+"""This module decides what comes next in a presentation, and what is hidden while the teacher asks the classroom."""
 
 from treeviz.draw.marks import Marks
 from treeviz.engine.best_first import growth_order
@@ -14,17 +14,18 @@ from treeviz.workspace.state.workspace import State
 
 
 def is_held_back(study: Study) -> bool:
-    """Tell whether the selected node has a split that is waiting to be revealed to the room."""
+    """Tell whether the selected node has a split that is waiting to be revealed to the classroom."""
     return study.view.room is Asking.HIDDEN and bool(study.tree.nodes[study.selected(study.tree)].children)
 
 
 def marks(tree: Tree, node: int, room: Asking | None) -> Marks:
-    """While the room is asked, the tree has grown only as far as the selected node."""
+    """Return the marks of the picture. While the classroom is asked, the tree has grown only to the selected node."""
     order = growth_order(tree) if room else []
     last = node if tree.nodes[node].children else tree.parents[node]
     if last not in order:
         return Marks(node)
-    to_come = order[order.index(last) + (room is Asking.REVEALED or last != node) :]
+    is_last_shown = room is Asking.REVEALED or last != node
+    to_come = order[order.index(last) + 1 :] if is_last_shown else order[order.index(last) :]
     hidden = {child for index in to_come for child in tree.nodes[index].children}
     return Marks(node, pending=set(to_come) - hidden, hidden=hidden)
 
@@ -49,7 +50,7 @@ def _within_page(study: Study, screen: Screen, by: int) -> State | None:
 
 
 def going(view: View, by: int, screen_of: ScreenOf) -> Action:
-    """Go on if `by` is 1, or back if it is -1. Only a step within a lecture can be undone."""
+    """Go forward if `by` is 1, or back if it is -1. Only a step within a lecture can be undone."""
     turn = lecturing.turn(by)
 
     def apply(study: Study) -> State:

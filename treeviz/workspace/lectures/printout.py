@@ -14,7 +14,7 @@ from treeviz.workspace.lectures import lecturing
 
 @dataclass(frozen=True)
 class Printout:
-    """A view on paper is some parts of HTML, and the answers to any questions in them."""
+    """A `Printout` holds a view on paper: some pieces of HTML, and the answers to any questions in them."""
 
     parts: Sequence[str] = ()
     answers: Sequence[Text] = ()

@@ -1,4 +1,4 @@
-"""Lectures learn about the open tab through a `Screen`, since the tabs themselves are declared above, in `ui/`."""
+"""A `Screen` describes the open tab to the lectures, which cannot import the tabs that `ui/` declares."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,17 +10,17 @@ from treeviz.workspace.derived.study import Study
 class Pace(Enum):
     """A presentation goes through a tab in one of these ways."""
 
-    WHOLE = auto()  # It has no steps of its own.
-    NODES = auto()  # It explains one node after another.
-    LINES = auto()  # It goes by nodes too, and uncovers each one's calculation line by line.
-    PAUSED = auto()  # Its own player, if it has one, does the stepping, but the room can be asked.
-    QUESTIONS = auto()  # It poses one question after another.
+    WHOLE = auto()  # The tab has no steps of its own.
+    NODES = auto()  # The tab explains one node after another.
+    LINES = auto()  # The tab goes by nodes too, and uncovers each node's calculation line by line.
+    PAUSED = auto()  # The tab's player, if it has one, does the stepping, but the classroom can be asked.
+    QUESTIONS = auto()  # The tab poses one question after another.
 
 
 @dataclass(frozen=True)
 class Screen:
     pace: Pace
-    shows_table: bool  # A slide of it must carry the visitor's table.
+    shows_table: bool  # If so, a slide of this tab must carry the visitor's table.
     can_be_slide: bool
 
     @property

@@ -1,1 +1,1 @@
-"""The immutable state of a visit: the view with its URL, the workspace, and the steps that Undo leads back to."""
+"""This package defines the immutable state of a visit: the view with its URL, the workspace, and the Undo history."""

@@ -9,15 +9,17 @@ from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, VIEW_FIELDS, Vi
 
 
 def _parts_of(names: Collection[str]) -> list[str]:
+    """Return the names of the settings that are declared as `part_of` any of these."""
     return [name for name, setting in SETTINGS.items() if setting.part_of in names]
 
 
 def values_of(view: View, *keys: Keys) -> dict[str, Any]:
+    """Return the values of these settings or groups, by name."""
     return {name: getattr(view, name) for name in keys_of(*keys)}
 
 
 def with_values_of(source: View, view: View, *keys: Keys) -> View:
-    """Copy some settings from `source` into `view`, and reset nothing else."""
+    """Copy some settings from `source` into `view`, with those that are `part_of` them. Nothing is reset."""
     return replace(view, **values_of(source, *keys, *_parts_of(keys_of(*keys))))
 
 
@@ -36,7 +38,7 @@ def for_same_reader(old: View, new: View) -> View:
 
 
 def on_page(view: View, page: str) -> View:
-    """Go to a page, at the tab, node and step where the visitor left it."""
+    """Return the view on another page, at the tab, node and step where the visitor left that page."""
     if page == view.page:
         return view
     left = with_values_of(view, DEFAULT_VIEW, Group.PLACE)
@@ -54,14 +56,17 @@ def reset_after(view: View, *causes: Cause) -> View:
 
 @VIEW_FIELDS.after_one
 def changed(view: View, /, **changes: Any) -> View:
-    """Return the view with these changes, and without the choices that they leave meaningless."""
-    asked = replace(view, **changes)
+    """Return the view with these settings changed, and with those reset that the change leaves meaningless.
+
+    A value that is given here always wins over a reset. Use `on_page` to change the page.
+    """
+    after = replace(view, **changes)
     causes: list[Cause] = []
     for name, value in changes.items():
         if value != getattr(view, name):
             causes += [name, *SETTINGS[name].groups]
     if "data" in causes:
-        causes += Change
-    adapted: dict[str, Any] = {name: setting.adapt(view, asked) for name, setting in SETTINGS.items() if setting.adapt}
+        causes.extend(Change)
+    adapted: dict[str, Any] = {name: setting.adapt(view, after) for name, setting in SETTINGS.items() if setting.adapt}
     view = reset_after(replace(view, **adapted), *causes)
     return replace(with_defaults(view, *_parts_of(changes)), **changes)

@@ -16,20 +16,26 @@ from treeviz.engine.tree_edits import Mark, TreeEdit
 from treeviz.teach.questions import Ask, Topic
 from treeviz.workspace.state.values import MAX_OPENED, OWN, Folds, Mine
 
-_LARGEST = 1e300  # which keeps infinity out of a number that has no limit of its own
+_LARGEST = 1e300  # keeps infinity out of a number that has no upper bound
 
 
 @dataclass(frozen=True)
 class Codec:
-    """`parse` raises a ValueError, KeyError or TypeError for a text that it cannot read."""
+    """A `Codec` has a function that reads a value from text, and one that writes it.
+
+    `parse` raises a ValueError, KeyError or TypeError for a text that it cannot read.
+    """
 
     parse: Callable[[str], Any]
     spell: Callable[[Any], str] = str
-    bounds: tuple[Any, Any] = (None, None)  # of a number, for its control
+    bounds: tuple[Any, Any] = (None, None)  # the minimum and maximum of a number, for its control
 
 
 def one_of(choices: Collection[object]) -> Codec:
-    """Accept the choices as they are when a link is read, so that a registry such as `CRITERIA` may grow."""
+    """Return a codec for one of the choices.
+
+    The choices are looked up each time that a link is read, so a registry such as `CRITERIA` may still grow.
+    """
     return Codec(lambda text: {str(choice): choice for choice in choices}[text])
 
 
@@ -52,12 +58,12 @@ def number(low: float, high: float | None = None) -> Codec:
 
 
 def or_word(codec: Codec, *words: str) -> Codec:
-    """Accept these words as well, each as itself."""
+    """Return a codec that also accepts these words, and keeps them as text."""
     return replace(codec, parse=lambda text: text if text in words else codec.parse(text))
 
 
 def several(codec: Codec, min_count: int, max_count: int) -> Codec:
-    """Read a tuple of values that are separated by commas."""
+    """Return a codec for a tuple of values that are separated by commas."""
 
     def parse(text: str) -> tuple[Any, ...]:
         values = tuple(map(codec.parse, text.split(",")))
@@ -114,6 +120,7 @@ def _parse_positions(text: str) -> tuple[int, ...]:
 
 
 def _parse_tie(text: str) -> TieChoice:
+    """Read the branches from the root and then the chosen feature, as in `0.5`."""
     *branches, feature = map(POSITION.parse, text.split("."))
     return tuple(branches), feature
 
@@ -122,6 +129,7 @@ TIE = Codec(_parse_tie, lambda tie: _dotted(*tie[0], tie[1]))
 
 
 def _parse_edit(text: str) -> TreeEdit:
+    """Read an edit such as `0.1:leaf`, `2:4.75`, `2=4.75` (an exact threshold) or `1.3~0.2` (categories)."""
     place, sign, at = re.split("([:=~])", text)
     if at in tuple(Mark):
         return _parse_positions(place), Mark(at)
@@ -160,6 +168,7 @@ ASK = Codec(_parse_ask, lambda ask: _dotted(*(part for part in vars(ask).values(
 
 
 def _parse_folds(text: str) -> Folds:
+    """Read folds such as `3.7.-2`, in which a closed node has a minus."""
     words = [word for word in text.split(".") if word]
     nodes = [int(word) for word in words if word != "all"]
     opened = tuple(node for node in nodes if node >= 0)[-MAX_OPENED:]

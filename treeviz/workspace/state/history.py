@@ -1,4 +1,4 @@
-"""Undo and Redo, and the bounds on what one visitor keeps."""
+"""This module implements Undo and Redo, and limits how much one visitor can keep."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -6,10 +6,7 @@ from dataclasses import replace
 from treeviz.errors import TreevizError
 from treeviz.files.limits import MEGABYTE
 from treeviz.messages import Text, msg
-from treeviz.workspace.state.changes import (
-    for_same_reader,
-    on_page,
-)
+from treeviz.workspace.state.changes import for_same_reader, on_page
 from treeviz.workspace.state.workspace import State, Step, Workspace
 
 MAX_UNDOS = 100
@@ -18,27 +15,32 @@ WORKSPACE_BYTES = 400 * MEGABYTE
 
 
 def size(state: State) -> int:
+    """Return the bytes that the workspace and its history take, counting each shared part once."""
     return sum(dict(part for workspace in state.workspaces for part in workspace.parts()).values())
 
 
-def _check(workspace: Workspace) -> None:
-    is_over = sum(dict(workspace.parts()).values()) > WORKSPACE_BYTES
-    if is_over or len(workspace.uploads) > MAX_TABLES:
-        limit = (
-            msg("{size} MB", size=WORKSPACE_BYTES // MEGABYTE) if is_over else msg("{count} tables", count=MAX_TABLES)
-        )
-        raise TreevizError(
-            msg("A workspace holds up to {limit}. Remove a table under Workspace, and try again.", limit=limit)
-        )
+def _check_limits(workspace: Workspace) -> None:
+    if sum(dict(workspace.parts()).values()) > WORKSPACE_BYTES:
+        limit = msg("{size} MB", size=WORKSPACE_BYTES // MEGABYTE)
+    elif len(workspace.uploads) > MAX_TABLES:
+        limit = msg("{count} tables", count=MAX_TABLES)
+    else:
+        return
+    raise TreevizError(
+        msg("A workspace holds up to {limit}. Remove a table under Workspace, and try again.", limit=limit)
+    )
 
 
 def recorded(action: Text, before: State, after: State) -> State:
-    """With a way back. Where there is no room, the oldest steps go, and never the work itself."""
+    """Return `after` with a step that lets Undo lead back to `before`.
+
+    If the history would take too much memory, its oldest steps are dropped. The current work never is.
+    """
     if (after.workspace, after.view) == (before.workspace, before.view):
         return after
     past = (*before.past, Step(action, before.workspace, before.view))[-MAX_UNDOS:]
     if after.workspace != before.workspace:
-        _check(after.workspace)
+        _check_limits(after.workspace)
         parts: dict[Hashable, int] = dict(after.workspace.parts())
         for place in reversed(range(len(past))):
             parts.update(past[place].workspace.parts())
@@ -48,12 +50,12 @@ def recorded(action: Text, before: State, after: State) -> State:
 
 
 def last_leaves(state: State) -> int | None:
-    """The number of leaves that the visitor last asked for, to come back to after trying another kind of size."""
+    """Return the number of leaves that the visitor last asked for, to restore it after another kind of size."""
     return next((step.view.leaves for step in reversed(state.past) if isinstance(step.view.leaves, int)), None)
 
 
-def _travel(state: State, step: Step) -> tuple[State, Step]:
-    """The state at a step, on the page that is open, and the step that leads back here."""
+def _jump_to(state: State, step: Step) -> tuple[State, Step]:
+    """Return the state at a step, on the page that is open now, and the step that leads back."""
     there = replace(
         state, workspace=step.workspace, view=for_same_reader(state.view, on_page(step.view, state.view.page))
     )
@@ -63,12 +65,12 @@ def _travel(state: State, step: Step) -> tuple[State, Step]:
 def undone(state: State) -> State:
     if not state.past:
         return state
-    there, back = _travel(state, state.past[-1])
+    there, back = _jump_to(state, state.past[-1])
     return replace(there, past=state.past[:-1], future=(*state.future, back))
 
 
 def redone(state: State) -> State:
     if not state.future:
         return state
-    there, back = _travel(state, state.future[-1])
+    there, back = _jump_to(state, state.future[-1])
     return replace(there, past=(*state.past, back), future=state.future[:-1])

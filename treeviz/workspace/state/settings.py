@@ -14,24 +14,25 @@ Value = TypeVar("Value")
 
 
 class Group(Enum):
-    """Code that treats several settings alike names their group, so a new setting only has to join it."""
+    """A `Group` names settings that the code treats alike, so that a new setting only has to join the right groups."""
 
-    READER = auto()  # They suit the reader, so neither Undo nor an example changes them.
-    PLACE = auto()  # Each page has its own values.
-    SOURCE = auto()  # They name the table on screen.
-    ROLES = auto()  # They give a sample's columns their roles.
-    PER_TABLE = auto()  # They stay with their table, and come back with it.
-    OWN_TREE = auto()  # They make the tree the visitor's own.
-    GROWTH = auto()  # They decide which tree grows.
-    SCORING = auto()  # They decide how a split is scored.
-    PRUNING = auto()  # They decide how the tree is pruned.
-    MEMBERS = auto()  # They decide what each tree of an ensemble looks like.
-    BOOSTING = auto()  # Their defaults give a book's example of boosting.
-    QUIZ = auto()  # They choose the questions.
+    # The settings of each group...
+    READER = auto()  # are the reader's preferences, which neither Undo nor an example changes
+    PLACE = auto()  # have their own values on each page
+    SOURCE = auto()  # name the table on screen
+    ROLES = auto()  # give the columns of a sample their roles
+    PER_TABLE = auto()  # are stored with their table, and come back when it is chosen again
+    OWN_TREE = auto()  # make the tree the visitor's own
+    GROWTH = auto()  # decide which tree grows
+    SCORING = auto()  # decide how a split is scored
+    PRUNING = auto()  # decide how the tree is pruned
+    MEMBERS = auto()  # decide what each tree of an ensemble looks like
+    BOOSTING = auto()  # give a book's example of boosting when all have their defaults
+    QUIZ = auto()  # choose the questions
 
 
 class Change(Enum):
-    """An action can change these parts of the table. Choosing another table changes them all."""
+    """A `Change` names a part of the table that an action can change. Choosing another table changes all three."""
 
     ROWS = auto()
     COLUMNS = auto()
@@ -39,12 +40,12 @@ class Change(Enum):
 
 
 Keys = str | Group  # one setting by its name, or all those of a group
-Cause = Keys | Change
+Cause = Keys | Change  # a change that can reset a setting
 
 
 @dataclass(frozen=True)
 class Control:
-    """A control stands in the sidebar under More settings, for the tables that it `suits`."""
+    """A `Control` describes a widget under More settings in the sidebar. It is shown for the tables that it `suits`."""
 
     title: Text
     help: Text = field(default="", kw_only=True)
@@ -53,18 +54,20 @@ class Control:
 
 @dataclass(frozen=True)
 class Toggle(Control):
-    pass
+    """A `Toggle` switches a setting on and off."""
 
 
 @dataclass(frozen=True)
 class NumberBox(Control):
-    """The box takes its limits from the setting's codec."""
+    """A `NumberBox` takes a number, within the bounds of the setting's codec."""
 
     step: float = 1
 
 
 @dataclass(frozen=True)
 class Choice(Control):
+    """A `Choice` offers the values in `names`, each under its label."""
+
     names: Mapping[Any, Text]
 
 
@@ -74,12 +77,12 @@ class Setting:
 
     codec: Codec
     groups: tuple[Group, ...] = ()
-    resets_with: tuple[Cause, ...] = ()  # After any of these changes, it takes its default on every page.
-    resets_here_with: tuple[Cause, ...] = ()  # The same holds for these, but only on the open page.
-    part_of: str = ""  # It means nothing without that setting, so it resets whenever that one is given or reset.
-    adapt: Callable[[Any, Any], object] | None = None  # This gives its value from the views before and after a change.
-    undo: Text = ""  # This completes "Undo: ...". Without it, a change is only looking around.
-    argument: str = ""  # It is passed to `grow` under this name.
+    resets_with: tuple[Cause, ...] = ()  # Any of these changes gives the setting its default on every page.
+    resets_here_with: tuple[Cause, ...] = ()  # These changes do so only on the open page.
+    part_of: str = ""  # The setting resets whenever the setting named here is set or reset.
+    adapt: Callable[[Any, Any], object] | None = None  # computes the value from the views before and after a change
+    undo: Text = ""  # completes "Undo: ..."; without it, Undo does not record a change of the setting
+    argument: str = ""  # the name under which the value is passed to `grow`
     applies: Callable[[Recipe], bool] = lambda recipe: True  # Other algorithms get neither argument nor control.
     control: Toggle | NumberBox | Choice | None = None
 

@@ -9,9 +9,9 @@ from treeviz.messages import LANGUAGES
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, View, keys_of
 
-LANGUAGE_KEY = "lang"  # belongs to the browser's tab, and so is no part of a view
+LANGUAGE_KEY = "lang"  # belongs to the browser's tab, so it is not a setting of the view
 EMPTY_TREE_PATH = "build"
-# A generated table is the same for everyone, so its URL leaves out these keys of an upload.
+# A generated table is the same for everyone, so its URL leaves out the keys that describe an upload.
 UPLOAD_KEYS = [key for key in keys_of(Group.SOURCE, Group.ROLES, Group.PER_TABLE) if key not in keys_of(Group.QUIZ)]
 
 
@@ -32,16 +32,18 @@ def from_query(query: Mapping[str, str], path: str = DEFAULT_VIEW.page) -> View:
     view = View(**values)
     if path != EMPTY_TREE_PATH:
         return replace(view, page=path, answering=None)
-    return view if view.answering or view.start or view.is_started_empty else replace(view, cuts=EMPTY + view.cuts)
+    if view.answering or view.start or view.is_started_empty:
+        return view
+    return replace(view, cuts=EMPTY + view.cuts)  # the path stands for this first edit
 
 
 def path_of(view: View) -> str:
-    """Return the path of the view's page. Tree is at `build` while it has been started empty."""
+    """Return the path of the view's page. The Tree page is at `build` while its tree is built from a single leaf."""
     return EMPTY_TREE_PATH if view.page == "tree" and (view.is_started_empty or view.answering) else view.page
 
 
 def to_query(view: View) -> dict[str, str]:
-    """Return the keys of the view's URL: its table, and every setting that differs from the default."""
+    """Return the query of the view's URL: its table, and every setting that differs from the default."""
     if path_of(view) == EMPTY_TREE_PATH and view.cuts == EMPTY and not view.answering:
         view = replace(view, cuts=())  # the path says it already
     left_out = UPLOAD_KEYS if view.is_own and view.shows_generated_table else []
@@ -53,5 +55,5 @@ def to_query(view: View) -> dict[str, str]:
 
 
 def link_to(path: str, query: Mapping[str, str]) -> str:
-    """Return a link as a slide holds it. The first page is at the bare slash."""
+    """Return a link in the form that a slide stores. The path of the first page is a single slash."""
     return f"/{'' if path == DEFAULT_VIEW.page else path}?{urlencode(query)}"

@@ -8,13 +8,13 @@ from typing import Final, Literal
 from treeviz.engine.recipes import ID3
 
 OWN = "own-"  # begins the name of a table or a lecture that the visitor brought or made
-CARRIED = f"{OWN}0"  # in a slide's link, the table that the slide carries
+CARRIED = f"{OWN}0"  # stands in a slide's link for the table that the slide carries
 
 NO_LIMIT: Final = "all"
 AUTO: Final = "auto"
 BOOK_SPLIT: Final = "book"
 TEST_FILE: Final = "file"
-AS_ON_SCREEN: Final = "screen"  # in place of the shape of a download
+AS_ON_SCREEN: Final = "screen"  # is given in place of a shape, to download the picture as it is on screen
 
 Depth = int | Literal["all"]
 LeafCount = int | Literal["auto"]
@@ -25,10 +25,10 @@ MAX_DEPTH = MAX_LEAVES = 100
 MAX_HELD_OUT = 50
 MAX_ROW_LIMIT = 1_000_000
 MAX_SEED = 999_999
-MAX_OPENED = 25
+MAX_OPENED = 25  # nodes that `Folds` remembers as opened
 MAX_ASKS = 30
-MAX_TREE_EDITS = 500  # or a link would be too long
-LEAF_COUNTS = (*range(2, 13), 16, 20, 30, 50, MAX_LEAVES)  # that the controls offer
+MAX_TREE_EDITS = 500  # keeps a link from growing too long
+LEAF_COUNTS = (*range(2, 13), 16, 20, 30, 50, MAX_LEAVES)  # the sizes that the controls offer
 FOREST_SIZES = (10, 25, 50, 100, 200)
 MAX_ROUNDS, MAX_TREE_DEPTH = 200, 8
 MIN_RATE, MAX_RATE = 0.001, 1.0
@@ -40,14 +40,14 @@ def own_name() -> str:
 
 
 class Mine(StrEnum):
-    """A view can take these things from the workspace. A link that asks for none draws the same for everyone."""
+    """`Mine` lists what a view can take from the workspace. A link that asks for neither looks the same to everyone."""
 
     EDITS = "edits"
     SAVED = "saved"  # a saved tree whose rows are not on screen
 
 
 class Asking(StrEnum):
-    """While a teacher asks the room, the next split is either hidden or revealed."""
+    """While a teacher asks the classroom, the next split is either hidden or revealed."""
 
     HIDDEN = "ask"
     REVEALED = "shown"
@@ -75,10 +75,13 @@ class Folds:
 
     opened: tuple[int, ...] = ()
     closed: frozenset[int] = frozenset()
-    is_unfolded: bool = False
+    is_unfolded: bool = False  # whether the whole tree is shown
 
     def opening(self, node: int) -> "Folds":
-        """Open a node. A stub opens a dozen branches at a time, so a node may be listed more than once."""
+        """Return the folds with a node opened.
+
+        Each opening shows a dozen more branches, so a node may be listed more than once.
+        """
         if node in self.closed:
             return replace(self, closed=self.closed - {node})
         return replace(self, opened=(*self.opened, node)[-MAX_OPENED:])

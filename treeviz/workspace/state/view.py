@@ -33,32 +33,35 @@ _PRUNING = msg("change the pruning")
 _ENSEMBLE = msg("change the ensemble")
 
 
-def _cuts_that_still_hold(before: "View", after: "View") -> TreeEdits:
-    """Drop the edits that lie below a split of the algorithm's, once it may split differently."""
+def _edits_still_valid(before: "View", after: "View") -> TreeEdits:
+    """Drop the edits below any split that the algorithm chose, if splits are now scored in another way."""
     return from_the_root(before.cuts) if differ(before, after, Group.SCORING) and not before.start else before.cuts
 
 
-def _alpha_in_its_unit(before: "View", after: "View") -> float | None:
-    """Drop the value when the algorithm changes between one that takes it as `cp` and one that does not."""
+def _alpha_if_same_unit(before: "View", after: "View") -> float | None:
+    """Drop `alpha` when the algorithm changes between one that reads it as `cp` and one that does not."""
     old, new = (RECIPES[view.algorithm or values.DEFAULT_ALGORITHM] for view in (before, after))
     return before.alpha if old.cp == new.cp else None
 
 
-def _hidden_again(before: "View", after: "View") -> Asking | None:
-    """Hide the split again when the room is asked about another node."""
+def _hidden_for_new_question(before: "View", after: "View") -> Asking | None:
+    """Hide the split from the classroom again when the table, the tree or the selected node changes."""
     return Asking.HIDDEN if before.room and differ(before, after, "data", "node", Group.GROWTH) else before.room
 
 
 @dataclass(frozen=True)
 class View:
-    """A setting is None while the visitor has not chosen, and the data and the algorithm then decide it."""
+    """A `View` holds the value of every setting, and docs/classroom.md says what each means as a key of a link.
+
+    A setting that is None has not been chosen by the visitor, so the data and the algorithm decide it.
+    """
 
     # The table, and its columns
     data: str = setting("loan", codecs.TABLE_NAME, Group.SOURCE)
     labels: str | None = setting(None, one_of(LANGUAGES), Group.READER)
     notation: str | None = setting(None, one_of(NOTATIONS), Group.READER)
     mine: frozenset[Mine] = setting(frozenset(), codecs.MINE, Group.SOURCE)
-    # It names how an upload is read and the roles of its columns, which stay out of the URL.
+    # `setup` names an upload's file options and column roles, which themselves stay out of the URL.
     setup: str | None = setting(None, TEXT, Group.SOURCE)
     target: str | None = setting(None, TEXT, Group.ROLES, resets_with=("data",))
     task: str | None = setting(None, one_of(["classification", "regression"]), Group.ROLES, resets_with=("data",))
@@ -93,7 +96,7 @@ class View:
     depth: Depth | None = setting(
         None, or_word(integer(0, values.MAX_DEPTH), values.NO_LIMIT), Group.GROWTH, undo=_SIZE
     )
-    # It takes the place of the depth.
+    # `leaves` takes the place of `depth` when it is set.
     leaves: LeafCount | None = setting(
         None, or_word(integer(2, values.MAX_LEAVES), values.AUTO), Group.GROWTH, undo=_SIZE
     )
@@ -156,22 +159,23 @@ class View:
         resets_with=(Change.COLUMNS,),
         undo=msg("change the choice at a tie"),
     )
-    # It names a tree of the workspace that stands in for the algorithm's.
+    # `start` names a tree of the workspace that stands in for the algorithm's tree.
     start: str | None = setting(None, TEXT, *_OWN_TREE, Group.GROWTH, resets_with=(Change.COLUMNS,), undo=_TREE)
+    # `cuts` lists the visitor's edits in order: manual splits, nodes made into leaves, and nodes grown further.
     cuts: TreeEdits = setting(
         (),
         several(codecs.TREE_EDIT, 1, values.MAX_TREE_EDITS),
         *_OWN_TREE,
         Group.GROWTH,
         resets_with=(Change.COLUMNS,),
-        adapt=_cuts_that_still_hold,
+        adapt=_edits_still_valid,
         undo=_TREE,
     )
-    # It is a digest of the rows that were held out while the tree was made.
+    # `unseen` is a digest of the rows that were held out while the tree was made. Only those can test it fairly.
     unseen: str | None = setting(None, codecs.DIGEST, *_OWN_TREE, resets_with=(Change.COLUMNS,))
-    # The rows that pruned the tree stay apart, though the sidebar does not prune by them.
+    # `validation` keeps the rows that pruned the tree out of training, though the sidebar no longer prunes by them.
     validation: bool = setting(False, SWITCH, *_OWN_TREE, resets_with=(Change.COLUMNS,))
-    # The pruning is a step that the visitor took, and no part of the algorithm.
+    # `pruned` says that the pruning is a step that the visitor took, and not part of the algorithm.
     pruned: bool = setting(False, SWITCH, *_OWN_TREE, resets_with=(Change.COLUMNS, Group.PRUNING))
 
     # Pruning and testing
@@ -183,7 +187,7 @@ class View:
         Group.PRUNING,
         Group.PER_TABLE,
         resets_with=(Change.TARGET,),
-        adapt=_alpha_in_its_unit,
+        adapt=_alpha_if_same_unit,
         undo=_PRUNING,
     )
     confidence: float | None = setting(None, number(0.01, 0.5), Group.GROWTH, Group.PRUNING, undo=_PRUNING)
@@ -213,9 +217,9 @@ class View:
         resets_with=(Change.ROWS, Change.COLUMNS, Group.GROWTH),
         resets_here_with=("method", "raising", "sheet", "against", "ensemble"),
     )
-    # It counts a film's frames within the step.
+    # `frame` counts the frames of a film within the step.
     frame: int | None = setting(None, POSITION, Group.PLACE, part_of="step")
-    # Each picture on the page has its own.
+    # `folds` has one entry for each picture on the page.
     folds: tuple[Folds, ...] = setting(
         (),
         several(codecs.FOLDS, 1, 3),
@@ -226,7 +230,7 @@ class View:
 
     # Tree
     feature: int | None = setting(None, POSITION, resets_with=(Change.COLUMNS, "node"))
-    # These splits have been tried at the selected node, one for each feature.
+    # `trials` holds the splits that have been tried at the selected node, at most one for each feature.
     trials: tuple[ManualSplit, ...] = setting(
         (),
         several(codecs.MANUAL_SPLIT, 1, values.MAX_TREE_EDITS),
@@ -235,7 +239,7 @@ class View:
     hint: bool = setting(False, SWITCH, resets_with=("node", "start", "cuts", "answering"))
     axes: tuple[int, ...] = setting((), several(POSITION, 1, 2), resets_with=(Change.COLUMNS,))
     y_axis: int | None = setting(None, Codec(int), resets_with=(Change.COLUMNS,))
-    # It is a column of the table of leaves, from 1, with a minus for the highest first.
+    # `sort` is a column of the table of leaves, counted from 1. A negative number puts the highest values first.
     sort: int = setting(0, Codec(int), resets_with=(Change.COLUMNS,))
 
     # Compare
@@ -250,12 +254,12 @@ class View:
 
     # Predict
     row: int = setting(1, integer(1, values.MAX_ROW_LIMIT), Group.PER_TABLE, resets_with=("data",))
-    # These cells were typed over that row of a sample. An upload's stay out of the URL.
+    # `typed` holds the cells that were typed over that row of a sample. Those of an upload stay out of the URL.
     typed: tuple[tuple[str, str | None], ...] = setting((), codecs.CELLS, Group.PER_TABLE, resets_with=("data", "row"))
 
     # Data
     column: int | None = setting(None, POSITION, resets_with=("data",))
-    # It is the first row and column of the editor's page.
+    # `corner` is the first row and the first column that the cell editor shows.
     corner: tuple[int, ...] = setting((1, 1), several(integer(1), 2, 2), resets_with=("data",))
     file_options: bool = setting(False, SWITCH, resets_with=("tab",))
 
@@ -291,7 +295,7 @@ class View:
     from_zero: bool | None = setting(None, SWITCH, Group.MEMBERS, Group.BOOSTING, undo=_ENSEMBLE)
 
     # Practice
-    # It numbers a generated table.
+    # `sheet` is the number of a worksheet, whose table is generated from that number.
     sheet: int | None = setting(None, integer(1, values.MAX_SEED), Group.QUIZ, resets_with=("data",))
     ask: tuple[Ask, ...] = setting(
         (),
@@ -304,20 +308,21 @@ class View:
     help: Help | None = setting(
         None, Codec(Help), Group.PLACE, resets_with=("data", Group.QUIZ, Group.GROWTH), resets_here_with=("step",)
     )
-    # The tree on screen answers this question, counted from 1.
+    # `answering` is the number, from 1, of the question that the tree on screen answers.
     answering: int | None = setting(None, integer(1, values.MAX_ASKS), resets_with=("data",))
 
     # Lectures
     lesson: str = setting("", TEXT)
     slide: int = setting(1, integer(1))
     present: bool = setting(False, codecs.FLAG, Group.READER)
-    room: Asking | None = setting(None, Codec(Asking), adapt=_hidden_again)
+    # `room` is set while a teacher asks the classroom for the next split.
+    room: Asking | None = setting(None, Codec(Asking), adapt=_hidden_for_new_question)
 
     # Scores
-    # It is the position of the class of interest.
+    # `positive` is the position of the class of interest.
     positive: int | None = setting(None, POSITION, Group.PER_TABLE, resets_with=(Change.TARGET,))
     threshold: float | None = setting(None, number(0, 1), resets_with=(Change.TARGET, "positive"))
-    # It is the selected cell of a confusion matrix.
+    # `cell` is the selected cell of a confusion matrix.
     cell: tuple[int, ...] = setting((), several(POSITION, 2, 2), resets_with=(Change.TARGET, "positive", "tab"))
     on_training: bool = setting(False, SWITCH, resets_with=("test",))
 
@@ -325,7 +330,8 @@ class View:
     shape: str = setting("slide", one_of([*SHAPES, values.AS_ON_SCREEN]))
     direction: str | None = setting(None, one_of(DIRECTIONS))
 
-    # The page is the URL's path, and the other pages' places are in no URL.
+    # These two fields are not settings. `page` is the URL's path. `elsewhere` is in no URL: it remembers the
+    # settings of `Group.PLACE` for the pages that are not open.
     page: str = "tree"
     elsewhere: Mapping[str, "View"] = field(default_factory=dict, compare=False)
 
@@ -341,10 +347,12 @@ class View:
 
     @property
     def is_started_empty(self) -> bool:
+        """Tell whether the visitor builds the tree by hand from a single leaf."""
         return self.cuts[:1] == EMPTY and not self.start
 
     @property
     def is_editing(self) -> bool:
+        """Tell whether the tree editor is on screen."""
         is_asked_for = self.tab == "edit" or (self.is_started_empty and not self.tab)
         return self.page == "tree" and (is_asked_for or bool(self.answering))
 
@@ -353,10 +361,12 @@ class View:
         return Roles(self.target, self.task, self.ignore, dict(self.types))
 
     def algorithm_for(self, schema: Schema) -> str:
+        """Return the chosen algorithm, or CART if the chosen one cannot do the table's task."""
         algorithm = self.algorithm or values.DEFAULT_ALGORITHM
         return algorithm if schema.task in RECIPES[algorithm].tasks else CART.algorithm
 
     def criterion_for(self, recipe: Recipe) -> str:
+        """Return the chosen criterion, or the recipe's own if the recipe does not allow the chosen one."""
         return self.criterion if self.criterion and self.criterion in recipe.criteria else recipe.criterion
 
 
@@ -374,4 +384,5 @@ def keys_of(*keys: Keys) -> tuple[str, ...]:
 
 
 def differ(first: View, second: View, *keys: Keys) -> bool:
+    """Tell whether two views differ in any of these settings or groups."""
     return any(getattr(first, name) != getattr(second, name) for name in keys_of(*keys))

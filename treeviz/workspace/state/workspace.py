@@ -1,4 +1,4 @@
-"""Everything that a visitor brought or made, as one value that never changes. `actions.py` makes the next one."""
+"""A `Workspace` holds everything that a visitor brought or made. It is immutable, and an action makes the next one."""
 
 import hashlib
 from collections.abc import Hashable, Iterator, Mapping
@@ -19,15 +19,15 @@ from treeviz.workspace.state.keywords import FieldsOf
 from treeviz.workspace.state.values import Mine, own_name
 from treeviz.workspace.state.view import DEFAULT_VIEW, View
 
-BYTES_AN_ENTRY = 500  # about what a node, a typed cell or an answer takes
+BYTES_PER_ENTRY = 500  # about what a node, a typed cell or an answer takes
 
-Shape = tuple[str, int]  # a sheet and its number of columns: whatever else a file option changes, these stay in place
+Shape = tuple[str, int]  # a sheet's name and number of columns; while these stay, so does a column's position
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
 def with_latest(entries: Mapping[Key, Value], key: Key, value: Value, limit: int) -> dict[Key, Value]:
-    """Put an entry last, and drop the oldest ones beyond the limit."""
+    """Return the entries with this one put last, and without the oldest ones beyond the limit."""
     others = [entry for entry in entries.items() if entry[0] != key]
     return dict([*others, (key, value)][-limit:])
 
@@ -40,7 +40,10 @@ class Upload:
 
 @dataclass(frozen=True)
 class Sheet:
-    """Columns go by position here, since another encoding, header or language renames them."""
+    """A `Sheet` holds the visitor's roles, edits and new names for one sheet of a table.
+
+    Columns are identified by position, since another encoding, header or language renames them.
+    """
 
     roles: Roles = field(default_factory=Roles)
     edits: Edits = field(default_factory=Edits)
@@ -49,16 +52,16 @@ class Sheet:
 
 @dataclass(frozen=True)
 class StartTree:
-    """A tree that no settings give, such as a saved one or a step of pruning."""
+    """A `StartTree` is a tree that no settings produce, such as a saved tree or a step of pruning."""
 
     tree: Tree
-    rows: str  # the fingerprint of those that it was counted on
+    rows: str  # the fingerprint of the rows that the tree was counted on
     origin: Text
 
 
 @dataclass(frozen=True)
 class Setup:
-    """How an upload is read, and the roles of its columns. Back and Forward find it by its name."""
+    """A `Setup` holds an upload's file options and column roles. Back and Forward find it by its `name` in the URL."""
 
     reading: Reading
     roles: Mapping[Shape, Roles]
@@ -70,13 +73,15 @@ class Setup:
 
 @dataclass(frozen=True)
 class TypedRow:
+    """A `TypedRow` holds the values that the visitor typed over a row of an upload, to have it predicted."""
+
     start: int = 0  # the row of the table that the other values come from
-    cells: Mapping[str, str | None] = field(default_factory=dict)  # in the file's own words
+    cells: Mapping[str, str | None] = field(default_factory=dict)  # by the file's names, before any renaming
 
 
 @dataclass(frozen=True)
 class Override:
-    """A setting that a button changed for one table alone."""
+    """An `Override` records a setting that a button changed for one table: its value here, and for other tables."""
 
     here: Any
     elsewhere: Any
@@ -84,23 +89,23 @@ class Override:
 
 @dataclass(frozen=True)
 class Work:
-    """On one table: a sample, or an upload."""
+    """A `Work` holds all that the visitor has done with one table, which is a sample or an upload."""
 
     upload: Upload | None = None
-    drawing: Task | None = None  # if the upload holds points that were drawn, what they were drawn for
+    drawing: Task | None = None  # the task, if the upload holds points that were drawn
     reading: Reading = field(default_factory=Reading)
     sheets: Mapping[Shape, Sheet] = field(default_factory=dict)
-    headers: Mapping[str, bool | int | None] = field(default_factory=dict)  # as chosen for the other sheets
-    trees: Mapping[str, StartTree] = field(default_factory=dict)  # by the `start` of the address, the latest last
-    last_trees: Mapping[str, View] = field(default_factory=dict)  # by the `numbering` that their edits go by
-    in_use: frozenset[Mine] = frozenset()  # when the table was last on screen
-    settings: View = DEFAULT_VIEW  # its settings of Group.PER_TABLE, from when another table was chosen
-    overrides: Mapping[str, Override] = field(default_factory=dict)  # by key of the view
+    headers: Mapping[str, bool | int | None] = field(default_factory=dict)  # the header option chosen for each sheet
+    trees: Mapping[str, StartTree] = field(default_factory=dict)  # by the `start` of the URL, the latest last
+    last_trees: Mapping[str, View] = field(default_factory=dict)  # by the `Source.numbering` that their edits assume
+    in_use: frozenset[Mine] = frozenset()  # what the view's `mine` held when the table was last on screen
+    settings: View = DEFAULT_VIEW  # has the settings of `Group.PER_TABLE` as the table was left
+    overrides: Mapping[str, Override] = field(default_factory=dict)  # by the name of the setting
     typed_row: TypedRow = TypedRow()
     test_file: Upload | None = None
     test_reading: Reading = field(default_factory=Reading)
     captions: Mapping[str, Captions] = field(default_factory=dict)  # by the name of the sheet
-    lent_from: "Work | None" = None  # the slide's table that this one began as
+    lent_from: "Work | None" = None  # the slide's table, if this one began as a copy of it
 
     @property
     def setup(self) -> Setup:
@@ -108,6 +113,7 @@ class Work:
         return Setup(self.reading, roles)
 
     def under(self, setup: Setup) -> "Work":
+        """Return this work with the file options and column roles of a setup."""
         sheets = {shape: self.sheets.get(shape, Sheet()) for shape in (*self.sheets, *setup.roles)}
         sheets = {shape: replace(sheet, roles=setup.roles.get(shape, Roles())) for shape, sheet in sheets.items()}
         return replace(self, reading=setup.reading, sheets={k: each for k, each in sheets.items() if each != Sheet()})
@@ -115,12 +121,14 @@ class Work:
 
 @dataclass(frozen=True)
 class SlideWithTable(Slide):
+    """A `SlideWithTable` is a slide that carries the visitor's own table."""
+
     table: Work = field(kw_only=True)  # as it was when the slide was made
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A new table, before it is used."""
+    """A `Draft` is a new table that the visitor is typing or pasting, and has not used yet."""
 
     pasted: str = ""
     names: Text = msg("Weather, Weekend, Walk")
@@ -129,54 +137,58 @@ class Draft:
 
 @dataclass(frozen=True)
 class Workspace:
-    tables: Mapping[str, Work] = field(default_factory=dict)  # by the `data` of the address
+    tables: Mapping[str, Work] = field(default_factory=dict)  # by the `data` of the URL
     draft: Draft = Draft()
     saved_tree: Upload | None = None
-    saved_tree_row: Mapping[str, str | None] = field(default_factory=dict)  # as typed for it to predict
+    saved_tree_row: Mapping[str, str | None] = field(default_factory=dict)  # the row that was typed for the saved tree
     to_predict: Upload | None = None
     to_predict_reading: Reading = field(default_factory=Reading)
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by the key of their question
-    student: str = ""  # the name on their record
-    lectures: Mapping[str, Lecture] = field(default_factory=dict)  # by the `lesson` of the address, the latest last
+    student: str = ""  # the name on the student's record
+    lectures: Mapping[str, Lecture] = field(default_factory=dict)  # by the `lesson` of the URL, the latest last
     slide_draft: tuple[str, str] = ("", "")  # a title and a few lines
 
     @property
     def uploads(self) -> dict[str, Upload]:
-        """The visitor's own tables, the latest last."""
+        """Return the visitor's own tables, the latest last."""
         return {data: work.upload for data, work in self.tables.items() if work.upload}
 
     def work(self, data: str) -> Work:
         return self.tables.get(data) or Work()
 
     def with_table(self, data: str, work: Work) -> "Workspace":
+        """Return the workspace with this work on a table. An empty `Work` is not stored."""
         return replace(self, tables={k: each for k, each in {**self.tables, data: work}.items() if each != Work()})
 
     def parts(self) -> Iterator[tuple[Hashable, int]]:
-        """Each with its bytes. Workspaces that follow one another share most of them."""
+        """Yield a key and a size in bytes for each part that takes memory.
+
+        Successive workspaces share most of their parts, and the key lets a shared part be counted once.
+        """
         slides = [slide for lecture in self.lectures.values() for slide in lecture.slides]
         works = [*self.tables.values(), *(slide.table for slide in slides if isinstance(slide, SlideWithTable))]
         files = (file for work in works for file in (work.upload, work.test_file))
         for file in filter(None, (*files, self.saved_tree, self.to_predict)):
             yield file.content, len(file.content)
-        yield from (((slide.link, slide.text), BYTES_AN_ENTRY + len(slide.link + str(slide.text))) for slide in slides)
+        yield from (((slide.link, slide.text), BYTES_PER_ENTRY + len(slide.link + str(slide.text))) for slide in slides)
         all_edits = [self.draft.cells]
         for work in works:
             all_edits += [sheet.edits for sheet in work.sheets.values()]
             renamings = (each for sheet in work.sheets.values() for each in sheet.renamings.values())
-            yield from ((each, BYTES_AN_ENTRY * (1 + len(each.values))) for each in renamings)
-            yield from ((each.tree.fingerprint, len(each.tree) * BYTES_AN_ENTRY) for each in work.trees.values())
+            yield from ((each, BYTES_PER_ENTRY * (1 + len(each.values))) for each in renamings)
+            yield from ((each.tree.fingerprint, len(each.tree) * BYTES_PER_ENTRY) for each in work.trees.values())
             for captions in work.captions.values():
-                yield from ((each, BYTES_AN_ENTRY + len(each.rows)) for each in captions.segments)
-        yield from ((cell, BYTES_AN_ENTRY + len(cell[1])) for edits in all_edits for cell in edits.typed)
+                yield from ((each, BYTES_PER_ENTRY + len(each.rows)) for each in captions.segments)
+        yield from ((cell, BYTES_PER_ENTRY + len(cell[1])) for edits in all_edits for cell in edits.typed)
         yield from ((text, len(str(text))) for text in (self.draft.pasted, self.draft.names))
         yield from (
-            ((key, len(each.tries)), BYTES_AN_ENTRY * (2 + len(each.tries))) for key, each in self.answers.items()
+            ((key, len(each.tries)), BYTES_PER_ENTRY * (2 + len(each.tries))) for key, each in self.answers.items()
         )
 
 
 @dataclass(frozen=True)
 class Step:
-    """What Undo or Redo leads to, and the action that lies between."""
+    """A `Step` holds the workspace and view that Undo or Redo leads to, and the name of the action in between."""
 
     action: Text
     workspace: Workspace
@@ -185,26 +197,29 @@ class Step:
 
 @dataclass(frozen=True)
 class State:
+    """A `State` holds the view, the workspace and the Undo history. Each action turns one state into the next."""
+
     view: View = field(default_factory=View)
     workspace: Workspace = field(default_factory=Workspace)
     past: tuple[Step, ...] = ()
     future: tuple[Step, ...] = ()
-    next_table: str = field(default_factory=own_name, compare=False)
-    setups: Mapping[tuple[str, str | None], Setup] = field(default_factory=dict)  # by `data` and `setup` of an address
+    next_table: str = field(default_factory=own_name, compare=False)  # the `data` that the next upload will get
+    setups: Mapping[tuple[str, str | None], Setup] = field(default_factory=dict)  # by the `data` and `setup` of a URL
     language: str | None = None  # if the visitor or their browser has asked for one
 
     @property
     def labels(self) -> str:
-        """The language of the samples' cells."""
+        """Return the language of the samples' cells."""
         return self.view.labels or self.language or ENGLISH
 
     @property
     def work(self) -> Work:
+        """Return the work on the table on screen."""
         return self.workspace.work(self.view.data)
 
     @property
     def workspaces(self) -> list[Workspace]:
-        """With those that Undo and Redo can bring back."""
+        """Return the current workspace, and those that Undo and Redo can bring back."""
         return [self.workspace, *(step.workspace for step in (*self.past, *self.future))]
 
     @FieldsOf(Work).after_one
