@@ -31,7 +31,7 @@ MAX_CELLS = 10_000_000  # of a forest: trees × rows × features that compete
 MAX_NODES = 150_000  # in all the trees, and fewer with many classes
 MAX_BOOSTED_TREES = 600
 MAX_BOOSTED_CELLS = 20_000_000  # trees × rows × features
-MIN_FEATURES = 10  # That limit assumes at least this many, since each round's rows are kept too.
+MIN_FEATURES = 10  # `MAX_BOOSTED_CELLS` counts at least this many, since each round's rows are kept too.
 
 Boosted = AdaBoost | GradientBoosting
 _BOOSTERS: dict[Method, Callable[[Training, Boosting, Progress], Boosted]] = {

@@ -36,9 +36,8 @@ class Segment:
 
 @dataclass(frozen=True)
 class Captions:
-    titles: tuple[
-        tuple[str, Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]], ...
-    ] = ()  # pairs of a target and its title
+    # Each title is paired with its target, by the target's name in the file.
+    titles: tuple[tuple[str, Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]], ...] = ()
     segments: tuple[Segment, ...] = ()
 
 

@@ -78,7 +78,7 @@ class Setting:
     codec: Codec
     groups: tuple[Group, ...] = ()
     resets_with: tuple[Cause, ...] = ()  # Any of these changes gives the setting its default on every page.
-    resets_here_with: tuple[Cause, ...] = ()  # These changes do so only on the open page.
+    resets_here_with: tuple[Cause, ...] = ()  # These changes reset the setting only on the open page.
     part_of: str = ""  # The setting resets whenever the setting named here is set or reset.
     adapt: Callable[[Any, Any], object] | None = None  # computes the value from the views before and after a change
     undo: Text = ""  # completes "Undo: ..."; without it, Undo does not record a change of the setting
