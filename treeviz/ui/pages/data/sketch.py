@@ -1,4 +1,4 @@
-"""Drawing a table by hand, beside its tree."""
+"""The visitor can draw a table as points on a plane, beside the tree that results."""
 
 from typing import Any
 
@@ -8,8 +8,7 @@ from treeviz.data import drawing
 from treeviz.draw.scenes import sketch as scenes
 from treeviz.messages import msg, plural, tr
 from treeviz.phrase.comparison import what_a_stroke_changed
-from treeviz.ui.pages.data import editor
-from treeviz.ui.widgets import components, controls, display, outbox
+from treeviz.ui.widgets import components, controls, display, outbox, side_tree
 from treeviz.workspace.actions import actions
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
@@ -20,7 +19,7 @@ INVITATION = msg("Paint some points, and the tree follows. The drawing becomes a
 
 
 def _plane(study: Study) -> dict[str, Any]:
-    """A blank one is for the table that the first stroke will make."""
+    """Return the plane's data. A blank plane is labelled with the table that its first stroke will create."""
     if not (task := study.state.work.drawing):
         planes = {each: scenes.plane(each) for each in drawing.FEATURES}
         return {"table": study.state.next_table, "planes": planes, "points": [], "regions": []}
@@ -54,11 +53,11 @@ def _tree(study: Study) -> None:
     step = study.state.past[-1] if study.state.past else None
     before = None
     if step and step.action == actions.DRAW and step.view.data == study.view.data:
-        before = editor.tree_of(State(study.view, step.workspace), study)
-    with st.container():  # so that the picture keeps its place on the page
+        before = side_tree.tree_of(State(study.view, step.workspace), study)
+    with st.container():  # The container keeps the picture's position when the remark comes or goes.
         if before:
             display.aside(what_a_stroke_changed(before, study.tree))
-    editor.tree_beside("drawn-tree", study, before, Space(500, HEIGHT - 30))
+    side_tree.show("drawn-tree", study, before, Space(500, HEIGHT - 30))
 
 
 def _first_steps(study: Study) -> None:
@@ -79,4 +78,7 @@ def show(study: Study) -> None:
     with plane:
         _canvas(study)
     with result:
-        (_tree if study.state.work.drawing else _first_steps)(study)
+        if study.state.work.drawing:
+            _tree(study)
+        else:
+            _first_steps(study)
