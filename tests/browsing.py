@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from weakref import WeakKeyDictionary, WeakSet
 
-from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -107,6 +106,7 @@ def is_loaded(page):
 
 def reset(page, what):
     """End the "session" of a page, or empty its "workspace" too, and leave the page blank with its scripts loaded."""
+    page.locator("[data-test-script-state=notRunning]").wait_for(state="attached")
     with SOCKETS[page].expect_event("framereceived", ends_a_run):
         page.evaluate(GO_TO, ["pushState", f"/?reset={what}"])
     page.wait_for_function(IS_BLANK, polling=POLLING_MS)
@@ -147,12 +147,13 @@ def go_back(page):
 def box_of(target):
     """Measure an element, and again if it was drawn anew between being found and being measured."""
     while (box := target.bounding_box()) is None:
-        expect(target).to_be_visible()
+        target.wait_for()
     return box
 
 
 def says(page, text):
-    expect(page.get_by_test_id("stMain").get_by_text(text).first).to_be_visible()
+    """Wait until the page shows a text. `expect` would describe the whole page each time that it looks in vain."""
+    page.get_by_test_id("stMain").get_by_text(text).first.wait_for()
 
 
 def button(page, name):

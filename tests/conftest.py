@@ -8,10 +8,36 @@ from hypothesis import HealthCheck, settings
 # The workers already use every core, and the idle threads of these libraries would spin. NumPy is not yet imported.
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
+QUICK_PAGES = {"test_pages.py", "test_detours.py", "test_workspace.py"}  # the files of tests/ui that --quick keeps
+
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("EXAMPLES", 30)),  # `make seeds` tries more
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run one case of each test, few pages and no browser")
+
+
+def pytest_ignore_collect(collection_path, config):
+    is_slow = collection_path.parent.name == "browser" or (
+        collection_path.parent.name == "ui" and collection_path.name not in QUICK_PAGES
+    )
+    return True if is_slow and config.getoption("quick") else None  # None leaves the choice to pytest.
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        first_cases = {}
+        for item in items:
+            first_cases.setdefault((item.path, item.originalname), item)
+        items[:] = first_cases.values()
 
 
 def pytest_collection_finish():

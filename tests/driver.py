@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import threading
 from unittest.mock import patch
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -19,6 +20,16 @@ TABS = {path: list(dict.fromkeys(tab.key for tab in page.tabs)) for path, page i
 TABS |= {path: [""] for page in MENU.pages.values() for path in page.other_paths}
 
 
+def wait_for_run(runner, timeout):
+    """Wait until a run is over. AppTest would look every millisecond, and interrupt the run each time."""
+    is_late = threading.Event()
+    alarm = threading.Timer(timeout, lambda: (is_late.set(), runner.request_stop()))
+    alarm.start()
+    runner.join()
+    alarm.cancel()
+    assert not is_late.is_set(), f"The run took over {timeout} seconds."
+
+
 class Visit:
     def __init__(self, link="/"):
         self.app = AppTest.from_file(ROOT / "tests" / "ui" / "entry.py", default_timeout=60)
@@ -31,7 +42,8 @@ class Visit:
             self.run()
 
     def run(self):
-        self.app.run()
+        with patch("streamlit.testing.v1.local_script_runner.require_widgets_deltas", wait_for_run):
+            self.app.run()
         assert not self.app.exception, f"{self.app.exception[0].value}\n{''.join(self.app.exception[0].stack_trace)}"
         self._follow()
         return self

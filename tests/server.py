@@ -13,6 +13,7 @@ from pathlib import Path
 _INSTALLED = filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"]))
 CHROMIUM = os.environ.get("CHROMIUM") or next(_INSTALLED, None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SMOOTH_TEXT = "--font-render-hinting=none"  # The shell would round each letter's width to a whole pixel.
 # With these, Chromium does not emulate a graphics card, and collects garbage less often.
 FRUGAL = [
     "--disable-gpu",

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from browsing import PHONE, PROJECTOR, RESETTABLE, is_loaded, reset, watch
 from playwright.sync_api import expect, sync_playwright
-from server import CHROMIUM, FRUGAL, QUIET, serving
+from server import CHROMIUM, FRUGAL, QUIET, SMOOTH_TEXT, serving
 
 expect.set_options(timeout=30_000)
 
@@ -17,7 +17,7 @@ expect.set_options(timeout=30_000)
 # nor into the windows that tests of loading open for themselves.
 NO_MOTION = """if (window === top) {
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important }");
+    sheet.replaceSync("* { animation: none !important; transition: none !important }");
     document.adoptedStyleSheets.push(sheet);
 }"""
 WINDOWS = {
@@ -32,7 +32,7 @@ def browser():
     if not CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM is not set.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *FRUGAL])
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *FRUGAL, SMOOTH_TEXT])
 
 
 @pytest.fixture(scope="session")
@@ -60,14 +60,18 @@ def kept_window(browser, base):
 
 def hand_back(page, name, has_passed):
     """Make a window that of a new visitor. Its scripts stay loaded, unless a failure may have left them in disorder."""
-    if has_passed and is_loaded(page):
-        reset(page, "workspace")
-    else:
-        page.goto("/_stcore/health")
-        page.context.clear_cookies()
-    page.mouse.move(0, 0)
-    page.set_viewport_size(WINDOWS[name]["viewport"])
-    page.emulate_media(color_scheme="light", reduced_motion="no-preference")
+    is_reset = False
+    try:
+        if has_passed and is_loaded(page):
+            reset(page, "workspace")
+            is_reset = True
+    finally:
+        if not is_reset:
+            page.goto("/_stcore/health")
+            page.context.clear_cookies()
+        page.mouse.move(0, 0)
+        page.set_viewport_size(WINDOWS[name]["viewport"])
+        page.emulate_media(color_scheme="light", reduced_motion="no-preference")
 
 
 @pytest.fixture

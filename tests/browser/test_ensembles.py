@@ -75,7 +75,7 @@ def test_each_method_on_an_upload(page):
     visit(page, "/forest?tab=regions&trees=10&rounds=6")
     upload(page, as_file(treeviz.load("penguins").frame))
     expect(page.locator("figcaption")).to_contain_text(["One tree", "Tree 10, and the rows", "A forest of 10"])
-    expect(page.locator(".hollow").first).to_be_attached()
+    page.locator(".hollow").first.wait_for(state="attached")
     switch(page, "Gradient boosting")
     press(page, "Forward")
     choose(page, "Class", "The trees for Gentoo")

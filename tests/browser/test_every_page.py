@@ -76,7 +76,7 @@ def test_a_footnote_pushes_nothing_off_the_screen(page, mode, last):
 @pytest.mark.parametrize("link", ["/predict?data=diabetes&lang=zh", "/practice?data=diabetes&step=4"])
 def test_a_rows_path_is_seen_from_the_root_to_its_leaf(page, link):
     visit(page, link)
-    expect(page.locator("g.leaf").first).to_be_attached()
+    page.locator("g.leaf").first.wait_for(state="attached")
     for node in page.locator("g.node").all():
         expect(node).to_be_in_viewport(ratio=0.95)
 

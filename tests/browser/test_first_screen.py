@@ -18,7 +18,7 @@ def laptop(page):
 
 def expect_whole(page, *selectors):
     for selector in selectors:
-        expect(page.locator(selector).first).to_be_visible()
+        page.locator(selector).first.wait_for()
         for each in page.locator(f"{selector}:visible").all():
             expect(each).to_be_in_viewport(ratio=1)
 

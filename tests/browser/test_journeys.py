@@ -26,11 +26,13 @@ from treeviz.teach.lessons import LESSONS
 
 
 def click_point(page, point):
-    expect(point).to_be_attached()
+    point.wait_for(state="attached")
     settle(page)
     box = box_of(point)
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    expect(page.locator(".hoverlayer .hovertext")).to_be_attached()  # Plotly clicks only the point that it has hovered
+    page.locator(".hoverlayer .hovertext").wait_for(
+        state="attached"
+    )  # Plotly clicks only the point that it has hovered
     page.mouse.down()
     page.mouse.up()
 
@@ -98,7 +100,7 @@ def test_text_stays_text(page):
     says(page, f"y = {label}")
     shown = page.get_by_test_id("stMain").get_by_test_id("stWidgetLabel").last.inner_text()
     assert shown.replace("\u2060", "").startswith(name[:29])
-    expect(page.locator(".ytick", has_text=label[:17]).first).to_be_attached()
+    page.locator(".ytick", has_text=label[:17]).first.wait_for(state="attached")
     upload(page, b"a,y\n1,p\n2,q\n3,4,p\n", "__a__ www.b.org c@d.org -> :smile:.csv")
     expect(page.get_by_test_id("stAlert")).to_contain_text("cannot be used")
     assert "__a__ www.b.org c@d.org -> :smile:.csv" in page.get_by_test_id("stAlert").inner_text().replace("\u2060", "")
@@ -126,7 +128,7 @@ def test_criteria(page):
     says(page, "0.971 bits")
     page.get_by_text("Three options").click()
     says(page, "1.585 bits")
-    expect(page.locator(".ternary").first).to_be_attached()
+    page.locator(".ternary").first.wait_for(state="attached")
     open_tab(page, "Glossary")
     says(page, "基尼指数")
 

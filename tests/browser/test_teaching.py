@@ -32,7 +32,7 @@ WALKS = b"Sky,Wind,Walk\nsun,low,go\nsun,high,stay\nrain,low,stay\nrain,high,sta
 
 
 def tab_to(page, target):
-    expect(target).to_be_visible()
+    target.wait_for()
     for _ in range(150):
         if target.evaluate("target => target.matches(':focus')"):
             return

@@ -103,7 +103,7 @@ def test_a_score_a_row_and_a_term_each_show_what_belongs_to_them(page):
 
 def test_a_dot_lights_its_path_and_a_node_its_dots(page):
     visit(page, "/?data=iris&algorithm=cart&depth=3&node=2")
-    expect(page.locator(".dots .faint").first).to_be_attached()
+    page.locator(".dots .faint").first.wait_for(state="attached")
     assert (dots(page, "lit"), dots(page, "faint")) == (100, 50)
     page.locator("#n3").hover()
     assert dots(page, "lit") == 54
