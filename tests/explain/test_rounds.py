@@ -20,7 +20,7 @@ from treeviz.engine.ensembles.ensemble import Boosting
 from treeviz.engine.ensembles.forest import grow_forest
 from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, gradient_boost
 from treeviz.engine.evaluation import folds, hold_out
-from treeviz.engine.growth import silent
+from treeviz.engine.progress import silent
 from treeviz.engine.recipes import CART
 from treeviz.engine.training import Training
 from treeviz.explain.error_curves import ErrorCurves

@@ -14,8 +14,8 @@ import treeviz
 from treeviz.engine import routing
 from treeviz.engine.evaluation import cross_validate, folds, hold_out, nested_samples
 from treeviz.engine.fitting import fit
-from treeviz.engine.growth import silent
 from treeviz.engine.prediction import score
+from treeviz.engine.progress import silent
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.explain.size_curves import Curve, learning_curve, size_curve

@@ -7,7 +7,8 @@ from math import inf
 
 import numpy as np
 
-from treeviz.engine.growth import Grower, Progress, silent
+from treeviz.engine.growth import Grower
+from treeviz.engine.progress import Progress, silent
 from treeviz.engine.routing import Frontier
 from treeviz.engine.tree import Node, Reason, Tree, relative_losses
 

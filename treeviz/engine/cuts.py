@@ -1,19 +1,15 @@
 """A split as the user asks for it. It becomes a real one only among the rows of a node."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import assert_never
 
 import numpy as np
 
-from treeviz.arrays import Floats, Ints
-from treeviz.engine.splits import Partition, Split, Threshold
-
-if TYPE_CHECKING:  # it knows its recipe, which holds cuts
-    from treeviz.engine.training import Training
-
-
-def values_present(values: Floats) -> Floats:
-    return np.unique(values[~np.isnan(values)])
+from treeviz.arrays import Ints
+from treeviz.data.table import Table
+from treeviz.engine.split_rules import SplitRules
+from treeviz.engine.splits import Partition, Presence, Split, Threshold
+from treeviz.engine.splits import values_present as values_present
 
 
 @dataclass(frozen=True)
@@ -24,13 +20,22 @@ class ManualSplit:
 
     @classmethod
     def of(cls, split: Split) -> "ManualSplit":
-        if isinstance(split, Threshold):
-            return cls(split.feature, split.bound)
-        return cls(split.feature, split.groups[0] if isinstance(split, Partition) and split.branches == 2 else ())
+        """Return the manual split that asks for a given split."""
+        match split:
+            case Threshold():
+                return cls(split.feature, split.bound)
+            case Partition():
+                return cls(split.feature, split.groups[0] if split.branches == 2 else ())
+            case Presence():
+                return cls(split.feature, ())
+            case _:
+                assert_never(split)
 
-    def among(self, training: "Training", rows: Ints) -> Split | None:
-        """Give None if it does not divide these rows. A dragged threshold goes where the search would put it."""
-        table = training.table
+    def resolve(self, table: Table, rows: Ints, rules: SplitRules) -> Split | None:
+        """Return the real split for some rows of a table, or None if it would not divide them.
+
+        A threshold that is not exact moves to where the search would put it, between the same two values.
+        """
         if self.feature >= len(table.x) or table.is_categorical[self.feature] != isinstance(self.at, tuple):
             return None
         values = values_present(table.x[self.feature, rows])
@@ -41,7 +46,7 @@ class ManualSplit:
             if self.is_exact:
                 return Threshold(self.feature, self.at, self.at)
             midpoint = Threshold.between(self.feature, values.item(below - 1), values.item(below))
-            return training.recipe.rules.threshold(table, midpoint)
+            return rules.threshold(table, midpoint)
         feature = table.schema.features[self.feature]
         if not self.at:
             return Partition.multiway(self.feature, len(feature.categories)) if len(values) > 1 else None

@@ -6,9 +6,10 @@ from treeviz.data.table import Table
 from treeviz.engine.best_first import BestFirst
 from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.fitting import collapsed, pruned
-from treeviz.engine.growth import Grower, Progress, silent
+from treeviz.engine.growth import Grower
+from treeviz.engine.progress import Progress, silent
 from treeviz.engine.refitting import refitted, with_reasons
-from treeviz.engine.splits import Partition, Split
+from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.engine.tree_edits import Mark, TreeEdits
@@ -50,7 +51,7 @@ def _with_cut_moved(training: Training, tree: Tree, index: int, cut: ManualSplit
     """The questions below the node stay, and are asked of the rows that now reach them."""
     node = tree.nodes[index]
     # Groups of categories are kept in order, so moving the first one changes which branch is which.
-    is_swapped = isinstance(split, Partition) and isinstance(cut.at, tuple) and set(cut.at).isdisjoint(split.groups[0])
+    is_swapped = isinstance(cut.at, tuple) and split.groups and set(cut.at).isdisjoint(split.groups[0])
     moved = node._replace(split=split, reason=Reason.USER, children=node.children[:: -1 if is_swapped else 1])
     return with_reasons(refitted(tree.changed({index: moved}), training), tree)
 
@@ -87,7 +88,7 @@ def edited(
             tree = cut_back(tree, index)
         elif edit is Mark.GROW:
             tree = _grown_on(training, tree, index, validation, progress)
-        elif split := edit.among(training, training.rows_at(tree, index).rows):
+        elif split := training.resolve(edit, training.rows_at(tree, index).rows):
             if is_moved(tree.nodes[index].split, split):
                 tree = _with_cut_moved(training, tree, index, edit, split)
             else:

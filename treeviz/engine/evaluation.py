@@ -9,8 +9,8 @@ from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.table import Table
 from treeviz.engine.copies import originals
 from treeviz.engine.fitting import fit, grow
-from treeviz.engine.growth import Progress, part_of, silent
 from treeviz.engine.prediction import Visits, predict
+from treeviz.engine.progress import Progress, part_of, silent
 from treeviz.engine.pruning.cost_complexity import collapse_points, is_within, root_risk, weakest_links
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training

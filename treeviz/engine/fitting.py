@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from treeviz.data.table import Table
 from treeviz.engine.best_first import BestFirst
-from treeviz.engine.growth import Grower, Progress, part_of, silent
+from treeviz.engine.growth import Grower
+from treeviz.engine.progress import Progress, part_of, silent
 from treeviz.engine.pruning import cost_complexity
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS
@@ -15,9 +16,16 @@ from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
+COLLAPSE_MARGIN = 1e-3  # in errors; a split that saves less counts as saving none
+
 
 def collapsed(tree: Tree, spared: Container[int] = ()) -> Tree:
-    undone = [index for index in tree.recipe.rules.splits_to_undo(tree) if index not in spared]
+    """Undo the splits that save no training error, if the recipe's rules ask for that, as J48's do."""
+    if not tree.recipe.rules.collapses:
+        return tree
+    as_leaf = [node.errors for node in tree.nodes]
+    as_subtree = tree.totals(as_leaf)
+    undone = [k for k in tree.splits if as_subtree[k] >= as_leaf[k] - COLLAPSE_MARGIN and k not in spared]
     return tree.cut(undone, Reason.COLLAPSED) if undone else tree
 
 

@@ -1,13 +1,14 @@
 """The one grower. It splits all the open nodes of a level at once, and keeps a stack in place of recursion."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TypeVar
+from collections.abc import Iterator
 
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, true_columns
+from treeviz.engine.progress import Progress as Progress
+from treeviz.engine.progress import part_of as part_of
+from treeviz.engine.progress import silent as silent
+from treeviz.engine.progress import watched as watched
 from treeviz.engine.routing import Frontier, splits_of
 from treeviz.engine.search.best_splits import Scores, choose, search_for_winners
 from treeviz.engine.search.sampling import Sampler
@@ -17,42 +18,9 @@ from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
-Item = TypeVar("Item")
 Features = tuple[int, ...]
-Progress = Callable[[float], None]  # is told the share of the work that is done, and may raise to stop it
 
 _PLACEHOLDER = Node(0, 0.0, (), 0.0, Reason.OPEN)
-
-
-def silent(_: float) -> None:
-    """Progress that nobody watches."""
-
-
-def part_of(progress: Progress, step: int, steps: int) -> Progress:
-    return lambda done: progress((step + done) / steps)
-
-
-def watched(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
-    return watched_as_made(items, len(items), progress)
-
-
-def watched_as_made(items: Iterable[Item], count: int, progress: Progress) -> Iterator[Item]:
-    for done, item in enumerate(items, 1):
-        yield item
-        progress(done / count)
-
-
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """A layer makes thousands of nodes and no garbage, yet looking for it would take a quarter of a forest's time."""
-    if not gc.isenabled():  # by the program, or by another thread that will switch it on again
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 class Grower:
@@ -91,10 +59,9 @@ class Grower:
             if arrived is None:
                 pending.pop()
                 continue
-            with _without_collections():
-                splitting = arrived.only(self.count(arrived, depth))
-                if len(splitting):
-                    splitting = splitting.only(self.take_best_splits(splitting))
+            splitting = arrived.only(self.count(arrived, depth))
+            if len(splitting):
+                splitting = splitting.only(self.take_best_splits(splitting))
             if len(splitting):
                 pending.append((depth + 1, self.children(splitting)))
             settled += arrived.parts.sum() - splitting.parts.sum()
@@ -108,7 +75,9 @@ class Grower:
             Reason.PURE: summary.is_pure(recipe.rules.slack),
             Reason.LIGHT: self.training.is_under_one_row(frontier),
             Reason.DEPTH: np.full(len(frontier), recipe.max_depth is not None and depth >= recipe.max_depth),
-            Reason.FEW_ROWS: recipe.rules.is_too_small(recipe, sizes, summary.weights),
+            Reason.FEW_ROWS: recipe.rules.is_too_small(
+                sizes, summary.weights, recipe.min_samples_split, recipe.min_samples_leaf
+            ),
             Reason.LOW_WEIGHT: summary.weights < 2 * self.training.min_weights[frontier.trees],
             Reason.OPEN: np.ones(len(frontier), dtype=bool),
         }
@@ -171,7 +140,8 @@ class Grower:
         frontier, root = scores.frontier, self.training.recipe.root
         index = frontier.nodes.item(place)
         branches = self._branches_to.get((frontier.trees.item(place), index), ())
-        if branches in self._cuts and (split := self._cuts[branches].among(self.training, frontier.at(place).rows)):
+        manual = self._cuts.get(branches)
+        if manual and (split := self.training.resolve(manual, frontier.at(place).rows)):
             return split, ()
         if index == 0 and root is not None:
             feature = self._wanted_root(root, scores.gain[place])

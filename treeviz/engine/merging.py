@@ -1,9 +1,10 @@
 """Merging leaves that are so small that they describe single rows."""
 
 from dataclasses import replace
+from typing import assert_never
 
 from treeviz.engine.refitting import refitted, with_reasons
-from treeviz.engine.splits import Partition
+from treeviz.engine.splits import Partition, Presence, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Tree
 
@@ -21,10 +22,20 @@ def small_leaves(tree: Tree) -> list[int]:
 def _without(tree: Tree, leaf: int) -> Node:
     """Give what takes the place of a leaf's parent, so that the leaf's rows go the way of a neighbour."""
     parent = tree.nodes[tree.parents[leaf]]
-    split, place = parent.split, parent.children.index(leaf)
     others = [child for child in parent.children if child != leaf]
-    if not isinstance(split, Partition) or split.has_rest or len(others) == 1:
-        return tree.nodes[max(others, key=lambda child: tree.nodes[child].rows)]
+    assert parent.split
+    match parent.split:
+        case Partition() if len(others) > 1 and not parent.split.has_rest:
+            return _with_groups_joined(tree, parent, parent.split, leaf)
+        case Partition() | Threshold() | Presence():
+            return tree.nodes[max(others, key=lambda child: tree.nodes[child].rows)]
+        case _:
+            assert_never(parent.split)
+
+
+def _with_groups_joined(tree: Tree, parent: Node, split: Partition, leaf: int) -> Node:
+    """Return a leaf's parent with the leaf's categories moved to the most similar sibling, a leaf if possible."""
+    place, others = parent.children.index(leaf), [child for child in parent.children if child != leaf]
 
     def likeness(child: int) -> tuple[bool, bool, float]:
         node = tree.nodes[child]

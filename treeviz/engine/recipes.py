@@ -11,10 +11,9 @@ from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.split_rules import J48Rules, SplitRules
 from treeviz.messages import Text, msg
 
-TieChoice = tuple[tuple[int, ...], int]  # the branches that lead to a node, and the feature to take if it ties there
-ManualSplitChoice = tuple[
-    tuple[int, ...], ManualSplit
-]  # the same branches, and the cut to make there if the node is split at all
+# Each choice starts with the branches that lead from the root to a node.
+TieChoice = tuple[tuple[int, ...], int]  # the feature to take at the node if it ties with the winner
+ManualSplitChoice = tuple[tuple[int, ...], ManualSplit]  # the split to make at the node if it is split at all
 
 
 @dataclass(frozen=True)
@@ -78,6 +77,11 @@ class Recipe:
     @property
     def needs_validation(self) -> bool:
         return self.prune in ("validation_pre", "validation_post")
+
+    @property
+    def threshold_remark(self) -> Text:
+        """Return what a reader must know to check a threshold by hand, or an empty string if there is nothing."""
+        return self.rules.threshold_remark(self.min_samples_leaf)
 
     def reworded(self, words: Mapping[str, str]) -> "Recipe":
         return replace(self, root=self.root and words.get(self.root, self.root))

@@ -1,12 +1,20 @@
 """A tree's questions, asked of other rows: after an edit, another test set or a change of columns."""
 
 from dataclasses import replace
+from typing import assert_never
 
+from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
-from treeviz.engine.cuts import values_present
 from treeviz.engine.growth import Grower
 from treeviz.engine.routing import Frontier
-from treeviz.engine.splits import NO_BRANCH, Partition, Split
+from treeviz.engine.splits import (
+    NO_BRANCH,
+    Partition,
+    Presence,
+    Split,
+    Threshold,
+    values_present,
+)
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 
@@ -20,8 +28,17 @@ def _renumbered(split: Split, source: Schema, schema: Schema) -> tuple[Split, li
     position = schema.names.index(old.name) if old.name in schema.names else None
     if position is None or (new := schema.features[position]).kind != old.kind:
         return None
-    if not isinstance(split, Partition):
-        return replace(split, feature=position), [0, 1]
+    match split:
+        case Threshold() | Presence():
+            return replace(split, feature=position), [0, 1]
+        case Partition():
+            return _recoded(split, old, new, position)
+        case _:
+            assert_never(split)
+
+
+def _recoded(split: Partition, old: Feature, new: Feature, position: int) -> tuple[Split, list[int]] | None:
+    """Translate a partition to a feature's new category codes. A multiway split gains a branch for a new category."""
     codes, known = {label: code for code, label in enumerate(new.categories)}, set(old.categories)
     labels = ((old.categories[code] for code in group) for group in split.groups)
     groups = [tuple(codes[label] for label in group if label in codes) for group in labels]
@@ -37,8 +54,14 @@ def _renumbered(split: Split, source: Schema, schema: Schema) -> tuple[Split, li
 def _fitted(training: Training, frontier: Frontier, split: Split) -> Split | None:
     """Categories that have no branch join the last. None if the split does not divide these rows."""
     values = values_present(training.table.x[split.feature, frontier.rows])
-    if isinstance(split, Partition) and (stranded := values[split.branch_of(values) == NO_BRANCH]).size:
-        split = replace(split, groups=(*split.groups[:-1], (*split.groups[-1], *map(int, stranded))))
+    match split:
+        case Partition():
+            stranded = values[split.branch_of(values) == NO_BRANCH]
+            split = replace(split, groups=(*split.groups[:-1], (*split.groups[-1], *map(int, stranded))))
+        case Threshold() | Presence():
+            pass
+        case _:
+            assert_never(split)
     return split if len(set(split.branch_of(values).tolist())) > 1 else None
 
 

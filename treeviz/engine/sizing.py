@@ -6,7 +6,7 @@ from enum import Enum, auto
 from treeviz.data.table import Table
 from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE
 from treeviz.engine.fitting import grow, grow_sizes
-from treeviz.engine.growth import Progress, silent
+from treeviz.engine.progress import Progress, silent
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.skill import skill_by_size
 from treeviz.engine.training import Training

@@ -10,8 +10,8 @@ from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.table import Table
 from treeviz.engine.evaluation import FOLDS, FoldScores, folds
 from treeviz.engine.fitting import grow_sizes
-from treeviz.engine.growth import Progress, part_of, silent
 from treeviz.engine.prediction import answers
+from treeviz.engine.progress import Progress, part_of, silent
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training
 from treeviz.numerics import TOLERANCE

@@ -1,11 +1,25 @@
-"""The kinds of question that a node can ask.
+"""This module defines the kinds of split that a node can have, and the conditions that their branches set on a value.
 
-A row with a missing value takes every branch, except in an imported tree: there `missing` is the one that it takes.
+Every kind of split has the same members, so most callers need not know which kind they hold:
+
+    feature            the position of the feature that it tests
+    branches           the number of its branches
+    missing            the branch that a missing value takes, which only an imported tree sets.
+                       With None, a row with a missing value is shared among all the branches
+    groups             the category codes that each branch names; empty if the split names no categories
+    as_threshold       the split itself if it compares a number with a threshold, and otherwise None
+    unmatched          the condition on values that no branch takes; None if every value has a branch
+    condition(branch)  the condition that a value must meet to take a branch
+    branch_of(values)  the branch that each value takes
+
+Code elsewhere that must tell the kinds of split or of condition apart uses a `match` that ends in `assert_never`. When
+a kind is added to `Split` or `Condition`, mypy then names every place that has to handle it.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, repeat
+from typing import assert_never
 
 import numpy as np
 
@@ -14,7 +28,67 @@ from treeviz.lazy import cached_property
 
 NO_BRANCH = -1
 MIN_DIGITS = 5
-_DIGITS = tuple(f".{count}g" for count in range(17))  # formats, by their number of digits
+_DIGITS = tuple(f".{count}g" for count in range(17))  # format specs, indexed by their number of digits
+
+
+@dataclass(frozen=True)
+class Interval:
+    """This condition holds for numbers above one threshold and up to another. Either end may be open."""
+
+    above: "Threshold | None" = None
+    up_to: "Threshold | None" = None
+    or_missing: bool = False  # a missing value meets it too, as it can in an imported tree
+
+    def intersection(self, other: "Interval") -> "Interval":
+        lows = [end for end in (self.above, other.above) if end]
+        highs = [end for end in (self.up_to, other.up_to) if end]
+        return Interval(max(lows, key=lambda t: t.bound, default=None), min(highs, key=lambda t: t.bound, default=None))
+
+
+@dataclass(frozen=True)
+class Membership:
+    """This condition holds for the categories in a set, or for those outside it."""
+
+    codes: frozenset[int]
+    is_excluded: bool = False  # it holds for any category but these, even one that was never seen
+    or_missing: bool = False
+
+    def intersection(self, other: "Membership") -> "Membership":
+        if self.is_excluded and other.is_excluded:
+            return Membership(self.codes | other.codes, is_excluded=True)
+        if self.is_excluded:
+            return Membership(other.codes - self.codes)
+        return Membership(self.codes - other.codes if other.is_excluded else self.codes & other.codes)
+
+
+@dataclass(frozen=True)
+class Missingness:
+    """This condition holds only for a missing value if `or_missing` is set, and otherwise for any known value."""
+
+    or_missing: bool
+
+
+Condition = Interval | Membership | Missingness
+
+
+def _common_values(old: Condition, new: Condition) -> Condition:
+    """Intersect two conditions as far as known values go. The caller sets `or_missing`."""
+    match new:
+        case Interval():
+            return old.intersection(new) if isinstance(old, Interval) else new
+        case Membership():
+            return old.intersection(new) if isinstance(old, Membership) else new
+        case Missingness():
+            return old
+        case _:
+            assert_never(new)
+
+
+def conjunction(old: Condition, new: Condition) -> Condition:
+    """Return the one condition that holds where two conditions on the same feature both hold."""
+    values, or_missing, only_missing = _common_values(old, new), old.or_missing and new.or_missing, Missingness(True)
+    has_no_value = only_missing in (old, new) or values == Membership(frozenset())
+    return only_missing if or_missing and has_no_value else replace(values, or_missing=or_missing)
 
 
 def _with_missing(branches: Ints, values: Floats, missing: int | None) -> Ints:
@@ -28,13 +102,16 @@ class Threshold:
     feature: int
     value: float
     shown: float  # `value`, rounded as far as the rows on either side allow
-    slack: float = 0.0  # how far above `value` still counts as equal to it
+    slack: float = 0.0  # how far above `value` a number still counts as equal to it
     missing: int | None = None
 
     branches = 2
+    groups = ()
+    unmatched = None
 
     @classmethod
     def between(cls, feature: int, low: float, high: float) -> "Threshold":
+        """Return the threshold midway between two neighbouring values."""
         middle = low / 2 + high / 2
         # Fifteen digits drop the binary noise, so that a row typed as the midpoint counts as equal to it.
         value = float(f"{middle:.15g}")
@@ -49,24 +126,34 @@ class Threshold:
     def bound(self) -> float:
         return self.value + self.slack
 
+    @property
+    def as_threshold(self) -> "Threshold":
+        return self
+
+    def condition(self, branch: int) -> Interval:
+        or_missing = self.missing == branch
+        return Interval(self, None, or_missing) if branch else Interval(None, self, or_missing)
+
     def branch_of(self, values: Floats) -> Ints:
         return _with_missing((values > self.bound).astype(np.int64), values, self.missing)
 
 
 def roundings(value: float) -> Iterator[float]:
-    """The ways to show a threshold, the shortest first."""
+    """Yield a threshold rounded to more and more digits, the shortest form first."""
     whole_digits = len(str(abs(int(value))))
     return map(float, map(format, repeat(value), _DIGITS[max(MIN_DIGITS, whole_digits + 1) :]))
 
 
 @dataclass(frozen=True)
 class Partition:
-    """One branch for each group of categories."""
+    """Each group of categories takes a branch of its own."""
 
     feature: int
     groups: tuple[tuple[int, ...], ...]
     has_rest: bool = False  # a further, last branch takes every category that no group names
     missing: int | None = None
+
+    as_threshold = None
 
     @classmethod
     def multiway(cls, feature: int, categories: int) -> "Partition":
@@ -78,13 +165,27 @@ class Partition:
 
     @classmethod
     def between(cls, feature: int, low: float, high: float, categories: int) -> "Partition":
-        """Of ordered categories. Those that lie between the two go with the nearer, as numbers would."""
+        """Split ordered categories between two codes. A category in between joins the nearer, as a number would."""
         first_above = int(low + high) // 2 + 1
         return cls(feature, (tuple(range(first_above)), tuple(range(first_above, categories))))
 
     @property
     def branches(self) -> int:
         return len(self.groups) + self.has_rest
+
+    @property
+    def _named_codes(self) -> frozenset[int]:
+        return frozenset(code for group in self.groups for code in group)
+
+    @property
+    def unmatched(self) -> Membership | None:
+        return None if self.has_rest else Membership(self._named_codes, is_excluded=True)
+
+    def condition(self, branch: int) -> Membership:
+        or_missing = self.missing == branch
+        if branch < len(self.groups):
+            return Membership(frozenset(self.groups[branch]), False, or_missing)
+        return Membership(self._named_codes, True, or_missing)
 
     @cached_property
     def _lookup(self) -> tuple[Ints, Ints]:
@@ -94,24 +195,30 @@ class Partition:
     def branch_of(self, values: Floats) -> Ints:
         codes, branches = self._lookup
         other, beyond = len(self.groups) if self.has_rest else NO_BRANCH, codes.item(-1) + 1
-        if len(values) > beyond:  # a table of every code is worth making. NaN and UNSEEN both find its last place
+        if len(values) > beyond:  # a lookup table pays off; NaN and UNSEEN both land on its last element
             by_code = np.full(beyond + 1, other)
             by_code[codes] = branches
-            found = by_code.take(np.fmin(values, beyond).astype(np.int64))
+            taken = by_code.take(np.fmin(values, beyond).astype(np.int64))
         else:
             place = np.minimum(codes.searchsorted(values), len(codes) - 1)
-            found = np.where(codes[place] == values, branches[place], other)
-        return _with_missing(found, values, self.missing)
+            taken = np.where(codes[place] == values, branches[place], other)
+        return _with_missing(taken, values, self.missing)
 
 
 @dataclass(frozen=True)
 class Presence:
-    """Any value takes the first branch. Only an imported tree asks this."""
+    """Any known value takes the first branch, and a missing value the second. Only imported trees have this split."""
 
     feature: int
 
     branches = 2
     missing = 1
+    groups = ()
+    as_threshold = None
+    unmatched = None
+
+    def condition(self, branch: int) -> Missingness:
+        return Missingness(self.missing == branch)
 
     def branch_of(self, values: Floats) -> Ints:
         return np.isnan(values).astype(np.int64)
@@ -121,7 +228,7 @@ Split = Threshold | Partition | Presence
 
 
 def branches_of(splits: Sequence[Split], values: Floats, sizes: Ints) -> Ints:
-    """Each split's `branch_of`, for its own segment of the values. Plain thresholds are all compared in one call."""
+    """Apply each split's `branch_of` to its own segment of the values. Plain thresholds are compared in one call."""
     bounds = [split.bound if isinstance(split, Threshold) and split.missing is None else None for split in splits]
     branches = (values > np.array(bounds, dtype=np.float64).repeat(sizes)).astype(np.int64)
     if None in bounds:
@@ -129,3 +236,8 @@ def branches_of(splits: Sequence[Split], values: Floats, sizes: Ints) -> Ints:
             if bound is None:
                 branches[start:stop] = split.branch_of(values[start:stop])
     return branches
+
+
+def values_present(values: Floats) -> Floats:
+    """Return the distinct values that are not missing, in order."""
+    return np.unique(values[~np.isnan(values)])

@@ -9,6 +9,7 @@ from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.sums import Sums
 from treeviz.data.table import Table
 from treeviz.data.target import Summary
+from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.routing import Division, Frontier, divide, rows_at
 from treeviz.engine.splits import Split
@@ -107,6 +108,10 @@ class Training:
         return self.table.schema.target.sums(
             self.table.y[frontier.rows], self.weights(frontier), frontier, self._has_plain_counts
         )
+
+    def resolve(self, manual: ManualSplit, rows: Ints) -> Split | None:
+        """Turn a manual split into a real split of these rows, or return None if it would not divide them."""
+        return manual.resolve(self.table, rows, self.recipe.rules)
 
     def divide(self, frontier: Frontier, splits: Sequence[Split], children: Ints) -> Division:
         """Divide a layer for growth: missing values follow the shares of the rows that have a value."""

@@ -1,7 +1,7 @@
 """The splits that a user may take at a node in place of its own."""
 
-from treeviz.engine.cuts import ManualSplit, values_present
-from treeviz.engine.splits import Split
+from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.splits import Split, values_present
 from treeviz.engine.tree import Reason
 from treeviz.explain.report import NodeReport
 

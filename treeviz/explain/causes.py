@@ -8,7 +8,7 @@ from itertools import combinations
 from treeviz.engine.growth import Grower
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.routing import Frontier
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Split
 from treeviz.engine.tree import Reason
 from treeviz.explain.comparison import matching_branches
 from treeviz.explain.report import NodeReport, Verdict
@@ -112,7 +112,7 @@ def _ties_with(report: NodeReport, other: Split | None) -> bool:
     if own.feature != other.feature:
         tied = (each.split for each in report.candidates if each.verdict == Verdict.TIED)
         return any(_are_alike(report, split, other) for split in tied)
-    is_tried = isinstance(other, Threshold) or (report.training.recipe.categories == "subset" and other.branches == 2)
+    is_tried = other.as_threshold is not None or (report.training.recipe.categories == "subset" and other.branches == 2)
     gap = abs(report.calculation(own).gain - report.calculation(other).gain)
     return is_tried and gap <= TOLERANCE * report.whole.impurity
 

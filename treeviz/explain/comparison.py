@@ -1,20 +1,27 @@
 """Where trees part from one another."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import assert_never
 
 import numpy as np
 import pandas as pd
 
 from treeviz.arrays import Floats, Ints
+from treeviz.data.feature import Feature
 from treeviz.data.table import Table
-from treeviz.engine.cuts import values_present
 from treeviz.engine.evaluation import FoldScores
 from treeviz.engine.prediction import predict
 from treeviz.engine.routing import Frontier, descend, follow
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import (
+    Condition,
+    Interval,
+    Membership,
+    Missingness,
+    Split,
+    values_present,
+)
 from treeviz.engine.tree import Tree
-from treeviz.explain.conditions import Membership, of_branch
 
 Place = tuple[int, ...]  # one node in each tree, all reached by the same rows
 
@@ -91,20 +98,24 @@ def clear_winner(scores: Sequence[FoldScores]) -> int | None:
     return next((index for index, holds in enumerate(beats_all) if holds), None)
 
 
-def _answers_in_words(tree: Tree, index: int) -> list[object]:
-    """A node's branches in terms that hold across tables, whose categories may be numbered differently."""
+def _condition_key(feature: Feature, condition: Condition) -> Hashable:
+    """Identify a condition by names and values, since two tables may number their features and categories apart."""
+    match condition:
+        case Interval():
+            return feature.name, *(end.value if end else None for end in (condition.above, condition.up_to))
+        case Membership():
+            return feature.name, frozenset(feature.categories[code] for code in condition.codes), condition.is_excluded
+        case Missingness():
+            return feature.name, condition.or_missing
+        case _:
+            assert_never(condition)
+
+
+def _branch_keys(tree: Tree, index: int) -> list[Hashable]:
     split = tree.nodes[index].split
     if split is None:
         return []
-    feature = tree.schema.features[split.feature]
-    conditions = [of_branch(split, branch) for branch in range(split.branches)]
-    cut = split.value if isinstance(split, Threshold) else None
-    return [
-        (feature.name, frozenset(feature.categories[code] for code in c.codes), c.is_excluded)
-        if isinstance(c, Membership)
-        else (feature.name, cut, branch)
-        for branch, c in enumerate(conditions)
-    ]
+    return [_condition_key(tree.schema.features[split.feature], split.condition(k)) for k in range(split.branches)]
 
 
 def changes(before: Tree, after: Tree) -> list[Place]:
@@ -112,12 +123,12 @@ def changes(before: Tree, after: Tree) -> list[Place]:
     found: list[Place] = []
     pending = [(0, 0)]
     for old, new in pending:
-        was, now = _answers_in_words(before, old), _answers_in_words(after, new)
+        was, now = _branch_keys(before, old), _branch_keys(after, new)
         if set(was) != set(now) or (not was and not _same_label(before.prediction(old), after.prediction(new))):
             found.append((old, new))
             continue
         children = dict(zip(now, after.nodes[new].children, strict=True))
-        pending += [(child, children[answer]) for answer, child in zip(was, before.nodes[old].children, strict=True)]
+        pending += [(child, children[key]) for key, child in zip(was, before.nodes[old].children, strict=True)]
     return found
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.engine.routing import Frontier, descend
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.calculation import binned, groups
@@ -45,8 +45,8 @@ def histogram(
     keep = ~np.isnan(values)
     edges: Floats = np.zeros(0)
     codes, below = list[int](), 0
-    if isinstance(split, Threshold):
-        edges, below = _edges(values[keep], split.bound, bins, by_whole_numbers)
+    if split.as_threshold:
+        edges, below = _edges(values[keep], split.as_threshold.bound, bins, by_whole_numbers)
         slots, bins = edges[1:-1].searchsorted(values), len(edges) - 1
     else:
         present, places = np.unique(values[keep], return_inverse=True)
@@ -65,7 +65,8 @@ def histograms(training: Training, tree: Tree, shown: Collection[int], bins: int
     found = {}
     for frontier, _ in descend(top, training.table.x, training.root):
         for index in frontier.nodes.tolist():
-            if isinstance(split := top.nodes[index].split, Threshold):
+            split = top.nodes[index].split
+            if split and split.as_threshold:
                 found[index] = histogram(
                     training, frontier.only(frontier.nodes == index), split, bins, by_whole_numbers=True
                 )

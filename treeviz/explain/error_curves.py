@@ -11,8 +11,8 @@ from treeviz.data.target import Measure
 from treeviz.engine.ensembles.ensemble import Boosting, Ensemble
 from treeviz.engine.ensembles.forest import Forest
 from treeviz.engine.evaluation import FOLDS, FoldScores, fold_predictions, folds
-from treeviz.engine.growth import Progress, part_of, watched_as_made
 from treeviz.engine.prediction import predict
+from treeviz.engine.progress import Progress, part_of, watched_as_made
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from treeviz.engine.best_first import growth_order
-from treeviz.engine.growth import Progress, silent
+from treeviz.engine.progress import Progress, silent
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import NodeReport

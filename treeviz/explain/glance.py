@@ -7,8 +7,8 @@ import numpy as np
 from treeviz.data.table import Table
 from treeviz.engine.evaluation import hold_out
 from treeviz.engine.fitting import grow
-from treeviz.engine.growth import Progress, silent
 from treeviz.engine.prediction import predict
+from treeviz.engine.progress import Progress, silent
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.engine.training import Training

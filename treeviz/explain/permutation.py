@@ -7,8 +7,8 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.table import Table
-from treeviz.engine.growth import Progress, silent
 from treeviz.engine.prediction import predict
+from treeviz.engine.progress import Progress, silent
 from treeviz.engine.tree import Tree
 
 MAX_ROWS, REPEATS = 3_000, 5

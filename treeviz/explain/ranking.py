@@ -29,11 +29,12 @@ def at_root(table: Table, criterion: str) -> list[Calculation]:
 
 
 def _threshold(feature: Feature, split: Split) -> object:
-    if not isinstance(split, Threshold) or np.isinf(split.value):
+    if not split.as_threshold or np.isinf(split.as_threshold.value):
         return np.nan
+    value = split.as_threshold.value
     if feature.kind == "time":
-        return pd.Timedelta(seconds=split.value)
-    return pd.Timestamp(feature.show(split.value)) if feature.is_date else split.value
+        return pd.Timedelta(seconds=value)
+    return pd.Timestamp(feature.show(value)) if feature.is_date else value
 
 
 def gain_table(table: Table) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from treeviz.data.table import Table
 from treeviz.data.target import Target
 from treeviz.engine import prediction
 from treeviz.engine.ensembles.ensemble import Ensemble
-from treeviz.engine.growth import Progress, watched_as_made
+from treeviz.engine.progress import Progress, watched_as_made
 from treeviz.engine.splits import Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.decision_path import typical_row
@@ -30,8 +30,8 @@ def features_to_plot(tree: Tree) -> tuple[int, ...]:
 
 
 def thresholds_on(feature: int, trees: Sequence[Tree]) -> Iterator[Threshold]:
-    splits = (node.split for tree in trees for node in tree.nodes)
-    return (split for split in splits if isinstance(split, Threshold) and split.feature == feature)
+    splits = (node.split for tree in trees for node in tree.nodes if node.split)
+    return (split.as_threshold for split in splits if split.as_threshold and split.feature == feature)
 
 
 def _thinned(cuts: Floats, most: int) -> Floats:

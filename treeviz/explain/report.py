@@ -14,7 +14,7 @@ from treeviz.engine.criterion import Criterion, Quantity
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.best_splits import Choice, Scores, choose, search
 from treeviz.engine.search.splitters import MAX_ENUMERATED, CandidateSplits
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.explain.calculation import Calculation, Group, calculate, measured
@@ -240,7 +240,7 @@ class NodeReport:
 
     def with_penalty(self, found: Calculation) -> Calculation:
         scores, cell = self._scores, (0, found.split.feature)
-        cuts = scores.cuts.item(cell) * isinstance(found.split, Threshold)
+        cuts = scores.cuts.item(cell) if found.split.as_threshold else 0
         return replace(found, penalty=scores.penalty.item(cell), cuts=cuts) if cuts else found
 
     def calculation(self, split: Split) -> Calculation:

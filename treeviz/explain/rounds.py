@@ -11,12 +11,11 @@ from treeviz.engine.editing import root_only, split_at
 from treeviz.engine.ensembles.adaboost import AdaBoost, Reweighting
 from treeviz.engine.ensembles.gradient_boosting import Correction, GradientBoosting, mean_loss
 from treeviz.engine.ensembles.losses import LogLoss
-from treeviz.engine.growth import Progress, silent, watched_as_made
 from treeviz.engine.prediction import Visits, answers, end_nodes
-from treeviz.engine.splits import Split
+from treeviz.engine.progress import Progress, silent, watched_as_made
+from treeviz.engine.splits import Interval, Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
-from treeviz.explain.conditions import Interval
 from treeviz.explain.regions import thresholds_on
 from treeviz.lazy import cached_property
 

@@ -7,8 +7,8 @@ import numpy as np
 from treeviz.arrays import Floats
 from treeviz.data.table import Table
 from treeviz.engine.ensembles.ensemble import Ensemble
-from treeviz.engine.growth import Progress, watched
 from treeviz.engine.prediction import end_nodes
+from treeviz.engine.progress import Progress, watched
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.engine.evaluation import FOLDS, FoldScores, folds, nested_samples
 from treeviz.engine.fitting import collapsed, fit, grow, grow_sizes
-from treeviz.engine.growth import Progress, part_of, watched
 from treeviz.engine.prediction import predict
+from treeviz.engine.progress import Progress, part_of, watched
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree

@@ -9,9 +9,8 @@ from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.target import Summary
 from treeviz.engine.criteria import ENTROPY, GINI
 from treeviz.engine.criterion import Criterion
-from treeviz.engine.cuts import values_present
 from treeviz.engine.search.best_splits import search
-from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.engine.splits import Partition, Split, Threshold, values_present
 from treeviz.explain.calculation import Calculation, binned, measured
 from treeviz.explain.report import NodeReport
 
@@ -67,13 +66,13 @@ class Sweep:
     is_allowed: list[bool]  # by the limits on growth
 
 
-def _best_cut(report: NodeReport, feature: int, criterion: Criterion) -> Split | None:
+def _best_cut(report: NodeReport, feature: int, criterion: Criterion) -> Threshold | None:
     training = report.training
     recipe = replace(training.recipe, criterion=criterion.name, by_ratio=False)
     scores = search(
         replace(training, recipe=recipe), report.frontier, np.arange(len(training.table.x))[None] == feature
     )
-    return scores.split(0, feature) if np.isfinite(scores.gain[0, feature]) else None
+    return scores.split(0, feature).as_threshold if np.isfinite(scores.gain[0, feature]) else None
 
 
 def _spread_over(values: Floats) -> Ints:
@@ -94,7 +93,7 @@ def sweep(report: NodeReport, split: Threshold) -> Sweep:
         return int(present.searchsorted(cut.bound, "right").clip(1, len(present) - 1)) - 1
 
     found = ((criterion, _best_cut(report, feature, criterion)) for criterion in criteria_shown(report))
-    best = {criterion: gap_of(cut) for criterion, cut in found if isinstance(cut, Threshold)}
+    best = {criterion: gap_of(cut) for criterion, cut in found if cut}
     gaps = sorted({*_spread_over(present).tolist(), *best.values(), gap_of(split)})
     midpoints = (Threshold.between(feature, present.item(gap), present.item(gap + 1)) for gap in gaps)
     cuts = [training.recipe.rules.threshold(training.table, midpoint) for midpoint in midpoints]

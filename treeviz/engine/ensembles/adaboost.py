@@ -15,8 +15,8 @@ import numpy as np
 from treeviz.arrays import Bools, Floats
 from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, Stop, is_constant
 from treeviz.engine.fitting import fit
-from treeviz.engine.growth import Progress, part_of, silent
 from treeviz.engine.prediction import importances, predict
+from treeviz.engine.progress import Progress, part_of, silent
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.lazy import cached_property

@@ -10,8 +10,8 @@ from treeviz.data.schema import Schema
 from treeviz.data.target import Measure
 from treeviz.engine.ensembles.ensemble import Ensemble
 from treeviz.engine.fitting import grow_together
-from treeviz.engine.growth import Progress, part_of, silent, watched
 from treeviz.engine.prediction import answers, importances
+from treeviz.engine.progress import Progress, part_of, silent, watched
 from treeviz.engine.search.sampling import Sampler
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree

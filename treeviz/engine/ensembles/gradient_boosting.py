@@ -14,8 +14,8 @@ from treeviz.data.target import NumberTarget
 from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, Stop, is_constant
 from treeviz.engine.ensembles.losses import Loss, loss_for
 from treeviz.engine.fitting import grow
-from treeviz.engine.growth import Progress, part_of, silent
 from treeviz.engine.prediction import answers, impurity_removed
+from treeviz.engine.progress import Progress, part_of, silent
 from treeviz.engine.recipes import CART, Recipe, recipes_for
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree

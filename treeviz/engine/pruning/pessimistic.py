@@ -7,7 +7,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from treeviz.engine.growth import Grower, Progress, silent
+from treeviz.engine.growth import Grower
+from treeviz.engine.progress import Progress, silent
 from treeviz.engine.pruning.steps import Pruning, Step
 from treeviz.engine.routing import Frontier, splits_of
 from treeviz.engine.split_rules import SLACK

@@ -34,10 +34,6 @@ BLOCK_CELLS = 200_000
 
 Amounts = Callable[[Ints], np.ndarray]  # one for each of the given entries
 
-# glibc maps fresh pages for each large buffer, and the kernel must clear them. Freeing one raises its threshold for
-# "large" to that size, so after this line a block's arrays reuse the memory of the block before.
-np.empty(24_000_000, dtype=np.uint8)
-
 
 def vectors_per_block(sums: Sums) -> int:
     return BLOCK_CELLS // sums.width

@@ -17,6 +17,7 @@ import numpy as np
 from treeviz.arrays import Floats, Ints
 from treeviz.engine.criteria import ENTROPY
 from treeviz.engine.search.blocks import Block
+from treeviz.engine.search.branch_sizes import allowed_cuts, allowed_multiway
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.numerics import TINY, x_log_x
 
@@ -73,7 +74,7 @@ def multiway(block: Block) -> Iterator[CandidateSplits]:
         features = block.features[pairs]
         return lambda k: Partition.multiway(features.item(k), len(schema.features[features[k]].categories))
 
-    allowed = block.recipe.rules.allowed_multiway(block)
+    allowed = allowed_multiway(block)
     if block.recipe.min_weight_fraction_leaf:
         weights = np.concatenate([block.sums.weight(own) for _, own in block.run_sums()])
         allowed &= np.minimum.reduceat(weights, firsts) >= block.min_branch
@@ -208,7 +209,7 @@ def _after_each_run(block: Block, splits: Callable[[Ints], SplitMaker]) -> Candi
     everyone = np.arange(len(block))
     gains = np.concatenate([_gains(block, block.for_runs, running) for running in block.running_sums()])
     gains[block.run_bounds[1:] - 1] = -np.inf  # a cut after the last run leaves the second branch empty
-    if (allowed := block.recipe.rules.allowed_cuts(block)) is not None:
+    if (allowed := allowed_cuts(block)) is not None:
         gains[~allowed] = -np.inf
     return CandidateSplits(
         everyone, block.run_counts, gains, lambda at: _split_info(block, everyone, block.weights_so_far[at]), splits
