@@ -1,4 +1,4 @@
-"""Growth to a number of leaves: of all the leaves, split the one that removes the most impurity from the tree."""
+"""This module grows a tree to a number of leaves, always splitting the leaf that removes the most impurity."""
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,42 +16,42 @@ DIGITS = 12  # drops that differ only by rounding tie, and the leaf that has wai
 
 
 def _best_first(
-    tree: Tree, nodes: Sequence[Node], leaves: Iterable[int], room: float, try_split: Callable[[int], None]
+    tree: Tree, nodes: Sequence[Node], leaves: Iterable[int], capacity: float, try_split: Callable[[int], None]
 ) -> Iterator[int]:
-    """The nodes to split, in order, while they add at most `room` leaves. One that would add more is passed over.
+    """Yield the nodes to split, in order, while they add at most `capacity` leaves.
 
-    A cut of the user's own goes first, or a poor one would lose its place in the tree.
+    A split that would add more is skipped. A manual split goes first, or a poor one would lose its place in the tree.
     """
     queue: list[tuple[float, int, int]] = []
     turns = count()
-    while room > 0:
+    while capacity > 0:
         for index in leaves:
             try_split(index)
             if nodes[index].children:
-                own, *below = relative_losses(tree, [nodes[k] for k in (index, *nodes[index].children)]).tolist()
-                drop = inf if nodes[index].is_cut_by_hand else round(own - sum(below), DIGITS)
+                before, *below = relative_losses(tree, [nodes[k] for k in (index, *nodes[index].children)]).tolist()
+                drop = inf if nodes[index].is_cut_by_hand else round(before - sum(below), DIGITS)
                 heapq.heappush(queue, (-drop, next(turns), index))
         if not queue:
             return
         index = heapq.heappop(queue)[-1]
-        leaves = nodes[index].children if len(nodes[index].children) - 1 <= room else ()
+        leaves = nodes[index].children if len(nodes[index].children) - 1 <= capacity else ()
         if leaves:
-            room -= len(leaves) - 1
+            capacity -= len(leaves) - 1
             yield index
 
 
 def growth_order(tree: Tree) -> list[int]:
-    """A tree's splits in the order of the books: depth first or, towards a number of leaves, best first."""
+    """List a tree's splits in the order of the books: depth first or, with `max_leaf_nodes`, best first."""
     if tree.recipe.max_leaf_nodes is None:
         return [index for index in tree.depth_first() if tree.nodes[index].children]
     return list(_best_first(tree, tree.nodes, [0], inf, lambda _: None))
 
 
 class BestFirst:
-    """Grows on from some leaves. Every split that it tries is kept, so that trees of several sizes share the work."""
+    """A `BestFirst` grows on from some leaves. It keeps every split that it tries, so several sizes share the work."""
 
     def __init__(self, grower: Grower, starts: Iterable[tuple[Frontier, int]]) -> None:
-        """`starts` are layers, each with its depth."""
+        """Start from the leaves in `starts`, which pairs each frontier with its depth."""
         self._grower = grower
         self._untried: dict[int, tuple[Frontier, int]] = {}
         for frontier, depth in starts:
@@ -63,7 +63,7 @@ class BestFirst:
         self._untried |= dict.fromkeys(siblings.nodes.tolist(), (siblings, depth))
 
     def _try_split(self, index: int) -> None:
-        """With its siblings, which are about to be tried too, in one search."""
+        """Search a node for its best split, together with its siblings, which are about to be tried too."""
         if index in self._untried:
             siblings, depth = self._untried[index]
             for sibling in siblings.nodes.tolist():
@@ -73,10 +73,10 @@ class BestFirst:
                     self._arrive(children, depth + 1)
 
     def tree(self, leaves: int, progress: Progress = silent) -> Tree:
-        """With at most that many leaves, which is no more than the recipe's `max_leaf_nodes`."""
-        nodes, room = self._grower.nodes, leaves - self._start.leaves
+        """Return the tree with at most so many leaves. The number must not exceed the recipe's `max_leaf_nodes`."""
+        nodes, capacity = self._grower.nodes, leaves - self._start.leaves
         made = set(self._start.splits)
-        for index in _best_first(self._start, nodes, self._first_leaves, room, self._try_split):
+        for index in _best_first(self._start, nodes, self._first_leaves, capacity, self._try_split):
             made.add(index)
             progress(len(made) / leaves)
         unmade = (k for k, node in enumerate(nodes) if k in self._untried or (node.children and k not in made))

@@ -1,4 +1,4 @@
-"""Rows that are copies of one another. Split between training and test, they would let a tree score by memory."""
+"""This module finds duplicate rows. Divided between training and test, they would let a tree score by memorising."""
 
 import numpy as np
 import pandas as pd
@@ -6,8 +6,8 @@ import pandas as pd
 from treeviz.arrays import Floats, Ints
 from treeviz.data.table import Table
 
-_TIMES_CHANCE = 3  # as many equal pairs as chance gives, from which on they are taken for copies
-_LARGEST_SHARE = 0.05  # of the table. More equal rows than that are a common case, which a test set must have too
+_TIMES_CHANCE = 3  # equal rows count as copies if they are this many times as common as chance would make them
+_LARGEST_SHARE = 0.05  # a larger share of equal rows is a common case, which a test set must have too
 
 
 def _patterns(table: Table) -> Ints:
@@ -18,8 +18,8 @@ def _patterns(table: Table) -> Ints:
     return pd.factorize(keys)[0]
 
 
-def _twins_by_chance(table: Table) -> Floats:
-    """For each line, give how many equal rows the table would have if its features were drawn independently."""
+def _equal_rows_by_chance(table: Table) -> Floats:
+    """Return, for each line, how many equal rows the table would have if its features were drawn independently."""
     expected = np.full(len(table), float(table.size))
     for values in table.x:
         codes = pd.factorize(values, use_na_sentinel=False)[0]
@@ -28,15 +28,17 @@ def _twins_by_chance(table: Table) -> Floats:
 
 
 def originals(table: Table) -> Ints | None:
-    """For each line, give the first that it is a copy of, or -1 if equal rows may be chance. None means no copies.
+    """Return, for each line, the first line that it is a copy of, or -1 if its equal rows may be chance.
 
-    In a table of a few categories most rows have twins, and those are fair to test on.
+    Return None if the table has no copies.
+
+    In a table of a few categories most rows have an equal, and those are fair to test on.
     """
     patterns = _patterns(table)
     sizes = np.bincount(patterns, table.copies)[patterns]
     if sizes.max() < 2:
         return None
-    expected = _twins_by_chance(table)
+    expected = _equal_rows_by_chance(table)
     is_rare = (expected < 1) & (sizes <= _LARGEST_SHARE * table.size)
     if (sizes - 1)[is_rare] @ table.copies[is_rare] <= _TIMES_CHANCE * expected[is_rare] @ table.copies[is_rare]:
         return None

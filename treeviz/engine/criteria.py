@@ -1,7 +1,7 @@
-"""The criteria: for each, its loss and its entry. No other file holds anything about one.
+"""This module defines each splitting criterion, with its loss and its wording. No other file is specific to one.
 
 A loss is weight times impurity, so that the losses of a split's branches add up. It is a pure function of additive
-sums, whose first axis holds a weight a class or, for regression, the weight and the weighted sum.
+sums, whose first axis holds the weight of each class or, for regression, the weight and the weighted sum.
 """
 
 import numpy as np
@@ -14,24 +14,24 @@ from treeviz.numerics import TINY, x_log_x
 
 
 def entropy_loss(counts: Floats) -> Floats:
-    """H = -Σ p log₂ p"""
+    """Return the weight times the entropy, H = -Σ p log₂ p."""
     return x_log_x(counts.sum(axis=0)) - x_log_x(counts).sum(axis=0)
 
 
 def gini_loss(counts: Floats) -> Floats:
-    """Gini = 1 - Σ p²"""
+    """Return the weight times the Gini impurity, 1 - Σ p²."""
     counts = np.asarray(counts, dtype=np.float64)
     weight = counts.sum(axis=0)
     return weight - np.einsum("k...,k...->...", counts, counts) / (weight + TINY)
 
 
 def misclassification_loss(counts: Floats) -> Floats:
-    """Error = 1 - max p"""
+    """Return the weight times the error rate, 1 - max p."""
     return counts.sum(axis=0) - counts.max(axis=0)
 
 
 def squared_error_loss(sums: Floats) -> Floats:
-    """Σ (y - mean)² = Σ y² - (Σ y)² / n, without the first term, which no split changes."""
+    """Return Σ (y - mean)² = Σ y² - (Σ y)² / n without its first term, which no split changes."""
     weight, total = sums
     return total * total / (-TINY - weight)
 

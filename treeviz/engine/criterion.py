@@ -1,4 +1,4 @@
-"""What the entry of a criterion holds: all that any layer needs to use it, name it, work it out and draw it."""
+"""This module defines the record that describes a criterion: how to compute it, name it, work it out and draw it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from treeviz.numerics import TINY
 
 @dataclass(frozen=True)
 class Formula:
-    """An impurity with its numbers put in: `start`, then a `term` for each class, then `end`.
+    """A `Formula` writes out an impurity with its numbers put in: `start`, then a `term` for each class, then `end`.
 
     In the term, {p} stands for the class's share, and {log} for the logarithm in use.
     """
@@ -28,7 +28,7 @@ class Formula:
 
 @dataclass(frozen=True)
 class Quantity:
-    """A figure in the calculation of a split."""
+    """A `Quantity` names one figure in the calculation of a split, such as its gain."""
 
     title: Message
     symbol: Text  # such as Gain(D, A). Symbols are in the standard notation, and a book may have its own
@@ -38,7 +38,7 @@ class Quantity:
 
 @dataclass(frozen=True)
 class Term:
-    """A line of the glossary."""
+    """A `Term` is one line of the glossary."""
 
     name: Message
     formula: Text
@@ -47,25 +47,27 @@ class Term:
 
 @dataclass(frozen=True, eq=False)
 class Criterion:
-    name: str  # in `grow`, in links and in saved trees
+    """A `Criterion` describes one measure of impurity. The criteria themselves are in `criteria.py`."""
+
+    name: str  # as written in `grow`, in links and in saved trees
     task: Task
     loss: Callable[[Floats], Floats]  # weight × impurity, from the target's sums along the first axis
 
     title: Message
-    symbol: Text  # of a node's impurity, such as H(D)
-    formula: Formula | None  # of a mix of classes
-    impurity_title: Message  # of a node
+    symbol: Text  # stands for a node's impurity, such as H(D)
+    formula: Formula | None  # None for regression
+    impurity_title: Message  # names a node's impurity
     remainder: Quantity  # the impurity that a split leaves
-    gain: Quantity  # and the impurity that it removes
+    gain: Quantity  # the impurity that a split removes
     glossary: tuple[Term, ...]
     colour: str
-    dash: str  # of its curve, as Plotly names them
+    dash: str  # the line style of its curve, by Plotly's name
 
     # It measures information, so the base of the logarithm matters, gain ratio applies, and splits are ranked by gain.
     is_in_bits: bool = False
     splits_without_gain: bool = True
 
     def impurity(self, counts: ArrayLike) -> Floats:
-        """Of a mix of classes."""
+        """Return the impurity of a mix of classes, whose counts lie along the first axis."""
         counts = np.asarray(counts, dtype=np.float64)
         return np.maximum(self.loss(counts / (counts.sum(axis=0) + TINY)), 0.0)

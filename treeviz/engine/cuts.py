@@ -1,4 +1,4 @@
-"""A split as the user asks for it. It becomes a real one only among the rows of a node."""
+"""This module defines a split as the user asks for it, which becomes a real split only given a node's rows."""
 
 from dataclasses import dataclass
 from typing import assert_never
@@ -15,7 +15,7 @@ from treeviz.engine.splits import values_present as values_present
 @dataclass(frozen=True)
 class ManualSplit:
     feature: int
-    at: float | tuple[int, ...]  # a threshold, or the categories of one of two branches; none gives each a branch
+    at: float | tuple[int, ...]  # a threshold, the categories of one of two branches, or () for a multiway split
     is_exact: bool = False  # the threshold was typed, and stays at that value
 
     @classmethod

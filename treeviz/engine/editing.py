@@ -1,4 +1,4 @@
-"""Changing a tree by hand, with the grower's own steps."""
+"""This module applies a user's edits to a tree, using the grower's own steps."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from treeviz.messages import msg
 
 
 def root_only(training: Training) -> Tree:
-    """A root that holds every row and asks nothing yet."""
+    """Return a tree whose root holds every row and has no split yet."""
     grower = Grower(training)
     grower.count(training.root, 0)
     return grower.tree
@@ -43,26 +43,30 @@ def split_at(training: Training, tree: Tree, index: int, split: Split) -> Tree:
 
 
 def is_moved(own: Split | None, split: Split) -> bool:
-    """Tell whether a split is a node's own with its cut elsewhere."""
+    """Tell whether a split differs from a node's own only in where it divides the same feature in two."""
     return own is not None and (own.feature, own.branches, split.branches) == (split.feature, 2, 2)
 
 
-def _with_cut_moved(training: Training, tree: Tree, index: int, cut: ManualSplit, split: Split) -> Tree:
-    """The questions below the node stay, and are asked of the rows that now reach them."""
+def _with_split_moved(training: Training, tree: Tree, index: int, manual: ManualSplit, split: Split) -> Tree:
+    """Replace a node's split, and refit the splits below it to the rows that now reach them."""
     node = tree.nodes[index]
     # Groups of categories are kept in order, so moving the first one changes which branch is which.
-    is_swapped = isinstance(cut.at, tuple) and split.groups and set(cut.at).isdisjoint(split.groups[0])
-    moved = node._replace(split=split, reason=Reason.USER, children=node.children[:: -1 if is_swapped else 1])
+    is_swapped = isinstance(manual.at, tuple) and split.groups and set(manual.at).isdisjoint(split.groups[0])
+    children = node.children[::-1] if is_swapped else node.children
+    moved = node._replace(split=split, reason=Reason.USER, children=children)
     return with_reasons(refitted(tree.changed({index: moved}), training), tree)
 
 
 def finish(training: Training, tree: Tree, index: int = 0, progress: Progress = silent) -> Tree:
     """Let the search grow on from every leaf at or below a node."""
-    grower, most = Grower(replace(training, recipe=training.recipe.unguided), tree), training.recipe.max_leaf_nodes
+    grower, max_leaves = (
+        Grower(replace(training, recipe=training.recipe.unguided), tree),
+        training.recipe.max_leaf_nodes,
+    )
     leaves = [leaf for leaf in tree.below(index) if tree.nodes[leaf].is_mixed_leaf]
     starts = ((training.rows_at(tree, leaf), int(tree.depths[leaf])) for leaf in leaves)
-    if most is not None:
-        return replace(BestFirst(grower, starts).tree(most, progress), recipe=tree.recipe)
+    if max_leaves is not None:
+        return replace(BestFirst(grower, starts).tree(max_leaves, progress), recipe=tree.recipe)
     for frontier, depth in starts:
         grower.grow(frontier, depth, progress)
     return replace(grower.tree.compacted(), recipe=tree.recipe)
@@ -70,19 +74,19 @@ def finish(training: Training, tree: Tree, index: int = 0, progress: Progress = 
 
 def _grown_on(training: Training, tree: Tree, index: int, validation: Table | None, progress: Progress) -> Tree:
     """Grow on, and prune what is new as the recipe would. The splits that were there stay."""
-    ways = [tree.branches_to(each) for each in tree.splits]
+    paths = [tree.branches_to(each) for each in tree.splits]
     tree = finish(training, tree, index, progress)
-    tree = collapsed(tree, set(map(tree.node_at, ways)))
-    return pruned(training, tree, validation, progress, set(map(tree.node_at, ways)))
+    tree = collapsed(tree, set(map(tree.node_at, paths)))
+    return pruned(training, tree, validation, progress, set(map(tree.node_at, paths)))
 
 
 def edited(
     training: Training, tree: Tree, edits: TreeEdits, validation: Table | None = None, progress: Progress = silent
 ) -> Tree:
-    """Make the edits in turn. One is passed over if its node is gone, or its cut does not divide the rows there."""
-    for way, edit in edits:
-        index = tree.node_at(way)
-        if tree.depths[index] != len(way):
+    """Apply the edits in turn. Skip one if its node is gone, or if its split does not divide the rows there."""
+    for path, edit in edits:
+        index = tree.node_at(path)
+        if tree.depths[index] != len(path):
             continue
         if edit is Mark.LEAF:
             tree = cut_back(tree, index)
@@ -90,7 +94,7 @@ def edited(
             tree = _grown_on(training, tree, index, validation, progress)
         elif split := training.resolve(edit, training.rows_at(tree, index).rows):
             if is_moved(tree.nodes[index].split, split):
-                tree = _with_cut_moved(training, tree, index, edit, split)
+                tree = _with_split_moved(training, tree, index, edit, split)
             else:
                 tree = split_at(training, tree, index, split)
     return tree

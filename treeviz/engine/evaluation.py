@@ -1,4 +1,4 @@
-"""Scores on rows that a tree has not seen."""
+"""This module holds out rows and cross-validates, to score a tree on rows that it has not seen."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,68 +22,72 @@ MIN_ROWS_TO_DIVIDE = 6
 VALIDATION_SHARE = 1 / 3
 
 
-def _dealing_order(table: Table, seed: int) -> Ints:
-    """The rows, shuffled, class by class. Dealt at even steps they are stratified, even with a class of one."""
+def _stratified_order(table: Table, seed: int) -> Ints:
+    """Shuffle the rows, and sort them by class.
+
+    Rows taken at even steps are then stratified, even for a class of one.
+    """
     order = np.random.default_rng(seed).permutation(table.size)
     return order[table.schema.target.strata(table.y)[table.lines_of(order)].argsort(kind="stable")]
 
 
-def _evened_out(hands: Ints, dealt: Ints, is_free: Bools) -> Ints:
-    """Move free rows until each hand has as many as it was dealt, or none is left to move. The first ones go first."""
-    count, hands = dealt.max() + 1, hands.copy()
-    surplus = np.bincount(hands, minlength=count) - np.bincount(dealt, minlength=count)
-    leaving = np.concatenate([np.flatnonzero(is_free & (hands == k))[: max(0, surplus[k])] for k in range(count)])
-    hands[leaving] = np.arange(count).repeat(np.maximum(0, -surplus))[: len(leaving)]
-    return hands
+def _evened_out(parts: Ints, assigned: Ints, is_free: Bools) -> Ints:
+    """Move free rows, earliest first, until each part has as many rows as it was assigned or none is left to move."""
+    count, parts = assigned.max() + 1, parts.copy()
+    surplus = np.bincount(parts, minlength=count) - np.bincount(assigned, minlength=count)
+    leaving = np.concatenate([np.flatnonzero(is_free & (parts == k))[: max(0, surplus[k])] for k in range(count)])
+    parts[leaving] = np.arange(count).repeat(np.maximum(0, -surplus))[: len(leaving)]
+    return parts
 
 
-def _with_copies_together(table: Table, hands: Ints, order: Ints) -> Ints:
-    """Let each copy follow its original, and other rows of its class make up for it, unless a hand would be empty.
+def _with_copies_together(table: Table, parts: Ints, order: Ints) -> Ints:
+    """Move each duplicate row to the part of its original, and move other rows of its class to make up for it.
 
-    `hands` says where each row was dealt, and `order` in which order.
+    `parts` holds the part that each row was assigned to, and `order` the order of assignment. Nothing moves if a part
+    would end up empty.
     """
     if (firsts := originals(table)) is None:
-        return hands
+        return parts
     leaders = firsts.repeat(table.copies)
-    together = np.where(leaders < 0, hands, hands[(table.copies.cumsum() - table.copies)[leaders]])
+    together = np.where(leaders < 0, parts, parts[(table.copies.cumsum() - table.copies)[leaders]])
     strata = table.schema.target.strata(table.y)[table.lines_of(order)]
     for rows in np.split(order, np.flatnonzero(np.diff(strata)) + 1):
-        together[rows] = _evened_out(together[rows], hands[rows], leaders[rows] < 0)
-    return together if np.bincount(together, minlength=hands.max() + 1).all() else hands
+        together[rows] = _evened_out(together[rows], parts[rows], leaders[rows] < 0)
+    return together if np.bincount(together, minlength=parts.max() + 1).all() else parts
 
 
-def _apart(table: Table, hand: Ints) -> tuple[Table, Table]:
-    """`hand` says how many of each line's rows go to the second part."""
-    return table.part(table.copies - hand), table.part(hand)
+def _divided_by_lines(table: Table, held: Ints) -> tuple[Table, Table]:
+    """Divide a table in two. `held` says how many of each line's rows go to the second part."""
+    return table.part(table.copies - held), table.part(held)
 
 
-def _dealt(table: Table, is_held: Bools) -> tuple[Table, Table]:
-    return _apart(table, table.tally(table.lines_of(np.flatnonzero(is_held))))
+def _divided_by_rows(table: Table, is_held: Bools) -> tuple[Table, Table]:
+    return _divided_by_lines(table, table.tally(table.lines_of(np.flatnonzero(is_held))))
 
 
 def hold_out(table: Table, share: float, seed: int) -> tuple[Table, Table]:
-    """The rows to grow on and the rows held out. The table needs two rows, so that each part gets one."""
+    """Return the rows to grow on and the rows held out. The table needs two rows, so that each part gets one."""
     count = min(max(1, round(share * table.size)), table.size - 1)
     if table.size > max(len(table), limits.ROWS):  # too many to shuffle, and enough for chance to keep the shares
-        return _apart(table, np.random.default_rng(seed).multivariate_hypergeometric(table.copies, count))
-    steps, hands = ((np.arange(count) + 0.5) * table.size / count).astype(np.int64), np.zeros(table.size, np.int64)
-    order = _dealing_order(table, seed)
-    hands[order[steps]] = 1
-    return _dealt(table, _with_copies_together(table, hands, order) == 1)
+        return _divided_by_lines(table, np.random.default_rng(seed).multivariate_hypergeometric(table.copies, count))
+    steps, parts = ((np.arange(count) + 0.5) * table.size / count).astype(np.int64), np.zeros(table.size, np.int64)
+    order = _stratified_order(table, seed)
+    parts[order[steps]] = 1
+    return _divided_by_rows(table, _with_copies_together(table, parts, order) == 1)
 
 
 def folds(table: Table, seed: int) -> Iterator[tuple[Table, Table]]:
-    """Of a table that is small enough to grow tree after tree on."""
-    count, hands = min(FOLDS, table.size), np.empty(table.size, np.int64)
-    order = _dealing_order(table, seed)
-    hands[order] = np.arange(table.size) % count
-    hands = _with_copies_together(table, hands, order)
-    return (_dealt(table, hands == fold) for fold in range(count))
+    """Yield the training and test rows of each fold. The table must be small enough to shuffle row by row."""
+    count, parts = min(FOLDS, table.size), np.empty(table.size, np.int64)
+    order = _stratified_order(table, seed)
+    parts[order] = np.arange(table.size) % count
+    parts = _with_copies_together(table, parts, order)
+    return (_divided_by_rows(table, parts == fold) for fold in range(count))
 
 
 def nested_samples(table: Table, sizes: Sequence[int], seed: int) -> Iterator[Table]:
     """Draw so many rows for each size, or all that there are. Each sample is stratified, and holds the smaller ones."""
-    lines = table.lines_of(_dealing_order(table, seed))
+    lines = table.lines_of(_stratified_order(table, seed))
     _, counts = np.unique(table.schema.target.strata(table.y)[lines], return_counts=True)
     lines = lines[np.concatenate([(np.arange(count) + 0.5) / count for count in counts]).argsort(kind="stable")]
     return (table.part(table.tally(lines[:size])) for size in sizes)
@@ -91,7 +95,7 @@ def nested_samples(table: Table, sizes: Sequence[int], seed: int) -> Iterator[Ta
 
 @dataclass(frozen=True)
 class FoldScores:
-    """Accuracy or R² in each fold, along the first axis."""
+    """This holds the accuracy or R² in each fold of a cross-validation, with the folds along the first axis."""
 
     values: Floats
 
@@ -105,16 +109,20 @@ class FoldScores:
 
     @property
     def error(self) -> Floats:
+        """Return the standard error of the mean."""
         return self.spread / np.sqrt(len(self.values))
 
     def near_best(self, errors: float = 1) -> Bools:
-        """Of candidates listed from simple to complex, mark those within some standard errors of the best."""
+        """Mark the candidates, listed from simple to complex, that are within `errors` standard errors of the best."""
         floor = self.mean.max() - TOLERANCE
         best = (self.mean >= floor).argmax()
         return self.mean >= floor - errors * self.error[best]
 
     def beats(self, other: "FoldScores") -> bool:
-        """A paired t-test at 5%, with Nadeau and Bengio's correction for folds that share their training rows."""
+        """Tell whether these scores are higher by a paired t-test at 5%.
+
+        The test has Nadeau and Bengio's correction for folds that share their training rows.
+        """
         lead, count = FoldScores(self.values - other.values), len(self.values)
         if count < FOLDS:
             return False
@@ -127,7 +135,10 @@ def _fold_score(whole: Table, test: Table, predicted: Floats) -> float:
 
 
 def fold_predictions(table: Table, recipe: Recipe, seed: int, progress: Progress) -> Iterator[tuple[Table, Floats]]:
-    """Splits that the user chose are left out: they were chosen with every fold in view."""
+    """Yield each fold's test rows with their predictions.
+
+    The user's own splits are left out, since they were chosen with every fold in view.
+    """
     for fold, (rows, test) in enumerate(folds(table, seed)):
         rows, validation = hold_out(rows, VALIDATION_SHARE, seed) if recipe.needs_validation else (rows, None)
         yield test, predict(fit(Training(rows, recipe.unguided), validation, part_of(progress, fold, FOLDS)), test.x)
@@ -138,7 +149,7 @@ def cross_validate(table: Table, recipe: Recipe, seed: int, progress: Progress =
 
 
 class FoldTrees:
-    """One unpruned tree a fold, grown once and then cut back for every alpha."""
+    """This holds an unpruned tree for each fold, which is grown once and then pruned for every alpha."""
 
     def __init__(self, table: Table, recipe: Recipe, seed: int, progress: Progress = silent) -> None:
         self.table = table
@@ -148,10 +159,11 @@ class FoldTrees:
             self.folds.append((Visits.of(tree, test.x), test))
 
     def by_alpha(self, alphas: Floats, by_errors: bool) -> FoldScores:
-        """`alphas` are in risk a row, as `ccp_alpha` is."""
+        """Score the folds' trees when pruned by each alpha. The alphas are in risk per row, as `ccp_alpha` is."""
         values = []
         for visits, test in self.folds:
             points, unit = collapse_points(weakest_links(visits.tree, by_errors)), root_risk(visits.tree, by_errors)
-            cuts = (is_within(points, alpha / (unit or 1)) for alpha in alphas.tolist())
-            values.append([_fold_score(self.table, test, visits.predict(is_cut)) for is_cut in cuts])
+
+            masks = (is_within(points, alpha / (unit or 1)) for alpha in alphas.tolist())
+            values.append([_fold_score(self.table, test, visits.predict(is_cut)) for is_cut in masks])
         return FoldScores(np.array(values))

@@ -1,4 +1,4 @@
-"""A recipe from start to end: grow, then prune."""
+"""This module runs a recipe from start to end: it grows the tree and then prunes it."""
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
@@ -30,12 +30,12 @@ def collapsed(tree: Tree, spared: Container[int] = ()) -> Tree:
 
 
 def grow(training: Training, progress: Progress = silent) -> Tree:
-    """The tree before any pruning."""
+    """Grow a tree without pruning it."""
     return grow_together(training, progress)[0]
 
 
 def grow_together(training: Training, progress: Progress = silent, sampler: Sampler | None = None) -> list[Tree]:
-    """A tree for each set of weights. Towards a number of leaves, growth takes a node at a time, and only one set."""
+    """Grow a tree for each set of weights. With `max_leaf_nodes`, the training may have only one set."""
     grower, leaves = Grower(training, sampler=sampler), training.recipe.max_leaf_nodes
     if leaves is not None:
         return [collapsed(BestFirst(grower, [(training.root, 0)]).tree(leaves, progress))]
@@ -44,7 +44,7 @@ def grow_together(training: Training, progress: Progress = silent, sampler: Samp
 
 
 def grow_sizes(training: Training, sizes: Sequence[int], progress: Progress = silent) -> Iterator[Tree]:
-    """What `grow` gives for each of these `max_leaf_nodes`, at about the cost of the largest."""
+    """Yield the tree that `grow` gives for each of these `max_leaf_nodes`, at about the cost of the largest alone."""
     largest = replace(training, recipe=replace(training.recipe, max_leaf_nodes=max(sizes)))
     growth = BestFirst(Grower(largest), [(training.root, 0)])
     return (collapsed(growth.tree(size, part_of(progress, k, len(sizes)))) for k, size in enumerate(sizes))
@@ -65,6 +65,7 @@ def pruned(
 
 
 def fit(training: Training, validation: Table | None = None, progress: Progress = silent) -> Tree:
+    """Grow a tree and prune it as its recipe says."""
     if training.recipe.needs_validation != (validation is not None):
         raise TreevizError(
             msg('Validation rows go with prune="validation_pre" or "validation_post". Give both or neither.')

@@ -1,4 +1,4 @@
-"""The one grower. It splits all the open nodes of a level at once, and keeps a stack in place of recursion."""
+"""This module grows every tree. It splits all the open nodes of a level at once, with a stack and no recursion."""
 
 from collections.abc import Iterator
 
@@ -24,14 +24,14 @@ _PLACEHOLDER = Node(0, 0.0, (), 0.0, Reason.OPEN)
 
 
 class Grower:
-    """Works on a copy of a tree's nodes, or on a new list of nodes for each set of the training's weights."""
+    """A `Grower` adds nodes to a copy of a given tree, or to a new tree for each set of the training's weights."""
 
     def __init__(self, training: Training, tree: Tree | None = None, sampler: Sampler | None = None) -> None:
         self.training, self.sampler = training, sampler
         self._nodes = [list(tree.nodes)] if tree else [[_PLACEHOLDER] for _ in range(training.tree_count)]
         self._tie_choices = {} if tree else dict(training.recipe.tie_choices)
-        self._cuts = {} if tree else dict(training.recipe.cuts)
-        guided = range(len(self._nodes) if self._tie_choices or self._cuts else 0)
+        self._manual_splits = {} if tree else dict(training.recipe.cuts)
+        guided = range(len(self._nodes) if self._tie_choices or self._manual_splits else 0)
         self._branches_to: dict[tuple[int, int], tuple[int, ...]] = {(tree, 0): () for tree in guided}
 
     @property
@@ -41,16 +41,16 @@ class Grower:
 
     @property
     def tree(self) -> Tree:
-        """Where there is only one."""
+        """Return the first tree, which is the only one outside a forest."""
         return self.trees[0]
 
     @property
     def nodes(self) -> list[Node]:
-        """Of that tree, as it grows."""
+        """Return the first tree's list of nodes, which changes as the tree grows."""
         return self._nodes[0]
 
     def grow(self, frontier: Frontier, depth: int, progress: Progress = silent) -> None:
-        """Grow from the nodes of a layer until every branch has stopped."""
+        """Grow from the nodes of a frontier until every branch has stopped."""
         whole, settled = frontier.parts.sum(), 0.0
         pending: list[tuple[int, Iterator[Frontier]]] = [(depth, iter([frontier]))]
         while pending:
@@ -68,7 +68,7 @@ class Grower:
             progress(min(1.0, max(settled / whole, depth / ((self.training.recipe.max_depth or np.inf) + 1))))
 
     def count(self, frontier: Frontier, depth: int) -> Bools:
-        """Make each node of a layer a leaf that describes its rows, and say which of them may be split."""
+        """Make each node of a frontier a leaf that summarises its rows. Return a mask of those that may be split."""
         recipe, summary, sizes = self.training.recipe, self.training.summary(frontier), self.training.sizes(frontier)
         stops = {  # the first that applies is the reason
             Reason.EMPTY: sizes == 0,
@@ -92,7 +92,7 @@ class Grower:
     def attach(
         self, index: int, split: Split, reason: Reason, ties: Features = (), sampled: Features = (), tree: int = 0
     ) -> None:
-        """Give a node its split. The children are what it was as a leaf, until `count` is given their rows."""
+        """Give a node its split. Each child starts as a copy of the former leaf, until `count` is given its rows."""
         nodes = self._nodes[tree]
         node, first = nodes[index], len(nodes)
         children = tuple(range(first, first + split.branches))
@@ -103,11 +103,12 @@ class Grower:
             self._branches_to |= {(tree, child): (*branches, k) for k, child in enumerate(children)}
 
     def children(self, frontier: Frontier) -> Iterator[Frontier]:
+        """Yield the frontiers of the children of nodes that have their splits."""
         parents = [self._nodes[tree][index] for tree, index in frontier.places]
         return self.training.divide(frontier, *splits_of(parents)).children
 
     def take_best_splits(self, frontier: Frontier) -> Bools:
-        """Give each node of a layer the split that wins its search, and say which of them got one."""
+        """Give each node of a frontier the split that wins its search, and return a mask of those that got one."""
         if self.sampler:
             scores, drawn = self.sampler.search(self.training, frontier)
             choice, sampled = choose(scores, drawn), true_columns(drawn)
@@ -116,11 +117,10 @@ class Grower:
             choice, sampled = choose(scores), [()] * len(frontier)
         is_guided = bool(self._branches_to) or self.training.recipe.root is not None
         taken = np.zeros(len(frontier), dtype=bool)
-        for place, ((tree, index), leading) in enumerate(
-            zip(frontier.places, true_columns(choice.leading), strict=True)
-        ):
-            nodes = self._nodes[tree]
-            if is_guided and (own := self._own_split(scores, place, leading)):
+        leading_features = true_columns(choice.leading)
+        for place, (tree, index) in enumerate(frontier.places):
+            nodes, leading = self._nodes[tree], leading_features[place]
+            if is_guided and (own := self._users_split(scores, place, leading)):
                 (split, ties), reason = own, Reason.USER
             elif leading:
                 split, ties, reason = scores.split(place, leading[0]), leading[1:], Reason.SEARCH
@@ -135,12 +135,12 @@ class Grower:
             taken[place] = True
         return taken
 
-    def _own_split(self, scores: Scores, place: int, leading: Features) -> tuple[Split, Features] | None:
-        """What the user wants at a node in place of the search's winner, and the features that tie with it."""
+    def _users_split(self, scores: Scores, place: int, leading: Features) -> tuple[Split, Features] | None:
+        """Return the split that the user wants in place of the search's winner, and the features that tie with it."""
         frontier, root = scores.frontier, self.training.recipe.root
         index = frontier.nodes.item(place)
         branches = self._branches_to.get((frontier.trees.item(place), index), ())
-        manual = self._cuts.get(branches)
+        manual = self._manual_splits.get(branches)
         if manual and (split := self.training.resolve(manual, frontier.at(place).rows)):
             return split, ()
         if index == 0 and root is not None:
@@ -151,7 +151,10 @@ class Grower:
         return scores.split(place, feature), ties
 
     def _limit_passed(self, nodes: int, split: Split) -> Reason | None:
-        """In a tree of so many nodes. A limit on the leaves bounds the work by itself."""
+        """Return the limit that a split would break in a tree of so many nodes, if any.
+
+        With `max_leaf_nodes`, which bounds the work by itself, `max_nodes` does not apply.
+        """
         recipe = self.training.recipe
         if recipe.max_leaf_nodes is not None:
             return Reason.LEAF_LIMIT if split.branches > recipe.max_leaf_nodes else None

@@ -1,4 +1,4 @@
-"""Merging leaves that are so small that they describe single rows."""
+"""This module merges leaves that are so small that they would reveal single rows."""
 
 from dataclasses import replace
 from typing import assert_never
@@ -8,11 +8,11 @@ from treeviz.engine.splits import Partition, Presence, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Tree
 
-PRIVATE_ROWS = 5  # a leaf with fewer says too much about each of them
+PRIVATE_ROWS = 5  # a leaf with fewer rows says too much about each of them
 
 
 def small_leaves(tree: Tree) -> list[int]:
-    """A part of a row counts as that part, so that many such parts cannot hide one whole row."""
+    """List the leaves with too few rows. A part of a row counts as that part, so many parts cannot hide a whole row."""
     sizes = {
         k: node.rows if tree.is_weighted else node.weight for k, node in enumerate(tree.nodes) if not node.children
     }
@@ -20,7 +20,7 @@ def small_leaves(tree: Tree) -> list[int]:
 
 
 def _without(tree: Tree, leaf: int) -> Node:
-    """Give what takes the place of a leaf's parent, so that the leaf's rows go the way of a neighbour."""
+    """Return the node that replaces a leaf's parent, so that the leaf's rows go to one of its siblings."""
     parent = tree.nodes[tree.parents[leaf]]
     others = [child for child in parent.children if child != leaf]
     assert parent.split

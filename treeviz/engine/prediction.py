@@ -1,4 +1,4 @@
-"""A tree's answers for rows, and how good they are."""
+"""This module computes a tree's predictions, its score and the importance of its features."""
 
 from dataclasses import dataclass
 
@@ -11,13 +11,16 @@ from treeviz.engine.tree import Tree
 
 
 def _add_to_rows(blend: Floats, rows: Ints, amounts: Floats) -> None:
-    """`blend[rows] += amounts`, where a row may come twice. `add.at` is quick only on a flat array."""
+    """Do `blend[rows] += amounts`, where a row may come twice. `add.at` is quick only on a flat array."""
     width = blend.shape[1]
     np.add.at(blend.reshape(-1), (rows[:, None] * width + np.arange(width)).ravel(), amounts.ravel())
 
 
 def answers(tree: Tree, x: Floats) -> Floats:
-    """Rows by class shares, or by the one number. A row that divides gets the blend of where its parts end."""
+    """Return each row's class shares, or its predicted number.
+
+    A row that a missing value divides gets the weighted mean of the nodes where its parts end.
+    """
     blend = np.zeros((x.shape[1], tree.answers.shape[1]))
     for frontier, ends in descend(tree, x):
         if ends.any():
@@ -31,7 +34,10 @@ def predict(tree: Tree, x: Floats) -> Floats:
 
 
 def end_nodes(tree: Tree, x: Floats) -> Ints:
-    """Where each row ends. Of a row that divides, where its heaviest part does, and on a tie the first such node."""
+    """Return the node where each row ends.
+
+    A divided row ends with its heaviest part, and on a tie at the first node.
+    """
     pieces = [
         (frontier.nodes[frontier.owner[ends]], frontier.rows[ends], frontier.parts[ends])
         for frontier, ends in descend(tree, x)
@@ -47,7 +53,7 @@ def score(tree: Tree, table: Table) -> float:
 
 @dataclass(frozen=True)
 class Visits:
-    """Every node that every row passes. Any cut-back of the tree can be scored from these, without routing again."""
+    """This lists every node that every row passes, so that any pruning can be scored without routing again."""
 
     tree: Tree
     count: int
@@ -65,11 +71,11 @@ class Visits:
         return cls(tree, x.shape[1], nodes, rows, parts, ends)
 
     def sums(self, of_rows: Floats) -> Floats:
-        """Over the rows of each node."""
+        """Sum a value of each row over the rows that reach each node."""
         return np.bincount(self.nodes, self.parts * of_rows[self.rows], len(self.tree)).astype(np.float64)
 
     def predict(self, is_cut: Bools) -> Floats:
-        """With the marked nodes as leaves. The descendants of a marked node must be marked too."""
+        """Predict as if the marked nodes were leaves. The descendants of a marked node must be marked too."""
         is_reached = ~is_cut[self.tree.parents]
         is_reached[0] = True
         last = is_reached[self.nodes] & (self.ends | is_cut[self.nodes])
@@ -79,14 +85,14 @@ class Visits:
 
 
 def impurity_removed(tree: Tree) -> Floats:
-    """By the splits on each feature. Regression counts in the root's variance."""
+    """Return the impurity that the splits on each feature remove. For regression the unit is the root's variance."""
     losses, splits = tree.relative_losses, tree.splits
     below = np.bincount(tree.parents[1:], losses[1:], len(tree))
     features = [node.split.feature for node in tree.nodes if node.split]
-    return np.bincount(features, np.maximum(losses - below, 0)[splits], len(tree.schema.features)) * 1.0
+    return np.bincount(features, np.maximum(losses - below, 0)[splits], len(tree.schema.features)).astype(float)
 
 
 def importances(tree: Tree) -> Floats:
-    """Each feature's share of the impurity that the tree's splits remove."""
+    """Return each feature's share of the impurity that the tree's splits remove."""
     removed = impurity_removed(tree)
     return removed / (removed.sum() or 1)

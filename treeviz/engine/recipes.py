@@ -1,4 +1,4 @@
-"""The algorithms, as settings of the one grower. No other file holds anything about one."""
+"""This module defines each algorithm as a recipe of settings for the grower. No other file is specific to one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -18,10 +18,12 @@ ManualSplitChoice = tuple[tuple[int, ...], ManualSplit]  # the split to make at 
 
 @dataclass(frozen=True)
 class Recipe:
-    algorithm: str  # in `grow`, in links and in saved trees
+    """A `Recipe` holds everything that decides how a tree is grown and pruned."""
+
+    algorithm: str  # its name in `grow`, in links and in saved trees
     title: str  # as the books write it
-    criterion: str  # for classes, until `make_recipe` fits it to a target
-    categories: str
+    criterion: str  # a criterion for classes, until `make_recipe` adapts it to the target
+    categories: str  # how a categorical feature is split: a key of `SPLITTERS`
     tasks: tuple[Task, ...] = ("classification",)
     by_ratio: bool = False  # choose by gain ratio, not by gain
     above_average: bool = True  # when choosing by ratio, only features with at least the average gain compete
@@ -30,10 +32,10 @@ class Recipe:
     max_leaf_nodes: int | None = None  # with it, growth is best first
     min_samples_split: int = 2
     min_samples_leaf: int = 1
-    min_weight_fraction_leaf: float = 0.0  # of the whole tree's weight
+    min_weight_fraction_leaf: float = 0.0  # a share of the whole tree's weight
     min_gain: float = 0.0
     class_weight: str | tuple[tuple[Label, float], ...] | None = None
-    root: str | None = None  # the feature that the user wants asked first
+    root: str | None = None  # the feature that the user wants the root to split on
     tie_choices: tuple[TieChoice, ...] = ()
     cuts: tuple[ManualSplitChoice, ...] = ()
     prune: str | None = None
@@ -41,9 +43,9 @@ class Recipe:
     cp: float | None = None
     confidence: float = 0.25
     max_nodes: int | None = None  # a bound on the work; growth stops before it is passed
-    program: str = ""  # whose trees it reproduces
+    program: str = ""  # the program whose trees it reproduces
     caveat: Text = ""  # how that program differs
-    missing_values_caveat: Text = ""  # and how, above all, on a table with missing values
+    missing_values_caveat: Text = ""  # how it differs on a table with missing values
 
     @property
     def measure(self) -> Criterion:
@@ -55,7 +57,10 @@ class Recipe:
 
     @property
     def criteria(self) -> dict[str, Criterion]:
-        """That the app offers with it. The other recipes are known by their one criterion."""
+        """Return the criteria that the app offers with this recipe.
+
+        Only binary recipes that choose by gain have more than one.
+        """
         return (
             criteria_for(self.measure.task) if self.is_binary and not self.by_ratio else {self.criterion: self.measure}
         )
@@ -66,12 +71,12 @@ class Recipe:
 
     @property
     def counts_weight(self) -> bool:
-        """Whether its tree changes when every row's weight is doubled."""
+        """Tell whether the tree can change when every row's weight is doubled."""
         return self.rules.counts_weight or self.prune == "pessimistic"
 
     @property
     def needs_every_gain(self) -> bool:
-        """Whether a feature can matter at a node without having the best gain."""
+        """Tell whether a feature can matter at a node without having the best gain."""
         return self.by_ratio or self.rules.pays_for_cuts or self.root is not None
 
     @property
@@ -84,6 +89,7 @@ class Recipe:
         return self.rules.threshold_remark(self.min_samples_leaf)
 
     def reworded(self, words: Mapping[str, str]) -> "Recipe":
+        """Return the recipe with the name of its root feature translated by `words`."""
         return replace(self, root=self.root and words.get(self.root, self.root))
 
     @property
@@ -92,7 +98,7 @@ class Recipe:
 
     @property
     def unguided(self) -> "Recipe":
-        """Without the splits that the user chose, which other rows may not offer."""
+        """Return the recipe without the splits that the user chose, which may not suit other rows."""
         return replace(self, root=None, tie_choices=(), cuts=())
 
     @property
@@ -101,7 +107,7 @@ class Recipe:
 
     @property
     def plain(self) -> "Recipe":
-        """The books' algorithm of its kind, without limits, guards or pruning."""
+        """Return the textbook algorithm of the same kind, without limits, guards or pruning."""
         own = RECIPES[self.algorithm]
         alike = (each for each in RECIPES.values() if (each.by_ratio, each.is_binary) == (own.by_ratio, own.is_binary))
         return replace(next(alike), criterion=self.criterion, categories=self.categories)
@@ -145,7 +151,7 @@ RECIPES = {recipe.algorithm: recipe for recipe in (ID3, C45, CART, J48, RPART)}
 
 
 def recipes_for(task: Task) -> dict[str, Recipe]:
-    """With the task's first criterion, where their own is for another task."""
+    """Return the recipes that suit a task. One whose criterion is for another task gets the task's first criterion."""
     fitting = criteria_for(task)
     return {
         name: recipe if recipe.criterion in fitting else replace(recipe, criterion=next(iter(fitting)))

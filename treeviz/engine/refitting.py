@@ -1,4 +1,4 @@
-"""A tree's questions, asked of other rows: after an edit, another test set or a change of columns."""
+"""This module applies a tree's splits to other rows, after an edit, a new test set or a change of columns."""
 
 from dataclasses import replace
 from typing import assert_never
@@ -20,13 +20,16 @@ from treeviz.engine.tree import Reason, Tree
 
 
 def _renumbered(split: Split, source: Schema, schema: Schema) -> tuple[Split, list[int]] | None:
-    """The split in another table's numbering, and which of its old branches are left. They come first.
+    """Translate a split to another table's numbering, or return None if that table cannot have it.
 
-    Where each category has a branch, a new one gets a branch too.
+    Also return the old branches that are left. They are the first branches of the new split.
     """
     old = source.features[split.feature]
-    position = schema.names.index(old.name) if old.name in schema.names else None
-    if position is None or (new := schema.features[position]).kind != old.kind:
+    if old.name not in schema.names:
+        return None
+    position = schema.names.index(old.name)
+    new = schema.features[position]
+    if new.kind != old.kind:
         return None
     match split:
         case Threshold() | Presence():
@@ -42,17 +45,17 @@ def _recoded(split: Partition, old: Feature, new: Feature, position: int) -> tup
     codes, known = {label: code for code, label in enumerate(new.categories)}, set(old.categories)
     labels = ((old.categories[code] for code in group) for group in split.groups)
     groups = [tuple(codes[label] for label in group if label in codes) for group in labels]
-    left = [branch for branch, group in enumerate(groups) if group]
-    if not left:
+    kept = [branch for branch, group in enumerate(groups) if group]
+    if not kept:
         return None
     if split.has_rest:
-        return Partition(position, tuple(groups[branch] for branch in left), True), [*left, len(groups)]
+        return Partition(position, tuple(groups[branch] for branch in kept), True), [*kept, len(groups)]
     added = [(code,) for label, code in codes.items() if label not in known and split.branches == len(known)]
-    return Partition(position, (*(groups[branch] for branch in left), *added)), left
+    return Partition(position, (*(groups[branch] for branch in kept), *added)), kept
 
 
 def _fitted(training: Training, frontier: Frontier, split: Split) -> Split | None:
-    """Categories that have no branch join the last. None if the split does not divide these rows."""
+    """Add any category that has no branch to the split's last one. Return None if it does not divide these rows."""
     values = values_present(training.table.x[split.feature, frontier.rows])
     match split:
         case Partition():
@@ -66,8 +69,12 @@ def _fitted(training: Training, frontier: Frontier, split: Split) -> Split | Non
 
 
 def refitted(tree: Tree, training: Training) -> Tree:
-    """Every split now counts as the user's. One that cannot be asked any more, or need not be, leaves a leaf."""
-    old, new = tree.schema.original, training.table.schema.original  # which no renaming changes
+    """Rebuild a tree's splits on the training's rows.
+
+    Every split that was not imported then counts as the user's. A node becomes a leaf if it is pure, or if its split no
+    longer applies.
+    """
+    old, new = tree.schema.original, training.table.schema.original  # the file's own names, which no renaming changes
     grower = Grower(replace(training, recipe=training.recipe.unlimited.unguided))
     sources, pending = {0: 0}, [training.root]
     while pending:
@@ -77,10 +84,10 @@ def refitted(tree: Tree, training: Training) -> Tree:
             source = tree.nodes[sources[index]] if index in sources else None
             if source is None or source.split is None or grower.nodes[index].reason == Reason.PURE:
                 continue
-            rows, found = frontier.at(place), _renumbered(source.split, old, new)
-            if found and (split := _fitted(training, rows, found[0])):
+            rows, renumbered = frontier.at(place), _renumbered(source.split, old, new)
+            if renumbered and (split := _fitted(training, rows, renumbered[0])):
                 grower.attach(index, split, Reason.IMPORTED if source.reason == Reason.IMPORTED else Reason.USER)
-                children = zip(grower.nodes[index].children, found[1], strict=False)
+                children = zip(grower.nodes[index].children, renumbered[1], strict=False)
                 sources |= {child: source.children[branch] for child, branch in children}
                 pending += grower.children(rows)
     return replace(grower.tree.compacted(), recipe=training.recipe)

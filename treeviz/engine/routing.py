@@ -1,4 +1,4 @@
-"""The one router: growing, predicting and explaining all send rows down a split with `divide`."""
+"""This module routes rows down a tree. Growing, predicting and explaining all do so through `divide`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,13 +15,13 @@ FRONTIER_ENTRIES = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Frontier(Segments):
-    """The rows at several nodes, node after node. An entry is one row at one node."""
+    """A `Frontier` holds the rows at several nodes, one node after another. An entry is one row at one node."""
 
-    nodes: Ints  # as their trees number them
-    sizes: Ints
-    rows: Ints
+    nodes: Ints  # the index of each node in its tree
+    sizes: Ints  # the number of entries at each node
+    rows: Ints  # the row of each entry
     parts: Floats  # how much of its row each entry is
-    trees: Ints  # of the nodes, in order. All are 0 unless several trees grow together
+    trees: Ints  # the tree of each node, ascending; all are 0 unless several trees grow together
 
     @classmethod
     def root(cls, count: int) -> "Frontier":
@@ -33,23 +33,29 @@ class Frontier(Segments):
 
     @property
     def places(self) -> Iterator[tuple[int, int]]:
-        """The tree and the number of each node."""
+        """Yield the tree and the index of each node."""
         return zip(self.trees.tolist(), self.nodes.tolist(), strict=True)
 
     def only(self, wanted: Bools) -> "Frontier":
+        """Return the frontier with only the nodes that `wanted` marks."""
         if wanted.all():
             return self
         kept = wanted.repeat(self.sizes)
         return Frontier(self.nodes[wanted], self.sizes[wanted], self.rows[kept], self.parts[kept], self.trees[wanted])
 
     def at(self, place: int) -> "Frontier":
-        """One of its nodes. Unlike `only`, it does not pass over the others' entries."""
+        """Return the frontier of the node at one position.
+
+        Unlike `only`, this does not scan the other nodes' entries.
+        """
         node, entries = slice(place, place + 1), slice(self.bounds[place], self.bounds[place + 1])
         return Frontier(self.nodes[node], self.sizes[node], self.rows[entries], self.parts[entries], self.trees[node])
 
 
 @dataclass(frozen=True)
 class Division:
+    """A `Division` holds the result of `divide`: the children's frontiers, in batches of bounded size."""
+
     children: Iterator[Frontier]
     stranded: Bools  # entries whose category has no branch
 
@@ -57,25 +63,26 @@ class Division:
 def divide(
     x: Floats, frontier: Frontier, splits: Sequence[Split], children: Ints, weigh: Callable[[Ints, Bools], Floats]
 ) -> Division:
-    """Send each node's entries down its split. `children` numbers the branches of all the splits, end to end.
+    """Send each node's entries down its split. `children` holds the node of each branch, for all the splits in turn.
 
-    A missing value that has no branch of its own takes them all, in proportion to what `weigh` gives for them.
-    It is passed the branch of each entry that has one, and which entries those are.
+    A missing value that has no branch of its own takes every branch, in proportion to the weights that `weigh` returns.
+    `weigh` is passed the branch of each entry that has one, and a mask of those entries.
     """
     widths = np.array([split.branches for split in splits])
     parent, trees = owners(widths), frontier.trees.repeat(widths)
     values = x[np.array([split.feature for split in splits]).repeat(frontier.sizes), frontier.rows]
     branch = branches_of(splits, values, frontier.sizes)
-    gap = np.isnan(values)
-    if has_gaps := gap.any():
-        gap &= np.array([split.missing is None for split in splits]).repeat(frontier.sizes)
-    stranded = (branch == NO_BRANCH) & ~gap
+    is_shared = np.isnan(values)
+    has_missing = is_shared.any()
+    if has_missing:
+        is_shared &= np.array([split.missing is None for split in splits]).repeat(frontier.sizes)
+    stranded = (branch == NO_BRANCH) & ~is_shared
 
-    # One slot a branch, then one for each node's missing values, then one for the stranded.
+    # There is a slot for each branch, then one for each node's missing values, then one for all stranded entries.
     slot = branch + (widths.cumsum() - widths).repeat(frontier.sizes)
     slot[stranded] = last = len(children) + len(frontier)
-    if has_gaps:
-        slot[gap] = len(children) + frontier.owner[gap]
+    if has_missing:
+        slot[is_shared] = len(children) + frontier.owner[is_shared]
     order = slot.astype(np.min_scalar_type(last)).argsort(kind="stable")
     counts = np.bincount(slot, minlength=last + 1)
     starts, sizes = bounds_of(counts), counts[: len(children)]
@@ -86,13 +93,13 @@ def divide(
             children[some], sizes[some], frontier.rows.take(entries), frontier.parts.take(entries), trees[some]
         )
 
-    if not has_gaps:
+    if not has_missing:
         return Division(map(own_entries, _batches(sizes, trees)), stranded)
 
-    placed, shares = ~(gap | stranded), np.zeros(len(children))
+    placed, shares = ~(is_shared | stranded), np.zeros(len(children))
     weights = weigh(slot[placed], placed)
     np.divide(weights, np.bincount(parent, weights)[parent], out=shares, where=weights > 0)
-    # A child takes two slots: its own whole, and its share of its parent's missing values.
+    # A child takes two slots: all of its own, and its share of its parent's missing values.
     slots = np.stack([np.arange(len(children)), len(children) + parent], axis=1)
     factors = np.stack([np.ones(len(children)), shares], axis=1)
     lengths = counts[slots] * (factors > 0)
@@ -106,7 +113,11 @@ def divide(
 
 
 def _batches(sizes: Ints, trees: Ints) -> Iterator[slice]:
-    """Of nodes. A tree is cut only where it would be on its own, since its random draws follow the order of growth."""
+    """Yield slices of nodes that keep each batch within `FRONTIER_ENTRIES`.
+
+    A tree's nodes are divided only where they would be if it grew alone, since its random draws follow the order of
+    growth.
+    """
     if sizes.sum() <= FRONTIER_ENTRIES:
         yield slice(0, len(sizes))
         return
@@ -118,18 +129,18 @@ def _batches(sizes: Ints, trees: Ints) -> Iterator[slice]:
 
 
 def splits_of(nodes: Sequence[Node]) -> tuple[list[Split], Ints]:
-    """Their splits, and their children."""
+    """Return the splits of some nodes, and the indices of all their children."""
     return [node.split for node in nodes if node.split], np.array([c for node in nodes for c in node.children])
 
 
 def follow(nodes: Sequence[Node], x: Floats, frontier: Frontier) -> Division:
-    """Divide a layer as the grown tree does: missing values follow the shares of the training rows."""
+    """Send a frontier's rows to the children in a grown tree. Missing values follow the training rows' shares."""
     splits, children = splits_of([nodes[index] for index in frontier.nodes.tolist()])
     return divide(x, frontier, splits, children, lambda *_: np.array([nodes[c].weight for c in children.tolist()]))
 
 
 def shares_of_missing(tree: Tree, index: int) -> list[float]:
-    """Give the share of a row that takes each branch of a node, if the row lacks the value that is asked for."""
+    """Return the share of a row that takes each branch of a node, if the row lacks the value that the split tests."""
     node, shares = tree.nodes[index], dict[int, float]()
     x, start = np.full((len(tree.schema.features), 1), np.nan), Frontier.single(index, np.array([0]), np.ones(1))
     for frontier in follow(tree.nodes, x, start).children:
@@ -138,16 +149,15 @@ def shares_of_missing(tree: Tree, index: int) -> list[float]:
 
 
 def descend(tree: Tree, x: Floats, start: Frontier | None = None) -> Iterator[tuple[Frontier, Bools]]:
-    """Every layer that the rows pass, with the entries that go no further."""
+    """Yield every frontier that the rows pass through, with a mask of the entries that go no further."""
     pending = [iter([start or Frontier.root(x.shape[1])])]
     while pending:
         frontier = next(pending[-1], None)
         if frontier is None:
             pending.pop()
             continue
-        inner = np.array([tree.nodes[index].split is not None for index in frontier.nodes.tolist()]) & (
-            frontier.sizes > 0
-        )
+        has_split = np.array([tree.nodes[index].split is not None for index in frontier.nodes.tolist()])
+        inner = has_split & (frontier.sizes > 0)
         ends = ~inner.repeat(frontier.sizes)
         if inner.any():
             division = follow(tree.nodes, x, frontier.only(inner))
@@ -157,7 +167,7 @@ def descend(tree: Tree, x: Floats, start: Frontier | None = None) -> Iterator[tu
 
 
 def rows_at(tree: Tree, x: Floats, index: int, start: Frontier | None = None) -> Frontier:
-    """The rows that reach one node."""
+    """Return the rows that reach one node."""
     frontier = start or Frontier.root(x.shape[1])
     for step in tree.path_to(index)[1:]:
         frontier = next(some for some in follow(tree.nodes, x, frontier).children if step in some.nodes)

@@ -1,4 +1,4 @@
-"""A user's settings, checked against the table and laid over a recipe."""
+"""This module checks a user's settings against the table, and applies them to an algorithm's recipe."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -42,10 +42,12 @@ def make_recipe(schema: Schema, algorithm: str, **settings: Any) -> Recipe:
         require_choice(msg("setting"), name, SETTINGS)
     given = {name: value for name, value in settings.items() if value is not None or name in _MAY_BE_NONE}
     given = {name: _checked(schema, name, value) for name, value in given.items()}
-    able = recipes_for(schema.task)
-    if algorithm not in able:
-        raise TreevizError(_NOT_FOR_TASK[schema.task].given(algorithm=algorithm, others=one_of(able, len(able))))
-    recipe = able[algorithm]
+    suitable = recipes_for(schema.task)
+    if algorithm not in suitable:
+        raise TreevizError(
+            _NOT_FOR_TASK[schema.task].given(algorithm=algorithm, others=one_of(suitable, len(suitable)))
+        )
+    recipe = suitable[algorithm]
     if "ccp_alpha" in given or "cp" in given:
         recipe = replace(recipe.unpruned, prune="cost_complexity")
     recipe = replace(recipe, **given)
@@ -60,10 +62,15 @@ def require_choice(name: Text, value: object, choices: Collection[object]) -> No
         )
 
 
-def whole_number(name: str, value: Any, least: int) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
+def whole_number(name: str, value: Any, minimum: int) -> int:
+    if not isinstance(value, Integral) or int(value) < minimum:
         raise TreevizError(
-            msg("{name} must be a whole number of {least} or more, not {value!r}.", name=name, least=least, value=value)
+            msg(
+                "{name} must be a whole number of {least} or more, not {value!r}.",
+                name=name,
+                least=minimum,
+                value=value,
+            )
         )
     return int(value)
 

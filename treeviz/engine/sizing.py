@@ -1,4 +1,4 @@
-"""How many leaves a tree should have, if a person is to read it, and whether it then tells them anything."""
+"""This module chooses a number of leaves that a person can read, and finds whether such a tree predicts anything."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -13,11 +13,11 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 
 READABLE_LEAVES = 12
-FIRST_LOOK = 2_000  # rows, which are enough to show that most large tables have a large tree
+FIRST_LOOK = 2_000  # this many rows are enough to show that most large tables have a large tree
 
 
 class Finding(Enum):
-    """What a readable tree can do on rows that it has not seen."""
+    """A `Finding` says what a readable tree can do on rows that it has not seen."""
 
     BEATS_GUESSING = auto()
     TELLS_APART = auto()  # it finds rows of more than one class, and is about as accurate as guessing
@@ -36,7 +36,7 @@ class AutoSize:
 
 
 def is_small(table: Table, recipe: Recipe, progress: Progress = silent) -> bool:
-    """Whether the full tree is readable. Growth is given up as soon as it has too many nodes for that."""
+    """Tell whether the full tree is readable. Growth is given up as soon as the tree has too many nodes for that."""
     bounded = replace(recipe.unlimited.unguided, max_nodes=2 * READABLE_LEAVES - 1)
     for rows in dict.fromkeys([table.at_most(FIRST_LOOK), table]):
         tree = grow(Training(rows, bounded), progress)
@@ -69,12 +69,14 @@ def auto_size(table: Table, sample: Table, recipe: Recipe, seed: int, progress: 
     predictions, rates = skill_by_size(sample, recipe, sizes, seed, progress)
     useful = predictions.scores.near_best() & predictions.beats_chance
     useful &= [not has_one_answer(trees[size]) for size in sizes]
-    if not recipe.class_weight:  # which gives up accuracy on purpose
+    if not recipe.class_weight:  # class weights give up accuracy on purpose
         useful &= predictions.matches_guessing
     if useful.any():
         first = int(useful.argmax())
         is_ahead = rates is None or predictions.beats_guessing[first]
         return AutoSize(sizes[first], Finding.BEATS_GUESSING if is_ahead else Finding.TELLS_APART)
-    if rates and (telling := rates.scores.near_best() & rates.beats_chance).any():
-        return AutoSize(sizes[telling.argmax()], Finding.RATES_DIFFER)
+    if rates:
+        informative = rates.scores.near_best() & rates.beats_chance
+        if informative.any():
+            return AutoSize(sizes[informative.argmax()], Finding.RATES_DIFFER)
     return AutoSize(sizes[0], Finding.NOTHING)

@@ -1,4 +1,4 @@
-"""The rules that a split must keep, beside scoring well. Each recipe holds one set, and the grower asks it."""
+"""This module holds the rules that a split must obey besides scoring well. Each recipe has one set of them."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -14,51 +14,53 @@ from treeviz.numerics import TOLERANCE
 
 @dataclass(frozen=True)
 class SplitRules:
-    """The books' rules, and scikit-learn's. Limits count rows."""
+    """These are the rules of the textbooks and of scikit-learn. Their size limits count rows."""
 
-    slack: ClassVar[float] = 0.0  # a weight that counts as none
-    counts_weight: ClassVar[bool] = False
+    slack: ClassVar[float] = 0.0  # a weight up to this counts as zero
+    counts_weight: ClassVar[bool] = False  # size limits count weight; see search/branch_sizes.py
     groups_categories: ClassVar[bool] = True
     splits_without_gain: ClassVar[bool] = True
     pays_for_cuts: ClassVar[bool] = False  # a numeric feature's gain is lowered by `cut_penalty`
     collapses: ClassVar[bool] = False  # after growth, splits that save no training error are undone
 
     def tolerance(self, impurities: Floats) -> Floats:
-        """For each node, how far apart two scores may be and still tie."""
+        """Return, for each node, how far apart two scores may be and still tie."""
         return TOLERANCE * impurities
 
     def is_too_small(self, rows: Ints, weights: Floats, min_split: int, min_leaf: int) -> Bools:
-        """For each node, whether it is not even searched."""
+        """Tell for each node whether it is too small to be searched at all."""
         return rows < max(min_split, 2 * min_leaf)
 
     def threshold(self, table: Table, midpoint: Threshold) -> Threshold:
+        """Return the threshold to use in place of the midpoint between two neighbouring values."""
         return midpoint
 
     def threshold_remark(self, min_leaf: int) -> Text:
-        """What a reader must know to check a threshold by hand."""
+        """Return what a reader must know to check a threshold by hand."""
         return ""
 
     def counts_in_average(self, table: Table) -> Bools:
-        """For each feature, whether its gain is part of the average that a winner by ratio must reach."""
+        """Tell for each feature whether its gain counts in the average that a winner by gain ratio must reach."""
         return np.ones(len(table.x), dtype=bool)
 
     def average_margin(self, tolerance: Floats) -> Floats | float:
+        """Return how far below the average gain a feature may be and still compete."""
         return tolerance
 
 
 def cut_penalty(cuts: np.ndarray, weights: Floats) -> Floats:
-    """The cost in bits a row of naming one among the candidate cuts."""
+    """Return the cost, in bits per row, of naming one threshold among so many candidates."""
     return np.log2(np.maximum(cuts, 1)) / weights
 
 
 SLACK = 1e-6  # smaller differences count as equal
-MIN_STEP = 1e-5  # between values that a cut may separate
+MIN_STEP = 1e-5  # the smallest difference between two values that a threshold may separate
 AVERAGE_MARGIN = 1e-3
-MANY_VALUES = 0.3  # categories a row
+MANY_VALUES = 0.3  # categories per row, from which a feature counts as many-valued
 
 
 class J48Rules(SplitRules):
-    """Quinlan's guards against small and many-valued splits, as Weka applies them. Limits count weight."""
+    """These are Quinlan's guards against small and many-valued splits, as Weka applies them. Limits count weight."""
 
     slack = SLACK
     counts_weight = True
@@ -74,7 +76,10 @@ class J48Rules(SplitRules):
         return (rows < min_split) | (weights <= 2 * min_leaf - SLACK)
 
     def threshold(self, table: Table, midpoint: Threshold) -> Threshold:
-        """Lowered to the largest value that the column has. Of several within SLACK, Weka keeps the first it meets."""
+        """Lower the midpoint to the largest value of the column that is not above it.
+
+        Of several values within `SLACK` of each other, Weka keeps the first that it meets.
+        """
         values, lines = table.distinct(midpoint.feature)
         stop = values.searchsorted(midpoint.value + SLACK)
         near = slice(values.searchsorted(values[stop - 1] - MIN_STEP), stop)
@@ -94,7 +99,7 @@ class J48Rules(SplitRules):
         )
 
     def counts_in_average(self, table: Table) -> Bools:
-        """Many-valued features would lift the average gain out of the others' reach."""
+        """Leave out many-valued features, which would lift the average gain out of the other features' reach."""
         values = np.array([len(feature.categories) for feature in table.schema.features])
         few = values <= MANY_VALUES * table.size - SLACK
         return few if few.any() else ~few

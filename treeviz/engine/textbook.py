@@ -1,4 +1,4 @@
-"""ID3, C4.5 and CART as the books write them, to be read beside the book.
+"""This module has ID3, C4.5 and CART as the books write them, to be read beside the book.
 
 The steps are numbered as in Li Hang, Statistical Learning Methods, algorithm 5.2. D is the rows at a node, and A the
 features, each with its values or with None if it holds numbers. No value is missing, and no tree is pruned. `depth` is
@@ -43,7 +43,7 @@ def id3(D: Rows, A: Features, classes: Sequence[Any], depth: float = inf, epsilo
 
 
 def c45(D: Rows, A: Features, classes: Sequence[Any], depth: float = inf) -> Tree:
-    """ID3 by gain ratio, among the features that have at least the average gain."""
+    """Grow as ID3 does, but choose by gain ratio among the features that have at least the average gain."""
     if is_pure(D):
         return majority(D, classes)
     if depth == 0:
@@ -61,7 +61,7 @@ def c45(D: Rows, A: Features, classes: Sequence[Any], depth: float = inf) -> Tre
 
 
 def cart(D: Rows, A: Features, impurity: Measure, predict: Callable[[Rows], Any], depth: float = inf) -> Tree:
-    """Always two branches. Classes take `gini` and the majority, and numbers `mean_squared_error` and the mean."""
+    """Grow a binary tree. Classes take `gini` and the majority, and numbers `mean_squared_error` and the mean."""
     if is_pure(D):
         return predict(D)
     if depth == 0:
@@ -77,12 +77,12 @@ def cart(D: Rows, A: Features, impurity: Measure, predict: Callable[[Rows], Any]
 
 
 def entropy(D: Rows) -> float:
-    """H(D) = −Σ pₖ log₂ pₖ"""
+    """Return H(D) = −Σ pₖ log₂ pₖ."""
     return -sum(p * log2(p) for p in shares(y for _, y in D))
 
 
 def gini(D: Rows) -> float:
-    """Gini(D) = 1 − Σ pₖ²"""
+    """Return Gini(D) = 1 − Σ pₖ²."""
     return 1 - sum(p**2 for p in shares(y for _, y in D))
 
 
@@ -92,17 +92,17 @@ def mean_squared_error(D: Rows) -> float:
 
 
 def remainder(D: Rows, split: Split, impurity: Measure) -> float:
-    """Σ |Dᵢ|/|D| × impurity(Dᵢ), which is H(D|A) for entropy and Gini(D, A) for Gini."""
+    """Return Σ |Dᵢ|/|D| × impurity(Dᵢ), which is H(D|A) for entropy and Gini(D, A) for Gini."""
     return sum(len(part) / len(D) * impurity(part) for part in split.parts.values() if part)
 
 
 def gain(D: Rows, split: Split) -> float:
-    """g(D, A) = H(D) − H(D|A)"""
+    """Return g(D, A) = H(D) − H(D|A)."""
     return max(0, entropy(D) - remainder(D, split, entropy))
 
 
 def split_information(split: Split) -> float:
-    """H_A(D) = −Σ |Dᵢ|/|D| log₂ |Dᵢ|/|D|"""
+    """Return H_A(D) = −Σ |Dᵢ|/|D| log₂ |Dᵢ|/|D|."""
     return -sum(p * log2(p) for p in shares(branch for branch, part in split.parts.items() for _ in part))
 
 
@@ -110,7 +110,7 @@ def split_information(split: Split) -> float:
 
 
 def split_on(D: Rows, a: str, A: Features) -> Split:
-    """A branch for each category or, as C4.5 added for numbers, the threshold with the highest gain."""
+    """Give each category a branch or, as C4.5 added for numbers, take the threshold with the highest gain."""
     return by_value(D, a, A) if A[a] else best(in_two(D, a, A), lambda s: gain(D, s))
 
 
@@ -119,7 +119,7 @@ def by_value(D: Rows, a: str, A: Features) -> Split:
 
 
 def in_two(D: Rows, a: str, A: Features) -> list[Split]:
-    """Each category against the rest or, for numbers, each midpoint between neighbouring values."""
+    """List the splits of each category against the rest or, for numbers, at each midpoint between two values."""
 
     def ask(sign: str, holds: Callable[[Any, Any], bool], value: Any) -> Split:
         yes = [(x, y) for x, y in D if holds(x[a], value)]
@@ -145,7 +145,10 @@ def is_pure(D: Rows) -> bool:
 
 
 def varies(D: Rows, a: str) -> bool:
-    """A feature that was used above has one value left here, so this is the books' A − {A_g} too."""
+    """Tell whether a feature has several values here. One that ID3 used above does not, as in the books' A − {A_g}.
+
+    A category used above does not, which gives the books' A − {A_g}.
+    """
     return len({x[a] for x, _ in D}) > 1
 
 

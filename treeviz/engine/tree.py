@@ -1,4 +1,4 @@
-"""A tree: a flat tuple of frozen nodes, each after its parent."""
+"""This module defines a tree as a flat tuple of immutable nodes, in which each node comes after its parent."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,16 +20,16 @@ Statistic = Literal["mean", "median", "other"]
 
 
 class Reason(StrEnum):
-    """Where a node's split came from, or why it has none."""
+    """A `Reason` says where a node's split came from, or why the node has no split."""
 
     SEARCH = "search"
     USER = "user"
-    RAISED = "raised"
+    RAISED = "raised"  # pessimistic pruning moved the split up from a child
     IMPORTED = "imported"
 
     PURE = "pure"
     EMPTY = "empty"
-    LIGHT = "light"
+    LIGHT = "light"  # missing values have left it less than one whole row
     DEPTH = "depth"
     FEW_ROWS = "few_rows"
     LOW_WEIGHT = "low_weight"
@@ -68,15 +68,15 @@ class Node(NamedTuple):
 
     @property
     def is_cut_by_hand(self) -> bool:
-        """Unlike a choice among tied splits, it may score anything."""
+        """Tell whether the user made this split. Unlike a choice among tied splits, it may have any score."""
         return self.reason == Reason.USER and not self.ties
 
     @property
     def is_mixed_leaf(self) -> bool:
         return not self.children and self.reason not in (Reason.PURE, Reason.EMPTY)
 
-    def asking(self, other: "Node") -> "Node":
-        """With its own rows, and the split and children of a node that pruning has raised."""
+    def with_split_of(self, other: "Node") -> "Node":
+        """Return this node with the split and children of a descendant that pruning has raised into its place."""
         return Node(self.rows, self.weight, self.answer, self.spread, Reason.RAISED, other.split, other.children)
 
     def as_leaf(self, reason: Reason) -> "Node":
@@ -88,8 +88,8 @@ class Tree:
     schema: Schema
     recipe: Recipe
     nodes: tuple[Node, ...]
-    has_fractional_weights: bool = False  # its rows were given such sample weights
-    statistic: Statistic = "mean"  # what a node's number is, of its rows' targets
+    has_fractional_weights: bool = False  # some sample weight was not a whole number
+    statistic: Statistic = "mean"  # which statistic of its rows' targets a regression node predicts
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -119,11 +119,12 @@ class Tree:
 
     @cached_property
     def splits(self) -> list[int]:
+        """List the indices of the nodes that have a split."""
         return [index for index, node in enumerate(self.nodes) if node.children]
 
     @cached_property
     def sizes(self) -> list[int]:
-        """How many nodes each subtree has."""
+        """Count the nodes in each node's subtree."""
         return [int(size) for size in self.totals([1] * len(self), inner=True)]
 
     @cached_property
@@ -132,7 +133,7 @@ class Tree:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for trees with the same splits of as many rows, and the same answers, in either language's labels."""
+        """Hash the splits, row counts and answers. Names are left out, so the hash is the same in every language."""
         shapes = [(node.rows, node.answer, node.split, node.children) for node in self.nodes]
         return hashlib.sha256(repr(shapes).encode()).hexdigest()[:16]
 
@@ -145,15 +146,16 @@ class Tree:
         return int(self.depths.max())
 
     def totals(self, values: Iterable[float], inner: bool = False) -> list[float]:
-        """For each subtree, the sum of `values` over its leaves, or with `inner` over all of its nodes."""
+        """Sum `values` over the leaves of each node's subtree or, with `inner`, over all of the subtree's nodes."""
         totals = list(values)
         for index in reversed(self.splits):
-            totals[index] = sum(totals[child] for child in self.nodes[index].children) + inner * totals[index]
+            below = sum(totals[child] for child in self.nodes[index].children)
+            totals[index] = below + totals[index] if inner else below
         return totals
 
     @property
     def is_weighted(self) -> bool:
-        """Whether a node's weight is something other than a number of rows."""
+        """Tell whether a node's weight is something other than a number of rows."""
         return bool(self.recipe.class_weight) or self.has_fractional_weights
 
     def impurity(self, index: int) -> float:
@@ -175,11 +177,14 @@ class Tree:
         return path[::-1]
 
     def branches_to(self, index: int) -> tuple[int, ...]:
-        """The branch to take at each split on the way. Unlike a node's number, it holds in a tree of another size."""
+        """Return the branch taken at each split from the root to a node.
+
+        Unlike the node's index, this path stays valid when the tree grows or is pruned.
+        """
         return tuple(self.nodes[self.parents[step]].children.index(step) for step in self.path_to(index)[1:])
 
     def node_at(self, branches: Iterable[int]) -> int:
-        """Where the branches lead, or the last node on their way."""
+        """Return the node that these branches lead to from the root, or the last node that exists along them."""
         index = 0
         for branch in branches:
             if branch >= len(self.nodes[index].children):
@@ -188,38 +193,46 @@ class Tree:
         return index
 
     def below(self, index: int = 0) -> list[int]:
-        """A node and its descendants, level by level."""
-        found = [index]
-        for member in found:
-            found.extend(self.nodes[member].children)
-        return found
+        """List a node and its descendants, level by level."""
+        members = [index]
+        for member in members:
+            members.extend(self.nodes[member].children)
+        return members
 
     def depth_first(self) -> Iterator[int]:
         pending = [0]
         while pending:
-            yield (index := pending.pop())
+            index = pending.pop()
+            yield index
             pending += reversed(self.nodes[index].children)
 
     def leaves_in_order(self) -> list[int]:
-        """From left to right."""
+        """List the leaves from left to right."""
         return [index for index in self.depth_first() if not self.nodes[index].children]
 
     def changed(self, changes: Mapping[int, Node]) -> "Tree":
-        """With some nodes replaced. Nodes keep their numbers, even those that can no longer be reached."""
+        """Return the tree with some nodes replaced.
+
+        All nodes keep their indices, even those that are now unreachable.
+        """
         return replace(self, nodes=tuple(changes.get(index, node) for index, node in enumerate(self.nodes)))
 
     def compacted(self) -> "Tree":
-        """The nodes that can be reached, numbered level by level."""
+        """Return the tree without its unreachable nodes, renumbered level by level."""
         number = {old: new for new, old in enumerate(self.below())}
         nodes = (self.nodes[old] for old in number)
         return replace(self, nodes=tuple(n._replace(children=tuple(number[c] for c in n.children)) for n in nodes))
 
     def cut(self, indices: Iterable[int], reason: Reason) -> "Tree":
+        """Return the tree with the given nodes turned into leaves."""
         return self.changed({index: self.nodes[index].as_leaf(reason) for index in indices}).compacted()
 
 
 def relative_losses(tree: Tree, nodes: Sequence[Node]) -> Floats:
-    """Share of the weight times impurity. Regression counts in the root's variance, so any target size is safe."""
+    """Return each node's impurity times its share of the root's weight.
+
+    For regression the unit is the root's variance, so that a huge target cannot overflow.
+    """
     root = tree.nodes[0]
     shares = np.array([node.weight for node in nodes]) / root.weight
     answers, spreads = np.array([node.answer for node in nodes]), np.array([node.spread for node in nodes])

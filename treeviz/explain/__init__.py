@@ -1,1 +1,1 @@
-"""Plain records of why a tree is as it is. They hold numbers; `treeviz.phrase` puts them into words."""
+"""This package works out why a tree is as it is, as records of numbers. `treeviz.phrase` puts them into words."""

@@ -1,4 +1,4 @@
-"""The splits that a user may take at a node in place of its own."""
+"""This module finds the splits that a user may take at a node in place of its own."""
 
 from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.splits import Split, values_present
@@ -13,12 +13,15 @@ def count_of_values(report: NodeReport, feature: int) -> int:
 
 
 def usable_features(report: NodeReport) -> list[int]:
-    """Those with at least two values here, in the table's order."""
+    """List the features that have at least two values at the node, in the table's order."""
     return [feature for feature in range(len(report.training.table.x)) if count_of_values(report, feature) > 1]
 
 
 def first_cut(report: NodeReport, feature: int, is_binary: bool) -> ManualSplit:
-    """Give the middle threshold, the first category or a branch each, so as not to give the best one away."""
+    """Return a neutral split to start from, which does not give the best one away.
+
+    It is the middle threshold, the first category against the rest, or a branch for each category.
+    """
     values = values_present(report.values(feature))
     if not report.training.table.is_categorical[feature]:
         return ManualSplit(feature, values.item((len(values) - 1) // 2))
@@ -26,6 +29,7 @@ def first_cut(report: NodeReport, feature: int, is_binary: bool) -> ManualSplit:
 
 
 def other_ties(report: NodeReport) -> list[Split]:
+    """List a few splits on other features that tie for the best score at the node."""
     own = report.node.split
     if not own or not report.winner or not report.ties or report.node.reason == Reason.RAISED:
         return []

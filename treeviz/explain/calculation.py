@@ -1,4 +1,4 @@
-"""The arithmetic of one split at one node, from the table of counts to the score."""
+"""This module does the arithmetic of one split at one node, from the table of counts to the score."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ from treeviz.numerics import TOLERANCE
 
 @dataclass(frozen=True)
 class Group:
-    """Some rows, summed up."""
+    """This summarises a group of rows, such as those of a node or a branch."""
 
     weight: float
     counts: tuple[float, ...]  # empty for regression
@@ -27,10 +27,10 @@ class Group:
     def loss(self) -> float:
         return self.weight * self.impurity
 
-    def commonest(self, most: int | None) -> tuple[list[int], bool]:
-        """So many of its classes, in their order, and whether it has others."""
+    def commonest(self, limit: int | None) -> tuple[list[int], bool]:
+        """Return up to `limit` of the commonest classes, in class order, and whether the group has others."""
         present = [position for position, count in enumerate(self.counts) if count]
-        classes = sorted(sorted(present, key=lambda position: -self.counts[position])[:most])
+        classes = sorted(sorted(present, key=lambda position: -self.counts[position])[:limit])
         return classes, len(present) > len(classes)
 
 
@@ -41,12 +41,12 @@ def measured(summary: Summary, target: Target, criterion: Criterion) -> list[Gro
 
 
 def groups(training: Training, frontier: Frontier) -> list[Group]:
-    """One for each node of a layer."""
+    """Summarise the rows at each node of a frontier."""
     return measured(training.summary(frontier), training.table.schema.target, training.recipe.measure)
 
 
 def binned(frontier: Frontier, bins: Ints, count: int) -> Frontier:
-    """One node's entries as `count` nodes, given the bin of each. Those of bin -1 are left out."""
+    """Turn one node's entries into a frontier with a node for each of `count` bins. Entries of bin -1 are left out."""
     kept = np.flatnonzero(bins >= 0)
     entries = kept[bins[kept].astype(np.min_scalar_type(count)).argsort(kind="stable")]
     sizes = np.bincount(bins[kept], minlength=count)
@@ -59,8 +59,8 @@ def binned(frontier: Frontier, bins: Ints, count: int) -> Frontier:
 class Calculation:
     split: Split
     whole: Group
-    known: Group  # the rows that take one branch
-    branches: tuple[Group, ...]  # of the known rows
+    known: Group  # the rows that are not shared among the branches for a missing value
+    branches: tuple[Group, ...]  # the known rows of each branch
     penalty: float = 0.0
     cuts: int = 0
 
@@ -78,7 +78,7 @@ class Calculation:
 
     @property
     def after(self) -> float:
-        """The branches' impurities, averaged by weight."""
+        """Return the branches' impurities, averaged by weight."""
         return self.loss_after / (self.known.weight or 1)
 
     @property
@@ -112,7 +112,7 @@ class Calculation:
 
 
 def calculate(training: Training, frontier: Frontier, split: Split) -> Calculation:
-    """`frontier` holds one node."""
+    """Work out a split's figures on a frontier that holds one node."""
     has_branch = ~np.isnan(training.table.x[split.feature, frontier.rows]) | (split.missing is not None)
     known = Frontier.single(0, frontier.rows[has_branch], frontier.parts[has_branch])
     children = training.divide(known, [split], np.arange(split.branches)).children

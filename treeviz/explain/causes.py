@@ -1,4 +1,4 @@
-"""Why two trees do different things with the same rows. It is found by changing one setting at a time."""
+"""This module finds why two trees split the same rows differently, by changing one setting at a time."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -16,13 +16,15 @@ from treeviz.numerics import TOLERANCE
 
 
 class Factor(Enum):
+    """This names one way in which two recipes can differ, and so one possible cause of a difference between trees."""
+
     CRITERION = auto()
     BRANCHING = auto()  # multiway against binary
     CATEGORIES = auto()
     AVERAGE = auto()
     GUARDS = auto()
     LIMITS = auto()
-    # These act outside the search at a node, so the node's own reason tells of them.
+    # These act outside the search at a node, so they are read from the node's own `Reason`.
     SIZE = auto()
     PRUNING = auto()
     BY_HAND = auto()
@@ -44,7 +46,7 @@ _OUTSIDE_THE_SEARCH = {
 
 @dataclass(frozen=True)
 class Experiment:
-    """The first tree's search at the node, with some settings taken from the second."""
+    """An `Experiment` repeats the first tree's search at the node, with some settings taken from the second tree."""
 
     factors: tuple[Factor, ...]
     split: Split | None
@@ -64,6 +66,7 @@ class Cause:
 
     @property
     def each_enough(self) -> list[Factor]:
+        """List the factors that would each turn the first tree's split into the second's on their own."""
         return [each.factors[0] for each in self.experiments if each.is_as_second and len(each.factors) == 1]
 
 
@@ -74,7 +77,7 @@ def _are_alike(report: NodeReport, one: Split | None, other: Split | None) -> bo
 
 
 def _differing(report: NodeReport, other: Recipe) -> list[Factor]:
-    """Without those that cannot matter."""
+    """List the factors in which the report's recipe differs from another, except those that cannot matter here."""
     own, has_categories = report.training.recipe, report.training.table.is_categorical.any()
     matters = {
         Factor.BRANCHING: has_categories and own.is_binary != other.is_binary,
@@ -89,8 +92,9 @@ def _differing(report: NodeReport, other: Recipe) -> list[Factor]:
 
 
 def _mixed(own: Recipe, other: Recipe, factors: Collection[Factor]) -> Recipe:
+    """Return the first recipe with the settings of some factors taken from the other."""
     taken = {name: getattr(other, name) for factor in factors for name in _SETTINGS[factor]}
-    # The filter comes with gain ratio, to a recipe that had no use for it.
+    # A recipe that chooses by gain has no setting of its own for the average-gain filter, so it takes the other's.
     if not own.by_ratio:
         taken["above_average"] = other.above_average
     return replace(own.unlimited.unguided, max_nodes=None, **taken)
@@ -105,7 +109,7 @@ def _searched(report: NodeReport, recipe: Recipe) -> Split | None:
 
 
 def _ties_with(report: NodeReport, other: Split | None) -> bool:
-    """Whether its search tried the other split too, and found it as good as its own."""
+    """Tell whether the report's search tried the other split too, and found it as good as its own."""
     own = report.node.split
     if own is None or other is None:
         return False
@@ -113,12 +117,12 @@ def _ties_with(report: NodeReport, other: Split | None) -> bool:
         tied = (each.split for each in report.candidates if each.verdict == Verdict.TIED)
         return any(_are_alike(report, split, other) for split in tied)
     is_tried = other.as_threshold is not None or (report.training.recipe.categories == "subset" and other.branches == 2)
-    gap = abs(report.calculation(own).gain - report.calculation(other).gain)
-    return is_tried and gap <= TOLERANCE * report.whole.impurity
+    difference = abs(report.calculation(own).gain - report.calculation(other).gain)
+    return is_tried and difference <= TOLERANCE * report.whole.impurity
 
 
 def cause(first: NodeReport, second: NodeReport) -> Cause:
-    """Of nodes that the same rows reach."""
+    """Find the fewest factors that explain why two nodes, which the same rows reach, differ."""
     nodes, own, other = (first.node, second.node), first.training.recipe, second.training.recipe
     if outside := {_OUTSIDE_THE_SEARCH[node.reason] for node in nodes if node.reason in _OUTSIDE_THE_SEARCH}:
         return Cause(tuple(factor for factor in Factor if factor in outside))
@@ -130,9 +134,9 @@ def cause(first: NodeReport, second: NodeReport) -> Cause:
             if recipe.is_binary and not recipe.rules.groups_categories and first.training.table.is_categorical.any():
                 continue  # there is no such algorithm
             split = _searched(first, recipe)
-            found = Experiment(factors, split, *(_are_alike(first, split, node.split) for node in nodes))
-            if count == 1 or found.is_as_second:
-                experiments.append(found)
+            experiment = Experiment(factors, split, *(_are_alike(first, split, node.split) for node in nodes))
+            if count == 1 or experiment.is_as_second:
+                experiments.append(experiment)
         if enough := [each.factors for each in experiments if each.is_as_second]:
             return Cause(enough[0], tuple(experiments), tied)
     return Cause((), tuple(experiments), tied)

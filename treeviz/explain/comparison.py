@@ -1,4 +1,4 @@
-"""Where trees part from one another."""
+"""This module finds the nodes at which trees differ from one another."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -31,11 +31,11 @@ class Comparison:
     shared: list[Place]
     differences: list[Place]  # the first disagreement on each path
     predictions: Floats  # trees by lines
-    copies: Ints  # the rows of each line
+    copies: Ints  # how many rows each line stands for
 
     @property
     def places(self) -> list[Place]:
-        """List every node that has a twin in each of the other trees."""
+        """List every node that has a counterpart in each of the other trees."""
         return [*self.shared, *self.differences]
 
     @property
@@ -44,12 +44,15 @@ class Comparison:
 
     @property
     def disagreements(self) -> tuple[int, int]:
-        """On how many rows, and of how many."""
+        """Return the number of rows on which the trees disagree, and the number of all rows."""
         return int(self.copies[self.differs].sum()), int(self.copies.sum())
 
 
 def matching_branches(splits: Sequence[Split], table: Table, frontier: Frontier) -> list[list[int]] | None:
-    """Those that take the same rows, one of each split. None unless all ask about one feature and divide it alike."""
+    """Match up the branches that take the same rows, one from each split.
+
+    Return None unless all the splits test one feature and divide its values alike.
+    """
     if len({split.feature for split in splits}) > 1:
         return None
     values = values_present(table.x[splits[0].feature, frontier.rows])
@@ -59,7 +62,7 @@ def matching_branches(splits: Sequence[Split], table: Table, frontier: Frontier)
 
 
 def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
-    """`table` holds the training rows."""
+    """Walk the trees together on the training rows in `table`, and compare their predictions on `all_rows`."""
     shared: list[Place] = []
     differences: list[Place] = []
     pending = [((0,) * len(trees), Frontier.root(len(table)))]
@@ -85,7 +88,7 @@ def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
 
 
 def whereabouts(frontier: Frontier, table: Table, tree: Tree) -> dict[int, float]:
-    """How many of a node's rows pass each node of another tree."""
+    """Count how many of a node's rows pass each node of another tree."""
     start = Frontier.single(0, frontier.rows, frontier.parts)
     frontiers = (some for some, _ in descend(tree, table.x, start))
     passed = ((some.nodes.tolist(), some.totals(some.parts * table.copies[some.rows]).tolist()) for some in frontiers)
@@ -93,7 +96,7 @@ def whereabouts(frontier: Frontier, table: Table, tree: Tree) -> dict[int, float
 
 
 def clear_winner(scores: Sequence[FoldScores]) -> int | None:
-    """The one that beats all the others by more than the noise, if there is one."""
+    """Return the position of the scores that beat all the others by more than the noise, if any do."""
     beats_all = (all(one.beats(other) for other in scores if other is not one) for one in scores)
     return next((index for index, holds in enumerate(beats_all) if holds), None)
 
@@ -119,17 +122,17 @@ def _branch_keys(tree: Tree, index: int) -> list[Hashable]:
 
 
 def changes(before: Tree, after: Tree) -> list[Place]:
-    """The first difference on each path between trees of two versions of a table."""
-    found: list[Place] = []
+    """Find the first difference on each path between two trees, which may come from two versions of a table."""
+    differences: list[Place] = []
     pending = [(0, 0)]
     for old, new in pending:
         was, now = _branch_keys(before, old), _branch_keys(after, new)
         if set(was) != set(now) or (not was and not _same_label(before.prediction(old), after.prediction(new))):
-            found.append((old, new))
+            differences.append((old, new))
             continue
         children = dict(zip(now, after.nodes[new].children, strict=True))
         pending += [(child, children[key]) for key, child in zip(was, before.nodes[old].children, strict=True)]
-    return found
+    return differences
 
 
 def _same_label(one: object, other: object) -> bool:
@@ -139,6 +142,6 @@ def _same_label(one: object, other: object) -> bool:
 
 
 def root_shares(trees: Sequence[Tree]) -> pd.Series:
-    """How often each feature is asked first, by position, the commonest first."""
+    """Return the share of the trees whose root splits on each feature, by feature position, the commonest first."""
     roots = [split.feature for tree in trees if (split := tree.nodes[0].split)]
     return pd.Series(roots, dtype=int).value_counts() / len(trees)

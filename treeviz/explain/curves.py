@@ -1,4 +1,4 @@
-"""Impurity as a function of the class mix."""
+"""This module computes impurity as a function of the mix of classes."""
 
 from dataclasses import dataclass
 
@@ -11,12 +11,12 @@ from treeviz.engine.criterion import Criterion
 from treeviz.messages import msg
 
 UNITS = {"2": msg("bits"), "e": msg("nats"), "10": msg("hartleys")}  # by the base of the logarithm
-MAX_CLASSES = 6  # of a mix to play with
+MAX_CLASSES = 6  # in a mix that the user sets
 _BASES = {"2": 2.0, "e": np.e, "10": 10.0}
 
 
 def measures() -> dict[str, Criterion]:
-    """The criteria that have a curve."""
+    """Return the criteria that have a curve, which are those for classes."""
     return criteria_for("classification")
 
 
@@ -34,7 +34,7 @@ class Curves:
         return criterion.impurity(counts) * scale
 
     def of_share(self, measure: str, share: ArrayLike) -> Floats:
-        """Where the first class has this share, and the others divide the rest."""
+        """Return the impurity where the first class has this share, and the other classes divide the rest."""
         others = np.array(self.others if any(self.others) else [1] * len(self.others))
         rest = np.multiply.outer(others / others.sum(), np.subtract(1, share))
         return self.impurity(measure, np.array([share, *rest]))
@@ -42,7 +42,7 @@ class Curves:
 
 @dataclass(frozen=True)
 class Chord:
-    """A split in two, as a line between its branches' points on the curve."""
+    """A `Chord` shows a binary split as the line between its branches' points on the impurity curve."""
 
     measure: str
     left: float
@@ -71,5 +71,5 @@ class Chord:
 
 
 def three_class_mixes(steps: int = 36) -> Floats:
-    """Classes by mixes, evenly over the triangle."""
+    """Return mixes of three classes that cover the triangle evenly, as an array of classes by mixes."""
     return np.array([(a, b, steps - a - b) for a in range(steps + 1) for b in range(steps + 1 - a)]).T / steps

@@ -1,4 +1,4 @@
-"""One row's way through a tree."""
+"""This module traces one row's path through a tree."""
 
 from dataclasses import dataclass
 
@@ -33,7 +33,7 @@ def decision_path(tree: Tree, row: Floats) -> DecisionPath:
 
 
 def typical_row(table: Table) -> Floats:
-    """Each feature's lower median or commonest category: always a value that some row has."""
+    """Return each feature's lower median or commonest category, which is always a value that some row has."""
     row = np.full(len(table.x), np.nan)
     for feature, values in enumerate(table.x):
         is_known = ~np.isnan(values)

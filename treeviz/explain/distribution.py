@@ -1,4 +1,4 @@
-"""How a node's rows lie along one feature."""
+"""This module builds histograms of a node's rows along one feature."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -17,14 +17,14 @@ from treeviz.explain.calculation import binned, groups
 @dataclass(frozen=True)
 class Histogram:
     edges: Floats  # empty for categories
-    codes: list[int]  # of the commonest categories; empty for numbers
+    codes: list[int]  # the commonest categories; empty for numbers
     weights: Floats  # bins by classes; one column for regression
-    means: list[float]  # of the target in each bin, for regression
-    bins_below: int = 0  # the threshold
+    means: list[float]  # the target's mean in each bin, for regression
+    bins_below: int = 0  # how many bins lie below the threshold
 
 
 def _edges(values: Floats, bound: float, bins: int, by_whole_numbers: bool) -> tuple[Floats, int]:
-    """Give the edges of the bins, and how many bins lie below the threshold."""
+    """Return the edges of the bins, and how many bins lie below the threshold."""
     low, high = values.min(initial=bound), values.max(initial=bound)
     if by_whole_numbers and high / 2 - low / 2 < bins / 2 and abs(high) < 2**50 and not (values % 1).any():
         return np.arange(floor(low), floor(high) + 2) - 0.5, floor(bound) - floor(low) + 1
@@ -37,9 +37,9 @@ def _edges(values: Floats, bound: float, bins: int, by_whole_numbers: bool) -> t
 def histogram(
     training: Training, frontier: Frontier, split: Split, bins: int, by_whole_numbers: bool = False
 ) -> Histogram:
-    """A threshold falls on an edge, so that no bin holds rows of both branches.
+    """Bin a node's rows along a split's feature. A threshold falls on an edge, so no bin holds rows of both branches.
 
-    With `by_whole_numbers`, a feature that has no more of them than there are bins gets a bin for each.
+    With `by_whole_numbers`, a feature of whole numbers gets a bin for each, if that takes no more than `bins`.
     """
     values = training.table.x[split.feature, frontier.rows]
     keep = ~np.isnan(values)
@@ -54,20 +54,20 @@ def histogram(
         commonest = np.sort(present[np.argsort(-sizes, kind="stable")[:bins]])
         keep, codes, bins = np.isin(values, commonest), commonest.astype(int).tolist(), len(commonest)
         slots = commonest.searchsorted(values)
-    found = groups(training, binned(frontier, np.where(keep, slots, -1), bins))
-    weights = np.array([each.counts or (each.weight,) for each in found]) if bins else np.zeros((0, 1))
-    return Histogram(edges, codes, weights, [each.mean for each in found], below)
+    in_bins = groups(training, binned(frontier, np.where(keep, slots, -1), bins))
+    weights = np.array([each.counts or (each.weight,) for each in in_bins]) if bins else np.zeros((0, 1))
+    return Histogram(edges, codes, weights, [each.mean for each in in_bins], below)
 
 
 def histograms(training: Training, tree: Tree, shown: Collection[int], bins: int) -> dict[int, Histogram]:
-    """Give a histogram for each shown node that cuts a number at a threshold."""
+    """Return a histogram for each shown node that splits a number at a threshold."""
     top = tree.changed({index: tree.nodes[index].as_leaf(Reason.OPEN) for index in tree.splits if index not in shown})
-    found = {}
+    by_node = {}
     for frontier, _ in descend(top, training.table.x, training.root):
         for index in frontier.nodes.tolist():
             split = top.nodes[index].split
             if split and split.as_threshold:
-                found[index] = histogram(
+                by_node[index] = histogram(
                     training, frontier.only(frontier.nodes == index), split, bins, by_whole_numbers=True
                 )
-    return found
+    return by_node

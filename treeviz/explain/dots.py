@@ -1,4 +1,4 @@
-"""The rows that are drawn as dots, and their ways through a tree."""
+"""This module picks the rows that are drawn as dots, and traces their paths through a tree."""
 
 from dataclasses import dataclass, replace
 
@@ -12,14 +12,14 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 
 MAX_DOTS = 1_000
-SHARE_OF_OTHERS = 0.3  # of the dots, that is kept for rows which do not reach the node
+SHARE_OF_OTHERS = 0.3  # the share of the dots that is kept for rows which do not reach the node
 
 
 @dataclass(frozen=True, eq=False)
 class Dots:
     table: Table
-    parts: Floats  # how much of each reaches the node
-    paths: list[tuple[int, ...]]  # the nodes that each passes
+    parts: Floats  # how much of each row reaches the node
+    paths: list[tuple[int, ...]]  # the nodes that each row passes
     predictions: Floats
 
     @property
@@ -27,10 +27,10 @@ class Dots:
         return int(self.table.copies[self.parts > 0].sum())
 
 
-def _some(lines: Ints, copies: Ints, most: int) -> Ints:
-    """The line of each of their rows, or of a sample of them."""
+def _some(lines: Ints, copies: Ints, limit: int) -> Ints:
+    """Return the line of each row that some lines stand for or, of more than `limit` rows, of a sample."""
     total = int(copies[lines].sum())
-    rows = np.arange(total) if total <= most else np.random.default_rng(0).choice(total, most, replace=False)
+    rows = np.arange(total) if total <= limit else np.random.default_rng(0).choice(total, limit, replace=False)
     return lines[owners_at(copies[lines], rows)]
 
 
@@ -38,20 +38,20 @@ def dots(
     training: Training,
     tree: Tree,
     frontier: Frontier,
-    most: int = MAX_DOTS,
+    limit: int = MAX_DOTS,
     with_others: bool = True,
     by_line: bool = False,
 ) -> Dots:
-    """All the training rows or, of too many, a sample in which even a small node is seen.
+    """Return all the training rows or, if they are too many, a sample in which even a small node can be seen.
 
-    A counted line is a dot for each of its rows, unless they are wanted `by_line`.
+    A line with a count gives a dot for each of its rows, unless the dots are wanted `by_line`.
     """
     parts = np.zeros(len(training.table))
     parts[frontier.rows] = frontier.parts
     everyone, copies = training.root.rows, np.ones(len(parts), np.int64) if by_line else training.table.copies
     others = everyone[(parts[everyone] == 0) & with_others]
-    own = _some(frontier.rows, copies, most - min(int(copies[others].sum()), int(most * SHARE_OF_OTHERS)))
-    rows = np.sort(np.concatenate([own, _some(others, copies, most - len(own))]))
+    own = _some(frontier.rows, copies, limit - min(int(copies[others].sum()), int(limit * SHARE_OF_OTHERS)))
+    rows = np.sort(np.concatenate([own, _some(others, copies, limit - len(own))]))
     table = training.table.take(rows) if by_line else replace(training.table.take(rows), counts=None)
     visits = Visits.of(tree, table.x)
     paths: list[list[int]] = [[] for _ in rows]

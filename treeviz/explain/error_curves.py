@@ -1,4 +1,4 @@
-"""How an ensemble does after each round, on its own rows and on others, beside one tree and a forest."""
+"""This module measures an ensemble's training and unseen error after each round, beside a tree's and a forest's."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,18 +28,18 @@ def by_round(model: Ensemble, table: Table, measure: Measure, progress: Progress
 
 @dataclass(frozen=True, eq=False)
 class ErrorCurves:
-    """After an early stop they stay level."""
+    """This holds the errors after each round. After an early stop the curves stay level."""
 
     rate: float
     training: Floats
-    unseen: Floats  # of the test rows or, without them, the mean over the folds
+    unseen: Floats  # the error on the test rows or, without them, the mean over the folds
 
     @classmethod
     def of(
         cls, boost: Booster, model: Ensemble, settings: Boosting, test: Table | None, seed: int, progress: Progress
     ) -> "ErrorCurves":
-        def errors(of: Ensemble, table: Table, step: int) -> Floats:
-            curve = by_round(of, table, of.schema.target.mean_error, lambda _: progress(step / steps))
+        def errors(fitted: Ensemble, table: Table, step: int) -> Floats:
+            curve = by_round(fitted, table, fitted.schema.target.mean_error, lambda _: progress(step / steps))
             return np.pad(curve, (0, settings.rounds - len(curve)), "edge")
 
         table, recipe, steps = model.whole.table, model.whole.recipe, 2 if test else FOLDS
@@ -54,7 +54,7 @@ class ErrorCurves:
 
     @property
     def best(self) -> int:
-        """The first round with the least error on unseen rows, counted from 1."""
+        """Return the first round with the lowest error on unseen rows, counted from 1."""
         return int((self.unseen <= self.unseen.min() * (1 + TOLERANCE)).argmax()) + 1
 
 
@@ -65,12 +65,12 @@ def _standard_error(errors: list[float]) -> float:
 
 @dataclass(frozen=True)
 class Rivals:
-    """Their errors on unseen rows."""
+    """This holds the errors on unseen rows of a single tree and of a forest, to compare boosting with."""
 
     tree: float
     forest: float
     is_tested: bool  # or else the tree is cross-validated, and the forest judged out of bag
-    noise: float  # the standard error of the tree's, over five parts of those rows
+    noise: float  # the standard error of the tree's error, over five parts of those rows
 
     def is_tree_beaten_by(self, error: float) -> bool:
         return self.tree - error > self.noise + TOLERANCE * self.tree

@@ -1,4 +1,4 @@
-"""Each feature on its own: how it is spread, and whether it gives the target away."""
+"""This module looks at each feature on its own: how its values are spread, and whether it leaks the target."""
 
 from dataclasses import dataclass, replace
 
@@ -16,17 +16,17 @@ from treeviz.explain.distribution import Histogram, histogram
 
 BINS = 12
 MAX_DRAWN, MAX_TRIED, MIN_TRIED = 20_000, 3_000, 40  # rows
-LEAK = 0.9  # of the errors of always guessing, the share that one feature must remove to be suspect
+LEAK = 0.9  # a feature is suspect if it alone removes this share of a constant guess's errors
 MIN_ERRORS, DEPTH = 5, 5
 
 
 @dataclass(frozen=True, eq=False)
 class Glance:
-    histogram: Histogram | None  # None if it has no values
-    leak: float | None  # its score alone, if that is suspect
+    histogram: Histogram | None  # None if the feature has no values
+    leak: float | None  # the score of a tree on this feature alone, if that score is suspect
 
 
-def _spread(training: Training, feature: int) -> Histogram | None:
+def _histogram(training: Training, feature: int) -> Histogram | None:
     values = training.table.x[feature]
     if np.isnan(values).all():
         return None
@@ -38,7 +38,10 @@ def _spread(training: Training, feature: int) -> Histogram | None:
 
 
 def _alone(table: Table, index: int) -> Table:
-    """Being missing is a value here, since a cell that is only filled in after the event is the commonest leak."""
+    """Return a table of one feature, in which being missing is a value.
+
+    A cell that is only filled in after the event is the commonest leak.
+    """
     feature, values = table.schema.features[index], table.x[index]
     filler = len(feature.categories) if feature.is_categorical else np.finfo(np.float64).min
     if feature.is_categorical:
@@ -48,21 +51,24 @@ def _alone(table: Table, index: int) -> Table:
 
 
 def _leak(training: Table, test: Table, index: int) -> float | None:
-    """Scored on other rows than it was grown on, or any column of names would be perfect."""
+    """Return the score of a tree on one feature, if it is suspiciously good.
+
+    The tree is scored on held-out rows, or any column of names would be perfect.
+    """
     target, rows = training.schema.target, _alone(training, index)
     recipe = make_recipe(rows.schema, "cart", categories="multiway", max_depth=DEPTH)
     predicted = predict(grow(Training(rows, recipe)), _alone(test, index).x)
     guessed, unit = np.full(len(test), target.best_constant(training.outcomes)), np.abs(test.y).max() or 1.0
     left, at_first = (target.errors(test.outcomes, each, unit) for each in (predicted, guessed))
-    is_told = test.copies[test.y != guessed].sum() >= MIN_ERRORS
-    return target.score(test.outcomes, predicted) if is_told and left <= (1 - LEAK) * at_first else None
+    has_enough_errors = test.copies[test.y != guessed].sum() >= MIN_ERRORS
+    return target.score(test.outcomes, predicted) if has_enough_errors and left <= (1 - LEAK) * at_first else None
 
 
 def glances(table: Table, progress: Progress = silent) -> tuple[Glance, ...]:
     drawn = Training(table.at_most(MAX_DRAWN), make_recipe(table.schema, "cart"))
     parts = hold_out(table.at_most(MAX_TRIED), 1 / 3, 0) if table.size >= MIN_TRIED else None
-    found = []
+    results = []
     for index in range(len(table.x)):
         progress(index / len(table.x))
-        found.append(Glance(_spread(drawn, index), parts and _leak(*parts, index)))
-    return tuple(found)
+        results.append(Glance(_histogram(drawn, index), _leak(*parts, index) if parts else None))
+    return tuple(results)

@@ -1,4 +1,4 @@
-"""The leaves as segments: how many rows end in each, and how common a class is there, or how high the target.
+"""This module treats the leaves as segments: how many rows end in each, and a class's rate or the target's mean there.
 
 A row counts once and whole, in the node that `end_nodes` gives it, whatever it weighed while the tree grew.
 """
@@ -21,9 +21,9 @@ from treeviz.engine.tree import Tree
 from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE
 
-FEW_ROWS = 30  # a rate over fewer can be 18 points out, at 95% confidence
+FEW_ROWS = 30  # a rate over fewer rows can be 18 points out, at 95% confidence
 TOP = 3
-STANDARD_ERRORS = 1.28  # by which chance puts one leaf in ten above the overall level
+STANDARD_ERRORS = 1.28  # chance puts one leaf in ten this far above the overall level
 
 
 def _rarest(sizes: Ints | Floats) -> int:
@@ -31,33 +31,33 @@ def _rarest(sizes: Ints | Floats) -> int:
 
 
 def rarer_class(table: Table) -> int | None:
-    """The rarest of those that have rows. None if the target is a number."""
+    """Return the rarest class that has rows, or None if the target is a number."""
     return _rarest(table.class_sizes) if table.schema.classes else None
 
 
 def _lack_a_value(tree: Tree, table: Table, ends: Ints) -> Bools:
-    """Mark the lines that were divided on the way to where they are counted."""
-    found = np.zeros(len(table), dtype=bool)
+    """Mark the lines that a missing value divided on their way to the node where they are counted."""
+    is_divided = np.zeros(len(table), dtype=bool)
     for feature in (feature for feature in tree.features_used if table.has_missing[feature]):
         is_asked = np.zeros(len(tree), dtype=bool)
         for index in tree.splits:
             split = tree.nodes[index].split
             divides = split is not None and split.feature == feature and split.missing is None
             is_asked[list(tree.nodes[index].children)] = is_asked[index] or divides
-        found |= is_asked[ends] & np.isnan(table.x[feature])
-    return found
+        is_divided |= is_asked[ends] & np.isnan(table.x[feature])
+    return is_divided
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """Of some rows, for each node. A level is the rate of the class of interest, or the mean of a number."""
+    """A `Tally` sums up some rows by node. A level is the rate of the class of interest, or the mean of a number."""
 
     size: float
-    overall: float  # the level of them all
+    overall: float  # the level of all the rows together
     rows: Floats
     levels: Floats  # meaningless where there are no rows
     spreads: Floats
-    lacking: Floats  # the rows that meet the node's rule only as far as they have the values that it asks for
+    lacking: Floats  # how many of the rows lack a value that the node's rule tests
 
     @classmethod
     def _of_ends(cls, rows: Floats, levels: Floats, spreads: Floats, lacking: Floats) -> "Tally":
@@ -70,16 +70,18 @@ class Tally:
         y, copies = table.outcomes.at(order)
         weights = copies.astype(np.float64)
         rows = nodes.totals(weights)
-        lacking = np.bincount(ends, table.copies * _lack_a_value(tree, table, ends), len(tree)).astype(np.float64)
+        lacking = np.bincount(ends, np.where(_lack_a_value(tree, table, ends), table.copies, 0), len(tree)).astype(
+            np.float64
+        )
         if positive is None:
-            found = moments(y, weights, nodes)
-            return cls._of_ends(rows, found.means, found.spreads, lacking)
+            statistics = moments(y, weights, nodes)
+            return cls._of_ends(rows, statistics.means, statistics.spreads, lacking)
         hits = nodes.totals(weights * (y == positive))
         return cls._of_ends(rows, hits / np.maximum(rows, 1), np.zeros(len(tree)), lacking)
 
     @classmethod
     def of_nodes(cls, tree: Tree, positive: int | None) -> "Tally":
-        """From what a tree keeps of its training rows: their weights, divided where values were missing."""
+        """Build a tally from the weights that a tree keeps, in which a row with missing values is divided."""
         weights = np.array([0.0 if node.children else node.weight for node in tree.nodes])
         spreads = np.array([node.spread for node in tree.nodes])
         return cls._of_ends(weights, tree.answers[:, positive or 0], spreads, np.zeros(len(tree)))
@@ -89,7 +91,7 @@ class Tally:
         return self.rows / self.size
 
     def level_of(self, nodes: list[int]) -> float:
-        """Of their rows together."""
+        """Return the level of the rows of several nodes together."""
         shares = self.shares[nodes]
         return float(shares @ self.levels[nodes] / shares.sum()) if shares.any() else np.nan
 
@@ -97,14 +99,14 @@ class Tally:
         return bool(self.rows[node] < FEW_ROWS)
 
     def through(self, tree: Tree) -> "Tally":
-        """With the rows that pass each node on their way down. It has no spreads."""
+        """Return a tally of the rows that pass each node on their way down. Its spreads are NaN."""
         rows, amounts = (np.array(tree.totals(each, inner=True)) for each in (self.rows, self.shares * self.levels))
         levels = np.divide(amounts, rows / self.size, out=np.zeros(len(rows)), where=rows > 0)
         return Tally(self.size, self.overall, rows, levels, np.full(len(rows), np.nan), self.lacking)
 
     @cached_property
     def figures(self) -> pd.DataFrame:
-        """By node. NaN stands for a figure of no rows."""
+        """Return a frame of figures with a row for each node. A node without rows has NaN for its level."""
         levels = np.where(self.rows > 0, self.levels, np.nan)
         lifts = self.levels / (self.overall or np.nan)
         return pd.DataFrame(
@@ -125,13 +127,13 @@ class Leaves:
     positive: int | None  # the class of interest; None for a number
     training: Tally
     test: Tally | None = None
-    is_by_weight: bool = False  # the training figures, of a weighted tree without its rows
-    has_levels: bool = True  # unless no class is of interest, or the rows' means are not known
-    names: Mapping[int, str] = field(default_factory=dict)  # that the user gave to segments, by node
+    is_by_weight: bool = False  # the training figures are weights, as for a weighted tree without its rows
+    has_levels: bool = True  # False if no class is of interest, or the rows' means are not known
+    names: Mapping[int, str] = field(default_factory=dict)  # the user's names for segments, by node
 
     @classmethod
     def of(cls, tree: Tree, positive: int | None, training: Table | None, test: Table | None = None) -> "Leaves":
-        """Without a class of interest, it takes the rarer one."""
+        """Tally a tree's leaves. If no class of interest is given, take the rarest."""
         if positive is None and tree.schema.classes:
             positive = _rarest(tree.nodes[0].counts) if training is None else rarer_class(training)
         own = Tally.of_nodes(tree, positive) if training is None else Tally.of(tree, training, positive)
@@ -141,55 +143,65 @@ class Leaves:
 
     @property
     def columns(self) -> list[str]:
-        """Of a tally's figures, those that suit the target. The second is the level."""
+        """Name the columns of a tally's figures that suit the target. The second is the level."""
         if not self.has_levels:
             return ["rows"]
         return ["rows", "mean", "spread"] if self.positive is None else ["rows", "rate", "lift", "captured"]
 
     @property
     def tallies(self) -> list[Tally]:
-        return [self.training, *filter(None, [self.test])]
+        return [self.training, self.test] if self.test else [self.training]
 
     @cached_property
     def ends(self) -> list[int]:
-        """The leaves, and any split at which rows stop because it has no branch for their category."""
+        """List the leaves, and any inner node at which rows stop because it has no branch for their category."""
         has_rows = np.any([tally.rows > 0 for tally in self.tallies], axis=0)
         return [index for index, node in enumerate(self.tree.nodes) if has_rows[index] or not node.children]
 
     @cached_property
     def ranked(self) -> list[int]:
-        """The highest level first, and then the most rows. The test rows have no say, since they check it."""
-        levels, rows = self.training.levels * self.has_levels, self.training.rows
+        """Sort the ends by highest level, and then by most rows.
+
+        Test rows play no part, since they check the ranking.
+        """
+        rows = self.training.rows
+        levels = self.training.levels if self.has_levels else np.zeros(len(rows))
         return sorted(self.ends, key=lambda index: (rows[index] == 0, -levels[index], -rows[index]))
 
     @cached_property
     def _stand_out(self) -> Bools:
-        """Whether each level is further above the overall one than that of so many rows drawn by chance would be."""
+        """Tell for each node whether its level is further above the overall one than chance would put so many rows."""
         tally = self.training
-        gaps: Floats
+        excess: Floats
         if self.positive is None:
             unit = np.abs([tally.levels, tally.spreads]).max() or 1.0  # or the squares could overflow
-            gaps = tally.levels / unit - tally.overall / unit
-            variance = tally.shares @ (gaps**2 + (tally.spreads / unit) ** 2)
+            excess = tally.levels / unit - tally.overall / unit
+            variance = tally.shares @ (excess**2 + (tally.spreads / unit) ** 2)
         else:
-            gaps, variance = tally.levels - tally.overall, tally.overall * (1 - tally.overall)
+            excess, variance = tally.levels - tally.overall, tally.overall * (1 - tally.overall)
         rows = np.where(tally.rows > 0, tally.rows, np.nan)
-        return gaps > STANDARD_ERRORS * np.sqrt(np.abs(variance * (1 / rows - 1 / tally.size))) + TOLERANCE
+        return excess > STANDARD_ERRORS * np.sqrt(np.abs(variance * (1 / rows - 1 / tally.size))) + TOLERANCE
 
     @cached_property
     def top(self) -> list[int]:
-        """The highest of the leaves that stand out. One with few rows counts only if no other does."""
+        """List the highest of the leaves that stand out.
+
+        A leaf with few rows counts only if no larger one stands out.
+        """
         high = [index for index in self.ranked if self.has_levels and self._stand_out[index]]
         return ([index for index in high if not self.training.is_few(index)] or high)[:TOP]
 
     @cached_property
     def passing(self) -> list[Tally]:
-        """The tallies, with the rows that pass each node."""
+        """Return the tallies of the rows that pass each node on their way down."""
         return [tally.through(self.tree) for tally in self.tallies]
 
 
 def recipe_for_top(training: Training, positive: int | None) -> Recipe | None:
-    """Of the smallest tree that has a full top, with no leaf too small to trust. None if no readable one does."""
+    """Return the recipe of the smallest readable tree in which `TOP` leaves stand out and none is too small to trust.
+
+    Return None if there is no such tree.
+    """
     recipe = replace(training.recipe, min_samples_leaf=max(FEW_ROWS, training.recipe.min_samples_leaf))
     sizes = range(TOP + 1, READABLE_LEAVES + 1)
     for size, tree in zip(sizes, grow_sizes(replace(training, recipe=recipe), sizes), strict=True):

@@ -1,4 +1,4 @@
-"""The lines of `engine/textbook.py` that grow a recipe's tree, to be shown beside its growth."""
+"""This module picks the lines of `engine/textbook.py` that grow a recipe's tree, to be shown beside its growth."""
 
 import inspect
 import re
@@ -10,7 +10,7 @@ from treeviz.engine import textbook
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.tree import Reason
 
-# How the line that does a thing starts. It is at work together with those that are indented below it.
+# Each pattern matches the start of the line that does one step. The lines indented below it belong to that step.
 START, SCORE, CHOOSE, DIVIDE = "def ", "splits =", "(average|good|split) =", r"return split\.feature"
 STOPS = {
     Reason.PURE: "if is_pure",
@@ -26,7 +26,10 @@ class Listing:
     lines: tuple[str, ...]
 
     def at_work(self, start: str | None) -> list[int]:
-        """None where the book has no line for it."""
+        """Return the numbers of the lines of the step that a pattern matches.
+
+        With None for a pattern, there are none.
+        """
         lit, depth = [], None
         for number, line in enumerate(self.lines):
             indent = len(line) - len(line.lstrip())
@@ -41,11 +44,13 @@ class Listing:
 
 @cache
 def _listing(learner: Callable[..., object]) -> Listing:
-    """Without its annotations, and without the comments, which are in one language."""
+    """Return a learner's source without its annotations, docstring and comments, which are only in English."""
     name, (_, *body) = learner.__name__, inspect.getsource(learner).splitlines()
     code = (line.partition("  # ")[0].replace("    ", "  ") for line in body if '"""' not in line)
     return Listing((f"def {name}({', '.join(inspect.signature(learner).parameters)}):", *code))
 
 
 def listing_of(recipe: Recipe) -> Listing:
-    return _listing(textbook.c45 if recipe.by_ratio else textbook.cart if recipe.is_binary else textbook.id3)
+    if recipe.by_ratio:
+        return _listing(textbook.c45)
+    return _listing(textbook.cart if recipe.is_binary else textbook.id3)

@@ -1,4 +1,4 @@
-"""Each pruning as stops to walk through."""
+"""This module groups a pruning's steps into stops for a user to walk through, and cross-validates alpha."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,10 +19,10 @@ STOPS_AHEAD = 12
 
 @dataclass(frozen=True, eq=False)
 class Walk:
-    """A pruning in stops. Stop 0 is before any step, and each later one takes one or more."""
+    """A `Walk` divides a pruning into stops. Stop 0 is before any step, and each later stop takes one or more steps."""
 
     pruning: Pruning[Step]
-    counts: list[int]  # of steps taken by each stop
+    counts: list[int]  # how many steps have been taken at each stop
 
     @classmethod
     def step_by_step(cls, pruning: Pruning[Step]) -> "Walk":
@@ -37,7 +37,7 @@ class Walk:
 
     @property
     def is_growing(self) -> bool:
-        """Pre-pruning starts from the root alone, and the others from the full tree."""
+        """Tell whether the walk starts from the root alone, as pre-pruning does, and not from the full tree."""
         return self.pruning.full.recipe.prune == "validation_pre"
 
     def _after(self, stop: int) -> Tree:
@@ -52,7 +52,10 @@ class Walk:
         return [step for step in self.steps(stop) if isinstance(step, Estimate) and step.is_raised]
 
     def scene(self, stop: int) -> tuple[Tree, range]:
-        """The tree to draw, and the stops that can be shown on it. A small tree keeps its earlier cuts in view."""
+        """Return the tree to draw, and the stops that can be shown on it.
+
+        A small tree keeps its pruned nodes in view.
+        """
         reshaping = [each for each in range(1, self.last + 1) if self._raised(each)]
         is_whole = len(self.pruning.full) <= MAX_NODES_KEPT_IN_VIEW
         first = max([0, *(each for each in reshaping if each < stop)]) if is_whole else max(0, stop - 1)
@@ -60,20 +63,22 @@ class Walk:
         return self.pruning.after(self.counts[first]) if first else self.pruning.full, range(first, last + 1)
 
     def gone(self, drawn: Tree, stop: int) -> tuple[set[int], set[int]]:
-        """The nodes of a drawn tree that are gone by a stop, and those that have become leaves."""
+        """Return the nodes of a drawn tree that are gone by a stop, and those that have become leaves."""
         after = self._after(stop)
         left = set(after.below())
         gone = set(drawn.below()) - left
         for step in self._raised(stop):
-            if step.heaviest in gone:  # the child's question stays, and the parent's goes
+            if step.heaviest in gone:  # the child's split stays, and the parent's goes
                 gone ^= {step.node, step.heaviest}
         return gone, {index for index in left if drawn.nodes[index].children and not after.nodes[index].children}
 
 
 @dataclass(frozen=True, eq=False)
 class AlphaPath:
+    """An `AlphaPath` is the sequence of trees that cost-complexity pruning gives as alpha grows."""
+
     walk: Walk
-    alphas: Floats  # at which each stop is reached, as shares of `unit`
+    alphas: Floats  # the alpha at which each stop is reached, as a share of `unit`
     leaves: list[int]
     unit: float  # the root's risk
     by_errors: bool
@@ -88,21 +93,24 @@ class AlphaPath:
 
     @property
     def settings(self) -> Floats:
-        """The alpha of each stop as the recipe takes it: cp, or ccp_alpha."""
+        """Return the alpha of each stop as the recipe takes it, which is as `cp` or as `ccp_alpha`."""
         return self.alphas if self.by_errors else self.alphas * self.unit
 
     def middle(self, stop: int) -> float:
-        """Breiman's geometric mean of the stop's range of alpha, as a share of `unit`."""
+        """Return Breiman's geometric mean of the stop's range of alpha, as a share of `unit`."""
         low = self.alphas[stop]
         if stop == self.walk.last:
             return float(2 * low or 1) if stop else 0.0
-        return float(np.sqrt(low * self.alphas[stop + 1]) or (stop > 0) * self.alphas[stop + 1] / 1000)
+        high = self.alphas[stop + 1]
+        mean = float(np.sqrt(low * high))
+        return float(high / 1000) if stop and not mean else mean
 
     def setting(self, stop: int) -> float:
-        """A short cp or ccp_alpha that gives the stop's tree."""
+        """Return a `cp` or `ccp_alpha` of few digits that gives the stop's tree."""
         middle = self.middle(stop) * (1 if self.by_errors else self.unit)
         low, high = np.append(self.settings, np.inf)[[stop, stop + 1]]
-        return next((r for digits in range(2, 16) if low < (r := float(f"{middle:.{digits}g}")) < high), middle)
+        roundings = (float(f"{middle:.{digits}g}") for digits in range(2, 16))
+        return next((rounded for rounded in roundings if low < rounded < high), middle)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""How much a tree's score depends on each feature."""
+"""This module measures permutation importance: how much a tree's score drops when a feature is shuffled."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -16,19 +16,19 @@ MAX_ROWS, REPEATS = 3_000, 5
 
 @dataclass(frozen=True, eq=False)
 class Permuted:
-    rows: int  # that were scored
-    drops: Floats  # in the score, by feature: the mean over the shuffles
-    spreads: Floats  # their standard deviation
+    rows: int  # how many rows were scored
+    drops: Floats  # each feature's drop in the score, averaged over the shuffles
+    spreads: Floats  # the standard deviation of those drops
 
 
 class _Fitted:
-    """What scikit-learn asks of an estimator that it only scores."""
+    """This stands in for an estimator, which scikit-learn requires to have a `fit` method even if it only scores it."""
 
     def fit(self) -> None: ...
 
 
 def permuted(tree: Tree, table: Table, seed: int, progress: Progress = silent) -> Permuted:
-    """Only the features that the tree asks about are shuffled: the others cannot change a prediction."""
+    """Shuffle each feature that the tree splits on, and measure the drop in score. The others cannot matter."""
     from sklearn.inspection import permutation_importance
 
     rows, used = table.at_most(MAX_ROWS).written_out(), sorted(tree.features_used)
@@ -40,8 +40,8 @@ def permuted(tree: Tree, table: Table, seed: int, progress: Progress = silent) -
         return rows.schema.target.score(rows.outcomes, predict(tree, x))
 
     if used:
-        found = permutation_importance(
+        result = permutation_importance(
             _Fitted(), rows.x[used].T, rows.y, scoring=score, n_repeats=REPEATS, random_state=seed
         )
-        drops[used], spreads[used] = found.importances_mean, found.importances_std
+        drops[used], spreads[used] = result.importances_mean, result.importances_std
     return Permuted(rows.size, drops, spreads)

@@ -1,4 +1,4 @@
-"""Every feature's score at the root under each criterion, with a branch for each category."""
+"""This module scores every feature at the root under each criterion, with a branch for each category."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from treeviz.explain.calculation import Calculation, calculate
 
 
 def at_root(table: Table, criterion: str) -> list[Calculation]:
-    """A feature with one value keeps all its rows in one branch, and gains nothing."""
+    """Work out each feature's best split at the root. One with a single value has one branch, and gains nothing."""
     training = Training(table, replace(CART, criterion=criterion, categories="multiway"))
     scores = search(training, training.root)
 
@@ -40,26 +40,26 @@ def _threshold(feature: Feature, split: Split) -> object:
 def gain_table(table: Table) -> pd.DataFrame:
     features = table.schema.features
 
-    def thresholds(found: list[Calculation]) -> list[object]:
-        return [_threshold(feature, each.split) for feature, each in zip(features, found, strict=True)]
+    def thresholds(calculations: list[Calculation]) -> list[object]:
+        return [_threshold(feature, each.split) for feature, each in zip(features, calculations, strict=True)]
 
-    found = at_root(table, ENTROPY.name if table.schema.classes else SQUARED_ERROR.name)
-    columns: dict[str, object] = {"gain": [each.gain for each in found]}
+    calculations = at_root(table, ENTROPY.name if table.schema.classes else SQUARED_ERROR.name)
+    columns: dict[str, object] = {"gain": [each.gain for each in calculations]}
     if table.schema.classes:
         by_gini = at_root(table, GINI.name)
         columns |= {
-            "split_info": [each.split_info for each in found],
-            "gain_ratio": [each.ratio for each in found],
-            "threshold": thresholds(found),
+            "split_info": [each.split_info for each in calculations],
+            "gain_ratio": [each.ratio for each in calculations],
+            "threshold": thresholds(calculations),
             "gini_index": [each.after if each.known.weight else np.nan for each in by_gini],
             "gini_threshold": thresholds(by_gini),
         }
     else:
-        columns |= {"squared_error": [each.loss_after for each in found], "threshold": thresholds(found)}
+        columns |= {"squared_error": [each.loss_after for each in calculations], "threshold": thresholds(calculations)}
     return pd.DataFrame(columns, index=pd.Index(table.schema.names, name="feature"))
 
 
 def ranks(scores: pd.Series, lower_is_better: bool = False) -> pd.Series:
-    """From 1, shared by scores that differ only by rounding."""
+    """Rank scores from 1. Scores that differ only by rounding share a rank."""
     rounded = (scores / (scores.abs().max() or 1)).round(10)
     return rounded.rank(method="min", ascending=lower_is_better, na_option="bottom").astype(int)

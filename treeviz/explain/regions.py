@@ -1,6 +1,6 @@
-"""What trees predict over one or two features, with the others held fixed.
+"""This module computes what trees predict over one or two features, with the other features held fixed.
 
-They predict the same between any two neighbouring thresholds, so the plane is cut into cells at those.
+Trees predict the same between any two neighbouring thresholds, so the thresholds divide the plane into cells.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,11 +20,11 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.decision_path import typical_row
 from treeviz.lazy import cached_property
 
-MAX_CUTS = {1: 300, 2: 44}  # along each axis of a line, and of a plane
+MAX_CUTS = {1: 300, 2: 44}  # thresholds along each axis, by the number of axes
 
 
 def features_to_plot(tree: Tree) -> tuple[int, ...]:
-    """Those that fit on an axis, the most important first."""
+    """List the features that fit on an axis, the most important first."""
     order = np.argsort(-prediction.importances(tree), kind="stable").tolist()
     return tuple([feature for feature in order if not tree.schema.features[feature].has_many_values] or order[:1])
 
@@ -34,34 +34,34 @@ def thresholds_on(feature: int, trees: Sequence[Tree]) -> Iterator[Threshold]:
     return (split.as_threshold for split in splits if split.as_threshold and split.feature == feature)
 
 
-def _thinned(cuts: Floats, most: int) -> Floats:
-    return cuts if len(cuts) <= most else cuts[np.linspace(0, len(cuts) - 1, most).round().astype(np.int64)]
+def _thinned(cuts: Floats, limit: int) -> Floats:
+    return cuts if len(cuts) <= limit else cuts[np.linspace(0, len(cuts) - 1, limit).round().astype(np.int64)]
 
 
 @dataclass(frozen=True, eq=False)
 class Stretches:
-    """The cells along one feature. The k-th category lies from k to k + 1."""
+    """This holds the cells along one feature's axis. The k-th category lies from k to k + 1."""
 
     edges: Floats  # from the least value to the greatest
     values: Floats  # one in each cell, and last NaN if the feature has missing values
 
     @classmethod
-    def of(cls, table: Table, feature: int, groups: Sequence[Sequence[Tree]], most: int) -> "Stretches":
-        """Each group of trees has up to `most` of its thresholds among the edges."""
-        missing = [np.nan] * bool(table.has_missing[feature])
+    def of(cls, table: Table, feature: int, groups: Sequence[Sequence[Tree]], limit: int) -> "Stretches":
+        """Divide a feature's axis at the trees' thresholds, taking up to `limit` of them from each group of trees."""
+        missing = [np.nan] if table.has_missing[feature] else []
         if table.is_categorical[feature]:
-            edges = _thinned(np.arange(max(1, len(table.schema.features[feature].categories)) + 1.0), most)
+            edges = _thinned(np.arange(max(1, len(table.schema.features[feature].categories)) + 1.0), limit)
             return cls(edges, np.append(edges[:-1], missing))
         known = table.x[feature][~np.isnan(table.x[feature])]
         ends = (known.min(), known.max()) if len(known) else (0.0, 0.0)
         each = (np.unique([split.bound for split in thresholds_on(feature, trees)]) for trees in groups)
-        cuts = np.unique(np.concatenate([_thinned(own, most) for own in each]))
+        cuts = np.unique(np.concatenate([_thinned(own, limit) for own in each]))
         edges = np.array([cuts.min(initial=ends[0]), *cuts, cuts.max(initial=ends[1])])
         return cls(edges, np.append(edges[:-1] / 2 + edges[1:] / 2, missing))
 
     @property
     def shares(self) -> Floats:
-        """Of the range."""
+        """Return each cell's share of the feature's range. The cell for missing values has none."""
         widths = np.diff(self.edges / 2)
         shares = widths / widths.sum() if widths.any() else np.full(len(widths), 1 / len(widths))
         return np.pad(shares, (0, len(self.values) - len(widths)))
@@ -69,7 +69,7 @@ class Stretches:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """They run along the first feature, and then along the second."""
+    """This holds a grid of cells, which are numbered along the first feature and then along the second."""
 
     features: tuple[int, ...]
     sides: tuple[Stretches, ...]
@@ -77,12 +77,12 @@ class Cells:
 
     @classmethod
     def of(cls, table: Table, features: tuple[int, ...], held: Floats, *groups: Sequence[Tree]) -> "Cells":
-        most = MAX_CUTS[len(features)]
-        return cls(features, tuple(Stretches.of(table, feature, groups, most) for feature in features), held)
+        limit = MAX_CUTS[len(features)]
+        return cls(features, tuple(Stretches.of(table, feature, groups, limit) for feature in features), held)
 
     @property
     def x(self) -> Floats:
-        """A row for each cell."""
+        """Return a row of feature values for each cell."""
         grid = np.meshgrid(*(side.values for side in self.sides))
         x = self.held[:, None].repeat(grid[0].size, axis=1)
         x[list(self.features)] = [values.ravel() for values in grid]
@@ -97,7 +97,7 @@ class Cells:
 class Regions:
     cells: Cells
     predictions: Floats
-    leads: Floats  # of the first class's share over the second's
+    leads: Floats  # how far the largest class share is above the second largest
 
     @classmethod
     def of(cls, cells: Cells, target: Target, answers: Floats) -> "Regions":
@@ -124,7 +124,7 @@ def staged_regions(model: Ensemble, cells: Cells) -> Iterator[Regions]:
 def beside_one_tree(
     model: Ensemble, single: Tree, features: tuple[int, ...], progress: Progress
 ) -> tuple[Regions, ...]:
-    """On the same cells: those of the single tree, and then those after each round."""
+    """Return the regions of a single tree and then the ensemble's after each round, all on the same cells."""
     table = model.whole.table
     cells = Cells.of(table, features, typical_row(table), [single], model.trees)
     return Regions.of_tree(cells, single), *watched_as_made(staged_regions(model, cells), len(model), progress)

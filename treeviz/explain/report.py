@@ -1,4 +1,7 @@
-"""Why a node has its split: the search is run again on the node's rows, so the report cannot differ from the tree."""
+"""This module explains a node's split.
+
+It runs the search again on the node's rows, so it cannot differ from the tree.
+"""
 
 import hashlib
 from collections.abc import Hashable
@@ -25,6 +28,8 @@ MAX_CURVE_POINTS = 400
 
 
 class Verdict(Enum):
+    """A `Verdict` says how a feature fared in the search at a node."""
+
     WON = auto()
     TIED = auto()
     LOST = auto()
@@ -39,9 +44,9 @@ class Verdict(Enum):
 
 @dataclass(frozen=True)
 class Scale:
-    """How scores are quoted. The books rank by what impurity is left, except for entropy.
+    """A `Scale` says how scores are quoted. The books rank splits by the impurity that is left, except with entropy.
 
-    With gaps the features are measured on different rows, so only their gains can be compared.
+    With missing values the features are measured on different rows, so only their gains can be compared.
     """
 
     criterion: Criterion
@@ -51,7 +56,7 @@ class Scale:
     factor: float  # squared error is quoted as a sum over the rows
 
     def is_nothing(self, gain: Floats) -> Bools:
-        """The search's running sums can leave a speck where there is no gain."""
+        """Tell whether a gain is zero but for the rounding error that the search's running sums can leave."""
         return np.abs(gain) <= TOLERANCE * self.impurity
 
     def of_gain(self, gain: Floats) -> Floats:
@@ -64,7 +69,7 @@ class Scale:
         return calculation.ratio if self.by_ratio else float(self.of_gain(np.array(calculation.gain)))
 
     def quantity(self, by_gain: bool = False) -> Quantity:
-        """What the scores are. Even under gain ratio, a feature's own splits are compared `by_gain`."""
+        """Return the quantity that the scores are. Even under gain ratio, a feature's own splits compete `by_gain`."""
         if self.by_ratio and not by_gain:
             return GAIN_RATIO
         return self.criterion.remainder if self.is_remainder else self.criterion.gain
@@ -77,11 +82,13 @@ class Candidate:
     split: Split | None
     gain: float  # after any penalty
     score: float  # on the report's scale
-    rank: int | None  # among those that compete
+    rank: int | None  # among the features that compete
 
 
 @dataclass(frozen=True, eq=False)
 class NodeReport:
+    """A `NodeReport` holds the search at one node: every feature's best split, its score and its verdict."""
+
     training: Training
     tree: Tree
     index: int
@@ -96,7 +103,10 @@ class NodeReport:
 
     @cached_property
     def circumstances(self) -> Hashable:
-        """Equal where the same rows meet the same rules, so that any split has the same figures. Size has no say."""
+        """Return a key that is equal wherever the same rows meet the same rules, so that any split scores the same.
+
+        Limits on the tree's size are left out of it.
+        """
         training, frontier = self.training, self.frontier
         rows = hashlib.sha256(
             b"".join(each.tobytes() for each in (frontier.rows, frontier.parts, training.weights(frontier)))
@@ -122,7 +132,7 @@ class NodeReport:
 
     @cached_property
     def _stopped_by_weight(self) -> Bools:
-        """For each feature, whether it would have a split but for `min_weight_fraction_leaf`."""
+        """Tell for each feature whether only `min_weight_fraction_leaf` keeps it from having a split."""
         recipe, has_none = self.training.recipe, ~np.isfinite(self._scores.gain)
         if not recipe.min_weight_fraction_leaf:
             return np.zeros_like(has_none[0])
@@ -170,7 +180,7 @@ class NodeReport:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        """Every feature with its best split, the winner first."""
+        """List every feature with its best split, the winner first."""
         if not self.is_mixed:
             return []
         scores = self._scores
@@ -183,7 +193,7 @@ class NodeReport:
         ratios = np.where(has_split, np.where(gains == 0, 0, merit), np.nan)
         quoted = ratios if self.scale.by_ratio else self.scale.of_gain(gains)
         ahead = (merit[competes] > merit[:, None] + scores.tolerance[0]).sum(axis=1)
-        found = [
+        candidates = [
             Candidate(
                 feature,
                 verdict,
@@ -194,7 +204,9 @@ class NodeReport:
             )
             for feature, verdict in enumerate(verdicts)
         ]
-        return sorted(found, key=lambda c: (c.rank is None, c.rank or -merit[c.feature], c.verdict.value, c.feature))
+        return sorted(
+            candidates, key=lambda c: (c.rank is None, c.rank or -merit[c.feature], c.verdict.value, c.feature)
+        )
 
     @property
     def winner(self) -> Candidate | None:
@@ -206,19 +218,19 @@ class NodeReport:
 
     @property
     def best_splits(self) -> dict[int, Split]:
-        """A split for each feature that has one: the node's own first, then the search's in order of rank."""
+        """Return a split for each feature that has one: the node's own first, then the search's in order of rank."""
         own = {self.node.split.feature: self.node.split} if self.node.split and self.is_mixed else {}
         return own | {c.feature: c.split for c in self.candidates if c.split and c.feature not in own}
 
     @property
     def children_agree(self) -> bool:
-        """Whether every branch predicts the node's own class."""
+        """Tell whether every branch predicts the node's own class."""
         children = [self.tree.nodes[child].majority for child in self.node.children]
         return bool(self.tree.schema.classes) and set(children) == {self.node.majority}
 
     @property
     def tied_classes(self) -> list[int]:
-        """Those that share the lead in a leaf that has rows."""
+        """List the classes that share the lead in a leaf that has rows."""
         is_decided_here = self.node.rows and not self.node.children
         return (
             np.flatnonzero(leaders(np.array(self.node.answer))).tolist()
@@ -227,7 +239,7 @@ class NodeReport:
         )
 
     def is_heuristic(self, feature: int) -> bool:
-        """Whether the feature has too many categories here for all their subsets to be tried."""
+        """Tell whether the feature has too many categories here for all their subsets to be tried."""
         table = self.training.table
         is_subset = (
             bool((table.is_categorical & ~table.is_ordinal)[feature]) and self.training.recipe.categories == "subset"
@@ -238,10 +250,10 @@ class NodeReport:
     def is_left_out_of_average(self, feature: int) -> bool:
         return not self.training.recipe.rules.counts_in_average(self.training.table)[feature]
 
-    def with_penalty(self, found: Calculation) -> Calculation:
-        scores, cell = self._scores, (0, found.split.feature)
-        cuts = scores.cuts.item(cell) if found.split.as_threshold else 0
-        return replace(found, penalty=scores.penalty.item(cell), cuts=cuts) if cuts else found
+    def with_penalty(self, calculation: Calculation) -> Calculation:
+        scores, cell = self._scores, (0, calculation.split.feature)
+        cuts = scores.cuts.item(cell) if calculation.split.as_threshold else 0
+        return replace(calculation, penalty=scores.penalty.item(cell), cuts=cuts) if cuts else calculation
 
     def calculation(self, split: Split) -> Calculation:
         return self.with_penalty(calculate(self.training, self.frontier, split))
@@ -254,25 +266,28 @@ class NodeReport:
         return None
 
     def allowed_cuts(self, feature: int) -> Ints:
-        """The gaps between a feature's values here, counted from 0, where the limits allow a threshold."""
+        """Return the positions between a feature's values here, counted from 0, where the limits allow a threshold."""
         found = self._tried(feature)
         return found[1] if found else np.zeros(0, dtype=np.int64)
 
-    def every_split(self, feature: int, most: int = MAX_CURVE_POINTS) -> list[tuple[Split, float]]:
-        """The splits tried on one feature, in order, each with its score by gain. Of many, the best of each stretch."""
+    def every_split(self, feature: int, limit: int = MAX_CURVE_POINTS) -> list[tuple[Split, float]]:
+        """List the splits tried on one feature, in order, each with its score by gain.
+
+        If there are more than `limit`, divide them into that many stretches and keep the best of each.
+        """
         found = self._tried(feature)
         if found is None:
             return []
         tried, allowed = found
-        if len(allowed) > most:
-            allowed = np.array([some[tried.gains[some].argmax()] for some in np.array_split(allowed, most)])
+        if len(allowed) > limit:
+            allowed = np.array([some[tried.gains[some].argmax()] for some in np.array_split(allowed, limit)])
         make = tried.splits(allowed)
         with np.errstate(invalid="ignore"):
             quoted = self.scale.of_gain(np.maximum(tried.gains[allowed], 0) * self._scores.units[0])
         return [(make(place), score) for place, score in enumerate(quoted.tolist())]
 
     def best_ranges(self, feature: int) -> list[tuple[float, float]]:
-        """The neighbouring values around each threshold of a feature that ties for its best gain."""
+        """Return the two neighbouring values around each threshold of a feature that ties for its best gain."""
         found = self._tried(feature)
         if found is None:
             return []

@@ -1,4 +1,4 @@
-"""How a tree does on some rows, beside the answer that needs no tree.
+"""This module measures how a tree does on some rows, beside the baseline of always giving the same answer.
 
 scikit-learn is imported where it is used, since that takes a second and the first page needs none of it.
 """
@@ -56,12 +56,13 @@ class Results:
 
     @cached_property
     def actual_classes(self) -> list[int]:
-        """A test file may have classes that the training table lacks. They come last, as one."""
-        return [*range(len(self.table.schema.classes)), *[UNSEEN] * bool((self.table.y == UNSEEN).any())]
+        """List the classes of the confusion matrix's rows. Any that the training table lacks come last, as one."""
+        classes = list(range(len(self.table.schema.classes)))
+        return [*classes, UNSEEN] if (self.table.y == UNSEEN).any() else classes
 
     @cached_property
     def confusion(self) -> Ints:
-        """Actual by predicted."""
+        """Return the confusion matrix, with a row for each actual class and a column for each predicted one."""
         from sklearn.metrics import confusion_matrix
 
         table, classes = self.table, len(self.table.schema.classes)
@@ -71,7 +72,10 @@ class Results:
 
     @cached_property
     def by_class(self) -> pd.DataFrame:
-        """Precision is NaN for a class that is never predicted, and recall for one with no rows."""
+        """Return each class's rows, precision and recall.
+
+        Precision is NaN for a class that is never predicted, and recall for a class with no rows.
+        """
         from sklearn.metrics import precision_recall_fscore_support
 
         precision, recall, _, rows = precision_recall_fscore_support(
@@ -84,11 +88,11 @@ class Results:
         return pd.DataFrame({"rows": rows.astype(np.int64), "precision": precision, "recall": recall})
 
     def in_cell(self, row: int, column: int) -> Table:
-        """Of the confusion matrix."""
+        """Return the rows that fall in one cell of the confusion matrix."""
         return self.table.take(np.flatnonzero((self.table.y == self.actual_classes[row]) & (self.predicted == column)))
 
     @cached_property
     def mistakes(self) -> Ints:
-        """The lines that are predicted wrongly. Of a number, the furthest out come first."""
+        """Return the lines that are predicted wrongly. For regression, the largest errors come first."""
         wrong = np.flatnonzero(self.table.y != self.predicted)
         return wrong if self.table.schema.classes else wrong[(-abs(self.residuals[wrong])).argsort(kind="stable")]

@@ -1,4 +1,4 @@
-"""Boosting's rounds, worked out again from its trees. Nothing here grows one."""
+"""This module works out the figures of each round of boosting again from the model's trees."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ from treeviz.lazy import cached_property
 
 
 class WeightGroup(NamedTuple):
-    weight: float  # of each row
+    weight: float  # the weight of each of its rows
     lines: Ints
     rows: int
 
@@ -31,7 +31,7 @@ class AdaBoostRound:
     model: AdaBoost
     number: int  # from 1
     found: Reweighting
-    wrong_so_far: float  # rows, by the vote up to this round
+    wrong_so_far: float  # how many rows the vote up to this round gets wrong
 
     @property
     def tree(self) -> Tree:
@@ -42,20 +42,23 @@ class AdaBoostRound:
         return self.found.training
 
     def error_of_stump(self, split: Split) -> float:
-        """In place of the round's own tree."""
+        """Return the weighted error that a stump with this split would have in place of the round's own tree."""
         training = self.training
         return replace(self.found, tree=split_at(training, root_only(training), 0, split)).error
 
     def of_rows(self, weights: Floats) -> Floats:
-        """A counted line's weight is shared among its rows."""
+        """Turn the weights of lines into weights of single rows.
+
+        A line with a count shares its weight among its rows.
+        """
         return weights / self.model.whole.table.copies
 
     def old_and_new(self, line: int) -> tuple[float, float]:
-        """The weight of one of its rows."""
+        """Return the weight of one row of a line, before and after the round."""
         return self.of_rows(self.found.weights).item(line), self.of_rows(self.found.next_weights).item(line)
 
     def groups(self, wanted: Bools) -> list[WeightGroup]:
-        """Those lines by their weight, the lightest first."""
+        """Group the wanted lines by the weight of their rows, the lightest first."""
         lines, copies = np.flatnonzero(wanted), self.model.whole.table.copies
         weights = self.of_rows(self.found.weights)
         lines = lines[weights[lines].argsort(kind="stable")]
@@ -65,12 +68,12 @@ class AdaBoostRound:
 
 
 class NodeSums(NamedTuple):
-    """For each node of a round's tree."""
+    """This holds weighted sums over the rows at each node of a round's tree."""
 
     weights: Floats
     targets: Floats
     residuals: Floats
-    curvatures: Floats | None  # of log loss
+    curvatures: Floats | None  # None unless the loss is log loss
 
     @property
     def means(self) -> Floats:
@@ -78,6 +81,8 @@ class NodeSums(NamedTuple):
 
 
 class Piece(NamedTuple):
+    """A `Piece` is an interval over which the fit is constant, with its value before and after a round's step."""
+
     interval: Interval
     before: float
     step: float
@@ -86,7 +91,10 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class GradientRound:
-    """With several trees a round, it is about one of them."""
+    """This describes one round of gradient boosting.
+
+    If a round has several trees, it describes the one for `output`.
+    """
 
     model: GradientBoosting
     number: int  # from 1
@@ -120,7 +128,7 @@ class GradientRound:
 
     @property
     def fitted(self) -> Floats:
-        """Before the round: the number, or the class's probability."""
+        """Return each line's predicted number, or its probability of the class, before the round."""
         return self.model.loss.fitted(self.found.before)[:, self.output]
 
     @property
@@ -129,7 +137,7 @@ class GradientRound:
 
     @property
     def values(self) -> Floats:
-        """The tree's, for each line."""
+        """Return the value that the round's tree gives each line."""
         return answers(self.tree, self.model.whole.table.x)[:, 0]
 
     def leaf_of(self, line: int) -> int:
@@ -145,20 +153,22 @@ class GradientRound:
 
     @property
     def losses(self) -> tuple[float, float]:
-        """Before and after. As in the books, squared error is a sum, and log loss a mean."""
+        """Return the loss before and after the round. As in the books, squared error is a sum and log loss a mean."""
         whole = self.model.whole
         rows = whole.table.size if self.scored_class is None else 1
         return rows * mean_loss(whole, self.found.before), rows * mean_loss(whole, self.found.after)
 
-    def pieces(self, most: int) -> list[Piece]:
-        """The whole fit, if it is a staircase along one number with no more steps than that."""
+    def pieces(self, limit: int) -> list[Piece]:
+        """Return the fit so far as a step function, if it has one numeric feature and at most `limit` pieces."""
         model = self.model.first(self.number)
-        cuts = [split for _, split in sorted({each.value: each for each in thresholds_on(0, model.trees)}.items())]
-        if len(model.schema.features) > 1 or not 0 < len(cuts) < most:
+        thresholds = [
+            split for _, split in sorted({each.value: each for each in thresholds_on(0, model.trees)}.items())
+        ]
+        if len(model.schema.features) > 1 or not 0 < len(thresholds) < limit:
             return []
-        x = np.array([[*(cut.bound for cut in cuts), np.inf]])
+        x = np.array([[*(threshold.bound for threshold in thresholds), np.inf]])
         step, after = (each[:, self.output] for each in (model.term(self.number - 1, x), model.totals(x)))
-        intervals = map(Interval, [None, *cuts], [*cuts, None])
+        intervals = map(Interval, [None, *thresholds], [*thresholds, None])
         return list(map(Piece, intervals, (after - step).tolist(), step.tolist(), after.tolist()))
 
 

@@ -1,4 +1,4 @@
-"""One row's prediction as the sum or the vote of an ensemble's trees."""
+"""This module breaks one row's prediction down into the sum or the vote of an ensemble's trees."""
 
 from dataclasses import dataclass
 
@@ -14,9 +14,9 @@ from treeviz.engine.progress import Progress, watched
 @dataclass(frozen=True, eq=False)
 class RowSum:
     model: Ensemble
-    row: Table  # of the one line
+    row: Table  # a table of that one line
     terms: Floats  # rounds by outputs
-    leaves: list[list[int]]  # the same: where the row ends in each tree or, if it divides, its heaviest part
+    leaves: list[list[int]]  # rounds by trees: the node where the row, or its heaviest part, ends
 
     @classmethod
     def of(cls, model: Ensemble, table: Table, line: int, progress: Progress) -> "RowSum":
@@ -32,7 +32,7 @@ class RowSum:
 
     @property
     def running(self) -> Floats:
-        """The totals before the first round, and after each."""
+        """Return the totals before the first round, and after each round."""
         return np.vstack([self.model.start, self.terms]).cumsum(axis=0)
 
     @property
@@ -49,15 +49,15 @@ class RowSum:
 
     @property
     def choices(self) -> list[int]:
-        """The class that each round gives the most."""
+        """Return the class that each round adds the most to."""
         return self.model.schema.target.decide(self.terms).astype(np.int64).tolist()
 
     @property
     def signed_terms(self) -> Floats:
-        """Of a vote between two classes: for the one, less that for the other."""
+        """Return each round's vote between two classes as one number: the plus class's vote minus the other's."""
         plus = self.model.schema.plus_class
         return self.terms[:, plus] - self.terms[:, 1 - plus]
 
-    def leading_classes(self, most: int) -> list[int]:
+    def leading_classes(self, limit: int) -> list[int]:
         order = np.argsort(-self.answer, kind="stable").tolist()
-        return [k for k in order[:most] if self.answer[k] > 0]
+        return [k for k in order[:limit] if self.answer[k] > 0]

@@ -1,4 +1,4 @@
-"""Training, cross-validated and test error against the size of the tree, or against the number of training rows."""
+"""This module measures training, cross-validated and test error against tree size or the number of training rows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,12 +23,12 @@ Axis = Literal["depth", "leaves", "rows"]
 DEPTHS = range(31)
 LEAVES = (*range(1, 13), 16, 20, 30, 50, 100)
 ROW_SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)  # closer together where a learning curve bends
-MAX_SCORED_ROWS = 10_000  # of a test or validation set, for each of a learning curve's forty trees
+MAX_SCORED_ROWS = 10_000  # bounds a test or validation set, since a learning curve scores it on forty trees
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """An error is the error rate or the RMSE. Each array ends in an axis of sizes."""
+    """This holds the error rate or the RMSE at several sizes, which lie along the last axis of each array."""
 
     schema: Schema
     axis: Axis
@@ -36,7 +36,7 @@ class Curve:
     folds: Floats
     training: Floats
     test: Floats | None = None
-    is_cut_short: bool = False  # by the limit on nodes
+    is_cut_short: bool = False  # the limit on nodes kept the largest tree from growing fully
 
     @property
     def validated(self) -> Floats:
@@ -44,7 +44,7 @@ class Curve:
 
     @property
     def _scores(self) -> FoldScores:
-        """Higher is better, and at most 1 in size, so that the target's unit does not matter."""
+        """Turn the errors into scores where higher is better, scaled to at most 1 so that the unit does not matter."""
         return FoldScores(-self.folds / (self.folds.max() or 1))
 
     @property
@@ -53,7 +53,7 @@ class Curve:
 
     @property
     def best(self) -> int:
-        """Give the place of the smallest size within one standard error of the least cross-validated error."""
+        """Return the position of the smallest size within one standard error of the lowest cross-validated error."""
         return int(self._scores.near_best().argmax())
 
     @property
@@ -63,12 +63,12 @@ class Curve:
 
 
 def errors(tree: Tree, *tables: Table | None) -> tuple[float, ...]:
-    """Give the tree's error on each table that there is."""
+    """Return the tree's error on each table that is not None."""
     return tuple(tree.schema.target.mean_error(table.outcomes, predict(tree, table.x)) for table in tables if table)
 
 
 def _whole_depth(tree: Tree) -> float:
-    """Give the depth down to which the limit on nodes has taken nothing from the tree."""
+    """Return the depth down to which the limit on nodes has taken nothing from the tree."""
     return min(tree.depths[[node.reason == Reason.NODE_LIMIT for node in tree.nodes]], default=np.inf)
 
 
@@ -92,7 +92,8 @@ def size_curve(
     trees: dict[int, Tree] = {}
     for size, tree in zip(tried, grower(Training(table, recipe), tried, part_of(progress, 0, 3)), strict=True):
         trees[size] = tree
-        if is_cut_short := _whole_depth(tree) < size:
+        is_cut_short = _whole_depth(tree) < size
+        if is_cut_short:
             break
     last = min(size for size in trees if len(trees[size]) == len(tree))
     sizes = [size for size in trees if size <= last and (trees[size].splits or size == tried[0])]
@@ -101,21 +102,21 @@ def size_curve(
     for fold, (rows, held) in enumerate(folds(sample, seed)):
         grown = grower(Training(rows, recipe), sizes, part_of(part_of(progress, 2, 3), fold, FOLDS))
         held_out.append([errors(each, held)[0] for each in grown])
-    return Curve(table.schema, axis, sizes, np.array(held_out), training, next(iter(tested), None), is_cut_short)
+    return Curve(table.schema, axis, sizes, np.array(held_out), training, tested[0] if tested else None, is_cut_short)
 
 
 def learning_curve(
     recipe: Recipe, table: Table, validation: Table | None, test: Table | None, seed: int, progress: Progress
 ) -> Curve:
     """Grow on more and more of each fold's training rows, and average over the folds, as scikit-learn does."""
-    validation, test = (rows and rows.at_most(MAX_SCORED_ROWS) for rows in (validation, test))
+    validation, test = (rows.at_most(MAX_SCORED_ROWS) if rows else rows for rows in (validation, test))
     pairs = list(folds(table, seed))
-    most = max(rows.size for rows, _ in pairs)
-    sizes = sorted({min(most, max(2, round(share * most))) for share in ROW_SHARES})
-    found = []
+    max_rows = max(rows.size for rows, _ in pairs)
+    sizes = sorted({min(max_rows, max(2, round(share * max_rows))) for share in ROW_SHARES})
+    measured = []
     for fold, (rows, held) in enumerate(pairs):
         for step, part in enumerate(nested_samples(rows, sizes, seed), fold * len(sizes)):
             tree = fit(Training(part, recipe), validation, part_of(progress, step, len(pairs) * len(sizes)))
-            found.append(errors(tree, held, part, test))
-    held_out, *others = np.transpose(found).reshape(-1, len(pairs), len(sizes))
+            measured.append(errors(tree, held, part, test))
+    held_out, *others = np.transpose(measured).reshape(-1, len(pairs), len(sizes))
     return Curve(table.schema, "rows", sizes, held_out, *(each.mean(axis=0) for each in others))

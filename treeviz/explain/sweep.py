@@ -1,4 +1,6 @@
-"""The splits that a user can try at a node by moving its cut, each already worked out under every criterion."""
+"""This module works out the splits that a user can try by moving a node's threshold or categories, under each
+criterion.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,24 +17,24 @@ from treeviz.explain.calculation import Calculation, binned, measured
 from treeviz.explain.report import NodeReport
 
 MAX_CUTS = 200
-MAX_MOVES = 60  # of the commonest categories
+MAX_MOVES = 60  # only so many of the commonest categories can be moved
 
-Outcome = dict[Criterion, Calculation]  # of one split
+Outcome = dict[Criterion, Calculation]  # one split's figures under each criterion
 
 
 def criteria_shown(report: NodeReport) -> list[Criterion]:
-    """The tree's own and, for classes, the two of the books."""
+    """List the tree's own criterion and, for classes, entropy and Gini."""
     own = report.scale.criterion
     return list(dict.fromkeys(each for each in (ENTROPY, GINI, own) if each.task == own.task))
 
 
 def _parts(report: NodeReport, values: Floats, bins: Ints, count: int) -> Summary:
-    """The node's rows that have a value, summed up by bin."""
+    """Summarise, by bin, the node's rows that have a value."""
     return report.training.summary(binned(report.frontier, np.where(np.isnan(values), -1, bins), count))
 
 
 def _outcomes(report: NodeReport, splits: Sequence[Split], parts: Summary, branches: Summary) -> list[Outcome]:
-    """`branches` holds those of all the splits, end to end."""
+    """Work out each split's outcome. `branches` summarises the branches of all the splits, one split after another."""
     target, outcomes = report.tree.schema.target, [Outcome() for _ in splits]
     known = target.pooled(parts, np.ones((1, len(parts.weights)), dtype=bool))
     for criterion in criteria_shown(report):
@@ -44,7 +46,10 @@ def _outcomes(report: NodeReport, splits: Sequence[Split], parts: Summary, branc
 
 
 def _in_two(report: NodeReport, splits: Sequence[Split], parts: Summary, is_first: Bools) -> list[Outcome]:
-    """`is_first` says, for each split, which parts take its first branch. So the rows are passed over only once."""
+    """Work out binary splits by pooling the parts, so that the rows are read only once.
+
+    `is_first` says, for each split, which parts take its first branch.
+    """
     members = np.stack([is_first, ~is_first], axis=1).reshape(2 * len(splits), -1)
     return _outcomes(report, splits, parts, report.tree.schema.target.pooled(parts, members))
 
@@ -57,13 +62,13 @@ def outcome_of(report: NodeReport, split: Split) -> Outcome:
 
 @dataclass(frozen=True)
 class Sweep:
-    """A threshold's way along its feature."""
+    """A `Sweep` holds the thresholds that a user can drag a split to, each with its outcome."""
 
     cuts: list[Threshold]
     outcomes: list[Outcome]
     current: int
-    best: dict[Criterion, int]  # as the search would choose under each
-    is_allowed: list[bool]  # by the limits on growth
+    best: dict[Criterion, int]  # the position that the search would choose under each criterion
+    is_allowed: list[bool]  # whether the limits on growth allow each threshold
 
 
 def _best_cut(report: NodeReport, feature: int, criterion: Criterion) -> Threshold | None:
@@ -76,7 +81,7 @@ def _best_cut(report: NodeReport, feature: int, criterion: Criterion) -> Thresho
 
 
 def _spread_over(values: Floats) -> Ints:
-    """The gaps to offer: all or, of many, some evenly by rank and some evenly along the axis."""
+    """Choose the positions between values to offer: all or, of many, some evenly by rank and some along the axis."""
     if len(values) - 1 <= MAX_CUTS:
         return np.arange(len(values) - 1)
     by_rank = np.linspace(0, len(values) - 2, MAX_CUTS // 2).astype(np.int64)
@@ -89,28 +94,33 @@ def sweep(report: NodeReport, split: Threshold) -> Sweep:
     values = report.values(feature)
     present = values_present(values)
 
-    def gap_of(cut: Threshold) -> int:
+    def position_of(cut: Threshold) -> int:
         return int(present.searchsorted(cut.bound, "right").clip(1, len(present) - 1)) - 1
 
-    found = ((criterion, _best_cut(report, feature, criterion)) for criterion in criteria_shown(report))
-    best = {criterion: gap_of(cut) for criterion, cut in found if cut}
-    gaps = sorted({*_spread_over(present).tolist(), *best.values(), gap_of(split)})
-    midpoints = (Threshold.between(feature, present.item(gap), present.item(gap + 1)) for gap in gaps)
+    winners = ((criterion, _best_cut(report, feature, criterion)) for criterion in criteria_shown(report))
+    best = {criterion: position_of(cut) for criterion, cut in winners if cut}
+    positions = sorted({*_spread_over(present).tolist(), *best.values(), position_of(split)})
+    midpoints = (
+        Threshold.between(feature, present.item(position), present.item(position + 1)) for position in positions
+    )
     cuts = [training.recipe.rules.threshold(training.table, midpoint) for midpoint in midpoints]
-    cuts[current := gaps.index(gap_of(split))] = split
+    current = positions.index(position_of(split))
+    cuts[current] = split
     parts = _parts(report, values, np.array([cut.bound for cut in cuts]).searchsorted(values), len(cuts) + 1)
     outcomes = _in_two(report, cuts, parts, np.tri(len(cuts), len(cuts) + 1, dtype=bool))
-    is_allowed = np.isin(gaps, report.allowed_cuts(feature)).tolist()
-    return Sweep(cuts, outcomes, current, {each: gaps.index(gap) for each, gap in best.items()}, is_allowed)
+    is_allowed = np.isin(positions, report.allowed_cuts(feature)).tolist()
+    return Sweep(
+        cuts, outcomes, current, {each: positions.index(position) for each, position in best.items()}, is_allowed
+    )
 
 
 @dataclass(frozen=True)
 class Move:
-    """Of one category, to the other branch."""
+    """A `Move` takes one category to the other branch."""
 
     code: int
-    branch: int  # that it leaves
-    outcome: Outcome | None  # with the branches in the order that they have now. None if it would leave one empty
+    branch: int  # the branch that the category leaves
+    outcome: Outcome | None  # the branches keep their order; None if the move would leave one empty
 
 
 def moves(report: NodeReport, split: Partition) -> list[Move]:

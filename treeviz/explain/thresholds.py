@@ -1,4 +1,4 @@
-"""What follows from calling a row positive once its probability reaches a threshold."""
+"""This module works out what follows from calling a row positive once its probability reaches a threshold."""
 
 from dataclasses import dataclass
 
@@ -8,31 +8,34 @@ from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.table import Table
 from treeviz.explain.results import Results
 
-STEPS = 1000  # a threshold is a whole number of these
+STEPS = 1000  # a threshold is a whole number of thousandths
 
 
 def _reached(probabilities: Floats) -> Ints:
-    """The highest threshold that each reaches. Rounding keeps 0.29, which is a little less in binary, at 290."""
+    """Return the highest threshold that each probability reaches.
+
+    Rounding keeps 0.29, which is a little less in binary, at 290.
+    """
     return np.floor((probabilities * STEPS).round(9)).astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)
 class Thresholds:
-    """One class against the rest. Each array has a place for every threshold that gives another result, ascending."""
+    """This holds the results of one class against the rest at every threshold that changes them, in ascending order."""
 
     table: Table
     positive: int
-    reached: Ints  # by each line
-    default: int  # at which the tree's own predictions are made, of two classes
-    area: float  # under the ROC curve
-    highest: Ints  # threshold that gives the result
+    reached: Ints  # the highest threshold that each line reaches
+    default: int  # with two classes, the threshold that gives the tree's own predictions
+    area: float  # the area under the ROC curve
+    highest: Ints  # the highest threshold that gives each result
     false_rate: Floats
     recall: Floats
     precision: Floats  # NaN where no row is called positive
 
     @classmethod
     def of(cls, results: Results, positive: int) -> "Thresholds | None":
-        """None unless some rows have the class and some do not."""
+        """Work out the results for one class. Return None unless some rows have the class and some do not."""
         from sklearn.metrics import precision_recall_curve, roc_auc_score, roc_curve
 
         table, chances = results.table, results.answers[:, positive]
@@ -57,12 +60,12 @@ class Thresholds:
 
     @property
     def is_class_first(self) -> bool:
-        """In the matrix. Two classes keep their own order."""
+        """Tell whether the positive class comes first in the confusion matrix. Two classes keep their own order."""
         return self.positive == 0 or len(self.table.schema.classes) > 2
 
     @property
     def matrices(self) -> Ints:
-        """Results by actual by predicted."""
+        """Return a confusion matrix for each threshold, of actual by predicted classes."""
         positives = self.table.copies[self.table.y == self.positive].sum()
         totals = np.array([positives, self.table.size - positives])
         called = np.rint(np.column_stack([self.recall, self.false_rate]) * totals).astype(np.int64)
@@ -71,7 +74,7 @@ class Thresholds:
 
     @property
     def called(self) -> Floats:
-        """The share of all rows that are called positive."""
+        """Return the share of all rows that each threshold calls positive."""
         return self.matrices[:, :, int(not self.is_class_first)].sum(axis=1) / self.table.size
 
     @property

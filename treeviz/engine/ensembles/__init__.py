@@ -1,1 +1,1 @@
-"""Forests and boosting, which grow many trees with the one grower."""
+"""This package holds random forests and boosting, which grow many trees with the same grower."""

@@ -1,4 +1,4 @@
-"""AdaBoost: each tree is grown on weights that stress the mistakes of those before it.
+"""AdaBoost grows each tree on weights that stress the mistakes of the trees before it.
 
 It is written with Li Hang's coefficient α = ½ ln((1 − e) / e). SAMME (Zhu, Zou, Rosset and Hastie 2009) adds
 ½ ln(K − 1) for K classes, so that a tree need only beat a guess among them. scikit-learn's weight is 2α, and it leaves
@@ -31,18 +31,21 @@ def _first_weights(whole: Training) -> Floats:
 
 
 def _weighted(whole: Training, weights: Floats) -> Training:
-    """Class weights and counts are in `weights` already. Where a limit counts weight, an average row weighs 1."""
+    """Return the training for a round's weights, which already include class weights and counts.
+
+    If the recipe's limits count weight, the weights are scaled so that an average row weighs 1.
+    """
     total = whole.table.size if whole.recipe.counts_weight else 1
     return Training(whole.table, replace(whole.recipe, class_weight=None), total * weights / whole.table.copies)
 
 
 @dataclass(frozen=True, eq=False)
 class Reweighting:
-    """One round."""
+    """A `Reweighting` is one round of AdaBoost: its tree, that tree's error and vote, and the next round's weights."""
 
     whole: Training
     rate: float
-    weights: Floats  # Dₘ: of each line, and 1 in all
+    weights: Floats  # Dₘ: a weight for each line, adding up to 1
     tree: Tree  # Gₘ
 
     @property
@@ -51,7 +54,7 @@ class Reweighting:
 
     @property
     def classes(self) -> int:
-        """K"""
+        """Return K, the number of classes that have rows."""
         return int(np.count_nonzero(self.whole.table.class_sizes))
 
     @cached_property
@@ -64,7 +67,7 @@ class Reweighting:
 
     @cached_property
     def error(self) -> float:
-        """eₘ"""
+        """Return eₘ, the weight of the rows that the tree gets wrong."""
         return float(self.weights[self.is_wrong].sum())
 
     @property
@@ -81,12 +84,15 @@ class Reweighting:
 
     @property
     def normaliser(self) -> float:
-        """Zₘ"""
+        """Return Zₘ, which the new weights are divided by so that they add up to 1."""
         return (1 - self.error) * math.exp(-self.alpha) + self.error * math.exp(self.alpha)
 
     @property
     def factors(self) -> tuple[float, float]:
-        """Of a right row's weight and a wrong one's: exp(∓α) / Z, with exp(α) cancelled so that neither overflows."""
+        """Return the factors exp(∓α) / Z for a right row's weight and a wrong row's.
+
+        exp(α) is cancelled out, so that neither overflows.
+        """
         shrinking = math.exp(-2 * self.alpha)
         total = (1 - self.error) * shrinking + self.error
         return shrinking / total, 1 / total
@@ -100,7 +106,7 @@ class Reweighting:
 
 @dataclass(frozen=True, eq=False)
 class AdaBoost(Ensemble):
-    """A tree votes for its class with its α."""
+    """In an `AdaBoost` model each tree votes for its class with the weight α."""
 
     settings: Boosting
     errors: tuple[float, ...]
@@ -111,14 +117,15 @@ class AdaBoost(Ensemble):
         return self.alphas[round_] * (predict(self.trees[round_], x)[:, None] == np.arange(len(self.schema.classes)))
 
     def blend(self, totals: Floats, rounds: int) -> Floats:
-        """The shares of the vote."""
+        """Return each class's share of the vote."""
         return totals / (sum(self.alphas[:rounds]) or 1)
 
     def rounds(self) -> Iterator[Reweighting]:
         weights = _first_weights(self.whole)
         for tree in self.trees:
-            yield (found := Reweighting(self.whole, self.settings.rate, weights, tree))
-            weights = weights if found.stop else found.next_weights
+            reweighting = Reweighting(self.whole, self.settings.rate, weights, tree)
+            yield reweighting
+            weights = weights if reweighting.stop else reweighting.next_weights
 
     def training(self, member: int) -> Training:
         return next(islice(self.rounds(), member, None)).training
@@ -129,14 +136,14 @@ class AdaBoost(Ensemble):
 
 
 def adaboost(whole: Training, settings: Boosting, progress: Progress = silent) -> AdaBoost:
-    """A tree that is no better than chance is kept, with an α of 0, so that it can be shown."""
+    """Run AdaBoost. A last tree that is no better than chance is kept, with an α of 0, so that it can be shown."""
     weights, made = _first_weights(whole), []
     for round_ in range(settings.rounds):
         tree = fit(_weighted(whole, weights), None, part_of(progress, round_, settings.rounds))
-        found = Reweighting(whole, settings.rate, weights, tree)
-        made.append((tree, found.error, found.alpha))
-        if found.stop:
+        reweighting = Reweighting(whole, settings.rate, weights, tree)
+        made.append((tree, reweighting.error, reweighting.alpha))
+        if reweighting.stop:
             break
-        weights = found.next_weights
+        weights = reweighting.next_weights
     trees, errors, alphas = zip(*made, strict=True)
-    return AdaBoost(whole, trees, settings, errors, alphas, found.stop)
+    return AdaBoost(whole, trees, settings, errors, alphas, reweighting.stop)

@@ -1,4 +1,4 @@
-"""What forests and boosting share: trees that come round by round, and whose answers add up."""
+"""This module holds what forests and boosting share: trees that are added round by round, and whose answers add up."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from treeviz.messages import Text, msg
 
 
 class Stop(Enum):
-    """Why boosting ends before its last round."""
+    """This says why boosting ended before its last round."""
 
     CONSTANT = msg("Every row has the same target, so there is nothing to learn.")
     PERFECT = msg("The tree of round {round} makes no mistake, so no row can gain weight, and boosting stops.")
@@ -34,7 +34,7 @@ class Stop(Enum):
 
 @dataclass(frozen=True)
 class Boosting:
-    """The settings of either kind."""
+    """This holds the settings of AdaBoost or of gradient boosting."""
 
     rounds: int
     rate: float
@@ -43,7 +43,10 @@ class Boosting:
 
 @dataclass(frozen=True, eq=False)
 class Ensemble(ABC):
-    """Rounds count from 0 here. Its totals are rows by outputs: a vote or a score for each class, or one number."""
+    """An `Ensemble` is a model of many trees. Its rounds count from 0.
+
+    Its totals are arrays of rows by outputs, with a vote or a score for each class, or one number.
+    """
 
     whole: Training  # the rows, and the recipe of the trees
     trees: tuple[Tree, ...]  # round after round
@@ -67,20 +70,23 @@ class Ensemble(ABC):
 
     @property
     def start(self) -> Floats:
-        """The totals before the first round."""
+        """Return the totals before the first round."""
         return np.zeros(len(self.schema.classes) or 1)
 
     @abstractmethod
     def term(self, round_: int, x: Floats) -> Floats:
-        """What one round adds to the totals."""
+        """Return what one round adds to the totals."""
 
     @abstractmethod
     def blend(self, totals: Floats, rounds: int) -> Floats:
-        """The totals of so many rounds as a tree would answer: class shares, or the one number."""
+        """Turn the totals of so many rounds into answers like a tree's: class shares, or one number."""
 
     @abstractmethod
     def training(self, member: int) -> Training:
-        """What one of the trees was grown on. It is worked out again, so that no round keeps a copy of the rows."""
+        """Return what one of the trees was grown on.
+
+        It is computed again, so that no round keeps a copy of the rows.
+        """
 
     @abstractmethod
     def importances(self) -> Floats: ...
@@ -103,5 +109,6 @@ class Ensemble(ABC):
 
 
 def is_constant(training: Training) -> bool:
+    """Tell whether every row that takes part has the same target."""
     y = training.table.y[training.root.rows]
     return bool(y.min() == y.max())

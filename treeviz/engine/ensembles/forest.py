@@ -1,4 +1,4 @@
-"""A random forest: the one grower, with bootstrap weights and a feature sampler."""
+"""This module grows a random forest with the usual grower, bootstrap weights and a sampler of features."""
 
 from dataclasses import dataclass, replace
 from math import ceil
@@ -25,10 +25,10 @@ def default_feature_count(schema: Schema) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Forest(Ensemble):
-    """`whole` has a line for each row that the trees' rows are drawn from."""
+    """A `Forest` averages its trees. Their rows are drawn from `whole`, which must have a line for each row."""
 
     seed: int
-    cases: Ints  # for each line, what is drawn: lines with the same number are in the bag together
+    cases: Ints  # a number for each line; the bootstrap draws lines with the same number together
 
     def training(self, member: int) -> Training:
         return replace(self.whole, sample_weight=_bootstrap(self.whole, self.cases, self.seed, member)[0])
@@ -44,7 +44,7 @@ class Forest(Ensemble):
         return total / (total.sum() or 1)
 
     def out_of_bag(self, measure: Measure, progress: Progress = silent) -> Floats:
-        """Of the first 1, 2, ... trees, each row judged only by the trees that never drew it."""
+        """Measure the first 1, 2, ... trees, predicting each row only by the trees that never drew it."""
         table, target = self.whole.table, self.schema.target
         totals, votes = np.zeros((len(table), len(self.start))), np.zeros(len(table))
         curve = np.full(len(self), np.nan)
@@ -52,20 +52,21 @@ class Forest(Ensemble):
             left_out = np.flatnonzero(self.training(member).row_weights == 0)
             totals[left_out] += self.term(member, table.x[:, left_out])
             votes[left_out] += 1
-            if (judged := votes > 0).any():
+            judged = votes > 0
+            if judged.any():
                 curve[member] = measure(table.outcomes.at(judged), target.decide(totals[judged] / votes[judged, None]))
         return curve
 
 
 def _bootstrap(whole: Training, cases: Ints, seed: int, member: int) -> tuple[Floats, np.random.Generator]:
-    """A bootstrap sample is a set of weights: how often each row was drawn. A heavier row is drawn more often."""
+    """Return how often a tree draws each row, and the tree's random generator. A heavier row is drawn more often."""
     random, count, weights = np.random.default_rng([seed, member]), int(cases.max()) + 1, whole.sample_weight
     drawn = random.choice(count, count, p=None if weights is None else np.bincount(cases, weights) / weights.sum())
     return np.bincount(drawn, minlength=count)[cases].astype(np.float64), random
 
 
 def _batch_size(whole: Training) -> int:
-    """A layer's arrays grow with its rows, and those of its nodes with the features and the classes too."""
+    """Return how many trees may grow together. A frontier's arrays grow with the rows, the features and the classes."""
     table = whole.table
     cells = len(table) * (len(table.x) + len(table.schema.classes))
     return 1 if whole.recipe.max_leaf_nodes is not None else max(1, BATCH_CELLS // cells)
@@ -74,9 +75,10 @@ def _batch_size(whole: Training) -> int:
 def grow_forest(
     whole: Training, size: int, features: int | None, seed: int, progress: Progress = silent, cases: Ints | None = None
 ) -> Forest:
-    """`features` of them compete at each split. With None all do, and only the rows differ from tree to tree.
+    """Grow `size` trees, with `features` random features competing at each split, or all of them if it is None.
 
-    The trees of a batch grow together, a layer at a time, and so share each NumPy call. Each is what it would be alone.
+    The trees of a batch grow together, a frontier at a time, and so share each NumPy call. Each tree comes out as it
+    would alone.
     """
     trees: list[Tree] = []
     cases = np.arange(len(whole.table)) if cases is None else cases

@@ -1,4 +1,4 @@
-"""Gradient boosting: each regression tree is grown on the residuals that those before it have left.
+"""Gradient boosting grows each regression tree on the residuals that the trees before it have left.
 
 fₘ(x) = fₘ₋₁(x) + ν Tₘ(x), where ν is the learning rate.
 """
@@ -29,7 +29,7 @@ class Residual(NumberTarget):
     symbol = "r"
 
     def show(self, value: float) -> str:
-        """Unlike a table's own numbers, these have no last digit."""
+        """Round a residual to four significant digits, since it has no natural precision as a table's numbers do."""
         return super().show(float(f"{value:.4g}"))
 
 
@@ -42,7 +42,7 @@ def _values(trees: tuple[Tree, ...], x: Floats) -> Floats:
 
 
 def _on_residuals(whole: Training, residuals: Floats) -> Training:
-    """Class weights become row weights, since these rows have no classes."""
+    """Return a training whose target is the residuals. Class weights become row weights, since it has no classes."""
     table = whole.table.with_target(
         replace(RESIDUAL, span=(residuals.min().item(), residuals.max().item())), residuals.copy()
     )
@@ -52,7 +52,7 @@ def _on_residuals(whole: Training, residuals: Floats) -> Training:
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """One round. Its arrays are lines by outputs."""
+    """A `Correction` is one round of gradient boosting. Its arrays are lines by outputs."""
 
     whole: Training
     loss: Loss
@@ -114,7 +114,7 @@ class GradientBoosting(Ensemble):
         return next(islice(self.rounds(), round_, None)).training(output)
 
     def importances(self) -> Floats:
-        """Later trees count for less, since their residuals are smaller."""
+        """Return each feature's share of the squared error removed. Trees with smaller residuals count for less."""
         spreads = np.array([tree.nodes[0].spread for tree in self.trees])
         total = (spreads / (spreads.max() or 1)) ** 2 @ [impurity_removed(tree) for tree in self.trees]
         return total / (total.sum() or 1)
@@ -134,20 +134,23 @@ def _grown(whole: Training, loss: Loss, residuals: Floats, fitted: Floats, progr
         yield loss.with_best_values(tree, training, fitted[:, output])
 
 
-def _stop(whole: Training, step: Floats, residuals: Floats, nothing: float) -> Stop | None:
+def _stop(whole: Training, step: Floats, residuals: Floats, negligible: float) -> Stop | None:
     rows = whole.root.rows
-    if np.abs(residuals[rows]).max() <= nothing:
+    if np.abs(residuals[rows]).max() <= negligible:
         return Stop.CONSTANT if is_constant(whole) else Stop.FITTED
-    return Stop.STUCK if np.abs(step[rows]).max() <= nothing else None
+    return Stop.STUCK if np.abs(step[rows]).max() <= negligible else None
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def gradient_boost(whole: Training, settings: Boosting, progress: Progress = silent) -> GradientBoosting:
-    """The recipe of `whole` is that of a regression tree, whatever its target holds."""
+    """Run gradient boosting.
+
+    The recipe of `whole` must be that of a regression tree, even if the target has classes.
+    """
     table, loss = whole.table, loss_for(whole.table.schema)
     scores = np.tile(_start(whole, settings), (len(table), 1))
     residuals = _residuals(whole, loss, scores)
-    nothing, trees, losses = TOLERANCE * np.abs(residuals[whole.root.rows]).max(), list[Tree](), []
+    negligible, trees, losses = TOLERANCE * np.abs(residuals[whole.root.rows]).max(), list[Tree](), []
     for round_ in range(settings.rounds):
         own = tuple(_grown(whole, loss, residuals, loss.fitted(scores), part_of(progress, round_, settings.rounds)))
         values = _values(own, table.x)
@@ -155,6 +158,6 @@ def gradient_boost(whole: Training, settings: Boosting, progress: Progress = sil
         residuals = _residuals(whole, loss, scores)
         trees += own
         losses.append(mean_loss(whole, scores))
-        if stop := _stop(whole, values, residuals, nothing):
+        if stop := _stop(whole, values, residuals, negligible):
             break
     return GradientBoosting(whole, tuple(trees), settings, tuple(losses), stop)

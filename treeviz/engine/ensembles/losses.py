@@ -1,4 +1,7 @@
-"""What gradient boosting lowers. Scores are rows by outputs, and a round grows a tree for each output."""
+"""This module defines the losses that gradient boosting lowers.
+
+Scores are arrays of rows by outputs, and a round grows a tree for each output.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
@@ -11,8 +14,8 @@ from treeviz.engine.prediction import Visits
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 
-MIN_SHARE = float(np.finfo(np.float64).eps)  # of a class, whose logarithm is taken
-FLAT = 1e-150  # a mean curvature that nothing is divided by
+MIN_SHARE = float(np.finfo(np.float64).eps)  # keeps the logarithm of a class's share finite
+FLAT = 1e-150  # a smaller mean curvature is not divided by
 
 
 class Loss(ABC):
@@ -25,25 +28,25 @@ class Loss(ABC):
 
     @abstractmethod
     def answers(self, scores: Floats) -> Floats:
-        """Class probabilities, or the one number."""
+        """Turn scores into class probabilities, or into the predicted number."""
 
     @abstractmethod
     def targets(self, y: Floats) -> Floats:
-        """What each output should come to."""
+        """Return the value that each output should reach: the number, or 1 for the row's class and 0 for the others."""
 
     @abstractmethod
     def fitted(self, scores: Floats) -> Floats:
-        """What it comes to now."""
+        """Return the value that each output has with these scores, on the scale of `targets`."""
 
     @abstractmethod
     def of_rows(self, y: Floats, scores: Floats) -> Floats: ...
 
     @abstractmethod
     def with_best_values(self, tree: Tree, training: Training, fitted: Floats) -> Tree:
-        """A tree that was grown on one output's residuals, with the value in each node that lowers the loss most."""
+        """Give each node of a tree that was grown on one output's residuals the value that lowers the loss most."""
 
     def residuals(self, y: Floats, scores: Floats) -> Floats:
-        """The negative gradient."""
+        """Return the negative gradient of the loss."""
         return self.targets(y) - self.fitted(scores)
 
 
@@ -65,7 +68,7 @@ class SquaredError(Loss):
             return self.residuals(y, scores)[:, 0] ** 2
 
     def with_best_values(self, tree: Tree, training: Training, fitted: Floats) -> Tree:
-        """They are the means, which it has already."""
+        """Return the tree as it is, since the best values are the means that it already has."""
         return tree
 
 
@@ -76,7 +79,7 @@ def softmax(scores: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class LogLoss(Loss):
-    """−ln p of the row's own class (Friedman 2001). Two classes need one score: the log odds of one."""
+    """The log loss is −ln p of the row's own class (Friedman 2001). Two classes need only one score, the log odds."""
 
     classes: int
     scored: tuple[int, ...]  # the class of each output. Any other has a score of 0
@@ -87,7 +90,7 @@ class LogLoss(Loss):
 
     @property
     def damping(self) -> float:
-        """K scores have only K − 1 degrees of freedom."""
+        """Return Friedman's factor (K − 1) / K for over two classes, since K scores have K − 1 degrees of freedom."""
         return 1.0 if self.classes == 2 else (self.classes - 1) / self.classes
 
     def _for_each_class(self, scores: Floats) -> Floats:
@@ -117,7 +120,7 @@ class LogLoss(Loss):
         return fitted * (1 - fitted)
 
     def with_best_values(self, tree: Tree, training: Training, fitted: Floats) -> Tree:
-        """One step of Newton's method: Σ r / Σ p(1 − p)."""
+        """Set each node's value by one step of Newton's method: Σ r / Σ p(1 − p)."""
         sums = Visits.of(tree, training.table.x).sums(training.row_weights * self.curvatures(fitted))
         curvatures = sums / [node.weight for node in tree.nodes]
         values = np.divide(tree.answers[:, 0], curvatures, out=np.zeros(len(tree)), where=curvatures >= FLAT)

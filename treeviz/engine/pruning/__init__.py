@@ -1,1 +1,1 @@
-"""Pruning methods, each as a series of decisions that can be walked through."""
+"""This package holds the pruning methods. Each returns a series of decisions that a user can step through."""

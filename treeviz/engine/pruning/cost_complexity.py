@@ -1,4 +1,4 @@
-"""Breiman's weakest-link pruning: keep the smallest subtree that minimises risk + alpha × leaves."""
+"""Breiman's weakest-link pruning keeps the smallest subtree that minimises risk + alpha × leaves."""
 
 import heapq
 from collections.abc import Container
@@ -14,29 +14,32 @@ from treeviz.numerics import TOLERANCE
 
 @dataclass(frozen=True)
 class WeakestLink(Step):
-    """Risks and alpha are shares of the root's risk, which makes alpha rpart's cp."""
+    """This step prunes one subtree. Its risks and alpha are shares of the root's risk, which makes alpha rpart's cp."""
 
     alpha: float
     risk_as_leaf: float
     risk_of_subtree: float
-    leaves: int  # of the subtree
-    risk_left: float  # of the whole tree after the cut
+    leaves: int  # how many the subtree has
+    risk_left: float  # the whole tree's risk after this step
     leaves_left: int
 
 
 def counts_errors(tree: Tree, by_errors: bool) -> bool:
-    """A number is never simply wrong, so its risk is the squared error either way."""
+    """Tell whether risk counts misclassified rows.
+
+    For regression it is the squared error, whatever `by_errors` says.
+    """
     return by_errors and bool(tree.schema.classes)
 
 
 def root_risk(tree: Tree, by_errors: bool) -> float:
-    """Per row: the share misclassified, or the impurity."""
+    """Return the root's risk per row: the share that is misclassified, or the impurity."""
     root = tree.nodes[0]
     return root.errors / root.weight if counts_errors(tree, by_errors) else tree.impurity(0)
 
 
 class _Links:
-    """For each node, its risk as a leaf, and the risk and the leaves of its subtree."""
+    """This holds each node's risk as a leaf, and the risk and the number of leaves of its subtree."""
 
     def __init__(self, tree: Tree, by_errors: bool) -> None:
         risks = np.array([n.errors for n in tree.nodes]) if counts_errors(tree, by_errors) else tree.relative_losses
@@ -44,13 +47,13 @@ class _Links:
         self.kept, self.leaves = tree.totals(self.own), [int(count) for count in tree.totals([1] * len(tree))]
 
     def strength(self, index: int) -> float:
-        """g(t) = (R(t) − R(Tₜ)) / (|Tₜ| − 1)"""
+        """Return g(t) = (R(t) − R(Tₜ)) / (|Tₜ| − 1), the risk that a subtree saves for each leaf that it adds."""
         saved = self.own[index] - self.kept[index]
         return saved / (self.leaves[index] - 1) if saved > TOLERANCE * self.own[index] else 0.0
 
 
 def link_at(tree: Tree, by_errors: bool, index: int) -> WeakestLink:
-    """The cut at an inner node, whether or not it is the weakest."""
+    """Return the step that prunes a given inner node, whether or not it is the weakest link."""
     links = _Links(tree, by_errors)
     own, kept, leaves = links.own[index], links.kept[index], links.leaves[index]
     left = links.kept[0] + own - kept, links.leaves[0] - leaves + 1
@@ -59,17 +62,17 @@ def link_at(tree: Tree, by_errors: bool, index: int) -> WeakestLink:
 
 
 def link_strengths(tree: Tree, by_errors: bool) -> dict[int, float]:
-    """Of the inner nodes that can be reached."""
+    """Return the strength g(t) of each inner node that can be reached."""
     links = _Links(tree, by_errors)
     return {index: links.strength(index) for index in tree.below() if tree.nodes[index].children}
 
 
 def weakest_links(tree: Tree, by_errors: bool = False, spared: Container[int] = ()) -> Pruning[WeakestLink]:
-    """Every cut down to the root, in order of alpha."""
+    """Prune the weakest link again and again until only the root, or the `spared` splits, are left."""
     links = _Links(tree, by_errors)
     own, kept, leaves, strength = links.own, links.kept, links.leaves, links.strength
 
-    # A cut only strengthens the links above it, so a stale entry can wait until it comes up.
+    # Pruning a node only strengthens the links above it, so a stale entry can wait until it comes up.
     queue = [(strength(index), index, leaves[index]) for index in tree.splits if index not in spared]
     heapq.heapify(queue)
     steps: list[WeakestLink] = []
@@ -97,11 +100,12 @@ def is_within(alphas: Floats, limit: float) -> np.ndarray:
 
 
 def steps_within(path: Pruning[WeakestLink], limit: float) -> int:
+    """Count the steps whose alpha is at most the limit."""
     return int(is_within(np.array([step.alpha for step in path.steps]), limit).sum())
 
 
 def collapse_points(path: Pruning[WeakestLink]) -> Floats:
-    """For each node, the alpha from which it no longer splits."""
+    """Return, for each node, the alpha from which it no longer has a split."""
     points = np.full(len(path.full), np.inf)
     for step in path.steps:
         points[step.node] = step.alpha

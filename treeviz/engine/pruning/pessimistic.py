@@ -1,4 +1,4 @@
-"""C4.5's pruning: judge each subtree by an upper confidence limit on its errors."""
+"""C4.5's pessimistic pruning judges each subtree by an upper confidence limit on its errors."""
 
 from collections.abc import Container
 from dataclasses import dataclass
@@ -15,11 +15,13 @@ from treeviz.engine.split_rules import SLACK
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
 
-MARGIN = 0.1  # in errors, by which the simpler choice may be worse and still win
+MARGIN = 0.1  # the simpler choice still wins if it has up to this many more estimated errors
 
 
 @dataclass(frozen=True)
 class Estimate(Step):
+    """This step compares a node's estimated errors as a leaf, as a subtree, and replaced by its heaviest branch."""
+
     as_leaf: float
     as_subtree: float
     as_branch: float  # with all the node's rows sent down its heaviest branch
@@ -28,11 +30,12 @@ class Estimate(Step):
 
 
 def estimated_errors(weight: float, errors: float, confidence: float) -> float:
+    """Return the upper confidence limit on the errors of a leaf, as C4.5 computes it."""
     if weight <= 0:
         return 0.0
     if errors < 1:
-        none = weight * (1 - confidence ** (1 / weight))
-        return none + errors * (estimated_errors(weight, 1, confidence) - none)
+        without_errors = weight * (1 - confidence ** (1 / weight))
+        return without_errors + errors * (estimated_errors(weight, 1, confidence) - without_errors)
     if errors + 0.5 >= weight:
         return max(weight, errors)
     z, rate = NormalDist().inv_cdf(1 - confidence), (errors + 0.5) / weight
@@ -45,13 +48,13 @@ class _Pruner:
         self.training, self.confidence, self.raising = training, confidence, raising
         self.grower, self.scratch = Grower(training, tree), Grower(training, tree)
         self.nodes = self.grower.nodes
-        self.estimates: dict[int, float] = {}  # of the subtrees that are done
+        self.estimates: dict[int, float] = {}  # the estimated errors of each subtree that is done
 
     def estimate(self, node: Node) -> float:
         return estimated_errors(node.weight, node.errors, self.confidence)
 
     def recount(self, frontier: Frontier, top: Node) -> dict[int, Node] | None:
-        """The subtree under `top` with the layer's rows in it, or None if it has no branch for some of them."""
+        """Refit the subtree under `top` to a frontier's rows, or return None if it has no branch for some of them."""
         counted = {frontier.nodes.item(): top}
         nodes, pending = self.scratch.nodes, [frontier]
         nodes[frontier.nodes.item()] = top
@@ -71,7 +74,7 @@ class _Pruner:
                     is_as_before = bool(old.rows) == bool(new.rows)
                     reason = old.reason if is_as_before else Reason.PRUNED if new.rows else Reason.EMPTY
                     is_inner = old.children and new.rows
-                    new = new.asking(old) if is_inner else new._replace(reason=reason)
+                    new = new.with_split_of(old) if is_inner else new._replace(reason=reason)
                     nodes[index] = counted[index] = new
                 inner = below.only(np.array([bool(nodes[index].children) for index in below.nodes.tolist()]))
                 if len(inner):
@@ -87,13 +90,13 @@ class _Pruner:
             self.estimates[number] if child.children else self.estimate(child)
             for number, child in zip(node.children, children, strict=True)
         )
-        most = max(child.weight for child in children)
-        heaviest = max(child for child in node.children if self.nodes[child].weight > most - SLACK)
+        max_weight = max(child.weight for child in children)
+        heaviest = max(child for child in node.children if self.nodes[child].weight > max_weight - SLACK)
         branch, raised = self.nodes[heaviest], None
         if not self.raising:
             as_branch = np.inf
         elif branch.children:
-            raised = self.recount(frontier, node.asking(branch))
+            raised = self.recount(frontier, node.with_split_of(branch))
             as_branch = sum(self.estimate(n) for n in raised.values() if not n.children) if raised else np.inf
 
         changes: dict[int, Node] = {}
@@ -123,7 +126,7 @@ def pessimistic(
     progress: Progress = silent,
     spared: Container[int] = (),
 ) -> Pruning[Estimate]:
-    """Children first. A branch that is raised into its parent's place is then pruned again."""
+    """Prune from the leaves up. A branch that is raised into its parent's place is then pruned again."""
     pruner = _Pruner(training, tree, confidence, raising)
     steps: list[Estimate] = []
     pending = [(training.root, False)] if tree.splits else []

@@ -1,4 +1,4 @@
-"""Pruning on rows that the tree was not grown on: a split stays or goes by what it does to their score."""
+"""This module prunes on validation rows: a split stays or goes by what it does to their score."""
 
 from collections.abc import Container
 from dataclasses import dataclass
@@ -15,15 +15,17 @@ from treeviz.numerics import TOLERANCE
 
 @dataclass(frozen=True)
 class Trial(Step):
-    """Errors over all the validation rows: how many are wrong or, for regression, the sum of squares."""
+    """This step compares the errors of all the validation rows: the number wrong or, for regression, the sum of
+    squares.
+    """
 
     errors_as_leaf: float
     errors_as_split: float
-    rows: int  # that reach the node
+    rows: int  # how many validation rows reach the node
 
 
 class _ValidationAnswers:
-    """Holds the answers for the validation rows while nodes open and close."""
+    """This keeps the answers for the validation rows up to date as nodes open (use their split) and close."""
 
     def __init__(self, tree: Tree, table: Table) -> None:
         self.tree, self.table, self.visits = tree, table, Visits.of(tree, table.x)
@@ -43,7 +45,7 @@ class _ValidationAnswers:
         return self.order[ranges(self.starts[nodes], self.sizes[nodes])]
 
     def toggled(self, index: int) -> tuple[Ints, Floats, float]:
-        """The node's rows, their answers and the total errors if the node were opened, or closed."""
+        """Return the node's rows, their answers and the total errors if the node were opened, or closed."""
         visits, tree = self.visits, self.tree
         rows = np.sort(visits.rows[self.at([index])])
         shown = list(tree.nodes[index].children)
@@ -77,7 +79,7 @@ def before_splitting(tree: Tree, validation: Table, spared: Container[int] = ())
 
 
 def after_growing(tree: Tree, validation: Table, spared: Container[int] = ()) -> Pruning[Trial]:
-    """From the leaves up, cut a subtree only if that helps."""
+    """From the leaves up, prune a subtree only if that helps."""
     answers = _ValidationAnswers(tree, validation)
     for index in tree.splits:
         answers.toggle(index, always=True)

@@ -1,1 +1,1 @@
-"""The search for the best split of each node. `best_splits.py` is its entry."""
+"""This package searches for the best split of each node. Its entry point is `best_splits.py`."""

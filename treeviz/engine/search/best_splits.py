@@ -1,4 +1,4 @@
-"""The search for each node's best split. Growth and explanations both score it with `Scores.fill`, then `choose`."""
+"""This module finds each node's best split. Growth and explanations both call `Scores.fill` and then `choose`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from treeviz.arrays import Bools, Floats, Ints, bounds_of
 from treeviz.engine.criteria import gain_ratio
 from treeviz.engine.routing import Frontier
-from treeviz.engine.search.blocks import Block
+from treeviz.engine.search.blocks import RunBlock
 from treeviz.engine.search.counting import counted_blocks, worth_counting
 from treeviz.engine.search.screening import screen
 from treeviz.engine.search.sorting import sorted_blocks
@@ -20,7 +20,7 @@ from treeviz.numerics import TOLERANCE
 
 
 class Scores:
-    """Each feature's best split at each node of a layer, as arrays of nodes by features.
+    """A `Scores` holds each feature's best split at each node of a frontier, in arrays of nodes by features.
 
     Gains are relative: times `units` they are in the criterion's own units, which for a huge target may overflow.
     """
@@ -39,13 +39,16 @@ class Scores:
         self._makers: list[SplitMaker] = []
         self._maker, self._place = np.zeros((2, *shape), dtype=np.int64)
 
-    def _blocks(self, wanted: Bools) -> Iterator[Block]:
+    def _blocks(self, wanted: Bools) -> Iterator[RunBlock]:
         training, frontier, sums = self.training, self.frontier, self.sums
         if (is_counted := worth_counting(training, frontier, sums, wanted)).any():
             yield from counted_blocks(training, frontier, sums, wanted & is_counted)
         yield from sorted_blocks(training, frontier, sums, wanted & ~is_counted)
 
-    def candidates(self, wanted: Bools) -> Iterator[tuple[Block, CandidateSplits]]:
+    def candidates(self, wanted: Bools) -> Iterator[tuple[RunBlock, CandidateSplits]]:
+        """Yield the candidate splits of the wanted (node, feature) pairs, each from the splitter that suits its
+        feature.
+        """
         table, recipe = self.training.table, self.training.recipe
         categorical, ordinal = table.is_categorical, table.is_ordinal & recipe.is_binary
         kinds = (~categorical, thresholds), (ordinal, in_order), (categorical & ~ordinal, SPLITTERS[recipe.categories])
@@ -56,7 +59,7 @@ class Scores:
                     yield block, candidates
 
     def fill(self, wanted: Bools) -> None:
-        """Of each pair's candidates, keep the first that ties for the best gain."""
+        """Score the wanted (node, feature) pairs. For each, keep the first candidate that ties for the best gain."""
         recipe = self.training.recipe
         for block, candidates in self.candidates(wanted):
             nodes, features = cells = block.nodes[candidates.pairs], block.features[candidates.pairs]
@@ -80,7 +83,7 @@ class Scores:
 
     @property
     def merit(self) -> Floats:
-        """What the features compete by."""
+        """Return the score by which the features compete: the gain ratio or the gain, after any penalty."""
         gain = self.net_gain
         return gain_ratio(gain, self.split_info) if self.training.recipe.by_ratio else gain
 
@@ -90,40 +93,44 @@ class Scores:
 
 @dataclass(frozen=True)
 class Choice:
-    valid: Bools  # has a split within the limits
+    """A `Choice` records which features pass each test at each node. Its masks are arrays of nodes by features."""
+
+    valid: Bools  # the feature has a split within the limits
     average: Floats  # the gain that a feature must reach, for each node
     reaches_average: Bools
     gains_enough: Bools
-    leading: Bools  # the winner first, and the features that tie with it
+    leading: Bools  # the winner, which is the first one marked, and the features that tie with it
     winners: Ints  # -1 where the node stays a leaf
 
 
 def search(training: Training, frontier: Frontier, wanted: Bools | None = None) -> Scores:
+    """Score the wanted (node, feature) pairs of a frontier, or by default all of them."""
     scores = Scores(training, frontier)
     scores.fill(np.ones(scores.gain.shape, dtype=bool) if wanted is None else wanted)
     return scores
 
 
 def search_for_winners(training: Training, frontier: Frontier, wanted: Bools | None = None) -> Scores:
-    """`search`, without the features that are sure to lose. What it does score, it scores just the same.
+    """Do as `search` does, but skip the features that are sure to lose. The others get exactly the same scores.
 
     The numeric feature that looks best is searched first, with all those that have no ceiling (see screening.py).
     Then come only the others whose ceilings reach the best gain so far.
     """
     scores = Scores(training, frontier)
     wanted = np.ones(scores.gain.shape, dtype=bool) if wanted is None else wanted
-    if not training.recipe.needs_every_gain and (found := screen(training, frontier, scores.sums, wanted)):
-        looks_best = found.estimates.argmax(axis=1)[:, None] == np.arange(wanted.shape[1])
-        first = wanted & (looks_best | np.isposinf(found.ceilings))
+    if not training.recipe.needs_every_gain and (screening := screen(training, frontier, scores.sums, wanted)):
+        looks_best = screening.estimates.argmax(axis=1)[:, None] == np.arange(wanted.shape[1])
+        first = wanted & (looks_best | np.isposinf(screening.ceilings))
         scores.fill(first)
-        # Far more than a tie needs, so that no rounding can matter.
-        least = scores.gain.max(axis=1) - 100 * np.maximum(scores.tolerance, TOLERANCE)
-        wanted = wanted & ~first & (found.ceilings >= least[:, None])
+        # The margin is far wider than a tie needs, so that no rounding can matter.
+        floor = scores.gain.max(axis=1) - 100 * np.maximum(scores.tolerance, TOLERANCE)
+        wanted = wanted & ~first & (screening.ceilings >= floor[:, None])
     scores.fill(wanted)
     return scores
 
 
 def choose(scores: Scores, allowed: Bools | bool = True) -> Choice:
+    """Pick each node's winning feature among those `allowed`, by the recipe's rules."""
     recipe, tolerance = scores.training.recipe, scores.tolerance[:, None]
     gain, score = scores.net_gain, scores.merit
     valid = np.where(scores.cuts > 0, gain > tolerance, np.isfinite(gain)) & allowed

@@ -1,6 +1,6 @@
-"""What the splitters work on: the rows of many nodes, grouped by the values of many features.
+"""A block is what the splitters work on: the rows of many nodes, grouped by the values of many features.
 
-    entry   one row at one node, numbered within the layer
+    entry   one row at one node, numbered within the frontier
     pair    one feature at one node
     run     the entries of a pair that have the same value
     block   several pairs end to end, each with its runs in order
@@ -28,18 +28,18 @@ from treeviz.engine.routing import Frontier
 from treeviz.engine.training import Training
 from treeviz.lazy import cached_property
 
-# Vectors × their width. A block serves many small pairs with each NumPy call, but stays in the processor's cache, and
-# memory stays bounded however many classes there are.
+# This bounds a block's vectors of sums times their width. Each NumPy call then serves many small pairs, while the block
+# stays in the processor's cache and memory stays bounded however many classes there are.
 BLOCK_CELLS = 200_000
 
-Amounts = Callable[[Ints], np.ndarray]  # one for each of the given entries
+Amounts = Callable[[Ints], np.ndarray]  # returns an amount for each of the given entries
 
 
 def vectors_per_block(sums: Sums) -> int:
     return BLOCK_CELLS // sums.width
 
 
-class Block(ABC):
+class RunBlock(ABC):
     def __init__(
         self,
         training: Training,
@@ -50,34 +50,40 @@ class Block(ABC):
         run_bounds: Ints,
         known: Ints,
     ) -> None:
-        """`nodes` and `features` name the pairs, none of which is empty."""
+        """Set up a block whose pairs are given by `nodes` and `features`. No pair may be empty."""
         self.training, self.recipe, self.frontier, self.sums = training, training.recipe, frontier, sums
         self.nodes, self.features, self.known = nodes, features, known
         self.run_bounds, self.run_counts = run_bounds, run_bounds[1:] - run_bounds[:-1]
-        self.totals = sums.totals[nodes]  # with the rows whose value is missing
+        self.totals = sums.totals[nodes]  # these include the rows whose value is missing
 
     def __len__(self) -> int:
         return len(self.nodes)
 
     @abstractmethod
     def values(self, runs: Ints) -> Floats:
-        """The search compares ranks only. Values are fetched for the few runs that a split is made of."""
+        """Return the feature value of some runs. The search compares only ranks, so few values are ever fetched."""
 
     @abstractmethod
     def sums_of(self, runs: Ints) -> Ints:
-        """Each one's own."""
+        """Return the sums of each of some runs."""
 
     @abstractmethod
     def running_sums(self) -> Iterator[Ints]:
-        """For each run, its pair's sums up to its end: those of the first branch of a cut after it. In pieces."""
+        """Yield, in pieces, each run's cumulative sums within its pair.
+
+        These are the sums of the first branch of a cut after the run.
+        """
 
     @abstractmethod
     def run_totals(self, amounts: Amounts | None) -> np.ndarray:
-        """Added in the order of the entries, on which a sum of floats depends. With None, each counts as one."""
+        """Sum the amounts of each run's entries, or count the entries if `amounts` is None.
+
+        They are added in the order of the entries, since a sum of floats depends on its order.
+        """
 
     @abstractmethod
-    def reordered(self, order: Ints) -> "Block":
-        """The same runs, in another order within each pair."""
+    def reordered(self, order: Ints) -> "RunBlock":
+        """Return a block of the same runs, in another order within each pair."""
 
     @property
     def run_count(self) -> int:
@@ -85,29 +91,30 @@ class Block(ABC):
 
     @cached_property
     def run_pair(self) -> Ints:
+        """Return the pair that each run belongs to."""
         return owners(self.run_counts)
 
     def features_of(self, runs: Ints) -> Ints:
         return self.features[self.run_bounds.searchsorted(runs, "right") - 1]
 
     def for_runs(self, of_pairs: np.ndarray) -> np.ndarray:
-        """Spread a value of each pair, along the last axis, over its runs. A lone pair's broadcasts, with no copy."""
+        """Repeat each pair's value over its runs, along the last axis. A lone pair's value is left to broadcast."""
         return of_pairs if len(self) == 1 else of_pairs.repeat(self.run_counts, axis=-1)
 
     @cached_property
     def codes(self) -> Ints:
-        """The category of each run."""
+        """Return the category code of each run."""
         return self.values(np.arange(self.run_count)).astype(np.int64)
 
     def run_sums(self) -> Iterator[tuple[Ints, Ints]]:
-        """Each run's own sums, in pieces."""
+        """Yield the runs in pieces of bounded size, each with the sums of its runs."""
         step = vectors_per_block(self.sums)
         for start in range(0, self.run_count, step):
             runs = np.arange(start, min(start + step, self.run_count))
             yield runs, self.sums_of(runs)
 
     def _accumulate(self, vectors: Ints, bounds: Ints) -> Ints:
-        """In place, within each pair. `bounds` says where the pairs start.
+        """Turn vectors into cumulative sums within each pair, in place. `bounds` says where the pairs start.
 
         One `cumsum` serves every pair. It must start again at each, so a pair's total is taken off the first vector of
         the next:  [a, b | c, d]  becomes  [a, b | c − (a + b), d],  and adds up to  [a, a + b | c, c + d].
@@ -117,12 +124,12 @@ class Block(ABC):
         return vectors.cumsum(axis=1, out=vectors)
 
     def loss(self, sums: Ints) -> Floats:
-        """On the scale of `totals`."""
+        """Return the criterion's loss for some sums, on the scale of `totals`."""
         return self.recipe.measure.loss(self.sums.measurable(sums))
 
     @cached_property
     def run_rows(self) -> Ints:
-        """What the limits count: an entry of a counted table is several rows."""
+        """Count the rows of each run, as the size limits do. In a table with counts, an entry is several rows."""
         counts, rows = self.training.table.counts, self.frontier.rows
         if counts is None:
             return self.run_totals(None)
@@ -134,21 +141,21 @@ class Block(ABC):
 
     @property
     def rows_so_far(self) -> Ints:
-        """For each run, its pair's rows up to its end."""
+        """Count the rows of each run's pair up to the end of the run."""
         return self.run_rows.cumsum() - self.for_runs(bounds_of(self.known_rows)[:-1])
 
     def leaves_enough(self, left: Ints, known: Ints) -> Bools:
-        """Whether both branches have their rows, if the first takes `left` of the `known` ones."""
+        """Tell whether both branches meet `min_samples_leaf`, if the first takes `left` of the `known` rows."""
         return np.minimum(left, known - left) >= self.recipe.min_samples_leaf
 
     @cached_property
     def min_branch(self) -> Floats:
-        """For each pair, the weight of known rows that a branch needs, on the scale of `totals`.
+        """Return, for each pair, the weight of known rows that a branch needs, on the scale of `totals`.
 
         The missing values follow the known rows' shares, so a branch ends with its share of the whole node's weight.
         """
-        least = self.training.min_weights[self.frontier.trees[self.nodes]]
-        return least / self.sums.node_weights[self.nodes] * self.sums.weight(self.known)
+        minimum = self.training.min_weights[self.frontier.trees[self.nodes]]
+        return minimum / self.sums.node_weights[self.nodes] * self.sums.weight(self.known)
 
     @cached_property
     def run_weights(self) -> Floats:
@@ -160,6 +167,9 @@ class Block(ABC):
 
     @cached_property
     def weights_so_far(self) -> Floats:
-        """For each run, its pair's weight up to its end. It is taken from the exact sums, and scaled back to rows."""
+        """Return the weight of each run's pair up to the end of the run.
+
+        It is taken from the exact sums, and scaled back to row weights.
+        """
         scale = self.for_runs(self.sums.node_weights[self.nodes] / self.totals)
         return np.concatenate([self.sums.weight(running) for running in self.running_sums()]) * scale

@@ -6,11 +6,11 @@ The limit counts rows, unless the recipe's rules count weight. Then it comes wit
 import numpy as np
 
 from treeviz.arrays import Bools
-from treeviz.engine.search.blocks import Block
+from treeviz.engine.search.blocks import RunBlock
 from treeviz.engine.split_rules import MIN_STEP, SLACK
 
 
-def allowed_cuts(block: Block) -> Bools | None:
+def allowed_cuts(block: RunBlock) -> Bools | None:
     """Tell for each run whether its pair may be cut after it. Return None if every cut is allowed."""
     if block.recipe.rules.counts_weight:
         return _allowed_cuts_by_weight(block)
@@ -19,7 +19,7 @@ def allowed_cuts(block: Block) -> Bools | None:
     return block.leaves_enough(block.rows_so_far, block.for_runs(block.known_rows))
 
 
-def _allowed_cuts_by_weight(block: Block) -> Bools:
+def _allowed_cuts_by_weight(block: RunBlock) -> Bools:
     """Require a tenth of the average class's weight on each side, but at least `min_samples_leaf` and at most 25."""
     needed = 0.1 * block.known_weights / len(block.training.table.schema.classes)
     minimum = block.recipe.min_samples_leaf
@@ -31,7 +31,7 @@ def _allowed_cuts_by_weight(block: Block) -> Bools:
     return is_step & (lighter > block.for_runs(needed) - SLACK) & block.for_runs(block.known_rows > 2 * needed - SLACK)
 
 
-def allowed_multiway(block: Block) -> Bools:
+def allowed_multiway(block: RunBlock) -> Bools:
     """Tell for each pair whether it may be split with a branch for each category.
 
     By rows, every branch that has rows must meet the limit. By weight, two such branches are enough.

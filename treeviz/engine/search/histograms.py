@@ -1,4 +1,4 @@
-"""The sums of a node's rows in each bin of a feature, found in one pass with no sort.
+"""This module sums a node's rows in each bin of a feature, in one pass and without sorting.
 
 A bin holds neighbouring ranks: one each if there are bins enough, and otherwise 2, 4, 8 and so on. So a row's bin is
 its rank without the last few bits. The rank of a missing value, -1, stays -1 under that shift, and has a place before
@@ -22,7 +22,10 @@ from treeviz.lazy import cached_property
 
 @dataclass(frozen=True)
 class Histograms:
-    """Of each of some features at each of some nodes. Results are pairs by bins, along their last two axes."""
+    """This holds a histogram for each of some features at each of some nodes.
+
+    The last two axes of every result are pairs and bins.
+    """
 
     table: Table
     bins: int
@@ -30,12 +33,12 @@ class Histograms:
     _features: Ints
     _entries: Ints
     _rows: Ints
-    _first_cells: Ints  # for each entry, that of the first bin of its node
+    _first_cells: Ints  # for each entry, the cell of its node's first bin
     _tally: Tally
 
     @cached_property
     def pairs(self) -> tuple[Ints, Ints]:
-        """Their nodes and their features."""
+        """Return the node and the feature of each pair."""
         return np.tile(self._nodes, len(self._features)), self._features.repeat(len(self._nodes))
 
     @cached_property
@@ -43,14 +46,15 @@ class Histograms:
         return self._of_pairs([self._tally(bins) for bins in self._bins_of_entries()])
 
     def totals(self, amounts: Amounts | None) -> np.ndarray:
-        """With None, each entry counts as one."""
-        weights, size = amounts and amounts(self._entries), len(self._nodes) * (self.bins + 1)
+        """Sum the amounts of each bin's entries, or count the entries if `amounts` is None."""
+        weights = amounts(self._entries) if amounts else None
+        size = len(self._nodes) * (self.bins + 1)
         return self._of_pairs(
             [np.bincount(self._first_cells + bins, weights, size) for bins in self._bins_of_entries()]
         )
 
     def _bins_of_entries(self) -> Iterator[Ranks]:
-        """A feature at a time, so that its ranks stay in the processor's cache."""
+        """Yield each entry's bin, one feature at a time, so that the feature's ranks stay in the processor's cache."""
         for feature in self._features.tolist():
             ranks = self.table.ranks[feature].take(self._rows)
             shift = (max(0, self.table.rank_counts.item(feature) - 1) // self.bins).bit_length()
@@ -62,9 +66,9 @@ class Histograms:
 
 
 def histograms(table: Table, frontier: Frontier, sums: Sums, wanted: Bools, bins: int) -> Iterator[Histograms]:
-    """Of the wanted pairs, as nodes by features, a block's worth at a time.
+    """Yield histograms of the pairs that `wanted` marks, as nodes by features, a block's worth at a time.
 
-    Features that are wanted at the same nodes share all the work but the count itself. Outside a forest, all are.
+    Features that are wanted at the same nodes, as all are outside a forest, share all the work but the count itself.
     """
     max_pairs = max(1, vectors_per_block(sums) // (bins + 1))
     alike: dict[bytes, list[int]] = {}
@@ -73,14 +77,12 @@ def histograms(table: Table, frontier: Frontier, sums: Sums, wanted: Bools, bins
     for features in alike.values():
         for nodes in _pieces(np.flatnonzero(wanted[:, features[0]]), max_pairs):
             sizes = frontier.sizes[nodes]
-            entries, cells = (
-                ranges(frontier.bounds[nodes], sizes),
-                (np.arange(len(nodes)) * (bins + 1) + 1).repeat(sizes),
-            )
+            entries = ranges(frontier.bounds[nodes], sizes)
+            cells = (np.arange(len(nodes)) * (bins + 1) + 1).repeat(sizes)
             rows, tally = frontier.rows.take(entries), sums.tally(entries, cells, len(nodes) * (bins + 1))
             for some in _pieces(np.array(features), max_pairs // len(nodes)):
                 yield Histograms(table, bins, nodes, some, entries, rows, cells, tally)
 
 
-def _pieces(numbers: Ints, most: int) -> Iterator[Ints]:
-    return (numbers[start : start + most] for start in range(0, len(numbers), most))
+def _pieces(numbers: Ints, size: int) -> Iterator[Ints]:
+    return (numbers[start : start + size] for start in range(0, len(numbers), size))

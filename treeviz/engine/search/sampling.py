@@ -1,4 +1,4 @@
-"""A forest's random choice of features."""
+"""This module draws the random subset of features that a forest considers at each node."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +13,13 @@ from treeviz.engine.training import Training
 
 @dataclass(frozen=True)
 class Sampler:
-    """Lets a few random features compete at each node."""
+    """A `Sampler` lets only `count` random features compete at each node."""
 
     count: int
     randoms: Sequence[np.random.Generator]  # one for each tree, so that its draws do not depend on the others
 
     def search(self, training: Training, frontier: Frontier) -> tuple[Scores, Bools]:
-        """Also gives the features that were drawn, as nodes by features."""
+        """Score the drawn features, and return the scores with a mask, of nodes by features, of those drawn."""
         features, of_trees = len(training.table.x), enumerate(np.bincount(frontier.trees).tolist())
         draws = [self.randoms[tree].random((nodes, features)) for tree, nodes in of_trees if nodes]
         turns = np.concatenate(draws).argsort(axis=1)

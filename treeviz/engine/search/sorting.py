@@ -1,4 +1,4 @@
-"""Blocks (see blocks.py) whose runs are found by sorting the entries, which suits a feature of any number of values.
+"""This module finds a block's runs (see blocks.py) by sorting the entries, which suits any number of values.
 
     pairs       |      age at node 1      | age at node 2 |
     values      | 21   21   30   45   45  |   18    52    |
@@ -15,12 +15,12 @@ import numpy as np
 from treeviz.arrays import Bools, Floats, Ints, Ranks, batches, bounds_of, owners, ranges
 from treeviz.data.sums import Sums
 from treeviz.engine.routing import Frontier
-from treeviz.engine.search.blocks import Amounts, Block, vectors_per_block
+from treeviz.engine.search.blocks import Amounts, RunBlock, vectors_per_block
 from treeviz.engine.training import Training
 from treeviz.lazy import cached_property
 
 
-class SortedBlock(Block):
+class SortedBlock(RunBlock):
     def __init__(
         self,
         training: Training,
@@ -32,7 +32,7 @@ class SortedBlock(Block):
         entries: Ints,
         ranks: Ranks,
     ) -> None:
-        """`nodes`, `features` and `sizes` describe the pairs. `entries` and `ranks` list each in turn."""
+        """Sort the pairs that `nodes`, `features` and `sizes` describe. `entries` and `ranks` list them in turn."""
         self._sizes, self._bounds = sizes, bounds_of(sizes)
         keys, self._entries = _sorted(sizes, ranks, entries)
         is_last = np.ones(len(keys), dtype=bool)
@@ -58,7 +58,7 @@ class SortedBlock(Block):
         return self.sums.grouped(entries, owners(sizes), len(runs))
 
     def running_sums(self) -> Iterator[Ints]:
-        """A pair too long for one block is alone in it, and comes in pieces that each carry on from the last."""
+        """Yield the cumulative sums. A pair too long for one block is alone in it, and comes in several pieces."""
         step = vectors_per_block(self.sums)
         carried: Ints | int = 0
         for start in range(0, len(self._entries), step):
@@ -66,26 +66,26 @@ class SortedBlock(Block):
             running[:, 0] += carried
             carried = self._accumulate(running, self._bounds)[:, -1]
             first, last = self._run_ends.searchsorted([start, start + step])
-            is_every_entry = last - first == running.shape[1]  # as with measurements, which then need no copy
+            is_every_entry = last - first == running.shape[1]  # all values differ, so no copy is needed
             yield running if is_every_entry else running.take(self._run_ends[first:last] - start, 1)
 
     def run_totals(self, amounts: Amounts | None) -> np.ndarray:
         return np.bincount(owners(self._run_sizes), amounts(self._entries)) if amounts else self._run_sizes
 
-    def reordered(self, order: Ints) -> Block:
+    def reordered(self, order: Ints) -> RunBlock:
         pairs, ranks = (self.nodes, self.features, self._sizes), order.argsort().repeat(self._run_sizes)
         return SortedBlock(self.training, self.frontier, self.sums, *pairs, self._entries, ranks)
 
 
 def _sorted(sizes: Ints, ranks: Ranks, entries: Ints) -> tuple[Ranks, Ints]:
-    """Sort by pair and rank. Gives a number that changes wherever either does, and the entries.
+    """Sort the entries by pair and rank. Return a key that changes wherever either does, and the sorted entries.
 
     A plain sort of integers is many times as fast as `lexsort`, so all three are packed into one key:
 
         key = (pair · 2^rank_bits + rank) · 2^entry_bits + entry
 
     Pairs keep their places, since they lead the key, and the entry rides along in the last bits. It fits 63 bits: a
-    block has under 2^18 pairs, a feature at most 2^20 ranks, and a layer under 2^22 entries.
+    block has under 2^18 pairs, a feature at most 2^20 ranks, and a frontier under 2^22 entries.
     """
     rank_bits, entry_bits = int(ranks.max()).bit_length(), int(entries.max()).bit_length()
     # Narrow keys sort twice as fast.
@@ -100,8 +100,8 @@ def _sorted(sizes: Ints, ranks: Ranks, entries: Ints) -> tuple[Ranks, Ints]:
     return keys, entries
 
 
-def sorted_blocks(training: Training, frontier: Frontier, sums: Sums, wanted: Bools) -> Iterator[Block]:
-    """Of the wanted pairs, as nodes by features, without those that have only missing values.
+def sorted_blocks(training: Training, frontier: Frontier, sums: Sums, wanted: Bools) -> Iterator[RunBlock]:
+    """Yield blocks of the pairs that `wanted` marks, as nodes by features. Pairs with no known value are left out.
 
     Each column is ranked once for the whole table. Ranks sort as the values do in any set of rows, and take few bits.
     """

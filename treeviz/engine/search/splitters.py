@@ -1,4 +1,4 @@
-"""The splitters: each scores every split of one kind, for all the pairs of a block (see blocks.py) at once.
+"""A splitter scores every split of one kind, for all the pairs of a block (see blocks.py) at once.
 
 With L(S) = weight × impurity of the rows S, a split of a node D into branches D₁ … Dₙ has
 
@@ -16,41 +16,41 @@ import numpy as np
 
 from treeviz.arrays import Floats, Ints
 from treeviz.engine.criteria import ENTROPY
-from treeviz.engine.search.blocks import Block
+from treeviz.engine.search.blocks import RunBlock
 from treeviz.engine.search.branch_sizes import allowed_cuts, allowed_multiway
 from treeviz.engine.splits import Partition, Split, Threshold
 from treeviz.numerics import TINY, x_log_x
 
-MAX_ENUMERATED = 12  # categories whose subsets are all tried, which makes 2,047 splits
-_MAX_SUBSET_CELLS = 2**18  # scored in one go
+MAX_ENUMERATED = 12  # with up to this many categories every subset is tried, which makes 2,047 splits
+_MAX_SUBSET_CELLS = 2**18  # bounds the sums of subsets that are scored at once
 
 SplitMaker = Callable[[int], Split]
 
 
 @dataclass(frozen=True)
 class CandidateSplits:
-    """Only the gains are needed of them all. The rest waits until the search has picked a few by position."""
+    """This holds the gain of every candidate split. Anything else is computed only for those that the search picks."""
 
-    pairs: Ints  # of the block
+    pairs: Ints  # positions among the block's pairs
     counts: Ints  # how many candidates each pair has
     gains: Floats  # pair after pair; -inf where a limit forbids the split
-    split_info: Callable[[Ints], Floats]  # given one candidate for each pair
-    splits: Callable[[Ints], SplitMaker]  # given some candidates, builds the k-th. It does not keep the block alive
+    split_info: Callable[[Ints], Floats]  # takes the position of one candidate for each pair
+    splits: Callable[[Ints], SplitMaker]  # takes candidates; the maker builds the k-th and does not hold the block
 
 
-def thresholds(block: Block) -> Iterator[CandidateSplits]:
-    """One candidate between each two neighbouring values."""
+def thresholds(block: RunBlock) -> Iterator[CandidateSplits]:
+    """Yield a candidate between each two neighbouring values of a numeric feature."""
     table, rules = block.training.table, block.recipe.rules
-    yield _between_neighbours(block, lambda *gap: rules.threshold(table, Threshold.between(*gap)))
+    yield _between_neighbours(block, lambda *neighbours: rules.threshold(table, Threshold.between(*neighbours)))
 
 
-def in_order(block: Block) -> Iterator[CandidateSplits]:
-    """One candidate between each two neighbouring categories of an ordinal feature."""
+def in_order(block: RunBlock) -> Iterator[CandidateSplits]:
+    """Yield a candidate between each two neighbouring categories of an ordinal feature."""
     features = block.training.table.schema.features
     yield _between_neighbours(block, lambda k, low, high: Partition.between(k, low, high, len(features[k].categories)))
 
 
-def _between_neighbours(block: Block, split_between: Callable[[int, float, float], Split]) -> CandidateSplits:
+def _between_neighbours(block: RunBlock, split_between: Callable[[int, float, float], Split]) -> CandidateSplits:
     def splits(runs: Ints) -> SplitMaker:
         feature = block.features_of(runs)
         low, high = block.values(runs), block.values(np.minimum(runs + 1, block.run_count - 1))
@@ -59,13 +59,13 @@ def _between_neighbours(block: Block, split_between: Callable[[int, float, float
     return _after_each_run(block, splits)
 
 
-def multiway(block: Block) -> Iterator[CandidateSplits]:
-    """One candidate a pair, whose branches are its runs."""
+def multiway(block: RunBlock) -> Iterator[CandidateSplits]:
+    """Yield one candidate for each pair, with a branch for each category."""
     firsts, schema = block.run_bounds[:-1], block.training.table.schema
     remaining = np.add.reduceat(np.concatenate([block.loss(own) for _, own in block.run_sums()]), firsts)
 
     def split_info(_: Ints) -> Floats:
-        """−Σ |Dᵢ|/|D| log₂ |Dᵢ|/|D|, with the missing values as one more part."""
+        """Return −Σ |Dᵢ|/|D| log₂ |Dᵢ|/|D|, with the missing values as one more part."""
         weights = block.sums.node_weights[block.nodes]
         unknown = np.maximum(1 - block.known_weights / weights, 0)
         return -np.add.reduceat(x_log_x(block.run_weights / block.for_runs(weights)), firsts) - x_log_x(unknown)
@@ -82,8 +82,8 @@ def multiway(block: Block) -> Iterator[CandidateSplits]:
     yield CandidateSplits(np.arange(len(block)), np.ones(len(block), dtype=np.int64), gains, split_info, splits)
 
 
-def one_vs_rest(block: Block) -> Iterator[CandidateSplits]:
-    """One candidate a run, which is the first branch."""
+def one_vs_rest(block: RunBlock) -> Iterator[CandidateSplits]:
+    """Yield one candidate for each run, which sets the run's category against all the others."""
     pair, everyone = block.run_pair, np.arange(len(block))
     gains = np.concatenate(
         [_gains(block, partial(np.take, indices=pair[runs], axis=-1), own) for runs, own in block.run_sums()]
@@ -102,8 +102,8 @@ def one_vs_rest(block: Block) -> Iterator[CandidateSplits]:
     )
 
 
-def subsets(block: Block) -> Iterator[CandidateSplits]:
-    """The best two groups of k categories, of which there are 2^(k−1) − 1.
+def subsets(block: RunBlock) -> Iterator[CandidateSplits]:
+    """Yield candidates that divide k categories into two groups, which can be done in 2^(k−1) − 1 ways.
 
     For a numeric target or two classes, k − 1 tries are enough. Sort the categories by their mean, or by their share of
     one class: under a concave impurity the best split is a cut in that order (Fisher 1958; Breiman and others 1984).
@@ -127,8 +127,8 @@ def subsets(block: Block) -> Iterator[CandidateSplits]:
 SPLITTERS = {"multiway": multiway, "one_vs_rest": one_vs_rest, "subset": subsets}
 
 
-def _prefixes(block: Block) -> CandidateSplits:
-    """With the categories put in order, a group of them is found as a threshold is."""
+def _prefixes(block: RunBlock) -> CandidateSplits:
+    """Sort the categories by their mean or their share of one class, and try each cut as for a threshold."""
     sums = block.sums
     component = sums.sorting_component(block.known)
     means = np.concatenate(
@@ -153,7 +153,9 @@ def _prefixes(block: Block) -> CandidateSplits:
 
 @cache
 def _memberships(count: int) -> Ints:
-    """Categories by subsets, with 1 where the subset holds the category: column s is the binary digits of s + 1.
+    """Return a matrix of categories by subsets, with 1 where the subset holds the category.
+
+    Column s holds the binary digits of s + 1.
 
     The last category is in none, since a subset and its complement are the same split. For three categories:
 
@@ -165,7 +167,7 @@ def _memberships(count: int) -> Ints:
 
 
 def _subset_sums(own: Ints) -> Ints:
-    """`own @ _memberships`, by doubling: each category in turn is added to all the subsets of those before it.
+    """Compute `own @ _memberships` by doubling: add each category in turn to all the subsets of those before it.
 
     The product itself would be slow in whole numbers, and in floats it would set BLAS's threads spinning.
     """
@@ -175,8 +177,11 @@ def _subset_sums(own: Ints) -> Ints:
     return sums[:, 1:]
 
 
-def _every_subset(block: Block, pairs: Ints, count: int) -> CandidateSplits:
-    """For pairs that all have `count` categories. Sums add, so (sums by category) @ memberships = sums by subset."""
+def _every_subset(block: RunBlock, pairs: Ints, count: int) -> CandidateSplits:
+    """Try every subset, for pairs that all have `count` categories.
+
+    Sums add up, so (sums by category) @ memberships = sums by subset.
+    """
     member = _memberships(count)
     tries = member.shape[1]
     runs = block.run_bounds[pairs, None] + np.arange(count)
@@ -201,25 +206,26 @@ def _every_subset(block: Block, pairs: Ints, count: int) -> CandidateSplits:
     return CandidateSplits(pairs, np.full(len(pairs), tries), gains, split_info, splits)
 
 
-def _after_each_run(block: Block, splits: Callable[[Ints], SplitMaker]) -> CandidateSplits:
-    """A cut after every run. The first branch has the running sums, and the second the known sums less those.
+def _after_each_run(block: RunBlock, splits: Callable[[Ints], SplitMaker]) -> CandidateSplits:
+    """Try a cut after every run. The first branch has the running sums, and the second has the rest of the known sums.
 
     So all n cuts of a pair cost one pass, and not one each.
     """
     everyone = np.arange(len(block))
     gains = np.concatenate([_gains(block, block.for_runs, running) for running in block.running_sums()])
     gains[block.run_bounds[1:] - 1] = -np.inf  # a cut after the last run leaves the second branch empty
-    if (allowed := allowed_cuts(block)) is not None:
+    allowed = allowed_cuts(block)
+    if allowed is not None:
         gains[~allowed] = -np.inf
     return CandidateSplits(
         everyone, block.run_counts, gains, lambda at: _split_info(block, everyone, block.weights_so_far[at]), splits
     )
 
 
-def _gains(block: Block, spread: Callable[[np.ndarray], np.ndarray], first: Ints) -> Floats:
-    """Of splits in two, given the sums of each one's first branch. Most of the time of a search is spent here.
+def _gains(block: RunBlock, spread: Callable[[np.ndarray], np.ndarray], first: Ints) -> Floats:
+    """Return the gains of binary splits, given the sums of their first branches. A search spends most of its time here.
 
-    `spread` takes something of each pair, along the last axis, to that of each split.
+    `spread` turns an array with a value for each pair, along its last axis, into one with a value for each split.
     """
     sums, second = block.sums, spread(block.known) - first
     remaining = block.loss(first) + block.loss(second)
@@ -229,7 +235,10 @@ def _gains(block: Block, spread: Callable[[np.ndarray], np.ndarray], first: Ints
     return gains
 
 
-def _split_info(block: Block, pairs: Ints, left: Floats) -> Floats:
-    """Of splits in two, given the weight of the first branch. The missing values are a third part."""
+def _split_info(block: RunBlock, pairs: Ints, left: Floats) -> Floats:
+    """Return the split information of binary splits, given their first branches' weights.
+
+    The missing values count as a third part.
+    """
     known, whole = block.known_weights[pairs], block.sums.node_weights[block.nodes[pairs]]
     return ENTROPY.impurity(np.maximum([left, known - left, whole - known], 0))
