@@ -160,7 +160,7 @@ def test_dozens_of_categories_with_many_classes():
     assert "not every subset is tried" in str(tree.explain())
 
 
-def test_a_many_valued_column_that_is_mostly_gaps():
+def test_a_many_valued_column_that_is_mostly_missing():
     frame = mixed_frame(0, rows=400).assign(cabin=[f"c{row}" if row < 80 else None for row in range(400)])
     data = treeviz.load(frame, "y", ignore=[])
     tree = treeviz.grow(data, "id3", root="cabin", max_depth=3)

@@ -61,7 +61,7 @@ def test_quinlans_upper_limits():
 
 
 def pruned_by_hand(node, rows):
-    """C4.5's pruning on plain nested tuples of (test, children), for rows without gaps."""
+    """C4.5's pruning on plain nested tuples of (test, children), for rows without missing values."""
 
     def parts(test, count):
         return [[row for row in rows if test(row) == branch] for branch in range(count)]

@@ -76,7 +76,7 @@ def test_a_split_with_too_many_branches_is_passed_over():
 
 
 @given(SEEDS, GAPS, st.sampled_from(["id3", "c45", "cart", "j48"]))
-def test_with_room_for_every_leaf_it_is_the_full_tree(seed, gaps, algorithm):
+def test_with_capacity_for_every_leaf_it_is_the_full_tree(seed, gaps, algorithm):
     data = mixed_data(seed, 20, gaps)
     assert nodes(treeviz.grow(data, algorithm, max_leaf_nodes=10_000)) == nodes(treeviz.grow(data, algorithm))
 

@@ -16,7 +16,7 @@ from treeviz.phrase.leaves import LeafWords
 
 
 def segments(*groups):
-    """A tree with a leaf for each (rows, of which "bad"), named a, b, c and so on."""
+    """Grow a tree with a leaf for each (rows, of which "bad"), named a, b, c and so on."""
     lines = [(name, label, n) for name, (rows, bad) in zip("abcdefg", groups, strict=False)
              for label, n in (("good", rows - bad), ("bad", bad))]  # fmt: skip
     return treeviz.grow(treeviz.load(pd.DataFrame(lines, columns=["x", "y", "n"]), "y", ignore=[], count="n"), "id3")

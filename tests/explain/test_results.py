@@ -16,7 +16,7 @@ from treeviz.explain.thresholds import STEPS, Thresholds
 
 
 def scored(seed, classes):
-    """A tree, its results on other rows that are counted, and those rows written out."""
+    """Return a tree, its results on a table with counts, and that table written out row by row."""
     tree = treeviz.grow(mixed_data(seed, 150, classes=classes), "cart", max_depth=3)
     frame = mixed_frame(seed + 9, 60, classes=classes)
     counts = np.random.default_rng(seed).integers(1, 4, len(frame))

@@ -139,7 +139,7 @@ def colour_under_each_dot(scene, plot):
 
 @pytest.mark.parametrize("boost", [ada, gradient])
 def test_each_dot_lies_in_the_region_of_its_prediction(boost):
-    """Of whole numbers and categories, with missing values, so that no dot lies on an edge."""
+    """The table has whole numbers, categories and missing values, so that no dot lies on an edge."""
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"n": random.integers(0, 30, 200) * 1.0, "c": random.choice(list("abcd"), 200)})
     frame["y"] = np.where((frame["n"] % 20 > 9) ^ (frame["c"] == "a"), "p", random.choice(list("qr"), 200))

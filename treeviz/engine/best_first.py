@@ -59,7 +59,7 @@ class BestFirst:
         self._start, self._first_leaves = grower.tree, list(self._untried)
 
     def _arrive(self, frontier: Frontier, depth: int) -> None:
-        siblings = frontier.only(self._grower.count(frontier, depth))
+        siblings = frontier.only(self._grower.make_leaves(frontier, depth))
         self._untried |= dict.fromkeys(siblings.nodes.tolist(), (siblings, depth))
 
     def _try_split(self, index: int) -> None:

@@ -32,7 +32,7 @@ def originals(table: Table) -> Ints | None:
 
     Return None if the table has no copies.
 
-    In a table of a few categories most rows have an equal, and those are fair to test on.
+    In a table of a few categories most rows equal some other row, and such rows are fair to test on.
     """
     patterns = _patterns(table)
     sizes = np.bincount(patterns, table.copies)[patterns]

@@ -20,7 +20,7 @@ from treeviz.messages import msg
 def root_only(training: Training) -> Tree:
     """Return a tree whose root holds every row and has no split yet."""
     grower = Grower(training)
-    grower.count(training.root, 0)
+    grower.make_leaves(training.root, 0)
     return grower.tree
 
 
@@ -38,7 +38,7 @@ def split_at(training: Training, tree: Tree, index: int, split: Split) -> Tree:
     grower = Grower(training, tree)
     grower.attach(index, split, Reason.USER)
     for frontier in grower.children(training.rows_at(tree, index)):
-        grower.count(frontier, int(tree.depths[index]) + 1)
+        grower.make_leaves(frontier, int(tree.depths[index]) + 1)
     return grower.tree.compacted()
 
 

@@ -1,10 +1,11 @@
 """This module grows every tree. It splits all the open nodes of a level at once, with a stack and no recursion."""
 
 from collections.abc import Iterator
+from itertools import pairwise, repeat
 
 import numpy as np
 
-from treeviz.arrays import Bools, Floats, true_columns
+from treeviz.arrays import Bools, Floats
 from treeviz.engine.progress import Progress as Progress
 from treeviz.engine.progress import part_of as part_of
 from treeviz.engine.progress import silent as silent
@@ -23,6 +24,12 @@ Features = tuple[int, ...]
 _PLACEHOLDER = Node(0, 0.0, (), 0.0, Reason.OPEN)
 
 
+def _marked_columns(marks: Bools) -> Iterator[Features]:
+    """Yield the marked columns of each row of a matrix. One `nonzero` serves all the rows."""
+    columns = tuple(marks.nonzero()[1].tolist())
+    return (columns[start:stop] for start, stop in pairwise([0, *marks.sum(axis=1).cumsum().tolist()]))
+
+
 class Grower:
     """A `Grower` adds nodes to a copy of a given tree, or to a new tree for each set of the training's weights."""
 
@@ -33,6 +40,9 @@ class Grower:
         self._manual_splits = {} if tree else dict(training.recipe.cuts)
         guided = range(len(self._nodes) if self._tie_choices or self._manual_splits else 0)
         self._branches_to: dict[tuple[int, int], tuple[int, ...]] = {(tree, 0): () for tree in guided}
+        # Nodes share equal tuples. The garbage collector runs by the count of new objects, so it then runs less often.
+        self._class_shares: dict[tuple[float, ...], tuple[float, ...]] = {}
+        self._index_tuples: dict[tuple[int, ...], tuple[int, ...]] = {}
 
     @property
     def trees(self) -> list[Tree]:
@@ -59,7 +69,7 @@ class Grower:
             if arrived is None:
                 pending.pop()
                 continue
-            splitting = arrived.only(self.count(arrived, depth))
+            splitting = arrived.only(self.make_leaves(arrived, depth))
             if len(splitting):
                 splitting = splitting.only(self.take_best_splits(splitting))
             if len(splitting):
@@ -67,7 +77,7 @@ class Grower:
             settled += arrived.parts.sum() - splitting.parts.sum()
             progress(min(1.0, max(settled / whole, depth / ((self.training.recipe.max_depth or np.inf) + 1))))
 
-    def count(self, frontier: Frontier, depth: int) -> Bools:
+    def make_leaves(self, frontier: Frontier, depth: int) -> Bools:
         """Make each node of a frontier a leaf that summarises its rows. Return a mask of those that may be split."""
         recipe, summary, sizes = self.training.recipe, self.training.summary(frontier), self.training.sizes(frontier)
         stops = {  # the first that applies is the reason
@@ -82,7 +92,10 @@ class Grower:
             Reason.OPEN: np.ones(len(frontier), dtype=bool),
         }
         first = np.array([*stops.values()]).argmax(axis=0)
-        reasons, answers = np.array([*stops], dtype=object)[first], zip(*summary.answers.T.tolist(), strict=True)
+        reasons = np.array([*stops], dtype=object)[first]
+        answers: Iterator[tuple[float, ...]] = zip(*summary.answers.T.tolist(), strict=True)
+        if self.training.table.schema.classes:
+            answers = (self._class_shares.setdefault(shares, shares) for shares in answers)
         leaves = map(Node, sizes.tolist(), summary.weights.tolist(), answers, summary.spreads.tolist(), reasons)
         for (tree, index), leaf in zip(frontier.places, leaves, strict=True):
             nodes = self._nodes[tree]
@@ -92,10 +105,13 @@ class Grower:
     def attach(
         self, index: int, split: Split, reason: Reason, ties: Features = (), sampled: Features = (), tree: int = 0
     ) -> None:
-        """Give a node its split. Each child starts as a copy of the former leaf, until `count` is given its rows."""
+        """Give a node its split. Each child is a copy of the former leaf until `make_leaves` gets its rows."""
         nodes = self._nodes[tree]
         node, first = nodes[index], len(nodes)
         children = tuple(range(first, first + split.branches))
+        if len(self._nodes) > 1:  # the trees of a forest repeat these tuples
+            children = self._index_tuples.setdefault(children, children)
+            sampled = self._index_tuples.setdefault(sampled, sampled)
         nodes[index] = Node(node.rows, node.weight, node.answer, node.spread, reason, split, children, ties, sampled)
         nodes += [node] * len(children)
         if self._branches_to:
@@ -111,15 +127,15 @@ class Grower:
         """Give each node of a frontier the split that wins its search, and return a mask of those that got one."""
         if self.sampler:
             scores, drawn = self.sampler.search(self.training, frontier)
-            choice, sampled = choose(scores, drawn), true_columns(drawn)
+            choice, samples = choose(scores, drawn), _marked_columns(drawn)
         else:
             scores = search_for_winners(self.training, frontier)
-            choice, sampled = choose(scores), [()] * len(frontier)
+            choice, samples = choose(scores), repeat((), len(frontier))
         is_guided = bool(self._branches_to) or self.training.recipe.root is not None
         taken = np.zeros(len(frontier), dtype=bool)
-        leading_features = true_columns(choice.leading)
-        for place, (tree, index) in enumerate(frontier.places):
-            nodes, leading = self._nodes[tree], leading_features[place]
+        searched = zip(frontier.places, _marked_columns(choice.leading), samples, strict=True)
+        for place, ((tree, index), leading, sampled) in enumerate(searched):
+            nodes = self._nodes[tree]
             if is_guided and (own := self._users_split(scores, place, leading)):
                 (split, ties), reason = own, Reason.USER
             elif leading:
@@ -131,7 +147,7 @@ class Grower:
             if limit := self._limit_passed(len(nodes), split):
                 nodes[index] = nodes[index]._replace(reason=limit)
                 continue
-            self.attach(index, split, reason, ties, sampled[place], tree)
+            self.attach(index, split, reason, ties, sampled, tree)
             taken[place] = True
         return taken
 

@@ -79,7 +79,7 @@ def refitted(tree: Tree, training: Training) -> Tree:
     sources, pending = {0: 0}, [training.root]
     while pending:
         frontier = pending.pop()
-        grower.count(frontier, 0)
+        grower.make_leaves(frontier, 0)
         for place, index in enumerate(frontier.nodes.tolist()):
             source = tree.nodes[sources[index]] if index in sources else None
             if source is None or source.split is None or grower.nodes[index].reason == Reason.PURE:

@@ -102,7 +102,7 @@ def divide(
     # A child takes two slots: all of its own, and its share of its parent's missing values.
     slots = np.stack([np.arange(len(children)), len(children) + parent], axis=1)
     factors = np.stack([np.ones(len(children)), shares], axis=1)
-    lengths = counts[slots] * (factors > 0)
+    lengths = np.where(factors > 0, counts[slots], 0)
 
     def own_and_shared_entries(some: slice) -> Frontier:
         entries = order[ranges(starts[slots[some]].ravel(), lengths[some].ravel())]

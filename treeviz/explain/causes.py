@@ -103,7 +103,7 @@ def _mixed(own: Recipe, other: Recipe, factors: Collection[Factor]) -> Recipe:
 def _searched(report: NodeReport, recipe: Recipe) -> Split | None:
     grower = Grower(replace(report.training, recipe=recipe))
     frontier = Frontier.single(0, report.frontier.rows, report.frontier.parts)
-    if grower.count(frontier, 0).item():
+    if grower.make_leaves(frontier, 0).item():
         grower.take_best_splits(frontier)
     return grower.nodes[0].split
 

@@ -101,7 +101,7 @@ class Reweighting:
     def next_weights(self) -> Floats:
         right, wrong = self.factors
         weights = self.weights * np.where(self.is_wrong, wrong, right)
-        return np.maximum(weights, MIN_WEIGHT * (self.weights > 0))
+        return np.maximum(weights, np.where(self.weights > 0, MIN_WEIGHT, 0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""This module grows a random forest with the usual grower, bootstrap weights and a sampler of features."""
+"""This module grows a random forest by giving the grower bootstrap weights and a sampler of features."""
 
 from dataclasses import dataclass, replace
 from math import ceil

@@ -68,7 +68,7 @@ class _Pruner:
                 for child in nodes[parent].children:
                     nodes[child] = nodes[parent]  # lends its answer, in case no row arrives
             for below in division.children:
-                self.scratch.count(below, 0)
+                self.scratch.make_leaves(below, 0)
                 for index in below.nodes.tolist():
                     old, new = self.nodes[index], nodes[index]
                     is_as_before = bool(old.rows) == bool(new.rows)

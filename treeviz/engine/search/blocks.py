@@ -40,6 +40,8 @@ def vectors_per_block(sums: Sums) -> int:
 
 
 class RunBlock(ABC):
+    """A `RunBlock` holds the runs of several pairs. Its subclasses differ only in how they find the runs."""
+
     def __init__(
         self,
         training: Training,

@@ -1,4 +1,4 @@
-"""A user's own cut stays where it was put, and the tree grows on below it."""
+"""A manual split stays where it was put, and the tree grows on below it."""
 
 from dataclasses import replace
 
@@ -42,7 +42,7 @@ def test_a_poor_cut_keeps_its_place_in_a_tree_that_grows_best_first():
 
 
 @pytest.mark.parametrize("cut", [ManualSplit(0, 99.0), ManualSplit(0, (1,)), ManualSplit(7, 1.0)])
-def test_a_cut_that_does_not_divide_the_rows_leaves_the_node_to_the_search(cut):
+def test_a_manual_split_that_does_not_divide_the_rows_leaves_the_node_to_the_search(cut):
     assert with_cuts(IRIS, ((), cut)).nodes == with_cuts(IRIS).nodes
 
 
