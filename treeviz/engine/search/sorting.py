@@ -19,6 +19,10 @@ from treeviz.engine.search.blocks import Amounts, RunBlock, vectors_per_block
 from treeviz.engine.training import Training
 from treeviz.lazy import cached_property
 
+# Pairs are sorted together only up to this many cells of sums, which is less than a block may hold. Larger arrays would
+# come as fresh pages from the operating system each time, and clearing those takes a third of a small tree's time.
+SHARED_CELLS = 36_000
+
 
 class SortedBlock(RunBlock):
     def __init__(
@@ -106,7 +110,8 @@ def sorted_blocks(training: Training, frontier: Frontier, sums: Sums, wanted: Bo
     Each column is ranked once for the whole table. Ranks sort as the values do in any set of rows, and take few bits.
     """
     table, (features, nodes) = training.table, wanted.T.nonzero()
-    for some in batches(frontier.sizes[nodes], vectors_per_block(sums)):
+    max_entries = min(vectors_per_block(sums), SHARED_CELLS // sums.width)
+    for some in batches(frontier.sizes[nodes], max_entries):
         node, feature = nodes[some], features[some]
         sizes = frontier.sizes[node]
         entries = ranges(frontier.bounds[node], sizes)
