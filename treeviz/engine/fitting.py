@@ -1,11 +1,12 @@
-"""A recipe from start to end: grow, then prune."""
+"""This module runs a recipe from start to end: it grows the tree and then prunes it."""
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from treeviz.data.table import Table
 from treeviz.engine.best_first import BestFirst
-from treeviz.engine.growth import Grower, Progress, part_of, silent
+from treeviz.engine.growth import Grower
+from treeviz.engine.progress import Progress, part_of, silent
 from treeviz.engine.pruning import cost_complexity
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS
@@ -15,19 +16,26 @@ from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
+COLLAPSE_MARGIN = 1e-3  # in errors; a split that saves less counts as saving none
+
 
 def collapsed(tree: Tree, spared: Container[int] = ()) -> Tree:
-    undone = [index for index in tree.recipe.rules.splits_to_undo(tree) if index not in spared]
+    """Undo the splits that save no training error, if the recipe's rules ask for that, as J48's do."""
+    if not tree.recipe.rules.collapses:
+        return tree
+    as_leaf = [node.errors for node in tree.nodes]
+    as_subtree = tree.totals(as_leaf)
+    undone = [k for k in tree.splits if as_subtree[k] >= as_leaf[k] - COLLAPSE_MARGIN and k not in spared]
     return tree.cut(undone, Reason.COLLAPSED) if undone else tree
 
 
 def grow(training: Training, progress: Progress = silent) -> Tree:
-    """The tree before any pruning."""
+    """Grow a tree without pruning it."""
     return grow_together(training, progress)[0]
 
 
 def grow_together(training: Training, progress: Progress = silent, sampler: Sampler | None = None) -> list[Tree]:
-    """A tree for each set of weights. Towards a number of leaves, growth takes a node at a time, and only one set."""
+    """Grow a tree for each set of weights. With `max_leaf_nodes`, the training may have only one set."""
     grower, leaves = Grower(training, sampler=sampler), training.recipe.max_leaf_nodes
     if leaves is not None:
         return [collapsed(BestFirst(grower, [(training.root, 0)]).tree(leaves, progress))]
@@ -36,7 +44,7 @@ def grow_together(training: Training, progress: Progress = silent, sampler: Samp
 
 
 def grow_sizes(training: Training, sizes: Sequence[int], progress: Progress = silent) -> Iterator[Tree]:
-    """What `grow` gives for each of these `max_leaf_nodes`, at about the cost of the largest."""
+    """Yield the tree that `grow` gives for each of these `max_leaf_nodes`, at about the cost of the largest alone."""
     largest = replace(training, recipe=replace(training.recipe, max_leaf_nodes=max(sizes)))
     growth = BestFirst(Grower(largest), [(training.root, 0)])
     return (collapsed(growth.tree(size, part_of(progress, k, len(sizes)))) for k, size in enumerate(sizes))
@@ -57,6 +65,7 @@ def pruned(
 
 
 def fit(training: Training, validation: Table | None = None, progress: Progress = silent) -> Tree:
+    """Grow a tree and prune it as its recipe says."""
     if training.recipe.needs_validation != (validation is not None):
         raise TreevizError(
             msg('Validation rows go with prune="validation_pre" or "validation_post". Give both or neither.')

@@ -1,13 +1,15 @@
-"""The one grower. It splits all the open nodes of a level at once, and keeps a stack in place of recursion."""
+"""This module grows every tree. It splits all the open nodes of a level at once, with a stack and no recursion."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TypeVar
+from collections.abc import Iterator
+from itertools import pairwise, repeat
 
 import numpy as np
 
-from treeviz.arrays import Bools, Floats, true_columns
+from treeviz.arrays import Bools, Floats
+from treeviz.engine.progress import Progress as Progress
+from treeviz.engine.progress import part_of as part_of
+from treeviz.engine.progress import silent as silent
+from treeviz.engine.progress import watched as watched
 from treeviz.engine.routing import Frontier, splits_of
 from treeviz.engine.search.best_splits import Scores, choose, search_for_winners
 from treeviz.engine.search.sampling import Sampler
@@ -17,54 +19,30 @@ from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
-Item = TypeVar("Item")
 Features = tuple[int, ...]
-Progress = Callable[[float], None]  # is told the share of the work that is done, and may raise to stop it
 
 _PLACEHOLDER = Node(0, 0.0, (), 0.0, Reason.OPEN)
 
 
-def silent(_: float) -> None:
-    """Progress that nobody watches."""
-
-
-def part_of(progress: Progress, step: int, steps: int) -> Progress:
-    return lambda done: progress((step + done) / steps)
-
-
-def watched(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
-    return watched_as_made(items, len(items), progress)
-
-
-def watched_as_made(items: Iterable[Item], count: int, progress: Progress) -> Iterator[Item]:
-    for done, item in enumerate(items, 1):
-        yield item
-        progress(done / count)
-
-
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """A layer makes thousands of nodes and no garbage, yet looking for it would take a quarter of a forest's time."""
-    if not gc.isenabled():  # by the program, or by another thread that will switch it on again
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
+def _marked_columns(marks: Bools) -> Iterator[Features]:
+    """Yield the marked columns of each row of a matrix. One `nonzero` serves all the rows."""
+    columns = tuple(marks.nonzero()[1].tolist())
+    return (columns[start:stop] for start, stop in pairwise([0, *marks.sum(axis=1).cumsum().tolist()]))
 
 
 class Grower:
-    """Works on a copy of a tree's nodes, or on a new list of nodes for each set of the training's weights."""
+    """A `Grower` adds nodes to a copy of a given tree, or to a new tree for each set of the training's weights."""
 
     def __init__(self, training: Training, tree: Tree | None = None, sampler: Sampler | None = None) -> None:
         self.training, self.sampler = training, sampler
         self._nodes = [list(tree.nodes)] if tree else [[_PLACEHOLDER] for _ in range(training.tree_count)]
         self._tie_choices = {} if tree else dict(training.recipe.tie_choices)
-        self._cuts = {} if tree else dict(training.recipe.cuts)
-        guided = range(len(self._nodes) if self._tie_choices or self._cuts else 0)
+        self._manual_splits = {} if tree else dict(training.recipe.cuts)
+        guided = range(len(self._nodes) if self._tie_choices or self._manual_splits else 0)
         self._branches_to: dict[tuple[int, int], tuple[int, ...]] = {(tree, 0): () for tree in guided}
+        # Nodes share equal tuples. The garbage collector runs by the count of new objects, so it then runs less often.
+        self._class_shares: dict[tuple[float, ...], tuple[float, ...]] = {}
+        self._index_tuples: dict[tuple[int, ...], tuple[int, ...]] = {}
 
     @property
     def trees(self) -> list[Tree]:
@@ -73,16 +51,16 @@ class Grower:
 
     @property
     def tree(self) -> Tree:
-        """Where there is only one."""
+        """Return the first tree, which is the only one outside a forest."""
         return self.trees[0]
 
     @property
     def nodes(self) -> list[Node]:
-        """Of that tree, as it grows."""
+        """Return the first tree's list of nodes, which changes as the tree grows."""
         return self._nodes[0]
 
     def grow(self, frontier: Frontier, depth: int, progress: Progress = silent) -> None:
-        """Grow from the nodes of a layer until every branch has stopped."""
+        """Grow from the nodes of a frontier until every branch has stopped."""
         whole, settled = frontier.parts.sum(), 0.0
         pending: list[tuple[int, Iterator[Frontier]]] = [(depth, iter([frontier]))]
         while pending:
@@ -91,29 +69,33 @@ class Grower:
             if arrived is None:
                 pending.pop()
                 continue
-            with _without_collections():
-                splitting = arrived.only(self.count(arrived, depth))
-                if len(splitting):
-                    splitting = splitting.only(self.take_best_splits(splitting))
+            splitting = arrived.only(self.make_leaves(arrived, depth))
+            if len(splitting):
+                splitting = splitting.only(self.take_best_splits(splitting))
             if len(splitting):
                 pending.append((depth + 1, self.children(splitting)))
             settled += arrived.parts.sum() - splitting.parts.sum()
             progress(min(1.0, max(settled / whole, depth / ((self.training.recipe.max_depth or np.inf) + 1))))
 
-    def count(self, frontier: Frontier, depth: int) -> Bools:
-        """Make each node of a layer a leaf that describes its rows, and say which of them may be split."""
+    def make_leaves(self, frontier: Frontier, depth: int) -> Bools:
+        """Make each node of a frontier a leaf that summarises its rows. Return a mask of those that may be split."""
         recipe, summary, sizes = self.training.recipe, self.training.summary(frontier), self.training.sizes(frontier)
         stops = {  # the first that applies is the reason
             Reason.EMPTY: sizes == 0,
             Reason.PURE: summary.is_pure(recipe.rules.slack),
             Reason.LIGHT: self.training.is_under_one_row(frontier),
             Reason.DEPTH: np.full(len(frontier), recipe.max_depth is not None and depth >= recipe.max_depth),
-            Reason.FEW_ROWS: recipe.rules.is_too_small(recipe, sizes, summary.weights),
+            Reason.FEW_ROWS: recipe.rules.is_too_small(
+                sizes, summary.weights, recipe.min_samples_split, recipe.min_samples_leaf
+            ),
             Reason.LOW_WEIGHT: summary.weights < 2 * self.training.min_weights[frontier.trees],
             Reason.OPEN: np.ones(len(frontier), dtype=bool),
         }
         first = np.array([*stops.values()]).argmax(axis=0)
-        reasons, answers = np.array([*stops], dtype=object)[first], zip(*summary.answers.T.tolist(), strict=True)
+        reasons = np.array([*stops], dtype=object)[first]
+        answers: Iterator[tuple[float, ...]] = zip(*summary.answers.T.tolist(), strict=True)
+        if self.training.table.schema.classes:
+            answers = (self._class_shares.setdefault(shares, shares) for shares in answers)
         leaves = map(Node, sizes.tolist(), summary.weights.tolist(), answers, summary.spreads.tolist(), reasons)
         for (tree, index), leaf in zip(frontier.places, leaves, strict=True):
             nodes = self._nodes[tree]
@@ -123,10 +105,13 @@ class Grower:
     def attach(
         self, index: int, split: Split, reason: Reason, ties: Features = (), sampled: Features = (), tree: int = 0
     ) -> None:
-        """Give a node its split. The children are what it was as a leaf, until `count` is given their rows."""
+        """Give a node its split. Each child is a copy of the former leaf until `make_leaves` gets its rows."""
         nodes = self._nodes[tree]
         node, first = nodes[index], len(nodes)
         children = tuple(range(first, first + split.branches))
+        if len(self._nodes) > 1:  # the trees of a forest repeat these tuples
+            children = self._index_tuples.setdefault(children, children)
+            sampled = self._index_tuples.setdefault(sampled, sampled)
         nodes[index] = Node(node.rows, node.weight, node.answer, node.spread, reason, split, children, ties, sampled)
         nodes += [node] * len(children)
         if self._branches_to:
@@ -134,24 +119,24 @@ class Grower:
             self._branches_to |= {(tree, child): (*branches, k) for k, child in enumerate(children)}
 
     def children(self, frontier: Frontier) -> Iterator[Frontier]:
+        """Yield the frontiers of the children of nodes that have their splits."""
         parents = [self._nodes[tree][index] for tree, index in frontier.places]
         return self.training.divide(frontier, *splits_of(parents)).children
 
     def take_best_splits(self, frontier: Frontier) -> Bools:
-        """Give each node of a layer the split that wins its search, and say which of them got one."""
+        """Give each node of a frontier the split that wins its search, and return a mask of those that got one."""
         if self.sampler:
             scores, drawn = self.sampler.search(self.training, frontier)
-            choice, sampled = choose(scores, drawn), true_columns(drawn)
+            choice, samples = choose(scores, drawn), _marked_columns(drawn)
         else:
             scores = search_for_winners(self.training, frontier)
-            choice, sampled = choose(scores), [()] * len(frontier)
+            choice, samples = choose(scores), repeat((), len(frontier))
         is_guided = bool(self._branches_to) or self.training.recipe.root is not None
         taken = np.zeros(len(frontier), dtype=bool)
-        for place, ((tree, index), leading) in enumerate(
-            zip(frontier.places, true_columns(choice.leading), strict=True)
-        ):
+        searched = zip(frontier.places, _marked_columns(choice.leading), samples, strict=True)
+        for place, ((tree, index), leading, sampled) in enumerate(searched):
             nodes = self._nodes[tree]
-            if is_guided and (own := self._own_split(scores, place, leading)):
+            if is_guided and (own := self._users_split(scores, place, leading)):
                 (split, ties), reason = own, Reason.USER
             elif leading:
                 split, ties, reason = scores.split(place, leading[0]), leading[1:], Reason.SEARCH
@@ -162,16 +147,17 @@ class Grower:
             if limit := self._limit_passed(len(nodes), split):
                 nodes[index] = nodes[index]._replace(reason=limit)
                 continue
-            self.attach(index, split, reason, ties, sampled[place], tree)
+            self.attach(index, split, reason, ties, sampled, tree)
             taken[place] = True
         return taken
 
-    def _own_split(self, scores: Scores, place: int, leading: Features) -> tuple[Split, Features] | None:
-        """What the user wants at a node in place of the search's winner, and the features that tie with it."""
+    def _users_split(self, scores: Scores, place: int, leading: Features) -> tuple[Split, Features] | None:
+        """Return the split that the user wants in place of the search's winner, and the features that tie with it."""
         frontier, root = scores.frontier, self.training.recipe.root
         index = frontier.nodes.item(place)
         branches = self._branches_to.get((frontier.trees.item(place), index), ())
-        if branches in self._cuts and (split := self._cuts[branches].among(self.training, frontier.at(place).rows)):
+        manual = self._manual_splits.get(branches)
+        if manual and (split := self.training.resolve(manual, frontier.at(place).rows)):
             return split, ()
         if index == 0 and root is not None:
             feature = self._wanted_root(root, scores.gain[place])
@@ -181,7 +167,10 @@ class Grower:
         return scores.split(place, feature), ties
 
     def _limit_passed(self, nodes: int, split: Split) -> Reason | None:
-        """In a tree of so many nodes. A limit on the leaves bounds the work by itself."""
+        """Return the limit that a split would break in a tree of so many nodes, if any.
+
+        With `max_leaf_nodes`, which bounds the work by itself, `max_nodes` does not apply.
+        """
         recipe = self.training.recipe
         if recipe.max_leaf_nodes is not None:
             return Reason.LEAF_LIMIT if split.branches > recipe.max_leaf_nodes else None

@@ -1,17 +1,18 @@
-"""Merging leaves that are so small that they describe single rows."""
+"""This module merges leaves that are so small that they would reveal single rows."""
 
 from dataclasses import replace
+from typing import assert_never
 
 from treeviz.engine.refitting import refitted, with_reasons
-from treeviz.engine.splits import Partition
+from treeviz.engine.splits import Partition, Presence, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Tree
 
-PRIVATE_ROWS = 5  # a leaf with fewer says too much about each of them
+PRIVATE_ROWS = 5  # a leaf with fewer rows says too much about each of them
 
 
 def small_leaves(tree: Tree) -> list[int]:
-    """A part of a row counts as that part, so that many such parts cannot hide one whole row."""
+    """List the leaves with too few rows. A part of a row counts as that part, so many parts cannot hide a whole row."""
     sizes = {
         k: node.rows if tree.is_weighted else node.weight for k, node in enumerate(tree.nodes) if not node.children
     }
@@ -19,12 +20,22 @@ def small_leaves(tree: Tree) -> list[int]:
 
 
 def _without(tree: Tree, leaf: int) -> Node:
-    """Give what takes the place of a leaf's parent, so that the leaf's rows go the way of a neighbour."""
+    """Return the node that replaces a leaf's parent, so that the leaf's rows go to one of its siblings."""
     parent = tree.nodes[tree.parents[leaf]]
-    split, place = parent.split, parent.children.index(leaf)
     others = [child for child in parent.children if child != leaf]
-    if not isinstance(split, Partition) or split.has_rest or len(others) == 1:
-        return tree.nodes[max(others, key=lambda child: tree.nodes[child].rows)]
+    assert parent.split
+    match parent.split:
+        case Partition() if len(others) > 1 and not parent.split.has_rest:
+            return _with_groups_joined(tree, parent, parent.split, leaf)
+        case Partition() | Threshold() | Presence():
+            return tree.nodes[max(others, key=lambda child: tree.nodes[child].rows)]
+        case _:
+            assert_never(parent.split)
+
+
+def _with_groups_joined(tree: Tree, parent: Node, split: Partition, leaf: int) -> Node:
+    """Return a leaf's parent with the leaf's categories moved to the most similar sibling, a leaf if possible."""
+    place, others = parent.children.index(leaf), [child for child in parent.children if child != leaf]
 
     def likeness(child: int) -> tuple[bool, bool, float]:
         node = tree.nodes[child]
