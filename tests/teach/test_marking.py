@@ -226,7 +226,7 @@ def built(query, *cuts, is_finished=False):
     tree = root_only(training)
     for way, cut in cuts:
         node = tree.node_at(way)
-        tree = split_at(training, tree, node, cut.among(training, training.rows_at(tree, node).rows))
+        tree = split_at(training, tree, node, training.resolve(cut, training.rows_at(tree, node).rows))
     tree = finish(training, tree) if is_finished else tree
     return {
         tree.branches_to(k): each.name for k, each in enumerate(judged(training, tree)) if each is not Judgement.RIGHT

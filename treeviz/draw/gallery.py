@@ -4,7 +4,6 @@ from treeviz.draw.backend import NoGraphviz
 from treeviz.draw.scenes import terms
 from treeviz.draw.thumbnail import as_image, thumbnail
 from treeviz.engine.ensembles.forest import Forest
-from treeviz.engine.splits import Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.row_sum import RowSum
 from treeviz.messages import Text, joined, msg, shorten
@@ -28,7 +27,7 @@ def _picture(tree: Tree, leaf: int) -> str:
 def _title(tree: Tree, number: int) -> Text:
     """Name a tree by its number and by what its root asks about."""
     title, split = msg("Tree {number}", number=number), tree.nodes[0].split
-    if isinstance(split, Threshold):
+    if split and split.as_threshold:
         return words.titled(title, words.question(tree.schema, split))
     return words.titled(title, words.feature_name(tree.schema, split.feature)) if split else title
 

@@ -3,7 +3,7 @@
 import html
 import json
 from dataclasses import replace
-from typing import Any
+from typing import Any, assert_never
 
 from treeviz.assets import FOLDER, source
 from treeviz.draw.fitting import READABLE, Fitting
@@ -15,7 +15,7 @@ from treeviz.draw.scenes import leaves as table
 from treeviz.draw.scenes.canvas import Offer
 from treeviz.draw.slides import default_title
 from treeviz.engine.routing import shares_of_missing
-from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.engine.splits import Partition, Presence, Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.files.units import with_unit
@@ -53,9 +53,15 @@ def _offers(picture: Picture) -> list[Offer]:
 
 def _question(split: Split) -> dict[str, Any]:
     asked = {"feature": split.feature, "missing": split.missing}
-    if isinstance(split, Partition):
-        return asked | {"groups": split.groups, "hasRest": split.has_rest}
-    return asked | {"bound": split.bound if isinstance(split, Threshold) else None}
+    match split:
+        case Threshold():
+            return asked | {"bound": split.bound}
+        case Partition():
+            return asked | {"groups": split.groups, "hasRest": split.has_rest}
+        case Presence():
+            return asked | {"bound": None}
+        case _:
+            assert_never(split)
 
 
 def _node(says: LeafWords, index: int) -> dict[str, Any]:
@@ -79,7 +85,7 @@ def _node(says: LeafWords, index: int) -> dict[str, Any]:
 def _options(tree: Tree, index: int) -> list[tuple[int, str]]:
     """Of a feature with many values, only those that a split names."""
     feature = tree.schema.features[index]
-    splits = (node.split for node in tree.nodes if isinstance(node.split, Partition) and node.split.feature == index)
+    splits = (node.split for node in tree.nodes if node.split and node.split.feature == index)
     named = {code for split in splits for group in split.groups for code in group}
     codes = sorted(named) if feature.has_many_values else range(len(feature.categories))
     others = [] if feature.edges else [(len(feature.categories), tr("any other"))]

@@ -1,7 +1,9 @@
 """This module writes a tree as a Python module with no dependencies. Users' text appears only in string literals."""
 
+from typing import assert_never
+
 from treeviz.data.feature import Feature
-from treeviz.engine.splits import Partition, Threshold
+from treeviz.engine.splits import Partition, Presence, Threshold
 from treeviz.engine.tree import Node, Tree
 from treeviz.export import python_parts as parts
 from treeviz.export.programs import about_missing, in_file_words, moment
@@ -48,17 +50,20 @@ def _question(feature: Feature, node: Node) -> dict[str, object]:
     split, children = node.split, node.children
     assert split
     asked: dict[str, object] = {"column": feature.name}
-    if isinstance(split, Threshold):
-        asked["up_to"] = split.bound
-    elif isinstance(split, Partition):
-        groups = zip(split.groups, children, strict=False)
-        # A bin goes by its position.
-        asked["categories"] = {
-            str(k if feature.edges else feature.categories[k]): c for some, c in groups for k in some
-        }
-        asked |= {"otherwise": children[-1]} if split.has_rest else {}
-    else:
-        asked |= {"categories": {}, "otherwise": children[0]}
+    match split:
+        case Threshold():
+            asked["up_to"] = split.bound
+        case Partition():
+            groups = zip(split.groups, children, strict=False)
+            # A bin goes by its position.
+            asked["categories"] = {
+                str(k if feature.edges else feature.categories[k]): c for some, c in groups for k in some
+            }
+            asked |= {"otherwise": children[-1]} if split.has_rest else {}
+        case Presence():
+            asked |= {"categories": {}, "otherwise": children[0]}
+        case _:
+            assert_never(split)
     return asked | {"children": children} | ({} if split.missing is None else {"missing": children[split.missing]})
 
 
@@ -68,8 +73,9 @@ def _line(tree: Tree, index: int) -> str:
     if node.split:
         feature = tree.schema.features[node.split.feature]
         record = _question(feature, node) | record
-        if isinstance(node.split, Threshold) and feature.kind != "number":
-            comment = f"  # {moment(node.split.bound) if feature.is_date else feature.show(node.split.bound)}"
+        if node.split.as_threshold and feature.kind != "number":
+            bound = node.split.as_threshold.bound
+            comment = f"  # {moment(bound) if feature.is_date else feature.show(bound)}"
     return f"    {index}: {record!r},{comment}\n"
 
 

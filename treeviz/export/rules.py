@@ -1,7 +1,7 @@
 """This module writes a tree as plain text: as an outline, or as one rule for each leaf."""
 
 from treeviz.engine.tree import Tree
-from treeviz.explain.conditions import every_rule, of_branch
+from treeviz.explain.conditions import every_rule
 from treeviz.explain.leaves import Leaves
 from treeviz.messages import Text, msg
 from treeviz.phrase import words
@@ -34,7 +34,7 @@ def outline(tree: Tree) -> str:
         for position, child in enumerate(node.children):
             assert node.split
             texts[child] = words.condition(
-                tree.schema.features[node.split.feature], of_branch(node.split, position), words.EVERY_CATEGORY
+                tree.schema.features[node.split.feature], node.split.condition(position), words.EVERY_CATEGORY
             )
         text = texts.pop(index)
         line = _noted(text, node_size(tree, index)) if node.children else words.titled(text, _outcome(tree, index))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from treeviz.engine.routing import shares_of_missing
 from treeviz.engine.settings import require_choice
-from treeviz.engine.splits import Partition
+from treeviz.engine.splits import Membership
 from treeviz.engine.tree import Tree
-from treeviz.explain.conditions import Membership, Rule, every_rule, without_a_branch
+from treeviz.explain.conditions import Rule, every_rule, narrowed
 from treeviz.export.dialects import DIALECTS, Standard
 from treeviz.export.programs import about_missing, in_file_words
 from treeviz.export.sql_columns import SqlColumn
@@ -40,8 +40,8 @@ def _ends(tree: Tree) -> Iterator[_End]:
             continue
         for child, share in zip(node.children, shares_of_missing(tree, index), strict=True):
             shares[child] = own | {split.feature: own.get(split.feature, 1.0) * share}
-        if isinstance(split, Partition) and not split.has_rest:
-            rule = without_a_branch(rules[index], split)
+        if split.unmatched:
+            rule = narrowed(rules[index], split.feature, split.unmatched)
             if rule[split.feature] != Membership(frozenset()):
                 yield _End(index, rule, own | {split.feature: 0.0})
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
+from typing import assert_never
 
 from treeviz.data.feature import Feature, Label, loosely
-from treeviz.explain.conditions import Condition, Interval, Membership, Missingness
+from treeviz.engine.splits import Condition, Interval, Membership, Missingness
 from treeviz.export.dialects import Standard
 from treeviz.export.programs import moment
 from treeviz.files.cells import MISSING
@@ -111,9 +112,7 @@ class SqlColumn:
         sides = ((">", above), ("<=", up_to))
         return " AND ".join(f"{self.value} {sign} {self._bound(bound)}" for sign, bound in sides if bound is not None)
 
-    def _test_of_value(self, condition: Interval | Membership) -> str:
-        if isinstance(condition, Interval):
-            return self._between(*(cut.bound if cut else None for cut in (condition.above, condition.up_to)))
+    def _test_of_category(self, condition: Membership) -> str:
         codes, negation = sorted(condition.codes), "NOT " if condition.is_excluded else ""
         if not codes:
             return "1 = 0"
@@ -123,7 +122,13 @@ class SqlColumn:
         return f"{self.value} {negation}IN ({self._listed(text for code in codes for text in self._spellings[code])})"
 
     def test(self, condition: Condition) -> str:
-        if isinstance(condition, Missingness):
-            return f"{self.value} IS NULL" if condition.or_missing else f"{self.value} IS NOT NULL"
-        test = self._test_of_value(condition)
+        match condition:
+            case Missingness():
+                return f"{self.value} IS NULL" if condition.or_missing else f"{self.value} IS NOT NULL"
+            case Interval():
+                test = self._between(*(cut.bound if cut else None for cut in (condition.above, condition.up_to)))
+            case Membership():
+                test = self._test_of_category(condition)
+            case _:
+                assert_never(condition)
         return f"({test} OR {self.value} IS NULL)" if condition.or_missing else test

@@ -6,11 +6,12 @@ instead.
 
 from dataclasses import dataclass, replace
 from math import floor, isnan
+from typing import assert_never
 
 from treeviz.data.feature import UNSEEN, Feature
-from treeviz.engine.splits import Partition
+from treeviz.engine.splits import Condition, Interval, Membership, Missingness, Partition, Presence, Threshold
 from treeviz.engine.tree import Tree
-from treeviz.explain.conditions import Condition, Interval, Membership, Missingness, of_branch, rule_of
+from treeviz.explain.conditions import rule_of
 from treeviz.messages import Text, msg, one_of
 from treeviz.phrase import words
 
@@ -55,12 +56,18 @@ def _listed(feature: Feature, codes: frozenset[int]) -> int:
 
 def _of_categories(tree: Tree, split: Partition, branch: int, parent: int, reaching: Membership) -> Answer:
     feature = tree.schema.features[split.feature]
-    codes = _codes(feature, reaching) or _codes(feature, _membership(split, branch))
+    codes = _codes(feature, reaching) or _codes(feature, split.condition(branch))
     shown = Membership(codes, or_missing=reaching.or_missing) if codes else reaching
     if split.branches == 2 and _listed(feature, codes) > SHORT_LIST:
-        others = _codes(feature, _membership(split, 1 - branch))
-        if isinstance(above := rule_of(tree, parent).get(split.feature), Membership):
-            others &= _codes(feature, above)
+        others = _codes(feature, split.condition(1 - branch))
+        above = rule_of(tree, parent).get(split.feature)
+        match above:
+            case Membership():
+                others &= _codes(feature, above)
+            case Interval() | Missingness() | None:
+                pass
+            case _:
+                assert_never(above)
         if len(others) == 1:
             shown = Membership(others, True, reaching.or_missing)
         elif others and (len(codes), branch) > (len(others), 1 - branch):  # the other edge lists its own
@@ -70,10 +77,26 @@ def _of_categories(tree: Tree, split: Partition, branch: int, parent: int, reach
     return Answer(str(words.answer(feature, shown, words.EVERY_CATEGORY)), _listed(feature, shown.codes))
 
 
-def _membership(split: Partition, branch: int) -> Membership:
-    condition = of_branch(split, branch)
-    assert isinstance(condition, Membership)
-    return condition
+def _of_partition(tree: Tree, split: Partition, branch: int, parent: int, reaching: Condition) -> Answer:
+    match reaching:
+        case Membership():
+            return _of_categories(tree, split, branch, parent, reaching)
+        case Interval() | Missingness():
+            return Answer(str(words.answer(tree.schema.features[split.feature], reaching)))
+        case _:
+            assert_never(reaching)
+
+
+def _of_numbers(feature: Feature, own: Interval, reaching: Condition) -> Text:
+    match reaching:
+        case Interval():
+            if numbers := _whole_numbers(feature, reaching):
+                return words.or_missing(feature, reaching, numbers)
+            return words.answer(feature, replace(own, or_missing=reaching.or_missing))
+        case Membership() | Missingness():
+            return words.answer(feature, reaching)
+        case _:
+            assert_never(reaching)
 
 
 def answer(tree: Tree, child: int) -> Answer:
@@ -81,15 +104,16 @@ def answer(tree: Tree, child: int) -> Answer:
     parent = tree.parents[child]
     split, branch = tree.nodes[parent].split, tree.nodes[parent].children.index(child)
     assert split
-    feature, own = tree.schema.features[split.feature], of_branch(split, branch)
-    reaching = rule_of(tree, child)[split.feature]
-    if isinstance(split, Partition) and isinstance(reaching, Membership):
-        return _of_categories(tree, split, branch, parent, reaching)
-    if isinstance(own, Interval) and isinstance(reaching, Interval):
-        if numbers := _whole_numbers(feature, reaching):
-            return Answer(str(words.or_missing(feature, reaching, numbers)))
-        return Answer(str(words.answer(feature, replace(own, or_missing=reaching.or_missing))))
-    return Answer(str(words.answer(feature, own if isinstance(own, Missingness) else reaching)))
+    feature, reaching = tree.schema.features[split.feature], rule_of(tree, child)[split.feature]
+    match split:
+        case Partition():
+            return _of_partition(tree, split, branch, parent, reaching)
+        case Threshold():
+            return Answer(str(_of_numbers(feature, split.condition(branch), reaching)))
+        case Presence():
+            return Answer(str(words.answer(feature, split.condition(branch))))
+        case _:
+            assert_never(split)
 
 
 def covers(feature: Feature, value: float) -> bool:
@@ -115,12 +139,16 @@ def _shortest(feature: Feature, membership: Membership) -> Membership:
 
 def line(feature: Feature, condition: Condition) -> Text:
     """Word one condition of a rule, to stand on a line of its own."""
-    if isinstance(condition, Missingness):
-        return words.condition(feature, condition)
-    if isinstance(condition, Membership):
-        said = words.values(feature, _shortest(feature, condition), words.EVERY_CATEGORY)
-    elif numbers := _whole_numbers(feature, condition):
-        said = msg("{feature} is {categories}", feature=feature.name, categories=numbers)
-    else:
-        said = words.values(feature, condition, words.EVERY_CATEGORY)
+    match condition:
+        case Missingness():
+            return words.condition(feature, condition)
+        case Membership():
+            said = words.values(feature, _shortest(feature, condition), words.EVERY_CATEGORY)
+        case Interval():
+            if numbers := _whole_numbers(feature, condition):
+                said = msg("{feature} is {categories}", feature=feature.name, categories=numbers)
+            else:
+                said = words.values(feature, condition, words.EVERY_CATEGORY)
+        case _:
+            assert_never(condition)
     return msg("{values}, or is missing", values=said) if condition.or_missing and feature.names_missing else said

@@ -7,7 +7,7 @@ from functools import partial
 from treeviz.data.schema import Schema
 from treeviz.engine.criteria import ENTROPY, GAIN_RATIO, SPLIT_INFO
 from treeviz.engine.criterion import Criterion, Formula
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Split
 from treeviz.explain.calculation import Calculation, Group
 from treeviz.explain.curves import UNITS, Chord, Curves, measures
 from treeviz.explain.report import NodeReport
@@ -113,7 +113,7 @@ def _filled(calculation: Calculation) -> list[int]:
 
 def _split_title(schema: Schema, split: Split) -> Text:
     feature, letter = schema.features[split.feature], current_notation().threshold
-    cut = [f"{letter} = {feature.show(split.shown)}"] if letter and isinstance(split, Threshold) else []
+    cut = [f"{letter} = {feature.show(split.as_threshold.shown)}"] if letter and split.as_threshold else []
     return joined([joined([Maths("A"), words.feature_name(schema, split.feature)], " = "), *cut], ", ")
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Split
 from treeviz.engine.tree import Tree
 from treeviz.explain.comparison import changes
 from treeviz.messages import Text, msg, plural, sentences, shorten
@@ -22,7 +22,7 @@ def difference(own: Tree, theirs: Tree) -> Text:
         return msg("It is the same as the algorithm's.")
     (there, here), *others = places
     split, other = own.nodes[here].split, theirs.nodes[there].split
-    if split and other and split.feature == other.feature and not isinstance(split, Threshold):
+    if split and other and split.feature == other.feature and not split.as_threshold:
         said = msg("{place}, it groups the values of {split} in another way.", split=name(split))
     elif split and other:
         tell = name if split.feature != other.feature else partial(words.question, own.schema)

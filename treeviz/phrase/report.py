@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from treeviz.engine.search.splitters import MAX_ENUMERATED
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Split
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import Candidate, NodeReport, Verdict
 from treeviz.messages import Message, Text, listed, msg, named, sentences, shorten
@@ -296,9 +296,9 @@ def arithmetic(report: NodeReport, split: Split) -> list[Block]:
                 count=MAX_ENUMERATED,
             )
         )
-    if isinstance(split, Threshold) and recipe.by_ratio:
+    if split.as_threshold and recipe.by_ratio:
         said.append(msg("The threshold is chosen by gain. Only then is its ratio taken."))
-    if isinstance(split, Threshold) and (remark := recipe.rules.threshold_remark(recipe)):
+    if split.as_threshold and (remark := recipe.threshold_remark):
         said.append(remark)
     return blocks + [Paragraph(text, "aside") for text in said]
 

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 from itertools import chain
+from typing import assert_never
 
 from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
 from treeviz.engine.criteria import GAIN_RATIO
 from treeviz.engine.recipes import RECIPES, Recipe
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Condition, Interval, Membership, Missingness, Split
 from treeviz.engine.tree import Tree
-from treeviz.explain.conditions import Condition, Interval, Membership, Missingness, Rule, of_branch, rule_of
+from treeviz.explain.conditions import Rule, rule_of
 from treeviz.explain.report import Scale
 from treeviz.messages import Message, Text, joined, msg, one_of, plural, shorten, shorten_among
 from treeviz.phrase.numbers import number
@@ -119,35 +120,49 @@ def _sides(feature: Feature, condition: Interval) -> Text:
 
 def answer(feature: Feature, condition: Condition, most: int = 4, longest: int | None = None) -> Text:
     """What an edge says. It names at `most` so many categories, each in about the `longest` number of characters."""
-    if isinstance(condition, Missingness):
-        return msg("missing") if condition.or_missing else msg("not missing")
-    if isinstance(condition, Interval):
-        return or_missing(feature, condition, _sides(feature, condition))
-    names, is_excluded = _categories(feature, condition, most, longest)
-    if is_excluded and condition.or_missing and feature.names_missing:  # "not a or missing" could be read two ways
-        return msg("missing, or not {categories}", categories=names)
-    return msg("not {categories}", categories=names) if is_excluded else or_missing(feature, condition, names)
+    match condition:
+        case Missingness():
+            return msg("missing") if condition.or_missing else msg("not missing")
+        case Interval():
+            return or_missing(feature, condition, _sides(feature, condition))
+        case Membership():
+            names, is_excluded = _categories(feature, condition, most, longest)
+            if not is_excluded:
+                return or_missing(feature, condition, names)
+            if condition.or_missing and feature.names_missing:  # "not a or missing" could be read two ways
+                return msg("missing, or not {categories}", categories=names)
+            return msg("not {categories}", categories=names)
+        case _:
+            assert_never(condition)
 
 
 def branch(schema: Schema, split: Split, position: int, most: int = 4, longest: int | None = None) -> Text:
-    return answer(schema.features[split.feature], of_branch(split, position), most, longest)
+    return answer(schema.features[split.feature], split.condition(position), most, longest)
 
 
 def values(feature: Feature, condition: Interval | Membership, most: int) -> Text:
-    if isinstance(condition, Membership):
-        names, is_excluded = _categories(feature, condition, most)
-        sentence = msg("{feature} is not {categories}") if is_excluded else msg("{feature} is {categories}")
-        return sentence.given(feature=feature.name, categories=names)
-    if condition.above and condition.up_to:
-        return f"{feature.show(condition.above.shown)} < {feature.name} ≤ {feature.show(condition.up_to.shown)}"
-    return joined([feature.name, _sides(feature, condition)], " ")
+    match condition:
+        case Membership():
+            names, is_excluded = _categories(feature, condition, most)
+            sentence = msg("{feature} is not {categories}") if is_excluded else msg("{feature} is {categories}")
+            return sentence.given(feature=feature.name, categories=names)
+        case Interval():
+            if condition.above and condition.up_to:
+                return f"{feature.show(condition.above.shown)} < {feature.name} ≤ {feature.show(condition.up_to.shown)}"
+            return joined([feature.name, _sides(feature, condition)], " ")
+        case _:
+            assert_never(condition)
 
 
 def condition(feature: Feature, condition: Condition, most: int = 4) -> Text:
-    if isinstance(condition, Missingness):
-        sentence = msg("{feature} is missing") if condition.or_missing else msg("{feature} is not missing")
-        return sentence.given(feature=feature.name)
-    said = values(feature, condition, most)
+    match condition:
+        case Missingness():
+            sentence = msg("{feature} is missing") if condition.or_missing else msg("{feature} is not missing")
+            return sentence.given(feature=feature.name)
+        case Interval() | Membership():
+            said = values(feature, condition, most)
+        case _:
+            assert_never(condition)
     return msg("({values} or is missing)", values=said) if condition.or_missing and feature.names_missing else said
 
 
@@ -184,7 +199,7 @@ def place_title(tree: Tree, index: int, max_length: int) -> Text:
 
 def branches(schema: Schema, split: Split) -> Text:
     """A split without its feature's name."""
-    if isinstance(split, Threshold):
+    if split.as_threshold:
         return branch(schema, split, 0)
     if split.branches > 4:
         return plural("{count} branch", "{count} branches", split.branches)
@@ -195,7 +210,7 @@ def question(schema: Schema, split: Split) -> Text:
     name, sides = feature_name(schema, split.feature), branches(schema, split)
     return (
         joined([name, sides], " ")
-        if isinstance(split, Threshold)
+        if split.as_threshold
         else msg("{feature} ({branches})", feature=name, branches=sides)
     )
 

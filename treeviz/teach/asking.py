@@ -19,7 +19,7 @@ from treeviz.engine.pruning.cost_complexity import link_at, root_risk
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS
 from treeviz.engine.recipes import CART, RECIPES
-from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.calculation import Calculation
@@ -79,7 +79,7 @@ def splits_on(report: NodeReport, feature: int) -> list[Split]:
     tried = dict.fromkeys(
         split for limit in (MAX_SPLITS, DRAWN_SPLITS) for split, _ in report.every_split(feature, limit)
     )
-    found = sorted(tried, key=lambda split: split.value if isinstance(split, Threshold) else 0)
+    found = sorted(tried, key=lambda split: split.as_threshold.value if split.as_threshold else 0)
     return [split for split in found if split.branches <= MAX_GIVEN_BRANCHES or is_countable(report)]
 
 
@@ -96,7 +96,7 @@ class _Draws:
         self.children: list[int] = []  # the root's impure children, with a random one of them put first
         root = tree.nodes[0]
         mixed = [child for child in root.children if tree.nodes[child].rows and tree.impurity(child) > 0]
-        is_asked_below = mixed and tree.schema.classes and isinstance(root.split, Partition)
+        is_asked_below = mixed and tree.schema.classes and root.split and root.split.groups
         if is_asked_below:
             self.children = [int(self.random.choice(mixed)), *mixed]
 
@@ -223,13 +223,13 @@ def _split_kind(
 
 def _threshold(material: Material, ask: Ask, _: _Draws) -> Iterator[Question]:
     report = material.report(ask.node or 0)
-    for cut in (each.split for each in report.candidates if ask.subject in (None, each.feature)):
-        if not isinstance(cut, Threshold) or report.tree.schema.features[cut.feature].kind != "number":
+    for cut in (c.split.as_threshold for c in report.candidates if c.split and ask.subject in (None, c.feature)):
+        if not cut or report.tree.schema.features[cut.feature].kind != "number":
             continue
         ranges = tuple(report.best_ranges(cut.feature))
         spread = report.every_split(cut.feature, MAX_SPLITS if is_countable(report) else SHORTLIST)
-        worst = (max if report.scale.is_remainder else min)(spread, key=lambda each: each[1])[0]
-        assert isinstance(worst, Threshold)
+        worst = (max if report.scale.is_remainder else min)(spread, key=lambda each: each[1])[0].as_threshold
+        assert worst
         mistakes = {Mistake.UPPER_VALUE: ranges[-1][1], Mistake.WORST: worst.value}
         mistakes = {k: value for k, value in mistakes.items() if not any(a <= value < b for a, b in ranges)}
         shortlist = () if is_countable(report) else tuple(split for split, _ in spread)

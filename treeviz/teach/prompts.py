@@ -138,7 +138,7 @@ def _search_rules(question: Question) -> list[Text]:
     if recipe.min_samples_leaf > 1:
         rules.append(plural("A branch needs {count} row.", "A branch needs {count} rows.", recipe.min_samples_leaf))
     if not table.is_categorical.all():
-        rules.append(recipe.rules.threshold_remark(recipe))
+        rules.append(recipe.threshold_remark)
     return rules
 
 

@@ -10,7 +10,6 @@ from treeviz.data.table import Table
 from treeviz.engine.fitting import grow
 from treeviz.engine.growth import Progress, part_of, silent, watched
 from treeviz.engine.recipes import RECIPES, Recipe
-from treeviz.engine.splits import Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError
@@ -74,7 +73,7 @@ def _topics_only(asks: Iterable[Ask]) -> list[Ask]:
 def _is_clean(tree: Tree) -> bool:
     """Tell whether a tree suits a sheet: it is the only right answer, and as much work as any other sheet's."""
     ends = all(node.reason in (Reason.PURE, Reason.EMPTY) for node in tree.nodes if not node.children)
-    cuts = [index for index in tree.splits if isinstance(tree.nodes[index].split, Threshold)]
+    cuts = [node for node in tree.nodes if node.split and node.split.as_threshold]
     return ends and len(tree.splits) == SPLITS and len(cuts) == 1 and not any(node.ties for node in tree.nodes)
 
 

@@ -37,7 +37,7 @@ def model_answer(training: Training) -> Tree:
 
 def _would_split(report: NodeReport) -> bool:
     depth = int(report.tree.depths[report.index])
-    may_split = Grower(report.training, cut_back(report.tree, report.index)).count(report.frontier, depth)
+    may_split = Grower(report.training, cut_back(report.tree, report.index)).make_leaves(report.frontier, depth)
     return bool(may_split[0]) and report.winner is not None
 
 

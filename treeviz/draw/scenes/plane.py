@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.draw import palette
 from treeviz.engine.cuts import values_present
+from treeviz.engine.splits import Condition, Interval, Membership, Missingness
 from treeviz.engine.tree import Tree
-from treeviz.explain.conditions import Condition, Interval, Membership, rule_of
+from treeviz.explain.conditions import rule_of
 from treeviz.messages import shorten, shorten_among, tr
 from treeviz.phrase.escape import printable
 
@@ -104,14 +105,17 @@ class Axis:
 
     def spans(self, condition: Condition | None) -> list[tuple[float, float]]:
         """The stretches whose values meet a condition."""
-        if isinstance(condition, Interval):
-            above, up_to = condition.above, condition.up_to
-            return [(self.at(above.value) if above else 0, self.at(up_to.value) if up_to else self.end)]
-        if not isinstance(condition, Membership):
-            return [(0, self.end)]
-        meets = [(code in condition.codes) != condition.is_excluded for code in self.codes]
-        edges = np.flatnonzero(np.diff([False, *meets, False])).reshape(-1, 2).tolist()
-        return [(self.at(start), self.at(stop)) for start, stop in edges]
+        match condition:
+            case Interval(above=above, up_to=up_to):
+                return [(self.at(above.value) if above else 0, self.at(up_to.value) if up_to else self.end)]
+            case Membership():
+                meets = [(code in condition.codes) != condition.is_excluded for code in self.codes]
+                edges = np.flatnonzero(np.diff([False, *meets, False])).reshape(-1, 2).tolist()
+                return [(self.at(start), self.at(stop)) for start, stop in edges]
+            case Missingness() | None:
+                return [(0, self.end)]
+            case _:
+                assert_never(condition)
 
     def _ticks(self) -> list[tuple[float, str]]:
         feature = self.feature

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import assert_never
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from treeviz.draw.scenes import scores
 from treeviz.draw.scenes.cuts import Figures, moves_scene, sweep_scene
 from treeviz.draw.scenes.plane import MAX_TICKS, TARGET, Axis, Scene, axis_scene, column, inks, inks_of, region
 from treeviz.engine.cuts import values_present
-from treeviz.engine.splits import NO_BRANCH, Partition, Split, Threshold
+from treeviz.engine.splits import NO_BRANCH, Partition, Presence, Split, Threshold
 from treeviz.explain.dots import MAX_DOTS, Dots, dots
 from treeviz.explain.regions import features_to_plot
 from treeviz.explain.report import NodeReport
@@ -68,7 +69,7 @@ class _Rows:
         if self.purpose is Purpose.SCORES:
             return False
         # A threshold needs an axis to move along.
-        is_dragged = isinstance(self.split, Threshold) and self.purpose is not Purpose.CALCULATION
+        is_dragged = self.split and self.split.as_threshold and self.purpose is not Purpose.CALCULATION
         return self.purpose in (Purpose.LIST, Purpose.ASKED) or (is_small(self.report) and not is_dragged)
 
     @cached_property
@@ -124,7 +125,7 @@ class _Rows:
         is_narrow = near.high / 2 - near.low / 2 < CLOSE_UP * (whole.high / 2 - whole.low / 2)
         axis = near if is_narrow else whole
         # A threshold that is one of the values would run through its own dots.
-        return replace(axis, jitter=0) if isinstance(split, Threshold) and split.slack else axis
+        return replace(axis, jitter=0) if split and split.as_threshold and split.as_threshold.slack else axis
 
     @cached_property
     def across(self) -> int:
@@ -153,8 +154,8 @@ class _Rows:
 
     def _lines(self, split: Split) -> list[float]:
         axis = self.axes[split.feature]
-        if isinstance(split, Threshold):
-            return [axis.at(split.value)]
+        if split.as_threshold:
+            return [axis.at(split.as_threshold.value)]
         changes = np.flatnonzero(np.diff(split.branch_of(np.array(axis.codes)))) + 1
         return [axis.at(edge) for edge in changes.tolist() if len(changes) < MAX_TICKS]
 
@@ -229,12 +230,16 @@ class _Rows:
 def control(report: NodeReport, split: Split | None, is_binary: bool) -> Scene:
     """Wherever the split's cut can be moved to. If it `is_binary`, its categories can change sides."""
     rows = _Rows(report, split, Purpose.CUT)
-    if isinstance(split, Threshold):
-        return {"sweep": sweep_scene(rows.figures, split, rows.axis(split.feature))}
-    if not (isinstance(split, Partition) and split.branches == 2 and is_binary):
-        return {}
-    found = moves_scene(rows.figures, split)
-    return {"moves": found} if any(move["after"] for move in found) else {}
+    match split:
+        case Threshold():
+            return {"sweep": sweep_scene(rows.figures, split, rows.axis(split.feature))}
+        case Partition() if split.branches == 2 and is_binary:
+            moves = moves_scene(rows.figures, split)
+            return {"moves": moves} if any(move["after"] for move in moves) else {}
+        case Partition() | Presence() | None:
+            return {}
+        case _:
+            assert_never(split)
 
 
 def scene(report: NodeReport, split: Split | None, purpose: Purpose) -> Scene:

@@ -7,7 +7,7 @@ from treeviz.engine import tree_edits
 from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.editing import is_moved
 from treeviz.engine.merging import with_small_leaves_merged
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.splits import Split
 from treeviz.engine.tree import Reason, Tree
 from treeviz.engine.tree_edits import EMPTY, Mark, TreeEdit, TreeEdits, Way, is_within
 from treeviz.errors import TreevizError
@@ -115,12 +115,12 @@ class Workbench:
         When only a threshold moves, the manual splits that follow directly below it are kept.
         """
         report, below = self.report(way), tuple[TreeEdit, ...]()
-        if isinstance(split, Threshold) and is_moved(report.node.split, split):
+        if split.as_threshold and is_moved(report.node.split, split):
             kept = tree_edits.from_the_root(((way, cut), *self.edits), way)
             below = tuple(edit for edit in kept if edit[0] != way and is_within(edit[0], way))
         best = report.winner.split if report.winner else None
         # One category against the rest comes back from the browser as two groups.
-        is_best = best and split in (best, ManualSplit.of(best).among(self.grown.training, report.frontier.rows))
+        is_best = best and split in (best, self.grown.training.resolve(ManualSplit.of(best), report.frontier.rows))
         after = self.guided(way, cut=None if is_best else cut, below=below)
         return after if after.report(way).node.split == (best if is_best else split) else None
 
@@ -130,7 +130,7 @@ class Workbench:
         If the feature changes, the algorithm grows the branches again, unless the visitor had built all of them.
         """
         report, edits = self.report(way), self.edits
-        split, own = cut.among(self.grown.training, report.frontier.rows), report.node.split
+        split, own = self.grown.training.resolve(cut, report.frontier.rows), report.node.split
         if split is None or split == own:
             return self
         if own and self.is_the_algorithms(way):
@@ -169,7 +169,7 @@ class Workbench:
         feature = view.feature if view.feature in features else own.feature if own else features[0]
         assert feature is not None
         for cut in view.trials:
-            if cut.feature == feature and cut.among(report.training, report.frontier.rows):
+            if cut.feature == feature and report.training.resolve(cut, report.frontier.rows):
                 return cut
         if own and (own.feature == feature or not self.attempt) and feature in report.best_splits:
             return ManualSplit.of(report.best_splits[feature])

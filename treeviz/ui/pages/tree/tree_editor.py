@@ -100,14 +100,14 @@ def _splitting(bench: Workbench, report: NodeReport, cut: ManualSplit) -> None:
     """
     schema, way, own = bench.tree.schema, bench.tree.branches_to(report.index), report.node.split
     is_own = own is not None and cut == ManualSplit.of(own)
-    split = own if is_own else cut.among(report.training, report.frontier.rows)
+    split = own if is_own else report.training.resolve(cut, report.frontier.rows)
     assert split
     take = partial(tree_editing.take_cut, way) if is_own else tree_editing.try_cut
     names = {k: msg("Split on {feature}", feature=schema.names[k]) for k in building.usable_features(report)}
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         pick(msg("Split on"), names, cut.feature, setting("feature"), label_visibility="collapsed")
-        if isinstance(split, Threshold):
-            _threshold_field(report, split, take)
+        if split.as_threshold:
+            _threshold_field(report, split.as_threshold, take)
         controls.button(msg("Make this split"), tree_editing.make_split(way), type="primary", disabled=split == own)
     if not bench.attempt:
         with st.container():
