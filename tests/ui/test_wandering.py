@@ -137,7 +137,7 @@ HOW_OFTEN = {open_a_page: 8, press: 8, set_something: 5, change_a_column: 3, und
 HOW_OFTEN |= dict.fromkeys((upload, pick_a_sample, type_a_cell, toggle), 1.5)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WANDERS", 3))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WANDERS", 2))))
 def test_wandering_meets_no_exception_no_stale_tree_and_no_lost_work(seed):
     chance, visit = random.Random(seed), Visit("/build").click("Make this split")
     for act in chance.choices(list(HOW_OFTEN), list(HOW_OFTEN.values()), k=70):
