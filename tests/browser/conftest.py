@@ -62,7 +62,9 @@ def hand_back(page, name, has_passed):
     """Make a window that of a new visitor. Its scripts stay loaded, unless a failure may have left them in disorder."""
     is_reset = False
     try:
-        if has_passed and is_loaded(page):
+        # A sidebar that has folded away in a narrow window would stay so.
+        is_narrowed = name != "phone" and page.viewport_size["width"] < PROJECTOR["width"]
+        if has_passed and not is_narrowed and is_loaded(page):
             reset(page, "workspace")
             is_reset = True
     finally:

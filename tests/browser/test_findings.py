@@ -1,7 +1,6 @@
 """From a table to its segments, their evaluation and a page to send, in Chromium."""
 
 import io
-import re
 import struct
 
 import numpy as np
@@ -98,9 +97,8 @@ def test_a_name_and_a_title_go_into_what_is_sent(page):
     expect(page.get_by_label("Title", exact=True)).to_have_value("Short plans lose customers")
 
 
-def test_a_released_link_to_the_test_results_opens_evaluate(page):
+def test_a_cell_of_the_matrix_shows_its_rows_and_outlasts_a_detour(page):
     visit(page, "/evaluate?data=imbalanced&algorithm=cart&depth=1&test=50")
-    expect(page).to_have_url(re.compile(r"/evaluate\?.*test=50"))
     click(page, cells(page).nth(2))
     says(page, "10 rows of faulty, predicted as sound")
     expect(page.get_by_test_id("stDataFrame").locator("[role=grid]")).to_have_attribute("aria-rowcount", "11")

@@ -29,7 +29,8 @@ def measures(page):
 
 
 @pytest.mark.parametrize("link", ["?data=diabetes&leaves=12", "?data=watermelon&lang=zh"])
-def test_a_dozen_leaves_fit_the_window_as_it_changes(page, link):
+def test_a_dozen_leaves_fit_the_window_as_it_changes(spare, link):
+    page = spare
     visit(page, f"/{link}")
     for width, height, least in (1366, 768, 12), (1366, 650, 10), (1920, 1080, 12), (390, 844, 10):
         page.set_viewport_size({"width": width, "height": height})

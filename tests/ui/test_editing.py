@@ -75,11 +75,11 @@ def test_more_typed_cells_than_the_limit_are_refused_whole(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("tab", "has_options", "component"),
-    [("", False, ""), ("file", True, ""), ("new", False, "grid"), ("draw", False, "sketch")],
+    ("query", "has_options", "component"),
+    [("", False, ""), ("file_options=1", True, ""), ("tab=new", False, "grid"), ("tab=draw", False, "sketch")],
 )
-def test_four_tabs_hold_what_a_link_names(tab, has_options, component):
-    visit = Visit(f"/data?tab={tab}").upload(b"a,y\n1,p\n2,q\n")
+def test_four_tabs_hold_what_a_link_names(query, has_options, component):
+    visit = Visit(f"/data?{query}").upload(b"a,y\n1,p\n2,q\n")
     assert [each.label for each in visit.app.tabs] == ["Table", "Columns", "Edit", "New table"]
     assert any(each.label == "Separator" for each in visit.app.selectbox) == has_options
     assert [name for name in ("grid", "sketch") if visit.components(name)] == component.split()

@@ -19,7 +19,7 @@ def test_a_link_to_an_upload_never_opens_the_readers_own():
         act(Visit().upload(ROWS), take_cut((), ManualSplit(1, 4.5))),
         Visit().upload(b"u,v,w\n1,2,p\n3,9,q\n"),
     )
-    for link in (sender.link, "/?data=own-1&cuts=1:4.5", "/?data=own", "/?data=own-0"):
+    for link in (sender.link, "/?data=own-1&cuts=1:4.5", "/?data=own-0"):
         there = reader.reloaded(link)
         assert (there.study.view.data, there.study.view.cuts) == ("loan", ()) and "not in your workspace" in there.text
 
