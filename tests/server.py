@@ -9,11 +9,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-# The headless shell has the same engine and no window around it, so it needs less of the processor.
-_INSTALLED = filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"]))
-CHROMIUM = os.environ.get("CHROMIUM") or next(_INSTALLED, None)
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-SMOOTH_TEXT = "--font-render-hinting=none"  # The shell would round each letter's width to a whole pixel.
 # With these, Chromium does not emulate a graphics card, and collects garbage less often.
 FRUGAL = [
     "--disable-gpu",

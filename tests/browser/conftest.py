@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from browsing import PHONE, PROJECTOR, RESETTABLE, is_loaded, reset, watch
 from playwright.sync_api import expect, sync_playwright
-from server import CHROMIUM, FRUGAL, QUIET, SMOOTH_TEXT, serving
+from server import CHROMIUM, FRUGAL, QUIET, serving
 
 expect.set_options(timeout=30_000)
 
@@ -32,7 +32,7 @@ def browser():
     if not CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM is not set.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *FRUGAL, SMOOTH_TEXT])
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *FRUGAL])
 
 
 @pytest.fixture(scope="session")
