@@ -17,13 +17,17 @@ def navigation_or_reset(*arguments, **options):
     if "reset" not in st.query_params:
         return page
 
+    from treeviz.ui.server import session
     from treeviz.ui.server.patches import ordering
     from treeviz.workspace.state.workspace import State
     from treeviz.workspace.visitors import VISITORS
 
+    ended = session.own()
     if st.query_params["reset"] == "workspace":
-        VISITORS.keep(st.session_state.session.visitor, State())
+        VISITORS.keep(ended.visitor, State())
     st.session_state.clear()
+    # The page's scripts remember the cells and strokes that they have sent, and would show them until confirmed.
+    session.own().typed_serial = ended.typed_serial
     with ordering.admitting_next():
         return st.stop()
 

@@ -69,9 +69,8 @@ def test_typing_quickly_loses_no_cell(spare):
 @pytest.mark.parametrize(
     "leave", ["link => { link.focus(); link.click(); }", "() => history.go(-2)"], ids=["tap", "back"]
 )
-def test_a_half_typed_cell_is_kept_on_leaving_the_page(spare, leave):
-    page = spare
-    load(page, "/?data=iris&depth=1")
+def test_a_half_typed_cell_is_kept_on_leaving_the_page(page, leave):
+    visit(page, "/?data=iris&depth=1")
     navigate(page, "Data")
     open_tab(page, "Edit")
     cell(page, 3, 3).click()
