@@ -2,7 +2,7 @@
 
 import os
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -43,6 +43,12 @@ def base(browser, tmp_path_factory):
         yield url
 
 
+def add_and_unload(page, add_init_script, script):
+    """Add an init script, and see that the next visit loads a new document, since the script runs only then."""
+    add_init_script(script)
+    page.goto("/_stcore/health")
+
+
 @pytest.fixture(scope="session")
 def kept_window(browser, base):
     """Return a function that gives one of `WINDOWS` by its name. No two of them share their cookies."""
@@ -53,6 +59,7 @@ def kept_window(browser, base):
         context.add_init_script(NO_MOTION)
         page = watch(context.new_page())
         RESETTABLE.add(page)
+        page.add_init_script = partial(add_and_unload, page, page.add_init_script)
         return page
 
     return open_window

@@ -30,9 +30,7 @@ def click_point(page, point):
     settle(page)
     box = box_of(point)
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    page.locator(".hoverlayer .hovertext").wait_for(
-        state="attached"
-    )  # Plotly clicks only a hovered point
+    page.locator(".hoverlayer .hovertext").wait_for(state="attached")  # Plotly clicks only a hovered point
     page.mouse.down()
     page.mouse.up()
 

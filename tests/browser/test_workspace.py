@@ -11,7 +11,6 @@ from browsing import (
     ends_a_run,
     fill,
     go_back,
-    load,
     navigate,
     open_tab,
     press,
@@ -126,7 +125,6 @@ def test_the_limits_on_growth_outlast_the_criterion(page):
 def test_work_outlasts_a_dropped_connection(spare):
     page = spare
     page.add_init_script("WebSocket = class extends WebSocket { constructor(...all) { window.line = super(...all) } }")
-    load(page, "/data?tab=edit")
     edit_shop(page)
     page.context.set_offline(True)
     try:
