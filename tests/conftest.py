@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, settings
 # The workers already use every core, and the idle threads of these libraries would spin. NumPy is not yet imported.
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
-QUICK_PAGES = {"test_pages.py", "test_detours.py", "test_workspace.py"}  # the files of tests/ui that --quick keeps
+QUICK_PAGES = {"test_pages.py", "test_detours.py"}  # the files of tests/ui that --quick keeps
+SLOW_FILES = {"test_bulk.py", "test_fonts.py", "test_seeds.py"}  # the files elsewhere that it leaves out
 
 settings.register_profile(
     "seeded",
@@ -26,9 +27,8 @@ def pytest_addoption(parser):
 
 
 def pytest_ignore_collect(collection_path, config):
-    is_slow = collection_path.parent.name == "browser" or (
-        collection_path.parent.name == "ui" and collection_path.name not in QUICK_PAGES
-    )
+    folder, name = collection_path.parent.name, collection_path.name
+    is_slow = folder == "browser" or name in SLOW_FILES or (folder == "ui" and name not in QUICK_PAGES)
     return True if is_slow and config.getoption("quick") else None  # None leaves the choice to pytest.
 
 
