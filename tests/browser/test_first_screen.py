@@ -52,6 +52,7 @@ def test_play_starts_the_film_once_for_each_press(page):
     press(page, "Play")
     expect(button(page, "Pause")).to_be_visible()
     navigate(page, "Data")
+    says(page, "17 rows and 6 features")  # The run that has just ended may have been one of the film's.
     navigate(page, "Tree")
     expect(page.locator(".reel .play")).to_have_text("Play")
     press(page, "Back to the finished tree")
