@@ -1,21 +1,23 @@
-"""treeviz: its pages, and the server around them.
+"""This module lists the pages of treeviz, and sets up the server around them.
 
 Nothing heavy is imported here, so that a browser can load the page while the server loads the rest.
 """
 
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 
 from treeviz.messages import msg, msg_as
-from treeviz.ui.server import housekeeping
+from treeviz.ui.server import housekeeping, static
 from treeviz.ui.server.cookie import WorkspaceCookie
 from treeviz.ui.server.hosts import OwnHost
-from treeviz.ui.server.patches.bundles import Bundles
 from treeviz.ui.server.patches.ordering import OneAtATime
-from treeviz.ui.server.patches.uploads import WithinBudget
+from treeviz.ui.server.uploads import WithinBudget
 
 if TYPE_CHECKING:
     from treeviz.ui.frame.shell import Menu
@@ -39,10 +41,23 @@ def main() -> None:
     shell.show(MENU, PAGES)
 
 
+def load_first_page() -> None:
+    import_module("treeviz.ui.frame.shell")
+    import_module("treeviz.ui.pages.tree.tree")
+
+
 app = st.App(
     main,
-    lifespan=housekeeping.lifespan,
-    middleware=[Middleware(each) for each in (OwnHost, Bundles, WorkspaceCookie, WithinBudget, OneAtATime)],
+    lifespan=partial(housekeeping.lifespan, load_first_page),
+    routes=static.ROUTES,
+    middleware=[
+        Middleware(OwnHost),
+        # Streamlit sends its own scripts uncompressed. They are compressed for each visitor, so at the quickest level.
+        Middleware(GZipMiddleware, compresslevel=1),
+        Middleware(WorkspaceCookie),
+        Middleware(WithinBudget),
+        Middleware(OneAtATime),
+    ],
 )
 
 if __name__ == "__main__":

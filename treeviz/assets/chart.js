@@ -6,10 +6,9 @@ const [LOWEST, HIGHEST] = [110, 340]; // pixels, of a chart that fills the windo
 let plotly;
 
 async function load(link) {
-  await Promise.allSettled(window.treevizScripts);
   do await painted();
   while (isUnseen()); // since starting Plotly would hold the page back for up to a second
-  const src = new URL(link, import.meta.url);
+  const src = new URL(link, document.baseURI);
   await new Promise((onload, onerror) => document.head.append(html("script", { src, onload, onerror })));
   return window.Plotly;
 }

@@ -1,11 +1,13 @@
-"""A tree as one HTML file to send. It needs no network, and holds figures about the rows but never a row."""
+"""This module writes a tree as one HTML file, which needs no network and holds figures but never a row of data."""
 
 import html
-import json
 from dataclasses import replace
 from typing import Any
 
-from treeviz.assets import FOLDER, source
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
+
+from treeviz.assets import FOLDER, inlining
 from treeviz.draw.fitting import READABLE, Fitting
 from treeviz.draw.folding import fold
 from treeviz.draw.lettering import FONT
@@ -22,20 +24,21 @@ from treeviz.files.units import with_unit
 from treeviz.messages import Text, current_language, joined, msg, msg_as, plural, tr
 from treeviz.numerics import TOLERANCE
 from treeviz.phrase import words
-from treeviz.phrase.escape import for_html, printable
+from treeviz.phrase.escape import printable
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.numbers import leaf_count, quantity
 from treeviz.phrase.targets import prediction
+from treeviz.templating import render
 
-MAX_NODES = 255  # that are drawn, unless more were asked for. The form and the figures know them all
-MAX_READ_NODES = 80  # that could ever be read at once
-ROOM, BAR = (930, 520), 34  # of the picture on a laptop, and the height of its tools, in pixels
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+MAX_NODES = 255  # drawn, unless the caller's picture shows more. The form and the figures cover every node
+MAX_READABLE_NODES = 80  # a picture with more is never readable as a whole
+PICTURE_SIZE = (930, 520)  # in pixels, on a laptop
+TOOLBAR_HEIGHT = 34
 _INPUTS = {"number": "number", "date": "date", "datetime": "datetime-local", "time": "time"}
 
 
 class Page(str):
-    """HTML that a notebook shows in a frame of its own."""
+    """A `Page` is HTML text that a notebook shows in a frame of its own."""
 
     def _repr_html_(self) -> str:
         look = 'sandbox="allow-scripts" allowfullscreen style="width: 100%; height: 760px; border: 0"'
@@ -43,41 +46,44 @@ class Page(str):
 
 
 def _offers(picture: Picture) -> list[Offer]:
-    """A tree that is too large to read is seen whole as bands."""
+    """Return the layouts to draw. A tree that is too large to read gets only an overview, which shows it as bands."""
     fitting = Fitting([picture])
-    if len(picture.shown) <= MAX_READ_NODES and fitting.scale(fitting.best(ROOM), ROOM) >= READABLE:
-        return canvas.offers(fitting, [ROOM])
-    overview = fitting.overview(ROOM)
+    if len(picture.shown) <= MAX_READABLE_NODES and fitting.scale(fitting.best(PICTURE_SIZE), PICTURE_SIZE) >= READABLE:
+        return canvas.offers(fitting, [PICTURE_SIZE])
+    overview = fitting.overview(PICTURE_SIZE)
     return [Offer(overview, fitting.size(overview))]
 
 
 def _question(split: Split) -> dict[str, Any]:
+    """Return what the form needs to send a row down a split."""
     asked = {"feature": split.feature, "missing": split.missing}
     if isinstance(split, Partition):
         return asked | {"groups": split.groups, "hasRest": split.has_rest}
     return asked | {"bound": split.bound if isinstance(split, Threshold) else None}
 
 
-def _node(says: LeafWords, index: int) -> dict[str, Any]:
-    tree = says.leaves.tree
+def _node(wording: LeafWords, index: int) -> dict[str, Any]:
+    tree = wording.leaves.tree
     node, below = tree.nodes[index], tree.sizes[index] - 1
     answer = msg("Predicts {target} = {prediction}", target=tree.schema.target.name, prediction=prediction(tree, index))
-    found = {
-        "name": printable(says.name(index)),
-        "rule": list(map(printable, says.way_to(index))),
+    described = {
+        "name": printable(wording.name(index)),
+        "rule": list(map(printable, wording.way_to(index))),
         "answer": printable(answer),
-        "lines": list(map(printable, says.lines(index))),
+        "lines": list(map(printable, wording.lines(index))),
         "parent": tree.parents[index],
         "children": node.children,
         "shares": shares_of_missing(tree, index) if node.split else [],
         "values": node.answer,
     }
-    folded = str(plural("+ {count} node", "+ {count} nodes", below))
-    return found | ({"split": _question(node.split), "folded": folded} if node.split else {})
+    if node.split:
+        described["split"] = _question(node.split)
+        described["folded"] = str(plural("+ {count} node", "+ {count} nodes", below))
+    return described
 
 
 def _options(tree: Tree, index: int) -> list[tuple[int, str]]:
-    """Of a feature with many values, only those that a split names."""
+    """Return the code and label of each category to offer. Of many categories, only those in a split are offered."""
     feature = tree.schema.features[index]
     splits = (node.split for node in tree.nodes if isinstance(node.split, Partition) and node.split.feature == index)
     named = {code for split in splits for group in split.groups for code in group}
@@ -87,6 +93,7 @@ def _options(tree: Tree, index: int) -> list[tuple[int, str]]:
 
 
 def _field(tree: Tree, index: int) -> dict[str, Any]:
+    """Return the form's field for a feature."""
     feature = tree.schema.features[index]
     name: Text = msg("{name} ({unit})", name=feature.name, unit=feature.unit) if feature.unit else feature.name
     kind = {"options": _options(tree, index)} if feature.is_categorical else {"type": _INPUTS[feature.kind]}
@@ -99,57 +106,65 @@ def _field(tree: Tree, index: int) -> dict[str, Any]:
 
 
 def _outcomes(tree: Tree) -> dict[str, Any]:
-    """Give the sentence for each class, or one with a place for a number, for a row that ends in several leaves."""
-    target, said = tree.schema.target, msg("Predicts {target} = {prediction}")
+    """Return the words for a row that ends in several leaves: a sentence for each class, or one around a number."""
+    target, sentence = tree.schema.target, msg("Predicts {target} = {prediction}")
     if classes := tree.schema.classes:
-        texts = (said.given(target=target.name, prediction=target.show(code)) for code in range(len(classes)))
+        texts = (sentence.given(target=target.name, prediction=target.show(code)) for code in range(len(classes)))
         return {"classes": list(map(printable, texts)), "tolerance": TOLERANCE}
-    before, _, after = str(said.given(target=target.name, prediction=with_unit("0", target.unit))).rpartition("0")
+    before, _, after = str(sentence.given(target=target.name, prediction=with_unit("0", target.unit))).rpartition("0")
     spread = tree.nodes[0].spread
     decimals = max(len(quantity(node.answer[0], spread).partition(".")[2]) for node in tree.nodes)
     return {"around": [printable(before), printable(after)], "decimals": min(decimals, 20)}
 
 
-def _data(picture: Picture, says: LeafWords, drawings: list[dict[str, Any]], is_overview: bool) -> str:
-    """The first drawing is already in the page, where it shows without a script."""
+def _script_data(picture: Picture, wording: LeafWords, drawings: list[dict[str, Any]], is_overview: bool) -> Markup:
+    """Return the JSON that page.js reads. It omits the first drawing's SVG, which is in the page's body already."""
     tree = picture.tree
+    scene = canvas.scene(picture, {"fold": canvas.folding_tool()}) | {
+        "height": PICTURE_SIZE[1] + TOOLBAR_HEIGHT,
+        "isOverview": is_overview,
+        "drawings": [drawings[0] | {"svg": ""}, *drawings[1:]],
+    }
+    used_features = dict.fromkeys(node.split.feature for node in tree.nodes if node.split)
     data = {
-        "canvas": canvas.scene(picture, {"fold": canvas.folding_tool()})
-        | {"height": ROOM[1] + BAR, "isOverview": is_overview, "drawings": [drawings[0] | {"svg": ""}, *drawings[1:]]},
-        "styles": {name: source(FOLDER / f"{name}.css") for name in ("canvas", "leaves")},
-        "frame": source(FOLDER / "canvas.html"),
-        "leaves": table.scene(says.leaves),
-        "nodes": [_node(says, index) for index in range(len(tree))],
-        "fields": [_field(tree, index) for index in dict.fromkeys(n.split.feature for n in tree.nodes if n.split)],
+        "canvas": scene,
+        "styles": {name: inlining.stylesheet(FOLDER / f"{name}.css") for name in ("canvas", "leaves")},
+        "frame": (FOLDER / "canvas.html").read_text("utf-8"),
+        "leaves": table.scene(wording.leaves),
+        "nodes": [_node(wording, index) for index in range(len(tree))],
+        "fields": [_field(tree, index) for index in used_features],
         "outcomes": _outcomes(tree),
         "words": {"unfold": tr("Unfold"), "stops": tr("No branch has that value, so the row stops here.")},
     }
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return htmlsafe_json_dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
 def page(given: Picture, leaves: Leaves, title: str = "") -> Page:
-    """It shows rates in the picture only if the given one does. Of three classes or more, it then lists none."""
+    """Return the page for a picture of a tree and the table of its leaves.
+
+    The page's picture shows rates only if the given picture does. Without them, the table of a tree with three or more
+    classes lists no rates either.
+    """
     if given.leaves is None and len(leaves.tree.schema.classes) > 2:
         leaves = replace(leaves, has_levels=False)
-    says, tree = LeafWords(leaves), leaves.tree
+    wording, tree = LeafWords(leaves), leaves.tree
     picture = replace(given, shown=fold(tree, max(MAX_NODES, len(given.shown)), leaves.top), has_legend=False)
     offers = _offers(picture)
-    drawings, title = canvas.drawings(picture, offers), for_html(title or default_title(picture))
-    about = joined(
-        [words.recipe_name(tree.recipe), leaf_count(tree.leaves), msg("depth {depth}", depth=tree.depth)], " · "
+    drawings = canvas.drawings(picture, offers)
+    about = [words.recipe_name(tree.recipe), leaf_count(tree.leaves), msg("depth {depth}", depth=tree.depth)]
+    text = render(
+        "page.html",
+        language=current_language(),
+        title=printable(title or default_title(picture)),
+        about=printable(joined(about, " · ")),
+        headline=printable(wording.headline),
+        form_title=msg("Try a row"),
+        clear=msg("Clear"),
+        leaves_title=msg_as("a table", "Leaves"),
+        svg=Markup(drawings[0]["svg"]),
+        font=Markup(FONT),
+        stylesheet=Markup(inlining.stylesheet(FOLDER / "page.css")),
+        modules=inlining.module_urls(FOLDER / "page.js"),
+        data=_script_data(picture, wording, drawings, is_overview=offers[0].layout.magnification > 1),
     )
-    form, clear, listing = map(for_html, [msg("Try a row"), msg("Clear"), msg_as("a table", "Leaves")])
-    return Page(f"""<!doctype html>
-<html lang="{current_language()}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-<title>{title}</title><style>:root {{ --st-font: {FONT}; }}
-{source(FOLDER / "page.css")}</style></head>
-<body><header><h1>{title}</h1><span class="aside">{for_html(about)}</span><p>{for_html(says.headline)}</p></header>
-<main><div id="canvas">{drawings[0]["svg"]}</div>
-<aside><section id="node" aria-live="polite"></section>
-<form id="row"><h2>{form}</h2><div id="fields"></div>
-<p><button type="reset">{clear}</button></p></form></aside></main>
-<h2>{listing}</h2><div id="leaves"></div>
-<script type="application/json" id="data">{_data(picture, says, drawings, offers[0].layout.magnification > 1)}</script>
-<script type="module">{source(FOLDER / "page.js")}</script></body></html>
-""")
+    return Page(text)

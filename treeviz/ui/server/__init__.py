@@ -1,1 +1,1 @@
-"""The sessions, the middleware and the housekeeping of the server."""
+"""This package holds the server's sessions, routes, middleware and housekeeping."""

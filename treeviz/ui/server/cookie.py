@@ -1,4 +1,4 @@
-"""The key to a browser's workspace. In a cookie it outlasts a page and a connection, and no link carries it."""
+"""A cookie holds the key to a browser's workspace, so the key outlasts a connection and no link carries it."""
 
 import secrets
 
@@ -14,18 +14,20 @@ def new_key() -> str:
 
 
 class WorkspaceCookie:
-    """Middleware that gives a key to a browser without one. The cookie ends with the browser's session."""
+    """This middleware gives a key to a browser that has none. The cookie ends with the browser's session."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = HTTPConnection(scope) if scope["type"] == "http" else None
-        # Only with the page itself: scripts and fonts load side by side, and a proxy may share them between visitors.
+        # Only the page sets the cookie: scripts load side by side, and a proxy may share them between visitors.
         if request is None or COOKIE in request.cookies or "text/html" not in request.headers.get("accept", ""):
             return await self.app(scope, receive, send)
         # Under SameSite=Strict a link from another site would come without the key, and get a new one in its place.
-        cookie = f"{COOKIE}={new_key()}; Path=/; HttpOnly; SameSite=Lax" + "; Secure" * request.url.is_secure
+        cookie = f"{COOKIE}={new_key()}; Path=/; HttpOnly; SameSite=Lax"
+        if request.url.is_secure:
+            cookie += "; Secure"
 
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -1,4 +1,4 @@
-"""The names under which the server answers."""
+"""This module decides under which host names the server answers."""
 
 import ipaddress
 
@@ -25,14 +25,17 @@ def _without_port(header: str) -> str:
 
 
 def is_allowed(host: str, address: str | None, allowed: list[str]) -> bool:
-    """A server that listens on a network answers to any name, unless some are listed."""
+    """Return whether a server that listens on `address` answers to the name `host`.
+
+    Loopback names and the `allowed` ones always pass. If none are listed, a server on a network answers to any name.
+    """
     patterns = [pattern.lower() for pattern in allowed]
     is_listed = any(host.endswith(each[1:]) if each.startswith("*") else host == each for each in patterns)
     return is_listed or _is_loopback(host) or not (allowed or _is_loopback(address or ""))
 
 
 class OwnHost:
-    """Middleware that turns away a request for another host.
+    """This middleware turns away a request for another host.
 
     Any website can point a name of its own at 127.0.0.1, and its scripts could then use a server that is meant for this
     computer alone. Streamlit's `server.allowedHosts` guards only the WebSocket, and nothing until it is set.

@@ -1,10 +1,13 @@
-"""What the server does besides drawing pages. It starts before the rest of treeviz is loaded."""
+"""The server does this work in the background: it preloads modules, expires visitors and frees memory.
+
+This module is imported before the server listens, so it imports nothing heavy at its top.
+"""
 
 import asyncio
 import gc
 import io
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
@@ -16,29 +19,32 @@ from treeviz.ui.server.patches import runtime
 from treeviz.workspace.derived.budget import BUDGET
 
 SECONDS_BETWEEN_ROUNDS = 15
-ROUNDS_BETWEEN_COLLECTIONS = 4  # of all garbage, which stops every page for a moment
-# New objects between quick collections. The usual 700 would be several a page. Full ones are left to the timer.
+ROUNDS_BETWEEN_COLLECTIONS = 4  # a full garbage collection stops every page for a moment
+# Python's default of 700 new objects would start several quick collections a page. Full ones are left to the timer.
 COLLECTION_THRESHOLDS = (20_000, 20, 10_000)
 
 
-def _load_the_first_page() -> None:
-    """While the first browser is loading its own side."""
-    import_module("treeviz.ui.frame.shell")
-    import_module("treeviz.ui.pages.tree.tree")
-    with suppress(treeviz.TreevizError):  # without Graphviz
-        treeviz.grow(treeviz.load("loan")).to_svg()  # which has it look for fonts
+def _draw_a_first_tree() -> None:
+    """Draw a tree and discard it, so that Graphviz has found its fonts before a visitor waits for them."""
+    with suppress(treeviz.TreevizError):  # raised where Graphviz is missing
+        treeviz.grow(treeviz.load("loan")).to_svg()
 
 
 def _load_the_rest() -> None:
     for name in ("datasets", "metrics", "inspection"):
         import_module(f"sklearn.{name}")
-    treeviz.load(io.BytesIO(b"x,y\n1,a\n2,b\n"))  # and with it all that reads a file
+    treeviz.load(io.BytesIO(b"x,y\n1,a\n2,b\n"))  # this imports everything that reads a file
     gc.freeze()  # modules never become garbage, so collections need not walk through them
 
 
-async def _keep_house() -> None:
-    """Streamlit would collect garbage after every run, which takes most of the processor's time in a full room."""
-    await asyncio.to_thread(_load_the_first_page)
+async def _keep_house(load_first_page: Callable[[], object]) -> None:
+    """Preload the first page, and then expire visitors and free memory on a timer.
+
+    The timer replaces Streamlit's garbage collection after every run, which takes most of the processor's time when a
+    whole class is connected.
+    """
+    await asyncio.to_thread(load_first_page)
+    await asyncio.to_thread(_draw_a_first_tree)
     from treeviz.workspace.visitors import VISITORS
 
     for number in count(1):
@@ -50,15 +56,19 @@ async def _keep_house() -> None:
 
 
 @asynccontextmanager
-async def lifespan(_: object) -> AsyncIterator[None]:
+async def lifespan(load_first_page: Callable[[], object], _app: object) -> AsyncIterator[None]:
+    """Do the housekeeping for as long as the server runs.
+
+    `load_first_page` is called in a thread, while the first browser is still loading its scripts.
+    """
     runtime.keep_uploads_in_memory(2 * limits.FILE_BYTES)
     gc.set_threshold(*COLLECTION_THRESHOLDS)
-    keeper = asyncio.create_task(_keep_house())
+    task = asyncio.create_task(_keep_house(load_first_page))
     yield
-    keeper.cancel()
+    task.cancel()
 
 
 @cache
 def after_first_page() -> None:
-    """Load what other samples and pages need while the user reads. Any sooner, it would hold up that first page."""
+    """Load what other samples and pages need, once, while the user reads. Any sooner, it would delay the first page."""
     threading.Timer(1.5, _load_the_rest).start()

@@ -1,5 +1,9 @@
-"""The browser's side of the app, from `treeviz/assets/`."""
+"""This module puts the browser components of `treeviz/assets/` on the page.
 
+A component called "menu" is the module `menu.js`, with `menu.css` and `menu.html` if it has them.
+"""
+
+import json
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -8,23 +12,42 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from treeviz.assets import FOLDER, source
-from treeviz.ui.server.patches import bundles
+from treeviz.assets import FOLDER
+from treeviz.ui.server import static
+
+# Streamlit runs inline code from a blob, where a static import could not name a file on this server.
+_ENTRY = """
+const loading = import(new URL({mount}, document.baseURI)).then(({{ renderer }}) => renderer({script}, {stylesheet}));
+export default async (component) => (await loading)(component);
+"""
+_HIDDEN_UNTIL_STYLED = """
+:host(:not([data-drawn])) > * {
+  display: none;
+}
+"""
 
 
 @cache
-def _sources(folder: Path, name: str) -> dict[str, Any]:
-    inline = {kind: source(path) for kind in ("html", "css") if (path := folder / f"{name}.{kind}").is_file()}
-    return inline | {"js": bundles.importing(f"{name}.js")}
+def _definition(folder: Path, name: str) -> dict[str, Any]:
+    """Return the `js`, `css` and `html` arguments of `st.components.v2.component`."""
+    script, stylesheet, markup = (folder / f"{name}.{suffix}" for suffix in ("js", "css", "html"))
+    entry = _ENTRY.format(
+        mount=json.dumps(static.url_of(FOLDER / "mount.js")),
+        script=json.dumps(static.url_of(script)),
+        stylesheet=json.dumps(static.url_of(stylesheet) if stylesheet.is_file() else None),
+    )
+    return {"js": entry, "css": _HIDDEN_UNTIL_STYLED, "html": markup.read_text("utf-8") if markup.is_file() else None}
 
 
 def as_json(data: object) -> bytes:
-    return msgspec.json.encode(data, enc_hook=lambda numbers: numbers.tolist())  # which are NumPy's
+    """Encode data as JSON. They may hold NumPy's arrays and numbers."""
+    return msgspec.json.encode(data, enc_hook=lambda numbers: numbers.tolist())
 
 
 def _deliver(key: str, event: str, handle: Callable[[Any], object]) -> None:
-    # An event that comes along with a change of page finds its component gone.
-    if (value := st.session_state.get(key, {}).get(event)) is not None:
+    # An event that arrives together with a change of page finds its component gone.
+    value = st.session_state.get(key, {}).get(event)
+    if value is not None:
         handle(value)
 
 
@@ -37,9 +60,13 @@ def mount(
     is_isolated: bool = True,
     **handlers: Callable[[Any], object] | None,
 ) -> None:
-    """Each handler is named after an event, and is given its value. If it `is_isolated`, it has its own styles."""
+    """Draw a component with its data.
+
+    Each handler is named after an event that the script sends, and is called with that event's value. A component that
+    `is_isolated` is drawn in a shadow root, out of reach of the page's styles.
+    """
     callbacks: dict[str, Any] = {
         f"on_{event}_change": partial(_deliver, key, event, handle) for event, handle in handlers.items() if handle
     }
-    component = st.components.v2.component(f"treeviz_{name}", isolate_styles=is_isolated, **_sources(folder, name))
-    component(key=key, data=as_json(data), **callbacks)  # Streamlit would look through a dict and encode it twice
+    component = st.components.v2.component(f"treeviz_{name}", isolate_styles=is_isolated, **_definition(folder, name))
+    component(key=key, data=as_json(data), **callbacks)  # Streamlit's own encoder is slow, and cannot take NumPy

@@ -1,4 +1,5 @@
-"""All that leans on what Streamlit does not promise. Each says why, and a test says when it no longer holds.
+"""These patches protect a user's work or language where Streamlit's public interface cannot.
 
-Nothing else in treeviz may import Streamlit's internals, or name the elements of its page.
+No other Python code may import Streamlit's internals. Each patch says why it exists, and has a test that fails without
+it, in `tests/ui/test_patches.py` or `tests/browser/test_patches.py`. Speed is no reason for a patch.
 """

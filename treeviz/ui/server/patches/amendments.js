@@ -1,20 +1,6 @@
 // Mends the habits of the page as a whole. This module is loaded once.
-import { isUnseen, painted } from "./../../assets/kit.js";
-import "./batching.js";
+import { settled } from "../../../assets/settling.js";
 import { translate } from "./own_words.js";
-import { settled } from "./settling.js";
-
-// Until now opening.css has kept the page unseen, since it would move under the pointer as each component is drawn.
-// Elements come in order, so with the headline, or a sign of work in its place, everything above it has come.
-const LAST_NEEDED = ".tv-lead, [role=progressbar], [data-testid=stSpinner]";
-const PLACEHOLDER = "[data-testid=stSkeleton], [data-testid^=stBidiComponent]:not([data-drawn])";
-const isInPlace = () => document.querySelector(LAST_NEEDED) && !document.querySelector(PLACEHOLDER);
-(async function open() {
-  do await painted();
-  while (isUnseen() && !isInPlace());
-  await painted(); // for the components that measure their room once they are drawn
-  document.documentElement.toggleAttribute("data-opened", true);
-})();
 
 // A double click acts once. Its second click is dropped wherever it lands, since the first may have moved the buttons.
 const REPEATABLE = "[data-repeats], [data-testid^=stNumberInputStep]";
@@ -46,17 +32,6 @@ let send;
 const app = document.querySelector("[data-test-connection-state]");
 const redraw = () => app.dataset.testConnectionState === "CONNECTED" && send?.("reconnected", true);
 new MutationObserver(redraw).observe(app, { attributeFilter: ["data-test-connection-state"] });
-
-// An open menu stands at the end of the page, so Tab would go through everything else before it.
-addEventListener("keydown", (event) => {
-  const opener = document.querySelector("[data-testid=stPopoverButton][aria-expanded=true]");
-  const menu = document.querySelector("[data-testid=stPopoverBody]");
-  const first = menu?.querySelector("button:enabled, input:enabled, textarea:enabled");
-  const [from, to] = event.shiftKey ? [first, opener] : [opener, first];
-  if (event.key !== "Tab" || event.target !== from || !to) return;
-  event.preventDefault();
-  to.focus();
-});
 
 // A download is made by the run that drew its button. Pressed just after a change, it would give the old file, so it
 // waits for one more run, and presses that run's button.

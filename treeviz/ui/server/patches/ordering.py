@@ -1,7 +1,7 @@
-"""A page's messages are taken one at a time.
+"""This patch gives Streamlit a browser's requests for a run one at a time, so that no click is lost.
 
-Streamlit cuts a run short as soon as another message comes, even before that run has seen its own click. On a slow
-line or a busy server, two gestures often come together.
+Streamlit stops a run as soon as another request arrives, even before that run has seen its own click. On a slow
+connection or a busy server, the requests of two gestures often arrive together.
 """
 
 import asyncio
@@ -16,10 +16,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
 MAX_SECONDS_HELD = 10  # so that a run that fails, or takes very long, does not block its page
-_CONNECTION = "sec-websocket-key"  # the header that tells connections apart, here and in a run
+_CONNECTION = "sec-websocket-key"  # this header identifies a connection, both in the middleware and in a run
 _IS_HELD = "ordering.is_held"
 
-_admitters: dict[str, Callable[[], object]] = {}
+_admitters: dict[str, Callable[[], object]] = {}  # for each connection, the call that lets its next request in
 
 
 def _starts_a_run(message: Message) -> bool:
@@ -31,7 +31,7 @@ def _starts_a_run(message: Message) -> bool:
 
 
 class OneAtATime:
-    """Middleware that holds a message until the run of the one before admits it."""
+    """This middleware holds a request for a run until the previous run admits it."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -64,13 +64,16 @@ def _admit_next() -> None:
 
 
 def hold_next() -> None:
-    """For the callback of a button that is read only where it is drawn: its whole run goes undisturbed."""
+    """Make the next request wait until this run is over.
+
+    Use it as the callback of a button whose press is read where the button is drawn, which may be late in the run.
+    """
     st.session_state[_IS_HELD] = True
 
 
 @contextmanager
 def admitting_next() -> Iterator[None]:
-    """The run may be cut short within this or, after `hold_next`, only once it is over."""
+    """Admit the next request, which may stop this run: at the start of the block or, after `hold_next`, at its end."""
     is_held = st.session_state.pop(_IS_HELD, False)
     if not is_held:
         _admit_next()

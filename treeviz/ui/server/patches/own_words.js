@@ -32,7 +32,6 @@ const observer = new MutationObserver((changes) => {
 export function translate(data) {
   if (language === data.language) return;
   document.documentElement.lang = language = data.language; // which also chooses the forms of Chinese characters
-  document.documentElement.style.setProperty("--settings", JSON.stringify(data.settings));
   words = data.words.map(([place, english, text]) => ({
     place,
     match: pattern(english),

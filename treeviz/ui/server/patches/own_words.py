@@ -1,12 +1,13 @@
-"""Streamlit's own words, which it has only in English. own_words.js replaces them in the page."""
+"""This module lists the words that Streamlit has only in English, for own_words.js to replace in the page."""
 
 from functools import cache
 
 from treeviz.messages import in_language, msg, msg_as
-from treeviz.ui.server.patches.uploads import REFUSED
+from treeviz.ui.server.uploads import REFUSED
 from treeviz.workspace.derived.budget import NO_ROOM
 
-# By where they stand, so that the same words in a user's table are left alone. The English must be Streamlit's exactly.
+# Each key selects where its words stand, so that the same words in a user's table are left alone. The English must be
+# exactly Streamlit's.
 WORDS = {
     "[data-testid=stSkipToContent]": [msg("Skip to main content")],
     "[data-testid=stFileUploaderDropzone]": [msg("Upload"), msg("{a} per file"), msg("Drag and drop a file here")],
@@ -64,12 +65,13 @@ WORDS = {
     ],
 }
 
-# Where its English is no help either.
+# These are replaced in English too. Each entry has a selector, Streamlit's words and ours.
 CLEARER = [("[role=tooltip], [role=alert]", f"{{a}} status code {REFUSED:d}", NO_ROOM), ("[role=alert]", "Error: ", "")]
 
 
 @cache
 def replacements(language: str) -> list[tuple[str, str, str]]:
+    """Return a selector, Streamlit's English and the text to show, for each phrase that differs in a language."""
     with in_language(language):
         words = [(place, word.english, str(word.given(a="{a}", b="{b}"))) for place in WORDS for word in WORDS[place]]
         words += [(place, english, str(text)) for place, english, text in CLEARER]

@@ -1,32 +1,27 @@
-"""Changes to Streamlit's own page: its look in restyling.css, its habits in amendments.js, and its words."""
+"""This module loads the patches that run in the browser, which are amendments.js and own_words.js."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
-from treeviz.messages import current_language, tr
+from treeviz.messages import current_language
 from treeviz.ui.server.patches import own_words
 from treeviz.ui.widgets import components
 
-_ASKED = "amendments.asked"
-_HERE = Path(__file__).parent
-_PRESENTING = (_HERE / "presenting.css").read_text(encoding="utf-8")
+_ASKED = "amendments.asked"  # the serial number of the last download that asked for a fresh run
 
 
 def amend() -> None:
+    """Mount the invisible component that holds the patches. Each of its two events only needs to cause a run."""
     language = current_language()
     data = {"answered": st.session_state.get(_ASKED), "language": language, "words": own_words.replacements(language)}
-    data["settings"] = tr("Settings")
-    answer = partial(st.session_state.__setitem__, _ASKED)
     components.mount(
-        "amendments", "amendments", data, _HERE, is_isolated=False, reconnected=lambda _: None, asked=answer
+        "amendments",
+        "amendments",
+        data,
+        Path(__file__).parent,
+        is_isolated=False,
+        reconnected=lambda _: None,
+        asked=partial(st.session_state.__setitem__, _ASKED),
     )
-
-
-def present(deck: object, act: Callable[[Any], None]) -> None:
-    """With the look of presenting.css, and the keys of deck.js."""
-    st.html(f"<style>{_PRESENTING}</style>")
-    components.mount("deck", "deck", deck, _HERE, action=act)

@@ -1,5 +1,5 @@
 // A presentation's keys. Going on shows the next line of a calculation, or the next frame, or else asks the server.
-import { clamp, component, heightFor, html, isCalm, tell } from "./../../assets/kit.js";
+import { clamp, component, heightFor, html, isCalm, tell } from "./kit.js";
 import { settled } from "./settling.js";
 
 const LINES = ".st-key-lines .tv-document > *";

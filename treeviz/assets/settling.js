@@ -1,4 +1,4 @@
-import { painted } from "./../../assets/kit.js";
+import { painted } from "./kit.js";
 
 // Once the server has drawn the page.
 export async function settled() {

@@ -1,4 +1,7 @@
-"""Streamlit takes a whole upload into memory before a page hears of it, so the budget must stand at the door."""
+"""This middleware holds uploads to the memory budget.
+
+A page cannot do that, because Streamlit reads a whole upload into memory before any page hears of it.
+"""
 
 from contextlib import ExitStack
 from http import HTTPStatus
@@ -11,24 +14,23 @@ from treeviz.errors import TreevizError
 from treeviz.files.limits import FILE_BYTES
 from treeviz.workspace.derived.budget import BUDGET
 
-UPLOADS = "/_stcore/upload_file/"
-REFUSED = HTTPStatus.INSUFFICIENT_STORAGE  # which own_words.py turns into a sentence
+REFUSED = HTTPStatus.INSUFFICIENT_STORAGE  # patches/own_words.py turns this status into a sentence
 
 
 class WithinBudget:
-    """Middleware that refuses an upload for which there is no room, without keeping any of it."""
+    """This middleware refuses an upload that does not fit the budget, and keeps none of it."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "PUT" or UPLOADS not in scope["path"]:
+        if scope.get("method") != "PUT":  # only uploads use this method
             return await self.app(scope, receive, send)
         with ExitStack() as stack:
             try:
                 stack.enter_context(BUDGET.arriving(int(Headers(scope=scope).get("content-length", FILE_BYTES))))
             except TreevizError:
-                while (await receive()).get("more_body"):  # a browser reads no answer until it has sent all
+                while (await receive()).get("more_body"):  # a browser reads no answer until it has sent everything
                     pass
                 return await Response(status_code=REFUSED)(scope, receive, send)
             return await self.app(scope, receive, send)

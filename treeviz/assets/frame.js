@@ -1,0 +1,44 @@
+// This component draws nothing. It reveals a new page once its layout is final, and lets Tab enter an open menu.
+import { isUnseen, painted } from "./kit.js";
+
+/** @import { FrontendRendererArgs } from "@streamlit/component-v2-lib" */
+/** @import { FrameData } from "./component_data.js" */
+
+// Elements arrive in order. So once the headline is there, or a sign of work in its place, so is everything above it.
+const HEADLINE = ".tv-lead, [role=progressbar], [data-testid=stSpinner]";
+const PLACEHOLDER = "[data-testid=stSkeleton], [data-testid^=stBidiComponent]:not([data-drawn])";
+const root = document.documentElement;
+
+const isStyled = () => getComputedStyle(root).getPropertyValue("--styled") !== "";
+const isInPlace = () => document.querySelector(HEADLINE) !== null && document.querySelector(PLACEHOLDER) === null;
+
+/** End the invisibility of opening.css, without which the page would move under the pointer as each part arrives. */
+async function reveal() {
+  do await painted();
+  while (!isStyled() || (isUnseen() && !isInPlace()));
+  await painted(); // Some components measure their space only after they are drawn.
+  root.toggleAttribute("data-opened", true);
+}
+
+/**
+ * Move the focus between an open menu and its button. Streamlit puts the menu at the end of the page, so Tab would
+ * pass every other control first.
+ * @param {KeyboardEvent} event
+ */
+function tabIntoMenu(event) {
+  if (event.key !== "Tab") return;
+  const opener = document.querySelector("[data-testid=stPopoverButton][aria-expanded=true]");
+  const first = document.querySelector("[data-testid=stPopoverBody] :is(button, input, textarea):enabled");
+  const [from, to] = event.shiftKey ? [first, opener] : [opener, first];
+  if (event.target !== from || !(to instanceof HTMLElement)) return;
+  event.preventDefault();
+  to.focus();
+}
+
+reveal();
+addEventListener("keydown", tabIntoMenu);
+
+/** @param {FrontendRendererArgs<{}, FrameData>} component */
+export default function ({ data }) {
+  root.style.setProperty("--settings", JSON.stringify(data.sidebarTitle));
+}

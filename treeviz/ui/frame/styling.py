@@ -1,0 +1,27 @@
+"""This module gives the whole page its look, from the stylesheets in `treeviz/assets/`."""
+
+from functools import cache
+
+import streamlit as st
+
+from treeviz.assets import FOLDER
+from treeviz.messages import tr
+from treeviz.phrase import document
+from treeviz.ui.widgets import components
+from treeviz.ui.widgets.component_data import FrameData
+
+
+@cache
+def _stylesheet(name: str) -> str:
+    return (FOLDER / f"{name}.css").read_text("utf-8")
+
+
+def style_page() -> None:
+    """Send the styles of every page. Call this before drawing anything, since they hide the page until it is whole."""
+    st.html(f"<style>{_stylesheet('opening')}{document.STYLE}{_stylesheet('restyling')}</style>")
+    components.mount("frame", "frame", FrameData(sidebar_title=tr("Settings")), is_isolated=False)
+
+
+def style_presentation() -> None:
+    """Hide the header and the sidebar, and let the type grow with the screen."""
+    st.html(f"<style>{_stylesheet('presenting')}</style>")

@@ -1,0 +1,15 @@
+"""These classes declare the data that Python gives to the components' scripts.
+
+Pass an instance to `components.mount`, and name its class in the script as `frame.js` does. `make lint` writes the
+classes out as TypeScript types, so it fails if a script reads a field that is not here, or takes it for another type.
+"""
+
+import msgspec
+
+
+class ComponentData(msgspec.Struct, frozen=True, rename="camel"):
+    """A subclass holds one component's data, or a part of them. A script reads `sidebar_title` as `sidebarTitle`."""
+
+
+class FrameData(ComponentData, frozen=True):
+    sidebar_title: str  # shown on a phone, beside the button that opens the sidebar
