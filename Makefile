@@ -9,10 +9,11 @@ run: .venv/app
 test: .venv/dev
 	$(BIN)/pytest -n 2 --dist loadfile
 
-lint: .venv/dev
+lint: .venv/dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/python -m tools.check_scripts
 
 browsers: .venv/dev
 	$(BIN)/python -m pip install -e '.[browsers]'
@@ -31,6 +32,10 @@ messages: .venv/dev
 	$(BIN)/pybabel update -D treeviz -d treeviz/locale -i treeviz/locale/treeviz.pot -w 120 \
 		--no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date
 	$(BIN)/pybabel compile -D treeviz -d treeviz/locale --statistics
+
+node_modules/.installed: package.json package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

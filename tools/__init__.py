@@ -1,0 +1,1 @@
+"""These programs serve `make lint`, and are not installed with treeviz."""
