@@ -1,4 +1,4 @@
-"""Every page in WebKit and Firefox. `make browsers` runs it; the tests do not."""
+"""These checks open every page in WebKit and Firefox. `make browsers` runs them, and `make test` does not."""
 
 import shutil
 from pathlib import Path
@@ -10,6 +10,8 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 from server import serving
+
+import treeviz
 
 # The page has run, and every component has drawn itself or has failed.
 IS_SETTLED = f"""return document.querySelector("[data-opened] [data-test-script-state=notRunning] .tv-lead") !== null
@@ -39,8 +41,8 @@ def firefox():
 
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("server")) as (address, _):
-        yield address
+    with serving(tmp_path_factory.mktemp("server")) as (url, _):
+        yield url
 
 
 @pytest.fixture(scope="module", params=[webkit, firefox])
@@ -50,8 +52,8 @@ def window(request):
         yield driver
 
 
-def visit(window, address):
-    window.get(address)
+def visit(window, url):
+    window.get(url)
     wait = WebDriverWait(window, 60)
     wait.until(lambda _: window.execute_script(IS_SETTLED) or window.find_elements(By.CSS_SELECTOR, ERRORS))
     assert [error.text for error in window.find_elements(By.CSS_SELECTOR, ERRORS)] == []
@@ -67,3 +69,12 @@ def test_a_click_on_a_node_reaches_the_server(window, base):
     wait = visit(window, f"{base}/?data=loan")
     webdriver.ActionChains(window).click(window.execute_script(NODES)[1]).perform()
     wait.until(lambda _: "node=1" in window.current_url)
+
+
+def test_the_page_to_send_works_from_a_file(window, tmp_path):
+    treeviz.grow(treeviz.load("loan"), "id3").export(tmp_path / "tree.html")
+    window.get((tmp_path / "tree.html").as_uri())
+    wait = WebDriverWait(window, 60)
+    wait.until(lambda _: "Predicts" in window.find_element(By.ID, "node").text)
+    display = 'return getComputedStyle(document.getElementById("leaves").shadowRoot.querySelector(".view")).display'
+    wait.until(lambda _: window.execute_script(display) == "flex")  # this rule is in an imported stylesheet

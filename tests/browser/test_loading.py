@@ -1,11 +1,13 @@
-"""What travels between the server and the browser."""
+"""These tests follow what travels between the server and the browser, and how a page first appears."""
 
 import sys
 
-import pytest
-from browsing import PAINTED, SOCKETS, box_of, click, navigate, says, settle, upload, visit, window
+from browsing import PAINTED, SOCKETS, box_of, button, click, navigate, press, says, settle, upload, visit, window
 from playwright.sync_api import expect
 from server import serving
+
+from treeviz.assets import FOLDER
+from treeviz.ui.server import static
 
 BEFORE_PLOTLY = """() => {
   const files = performance.getEntriesByType("resource");
@@ -14,7 +16,7 @@ BEFORE_PLOTLY = """() => {
   return [early.reduce((bytes, file) => bytes + file.transferSize, 0), tree.responseEnd < plotly.startTime];
 }"""
 
-# An init script. It notes where the headline is in each frame that shows it.
+# This script runs before the page's own, and notes where the headline is in each frame that shows it.
 HEADLINE_PLACES = """window.places = new Set();
 (function look() {
   const headline = document.querySelector(".tv-lead");
@@ -24,23 +26,36 @@ HEADLINE_PLACES = """window.places = new Set();
 })()"""
 
 
-@pytest.mark.parametrize("script", ["**/static/treeviz/menu.js*", "**/static/js/Selectbox.*"], ids=["ours", "theirs"])
-def test_a_page_is_first_seen_where_it_stays(browser, base, script):
+# This script counts the frames that are painted without the page's styles.
+COUNT_UNSTYLED = """window.unstyled = 0;
+(function look() {
+  if (!getComputedStyle(document.documentElement).getPropertyValue("--styled")) unstyled += 1;
+  requestAnimationFrame(look);
+})()"""
+
+
+def slow_the_animations(page):
+    """Keep the page's wait for its scripts from running out, however slow this machine is."""
+    page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0.01})
+
+
+def test_a_page_is_first_seen_where_it_stays(browser, base):
     page = window(browser, base)
     page.add_init_script(HEADLINE_PLACES)
-    # However slow this machine is, the wait for the scripts does not run out.
-    page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0.01})
+    slow_the_animations(page)
+    files = ["**/static/js/Selectbox.*", "**/assets/menu.js", "**/assets/menu.css"]
     late = []
-    page.route(script, lambda request: late.append(request))
-    with page.expect_request(script):
-        page.goto("/prune")
+    for file in files:
+        page.route(file, lambda route: late.append(route))
+    page.goto("/prune")
     expect(page.locator("g.node")).to_have_count(5)
     expect(page.locator(".tv-lead")).to_be_attached()
-    page.evaluate(PAINTED)
-    assert page.evaluate("places.size") == 0
-    assert page.locator("script[src*=plotly]").count() == 0  # which would hold the page back
-    for request in late:
-        request.continue_()
+    for name in ("menu.js", "menu.css", "Selectbox"):  # any one of these alone must keep the page hidden
+        for _ in range(3):
+            page.evaluate(PAINTED)
+        assert page.evaluate("places.size") == 0
+        assert page.locator("script[src*=plotly]").count() == 0  # Plotly would hold the page back
+        next(route for route in late if name in route.request.url).continue_()
     settle(page)
     expect(page.locator(".tv-chart[aria-busy=false]")).to_be_attached()
     page.evaluate(PAINTED)
@@ -50,7 +65,7 @@ def test_a_page_is_first_seen_where_it_stays(browser, base, script):
 
 def test_a_page_shows_though_its_scripts_never_come(browser, base):
     page = window(browser, base)
-    page.route("**/static/treeviz/*", lambda _: None)
+    page.route("**/treeviz-*/**", lambda _: None)
     page.add_init_script(HEADLINE_PLACES)
     page.goto("/")
     page.wait_for_function("places.size > 0")
@@ -60,6 +75,7 @@ def test_a_page_shows_though_its_scripts_never_come(browser, base):
 def test_the_tree_comes_in_under_2_mb_and_before_plotly_under_any_path(browser, tmp_path):
     with serving(tmp_path, "--server.baseUrlPath", "course/trees") as (base, _):
         page = window(browser, base)
+        slow_the_animations(page)
         visit(page, "/course/trees/")
         expect(page.locator(".js-plotly-plot")).to_be_attached()
         size, is_tree_first = page.evaluate(BEFORE_PLOTLY)
@@ -67,7 +83,45 @@ def test_the_tree_comes_in_under_2_mb_and_before_plotly_under_any_path(browser, 
         navigate(page, "Data")
         expect(page.locator(".ytick").first).to_be_attached()
         assert page.get_by_role("link", name="Learn").evaluate("link => link.pathname") == "/course/trees/lessons"
+        navigate(page, "Tree")
+        press(page, "Play")  # its script is first asked for from the URL that Streamlit gave this page
+        expect(page.locator(".reel")).to_be_visible()
         page.context.close()
+
+
+def test_a_change_of_page_keeps_the_styles(page):
+    visit(page, "/")
+    page.evaluate(COUNT_UNSTYLED)
+    navigate(page, "Data")
+    navigate(page, "Tree")
+    assert page.evaluate("unstyled") == 0
+
+
+def test_tab_enters_an_open_menu(page):
+    visit(page, "/")
+    press(page, "Download")
+    expect(page.get_by_test_id("stPopoverBody").locator("button:enabled").first).to_be_visible()
+    button(page, "Download").focus()
+    page.keyboard.press("Tab")
+    expect(page.get_by_test_id("stPopoverBody").locator(":focus")).to_have_count(1)
+
+
+def test_only_scripts_and_stylesheets_are_served_and_browsers_keep_them(page):
+    for url in (static.url_of(FOLDER / "kit.js"), static.url_of(FOLDER / "kit.css"), static.PLOTLY_URL):
+        for encoding in ("gzip", "identity"):
+            response = page.request.get(f"/{url}", headers={"accept-encoding": encoding})
+            assert response.ok and "immutable" in response.headers["cache-control"]
+    for name in ("__init__.py", "menu.html", "none.js"):
+        assert page.request.get(f"/{static.url_of(FOLDER / name)}").status == 404
+
+
+def test_a_change_to_any_script_changes_the_urls(tmp_path):
+    (tmp_path / "assets").mkdir()
+    versions = set()
+    for name, text in [("kit.js", "1"), ("kit.js", "2"), ("kit.css", "")]:
+        (tmp_path / "assets" / name).write_text(text)
+        versions.add(static.version_of(tmp_path))
+    assert len(versions) == 3
 
 
 def test_a_click_keeps_the_chart_and_sends_no_script(page):
@@ -81,8 +135,8 @@ def test_a_click_keeps_the_chart_and_sends_no_script(page):
 
 
 def test_a_full_server_refuses_an_upload_in_words_and_keeps_the_work(browser, tmp_path):
-    # Of the least budget, 250 MB are for work. This server believes that all but two of them are on their way.
-    start = "from treeviz.ui.budget import BUDGET as b; held = b.arriving(248 * 2**20); held.__enter__()"
+    # The smallest budget has 250 MB for work. This server believes that uploads of 248 MB are on their way.
+    start = "from treeviz.workspace.derived.budget import BUDGET as b; held = b.arriving(248 * 2**20); held.__enter__()"
     program = [sys.executable, "-c", f"{start}; from treeviz.cli import main; main()"]
     with serving(tmp_path, program=program, TREEVIZ_MEMORY_MB="500") as (base, _):
         page = window(browser, base)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 @pytest.fixture(params=[False, True], ids=["together", "spaced"])
 def quickly(page, request):
-    """The gestures and then More settings, which changes nothing but brings the old address and the old widgets."""
+    """Make gestures at once and then open More settings, which changes nothing but sends the old URL and widgets."""
 
     def make(*gestures):
         all_at_once(page, *gestures, labelled(page, "More settings").click, spaced=request.param)
@@ -20,30 +20,30 @@ def quickly(page, request):
     return make
 
 
-def test_a_setting_is_not_taken_back_by_the_old_address(page, quickly):
+def test_a_setting_is_not_taken_back_by_the_old_url(page, quickly):
     visit(page, "/?data=iris&depth=1")
     quickly(labelled(page, "Gini index (CART)").click)
     expect(page.get_by_role("radio", name="Gini index (CART)")).to_be_checked()
     expect(page).to_have_url(re.compile("algorithm=cart"))
 
 
-def test_the_address_follows_a_changed_mind(page, quickly):
+def test_the_url_follows_a_changed_mind(page, quickly):
     visit(page, "/?data=iris&depth=1&tab=rows")
-    address = page.url
+    url = page.url
     quickly(*(page.get_by_role("tab", name=name).click for name in ("Scores", "Rows")))
-    expect(page).to_have_url(address)
+    expect(page).to_have_url(url)
 
 
 @pytest.mark.parametrize("spaced", [False, True], ids=["together", "spaced"])
 def test_a_change_of_page_is_not_taken_back_by_the_old_page(page, spaced):
     visit(page, "/data?data=iris&depth=1&tab=columns")
-    address = page.url
+    url = page.url
     leave = page.get_by_role("navigation").get_by_role("link", name="Tree", exact=True).click
     all_at_once(page, leave, labelled(page, "More settings").click, spaced=spaced)
     says(page, "Why ask")
     expect(page).to_have_url("/?data=iris&depth=1")
     go_back(page)
-    expect(page).to_have_url(address)
+    expect(page).to_have_url(url)
 
 
 def test_every_press_counts(page, quickly):

@@ -1,4 +1,4 @@
-"""The HTML file to send. What it does in a browser is tested with the browser."""
+"""These tests read the HTML file to send. The browser tests try what it does."""
 
 import html
 import json
@@ -20,7 +20,12 @@ def test_it_holds_no_rows_and_no_ignored_column():
 def test_an_ordinary_tree_is_small_and_asks_for_nothing_outside():
     page = treeviz.grow(mixed_data(0, 2000), "cart", max_depth=5).to_html()
     assert len(page.encode()) < 300_000
-    assert "default-src 'none'" in page and not re.search(r"\b(src|href)=|@import|^import ", page, re.MULTILINE)
+    assert "default-src 'none'" in page and not re.search(r"\b(src|href)=|\./\w+\.(js|css)", page)
+
+
+def test_a_users_names_are_escaped():
+    page = treeviz.grow(treeviz.load(pd.DataFrame({"x": list("aabb"), "</title><b>R&D": list("ppqq")}))).to_html()
+    assert "<b>R" not in page and "&lt;/title&gt;&lt;b&gt;R&amp;D" in re.search("<h1>(.*)</h1>", page)[1]
 
 
 def test_a_notebook_shows_it_in_a_frame():
