@@ -1,6 +1,6 @@
-"""A lecture hall on one server, over loopback. Times are until the server has finished the page, without painting.
+"""This benchmark times how long one server takes to finish the pages of a lecture hall, over loopback.
 
-Usage: python -m benchmarks.classroom [SCENE ...] [--visitors N] [--seconds N] [--code FOLDER ...] [--at ADDRESS]
+Usage: python -m benchmarks.classroom [SCENE ...] [--visitors N] [--seconds N] [--code FOLDER ...] [--at URL]
 """
 
 import argparse
@@ -25,21 +25,21 @@ SAMPLES = ["loan", "tennis", "watermelon3", "iris", "penguins", "wine", "moons",
 PAGES = [""] * 8 + ["data", "criteria", "compare", "build", "predict", "prune", "practice", "forest"]
 CHOICES = {"node": range(5), "depth": range(1, 7), "algorithm": ["id3", "c45", "cart"], "data": SAMPLES}
 LINK = {"data": "iris", "algorithm": "cart", "depth": 3}
-ROWS_A_MEGABYTE = 6_200
+ROWS_PER_MEGABYTE = 6_200
 
 
 @asynccontextmanager
-async def visiting(address, crowd, files=()):
-    crowd.append(visitor := Visitor(address))
+async def visiting(url, crowd, files=()):
+    crowd.append(visitor := Visitor(url))
     await visitor.arrive(files)
     yield visitor
     await visitor.leave()
 
 
-async def wander(address, number, until, crowd):
+async def wander(url, number, until, crowd):
     chance, page, view, waits = random.Random(number), "", {"data": "loan"}, []
     await asyncio.sleep(chance.uniform(0, SECONDS_BETWEEN_ACTS))
-    async with visiting(address, crowd) as visitor:
+    async with visiting(url, crowd) as visitor:
         while time.monotonic() < until:
             waits.append(await visitor.show(page, view))
             await asyncio.sleep(max(0, SECONDS_BETWEEN_ACTS * chance.uniform(0.75, 1.25) - waits[-1]))
@@ -50,41 +50,41 @@ async def wander(address, number, until, crowd):
     return waits
 
 
-async def wandering(address, options, crowd):
-    """Each acts about every 5 s, across pages, samples and settings."""
+async def wandering(url, options, crowd):
+    """Have each visitor change the page, the sample or a setting about every 5 s."""
     until = time.monotonic() + options.seconds
-    return np.concatenate(await asyncio.gather(*(wander(address, k, until, crowd) for k in range(options.visitors))))
+    return np.concatenate(await asyncio.gather(*(wander(url, k, until, crowd) for k in range(options.visitors))))
 
 
-async def hogged(address, options, crowd):
-    """The same, while one more grows new forests without pause."""
-    others = asyncio.create_task(wandering(address, options, crowd))
-    async with visiting(address, crowd) as hog:
+async def hogged(url, options, crowd):
+    """Have the visitors wander while one more grows new forests without pause."""
+    others = asyncio.create_task(wandering(url, options, crowd))
+    async with visiting(url, crowd) as hog:
         seeds = count()
         while not others.done():
             await hog.show("forest", {"data": "diabetes", "seed": next(seeds)})
     return others.result()
 
 
-async def files_of_page(address):
-    """All that a browser with an empty cache fetches for the first page, charts included."""
+async def files_of_page(url):
+    """Return the paths that a browser with an empty cache fetches for the first page, its chart included."""
     async with async_playwright() as playwright:
         page = await (await playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)).new_page()
         files = []
         page.on("request", lambda request: files.append(urlsplit(request.url).path))
-        await page.goto(address)
+        await page.goto(url)
         await page.locator(".js-plotly-plot").first.wait_for(state="attached")
-        return [path for path in files if path.startswith("/static/")]
+        return [path for path in files if path.startswith(("/static/", "/treeviz-"))]
 
 
-async def arriving(address, options, crowd):
-    """All open one link within ten seconds, each with an empty cache. The time includes the page's files."""
-    files = await files_of_page(address)
+async def arriving(url, options, crowd):
+    """Have all the visitors open one link within ten seconds, and fetch all its files as with an empty cache."""
+    files = await files_of_page(url)
 
     async def arrive(delay):
         await asyncio.sleep(delay)
         start = time.perf_counter()
-        async with visiting(address, crowd, files) as visitor:
+        async with visiting(url, crowd, files) as visitor:
             await visitor.show("", LINK)
             return time.perf_counter() - start
 
@@ -92,25 +92,25 @@ async def arriving(address, options, crowd):
 
 
 def csv(megabytes, seed):
-    return table(megabytes * ROWS_A_MEGABYTE, seed=seed)[0].round(5).to_csv(index=False).encode()
+    return table(megabytes * ROWS_PER_MEGABYTE, seed=seed)[0].round(5).to_csv(index=False).encode()
 
 
-async def uploading(address, options, crowd):
-    """30 upload a file of 1 MB at once, each another."""
+async def uploading(url, options, crowd):
+    """Have 30 visitors upload different files of 1 MB at once."""
 
     async def upload(content):
-        async with visiting(address, crowd) as visitor:
+        async with visiting(url, crowd) as visitor:
             await visitor.show("", {})
             return await visitor.upload(content)
 
     return await asyncio.gather(*map(upload, [csv(1, seed) for seed in range(30)]))
 
 
-async def filling(address, options, crowd):
-    """Ten upload a file of 21 MB one after another, and keep their pages open."""
+async def filling(url, options, crowd):
+    """Have ten visitors upload a file of 21 MB one after another, and keep their pages open."""
     waits = []
     for seed in range(10):
-        crowd.append(visitor := Visitor(address))
+        crowd.append(visitor := Visitor(url))
         await visitor.arrive()
         await visitor.show("", {})
         waits.append(await visitor.upload(csv(21, seed)))
@@ -120,21 +120,21 @@ async def filling(address, options, crowd):
 SCENES = {scene.__name__: scene for scene in (wandering, hogged, arriving, uploading, filling)}
 
 
-async def play(scene, address, options, server=None):
+async def play(scene, url, options, server=None):
     def megabytes():
         return f"{psutil.Process(server.pid).memory_info().rss / 2**20:,.0f} MB"
 
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(options.visitors))
-    async with visiting(address, crowd := []) as teacher:  # who has opened the app before the class comes
+    async with visiting(url, crowd := []) as teacher:  # a teacher opens the app before the class
         await teacher.show("", LINK)
         await asyncio.sleep(5)
-    before = server and megabytes()
-    waits = await SCENES[scene](address, options, crowd)
-    median, most, slowest = np.quantile(waits, [0.5, 0.95, 1])
+    before = megabytes() if server else None
+    waits = await SCENES[scene](url, options, crowd)
+    median, p95, slowest = np.quantile(waits, [0.5, 0.95, 1])
+    memory = f"; memory from {before} to {megabytes()}" if server else ""
     print(
-        f"  {scene}: {len(waits)} answers, median {median:.2f} s, 95% within {most:.2f} s, slowest {slowest:.2f} s;",
-        f"{sum(each.errors for each in crowd)} errors, {sum(each.refusals for each in crowd)} refusals",
-        *[f"; memory from {before} to {megabytes()}"] if server else [],
+        f"  {scene}: {len(waits)} answers, median {median:.2f} s, 95% within {p95:.2f} s, slowest {slowest:.2f} s;",
+        f"{sum(each.errors for each in crowd)} errors, {sum(each.refusals for each in crowd)} refusals{memory}",
     )
 
 
@@ -152,5 +152,5 @@ if __name__ == "__main__":
             if options.at:
                 asyncio.run(play(scene, options.at, options))
                 continue
-            with serving_checkout(code) as (address, server):
-                asyncio.run(play(scene, address, options, server))
+            with serving_checkout(code) as (url, server):
+                asyncio.run(play(scene, url, options, server))

@@ -1,4 +1,4 @@
-"""How long a user waits, measured in Chromium. Usage: python -m benchmarks.clicks [CHECKOUT ...]"""
+"""This benchmark measures in Chromium how long a user waits. Usage: python -m benchmarks.clicks [CHECKOUT ...]"""
 
 import statistics
 import sys
@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.growing import table
 from tests.server import CHROMIUM, QUIET, serving_checkout
 
-# Milliseconds from the next press of a key or the mouse until each element has changed and been painted.
+# This measures the milliseconds from the next key press or click until each element has changed and been painted.
 WATCH = """elements => {
   const state = (element) => element()?.textContent + element()?.getAttribute("class");
   const changed = (element, before = state(element)) => (start) => new Promise((resolve) => {
@@ -33,14 +33,14 @@ MARK, TREE = map(IN_COMPONENT.format, (".node.selected", ".stage"))
 TEXT = 'document.querySelector(".st-key-why")'
 CHART = 'document.querySelector(".js-plotly-plot")'
 
-# Of all that was asked for until the tree's root was there.
+# This adds up the bytes of every file that was requested before the tree appeared.
 NOTE_BYTES = """() => performance.getEntriesByType("resource").filter((file) => file.startTime < treeShown)
   .reduce((bytes, file) => bytes + file.transferSize, 0)"""
 NOTE_TREE = f"""(function poll() {{
   {MARK} ? (window.treeShown = performance.now()) : requestAnimationFrame(poll);
 }})()"""
 
-# Milliseconds from each movement of the pointer until the frame that answers it has been painted.
+# This measures the milliseconds from each movement of the pointer until the frame that answers it has been painted.
 WATCH_MOVES = """() => {
   window.answers = [];
   window.onpointermove = (event) =>
@@ -53,12 +53,12 @@ def frames(page, points):
     for point in points:
         page.mouse.move(*point)
         page.wait_for_timeout(60)
-    found = page.evaluate("answers")
-    return f"median {statistics.median(found):.0f} ms, slowest {max(found):.0f} ms"
+    times = page.evaluate("answers")
+    return f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
 
 
 def along(target, start, end, count=30):
-    """Points on a line through an element, from and to shares of its width and height."""
+    """Return points on a line through an element. `start` and `end` are shares of its width and height."""
     box = target.bounding_box()
     shares = np.linspace(start, end, count)
     return (shares * (box["width"], box["height"]) + (box["x"], box["y"])).tolist()
@@ -76,20 +76,20 @@ def pointing(page):
 
 
 def waits(page, actions, **elements):
-    found = []
+    times = []
     for action in actions:
         page.wait_for_timeout(1200)
         page.evaluate(WATCH, list(elements.values()))
         action()
-        found.append(page.evaluate("window.waited"))
+        times.append(page.evaluate("window.waited"))
     return "; ".join(
         f"{name} {np.median(each):.0f} ms (slowest {max(each):.0f})"
-        for name, each in zip(elements, np.transpose(found), strict=True)
+        for name, each in zip(elements, np.transpose(times), strict=True)
     )
 
 
 def clicks(page, targets):
-    """As a hand makes them: the pointer has come to rest before the button goes down."""
+    """Yield a click for each target. As with a real hand, the pointer is at rest before the button goes down."""
     for target in targets:
         target.hover()
         yield lambda: (page.mouse.down(), page.mouse.up())
@@ -99,8 +99,8 @@ def node_clicks(page, nodes):
     return waits(page, clicks(page, (page.locator(f"#n{index}") for index in nodes)), mark=MARK, text=TEXT)
 
 
-def visit(page, address):
-    page.goto(address)
+def visit(page, url):
+    page.goto(url)
     page.locator("#n0").wait_for()
     page.wait_for_timeout(4000)
 
@@ -108,8 +108,8 @@ def visit(page, address):
 def measure(page, code, table_file):
     page.add_init_script(NOTE_TREE)
     start = time.perf_counter()
-    with serving_checkout(code) as (address, _):
-        page.goto(address)
+    with serving_checkout(code) as (url, _):
+        page.goto(url)
         page.wait_for_function("window.treeShown")
         print(f"From the command to a tree: {time.perf_counter() - start:.2f} s")
         page.wait_for_timeout(3000)
@@ -121,13 +121,13 @@ def measure(page, code, table_file):
         criteria = clicks(page, map(page.get_by_text, ("(CART)", "(ID3)", "(CART)", "(C4.5)", "(CART)")))
         print("A change of criterion:", waits(page, criteria, tree=TREE))
 
-        visit(page, f"{address}/?data=iris&algorithm=cart&depth=3")
+        visit(page, f"{url}/?data=iris&algorithm=cart&depth=3")
         print("A click on iris:", node_clicks(page, (1, 2, 3, 4, 5, 6, 0)))
-        visit(page, f"{address}/?data=moons&depth=1")
+        visit(page, f"{url}/?data=moons&depth=1")
         page.get_by_role("slider").first.focus()
         print("A change of depth on moons:", waits(page, [lambda: page.keyboard.press("ArrowRight")] * 4, tree=TREE))
 
-        visit(page, address)
+        visit(page, url)
         start = time.perf_counter()
         page.locator("input[type=file]").set_input_files(table_file)
         page.locator("#n0", has_text=",000 rows").wait_for(timeout=60_000)

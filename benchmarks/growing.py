@@ -1,4 +1,7 @@
-"""Loading a DataFrame and growing, against scikit-learn's fit in the same run. Usage: python -m benchmarks.growing"""
+"""This benchmark times loading a DataFrame and growing a tree, against scikit-learn's fit in the same run.
+
+Usage: python -m benchmarks.growing
+"""
 
 import time
 from itertools import product
@@ -20,19 +23,19 @@ WORK = [
     (100_000, "numbers", "squared_error", 8),
     (100_000, "numbers", "gini", None),
     (100_000, "categories", "gini", 8),
-    (100_000, "gaps", "gini", 8),
+    (100_000, "missing", "gini", 8),
     (1_000_000, "numbers", "gini", 8),
 ]
 BOOSTERS = ["AdaBoostClassifier", "GradientBoostingRegressor", "GradientBoostingClassifier"]
 
 
 def table(rows, features="numbers", criterion="gini", seed=0):
-    """Twenty features, and the same as an array for scikit-learn, which gets categories as their codes."""
+    """Return a DataFrame of twenty features, and its X and y for scikit-learn, which gets categories as codes."""
     if criterion == "squared_error":
         x, y = make_regression(rows, 20, n_informative=10, noise=10, random_state=seed)
     else:
         x, y = make_classification(rows, 20, n_informative=10, n_classes=3, random_state=seed)
-    if features == "gaps":
+    if features == "missing":
         x[np.random.default_rng(seed).random(x.shape) < 0.1] = np.nan
     if features == "categories":
         x = np.digitize(x, np.arange(-3, 4))
@@ -67,11 +70,13 @@ def report(name, ours, theirs):
 if __name__ == "__main__":
     for work in WORK:
         report("{:,} rows, {}, {}, depth {}".format(*work), *race(*work))
-    frame = table(100_000, "gaps")[0]
+    frame = table(100_000, "missing")[0]
     for fraction in (0, 0.0001, 0.001):
         start, tree = time.process_time(), load_and_grow(frame, min_weight_fraction_leaf=fraction)
         took, count = time.process_time() - start, len(tree.to_dict()["nodes"])
-        print(f"100,000 rows, gaps, min_weight_fraction_leaf {fraction}: {count:,} nodes in {took:.1f} s", flush=True)
+        print(
+            f"100,000 rows, missing, min_weight_fraction_leaf {fraction}: {count:,} nodes in {took:.1f} s", flush=True
+        )
     _, x, y = table(1_000)
     forests = treeviz.ForestClassifier(random_state=0), ensemble.RandomForestClassifier(random_state=0)
     report("Forest of 100 trees, 1,000 rows", *(min(seconds(model.fit, x, y) for _ in range(3)) for model in forests))

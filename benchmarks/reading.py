@@ -1,4 +1,4 @@
-"""Processor time and peak memory from a CSV file to a depth-8 tree, each in a new process.
+"""This benchmark measures processor time and peak memory from a CSV file to a depth-8 tree, in a new process.
 
 Usage: python -m benchmarks.reading
 """

@@ -1,4 +1,4 @@
-"""A visitor without a browser, who speaks Streamlit's own protocol. Hundreds of them fit on one core."""
+"""This module simulates a visitor without a browser, in Streamlit's own protocol. Hundreds of them fit on one core."""
 
 import asyncio
 import re
@@ -11,34 +11,44 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 MAX_SECONDS = 120
-RUNS_CACHED = 3  # for which a large element is remembered. A browser remembers longer
+RUNS_CACHED = 3  # a large element is remembered for this many runs, and by a real browser for more
+
+
+async def skip_chunks(reader):
+    """Read to the end of a body that is sent in chunks, as a large file is when middleware compresses it."""
+    while size := int(await reader.readline(), 16):
+        await reader.readexactly(size + len(b"\r\n"))
+    await reader.readline()
 
 
 class Visitor:
-    def __init__(self, address):
-        self.address, self.http = address, requests.Session()
+    def __init__(self, url):
+        self.url, self.http = url, requests.Session()
         self.http.trust_env = False
         self.uploader = self.session = None
         self.cached, self.errors, self.refusals = [], 0, 0
 
     async def fetch(self, files):
-        """By hand on one connection, since a full client would take more time for each than the server does."""
-        place = urlsplit(self.address)
+        """Fetch files on one bare connection, since an HTTP client would spend more time on each than the server."""
+        place = urlsplit(self.url)
         reader, writer = await asyncio.open_connection(place.hostname, place.port, limit=2**22)
         for path in files:
             writer.write(f"GET {path} HTTP/1.1\r\nHost: {place.netloc}\r\nAccept-Encoding: gzip\r\n\r\n".encode())
             head = await reader.readuntil(b"\r\n\r\n")
             self.errors += not head.startswith(b"HTTP/1.1 200")
-            await reader.readexactly(int(re.search(rb"(?i)content-length: (\d+)", head)[1]))
+            if length := re.search(rb"(?i)content-length: (\d+)", head):
+                await reader.readexactly(int(length[1]))
+            else:
+                await skip_chunks(reader)
         writer.close()
 
     async def arrive(self, files=()):
-        for path in ("/", "/_stcore/health"):  # which set the cookies
-            page = await asyncio.to_thread(self.http.get, self.address + path, headers={"accept": "text/html"})
+        for path in ("/", "/_stcore/health"):  # these two set the cookies
+            page = await asyncio.to_thread(self.http.get, self.url + path, headers={"accept": "text/html"})
             self.errors += not page.ok
         await self.fetch(files)
         cookies = {"cookie": "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())}
-        stream = self.address.replace("http", "ws") + "/_stcore/stream"
+        stream = self.url.replace("http", "ws") + "/_stcore/stream"
         self.socket = await websockets.connect(
             stream, additional_headers=cookies, max_size=None, proxy=None, open_timeout=MAX_SECONDS, ping_interval=None
         )
@@ -55,7 +65,7 @@ class Visitor:
         raise ConnectionError("The server has closed the connection.")
 
     async def _run(self, **request):
-        """Seconds until the page is complete."""
+        """Ask for a run, and return the seconds until the page is complete."""
         start, cached = time.perf_counter(), []
         hashes = {each for run in self.cached for each in run}
         async for answer in self._answers(BackMsg(rerun_script={**request, "cached_message_hashes": hashes})):
@@ -72,11 +82,11 @@ class Visitor:
         return time.perf_counter() - start
 
     async def show(self, page, view):
-        """By its address, as after Back. The server then does all that the gesture would make it do."""
+        """Open a view by its URL, as Back does. The server then does the same work as for a click that leads there."""
         return await self._run(page_name=page, query_string=urlencode(view), is_history_navigation=True)
 
     async def upload(self, content):
-        """Into the sidebar. Seconds until the page shows the table's tree, or a refusal."""
+        """Upload a table in the sidebar, and return the seconds until the page shows its tree or a refusal."""
         start, name = time.perf_counter(), "table.csv"
         async for answer in self._answers(
             BackMsg(file_urls_request={"file_names": [name], "session_id": self.session})
@@ -85,7 +95,7 @@ class Visitor:
                 (urls,) = answer.file_urls_response.file_urls
                 break
         token = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]}
-        place = urljoin(self.address, urls.upload_url)
+        place = urljoin(self.url, urls.upload_url)
         sent = await asyncio.to_thread(self.http.put, place, files={"file": (name, content)}, headers=token)
         if sent.ok:
             file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
