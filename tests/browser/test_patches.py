@@ -1,6 +1,7 @@
 """Each test here fails if its patch is taken out. test_quick_gestures.py does the same for the order of gestures."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from browsing import (
@@ -13,13 +14,12 @@ from browsing import (
     navigate,
     press,
     says,
-    select,
     settle,
     switch,
     upload,
     visit,
 )
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 KEEP_THE_SOCKET = "WebSocket = class extends WebSocket { constructor(...all) { window.socket = super(...all) } }"
 # Once `trickles` is set, the page is painted after each message from the server, as on a slow connection.
@@ -57,7 +57,8 @@ def test_the_first_click_after_a_lost_connection_counts(page):
     visit(page, "/build")
     with page.expect_websocket() as reopened:
         page.evaluate("socket.close()")
-    reopened.value.wait_for_event("framereceived", ends_a_run)
+    with suppress(TimeoutError):  # without the patch, no run comes
+        reopened.value.wait_for_event("framereceived", ends_a_run)
     press(page, "Make this split")
     expect(page.locator("g.node")).to_have_count(4)
 
@@ -66,7 +67,7 @@ def test_a_download_just_after_a_change_is_the_new_file(page):
     visit(page, "/prune?data=loan")
     by_leaves = page.get_by_test_id("stMain").get_by_text("Leaves", exact=True)
     with page.expect_download() as started:
-        all_at_once(page, by_leaves.click, button(page, "CSV").click)
+        all_at_once(page, lambda: (by_leaves.click(), button(page, "CSV").click()))
     assert Path(started.value.path()).read_text("utf-8-sig").startswith("Max leaves")
 
 
@@ -79,13 +80,14 @@ def test_streamlit_keeps_no_copy_of_an_upload(page):
 
 
 def test_a_choice_and_an_open_expander_outlast_a_change_of_language(page):
-    visit(page, "/build?data=loan")
+    visit(page, "/practice?data=loan&tab=questions")
     switch(page, "More settings")
-    with answered(page):
-        select(page, "Split on", "Split on Has a job")
+    choose(page, "Add a question", "A feature's gain ratio")
     press(page, "中文")
     expect(page.get_by_label("随机种子", exact=True)).to_be_visible()
-    expect(page.get_by_role("combobox", name="划分特征")).to_have_value("按“有工作”划分")
+    expect(page.get_by_test_id("stMain").get_by_role("combobox").first).to_have_value("特征的增益率")
+    press(page, "English")
+    expect(page.get_by_role("combobox", name="Add a question")).to_have_value("A feature's gain ratio")
 
 
 def test_tabs_keep_the_keyboard(page):
@@ -97,13 +99,13 @@ def test_tabs_keep_the_keyboard(page):
         expect(page.get_by_role("tab", name=name)).to_be_focused()
 
 
-def test_the_open_tab_stays_when_another_comes_or_goes(page):
+def test_the_open_tab_stays_when_one_before_it_goes(page):
     page.add_init_script(TRICKLE)
-    visit(page, "/evaluate?data=loan&tab=importance")
+    visit(page, "/evaluate?data=loan&tab=test")
     tabs, opened = page.get_by_role("tab"), page.get_by_role("tab", selected=True)
     count, title = tabs.count(), opened.inner_text()
     page.evaluate("trickles = true")
-    choose(page, "Dataset", "Diabetes (regression)")  # which has no tab for a threshold
+    choose(page, "Dataset", "Diabetes (regression)")  # a regression has no tab for a threshold
     expect(tabs).to_have_count(count - 1)
     settle(page)
     expect(opened).to_have_text(title)
