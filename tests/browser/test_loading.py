@@ -2,7 +2,21 @@
 
 import sys
 
-from browsing import PAINTED, SOCKETS, box_of, button, click, navigate, press, says, settle, upload, visit, window
+from browsing import (
+    PAINTED,
+    SOCKETS,
+    box_of,
+    button,
+    click,
+    labelled,
+    navigate,
+    press,
+    says,
+    settle,
+    upload,
+    visit,
+    window,
+)
 from playwright.sync_api import expect
 from server import serving
 
@@ -60,6 +74,16 @@ def test_a_page_is_first_seen_where_it_stays(browser, base):
     expect(page.locator(".tv-chart[aria-busy=false]")).to_be_attached()
     page.evaluate(PAINTED)
     assert page.evaluate("places.size") == 1
+    page.context.close()
+
+
+def test_no_control_is_in_sight_before_the_styles(browser, base):
+    page = window(browser, base)
+    page.route("**/static/js/Html.*", lambda _: None)  # the script with which Streamlit shows `st.html`
+    page.goto("/")
+    for control in (labelled(page, "More settings"), button(page, "Workspace"), page.get_by_role("tab").first):
+        expect(control).to_be_attached()
+        expect(control).not_to_be_in_viewport()
     page.context.close()
 
 

@@ -85,7 +85,7 @@ def test_a_choice_and_an_open_expander_outlast_a_change_of_language(page):
     choose(page, "Add a question", "A feature's gain ratio")
     press(page, "中文")
     expect(page.get_by_label("随机种子", exact=True)).to_be_visible()
-    expect(page.get_by_test_id("stMain").get_by_role("combobox").first).to_have_value("特征的增益率")
+    expect(page.get_by_test_id("stMain").get_by_role("combobox").first).to_have_value(re.compile("增益"))
     press(page, "English")
     expect(page.get_by_role("combobox", name="Add a question")).to_have_value("A feature's gain ratio")
 

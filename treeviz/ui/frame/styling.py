@@ -10,6 +10,8 @@ from treeviz.phrase import document
 from treeviz.ui.widgets import components
 from treeviz.ui.widgets.component_data import FrameData
 
+_CURTAIN_HEIGHT = 3000  # in pixels, more than any window
+
 
 @cache
 def _stylesheet(name: str) -> str:
@@ -20,6 +22,10 @@ def style_page() -> None:
     """Send the styles of every page. Call this before drawing anything, since they hide the page until it is whole."""
     st.html(f"<style>{_stylesheet('opening')}{document.STYLE}{_stylesheet('restyling')}</style>")
     components.mount("frame", "frame", FrameData(sidebar_title=tr("Settings")), is_isolated=False)
+    # A browser draws tabs and menus a moment before it applies these styles. Until then, an empty block keeps them
+    # below the window's edge.
+    st.container(height=_CURTAIN_HEIGHT, border=False, key="curtain-main")
+    st.sidebar.container(height=_CURTAIN_HEIGHT, border=False, key="curtain-sidebar")
 
 
 def style_presentation() -> None:
