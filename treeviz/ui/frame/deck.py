@@ -1,13 +1,14 @@
-"""The keys and the few buttons of a presentation."""
+"""The deck takes the keys of a presentation, and shows its few buttons."""
 
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from treeviz.messages import tr
+from treeviz.ui.frame import styling
 from treeviz.ui.pages.registry import MENU
 from treeviz.ui.server import session
-from treeviz.ui.server.patches.page import present
+from treeviz.ui.widgets import components
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing, presenting
 from treeviz.workspace.state.url import to_query
@@ -36,4 +37,5 @@ def show(study: Study) -> None:
             "leave": tr("Leave (Esc)"),
         },
     }
-    present(data, _act)
+    styling.style_presentation()
+    components.mount("deck", "deck", data, action=_act)

@@ -64,8 +64,8 @@ def _node_headline(study: Study) -> Text:
 
 
 def layout(study: Study, page: Page) -> None:
-    tab, grown = page.open_tab(study), study.grown
-    with picture.top(study):
+    with picture.top(study):  # A progress bar outside a container would shift the page, and take the focus.
+        tab, grown = page.open_tab(study), study.grown
         leaves = study.leaves(grown) if tab.key == "leaves" else None
         display.lead(LeafWords(leaves).headline if leaves else _node_headline(study))
     if leaves:
