@@ -3,6 +3,7 @@ import sys
 from dataclasses import fields
 
 import pytest
+from helpers import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -85,3 +86,8 @@ def test_a_reset_reaches_other_pages_only_where_their_tree_has_changed():
 def test_a_setting_can_be_undone_but_looking_around_is_not():
     assert str(actions.change_view(node=1, min_gain=0.1).name) == "change a limit on growth"
     assert actions.change_view(node=1, tab="rows").name == ""
+
+
+def test_the_manual_lists_every_key():
+    manual = (ROOT / "docs" / "classroom.md").read_text("utf-8")
+    assert [key for key in SETTINGS if f"`{key}`" not in manual] == []

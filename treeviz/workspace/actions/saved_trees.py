@@ -18,6 +18,7 @@ from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.state.changes import with_defaults
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.values import BOOK_SPLIT, MAX_DEPTH, MAX_HELD_OUT, MAX_LEAVES, NO_LIMIT, HeldOut, Mine
+from treeviz.workspace.state.view import SETTINGS
 from treeviz.workspace.state.workspace import StartTree, State, Upload
 
 
@@ -62,18 +63,16 @@ def _with_settings_of(study: Study, tree: Tree) -> Study:
     settings: dict[str, Any] = {
         "algorithm": recipe.algorithm,
         "criterion": recipe.criterion,
-        "categories": recipe.categories if RECIPES[recipe.algorithm].is_binary else None,
         "depth": NO_LIMIT if recipe.max_depth is None else min(recipe.max_depth, MAX_DEPTH),
         "leaves": None if recipe.max_leaf_nodes is None else min(recipe.max_leaf_nodes, MAX_LEAVES),
-        "min_split": recipe.min_samples_split,
-        "min_leaf": recipe.min_samples_leaf,
-        "min_gain": recipe.min_gain,
-        "average": recipe.above_average,
         "balanced": recipe.class_weight == "balanced",
         "prune": recipe.prune or "none",
         "alpha": recipe.ccp_alpha if recipe.cp is None else recipe.cp,
         "confidence": recipe.confidence,
     }
+    for key, setting in SETTINGS.items():
+        if setting.argument:
+            settings[key] = getattr(recipe, setting.argument) if setting.applies(RECIPES[recipe.algorithm]) else None
     for key in list(settings):  # settings that change nothing stay out of the URL
         if key not in ("algorithm", "depth", "leaves") and getattr(study.view, key) is None:
             without: dict[str, Any] = settings | {key: None}
