@@ -1,4 +1,4 @@
-"""What surrounds every page: the menu, the toolbar, the notices and the sidebar."""
+"""Each run begins here. It takes the waiting actions, draws the menu, toolbar and sidebar, and runs a page's script."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -9,11 +9,11 @@ import streamlit as st
 
 from treeviz import assets
 from treeviz.messages import Text, in_language, tr
-from treeviz.ui.frame import deck, lecture_bar, sidebar, teaching, toolbar
+from treeviz.ui.frame import deck, lecture_bar, sidebar, styling, teaching, toolbar
 from treeviz.ui.pages.entries import Page
 from treeviz.ui.pages.registry import MENU
 from treeviz.ui.server import housekeeping, scheduling, session
-from treeviz.ui.server.patches import ordering, runtime
+from treeviz.ui.server.patches import ordering
 from treeviz.ui.server.patches.page import amend
 from treeviz.ui.server.progress_bar import progress_bar
 from treeviz.ui.widgets import components, display, outbox, reading, tree_in_use
@@ -27,6 +27,8 @@ ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 
 def _menu(scripts: Mapping[str, Any], path: str) -> None:
+    """Draw the menu's entries, and the pages of the current entry."""
+
     def link(title: Text, page: Page, is_current: bool) -> dict[str, object]:
         return {"title": str(title), "page": page.path, "path": scripts[page.path].url_path, "isCurrent": is_current}
 
@@ -57,10 +59,12 @@ def _page(folder: Path) -> None:
     script = st.navigation(list(scripts.values()), position="hidden")
     name = script.url_path or DEFAULT_VIEW.page
     st.set_page_config(f"{script.title} · treeviz", ICON, layout="wide", initial_sidebar_state=270)
+    styling.style_page()
     amend()
     outbox.mount()
     _menu(scripts, name)
-    with st.container(key="settling"):  # or a progress bar would move all that follows, and have it built anew
+    # Outside a container, a progress bar would move every later element, and the browser would build those anew.
+    with st.container(key="settling"):
         session.settle(name)
     study = session.current()
     # An action may have led elsewhere, or a late message have come from the page that was left.
@@ -84,13 +88,12 @@ def _page(folder: Path) -> None:
 
 
 def show(folder: Path) -> None:
-    """The page that the address names, from its script in the folder."""
-    own = session.own()  # now, since a run that has been stopped can no longer reach it
+    """Draw the page that the URL names, from its script in the folder."""
+    own = session.own()  # A run that has been stopped can no longer look it up.
     try:
         with (
             scheduling.drawing_a_page(),
             watched_by(progress_bar),
-            runtime.sending_together(),
             in_language(session.language()),
         ):
             _page(folder)

@@ -78,7 +78,10 @@ class Page:
     def show(self, study: Study) -> None:
         if self.lacks_rows(study):
             tree_in_use.saved_alone(study)
-        elif (tab := self.open_tab(study)).fills_page:
+            return
+        with st.container(key="settling-tab"):  # Choosing the tab may grow the tree, with a progress bar.
+            tab = self.open_tab(study)
+        if tab.fills_page:
             tab.show(study)
         else:
             self.layout(study, self)

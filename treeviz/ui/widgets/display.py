@@ -20,7 +20,7 @@ from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.notation import Locale
 from treeviz.phrase.scores import left_out
 from treeviz.phrase.tables import frame_grid
-from treeviz.ui.server.patches import bundles
+from treeviz.ui.server import static
 from treeviz.ui.server.session import current, perform
 from treeviz.ui.widgets import components, controls
 from treeviz.workspace.actions import actions
@@ -109,7 +109,7 @@ def full_label(text: str) -> str | None:
 
 def plot(figure: Figure, key: str, on_click: Callable[[float], None] | None = None, fills_window: bool = False) -> None:
     """A click on a point gives its x. If it `fills_window`, it takes the height that is left on the first screen."""
-    data = {**figure._asdict(), "plotly": bundles.link(bundles.PLOTLY), "isClickable": bool(on_click)}
+    data = {**figure._asdict(), "plotly": static.PLOTLY_URL, "isClickable": bool(on_click)}
     components.mount("chart", key, data | {"fillsWindow": fills_window}, is_isolated=False, action=on_click)
 
 
