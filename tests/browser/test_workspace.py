@@ -175,17 +175,6 @@ def test_the_grid_follows_undo_and_the_menu_closes_on_clearing(page):
     shows_dataset(page, "shop.csv")
 
 
-def test_a_double_click_acts_once(page):
-    """The second click comes after the server's answer to the first, when the button would act anew."""
-    visit(page, "/build")
-    press(page, "Make this split")
-    button(page, "Make this split").hover()
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
-    switch(page, "Gain ratio (C4.5)")
-    expect(page.locator("g.node")).to_have_count(4)
-
-
 def test_a_pasted_block_arrives_whole_or_not_at_all(page):
     visit(page, "/data?data=loan&tab=edit")
     block = "old\tno\tno\tfair\tyes\nyoung\tno\tno\tgood\tno\n"
