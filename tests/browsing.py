@@ -27,6 +27,14 @@ GO_TO = """([method, url]) => {
     dispatchEvent(new PopStateEvent("popstate"));
 }"""
 
+# Tab then starts from the top, as in a new document, and not from the last click.
+FOCUS_THE_TOP = """() => {
+    const mark = Object.assign(document.createElement("span"), { tabIndex: -1 });
+    document.body.prepend(mark);
+    mark.focus({ preventScroll: true });
+    mark.remove();
+}"""
+
 PAINTED = "new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(painted)))"
 
 HOLD_RUNS = """firstByte => {
@@ -127,6 +135,7 @@ def visit(page, url=None):
             reset(page, "session")
         page.evaluate(GO_TO, ["replaceState", url])
         settle(page)
+        page.evaluate(FOCUS_THE_TOP)
         page.evaluate(PAINTED)  # Some components measure their space only after they are drawn.
     else:
         page.goto(url)
