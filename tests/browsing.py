@@ -145,7 +145,7 @@ def visit(page, url=None):
 def revisit(page):
     """Open the page's URL in a new session, which knows only what is in that URL and in the workspace."""
     settle(page)
-    visit(page, page.url)
+    visit(page, page.evaluate("location.href"))
 
 
 def go_back(page):
@@ -217,6 +217,9 @@ def navigate(page, *names):
         link = page.get_by_role("navigation").get_by_role("link", name=name, exact=True)
         if name == names[-1] or not link.get_attribute("aria-current"):
             click(page, link)
+            # The run that has just ended may have been that of an earlier gesture.
+            link.and_(page.locator("[aria-current]")).wait_for()
+            settle(page)
 
 
 def upload(page, content, name="table.csv", within="stSidebar"):

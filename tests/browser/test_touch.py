@@ -328,4 +328,5 @@ def test_a_finger_drags_the_cut_on_a_phone_and_nothing_moves_for_those_who_ask(p
     visit(page, "/?tab=growth")
     for _ in range(3):
         page.get_by_role("button", name="Forward").tap()
-    assert (page.locator("g.node:visible").count(), page.locator(".runner").count()) == (3, 0)
+    expect(page.locator("g.node:visible")).to_have_count(3)
+    assert page.locator(".runner").count() == 0
