@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint messages browsers databases seeds
+.PHONY: run test quick lint messages browsers databases seeds
+
+# Without their bytecode, each worker, server and child process would compile its modules again.
+test quick seeds: export PYTHONDONTWRITEBYTECODE =
 
 run: .venv/app
 	$(BIN)/treeviz
 
 test: .venv/dev
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist worksteal
+
+quick: .venv/dev
+	EXAMPLES=5 $(BIN)/pytest -n 2 --dist worksteal --quick
 
 lint: .venv/dev node_modules/.installed
 	$(BIN)/ruff check .
@@ -25,6 +31,8 @@ databases: .venv/dev
 
 seeds: .venv/dev
 	SEEDS=3000 $(BIN)/pytest -n 2 tests/teach/test_seeds.py
+	EXAMPLES=300 $(BIN)/pytest -n 2 -m hypothesis
+	WANDERS=12 WALKS=12 STEPS=8 $(BIN)/pytest -n 2 tests/ui/test_wandering.py tests/browser/test_links.py
 
 messages: .venv/dev
 	$(BIN)/pybabel extract -k msg -k tr -k plural:1,2 -k msg_as:1c,2 -c Translators --project treeviz --msgid-bugs-address "" --add-location file \

@@ -30,11 +30,16 @@ def test_han_and_kambers_gains():
     assert "165 rows" in repr(data)
 
 
-@pytest.mark.parametrize("algorithm", RECIPES)
-@pytest.mark.parametrize(("missing_share", "classes"), [(0, 3), (0.15, 2), (0, 0), (0.15, 0)])
+@pytest.mark.parametrize(
+    ("algorithm", "missing_share", "classes"),
+    [
+        (algorithm, missing_share, classes)
+        for algorithm, recipe in RECIPES.items()
+        for missing_share, classes in [(0, 3), (0.15, 2), (0, 0), (0.15, 0)]
+        if classes or "regression" in recipe.tasks
+    ],
+)
 def test_trees_and_their_arithmetic(algorithm, missing_share, classes):
-    if not classes and "regression" not in RECIPES[algorithm].tasks:
-        algorithm = "cart"
     for seed, settings in enumerate([{}, {"min_samples_leaf": 6}, {"min_samples_split": 20}, {"max_leaf_nodes": 5}]):
         counted, repeated = (treeviz.grow(data, algorithm, **settings) for data in both(seed, missing_share, classes))
         assert repr(counted) == repr(repeated)

@@ -81,7 +81,7 @@ def test_with_capacity_for_every_leaf_it_is_the_full_tree(seed, gaps, algorithm)
     assert nodes(treeviz.grow(data, algorithm, max_leaf_nodes=10_000)) == nodes(treeviz.grow(data, algorithm))
 
 
-@settings(max_examples=20)
+@settings(max_examples=settings().max_examples * 2 // 3)
 @given(SEEDS, GAPS, ALGORITHMS)
 def test_sizes_grown_together_are_those_grown_alone(seed, gaps, algorithm):
     data, sizes = mixed_data(seed, gaps=gaps), (2, 3, 5, 8)
@@ -192,7 +192,7 @@ def test_a_choice_counts_only_at_a_tie():
     assert asked("Colour") == ("Stem", Reason.SEARCH)
 
 
-@settings(max_examples=20)
+@settings(max_examples=settings().max_examples * 2 // 3)
 @given(SEEDS, GAPS, ALGORITHMS)
 def test_a_tree_moved_to_its_own_rows_in_another_order_answers_alike(seed, gaps, algorithm):
     data = mixed_data(seed, gaps=gaps)

@@ -46,10 +46,10 @@ def replay(training, tree):
 
 
 @pytest.mark.parametrize(("algorithm", "classes", "settings"), RECIPES)
-@pytest.mark.parametrize("gaps", [0, 0.15])
-def test_the_working_names_the_split_that_the_tree_has(algorithm, classes, settings, gaps):
-    trees = [treeviz.grow(mixed_data(seed, 60, gaps, classes), algorithm, **settings) for seed in range(2)]
-    assert sum(replay(tree._training, tree._tree) for tree in trees) > 0
+@pytest.mark.parametrize(("seed", "gaps"), [(0, 0), (1, 0.15)])
+def test_the_working_names_the_split_that_the_tree_has(algorithm, classes, settings, seed, gaps):
+    tree = treeviz.grow(mixed_data(seed, 60, gaps, classes), algorithm, **settings)
+    assert replay(tree._training, tree._tree) > 0
 
 
 def test_a_forests_trees_explain_themselves():

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import read
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from programs import by_python, by_sql, with_gaps
 from pytest import approx
@@ -20,7 +20,6 @@ def reopened(tree):
     return treeviz.open_tree(io.BytesIO(json.dumps(tree.to_dict()).encode()))
 
 
-@settings(max_examples=40)
 @given(
     seed=st.integers(0, 999),
     recipe=st.sampled_from([("id3", 3), ("c45", 2), ("j48", 3), ("cart", 4), ("rpart", 2), ("cart", 0), ("rpart", 0)]),

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 import xlwt
 from helpers import read, workbook
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import treeviz
@@ -50,6 +50,7 @@ ABOVE = [
 BELOW = [[], [[], ["", "", "", ""]], [["Total", "", "", ""]], [["注：数据来自商店", "", "", ""]]]
 
 
+@settings(max_examples=2 * settings().max_examples)  # since it has so many choices to combine
 @given(
     seed=st.integers(0, 999),
     separator=st.sampled_from(",;\t|，"),
