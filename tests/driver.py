@@ -12,7 +12,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from treeviz.ui.pages.registry import MENU
-from treeviz.workspace.actions.actions import go_to
+from treeviz.workspace.actions.view_actions import go_to
 from treeviz.workspace.lectures import printout
 from treeviz.workspace.state.url import path_of
 

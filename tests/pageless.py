@@ -3,7 +3,7 @@
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from treeviz.files.reading import Reading
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import table_actions
 from treeviz.workspace.session import Session
 from treeviz.workspace.state.url import path_of
 from treeviz.workspace.state.values import own_name
@@ -27,7 +27,7 @@ class PagelessVisit:
         return PagelessVisit(link or self.link, self.session.visitor.key)
 
     def upload(self, content, name="table.csv"):
-        return act(self, actions.bring_table(Upload(name, content), Reading(language=self.study.locale.language)))
+        return act(self, table_actions.bring_table(Upload(name, content), Reading(language=self.study.locale.language)))
 
     @property
     def link(self):

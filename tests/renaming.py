@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from treeviz.files.reading import Reading
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import table_actions, view_actions
 from treeviz.workspace.actions.column_actions import rename_column, rename_value
 from treeviz.workspace.derived import cache
 from treeviz.workspace.derived.study import Study
@@ -40,5 +40,5 @@ def after(study, *taken):
 
 def opened(*taken):
     start = Study(State(), cache.private())
-    bring = actions.bring_table(FILE, Reading())
-    return after(start, bring, actions.change_view(algorithm="cart", depth=3), *taken)
+    bring = table_actions.bring_table(FILE, Reading())
+    return after(start, bring, view_actions.change_view(algorithm="cart", depth=3), *taken)

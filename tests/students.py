@@ -126,7 +126,7 @@ def _leaf(stump, x):
 def _of_gradient_boosting(question):
     """From the scores before the round, which the question gives."""
     rows, (round_, line) = rows_at(question, 0), vars(question.boosting).values()
-    scores, label, classes = round_.found.before.tolist(), round_.scored_class, len(totals(rows))
+    scores, label, classes = round_.update.before.tolist(), round_.scored_class, len(totals(rows))
     fits = [each[0] for each in scores]
     if classes == 2:
         fits = [1 / (1 + math.exp(-score)) for score in fits]

@@ -13,7 +13,7 @@ from helpers import drawn_text, mixed_data, nodes
 import treeviz
 from treeviz.cli import main
 from treeviz.engine.criteria import CRITERIA, criteria_for
-from treeviz.engine.criterion import Criterion, Formula, Quantity, Term
+from treeviz.engine.criterion_types import Criterion, Formula, Quantity, Term
 from treeviz.engine.recipes import RECIPES, Recipe
 from treeviz.export.formats import EXPORTS
 from treeviz.messages import msg

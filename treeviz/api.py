@@ -42,12 +42,12 @@ from treeviz.explain.leaves import Leaves
 from treeviz.explain.ranking import gain_table
 from treeviz.explain.report import NodeReport
 from treeviz.export import saved
-from treeviz.export.formats import EXPORTS, Export, Subject
+from treeviz.export.formats import EXPORTS, Export, ExportSource
 from treeviz.export.page import page
 from treeviz.export.python_code import python_module
 from treeviz.export.rules import outline, rules
 from treeviz.export.sql import sql_case
-from treeviz.files.encodings import DOUBT
+from treeviz.files.encodings import UNCERTAIN_ENCODING
 from treeviz.files.reading import Reading
 from treeviz.files.sources import File, Source, content_of, read_source
 from treeviz.messages import ENGLISH, Text, current_language, joined, msg, one_of, quoted, sentences
@@ -77,14 +77,14 @@ class _Readable:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        with self._locale.speaking():
+        with self._locale.activated():
             return as_text(self._blocks())
 
     def __str__(self) -> str:
         return for_console(repr(self))
 
     def _repr_html_(self) -> str:
-        with self._locale.speaking():
+        with self._locale.activated():
             return str(as_html(self._blocks(), with_style=True))
 
 
@@ -114,7 +114,7 @@ class Dataset(_Readable):
     @property
     def notes(self) -> list[str]:
         """Return sentences that say what was decided while the table was read."""
-        with self._locale.speaking():
+        with self._locale.activated():
             return list(map(str, self._loaded.notes))
 
     def _blocks(self) -> list[Block]:
@@ -207,7 +207,7 @@ class Tree:
         given. For numbers it has the mean and the spread.
         rows: the rows to count in place of the training rows, each where `apply` puts it. They need the target.
         """
-        with Locale.named(language).speaking():
+        with Locale.named(language).activated():
             found = self._leaves(positive, rows, **options)
             if found.is_by_weight and rows is None:
                 raise TreevizError(
@@ -225,9 +225,9 @@ class Tree:
 
     def explain_row(self, row: Rows, *, language: str = ENGLISH, notation: str = STANDARD.name) -> Explanation:
         """Explain one row's prediction, with each step of its path down the tree."""
-        with Locale.named(language, notation).speaking():
+        with Locale.named(language, notation).activated():
             path = self._path(row)
-            return Explanation([Paragraph(headline(path)), steps(path, most=None)])
+            return Explanation([Paragraph(headline(path)), steps(path, max_steps=None)])
 
     def explain(
         self, node: int = 0, feature: str | None = None, *, language: str = ENGLISH, notation: str = STANDARD.name
@@ -237,7 +237,7 @@ class Tree:
         language: "en" or "zh".
         notation: "standard", or a book's symbols and terms: "lihang", "zhou", "mitchell" or "han".
         """
-        with Locale.named(language, notation).speaking():
+        with Locale.named(language, notation).activated():
             return self._explanation(node, feature)
 
     def _explanation(self, node: int, feature: str | None) -> Explanation:
@@ -293,7 +293,7 @@ class Tree:
         notation: str = STANDARD.name,
     ) -> str:
         """Return Graphviz source, folded past `max_nodes`. `detailed` adds histograms, and `row` lights its path."""
-        with Locale.named(language, notation).speaking():
+        with Locale.named(language, notation).activated():
             return as_dot(self._picture(max_nodes, bool(detailed), row))
 
     def to_svg(
@@ -306,28 +306,28 @@ class Tree:
         notation: str = STANDARD.name,
     ) -> str:
         """Return the tree's picture. It has histograms if the rows are known, unless `detailed` is False."""
-        with Locale.named(language, notation).speaking():
+        with Locale.named(language, notation).activated():
             return self._picture(max_nodes, detailed, row).svg
 
     def to_html(self, *, positive: Label | None = None, test: "Rows | None" = None, language: str = ENGLISH) -> str:
         """Return the interactive page that `export` writes as html. A notebook shows it, ready to use."""
-        with Locale.named(language).speaking():
+        with Locale.named(language).activated():
             leaves = self._leaves(positive, test)
             return page(replace(self._picture(), leaves=None if positive is None and test is None else leaves), leaves)
 
     def to_rules(self, *, language: str = ENGLISH) -> str:
         """Return one if-then line for each leaf."""
-        with Locale.named(language).speaking():
+        with Locale.named(language).activated():
             return Printable(rules(self._tree))
 
     def to_python(self, *, language: str = ENGLISH) -> str:
         """Return the source of a Python module, whose `predict(row)` takes a dict."""
-        with Locale.named(language).speaking():
+        with Locale.named(language).activated():
             return python_module(self._tree)
 
     def to_sql(self, *, dialect: str = "standard", language: str = ENGLISH) -> str:
         """Return a CASE expression for "postgresql", "sqlite", both of them ("standard"), "mysql" or "mariadb"."""
-        with Locale.named(language).speaking():
+        with Locale.named(language).activated():
             return sql_case(self._tree, dialect)
 
     def to_dict(self) -> dict[str, Any]:
@@ -360,7 +360,7 @@ class Tree:
         positive, test: with either, the leaves show their rates or means, and a slide or a page lists the top three.
         title: the heading of a slide, a page or the html.
         """
-        with Locale.named(language, notation).speaking():
+        with Locale.named(language, notation).activated():
             require_choice(msg("shape"), shape, (None, *SHAPES))
             require_choice(msg("direction"), direction, (None, *DIRECTIONS))
             leaves = cache(lambda: self._leaves(positive, test))
@@ -369,7 +369,7 @@ class Tree:
                 layout=Layout(Direction[(direction or "down").upper()]),
                 leaves=None if positive is None and test is None else leaves(),
             )
-            _write(Path(path), _export_for(Path(path)).make(Subject(picture, leaves, shape, direction, title)))
+            _write(Path(path), _export_for(Path(path)).make(ExportSource(picture, leaves, shape, direction, title)))
 
     def __repr__(self) -> str:
         return outline(self._tree)
@@ -407,7 +407,7 @@ def _matcher(rows: Rows, schema: Schema, training: Reading, options: Mapping[str
     reading = training.for_another_file(schema.columns, own)
     raw = read_source(rows.frame if isinstance(rows, Dataset) else as_source(rows, schema.names), reading)
     if raw.doubtful_encoding:  # a prediction has no notes, so this is a warning
-        warnings.warn(str(DOUBT.given(encoding=raw.doubtful_encoding)), UnicodeWarning, stacklevel=4)
+        warnings.warn(str(UNCERTAIN_ENCODING.given(encoding=raw.doubtful_encoding)), UnicodeWarning, stacklevel=4)
     return Matcher(with_training_names(raw, schema), reading)
 
 
@@ -468,7 +468,7 @@ def load(
     language: the language of the notes and errors. "zh" also takes text that is not Unicode as GB18030, and gives a
     sample its Chinese labels.
     """
-    with Locale.named(language).speaking():
+    with Locale.named(language).activated():
         layout = encoding, separator, sheet, header
         reading = Reading(
             *layout, _markers(gaps), decimal, day_first, merge_spellings, current_language(), (), first_year

@@ -9,7 +9,6 @@ many nodes' rows in one array, end to end, and serves them all with one call. On
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -92,12 +91,6 @@ def dense_ranks(values: Floats) -> Ints:
     ordered, ranks = values.take(order), np.zeros(len(values), dtype=np.int64)
     ranks[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
     return ranks
-
-
-def true_columns(marks: Bools) -> list[tuple[int, ...]]:
-    """List the marked columns of each row of a matrix, with one call of `nonzero` for all the rows."""
-    columns = tuple(marks.nonzero()[1].tolist())
-    return [columns[start:stop] for start, stop in pairwise([0, *marks.sum(axis=1).cumsum().tolist()])]
 
 
 def batches(sizes: Ints, limit: int) -> Iterator[slice]:

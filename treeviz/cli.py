@@ -199,7 +199,7 @@ def main(arguments: list[str] | None = None) -> int:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors=SPELL_OUT)
     try:
         # The language and notation are parsed first, since the help and the errors depend on them.
-        with Locale.named(**vars(_locale_parser(arguments[0]).parse_known_args(arguments)[0])).speaking():
+        with Locale.named(**vars(_locale_parser(arguments[0]).parse_known_args(arguments)[0])).activated():
             _run_and_report(arguments)
     except TreevizError as error:
         print(f"treeviz: {printable(error)}", file=sys.stderr)

@@ -197,7 +197,7 @@ def test_nothing_passes_the_edge_of_the_paper(browser, language):
     frame = pd.DataFrame(columns | {"y": [f"the class that is called {row % 9}" for row in range(28)]})
     tree = treeviz.grow(treeviz.load(frame, target="y", ignore=[]), "c45")
     quiz = Quiz.of("W" * 200, Material(tree._training, tree._tree), EVERY_KIND, 0)
-    with Locale(language).speaking():
+    with Locale(language).activated():
         papers = [worksheets.worksheet(quiz), worksheets.answer_key(quiz)]
         papers.append(handouts.derivation("Wide", frame, tree._training, tree._tree))
     sheet = browser.new_page(viewport={"width": round(178 / 25.4 * 96), "height": 1000})

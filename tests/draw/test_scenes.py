@@ -24,7 +24,7 @@ from treeviz.engine.recipes import RECIPES
 from treeviz.engine.tree import Reason
 from treeviz.explain import listing
 from treeviz.explain.film import MAX_SPLITS, Beat, Film
-from treeviz.explain.overfitting import AlphaPath, Walk
+from treeviz.explain.pruning_walks import AlphaPath, Walk
 from treeviz.files.reading import Reading
 from treeviz.phrase import film as film_texts
 from treeviz.phrase.document import as_html

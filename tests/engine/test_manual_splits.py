@@ -7,19 +7,19 @@ from helpers import outline
 from sklearn.tree import DecisionTreeClassifier
 
 import treeviz
-from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.editing import edited, root_only
 from treeviz.engine.evaluation import hold_out
 from treeviz.engine.fitting import fit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.training import Training
-from treeviz.engine.tree_edits import Mark
+from treeviz.engine.tree_edits import EditMark
 
 IRIS, MELONS = treeviz.load("iris"), treeviz.load("watermelon")
 
 
 def with_cuts(data, *cuts, algorithm="cart", **settings):
     training = treeviz.grow(data, algorithm, **settings)._training
-    return fit(replace(training, recipe=replace(training.recipe, cuts=cuts)))
+    return fit(replace(training, recipe=replace(training.recipe, manual_splits=cuts)))
 
 
 def test_each_side_grows_as_a_table_of_its_own_rows_would():
@@ -82,13 +82,13 @@ SETTINGS = [
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)
 @pytest.mark.parametrize("name", ["penguins", "moons"])
 def test_growing_on_from_an_empty_tree_gives_the_algorithms(name, settings):
-    own, theirs = by_hand(treeviz.load(name), (((), Mark.GROW),), **settings)
+    own, theirs = by_hand(treeviz.load(name), (((), EditMark.GROW),), **settings)
     assert own.nodes == theirs.nodes and own.splits
 
 
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)
 def test_a_poor_split_by_hand_outlasts_pruning_while_what_grows_below_it_is_pruned(settings):
-    moons, edits = treeviz.load("moons"), (((), ManualSplit(0, -0.9, is_exact=True)), ((), Mark.GROW))
+    moons, edits = treeviz.load("moons"), (((), ManualSplit(0, -0.9, is_exact=True)), ((), EditMark.GROW))
     own, _ = by_hand(moons, edits, **settings)
     assert own.nodes[0].split.value == -0.9 and 2 < own.leaves < by_hand(moons, edits, "cart")[0].leaves
 

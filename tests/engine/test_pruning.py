@@ -14,7 +14,7 @@ import treeviz
 from treeviz.engine.prediction import predict
 from treeviz.engine.pruning.pessimistic import estimated_errors, pessimistic
 from treeviz.engine.pruning.validation import METHODS
-from treeviz.explain.overfitting import AlphaPath
+from treeviz.explain.pruning_walks import AlphaPath
 
 ZHOU_VALIDATION = [3, 4, 7, 8, 10, 11, 12]
 

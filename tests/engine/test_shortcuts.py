@@ -15,9 +15,9 @@ from sklearn.datasets import make_classification
 import treeviz
 from treeviz.engine import routing
 from treeviz.engine.criteria import CRITERIA
-from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.ensembles import forest
 from treeviz.engine.fitting import grow
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.recipes import CART
 from treeviz.engine.search import blocks, counting, screening
 from treeviz.engine.search.best_splits import search, search_for_winners
@@ -97,7 +97,7 @@ def test_features_that_cannot_win_are_not_searched_but_a_tie_is():
 @pytest.mark.parametrize(("gaps", "features", "entries"), [(0, 2, 10_000), (0, None, 200), (0.2, 1, 70)])
 def test_trees_grow_together_as_each_would_alone(recipe, gaps, features, entries, monkeypatch):
     whole = training_of(2, gaps, *recipe, rows=100)
-    whole = replace(whole, recipe=replace(whole.recipe, max_nodes=19, cuts=(((0,), ManualSplit(0, 1.2)),)))
+    whole = replace(whole, recipe=replace(whole.recipe, max_nodes=19, manual_splits=(((0,), ManualSplit(0, 1.2)),)))
     monkeypatch.setattr(routing, "FRONTIER_ENTRIES", entries)
     together = forest.grow_forest(whole, 5, features, seed=0)
     monkeypatch.setattr(forest, "BATCH_CELLS", 1)

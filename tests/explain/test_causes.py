@@ -8,7 +8,7 @@ from helpers import mixed_data, outline, report
 
 import treeviz
 from treeviz.engine.recipes import RECIPES
-from treeviz.explain.causes import Factor, cause
+from treeviz.explain.causes import CausalFactor, cause
 from treeviz.explain.comparison import compare
 from treeviz.phrase.causes import explanation, verdict_on
 from treeviz.phrase.document import as_text
@@ -65,6 +65,6 @@ def test_every_difference_between_two_algorithms_has_a_cause(seed):
     data = mixed_data(seed, 60, gaps=0.1 * seed)
     trees = [treeviz.grow(data, name, max_depth=3) for name in RECIPES]
     found = [(cause(*reports), reports) for pair in permutations(trees, 2) for reports in differences(data, *pair)]
-    assert {Factor.CRITERION, Factor.BRANCHING} & {factor for each, _ in found for factor in each.factors}
+    assert {CausalFactor.CRITERION, CausalFactor.BRANCHING} & {factor for each, _ in found for factor in each.factors}
     for each, reports in found:
         assert "The cause is" in as_text(explanation(each, *zip("AB", reports, strict=True)))

@@ -54,9 +54,9 @@ def forest(rows, size):
 
 def test_example_8_1_line_for_line():
     first, second, third = rounds_of(ada(table("adaboost"), 3))
-    assert first.found.next_weights == approx([1 / 14] * 6 + [1 / 6] * 3 + [1 / 14])
-    assert second.found.next_weights == approx([1 / 22] * 3 + [1 / 6] * 3 + [7 / 66] * 3 + [1 / 22])
-    assert third.found.next_weights == approx([0.125] * 3 + [0.102] * 3 + [0.065] * 3 + [0.125], abs=5e-4)
+    assert first.update.next_weights == approx([1 / 14] * 6 + [1 / 6] * 3 + [1 / 14])
+    assert second.update.next_weights == approx([1 / 22] * 3 + [1 / 6] * 3 + [7 / 66] * 3 + [1 / 22])
+    assert third.update.next_weights == approx([0.125] * 3 + [0.102] * 3 + [0.065] * 3 + [0.125], abs=5e-4)
     assert as_text(adaboost_texts.calculation(second, 0)).splitlines()[:6] == [
         "G₂(x) = 1 if x ≤ 8.5; -1 if x > 8.5",
         "e₂ = 3 × 0.07143 = 0.2143",
@@ -68,7 +68,7 @@ def test_example_8_1_line_for_line():
     last = as_text(adaboost_texts.calculation(third, 0))
     assert "f₃(x) = 0.4236 G₁(x) + 0.6496 G₂(x) + 0.752 G₃(x)" in last and "its weight is 1.504" in last
     assert [each.wrong_so_far for each in (first, second, third)] == [3, 3, 0]
-    assert [each.found.normaliser for each in (first, second)] == approx([2 * 0.21**0.5, 2 * 33**0.5 / 14])
+    assert [each.update.normaliser for each in (first, second)] == approx([2 * 0.21**0.5, 2 * 33**0.5 / 14])
 
 
 def test_example_8_2_line_for_line():

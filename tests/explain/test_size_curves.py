@@ -18,7 +18,7 @@ from treeviz.engine.prediction import score
 from treeviz.engine.progress import silent
 from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
-from treeviz.explain.size_curves import Curve, learning_curve, size_curve
+from treeviz.explain.size_curves import SizeCurve, learning_curve, size_curve
 
 LIMITS = {"depth": "max_depth", "leaves": "max_leaf_nodes"}
 
@@ -130,6 +130,6 @@ def test_the_size_is_chosen_by_one_standard_error_whatever_the_unit_and_the_test
     # The means are 0.30, 0.12, 0.10 and 0.20, and the best has a standard error of 0.03.
     by_fold = np.array([[0.3, 0.12, 0.07, 0.2], [0.3, 0.12, 0.13, 0.2]]) * unit
     falling = np.array([3, 2, 1, 0]) * unit
-    curve = Curve(table_of("sine").schema, "depth", [0, 1, 2, 3], by_fold, falling, falling)
+    curve = SizeCurve(table_of("sine").schema, "depth", [0, 1, 2, 3], by_fold, falling, falling)
     assert (curve.best, curve.overfits) == (1, True)
     assert not replace(curve, sizes=[0, 1], folds=by_fold[:, :2], training=falling[:2]).overfits

@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 import treeviz
 from treeviz.engine.routing import rows_at
 from treeviz.explain.leaves import Leaves
-from treeviz.phrase.answers import Answer, answer
+from treeviz.phrase.answers import EdgeAnswer, answer
 from treeviz.phrase.leaves import LeafWords
 
 GRADES = list("uvwxyz")
@@ -131,7 +131,11 @@ def test_the_wording(values, classes, expected):
 def test_a_category_that_went_elsewhere_is_not_named():
     frame = pd.DataFrame({"x": list("aaaabbc"), "y": list("ppppqqr")})
     tree = treeviz.grow(treeviz.load(frame, "y", ignore=[]), "cart", categories="one_vs_rest")._tree
-    assert [answer(tree, child) for child in (2, 3, 4)] == [Answer("b or c", 2), Answer("b", 1), Answer("c", 1)]
+    assert [answer(tree, child) for child in (2, 3, 4)] == [
+        EdgeAnswer("b or c", 2),
+        EdgeAnswer("b", 1),
+        EdgeAnswer("c", 1),
+    ]
 
 
 def test_a_saved_tree_keeps_no_end_that_could_be_one_rows_value():

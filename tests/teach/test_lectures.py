@@ -11,8 +11,8 @@ from driver import printed
 from helpers import nodes
 
 import treeviz
-from treeviz.engine.growth import silent
-from treeviz.explain.curves import Chord, Curves
+from treeviz.engine.progress import silent
+from treeviz.explain.impurity_curves import Chord, Curves
 from treeviz.explain.results import Results
 from treeviz.explain.size_curves import size_curve
 from treeviz.phrase.document import as_text

@@ -8,12 +8,12 @@ from students import typings, worked_out
 
 import treeviz
 from treeviz.data.samples import SAMPLES
-from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.editing import finish, root_only, split_at
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.phrase.document import as_text
 from treeviz.teach import prompts, solutions
 from treeviz.teach.asking import EVERY_KIND, Material, questions
-from treeviz.teach.marking import Mark, mark, read_answer
+from treeviz.teach.marking import Grade, mark, read_answer
 from treeviz.teach.questions import Decision, Mistake, Topic
 from treeviz.teach.whole_tree import Judgement, judged
 from treeviz.workspace.actions.answering import quiz_of
@@ -125,9 +125,9 @@ CASES = [
 @pytest.mark.parametrize(("query", "right", "wrong"), CASES, ids=[case[0] for case in CASES])
 def test_the_right_answer_passes_and_each_known_mistake_is_named(query, right, wrong):
     question = asked(query)
-    assert mark(question, right) == Mark(True)
+    assert mark(question, right) == Grade(True)
     assert {given: mark(question, given) for given in wrong} == {
-        given: Mark(False, name and Mistake[name]) for given, name in wrong.items()
+        given: Grade(False, name and Mistake[name]) for given, name in wrong.items()
     }
 
 
@@ -136,7 +136,7 @@ def test_a_high_ratio_on_a_low_gain_is_named():
     rows = zip("aabbccddee", "xyyyyyyyyy", "pppqpqpqqq", strict=True)
     data = read("Even,Rare,y\n" + "".join(",".join(row) + "\n" for row in rows), ignore=[])
     winner = next(each for each in every_kind(data, "c45") if each.topic is Topic.WINNER)
-    assert [mark(winner, feature) for feature in (0, 1)] == [Mark(True), Mark(False, Mistake.BELOW_AVERAGE)]
+    assert [mark(winner, feature) for feature in (0, 1)] == [Grade(True), Grade(False, Mistake.BELOW_AVERAGE)]
 
 
 def test_the_cases_cover_every_kind_and_every_mistake():

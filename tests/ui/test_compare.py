@@ -10,7 +10,9 @@ from driver import Visit, act
 from sklearn.tree import DecisionTreeRegressor
 
 import treeviz
-from treeviz.workspace.actions.actions import bring_test_file, change_view, choose_table
+from treeviz.workspace.actions.prediction_actions import bring_test_file
+from treeviz.workspace.actions.table_actions import choose_table
+from treeviz.workspace.actions.view_actions import change_view
 from treeviz.workspace.derived.compared import compared_trees
 from treeviz.workspace.state.workspace import Upload
 
@@ -103,11 +105,11 @@ def test_two_rivals_that_part_below_a_difference_from_the_first_tree():
 def test_three_trees_have_just_the_differences_that_their_pairs_have_alone(data):
     study, names = Visit(f"/?data={data}&algorithm=cart&test=0").study, ("cart", "id3", "c45")
     three = compared_trees(study.varied(against=names[1:]))
-    listed = [(pair, *map(twins.get, pair)) for twins in three.differences for pair in three.parting(twins)]
+    listed = [(pair, *map(twins.get, pair)) for twins in three.differences for pair in three.differing_pairs(twins)]
     alone = [
         ((one, other), *place)
         for one, other in combinations(range(3), 2)
-        for place in compared_trees(study.varied(algorithm=names[one], against=(names[other],))).found.differences
+        for place in compared_trees(study.varied(algorithm=names[one], against=(names[other],))).comparison.differences
     ]
     assert sorted(listed) == sorted(alone) != []
 

@@ -12,17 +12,18 @@ import pytest
 from driver import Visit, act
 from helpers import ROOT, as_file, mixed_frame, read, workbook
 
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.merging import small_leaves
 from treeviz.files.writing import as_csv
 from treeviz.phrase.escape import for_markdown
 from treeviz.ui.pages.registry import MENU
 from treeviz.ui.pages.tree.leaves import rows_with_leaf
 from treeviz.ui.widgets import downloads, outbox
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.tree_editing import take_cut
+from treeviz.workspace.actions import cell_actions, prediction_actions, role_actions, table_actions, view_actions
+from treeviz.workspace.actions.tree_editing import apply_split
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.lectures import lecture_file, lecturing
+from treeviz.workspace.state.workspace import Upload
 
 DOUBTFUL = "day,price,y\n" + "".join(f"0{k}/03/2024,{'1.250' if k % 2 else 980},{'pq'[k % 2]}\n" for k in range(1, 9))
 COMMAS = b"Wind;Sky;Walk\n0,5;sun;go\n7,125;sun;stay\n1,5;rain;stay\n9,5;rain;stay\n1,125;sun;go\n1,25;rain;stay\n"
@@ -55,9 +56,9 @@ def test_a_table_to_predict_is_asked_about_too():
 def test_a_header_belongs_to_its_sheet():
     rows = [["a", "y"], *([k / 2, "pq"[k % 2]] for k in range(6))]
     visit = Visit().upload(workbook({"One": [["A title"], *rows], "Two": rows}))
-    act(visit, actions.change_reading(header=2), actions.change_reading(sheet="Two"))
+    act(visit, table_actions.change_reading(header=2), table_actions.change_reading(sheet="Two"))
     assert (visit.study.columns, len(visit.study.loaded.frame)) == (["a", "y"], 6)
-    assert act(visit, actions.change_reading(sheet="One")).study.state.work.reading.header == 2
+    assert act(visit, table_actions.change_reading(sheet="One")).study.state.work.reading.header == 2
 
 
 def test_a_typed_row_follows_its_tables_decimal_comma_and_a_category_can_be_cleared():
@@ -68,8 +69,8 @@ def test_a_typed_row_follows_its_tables_decimal_comma_and_a_category_can_be_clea
 
 
 def test_an_ordered_column_takes_a_new_category():
-    visit = act(Visit().upload(COMMAS), actions.treat_column("Sky", ("rain", "sun")))
-    act(visit, actions.edit_cells(lambda study: study.edits.typing({(-1, 1): "snow"}, lambda _: None)))
+    visit = act(Visit().upload(COMMAS), role_actions.treat_column("Sky", ("rain", "sun")))
+    act(visit, cell_actions.edit_cells(lambda study: study.edits.typing({(-1, 1): "snow"}, lambda _: None)))
     assert visit.study.schema.features[1].categories == ("rain", "sun", "snow")
     assert "“snow” went last" in visit.go("data", tab="edit").text
 
@@ -82,7 +83,7 @@ def test_a_block_that_is_too_wide_is_refused_whole():
 def test_all_rows_with_their_leaf_score_as_evaluate_does():
     visit = Visit().upload(as_file(mixed_frame(0, 200, gaps=0.3)))
     test = mixed_frame(1, 80, gaps=0.3).rename(columns=str.upper)
-    study = act(visit, actions.bring_test_file(actions.Upload("test.csv", as_file(test)))).study
+    study = act(visit, prediction_actions.bring_test_file(Upload("test.csv", as_file(test)))).study
     rows = read(as_csv(rows_with_leaf(study)), target="y").frame
     assert rows["Set"].value_counts().to_dict() == {"Training": 200, "Test": 80}
     for name, part in (("Training", study.parts.training), ("Test", study.parts.test)):
@@ -92,7 +93,7 @@ def test_all_rows_with_their_leaf_score_as_evaluate_does():
 
 def test_rows_that_a_tree_was_made_on_never_test_it():
     visit = Visit("/build?data=diabetes&depth=3").click("Grow on from here")
-    act(visit.go("evaluate"), actions.change_view(test=25))
+    act(visit.go("evaluate"), view_actions.change_view(test=25))
     assert visit.study.parts.test is None and "cannot test it" in visit.text and "test rows" not in visit.text
     assert visit.click("Back to the algorithm's tree").study.parts.test.size == 110
 
@@ -100,20 +101,22 @@ def test_rows_that_a_tree_was_made_on_never_test_it():
 def test_a_tree_made_beside_a_test_set_is_tested_on_that_set_alone():
     visit = Visit("/build?data=diabetes&depth=3&test=25").click("Grow on from here")
     assert "110 test rows" in visit.go("evaluate").text
-    assert act(visit, actions.change_view(seed=1)).study.parts.test is None
-    assert act(visit, actions.UNDO).study.parts.test.size == 110
+    assert act(visit, view_actions.change_view(seed=1)).study.parts.test is None
+    assert act(visit, view_actions.UNDO).study.parts.test.size == 110
 
 
 def test_a_cut_made_on_all_the_rows_is_not_tested_on_some_of_them():
-    visit = act(Visit("/?data=iris"), take_cut((), ManualSplit(0, 5.45)), actions.change_view(test=25)).reloaded()
+    visit = act(
+        Visit("/?data=iris"), apply_split((), ManualSplit(0, 5.45)), view_actions.change_view(test=25)
+    ).reloaded()
     assert visit.study.parts.test is None and "cannot test it" in visit.text
     assert visit.click("Back to the algorithm's tree").study.parts.test.size == 38 and visit.study.view.unseen is None
 
 
 def test_a_cut_made_beside_a_test_set_is_tested_on_that_set_alone():
-    visit = act(Visit("/?data=iris&test=20"), take_cut((), ManualSplit(0, 5.45)))
-    assert act(visit, actions.change_view(test=30)).study.parts.test is None
-    assert act(visit, actions.change_view(test=20)).reloaded().study.parts.test.size == 30
+    visit = act(Visit("/?data=iris&test=20"), apply_split((), ManualSplit(0, 5.45)))
+    assert act(visit, view_actions.change_view(test=30)).study.parts.test is None
+    assert act(visit, view_actions.change_view(test=20)).reloaded().study.parts.test.size == 30
 
 
 def test_copied_rows_score_out_of_bag_as_the_table_without_copies_does():
@@ -146,7 +149,7 @@ def test_an_upload_that_no_tree_predicts_says_so_and_opens_on_its_rates():
     rates = (training["failed"] == "yes").groupby(training["heat"] > visit.study.tree.nodes[0].split.bound).mean()
     assert "No tree of up to 12 leaves clearly beats always guessing “no”." in visit.text
     assert "from {:g}% to {:g}% “yes”".format(*(100 * rates).round(1)) in visit.text and visit.components("leaves")
-    assert not act(visit, actions.change_view(tab="scores")).reloaded().components("leaves")
+    assert not act(visit, view_actions.change_view(tab="scores")).reloaded().components("leaves")
 
 
 def test_a_small_tree_with_one_answer_says_so_too():
@@ -191,7 +194,7 @@ def test_a_handout_leaves_out_ignored_columns():
 
 
 def test_small_leaves_of_an_own_table_can_be_merged_before_it_is_sent():
-    visit = act(Visit().upload(as_file(mixed_frame(0, 90))), actions.change_view(depth=4, algorithm="cart"))
+    visit = act(Visit().upload(as_file(mixed_frame(0, 90))), view_actions.change_view(depth=4, algorithm="cart"))
     visit.app.session_state["tree.downloads"] = True
     assert "leaves have under 5 rows" in visit.run().text
     visit.widget("button", "Merge small leaves").click()
@@ -209,7 +212,11 @@ def carried(visit):
 def test_a_lecture_holds_only_the_columns_the_rows_and_the_sheet_in_use():
     rows = [[f"Pupil {'x' * k}", 40 + k / 2, "pq"[k > 5]] for k in range(12)]
     visit = Visit().upload(workbook({"Marks": [["name", "mark", "y"], *rows], "Secret": [["a", "b"], ["c", "d"]]}))
-    act(visit, actions.edit_cells(lambda study: study.edits.deleting([-1])), lecturing.add_slide("Marks", MENU.screen))
+    act(
+        visit,
+        cell_actions.edit_cells(lambda study: study.edits.deleting([-1])),
+        lecturing.add_slide("Marks", MENU.screen),
+    )
     content, (table,) = carried(visit)
     assert table.to_dict("list") == {"mark": [f"{row[1]:g}" for row in rows[:-1]], "y": [row[2] for row in rows[:-1]]}
     other = Visit("/lessons?tab=own").upload(content, "lecture.json", "Open a saved lecture").click("Read")

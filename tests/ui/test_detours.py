@@ -6,14 +6,14 @@ from driver import Visit, act
 from helpers import as_file
 
 import treeviz
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import cell_actions, view_actions
 
 SHOP = b"Shop report\ndiscount,size,sold\n12%,5.1,no\n15%,4.9,no\n30%,6.3,yes\n45%,5.8,yes\n9%,-1,no\n"
 
 
 def typing(row, column, text):
     """Return the action of typing into a cell, where the table's last row is -1."""
-    return actions.edit_cells(lambda study: study.edits.typing({(row, column): text}, lambda _: None))
+    return cell_actions.edit_cells(lambda study: study.edits.typing({(row, column): text}, lambda _: None))
 
 
 def edited_shop():
@@ -35,18 +35,18 @@ def root_feature(visit):
 def test_an_upload_outlasts_use_this_tree():
     visit = Visit("/prune?tab=pruning").upload(as_file(treeviz.load("penguins").frame), "birds.csv")
     (player,) = visit.set("selectbox", "Target", "island").components("pruning")
-    act(visit, actions.change_view(step=len(player["reel"]["frames"]) - 1)).click("Use this tree")
-    act(visit, actions.change_view(tab="rows"))
+    act(visit, view_actions.change_view(step=len(player["reel"]["frames"]) - 1)).click("Use this tree")
+    act(visit, view_actions.change_view(tab="rows"))
     assert visit.widget("selectbox", "Dataset").value == visit.first_upload
     assert visit.widget("selectbox", "Target").value == "island" and "prune=" in visit.link
 
 
 def test_edits_and_roles_outlast_a_file_option():
-    visit = act(edited_shop(), actions.change_view(tab="columns")).set("selectbox", "Target", "size")
-    act(visit, actions.change_view(tab="table")).set("toggle", "File options", True)
+    visit = act(edited_shop(), view_actions.change_view(tab="columns")).set("selectbox", "Target", "size")
+    act(visit, view_actions.change_view(tab="table")).set("toggle", "File options", True)
     assert "4 rows and 2 features, to predict size" in visit.set("text_input", "Missing-value markers", "-1").text
     assert "to predict 5.1" in visit.set("selectbox", "Header", 3).text
-    assert cell(act(visit, actions.change_view(tab="edit")), 1, 1) == "20"
+    assert cell(act(visit, view_actions.change_view(tab="edit")), 1, 1) == "20"
 
 
 def test_edits_and_roles_outlast_the_labels_and_back():
@@ -61,7 +61,7 @@ def test_edits_and_roles_outlast_the_labels_and_back():
 
 def test_a_built_tree_outlasts_prune_and_a_reload():
     visit = Visit("/build").click("Make this split").click("Grow on from here").go("prune")
-    act(visit, actions.change_view(tab="pruning")).set("selectbox", "Method", "pessimistic")
+    act(visit, view_actions.change_view(tab="pruning")).set("selectbox", "Method", "pessimistic")
     assert root_feature(visit.set("slider", "Confidence (lower prunes more)", 0.24)) == "Age"
     assert "Age?" in visit.components("canvas")[0]["drawings"][0]["svg"]
     assert "only a second file can test it" in visit.go("evaluate").text
@@ -73,7 +73,7 @@ def test_a_built_tree_outlasts_prune_and_a_reload():
 
 
 def test_an_edited_table_keeps_its_units():
-    visit = act(edited_shop().go("predict"), actions.change_view(tab="batch"))
+    visit = act(edited_shop().go("predict"), view_actions.change_view(tab="batch"))
     visit.upload(b"discount\n24%\n26%\n", label="A table with the same column names")
     with patch("treeviz.ui.widgets.display.download") as download:
         visit.reloaded()
@@ -93,7 +93,7 @@ def test_undo_redo_and_clearing_for_good():
     visit = edited_shop()
     link = visit.link
     assert [cell(visit.click(name), 2, 1) for name in ("Reset", "Undo", "Redo")] == ["15%", "20", "15%"]
-    assert act(visit, actions.CLEAR).click("Undo").study.upload.name == "shop.csv"
-    assert act(visit, actions.CLEAR).click("Delete it for good").study.view.data == "loan"
+    assert act(visit, view_actions.CLEAR).click("Undo").study.upload.name == "shop.csv"
+    assert act(visit, view_actions.CLEAR).click("Delete it for good").study.view.data == "loan"
     assert visit.widget("button", "Undo").disabled
     assert "not in your workspace" in visit.reloaded(link).text

@@ -6,7 +6,7 @@ import pytest
 from driver import Visit, act
 
 from treeviz.ui.widgets import outbox
-from treeviz.workspace.actions import actions, column_actions
+from treeviz.workspace.actions import column_actions, view_actions
 
 RANDOM = np.random.default_rng(0)
 TABLE = pd.DataFrame({"x": RANDOM.integers(100, size=1200), "kind": RANDOM.choice(list("abc"), 1200)})
@@ -49,20 +49,20 @@ def test_an_edited_table_gives_the_tree_of_the_same_change_in_the_file():
 
 @pytest.mark.parametrize(("start", "first", "count"), [(1, 1, 100), (777, 777, 100), (1150, 1150, 50), (9999, 1199, 1)])
 def test_the_address_names_the_page(start, first, count):
-    visit = act(send(editing(), {"row": -1200}), actions.change_view(corner=(start, 1))).reloaded()
+    visit = act(send(editing(), {"row": -1200}), view_actions.change_view(corner=(start, 1))).reloaded()
     assert page(visit) == (first, TABLE.astype(str)[first : first + count].to_numpy().tolist())
     assert len(visit.components("grid")[0]["rows"]) <= 160
 
 
 def test_undo_returns_to_the_page_of_the_edit():
-    visit = send(act(editing(), actions.change_view(corner=(801, 1))), {"row": -400, "column": 1, "text": "z"})
+    visit = send(act(editing(), view_actions.change_view(corner=(801, 1))), {"row": -400, "column": 1, "text": "z"})
     assert page(visit)[1][0][1] == "z"
-    first, rows = page(act(visit, actions.change_view(corner=(1, 1)), actions.UNDO))
+    first, rows = page(act(visit, view_actions.change_view(corner=(1, 1)), view_actions.UNDO))
     assert (first, rows[0][1]) == (801, TABLE.kind[800])
 
 
 def test_a_later_page_has_the_users_names_for_values():
-    visit = act(editing(), column_actions.rename_value("y", "yes", "Sold"), actions.change_view(corner=(1101, 1)))
+    visit = act(editing(), column_actions.rename_value("y", "yes", "Sold"), view_actions.change_view(corner=(1101, 1)))
     send(visit, *({"row": row, "column": 2, "text": "Sold"} for row in range(-50, 0)))
     assert [row[2] for row in page(visit)[1]] == [*TABLE.y[1100:1150].replace("yes", "Sold"), *["Sold"] * 50]
     assert [text for _, text in visit.study.edits.typed] == ["yes"] * sum(TABLE.y[1150:] == "no")

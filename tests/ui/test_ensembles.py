@@ -11,7 +11,7 @@ import treeviz
 from treeviz.engine.growth import Grower
 from treeviz.phrase.numbers import percent
 from treeviz.teach.chapters import CHAPTERS
-from treeviz.ui.pages.ensembles.ensemble_scores import EXAMPLES
+from treeviz.ui.pages.ensembles.scores import EXAMPLES
 from treeviz.workspace.derived import ensembles
 from treeviz.workspace.derived.cache import private
 from treeviz.workspace.derived.ensembles import Ensembles

@@ -9,7 +9,7 @@ from driver import Visit, act
 from pytest import approx
 
 from treeviz.ui.pages.tree.leaves import rows_with_leaf
-from treeviz.workspace.actions.actions import change_view
+from treeviz.workspace.actions.view_actions import change_view
 from treeviz.workspace.derived import study as studies
 
 SECOND = "Or a second file, with the same columns"

@@ -26,9 +26,9 @@ from treeviz.files.encodings import REGIONAL, UNICODE
 from treeviz.messages import in_language
 from treeviz.phrase.notation import Locale
 from treeviz.teach.questions import Topic
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import cell_actions
 from treeviz.workspace.derived.cache import private
-from treeviz.workspace.derived.framing import MIN_HEIGHT, Space, Subject, frame
+from treeviz.workspace.derived.framing import MIN_HEIGHT, Space, TreeToDraw, frame
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.lecturing import SHIPPED
 from treeviz.workspace.state.view import View
@@ -258,7 +258,7 @@ def test_neither_undo_nor_a_lesson_changes_the_language_or_the_notation():
 
 def test_a_draft_keeps_the_names_that_it_was_typed_under():
     visit = Visit("/data?tab=new&lang=zh")
-    visit.app.session_state.session.pending.append(actions.edit_draft(lambda _: Edits((((0, 0), "晴"),))))
+    visit.app.session_state.session.pending.append(cell_actions.edit_draft(lambda _: Edits((((0, 0), "晴"),))))
     assert visit.run().click("English").app.text_input[0].value == "天气，周末，散步"
 
 
@@ -267,7 +267,7 @@ def test_the_deepest_readable_tree_fits_its_room(language):
     data = read("序,类\n" + "".join(f"{k},{'是否'[k % 2]}\n" for k in range(READABLE_LEAVES)), ignore=[])
     tree = treeviz.grow(data)._tree
     with in_language(language):
-        framed = frame(private(), Space(560, MIN_HEIGHT), Subject(tree))
+        framed = frame(private(), Space(560, MIN_HEIGHT), TreeToDraw(tree))
     assert tree.depth == READABLE_LEAVES - 1 and framed.budget is None
     assert max(scale_in((558, MIN_HEIGHT - 34), offer.size) for offer in framed.offers) * 14 >= 12
 

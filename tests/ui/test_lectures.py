@@ -7,8 +7,9 @@ from driver import TABS, Visit, act, printed
 from helpers import ODD_TEXTS, ROOT
 
 from treeviz.ui.pages.registry import MENU
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import cell_actions, prediction_actions, role_actions, table_actions
 from treeviz.workspace.lectures import lecture_file, lecturing, presenting
+from treeviz.workspace.state.workspace import Upload
 
 WALKS = (
     b"Sky;Wind;Walk\nsun;0,5;go\nsun;7,5;stay\nrain;1,5;stay\nrain;9,5;stay\nsun;2,5;go\ncloud;3,5;go\ncloud;8,5;go\n"
@@ -34,7 +35,7 @@ def opened(content):
 
 
 def typing(row, column, text):
-    return actions.edit_cells(lambda study: study.edits.typing({(row, column): text}, lambda _: None))
+    return cell_actions.edit_cells(lambda study: study.edits.typing({(row, column): text}, lambda _: None))
 
 
 def seen(visit):
@@ -64,7 +65,7 @@ def prepared():
     slide("An edited sample")
     visit.upload(WALKS, "walks.csv")
     slide("My table")
-    act(visit, actions.ignore_columns(["Sky"], True), typing(-1, 2, "stay"))
+    act(visit, role_actions.ignore_columns(["Sky"], True), typing(-1, 2, "stay"))
     slide("Without a column")
     visit.go("build", tab="edit").click("Make this split")
     slide("Half built")
@@ -72,12 +73,14 @@ def prepared():
     slide("A typed row")
     act(
         visit.go("evaluate"),
-        actions.bring_test_file(actions.Upload("more.csv", b"Sky;Wind;Walk\nsun;9,0;go\nrain;1,0;stay\n")),
+        prediction_actions.bring_test_file(Upload("more.csv", b"Sky;Wind;Walk\nsun;9,0;go\nrain;1,0;stay\n")),
     )
     slide("A test file")
     act(
         visit.go("tree"),
-        actions.draw(visit.study.state.next_table, "classification", [[1, 1, "A"], [2, 7, "A"], [8, 8, "B"]], True),
+        table_actions.draw(
+            visit.study.state.next_table, "classification", [[1, 1, "A"], [2, 7, "A"], [8, 8, "B"]], True
+        ),
     )
     slide("A drawing")
     return visit, looks
@@ -216,7 +219,7 @@ def test_every_lecture_can_be_presented_to_its_end(name):
     for number, slide in enumerate(slides, 1):
         assert (visit.study.view.slide, visit.study.view.page) == (number, slide.page)
         assert str(slide.text)[:40] in visit.text and not visit.app.error and not visit.app.sidebar.selectbox
-        act(visit, lecturing.turn(1))
+        act(visit, lecturing.move_by(1))
 
 
 def test_the_room_is_asked_before_each_split_is_shown():
@@ -225,7 +228,7 @@ def test_the_room_is_asked_before_each_split_is_shown():
         said.append(seen(visit)[-1])
         sent = str(visit.components("rows")[0])
         assert ("0.420" in sent or "0.474" in sent) == ("wins" in said[-1])
-        act(visit, presenting.going(visit.study.view, 1, MENU.screen))
+        act(visit, presenting.advance(visit.study.view, 1, MENU.screen))
     expected = ["Which feature", "Owns a house wins", "Which feature", "Has a job wins"]
     assert all(each in lead for each, lead in zip(expected, said, strict=True))
 

@@ -3,10 +3,10 @@
 import pytest
 from driver import Visit, act
 
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.ui.pages.registry import MENU
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.tree_editing import take_cut
+from treeviz.workspace.actions import role_actions, table_actions
+from treeviz.workspace.actions.tree_editing import apply_split
 from treeviz.workspace.lectures import lecturing
 
 ROWS = b"a,b,secret,y\n" + b"".join(
@@ -16,7 +16,7 @@ ROWS = b"a,b,secret,y\n" + b"".join(
 
 def test_a_link_to_an_upload_never_opens_the_readers_own():
     sender, reader = (
-        act(Visit().upload(ROWS), take_cut((), ManualSplit(1, 4.5))),
+        act(Visit().upload(ROWS), apply_split((), ManualSplit(1, 4.5))),
         Visit().upload(b"u,v,w\n1,2,p\n3,9,q\n"),
     )
     for link in (sender.link, "/?data=own-1&cuts=1:4.5", "/?data=own-0"):
@@ -26,17 +26,17 @@ def test_a_link_to_an_upload_never_opens_the_readers_own():
 
 def test_a_link_to_a_lecture_never_opens_the_readers_own():
     sender, reader = (act(Visit(), lecturing.add_slide(title, MENU.screen)) for title in ("Sent", "Own"))
-    act(sender, lecturing.open_lecture(lecturing.in_hand(sender.study.state)))
+    act(sender, lecturing.open_lecture(lecturing.current_own_lecture(sender.study.state)))
     assert "lecture that is not in your workspace" in reader.reloaded(sender.link).text
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        actions.assign_roles(target="secret"),
-        actions.assign_roles(ignore=("a", "secret")),
-        actions.treat_column("b", 3),
-        actions.change_reading(header=False),
+        role_actions.assign_roles(target="secret"),
+        role_actions.assign_roles(ignore=("a", "secret")),
+        role_actions.treat_column("b", 3),
+        table_actions.change_reading(header=False),
     ],
     ids=["target", "ignored", "bins", "header"],
 )
@@ -44,7 +44,7 @@ def test_back_and_forward_give_an_upload_as_it_was_set_up(change):
     def seen():
         return visit.study.schema, visit.study.tree.fingerprint, visit.link
 
-    visit = act(Visit().upload(ROWS), actions.assign_roles(ignore=()), take_cut((), ManualSplit(1, 4.5)))
+    visit = act(Visit().upload(ROWS), role_actions.assign_roles(ignore=()), apply_split((), ManualSplit(1, 4.5)))
     before = seen()
     act(visit, change)
     after = seen()
@@ -56,8 +56,8 @@ def test_back_and_forward_give_an_upload_as_it_was_set_up(change):
 
 
 def test_a_target_chosen_in_another_tab_gets_none_of_this_tabs_cuts():
-    visit = act(Visit().upload(ROWS), take_cut((), ManualSplit(1, 4.5)))
-    act(visit.reloaded(), actions.assign_roles(target="secret"))
+    visit = act(Visit().upload(ROWS), apply_split((), ManualSplit(1, 4.5)))
+    act(visit.reloaded(), role_actions.assign_roles(target="secret"))
     assert (visit.run().study.schema.target.name, visit.study.view.cuts) == ("secret", ())
 
 

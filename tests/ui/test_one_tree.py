@@ -8,9 +8,9 @@ from helpers import mixed_frame, outline
 from sklearn.tree import DecisionTreeClassifier
 
 import treeviz
-from treeviz.engine.cuts import ManualSplit
-from treeviz.workspace.actions import actions, saved_trees, tree_editing
-from treeviz.workspace.actions.tree_editing import grow_on, make_leaf, take_cut
+from treeviz.engine.manual_splits import ManualSplit
+from treeviz.workspace.actions import cell_actions, role_actions, saved_trees, tree_editing, view_actions
+from treeviz.workspace.actions.tree_editing import apply_split, grow_below, make_leaf
 from treeviz.workspace.state.workspace import Upload
 
 BACK = "Back to the algorithm's tree"
@@ -27,9 +27,9 @@ def saving(tree):
 
 
 def test_growing_on_keeps_a_cut_and_calls_each_tree_by_its_own_name():
-    visit = act(Visit(f"/?{IRIS}"), take_cut((), ManualSplit(1, 3.05)), make_leaf((0,)), make_leaf((1,)))
+    visit = act(Visit(f"/?{IRIS}"), apply_split((), ManualSplit(1, 3.05)), make_leaf((0,)), make_leaf((1,)))
     assert visit.study.tree.leaves == 2
-    act(visit, grow_on(())).click("Edit the tree")
+    act(visit, grow_below(())).click("Edit the tree")
     iris = treeviz.load("iris")
     x, y = iris.frame[iris.features], iris.frame[iris.target]
     sides = x["sepal width"] <= 3.05, x["sepal width"] > 3.05
@@ -78,16 +78,16 @@ def test_a_cut_keeps_its_categories_when_cells_are_edited_or_the_edits_switched_
         tree = visit.study.tree
         return sorted(tree.schema.features[0].categories[code] for code in min(tree.nodes[0].split.groups, key=len))
 
-    visit = act(Visit("/?data=tennis&algorithm=cart"), take_cut((), ManualSplit(0, (0,))))
+    visit = act(Visit("/?data=tennis&algorithm=cart"), apply_split((), ManualSplit(0, (0,))))
     assert sunny_side() == ["Sunny"]
-    act(visit, actions.edit_cells(lambda study: study.edits.typing({(-14, 1): "Foggy"}, lambda _: None)))
+    act(visit, cell_actions.edit_cells(lambda study: study.edits.typing({(-14, 1): "Foggy"}, lambda _: None)))
     assert "Foggy" in visit.study.schema.features[0].categories and sunny_side() == ["Sunny"]
     assert visit.set("toggle", "Use my edits", False) and sunny_side() == ["Sunny"]
 
 
 def test_the_last_tree_outlasts_an_edited_cell():
     visit = Visit("/build?data=iris").click("Make this split").click(BACK)
-    act(visit, actions.edit_cells(lambda study: study.edits.typing({(-1, 0): "6"}, lambda _: None)))
+    act(visit, cell_actions.edit_cells(lambda study: study.edits.typing({(-1, 0): "6"}, lambda _: None)))
     assert asked(visit.click("Back to your tree")) == ["sepal length"]
 
 
@@ -97,7 +97,7 @@ def test_one_click_goes_back_from_a_tree_that_is_pruned_and_cut(is_a_step):
     visit = Visit(link)
     if is_a_step:
         visit.go("prune", tab="pruning", step="3").click("Use this tree")
-    own = shape(act(visit, take_cut((), ManualSplit(0, 5.75))))
+    own = shape(act(visit, apply_split((), ManualSplit(0, 5.75))))
     assert shape(visit.click(BACK)) == shape(Visit(link)) and "In use" not in visit.text
     assert shape(visit.click("Back to your tree")) == own
 
@@ -116,9 +116,9 @@ def test_a_threshold_is_typed_as_its_column_is_written():
 def test_a_tree_by_hand_outlasts_an_ignored_column_and_a_new_category():
     visit = Visit("/build").set("selectbox", "Split on", 3).click("Make this split")
     own = shape(visit)
-    assert shape(act(visit, actions.ignore_columns(["Age"], True))) == own
+    assert shape(act(visit, role_actions.ignore_columns(["Age"], True))) == own
     visit = Visit("/build").click("Make this split").click("Make this split")
-    act(visit, actions.edit_cells(lambda study: study.edits.typing({(-15, 0): "a child"}, lambda _: None)))
+    act(visit, cell_actions.edit_cells(lambda study: study.edits.typing({(-15, 0): "a child"}, lambda _: None)))
     tree = visit.study.tree
     assert [tree.nodes[k].rows for k in tree.splits] == [15, 4]  # the young, but for the first of them
 
@@ -153,7 +153,7 @@ def test_other_rows_change_a_saved_tree_only_when_asked():
     visit = act(Visit("/?data=iris"), saving(tree))
     assert visit.study.saved_tree.nodes[0].rows == 75 and "its rows were others" in visit.text
     assert visit.click("Count it again on this table").study.tree.nodes[0].rows == 150
-    assert act(visit, actions.change_view(test=25)).study.parts.test is None
+    assert act(visit, view_actions.change_view(test=25)).study.parts.test is None
 
 
 def test_a_saved_trees_typed_row_outlasts_a_change_of_dataset():

@@ -191,10 +191,13 @@ def test_trees_side_by_side_fold_the_branches_that_they_share_alike():
     right = [f"right,{colour},{x},{'uv'[x % 2]}" for x in range(40) for colour in ("red", "tan", "blue")]
     visit = Visit("/compare?depth=all&algorithm=id3&against=cart")
     compared, (ours, theirs) = drawn_side_by_side(visit.upload("\n".join(["side,colour,x,y", *left, *right]).encode()))
-    assert {(one in ours, other in theirs) for one, other in compared.found.shared} == {(True, True), (False, False)}
+    assert {(one in ours, other in theirs) for one, other in compared.comparison.shared} == {
+        (True, True),
+        (False, False),
+    }
 
 
 def test_folded_trees_side_by_side_show_the_branches_of_their_first_difference():
     compared, drawn = drawn_side_by_side(Visit("/compare?data=penguins&depth=all&against=cart,c45"))
-    for each, first, nodes in zip(compared.grown, compared.found.differences[0], drawn, strict=True):
+    for each, first, nodes in zip(compared.grown, compared.comparison.differences[0], drawn, strict=True):
         assert {first, *each.tree.nodes[first].children} <= nodes < set(range(len(each.tree)))

@@ -9,7 +9,7 @@ from driver import Visit, act
 
 from treeviz.export.worksheets import record
 from treeviz.ui.pages.registry import MENU
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import view_actions
 from treeviz.workspace.actions.answering import quiz_of
 from treeviz.workspace.lectures import lecture_file, lecturing
 from treeviz.workspace.state.url import from_query
@@ -122,14 +122,14 @@ def test_a_teacher_presents_any_lesson_from_the_list():
 
 def test_a_slide_made_while_choosing_shows_the_question():
     visit = teach(Visit("/practice?ask=entropy.0&tab=questions")).click("Add this view")
-    assert "Check" in offered(act(visit, lecturing.open_lecture(lecturing.in_hand(visit.study.state))))
+    assert "Check" in offered(act(visit, lecturing.open_lecture(lecturing.current_own_lecture(visit.study.state))))
 
 
 def test_a_student_opens_a_lecture_that_was_sent_and_finds_it_again():
     teacher = act(Visit("/?data=iris"), lecturing.add_slide("Petals", MENU.screen))
     sent = lecture_file.as_file(teacher.lecture, teacher.study.private)
     student = Visit("/lessons").upload(sent, "lecture.json", "Open a saved lecture").click("All lessons")
-    student.app.button(key=f"lesson.{lecturing.in_hand(student.study.state)}").click()
+    student.app.button(key=f"lesson.{lecturing.current_own_lecture(student.study.state)}").click()
     assert "1 / 1: Petals" in student.run().text
 
 
@@ -153,8 +153,10 @@ def with_upload(name):
 @pytest.mark.parametrize("page", ["practice", "build"])
 def test_a_generated_quiz_is_the_same_for_everyone_though_an_upload_is_chosen(table, page):
     asks = from_query({"ask": "gini,tree,gain"}).ask
-    sender = act(with_upload("mine").go("practice"), actions.change_view(algorithm="c45", notation="zhou", **table))
-    act(sender, actions.change_view(ask=asks, step=1))
+    sender = act(
+        with_upload("mine").go("practice"), view_actions.change_view(algorithm="c45", notation="zhou", **table)
+    )
+    act(sender, view_actions.change_view(ask=asks, step=1))
     if page == "build":
         sender.click("Grow the tree")
     address, upload, text = dict(sender.app.session_state.session.query), sender.study.view.data, sender.text

@@ -7,10 +7,10 @@ import pytest
 from driver import TABS, Visit
 
 from treeviz.draw.scenes import rows as scenes
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.ui.widgets.components import as_json
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.tree_editing import take_cut
+from treeviz.workspace.actions import table_actions
+from treeviz.workspace.actions.tree_editing import apply_split
 
 POINTS = [[1.0, 1.0, "A"], [2.0, 8.0, "A"], [8.0, 2.0, "B"], [9.0, 9.0, "B"]]
 
@@ -22,11 +22,11 @@ def do(visit, action):
 
 def stroke(visit, points, is_new=True, task="classification"):
     state = visit.study.state
-    return do(visit, actions.draw(next(iter(state.workspace.uploads), state.next_table), task, points, is_new))
+    return do(visit, table_actions.draw(next(iter(state.workspace.uploads), state.next_table), task, points, is_new))
 
 
 def test_a_cut_is_a_setting_that_the_size_still_applies_to():
-    visit = do(Visit("/?data=iris&algorithm=cart&depth=2"), take_cut((), ManualSplit(0, 5.75)))
+    visit = do(Visit("/?data=iris&algorithm=cart&depth=2"), apply_split((), ManualSplit(0, 5.75)))
     assert "sepal length ≤ 5.75 was your choice" in visit.text and visit.app.query_params["cuts"] == "0:5.75"
     assert visit.set("select_slider", "Max depth", 4).study.tree.depth == 4
     assert visit.study.tree.nodes[0].split.value == 5.75
@@ -35,7 +35,7 @@ def test_a_cut_is_a_setting_that_the_size_still_applies_to():
 
 
 def test_a_cut_that_is_put_back_is_the_searchs_again():
-    visit = do(Visit("/?data=iris&algorithm=cart&cuts=2:4.75,1.0.3:1.75"), take_cut((), ManualSplit(2, 2.45)))
+    visit = do(Visit("/?data=iris&algorithm=cart&cuts=2:4.75,1.0.3:1.75"), apply_split((), ManualSplit(2, 2.45)))
     assert visit.study.view.cuts == () and "petal length wins" in visit.text
 
 
@@ -67,7 +67,7 @@ def test_the_figures_of_every_cut_follow_whatever_else_changes():
         visit = Visit(f"/?data=iris&algorithm=cart&{link}")
         study, (rows,) = visit.study, visit.components("rows")
         report = study.report(study.grown, study.tree.nodes[0].children[1] if "node" in link else 0)
-        with study.locale.speaking():
+        with study.locale.activated():
             afresh = as_json(scenes.control(report, report.node.split, True))
         assert rows["control"] == json.loads(afresh), link
         seen.add(afresh)

@@ -13,7 +13,7 @@ from treeviz.engine.fitting import fit
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
 from treeviz.teach.questions import Topic
-from treeviz.workspace.actions import actions, column_actions
+from treeviz.workspace.actions import cell_actions, column_actions
 from treeviz.workspace.lectures.lecturing import SHIPPED
 from treeviz.workspace.state.url import to_query
 
@@ -70,7 +70,7 @@ def pick_a_sample(visit, chance):
 def type_a_cell(visit, chance):
     cells = {(-chance.randint(1, 2), chance.randrange(2)): chance.choice(["7", "u", "", "2024-05-06"])}
     visit.app.session_state.session.pending.append(
-        actions.edit_cells(lambda study: study.edits.typing(cells, lambda _: None))
+        cell_actions.edit_cells(lambda study: study.edits.typing(cells, lambda _: None))
     )
     return visit.run()
 

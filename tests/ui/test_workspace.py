@@ -9,7 +9,7 @@ from driver import Visit
 from helpers import mixed_frame
 
 import treeviz
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import cell_actions, table_actions, view_actions
 from treeviz.workspace.state import history
 
 SMALL = treeviz.load("tennis").frame.to_csv(index=False).encode()
@@ -22,7 +22,7 @@ def act(visit, action):
 
 
 def typing(row, column, text):
-    return actions.edit_cells(lambda study: study.edits.typing({(row, column): text}, lambda _: None))
+    return cell_actions.edit_cells(lambda study: study.edits.typing({(row, column): text}, lambda _: None))
 
 
 def test_what_an_upload_filled_in_does_not_follow_to_a_sample():
@@ -68,10 +68,13 @@ def test_there_is_one_undo(link):
 
 
 def test_a_cell_that_arrives_late_goes_to_its_own_table():
-    visit = act(Visit("/?data=iris"), actions.on_table("tennis", typing(-1, 0, "Fog")))
+    visit = act(Visit("/?data=iris"), table_actions.on_table("tennis", typing(-1, 0, "Fog")))
     assert visit.study.view.data == "iris" and not visit.study.edits
     assert visit.set("selectbox", "Dataset", "tennis").study.edited.raw.frame.iat[-1, 0] == "Fog"
-    assert "no longer in your workspace" in act(visit, actions.on_table("own-1", typing(-1, 0, "x"))).app.error[0].value
+    assert (
+        "no longer in your workspace"
+        in act(visit, table_actions.on_table("own-1", typing(-1, 0, "x"))).app.error[0].value
+    )
 
 
 def test_the_editor_offers_the_edits_that_a_link_left_out():
@@ -102,9 +105,9 @@ def test_every_change_can_be_undone_and_redone():
         lambda: act(visit, typing(-1, 0, "young")),
         lambda: visit.upload(SMALL),
         lambda: visit.set("selectbox", "Target", "Wind"),
-        lambda: act(visit, actions.change_reading(header=False)),
-        lambda: act(visit, actions.remove_table(visit.first_upload, "table.csv")),
-        lambda: act(visit, actions.CLEAR),
+        lambda: act(visit, table_actions.change_reading(header=False)),
+        lambda: act(visit, table_actions.remove_table(visit.first_upload, "table.csv")),
+        lambda: act(visit, view_actions.CLEAR),
     ]
 
     def seen():
@@ -119,7 +122,7 @@ def test_every_change_can_be_undone_and_redone():
 def test_a_refused_change_leaves_no_trace():
     visit = Visit("/data").upload(SMALL)
     before = visit.study.state
-    act(visit, actions.edit_cells(lambda study: study.edits.deleting(range(-14, 0))))
+    act(visit, cell_actions.edit_cells(lambda study: study.edits.deleting(range(-14, 0))))
     assert "no rows" in visit.app.error[0].value and visit.study.state == before
 
 
@@ -127,7 +130,7 @@ def test_a_link_to_a_sample_draws_the_books_table_whatever_was_edited():
     visit = act(Visit(), typing(-4, 2, "no"))
     assert "Credit rating wins" in visit.text
     visit.go("lessons").widget("button", "Read").click()
-    assert "Owns a house wins" in act(visit.run().go("tree"), actions.change_view(tab="scores")).text
+    assert "Owns a house wins" in act(visit.run().go("tree"), view_actions.change_view(tab="scores")).text
     assert "Credit rating wins" in visit.set("toggle", "Use my edits", True).text
 
 
@@ -151,7 +154,7 @@ def test_an_edit_changes_no_guess():
 
 def test_a_built_tree_follows_an_edit_and_the_labels():
     visit = Visit("/build").click("Make this split")
-    act(act(visit, typing(-1, 0, "young")), actions.change_view(labels="zh"))
+    act(act(visit, typing(-1, 0, "young")), view_actions.change_view(labels="zh"))
     assert "Where 年龄 is 青年: 6 rows" in visit.text
 
 

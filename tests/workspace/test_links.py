@@ -5,7 +5,7 @@ import io
 import pandas as pd
 from pageless import PagelessVisit, act
 
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import table_actions
 
 
 def test_back_gives_the_other_sheet_of_a_workbook():
@@ -15,4 +15,4 @@ def test_back_gives_the_other_sheet_of_a_workbook():
             pd.DataFrame({name: [1, 2, 3], "y": list("pqq")}).to_excel(writer, sheet_name=name, index=False)
     visit = PagelessVisit().upload(book.getvalue())
     link = visit.link
-    assert act(visit, actions.change_reading(sheet="second")).back_to(link).study.schema.names == ["first"]
+    assert act(visit, table_actions.change_reading(sheet="second")).back_to(link).study.schema.names == ["first"]

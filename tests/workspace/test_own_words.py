@@ -13,14 +13,21 @@ import treeviz
 from treeviz.data.bins import read_edges
 from treeviz.data.feature import CellFormat
 from treeviz.draw.palette import class_colours
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.errors import TreevizError
 from treeviz.export import saved
 from treeviz.export.python_code import python_module
 from treeviz.export.snippet import snippet
 from treeviz.export.sql import sql_case
 from treeviz.ui.pages.registry import MENU
-from treeviz.workspace.actions import actions, tree_editing
+from treeviz.workspace.actions import (
+    cell_actions,
+    prediction_actions,
+    role_actions,
+    table_actions,
+    tree_editing,
+    view_actions,
+)
 from treeviz.workspace.actions.column_actions import cut_into_bins, rename_column, rename_value, restore_names
 from treeviz.workspace.derived import cache
 from treeviz.workspace.derived.study import Study
@@ -39,7 +46,7 @@ def by_programs(tree, frame):
 
 
 def test_a_renaming_changes_words_and_no_number():
-    settings = actions.change_view(test=25, root=0, cuts=(((0,), ManualSplit(1, 10.0)),))
+    settings = view_actions.change_view(test=25, root=0, cuts=(((0,), ManualSplit(1, 10.0)),))
     plain, named = opened(settings), opened(settings, *RENAMINGS)
     assert (named.schema.columns, named.schema.classes) == (["Gender", "fare", "deck", "Fate"], ("Lived", "Died"))
     assert named.loaded.frame["Fate"].tolist() == FRAME["srv"].map({0: "Died", 1: "Lived"}).tolist()
@@ -50,7 +57,7 @@ def test_a_renaming_changes_words_and_no_number():
 
 
 def test_programs_and_a_saved_tree_read_and_answer_in_the_files_words():
-    study = opened(actions.change_view(root=0), *RENAMINGS)
+    study = opened(view_actions.change_view(root=0), *RENAMINGS)
     assert by_programs(study.tree, FRAME) == (FRAME["srv"].tolist(),) * 3
     again = saved.from_json(saved.to_json(study.tree).encode())
     assert (again.schema.classes, again.schema.features[0], again.recipe.root) == (
@@ -68,7 +75,7 @@ def test_a_saved_tree_with_names_that_do_not_fit_is_refused():
 
 
 def test_the_snippet_grows_the_same_tree_from_the_file(tmp_path):
-    study = opened(*RENAMINGS, cut_into_bins("fare", "24"), actions.change_view(root=0))
+    study = opened(*RENAMINGS, cut_into_bins("fare", "24"), view_actions.change_view(root=0))
     (path := tmp_path / FILE.name).write_bytes(FILE.content)
     made = {}
     exec(snippet(str(path), "en", {}, study.loaded, study.roles, study.recipe, None, None), made)
@@ -83,7 +90,7 @@ def test_a_tree_made_by_hand_and_edits_outlast_a_renaming():
         rename_column("sx", "Who"),
         rename_value("sx", "ff", "Lady"),
     )
-    typing = actions.edit_cells(lambda now: now.edits.typing({(0, 0): "Lady", (0, 3): "1"}, lambda _: ""))
+    typing = cell_actions.edit_cells(lambda now: now.edits.typing({(0, 0): "Lady", (0, 3): "1"}, lambda _: ""))
     edited = after(study, typing)
     assert dict(edited.edits.typed)[0, 0] == "ff" and set(edited.schema.features[0].categories) == {"Lady", "Man"}
     assert edited.tree.nodes[0].rows == len(FRAME) + 1
@@ -92,9 +99,12 @@ def test_a_tree_made_by_hand_and_edits_outlast_a_renaming():
 
 def test_named_classes_keep_their_names_under_another_target_and_back():
     study = opened(*RENAMINGS)
-    other = after(study, actions.assign_roles(target="Gender"))
+    other = after(study, role_actions.assign_roles(target="Gender"))
     assert set(other.schema.classes) == {"Man", "Woman"} and other.schema.column("srv").categories == ("Lived", "Died")
-    assert after(other, actions.assign_roles(target="Fate")).loaded.table.fingerprint == study.loaded.table.fingerprint
+    assert (
+        after(other, role_actions.assign_roles(target="Fate")).loaded.table.fingerprint
+        == study.loaded.table.fingerprint
+    )
 
 
 @pytest.mark.parametrize(
@@ -127,9 +137,9 @@ def test_edges_are_read_as_the_column_writes_its_numbers(text, decimal, edges):
 
 
 def test_a_target_in_bins_is_classified_without_its_own_numbers():
-    regression = actions.assign_roles(target="fare", task="regression")
+    regression = role_actions.assign_roles(target="fare", task="regression")
     edge = FRAME["fare"].sort_values().iloc[40]
-    study = opened(regression, cut_into_bins("fare", f"24, {edge:g}"), actions.bring_test_file(FILE))
+    study = opened(regression, cut_into_bins("fare", f"24, {edge:g}"), prediction_actions.bring_test_file(FILE))
     expected = pd.cut(FRAME["fare"], [0, edge, 24, 99], labels=False).tolist()
     assert study.schema.classes == (f"at most {edge:g}", f"above {edge:g} up to 24", "above 24")
     assert study.loaded.table.y.tolist() == study.parts.test.y.tolist() == expected
@@ -154,12 +164,12 @@ def test_a_lecture_carries_names_and_edges(is_sample):
     if is_sample:
         changes = rename_column("species", "Kind"), rename_value("species", "setosa", "Small")
         first = Study(State(), cache.private())
-        study = after(first, actions.choose_table("iris"), *changes, cut_into_bins("petal width", "1, 1.7"))
+        study = after(first, table_actions.choose_table("iris"), *changes, cut_into_bins("petal width", "1, 1.7"))
     else:
-        study = opened(*RENAMINGS, actions.ignore_columns(["deck"], True), cut_into_bins("fare", "24"))
+        study = opened(*RENAMINGS, role_actions.ignore_columns(["deck"], True), cut_into_bins("fare", "24"))
     (lecture,) = after(study, lecturing.add_slide("One", MENU.screen)).state.workspace.lectures.values()
     file = Upload("lecture.json", lecture_file.as_file(lecture, study.private))
     there = after(Study(State(), cache.private()), lecture_file.open_file(MENU.pages, file))
-    there = after(there, lecturing.open_lecture(lecturing.in_hand(there.state)))
+    there = after(there, lecturing.open_lecture(lecturing.current_own_lecture(there.state)))
     words = [[(each.name, each.categories) for each in (*s.schema.features, s.schema.target)] for s in (study, there)]
     assert words[0] == words[1] and there.tree.nodes == study.tree.nodes

@@ -7,9 +7,9 @@ from helpers import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.settings import SETTINGS as ARGUMENTS_OF_GROW
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import view_actions
 from treeviz.workspace.state.changes import changed, on_page, reset_after
 from treeviz.workspace.state.settings import Change
 from treeviz.workspace.state.url import from_query, to_query
@@ -84,8 +84,8 @@ def test_a_reset_reaches_other_pages_only_where_their_tree_has_changed():
 
 
 def test_a_setting_can_be_undone_but_looking_around_is_not():
-    assert str(actions.change_view(node=1, min_gain=0.1).name) == "change a limit on growth"
-    assert actions.change_view(node=1, tab="rows").name == ""
+    assert str(view_actions.change_view(node=1, min_gain=0.1).name) == "change a limit on growth"
+    assert view_actions.change_view(node=1, tab="rows").name == ""
 
 
 def test_the_manual_lists_every_key():

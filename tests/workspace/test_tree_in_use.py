@@ -10,9 +10,9 @@ from pageless import PagelessVisit, act
 from sklearn.tree import DecisionTreeClassifier
 
 import treeviz
-from treeviz.engine.cuts import ManualSplit
-from treeviz.workspace.actions import actions, saved_trees
-from treeviz.workspace.actions.tree_editing import grow_on, make_leaf, take_cut
+from treeviz.engine.manual_splits import ManualSplit
+from treeviz.workspace.actions import role_actions, saved_trees, view_actions
+from treeviz.workspace.actions.tree_editing import apply_split, grow_below, make_leaf
 from treeviz.workspace.state.workspace import Upload
 
 IRIS = "data=iris&algorithm=cart&depth=3"
@@ -34,13 +34,13 @@ def saving(tree):
 
 @pytest.mark.parametrize("settings", ["depth=1", "leaves=2", "algorithm=rpart&min_split=150"])
 def test_a_leaf_at_the_limit_can_still_be_grown(settings):
-    visit = act(PagelessVisit(f"/?data=iris&algorithm=cart&{settings}"), grow_on((1,)))
+    visit = act(PagelessVisit(f"/?data=iris&algorithm=cart&{settings}"), grow_below((1,)))
     assert [node.rows for node in visit.study.tree.nodes] == [150, 50, 100, 54, 46]  # as in scikit-learn's guide
 
 
 def test_making_a_leaf_changes_no_other_branch():
-    visit = act(PagelessVisit("/build?data=moons&algorithm=cart&leaves=9"), take_cut((), ManualSplit(0, 0.5)))
-    act(visit, take_cut((0,), ManualSplit(1, 0.1)), grow_on(()))
+    visit = act(PagelessVisit("/build?data=moons&algorithm=cart&leaves=9"), apply_split((), ManualSplit(0, 0.5)))
+    act(visit, apply_split((0,), ManualSplit(1, 0.1)), grow_below(()))
 
     def right_branch():
         tree = visit.study.tree
@@ -52,13 +52,13 @@ def test_making_a_leaf_changes_no_other_branch():
 
 
 def test_a_split_that_pruning_would_take_away_is_kept():
-    visit = act(PagelessVisit("/?data=iris&algorithm=j48&depth=1"), take_cut((), ManualSplit(1, 2.1)))
+    visit = act(PagelessVisit("/?data=iris&algorithm=j48&depth=1"), apply_split((), ManualSplit(1, 2.1)))
     assert visit.study.tree.nodes[0].split.feature == 1
 
 
 def test_a_moved_cut_keeps_the_splits_that_were_made_below_it_on_their_sides():
     visit = PagelessVisit("/build?data=watermelon&algorithm=cart&cuts=0~0.1,0.3~,1.4~")
-    tree = act(visit, take_cut((), ManualSplit(0, (1,)))).study.tree
+    tree = act(visit, apply_split((), ManualSplit(0, (1,)))).study.tree
     assert tree.nodes[0].split.groups == ((0, 2), (1,))
     assert [tree.nodes[k].split.feature for k in tree.nodes[0].children] == [4, 3]
 
@@ -71,28 +71,32 @@ def asked(visit):
 def test_a_moved_cut_keeps_a_split_of_ones_own_in_the_algorithms_tree_and_in_a_saved_one():
     visit = act(
         PagelessVisit("/?data=iris&algorithm=cart&depth=1"),
-        take_cut((1,), ManualSplit(1, 3.0)),
-        take_cut((), ManualSplit(2, 3.4)),
+        apply_split((1,), ManualSplit(1, 3.0)),
+        apply_split((), ManualSplit(2, 3.4)),
     )
     assert asked(visit) == ["petal length", "sepal width"] and visit.study.tree.nodes[1].rows == 53
-    again = act(PagelessVisit("/?data=iris"), saving(treeviz.Tree(visit.study.tree)), take_cut((), ManualSplit(2, 3.1)))
+    again = act(
+        PagelessVisit("/?data=iris"), saving(treeviz.Tree(visit.study.tree)), apply_split((), ManualSplit(2, 3.1))
+    )
     assert asked(again) == asked(visit) and again.study.tree.nodes[1].rows == 51
 
 
 def test_a_cut_outlasts_ignoring_another_column_and_a_tree_ignoring_its_own():
     visit = act(
-        PagelessVisit(f"/?{IRIS}"), take_cut((), ManualSplit(1, 3.05)), actions.ignore_columns(["sepal length"], True)
+        PagelessVisit(f"/?{IRIS}"),
+        apply_split((), ManualSplit(1, 3.05)),
+        role_actions.ignore_columns(["sepal length"], True),
     )
     assert asked(elsewhere(visit))[0] == "sepal width"
     own = shape(visit)
-    assert len(act(visit, actions.ignore_columns(["sepal width"], True)).study.tree) == 1
-    assert shape(act(visit, actions.ignore_columns(["sepal width"], False))) == own
+    assert len(act(visit, role_actions.ignore_columns(["sepal width"], True)).study.tree) == 1
+    assert shape(act(visit, role_actions.ignore_columns(["sepal width"], False))) == own
 
 
 def test_a_saved_tree_brings_back_the_types_of_its_columns():
-    visit = act(PagelessVisit("/?data=penguins&algorithm=cart&depth=1"), actions.treat_column("body_mass_g", 3))
+    visit = act(PagelessVisit("/?data=penguins&algorithm=cart&depth=1"), role_actions.treat_column("body_mass_g", 3))
     saved = treeviz.Tree(
-        act(visit, take_cut((), ManualSplit(visit.study.schema.names.index("body_mass_g"), ()))).study.tree
+        act(visit, apply_split((), ManualSplit(visit.study.schema.names.index("body_mass_g"), ()))).study.tree
     )
     assert shape(act(PagelessVisit("/?data=penguins"), saving(saved))) == shape(visit)
 
@@ -106,15 +110,17 @@ def test_a_link_gives_the_tree_after_any_edits(seed):
         tree = visit.study.tree
         node = chance.choice([k for k, each in enumerate(tree.nodes) if each.children or each.is_mixed_leaf])
         way, splits = tree.branches_to(node), visit.study.report(visit.study.grown, node).best_splits
-        cuts = [take_cut(way, ManualSplit.of(split)) for split in splits.values()]
-        act(visit, chance.choice([make_leaf(way), grow_on(way), *chance.sample(cuts, min(3, len(cuts)))]))
+        cuts = [apply_split(way, ManualSplit.from_split(split)) for split in splits.values()]
+        act(visit, chance.choice([make_leaf(way), grow_below(way), *chance.sample(cuts, min(3, len(cuts)))]))
     assert elsewhere(visit).study.tree.nodes == visit.study.tree.nodes and visit.study.is_by_hand
 
 
 def test_a_saved_tree_finds_its_target_and_its_test_share():
     visit = PagelessVisit().upload(TABLE)
     other = next(name for name in visit.study.schema.names)
-    saved = treeviz.Tree(act(visit, actions.assign_roles(target=other), actions.change_view(test=10)).study.tree)
+    saved = treeviz.Tree(
+        act(visit, role_actions.assign_roles(target=other), view_actions.change_view(test=10)).study.tree
+    )
     again = act(PagelessVisit(), saving(saved)).upload(TABLE)
     assert again.study.tree.fingerprint == visit.study.tree.fingerprint and again.study.held_out == 10
 

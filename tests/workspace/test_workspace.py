@@ -9,7 +9,7 @@ from pageless import PagelessVisit, act
 import treeviz
 from treeviz.errors import TreevizError
 from treeviz.workspace import visitors
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import cell_actions, role_actions
 from treeviz.workspace.derived.budget import Budget
 from treeviz.workspace.state import history
 from treeviz.workspace.state.workspace import State, Upload, Workspace
@@ -76,6 +76,6 @@ def test_a_full_server_refuses_new_work_and_drops_none():
 def test_an_edit_keeps_the_rows_that_have_no_target():
     """Eleven penguins have no sex on record."""
     visit = PagelessVisit("/data?data=penguins&target=sex")
-    act(visit, actions.edit_cells(lambda study: study.edits.typing({(-344, 2): "40"}, lambda _: None)))
+    act(visit, cell_actions.edit_cells(lambda study: study.edits.typing({(-344, 2): "40"}, lambda _: None)))
     assert (len(visit.study.edits), len(visit.study.loaded.table)) == (1, 333)
-    assert len(act(visit, actions.assign_roles(target="species")).study.loaded.table) == 344
+    assert len(act(visit, role_actions.assign_roles(target="species")).study.loaded.table) == 344

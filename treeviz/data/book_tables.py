@@ -79,7 +79,7 @@ def watermelon_measured() -> pd.DataFrame:
     return frame
 
 
-def watermelon_with_gaps() -> pd.DataFrame:
+def watermelon_with_missing_values() -> pd.DataFrame:
     frame = watermelon()
     for name, rows in _MELON_MISSING_ROWS.items():
         frame.loc[[row - 1 for row in rows], name] = None

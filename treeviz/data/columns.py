@@ -157,7 +157,7 @@ def read_column(
         parsed = of_typed_dates(column, training_format) if is_date(column) else Parsed(column)
     values, cell_format = parsed.values, replace(parsed.cell_format, gaps=style.reading.gaps)
     if is_number(values) and style.reading.gaps:
-        values = values.mask(values.isin(cell_format.numeric_gaps))
+        values = values.mask(values.isin(cell_format.numeric_missing_markers))
     if is_number(values) and len(infinite := np.flatnonzero(np.isinf(as_floats(values)))):
         fault = msg("Row {row} of {column} holds an infinite value. Replace it, or leave the cell empty.")
         raise TreevizError(fault.given(row=int(infinite[0]) + 1, column=quoted(name)))

@@ -78,7 +78,7 @@ class Dataset:
 def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
     """Read the columns, choose the count, the target and the features, and encode the rows that have a target."""
     roles = _with_declarations(raw, roles)
-    style = Style.of(raw, reading)
+    style = Style.infer(raw, reading)
     columns = read_columns(style, roles)
     frame, empty_notes = filled_columns(columns)
     roles = _with_count(frame, roles, raw)

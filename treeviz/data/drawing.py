@@ -9,7 +9,7 @@ from treeviz.data.target import Task
 from treeviz.files.raw import Declared, Raw
 
 CLASSES = ("A", "B", "C", "D")
-REACH = 10  # both axes run from 0 to this
+AXIS_MAX = 10  # both axes run from 0 to this
 MAX_POINTS = 400
 TARGET = "y"
 FEATURES: dict[Task, list[str]] = {"classification": ["x1", "x2"], "regression": ["x"]}
@@ -38,7 +38,7 @@ def read(content: bytes, task: Task) -> Raw:
 
 def count_off_plane(points: Sequence[Point]) -> int:
     return sum(
-        not all(isinstance(coordinate, float | int) and 0 <= coordinate <= REACH for coordinate in point[:2])
+        not all(isinstance(coordinate, float | int) and 0 <= coordinate <= AXIS_MAX for coordinate in point[:2])
         for point in points
     )
 

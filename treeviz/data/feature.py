@@ -55,7 +55,7 @@ class CellFormat:
     is_verbatim: bool = False  # no text was tidied, or taken as missing
 
     @property
-    def numeric_gaps(self) -> list[float]:
+    def numeric_missing_markers(self) -> list[float]:
         """Return the user's missing-value markers that are numbers, as values, so that -200 also matches -200.0."""
         numbers = read_numbers(pd.Series(self.gaps or (), dtype="str"), self.decimal).values
         return numbers[np.isfinite(numbers)].tolist()

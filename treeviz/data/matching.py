@@ -101,7 +101,7 @@ class Matcher:
     """
 
     def __init__(self, raw: Raw, reading: Reading) -> None:
-        self.raw, self.style = raw, Style.of(raw, replace(reading, merge_spellings=False))
+        self.raw, self.style = raw, Style.infer(raw, replace(reading, merge_spellings=False))
         self._loose_names = {folded_name(name): name for name in reversed(raw.frame.columns)}
         self.notes = list(raw.notes)
         self._unseen_notes: list[Text] = []  # on categories that the training table lacks

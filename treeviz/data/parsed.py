@@ -27,7 +27,7 @@ class Style:
     day_first: bool | None
 
     @classmethod
-    def of(cls, raw: Raw, reading: Reading) -> "Style":
+    def infer(cls, raw: Raw, reading: Reading) -> "Style":
         texts = [column.to_numpy() for _, column in raw.frame.head(SAMPLE).items() if column.dtype.kind == "O"]
         cells = [cell.strip() for row in zip(*texts, strict=True) for cell in row if isinstance(cell, str)]
         # In a workbook or a comma-separated file, one column's decimal mark says nothing of another's.

@@ -135,7 +135,7 @@ SAMPLES = {
         msg("Watermelon 2.0α (missing values)"),
         msg("A row with a missing value takes every branch."),
         _ZHOU.given(table="4.4"),
-        book_tables.watermelon_with_gaps,
+        book_tables.watermelon_with_missing_values,
     ),
     "employees": Sample(
         msg("Employees (counted rows)"),

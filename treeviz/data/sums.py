@@ -25,7 +25,7 @@ BITS = 52  # a node's sums stay under 2**53, where floats still hold every whole
 UNIT = 2.0**-BITS
 
 Impurity = Callable[[ArrayLike], Floats]  # takes class counts along the first axis
-Tally = Callable[[Ranks | int], Ints]  # takes offsets to the entries' groups, and returns each group's vector
+TallyFunction = Callable[[Ranks | int], Ints]  # takes offsets to the entries' groups, and returns each group's vector
 
 
 @dataclass(frozen=True)
@@ -100,11 +100,11 @@ class Sums(ABC):
         return self.tally(entries, groups, count)(0)
 
     @abstractmethod
-    def of(self, entries: Ints) -> Ints:
+    def of_entries(self, entries: Ints) -> Ints:
         """Return the vector of each entry."""
 
     @abstractmethod
-    def tally(self, entries: Ints, groups: Ints, count: int) -> Tally:
+    def tally(self, entries: Ints, groups: Ints, count: int) -> TallyFunction:
         """Return a function that sums the entries by group, after it adds an offset to each entry's group.
 
         The targets and weights are fetched only once, so the same entries can be grouped in many ways cheaply.
@@ -135,14 +135,14 @@ class ClassSums(Sums):
         self._amounts = np.rint(self._scaled_weights).astype(np.int64)
         self._are_ones = bool((self._amounts == 1).all())
 
-    def of(self, entries: Ints) -> Ints:
+    def of_entries(self, entries: Ints) -> Ints:
         is_class = self._labels.take(entries) == np.arange(self.width, dtype=np.uint8)[:, None]
         vectors = is_class.astype(np.int64)
         if not self._are_ones:
             vectors *= self._amounts.take(entries)
         return vectors
 
-    def tally(self, entries: Ints, groups: Ints, count: int) -> Tally:
+    def tally(self, entries: Ints, groups: Ints, count: int) -> TallyFunction:
         cells, size = self._labels.take(entries).astype(np.int64) * count + groups, self.width * count
         amounts = None if self._are_ones else self._amounts.take(entries).astype(np.float64)
         return lambda offsets: (
@@ -176,10 +176,10 @@ class NumberSums(Sums):
         with np.errstate(over="ignore"):
             self.gain_units = node_moments.spreads**2
 
-    def of(self, entries: Ints) -> Ints:
+    def of_entries(self, entries: Ints) -> Ints:
         return self._amounts.take(entries, axis=0).T.copy()
 
-    def tally(self, entries: Ints, groups: Ints, count: int) -> Tally:
+    def tally(self, entries: Ints, groups: Ints, count: int) -> TallyFunction:
         amounts = self._amounts.take(entries, axis=0).T.astype(np.float64, order="C")
 
         def add_up(offsets: Ranks | int) -> Ints:

@@ -69,7 +69,7 @@ class Target(Feature, ABC):
     symbol: ClassVar[str] = "y"  # stands for the target in formulas
 
     @staticmethod
-    def of(column: Feature, y: Floats | None = None) -> "Target":
+    def from_feature(column: Feature, y: Floats | None = None) -> "Target":
         """Return a column as a `ClassTarget` or a `NumberTarget`. The latter takes its `span` from `y`, if given."""
         if y is not None and not column.is_categorical:
             column = replace(column, span=_round_span(float(y.min()), float(y.max())))

@@ -129,7 +129,7 @@ def encode(frame: pd.DataFrame, names: list[str], target: str, task: Task, roles
     if len(outcome.categories) > limits.CLASSES:
         raise TreevizError(_too_many_classes(target, len(outcome.categories), columns[target].stray))
     width = len(columns) if all(map(column_number, columns)) else 0
-    schema = Schema(tuple(features), Target.of(outcome, y), width, count)
+    schema = Schema(tuple(features), Target.from_feature(outcome, y), width, count)
     return Table(schema, x, np.array(y, dtype=np.float64), np.arange(len(frame)), counts)
 
 

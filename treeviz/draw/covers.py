@@ -18,8 +18,8 @@ from treeviz.engine.criteria import CRITERIA, ENTROPY
 from treeviz.engine.ensembles.adaboost import AdaBoost
 from treeviz.engine.prediction import end_nodes
 from treeviz.engine.tree import Tree
-from treeviz.explain.curves import Chord, Curves
 from treeviz.explain.decision_path import typical_row
+from treeviz.explain.impurity_curves import Chord, Curves
 from treeviz.explain.regions import Cells, Regions, thresholds_on
 
 WIDTH, HEIGHT, MARGIN = 240, 120, 8

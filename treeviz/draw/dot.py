@@ -103,7 +103,7 @@ def as_dot(picture: Picture) -> str:
     graph.attr(ordering="out", fontname=FONT, rankdir="LR" if picture.layout.direction is Direction.RIGHT else "TB")
     graph.attr("node", shape="box", margin="0.12,0.06", fontname=FONT, color=palette.LINE)
     graph.attr("edge", dir="none", color=palette.LINE, fontname=FONT)
-    with picture.locale.speaking():
+    with picture.locale.activated():
         if picture.has_legend:
             graph.attr(label=_legend(picture))
         for index in sorted(picture.shown):

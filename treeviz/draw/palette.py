@@ -8,7 +8,7 @@ import colorsys
 import numpy as np
 
 from treeviz.data.schema import Schema
-from treeviz.engine.criterion import Criterion
+from treeviz.engine.criterion_types import Criterion
 
 INK = "#1f2430"
 FAINT_INK = "#5b6472"

@@ -73,7 +73,7 @@ class Picture(Drawing):
 
     @cached_property
     def wording(self) -> EdgeWording:
-        with self.locale.speaking():
+        with self.locale.activated():
             return word_edges(self.tree, self.shown, counts_whole_rows=self.leaves is not None)
 
     def _vertex(self, content: Group, paint: Paint, answer: Group, share: float) -> Vertex:
@@ -131,7 +131,7 @@ class Picture(Drawing):
     @cached_property
     def _vertices(self) -> tuple[dict[int, Vertex], dict[int, Vertex]]:
         """Return the vertex of each node, and the stub below each node that has hidden children."""
-        with self.locale.speaking():
+        with self.locale.activated():
             nodes = {index: self._node(index) for index in sorted(self.shown)}
             stubs = {index: self._stub(index) for index in nodes if hidden_children(self.tree, self.shown, index)}
         for index, vertex in nodes.items():
@@ -212,7 +212,7 @@ class Picture(Drawing):
 
     @cached_property
     def shapes(self) -> Group:
-        with self.locale.speaking():
+        with self.locale.activated():
             tree = self.tree_shapes()
             if not self.has_legend:
                 return tree

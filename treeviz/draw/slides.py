@@ -178,7 +178,7 @@ def arranged_for(picture: Picture, space: Size, in_view: Collection[int] = ()) -
 
 
 @dataclass(frozen=True, eq=False)
-class Slide(Drawing):
+class TreeSlide(Drawing):
     """This drawing is a whole slide or page, with a tree's picture fitted between its title and its legend."""
 
     picture: Picture
@@ -188,7 +188,7 @@ class Slide(Drawing):
 
     @cached_property
     def shapes(self) -> Group:
-        with self.picture.locale.speaking():
+        with self.picture.locale.activated():
             picture, plan = _fitted(self.picture, self.shape, self.direction, self.title)
             tree = picture.tree_shapes().scaled(min(MAX_SCALE, scale_in(plan.space, picture.size)))
         left, top = ((available - used) / 2 for available, used in zip(plan.space, tree.size, strict=True))

@@ -29,7 +29,7 @@ def _best_first(
             try_split(index)
             if nodes[index].children:
                 before, *below = relative_losses(tree, [nodes[k] for k in (index, *nodes[index].children)]).tolist()
-                drop = inf if nodes[index].is_cut_by_hand else round(before - sum(below), DIGITS)
+                drop = inf if nodes[index].is_manual_split else round(before - sum(below), DIGITS)
                 heapq.heappush(queue, (-drop, next(turns), index))
         if not queue:
             return

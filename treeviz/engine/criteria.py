@@ -8,7 +8,7 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.target import Task
-from treeviz.engine.criterion import Criterion, Formula, Quantity, Term
+from treeviz.engine.criterion_types import Criterion, Formula, Quantity, Term
 from treeviz.messages import msg, msg_as
 from treeviz.numerics import TINY, x_log_x
 

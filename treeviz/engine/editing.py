@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from treeviz.data.table import Table
 from treeviz.engine.best_first import BestFirst
-from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.fitting import collapsed, pruned
 from treeviz.engine.growth import Grower
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.progress import Progress, silent
 from treeviz.engine.refitting import refitted, with_reasons
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
-from treeviz.engine.tree_edits import Mark, TreeEdits
+from treeviz.engine.tree_edits import EditMark, TreeEdits
 from treeviz.errors import TreevizError
 from treeviz.messages import msg
 
@@ -88,9 +88,9 @@ def edited(
         index = tree.node_at(path)
         if tree.depths[index] != len(path):
             continue
-        if edit is Mark.LEAF:
+        if edit is EditMark.LEAF:
             tree = cut_back(tree, index)
-        elif edit is Mark.GROW:
+        elif edit is EditMark.GROW:
             tree = _grown_on(training, tree, index, validation, progress)
         elif split := training.resolve(edit, training.rows_at(tree, index).rows):
             if is_moved(tree.nodes[index].split, split):

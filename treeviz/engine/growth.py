@@ -6,10 +6,7 @@ from itertools import pairwise, repeat
 import numpy as np
 
 from treeviz.arrays import Bools, Floats
-from treeviz.engine.progress import Progress as Progress
-from treeviz.engine.progress import part_of as part_of
-from treeviz.engine.progress import silent as silent
-from treeviz.engine.progress import watched as watched
+from treeviz.engine.progress import Progress, silent
 from treeviz.engine.routing import Frontier, splits_of
 from treeviz.engine.search.best_splits import Scores, choose, search_for_winners
 from treeviz.engine.search.sampling import Sampler
@@ -37,7 +34,7 @@ class Grower:
         self.training, self.sampler = training, sampler
         self._nodes = [list(tree.nodes)] if tree else [[_PLACEHOLDER] for _ in range(training.tree_count)]
         self._tie_choices = {} if tree else dict(training.recipe.tie_choices)
-        self._manual_splits = {} if tree else dict(training.recipe.cuts)
+        self._manual_splits = {} if tree else dict(training.recipe.manual_splits)
         guided = range(len(self._nodes) if self._tie_choices or self._manual_splits else 0)
         self._branches_to: dict[tuple[int, int], tuple[int, ...]] = {(tree, 0): () for tree in guided}
         # Nodes share equal tuples. The garbage collector runs by the count of new objects, so it then runs less often.

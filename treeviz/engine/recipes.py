@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from treeviz.data.feature import Label
 from treeviz.data.target import Task
 from treeviz.engine.criteria import CRITERIA, criteria_for
-from treeviz.engine.criterion import Criterion
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.criterion_types import Criterion
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.split_rules import J48Rules, SplitRules
 from treeviz.messages import Text, msg
 
@@ -37,7 +37,7 @@ class Recipe:
     class_weight: str | tuple[tuple[Label, float], ...] | None = None
     root: str | None = None  # the feature that the user wants the root to split on
     tie_choices: tuple[TieChoice, ...] = ()
-    cuts: tuple[ManualSplitChoice, ...] = ()
+    manual_splits: tuple[ManualSplitChoice, ...] = ()
     prune: str | None = None
     ccp_alpha: float | None = None
     cp: float | None = None
@@ -99,7 +99,7 @@ class Recipe:
     @property
     def unguided(self) -> "Recipe":
         """Return the recipe without the splits that the user chose, which may not suit other rows."""
-        return replace(self, root=None, tie_choices=(), cuts=())
+        return replace(self, root=None, tie_choices=(), manual_splits=())
 
     @property
     def unlimited(self) -> "Recipe":

@@ -9,7 +9,7 @@ from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.sums import Sums
 from treeviz.data.table import Table
 from treeviz.data.target import Summary
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.routing import Division, Frontier, divide, rows_at
 from treeviz.engine.splits import Split

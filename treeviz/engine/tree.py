@@ -67,7 +67,7 @@ class Node(NamedTuple):
         return self.weight * share if share > TOLERANCE else 0.0
 
     @property
-    def is_cut_by_hand(self) -> bool:
+    def is_manual_split(self) -> bool:
         """Tell whether the user made this split. Unlike a choice among tied splits, it may have any score."""
         return self.reason == Reason.USER and not self.ties
 

@@ -8,36 +8,36 @@ from dataclasses import replace
 from enum import StrEnum
 
 from treeviz.data.schema import Schema
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.tree import Tree
 
-Way = tuple[int, ...]  # the branches that lead from the root to a node
+NodePath = tuple[int, ...]  # the branches that lead from the root to a node
 
 
-class Mark(StrEnum):
+class EditMark(StrEnum):
     LEAF = "leaf"  # the node is a leaf, until a later edit splits it
     GROW = "grow"  # the algorithm grows on from the leaves at or below the node
 
 
-TreeEdit = tuple[Way, ManualSplit | Mark]
+TreeEdit = tuple[NodePath, ManualSplit | EditMark]
 TreeEdits = tuple[TreeEdit, ...]
 
-EMPTY: TreeEdits = (((), Mark.LEAF),)
+EMPTY: TreeEdits = (((), EditMark.LEAF),)
 
 
-def is_within(path: Way, top: Way) -> bool:
+def is_within(path: NodePath, top: NodePath) -> bool:
     """Tell whether the node at `path` is the node at `top`, or lies below it."""
     return path[: len(top)] == top
 
 
-def is_marked(edits: TreeEdits, path: Way) -> bool:
+def is_marked(edits: TreeEdits, path: NodePath) -> bool:
     """Tell whether a node is at or below a mark."""
-    return any(isinstance(edit, Mark) and is_within(path, top) for top, edit in edits)
+    return any(isinstance(edit, EditMark) and is_within(path, top) for top, edit in edits)
 
 
-def divided(edits: TreeEdits) -> tuple[tuple[tuple[Way, ManualSplit], ...], TreeEdits]:
+def divided(edits: TreeEdits) -> tuple[tuple[tuple[NodePath, ManualSplit], ...], TreeEdits]:
     """Separate the manual splits that guide the search from the edits that are applied to its tree afterwards."""
-    guiding: list[tuple[Way, ManualSplit]] = []
+    guiding: list[tuple[NodePath, ManualSplit]] = []
     later: list[TreeEdit] = []
     for path, edit in edits:
         if isinstance(edit, ManualSplit) and not is_marked(tuple(later), path):
@@ -47,12 +47,12 @@ def divided(edits: TreeEdits) -> tuple[tuple[tuple[Way, ManualSplit], ...], Tree
     return tuple(guiding), tuple(later)
 
 
-def apart_from(edits: TreeEdits, top: Way) -> TreeEdits:
+def apart_from(edits: TreeEdits, top: NodePath) -> TreeEdits:
     """Return the edits that are not at or below a node."""
     return tuple((path, edit) for path, edit in edits if not is_within(path, top))
 
 
-def with_leaf(edits: TreeEdits, top: Way) -> TreeEdits:
+def with_leaf(edits: TreeEdits, top: NodePath) -> TreeEdits:
     """Add an edit that makes a node a leaf, and drop the earlier edits at or below it.
 
     An edit that the algorithm has grown around stays, since dropping it would change other branches.
@@ -61,13 +61,13 @@ def with_leaf(edits: TreeEdits, top: Way) -> TreeEdits:
     grown_around = (
         place + 1
         for place, (path, edit) in enumerate(edits)
-        if (path, edit) in guiding or (edit is Mark.GROW and is_within(top[:-1], path))
+        if (path, edit) in guiding or (edit is EditMark.GROW and is_within(top[:-1], path))
     )
     settled = max(grown_around, default=0) if top else 0
-    return (*edits[:settled], *apart_from(edits[settled:], top), (top, Mark.LEAF))
+    return (*edits[:settled], *apart_from(edits[settled:], top), (top, EditMark.LEAF))
 
 
-def from_the_root(edits: TreeEdits, top: Way = ()) -> TreeEdits:
+def from_the_root(edits: TreeEdits, top: NodePath = ()) -> TreeEdits:
     """Keep an edit below `top` only if every split from `top` down to it is manual.
 
     Under a split that the search chose, it may meet other rows now.
@@ -90,7 +90,7 @@ def renumbered(edits: TreeEdits, tree: Tree, schema: Schema) -> TreeEdits | None
         above = (tree.nodes[index].split for index in tree.path_to(tree.node_at(path))[:-1])
         if any(split and moved[split.feature] is None for split in above):
             return None
-        if isinstance(edit, Mark):
+        if isinstance(edit, EditMark):
             result.append((path, edit))
         elif edit.feature < len(moved) and (place := moved[edit.feature]) is not None:
             result.append((path, replace(edit, feature=place)))

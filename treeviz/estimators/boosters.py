@@ -10,7 +10,7 @@ import numpy as np
 from treeviz.api import Tree
 from treeviz.arrays import Floats
 from treeviz.engine.ensembles.adaboost import AdaBoost, adaboost
-from treeviz.engine.ensembles.ensemble import Boosting, Stop
+from treeviz.engine.ensembles.ensemble import Boosting, StopReason
 from treeviz.engine.ensembles.gradient_boosting import RESIDUAL, GradientBoosting, gradient_boost
 from treeviz.engine.ensembles.losses import softmax
 from treeviz.engine.recipes import CART
@@ -49,7 +49,7 @@ class _Booster(Model):
 
 
 def _stop_reason(boosted: AdaBoost | GradientBoosting) -> str | None:
-    return str(boosted.stop.said(len(boosted))) if boosted.stop else None
+    return str(boosted.stop.message(len(boosted))) if boosted.stop else None
 
 
 class _BoostedClassifier(Classifier, _Booster):
@@ -95,7 +95,7 @@ class AdaBoostClassifier(_BoostedClassifier):
         table, settings, member = self._table(X, y), self._settings(), self._member()
         whole = Training(table, member._recipe(table.schema), checked_weights(sample_weight, len(table)))
         boosted = adaboost(whole, settings)
-        kept = len(boosted) - 1 if boosted.stop is Stop.CHANCE else len(boosted)
+        kept = len(boosted) - 1 if boosted.stop is StopReason.CHANCE else len(boosted)
         if not kept:
             raise TreevizError(_stop_reason(boosted) or "")
         self.stop_reason_ = _stop_reason(boosted)

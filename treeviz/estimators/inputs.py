@@ -22,7 +22,7 @@ def checked_target(y: Any, classes: np.ndarray | None) -> tuple[Target, Floats]:
     values = column_or_1d(y)
     if classes is None:
         numbers = check_array(values, ensure_2d=False, dtype=np.float64, copy=True)
-        return Target.of(Feature(name, "number"), numbers), numbers
+        return Target.from_feature(Feature(name, "number"), numbers), numbers
     if len(classes) > limits.CLASSES:
         raise TreevizError(
             msg(

@@ -14,8 +14,7 @@ import pandas as pd
 
 from treeviz.arrays import Floats, Ints
 from treeviz.data.feature import Feature
-from treeviz.engine.cuts import values_present
-from treeviz.engine.splits import Partition, Presence, Split, Threshold, roundings
+from treeviz.engine.splits import Partition, Presence, Split, Threshold, roundings, values_present
 from treeviz.estimators.pipelines import Origin
 
 _MAX_FLOAT32 = float(np.finfo(np.float32).max)

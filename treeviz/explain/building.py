@@ -1,6 +1,6 @@
 """This module finds the splits that a user may take at a node in place of its own."""
 
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.splits import Split, values_present
 from treeviz.engine.tree import Reason
 from treeviz.explain.report import NodeReport
@@ -17,7 +17,7 @@ def usable_features(report: NodeReport) -> list[int]:
     return [feature for feature in range(len(report.training.table.x)) if count_of_values(report, feature) > 1]
 
 
-def first_cut(report: NodeReport, feature: int, is_binary: bool) -> ManualSplit:
+def starting_split(report: NodeReport, feature: int, is_binary: bool) -> ManualSplit:
     """Return a neutral split to start from, which does not give the best one away.
 
     It is the middle threshold, the first category against the rest, or a branch for each category.

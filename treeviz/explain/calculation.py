@@ -7,7 +7,7 @@ import numpy as np
 from treeviz.arrays import Ints
 from treeviz.data.target import Summary, Target
 from treeviz.engine.criteria import ENTROPY, gain_ratio
-from treeviz.engine.criterion import Criterion
+from treeviz.engine.criterion_types import Criterion
 from treeviz.engine.routing import Frontier
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
@@ -15,7 +15,7 @@ from treeviz.numerics import TOLERANCE
 
 
 @dataclass(frozen=True)
-class Group:
+class RowGroup:
     """This summarises a group of rows, such as those of a node or a branch."""
 
     weight: float
@@ -34,13 +34,13 @@ class Group:
         return classes, len(present) > len(classes)
 
 
-def measured(summary: Summary, target: Target, criterion: Criterion) -> list[Group]:
+def measured(summary: Summary, target: Target, criterion: Criterion) -> list[RowGroup]:
     impurities = target.impurity(summary.counts, summary.spreads, criterion.impurity)
     columns = (summary.weights, summary.counts, summary.answers[:, 0], impurities)
-    return [Group(w, tuple(c), m, i) for w, c, m, i in zip(*(column.tolist() for column in columns), strict=True)]
+    return [RowGroup(w, tuple(c), m, i) for w, c, m, i in zip(*(column.tolist() for column in columns), strict=True)]
 
 
-def groups(training: Training, frontier: Frontier) -> list[Group]:
+def groups(training: Training, frontier: Frontier) -> list[RowGroup]:
     """Summarise the rows at each node of a frontier."""
     return measured(training.summary(frontier), training.table.schema.target, training.recipe.measure)
 
@@ -58,9 +58,9 @@ def binned(frontier: Frontier, bins: Ints, count: int) -> Frontier:
 @dataclass(frozen=True)
 class Calculation:
     split: Split
-    whole: Group
-    known: Group  # the rows that are not shared among the branches for a missing value
-    branches: tuple[Group, ...]  # the known rows of each branch
+    whole: RowGroup
+    known: RowGroup  # the rows that are not shared among the branches for a missing value
+    branches: tuple[RowGroup, ...]  # the known rows of each branch
     penalty: float = 0.0
     cuts: int = 0
 

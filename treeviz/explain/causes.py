@@ -15,7 +15,7 @@ from treeviz.explain.report import NodeReport, Verdict
 from treeviz.numerics import TOLERANCE
 
 
-class Factor(Enum):
+class CausalFactor(Enum):
     """This names one way in which two recipes can differ, and so one possible cause of a difference between trees."""
 
     CRITERION = auto()
@@ -31,16 +31,16 @@ class Factor(Enum):
 
 
 _SETTINGS = {
-    Factor.CRITERION: ("criterion", "by_ratio"),
-    **dict.fromkeys((Factor.BRANCHING, Factor.CATEGORIES), ("categories",)),
-    Factor.AVERAGE: ("above_average",),
-    Factor.GUARDS: ("rules",),
-    Factor.LIMITS: ("min_samples_split", "min_samples_leaf", "min_weight_fraction_leaf", "min_gain"),
+    CausalFactor.CRITERION: ("criterion", "by_ratio"),
+    **dict.fromkeys((CausalFactor.BRANCHING, CausalFactor.CATEGORIES), ("categories",)),
+    CausalFactor.AVERAGE: ("above_average",),
+    CausalFactor.GUARDS: ("rules",),
+    CausalFactor.LIMITS: ("min_samples_split", "min_samples_leaf", "min_weight_fraction_leaf", "min_gain"),
 }
 _OUTSIDE_THE_SEARCH = {
-    **dict.fromkeys((Reason.USER, Reason.OPEN, Reason.IMPORTED), Factor.BY_HAND),
-    **dict.fromkeys((Reason.DEPTH, Reason.LEAF_LIMIT, Reason.NODE_LIMIT), Factor.SIZE),
-    **dict.fromkeys((Reason.PRUNED, Reason.RAISED, Reason.COLLAPSED), Factor.PRUNING),
+    **dict.fromkeys((Reason.USER, Reason.OPEN, Reason.IMPORTED), CausalFactor.BY_HAND),
+    **dict.fromkeys((Reason.DEPTH, Reason.LEAF_LIMIT, Reason.NODE_LIMIT), CausalFactor.SIZE),
+    **dict.fromkeys((Reason.PRUNED, Reason.RAISED, Reason.COLLAPSED), CausalFactor.PRUNING),
 }
 
 
@@ -48,7 +48,7 @@ _OUTSIDE_THE_SEARCH = {
 class Experiment:
     """An `Experiment` repeats the first tree's search at the node, with some settings taken from the second tree."""
 
-    factors: tuple[Factor, ...]
+    factors: tuple[CausalFactor, ...]
     split: Split | None
     is_as_first: bool
     is_as_second: bool
@@ -56,7 +56,7 @@ class Experiment:
 
 @dataclass(frozen=True)
 class Cause:
-    factors: tuple[Factor, ...]  # the fewest that account for the difference
+    factors: tuple[CausalFactor, ...]  # the fewest that account for the difference
     experiments: tuple[Experiment, ...] = ()
     tied: tuple[bool, ...] = ()  # for each tree, whether its criterion scores both splits the same
 
@@ -65,7 +65,7 @@ class Cause:
         return any(self.tied)
 
     @property
-    def each_enough(self) -> list[Factor]:
+    def each_enough(self) -> list[CausalFactor]:
         """List the factors that would each turn the first tree's split into the second's on their own."""
         return [each.factors[0] for each in self.experiments if each.is_as_second and len(each.factors) == 1]
 
@@ -76,13 +76,13 @@ def _are_alike(report: NodeReport, one: Split | None, other: Split | None) -> bo
     return matching_branches([one, other], report.training.table, report.frontier) is not None
 
 
-def _differing(report: NodeReport, other: Recipe) -> list[Factor]:
+def _differing(report: NodeReport, other: Recipe) -> list[CausalFactor]:
     """List the factors in which the report's recipe differs from another, except those that cannot matter here."""
     own, has_categories = report.training.recipe, report.training.table.is_categorical.any()
     matters = {
-        Factor.BRANCHING: has_categories and own.is_binary != other.is_binary,
-        Factor.CATEGORIES: has_categories and own.is_binary == other.is_binary,
-        Factor.AVERAGE: own.by_ratio and other.by_ratio,
+        CausalFactor.BRANCHING: has_categories and own.is_binary != other.is_binary,
+        CausalFactor.CATEGORIES: has_categories and own.is_binary == other.is_binary,
+        CausalFactor.AVERAGE: own.by_ratio and other.by_ratio,
     }
     return [
         factor
@@ -91,7 +91,7 @@ def _differing(report: NodeReport, other: Recipe) -> list[Factor]:
     ]
 
 
-def _mixed(own: Recipe, other: Recipe, factors: Collection[Factor]) -> Recipe:
+def _mixed(own: Recipe, other: Recipe, factors: Collection[CausalFactor]) -> Recipe:
     """Return the first recipe with the settings of some factors taken from the other."""
     taken = {name: getattr(other, name) for factor in factors for name in _SETTINGS[factor]}
     # A recipe that chooses by gain has no setting of its own for the average-gain filter, so it takes the other's.
@@ -125,7 +125,7 @@ def cause(first: NodeReport, second: NodeReport) -> Cause:
     """Find the fewest factors that explain why two nodes, which the same rows reach, differ."""
     nodes, own, other = (first.node, second.node), first.training.recipe, second.training.recipe
     if outside := {_OUTSIDE_THE_SEARCH[node.reason] for node in nodes if node.reason in _OUTSIDE_THE_SEARCH}:
-        return Cause(tuple(factor for factor in Factor if factor in outside))
+        return Cause(tuple(factor for factor in CausalFactor if factor in outside))
     differing, experiments = _differing(first, other), list[Experiment]()
     tied = _ties_with(first, second.node.split), _ties_with(second, first.node.split)
     for count in range(1, len(differing) + 1):

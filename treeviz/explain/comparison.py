@@ -87,7 +87,7 @@ def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
     return Comparison(shared, differences, np.array([predict(tree, all_rows.x) for tree in trees]), all_rows.copies)
 
 
-def whereabouts(frontier: Frontier, table: Table, tree: Tree) -> dict[int, float]:
+def rows_passing(frontier: Frontier, table: Table, tree: Tree) -> dict[int, float]:
     """Count how many of a node's rows pass each node of another tree."""
     start = Frontier.single(0, frontier.rows, frontier.parts)
     frontiers = (some for some, _ in descend(tree, table.x, start))

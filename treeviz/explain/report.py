@@ -13,14 +13,14 @@ import numpy as np
 from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.target import Summary
 from treeviz.engine.criteria import GAIN_RATIO
-from treeviz.engine.criterion import Criterion, Quantity
+from treeviz.engine.criterion_types import Criterion, Quantity
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.best_splits import Choice, Scores, choose, search
 from treeviz.engine.search.splitters import MAX_ENUMERATED, CandidateSplits
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
-from treeviz.explain.calculation import Calculation, Group, calculate, measured
+from treeviz.explain.calculation import Calculation, RowGroup, calculate, measured
 from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE, leaders
 
@@ -119,7 +119,7 @@ class NodeReport:
         return self.training.summary(self.frontier)
 
     @cached_property
-    def whole(self) -> Group:
+    def whole(self) -> RowGroup:
         return measured(self.summary, self.training.table.schema.target, self.training.recipe.measure)[0]
 
     @property

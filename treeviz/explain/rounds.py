@@ -30,21 +30,21 @@ class WeightGroup(NamedTuple):
 class AdaBoostRound:
     model: AdaBoost
     number: int  # from 1
-    found: Reweighting
+    update: Reweighting
     wrong_so_far: float  # how many rows the vote up to this round gets wrong
 
     @property
     def tree(self) -> Tree:
-        return self.found.tree
+        return self.update.tree
 
     @property
     def training(self) -> Training:
-        return self.found.training
+        return self.update.training
 
     def error_of_stump(self, split: Split) -> float:
         """Return the weighted error that a stump with this split would have in place of the round's own tree."""
         training = self.training
-        return replace(self.found, tree=split_at(training, root_only(training), 0, split)).error
+        return replace(self.update, tree=split_at(training, root_only(training), 0, split)).error
 
     def of_rows(self, weights: Floats) -> Floats:
         """Turn the weights of lines into weights of single rows.
@@ -55,12 +55,12 @@ class AdaBoostRound:
 
     def old_and_new(self, line: int) -> tuple[float, float]:
         """Return the weight of one row of a line, before and after the round."""
-        return self.of_rows(self.found.weights).item(line), self.of_rows(self.found.next_weights).item(line)
+        return self.of_rows(self.update.weights).item(line), self.of_rows(self.update.next_weights).item(line)
 
     def groups(self, wanted: Bools) -> list[WeightGroup]:
         """Group the wanted lines by the weight of their rows, the lightest first."""
         lines, copies = np.flatnonzero(wanted), self.model.whole.table.copies
-        weights = self.of_rows(self.found.weights)
+        weights = self.of_rows(self.update.weights)
         lines = lines[weights[lines].argsort(kind="stable")]
         steps = np.flatnonzero(~np.isclose(weights[lines][1:], weights[lines][:-1], atol=0, rtol=1e-9)) + 1
         parts = np.split(lines, steps) if len(lines) else []
@@ -98,16 +98,16 @@ class GradientRound:
 
     model: GradientBoosting
     number: int  # from 1
-    found: Correction
+    update: Correction
     output: int = 0
 
     @property
     def tree(self) -> Tree:
-        return self.found.trees[self.output]
+        return self.update.trees[self.output]
 
     @property
     def training(self) -> Training:
-        return self.found.training(self.output)
+        return self.update.training(self.output)
 
     @property
     def scored_class(self) -> int | None:
@@ -116,11 +116,11 @@ class GradientRound:
 
     @property
     def before(self) -> Floats:
-        return self.found.before[:, self.output]
+        return self.update.before[:, self.output]
 
     @property
     def after(self) -> Floats:
-        return self.found.after[:, self.output]
+        return self.update.after[:, self.output]
 
     @property
     def targets(self) -> Floats:
@@ -129,11 +129,11 @@ class GradientRound:
     @property
     def fitted(self) -> Floats:
         """Return each line's predicted number, or its probability of the class, before the round."""
-        return self.model.loss.fitted(self.found.before)[:, self.output]
+        return self.model.loss.fitted(self.update.before)[:, self.output]
 
     @property
     def residuals(self) -> Floats:
-        return self.found.residuals[:, self.output]
+        return self.update.residuals[:, self.output]
 
     @property
     def values(self) -> Floats:
@@ -156,7 +156,7 @@ class GradientRound:
         """Return the loss before and after the round. As in the books, squared error is a sum and log loss a mean."""
         whole = self.model.whole
         rows = whole.table.size if self.scored_class is None else 1
-        return rows * mean_loss(whole, self.found.before), rows * mean_loss(whole, self.found.after)
+        return rows * mean_loss(whole, self.update.before), rows * mean_loss(whole, self.update.after)
 
     def pieces(self, limit: int) -> list[Piece]:
         """Return the fit so far as a step function, if it has one numeric feature and at most `limit` pieces."""
@@ -177,12 +177,14 @@ Round = AdaBoostRound | GradientRound
 
 def _adaboost_rounds(model: AdaBoost) -> Iterator[Round]:
     table = model.whole.table
-    for number, (found, predicted) in enumerate(zip(model.rounds(), model.staged_predictions(table.x), strict=True), 1):
-        yield AdaBoostRound(model, number, found, table.schema.target.errors(table.outcomes, predicted, 1.0))
+    for number, (update, predicted) in enumerate(
+        zip(model.rounds(), model.staged_predictions(table.x), strict=True), 1
+    ):
+        yield AdaBoostRound(model, number, update, table.schema.target.errors(table.outcomes, predicted, 1.0))
 
 
 def _gradient_rounds(model: GradientBoosting, output: int) -> Iterator[Round]:
-    return (GradientRound(model, number, found, output) for number, found in enumerate(model.rounds(), 1))
+    return (GradientRound(model, number, update, output) for number, update in enumerate(model.rounds(), 1))
 
 
 def rounds_of(model: AdaBoost | GradientBoosting, output: int = 0, progress: Progress = silent) -> tuple[Round, ...]:

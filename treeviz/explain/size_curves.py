@@ -27,7 +27,7 @@ MAX_SCORED_ROWS = 10_000  # bounds a test or validation set, since a learning cu
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class SizeCurve:
     """This holds the error rate or the RMSE at several sizes, which lie along the last axis of each array."""
 
     schema: Schema
@@ -86,7 +86,7 @@ def _grow_depths(training: Training, depths: Sequence[int], progress: Progress) 
 
 def size_curve(
     axis: Axis, recipe: Recipe, table: Table, sample: Table, test: Table | None, seed: int, progress: Progress
-) -> Curve:
+) -> SizeCurve:
     """Score the table's unpruned trees from the root alone to the full one, and cross-validate them on the sample."""
     grower, tried = (_grow_depths, DEPTHS) if axis == "depth" else (grow_sizes, LEAVES)
     trees: dict[int, Tree] = {}
@@ -102,12 +102,14 @@ def size_curve(
     for fold, (rows, held) in enumerate(folds(sample, seed)):
         grown = grower(Training(rows, recipe), sizes, part_of(part_of(progress, 2, 3), fold, FOLDS))
         held_out.append([errors(each, held)[0] for each in grown])
-    return Curve(table.schema, axis, sizes, np.array(held_out), training, tested[0] if tested else None, is_cut_short)
+    return SizeCurve(
+        table.schema, axis, sizes, np.array(held_out), training, tested[0] if tested else None, is_cut_short
+    )
 
 
 def learning_curve(
     recipe: Recipe, table: Table, validation: Table | None, test: Table | None, seed: int, progress: Progress
-) -> Curve:
+) -> SizeCurve:
     """Grow on more and more of each fold's training rows, and average over the folds, as scikit-learn does."""
     validation, test = (rows.at_most(MAX_SCORED_ROWS) if rows else rows for rows in (validation, test))
     pairs = list(folds(table, seed))
@@ -119,4 +121,4 @@ def learning_curve(
             tree = fit(Training(part, recipe), validation, part_of(progress, step, len(pairs) * len(sizes)))
             measured.append(errors(tree, held, part, test))
     held_out, *others = np.transpose(measured).reshape(-1, len(pairs), len(sizes))
-    return Curve(table.schema, "rows", sizes, held_out, *(each.mean(axis=0) for each in others))
+    return SizeCurve(table.schema, "rows", sizes, held_out, *(each.mean(axis=0) for each in others))

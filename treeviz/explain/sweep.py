@@ -10,7 +10,7 @@ import numpy as np
 from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.target import Summary
 from treeviz.engine.criteria import ENTROPY, GINI
-from treeviz.engine.criterion import Criterion
+from treeviz.engine.criterion_types import Criterion
 from treeviz.engine.search.best_splits import search
 from treeviz.engine.splits import Partition, Split, Threshold, values_present
 from treeviz.explain.calculation import Calculation, binned, measured

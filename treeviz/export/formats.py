@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from treeviz.draw.dot import as_dot
 from treeviz.draw.drawing import Drawing
 from treeviz.draw.picture import Picture
-from treeviz.draw.slides import SHAPES, Slide
+from treeviz.draw.slides import SHAPES, TreeSlide
 from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.export.page import page
@@ -19,7 +19,7 @@ from treeviz.messages import Text, msg
 
 
 @dataclass(frozen=True)
-class Subject:
+class ExportSource:
     """This record holds what an export is made from: the tree's picture, its leaves, and the layout of a slide."""
 
     picture: Picture
@@ -34,7 +34,7 @@ class Subject:
 
     @cached_property
     def drawing(self) -> Drawing:
-        return Slide(self.picture, SHAPES[self.shape], self.direction, self.title) if self.shape else self.picture
+        return TreeSlide(self.picture, SHAPES[self.shape], self.direction, self.title) if self.shape else self.picture
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Export:
 
     title: Text
     media_type: str
-    make: Callable[[Subject], bytes]
+    make: Callable[[ExportSource], bytes]
 
 
 EXPORTS = {

@@ -9,18 +9,18 @@ from treeviz.engine.tree import Tree
 from treeviz.messages import Text, msg, sentences
 
 
-def in_words_of(schema: Schema, tree: Tree) -> Tree:
+def with_names_of(schema: Schema, tree: Tree) -> Tree:
     """Return the tree with another schema, which has other names for the same columns and categories."""
     names = dict(zip(tree.schema.names, schema.names, strict=True))
     return replace(tree, schema=schema, recipe=tree.recipe.reworded(names))
 
 
-def in_file_words(tree: Tree) -> Tree:
+def with_original_names(tree: Tree) -> Tree:
     """Return the tree without the user's renamings, since a program reads and answers in the file's own names."""
-    return in_words_of(tree.schema.original, tree)
+    return with_names_of(tree.schema.original, tree)
 
 
-def moment(seconds: float) -> str:
+def iso_datetime(seconds: float) -> str:
     """Write a number of seconds since 1970 as an ISO date and time."""
     return (EPOCH + timedelta(seconds=seconds)).isoformat(" ")
 

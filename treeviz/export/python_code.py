@@ -6,7 +6,7 @@ from treeviz.data.feature import Feature
 from treeviz.engine.splits import Partition, Presence, Threshold
 from treeviz.engine.tree import Node, Tree
 from treeviz.export import python_parts as parts
-from treeviz.export.programs import about_missing, in_file_words, moment
+from treeviz.export.programs import about_missing, iso_datetime, with_original_names
 from treeviz.files import units
 from treeviz.files.text import MISSING_MARKERS, NUMERIC_MISSING_MARKERS
 from treeviz.messages import msg, sentences
@@ -20,7 +20,7 @@ _ABOUT = msg(
 
 def _missing_markers(feature: Feature) -> tuple[str | float, ...]:
     cells = feature.cell_format
-    own: tuple[str | float, ...] = (*(cells.gaps or ()), *cells.numeric_gaps)
+    own: tuple[str | float, ...] = (*(cells.gaps or ()), *cells.numeric_missing_markers)
     if not feature.is_categorical or feature.edges or feature.has_numbers_as_labels:
         return *NUMERIC_MISSING_MARKERS, *own
     return MISSING_MARKERS if cells.gaps is None else own
@@ -55,7 +55,7 @@ def _question(feature: Feature, node: Node) -> dict[str, object]:
             asked["up_to"] = split.bound
         case Partition():
             groups = zip(split.groups, children, strict=False)
-            # A bin goes by its position.
+            # The reader of a binned column returns the bin's position, so that is the key.
             asked["categories"] = {
                 str(k if feature.edges else feature.categories[k]): c for some, c in groups for k in some
             }
@@ -75,12 +75,12 @@ def _line(tree: Tree, index: int) -> str:
         record = _question(feature, node) | record
         if node.split.as_threshold and feature.kind != "number":
             bound = node.split.as_threshold.bound
-            comment = f"  # {moment(bound) if feature.is_date else feature.show(bound)}"
+            comment = f"  # {iso_datetime(bound) if feature.is_date else feature.show(bound)}"
     return f"    {index}: {record!r},{comment}\n"
 
 
 def python_module(tree: Tree) -> str:
-    tree = in_file_words(tree)
+    tree = with_original_names(tree)
     features = [tree.schema.features[index] for index in sorted(tree.features_used)]
     lists = dict.fromkeys(_missing_markers(feature) for feature in features if not feature.cell_format.is_verbatim)
     marker_names = {markers: f"_GAPS_{number}" for number, markers in enumerate(lists, 1)}

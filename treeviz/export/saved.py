@@ -13,7 +13,7 @@ from treeviz.engine.settings import SETTINGS
 from treeviz.engine.splits import Partition, Presence, Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
-from treeviz.export.programs import in_file_words
+from treeviz.export.programs import with_original_names
 from treeviz.export.saved_format import FORMAT, ColumnRecord, NodeRecord, RenamingRecord, TreeRecord
 from treeviz.export.saved_reading import read_tree
 from treeviz.messages import msg
@@ -97,7 +97,7 @@ def _node_record(tree: Tree, index: int) -> NodeRecord:
 
 
 def _tree_record(tree: Tree) -> TreeRecord:
-    original = in_file_words(tree)
+    original = with_original_names(tree)
     settings = {name: getattr(original.recipe, name) for name in SETTINGS}
     if isinstance(original.recipe.class_weight, tuple):
         settings["class_weight"] = [list(pair) for pair in original.recipe.class_weight]

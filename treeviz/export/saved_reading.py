@@ -19,7 +19,7 @@ from treeviz.engine.settings import SETTINGS, make_recipe
 from treeviz.engine.splits import Partition, Presence, Split, Threshold
 from treeviz.engine.tree import Node, Tree
 from treeviz.errors import TreevizError
-from treeviz.export.programs import in_words_of
+from treeviz.export.programs import with_names_of
 from treeviz.export.saved_format import MAX_NUMBER, Category, ColumnRecord, NodeRecord, Number, TreeRecord
 from treeviz.files.dates import Calendar
 from treeviz.messages import Text, msg, quoted, sentences
@@ -107,7 +107,7 @@ def _feature(record: ColumnRecord, place: str) -> Feature:
 def _original_schema(record: TreeRecord) -> Schema:
     """Return the columns under the names that their file has."""
     features = tuple(_feature(column, f"features[{k}]") for k, column in enumerate(record.features))
-    target = Target.of(_feature(record.target, "target"))
+    target = Target.from_feature(_feature(record.target, "target"))
     _require(bool(target.categories) or not target.is_categorical, "target.categories", _MISSING)
     schema = Schema(features, target, record.width, record.count)
     _require(len(set(schema.names)) == len(features), "features", _SAME_NAME)
@@ -252,4 +252,4 @@ def read_tree(document: dict[str, Any]) -> Tree:
     nodes = tuple(reader.node(node, f"nodes[{index}]") for index, node in enumerate(record.nodes))
     _check_structure(nodes)
     tree = Tree(schema, _recipe(schema, record), nodes, record.fractional_weights, record.statistic)
-    return in_words_of(_renamed_schema(schema, record), tree)
+    return with_names_of(_renamed_schema(schema, record), tree)

@@ -9,7 +9,7 @@ from treeviz.engine.splits import Membership
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Rule, every_rule, narrowed
 from treeviz.export.dialects import DIALECTS, Standard
-from treeviz.export.programs import about_missing, in_file_words
+from treeviz.export.programs import about_missing, with_original_names
 from treeviz.export.sql_columns import SqlColumn
 from treeviz.files.times import offset_text
 from treeviz.messages import Text, msg, sentences
@@ -94,7 +94,7 @@ def _comments(sql: Standard, tree: Tree) -> str:
 
 def sql_case(tree: Tree, dialect: str = "standard") -> str:
     require_choice("dialect", dialect, DIALECTS)
-    sql, tree = DIALECTS[dialect], in_file_words(tree)
+    sql, tree = DIALECTS[dialect], with_original_names(tree)
     if len(tree) == 1:
         return f"{_comments(sql, tree)}\n{sql.literal(tree.prediction(0))}\n"
     columns = {index: SqlColumn(sql, tree.schema.features[index]) for index in sorted(tree.features_used)}

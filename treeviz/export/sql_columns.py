@@ -9,7 +9,7 @@ from typing import assert_never
 from treeviz.data.feature import Feature, Label, loosely
 from treeviz.engine.splits import Condition, Interval, Membership, Missingness
 from treeviz.export.dialects import Standard
-from treeviz.export.programs import moment
+from treeviz.export.programs import iso_datetime
 from treeviz.files.cells import MISSING
 from treeviz.files.times import clock_text
 from treeviz.lazy import cached_property
@@ -75,7 +75,7 @@ class SqlColumn:
     def value(self) -> str:
         """Return the expression that the tests compare. It is NULL for a missing value."""
         sql, cells = self.sql, self.feature.cell_format
-        markers: list[Label] = [*cells.numeric_gaps]
+        markers: list[Label] = [*cells.numeric_missing_markers]
         if cells.is_verbatim:
             return sql.exactly(sql.as_text(self._name))
         if self.feature.read_as == "category":
@@ -106,7 +106,7 @@ class SqlColumn:
         if self.feature.kind == "time":
             hours, _, rest = clock_text(value, with_seconds=True).partition(":")
             return self.sql.text(f"{hours:0>2}:{rest}")
-        return self.sql.literal(moment(value) if self.feature.is_date else value)
+        return self.sql.literal(iso_datetime(value) if self.feature.is_date else value)
 
     def _between(self, above: float | None, up_to: float | None) -> str:
         sides = ((">", above), ("<=", up_to))

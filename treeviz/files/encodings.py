@@ -24,7 +24,9 @@ _LIKELY = {
 }
 # chardet's confidence is 0.8 or more for UTF and about 0.2 for a table of Chinese words. Wrong guesses reach 0.13.
 DOUBTFUL_CONFIDENCE = 0.14
-DOUBT = msg("The encoding is uncertain, and was taken to be {encoding}. If the words look wrong, choose another.")
+UNCERTAIN_ENCODING = msg(
+    "The encoding is uncertain, and was taken to be {encoding}. If the words look wrong, choose another."
+)
 _UNDECODABLE = msg(
     "The file is not text, or not all of it is {encoding}. Choose its encoding, or save it again as UTF-8."
 )

@@ -8,7 +8,7 @@ import pandas as pd
 
 from treeviz.errors import TreevizError
 from treeviz.files import limits
-from treeviz.files.encodings import DOUBT, decode
+from treeviz.files.encodings import UNCERTAIN_ENCODING, decode
 from treeviz.files.formats import archives, arff, delimited, frames, labelled, orange, workbook
 from treeviz.files.grid import CellGrid
 from treeviz.files.layout import table_of
@@ -49,7 +49,7 @@ def _read_text(content: bytes, reading: Reading) -> CellGrid | Raw:
         table = arff.read(text) if arff.is_arff(text) else delimited.read(text, lines, reading)
         if not table.declared and reading.header in (None, True):
             table = orange.with_declarations(table)
-    note = (DOUBT if is_doubtful else msg("Read the text as {encoding}.")).given(encoding=encoding)
+    note = (UNCERTAIN_ENCODING if is_doubtful else msg("Read the text as {encoding}.")).given(encoding=encoding)
     return replace(table, notes=(note, *table.notes), doubtful_encoding=encoding if is_doubtful else "")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from treeviz.data.schema import Schema
 from treeviz.engine.criteria import MISCLASSIFICATION
-from treeviz.engine.ensembles.ensemble import Stop
+from treeviz.engine.ensembles.ensemble import StopReason
 from treeviz.engine.splits import Split
 from treeviz.explain.rounds import AdaBoostRound
 from treeviz.messages import Text, amount, msg, msg_as, plural, sentences, shorten
@@ -33,8 +33,8 @@ def headline(round_: AdaBoostRound) -> Text:
         "Round {number} of {total}: a weighted error of {error} earns a vote of {alpha}. So far, {mistakes}.",
         number=round_.number,
         total=len(round_.model),
-        error=signed(round_.found.error),
-        alpha=signed(round_.found.alpha),
+        error=signed(round_.update.error),
+        alpha=signed(round_.update.alpha),
         mistakes=mistakes(round_.wrong_so_far, round_.model.whole.table),
     )
 
@@ -60,7 +60,7 @@ def _remarks(round_: AdaBoostRound) -> list[Block]:
 
 
 def error(round_: AdaBoostRound) -> Equation:
-    groups = round_.groups(round_.found.is_wrong)
+    groups = round_.groups(round_.update.is_wrong)
     count = sum(group.rows for group in groups)
     terms = [f"{group.rows:,} × {signed(group.weight)}" if group.rows > 1 else signed(group.weight) for group in groups]
     steps: list[Expression] = []
@@ -73,7 +73,7 @@ def error(round_: AdaBoostRound) -> Equation:
         "Its error: the weight of the {count} rows that it gets wrong",
         count,
     )
-    return Equation(sub("e", round_.number), steps, signed(round_.found.error), caption, stage=Stage.ERROR)
+    return Equation(sub("e", round_.number), steps, signed(round_.update.error), caption, stage=Stage.ERROR)
 
 
 def error_column(round_: AdaBoostRound) -> dict[Text, Callable[[Split], str]]:
@@ -86,7 +86,7 @@ def error_column(round_: AdaBoostRound) -> dict[Text, Callable[[Split], str]]:
 
 
 def alpha(round_: AdaBoostRound) -> Equation:
-    reweighting, is_plain = round_.found, round_.found.classes == 2
+    reweighting, is_plain = round_.update, round_.update.classes == 2
 
     def step(rate: str, error: str, classes: str) -> Expression:
         logs: Expression = ["ln ", Fraction(f"1 − {error}", error)]
@@ -102,14 +102,14 @@ def alpha(round_: AdaBoostRound) -> Equation:
 
 
 def normaliser(round_: AdaBoostRound) -> Equation:
-    reweighting, size = round_.found, signed(round_.found.alpha)
+    reweighting, size = round_.update, signed(round_.update.alpha)
     step = f"{signed(1 - reweighting.error)} × exp(−{size}) + {signed(reweighting.error)} × exp({size})"
     caption = msg("Right rows are multiplied by exp(−α), and wrong ones by exp(α). They then add up to")
     return Equation(sub("Z", round_.number), [[step]], signed(reweighting.normaliser), caption, stage=Stage.NORMALISER)
 
 
 def new_weight(round_: AdaBoostRound, line: int) -> Equation:
-    reweighting, is_wrong = round_.found, round_.found.is_wrong[line]
+    reweighting, is_wrong = round_.update, round_.update.is_wrong[line]
     old, new = round_.old_and_new(line)
     share = Fraction(
         f"{signed(old)} × exp({'' if is_wrong else '−'}{signed(reweighting.alpha)})", signed(reweighting.normaliser)
@@ -145,7 +145,7 @@ def _vote(round_: AdaBoostRound) -> list[Block]:
 
 def _reweighting(round_: AdaBoostRound, line: int) -> list[Block]:
     """Work out α, the normaliser, and the new weights of one right and one wrong row. One of the two is `line`."""
-    reweighting = round_.found
+    reweighting = round_.update
     other = int((reweighting.is_wrong != reweighting.is_wrong[line]).argmax())
     weights = vector(
         sub("D", round_.number + 1), reweighting.whole.table, reweighting.next_weights, signed, msg("The new weights")
@@ -156,14 +156,14 @@ def _reweighting(round_: AdaBoostRound, line: int) -> list[Block]:
 def _last_vote(round_: AdaBoostRound) -> list[Block]:
     caption = (
         msg("With an error as large as that of a guess, it gets no vote")
-        if round_.found.stop is Stop.CHANCE
+        if round_.update.stop is StopReason.CHANCE
         else msg("The formula would make its vote infinite. As in scikit-learn, it is set instead")
     )
-    return [Equation(sub("α", round_.number), [], signed(round_.found.alpha), caption)]
+    return [Equation(sub("α", round_.number), [], signed(round_.update.alpha), caption)]
 
 
 def calculation(round_: AdaBoostRound, line: int) -> list[Block]:
-    reweighting, table, number = round_.found, round_.model.whole.table, round_.number
+    reweighting, table, number = round_.update, round_.model.whole.table, round_.number
     grown_on = msg("The tree grown on the weights {weights}", weights=sub("D", number))
     if number == 1 and not reweighting.whole.recipe.class_weight:
         even = f"1/{table.size:,} = {signed(1 / table.size)}"
@@ -182,7 +182,7 @@ def calculation(round_: AdaBoostRound, line: int) -> list[Block]:
 
 
 def row_table(round_: AdaBoostRound) -> list[Block]:
-    reweighting, table = round_.found, round_.model.whole.table
+    reweighting, table = round_.update, round_.model.whole.table
     lines, show, number = greatest(reweighting.weights), table.schema.target.show, round_.number
     weights = [
         round_.of_rows(each)

@@ -19,7 +19,7 @@ SHORT_LIST = 3  # up to this many categories are always named, even if naming th
 
 
 @dataclass(frozen=True)
-class Answer:
+class EdgeAnswer:
     text: str
     categories: int = 0  # how many the text lists
 
@@ -54,7 +54,7 @@ def _listed(feature: Feature, codes: frozenset[int]) -> int:
     return 2 if words.is_run(feature, codes) else len(codes)
 
 
-def _of_categories(tree: Tree, split: Partition, branch: int, parent: int, reaching: Membership) -> Answer:
+def _of_categories(tree: Tree, split: Partition, branch: int, parent: int, reaching: Membership) -> EdgeAnswer:
     feature = tree.schema.features[split.feature]
     codes = _codes(feature, reaching) or _codes(feature, split.condition(branch))
     shown = Membership(codes, or_missing=reaching.or_missing) if codes else reaching
@@ -71,18 +71,18 @@ def _of_categories(tree: Tree, split: Partition, branch: int, parent: int, reach
         if len(others) == 1:
             shown = Membership(others, True, reaching.or_missing)
         elif others and (len(codes), branch) > (len(others), 1 - branch):  # the other edge lists its own
-            return Answer(str(words.or_missing(feature, reaching, msg("any other"))))
+            return EdgeAnswer(str(words.or_missing(feature, reaching, msg("any other"))))
     if len(shown.codes) == 1 and not (shown.is_excluded or (shown.or_missing and feature.names_missing)):
-        return Answer(feature.show(min(shown.codes)), 1)  # alone, a name with "or" in it needs no quotation marks
-    return Answer(str(words.answer(feature, shown, words.EVERY_CATEGORY)), _listed(feature, shown.codes))
+        return EdgeAnswer(feature.show(min(shown.codes)), 1)  # alone, a name with "or" in it needs no quotation marks
+    return EdgeAnswer(str(words.answer(feature, shown, words.EVERY_CATEGORY)), _listed(feature, shown.codes))
 
 
-def _of_partition(tree: Tree, split: Partition, branch: int, parent: int, reaching: Condition) -> Answer:
+def _of_partition(tree: Tree, split: Partition, branch: int, parent: int, reaching: Condition) -> EdgeAnswer:
     match reaching:
         case Membership():
             return _of_categories(tree, split, branch, parent, reaching)
         case Interval() | Missingness():
-            return Answer(str(words.answer(tree.schema.features[split.feature], reaching)))
+            return EdgeAnswer(str(words.answer(tree.schema.features[split.feature], reaching)))
         case _:
             assert_never(reaching)
 
@@ -99,7 +99,7 @@ def _of_numbers(feature: Feature, own: Interval, reaching: Condition) -> Text:
             assert_never(reaching)
 
 
-def answer(tree: Tree, child: int) -> Answer:
+def answer(tree: Tree, child: int) -> EdgeAnswer:
     """Return the words on the edge into a node. They leave out the values that a node above has sent elsewhere."""
     parent = tree.parents[child]
     split, branch = tree.nodes[parent].split, tree.nodes[parent].children.index(child)
@@ -109,9 +109,9 @@ def answer(tree: Tree, child: int) -> Answer:
         case Partition():
             return _of_partition(tree, split, branch, parent, reaching)
         case Threshold():
-            return Answer(str(_of_numbers(feature, split.condition(branch), reaching)))
+            return EdgeAnswer(str(_of_numbers(feature, split.condition(branch), reaching)))
         case Presence():
-            return Answer(str(words.answer(feature, split.condition(branch))))
+            return EdgeAnswer(str(words.answer(feature, split.condition(branch))))
         case _:
             assert_never(split)
 
@@ -143,12 +143,12 @@ def line(feature: Feature, condition: Condition) -> Text:
         case Missingness():
             return words.condition(feature, condition)
         case Membership():
-            said = words.values(feature, _shortest(feature, condition), words.EVERY_CATEGORY)
+            text = words.values(feature, _shortest(feature, condition), words.EVERY_CATEGORY)
         case Interval():
             if numbers := _whole_numbers(feature, condition):
-                said = msg("{feature} is {categories}", feature=feature.name, categories=numbers)
+                text = msg("{feature} is {categories}", feature=feature.name, categories=numbers)
             else:
-                said = words.values(feature, condition, words.EVERY_CATEGORY)
+                text = words.values(feature, condition, words.EVERY_CATEGORY)
         case _:
             assert_never(condition)
-    return msg("{values}, or is missing", values=said) if condition.or_missing and feature.names_missing else said
+    return msg("{values}, or is missing", values=text) if condition.or_missing and feature.names_missing else text

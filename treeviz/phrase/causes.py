@@ -1,6 +1,6 @@
 """This module says in words why two trees differ at a node."""
 
-from treeviz.explain.causes import Cause, Experiment, Factor
+from treeviz.explain.causes import CausalFactor, Cause, Experiment
 from treeviz.explain.report import NodeReport, Verdict
 from treeviz.messages import Text, listed, msg, one_of, sentences
 from treeviz.phrase import words
@@ -15,15 +15,15 @@ _CATEGORIES = {
     "one_vs_rest": msg("one category against the rest"),
 }
 _NAMES = {
-    Factor.CRITERION: msg("the criterion"),
-    Factor.BRANCHING: msg("multiway against binary splits"),
-    Factor.CATEGORIES: msg("how categories are grouped"),
-    Factor.AVERAGE: msg("the filter by average gain"),
-    Factor.GUARDS: msg("J48's own rules for a split"),
-    Factor.LIMITS: msg("the limits on growth"),
-    Factor.SIZE: msg("the limit on size"),
-    Factor.PRUNING: msg("pruning"),
-    Factor.BY_HAND: msg("a choice of yours"),
+    CausalFactor.CRITERION: msg("the criterion"),
+    CausalFactor.BRANCHING: msg("multiway against binary splits"),
+    CausalFactor.CATEGORIES: msg("how categories are grouped"),
+    CausalFactor.AVERAGE: msg("the filter by average gain"),
+    CausalFactor.GUARDS: msg("J48's own rules for a split"),
+    CausalFactor.LIMITS: msg("the limits on growth"),
+    CausalFactor.SIZE: msg("the limit on size"),
+    CausalFactor.PRUNING: msg("pruning"),
+    CausalFactor.BY_HAND: msg("a choice of yours"),
 }
 
 
@@ -41,7 +41,7 @@ def verdict_on(cause: Cause) -> Text:
         return msg("The cause is {causes}: either is enough.", causes=name_of(cause))
     if len(cause.factors) > 1:
         return msg("The cause is {causes} together.", causes=name_of(cause))
-    is_cleared = any(each.factors == (Factor.CRITERION,) and not each.is_as_second for each in cause.experiments)
+    is_cleared = any(each.factors == (CausalFactor.CRITERION,) and not each.is_as_second for each in cause.experiments)
     sentence = msg("The cause is {cause}, not the criterion.") if is_cleared else msg("The cause is {cause}.")
     return sentence.given(cause=name_of(cause)) if cause.factors else ""
 
@@ -67,14 +67,18 @@ def _tie(letter: str, report: NodeReport) -> Text:
     return tie.given(tree=letter, score=score)
 
 
-def _taken(factor: Factor, report: NodeReport) -> Text:
+def _taken(factor: CausalFactor, report: NodeReport) -> Text:
     """Name the setting that an experiment borrows from the tree of this report."""
     recipe = report.training.recipe
-    if factor is Factor.CRITERION:
+    if factor is CausalFactor.CRITERION:
         return words.scale_name(report.scale)
-    if factor is Factor.GUARDS and not recipe.rules.pays_for_cuts:
+    if factor is CausalFactor.GUARDS and not recipe.rules.pays_for_cuts:
         return msg("none of J48's own rules")
-    return _CATEGORIES[recipe.categories] if factor in (Factor.BRANCHING, Factor.CATEGORIES) else _NAMES[factor]
+    return (
+        _CATEGORIES[recipe.categories]
+        if factor in (CausalFactor.BRANCHING, CausalFactor.CATEGORIES)
+        else _NAMES[factor]
+    )
 
 
 def _experiments(cause: Cause, first: Lettered, second: Lettered) -> Grid:

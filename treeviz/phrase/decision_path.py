@@ -83,8 +83,8 @@ def _step(path: DecisionPath, index: int) -> Text:
     return told(_GOES_ON, feature=name, value=given, branch=taken[0][0])
 
 
-def steps(path: DecisionPath, most: int | None = MAX_STEPS) -> Bullets:
-    lines = [_step(path, index) for index in list(path.parts)[:most]]
+def steps(path: DecisionPath, max_steps: int | None = MAX_STEPS) -> Bullets:
+    lines = [_step(path, index) for index in list(path.parts)[:max_steps]]
     if more := len(path.parts) - len(lines):
         lines.append(plural("… and {count} more step.", "… and {count} more steps.", more))
     if len(path.ends) > 1:

@@ -18,7 +18,7 @@ _LINES = {
 def title(film: Film) -> Text:
     if not film.order:
         return leaf_headline(film.tree, 0)
-    if film.tree.recipe.max_leaf_nodes and any(node.is_cut_by_hand for node in film.tree.nodes[1:]):
+    if film.tree.recipe.max_leaf_nodes and any(node.is_manual_split for node in film.tree.nodes[1:]):
         return msg("The tree grows by your own splits first, and then at the leaf that gains most.")
     if film.tree.recipe.max_leaf_nodes:
         return plural(

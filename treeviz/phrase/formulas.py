@@ -6,10 +6,10 @@ from functools import partial
 
 from treeviz.data.schema import Schema
 from treeviz.engine.criteria import ENTROPY, GAIN_RATIO, SPLIT_INFO
-from treeviz.engine.criterion import Criterion, Formula
+from treeviz.engine.criterion_types import Criterion, Formula
 from treeviz.engine.splits import Split
-from treeviz.explain.calculation import Calculation, Group
-from treeviz.explain.curves import UNITS, Chord, Curves, measures
+from treeviz.explain.calculation import Calculation, RowGroup
+from treeviz.explain.impurity_curves import UNITS, Chord, Curves, measures
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, amount, joined, msg, msg_as, plural
 from treeviz.phrase import words
@@ -65,7 +65,7 @@ def _entropy_of_sizes(calculation: Calculation) -> Expression:
 
 def impurity(
     criterion: Criterion,
-    group: Group,
+    group: RowGroup,
     rows: str = "D",
     caption: Text = "",
     base: str = "2",
@@ -87,7 +87,7 @@ def of_mix(curves: Curves, counts: Sequence[int]) -> list[Equation]:
 
     def equation(criterion: Criterion) -> Equation:
         value = float(Curves(curves.base).impurity(criterion.name, counts))
-        worked = impurity(criterion, Group(sum(counts), tuple(counts), 0.0, value), base=curves.base)
+        worked = impurity(criterion, RowGroup(sum(counts), tuple(counts), 0.0, value), base=curves.base)
         return (
             replace(worked, result=joined([worked.result, UNITS[curves.base]], " ")) if criterion.is_in_bits else worked
         )
@@ -126,7 +126,7 @@ def count_table(report: NodeReport, calculation: Calculation, is_exercise: bool 
     if has_others:
         names.append(msg("others"))
 
-    def cells(group: Group) -> list[str]:
+    def cells(group: RowGroup) -> list[str]:
         if not schema.classes:
             return [amount(group.weight), quantity(group.mean, calculation.whole.impurity**0.5), number(group.loss)]
         shown = [group.counts[position] for position in classes]

@@ -1,7 +1,7 @@
 """This module lists the terms and their formulas in the reader's notation."""
 
 from treeviz.engine.criteria import CRITERIA
-from treeviz.engine.criterion import Term
+from treeviz.engine.criterion_types import Term
 from treeviz.messages import CHINESE, LANGUAGES, Text, current_language, msg
 from treeviz.phrase.document import Grid
 from treeviz.phrase.notation import Locale, Maths
@@ -22,7 +22,7 @@ def _formula(term: Term) -> Maths:
 
 
 def _in_chinese(text: Text) -> str:
-    with Locale(CHINESE).speaking():
+    with Locale(CHINESE).activated():
         return str(text)
 
 

@@ -91,7 +91,7 @@ def residual(round_: GradientRound, line: int) -> list[Equation]:
     if not isinstance(loss, LogLoss):
         caption = msg("The residual of row {row}: what the fit still misses", row=row)
         return [Equation("r", steps, value, caption, stage=Stage.RESIDUAL)]
-    chance = probability(loss, round_.found.before[line], round_.output, show)
+    chance = probability(loss, round_.update.before[line], round_.output, show)
     label = scored_name(round_)
     so_far = msg("The probability of {label} for row {row}, from its score so far", label=label, row=row)
     caption = msg("Its residual, where y is 1 for the class {label} and otherwise 0", label=label)

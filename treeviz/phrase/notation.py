@@ -127,7 +127,7 @@ class Locale:
         return cls(language, NOTATIONS[notation])
 
     @contextmanager
-    def speaking(self) -> Iterator[None]:
+    def activated(self) -> Iterator[None]:
         """Make this locale the current one inside a `with` block."""
         token = _notation.set(self.notation)
         try:

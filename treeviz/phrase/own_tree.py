@@ -23,17 +23,17 @@ def difference(own: Tree, theirs: Tree) -> Text:
     (there, here), *others = places
     split, other = own.nodes[here].split, theirs.nodes[there].split
     if split and other and split.feature == other.feature and not split.as_threshold:
-        said = msg("{place}, it groups the values of {split} in another way.", split=name(split))
+        sentence = msg("{place}, it groups the values of {split} in another way.", split=name(split))
     elif split and other:
         tell = name if split.feature != other.feature else partial(words.question, own.schema)
-        said = msg(
+        sentence = msg(
             "{place}, it splits on {split}, and the algorithm's on {other}.", split=tell(split), other=tell(other)
         )
     elif split:
-        said = msg("{place}, it splits on {split}, where the algorithm's stops.", split=name(split))
+        sentence = msg("{place}, it splits on {split}, where the algorithm's stops.", split=name(split))
     elif other:
-        said = msg("{place}, it stops, where the algorithm's goes on.")
+        sentence = msg("{place}, it stops, where the algorithm's goes on.")
     else:
-        said = msg("{place}, it predicts {prediction}.", prediction=shorten(str(own.prediction(here))))
+        sentence = msg("{place}, it predicts {prediction}.", prediction=shorten(str(own.prediction(here))))
     more = plural("It differs in {count} other place too.", "It differs in {count} other places too.", len(others))
-    return sentences(said.given(place=words.place_title(own, here, 60)), more if others else "")
+    return sentences(sentence.given(place=words.place_title(own, here, 60)), more if others else "")

@@ -5,10 +5,10 @@ from math import isfinite
 from treeviz.data.table import Table
 from treeviz.engine.pruning.cost_complexity import WeakestLink, counts_errors, root_risk
 from treeviz.engine.pruning.pessimistic import MARGIN, Estimate, estimated_errors
-from treeviz.engine.pruning.steps import Step
+from treeviz.engine.pruning.steps import PruningStep
 from treeviz.engine.pruning.validation import Trial
 from treeviz.engine.tree import Node, Tree
-from treeviz.explain.overfitting import AlphaChoice, AlphaPath, Walk
+from treeviz.explain.pruning_walks import AlphaChoice, AlphaPath, Walk
 from treeviz.messages import Message, Text, amount, msg, plural, sentences
 from treeviz.phrase import formulas, words
 from treeviz.phrase.document import Block, Equation, Expression, Fraction, Paragraph, Stage
@@ -25,7 +25,7 @@ METHODS = {
 MAX_LINKS = 2
 
 
-def _about(sentence: Message, tree: Tree, step: Step) -> Paragraph:
+def _about(sentence: Message, tree: Tree, step: PruningStep) -> Paragraph:
     """Fill in a sentence with the {feature} that a step's node splits on, and with the node's {place}."""
     split = tree.nodes[step.node].split
     assert split
@@ -133,8 +133,8 @@ def link_note(path: AlphaPath, strength: float) -> str:
     return f"cp = {_fine(strength)}" if path.by_errors else f"g = {_fine(strength * path.unit)}"
 
 
-def decision_note(tree: Tree, step: Step, validation_rows: int) -> str:
-    """What the decision would change, from before to after."""
+def decision_note(tree: Tree, step: PruningStep, validation_rows: int) -> str:
+    """State the figure that a decision is about, before and after the change that is considered."""
     if isinstance(step, Estimate):
         return f"{step.as_subtree:,.2f} → {step.as_branch if step.is_raised else step.as_leaf:,.2f}"
     assert isinstance(step, Trial)
@@ -241,8 +241,8 @@ def decision(walk: Walk, stop: int, validation: Table | None) -> list[Block]:
     return decided(walk.pruning.after(walk.counts[stop - 1]), walk.steps(stop)[0], validation)
 
 
-def decided(before: Tree, step: Step, validation: Table | None) -> list[Block]:
-    """The outcome, and then the arithmetic."""
+def decided(before: Tree, step: PruningStep, validation: Table | None) -> list[Block]:
+    """State the outcome of a pruning decision, and then its arithmetic."""
     if isinstance(step, Trial) and validation is not None:
         return _trial(before, step, validation.size)
     assert isinstance(step, Estimate)

@@ -287,9 +287,9 @@ def alternatives(report: NodeReport, feature: int, columns: Mapping[Text, Callab
 def arithmetic(report: NodeReport, split: Split) -> list[Block]:
     recipe = report.training.recipe
     blocks = formulas.calculation(report, split)
-    said: list[Text] = []
+    notes: list[Text] = []
     if report.is_heuristic(split.feature):
-        said.append(
+        notes.append(
             msg(
                 "With over {count} categories, not every subset is tried. They are sorted by their share of the "
                 "majority class and cut in two, which may miss the best grouping.",
@@ -297,10 +297,10 @@ def arithmetic(report: NodeReport, split: Split) -> list[Block]:
             )
         )
     if split.as_threshold and recipe.by_ratio:
-        said.append(msg("The threshold is chosen by gain. Only then is its ratio taken."))
+        notes.append(msg("The threshold is chosen by gain. Only then is its ratio taken."))
     if split.as_threshold and (remark := recipe.threshold_remark):
-        said.append(remark)
-    return blocks + [Paragraph(text, "aside") for text in said]
+        notes.append(remark)
+    return blocks + [Paragraph(text, "aside") for text in notes]
 
 
 def titled_arithmetic(report: NodeReport, split: Split) -> list[Block]:

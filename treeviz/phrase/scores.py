@@ -13,7 +13,7 @@ from treeviz.explain.error_curves import ErrorCurves, Rivals
 from treeviz.explain.leaves import Leaves
 from treeviz.explain.permutation import Permuted
 from treeviz.explain.results import Results
-from treeviz.explain.size_curves import Curve
+from treeviz.explain.size_curves import SizeCurve
 from treeviz.explain.thresholds import STEPS, Thresholds
 from treeviz.messages import Message, Text, msg, msg_as, one_of, sentences, shorten
 from treeviz.numerics import TOLERANCE
@@ -25,7 +25,7 @@ from treeviz.phrase.words import class_name
 AXIS_TITLES = {"depth": msg("Max depth"), "leaves": msg("Max leaves"), "rows": msg("Number of training rows")}
 
 
-def size_headline(curve: Curve) -> Text:
+def size_headline(curve: SizeCurve) -> Text:
     """Say which size of tree cross-validation chooses.
 
     The test rows play no part in the choice, so their error is a fair estimate.
@@ -41,7 +41,7 @@ def size_headline(curve: Curve) -> Text:
     return sentences(sentence, msg("Larger trees are clearly better only in training.") if curve.overfits else "")
 
 
-def learning_headline(curve: Curve) -> Text:
+def learning_headline(curve: SizeCurve) -> Text:
     phrases, size = wording(curve.schema), curve.sizes[curve.best]
     if size == curve.sizes[-1]:
         sentence = msg("With {rows} the cross-validated {measure} is {error} and still falling, so more rows may help.")
@@ -55,7 +55,7 @@ def learning_headline(curve: Curve) -> Text:
     )
 
 
-def curve_table(curve: Curve, sample: int | None) -> pd.DataFrame:
+def curve_table(curve: SizeCurve, sample: int | None) -> pd.DataFrame:
     """Return the numbers of a curve as a table. `sample` is how many rows were cross-validated, or None for all."""
     columns = {
         AXIS_TITLES[curve.axis]: curve.sizes,

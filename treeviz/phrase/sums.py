@@ -41,7 +41,7 @@ def vector(name: str, table: Table, values: Floats, show: Callable[[float], str]
 
 
 def leaf_rule(tree: Tree, leaf: int, max_length: int | None = 70) -> Text:
-    return words.rule(tree.schema, rule_of(tree, leaf), longest=max_length) or msg("any row")
+    return words.rule(tree.schema, rule_of(tree, leaf), max_length=max_length) or msg("any row")
 
 
 def cases(tree: Tree, value_of: Callable[[int], Text], max_length: int | None = 70) -> Text:

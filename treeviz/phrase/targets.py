@@ -88,14 +88,14 @@ class Wording(ABC):
     def validation_equation(self, name: Text, errors: float, rows: int) -> Equation: ...
 
 
-def class_counts(tree: Tree, index: int, most: int = 8) -> Text:
+def class_counts(tree: Tree, index: int, max_classes: int = 8) -> Text:
     counts = zip(tree.schema.classes, tree.nodes[index].counts.tolist(), strict=True)
     named = [
         msg("{label}: {count}", label=shorten_among(str(label), tree.schema.classes), count=amount(count))
         for label, count in counts
         if count
     ]
-    return joined([*named[:most], "…"] if len(named) > most else named)
+    return joined([*named[:max_classes], "…"] if len(named) > max_classes else named)
 
 
 class ClassWording(Wording):
@@ -128,7 +128,7 @@ class ClassWording(Wording):
         return shorten(class_counts(tree, index), 200)
 
     def hover(self, tree: Tree, index: int) -> Text:
-        return class_counts(tree, index, most=20)
+        return class_counts(tree, index, max_classes=20)
 
     def fit(self, tree: Tree, node: Node) -> Text:
         return msg("{share} right", share=percent(max(node.answer)))

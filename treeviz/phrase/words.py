@@ -118,15 +118,15 @@ def _sides(feature: Feature, condition: Interval) -> Text:
     return all_of(sign + feature.show(cut.shown) for sign, cut in sides if cut)
 
 
-def answer(feature: Feature, condition: Condition, most: int = 4, longest: int | None = None) -> Text:
-    """What an edge says. It names at `most` so many categories, each in about the `longest` number of characters."""
+def answer(feature: Feature, condition: Condition, max_categories: int = 4, max_length: int | None = None) -> Text:
+    """Word a condition as an edge shows it, with up to `max_categories` names of about `max_length` characters."""
     match condition:
         case Missingness():
             return msg("missing") if condition.or_missing else msg("not missing")
         case Interval():
             return or_missing(feature, condition, _sides(feature, condition))
         case Membership():
-            names, is_excluded = _categories(feature, condition, most, longest)
+            names, is_excluded = _categories(feature, condition, max_categories, max_length)
             if not is_excluded:
                 return or_missing(feature, condition, names)
             if condition.or_missing and feature.names_missing:  # "not a or missing" could be read two ways
@@ -136,14 +136,14 @@ def answer(feature: Feature, condition: Condition, most: int = 4, longest: int |
             assert_never(condition)
 
 
-def branch(schema: Schema, split: Split, position: int, most: int = 4, longest: int | None = None) -> Text:
-    return answer(schema.features[split.feature], split.condition(position), most, longest)
+def branch(schema: Schema, split: Split, position: int, max_categories: int = 4, max_length: int | None = None) -> Text:
+    return answer(schema.features[split.feature], split.condition(position), max_categories, max_length)
 
 
-def values(feature: Feature, condition: Interval | Membership, most: int) -> Text:
+def values(feature: Feature, condition: Interval | Membership, max_categories: int) -> Text:
     match condition:
         case Membership():
-            names, is_excluded = _categories(feature, condition, most)
+            names, is_excluded = _categories(feature, condition, max_categories)
             sentence = msg("{feature} is not {categories}") if is_excluded else msg("{feature} is {categories}")
             return sentence.given(feature=feature.name, categories=names)
         case Interval():
@@ -154,51 +154,53 @@ def values(feature: Feature, condition: Interval | Membership, most: int) -> Tex
             assert_never(condition)
 
 
-def condition(feature: Feature, condition: Condition, most: int = 4) -> Text:
+def condition(feature: Feature, condition: Condition, max_categories: int = 4) -> Text:
     match condition:
         case Missingness():
             sentence = msg("{feature} is missing") if condition.or_missing else msg("{feature} is not missing")
             return sentence.given(feature=feature.name)
         case Interval() | Membership():
-            said = values(feature, condition, most)
+            text = values(feature, condition, max_categories)
         case _:
             assert_never(condition)
-    return msg("({values} or is missing)", values=said) if condition.or_missing and feature.names_missing else said
+    return msg("({values} or is missing)", values=text) if condition.or_missing and feature.names_missing else text
 
 
-def rule(schema: Schema, conditions: Rule, max_categories: int = 4, longest: int | None = None) -> Text:
+def rule(schema: Schema, conditions: Rule, max_categories: int = 4, max_length: int | None = None) -> Text:
     """Join the conditions of a rule.
 
-    A rule of more than `longest` characters loses whole conditions from before its last one, since two half conditions
-    would read as one.
+    A rule of more than `max_length` characters loses whole conditions from before its last one, since two half
+    conditions would read as one.
     """
     parts = [condition(schema.features[feature], each, max_categories) for feature, each in conditions.items()]
-    if longest is None or not parts:
+    if max_length is None or not parts:
         return all_of(parts)
     shorter = (all_of([*parts[:kept], "…", parts[-1]]) for kept in reversed(range(len(parts) - 1)))
-    fitting = (each for each in chain([all_of(parts)], shorter) if len(str(each)) <= longest)
-    last = shorten(parts[-1], longest)
+    fitting = (each for each in chain([all_of(parts)], shorter) if len(str(each)) <= max_length)
+    last = shorten(parts[-1], max_length)
     return next(fitting, all_of(["…", last] if len(parts) > 1 else [last]))
 
 
 def place(tree: Tree, index: int) -> Text:
     """Say where a node is, in words that fit within a sentence."""
     return (
-        msg("where {rule}", rule=rule(tree.schema, rule_of(tree, index), longest=120)) if index else msg("at the root")
+        msg("where {rule}", rule=rule(tree.schema, rule_of(tree, index), max_length=120))
+        if index
+        else msg("at the root")
     )
 
 
 def place_title(tree: Tree, index: int, max_length: int) -> Text:
     """Say where a node is, in words that can start a sentence."""
     return (
-        msg("Where {rule}", rule=rule(tree.schema, rule_of(tree, index), longest=max_length))
+        msg("Where {rule}", rule=rule(tree.schema, rule_of(tree, index), max_length=max_length))
         if index
         else msg("At the root")
     )
 
 
 def branches(schema: Schema, split: Split) -> Text:
-    """A split without its feature's name."""
+    """Describe the branches of a split without naming its feature."""
     if split.as_threshold:
         return branch(schema, split, 0)
     if split.branches > 4:

@@ -12,7 +12,7 @@ import numpy as np
 from treeviz.data.table import Table
 from treeviz.data.target import Task
 from treeviz.engine.criteria import ENTROPY, GINI, SQUARED_ERROR
-from treeviz.engine.criterion import Criterion
+from treeviz.engine.criterion_types import Criterion
 from treeviz.engine.ensembles.ensemble import Boosting
 from treeviz.engine.fitting import grow
 from treeviz.engine.pruning.cost_complexity import link_at, root_risk

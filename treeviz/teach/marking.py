@@ -22,7 +22,7 @@ _UNIT = re.compile(r"\s*(?:bits?|比特)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Mark:
+class Grade:
     """This record says whether an answer is right, and which known mistake it looks like."""
 
     is_right: bool
@@ -109,24 +109,24 @@ def unclarity(question: Question) -> int:
     return int(question.is_score and margin(question) < _default_margin(question))
 
 
-def _mark_score(question: Question, answer: TypedNumber) -> Mark:
+def _mark_score(question: Question, answer: TypedNumber) -> Grade:
     near, default = margin(question), _default_margin(question)
     rounding, miss = min(answer.rounding, default), abs(answer.value - question.value)
     misses = {mistake: abs(answer.value - value) for mistake, value in detectable_mistakes(question).items()}
     likeliest = min(misses, key=misses.__getitem__, default=None)
     if miss <= near and not (likeliest and misses[likeliest] <= rounding):
-        return Mark(True)
+        return Grade(True)
     if miss <= max(near, min(answer.rounding, max(default, MARGIN))):
-        return Mark(False, Mistake.TOO_FEW_DIGITS)
+        return Grade(False, Mistake.TOO_FEW_DIGITS)
     if likeliest is None:
-        return Mark(False)
+        return Grade(False)
     reach = _margin_around(question, question.mistakes[likeliest])
-    return Mark(False, likeliest if misses[likeliest] <= min(reach, miss) else None)
+    return Grade(False, likeliest if misses[likeliest] <= min(reach, miss) else None)
 
 
-def _mark_threshold(question: Question, answer: TypedNumber) -> Mark:
+def _mark_threshold(question: Question, answer: TypedNumber) -> Grade:
     if any(low <= answer.value < high for low, high in question.ranges):
-        return Mark(True)
+        return Grade(True)
     assert question.split
     values = question.report.values(question.split.feature)
 
@@ -134,13 +134,13 @@ def _mark_threshold(question: Question, answer: TypedNumber) -> Mark:
         divides_alike = np.array_equal(values <= value, values <= answer.value)
         return value == answer.value if mistake is Mistake.UPPER_VALUE else divides_alike
 
-    return Mark(False, next((each for each, value in question.mistakes.items() if leads_here(each, value)), None))
+    return Grade(False, next((each for each, value in question.mistakes.items() if leads_here(each, value)), None))
 
 
-def mark(question: Question, given: str | int) -> Mark:
+def mark(question: Question, given: str | int) -> Grade:
     """Mark a typed text, or one of the choices. A text with two readings gets the better of their marks."""
     if not isinstance(given, str):
         made = (mistake for mistake, choice in question.mistakes.items() if choice == given)
-        return Mark(given in question.right, next(made, None))
+        return Grade(given in question.right, next(made, None))
     marks = [(_mark_threshold if question.ranges else _mark_score)(question, each) for each in read_answer(given)]
     return max(marks, key=lambda each: (each.is_right, each.mistake is not None))

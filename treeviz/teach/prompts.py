@@ -10,7 +10,7 @@ from treeviz.engine.pruning.pessimistic import estimated_errors
 from treeviz.engine.pruning.validation import Trial
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Reason, Tree
-from treeviz.explain.calculation import Group
+from treeviz.explain.calculation import RowGroup
 from treeviz.explain.decision_path import DecisionPath
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, amount, joined, listed, msg, msg_as, plural, sentences, shorten
@@ -169,7 +169,7 @@ def _missing_rule(question: Question) -> Text:
     return sentences(scaled, apart if report.scale.by_ratio and question.topic is not Topic.THRESHOLD else "")
 
 
-def _spreads(title: Text, groups: dict[Text, Group]) -> Grid:
+def _spreads(title: Text, groups: dict[Text, RowGroup]) -> Grid:
     rows = [
         [name, amount(group.weight), quantity(group.mean, group.impurity**0.5), f"{group.impurity:,.7g}"]
         for name, group in groups.items()
@@ -181,7 +181,9 @@ def _counts(report: NodeReport, split: Split | None) -> list[Block]:
     """Give the counts of a node or, if there is a split, those of its branches."""
     schema = report.tree.schema
     if split is None and schema.classes:
-        return [Paragraph(msg("The counts are {counts}.", counts=class_counts(report.tree, report.index, most=100)))]
+        return [
+            Paragraph(msg("The counts are {counts}.", counts=class_counts(report.tree, report.index, max_classes=100)))
+        ]
     if split is None:
         return [_spreads("", {msg("all"): report.whole})]
     found = report.calculation(split)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum, StrEnum, auto
 
 from treeviz.data.table import Table
-from treeviz.engine.pruning.steps import Step
+from treeviz.engine.pruning.steps import PruningStep
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Tree
 from treeviz.explain.decision_path import DecisionPath
@@ -107,7 +107,7 @@ class Ask:
 @dataclass(frozen=True)
 class PruningCase:
     tree: Tree  # as it stands before the decision
-    step: Step
+    step: PruningStep
     is_placed: bool  # the question says where its node is, which gives some of the tree away
     by_errors: bool = False
     alpha: float | None = None  # the α by which cost-complexity pruning is to decide

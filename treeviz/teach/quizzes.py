@@ -8,7 +8,7 @@ import numpy as np
 
 from treeviz.data.table import Table
 from treeviz.engine.fitting import grow
-from treeviz.engine.growth import Progress, part_of, silent, watched
+from treeviz.engine.progress import Progress, part_of, silent, watched
 from treeviz.engine.recipes import RECIPES, Recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree

@@ -24,7 +24,7 @@ def _is_countable(case: RoundCase) -> bool:
 
 
 def _for_adaboost(case: RoundCase, round_: AdaBoostRound, topic: Topic) -> list[Block]:
-    found, table = round_.found, round_.model.whole.table
+    found, table = round_.update, round_.model.whole.table
     weight, precisely = msg("Weight of each"), partial(signed, scale=SPARE_DIGITS / table.size)
     if _is_countable(case):
         predictions = cases(round_.tree, partial(adaboost.class_of, round_), None)
@@ -61,7 +61,7 @@ def _so_far(case: RoundCase, round_: GradientRound, precisely: Callable[[float],
     if round_.scored_class is None:
         sentence = msg("Row {row} has y = {actual}, and a fit of {fit} so far.")
         return sentence.given(row=row, actual=actual, fit=precisely(round_.before.item(line)))
-    scores = [precisely(score) for score in round_.found.before[line].tolist()]
+    scores = [precisely(score) for score in round_.update.before[line].tolist()]
     if len(scores) == 1:
         sentence = msg("Row {row} has the class {actual}, and a score of {score} so far: the log odds of {label}.")
         return sentence.given(row=row, actual=actual, score=scores[0], label=gradient_boosting.scored_name(round_))

@@ -26,8 +26,8 @@ def adaboost_round(training: Training, _: Boosting, number: int) -> Round | None
     recipe = replace(training.recipe.plain, max_depth=1, max_nodes=training.recipe.max_nodes)
     last = rounds_of(adaboost(Training(training.table, recipe), Boosting(number, 1.0)))[-1]
     assert isinstance(last, AdaBoostRound)
-    groups = len(last.groups(last.found.is_wrong)) + len(last.groups(~last.found.is_wrong))
-    return None if last.found.stop or groups > MAX_GROUPS else last
+    groups = len(last.groups(last.update.is_wrong)) + len(last.groups(~last.update.is_wrong))
+    return None if last.update.stop or groups > MAX_GROUPS else last
 
 
 def gradient_round(training: Training, settings: Boosting, number: int) -> Round | None:
@@ -53,13 +53,13 @@ def cases(
 
 
 def weighted_error(round_: AdaBoostRound, _: int) -> Worked:
-    found = round_.found
+    found = round_.update
     counted = found.whole.table.outcomes.mean_of(found.is_wrong)
     return found.error, {Mistake.COUNTED_ROWS: counted, Mistake.RIGHT_ROWS: 1 - found.error}, None
 
 
 def alpha(round_: AdaBoostRound, _: int) -> Worked:
-    value, of_guessing = round_.found.alpha, math.log(round_.found.classes - 1) / 2
+    value, of_guessing = round_.update.alpha, math.log(round_.update.classes - 1) / 2
     mistakes = {
         Mistake.NO_HALF: 2 * value,
         Mistake.DECIMAL_LOG: value / math.log(10),
@@ -71,7 +71,7 @@ def alpha(round_: AdaBoostRound, _: int) -> Worked:
 
 
 def new_weight(round_: AdaBoostRound, line: int) -> Worked:
-    found = round_.found
+    found = round_.update
     old, new = round_.old_and_new(line)
     other_factor = found.factors[not found.is_wrong[line]]
     return new, {Mistake.NOT_NORMALISED: new * found.normaliser, Mistake.OTHER_WAY: old * other_factor}, new

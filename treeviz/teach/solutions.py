@@ -13,7 +13,7 @@ from treeviz.phrase.numbers import leaf_count, number
 from treeviz.phrase.report import alternatives, average_gain, candidate_table
 from treeviz.phrase.targets import prediction
 from treeviz.teach import round_prompts
-from treeviz.teach.marking import Mark, decimals_needed
+from treeviz.teach.marking import Grade, decimals_needed
 from treeviz.teach.prompts import choice_name
 from treeviz.teach.questions import Mistake, PruningCase, Question, Topic
 from treeviz.teach.whole_tree import Judgement
@@ -57,7 +57,7 @@ def answer(question: Question) -> Text:
     return f"{question.value:,.{max(3, decimals)}f}" if decimals else number(question.value)
 
 
-def feedback(question: Question, mark: Mark) -> Paragraph:
+def feedback(question: Question, mark: Grade) -> Paragraph:
     if mark.is_right:
         return Paragraph(msg("Right: {answer}.", answer=answer(question)), "right")
     advice = mark.mistake.value if mark.mistake else msg("Try again, or show the calculation.")

@@ -5,7 +5,8 @@ from dataclasses import replace
 from enum import Enum
 
 from treeviz.engine.editing import cut_back, finish, root_only
-from treeviz.engine.growth import Grower, Progress, silent, watched
+from treeviz.engine.growth import Grower
+from treeviz.engine.progress import Progress, silent, watched
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import NodeReport

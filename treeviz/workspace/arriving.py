@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from treeviz.messages import Text, msg, sentences
-from treeviz.workspace.actions.actions import Action, keeping, viewing
+from treeviz.workspace.actions.action import Action, with_view, with_workspace
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing
 from treeviz.workspace.state import history
@@ -25,14 +25,16 @@ _LACKS_LECTURE = msg("This address is for a lecture that is not in your workspac
 _LACKS_WORK = msg("This address is for edits or a tree that are not in your workspace, so it opens without them.")
 
 
-def within_reach(state: State) -> tuple[State, Text]:
+def without_absent_work(state: State) -> tuple[State, Text]:
     """Drop from the view whatever the workspace lacks, and return the state with a notice of what was dropped.
 
     This happens when the link is someone else's, or the work has expired.
     """
     view, work = state.view, state.work
     if view.lesson.startswith(OWN) and view.lesson not in state.workspace.lectures:
-        return within_reach(viewing(state, lesson="", slide=1))[0], sentences(_LACKS_LECTURE, _WHERE_WORK_IS_KEPT)
+        return without_absent_work(with_view(state, lesson="", slide=1))[0], sentences(
+            _LACKS_LECTURE, _WHERE_WORK_IS_KEPT
+        )
     if view.is_own and not work.upload and view.shows_generated_table:
         return replace(state, view=with_defaults(view, *UPLOAD_KEYS)), ""
     if view.is_own and not work.upload:
@@ -81,19 +83,19 @@ def _follow(path: str, query: Mapping[str, str], last: View) -> Action:
         is_unnamed = view.shows_generated_table and "data" not in query
         if is_unnamed and last.is_own:  # the sidebar keeps the upload, which such a URL leaves out
             view = with_values_of(last, view, *UPLOAD_KEYS)
-        state = lecturing.linked(replace(study.state, view=view), "data" in query or is_unnamed)
+        state = lecturing.at_linked_slide(replace(study.state, view=view), "data" in query or is_unnamed)
         setup = state.setups.get((view.data, view.setup))
         if not (setup and _names_other_setup(state)):
             return _stay(Study(state, study.private))
         # The URL names an earlier setup, which is restored. Undo then leads back to the latest setup of that table.
         before = replace(state, view=reset_after(replace(state.view, setup=None), Change.COLUMNS))
-        after = keeping(state, tables={**state.workspace.tables, state.view.data: state.work.under(setup)})
+        after = with_workspace(state, tables={**state.workspace.tables, state.view.data: state.work.with_setup(setup)})
         return history.recorded(msg("change the columns"), before, after)
 
     return Action("", apply)
 
 
-def ways_to_follow(path: str, query: Mapping[str, str], last: View) -> list[Action]:
+def actions_to_follow(path: str, query: Mapping[str, str], last: View) -> list[Action]:
     """Return the actions to try in turn for a URL.
 
     The first follows all of it. The next ones leave out each role that the table may refuse, and then all the roles.

@@ -9,8 +9,8 @@ from treeviz.errors import Ambiguity, AmbiguousError, TreevizError
 from treeviz.lazy import forget_cached
 from treeviz.messages import Text
 from treeviz.workspace import arriving
-from treeviz.workspace.actions import actions, saved_trees
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import saved_trees, view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.study import Parts, Study
 from treeviz.workspace.state import history
@@ -60,9 +60,9 @@ class Session:
         """Apply an action and store the new state, or raise a `TreevizError` and change nothing."""
         # The workspace is the visitor's, since another tab may have changed it. The view is this tab's.
         before = replace(self.visitor.state, view=self.study.view, language=self.language)
-        after, notice = arriving.within_reach(action.apply(Study(before, self.cache)))
+        after, notice = arriving.without_absent_work(action.apply(Study(before, self.cache)))
         if action.name:
-            after = saved_trees.with_its_rows(Study(after, self.cache), is_new_table=bool(action.brings))
+            after = saved_trees.with_saved_tree_matched(Study(after, self.cache), is_new_table=bool(action.brings))
         after = arriving.with_setup_named(after)
         study = Study(history.recorded(action.name, before, after) if action.name else after, self.cache)
         _ = study.loaded  # raises an error if the table cannot be read
@@ -74,14 +74,14 @@ class Session:
     def _take_first_accepted(self, alternatives: list[Action]) -> None:
         """Take the first of these actions that is accepted. If none is, go to the default view."""
         if not any(self.take(action) for action in alternatives):
-            self._apply(actions.RESTART)
+            self._apply(view_actions.RESTART)
 
     def follow(self, path: str, query: Mapping[str, str]) -> None:
         """Go to the view that a link, Back or Forward names, as far as this workspace can show it."""
         self.dismiss()
         self.arrivals += 1
         last = self.study.view if self.query else self.visitor.state.view
-        self._take_first_accepted(arriving.ways_to_follow(path, query, last))
+        self._take_first_accepted(arriving.actions_to_follow(path, query, last))
 
     def refresh(self) -> None:
         """Stay at this view, and pick up what the visitor's other tabs have done to the workspace."""

@@ -10,8 +10,8 @@ from treeviz.data.schema import Schema
 from treeviz.draw import palette
 from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, ranked_bars, scatter, share_bars, upright
 from treeviz.explain.error_curves import ErrorCurves, Rivals
-from treeviz.explain.overfitting import AlphaChoice, AlphaPath
-from treeviz.explain.size_curves import Curve
+from treeviz.explain.pruning_walks import AlphaChoice, AlphaPath
+from treeviz.explain.size_curves import SizeCurve
 from treeviz.messages import Text, joined, msg
 from treeviz.phrase.numbers import percent
 from treeviz.phrase.scores import AXIS_TITLES
@@ -45,7 +45,7 @@ def _outlines(x: int, ys: Sequence[float], name: Text, symbol: str | list[str]) 
     return scatter([x] * len(ys), ys, name, "markers", marker=marker, hoverinfo="x+y+name")
 
 
-def errors(curve: Curve, size: int, own: tuple[float, ...]) -> Figure:
+def errors(curve: SizeCurve, size: int, own: tuple[float, ...]) -> Figure:
     """Chart the errors against the size of the tree or of the training set.
 
     The tree in use is marked at `size`. `own` holds its error on the training rows and on the test rows, if any.

@@ -8,7 +8,7 @@ from treeviz.arrays import Floats
 from treeviz.draw import palette
 from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, scatter, upright
 from treeviz.engine.criteria import CRITERIA, ENTROPY, GINI
-from treeviz.explain.curves import UNITS, Chord, Curves, measures, three_class_mixes
+from treeviz.explain.impurity_curves import UNITS, Chord, Curves, measures, three_class_mixes
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, joined, msg
 from treeviz.phrase.numbers import number

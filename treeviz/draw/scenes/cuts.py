@@ -3,8 +3,8 @@
 import numpy as np
 
 from treeviz.draw.scenes.plane import Axis, Scene
-from treeviz.engine.criterion import Criterion
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.criterion_types import Criterion
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.splits import Partition, Threshold
 from treeviz.explain.calculation import Calculation
 from treeviz.explain.report import NodeReport
@@ -89,7 +89,7 @@ def sweep_scene(figures: Figures, split: Threshold, axis: Axis) -> Scene:
     return {
         "current": swept.current,
         "cuts": [
-            {"place": axis.at(cut.value), "at": ManualSplit.of(cut).at, **figures.describe(outcome)}
+            {"place": axis.at(cut.value), "at": ManualSplit.from_split(cut).at, **figures.describe(outcome)}
             for cut, outcome in zip(swept.cuts, swept.outcomes, strict=True)
         ],
         "curves": list(map(curve, figures.criteria, gains / top)),
@@ -102,7 +102,7 @@ def moves_scene(figures: Figures, split: Partition) -> list[Scene]:
     feature = figures.schema.features[split.feature]
 
     def after(outcome: Outcome) -> Scene:
-        return {"at": ManualSplit.of(outcome[figures.criteria[0]].split).at, **figures.describe(outcome)}
+        return {"at": ManualSplit.from_split(outcome[figures.criteria[0]].split).at, **figures.describe(outcome)}
 
     return [
         {

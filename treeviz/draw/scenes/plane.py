@@ -12,8 +12,7 @@ from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
 from treeviz.draw import palette
-from treeviz.engine.cuts import values_present
-from treeviz.engine.splits import Condition, Interval, Membership, Missingness
+from treeviz.engine.splits import Condition, Interval, Membership, Missingness, values_present
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import rule_of
 from treeviz.messages import shorten, shorten_among, tr
@@ -104,7 +103,7 @@ class Axis:
         return [None if np.isnan(place) else round(place) for place in places.tolist()]
 
     def spans(self, condition: Condition | None) -> list[tuple[float, float]]:
-        """The stretches whose values meet a condition."""
+        """Return the stretches of the axis whose values meet a condition."""
         match condition:
             case Interval(above=above, up_to=up_to):
                 return [(self.at(above.value) if above else 0, self.at(up_to.value) if up_to else self.end)]

@@ -6,7 +6,7 @@ The marks show which nodes have gone, and the figure that decides whether each n
 from treeviz.draw.marks import Marks, Note
 from treeviz.engine.pruning.cost_complexity import link_strengths
 from treeviz.engine.tree import Tree
-from treeviz.explain.overfitting import AlphaPath, Walk
+from treeviz.explain.pruning_walks import AlphaPath, Walk
 from treeviz.messages import joined
 from treeviz.phrase import pruning as texts
 

@@ -13,7 +13,7 @@ from treeviz.draw.scenes.plane import SIDE, TARGET, Scene
 from treeviz.draw.scenes.plots import FEW_DOTS, Plots, Zoom
 from treeviz.engine.ensembles.ensemble import Ensemble
 from treeviz.engine.ensembles.forest import Forest
-from treeviz.engine.growth import Progress, watched
+from treeviz.engine.progress import Progress, watched
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import rule_of
 from treeviz.explain.regions import Cells, Regions, staged_regions
@@ -48,7 +48,7 @@ def _turned_to(tree: Tree, features: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _weights(plots: Plots, round_: AdaBoostRound, features: tuple[int, ...]) -> Scene:
-    reweighting, tree = round_.found, round_.tree
+    reweighting, tree = round_.update, round_.tree
     title = plural(
         "Round {number}: the weights, the tree and its {count} mistake",
         "Round {number}: the weights, the tree and its {count} mistakes",

@@ -12,8 +12,7 @@ from treeviz.data.feature import Feature
 from treeviz.draw.scenes import scores
 from treeviz.draw.scenes.cuts import Figures, moves_scene, sweep_scene
 from treeviz.draw.scenes.plane import MAX_TICKS, TARGET, Axis, Scene, axis_scene, column, inks, inks_of, region
-from treeviz.engine.cuts import values_present
-from treeviz.engine.splits import NO_BRANCH, Partition, Presence, Split, Threshold
+from treeviz.engine.splits import NO_BRANCH, Partition, Presence, Split, Threshold, values_present
 from treeviz.explain.dots import MAX_DOTS, Dots, dots
 from treeviz.explain.regions import features_to_plot
 from treeviz.explain.report import NodeReport
@@ -228,7 +227,7 @@ class _Rows:
 
 
 def control(report: NodeReport, split: Split | None, is_binary: bool) -> Scene:
-    """Wherever the split's cut can be moved to. If it `is_binary`, its categories can change sides."""
+    """Return every split that the user can drag this one to. If the tree `is_binary`, categories can change sides."""
     rows = _Rows(report, split, Purpose.CUT)
     match split:
         case Threshold():

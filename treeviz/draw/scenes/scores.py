@@ -48,7 +48,7 @@ def bars(report: NodeReport, max_bars: int = MAX_BARS) -> Scene:
         }
 
     title, total = words.axis_title(scale), len(report.candidates)
-    if report.node.is_cut_by_hand:
+    if report.node.is_manual_split:
         title = msg("{title}, at each feature's best cut", title=title)
     elif len(shown) < total:
         title = msg("{title}, the best {count} of {total:,}", title=title, count=len(shown), total=total)

@@ -12,7 +12,7 @@ from treeviz.engine.tree import Tree
 
 def _axes(task: Task) -> dict[int, Axis]:
     names = {**dict(enumerate(drawing.FEATURES[task])), TARGET: drawing.TARGET}
-    return {k: Axis(Feature(name, "number"), 0, drawing.REACH) for k, name in list(names.items())[:2]}
+    return {k: Axis(Feature(name, "number"), 0, drawing.AXIS_MAX) for k, name in list(names.items())[:2]}
 
 
 def plane(task: Task, classes: tuple[object, ...] = ()) -> Scene:

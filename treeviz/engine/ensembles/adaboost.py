@@ -13,7 +13,7 @@ from itertools import islice
 import numpy as np
 
 from treeviz.arrays import Bools, Floats
-from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, Stop, is_constant
+from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, StopReason, is_constant
 from treeviz.engine.fitting import fit
 from treeviz.engine.prediction import importances, predict
 from treeviz.engine.progress import Progress, part_of, silent
@@ -71,15 +71,15 @@ class Reweighting:
         return float(self.weights[self.is_wrong].sum())
 
     @property
-    def stop(self) -> Stop | None:
+    def stop(self) -> StopReason | None:
         if not self.error:
-            return Stop.CONSTANT if is_constant(self.whole) else Stop.PERFECT
-        return Stop.CHANCE if self.error >= 1 - 1 / self.classes - TOLERANCE else None
+            return StopReason.CONSTANT if is_constant(self.whole) else StopReason.PERFECT
+        return StopReason.CHANCE if self.error >= 1 - 1 / self.classes - TOLERANCE else None
 
     @property
     def alpha(self) -> float:
         if self.stop:
-            return 0.0 if self.stop is Stop.CHANCE else PERFECT_ALPHA
+            return 0.0 if self.stop is StopReason.CHANCE else PERFECT_ALPHA
         return self.rate / 2 * (math.log((1 - self.error) / self.error) + math.log(self.classes - 1))
 
     @property
@@ -111,7 +111,7 @@ class AdaBoost(Ensemble):
     settings: Boosting
     errors: tuple[float, ...]
     alphas: tuple[float, ...]
-    stop: Stop | None
+    stop: StopReason | None
 
     def term(self, round_: int, x: Floats) -> Floats:
         return self.alphas[round_] * (predict(self.trees[round_], x)[:, None] == np.arange(len(self.schema.classes)))

@@ -16,7 +16,7 @@ from treeviz.engine.tree import Tree
 from treeviz.messages import Text, msg
 
 
-class Stop(Enum):
+class StopReason(Enum):
     """This says why boosting ended before its last round."""
 
     CONSTANT = msg("Every row has the same target, so there is nothing to learn.")
@@ -28,7 +28,7 @@ class Stop(Enum):
     FITTED = msg("After round {round} no residual is left, so boosting stops.")
     STUCK = msg("The tree of round {round} cannot lower the error, so boosting stops. Deeper trees may do better.")
 
-    def said(self, rounds: int) -> Text:
+    def message(self, rounds: int) -> Text:
         return self.value.given(round=rounds)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.target import NumberTarget
-from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, Stop, is_constant
+from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, StopReason, is_constant
 from treeviz.engine.ensembles.losses import Loss, loss_for
 from treeviz.engine.fitting import grow
 from treeviz.engine.prediction import answers, impurity_removed
@@ -83,7 +83,7 @@ def _start(whole: Training, settings: Boosting) -> Floats:
 class GradientBoosting(Ensemble):
     settings: Boosting
     losses: tuple[float, ...]  # the mean over the training rows, after each round
-    stop: Stop | None
+    stop: StopReason | None
 
     @property
     def loss(self) -> Loss:
@@ -134,11 +134,11 @@ def _grown(whole: Training, loss: Loss, residuals: Floats, fitted: Floats, progr
         yield loss.with_best_values(tree, training, fitted[:, output])
 
 
-def _stop(whole: Training, step: Floats, residuals: Floats, negligible: float) -> Stop | None:
+def _stop(whole: Training, step: Floats, residuals: Floats, negligible: float) -> StopReason | None:
     rows = whole.root.rows
     if np.abs(residuals[rows]).max() <= negligible:
-        return Stop.CONSTANT if is_constant(whole) else Stop.FITTED
-    return Stop.STUCK if np.abs(step[rows]).max() <= negligible else None
+        return StopReason.CONSTANT if is_constant(whole) else StopReason.FITTED
+    return StopReason.STUCK if np.abs(step[rows]).max() <= negligible else None
 
 
 @np.errstate(over="ignore", invalid="ignore")

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Floats
-from treeviz.engine.pruning.steps import Pruning, Step
+from treeviz.engine.pruning.steps import Pruning, PruningStep
 from treeviz.engine.tree import Reason, Tree
 from treeviz.numerics import TOLERANCE
 
 
 @dataclass(frozen=True)
-class WeakestLink(Step):
+class WeakestLink(PruningStep):
     """This step prunes one subtree. Its risks and alpha are shares of the root's risk, which makes alpha rpart's cp."""
 
     alpha: float

@@ -9,7 +9,7 @@ import numpy as np
 
 from treeviz.engine.growth import Grower
 from treeviz.engine.progress import Progress, silent
-from treeviz.engine.pruning.steps import Pruning, Step
+from treeviz.engine.pruning.steps import Pruning, PruningStep
 from treeviz.engine.routing import Frontier, splits_of
 from treeviz.engine.split_rules import SLACK
 from treeviz.engine.training import Training
@@ -19,7 +19,7 @@ MARGIN = 0.1  # the simpler choice still wins if it has up to this many more est
 
 
 @dataclass(frozen=True)
-class Estimate(Step):
+class Estimate(PruningStep):
     """This step compares a node's estimated errors as a leaf, as a subtree, and replaced by its heaviest branch."""
 
     as_leaf: float

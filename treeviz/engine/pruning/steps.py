@@ -8,14 +8,14 @@ from treeviz.engine.tree import Node, Tree
 
 
 @dataclass(frozen=True)
-class Step:
+class PruningStep:
     """This records the decision about one node. Each pruning method adds the figures that it decided by."""
 
     node: int
     changes: Mapping[int, Node]  # empty when the decision is to keep the split
 
 
-AnyStep = TypeVar("AnyStep", bound=Step, covariant=True)
+AnyStep = TypeVar("AnyStep", bound=PruningStep, covariant=True)
 
 
 @dataclass(frozen=True)

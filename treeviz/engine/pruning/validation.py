@@ -8,13 +8,13 @@ import numpy as np
 from treeviz.arrays import Floats, Ints, bounds_of, ranges
 from treeviz.data.table import Table
 from treeviz.engine.prediction import Visits
-from treeviz.engine.pruning.steps import Pruning, Step
+from treeviz.engine.pruning.steps import Pruning, PruningStep
 from treeviz.engine.tree import Reason, Tree
 from treeviz.numerics import TOLERANCE
 
 
 @dataclass(frozen=True)
-class Trial(Step):
+class Trial(PruningStep):
     """This step compares the errors of all the validation rows: the number wrong or, for regression, the sum of
     squares.
     """

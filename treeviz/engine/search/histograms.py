@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Bools, Ints, Ranks, ranges
-from treeviz.data.sums import Sums, Tally
+from treeviz.data.sums import Sums, TallyFunction
 from treeviz.data.table import Table
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.blocks import Amounts, vectors_per_block
@@ -34,7 +34,7 @@ class Histograms:
     _entries: Ints
     _rows: Ints
     _first_cells: Ints  # for each entry, the cell of its node's first bin
-    _tally: Tally
+    _tally: TallyFunction
 
     @cached_property
     def pairs(self) -> tuple[Ints, Ints]:

@@ -66,7 +66,7 @@ class SortedBlock(RunBlock):
         step = vectors_per_block(self.sums)
         carried: Ints | int = 0
         for start in range(0, len(self._entries), step):
-            running = self.sums.of(self._entries[start : start + step])
+            running = self.sums.of_entries(self._entries[start : start + step])
             running[:, 0] += carried
             carried = self._accumulate(running, self._bounds)[:, -1]
             first, last = self._run_ends.searchsorted([start, start + step])

@@ -15,9 +15,9 @@ from treeviz.workspace.state.url import to_query
 
 
 def _act(action: Mapping[str, Any]) -> None:
-    going = partial(presenting.going, session.current().view, screen_of=MENU.screen)
+    going = partial(presenting.advance, session.current().view, screen_of=MENU.screen)
     session.own().deck_serial = action["serial"]
-    moves = {"on": going(1), "back": going(-1), "next": lecturing.turn(1), "previous": lecturing.turn(-1)}
+    moves = {"on": going(1), "back": going(-1), "next": lecturing.move_by(1), "previous": lecturing.move_by(-1)}
     session.perform((moves | {"ask": presenting.ASK, "leave": presenting.LEAVE})[action["do"]])
 
 

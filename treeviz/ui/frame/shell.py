@@ -16,8 +16,8 @@ from treeviz.ui.server import housekeeping, scheduling, session
 from treeviz.ui.server.patches import ordering
 from treeviz.ui.server.patches.page import amend
 from treeviz.ui.server.progress_bar import progress_bar
-from treeviz.ui.widgets import components, display, outbox, reading, tree_in_use
-from treeviz.workspace.actions.actions import go_to
+from treeviz.ui.widgets import components, display, file_options, outbox, tree_in_use
+from treeviz.workspace.actions.view_actions import go_to
 from treeviz.workspace.derived.progress import watched_by
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.url import path_of
@@ -70,11 +70,11 @@ def _page(folder: Path) -> None:
     # An action may have led elsewhere, or a late message have come from the page that was left.
     if (path := path_of(study.view)) != name:
         st.switch_page(scripts[path], query_params=session.own().query)
-    with ordering.admitting_next(), study.locale.speaking():
+    with ordering.admitting_next(), study.locale.activated():
         toolbar.toolbar(partial(teaching.menu, study, script.title))
         with st.container(key="notices"):
-            reading.refusal()
-            reading.doubt(study)
+            file_options.refusal()
+            file_options.doubt(study)
             toolbar.notices()
             lecture_bar.banner(study)
         with st.container(key="stagehands"):

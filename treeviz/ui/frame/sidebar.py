@@ -15,9 +15,9 @@ from treeviz.phrase.pruning import METHODS
 from treeviz.ui.pages.tree import growth
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.server.session import current
-from treeviz.ui.widgets import column_roles, controls, declared, display, reader, testing, tree_in_use
+from treeviz.ui.widgets import column_roles, controls, declared, display, holdout, preferences, tree_in_use
 from treeviz.ui.widgets.controls import bound, controlled, pick, setting
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import cell_actions, table_actions, view_actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state import history
 from treeviz.workspace.state.values import (
@@ -41,13 +41,13 @@ def _table(study: Study) -> None:
     uploads: dict[str, Text] = {data: upload.name for data, upload in reversed(study.state.workspace.uploads.items())}
     names = uploads | {name: sample.title for name, sample in SAMPLES.items()}
     about = for_markdown(study.sample.teaches) if study.sample else None
-    pick(msg("Dataset"), names, study.view.data, actions.choose_table, help=about)
+    pick(msg("Dataset"), names, study.view.data, table_actions.choose_table, help=about)
     tab = "" if study.view.tab == growth.TAB else None  # In the animation, a new table would open as a bare root.
     with st.container(key="own-table"):
         controls.uploader(
             msg("Upload your own table"),
             "upload",
-            lambda upload: actions.bring_table(upload, Reading(language=study.locale.language), tab=tab),
+            lambda upload: table_actions.bring_table(upload, Reading(language=study.locale.language), tab=tab),
             help=tr("CSV or other text, Excel, ODS, JSON, ARFF, Parquet, SPSS or Stata, also in a .zip or .gz"),
         )
     if study.view.target or study.upload:
@@ -55,7 +55,7 @@ def _table(study: Study) -> None:
     if study.edits and not study.sample:
         display.aside(plural("With {count} edit of yours.", "With {count} edits of yours.", len(study.edits)))
     if study.sample and study.sheet.edits:
-        st.toggle(tr("Use my edits"), **controlled("mine.edits", Mine.EDITS in study.view.mine, actions.use_edits))
+        st.toggle(tr("Use my edits"), **controlled("mine.edits", Mine.EDITS in study.view.mine, cell_actions.use_edits))
     if faults := len(study.edited.faults):
         unused = plural(
             "Not in use: {count} typed cell, marked on Data, under Edit.",
@@ -98,7 +98,7 @@ def _program(study: Study) -> None:
         msg("Grow the tree"),
         names,
         recipe.algorithm if recipe.program else "",
-        lambda name: actions.change_view(algorithm=name or recipe.plain.algorithm),
+        lambda name: view_actions.change_view(algorithm=name or recipe.plain.algorithm),
     )
 
 
@@ -106,11 +106,11 @@ def _size(study: Study) -> None:
     recipe = study.chosen_recipe
     kind = "Auto" if study.is_auto else "Leaves" if recipe.max_leaf_nodes else "Depth"
     action_of = {
-        "Depth": actions.change_view(
+        "Depth": view_actions.change_view(
             leaves=None, depth=DEFAULT_DEPTH if study.view.depth is None else study.view.depth
         ),
-        "Leaves": actions.change_view(leaves=history.last_leaves(study.state) or DEFAULT_LEAVES),
-        "Auto": actions.change_view(leaves=AUTO),
+        "Leaves": view_actions.change_view(leaves=history.last_leaves(study.state) or DEFAULT_LEAVES),
+        "Auto": view_actions.change_view(leaves=AUTO),
     }
     controls.segments(msg("Size"), _SIZES, kind, lambda chosen: action_of[chosen], key="size", width="stretch")
     if kind == "Depth":
@@ -161,7 +161,7 @@ def _pruning(study: Study) -> None:
 
 
 def _holding_out(study: Study) -> None:
-    testing.choice(study, "sidebar")
+    holdout.choice(study, "sidebar")
     st.number_input(
         tr("Random seed"),
         0,
@@ -184,7 +184,7 @@ def _other_settings(study: Study) -> Text:
     if "prune" in arguments:
         chosen[_PRUNING] = _PRUNINGS[recipe.prune or "none"]
     if study.held_out:
-        chosen[msg("Test set")] = testing.title(study, study.held_out)
+        chosen[msg("Test set")] = holdout.title(study, study.held_out)
     return joined((joined([title, value], " = ") for title, value in chosen.items()), msg("; "))
 
 
@@ -209,7 +209,7 @@ def show() -> None:
                 _splitting(study)
                 _pruning(study)
                 _holding_out(study)
-                reader.notation(study, "sidebar")
-                reader.labels(study)
+                preferences.notation(study, "sidebar")
+                preferences.labels(study)
         elif others := _other_settings(study):
             display.aside(msg("Also set: {settings}.", settings=others))

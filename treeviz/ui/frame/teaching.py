@@ -11,14 +11,14 @@ from treeviz.phrase.document import Heading
 from treeviz.phrase.escape import for_markdown
 from treeviz.teach.lectures import MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
 from treeviz.teach.lessons import FIRST_LESSON
-from treeviz.ui.pages.learn import lessons, setting_work
+from treeviz.ui.pages.learn import assignments, lessons
 from treeviz.ui.pages.registry import MENU
 from treeviz.ui.server import session
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.widgets import controls, display
 from treeviz.ui.widgets.controls import controlled
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing, presenting
 
@@ -33,7 +33,7 @@ def _button(title: Text, action: Action, page: str | None = None, adds_slide: bo
 
     def press() -> None:
         remounting.reset("teach")
-        if setting_work.is_choosing(session.current().view):
+        if assignments.is_choosing(session.current().view):
             session.update(tab="")
         controls.press(action, page)
         session.own().is_adding_slide = adds_slide
@@ -54,7 +54,7 @@ def _for_view(study: Study, page_title: Text) -> None:
     """Draw the controls for presenting the current view or adding it to a lecture."""
     state, view, default = study.state, study.view, words.titled(page_title, shorten(study.title))
     with st.container(horizontal=True, vertical_alignment="center"):
-        _button(msg("Present"), actions.change_view(present=True), key="teach.present", type="primary")
+        _button(msg("Present"), view_actions.change_view(present=True), key="teach.present", type="primary")
         if lecture := lecturing.lecture_of(state):
             lessons.print_button(study, view.lesson, lecture, MENU)
     display.aside(msg("Large type, without the sidebar. Go on with → or a clicker, and leave with Esc."))
@@ -70,13 +70,13 @@ def _for_view(study: Study, page_title: Text) -> None:
         _button(msg("Add this view"), lecturing.add_slide(default, MENU.screen), adds_slide=True, icon=":material/add:")
         if view.lesson in state.workspace.lectures:
             _button(msg("Put it on this slide"), lecturing.put_view_on_slide(MENU.screen))
-    if name := lecturing.in_hand(state):
+    if name := lecturing.current_own_lecture(state):
         display.aside(msg("It goes into {lecture}.", lecture=quoted(state.workspace.lectures[name].title)))
 
 
 def _confirm_new_slide(study: Study) -> None:
     """Show a toast once after a slide is added, since nothing else on the page shows that it was."""
-    own, name = session.own(), lecturing.in_hand(study.state)
+    own, name = session.own(), lecturing.current_own_lecture(study.state)
     if own.is_adding_slide and name and not own.problem:
         lecture = study.state.workspace.lectures[name]
         count, title = len(lecture.slides), quoted(lecture.title)
@@ -95,13 +95,13 @@ def menu(study: Study, page_title: Text) -> None:
         if page == "practice":
             with st.container(width=WIDTH - 40), display.catching():
                 display.show(Heading(msg("These questions on paper")))
-                setting_work.handouts(study)
+                assignments.handouts(study)
         with st.container(width=WIDTH):
             if page == "lessons":
                 _for_lessons(study)
             else:
                 _for_view(study, page_title)
             with st.container(horizontal=True):
-                own, choose = actions.change_view(tab="own"), actions.change_view(tab=setting_work.TAB)
+                own, choose = view_actions.change_view(tab="own"), view_actions.change_view(tab=assignments.TAB)
                 _button(msg("Your lectures"), own, "lessons", key="teach.own", type="tertiary", icon=":material/list:")
                 _button(msg("Choose the questions"), choose, "practice", type="tertiary", icon=":material/checklist:")

@@ -11,9 +11,9 @@ from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.ui.server import session
 from treeviz.ui.server.patches import remounting
-from treeviz.ui.widgets import controls, display, reader
-from treeviz.workspace.actions import actions
-from treeviz.workspace.state.workspace import Step, Work, Workspace
+from treeviz.ui.widgets import controls, display, preferences
+from treeviz.workspace.actions import table_actions, view_actions
+from treeviz.workspace.state.workspace import UndoStep, Work, Workspace
 from treeviz.workspace.visitors import HOURS_KEPT
 
 _STORAGE_NOTE = msg(
@@ -22,10 +22,10 @@ _STORAGE_NOTE = msg(
     "A link that you share holds only the settings and your changes to the tree.",
     hours=HOURS_KEPT,
 )
-_HISTORY_BUTTONS = {"undo": (msg("Undo"), actions.UNDO), "redo": (msg("Redo"), actions.REDO)}
+_HISTORY_BUTTONS = {"undo": (msg("Undo"), view_actions.UNDO), "redo": (msg("Redo"), view_actions.REDO)}
 
 
-def _history_button(direction: str, steps: tuple[Step, ...]) -> None:
+def _history_button(direction: str, steps: tuple[UndoStep, ...]) -> None:
     title, action = _HISTORY_BUTTONS[direction]
     hint = display.label(words.titled(title, steps[-1].action), 80) if steps else None
     controls.button(
@@ -55,7 +55,9 @@ def _list_workspace(workspace: Workspace) -> None:
         name = work.upload.name if work.upload else SAMPLES[data].title
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             display.show(Paragraph(_contents(shorten(name), work)))
-            controls.button(msg("Remove"), actions.remove_table(data, name), key=f"remove.{data}", type="tertiary")
+            controls.button(
+                msg("Remove"), table_actions.remove_table(data, name), key=f"remove.{data}", type="tertiary"
+            )
     others: list[Text] = [shorten(file.name) for file in (workspace.saved_tree, workspace.to_predict) if file]
     if workspace.answers:
         others.append(plural("{count} answer", "{count} answers", len(workspace.answers)))
@@ -77,7 +79,7 @@ def toolbar(teaching: Callable[[], None]) -> None:
         key = remounting.key_of("menu")
         menu = st.popover(tr("Workspace"), type="tertiary", icon=":material/folder_open:", key=key, on_change="rerun")
         teaching()
-        reader.language()
+        preferences.language()
     if menu.open:
         with menu, st.container(width=400):
             _list_workspace(state.workspace)
@@ -87,7 +89,7 @@ def toolbar(teaching: Callable[[], None]) -> None:
 
 
 def _clear() -> None:
-    session.perform(actions.CLEAR)
+    session.perform(view_actions.CLEAR)
     remounting.reset("menu")  # This closes the menu.
 
 
@@ -102,7 +104,7 @@ def notices() -> None:
     for data, upload in uploads_before_undo.items():
         if data not in state.workspace.uploads:
             with display.notice(msg("Undo has taken {file} out of your workspace.", file=shorten(upload.name))):
-                controls.button(msg("Bring it back"), actions.REDO, key=f"redo.{data}")
-    if state.past and state.past[-1].action == actions.CLEAR.name:
+                controls.button(msg("Bring it back"), view_actions.REDO, key=f"redo.{data}")
+    if state.past and state.past[-1].action == view_actions.CLEAR.name:
         with display.notice(msg("The workspace is cleared. Undo can still bring it back, for anyone at this browser.")):
-            controls.button(msg("Delete it for good"), actions.FORGET, icon=":material/delete_forever:")
+            controls.button(msg("Delete it for good"), view_actions.FORGET, icon=":material/delete_forever:")

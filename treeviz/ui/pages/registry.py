@@ -4,13 +4,13 @@ from functools import partial
 
 from treeviz.messages import msg, msg_as
 from treeviz.ui.pages.compare import compare, criteria
-from treeviz.ui.pages.data import dataset, editor, new_table
-from treeviz.ui.pages.ensembles import ensemble_scores, ensemble_settings, instability, members, rounds
+from treeviz.ui.pages.data import cells, dataset, new_table
+from treeviz.ui.pages.ensembles import instability, members, rounds, scores, settings
 from treeviz.ui.pages.entries import Menu, Page, Tab, never, tab_alone, under_headline
 from treeviz.ui.pages.evaluate import prune, results, size
-from treeviz.ui.pages.learn import lessons, own_lectures, practice, setting_work
+from treeviz.ui.pages.learn import assignments, lessons, own_lectures, practice
 from treeviz.ui.pages.predict import predict
-from treeviz.ui.pages.tree import growth, leaves, tree, tree_editor
+from treeviz.ui.pages.tree import editor, growth, leaves, tree
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
@@ -30,7 +30,7 @@ def _print_editor(study: Study) -> Printout:
     """Print the edited tree, or the practice questions if that tree is an answer to one of them."""
     if study.view.answering:
         return practice.print_questions(study)
-    return tree_editor.print_tree(study)
+    return editor.print_tree(study)
 
 
 TREE = Page(
@@ -51,7 +51,7 @@ TREE = Page(
             pace=Pace.PAUSED,
         ),
         Tab(growth.TAB, "", growth.show, growth.print_rules, fills_page=True, pace=Pace.PAUSED),
-        Tab("edit", "", tree_editor.show, _print_editor, fills_page=True),
+        Tab("edit", "", editor.show, _print_editor, fills_page=True),
     ],
     other_paths=(EMPTY_TREE_PATH,),
     needs_rows=True,
@@ -65,7 +65,7 @@ DATA = Page(
     [
         Tab("table", msg("Table"), dataset.overview, dataset.print_table),
         Tab("columns", msg("Columns"), dataset.roles, dataset.print_table),
-        Tab("edit", msg("Edit"), editor.edit, dataset.print_table),
+        Tab("edit", msg("Edit"), cells.edit, dataset.print_table),
         Tab("new", new_table.TITLE, new_table.typed, dataset.print_table, shows_table=never),
         Tab(
             "draw",
@@ -149,15 +149,15 @@ PREDICT = Page(
 ENSEMBLES = Page(
     "forest",
     "",
-    partial(under_headline, shared=ensemble_settings.show),
+    partial(under_headline, shared=settings.show),
     [
         Tab("regions", msg("Round by round"), rounds.boosting, rounds.print_rounds, offered=_is_boosted),
-        Tab("forest", msg("Error by round"), ensemble_scores.show, ensemble_scores.print_headline, offered=_is_boosted),
+        Tab("forest", msg("Error by round"), scores.show, scores.print_headline, offered=_is_boosted),
         Tab(
             "forest",
             msg("Forest against one tree"),
-            ensemble_scores.show,
-            ensemble_scores.print_headline,
+            scores.show,
+            scores.print_headline,
             offered=_is_bagged,
         ),
         Tab(instability.TAB, "", instability.show, offered=_is_bagged, under="forest"),
@@ -184,7 +184,7 @@ PRACTICE = Page(
     practice.layout,
     [
         Tab("question", "", practice.question, practice.print_questions, pace=Pace.QUESTIONS),
-        Tab(setting_work.TAB, "", setting_work.chooser, practice.print_questions, pace=Pace.QUESTIONS),
+        Tab(assignments.TAB, "", assignments.chooser, practice.print_questions, pace=Pace.QUESTIONS),
     ],
     needs_rows=True,
 )

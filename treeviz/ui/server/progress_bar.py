@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from treeviz.engine.growth import Progress
+from treeviz.engine.progress import Progress
 from treeviz.messages import Text, tr
 from treeviz.ui.server import scheduling
 

@@ -8,8 +8,8 @@ import streamlit as st
 from treeviz.messages import ENGLISH, tr
 from treeviz.ui.server.cookie import COOKIE, new_key
 from treeviz.ui.server.patches import runtime
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.session import Session
 from treeviz.workspace.state.url import LANGUAGE_KEY, language_of
@@ -62,7 +62,7 @@ def perform(action: Action) -> None:
 @VIEW_FIELDS.alone
 def update(**changes: Any) -> None:
     """Queue a change of the view's settings."""
-    perform(actions.change_view(**changes))
+    perform(view_actions.change_view(**changes))
 
 
 def settle(path: str) -> None:

@@ -22,10 +22,10 @@ from treeviz.phrase import words
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components, controls
 from treeviz.ui.widgets.reel import Reel
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived import framing
 from treeviz.workspace.derived.cache import Cache
-from treeviz.workspace.derived.framing import Framing, Space, Subject
+from treeviz.workspace.derived.framing import Framing, Space, TreeToDraw
 from treeviz.workspace.state.values import Folds
 
 MAX_NODES = 1_000  # Graphviz blocks every other visitor's script while it lays out a tree.
@@ -41,7 +41,11 @@ def _refold(slot: int, action: str, node: int) -> None:
     """Open or fold a node of the canvas in this slot, or switch that canvas to or from the whole tree."""
     folds = [_folds(each) for each in range(max(slot + 1, len(session.current().view.folds)))]
     own = folds[slot]
-    outcomes = {"open": own.opening(node), "fold": own.closing(node), "unfold": Folds(is_unfolded=not own.is_unfolded)}
+    outcomes = {
+        "open": own.with_opened(node),
+        "fold": own.with_closed(node),
+        "unfold": Folds(is_unfolded=not own.is_unfolded),
+    }
     folds[slot] = outcomes.get(action, own)
     session.update(folds=tuple(folds) if any(each != Folds() for each in folds) else ())
 
@@ -68,7 +72,7 @@ def _without_graphviz(
         controls.pick(msg("Node"), names, selected, on_select, key=f"{key}.node")
 
 
-def _picture(subject: Subject, shown: tuple[tuple[int, tuple[int, ...]], ...]) -> Picture:
+def _picture(subject: TreeToDraw, shown: tuple[tuple[int, tuple[int, ...]], ...]) -> Picture:
     nodes = {index: list(children) for index, children in shown}
     return Picture(subject.tree, nodes, subject.details, has_legend=False, leaves=subject.leaves)
 
@@ -79,10 +83,10 @@ def _overview(picture: Picture, space: Space, width: int) -> tuple[Offer]:
     return (Offer(layout, fitting.size(layout)),)
 
 
-def subject(tree: Tree, details: Training | None, keep: Iterable[int] = (), leaves: Leaves | None = None) -> Subject:
+def subject(tree: Tree, details: Training | None, keep: Iterable[int] = (), leaves: Leaves | None = None) -> TreeToDraw:
     """Describe a tree for `framing.frame`. `keep` lists the nodes that must not be folded away."""
     kept = tuple(index for index in keep if tree.depths[index] < _MAX_KEPT_DEPTH)[:MAX_KEPT]
-    return Subject(tree, details, kept, leaves)
+    return TreeToDraw(tree, details, kept, leaves)
 
 
 def show(

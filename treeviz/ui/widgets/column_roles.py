@@ -8,13 +8,15 @@ from treeviz.phrase.tables import column_titles
 from treeviz.phrase.words import class_name
 from treeviz.ui.widgets import controls, display
 from treeviz.ui.widgets.controls import pick, setting
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import role_actions
 from treeviz.workspace.derived.study import Study
 
 
 def target_picker(study: Study, title: Text, key: str, **options: Any) -> None:
     names = study.cache.get(column_titles, study.loaded)
-    pick(title, names, study.schema.target.name, lambda name: actions.assign_roles(target=name), key=key, **options)
+    pick(
+        title, names, study.schema.target.name, lambda name: role_actions.assign_roles(target=name), key=key, **options
+    )
 
 
 def class_of_interest(study: Study, **options: Any) -> None:
@@ -34,4 +36,4 @@ def count_notice(study: Study) -> None:
     """Tell the visitor if a column was guessed to hold counts of rows, and offer to make it a feature."""
     if has_guessed_count(study) and (name := study.schema.original.count):
         with display.notice(count_note(study.schema.count or name, study.loaded.table.size)):
-            controls.button(msg("It is a feature"), actions.treat_column(name, "number"), type="tertiary")
+            controls.button(msg("It is a feature"), role_actions.treat_column(name, "number"), type="tertiary")

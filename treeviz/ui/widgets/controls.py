@@ -9,8 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 from treeviz.messages import Text, current_language
 from treeviz.ui.server import session
 from treeviz.ui.server.patches import ordering, remounting, runtime
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.state.view import keys_of
 from treeviz.workspace.state.workspace import Upload
 
@@ -41,7 +41,7 @@ def controlled(
 def setting(name: str) -> Callable[[Any], Action]:
     """Return a function that takes a value and returns the action that gives it to the setting `name`."""
     (key,) = keys_of(name)  # This fails on a misspelt name as soon as the control is drawn.
-    return lambda chosen: actions.change_view(**{key: chosen})
+    return lambda chosen: view_actions.change_view(**{key: chosen})
 
 
 def bound(name: str, value: object, place: str = "view") -> Arguments:
@@ -101,7 +101,7 @@ def local_choice(title: Text, names: Mapping[Any, Text], key: str, first: object
 def press(action: Action, page: str | None = None) -> None:
     """Perform an action, after going to `page` if one is given."""
     if page:
-        session.perform(actions.go_to(page))
+        session.perform(view_actions.go_to(page))
     session.perform(action)
 
 
@@ -123,7 +123,7 @@ def stepper(name: str, step: int, last: int, titles: tuple[Text, Text]) -> None:
     """Draw the back and forward buttons that move the setting `step` between 0 and `last`."""
     for title, side, new_step in zip(titles, ("left", "right"), (step - 1, step + 1), strict=True):
         icon = f":material/chevron_{side}:"
-        action = actions.change_view(step=new_step)
+        action = view_actions.change_view(step=new_step)
         button(title, action, key=f"{name}.{side}", icon=icon, disabled=not 0 <= new_step <= last)
 
 
@@ -148,6 +148,6 @@ def tabs(titles: Mapping[str, Text], chosen: str) -> DeltaGenerator:
     names = {str(title): name for name, title in titles.items()}
     key = f"tabs.{next(iter(titles))}"
     arguments = controlled(
-        key, str(titles[chosen]), lambda title: actions.change_view(tab=names[title]), "default", tuple(names)
+        key, str(titles[chosen]), lambda title: view_actions.change_view(tab=names[title]), "default", tuple(names)
     )
     return remounting.tabs(key, list(names), arguments)[list(titles).index(chosen)]

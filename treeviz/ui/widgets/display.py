@@ -23,8 +23,8 @@ from treeviz.phrase.tables import frame_grid
 from treeviz.ui.server import static
 from treeviz.ui.server.session import current, perform
 from treeviz.ui.widgets import components, controls
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import table_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.state.view import View
 
 MAX_ROWS_SHOWN = 1_000
@@ -79,7 +79,7 @@ def offer_example(reason: Text, example: View) -> bool:
         return False
     with notice(reason):
         title = msg("See it on {table}", table=SAMPLES[example.data].title)
-        controls.button(title, actions.open_example(example), type="primary", key="example")
+        controls.button(title, table_actions.open_example(example), type="primary", key="example")
     return True
 
 
@@ -108,7 +108,10 @@ def full_label(text: str) -> str | None:
 
 
 def plot(figure: Figure, key: str, on_click: Callable[[float], None] | None = None, fills_window: bool = False) -> None:
-    """A click on a point gives its x. If it `fills_window`, it takes the height that is left on the first screen."""
+    """Show a chart. A click on a point calls `on_click` with its x.
+
+    With `fills_window`, the chart takes the height that is left on the first screen.
+    """
     data = {**figure._asdict(), "plotly": static.PLOTLY_URL, "isClickable": bool(on_click)}
     components.mount("chart", key, data | {"fillsWindow": fills_window}, is_isolated=False, action=on_click)
 
@@ -146,7 +149,7 @@ def download(title: Text, make: Callable[[], bytes | str], name: str, media_type
 
     def later() -> bytes | str:
         """Make the file in the page's locale. Streamlit calls this on another thread."""
-        with locale.speaking():
+        with locale.activated():
             return make()
 
     st.download_button(

@@ -18,7 +18,7 @@ from treeviz.engine.merging import PRIVATE_ROWS, small_leaves
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.export import printing
-from treeviz.export.formats import EXPORTS, Subject
+from treeviz.export.formats import EXPORTS, ExportSource
 from treeviz.export.handouts import derivation
 from treeviz.export.rules import rules_to_read
 from treeviz.export.snippet import MAX_LISTED_ROWS, row_list, snippet
@@ -31,8 +31,8 @@ from treeviz.phrase.targets import wording
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components, controls, display
 from treeviz.ui.widgets.controls import setting
-from treeviz.workspace.actions import actions, tree_editing
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import table_actions, tree_editing, view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived import captioning
 from treeviz.workspace.derived.study import YOUR_TREE, Grown, Study
 from treeviz.workspace.state.captions import MAX_TITLE_LENGTH
@@ -102,7 +102,7 @@ def _copy_button(key: str, code: str) -> None:
 
 
 def _change_direction(chosen: Any) -> Action:
-    return actions.change_view(direction=None if chosen == "best" else chosen)
+    return view_actions.change_view(direction=None if chosen == "best" else chosen)
 
 
 def _shape_controls(view: View) -> None:
@@ -117,7 +117,9 @@ def _shape_controls(view: View) -> None:
 
 
 def _change_title(data: str, text: str) -> Action:
-    return actions.on_table(data, Action(msg("change the title"), lambda study: captioning.with_title(study, text)))
+    return table_actions.on_table(
+        data, Action(msg("change the title"), lambda study: captioning.with_title(study, text))
+    )
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class _Downloads:
     """
 
     key: str
-    subject: Subject
+    subject: ExportSource
     study: Study | None
 
     def button(self, extension: str, title: Text | None = None, **options: Any) -> None:
@@ -269,7 +271,7 @@ def menu(
     leaves = partial(study.leaves, grown) if study and grown else partial(Leaves.of, picture.tree, None, None)
     shape = None if view.shape == AS_ON_SCREEN else view.shape
     typed_title = captioning.title_of(own_study) if own_study else ""
-    downloads = _Downloads(key, Subject(picture, leaves, shape, view.direction, typed_title), own_study)
+    downloads = _Downloads(key, ExportSource(picture, leaves, shape, view.direction, typed_title), own_study)
     with popover, st.container(width=WIDTH):
         if study and grown:
             _offer_to_merge(study, grown)

@@ -8,7 +8,7 @@ import streamlit as st
 
 from treeviz.draw.charts.targets import target_charts
 from treeviz.draw.scenes.rows import Purpose
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.splits import Split
 from treeviz.explain import building
 from treeviz.explain.report import NodeReport
@@ -17,10 +17,10 @@ from treeviz.messages import Text, msg, tr
 from treeviz.phrase import report as texts
 from treeviz.phrase.document import Heading, Paragraph, width_of
 from treeviz.ui.server import session
-from treeviz.ui.widgets import controls, display, reader, rows
+from treeviz.ui.widgets import controls, display, preferences, rows
 from treeviz.ui.widgets.controls import pick, setting
 from treeviz.ui.widgets.rows import SplitEditing
-from treeviz.workspace.actions import actions, tree_editing
+from treeviz.workspace.actions import tree_editing, view_actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.values import Asking
 
@@ -45,7 +45,7 @@ def _tie_buttons(report: NodeReport) -> None:
     with st.container(key="ties", horizontal=True):
         for split in building.other_ties(report):
             title = msg("Take {feature} instead", feature=display.label(report.tree.schema.names[split.feature]))
-            take = tree_editing.take_tie(report.tree.branches_to(report.index), split)
+            take = tree_editing.break_tie(report.tree.branches_to(report.index), split)
             controls.button(title, take, key=f"tie.{split.feature}", icon=":material/swap_horiz:")
 
 
@@ -56,13 +56,13 @@ def _split_editing(study: Study, report: NodeReport, split: Split | None) -> Spl
         return SplitEditing()
 
     def keep(manual_split: ManualSplit) -> None:
-        session.perform(tree_editing.take_cut(path, manual_split))
+        session.perform(tree_editing.apply_split(path, manual_split))
 
     buttons: list[tuple[Text, Callable[[], None]]] = []
     if split != own:
-        buttons.append((msg("Take this split"), partial(keep, ManualSplit.of(split))))
+        buttons.append((msg("Take this split"), partial(keep, ManualSplit.from_split(split))))
     elif report.winner and (best := report.winner.split) and best != own and not report.node.ties:
-        buttons.append((msg("Take the best split"), partial(keep, ManualSplit.of(best))))
+        buttons.append((msg("Take the best split"), partial(keep, ManualSplit.from_split(best))))
     return SplitEditing(keep, tuple(buttons), study.recipe.is_binary)
 
 
@@ -95,7 +95,7 @@ def asked(report: NodeReport, height: int) -> None:
     """Show the node's rows without scores, so that the classroom can choose a split."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         height -= _summary(report)
-        controls.button(msg("Reveal"), actions.change_view(room=Asking.REVEALED), type="primary")
+        controls.button(msg("Reveal"), view_actions.change_view(room=Asking.REVEALED), type="primary")
     rows.show(report, None, Purpose.ASKED, height - BUTTONS_HEIGHT)
 
 
@@ -126,7 +126,7 @@ def worked_out(report: NodeReport, height: int) -> None:
         if split:
             with st.container(horizontal=True, gap="xsmall"):
                 _feature_choice(report, split)
-                reader.notation(session.current(), "calculation", is_titled=False, width=225)
+                preferences.notation(session.current(), "calculation", is_titled=False, width=225)
             display.show(*texts.arithmetic(report, split), *texts.alternatives(report, split.feature), is_linked=True)
         if report.candidates:
             display.show(Heading(msg("Every candidate")), texts.candidate_table(report))

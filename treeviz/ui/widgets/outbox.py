@@ -13,8 +13,8 @@ from treeviz.files import limits
 from treeviz.messages import msg, plural
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import cell_actions, table_actions
+from treeviz.workspace.actions.action import Action
 
 DRAFT = ""  # This names the draft of a new table, where other tables are named by their `data`.
 MAX_TYPED_CELLS, MAX_TEXT_LENGTH = 20_000, 1_000
@@ -56,16 +56,16 @@ def _with_changes(changes: Changes, frame: pd.DataFrame, edits: Edits) -> Edits:
 def _typing(table: str, changes: Changes) -> Action:
     """Return the action that applies typed cells or deleted rows to a table or to the draft."""
     if table == DRAFT:
-        return actions.edit_draft(lambda edits: _with_changes(changes, pd.DataFrame(), edits))
-    return actions.on_table(
-        table, actions.edit_cells(lambda study: _with_changes(changes, study.original.frame, study.edits))
+        return cell_actions.edit_draft(lambda edits: _with_changes(changes, pd.DataFrame(), edits))
+    return table_actions.on_table(
+        table, cell_actions.edit_cells(lambda study: _with_changes(changes, study.original.frame, study.edits))
     )
 
 
 def _drawing(table: str, changes: Changes) -> Action:
     """Return the action for one stroke of the brush. The browser sends a stroke repeatedly while it lasts."""
     task, points = changes[-1]["task"], changes[-1]["points"][:MAX_DRAWN_POINTS]
-    return actions.draw(table, task, points, is_new_stroke=changes[0]["stroke"] == changes[0]["serial"])
+    return table_actions.draw(table, task, points, is_new_stroke=changes[0]["stroke"] == changes[0]["serial"])
 
 
 def confirmed() -> int:

@@ -8,7 +8,7 @@ from msgspec import Raw
 
 from treeviz.draw.scenes import rows as scenes
 from treeviz.draw.scenes.rows import Purpose
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.splits import Split
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text

@@ -7,9 +7,9 @@ from treeviz.phrase import own_tree, words
 from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.numbers import leaf_count, row_count
 from treeviz.ui.server.patches import remounting
-from treeviz.ui.widgets import canvas, controls, display, downloads, testing
-from treeviz.workspace.actions import actions, saved_trees, tree_editing
-from treeviz.workspace.actions.actions import Action
+from treeviz.ui.widgets import canvas, controls, display, downloads, holdout
+from treeviz.workspace.actions import saved_trees, tree_editing, view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.workspace import Upload
@@ -46,7 +46,7 @@ def note(study: Study) -> None:
                 display.aside(msg("The settings change its scores, but not its splits."))
     if last := tree_editing.last_tree(study):
         controls.button(msg("Back to your tree"), last, key="last-tree", icon=":material/edit:", type="tertiary")
-    testing.unfair(study)
+    holdout.unfair(study)
 
 
 def reminder(study: Study) -> None:
@@ -75,7 +75,7 @@ def start_menu(study: Study, title: Text, is_file_only: bool = False) -> None:
     starts = {
         tr("The algorithm's tree"): (tree_editing.TO_THE_ALGORITHM,),
         tr("An empty tree"): (tree_editing.START_EMPTY,),
-        tr("A step of pruning…"): (actions.change_view(tab="pruning"), "prune"),
+        tr("A step of pruning…"): (view_actions.change_view(tab="pruning"), "prune"),
     }
     # The menu is filled while closed, or it would open downwards with no space for the content that follows.
     with menu, st.container(width=340):
@@ -100,7 +100,7 @@ def saved_alone(study: Study) -> None:
         downloads.menu("tree", canvas.show("tree", tree, Space(640), cache=study.private))
     with choices:
         display.show(Paragraph(msg("Choose or upload its table in the sidebar, and every page will explain it.")))
-        if lacking := saved_trees.lacking_columns(study, tree):
+        if lacking := saved_trees.absent_columns(study, tree):
             sentence = msg("{table} lacks {columns}.", columns=listed(map(quoted, lacking)))
         else:
             sentence = msg(
@@ -108,6 +108,6 @@ def saved_alone(study: Study) -> None:
                 "changes its figures."
             )
         display.aside(sentence.given(table=shorten(study.title)))
-        controls.button(msg("Predict with it"), actions.change_view(), "predict", type="primary")
+        controls.button(msg("Predict with it"), view_actions.change_view(), "predict", type="primary")
         if not lacking:
             controls.button(msg("Count it again on this table"), saved_trees.COUNT_AGAIN)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from treeviz.engine.growth import Progress, watched
+from treeviz.engine.progress import Progress, watched
 from treeviz.engine.tree import Tree
 from treeviz.engine.tree_edits import TreeEdits
 from treeviz.errors import TreevizError
@@ -16,7 +16,7 @@ from treeviz.teach.progress import Answer, Try
 from treeviz.teach.questions import Ask, Question, Topic
 from treeviz.teach.quizzes import Quiz
 from treeviz.teach.whole_tree import Judgement, wrong_nodes
-from treeviz.workspace.actions.actions import Action, keeping, viewing
+from treeviz.workspace.actions.action import Action, with_view, with_workspace
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.values import DEFAULT_ALGORITHM, MAX_SEED, Help, Method
@@ -70,13 +70,13 @@ class Attempt:
 
         def apply(study: Study) -> State:
             answers, key = study.state.workspace.answers, self.question.key
-            return keeping(
+            return with_workspace(
                 study.state, answers={**answers, key: change(Attempt.of(study.state, self.quiz, self.question).answer)}
             )
 
         return Action(name, apply)
 
-    def giving(self, given: str | int) -> Action:
+    def give_answer(self, given: str | int) -> Action:
         """Give an answer, which is typed text or the position of a choice.
 
         Text that cannot be read as a number is kept, but does not count as a try.
@@ -90,7 +90,7 @@ class Attempt:
             except TreevizError:
                 return answer
 
-        give, look = self._change_answer(msg("answer a question"), change), self.looking()
+        give, look = self._change_answer(msg("answer a question"), change), self.record_help()
 
         def apply(study: Study) -> State:
             # A link can open with the whole calculation shown, which counts as help.
@@ -98,27 +98,27 @@ class Attempt:
 
         return Action(give.name, apply)
 
-    def looking(self) -> Action:
+    def record_help(self) -> Action:
         """Record that the student saw the solution, unless the answer was already right."""
         return self._change_answer(
             "", lambda answer: replace(answer, was_helped=answer.was_helped or not answer.is_right)
         )
 
-    def showing(self, shown: Help | None) -> Action:
+    def show_help(self, shown: Help | None) -> Action:
         """Show the start of the calculation, all of it, or none."""
-        look = self.looking()
-        return Action("", lambda study: viewing(look.apply(study) if shown is Help.ALL else study.state, help=shown))
+        look = self.record_help()
+        return Action("", lambda study: with_view(look.apply(study) if shown is Help.ALL else study.state, help=shown))
 
     def with_edits(self, study: Study, edits: TreeEdits) -> State:
         """Return the state with these edits as the student's tree."""
-        return viewing(self._change_answer("", lambda answer: replace(answer, edits=edits)).apply(study), help=None)
+        return with_view(self._change_answer("", lambda answer: replace(answer, edits=edits)).apply(study), help=None)
 
-    def handing_in(self, tree: Tree, judgements: list[Judgement]) -> Action:
+    def submit_tree(self, tree: Tree, judgements: list[Judgement]) -> Action:
         """Submit a whole tree as the answer, and select its first wrong node."""
         wrong = wrong_nodes(judgements)
         new = Try(tree.fingerprint, solutions.tally(judgements), not wrong)
         keep = self._change_answer(msg("answer a question"), lambda answer: answer.trying(new))
-        return Action(keep.name, lambda study: viewing(keep.apply(study), node=min(wrong, default=0)))
+        return Action(keep.name, lambda study: with_view(keep.apply(study), node=min(wrong, default=0)))
 
 
 def tree_attempt(study: Study) -> Attempt | None:
@@ -133,4 +133,4 @@ def tree_attempt(study: Study) -> Attempt | None:
 
 def sign(student: str) -> Action:
     """Set the name on the student's record."""
-    return Action(msg("type your name"), lambda study: keeping(study.state, student=student))
+    return Action(msg("type your name"), lambda study: with_workspace(study.state, student=student))

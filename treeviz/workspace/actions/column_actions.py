@@ -7,7 +7,8 @@ from treeviz.data.renaming import Renaming, checked_name, default_names
 from treeviz.data.roles import name_of
 from treeviz.files.text import folded_name
 from treeviz.messages import msg, shorten
-from treeviz.workspace.actions.actions import Action, treat_column, with_sheet
+from treeviz.workspace.actions.action import Action, with_sheet
+from treeviz.workspace.actions.role_actions import treat_column
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.workspace import State
 

@@ -12,8 +12,8 @@ from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
 from treeviz.export.saved import from_json
 from treeviz.messages import msg, shorten
-from treeviz.workspace.actions import actions, tree_editing
-from treeviz.workspace.actions.actions import Action, keeping, viewing
+from treeviz.workspace.actions import role_actions, start_trees, tree_editing, view_actions
+from treeviz.workspace.actions.action import Action, name_for_opening, with_view, with_workspace
 from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.state.changes import with_defaults
 from treeviz.workspace.state.settings import Group
@@ -25,12 +25,12 @@ from treeviz.workspace.state.workspace import StartTree, State, Upload
 def open_file(upload: Upload) -> Action:
     def apply(study: Study) -> State:
         study.private.pin(from_json, upload.content)  # refuses a file that is no tree
-        return viewing(keeping(study.state, saved_tree=upload), folds=(), mine=study.view.mine | {Mine.SAVED})
+        return with_view(with_workspace(study.state, saved_tree=upload), folds=(), mine=study.view.mine | {Mine.SAVED})
 
-    return Action(actions.opening(upload), apply)
+    return Action(name_for_opening(upload), apply)
 
 
-def lacking_columns(study: Study, tree: Tree) -> list[str]:
+def absent_columns(study: Study, tree: Tree) -> list[str]:
     """Return the names of the columns that the tree needs and the table does not have."""
     schema = tree.schema.reworded(study.words)
     needed = schema.target.name, *(schema.names[feature] for feature in sorted(tree.features_used))
@@ -49,7 +49,7 @@ def _treatment(feature: Feature | None) -> Treatment:
 def _with_settings_of(study: Study, tree: Tree) -> Study:
     """Return the study under the tree's target, columns and settings, so that the algorithm's tree is comparable."""
     schema, recipe, now = tree.schema.reworded(study.words), tree.recipe, study.schema.original
-    state = tree_editing.remembering(study)
+    state = tree_editing.with_tree_remembered(study)
     study = Study(replace(state, view=with_defaults(state.view, Group.OWN_TREE)), study.private)
     used = (schema.features[index] for index in tree.features_used)
     types: dict[Column, Treatment] = {
@@ -58,7 +58,7 @@ def _with_settings_of(study: Study, tree: Tree) -> Study:
     if types or (schema.columns, schema.task) != (now.columns, now.task):
         ignore = tuple(name for name in study.columns if name not in (*schema.columns, schema.count))
         types = {**study.roles.by_name(study.columns).types, **types}
-        roles = actions.assign_roles(target=schema.target.name, task=schema.task, ignore=ignore, types=types)
+        roles = role_actions.assign_roles(target=schema.target.name, task=schema.task, ignore=ignore, types=types)
         study = Study(roles.apply(study), study.private)
     settings: dict[str, Any] = {
         "algorithm": recipe.algorithm,
@@ -78,7 +78,7 @@ def _with_settings_of(study: Study, tree: Tree) -> Study:
             without: dict[str, Any] = settings | {key: None}
             if study.varied(**without).chosen_recipe == study.varied(**settings).chosen_recipe:
                 settings = without
-    return Study(actions.for_this_table("", **settings).apply(study), study.private)
+    return Study(view_actions.for_this_table("", **settings).apply(study), study.private)
 
 
 def _recounted(study: Study, tree: Tree) -> Grown:
@@ -89,8 +89,10 @@ def _recounted(study: Study, tree: Tree) -> Grown:
 
 def _with_tree_in_use(study: Study, grown: Grown, unseen: str) -> State:
     tree = with_reasons(grown.tree, study.grow(study.recipe).tree)
-    state = viewing(study.state, mine=study.view.mine - {Mine.SAVED})
-    return tree_editing.remembering(Study(actions.with_tree(state, replace(grown, tree=tree), unseen), study.private))
+    state = with_view(study.state, mine=study.view.mine - {Mine.SAVED})
+    return tree_editing.with_tree_remembered(
+        Study(start_trees.with_start_tree(state, replace(grown, tree=tree), unseen), study.private)
+    )
 
 
 def _has_same_rows(study: Study, saved: Tree, counted: Tree) -> bool:
@@ -112,15 +114,15 @@ def _has_same_rows(study: Study, saved: Tree, counted: Tree) -> bool:
     return figures(saved) == figures(counted) and not changes(saved, counted)
 
 
-def with_its_rows(study: Study, is_new_table: bool) -> State:
+def with_saved_tree_matched(study: Study, is_new_table: bool) -> State:
     """Put the open saved tree to use, if some choice of test set leaves exactly its training rows.
 
     A new table that lacks the tree's columns closes the tree.
     """
     if not (tree := study.saved_tree):
         return study.state
-    if lacking_columns(study, tree):
-        return viewing(study.state, mine=study.view.mine - {Mine.SAVED}) if is_new_table else study.state
+    if absent_columns(study, tree):
+        return with_view(study.state, mine=study.view.mine - {Mine.SAVED}) if is_new_table else study.state
     try:
         fitting = _with_settings_of(study, tree)
         tests: list[HeldOut | None] = [fitting.view.test, *range(0, MAX_HELD_OUT + 1, 5), BOOK_SPLIT]

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from treeviz.engine import tree_edits
-from treeviz.engine.cuts import ManualSplit
 from treeviz.engine.editing import is_moved
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.merging import with_small_leaves_merged
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Reason, Tree
-from treeviz.engine.tree_edits import EMPTY, Mark, TreeEdit, TreeEdits, Way, is_within
+from treeviz.engine.tree_edits import EMPTY, EditMark, NodePath, TreeEdit, TreeEdits, is_within
 from treeviz.errors import TreevizError
 from treeviz.explain import building
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg
-from treeviz.workspace.actions.actions import MAX_START_TREES, Action, for_this_table, viewing, with_tree
+from treeviz.workspace.actions.action import Action, with_view
 from treeviz.workspace.actions.answering import Attempt, tree_attempt
+from treeviz.workspace.actions.start_trees import MAX_START_TREES, with_start_tree
+from treeviz.workspace.actions.view_actions import for_this_table
 from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.state.changes import values_of, with_defaults_on_every_page, with_values_of
 from treeviz.workspace.state.settings import Group
@@ -35,7 +37,7 @@ def _has_own_tree(study: Study) -> bool:
     return (study.is_by_hand and study.view.cuts != EMPTY) or study.view.pruned
 
 
-def remembering(study: Study) -> State:
+def with_tree_remembered(study: Study) -> State:
     """Store the visitor's tree with its table, so that they can return to it from another tree or a closed tab."""
     if not _has_own_tree(study):
         return study.state
@@ -73,12 +75,12 @@ class Workbench:
         """Return the selected node, which by default is the first leaf that is waiting for a split."""
         return self.study.selected(self.tree, next(iter(open_leaves(self.tree)), 0))
 
-    def report(self, way: Way) -> NodeReport:
-        return self.study.report(self.grown, self.tree.node_at(way))
+    def report(self, path: NodePath) -> NodeReport:
+        return self.study.report(self.grown, self.tree.node_at(path))
 
-    def is_the_algorithms(self, way: Way) -> bool:
+    def is_decided_by_search(self, path: NodePath) -> bool:
         """Tell whether the search still decides at a node, so that a setting can guide it."""
-        return not (self.attempt or self.study.view.start or tree_edits.is_marked(self.edits, way))
+        return not (self.attempt or self.study.view.start or tree_edits.is_marked(self.edits, path))
 
     def with_edits(self, edits: TreeEdits, guidance: View | None = None) -> "Workbench":
         """Replace the edits. The start, the forced root and the choices at ties come from `guidance` if it is given."""
@@ -93,73 +95,81 @@ class Workbench:
         return Workbench.of(study.varied(cuts=edits, unseen=unseen, start=view.start, root=view.root, ties=view.ties))
 
     def guided(
-        self, way: Way, tie: int | None = None, cut: ManualSplit | None = None, below: TreeEdits = ()
+        self, path: NodePath, tie: int | None = None, manual: ManualSplit | None = None, below: TreeEdits = ()
     ) -> "Workbench":
         """Guide the search at a node by a choice at a tie, a manual split, or neither.
 
         This choice and the edits in `below` replace all earlier choices and edits at the node and under it.
         """
         view = self.study.view
-        ties = [choice for choice in view.ties if not is_within(choice[0], way)]
+        ties = [choice for choice in view.ties if not is_within(choice[0], path)]
         if tie is not None:
-            ties.append((way, tie))
-        edits = tree_edits.apart_from(self.edits, way)
-        if cut:
-            edits = (*edits, (way, cut))
-        guidance = replace(view, ties=tuple(ties[-MAX_TREE_EDITS:]), root=view.root if way else None)
+            ties.append((path, tie))
+        edits = tree_edits.apart_from(self.edits, path)
+        if manual:
+            edits = (*edits, (path, manual))
+        guidance = replace(view, ties=tuple(ties[-MAX_TREE_EDITS:]), root=view.root if path else None)
         return self.with_edits(edits + below, guidance)
 
-    def _steered(self, way: Way, cut: ManualSplit, split: Split) -> "Workbench | None":
+    def _steered(self, path: NodePath, manual: ManualSplit, split: Split) -> "Workbench | None":
         """Make the search take a split, or return None if pruning would then remove it.
 
         When only a threshold moves, the manual splits that follow directly below it are kept.
         """
-        report, below = self.report(way), tuple[TreeEdit, ...]()
+        report, below = self.report(path), tuple[TreeEdit, ...]()
         if split.as_threshold and is_moved(report.node.split, split):
-            kept = tree_edits.from_the_root(((way, cut), *self.edits), way)
-            below = tuple(edit for edit in kept if edit[0] != way and is_within(edit[0], way))
+            kept = tree_edits.from_the_root(((path, manual), *self.edits), path)
+            below = tuple(edit for edit in kept if edit[0] != path and is_within(edit[0], path))
         best = report.winner.split if report.winner else None
         # One category against the rest comes back from the browser as two groups.
-        is_best = best and split in (best, self.grown.training.resolve(ManualSplit.of(best), report.frontier.rows))
-        after = self.guided(way, cut=None if is_best else cut, below=below)
-        return after if after.report(way).node.split == (best if is_best else split) else None
+        is_best = best and split in (
+            best,
+            self.grown.training.resolve(ManualSplit.from_split(best), report.frontier.rows),
+        )
+        after = self.guided(path, manual=None if is_best else manual, below=below)
+        return after if after.report(path).node.split == (best if is_best else split) else None
 
-    def split(self, way: Way, cut: ManualSplit) -> "Workbench":
+    def split(self, path: NodePath, manual: ManualSplit) -> "Workbench":
         """Split a node.
 
         If the feature changes, the algorithm grows the branches again, unless the visitor had built all of them.
         """
-        report, edits = self.report(way), self.edits
-        split, own = self.grown.training.resolve(cut, report.frontier.rows), report.node.split
+        report, edits = self.report(path), self.edits
+        split, own = self.grown.training.resolve(manual, report.frontier.rows), report.node.split
         if split is None or split == own:
             return self
-        if own and self.is_the_algorithms(way):
-            if steered := self._steered(way, cut, split):
+        if own and self.is_decided_by_search(path):
+            if steered := self._steered(path, manual, split):
                 return steered
         elif is_moved(own, split):
             is_again = (
-                isinstance(cut.at, float) and edits and edits[-1][0] == way and isinstance(edits[-1][1], ManualSplit)
+                isinstance(manual.at, float)
+                and edits
+                and edits[-1][0] == path
+                and isinstance(edits[-1][1], ManualSplit)
             )
-            return self.with_edits((*(edits[:-1] if is_again else edits), (way, cut)))
-        if own or not tree_edits.is_marked(edits, way):
-            edits = tree_edits.with_leaf(edits, way)
+            return self.with_edits((*(edits[:-1] if is_again else edits), (path, manual)))
+        if own or not tree_edits.is_marked(edits, path):
+            edits = tree_edits.with_leaf(edits, path)
         below = (self.tree.nodes[index] for index in self.tree.below(report.index))
         was_grown = any(node.children and node.reason != Reason.USER for node in below)
-        return self.with_edits((*edits, (way, cut), (way, Mark.GROW)) if was_grown else (*edits, (way, cut)))
+        return self.with_edits(
+            (*edits, (path, manual), (path, EditMark.GROW)) if was_grown else (*edits, (path, manual))
+        )
 
-    def grown_on(self, way: Way) -> "Workbench":
+    def grown_below(self, path: NodePath) -> "Workbench":
         """Let the algorithm grow the tree below a node.
 
         A leaf at which the sidebar's settings stop growth still gets its best split.
         """
-        after, report = self.with_edits((*self.edits, (way, Mark.GROW))), self.report(way)
+        after, report = self.with_edits((*self.edits, (path, EditMark.GROW))), self.report(path)
         if len(after.tree) > len(self.tree):
             return after
         if report.node.children or not (report.winner and report.winner.split):
             raise TreevizError(
                 msg("The sidebar's settings let nothing more grow here. Select a leaf to split it all the same.")
             )
-        return self.split(way, ManualSplit.of(report.winner.split))
+        return self.split(path, ManualSplit.from_split(report.winner.split))
 
     def trial(self, report: NodeReport) -> ManualSplit | None:
         """Return the split that the editor shows at a node: the one that was last tried, or else one to begin with."""
@@ -168,15 +178,15 @@ class Workbench:
             return None
         feature = view.feature if view.feature in features else own.feature if own else features[0]
         assert feature is not None
-        for cut in view.trials:
-            if cut.feature == feature and report.training.resolve(cut, report.frontier.rows):
-                return cut
+        for manual in view.trials:
+            if manual.feature == feature and report.training.resolve(manual, report.frontier.rows):
+                return manual
         if own and (own.feature == feature or not self.attempt) and feature in report.best_splits:
-            return ManualSplit.of(report.best_splits[feature])
-        return building.first_cut(report, feature, report.training.recipe.is_binary)
+            return ManualSplit.from_split(report.best_splits[feature])
+        return building.starting_split(report, feature, report.training.recipe.is_binary)
 
 
-def _at_node(name: Text, way: Way, change: Callable[[Workbench], Workbench]) -> Action:
+def _at_node(name: Text, path: NodePath, change: Callable[[Workbench], Workbench]) -> Action:
     """Return an action that edits one node.
 
     The node stays selected, unless it was a leaf and another leaf is waiting for its split.
@@ -185,63 +195,63 @@ def _at_node(name: Text, way: Way, change: Callable[[Workbench], Workbench]) -> 
     def apply(study: Study) -> State:
         before = Workbench.of(study)
         after = change(before)
-        was_leaf, node = not before.report(way).node.children, after.tree.node_at(way)
+        was_leaf, node = not before.report(path).node.children, after.tree.node_at(path)
         if was_leaf and after.tree.nodes[node].children:
             node = next(iter(open_leaves(after.tree)), node)
         is_default_node = study.view.node is None and not (node or study.view.is_editing)
         tab = "edit" if study.view.is_editing else study.view.tab or ("scores" if after.edits[:1] == EMPTY else "")
-        return viewing(
-            remembering(after.study), node=None if is_default_node else node, feature=None, trials=(), tab=tab
+        return with_view(
+            with_tree_remembered(after.study), node=None if is_default_node else node, feature=None, trials=(), tab=tab
         )
 
     return Action(name, apply)
 
 
-def take_cut(way: Way, cut: ManualSplit) -> Action:
+def apply_split(path: NodePath, manual: ManualSplit) -> Action:
     """Give a node this manual split."""
-    return _at_node(msg("move a cut"), way, lambda bench: bench.split(way, cut))
+    return _at_node(msg("move a cut"), path, lambda bench: bench.split(path, manual))
 
 
-def make_split(way: Way) -> Action:
+def make_split(path: NodePath) -> Action:
     """Give a node the split that is being tried, which may have been typed a moment ago."""
 
     def change(bench: Workbench) -> Workbench:
-        cut = bench.trial(bench.report(way))
-        return bench.split(way, cut) if cut else bench
+        manual = bench.trial(bench.report(path))
+        return bench.split(path, manual) if manual else bench
 
-    return _at_node(msg("make a split"), way, change)
+    return _at_node(msg("make a split"), path, change)
 
 
-def take_tie(way: Way, split: Split) -> Action:
+def break_tie(path: NodePath, split: Split) -> Action:
     """Choose one of the splits that tie at a node."""
 
     def change(bench: Workbench) -> Workbench:
-        winner = bench.report(way).winner
-        if not bench.is_the_algorithms(way):
-            return bench.split(way, ManualSplit.of(split))
-        return bench.guided(way, tie=None if winner and winner.feature == split.feature else split.feature)
+        winner = bench.report(path).winner
+        if not bench.is_decided_by_search(path):
+            return bench.split(path, ManualSplit.from_split(split))
+        return bench.guided(path, tie=None if winner and winner.feature == split.feature else split.feature)
 
-    return _at_node(SETTINGS["ties"].undo, way, change)
+    return _at_node(SETTINGS["ties"].undo, path, change)
 
 
-def make_leaf(way: Way) -> Action:
+def make_leaf(path: NodePath) -> Action:
     def change(bench: Workbench) -> Workbench:
-        return bench.with_edits(tree_edits.with_leaf(bench.edits, way), None if way else DEFAULT_VIEW)
+        return bench.with_edits(tree_edits.with_leaf(bench.edits, path), None if path else DEFAULT_VIEW)
 
-    return _at_node(msg("make a leaf"), way, change)
+    return _at_node(msg("make a leaf"), path, change)
 
 
-def grow_on(way: Way) -> Action:
+def grow_below(path: NodePath) -> Action:
     """Let the algorithm grow the tree below a node."""
-    return _at_node(msg("grow the tree"), way, lambda bench: bench.grown_on(way))
+    return _at_node(msg("grow the tree"), path, lambda bench: bench.grown_below(path))
 
 
-def try_cut(cut: ManualSplit) -> Action:
+def try_split(manual: ManualSplit) -> Action:
     """Show a manual split in the editor, without changing the tree."""
 
     def apply(study: Study) -> State:
-        others = (each for each in study.view.trials if each.feature != cut.feature)
-        return viewing(study.state, feature=cut.feature, trials=(*others, cut))
+        others = (each for each in study.view.trials if each.feature != manual.feature)
+        return with_view(study.state, feature=manual.feature, trials=(*others, manual))
 
     return Action("", apply)
 
@@ -254,7 +264,9 @@ def _switch_tree(name: Text, start: View) -> Action:
 
     def apply(study: Study) -> State:
         keys = (Group.OWN_TREE, *_PRUNING_KEYS) if start.pruned or study.view.pruned else (Group.OWN_TREE,)
-        there = Study(remembering(study), study.private).varied(mine=study.view.mine - {Mine.SAVED}, feature=None)
+        there = Study(with_tree_remembered(study), study.private).varied(
+            mine=study.view.mine - {Mine.SAVED}, feature=None
+        )
         state = for_this_table("", **values_of(start, *keys)).apply(there)
         return replace(state, view=with_defaults_on_every_page(state.view, "node"))
 
@@ -278,7 +290,7 @@ def start_from(grown: Grown, validation: bool) -> Action:
 
     def apply(study: Study) -> State:
         there = study.varied(validation=validation)
-        return remembering(Study(with_tree(there.state, grown, there.unseen), study.private))
+        return with_tree_remembered(Study(with_start_tree(there.state, grown, there.unseen), study.private))
 
     return Action(msg("use {tree}", tree=grown.origin), apply)
 

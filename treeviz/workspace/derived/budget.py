@@ -23,7 +23,7 @@ DEFAULT_MEGABYTES, MIN_MEGABYTES = 1_500, 500
 SECONDS_UNUSED = 30 * 60  # A cache that is unused for this long is emptied, however much memory is free.
 LARGE_FILE = 5 * MEGABYTE
 READING_PEAK = 6  # Reading a file takes up to this many times its size.
-NO_ROOM = msg("The server has no room for more work. Clear your workspace, or try again later.")
+SERVER_FULL = msg("The server has no room for more work. Clear your workspace, or try again later.")
 
 
 class StoredWork(Protocol):
@@ -74,7 +74,7 @@ class Budget:
         """Raise an error if `more` bytes would take the visitors' work beyond half of the budget."""
         with self._lock:
             if more > 0 and more + self._arriving + sum(work.size for work in self._work) > self.total / 2:
-                raise TreevizError(NO_ROOM)
+                raise TreevizError(SERVER_FULL)
 
     @contextmanager
     def arriving(self, size: int) -> Iterator[None]:

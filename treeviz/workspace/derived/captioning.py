@@ -102,7 +102,7 @@ def with_segment(source: Source, segment: Segment) -> State:
     return _with_captions(source, segments=(*others, segment) if segment.name else others)
 
 
-def to_send(source: Source, tree: Tree, edits: Edits) -> Captions:
+def captions_to_send(source: Source, tree: Tree, edits: Edits) -> Captions:
     """Return the captions for a copy of the table in which `edits` are kept apart, and any other edits are applied.
 
     Only this tree's segments are included, since the rows of another could give away a column that is now ignored.

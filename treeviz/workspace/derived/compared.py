@@ -46,7 +46,7 @@ class Compared:
         return self.study.cache.get(compare, trees, self.study.parts.training, self.study.loaded.table)
 
     @cached_property
-    def found(self) -> Comparison:
+    def comparison(self) -> Comparison:
         """Return the comparison of all the trees at once."""
         return self._compare(*range(len(self.grown)))
 
@@ -57,7 +57,7 @@ class Compared:
     @cached_property
     def differences(self) -> list[Twins]:
         """Return the places where trees differ: first those that all trees reach, then those that only two reach."""
-        common = [dict(enumerate(place)) for place in self.found.differences]
+        common = [dict(enumerate(place)) for place in self.comparison.differences]
         known = {node for twins in common for node in twins.items()}
         own = (
             dict(zip(pair, at, strict=True)) for pair, comparison in self.pairs.items() for at in comparison.differences
@@ -74,7 +74,7 @@ class Compared:
     def first_difference(self, pair: Pair) -> Twins:
         return next((self.twins(pair[0], place[0]) for place in self.pairs[pair].differences), {})
 
-    def parting(self, twins: Twins) -> list[Pair]:
+    def differing_pairs(self, twins: Twins) -> list[Pair]:
         """Return the pairs of trees that differ at a place."""
         return [
             pair for pair, comparison in self.pairs.items() if tuple(map(twins.get, pair)) in comparison.differences

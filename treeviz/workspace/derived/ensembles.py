@@ -13,7 +13,7 @@ from treeviz.engine.ensembles.forest import Forest, default_feature_count, grow_
 from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, GradientBoosting, gradient_boost
 from treeviz.engine.ensembles.losses import loss_for
 from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE, FoldScores
-from treeviz.engine.growth import Progress
+from treeviz.engine.progress import Progress
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.training import Training
 from treeviz.explain.error_curves import ErrorCurves, Rivals

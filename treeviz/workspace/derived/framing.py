@@ -38,8 +38,8 @@ class Space:
         return width - 2, self.height - bar - FOOTNOTE_HEIGHT * min(2, footnotes)
 
 
-class Subject(NamedTuple):
-    """A `Subject` holds a tree and the options that it is to be drawn with."""
+class TreeToDraw(NamedTuple):
+    """A `TreeToDraw` holds a tree and the options that it is to be drawn with."""
 
     tree: Tree
     details: Training | None = None  # the tree's rows, for the histograms
@@ -97,7 +97,7 @@ def _width(fitting: Fitting, space: Space) -> int | None:
     return (space.wider or (space.width,))[-1] if is_small else None
 
 
-def _folded_alike(subjects: tuple[Subject, ...], budget: int | None) -> list[Subject]:
+def _folded_alike(subjects: tuple[TreeToDraw, ...], budget: int | None) -> list[TreeToDraw]:
     """Keep a node unfolded in every tree if one tree shows its twin, so that equal branches look the same."""
     if budget is None:
         return list(subjects)
@@ -106,7 +106,7 @@ def _folded_alike(subjects: tuple[Subject, ...], budget: int | None) -> list[Sub
     return [each._replace(keep=(*each.keep, *(each.twins[place] for place in places))) for each in subjects]
 
 
-def _frame(subjects: tuple[Subject, ...], space: Space) -> Framing:
+def _frame(subjects: tuple[TreeToDraw, ...], space: Space) -> Framing:
     layouts = list(EVERY_LAYOUT)
     if any(subject.has_notes for subject in subjects):
         layouts = [replace(layout, has_notes=True) for layout in layouts if layout.density.has_count]
@@ -137,7 +137,7 @@ def _frame(subjects: tuple[Subject, ...], space: Space) -> Framing:
     )
 
 
-def frame(cache: Cache, space: Space, *subjects: Subject) -> Framing:
+def frame(cache: Cache, space: Space, *subjects: TreeToDraw) -> Framing:
     """Decide how to draw trees: small ones whole, and larger ones with as many nodes as fit.
 
     Trees that are framed together share a layout and a scale.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
-from treeviz.engine.growth import Progress, silent
+from treeviz.engine.progress import Progress, silent
 from treeviz.messages import Text
 
 # A watcher is given the title of a task, and provides the function that the task reports to while it runs.

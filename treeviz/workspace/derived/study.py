@@ -19,7 +19,7 @@ from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.engine.tree_edits import TreeEdits, divided
-from treeviz.explain.curves import MAX_CLASSES
+from treeviz.explain.impurity_curves import MAX_CLASSES
 from treeviz.explain.leaves import Leaves, rarer_class
 from treeviz.explain.report import NodeReport
 from treeviz.export.saved import from_json
@@ -192,14 +192,14 @@ class Study(Source):
     def chosen_recipe(self) -> Recipe:
         """Return the recipe as the sidebar shows it, before Auto has chosen a size."""
         recipe = make_recipe(self.schema, self.choices.algorithm_for(self.schema), **self.settings)
-        return replace(recipe, max_nodes=MAX_NODES, tie_choices=self.view.ties, cuts=self._tree_edits[0])
+        return replace(recipe, max_nodes=MAX_NODES, tie_choices=self.view.ties, manual_splits=self._tree_edits[0])
 
     @cached_property
     def auto_size(self) -> sizing.AutoSize | None:
         """Return the size that cross-validation chooses, or None if the size is not Auto."""
         if not self.is_auto:
             return None
-        uncut = replace(self.chosen_recipe.unpruned, cuts=())  # so that the size stays while a cut is moved
+        uncut = replace(self.chosen_recipe.unpruned, manual_splits=())  # so that the size stays while a cut is moved
         arguments = self.parts.training, self.repeatable, uncut, self.view.seed
         return self.cache.work(msg("Choosing the size"), sizing.auto_size, *arguments)
 

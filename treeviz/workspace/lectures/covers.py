@@ -13,7 +13,7 @@ from treeviz.engine.ensembles.ensemble import Boosting
 from treeviz.engine.fitting import fit
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
-from treeviz.explain.curves import Chord
+from treeviz.explain.impurity_curves import Chord
 from treeviz.explain.ranking import gain_table
 from treeviz.teach.lessons import FIRST_LESSON
 from treeviz.workspace.derived.cache import SHARED

@@ -7,7 +7,7 @@ from dataclasses import replace
 from treeviz.data.roles import Column, Roles, Treatment
 from treeviz.errors import AmbiguousError, TreevizError
 from treeviz.teach.lectures import Slide
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import role_actions
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.source import try_upload
 from treeviz.workspace.derived.study import Study
@@ -70,7 +70,7 @@ def migrated_table(work: Work, cache: Cache) -> Work:
         try:
             return _with_old_roles(study)
         except AmbiguousError as error:
-            work = actions.interpreted(study, error.ambiguity.first).work
+            work = role_actions.with_interpretation(study, error.ambiguity.first).work
 
 
 def _with_its_tree(page: str, query: dict[str, str], trees: Mapping[str, str | None]) -> tuple[str, dict[str, str]]:

@@ -16,11 +16,11 @@ from treeviz.export import saved
 from treeviz.files.reading import Reading
 from treeviz.messages import msg, shorten
 from treeviz.teach.lectures import MAX_SLIDES, MAX_TASK_LENGTH, MAX_TEXT_LENGTH, MAX_TITLE_LENGTH, Lecture, Slide
-from treeviz.workspace.actions.actions import Action, opening
+from treeviz.workspace.actions.action import Action, name_for_opening
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import format_1
-from treeviz.workspace.lectures.lecture_tables import in_use
+from treeviz.workspace.lectures.lecture_tables import trimmed_table
 from treeviz.workspace.lectures.lecturing import at_slide, start_lecture
 from treeviz.workspace.state.captions import Captions
 from treeviz.workspace.state.url import from_query
@@ -128,7 +128,9 @@ def as_file(lecture: Lecture, cache: Cache) -> bytes:
     """Return a lecture as JSON. Any of treeviz's own sentences in it are saved in the language of the page."""
     record = _LectureRecord(FORMAT, shorten(str(lecture.title), MAX_TITLE_LENGTH), [], [], [])
     for slide in lecture.slides:
-        carried = _table_record(in_use(slide, cache), record.files) if isinstance(slide, SlideWithTable) else None
+        carried = (
+            _table_record(trimmed_table(slide, cache), record.files) if isinstance(slide, SlideWithTable) else None
+        )
         words = shorten(str(slide.title), MAX_TITLE_LENGTH), str(slide.text), str(slide.task)
         record.slides.append(_SlideRecord(slide.link, *words, _index_in(record.tables, carried) if carried else None))
     return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
@@ -217,5 +219,5 @@ def _read(content: bytes, study: Study, paths: Collection[str]) -> Lecture:
 
 def open_file(paths: Collection[str], upload: Upload) -> Action:
     """Open a saved lecture. Each of its slides must lead to one of the app's `paths`."""
-    name = opening(upload)
+    name = name_for_opening(upload)
     return Action(name, lambda study: start_lecture(_read(upload.content, study, paths), name).apply(study))

@@ -25,7 +25,7 @@ def study_of(work: Work, cache: Cache) -> Study:
 
 def _file_of_columns(upload: Upload, raw: Raw, names: tuple[str, ...], reading: Reading) -> tuple[Upload, Reading]:
     """Return a file with only these columns, and the options under which they are read as they were before."""
-    style = Style.of(raw, reading)
+    style = Style.infer(raw, reading)
     options = Reading(gaps=reading.gaps, decimal=style.decimal, day_first=style.day_first, language=reading.language)
     options = replace(options, merge_spellings=reading.merge_spellings, first_year=reading.first_year)
     return Upload(upload.name, as_parquet(replace(raw, frame=raw.frame[list(names)]))), options
@@ -44,10 +44,10 @@ def _test_file(study: Study) -> tuple[Upload | None, Reading]:
 def _captions(study: Study, edits: Edits) -> dict[str, Captions]:
     """Return the captions of the sheet in use, with only the segments of the slide's own tree."""
     sheet = study.original.sheet
-    return {sheet: captioning.to_send(study, study.tree, edits)} if sheet in study.state.work.captions else {}
+    return {sheet: captioning.captions_to_send(study, study.tree, edits)} if sheet in study.state.work.captions else {}
 
 
-def in_use(slide: SlideWithTable, cache: Cache) -> Work:
+def trimmed_table(slide: SlideWithTable, cache: Cache) -> Work:
     """Return a slide's table with only the sheet and the columns that are in use.
 
     The edits are applied, so that a deleted row is not sent. They stay apart only if the slide shows the cell editor.

@@ -8,7 +8,8 @@ from treeviz.messages import Text, msg, shorten, tr
 from treeviz.teach.chapters import CHAPTERS
 from treeviz.teach.lectures import MAX_SLIDES, Lecture, Slide
 from treeviz.teach.lessons import LESSONS
-from treeviz.workspace.actions.actions import Action, keeping, leaving, viewing
+from treeviz.workspace.actions.action import Action, with_view, with_workspace
+from treeviz.workspace.actions.table_actions import with_table_closed
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.capturing import slide_of
 from treeviz.workspace.lectures.screen import ScreenOf
@@ -63,7 +64,7 @@ def _with_lent_table(state: State, table: Work) -> tuple[State, str]:
         if not work.lent_from or (not state.view.lesson and _is_worked_on(work))
     }
     named, data = replace(table.upload, name=tr("{table} (lecture)", table=table.upload.name)), own_name()
-    return keeping(state, tables=tables | {data: replace(table, upload=named, lent_from=table)}), data
+    return with_workspace(state, tables=tables | {data: replace(table, upload=named, lent_from=table)}), data
 
 
 def view_of(slide: Slide) -> View:
@@ -84,11 +85,11 @@ def _at_slide_number(state: State, name: str, number: int) -> State:
     if not (lecture := lecture_of(state, name)):
         return state
     number = max(1, min(number, len(lecture.slides)))
-    state = at_slide(state if state.view.lesson else leaving(state), lecture.slides[number - 1])
+    state = at_slide(state if state.view.lesson else with_table_closed(state), lecture.slides[number - 1])
     return replace(state, view=replace(state.view, lesson=name, slide=number))
 
 
-def linked(state: State, names_data: bool) -> State:
+def at_linked_slide(state: State, names_data: bool) -> State:
     """Return the state for a link to a slide.
 
     `names_data` tells whether the link names a table. If it does not, `lesson` and `slide` open the slide's own view.
@@ -105,12 +106,12 @@ def linked(state: State, names_data: bool) -> State:
 
 def open_lecture(name: str, number: int = 1, present: bool = False) -> Action:
     def apply(study: Study) -> State:
-        return viewing(_at_slide_number(study.state, name, number), present=present)
+        return with_view(_at_slide_number(study.state, name, number), present=present)
 
     return Action(msg("open a slide"), apply)
 
 
-def turn(by: int) -> Action:
+def move_by(by: int) -> Action:
     """Move by a number of slides, or with 0 go back to the view of this slide. Beyond either end, nothing happens."""
 
     def apply(study: Study) -> State:
@@ -125,16 +126,16 @@ def turn(by: int) -> Action:
     return Action(msg("open a slide"), apply)
 
 
-def has_strayed(state: State, slide: Slide) -> bool:
+def has_left_slide(state: State, slide: Slide) -> bool:
     """Tell whether the visitor has left the slide's page or table."""
     there = view_of(slide)
     return state.view.page != there.page or not (state.view.data == there.data or (there.is_own and state.view.is_own))
 
 
-CLOSE = Action("", lambda study: viewing(study.state, lesson="", slide=1, room=None, answering=None))
+CLOSE = Action("", lambda study: with_view(study.state, lesson="", slide=1, room=None, answering=None))
 
 
-def in_hand(state: State) -> str | None:
+def current_own_lecture(state: State) -> str | None:
     """Return the name of the visitor's own lecture that is open, or else of the one that they worked on last."""
     lectures = state.workspace.lectures
     return state.view.lesson if state.view.lesson in lectures else next(reversed(list(lectures)), None)
@@ -148,17 +149,17 @@ def _with_lecture(state: State, name: str | None, lecture: Lecture) -> State:
     if len(lectures) >= MAX_LECTURES or len(lecture.slides) > MAX_SLIDES:
         fault = msg("A workspace holds {lectures} lectures of {slides} slides. Remove one, and try again.")
         raise TreevizError(fault.given(lectures=MAX_LECTURES, slides=MAX_SLIDES))
-    return keeping(state, lectures=lectures | {name: lecture})
+    return with_workspace(state, lectures=lectures | {name: lecture})
 
 
 def _with_lecture_closed(state: State) -> State:
-    return viewing(state, lesson="", slide=1, step=None)
+    return with_view(state, lesson="", slide=1, step=None)
 
 
 def start_lecture(lecture: Lecture, name: Text) -> Action:
     """Add a lecture to the workspace. `name` is the name of the action."""
     return Action(
-        name, lambda study: viewing(_with_lecture_closed(_with_lecture(study.state, None, lecture)), tab="own")
+        name, lambda study: with_view(_with_lecture_closed(_with_lecture(study.state, None, lecture)), tab="own")
     )
 
 
@@ -175,7 +176,7 @@ def choose_lecture(name: str) -> Action:
 def remove_lecture(name: str, title: Text) -> Action:
     def apply(study: Study) -> State:
         others = {key: each for key, each in study.state.workspace.lectures.items() if key != name}
-        return _with_lecture_closed(keeping(study.state, lectures=others))
+        return _with_lecture_closed(with_workspace(study.state, lectures=others))
 
     return Action(msg("remove {table}", table=shorten(title)), apply)
 
@@ -213,15 +214,15 @@ def add_slide(default_title: Text, screen_of: ScreenOf) -> Action:
     """
 
     def apply(study: Study) -> State:
-        state, name = study.state, in_hand(study.state)
+        state, name = study.state, current_own_lecture(study.state)
         lecture = state.workspace.lectures[name] if name else Lecture(msg("My lecture"))
         title, text = state.workspace.slide_draft
         is_open = state.view.lesson == name
         place = number_of(state, lecture) if is_open else len(lecture.slides)
         slide = slide_of(study, screen_of(study), title.strip() or default_title, text)
         state = _with_lecture(state, name, _spliced(lecture, place, place, [slide]))
-        state = keeping(state, slide_draft=("", ""))
-        return viewing(state, slide=place + 1) if is_open else state
+        state = with_workspace(state, slide_draft=("", ""))
+        return with_view(state, slide=place + 1) if is_open else state
 
     return Action(msg("add a slide"), apply)
 
@@ -247,6 +248,6 @@ def draft_slide(part: int, text: str) -> Action:
 
     def apply(study: Study) -> State:
         title, lines = study.state.workspace.slide_draft
-        return keeping(study.state, slide_draft=(title, text) if part else (text, lines))
+        return with_workspace(study.state, slide_draft=(title, text) if part else (text, lines))
 
     return Action("", apply)

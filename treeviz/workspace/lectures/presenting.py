@@ -3,7 +3,7 @@
 from treeviz.draw.marks import Marks
 from treeviz.engine.best_first import growth_order
 from treeviz.engine.tree import Tree
-from treeviz.workspace.actions.actions import Action, viewing
+from treeviz.workspace.actions.action import Action, with_view
 from treeviz.workspace.actions.answering import quiz_of
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing
@@ -13,7 +13,7 @@ from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import State
 
 
-def is_held_back(study: Study) -> bool:
+def is_split_hidden(study: Study) -> bool:
     """Tell whether the selected node has a split that is waiting to be revealed to the classroom."""
     return study.view.room is Asking.HIDDEN and bool(study.tree.nodes[study.selected(study.tree)].children)
 
@@ -33,25 +33,25 @@ def marks(tree: Tree, node: int, room: Asking | None) -> Marks:
 def _within_page(study: Study, screen: Screen, by: int) -> State | None:
     """Reveal or hide a split, or go to the next question or split. Return None if the page has no such step."""
     view = study.view
-    if by > 0 and screen.is_at_a_node and is_held_back(study):
-        return viewing(study.state, room=Asking.REVEALED)
+    if by > 0 and screen.is_at_a_node and is_split_hidden(study):
+        return with_view(study.state, room=Asking.REVEALED)
     if by < 0 and screen.pace is Pace.NODES and view.room is Asking.REVEALED:
-        return viewing(study.state, room=Asking.HIDDEN)
+        return with_view(study.state, room=Asking.HIDDEN)
     if screen.pace is Pace.QUESTIONS:
         last = len(quiz_of(study).questions) - 1
         step = study.step(last) + by
-        return viewing(study.state, step=step) if 0 <= step <= last else None
+        return with_view(study.state, step=step) if 0 <= step <= last else None
     if screen.is_at_a_node and not lecturing.lecture_of(study.state):
         tree, order = study.tree, growth_order(study.tree)
         node = study.selected(tree)
         place = order.index(node if node in order else tree.parents[node]) + by if order else -1
-        return viewing(study.state, node=order[place]) if 0 <= place < len(order) else None
+        return with_view(study.state, node=order[place]) if 0 <= place < len(order) else None
     return None
 
 
-def going(view: View, by: int, screen_of: ScreenOf) -> Action:
+def advance(view: View, by: int, screen_of: ScreenOf) -> Action:
     """Go forward if `by` is 1, or back if it is -1. Only a step within a lecture can be undone."""
-    turn = lecturing.turn(by)
+    turn = lecturing.move_by(by)
 
     def apply(study: Study) -> State:
         return _within_page(study, screen_of(study), by) or turn.apply(study)
@@ -60,8 +60,8 @@ def going(view: View, by: int, screen_of: ScreenOf) -> Action:
 
 
 def _leave(study: Study) -> State:
-    return viewing(study.state, present=False, room=study.view.room if study.view.lesson else None)
+    return with_view(study.state, present=False, room=study.view.room if study.view.lesson else None)
 
 
 LEAVE = Action("", _leave)
-ASK = Action("", lambda study: viewing(study.state, room=None if study.view.room else Asking.HIDDEN))
+ASK = Action("", lambda study: with_view(study.state, room=None if study.view.room else Asking.HIDDEN))

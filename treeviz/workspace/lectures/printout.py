@@ -39,7 +39,7 @@ def as_html(study: Study, lecture: Lecture, print_view: Callable[[Study], Printo
     before = Printout()
     for number, slide in enumerate(lecture.slides, 1):
         there = Study(lecturing.at_slide(study.state, slide), study.private)
-        with there.locale.speaking():
+        with there.locale.activated():
             try:
                 printout = print_view(there)
             except TreevizError as error:

@@ -10,9 +10,9 @@ import msgspec
 
 from treeviz.data.roles import Roles, Treatment, as_given, treatment
 from treeviz.data.samples import SAMPLES
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.recipes import TieChoice
-from treeviz.engine.tree_edits import Mark, TreeEdit
+from treeviz.engine.tree_edits import EditMark, TreeEdit
 from treeviz.teach.questions import Ask, Topic
 from treeviz.workspace.state.values import MAX_OPENED, OWN, Folds, Mine
 
@@ -131,8 +131,8 @@ TIE = Codec(_parse_tie, lambda tie: _dotted(*tie[0], tie[1]))
 def _parse_edit(text: str) -> TreeEdit:
     """Read an edit such as `0.1:leaf`, `2:4.75`, `2=4.75` (an exact threshold) or `1.3~0.2` (categories)."""
     place, sign, at = re.split("([:=~])", text)
-    if at in tuple(Mark):
-        return _parse_positions(place), Mark(at)
+    if at in tuple(EditMark):
+        return _parse_positions(place), EditMark(at)
     *branches, feature = _parse_positions(place)
     value = _parse_positions(at) if sign == "~" else number(-float("inf"), float("inf")).parse(at)
     return tuple(branches), ManualSplit(feature, value, is_exact=sign == "=")
@@ -140,7 +140,7 @@ def _parse_edit(text: str) -> TreeEdit:
 
 def _spell_edit(edit: TreeEdit) -> str:
     branches, change = edit
-    if isinstance(change, Mark):
+    if isinstance(change, EditMark):
         return f"{_dotted(*branches)}:{change}"
     place = _dotted(*branches, change.feature)
     if isinstance(change.at, tuple):

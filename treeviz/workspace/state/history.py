@@ -7,7 +7,7 @@ from treeviz.errors import TreevizError
 from treeviz.files.limits import MEGABYTE
 from treeviz.messages import Text, msg
 from treeviz.workspace.state.changes import for_same_reader, on_page
-from treeviz.workspace.state.workspace import State, Step, Workspace
+from treeviz.workspace.state.workspace import State, UndoStep, Workspace
 
 MAX_UNDOS = 100
 MAX_TABLES = 20
@@ -38,7 +38,7 @@ def recorded(action: Text, before: State, after: State) -> State:
     """
     if (after.workspace, after.view) == (before.workspace, before.view):
         return after
-    past = (*before.past, Step(action, before.workspace, before.view))[-MAX_UNDOS:]
+    past = (*before.past, UndoStep(action, before.workspace, before.view))[-MAX_UNDOS:]
     if after.workspace != before.workspace:
         _check_limits(after.workspace)
         parts: dict[Hashable, int] = dict(after.workspace.parts())
@@ -54,12 +54,12 @@ def last_leaves(state: State) -> int | None:
     return next((step.view.leaves for step in reversed(state.past) if isinstance(step.view.leaves, int)), None)
 
 
-def _jump_to(state: State, step: Step) -> tuple[State, Step]:
+def _jump_to(state: State, step: UndoStep) -> tuple[State, UndoStep]:
     """Return the state at a step, on the page that is open now, and the step that leads back."""
     there = replace(
         state, workspace=step.workspace, view=for_same_reader(state.view, on_page(step.view, state.view.page))
     )
-    return there, Step(step.action, state.workspace, state.view)
+    return there, UndoStep(step.action, state.workspace, state.view)
 
 
 def undone(state: State) -> State:

@@ -77,7 +77,7 @@ class Folds:
     closed: frozenset[int] = frozenset()
     is_unfolded: bool = False  # whether the whole tree is shown
 
-    def opening(self, node: int) -> "Folds":
+    def with_opened(self, node: int) -> "Folds":
         """Return the folds with a node opened.
 
         Each opening shows a dozen more branches, so a node may be listed more than once.
@@ -86,5 +86,5 @@ class Folds:
             return replace(self, closed=self.closed - {node})
         return replace(self, opened=(*self.opened, node)[-MAX_OPENED:])
 
-    def closing(self, node: int) -> "Folds":
+    def with_closed(self, node: int) -> "Folds":
         return replace(self, closed=self.closed | {node})

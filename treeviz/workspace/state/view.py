@@ -10,11 +10,11 @@ from treeviz.data.samples import SAMPLES
 from treeviz.data.schema import Schema
 from treeviz.draw.slides import DIRECTIONS, SHAPES
 from treeviz.engine.criteria import CRITERIA
-from treeviz.engine.cuts import ManualSplit
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.recipes import CART, RECIPES, Recipe, TieChoice
 from treeviz.engine.settings import CATEGORY_SPLITS, PRUNINGS
 from treeviz.engine.tree_edits import EMPTY, TreeEdits, from_the_root
-from treeviz.explain.curves import MAX_CLASSES, UNITS, measures
+from treeviz.explain.impurity_curves import MAX_CLASSES, UNITS, measures
 from treeviz.messages import LANGUAGES, msg
 from treeviz.phrase.notation import NOTATIONS
 from treeviz.teach.questions import Ask

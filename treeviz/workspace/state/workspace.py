@@ -112,7 +112,7 @@ class Work:
         roles = {shape: sheet.roles for shape, sheet in sorted(self.sheets.items()) if sheet.roles != Roles()}
         return Setup(self.reading, roles)
 
-    def under(self, setup: Setup) -> "Work":
+    def with_setup(self, setup: Setup) -> "Work":
         """Return this work with the file options and column roles of a setup."""
         sheets = {shape: self.sheets.get(shape, Sheet()) for shape in (*self.sheets, *setup.roles)}
         sheets = {shape: replace(sheet, roles=setup.roles.get(shape, Roles())) for shape, sheet in sheets.items()}
@@ -187,8 +187,8 @@ class Workspace:
 
 
 @dataclass(frozen=True)
-class Step:
-    """A `Step` holds the workspace and view that Undo or Redo leads to, and the name of the action in between."""
+class UndoStep:
+    """A `UndoStep` holds the workspace and view that Undo or Redo leads to, and the name of the action in between."""
 
     action: Text
     workspace: Workspace
@@ -201,8 +201,8 @@ class State:
 
     view: View = field(default_factory=View)
     workspace: Workspace = field(default_factory=Workspace)
-    past: tuple[Step, ...] = ()
-    future: tuple[Step, ...] = ()
+    past: tuple[UndoStep, ...] = ()
+    future: tuple[UndoStep, ...] = ()
     next_table: str = field(default_factory=own_name, compare=False)  # the `data` that the next upload will get
     setups: Mapping[tuple[str, str | None], Setup] = field(default_factory=dict)  # by the `data` and `setup` of a URL
     language: str | None = None  # if the visitor or their browser has asked for one

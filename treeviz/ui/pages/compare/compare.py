@@ -13,7 +13,7 @@ from treeviz.draw.charts import evaluation
 from treeviz.draw.marks import Marks, Note
 from treeviz.engine.prediction import importances
 from treeviz.engine.routing import rows_at
-from treeviz.explain.comparison import whereabouts
+from treeviz.explain.comparison import rows_passing
 from treeviz.export import printing
 from treeviz.messages import Text, amount, joined, msg, tr
 from treeviz.phrase import causes as why
@@ -25,11 +25,11 @@ from treeviz.phrase.numbers import row_count
 from treeviz.ui.pages import entries
 from treeviz.ui.pages.entries import Page
 from treeviz.ui.widgets import canvas, controls, display, downloads
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import table_actions, view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived import framing
 from treeviz.workspace.derived.compared import DEPTHS, Compared, Pair, Twins, compared_trees, rival_titles
-from treeviz.workspace.derived.framing import Space, Subject
+from treeviz.workspace.derived.framing import Space, TreeToDraw
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.url import to_query
@@ -44,7 +44,7 @@ MAX_RANKED, MAX_LISTED, MAX_BRANCHES_KEPT = 4, 30, 3
 
 
 def _go_to_difference(difference: int) -> Action:
-    return actions.change_view(step=difference, node=None)
+    return view_actions.change_view(step=difference, node=None)
 
 
 def _pair_title(pair: Pair, sign: str = "≠") -> str:
@@ -69,7 +69,7 @@ def _headline(compared: Compared) -> None:
     cause = why.verdict_on(compared.cause(differences[0], (0, 1))) if differences and len(rivals) == 1 else ""
     with st.container(horizontal=True, vertical_alignment="center", key="compared"):
         with st.container(key="verdicts"):
-            display.lead(texts.headline(study.tree, compared.found, cause))
+            display.lead(texts.headline(study.tree, compared.comparison, cause))
             if differences and len(rivals) > 1:
                 with st.container(horizontal=True):
                     _pair_buttons(compared)
@@ -78,12 +78,12 @@ def _headline(compared: Compared) -> None:
         with st.container(width=165, key="offstage-examples"):
             if not (study.view.lesson or to_query(_ENTROPY_AGAINST_GINI).items() <= to_query(study.view).items()):
                 hint = tr("On {table}, with all else equal", table=SAMPLES[_ENTROPY_AGAINST_GINI.data].title)
-                title, example = msg("Entropy against Gini"), actions.open_example(_ENTROPY_AGAINST_GINI)
+                title, example = msg("Entropy against Gini"), table_actions.open_example(_ENTROPY_AGAINST_GINI)
                 controls.button(title, example, help=hint, icon=":material/balance:", type="tertiary")
             title, icon, against = msg("Only two"), ":material/remove:", rivals[1:]
             if len(rivals) == 1:  # The third tree goes between the two, where its ranking already is.
                 title, icon, against = msg("Add a third"), ":material/add:", [compared.third, *rivals]
-            controls.button(title, actions.change_view(against=tuple(against)), icon=icon, type="tertiary")
+            controls.button(title, view_actions.change_view(against=tuple(against)), icon=icon, type="tertiary")
 
 
 def _rankings(compared: Compared) -> None:
@@ -99,7 +99,7 @@ def _rival_controls(compared: Compared, position: int) -> None:
 
     def change(name: str, depth: str) -> Action:
         rival = f"{name}:{depth}".removesuffix(":")
-        return actions.change_view(against=(*chosen[:position], rival, *chosen[position + 1 :]))
+        return view_actions.change_view(against=(*chosen[:position], rival, *chosen[position + 1 :]))
 
     pick = partial(controls.pick, label_visibility="collapsed")
     names = {key: words.titled(letter, title) for key, title in rival_titles(compared.study).items()}
@@ -123,26 +123,26 @@ def _marks(compared: Compared, position: int) -> Marks:
     notes = {k: Note(joined(["≠", joined(letters)], " ")) for k, letters in unlike.items() if len(compared.grown) > 2}
     marks = Marks(compared.difference.get(position), difference=list(unlike), notes=notes)
     if not compared.selected:
-        return replace(marks, muted=[place[position] for place in compared.found.shared if unlike])
+        return replace(marks, muted=[place[position] for place in compared.comparison.shared if unlike])
     if position in compared.focus:
         return replace(marks, selected=compared.focus[position])
-    counts = whereabouts(compared.report(compared.focus).frontier, compared.study.parts.training, tree)
+    counts = rows_passing(compared.report(compared.focus).frontier, compared.study.parts.training, tree)
     ends = {k: count for k, count in counts.items() if not tree.nodes[k].children}
     notes |= {k: Note(msg("{count} of them", count=amount(count, 1)), "stressed") for k, count in ends.items()}
     return Marks(lit=counts, difference=list(unlike), notes=notes, focus=max(ends, key=counts.__getitem__, default=0))
 
 
 def _select(start: int, index: int) -> Action:
-    return actions.change_view(node=start + index)
+    return view_actions.change_view(node=start + index)
 
 
-def _subject(compared: Compared, position: int) -> Subject:
+def _subject(compared: Compared, position: int) -> TreeToDraw:
     """Describe one tree for framing, so that its first difference from each other tree stays in view."""
     grown = compared.grown[position]
     firsts = [compared.first_difference(pair).get(position, 0) for pair in compared.pairs if position in pair]
     keep = (k for first in firsts for k in (first, *grown.tree.nodes[first].children[:MAX_BRANCHES_KEPT]))
     subject = canvas.subject(grown.tree, grown.training, keep)
-    return subject._replace(twins=tuple(place[position] for place in compared.found.places))
+    return subject._replace(twins=tuple(place[position] for place in compared.comparison.places))
 
 
 def _pictures(compared: Compared) -> None:
@@ -175,7 +175,7 @@ def _pictures(compared: Compared) -> None:
 
 
 def _difference_title(compared: Compared, twins: Twins) -> Text:
-    here, pairs = compared.report(twins), joined(map(_pair_title, compared.parting(twins)))
+    here, pairs = compared.report(twins), joined(map(_pair_title, compared.differing_pairs(twins)))
     return msg("{pairs} {place} (node {k})", pairs=pairs, place=words.place(here.tree, here.index), k=here.index)
 
 
@@ -194,7 +194,7 @@ def reasons(study: Study) -> None:
             k: _difference_title(compared, each) for k, each in enumerate(differences) if k < MAX_LISTED or k == shown
         }
         controls.pick(msg("Where they differ"), names, shown, _go_to_difference, label_visibility="collapsed")
-    for pair in compared.parting(twins):
+    for pair in compared.differing_pairs(twins):
         first, second = ((LETTERS[position], compared.report(twins, position)) for position in pair)
         display.show(Heading(_pair_title(pair)), *why.explanation(compared.cause(twins, pair), first, second))
 
@@ -222,7 +222,7 @@ def importance(study: Study) -> None:
 def disagreements(study: Study) -> None:
     """List the rows for which the trees predict differently."""
     compared = compared_trees(study)
-    differs = np.flatnonzero(compared.found.differs)
+    differs = np.flatnonzero(compared.comparison.differs)
     if not len(differs):
         display.aside(msg("The trees make the same prediction for every row."))
         return
@@ -230,13 +230,13 @@ def disagreements(study: Study) -> None:
         position, index = compared.selected
         tree = compared.grown[position].tree
         differs = np.intersect1d(differs, rows_at(tree, study.loaded.table.x, index).rows)
-        rows = row_count(compared.found.copies[differs].sum())
+        rows = row_count(compared.comparison.copies[differs].sum())
         sentence = msg("{place} in {tree}, they disagree on {rows}.", tree=LETTERS[position], rows=rows)
         with st.container(horizontal=True, vertical_alignment="center"):
             display.aside(sentence.given(place=words.place_title(tree, index, 120)))
-            controls.button(msg("Show all"), actions.change_view(node=None), type="tertiary")
+            controls.button(msg("Show all"), view_actions.change_view(node=None), type="tertiary")
     frame = study.loaded.frame.iloc[differs]
-    for position, predicted in enumerate(compared.found.predictions):
+    for position, predicted in enumerate(compared.comparison.predictions):
         title = " " + tr("{tree} predicts", tree=LETTERS[position])
         frame.insert(position, title, decoded(study.schema.target, predicted[differs]).array)
     if len(frame):

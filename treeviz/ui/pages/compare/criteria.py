@@ -7,7 +7,7 @@ import streamlit as st
 
 from treeviz.draw import ranking
 from treeviz.draw.charts import impurity
-from treeviz.explain.curves import MAX_CLASSES, UNITS, Chord, Curves, measures
+from treeviz.explain.impurity_curves import MAX_CLASSES, UNITS, Chord, Curves, measures
 from treeviz.explain.ranking import gain_table
 from treeviz.messages import Text, joined, msg, sentences, shorten, tr
 from treeviz.phrase import formulas, words
@@ -16,10 +16,10 @@ from treeviz.phrase.document import Paragraph
 from treeviz.phrase.tables import gain_grid, gain_headline
 from treeviz.ui.pages import entries
 from treeviz.ui.pages.entries import Page
-from treeviz.ui.widgets import display, reader
+from treeviz.ui.widgets import display, preferences
 from treeviz.ui.widgets.controls import bound, controlled, pick, segments, setting
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
 
@@ -78,7 +78,9 @@ def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:
     table_mix = study.class_mix
     presets = ({tr("This table"): None} if table_mix else {}) | {str(name): counts for counts, name in _MIXES.items()}
     preset = next((name for name, counts in presets.items() if counts == study.view.mix), None)
-    choice = controlled("mix", preset, lambda name: actions.change_view(mix=presets[name]), "default", bool(table_mix))
+    choice = controlled(
+        "mix", preset, lambda name: view_actions.change_view(mix=presets[name]), "default", bool(table_mix)
+    )
     st.pills(tr("Class mix"), list(presets), required=True, wrap=True, **choice)
     # A slider loses the keyboard's focus if its range changes, or if anything above it comes or goes.
     max_rows = max(MIN_SLIDER_ROWS, *table_mix) if len(table_mix) == len(mix) else MIN_SLIDER_ROWS
@@ -147,7 +149,7 @@ def rankings(study: Study) -> None:
 
 
 def glossary(study: Study) -> None:
-    reader.notation(study, "glossary", is_titled=False, width=260)
+    preferences.notation(study, "glossary", is_titled=False, width=260)
     with st.container(key="glossary"):
         display.show(terms.glossary(), Paragraph(terms.SYMBOLS, "aside"))
 

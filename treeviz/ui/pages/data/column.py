@@ -14,8 +14,8 @@ from treeviz.files.text import cell_text
 from treeviz.messages import msg, tr
 from treeviz.ui.widgets import controls, display
 from treeviz.ui.widgets.controls import controlled, pick
-from treeviz.workspace.actions import actions, column_actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import column_actions, role_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
 
 MAX_VALUES_IN_VIEW = 5  # A longer list scrolls.
@@ -58,11 +58,11 @@ def _name(study: Study, column: str) -> None:
 
 
 def _as_ordered(column: str) -> Action:
-    return actions.treat_column(column, lambda study: study.before_renaming.first_order(column))
+    return role_actions.treat_column(column, lambda study: study.before_renaming.first_order(column))
 
 
 def _treatment(study: Study, column: str, kind: Treatment) -> None:
-    treat = partial(actions.treat_column, column)
+    treat = partial(role_actions.treat_column, column)
 
     def choose(chosen: str) -> Action:
         if chosen == "order":
@@ -89,7 +89,9 @@ def _edges(study: Study, column: str, edges: tuple[float, ...]) -> None:
 def _order(column: str, order: Order, names: dict[str, str]) -> None:
     texts = {names.get(cell_text(label), str(label)): label for label in order}
     hint = msg("From the lowest to the highest. A split in two keeps to this order.")
-    display.order("order", list(texts), hint, lambda new: actions.treat_column(column, tuple(texts[k] for k in new)))
+    display.order(
+        "order", list(texts), hint, lambda new: role_actions.treat_column(column, tuple(texts[k] for k in new))
+    )
 
 
 def _value(study: Study, feature: Feature, code: int) -> None:

@@ -16,9 +16,9 @@ from treeviz.phrase.tables import data_summary
 from treeviz.ui.pages.data import column, sketch
 from treeviz.ui.pages.entries import Page
 from treeviz.ui.server import session
-from treeviz.ui.widgets import column_roles, components, display, reading
+from treeviz.ui.widgets import column_roles, components, display, file_options
 from treeviz.ui.widgets.controls import pick
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import role_actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
 
@@ -27,7 +27,7 @@ _TASKS = {"classification": msg("Classification"), "regression": msg("Regression
 
 def overview(study: Study) -> None:
     if study.upload and not study.state.work.drawing:
-        reading.options(study)
+        file_options.options(study)
     table, summary = st.columns([3, 2], gap="medium")
     with table:
         display.rows(study.loaded.frame, "table", 400 if study.upload else 530)
@@ -44,7 +44,7 @@ def _columns(study: Study) -> None:
         if names and event["do"] == "select":
             session.update(column=study.columns.index(study.original_name(names[0])))
         elif names:
-            session.perform(actions.ignore_columns(names, event["do"] == "ignore"))
+            session.perform(role_actions.ignore_columns(names, event["do"] == "ignore"))
 
     summaries = study.cache.work(msg("Looking at each column"), glances, study.before_renaming.table)
     warning = leaks(study.schema, summaries)
@@ -60,7 +60,7 @@ def _task(study: Study) -> None:
     target = study.schema.target.original
     if target.task == "regression" or (is_number(study.before_renaming.frame[target.name]) and not target.edges):
         options: dict[str, Any] = {"horizontal": True, "label_visibility": "collapsed"}
-        pick(msg("Task"), _TASKS, target.task, lambda new: actions.assign_roles(task=new), st.radio, **options)
+        pick(msg("Task"), _TASKS, target.task, lambda new: role_actions.assign_roles(task=new), st.radio, **options)
 
 
 def roles(study: Study) -> None:

@@ -13,7 +13,7 @@ from treeviz.ui.pages.data import sketch
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, grid, outbox
 from treeviz.ui.widgets.controls import controlled
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import cell_actions, table_actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.workspace import Upload
 
@@ -34,7 +34,7 @@ def drawn(study: Study) -> None:
 
 
 def _use(name: str, content: str, reading: Reading, target: int | None = None) -> None:
-    session.perform(actions.bring_table(Upload(name, content.encode()), reading, target, tab="edit"))
+    session.perform(table_actions.bring_table(Upload(name, content.encode()), reading, target, tab="edit"))
     st.rerun()
 
 
@@ -44,12 +44,12 @@ def typed(study: Study) -> None:
     draft = study.state.workspace.draft
     pasting, typing = st.columns(2, gap="medium")
     with pasting:
-        text = controlled("pasted", draft.pasted, lambda text: actions.write_draft(pasted=text))
+        text = controlled("pasted", draft.pasted, lambda text: cell_actions.write_draft(pasted=text))
         st.text_area(tr("Paste cells from a spreadsheet, or any table as text"), height=320, **text)
         if controls.pressed(msg("Use the pasted table")):
             _use(tr("Pasted table"), draft.pasted, Reading())
     with typing:
-        text = controlled("names", str(draft.names), lambda text: actions.write_draft(names=text))
+        text = controlled("names", str(draft.names), lambda text: cell_actions.write_draft(names=text))
         st.text_input(tr("Or name the columns, with the target last, and fill in the rows"), **text)
         names, _ = unique_names(re.split("[,，、]", str(draft.names))[:COLUMNS])
         grid.show(outbox.DRAFT, names, pd.DataFrame(), draft.cells, {}, {})

@@ -9,7 +9,7 @@ from treeviz.draw.scenes import sketch as scenes
 from treeviz.messages import msg, plural, tr
 from treeviz.phrase.comparison import what_a_stroke_changed
 from treeviz.ui.widgets import components, controls, display, outbox, side_tree
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import table_actions
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.workspace import State
@@ -42,7 +42,7 @@ def _canvas(study: Study) -> None:
         "blank": tr("Click or drag here"),
         "full": tr("A drawing holds up to {count} points. Erase some to add more.", count=drawing.MAX_POINTS),
     }
-    fixed = {"brushes": drawing.CLASSES, "reach": drawing.REACH, "most": drawing.MAX_POINTS, "height": HEIGHT}
+    fixed = {"brushes": drawing.CLASSES, "reach": drawing.AXIS_MAX, "most": drawing.MAX_POINTS, "height": HEIGHT}
     plane = _plane(study)
     components.mount("sketch", "sketch", plane | fixed | {"confirmed": outbox.confirmed(), "words": words})
     if off := drawing.count_off_plane(plane["points"]):
@@ -52,7 +52,7 @@ def _canvas(study: Study) -> None:
 def _tree(study: Study) -> None:
     step = study.state.past[-1] if study.state.past else None
     before = None
-    if step and step.action == actions.DRAW and step.view.data == study.view.data:
+    if step and step.action == table_actions.DRAW and step.view.data == study.view.data:
         before = side_tree.tree_of(State(study.view, step.workspace), study)
     with st.container():  # The container keeps the picture's position when the remark comes or goes.
         if before:
@@ -70,7 +70,7 @@ def _first_steps(study: Study) -> None:
     for data, work in study.state.workspace.tables.items():
         if work.drawing and work.upload:
             title = msg("Go on with {table}", table=display.label(work.upload.name))
-            controls.button(title, actions.choose_table(data), key=f"drawing.{data}")
+            controls.button(title, table_actions.choose_table(data), key=f"drawing.{data}")
 
 
 def show(study: Study) -> None:

@@ -10,7 +10,7 @@ from treeviz.phrase import comparison
 from treeviz.phrase.document import Paragraph
 from treeviz.ui.pages.ensembles import members
 from treeviz.ui.widgets import canvas, controls, display, downloads
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
 from treeviz.workspace.derived.study import Study
@@ -27,7 +27,7 @@ def show(study: Study) -> Text:
     headline, details = comparison.instability(forest.trees, original, list(shares.items()))
     chart, picture = st.columns([2, 3], gap="medium")
     with chart:
-        back = actions.change_view(tab="forest", step=None, folds=())
+        back = view_actions.change_view(tab="forest", step=None, folds=())
         controls.button(
             msg("Back to the forest"), back, key="offstage-back", type="tertiary", icon=":material/arrow_back:"
         )

@@ -15,11 +15,11 @@ from treeviz.messages import Text, msg, sentences, tr
 from treeviz.phrase import forest, gradient_boosting, row_sum, words
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.report import explanation, headline
-from treeviz.ui.pages.ensembles import ensemble_settings
+from treeviz.ui.pages.ensembles import settings
 from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, components, display, downloads, node
 from treeviz.ui.widgets.controls import bound, controlled, setting
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
@@ -31,7 +31,7 @@ HEIGHT = 520
 def number_arguments(study: Study, count: int) -> dict[str, Any]:
     """Return the keyword arguments for a widget that picks one of `count` trees by its number."""
     number = max(1, study.step(count))
-    return controlled(f"member.{count}", number, lambda new: actions.change_view(step=new, node=None, folds=()))
+    return controlled(f"member.{count}", number, lambda new: view_actions.change_view(step=new, node=None, folds=()))
 
 
 def sum_of_row(ensembles: Ensembles) -> RowSum:
@@ -62,10 +62,10 @@ def one_row(study: Study) -> Text:
     last, output = len(study.loaded.table), ensembles.output
     with working:
         st.number_input(tr("Row (1 to {last:,})", last=last), 1, last, **bound("row", ensembles.row, "ensemble"))
-        ensemble_settings.class_choice(ensembles)
+        settings.class_choice(ensembles)
         display.show(*row_sum.calculation(total, output), *row_sum.the_row(total))
         with st.container(key="offstage-notes"):
-            ensemble_settings.notes(ensembles)
+            settings.notes(ensembles)
     with lines:
         scene = study.cache.render(terms.scene, total, output, is_large=True)
         components.mount("terms", "terms", scene | {"height": HEIGHT}, action=_open)
@@ -96,7 +96,7 @@ def one_tree(study: Study) -> Text:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             label = tr("Round") if ensembles.is_boosted else tr("Tree number")
             st.number_input(label, 1, count, **number_arguments(study, count))
-            ensemble_settings.class_choice(ensembles)
+            settings.class_choice(ensembles)
         if study.view.present:
             node.presented(report)
         else:
@@ -107,7 +107,7 @@ def one_tree(study: Study) -> Text:
         with st.container(key="offstage-node"):
             _about_node(ensembles, report.index)
             downloads.menu("forest-tree", drawn)
-            ensemble_settings.notes(ensembles)
+            settings.notes(ensembles)
     title = msg("In the tree of round {number}") if ensembles.is_boosted else msg("In tree {number} of the forest")
     return words.titled(title.given(number=ensembles.number()), headline(report))
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from treeviz.draw.scenes import rounds as scenes
 from treeviz.draw.scenes.plane import Scene
-from treeviz.engine.growth import Progress
+from treeviz.engine.progress import Progress
 from treeviz.explain.regions import beside_one_tree
 from treeviz.export import printing
 from treeviz.messages import Message, Text, msg
@@ -20,11 +20,11 @@ from treeviz.phrase.document import Heading
 from treeviz.phrase.notation import Locale
 from treeviz.phrase.sums import MAX_LISTED, row_number
 from treeviz.phrase.targets import wording
-from treeviz.ui.pages.ensembles import ensemble_settings, members
+from treeviz.ui.pages.ensembles import members, settings
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components, controls, display, reel, regions
 from treeviz.ui.widgets.reel import Reel
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
@@ -80,7 +80,7 @@ def _player(ensembles: Ensembles, label: Message, number: int) -> None:
 
 
 def _open_button(number: int) -> None:
-    inside = actions.change_view(tab="member", step=number, node=None)
+    inside = view_actions.change_view(tab="member", step=number, node=None)
     controls.button(msg("Open this tree's full calculation"), inside, icon=":material/account_tree:")
 
 
@@ -93,7 +93,7 @@ def boosting(study: Study) -> Text:
         _plots(ensembles, HEIGHT, row, _SCENES[ensembles.method], ensembles.rounds, regions.axes(study, study.tree)[0])
     blocks = texts.calculation(round_, ensembles.line)
     if round_.number == len(ensembles.model):
-        blocks = [*ensemble_settings.stop_notice(ensembles), *blocks]
+        blocks = [*settings.stop_notice(ensembles), *blocks]
     with working:
         _player(ensembles, msg("Round {number} of {total}"), round_.number)
         if study.view.present:
@@ -105,13 +105,13 @@ def boosting(study: Study) -> Text:
             return texts.headline(round_)
         with st.container():
             members.gallery(ensembles, 3, round_.number - 1)
-            ensemble_settings.class_choice(ensembles)
+            settings.class_choice(ensembles)
             display.show(*blocks, *texts.other_stumps(round_, study.report(ensembles.member, 0)))
             _open_button(round_.number)
-            ensemble_settings.book_settings(ensembles)
+            settings.book_settings(ensembles)
     with plots:
         display.show(*texts.row_table(round_))
-        ensemble_settings.notes(ensembles)
+        settings.notes(ensembles)
     return texts.headline(round_)
 
 
@@ -130,7 +130,7 @@ def bagging(study: Study) -> Text:
         with features:
             display.show(*forest.drawn_features(ensembles.forest.trees[number - 1]))
             _open_button(number)
-        ensemble_settings.notes(ensembles)
+        settings.notes(ensembles)
     return wording(study.schema).regions_compared(tree_regions[0], tree_regions[number], number)
 
 
@@ -143,7 +143,7 @@ def print_rounds(study: Study) -> Printout:
     parts = [printing.together(printing.blocks(blocks)) for blocks in calculations]
     if len(shown) == 1:
         parts.append(printing.figure(printing.fitted(ensembles.round.tree)))
-    return Printout([*parts, printing.blocks(ensemble_settings.stop_notice(ensembles))])
+    return Printout([*parts, printing.blocks(settings.stop_notice(ensembles))])
 
 
 def print_draws(study: Study) -> Printout:

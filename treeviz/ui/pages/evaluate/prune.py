@@ -12,19 +12,14 @@ from treeviz.draw.charts import evaluation
 from treeviz.draw.folding import fold
 from treeviz.draw.scenes import pruning as scenes
 from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE
-from treeviz.engine.growth import Progress
+from treeviz.engine.progress import Progress
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS as BY_VALIDATION
 from treeviz.engine.recipes import RECIPES, Recipe
 from treeviz.engine.routing import rows_at
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
-from treeviz.explain.overfitting import (
-    AlphaChoice,
-    AlphaPath,
-    Walk,
-    choose_alpha,
-)
+from treeviz.explain.pruning_walks import AlphaChoice, AlphaPath, Walk, choose_alpha
 from treeviz.export import printing
 from treeviz.messages import Text, msg, plural, sentences, tr
 from treeviz.phrase import pruning as texts
@@ -35,8 +30,8 @@ from treeviz.ui.pages.evaluate.size import TREE_SPACE, fold_trees
 from treeviz.ui.widgets import canvas, controls, display, downloads, reel
 from treeviz.ui.widgets.controls import bound, pick, setting
 from treeviz.ui.widgets.reel import Reel
-from treeviz.workspace.actions import actions, tree_editing
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import table_actions, tree_editing, view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.values import BOOK_SPLIT
@@ -77,8 +72,8 @@ def _player(frames: Reel, walk: Walk, path: AlphaPath | None, step: int, is_aski
 
 def _alpha_choice(study: Study, path: AlphaPath, choice: AlphaChoice, step: int) -> None:
     with st.container(horizontal=True):
-        controls.button(msg("Cross-validated best"), actions.change_view(step=choice.best))
-        controls.button(msg("One standard error"), actions.change_view(step=choice.one_error))
+        controls.button(msg("Cross-validated best"), view_actions.change_view(step=choice.best))
+        controls.button(msg("One standard error"), view_actions.change_view(step=choice.one_error))
     display.plot(evaluation.by_alpha(study.schema, path, choice, step), "by_alpha")
     display.sampling_note()
 
@@ -89,9 +84,9 @@ def _use_tree(study: Study, pruned: Study, result: Grown, settings: dict[str, An
     Where settings can give that tree, the action sets them, so that a link reopens the tree.
     """
     if result.tree.fingerprint == study.tree.fingerprint:
-        return actions.change_view()
+        return view_actions.change_view()
     if settings and not pruned.is_shaped_by_hand:
-        return actions.for_this_table(msg("use the tree you pruned"), **settings, pruned=True)
+        return view_actions.for_this_table(msg("use the tree you pruned"), **settings, pruned=True)
     return tree_editing.start_from(result, validation=pruned.parts.validation is not None)
 
 
@@ -115,7 +110,7 @@ def _method_controls(study: Study) -> Study:
 
 
 def _is_by_hand(study: Study, base: Grown) -> bool:
-    return study.is_shaped_by_hand or any(node.is_cut_by_hand for node in base.tree.nodes)
+    return study.is_shaped_by_hand or any(node.is_manual_split for node in base.tree.nodes)
 
 
 def _starting_tree_note(study: Study, pruned: Study, base: Grown) -> None:
@@ -229,7 +224,7 @@ def walk_through(study: Study) -> Text:
             _alpha_choice(pruned, path, state.choice, step)
         if study.book_rows and study.view.test != BOOK_SPLIT:
             controls.button(
-                msg("Set up Zhou's example"), actions.open_example(_ZHOU), help=tr("His rows, and Navel first")
+                msg("Set up Zhou's example"), table_actions.open_example(_ZHOU), help=tr("His rows, and Navel first")
             )
     result = study.cache.get(_result, base, walk, step)
     with picture:

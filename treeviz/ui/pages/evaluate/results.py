@@ -28,9 +28,9 @@ from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.numbers import row_count
 from treeviz.phrase.targets import wording
 from treeviz.ui.server import session
-from treeviz.ui.widgets import column_roles, components, controls, declared, display, downloads, testing
+from treeviz.ui.widgets import column_roles, components, controls, declared, display, downloads, holdout
 from treeviz.ui.widgets.controls import setting
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.second_file import SecondFile
 from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
 from treeviz.workspace.lectures.printout import Printout
@@ -86,7 +86,7 @@ class ScoredRows:
             return ""
         if self.study.parts.test:
             return msg("The tree gets every test row right, so there is no error to look into.")
-        return "" if testing.has_enough_rows(self.study) else msg("So small a table shows no error.")
+        return "" if holdout.has_enough_rows(self.study) else msg("So small a table shows no error.")
 
     @property
     def warning(self) -> Text:
@@ -106,7 +106,7 @@ class ScoredRows:
 def choices(study: Study) -> None:
     """Draw the choice of rows to score on, which all the tabs share."""
     scored = ScoredRows(study)
-    testing.unused_file(study)
+    holdout.unused_file(study)
     with st.container(horizontal=True, vertical_alignment="center"):
         if study.parts.test:
             options: dict[str, Any] = {"label_visibility": "collapsed"}
@@ -116,10 +116,12 @@ def choices(study: Study) -> None:
         reason = sentences(scored.warning, scored.why_no_errors) if scored.why_no_errors else ""
         if not display.offer_example(reason, EXAMPLE):
             display.warning(scored.warning)
-            testing.offer(study, type="primary")
+            holdout.offer(study, type="primary")
     with st.container(horizontal=True, horizontal_alignment="right", gap="medium", key="offstage-curves"):
         for tab, title in _CURVES.items():
-            controls.button(title, actions.change_view(tab=tab), "prune", type="tertiary", icon=":material/show_chart:")
+            controls.button(
+                title, view_actions.change_view(tab=tab), "prune", type="tertiary", icon=":material/show_chart:"
+            )
 
 
 def _cell_rows(scored: ScoredRows, names: Sequence[Text], columns: int, rows_in: Callable[[int, int], Table]) -> bool:
@@ -231,7 +233,7 @@ def importance(study: Study) -> Text:
 
 
 def test_set(study: Study) -> Text:
-    testing.settings(study)
+    holdout.settings(study)
     return ScoredRows(study).headline
 
 

@@ -7,12 +7,12 @@ import streamlit as st
 from treeviz.draw.charts import evaluation
 from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE, FoldTrees
 from treeviz.engine.sizing import READABLE_LEAVES
-from treeviz.explain.size_curves import MAX_SCORED_ROWS, Curve, errors, learning_curve, size_curve
+from treeviz.explain.size_curves import MAX_SCORED_ROWS, SizeCurve, errors, learning_curve, size_curve
 from treeviz.files.writing import as_csv
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import scores as texts
 from treeviz.ui.server import session
-from treeviz.ui.widgets import controls, display, downloads, side_tree, testing
+from treeviz.ui.widgets import controls, display, downloads, holdout, side_tree
 from treeviz.ui.widgets.controls import setting
 from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
 from treeviz.workspace.derived.study import Grown, Study
@@ -34,7 +34,7 @@ def fold_trees(study: Study, grown: Grown) -> FoldTrees:
     )
 
 
-def _take_size(study: Study, curve: Curve, size: float) -> None:
+def _take_size(study: Study, curve: SizeCurve, size: float) -> None:
     """Put the tree of a clicked point in use. The first point is a single leaf, which is set as depth 0."""
     prune = "none" if study.recipe.prune else study.view.prune
     if size not in curve.sizes:
@@ -47,7 +47,7 @@ def _take_size(study: Study, curve: Curve, size: float) -> None:
         session.update(leaves=int(size), prune=prune)
 
 
-def _show(study: Study, curve: Curve, note: Text, is_example_offered: bool) -> None:
+def _show(study: Study, curve: SizeCurve, note: Text, is_example_offered: bool) -> None:
     parts, tree, rows = study.parts, study.tree, study.parts.training.size
     sample = study.repeatable.size if study.repeatable.size < rows else None
     name = f"error-by-{curve.axis}.csv"
@@ -57,7 +57,7 @@ def _show(study: Study, curve: Curve, note: Text, is_example_offered: bool) -> N
             if curve.axis in _AXES:
                 controls.segments(msg("Size"), _AXES, curve.axis, setting("by"), "by", label_visibility="collapsed")
             display.download("CSV", lambda: as_csv(texts.curve_table(curve, sample)), name, "text/csv")
-            testing.offer(study, type="secondary" if is_example_offered else "primary")
+            holdout.offer(study, type="secondary" if is_example_offered else "primary")
         sampled = msg("Cross-validation uses {count:,} of the {total:,} training rows.", count=sample, total=rows)
         display.aside(sentences(note, sampled if sample else ""))
         size = {"depth": tree.depth, "leaves": tree.leaves, "rows": rows}[curve.axis]
@@ -96,7 +96,7 @@ def by_size(study: Study) -> Text:
 
 
 def by_rows(study: Study) -> Text:
-    is_offered = display.offer_example("" if testing.has_enough_rows(study) else _UNSTEADY, ROWS_EXAMPLE)
+    is_offered = display.offer_example("" if holdout.has_enough_rows(study) else _UNSTEADY, ROWS_EXAMPLE)
     if study.repeatable.size < MIN_ROWS_TO_DIVIDE:
         return _TOO_FEW
     test = study.parts.test

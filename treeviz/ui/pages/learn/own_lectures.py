@@ -14,7 +14,8 @@ from treeviz.ui.pages.entries import Menu
 from treeviz.ui.pages.learn import lessons
 from treeviz.ui.widgets import controls, display
 from treeviz.ui.widgets.controls import controlled, pick, setting
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecture_file, lecturing
 from treeviz.workspace.state.workspace import SlideWithTable
@@ -25,7 +26,7 @@ _HOW_TO_ADD = msg("To add a slide, go to any view that you want to show, and pre
 def _new_lecture_controls(menu: Menu) -> None:
     action_name = msg("start a lecture")
 
-    def copy(name: str) -> actions.Action:
+    def copy(name: str) -> Action:
         return lecturing.start_lecture(lecturing.SHIPPED[name], action_name)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -40,7 +41,7 @@ def _order(name: str, lecture: Lecture) -> None:
     titles, _ = unique_names([printable(slide.title) for slide in lecture.slides])
     slides = dict(zip(titles, lecture.slides, strict=True))
 
-    def reorder(order: list[str]) -> actions.Action:
+    def reorder(order: list[str]) -> Action:
         def change(now: Lecture) -> Lecture:
             is_same = len(now.slides) == len(slides) and all(slide in now.slides for slide in slides.values())
             return replace(now, slides=tuple(slides[title] for title in order)) if is_same else now
@@ -60,7 +61,7 @@ def _slide(study: Study, name: str, lecture: Lecture) -> None:
         controls.button(msg("Remove"), lecturing.remove_slide(name, position), key="remove-slide", type="tertiary")
 
     def field(part: str) -> dict[str, Any]:
-        def reword(text: str) -> actions.Action:
+        def reword(text: str) -> Action:
             return lecturing.reword_slide(name, position, **{part: text})
 
         return controlled(f"slide.{name}.{position}.{part}", str(getattr(slide, part)), reword)
@@ -71,7 +72,7 @@ def _slide(study: Study, name: str, lecture: Lecture) -> None:
 
 
 def _lecture_controls(study: Study, name: str, lecture: Lecture, menu: Menu) -> None:
-    def retitle(title: str) -> actions.Action:
+    def retitle(title: str) -> Action:
         return lecturing.change_lecture(name, msg("change the title"), lambda now: replace(now, title=title))
 
     lectures = study.state.workspace.lectures
@@ -108,11 +109,11 @@ def _headline(lecture: Lecture | None) -> Text:
 
 
 def show(study: Study, menu: Menu) -> None:
-    name = lecturing.in_hand(study.state) or ""
+    name = lecturing.current_own_lecture(study.state) or ""
     lecture = study.state.workspace.lectures.get(name)
     with st.container(horizontal=True, vertical_alignment="center"):
         display.lead(_headline(lecture))
-        back = actions.change_view(tab="")
+        back = view_actions.change_view(tab="")
         controls.button(msg("All lessons"), back, key="catalogue", type="tertiary", icon=":material/arrow_back:")
     with st.container():
         if lecture:

@@ -13,15 +13,15 @@ from treeviz.phrase import words
 from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.tables import table_grid
 from treeviz.teach import prompts, solutions
-from treeviz.teach.marking import Mark, mark
+from treeviz.teach.marking import Grade, mark
 from treeviz.teach.progress import Answer
 from treeviz.teach.questions import COUNTABLE_ROWS, Topic
 from treeviz.teach.quizzes import Quiz
 from treeviz.ui.pages.entries import Page
 from treeviz.ui.widgets import canvas, controls, display
 from treeviz.ui.widgets.controls import bound, controlled, pick, setting
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.actions.answering import MAX_ANSWER_LENGTH, Attempt, quiz_of, sign
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
@@ -74,7 +74,7 @@ def _source(view: View) -> None:
 
 
 def _use_generated_table(is_generated: bool) -> Action:
-    return actions.change_view(sheet=1 if is_generated else None)
+    return view_actions.change_view(sheet=1 if is_generated else None)
 
 
 def _widths(study: Study, quiz: Quiz) -> list[int]:
@@ -109,26 +109,26 @@ def _field(attempt: Attempt, number: int) -> None:
     """Draw the input for the answer, which depends on the kind of question."""
     question, answer, key = attempt.question, attempt.answer, f"answer.{attempt.question.key}"
     if question.topic is Topic.TREE:
-        go = actions.change_view(answering=number + 1)
+        go = view_actions.change_view(answering=number + 1)
         controls.button(
             msg_as("an answer", "Grow the tree"), go, "tree", type="primary", icon=":material/account_tree:"
         )
     elif len(question.choices) > MAX_BUTTONS:
         names = {choice: prompts.choice_name(question, choice) for choice in question.choices}
-        pick(msg("Your answer"), names, answer.given, attempt.giving, key=key, placeholder=tr("Choose one"))
+        pick(msg("Your answer"), names, answer.given, attempt.give_answer, key=key, placeholder=tr("Choose one"))
     elif question.choices:
         names = {choice: display.label(prompts.choice_name(question, choice), 60) for choice in question.choices}
-        pick(msg("Your answer"), names, answer.given, attempt.giving, st.radio, key=key)
+        pick(msg("Your answer"), names, answer.given, attempt.give_answer, st.radio, key=key)
     else:
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            typed = controlled(key, answer.typed, attempt.giving)
+            typed = controlled(key, answer.typed, attempt.give_answer)
             st.text_input(
                 tr("Your answer"), placeholder=tr("such as 0.42 or 3/7"), max_chars=MAX_ANSWER_LENGTH, **typed
             )
             controls.pressed(msg("Check"), type="primary")  # Leaving the box already submits the answer.
 
 
-def _verdict(attempt: Attempt) -> Mark | None:
+def _verdict(attempt: Attempt) -> Grade | None:
     """Show the feedback on the answer, and return its mark, or None if there is no answer to mark."""
     question, answer = attempt.question, attempt.answer
     given = answer.given if question.choices else answer.typed.strip() or None
@@ -145,12 +145,12 @@ def _verdict(attempt: Attempt) -> Mark | None:
     return grade
 
 
-def _help(attempt: Attempt, grade: Mark | None, shown: Help | None) -> None:
+def _help(attempt: Attempt, grade: Grade | None, shown: Help | None) -> None:
     """Offer the worked solution, either whole or up to the student's mistake."""
 
     def toggle(title: str, kind: Help) -> None:
         st.toggle(
-            title, **controlled(f"help.{kind}", shown is kind, lambda is_on: attempt.showing(kind if is_on else None))
+            title, **controlled(f"help.{kind}", shown is kind, lambda is_on: attempt.show_help(kind if is_on else None))
         )
 
     so_far = solutions.up_to(attempt.question, grade.mistake) if grade and not grade.is_right else []

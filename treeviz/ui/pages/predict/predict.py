@@ -27,9 +27,9 @@ from treeviz.phrase.document import Bullets, Paragraph
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.numbers import row_count
 from treeviz.ui.pages.entries import Page
-from treeviz.ui.widgets import canvas, controls, display, downloads, reading, tree_in_use
+from treeviz.ui.widgets import canvas, controls, display, downloads, file_options, tree_in_use
 from treeviz.ui.widgets.controls import bound, controlled, pick
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import prediction_actions
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.second_file import SecondFile
@@ -69,7 +69,7 @@ def _field(feature: Feature, name: str, text: str | None, start: int) -> None:
         "help": display.full_label(feature.name),
         "placeholder": tr("missing"),
     }
-    key, keep = f"cell.{hash((feature, start))}", partial(actions.type_value, start, feature.original.name)
+    key, keep = f"cell.{hash((feature, start))}", partial(prediction_actions.type_value, start, feature.original.name)
     if not feature.is_categorical or feature.edges:
         st.text_input(title, **options, **controlled(key, text or "", keep))
     else:
@@ -191,7 +191,7 @@ def _predicted(tree: Tree, file: SecondFile) -> _Predicted:
 
 def whole_table(study: Study) -> Text:
     predictor = _predictor(study)
-    controls.uploader(msg("A table with the same column names"), "to_predict", actions.bring_rows)
+    controls.uploader(msg("A table with the same column names"), "to_predict", prediction_actions.bring_rows)
     if predictor.tree.schema != predictor.tree.schema.original:
         display.aside(msg("The table and its predictions use the original names and values of the columns."))
     file, own_reading = predictor.study.state.workspace.to_predict, predictor.study.state.workspace.to_predict_reading
@@ -199,13 +199,13 @@ def whole_table(study: Study) -> Text:
         return msg("Upload a table to predict all of its rows.")
     training = Reading() if predictor.file_name else predictor.study.loaded.reading
     second = SecondFile.read(predictor.study.private, file, own_reading, training, predictor.schemas)
-    reading.of_second_file("rows", second, own_reading, actions.change_rows_reading)
+    file_options.of_second_file("rows", second, own_reading, prediction_actions.change_rows_reading)
     try:
         frame, added, notes, warning, commas = predictor.study.private.render(
             _predicted, predictor.tree, second, is_large=True
         )
     except TreevizError as error:
-        reading.second_file_fault("rows", second, error, actions.change_rows_reading)
+        file_options.second_file_fault("rows", second, error, prediction_actions.change_rows_reading)
         return msg("{file} cannot be predicted with this tree.", file=shorten(file.name))
     display.warning(warning)
     display.rows(frame, "predictions", 330, last_first=added, has_decimal_commas=commas)

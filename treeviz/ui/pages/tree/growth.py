@@ -20,7 +20,7 @@ from treeviz.ui.pages.tree import picture
 from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, controls, display, downloads, reel, regions, rows
 from treeviz.ui.widgets.reel import Reel
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.lectures.printout import Printout
 
@@ -102,7 +102,7 @@ def show(study: Study) -> None:
             "tree", study.tree, space, marks, details=study.grown.training, keep=keep, reel=playback.reel
         )
         with picture.buttons():
-            leave = actions.change_view(tab="", step=None)
+            leave = view_actions.change_view(tab="", step=None)
             controls.button(msg("Back to the finished tree"), leave, key="growth.leave", icon=":material/arrow_back:")
             downloads.menu("tree", _picture_so_far(drawn, on_screen.tree), study, on_screen)
             picture.figures(study, on_screen.tree, width)

@@ -21,9 +21,9 @@ from treeviz.phrase.document import Block, Bullets, Heading, Paragraph
 from treeviz.phrase.leaves import LeafWords
 from treeviz.ui.pages.tree import picture
 from treeviz.ui.server import session
-from treeviz.ui.widgets import column_roles, components, controls, display, downloads, testing
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.ui.widgets import column_roles, components, controls, display, downloads, holdout
+from treeviz.workspace.actions import table_actions, view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived import captioning
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
@@ -81,7 +81,7 @@ def _offer_more_leaves(study: Study, leaves: Leaves) -> None:
         title = msg(
             "Grow {size} leaves of {least} rows or more, for a top {count}", size=size, least=min_rows, count=TOP
         )
-        controls.button(title, actions.for_this_table(msg("change the size"), leaves=size, min_leaf=min_rows))
+        controls.button(title, view_actions.for_this_table(msg("change the size"), leaves=size, min_leaf=min_rows))
 
 
 def _name_segment(study: Study, tree: Tree, node: int, name: str) -> Action:
@@ -90,7 +90,7 @@ def _name_segment(study: Study, tree: Tree, node: int, name: str) -> Action:
     def apply(now: Study) -> State:
         return captioning.with_segment(now, captioning.segment_at(study, tree, node, name))
 
-    return actions.on_table(study.view.data, Action(msg("name a segment"), apply))
+    return table_actions.on_table(study.view.data, Action(msg("name a segment"), apply))
 
 
 def show(study: Study) -> None:
@@ -107,7 +107,7 @@ def show(study: Study) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
         column_roles.class_of_interest(study, width=270)
-        testing.offer(study)
+        holdout.offer(study)
     data = study.cache.render(scene, leaves) | {
         "selected": selected,
         "height": height - CONTROLS_HEIGHT - BUTTONS_HEIGHT,

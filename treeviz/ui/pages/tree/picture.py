@@ -7,7 +7,7 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.messages import Text, joined, msg
 from treeviz.phrase import finding
-from treeviz.ui.pages.tree import opening
+from treeviz.ui.pages.tree import notes
 from treeviz.ui.widgets import canvas, display, downloads
 from treeviz.workspace.derived import framing
 from treeviz.workspace.derived.framing import Space
@@ -28,7 +28,7 @@ def top(study: Study, is_film: bool = False) -> DeltaGenerator:
     """Show the notes on what was decided for the visitor, and return the container above them for the headline."""
     first_line = st.container(key="finding")
     with st.container(key="decided"):
-        opening.show(study, is_film)
+        notes.show(study, is_film)
     return first_line
 
 
@@ -36,7 +36,7 @@ def height(study: Study, is_film: bool = False) -> int:
     """Return the height that the notes or a slide's text leave for the picture."""
     if study.view.lesson:
         return framing.MIN_HEIGHT
-    return max(framing.MIN_HEIGHT, HEIGHT - max(0, opening.height(study, is_film) - HINT_HEIGHT))
+    return max(framing.MIN_HEIGHT, HEIGHT - max(0, notes.height(study, is_film) - HINT_HEIGHT))
 
 
 def _framed(study: Study, space: Space, keep: tuple[int, ...] = (), leaves: Leaves | None = None) -> framing.Framing:
@@ -91,7 +91,7 @@ def columns(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
 def hint(study: Study, text: Text, is_film: bool = False) -> None:
     """Show a hint for a newcomer, except in a classroom, on a slide or under notes."""
     with st.container(key="hint"):
-        if not (is_taught(study) or study.view.lesson or opening.height(study, is_film)):
+        if not (is_taught(study) or study.view.lesson or notes.height(study, is_film)):
             display.aside(text if study.tree.splits else msg("Press “Edit the tree” to try a question of your own."))
 
 

@@ -15,7 +15,7 @@ from treeviz.ui.pages.entries import Page
 from treeviz.ui.pages.tree import growth, picture
 from treeviz.ui.widgets import canvas, controls, display, downloads, node
 from treeviz.ui.widgets.controls import setting
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import presenting
 from treeviz.workspace.lectures.printout import Printout
@@ -58,7 +58,7 @@ def _finding(study: Study) -> Text:
 
 
 def _node_headline(study: Study) -> Text:
-    if presenting.is_held_back(study):
+    if presenting.is_split_hidden(study):
         return msg("Which feature should this node split on?")
     return headline(_report(study)) if picture.is_taught(study) else _finding(study)
 
@@ -84,12 +84,12 @@ def layout(study: Study, page: Page) -> None:
         with picture.buttons():
             growth.play_button(grown.tree)
             if not study.view.present:
-                controls.button(msg("Edit the tree"), actions.change_view(tab="edit"), icon=":material/edit:")
+                controls.button(msg("Edit the tree"), view_actions.change_view(tab="edit"), icon=":material/edit:")
             downloads.menu("tree", drawn, study, grown)
             picture.figures(study, grown.tree, width)
 
     with right, page.tab_bar(study):
-        if presenting.is_held_back(study):
+        if presenting.is_split_hidden(study):
             node.asked(_report(study), space.height)
         else:
             tab.show(study)

@@ -4,7 +4,7 @@ from functools import cache
 
 from treeviz.messages import in_language, msg, msg_as
 from treeviz.ui.server.uploads import REFUSED
-from treeviz.workspace.derived.budget import NO_ROOM
+from treeviz.workspace.derived.budget import SERVER_FULL
 
 # Each key selects where its words stand, so that the same words in a user's table are left alone. The English must be
 # exactly Streamlit's.
@@ -66,7 +66,10 @@ WORDS = {
 }
 
 # These are replaced in English too. Each entry has a selector, Streamlit's words and ours.
-CLEARER = [("[role=tooltip], [role=alert]", f"{{a}} status code {REFUSED:d}", NO_ROOM), ("[role=alert]", "Error: ", "")]
+CLEARER = [
+    ("[role=tooltip], [role=alert]", f"{{a}} status code {REFUSED:d}", SERVER_FULL),
+    ("[role=alert]", "Error: ", ""),
+]
 
 
 @cache

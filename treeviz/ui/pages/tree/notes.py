@@ -17,8 +17,8 @@ from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
 from treeviz.ui.widgets import column_roles, controls, display
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import role_actions, view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.values import AUTO, NO_LIMIT
 
@@ -48,7 +48,7 @@ def _target(study: Study) -> Remark | None:
         return None
     target = msg("“{text}”", text=study.schema.target.name)  # `quoted` would shorten the name.
     sentence = msg("The target {column} is a guess. Predict instead:", column=target)
-    return Remark(sentence, [(name, actions.assign_roles(target=name)) for name in others])
+    return Remark(sentence, [(name, role_actions.assign_roles(target=name)) for name in others])
 
 
 def _ignored(study: Study) -> Remark | None:
@@ -62,9 +62,9 @@ def _ignored(study: Study) -> Remark | None:
     else:
         sentence = plural("Ignored {count} column.", "Ignored {count} columns.", count)
     if count > MAX_LINKS:
-        return Remark(sentence, [(msg("Use them"), actions.ignore_columns(ignored, False))])
+        return Remark(sentence, [(msg("Use them"), role_actions.ignore_columns(ignored, False))])
     return Remark(
-        sentence, [(msg("Use {column}", column=name), actions.ignore_columns([name], False)) for name in ignored]
+        sentence, [(msg("Use {column}", column=name), role_actions.ignore_columns([name], False)) for name in ignored]
     )
 
 
@@ -76,7 +76,7 @@ def _many_values(study: Study) -> Remark | None:
     warning = msg("⚠ {feature} has {count:,} different values, so the tree may be overfitting.")
     links = []
     if len(study.schema.features) > 1:
-        links.append((msg("Ignore it"), actions.ignore_columns([many.name], True)))
+        links.append((msg("Ignore it"), role_actions.ignore_columns([many.name], True)))
     return Remark(warning.given(feature=many.name, count=len(many.categories)), links)
 
 
@@ -98,7 +98,7 @@ def _rates(study: Study) -> Text:
 
 def _on_auto(study: Study, finding: Finding | None, is_film: bool) -> list[Remark]:
     """Return the notes on the size that Auto chose, and on how well that tree predicts."""
-    full_tree = actions.for_this_table(msg("show the full tree"), depth=NO_LIMIT, leaves=None, prune=None)
+    full_tree = view_actions.for_this_table(msg("show the full tree"), depth=NO_LIMIT, leaves=None, prune=None)
     links = [(msg("Show the full tree"), full_tree)]
     if is_film:  # The picture does not yet show the tree that was scored.
         return [Remark(msg("On Auto, growth ends at {leaves}.", leaves=leaf_count(study.tree.leaves)), links)]
@@ -122,7 +122,7 @@ def _size(study: Study, is_film: bool) -> list[Remark]:
         return []
     if study.tree.leaves > READABLE_LEAVES:
         too_many = msg("Your settings give {leaves}, too many to see at once. Auto finds a tree that fits the screen.")
-        auto = msg("Use Auto"), actions.for_this_table(msg("use Auto"), leaves=AUTO)
+        auto = msg("Use Auto"), view_actions.for_this_table(msg("use Auto"), leaves=AUTO)
         return [Remark(too_many.given(leaves=leaf_count(study.tree.leaves)), [auto])]
     if study.schema.classes and study.tree.splits and has_one_answer(study.tree) and not is_film:
         return [Remark(texts.one_answer(study.tree), style="task"), Remark(_rates(study))]

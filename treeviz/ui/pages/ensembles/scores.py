@@ -14,10 +14,10 @@ from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import forest
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.scores import boosting_headline
-from treeviz.ui.pages.ensembles import ensemble_settings, instability, members
-from treeviz.ui.widgets import controls, display, testing
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.ui.pages.ensembles import instability, members, settings
+from treeviz.ui.widgets import controls, display, holdout
+from treeviz.workspace.actions import view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
@@ -57,7 +57,7 @@ def _forest_chart(ensembles: Ensembles) -> Figure:
 
 
 def _choose_rival(rate: float) -> Action:
-    return actions.change_view(rival_rate=None if rate == _NO_RIVAL else rate)
+    return view_actions.change_view(rival_rate=None if rate == _NO_RIVAL else rate)
 
 
 def _boosting_chart(ensembles: Ensembles) -> Figure:
@@ -67,14 +67,14 @@ def _boosting_chart(ensembles: Ensembles) -> Figure:
     overfits = msg("Where the training error still falls and the other rises, boosting overfits.")
     size = msg("The forest has {count} trees.", count=len(ensembles.forest))
     display.aside(sentences(few if (ensembles.test or study.repeatable).size < FEW_ROWS else overfits, size))
-    display.show(*ensemble_settings.stop_notice(ensembles))
-    offered = sorted({*ensemble_settings.RATES, rival or rate} - {rate})
+    display.show(*settings.stop_notice(ensembles))
+    offered = sorted({*settings.RATES, rival or rate} - {rate})
     names = {_NO_RIVAL: msg("Compare with another learning rate")}
     names |= {each: msg("Beside a learning rate of {rate:g}", rate=each) for each in offered}
     with st.container(key="offstage-rival"):
         chosen = rival if rival in offered else _NO_RIVAL
         controls.pick(msg("Another learning rate"), names, chosen, _choose_rival, label_visibility="collapsed")
-        testing.offer(study, type="tertiary")
+        holdout.offer(study, type="tertiary")
     return evaluation.by_round(
         study.schema, [*map(ensembles.error_curves, dict.fromkeys([rate, rival or rate]))], ensembles.rivals
     )
@@ -112,7 +112,7 @@ def show(study: Study) -> Text:
     with words:
         _verdict(ensembles)
         if not ensembles.is_boosted:
-            title, open_tab = msg("How unstable is one tree?"), actions.change_view(tab=instability.TAB, step=None)
+            title, open_tab = msg("How unstable is one tree?"), view_actions.change_view(tab=instability.TAB, step=None)
             controls.button(title, open_tab, key="offstage-instability", icon=":material/casino:")
         if not ensembles.can_score:
             return finding
@@ -122,11 +122,11 @@ def show(study: Study) -> Text:
         many = study.cache.pin(type(ensembles.model).importances, ensembles.model)
         one = study.cache.get(importances, study.tree)
         series: dict[Text, tuple[Floats, str]] = {
-            ensemble_settings.METHODS[ensembles.method]: (many, palette.ACCENT),
+            settings.METHODS[ensembles.method]: (many, palette.ACCENT),
             msg("One tree"): (one, palette.LINE),
         }
         display.plot(evaluation.importances(study.schema, series), "importances")
-        ensemble_settings.notes(ensembles)
+        settings.notes(ensembles)
     return finding
 
 

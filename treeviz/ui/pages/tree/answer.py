@@ -13,7 +13,7 @@ from treeviz.teach import prompts, solutions
 from treeviz.teach.whole_tree import Judgement, judged, wrong_nodes
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import view_actions
 from treeviz.workspace.actions.answering import Attempt
 from treeviz.workspace.actions.tree_editing import Workbench
 from treeviz.workspace.state.values import Help
@@ -39,9 +39,9 @@ def notes(judgements: list[Judgement]) -> dict[int, Note]:
 
 def buttons(bench: Workbench, attempt: Attempt, judgements: list[Judgement]) -> None:
     if controls.pressed(msg("Mark my tree"), icon=":material/fact_check:", disabled=bool(judgements)):
-        session.perform(attempt.handing_in(bench.tree, _judgements(bench)))
+        session.perform(attempt.submit_tree(bench.tree, _judgements(bench)))
         st.rerun()
-    controls.button(msg("Back to the questions"), actions.change_view(), "practice", icon=":material/arrow_back:")
+    controls.button(msg("Back to the questions"), view_actions.change_view(), "practice", icon=":material/arrow_back:")
 
 
 def remarks(attempt: Attempt, report: NodeReport, judgements: list[Judgement]) -> None:
@@ -52,6 +52,6 @@ def remarks(attempt: Attempt, report: NodeReport, judgements: list[Judgement]) -
         return
     display.show(solutions.judgement(judgements[report.index]))
     is_shown = session.current().view.help is Help.ALL
-    show = controls.controlled("scores", is_shown, lambda is_on: attempt.showing(Help.ALL if is_on else None))
+    show = controls.controlled("scores", is_shown, lambda is_on: attempt.show_help(Help.ALL if is_on else None))
     if report.candidates and st.toggle(tr("Show the scores"), **show):
         display.show(candidate_table(report))

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from treeviz.arrays import Floats
 from treeviz.engine.criteria import CRITERIA, GINI, criteria_for
-from treeviz.engine.criterion import Criterion
+from treeviz.engine.criterion_types import Criterion
 from treeviz.messages import msg
 
 UNITS = {"2": msg("bits"), "e": msg("nats"), "10": msg("hartleys")}  # by the base of the logarithm

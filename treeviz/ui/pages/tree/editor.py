@@ -13,8 +13,8 @@ from treeviz.data.matching import encoded
 from treeviz.data.schema import Schema
 from treeviz.draw.marks import Marks
 from treeviz.draw.scenes.rows import Purpose
-from treeviz.engine.cuts import ManualSplit, values_present
-from treeviz.engine.splits import Split, Threshold
+from treeviz.engine.manual_splits import ManualSplit
+from treeviz.engine.splits import Split, Threshold, values_present
 from treeviz.errors import TreevizError
 from treeviz.explain import building
 from treeviz.explain.report import NodeReport
@@ -24,13 +24,13 @@ from treeviz.phrase import report as texts
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
-from treeviz.ui.pages.tree import tree_answer
+from treeviz.ui.pages.tree import answer
 from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, controls, display, downloads, rows, tree_in_use
 from treeviz.ui.widgets.controls import bound, controlled, pick, setting
 from treeviz.ui.widgets.rows import SplitEditing
-from treeviz.workspace.actions import actions, tree_editing
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import tree_editing, view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.actions.tree_editing import Workbench
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
@@ -72,7 +72,7 @@ def _threshold_field(report: NodeReport, split: Threshold, take: Callable[[Manua
 
     def typed(text: str) -> Action:
         return Action(
-            take(ManualSplit.of(split)).name,
+            take(ManualSplit.from_split(split)).name,
             lambda study: take(_typed_threshold(schema, split.feature, text, *ends)).apply(study),
         )
 
@@ -99,10 +99,10 @@ def _splitting(bench: Workbench, report: NodeReport, cut: ManualSplit) -> None:
     A move of the node's own split is kept at once. Any other split is only tried until the visitor presses its button.
     """
     schema, way, own = bench.tree.schema, bench.tree.branches_to(report.index), report.node.split
-    is_own = own is not None and cut == ManualSplit.of(own)
+    is_own = own is not None and cut == ManualSplit.from_split(own)
     split = own if is_own else report.training.resolve(cut, report.frontier.rows)
     assert split
-    take = partial(tree_editing.take_cut, way) if is_own else tree_editing.try_cut
+    take = partial(tree_editing.apply_split, way) if is_own else tree_editing.try_split
     names = {k: msg("Split on {feature}", feature=schema.names[k]) for k in building.usable_features(report)}
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         pick(msg("Split on"), names, cut.feature, setting("feature"), label_visibility="collapsed")
@@ -114,7 +114,7 @@ def _splitting(bench: Workbench, report: NodeReport, cut: ManualSplit) -> None:
             _score(bench.study, report, split)
     buttons = []
     if isinstance(cut.at, tuple) and building.count_of_values(report, cut.feature) > 2:
-        other = tree_editing.try_cut(building.first_cut(report, cut.feature, is_binary=not cut.at))
+        other = tree_editing.try_split(building.starting_split(report, cut.feature, is_binary=not cut.at))
         buttons.append((msg("A branch each") if cut.at else msg("Two groups"), partial(session.perform, other)))
     editing = SplitEditing(lambda moved: session.perform(take(moved)), tuple(buttons), is_binary=True)
     rows.show(report, split, Purpose.CUT, CUT_HEIGHT, editing, is_blind=bool(bench.attempt))
@@ -127,18 +127,18 @@ def _node_buttons(bench: Workbench, report: NodeReport) -> None:
     controls.button(msg("Make it a leaf"), tree_editing.make_leaf(path), disabled=not report.node.children)
     if not bench.attempt:
         can_grow = any(tree.nodes[index].is_mixed_leaf for index in tree.below(report.index))
-        controls.button(msg("Grow on from here"), tree_editing.grow_on(path), disabled=not can_grow)
+        controls.button(msg("Grow on from here"), tree_editing.grow_below(path), disabled=not can_grow)
 
 
 def show(study: Study) -> None:
     with st.container():
         bench = Workbench.of(study)
         attempt, report = bench.attempt, study.report(bench.grown, bench.selected)
-        judgements = tree_answer.marking(bench, attempt) if attempt else []
-        display.lead(tree_answer.headline(attempt, judgements) if attempt else _headline(study))
+        judgements = answer.marking(bench, attempt) if attempt else []
+        display.lead(answer.headline(attempt, judgements) if attempt else _headline(study))
     picture, choices = st.columns([6, 5], gap="medium")
     with picture:
-        notes = tree_answer.notes(judgements)
+        notes = answer.notes(judgements)
         wrong = [index for index, note in notes.items() if note.tone]
         keep = [*wrong[:3], *tree_editing.open_leaves(bench.tree)[:1]]
         marks, details = Marks(bench.selected, notes=notes), None if attempt else bench.grown.training
@@ -146,15 +146,17 @@ def show(study: Study) -> None:
         with st.container(horizontal=True, key="tree-actions"):
             _node_buttons(bench, report)
             if attempt:
-                tree_answer.buttons(bench, attempt, judgements)
+                answer.buttons(bench, attempt, judgements)
             else:
                 tree_in_use.start_menu(study, msg_as("a tree", "Start from"))
                 downloads.menu("tree", drawn, study, bench.grown, is_small=True)
-                controls.button(msg("Done"), actions.change_view(tab="scores", feature=None), icon=":material/check:")
+                controls.button(
+                    msg("Done"), view_actions.change_view(tab="scores", feature=None), icon=":material/check:"
+                )
     with choices:
         with st.container():
             if attempt:
-                tree_answer.remarks(attempt, report, judgements)
+                answer.remarks(attempt, report, judgements)
             display.aside(texts.node_summary(bench.tree, report.index))
         if report.is_mixed and (cut := bench.trial(report)):
             _splitting(bench, report, cut)

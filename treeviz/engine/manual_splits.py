@@ -8,8 +8,7 @@ import numpy as np
 from treeviz.arrays import Ints
 from treeviz.data.table import Table
 from treeviz.engine.split_rules import SplitRules
-from treeviz.engine.splits import Partition, Presence, Split, Threshold
-from treeviz.engine.splits import values_present as values_present
+from treeviz.engine.splits import Partition, Presence, Split, Threshold, values_present
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,7 @@ class ManualSplit:
     is_exact: bool = False  # the threshold was typed, and stays at that value
 
     @classmethod
-    def of(cls, split: Split) -> "ManualSplit":
+    def from_split(cls, split: Split) -> "ManualSplit":
         """Return the manual split that asks for a given split."""
         match split:
             case Threshold():

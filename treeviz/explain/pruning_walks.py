@@ -9,7 +9,7 @@ from treeviz.arrays import Floats
 from treeviz.engine.evaluation import FoldScores, FoldTrees
 from treeviz.engine.pruning.cost_complexity import WeakestLink, root_risk, weakest_links
 from treeviz.engine.pruning.pessimistic import Estimate
-from treeviz.engine.pruning.steps import Pruning, Step
+from treeviz.engine.pruning.steps import Pruning, PruningStep
 from treeviz.engine.tree import Reason, Tree
 
 MAX_ALPHAS = 60
@@ -21,18 +21,18 @@ STOPS_AHEAD = 12
 class Walk:
     """A `Walk` divides a pruning into stops. Stop 0 is before any step, and each later stop takes one or more steps."""
 
-    pruning: Pruning[Step]
+    pruning: Pruning[PruningStep]
     counts: list[int]  # how many steps have been taken at each stop
 
     @classmethod
-    def step_by_step(cls, pruning: Pruning[Step]) -> "Walk":
+    def step_by_step(cls, pruning: Pruning[PruningStep]) -> "Walk":
         return cls(pruning, list(range(len(pruning.steps) + 1)))
 
     @property
     def last(self) -> int:
         return len(self.counts) - 1
 
-    def steps(self, stop: int) -> Sequence[Step]:
+    def steps(self, stop: int) -> Sequence[PruningStep]:
         return self.pruning.steps[self.counts[stop - 1] : self.counts[stop]] if stop else []
 
     @property

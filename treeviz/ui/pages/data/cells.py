@@ -10,11 +10,12 @@ from treeviz.files.writing import as_csv
 from treeviz.messages import Text, listed, msg, quoted
 from treeviz.phrase.comparison import what_changed
 from treeviz.ui.widgets import controls, display, grid, side_tree
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import cell_actions
+from treeviz.workspace.actions.action import with_sheet
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
 
-_DISCARD = actions.edit_cells(lambda _: Edits(), msg("discard the edits"))
+_DISCARD = cell_actions.edit_cells(lambda _: Edits(), msg("discard the edits"))
 
 
 def _faults(study: Study, names: list[str]) -> dict[Cell, Text]:
@@ -32,7 +33,7 @@ def _faults(study: Study, names: list[str]) -> dict[Cell, Text]:
 
 def _as_file(study: Study) -> bytes:
     table = study.edited.raw
-    return as_csv(table.frame, Style.of(table, study.state.work.reading).has_decimal_commas)
+    return as_csv(table.frame, Style.infer(table, study.state.work.reading).has_decimal_commas)
 
 
 def _cells(study: Study) -> None:
@@ -52,12 +53,12 @@ def edit(study: Study) -> None:
     with cells:
         _cells(study)
     with result:
-        original = side_tree.tree_of(actions.with_sheet(study, edits=Edits()), study) if study.edits else None
+        original = side_tree.tree_of(with_sheet(study, edits=Edits()), study) if study.edits else None
         if original:
             display.notice(what_changed(original, study.tree))
         elif study.sheet.edits and not study.edits:
             with display.notice(msg("You have edited this table before. Typing here starts afresh.")):
-                controls.button(msg("Go on with my edits"), actions.use_edits(True))
+                controls.button(msg("Go on with my edits"), cell_actions.use_edits(True))
         else:
             display.aside(msg("Click a cell, type, and press Enter. The last row adds one, and × deletes one."))
         side_tree.show("edited-tree", study, original, Space(440, 450))

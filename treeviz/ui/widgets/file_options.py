@@ -23,8 +23,8 @@ from treeviz.phrase.escape import for_markdown
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display
 from treeviz.ui.widgets.controls import controlled, pick
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import role_actions, table_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.second_file import SecondFile
 from treeviz.workspace.derived.source import try_upload
 from treeviz.workspace.derived.study import Study
@@ -131,7 +131,7 @@ def second_file_fault(place: str, file: SecondFile, error: TreevizError, change:
 def doubt(study: Study) -> None:
     """Ask about the uploaded table's encoding, if the guess was uncertain."""
     if study.upload:
-        ask_encoding("encoding", study.upload, study.original, actions.change_reading)
+        ask_encoding("encoding", study.upload, study.original, table_actions.change_reading)
 
 
 def options(study: Study) -> None:
@@ -139,7 +139,7 @@ def options(study: Study) -> None:
     st.toggle(tr("File options"), **controls.bound("file_options", study.view.file_options))
     if not study.view.file_options:
         return
-    overrides("reading", study.state.work.reading, study.original, actions.change_reading)
+    overrides("reading", study.state.work.reading, study.original, table_actions.change_reading)
     edits_elsewhere = sum(len(sheet.edits) for shape, sheet in study.state.work.sheets.items() if shape != study.shape)
     if edits_elsewhere:
         sentence = plural(
@@ -160,7 +160,7 @@ def refusal() -> None:
     if tab_session.question:
         ambiguity, action = tab_session.question
         introduction = msg("One question before {file} opens.", file=shorten(upload.name)) if upload else ""
-        buttons = _ask_how_to_read("question", ambiguity, partial(actions.interpreting, action), introduction)
+        buttons = _ask_how_to_read("question", ambiguity, partial(role_actions.retry_with, action), introduction)
         buttons.button(tr("Cancel"), on_click=tab_session.dismiss, type="tertiary")
         return
     display.problem(
@@ -173,7 +173,7 @@ def refusal() -> None:
 
     def read_again(**changes: Any) -> Action:
         assert upload
-        return actions.bring_table(upload, reading.changed(**changes))
+        return table_actions.bring_table(upload, reading.changed(**changes))
 
     if upload and is_undecodable(tab_session.problem):
         encodings("retry", upload, "", read_again)

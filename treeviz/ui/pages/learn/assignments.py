@@ -17,8 +17,8 @@ from treeviz.teach.quizzes import MAX_STUDENTS, Quiz
 from treeviz.teach.round_questions import DEFAULT_ROUND, MAX_ROUNDS
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.widgets import controls, display
-from treeviz.workspace.actions import actions, answering
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import answering, view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.values import MAX_ASKS
 from treeviz.workspace.state.view import View
@@ -38,7 +38,7 @@ def is_choosing(view: View) -> bool:
 
 
 def _set_questions(asks: tuple[Ask, ...], step: int = 0) -> Action:
-    return actions.change_view(ask=asks, step=step or None)
+    return view_actions.change_view(ask=asks, step=step or None)
 
 
 def _optional_choice(title: Text, names: Mapping[int, Text], key: str, unspecified: Text = msg("Any")) -> int | None:
@@ -98,7 +98,7 @@ def chooser(study: Study) -> None:
     is_generated = study.view.shows_generated_table
     asks = tuple(quiz.asks[k] if is_generated else pinned(quiz.asks[k], each) for k, each in quiz.by_ask.items())
     with st.container(horizontal=True):
-        controls.button(msg("Done"), actions.change_view(tab=""), type="primary")
+        controls.button(msg("Done"), view_actions.change_view(tab=""), type="primary")
         controls.button(msg("One of every kind"), _set_questions(EVERY_KIND))
         controls.button(msg("The usual questions"), _set_questions(()), disabled=not study.view.ask)
     _add_controls(study, quiz, asks)

@@ -12,8 +12,8 @@ from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.ui.widgets import controls, display, downloads
 from treeviz.ui.widgets.controls import pick, setting
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.changes import values_of
@@ -81,7 +81,7 @@ def show(study: Study) -> None:
 
 
 def _for_class(position: int) -> Action:
-    return actions.change_view(positive=position, node=None, folds=())
+    return view_actions.change_view(positive=position, node=None, folds=())
 
 
 def class_choice(ensembles: Ensembles) -> None:
@@ -99,7 +99,7 @@ def book_settings(ensembles: Ensembles) -> None:
     if ensembles.book_rounds and ensembles.is_as_in_book:
         display.aside(msg("These are the book's settings. It rounds on the way, so its last digits can differ."))
     elif ensembles.book_rounds:
-        default = actions.change_view(step=None, **values_of(DEFAULT_VIEW, Group.BOOSTING))
+        default = view_actions.change_view(step=None, **values_of(DEFAULT_VIEW, Group.BOOSTING))
         controls.button(msg("Use the book's settings"), replace(default, name=msg("use the book's settings")))
 
 
@@ -110,7 +110,7 @@ def _is_cut_short(model: Ensemble) -> bool:
 def stop_notice(ensembles: Ensembles) -> list[Paragraph]:
     """Return a paragraph that says why boosting stopped early, or no paragraph if it did not."""
     reason = ensembles.boosted.stop if ensembles.is_boosted else None
-    return [Paragraph(reason.said(len(ensembles.boosted)), "notice")] if reason else []
+    return [Paragraph(reason.message(len(ensembles.boosted)), "notice")] if reason else []
 
 
 def notes(ensembles: Ensembles) -> None:

@@ -7,9 +7,9 @@ import streamlit as st
 from treeviz.messages import Text, msg, shorten
 from treeviz.phrase.document import Bullets
 from treeviz.phrase.numbers import percent
-from treeviz.ui.widgets import controls, display, reading
+from treeviz.ui.widgets import controls, display, file_options
 from treeviz.ui.widgets.controls import pick, setting
-from treeviz.workspace.actions import actions
+from treeviz.workspace.actions import prediction_actions, view_actions
 from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
 from treeviz.workspace.state.values import BOOK_SPLIT, MAX_HELD_OUT, TEST_FILE, HeldOut
 
@@ -54,7 +54,7 @@ def offer(study: Study, **options: Any) -> None:
     """Offer to hold out a test set, if there is none and the table can give a fair one."""
     if study.parts.test is None and study.can_divide and not study.has_seen(DEFAULT_HELD_OUT):
         text = msg("Hold out {share} as a test set", share=percent(DEFAULT_HELD_OUT / 100))
-        controls.button(text, actions.change_view(test=DEFAULT_HELD_OUT), **options)
+        controls.button(text, view_actions.change_view(test=DEFAULT_HELD_OUT), **options)
 
 
 def has_enough_rows(study: Study) -> bool:
@@ -76,10 +76,16 @@ def settings(study: Study) -> None:
         choice(study, "evaluate")
         display.aside(msg("A share is drawn at random from the table, and the tree is grown on the rest."))
     with file:
-        controls.uploader(msg("Or a second file, with the same columns"), "test_file", actions.bring_test_file)
+        controls.uploader(
+            msg("Or a second file, with the same columns"), "test_file", prediction_actions.bring_test_file
+        )
         display.aside(msg("The tree is then grown on the whole table. Every page tests it on this file."))
         if test_file := study.test_file:
-            reading.of_second_file("test", test_file.file, study.state.work.test_reading, actions.change_test_reading)
+            file_options.of_second_file(
+                "test", test_file.file, study.state.work.test_reading, prediction_actions.change_test_reading
+            )
             if test_file.fault:
-                reading.second_file_fault("test", test_file.file, test_file.fault, actions.change_test_reading)
+                file_options.second_file_fault(
+                    "test", test_file.file, test_file.fault, prediction_actions.change_test_reading
+                )
             display.show(Bullets(test_file.notes))

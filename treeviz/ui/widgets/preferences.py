@@ -10,8 +10,8 @@ from treeviz.phrase import words
 from treeviz.phrase.notation import NOTATIONS
 from treeviz.ui.server import session
 from treeviz.ui.widgets.controls import controlled, pick
-from treeviz.workspace.actions import actions
-from treeviz.workspace.actions.actions import Action
+from treeviz.workspace.actions import view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
 
 
@@ -31,7 +31,7 @@ def labels(study: Study) -> None:
     def choose(is_chinese: bool) -> Action:
         """Store no choice if the labels are in the page's language, so that they keep following that language."""
         chosen = CHINESE if is_chinese else ENGLISH
-        return actions.change_view(labels=None if chosen == study.locale.language else chosen)
+        return view_actions.change_view(labels=None if chosen == study.locale.language else chosen)
 
     st.toggle(tr("中文 labels"), **controlled("labels", study.state.labels == CHINESE, choose))
 
@@ -45,7 +45,7 @@ def notation(study: Study, place: str, is_titled: bool = True, **options: Any) -
         title,
         names if is_titled else {name: words.titled(title, text) for name, text in names.items()},
         study.view.notation or "",
-        lambda name: actions.change_view(notation=name or None),
+        lambda name: view_actions.change_view(notation=name or None),
         key=f"{place}.notation",
         label_visibility="visible" if is_titled else "collapsed",
         **options,
