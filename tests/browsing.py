@@ -120,6 +120,12 @@ def reset(page, what):
     page.wait_for_function(IS_BLANK, polling=POLLING_MS)
 
 
+def run_on_load(page, script):
+    """Have a script run in each new document. The page is then closed after the test, and not lent to another."""
+    RESETTABLE.discard(page)
+    page.add_init_script(script)
+
+
 def load(page, url):
     """Open a URL in a new document, which runs all the scripts again."""
     page.goto(url)

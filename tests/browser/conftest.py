@@ -2,7 +2,7 @@
 
 import os
 import sys
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -43,30 +43,31 @@ def base(browser, tmp_path_factory):
         yield url
 
 
-def add_and_unload(page, add_init_script, script):
-    """Add an init script, and see that the next visit loads a new document, since the script runs only then."""
-    add_init_script(script)
-    page.goto("/_stcore/health")
-
-
 @pytest.fixture(scope="session")
 def kept_window(browser, base):
     """Return a function that gives one of `WINDOWS` by its name. No two of them share their cookies."""
 
     @cache
-    def open_window(name):
+    def context_of(name):
         context = browser.new_context(base_url=base, locale="en-US", **WINDOWS[name])
         context.add_init_script(NO_MOTION)
-        page = watch(context.new_page())
+        return context
+
+    def window(name):
+        context = context_of(name)
+        page = next((page for page in context.pages if page in RESETTABLE), None) or watch(context.new_page())
         RESETTABLE.add(page)
-        page.add_init_script = partial(add_and_unload, page, page.add_init_script)
         return page
 
-    return open_window
+    return window
 
 
 def hand_back(page, name, has_passed):
     """Make a window that of a new visitor. Its scripts stay loaded, unless a failure may have left them in disorder."""
+    if page not in RESETTABLE:  # It has a script of the test's own, which cannot be taken out again.
+        page.context.clear_cookies()
+        page.close()
+        return
     is_reset = False
     try:
         # A sidebar that has folded away in a narrow window would stay so.

@@ -13,6 +13,7 @@ from browsing import (
     go_back,
     navigate,
     press,
+    run_on_load,
     says,
     settle,
     switch,
@@ -53,7 +54,7 @@ def test_back_takes_back_one_whole_gesture(page):
 
 
 def test_the_first_click_after_a_lost_connection_counts(page):
-    page.add_init_script(KEEP_THE_SOCKET)
+    run_on_load(page, KEEP_THE_SOCKET)
     visit(page, "/build")
     with page.expect_websocket() as reopened:
         page.evaluate("socket.close()")
@@ -100,7 +101,7 @@ def test_tabs_keep_the_keyboard(page):
 
 
 def test_the_open_tab_stays_when_one_before_it_goes(page):
-    page.add_init_script(TRICKLE)
+    run_on_load(page, TRICKLE)
     visit(page, "/evaluate?data=loan&tab=test")
     tabs, opened = page.get_by_role("tab"), page.get_by_role("tab", selected=True)
     count, title = tabs.count(), opened.inner_text()

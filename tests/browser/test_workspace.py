@@ -15,6 +15,7 @@ from browsing import (
     open_tab,
     press,
     revisit,
+    run_on_load,
     says,
     settle,
     switch,
@@ -124,7 +125,7 @@ def test_the_limits_on_growth_outlast_the_criterion(page):
 
 def test_work_outlasts_a_dropped_connection(spare):
     page = spare
-    page.add_init_script("WebSocket = class extends WebSocket { constructor(...all) { window.line = super(...all) } }")
+    run_on_load(page, "WebSocket = class extends WebSocket { constructor(...all) { window.line = super(...all) } }")
     edit_shop(page)
     page.context.set_offline(True)
     try:
