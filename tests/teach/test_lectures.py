@@ -29,7 +29,7 @@ from treeviz.workspace.state.workspace import State
 
 def opened(study):
     data = treeviz.Dataset(study.loaded)
-    return data, treeviz.grow(data, study.recipe.algorithm, rows=study.parts.training.positions, **study.settings)
+    return data, treeviz.grow(data, study.recipe.algorithm, rows=study.parts.training.positions, **study.arguments)
 
 
 def intro(study):

@@ -12,7 +12,7 @@ from treeviz.draw import mixes, palette
 from treeviz.draw.bands import Stripe
 from treeviz.draw.layouts import COMPACT, FULL, Direction, Layout
 from treeviz.draw.lettering import Font
-from treeviz.draw.shapes import Group, Paint, boxed, column, row
+from treeviz.draw.shapes import Paint, ShapeGroup, boxed, column, row
 from treeviz.engine.tree import Tree
 from treeviz.explain.distribution import Histogram
 from treeviz.lazy import cached_property
@@ -62,10 +62,10 @@ class Cards(ABC):
     def legend(self) -> list[LegendEntry]: ...
 
     @abstractmethod
-    def _plain_mix(self, index: int) -> Group: ...
+    def _plain_mix(self, index: int) -> ShapeGroup: ...
 
     @abstractmethod
-    def _mix_along(self, histogram: Histogram) -> Group:
+    def _mix_along(self, histogram: Histogram) -> ShapeGroup:
         """Draw a node's rows along the feature that the node splits on, with the threshold marked."""
 
     @abstractmethod
@@ -135,7 +135,7 @@ class Cards(ABC):
         has_spare = self.layout.direction is Direction.DOWN and (self.tree.sizes[index] > 3 or has_few_leaves)
         return self.layout.density.line * (1.6 if has_spare else 1)
 
-    def _title(self, index: int) -> Group:
+    def _title(self, index: int) -> ShapeGroup:
         density = self.layout.density
         font = Font(density.title, is_bold=True)
         if question := self.question(index):
@@ -148,9 +148,9 @@ class Cards(ABC):
         above = Font(density.small).centred(words.lead_in(lead), density.line, "title")
         return column([above, font.centred(value, density.line, "title")])
 
-    def _mix(self, index: int) -> Group:
+    def _mix(self, index: int) -> ShapeGroup:
         if not (self.layout.density.mix and self.share(index)):
-            return Group()
+            return ShapeGroup()
         plain, histogram = self._plain_mix(index), self.histograms.get(index)
         if not (histogram and self.layout.density.histogram):
             return plain
@@ -160,19 +160,19 @@ class Cards(ABC):
         along = self._mix_along(histogram)
         stand_in = plain.at((along.width - plain.width) / 2, (along.height - plain.height) / 2)
         parts = [along._replace(role="along"), stand_in._replace(role="plain", is_hidden=True)]
-        return Group(parts, along.width, along.height)
+        return ShapeGroup(parts, along.width, along.height)
 
     def _count_colour(self, index: int) -> str:
         return palette.FAINT_INK
 
-    def content(self, index: int) -> Group:
+    def content(self, index: int) -> ShapeGroup:
         density = self.layout.density
         font = Font(density.small, colour=self._count_colour(index))
         count = font.line(self.count(index) if density.has_count else "", "count")
         parts = [self._title(index), self._mix(index), count]
         return row(parts, density.gap) if self.layout.is_list else column(parts, density.gap)
 
-    def card(self, content: Group, paint: Paint, min_size: tuple[float, float] = (0, 0)) -> Group:
+    def card(self, content: ShapeGroup, paint: Paint, min_size: tuple[float, float] = (0, 0)) -> ShapeGroup:
         """Put the content of a node into a padded outline."""
         (across, down), (width, height) = self.layout.density.padding, content.size
         size = max(min_size[0], width + 2 * across), max(min_size[1], height + 2 * down)
@@ -201,17 +201,17 @@ class ClassCards(Cards):
             entries.append(LegendEntry("", palette.FAINT_INK, msg("{count:,} more", count=extra)))
         return entries
 
-    def _dots(self, *sides: np.ndarray) -> Group:
+    def _dots(self, *sides: np.ndarray) -> ShapeGroup:
         """Draw a dot for each row. Each of the `sides` is an array of counts with the shape (bins, classes)."""
         classes = [np.nonzero(side)[1].repeat(side[side > 0].round().astype(int)).tolist() for side in sides]
         return mixes.dots(classes, self._colours, self.layout.density.mix)
 
-    def _plain_mix(self, index: int) -> Group:
+    def _plain_mix(self, index: int) -> ShapeGroup:
         if self.has_dots:
             return self._dots(self.tree.nodes[index].counts[np.newaxis])
         return mixes.bar(self.stripes(index), self.layout.density.mix)
 
-    def _mix_along(self, histogram: Histogram) -> Group:
+    def _mix_along(self, histogram: Histogram) -> ShapeGroup:
         if self.has_dots:
             return self._dots(histogram.weights[: histogram.bins_below], histogram.weights[histogram.bins_below :])
         density, colours = self.layout.density, [self._colours] * len(histogram.weights)
@@ -286,12 +286,12 @@ class NumberCards(Cards):
         lowest, highest = (prediction(tree, k) for k in ends)
         return lowest if lowest == highest else msg("{least} to {most}", least=lowest, most=highest)
 
-    def _plain_mix(self, index: int) -> Group:
+    def _plain_mix(self, index: int) -> ShapeGroup:
         node = self.tree.nodes[index]
         low, middle, high = (self._place(node.answer[0] + side * node.spread) for side in (-1, 0, 1))
         return mixes.spread(low, middle, high, self.colour(index), self.layout.density.mix)
 
-    def _mix_along(self, histogram: Histogram) -> Group:
+    def _mix_along(self, histogram: Histogram) -> ShapeGroup:
         density = self.layout.density
         colours = [[self._colour_of(mean)] for mean in np.nan_to_num(histogram.means).tolist()]
         return mixes.histogram(histogram.weights, colours, histogram.bins_below, density.mix, density.histogram)

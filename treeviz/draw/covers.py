@@ -12,7 +12,7 @@ from treeviz.arrays import Floats
 from treeviz.data.table import Table
 from treeviz.draw import palette
 from treeviz.draw.palette import with_opacity
-from treeviz.draw.shapes import Box, Curve, Group, Paint, Point, Polygon, Shape, straight
+from treeviz.draw.shapes import Box, Curve, Paint, Point, Polygon, Shape, ShapeGroup, straight
 from treeviz.draw.svg import as_svg
 from treeviz.engine.criteria import CRITERIA, ENTROPY
 from treeviz.engine.ensembles.adaboost import AdaBoost
@@ -30,7 +30,7 @@ PITCH = 19  # the distance between the dots that stand for rows
 
 
 def _svg(parts: Iterable[Shape], width: float = WIDTH) -> str:
-    return as_svg(Group(list(parts), width, HEIGHT))
+    return as_svg(ShapeGroup(list(parts), width, HEIGHT))
 
 
 def _across(values: Floats, span: Floats) -> Floats:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from treeviz.draw import painting
-from treeviz.draw.shapes import Group
+from treeviz.draw.shapes import ShapeGroup
 from treeviz.draw.svg import as_svg
 from treeviz.errors import TreevizError
 from treeviz.lazy import cached_property
@@ -20,7 +20,7 @@ NO_FONT = msg(
 class Drawing(ABC):
     @property
     @abstractmethod
-    def shapes(self) -> Group: ...
+    def shapes(self) -> ShapeGroup: ...
 
     @cached_property
     def svg(self) -> str:

@@ -11,7 +11,7 @@ from math import ceil
 from typing import NamedTuple
 
 from treeviz.draw import palette
-from treeviz.draw.shapes import Group, Label, column
+from treeviz.draw.shapes import Label, ShapeGroup, column
 from treeviz.messages import Text
 from treeviz.phrase.escape import printable
 
@@ -95,18 +95,18 @@ class Font(NamedTuple):
         even = self._filled(pieces, min(width, ceil(1.12 * whole / len(lines))))
         return even if len(even) == len(lines) else lines
 
-    def line(self, text: Text, role: str = "", is_centred: bool = True) -> Group:
+    def line(self, text: Text, role: str = "", is_centred: bool = True) -> ShapeGroup:
         text = printable(text)
         width = self.width(text)
         x, y = width / 2 if is_centred else 0.0, BASELINE * self.size
         label = Label(text, x, y, self.size, self.colour, self.is_bold, is_centred, role)
-        return Group([label] if text else [], width, LINE_HEIGHT * self.size)
+        return ShapeGroup([label] if text else [], width, LINE_HEIGHT * self.size)
 
-    def centred(self, text: Text, width: float, role: str = "") -> Group:
+    def centred(self, text: Text, width: float, role: str = "") -> ShapeGroup:
         """Draw centred lines of about the given width. A very long text gets wider lines, so that they stay few."""
         width = max(width, self.width(str(text)) / 3.5)
         return column(self.line(line, role) for line in self.wrapped(text, width))
 
-    def paragraph(self, text: Text, width: float) -> Group:
+    def paragraph(self, text: Text, width: float) -> ShapeGroup:
         lines = (self.line(line, is_centred=False) for line in self.wrapped(text, width, overhang=1))
         return column(lines, is_centred=False)

@@ -6,7 +6,7 @@ from math import ceil, cos, pi, sin
 from treeviz.arrays import Floats
 from treeviz.draw import palette
 from treeviz.draw.bands import Stripe
-from treeviz.draw.shapes import Box, Group, Paint, Point, Polygon, column, row
+from treeviz.draw.shapes import Box, Paint, Point, Polygon, ShapeGroup, column, row
 
 DOT, DOT_GAP = 8, 2.4
 BAR_HEIGHT = 7
@@ -29,19 +29,19 @@ _CORNERS = {
 }
 
 
-def dot(symbol: str, colour: str, size: float = DOT) -> Group:
+def dot(symbol: str, colour: str, size: float = DOT) -> ShapeGroup:
     radius = size / 2
     if symbol in _CORNERS:
         corners = [(radius * (1 + x), radius * (1 + y)) for x, y in _CORNERS[symbol]]
-        return Group([Polygon(corners, Paint(colour))], size, size)
-    return Group([Box(0, 0, size, size, Paint(colour), radius if symbol == "circle" else 1)], size, size)
+        return ShapeGroup([Polygon(corners, Paint(colour))], size, size)
+    return ShapeGroup([Box(0, 0, size, size, Paint(colour), radius if symbol == "circle" else 1)], size, size)
 
 
-def _cut(height: float) -> Group:
-    return Group([Box(0, 0, CUT_WIDTH, height, Paint(palette.INK), role="cut")], CUT_WIDTH, height)
+def _cut(height: float) -> ShapeGroup:
+    return ShapeGroup([Box(0, 0, CUT_WIDTH, height, Paint(palette.INK), role="cut")], CUT_WIDTH, height)
 
 
-def dots(sides: Sequence[Sequence[int]], colours: Sequence[str], width: float) -> Group:
+def dots(sides: Sequence[Sequence[int]], colours: Sequence[str], width: float) -> ShapeGroup:
     """Draw a dot for each row from left to right. Each side lists its rows' classes, and a line parts the sides."""
     lines = ceil(sum(map(len, sides)) / round(1.5 * width / (DOT + DOT_GAP))) or 1
     parts = []
@@ -53,35 +53,37 @@ def dots(sides: Sequence[Sequence[int]], colours: Sequence[str], width: float) -
     return row(parts[1:], DOT_GAP + 1)
 
 
-def bar(stripes: Sequence[Stripe], width: float) -> Group:
+def bar(stripes: Sequence[Stripe], width: float) -> ShapeGroup:
     parts, left = [], 0.0
     for share, colour in stripes:
         parts.append(Box(left, 0, share * width, BAR_HEIGHT, Paint(colour)))
         left += share * width
-    return Group(parts, width, BAR_HEIGHT)
+    return ShapeGroup(parts, width, BAR_HEIGHT)
 
 
-def spread(low: float, middle: float, high: float, colour: str, width: float) -> Group:
+def spread(low: float, middle: float, high: float, colour: str, width: float) -> ShapeGroup:
     """Draw a mean and the range around it on the target's scale. The three positions run from 0 to 1."""
     reach = width - BAR_HEIGHT
     scale = Box(0, BAR_HEIGHT / 2 - 1, width, 2, Paint(palette.with_opacity(palette.LINE, 0.5)), 1)
     faint = Paint(palette.with_opacity(colour, 0.4))
     stretch = Box(low * reach, 0, (high - low) * reach + BAR_HEIGHT, BAR_HEIGHT, faint, BAR_HEIGHT / 2)
-    return Group([scale, stretch, dot("circle", colour, BAR_HEIGHT).at(middle * reach, 0)], width, BAR_HEIGHT)
+    return ShapeGroup([scale, stretch, dot("circle", colour, BAR_HEIGHT).at(middle * reach, 0)], width, BAR_HEIGHT)
 
 
-def histogram(weights: Floats, colours: Sequence[Sequence[str]], bins_below: int, width: float, height: float) -> Group:
+def histogram(
+    weights: Floats, colours: Sequence[Sequence[str]], bins_below: int, width: float, height: float
+) -> ShapeGroup:
     """Draw stacked bars of the `weights`, which have the shape (bins, classes).
 
     Each bin has its own list of `colours`. A line after the first `bins_below` bins marks the threshold.
     """
     pitch, totals = width / len(weights), weights.sum(axis=1).tolist()
     tallest = height - 2  # the threshold's line sticks out at both ends
-    parts: list[Box | Group] = [Box(0, height - 2, width, 0.6, Paint(palette.LINE))]
+    parts: list[Box | ShapeGroup] = [Box(0, height - 2, width, 0.6, Paint(palette.LINE))]
     for position, (stack, total) in enumerate(zip(weights.tolist(), totals, strict=True)):
         whole, bottom = max(1.2, (tallest - 1) * total / (max(totals) or 1)), tallest
         for weight, colour in zip(stack, colours[position], strict=True):
             if (part := whole * weight / (total or 1)) > 0.05:
                 bottom -= part
                 parts.append(Box(position * pitch + 0.4, bottom, pitch - 0.8, part, Paint(colour)))
-    return Group([*parts, _cut(height).at(bins_below * pitch - CUT_WIDTH / 2, 0)], width, height)
+    return ShapeGroup([*parts, _cut(height).at(bins_below * pitch - CUT_WIDTH / 2, 0)], width, height)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from treeviz.draw import backend
 from treeviz.draw.backend import POINTS_AN_INCH
 from treeviz.draw.lettering import FONT, Font
-from treeviz.draw.shapes import QUARTER, Box, Curve, Group, Label, Paint, Point, Polygon, Transform, straight
+from treeviz.draw.shapes import QUARTER, Box, Curve, Label, Paint, Point, Polygon, ShapeGroup, Transform, straight
 from treeviz.phrase.escape import for_graphviz
 
 CLEAR = "#ffffff00"
@@ -16,22 +16,22 @@ ENLARGEMENT = 3  # Pango rounds each letter's width to a pixel, so all is painte
 Placed = tuple[Box | Polygon | Curve | Label, Transform]
 
 
-def _flattened(group: Group, outer: Transform) -> Iterator[Placed]:
+def _flattened(group: ShapeGroup, outer: Transform) -> Iterator[Placed]:
     if group.is_hidden:
         return
     place = outer.within(group)
     for part in group.parts:
-        if isinstance(part, Group):
+        if isinstance(part, ShapeGroup):
             yield from _flattened(part, place)
         else:
             yield part, place
 
 
-def _labels(whole: Group) -> list[Label]:
+def _labels(whole: ShapeGroup) -> list[Label]:
     return [shape for shape, _ in _flattened(whole, Transform()) if isinstance(shape, Label)]
 
 
-def has_glyphs(whole: Group) -> bool:
+def has_glyphs(whole: ShapeGroup) -> bool:
     """Tell whether this machine's fonts have every character of a drawing.
 
     Pango fills the glyphs that it has and strokes a box for any other, so a stroke reveals a missing glyph.
@@ -97,7 +97,7 @@ def _operations(placed: Placed, height: float, narrowing: Mapping[bool, float]) 
             return f"{_pen(shape.paint, place.scale)} {'b' if shape.paint.fill else 'B'} {len(points)} {at(points)} "
 
 
-def painted(whole: Group, kind: str, scale: float = 1) -> bytes:
+def painted(whole: ShapeGroup, kind: str, scale: float = 1) -> bytes:
     """Paint the shapes as "png", with `scale` pixels per point, or as "pdf"."""
     (width, height), narrowing = map(round, whole.size), _narrowing(_labels(whole))
     placed = _flattened(whole, Transform(scale=ENLARGEMENT))

@@ -13,7 +13,7 @@ from treeviz.draw.layouts import DEFAULT_LAYOUT, Density, Direction, Layout
 from treeviz.draw.lettering import Font
 from treeviz.draw.placing import Placing, Vertex, place
 from treeviz.draw.segment_cards import SEGMENT_CARDS
-from treeviz.draw.shapes import Box, Curve, Group, Paint, Shape, Size, boxed, column, row
+from treeviz.draw.shapes import Box, Curve, Paint, Shape, ShapeGroup, Size, boxed, column, row
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.distribution import Histogram, histograms
@@ -32,7 +32,7 @@ LIT = Paint(stroke=palette.ACCENT, thickness=2.5)
 
 # This caches the drawn contents and answers of one picture's nodes, since many layouts only place them differently.
 # Each key holds the node, its density or font, and the width at which its text wraps.
-Parts = dict[tuple[int, Density | Font, float], Group]
+Parts = dict[tuple[int, Density | Font, float], ShapeGroup]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class Picture(Drawing):
         with self.locale.activated():
             return word_edges(self.tree, self.shown, counts_whole_rows=self.leaves is not None)
 
-    def _vertex(self, content: Group, paint: Paint, answer: Group, share: float) -> Vertex:
+    def _vertex(self, content: ShapeGroup, paint: Paint, answer: ShapeGroup, share: float) -> Vertex:
         layout = self.layout
         scale, width = max(1, layout.magnification * share**0.4), layout.band * share
         across = 0 if layout.is_list else width / scale + 12  # a band meets the straight part of a side
@@ -92,9 +92,9 @@ class Picture(Drawing):
         font, labels = Font(self.layout.density.small, is_bold=True), self.wording.labels.items()
         return {self.tree.parents[k] for k, label in labels if font.width(label) > self.cards.line_width(k)}
 
-    def _answer(self, index: int) -> Group:
+    def _answer(self, index: int) -> ShapeGroup:
         if index not in self.wording.labels:
-            return Group()
+            return ShapeGroup()
         label, is_bold = self.wording.labels[index], self.tree.parents[index] not in self._with_long_answers
         font, width, drawn = Font(self.layout.density.small, is_bold), self.cards.line_width(index), self._parts
         key = index, font, width
@@ -104,7 +104,7 @@ class Picture(Drawing):
             drawn[key] = boxed(text, (text.width + 11, text.height + 4), outline._replace(fill=palette.PAPER), 10)
         return drawn[key]
 
-    def _content(self, index: int) -> Group:
+    def _content(self, index: int) -> ShapeGroup:
         key = index, self.layout.density, self.cards.line_width(index)
         if key not in self._parts:
             self._parts[key] = self.cards.content(index)
@@ -117,7 +117,7 @@ class Picture(Drawing):
         if self.layout.has_notes and self.tree.nodes[index].children:
             wide = content.width + NOTE_WIDTH / 2 if self.layout.is_list else max(content.width, NOTE_WIDTH)
             left = 0 if self.layout.is_list else (wide - content.width) / 2
-            content = Group([content.at(left, 0)], wide, content.height)
+            content = ShapeGroup([content.at(left, 0)], wide, content.height)
         return self._vertex(content, paint, self._answer(index), self.cards.share(index))
 
     def _stub(self, index: int) -> Vertex:
@@ -126,7 +126,7 @@ class Picture(Drawing):
         font, folded = Font(self.layout.density.small), hidden_children(self.tree, self.shown, index)
         parts = [font.centred(self.cards.outlook(folded), 70), font._replace(colour=palette.FAINT_INK).line(count)]
         content, share = row(parts, 6) if self.layout.is_list else column(parts), sum(map(self.cards.share, folded))
-        return self._vertex(content, Paint(palette.PAPER, palette.LINE, is_dashed=True), Group(), share)
+        return self._vertex(content, Paint(palette.PAPER, palette.LINE, is_dashed=True), ShapeGroup(), share)
 
     @cached_property
     def _vertices(self) -> tuple[dict[int, Vertex], dict[int, Vertex]]:
@@ -165,7 +165,7 @@ class Picture(Drawing):
             joined([title, msg("node {number}", number=index), node_size(tree, index), *mix], " · "), MAX_TEXT
         )
 
-    def tree_shapes(self) -> Group:
+    def tree_shapes(self) -> ShapeGroup:
         """Draw the tree without its legend.
 
         The ids of a node, its band and its edge start with n, b and e. Those of a stub and its band start with s and t.
@@ -178,10 +178,10 @@ class Picture(Drawing):
             cards.append(vertex.card.at(*card)._replace(role=kind, name=f"n{index}", hover=str(self._hover(index))))
             if course:
                 stripes = self.cards.stripes(index) if vertex.band else []
-                bands.append(Group(band(course, stripes), role="band", name=f"b{index}"))
+                bands.append(ShapeGroup(band(course, stripes), role="band", name=f"b{index}"))
                 line = Curve(course.line(), LIT if index in self.lit else Paint(), "course")
                 parts: list[Shape] = [line, vertex.answer.at(*answer_corner)]
-                edges.append(Group(parts, role="edge", name=f"e{index}", hover=self.wording.answers[index]))
+                edges.append(ShapeGroup(parts, role="edge", name=f"e{index}", hover=self.wording.answers[index]))
         for index, vertex in stubs.items():
             card, _, course = places[vertex]
             assert course
@@ -189,16 +189,16 @@ class Picture(Drawing):
                 "{count} more node below", "{count} more nodes below", hidden_below(self.tree, self.shown, index)
             )
             cards.append(vertex.card.at(*card)._replace(role="node stub", name=f"s{index}", hover=str(hover)))
-            bands.append(Group(band(course, self._stub_stripes(index)), role="band", name=f"t{index}"))
-        return Group([*bands, *edges, *cards], *self.size, role="graph")
+            bands.append(ShapeGroup(band(course, self._stub_stripes(index)), role="band", name=f"t{index}"))
+        return ShapeGroup([*bands, *edges, *cards], *self.size, role="graph")
 
-    def legend(self, width: float) -> Group:
+    def legend(self, width: float) -> ShapeGroup:
         """Draw the key to the colours, with the footnotes below it."""
         font = Font(LEGEND_SIZE)
         title = Font(LEGEND_SIZE, colour=palette.FAINT_INK).paragraph(self.legend_title, width)
         lines = [[title]]
         for symbol, colour, meaning in self.cards.legend():
-            sign = mixes.dot(symbol, colour, 10) if symbol else Group()
+            sign = mixes.dot(symbol, colour, 10) if symbol else ShapeGroup()
             entry = row([sign, font.line(meaning, is_centred=False)], 5)
             if row([*lines[-1], entry], 14).width > width:
                 lines.append([])
@@ -211,7 +211,7 @@ class Picture(Drawing):
         return words.lead_in(shorten(self.tree.schema.target.name, MAX_NAME))
 
     @cached_property
-    def shapes(self) -> Group:
+    def shapes(self) -> ShapeGroup:
         with self.locale.activated():
             tree = self.tree_shapes()
             if not self.has_legend:
@@ -222,5 +222,5 @@ class Picture(Drawing):
         return on_paper([content.at(PAPER_MARGIN, PAPER_MARGIN)], size)
 
 
-def on_paper(parts: list[Group], size: Size) -> Group:
-    return Group([Box(0, 0, *size, Paint(palette.PAPER), role="paper"), *parts], *size)
+def on_paper(parts: list[ShapeGroup], size: Size) -> ShapeGroup:
+    return ShapeGroup([Box(0, 0, *size, Paint(palette.PAPER), role="paper"), *parts], *size)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from treeviz.draw import backend
 from treeviz.draw.backend import POINTS_AN_INCH
 from treeviz.draw.layouts import Direction, Layout
-from treeviz.draw.shapes import QUARTER, Group, Point, Size, straight
+from treeviz.draw.shapes import QUARTER, Point, ShapeGroup, Size, straight
 
 MARGIN = 5
 ANSWER_GAP, TAB_GAP = 4, 1  # from a node to an answer that is before it, and to one that is above it
@@ -23,8 +23,8 @@ INDENT, STEM = 18, 5  # in a list: the indent per level, and the offset of the b
 class Vertex:
     """A `Vertex` is one box of the picture, together with the branch that leads into it."""
 
-    card: Group
-    answer: Group  # empty for the root
+    card: ShapeGroup
+    answer: ShapeGroup  # empty for the root
     band: float  # the width of the band
     children: list["Vertex"] = field(default_factory=list)
 

@@ -12,7 +12,7 @@ from treeviz.draw.bands import Stripe
 from treeviz.draw.cards import Cards, ClassCards, LegendEntry, NumberCards
 from treeviz.draw.layouts import FULL
 from treeviz.draw.lettering import Font
-from treeviz.draw.shapes import Group, Paint, column, row
+from treeviz.draw.shapes import Paint, ShapeGroup, column, row
 from treeviz.explain.leaves import Leaves, Tally
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, joined, msg
@@ -51,7 +51,7 @@ class SegmentCards(Cards):
         level = self._leaf_words.named_level(self._tally.levels[index]) if self.share(index) else "–"
         return "", joined(filter(None, [self._leaf_words.rank(index), level]), " · ")
 
-    def _title(self, index: int) -> Group:
+    def _title(self, index: int) -> ShapeGroup:
         density = self.layout.density
         name = Font(density.small).centred(self._leaf_words.name(index), density.line * 1.1)
         parts = [name, super()._title(index)]
@@ -101,7 +101,7 @@ class RateCards(SegmentCards, ClassCards):
         is_first = len(self._colours) == 2 and self._positive == 0
         return [stripe for stripe in (stripes[::-1] if is_first else stripes) if stripe.share]
 
-    def _plain_mix(self, index: int) -> Group:
+    def _plain_mix(self, index: int) -> ShapeGroup:
         return mixes.bar(self.stripes(index), self.layout.density.mix)
 
 

@@ -56,8 +56,8 @@ class Label(NamedTuple):
     role: str = ""
 
 
-class Group(NamedTuple):
-    """A `Group` holds parts that lie between (0, 0) and (width, height), and are moved and scaled together."""
+class ShapeGroup(NamedTuple):
+    """A `ShapeGroup` holds parts that lie between (0, 0) and (width, height), and are moved and scaled together."""
 
     parts: Sequence["Shape"] = ()
     width: float = 0
@@ -74,14 +74,14 @@ class Group(NamedTuple):
     def size(self) -> Size:
         return self.width * self.scale, self.height * self.scale
 
-    def at(self, x: float, y: float) -> "Group":
+    def at(self, x: float, y: float) -> "ShapeGroup":
         return self._replace(x=x, y=y)
 
-    def scaled(self, factor: float) -> "Group":
+    def scaled(self, factor: float) -> "ShapeGroup":
         return self._replace(scale=self.scale * factor)
 
 
-Shape = Box | Polygon | Curve | Label | Group
+Shape = Box | Polygon | Curve | Label | ShapeGroup
 
 
 class Transform(NamedTuple):
@@ -94,7 +94,7 @@ class Transform(NamedTuple):
     def apply(self, point: Point) -> Point:
         return self.x + self.scale * point[0], self.y + self.scale * point[1]
 
-    def within(self, group: Group) -> "Transform":
+    def within(self, group: ShapeGroup) -> "Transform":
         return Transform(*self.apply((group.x, group.y)), self.scale * group.scale)
 
 
@@ -103,7 +103,7 @@ def straight(start: Point, end: Point) -> list[Point]:
     return [start, end, end]
 
 
-def column(groups: Iterable[Group], gap: float = 0, is_centred: bool = True) -> Group:
+def column(groups: Iterable[ShapeGroup], gap: float = 0, is_centred: bool = True) -> ShapeGroup:
     """Put each group below the one before. Empty groups take no space."""
     filled = [group for group in groups if group.parts]
     width, top, parts = max((group.size[0] for group in filled), default=0), 0.0, []
@@ -111,21 +111,21 @@ def column(groups: Iterable[Group], gap: float = 0, is_centred: bool = True) -> 
         left = (width - group.size[0]) / 2 if is_centred else 0.0
         parts.append(group.at(left, top))
         top += group.size[1] + gap
-    return Group(parts, width, max(0, top - gap))
+    return ShapeGroup(parts, width, max(0, top - gap))
 
 
-def row(groups: Iterable[Group], gap: float = 0) -> Group:
+def row(groups: Iterable[ShapeGroup], gap: float = 0) -> ShapeGroup:
     """Put each group to the right of the one before, centred vertically. Empty groups take no space."""
     filled = [group for group in groups if group.parts]
     height, left, parts = max((group.size[1] for group in filled), default=0), 0.0, []
     for group in filled:
         parts.append(group.at(left, (height - group.size[1]) / 2))
         left += group.size[0] + gap
-    return Group(parts, max(0, left - gap), height)
+    return ShapeGroup(parts, max(0, left - gap), height)
 
 
-def boxed(content: Group, size: Size, paint: Paint, radius: float) -> Group:
+def boxed(content: ShapeGroup, size: Size, paint: Paint, radius: float) -> ShapeGroup:
     """Centre the content in an outline of the given size."""
     (width, height), (inner_width, inner_height) = size, content.size
     outline = Box(0, 0, width, height, paint, min(radius, height / 2), "outline")
-    return Group([outline, content.at((width - inner_width) / 2, (height - inner_height) / 2)], width, height)
+    return ShapeGroup([outline, content.at((width - inner_width) / 2, (height - inner_height) / 2)], width, height)

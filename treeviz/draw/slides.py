@@ -11,7 +11,7 @@ from treeviz.draw.folding import BUDGETS, fold
 from treeviz.draw.layouts import BRANCHING, LISTS, Direction
 from treeviz.draw.lettering import Font
 from treeviz.draw.picture import Picture, on_paper
-from treeviz.draw.shapes import Box, Group, Paint, Size, column, row
+from treeviz.draw.shapes import Box, Paint, ShapeGroup, Size, column, row
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, joined, msg, shorten
 from treeviz.phrase import words
@@ -44,37 +44,37 @@ SHAPES = {"slide": Shape(msg("Slide, 16:9"), 960, 540, 2), "page": Shape(msg("Pa
 class Plan:
     """A `Plan` holds what is drawn around the tree, and the space that is left for the tree from the left margin."""
 
-    around: Sequence[Group]
+    around: Sequence[ShapeGroup]
     top: float
     space: Size
 
 
-def _segment(leaf_words: LeafWords, index: int, size: float, width: float, min_height: float = 0) -> Group:
+def _segment(leaf_words: LeafWords, index: int, size: float, width: float, min_height: float = 0) -> ShapeGroup:
     """Draw a card with a segment's name, its rule with one condition per line, and its figures."""
     padding, font = 0.8 * size, Font(size)
     inner = width - 2 * padding
     level = leaf_words.named_level(leaf_words.leaves.training.levels[index])
     title = f"{leaf_words.rank(index)} · {leaf_words.name(index) or level}"
     heading = Font(size + 1.5, is_bold=True).paragraph(title, inner)
-    bullet = Group([Box(1, 0.55 * size, 0.27 * size, 0.27 * size, Paint(palette.FAINT_INK), 0.13 * size)])
+    bullet = ShapeGroup([Box(1, 0.55 * size, 0.27 * size, 0.27 * size, Paint(palette.FAINT_INK), 0.13 * size)])
     texts = [font.paragraph(condition, inner - size) for condition in leaf_words.conditions(index)]
-    rule = column((Group([bullet, text.at(size, 0)], inner, text.height) for text in texts), 0.15 * size, False)
+    rule = column((ShapeGroup([bullet, text.at(size, 0)], inner, text.height) for text in texts), 0.15 * size, False)
     faint = Font(max(9, size - 1.5), colour=palette.FAINT_INK)
     figures = column((faint.paragraph(line, inner) for line in leaf_words.lines(index)), is_centred=False)
     content = column([heading, rule, figures], 0.35 * size, is_centred=False)
     height = max(min_height, content.height + 1.6 * padding)
     outline = Box(0, 0, width, height, Paint(stroke=palette.FAINT_LINE), 8)
-    return Group([outline, content.at(padding, 0.8 * padding)], width, height, role="segment")
+    return ShapeGroup([outline, content.at(padding, 0.8 * padding)], width, height, role="segment")
 
 
-def _segments_below(leaf_words: LeafWords, size: float, width: float) -> Group:
+def _segments_below(leaf_words: LeafWords, size: float, width: float) -> ShapeGroup:
     top = leaf_words.leaves.top
     each = (width + GAP) / len(top) - GAP
     height = max(_segment(leaf_words, index, size, each).height for index in top)
     return row((_segment(leaf_words, index, size, each, height) for index in top), GAP)
 
 
-def _foot(picture: Picture, width: float) -> Group:
+def _foot(picture: Picture, width: float) -> ShapeGroup:
     """Draw the legend and, beside or below it, a line on how the tree was grown and how to read it."""
     tree, leaves = picture.tree, picture.leaves
     is_by_weight = leaves.is_by_weight if leaves else tree.is_weighted
@@ -89,12 +89,12 @@ def _foot(picture: Picture, width: float) -> Group:
     return column([note, last], 4, is_centred=False)
 
 
-def _squeezed(text: Group, height: float) -> Group:
+def _squeezed(text: ShapeGroup, height: float) -> ShapeGroup:
     """Shrink a text to fit a height, since smaller type is better than losing a condition or a category."""
     return text.scaled(min(1, height / text.height))
 
 
-def _heading(text: Text, width: float) -> Group:
+def _heading(text: Text, width: float) -> ShapeGroup:
     """Draw the title, a little smaller if it is long, since one line leaves more space for the tree than two."""
     shrinking = min(1, width / (TITLE.width(str(text)) + 1))
     return TITLE._replace(size=TITLE.size * max(0.8, shrinking)).paragraph(text, width)
@@ -187,7 +187,7 @@ class TreeSlide(Drawing):
     title: str = ""  # in the user's own words
 
     @cached_property
-    def shapes(self) -> Group:
+    def shapes(self) -> ShapeGroup:
         with self.picture.locale.activated():
             picture, plan = _fitted(self.picture, self.shape, self.direction, self.title)
             tree = picture.tree_shapes().scaled(min(MAX_SCALE, scale_in(plan.space, picture.size)))

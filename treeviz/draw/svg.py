@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from treeviz.draw.lettering import FONT
-from treeviz.draw.shapes import Box, Curve, Group, Label, Paint, Point, Polygon, Shape, Transform
+from treeviz.draw.shapes import Box, Curve, Label, Paint, Point, Polygon, Shape, ShapeGroup, Transform
 from treeviz.phrase.escape import for_html
 
 
@@ -43,7 +43,7 @@ def _corner(x: float, y: float, place: Transform) -> str:
     return ' x="{}" y="{}"'.format(*map(_number, place.apply((x, y))))
 
 
-def _group(group: Group, place: Transform) -> str:
+def _group(group: ShapeGroup, place: Transform) -> str:
     inner = place.within(group)
     content = "".join([_element(part, inner) for part in group.parts])
     if not group.role:
@@ -57,7 +57,7 @@ def _group(group: Group, place: Transform) -> str:
 def _element(shape: Shape, place: Transform) -> str:
     scale = place.scale
     match shape:
-        case Group():
+        case ShapeGroup():
             return _group(shape, place)
         case Box():
             size = f' width="{_number(shape.width * scale)}" height="{_number(shape.height * scale)}"'
@@ -79,7 +79,7 @@ def _element(shape: Shape, place: Transform) -> str:
             return f"{start}{for_html(shape.text)}</text>"
 
 
-def as_svg(whole: Group) -> str:
+def as_svg(whole: ShapeGroup) -> str:
     width, height = map(round, whole.size)
     size = f'width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}"'
     text = f'font-family="{FONT}" text-rendering="geometricPrecision"'  # or else widths are rounded at each scale

@@ -9,7 +9,7 @@ from treeviz.draw.cards import CARDS
 from treeviz.draw.folding import fold
 from treeviz.draw.layouts import TERSE, Layout
 from treeviz.draw.placing import Vertex, place
-from treeviz.draw.shapes import Box, Group, Paint, Shape
+from treeviz.draw.shapes import Box, Paint, Shape, ShapeGroup
 from treeviz.draw.svg import as_svg
 from treeviz.engine.tree import Tree
 
@@ -36,8 +36,8 @@ def thumbnail(tree: Tree, lit: Collection[int] = ()) -> str:
         width, is_leaf = max(3, BAND * cards.share(index)), not shown[index]
         paint = Paint(cards.colour(index) if is_leaf else palette.LINE)
         thickness = 2 * NODE_HEIGHT if is_leaf else NODE_HEIGHT
-        card = Group([Box(0, 0, width, thickness, paint, 1.5)], width, thickness)
-        vertices[index] = Vertex(card, Group(), BAND * cards.share(index))
+        card = ShapeGroup([Box(0, 0, width, thickness, paint, 1.5)], width, thickness)
+        vertices[index] = Vertex(card, ShapeGroup(), BAND * cards.share(index))
     for index, children in shown.items():
         vertices[index].children = [vertices[child] for child in children]
 
@@ -52,4 +52,4 @@ def thumbnail(tree: Tree, lit: Collection[int] = ()) -> str:
         if course:
             parts += band(course, cards.stripes(index) if vertex.band else [], opacity)
         parts.append(vertex.card.at(*corner))
-    return as_svg(Group(parts, *size))
+    return as_svg(ShapeGroup(parts, *size))

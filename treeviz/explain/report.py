@@ -15,7 +15,7 @@ from treeviz.data.target import Summary
 from treeviz.engine.criteria import GAIN_RATIO
 from treeviz.engine.criterion_types import Criterion, Quantity
 from treeviz.engine.routing import Frontier
-from treeviz.engine.search.best_splits import Choice, Scores, choose, search
+from treeviz.engine.search.best_splits import Scores, Selection, choose, search
 from treeviz.engine.search.splitters import MAX_ENUMERATED, CandidateSplits
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
@@ -140,7 +140,7 @@ class NodeReport:
         return np.isfinite(search(without, self.frontier, has_none).gain[0])
 
     @cached_property
-    def _choice(self) -> Choice:
+    def _choice(self) -> Selection:
         drawn = self.node.sampled
         return choose(self._scores, np.isin(np.arange(len(self.training.table.x)), drawn) if drawn else True)
 

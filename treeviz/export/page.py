@@ -37,8 +37,8 @@ TOOLBAR_HEIGHT = 34
 _INPUTS = {"number": "number", "date": "date", "datetime": "datetime-local", "time": "time"}
 
 
-class Page(str):
-    """A `Page` is HTML text that a notebook shows in a frame of its own."""
+class PageToSend(str):
+    """A `PageToSend` is HTML text that a notebook shows in a frame of its own."""
 
     def _repr_html_(self) -> str:
         look = 'sandbox="allow-scripts" allowfullscreen style="width: 100%; height: 760px; border: 0"'
@@ -145,7 +145,7 @@ def _script_data(picture: Picture, wording: LeafWords, drawings: list[dict[str, 
     return htmlsafe_json_dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
-def page(given: Picture, leaves: Leaves, title: str = "") -> Page:
+def page(given: Picture, leaves: Leaves, title: str = "") -> PageToSend:
     """Return the page for a picture of a tree and the table of its leaves.
 
     The page's picture shows rates only if the given picture does. Without them, the table of a tree with three or more
@@ -173,4 +173,4 @@ def page(given: Picture, leaves: Leaves, title: str = "") -> Page:
         modules=inlining.module_urls(FOLDER / "page.js"),
         data=_script_data(picture, wording, drawings, is_overview=offers[0].layout.magnification > 1),
     )
-    return Page(text)
+    return PageToSend(text)

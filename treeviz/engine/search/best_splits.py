@@ -92,8 +92,8 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Choice:
-    """A `Choice` records which features pass each test at each node. Its masks are arrays of nodes by features."""
+class Selection:
+    """A `Selection` records which features pass each test at each node. Its masks are arrays of nodes by features."""
 
     valid: Bools  # the feature has a split within the limits
     average: Floats  # the gain that a feature must reach, for each node
@@ -129,7 +129,7 @@ def search_for_winners(training: Training, frontier: Frontier, wanted: Bools | N
     return scores
 
 
-def choose(scores: Scores, allowed: Bools | bool = True) -> Choice:
+def choose(scores: Scores, allowed: Bools | bool = True) -> Selection:
     """Pick each node's winning feature among those `allowed`, by the recipe's rules."""
     recipe, tolerance = scores.training.recipe, scores.tolerance[:, None]
     gain, score = scores.net_gain, scores.merit
@@ -155,4 +155,4 @@ def choose(scores: Scores, allowed: Bools | bool = True) -> Choice:
     top = competing.max(axis=1, keepdims=True)
     leading = np.isfinite(competing) & (competing >= top - np.maximum(tolerance, TOLERANCE * top))
     winners = np.where(leading.any(axis=1), leading.argmax(axis=1), -1)
-    return Choice(valid, average, reaches_average, gains_enough, leading, winners)
+    return Selection(valid, average, reaches_average, gains_enough, leading, winners)

@@ -16,7 +16,7 @@ from treeviz.ui.pages.tree import growth
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.server.session import current
 from treeviz.ui.widgets import column_roles, controls, declared, display, holdout, preferences, tree_in_use
-from treeviz.ui.widgets.controls import bound, controlled, pick, setting
+from treeviz.ui.widgets.controls import bound, controlled, pick, setter
 from treeviz.workspace.actions import cell_actions, table_actions, view_actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state import history
@@ -83,7 +83,7 @@ def _criterion(study: Study) -> None:
     if recipe.program:
         names[recipe.algorithm] = words.recipe_name(recipe)
     if len(names) > 1:
-        pick(msg("Criterion"), names, recipe.algorithm, setting("algorithm"), st.radio)
+        pick(msg("Criterion"), names, recipe.algorithm, setter("algorithm"), st.radio)
     if recipe.missing_values_caveat and study.parts.training.has_missing.any():
         display.aside(recipe.missing_values_caveat)
     elif recipe.caveat:
@@ -137,7 +137,7 @@ def _splitting(study: Study) -> None:
     recipe = study.chosen_recipe
     criteria = recipes_for(study.schema.task)[recipe.algorithm].criteria
     if len(criteria) > 1:
-        pick(_IMPURITY, {name: each.title for name, each in criteria.items()}, recipe.criterion, setting("criterion"))
+        pick(_IMPURITY, {name: each.title for name, each in criteria.items()}, recipe.criterion, setter("criterion"))
     for name in declared.offered(study):
         declared.control(study, name)
 
@@ -151,7 +151,7 @@ def _complexity(recipe: Recipe) -> tuple[Text, float | None]:
 def _pruning(study: Study) -> None:
     recipe = study.chosen_recipe
     names = {name: _PRUNINGS[name] for name in ("none", *study.prunings)}
-    pick(_PRUNING, names, recipe.prune or "none", setting("prune"))
+    pick(_PRUNING, names, recipe.prune or "none", setter("prune"))
     if recipe.prune == "cost_complexity":
         title, value = _complexity(recipe)
         st.number_input(str(title), 0.0, step=0.005, format="%g", **bound("alpha", value))
@@ -173,7 +173,7 @@ def _holding_out(study: Study) -> None:
 
 def _other_settings(study: Study) -> Text:
     """Return a summary of the folded settings that differ from their defaults."""
-    recipe, arguments = study.chosen_recipe, study.settings
+    recipe, arguments = study.chosen_recipe, study.arguments
     chosen: dict[Text, object] = {_IMPURITY: recipe.measure.title} if "criterion" in arguments else {}
     chosen |= declared.in_force(study)
     if "confidence" in arguments:

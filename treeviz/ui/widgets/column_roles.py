@@ -7,7 +7,7 @@ from treeviz.messages import Text, msg
 from treeviz.phrase.tables import column_titles
 from treeviz.phrase.words import class_name
 from treeviz.ui.widgets import controls, display
-from treeviz.ui.widgets.controls import pick, setting
+from treeviz.ui.widgets.controls import pick, setter
 from treeviz.workspace.actions import role_actions
 from treeviz.workspace.derived.study import Study
 
@@ -23,7 +23,7 @@ def class_of_interest(study: Study, **options: Any) -> None:
     """Let the visitor choose the positive class, if the target has at least two classes."""
     names = {position: class_name(study.schema, position) for position in range(len(study.schema.classes))}
     if len(names) > 1:
-        pick(msg("Class of interest"), names, study.positive, setting("positive"), key="interest", **options)
+        pick(msg("Class of interest"), names, study.positive, setter("positive"), key="interest", **options)
 
 
 def has_guessed_count(study: Study) -> bool:

@@ -38,7 +38,7 @@ def controlled(
     return {"key": widget_key, argument: value, "on_change": on_change}
 
 
-def setting(name: str) -> Callable[[Any], Action]:
+def setter(name: str) -> Callable[[Any], Action]:
     """Return a function that takes a value and returns the action that gives it to the setting `name`."""
     (key,) = keys_of(name)  # This fails on a misspelt name as soon as the control is drawn.
     return lambda chosen: view_actions.change_view(**{key: chosen})
@@ -49,7 +49,7 @@ def bound(name: str, value: object, place: str = "view") -> Arguments:
 
     A second widget for the same setting needs its own `place`, which is the prefix of its key.
     """
-    return controlled(f"{place}.{name}", value, setting(name))
+    return controlled(f"{place}.{name}", value, setter(name))
 
 
 def _as_text(names: Mapping[Any, Text]) -> dict[Any, str]:

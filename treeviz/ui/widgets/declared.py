@@ -44,7 +44,7 @@ def control(study: Study, name: str, place: str = "view") -> None:
                 title, low, high, step=step, format=number_format, help=hint, **controls.bound(name, value, place)
             )
         case Choice(names=names):
-            controls.pick(title, names, value, controls.setting(name), key=f"{place}.{name}", help=hint)
+            controls.pick(title, names, value, controls.setter(name), key=f"{place}.{name}", help=hint)
         case _:
             assert_never(setting.control)
 
@@ -54,7 +54,7 @@ def in_force(study: Study) -> dict[Text, object]:
     changed: dict[Text, object] = {}
     for name, setting in SETTINGS.items():
         if setting.argument:
-            is_changed = setting.argument in study.settings
+            is_changed = setting.argument in study.arguments
         else:
             is_changed = getattr(study.view, name) != getattr(DEFAULT_VIEW, name) and name in offered(study)
         if not (setting.control and is_changed):

@@ -30,7 +30,7 @@ from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components, controls, display
-from treeviz.ui.widgets.controls import setting
+from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.actions import table_actions, tree_editing, view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived import captioning
@@ -108,7 +108,7 @@ def _change_direction(chosen: Any) -> Action:
 def _shape_controls(view: View) -> None:
     shapes = {name: shape.title for name, shape in SHAPES.items()} | {AS_ON_SCREEN: msg("As on screen")}
     options: dict[str, Any] = {"label_visibility": "collapsed"}
-    controls.segments(msg("Shape"), shapes, view.shape, setting("shape"), "shape", **options)
+    controls.segments(msg("Shape"), shapes, view.shape, setter("shape"), "shape", **options)
     if view.shape != AS_ON_SCREEN:
         directions = {"best": msg("Best fit"), **DIRECTIONS}
         controls.segments(

@@ -8,7 +8,7 @@ from treeviz.messages import Text, msg, shorten
 from treeviz.phrase.document import Bullets
 from treeviz.phrase.numbers import percent
 from treeviz.ui.widgets import controls, display, file_options
-from treeviz.ui.widgets.controls import pick, setting
+from treeviz.ui.widgets.controls import pick, setter
 from treeviz.workspace.actions import prediction_actions, view_actions
 from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
 from treeviz.workspace.state.values import BOOK_SPLIT, MAX_HELD_OUT, TEST_FILE, HeldOut
@@ -41,7 +41,7 @@ def choice(study: Study, place: str) -> None:
     names = {test: title(study, test) for test in offered}
     if len(names) > 1:
         chosen = TEST_FILE if study.test_file else study.chosen_test
-        pick(msg("Test set"), names, chosen, setting("test"), key=f"{place}.test")
+        pick(msg("Test set"), names, chosen, setter("test"), key=f"{place}.test")
 
 
 def unfair(study: Study) -> None:

@@ -18,7 +18,7 @@ from treeviz.phrase import report as texts
 from treeviz.phrase.document import Heading, Paragraph, width_of
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display, preferences, rows
-from treeviz.ui.widgets.controls import pick, setting
+from treeviz.ui.widgets.controls import pick, setter
 from treeviz.ui.widgets.rows import SplitEditing
 from treeviz.workspace.actions import tree_editing, view_actions
 from treeviz.workspace.derived.study import Study
@@ -102,7 +102,7 @@ def asked(report: NodeReport, height: int) -> None:
 def _feature_choice(report: NodeReport, split: Split) -> None:
     features = display.feature_names(list(report.best_splits))
     names = {feature: msg("Calculate for {feature}", feature=name) for feature, name in features.items()}
-    pick(msg("Feature to calculate for"), names, split.feature, setting("feature"), label_visibility="collapsed")
+    pick(msg("Feature to calculate for"), names, split.feature, setter("feature"), label_visibility="collapsed")
 
 
 def presented(report: NodeReport) -> None:

@@ -38,7 +38,7 @@ def with_table_opened(state: State, data: str) -> State:
     work = state.workspace.work(data)
     view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
     view = changed(
-        view, **{key: each.here for key, each in work.overrides.items() if getattr(view, key) == each.elsewhere}
+        view, **{key: each.here for key, each in work.overrides.items() if getattr(view, key) == each.on_other_tables}
     )
     view = with_values_of(work.settings, view, Group.PER_TABLE)
     if state.view.is_started_empty and state.view.is_editing and with_defaults(view, Group.OWN_TREE) == view:
@@ -56,7 +56,7 @@ def with_table_closed(state: State) -> State:
     if settings.cuts == EMPTY:  # a single leaf is not worth coming back to
         settings = with_defaults(settings, Group.OWN_TREE)
     state = state.with_work(settings=settings, overrides=overrides)
-    return with_view(state, **{key: each.elsewhere for key, each in overrides.items()})
+    return with_view(state, **{key: each.on_other_tables for key, each in overrides.items()})
 
 
 def on_table(data: str, action: Action) -> Action:

@@ -37,9 +37,9 @@ def for_this_table(name: Text, /, **changes: Any) -> Action:
     def apply(study: Study) -> State:
         overrides = active_overrides(study.state)
         for key in changes.keys() - keys_of(Group.PER_TABLE):
-            elsewhere = overrides[key].elsewhere if key in overrides else getattr(study.view, key)
-            overrides[key] = Override(changes[key], elsewhere)
-        overrides = {key: each for key, each in overrides.items() if each.here != each.elsewhere}
+            on_other_tables = overrides[key].on_other_tables if key in overrides else getattr(study.view, key)
+            overrides[key] = Override(changes[key], on_other_tables)
+        overrides = {key: each for key, each in overrides.items() if each.here != each.on_other_tables}
         return with_view(study.state.with_work(overrides=overrides), node=None, **changes)
 
     return Action(name, apply)

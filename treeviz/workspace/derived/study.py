@@ -184,15 +184,15 @@ class Study(Source):
         return self.choices.leaves == AUTO
 
     @cached_property
-    def settings(self) -> dict[str, object]:
+    def arguments(self) -> dict[str, object]:
         """Return the arguments that `grow` would need for the sidebar's tree."""
         return arguments_of_grow(self.choices, self.schema)
 
     @cached_property
     def chosen_recipe(self) -> Recipe:
         """Return the recipe as the sidebar shows it, before Auto has chosen a size."""
-        recipe = make_recipe(self.schema, self.choices.algorithm_for(self.schema), **self.settings)
-        return replace(recipe, max_nodes=MAX_NODES, tie_choices=self.view.ties, manual_splits=self._tree_edits[0])
+        recipe = make_recipe(self.schema, self.choices.algorithm_for(self.schema), **self.arguments)
+        return replace(recipe, max_nodes=MAX_NODES, tie_choices=self.view.ties, manual_splits=self._guiding_splits)
 
     @cached_property
     def auto_size(self) -> sizing.AutoSize | None:
@@ -264,14 +264,19 @@ class Study(Source):
         return Grown(self.cache.get(root_only, training), training)
 
     @cached_property
-    def _tree_edits(self) -> tuple[tuple[ManualSplitChoice, ...], TreeEdits]:
-        """Return the manual splits that guide the search, and the edits that are made to its tree afterwards."""
-        return ((), self.view.cuts) if self.view.start else divided(self.view.cuts)
+    def _guiding_splits(self) -> tuple[ManualSplitChoice, ...]:
+        """Return the manual splits that the search takes in place of its own winners."""
+        return () if self.view.start else divided(self.view.cuts)[0]
+
+    @cached_property
+    def _later_edits(self) -> TreeEdits:
+        """Return the edits that are made after the tree has grown."""
+        return self.view.cuts if self.view.start else divided(self.view.cuts)[1]
 
     @property
     def is_shaped_by_hand(self) -> bool:
         """Tell whether the tree in use ends where the visitor decided, and not only by the sidebar's limits."""
-        return bool(self.view.start or self._tree_edits[1])
+        return bool(self.view.start or self._later_edits)
 
     @property
     def is_by_hand(self) -> bool:
@@ -293,7 +298,7 @@ class Study(Source):
         else:
             start = self.grow(self.recipe)
         origin = YOUR_TREE if self.is_by_hand and (self.view.cuts or not start.origin) else start.origin
-        return Grown(self.edited_tree(start, self._tree_edits[1]), start.training, origin)
+        return Grown(self.edited_tree(start, self._later_edits), start.training, origin)
 
     @property
     def algorithms_recipe(self) -> Recipe:

@@ -1,6 +1,6 @@
 """These functions make one view from another, by the rules that its settings declare."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -54,19 +54,20 @@ def reset_after(view: View, *causes: Cause) -> View:
     return with_defaults(with_defaults_on_every_page(view, *everywhere), *here)
 
 
-@VIEW_FIELDS.after_one
-def changed(view: View, /, **changes: Any) -> View:
-    """Return the view with these settings changed, and with those reset that the change leaves meaningless.
-
-    A value that is given here always wins over a reset. Use `on_page` to change the page.
-    """
-    after = replace(view, **changes)
+def _causes(view: View, changes: Mapping[str, Any]) -> list[Cause]:
+    """List each setting that gets another value, with its groups. Another table also brings every `Change`."""
     causes: list[Cause] = []
     for name, value in changes.items():
         if value != getattr(view, name):
             causes += [name, *SETTINGS[name].groups]
-    if "data" in causes:
-        causes.extend(Change)
-    adapted: dict[str, Any] = {name: setting.adapt(view, after) for name, setting in SETTINGS.items() if setting.adapt}
-    view = reset_after(replace(view, **adapted), *causes)
-    return replace(with_defaults(view, *_parts_of(changes)), **changes)
+    return [*causes, *Change] if "data" in causes else causes
+
+
+@VIEW_FIELDS.after_one  # This only lets mypy check the changes.
+def changed(view: View, /, **changes: Any) -> View:
+    """Return the view with these changes, and without the choices that they leave meaningless."""
+    asked = replace(view, **changes)
+    adapted: dict[str, Any] = {name: setting.adapt(view, asked) for name, setting in SETTINGS.items() if setting.adapt}
+    after_resets = reset_after(replace(view, **adapted), *_causes(view, changes))
+    # The changes come last, so that no reset undoes one of them.
+    return replace(with_defaults(after_resets, *_parts_of(changes)), **changes)

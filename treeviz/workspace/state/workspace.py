@@ -84,7 +84,7 @@ class Override:
     """An `Override` records a setting that a button changed for one table: its value here, and for other tables."""
 
     here: Any
-    elsewhere: Any
+    on_other_tables: Any
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from treeviz.phrase.tables import gain_grid, gain_headline
 from treeviz.ui.pages import entries
 from treeviz.ui.pages.entries import Page
 from treeviz.ui.widgets import display, preferences
-from treeviz.ui.widgets.controls import bound, controlled, pick, segments, setting
+from treeviz.ui.widgets.controls import bound, controlled, pick, segments, setter
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
@@ -51,7 +51,7 @@ def layout(study: Study, page: Page) -> None:
 
 def _set_one(key: str, values: tuple[float, ...], position: int, value: float) -> Action:
     """Return the action that replaces one item of a setting whose value is a tuple."""
-    return setting(key)((*values[:position], value, *values[position + 1 :]))
+    return setter(key)((*values[:position], value, *values[position + 1 :]))
 
 
 def chosen_mix(study: Study) -> tuple[int, ...]:
@@ -99,7 +99,7 @@ def curves(study: Study) -> None:
     shown = Curves(view.base, view.scaled, mix[1:])
     picture, choices = st.columns([3, 2], gap="medium")
     with picture, st.container(horizontal=True, vertical_alignment="bottom"):
-        segments(msg("Logarithm base"), {base: base for base in UNITS}, view.base, setting("base"), "base")
+        segments(msg("Logarithm base"), {base: base for base in UNITS}, view.base, setter("base"), "base")
         st.toggle(tr("Scale entropy to Gini's peak"), **bound("scaled", view.scaled))
     with choices:
         _mix_controls(study, mix)
@@ -112,7 +112,7 @@ def curves(study: Study) -> None:
         display.chart(impurity.curves_at, shown, mix[0] / sum(mix), title, fills_window=True)
     if len(mix) == 3:
         with charts[1]:
-            pick(msg("Shade by"), _measures(), view.measure, setting("measure"))
+            pick(msg("Shade by"), _measures(), view.measure, setter("measure"))
             display.chart(impurity.triangle, shown, view.measure, mix, fills_window=True)
 
 
@@ -121,7 +121,7 @@ def chord(study: Study) -> None:
     picture, choices = st.columns([3, 2], gap="medium")
     with choices:
         measure, shares = study.view.measure, study.view.chord
-        pick(msg("Measure"), _measures(), measure, setting("measure"), st.radio, horizontal=True)
+        pick(msg("Measure"), _measures(), measure, setter("measure"), st.radio, horizontal=True)
         for position, title in enumerate(_CHORD_TITLES):
             slider = controlled(f"chord.{position}", shares[position], partial(_set_one, "chord", shares, position))
             st.slider(str(title), 0.0, 1.0, **slider)

@@ -23,7 +23,7 @@ _METHODS = {"new": msg("Paste or type"), "draw": msg("Draw")}
 
 
 def _method_choice(study: Study) -> None:
-    choose = controls.setting("tab")
+    choose = controls.setter("tab")
     controls.segments(TITLE, _METHODS, study.view.tab, choose, "offstage-way", label_visibility="collapsed")
 
 

@@ -18,7 +18,7 @@ from treeviz.phrase.report import explanation, headline
 from treeviz.ui.pages.ensembles import settings
 from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, components, display, downloads, node
-from treeviz.ui.widgets.controls import bound, controlled, setting
+from treeviz.ui.widgets.controls import bound, controlled, setter
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.framing import Space
@@ -103,7 +103,7 @@ def one_tree(study: Study) -> Text:
             node.worked_out(report, HEIGHT - 50)
     with picture:
         space, marks = Space(510, 430), Marks(report.index)
-        drawn = canvas.show("forest-tree", grown.tree, space, marks, setting("node"), details=grown.training)
+        drawn = canvas.show("forest-tree", grown.tree, space, marks, setter("node"), details=grown.training)
         with st.container(key="offstage-node"):
             _about_node(ensembles, report.index)
             downloads.menu("forest-tree", drawn)

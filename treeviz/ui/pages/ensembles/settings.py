@@ -11,7 +11,7 @@ from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.ui.widgets import controls, display, downloads
-from treeviz.ui.widgets.controls import pick, setting
+from treeviz.ui.widgets.controls import pick, setter
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.ensembles import Ensembles
@@ -33,7 +33,7 @@ DEPTHS = range(1, 7)
 
 
 def _choice(title: Text, names: Mapping[Any, Text], value: object, key: str, width: int) -> None:
-    pick(title, names, value, setting(key), key=f"ensemble.{key}", width=width)
+    pick(title, names, value, setter(key), key=f"ensemble.{key}", width=width)
 
 
 def _number(title: Text, offered: Iterable[float], value: float, key: str, width: int) -> None:
@@ -73,7 +73,7 @@ def show(study: Study) -> None:
         st.container(key="offstage-ensemble"),
         st.container(key="inline", horizontal=True, vertical_alignment="center"),
     ):
-        controls.segments(msg("Method"), names, ensembles.method, setting("ensemble"), "ensemble", **options)
+        controls.segments(msg("Method"), names, ensembles.method, setter("ensemble"), "ensemble", **options)
         if ensembles.is_boosted:
             _for_boosting(ensembles)
         else:

@@ -28,7 +28,7 @@ from treeviz.phrase.tables import table_grid
 from treeviz.teach.questions import COUNTABLE_ROWS
 from treeviz.ui.pages.evaluate.size import TREE_SPACE, fold_trees
 from treeviz.ui.widgets import canvas, controls, display, downloads, reel
-from treeviz.ui.widgets.controls import bound, pick, setting
+from treeviz.ui.widgets.controls import bound, pick, setter
 from treeviz.ui.widgets.reel import Reel
 from treeviz.workspace.actions import table_actions, tree_editing, view_actions
 from treeviz.workspace.actions.action import Action
@@ -100,7 +100,7 @@ def _method_controls(study: Study) -> Study:
     view, pruned = study.view, _under_method(study)
     method = pruned.view.prune
     names = {name: texts.METHODS[name] for name in study.prunings}
-    pick(msg("Method"), names, method, setting("method"), label_visibility="collapsed")
+    pick(msg("Method"), names, method, setter("method"), label_visibility="collapsed")
     if method == "pessimistic":
         first, second = st.columns(2, vertical_alignment="center")
         confidence = bound("confidence", pruned.chosen_recipe.confidence, "prune")
@@ -159,9 +159,7 @@ def _by_alpha(study: Study, pruned: Study, base: Grown) -> PruningState:
     choice = study.cache.pin(choose_alpha, path, fold_trees(pruned, base)) if can_choose else None
     step = study.step(path.walk.last, choice.best if choice else 0)
     headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")
-    settings: dict[str, Any] = (
-        {"prune": pruned.recipe.prune, "alpha": path.setting(step)} if step else {"prune": "none"}
-    )
+    settings: dict[str, Any] = {"prune": pruned.recipe.prune, "alpha": path.setting(step)} if step else {"prune": "none"}
     return PruningState(path.walk, step, headline, settings, path, choice)
 
 

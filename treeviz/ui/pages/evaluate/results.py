@@ -29,7 +29,7 @@ from treeviz.phrase.numbers import row_count
 from treeviz.phrase.targets import wording
 from treeviz.ui.server import session
 from treeviz.ui.widgets import column_roles, components, controls, declared, display, downloads, holdout
-from treeviz.ui.widgets.controls import setting
+from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.second_file import SecondFile
 from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
@@ -111,7 +111,7 @@ def choices(study: Study) -> None:
         if study.parts.test:
             options: dict[str, Any] = {"label_visibility": "collapsed"}
             controls.segments(
-                msg("Scored on"), _SETS, study.view.on_training, setting("on_training"), "scored", **options
+                msg("Scored on"), _SETS, study.view.on_training, setter("on_training"), "scored", **options
             )
         reason = sentences(scored.warning, scored.why_no_errors) if scored.why_no_errors else ""
         if not display.offer_example(reason, EXAMPLE):

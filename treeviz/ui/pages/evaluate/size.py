@@ -13,7 +13,7 @@ from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import scores as texts
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display, downloads, holdout, side_tree
-from treeviz.ui.widgets.controls import setting
+from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
 from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.lectures.printout import Printout
@@ -55,7 +55,7 @@ def _show(study: Study, curve: SizeCurve, note: Text, is_example_offered: bool) 
     with chart:
         with st.container(horizontal=True, vertical_alignment="center", key="offstage-curve"):
             if curve.axis in _AXES:
-                controls.segments(msg("Size"), _AXES, curve.axis, setting("by"), "by", label_visibility="collapsed")
+                controls.segments(msg("Size"), _AXES, curve.axis, setter("by"), "by", label_visibility="collapsed")
             display.download("CSV", lambda: as_csv(texts.curve_table(curve, sample)), name, "text/csv")
             holdout.offer(study, type="secondary" if is_example_offered else "primary")
         sampled = msg("Cross-validation uses {count:,} of the {total:,} training rows.", count=sample, total=rows)

@@ -13,7 +13,7 @@ from treeviz.teach.lectures import MAX_TASK_LENGTH, MAX_TEXT_LENGTH, MAX_TITLE_L
 from treeviz.ui.pages.entries import Menu
 from treeviz.ui.pages.learn import lessons
 from treeviz.ui.widgets import controls, display
-from treeviz.ui.widgets.controls import controlled, pick, setting
+from treeviz.ui.widgets.controls import controlled, pick, setter
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
@@ -56,7 +56,7 @@ def _slide(study: Study, name: str, lecture: Lecture) -> None:
     slide = lecture.slides[position]
     titles = {k: joined([k + 1, shorten(each.title, 60)], ". ") for k, each in enumerate(lecture.slides)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        pick(msg("Slide"), titles, position, setting("step"))
+        pick(msg("Slide"), titles, position, setter("step"))
         controls.button(msg("Show this slide"), lecturing.open_lecture(name, position + 1), key="show-slide")
         controls.button(msg("Remove"), lecturing.remove_slide(name, position), key="remove-slide", type="tertiary")
 

@@ -19,7 +19,7 @@ from treeviz.teach.questions import COUNTABLE_ROWS, Topic
 from treeviz.teach.quizzes import Quiz
 from treeviz.ui.pages.entries import Page
 from treeviz.ui.widgets import canvas, controls, display
-from treeviz.ui.widgets.controls import bound, controlled, pick, setting
+from treeviz.ui.widgets.controls import bound, controlled, pick, setter
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.actions.answering import MAX_ANSWER_LENGTH, Attempt, quiz_of, sign
@@ -166,7 +166,7 @@ def _navigation(study: Study, quiz: Quiz) -> None:
     signs = ((" ✓" if each.is_right else " ✗") if each and each.tries else "" for each in _answers(study, quiz))
     names = {place: f"{place + 1}{sign}" for place, sign in enumerate(signs)}
     options: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
-    controls.segments(msg("Question"), names, _question_index(study, quiz), setting("step"), "question", **options)
+    controls.segments(msg("Question"), names, _question_index(study, quiz), setter("step"), "question", **options)
 
 
 def question(study: Study) -> None:

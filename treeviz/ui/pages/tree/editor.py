@@ -27,7 +27,7 @@ from treeviz.phrase.targets import wording
 from treeviz.ui.pages.tree import answer
 from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, controls, display, downloads, rows, tree_in_use
-from treeviz.ui.widgets.controls import bound, controlled, pick, setting
+from treeviz.ui.widgets.controls import bound, controlled, pick, setter
 from treeviz.ui.widgets.rows import SplitEditing
 from treeviz.workspace.actions import tree_editing, view_actions
 from treeviz.workspace.actions.action import Action
@@ -105,7 +105,7 @@ def _splitting(bench: Workbench, report: NodeReport, cut: ManualSplit) -> None:
     take = partial(tree_editing.apply_split, way) if is_own else tree_editing.try_split
     names = {k: msg("Split on {feature}", feature=schema.names[k]) for k in building.usable_features(report)}
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        pick(msg("Split on"), names, cut.feature, setting("feature"), label_visibility="collapsed")
+        pick(msg("Split on"), names, cut.feature, setter("feature"), label_visibility="collapsed")
         if split.as_threshold:
             _threshold_field(report, split.as_threshold, take)
         controls.button(msg("Make this split"), tree_editing.make_split(way), type="primary", disabled=split == own)
@@ -142,7 +142,7 @@ def show(study: Study) -> None:
         wrong = [index for index, note in notes.items() if note.tone]
         keep = [*wrong[:3], *tree_editing.open_leaves(bench.tree)[:1]]
         marks, details = Marks(bench.selected, notes=notes), None if attempt else bench.grown.training
-        drawn = canvas.show("tree", bench.tree, Space(560, 540), marks, setting("node"), details=details, keep=keep)
+        drawn = canvas.show("tree", bench.tree, Space(560, 540), marks, setter("node"), details=details, keep=keep)
         with st.container(horizontal=True, key="tree-actions"):
             _node_buttons(bench, report)
             if attempt:

@@ -14,7 +14,7 @@ from treeviz.phrase.report import explanation, headline, node_summary, titled_ar
 from treeviz.ui.pages.entries import Page
 from treeviz.ui.pages.tree import growth, picture
 from treeviz.ui.widgets import canvas, controls, display, downloads, node
-from treeviz.ui.widgets.controls import setting
+from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import presenting
@@ -79,7 +79,7 @@ def layout(study: Study, page: Page) -> None:
         marks = presenting.marks(grown.tree, study.selected(grown.tree), study.view.room)
         keep = tuple(leaves.top) if leaves else ()
         drawn = canvas.show(
-            "tree", grown.tree, space, marks, setting("node"), details=grown.training, leaves=leaves, keep=keep
+            "tree", grown.tree, space, marks, setter("node"), details=grown.training, leaves=leaves, keep=keep
         )
         with picture.buttons():
             growth.play_button(grown.tree)
