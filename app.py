@@ -14,6 +14,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from treeviz.ui.server import housekeeping, static
 from treeviz.ui.server.cookie import WorkspaceCookie
 from treeviz.ui.server.hosts import OwnHost
+from treeviz.ui.server.kept_files import KeptFiles
 from treeviz.ui.server.patches.ordering import OneAtATime
 from treeviz.ui.server.uploads import WithinBudget
 
@@ -36,8 +37,8 @@ app = st.App(
     routes=static.ROUTES,
     middleware=[
         Middleware(OwnHost),
-        # Streamlit sends its own scripts uncompressed. They are compressed for each visitor, so at the quickest level.
-        Middleware(GZipMiddleware, compresslevel=1),
+        Middleware(KeptFiles),
+        Middleware(GZipMiddleware, compresslevel=5),  # Streamlit sends its own scripts uncompressed.
         Middleware(WorkspaceCookie),
         Middleware(WithinBudget),
         Middleware(OneAtATime),

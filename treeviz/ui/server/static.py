@@ -5,9 +5,7 @@ Streamlit's own `asset_dir` cannot promise that, because its URLs have no versio
 of every shared module, and cannot reach Plotly's package.
 """
 
-import gzip
 import hashlib
-from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -56,22 +54,9 @@ class _BrowserFiles(StaticFiles):
         return response
 
 
-def _plotly_file() -> Path:
-    return Path(str(_PLOTLY.locate_file("plotly/package_data/plotly.min.js")))
-
-
-@cache
-def _compressed_plotly() -> bytes:
-    return gzip.compress(_plotly_file().read_bytes(), compresslevel=5)
-
-
 def _plotly(request: Request) -> Response:
-    """Answer with Plotly's script. Its 5 MB are compressed once, and not for each visitor as middleware would."""
-    headers = _KEEP_FOR_GOOD | {"vary": "accept-encoding"}
-    if "gzip" not in request.headers.get("accept-encoding", ""):
-        return FileResponse(_plotly_file(), headers=headers, media_type=_MEDIA_TYPES[".js"])
-    headers["content-encoding"] = "gzip"
-    return Response(_compressed_plotly(), headers=headers, media_type=_MEDIA_TYPES[".js"])
+    file = str(_PLOTLY.locate_file("plotly/package_data/plotly.min.js"))
+    return FileResponse(file, headers=_KEEP_FOR_GOOD, media_type=_MEDIA_TYPES[".js"])
 
 
 # Streamlit does not put `server.baseUrlPath` before an app's own routes, so these accept any base.

@@ -159,7 +159,9 @@ def _by_alpha(study: Study, pruned: Study, base: Grown) -> PruningState:
     choice = study.cache.pin(choose_alpha, path, fold_trees(pruned, base)) if can_choose else None
     step = study.step(path.walk.last, choice.best if choice else 0)
     headline = texts.alpha_headline(path, choice) if choice else msg("Each step cuts the weakest link.")
-    settings: dict[str, Any] = {"prune": pruned.recipe.prune, "alpha": path.setting(step)} if step else {"prune": "none"}
+    settings: dict[str, Any] = (
+        {"prune": pruned.recipe.prune, "alpha": path.setting(step)} if step else {"prune": "none"}
+    )
     return PruningState(path.walk, step, headline, settings, path, choice)
 
 
