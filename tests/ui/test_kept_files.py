@@ -23,7 +23,10 @@ def served(requests, status=200, headers=IMMUTABLE):
         sent = asyncio.Queue()
         scope = {"type": "http", "method": "GET", "path": path, "headers": [(b"accept-encoding", encoding)]}
         await server(scope, None, sent.put)
-        return [sent.get_nowait() for _ in range(sent.qsize())][-1]["body"]
+        start, body = sent.get_nowait(), sent.get_nowait()
+        assert (b"added", b"outside") not in start["headers"]
+        start["headers"].append((b"added", b"outside"))
+        return body["body"]
 
     async def all_at_once():
         server = KeptFiles(GZipMiddleware(app))

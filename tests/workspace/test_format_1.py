@@ -27,6 +27,7 @@ def first_slide(link, version=1, **slide):
     [
         ("/prune?data=iris&tab=results&test=20", "evaluate", {"data": "iris", "test": "20"}),
         ("/prune?data=iris&tab=pruning", "prune", {"data": "iris", "tab": "pruning"}),
+        ("/?depth=-1&y_axis=-1", "tree", {"data": "loan", "depth": "all", "y_axis": "-1"}),
         ("/data?tab=file", "data", {"data": "loan", "tab": "table", "file_options": "1"}),
         ("/practice?quiz=7&algorithm=cart", "practice", {"data": "loan", "sheet": "7", "algorithm": "id3"}),
         ("/practice?quiz=7&sheet=3", "practice", {"data": "loan", "sheet": "3"}),

@@ -53,4 +53,5 @@ class KeptFiles:
                 response = self._kept.get(key) or await self._fetch(scope, receive)
                 if _can_be_kept(response):
                     self._kept[key] = response
-        return await response(scope, receive, send)
+        # Each visitor gets a copy, since middleware further out may change the headers in place.
+        return await Response(response.body, response.status_code, response.headers)(scope, receive, send)

@@ -18,6 +18,8 @@ from treeviz.workspace.state.values import CARRIED
 from treeviz.workspace.state.view import keys_of
 from treeviz.workspace.state.workspace import Work
 
+_WORDS_FOR_NUMBERS = {("depth", "-1"): "all", ("leaves", "-1"): "auto", ("test", "-1"): "book", ("test", "-2"): "file"}
+
 
 def _first_sheet(work: Work, study: Study) -> str | None:
     """Return the name of the first sheet that has at least two rows and two columns."""
@@ -102,6 +104,7 @@ def migrated_link(link: str, trees: Mapping[str, str | None]) -> str:
     page, query = _with_its_tree(slide.page, slide.query, trees)
     if query.get("data") == "own":
         query["data"] = CARRIED
+    query = {key: _WORDS_FOR_NUMBERS.get((key, text), text) for key, text in query.items()}
     if "quiz" in query:  # such a quiz always used ID3
         number = query.pop("quiz")
         if "sheet" not in query:
