@@ -76,7 +76,7 @@ def test_a_name_that_is_left_for_another_column_is_kept_and_reaches_the_tree(pag
     visit(page, "/data?tab=columns")
     page.get_by_label("Name for yes", exact=True).fill("Granted")
     button(page, "Rename or change Age").click()
-    expect(page.get_by_label("Column name", exact=True)).to_have_value("Age")
+    page.locator("input[aria-label='Column name'][value=Age]").wait_for()  # The old box may stay for a moment.
     says(page, "Granted (yes)")
     navigate(page, "Tree")
     expect(page.locator("g.node", has_text="Granted").first).to_be_visible()
