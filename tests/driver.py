@@ -5,7 +5,7 @@ import json
 import re
 import threading
 from unittest.mock import patch
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from helpers import ROOT
 from streamlit.components.v2.component_manager import BidiComponentManager
@@ -14,7 +14,7 @@ from streamlit.testing.v1 import AppTest
 from treeviz.ui.pages.registry import MENU
 from treeviz.workspace.actions.view_actions import go_to
 from treeviz.workspace.lectures import printout
-from treeviz.workspace.state.url import path_of
+from treeviz.workspace.state.url import link_to, path_of
 
 TABS = {path: list(dict.fromkeys(tab.key for tab in page.tabs)) for path, page in MENU.pages.items()}
 TABS |= {path: [""] for page in MENU.pages.values() for path in page.other_paths}
@@ -75,8 +75,7 @@ class Visit:
 
     @property
     def link(self):
-        path = path_of(self.study.view).replace("tree", "")
-        return f"/{path}?{urlencode(self.app.session_state.session.query)}"
+        return link_to(path_of(self.study.view), self.app.session_state.session.query)
 
     def widget(self, kind, label):
         return next(each for each in getattr(self.app, kind) if each.label == label)

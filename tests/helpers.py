@@ -1,5 +1,6 @@
 """What many tests share."""
 
+import ast
 import io
 from pathlib import Path
 from xml.etree import ElementTree
@@ -100,3 +101,13 @@ ODD_TABLES = {
 
 def as_file(frame):
     return frame.to_csv(index=False).encode()
+
+
+def imports_of(path):
+    """Yield the dotted name of everything that a file imports."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import, which these tests cannot follow"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)

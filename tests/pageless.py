@@ -1,11 +1,11 @@
 """This driver takes actions in a session as `driver.py` does, but needs no Streamlit and draws no page."""
 
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from treeviz.files.reading import Reading
 from treeviz.workspace.actions import table_actions
 from treeviz.workspace.session import Session
-from treeviz.workspace.state.url import path_of
+from treeviz.workspace.state.url import link_to, path_of
 from treeviz.workspace.state.values import own_name
 from treeviz.workspace.state.workspace import Upload
 
@@ -31,8 +31,7 @@ class PagelessVisit:
 
     @property
     def link(self):
-        path = path_of(self.study.view).replace("tree", "")
-        return f"/{path}?{urlencode(self.session.query)}"
+        return link_to(path_of(self.study.view), self.session.query)
 
     @property
     def study(self):

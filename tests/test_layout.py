@@ -1,9 +1,7 @@
 """These tests hold the order of imports within `treeviz/workspace` and `treeviz/ui`."""
 
-import ast
-
 import pytest
-from helpers import ROOT
+from helpers import ROOT, imports_of
 
 # A folder may import only those before it. The modules that lie directly in the package come after all its folders.
 ORDERS = {
@@ -19,17 +17,9 @@ def imports_within(package):
     source = ROOT / "treeviz"
     for path in source.joinpath(*package.split(".")).rglob("*.py"):
         module = ".".join(path.relative_to(source).with_suffix("").parts)
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                names = [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{module} has a relative import, which these tests cannot follow"
-                names = [f"{node.module}.{alias.name}" for alias in node.names]
-            else:
-                continue
-            for name in names:
-                if name.startswith(f"treeviz.{package}."):
-                    yield module, name.removeprefix("treeviz.")
+        for name in imports_of(path):
+            if name.startswith(f"treeviz.{package}."):
+                yield module, name.removeprefix("treeviz.")
 
 
 def part_of(name, package):

@@ -11,6 +11,7 @@ from treeviz.ui.pages.evaluate import prune, results, size
 from treeviz.ui.pages.learn import assignments, lessons, own_lectures, practice
 from treeviz.ui.pages.predict import predict
 from treeviz.ui.pages.tree import editor, growth, leaves, tree
+from treeviz.ui.widgets import downloads
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
@@ -26,11 +27,15 @@ def _is_bagged(study: Study) -> bool:
     return not _is_boosted(study)
 
 
+def _print_tree(study: Study) -> Printout:
+    return Printout([downloads.printed_tree(study, study.tree)])
+
+
 def _print_editor(study: Study) -> Printout:
     """Print the edited tree, or the practice questions if that tree is an answer to one of them."""
     if study.view.answering:
         return practice.print_questions(study)
-    return editor.print_tree(study)
+    return _print_tree(study)
 
 
 TREE = Page(
@@ -127,8 +132,8 @@ OVERFITTING = Page(
     msg("Overfitting"),
     under_headline,
     [
-        Tab("depth", msg("Error against size"), size.by_size, size.print_tree),
-        Tab("learning", msg("Learning curve"), size.by_rows, size.print_tree),
+        Tab("depth", msg("Error against size"), size.by_size, _print_tree),
+        Tab("learning", msg("Learning curve"), size.by_rows, _print_tree),
         Tab("pruning", msg("Pruning, step by step"), prune.walk_through, prune.print_decisions, pace=Pace.PAUSED),
     ],
     needs_rows=True,

@@ -12,11 +12,10 @@ from treeviz.files.writing import as_csv
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import scores as texts
 from treeviz.ui.server import session
-from treeviz.ui.widgets import controls, display, downloads, holdout, side_tree
+from treeviz.ui.widgets import controls, display, holdout, side_tree
 from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
 from treeviz.workspace.derived.study import Grown, Study
-from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.view import View
 
 TREE_SPACE = Space(560, MIN_HEIGHT)
@@ -108,7 +107,3 @@ def by_rows(study: Study) -> Text:
     sampled = msg("The test curve uses {count:,} of the test rows.", count=MAX_SCORED_ROWS)
     _show(study, curve, sentences(note, sampled if test and test.size > MAX_SCORED_ROWS else ""), is_offered)
     return texts.learning_headline(curve)
-
-
-def print_tree(study: Study) -> Printout:
-    return Printout([downloads.printed_tree(study, study.tree)])

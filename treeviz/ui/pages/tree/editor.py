@@ -34,7 +34,6 @@ from treeviz.workspace.actions.action import Action
 from treeviz.workspace.actions.tree_editing import Workbench
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
-from treeviz.workspace.lectures.printout import Printout
 
 CUT_HEIGHT = 380
 
@@ -164,7 +163,3 @@ def show(study: Study) -> None:
             display.aside(msg("No feature has two values here, so this leaf cannot be split."))
         elif not attempt:
             display.show(Paragraph(texts.headline(report), "notice"))
-
-
-def print_tree(study: Study) -> Printout:
-    return Printout([downloads.printed_tree(study, study.tree)])

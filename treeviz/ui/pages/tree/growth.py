@@ -95,7 +95,7 @@ def show(study: Study) -> None:
     left, right = picture.columns(width)
 
     with left:
-        picture.hint(study, msg("Each box tries every feature, and asks about the one that scores best."), is_film=True)
+        picture.hint(study, msg("Each box tries every feature, and asks about the one that scores best."))
         # The canvas takes each frame's marks from the player, so these last for a whole step.
         marks = playback.reel.marks[playback.film.position(playback.step)]
         drawn = canvas.show(

@@ -142,24 +142,21 @@ def _show_notes(notes: list[Remark]) -> None:
             controls.button(for_markdown(title), action, type="tertiary", key=f"opening.{note.text}.{place}.{title}")
 
 
-def show(study: Study, is_film: bool) -> None:
-    about_columns, about_size = _about_columns(study), _size(study, is_film)
-    with st.container(key="opening-columns"):
-        _show_notes(about_columns)
-        column_roles.count_notice(study)
-    with st.container(key="opening-size"):
-        _show_notes(about_size)
-
-
 def _length(notes: list[Remark]) -> int:
     """Return the length of the notes' paragraph in Latin characters."""
     parts = (part for note in notes for part in (note.text, *(title for title, _ in note.links)))
     return width_of(str(joined(parts, "   ")))
 
 
-def height(study: Study, is_film: bool) -> int:
-    """Estimate the height of the notes in pixels."""
+def show(study: Study, is_film: bool) -> int:
+    """Show the notes, and return an estimate of their height in pixels."""
+    about_columns, about_size = _about_columns(study), _size(study, is_film)
+    with st.container(key="opening-columns"):
+        _show_notes(about_columns)
+        column_roles.count_notice(study)
+    with st.container(key="opening-size"):
+        _show_notes(about_size)
     count_note = COUNT_NOTE_LENGTH if column_roles.has_guessed_count(study) else 0
-    lengths = _length(_about_columns(study)) + count_note, _length(_size(study, is_film))
+    lengths = _length(about_columns) + count_note, _length(about_size)
     lines = sum(ceil(length / LINE_LENGTH) for length in lengths)
     return LINE_HEIGHT * lines + GAP if lines else 0

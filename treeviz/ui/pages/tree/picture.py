@@ -17,6 +17,7 @@ from treeviz.workspace.derived.study import Study
 PAGE_WIDTH, HALF_WIDTH, DEFAULT_WIDTH, MAX_WIDTH_BESIDE = 1050, 515, 620, 700
 HEIGHT, HINT_HEIGHT = 585, 24
 LARGE = Space(600, 440)  # A tree that fits this is drawn a quarter larger for a presentation.
+_NOTES_HEIGHT = "tree.notes_height"  # `top` records it in each run, for the tabs that are drawn later.
 
 
 def is_taught(study: Study) -> bool:
@@ -28,15 +29,15 @@ def top(study: Study, is_film: bool = False) -> DeltaGenerator:
     """Show the notes on what was decided for the visitor, and return the container above them for the headline."""
     first_line = st.container(key="finding")
     with st.container(key="decided"):
-        notes.show(study, is_film)
+        st.session_state[_NOTES_HEIGHT] = notes.show(study, is_film)
     return first_line
 
 
-def height(study: Study, is_film: bool = False) -> int:
+def height(study: Study) -> int:
     """Return the height that the notes or a slide's text leave for the picture."""
     if study.view.lesson:
         return framing.MIN_HEIGHT
-    return max(framing.MIN_HEIGHT, HEIGHT - max(0, notes.height(study, is_film) - HINT_HEIGHT))
+    return max(framing.MIN_HEIGHT, HEIGHT - max(0, st.session_state[_NOTES_HEIGHT] - HINT_HEIGHT))
 
 
 def _framed(study: Study, space: Space, keep: tuple[int, ...] = (), leaves: Leaves | None = None) -> framing.Framing:
@@ -77,7 +78,7 @@ def beside_leaves(study: Study, leaves: Leaves) -> tuple[Space, int]:
 def beside_film(study: Study, keep: tuple[int, ...]) -> tuple[Space, int]:
     if _is_large(study, keep):
         return LARGE, LARGE.width
-    return _half_if_same_layout(study, Space(DEFAULT_WIDTH, height(study, is_film=True), (MAX_WIDTH_BESIDE,)), keep)
+    return _half_if_same_layout(study, Space(DEFAULT_WIDTH, height(study), (MAX_WIDTH_BESIDE,)), keep)
 
 
 def columns(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -88,10 +89,10 @@ def columns(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
     return picture, details
 
 
-def hint(study: Study, text: Text, is_film: bool = False) -> None:
+def hint(study: Study, text: Text) -> None:
     """Show a hint for a newcomer, except in a classroom, on a slide or under notes."""
     with st.container(key="hint"):
-        if not (is_taught(study) or study.view.lesson or notes.height(study, is_film)):
+        if not (is_taught(study) or study.view.lesson or st.session_state[_NOTES_HEIGHT]):
             display.aside(text if study.tree.splits else msg("Press “Edit the tree” to try a question of your own."))
 
 
