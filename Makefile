@@ -10,7 +10,7 @@ run: .venv/app
 	$(BIN)/treeviz
 
 test: .venv/dev
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 2 --dist loadgroup
 
 quick: .venv/dev
 	EXAMPLES=5 $(BIN)/pytest -n 2 --dist worksteal --quick

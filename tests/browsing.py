@@ -37,6 +37,32 @@ FOCUS_THE_TOP = """() => {
 
 PAINTED = "new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(painted)))"
 
+ASKS_FOR_RUN = BackMsg(rerun_script={}).SerializeToString()[0]  # the first byte of such a request
+END_OF_RUN = list(ForwardMsg(script_finished=ForwardMsg.FINISHED_SUCCESSFULLY).SerializeToString())  # its last bytes
+
+# With this script a page gets the messages of a run together, as from a fast server, and draws once for them all.
+# While `trickles` is set, it is painted after each one instead. A test can also close its `socket`.
+TAP_THE_SOCKET = f"""WebSocket = class extends WebSocket {{
+    turn = Promise.resolve();
+    constructor(...all) {{ window.socket = super(...all) }}
+    send(message) {{
+        if (message[0] === {ASKS_FOR_RUN} && !window.trickles) {{
+            this.release?.();
+            const runEnded = new Promise((release) => setTimeout((this.release = release), 1000));
+            this.turn = this.turn.then(() => runEnded);
+        }}
+        super.send(message);
+    }}
+    addEventListener(type, listener) {{
+        const pause = () => window.trickles && new Promise((go) => setTimeout(() => requestAnimationFrame(go), 15));
+        const inTurn = (event) => {{
+            this.turn = this.turn.then(pause).then(() => listener(event));
+            if (String(new Uint8Array(event.data.slice(-2))) === String({END_OF_RUN})) this.release?.();
+        }};
+        super.addEventListener(type, type === "message" ? inTurn : listener);
+    }}
+}}"""
+
 HOLD_RUNS = """firstByte => {
     const send = WebSocket.prototype.send;
     window.held = [];
@@ -95,7 +121,7 @@ def all_at_once(page, *gestures, spaced=False):
     Their messages then arrive together or, if `spaced`, each after the run of the one before.
     """
     settle(page)
-    page.evaluate(HOLD_RUNS, BackMsg(rerun_script={}).SerializeToString()[0])
+    page.evaluate(HOLD_RUNS, ASKS_FOR_RUN)
     for gesture in gestures:
         before = page.evaluate("held.length")
         gesture()
@@ -120,16 +146,32 @@ def reset(page, what):
     page.wait_for_function(IS_BLANK, polling=POLLING_MS)
 
 
-def run_on_load(page, script):
-    """Have a script run in each new document. The page is then closed after the test, and not lent to another."""
-    RESETTABLE.discard(page)
-    page.add_init_script(script)
+@contextmanager
+def trickling(page):
+    """Paint the page after each message from the server, as on a slow connection."""
+    page.evaluate("trickles = true")
+    try:
+        yield
+    finally:
+        page.evaluate("trickles = false")
 
 
-def load(page, url):
-    """Open a URL in a new document, which runs all the scripts again."""
-    page.goto(url)
-    settle(page)
+@contextmanager
+def slow_animations(page):
+    """Keep the page's wait for its scripts from running out, however slow this machine is."""
+    tools = page.context.new_cdp_session(page)
+    tools.send("Animation.setPlaybackRate", {"playbackRate": 0.01})
+    try:
+        yield
+    finally:
+        tools.send("Animation.setPlaybackRate", {"playbackRate": 1})
+
+
+def reconnect(page):
+    """Drop the connection, and return the one that takes its place."""
+    with page.expect_websocket() as reopened:
+        page.evaluate("socket.close()")
+    return reopened.value
 
 
 def visit(page, url=None):

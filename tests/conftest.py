@@ -3,6 +3,7 @@
 import gc
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # The workers already use every core, and the idle threads of these libraries would spin. NumPy is not yet imported.
@@ -32,7 +33,12 @@ def pytest_ignore_collect(collection_path, config):
     return True if is_slow and config.getoption("quick") else None  # None leaves the choice to pytest.
 
 
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the marks
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        # One worker takes all of these, since a browser is several times slower until its scripts have warmed up.
+        if item.path.parent.name == "browser":
+            item.add_marker(pytest.mark.xdist_group("browser"))
     if config.getoption("quick"):
         first_cases = {}
         for item in items:

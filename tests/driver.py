@@ -91,6 +91,19 @@ class Visit:
     def upload(self, content, name="table.csv", label="Upload your own table"):
         return self.set("file_uploader", label, (name, content, "text/csv"))
 
+    def opening(self, menu, tab=None):
+        """Draw the page with a popover or an expander open, which AppTest cannot click. It closes in the next run."""
+        self.app.session_state[menu] = True
+        if tab:
+            self.app.session_state[f"{menu}.tab"] = tab
+        return self.run()
+
+    def download(self, title, *menu):
+        """Return the file of the download button that has this title, on the page or in a menu."""
+        with patch("treeviz.ui.widgets.display.download") as download:
+            self.opening(*menu) if menu else self.run()
+        return next(call.args[1]() for call in download.call_args_list if str(call.args[0]) == title)
+
     @property
     def text(self):
         bodies = (each.proto.body for each in self.app.get("html") if not each.proto.body.startswith("<style>"))

@@ -111,3 +111,18 @@ def imports_of(path):
         elif isinstance(node, ast.ImportFrom):
             assert not node.level, f"{path} has a relative import, which these tests cannot follow"
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def customers():
+    """Return 800 customers with an ID. New ones without a long contract tend to leave."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "OrderNumber": np.sort(random.choice(5_000, 800, replace=False)),
+            "contract": random.choice(["month to month", "one year", "two years"], 800),
+            "months with us": random.integers(1, 72, 800),
+            "income": random.choice(90_000, 800, replace=False),
+        }
+    )
+    is_likely = (frame["contract"] == "month to month") & (frame["months with us"] < 30)
+    return frame.assign(left=np.where(is_likely ^ (random.random(800) < 0.15), "yes", "no"))

@@ -26,6 +26,8 @@ const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: tru
 function paint(colour, opacity) {
   [pen.fillStyle, pen.globalAlpha] = [colour, opacity];
   pen.fillRect(0, 0, 1, 1);
+}
+function brightness() {
   const linear = (value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
   const [red, green, blue] = [...pen.getImageData(0, 0, 1, 1).data].map((value) => linear(value / 255));
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
@@ -33,17 +35,20 @@ function paint(colour, opacity) {
 const EXEMPT = ":disabled, [disabled], [aria-disabled=true], [data-disabled], .gone";
 return texts.flatMap(({ text, element, box, outer }) => {
   if (outer.some((each) => each.matches(EXEMPT))) return [];
-  let [opacity, behind] = [1, paint("white", 1)];
+  let opacity = 1;
+  paint("white", 1);
   for (const each of outer.toReversed()) {
     opacity *= getComputedStyle(each).opacity;
     const [{ top }, { backgroundColor }] = [each.getBoundingClientRect(), getComputedStyle(each)];
-    if (top < box.top + box.height / 2) behind = paint(backgroundColor, opacity);
+    if (top < box.top + box.height / 2) paint(backgroundColor, opacity);
   }
   const [style, isDrawn] = [getComputedStyle(element), element instanceof SVGElement];
   const card = isDrawn && element.closest("g")?.querySelector(":scope > :is(rect, .outline)");
   const { fill, fillOpacity } = card ? getComputedStyle(card) : {};
-  if (card && fill !== "none") behind = paint(fill, opacity * fillOpacity);
-  const ink = isDrawn ? paint(style.fill, opacity * style.fillOpacity) : paint(style.color, opacity);
+  if (card && fill !== "none") paint(fill, opacity * fillOpacity);
+  const behind = brightness();
+  isDrawn ? paint(style.fill, opacity * style.fillOpacity) : paint(style.color, opacity);
+  const ink = brightness();
   const ratio = Math.max(ink / behind, behind / ink);
   return ratio < 4.5 ? [`${text}: ${ratio.toFixed(1)}`] : [];
 });

@@ -9,13 +9,15 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The first has no window to keep up to date.
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # With these, Chromium does not emulate a graphics card, and collects garbage less often.
 FRUGAL = [
     "--disable-gpu",
     "--disable-gpu-rasterization",
     "--disable-software-rasterizer",
+    "--in-process-gpu",
     "--js-flags=--min-semi-space-size=32 --initial-old-space-size=512",
 ]
 

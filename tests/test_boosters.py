@@ -40,7 +40,8 @@ def weights(seed):
 
 def assert_alike(ours, peer, x, methods, attributes):
     for method in methods:
-        assert np.array(list(getattr(ours, method)(x))) == approx(np.array(list(getattr(peer, method)(x))), abs=1e-8)
+        found, expected = (np.array(list(getattr(model, method)(x)), float) for model in (ours, peer))
+        np.testing.assert_allclose(found, expected, rtol=0, atol=1e-8, err_msg=method, strict=True)
     for name in attributes:
         assert getattr(ours, name) == approx(getattr(peer, name), abs=1e-8), name
 

@@ -1,10 +1,13 @@
+import io
 import os
 import subprocess
 import sys
+from contextlib import redirect_stdout
 
 import pytest
 from helpers import drawn_text
 
+import treeviz
 from treeviz.cli import main
 
 
@@ -74,8 +77,11 @@ def test_the_command_redirects_as_utf_8_in_any_locale():
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
 def test_printing_spells_out_what_the_locale_lacks(encoding):
-    code = "import treeviz as t; d = t.load('iris'); x = t.grow(d); print(d, x, x.to_rules(), x.explain(), sep='\\n')"
-    printed = redirected(code, encoding).stdout.decode(encoding)
+    data = treeviz.load("iris")
+    tree = treeviz.grow(data)
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), encoding)) as output:
+        print(data, tree, tree.to_rules(), tree.explain(), sep="\n", flush=True)
+    printed = output.buffer.getvalue().decode(encoding)
     assert "[1] petal length <= 2.45" in printed and "IF petal length <= 2.45" in printed and "\\" not in printed
 
 

@@ -13,13 +13,16 @@ import treeviz
 from treeviz.messages import in_language, listed, msg, msg_as, one_of, plural, sentences
 from treeviz.phrase.notation import NOTATIONS
 
-TREES = {path: ast.parse(path.read_bytes()) for path in SOURCES if path.name != "messages.py"}
-CALLS = [
-    node
-    for tree in TREES.values()
-    for node in ast.walk(tree)
-    if isinstance(node, ast.Call) and ast.unparse(node.func) in KEYWORDS
-]
+
+@pytest.fixture(scope="module")
+def trees():
+    return {path: ast.parse(path.read_bytes()) for path in SOURCES if path.name != "messages.py"}
+
+
+@pytest.fixture(scope="module")
+def calls(trees):
+    nodes = (node for tree in trees.values() for node in ast.walk(tree))
+    return [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", None) in KEYWORDS]
 
 
 def templates(call):
@@ -30,17 +33,17 @@ def names_in(template):
     return {name for _, name, _, _ in Formatter().parse(template) if name is not None}
 
 
-def test_every_message_is_a_literal_that_babel_finds():
-    assert len(CALLS) > 500
-    for call in CALLS:
+def test_every_message_is_a_literal_that_babel_finds(calls):
+    assert len(calls) > 500
+    for call in calls:
         assert all(isinstance(each, ast.Constant) for each in templates(call)), ast.unparse(call)
         texts = tuple(each.value for each in templates(call))
         found = {"plural": (texts, None), "msg_as": texts[::-1]}.get(call.func.id, (texts[0], None))
         assert found in extracted()
 
 
-def test_values_go_by_name_and_none_is_left_over():
-    for call in CALLS:
+def test_values_go_by_name_and_none_is_left_over(calls):
+    for call in calls:
         names, given = names_in(templates(call)[-1].value), {keyword.arg for keyword in call.keywords}
         assert all(name.isidentifier() for name in names), ast.unparse(call)
         # Only `msg` and `msg_as` may leave values open, for `given`.
@@ -49,13 +52,13 @@ def test_values_go_by_name_and_none_is_left_over():
         )
 
 
-def test_no_sentence_stands_outside_a_message():
+def test_no_sentence_stands_outside_a_message(trees, calls):
     """This reaches the rare notes and errors that no walk through the pages shows."""
     prose = re.compile(r"[A-Za-z]{2,},? [a-z]+ [a-z]{2,}|^[A-Z][a-z]+ [a-z]{2,}")
     code = re.compile(r"^\n|^apt-get |open\(")  # of the programs that treeviz writes
-    known = {each for call in CALLS for each in templates(call)}
+    known = {each for call in calls for each in templates(call)}
     loose = []
-    for path, tree in TREES.items():
+    for path, tree in trees.items():
         known |= {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
         texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in known)
         if path.name not in (

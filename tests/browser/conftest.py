@@ -7,14 +7,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from browsing import PHONE, PROJECTOR, RESETTABLE, is_loaded, reset, watch
+from browsing import PHONE, PROJECTOR, RESETTABLE, TAP_THE_SOCKET, is_loaded, reset, watch
 from playwright.sync_api import expect, sync_playwright
 from server import CHROMIUM, FRUGAL, QUIET, serving
 
 expect.set_options(timeout=30_000)
 
-# Spinners and fades have the browser paint for as long as a test waits. This does not reach into treeviz's components,
-# nor into the windows that tests of loading open for themselves.
+# Whatever moves has the browser paint for as long as a test waits. So windows ask for reduced motion, unless a test is
+# of motion, and this script stops Streamlit's spinners and fades. The window for tests of loading goes without it.
 NO_MOTION = """if (window === top) {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync("* { animation: none !important; transition: none !important }");
@@ -22,7 +22,7 @@ NO_MOTION = """if (window === top) {
 }"""
 WINDOWS = {
     "main": {"viewport": PROJECTOR},
-    "spare": {"viewport": PROJECTOR},
+    "loading": {"viewport": PROJECTOR},
     "phone": {"viewport": PHONE, "has_touch": True},
 }
 
@@ -48,14 +48,13 @@ def kept_window(browser, base):
     """Return a function that gives one of `WINDOWS` by its name. No two of them share their cookies."""
 
     @cache
-    def context_of(name):
-        context = browser.new_context(base_url=base, locale="en-US", **WINDOWS[name])
-        context.add_init_script(NO_MOTION)
-        return context
-
     def window(name):
-        context = context_of(name)
-        page = next((page for page in context.pages if page in RESETTABLE), None) or watch(context.new_page())
+        page = watch(
+            browser.new_context(base_url=base, locale="en-US", reduced_motion="reduce", **WINDOWS[name]).new_page()
+        )
+        if name != "loading":
+            page.add_init_script(TAP_THE_SOCKET)
+            page.add_init_script(NO_MOTION)
         RESETTABLE.add(page)
         return page
 
@@ -64,10 +63,6 @@ def kept_window(browser, base):
 
 def hand_back(page, name, has_passed):
     """Make a window that of a new visitor. Its scripts stay loaded, unless a failure may have left them in disorder."""
-    if page not in RESETTABLE:  # It has a script of the test's own, which cannot be taken out again.
-        page.context.clear_cookies()
-        page.close()
-        return
     is_reset = False
     try:
         # A sidebar that has folded away in a narrow window would stay so.
@@ -81,7 +76,7 @@ def hand_back(page, name, has_passed):
             page.context.clear_cookies()
         page.mouse.move(0, 0)
         page.set_viewport_size(WINDOWS[name]["viewport"])
-        page.emulate_media(color_scheme="light", reduced_motion="no-preference")
+        page.emulate_media(color_scheme="light", reduced_motion="reduce")
 
 
 @pytest.fixture
@@ -93,8 +88,7 @@ def new_visitor(kept_window, request):
         "request": lambda sent: urlsplit(sent.url).hostname in ("127.0.0.1", None) or faults.append(sent.url),
     }
 
-    def arrive(name=None):
-        name = name or ("spare" if "main" in used else "main")
+    def arrive(name="main"):
         page = used[name] = kept_window(name)
         for event, listener in listeners.items():
             page.on(event, listener)
@@ -112,12 +106,6 @@ def new_visitor(kept_window, request):
 @pytest.fixture
 def page(new_visitor):
     return new_visitor()
-
-
-@pytest.fixture
-def spare(new_visitor):
-    """Lend the window for tests that load a new document. The main one then keeps the code that it has compiled."""
-    return new_visitor("spare")
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Compare's two views on a laptop."""
 
 import pytest
-from browsing import LAPTOP, answered, open_tab, press, visit
+from browsing import LAPTOP, answered, open_tab, press, switch, visit
 from playwright.sync_api import expect
 
 
@@ -35,6 +35,8 @@ def test_the_charts_of_criteria_are_whole_and_the_chords_sliders_keep_the_keyboa
     page.set_viewport_size(LAPTOP)
     visit(page, "/criteria")
     expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)
+    switch(page, "Three options")
+    page.locator(".ternary").first.wait_for(state="attached")
     open_tab(page, "Why a split gains")
     expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)
     moves_by_keyboard(page, "p in the first branch", "ArrowRight", ["0.11", "0.12"])

@@ -16,9 +16,9 @@ def cell(page, row, column=1):
     return page.locator(".grid tr", has=number).first.locator("td").nth(column - 1)
 
 
-def open_table(page):
+def open_table(page, table=TABLE):
     visit(page, "/data?tab=edit&algorithm=cart&depth=1")
-    upload(page, TABLE.to_csv(index=False).encode())
+    upload(page, table.to_csv(index=False).encode())
 
 
 def downloaded(page):
@@ -52,7 +52,7 @@ def test_cells_land_in_their_rows_while_the_page_turns(page):
 
 
 def test_a_fault_and_an_undone_edit_are_found_from_another_page(page):
-    open_table(page)
+    open_table(page, TABLE[["c0", "c1", "c2", "y"]])
     fill(page, "Rows", "301")
     with answered(page):
         cell(page, 380, 3).click()

@@ -4,14 +4,13 @@ from browsing import (
     button,
     choose,
     click,
-    go_back,
     labelled,
-    navigate,
     open_tab,
     press,
     revisit,
     says,
     switch,
+    trickling,
     upload,
     visit,
 )
@@ -28,7 +27,8 @@ def at_round(page, number):
     expect(page.locator(".tv-lead")).to_contain_text(f"Round {number} of")
 
 
-def test_example_8_1_is_played_and_its_round_outlasts_detours(page):
+def test_example_8_1_is_played_and_its_round_is_in_the_link(page):
+    page.emulate_media(reduced_motion="no-preference")
     visit(page, "/forest?data=adaboost")
     at_round(page, 1)
     button(page, "Play").click()
@@ -36,9 +36,6 @@ def test_example_8_1_is_played_and_its_round_outlasts_detours(page):
     says(page, "0.4236 G₁(x) + 0.6496 G₂(x) + 0.752 G₃(x)")
     expect(page.locator(".ringed")).to_have_count(1)  # the stump has mistakes, and the vote none
     press(page, "Back")
-    navigate(page, "Tree")
-    go_back(page)
-    at_round(page, 2)
     revisit(page)
     at_round(page, 2)
     expect(page.locator(".dots text")).to_have_text(["0.071"] * 6 + ["0.167"] * 3 + ["0.071"])
@@ -69,6 +66,8 @@ def test_a_dot_leads_to_its_sum_and_a_term_to_its_tree(page):
     click(page, page.locator(".terms button").nth(3))
     says(page, "In the tree of round 4")
     says(page, "Where x > 4.5")
+    click(page, page.locator("#n0"))
+    expect(page.get_by_text("Where x > 4.5")).to_have_count(0)
 
 
 def test_each_method_on_an_upload(page):
@@ -99,13 +98,14 @@ def test_a_presentation_goes_line_by_line_and_then_round_by_round(page):
 
 
 def test_the_old_tabs_go_while_the_new_method_is_at_work(page):
-    visit(page, "/forest?data=penguins&trees=10&rounds=200")
-    labelled(page, "Gradient boosting").click()
-    page.wait_for_function(
-        """() => {
-          const lists = [...document.querySelectorAll("[role=tablist]")];
-          window.listsSeen = lists.filter((list) => list.checkVisibility()).length;
-          return lists.some((list) => list.textContent.includes("Round by round"));
-        }"""
-    )
+    visit(page, "/forest?trees=10&rounds=3")
+    with trickling(page):
+        labelled(page, "Gradient boosting").click()
+        page.wait_for_function(
+            """() => {
+              const lists = [...document.querySelectorAll("[role=tablist]")];
+              window.listsSeen = lists.filter((list) => list.checkVisibility()).length;
+              return lists.some((list) => list.textContent.includes("Round by round"));
+            }"""
+        )
     assert page.evaluate("listsSeen") == 1

@@ -77,6 +77,7 @@ def test_a_footnote_pushes_nothing_off_the_screen(page, mode, last):
 def test_a_rows_path_is_seen_from_the_root_to_its_leaf(page, link):
     visit(page, link)
     page.locator("g.leaf").first.wait_for(state="attached")
+    expect(page.locator("g.leaf.lit")).to_have_count(1 if "predict" in link else 0)  # A question hides its answer.
     for node in page.locator("g.node").all():
         expect(node).to_be_in_viewport(ratio=0.95)
 

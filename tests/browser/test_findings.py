@@ -15,7 +15,6 @@ from browsing import (
     choose,
     click,
     download,
-    go_back,
     navigate,
     open_tab,
     press,
@@ -32,6 +31,13 @@ from treeviz.phrase.leaves import LeafWords
 
 PLANS = {"week": 60, "month": 40, "quarter": 30, "year": 2}  # of 100 customers, those who left
 CUSTOMERS = "plan,left,Freq\n" + "".join(f"{plan},no,{200 - 2 * n}\n{plan},yes,{2 * n}\n" for plan, n in PLANS.items())
+FILL_THE_FORM = """texts => {
+    for (const label of document.querySelectorAll("#fields label")) {
+        const [field, text] = [label.querySelector("input, select"), texts[label.querySelector("span").textContent]];
+        field.value = field.options ? [...field.options].find((option) => option.label === text).value : text;
+        field.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+}"""
 
 
 def leaf_lines(page):
@@ -43,9 +49,8 @@ def cells(page):
 
 
 def test_from_a_counted_table_to_its_segments_on_a_slide(page):
-    visit(page, "/")
+    visit(page, "/?tab=leaves")
     upload(page, CUSTOMERS.encode())
-    open_tab(page, "Leaves")
     says(page, "The top 2 leaves hold")  # of a quarter's customers fewer leave than of all
     expect(leaf_lines(page)).to_contain_text(["#1plan is week", "#2plan is month", "plan is quarter", "plan is year"])
     page.get_by_role("button", name="Rate").first.click(click_count=2)
@@ -56,13 +61,6 @@ def test_from_a_counted_table_to_its_segments_on_a_slide(page):
     assert (set(rows["plan"]), rows["Freq"].sum()) == ({"year"}, 200)
 
     choose(page, "Class of interest", "no")
-    navigate(page, "Evaluate")
-    says(page, "On 200 test rows")
-    navigate(page, "Tree")
-    revisit(page)
-    says(page, "of those with left = no.")
-    table = pd.read_csv(io.BytesIO(download(page, "Table of leaves")))
-    assert (table["Rule"][0], table["Training: Rows"].sum(), table["Test: Rows"].sum()) == ("plan is year", 600, 200)
     press(page, "Download")
     assert struct.unpack(">II", download(page, "PNG")[16:24]) == (1920, 1080)
     open_tab(page, "Web page")
@@ -91,30 +89,21 @@ def test_a_name_and_a_title_go_into_what_is_sent(page):
     open_tab(page, "Rules")
     page.get_by_label("Title", exact=True).fill("Short plans lose customers")
     assert download(page, "TXT").decode().startswith("Short plans lose customers\n\n<b>Weekly</b>\nIF   plan is week")
-    revisit(page)
     expect(leaf_lines(page).first).to_contain_text("#1<b>Weekly</b>plan is week")
-    press(page, "Download")
-    expect(page.get_by_label("Title", exact=True)).to_have_value("Short plans lose customers")
 
 
-def test_a_cell_of_the_matrix_shows_its_rows_and_outlasts_a_detour(page):
+def test_a_cell_of_the_matrix_shows_its_rows_and_is_in_the_link(page):
     visit(page, "/evaluate?data=imbalanced&algorithm=cart&depth=1&test=50")
     click(page, cells(page).nth(2))
     says(page, "10 rows of faulty, predicted as sound")
     expect(page.get_by_test_id("stDataFrame").locator("[role=grid]")).to_have_attribute("aria-rowcount", "11")
-    navigate(page, "Evaluate", "Overfitting")
-    expect(page.get_by_role("tab", name="Pruning, step by step")).to_be_visible()
-    go_back(page)
+    revisit(page)
     says(page, "10 rows of faulty, predicted as sound")
 
 
 def test_the_matrix_follows_the_threshold(page):
-    visit(page, "/")
+    visit(page, "/evaluate?test=0&tab=threshold")
     upload(page, CUSTOMERS.encode())
-    navigate(page, "Evaluate")
-    open_tab(page, "Test set")
-    choose(page, "Test set", "0%")
-    open_tab(page, "Threshold and ROC")
     expect(cells(page)).to_have_text(["456", "80", "144", "120"])
     slider = page.get_by_role("slider", name="Predict yes")
     box = box_of(slider)
@@ -147,25 +136,33 @@ def test_columns_are_ignored_together_and_put_in_order(page):
     choose(page, "Treat as", "Ordered categories")
     first, second, *others = page.locator("li span").all_inner_texts()
     click(page, button(page, f"Move down: {first}"))
-    revisit(page)
     says(page, " < ".join([second, first, *others]))
 
 
+@pytest.fixture(scope="module")
+def offline(browser):
+    with browser.new_context(offline=True) as context:
+        yield context.new_page()
+
+
 @pytest.fixture
-def opened(browser, tmp_path):
-    """Opens HTML from a file, with no network."""
-    context, faults = browser.new_context(offline=True), []
+def opened(offline, tmp_path):
+    """Return a function that opens HTML from a file, with no network."""
+    faults = []
+
+    def note(fault):
+        faults.append(str(fault))
 
     def open_file(text):
         (tmp_path / "tree.html").write_text(text, encoding="utf-8")
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: faults.append(message.text))
-        page.goto((tmp_path / "tree.html").as_uri())
-        return page
+        offline.goto((tmp_path / "tree.html").as_uri())
+        return offline
 
+    for event in ("pageerror", "console"):
+        offline.on(event, note)
     yield open_file
-    context.close()
+    for event in ("pageerror", "console"):
+        offline.remove_listener(event, note)
     assert faults == []
 
 
@@ -178,12 +175,7 @@ def test_the_form_of_the_page_takes_a_row_where_the_library_does(opened, algorit
     page.get_by_role("button", name="Clear").click()
     expect(page.locator("#node")).to_contain_text("the row takes every branch here.")
     for node, row in frame.groupby(tree.apply(frame)).first().iterrows():
-        for label in page.locator("#fields label").all():
-            name = label.locator("span").inner_text()
-            if name in "bd":
-                label.locator("select").select_option(label=row[name])
-            else:
-                label.locator("input").fill(str(row[name]).split()[0])
+        page.evaluate(FILL_THE_FORM, {name: str(value).split()[0] for name, value in row.items()})
         expect(page.locator("#node li")).to_have_text(said.conditions(node))
         expect(page.locator("g.node.selected")).to_have_id(f"n{node}")
 
@@ -193,10 +185,7 @@ def test_the_form_predicts_as_the_tree_does_with_fields_left_empty(opened, class
     tree = treeviz.grow(mixed_data(0, 120, 0.1, classes), max_depth=3)
     page, rows = opened(tree.to_html()), mixed_frame(1, 12, 0.5, classes)
     for row, expected in zip(rows.to_dict("records"), tree.predict(rows), strict=True):
-        for label in page.locator("#fields label").all():
-            name = label.locator("span").inner_text()
-            text = "" if pd.isna(row[name]) else str(row[name])
-            label.locator("select").select_option(label=text) if name in "bd" else label.locator("input").fill(text)
+        page.evaluate(FILL_THE_FORM, {name: "" if pd.isna(value) else str(value) for name, value in row.items()})
         found = page.locator("#node .answer").inner_text().removeprefix("Predicts y = ")
         assert found == expected if classes else float(found) == pytest.approx(expected, abs=0.005)
 
@@ -228,4 +217,6 @@ def test_users_text_stays_text_in_the_page(opened):
     expect(page.locator("h1")).to_have_text("A decision tree for <u>y")
     assert set(page.locator("option").all_text_contents()) == {"", *texts, "any other"}
     expect(leaf_lines(page).filter(has_text="</title><i> is </script><img src=x>")).to_have_count(1)
+    page.locator("#fields select").select_option(label="<!--")
+    expect(page.locator("#node li")).to_have_text("</title><i> is <!--")
     expect(page.locator("img, u, s")).to_have_count(0)

@@ -1,7 +1,5 @@
 """The Tree page in a laptop's window: what is whole in it, and what its buttons do."""
 
-import re
-
 import pandas as pd
 import pytest
 from browsing import LAPTOP, button, navigate, press, says, upload, visit
@@ -59,8 +57,3 @@ def test_play_starts_the_film_once_for_each_press(page):
     says(page, "Why ask “Texture?” first")
     press(page, "Play")
     expect(button(page, "Pause")).to_be_visible()
-    press(page, "Back to the finished tree")
-    press(page, "Edit the tree")
-    press(page, "Start from")
-    press(page, "An empty tree")
-    expect(page).to_have_url(re.compile(r"/build\?.*data=watermelon"))

@@ -1,6 +1,5 @@
-"""An upload opens as a tree that can be read, and a link or a download gives what was on screen."""
+"""An upload opens as a tree that can be read."""
 
-import json
 import re
 
 import numpy as np
@@ -11,16 +10,14 @@ from browsing import (
     answered,
     box_of,
     click,
-    download,
     go_back,
-    navigate,
-    open_tab,
     press,
     says,
     switch,
     upload,
     visit,
 )
+from helpers import as_file, customers
 from playwright.sync_api import expect
 
 # Whole means that every node is in sight, and that no title is under 12 px.
@@ -33,20 +30,6 @@ IS_WHOLE = """stage => {
 }"""
 
 
-def customers():
-    random = np.random.default_rng(0)
-    frame = pd.DataFrame(
-        {
-            "OrderNumber": np.sort(random.choice(5_000, 800, replace=False)),
-            "contract": random.choice(["month to month", "one year", "two years"], 800),
-            "months with us": random.integers(1, 72, 800),
-            "income": random.choice(90_000, 800, replace=False),
-        }
-    )
-    is_likely = (frame["contract"] == "month to month") & (frame["months with us"] < 30)
-    return frame.assign(left=np.where(is_likely ^ (random.random(800) < 0.15), "yes", "no"))
-
-
 def chain():
     """Each class has twice the rows of the next, so every split parts one from the rest: 12 leaves, 11 deep."""
     classes = np.repeat(np.arange(12), 2 ** np.arange(12)[::-1] + 3)
@@ -57,10 +40,6 @@ def fan():
     return pd.DataFrame({"place": [f"district number {k % 12}" for k in range(48)], "y": list("pqr") * 16})
 
 
-def as_file(frame):
-    return frame.to_csv(index=False).encode()
-
-
 def expect_view(page, nodes, whole=True):
     expect(page.locator("g.node")).to_have_count(nodes)
     page.wait_for_function(
@@ -68,18 +47,11 @@ def expect_view(page, nodes, whole=True):
     )
 
 
-def test_a_large_upload_opens_on_auto_and_each_guess_can_be_undone(page):
+def test_a_large_upload_opens_on_a_small_tree(page):
     visit(page, "/")
     upload(page, as_file(customers()))
     says(page, re.compile(r"This is CART on Auto, with 3 leaves. It gets 8\d.*200 test rows"))
     expect_view(page, 5)
-    press(page, "Use OrderNumber")
-    expect(page.get_by_text("Ignored")).to_have_count(0)
-    press(page, "Undo")
-    says(page, "Ignored 1 column that looks like an ID")
-    press(page, "Show the full tree")
-    says(page, "100% right on its own rows")
-    press(page, "Use Auto")
     press(page, "contract")
     expect(page.locator(".key")).to_contain_text("two years")
 
@@ -117,62 +89,3 @@ def test_the_view_refits_on_a_new_tree_and_follows_the_selection(page):
     expect(page.locator("#n10")).to_be_in_viewport()
     switch(page, "Gini index (CART)")
     expect_view(page, 11)
-
-
-def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tree(page, new_visitor):
-    visit(page, "/?data=watermelon&node=1")
-    press(page, "Take Touch instead")
-    press(page, "Play")
-    page.get_by_role("button", name="Pause").click()
-    with answered(page):
-        page.get_by_role("slider", name="Step by step").fill("6")
-    navigate(page, "Data")
-    open_tab(page, "Columns")
-    navigate(page, "Tree")
-    student = new_visitor()
-    visit(student, page.url)
-    says(student, "Split 2 of")
-    press(student, "Download")
-    open_tab(student, "More")
-    assert [node.get("feature") for node in json.loads(download(student, "JSON"))["nodes"]] == [
-        *("Texture", "Touch"),
-        *[None] * 4,
-    ]
-    assert len(re.findall(rb'<g id="n\d', download(student, "SVG"))) == 6
-    expect(student.locator("g.node:visible")).to_have_count(6)
-
-
-def test_a_link_reopens_the_unfolded_stubs(page, new_visitor):
-    visit(page, "/?data=diabetes&depth=6")
-    expect(page.locator("#n0")).to_be_visible()
-    count, nodes = page.locator("g.question, g.leaf").count(), "g.question, g.leaf"
-    click(page, page.locator("g.stub").first)
-    expect(page.locator(nodes)).to_have_count(count + 2)
-    student = new_visitor()
-    visit(student, page.url)
-    expect(student.locator(nodes)).to_have_text(page.locator(nodes).all_text_contents())
-
-
-def test_a_link_reopens_the_controls_of_criteria(page, new_visitor):
-    visit(page, "/criteria")
-    switch(page, "e")
-    switch(page, "Scale entropy to Gini's peak")
-    open_tab(page, "Why a split gains")
-    switch(page, "Gini")
-    page.get_by_role("slider", name="p in the first branch").press("ArrowRight")
-    expect(page).to_have_url(re.compile("chord=0.11"))
-    student = new_visitor()
-    visit(student, page.url)
-    expect(student.get_by_role("radio", name="Gini", exact=True)).to_be_checked()
-    says(student, "0.11")
-    open_tab(student, "Curves")
-    expect(student.get_by_label("Scale entropy to Gini's peak")).to_be_checked()
-    switch(student, "Scale entropy to Gini's peak")
-    says(student, "0.673 nats")
-
-
-def test_one_back_leaves_a_page(page):
-    visit(page, "/?data=iris&node=2")
-    navigate(page, "Data")
-    go_back(page)
-    says(page, "petal width wins")

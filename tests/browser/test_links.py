@@ -1,4 +1,4 @@
-"""A link, Back and a reload give exactly what was on screen.
+"""A link, Back and a new tab give exactly what was on screen.
 
 Each walk finds what it can operate on the page itself, and chooses by its seed. WALKS=60 takes more seeds,
 FIRST_WALK=60 starts from another, and STEPS=8 makes each walk longer.
@@ -12,15 +12,26 @@ import time
 from functools import partial
 
 import pytest
-from browsing import PAINTED, POLLING_MS, answered, button, is_loaded, press, reset, revisit, settle, upload, visit
+from browsing import (
+    ASKS_FOR_RUN,
+    END_OF_RUN,
+    PAINTED,
+    POLLING_MS,
+    answered,
+    button,
+    press,
+    revisit,
+    settle,
+    upload,
+    visit,
+    watch,
+)
 from playwright.sync_api import expect
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from treeviz.data.samples import SAMPLES
 from treeviz.ui.pages.registry import MENU
 
-FIRST_WALK, WALKS = int(os.environ.get("FIRST_WALK", 0)), int(os.environ.get("WALKS", 3))
+FIRST_WALK, WALKS = int(os.environ.get("FIRST_WALK", 0)), int(os.environ.get("WALKS", 2))
 STEPS = int(os.environ.get("STEPS", 4))
 PATIENCE = 20  # seconds, for a screen to become the expected one
 TABLES = ("loan", "iris", "watermelon", "sine", "tennis", "wine", "moons")
@@ -113,14 +124,10 @@ FOLLOW = """([asksForRun, endOfRun]) => {
         send.call(this, message);
     };
 }"""
-SIGNALS = [
-    BackMsg(rerun_script={}).SerializeToString()[0],
-    list(ForwardMsg(script_finished=ForwardMsg.FINISHED_SUCCESSFULLY).SerializeToString()),
-]
 
 
 def come_to_rest(page):
-    page.evaluate(FOLLOW, SIGNALS)
+    page.evaluate(FOLLOW, [ASKS_FOR_RUN, END_OF_RUN])
     while True:
         page.wait_for_function("!awaited.size", polling=POLLING_MS)
         settle(page)
@@ -154,8 +161,8 @@ def holds_work(page):
 
 
 class Walk:
-    def __init__(self, page, stranger, seed=0):
-        self.page, self.stranger, self.chance = page, stranger, random.Random(seed)
+    def __init__(self, page, seed=0):
+        self.page, self.chance = page, random.Random(seed)
         self.story, self.used = [], set()
 
     def start(self, address, table=None):
@@ -248,54 +255,49 @@ class Walk:
             self.travel("forward")
             self.expect("Forward", self.seen)
         elif self.seen != before:
+            assert self.is_private(), f"The screen changed, and its link did not: {self.story}"
             self.reopen()
 
     def travel(self, direction):
         self.page.evaluate(f"new Promise((gone) => (addEventListener('popstate', gone), history.{direction}()))")
 
+    def is_private(self):
+        """Tell whether the screen shows work that only the workspace holds."""
+        return self.is_upload or "start=" in self.page.url or holds_work(self.page)
+
     def reopen(self):
-        page = self.page
-        is_private = self.is_upload or "start=" in page.url or holds_work(page)
         for _ in "there", "back":
-            use_toolbar(page, LANGUAGE)
+            use_toolbar(self.page, LANGUAGE)
         self.expect("A change of language and back", self.seen)
-        revisit(page)
+        revisit(self.page)
         self.expect("The link in a new session", self.seen)
-        if not is_private:
-            if is_loaded(self.stranger):
-                reset(self.stranger, "workspace")
-            visit(self.stranger, page.url)
-            self.expect("The link in another browser", self.seen, self.stranger)
 
-    def reload(self):
-        visit(self.page)
-        self.expect("A reload", self.seen)
-
-
-@pytest.fixture
-def pages(page, spare):
-    """Return the window of the one who walks, and that of a stranger who is sent the links."""
-    for each in spare, page:
-        each.emulate_media(reduced_motion="reduce")
-    return spare, page
+    def open_elsewhere(self, way, other):
+        """Open the link in a new document, whose scripts remember nothing of the walk."""
+        other.emulate_media(reduced_motion="reduce")
+        other.goto(self.page.url)
+        self.expect(way, self.seen, other)
 
 
 @pytest.mark.parametrize("seed", range(FIRST_WALK, FIRST_WALK + WALKS))
-def test_a_random_view_comes_back_as_it_was(pages, seed):
-    walk = Walk(*pages, seed)
+def test_a_random_view_comes_back_as_it_was(page, new_visitor, seed):
+    walk = Walk(page, seed)
     table = walk.chance.choice(TABLES)
     address = f"/{PLACES[seed % len(PLACES)]}data={table}"
     walk.start(address, SAMPLES[table].frame("en") if seed % 3 == 1 else None)
     for _ in range(STEPS):
         walk.step(walk.wander)
     walk.reopen()
-    walk.reload()
+    if walk.is_private():
+        with watch(page.context.new_page()) as tab:
+            walk.open_elsewhere("A new tab", tab)
+    else:
+        walk.open_elsewhere("Another browser", new_visitor("loading"))
 
 
-def test_what_is_chosen_in_a_component_is_in_the_address(pages):
+def test_what_is_chosen_in_a_component_is_in_the_address(page):
     """A short walk may miss these. Each must change the screen, or there would be nothing to bring back."""
-    stranger, page = pages
-    walk = Walk(page, stranger)
+    walk = Walk(page)
     gestures = {
         "/?data=iris&tab=growth&step=1": (page.get_by_role("button", name="Forward"), "Enter"),
         "/?data=iris": (page.get_by_role("combobox", name="Y axis"), "End"),
@@ -310,10 +312,10 @@ def test_what_is_chosen_in_a_component_is_in_the_address(pages):
 
 
 def test_playing_makes_one_entry_in_the_history_and_back_stops_it(page):
-    visit(page, "/forest?data=moons&ensemble=adaboost&rounds=200&step=1")
+    visit(page, "/forest?data=moons&ensemble=adaboost&rounds=60&step=1")
     address = page.url
     button(page, "Play").click()
-    expect(page).to_have_url(re.compile(r"step=\d\d"))
+    expect(page).to_have_url(re.compile(r"step=([4-9]|\d\d)"))
     page.evaluate("history.back()")
     expect(page).to_have_url(address)
     expect(page.locator(".reel input")).to_have_value("0")

@@ -13,25 +13,15 @@ from browsing import (
     go_back,
     navigate,
     press,
-    run_on_load,
+    reconnect,
     says,
     settle,
     switch,
+    trickling,
     upload,
     visit,
 )
 from playwright.sync_api import TimeoutError, expect
-
-KEEP_THE_SOCKET = "WebSocket = class extends WebSocket { constructor(...all) { window.socket = super(...all) } }"
-# Once `trickles` is set, the page is painted after each message from the server, as on a slow connection.
-TRICKLE = """WebSocket = class extends WebSocket {
-    addEventListener(type, listener) {
-        let turn = Promise.resolve();
-        const pause = () => window.trickles && new Promise((go) => setTimeout(() => requestAnimationFrame(go), 15));
-        const inTurn = (event) => (turn = turn.then(pause).then(() => listener(event)));
-        super.addEventListener(type, type === "message" ? inTurn : listener);
-    }
-}"""
 
 
 def test_the_second_click_of_a_double_click_does_nothing(page):
@@ -54,12 +44,10 @@ def test_back_takes_back_one_whole_gesture(page):
 
 
 def test_the_first_click_after_a_lost_connection_counts(page):
-    run_on_load(page, KEEP_THE_SOCKET)
     visit(page, "/build")
-    with page.expect_websocket() as reopened:
-        page.evaluate("socket.close()")
+    reopened = reconnect(page)
     with suppress(TimeoutError):  # without the patch, no run comes
-        reopened.value.wait_for_event("framereceived", ends_a_run)
+        reopened.wait_for_event("framereceived", ends_a_run)
     press(page, "Make this split")
     expect(page.locator("g.node")).to_have_count(4)
 
@@ -101,12 +89,11 @@ def test_tabs_keep_the_keyboard(page):
 
 
 def test_the_open_tab_stays_when_one_before_it_goes(page):
-    run_on_load(page, TRICKLE)
     visit(page, "/evaluate?data=loan&tab=test")
     tabs, opened = page.get_by_role("tab"), page.get_by_role("tab", selected=True)
     count, title = tabs.count(), opened.inner_text()
-    page.evaluate("trickles = true")
-    choose(page, "Dataset", "Diabetes (regression)")  # a regression has no tab for a threshold
+    with trickling(page):
+        choose(page, "Dataset", "Diabetes (regression)")  # a regression has no tab for a threshold
     expect(tabs).to_have_count(count - 1)
     settle(page)
     expect(opened).to_have_text(title)
@@ -120,7 +107,7 @@ def test_streamlits_own_words_are_in_chinese(page):
     visit(page, "/data?data=loan&tab=table&lang=zh")
     is_chinese(page.get_by_test_id("stFileUploaderDropzone").locator("button p"))
     page.get_by_role("combobox", name="数据集").fill("xyz")
-    is_chinese(page.get_by_role("option"))
+    expect(page.get_by_role("option")).to_have_text("没有匹配项")
     page.keyboard.press("Escape")
     page.get_by_test_id("stMainMenu").get_by_role("button").click()
     is_chinese(page.get_by_test_id("stMainMenuList"))

@@ -3,6 +3,10 @@
 import pytest
 from browsing import LAPTOP, box_of, upload, visit
 from playwright.sync_api import expect
+from sklearn.datasets import load_diabetes
+from sklearn.tree import DecisionTreeRegressor
+
+DIABETES = load_diabetes(return_X_y=True)
 
 # For each canvas: how many nodes reach out of it or of the window, the least size of a title, and its least padding.
 MEASURES = """stages => stages.map(stage => {
@@ -29,12 +33,15 @@ def measures(page):
 
 
 @pytest.mark.parametrize("link", ["?data=diabetes&leaves=12", "?data=watermelon&lang=zh"])
-def test_a_dozen_leaves_fit_the_window_as_it_changes(spare, link):
-    page = spare
+@pytest.mark.parametrize(
+    ("window", "sizes"), [("main", [(1366, 768, 12), (1366, 650, 10), (1920, 1080, 12)]), ("phone", [(390, 844, 10)])]
+)
+def test_a_dozen_leaves_fit_the_window_as_it_changes(new_visitor, window, sizes, link):
+    page = new_visitor(window)
     visit(page, f"/{link}")
-    for width, height, least in (1366, 768, 12), (1366, 650, 10), (1920, 1080, 12), (390, 844, 10):
+    for width, height, least in sizes:
         page.set_viewport_size({"width": width, "height": height})
-        if width > 640:
+        if window == "main":
             expect(page.locator(".canvas")).to_be_in_viewport(ratio=1)
         page.wait_for_function(
             f"([stage, least]) => ({MEASURES})([stage]).every(each => !each.out && each.title >= least)",
@@ -70,14 +77,13 @@ def test_trees_side_by_side_keep_one_scale_where_only_one_has_a_footnote(page):
 
 
 def test_a_large_tree_is_seen_whole_and_read_on_zoom(page):
-    visit(page, "/?data=diabetes&depth=all")
+    visit(page, "/?data=diabetes&algorithm=cart&depth=8")
     page.get_by_role("button", name="Whole tree").click()
-    expect(page.locator("g.leaf")).to_have_count(432)  # as scikit-learn grows it
+    expect(page.locator("g.leaf")).to_have_count(int(DecisionTreeRegressor(max_depth=8).fit(*DIABETES).get_n_leaves()))
     expect(page.locator("g.stub")).to_have_count(0)
     (whole,) = measures(page)
     assert not whole["out"] and whole["title"] < 4
-    for _ in range(8):
-        page.get_by_role("button", name="Zoom in").click()
+    page.locator("[data-do=in]").evaluate("zoom => { for (let k = 0; k < 8; k++) zoom.click() }")
     assert measures(page)[0]["title"] >= 12
-    page.get_by_role("button", name="Top levels").click()
+    page.get_by_text("Top levels").click()
     expect(page.locator("g.stub").first).to_be_visible()

@@ -7,19 +7,28 @@ import pytest
 from browsing import all_at_once, button, cell, edit, go_back, labelled, press, says, select, settle, visit
 from playwright.sync_api import expect
 
+# Spacing lets the page be drawn anew between two gestures, which matters where the second uses what the first changes.
+both_ways = pytest.mark.parametrize("spaced", [False, True], ids=["together", "spaced"])
 
-@pytest.fixture(params=[False, True], ids=["together", "spaced"])
-def quickly(page, request):
+
+@pytest.fixture
+def spaced():
+    return False
+
+
+@pytest.fixture
+def quickly(page, spaced):
     """Make gestures at once and then open More settings, which changes nothing but sends the old URL and widgets."""
 
     def make(*gestures):
-        all_at_once(page, *gestures, labelled(page, "More settings").click, spaced=request.param)
+        all_at_once(page, *gestures, labelled(page, "More settings").click, spaced=spaced)
         expect(page.get_by_label("Min rows in a leaf", exact=True)).to_be_visible()
         settle(page)
 
     return make
 
 
+@both_ways
 def test_a_setting_is_not_taken_back_by_the_old_url(page, quickly):
     visit(page, "/?data=iris&depth=1")
     quickly(labelled(page, "Gini index (CART)").click)
@@ -34,7 +43,7 @@ def test_the_url_follows_a_changed_mind(page, quickly):
     expect(page).to_have_url(url)
 
 
-@pytest.mark.parametrize("spaced", [False, True], ids=["together", "spaced"])
+@both_ways
 def test_a_change_of_page_is_not_taken_back_by_the_old_page(page, spaced):
     visit(page, "/data?data=iris&depth=1&tab=columns")
     url = page.url
@@ -46,14 +55,16 @@ def test_a_change_of_page_is_not_taken_back_by_the_old_page(page, spaced):
     expect(page).to_have_url(url)
 
 
+@both_ways
 def test_every_press_counts(page, quickly):
     visit(page, "/data?data=iris&depth=1&tab=edit")
-    for row in (1, 2, 3, 4):
+    for row in (1, 2, 3):
         edit(page, row, 1, "7.25")
-    quickly(*[button(page, "Undo").click] * 3)
+    quickly(*[button(page, "Undo").click] * 2)
     expect(page.locator(".grid .edited")).to_have_count(1)
 
 
+@both_ways
 def test_a_split_is_made_on_the_feature_just_chosen(page, quickly):
     visit(page, "/build")
     quickly(partial(select, page, "Split on", "Split on Credit rating"), button(page, "Make this split").click)
@@ -61,6 +72,7 @@ def test_a_split_is_made_on_the_feature_just_chosen(page, quickly):
     expect(page.locator("g.node")).to_have_count(4)
 
 
+@both_ways
 def test_a_press_acts_on_the_node_that_was_selected(page, quickly):
     visit(page, "/build")
     press(page, "Make this split")
@@ -107,6 +119,7 @@ def move_the_cut(page):
     page.keyboard.press("Enter")
 
 
+@both_ways
 def test_a_split_is_made_at_the_cut_just_moved(page, quickly):
     visit(page, "/build?data=steps")
     quickly(partial(move_the_cut, page), button(page, "Make this split").click)

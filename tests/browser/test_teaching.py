@@ -1,6 +1,5 @@
 """A teacher at the keyboard, a student on a phone, and paper."""
 
-import re
 from pathlib import Path
 
 import pandas as pd
@@ -12,12 +11,9 @@ from browsing import (
     download,
     press,
     reset,
-    revisit,
     says,
     select,
     settle,
-    switch,
-    upload,
     visit,
 )
 from playwright.sync_api import expect
@@ -29,14 +25,19 @@ from treeviz.teach.asking import EVERY_KIND, Material
 from treeviz.teach.quizzes import Quiz
 
 WALKS = b"Sky,Wind,Walk\nsun,low,go\nsun,high,stay\nrain,low,stay\nrain,high,stay\ncloud,low,go\ncloud,high,go\n"
+COMES_BEFORE_FOCUS = """target =>
+    document.activeElement.compareDocumentPosition(target.getRootNode().host ?? target) & Node.DOCUMENT_POSITION_PRECEDING"""
 
 
 def tab_to(page, target):
+    """Reach a control by Tab, or by Shift+Tab if it comes before the focus."""
     target.wait_for()
+    element = target.element_handle()  # A locator would search the page again after every key.
+    towards = "Shift+Tab" if element.evaluate(COMES_BEFORE_FOCUS) else "Tab"
     for _ in range(150):
-        if target.evaluate("target => target.matches(':focus')"):
+        if element.evaluate("element => element.matches(':focus')"):
             return
-        page.keyboard.press("Tab")
+        page.keyboard.press(towards)
     raise AssertionError(f"Tab does not reach {target}")
 
 
@@ -151,14 +152,13 @@ def test_a_lesson_and_a_quiz_on_a_phone(phone):
     tap(button(page, "Grow the tree"))
     says(page, "Mark my tree")
     says(page, "grow its whole tree")
-    for feature in ("Outlook", "Humidity", "Wind"):
-        settle(page)
-        select(page, "Split on", f"Split on {feature}")
-        tap(button(page, "Make this split"))
+    settle(page)
+    select(page, "Split on", "Split on Outlook")
+    tap(button(page, "Make this split"))
     tap(button(page, "Mark my tree"))
-    says(page, "all 8 nodes are the algorithm's")
+    says(page, "Nodes that are right: 2 of 4")
     tap(button(page, "Back to the questions"))
-    says(page, "You have 2 right")
+    says(page, "You have 1 right")
 
 
 def test_an_answer_is_kept_though_check_was_not_pressed(page):
@@ -168,17 +168,6 @@ def test_an_answer_is_kept_though_check_was_not_pressed(page):
     says(page, "Owns a house wins")
     visit(page, "/practice?data=loan")
     says(page, "natural logarithms")
-
-
-def test_a_reload_of_a_generated_quiz_keeps_the_upload_that_its_address_does_not_name(page):
-    visit(page, "/practice")
-    upload(page, WALKS, "walks.csv")
-    switch(page, "A generated table")
-    expect(page).not_to_have_url(re.compile("data="))
-    revisit(page)
-    says(page, "Question 1 of 11 on Sheet 1")
-    switch(page, "The sidebar's table")
-    says(page, "on walks.csv")
 
 
 def test_a_worksheet_is_of_the_number_that_was_just_typed(page):

@@ -13,14 +13,11 @@ from browsing import (
     choose,
     click,
     download,
-    load,
     navigate,
     open_tab,
     press,
-    revisit,
     says,
     settle,
-    switch,
     upload,
     visit,
 )
@@ -128,10 +125,7 @@ def test_the_figures_follow_a_drag_and_the_cut_is_kept(page):
     below = treeviz.grow(treeviz.load(IRIS.frame[IRIS.frame["petal length"] > cut]), max_depth=1).to_dict()["nodes"]
     expect(page.locator("#n2")).to_contain_text(f"{below[0]['feature']}?")
     expect(page.locator("#n2")).to_contain_text(f"{below[0]['rows']} rows")
-    navigate(page, "Data")
-    navigate(page, "Tree")
-    revisit(page)
-    says(page, f"petal length ≤ {cut} was your choice")
+    expect(page).to_have_url(re.compile(f"cuts=2.+{cut}"))
     press(page, "Take the best split")
     says(page, "petal length wins")
 
@@ -171,12 +165,6 @@ def test_build_has_the_same_control(page):
     drag(page, centre(page.locator(".handle b")), centre(page.locator(".peak").first))
     release(page)
     says(page, "This split scores 0.918 bits")
-    choose(page, "Split on", "Split on sepal width")
-    navigate(page, "Data")
-    navigate(page, "Tree")
-    expect(page.get_by_role("combobox", name="Split on")).to_have_value("Split on sepal width")
-    choose(page, "Split on", "Split on petal length")
-    revisit(page)
     expect(page.get_by_role("textbox", name="Threshold")).to_have_value("2.45")
     press(page, "Make this split")
     press(page, "Make this split")
@@ -211,42 +199,38 @@ def paint(page, *points):
 
 def drawn_table(page):
     open_tab(page, "Table")
-    frame = pd.read_csv(io.BytesIO(download(page, "Download as CSV")))
-    open_tab(page, "New table")
-    switch(page, "Draw")
-    return frame
+    return pd.read_csv(io.BytesIO(download(page, "Download as CSV")))
 
 
-def test_painting_moving_and_erasing_points(spare):
-    page = spare
-    load(page, "/data?tab=draw")  # The plane's script remembers its tool and its last stroke.
+def test_painting_moving_and_erasing_points(page):
+    visit(page, "/data?tab=draw")
+    page.get_by_label("Paint class A").click()  # The plane's script remembers its tool from other tests.
     paint(page, (2, 2), (2, 8))
     page.get_by_label("Paint class B").click()
     paint(page, (7, 5))
-    frame = drawn_table(page)
-    root = treeviz.grow(treeviz.load(frame, "y", ignore=[]), "id3").to_dict()["nodes"][0]
-    expect(page.locator("#e1")).to_contain_text(f"≤ {root['threshold']:g}")
     expect(page.locator(".regions path")).to_have_count(2)
-    assert frame.iloc[-1].tolist() == [pytest.approx(7, abs=0.05), pytest.approx(5, abs=0.05), "B"]
+    edge = page.locator("#e1").text_content()
     button(page, "Move").click()
     drag(page, on_plane(page, 7, 5), on_plane(page, 2, 9.7))
     says(page, "At the root, the tree now splits on")  # while the point is still held
     page.mouse.up()
     expect(page.locator("#n0")).to_contain_text(re.compile(r"x[12]\?"))
-    expect(page.locator("#e1")).not_to_contain_text(f"≤ {root['threshold']:g}")
+    expect(page.locator("#e1")).not_to_have_text(edge)
     button(page, "Erase").click()
     paint(page, (2, 9.7))
-    assert set(drawn_table(page)["y"]) == {"A"}
+    expect(page.locator("g.node")).to_have_count(1)  # since only class A is left
     press(page, "Undo")
     press(page, "Undo")
-    visit(page)
-    assert drawn_table(page).equals(frame)
+    expect(page.locator("#e1")).to_have_text(edge)
+    frame = drawn_table(page)
+    root = treeviz.grow(treeviz.load(frame, "y", ignore=[]), "id3").to_dict()["nodes"][0]
+    assert f"≤ {root['threshold']:g}" in edge
+    assert frame.iloc[-1].tolist() == [pytest.approx(7, abs=0.05), pytest.approx(5, abs=0.05), "B"]
 
 
-def test_the_plane_is_whole_on_a_laptop_and_a_curve_drawn_by_keys_gives_a_regression_tree(spare):
-    page = spare
+def test_the_plane_is_whole_on_a_laptop_and_a_curve_drawn_by_keys_gives_a_regression_tree(page):
     page.set_viewport_size(LAPTOP)
-    load(page, "/data?tab=draw")
+    visit(page, "/data?tab=draw")
     expect(page.locator(".plane")).to_be_in_viewport(ratio=1)
     button(page, "Curve").click()
     for key in ("Enter", "Shift+ArrowRight", "Shift+ArrowUp", "Enter"):
@@ -258,6 +242,7 @@ def test_the_plane_is_whole_on_a_laptop_and_a_curve_drawn_by_keys_gives_a_regres
 
 
 def test_the_film_steps_plays_and_leaves_its_nodes_where_they_are(page):
+    page.emulate_media(reduced_motion="no-preference")
     visit(page, "/?tab=growth")
     nodes, lit = page.locator("g.node:visible"), page.locator(".listing .lit")
     expect(nodes).to_have_count(1)

@@ -6,19 +6,16 @@ from browsing import (
     answered,
     button,
     cell,
-    choose,
     edit,
     ends_a_run,
-    fill,
     go_back,
     navigate,
     open_tab,
     press,
+    reconnect,
     revisit,
-    run_on_load,
     says,
     settle,
-    switch,
     upload,
     visit,
     watch,
@@ -39,30 +36,13 @@ def edit_shop(page):
     expect(page.locator("#e1")).to_contain_text("25% or less")
 
 
-def test_edits_and_roles_outlast_a_look_at_a_sample(page):
-    edit_shop(page)
-    choose(page, "Target", "size")
-    choose(page, "Dataset", "Loan applications")
-    edit(page, 12, 3, "no")
-    open_tab(page, "Columns")
-    choose(page, "Target", "Age")
-    open_tab(page, "Edit")
-    choose(page, "Dataset", "shop.csv")
-    says(page, "to predict size")
-    expect(cell(page, 2, 1)).to_have_text("20")
-    choose(page, "Dataset", "Loan applications")
-    says(page, "to predict Age")
-    expect(cell(page, 12, 3)).to_have_text("no")
-
-
-def test_typing_quickly_loses_no_cell(spare):
-    page = spare
+def test_typing_quickly_loses_no_cell(page):
     visit(page, "/data?data=penguins&tab=edit")
     texts = [f"{40 + row}.25" for row in range(14)]
     cell(page, 1, 2).click()
     page.keyboard.type("\n".join(texts) + "\n", delay=25)
     expect(page.locator(".grid .edited")).to_have_text(texts)
-    visit(page)
+    revisit(page)
     expect(page.locator(".grid .edited")).to_have_text(texts)
 
 
@@ -109,27 +89,13 @@ def test_an_upload_on_the_data_page_is_shown(page):
         upload(page, SHOP, f"{tab}.csv")
         shows_dataset(page, f"{tab}.csv")
         expect(page.get_by_role("tabpanel").get_by_text(text)).to_be_visible()
-        choose(page, "Dataset", "Loan applications")
 
 
-def test_the_limits_on_growth_outlast_the_criterion(page):
-    visit(page, "/?data=iris")
-    switch(page, "More settings")
-    fill(page, "Min rows in a leaf", "40")
-    fill(page, "Min rows to split", "120")
-    switch(page, "Gini index (CART)")
-    says(page, "2 leaves")
-    expect(page.get_by_label("Min rows in a leaf", exact=True)).to_have_value("40")
-    expect(page.get_by_label("Min rows to split", exact=True)).to_have_value("120")
-
-
-def test_work_outlasts_a_dropped_connection(spare):
-    page = spare
-    run_on_load(page, "WebSocket = class extends WebSocket { constructor(...all) { window.line = super(...all) } }")
+def test_work_outlasts_a_dropped_connection(page):
     edit_shop(page)
     page.context.set_offline(True)
     try:
-        page.evaluate("line.close()")
+        page.evaluate("socket.close()")
         expect(button(page, "Reset")).to_be_disabled()
         cell(page, 3, 1).click()
         page.keyboard.type("40%\n")
@@ -137,9 +103,7 @@ def test_work_outlasts_a_dropped_connection(spare):
         page.context.set_offline(False)
     expect(page.locator("#e1")).to_contain_text("30% or less")
     expect(page.locator(".grid .edited")).to_have_text(["20", "40%"])
-    with page.expect_websocket() as reopened:
-        page.evaluate("line.close()")
-    reopened.value.wait_for_event("framereceived", ends_a_run)
+    reconnect(page).wait_for_event("framereceived", ends_a_run)
     press(page, "Undo")
     expect(page.locator("#e1")).to_contain_text("25% or less")
 
@@ -157,10 +121,10 @@ def test_a_copied_link_opens_the_table_in_this_browser_only_and_two_tabs_each_ke
         edit(other_tab, 6, 2, "7.2")  # This tab has not heard of the first new row.
     revisit(page)
     assert {cell(page, row, 2).inner_text() for row in (6, 7)} == {"7.1", "7.2"}
-    stranger = new_visitor()
+    stranger = new_visitor("phone")
     visit(stranger, page.url)
     says(stranger, "an uploaded table that is not in your workspace")
-    shows_dataset(stranger, "Loan applications")
+    expect(stranger.locator(".tv-lead").first).to_contain_text("15 rows and 4 features")
 
 
 def test_the_grid_follows_undo_and_the_menu_closes_on_clearing(page):

@@ -4,7 +4,6 @@ import base64
 import io
 import json
 from itertools import product
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -185,12 +184,8 @@ def test_a_program_is_listed_among_the_criteria_only_while_it_is_in_force():
 
 def test_a_handout_leaves_out_ignored_columns():
     visit = Visit().upload(as_file(mixed_frame(0, 30).assign(ID=[f"Pupil {k}" for k in range(30)])))
-    visit.app.session_state["tree.downloads"] = True
-    visit.app.session_state["tree.downloads.tab"] = "More"
-    with patch("treeviz.ui.widgets.display.download") as download:
-        visit.run()
-    (make,) = (call.args[1] for call in download.call_args_list if call.args[2] == "tree-handout.html")
-    assert visit.study.loaded.ignored == ["ID"] and "Split 1" in make() and "Pupil" not in make()
+    handout = visit.download("Handout: every split worked out", "tree.downloads", "More")
+    assert visit.study.loaded.ignored == ["ID"] and "Split 1" in handout and "Pupil" not in handout
 
 
 def test_small_leaves_of_an_own_table_can_be_merged_before_it_is_sent():

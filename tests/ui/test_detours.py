@@ -1,7 +1,5 @@
 """Nothing that a visitor brought or made is lost, whatever detour they take through the pages and their widgets."""
 
-from unittest.mock import patch
-
 from driver import Visit, act
 from helpers import as_file
 
@@ -75,10 +73,10 @@ def test_a_built_tree_outlasts_prune_and_a_reload():
 def test_an_edited_table_keeps_its_units():
     visit = act(edited_shop().go("predict"), view_actions.change_view(tab="batch"))
     visit.upload(b"discount\n24%\n26%\n", label="A table with the same column names")
-    with patch("treeviz.ui.widgets.display.download") as download:
-        visit.reloaded()
-    (make,) = (call.args[1] for call in download.call_args_list if call.args[2].endswith(".csv"))
-    assert make().decode().splitlines()[1:] == ["24%,no,1.0,0.0", "26%,yes,0.0,1.0"]
+    assert visit.reloaded().download("Download as CSV").decode().splitlines()[1:] == [
+        "24%,no,1.0,0.0",
+        "26%,yes,0.0,1.0",
+    ]
 
 
 def test_a_saved_tree_stays_open(tmp_path):
@@ -97,3 +95,19 @@ def test_undo_redo_and_clearing_for_good():
     assert act(visit, view_actions.CLEAR).click("Delete it for good").study.view.data == "loan"
     assert visit.widget("button", "Undo").disabled
     assert "not in your workspace" in visit.reloaded(link).text
+
+
+def test_edits_and_roles_outlast_a_look_at_a_sample():
+    visit = edited_shop().set("selectbox", "Target", "size").set("selectbox", "Dataset", "loan")
+    act(visit, typing(-4, 2, "no"), view_actions.change_view(tab="columns")).set("selectbox", "Target", "Age")
+    act(visit, view_actions.change_view(tab="edit")).set("selectbox", "Dataset", visit.first_upload)
+    assert "to predict size" in visit.text and cell(visit, 2, 1) == "20"
+    assert "to predict Age" in visit.set("selectbox", "Dataset", "loan").text and cell(visit, 12, 3) == "no"
+
+
+def test_an_upload_and_its_edits_outlast_a_change_of_language():
+    visit = Visit("/data?tab=edit").upload(
+        "".join(f"{k % 7},{k % 3},{'是否'[k % 7 > 2]}\n" for k in range(20)).encode()
+    )
+    act(visit, typing(-19, 0, "6")).click("中文")
+    assert cell(visit, 2, 1) == "6" and root_feature(visit) == "第 1 列"

@@ -174,9 +174,11 @@ def test_menus_other_methods_and_the_visitors_own_work(reader):
     for method in filter(None, PRUNINGS):
         reader.walk(["prune"], **book, algorithm="j48", tab="pruning", method=method, step="1", test="25")
     reader.walk(["criteria", "compare"], **book, algorithm="cart", mix="1,2,3", against="misclassification,rpart:2")
+    reader.offered.clear()  # These were made in English.
     for step in range(17):
-        visit.go("practice", **book, ask=",".join(Topic), step=str(step), lang="zh").set("toggle", "显示计算过程", True)
-        reader.translate()
+        visit.go("practice", **book, ask=",".join(Topic), step=str(step), lang="zh", help="all")
+        assert visit.widget("toggle", "显示计算过程").value
+        reader.look()
     visit.go("practice", tab="questions", help="")
     for menu in ("teach.0", "class-set"):
         visit.app.session_state[menu] = True
@@ -300,3 +302,10 @@ def test_the_links_of_the_teachers_guide_open_as_they_are_written():
     for link in links:
         visit = Visit(link)
         assert visit.app.session_state.session.query == dict(parse_qsl(urlsplit(link).query)) and not visit.app.error
+
+
+def test_two_visitors_each_keep_their_language():
+    first = Visit("/?data=watermelon").click("中文")
+    second = Visit("/?data=watermelon")
+    assert "最优划分属性是“纹理”" in first.run().text and "样本" not in second.text + str(second.components("canvas"))
+    assert "最优划分特征" in first.reloaded("/?data=loan").text  # A browser's tabs share the last choice.

@@ -2,6 +2,7 @@
 
 import json
 
+import pageless
 import pytest
 from driver import TABS, Visit, act, printed
 from helpers import ODD_TEXTS, ROOT
@@ -245,12 +246,14 @@ def test_while_the_room_is_asked_the_tree_ends_at_its_node():
 
 
 def test_a_lecture_can_lead_to_every_page_and_print_it():
-    visit = Visit("/?data=watermelon_gaps&test=25&trees=10")
+    visit = pageless.PagelessVisit()
     for page, tabs in TABS.items():
-        for tab in set(tabs) - {"batch"}:
-            add(visit.go(page, tab=tab), f"{page} {tab}")
-    lecture = visit.lecture
+        for tab in (tab for tab in tabs if tab != "batch"):
+            visit.back_to(f"/{page}?data=watermelon_gaps&test=25&trees=10&tab={tab}")
+            pageless.act(visit, lecturing.add_slide(f"{page} {tab}", MENU.screen))
+    (lecture,) = visit.study.state.workspace.lectures.values()
     paper = printed(visit.study, lecture)
+    assert len(lecture.slides) == sum(map(len, TABS.values())) - 1
     assert all(f". {slide.title}</h2>" in paper for slide in lecture.slides) and 'tv-wrong"' not in paper
 
 

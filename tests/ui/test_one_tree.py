@@ -49,7 +49,7 @@ def test_every_page_has_the_tree_and_the_way_back_and_forth(page):
 
 
 def test_build_is_the_address_of_tree_while_it_is_started_empty():
-    visit = Visit("/?data=tennis&tab=edit").click("An empty tree")
+    visit = Visit("/?data=tennis").click("Edit the tree").click("An empty tree")
     assert visit.link == "/build?data=tennis&tab=edit" and len(visit.study.tree) == 1
     assert visit.click("Make this split").go("data").go("tree").link.startswith("/build?")
     assert visit.click(BACK).link.startswith("/?")
