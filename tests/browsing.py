@@ -84,12 +84,15 @@ PROJECTOR = {"width": 1366, "height": 768}
 LAPTOP = {"width": 1366, "height": 650}
 PHONE = {"width": 390, "height": 844}
 POLLING_MS = 20
+# These are Chromium's own choice on Linux. Its headless shell has none, and would take a Japanese font without bold.
+CHINESE_FONTS = {"script": "Hans", "fontFamilies": dict.fromkeys(("standard", "sansSerif"), "Noto Sans CJK SC")}
 
 
 def watch(page):
     page.on("websocket", lambda socket: SOCKETS.__setitem__(page, socket))
     # Playwright catches file dialogs only some time after its first listener is added, and would miss a quick one.
     page.on("filechooser", lambda _: None)
+    page.context.new_cdp_session(page).send("Page.setFontFamilies", {"fontFamilies": {}, "forScripts": [CHINESE_FONTS]})
     return page
 
 

@@ -2,9 +2,12 @@
 
 import gc
 import os
+import pickle
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import treeviz
 
 # The workers already use every core, and the idle threads of these libraries would spin. NumPy is not yet imported.
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -50,3 +53,20 @@ def pytest_collection_finish():
     """Spare the garbage collector from walking through the imported modules, and have it run less often."""
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
+
+
+@pytest.fixture
+def unpacking_here(monkeypatch):
+    """Unpack files in this process, since starting a child takes up to a second. Calls and results are still pickled.
+
+    Each format goes through a real child in tests/files/test_limits.py.
+    """
+
+    def output_for(call):
+        function, arguments = pickle.loads(call)
+        try:
+            return pickle.dumps(function(*arguments))
+        except treeviz.TreevizError as refusal:
+            return pickle.dumps(refusal)
+
+    monkeypatch.setattr("treeviz.files.unpacking.bounds._output_for", output_for)

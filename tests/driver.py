@@ -42,7 +42,10 @@ class Visit:
             self.run()
 
     def run(self):
-        with patch("streamlit.testing.v1.local_script_runner.require_widgets_deltas", wait_for_run):
+        with (
+            patch("streamlit.testing.v1.local_script_runner.require_widgets_deltas", wait_for_run),
+            patch("treeviz.ui.server.patches.ordering._admit_next", lambda: None),  # There is no connection to ask.
+        ):
             self.app.run()
         assert not self.app.exception, f"{self.app.exception[0].value}\n{''.join(self.app.exception[0].stack_trace)}"
         self._follow()
@@ -60,7 +63,7 @@ class Visit:
     def follow(self, page, address):
         self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
         self.app.query_params.update(address)
-        with patch("treeviz.ui.server.patches.runtime.came_by_history", return_value=True):
+        with patch("treeviz.ui.server.patches.runtime.came_by_history", lambda: True):
             return self.run()
 
     def back_to(self, link):

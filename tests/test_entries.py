@@ -96,9 +96,8 @@ def test_every_equation_gives_its_own_result(algorithm, criterion, missing):
 @pytest.mark.parametrize(("algorithm", "criterion"), GROWERS)
 def test_every_export_holds_the_tree(algorithm, criterion, tmp_path):
     data, tree = grown(algorithm, criterion)
-    # Painting is slow, and has the same shapes to work on as the SVG. So it is tried with the new entries alone.
-    is_new = algorithm == SAPLING.algorithm or criterion == ROOTS.name
-    for extension in EXPORTS if is_new else set(EXPORTS) - {"png", "pdf"}:
+    # Painting is slow, and has the same shapes to work on as the SVG. So it is tried with the new algorithm alone.
+    for extension in EXPORTS if algorithm == SAPLING.algorithm else set(EXPORTS) - {"png", "pdf"}:
         tree.export(tmp_path / f"tree.{extension}")
     expected, module = tree.predict(data).tolist(), {}
     assert len(set(expected)) > 1

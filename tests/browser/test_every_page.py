@@ -82,9 +82,9 @@ def test_a_rows_path_is_seen_from_the_root_to_its_leaf(page, link):
         expect(node).to_be_in_viewport(ratio=0.95)
 
 
-def test_the_measures_of_legibility_can_fail(page):
-    visit(page, "/")
-    style = "color: #777; font-weight: 400; white-space: nowrap; margin-left: 90vw"
-    page.locator(".tv-lead").evaluate("(lead, style) => lead.style = style", style)
-    assert faint(page) == ["Who gets a loan? With 2 questions, the t: 4.5"]  # #777 on white is 4.48, by WCAG's formula
-    assert cut_off(page) == ["Who gets a loan? With 2 questions, the t"]
+def test_the_measures_of_legibility_can_fail(browser):
+    with browser.new_page() as page:
+        page.set_content("""<p style="color: #777">Faint</p> <p style="color: #767676">Legible</p>
+            <div data-testid="stMain" style="overflow: auto"><p style="margin-left: 99vw">Beyond</p></div>""")
+        assert faint(page) == ["Faint: 4.5"]  # #777 on white is 4.48, by WCAG's formula
+        assert cut_off(page) == ["Beyond"]

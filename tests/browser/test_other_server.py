@@ -7,7 +7,21 @@ import io
 import sys
 
 import pytest
-from browsing import box_of, button, navigate, open_tab, press, says, slow_animations, upload, visit, window
+from browsing import (
+    GO_TO,
+    answered,
+    box_of,
+    button,
+    is_loaded,
+    navigate,
+    open_tab,
+    press,
+    says,
+    slow_animations,
+    upload,
+    visit,
+    window,
+)
 from helpers import ROOT
 from languages import without_chinese_fonts
 from PIL import Image
@@ -43,6 +57,15 @@ def page(browser, tmp_path_factory):
         page.context.close()
 
 
+def follow(page, url):
+    """Go to a URL as Back would, or load it if this is the first test."""
+    if is_loaded(page):
+        with answered(page):
+            page.evaluate(GO_TO, ["pushState", url])
+    else:
+        visit(page, url)
+
+
 def test_the_tree_comes_in_under_2_mb_and_before_plotly_and_scripts_come_from_any_page(page):
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
     with slow_animations(page):
@@ -59,8 +82,7 @@ def test_the_tree_comes_in_under_2_mb_and_before_plotly_and_scripts_come_from_an
 
 
 def test_a_chinese_browser_gets_chinese_and_paints_the_png_that_the_server_cannot(page):
-    page.context.clear_cookies()
-    visit(page, HOME)
+    follow(page, HOME)
     says(page, "最优划分特征是“有自己的房子”")
     press(page, "下载")
     with page.expect_download() as started:
@@ -71,10 +93,12 @@ def test_a_chinese_browser_gets_chinese_and_paints_the_png_that_the_server_canno
     open_tab(page, "更多")
     expect(button(page, "PDF")).to_be_disabled()
     expect(page.get_by_text("fonts-noto-cjk")).to_be_visible()
+    with answered(page):
+        page.keyboard.press("Escape")
 
 
 def test_a_full_server_refuses_an_upload_in_words_and_the_work_outlasts_a_reload(page):
-    visit(page, f"{HOME}?lang=en")
+    follow(page, f"{HOME}?lang=en")
     upload(page, b"sky,walk\nsun,go\nrain,stay\n")
     large = {"name": "large.csv", "mimeType": "text/csv", "buffer": b"a,y\n" + b"u,p\nv,q\n" * 2**18}
     page.locator("input[type=file]").set_input_files(large)

@@ -25,8 +25,8 @@ from treeviz.teach.asking import EVERY_KIND, Material
 from treeviz.teach.quizzes import Quiz
 
 WALKS = b"Sky,Wind,Walk\nsun,low,go\nsun,high,stay\nrain,low,stay\nrain,high,stay\ncloud,low,go\ncloud,high,go\n"
-COMES_BEFORE_FOCUS = """target =>
-    document.activeElement.compareDocumentPosition(target.getRootNode().host ?? target) & Node.DOCUMENT_POSITION_PRECEDING"""
+COMES_BEFORE_FOCUS = """target => Node.DOCUMENT_POSITION_PRECEDING
+    & document.activeElement.compareDocumentPosition(target.getRootNode().host ?? target)"""
 
 
 def tab_to(page, target):

@@ -9,6 +9,8 @@ from sklearn.tree import DecisionTreeRegressor
 
 import treeviz
 
+pytestmark = pytest.mark.usefixtures("unpacking_here")
+
 LEVELS = ["low", "medium", "high"]
 TABLE = "level,y\nhigh,p\nlow,p\nmedium,q\nlow,p\nmedium,q\n"
 

@@ -13,6 +13,8 @@ from treeviz.cli import main
 from treeviz.errors import AmbiguousError
 from treeviz.files.writing import as_csv
 
+pytestmark = pytest.mark.usefixtures("unpacking_here")
+
 AGES = [str(age) for age in range(31, 76)]
 
 

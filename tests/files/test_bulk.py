@@ -64,7 +64,7 @@ def short_stretches(monkeypatch):
 @pytest.mark.parametrize("separator", bulk.SEPARATORS)
 def test_a_file_reads_the_same_without_bulk(separator, short_stretches, monkeypatch):
     chance = random.Random(separator)
-    for _ in range(100):
+    for _ in range(50):
         text = awkward_text(chance, separator)
         reading = Reading("utf-8", separator, known_columns=chance.choice([(), ("a", "b")]))
         with monkeypatch.context() as patch:

@@ -8,6 +8,8 @@ from helpers import read, workbook
 
 import treeviz
 
+pytestmark = pytest.mark.usefixtures("unpacking_here")
+
 NAMES = ["shop", "visits", "sales", "open"]
 ROWS = [[["north", "south", "west"][k % 3], 10 + 3 * k, 2.5 * k + 1, "yes" if k % 2 else "no"] for k in range(12)]
 CODEBOOK = [["Column", "Meaning"], ["shop", "where it is"], ["visits", "a day"], ["sales", "in euros"]]

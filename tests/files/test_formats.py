@@ -21,6 +21,8 @@ import treeviz
 from treeviz.files import limits
 from treeviz.files.encodings import previews
 
+pytestmark = pytest.mark.usefixtures("unpacking_here")
+
 MOSTLY_NUMBERS = "身高,体重,分组\n" + "".join(f"{150 + k % 40},{45 + k % 31},{k % 2}\n" for k in range(500))
 ONLY_YES_AND_NO = "n,job,y\n" + "".join(f"{k % 7},{'是否'[k % 2]},{'是否'[k % 3 > 0]}\n" for k in range(30))
 

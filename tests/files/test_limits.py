@@ -7,7 +7,7 @@ import zipfile
 
 import pandas as pd
 import pytest
-from helpers import read
+from helpers import read, workbook
 
 import treeviz
 from treeviz.files import limits
@@ -81,3 +81,13 @@ def test_a_file_past_the_limit_is_not_read(monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 8)
     with pytest.raises(treeviz.TreevizError, match="over the limit"):
         read("a,y\n1,p\n2,q\n")
+
+
+def test_a_child_process_unpacks_each_format_and_passes_on_a_refusal():
+    frame = pd.DataFrame({"a": [1.5, 2.5], "y": ["p", "q"]})
+    frame.to_stata(stata := io.BytesIO(), write_index=False)
+    sheets = workbook({"Sheet": [list(frame), *frame.to_numpy().tolist()]})
+    for content in (sheets, frame.to_parquet(), frame.to_json(orient="records"), stata.getvalue()):
+        pd.testing.assert_frame_equal(read(content).frame, frame)
+    with pytest.raises(treeviz.TreevizError, match="The Parquet file is damaged"):
+        read(b"PAR1" + bytes(99))

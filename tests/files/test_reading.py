@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 
 import treeviz
 
+pytestmark = pytest.mark.usefixtures("unpacking_here")
+
 
 def clean_table(seed, words=("red", "dark blue", 'say "hi", twice')):
     random = np.random.default_rng(seed)

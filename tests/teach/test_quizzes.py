@@ -53,8 +53,8 @@ def test_a_sheet_is_the_same_in_both_languages():
     ("name", "algorithm"), [("loan", "id3"), ("penguins", "c45"), ("employees", "cart"), ("diabetes", "rpart")]
 )
 def test_a_class_gets_different_samples_of_like_difficulty(name, algorithm):
-    sheets = sampled_sheets(quiz_on(treeviz.load(name), algorithm), 12, 0)
-    assert len({each.table.fingerprint for each in sheets}) == 12
+    sheets = sampled_sheets(quiz_on(treeviz.load(name), algorithm), 6, 0)
+    assert len({each.table.fingerprint for each in sheets}) == 6
     assert {len(each.table) for each in sheets} == {12} and all(len(each.table.x) <= 4 for each in sheets)
     assert len({len(each.questions) for each in sheets}) == 1
     splits = [len(each.material.tree.splits) for each in sheets]

@@ -12,6 +12,8 @@ from treeviz.workspace.derived import captioning
 from treeviz.workspace.lectures import lecture_file, lecturing
 from treeviz.workspace.state.workspace import Upload
 
+pytestmark = pytest.mark.usefixtures("unpacking_here")
+
 # Without the first row, which has no z, the categories of x come in another order and every row moves up.
 TABLE = pd.DataFrame({"x": list("cabcd"), "w": list("uuuuv"), "z": [None, *"mnno"], "y": list("rpqrs")})
 

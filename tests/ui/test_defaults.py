@@ -24,6 +24,8 @@ from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.lectures import lecture_file, lecturing
 from treeviz.workspace.state.workspace import Upload
 
+pytestmark = pytest.mark.usefixtures("unpacking_here")
+
 DOUBTFUL = "day,price,y\n" + "".join(f"0{k}/03/2024,{'1.250' if k % 2 else 980},{'pq'[k % 2]}\n" for k in range(1, 9))
 COMMAS = b"Wind;Sky;Walk\n0,5;sun;go\n7,125;sun;stay\n1,5;rain;stay\n9,5;rain;stay\n1,125;sun;go\n1,25;rain;stay\n"
 

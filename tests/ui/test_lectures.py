@@ -12,6 +12,8 @@ from treeviz.workspace.actions import cell_actions, prediction_actions, role_act
 from treeviz.workspace.lectures import lecture_file, lecturing, presenting
 from treeviz.workspace.state.workspace import Upload
 
+pytestmark = pytest.mark.usefixtures("unpacking_here")
+
 WALKS = (
     b"Sky;Wind;Walk\nsun;0,5;go\nsun;7,5;stay\nrain;1,5;stay\nrain;9,5;stay\nsun;2,5;go\ncloud;3,5;go\ncloud;8,5;go\n"
 )

@@ -8,6 +8,8 @@ from treeviz.workspace.state.url import to_query
 from treeviz.workspace.state.values import own_name
 from treeviz.workspace.state.workspace import Upload
 
+pytestmark = pytest.mark.usefixtures("unpacking_here")
+
 PATHS = ["tree", "data", "evaluate", "prune", "practice"]
 
 

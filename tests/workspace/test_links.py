@@ -3,9 +3,12 @@
 import io
 
 import pandas as pd
+import pytest
 from pageless import PagelessVisit, act
 
 from treeviz.workspace.actions import table_actions
+
+pytestmark = pytest.mark.usefixtures("unpacking_here")
 
 
 def test_back_gives_the_other_sheet_of_a_workbook():

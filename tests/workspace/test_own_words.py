@@ -34,6 +34,8 @@ from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecture_file, lecturing
 from treeviz.workspace.state.workspace import State, Upload
 
+pytestmark = pytest.mark.usefixtures("unpacking_here")
+
 
 def by_programs(tree, frame):
     module = {}
