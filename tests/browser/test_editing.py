@@ -4,7 +4,7 @@ import io
 import re
 
 import pandas as pd
-from browsing import PASTE, all_at_once, answered, button, download, fill, press, says, upload, visit
+from browsing import PASTE, all_at_once, answered, click, download, fill, press, says, upload, visit
 from playwright.sync_api import expect
 
 TABLE = pd.DataFrame({f"c{k}": [row % (k + 2) for row in range(600)] for k in range(44)}).assign(y=["p", "q"] * 300)
@@ -32,15 +32,16 @@ def test_cells_land_in_their_rows_while_the_page_turns(page):
         cell(page, 99).click()
         page.keyboard.type("11\n12\n13\n14\n")
 
-    all_at_once(page, page.get_by_role("button", name="Delete row 2", exact=True).click, type_past_the_end)
+    all_at_once(page, page.locator("button[aria-label='Delete row 2']").click, type_past_the_end)
     expect(page).to_have_url(re.compile("corner=101"))
+    next_columns = page.locator("button[aria-label='Columns: Next']")  # A search by role is slow among 4,000 cells.
     # The next page arrives while a cell of this one is half typed.
-    all_at_once(page, lambda: (button(page, "Columns: Next").click(), cell(page, 110).click(), page.keyboard.type("1")))
+    all_at_once(page, lambda: (next_columns.click(), cell(page, 110).click(), page.keyboard.type("1")))
     page.keyboard.type("5\n")
     expect(page.locator(".grid thead")).to_contain_text("c43")
     with answered(page):
         cell(page, 200, 2).evaluate(PASTE, "77\n" * 50)
-    press(page, "Add a row")
+    click(page, page.locator(".pagers > button", has_text="Add a row"))
     expect(cell(page, "+")).to_be_focused()
     page.keyboard.type("16\n")
     says(page, "to 600 of 600")

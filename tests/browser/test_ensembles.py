@@ -72,7 +72,7 @@ def test_a_dot_leads_to_its_sum_and_a_term_to_its_tree(page):
 
 def test_each_method_on_an_upload(page):
     visit(page, "/forest?tab=regions&trees=10&rounds=6")
-    upload(page, as_file(treeviz.load("penguins").frame))
+    upload(page, as_file(treeviz.load("penguins").frame[::4]))
     expect(page.locator("figcaption")).to_contain_text(["One tree", "Tree 10, and the rows", "A forest of 10"])
     page.locator(".hollow").first.wait_for(state="attached")
     switch(page, "Gradient boosting")

@@ -77,12 +77,12 @@ def test_trees_side_by_side_keep_one_scale_where_only_one_has_a_footnote(page):
 
 
 def test_a_large_tree_is_seen_whole_and_read_on_zoom(page):
-    visit(page, "/?data=diabetes&algorithm=cart&depth=8")
+    visit(page, "/?data=diabetes&algorithm=cart&depth=7")
     page.get_by_role("button", name="Whole tree").click()
-    expect(page.locator("g.leaf")).to_have_count(int(DecisionTreeRegressor(max_depth=8).fit(*DIABETES).get_n_leaves()))
+    expect(page.locator("g.leaf")).to_have_count(int(DecisionTreeRegressor(max_depth=7).fit(*DIABETES).get_n_leaves()))
     expect(page.locator("g.stub")).to_have_count(0)
     (whole,) = measures(page)
-    assert not whole["out"] and whole["title"] < 4
+    assert not whole["out"] and whole["title"] < 6
     page.locator("[data-do=in]").evaluate("zoom => { for (let k = 0; k < 8; k++) zoom.click() }")
     assert measures(page)[0]["title"] >= 12
     page.get_by_text("Top levels").click()

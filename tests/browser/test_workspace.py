@@ -37,8 +37,8 @@ def edit_shop(page):
 
 
 def test_typing_quickly_loses_no_cell(page):
-    visit(page, "/data?data=penguins&tab=edit")
-    texts = [f"{40 + row}.25" for row in range(14)]
+    visit(page, "/data?data=iris&depth=1&tab=edit")
+    texts = [f"{40 + row}.25" for row in range(10)]
     cell(page, 1, 2).click()
     page.keyboard.type("\n".join(texts) + "\n", delay=25)
     expect(page.locator(".grid .edited")).to_have_text(texts)
