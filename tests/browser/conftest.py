@@ -27,15 +27,16 @@ WINDOWS = {
 }
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
+    """Playwright stops after this folder's tests, since other tests cannot start an event loop beside its own."""
     if not CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM is not set.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *FRUGAL])
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def base(browser, tmp_path_factory):
     """Streamlit forgets a page as soon as its connection drops, as it would after a laptop's long sleep."""
     folder, program = tmp_path_factory.mktemp("server"), [sys.executable, Path(__file__).with_name("resettable.py")]
@@ -43,7 +44,7 @@ def base(browser, tmp_path_factory):
         yield url
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def kept_window(browser, base):
     """Return a function that gives one of `WINDOWS` by its name. No two of them share their cookies."""
 

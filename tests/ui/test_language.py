@@ -172,7 +172,8 @@ def test_either_boosting(reader):
 def test_menus_other_methods_and_the_visitors_own_work(reader):
     visit, book = reader.visit, {"data": "watermelon3", "labels": "zh"}
     for method in filter(None, PRUNINGS):
-        reader.walk(["prune"], **book, algorithm="j48", tab="pruning", method=method, step="1", test="25")
+        visit.go("prune", **book, algorithm="j48", tab="pruning", method=method, step="1", test="25", lang="en")
+        reader.translate()
     reader.walk(["criteria", "compare"], **book, algorithm="cart", mix="1,2,3", against="misclassification,rpart:2")
     reader.offered.clear()  # These were made in English.
     for step in range(17):
