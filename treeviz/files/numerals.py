@@ -178,16 +178,13 @@ def _read_distinct(cells: pd.Series, counts: Ints, decimal: str, unit: str | Non
     if 0 < plain.str.startswith("(").sum() < len(plain):
         plain = plain.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # accountants write -12 as (12)
     digits, written = _digits_and_units(plain)
-    is_infinite = plain.str.fullmatch(INFINITE)
-    if not (digits.count() or is_infinite.any()):  # such as a column of codes like A11
-        return Numbers(pd.Series(np.nan, cells.index), decimal, unit or "")
     fits = {mark: digits.str.fullmatch(pattern.pattern) for mark, pattern in _DIGITS.items()}
     mark = max(fits, key=lambda mark: (counts[fits[mark]].sum(), mark == decimal))
     unit = _commonest_unit(written, counts) if unit is None else unit
     digits = digits.where(fits[mark])
     bare = digits.str.replace(_GROUPING[mark], "", regex=True).str.replace(",", ".").str.lstrip("+")
     as_written = _cast(bare)
-    values = _converted(as_written, written, unit).mask(is_infinite, float("inf"))
+    values = _converted(as_written, written, unit).mask(plain.str.fullmatch(INFINITE), float("inf"))
     converted = cells.where(values.notna() & (values != as_written))
     example = _example(converted, values, ".") or _example(digits.where(values.notna()), values, f",|{_GROUPING[mark]}")
     return Numbers(values, mark, unit, example, _doubt(digits, values, unit) if fits["."].equals(fits[","]) else None)
