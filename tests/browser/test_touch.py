@@ -18,6 +18,7 @@ from browsing import (
     press,
     says,
     settle,
+    slow_animations,
     upload,
     visit,
 )
@@ -96,6 +97,30 @@ def test_a_score_a_row_and_a_term_each_show_what_belongs_to_them(page):
     open_tab(page, "Calculation")
     page.locator(".tv-fraction[data-counts]").nth(2).focus()  # 3/9
     expect(page.locator(".row[data-level=stressed]")).to_have_text(["■3", "■13", "■14"])
+    page.locator(".tv-fraction[data-counts^='0:']").first.focus()  # the first class in the first branch
+    expect(page.locator(".row[data-level=stressed]")).to_have_count(6)
+    page.get_by_role("tab", name="Calculation").focus()
+    expect(page.locator(".row[data-level=stressed]")).to_have_count(0)
+
+
+def test_rows_slide_to_the_branches_of_a_score_that_is_pointed_at(page):
+    page.emulate_media(reduced_motion="no-preference")
+    visit(page, "/?present=1")
+    with slow_animations(page):
+        page.locator(".score", has_text="Credit rating").hover()
+        expect(page.locator(".group .answer")).to_have_text(["fair", "good", "excellent"])
+        assert page.locator(".row").evaluate_all("rows => rows.some((row) => row.getAnimations().length)")
+
+
+def test_dots_move_to_the_axis_of_a_score_that_is_pointed_at_and_its_cut_waits_for_a_click(page):
+    page.emulate_media(reduced_motion="no-preference")
+    visit(page, "/?data=iris&depth=1")
+    lit = page.locator(".dots .lit").first
+    before = lit.get_attribute("d")
+    page.locator(".score", has_text="sepal width").hover()
+    expect(lit).not_to_have_attribute("d", before)
+    expect(page.locator(".handle")).to_be_hidden()
+    says(page, "Click the bar to move this cut.")
 
 
 def test_a_dot_lights_its_path_and_a_node_its_dots(page):
@@ -268,6 +293,16 @@ def test_the_film_steps_plays_and_leaves_its_nodes_where_they_are(page):
     expect(nodes).to_have_count(5)
     expect(page).to_have_url(re.compile("step=2"))
     assert box_of(page.locator("#n0 .outline")) == pytest.approx(place, abs=3)
+
+
+def test_the_film_pauses_and_says_which_regions_are_split_on_other_features(page):
+    visit(page, "/?data=iris&algorithm=cart&tab=growth")
+    button(page, "Play").click()
+    button(page, "Pause").click()
+    expect(button(page, "Play")).to_be_visible()
+    page.locator(".reel input").press("End")
+    says(page, "Pale regions are split further, on other features.")
+    expect(page.locator(".regions .pale").first).to_be_attached()
 
 
 def test_sliding_alpha_fades_the_weakest_link(page):

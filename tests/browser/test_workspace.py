@@ -61,6 +61,23 @@ def test_a_half_typed_cell_is_kept_on_leaving_the_page(page, leave):
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
+def test_the_grid_has_a_spreadsheets_keys(page):
+    visit(page, "/data?data=iris&depth=1&tab=edit")
+    first, second = cell(page, 1, 1), cell(page, 2, 1)
+    second.click()
+    page.keyboard.type("99")
+    page.keyboard.press("Escape")
+    expect(second).to_have_text("4.9")
+    for key in ("F2", "5", "Shift+Enter"):  # F2 keeps the text, and Shift+Enter goes up.
+        page.keyboard.press(key)
+    expect(first).to_be_focused()
+    page.keyboard.type("5.1")  # This is what the cell holds, so it is no edit.
+    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
+    expect(page.locator(".grid td:focus")).to_have_count(0)
+    expect(page.locator(".grid .edited")).to_have_text(["4.95"])
+
+
 def test_back_returns_from_a_tab_that_opened_before_the_click_ended(page):
     visit(page, "/?data=iris&depth=1")
     navigate(page, "Data")

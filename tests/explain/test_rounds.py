@@ -71,6 +71,13 @@ def test_example_8_1_line_for_line():
     assert [each.update.normaliser for each in (first, second)] == approx([2 * 0.21**0.5, 2 * 33**0.5 / 14])
 
 
+def test_an_error_with_too_many_weights_to_list_is_written_as_their_sum():
+    *_, last = rounds_of(ada(table("moons"), 12))
+    written, figure = as_text([adaboost_texts.error(last)]).splitlines()[-1].rsplit(" = ", 1)
+    assert written == "e₁₂ = Σ w"
+    assert float(figure) == approx(last.update.weights[last.update.is_wrong].sum(), abs=5e-5)
+
+
 def test_example_8_2_line_for_line():
     first, second, *_, last = rounds_of(gradient(table("residuals"), 6, from_zero=True))
     assert "T₁(x) = 6.24 if x ≤ 6.5; 8.91 if x > 6.5" in as_text(gradient_texts.calculation(first, 0))

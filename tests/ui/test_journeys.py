@@ -108,6 +108,14 @@ def test_the_feature_being_tried_outlasts_another_page_and_a_change_of_language(
     assert "有工作？" in svg
 
 
+def test_each_feature_keeps_the_threshold_that_was_tried_on_it():
+    visit, thresholds = Visit("/build?data=iris"), {0: "6.05", 1: "2.55"}
+    for feature, threshold in thresholds.items():
+        visit.set("selectbox", "Split on", feature).set("text_input", "Threshold", threshold)
+    for feature, threshold in thresholds.items():
+        assert visit.set("selectbox", "Split on", feature).widget("text_input", "Threshold").value == threshold
+
+
 def test_compare():
     visit = Visit("/compare").click("Entropy against Gini")
     assert "first differ at the root. The cause is the criterion." in visit.text

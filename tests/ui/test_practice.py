@@ -141,6 +141,11 @@ def test_the_calculation_stays_open_on_a_reload_but_not_for_another_question():
     assert "0.940" not in visit.set("toggle", "Show the calculation", True).set("selectbox", "Dataset", "tennis").text
 
 
+def test_the_record_tells_a_wrong_answer_from_one_that_is_no_number():
+    text = on_record(answer(answer(Visit("/practice?data=loan"), "0.673").click("Forward"), "about 0.2"))
+    assert "0 of 2 right" in text and re.search(r"0\.673\|+Not yet\..*Not answered\.", text, re.DOTALL)
+
+
 def test_the_record_tells_of_a_calculation_that_a_link_showed():
     assert "after seeing" in on_record(answer(Visit("/practice?data=loan&help=all"), "0.971"))
 
