@@ -4,13 +4,11 @@ from browsing import (
     button,
     choose,
     click,
-    labelled,
     open_tab,
     press,
     revisit,
     says,
     switch,
-    trickling,
     upload,
     visit,
 )
@@ -95,17 +93,3 @@ def test_a_presentation_goes_line_by_line_and_then_round_by_round(page):
     for _ in range(lines.count()):
         page.keyboard.press("ArrowRight")
     at_round(page, 2)
-
-
-def test_the_old_tabs_go_while_the_new_method_is_at_work(page):
-    visit(page, "/forest?trees=10&rounds=3")
-    with trickling(page):
-        labelled(page, "Gradient boosting").click()
-        page.wait_for_function(
-            """() => {
-              const lists = [...document.querySelectorAll("[role=tablist]")];
-              window.listsSeen = lists.filter((list) => list.checkVisibility()).length;
-              return lists.some((list) => list.textContent.includes("Round by round"));
-            }"""
-        )
-    assert page.evaluate("listsSeen") == 1

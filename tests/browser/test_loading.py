@@ -33,7 +33,7 @@ HEADLINE_PLACES = """window.places = new Set();
 COUNT_UNSTYLED = """window.unstyled = 0;
 (function look() {
   if (!getComputedStyle(document.documentElement).getPropertyValue("--styled")) unstyled += 1;
-  requestAnimationFrame(look);
+  window.nextLook = requestAnimationFrame(look);
 })()"""
 
 
@@ -91,7 +91,7 @@ def test_a_change_of_page_keeps_the_styles(page):
     with trickling(page):
         navigate(page, "Data")
     navigate(page, "Tree")
-    assert page.evaluate("unstyled") == 0
+    assert page.evaluate("cancelAnimationFrame(nextLook), unstyled") == 0
 
 
 def test_tab_enters_an_open_menu(page):

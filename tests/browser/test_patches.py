@@ -23,6 +23,14 @@ from browsing import (
 )
 from playwright.sync_api import TimeoutError, expect
 
+# This script notes the most lists of tabs that any one frame shows.
+COUNT_TAB_LISTS = """window.tabLists = 0;
+(function look() {
+  const shown = [...document.querySelectorAll("[role=tablist]")].filter((list) => list.checkVisibility());
+  tabLists = Math.max(tabLists, shown.length);
+  window.nextLook = requestAnimationFrame(look);
+})()"""
+
 
 def test_the_second_click_of_a_double_click_does_nothing(page):
     visit(page, "/build")
@@ -88,15 +96,17 @@ def test_tabs_keep_the_keyboard(page):
         expect(page.get_by_role("tab", name=name)).to_be_focused()
 
 
-def test_the_open_tab_stays_when_one_before_it_goes(page):
+def test_the_open_tab_stays_when_one_before_it_goes_and_the_old_tabs_are_never_seen_with_the_new(page):
     visit(page, "/evaluate?data=loan&tab=test")
     tabs, opened = page.get_by_role("tab"), page.get_by_role("tab", selected=True)
     count, title = tabs.count(), opened.inner_text()
+    page.evaluate(COUNT_TAB_LISTS)
     with trickling(page):
         choose(page, "Dataset", "Diabetes (regression)")  # a regression has no tab for a threshold
     expect(tabs).to_have_count(count - 1)
     settle(page)
     expect(opened).to_have_text(title)
+    assert page.evaluate("cancelAnimationFrame(nextLook), tabLists") == 1
 
 
 def test_streamlits_own_words_are_in_chinese(page):
