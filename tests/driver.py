@@ -42,10 +42,7 @@ class Visit:
             self.run()
 
     def run(self):
-        with (
-            patch("streamlit.testing.v1.local_script_runner.require_widgets_deltas", wait_for_run),
-            patch("treeviz.ui.server.patches.ordering._admit_next", lambda: None),  # There is no connection to ask.
-        ):
+        with patch("streamlit.testing.v1.local_script_runner.require_widgets_deltas", wait_for_run):
             self.app.run()
         assert not self.app.exception, f"{self.app.exception[0].value}\n{''.join(self.app.exception[0].stack_trace)}"
         self._follow()
@@ -104,7 +101,10 @@ class Visit:
     def download(self, title, *menu):
         """Return the file of the download button that has this title, on the page or in a menu."""
         with patch("treeviz.ui.widgets.display.download") as download:
-            self.opening(*menu) if menu else self.run()
+            if menu:
+                self.opening(*menu)
+            else:
+                self.run()
         return next(call.args[1]() for call in download.call_args_list if str(call.args[0]) == title)
 
     @property
@@ -116,6 +116,11 @@ class Visit:
         """The data of each."""
         protos = (each.proto for each in self.app.get("bidi_component"))
         return [json.loads(each.bytes) for each in protos if each.component_name == f"treeviz_{name}"]
+
+    @property
+    def picture(self):
+        """The SVG of the first tree on the page."""
+        return self.components("canvas")[0]["drawings"][0]["svg"]
 
     @property
     def charts(self):

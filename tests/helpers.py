@@ -98,6 +98,11 @@ ODD_TABLES = {
     "constant": pd.DataFrame({"a": "u", "y": [0.5 * k for k in range(12)]}),
 }
 
+PLANS = {"week": 60, "month": 40, "quarter": 30, "year": 2}  # of 100 customers, those who left
+COUNTED_PLANS = (
+    "plan,left,Freq\n" + "".join(f"{plan},no,{200 - 2 * left}\n{plan},yes,{2 * left}\n" for plan, left in PLANS.items())
+).encode()
+
 
 def as_file(frame):
     return frame.to_csv(index=False).encode()

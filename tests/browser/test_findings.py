@@ -23,14 +23,12 @@ from browsing import (
     upload,
     visit,
 )
-from helpers import ODD_TEXTS, mixed_data, mixed_frame
+from helpers import COUNTED_PLANS, ODD_TEXTS, mixed_data, mixed_frame
 from playwright.sync_api import expect
 
 import treeviz
 from treeviz.phrase.leaves import LeafWords
 
-PLANS = {"week": 60, "month": 40, "quarter": 30, "year": 2}  # of 100 customers, those who left
-CUSTOMERS = "plan,left,Freq\n" + "".join(f"{plan},no,{200 - 2 * n}\n{plan},yes,{2 * n}\n" for plan, n in PLANS.items())
 FILL_THE_FORM = """texts => {
     for (const label of document.querySelectorAll("#fields label")) {
         const [field, text] = [label.querySelector("input, select"), texts[label.querySelector("span").textContent]];
@@ -50,7 +48,7 @@ def cells(page):
 
 def test_from_a_counted_table_to_its_segments_on_a_slide(page):
     visit(page, "/?tab=leaves")
-    upload(page, CUSTOMERS.encode())
+    upload(page, COUNTED_PLANS)
     says(page, "The top 2 leaves hold")  # of a quarter's customers fewer leave than of all
     expect(leaf_lines(page)).to_contain_text(["#1plan is week", "#2plan is month", "plan is quarter", "plan is year"])
     page.get_by_role("button", name="Rate").first.click(click_count=2)
@@ -71,7 +69,7 @@ def test_from_a_counted_table_to_its_segments_on_a_slide(page):
 def test_a_name_and_a_title_go_into_what_is_sent(page):
     page.set_viewport_size(LAPTOP)
     visit(page, "/?tab=leaves")
-    upload(page, CUSTOMERS.encode())
+    upload(page, COUNTED_PLANS)
     leaf_lines(page).first.get_by_role("button", name="Name it").click()
     page.keyboard.type("<b>Weekly</b>")
     all_at_once(page, leaf_lines(page).nth(1).get_by_role("button", name="Name it").click)
@@ -103,7 +101,7 @@ def test_a_cell_of_the_matrix_shows_its_rows_and_is_in_the_link(page):
 
 def test_the_matrix_follows_the_threshold(page):
     visit(page, "/evaluate?test=0&tab=threshold")
-    upload(page, CUSTOMERS.encode())
+    upload(page, COUNTED_PLANS)
     expect(cells(page)).to_have_text(["456", "80", "144", "120"])
     slider = page.get_by_role("slider", name="Predict yes")
     box = box_of(slider)

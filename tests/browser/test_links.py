@@ -274,7 +274,6 @@ class Walk:
 
     def open_elsewhere(self, way, other):
         """Open the link in a new document, whose scripts remember nothing of the walk."""
-        other.emulate_media(reduced_motion="reduce")
         other.goto(self.page.url)
         self.expect(way, self.seen, other)
 

@@ -31,8 +31,7 @@ def name(visit, conditions, text):
 
 
 def download(visit):
-    visit.app.session_state["tree.downloads"] = True
-    return visit.run()
+    return visit.opening("tree.downloads")
 
 
 def deleting(row):

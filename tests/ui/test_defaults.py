@@ -178,9 +178,8 @@ def test_a_program_is_listed_among_the_criteria_only_while_it_is_in_force():
     assert visit.widget("radio", "Criterion").options[3:] == ["As Weka J48"]
     assert len(visit.set("radio", "Criterion", "cart").widget("radio", "Criterion").options) == 3
     for chosen, algorithm in (("j48", "j48"), ("", "c45")):
-        visit.app.session_state["more"] = True
-        visit.run().app.session_state["more"] = True
-        assert visit.set("selectbox", "Grow the tree", chosen).study.recipe.algorithm == algorithm
+        visit.opening("more").widget("selectbox", "Grow the tree").set_value(chosen)
+        assert visit.opening("more").study.recipe.algorithm == algorithm
     assert not Visit("/?data=sine").app.sidebar.radio
 
 
@@ -192,11 +191,9 @@ def test_a_handout_leaves_out_ignored_columns():
 
 def test_small_leaves_of_an_own_table_can_be_merged_before_it_is_sent():
     visit = act(Visit().upload(as_file(mixed_frame(0, 90))), view_actions.change_view(depth=4, algorithm="cart"))
-    visit.app.session_state["tree.downloads"] = True
-    assert "leaves have under 5 rows" in visit.run().text
+    assert "leaves have under 5 rows" in visit.opening("tree.downloads").text
     visit.widget("button", "Merge small leaves").click()
-    visit.app.session_state["tree.downloads"] = True
-    assert visit.run().study.tree.leaves > 2 and not small_leaves(visit.study.tree)
+    assert visit.opening("tree.downloads").study.tree.leaves > 2 and not small_leaves(visit.study.tree)
 
 
 def carried(visit):

@@ -52,8 +52,7 @@ def test_edits_and_roles_outlast_the_labels_and_back():
     visit = act(Visit(link), typing(-4, 2, "no"))
     assert f"{moved} Credit rating" in visit.text
     assert f"{moved} Credit rating" in visit.back_to(link).click("Go on with my edits").text
-    visit.app.session_state["more"] = True
-    visit.run().set("toggle", "中文 labels", True)
+    visit.opening("more").set("toggle", "中文 labels", True)
     assert f"{moved} 信贷情况" in visit.text and "3 features" in visit.text and cell(visit, 12, 3) == "否"
 
 
@@ -61,7 +60,7 @@ def test_a_built_tree_outlasts_prune_and_a_reload():
     visit = Visit("/build").click("Make this split").click("Grow on from here").go("prune")
     act(visit, view_actions.change_view(tab="pruning")).set("selectbox", "Method", "pessimistic")
     assert root_feature(visit.set("slider", "Confidence (lower prunes more)", 0.24)) == "Age"
-    assert "Age?" in visit.components("canvas")[0]["drawings"][0]["svg"]
+    assert "Age?" in visit.picture
     assert "only a second file can test it" in visit.go("evaluate").text
     visit = visit.set("toggle", "Balance the classes", True).go("tree").reloaded()
     link = visit.link
@@ -84,7 +83,7 @@ def test_a_saved_tree_stays_open(tmp_path):
     visit = Visit("/predict").upload((tmp_path / "iris.json").read_bytes(), "iris.json", "A tree saved as JSON")
     visit = visit.go("tree").set("selectbox", "Dataset", "tennis").go("predict").reloaded()
     assert "In use: the saved tree iris.json" in visit.text
-    assert "petal length" in visit.components("canvas")[0]["drawings"][0]["svg"]
+    assert "petal length" in visit.picture
 
 
 def test_undo_redo_and_clearing_for_good():

@@ -1,7 +1,6 @@
 """Which rows Evaluate scores, and what it says of them."""
 
 import io
-from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -132,9 +131,8 @@ def test_a_tree_that_is_not_on_the_curve_is_drawn_and_marked(setting, said):
 
 @pytest.mark.parametrize(("tab", "size"), [("depth", "Max depth"), ("learning", "Number of training rows")])
 def test_a_curve_downloads_as_it_is_drawn(tab, size):
-    with patch("treeviz.ui.widgets.display.download") as download:
-        visit = Visit(f"/prune?data=sine&test=25&tab={tab}")
-    table = pd.read_csv(io.BytesIO(download.call_args.args[1]()), index_col=size)
+    visit = Visit(f"/prune?data=sine&test=25&tab={tab}")
+    table = pd.read_csv(io.BytesIO(visit.download("CSV")), index_col=size)
     drawn = lines(visit)
     for column, name in [("Training", "Training"), ("Test", "Test"), ("Cross-validated", "Cross-validated ± spread")]:
         assert table[f"{column} RMSE"].to_dict() == approx(dict(drawn[name]), rel=1e-13)

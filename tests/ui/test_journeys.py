@@ -6,7 +6,7 @@ import re
 
 import pandas as pd
 from driver import Visit, act
-from helpers import as_file, customers
+from helpers import COUNTED_PLANS, as_file, customers
 
 import treeviz
 from treeviz.teach.lessons import LESSONS
@@ -15,13 +15,13 @@ from treeviz.workspace.actions.view_actions import change_view
 BATCH = "A table with the same column names"
 
 
-def press_starting(visit, start):
-    next(each for each in visit.app.button if start in each.label).click()
+def press_containing(visit, words):
+    next(each for each in visit.app.button if words in each.label).click()
     return visit.run()
 
 
 def drawn_nodes(visit):
-    return len(re.findall(r'id="n\d', visit.components("canvas")[0]["drawings"][0]["svg"]))
+    return len(re.findall(r'id="n\d', visit.picture))
 
 
 def test_one_upload_after_another():
@@ -43,7 +43,7 @@ def test_a_doubtful_encoding_is_chosen_from_previews_and_the_choice_stays():
     rows = "".join(f"{150 + k % 40},{45 + k % 31},{int(k % 40 > 20)}\n" for k in range(400))
     visit = Visit("/data").upload(f"身高,体重,分组\n{rows}".encode("gbk"))
     assert "The encoding of table.csv is uncertain" in visit.text
-    visit = press_starting(visit, "身高").reloaded()
+    visit = press_containing(visit, "身高").reloaded()
     assert "to predict 分组" in visit.text and "uncertain" not in visit.text
     assert "Which of these reads right?" in visit.click("Undo").text
 
@@ -52,13 +52,13 @@ def test_a_file_that_is_not_in_the_languages_encoding_offers_the_others():
     content = "ville;âge;réponse\nOrléans;12;été\nNîmes;3;hiver\n".encode("cp1252")
     visit = Visit("/?lang=zh")
     visit.upload(content, label=visit.app.sidebar.file_uploader[0].label)
-    assert press_starting(visit, "西欧文字：âge").study.schema.target.name == "réponse"
+    assert press_containing(visit, "西欧文字：âge").study.schema.target.name == "réponse"
 
 
 def test_a_pasted_table():
     visit = Visit("/data?tab=new")
     visit.app.text_area[0].set_value("天气\t出门\n晴\t是\n雨\t否\n晴\t是")
-    assert "天气?" in visit.click("Use the pasted table").components("canvas")[0]["drawings"][0]["svg"]
+    assert "天气?" in visit.click("Use the pasted table").picture
 
 
 def test_a_cut_outlasts_another_page_and_a_reload():
@@ -84,9 +84,7 @@ def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tr
 
 
 def test_the_table_of_leaves_counts_the_rows_of_each_set_and_follows_the_class_of_interest():
-    plans = {"week": 60, "month": 40, "quarter": 30, "year": 2}  # of 100 customers, those who left
-    rows = "".join(f"{plan},no,{200 - 2 * left}\n{plan},yes,{2 * left}\n" for plan, left in plans.items())
-    visit = Visit("/?tab=leaves").upload(f"plan,left,Freq\n{rows}".encode()).set("selectbox", "Class of interest", 0)
+    visit = Visit("/?tab=leaves").upload(COUNTED_PLANS).set("selectbox", "Class of interest", 0)
     assert "On 200 test rows" in visit.go("evaluate").text
     visit = visit.go("tree").reloaded()
     table = pd.read_csv(io.BytesIO(visit.download("Table of leaves")))
@@ -104,8 +102,7 @@ def test_build():
 def test_the_feature_being_tried_outlasts_another_page_and_a_change_of_language():
     visit = Visit("/build").set("selectbox", "Split on", 1).go("data").go("tree")
     assert "scores 0.324 bits" in visit.text
-    svg = visit.click("中文").click("就这样划分").components("canvas")[0]["drawings"][0]["svg"]
-    assert "有工作？" in svg
+    assert "有工作？" in visit.click("中文").click("就这样划分").picture
 
 
 def test_each_feature_keeps_the_threshold_that_was_tried_on_it():
@@ -174,8 +171,10 @@ def test_a_reload_of_a_generated_quiz_keeps_the_upload_that_its_link_does_not_na
 def test_a_lesson_leads_through_its_pages_and_back_to_the_list():
     visit, links = Visit("/lessons"), []
     visit.app.button(key="lesson.entropy").click()
-    for slide in LESSONS["entropy"].slides:
-        visit.click("Next") if links else visit.run()
+    visit.run()
+    for number, slide in enumerate(LESSONS["entropy"].slides):
+        if number:
+            visit.click("Next")
         assert str(slide.text) in visit.text and visit.link.startswith(f"/{slide.page}?data={slide.query['data']}")
         links.append(visit.link)
     assert "2 / 3: From coins to a table" in visit.back_to(links[1]).text

@@ -291,9 +291,7 @@ def test_work_by_hand_outlasts_a_change_of_language():
 @pytest.mark.parametrize("data", ["iris", "watermelon"])
 def test_the_code_grows_the_tree_on_screen(data):
     visit = Visit(f"/?data={data}&lang=zh&root=1&depth=2")
-    visit.app.session_state["tree.downloads"] = True
-    visit.app.session_state["tree.downloads.tab"] = "更多"
-    exec(visit.run().app.code[0].value, names := {})
+    exec(visit.opening("tree.downloads", "更多").app.code[0].value, names := {})
     assert names["tree"]._tree.fingerprint == visit.study.tree.fingerprint
 
 

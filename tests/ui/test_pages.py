@@ -125,9 +125,7 @@ def test_without_graphviz_the_app_still_works(monkeypatch):
 )
 def test_the_python_on_show_grows_the_same_tree(link, tmp_path, monkeypatch):
     visit = Visit(link)
-    visit.app.session_state["tree.downloads"] = True
-    visit.app.session_state["tree.downloads.tab"] = "More"
-    code, parts, names = visit.run().app.code[0].value, visit.study.parts, {}
+    code, parts, names = visit.opening("tree.downloads", "More").app.code[0].value, visit.study.parts, {}
     monkeypatch.chdir(tmp_path)
     for name, table in (("test", parts.test), ("validation", parts.validation)):
         (tmp_path / f"{name}.txt").write_text(row_list(table) if table else "")

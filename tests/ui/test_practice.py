@@ -20,8 +20,7 @@ def answer(visit, typed):
 
 
 def teach(visit):
-    visit.app.session_state["teach.0"] = True
-    return visit.run()
+    return visit.opening("teach.0")
 
 
 def offered(visit):
@@ -51,8 +50,8 @@ def test_an_answer_stays_with_its_question_in_any_quiz():
 def test_the_record_has_every_try_and_outlasts_the_table():
     visit = Visit("/practice?ask=entropy.0").upload(b"a,y\nu,p\nv,q\nu,p\nu,p\n", "<b>.csv")
     answer(answer(visit, "0.562"), "0.811").click("Forward").set("toggle", "Show the calculation", True)
-    answer(visit, "0.81").set("text_input", "Your name", "李 <i>").app.session_state["menu.0"] = True
-    text = on_record(visit.run().click("Remove"))
+    answer(visit, "0.81").set("text_input", "Your name", "李 <i>")
+    text = on_record(visit.opening("menu.0").click("Remove"))
     assert all(
         each in text for each in ("Name: 李 <i>. 2 of 2 right", "<b>.csv", "0.562 → 0.811||Right.", "after seeing")
     )
