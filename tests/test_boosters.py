@@ -41,7 +41,7 @@ def weights(seed):
 def assert_alike(ours, peer, x, methods, attributes):
     for method in methods:
         found, expected = (np.array(list(getattr(model, method)(x)), float) for model in (ours, peer))
-        np.testing.assert_allclose(found, expected, rtol=0, atol=1e-8, err_msg=method, strict=True)
+        np.testing.assert_allclose(found, expected, rtol=0, atol=1e-8, equal_nan=False, err_msg=method, strict=True)
     for name in attributes:
         assert getattr(ours, name) == approx(getattr(peer, name), abs=1e-8), name
 

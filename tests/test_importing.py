@@ -50,7 +50,8 @@ def assert_answers_as(model, tree, rows):
     assert saved.to_dict() == tree.to_dict() and saved.to_rules() == tree.to_rules()
     assert list(tree.predict(rows)) == list(saved.predict(rows)) == expected
     assert by_python(saved, rows) == by_sql(saved, rows) == expected
-    np.testing.assert_allclose(tree.predict_proba(rows).to_numpy(), model.predict_proba(rows), atol=1e-12, strict=True)
+    shares = tree.predict_proba(rows).to_numpy()
+    np.testing.assert_allclose(shares, model.predict_proba(rows), atol=1e-12, equal_nan=False, strict=True)
 
 
 @pytest.mark.parametrize("settings", [{}, {"class_weight": "balanced", "max_depth": 3}, {"splitter": "random"}])

@@ -4,6 +4,8 @@ from browsing import (
     button,
     choose,
     click,
+    go_back,
+    navigate,
     open_tab,
     press,
     revisit,
@@ -25,7 +27,7 @@ def at_round(page, number):
     expect(page.locator(".tv-lead")).to_contain_text(f"Round {number} of")
 
 
-def test_example_8_1_is_played_and_its_round_is_in_the_link(page):
+def test_example_8_1_is_played_and_its_round_outlasts_detours(page):
     page.emulate_media(reduced_motion="no-preference")
     visit(page, "/forest?data=adaboost")
     at_round(page, 1)
@@ -34,6 +36,9 @@ def test_example_8_1_is_played_and_its_round_is_in_the_link(page):
     says(page, "0.4236 G₁(x) + 0.6496 G₂(x) + 0.752 G₃(x)")
     expect(page.locator(".ringed")).to_have_count(1)  # the stump has mistakes, and the vote none
     press(page, "Back")
+    navigate(page, "Tree")
+    go_back(page)
+    at_round(page, 2)
     revisit(page)
     at_round(page, 2)
     expect(page.locator(".dots text")).to_have_text(["0.071"] * 6 + ["0.167"] * 3 + ["0.071"])

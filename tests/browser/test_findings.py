@@ -134,6 +134,7 @@ def test_columns_are_ignored_together_and_put_in_order(page):
     choose(page, "Treat as", "Ordered categories")
     first, second, *others = page.locator("li span").all_inner_texts()
     click(page, button(page, f"Move down: {first}"))
+    revisit(page)
     says(page, " < ".join([second, first, *others]))
 
 

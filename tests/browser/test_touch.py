@@ -16,6 +16,7 @@ from browsing import (
     navigate,
     open_tab,
     press,
+    revisit,
     says,
     settle,
     slow_animations,
@@ -246,6 +247,7 @@ def test_painting_moving_and_erasing_points(page):
     expect(page.locator("g.node")).to_have_count(1)  # since only class A is left
     press(page, "Undo")
     press(page, "Undo")
+    revisit(page)
     expect(page.locator("#e1")).to_have_text(edge)
     frame = drawn_table(page)
     root = treeviz.grow(treeviz.load(frame, "y", ignore=[]), "id3").to_dict()["nodes"][0]

@@ -78,6 +78,7 @@ def test_the_limits_on_growth_outlast_the_criterion():
 def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tree():
     visit = Visit("/?data=watermelon&node=1").click("Take Touch instead").click("Play")
     student = Visit(act(visit, change_view(step=2)).go("data").go("tree").link)
+    assert (student.study.view.tab, student.study.view.step) == ("growth", 2)
     saved = json.loads(student.download("JSON", "tree.downloads", "More"))
     assert [node.get("feature") for node in saved["nodes"]] == ["Texture", "Touch", None, None, None, None]
     assert len(re.findall(rb'<g id="n\d', student.download("SVG", "tree.downloads", "More"))) == 6
