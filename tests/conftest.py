@@ -59,7 +59,7 @@ def pytest_collection_finish():
 def unpacking_here(monkeypatch):
     """Unpack files in this process, since starting a child takes up to a second. Calls and results are still pickled.
 
-    Each format goes through a real child in tests/files/test_limits.py.
+    Each unpacker runs in a real child in tests/files/test_limits.py.
     """
 
     def output_for(call):

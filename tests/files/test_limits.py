@@ -83,7 +83,7 @@ def test_a_file_past_the_limit_is_not_read(monkeypatch):
         read("a,y\n1,p\n2,q\n")
 
 
-def test_a_child_process_unpacks_each_format_and_passes_on_a_refusal():
+def test_a_child_process_runs_each_unpacker_and_passes_on_a_refusal():
     frame = pd.DataFrame({"a": [1.5, 2.5], "y": ["p", "q"]})
     frame.to_stata(stata := io.BytesIO(), write_index=False)
     sheets = workbook({"Sheet": [list(frame), *frame.to_numpy().tolist()]})
