@@ -20,6 +20,13 @@ def is_archive(content: bytes) -> bool:
     return content.startswith((ZIP, _GZIP))
 
 
+def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    """Open a member that can be unpacked a bounded piece at a time, which Python can do for only two methods."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise NotImplementedError
+    return archive.open(member)
+
+
 def _member(archive: zipfile.ZipFile) -> IO[bytes]:
     paths = {PurePosixPath(member.filename.lower()): member for member in archive.infolist() if not member.is_dir()}
     files = {path: member for path, member in paths.items() if not path.name.startswith(".")}
@@ -27,9 +34,7 @@ def _member(archive: zipfile.ZipFile) -> IO[bytes]:
     if len(members := tables or list(files.values())) != 1:
         fault = msg("The archive must hold one table, but it has {files}. Unpack it, and choose one.")
         raise TreevizError(fault.given(files=listed(quoted(member.filename) for member in members) or msg("nothing")))
-    if members[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise NotImplementedError  # Python cannot unpack the other methods a bounded piece at a time
-    return archive.open(members[0])
+    return open_member(archive, members[0])
 
 
 def only_file(content: bytes) -> bytes:
