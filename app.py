@@ -13,7 +13,8 @@ from starlette.middleware.gzip import GZipMiddleware
 
 from treeviz.ui.server import housekeeping, static
 from treeviz.ui.server.cookie import WorkspaceCookie
-from treeviz.ui.server.hosts import OwnHost
+from treeviz.ui.server.downloads import OwnDownloads
+from treeviz.ui.server.hosts import OwnHost, OwnPages
 from treeviz.ui.server.kept_files import KeptFiles
 from treeviz.ui.server.patches.ordering import OneAtATime
 from treeviz.ui.server.uploads import WithinBudget
@@ -37,9 +38,11 @@ app = st.App(
     routes=static.ROUTES,
     middleware=[
         Middleware(OwnHost),
+        Middleware(OwnPages),
         Middleware(KeptFiles),
         Middleware(GZipMiddleware, compresslevel=5),  # Streamlit sends its own scripts uncompressed.
         Middleware(WorkspaceCookie),
+        Middleware(OwnDownloads),
         Middleware(WithinBudget),
         Middleware(OneAtATime),
     ],

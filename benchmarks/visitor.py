@@ -94,7 +94,7 @@ class Visitor:
             if answer.HasField("file_urls_response"):
                 (urls,) = answer.file_urls_response.file_urls
                 break
-        token = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]}
+        token = {"X-Xsrftoken": self.http.cookies.get("_streamlit_xsrf", "")}  # which an earlier release asks for
         place = urljoin(self.url, urls.upload_url)
         sent = await asyncio.to_thread(self.http.put, place, files={"file": (name, content)}, headers=token)
         if sent.ok:

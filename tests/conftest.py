@@ -3,6 +3,7 @@
 import gc
 import os
 import pickle
+import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -11,6 +12,9 @@ import treeviz
 
 # The workers already use every core, and the idle threads of these libraries would spin. NumPy is not yet imported.
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# No test may touch the store of whoever runs it.
+DATA_FOLDER = tempfile.TemporaryDirectory(prefix="treeviz-tests-", ignore_cleanup_errors=True)
+os.environ["TREEVIZ_DATA_DIR"] = DATA_FOLDER.name
 
 QUICK_PAGES = {"test_pages.py", "test_detours.py"}  # the files of tests/ui that --quick keeps
 SLOW_FILES = {"test_bulk.py", "test_fonts.py", "test_seeds.py"}  # the files elsewhere that it leaves out

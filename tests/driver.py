@@ -12,6 +12,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from treeviz.ui.pages.registry import MENU
+from treeviz.ui.server.cookie import new_key
 from treeviz.workspace.actions.view_actions import go_to
 from treeviz.workspace.lectures import printout
 from treeviz.workspace.state.url import link_to, path_of
@@ -31,7 +32,8 @@ def wait_for_run(runner, timeout):
 
 
 class Visit:
-    def __init__(self, link="/"):
+    def __init__(self, link="/", key=None):
+        self.key = key or new_key()  # in the browser's cookie
         self.app = AppTest.from_file(ROOT / "tests" / "ui" / "entry.py", default_timeout=60)
         parts = urlsplit(link)
         self.app.query_params.update(parse_qsl(parts.query))
@@ -42,7 +44,10 @@ class Visit:
             self.run()
 
     def run(self):
-        with patch("streamlit.testing.v1.local_script_runner.require_widgets_deltas", wait_for_run):
+        with (
+            patch("streamlit.testing.v1.local_script_runner.require_widgets_deltas", wait_for_run),
+            patch("treeviz.ui.server.session.key_in_cookie", lambda: self.key),
+        ):
             self.app.run()
         assert not self.app.exception, f"{self.app.exception[0].value}\n{''.join(self.app.exception[0].stack_trace)}"
         self._follow()
@@ -70,8 +75,7 @@ class Visit:
 
     def reloaded(self, link=None):
         """A new session with this one's cookie, at its address or another."""
-        with patch("treeviz.ui.server.session.new_key", return_value=self.app.session_state.session.visitor.key):
-            return Visit(link or self.link)
+        return Visit(link or self.link, self.key)
 
     @property
     def link(self):

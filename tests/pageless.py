@@ -8,13 +8,14 @@ from treeviz.workspace.session import Session
 from treeviz.workspace.state.url import link_to, path_of
 from treeviz.workspace.state.values import own_name
 from treeviz.workspace.state.workspace import Upload
+from treeviz.workspace.visitors import Browser
 
 
 class PagelessVisit:
     """A visit opens a link in a new workspace, or in the one with the given key."""
 
-    def __init__(self, link="/", key=None):
-        self.session = Session.open(key or own_name())
+    def __init__(self, link="/", key=None, **browser):
+        self.session = Session.open(Browser(key or own_name(), **browser))
         self.back_to(link)
 
     def back_to(self, link):
@@ -24,7 +25,7 @@ class PagelessVisit:
 
     def reloaded(self, link=None):
         """Open a new session on this workspace, at this visit's link or another."""
-        return PagelessVisit(link or self.link, self.session.visitor.key)
+        return PagelessVisit(link or self.link, self.session.visitor.browser.key)
 
     def upload(self, content, name="table.csv"):
         return act(self, table_actions.bring_table(Upload(name, content), Reading(language=self.study.locale.language)))

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,15 +23,21 @@ FRUGAL = [
 ]
 
 
-@contextmanager
-def serving(folder, *options, program=None, **environment):
-    """Yields the address and the process. PATH holds no `dot`."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(folder, *options, program=None, port=None, **environment):
+    """Yields the address and the process. PATH holds no `dot`, and the store is a new one unless a folder is named."""
+    port = port or free_port()
     programs = str(Path(sys.executable).parent)
     command = program or [shutil.which("treeviz", path=programs), "--server.port", str(port)]
     environment |= {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
+    store = tempfile.TemporaryDirectory(prefix="treeviz-store-")
+    environment.setdefault("TREEVIZ_DATA_DIR", store.name)
     process = subprocess.Popen(
         [*command, *options], cwd=folder, env=os.environ | {"PATH": programs, **environment}, stdout=subprocess.DEVNULL
     )
@@ -44,6 +51,7 @@ def serving(folder, *options, program=None, **environment):
     finally:
         process.terminate()
         process.wait()
+        store.cleanup()
 
 
 def serving_checkout(folder, *options, **environment):

@@ -11,7 +11,7 @@ Never build one from pieces, or change its letter case: another language has ano
 import gettext
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -20,6 +20,8 @@ from os.path import commonprefix
 from pathlib import Path
 from string import Formatter
 from typing import TypeAlias, overload
+
+from treeviz.lazy import cached_property
 
 ENGLISH, CHINESE = "en", "zh"
 LANGUAGES = {ENGLISH: "English", CHINESE: "中文"}  # each is named in its own language
@@ -72,6 +74,29 @@ class Record(ABC):
 
     @abstractmethod
     def __str__(self) -> str: ...
+
+    @cached_property
+    def in_every_language(self) -> dict[str, str]:
+        texts = {}
+        for language in LANGUAGES:
+            with in_language(language):
+                texts[language] = str(self)
+        return texts
+
+
+@dataclass(frozen=True)
+class Translations(Record):
+    """`Translations` hold a sentence that was stored as finished text in each language."""
+
+    texts: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def of(cls, texts: Mapping[str, str]) -> "Translations":
+        """Raise a KeyError if there is no English, which stands in for any language that is added later."""
+        return cls(tuple((language, texts.get(language, texts[ENGLISH])) for language in LANGUAGES))
+
+    def __str__(self) -> str:
+        return dict(self.texts)[current_language()]
 
 
 @dataclass(frozen=True)

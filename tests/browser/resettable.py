@@ -5,6 +5,8 @@ and draws nothing, which removes every widget and component. The next URL then o
 `reset=workspace` also empties the workspace, as if the tab belonged to a new visitor.
 """
 
+from dataclasses import replace
+
 import streamlit as st
 
 from treeviz.cli import main
@@ -19,15 +21,14 @@ def navigation_or_reset(*arguments, **options):
 
     from treeviz.ui.server import session
     from treeviz.ui.server.patches import ordering
-    from treeviz.workspace.state.workspace import State
-    from treeviz.workspace.visitors import VISITORS
 
     ended = session.own()
     if st.query_params["reset"] == "workspace":
-        VISITORS.keep(ended.visitor, State())
+        ended.visitor.erase()
+        ended.visitor.state = replace(ended.visitor.state, language=None)
     st.session_state.clear()
     # The page's scripts remember the cells and strokes that they have sent, and would show them until confirmed.
-    session.own().typed_serial = ended.typed_serial
+    session.begin_run().typed_serial = ended.typed_serial
     with ordering.admitting_next():
         return st.stop()
 

@@ -31,11 +31,11 @@ from server import serving
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="They need fontconfig.")
 
 HOME = "/course/trees/"
-# The smallest budget has 250 MB for work. This server believes that uploads of 248 MB are on their way.
+# The smallest budget has 250 MB for uploads. This server believes that 249 MB are on their way.
 PROGRAM = f"""
 import runpy
 from treeviz.workspace.derived.budget import BUDGET
-with BUDGET.arriving(248 * 2**20):
+with BUDGET.arriving(249 * 2**20, "another"):
     runpy.run_path({str(ROOT / "app.py")!r}, run_name="__main__")
 """
 BEFORE_PLOTLY = """() => {
@@ -97,12 +97,12 @@ def test_a_chinese_browser_gets_chinese_and_paints_the_png_that_the_server_canno
         page.keyboard.press("Escape")
 
 
-def test_a_full_server_refuses_an_upload_in_words_and_the_work_outlasts_a_reload(page):
+def test_a_busy_server_refuses_an_upload_in_words_and_the_work_outlasts_a_reload(page):
     follow(page, f"{HOME}?lang=en")
     upload(page, b"sky,walk\nsun,go\nrain,stay\n")
     large = {"name": "large.csv", "mimeType": "text/csv", "buffer": b"a,y\n" + b"u,p\nv,q\n" * 2**18}
     page.locator("input[type=file]").set_input_files(large)
-    refusal = page.get_by_role("alert").filter(has_text="The server has no room for more work.")
+    refusal = page.get_by_role("alert").filter(has_text="The server is too busy to take a file of this size.")
     expect(refusal).to_be_visible()
     assert box_of(refusal)["height"] > 20
     visit(page)

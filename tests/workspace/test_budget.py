@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from treeviz import environment
 from treeviz.errors import TreevizError
-from treeviz.workspace.derived import budget as budgets
+from treeviz.files.limits import MEGABYTE
 from treeviz.workspace.derived.budget import LARGE_FILE, READING_PEAK, SECONDS_UNUSED, Budget
 from treeviz.workspace.derived.cache import Cache
 
@@ -71,16 +72,31 @@ def test_a_small_file_does_not_wait_for_a_large_one():
         assert is_read.wait(30)
 
 
-def test_uploads_on_their_way_count_until_they_are_over():
-    budget = Budget(200)
-    with budget.arriving(60), pytest.raises(TreevizError, match="no room"), budget.arriving(41):
-        pass
-    with budget.arriving(100):
-        pass
+def is_taken(budget, size, address):
+    try:
+        with budget.arriving(size * MEGABYTE, address):
+            return True
+    except TreevizError:
+        return False
 
 
-@pytest.mark.parametrize("text", ["2 GB", "", "499", "-1"])
-def test_a_wrong_setting_is_named(text, monkeypatch):
-    monkeypatch.setenv("TREEVIZ_MEMORY_MB", text)
-    with pytest.raises(TreevizError, match="TREEVIZ_MEMORY_MB must be a whole number of at least 500"):
-        budgets.megabytes_allowed()
+def test_uploads_on_their_way_count_until_they_are_over_and_no_address_takes_all_the_space():
+    budget = Budget(200 * MEGABYTE, lambda: 0)
+    with budget.arriving(45 * MEGABYTE, "a"):
+        assert [is_taken(budget, *each) for each in ((5, "a"), (6, "a"), (55, "b"), (56, "b"))] == [True, False] * 2
+    assert is_taken(budget, 100, "a")
+
+
+def test_a_process_far_beyond_its_budget_takes_only_small_uploads():
+    budget = Budget(200 * MEGABYTE, lambda: 300 * MEGABYTE)
+    assert (is_taken(budget, 1, "a"), is_taken(budget, 2, "a"), budget.release()) == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "least"),
+    [*(("MEMORY_MB", text, 500) for text in ("2 GB", "", "499")), ("DISK_MB", "0", 1), ("KEEP_DAYS", "-1", 0)],
+)
+def test_a_wrong_setting_is_named(name, text, least, monkeypatch):
+    monkeypatch.setenv(f"TREEVIZ_{name}", text)
+    with pytest.raises(TreevizError, match=f"TREEVIZ_{name} must be a whole number of at least {least}"):
+        environment.check()

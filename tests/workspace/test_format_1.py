@@ -7,6 +7,7 @@ from treeviz.workspace.session import Session
 from treeviz.workspace.state.url import to_query
 from treeviz.workspace.state.values import own_name
 from treeviz.workspace.state.workspace import Upload
+from treeviz.workspace.visitors import Browser
 
 pytestmark = pytest.mark.usefixtures("unpacking_here")
 
@@ -17,7 +18,7 @@ def first_slide(link, version=1, **slide):
     table = {"file": 0, "reading": {}}
     lecture = {"lecture_format": version, "title": "", "slides": [{"link": link, "title": "", **slide}]}
     lecture |= {"tables": [table], "files": [{"name": "a.csv", "content": "eCx5CjEsYQoyLGIK"}]}
-    session = Session.open(own_name())
+    session = Session.open(Browser(own_name()))
     assert session.take(lecture_file.open_file(PATHS, Upload("lecture.json", json.dumps(lecture).encode())))
     (name,) = session.study.state.workspace.lectures
     assert session.take(lecturing.open_lecture(name))

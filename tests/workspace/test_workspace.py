@@ -1,19 +1,14 @@
 """These tests cover the settings that an upload fills in, and the limits on a workspace."""
 
-import gc
-
 import pytest
 from helpers import mixed_frame
 from pageless import PagelessVisit, act
 
 import treeviz
 from treeviz.errors import TreevizError
-from treeviz.workspace import visitors
 from treeviz.workspace.actions import cell_actions, role_actions
-from treeviz.workspace.derived.budget import Budget
 from treeviz.workspace.state import history
 from treeviz.workspace.state.workspace import State, Upload, Workspace
-from treeviz.workspace.visitors import HOURS_KEPT, Visitors
 
 SMALL = treeviz.load("tennis").frame.to_csv(index=False).encode()
 LARGE = mixed_frame(0, 200).to_csv(index=False).encode()
@@ -49,28 +44,7 @@ def test_the_oldest_steps_make_room_for_new_work(monkeypatch):
     assert [len(step.workspace.to_predict.content) for step in state.past] == [401]
     with pytest.raises(TreevizError, match="holds up to"):
         history.recorded("open", state, holding(1_001))
-
-
-def test_work_waits_for_its_visitor_until_the_time_is_up():
-    now = 0
-    everyone = Visitors(Budget(2**30, clock=lambda: now))
-    for pause, expected in ((30 * 60, holding(5)), (HOURS_KEPT * 3600 + 1, State())):
-        everyone.keep(everyone.find("key")[0], holding(5))
-        now += pause
-        everyone.expire()
-        gc.collect()
-        assert (everyone.find("key")[0].state, everyone.find("other key")[0].state) == (expected, State())
-
-
-def test_a_full_server_refuses_new_work_and_drops_none():
-    everyone = Visitors(Budget(4 * visitors.MIN_BYTES))
-    for key in "ab":
-        everyone.keep(everyone.find(key)[0], holding(5))
-    with pytest.raises(TreevizError, match="no room"):
-        everyone.keep(everyone.find("c")[0], holding(5))
-    everyone.keep(everyone.find("a")[0], State())
-    everyone.keep(everyone.find("c")[0], holding(5))
-    assert [everyone.find(key)[0].state for key in "abc"] == [State(), holding(5), holding(5)]
+    assert history.recorded("remove", holding(1_500), holding(1_200)).workspace == holding(1_200).workspace
 
 
 def test_an_edit_keeps_the_rows_that_have_no_target():

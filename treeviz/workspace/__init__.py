@@ -1,4 +1,4 @@
-"""This package holds a visitor's state, what is derived from it, the actions and the lectures.
+"""This package holds a visitor's state, what is derived from it, the actions, the store and the lectures.
 
 It needs no Streamlit.
 """

@@ -14,12 +14,9 @@ from treeviz.workspace.state.url import UPLOAD_KEYS, from_query
 from treeviz.workspace.state.values import OWN, Mine
 from treeviz.workspace.state.view import DEFAULT_VIEW, View, keys_of
 from treeviz.workspace.state.workspace import State, with_latest
-from treeviz.workspace.visitors import HOURS_KEPT
 
 MAX_SETUPS = 200
-_WHERE_WORK_IS_KEPT = msg(
-    "A workspace stays with the browser that made it, for {hours} hours and until the server stops.", hours=HOURS_KEPT
-)
+_WHERE_IT_WENT = msg("It has been removed, or was made in another browser.")
 _LACKS_TABLE = msg("This address is for an uploaded table that is not in your workspace.")
 _LACKS_LECTURE = msg("This address is for a lecture that is not in your workspace. Open its file on Lessons.")
 _LACKS_WORK = msg("This address is for edits or a tree that are not in your workspace, so it opens without them.")
@@ -32,14 +29,12 @@ def without_absent_work(state: State) -> tuple[State, Text]:
     """
     view, work = state.view, state.work
     if view.lesson.startswith(OWN) and view.lesson not in state.workspace.lectures:
-        return without_absent_work(with_view(state, lesson="", slide=1))[0], sentences(
-            _LACKS_LECTURE, _WHERE_WORK_IS_KEPT
-        )
+        return without_absent_work(with_view(state, lesson="", slide=1))[0], sentences(_LACKS_LECTURE, _WHERE_IT_WENT)
     if view.is_own and not work.upload and view.shows_generated_table:
         return replace(state, view=with_defaults(view, *UPLOAD_KEYS)), ""
     if view.is_own and not work.upload:
         default_table = changed(view, data=DEFAULT_VIEW.data, mine=frozenset())
-        return replace(state, view=default_table), sentences(_LACKS_TABLE, _WHERE_WORK_IS_KEPT)
+        return replace(state, view=default_table), sentences(_LACKS_TABLE, _WHERE_IT_WENT)
     is_present = {
         Mine.EDITS: any(sheet.edits for sheet in work.sheets.values()),
         Mine.SAVED: state.workspace.saved_tree,
@@ -47,7 +42,7 @@ def without_absent_work(state: State) -> tuple[State, Text]:
     available = replace(view, mine=frozenset(kind for kind in view.mine if is_present[kind]))
     if view.start and view.start not in work.trees:
         available = with_defaults(available, Group.OWN_TREE, "node")
-    notice = "" if available == view or view.shows_generated_table else sentences(_LACKS_WORK, _WHERE_WORK_IS_KEPT)
+    notice = "" if available == view or view.shows_generated_table else sentences(_LACKS_WORK, _WHERE_IT_WENT)
     return replace(state, view=with_defaults(available, Group.ROLES) if view.is_own else available), notice
 
 

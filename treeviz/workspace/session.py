@@ -7,16 +7,18 @@ from weakref import ref
 
 from treeviz.errors import Ambiguity, AmbiguousError, TreevizError
 from treeviz.lazy import forget_cached
-from treeviz.messages import Text
-from treeviz.workspace import arriving
+from treeviz.messages import Text, msg, sentences
+from treeviz.workspace import arriving, returning
 from treeviz.workspace.actions import saved_trees, view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.study import Parts, Study
 from treeviz.workspace.state import history
 from treeviz.workspace.state.url import LANGUAGE_KEY, to_query
+from treeviz.workspace.state.view import DEFAULT_VIEW
 from treeviz.workspace.state.workspace import State, Work
-from treeviz.workspace.visitors import VISITORS, Visitor
+from treeviz.workspace.store.database import StoreFault
+from treeviz.workspace.visitors import VISITORS, Browser, Visitor
 
 
 @dataclass
@@ -39,53 +41,90 @@ class Session:
     deck_serial: int | None = None  # numbers the last key press that a presentation has handled
     arrivals: int = 0  # counts the times that a link, Back or Forward was followed
     is_adding_slide: bool = False
+    is_welcomed: bool = False  # whether the first page offers the visitor's earlier work
+    knows_it_is_unstored: bool = False  # whether the visitor has dismissed the notice that work is not stored
 
     @classmethod
-    def open(cls, key: str) -> "Session":
-        """Open a tab on the workspace that has this key, or on a new one."""
-        visitor, cache = VISITORS.find(key)
+    def open(cls, browser: Browser) -> "Session":
+        """Open a tab on a browser's workspace."""
+        visitor, cache = VISITORS.find(browser)
+        with visitor.turn:
+            visitor.catch_up()
         return cls(visitor, cache, Study(State(), cache))
 
-    def take(self, action: Action) -> bool:
+    def take(self, action: Action, is_visitors_doing: bool = True) -> bool:
         """Take an action, and tell whether it was accepted. A refused one changes nothing, and sets `problem`."""
         try:
-            self._apply(action)
+            self._apply(action, is_visitors_doing)
         except TreevizError as error:
             self.problem, self.refused = error.message, action.brings
             self.question = (error.ambiguity, action) if isinstance(error, AmbiguousError) and action.name else None
             return False
         return True
 
-    def _apply(self, action: Action) -> None:
-        """Apply an action and store the new state, or raise a `TreevizError` and change nothing."""
+    def _after(self, action: Action, is_visitors_doing: bool) -> tuple[Study, Text]:
+        """Return the study that an action leads to, and any notice that goes with it."""
         # The workspace is the visitor's, since another tab may have changed it. The view is this tab's.
         before = replace(self.visitor.state, view=self.study.view, language=self.language)
-        after, notice = arriving.without_absent_work(action.apply(Study(before, self.cache)))
+        after, of_absent_work = arriving.without_absent_work(action.apply(Study(before, self.cache)))
+        notice, after = after.notice or of_absent_work, replace(after, notice="")
         if action.name:
             after = saved_trees.with_saved_tree_matched(Study(after, self.cache), is_new_table=bool(action.brings))
-        after = arriving.with_setup_named(after)
+            after = returning.with_settings_noted(before.view, after)
+        after = returning.with_latest_noted(arriving.with_setup_named(after), is_visitors_doing)
         study = Study(history.recorded(action.name, before, after) if action.name else after, self.cache)
         _ = study.loaded  # raises an error if the table cannot be read
-        VISITORS.keep(self.visitor, study.state)
+        return study, notice
+
+    def _apply(self, action: Action, is_visitors_doing: bool = False) -> None:
+        """Apply an action and save the new state, or raise a `TreevizError` and change nothing."""
+        study, notice = self._after(action, is_visitors_doing)
+        while not self.visitor.keep(study.state):  # Another copy of treeviz has changed the workspace meanwhile.
+            self._catch_up()
+            study, notice = self._after(action, is_visitors_doing)
+        VISITORS.note_use(self.visitor)
         if action.name:
             self.dismiss()
         self.study, self.notice = study, notice or self.notice
+        self.is_welcomed &= study.view == DEFAULT_VIEW
+
+    def _catch_up(self) -> None:
+        """Pick up what another copy of treeviz has stored. It may have deleted the work that is cached here."""
+        if self.visitor.catch_up():
+            self.cache.forget_all()
 
     def _take_first_accepted(self, alternatives: list[Action]) -> None:
         """Take the first of these actions that is accepted. If none is, go to the default view."""
-        if not any(self.take(action) for action in alternatives):
+        if not any(self.take(action, is_visitors_doing=False) for action in alternatives):
             self._apply(view_actions.RESTART)
 
     def follow(self, path: str, query: Mapping[str, str]) -> None:
         """Go to the view that a link, Back or Forward names, as far as this workspace can show it."""
         self.dismiss()
+        self._catch_up()
         self.arrivals += 1
+        self.is_welcomed = self.arrivals == 1 and bool(returning.offers(self.visitor.state))
         last = self.study.view if self.query else self.visitor.state.view
         self._take_first_accepted(arriving.actions_to_follow(path, query, last))
 
     def refresh(self) -> None:
         """Stay at this view, and pick up what the visitor's other tabs have done to the workspace."""
+        self._catch_up()
         self._take_first_accepted([arriving.STAY])
+
+    def erase(self) -> None:
+        """Delete all the visitor's work for good: from the store, the Undo history and the cache."""
+        self.dismiss()
+        with self.visitor.turn:
+            try:
+                self.visitor.erase()
+                self.notice = msg("All your work has been deleted.")
+            except StoreFault as error:
+                self.notice = sentences(msg("Your stored work could not be deleted."), error.message)
+            self.cache.forget_all()
+            self.typed.clear()
+            self.is_welcomed = False
+            self._apply(view_actions.RESTART)
 
     def take_waiting(self) -> None:
         """Take each waiting action in turn. If the page's run is interrupted, the rest wait for the next run."""

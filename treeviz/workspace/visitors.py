@@ -1,76 +1,216 @@
-"""This module keeps each browser's workspace, under the key in the browser's cookie."""
+"""This module holds the workspace of each browser that is in use, and keeps it in step with the store."""
 
+import hashlib
 import threading
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from enum import Enum, auto
 from math import inf
+from pathlib import Path
 from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 
+from treeviz import environment
 from treeviz.files.limits import MEGABYTE
-from treeviz.workspace.derived.budget import BUDGET, Budget
+from treeviz.messages import Text, msg
+from treeviz.workspace.derived.budget import BUDGET, SECONDS_UNUSED
 from treeviz.workspace.derived.cache import Cache, private
-from treeviz.workspace.state import history
+from treeviz.workspace.state.url import from_link, to_link
+from treeviz.workspace.state.view import DEFAULT_VIEW
 from treeviz.workspace.state.workspace import State, Workspace
+from treeviz.workspace.store.database import Database, StoreFault
+from treeviz.workspace.store.merging import merged
+from treeviz.workspace.store.store import Conflict, Entry, Store, contents_of
 
-HOURS_KEPT = 12
-MIN_BYTES = MEGABYTE  # A workspace counts for at least this much, which limits the number of workspaces.
+DAYS_OF_A_TERM = 180  # On a server for a room, work is kept for this long after its last use.
+DAYS_IN_MEMORY = 1
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+class Place(Enum):
+    """The server runs in one of these places, which decides for how long it keeps work."""
+
+    OWN_COMPUTER = auto()
+    ROOM = auto()  # Other computers can reach it.
+    CLOUD = auto()  # Its disk is emptied whenever it restarts, so nothing can be promised.
+
+
+@dataclass(frozen=True)
+class Browser:
+    """A `Browser` is all that the server knows of whoever opens a page."""
+
+    key: str  # the secret that opens their workspace
+    address: str = ""  # on the network
+    place: Place = Place.OWN_COMPUTER
+    can_return: bool = True  # whether the browser keeps its key when the page is closed
 
 
 @dataclass(eq=False)
 class Visitor:
-    """A `Visitor` holds the state that all the tabs of one browser share. A tab holds `turn` while it changes it."""
+    """A `Visitor` holds the state that all the tabs of one browser share. A tab holds `turn` while it changes it.
 
-    key: str
+    If the store fails, the work goes on in memory with a `fault` to show, and is saved as soon as it can be.
+    """
+
+    browser: Browser
+    store: Store
+    days: int | None  # how long the work is kept after its last use; None keeps it until it is deleted
+    today: Callable[[], date] = date.today
     state: State = field(default_factory=State)
-    size: int = 0  # in bytes
+    saved: Workspace = field(default_factory=Workspace)  # the workspace as the store has it
+    entry: Entry | None = None  # the store's entry for it
+    fault: Text = ""
+    is_read: bool = False  # whether the last look at the store succeeded
     turn: threading.Lock = field(default_factory=threading.Lock)
 
+    @property
+    def owner(self) -> str:
+        """Return the workspace's name in the store. It is not the key, so a copy of the store opens no workspace."""
+        return _digest(self.browser.key)
 
-def _size(state: State) -> int:
-    has_work = any(workspace != Workspace() for workspace in state.workspaces)
-    return max(MIN_BYTES, history.size(state)) if has_work else 0
+    @property
+    def is_on_disk(self) -> bool:
+        return self.store.database.path is not None
+
+    @property
+    def kept_until(self) -> str | None:
+        """Return the last day of work that is used today. Work that was promised no end never gets one."""
+        if self.days is None or (self.entry and self.entry.kept_until is None):
+            return None
+        return (self.today() + timedelta(self.days)).isoformat()
+
+    @property
+    def promise(self) -> Text:
+        """Return the sentences that say where the work is kept, and for how long."""
+        if self.fault:
+            return msg("New work is not being saved, and lasts only while this page is open.")
+        if not self.browser.can_return:
+            return msg("This browser keeps no cookies or site data, so your work lasts only while this page is open.")
+        if not self.is_on_disk:
+            return msg("This server stores nothing: your work lasts until it stops, or a day after your last visit.")
+        if self.kept_until is None:
+            return msg("Your work is saved as you go, and stays until you delete it.")
+        return msg(
+            "Your work is saved on this server as you go, and kept until {date}. Each visit extends that.",
+            date=self.kept_until,
+        )
+
+    def catch_up(self) -> bool:
+        """Read the workspace if the store has another than this process last saw, and tell whether it had."""
+        try:
+            stored = self.store.entry(self.owner)
+            is_other = (stored and stored.digest) != (self.entry and self.entry.digest)
+            if is_other:
+                self._load()
+        except StoreFault as error:
+            self.fault, self.is_read = error.message, False
+            return False
+        self.is_read = True
+        return is_other
+
+    def _load(self) -> None:
+        """Take the stored workspace, with any work that could not be saved. Undo cannot lead back beyond this."""
+        entry, stored = self.store.load(self.owner)
+        is_store_new = bool(self.fault) and entry is None  # as when a damaged one has been moved away
+        has_unsaved_work = is_store_new or self.state.workspace != self.saved
+        workspace = merged(self.state.workspace, stored)[0] if has_unsaved_work else stored
+        latest = from_link(entry.latest) if entry and entry.latest else None
+        language = self.state.language or (entry.language if entry else None)
+        self.state = State(latest or DEFAULT_VIEW, workspace, language=language, latest=latest)
+        self.entry, self.saved = entry, stored
+
+    def keep(self, state: State) -> bool:
+        """Save a new state and make it the current one. Return False if it comes from an outdated workspace.
+
+        While the stored workspace cannot be read it is not overwritten, and the new state stays in memory.
+        """
+        if self.is_read:
+            try:
+                self._save(state)
+                self.fault = ""
+            except Conflict:
+                return False
+            except StoreFault as error:
+                self.fault = error.message
+        self.state = state
+        return True
+
+    def _save(self, state: State) -> None:
+        latest = to_link(state.latest) if state.latest else None
+        entry = None
+        if state.workspace == Workspace():
+            if self.entry:
+                self.store.remove(self.owner, self.entry)
+        elif self.entry and state.workspace is self.saved:  # An equal one may have its lectures in another order.
+            entry = Entry(self.entry.digest, latest, state.language, self.kept_until)
+            if entry != self.entry:
+                self.store.update(self.owner, entry)
+        else:
+            digest, contents = contents_of(state.workspace)
+            entry = Entry(digest, latest, state.language, self.kept_until)
+            self.store.save(self.owner, _digest(self.browser.address), self.entry, entry, contents)
+        self.entry, self.saved = entry, state.workspace
+
+    def erase(self) -> None:
+        """Delete the work and its history for good. Raise a `StoreFault` if the store still has the work."""
+        self.state, self.saved, self.entry = State(language=self.state.language), Workspace(), None
+        self.store.erase(self.owner)
 
 
 class Visitors:
-    """`Visitors` is the registry of all visitors.
+    """`Visitors` finds each browser's visitor, who is in memory while a page is open and for a while after.
 
-    A visitor lasts while one of their pages is open and, if they have work, for `HOURS_KEPT` after they last acted.
+    `days` is the operator's choice of how long work is kept, if there is one. With 0, nothing goes to the disk.
     """
 
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
+    def __init__(self, folder: Path, max_bytes: int, days: int | None, today: Callable[[], date] = date.today) -> None:
+        self._days, self._today = days, today
+        self._in_memory = Store(Database(None), BUDGET.total // 2)
+        self._on_disk = None if days == 0 else Store(Database(folder), max_bytes)
         self._known: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
-        self._kept: TTLCache[str, Visitor] = TTLCache(inf, HOURS_KEPT * 3600, budget.clock)
+        self._recent: TTLCache[str, Visitor] = TTLCache(inf, SECONDS_UNUSED)  # so that Undo outlasts a reload
         self._caches: WeakValueDictionary[str, Cache] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def find(self, key: str) -> tuple[Visitor, Cache]:
-        """Return the visitor with this key, who may be new, and their private cache.
+    def _new(self, browser: Browser) -> Visitor:
+        if self._on_disk is None or browser.place is Place.CLOUD or not browser.can_return:
+            return Visitor(browser, self._in_memory, DAYS_IN_MEMORY, self._today)
+        days = self._days or (DAYS_OF_A_TERM if browser.place is Place.ROOM else None)
+        return Visitor(browser, self._on_disk, days, self._today)
 
-        The cache lasts only while an open page refers to it.
-        """
+    def find(self, browser: Browser) -> tuple[Visitor, Cache]:
+        """Return a browser's visitor, and their private cache. The cache lasts only while an open page refers to it."""
         with self._lock:
-            visitor = self._known.setdefault(key, Visitor(key))
-            self._budget.count_work(visitor)
-            return visitor, self._caches.setdefault(key, private(self._budget))
+            visitor = self._known.setdefault(browser.key, self._new(browser))
+            visitor.browser = replace(visitor.browser, address=browser.address)
+            return visitor, self._caches.setdefault(browser.key, private())
 
-    def keep(self, visitor: Visitor, state: State) -> None:
-        """Store a visitor's new state. A full server refuses new work, and never drops anyone's to make space."""
-        before = visitor.state
-        is_same = (state.workspace, len(state.past)) == (before.workspace, len(before.past))
-        size = visitor.size if is_same else _size(state)
+    def note_use(self, visitor: Visitor) -> None:
+        """Hold a visitor who has something that the store lacks: steps to undo, or work that could not be saved."""
         with self._lock:
-            self._budget.admit(size - visitor.size)
-            visitor.state, visitor.size = state, size
-            if size:
-                self._kept[visitor.key] = visitor
-            else:
-                self._kept.pop(visitor.key, None)
+            if visitor.state.past or visitor.state.future or visitor.fault:
+                self._recent[visitor.browser.key] = visitor
 
-    def expire(self) -> None:
+    def tidy(self, is_short_of_memory: bool) -> None:
+        """Save what could not be saved, let go of visitors who have left, and delete the work whose time is up."""
         with self._lock:
-            self._kept.expire()
+            self._recent.expire()
+            unsaved = [visitor for visitor in self._recent.values() if visitor.fault]
+            if is_short_of_memory:
+                self._recent.clear()
+        for visitor in unsaved:
+            with visitor.turn:
+                visitor.catch_up()
+                visitor.keep(visitor.state)
+        for store in filter(None, (self._in_memory, self._on_disk)):
+            with suppress(StoreFault):  # Each visitor is told of it, and the log has it.
+                store.expire(self._today())
 
 
-VISITORS = Visitors(BUDGET)
+VISITORS = Visitors(environment.data_folder(), environment.disk_megabytes() * MEGABYTE, environment.days_to_keep())

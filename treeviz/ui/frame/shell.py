@@ -9,14 +9,16 @@ import streamlit as st
 
 from treeviz import assets
 from treeviz.messages import Text, in_language, tr
-from treeviz.ui.frame import deck, lecture_bar, sidebar, styling, teaching, toolbar
+from treeviz.ui.frame import deck, lecture_bar, notices, sidebar, styling, teaching, toolbar, welcome
 from treeviz.ui.pages.entries import Page
 from treeviz.ui.pages.registry import MENU
 from treeviz.ui.server import housekeeping, scheduling, session
+from treeviz.ui.server.cookie import COOKIE, new_key
 from treeviz.ui.server.patches import ordering
 from treeviz.ui.server.patches.page import amend
 from treeviz.ui.server.progress_bar import progress_bar
 from treeviz.ui.widgets import components, display, file_options, outbox, tree_in_use
+from treeviz.ui.widgets.component_data import SpareKeyData
 from treeviz.workspace.actions.view_actions import go_to
 from treeviz.workspace.derived.progress import watched_by
 from treeviz.workspace.state.settings import Group
@@ -49,6 +51,13 @@ def _menu(scripts: Mapping[str, Any], path: str) -> None:
     components.mount("menu", "pages-menu", data, action=follow)
 
 
+def _ask_for_key() -> None:
+    """Draw nothing but the component that sends the key. A link may lead to work that only that key opens."""
+    with ordering.admitting_next():
+        data = SpareKeyData(name=COOKIE, offered=new_key())
+        components.mount("spare_key", "spare-key", data, found=session.take_key)
+
+
 def _page(folder: Path) -> None:
     scripts = {
         path: st.Page(folder / f"{path}.py", title=str(page.title or entry), default=path == DEFAULT_VIEW.page)
@@ -59,6 +68,9 @@ def _page(folder: Path) -> None:
     script = st.navigation(list(scripts.values()), position="hidden")
     name = script.url_path or DEFAULT_VIEW.page
     st.set_page_config(f"{script.title} · treeviz", ICON, layout="wide", initial_sidebar_state=270)
+    if session.awaits_key():
+        _ask_for_key()
+        return
     styling.style_page()
     amend()
     outbox.mount()
@@ -75,7 +87,8 @@ def _page(folder: Path) -> None:
         with st.container(key="notices"):
             file_options.refusal()
             file_options.doubt(study)
-            toolbar.notices()
+            notices.show()
+            welcome.show()
             lecture_bar.banner(study)
         with st.container(key="stagehands"):
             if study.view.present:
@@ -89,7 +102,7 @@ def _page(folder: Path) -> None:
 
 def show(folder: Path) -> None:
     """Draw the page that the URL names, from its script in the folder."""
-    own = session.own()  # A run that has been stopped can no longer look it up.
+    own = session.begin_run()  # A run that has been stopped can no longer look it up.
     try:
         with (
             scheduling.drawing_a_page(),

@@ -12,12 +12,15 @@ from treeviz.messages import Text, joined, msg, msg_as, plural, tr
 from treeviz.phrase import words
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.pruning import METHODS
+from treeviz.ui.pages.registry import MENU
 from treeviz.ui.pages.tree import growth
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.server.session import current
 from treeviz.ui.widgets import column_roles, controls, declared, display, holdout, preferences, tree_in_use
 from treeviz.ui.widgets.controls import bound, controlled, pick, setter
+from treeviz.workspace import workspace_file
 from treeviz.workspace.actions import cell_actions, table_actions, view_actions
+from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state import history
 from treeviz.workspace.state.values import (
@@ -29,6 +32,7 @@ from treeviz.workspace.state.values import (
     Depth,
     Mine,
 )
+from treeviz.workspace.state.workspace import Upload
 
 DEFAULT_LEAVES = 8
 _DEPTHS = range(1, 13)
@@ -43,11 +47,17 @@ def _table(study: Study) -> None:
     about = for_markdown(study.sample.teaches) if study.sample else None
     pick(msg("Dataset"), names, study.view.data, table_actions.choose_table, help=about)
     tab = "" if study.view.tab == growth.TAB else None  # In the animation, a new table would open as a bare root.
-    with st.container(key="own-table"):
+
+    def bring(upload: Upload) -> Action:
+        if workspace_file.is_workspace(upload):
+            return workspace_file.open_file(MENU.pages, upload)
+        return table_actions.bring_table(upload, Reading(language=study.locale.language), tab=tab)
+
+    with st.container(key="upload-link-table"):
         controls.uploader(
             msg("Upload your own table"),
             "upload",
-            lambda upload: table_actions.bring_table(upload, Reading(language=study.locale.language), tab=tab),
+            bring,
             help=tr("CSV or other text, Excel, ODS, JSON, ARFF, Parquet, SPSS or Stata, also in a .zip or .gz"),
         )
     if study.view.target or study.upload:

@@ -1,4 +1,4 @@
-"""The server does this work in the background: it preloads modules, expires visitors and frees memory.
+"""The server does this work in the background: it preloads modules, frees memory and tidies the store.
 
 This module is imported before the server listens, so it imports nothing heavy at its top.
 """
@@ -14,6 +14,7 @@ from importlib import import_module
 from itertools import count
 
 import treeviz
+from treeviz import environment
 from treeviz.files import limits
 from treeviz.ui.server.patches import runtime
 from treeviz.workspace.derived.budget import BUDGET
@@ -38,7 +39,7 @@ def _load_the_rest() -> None:
 
 
 async def _keep_house(load_first_page: Callable[[], object]) -> None:
-    """Preload the first page, and then expire visitors and free memory on a timer.
+    """Preload the first page, and then free memory and tidy the store on a timer.
 
     The timer replaces Streamlit's garbage collection after every run, which takes most of the processor's time when a
     whole class is connected.
@@ -49,10 +50,10 @@ async def _keep_house(load_first_page: Callable[[], object]) -> None:
 
     for number in count(1):
         await asyncio.sleep(SECONDS_BETWEEN_ROUNDS)
-        VISITORS.expire()
         if number % ROUNDS_BETWEEN_COLLECTIONS == 0:
             gc.collect()
-        await asyncio.to_thread(BUDGET.release)
+        has_space = await asyncio.to_thread(BUDGET.release)
+        await asyncio.to_thread(VISITORS.tidy, is_short_of_memory=not has_space)
 
 
 @asynccontextmanager
@@ -61,6 +62,7 @@ async def lifespan(load_first_page: Callable[[], object], _app: object) -> Async
 
     `load_first_page` is called in a thread, while the first browser is still loading its scripts.
     """
+    environment.check()
     runtime.keep_uploads_in_memory(2 * limits.FILE_BYTES)
     gc.set_threshold(*COLLECTION_THRESHOLDS)
     task = asyncio.create_task(_keep_house(load_first_page))

@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from treeviz.messages import ENGLISH, tr
-from treeviz.ui.server.cookie import COOKIE, new_key
+from treeviz.ui.server import hosts
+from treeviz.ui.server.cookie import as_key, key_in, new_key
 from treeviz.ui.server.patches import runtime
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.actions.action import Action
@@ -14,14 +15,56 @@ from treeviz.workspace.derived.study import Study
 from treeviz.workspace.session import Session
 from treeviz.workspace.state.url import LANGUAGE_KEY, language_of
 from treeviz.workspace.state.view import VIEW_FIELDS
+from treeviz.workspace.visitors import Browser, Place
+
+
+def key_in_cookie() -> str | None:
+    return key_in(st.context.cookies)
+
+
+def _url() -> str:
+    """Return the URL of the page, which only a browser tells."""
+    return st.context.url if isinstance(st.context.url, str) else ""
+
+
+def _place(address: str) -> Place:
+    if hosts.is_on_community_cloud(_url()):
+        return Place.CLOUD
+    # Streamlit gives no address for this computer, but does give one that a proxy has passed on.
+    return Place.ROOM if hosts.serves_a_room() or address else Place.OWN_COMPUTER
+
+
+def _open(key: str | None) -> None:
+    """Open the workspace that has this key or, without one, a workspace that lasts as long as the page."""
+    address = hosts.network_of(st.context.ip_address)
+    browser = Browser(key or new_key(), address, _place(address), can_return=key is not None)
+    st.session_state.session, st.session_state.cookie = Session.open(browser), key_in_cookie()
+
+
+def begin_run() -> Session:
+    """Return the session of this run, which is new unless the connection has the cookie that the last one had.
+
+    Streamlit lets any connection take over a disconnected page by its id, which a proxy's log may hold.
+    """
+    if "session" not in st.session_state or st.session_state.cookie != key_in_cookie():
+        _open(key_in_cookie())
+        st.session_state.awaits_key = key_in_cookie() is None and bool(_url())  # Only a browser can be asked.
+    return own()
+
+
+def awaits_key() -> bool:
+    """Tell whether the browser sent no cookie, and has yet to say whether it keeps a key elsewhere."""
+    return st.session_state.awaits_key
+
+
+def take_key(found: object) -> None:
+    if awaits_key():
+        _open(as_key(found))
+        st.session_state.awaits_key = False
 
 
 def own() -> Session:
     """Return the session of the browser tab that this run is for."""
-    if "session" not in st.session_state:
-        key = st.context.cookies.get(COOKIE)
-        # Without cookies, the workspace lasts as long as the page.
-        st.session_state.session = Session.open(key if isinstance(key, str) and key else new_key())
     return st.session_state.session
 
 

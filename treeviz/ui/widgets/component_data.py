@@ -13,3 +13,8 @@ class ComponentData(msgspec.Struct, frozen=True, rename="camel"):
 
 class FrameData(ComponentData, frozen=True):
     sidebar_title: str  # shown on a phone, beside the button that opens the sidebar
+
+
+class SpareKeyData(ComponentData, frozen=True):
+    name: str  # under which the browser keeps its key
+    offered: str  # the key for a browser that has none yet

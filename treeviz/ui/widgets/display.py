@@ -20,7 +20,7 @@ from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.notation import Locale
 from treeviz.phrase.scores import left_out
 from treeviz.phrase.tables import frame_grid
-from treeviz.ui.server import static
+from treeviz.ui.server import downloads, static
 from treeviz.ui.server.session import current, perform
 from treeviz.ui.widgets import components, controls
 from treeviz.workspace.actions import table_actions
@@ -146,17 +146,20 @@ def rows(
 def download(title: Text, make: Callable[[], bytes | str], name: str, media_type: str, **options: Any) -> None:
     """Draw a button that downloads the result of `make`, which is called only when the button is pressed."""
     locale = Locale()
+    ticketed_type, validate_ticket = downloads.with_ticket(media_type, st.context.cookies)
 
     def later() -> bytes | str:
         """Make the file in the page's locale. Streamlit calls this on another thread."""
         with locale.activated():
-            return make()
+            content = make()
+        validate_ticket()
+        return content
 
     st.download_button(
         str(title),
         later,
         name,
-        media_type,
+        ticketed_type,
         f"download.{name}",
         on_click="ignore",
         icon=":material/download:",

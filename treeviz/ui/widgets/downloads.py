@@ -78,7 +78,8 @@ def _may_divide_counted_lines(study: Study) -> bool:
 def _code(key: str, study: Study, grown: Grown) -> str:
     """Return Python code that grows this tree again, or that opens its JSON download if no call can grow it."""
     recipe, parts = grown.tree.recipe, study.parts
-    has_only_a_root = grown.origin == YOUR_TREE and not (study.view.cuts or study.view.ties)  # `grow` allows that.
+    view = study.view
+    has_only_a_root = grown.origin == YOUR_TREE and not (view.start or view.cuts or view.ties)  # `grow` allows that.
     is_by_hand = study.edits or (grown.origin and not has_only_a_root)
     if is_by_hand or is_cut_short(grown.tree) or _may_divide_counted_lines(study) or study.loaded.reading.is_whole:
         return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # ' + tr("the JSON download above") + "\n"

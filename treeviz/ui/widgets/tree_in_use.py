@@ -45,7 +45,9 @@ def note(study: Study) -> None:
             if study.view.start and not study.view.cuts:
                 display.aside(msg("The settings change its scores, but not its splits."))
     if last := tree_editing.last_tree(study):
-        controls.button(msg("Back to your tree"), last, key="last-tree", icon=":material/edit:", type="tertiary")
+        is_another = tree_editing.has_own_tree(study)
+        title = msg("Back to the tree you edited last") if is_another else msg("Back to your tree")
+        controls.button(title, last, key="last-tree", icon=":material/edit:", type="tertiary")
     holdout.unfair(study)
 
 

@@ -19,10 +19,12 @@ from treeviz.teach.whole_tree import Judgement, wrong_nodes
 from treeviz.workspace.actions.action import Action, with_view, with_workspace
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.changes import with_defaults
 from treeviz.workspace.state.values import DEFAULT_ALGORITHM, MAX_SEED, Help, Method
-from treeviz.workspace.state.workspace import State
+from treeviz.workspace.state.workspace import State, with_latest
 
 MAX_ANSWER_LENGTH = 60
+MAX_QUIZZES = 3  # A student who comes back is offered this many.
 
 
 def quiz_of(study: Study) -> Quiz:
@@ -69,9 +71,12 @@ class Attempt:
         """Return an action that changes the answer as it is stored when the action is taken."""
 
         def apply(study: Study) -> State:
-            answers, key = study.state.workspace.answers, self.question.key
+            workspace, answer = study.state.workspace, change(Attempt.of(study.state, self.quiz, self.question).answer)
+            view = with_defaults(study.view, "help", "setup", "present")
             return with_workspace(
-                study.state, answers={**answers, key: change(Attempt.of(study.state, self.quiz, self.question).answer)}
+                study.state,
+                answers={**workspace.answers, self.question.key: answer},
+                quizzes=with_latest(workspace.quizzes, view.quiz_name, view, MAX_QUIZZES),
             )
 
         return Action(name, apply)

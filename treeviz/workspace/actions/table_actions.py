@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from treeviz.data import drawing
@@ -49,13 +48,18 @@ def with_table_opened(state: State, data: str) -> State:
     return replace(state, view=view)
 
 
-def with_table_closed(state: State) -> State:
-    """Store the settings of the table on screen and revert its overrides, before another table is shown."""
-    overrides = active_overrides(state)
+def with_settings_kept(state: State) -> State:
+    """Store with the table on screen the settings that it is to open with."""
     settings = with_values_of(state.view, DEFAULT_VIEW, Group.PER_TABLE)
     if settings.cuts == EMPTY:  # a single leaf is not worth coming back to
         settings = with_defaults(settings, Group.OWN_TREE)
-    state = state.with_work(settings=settings, overrides=overrides)
+    return state.with_work(settings=settings)
+
+
+def with_table_closed(state: State) -> State:
+    """Store the settings of the table on screen and revert its overrides, before another table is shown."""
+    overrides = active_overrides(state)
+    state = with_settings_kept(state).with_work(overrides=overrides)
     return with_view(state, **{key: each.on_other_tables for key, each in overrides.items()})
 
 
@@ -93,12 +97,10 @@ def _is_same_file(work: Work, upload: Upload, reading: Reading) -> bool:
 
 
 def _with_new_table(study: Study, data: str, work: Work, roles: Roles) -> State:
-    """Return the state with a new table of the visitor's on screen. If its name is taken, it gets a number."""
+    """Return the state with a new table of the visitor's on screen."""
     assert work.upload
-    state, name = with_table_closed(study.state), work.upload.name
-    taken = {each.name for each in state.workspace.uploads.values()}
-    names = (name if number == 1 else f"{name} ({number})" for number in count(1))
-    named = replace(work.upload, name=next(name for name in names if name not in taken))
+    state = with_table_closed(study.state)
+    named = state.workspace.with_free_name(work.upload)
     settings = View(test=None if state.view.test in (BOOK_SPLIT, TEST_FILE) else state.view.test)
     workspace = state.workspace.with_table(data, replace(work, upload=named, settings=settings))
     state = replace(state, workspace=workspace, next_table=own_name())

@@ -22,7 +22,7 @@ from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.state.changes import values_of, with_defaults_on_every_page, with_values_of
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.values import MAX_TREE_EDITS, Mine
-from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, View
+from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, View, differ
 from treeviz.workspace.state.workspace import State, with_latest
 
 _PRUNING_KEYS = ("prune", "alpha")
@@ -33,13 +33,13 @@ def open_leaves(tree: Tree) -> list[int]:
     return [index for index, node in enumerate(tree.nodes) if node.reason == Reason.OPEN]
 
 
-def _has_own_tree(study: Study) -> bool:
+def has_own_tree(study: Study) -> bool:
     return (study.is_by_hand and study.view.cuts != EMPTY) or study.view.pruned
 
 
 def with_tree_remembered(study: Study) -> State:
     """Store the visitor's tree with its table, so that they can return to it from another tree or a closed tab."""
-    if not _has_own_tree(study):
+    if not has_own_tree(study):
         return study.state
     own = with_values_of(study.view, DEFAULT_VIEW, Group.OWN_TREE, *_PRUNING_KEYS)
     return study.state.with_work(
@@ -256,6 +256,17 @@ def try_split(manual: ManualSplit) -> Action:
     return Action("", apply)
 
 
+def _other_last_tree(study: Study) -> View | None:
+    """Return the tree that the visitor edited last on this table, unless it is in use.
+
+    An old link or tab may show an earlier tree of theirs, which must not take its place.
+    """
+    trees = study.state.work.last_trees
+    last = trees.get(study.numbering) if trees else None
+    is_in_use = last and has_own_tree(study) and not differ(last, study.view, "root", "ties", "start", "cuts")
+    return None if is_in_use else last
+
+
 def _switch_tree(name: Text, start: View) -> Action:
     """Switch to the tree of another view, and close any saved tree.
 
@@ -264,9 +275,8 @@ def _switch_tree(name: Text, start: View) -> Action:
 
     def apply(study: Study) -> State:
         keys = (Group.OWN_TREE, *_PRUNING_KEYS) if start.pruned or study.view.pruned else (Group.OWN_TREE,)
-        there = Study(with_tree_remembered(study), study.private).varied(
-            mine=study.view.mine - {Mine.SAVED}, feature=None
-        )
+        kept = study.state if _other_last_tree(study) else with_tree_remembered(study)
+        there = Study(kept, study.private).varied(mine=study.view.mine - {Mine.SAVED}, feature=None)
         state = for_this_table("", **values_of(start, *keys)).apply(there)
         return replace(state, view=with_defaults_on_every_page(state.view, "node"))
 
@@ -278,11 +288,9 @@ TO_THE_ALGORITHM = _switch_tree(msg("go back to the algorithm's tree"), DEFAULT_
 
 
 def last_tree(study: Study) -> Action | None:
-    """Return the action that restores the visitor's last tree of this table, if they have none in use."""
-    trees = study.state.work.last_trees
-    if not trees or _has_own_tree(study) or study.saved_tree or study.numbering not in trees:
-        return None
-    return _switch_tree(msg("go back to your tree"), trees[study.numbering])
+    """Return the action that restores the tree that the visitor edited last on this table, unless it is in use."""
+    last = None if study.saved_tree else _other_last_tree(study)
+    return _switch_tree(msg("go back to your tree"), last) if last else None
 
 
 def start_from(grown: Grown, validation: bool) -> Action:

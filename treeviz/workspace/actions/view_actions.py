@@ -57,12 +57,3 @@ CLEAR = Action(
 RESTART = Action("", lambda study: with_view_replaced(study.state, DEFAULT_VIEW))
 UNDO = Action("", lambda study: history.undone(study.state))
 REDO = Action("", lambda study: history.redone(study.state))
-
-
-def _forget_history(study: Study) -> State:
-    """Drop the Undo history and all that is cached for this visitor."""
-    study.private.forget_all()
-    return replace(study.state, past=(), future=(), setups={})
-
-
-FORGET = Action("", _forget_history)

@@ -1,12 +1,12 @@
 """This module keeps the whole server within one budget of memory.
 
-What visitors brought or made may take half of it, and is never dropped. The caches of derived results take what is
-left, and are emptied whenever the process holds too much.
+Work is in the store, and in memory only while its visitor is active. The caches of derived results are emptied whenever
+the process holds too much, and large uploads are turned away if that is not enough.
 """
 
-import os
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Protocol
@@ -14,22 +14,17 @@ from weakref import WeakSet
 
 import psutil
 
+from treeviz import environment
 from treeviz.errors import TreevizError
 from treeviz.files.limits import MEGABYTE
 from treeviz.messages import msg
 
-ENVIRONMENT_VARIABLE = "TREEVIZ_MEMORY_MB"
-DEFAULT_MEGABYTES, MIN_MEGABYTES = 1_500, 500
 SECONDS_UNUSED = 30 * 60  # A cache that is unused for this long is emptied, however much memory is free.
 LARGE_FILE = 5 * MEGABYTE
 READING_PEAK = 6  # Reading a file takes up to this many times its size.
-SERVER_FULL = msg("The server has no room for more work. Clear your workspace, or try again later.")
-
-
-class StoredWork(Protocol):
-    """The budget sees a visitor as `StoredWork`: a number of bytes that it must not free."""
-
-    size: int
+SMALL_UPLOAD = MEGABYTE  # An upload of up to this size is never turned away.
+MAX_OVERRUN = 1.5  # No other upload may take the process beyond this many times its budget.
+SERVER_BUSY = msg("The server is too busy to take a file of this size. Try again in a few minutes.")
 
 
 class DerivedCache(Protocol):
@@ -51,42 +46,39 @@ def _resident_bytes() -> int:
 
 
 class Budget:
-    """A `Budget` refuses new work and empties caches, to keep the process within `total` bytes."""
+    """A `Budget` empties caches and turns uploads away, to keep the process within `total` bytes."""
 
     def __init__(
         self, total: int, measure: Callable[[], int] = _resident_bytes, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self.total, self.clock, self._measure = total, clock, measure
-        self._work: WeakSet[StoredWork] = WeakSet()
         self._derived: WeakSet[DerivedCache] = WeakSet()
-        self._arriving = 0
-        self._lock, self._large_file = threading.RLock(), threading.Lock()
-
-    def count_work(self, work: StoredWork) -> None:
-        with self._lock:
-            self._work.add(work)
+        self._arriving: Counter[str] = Counter()  # bytes, by the address that they come from
+        self._lock, self._large_file = threading.Lock(), threading.Lock()
 
     def count_derived(self, derived: DerivedCache) -> None:
         with self._lock:
             self._derived.add(derived)
 
-    def admit(self, more: int) -> None:
-        """Raise an error if `more` bytes would take the visitors' work beyond half of the budget."""
-        with self._lock:
-            if more > 0 and more + self._arriving + sum(work.size for work in self._work) > self.total / 2:
-                raise TreevizError(SERVER_FULL)
+    def _has_space(self, size: int, address: str) -> bool:
+        """Tell whether an upload fits. Uploads may take half the budget, and those from one address a quarter."""
+        own, everyones = self._arriving[address], self._arriving.total() + size
+        if everyones > self.total / 2 or (own and own + size > self.total / 4):
+            return False
+        return self._measure() + everyones <= MAX_OVERRUN * self.total
 
     @contextmanager
-    def arriving(self, size: int) -> Iterator[None]:
-        """Count an upload as work while it is being received, or a whole class could send more at once than fits."""
+    def arriving(self, size: int, address: str) -> Iterator[None]:
+        """Count an upload while it is being received, or a whole class could send more at once than fits."""
         with self._lock:
-            self.admit(size)
-            self._arriving += size
+            if size > SMALL_UPLOAD and not self._has_space(size, address):
+                raise TreevizError(SERVER_BUSY)
+            self._arriving += Counter({address: size})
         try:
             yield
         finally:
             with self._lock:
-                self._arriving -= size
+                self._arriving -= Counter({address: size})
 
     @contextmanager
     def reading(self, size: int) -> Iterator[None]:
@@ -96,10 +88,11 @@ class Budget:
                 self.release(READING_PEAK * size)
             yield
 
-    def release(self, needed: int = 0) -> None:
+    def release(self, needed: int = 0) -> bool:
         """Empty the caches that are idle, and then others, least recently used first, until `needed` bytes fit.
 
-        The latest visitor's cache is spared unless it is idle, or one huge table would be read again at every click.
+        Tell whether they do. The latest visitor's cache is spared unless it is idle, or one huge table would be read
+        again at every click.
         """
         with self._lock:
             uses = [(used, each) for each in self._derived if (used := each.last_used) is not None]
@@ -111,14 +104,7 @@ class Budget:
             if is_unused or (held + needed > self.total and each is not latest):
                 each.forget_all()
                 held = self._measure()
+        return held + needed <= self.total
 
 
-def megabytes_allowed() -> int:
-    text = os.environ.get(ENVIRONMENT_VARIABLE, str(DEFAULT_MEGABYTES))
-    if not text.strip().isdecimal() or int(text) < MIN_MEGABYTES:
-        fault = msg("{setting} must be a whole number of at least {least}, not {value}.")
-        raise TreevizError(fault.given(setting=ENVIRONMENT_VARIABLE, least=MIN_MEGABYTES, value=repr(text)))
-    return int(text)
-
-
-BUDGET = Budget(megabytes_allowed() * MEGABYTE)
+BUDGET = Budget(environment.memory_megabytes() * MEGABYTE)

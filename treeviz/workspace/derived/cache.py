@@ -83,6 +83,6 @@ class Cache:
 SHARED = Cache(small=2048, large=256, is_shared=True)
 
 
-def private(budget: Budget = BUDGET) -> Cache:
+def private() -> Cache:
     """Return a new cache for one visitor."""
-    return Cache(small=32, large=3, budget=budget)
+    return Cache(small=32, large=3)

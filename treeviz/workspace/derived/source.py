@@ -105,7 +105,7 @@ class Source:
 
     @property
     def title(self) -> Text:
-        name = self.upload.name if self.upload else SAMPLES[self.view.data].title
+        name = self.state.workspace.title_of(self.view.data)
         return msg("{table} (edited)", table=name) if self.edits else name
 
     @property

@@ -11,7 +11,7 @@ from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.screen import Screen
 from treeviz.workspace.state.changes import with_defaults
 from treeviz.workspace.state.settings import Group
-from treeviz.workspace.state.url import link_to, path_of, to_query
+from treeviz.workspace.state.url import to_link
 from treeviz.workspace.state.values import BOOK_SPLIT, CARRIED, TEST_FILE, Asking
 from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import Sheet, SlideWithTable, TypedRow, Upload, Work
@@ -64,7 +64,7 @@ def _link(view: View) -> str:
     """
     view = with_defaults(view, "lesson", "slide", "present", "labels", "setup")
     view = replace(view, room=Asking.HIDDEN if view.room else None)
-    return link_to(path_of(view), to_query(view))
+    return to_link(view)
 
 
 def slide_of(study: Study, screen: Screen, title: Text, text: Text = "", task: Text = "") -> Slide:

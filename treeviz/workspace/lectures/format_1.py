@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
+
+import msgspec
+from msgspec import Struct
 
 from treeviz.data.roles import Column, Roles, Treatment
 from treeviz.errors import AmbiguousError, TreevizError
@@ -19,6 +23,17 @@ from treeviz.workspace.state.view import keys_of
 from treeviz.workspace.state.workspace import Work
 
 _WORDS_FOR_NUMBERS = {("depth", "-1"): "all", ("leaves", "-1"): "auto", ("test", "-1"): "book", ("test", "-2"): "file"}
+_TREES = ("built", "chosen")  # the keys under which a table had its trees
+
+
+class _Document(Struct):
+    """A `_Document` is a lecture file, read just far enough to migrate it."""
+
+    lecture_format: int
+    title: str
+    slides: list[dict[str, Any]]
+    tables: list[dict[str, Any]]
+    files: msgspec.Raw
 
 
 def _first_sheet(work: Work, study: Study) -> str | None:
@@ -98,7 +113,7 @@ def _with_its_tree(page: str, query: dict[str, str], trees: Mapping[str, str | N
     return ("tree", query | {"tab": "edit"}) if is_built else (page, query)
 
 
-def migrated_link(link: str, trees: Mapping[str, str | None]) -> str:
+def _migrated_link(link: str, trees: Mapping[str, str | None]) -> str:
     """Return a slide's link in the current keys. `trees` has the `unseen` digest of each tree that it carries."""
     slide = Slide(link, "")
     page, query = _with_its_tree(slide.page, slide.query, trees)
@@ -115,3 +130,16 @@ def migrated_link(link: str, trees: Mapping[str, str | None]) -> str:
     if (page, query.get("tab")) == ("data", "file"):
         query |= {"tab": "table", "file_options": "1"}
     return link if (page, query) == (slide.page, slide.query) else link_to(page, query)
+
+
+def migrated(content: bytes) -> bytes:
+    """Return a lecture file with its links in the current keys, and the trees of each table under `trees`."""
+    document = msgspec.json.decode(content, type=_Document)
+    for table in document.tables:
+        table["trees"] = {name: dict(table[name]) for name in _TREES if table.get(name)}
+        table["test_reading"] = table.get("test_reading") or {}
+    for slide in document.slides:
+        trees = {} if slide.get("table") is None else document.tables[slide["table"]]["trees"]
+        link = msgspec.convert(slide["link"], str)
+        slide["link"] = _migrated_link(link, {name: tree.get("unseen") for name, tree in trees.items()})
+    return msgspec.json.encode(document)

@@ -12,10 +12,10 @@ from treeviz.workspace.derived import captioning
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.captions import Captions
-from treeviz.workspace.state.url import from_query
+from treeviz.workspace.state.url import from_link
 from treeviz.workspace.state.values import CARRIED, TEST_FILE
 from treeviz.workspace.state.view import View
-from treeviz.workspace.state.workspace import Sheet, SlideWithTable, State, Upload, Work, Workspace
+from treeviz.workspace.state.workspace import Sheet, SlideWithTable, State, TypedRow, Upload, Work, Workspace
 
 
 def study_of(work: Work, cache: Cache) -> Study:
@@ -52,7 +52,7 @@ def trimmed_table(slide: SlideWithTable, cache: Cache) -> Work:
 
     The edits are applied, so that a deleted row is not sent. They stay apart only if the slide shows the cell editor.
     """
-    work, view = slide.table, from_query(slide.query, slide.page)
+    work, view = slide.table, from_link(slide.link)
     if work.drawing or not work.upload:
         return work
     study = study_of(work, cache)
@@ -73,7 +73,7 @@ def trimmed_table(slide: SlideWithTable, cache: Cache) -> Work:
         upload=upload,
         reading=reading,
         sheets={(study.original.sheet, len(names)): Sheet(roles.by_position(names), edits, study.renamings_of(names))},
-        typed_row=replace(work.typed_row, cells=typed),
+        typed_row=replace(work.typed_row, cells=typed) if typed else TypedRow(),
         test_file=test_file,
         test_reading=test_reading,
         captions=_captions(Study(State(view, Workspace({CARRIED: work})), cache), edits),

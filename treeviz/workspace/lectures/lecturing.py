@@ -1,6 +1,6 @@
 """These actions open a lecture, move through its slides, and make or change the visitor's own lectures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from treeviz.errors import TreevizError
@@ -14,9 +14,8 @@ from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.capturing import slide_of
 from treeviz.workspace.lectures.screen import ScreenOf
 from treeviz.workspace.state.changes import for_same_reader
-from treeviz.workspace.state.url import from_query
+from treeviz.workspace.state.url import from_link
 from treeviz.workspace.state.values import own_name
-from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import SlideWithTable, State, Work
 
 SHIPPED = CHAPTERS | LESSONS
@@ -67,13 +66,9 @@ def _with_lent_table(state: State, table: Work) -> tuple[State, str]:
     return with_workspace(state, tables=tables | {data: replace(table, upload=named, lent_from=table)}), data
 
 
-def view_of(slide: Slide) -> View:
-    return from_query(slide.query, slide.page)
-
-
 def at_slide(state: State, slide: Slide) -> State:
     """Return the state with a slide's view on screen, and the slide's table in the workspace."""
-    view = view_of(slide)
+    view = from_link(slide.link)
     view = replace(for_same_reader(state.view, view), notation=view.notation or state.view.notation)
     if isinstance(slide, SlideWithTable):
         state, data = _with_lent_table(state, slide.table)
@@ -128,7 +123,7 @@ def move_by(by: int) -> Action:
 
 def has_left_slide(state: State, slide: Slide) -> bool:
     """Tell whether the visitor has left the slide's page or table."""
-    there = view_of(slide)
+    there = from_link(slide.link)
     return state.view.page != there.page or not (state.view.data == there.data or (there.is_own and state.view.is_own))
 
 
@@ -141,15 +136,19 @@ def current_own_lecture(state: State) -> str | None:
     return state.view.lesson if state.view.lesson in lectures else next(reversed(list(lectures)), None)
 
 
-def _with_lecture(state: State, name: str | None, lecture: Lecture) -> State:
-    """Store a lecture as the latest of the workspace. Without a name, it is stored as a new one."""
-    lectures = dict(state.workspace.lectures)
-    name = name or own_name()
-    lectures.pop(name, None)
-    if len(lectures) >= MAX_LECTURES or len(lecture.slides) > MAX_SLIDES:
+def check_count(lectures: Mapping[str, Lecture]) -> None:
+    """Refuse more lectures, or longer ones, than a workspace holds."""
+    if len(lectures) > MAX_LECTURES or any(len(lecture.slides) > MAX_SLIDES for lecture in lectures.values()):
         fault = msg("A workspace holds {lectures} lectures of {slides} slides. Remove one, and try again.")
         raise TreevizError(fault.given(lectures=MAX_LECTURES, slides=MAX_SLIDES))
-    return with_workspace(state, lectures=lectures | {name: lecture})
+
+
+def _with_lecture(state: State, name: str | None, lecture: Lecture) -> State:
+    """Store a lecture as the latest of the workspace. Without a name, it is stored as a new one."""
+    lectures = {key: each for key, each in state.workspace.lectures.items() if key != name}
+    lectures[name or own_name()] = lecture
+    check_count(lectures)
+    return with_workspace(state, lectures=lectures)
 
 
 def _with_lecture_closed(state: State) -> State:

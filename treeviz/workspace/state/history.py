@@ -1,6 +1,5 @@
 """This module implements Undo and Redo, and limits how much one visitor can keep."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 
 from treeviz.errors import TreevizError
@@ -14,15 +13,11 @@ MAX_TABLES = 20
 WORKSPACE_BYTES = 400 * MEGABYTE
 
 
-def size(state: State) -> int:
-    """Return the bytes that the workspace and its history take, counting each shared part once."""
-    return sum(dict(part for workspace in state.workspaces for part in workspace.parts()).values())
-
-
-def _check_limits(workspace: Workspace) -> None:
-    if sum(dict(workspace.parts()).values()) > WORKSPACE_BYTES:
+def _check_limits(before: Workspace, after: Workspace) -> None:
+    """Refuse growth beyond a limit. A workspace that was merged after a fault may be beyond one already."""
+    if sum(map(len, after.files)) > max(WORKSPACE_BYTES, sum(map(len, before.files))):
         limit = msg("{size} MB", size=WORKSPACE_BYTES // MEGABYTE)
-    elif len(workspace.uploads) > MAX_TABLES:
+    elif len(after.uploads) > max(MAX_TABLES, len(before.uploads)):
         limit = msg("{count} tables", count=MAX_TABLES)
     else:
         return
@@ -34,17 +29,17 @@ def _check_limits(workspace: Workspace) -> None:
 def recorded(action: Text, before: State, after: State) -> State:
     """Return `after` with a step that lets Undo lead back to `before`.
 
-    If the history would take too much memory, its oldest steps are dropped. The current work never is.
+    If the files in the history would take too much memory, its oldest steps are dropped. The current work never is.
     """
     if (after.workspace, after.view) == (before.workspace, before.view):
         return after
     past = (*before.past, UndoStep(action, before.workspace, before.view))[-MAX_UNDOS:]
     if after.workspace != before.workspace:
-        _check_limits(after.workspace)
-        parts: dict[Hashable, int] = dict(after.workspace.parts())
+        _check_limits(before.workspace, after.workspace)
+        files = after.workspace.files
         for place in reversed(range(len(past))):
-            parts.update(past[place].workspace.parts())
-            if sum(parts.values()) > WORKSPACE_BYTES:
+            files |= past[place].workspace.files
+            if sum(map(len, files)) > WORKSPACE_BYTES:
                 return replace(after, past=past[place + 1 :], future=())
     return replace(after, past=past, future=())
 

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from treeviz.engine.tree_edits import EMPTY
 from treeviz.messages import LANGUAGES
+from treeviz.teach.lectures import Slide
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, View, keys_of
 
@@ -57,3 +58,12 @@ def to_query(view: View) -> dict[str, str]:
 def link_to(path: str, query: Mapping[str, str]) -> str:
     """Return a link in the form that a slide stores. The path of the first page is a single slash."""
     return f"/{'' if path == DEFAULT_VIEW.page else path}?{urlencode(query)}"
+
+
+def to_link(view: View) -> str:
+    return link_to(path_of(view), to_query(view))
+
+
+def from_link(link: str) -> View:
+    slide = Slide(link, "")
+    return from_query(slide.query, slide.page)

@@ -346,6 +346,11 @@ class View:
         return bool(self.sheet) and (self.page == "practice" or bool(self.answering))
 
     @property
+    def quiz_name(self) -> str:
+        """Return a name for the questions that Practice asks in this view: those of a sheet, or else of the table."""
+        return f"quiz {self.sheet or self.data}"
+
+    @property
     def is_started_empty(self) -> bool:
         """Tell whether the visitor builds the tree by hand from a single leaf."""
         return self.cuts[:1] == EMPTY and not self.start

@@ -1,16 +1,19 @@
 """A `Workspace` holds everything that a visitor brought or made. It is immutable, and an action makes the next one."""
 
 import hashlib
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any, TypeVar
 
 from treeviz.data.edits import Edits
 from treeviz.data.renaming import Renaming
 from treeviz.data.roles import Roles
+from treeviz.data.samples import SAMPLES
 from treeviz.data.target import Task
 from treeviz.engine.tree import Tree
 from treeviz.files.reading import Reading
+from treeviz.lazy import cached_property
 from treeviz.messages import ENGLISH, Text, msg
 from treeviz.teach.lectures import Lecture, Slide
 from treeviz.teach.progress import Answer
@@ -18,8 +21,6 @@ from treeviz.workspace.state.captions import Captions
 from treeviz.workspace.state.keywords import FieldsOf
 from treeviz.workspace.state.values import Mine, own_name
 from treeviz.workspace.state.view import DEFAULT_VIEW, View
-
-BYTES_PER_ENTRY = 500  # about what a node, a typed cell or an answer takes
 
 Shape = tuple[str, int]  # a sheet's name and number of columns; while these stay, so does a column's position
 Key = TypeVar("Key")
@@ -36,6 +37,10 @@ def with_latest(entries: Mapping[Key, Value], key: Key, value: Value, limit: int
 class Upload:
     name: str
     content: bytes = field(repr=False)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -144,6 +149,7 @@ class Workspace:
     to_predict: Upload | None = None
     to_predict_reading: Reading = field(default_factory=Reading)
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by the key of their question
+    quizzes: Mapping[str, View] = field(default_factory=dict)  # the views of the quizzes answered last, by `quiz_name`
     student: str = ""  # the name on the student's record
     lectures: Mapping[str, Lecture] = field(default_factory=dict)  # by the `lesson` of the URL, the latest last
     slide_draft: tuple[str, str] = ("", "")  # a title and a few lines
@@ -156,34 +162,28 @@ class Workspace:
     def work(self, data: str) -> Work:
         return self.tables.get(data) or Work()
 
+    def title_of(self, data: str) -> Text:
+        """Return the name of an upload, or the title of a sample."""
+        upload = self.work(data).upload
+        return upload.name if upload else SAMPLES[data].title
+
     def with_table(self, data: str, work: Work) -> "Workspace":
         """Return the workspace with this work on a table. An empty `Work` is not stored."""
         return replace(self, tables={k: each for k, each in {**self.tables, data: work}.items() if each != Work()})
 
-    def parts(self) -> Iterator[tuple[Hashable, int]]:
-        """Yield a key and a size in bytes for each part that takes memory.
+    def with_free_name(self, upload: Upload) -> Upload:
+        """Return the upload under a name that no table has yet. If its own is taken, it gets a number."""
+        taken = {each.name for each in self.uploads.values()}
+        names = (upload.name if number == 1 else f"{upload.name} ({number})" for number in count(1))
+        return replace(upload, name=next(name for name in names if name not in taken))
 
-        Successive workspaces share most of their parts, and the key lets a shared part be counted once.
-        """
-        slides = [slide for lecture in self.lectures.values() for slide in lecture.slides]
+    @property
+    def files(self) -> set[bytes]:
+        """Return the content of every file. Files make up nearly all of a large workspace."""
+        slides = (slide for lecture in self.lectures.values() for slide in lecture.slides)
         works = [*self.tables.values(), *(slide.table for slide in slides if isinstance(slide, SlideWithTable))]
-        files = (file for work in works for file in (work.upload, work.test_file))
-        for file in filter(None, (*files, self.saved_tree, self.to_predict)):
-            yield file.content, len(file.content)
-        yield from (((slide.link, slide.text), BYTES_PER_ENTRY + len(slide.link + str(slide.text))) for slide in slides)
-        all_edits = [self.draft.cells]
-        for work in works:
-            all_edits += [sheet.edits for sheet in work.sheets.values()]
-            renamings = (each for sheet in work.sheets.values() for each in sheet.renamings.values())
-            yield from ((each, BYTES_PER_ENTRY * (1 + len(each.values))) for each in renamings)
-            yield from ((each.tree.fingerprint, len(each.tree) * BYTES_PER_ENTRY) for each in work.trees.values())
-            for captions in work.captions.values():
-                yield from ((each, BYTES_PER_ENTRY + len(each.rows)) for each in captions.segments)
-        yield from ((cell, BYTES_PER_ENTRY + len(cell[1])) for edits in all_edits for cell in edits.typed)
-        yield from ((text, len(str(text))) for text in (self.draft.pasted, self.draft.names))
-        yield from (
-            ((key, len(each.tries)), BYTES_PER_ENTRY * (2 + len(each.tries))) for key, each in self.answers.items()
-        )
+        of_tables = (file for work in works for file in (work.upload, work.test_file))
+        return {file.content for file in (*of_tables, self.saved_tree, self.to_predict) if file}
 
 
 @dataclass(frozen=True)
@@ -206,6 +206,8 @@ class State:
     next_table: str = field(default_factory=own_name, compare=False)  # the `data` that the next upload will get
     setups: Mapping[tuple[str, str | None], Setup] = field(default_factory=dict)  # by the `data` and `setup` of a URL
     language: str | None = None  # if the visitor or their browser has asked for one
+    latest: View | None = field(default=None, compare=False)  # the last view of the visitor's own work, to come back to
+    notice: Text = field(default="", compare=False)  # what an action has to tell; the session takes it from here
 
     @property
     def labels(self) -> str:

@@ -101,8 +101,8 @@ def _headline(lecture: Lecture | None) -> Text:
     if not lecture:
         return msg("A lecture is a list of views, each with a title and a few lines.")
     return plural(
-        "{title} has {count} slide. Save it to keep it beyond today.",
-        "{title} has {count} slides. Save it to keep it beyond today.",
+        "{title} has {count} slide. Save it as a file to send it to others.",
+        "{title} has {count} slides. Save it as a file to send it to others.",
         len(lecture.slides),
         title=quoted(lecture.title),
     )

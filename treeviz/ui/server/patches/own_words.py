@@ -4,7 +4,7 @@ from functools import cache
 
 from treeviz.messages import in_language, msg, msg_as
 from treeviz.ui.server.uploads import REFUSED
-from treeviz.workspace.derived.budget import SERVER_FULL
+from treeviz.workspace.derived.budget import SERVER_BUSY
 
 # Each key selects where its words stand, so that the same words in a user's table are left alone. The English must be
 # exactly Streamlit's.
@@ -58,17 +58,26 @@ WORDS = {
     ],
     "[data-testid=stMainMenuList]": [msg("System"), msg("Light"), msg("Dark"), msg("Print")],
     "[data-testid=stStatusWidget]": [msg("Connecting")],
-    "[data-testid=stDialog]": [
-        msg("Connection error"),
-        msg("Streamlit server is not responding. Are you connected to the internet?"),
-        msg("Is Streamlit still running? If you accidentally stopped Streamlit, just restart it in your terminal:"),
-    ],
+    "[data-testid=stDialog]": [msg("Connection error")],
 }
 
-# These are replaced in English too. Each entry has a selector, Streamlit's words and ours.
+_NO_ANSWER = msg(
+    "treeviz is not answering. This page will carry on by itself once it does. Check your connection, or, if you run "
+    "treeviz yourself, start it again."
+)
+_UPLOAD = "[role=tooltip], [role=alert]"
+# These are replaced in English too. Each entry has a selector, Streamlit's words and ours. The first that fits is used.
 CLEARER = [
-    ("[role=tooltip], [role=alert]", f"{{a}} status code {REFUSED:d}", SERVER_FULL),
+    (_UPLOAD, f"{{a}} status code {REFUSED:d}", SERVER_BUSY),
+    (_UPLOAD, "{a} status code 413", msg("The file is larger than this server takes. Keep fewer rows or columns.")),
+    (_UPLOAD, "AxiosError: {a}", msg("The file did not reach the server. Check your connection, and choose it again.")),
     ("[role=alert]", "Error: ", ""),
+    ("[data-testid=stDialog]", "Streamlit server is not responding. {a}", _NO_ANSWER),
+    ("[data-testid=stDialog]", "Is Streamlit still running? {a}", _NO_ANSWER),
+    ("[data-testid=stDialog]", "Cannot connect to Streamlit {a}", _NO_ANSWER),
+    ("[data-testid=stDialog]", "Connection timed out.", _NO_ANSWER),
+    ("[data-testid=stDialog]", "Connection failed with status {a}", _NO_ANSWER),
+    ("[role=tooltip]", "Connecting to Streamlit server", msg("Connecting")),
 ]
 
 

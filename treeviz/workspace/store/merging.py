@@ -1,0 +1,81 @@
+"""This module adds one workspace to another, and keeps the work of both wherever it can."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+from treeviz.teach.progress import Answer
+from treeviz.workspace.state.values import own_name
+from treeviz.workspace.state.workspace import Work, Workspace
+from treeviz.workspace.store.document import pack
+
+Item = TypeVar("Item")
+Holder = TypeVar("Holder", Work, Workspace)
+
+_MADE = ("sheets", "last_trees", "captions", "test_file")  # the fields of a `Work` that take effort to fill
+
+
+def _filled(first: Holder, second: Holder) -> Holder:
+    """Return the first with its empty fields, and the missing keys of its mappings, taken from the second."""
+    empty = type(first)()
+    changes: dict[str, Any] = {}
+    for name in (each.name for each in fields(first)):
+        own, other = getattr(first, name), getattr(second, name)
+        if isinstance(own, Mapping):
+            changes[name] = {**other, **own}
+        elif own == getattr(empty, name):
+            changes[name] = other
+    return replace(first, **changes)
+
+
+def _names_for(
+    added: Mapping[str, Item], present: Mapping[str, Item], alone: Callable[[Item], Workspace]
+) -> dict[str, str]:
+    """Return the name that each added item goes by: that of an equal item, or else its own if that is free.
+
+    Items are compared as they are written, since a tree or a sentence that was read back equals no other.
+    """
+    known = {pack(alone(item)).document: name for name, item in present.items()}
+    return {
+        name: known.get(pack(alone(item)).document) or (own_name() if name in present else name)
+        for name, item in added.items()
+    }
+
+
+def _further(first: Answer, second: Answer) -> Answer:
+    return max(first, second, key=lambda answer: (answer.is_right, len(answer.tries)))
+
+
+def _are_in_conflict(first: Work, second: Work) -> bool:
+    """Tell whether both have edits, a tree, captions or a test file, and those differ."""
+    one_way, other_way = _filled(first, second), _filled(second, first)
+    return any(getattr(one_way, name) != getattr(other_way, name) for name in _MADE)
+
+
+def samples_in_conflict(first: Workspace, second: Workspace) -> list[str]:
+    """Return the samples on which the second has work that `merged` leaves out, since the first has its own."""
+    samples = {data: work for data, work in second.tables.items() if not work.upload}
+    return [data for data, work in samples.items() if _are_in_conflict(first.work(data), work)]
+
+
+def merged(first: Workspace, second: Workspace) -> tuple[Workspace, dict[str, str]]:
+    """Return a workspace with the work of both, and the names that the second's uploads and lectures have in it.
+
+    Two versions of an upload or a lecture are both kept, and of two answers the one that has got further. Of
+    anything else, the first's version is kept.
+    """
+    uploads = {data: work for data, work in second.tables.items() if work.upload}
+    names = _names_for(uploads, first.tables, lambda work: Workspace(tables={"": work}))
+    names |= _names_for(second.lectures, first.lectures, lambda lecture: Workspace(lectures={"": lecture}))
+    answers = {key: _further(first.answers.get(key, answer), answer) for key, answer in second.answers.items()}
+    both = replace(
+        _filled(first, replace(second, tables={}, lectures={})),
+        answers={**first.answers, **answers},
+        lectures={names[name]: lecture for name, lecture in second.lectures.items()} | dict(first.lectures),
+    )
+    for data, work in second.tables.items():
+        if not work.upload:
+            both = both.with_table(data, _filled(first.work(data), work))
+        elif names[data] not in first.tables:
+            both = both.with_table(names[data], replace(work, upload=both.with_free_name(work.upload)))
+    return both, names
