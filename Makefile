@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
+CHECK_VERSION = import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: run test quick lint messages browsers databases seeds
+.PHONY: run test quick lint messages browsers databases seeds venv
 
 # Without their bytecode, each worker, server and child process would compile its modules again.
 test quick seeds: export PYTHONDONTWRITEBYTECODE =
@@ -32,6 +33,7 @@ databases: .venv/dev
 seeds: .venv/dev
 	SEEDS=3000 $(BIN)/pytest -n 2 tests/teach/test_seeds.py
 	EXAMPLES=300 $(BIN)/pytest -n 2 -m hypothesis
+	KILLS=500 $(BIN)/pytest tests/store/test_faults.py
 	WANDERS=12 WALKS=12 STEPS=8 $(BIN)/pytest -n 2 tests/ui/test_wandering.py tests/browser/test_links.py
 
 messages: .venv/dev
@@ -45,13 +47,20 @@ node_modules/.installed: package.json package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# This makes .venv, unless one with a new enough Python is there. A failure leaves none half made.
+venv:
+	@$(BIN)/python -c '$(CHECK_VERSION)' 2>/dev/null && exit; \
+	$(PYTHON) -c '$(CHECK_VERSION)' 2>/dev/null || { \
+		echo "treeviz needs Python 3.11 or later, but $(PYTHON) gives: $$($(PYTHON) -V 2>&1)"; \
+		echo "treeviz 需要 Python 3.11 或更高版本。"; \
+		echo "Install one, and name it / 请安装后指定: make run PYTHON=python3.12"; \
+		exit 1; }; \
+	$(PYTHON) -m venv --clear .venv || { rm -rf .venv; exit 1; }
 
-.venv/app: pyproject.toml | $(BIN)/python
+.venv/app: pyproject.toml | venv
 	$(BIN)/python -m pip install -r requirements.txt
 	touch $@
 
-.venv/dev: pyproject.toml | $(BIN)/python
+.venv/dev: pyproject.toml | venv
 	$(BIN)/python -m pip install -e '.[dev]'
 	touch $@ .venv/app

@@ -2,6 +2,7 @@ import ast
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -115,3 +116,13 @@ def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch, capsys):
 def test_links_in_the_docs_lead_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="It needs make.")
+def test_make_run_names_the_python_that_it_needs_and_leaves_no_venv(tmp_path):
+    for name in ("Makefile", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.version_info = (3, 9, 18)")
+    command, environment = ["make", "run", f"PYTHON={sys.executable}"], os.environ | {"PYTHONPATH": str(tmp_path)}
+    made = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
+    assert made.returncode and "needs Python 3.11 or later" in made.stdout and not (tmp_path / ".venv").exists()
