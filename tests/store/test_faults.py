@@ -108,6 +108,15 @@ def test_work_made_while_the_store_cannot_be_read_joins_the_stored_work(server, 
     assert (visit.study.upload.name, server.names()) == ("during.csv", ["during.csv", "before.csv"])
 
 
+def test_edits_of_a_sample_made_while_the_store_cannot_be_read_do_not_replace_the_stored_ones(server, monkeypatch):
+    first = act(server.visit(), typing(-1, 0, "before"))
+    with no_database(server, first, monkeypatch):
+        visit = act(server.start().visit(), typing(-1, 0, "during"))
+    visit.session.refresh()
+    tables = server.start().visit().study.state.workspace.tables.values()
+    assert [sheet.edits.typed[0][1] for work in tables for sheet in work.sheets.values()] == ["during", "before"]
+
+
 def test_work_is_saved_again_once_a_damaged_database_has_been_moved_away(server):
     visit = server.visit().upload(WALKS)
     visit.session.visitor.store.database.close()

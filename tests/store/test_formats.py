@@ -12,9 +12,10 @@ from helpers import ROOT
 from pageless import act
 from storing import WALKS, answer, plain, typing, with_every_kind_of_work
 
+from treeviz.engine.manual_splits import ManualSplit
 from treeviz.ui.pages.registry import MENU
 from treeviz.workspace import returning, workspace_file
-from treeviz.workspace.actions import view_actions
+from treeviz.workspace.actions import tree_editing, view_actions
 from treeviz.workspace.state.workspace import Upload, Workspace
 from treeviz.workspace.store import database, document
 
@@ -109,13 +110,34 @@ def test_opening_a_download_replaces_nothing_and_can_be_undone(server):
     assert act(visit, view_actions.UNDO).study.state.workspace == before
 
 
-def test_where_both_have_work_on_a_sample_the_app_says_whose_has_stayed_and_the_right_answer_counts(server):
-    first, second = (server.visit("/?data=tennis", key) for key in "ab")
-    for visit, row, given in ((first, -1, "0.94"), (second, -2, "0.5")):
-        answer(act(visit, typing(row, 0, "fog"), view_actions.change_view(mine=frozenset())), 0, given)
-    act(second, opening(workspace_file.as_file(first.study.state)))
-    assert "Your own work on Play tennis has stayed" in str(second.session.notice)
-    assert [each.given for each in second.study.state.workspace.answers.values()] == ["0.94"]
+@pytest.mark.parametrize(
+    ("sample", "split", "language", "name"),
+    [
+        ("tennis", ManualSplit(1, ()), None, "Play tennis (other version)"),
+        ("loan", ManualSplit(0, ()), "zh", "贷款申请（另一版本）"),
+        ("penguins", ManualSplit(6, 2008.5), None, "Penguins (other version)"),  # As an upload it would get Auto.
+    ],
+)
+def test_where_both_have_work_on_a_sample_both_are_kept(server, sample, split, language, name):
+    theirs, mine = (server.visit(f"/?data={sample}", key) for key in "ab")
+    for visit, row in ((theirs, -1), (mine, -2)):
+        visit.session.language = language
+        act(visit, typing(row, 1, ""))
+    act(theirs, tree_editing.start_from(theirs.study.grown, validation=False), tree_editing.apply_split((), split))
+    own = mine.study.state.work
+    for _ in range(2):
+        act(mine, opening(workspace_file.as_file(theirs.study.state)))
+        workspace = mine.study.state.workspace
+        assert [upload.name for upload in workspace.uploads.values()] == [name] and workspace.work(sample) == own
+        assert (mine.study.edits, mine.study.tree.nodes) == (theirs.study.edits, theirs.study.tree.nodes)
+    act(mine, tree_editing.TO_THE_ALGORITHM)
+    assert act(mine, tree_editing.last_tree(mine.study)).study.tree.nodes == theirs.study.tree.nodes
+
+
+def test_of_two_answers_to_one_question_the_right_one_is_kept(server):
+    right, wrong = (answer(server.visit("/?data=tennis", given), 0, given) for given in ("0.94", "0.5"))
+    act(wrong, opening(workspace_file.as_file(right.study.state)))
+    assert [each.given for each in wrong.study.state.workspace.answers.values()] == ["0.94"]
 
 
 def test_a_download_is_told_from_a_zipped_table():

@@ -66,8 +66,7 @@ class Session:
         """Return the study that an action leads to, and any notice that goes with it."""
         # The workspace is the visitor's, since another tab may have changed it. The view is this tab's.
         before = replace(self.visitor.state, view=self.study.view, language=self.language)
-        after, of_absent_work = arriving.without_absent_work(action.apply(Study(before, self.cache)))
-        notice, after = after.notice or of_absent_work, replace(after, notice="")
+        after, notice = arriving.without_absent_work(action.apply(Study(before, self.cache)))
         if action.name:
             after = saved_trees.with_saved_tree_matched(Study(after, self.cache), is_new_table=bool(action.brings))
             after = returning.with_settings_noted(before.view, after)

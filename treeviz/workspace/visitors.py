@@ -119,9 +119,9 @@ class Visitor:
         entry, stored = self.store.load(self.owner)
         is_store_new = bool(self.fault) and entry is None  # as when a damaged one has been moved away
         has_unsaved_work = is_store_new or self.state.workspace != self.saved
-        workspace = merged(self.state.workspace, stored)[0] if has_unsaved_work else stored
-        latest = from_link(entry.latest) if entry and entry.latest else None
         language = self.state.language or (entry.language if entry else None)
+        workspace = merged(self.state.workspace, stored, language)[0] if has_unsaved_work else stored
+        latest = from_link(entry.latest) if entry and entry.latest else None
         self.state = State(latest or DEFAULT_VIEW, workspace, language=language, latest=latest)
         self.entry, self.saved = entry, stored
 

@@ -10,9 +10,9 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from treeviz.errors import TreevizError
 from treeviz.files.formats.archives import open_member
 from treeviz.files.limits import FILE_BYTES, MEGABYTE
-from treeviz.messages import listed, msg
+from treeviz.messages import msg
 from treeviz.workspace.actions.action import Action, name_for_opening
-from treeviz.workspace.actions.table_actions import with_table_closed
+from treeviz.workspace.actions.table_actions import with_table_closed, with_table_opened
 from treeviz.workspace.derived.budget import BUDGET
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.lecturing import check_count
@@ -22,7 +22,7 @@ from treeviz.workspace.state.url import from_link, to_link
 from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import State, Upload, Workspace
 from treeviz.workspace.store.document import Packed, pack, unpack
-from treeviz.workspace.store.merging import merged, samples_in_conflict
+from treeviz.workspace.store.merging import merged
 from treeviz.workspace.store.tables import check_slide
 
 FILE_NAME = "treeviz-workspace.zip"
@@ -30,10 +30,6 @@ DOCUMENT, LATEST, FILES = "workspace.json", "latest.txt", "files/"
 MAX_DOCUMENT_BYTES = history.WORKSPACE_BYTES // 8  # JSON takes several times its size once it is read.
 
 _NOT_A_WORKSPACE = msg("The file is not a workspace that treeviz has saved, or it is damaged.")
-_KEPT_OWN = msg(
-    "Your own work on {tables} has stayed in place of the file's. To get the file's, remove yours under Workspace and "
-    "open the file again."
-)
 
 
 def as_file(state: State) -> bytes:
@@ -94,13 +90,12 @@ def open_file(paths: Collection[str], upload: Upload) -> Action:
     def apply(study: Study) -> State:
         added, latest = _read(upload.content, paths)
         state = with_table_closed(study.state) if latest else study.state
-        workspace, names = merged(state.workspace, added)
+        workspace, names = merged(state.workspace, added, state.labels)
         check_count(workspace.lectures)
-        if samples := samples_in_conflict(state.workspace, added):
-            state = replace(state, notice=_KEPT_OWN.given(tables=listed(map(added.title_of, samples))))
         if latest is None:
             return replace(state, workspace=workspace)
-        view = replace(latest, data=names.get(latest.data, latest.data), lesson=names.get(latest.lesson, latest.lesson))
-        return replace(state, workspace=workspace, view=for_same_reader(state.view, view))
+        view = for_same_reader(state.view, replace(latest, lesson=names.get(latest.lesson, latest.lesson)))
+        state, data = replace(state, workspace=workspace, view=view), names.get(view.data, view.data)
+        return state if data == view.data else with_table_opened(state, data)
 
     return Action(name_for_opening(upload), apply)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from treeviz.data.roles import Roles
 from treeviz.errors import TreevizError
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, msg
 from treeviz.teach.lectures import Slide
+from treeviz.workspace.actions.sample_copies import as_upload
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.screen import Screen
 from treeviz.workspace.state.changes import with_defaults
@@ -14,18 +14,7 @@ from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.url import to_link
 from treeviz.workspace.state.values import BOOK_SPLIT, CARRIED, TEST_FILE, Asking
 from treeviz.workspace.state.view import View
-from treeviz.workspace.state.workspace import Sheet, SlideWithTable, TypedRow, Upload, Work
-
-
-def _as_upload(study: Study) -> Work:
-    """Return the visitor's version of a sample as an upload, so that a reader's own changes cannot affect the slide."""
-    assert study.sample
-    dataset = study.before_renaming
-    roles = Roles(dataset.schema.target.name, dataset.schema.task, tuple(dataset.ignored), study.types)
-    content = study.original.frame.to_csv(index=False).encode()
-    sheet = Sheet(roles.by_position(study.columns), study.edits, study.renamings_of(study.columns))
-    reading = Reading("utf-8", ",", header=True)
-    return Work(Upload(str(study.sample.title), content), reading=reading, sheets={study.shape: sheet})
+from treeviz.workspace.state.workspace import SlideWithTable, TypedRow, Work
 
 
 def _own_table(work: Work) -> Work:
@@ -53,7 +42,8 @@ def _carried(study: Study) -> Work | None:
     )
     if not (work.upload or study.edits or study.renamings or parts != Work()):
         return None
-    table = _own_table(work) if work.upload else _as_upload(study)
+    # A sample goes as an upload, so that a reader's own changes to that sample cannot affect the slide.
+    table = _own_table(work) if work.upload else as_upload(study)
     return replace(parts, upload=table.upload, drawing=table.drawing, reading=table.reading, sheets=table.sheets)
 
 

@@ -207,7 +207,6 @@ class State:
     setups: Mapping[tuple[str, str | None], Setup] = field(default_factory=dict)  # by the `data` and `setup` of a URL
     language: str | None = None  # if the visitor or their browser has asked for one
     latest: View | None = field(default=None, compare=False)  # the last view of the visitor's own work, to come back to
-    notice: Text = field(default="", compare=False)  # what an action has to tell; the session takes it from here
 
     @property
     def labels(self) -> str:

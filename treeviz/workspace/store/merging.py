@@ -1,10 +1,11 @@
-"""This module adds one workspace to another, and keeps the work of both wherever it can."""
+"""This module adds one workspace to another, and keeps the work of both."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from treeviz.teach.progress import Answer
+from treeviz.workspace.actions.sample_copies import own_copy
 from treeviz.workspace.state.values import own_name
 from treeviz.workspace.state.workspace import Work, Workspace
 from treeviz.workspace.store.document import pack
@@ -52,20 +53,18 @@ def _are_in_conflict(first: Work, second: Work) -> bool:
     return any(getattr(one_way, name) != getattr(other_way, name) for name in _MADE)
 
 
-def samples_in_conflict(first: Workspace, second: Workspace) -> list[str]:
-    """Return the samples on which the second has work that `merged` leaves out, since the first has its own."""
-    samples = {data: work for data, work in second.tables.items() if not work.upload}
-    return [data for data, work in samples.items() if _are_in_conflict(first.work(data), work)]
+def merged(first: Workspace, second: Workspace, language: str | None) -> tuple[Workspace, dict[str, str]]:
+    """Return a workspace with the work of both, and the names that the second's tables and lectures have in it.
 
-
-def merged(first: Workspace, second: Workspace) -> tuple[Workspace, dict[str, str]]:
-    """Return a workspace with the work of both, and the names that the second's uploads and lectures have in it.
-
-    Two versions of an upload or a lecture are both kept, and of two answers the one that has got further. Of
-    anything else, the first's version is kept.
+    Two versions of a table or a lecture are both kept. For that, the second's version of a sample becomes an upload in
+    the visitor's language. Of two answers, the one that has got further is kept, and of anything else the first's.
     """
-    uploads = {data: work for data, work in second.tables.items() if work.upload}
-    names = _names_for(uploads, first.tables, lambda work: Workspace(tables={"": work}))
+    own_tables = {
+        data: work if work.upload else own_copy(data, work, language)
+        for data, work in second.tables.items()
+        if work.upload or _are_in_conflict(first.work(data), work)
+    }
+    names = _names_for(own_tables, first.tables, lambda work: Workspace(tables={"": work}))
     names |= _names_for(second.lectures, first.lectures, lambda lecture: Workspace(lectures={"": lecture}))
     answers = {key: _further(first.answers.get(key, answer), answer) for key, answer in second.answers.items()}
     both = replace(
@@ -73,7 +72,7 @@ def merged(first: Workspace, second: Workspace) -> tuple[Workspace, dict[str, st
         answers={**first.answers, **answers},
         lectures={names[name]: lecture for name, lecture in second.lectures.items()} | dict(first.lectures),
     )
-    for data, work in second.tables.items():
+    for data, work in (dict(second.tables) | own_tables).items():
         if not work.upload:
             both = both.with_table(data, _filled(first.work(data), work))
         elif names[data] not in first.tables:
