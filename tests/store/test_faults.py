@@ -135,6 +135,32 @@ def test_a_changed_byte_is_noticed_and_the_work_is_not_overwritten(server, old, 
         visit.session.visitor.store.database.close()
 
 
+def test_a_sound_upload_mends_a_damaged_copy_of_the_same_file(server):
+    server.visit(key="first").upload(WALKS).session.visitor.store.database.close()
+    server.file.write_bytes(server.file.read_bytes().replace(b"cloud,7,go", b"cloud,8,go"))
+    assert server.names("first") == []
+    server.visit(key="second").upload(WALKS)
+    assert server.names("first") == server.names("second") == ["table.csv"]
+
+
+def test_an_idle_page_is_saved_when_the_fault_ends_even_if_memory_was_short(server, monkeypatch):
+    visit = server.visit().upload(WALKS, "before.csv")
+    with locked(server, visit, monkeypatch):
+        visit.upload(LONGER, "during.csv")
+        server.visitors.tidy(is_short_of_memory=True)
+    server.visitors.tidy(False)
+    assert server.names() == ["before.csv", "during.csv"]
+
+
+def test_a_copy_that_met_a_lock_does_not_bring_back_what_was_deleted_on_another(server, monkeypatch):
+    visit, first_copy = server.visit().upload(WALKS), server.visitors
+    with locked(server, visit, monkeypatch):
+        act(visit, typing(-1, 1, "5"))
+    server.start().visit().session.erase()
+    first_copy.tidy(False)
+    assert server.names() == [] and not visit.session.visitor.state.workspace.uploads
+
+
 def test_a_folder_that_cannot_be_made_is_named_as_the_cause(server):
     server.folder.write_text("a file in its place")
     assert "may not write to its data folder" in fault_of(server.visit().upload(WALKS))

@@ -21,9 +21,9 @@ from treeviz.workspace.derived.cache import Cache, private
 from treeviz.workspace.state.url import from_link, to_link
 from treeviz.workspace.state.view import DEFAULT_VIEW
 from treeviz.workspace.state.workspace import State, Workspace
-from treeviz.workspace.store.database import Database, StoreFault
+from treeviz.workspace.store.database import LOCKED, Database, StoreFault
 from treeviz.workspace.store.merging import merged
-from treeviz.workspace.store.store import Conflict, Entry, Store, contents_of
+from treeviz.workspace.store.store import NO_SPACE, Conflict, Entry, Store, contents_of
 
 DAYS_OF_A_TERM = 180  # On a server for a room, work is kept for this long after its last use.
 DAYS_IN_MEMORY = 1
@@ -117,8 +117,10 @@ class Visitor:
     def _load(self) -> None:
         """Take the stored workspace, with any work that could not be saved. Undo cannot lead back beyond this."""
         entry, stored = self.store.load(self.owner)
-        is_store_new = bool(self.fault) and entry is None  # as when a damaged one has been moved away
-        has_unsaved_work = is_store_new or self.state.workspace != self.saved
+        has_unsaved_work = self.state.workspace != self.saved
+        if self.entry and entry is None:
+            # Its owner has deleted it on another copy, unless a faulty database has given way to a new one.
+            has_unsaved_work = self.fault not in ("", LOCKED, NO_SPACE)
         language = self.state.language or (entry.language if entry else None)
         workspace = merged(self.state.workspace, stored, language)[0] if has_unsaved_work else stored
         latest = from_link(entry.latest) if entry and entry.latest else None
@@ -201,7 +203,7 @@ class Visitors:
         """Save what could not be saved, let go of visitors who have left, and delete the work whose time is up."""
         with self._lock:
             self._recent.expire()
-            unsaved = [visitor for visitor in self._recent.values() if visitor.fault]
+            unsaved = [visitor for visitor in self._known.values() if visitor.fault]
             if is_short_of_memory:
                 self._recent.clear()
         for visitor in unsaved:

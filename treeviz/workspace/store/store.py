@@ -33,6 +33,11 @@ _SAVE = """
         document = :digest, latest = :latest, language = :language, kept_until = :kept_until,
         client = :client, size = :size
 """
+# A stored file that differs from this one, though it has the same digest, is damaged and is mended.
+_ADD_FILE = """
+    INSERT INTO files VALUES (?, ?)
+    ON CONFLICT (digest) DO UPDATE SET content = excluded.content WHERE content != excluded.content
+"""
 _UPDATE = "UPDATE workspaces SET latest = :latest, language = :language, kept_until = :kept_until WHERE owner = :owner"
 
 
@@ -124,7 +129,7 @@ class Store:
             for digest in used - contents.keys():
                 connection.execute("DELETE FROM uses WHERE owner = ? AND digest = ?", (owner, digest))
             for digest in contents.keys() - used:
-                connection.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (digest, contents[digest]))
+                connection.execute(_ADD_FILE, (digest, contents[digest]))
                 connection.execute("INSERT INTO uses VALUES (?, ?)", (owner, digest))
 
     def update(self, owner: str, entry: Entry) -> None:
