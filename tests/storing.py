@@ -12,6 +12,7 @@ from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.tree import Tree
 from treeviz.messages import LANGUAGES, Record, in_language, msg
 from treeviz.ui.pages.registry import MENU
+from treeviz.workspace import returning
 from treeviz.workspace.actions import (
     answering,
     cell_actions,
@@ -57,6 +58,14 @@ def typing(row, column, text):
 def answer(visit, number, given):
     quiz = answering.quiz_of(visit.study)
     return act(visit, answering.Attempt.of(visit.study.state, quiz, quiz.questions[number]).give_answer(given))
+
+
+def offered(visit):
+    return [str(offer.title) for offer in returning.offers(visit.study.state)]
+
+
+def take_offer(visit, number=0):
+    return act(visit, returning.offers(visit.study.state)[number].action)
 
 
 def with_every_kind_of_work(visit):

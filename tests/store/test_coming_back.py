@@ -10,23 +10,14 @@ from datetime import date
 
 import pytest
 from pageless import act
-from storing import WALKS, answer, plain, typing, with_every_kind_of_work
+from storing import WALKS, answer, offered, plain, take_offer, typing, with_every_kind_of_work
 
 from treeviz.engine.manual_splits import ManualSplit
 from treeviz.messages import in_language
-from treeviz.workspace import returning
 from treeviz.workspace.actions import table_actions, tree_editing, view_actions
 from treeviz.workspace.session import Session
 from treeviz.workspace.state.workspace import Work, Workspace
 from treeviz.workspace.visitors import Browser, Place
-
-
-def offered(visit):
-    return [str(offer.title) for offer in returning.offers(visit.study.state)]
-
-
-def take_offer(visit, number=0):
-    return act(visit, returning.offers(visit.study.state)[number].action)
 
 
 def test_every_field_of_a_workspace_outlasts_a_restart(server):

@@ -10,11 +10,11 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 import pytest
 from helpers import ROOT
 from pageless import act
-from storing import WALKS, answer, plain, typing, with_every_kind_of_work
+from storing import WALKS, answer, plain, take_offer, typing, with_every_kind_of_work
 
 from treeviz.engine.manual_splits import ManualSplit
 from treeviz.ui.pages.registry import MENU
-from treeviz.workspace import returning, workspace_file
+from treeviz.workspace import workspace_file
 from treeviz.workspace.actions import tree_editing, view_actions
 from treeviz.workspace.state.workspace import Upload, Workspace
 from treeviz.workspace.store import database, document
@@ -51,13 +51,9 @@ def assert_has_the_fixtures_work(visit):
     assert len(workspace.tables) == 4 and workspace.saved_tree_row == {"petal length": "2"}
 
 
-def resumed(visit):
-    return act(visit, returning.offers(visit.study.state)[0].action)
-
-
 @pytest.mark.parametrize("version", range(1, len(database.MIGRATIONS) + 1))
 def test_a_store_of_each_format_opens_whole(server, version):
-    assert_has_the_fixtures_work(resumed(with_store(server, version).visit()))
+    assert_has_the_fixtures_work(take_offer(with_store(server, version).visit()))
 
 
 @pytest.mark.parametrize("version", range(1, document.FORMAT + 1))
@@ -78,7 +74,7 @@ def test_a_migration_of_the_tables_runs_once_and_wholly_or_not_at_all(server, mo
     assert (version - len(released), "note" in columns, not any(faults)) == (has_run,) * 3
     if not has_run:
         monkeypatch.setattr(database, "MIGRATIONS", released)
-    assert_has_the_fixtures_work(resumed(server.start().visit()))
+    assert_has_the_fixtures_work(take_offer(server.start().visit()))
 
 
 def test_a_document_is_migrated_as_it_is_read_and_an_older_release_then_leaves_it_alone(server, monkeypatch):
@@ -107,6 +103,7 @@ def test_opening_a_download_replaces_nothing_and_can_be_undone(server):
     tables = act(visit, opening(content)).study.state.workspace.tables.values()
     typed = {work.upload.name: sheet.edits.typed[0][1] for work in tables for sheet in work.sheets.values()}
     assert typed == {"table.csv": "new", "table.csv (2)": "old"} and visit.study.upload.name == "table.csv (2)"
+    assert len(act(visit, opening(content)).study.state.workspace.tables) == 2
     assert act(visit, view_actions.UNDO).study.state.workspace == before
 
 

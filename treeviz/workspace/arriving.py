@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from treeviz.messages import Text, msg, sentences
 from treeviz.workspace.actions.action import Action, with_view, with_workspace
+from treeviz.workspace.actions.table_actions import with_settings_kept
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing
 from treeviz.workspace.state import history
@@ -69,7 +70,7 @@ def _stay(study: Study) -> State:
 STAY = Action("", _stay)
 
 
-def _follow(path: str, query: Mapping[str, str], last: View) -> Action:
+def _follow(path: str, query: Mapping[str, str], last: View, is_new_tab: bool) -> Action:
     """Return the action that opens a URL. `last` is the view that the visitor had before."""
 
     def apply(study: Study) -> State:
@@ -80,17 +81,18 @@ def _follow(path: str, query: Mapping[str, str], last: View) -> Action:
             view = with_values_of(last, view, *UPLOAD_KEYS)
         state = lecturing.at_linked_slide(replace(study.state, view=view), "data" in query or is_unnamed)
         setup = state.setups.get((view.data, view.setup))
-        if not (setup and _names_other_setup(state)):
+        if is_new_tab or not (setup and _names_other_setup(state)):
             return _stay(Study(state, study.private))
-        # The URL names an earlier setup, which is restored. Undo then leads back to the latest setup of that table.
+        # Back or Forward has led to another setup, which is restored. Undo then leads back to the latest one.
         before = replace(state, view=reset_after(replace(state.view, setup=None), Change.COLUMNS))
         after = with_workspace(state, tables={**state.workspace.tables, state.view.data: state.work.with_setup(setup)})
+        after = with_settings_kept(replace(after, latest=after.view), Group.PER_TABLE, Group.GROWTH)
         return history.recorded(msg("change the columns"), before, after)
 
     return Action("", apply)
 
 
-def actions_to_follow(path: str, query: Mapping[str, str], last: View) -> list[Action]:
+def actions_to_follow(path: str, query: Mapping[str, str], last: View, is_new_tab: bool) -> list[Action]:
     """Return the actions to try in turn for a URL.
 
     The first follows all of it. The next ones leave out each role that the table may refuse, and then all the roles.
@@ -98,4 +100,5 @@ def actions_to_follow(path: str, query: Mapping[str, str], last: View) -> list[A
     """
     named = [key for key in keys_of(Group.ROLES) if key in query]
     without = [(), *((key,) for key in named), named, query]
-    return [_follow(path, {key: text for key, text in query.items() if key not in keys}, last) for keys in without]
+    queries = ({key: text for key, text in query.items() if key not in keys} for keys in without)
+    return [_follow(path, each, last, is_new_tab) for each in queries]

@@ -15,9 +15,9 @@ from treeviz.workspace.actions.action import Action
 from treeviz.workspace.actions.table_actions import with_settings_kept, with_table_opened
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.lecturing import choose_lecture
-from treeviz.workspace.state.changes import for_same_reader, with_defaults
-from treeviz.workspace.state.settings import Group
-from treeviz.workspace.state.view import View, differ
+from treeviz.workspace.state.changes import for_same_reader
+from treeviz.workspace.state.settings import Group, Keys
+from treeviz.workspace.state.view import View, differ, keys_of
 from treeviz.workspace.state.workspace import Draft, State, Work, Workspace
 
 _GO_BACK = msg("go back to your work")
@@ -31,8 +31,7 @@ def _work_shown(view: View, workspace: Workspace) -> str:
         return view.lesson
     if (view.page == "practice" or view.answering) and view.quiz_name in workspace.quizzes:
         return view.quiz_name
-    has_own_tree = with_defaults(view, Group.OWN_TREE) != view
-    is_changed = view.is_own or view.mine or has_own_tree
+    is_changed = view.is_own or view.mine or view.names_own_tree or view.ask
     return view.data if is_changed and view.data in workspace.tables else ""
 
 
@@ -42,13 +41,18 @@ def with_latest_noted(state: State, is_visitors_doing: bool) -> State:
     return replace(state, latest=next((view for view in views if view and _work_shown(view, state.workspace)), None))
 
 
-def with_settings_noted(before: View, state: State) -> State:
-    """Store the changed settings of a table that has work, since the browser may be closed before the table is."""
+def with_settings_noted(before: State, state: State) -> State:
+    """Store with a table the settings that the visitor has just changed, and no others that their tab happens to have.
+
+    Undo and Redo need none of this, since they bring back the workspace too.
+    """
     view = state.view
-    is_changed = view.data == before.data and differ(before, view, Group.PER_TABLE)
-    if is_changed and view.data in state.workspace.tables and not view.lesson:
-        return with_settings_kept(state)
-    return state
+    if view.data != before.view.data or view.lesson or len(state.past) != len(before.past):
+        return state
+    keys: list[Keys] = [key for key in keys_of(Group.PER_TABLE) if differ(before.view, view, key)]
+    if differ(before.view, view, Group.OWN_TREE) or (view.names_own_tree and differ(before.view, view, Group.GROWTH)):
+        keys += [Group.OWN_TREE, Group.GROWTH]  # A tree's edits mean something only under these.
+    return with_settings_kept(state, *keys) if keys else state
 
 
 class Kind(Enum):
@@ -94,7 +98,9 @@ def _quiz(view: View, workspace: Workspace) -> Offer:
 
 def _is_incidental(work: Work | None) -> bool:
     """Tell whether a table is in the workspace only because a slide lent it, or for the settings of a sample."""
-    return bool(work and (work.lent_from or replace(work, settings=View(), overrides={}) == Work()))
+    if work is None:
+        return False
+    return bool(work.lent_from) or (not work.settings.ask and replace(work, settings=View(), overrides={}) == Work())
 
 
 def offers(state: State) -> list[Offer]:

@@ -13,6 +13,7 @@ from treeviz.workspace.actions import saved_trees, view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.study import Parts, Study
+from treeviz.workspace.lectures import lecturing
 from treeviz.workspace.state import history
 from treeviz.workspace.state.url import LANGUAGE_KEY, to_query
 from treeviz.workspace.state.view import DEFAULT_VIEW
@@ -69,7 +70,8 @@ class Session:
         after, notice = arriving.without_absent_work(action.apply(Study(before, self.cache)))
         if action.name:
             after = saved_trees.with_saved_tree_matched(Study(after, self.cache), is_new_table=bool(action.brings))
-            after = returning.with_settings_noted(before.view, after)
+        if is_visitors_doing:
+            after = lecturing.with_lent_table_kept(returning.with_settings_noted(before, after))
         after = returning.with_latest_noted(arriving.with_setup_named(after), is_visitors_doing)
         study = Study(history.recorded(action.name, before, after) if action.name else after, self.cache)
         _ = study.loaded  # raises an error if the table cannot be read
@@ -104,7 +106,7 @@ class Session:
         self.arrivals += 1
         self.is_welcomed = self.arrivals == 1 and bool(returning.offers(self.visitor.state))
         last = self.study.view if self.query else self.visitor.state.view
-        self._take_first_accepted(arriving.actions_to_follow(path, query, last))
+        self._take_first_accepted(arriving.actions_to_follow(path, query, last, is_new_tab=self.arrivals == 1))
 
     def refresh(self) -> None:
         """Stay at this view, and pick up what the visitor's other tabs have done to the workspace."""

@@ -8,7 +8,7 @@ from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.numbers import leaf_count, row_count
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.widgets import canvas, controls, display, downloads, holdout
-from treeviz.workspace.actions import saved_trees, tree_editing, view_actions
+from treeviz.workspace.actions import saved_trees, start_trees, tree_editing, view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
@@ -45,7 +45,7 @@ def note(study: Study) -> None:
             if study.view.start and not study.view.cuts:
                 display.aside(msg("The settings change its scores, but not its splits."))
     if last := tree_editing.last_tree(study):
-        is_another = tree_editing.has_own_tree(study)
+        is_another = start_trees.has_own_tree(study)
         title = msg("Back to the tree you edited last") if is_another else msg("Back to your tree")
         controls.button(title, last, key="last-tree", icon=":material/edit:", type="tertiary")
     holdout.unfair(study)

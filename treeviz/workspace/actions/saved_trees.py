@@ -12,7 +12,7 @@ from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
 from treeviz.export.saved import from_json
 from treeviz.messages import msg, shorten
-from treeviz.workspace.actions import role_actions, start_trees, tree_editing, view_actions
+from treeviz.workspace.actions import role_actions, start_trees, view_actions
 from treeviz.workspace.actions.action import Action, name_for_opening, with_view, with_workspace
 from treeviz.workspace.derived.study import Grown, Study
 from treeviz.workspace.state.changes import with_defaults
@@ -49,7 +49,7 @@ def _treatment(feature: Feature | None) -> Treatment:
 def _with_settings_of(study: Study, tree: Tree) -> Study:
     """Return the study under the tree's target, columns and settings, so that the algorithm's tree is comparable."""
     schema, recipe, now = tree.schema.reworded(study.words), tree.recipe, study.schema.original
-    state = tree_editing.with_tree_remembered(study)
+    state = start_trees.with_tree_remembered(study)
     study = Study(replace(state, view=with_defaults(state.view, Group.OWN_TREE)), study.private)
     used = (schema.features[index] for index in tree.features_used)
     types: dict[Column, Treatment] = {
@@ -78,7 +78,7 @@ def _with_settings_of(study: Study, tree: Tree) -> Study:
             without: dict[str, Any] = settings | {key: None}
             if study.varied(**without).chosen_recipe == study.varied(**settings).chosen_recipe:
                 settings = without
-    return Study(view_actions.for_this_table("", **settings).apply(study), study.private)
+    return Study(view_actions.with_overrides(study.state, **settings), study.private)
 
 
 def _recounted(study: Study, tree: Tree) -> Grown:
@@ -90,7 +90,7 @@ def _recounted(study: Study, tree: Tree) -> Grown:
 def _with_tree_in_use(study: Study, grown: Grown, unseen: str) -> State:
     tree = with_reasons(grown.tree, study.grow(study.recipe).tree)
     state = with_view(study.state, mine=study.view.mine - {Mine.SAVED})
-    return tree_editing.with_tree_remembered(
+    return start_trees.with_tree_remembered(
         Study(start_trees.with_start_tree(state, replace(grown, tree=tree), unseen), study.private)
     )
 

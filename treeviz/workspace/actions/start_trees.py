@@ -1,17 +1,32 @@
-"""These helpers store a tree that no settings produce, and carry the visitor's tree over a change of the table."""
+"""These helpers store the visitor's trees with their table, and carry the one in use over a change of that table."""
 
 from contextlib import suppress
 from dataclasses import replace
 
-from treeviz.engine.tree_edits import renumbered
+from treeviz.engine.tree_edits import EMPTY, renumbered
 from treeviz.errors import TreevizError
 from treeviz.workspace.actions.action import with_view
 from treeviz.workspace.derived.study import Grown, Study
-from treeviz.workspace.state.changes import with_defaults, with_defaults_on_every_page, with_values_of
+from treeviz.workspace.state.changes import with_defaults_on_every_page, with_values_of
 from treeviz.workspace.state.settings import Group
+from treeviz.workspace.state.view import DEFAULT_VIEW
 from treeviz.workspace.state.workspace import StartTree, State, with_latest
 
 MAX_START_TREES = 20  # for each table
+
+
+def has_own_tree(study: Study) -> bool:
+    return (study.is_by_hand and study.view.cuts != EMPTY) or study.view.pruned
+
+
+def with_tree_remembered(study: Study) -> State:
+    """Store the visitor's tree with its table, so that they can return to it from another tree or a closed tab."""
+    if not has_own_tree(study):
+        return study.state
+    own = with_values_of(study.view, DEFAULT_VIEW, Group.OWN_TREE, Group.GROWTH)
+    return study.state.with_work(
+        last_trees=with_latest(study.state.work.last_trees, study.numbering, own, MAX_START_TREES)
+    )
 
 
 def with_start_tree(state: State, grown: Grown, unseen: str | None) -> State:
@@ -29,7 +44,7 @@ def with_tree_carried_over(study: Study, state: State) -> State:
     enough. Otherwise the whole tree is stored as a start tree, which refers to them by name.
     """
     view = study.view
-    if with_defaults(view, Group.OWN_TREE) == view:
+    if not view.names_own_tree:
         return state
     state = replace(state, view=with_values_of(view, state.view, Group.OWN_TREE))
     with suppress(TreevizError):  # the table cannot be read until a question is answered
@@ -38,5 +53,6 @@ def with_tree_carried_over(study: Study, state: State) -> State:
             return state
         cuts = renumbered(view.cuts, study.tree, after.schema)
         if cuts is not None and view.root is None and not view.ties:
-            return with_view(state, cuts=cuts)
+            return with_tree_remembered(after.varied(cuts=cuts))
+        return with_tree_remembered(Study(with_start_tree(state, study.grown, view.unseen), study.private))
     return with_start_tree(state, study.grown, view.unseen)

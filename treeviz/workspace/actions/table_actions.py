@@ -17,11 +17,11 @@ from treeviz.messages import Text, msg, shorten, tr
 from treeviz.workspace.actions.action import Action, name_for_opening, with_sheet, with_view, with_workspace
 from treeviz.workspace.actions.role_actions import with_sample_roles
 from treeviz.workspace.actions.start_trees import with_tree_carried_over
-from treeviz.workspace.actions.view_actions import active_overrides, for_this_table, with_view_replaced
+from treeviz.workspace.actions.view_actions import active_overrides, with_overrides, with_view_replaced
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.changes import changed, reset_after, values_of, with_defaults, with_values_of
 from treeviz.workspace.state.keywords import FieldsOf
-from treeviz.workspace.state.settings import Change, Group
+from treeviz.workspace.state.settings import Change, Group, Keys
 from treeviz.workspace.state.values import BOOK_SPLIT, TEST_FILE, Mine, own_name
 from treeviz.workspace.state.view import DEFAULT_VIEW, View
 from treeviz.workspace.state.workspace import State, Upload, Work
@@ -32,7 +32,8 @@ DRAW = msg("draw")
 def with_table_opened(state: State, data: str) -> State:
     """Return the state with a table on screen as the visitor left it.
 
-    While the visitor builds a tree from a single leaf, a table that has no tree of theirs starts as a leaf too.
+    A tree of theirs brings back the settings of growth that it was made with. While they build a tree from a single
+    leaf, a table that has no tree of theirs starts as a leaf too.
     """
     work = state.workspace.work(data)
     view = changed(state.view, data=data, mine=work.in_use | (state.view.mine & {Mine.SAVED}))
@@ -40,7 +41,10 @@ def with_table_opened(state: State, data: str) -> State:
         view, **{key: each.here for key, each in work.overrides.items() if getattr(view, key) == each.on_other_tables}
     )
     view = with_values_of(work.settings, view, Group.PER_TABLE)
-    if state.view.is_started_empty and state.view.is_editing and with_defaults(view, Group.OWN_TREE) == view:
+    if view.names_own_tree:
+        state = with_overrides(replace(state, view=view), **values_of(work.settings, Group.GROWTH, Group.OWN_TREE))
+        view = with_values_of(work.settings, state.view, Group.PER_TABLE)
+    elif state.view.is_started_empty and state.view.is_editing:
         view = replace(view, cuts=EMPTY)
     if data in SAMPLES and work.sheets:
         (sheet,) = work.sheets.values()
@@ -48,18 +52,25 @@ def with_table_opened(state: State, data: str) -> State:
     return replace(state, view=view)
 
 
-def with_settings_kept(state: State) -> State:
-    """Store with the table on screen the settings that it is to open with."""
-    settings = with_values_of(state.view, DEFAULT_VIEW, Group.PER_TABLE)
+def with_settings_kept(state: State, *keys: Keys) -> State:
+    """Store these settings of the view with the table on screen, which is to open with them."""
+    settings = with_values_of(state.view, state.work.settings, *keys)
     if settings.cuts == EMPTY:  # a single leaf is not worth coming back to
         settings = with_defaults(settings, Group.OWN_TREE)
+    if not settings.names_own_tree:
+        settings = with_values_of(settings, DEFAULT_VIEW, Group.PER_TABLE)
     return state.with_work(settings=settings)
 
 
 def with_table_closed(state: State) -> State:
-    """Store the settings of the table on screen and revert its overrides, before another table is shown."""
+    """Revert the overrides of the table on screen, before another table is shown.
+
+    The settings that a link gave it are stored too, unless it has some that the visitor chose.
+    """
     overrides = active_overrides(state)
-    state = with_settings_kept(state).with_work(overrides=overrides)
+    if state.work.settings == DEFAULT_VIEW:
+        state = with_settings_kept(state, Group.PER_TABLE, Group.GROWTH)
+    state = state.with_work(overrides=overrides)
     return with_view(state, **{key: each.on_other_tables for key, each in overrides.items()})
 
 
@@ -80,8 +91,8 @@ def open_example(example: View) -> Action:
     """Show a sample under settings that hold for it alone, so that the visitor's table opens again as it was left."""
 
     def apply(study: Study) -> State:
-        there = Study(with_table_opened(with_table_closed(study.state), example.data), study.private)
-        state = for_this_table("", **values_of(example, Group.GROWTH)).apply(there)
+        state = with_table_opened(with_table_closed(study.state), example.data)
+        state = with_overrides(state, **values_of(example, Group.GROWTH))
         return with_view_replaced(state, with_values_of(study.view, example, "lesson", "slide"))
 
     return Action(msg("open an example"), apply)

@@ -16,35 +16,19 @@ from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg
 from treeviz.workspace.actions.action import Action, with_view
 from treeviz.workspace.actions.answering import Attempt, tree_attempt
-from treeviz.workspace.actions.start_trees import MAX_START_TREES, with_start_tree
-from treeviz.workspace.actions.view_actions import for_this_table
+from treeviz.workspace.actions.start_trees import has_own_tree, with_start_tree, with_tree_remembered
+from treeviz.workspace.actions.view_actions import with_overrides
 from treeviz.workspace.derived.study import Grown, Study
-from treeviz.workspace.state.changes import values_of, with_defaults_on_every_page, with_values_of
-from treeviz.workspace.state.settings import Group
+from treeviz.workspace.state.changes import values_of, with_defaults_on_every_page
+from treeviz.workspace.state.settings import Group, Keys
 from treeviz.workspace.state.values import MAX_TREE_EDITS, Mine
 from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, View, differ
-from treeviz.workspace.state.workspace import State, with_latest
-
-_PRUNING_KEYS = ("prune", "alpha")
+from treeviz.workspace.state.workspace import State
 
 
 def open_leaves(tree: Tree) -> list[int]:
     """Return the leaves that are waiting for the visitor to split them."""
     return [index for index, node in enumerate(tree.nodes) if node.reason == Reason.OPEN]
-
-
-def has_own_tree(study: Study) -> bool:
-    return (study.is_by_hand and study.view.cuts != EMPTY) or study.view.pruned
-
-
-def with_tree_remembered(study: Study) -> State:
-    """Store the visitor's tree with its table, so that they can return to it from another tree or a closed tab."""
-    if not has_own_tree(study):
-        return study.state
-    own = with_values_of(study.view, DEFAULT_VIEW, Group.OWN_TREE, *_PRUNING_KEYS)
-    return study.state.with_work(
-        last_trees=with_latest(study.state.work.last_trees, study.numbering, own, MAX_START_TREES)
-    )
 
 
 @dataclass(frozen=True)
@@ -267,17 +251,17 @@ def _other_last_tree(study: Study) -> View | None:
     return None if is_in_use else last
 
 
-def _switch_tree(name: Text, start: View) -> Action:
-    """Switch to the tree of another view, and close any saved tree.
+def _switch_tree(name: Text, start: View, *keys: Keys) -> Action:
+    """Switch to the tree of another view, with these of its settings, and close any saved tree.
 
-    The pruning settings come along if either tree is a step of pruning.
+    A step of pruning takes its settings away with it.
     """
 
     def apply(study: Study) -> State:
-        keys = (Group.OWN_TREE, *_PRUNING_KEYS) if start.pruned or study.view.pruned else (Group.OWN_TREE,)
+        pruning = ("prune", "alpha") if study.view.pruned else ()
         kept = study.state if _other_last_tree(study) else with_tree_remembered(study)
-        there = Study(kept, study.private).varied(mine=study.view.mine - {Mine.SAVED}, feature=None)
-        state = for_this_table("", **values_of(start, *keys)).apply(there)
+        state = with_view(kept, mine=study.view.mine - {Mine.SAVED}, feature=None)
+        state = with_overrides(state, **values_of(start, Group.OWN_TREE, *pruning, *keys))
         return replace(state, view=with_defaults_on_every_page(state.view, "node"))
 
     return Action(name, apply)
@@ -290,7 +274,7 @@ TO_THE_ALGORITHM = _switch_tree(msg("go back to the algorithm's tree"), DEFAULT_
 def last_tree(study: Study) -> Action | None:
     """Return the action that restores the tree that the visitor edited last on this table, unless it is in use."""
     last = None if study.saved_tree else _other_last_tree(study)
-    return _switch_tree(msg("go back to your tree"), last) if last else None
+    return _switch_tree(msg("go back to your tree"), last, Group.GROWTH) if last else None
 
 
 def start_from(grown: Grown, validation: bool) -> Action:

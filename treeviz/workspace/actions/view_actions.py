@@ -5,7 +5,6 @@ from typing import Any
 
 from treeviz.messages import Text, msg
 from treeviz.workspace.actions.action import Action, with_view
-from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state import history
 from treeviz.workspace.state.changes import changed, for_same_reader, on_page
 from treeviz.workspace.state.settings import Group
@@ -31,18 +30,21 @@ def active_overrides(state: State) -> dict[str, Override]:
 
 
 @VIEW_FIELDS.after_one
-def for_this_table(name: Text, /, **changes: Any) -> Action:
-    """Change settings for the table on screen alone. Other tables open as they would have before."""
-
-    def apply(study: Study) -> State:
-        overrides = active_overrides(study.state)
-        for key in changes.keys() - keys_of(Group.PER_TABLE):
-            on_other_tables = overrides[key].on_other_tables if key in overrides else getattr(study.view, key)
+def with_overrides(state: State, /, **changes: Any) -> State:
+    """Return the state with settings changed for the table on screen alone. Other tables open as they would have."""
+    overrides = active_overrides(state)
+    for key in changes:
+        if key not in keys_of(Group.PER_TABLE):
+            on_other_tables = overrides[key].on_other_tables if key in overrides else getattr(state.view, key)
             overrides[key] = Override(changes[key], on_other_tables)
-        overrides = {key: each for key, each in overrides.items() if each.here != each.on_other_tables}
-        return with_view(study.state.with_work(overrides=overrides), node=None, **changes)
+    overrides = {key: each for key, each in overrides.items() if each.here != each.on_other_tables}
+    return with_view(state.with_work(overrides=overrides), node=None, **changes)
 
-    return Action(name, apply)
+
+@VIEW_FIELDS.after_one
+def for_this_table(name: Text, /, **changes: Any) -> Action:
+    """Change settings for the table on screen alone."""
+    return Action(name, lambda study: with_overrides(study.state, **changes))
 
 
 def with_view_replaced(state: State, view: View) -> State:

@@ -48,20 +48,24 @@ def _is_worked_on(work: Work) -> bool:
     return bool(work.last_trees) or not _contains(work, as_lent)
 
 
+def with_lent_table_kept(state: State) -> State:
+    """Outside a lecture, make a table that a slide lent the visitor's own if they have worked on it."""
+    for data, work in state.workspace.tables.items():
+        if work.lent_from and not state.view.lesson and _is_worked_on(work):
+            return replace(state, workspace=state.workspace.with_table(data, replace(work, lent_from=None)))
+    return state
+
+
 def _with_lent_table(state: State, table: Work) -> tuple[State, str]:
     """Return the state with a slide's table in the workspace, and the table's `data`.
 
     The visitor's own table is used if it matches, and is never changed to suit a slide. Otherwise the slide lends a
-    copy, which replaces the last copy. If the visitor worked on that copy and closed its lecture, it becomes theirs.
+    copy, which replaces the last copy.
     """
     if own := next((data for data, work in state.workspace.tables.items() if _contains(work, table)), None):
         return state, own
     assert table.upload
-    tables = {
-        data: replace(work, lent_from=None)
-        for data, work in state.workspace.tables.items()
-        if not work.lent_from or (not state.view.lesson and _is_worked_on(work))
-    }
+    tables = {data: work for data, work in with_lent_table_kept(state).workspace.tables.items() if not work.lent_from}
     named, data = replace(table.upload, name=tr("{table} (lecture)", table=table.upload.name)), own_name()
     return with_workspace(state, tables=tables | {data: replace(table, upload=named, lent_from=table)}), data
 

@@ -351,6 +351,11 @@ class View:
         return f"quiz {self.sheet or self.data}"
 
     @property
+    def names_own_tree(self) -> bool:
+        """Tell whether any setting makes the tree the visitor's own."""
+        return differ(self, DEFAULT_VIEW, Group.OWN_TREE)
+
+    @property
     def is_started_empty(self) -> bool:
         """Tell whether the visitor builds the tree by hand from a single leaf."""
         return self.cuts[:1] == EMPTY and not self.start

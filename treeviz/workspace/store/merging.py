@@ -43,6 +43,12 @@ def _names_for(
     }
 
 
+def _table_alone(work: Work) -> Workspace:
+    """Return a workspace of one table, without the name and the overrides, which opening it may change."""
+    upload = work.upload and replace(work.upload, name="")
+    return Workspace(tables={"": replace(work, upload=upload, overrides={})})
+
+
 def _further(first: Answer, second: Answer) -> Answer:
     return max(first, second, key=lambda answer: (answer.is_right, len(answer.tries)))
 
@@ -64,7 +70,7 @@ def merged(first: Workspace, second: Workspace, language: str | None) -> tuple[W
         for data, work in second.tables.items()
         if work.upload or _are_in_conflict(first.work(data), work)
     }
-    names = _names_for(own_tables, first.tables, lambda work: Workspace(tables={"": work}))
+    names = _names_for(own_tables, first.tables, _table_alone)
     names |= _names_for(second.lectures, first.lectures, lambda lecture: Workspace(lectures={"": lecture}))
     answers = {key: _further(first.answers.get(key, answer), answer) for key, answer in second.answers.items()}
     both = replace(

@@ -21,6 +21,7 @@ from treeviz.files.reading import Reading
 from treeviz.messages import Record, Text, Translations
 from treeviz.teach.lectures import Slide
 from treeviz.workspace.state.captions import Captions
+from treeviz.workspace.state.changes import values_of
 from treeviz.workspace.state.url import from_link, from_query, to_link
 from treeviz.workspace.state.values import Mine
 from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS
@@ -129,7 +130,8 @@ def _spelled(name: str, value: object) -> str | None:
 
 
 def _parsed(name: str, text: str | None) -> object:
-    return None if text is None else SETTINGS[name].codec.parse(text)
+    """Read a setting as a link would. A saved tree can bring a value beyond a link's range, which gives the default."""
+    return None if text is None else values_of(from_query({name: text}), name)[name]
 
 
 def table_record(work: Work, uploads: list[Upload]) -> TableRecord:
