@@ -33,7 +33,7 @@ databases: .venv/dev
 seeds: .venv/dev
 	SEEDS=3000 $(BIN)/pytest -n 2 tests/teach/test_seeds.py
 	EXAMPLES=300 $(BIN)/pytest -n 2 -m hypothesis
-	KILLS=500 $(BIN)/pytest tests/store/test_faults.py
+	KILLS=500 WALKS=60 $(BIN)/pytest -n 2 tests/store
 	WANDERS=12 WALKS=12 STEPS=8 $(BIN)/pytest -n 2 tests/ui/test_wandering.py tests/browser/test_links.py
 
 messages: .venv/dev

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from driver import TABS, Visit
 from helpers import ODD_TABLES, as_file
+from storing import plain
 
 from treeviz.data.samples import SAMPLES
 from treeviz.engine.fitting import fit
@@ -16,6 +17,7 @@ from treeviz.teach.questions import Topic
 from treeviz.workspace.actions import cell_actions, column_actions
 from treeviz.workspace.lectures.lecturing import SHIPPED
 from treeviz.workspace.state.url import to_query
+from treeviz.workspace.store.document import pack, unpack
 
 SETTINGS = {
     "prune": ["none", "pessimistic", "validation_post", "cost_complexity"],
@@ -145,6 +147,7 @@ def test_wandering_meets_no_exception_no_stale_tree_and_no_lost_work(seed):
         if visit.study.view.present:  # which hides the controls
             follow(visit, visit.study.view.page, present="0")
         study = visit.study
+        assert plain(unpack(pack(study.state.workspace))) == plain(study.state.workspace)
         try:
             grown, parts = study.grown, study.parts
         except TreevizError as error:  # a link may ask for a root that cannot split
