@@ -1,5 +1,7 @@
 """The first page offers a visitor who comes back their latest work, and their other tables and lectures."""
 
+from functools import partial
+
 import streamlit as st
 
 from treeviz.messages import msg, tr
@@ -23,10 +25,11 @@ def show() -> None:
             with st.container(width="content"):
                 display.show(Paragraph(msg("Welcome back. Your work is still here.")))
             title = msg("Continue with {work}", work=display.label(latest.title))
-            controls.button(title, latest.action, key="welcome.latest", type="primary", icon=_ICONS[latest.kind])
+            controls.button(title, latest.action, key="welcome.latest", icon=_ICONS[latest.kind])
             st.space("stretch")
             workspace_menu.erase_button(key="welcome.erase", type="tertiary")
-            st.button(tr("Dismiss"), "welcome.dismiss", on_click=setattr, args=(own, "is_welcomed", False))
+            dismiss = partial(setattr, own, "is_welcomed", False)
+            st.button(tr("Dismiss"), "welcome.dismiss", on_click=dismiss, type="tertiary")
         if others:
             with st.container(horizontal=True, key="welcome-others"):
                 for place, offer in enumerate(others):
