@@ -1,4 +1,4 @@
-"""In a seeded walk through tables, trees, tabs and restarts, each table opens with the tree that was made of it last."""
+"""In a seeded walk through tables, trees, tabs and restarts, each table opens with the last tree made of it."""
 
 import os
 import random
