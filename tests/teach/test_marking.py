@@ -60,6 +60,8 @@ def every_kind(data, algorithm, seed=0, **settings):
         ("2 621 009", [2621009]),
         ("2.6e6", [2.6e6]),
         ("1,585", [1585, 1.585]),
+        ("H(D) = 0.42", [0.42]),
+        ("≈0.42", [0.42]),
     ],
 )
 def test_answers_as_people_type_them(typed, values):
@@ -78,6 +80,7 @@ CASES = [
     ("data=iris&ask=entropy.0", "1,585", {"1,099": "NATURAL_LOG"}),
     ("data=loan&ask=gain.0.3", "0.36", {"0.608": "CONDITIONAL_ENTROPY", "0.424": "UNWEIGHTED", "0.35": None}),
     ("data=tennis&ask=gain.0.1", "0.029", {"0.020": "NATURAL_LOG", "0.03": "TOO_FEW_DIGITS"}),
+    ("data=tennis&ask=gain.0.3", "0.048", {"0.043": "ROUNDED_EARLY", "0.053": "ROUNDED_EARLY"}),
     ("data=watermelon_gaps&ask=gain.0.0", "0.252", {"0.306": "KNOWN_SHARE"}),
     ("data=loan&ask=gain_ratio.0.3", "0.232", {"0.374": "DIVIDED_BY_ENTROPY", "0.363": "UNDIVIDED"}),
     ("data=watermelon_gaps&ask=gain_ratio.0.2", "0.082", {"0.103": "MISSING_LEFT_OUT"}),
@@ -165,6 +168,26 @@ def test_scores_agree_with_a_students_own_arithmetic(name, algorithm, settings):
 def test_where_a_mistake_comes_near_the_question_asks_for_more_digits():
     assert "Give 3 decimals" in words(asked("data=tennis&ask=gain.0.1"))
     assert "decimals" not in words(asked("data=tennis&ask=gain.0.0"))
+
+
+def test_an_answer_is_held_to_the_decimals_that_it_gives():
+    """Mitchell's Wind gains 0.940 − 0.892."""
+    question = asked("data=tennis&ask=gain.0.3")
+    assert [each for each in range(40, 57) if mark(question, f"0.0{each}").is_right] == [47, 48, 49]
+    assert mark(question, "0.05").is_right and mark(question, "4.8%").is_right and not mark(question, "4.3%").is_right
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_right"),
+    [
+        *((each, True) for each in ("≤ 5", "<=5", "x ≤ 5,5", "＞５", "5 or less", "5 及以下", "t = 5.5", "< 6", "x >= 6")),
+        *((each, True) for each in ("≥5.5", "6 or more", "6及以上")),
+        *((each, False) for each in ("≤ 6", "> 6", "< 5", ">= 5", "5 or more")),
+    ],
+)
+def test_a_threshold_may_be_typed_as_either_branch(typed, is_right):
+    """Li Hang's first split parts x = 1 to 5 from x = 6 to 10."""
+    assert mark(asked("data=steps&ask=threshold.0.0"), typed).is_right == is_right
 
 
 def test_any_tied_feature_and_any_equal_threshold_is_right():

@@ -86,6 +86,7 @@ class Mistake(Enum):
     NO_RATE = msg("That adds the leaf's whole value. Multiply it by the learning rate first.")
     SUBTRACTED = msg("That subtracts the step. Add it.")
     STEP_ALONE = msg("That is the step alone. Add it to the fit so far.")
+    ROUNDED_EARLY = msg("That is close. Keep three decimals on the way, and round only at the end.")
     TOO_FEW_DIGITS = msg("That is rounded too far to tell. Give more decimals.")
 
 

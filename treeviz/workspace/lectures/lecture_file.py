@@ -1,5 +1,6 @@
 """This module saves a lecture and its tables as one JSON file, and opens it. docs/teaching.md describes the format."""
 
+import json
 from collections.abc import Collection
 from typing import Annotated
 
@@ -66,20 +67,23 @@ def _slide(record: _SlideRecord, works: list[Work]) -> Slide:
     return with_table(slide, None if record.table is None else works[record.table])
 
 
-def _version(content: bytes) -> int:
+def _document(content: bytes) -> tuple[str, int]:
+    """Return a file's text, which an editor may have saved with a byte-order mark or as UTF-16, and its format."""
     try:
-        return msgspec.json.decode(content, type=_Version).lecture_format
+        text = content.decode(json.detect_encoding(content))
+        return text, msgspec.json.decode(text, type=_Version).lecture_format
     except (ValueError, RecursionError):
         raise TreevizError(msg("The file is not a lecture that treeviz has saved, or it is cut short.")) from None
 
 
 def _read(content: bytes, study: Study, paths: Collection[str]) -> Lecture:
     """Read a lecture from JSON. Each of its tables is loaded now, so that none fails in front of the class."""
-    if (version := _version(content)) > FORMAT:
+    text, version = _document(content)
+    if version > FORMAT:
         fault = msg("The lecture is saved in format {version}, which is newer than this treeviz. Upgrade treeviz.")
         raise TreevizError(fault.given(version=version))
     try:
-        record = msgspec.json.decode(format_1.migrated(content) if version == 1 else content, type=_LectureRecord)
+        record = msgspec.json.decode(format_1.migrated(text) if version == 1 else text, type=_LectureRecord)
         uploads = [Upload(file.name, file.content) for file in record.files]
         works = [work_of(table, uploads) for table in record.tables]
         if not all(work.upload for work in works):
