@@ -5,7 +5,7 @@ from helpers import ROOT, imports_of
 
 # A folder may import only those before it. The modules that lie directly in the package come after all its folders.
 ORDERS = {
-    "workspace": ["state", "derived", "actions", "store", "lectures"],
+    "workspace": ["state", "derived", "actions", "store", "lectures", "sharing"],
     "ui": ["server", "widgets", "pages", "frame"],
 }
 # This patch runs in the browser, so it has to mount a component.

@@ -118,7 +118,8 @@ class Dataset(_Readable):
             return list(map(str, self._loaded.notes))
 
     def _blocks(self) -> list[Block]:
-        return [Paragraph(data_summary(self._loaded)), frame_grid(self.frame, 5), Bullets(self._loaded.notes)]
+        head = frame_grid(self.frame, 5, [self._loaded.schema.target.name])
+        return [Paragraph(data_summary(self._loaded)), head, Bullets(self._loaded.notes)]
 
 
 class Explanation(_Readable):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -18,6 +19,11 @@ ENVIRONMENT = Environment(
 def render(template: str, **values: object) -> Markup:
     """Fill a template, and return HTML that another template will not escape again."""
     return Markup(ENVIRONMENT.get_template(template).render(values))
+
+
+def as_json(data: object) -> bytes:
+    """Encode a script's data as JSON. They may hold NumPy's arrays and numbers."""
+    return msgspec.json.encode(data, enc_hook=lambda numbers: numbers.tolist())
 
 
 def macros(template: str) -> Any:

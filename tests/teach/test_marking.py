@@ -180,7 +180,10 @@ def test_an_answer_is_held_to_the_decimals_that_it_gives():
 @pytest.mark.parametrize(
     ("typed", "is_right"),
     [
-        *((each, True) for each in ("≤ 5", "<=5", "x ≤ 5,5", "＞５", "5 or less", "5 及以下", "t = 5.5", "< 6", "x >= 6")),
+        *(
+            (each, True)
+            for each in ("≤ 5", "<=5", "x ≤ 5,5", "＞５", "5 or less", "5 及以下", "t = 5.5", "< 6", "x >= 6")
+        ),
         *((each, True) for each in ("≥5.5", "6 or more", "6及以上")),
         *((each, False) for each in ("≤ 6", "> 6", "< 5", ">= 5", "5 or more")),
     ],

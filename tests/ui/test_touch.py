@@ -8,7 +8,7 @@ from driver import TABS, Visit
 
 from treeviz.draw.scenes import rows as scenes
 from treeviz.engine.manual_splits import ManualSplit
-from treeviz.ui.widgets.components import as_json
+from treeviz.templating import as_json
 from treeviz.workspace.actions import table_actions
 from treeviz.workspace.actions.tree_editing import apply_split
 

@@ -45,7 +45,7 @@ export class Matrix {
     );
     this.element.replaceChildren(
       html("div", { class: "scroller" }, table),
-      html("div", { class: "aside" }, words.hint),
+      html("div", { class: "aside hint" }, words.hint),
     );
   }
 

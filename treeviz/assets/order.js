@@ -49,7 +49,7 @@ class Order {
     this.pressed = 2 * (place + step) + (step > 0);
     this.draw();
     this.sent.add(this.order);
-    this.send({ order: this.order });
+    this.send({ place, to: place + step, count: this.order.length });
   }
 }
 

@@ -47,7 +47,9 @@ def derivation(name: Text, frame: pd.DataFrame, training: Training, tree: Tree) 
             total=len(tree),
         )
         size = sentences(size, cut)
-    rows = [frame_grid(frame, MAX_ROWS), *printing.first_rows(MAX_ROWS, len(frame))]
+    asked = {tree.schema.names[split.feature] for index in asking if (split := tree.nodes[index].split)}
+    needed = {tree.schema.target.name, *asked, *filter(None, [tree.schema.count])}
+    rows = [frame_grid(frame, MAX_ROWS, needed), *printing.first_rows(MAX_ROWS, len(frame))]
     parts = [
         section(msg("The table"), rows, is_unbroken=False),
         section(msg("The tree"), [Paragraph(size)], printing.figure(picture)),

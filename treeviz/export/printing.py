@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
+from treeviz import assets
 from treeviz.draw.folding import fold
 from treeviz.draw.lettering import FONT
 from treeviz.draw.picture import Picture
@@ -21,6 +22,7 @@ from treeviz.templating import macros, render
 
 MAX_NODES = 31
 LINE_WIDTH = 100  # in characters of a table
+PAGE_ROWS = 32  # of a table, which fit under a title
 FIGURE = 590, 660  # the width and height for a tree, before the page shrinks it to 0.8
 NEW_PAGE = Markup('<div class="new-page"></div>')
 _PARTS = "print/parts.html"
@@ -30,6 +32,12 @@ def page(title: Text, parts: Sequence[str]) -> str:
     """Return a whole HTML file that holds the parts."""
     values = {"language": current_language(), "font": FONT, "document_style": STYLE}
     return str(render("print/page.html", title=printable(title), parts=parts, **values))
+
+
+def page_of_sheets(title: Text, sheets: Sequence[tuple[Text, Sequence[str]]]) -> str:
+    """Return a whole HTML file of worksheets, each given as its title and its parts. No part is divided."""
+    write, paginate = macros(_PARTS), Markup((assets.FOLDER / "printed_sheets.js").read_text("utf-8"))
+    return page(title, [*(write.sheet(printable(name), parts) for name, parts in sheets), write.script(paginate)])
 
 
 def heading(title: Text, about: Text) -> str:
@@ -64,6 +72,12 @@ def blocks(content: Sequence[Block]) -> str:
     for block in content:
         fitting += _split_to_fit(block) if isinstance(block, Grid) and not block.is_prose else [block]
     return as_html(fitting)
+
+
+def tables(grid: Grid) -> list[str]:
+    """Write a table as parts that each fit a page, both across and down."""
+    pieces = (replace(grid, rows=grid.rows[start : start + PAGE_ROWS]) for start in range(0, len(grid.rows), PAGE_ROWS))
+    return [as_html([narrow]) for piece in pieces for narrow in _split_to_fit(piece)]
 
 
 def section(title: Text, content: Sequence[Block], after: str = "", is_unbroken: bool = True) -> str:

@@ -1,24 +1,26 @@
-"""This module writes worksheets, their answer keys, and the record of a student's answers."""
+"""This module writes worksheets and their answer keys."""
 
 import io
 from collections.abc import Sequence
-from datetime import date
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from treeviz.data.table import Table
 from treeviz.engine.tree import Tree
 from treeviz.export import printing
 from treeviz.export.printing import NEW_PAGE, heading, page, section
-from treeviz.messages import Text, joined, msg, sentences
+from treeviz.messages import Text, msg
 from treeviz.numerics import leaders
 from treeviz.phrase.document import Block, Grid, Paragraph
 from treeviz.phrase.tables import MAX_COLUMNS, table_grid
 from treeviz.teach import prompts, solutions
-from treeviz.teach.progress import Answer
 from treeviz.teach.questions import COUNTABLE_ROWS, Question, Topic
 from treeviz.teach.quizzes import Quiz
 
 FIRST_ROWS = 8  # shown of a table that is too long to count by hand
+MAX_ROWS = 200  # of a table that is printed whole, for a question on the whole tree
+TREE_ON_SCREEN = msg(
+    "The whole tree needs all the rows, and over {count} are not printed. Grow it on screen.", count=MAX_ROWS
+)
 DEFAULT_ANSWER_HEIGHT = 52  # of the space to write in, in millimetres
 _ANSWER_HEIGHTS = {
     Topic.ENTROPY: 28,
@@ -38,9 +40,27 @@ def rows_of(table: Table) -> list[Block]:
     return [table_grid(table, FIRST_ROWS, MAX_COLUMNS), *printing.first_rows(FIRST_ROWS, len(table))]
 
 
+def _can_be_posed(question: Question) -> bool:
+    """Tell whether paper can hold all that a question needs. Only a whole tree needs every row of a long table."""
+    return question.topic is not Topic.TREE or len(question.report.training.table) <= MAX_ROWS
+
+
+def lacks_rows_for_tree(quiz: Quiz) -> bool:
+    return not all(map(_can_be_posed, quiz.questions))
+
+
+def table_of(quiz: Quiz) -> list[str]:
+    """Return the parts that show a quiz's table. It is whole if the students are to count its rows."""
+    is_grown = any(each.topic is Topic.TREE and _can_be_posed(each) for each in quiz.questions)
+    if is_grown or len(quiz.table) <= COUNTABLE_ROWS:
+        return printing.tables(table_grid(quiz.table))
+    return [printing.blocks(rows_of(quiz.table))]
+
+
 def _is_students_own(tree: Tree, others: Sequence[Question]) -> bool:
     """Tell whether another question has the students grow this tree, and no leaf of it has a tie between classes."""
-    is_asked = any(each.topic is Topic.TREE and each.report.tree.fingerprint == tree.fingerprint for each in others)
+    grown = (each.report.tree for each in others if each.topic is Topic.TREE and _can_be_posed(each))
+    is_asked = any(each.fingerprint == tree.fingerprint for each in grown)
     leaves = [index for index, node in enumerate(tree.nodes) if node.rows and not node.children]
     return is_asked and bool((leaders(tree.answers[leaves]).sum(axis=1) == 1).all())
 
@@ -52,6 +72,8 @@ def _prints_a_tree(question: Question, others: Sequence[Question]) -> bool:
 
 def posed(question: Question, others: Sequence[Question] = ()) -> tuple[list[Block], str]:
     """Return the text of a question, and the HTML that goes below it: any picture, and the space for the answer."""
+    if not _can_be_posed(question):
+        return [Paragraph(prompts.prompt(question)), Paragraph(TREE_ON_SCREEN, "aside")], ""
     words = [Paragraph(prompts.prompt(question)), *prompts.givens(question)]
     label = "" if question.topic is Topic.TREE else msg("Answer: {answer}.", answer="_" * 24)
     space = printing.answer_space(_ANSWER_HEIGHTS.get(question.topic, DEFAULT_ANSWER_HEIGHT), label)
@@ -71,8 +93,9 @@ def question_title(number: int) -> Text:
 
 def _sheet(quiz: Quiz) -> list[str]:
     about = msg("Name: ______________________   Give scores to three decimals.")
-    parts = [heading(msg("{table}: worksheet", table=quiz.title), about)]
-    parts.append(section(msg("The table"), rows_of(quiz.table), is_unbroken=False))
+    first_rows, *more_rows = table_of(quiz)
+    parts = [heading(msg("{table}: worksheet", table=quiz.title), about), section(msg("The table"), [], first_rows)]
+    parts += more_rows
     is_tree_shown = False
     for number, question in enumerate(quiz.questions, 1):
         if not is_tree_shown and _prints_a_tree(question, quiz.questions):
@@ -86,16 +109,19 @@ def _sheet(quiz: Quiz) -> list[str]:
 
 
 def worksheet(quiz: Quiz) -> str:
-    return page(msg("{table}: worksheet", table=quiz.title), _sheet(quiz))
+    return printing.page_of_sheets(msg("{table}: worksheet", table=quiz.title), [(quiz.title, _sheet(quiz))])
 
 
 def answer_key(quiz: Quiz) -> str:
     title = msg("{table}: answer key", table=quiz.title)
     parts = [heading(title, msg("Scores are rounded to three decimals."))]
     for number, question in enumerate(quiz.questions, 1):
-        tree = printing.figure(printing.fitted(question.report.tree)) if question.topic is Topic.TREE else ""
-        words = [Paragraph(prompts.prompt(question)), *solutions.solution(question)]
-        parts.append(section(question_title(number), words, tree))
+        asked, (answer, *working) = Paragraph(prompts.prompt(question)), solutions.solution(question)
+        if question.topic is Topic.TREE:  # Its ties may take more than a page.
+            tree = printing.figure(printing.fitted(question.report.tree))
+            parts += [section(question_title(number), [asked, answer], tree), printing.blocks(working)]
+        else:
+            parts.append(section(question_title(number), [asked, answer, *working]))
     return page(title, parts)
 
 
@@ -103,41 +129,17 @@ def _brief_key(quiz: Quiz) -> str:
     rows: list[list[Text]] = [
         [str(number), prompts.prompt(each), solutions.answer(each)] for number, each in enumerate(quiz.questions, 1)
     ]
-    trees = [solutions.rules(each.report.tree) for each in quiz.questions if each.topic is Topic.TREE]
-    answers = section(quiz.title, [Grid(["", msg("Question"), msg("Answer")], rows, is_prose=True), *trees])
-    return printing.small_print(answers)
+    trees = [block for each in quiz.questions if each.topic is Topic.TREE for block in solutions.working(each)]
+    answers = section(quiz.title, [Grid(["", msg("Question"), msg("Answer")], rows, is_prose=True)])
+    return printing.small_print(answers, printing.blocks(trees))
 
 
 def class_set(quizzes: Sequence[Quiz]) -> bytes:
     """Return a zip of the worksheets and their key. They are two files, so that the key is not printed by mistake."""
-    sheets: list[str] = []
-    for quiz in quizzes:
-        if sheets:
-            sheets.append(NEW_PAGE)
-        sheets += _sheet(quiz)
+    sheets = [(quiz.title, _sheet(quiz)) for quiz in quizzes]
     keys = [heading(msg("Answer key"), msg("Scores are rounded to three decimals.")), *map(_brief_key, quizzes)]
     content = io.BytesIO()
     with ZipFile(content, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("worksheets.html", page(msg("Class set"), sheets))
+        archive.writestr("worksheets.html", printing.page_of_sheets(msg("Class set"), sheets))
         archive.writestr("answer-key.html", page(msg("Answer key"), keys))
     return content.getvalue()
-
-
-def _result(answer: Answer) -> Text:
-    if not answer.is_right:
-        return msg("Not yet.") if answer.tries else msg("Not answered.")
-    return msg("Right, after seeing the calculation.") if answer.was_helped else msg("Right.")
-
-
-def record(student: str, answers: Sequence[Answer]) -> str:
-    """Return a page that lists a student's answers quiz by quiz, with every try."""
-    right = sum(each.is_right for each in answers)
-    score = msg("{right} of {total} right, on {day}.", right=right, total=len(answers), day=date.today())
-    name = msg("Name: {name}.", name=student or "_" * 22)
-    parts = [heading(msg("Record of answers"), sentences(name, score))]
-    header = [msg("Question"), msg("Answers given"), msg("Result")]
-    for title in dict.fromkeys(str(each.quiz) for each in answers):
-        own = (each for each in answers if str(each.quiz) == title)
-        rows = [[each.prompt, joined((given.text for given in each.tries), " → "), _result(each)] for each in own]
-        parts.append(section(title, [Grid(header, rows, is_prose=True)], is_unbroken=False))
-    return page(msg("Record of answers"), parts)

@@ -9,6 +9,12 @@ from treeviz.files.strings import has_character
 
 _FORMULA = r"'*(?:\s*[=@]|[\t\r]|\s*[-+].)"
 _PLAIN_NUMBER = r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?"
+_LIKE_A_NUMBER = r"[\d.(][\d\s.,/:%eE+()-]*|[-+][\d.,]+(?:[eE][-+]?\d+)?%?|(?i:true|false)"
+
+
+def kept_as_typed(cells: pd.Series) -> pd.Series:
+    """Put an apostrophe before text such as 007, 3/7 or a long ID, which a spreadsheet would turn into a number."""
+    return cells.mask(cells.str.fullmatch(_LIKE_A_NUMBER), "'" + cells)
 
 
 def guarded(cells: pd.Series) -> pd.Series:

@@ -4,6 +4,7 @@ import html
 import re
 import textwrap
 
+DIRECTION_MARK = "\u200e"
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _RIGHT_TO_LEFT = re.compile(
     "([\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+(?: [\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+)*)"
@@ -16,7 +17,7 @@ def printable(text: object) -> str:
 
     Right-to-left words get direction marks around them, or they would turn "name ≤ 4" around.
     """
-    return _RIGHT_TO_LEFT.sub(lambda words: f"\u200e{words[0]}\u200e", _CONTROLS.sub(" ", str(text)))
+    return _RIGHT_TO_LEFT.sub(lambda words: DIRECTION_MARK + words[0] + DIRECTION_MARK, _CONTROLS.sub(" ", str(text)))
 
 
 def for_html(text: object) -> str:

@@ -49,6 +49,7 @@ _WOULD_WIN = _Ranking(
     msg("If it were split, {feature} would win with {score}, ahead of {other} by only {lead}."),
     msg("If it were split, {feature} would win with {score}, ahead of {other} with {other_score}."),
 )
+WHICH_FEATURE = msg("Which feature should this node split on?")
 
 
 def _name(report: NodeReport, feature: int) -> str:

@@ -1,5 +1,7 @@
 """This module describes datasets and their features' scores in sentences and grids."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -60,10 +62,15 @@ def column_titles(loaded: Dataset) -> dict[str, str]:
     return {name: title(name, column) for name, column in loaded.frame.items() if name != loaded.schema.count}
 
 
-def frame_grid(frame: pd.DataFrame, max_rows: int) -> Grid:
-    """Tabulate the first rows of a frame, numbered from 1. A wide frame shows its first columns and its last."""
-    names = list(frame.columns)
-    shown = names if len(names) <= MAX_COLUMNS else [*names[: MAX_COLUMNS - 2], None, names[-1]]
+def frame_grid(frame: pd.DataFrame, max_rows: int, needed: Collection[str] = ()) -> Grid:
+    """Tabulate the first rows of a frame, numbered from 1.
+
+    A wide frame shows the `needed` columns, its first ones as far as there is space, and … in place of the others.
+    """
+    kept = list(dict.fromkeys([*needed, *frame.columns]))[: max(MAX_COLUMNS, len(needed))]
+    shown: list[str | None] = [name for name in frame.columns if name in kept]
+    if len(shown) < frame.shape[1]:
+        shown.insert(next(place for place, name in enumerate(frame.columns) if name not in kept), None)
     head = frame.head(max_rows)
     rows = [
         [str(row + 1), *("…" if name is None else cell_text(head.at[row, name]) for name in shown)]

@@ -1,12 +1,17 @@
 """This module words the answer to a question, its calculation, and the feedback on a student's try."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
+
+import numpy as np
 
 from treeviz.engine.pruning.cost_complexity import WeakestLink
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import rule_of
+from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg, one_of, plural, sentences, shorten
+from treeviz.numerics import leaders
 from treeviz.phrase import decision_path, formulas, pruning, words
 from treeviz.phrase.document import Block, Bullets, Equation, Paragraph, Stage
 from treeviz.phrase.numbers import leaf_count, number
@@ -16,9 +21,10 @@ from treeviz.teach import round_prompts
 from treeviz.teach.marking import Grade, decimals_needed
 from treeviz.teach.prompts import choice_name
 from treeviz.teach.questions import Mistake, PruningCase, Question, Topic
-from treeviz.teach.whole_tree import Judgement
+from treeviz.teach.whole_tree import Judgement, other_answers
 
 MAX_RULES = 24
+MAX_TIES = 12  # other choices that the key to a whole tree works out
 
 # These mistakes are made in an earlier line than the one that gives the answer.
 _MISTAKE_STAGES = {
@@ -51,17 +57,19 @@ def answer(question: Question) -> Text:
         )
         return msg("{threshold} (or any value {ranges})", threshold=show(question.value), ranges=one_of(spans))
     if question.topic is Topic.TREE and (split := tree.nodes[0].split):
-        root = words.feature_name(tree.schema, split.feature)
-        return msg("{leaves}, with {feature} at the root", leaves=leaf_count(tree.leaves), feature=root)
+        sentence = msg("{leaves}, with {feature} at the root")
+        if any(other_answers(question.report.training, tree)):
+            sentence = msg("{leaves}, with {feature} at the root, or a tree that takes another split at a tie")
+        return sentence.given(leaves=leaf_count(tree.leaves), feature=words.feature_name(tree.schema, split.feature))
     decimals = decimals_needed(question)
     return f"{question.value:,.{max(3, decimals)}f}" if decimals else number(question.value)
 
 
-def feedback(question: Question, mark: Grade) -> Paragraph:
+def feedback(question: Question, mark: Grade, may_see_calculation: bool) -> Paragraph:
     if mark.is_right:
         return Paragraph(msg("Right: {answer}.", answer=answer(question)), "right")
-    advice = mark.mistake.value if mark.mistake else msg("Try again, or show the calculation.")
-    return Paragraph(sentences(msg("Not yet."), advice), "wrong")
+    again = msg("Try again, or show the calculation.") if may_see_calculation else msg("Try again.")
+    return Paragraph(sentences(msg("Not yet."), mark.mistake.value if mark.mistake else again), "wrong")
 
 
 def judgement(found: Judgement) -> Paragraph:
@@ -77,14 +85,35 @@ def tally(found: Sequence[Judgement]) -> Text:
     return msg("Nodes that are right: {right:,} of {total:,}.", right=right, total=len(found))
 
 
-def rules(tree: Tree) -> Bullets:
-    """List a tree's first leaves, each as its rule and its prediction."""
-    leaves = tree.leaves_in_order()
+def _any_prediction(tree: Tree, leaf: int) -> Text:
+    """Return what a student may write in a leaf, which is any of the classes that share the lead."""
+    tied = np.flatnonzero(leaders(tree.answers[leaf])).tolist() if tree.schema.classes else []
+    return one_of(words.class_name(tree.schema, each) for each in tied) if tied else prediction(tree, leaf)
+
+
+def rules(tree: Tree, node: int = 0, predict: Callable[[Tree, int], Text] = prediction) -> Bullets:
+    """List the first leaves below a node, each as its rule and its prediction."""
+    below = set(tree.below(node))
+    leaves = [leaf for leaf in tree.leaves_in_order() if leaf in below]
     lines = [
-        words.titled(words.rule(tree.schema, rule_of(tree, leaf)), shorten(prediction(tree, leaf)))
+        words.titled(words.rule(tree.schema, rule_of(tree, leaf)), shorten(predict(tree, leaf)))
         for leaf in leaves[:MAX_RULES]
     ]
     return Bullets([*lines, "…"] if len(leaves) > MAX_RULES else lines)
+
+
+def _tree_working(report: NodeReport) -> list[Block]:
+    """List the tree's leaves, and then those that each other choice at a tie leads to."""
+    blocks: list[Block] = [rules(report.tree, predict=_any_prediction)]
+    others = list(islice(other_answers(report.training, report.tree), MAX_TIES + 1))
+    for tree, node in others[:MAX_TIES]:
+        split = tree.nodes[node].split
+        assert split
+        tie = msg("{place}, {split} ties, and is right too:", place=words.place_title(tree, node, 120))
+        blocks += [Paragraph(tie.given(split=words.question(tree.schema, split))), rules(tree, node, _any_prediction)]
+    if len(others) > MAX_TIES:
+        blocks.append(Paragraph(msg("There are more ties. Practice marks any tree that you enter."), "aside"))
+    return blocks
 
 
 def _pruning_working(case: PruningCase) -> list[Block]:
@@ -110,7 +139,7 @@ def working(question: Question) -> list[Block]:
     if question.pruning:
         return _pruning_working(question.pruning)
     if question.topic is Topic.TREE:
-        return [rules(report.tree)]
+        return _tree_working(report)
     if question.topic is Topic.WINNER:
         if report.scale.by_ratio and report.training.recipe.above_average:
             return [candidate_table(report), Paragraph(average_gain(report), "aside")]

@@ -1,12 +1,15 @@
 """This module marks a student's tree. Each node is judged on the rows that reach it, whatever went wrong above."""
 
 import math
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum
 
-from treeviz.engine.editing import cut_back, finish, root_only
+from treeviz.engine.editing import cut_back, finish, root_only, split_at
 from treeviz.engine.growth import Grower
 from treeviz.engine.progress import Progress, silent, watched
+from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import NodeReport
@@ -34,6 +37,34 @@ def by_hand(training: Training, tree: Tree) -> Training:
 
 def model_answer(training: Training) -> Tree:
     return finish(training, root_only(training))
+
+
+def _tied_splits(report: NodeReport) -> Iterator[Split]:
+    """Yield the splits that score as well as a node's own: those of tied features, and other cuts of one feature."""
+    for best in (each.split for each in (report.winner, *report.ties) if each and each.split):
+        scores = dict(report.every_split(best.feature))
+        top = (min if report.scale.is_remainder else max)(scores.values())
+        tolerance = TOLERANCE * report.scale.impurity * report.scale.factor
+        equals = [split for split, score in scores.items() if math.isclose(score, top, abs_tol=tolerance)]
+        yield from (split for split in dict.fromkeys([best, *equals]) if split != report.node.split)
+
+
+def other_answers(training: Training, tree: Tree) -> Iterator[tuple[Tree, int]]:
+    """Yield each tree that takes another split at a tie, with the node where it does.
+
+    The ties of the given tree come first, and then those that such a choice leads to.
+    """
+    waiting = deque([(tree, tree.splits)])
+    while waiting:
+        tree, nodes = waiting.popleft()
+        for index in nodes:
+            for split in _tied_splits(NodeReport(training, tree, index)):
+                other = finish(training, split_at(training, tree, index, split))
+                node = other.node_at(tree.branches_to(index))
+                yield other, node
+                waiting.append(
+                    (other, [each for each in other.below(node) if each != node and other.nodes[each].split])
+                )
 
 
 def _would_split(report: NodeReport) -> bool:

@@ -14,12 +14,16 @@ from treeviz.teach.lectures import Lecture
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.actions.table_actions import with_settings_kept, with_table_opened
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.guest import go_to_code
 from treeviz.workspace.lectures.lecturing import choose_lecture
 from treeviz.workspace.state.changes import for_same_reader
 from treeviz.workspace.state.settings import Group, Keys
+from treeviz.workspace.state.shares import Share, ShareKind
 from treeviz.workspace.state.view import View, differ, keys_of
 from treeviz.workspace.state.workspace import Draft, State, Work, Workspace
+from treeviz.workspace.teacher import go_to_share
 
+MAX_LINKS = 3  # are offered of those that the visitor teaches, and of those that they have joined
 _GO_BACK = msg("go back to your work")
 
 
@@ -59,6 +63,7 @@ class Kind(Enum):
     TABLE = auto()
     LECTURE = auto()
     QUIZ = auto()
+    LINK = auto()
 
 
 @dataclass(frozen=True)
@@ -116,3 +121,10 @@ def offers(state: State) -> list[Offer]:
     if state.latest and (offer := listed.pop(_work_shown(state.latest, workspace), None)):
         first.append(replace(offer, action=_going_to(state.latest)))
     return first + [offer for name, offer in listed.items() if not _is_incidental(workspace.tables.get(name))]
+
+
+def offers_of_links(taught: list[Share], joined: list[Share]) -> list[Offer]:
+    """List the marks of the visitor's latest shared quizzes, and their answers to those of a teacher."""
+    quizzes = [share for share in taught if share.kind is ShareKind.QUIZ][:MAX_LINKS]
+    marks = [Offer(Kind.LINK, titled(msg("Marks"), each.title), go_to_share(each.code, "marks")) for each in quizzes]
+    return marks + [Offer(Kind.QUIZ, each.title, go_to_code(each.code)) for each in joined[:MAX_LINKS]]

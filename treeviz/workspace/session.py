@@ -9,16 +9,21 @@ from treeviz.errors import Ambiguity, AmbiguousError, TreevizError
 from treeviz.lazy import forget_cached
 from treeviz.messages import Text, msg, sentences
 from treeviz.workspace import arriving, returning
-from treeviz.workspace.actions import saved_trees, view_actions
+from treeviz.workspace.actions import answering, saved_trees, view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.study import Parts, Study
+from treeviz.workspace.guest import Guest
 from treeviz.workspace.lectures import lecturing
+from treeviz.workspace.returning import Offer
+from treeviz.workspace.sharing import copies
 from treeviz.workspace.state import history
-from treeviz.workspace.state.url import LANGUAGE_KEY, to_query
+from treeviz.workspace.state.shares import Share
+from treeviz.workspace.state.url import LANGUAGE_KEY, SECRET_KEY, to_query
 from treeviz.workspace.state.view import DEFAULT_VIEW
 from treeviz.workspace.state.workspace import State, Work
 from treeviz.workspace.store.database import StoreFault
+from treeviz.workspace.teacher import Teacher
 from treeviz.workspace.visitors import VISITORS, Browser, Visitor
 
 
@@ -29,6 +34,8 @@ class Session:
     visitor: Visitor
     cache: Cache
     study: Study  # holds the last state whose table could be read
+    teacher: Teacher
+    guest: Guest
     parts: ref[Parts] | None = None  # the rows that the last run used
     language: str | None = None  # if the visitor or their browser has asked for one
     typed: deque[Action] = field(default_factory=deque)  # go first, since a click also ends the typing in a cell
@@ -51,7 +58,18 @@ class Session:
         visitor, cache = VISITORS.find(browser)
         with visitor.turn:
             visitor.catch_up()
-        return cls(visitor, cache, Study(State(), cache))
+        return cls(visitor, cache, Study(State(), cache), Teacher(visitor), Guest(visitor))
+
+    def links(self) -> tuple[list[Share], list[Share]]:
+        """Return the shares that the visitor teaches and those that they have joined, or none while the store fails."""
+        try:
+            return self.teacher.shares, self.guest.joined
+        except StoreFault:
+            return [], []
+
+    def offers(self) -> list[Offer]:
+        """List the work that the visitor can come back to."""
+        return returning.offers(self.visitor.state) + returning.offers_of_links(*self.links())
 
     def take(self, action: Action, is_visitors_doing: bool = True) -> bool:
         """Take an action, and tell whether it was accepted. A refused one changes nothing, and sets `problem`."""
@@ -63,11 +81,24 @@ class Session:
             return False
         return True
 
+    def _handed_in(self, before: State, after: State) -> State:
+        """Store the changed answers to a shared quiz, and return the state with the seat as the store now has it."""
+        self.guest.hand_in(before.seat, after.seat)
+        try:
+            return replace(after, seat=self.guest.seat(after.view, before.seat))
+        except StoreFault:
+            if after.seat and after.seat.share.code == after.view.code:  # The questions stay on screen meanwhile.
+                return after
+            raise
+
     def _after(self, action: Action, is_visitors_doing: bool) -> tuple[Study, Text]:
         """Return the study that an action leads to, and any notice that goes with it."""
         # The workspace is the visitor's, since another tab may have changed it. The view is this tab's.
-        before = replace(self.visitor.state, view=self.study.view, language=self.language)
+        before = replace(self.visitor.state, view=self.study.view, language=self.language, seat=self.study.state.seat)
         after, notice = arriving.without_absent_work(action.apply(Study(before, self.cache)))
+        after = self._handed_in(before, after)
+        noted = answering.with_shown_answer_noted(Study(after, self.cache))
+        after = after if noted is after else self._handed_in(after, noted)
         if action.name:
             after = saved_trees.with_saved_tree_matched(Study(after, self.cache), is_new_table=bool(action.brings))
         if is_visitors_doing:
@@ -104,7 +135,9 @@ class Session:
         self.dismiss()
         self._catch_up()
         self.arrivals += 1
-        self.is_welcomed = self.arrivals == 1 and bool(returning.offers(self.visitor.state))
+        self.is_welcomed = self.arrivals == 1 and path == DEFAULT_VIEW.page and bool(self.offers())
+        if SECRET_KEY in query and not self.take(self.guest.present_key(query), is_visitors_doing=False):
+            query = {}
         last = self.study.view if self.query else self.visitor.state.view
         self._take_first_accepted(arriving.actions_to_follow(path, query, last, is_new_tab=self.arrivals == 1))
 
@@ -131,6 +164,8 @@ class Session:
         """Take each waiting action in turn. If the page's run is interrupted, the rest wait for the next run."""
         while waiting := self.typed or self.pending:
             self.take(waiting.popleft())
+        if (opening := copies.opening(self.study.state.seat)) and not self.take(opening):
+            self._apply(view_actions.RESTART)
         self.query = to_query(self.study.view)
         if self.language:
             self.query[LANGUAGE_KEY] = self.language

@@ -18,11 +18,13 @@ from treeviz.files.limits import MEGABYTE
 from treeviz.messages import Text, msg
 from treeviz.workspace.derived.budget import BUDGET, SECONDS_UNUSED
 from treeviz.workspace.derived.cache import Cache, private
+from treeviz.workspace.state.shares import Share
 from treeviz.workspace.state.url import from_link, to_link
 from treeviz.workspace.state.view import DEFAULT_VIEW
 from treeviz.workspace.state.workspace import State, Workspace
 from treeviz.workspace.store.database import LOCKED, Database, StoreFault
 from treeviz.workspace.store.merging import merged
+from treeviz.workspace.store.shares import Shares
 from treeviz.workspace.store.store import NO_SPACE, Conflict, Entry, Store, contents_of
 
 DAYS_OF_A_TERM = 180  # On a server for a room, work is kept for this long after its last use.
@@ -60,6 +62,7 @@ class Visitor:
 
     browser: Browser
     store: Store
+    shares: Shares  # These are on the disk even for a browser that keeps no key.
     days: int | None  # how long the work is kept after its last use; None keeps it until it is deleted
     today: Callable[[], date] = date.today
     state: State = field(default_factory=State)
@@ -75,15 +78,23 @@ class Visitor:
         return _digest(self.browser.key)
 
     @property
+    def client(self) -> str:
+        """Return the name under which the browser's network address has its share of the store."""
+        return _digest(self.browser.address)
+
+    @property
     def is_on_disk(self) -> bool:
         return self.store.database.path is not None
 
     @property
     def kept_until(self) -> str | None:
         """Return the last day of work that is used today. Work that was promised no end never gets one."""
-        if self.days is None or (self.entry and self.entry.kept_until is None):
-            return None
-        return (self.today() + timedelta(self.days)).isoformat()
+        return None if self.entry and self.entry.kept_until is None else self.last_day
+
+    @property
+    def last_day(self) -> str | None:
+        """Return the last day of anything that the visitor makes today, or None if it stays until it is deleted."""
+        return None if self.days is None else (self.today() + timedelta(self.days)).isoformat()
 
     @property
     def promise(self) -> Text:
@@ -100,6 +111,13 @@ class Visitor:
             "Your work is saved on this server as you go, and kept until {date}. Each visit extends that.",
             date=self.kept_until,
         )
+
+    def with_time_extended(self, share: Share) -> Share:
+        """Keep a share that the visitor uses today for as long as new work, unless it is kept for longer already."""
+        if not (share.kept_until and self.last_day and share.kept_until < self.last_day):
+            return share
+        self.shares.keep_until(share.code, self.last_day)
+        return replace(share, kept_until=self.last_day)
 
     def catch_up(self) -> bool:
         """Read the workspace if the store has another than this process last saw, and tell whether it had."""
@@ -156,12 +174,13 @@ class Visitor:
         else:
             digest, contents = contents_of(state.workspace)
             entry = Entry(digest, latest, state.language, self.kept_until)
-            self.store.save(self.owner, _digest(self.browser.address), self.entry, entry, contents)
+            self.store.save(self.owner, self.client, self.entry, entry, contents)
         self.entry, self.saved = entry, state.workspace
 
     def erase(self) -> None:
-        """Delete the work and its history for good. Raise a `StoreFault` if the store still has the work."""
+        """Delete the work, its history and the shares for good. Raise a `StoreFault` if the store still has any."""
         self.state, self.saved, self.entry = State(language=self.state.language), Workspace(), None
+        self.shares.forget(self.owner)
         self.store.erase(self.owner)
 
 
@@ -181,10 +200,11 @@ class Visitors:
         self._lock = threading.Lock()
 
     def _new(self, browser: Browser) -> Visitor:
-        if self._on_disk is None or browser.place is Place.CLOUD or not browser.can_return:
-            return Visitor(browser, self._in_memory, DAYS_IN_MEMORY, self._today)
+        lasting = self._in_memory if self._on_disk is None or browser.place is Place.CLOUD else self._on_disk
+        if lasting is self._in_memory or not browser.can_return:
+            return Visitor(browser, self._in_memory, Shares(lasting), DAYS_IN_MEMORY, self._today)
         days = self._days or (DAYS_OF_A_TERM if browser.place is Place.ROOM else None)
-        return Visitor(browser, self._on_disk, days, self._today)
+        return Visitor(browser, lasting, Shares(lasting), days, self._today)
 
     def find(self, browser: Browser) -> tuple[Visitor, Cache]:
         """Return a browser's visitor, and their private cache. The cache lasts only while an open page refers to it."""

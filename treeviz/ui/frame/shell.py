@@ -17,12 +17,14 @@ from treeviz.ui.server.cookie import COOKIE, new_key
 from treeviz.ui.server.patches import ordering
 from treeviz.ui.server.patches.page import amend
 from treeviz.ui.server.progress_bar import progress_bar
-from treeviz.ui.widgets import components, display, file_options, outbox, tree_in_use
+from treeviz.ui.widgets import components, display, file_options, outbox, preferences, tree_in_use
 from treeviz.ui.widgets.component_data import SpareKeyData
 from treeviz.workspace.actions.view_actions import go_to
 from treeviz.workspace.derived.progress import watched_by
+from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.url import path_of
+from treeviz.workspace.state.values import JOIN
 from treeviz.workspace.state.view import DEFAULT_VIEW, keys_of
 
 ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
@@ -35,7 +37,7 @@ def _menu(scripts: Mapping[str, Any], path: str) -> None:
         return {"title": str(title), "page": page.path, "path": scripts[page.path].url_path, "isCurrent": is_current}
 
     current = MENU.pages[path]
-    siblings = next(pages for pages in MENU.entries.values() if current in pages)
+    siblings = next((pages for pages in MENU.entries.values() if current in pages), ())
     data = {
         "pages": [link(title, pages[0], pages is siblings) for title, pages in MENU.entries.items()],
         "views": [link(page.title, page, page is current) for page in siblings if page.title],
@@ -58,10 +60,41 @@ def _ask_for_key() -> None:
         components.mount("spare_key", "spare-key", data, found=session.take_key)
 
 
+def _with_controls(study: Study, script: Any) -> None:
+    toolbar.toolbar(partial(teaching.menu, study, script.title))
+    with st.container(key="notices"):
+        file_options.refusal()
+        file_options.doubt(study)
+        notices.show()
+        welcome.show()
+        lecture_bar.banner(study)
+    with st.container(key="stagehands"):
+        if study.view.present:
+            deck.show(study)
+    with display.catching():
+        sidebar.show()
+        with st.container(key="reminders"):
+            tree_in_use.reminder(study)
+        script.run()
+
+
+def _for_student(script: Any) -> None:
+    """Run a student's page, with no control around it but the language."""
+    own = session.own()
+    with st.container(width="content", key="toolbar"):
+        preferences.language()
+    with st.container(key="student-notices"):
+        if own.problem:
+            display.problem(own.problem)
+    with display.catching():
+        script.run()
+    own.dismiss()
+
+
 def _page(folder: Path) -> None:
     scripts = {
         path: st.Page(folder / f"{path}.py", title=str(page.title or entry), default=path == DEFAULT_VIEW.page)
-        for entry, pages in MENU.entries.items()
+        for entry, pages in (*MENU.entries.items(), ("", MENU.unlisted))
         for page in pages
         for path in (page.path, *page.other_paths)
     }
@@ -71,10 +104,11 @@ def _page(folder: Path) -> None:
     if session.awaits_key():
         _ask_for_key()
         return
-    styling.style_page()
+    styling.style_page(has_sidebar=name != JOIN)
     amend()
-    outbox.mount()
-    _menu(scripts, name)
+    if name != JOIN:
+        outbox.mount()
+        _menu(scripts, name)
     # Outside a container, a progress bar would move every later element, and the browser would build those anew.
     with st.container(key="settling"):
         session.settle(name)
@@ -83,21 +117,10 @@ def _page(folder: Path) -> None:
     if (path := path_of(study.view)) != name:
         st.switch_page(scripts[path], query_params=session.own().query)
     with ordering.admitting_next(), study.locale.activated():
-        toolbar.toolbar(partial(teaching.menu, study, script.title))
-        with st.container(key="notices"):
-            file_options.refusal()
-            file_options.doubt(study)
-            notices.show()
-            welcome.show()
-            lecture_bar.banner(study)
-        with st.container(key="stagehands"):
-            if study.view.present:
-                deck.show(study)
-        with display.catching():
-            sidebar.show()
-            with st.container(key="reminders"):
-                tree_in_use.reminder(study)
-            script.run()
+        if name == JOIN:
+            _for_student(script)
+        else:
+            _with_controls(study, script)
 
 
 def show(folder: Path) -> None:

@@ -18,14 +18,15 @@ def _stylesheet(name: str) -> str:
     return (FOLDER / f"{name}.css").read_text("utf-8")
 
 
-def style_page() -> None:
+def style_page(has_sidebar: bool) -> None:
     """Send the styles of every page. Call this before drawing anything, since they hide the page until it is whole."""
     st.html(f"<style>{_stylesheet('opening')}{document.STYLE}{_stylesheet('restyling')}</style>")
     components.mount("frame", "frame", FrameData(sidebar_title=tr("Settings")), is_isolated=False)
     # A browser draws tabs and menus a moment before it applies these styles. Until then, an empty block keeps them
     # below the window's edge.
     st.container(height=_CURTAIN_HEIGHT, border=False, key="curtain-main")
-    st.sidebar.container(height=_CURTAIN_HEIGHT, border=False, key="curtain-sidebar")
+    if has_sidebar:
+        st.sidebar.container(height=_CURTAIN_HEIGHT, border=False, key="curtain-sidebar")
 
 
 def style_presentation() -> None:

@@ -9,14 +9,19 @@ from treeviz.phrase.document import Paragraph
 from treeviz.ui.frame import workspace_menu
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display
-from treeviz.workspace.returning import Kind, offers
+from treeviz.workspace.returning import Kind
 
-_ICONS = {Kind.TABLE: ":material/table:", Kind.LECTURE: ":material/co_present:", Kind.QUIZ: ":material/quiz:"}
+_ICONS = {
+    Kind.TABLE: ":material/table:",
+    Kind.LECTURE: ":material/co_present:",
+    Kind.QUIZ: ":material/quiz:",
+    Kind.LINK: ":material/link:",
+}
 
 
 def show() -> None:
     own = session.own()
-    work = offers(own.study.state) if own.is_welcomed else []
+    work = own.offers() if own.is_welcomed else []
     if not work:
         return
     latest, *others = work

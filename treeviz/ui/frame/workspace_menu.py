@@ -17,6 +17,7 @@ from treeviz.workspace import workspace_file
 from treeviz.workspace.actions import table_actions, view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.state.workspace import Upload, Work, Workspace
+from treeviz.workspace.teacher import go_to_share
 
 NAME = "menu"
 _WHO_CAN_OPEN = msg("Only this browser can open it. A link holds just the settings and your changes to the tree.")
@@ -48,8 +49,8 @@ def _list_workspace(workspace: Workspace) -> None:
                 msg("Remove"), table_actions.remove_table(data, name), key=f"remove.{data}", type="tertiary"
             )
     others: list[Text] = [shorten(file.name) for file in (workspace.saved_tree, workspace.to_predict) if file]
-    if workspace.answers:
-        others.append(plural("{count} answer", "{count} answers", len(workspace.answers)))
+    if answers := sum(bool(answer.tries) for answer in workspace.answers.values()):
+        others.append(plural("{count} answer", "{count} answers", answers))
     if workspace.lectures:
         others.append(plural("{count} lecture", "{count} lectures", len(workspace.lectures)))
     if workspace.draft != Workspace().draft:
@@ -73,6 +74,11 @@ def _erase() -> None:
     _close()
 
 
+def _open_links() -> None:
+    session.perform(go_to_share(""))
+    _close()
+
+
 def _open_file(upload: Upload) -> Action:
     _close()
     return workspace_file.open_file(MENU.pages, upload)
@@ -83,7 +89,10 @@ def erase_button(key: str, **options: Any) -> None:
     question = msg("Delete all your tables, trees, lectures and answers? Undo cannot bring them back.")
     popover = st.popover(tr("Delete it for good"), icon=":material/delete_forever:", key=key, **options)
     with popover, st.container(width=300):
-        display.show(Paragraph(question))
+        taught, joined = session.own().links()
+        links = msg("Your links go too, with their marks, unless another browser has opened their private link.")
+        handed_in = msg("Answers that you have given to a teacher's quiz stay with that teacher.")
+        display.show(Paragraph(sentences(question, links if taught else "", handed_in if joined else "")))
         st.button(tr("Yes, delete everything"), f"{key}.yes", on_click=_erase, type="primary")
 
 
@@ -92,16 +101,20 @@ def show() -> None:
     own = session.own()
     state = own.study.state
     is_empty = state.workspace == Workspace()
-    has_nothing = all(workspace == Workspace() for workspace in state.workspaces) and not own.visitor.fault
+    taught, joined = own.links()
+    has_work = any(workspace != Workspace() for workspace in state.workspaces)
     display.aside(sentences(own.visitor.promise, _WHO_CAN_OPEN))
     with st.container(horizontal=True, gap="small"):
         make = partial(workspace_file.as_file, state)
         display.download(msg("Download it all"), make, workspace_file.FILE_NAME, "application/zip", disabled=is_empty)
-        erase_button(key="menu.erase", disabled=has_nothing)
+        erase_button(key="menu.erase", disabled=not (has_work or taught or joined or own.visitor.fault))
     if workspace_file.may_be_too_large(state.workspace):
         display.warning(msg("A download of over {size} MB cannot be opened again.", size=FILE_BYTES // MEGABYTE))
     with st.container(key="upload-link-workspace"):
         controls.uploader(msg("Open a downloaded workspace"), "workspace-file", _open_file)
+    if taught:
+        title = plural("{count} shared link, with any marks", "{count} shared links, with any marks", len(taught))
+        st.button(str(title), on_click=_open_links, type="tertiary", icon=":material/link:")
     if not is_empty:
         with st.container(gap="xsmall", key="workspace-list"):
             _list_workspace(state.workspace)

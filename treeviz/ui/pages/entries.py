@@ -110,11 +110,12 @@ class Menu:
     """The `Menu` lists every page, and finds the page and the tab that a view has open."""
 
     entries: Mapping[Text, Sequence[Page]]  # Each title in the menu leads to one or more pages.
+    unlisted: Sequence[Page] = ()  # Only a link or a button leads to these.
 
     @property
     def pages(self) -> dict[str, Page]:
         """Return the page at each path."""
-        pages = (page for entry in self.entries.values() for page in entry)
+        pages = chain(*self.entries.values(), self.unlisted)
         return {path: page for page in pages for path in (page.path, *page.other_paths)}
 
     def show(self, path: str) -> None:

@@ -8,15 +8,16 @@ from treeviz.ui.pages.data import cells, dataset, new_table
 from treeviz.ui.pages.ensembles import instability, members, rounds, scores, settings
 from treeviz.ui.pages.entries import Menu, Page, Tab, never, tab_alone, under_headline
 from treeviz.ui.pages.evaluate import prune, results, size
-from treeviz.ui.pages.learn import assignments, lessons, own_lectures, practice
+from treeviz.ui.pages.learn import assignments, join, lessons, own_lectures, practice, questions, shared
 from treeviz.ui.pages.predict import predict
-from treeviz.ui.pages.tree import editor, growth, leaves, tree
+from treeviz.ui.pages.tree import editor, growth, leaves, on_paper, tree
 from treeviz.ui.widgets import downloads
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.lectures.screen import Pace
 from treeviz.workspace.state.url import EMPTY_TREE_PATH
+from treeviz.workspace.state.values import JOIN, SHARED_PAGE
 
 
 def _is_boosted(study: Study) -> bool:
@@ -27,15 +28,11 @@ def _is_bagged(study: Study) -> bool:
     return not _is_boosted(study)
 
 
-def _print_tree(study: Study) -> Printout:
-    return Printout([downloads.printed_tree(study, study.tree)])
-
-
 def _print_editor(study: Study) -> Printout:
     """Print the edited tree, or the practice questions if that tree is an answer to one of them."""
     if study.view.answering:
         return practice.print_questions(study)
-    return _print_tree(study)
+    return Printout([downloads.printed_tree(study, study.tree)])
 
 
 TREE = Page(
@@ -43,9 +40,9 @@ TREE = Page(
     "",
     tree.layout,
     [
-        Tab("scores", msg("Scores"), tree.scores, tree.print_node, pace=Pace.NODES),
-        Tab("working", msg("Calculation"), tree.calculation, tree.print_calculation, pace=Pace.LINES),
-        Tab("rows", msg("Rows"), tree.rows, tree.print_node, pace=Pace.NODES),
+        Tab("scores", msg("Scores"), tree.scores, on_paper.scores, pace=Pace.NODES),
+        Tab("working", msg("Calculation"), tree.calculation, on_paper.calculation, pace=Pace.LINES),
+        Tab("rows", msg("Rows"), tree.rows, on_paper.rows, pace=Pace.NODES),
         # The leaves would give the answer away while the classroom is being asked.
         Tab(
             "leaves",
@@ -55,7 +52,7 @@ TREE = Page(
             offered=lambda study: not study.view.room,
             pace=Pace.PAUSED,
         ),
-        Tab(growth.TAB, "", growth.show, growth.print_rules, fills_page=True, pace=Pace.PAUSED),
+        Tab(growth.TAB, "", growth.show, on_paper.growth, fills_page=True, pace=Pace.PAUSED),
         Tab("edit", "", editor.show, _print_editor, fills_page=True),
     ],
     other_paths=(EMPTY_TREE_PATH,),
@@ -90,7 +87,7 @@ COMPARE = Page(
     [
         Tab("why", msg("Why they differ"), compare.reasons, compare.print_trees),
         Tab("quality", msg("Which is better"), compare.scoreboard, compare.print_trees),
-        Tab("importance", msg("Feature importance"), compare.importance, compare.print_trees),
+        Tab("importance", msg("Feature importance"), compare.importance, compare.print_importance),
         Tab("differences", msg("Rows that differ"), compare.disagreements, compare.print_trees),
     ],
     needs_rows=True,
@@ -113,15 +110,15 @@ SCORES = Page(
     msg_as("a view", "Scores"),
     partial(under_headline, shared=results.choices),
     [
-        Tab("errors", msg("Errors"), results.mistakes, results.print_score),
+        Tab("errors", msg("Errors"), results.mistakes, results.print_mistakes),
         Tab(
             "threshold",
             msg("Threshold and ROC"),
             results.threshold,
-            results.print_score,
+            results.print_threshold,
             offered=lambda study: bool(study.schema.classes),
         ),
-        Tab("importance", msg("Feature importance"), results.importance, results.print_score),
+        Tab("importance", msg("Feature importance"), results.importance, results.print_importance),
         Tab("test", msg("Test set"), results.test_set, results.print_score),
     ],
     needs_rows=True,
@@ -132,8 +129,8 @@ OVERFITTING = Page(
     msg("Overfitting"),
     under_headline,
     [
-        Tab("depth", msg("Error against size"), size.by_size, _print_tree),
-        Tab("learning", msg("Learning curve"), size.by_rows, _print_tree),
+        Tab("depth", msg("Error against size"), size.by_size, size.print_by_size),
+        Tab("learning", msg("Learning curve"), size.by_rows, size.print_by_rows),
         Tab("pruning", msg("Pruning, step by step"), prune.walk_through, prune.print_decisions, pace=Pace.PAUSED),
     ],
     needs_rows=True,
@@ -157,15 +154,9 @@ ENSEMBLES = Page(
     partial(under_headline, shared=settings.show),
     [
         Tab("regions", msg("Round by round"), rounds.boosting, rounds.print_rounds, offered=_is_boosted),
-        Tab("forest", msg("Error by round"), scores.show, scores.print_headline, offered=_is_boosted),
-        Tab(
-            "forest",
-            msg("Forest against one tree"),
-            scores.show,
-            scores.print_headline,
-            offered=_is_bagged,
-        ),
-        Tab(instability.TAB, "", instability.show, offered=_is_bagged, under="forest"),
+        Tab("forest", msg("Error by round"), scores.show, scores.print_curves, offered=_is_boosted),
+        Tab("forest", msg("Forest against one tree"), scores.show, scores.print_curves, offered=_is_bagged),
+        Tab(instability.TAB, "", instability.show, instability.print_roots, offered=_is_bagged, under="forest"),
         Tab("regions", msg("Tree by tree"), rounds.bagging, rounds.print_draws, offered=_is_bagged),
         Tab("row", msg("One row"), members.one_row, members.print_row),
         Tab("member", msg("Inside a tree"), members.one_tree, members.print_tree),
@@ -188,10 +179,36 @@ PRACTICE = Page(
     msg("Practice"),
     practice.layout,
     [
-        Tab("question", "", practice.question, practice.print_questions, pace=Pace.QUESTIONS),
+        Tab("question", "", questions.question, practice.print_questions, pace=Pace.QUESTIONS),
         Tab(assignments.TAB, "", assignments.chooser, practice.print_questions, pace=Pace.QUESTIONS),
     ],
     needs_rows=True,
+)
+
+_tab_of_share = partial(Tab, shows_table=never, can_be_slide=never)
+
+JOINING = Page(
+    JOIN,
+    msg("Join"),
+    tab_alone,
+    [
+        _tab_of_share("vote", "", join.vote, offered=join.is_vote),
+        _tab_of_share("tree", "", editor.show, offered=join.is_growing_tree),
+        _tab_of_share("answer", "", join.answer, offered=join.is_student),
+        _tab_of_share("enter", "", join.enter),
+    ],
+    preferred_tabs=lambda study: (),
+)
+
+SHARING = Page(
+    SHARED_PAGE,
+    msg("Your links"),
+    shared.layout,
+    [
+        _tab_of_share("link", msg("Link"), shared.link),
+        _tab_of_share("marks", msg("Marks"), shared.marks, offered=shared.is_quiz),
+        _tab_of_share("student", msg("One student"), shared.one_student, offered=shared.is_quiz),
+    ],
 )
 
 MENU: Menu = Menu(
@@ -203,5 +220,6 @@ MENU: Menu = Menu(
         msg("Predict"): [PREDICT],
         msg("Ensembles"): [ENSEMBLES],
         msg("Learn"): [LESSONS, PRACTICE],
-    }
+    },
+    unlisted=[JOINING, SHARING],
 )

@@ -15,7 +15,7 @@ COMMUNITY_CLOUD = "*.streamlit.app"  # No other site can point one of these name
 _REFUSAL = msg("This server answers only as localhost. To serve it as {host}, start it with {option}.")
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -42,12 +42,12 @@ def is_allowed(host: str, address: str | None, allowed: list[str]) -> bool:
     server on a network answers to any name.
     """
     is_listed = any(_matches(host, pattern.lower()) for pattern in allowed or [COMMUNITY_CLOUD])
-    return is_listed or _is_loopback(host) or not (allowed or _is_loopback(address or ""))
+    return is_listed or is_loopback(host) or not (allowed or is_loopback(address or ""))
 
 
 def serves_a_room() -> bool:
     """Tell whether other computers can reach the server, directly or through a proxy."""
-    return bool(st.get_option("server.allowedHosts")) or not _is_loopback(st.get_option("server.address") or "")
+    return bool(st.get_option("server.allowedHosts")) or not is_loopback(st.get_option("server.address") or "")
 
 
 def network_of(address: object) -> str:

@@ -6,7 +6,7 @@ of every shared module, and cannot reach Plotly's package.
 """
 
 import hashlib
-from importlib.metadata import distribution
+from importlib.metadata import version
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -17,17 +17,17 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 import treeviz
+from treeviz.assets import plotly_script
 
 PACKAGE = Path(treeviz.__file__).parent
 # These are given because the registry of Windows can name another type for a script, which browsers then refuse.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 _KEEP_FOR_GOOD = {"cache-control": "public, immutable, max-age=31536000"}
-_PLOTLY = distribution("plotly")
 
 
 def version_of(folder: Path) -> str:
     """Return a hash that changes with any script or stylesheet in a folder, and with the release of Plotly."""
-    digest = hashlib.sha256(_PLOTLY.version.encode())
+    digest = hashlib.sha256(version("plotly").encode())
     for path in sorted(path for suffix in _MEDIA_TYPES for path in folder.rglob(f"*{suffix}")):
         digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()[:12]
@@ -55,8 +55,7 @@ class _BrowserFiles(StaticFiles):
 
 
 def _plotly(request: Request) -> Response:
-    file = str(_PLOTLY.locate_file("plotly/package_data/plotly.min.js"))
-    return FileResponse(file, headers=_KEEP_FOR_GOOD, media_type=_MEDIA_TYPES[".js"])
+    return FileResponse(plotly_script(), headers=_KEEP_FOR_GOOD, media_type=_MEDIA_TYPES[".js"])
 
 
 # Streamlit does not put `server.baseUrlPath` before an app's own routes, so these accept any base.

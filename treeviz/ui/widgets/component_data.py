@@ -18,3 +18,24 @@ class FrameData(ComponentData, frozen=True):
 class SpareKeyData(ComponentData, frozen=True):
     name: str  # under which the browser keeps its key
     offered: str  # the key for a browser that has none yet
+
+
+class InvitationData(ComponentData, frozen=True):
+    qr_code: str  # the URL of its picture
+    address: str
+    code: str
+    before_address: str
+    before_code: str
+    qr_title: str
+
+
+class BarData(ComponentData, frozen=True):
+    name: str
+    votes: int
+    is_winner: bool
+
+
+class VotesData(ComponentData, frozen=True):
+    invitation: InvitationData
+    bars: list[BarData]
+    caption: str

@@ -9,10 +9,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import streamlit as st
 
 from treeviz.assets import FOLDER
+from treeviz.templating import as_json
 from treeviz.ui.server import static
 
 # Streamlit runs inline code from a blob, where a static import could not name a file on this server.
@@ -37,11 +37,6 @@ def _definition(folder: Path, name: str) -> dict[str, Any]:
         stylesheet=json.dumps(static.url_of(stylesheet) if stylesheet.is_file() else None),
     )
     return {"js": entry, "css": _HIDDEN_UNTIL_STYLED, "html": markup.read_text("utf-8") if markup.is_file() else None}
-
-
-def as_json(data: object) -> bytes:
-    """Encode data as JSON. They may hold NumPy's arrays and numbers."""
-    return msgspec.json.encode(data, enc_hook=lambda numbers: numbers.tolist())
 
 
 def _deliver(key: str, event: str, handle: Callable[[Any], object]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -131,7 +132,7 @@ def rows(
     max_rows = min(MAX_ROWS_SHOWN, MAX_CELLS_SHOWN // frame.shape[1])
     columns = np.roll(np.arange(frame.shape[1]), last_first)
     if current().view.present and len(frame) <= MAX_ROWS_PRESENTED:
-        show(frame_grid(frame.iloc[:, columns], MAX_ROWS_PRESENTED))
+        show(frame_grid(frame.iloc[:, columns], MAX_ROWS_PRESENTED, [current().schema.target.name]))
         return
     head = with_clock_times(frame.iloc[:max_rows, columns])
     st.dataframe(head.set_axis(np.asarray(head.index) + 1), height=min(height, 36 + 33 * len(head)), placeholder="–")
@@ -143,8 +144,18 @@ def rows(
             aside(msg("Showing the first {count:,} of {total:,} rows.", count=max_rows, total=len(frame)))
 
 
-def download(title: Text, make: Callable[[], bytes | str], name: str, media_type: str, **options: Any) -> None:
-    """Draw a button that downloads the result of `make`, which is called only when the button is pressed."""
+def download(
+    title: Text,
+    make: Callable[[], bytes | str],
+    name: str,
+    media_type: str,
+    action: Action | None = None,
+    **options: Any,
+) -> None:
+    """Draw a button that downloads the result of `make`, which is called only when the button is pressed.
+
+    A press also performs the `action`, if there is one.
+    """
     locale = Locale()
     ticketed_type, validate_ticket = downloads.with_ticket(media_type, st.context.cookies)
 
@@ -160,19 +171,23 @@ def download(title: Text, make: Callable[[], bytes | str], name: str, media_type
         later,
         name,
         ticketed_type,
-        f"download.{name}",
-        on_click="ignore",
+        options.pop("key", f"download.{name}"),
+        on_click=partial(perform, action) if action else "ignore",
         icon=":material/download:",
         **options,
     )
 
 
-def order(key: str, titles: Sequence[str], hint: Text, action: Callable[[list[str]], Action]) -> None:
-    """Draw a list that the visitor can reorder. A late message about a different list is ignored."""
+def order(key: str, titles: Sequence[str], hint: Text, move: Callable[[int, int], Action]) -> None:
+    """Draw a list that the visitor can reorder. `move` gets an item's position and the one that it is to have.
 
-    def take(event: Mapping[str, Any]) -> None:
-        if sorted(event["order"]) == sorted(titles):
-            perform(action(event["order"]))
+    Items go by position, since a title may have been changed a moment before. A late message about a list of another
+    length is ignored.
+    """
+
+    def take(event: Mapping[str, int]) -> None:
+        if event["count"] == len(titles) and {event["place"], event["to"]} <= set(range(len(titles))):
+            perform(move(event["place"], event["to"]))
 
     words = {"hint": str(hint), "earlier": tr("Move up"), "later": tr("Move down")}
     components.mount("order", key, {"order": titles, "words": words}, action=take)

@@ -12,6 +12,7 @@ from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.splits import Split
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text
+from treeviz.templating import as_json
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components
 
@@ -42,11 +43,11 @@ class _NodeCacheKey:
 
 def _scene(report: NodeReport, split: Split | None, purpose: Purpose) -> Raw:
     """Return the scene as JSON, which takes far less memory in the cache than Python objects do."""
-    return Raw(components.as_json(scenes.scene(report, split, purpose)))
+    return Raw(as_json(scenes.scene(report, split, purpose)))
 
 
 def _control(node: _NodeCacheKey, split: Split | None, is_binary: bool) -> Raw:
-    return Raw(components.as_json(scenes.control(node.report, split, is_binary)))
+    return Raw(as_json(scenes.control(node.report, split, is_binary)))
 
 
 def height_above_calculation(report: NodeReport, plot_height: int) -> int:

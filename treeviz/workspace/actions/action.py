@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from treeviz.messages import Text, msg, shorten
 from treeviz.workspace.derived.study import Study
@@ -10,6 +10,8 @@ from treeviz.workspace.state.changes import changed
 from treeviz.workspace.state.keywords import FieldsOf
 from treeviz.workspace.state.view import VIEW_FIELDS
 from treeviz.workspace.state.workspace import Sheet, State, Upload, Work, Workspace
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,12 @@ class Action:
 def name_for_opening(upload: Upload) -> Text:
     """Return the name of the action that opens this file."""
     return msg("open {file}", file=shorten(upload.name))
+
+
+def with_item_moved(items: tuple[Item, ...], place: int, to: int) -> tuple[Item, ...]:
+    """Return the items with the one at `place` put at the position `to`."""
+    others = items[:place] + items[place + 1 :]
+    return others[:to] + items[place : place + 1] + others[to:]
 
 
 @VIEW_FIELDS.after_one

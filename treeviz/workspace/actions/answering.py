@@ -1,56 +1,70 @@
-"""This module finds the quiz on screen, and defines a student's actions on its questions."""
+"""This module defines a student's actions on the questions on screen.
 
-from collections.abc import Callable
+The answers to a shared quiz are in the state's seat, and all others in the workspace. Undo takes back neither.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 
-from treeviz.engine.progress import Progress, watched
 from treeviz.engine.tree import Tree
-from treeviz.engine.tree_edits import TreeEdits
+from treeviz.engine.tree_edits import EMPTY, TreeEdits
 from treeviz.errors import TreevizError
-from treeviz.messages import Text, msg
-from treeviz.teach import prompts, quizzes, solutions
-from treeviz.teach.asking import DEFAULT_ASKS, ROUND_ASKS, Material
+from treeviz.messages import msg
+from treeviz.teach import prompts, solutions
 from treeviz.teach.marking import mark
-from treeviz.teach.progress import Answer, Try
-from treeviz.teach.questions import Ask, Question, Topic
+from treeviz.teach.progress import Answer, Seen, Try
+from treeviz.teach.questions import Question, Topic
 from treeviz.teach.quizzes import Quiz
 from treeviz.teach.whole_tree import Judgement, wrong_nodes
 from treeviz.workspace.actions.action import Action, with_view, with_workspace
-from treeviz.workspace.derived.ensembles import Ensembles
+from treeviz.workspace.derived.quizzing import quiz_of
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.changes import with_defaults
-from treeviz.workspace.state.values import DEFAULT_ALGORITHM, MAX_SEED, Help, Method
-from treeviz.workspace.state.workspace import State, with_latest
+from treeviz.workspace.state.shares import Reveal, Share
+from treeviz.workspace.state.values import Help
+from treeviz.workspace.state.workspace import State, UndoStep, with_latest
 
 MAX_ANSWER_LENGTH = 60
 MAX_QUIZZES = 3  # A student who comes back is offered this many.
 
 
-def quiz_of(study: Study) -> Quiz:
-    view, labels, cache = study.view, study.state.labels, study.cache
-    if view.sheet:
-        return cache.get(quizzes.sheet, view.sheet, view.algorithm or DEFAULT_ALGORITHM, labels, view.ask)
-    ensembles = Ensembles(study)
-    boosting = ensembles.chosen_for(Method.GRADIENT)
-    default = ROUND_ASKS[study.schema.task] if ensembles.book_rounds else DEFAULT_ASKS
-    material = cache.get(Material, study.grown.training, study.tree, study.parts.validation, boosting)
-    return cache.get(Quiz.of, study.title, material, view.ask or default, view.seed)
+def stored_answers(state: State, quiz: Quiz) -> list[Answer | None]:
+    """Return the visitor's answer to each question of a quiz, or None where they have not touched it."""
+    if state.seat and state.seat.student:
+        return [state.seat.student.answers.get(place) for place in range(len(quiz.questions))]
+    return [state.workspace.answers.get(question.key) for question in quiz.questions]
 
 
-def _sheets(
-    first: int, count: int, algorithm: str, labels: str, asks: tuple[Ask, ...], progress: Progress
-) -> list[Quiz]:
-    numbers = [(first + place - 1) % MAX_SEED + 1 for place in range(count)]
-    return [quizzes.sheet(number, algorithm, labels, asks) for number in watched(numbers, progress)]
+def with_blanks(quiz: Quiz, answers: Sequence[Answer | None]) -> list[Answer]:
+    """Return the answers to a quiz, with an empty one for each question that has none."""
+    pairs = zip(quiz.questions, answers, strict=True)
+    return [answer or Answer(quiz.title, prompts.prompt(question)) for question, answer in pairs]
 
 
-def class_quizzes(study: Study, quiz: Quiz, count: int) -> list[Quiz]:
-    """Return a quiz for each student: the worksheets from this one on, or samples of the sidebar's table."""
-    view, work = study.view, partial(study.cache.work, msg("Making the worksheets"), is_large=True)
-    if view.sheet:
-        return work(_sheets, view.sheet, count, view.algorithm or DEFAULT_ALGORITHM, study.state.labels, view.ask)
-    return work(quizzes.sampled_sheets, quiz, count, view.seed)
+def on_record(study: Study) -> tuple[dict[Quiz, list[Answer]], list[Answer]]:
+    """Return the quiz on screen and the latest others, each with all its answers, and the answers that are left."""
+    state, quizzes = study.state, [quiz_of(study)]
+    for view in reversed(list(state.workspace.quizzes.values())):
+        is_present = view.sheet or not view.is_own or view.data in state.workspace.uploads
+        if view.quiz_name != study.view.quiz_name and is_present:
+            with suppress(TreevizError, KeyError):  # Its table or its tree is no longer as it was.
+                quizzes.append(quiz_of(Study(replace(state, view=view), study.private)))
+    listed = {question.key for quiz in quizzes for question in quiz.questions}
+    others = [answer for key, answer in state.workspace.answers.items() if answer.tries and key not in listed]
+    return {quiz: with_blanks(quiz, stored_answers(state, quiz)) for quiz in quizzes}, others
+
+
+def _with_own_answer(state: State, key: str, answer: Answer) -> State:
+    """Put an answer in the workspace, and in all those that Undo and Redo lead to. Each keeps its own tree."""
+
+    def carried(step: UndoStep) -> UndoStep:
+        answers = step.workspace.answers
+        there = replace(answer, edits=answers[key].edits if key in answers else EMPTY)
+        return replace(step, workspace=replace(step.workspace, answers={**answers, key: there}))
+
+    state = replace(state, past=tuple(map(carried, state.past)), future=tuple(map(carried, state.future)))
+    return with_workspace(state, answers={**state.workspace.answers, key: answer})
 
 
 @dataclass(frozen=True)
@@ -60,80 +74,129 @@ class Attempt:
     quiz: Quiz
     question: Question
     answer: Answer
+    share: Share | None = None  # if a teacher has set the question
+    waits_for: int | None = None  # the position of a question to try first, which this one's tree would give away
 
     @classmethod
     def of(cls, state: State, quiz: Quiz, question: Question) -> "Attempt":
-        return cls(
-            quiz, question, state.workspace.answers.get(question.key) or Answer(quiz.title, prompts.prompt(question))
-        )
+        answers, share = stored_answers(state, quiz), state.seat.share if state.seat else None
+        answer = answers[quiz.questions.index(question)] or Answer(quiz.title, prompts.prompt(question))
+        if not (share and share.is_open and share.calculation is not Reveal.AT_ONCE):
+            return cls(quiz, question, answer, share)
+        untried = (place for place, each in enumerate(answers) if not (each and each.tries))
+        shown = prompts.shows_of_tree(question)
+        waits_for = next((place for place in untried if prompts.shows_of_tree(quiz.questions[place]) < shown), None)
+        return cls(quiz, question, answer, share, waits_for)
 
-    def _change_answer(self, name: Text, change: Callable[[Answer], Answer]) -> Action:
-        """Return an action that changes the answer as it is stored when the action is taken."""
+    @property
+    def may_see_calculation(self) -> bool:
+        if self.share is None or self.share.calculation is Reveal.AT_ONCE or not self.share.is_open:
+            return True
+        return self.share.calculation is Reveal.AFTER_A_TRY and bool(self.answer.tries)
 
-        def apply(study: Study) -> State:
-            workspace, answer = study.state.workspace, change(Attempt.of(study.state, self.quiz, self.question).answer)
-            view = with_defaults(study.view, "help", "setup", "present")
-            return with_workspace(
-                study.state,
-                answers={**workspace.answers, self.question.key: answer},
-                quizzes=with_latest(workspace.quizzes, view.quiz_name, view, MAX_QUIZZES),
-            )
+    @property
+    def is_settled(self) -> bool:
+        """Tell whether a shared question takes no more tries, because it is closed or the answer is right."""
+        return self.share is not None and (self.answer.is_right or not self.share.is_open)
 
-        return Action(name, apply)
+    def _changed(self, state: State, change: Callable[[Answer], Answer]) -> State:
+        """Change the answer as this state has it. An action may arrive after the visitor has gone to another quiz."""
+        if (self.share and self.share.code) != (state.seat and state.seat.student and state.seat.share.code):
+            return state
+        before = Attempt.of(state, self.quiz, self.question).answer
+        if (answer := change(before)) == before:
+            return state
+        if state.seat:
+            return replace(state, seat=state.seat.with_answers({self.quiz.questions.index(self.question): answer}))
+        return _with_own_answer(state, self.question.key, answer)
+
+    def _worked_on(self, state: State, change: Callable[[Answer], Answer]) -> State:
+        """Change the answer, and keep the visitor's own quiz among those that they can come back to."""
+        state, view = self._changed(state, change), with_defaults(state.view, "help", "setup", "present", "votes")
+        quizzes = with_latest(state.workspace.quizzes, view.quiz_name, view, MAX_QUIZZES)
+        return state if self.share else with_workspace(state, quizzes=quizzes)
 
     def give_answer(self, given: str | int) -> Action:
         """Give an answer, which is typed text or the position of a choice.
 
         Text that cannot be read as a number is kept, but does not count as a try.
         """
+        given = given[:MAX_ANSWER_LENGTH] if isinstance(given, str) else given
         text = given if isinstance(given, str) else prompts.choice_name(self.question, given)
 
         def change(answer: Answer) -> Answer:
-            answer = replace(answer, typed=given[:MAX_ANSWER_LENGTH]) if isinstance(given, str) else answer
+            answer = replace(answer, typed=given) if isinstance(given, str) else answer
             try:
-                return answer.trying(Try(given, text, mark(self.question, given).is_right))
+                grade = mark(self.question, given)
             except TreevizError:
                 return answer
+            return answer.trying(Try(given, text, grade.is_right, grade.mistake.value if grade.mistake else ""))
 
-        give, look = self._change_answer(msg("answer a question"), change), self.record_help()
+        return Action("", lambda study: self._worked_on(study.state, change))
 
-        def apply(study: Study) -> State:
-            # A link can open with the whole calculation shown, which counts as help.
-            return give.apply(Study(look.apply(study), study.private) if study.view.help is Help.ALL else study)
-
-        return Action(give.name, apply)
-
-    def record_help(self) -> Action:
-        """Record that the student saw the solution, unless the answer was already right."""
-        return self._change_answer(
-            "", lambda answer: replace(answer, was_helped=answer.was_helped or not answer.is_right)
-        )
-
-    def show_help(self, shown: Help | None) -> Action:
-        """Show the start of the calculation, all of it, or none."""
-        look = self.record_help()
-        return Action("", lambda study: with_view(look.apply(study) if shown is Help.ALL else study.state, help=shown))
+    def with_answer_seen(self, state: State, how: Seen) -> State:
+        return self._changed(state, lambda answer: answer.seeing(how))
 
     def with_edits(self, study: Study, edits: TreeEdits) -> State:
         """Return the state with these edits as the student's tree."""
-        return with_view(self._change_answer("", lambda answer: replace(answer, edits=edits)).apply(study), help=None)
+        return with_view(self._worked_on(study.state, lambda answer: replace(answer, edits=edits)), help=None)
 
     def submit_tree(self, tree: Tree, judgements: list[Judgement]) -> Action:
         """Submit a whole tree as the answer, and select its first wrong node."""
         wrong = wrong_nodes(judgements)
-        new = Try(tree.fingerprint, solutions.tally(judgements), not wrong)
-        keep = self._change_answer(msg("answer a question"), lambda answer: answer.trying(new))
-        return Action(keep.name, lambda study: with_view(keep.apply(study), node=min(wrong, default=0)))
+        new = Try(tree.fingerprint, solutions.tally(judgements), not wrong, judgements[wrong[0]].value if wrong else "")
+
+        def apply(study: Study) -> State:
+            return with_view(
+                self._worked_on(study.state, lambda answer: answer.trying(new)), node=min(wrong, default=0)
+            )
+
+        return Action("", apply)
+
+
+def attempts(study: Study) -> list[Attempt]:
+    quiz = quiz_of(study)
+    return [Attempt.of(study.state, quiz, question) for question in quiz.questions]
+
+
+def open_attempt(study: Study) -> Attempt | None:
+    """Return the attempt at the question that is open in the list, or None if there are no questions."""
+    quiz = quiz_of(study)
+    questions = quiz.questions
+    return Attempt.of(study.state, quiz, questions[study.step(len(questions) - 1)]) if questions else None
 
 
 def tree_attempt(study: Study) -> Attempt | None:
     """Find the question that the tree on screen is an answer to."""
-    number = study.view.answering
-    if not number:
+    if not (number := study.view.answering):
         return None
-    quiz = quiz_of(study)
-    asked = (each for each in quiz.questions[number - 1 :] if each.topic is Topic.TREE)
-    return next((Attempt.of(study.state, quiz, question) for question in asked), None)
+    later = attempts(study)[number - 1 :]
+    return next((each for each in later if each.question.topic is Topic.TREE and each.waits_for is None), None)
+
+
+def with_shown_answer_noted(study: Study) -> State:
+    """Note on the record that the view shows a question's answer, however the visitor came to that view."""
+    state, view = study.state, study.view
+    is_asked = view.page == "practice" or view.answering or (state.seat and state.seat.student)
+    is_presented = view.present and view.page == "practice"
+    if is_asked and (is_presented or view.help is Help.ALL):
+        with suppress(TreevizError):  # The page itself says why nothing can be asked.
+            attempt = tree_attempt(study) if view.answering else open_attempt(study)
+            if attempt and attempt.may_see_calculation and attempt.waits_for is None:
+                return attempt.with_answer_seen(state, Seen.PRESENT if is_presented else Seen.CALCULATION)
+    return state
+
+
+def see_all_answers(shown: Sequence[Attempt], how: Seen) -> Action:
+    """Note on the record that the answers to all these questions have been seen."""
+
+    def apply(study: Study) -> State:
+        state = study.state
+        for attempt in shown:
+            state = attempt.with_answer_seen(state, how)
+        return state
+
+    return Action("", apply)
 
 
 def sign(student: str) -> Action:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from treeviz.data.roles import COUNT, Bins, Column, Roles, Treatment, read_as
+from treeviz.data.roles import COUNT, Bins, Column, Order, Roles, Treatment, read_as
 from treeviz.data.target import Target
 from treeviz.errors import Interpretation
 from treeviz.messages import listed, msg, shorten
-from treeviz.workspace.actions.action import Action, with_sheet
+from treeviz.workspace.actions.action import Action, with_item_moved, with_sheet
 from treeviz.workspace.actions.start_trees import with_tree_carried_over
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.changes import reset_after, with_defaults
@@ -117,3 +117,8 @@ def treat_column(name: str, kind: Treatment | Callable[[Study], Treatment] | Non
         return replace(state, view=reset_after(state.view, Change.TARGET))
 
     return Action(msg("change the columns"), apply)
+
+
+def move_category(name: str, shown: Order, place: int, to: int) -> Action:
+    """Move one category of an ordered column. The order on screen is `shown`, but an earlier move may be waiting."""
+    return treat_column(name, lambda study: with_item_moved(study.orders.get(name, shown), place, to))

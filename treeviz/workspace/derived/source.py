@@ -28,6 +28,7 @@ from treeviz.messages import CHINESE, ENGLISH, LANGUAGES, Text, msg
 from treeviz.phrase.notation import NOTATIONS, STANDARD, Locale
 from treeviz.workspace.derived.budget import BUDGET
 from treeviz.workspace.derived.cache import SHARED, Cache, Result
+from treeviz.workspace.state.url import from_link
 from treeviz.workspace.state.values import TEST_FILE, Mine
 from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import Shape, Sheet, State, Upload
@@ -111,8 +112,10 @@ class Source:
     @property
     def locale(self) -> Locale:
         """Return the language and the notation. A book's sample has the book's notation, unless another is chosen."""
-        sample = None if self.view.shows_generated_table else self.sample
-        notation = self.view.notation or (sample.notation if sample else None) or STANDARD.name
+        slides = self.state.seat.content.lecture.slides if self.state.seat else ()
+        view = from_link(slides[0].link) if slides else self.view  # A shared quiz has its teacher's notation.
+        sample = None if view.shows_generated_table else SAMPLES.get(view.data)
+        notation = view.notation or (sample.notation if sample else None) or STANDARD.name
         return Locale(self.state.language or ENGLISH, NOTATIONS[notation])
 
     @property

@@ -50,9 +50,9 @@ def _carried(study: Study) -> Work | None:
 def _link(view: View) -> str:
     """Return a slide's link.
 
-    It leaves out the open lecture and the reader's labels, and hides a revealed split again.
+    It leaves out the open lecture, the reader's labels and any code, and hides a revealed split again.
     """
-    view = with_defaults(view, "lesson", "slide", "present", "labels", "setup")
+    view = with_defaults(view, "lesson", "slide", "present", "labels", "setup", "votes", "code")
     view = replace(view, room=Asking.HIDDEN if view.room else None)
     return to_link(view)
 

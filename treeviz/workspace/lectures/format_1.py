@@ -132,9 +132,9 @@ def _migrated_link(link: str, trees: Mapping[str, str | None]) -> str:
     return link if (page, query) == (slide.page, slide.query) else link_to(page, query)
 
 
-def migrated(content: bytes) -> bytes:
+def migrated(text: str) -> bytes:
     """Return a lecture file with its links in the current keys, and the trees of each table under `trees`."""
-    document = msgspec.json.decode(content, type=_Document)
+    document = msgspec.json.decode(text, type=_Document)
     for table in document.tables:
         table["trees"] = {name: dict(table[name]) for name in _TREES if table.get(name)}
         table["test_reading"] = table.get("test_reading") or {}

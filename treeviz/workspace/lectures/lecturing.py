@@ -8,7 +8,7 @@ from treeviz.messages import Text, msg, shorten, tr
 from treeviz.teach.chapters import CHAPTERS
 from treeviz.teach.lectures import MAX_SLIDES, Lecture, Slide
 from treeviz.teach.lessons import LESSONS
-from treeviz.workspace.actions.action import Action, with_view, with_workspace
+from treeviz.workspace.actions.action import Action, with_item_moved, with_view, with_workspace
 from treeviz.workspace.actions.table_actions import with_table_closed
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.capturing import slide_of
@@ -34,7 +34,7 @@ def number_of(state: State, lecture: Lecture) -> int:
     return min(state.view.slide, len(lecture.slides))
 
 
-def _contains(work: Work, carried: Work) -> bool:
+def contains(work: Work, carried: Work) -> bool:
     """Tell whether the work on a table has everything that a slide carries, whatever else it holds."""
     same = ["upload", "drawing", "reading", "sheets"]
     same += [name for name, value in vars(carried).items() if value != getattr(Work(), name)]
@@ -45,7 +45,7 @@ def _is_worked_on(work: Work) -> bool:
     """Tell whether the visitor has changed a table that a slide lent them, or made a tree of it."""
     assert work.upload and work.lent_from and work.lent_from.upload
     as_lent = replace(work.lent_from, upload=replace(work.lent_from.upload, name=work.upload.name))
-    return bool(work.last_trees) or not _contains(work, as_lent)
+    return bool(work.last_trees) or not contains(work, as_lent)
 
 
 def with_lent_table_kept(state: State) -> State:
@@ -62,7 +62,7 @@ def _with_lent_table(state: State, table: Work) -> tuple[State, str]:
     The visitor's own table is used if it matches, and is never changed to suit a slide. Otherwise the slide lends a
     copy, which replaces the last copy.
     """
-    if own := next((data for data, work in state.workspace.tables.items() if _contains(work, table)), None):
+    if own := next((data for data, work in state.workspace.tables.items() if contains(work, table)), None):
         return state, own
     assert table.upload
     tables = {data: work for data, work in with_lent_table_kept(state).workspace.tables.items() if not work.lent_from}
@@ -204,6 +204,13 @@ def reword_slide(name: str, place: int, **words: str) -> Action:
         )
 
     return change_lecture(name, msg("change a slide"), change)
+
+
+def move_slide(name: str, place: int, to: int) -> Action:
+    def change(lecture: Lecture) -> Lecture:
+        return replace(lecture, slides=with_item_moved(lecture.slides, place, to))
+
+    return change_lecture(name, msg("move a slide"), change)
 
 
 def remove_slide(name: str, place: int) -> Action:

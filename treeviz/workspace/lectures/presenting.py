@@ -4,7 +4,7 @@ from treeviz.draw.marks import Marks
 from treeviz.engine.best_first import growth_order
 from treeviz.engine.tree import Tree
 from treeviz.workspace.actions.action import Action, with_view
-from treeviz.workspace.actions.answering import quiz_of
+from treeviz.workspace.derived.quizzing import quiz_of
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing
 from treeviz.workspace.lectures.screen import Pace, Screen, ScreenOf

@@ -8,10 +8,14 @@ from treeviz.engine.tree_edits import EMPTY
 from treeviz.messages import LANGUAGES
 from treeviz.teach.lectures import Slide
 from treeviz.workspace.state.settings import Group
+from treeviz.workspace.state.values import JOIN
 from treeviz.workspace.state.view import DEFAULT_VIEW, SETTINGS, View, keys_of
 
 LANGUAGE_KEY = "lang"  # belongs to the browser's tab, so it is not a setting of the view
+SECRET_KEY = "key"  # of a private link. It is used once, and no URL is written with it.
 EMPTY_TREE_PATH = "build"
+# A student's URL can say where they are among the questions, and nothing about what is asked or shown.
+JOIN_KEYS = ("code", "step", "help", "answering", "node", "feature", "trials", "folds", "y_axis")
 # A generated table is the same for everyone, so its URL leaves out the keys that describe an upload.
 UPLOAD_KEYS = [key for key in keys_of(Group.SOURCE, Group.ROLES, Group.PER_TABLE) if key not in keys_of(Group.QUIZ)]
 
@@ -30,6 +34,8 @@ def from_query(query: Mapping[str, str], path: str = DEFAULT_VIEW.page) -> View:
             values[key] = SETTINGS[key].codec.parse(text)
         except (KeyError, ValueError, TypeError, RecursionError):
             continue
+    if path == JOIN:
+        return View(page=JOIN, **{key: value for key, value in values.items() if key in JOIN_KEYS})
     view = View(**values)
     if path != EMPTY_TREE_PATH:
         return replace(view, page=path, answering=None)
@@ -48,6 +54,8 @@ def to_query(view: View) -> dict[str, str]:
     if path_of(view) == EMPTY_TREE_PATH and view.cuts == EMPTY and not view.answering:
         view = replace(view, cuts=())  # the path says it already
     left_out = UPLOAD_KEYS if view.is_own and view.shows_generated_table else []
+    if view.page == JOIN:
+        left_out = [key for key in SETTINGS if key not in JOIN_KEYS]
     return {
         key: setting.codec.spell(getattr(view, key))
         for key, setting in SETTINGS.items()

@@ -10,6 +10,8 @@ from treeviz.engine.recipes import ID3
 OWN = "own-"  # begins the name of a table or a lecture that the visitor brought or made
 CARRIED = f"{OWN}0"  # stands in a slide's link for the table that the slide carries
 
+JOIN, SHARED_PAGE = "join", "shared"  # the paths of a share's pages, for its students and for its teacher
+
 NO_LIMIT: Final = "all"
 AUTO: Final = "auto"
 BOOK_SPLIT: Final = "book"

@@ -22,6 +22,7 @@ from treeviz.workspace.state import codecs, values
 from treeviz.workspace.state.codecs import POSITION, SWITCH, TEXT, Codec, integer, number, one_of, or_word, several
 from treeviz.workspace.state.keywords import FieldsOf
 from treeviz.workspace.state.settings import Change, Choice, Group, Keys, NumberBox, Setting, Toggle, setting
+from treeviz.workspace.state.shares import read_code
 from treeviz.workspace.state.values import Asking, Depth, Folds, HeldOut, Help, LeafCount, Method, Mine
 
 _PRUNING_METHODS = [method for method in PRUNINGS if method]
@@ -318,6 +319,11 @@ class View:
     # `room` is set while a teacher asks the classroom for the next split.
     room: Asking | None = setting(None, Codec(Asking), adapt=_hidden_for_new_question)
 
+    # Shares
+    code: str = setting("", Codec(read_code), Group.PLACE)
+    # `votes` is the code under which the classroom votes. Neither a slide nor Undo changes it.
+    votes: str = setting("", Codec(read_code), Group.READER)
+
     # Scores
     # `positive` is the position of the class of interest.
     positive: int | None = setting(None, POSITION, Group.PER_TABLE, resets_with=(Change.TARGET,))
@@ -364,7 +370,7 @@ class View:
     def is_editing(self) -> bool:
         """Tell whether the tree editor is on screen."""
         is_asked_for = self.tab == "edit" or (self.is_started_empty and not self.tab)
-        return self.page == "tree" and (is_asked_for or bool(self.answering))
+        return (self.page == "tree" and is_asked_for) or bool(self.answering)
 
     @property
     def roles(self) -> Roles:

@@ -19,6 +19,7 @@ from treeviz.teach.lectures import Lecture, Slide
 from treeviz.teach.progress import Answer
 from treeviz.workspace.state.captions import Captions
 from treeviz.workspace.state.keywords import FieldsOf
+from treeviz.workspace.state.shares import Seat
 from treeviz.workspace.state.values import Mine, own_name
 from treeviz.workspace.state.view import DEFAULT_VIEW, View
 
@@ -207,6 +208,7 @@ class State:
     setups: Mapping[tuple[str, str | None], Setup] = field(default_factory=dict)  # by the `data` and `setup` of a URL
     language: str | None = None  # if the visitor or their browser has asked for one
     latest: View | None = field(default=None, compare=False)  # the last view of the visitor's own work, to come back to
+    seat: Seat | None = None  # the share that a student's page is open on
 
     @property
     def labels(self) -> str:

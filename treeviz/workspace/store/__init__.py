@@ -1,1 +1,1 @@
-"""This package writes a workspace as plain data, and keeps it in SQLite. docs/storage.md describes both formats."""
+"""This package writes workspaces and shares as plain data, and keeps them in SQLite, as docs/storage.md describes."""

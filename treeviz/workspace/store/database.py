@@ -32,6 +32,32 @@ MIGRATIONS = [
             WHEN NOT EXISTS (SELECT 1 FROM uses WHERE digest = old.digest)
             BEGIN DELETE FROM files WHERE digest = old.digest; END""",
     ),
+    (
+        # A share's content is stored like a workspace, with its code as the owner. All the rest goes when that does.
+        """CREATE TABLE shares (
+            code TEXT PRIMARY KEY REFERENCES workspaces ON DELETE CASCADE, key TEXT NOT NULL, kind TEXT NOT NULL,
+            title TEXT NOT NULL, made_on TEXT NOT NULL, calculation TEXT NOT NULL, is_open INTEGER NOT NULL, poll TEXT,
+            changes INTEGER NOT NULL, details TEXT NOT NULL)""",
+        """CREATE TABLE teachers (
+            owner TEXT, code TEXT REFERENCES shares ON DELETE CASCADE, PRIMARY KEY (owner, code))""",
+        "CREATE INDEX teachers_by_code ON teachers (code)",
+        """CREATE TRIGGER delete_share_without_teacher AFTER DELETE ON teachers
+            WHEN NOT EXISTS (SELECT 1 FROM teachers WHERE code = old.code)
+            BEGIN DELETE FROM workspaces WHERE owner = old.code; END""",
+        """CREATE TABLE students (
+            code TEXT REFERENCES shares ON DELETE CASCADE, number INTEGER, name TEXT NOT NULL, key TEXT NOT NULL,
+            PRIMARY KEY (code, number)) WITHOUT ROWID""",
+        """CREATE TABLE seats (
+            owner TEXT, code TEXT, number INTEGER NOT NULL, PRIMARY KEY (owner, code),
+            FOREIGN KEY (code, number) REFERENCES students ON DELETE CASCADE)""",
+        "CREATE INDEX seats_by_student ON seats (code, number)",
+        """CREATE TABLE answers (
+            code TEXT, number INTEGER, question INTEGER, answer TEXT NOT NULL, PRIMARY KEY (code, number, question),
+            FOREIGN KEY (code, number) REFERENCES students ON DELETE CASCADE)""",
+        """CREATE TABLE votes (
+            code TEXT REFERENCES shares ON DELETE CASCADE, poll TEXT, owner TEXT, choice INTEGER NOT NULL,
+            PRIMARY KEY (code, poll, owner)) WITHOUT ROWID""",
+    ),
 ]
 _SETTINGS = (
     "foreign_keys = ON",

@@ -13,7 +13,7 @@ from treeviz.errors import TreevizError
 from treeviz.files.reading import Reading
 from treeviz.messages import msg
 from treeviz.teach.lectures import Lecture, Slide
-from treeviz.teach.progress import Answer, Try
+from treeviz.teach.progress import Answer, Seen, Try
 from treeviz.workspace.state.codecs import TABLE_NAME, TREE_EDIT
 from treeviz.workspace.state.url import from_link, to_link
 from treeviz.workspace.state.workspace import Draft, SlideWithTable, Upload, Work, Workspace
@@ -29,9 +29,18 @@ from treeviz.workspace.store.tables import (
     work_of,
 )
 
-FORMAT = 1
+FORMAT = 2
+
+
+def _with_how_seen(document: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 knew of one way to see an answer, which was its calculation."""
+    for answer in document["answers"].values():
+        answer["seen"] = Seen.CALCULATION if answer.pop("was_helped") else None
+    return document
+
+
 # Each entry turns the parsed JSON of one format into that of the next. A new format adds an entry and a fixture.
-MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: _with_how_seen}
 
 
 class NewerFormat(TreevizError):
@@ -72,6 +81,7 @@ class _TryRecord(Struct):
     given: str | int
     text: Words
     is_right: bool
+    advice: Words = ""
 
 
 class _AnswerRecord(Struct):
@@ -80,7 +90,7 @@ class _AnswerRecord(Struct):
     tries: list[_TryRecord]
     typed: str
     edits: list[str]  # Each is spelled as in a link's `cuts`.
-    was_helped: bool
+    seen: Seen | None
 
 
 class _DraftRecord(Struct):
@@ -125,15 +135,25 @@ def _lecture(record: _LectureRecord, carried: list[Work]) -> Lecture:
 
 
 def _answer_record(answer: Answer) -> _AnswerRecord:
-    tries = [_TryRecord(each.given, as_words(each.text), bool(each.is_right)) for each in answer.tries]
+    tries = [
+        _TryRecord(each.given, as_words(each.text), bool(each.is_right), as_words(each.advice)) for each in answer.tries
+    ]
     edits = [TREE_EDIT.spell(edit) for edit in answer.edits]
-    return _AnswerRecord(as_words(answer.quiz), as_words(answer.prompt), tries, answer.typed, edits, answer.was_helped)
+    return _AnswerRecord(as_words(answer.quiz), as_words(answer.prompt), tries, answer.typed, edits, answer.seen)
 
 
 def _answer(record: _AnswerRecord) -> Answer:
-    tries = tuple(Try(each.given, as_text(each.text), each.is_right) for each in record.tries)
+    tries = tuple(Try(each.given, as_text(each.text), each.is_right, as_text(each.advice)) for each in record.tries)
     edits = tuple(TREE_EDIT.parse(edit) for edit in record.edits)
-    return Answer(as_text(record.quiz), as_text(record.prompt), tries, record.typed, edits, record.was_helped)
+    return Answer(as_text(record.quiz), as_text(record.prompt), tries, record.typed, edits, record.seen)
+
+
+def pack_answer(answer: Answer) -> bytes:
+    return msgspec.json.encode(_answer_record(answer))
+
+
+def unpack_answer(packed: bytes) -> Answer:
+    return _answer(msgspec.json.decode(packed, type=_AnswerRecord))
 
 
 def _draft_record(draft: Draft) -> _DraftRecord:
@@ -213,5 +233,5 @@ def unpack(packed: Packed) -> Workspace:
     """Read a workspace of this format or an earlier one. Raise `NewerFormat`, or a ValueError if it is damaged."""
     try:
         return _unpack(packed)
-    except (LookupError, TypeError, RecursionError) as error:
+    except (LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError(error) from error

@@ -107,30 +107,42 @@ class Store:
         except ValueError as error:
             raise StoreFault(UNREADABLE) from error
 
-    def _check_space(self, connection: sqlite3.Connection, owner: str, client: str, size: int) -> None:
-        """Refuse to let a workspace grow to `size` bytes beyond its client's share, or beyond the bound."""
-        growth = size - _number(connection, "SELECT total(size) FROM workspaces WHERE owner = ?", owner)
+    def _check_space(self, connection: sqlite3.Connection, client: str, growth: int, is_small: bool) -> None:
+        """Refuse to let a workspace grow beyond its client's share, or beyond the bound."""
         if growth <= 0:
             return
         of_client = _number(connection, "SELECT total(size) FROM workspaces WHERE client = ?", client)
         of_all = _number(connection, "PRAGMA page_count") * _number(connection, "PRAGMA page_size")
-        client_share, total_share = SHARES_FOR_SMALL if size <= SMALL else SHARES_FOR_LARGE
+        client_share, total_share = SHARES_FOR_SMALL if is_small else SHARES_FOR_LARGE
         if of_client + growth > client_share * self.max_bytes or of_all + growth > total_share * self.max_bytes:
             raise StoreFault(NO_SPACE)
 
+    def add_to_size(self, connection: sqlite3.Connection, owner: str, growth: int) -> None:
+        """Count a few more bytes that other tables hold for an owner, or refuse them."""
+        (client,) = connection.execute("SELECT client FROM workspaces WHERE owner = ?", (owner,)).fetchone()
+        self._check_space(connection, client, growth, is_small=True)
+        connection.execute("UPDATE workspaces SET size = size + ? WHERE owner = ?", (growth, owner))
+
+    def write(
+        self, connection: sqlite3.Connection, owner: str, client: str, entry: Entry, contents: Mapping[str, bytes]
+    ) -> None:
+        """Write a workspace, as part of a transaction."""
+        size = max(MIN_BYTES, sum(map(len, contents.values())))
+        growth = size - _number(connection, "SELECT total(size) FROM workspaces WHERE owner = ?", owner)
+        self._check_space(connection, client, growth, is_small=size <= SMALL)
+        connection.execute(_SAVE, {**vars(entry), "owner": owner, "client": client, "size": size})
+        used = {digest for (digest,) in connection.execute("SELECT digest FROM uses WHERE owner = ?", (owner,))}
+        for digest in used - contents.keys():
+            connection.execute("DELETE FROM uses WHERE owner = ? AND digest = ?", (owner, digest))
+        for digest in contents.keys() - used:
+            connection.execute(_ADD_FILE, (digest, contents[digest]))
+            connection.execute("INSERT INTO uses VALUES (?, ?)", (owner, digest))
+
     def save(self, owner: str, client: str, old: Entry | None, new: Entry, contents: Mapping[str, bytes]) -> None:
         """Replace a workspace, or raise a `Conflict` if the stored one is no longer the `old` one."""
-        size = max(MIN_BYTES, sum(map(len, contents.values())))
         with self.database.writing() as connection:
             _check_unchanged(connection, owner, old)
-            self._check_space(connection, owner, client, size)
-            connection.execute(_SAVE, {**vars(new), "owner": owner, "client": client, "size": size})
-            used = {digest for (digest,) in connection.execute("SELECT digest FROM uses WHERE owner = ?", (owner,))}
-            for digest in used - contents.keys():
-                connection.execute("DELETE FROM uses WHERE owner = ? AND digest = ?", (owner, digest))
-            for digest in contents.keys() - used:
-                connection.execute(_ADD_FILE, (digest, contents[digest]))
-                connection.execute("INSERT INTO uses VALUES (?, ?)", (owner, digest))
+            self.write(connection, owner, client, new, contents)
 
     def update(self, owner: str, entry: Entry) -> None:
         """Change the entry of a workspace whose document is the same, or raise a `Conflict`."""

@@ -10,6 +10,7 @@ from treeviz.data.samples import SAMPLES
 from treeviz.data.vectorizing import decoded
 from treeviz.draw import palette, ranking
 from treeviz.draw.charts import evaluation
+from treeviz.draw.charts.base import Figure
 from treeviz.draw.marks import Marks, Note
 from treeviz.engine.prediction import importances
 from treeviz.engine.routing import rows_at
@@ -210,13 +211,17 @@ def scoreboard(study: Study) -> None:
     display.sampling_note()
 
 
-def importance(study: Study) -> None:
+def _importances(study: Study) -> Figure:
     compared = compared_trees(study)
     series = {}
     for name, grown in zip(compared.names, compared.grown, strict=True):
         colour = palette.criterion_colour(grown.tree.recipe.measure, grown.tree.recipe.by_ratio)
         series[name] = compared.study.cache.get(importances, grown.tree), colour
-    display.plot(evaluation.importances(compared.study.schema, series), "importances")
+    return evaluation.importances(compared.study.schema, series)
+
+
+def importance(study: Study) -> None:
+    display.plot(_importances(study), "importances")
 
 
 def disagreements(study: Study) -> None:
@@ -255,3 +260,7 @@ def print_trees(study: Study) -> Printout:
     titles = [printing.blocks([Heading(name)]) for name in compared.names]
     figures = [downloads.printed_tree(study, grown.tree) for grown in compared.grown]
     return Printout(list(map(printing.together, titles, figures)))
+
+
+def print_importance(study: Study) -> Printout:
+    return Printout(print_trees(study).parts, [_importances(study)])

@@ -7,6 +7,7 @@ import streamlit as st
 
 from treeviz.draw import ranking
 from treeviz.draw.charts import impurity
+from treeviz.draw.charts.base import Figure
 from treeviz.explain.impurity_curves import MAX_CLASSES, UNITS, Chord, Curves, measures
 from treeviz.explain.ranking import gain_table
 from treeviz.messages import Text, joined, msg, sentences, shorten, tr
@@ -93,6 +94,11 @@ def _mix_controls(study: Study, mix: tuple[int, ...]) -> None:
     display.aside(_about_mix(study) if sum(mix) else msg("Give some class a row."))
 
 
+def curves_at(shown: Curves, mix: tuple[int, ...]) -> Figure:
+    title = msg("Share of A, p (the others keep their ratio)") if len(mix) > 2 else msg("Share of A, p")
+    return impurity.curves_at(shown, mix[0] / sum(mix), title)
+
+
 def curves(study: Study) -> None:
     """Plot the impurity measures against the share of the first class."""
     view, mix = study.view, chosen_mix(study)
@@ -108,8 +114,7 @@ def curves(study: Study) -> None:
         display.show(*formulas.of_mix(shown, mix))
     charts = picture.columns(2 if len(mix) == 3 else 1)
     with charts[0]:
-        title = msg("Share of A, p (the others keep their ratio)") if len(mix) > 2 else msg("Share of A, p")
-        display.chart(impurity.curves_at, shown, mix[0] / sum(mix), title, fills_window=True)
+        display.chart(curves_at, shown, mix, fills_window=True)
     if len(mix) == 3:
         with charts[1]:
             pick(msg("Shade by"), _measures(), view.measure, setter("measure"))
@@ -155,12 +160,17 @@ def glossary(study: Study) -> None:
 
 
 def print_mix(study: Study) -> Printout:
-    mix = chosen_mix(study)
-    return Printout.of(*formulas.of_mix(Curves(study.view.base), mix)) if sum(mix) else Printout()
+    view, mix = study.view, chosen_mix(study)
+    if not sum(mix):
+        return Printout()
+    shown = Curves(view.base, view.scaled, mix[1:])
+    triangles = [impurity.triangle(shown, view.measure, mix)] if len(mix) == 3 else []
+    return Printout.of(*formulas.of_mix(shown, mix), charts=[curves_at(shown, mix), *triangles])
 
 
 def print_chord(study: Study) -> Printout:
-    return Printout.of(formulas.of_chord(Chord(study.view.measure, *study.view.chord)))
+    split = Chord(study.view.measure, *study.view.chord)
+    return Printout.of(formulas.of_chord(split), charts=[impurity.chord(split)])
 
 
 def print_rankings(study: Study) -> Printout:

@@ -87,11 +87,9 @@ def _edges(study: Study, column: str, edges: tuple[float, ...]) -> None:
 
 
 def _order(column: str, order: Order, names: dict[str, str]) -> None:
-    texts = {names.get(cell_text(label), str(label)): label for label in order}
+    titles = [names.get(cell_text(label), str(label)) for label in order]
     hint = msg("From the lowest to the highest. A split in two keeps to this order.")
-    display.order(
-        "order", list(texts), hint, lambda new: role_actions.treat_column(column, tuple(texts[k] for k in new))
-    )
+    display.order("order", titles, hint, partial(role_actions.move_category, column, order))
 
 
 def _value(study: Study, feature: Feature, code: int) -> None:

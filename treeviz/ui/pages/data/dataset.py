@@ -85,4 +85,6 @@ def layout(study: Study, page: Page) -> None:
 
 
 def print_table(study: Study) -> Printout:
-    return Printout.of(Paragraph(data_summary(study.loaded)), *worksheets.rows_of(study.loaded.table))
+    table = study.loaded.table
+    chart = target_charts(study.schema).of_table(table)
+    return Printout.of(Paragraph(data_summary(study.loaded)), *worksheets.rows_of(table), charts=[chart])

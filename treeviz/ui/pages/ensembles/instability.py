@@ -14,6 +14,7 @@ from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures.printout import Printout
 
 TAB = "instability"
 RESAMPLES = 30
@@ -44,3 +45,11 @@ def show(study: Study) -> Text:
         drawn = canvas.show("resampled-tree", grown.tree, Space(620, MIN_HEIGHT), marks, details=grown.training, slot=1)
         downloads.menu("resampled-tree", drawn)
     return headline
+
+
+def print_roots(study: Study) -> Printout:
+    forest = Ensembles(study).bagged(RESAMPLES, None, study.recipe)
+    original, shares = study.grow(forest.whole.recipe, study.repeatable).tree, root_shares(forest.trees)
+    findings = comparison.instability(forest.trees, original, list(shares.items()))
+    charts = [evaluation.root_shares(study.schema, shares)] if len(shares) else []
+    return Printout.of(*map(Paragraph, findings), charts=charts)

@@ -3,16 +3,17 @@
 The browser holds the plots of every round, and the server writes out the calculation of the current one.
 """
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
 from treeviz.draw.scenes import rounds as scenes
 from treeviz.draw.scenes.plane import Scene
-from treeviz.engine.progress import Progress
-from treeviz.explain.regions import beside_one_tree
+from treeviz.engine.progress import Progress, silent
+from treeviz.explain.regions import Regions, beside_one_tree
 from treeviz.export import printing
+from treeviz.export.printed_charts import Component
 from treeviz.messages import Message, Text, msg
 from treeviz.phrase import forest
 from treeviz.phrase import rounds as texts
@@ -20,6 +21,7 @@ from treeviz.phrase.document import Heading
 from treeviz.phrase.notation import Locale
 from treeviz.phrase.sums import MAX_LISTED, row_number
 from treeviz.phrase.targets import wording
+from treeviz.templating import as_json
 from treeviz.ui.pages.ensembles import members, settings
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components, controls, display, reel, regions
@@ -30,7 +32,7 @@ from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.values import Method
 
-HEIGHT, FOREST_HEIGHT = 545, 340  # pixels
+HEIGHT, FOREST_HEIGHT, PRINTED_HEIGHT = 545, 340, 300  # pixels
 SECONDS_FOR_ALL_ROUNDS, MAX_ROUND_SECONDS, MIN_ROUND_SECONDS = 15.0, 2.0, 0.15
 MAX_PRINTED = 6  # rounds
 SLOW_ROUNDS = 2  # For a small table, this many rounds are presented line by line.
@@ -46,7 +48,7 @@ def _scene_as_json(_: Locale, make: Callable[..., Scene], *arguments: Hashable, 
 
     The locale is an argument only so that the cache keeps a result for each.
     """
-    return components.as_json(make(*arguments, progress)).decode()
+    return as_json(make(*arguments, progress)).decode()
 
 
 def _reel(ensembles: Ensembles) -> Reel:
@@ -115,11 +117,15 @@ def boosting(study: Study) -> Text:
     return texts.headline(round_)
 
 
+def _forest_regions(ensembles: Ensembles) -> Sequence[Regions]:
+    study = ensembles.study
+    arguments = ensembles.forest, study.tree, regions.axes(study, study.tree)[0]
+    return study.cache.work(msg("Drawing the rounds"), beside_one_tree, *arguments, is_large=True)
+
+
 def bagging(study: Study) -> Text:
     ensembles = Ensembles(study)
-    number = ensembles.number(len(ensembles.forest))
-    arguments = ensembles.forest, study.tree, regions.axes(study, study.tree)[0]
-    tree_regions = study.cache.work(msg("Drawing the rounds"), beside_one_tree, *arguments, is_large=True)
+    number, tree_regions = ensembles.number(len(ensembles.forest)), _forest_regions(ensembles)
     _player(ensembles, msg("Tree {number} of {total}"), number)
     with st.container():
         _plots(ensembles, FOREST_HEIGHT, None, scenes.of_forest, ensembles.forest, tree_regions)
@@ -134,6 +140,14 @@ def bagging(study: Study) -> Text:
     return wording(study.schema).regions_compared(tree_regions[0], tree_regions[number], number)
 
 
+def _printed_plots(scene: Scene, frame: int) -> Component:
+    """Return the plots of one frame of a scene, side by side and without the choice of axes."""
+    one_frame = as_json(scene | {"frames": [scene["frames"][frame]]}).decode()
+    return Component(
+        "rounds", {"json": one_frame, "reel": "", "height": PRINTED_HEIGHT, "isStacked": False, "chosen": []}
+    )
+
+
 def print_rounds(study: Study) -> Printout:
     """Print the slide's round and, if the table is small enough to follow by hand, the rounds after it."""
     ensembles = Ensembles(study)
@@ -143,7 +157,10 @@ def print_rounds(study: Study) -> Printout:
     parts = [printing.together(printing.blocks(blocks)) for blocks in calculations]
     if len(shown) == 1:
         parts.append(printing.figure(printing.fitted(ensembles.round.tree)))
-    return Printout([*parts, printing.blocks(settings.stop_notice(ensembles))])
+    scene = _SCENES[ensembles.method](
+        ensembles.rounds[: ensembles.number()], regions.axes(study, study.tree)[0], silent
+    )
+    return Printout([*parts, printing.blocks(settings.stop_notice(ensembles))], [_printed_plots(scene, -1)])
 
 
 def print_draws(study: Study) -> Printout:
@@ -153,4 +170,5 @@ def print_draws(study: Study) -> Printout:
     return Printout.of(
         *forest.drawn_rows(ensembles.forest, number),
         *forest.drawn_features(ensembles.drawn(ensembles.forest, number).tree),
+        charts=[_printed_plots(scenes.of_forest(ensembles.forest, _forest_regions(ensembles), silent), number - 1)],
     )

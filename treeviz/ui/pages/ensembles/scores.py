@@ -45,8 +45,6 @@ def _forest_scores(ensembles: Ensembles, table: Table | None) -> Floats:
 
 
 def _forest_chart(ensembles: Ensembles) -> Figure:
-    """Show a note on how to read the forest's chart, and return the chart."""
-    display.aside(msg("Out of bag, each row is judged only by the trees that never drew it."))
     curves = (
         _forest_scores(ensembles, ensembles.forest.whole.table),
         _forest_scores(ensembles, ensembles.test) if ensembles.test else None,
@@ -60,8 +58,8 @@ def _choose_rival(rate: float) -> Action:
     return view_actions.change_view(rival_rate=None if rate == _NO_RIVAL else rate)
 
 
-def _boosting_chart(ensembles: Ensembles) -> Figure:
-    """Show the notes and controls that go with the chart of boosting's errors, and return the chart."""
+def _boosting_notes(ensembles: Ensembles) -> None:
+    """Show the notes and controls that go with the chart of boosting's errors."""
     study, rate, rival = ensembles.study, ensembles.settings.rate, ensembles.study.view.rival_rate
     few = msg("So few rows say little about new ones.")
     overfits = msg("Where the training error still falls and the other rises, boosting overfits.")
@@ -75,9 +73,23 @@ def _boosting_chart(ensembles: Ensembles) -> Figure:
         chosen = rival if rival in offered else _NO_RIVAL
         controls.pick(msg("Another learning rate"), names, chosen, _choose_rival, label_visibility="collapsed")
         holdout.offer(study, type="tertiary")
-    return evaluation.by_round(
-        study.schema, [*map(ensembles.error_curves, dict.fromkeys([rate, rival or rate]))], ensembles.rivals
-    )
+
+
+def _curves(ensembles: Ensembles) -> Figure:
+    if not ensembles.is_boosted:
+        return _forest_chart(ensembles)
+    rates = dict.fromkeys([ensembles.settings.rate, ensembles.study.view.rival_rate or ensembles.settings.rate])
+    return evaluation.by_round(ensembles.study.schema, [*map(ensembles.error_curves, rates)], ensembles.rivals)
+
+
+def _importances(ensembles: Ensembles) -> Figure:
+    study = ensembles.study
+    many = study.cache.pin(type(ensembles.model).importances, ensembles.model)
+    series: dict[Text, tuple[Floats, str]] = {
+        settings.METHODS[ensembles.method]: (many, palette.ACCENT),
+        msg("One tree"): (study.cache.get(importances, study.tree), palette.LINE),
+    }
+    return evaluation.importances(study.schema, series)
 
 
 def _verdict(ensembles: Ensembles) -> None:
@@ -116,19 +128,19 @@ def show(study: Study) -> Text:
             controls.button(title, open_tab, key="offstage-instability", icon=":material/casino:")
         if not ensembles.can_score:
             return finding
-        curves = _boosting_chart(ensembles) if ensembles.is_boosted else _forest_chart(ensembles)
+        if ensembles.is_boosted:
+            _boosting_notes(ensembles)
+        else:
+            display.aside(msg("Out of bag, each row is judged only by the trees that never drew it."))
+        curves = _curves(ensembles)
     with charts:
         display.plot(curves, "curves", fills_window=not ensembles.is_boosted)
-        many = study.cache.pin(type(ensembles.model).importances, ensembles.model)
-        one = study.cache.get(importances, study.tree)
-        series: dict[Text, tuple[Floats, str]] = {
-            settings.METHODS[ensembles.method]: (many, palette.ACCENT),
-            msg("One tree"): (one, palette.LINE),
-        }
-        display.plot(evaluation.importances(study.schema, series), "importances")
+        display.plot(_importances(ensembles), "importances")
         settings.notes(ensembles)
     return finding
 
 
-def print_headline(study: Study) -> Printout:
-    return Printout.of(Paragraph(headline(Ensembles(study))))
+def print_curves(study: Study) -> Printout:
+    ensembles = Ensembles(study)
+    charts = [_curves(ensembles), _importances(ensembles)] if ensembles.can_score else []
+    return Printout.of(Paragraph(headline(ensembles)), charts=charts)

@@ -23,7 +23,7 @@ from treeviz.explain.pruning_walks import AlphaChoice, AlphaPath, Walk, choose_a
 from treeviz.export import printing
 from treeviz.messages import Text, msg, plural, sentences, tr
 from treeviz.phrase import pruning as texts
-from treeviz.phrase.document import Heading, Paragraph
+from treeviz.phrase.document import Block, Heading, Paragraph
 from treeviz.phrase.tables import table_grid
 from treeviz.teach.questions import COUNTABLE_ROWS
 from treeviz.ui.pages.evaluate.size import TREE_SPACE, fold_trees
@@ -145,6 +145,11 @@ class PruningState:
     choice: AlphaChoice | None = None
 
     @property
+    def question(self) -> Text:
+        """Return what the classroom is asked about the next step."""
+        return msg("Which is the weakest link?") if self.path else texts.question(self.walk, self.step + 1)
+
+    @property
     def saves_nothing(self) -> bool:
         """Tell whether the method would keep the whole tree."""
         if self.path:
@@ -180,14 +185,15 @@ def _by_decision(study: Study, pruned: Study, base: Grown) -> PruningState:
     return PruningState(walk, step, headline, {"prune": pruned.recipe.prune} if is_whole else None)
 
 
-def _rows_to_decide_by(walk: Walk, step: int, validation: Table) -> None:
-    """Show the validation rows that reach this step's node, with the features that bear on the decision."""
+def _rows_to_decide_by(walk: Walk, step: int, validation: Table) -> list[Block]:
+    """Return the validation rows that reach this step's node, with the features that bear on the decision."""
     tree, node = walk.pruning.full, walk.steps(step)[0].node
     rows = validation.take(np.sort(rows_at(tree, validation.x, node).rows))
     asked = (tree.nodes[each].split for each in ([node] if walk.is_growing else tree.below(node)))
-    if len(rows) <= COUNTABLE_ROWS:
-        shown = rows.with_features(sorted({split.feature for split in asked if split}))
-        display.show(Heading(msg("The validation rows at the next node")), table_grid(shown))
+    if len(rows) > COUNTABLE_ROWS:
+        return []
+    shown = rows.with_features(sorted({split.feature for split in asked if split}))
+    return [Heading(msg("The validation rows at the next node")), table_grid(shown)]
 
 
 def _pruning_state(study: Study, pruned: Study, base: Grown) -> PruningState:
@@ -219,7 +225,7 @@ def walk_through(study: Study) -> Text:
         with st.container(key="offstage-key"):
             display.aside(texts.key_to_notes(base.tree, path))
         if is_asking and validation and step < walk.last:
-            _rows_to_decide_by(walk, step + 1, validation)
+            display.show(*_rows_to_decide_by(walk, step + 1, validation))
         if path and state.choice:
             _alpha_choice(pruned, path, state.choice, step)
         if study.book_rows and study.view.test != BOOK_SPLIT:
@@ -245,12 +251,17 @@ def walk_through(study: Study) -> Text:
             pruned_picture = replace(shown, tree=result.tree, shown=fold(result.tree, canvas.MAX_NODES))
             downloads.menu("pruned-tree", pruned_picture, pruned, result)
     if is_asking and step < walk.last:
-        return msg("Which is the weakest link?") if path else texts.question(walk, step + 1)
+        return state.question
     return state.headline
 
 
 def _result(base: Grown, walk: Walk, step: int) -> Grown:
     return Grown(walk.result(step), base.training, msg("the tree you pruned"))
+
+
+def _question(state: PruningState, validation: Table | None) -> list[Block]:
+    rows = _rows_to_decide_by(state.walk, state.step + 1, validation) if validation else []
+    return [Paragraph(state.question, "task"), *rows]
 
 
 def print_decisions(study: Study) -> Printout:
@@ -266,4 +277,8 @@ def print_decisions(study: Study) -> Printout:
         parts.append(printing.together(printing.blocks(blocks)))
     if walk.last > MAX_PRINTED:
         parts.append(printing.blocks([Paragraph(msg("The other decisions are made in the same way."), "aside")]))
-    return Printout(parts)
+    if study.view.room and state.step < walk.last:
+        figure, *decisions = parts
+        return Printout([figure, printing.blocks(_question(state, _validation(pruned)))], held_back=decisions)
+    path, choice = state.path, state.choice
+    return Printout(parts, [evaluation.by_alpha(study.schema, path, choice, state.step)] if path and choice else [])

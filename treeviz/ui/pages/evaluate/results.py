@@ -14,12 +14,14 @@ from treeviz.data.vectorizing import decoded
 from treeviz.draw import palette
 from treeviz.draw.charts import evaluation
 from treeviz.draw.charts import results as charts
+from treeviz.draw.charts.base import Figure
 from treeviz.draw.scenes import results as scenes
 from treeviz.engine.prediction import importances
-from treeviz.explain.permutation import REPEATS, permuted
+from treeviz.explain.permutation import REPEATS, Permuted, permuted
 from treeviz.explain.results import Results
 from treeviz.explain.thresholds import STEPS, Thresholds
 from treeviz.export import printing
+from treeviz.export.printed_charts import Chart, Component
 from treeviz.files.text import unique_names
 from treeviz.lazy import cached_property
 from treeviz.messages import Message, Text, msg, plural, sentences, shorten, tr
@@ -70,6 +72,15 @@ class ScoredRows:
     @property
     def results(self) -> Results:
         return self.study.cache.get(Results.of, self.study.tree, self.study.parts.training, self.table)
+
+    @property
+    def thresholds(self) -> Thresholds | None:
+        return self.study.cache.get(Thresholds.of, self.results, self.study.positive)
+
+    @property
+    def permutation(self) -> Permuted:
+        study = self.study
+        return study.cache.work(msg("Shuffling the features"), permuted, study.tree, self.table, study.view.seed)
 
     @property
     def headline(self) -> Text:
@@ -196,40 +207,49 @@ def mistakes(study: Study) -> Text:
     return scored.headline
 
 
+def _chosen_threshold(study: Study, thresholds: Thresholds) -> int:
+    return int(thresholds.default if study.view.threshold is None else round(study.view.threshold * STEPS))
+
+
 def threshold(study: Study) -> Text:
     scored = ScoredRows(study)
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
         column_roles.class_of_interest(study, width=300)
         display.aside(msg("Drag the threshold. It changes this tab alone, and not the tree or its downloads."))
-    thresholds = study.cache.get(Thresholds.of, scored.results, study.positive)
-    if thresholds is None:
+    if not (thresholds := scored.thresholds):
         return msg(
             "A threshold needs rows with the class of interest and rows without, which {rows} lack.", rows=scored.name
         )
-    chosen = thresholds.default if study.view.threshold is None else round(study.view.threshold * STEPS)
-    data = study.cache.render(scenes.threshold, thresholds) | {"threshold": int(chosen), "selected": study.view.cell}
+    chosen = _chosen_threshold(study, thresholds)
+    data = study.cache.render(scenes.threshold, thresholds) | {"threshold": chosen, "selected": study.view.cell}
     components.mount("threshold", "threshold", data, action=_on_event)
     _cell_rows(scored, texts.side_names(thresholds), 2, partial(thresholds.in_cell, chosen))
     return texts.at_threshold(thresholds, chosen, scored.name)
 
 
+def _importance_charts(study: Study, permutation: Permuted) -> tuple[Figure, Figure]:
+    """Return the charts of the features' importance by impurity and by permutation."""
+    schema, shares = study.schema, study.cache.get(importances, study.tree)
+    colour = palette.criterion_colour(study.tree.recipe.measure, False)
+    return evaluation.importances(schema, {"": (shares, colour)}), charts.permutation(schema, permutation, shares)
+
+
 def importance(study: Study) -> Text:
-    scored, schema = ScoredRows(study), study.schema
-    shares = study.cache.get(importances, study.tree)
-    permutation = study.cache.work(msg("Shuffling the features"), permuted, study.tree, scored.table, study.view.seed)
+    scored = ScoredRows(study)
+    permutation = scored.permutation
+    impurity_chart, permutation_chart = _importance_charts(study, permutation)
     by_impurity, by_permutation = st.columns(2, gap="large")
     with by_impurity:
         display.show(Heading(msg("By impurity")))
-        colour = palette.criterion_colour(study.tree.recipe.measure, False)
-        display.plot(evaluation.importances(schema, {"": (shares, colour)}), "impurity")
+        display.plot(impurity_chart, "impurity")
         display.aside(msg("From the training rows. It favours features with many values."))
     with by_permutation:
         display.show(Heading(msg("By permutation")))
-        display.plot(charts.permutation(schema, permutation, shares), "permutation")
+        display.plot(permutation_chart, "permutation")
         how = msg("Each feature is shuffled {count} times. The whiskers are one standard deviation.", count=REPEATS)
         sample = msg("This uses a sample of {rows}.", rows=row_count(permutation.rows))
         display.aside(sentences(how, sample if permutation.rows < scored.table.size else ""))
-    return texts.importance(schema, permutation, scored.name)
+    return texts.importance(study.schema, permutation, scored.name)
 
 
 def test_set(study: Study) -> Text:
@@ -237,9 +257,34 @@ def test_set(study: Study) -> Text:
     return ScoredRows(study).headline
 
 
+def _printed(scored: ScoredRows, headline: Text, shown: Sequence[Chart] = ()) -> Printout:
+    words = printing.blocks([Paragraph(sentences(headline, scored.warning))])
+    return Printout([downloads.printed_tree(scored.study, scored.study.tree), words], shown)
+
+
 def print_score(study: Study) -> Printout:
-    parts, figure = study.parts, downloads.printed_tree(study, study.tree)
-    if not parts.test:
-        return Printout([figure])
-    score = wording(study.schema).test_score(Results.of(study.tree, parts.training, parts.test))
-    return Printout([figure, printing.blocks([Paragraph(score)])])
+    scored = ScoredRows(study)
+    return _printed(scored, scored.headline)
+
+
+def print_mistakes(study: Study) -> Printout:
+    scored = ScoredRows(study)
+    results = scored.results
+    if study.schema.classes:
+        return _printed(scored, scored.headline, [Component("matrix", scenes.confusion(results) | {"selected": ()})])
+    return _printed(scored, scored.headline, [charts.predicted_against_actual(results), charts.residuals(results)])
+
+
+def print_threshold(study: Study) -> Printout:
+    scored = ScoredRows(study)
+    if not (thresholds := scored.thresholds):
+        return print_score(study)
+    chosen = _chosen_threshold(study, thresholds)
+    chart = Component("threshold", scenes.threshold(thresholds) | {"threshold": chosen, "selected": ()})
+    return _printed(scored, texts.at_threshold(thresholds, chosen, scored.name), [chart])
+
+
+def print_importance(study: Study) -> Printout:
+    scored = ScoredRows(study)
+    headline = texts.importance(study.schema, scored.permutation, scored.name)
+    return _printed(scored, headline, _importance_charts(study, scored.permutation))

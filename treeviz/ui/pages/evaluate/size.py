@@ -1,21 +1,26 @@
 """These tabs plot the error against the tree's size and against the number of rows, beside the tree in use."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from treeviz.draw.charts import evaluation
+from treeviz.draw.charts.base import Figure
 from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE, FoldTrees
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.explain.size_curves import MAX_SCORED_ROWS, SizeCurve, errors, learning_curve, size_curve
+from treeviz.export import printing
 from treeviz.files.writing import as_csv
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import scores as texts
+from treeviz.phrase.document import Paragraph
 from treeviz.ui.server import session
-from treeviz.ui.widgets import controls, display, holdout, side_tree
+from treeviz.ui.widgets import controls, display, downloads, holdout, side_tree
 from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.derived.framing import MIN_HEIGHT, Space
 from treeviz.workspace.derived.study import Grown, Study
+from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.view import View
 
 TREE_SPACE = Space(560, MIN_HEIGHT)
@@ -46,8 +51,25 @@ def _take_size(study: Study, curve: SizeCurve, size: float) -> None:
         session.update(leaves=int(size), prune=prune)
 
 
+def _chart(study: Study, curve: SizeCurve) -> Figure:
+    parts, tree = study.parts, study.tree
+    size = {"depth": tree.depth, "leaves": tree.leaves, "rows": parts.training.size}[curve.axis]
+    return study.cache.render(evaluation.errors, curve, size, study.cache.get(errors, tree, parts.training, parts.test))
+
+
+def _size_curve(study: Study) -> SizeCurve:
+    recipe, axis = study.recipe, study.view.by or ("leaves" if study.recipe.max_leaf_nodes else "depth")
+    arguments = recipe.unpruned.unguided.unlimited, study.parts.training, study.repeatable, study.parts.test
+    return study.cache.work(msg("Cross-validating"), size_curve, axis, *arguments, study.view.seed)
+
+
+def _learning_curve(study: Study) -> SizeCurve:
+    arguments = study.recipe.unguided, study.repeatable, study.parts.validation, study.parts.test
+    return study.cache.work(msg("Cross-validating"), learning_curve, *arguments, study.view.seed)
+
+
 def _show(study: Study, curve: SizeCurve, note: Text, is_example_offered: bool) -> None:
-    parts, tree, rows = study.parts, study.tree, study.parts.training.size
+    rows = study.parts.training.size
     sample = study.repeatable.size if study.repeatable.size < rows else None
     name = f"error-by-{curve.axis}.csv"
     chart, picture = st.columns([5, 6], gap="medium")
@@ -59,11 +81,8 @@ def _show(study: Study, curve: SizeCurve, note: Text, is_example_offered: bool) 
             holdout.offer(study, type="secondary" if is_example_offered else "primary")
         sampled = msg("Cross-validation uses {count:,} of the {total:,} training rows.", count=sample, total=rows)
         display.aside(sentences(note, sampled if sample else ""))
-        size = {"depth": tree.depth, "leaves": tree.leaves, "rows": rows}[curve.axis]
-        current_errors = study.cache.get(errors, tree, parts.training, parts.test)
         on_click = partial(_take_size, study, curve) if curve.axis in _AXES and not study.is_by_hand else None
-        figure = study.cache.render(evaluation.errors, curve, size, current_errors)
-        display.plot(figure, "clickable-errors" if on_click else "errors", on_click, fills_window=True)
+        display.plot(_chart(study, curve), "clickable-errors" if on_click else "errors", on_click, fills_window=True)
     with picture:
         side_tree.show("tree", study, None, TREE_SPACE)
 
@@ -72,14 +91,12 @@ def by_size(study: Study) -> Text:
     if study.repeatable.size < MIN_ROWS_TO_DIVIDE:
         display.offer_example(_UNSTEADY, SIZE_EXAMPLE)
         return _TOO_FEW
-    recipe, axis = study.recipe, study.view.by or ("leaves" if study.recipe.max_leaf_nodes else "depth")
-    arguments = recipe.unpruned.unguided.unlimited, study.parts.training, study.repeatable, study.parts.test
-    curve = study.cache.work(msg("Cross-validating"), size_curve, axis, *arguments, study.view.seed)
+    recipe, curve = study.recipe, _size_curve(study)
     if study.is_by_hand:
         note = msg("The curves are the algorithm's unpruned trees, not yours.")
     elif recipe.prune:
         note = msg("The curves are unpruned trees. The tree in use is pruned.")
-    elif study.is_auto and (axis, recipe.max_leaf_nodes) != ("leaves", curve.sizes[curve.best]):
+    elif study.is_auto and (curve.axis, recipe.max_leaf_nodes) != ("leaves", curve.sizes[curve.best]):
         note = msg(
             "Auto has its own rule, up to {count} leaves. Click a point to use that tree.", count=READABLE_LEAVES
         )
@@ -98,12 +115,22 @@ def by_rows(study: Study) -> Text:
     is_offered = display.offer_example("" if holdout.has_enough_rows(study) else _UNSTEADY, ROWS_EXAMPLE)
     if study.repeatable.size < MIN_ROWS_TO_DIVIDE:
         return _TOO_FEW
-    test = study.parts.test
-    arguments = study.recipe.unguided, study.repeatable, study.parts.validation, test
-    curve = study.cache.work(msg("Cross-validating"), learning_curve, *arguments, study.view.seed)
+    test, curve = study.parts.test, _learning_curve(study)
     note = msg("Each point is the mean of five trees with the sidebar's settings.")
     if study.is_by_hand:
         note = msg("The curves are the algorithm's trees, not yours.")
     sampled = msg("The test curve uses {count:,} of the test rows.", count=MAX_SCORED_ROWS)
     _show(study, curve, sentences(note, sampled if test and test.size > MAX_SCORED_ROWS else ""), is_offered)
     return texts.learning_headline(curve)
+
+
+def _print(curve_of: Callable[[Study], SizeCurve], headline: Callable[[SizeCurve], Text], study: Study) -> Printout:
+    figure = downloads.printed_tree(study, study.tree)
+    if study.repeatable.size < MIN_ROWS_TO_DIVIDE:
+        return Printout([figure])
+    curve = curve_of(study)
+    return Printout([figure, printing.blocks([Paragraph(headline(curve))])], [_chart(study, curve)])
+
+
+print_by_size = partial(_print, _size_curve, texts.size_headline)
+print_by_rows = partial(_print, _learning_curve, texts.learning_headline)

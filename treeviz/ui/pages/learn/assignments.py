@@ -12,25 +12,23 @@ from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.teach import prompts
 from treeviz.teach.asking import EVERY_KIND, Kind, Material, kinds_for, pinned, questions, splits_on
+from treeviz.teach.class_sets import DEFAULT_STUDENTS, MAX_STUDENTS
+from treeviz.teach.progress import Seen
 from treeviz.teach.questions import Ask, Topic
-from treeviz.teach.quizzes import MAX_STUDENTS, Quiz
+from treeviz.teach.quizzes import Quiz
 from treeviz.teach.round_questions import DEFAULT_ROUND, MAX_ROUNDS
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.widgets import controls, display
 from treeviz.workspace.actions import answering, view_actions
 from treeviz.workspace.actions.action import Action
+from treeviz.workspace.derived import quizzing
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.values import MAX_ASKS
 from treeviz.workspace.state.view import View
 
 TAB = "questions"
 MAX_NODES = 60  # The list of nodes to ask about stops at this many.
-DEFAULT_STUDENTS = 30
 _UNSPECIFIED = -1  # This option of a select box leaves the choice open. Streamlit uses None for no selection.
-_PAPERS = {
-    "worksheet": (msg("Worksheet"), worksheets.worksheet),
-    "answer-key": (msg("Answer key"), worksheets.answer_key),
-}
 
 
 def is_choosing(view: View) -> bool:
@@ -94,7 +92,7 @@ def _add_controls(study: Study, quiz: Quiz, asks: tuple[Ask, ...]) -> None:
 
 def chooser(study: Study) -> None:
     """Let the teacher choose the questions."""
-    quiz = answering.quiz_of(study)
+    quiz = quizzing.quiz_of(study)
     is_generated = study.view.shows_generated_table
     asks = tuple(quiz.asks[k] if is_generated else pinned(quiz.asks[k], each) for k, each in quiz.by_ask.items())
     with st.container(horizontal=True):
@@ -107,25 +105,37 @@ def chooser(study: Study) -> None:
             display.show(Paragraph(joined([position + 1, prompts.prompt(question)], ". ")))
             rest = _set_questions(asks[:position] + asks[position + 1 :])
             controls.button(msg("Remove"), rest, key=f"unask.{position}", type="tertiary", disabled=len(asks) == 1)
-    display.aside(msg("Questions follow the sidebar's criterion, size and pruning. After Done, share the link."))
+    display.aside(
+        msg("Questions follow the sidebar's criterion, size and pruning. After Done, share them under Teach.")
+    )
 
 
-def _class_set(study: Study, quiz: Quiz) -> None:
+def _seeing_key(study: Study) -> Action:
+    return answering.see_all_answers(answering.attempts(study), Seen.KEY)
+
+
+def _class_set(study: Study) -> None:
     count = st.number_input(tr("Students"), 2, MAX_STUDENTS, DEFAULT_STUDENTS, key="students", persist_state="session")
     generated = msg("Each student gets another generated table, with the same kinds of question.")
     sampled = msg("Each student gets up to a dozen other rows and four features, with the same kinds of question.")
     display.aside(generated if study.view.shows_generated_table else sampled)
-    make = partial(worksheets.class_set, answering.class_quizzes(study, quiz, count))
-    display.download(msg("Worksheets and key"), make, "class-set.zip", "application/zip")
+    make = partial(worksheets.class_set, list(quizzing.class_set(study, count).values()))
+    seeing = _seeing_key(study) if study.view.shows_generated_table else None  # Only then is this sheet among them.
+    display.download(msg("Worksheets and key"), make, "class-set.zip", "application/zip", seeing)
 
 
 def handouts(study: Study) -> None:
     """Offer the worksheet, the answer key and the class set for download."""
-    quiz, number = answering.quiz_of(study), study.view.sheet
+    quiz, number = quizzing.quiz_of(study), study.view.sheet
     ending, is_empty = f"-{number}.html" if number else ".html", not quiz.questions
     with st.container(horizontal=True, gap="xsmall"):
-        for name, (title, make) in _PAPERS.items():
-            display.download(title, partial(make, quiz), name + ending, "text/html", disabled=is_empty)
+        sheet, key = partial(worksheets.worksheet, quiz), partial(worksheets.answer_key, quiz)
+        display.download(msg("Worksheet"), sheet, f"worksheet{ending}", "text/html", disabled=is_empty)
+        display.download(
+            msg("Answer key"), key, f"answer-key{ending}", "text/html", _seeing_key(study), disabled=is_empty
+        )
+    if worksheets.lacks_rows_for_tree(quiz):
+        display.aside(worksheets.TREE_ON_SCREEN)
     if not is_empty and (sets := remounting.expander(tr("Class set"), "class-set")).open:
         with sets:
-            _class_set(study, quiz)
+            _class_set(study)

@@ -10,6 +10,7 @@ from treeviz.teach.chapters import CHAPTERS
 from treeviz.teach.lectures import Lecture
 from treeviz.teach.lessons import FIRST_LESSON, LESSONS
 from treeviz.ui.pages.entries import Menu
+from treeviz.ui.pages.learn import join
 from treeviz.ui.widgets import controls, display
 from treeviz.workspace.derived.cache import SHARED
 from treeviz.workspace.derived.study import Study
@@ -27,9 +28,9 @@ def file_opener(menu: Menu) -> None:
     )
 
 
-def print_button(study: Study, name: str, lecture: Lecture, menu: Menu) -> None:
+def print_button(study: Study, name: str, lecture: Lecture, menu: Menu, place: str = "") -> None:
     make = partial(printout.as_html, study, lecture, menu.printout)
-    display.download(msg("To print"), make, f"lecture-{name}.html", "text/html", type="tertiary")
+    display.download(msg("To print"), make, f"lecture-{name}.html", "text/html", key=f"print.{place}", type="tertiary")
 
 
 def _cards(key: str, lectures: dict[str, Lecture]) -> None:
@@ -51,7 +52,9 @@ def _cards(key: str, lectures: dict[str, Lecture]) -> None:
 
 def catalogue(study: Study, menu: Menu) -> None:
     sentence = msg("{lessons} short lessons and {chapters} textbook chapters, each with things to try and a question.")
-    display.lead(sentence.given(chapters=len(CHAPTERS), lessons=len(LESSONS)))
+    with st.container(horizontal=True, vertical_alignment="center", key="student-line"):
+        display.lead(sentence.given(chapters=len(CHAPTERS), lessons=len(LESSONS)))
+        join.code_button()
     with st.container(border=True, key="first-lesson"):
         words, picture = st.columns([2, 3], vertical_alignment="center")
         with words:

@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from treeviz.files.text import unique_names
 from treeviz.messages import Text, joined, listed, msg, plural, quoted, shorten, tr
 from treeviz.phrase.escape import printable
 from treeviz.teach.lectures import MAX_TASK_LENGTH, MAX_TEXT_LENGTH, MAX_TITLE_LENGTH, Lecture
@@ -35,20 +34,6 @@ def _new_lecture_controls(menu: Menu) -> None:
         pick(msg("Or start from a lesson"), titles, None, copy, placeholder=tr("Choose one"), width=300)
         empty = lecturing.start_lecture(Lecture(msg("My lecture")), action_name)
         controls.button(msg("New lecture"), empty, icon=":material/add:")
-
-
-def _order(name: str, lecture: Lecture) -> None:
-    titles, _ = unique_names([printable(slide.title) for slide in lecture.slides])
-    slides = dict(zip(titles, lecture.slides, strict=True))
-
-    def reorder(order: list[str]) -> Action:
-        def change(now: Lecture) -> Lecture:
-            is_same = len(now.slides) == len(slides) and all(slide in now.slides for slide in slides.values())
-            return replace(now, slides=tuple(slides[title] for title in order)) if is_same else now
-
-        return lecturing.change_lecture(name, msg("move a slide"), change)
-
-    display.order("slides", titles, _HOW_TO_ADD, reorder)
 
 
 def _slide(study: Study, name: str, lecture: Lecture) -> None:
@@ -101,8 +86,8 @@ def _headline(lecture: Lecture | None) -> Text:
     if not lecture:
         return msg("A lecture is a list of views, each with a title and a few lines.")
     return plural(
-        "{title} has {count} slide. Save it as a file to send it to others.",
-        "{title} has {count} slides. Save it as a file to send it to others.",
+        "{title} has {count} slide. Share it under Teach, or save it as a file.",
+        "{title} has {count} slides. Share it under Teach, or save it as a file.",
         len(lecture.slides),
         title=quoted(lecture.title),
     )
@@ -121,7 +106,8 @@ def show(study: Study, menu: Menu) -> None:
         if lecture and lecture.slides:
             order, slide = st.columns([2, 3], gap="medium")
             with order:
-                _order(name, lecture)
+                titles = [printable(each.title) for each in lecture.slides]
+                display.order("slides", titles, _HOW_TO_ADD, partial(lecturing.move_slide, name))
             with slide:
                 _slide(study, name, lecture)
         else:

@@ -227,4 +227,5 @@ def layout(study: Study, page: Page) -> None:
 def print_path(study: Study) -> Printout:
     path = _path_of(study.tree, _current_row(study))
     figure = downloads.printed_tree(study, study.tree, lit=list(path.parts), keep=path.ends)
-    return Printout([figure, printing.blocks([Paragraph(texts.headline(path)), texts.steps(path)])])
+    steps = printing.blocks([Paragraph(texts.headline(path)), texts.steps(path)])
+    return Printout([figure, steps], [probabilities(path)] if study.schema.classes else [])

@@ -38,10 +38,12 @@ def notes(judgements: list[Judgement]) -> dict[int, Note]:
 
 
 def buttons(bench: Workbench, attempt: Attempt, judgements: list[Judgement]) -> None:
-    if controls.pressed(msg("Mark my tree"), icon=":material/fact_check:", disabled=bool(judgements)):
+    is_marked = bool(judgements) or attempt.is_settled
+    if controls.pressed(msg("Mark my tree"), icon=":material/fact_check:", disabled=is_marked):
         session.perform(attempt.submit_tree(bench.tree, _judgements(bench)))
         st.rerun()
-    controls.button(msg("Back to the questions"), view_actions.change_view(), "practice", icon=":material/arrow_back:")
+    back, page = view_actions.change_view(answering=None), None if attempt.share else "practice"
+    controls.button(msg("Back to the questions"), back, page, icon=":material/arrow_back:")
 
 
 def remarks(attempt: Attempt, report: NodeReport, judgements: list[Judgement]) -> None:
@@ -52,6 +54,8 @@ def remarks(attempt: Attempt, report: NodeReport, judgements: list[Judgement]) -
         return
     display.show(solutions.judgement(judgements[report.index]))
     is_shown = session.current().view.help is Help.ALL
-    show = controls.controlled("scores", is_shown, lambda is_on: attempt.show_help(Help.ALL if is_on else None))
-    if report.candidates and st.toggle(tr("Show the scores"), **show):
+    show = controls.controlled(
+        "scores", is_shown, lambda is_on: view_actions.change_view(help=Help.ALL if is_on else None)
+    )
+    if report.candidates and attempt.may_see_calculation and st.toggle(tr("Show the scores"), **show):
         display.show(candidate_table(report))

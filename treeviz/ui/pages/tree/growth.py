@@ -11,10 +11,9 @@ from treeviz.draw.scenes import film as scenes
 from treeviz.draw.scenes.rows import Purpose
 from treeviz.engine.tree import Tree
 from treeviz.explain.film import Film
-from treeviz.export import printing
 from treeviz.messages import msg, plural, tr
 from treeviz.phrase import film as texts
-from treeviz.teach import solutions
+from treeviz.phrase.report import WHICH_FEATURE
 from treeviz.teach.lessons import FIRST_LESSON
 from treeviz.ui.pages.tree import picture
 from treeviz.ui.server import session
@@ -22,7 +21,6 @@ from treeviz.ui.widgets import canvas, controls, display, downloads, reel, regio
 from treeviz.ui.widgets.reel import Reel
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.study import Grown, Study
-from treeviz.workspace.lectures.printout import Printout
 
 TAB = "growth"
 _PRESS = "growth.press"  # This holds an id of the latest press of Play, so that the browser acts on it once.
@@ -74,7 +72,7 @@ def _panel(study: Study, playback: Playback, height: int) -> None:
     scene = study.cache.render(scenes.scene, film, features, is_large=True)
     frames = [(frame.made, texts.counter(film, frame), scenes.SECONDS[frame.beat]) for frame in film.frames]
     data = scene | {"height": height, "choices": regions.axis_choices(order), "chosen": features}
-    question = {"text": tr("Which feature should this node split on?")} if study.view.room else None
+    question = {"text": str(WHICH_FEATURE)} if study.view.room else None
     data |= {"question": question, "press": st.session_state.get(_PRESS)}
     if study.view.lesson == FIRST_LESSON:  # That lesson promises no formula.
         data["listing"] = []
@@ -109,8 +107,3 @@ def show(study: Study) -> None:
 
     with right:
         _panel(study, playback, space.height)
-
-
-def print_rules(study: Study) -> Printout:
-    figure = downloads.printed_tree(study, study.tree, keep=[study.selected(study.tree)])
-    return Printout([figure, printing.blocks([solutions.rules(study.tree)])])

@@ -5,20 +5,17 @@ from contextlib import suppress
 
 from treeviz.errors import TreevizError
 from treeviz.explain.report import NodeReport
-from treeviz.export import printing
 from treeviz.messages import Text, msg
 from treeviz.phrase import finding
-from treeviz.phrase.document import Paragraph
 from treeviz.phrase.leaves import LeafWords
-from treeviz.phrase.report import explanation, headline, node_summary, titled_arithmetic
+from treeviz.phrase.report import WHICH_FEATURE, headline
 from treeviz.ui.pages.entries import Page
-from treeviz.ui.pages.tree import growth, picture
+from treeviz.ui.pages.tree import growth, picture, votes
 from treeviz.ui.widgets import canvas, controls, display, downloads, node
 from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import presenting
-from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.lectures.screen import Pace
 
 
@@ -59,7 +56,7 @@ def _finding(study: Study) -> Text:
 
 def _node_headline(study: Study) -> Text:
     if presenting.is_split_hidden(study):
-        return msg("Which feature should this node split on?")
+        return WHICH_FEATURE
     return headline(_report(study)) if picture.is_taught(study) else _finding(study)
 
 
@@ -76,6 +73,7 @@ def layout(study: Study, page: Page) -> None:
 
     with left:
         picture.hint(study, msg("Click a box to see why the tree asks that question, or press Play to watch it grow."))
+        votes.panel(study)
         marks = presenting.marks(grown.tree, study.selected(grown.tree), study.view.room)
         keep = tuple(leaves.top) if leaves else ()
         drawn = canvas.show(
@@ -83,7 +81,8 @@ def layout(study: Study, page: Page) -> None:
         )
         with picture.buttons():
             growth.play_button(grown.tree)
-            if not study.view.present:
+            votes.button(study)
+            if not (study.view.present or study.view.room):
                 controls.button(msg("Edit the tree"), view_actions.change_view(tab="edit"), icon=":material/edit:")
             downloads.menu("tree", drawn, study, grown)
             picture.figures(study, grown.tree, width)
@@ -111,16 +110,3 @@ def calculation(study: Study) -> None:
 
 def rows(study: Study) -> None:
     node.listed(study, _report(study), picture.panel_height(study))
-
-
-def print_node(study: Study) -> Printout:
-    report = _report(study)
-    figure = downloads.printed_tree(study, study.tree, keep=[report.index])
-    return Printout([figure, printing.blocks(explanation(report, []))])
-
-
-def print_calculation(study: Study) -> Printout:
-    report = _report(study)
-    if not (split := node.chosen_split(report, study.view.feature)):
-        return print_node(study)
-    return Printout.of(Paragraph(node_summary(study.tree, report.index)), *titled_arithmetic(report, split))

@@ -1,0 +1,106 @@
+"""This module finds what a teacher can share from the screen, says what it would carry, and makes its content."""
+
+from dataclasses import dataclass, replace
+
+from treeviz.engine.progress import Progress, watched
+from treeviz.errors import TreevizError
+from treeviz.messages import Text, listed, msg, quoted, sentences, shorten
+from treeviz.phrase.numbers import row_count
+from treeviz.teach import prompts
+from treeviz.teach.asking import KINDS
+from treeviz.teach.lectures import Lecture, Slide
+from treeviz.workspace.derived import quizzing
+from treeviz.workspace.derived.cache import Cache
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.lectures import lecturing
+from treeviz.workspace.lectures.capturing import slide_of
+from treeviz.workspace.lectures.lecture_tables import study_of, trimmed_table
+from treeviz.workspace.lectures.screen import ScreenOf
+from treeviz.workspace.state.changes import on_page, with_defaults
+from treeviz.workspace.state.settings import Group
+from treeviz.workspace.state.shares import Content, ShareKind
+from treeviz.workspace.state.url import from_link
+from treeviz.workspace.state.workspace import SlideWithTable
+
+MAX_NAMED = 20  # columns, in the sentence that says what is carried
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A `Subject` is something that a teacher is about to share. Its slides still have their whole tables."""
+
+    kind: ShareKind
+    lecture: Lecture
+    lesson: str = ""  # names a built-in lecture
+
+
+def view_on_screen(study: Study, title: Text, screen_of: ScreenOf) -> Subject:
+    if not (screen := screen_of(study)).can_be_slide:
+        raise TreevizError(msg("A link cannot carry a saved tree without its rows, or a table to predict."))
+    return Subject(ShareKind.VIEW, Lecture(title, (slide_of(study, screen, title),)))
+
+
+def quiz_on_screen(study: Study, screen_of: ScreenOf) -> Subject:
+    view = with_defaults(on_page(study.view, "practice"), Group.PLACE, "room")
+    asking = Study(replace(study.state, view=view), study.private)
+    if not (quiz := quizzing.quiz_of(asking)).questions:
+        raise TreevizError(msg("There are no questions to share."))
+    return replace(view_on_screen(asking, quiz.title, screen_of), kind=ShareKind.QUIZ)
+
+
+def lecture(study: Study, name: str) -> Subject:
+    if name in lecturing.SHIPPED:
+        return Subject(ShareKind.LECTURE, Lecture(lecturing.SHIPPED[name].title), name)
+    return Subject(ShareKind.LECTURE, study.state.workspace.lectures[name])
+
+
+def _carried_table(slide: SlideWithTable, cache: Cache) -> Text:
+    study, view = study_of(slide.table, cache), from_link(slide.link)
+    assert study.upload
+    schema = study.schema.original
+    used = [name for name in study.columns if name in (*schema.columns, schema.count)]
+    others = [name for name in study.columns if name not in used]
+    table = msg("It carries {rows} of {file}, with the columns {columns}.", file=quoted(study.upload.name))
+    return sentences(
+        table.given(rows=row_count(len(study.edited.raw.frame)), columns=listed(map(shorten, used), MAX_NAMED)),
+        msg("It leaves out {columns}.", columns=listed(map(shorten, others), MAX_NAMED)) if others else "",
+        msg("It has the same columns of {file}.", file=quoted(study.test_file.file.upload.name))
+        if study.test_file
+        else "",
+        msg("It shows the cells as they were before your edits too.")
+        if (view.page, view.tab) == ("data", "edit") and study.edits
+        else "",
+    )
+
+
+def carried(subject: Subject, cache: Cache) -> list[Text]:
+    """Say which of the teacher's data would go to whoever has the link, in a paragraph for each table."""
+    slides = (slide for slide in subject.lecture.slides if isinstance(slide, SlideWithTable))
+    paragraphs = dict.fromkeys(str(_carried_table(slide, cache)) for slide in slides)
+    return list(paragraphs) or [msg("It carries none of your tables.")]
+
+
+def _trimmed(slide: Slide, cache: Cache) -> Slide:
+    return replace(slide, table=trimmed_table(slide, cache)) if isinstance(slide, SlideWithTable) else slide
+
+
+def content_of(subject: Subject, study: Study, sheets: int = 0) -> Content:
+    """Return what is stored of a subject. A quiz gets this many different sheets, or with 0 one for everyone."""
+    slides = tuple(_trimmed(slide, study.private) for slide in subject.lecture.slides)
+    content = Content(replace(subject.lecture, slides=slides), subject.lesson)
+    if subject.kind is not ShareKind.QUIZ:
+        return content
+    shared = quizzing.shared_study(content, study.state.labels)
+    if not sheets:
+        return replace(content, questions=tuple(map(prompts.prompt, quizzing.quiz_of(shared).questions)))
+    class_set = quizzing.class_set(shared, sheets)
+    first = next(iter(class_set.values()))
+    return replace(
+        content, questions=tuple(KINDS[each.topic].title for each in first.questions), sheets=tuple(class_set)
+    )
+
+
+def prepare(content: Content, language: str, progress: Progress) -> None:
+    """Work out every sheet of a quiz now, so that a class that arrives all at once does not wait for them."""
+    for sheet in watched(range(1, len(content.sheets) + 1) or [0], progress):
+        quizzing.shared_quiz(content, sheet, language)
