@@ -16,6 +16,7 @@ import numpy as np
 import psutil
 from playwright.async_api import async_playwright
 
+from benchmarks import quiz
 from benchmarks.growing import table
 from benchmarks.visitor import Visitor
 from tests.server import CHROMIUM, QUIET, serving_checkout
@@ -118,6 +119,8 @@ async def filling(url, options, crowd):
 
 
 SCENES = {scene.__name__: scene for scene in (wandering, hogged, arriving, uploading, filling)}
+# These start their own servers, and say whether each student has a sheet of their own.
+QUIZ_SCENES = {"answering": False, "own_sheets": True}
 
 
 async def play(scene, url, options, server=None):
@@ -140,7 +143,7 @@ async def play(scene, url, options, server=None):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenes", nargs="*", default=list(SCENES), help=", ".join(SCENES))
+    parser.add_argument("scenes", nargs="*", default=[*SCENES, *QUIZ_SCENES], help=", ".join([*SCENES, *QUIZ_SCENES]))
     parser.add_argument("--visitors", type=int, default=200)
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--code", nargs="+", default=["."], help="checkouts to compare, each on a new server")
@@ -149,8 +152,12 @@ if __name__ == "__main__":
     for code in [options.at] if options.at else options.code:
         print(code)
         for scene in options.scenes:
-            if options.at:
+            if scene in QUIZ_SCENES:
+                print(f"  {scene}" + (" needs a server that it can restart" if options.at else ""))
+                if not options.at:
+                    quiz.play(code, options.visitors, QUIZ_SCENES[scene])
+            elif options.at:
                 asyncio.run(play(scene, options.at, options))
-                continue
-            with serving_checkout(code) as (url, server):
-                asyncio.run(play(scene, url, options, server))
+            else:
+                with serving_checkout(code) as (url, server):
+                    asyncio.run(play(scene, url, options, server))

@@ -27,6 +27,8 @@ class Visitor:
         self.http.trust_env = False
         self.uploader = self.session = None
         self.cached, self.errors, self.refusals = [], 0, 0
+        self.elements = {}  # by their hashes, since the server only names one that it has sent before
+        self.widgets, self.place = {}, {}  # the id of each label on the page, and the page's name and query
 
     async def fetch(self, files):
         """Fetch files on one bare connection, since an HTTP client would spend more time on each than the server."""
@@ -72,6 +74,11 @@ class Visitor:
             kind, element = answer.WhichOneof("type"), answer.delta.new_element
             if answer.metadata.cacheable or kind == "ref_hash":
                 cached.append(answer.ref_hash or answer.hash)
+                element = self.elements.setdefault(cached[-1], element)
+            if (name := element.WhichOneof("type")) in ("button", "text_input"):
+                self.widgets[getattr(element, name).label] = getattr(element, name).id
+            if kind == "page_info_changed":
+                self.place["query_string"] = answer.page_info_changed.query_string
             self.errors += kind == "page_not_found" or element.HasField("exception")
             self.refusals += element.HasField("alert")
             self.session = self.session or answer.new_session.initialize.session_id
@@ -83,7 +90,14 @@ class Visitor:
 
     async def show(self, page, view):
         """Open a view by its URL, as Back does. The server then does the same work as for a click that leads there."""
-        return await self._run(page_name=page, query_string=urlencode(view), is_history_navigation=True)
+        self.place = {"page_name": page, "query_string": urlencode(view)}
+        return await self._run(**self.place, is_history_navigation=True)
+
+    async def send(self, typed=None, pressed=None):
+        """Type texts into the boxes that have these labels, and press the button that has this one."""
+        widgets = [{"id": self.widgets[label], "string_value": text} for label, text in (typed or {}).items()]
+        widgets += [{"id": self.widgets[pressed], "trigger_value": True}] if pressed else []
+        return await self._run(**self.place, widget_states={"widgets": widgets})
 
     async def upload(self, content):
         """Upload a table in the sidebar, and return the seconds until the page shows its tree or a refusal."""

@@ -17,13 +17,13 @@ export default function ({ parentElement, data }) {
 
   // The lines are kept, so that each bar moves from the length that it had.
   while (list.children.length > data.bars.length) list.lastElementChild?.remove();
-  while (list.children.length < data.bars.length) list.append(html("li", {}, html("span"), html("i"), html("b")));
+  while (list.children.length < data.bars.length) list.append(html("li", {}, html("span"), html("b")));
   const scale = Math.max(MIN_SCALE, ...data.bars.map((bar) => bar.votes));
   for (const [place, { name, votes, isWinner }] of data.bars.entries()) {
     const line = /** @type {HTMLElement} */ (list.children[place]);
     line.classList.toggle("is-winner", isWinner);
     line.style.setProperty("--share", String(votes / scale));
     line.children[0].textContent = isWinner ? `✓ ${name}` : name;
-    line.children[2].textContent = String(votes);
+    line.children[1].textContent = String(votes);
   }
 }

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from treeviz.messages import msg, sentences
 from treeviz.phrase.escape import printable
 from treeviz.teach import records
-from treeviz.teach.gradebook import Gradebook
+from treeviz.teach.gradebook import RIGHT, Gradebook
 from treeviz.teach.progress import Answer
 from treeviz.templating import render
 
@@ -35,4 +35,4 @@ def as_html(book: Gradebook) -> str:
         answers = book.answers_of(book.students[place])
         rows.append((printable(book.names[place]), sum(each.is_right for each in answers), list(map(_cell, answers))))
     questions = list(map(printable, book.questions))
-    return render("gradebook.html", student=msg("Student"), right=msg("Right"), questions=questions, rows=rows)
+    return render("gradebook.html", student=msg("Student"), right=RIGHT, questions=questions, rows=rows)

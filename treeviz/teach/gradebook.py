@@ -9,10 +9,11 @@ import pandas as pd
 from treeviz.files.formulas import kept_as_typed
 from treeviz.files.text import unique_names
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, msg, plural, quoted, tr
+from treeviz.messages import Text, msg, msg_as, plural, quoted, tr
 from treeviz.phrase.document import Grid
 from treeviz.teach.progress import Answer, Student
 
+RIGHT = msg_as("answers", "Right")
 MIN_ALIKE = 2  # students who give one wrong answer, for it to count as a mistake though it has no name
 
 
@@ -75,7 +76,7 @@ class Gradebook:
             answers = self.answers_to(place)
             right = f"{sum(answer.is_right for answer in answers)}/{len(answers)}" if answers else "–"
             rows.append([str(place + 1), question, right, self.commonest_mistake(place)])
-        return Grid(["", msg("Question"), msg("Right"), msg("Commonest mistake")], rows, (2,), is_prose=True)
+        return Grid(["", msg("Question"), RIGHT, msg("Commonest mistake")], rows, (2,), is_prose=True)
 
     def frame(self) -> pd.DataFrame:
         """Return the marks for a spreadsheet: the totals, a 1 or a 0 for each question tried, and then the details."""
@@ -83,7 +84,7 @@ class Gradebook:
         columns = {tr("Student"): kept_as_typed(pd.Series(self.names, dtype="str"))}
         if any(self.sheets):
             columns[tr("Sheet number")] = pd.Series(self.sheets)
-        columns[tr("Right")] = pd.Series([sum(each.is_right for each in row) for row in rows])
+        columns[str(RIGHT)] = pd.Series([sum(each.is_right for each in row) for row in rows])
         columns[tr("Out of")] = pd.Series([len(row) for row in rows])
         columns[tr("Right at the first try")] = pd.Series([sum(each.is_right_at_once for each in row) for row in rows])
         helped = [sum(each.is_right for each in row if each.seen) for row in rows]

@@ -24,7 +24,7 @@ from treeviz.workspace.derived.progress import watched_by
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.url import path_of
-from treeviz.workspace.state.values import JOIN
+from treeviz.workspace.state.values import JOIN, SHARED_PAGE
 from treeviz.workspace.state.view import DEFAULT_VIEW, keys_of
 
 ICON = (assets.FOLDER / "icon.svg").read_text(encoding="utf-8")
@@ -72,9 +72,10 @@ def _with_controls(study: Study, script: Any) -> None:
         if study.view.present:
             deck.show(study)
     with display.catching():
-        sidebar.show()
-        with st.container(key="reminders"):
-            tree_in_use.reminder(study)
+        if study.view.page != SHARED_PAGE:  # No setting can change what has been shared.
+            sidebar.show()
+            with st.container(key="reminders"):
+                tree_in_use.reminder(study)
         script.run()
 
 
@@ -83,7 +84,7 @@ def _for_student(script: Any) -> None:
     own = session.own()
     with st.container(width="content", key="toolbar"):
         preferences.language()
-    with st.container(key="student-notices"):
+    with st.container(key="notices"):
         if own.problem:
             display.problem(own.problem)
     with display.catching():
@@ -104,9 +105,11 @@ def _page(folder: Path) -> None:
     if session.awaits_key():
         _ask_for_key()
         return
-    styling.style_page(has_sidebar=name != JOIN)
+    styling.style_page(has_sidebar=name not in (JOIN, SHARED_PAGE))
     amend()
-    if name != JOIN:
+    if name == JOIN:
+        styling.style_for_student()
+    else:
         outbox.mount()
         _menu(scripts, name)
     # Outside a container, a progress bar would move every later element, and the browser would build those anew.

@@ -11,6 +11,8 @@ from treeviz.ui.widgets import components
 from treeviz.ui.widgets.component_data import FrameData
 
 _CURTAIN_HEIGHT = 3000  # in pixels, more than any window
+# The sidebar of the page before would stay, though empty.
+_NO_SIDEBAR = '[data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none !important; }'
 
 
 @cache
@@ -20,13 +22,18 @@ def _stylesheet(name: str) -> str:
 
 def style_page(has_sidebar: bool) -> None:
     """Send the styles of every page. Call this before drawing anything, since they hide the page until it is whole."""
-    st.html(f"<style>{_stylesheet('opening')}{document.STYLE}{_stylesheet('restyling')}</style>")
+    sidebar = "" if has_sidebar else _NO_SIDEBAR
+    st.html(f"<style>{_stylesheet('opening')}{document.STYLE}{_stylesheet('restyling')}{sidebar}</style>")
     components.mount("frame", "frame", FrameData(sidebar_title=tr("Settings")), is_isolated=False)
     # A browser draws tabs and menus a moment before it applies these styles. Until then, an empty block keeps them
     # below the window's edge.
     st.container(height=_CURTAIN_HEIGHT, border=False, key="curtain-main")
     if has_sidebar:
         st.sidebar.container(height=_CURTAIN_HEIGHT, border=False, key="curtain-sidebar")
+
+
+def style_for_student() -> None:
+    st.html(f"<style>{_stylesheet('joining')}</style>")
 
 
 def style_presentation() -> None:

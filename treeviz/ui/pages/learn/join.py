@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from treeviz.export import records
-from treeviz.messages import Text, msg, one_of, plural, sentences, shorten, tr
+from treeviz.messages import Text, msg, named, one_of, plural, sentences, shorten, tr
 from treeviz.phrase.document import Heading, Paragraph
 from treeviz.teach.progress import Student
 from treeviz.ui.pages.learn import questions
@@ -62,7 +62,7 @@ def _form(name: str, title: Text, button: Text, action: Callable[[str], Action],
 
 
 def _ask_for_code() -> None:
-    display.lead(msg("Type the code that your teacher has given you."))
+    display.lead(msg("Type the code from your teacher."))
     _form("join.code", msg("Code"), msg("Open"), go_to_code, placeholder="ABCD-2345", autocomplete="off")
     if joined := session.own().links()[1]:
         display.show(Heading(msg("Your answers so far")))
@@ -135,7 +135,7 @@ def answer(study: Study) -> None:
     """Pose the questions. They come before the table, which a phone shows below them."""
     seat = study.state.seat
     assert seat and seat.student
-    with st.container(horizontal=True, vertical_alignment="center", key="student-line"):
+    with st.container(horizontal=True, vertical_alignment="center", key="headline"):
         quiz, source = quiz_of(study), shared_study(seat.content, study.state.labels)
         display.lead(questions.headline(study, quiz))
         key, name = remounting.key_of(_MENU), display.label(seat.student.name, 24)
@@ -172,12 +172,12 @@ def _ballot(poll: Poll, vote: int | None) -> None:
 
 
 def _outcome(poll: Poll, vote: int | None) -> None:
-    winners = one_of(shorten(poll.features[choice]) for choice in poll.winners)
+    winners = one_of(named(shorten(poll.features[choice])) for choice in poll.winners)
     display.lead(msg("The best split is on {feature}.", feature=winners))
     if vote in poll.winners:
         display.show(Paragraph(msg("Your vote was right."), "right"))
     elif vote is not None:
-        display.show(Paragraph(msg("You voted for {feature}.", feature=shorten(poll.features[vote])), "wrong"))
+        display.show(Paragraph(msg("You voted for {feature}.", feature=named(shorten(poll.features[vote]))), "wrong"))
     display.aside(msg("Keep this page open for the next question."))
 
 

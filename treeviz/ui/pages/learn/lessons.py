@@ -52,7 +52,7 @@ def _cards(key: str, lectures: dict[str, Lecture]) -> None:
 
 def catalogue(study: Study, menu: Menu) -> None:
     sentence = msg("{lessons} short lessons and {chapters} textbook chapters, each with things to try and a question.")
-    with st.container(horizontal=True, vertical_alignment="center", key="student-line"):
+    with st.container(horizontal=True, vertical_alignment="center", key="headline"):
         display.lead(sentence.given(chapters=len(CHAPTERS), lessons=len(LESSONS)))
         join.code_button()
     with st.container(border=True, key="first-lesson"):

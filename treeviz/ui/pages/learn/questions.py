@@ -75,7 +75,8 @@ def material(study: Study, source: Study) -> None:
 
 def _field(attempt: Attempt, number: int) -> None:
     """Draw the input for the answer, which depends on the kind of question."""
-    question, answer, key = attempt.question, attempt.answer, f"answer.{attempt.question.key}"
+    question, answer = attempt.question, attempt.answer
+    key = f"{'settled' if attempt.is_settled else 'answer'}.{question.key}"  # A disabled widget drops its last input.
     options: dict[str, Any] = {"key": key, "disabled": attempt.is_settled}
     if question.topic is Topic.TREE:
         title = msg("See your tree") if attempt.is_settled else msg_as("an answer", "Grow the tree")

@@ -142,7 +142,14 @@ def link(study: Study) -> Text:
             display.aside(sentences(*_about(study, share), _lifetime(share)))
         if share.kind is ShareKind.QUIZ:
             with st.container():
-                controls.pick(WHEN, REVEALS, share.calculation, partial(teacher.set_calculation, share.code), st.radio)
+                controls.pick(
+                    WHEN,
+                    REVEALS,
+                    share.calculation,
+                    partial(teacher.set_calculation, share.code),
+                    st.radio,
+                    horizontal=True,
+                )
     if not share.is_open:
         return msg("{title} is closed.", title=title)
     if share.kind is not ShareKind.QUIZ:
@@ -171,7 +178,7 @@ def marks(study: Study) -> Text:
     with questions, st.container(key="mistakes"):
         display.show(book.summary())
     _watch(share)
-    return book.headline
+    return words.titled(shorten(share.title, 80), book.headline)
 
 
 def _student_details(study: Study, share: Share, student: Student) -> None:

@@ -89,11 +89,12 @@ def columns(width: int) -> tuple[DeltaGenerator, DeltaGenerator]:
     return picture, details
 
 
-def hint(study: Study, text: Text) -> None:
-    """Show a hint for a newcomer, except in a classroom, on a slide or under notes."""
-    with st.container(key="hint"):
+def hint(study: Study, text: Text) -> DeltaGenerator:
+    """Show a hint for a newcomer, except in a classroom, on a slide or under notes, and return its container."""
+    with (above_picture := st.container(key="hint")):
         if not (is_taught(study) or study.view.lesson or st.session_state[_NOTES_HEIGHT]):
             display.aside(text if study.tree.splits else msg("Press “Edit the tree” to try a question of your own."))
+    return above_picture
 
 
 def buttons() -> DeltaGenerator:

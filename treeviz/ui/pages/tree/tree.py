@@ -72,8 +72,9 @@ def layout(study: Study, page: Page) -> None:
     left, right = picture.columns(width)
 
     with left:
-        picture.hint(study, msg("Click a box to see why the tree asks that question, or press Play to watch it grow."))
-        votes.panel(study)
+        hint = msg("Click a box to see why the tree asks that question, or press Play to watch it grow.")
+        with picture.hint(study, hint):
+            votes.panel(study)
         marks = presenting.marks(grown.tree, study.selected(grown.tree), study.view.room)
         keep = tuple(leaves.top) if leaves else ()
         drawn = canvas.show(

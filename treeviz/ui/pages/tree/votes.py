@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-import streamlit as st
-
 from treeviz.messages import Text, msg, plural, shorten
 from treeviz.phrase.escape import printable
 from treeviz.ui.server import session
@@ -45,7 +43,7 @@ def _bars(share: Share, poll: Poll) -> None:
 
 
 def panel(study: Study) -> None:
-    with st.container(key="voting"), display.catching():
+    with display.catching():
         if study.view.room and (share := _open_vote(study)) and (poll := polls.poll_of(study)):
             _bars(share, poll)
 
