@@ -25,6 +25,7 @@ from treeviz.workspace.actions import (
 )
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived import captioning
+from treeviz.workspace.derived.quizzing import quiz_of
 from treeviz.workspace.lectures import lecturing
 from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import Upload
@@ -56,7 +57,7 @@ def typing(row, column, text):
 
 
 def answer(visit, number, given):
-    quiz = answering.quiz_of(visit.study)
+    quiz = quiz_of(visit.study)
     return act(visit, answering.Attempt.of(visit.study.state, quiz, quiz.questions[number]).give_answer(given))
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from browsing import (
+    all_at_once,
     answered,
     box_of,
     button,
@@ -211,3 +212,18 @@ def test_a_long_table_begins_on_the_page_of_the_title(browser):
         # Columns break as pages do, and can be measured.
         sheet.add_style_tag(content="body { height: 265mm; columns: 178mm; column-fill: auto; }")
         assert box_of(sheet.locator("tbody tr").first)["x"] == pytest.approx(box_of(sheet.locator("h1"))["x"], abs=1)
+
+
+def test_a_slide_is_moved_just_after_its_title_is_typed(page):
+    visit(page, "/")
+    add_slide(page, "First")
+    add_slide(page, "Second")
+    visit(page, "/lessons?tab=own")
+
+    def type_title():
+        page.get_by_label("Title", exact=True).fill("Retitled")
+        page.keyboard.press("Enter")
+
+    all_at_once(page, type_title, page.get_by_role("button", name="Move down: First").click, spaced=True)
+    visit(page, "/lessons?tab=own")
+    expect(page.locator(".st-key-slides li span")).to_have_text(["Second", "Retitled"])

@@ -192,7 +192,9 @@ def test_work_on_ones_own_computer_stays_even_if_it_later_serves_a_room(server):
 )
 def test_where_nothing_is_stored_the_app_says_so_and_the_disk_is_not_touched(server, days, browser, sentence):
     visit = server.start(days=days).visit(**browser).upload(WALKS)
-    assert sentence in str(visit.session.visitor.promise) and not server.folder.exists()
+    assert sentence in str(visit.session.visitor.promise)
+    # A browser without cookies can still open a teacher's link, so the disk is read for it.
+    assert WALKS not in server.bytes_on_disk() if "can_return" in browser else not server.folder.exists()
     del visit
     server.visitors.tidy(is_short_of_memory=True)
     gc.collect()

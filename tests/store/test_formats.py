@@ -13,9 +13,11 @@ from pageless import act
 from storing import WALKS, answer, plain, take_offer, typing, with_every_kind_of_work
 
 from treeviz.engine.manual_splits import ManualSplit
+from treeviz.teach import prompts
+from treeviz.teach.progress import Seen
 from treeviz.ui.pages.registry import MENU
 from treeviz.workspace import workspace_file
-from treeviz.workspace.actions import tree_editing, view_actions
+from treeviz.workspace.actions import answering, tree_editing, view_actions
 from treeviz.workspace.state.workspace import Upload, Workspace
 from treeviz.workspace.store import database, document
 
@@ -56,6 +58,27 @@ def test_a_store_of_each_format_opens_whole(server, version):
     assert_has_the_fixtures_work(take_offer(with_store(server, version).visit()))
 
 
+@pytest.mark.parametrize("version", range(2, len(database.MIGRATIONS) + 1))
+def test_a_store_keeps_its_shares_with_their_sheets_marks_and_votes(server, version):
+    teacher = with_store(server, version).visit().session.teacher
+    vote, quiz = teacher.shares
+    marks = teacher.gradebook(quiz.code).frame()
+    assert marks[["Student", "Sheet number", "Q1", "Q1 tries"]].to_numpy().tolist() == [["李明", 1, 1, 2]]
+    student = server.visit(f"/join?code={quiz.code}", "student")
+    first = answering.attempts(student.study)[0]
+    assert (str(prompts.prompt(first.question)), f"{first.question.value:.3f}") == (
+        str(first.answer.prompt),
+        first.answer.typed,
+    )
+    assert teacher.tally(vote.code, vote.poll) == {2: 1} and vote.poll.features[2] == "Owns a house"
+
+
+def test_format_1_saw_an_answer_by_its_calculation(server):
+    content = rewritten(lambda parsed: next(iter(parsed["answers"].values())).update(was_helped=True))
+    (helped,) = act(server.visit(), opening(content)).study.state.workspace.answers.values()
+    assert helped.seen is Seen.CALCULATION
+
+
 @pytest.mark.parametrize("version", range(1, document.FORMAT + 1))
 def test_a_download_of_each_format_opens_whole(server, version):
     assert_has_the_fixtures_work(act(server.visit(), opening((FIXTURES / f"workspace-{version}.zip").read_bytes())))
@@ -63,8 +86,8 @@ def test_a_download_of_each_format_opens_whole(server, version):
 
 @pytest.mark.parametrize("last", ["UPDATE workspaces SET note = 'new'", "UPDATE no_such_table SET note = 'new'"])
 def test_a_migration_of_the_tables_runs_once_and_wholly_or_not_at_all(server, monkeypatch, last):
-    with_store(server, 1)
     released = database.MIGRATIONS
+    with_store(server, len(released))
     monkeypatch.setattr(database, "MIGRATIONS", [*released, ("ALTER TABLE workspaces ADD COLUMN note TEXT", last)])
     faults = [server.start().visit().session.visitor.fault for _ in range(2)]
     with closing(sqlite3.connect(server.file)) as connection:

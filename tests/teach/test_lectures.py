@@ -19,8 +19,8 @@ from treeviz.phrase.document import as_text
 from treeviz.phrase.report import explanation
 from treeviz.teach.lectures import Lecture
 from treeviz.teach.lessons import LESSONS
-from treeviz.workspace.actions.answering import quiz_of
 from treeviz.workspace.derived.cache import private
+from treeviz.workspace.derived.quizzing import quiz_of
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import covers, lecturing
 from treeviz.workspace.state.url import to_query

@@ -16,8 +16,8 @@ from treeviz.teach.asking import EVERY_KIND, Material, questions
 from treeviz.teach.marking import Grade, mark, read_answer
 from treeviz.teach.questions import Decision, Mistake, Topic
 from treeviz.teach.whole_tree import Judgement, judged
-from treeviz.workspace.actions.answering import quiz_of
 from treeviz.workspace.derived.cache import private
+from treeviz.workspace.derived.quizzing import quiz_of
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.url import from_query
 from treeviz.workspace.state.workspace import State

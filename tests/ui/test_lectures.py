@@ -151,7 +151,19 @@ def test_a_slides_words_stay_text():
     lecture = visit.lecture
     assert [slide.text.partition("\n<script>")[0] for slide in lecture.slides] == [text[:900] for text in ODD_TEXTS]
     assert "<script>alert(1)</script>" in visit.text
-    assert "<script" not in printed(visit.study, lecture) + "".join(each.proto.body for each in visit.app.get("html"))
+    assert "<script" not in "".join(each.proto.body for each in visit.app.get("html"))
+    assert "<script>alert" not in printed(visit.study, lecture)  # It has scripts of its own, for its charts.
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["lecture-1.json", "lecture-2.json"])
+def test_a_lecture_opens_as_notepad_saves_it(name, encoding):
+    text = (ROOT / "tests" / "fixtures" / name).read_text("utf-8")
+    visit = pageless.act(
+        pageless.PagelessVisit(), lecture_file.open_file(MENU.pages, Upload(name, text.encode(encoding)))
+    )
+    (lecture,) = visit.study.state.workspace.lectures.values()
+    assert [slide.title for slide in lecture.slides] == [slide["title"] for slide in json.loads(text)["slides"]]
 
 
 def changed(path, value):

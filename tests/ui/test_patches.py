@@ -37,7 +37,8 @@ def test_only_the_patches_import_streamlits_internals():
 
 
 def test_few_other_files_name_the_elements_of_streamlits_page():
-    styles, scripts = {"opening.css", "restyling.css", "presenting.css"}, {"frame.js", "deck.js", "settling.js"}
+    styles = {"opening.css", "restyling.css", "presenting.css", "joining.css"}
+    scripts = {"frame.js", "deck.js", "settling.js"}
     assert files_outside_the_patches_with(r"data-test|\.st[A-Z]") <= styles | scripts
 
 

@@ -7,11 +7,10 @@ from itertools import product
 import pytest
 from driver import Visit, act
 
-from treeviz.export.worksheets import record
 from treeviz.ui.pages.registry import MENU
 from treeviz.workspace.actions import view_actions
-from treeviz.workspace.actions.answering import quiz_of
-from treeviz.workspace.lectures import lecture_file, lecturing
+from treeviz.workspace.derived.quizzing import quiz_of
+from treeviz.workspace.lectures import lecture_file, lecturing, presenting
 from treeviz.workspace.state.url import from_query
 
 
@@ -28,8 +27,7 @@ def offered(visit):
 
 
 def on_record(visit):
-    page = record(visit.study.state.workspace.student, list(visit.study.state.workspace.answers.values()))
-    return html.unescape(re.sub(r"<[^>]+>", "|", page))
+    return html.unescape(re.sub(r"<[^>]+>", "|", visit.download("Download the record")))
 
 
 def test_what_was_typed_is_there_on_coming_back_even_if_it_is_no_number():
@@ -51,10 +49,9 @@ def test_the_record_has_every_try_and_outlasts_the_table():
     visit = Visit("/practice?ask=entropy.0").upload(b"a,y\nu,p\nv,q\nu,p\nu,p\n", "<b>.csv")
     answer(answer(visit, "0.562"), "0.811").click("Forward").set("toggle", "Show the calculation", True)
     answer(visit, "0.81").set("text_input", "Your name", "李 <i>")
-    text = on_record(visit.opening("menu.0").click("Remove"))
-    assert all(
-        each in text for each in ("Name: 李 <i>. 2 of 2 right", "<b>.csv", "0.562 → 0.811||Right.", "after seeing")
-    )
+    visit.opening("menu.0").app.button(key=f"remove.{visit.first_upload}").click()
+    text = on_record(visit.run())
+    assert all(each in text for each in ("Name: 李 <i>.", "<b>.csv: other", "0.562 → 0.811||Right.", "after seeing"))
 
 
 def test_a_teacher_names_the_node_the_feature_and_the_split():
@@ -104,7 +101,7 @@ def test_a_threshold_can_be_typed_on_build():
 @pytest.mark.parametrize(
     ("link", "controls"),
     [
-        ("/practice", {"Worksheet", "Answer key", "Class set", "Choose the questions", "Your lectures"}),
+        ("/practice", {"Worksheet", "Answer key", "Class set", "Choose the questions", "Your lectures", "Share"}),
         ("/lessons", {"Present", "To print", "Your lectures"}),
         ("/?lesson=id3", {"Present", "To print", "Add this view"}),
     ],
@@ -142,11 +139,38 @@ def test_the_calculation_stays_open_on_a_reload_but_not_for_another_question():
 
 def test_the_record_tells_a_wrong_answer_from_one_that_is_no_number():
     text = on_record(answer(answer(Visit("/practice?data=loan"), "0.673").click("Forward"), "about 0.2"))
-    assert "0 of 2 right" in text and re.search(r"0\.673\|+Not yet\..*Not answered\.", text, re.DOTALL)
+    assert "0 of 7 right" in text and re.search(r"0\.673\|+Not yet\..*Not answered\.", text, re.DOTALL)
 
 
 def test_the_record_tells_of_a_calculation_that_a_link_showed():
     assert "after seeing" in on_record(answer(Visit("/practice?data=loan&help=all"), "0.971"))
+
+
+def test_the_record_counts_every_question_of_each_quiz_and_shows_the_students_tree():
+    visit = answer(Visit("/practice?sheet=42"), "0.971")
+    visit.go("practice", sheet="42", step="7").click("Grow the tree").click("Make this split").click("Mark my tree")
+    text = on_record(answer(visit.back_to("/practice?data=loan"), "0.971"))
+    assert re.search(r"Loan applications\|+1 of 7 right.*Sheet 42 \(ID3\)\|+1 of 11 right", text, re.DOTALL)
+    assert re.search(r"The student's tree, as it was marked.*Sky\?", text, re.DOTALL)
+
+
+def test_the_record_tells_that_the_key_or_a_presentation_showed_the_answer():
+    visit = teach(Visit("/practice?data=loan"))
+    visit.widget("download_button", "Answer key").click()
+    assert "1 of them after the answer was shown" in (text := on_record(answer(visit.run(), "0.971")))
+    assert "after downloading the answer key" in text
+    presented = teach(Visit("/practice?data=loan")).click("Present")
+    assert "was presented" in on_record(answer(act(presented, presenting.LEAVE), "0.971"))
+
+
+def test_undo_takes_back_a_split_of_the_students_tree_but_no_try_and_no_look_at_the_calculation():
+    visit = Visit("/practice?data=loan&ask=entropy.0,tree").set("text_input", "Your name", "Ann")
+    answer(visit, "0.673").set("toggle", "Show the calculation", True).click("Forward")
+    visit.click("Grow the tree").click("Make this split")
+    for _ in range(2):
+        visit.click("Undo")
+    text = on_record(answer(visit.back_to("/practice?data=loan&ask=entropy.0,tree"), "0.971"))
+    assert "0.673 → 0.971||Right, after seeing" in text and "Ann" not in text and "student's tree" not in text
 
 
 def with_upload(name):

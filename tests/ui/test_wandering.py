@@ -144,6 +144,8 @@ def test_wandering_meets_no_exception_no_stale_tree_and_no_lost_work(seed):
     chance, visit = random.Random(seed), Visit("/build").click("Make this split")
     for act in chance.choices(list(HOW_OFTEN), list(HOW_OFTEN.values()), k=70):
         visit = act(visit, chance)
+        if visit.study.view.page == "join":  # which has no controls
+            visit.go("lessons")
         if visit.study.view.present:  # which hides the controls
             follow(visit, visit.study.view.page, present="0")
         study = visit.study

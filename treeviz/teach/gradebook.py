@@ -66,8 +66,11 @@ class Gradebook:
         (advice, made), (text, given) = ((counts.most_common(1) or [("", 0)])[0] for counts in (named, unnamed))
         if given > made and given >= MIN_ALIKE:
             return msg("{count} students answered {answer}.", count=given, answer=quoted(text))
-        sentence = plural("{count} student was told: “{advice}”", "{count} students were told: “{advice}”", made)
-        return sentence.given(advice=advice) if made else ""
+        if not made:
+            return ""
+        return plural(
+            "{count} student was told: “{advice}”", "{count} students were told: “{advice}”", made, advice=advice
+        )
 
     def summary(self) -> Grid:
         """Tabulate each question with how many have it right, and its commonest mistake."""

@@ -19,6 +19,7 @@ from treeviz.workspace.lectures.lecturing import choose_lecture
 from treeviz.workspace.state.changes import for_same_reader
 from treeviz.workspace.state.settings import Group, Keys
 from treeviz.workspace.state.shares import Share, ShareKind
+from treeviz.workspace.state.values import JOIN, SHARED_PAGE
 from treeviz.workspace.state.view import View, differ, keys_of
 from treeviz.workspace.state.workspace import Draft, State, Work, Workspace
 from treeviz.workspace.teacher import go_to_share
@@ -29,6 +30,8 @@ _GO_BACK = msg("go back to your work")
 
 def _work_shown(view: View, workspace: Workspace) -> str:
     """Return the name of the visitor's lecture, quiz or table that a view shows, or "" if it shows no such work."""
+    if view.page in (JOIN, SHARED_PAGE):
+        return ""
     if view.is_own and view.data not in workspace.tables and not view.shows_generated_table:
         return ""
     if view.lesson in workspace.lectures:

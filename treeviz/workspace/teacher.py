@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from treeviz.engine.progress import watched
 from treeviz.errors import TreevizError
 from treeviz.messages import Text, msg
 from treeviz.teach.gradebook import Gradebook
@@ -13,7 +14,7 @@ from treeviz.teach.progress import Student
 from treeviz.workspace.actions.action import Action, with_view
 from treeviz.workspace.derived.cache import SHARED
 from treeviz.workspace.derived.progress import progress_of
-from treeviz.workspace.derived.quizzing import MAKING_SHEETS
+from treeviz.workspace.derived.quizzing import MAKING_SHEETS, shared_quiz
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.sharing import contents
 from treeviz.workspace.sharing.contents import Subject
@@ -94,12 +95,16 @@ class Teacher:
             if self.share(code) is None:  # An action is taken again if another copy of treeviz has got in its way.
                 content = contents.content_of(subject, study, sheets)
                 self._add(code, subject.kind, title.strip() or subject.lecture.title, content, calculation)
-            if subject.kind is ShareKind.QUIZ:
-                with progress_of(MAKING_SHEETS) as progress:
-                    contents.prepare(self.content(code), study.state.labels, progress)
             return go_to_share(code).apply(study)
 
         return Action("", apply)
+
+    def prepare(self, code: str, language: str) -> None:
+        """Work out every sheet of a quiz, so that a class that arrives all at once does not wait for them."""
+        content = self.content(code)
+        with progress_of(MAKING_SHEETS) as progress:
+            for sheet in watched(range(1, len(content.sheets) + 1) or [0], progress):
+                shared_quiz(content, sheet, language)
 
     def take_votes(self) -> Action:
         """Let the classroom vote under today's code, which phones may have open already, or else under a new one."""

@@ -36,7 +36,7 @@ def _menu(scripts: Mapping[str, Any], path: str) -> None:
     def link(title: Text, page: Page, is_current: bool) -> dict[str, object]:
         return {"title": str(title), "page": page.path, "path": scripts[page.path].url_path, "isCurrent": is_current}
 
-    current = MENU.pages[path]
+    current = MENU.page_at(path)
     siblings = next((pages for pages in MENU.entries.values() if current in pages), ())
     data = {
         "pages": [link(title, pages[0], pages is siblings) for title, pages in MENU.entries.items()],

@@ -11,8 +11,6 @@ from treeviz.ui.widgets import components
 from treeviz.ui.widgets.component_data import FrameData
 
 _CURTAIN_HEIGHT = 3000  # in pixels, more than any window
-# The sidebar of the page before would stay, though empty.
-_NO_SIDEBAR = '[data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none !important; }'
 
 
 @cache
@@ -22,12 +20,11 @@ def _stylesheet(name: str) -> str:
 
 def style_page(has_sidebar: bool) -> None:
     """Send the styles of every page. Call this before drawing anything, since they hide the page until it is whole."""
-    sidebar = "" if has_sidebar else _NO_SIDEBAR
-    st.html(f"<style>{_stylesheet('opening')}{document.STYLE}{_stylesheet('restyling')}{sidebar}</style>")
+    st.html(f"<style>{_stylesheet('opening')}{document.STYLE}{_stylesheet('restyling')}</style>")
     components.mount("frame", "frame", FrameData(sidebar_title=tr("Settings")), is_isolated=False)
     # A browser draws tabs and menus a moment before it applies these styles. Until then, an empty block keeps them
     # below the window's edge.
-    st.container(height=_CURTAIN_HEIGHT, border=False, key="curtain-main")
+    st.container(height=_CURTAIN_HEIGHT, border=False, key="curtain-main" if has_sidebar else "curtain-alone")
     if has_sidebar:
         st.sidebar.container(height=_CURTAIN_HEIGHT, border=False, key="curtain-sidebar")
 

@@ -114,17 +114,19 @@ class Menu:
 
     @property
     def pages(self) -> dict[str, Page]:
-        """Return the page at each path."""
-        pages = chain(*self.entries.values(), self.unlisted)
-        return {path: page for page in pages for path in (page.path, *page.other_paths)}
+        """Return the menu's page at each path. A slide may lead to any of these."""
+        return {path: page for page in chain(*self.entries.values()) for path in (page.path, *page.other_paths)}
+
+    def page_at(self, path: str) -> Page:
+        return self.pages.get(path) or next(page for page in self.unlisted if page.path == path)
 
     def show(self, path: str) -> None:
         """Draw the page at this path. Each script in `pages/` calls this."""
-        self.pages[path].show(session.current())
+        self.page_at(path).show(session.current())
 
     def screen(self, study: Study) -> Screen:
         """Describe the open tab for the code that presents and captures slides."""
-        page = self.pages[study.view.page]
+        page = self.page_at(study.view.page)
         tab = page.open_tab(study)
         return Screen(tab.pace, tab.shows_table(study), tab.can_be_slide(study) and not page.lacks_rows(study))
 

@@ -185,17 +185,15 @@ PRACTICE = Page(
     needs_rows=True,
 )
 
-_tab_of_share = partial(Tab, shows_table=never, can_be_slide=never)
-
 JOINING = Page(
     JOIN,
     msg("Join"),
     tab_alone,
     [
-        _tab_of_share("vote", "", join.vote, offered=join.is_vote),
-        _tab_of_share("tree", "", editor.show, offered=join.is_growing_tree),
-        _tab_of_share("answer", "", join.answer, offered=join.is_student),
-        _tab_of_share("enter", "", join.enter),
+        Tab("vote", "", join.vote, offered=join.is_vote),
+        Tab("tree", "", editor.show, offered=join.is_growing_tree),
+        Tab("answer", "", join.answer, offered=join.is_student),
+        Tab("enter", "", join.enter),
     ],
     preferred_tabs=lambda study: (),
 )
@@ -205,9 +203,9 @@ SHARING = Page(
     msg("Your links"),
     shared.layout,
     [
-        _tab_of_share("link", msg("Link"), shared.link),
-        _tab_of_share("marks", msg("Marks"), shared.marks, offered=shared.is_quiz),
-        _tab_of_share("student", msg("One student"), shared.one_student, offered=shared.is_quiz),
+        Tab("link", msg("Link"), shared.link),
+        Tab("marks", msg("Marks"), shared.marks, offered=shared.is_quiz),
+        Tab("student", msg("One student"), shared.one_student, offered=shared.is_quiz),
     ],
 )
 

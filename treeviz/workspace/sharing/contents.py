@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from treeviz.engine.progress import Progress, watched
 from treeviz.errors import TreevizError
 from treeviz.messages import Text, listed, msg, quoted, sentences, shorten
 from treeviz.phrase.numbers import row_count
@@ -98,9 +97,3 @@ def content_of(subject: Subject, study: Study, sheets: int = 0) -> Content:
     return replace(
         content, questions=tuple(KINDS[each.topic].title for each in first.questions), sheets=tuple(class_set)
     )
-
-
-def prepare(content: Content, language: str, progress: Progress) -> None:
-    """Work out every sheet of a quiz now, so that a class that arrives all at once does not wait for them."""
-    for sheet in watched(range(1, len(content.sheets) + 1) or [0], progress):
-        quizzing.shared_quiz(content, sheet, language)

@@ -63,7 +63,7 @@ def _form(name: str, title: Text, button: Text, action: Callable[[str], Action],
 
 def _ask_for_code() -> None:
     display.lead(msg("Type the code from your teacher."))
-    _form("join.code", msg("Code"), msg("Open"), go_to_code, placeholder="ABCD-2345", autocomplete="off")
+    _form("join.code", msg("Code"), msg("Open"), go_to_code, autocomplete="off")
     if joined := session.own().links()[1]:
         display.show(Heading(msg("Your answers so far")))
         for share in joined:
@@ -78,9 +78,8 @@ def _ask_for_code() -> None:
 
 
 def _ask_for_name(seat: Seat) -> None:
-    count = len(seat.content.questions)
-    title = plural("{title} has {count} question.", "{title} has {count} questions.", count)
-    display.lead(title.given(title=shorten(seat.share.title, 80)))
+    count, title = len(seat.content.questions), shorten(seat.share.title, 80)
+    display.lead(plural("{title} has {count} question.", "{title} has {count} questions.", count, title=title))
     _form("join.name", msg("Your name"), msg("Start"), session.own().guest.join, max_chars=MAX_NAME_LENGTH)
     private = msg("Your teacher sees your name and every try. Other students see neither.")
     display.aside(sentences(private, _WHEN_SHOWN[seat.share.calculation]))

@@ -104,8 +104,10 @@ def _controls(study: Study) -> None:
 
 
 def layout(study: Study, page: Page) -> None:
-    if _share(study):
+    if share := _share(study):
         under_headline(study, page, _controls)
+        if share.kind is ShareKind.QUIZ and share.is_open:
+            session.own().teacher.prepare(share.code, study.state.labels)
     elif study.view.code:
         display.lead(NOT_YOURS)
     else:
