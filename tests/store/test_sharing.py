@@ -18,7 +18,7 @@ from treeviz.teach import prompts
 from treeviz.ui.pages.registry import MENU
 from treeviz.workspace import guest, workspace_file
 from treeviz.workspace.actions import answering, view_actions
-from treeviz.workspace.derived.quizzing import quiz_of
+from treeviz.workspace.derived.quizzing import class_set, quiz_of
 from treeviz.workspace.lectures import lecturing, presenting
 from treeviz.workspace.sharing import contents, copies, polls
 from treeviz.workspace.state.shares import Reveal, read_code
@@ -317,6 +317,47 @@ def test_each_browser_has_one_vote_until_the_split_is_revealed(server):
     )
     following = polls.poll_of(act(teacher, presenting.advance(teacher.study.view, 1, MENU.screen)).study)
     assert (desk.tally(code, following), following.winners) == ({}, ())
+    desk.publish(code, following)
+    assert desk.tally(code, poll) == {}  # Asked again, it could otherwise be won by changing a vote.
     assert act(teacher, lecturing.open_lecture("lihang", 2)).study.view.votes == code
     assert act(teacher.reloaded("/"), desk.take_votes()).study.view.votes == code
     assert act(teacher, desk.end_votes(code), desk.take_votes()).study.view.votes not in (code, "")
+
+
+@pytest.mark.parametrize("sample", ["residuals", "adaboost"])
+@pytest.mark.parametrize("sheets", [0, 2])
+def test_an_edited_example_of_boosting_is_shared_with_the_books_settings(server, sample, sheets):
+    teacher = act(server.visit(f"/practice?data={sample}"), typing(0, 0, "0.5"))
+    own = quiz_of(teacher.study)
+    theirs = quiz_of(student(server, shared_quiz(teacher, sheets=sheets)).study)
+    assert (theirs.asks, theirs.material.boosting) == (own.asks, own.material.boosting)
+    assert sheets or [each.key for each in theirs.questions] == [each.key for each in own.questions]
+
+
+def test_every_generated_sheet_has_the_same_questions(server):
+    """The twelfth table from this one on has only five splits to ask about."""
+    teacher = server.visit("/practice?sheet=6&ask=gain,gain,gain,gain,gain,gain,entropy")
+    assert {tuple(quiz.by_ask) for quiz in class_set(teacher.study, 12).values()} == {tuple(range(7))}
+
+
+def test_an_old_tab_neither_spoils_a_right_answer_nor_answers_for_the_next_student(server, teacher):
+    code = shared_quiz(teacher)
+    ann = student(server, code)
+    old_tab = ann.reloaded()
+    late = [attempt.give_answer("0.5") for attempt in answering.attempts(old_tab.study)[:2]]
+    hand_in(ann, 0, "0.971")
+    assert tries_of(act(old_tab, late[0]))[0] == ["0.971"]
+    joined(act(ann, ann.session.guest.stand_up()), "Bob")
+    old_tab.session.refresh()
+    assert tries_of(act(old_tab, late[1])) == [[], [], []]
+
+
+def test_a_classmates_address_shows_a_newcomer_no_calculation(server, teacher):
+    code = shared_quiz(teacher, calculation=Reveal.AT_ONCE)
+    hand_in(joined(server.visit(f"/join?code={code}&help=all", "Bob"), "Bob"), 0, "0.971")
+    assert marks(teacher, code)["Bob"]["Right at the first try"] == "1"
+
+
+def test_undoing_a_clearing_loses_no_try_from_before_or_after_it(server):
+    visit = act(answer(server.visit("/practice"), 0, "0.5"), view_actions.CLEAR)
+    assert tries_of(act(answer(visit, 0, "0.971"), view_actions.UNDO))[0] == ["0.5", "0.971"]

@@ -184,8 +184,14 @@ def test_an_answer_is_held_to_the_decimals_that_it_gives():
             (each, True)
             for each in ("≤ 5", "<=5", "x ≤ 5,5", "＞５", "5 or less", "5 及以下", "t = 5.5", "< 6", "x >= 6")
         ),
-        *((each, True) for each in ("≥5.5", "6 or more", "6及以上")),
-        *((each, False) for each in ("≤ 6", "> 6", "< 5", ">= 5", "5 or more")),
+        *(
+            (each, True)
+            for each in ("≥5.5", "6 or more", "6及以上", "=<5", "=>6", "5以下", "大于5", "小于6", "小于等于5")
+        ),
+        *(
+            (each, False)
+            for each in ("≤ 6", "> 6", "< 5", ">= 5", "5 or more", "=<6", "不大于6", "不小于5", "大于等于5")
+        ),
     ],
 )
 def test_a_threshold_may_be_typed_as_either_branch(typed, is_right):

@@ -50,11 +50,13 @@ def _answers(quiz: Quiz) -> tuple[str, ...]:
 
 
 def generated_sheets(sheets: Iterator[tuple[int, Quiz]], count: int, progress: Progress = silent) -> dict[Draw, Quiz]:
-    """Take `count` of these numbered sheets, and pass over any that repeats all the answers of an earlier one."""
+    """Take `count` of these numbered sheets. Each has the first one's kinds of question, and answers of its own."""
     found: dict[tuple[str, ...], tuple[Draw, Quiz]] = {}
+    asked = None
     for _ in watched(range(count), progress):
         for number, quiz in islice(sheets, MAX_REPEATED_SHEETS):
-            if (answers := _answers(quiz)) not in found:
+            asked = asked or tuple(quiz.by_ask)
+            if tuple(quiz.by_ask) == asked and (answers := _answers(quiz)) not in found:
                 found[answers] = Draw(number), quiz
                 break
         else:
@@ -81,7 +83,7 @@ class Sampler:
         return Table(replace(sample.schema, count=None), sample.x, sample.y, np.arange(len(sample)))
 
     def material(self, draw: Draw) -> Material:
-        return plain_material(self._sample(draw), self.recipe)
+        return replace(plain_material(self._sample(draw), self.recipe), boosting=self.quiz.material.boosting)
 
     def title(self, number: int) -> Text:
         return msg("{table}, sheet {number}", table=shorten(self.quiz.title), number=number)

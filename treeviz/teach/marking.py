@@ -23,8 +23,8 @@ MIN_DISTANCE = 0.001  # a mistake within this share of the default margin counts
 _UNIT = re.compile(r"\s*(?:bits?|比特)$", re.IGNORECASE)
 _NAME = re.compile(r"^.*[=≈]")  # as in H(D) = 0.97
 # A threshold may be typed as either of its branches. These words put the number on the lower branch, or on the upper.
-_ON_LOWER = re.compile(r"^.*(?:<=|[≤⩽≦>])|(?:or less|及以下)$", re.IGNORECASE)
-_ON_UPPER = re.compile(r"^.*(?:>=|[≥⩾≧]|<(?!=))|(?:or more|及以上)$", re.IGNORECASE)
+_ON_LOWER = re.compile(r"^.*(?:<=|=<|[≤⩽≦>]|小于等于|不?大于)|(?:or less|及?以下)$", re.IGNORECASE)
+_ON_UPPER = re.compile(r"^.*(?:>=|=>|[≥⩾≧]|(?<!=)<(?!=)|大于等于|不?小于(?!等于))|(?:or more|及?以上)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

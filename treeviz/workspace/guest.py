@@ -114,11 +114,17 @@ class Guest:
                 raise TreevizError(msg("Type your name, so that your teacher knows whose answers these are."))
             self._responses.join(code, owner, name)
 
-        return self._at_seat(change)
+        def apply(study: Study) -> State:
+            state = self._at_seat(change).apply(study)
+            if state.seat and state.seat.student:
+                return state
+            # The address may be a classmate's, or that of the student before, with a calculation open.
+            return go_to_code(state.view.code).apply(study)
+
+        return Action("", apply)
 
     def stand_up(self) -> Action:
-        stand_up = self._at_seat(self._responses.stand_up)
-        return Action("", lambda study: replace(stand_up.apply(study), view=View(page=JOIN, code=study.view.code)))
+        return self._at_seat(self._responses.stand_up)
 
     def vote(self, poll: Poll, choice: int) -> Action:
         return self._at_seat(lambda code, owner: self._responses.vote(code, poll.name, owner, choice))

@@ -10,7 +10,7 @@ from treeviz.phrase import words
 from treeviz.phrase.document import Heading, Paragraph
 from treeviz.teach.class_sets import DEFAULT_STUDENTS, MAX_STUDENTS
 from treeviz.teach.lectures import MAX_TITLE_LENGTH
-from treeviz.ui.pages.learn import shared
+from treeviz.ui.pages.learn import assignments, shared
 from treeviz.ui.pages.registry import MENU
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display
@@ -50,9 +50,7 @@ def _subjects(study: Study, view_title: Text, lesson: str | None) -> _Subjects:
 
 def _sheets(study: Study) -> int:
     """Draw the choice of a sheet for each student, and return the number of different sheets, or 0 for one."""
-    generated = tr("Each student gets another generated table, with the same kinds of question.")
-    sampled = tr("Each student gets up to a dozen other rows and four features, with the same kinds of question.")
-    hint = generated if study.view.shows_generated_table else sampled
+    hint = str(assignments.about_sheets(study.view))
     if not st.toggle(tr("A sheet of their own for each student"), key="share.own", help=hint):
         return 0
     hint = tr("If more join, the sheets are given out again.")

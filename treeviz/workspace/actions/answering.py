@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from treeviz.engine.tree import Tree
-from treeviz.engine.tree_edits import EMPTY, TreeEdits
+from treeviz.engine.tree_edits import TreeEdits
 from treeviz.errors import TreevizError
 from treeviz.messages import msg
 from treeviz.teach import prompts, solutions
@@ -55,16 +55,8 @@ def on_record(study: Study) -> tuple[dict[Quiz, list[Answer]], list[Answer]]:
     return {quiz: with_blanks(quiz, stored_answers(state, quiz)) for quiz in quizzes}, others
 
 
-def _with_own_answer(state: State, key: str, answer: Answer) -> State:
-    """Put an answer in the workspace, and in all those that Undo and Redo lead to. Each keeps its own tree."""
-
-    def carried(step: UndoStep) -> UndoStep:
-        answers = step.workspace.answers
-        there = replace(answer, edits=answers[key].edits if key in answers else EMPTY)
-        return replace(step, workspace=replace(step.workspace, answers={**answers, key: there}))
-
-    state = replace(state, past=tuple(map(carried, state.past)), future=tuple(map(carried, state.future)))
-    return with_workspace(state, answers={**state.workspace.answers, key: answer})
+def _student_key(state: State) -> str | None:
+    return state.seat.student.key if state.seat and state.seat.student else None
 
 
 @dataclass(frozen=True)
@@ -75,18 +67,20 @@ class Attempt:
     question: Question
     answer: Answer
     share: Share | None = None  # if a teacher has set the question
+    student_key: str | None = None  # says whose answer it then is
     waits_for: int | None = None  # the position of a question to try first, which this one's tree would give away
 
     @classmethod
     def of(cls, state: State, quiz: Quiz, question: Question) -> "Attempt":
         answers, share = stored_answers(state, quiz), state.seat.share if state.seat else None
         answer = answers[quiz.questions.index(question)] or Answer(quiz.title, prompts.prompt(question))
+        attempt = cls(quiz, question, answer, share, _student_key(state))
         if not (share and share.is_open and share.calculation is not Reveal.AT_ONCE):
-            return cls(quiz, question, answer, share)
+            return attempt
         untried = (place for place, each in enumerate(answers) if not (each and each.tries))
         shown = prompts.shows_of_tree(question)
         waits_for = next((place for place in untried if prompts.shows_of_tree(quiz.questions[place]) < shown), None)
-        return cls(quiz, question, answer, share, waits_for)
+        return replace(attempt, waits_for=waits_for)
 
     @property
     def may_see_calculation(self) -> bool:
@@ -100,15 +94,24 @@ class Attempt:
         return self.share is not None and (self.answer.is_right or not self.share.is_open)
 
     def _changed(self, state: State, change: Callable[[Answer], Answer]) -> State:
-        """Change the answer as this state has it. An action may arrive after the visitor has gone to another quiz."""
-        if (self.share and self.share.code) != (state.seat and state.seat.student and state.seat.share.code):
+        """Change the answer as this state has it. An action may arrive once another quiz or student has the page."""
+        if self.student_key != _student_key(state):
             return state
         before = Attempt.of(state, self.quiz, self.question).answer
         if (answer := change(before)) == before:
             return state
         if state.seat:
             return replace(state, seat=state.seat.with_answers({self.quiz.questions.index(self.question): answer}))
-        return _with_own_answer(state, self.question.key, answer)
+        past, future = (tuple(self._in_step(step, change) for step in steps) for steps in (state.past, state.future))
+        answers = {**state.workspace.answers, self.question.key: answer}
+        return with_workspace(replace(state, past=past, future=future), answers=answers)
+
+    def _in_step(self, step: UndoStep, change: Callable[[Answer], Answer]) -> UndoStep:
+        """Make a change in a workspace that Undo or Redo leads to as well, except to the student's tree."""
+        answers, key = step.workspace.answers, self.question.key
+        before = answers.get(key) or Answer(self.answer.quiz, self.answer.prompt)
+        after = replace(change(before), edits=before.edits)
+        return replace(step, workspace=replace(step.workspace, answers={**answers, key: after}))
 
     def _worked_on(self, state: State, change: Callable[[Answer], Answer]) -> State:
         """Change the answer, and keep the visitor's own quiz among those that they can come back to."""
@@ -124,13 +127,15 @@ class Attempt:
         given = given[:MAX_ANSWER_LENGTH] if isinstance(given, str) else given
         text = given if isinstance(given, str) else prompts.choice_name(self.question, given)
 
+        try:
+            grade = mark(self.question, given)
+            new = Try(given, text, grade.is_right, grade.mistake.value if grade.mistake else "")
+        except TreevizError:
+            new = None
+
         def change(answer: Answer) -> Answer:
             answer = replace(answer, typed=given) if isinstance(given, str) else answer
-            try:
-                grade = mark(self.question, given)
-            except TreevizError:
-                return answer
-            return answer.trying(Try(given, text, grade.is_right, grade.mistake.value if grade.mistake else ""))
+            return answer.trying(new) if new else answer
 
         return Action("", lambda study: self._worked_on(study.state, change))
 

@@ -5,14 +5,16 @@ from dataclasses import replace
 from treeviz.errors import TreevizError
 from treeviz.files.reading import Reading
 from treeviz.messages import Text, msg
+from treeviz.teach.asking import ROUND_ASKS
 from treeviz.teach.lectures import Slide
 from treeviz.workspace.actions.sample_copies import as_upload
+from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.screen import Screen
 from treeviz.workspace.state.changes import with_defaults
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.url import to_link
-from treeviz.workspace.state.values import BOOK_SPLIT, CARRIED, TEST_FILE, Asking
+from treeviz.workspace.state.values import BOOK_SPLIT, CARRIED, TEST_FILE, Asking, Method
 from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import SlideWithTable, TypedRow, Work
 
@@ -57,6 +59,16 @@ def _link(view: View) -> str:
     return to_link(view)
 
 
+def _with_books_boosting(study: Study, view: View) -> View:
+    """Write out the settings and the questions that a book's example of boosting has by default."""
+    ensembles = Ensembles(study)
+    if not ensembles.book_rounds:
+        return view
+    book, from_zero = ensembles.chosen_for(Method.GRADIENT), view.from_zero is not False
+    view = replace(view, ensemble=ensembles.method, ask=view.ask or ROUND_ASKS[study.schema.task])
+    return replace(view, rounds=book.rounds, rate=book.rate, from_zero=from_zero, tree_depth=ensembles.depth)
+
+
 def slide_of(study: Study, screen: Screen, title: Text, text: Text = "", task: Text = "") -> Slide:
     """Return the view on screen as a slide with these words."""
     view = study.view
@@ -75,5 +87,5 @@ def slide_of(study: Study, screen: Screen, title: Text, text: Text = "", task: T
     leaves, notation = study.choices.leaves, study.locale.notation.name if study.sample else view.notation
     depth = study.recipe.max_depth if view.depth is None and not leaves else view.depth
     view = replace(view, algorithm=study.recipe.algorithm, leaves=leaves, depth=depth, notation=notation)
-    view = replace(with_defaults(view, Group.ROLES), data=CARRIED, mine=frozenset())
+    view = replace(with_defaults(_with_books_boosting(study, view), Group.ROLES), data=CARRIED, mine=frozenset())
     return SlideWithTable(_link(view), title, text, task, table=table)

@@ -47,6 +47,15 @@ def _captions(study: Study, edits: Edits) -> dict[str, Captions]:
     return {sheet: captioning.captions_to_send(study, study.tree, edits)} if sheet in study.state.work.captions else {}
 
 
+def columns_in_use(study: Study) -> list[str]:
+    schema = study.schema.original
+    return [name for name in study.columns if name in (*schema.columns, schema.count)]
+
+
+def shows_cell_editor(slide: SlideWithTable) -> bool:
+    return (slide.page, from_link(slide.link).tab) == ("data", "edit")
+
+
 def trimmed_table(slide: SlideWithTable, cache: Cache) -> Work:
     """Return a slide's table with only the sheet and the columns that are in use.
 
@@ -56,8 +65,7 @@ def trimmed_table(slide: SlideWithTable, cache: Cache) -> Work:
     if work.drawing or not work.upload:
         return work
     study = study_of(work, cache)
-    schema, shows_edits = study.schema.original, (slide.page, view.tab) == ("data", "edit")
-    names = [name for name in study.columns if name in (*schema.columns, schema.count)]
+    schema, names, shows_edits = study.schema.original, columns_in_use(study), shows_cell_editor(slide)
     raw = study.original if shows_edits else study.edited.raw
     upload, reading = cache.pin(_file_of_columns, work.upload, raw, tuple(names), work.reading)
     chosen = *study.types.items(), *study.orders.items()

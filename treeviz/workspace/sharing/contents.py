@@ -13,12 +13,11 @@ from treeviz.workspace.derived.cache import Cache
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures import lecturing
 from treeviz.workspace.lectures.capturing import slide_of
-from treeviz.workspace.lectures.lecture_tables import study_of, trimmed_table
+from treeviz.workspace.lectures.lecture_tables import columns_in_use, shows_cell_editor, study_of, trimmed_table
 from treeviz.workspace.lectures.screen import ScreenOf
 from treeviz.workspace.state.changes import on_page, with_defaults
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.shares import Content, ShareKind
-from treeviz.workspace.state.url import from_link
 from treeviz.workspace.state.workspace import SlideWithTable
 
 MAX_NAMED = 20  # columns, in the sentence that says what is carried
@@ -54,22 +53,20 @@ def lecture(study: Study, name: str) -> Subject:
 
 
 def _carried_table(slide: SlideWithTable, cache: Cache) -> Text:
-    study, view = study_of(slide.table, cache), from_link(slide.link)
+    study = study_of(slide.table, cache)
     assert study.upload
-    schema = study.schema.original
-    used = [name for name in study.columns if name in (*schema.columns, schema.count)]
-    others = [name for name in study.columns if name not in used]
-    table = msg("It carries {rows} of {file}, with the columns {columns}.", file=quoted(study.upload.name))
-    return sentences(
-        table.given(rows=row_count(len(study.edited.raw.frame)), columns=listed(map(shorten, used), MAX_NAMED)),
-        msg("It leaves out {columns}.", columns=listed(map(shorten, others), MAX_NAMED)) if others else "",
-        msg("It has the same columns of {file}.", file=quoted(study.test_file.file.upload.name))
-        if study.test_file
-        else "",
-        msg("It shows the cells as they were before your edits too.")
-        if (view.page, view.tab) == ("data", "edit") and study.edits
-        else "",
-    )
+    used, rows = columns_in_use(study), row_count(len(study.edited.raw.frame))
+    table = msg("It carries {rows} of {file}, with the columns {columns}.", rows=rows, file=quoted(study.upload.name))
+    parts = [table.given(columns=listed(map(shorten, used), MAX_NAMED))]
+    if others := [name for name in study.columns if name not in used]:
+        parts.append(msg("It leaves out {columns}.", columns=listed(map(shorten, others), MAX_NAMED)))
+    if study.test_file:
+        parts.append(msg("It has the same columns of {file}.", file=quoted(study.test_file.file.upload.name)))
+    if study.renamings_of(used):
+        parts.append(msg("What you have renamed keeps its old name too."))
+    if study.edits and shows_cell_editor(slide):
+        parts.append(msg("It also has the cells that you have changed and the rows that you have deleted."))
+    return sentences(*parts)
 
 
 def carried(subject: Subject, cache: Cache) -> list[Text]:

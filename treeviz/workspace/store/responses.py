@@ -43,6 +43,8 @@ def _students(connection: sqlite3.Connection, condition: str, *values: object) -
 
 def _combined(stored: Answer, before: Answer | None, after: Answer) -> Answer:
     """Apply the change from `before` to `after` to the stored answer, to which another device may have added a try."""
+    if stored.is_right:  # An old tab must not spoil it.
+        return stored
     answer = replace(stored.seeing(after.seen), typed=after.typed, edits=after.edits)
     is_new_try = after.tries != (before.tries if before else ())
     return answer.trying(after.tries[-1]) if is_new_try else answer
@@ -125,10 +127,11 @@ class Responses:
             _check_open(share)
             if not share.poll or share.poll.name != poll or share.poll.winners:
                 raise TreevizError(_TOO_LATE)
-            query = "SELECT count(*) FROM votes WHERE code = ? AND poll = ? AND owner != ?"
-            if connection.execute(query, (code, poll, owner)).fetchone()[0] >= MAX_STUDENTS:
+            query = "SELECT count(*), total(owner = ?) FROM votes WHERE code = ? AND poll = ?"
+            count, has_voted = connection.execute(query, (owner, code, poll)).fetchone()
+            if count >= MAX_STUDENTS and not has_voted:
                 raise TreevizError(_FULL)
-            self._store.add_to_size(connection, code, ROW_BYTES)
+            self._store.add_to_size(connection, code, 0 if has_voted else ROW_BYTES)
             connection.execute("INSERT OR REPLACE INTO votes VALUES (?, ?, ?, ?)", (code, poll, owner, choice))
 
     def vote_of(self, code: str, poll: str, owner: str) -> int | None:

@@ -136,8 +136,11 @@ class Shares:
             connection.execute("UPDATE shares SET calculation = ? WHERE code = ?", (calculation, code))
 
     def set_poll(self, code: str, poll: Poll) -> None:
+        """Make a poll the current one. A revealed one that gives way starts afresh if it is asked again."""
         packed = msgspec.json.encode(_PollRecord(poll.name, as_words(poll.place), poll.features, poll.winners))
-        with self.changing(code) as (connection, _):
+        with self.changing(code) as (connection, share):
+            if (last := share.poll) and last.winners and not (poll.name == last.name and poll.winners):
+                connection.execute("DELETE FROM votes WHERE code = ? AND poll = ?", (code, last.name))
             connection.execute("UPDATE shares SET poll = ? WHERE code = ?", (packed, code))
 
     def keep_until(self, code: str, day: str) -> None:

@@ -114,11 +114,15 @@ def _seeing_key(study: Study) -> Action:
     return answering.see_all_answers(answering.attempts(study), Seen.KEY)
 
 
+def about_sheets(view: View) -> Text:
+    if view.shows_generated_table:
+        return msg("Each student gets another generated table, with the same kinds of question.")
+    return msg("Each student gets up to a dozen other rows and four features, with the same kinds of question.")
+
+
 def _class_set(study: Study) -> None:
     count = st.number_input(tr("Students"), 2, MAX_STUDENTS, DEFAULT_STUDENTS, key="students", persist_state="session")
-    generated = msg("Each student gets another generated table, with the same kinds of question.")
-    sampled = msg("Each student gets up to a dozen other rows and four features, with the same kinds of question.")
-    display.aside(generated if study.view.shows_generated_table else sampled)
+    display.aside(about_sheets(study.view))
     make = partial(worksheets.class_set, list(quizzing.class_set(study, count).values()))
     seeing = _seeing_key(study) if study.view.shows_generated_table else None  # Only then is this sheet among them.
     display.download(msg("Worksheets and key"), make, "class-set.zip", "application/zip", seeing)

@@ -135,6 +135,7 @@ def show(study: Study) -> None:
         attempt, report = bench.attempt, study.report(bench.grown, bench.selected)
         judgements = answer.marking(bench, attempt) if attempt else []
         display.lead(answer.headline(attempt, judgements) if attempt else _headline(study))
+    is_settled = attempt is not None and attempt.is_settled
     picture, choices = st.columns([6, 5], gap="medium")
     with picture:
         notes = answer.notes(judgements)
@@ -143,7 +144,8 @@ def show(study: Study) -> None:
         marks, details = Marks(bench.selected, notes=notes), None if attempt else bench.grown.training
         drawn = canvas.show("tree", bench.tree, Space(560, 540), marks, setter("node"), details=details, keep=keep)
         with st.container(horizontal=True, key="tree-actions"):
-            _node_buttons(bench, report)
+            if not is_settled:
+                _node_buttons(bench, report)
             if attempt:
                 answer.buttons(bench, attempt, judgements)
             else:
@@ -157,6 +159,8 @@ def show(study: Study) -> None:
             if attempt:
                 answer.remarks(attempt, report, judgements)
             display.aside(texts.node_summary(bench.tree, report.index))
+        if is_settled:
+            return
         if report.is_mixed and (cut := bench.trial(report)):
             _splitting(bench, report, cut)
         elif report.is_mixed:
