@@ -10,6 +10,7 @@ from browsing import (
     box_of,
     button,
     download,
+    fill,
     press,
     reset,
     says,
@@ -227,3 +228,13 @@ def test_a_slide_is_moved_just_after_its_title_is_typed(page):
     all_at_once(page, type_title, page.get_by_role("button", name="Move down: First").click, spaced=True)
     visit(page, "/lessons?tab=own")
     expect(page.locator(".st-key-slides li span")).to_have_text(["Second", "Retitled"])
+
+
+def test_the_answer_key_downloads_right_after_the_worksheet_and_goes_on_the_record(page):
+    visit(page, "/practice?data=loan")
+    press(page, "Teach")
+    assert b"worksheet" in download(page, "Worksheet") and b"0.971" in download(page, "Answer key")
+    visit(page, "/practice?data=loan")
+    fill(page, "Your answer", "0.971")
+    button(page, "Your record").click()
+    assert b"after downloading the answer key" in download(page, "Download the record")

@@ -177,7 +177,7 @@ def test_a_closed_link_takes_no_answer_and_no_newcomer_until_it_is_opened_again(
     ann = hand_in(student(server, code), 0, "0.5")
     late = answering.attempts(ann.study)[0].give_answer("0.971")
     act(teacher, teacher.session.teacher.set_open(code, False))
-    assert "closed" in problem(act(ann, late)) and tries_of(ann) == [["0.5"], [], []]
+    assert "too late" in problem(act(ann, late)) and tries_of(ann) == [["0.5"], [], []]
     assert "closed" in problem(server.visit(f"/join?code={code}", "Bob"))
     act(teacher, teacher.session.teacher.set_open(code, True))
     assert tries_of(act(ann, late))[0] == ["0.5", "0.971"]
@@ -257,7 +257,7 @@ def test_the_commonest_mistake_counts_students_and_not_tries(server, teacher):
     code = shared_quiz(teacher)
     given = {"A": ["0.292", "0.29", "0.2923"], "B": ["0.673", "0.971"], "C": ["0.67"]}
     for name, tries in given.items():
-        visit = hand_in(student(server, code, name), 1, "0.9")
+        visit = hand_in(student(server, code, name), 1, {"A": "0.9", "B": "0,90", "C": ".9"}[name])
         for each in tries:
             hand_in(visit, 0, each)
     rows = [[str(cell) for cell in row[2:]] for row in teacher.session.teacher.gradebook(code).summary().rows]

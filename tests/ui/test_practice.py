@@ -3,6 +3,7 @@
 import html
 import re
 from itertools import product
+from unittest.mock import patch
 
 import pytest
 from driver import Visit, act
@@ -156,7 +157,9 @@ def test_the_record_counts_every_question_of_each_quiz_and_shows_the_students_tr
 
 def test_the_record_tells_that_the_key_or_a_presentation_showed_the_answer():
     visit = teach(Visit("/practice?data=loan"))
-    visit.widget("download_button", "Answer key").click()
+    with patch("streamlit.download_button") as button:
+        teach(visit)
+    next(call.args[1]() for call in button.call_args_list if call.args[0] == "Answer key")
     assert "1 of them after the answer was shown" in (text := on_record(answer(visit.run(), "0.971")))
     assert "after downloading the answer key" in text
     presented = teach(Visit("/practice?data=loan")).click("Present")

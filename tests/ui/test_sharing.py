@@ -35,14 +35,21 @@ def controls(visit):
 
 def test_a_student_has_no_key_no_settings_and_nobody_elses_answers():
     code = share(Visit("/practice?ask=entropy.0").upload(CLASS))
-    student(code, "Bob").set("text_input", "Your answer", "0.123")
+    student(code, "Bob").set("text_input", "Your answer", "0.123").click("Check")
     ann = student(code)
     for visit in (ann, ann.reloaded(f"/join?code={code}&help=all&present=1")):
         assert controls(visit) == {"中文", "Check", "Back", "Forward", "Explore this table"}
         assert not any(text in visit.text for text in ("0.971", "0.123", "Bob", "secret"))
-    assert "Not yet." in ann.set("text_input", "Your answer", "0.5").text
+    assert "Not yet." in ann.set("text_input", "Your answer", "0.5").click("Check").text
     assert "Answer: 0.971" in ann.set("toggle", "Show the calculation", True).text
     assert "cannot open" in ann.reloaded(f"/shared?code={code}&tab=marks").text
+
+
+def test_a_half_typed_answer_is_kept_but_is_no_try():
+    ann = student(share(Visit("/practice?data=loan"))).set("text_input", "Your answer", "0.")
+    ann = ann.click("Forward").reloaded().click("Back")
+    assert ann.widget("text_input", "Your answer").value == "0." and "Press Check" in ann.text
+    assert "Show the calculation" not in controls(ann) and not ann.study.state.seat.student.answers[0].tries
 
 
 def test_a_student_grows_the_whole_tree_and_the_teacher_sees_it():
@@ -60,7 +67,10 @@ def test_a_student_grows_the_whole_tree_and_the_teacher_sees_it():
 def test_a_long_table_comes_with_its_rows_and_the_teachers_notation():
     ann = student(share(Visit("/practice?data=penguins&test=25&notation=zhou&ask=entropy.0")))
     assert len(ann.app.dataframe[0].value) == 258 and "258 training rows" in ann.text
-    assert "Ent(" in ann.set("text_input", "Your answer", "1").set("toggle", "Show the calculation", True).text
+    assert (
+        "Ent("
+        in ann.set("text_input", "Your answer", "1").click("Check").set("toggle", "Show the calculation", True).text
+    )
 
 
 def test_names_stay_text_on_every_page():
@@ -76,7 +86,7 @@ def test_names_stay_text_on_every_page():
 
 def test_a_student_and_a_teacher_find_their_way_back_from_the_first_page():
     teacher = Visit("/practice?data=loan")
-    ann = student(share(teacher)).set("text_input", "Your answer", "0.971")
+    ann = student(share(teacher)).set("text_input", "Your answer", "0.971").click("Check")
     assert "You have 1 right" in ann.reloaded("/").click("Continue with Loan applications").text
     assert "1 of 1 answers right" in teacher.reloaded("/").click("Continue with Marks\\: Loan applications").text
 

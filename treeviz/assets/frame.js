@@ -1,4 +1,4 @@
-// This component draws nothing. It reveals a new page once its layout is final, and lets Tab enter an open menu.
+// This component draws nothing. It reveals a new page once its layout is final, and adds two uses of the keyboard.
 import { isUnseen, painted } from "./kit.js";
 
 /** @import { FrontendRendererArgs } from "@streamlit/component-v2-lib" */
@@ -35,8 +35,18 @@ function tabIntoMenu(event) {
   to.focus();
 }
 
+/**
+ * Press the button beside a student's answer when they press Enter. Streamlit cannot tell Enter from leaving the box.
+ * @param {KeyboardEvent} event
+ */
+function checkOnEnter({ key, isComposing, target }) {
+  const line = target instanceof HTMLInputElement && target.closest(".st-key-checked");
+  if (line && key === "Enter" && !isComposing) setTimeout(() => line.querySelector("button")?.click());
+}
+
 reveal();
 addEventListener("keydown", tabIntoMenu);
+addEventListener("keydown", checkOnEnter, { capture: true });
 
 /** @param {FrontendRendererArgs<{}, FrameData>} component */
 export default function ({ data }) {

@@ -37,7 +37,9 @@ _ANSWER_HEIGHTS = {
 def rows_of(table: Table) -> list[Block]:
     if len(table) <= COUNTABLE_ROWS:
         return [table_grid(table)]
-    return [table_grid(table, FIRST_ROWS, MAX_COLUMNS), *printing.first_rows(FIRST_ROWS, len(table))]
+    shown = [table_grid(table, FIRST_ROWS, MAX_COLUMNS), *printing.first_rows(FIRST_ROWS, len(table))]
+    narrowed = msg("They have {count} of the {total:,} features.", count=MAX_COLUMNS, total=len(table.x))
+    return [*shown, Paragraph(narrowed, "aside")] if len(table.x) > MAX_COLUMNS else shown
 
 
 def _can_be_posed(question: Question) -> bool:

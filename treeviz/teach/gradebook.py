@@ -6,15 +6,25 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from treeviz.errors import TreevizError
 from treeviz.files.formulas import kept_as_typed
 from treeviz.files.text import unique_names
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, msg, msg_as, plural, quoted, tr
 from treeviz.phrase.document import Grid
-from treeviz.teach.progress import Answer, Student
+from treeviz.teach.marking import read_answer
+from treeviz.teach.progress import Answer, Student, Try
 
 RIGHT = msg_as("answers", "Right")
 MIN_ALIKE = 2  # students who give one wrong answer, for it to count as a mistake though it has no name
+
+
+def _value_of(wrong: Try) -> str:
+    """Return a try in one spelling, so that 0.20 and 0,2 count as the same."""
+    try:
+        return f"{read_answer(wrong.given)[0].value:.10g}" if isinstance(wrong.given, str) else str(wrong.text)
+    except TreevizError:  # A threshold may have its sign.
+        return str(wrong.text).strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +72,7 @@ class Gradebook:
         for answer in self.answers_to(question):
             wrong = [each for each in answer.tries if not each.is_right]
             named.update({str(each.advice): 1 for each in wrong if each.advice})
-            unnamed.update({str(each.text).strip(): 1 for each in wrong if not (each.advice or any(self.sheets))})
+            unnamed.update({_value_of(each): 1 for each in wrong if not (each.advice or any(self.sheets))})
         (advice, made), (text, given) = ((counts.most_common(1) or [("", 0)])[0] for counts in (named, unnamed))
         if given > made and given >= MIN_ALIKE:
             return msg("{count} students answered {answer}.", count=given, answer=quoted(text))

@@ -65,11 +65,10 @@ def answer(question: Question) -> Text:
     return f"{question.value:,.{max(3, decimals)}f}" if decimals else number(question.value)
 
 
-def feedback(question: Question, mark: Grade, may_see_calculation: bool) -> Paragraph:
+def feedback(question: Question, mark: Grade, general_advice: Text) -> Paragraph:
     if mark.is_right:
         return Paragraph(msg("Right: {answer}.", answer=answer(question)), "right")
-    again = msg("Try again, or show the calculation.") if may_see_calculation else msg("Try again.")
-    return Paragraph(sentences(msg("Not yet."), mark.mistake.value if mark.mistake else again), "wrong")
+    return Paragraph(sentences(msg("Not yet."), mark.mistake.value if mark.mistake else general_advice), "wrong")
 
 
 def judgement(found: Judgement) -> Paragraph:

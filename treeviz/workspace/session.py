@@ -81,6 +81,11 @@ class Session:
             return False
         return True
 
+    def take_between_runs(self, action: Action) -> None:
+        """Take an action from another thread than the page's, which shows its effect in the next run."""
+        with self.visitor.turn:
+            self.take(action, is_visitors_doing=False)
+
     def _handed_in(self, before: State, after: State) -> State:
         """Store the changed answers to a shared quiz, and return the state with the seat as the store now has it."""
         self.guest.hand_in(before.seat, after.seat)

@@ -27,6 +27,7 @@ from treeviz.workspace.store.shares import Shares
 from treeviz.workspace.visitors import Visitor
 
 MAX_SHARES = 100
+DELETED = "deleted"  # stands in the URL for the tab, once the share on screen has been deleted
 NOT_YOURS = msg("This browser cannot open that link's page. Use the browser that made it, or its private link.")
 
 
@@ -147,4 +148,4 @@ class Teacher:
 
     def delete(self, code: str) -> Action:
         delete = self._changing(code, self._shares.delete)
-        return Action("", lambda study: with_view(delete.apply(study), code="", tab=""))
+        return Action("", lambda study: with_view(delete.apply(study), tab=DELETED))

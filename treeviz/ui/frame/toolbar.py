@@ -11,6 +11,7 @@ from treeviz.ui.server import session
 from treeviz.ui.server.patches import remounting
 from treeviz.ui.widgets import controls, display, preferences
 from treeviz.workspace.actions import view_actions
+from treeviz.workspace.state.values import SHARED_PAGE
 from treeviz.workspace.state.workspace import UndoStep
 
 _HISTORY_BUTTONS = {"undo": (msg("Undo"), view_actions.UNDO), "redo": (msg("Redo"), view_actions.REDO)}
@@ -28,8 +29,9 @@ def toolbar(teaching: Callable[[], None]) -> None:
     """Draw the toolbar. `teaching` draws the Teach menu in its place among the buttons."""
     state = session.current().state
     with st.container(horizontal=True, gap="small", wrap=False, width="content", key="toolbar"):
-        _history_button("undo", state.past)
-        _history_button("redo", state.future)
+        if state.view.page != SHARED_PAGE:  # There, Undo would change only what is out of sight.
+            _history_button("undo", state.past)
+            _history_button("redo", state.future)
         key = remounting.key_of(workspace_menu.NAME)
         menu = st.popover(tr("Workspace"), type="tertiary", icon=":material/folder_open:", key=key, on_change="rerun")
         teaching()

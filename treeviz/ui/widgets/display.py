@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from treeviz.phrase.notation import Locale
 from treeviz.phrase.scores import left_out
 from treeviz.phrase.tables import frame_grid
 from treeviz.ui.server import downloads, static
-from treeviz.ui.server.session import current, perform
+from treeviz.ui.server.session import current, own, perform
 from treeviz.ui.widgets import components, controls
 from treeviz.workspace.actions import table_actions
 from treeviz.workspace.actions.action import Action
@@ -154,15 +153,17 @@ def download(
 ) -> None:
     """Draw a button that downloads the result of `make`, which is called only when the button is pressed.
 
-    A press also performs the `action`, if there is one.
+    Making the file also takes the `action`, if there is one. A run at that moment could lose the download.
     """
-    locale = Locale()
+    locale, tab = Locale(), own()
     ticketed_type, validate_ticket = downloads.with_ticket(media_type, st.context.cookies)
 
     def later() -> bytes | str:
         """Make the file in the page's locale. Streamlit calls this on another thread."""
         with locale.activated():
             content = make()
+        if action:
+            tab.take_between_runs(action)
         validate_ticket()
         return content
 
@@ -172,7 +173,7 @@ def download(
         name,
         ticketed_type,
         options.pop("key", f"download.{name}"),
-        on_click=partial(perform, action) if action else "ignore",
+        on_click="ignore",
         icon=":material/download:",
         **options,
     )

@@ -139,6 +139,11 @@ class Attempt:
 
         return Action("", lambda study: self._worked_on(study.state, change))
 
+    def keep_draft(self, typed: str) -> Action:
+        """Keep a text in the answer's box, without counting it as a try."""
+        draft = typed[:MAX_ANSWER_LENGTH]
+        return Action("", lambda study: self._changed(study.state, lambda answer: replace(answer, typed=draft)))
+
     def with_answer_seen(self, state: State, how: Seen) -> State:
         return self._changed(state, lambda answer: answer.seeing(how))
 

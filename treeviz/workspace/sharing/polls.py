@@ -8,7 +8,7 @@ from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.shares import Poll
 from treeviz.workspace.state.values import Asking
 
-MAX_BARS = 6
+MAX_BARS = 8
 
 
 def poll_of(study: Study) -> Poll | None:

@@ -115,8 +115,8 @@ class Responses:
             with decoding():
                 stored = unpack_answer(old) if old else Answer(answer.quiz, answer.prompt)
             combined = _combined(stored, before, answer)
-            if combined != stored.seeing(answer.seen):
-                _check_open(share)
+            if not share.is_open and combined != stored.seeing(answer.seen):
+                raise TreevizError(msg("That answer came too late, and was not taken."))
             packed = pack_answer(combined)
             self._store.add_to_size(connection, code, len(packed) - len(old))
             connection.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", (*place, packed))

@@ -83,6 +83,7 @@ def _ask_for_name(seat: Seat) -> None:
     _form("join.name", msg("Your name"), msg("Start"), session.own().guest.join, max_chars=MAX_NAME_LENGTH)
     private = msg("Your teacher sees your name and every try. Other students see neither.")
     display.aside(sentences(private, _WHEN_SHOWN[seat.share.calculation]))
+    display.aside(msg("Did you begin in another browser? Go on there, or ask your teacher for your own link."))
 
 
 def enter(study: Study) -> None:
@@ -122,8 +123,8 @@ def _own_menu(study: Study, seat: Seat, student: Student) -> None:
 
 def _explore_button(study: Study, seat: Seat) -> None:
     may_explore = copies.may_explore(study)
-    title, icon = msg("Explore this table"), ":material/account_tree:"
-    controls.button(title, copies.EXPLORE, icon=icon, disabled=not may_explore)
+    title = msg("Explore the whole table") if seat.content.sheets else msg("Explore this table")
+    controls.button(title, copies.EXPLORE, icon=":material/account_tree:", disabled=not may_explore)
     if not may_explore:
         display.aside(msg("Its tree shows the answers, so you get your own copy once you may see every calculation."))
     elif seat.share.is_open:
@@ -136,7 +137,7 @@ def answer(study: Study) -> None:
     assert seat and seat.student
     with st.container(horizontal=True, vertical_alignment="center", key="headline"):
         quiz, source = quiz_of(study), shared_study(seat.content, study.state.labels)
-        display.lead(questions.headline(study, quiz))
+        display.lead(questions.headline(study, quiz, seat.share.title))
         key, name = remounting.key_of(_MENU), display.label(seat.student.name, 24)
         menu = st.popover(name, type="tertiary", icon=":material/person:", key=key, on_change="rerun")
     if menu.open:

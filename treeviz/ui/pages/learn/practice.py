@@ -31,7 +31,8 @@ def _record(study: Study) -> str:
 def _header(study: Study) -> None:
     workspace = study.state.workspace
     with st.container(horizontal=True, vertical_alignment="center"):
-        display.lead(questions.headline(study, quiz_of(study)))
+        quiz = quiz_of(study)
+        display.lead(questions.headline(study, quiz, quiz.title))
         record = st.popover(tr("Your record"), type="tertiary", icon=":material/assignment_turned_in:")
     with record, st.container(width=340):
         st.text_input(tr("Your name"), max_chars=100, **controlled("student", workspace.student, answering.sign))

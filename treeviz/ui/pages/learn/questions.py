@@ -14,6 +14,7 @@ from treeviz.teach import prompts, solutions
 from treeviz.teach.marking import Grade, mark
 from treeviz.teach.questions import COUNTABLE_ROWS, Topic
 from treeviz.teach.quizzes import Quiz
+from treeviz.ui.server import session
 from treeviz.ui.widgets import canvas, controls, display
 from treeviz.ui.widgets.controls import controlled, pick, setter
 from treeviz.workspace.actions import view_actions
@@ -31,14 +32,14 @@ def _question_index(study: Study, quiz: Quiz) -> int:
     return study.step(len(quiz.questions) - 1)
 
 
-def headline(study: Study, quiz: Quiz) -> Text:
+def headline(study: Study, quiz: Quiz, title: Text) -> Text:
     if not quiz.questions:
         return msg("These questions cannot be asked of this table. Choose others, or try a generated table.")
     return msg(
         "Question {number} of {total} on {table}. You have {right} right.",
         number=_question_index(study, quiz) + 1,
         total=len(quiz.questions),
-        table=shorten(quiz.title),
+        table=shorten(title),
         right=sum(each.is_right for each in stored_answers(study.state, quiz) if each),
     )
 
@@ -73,6 +74,26 @@ def material(study: Study, source: Study) -> None:
         display.aside(sentence.given(count=quiz.table.size, total=source.loaded.table.size))
 
 
+def _typed_field(attempt: Attempt, key: str) -> None:
+    """Draw the box for a number. On Practice, leaving it gives the answer.
+
+    A teacher counts the tries, and a phone's box is left to look at the table. So in a shared quiz that only keeps the
+    text, and Check gives it. frame.js presses Check for Enter.
+    """
+    typed = controlled(key, attempt.answer.typed, attempt.keep_draft if attempt.share else attempt.give_answer)
+    example = tr("such as 7 or ≤ 7") if attempt.question.ranges else tr("such as 0.42 or 3/7")
+
+    def check() -> None:
+        session.perform(attempt.give_answer(st.session_state.get(typed["key"], attempt.answer.typed)))
+
+    with st.container(
+        horizontal=True, vertical_alignment="bottom", wrap=False, key="checked" if attempt.share else None
+    ):
+        is_settled = attempt.is_settled
+        st.text_input(tr("Your answer"), placeholder=example, max_chars=MAX_ANSWER_LENGTH, disabled=is_settled, **typed)
+        st.button(tr("Check"), on_click=check, type="primary", disabled=is_settled)
+
+
 def _field(attempt: Attempt, number: int) -> None:
     """Draw the input for the answer, which depends on the kind of question."""
     question, answer = attempt.question, attempt.answer
@@ -89,12 +110,7 @@ def _field(attempt: Attempt, number: int) -> None:
         names = {choice: display.label(prompts.choice_name(question, choice), 60) for choice in question.choices}
         pick(msg("Your answer"), names, answer.given, attempt.give_answer, st.radio, **options)
     else:
-        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            options |= controlled(key, answer.typed, attempt.give_answer)
-            example = tr("such as 7 or ≤ 7") if question.ranges else tr("such as 0.42 or 3/7")
-            st.text_input(tr("Your answer"), placeholder=example, max_chars=MAX_ANSWER_LENGTH, **options)
-            # Leaving the box already submits the answer.
-            controls.pressed(msg("Check"), type="primary", disabled=attempt.is_settled)
+        _typed_field(attempt, key)
 
 
 def _verdict(attempt: Attempt) -> Grade | None:
@@ -110,7 +126,11 @@ def _verdict(attempt: Attempt) -> Grade | None:
     except TreevizError as error:
         display.problem(error)
         return None
-    display.show(solutions.feedback(question, grade, attempt.may_see_calculation))
+    if attempt.share and not question.choices and answer.typed != answer.given:
+        display.aside(msg("This was not handed in.") if attempt.is_settled else msg("Press Check to hand this in."))
+        return None
+    again = msg("Try again, or show the calculation.") if attempt.may_see_calculation else msg("Try again.")
+    display.show(solutions.feedback(question, grade, "" if attempt.is_settled else again))
     return grade
 
 

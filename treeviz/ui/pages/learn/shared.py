@@ -26,7 +26,7 @@ from treeviz.workspace.sharing import contents
 from treeviz.workspace.sharing.contents import Subject
 from treeviz.workspace.state.shares import Reveal, Share, ShareKind, spell_code
 from treeviz.workspace.state.values import SHARED_PAGE
-from treeviz.workspace.teacher import NOT_YOURS, go_to_share
+from treeviz.workspace.teacher import DELETED, NOT_YOURS, go_to_share
 
 SECONDS_BETWEEN_LOOKS = 2
 WHEN = msg("Students may see a calculation")
@@ -109,7 +109,8 @@ def layout(study: Study, page: Page) -> None:
         if share.kind is ShareKind.QUIZ and share.is_open:
             session.own().teacher.prepare(share.code, study.state.labels)
     elif study.view.code:
-        display.lead(NOT_YOURS)
+        display.lead(msg("The link is deleted, with its answers.") if study.view.tab == DELETED else NOT_YOURS)
+        controls.button(msg("Your links"), go_to_share(""), icon=":material/link:")
     else:
         display.lead(msg("You have shared nothing yet."))
         display.show(Paragraph(msg("Go to a view, a lecture or Practice, and press Share under Teach.")))

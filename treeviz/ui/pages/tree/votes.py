@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from treeviz.messages import Text, msg, plural, shorten
+from treeviz.messages import Text, joined, msg, plural, shorten
 from treeviz.phrase.escape import printable
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components, controls, display, invitation, live
@@ -37,7 +37,13 @@ def _bars(share: Share, poll: Poll) -> None:
         BarData(printable(shorten(poll.features[choice])), tally[choice], choice in poll.winners)
         for choice in polls.bars(poll, tally)
     ]
-    components.mount("votes", "votes", VotesData(invitation.data(share.code), bars, str(_caption(poll, tally))))
+    caption = _caption(poll, tally)
+    if len(bars) < len(poll.features):
+        caption = joined(
+            [caption, msg("the leading {count} of {total:,} features", count=len(bars), total=len(poll.features))],
+            " · ",
+        )
+    components.mount("votes", "votes", VotesData(invitation.data(share.code), bars, str(caption)))
     invitation.advice(is_brief=True)
     live.watch(own.visitor.shares, share, SECONDS_BETWEEN_LOOKS, lambda each: each.changes)
 
