@@ -41,7 +41,6 @@ async def attend(visitor, number, code, files, questions):
         waits.append(await visitor.send({"Your name": f"Student {number:03}"}, "Start"))
     for question in questions:
         await asyncio.sleep(SECONDS_BETWEEN_ANSWERS * chance.uniform(0.5, 1.5))
-        waits.append(await visitor.send({"Your answer": answer_of(number, question)}))
         waits.append(await visitor.send({"Your answer": answer_of(number, question)}, "Check"))
         waits.append(await visitor.send(pressed="Forward"))
     return waits

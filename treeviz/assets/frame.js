@@ -41,12 +41,12 @@ function tabIntoMenu(event) {
  */
 function checkOnEnter({ key, isComposing, target }) {
   const line = target instanceof HTMLInputElement && target.closest(".st-key-checked");
-  if (line && key === "Enter" && !isComposing) setTimeout(() => line.querySelector("button")?.click());
+  if (line && key === "Enter" && !isComposing) line.querySelector("button")?.click();
 }
 
 reveal();
 addEventListener("keydown", tabIntoMenu);
-addEventListener("keydown", checkOnEnter, { capture: true });
+addEventListener("keydown", checkOnEnter); // This comes after the box has sent its text, and one run takes both.
 
 /** @param {FrontendRendererArgs<{}, FrameData>} component */
 export default function ({ data }) {

@@ -84,9 +84,7 @@ class Attempt:
 
     @property
     def may_see_calculation(self) -> bool:
-        if self.share is None or self.share.calculation is Reveal.AT_ONCE or not self.share.is_open:
-            return True
-        return self.share.calculation is Reveal.AFTER_A_TRY and bool(self.answer.tries)
+        return self.share is None or self.share.reveals(self.answer)
 
     @property
     def is_settled(self) -> bool:

@@ -59,13 +59,14 @@ def opening(seat: Seat | None) -> Action | None:
     return None
 
 
-def may_explore(study: Study) -> bool:
+def may_explore(seat: Seat) -> bool:
     """Tell whether a student may open the table of a shared quiz, whose tree shows the answers."""
-    return all(attempt.may_see_calculation for attempt in answering.attempts(study))
+    answers = seat.student.answers if seat.student else {}
+    return all(seat.share.reveals(answers.get(place)) for place in range(len(seat.content.questions)))
 
 
 def _explore(study: Study) -> State:
-    if not (study.state.seat and study.state.seat.student and may_explore(study)):
+    if not (study.state.seat and study.state.seat.student and may_explore(study.state.seat)):
         return study.state
     state = answering.see_all_answers(answering.attempts(study), Seen.TABLE).apply(study)
     return _with_view(state, study.state.seat, "tree")

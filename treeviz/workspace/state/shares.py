@@ -74,6 +74,12 @@ class Share:
     poll: Poll | None = None
     changes: int = 0  # counts every answer, vote and other change, so that a page can tell when to draw again
 
+    def reveals(self, answer: Answer | None) -> bool:
+        """Tell whether a student who has got this far with a question may see its calculation."""
+        if self.calculation is Reveal.AT_ONCE or not self.is_open:
+            return True
+        return self.calculation is Reveal.AFTER_A_TRY and bool(answer and answer.tries)
+
 
 @dataclass(frozen=True, eq=False)
 class Content:

@@ -121,8 +121,8 @@ def _own_menu(study: Study, seat: Seat, student: Student) -> None:
     )
 
 
-def _explore_button(study: Study, seat: Seat) -> None:
-    may_explore = copies.may_explore(study)
+def _explore_button(seat: Seat) -> None:
+    may_explore = copies.may_explore(seat)
     title = msg("Explore the whole table") if seat.content.sheets else msg("Explore this table")
     controls.button(title, copies.EXPLORE, icon=":material/account_tree:", disabled=not may_explore)
     if not may_explore:
@@ -154,7 +154,7 @@ def answer(study: Study) -> None:
     with table:
         questions.material(study, source)
         if not source.view.sheet:
-            _explore_button(study, seat)
+            _explore_button(seat)
 
 
 def _ballot(poll: Poll, vote: int | None) -> None:
