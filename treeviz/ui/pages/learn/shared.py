@@ -144,15 +144,9 @@ def link(study: Study) -> Text:
             invitation.copy_button(invitation.link(code=share.code), "class")
             display.aside(sentences(*_about(study, share), _lifetime(share)))
         if share.kind is ShareKind.QUIZ:
+            choose = partial(teacher.set_calculation, share.code)
             with st.container():
-                controls.pick(
-                    WHEN,
-                    REVEALS,
-                    share.calculation,
-                    partial(teacher.set_calculation, share.code),
-                    st.radio,
-                    horizontal=True,
-                )
+                controls.pick(WHEN, REVEALS, share.calculation, choose, st.radio, horizontal=True)
     if not share.is_open:
         return msg("{title} is closed.", title=title)
     if share.kind is not ShareKind.QUIZ:
@@ -176,7 +170,8 @@ def marks(study: Study) -> Text:
             display.download(
                 msg("Download the marks"), as_it_stands, name, "text/csv", type="primary", disabled=not book.students
             )
-        st.html(gradebook.as_html(book))
+        with st.container(key="gradebook"):
+            st.html(gradebook.as_html(book))
         display.aside(gradebook.KEY)
     with questions, st.container(key="mistakes"):
         display.show(book.summary())
