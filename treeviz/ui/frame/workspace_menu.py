@@ -20,7 +20,9 @@ from treeviz.workspace.state.workspace import Upload, Work, Workspace
 from treeviz.workspace.teacher import go_to_share
 
 NAME = "menu"
-_WHO_CAN_OPEN = msg("Only this browser can open it. A link holds just the settings and your changes to the tree.")
+_WHO_CAN_OPEN = msg(
+    "Only this browser can open it. The address bar holds just the settings and your changes to the tree."
+)
 
 
 def _contents(table: Text, work: Work) -> Text:
