@@ -18,7 +18,7 @@ from playwright.async_api import async_playwright
 
 from benchmarks import quiz
 from benchmarks.growing import table
-from benchmarks.visitor import Visitor
+from benchmarks.visitor import Visitor, summary
 from tests.server import CHROMIUM, QUIET, serving_checkout
 
 SECONDS_BETWEEN_ACTS = 5
@@ -133,10 +133,9 @@ async def play(scene, url, options, server=None):
         await asyncio.sleep(5)
     before = megabytes() if server else None
     waits = await SCENES[scene](url, options, crowd)
-    median, p95, slowest = np.quantile(waits, [0.5, 0.95, 1])
     memory = f"; memory from {before} to {megabytes()}" if server else ""
     print(
-        f"  {scene}: {len(waits)} answers, median {median:.2f} s, 95% within {p95:.2f} s, slowest {slowest:.2f} s;",
+        f"  {scene}: {summary(waits)};",
         f"{sum(each.errors for each in crowd)} errors, {sum(each.refusals for each in crowd)} refusals{memory}",
     )
 

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import sync_playwright
 
-from benchmarks.visitor import Visitor
+from benchmarks.visitor import Visitor, summary
 from tests import browsing
 from tests.server import CHROMIUM, FRUGAL, QUIET, free_port, serving_checkout
 from treeviz.data.samples import SAMPLES
@@ -87,11 +87,6 @@ def count_of_kept(teacher, students):
     )
 
 
-def report(title, waits):
-    median, p95, slowest = np.quantile(waits, [0.5, 0.95, 1])
-    print(f"  {title}: {len(waits)} answers, median {median:.2f} s, 95% within {p95:.2f} s, slowest {slowest:.2f} s")
-
-
 def play(folder, students, has_own_sheets):
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as data, ThreadPoolExecutor(1) as hall:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *FRUGAL])
@@ -100,10 +95,10 @@ def play(folder, students, has_own_sheets):
             teacher, crowd = browsing.window(browser, url), [Visitor(url) for _ in range(students)]
             code = share(teacher, students if has_own_sheets else 0)
             files = files_of_student(browser, url, code)
-            report("joining", hall.submit(asyncio.run, half(crowd, code, files, QUESTIONS[0])).result())
+            print("  joining:", summary(hall.submit(asyncio.run, half(crowd, code, files, QUESTIONS[0])).result()))
             server.kill()
         with serving_checkout(folder, **same):
             browsing.visit(teacher)
-            report("after a kill", hall.submit(asyncio.run, half(crowd, code, files, QUESTIONS[1])).result())
+            print("  after a kill:", summary(hall.submit(asyncio.run, half(crowd, code, files, QUESTIONS[1])).result()))
             kept, errors = count_of_kept(teacher, students), sum(each.errors + each.refusals for each in crowd)
     print(f"  the marks hold {kept} of {students * np.size(QUESTIONS)} answers; {errors} errors or refusals")

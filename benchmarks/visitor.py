@@ -5,6 +5,7 @@ import re
 import time
 from urllib.parse import urlencode, urljoin, urlsplit
 
+import numpy as np
 import requests
 import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -12,6 +13,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 MAX_SECONDS = 120
 RUNS_CACHED = 3  # a large element is remembered for this many runs, and by a real browser for more
+
+
+def summary(waits):
+    median, p95, slowest = np.quantile(waits, [0.5, 0.95, 1])
+    return f"{len(waits)} answers, median {median:.2f} s, 95% within {p95:.2f} s, slowest {slowest:.2f} s"
 
 
 async def skip_chunks(reader):

@@ -97,6 +97,12 @@ class NodeReport:
     def node(self) -> Node:
         return self.tree.nodes[self.index]
 
+    @property
+    def way(self) -> tuple[list[Split | None], tuple[int, ...]]:
+        """Return the splits and the branches from the root to the node, which do not depend on its number."""
+        tree = self.tree
+        return [tree.nodes[above].split for above in tree.path_to(self.index)[:-1]], tree.branches_to(self.index)
+
     @cached_property
     def frontier(self) -> Frontier:
         return self.training.rows_at(self.tree, self.index)

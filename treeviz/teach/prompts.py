@@ -110,7 +110,7 @@ def picture_of(question: Question) -> tuple[Tree, list[int]] | None:
     return None
 
 
-def shows_of_tree(question: Question) -> int:
+def how_much_tree_shows(question: Question) -> int:
     """Rank what a question gives away: 2 if it shows the tree, 1 if the student grows it, and otherwise 0."""
     return 2 if picture_of(question) else int(question.topic is Topic.TREE)
 

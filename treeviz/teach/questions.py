@@ -155,10 +155,10 @@ class Question:
     def key(self) -> str:
         """Return an identifier that is the same wherever this question is asked, and in either language."""
         report, tree, recipe = self.report, self.report.tree, self.report.training.recipe
-        way = [tree.nodes[above].split for above in tree.path_to(report.index)[:-1]], tree.branches_to(report.index)
         whole = tree.fingerprint if self.topic in (Topic.TREE, Topic.ROW, Topic.PRUNING) else ""
         method = (recipe.algorithm, recipe.criterion, recipe.prune) if not self.is_score else ()
-        facts = self.topic, way, self.split, f"{self.value:.9g}", self.choices, self.right, self._subject, whole, method
+        value = f"{self.value:.9g}"
+        facts = self.topic, report.way, self.split, value, self.choices, self.right, self._subject, whole, method
         return hashlib.sha256(f"{report.training.table.fingerprint} {facts}".encode()).hexdigest()[:20]
 
 

@@ -116,7 +116,7 @@ class Guest:
 
         def apply(study: Study) -> State:
             state = self._at_seat(change).apply(study)
-            if state.seat and state.seat.student:
+            if state.seated_student:
                 return state
             # The address may be a classmate's, or that of the student before, with a calculation open.
             return go_to_code(state.view.code).apply(study)

@@ -58,7 +58,7 @@ class Teacher:
 
     def share(self, code: str) -> Share | None:
         """Return the share with this code, if it is the teacher's. Looking at it keeps it for longer."""
-        share = next((each for each in self.shares if each.code == code), None)
+        share = self._shares.find_taught(code, self.visitor.owner)
         return self.visitor.with_time_extended(share) if share else None
 
     def _own(self, code: str) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import psutil
 import streamlit as st
 
-from treeviz.ui.server.hosts import is_loopback
+from treeviz.ui.server.hosts import is_loopback, page_url
 
 # A school's or a home's network is likelier to be in these blocks than Docker's or a VPN's is.
 _LIKELY_BLOCKS = ipaddress.ip_network("192.168.0.0/16"), ipaddress.ip_network("10.0.0.0/8")
@@ -40,8 +40,7 @@ def bases_for_room(base: str, listening: str | None, allowed: list[str]) -> list
 
 def base_of_page(path: str) -> str:
     """Return the URL of the app as this browser has it open, without the `path` of the open page."""
-    url = st.context.url if isinstance(st.context.url, str) else ""
-    return url.rstrip("/").removesuffix(f"/{path}")
+    return page_url().rstrip("/").removesuffix(f"/{path}")
 
 
 def room_bases(base: str) -> list[str]:

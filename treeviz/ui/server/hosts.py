@@ -31,6 +31,11 @@ def _matches(host: str, pattern: str) -> bool:
     return host.endswith(pattern[1:]) if pattern.startswith("*") else host == pattern
 
 
+def page_url() -> str:
+    """Return the URL of the page, which only a browser tells."""
+    return st.context.url if isinstance(st.context.url, str) else ""
+
+
 def is_on_community_cloud(url: str) -> bool:
     return _matches(_without_port(urlsplit(url).netloc), COMMUNITY_CLOUD)
 

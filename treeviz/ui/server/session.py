@@ -22,13 +22,8 @@ def key_in_cookie() -> str | None:
     return key_in(st.context.cookies)
 
 
-def _url() -> str:
-    """Return the URL of the page, which only a browser tells."""
-    return st.context.url if isinstance(st.context.url, str) else ""
-
-
 def _place(address: str) -> Place:
-    if hosts.is_on_community_cloud(_url()):
+    if hosts.is_on_community_cloud(hosts.page_url()):
         return Place.CLOUD
     # Streamlit gives no address for this computer, but does give one that a proxy has passed on.
     return Place.ROOM if hosts.serves_a_room() or address else Place.OWN_COMPUTER
@@ -48,7 +43,7 @@ def begin_run() -> Session:
     """
     if "session" not in st.session_state or st.session_state.cookie != key_in_cookie():
         _open(key_in_cookie())
-        st.session_state.awaits_key = key_in_cookie() is None and bool(_url())  # Only a browser can be asked.
+        st.session_state.awaits_key = key_in_cookie() is None and bool(hosts.page_url())  # Only a browser can be asked.
     return own()
 
 

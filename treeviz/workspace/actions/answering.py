@@ -31,8 +31,8 @@ MAX_QUIZZES = 3  # A student who comes back is offered this many.
 
 def stored_answers(state: State, quiz: Quiz) -> list[Answer | None]:
     """Return the visitor's answer to each question of a quiz, or None where they have not touched it."""
-    if state.seat and state.seat.student:
-        return [state.seat.student.answers.get(place) for place in range(len(quiz.questions))]
+    if student := state.seated_student:
+        return [student.answers.get(place) for place in range(len(quiz.questions))]
     return [state.workspace.answers.get(question.key) for question in quiz.questions]
 
 
@@ -56,7 +56,7 @@ def on_record(study: Study) -> tuple[dict[Quiz, list[Answer]], list[Answer]]:
 
 
 def _student_key(state: State) -> str | None:
-    return state.seat.student.key if state.seat and state.seat.student else None
+    return state.seated_student.key if state.seated_student else None
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,10 @@ class Attempt:
         if not (share and share.is_open and share.calculation is not Reveal.AT_ONCE):
             return attempt
         untried = (place for place, each in enumerate(answers) if not (each and each.tries))
-        shown = prompts.shows_of_tree(question)
-        waits_for = next((place for place in untried if prompts.shows_of_tree(quiz.questions[place]) < shown), None)
+        shown = prompts.how_much_tree_shows(question)
+        waits_for = next(
+            (place for place in untried if prompts.how_much_tree_shows(quiz.questions[place]) < shown), None
+        )
         return replace(attempt, waits_for=waits_for)
 
     @property
@@ -99,7 +101,7 @@ class Attempt:
         if (answer := change(before)) == before:
             return state
         if state.seat:
-            return replace(state, seat=state.seat.with_answers({self.quiz.questions.index(self.question): answer}))
+            return replace(state, seat=state.seat.with_answer(self.quiz.questions.index(self.question), answer))
         past, future = (tuple(self._in_step(step, change) for step in steps) for steps in (state.past, state.future))
         answers = {**state.workspace.answers, self.question.key: answer}
         return with_workspace(replace(state, past=past, future=future), answers=answers)
@@ -178,14 +180,15 @@ def tree_attempt(study: Study) -> Attempt | None:
     """Find the question that the tree on screen is an answer to."""
     if not (number := study.view.answering):
         return None
-    later = attempts(study)[number - 1 :]
-    return next((each for each in later if each.question.topic is Topic.TREE and each.waits_for is None), None)
+    quiz = quiz_of(study)
+    later = (Attempt.of(study.state, quiz, each) for each in quiz.questions[number - 1 :] if each.topic is Topic.TREE)
+    return next((attempt for attempt in later if attempt.waits_for is None), None)
 
 
 def with_shown_answer_noted(study: Study) -> State:
     """Note on the record that the view shows a question's answer, however the visitor came to that view."""
     state, view = study.state, study.view
-    is_asked = view.page == "practice" or view.answering or (state.seat and state.seat.student)
+    is_asked = view.page == "practice" or view.answering or state.seated_student
     is_presented = view.present and view.page == "practice"
     if is_asked and (is_presented or view.help is Help.ALL):
         with suppress(TreevizError):  # The page itself says why nothing can be asked.

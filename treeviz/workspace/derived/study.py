@@ -344,6 +344,10 @@ class Study(Source):
     def report(self, grown: Grown, node: int) -> NodeReport:
         return self.cache.get(NodeReport, grown.training, grown.tree, node)
 
+    @property
+    def selected_report(self) -> NodeReport:
+        return self.report(self.grown, self.selected(self.tree))
+
     def score(self, tree: Tree, table: Table) -> float:
         return self.cache.get(score, tree, table)
 

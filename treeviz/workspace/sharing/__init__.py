@@ -1,1 +1,1 @@
-"""This package puts a view, a lecture, a quiz or a vote behind a code, and serves its teacher and its students."""
+"""This package makes what a share holds, the polls that a classroom votes on, and the copy that a visitor gets."""

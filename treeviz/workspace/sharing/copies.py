@@ -28,7 +28,8 @@ def _own_name(seat: Seat) -> str:
 def _with_view(state: State, seat: Seat, page: str | None = None) -> State:
     """Open a share's one slide, or its table on another page. A copy that was changed opens as it was left."""
     (slide,) = seat.content.lecture.slides
-    view, data = on_page(from_link(slide.link), page or from_link(slide.link).page), _own_name(seat)
+    shared = from_link(slide.link)
+    view, data = on_page(shared, page or shared.page), _own_name(seat)
     if not isinstance(slide, SlideWithTable):
         return replace(state, view=view)
     assert slide.table.upload

@@ -16,12 +16,11 @@ def poll_of(study: Study) -> Poll | None:
     tree, index = study.tree, study.selected(study.tree)
     if not (split := tree.nodes[index].split):
         return None
-    report = study.report(study.grown, index)
+    report = study.selected_report
     features = sorted(report.best_splits)
     best = [each.feature for each in (report.winner, *report.ties) if each] or [split.feature]
     winners = tuple(map(features.index, best)) if study.view.room is Asking.REVEALED else ()
-    way = [tree.nodes[above].split for above in tree.path_to(index)[:-1]], tree.branches_to(index)
-    facts = report.training.table.fingerprint, tree.recipe.algorithm, tree.recipe.criterion, way, features
+    facts = report.training.table.fingerprint, tree.recipe.algorithm, tree.recipe.criterion, report.way, features
     name = hashlib.sha256(repr(facts).encode()).hexdigest()[:20]
     return Poll(name, node_summary(tree, index), tuple(tree.schema.names[each] for each in features), winners)
 

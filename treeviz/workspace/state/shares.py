@@ -5,7 +5,6 @@ Shares are no part of any workspace, so Undo does not reach them.
 
 import secrets
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -104,6 +103,6 @@ class Seat:
     student: Student | None = None
     vote: int | None = None
 
-    def with_answers(self, answers: Mapping[int, Answer]) -> "Seat":
+    def with_answer(self, question: int, answer: Answer) -> "Seat":
         assert self.student
-        return replace(self, student=replace(self.student, answers={**self.student.answers, **answers}))
+        return replace(self, student=replace(self.student, answers={**self.student.answers, question: answer}))

@@ -16,7 +16,7 @@ from treeviz.files.reading import Reading
 from treeviz.lazy import cached_property
 from treeviz.messages import ENGLISH, Text, msg
 from treeviz.teach.lectures import Lecture, Slide
-from treeviz.teach.progress import Answer
+from treeviz.teach.progress import Answer, Student
 from treeviz.workspace.state.captions import Captions
 from treeviz.workspace.state.keywords import FieldsOf
 from treeviz.workspace.state.shares import Seat
@@ -214,6 +214,11 @@ class State:
     def labels(self) -> str:
         """Return the language of the samples' cells."""
         return self.view.labels or self.language or ENGLISH
+
+    @property
+    def seated_student(self) -> Student | None:
+        """Return the student who has joined the shared quiz on screen."""
+        return self.seat.student if self.seat else None
 
     @property
     def work(self) -> Work:

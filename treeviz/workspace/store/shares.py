@@ -110,6 +110,13 @@ class Shares:
         """List the shares that a browser has made or opened by their private link, the latest first."""
         return self._listed("teachers", owner)
 
+    def find_taught(self, code: str, owner: str) -> Share | None:
+        """Return the share with this code, if the browser teaches it."""
+        query = f"{_SELECT} JOIN teachers USING (code) WHERE code = ? AND teachers.owner = ?"
+        with self.database.reading() as connection:
+            row = connection.execute(query, (code, owner)).fetchone()
+        return _share(row) if row else None
+
     def joined_by(self, owner: str) -> list[Share]:
         """List the quizzes that a browser has joined, the latest first."""
         return self._listed("seats", owner)

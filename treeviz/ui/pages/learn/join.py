@@ -34,7 +34,7 @@ _WHEN_SHOWN = {
 
 
 def is_student(study: Study) -> bool:
-    return bool(study.state.seat and study.state.seat.student)
+    return study.state.seated_student is not None
 
 
 def is_growing_tree(study: Study) -> bool:

@@ -8,7 +8,6 @@ import numpy as np
 from treeviz.draw.charts.targets import target_charts
 from treeviz.engine.best_first import growth_order
 from treeviz.engine.tree import Reason
-from treeviz.explain.report import NodeReport
 from treeviz.export import printing, worksheets
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.report import WHICH_FEATURE, explanation, node_summary, titled_arithmetic
@@ -16,10 +15,6 @@ from treeviz.teach import solutions
 from treeviz.ui.widgets import downloads, node
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.lectures.printout import Printout
-
-
-def _report(study: Study) -> NodeReport:
-    return study.report(study.grown, study.selected(study.tree))
 
 
 def _question(study: Study, index: int, answer: Printout) -> Printout:
@@ -41,13 +36,13 @@ def _held_back_if_asked(print_answer: Callable[[Study], Printout]) -> Callable[[
 
 
 def _node(study: Study) -> list[str]:
-    report = _report(study)
+    report = study.selected_report
     return [downloads.printed_tree(study, study.tree, keep=[report.index]), printing.blocks(explanation(report, []))]
 
 
 @_held_back_if_asked
 def scores(study: Study) -> Printout:
-    report = _report(study)
+    report = study.selected_report
     has_curve = report.node.rows and len(study.schema.classes) != 1
     return Printout(_node(study), [target_charts(study.schema).of_node(report)] if has_curve else [])
 
@@ -59,7 +54,7 @@ def rows(study: Study) -> Printout:
 
 @_held_back_if_asked
 def calculation(study: Study) -> Printout:
-    report = _report(study)
+    report = study.selected_report
     if not (split := node.chosen_split(report, study.view.feature)):
         return Printout(_node(study))
     return Printout.of(Paragraph(node_summary(study.tree, report.index)), *titled_arithmetic(report, split))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from treeviz.errors import TreevizError
-from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg
 from treeviz.phrase import finding
 from treeviz.phrase.leaves import LeafWords
@@ -33,10 +32,6 @@ def preferred_tabs(study: Study) -> Iterator[str]:
             yield "leaves"
 
 
-def _report(study: Study) -> NodeReport:
-    return study.report(study.grown, study.selected(study.tree))
-
-
 def _finding(study: Study) -> Text:
     """Return the headline that sums up the whole tree."""
     tree, table = study.tree, study.parts.training
@@ -57,7 +52,7 @@ def _finding(study: Study) -> Text:
 def _node_headline(study: Study) -> Text:
     if presenting.is_split_hidden(study):
         return WHICH_FEATURE
-    return headline(_report(study)) if picture.is_taught(study) else _finding(study)
+    return headline(study.selected_report) if picture.is_taught(study) else _finding(study)
 
 
 def layout(study: Study, page: Page) -> None:
@@ -90,24 +85,24 @@ def layout(study: Study, page: Page) -> None:
 
     with right, page.tab_bar(study):
         if presenting.is_split_hidden(study):
-            node.asked(_report(study), space.height)
+            node.asked(study.selected_report, space.height)
         else:
             tab.show(study)
 
 
 def scores(study: Study) -> None:
     if picture.is_taught(study):
-        node.taught(study, _report(study), picture.panel_height(study))
+        node.taught(study, study.selected_report, picture.panel_height(study))
     else:
-        node.scores(study, _report(study), picture.panel_height(study))
+        node.scores(study, study.selected_report, picture.panel_height(study))
 
 
 def calculation(study: Study) -> None:
     if study.view.present:
-        node.presented(_report(study))
+        node.presented(study.selected_report)
     else:
-        node.worked_out(_report(study), picture.panel_height(study))
+        node.worked_out(study.selected_report, picture.panel_height(study))
 
 
 def rows(study: Study) -> None:
-    node.listed(study, _report(study), picture.panel_height(study))
+    node.listed(study, study.selected_report, picture.panel_height(study))
