@@ -12,7 +12,7 @@ from benchmarks.growing import table
 
 MEASURE = """
 import io, re, sys, time
-import pandas, treeviz.api
+import pandas, treeviz.api.datasets
 
 def peak():
     return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) // 1024

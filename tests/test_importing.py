@@ -14,6 +14,7 @@ from sklearn import ensemble, preprocessing
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.datasets import load_diabetes, load_iris, make_classification
 from sklearn.decomposition import PCA
+from sklearn.dummy import DummyClassifier
 from sklearn.feature_selection import VarianceThreshold
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV
@@ -223,8 +224,7 @@ def ending_in_a_tree(*steps):
         (ending_in_a_tree(SimpleImputer(missing_values=1.4)), "SimpleImputer"),
         (ending_in_a_tree(preprocessing.Binarizer(threshold=3), OneHotEncoder()), "OneHotEncoder"),
         (ending_in_a_tree(make_column_transformer((OneHotEncoder(), [0]), ("passthrough", [0]))), "both as numbers"),
-        (ensemble.RandomForestClassifier(2), "one of its estimators_"),
-        (treeviz.TreeClassifier(), "TreeClassifier is not"),
+        (DummyClassifier(), "DummyClassifier is not"),
     ],
 )
 def test_what_cannot_be_shown_is_refused_by_name(model, cause):

@@ -22,6 +22,7 @@ LAYERS = [
     "teach",
     "draw",
     "export",
+    "importing",
     "api",
     "estimators",
     "workspace",

@@ -6,16 +6,24 @@ from typing import TYPE_CHECKING, Any
 from treeviz.errors import TreevizError
 
 if TYPE_CHECKING:
-    from treeviz.api import Dataset, Explanation, Tree, gains, grow, load, open_tree
+    from treeviz.api.datasets import Dataset, gains, load
+    from treeviz.api.ensembles import Ensemble, open_tree
+    from treeviz.api.readable import Explanation
+    from treeviz.api.trees import Tree, grow
     from treeviz.estimators.boosters import AdaBoostClassifier, GradientBoostingClassifier, GradientBoostingRegressor
     from treeviz.estimators.importing import from_sklearn
     from treeviz.estimators.models import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor
+    from treeviz.estimators.xgboost import XGBClassifier, XGBRegressor
 
-_MODULES = ("treeviz.api", "treeviz.estimators.models", "treeviz.estimators.boosters", "treeviz.estimators.importing")
+_MODULES = (
+    *("api.datasets", "api.trees", "api.ensembles"),
+    *("estimators.models", "estimators.boosters", "estimators.xgboost", "estimators.importing"),
+)
 
 __all__ = [
     "AdaBoostClassifier",
     "Dataset",
+    "Ensemble",
     "Explanation",
     "ForestClassifier",
     "ForestRegressor",
@@ -25,6 +33,8 @@ __all__ = [
     "TreeClassifier",
     "TreeRegressor",
     "TreevizError",
+    "XGBClassifier",
+    "XGBRegressor",
     "from_sklearn",
     "gains",
     "grow",
@@ -37,7 +47,8 @@ def __getattr__(name: str) -> Any:
     """Import a public name on first use, so that `import treeviz` waits for neither pandas nor scikit-learn."""
     if name not in __all__:
         raise AttributeError(f"module 'treeviz' has no attribute {name!r}")
-    return next(getattr(module, name) for module in map(import_module, _MODULES) if hasattr(module, name))
+    modules = (import_module(f"treeviz.{module}") for module in _MODULES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
 def __dir__() -> list[str]:

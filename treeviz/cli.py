@@ -138,7 +138,8 @@ def _run(arguments: list[str]) -> None:
     parser, *groups = _parser()
     settings: dict[str, Any] = vars(parser.parse_args(arguments))
 
-    from treeviz import api
+    from treeviz.api.datasets import gains, load
+    from treeviz.api.trees import grow
     from treeviz.phrase.document import as_text
     from treeviz.phrase.tables import gain_grid
 
@@ -148,14 +149,14 @@ def _run(arguments: list[str]) -> None:
             msg("{option} is for a file. Name one with {output}.", option="--" + min(writing), output="--output")
         )
     language, notation = settings.pop("language"), settings.pop("notation")
-    data = api.load(settings.pop("file"), types=dict(reading.pop("types", ())), language=language, **reading)
+    data = load(settings.pop("file"), types=dict(reading.pop("types", ())), language=language, **reading)
     result = ""
     if settings.pop("command") == "gains":
-        result = as_text([gain_grid(api.gains(data))])
+        result = as_text([gain_grid(gains(data))])
     elif output := settings.pop("output", None):
-        api.grow(data, **settings).export(output, language=language, notation=notation, **writing)
+        grow(data, **settings).export(output, language=language, notation=notation, **writing)
     else:
-        result = str(api.grow(data, **settings))
+        result = str(grow(data, **settings))
     for note in data.notes:
         print(printable(note), file=sys.stderr)
     if result:

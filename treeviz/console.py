@@ -2,11 +2,19 @@
 
 import codecs
 import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from treeviz.messages import Text
+
+SECONDS_BEFORE_PROGRESS = 1.0
 
 _PLAIN = str.maketrans(
     {
         **{"≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "x", "·": "-", "±": "+-", "…": "...", "“": '"', "”": '"'},
         **{"²": "^2", "Σ": "sum", "ρ": "rho", "α": "alpha", "Δ": "d", "\u0303": "~", "\u200e": "", "ᵛ": "v", "ᵢ": "i"},
+        **{"λ": "lambda", "γ": "gamma", "ν": "nu"},
         **dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True)),
     }
 )
@@ -33,3 +41,23 @@ class Printable(str):
 
     def __str__(self) -> str:
         return for_console(self)
+
+
+@contextmanager
+def progress_line(task: Text) -> Iterator[Callable[[float], None]]:
+    """Yield a callback that shows the progress of slow work, on a line of a terminal or a notebook that it rewrites."""
+    is_watched = sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+    due, width = time.monotonic() + SECONDS_BEFORE_PROGRESS, 0
+
+    def show(done: float) -> None:
+        nonlocal due, width
+        if is_watched and time.monotonic() >= due:
+            line = f"{task}… {done:.0%}"
+            due, width = time.monotonic() + SECONDS_BEFORE_PROGRESS / 4, 2 * len(line)
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if width:
+            print(f"\r{' ' * width}\r", end="", file=sys.stderr, flush=True)

@@ -20,12 +20,12 @@ class Terms {
   update({ header, lines, hint, height }) {
     this.height = height;
     const cells = (texts) => texts.map((text) => html("span", { title: text }, text));
-    const line = ({ leaf, cells: texts, span, colour }, place) => {
+    const line = ({ number, leaf, cells: texts, span, colour }, place) => {
       const [low, high] = span.toSorted((a, b) => a - b);
       const style = `left: ${percent(low)}; width: ${percent(high - low)}; background: ${colour}`;
-      const open = () => this.send({ step: place + 1, node: leaf });
+      const open = () => this.send({ step: number, node: leaf });
       const bar = html("span", { class: "track", title: hint }, html("i", { style }));
-      return html("button", { tabindex: place ? -1 : 0, onclick: open }, ...cells([place + 1, ...texts]), bar);
+      return html("button", { tabindex: place ? -1 : 0, onclick: open }, ...cells([number, ...texts]), bar);
     };
     this.list.replaceChildren(html("div", { class: "head" }, ...cells([...header, hint])), ...lines.map(line));
     this.size();

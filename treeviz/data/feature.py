@@ -53,6 +53,7 @@ class CellFormat:
     spellings: tuple[tuple[str, str], ...] = ()  # merged spellings, each with the category that it was read as
     drops_text: bool = False  # the user chose to take whatever does not fit the type as missing
     is_verbatim: bool = False  # no text was tidied, or taken as missing
+    takes_booleans: bool = False  # true and false are 1 and 0, since a model's file does not tell those columns apart
 
     @property
     def numeric_missing_markers(self) -> list[float]:

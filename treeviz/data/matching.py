@@ -62,7 +62,10 @@ def _in_training_unit(feature: Feature, name: str, parsed: Parsed, raw: Raw) -> 
 
 def _quantities(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Text, ...]]:
     """Encode a column of numbers, dates or times, and return the notes on how it was read."""
-    parsed = read_column(name, style.raw.frame[name], style, feature.read_as, feature.cell_format)
+    cells = style.raw.frame[name]
+    if feature.cell_format.takes_booleans and cells.dtype.kind in "bO":
+        cells = cells.astype("str").replace({r"(?i)^true$": "1", r"(?i)^false$": "0"}, regex=True)
+    parsed = read_column(name, cells, style, feature.read_as, feature.cell_format)
     if parsed.stray and not feature.cell_format.drops_text:
         fault = misfit(name, feature.read_as, parsed.stray, feature.unit, has_row=len(parsed.values) > 1)
         raise TreevizError(sentences(fault, msg("Correct it, or leave it empty.")))

@@ -2,6 +2,7 @@
 
     classes    the row's weight w, in the place of its class    adds up to the class counts
     numbers    (w, w·z), with z the standardised target         adds up to (Σ w, Σ w·z)
+    XGBoost    (h, g), the row's Hessian and gradient           adds up to (H, G)
 
 Every criterion is a function of these sums, and a branch's sums are its node's sums minus the other branch's.
 
@@ -163,18 +164,16 @@ class ClassSums(Sums):
         return leaders(sums.T * 1.0).argmax(axis=1)
 
 
-class NumberSums(Sums):
-    """`NumberSums` adds up z-scores, not targets, so gains are shares of a node's variance and never overflow."""
+class _PairSums(Sums):
+    """These sums hold each entry's weight, and its weight times a number whose mean size at a node is at most 1."""
 
     width = 2
 
-    def __init__(self, y: Floats, weights: Floats, nodes: Segments) -> None:
+    def __init__(self, numbers: Floats, weights: Floats, nodes: Segments) -> None:
         super().__init__(weights, nodes, are_counts=False)
-        node_moments, scaled = moments(y, weights, nodes), self._scaled_weights
+        scaled = self._scaled_weights
         # The two components lie side by side, so that one memory access fetches both.
-        self._amounts = np.rint(np.stack([scaled, scaled * node_moments.z_scores], axis=1)).astype(np.int64)
-        with np.errstate(over="ignore"):
-            self.gain_units = node_moments.spreads**2
+        self._amounts = np.rint(np.stack([scaled, scaled * numbers], axis=1)).astype(np.int64)
 
     def of_entries(self, entries: Ints) -> Ints:
         return self._amounts.take(entries, axis=0).T.copy()
@@ -191,12 +190,37 @@ class NumberSums(Sums):
     def weight(self, sums: Ints) -> Floats:
         return self.measurable(sums[0])
 
-    def impurities(self, of_classes: Impurity) -> Floats:
-        return np.ones(len(self._nodes))
-
     def lone_losses(self, loss: Callable[[Floats], Floats]) -> Floats:
         return loss(self.measurable(self._amounts.T))
 
     def sorting_component(self, sums: Ints) -> Ints:
         """Return 1 for every vector, which is the component that holds the weighted target."""
         return np.ones(sums.shape[1], dtype=np.int64)
+
+
+class NumberSums(_PairSums):
+    """`NumberSums` adds up z-scores, not targets, so gains are shares of a node's variance and never overflow."""
+
+    def __init__(self, y: Floats, weights: Floats, nodes: Segments) -> None:
+        node_moments = moments(y, weights, nodes)
+        super().__init__(node_moments.z_scores, weights, nodes)
+        with np.errstate(over="ignore"):
+            self.gain_units = node_moments.spreads**2
+
+    def impurities(self, of_classes: Impurity) -> Floats:
+        return np.ones(len(self._nodes))
+
+
+class GradientSums(_PairSums):
+    """`GradientSums` adds up rows whose weight is h and whose target is −g / h. λ rules out centring the target."""
+
+    def __init__(self, y: Floats, weights: Floats, nodes: Segments) -> None:
+        self._sizes, hessians = nodes.totals(np.abs(y) * weights) + TINY, nodes.totals(weights)  # Σ |g| and H
+        super().__init__(-y * (hessians / self._sizes).repeat(nodes.sizes), weights, nodes)
+        self.gain_units = np.ones(len(nodes))
+        hessian_unit = np.ldexp(1.0, np.frexp(hessians)[1] - BITS)
+        self.units = np.stack([hessian_unit * self._sizes / hessians, hessian_unit])  # of G and H at each node
+
+    def impurities(self, of_classes: Impurity) -> Floats:
+        """Return the size of a large gain, which sets the tolerance for ties."""
+        return self._sizes**2 / np.maximum(self.node_weights, 1)

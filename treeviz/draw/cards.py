@@ -245,7 +245,7 @@ class NumberCards(Cards):
         The range of the tree's predictions is used instead for a saved tree that lacks the target's span, and for a
         boosted tree, which predicts something other than the target.
         """
-        span = None if self.tree.statistic == "other" else self.tree.schema.target.span
+        span = None if self.tree.statistic in ("other", "score") else self.tree.schema.target.span
         return span or (float(self.tree.answers.min()), float(self.tree.answers.max()))
 
     @cached_property

@@ -3,7 +3,7 @@
 from treeviz.draw.backend import NoGraphviz
 from treeviz.draw.scenes import terms
 from treeviz.draw.thumbnail import as_image, thumbnail
-from treeviz.engine.ensembles.forest import Forest
+from treeviz.engine.ensembles.ensemble import Combination
 from treeviz.engine.tree import Tree
 from treeviz.explain.row_sum import RowSum
 from treeviz.messages import Text, joined, msg, shorten
@@ -50,7 +50,7 @@ def gallery(one_row: RowSum, output: int, shown: range, chosen: int | None) -> s
         cards.append(_card(kind, _title(tree, k + 1), _picture(tree, lines[k]["leaf"]), text))
 
     dots = "".join(f'<i style="background: {line["colour"]}"></i>' for line in lines)
-    is_mean = isinstance(model, Forest) and not model.schema.classes
+    is_mean = model.combination is Combination.MEAN and not model.schema.classes
     title = msg("Mean of {count}, for row {row}") if is_mean else msg("All {count}, for row {row}")
     title = title.given(count=len(model), row=row_number(one_row.row, 0))
     together = _card("tv-total", title, f"<p>{dots}</p>", _outcome(one_row, output))

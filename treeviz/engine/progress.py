@@ -16,6 +16,11 @@ def part_of(progress: Progress, step: int, steps: int) -> Progress:
     return lambda done: progress((step + done) / steps)
 
 
+def span_of(progress: Progress, first: int, count: int, total: int) -> Progress:
+    """Return a callback for `count` items of a job of `total`, of which `first` are done already."""
+    return lambda done: progress((first + done * count) / total)
+
+
 def watched(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
     """Yield the items, and report progress after each one."""
     return watched_as_made(items, len(items), progress)

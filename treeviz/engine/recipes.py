@@ -8,7 +8,7 @@ from treeviz.data.target import Task
 from treeviz.engine.criteria import CRITERIA, criteria_for
 from treeviz.engine.criterion_types import Criterion
 from treeviz.engine.manual_splits import ManualSplit
-from treeviz.engine.split_rules import J48Rules, SplitRules
+from treeviz.engine.split_rules import J48Rules, SplitRules, XGBoostRules
 from treeviz.messages import Text, msg
 
 # Each choice starts with the branches that lead from the root to a node.
@@ -78,6 +78,11 @@ class Recipe:
     def needs_every_gain(self) -> bool:
         """Tell whether a feature can matter at a node without having the best gain."""
         return self.by_ratio or self.rules.pays_for_cuts or self.root is not None
+
+    @property
+    def can_be_screened(self) -> bool:
+        """Tell whether growth may skip the features that the criterion's loss shows cannot win."""
+        return not (self.needs_every_gain or isinstance(self.rules, XGBoostRules))
 
     @property
     def needs_validation(self) -> bool:

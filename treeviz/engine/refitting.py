@@ -49,7 +49,9 @@ def _recoded(split: Partition, old: Feature, new: Feature, position: int) -> tup
     if not kept:
         return None
     if split.has_rest:
-        return Partition(position, tuple(groups[branch] for branch in kept), True), [*kept, len(groups)]
+        branches = [*kept, len(groups)]
+        missing = branches.index(split.missing) if split.missing in branches else None
+        return Partition(position, tuple(groups[branch] for branch in kept), True, missing), branches
     added = [(code,) for label, code in codes.items() if label not in known and split.branches == len(known)]
     return Partition(position, (*(groups[branch] for branch in kept), *added)), kept
 

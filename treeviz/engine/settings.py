@@ -79,6 +79,12 @@ def _is_amount(value: Any) -> bool:
     return isinstance(value, Real) and math.isfinite(value) and float(value) >= 0
 
 
+def amount(name: str, value: Any) -> float:
+    if not _is_amount(value):
+        raise TreevizError(msg("{name} must be a number of 0 or more, not {value!r}.", name=name, value=value))
+    return float(value)
+
+
 def positive_number(name: str, value: Any) -> float:
     if not (_is_amount(value) and value):
         raise TreevizError(msg("{name} must be a number above 0, not {value!r}.", name=name, value=value))
@@ -98,8 +104,7 @@ def _checked(schema: Schema, name: str, value: Any) -> Any:
         return _checked_weights(schema, value)
     if name in _MIN_WHOLE:
         return whole_number(name, value, _MIN_WHOLE[name])
-    if not _is_amount(value):
-        raise TreevizError(msg("{name} must be a number of 0 or more, not {value!r}.", name=name, value=value))
+    amount(name, value)
     if name == "confidence" and not 0 < value <= 0.5:
         raise TreevizError(msg("confidence must be above 0 and at most 0.5, not {value!r}.", value=value))
     if name == "min_weight_fraction_leaf" and value > 0.5:

@@ -9,7 +9,7 @@ from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.table import Table
 from treeviz.engine.splits import Threshold
 from treeviz.messages import Text, plural
-from treeviz.numerics import TOLERANCE
+from treeviz.numerics import TINY, TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -106,3 +106,33 @@ class J48Rules(SplitRules):
 
     def average_margin(self, tolerance: Floats) -> float:
         return AVERAGE_MARGIN
+
+
+MIN_LOSS_CHANGE = 1e-6  # XGBoost makes no split that gains less, whatever γ is
+
+
+@dataclass(frozen=True)
+class XGBoostRules(SplitRules):
+    """These are XGBoost's rules, under its own names. G and H are the sums of some rows' gradients and Hessians.
+
+    The paper halves the gain. The library does not, and nor does treeviz.
+    """
+
+    reg_lambda: float = 1.0
+    gamma: float = 0.0  # a split that gains less is pruned after growth
+    min_child_weight: float = 1.0  # the smallest H of a branch
+
+    def structure_score(self, gradient: Floats, hessian: Floats) -> Floats:
+        """Return G² / (H + λ), which is twice the loss that a leaf on these rows saves."""
+        return gradient * gradient / (hessian + self.reg_lambda + TINY)
+
+    def leaf_weight(self, gradient: Floats, hessian: Floats) -> Floats:
+        """Return −G / (H + λ), the value of a leaf. A root that is too light has none."""
+        return np.where(self.is_heavy_enough(hessian), -gradient / (hessian + self.reg_lambda + TINY), 0.0) + 0.0
+
+    def is_heavy_enough(self, hessian: Floats) -> Bools:
+        return hessian >= self.min_child_weight * (1 - TOLERANCE)
+
+    def gain(self, first: Floats, whole: Floats) -> Floats:
+        """Return the gain of splits, from the (G, H) of their first branches and their nodes, along axis 0."""
+        return self.structure_score(*first) + self.structure_score(*(whole - first)) - self.structure_score(*whole)

@@ -4,7 +4,7 @@ Every kind of split has the same members, so most callers need not know which ki
 
     feature            the position of the feature that it tests
     branches           the number of its branches
-    missing            the branch that a missing value takes, which only an imported tree sets.
+    missing            the branch that a missing value takes, which only imported and XGBoost trees set.
                        With None, a row with a missing value is shared among all the branches
     groups             the category codes that each branch names; empty if the split names no categories
     as_threshold       the split itself if it compares a number with a threshold, and otherwise None
@@ -18,7 +18,7 @@ a kind is added to `Split` or `Condition`, mypy then names every place that has 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, repeat
+from itertools import chain, pairwise, repeat
 from typing import assert_never
 
 import numpy as np
@@ -37,7 +37,7 @@ class Interval:
 
     above: "Threshold | None" = None
     up_to: "Threshold | None" = None
-    or_missing: bool = False  # a missing value meets it too, as it can in an imported tree
+    or_missing: bool = False  # a missing value meets it too, if the split gives it a branch
 
     def intersection(self, other: "Interval") -> "Interval":
         lows = [end for end in (self.above, other.above) if end]
@@ -104,6 +104,7 @@ class Threshold:
     shown: float  # `value`, rounded as far as the rows on either side allow
     slack: float = 0.0  # how far above `value` a number still counts as equal to it
     missing: int | None = None
+    is_strict: bool = False  # `shown` itself takes the second branch, as in XGBoost, so the split is written with <
 
     branches = 2
     groups = ()
@@ -121,6 +122,30 @@ class Threshold:
             if low < shown < high:
                 return cls(feature, value, shown)
         return cls(feature, value, value)
+
+    @classmethod
+    def in_32_bits(cls, feature: int, value: float, is_strict: bool) -> "Threshold":
+        """Return the threshold of a program that rounds each number to 32 bits before it compares it with `value`."""
+        low, down, up = np.float32(value), np.float32(-np.inf), np.float32(np.inf)
+        if float(low) > value or (is_strict and float(low) == value):
+            low = np.nextafter(low, down)
+        bound = float(low) / 2 + float(np.nextafter(low, up)) / 2
+        bound = bound if np.float32(bound) == low else float(np.nextafter(bound, -np.inf))
+        return cls(feature, value, value, bound - value, is_strict=is_strict)
+
+    def rounded_among(self, values: Floats) -> "Threshold":
+        """Round `shown` as far as possible while each of the sorted values stays on its side.
+
+        Without values, it keeps the seven digits that 32 bits hold.
+        """
+        if not len(values):
+            return replace(self, shown=float(f"{self.value:.7g}") if abs(self.value) < 1e7 else self.value)
+        side = values.searchsorted(self.bound, "right")
+        candidates = chain(roundings(self.value), roundings(self.bound))
+        fitting = (
+            each for each in candidates if values.searchsorted(each, "left" if self.is_strict else "right") == side
+        )
+        return replace(self, shown=next(fitting, self.bound))
 
     @property
     def bound(self) -> float:
@@ -228,9 +253,12 @@ Split = Threshold | Partition | Presence
 
 
 def branches_of(splits: Sequence[Split], values: Floats, sizes: Ints) -> Ints:
-    """Apply each split's `branch_of` to its own segment of the values. Plain thresholds are compared in one call."""
-    bounds = [split.bound if isinstance(split, Threshold) and split.missing is None else None for split in splits]
-    branches = (values > np.array(bounds, dtype=np.float64).repeat(sizes)).astype(np.int64)
+    """Apply each split's `branch_of` to its own segment of the values. Thresholds are compared in one call."""
+    bounds = [split.bound if isinstance(split, Threshold) else None for split in splits]
+    is_above = values > np.array(bounds, dtype=np.float64).repeat(sizes)
+    if any(takes_missing := [split.missing == 1 for split in splits]):
+        is_above |= np.isnan(values) & np.array(takes_missing).repeat(sizes)
+    branches = is_above.astype(np.int64)
     if None in bounds:
         for split, bound, (start, stop) in zip(splits, bounds, pairwise(bounds_of(sizes).tolist()), strict=True):
             if bound is None:

@@ -16,7 +16,8 @@ from treeviz.engine.splits import Split
 from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE, leaders
 
-Statistic = Literal["mean", "median", "other"]
+# A score is a term of a booster's sum. In a tree of scores, a node's `spread` is that of the leaves below it.
+Statistic = Literal["mean", "median", "other", "score"]
 
 
 class Reason(StrEnum):
@@ -226,6 +227,15 @@ class Tree:
     def cut(self, indices: Iterable[int], reason: Reason) -> "Tree":
         """Return the tree with the given nodes turned into leaves."""
         return self.changed({index: self.nodes[index].as_leaf(reason) for index in indices}).compacted()
+
+
+def with_scores(tree: Tree, scores: Floats) -> Tree:
+    """Return the tree as a tree of scores, with one for each node."""
+    weights = np.array([node.weight for node in tree.nodes])
+    means, squares = (np.array(tree.totals((weights * each).tolist())) / weights for each in (scores, scores**2))
+    figures = zip(tree.nodes, scores.tolist(), np.sqrt(np.maximum(squares - means**2, 0)).tolist(), strict=True)
+    nodes = tuple(node._replace(answer=(score,), spread=spread) for node, score, spread in figures)
+    return replace(tree, nodes=nodes, statistic="score")
 
 
 def relative_losses(tree: Tree, nodes: Sequence[Node]) -> Floats:

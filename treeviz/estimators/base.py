@@ -1,6 +1,7 @@
 """These base classes read X and y as scikit-learn passes them, and turn an estimator's parameters into a recipe."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from sklearn.utils import assert_all_finite, check_consistent_length, column_or_
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from treeviz.api.ensembles import Ensemble
+from treeviz.api.trees import Tree
 from treeviz.arrays import Floats
 from treeviz.data.dataset import build
 from treeviz.data.matching import Matcher
@@ -17,10 +20,13 @@ from treeviz.data.roles import Roles
 from treeviz.data.rows import as_frame
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
+from treeviz.engine.ensembles.ensemble import GrownEnsemble
+from treeviz.engine.ensembles.fitted import FittedEnsemble
+from treeviz.engine.ensembles.links import Link
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.settings import SETTINGS, make_recipe
 from treeviz.errors import TreevizError
-from treeviz.estimators.inputs import checked_target
+from treeviz.estimators.inputs import checked_target, with_counts_of_rows
 from treeviz.files.formats.frames import from_frame
 from treeviz.files.reading import Reading
 from treeviz.messages import msg
@@ -78,11 +84,12 @@ class Model(BaseEstimator):
         self._columns, self._schema = list(frame.columns), Schema(read.schema.features, target)
         return replace(read, schema=self._schema, y=values)
 
-    def _recipe(self, schema: Schema) -> Recipe:
+    def _recipe(self, table: Table) -> Recipe:
         """Make the recipe. None leaves a setting at the algorithm's default. For `prune`, "default" does that."""
         given = {name: value for name, value in self.get_params().items() if name in SETTINGS}
         default = dict.fromkeys(given) | {"prune": "default"}
-        return make_recipe(schema, self.algorithm, **{k: v for k, v in given.items() if v != default[k]})
+        chosen = {name: value for name, value in given.items() if value != default[name]}
+        return make_recipe(table.schema, self.algorithm, **with_counts_of_rows(chosen, len(table)))
 
     @property
     def feature_importances_(self) -> Floats:
@@ -92,6 +99,17 @@ class Model(BaseEstimator):
 
     def _importances(self) -> Floats:
         raise NotImplementedError
+
+    def _as_treeviz(self) -> Tree | Ensemble:
+        check_is_fitted(self)
+        return self.tree_ if hasattr(self, "tree_") else self.ensemble_
+
+    def _store_ensemble(self, grown: GrownEnsemble, link: Link | None = None) -> list[Tree]:
+        """Set `ensemble_`, and return its trees."""
+        model = FittedEnsemble.of(grown, type(self).__name__)
+        model = replace(model, assembly=replace(model.assembly, link=link or model.link))
+        self.ensemble_ = Ensemble(model, [partial(grown.training, member) for member in range(len(grown.trees))])
+        return self.ensemble_.trees
 
     def _encoded(self, X: Any) -> Floats:
         check_is_fitted(self)

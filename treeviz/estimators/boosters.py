@@ -2,23 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from treeviz.api import Tree
+from treeviz.api.trees import Tree
 from treeviz.arrays import Floats
 from treeviz.engine.ensembles.adaboost import AdaBoost, adaboost
 from treeviz.engine.ensembles.ensemble import Boosting, StopReason
 from treeviz.engine.ensembles.gradient_boosting import RESIDUAL, GradientBoosting, gradient_boost
-from treeviz.engine.ensembles.losses import softmax
+from treeviz.engine.ensembles.links import Link, samme_margins
 from treeviz.engine.recipes import CART
 from treeviz.engine.settings import SETTINGS, make_recipe, positive_number, require_choice, whole_number
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
 from treeviz.estimators.base import Classifier, Model, Regressor
-from treeviz.estimators.inputs import checked_weights
+from treeviz.estimators.inputs import checked_weights, with_counts_of_rows
 from treeviz.estimators.models import TreeClassifier
 from treeviz.messages import msg
 
@@ -32,9 +31,9 @@ class _Booster(Model):
         rounds = whole_number("n_estimators", self.n_estimators, 1)
         return Boosting(rounds, positive_number("learning_rate", self.learning_rate))
 
-    def _store_members(self, boosted: AdaBoost | GradientBoosting) -> list[Tree]:
+    def _store_members(self, boosted: AdaBoost | GradientBoosting, link: Link | None = None) -> list[Tree]:
         self._boosted = boosted
-        return [Tree(tree, partial(boosted.training, member)) for member, tree in enumerate(boosted.trees)]
+        return self._store_ensemble(boosted, link)
 
     def _importances(self) -> Floats:
         return self._boosted.importances()
@@ -93,44 +92,74 @@ class AdaBoostClassifier(_BoostedClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         table, settings, member = self._table(X, y), self._settings(), self._member()
-        whole = Training(table, member._recipe(table.schema), checked_weights(sample_weight, len(table)))
+        whole = Training(table, member._recipe(table), checked_weights(sample_weight, len(table)))
         boosted = adaboost(whole, settings)
         kept = len(boosted) - 1 if boosted.stop is StopReason.CHANCE else len(boosted)
         if not kept:
             raise TreevizError(_stop_reason(boosted) or "")
         self.stop_reason_ = _stop_reason(boosted)
-        self.estimators_ = self._store_members(boosted.first(kept))
+        self.estimators_ = self._store_members(boosted.first(kept), self._link)
         unused = (0, settings.rounds - kept)
         self.estimator_weights_ = np.pad(2 * np.array(boosted.alphas[:kept]), unused)
         self.estimator_errors_ = np.pad(boosted.errors[:kept], unused, constant_values=1)
         return self
 
-    def _margins(self, votes: Floats) -> Floats:
-        """Rescale the votes as SAMME does: a vote for a class counts 1, and one against it counts −1 / (K − 1)."""
-        return (self.n_classes_ * votes - 1) / max(1, self.n_classes_ - 1)
+    @property
+    def _link(self) -> Link:
+        return Link("samme", self.n_classes_)
 
     def _decisions(self, votes: Floats) -> Floats:
-        margins = self._margins(votes)
+        margins = samme_margins(votes, self.n_classes_)
         return margins[:, 1] - margins[:, 0] if self.n_classes_ == 2 else margins
-
-    def _probabilities(self, votes: Floats) -> Floats:
-        return softmax(self._margins(votes) / max(1, self.n_classes_ - 1))
 
     def decision_function(self, X: Any) -> Floats:
         """Return each class's margin. For two classes, return one number a row, which is above 0 for the second."""
         return self._decisions(self._answers(X))
 
     def predict_proba(self, X: Any) -> Floats:
-        return self._probabilities(self._answers(X))
+        votes = self._answers(X)
+        return self._link.answers(votes)
 
     def staged_decision_function(self, X: Any) -> Iterator[Floats]:
         return map(self._decisions, self._staged_answers(X))
 
     def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
-        return map(self._probabilities, self._staged_answers(X))
+        return map(self._link.answers, self._staged_answers(X))
 
 
-class _GradientBooster(_Booster):
+class SummingBooster(_Booster):
+    """The trees of this booster add up to a score."""
+
+    def _store_rounds(self, boosted: GradientBoosting) -> None:
+        self.stop_reason_ = _stop_reason(boosted)
+        self.n_estimators_, self.n_trees_per_iteration_ = len(boosted), boosted.trees_a_round
+        trees = np.array(self._store_members(boosted), dtype=object)
+        self.estimators_ = trees if boosted.trees_a_round == 1 else trees.reshape(len(boosted), -1)
+
+
+class SummingRegressor(Regressor, SummingBooster):
+    def staged_predict(self, X: Any) -> Iterator[Floats]:
+        """Yield the predictions after each round."""
+        return map(self._predictions, self._staged_answers(X))
+
+
+class SummingClassifier(_BoostedClassifier, SummingBooster):
+    def decision_function(self, X: Any) -> Floats:
+        """Return each class's score. For two classes, return only the log odds of the second."""
+        x = self._encoded(X)
+        scores = self._boosted.totals(x)
+        return scores[:, 0] if self.n_trees_per_iteration_ == 1 else scores
+
+    def staged_decision_function(self, X: Any) -> Iterator[Floats]:
+        """Yield the scores after each round, with a column for each tree of a round, even if there is only one."""
+        x = self._encoded(X)
+        return self._boosted.staged_totals(x)
+
+    def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
+        return self._staged_answers(X)
+
+
+class _GradientBooster(SummingBooster):
     _LOSS: ClassVar[str]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -138,19 +167,18 @@ class _GradientBooster(_Booster):
         require_choice("loss", self.loss, [self._LOSS])
         require_choice("init", self.init, [None, "zero"])
         limits = {name: value for name, value in self.get_params().items() if name in SETTINGS}
-        recipe = make_recipe(replace(table.schema, target=RESIDUAL), CART.algorithm, **limits)
+        recipe = make_recipe(
+            replace(table.schema, target=RESIDUAL), CART.algorithm, **with_counts_of_rows(limits, len(table))
+        )
         whole = Training(table, recipe, checked_weights(sample_weight, len(table)))
         boosted = gradient_boost(whole, replace(self._settings(), starts_at_zero=self.init == "zero"))
-        self.stop_reason_ = _stop_reason(boosted)
-        self.n_estimators_, self.n_trees_per_iteration_ = len(boosted), boosted.trees_a_round
-        trees = np.array(self._store_members(boosted), dtype=object)
-        self.estimators_ = trees if boosted.trees_a_round == 1 else trees.reshape(len(boosted), -1)
+        self._store_rounds(boosted)
         # For two classes scikit-learn gives the deviance, which is twice the log loss.
         self.train_score_ = np.array(boosted.losses) * (2 if len(table.schema.classes) == 2 else 1)
         return self
 
 
-class GradientBoostingRegressor(Regressor, _GradientBooster):
+class GradientBoostingRegressor(SummingRegressor, _GradientBooster):
     """This regressor boosts trees under the squared error, starting from the mean or, with init="zero", from 0.
 
     Nothing is drawn at random, so `random_state` has no effect.
@@ -176,12 +204,8 @@ class GradientBoostingRegressor(Regressor, _GradientBooster):
     ) -> None:
         self._set_parameters(locals())
 
-    def staged_predict(self, X: Any) -> Iterator[Floats]:
-        """Yield the predictions after each round."""
-        return map(self._predictions, self._staged_answers(X))
 
-
-class GradientBoostingClassifier(_BoostedClassifier, _GradientBooster):
+class GradientBoostingClassifier(SummingClassifier, _GradientBooster):
     """This classifier boosts trees under the log loss, and takes the settings of `GradientBoostingRegressor`.
 
     With three classes or more, `estimators_` has a row for each round and a column for each class.
@@ -204,17 +228,3 @@ class GradientBoostingClassifier(_BoostedClassifier, _GradientBooster):
         random_state: Any = None,
     ) -> None:
         self._set_parameters(locals())
-
-    def decision_function(self, X: Any) -> Floats:
-        """Return each class's score. For two classes, return only the log odds of the second."""
-        x = self._encoded(X)
-        scores = self._boosted.totals(x)
-        return scores[:, 0] if self.n_trees_per_iteration_ == 1 else scores
-
-    def staged_decision_function(self, X: Any) -> Iterator[Floats]:
-        """Yield the scores after each round, with a column for each tree of a round, even if there is only one."""
-        x = self._encoded(X)
-        return self._boosted.staged_totals(x)
-
-    def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
-        return self._staged_answers(X)

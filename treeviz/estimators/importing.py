@@ -1,6 +1,9 @@
-"""This module converts a fitted scikit-learn tree to a treeviz tree. Start reading at `from_sklearn`."""
+"""This module converts a fitted model to a treeviz tree or ensemble. Start reading at `from_sklearn`."""
 
-from dataclasses import replace
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,58 +12,63 @@ from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import column_or_1d
 
-from treeviz import api
-from treeviz.arrays import Floats
-from treeviz.data.feature import CellFormat, Feature
+from treeviz.api import ensembles, trees
 from treeviz.data.rows import as_frame
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
-from treeviz.data.vectorizing import as_categories, whole_range
+from treeviz.data.target import Target
+from treeviz.engine.ensembles.ensemble import Combination
+from treeviz.engine.ensembles.fitted import FittedEnsemble
 from treeviz.engine.prediction import end_nodes
-from treeviz.engine.recipes import Recipe
-from treeviz.engine.routing import descend
-from treeviz.engine.settings import make_recipe
 from treeviz.engine.training import Training
-from treeviz.engine.tree import Node, Reason, Tree
+from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
+from treeviz.estimators import library_boosters, sklearn_models
+from treeviz.estimators.base import Model
 from treeviz.estimators.columns import DRAWN_COLUMNS, check_columns, without_repeats
 from treeviz.estimators.inputs import checked_target, checked_weights
-from treeviz.estimators.pipelines import Origin, origins
-from treeviz.estimators.questions import ImportedSplit, Prober
-from treeviz.estimators.recounting import recounted
-from treeviz.files.text import unique_names
-from treeviz.messages import msg, quoted, sentences
-from treeviz.numerics import TOLERANCE, leaders
+from treeviz.estimators.pipelines import origins
+from treeviz.estimators.recounting import OTHER_ROWS, counted_tree, member_training, member_tree, recipe_of
+from treeviz.explain.gradients import RecoveredBoosting
+from treeviz.importing.opening import score_trees
+from treeviz.importing.origins import Origin
+from treeviz.importing.probing import Prober
+from treeviz.importing.source import Columns, Nodes, SourceModel
+from treeviz.messages import Text, msg, sentences
 
-_CRITERIA = {"gini": "gini", "entropy": "entropy", "log_loss": "entropy"}
-_OTHER_ROWS = msg(
-    "X and y do not give the model's own counts, so its nodes cannot be worked out from them. Pass from_sklearn the "
-    "rows that the model was fitted on, and any sample_weight."
-)
+CHECKED_ROWS = 1_000  # An ensemble's answers are compared with the model's own on this many rows of X.
+_TOLERANCE = 1e-4  # of the largest answer, since XGBoost adds up in 32 bits
+_MISROUTED = msg("The model's way with row {row} of X cannot be shown. Pass the model alone, with the transformed X.")
+_BOOSTED = msg("Of the boosters that treeviz has not grown, only XGBoost's splits can be worked out again.")
 
 
-def _unwrapped(model: Any) -> tuple[list[Any], Any]:
-    """Take a search or a pipeline apart, and return the steps that prepare the rows, and the tree."""
+def unwrapped(model: Any) -> tuple[list[Any], Any]:
+    """Take a search or a pipeline apart, and return the steps that prepare the rows, and the model."""
     if hasattr(model, "best_estimator_"):
-        return _unwrapped(model.best_estimator_)
+        return unwrapped(model.best_estimator_)
     if isinstance(model, Pipeline):
         *steps, last = (step for _, step in model.steps)
-        inner, tree = _unwrapped(last)
-        return [step for step in (*steps, *inner) if step not in (None, "passthrough")], tree
-    name = type(model).__name__
-    if hasattr(model, "estimators_"):
-        raise TreevizError(msg("{model} has many trees. Pass one of its estimators_.", model=name))
-    if not hasattr(getattr(model, "tree_", None), "children_left") or model.n_outputs_ != 1:
-        fault = msg(
-            "from_sklearn needs a fitted scikit-learn decision tree with one target, which this {model} is not."
-        )
-        raise TreevizError(fault.given(model=name))
+        inner, model = unwrapped(last)
+        return [step for step in (*steps, *inner) if step not in (None, "passthrough")], model
     return [], model
+
+
+def column_names(first_step: Any, X: Any) -> list[Any]:
+    """Return the columns that a model or a pipeline was fitted on, or none if they had no names."""
+    if not (library := library_boosters.library_of(first_step)):
+        return list(getattr(first_step, "feature_names_in_", []))
+    booster = library_boosters.booster_of(first_step)
+    names = list((booster.feature_names if library == "xgboost" else booster.feature_name()) or [])
+    if names == [f"Column_{k}" for k in range(len(names))]:
+        return []
+    own = getattr(X, "columns", [])  # Both libraries keep names as text, and LightGBM's have no spaces.
+    spellings = {str(name).replace(" ", "_"): name for name in own} | {str(name): name for name in own}
+    return [spellings.get(name, name) for name in names]
 
 
 def _rows(first_step: Any, X: Any) -> pd.DataFrame:
     """Return X as a frame whose columns are in the model's order."""
-    names = list(getattr(first_step, "feature_names_in_", []))
+    names = column_names(first_step, X)
     if not isinstance(X, pd.DataFrame):
         frame = as_frame(X)
         is_same_width = frame.shape[1] == len(names)
@@ -70,89 +78,72 @@ def _rows(first_step: Any, X: Any) -> pd.DataFrame:
     return X[names] if names else X
 
 
-def _classes(model: Any, y: Any) -> np.ndarray | None:
-    """Return the model's classes. A forest's member knows only their positions in sorted order, so y names them."""
-    if not is_classifier(model):
-        return None
-    own, labels = model.classes_, np.unique(column_or_1d(y))
+def _check_shape(frame: pd.DataFrame, width: int, rows: int) -> None:
+    if frame.shape != (rows, width) or not rows:
+        fault = msg("X must have {count} columns, and a row for each value of y.", count=width)
+        raise TreevizError(sentences(fault, DRAWN_COLUMNS if frame.shape[1] > width else ""))
+
+
+def _classes(own: np.ndarray, y: Any) -> np.ndarray:
+    """Return the model's classes. If it knows only their positions in sorted order, y names them."""
+    labels = np.unique(column_or_1d(y))
     return labels if own.dtype.kind in "if" and np.array_equal(own, np.arange(len(labels))) else own
 
 
-def _column(name: str, cells: pd.Series, uses: list[Origin]) -> tuple[Feature, Floats]:
-    """Read a column as categories or as numbers, whichever the pipeline takes it for."""
-    ways = {origin.is_encoded for origin in uses if not origin.is_indicator}
-    if len(ways) > 1:
-        fault = msg("The pipeline takes {column} both as numbers and as categories, which one tree cannot show.")
-        raise TreevizError(fault.given(column=quoted(name)))
-    numbers = pd.to_numeric(cells, errors="coerce")
-    if ways == {True} or cells.dtype.kind == "b" or (not ways and numbers.count() < cells.count()):
-        declared = pd.Series([label for origin in uses for label in origin.declared], dtype=object).dropna()
-        feature, values = as_categories(name, cells.astype(object).infer_objects(), tuple(declared.infer_objects()))
-        is_text = cells.dtype.kind == "O" and not all(isinstance(label, bool) for label in feature.categories)
-        feature = replace(feature, cell_format=CellFormat(is_verbatim=is_text))
-    elif numbers.count() < cells.count():
-        fault = msg("The column {column} holds text, but the model takes numbers. Pass the whole pipeline.")
-        raise TreevizError(fault.given(column=quoted(name)))
-    else:
-        values = numbers.to_numpy(np.float64, na_value=np.nan)
-        feature = Feature(name, "number", whole=whole_range(values))
-    return replace(feature, names_missing=bool(np.isnan(values).any())), values
+@dataclass(frozen=True)
+class Fitted:
+    """`Fitted` holds a model taken out of its pipeline, with the user's rows."""
+
+    model: Any
+    steps: list[Any]
+    frame: pd.DataFrame
+    is_named: bool  # whether the first step takes a DataFrame
+    is_sparse: bool  # whether X was
+
+    @classmethod
+    def of(cls, model: Any, X: Any, rows: int) -> "Fitted":
+        steps, model = unwrapped(model)
+        first = steps[0] if steps else model
+        frame = _rows(first, X)
+        _check_shape(frame, getattr(first, "n_features_in_", frame.shape[1]), rows)
+        return cls(model, steps, frame, bool(column_names(first, X)), hasattr(X, "tocsr"))
+
+    def model_input(self, rows: Any) -> Any:
+        """Return some of the rows as the pipeline hands them to the model."""
+        given: Any = self.frame.iloc[rows]
+        if self.is_sparse:
+            given = given.astype(pd.SparseDtype(float, 0)).sparse.to_coo().tocsr()
+        elif not self.is_named and (self.steps or not library_boosters.library_of(self.model)):
+            given = given.to_numpy()
+        for step in self.steps:
+            given = step.transform(given)
+        return given
+
+    def prober(self, nodes: Sequence[Nodes], columns: Columns) -> Prober:
+        frame, places, repeating = without_repeats(self.frame)
+        sources = list(map(Origin, places))
+        for step in self.steps:
+            sources = origins(step, sources)
+        if len(sources) != columns.width:
+            _check_shape(self.frame, columns.width, len(frame))
+        return Prober(nodes, columns, [*repeating, *self.steps], sources, frame, self.is_named)
+
+    def with_target(self, y: Any, target: Target) -> pd.DataFrame:
+        """Return the rows as one table, to open in the app."""
+        frame = without_repeats(self.frame)[0].drop(columns=target.name, errors="ignore")
+        return frame.assign(**{target.name: np.asarray(y).ravel()})
 
 
-def _table(model: Any, prober: Prober, y: Any) -> Table:
-    uses: list[list[Origin]] = [[] for _ in prober.frame.columns]
-    for origin in dict.fromkeys(prober.origins):
-        uses[origin.column].append(origin)
-    names = unique_names(prober.frame.columns)[0]
-    features, x = zip(*(_column(names[k], prober.frame.iloc[:, k], uses[k]) for k in prober.columns), strict=True)
-    target, values = checked_target(y, _classes(model, y))
-    return Table(Schema(features, target), np.array(x), values, np.arange(len(values)))
+def _table(prober: Prober, y: Any, classes: np.ndarray | None) -> Table:
+    (features, x), (target, values) = prober.encoded, checked_target(y, classes)
+    return Table(Schema(features, target), x, values, np.arange(len(values)))
 
 
-def _recipe(model: Any, schema: Schema) -> Recipe:
-    weights = getattr(model, "class_weight", None)
-    if isinstance(weights, dict):
-        labels = zip(model.classes_.tolist(), schema.classes, strict=True)
-        weights = {label: weights[own] for own, label in labels if own in weights}
-    criterion = _CRITERIA.get(model.criterion, "squared_error")
-    limits = {
-        "min_samples_leaf": max(1, model.min_samples_leaf),
-        "min_weight_fraction_leaf": model.min_weight_fraction_leaf,
-    }
-    return make_recipe(schema, "cart", criterion=criterion, class_weight=weights, **limits)
-
-
-def _shares(values: Floats) -> Floats:
-    """Return the class shares. scikit-learn lets rounding break a tie, so such a lead is widened to count here too."""
-    if leaders(values).argmax() != values.argmax():
-        values[values.argmax()] *= 1 + 10 * TOLERANCE
-    return values / values.sum()
-
-
-def _tree(model: Any, training: Training, questions: dict[int, ImportedSplit]) -> Tree:
-    """Build the tree with the model's own counts, and its own numbering of the nodes."""
-    source, schema, nodes = model.tree_, training.table.schema, []
-    columns = (source.n_node_samples, source.weighted_n_node_samples, source.impurity)
-    branches = list(zip(source.children_left.tolist(), source.children_right.tolist(), strict=True))
-    for index, (rows, weight, impurity) in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
-        values = source.value[index, 0].copy()
-        answer, spread = (_shares(values), 0.0) if schema.classes else (values, max(0.0, impurity) ** 0.5)
-        node = Node(rows, weight, tuple(answer.tolist()), spread, Reason.IMPORTED)
-        if index in questions:
-            split, is_swapped = questions[index]
-            node = node._replace(split=split, children=branches[index][:: -1 if is_swapped else 1])
-        nodes.append(node._replace(reason=Reason.PURE) if index not in questions and impurity <= 0 else node)
-    statistic: Any = "median" if model.criterion == "absolute_error" else "mean"
-    return Tree(schema, training.recipe, tuple(nodes), statistic=statistic)
-
-
-def _check(model: Any, tree: Tree, table: Table, prepared: Any) -> None:
+def _check_tree(model: Any, tree: Tree, table: Table, leaves: np.ndarray) -> None:
     """Check that every row ends in the model's own leaf, and that classes which were named from y fit each leaf."""
-    leaves = model.tree_.apply(prepared)
     misrouted = np.flatnonzero(end_nodes(tree, table.x) != leaves)
     if len(misrouted):
-        fault = msg("The model's way with row {row} of X cannot be shown. Pass the tree alone, with the transformed X.")
-        raise TreevizError(fault.given(row=int(misrouted[0])))
+        raise TreevizError(_MISROUTED.given(row=int(misrouted[0])))
     if table.schema.classes and list(table.schema.classes) != model.classes_.tolist():
         is_met = np.zeros(tree.answers.shape, dtype=bool)
         is_met[leaves, table.labels] = True
@@ -160,45 +151,83 @@ def _check(model: Any, tree: Tree, table: Table, prepared: Any) -> None:
             raise TreevizError(msg("The classes of y are not the model's. Pass the y that it was fitted on."))
 
 
-def _with_spreads(tree: Tree, training: Training) -> Tree:
-    """Compute each node's spread from its rows, since the model's impurity is a variance under only some criteria."""
-    frontiers = (frontier for frontier, _ in descend(tree, training.table.x, training.root))
-    spreads = (zip(each.nodes.tolist(), training.summary(each).spreads.tolist(), strict=True) for each in frontiers)
-    return tree.changed({index: tree.nodes[index]._replace(spread=s) for some in spreads for index, s in some})
+def _coded(prober: Prober, given: Any) -> Any:
+    """Return the model's input as the numbers that its trees compare."""
+    if hasattr(given, "tocsr"):
+        return given.tocsr()
+    return np.column_stack([prober.coded(cells, k) for k, (_, cells) in enumerate(pd.DataFrame(given).items())])
 
 
-def from_sklearn(model: Any, X: Any, y: Any, *, sample_weight: Any = None) -> api.Tree:
-    """Convert a fitted decision tree, given the rows that it was fitted on, to a treeviz tree that answers alike.
-
-    It may be a forest's member, the best of a search, or the end of a Pipeline, whose splits are then given in the
-    columns and units of X.
-    """
-    steps, model = _unwrapped(model)
-    first = steps[0] if steps else model
-    frame = _rows(first, X)
-    width = getattr(first, "n_features_in_", frame.shape[1])
-    if frame.shape != (len(y), width):
-        fault = msg("X must have {count} columns, and a row for each value of y.", count=width)
-        raise TreevizError(sentences(fault, DRAWN_COLUMNS if frame.shape[1] > width else ""))
-    frame, places, repeating = without_repeats(frame)
-    sources = list(map(Origin, places))
-    for step in steps:
-        sources = origins(step, sources)
-    prober = Prober(model.tree_, [*repeating, *steps], sources, frame, hasattr(first, "feature_names_in_"))
-    table = _table(model, prober, y)
-    given = Training(table, _recipe(model, table.schema), checked_weights(sample_weight, len(table)))
-    tree = _tree(model, given, prober.questions(table.schema.features, table.x))
-    prepared = prober.prepared(frame)
-    _check(model, tree, table, prepared)
-    training = recounted(given, tree, model.random_state)
+def _tree(fitted: Fitted, y: Any, sample_weight: Any) -> trees.Tree:
+    model = fitted.model
+    prober = fitted.prober([sklearn_models.tree_nodes(model)], sklearn_models.columns_of(model))
+    table = _table(prober, y, _classes(model.classes_, y) if is_classifier(model) else None)
+    given = Training(table, recipe_of(model, table.schema), checked_weights(sample_weight, len(table)))
+    statistic: Any = "median" if model.criterion == "absolute_error" else "mean"
+    tree = Tree(table.schema, given.recipe, tuple(prober.restated()[0]), statistic=statistic)
+    coded = _coded(prober, fitted.model_input(slice(None))).astype(np.float32)
+    _check_tree(model, tree, table, model.tree_.apply(coded))
+    tree, training = counted_tree(model, tree, given)
     if training is None:
-        check_columns(model, prepared)
-    if training is None and table.schema.classes and getattr(model, "monotonic_cst", None) is not None:
-        raise TreevizError(msg("monotonic_cst has changed the model's probabilities, so its counts cannot be shown."))
-    if not table.schema.classes and (training or model.criterion in ("absolute_error", "poisson")):
-        tree = _with_spreads(tree, training or given)
-    if training is None and not table.schema.classes and tree.statistic == "mean":
-        tree = replace(tree, statistic="other")
-    is_weighted = training.has_fractional_weights if training else any(node.weight % 1 for node in tree.nodes)
-    tree = replace(tree, has_fractional_weights=is_weighted).compacted()
-    return api.Tree(tree, training or _OTHER_ROWS, counted=None if tree.statistic == "mean" else table)
+        check_columns(model, coded)
+    counted, frame = None if tree.statistic == "mean" else table, fitted.with_target(y, table.schema.target)
+    return trees.Tree(tree, training or OTHER_ROWS, counted=counted, frame=frame)
+
+
+def _check_ensemble(fitted: Fitted, prober: Prober, model: FittedEnsemble, table: Table) -> None:
+    """Check that the ensemble answers as the model does."""
+    rows = np.unique(np.linspace(0, len(table) - 1, CHECKED_ROWS).astype(int))
+    given, ours = fitted.model_input(rows), model.answers(table.x[:, rows])
+    with warnings.catch_warnings(action="ignore"):
+        if library_boosters.library_of(fitted.model):
+            theirs = library_boosters.answers(fitted.model, _coded(prober, given))
+        else:
+            theirs = getattr(fitted.model, "predict_proba" if model.schema.classes else "predict")(given)
+    theirs = theirs.reshape(len(rows), -1)
+    if theirs.shape != ours.shape:  # A bare booster gives the second class's probability alone, or else the class.
+        ours = ours[:, 1:] if len(model.start) == 1 else ours.argmax(axis=1)[:, None]
+    is_same = np.isclose(ours, theirs, rtol=0, atol=_TOLERANCE * np.abs(theirs).max()).all(axis=1)
+    if not is_same.all():
+        raise TreevizError(_MISROUTED.given(row=int(rows[is_same.argmin()])))
+
+
+def source_of(fitted: Fitted) -> SourceModel:
+    if library_boosters.library_of(fitted.model):
+        return library_boosters.read(fitted.model, fitted.model_input(slice(None) if not fitted.steps else [0]))
+    return sklearn_models.read(fitted.model)
+
+
+def _ensemble(fitted: Fitted, y: Any, sample_weight: Any) -> ensembles.Ensemble:
+    source = source_of(fitted)
+    prober, own = fitted.prober(source.trees, source.columns), getattr(fitted.model, "classes_", None)
+    table = _table(
+        prober, y, _classes(np.arange(source.classes) if own is None else own, y) if source.classes else None
+    )
+    weights, nodes = checked_weights(sample_weight, len(table)), prober.restated()
+    trainings: list[Callable[[], Training] | Text]
+    if source.assembly.combination is Combination.SUM:
+        members, trainings = score_trees(nodes, table.schema.features), [_BOOSTED] * len(nodes)
+    else:
+        estimators = fitted.model.estimators_
+        members = tuple(member_tree(*each, table.schema) for each in zip(estimators, nodes, strict=True))
+        pairs = zip(estimators, members, strict=True)
+        trainings = [partial(member_training, member, tree, table, weights) for member, tree in pairs]
+    model = FittedEnsemble(members, table.schema, source.assembly, source.title, source.xgboost)
+    _check_ensemble(fitted, prober, model, table)
+    if model.xgboost:
+        recovered = RecoveredBoosting(model, table, weights)
+        trainings = [partial(recovered.training, member) for member in range(len(members))]
+    return ensembles.Ensemble(model, trainings, fitted.with_target(y, table.schema.target))
+
+
+def from_sklearn(model: Any, X: Any, y: Any, *, sample_weight: Any = None) -> trees.Tree | ensembles.Ensemble:
+    """Convert a fitted tree to a `Tree`, or a fitted forest or booster to an `Ensemble`, that answers alike.
+
+    The model may be scikit-learn's, XGBoost's or LightGBM's, the best of a search, or the end of a Pipeline, whose
+    splits are then given in the columns and units of X. To explain the splits, X and y must be what it was fitted on.
+    """
+    if isinstance(model, Model):
+        return model._as_treeviz()
+    fitted = Fitted.of(model, X, len(y))
+    is_one_tree = sklearn_models.is_tree(fitted.model) and fitted.model.n_outputs_ == 1
+    return (_tree if is_one_tree else _ensemble)(fitted, y, sample_weight)

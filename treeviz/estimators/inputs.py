@@ -1,5 +1,6 @@
-"""These functions check the y and the sample weights that an estimator is given."""
+"""These functions check the y, the sample weights and the limits that an estimator is given."""
 
+from math import ceil
 from numbers import Real
 from typing import Any
 
@@ -51,3 +52,10 @@ def checked_weights(sample_weight: Any, rows: int) -> Floats | None:
     if weights.max() < 1 / MAX_WEIGHT:
         raise TreevizError(msg("Every sample_weight is zero, or all but zero. Give some row a weight."))
     return weights
+
+
+def with_counts_of_rows(settings: dict[str, Any], rows: int) -> dict[str, Any]:
+    """Turn a limit that is given as a share of the rows into a count, as scikit-learn does."""
+    least = {"min_samples_split": 2, "min_samples_leaf": 1}
+    shares = {name: value for name in least if isinstance(value := settings.get(name), float) and 0 < value <= 1}
+    return settings | {name: max(least[name], ceil(share * rows)) for name, share in shares.items()}

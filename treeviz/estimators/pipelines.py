@@ -1,7 +1,7 @@
 """This module traces each column that a pipeline hands to its tree back to one of the user's columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils import _safe_indexing
 
 from treeviz.errors import TreevizError
+from treeviz.importing.origins import Origin
 from treeviz.messages import msg
 
 # Each of these transforms a column by itself, and keeps its values in order.
@@ -21,17 +22,6 @@ _SCALERS = (
     *(preprocessing.StandardScaler, preprocessing.MinMaxScaler, preprocessing.MaxAbsScaler, preprocessing.RobustScaler),
     *(preprocessing.PowerTransformer, preprocessing.QuantileTransformer, preprocessing.Binarizer),
 )
-
-
-@dataclass(frozen=True)
-class Origin:
-    """An origin names the user's column behind one of the model's, and says what the pipeline has done to it."""
-
-    column: int  # its position in the user's table
-    is_scaled: bool = False
-    is_encoded: bool = False  # its values were taken as categories
-    is_indicator: bool = False  # it says only whether the value is missing
-    declared: tuple[Any, ...] = ()  # the categories that the user listed for an encoder
 
 
 def cannot_show(step: Any) -> TreevizError:
@@ -55,12 +45,9 @@ def _encoded(encoder: Any, inputs: list[Origin]) -> list[Origin]:
     if any(origin.is_scaled and not origin.is_encoded for origin in inputs):
         raise cannot_show(encoder)
     widths = _one_hot_widths(encoder) if isinstance(encoder, preprocessing.OneHotEncoder) else [1] * len(inputs)
-    declared = [()] * len(inputs) if isinstance(encoder.categories, str) else map(tuple, encoder.categories)
-    return [
-        origin if origin.is_indicator or origin.is_encoded else replace(origin, is_encoded=True, declared=labels)
-        for origin, width, labels in zip(inputs, widths, declared, strict=True)
-        for _ in range(width)
-    ]
+    declared = [()] * len(inputs) if isinstance(encoder.categories, str) else encoder.categories
+    encoded = map(Origin.encoded, inputs, encoder.categories_, declared)
+    return [origin for origin, width in zip(encoded, widths, strict=True) for _ in range(width)]
 
 
 def _imputed(imputer: Any, inputs: list[Origin]) -> list[Origin]:
@@ -68,7 +55,9 @@ def _imputed(imputer: Any, inputs: list[Origin]) -> list[Origin]:
         raise cannot_show(imputer)  # it would lift one number out of its place among the others
     is_kept = ~pd.isna(imputer.statistics_) | imputer.keep_empty_features
     marked = imputer.indicator_.features_ if imputer.add_indicator else ()
-    return [*(inputs[k] for k in np.flatnonzero(is_kept)), *(replace(inputs[k], is_indicator=True) for k in marked)]
+    fills = imputer.statistics_ if imputer.strategy == "constant" else [None] * len(inputs)
+    filled = (replace(inputs[k], filled_with=fills[k]) for k in np.flatnonzero(is_kept))
+    return [*filled, *(replace(inputs[k], is_indicator=True) for k in marked)]
 
 
 def _side_by_side(transformer: Any, inputs: list[Origin]) -> Iterator[Origin]:

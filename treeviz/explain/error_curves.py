@@ -8,7 +8,7 @@ import numpy as np
 from treeviz.arrays import Floats
 from treeviz.data.table import Table
 from treeviz.data.target import Measure
-from treeviz.engine.ensembles.ensemble import Boosting, Ensemble
+from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, GrownEnsemble
 from treeviz.engine.ensembles.forest import Forest
 from treeviz.engine.evaluation import FOLDS, FoldScores, fold_predictions, folds
 from treeviz.engine.prediction import predict
@@ -18,7 +18,7 @@ from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.numerics import TOLERANCE
 
-Booster = Callable[[Training, Boosting, Progress], Ensemble]
+Booster = Callable[[Training, Boosting, Progress], GrownEnsemble]
 
 
 def by_round(model: Ensemble, table: Table, measure: Measure, progress: Progress) -> Floats:
@@ -36,7 +36,7 @@ class ErrorCurves:
 
     @classmethod
     def of(
-        cls, boost: Booster, model: Ensemble, settings: Boosting, test: Table | None, seed: int, progress: Progress
+        cls, boost: Booster, model: GrownEnsemble, settings: Boosting, test: Table | None, seed: int, progress: Progress
     ) -> "ErrorCurves":
         def errors(fitted: Ensemble, table: Table, step: int) -> Floats:
             curve = by_round(fitted, table, fitted.schema.target.mean_error, lambda _: progress(step / steps))

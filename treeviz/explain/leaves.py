@@ -138,7 +138,7 @@ class Leaves:
             positive = _rarest(tree.nodes[0].counts) if training is None else rarer_class(training)
         own = Tally.of_nodes(tree, positive) if training is None else Tally.of(tree, training, positive)
         tested = None if test is None else Tally.of(tree, test, positive)
-        has_levels = training is not None or tree.statistic == "mean"
+        has_levels = tree.statistic == "mean" or (training is not None and tree.statistic != "score")
         return cls(tree, positive, own, tested, training is None and tree.is_weighted, has_levels)
 
     @property

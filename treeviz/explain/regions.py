@@ -13,7 +13,7 @@ from treeviz.arrays import Floats
 from treeviz.data.table import Table
 from treeviz.data.target import Target
 from treeviz.engine import prediction
-from treeviz.engine.ensembles.ensemble import Ensemble
+from treeviz.engine.ensembles.ensemble import Ensemble, GrownEnsemble
 from treeviz.engine.progress import Progress, watched_as_made
 from treeviz.engine.splits import Threshold
 from treeviz.engine.tree import Tree
@@ -122,7 +122,7 @@ def staged_regions(model: Ensemble, cells: Cells) -> Iterator[Regions]:
 
 
 def beside_one_tree(
-    model: Ensemble, single: Tree, features: tuple[int, ...], progress: Progress
+    model: GrownEnsemble, single: Tree, features: tuple[int, ...], progress: Progress
 ) -> tuple[Regions, ...]:
     """Return the regions of a single tree and then the ensemble's after each round, all on the same cells."""
     table = model.whole.table

@@ -11,11 +11,13 @@ from treeviz.engine.editing import root_only, split_at
 from treeviz.engine.ensembles.adaboost import AdaBoost, Reweighting
 from treeviz.engine.ensembles.gradient_boosting import Correction, GradientBoosting, mean_loss
 from treeviz.engine.ensembles.losses import LogLoss
+from treeviz.engine.ensembles.xgboost import XGBoost, hessians
 from treeviz.engine.prediction import Visits, answers, end_nodes
 from treeviz.engine.progress import Progress, silent, watched_as_made
 from treeviz.engine.splits import Interval, Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.explain.gradients import GradientReport
 from treeviz.explain.regions import thresholds_on
 from treeviz.lazy import cached_property
 
@@ -172,6 +174,20 @@ class GradientRound:
         return list(map(Piece, intervals, (after - step).tolist(), step.tolist(), after.tolist()))
 
 
+@dataclass(frozen=True, eq=False)
+class XGBoostRound(GradientRound):
+    @property
+    def gradients(self) -> Floats:
+        return -self.residuals + 0.0
+
+    @property
+    def hessians(self) -> Floats:
+        return hessians(self.model.loss, self.update.before)[:, self.output]
+
+    def report(self, node: int) -> GradientReport:
+        return GradientReport(self.training, self.tree, node)
+
+
 Round = AdaBoostRound | GradientRound
 
 
@@ -184,7 +200,8 @@ def _adaboost_rounds(model: AdaBoost) -> Iterator[Round]:
 
 
 def _gradient_rounds(model: GradientBoosting, output: int) -> Iterator[Round]:
-    return (GradientRound(model, number, update, output) for number, update in enumerate(model.rounds(), 1))
+    kind = XGBoostRound if isinstance(model, XGBoost) else GradientRound
+    return (kind(model, number, update, output) for number, update in enumerate(model.rounds(), 1))
 
 
 def rounds_of(model: AdaBoost | GradientBoosting, output: int = 0, progress: Progress = silent) -> tuple[Round, ...]:

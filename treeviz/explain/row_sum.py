@@ -6,7 +6,7 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.table import Table
-from treeviz.engine.ensembles.ensemble import Ensemble
+from treeviz.engine.ensembles.ensemble import Ensemble, GrownEnsemble
 from treeviz.engine.prediction import end_nodes
 from treeviz.engine.progress import Progress, watched
 
@@ -27,7 +27,10 @@ class RowSum:
         return cls(model, row, np.array(terms), leaves)
 
     @property
-    def is_unseen(self) -> bool:
+    def is_unseen(self) -> bool | None:
+        """Tell whether the trees were grown without this row, if that is known."""
+        if not isinstance(self.model, GrownEnsemble):
+            return None
         return self.row.positions.item() not in self.model.whole.table.positions
 
     @property

@@ -1,11 +1,12 @@
 """This module saves a tree as JSON, without its training rows, and opens such a file again."""
 
 import json
+from collections.abc import Container
 from typing import Any, assert_never
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
@@ -14,7 +15,7 @@ from treeviz.engine.splits import Partition, Presence, Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.export.programs import with_original_names
-from treeviz.export.saved_format import FORMAT, ColumnRecord, NodeRecord, RenamingRecord, TreeRecord
+from treeviz.export.saved_format import FORMAT, ColumnRecord, MemberRecord, NodeRecord, RenamingRecord, TreeRecord
 from treeviz.export.saved_reading import read_tree
 from treeviz.messages import msg
 
@@ -48,6 +49,7 @@ def _column_record(column: Feature) -> ColumnRecord:
         spellings=dict(cells.spellings),
         drops_text=bool(cells.drops_text),
         verbatim=bool(cells.is_verbatim),
+        booleans=bool(cells.takes_booleans),
         names_missing=bool(original.names_missing),
         span=list(original.span) if original.span else None,
         ordered=bool(original.is_ordinal),
@@ -68,7 +70,7 @@ def _with_split(record: NodeRecord, schema: Schema, split: Split) -> NodeRecord:
         case Presence():
             return replace(record, presence=True)
         case Threshold():
-            return replace(record, threshold=split.value, shown=split.shown, slack=split.slack)
+            return replace(record, threshold=split.value, shown=split.shown, slack=split.slack, strict=split.is_strict)
         case Partition():
             groups = list(split.groups)
             if split.has_rest:
@@ -96,25 +98,29 @@ def _node_record(tree: Tree, index: int) -> NodeRecord:
     return _with_split(record, schema, node.split)
 
 
-def _tree_record(tree: Tree) -> TreeRecord:
+def column_records(schema: Schema, used: Container[int]) -> tuple[ColumnRecord, list[ColumnRecord]]:
+    """Return the records of the target and of the features."""
+    features = enumerate(schema.features)
+    return _column_record(schema.target), [
+        _column_record(feature) if index in used else _unused_column_record(feature) for index, feature in features
+    ]
+
+
+def member_record(tree: Tree) -> MemberRecord:
+    """Return the record of a tree without its columns."""
     original = with_original_names(tree)
     settings = {name: getattr(original.recipe, name) for name in SETTINGS}
     if isinstance(original.recipe.class_weight, tuple):
         settings["class_weight"] = [list(pair) for pair in original.recipe.class_weight]
+    nodes = [_node_record(original, index) for index in range(len(tree))]
+    return MemberRecord(tree.recipe.algorithm, settings, nodes, bool(tree.has_fractional_weights), tree.statistic)
+
+
+def _tree_record(tree: Tree) -> TreeRecord:
+    target, features = column_records(tree.schema, tree.features_used)
+    original, own = tree.schema.original, asdict(member_record(tree))
     return TreeRecord(
-        format=FORMAT,
-        algorithm=tree.recipe.algorithm,
-        settings=settings,
-        target=_column_record(tree.schema.target),
-        features=[
-            _column_record(feature) if index in tree.features_used else _unused_column_record(feature)
-            for index, feature in enumerate(tree.schema.features)
-        ],
-        nodes=[_node_record(original, index) for index in range(len(tree))],
-        fractional_weights=bool(tree.has_fractional_weights),
-        statistic=tree.statistic,
-        width=original.schema.width,
-        count=original.schema.count,
+        format=FORMAT, target=target, features=features, width=original.width, count=original.count, **own
     )
 
 
@@ -123,9 +129,13 @@ def _plain_value(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else str(value)
 
 
+def as_builtins(record: msgspec.Struct) -> dict[str, Any]:
+    return msgspec.to_builtins(record, enc_hook=_plain_value)
+
+
 def to_dict(tree: Tree) -> dict[str, Any]:
     """Return the saved form of a tree. Every name in it is the file's, except under a column's `renamed`."""
-    return msgspec.to_builtins(_tree_record(tree), enc_hook=_plain_value)
+    return as_builtins(_tree_record(tree))
 
 
 def to_json(tree: Tree) -> str:
@@ -133,17 +143,24 @@ def to_json(tree: Tree) -> str:
     return json.dumps(to_dict(tree), ensure_ascii=False, indent=1, allow_nan=False) + "\n"
 
 
-def from_json(content: bytes) -> Tree:
-    """Open a saved tree of the current format or of any earlier one."""
+def parsed(content: bytes) -> object:
     try:
         document = json.loads(content)  # unlike msgspec's decoder, it accepts a byte order mark and UTF-16
         msgspec.json.encode(document)  # refuses half of a surrogate pair, which is no text, though `loads` takes it
     except (ValueError, RecursionError):
         raise TreevizError(msg("The file is not a saved tree, or it is damaged: it is not valid JSON.")) from None
-    version = document.get("format") if isinstance(document, dict) else None
-    if type(version) is not int or version < 1:
+    return document
+
+
+def of_known_format(document: object) -> dict[str, Any]:
+    """Return a parsed file, if it has the current format or any earlier one."""
+    if not isinstance(document, dict) or type(version := document.get("format")) is not int or version < 1:
         raise TreevizError(msg("The file is not a saved tree: it has no format number."))
     if version > FORMAT:
         fault = msg("The tree is saved in format {version}, which is newer than this treeviz. Upgrade treeviz.")
         raise TreevizError(fault.given(version=version))
-    return read_tree(document)
+    return document
+
+
+def from_json(content: bytes) -> Tree:
+    return read_tree(of_known_format(parsed(content)))

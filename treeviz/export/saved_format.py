@@ -1,4 +1,4 @@
-"""These records define the JSON of a saved tree, which docs/library.md describes key by key.
+"""These records define the JSON of a saved tree or ensemble, which docs/library.md describes key by key.
 
 The fields are written in the order in which they stand here, and a field that has its default is left out. A new format
 has only ever added keys, so the same records read every format. Keys that they do not know are ignored.
@@ -10,6 +10,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from treeviz.data.feature import Kind
+from treeviz.engine.ensembles.ensemble import Combination
+from treeviz.engine.ensembles.links import LinkFunction
 from treeviz.engine.tree import Reason, Statistic
 from treeviz.files import limits
 
@@ -50,6 +52,7 @@ class ColumnRecord(Struct, omit_defaults=True):
     spellings: dict[str, str] = {}
     drops_text: bool = False
     verbatim: bool = False
+    booleans: bool = False
     names_missing: bool = False
     span: Annotated[list[Number], Meta(min_length=2, max_length=2)] | None = None
     ordered: bool = False
@@ -73,6 +76,7 @@ class NodeRecord(Struct, omit_defaults=True, kw_only=True):
     threshold: Number | None = None
     shown: Number | None = None
     slack: Number | None = None
+    strict: bool = False
     categories: list[list[Category]] | None = None
     rest: bool | None = None
     ties: list[str] | None = None
@@ -91,3 +95,41 @@ class TreeRecord(Struct, omit_defaults=True):
     statistic: Statistic = "mean"
     width: Annotated[int, Meta(ge=0, le=limits.COLUMNS)] = 0
     count: str | None = None
+
+
+class MemberRecord(Struct, omit_defaults=True):
+    """A tree of an ensemble has the keys of a saved tree, less those that the ensemble holds for all its trees."""
+
+    algorithm: str
+    settings: dict[str, Any]
+    nodes: Annotated[list[NodeRecord], Meta(min_length=1)]
+    fractional_weights: bool = False
+    statistic: Statistic = "mean"
+
+
+class LinkRecord(Struct, omit_defaults=True):
+    function: LinkFunction
+    scored: list[Count] = []
+    scale: Number = 1.0
+
+
+class XGBoostRecord(Struct):
+    scale_pos_weight: Amount
+    gamma: Amount
+    min_child_weight: Amount
+
+
+class EnsembleRecord(Struct, omit_defaults=True):
+    """This record is the whole file of an ensemble. Its `trees` tell it from that of one tree."""
+
+    format: int
+    title: Annotated[str, Meta(max_length=100)]
+    target: ColumnRecord
+    features: Annotated[list[ColumnRecord], Meta(min_length=1, max_length=limits.COLUMNS)]
+    combination: Combination
+    start: Annotated[list[Number], Meta(min_length=1, max_length=limits.CLASSES)]
+    link: LinkRecord
+    factors: list[Number]
+    trees: Annotated[list[MemberRecord], Meta(min_length=1)]
+    score: str | None = None  # the name of what a booster's trees predict
+    xgboost: XGBoostRecord | None = None

@@ -20,7 +20,16 @@ from treeviz.engine.splits import Partition, Presence, Split, Threshold
 from treeviz.engine.tree import Node, Tree
 from treeviz.errors import TreevizError
 from treeviz.export.programs import with_names_of
-from treeviz.export.saved_format import MAX_NUMBER, Category, ColumnRecord, NodeRecord, Number, TreeRecord
+from treeviz.export.saved_format import (
+    MAX_NUMBER,
+    Category,
+    ColumnRecord,
+    EnsembleRecord,
+    MemberRecord,
+    NodeRecord,
+    Number,
+    TreeRecord,
+)
 from treeviz.files.dates import Calendar
 from treeviz.messages import Text, msg, quoted, sentences
 
@@ -31,7 +40,8 @@ _MIN_SECONDS, _MAX_SECONDS = (EPOCH.min - EPOCH).total_seconds(), (EPOCH.max - E
 _WEIGHT_TOLERANCE = 1e-6
 
 _MISSING = msg("A value is missing there.")
-_INVALID = msg("The value there has the wrong type, or is not allowed.")
+INVALID = msg("The value there has the wrong type, or is not allowed.")
+_UNEVEN_WEIGHTS = msg("The weights of its children do not add up to its own.")
 _SAME_NAME = msg("Two features have the same name.")
 
 
@@ -40,7 +50,7 @@ def _damaged(place: str, fault: Text) -> TreevizError:
     return TreevizError(sentences(where, fault, msg("Save the tree again.")))
 
 
-def _require(condition: bool, place: str, fault: Text) -> None:
+def require(condition: bool, place: str, fault: Text) -> None:
     if not condition:
         raise _damaged(place, fault)
 
@@ -58,7 +68,7 @@ def _refusal(error: msgspec.ValidationError) -> TreevizError:
     missing = re.match(r"Object.*required field `(\w+)`", str(error))
     if missing:
         return _damaged(f"{place}.{missing[1]}".removeprefix("."), _MISSING)
-    return _damaged(place, _INVALID)
+    return _damaged(place, INVALID)
 
 
 def _migrate_strays(column: ColumnRecord) -> None:
@@ -79,18 +89,19 @@ def _cell_format(record: ColumnRecord) -> CellFormat:
         spellings=tuple(record.spellings.items()),
         drops_text=record.drops_text,
         is_verbatim=record.verbatim,
+        takes_booleans=record.booleans,
     )
 
 
 def _feature(record: ColumnRecord, place: str) -> Feature:
     labels, edges = record.categories or [], record.edges or []
     if labels:
-        _require(record.kind == "category", f"{place}.kind", msg("A column of this type has no categories."))
-        _require(all(isinstance(k, str) or abs(k) <= MAX_NUMBER for k in labels), f"{place}.categories", _INVALID)
-        _require(len(set(labels)) == len(labels), f"{place}.categories", msg("A category is listed twice."))
+        require(record.kind == "category", f"{place}.kind", msg("A column of this type has no categories."))
+        require(all(isinstance(k, str) or abs(k) <= MAX_NUMBER for k in labels), f"{place}.categories", INVALID)
+        require(len(set(labels)) == len(labels), f"{place}.categories", msg("A category is listed twice."))
     if edges:
         do_fit = len(edges) == len(labels) - 1 and edges == sorted(edges)
-        _require(do_fit, f"{place}.edges", msg("The edges do not fit the bins."))
+        require(do_fit, f"{place}.edges", msg("The edges do not fit the bins."))
     return Feature(
         name=record.name,
         kind=record.kind,
@@ -104,13 +115,13 @@ def _feature(record: ColumnRecord, place: str) -> Feature:
     )
 
 
-def _original_schema(record: TreeRecord) -> Schema:
+def original_schema(record: TreeRecord | EnsembleRecord) -> Schema:
     """Return the columns under the names that their file has."""
     features = tuple(_feature(column, f"features[{k}]") for k, column in enumerate(record.features))
     target = Target.from_feature(_feature(record.target, "target"))
-    _require(bool(target.categories) or not target.is_categorical, "target.categories", _MISSING)
-    schema = Schema(features, target, record.width, record.count)
-    _require(len(set(schema.names)) == len(features), "features", _SAME_NAME)
+    require(bool(target.categories) or not target.is_categorical, "target.categories", _MISSING)
+    schema = Schema(features, target)
+    require(len(set(schema.names)) == len(features), "features", _SAME_NAME)
     return schema
 
 
@@ -120,19 +131,19 @@ def _renamed(feature: AnyFeature, record: ColumnRecord, place: str) -> AnyFeatur
     name = feature.name if record.renamed.name is None else record.renamed.name
     labels = feature.categories if record.renamed.categories is None else tuple(record.renamed.categories)
     do_fit = len(set(labels)) == len(labels) == len(feature.categories)
-    _require(do_fit, f"{place}.renamed.categories", msg("The new names do not fit the column's categories."))
+    require(do_fit, f"{place}.renamed.categories", msg("The new names do not fit the column's categories."))
     return feature.renamed(name, labels)
 
 
-def _renamed_schema(original: Schema, record: TreeRecord) -> Schema:
+def renamed_schema(original: Schema, record: TreeRecord | EnsembleRecord) -> Schema:
     """Return the columns under the user's own names."""
     features = tuple(_renamed(each, record.features[k], f"features[{k}]") for k, each in enumerate(original.features))
     schema = replace(original, features=features, target=_renamed(original.target, record.target, "target"))
-    _require(len(set(schema.names)) == len(features), "features", _SAME_NAME)
+    require(len(set(schema.names)) == len(features), "features", _SAME_NAME)
     return schema
 
 
-class _NodeReader:
+class NodeReader:
     """A saved node names its features and categories. This reader turns those names into positions in a schema."""
 
     def __init__(self, schema: Schema) -> None:
@@ -154,11 +165,11 @@ class _NodeReader:
     def _threshold(self, record: NodeRecord, position: int, place: str) -> Threshold:
         value = _required(record.threshold, f"{place}.threshold")
         shown, slack = _required(record.shown, f"{place}.shown"), _required(record.slack, f"{place}.slack")
-        split = Threshold(position, value, shown, slack, record.missing)
+        split = Threshold(position, value, shown, slack, record.missing, record.strict)
         is_date = self.schema.features[position].is_date
         low, high = (_MIN_SECONDS, _MAX_SECONDS) if is_date else (-MAX_NUMBER, MAX_NUMBER)
-        _require(low <= split.bound <= high, f"{place}.threshold", _INVALID)
-        _require(low <= shown <= high, f"{place}.shown", _INVALID)
+        require(low <= split.bound <= high, f"{place}.threshold", INVALID)
+        require(low <= shown <= high, f"{place}.shown", INVALID)
         return split
 
     def _partition(self, record: NodeRecord, position: int, place: str) -> Partition:
@@ -166,13 +177,13 @@ class _NodeReader:
         labels = _required(record.categories, at_groups)
         groups = [tuple(self._code(position, label, at_groups) for label in group) for group in labels]
         named = groups[:-1] if has_rest else groups
-        _require(bool(named) and all(named), at_groups, _MISSING)
-        _require(len(set().union(*groups)) == sum(map(len, groups)), at_groups, msg("A category is listed twice."))
+        require(bool(named) and all(named), at_groups, _MISSING)
+        require(len(set().union(*groups)) == sum(map(len, groups)), at_groups, msg("A category is listed twice."))
         return Partition(position, tuple(named), has_rest, record.missing)
 
     def _split(self, record: NodeRecord, place: str) -> Split:
         position = self._position(_required(record.feature, f"{place}.feature"), f"{place}.feature")
-        _require(record.missing is None or record.missing < len(record.children), f"{place}.missing", _INVALID)
+        require(record.missing is None or record.missing < len(record.children), f"{place}.missing", INVALID)
         if record.presence:
             return Presence(position)
         if self.schema.features[position].is_categorical:
@@ -183,10 +194,10 @@ class _NodeReader:
         if self.schema.classes:
             shares = _required(record.probabilities, f"{place}.probabilities")
             do_fit = len(shares) == len(self.schema.classes) and abs(sum(shares) - 1) < _WEIGHT_TOLERANCE
-            _require(do_fit, f"{place}.probabilities", msg("Each class needs a probability, and their sum must be 1."))
+            require(do_fit, f"{place}.probabilities", msg("Each class needs a probability, and their sum must be 1."))
             return tuple(shares), 0.0
         if isinstance(record.prediction, str | bool) or abs(record.prediction) > MAX_NUMBER:
-            raise _damaged(f"{place}.prediction", _INVALID)
+            raise _damaged(f"{place}.prediction", INVALID)
         return (float(record.prediction),), _required(record.spread, f"{place}.spread")
 
     def node(self, record: NodeRecord, place: str) -> Node:
@@ -194,25 +205,24 @@ class _NodeReader:
         if not record.children:
             return Node(record.rows, record.weight, answer, spread, record.reason)
         split, children = self._split(record, place), tuple(record.children)
-        _require(split.branches == len(children), f"{place}.children", msg("Each branch needs exactly one child."))
+        require(split.branches == len(children), f"{place}.children", msg("Each branch needs exactly one child."))
         ties = tuple(self._position(name, f"{place}.ties") for name in _required(record.ties, f"{place}.ties"))
         return Node(record.rows, record.weight, answer, spread, record.reason, split, children, ties)
 
 
-def _check_structure(nodes: tuple[Node, ...]) -> None:
+def _check_structure(nodes: tuple[Node, ...], place: str) -> None:
     """Check that each node but the root has exactly one parent, which comes before it, and that the weights agree."""
     no_tree, orphans = msg("The nodes do not form a tree."), set(range(1, len(nodes)))
-    _require(nodes[0].weight > 0, "nodes[0].weight", msg("The root has no rows."))
+    require(nodes[0].weight > 0, f"{place}[0].weight", msg("The root has no rows."))
     for index, node in enumerate(nodes):
         for child in node.children:
-            _require(child > index and child in orphans, f"nodes[{index}].children", no_tree)
+            require(child > index and child in orphans, f"{place}[{index}].children", no_tree)
             orphans.remove(child)
         if node.children:
             total = sum(nodes[child].weight for child in node.children)
-            do_fit = 0 < total <= node.weight * (1 + _WEIGHT_TOLERANCE)
-            _require(do_fit, f"nodes[{index}]", msg("The weights of its children do not add up to its own."))
+            require(0 < total <= node.weight * (1 + _WEIGHT_TOLERANCE), f"{place}[{index}]", _UNEVEN_WEIGHTS)
     if orphans:
-        raise _damaged(f"nodes[{min(orphans)}]", no_tree)
+        raise _damaged(f"{place}[{min(orphans)}]", no_tree)
 
 
 def _recipe_if_valid(schema: Schema, algorithm: str, settings: dict[str, Any]) -> Recipe | None:
@@ -225,9 +235,9 @@ def _recipe_if_valid(schema: Schema, algorithm: str, settings: dict[str, Any]) -
         return None
 
 
-def _recipe(schema: Schema, record: TreeRecord) -> Recipe:
-    _require(record.algorithm in recipes_for(schema.task), "algorithm", _INVALID)
-    _require(all(name in SETTINGS for name in record.settings), "settings", _INVALID)
+def _recipe(schema: Schema, record: TreeRecord | MemberRecord, place: str) -> Recipe:
+    require(record.algorithm in recipes_for(schema.task), f"{place}algorithm", INVALID)
+    require(all(name in SETTINGS for name in record.settings), f"{place}settings", INVALID)
     recipe = _recipe_if_valid(schema, record.algorithm, record.settings)
     if recipe:
         return recipe
@@ -235,21 +245,30 @@ def _recipe(schema: Schema, record: TreeRecord) -> Recipe:
     for suspect in record.settings:
         others = {name: value for name, value in record.settings.items() if name != suspect}
         if _recipe_if_valid(schema, record.algorithm, others):
-            raise _damaged(f"settings.{suspect}", _INVALID)
-    raise _damaged("settings", _INVALID)
+            raise _damaged(f"{place}settings.{suspect}", INVALID)
+    raise _damaged(f"{place}settings", INVALID)
+
+
+def converted(document: dict[str, Any], kind: type[Value]) -> Value:
+    try:
+        return msgspec.convert(document, kind)
+    except msgspec.ValidationError as error:
+        raise _refusal(error) from None
+
+
+def read_nodes(reader: NodeReader, record: TreeRecord | MemberRecord, place: str = "") -> Tree:
+    """Build a tree under the names of its file. `place` is the path to the record, with a dot after it."""
+    nodes = tuple(reader.node(node, f"{place}nodes[{index}]") for index, node in enumerate(record.nodes))
+    _check_structure(nodes, f"{place}nodes")
+    recipe = _recipe(reader.schema, record, place)
+    return Tree(reader.schema, recipe, nodes, record.fractional_weights, record.statistic)
 
 
 def read_tree(document: dict[str, Any]) -> Tree:
     """Build the tree that a parsed JSON document describes."""
-    try:
-        record = msgspec.convert(document, TreeRecord)
-    except msgspec.ValidationError as error:
-        raise _refusal(error) from None
+    record = converted(document, TreeRecord)
     for column in (record.target, *record.features):
         _migrate_strays(column)
-    schema = _original_schema(record)
-    reader = _NodeReader(schema)
-    nodes = tuple(reader.node(node, f"nodes[{index}]") for index, node in enumerate(record.nodes))
-    _check_structure(nodes)
-    tree = Tree(schema, _recipe(schema, record), nodes, record.fractional_weights, record.statistic)
-    return with_names_of(_renamed_schema(schema, record), tree)
+    schema = replace(original_schema(record), width=record.width, count=record.count)
+    tree = read_nodes(NodeReader(schema), record)
+    return with_names_of(renamed_schema(schema, record), tree)

@@ -17,6 +17,7 @@ CELLS = 50_000_000
 SHEET_CELLS = 20_000_000  # about as many as UNPACKING_MEMORY holds
 CLASSES = 100
 TITLE_ROWS = 30
+MODEL_TREES, MODEL_NODES, MODEL_DEPTH = 20_000, 1_000_000, 200  # of an imported or saved ensemble
 
 TOO_MUCH_TO_UNPACK = msg(
     "The file is too large to unpack in {megabytes:,} MB of memory and {seconds} seconds, or it is damaged. "
@@ -68,3 +69,15 @@ def check_shape(rows: int, columns: int) -> None:
     if rows > ROWS:
         raise TreevizError(msg("The table is over the limit of {most:,} rows. Keep a part of it.", most=ROWS))
     check_cells(rows * columns)
+
+
+def check_model(trees: int = 0, nodes: int = 0, depth: int = 0) -> None:
+    if trees > MODEL_TREES:
+        raise TreevizError(msg("The model is over the limit of {most:,} trees. Fit fewer.", most=MODEL_TREES))
+    if nodes > MODEL_NODES:
+        fault = msg("The model is over the limit of {most:,} nodes. Fit fewer or smaller trees.", most=MODEL_NODES)
+        raise TreevizError(fault)
+    if depth > MODEL_DEPTH:
+        raise TreevizError(
+            msg("A tree of the model is deeper than the limit of {most}. Limit its depth.", most=MODEL_DEPTH)
+        )

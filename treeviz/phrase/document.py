@@ -82,6 +82,8 @@ class Stage(Enum):
     WEIGHT = auto()
     PROBABILITY = auto()
     RESIDUAL = auto()
+    HESSIAN = auto()
+    STRUCTURE_SCORE = auto()
     LEAF_VALUE = auto()
     FIT = auto()
 
@@ -96,7 +98,28 @@ class Equation:
     stage: Stage | None = None
 
 
-Block = Heading | Paragraph | Bullets | Grid | Equation
+class Bar(NamedTuple):
+    """A `Bar` is one line of a waterfall. It runs from `start` to `end`, which are shares of the picture's width."""
+
+    name: Text
+    value: Text
+    change: Text  # empty for the first line and the last, which only mark a level
+    so_far: Text
+    start: float
+    end: float
+    colour: str
+    key: int | None = None  # what a click on it reports
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    header: tuple[Text, Text, Text]  # of the names, the changes and the running total
+    directions: tuple[Text, Text]  # what leftwards and rightwards mean
+    bars: Sequence[Bar]
+    chosen: int | None = None  # a bar's key
+
+
+Block = Heading | Paragraph | Bullets | Grid | Equation | Waterfall
 
 
 class _Cell(NamedTuple):
@@ -150,10 +173,13 @@ def _html(block: Block, is_linked: bool) -> Markup:
             sides = [[_inline(piece, is_linked) for piece in step] for step in steps]
             counts = _counts(counted) if is_linked else ""
             return write.equation(_inline(name), sides, printable(result), printable(caption), counts)
+        case Waterfall(header, directions, bars, chosen):
+            lines = [([*map(printable, (bar.name, bar.value, bar.change, bar.so_far))], bar) for bar in bars]
+            return write.waterfall([*map(printable, header)], [*map(printable, directions)], lines, chosen, is_linked)
 
 
 def as_html(blocks: Iterable[Block], with_style: bool = False, is_linked: bool = False) -> Markup:
-    """Write blocks as HTML. With `is_linked`, each term says which rows it counts, so that a picture can mark them."""
+    """Write blocks as HTML. With `is_linked`, a term says which rows it counts, and a waterfall's bar is a button."""
     return macros(_TEMPLATE).document([_html(block, is_linked) for block in blocks], STYLE if with_style else "")
 
 
@@ -192,6 +218,8 @@ def _text(block: Block) -> str:
                 for step in steps
             )
             return printable(joined([name, *sides, result], " = "))
+        case Waterfall((names, changes, totals), _, bars):
+            return _text(Grid([names, "", changes, totals], [bar[:4] for bar in bars], [2, 3]))
 
 
 def as_text(blocks: Iterable[Block]) -> str:

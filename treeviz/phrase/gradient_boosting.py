@@ -1,11 +1,12 @@
 """This module writes out a round of gradient boosting with its numbers put in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
 
 from treeviz.arrays import Floats
+from treeviz.engine.ensembles.links import Link
 from treeviz.engine.ensembles.losses import LogLoss
 from treeviz.explain.conditions import rule_of
 from treeviz.explain.rounds import GradientRound
@@ -44,7 +45,7 @@ def scored_name(round_: GradientRound) -> Text:
     return words.class_name(round_.model.schema, round_.scored_class or 0, 24)
 
 
-def _function(symbol: str, round_number: int) -> str:
+def function(symbol: str, round_number: int) -> str:
     return f"{sub(symbol, round_number)}(x)"
 
 
@@ -58,7 +59,7 @@ def headline(round_: GradientRound) -> Text:
     return sentence.given(number=round_.number, total=len(round_.model), before=before, after=after)
 
 
-def _start(round_: GradientRound) -> Equation:
+def start(round_: GradientRound) -> Equation:
     model, value = round_.model, figures(round_)(round_.before.item(0))
     if model.settings.starts_at_zero:
         return Equation("f₀(x)", [], value, msg("The fit starts from zero"))
@@ -75,30 +76,31 @@ def _start(round_: GradientRound) -> Equation:
     return Equation("f₀(x)", [step], value, caption.given(label=scored_name(round_)))
 
 
-def probability(loss: LogLoss, scores: Floats, output: int, show: Callable[[float], str]) -> Expression:
+def probability(link: Link, scores: Floats, output: int, show: Callable[[float], str]) -> Expression:
     """Write the formula from one row's scores to a probability: the sigmoid for two classes, or else softmax."""
-    if loss.classes == 2:
-        return [Fraction("1", f"1 + exp({show(-scores.item())})")]
+    if len(scores) == 1:
+        return [Fraction("1", f"1 + exp({show(-link.scale * scores.item())})")]
     powers = [f"exp({show(score)})" for score in scores.tolist()]
     return [Fraction(powers[output], " + ".join(powers) if len(powers) <= MAX_SCORES else "Σ exp(f)")]
+
+
+def probability_so_far(round_: GradientRound, line: int) -> Equation:
+    show, row = figures(round_), row_number(round_.model.whole.table, line)
+    chance = probability(round_.model.link, round_.update.before[line], round_.output, show)
+    caption = msg("The probability of {label} for row {row}, from its score so far", label=scored_name(round_), row=row)
+    return Equation("p", [chance], show(round_.fitted.item(line)), caption, stage=Stage.PROBABILITY)
 
 
 def residual(round_: GradientRound, line: int) -> list[Equation]:
     show, row = figures(round_), row_number(round_.model.whole.table, line)
     difference = f"{show(round_.targets.item(line))} − {bracketed(show(round_.fitted.item(line)))}"
     value, loss = show(round_.residuals.item(line)), round_.model.loss
-    steps = [[f"y − {'p' if isinstance(loss, LogLoss) else _function('f', round_.number - 1)}"], [difference]]
+    steps = [[f"y − {'p' if isinstance(loss, LogLoss) else function('f', round_.number - 1)}"], [difference]]
     if not isinstance(loss, LogLoss):
         caption = msg("The residual of row {row}: what the fit still misses", row=row)
         return [Equation("r", steps, value, caption, stage=Stage.RESIDUAL)]
-    chance = probability(loss, round_.update.before[line], round_.output, show)
-    label = scored_name(round_)
-    so_far = msg("The probability of {label} for row {row}, from its score so far", label=label, row=row)
-    caption = msg("Its residual, where y is 1 for the class {label} and otherwise 0", label=label)
-    return [
-        Equation("p", [chance], show(round_.fitted.item(line)), so_far, stage=Stage.PROBABILITY),
-        Equation("r", steps, value, caption, stage=Stage.RESIDUAL),
-    ]
+    caption = msg("Its residual, where y is 1 for the class {label} and otherwise 0", label=scored_name(round_))
+    return [probability_so_far(round_, line), Equation("r", steps, value, caption, stage=Stage.RESIDUAL)]
 
 
 def node_value(round_: GradientRound, node: int) -> Equation:
@@ -120,7 +122,7 @@ def new_fit(round_: GradientRound, line: int) -> Equation:
     row, is_whole = row_number(round_.model.whole.table, line), rate == 1
     symbol, factor = ("", "") if is_whole else ("ν ", f"{rate:g} × ")
     steps = [
-        [f"{_function('f', count - 1)} + {symbol}{_function('T', count)}"],
+        [f"{function('f', count - 1)} + {symbol}{function('T', count)}"],
         [f"{show(round_.before.item(line))} + {factor}{bracketed(show(round_.values.item(line)))}"],
     ]
     caption = (
@@ -128,28 +130,26 @@ def new_fit(round_: GradientRound, line: int) -> Equation:
         if is_whole
         else msg("Row {row} takes a step towards the tree's value, of the size that the learning rate ν sets")
     )
-    return Equation(
-        _function("f", count), steps, show(round_.after.item(line)), caption.given(row=row), stage=Stage.FIT
-    )
+    return Equation(function("f", count), steps, show(round_.after.item(line)), caption.given(row=row), stage=Stage.FIT)
 
 
-def _loss(round_: GradientRound) -> Equation:
+def loss_left(round_: GradientRound) -> Equation:
     value = number(round_.losses[1])
     if round_.scored_class is None:
         return Equation(
-            "L", [[f"Σ (y − {_function('f', round_.number)})²"]], value, msg("The squared error that is left")
+            "L", [[f"Σ (y − {function('f', round_.number)})²"]], value, msg("The squared error that is left")
         )
     caption = msg("The log loss that is left, where p is the probability of each row's own class")
     return Equation("L", [["−", Fraction("1", "N"), " Σ ln p"]], value, caption)
 
 
-def _pieces(round_: GradientRound) -> list[Block]:
+def pieces(round_: GradientRound) -> list[Block]:
     show, feature, count = figures(round_), round_.model.schema.features[0], round_.number
     rows = [[words.condition(feature, interval), *map(show, fits)] for interval, *fits in round_.pieces(MAX_PIECES)]
     if not rows:
         return []
-    step = _function("T", count) if round_.model.settings.rate == 1 else f"ν {_function('T', count)}"
-    return [Grid(["", _function("f", count - 1), step, _function("f", count)], rows, [1, 2, 3])]
+    step = function("T", count) if round_.model.settings.rate == 1 else f"ν {function('T', count)}"
+    return [Grid(["", function("f", count - 1), step, function("f", count)], rows, [1, 2, 3])]
 
 
 def calculation(round_: GradientRound, line: int) -> list[Block]:
@@ -157,27 +157,28 @@ def calculation(round_: GradientRound, line: int) -> list[Block]:
     caption = msg("The regression tree grown on the residuals")
     lacks_a_value = np.isnan(table.x[list(rule_of(tree, round_.leaf_of(line))), line]).any()
     return [
-        *([_start(round_)] if round_.number == 1 else []),
+        *([start(round_)] if round_.number == 1 else []),
         *residual(round_, line),
         *vector(sub("r", round_.number), table, round_.residuals, show, msg("The residuals of all the rows")),
-        tree_in_a_line(_function("T", round_.number), tree, lambda leaf: show(tree.nodes[leaf].answer[0]), caption),
+        tree_in_a_line(function("T", round_.number), tree, lambda leaf: show(tree.nodes[leaf].answer[0]), caption),
         node_value(round_, round_.leaf_of(line)),
         *([aside(MISSING_VALUES)] if lacks_a_value else []),
         new_fit(round_, line),
-        *_pieces(round_),
-        _loss(round_),
+        *pieces(round_),
+        loss_left(round_),
     ]
 
 
-def row_table(round_: GradientRound) -> list[Block]:
+def row_table(round_: GradientRound, grown_on: Mapping[str, Floats]) -> list[Block]:
+    """Tabulate the rows before and after a round, with the columns that its tree was `grown_on` in between."""
     show, table, count = figures(round_), round_.model.whole.table, round_.number
     columns = {
         "y": round_.targets,
-        _function("f", count - 1): round_.before,
+        function("f", count - 1): round_.before,
         **({} if round_.scored_class is None else {"p": round_.fitted}),
-        sub("r", count): round_.residuals,
-        _function("T", count): round_.values,
-        _function("f", count): round_.after,
+        **grown_on,
+        function("T", count): round_.values,
+        function("f", count): round_.after,
     }
     lines, counts = greatest(np.abs(round_.residuals)).tolist(), [] if table.counts is None else [table.counts]
     rows = [

@@ -41,6 +41,10 @@ def signed(value: float, scale: float | None = None) -> str:
     return re.sub("^-", "−", quantity(value + 0.0))
 
 
+def with_sign(figure: str) -> str:
+    return figure if figure.startswith("−") else f"+{figure}"
+
+
 def percent(share: float) -> str:
     """Format a share as a percentage, with enough decimals to tell nearly all from all, and nearly none from none."""
     nearest = min(abs(share), abs(1 - share))

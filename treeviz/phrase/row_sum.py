@@ -5,14 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from treeviz.engine.ensembles.adaboost import AdaBoost
-from treeviz.engine.ensembles.gradient_boosting import GradientBoosting
-from treeviz.engine.ensembles.losses import LogLoss
+from treeviz.data.feature import UNSEEN
+from treeviz.data.schema import Schema
+from treeviz.engine.ensembles.ensemble import Combination
 from treeviz.explain.conditions import rule_of
 from treeviz.explain.row_sum import RowSum
 from treeviz.messages import Text, amount, joined, listed, msg, plural, sentences, shorten
 from treeviz.phrase import words
 from treeviz.phrase.adaboost import signs
+from treeviz.phrase.contributions import value_of
 from treeviz.phrase.document import Block, Equation, Fraction, Paragraph
 from treeviz.phrase.gradient_boosting import probability
 from treeviz.phrase.numbers import percent, signed
@@ -29,7 +30,9 @@ def figures(row_sum: RowSum) -> Callable[[float], str]:
 
 def prediction(row_sum: RowSum) -> str:
     schema = row_sum.model.schema
-    return words.class_name(schema, int(row_sum.prediction)) if schema.classes else figures(row_sum)(row_sum.prediction)
+    if schema.classes:
+        return words.class_name(schema, int(row_sum.prediction))
+    return (figures(row_sum) if row_sum.model.link.function == "identity" else signed)(row_sum.prediction)
 
 
 def headline(row_sum: RowSum) -> Text:
@@ -77,30 +80,45 @@ def _vote(row_sum: RowSum) -> list[Block]:
     return [*totals, aside(msg("Each tree adds its α to its class, and the largest total wins."))]
 
 
-def _sum(row_sum: RowSum, model: GradientBoosting, output: int) -> list[Block]:
-    show, loss = figures(row_sum), model.loss
+def _sum(row_sum: RowSum, output: int) -> list[Block]:
+    show, model, link = figures(row_sum), row_sum.model, row_sum.model.link
     terms = summed(list(map(show, [model.start[output], *row_sum.terms[:, output].tolist()])))
-    steps, total = [["f₀(x) + Σ ν T(x)"], terms], show(row_sum.totals[output])
-    if not isinstance(loss, LogLoss):
-        return [Equation("f(x)", steps, total, msg("The start, and each tree's value times the learning rate"))]
-    label = words.class_name(model.schema, loss.scored[output], 24)
-    caption = msg("The score of {label}: the start, and each tree's value times the learning rate", label=label)
+    has_rate, total = set(model.factors) != {1}, show(row_sum.totals[output])
+    steps = [["f₀(x) + Σ ν T(x)" if has_rate else "f₀(x) + Σ T(x)"], terms]
+    parts = (
+        msg("the start, and each tree's value times the learning rate")
+        if has_rate
+        else msg("the start, and each tree's value")
+    )
+    if not link.classes:
+        score = Equation("f(x)", steps, total, words.titled(msg("The sum"), parts))
+        formula = [f"exp({total})"] if link.function == "log" else probability(link, row_sum.totals, 0, show)
+        return [score] if link.function == "identity" else [score, Equation("ŷ", [formula], prediction(row_sum))]
+    label = words.class_name(model.schema, link.scored[output], 24)
     chances = (
         Equation(
             "p",
-            [probability(loss, row_sum.totals, k, show)],
-            percent(row_sum.answer[loss.scored[k]]),
-            msg("The probability of {label}", label=words.class_name(model.schema, loss.scored[k], 24)),
+            [probability(link, row_sum.totals, k, show)],
+            percent(row_sum.answer[link.scored[k]]),
+            msg("The probability of {label}", label=words.class_name(model.schema, link.scored[k], 24)),
         )
         for k in dict.fromkeys([output, int(row_sum.totals.argmax())])
     )
-    return [Equation("f(x)", steps, total, caption), *chances]
+    return [Equation("f(x)", steps, total, words.titled(msg("The score of {label}", label=label), parts)), *chances]
 
 
 def calculation(row_sum: RowSum, output: int) -> list[Block]:
-    if isinstance(row_sum.model, GradientBoosting):
-        return _sum(row_sum, row_sum.model, output)
-    return _vote(row_sum) if isinstance(row_sum.model, AdaBoost) else _average(row_sum)
+    if row_sum.model.combination is Combination.SUM:
+        return _sum(row_sum, output)
+    return _vote(row_sum) if row_sum.model.combination is Combination.VOTE else _average(row_sum)
+
+
+def actual(schema: Schema, y: float) -> Text:
+    """State a row's target, or nothing if the table does not have one that the model knows."""
+    if np.isnan(y) or (schema.classes and y == UNSEEN):
+        return ""
+    sentence = msg("In the table, {target} is {value}.", target=shorten(schema.target.name))
+    return sentence.given(value=shorten(schema.target.show(y)))
 
 
 def the_row(row_sum: RowSum) -> list[Block]:
@@ -110,17 +128,16 @@ def the_row(row_sum: RowSum) -> list[Block]:
     asked = dict.fromkeys(
         k for tree, leaf in zip(row_sum.model.trees, leaves, strict=True) for k in rule_of(tree, leaf)
     )
-    shown = {k: msg("missing") if np.isnan(values[k]) else shorten(schema.features[k].show(values[k])) for k in asked}
-    cells = [joined([words.feature_name(schema, k), value], " = ") for k, value in shown.items()]
-    actual = msg(
-        "In the table, {target} is {value}.",
-        target=shorten(schema.target.name),
-        value=shorten(schema.target.show(row_sum.row.y.item())),
-    )
-    seen = msg("The trees were grown without this row.") if row_sum.is_unseen else msg("It is a training row.")
-    blocks: list[Block] = [Paragraph(sentences(actual, seen))]
+    cells = [joined([words.feature_name(schema, k), value_of(schema, k, values[k])], " = ") for k in asked]
+    seen: dict[bool | None, Text] = {
+        True: msg("The trees were grown without this row."),
+        False: msg("It is a training row."),
+        None: "",
+    }
+    blocks: list[Block] = [Paragraph(sentences(actual(schema, row_sum.row.y.item()), seen[row_sum.is_unseen]))]
     if cells:
         blocks.append(aside(msg("The row has {values}.", values=listed(cells, MAX_VALUES))))
-    if any(np.isnan(values[k]) for k in asked):
+    splits = (node.split for tree in row_sum.model.trees for node in tree.nodes[:1] if node.split)
+    if any(np.isnan(values[k]) for k in asked) and any(split.missing is None for split in splits):
         blocks.append(aside(sentences(MISSING_VALUES, msg("The list names the heaviest."))))
     return blocks

@@ -201,6 +201,8 @@ class NumberWording(Wording):
         return with_unit(quantity(float(label), tree.nodes[0].spread), self.target.unit)
 
     def contents(self, tree: Tree, index: int) -> Text:
+        if tree.statistic == "score":
+            return centre(tree, index)
         return msg(
             "{centre}, standard deviation {spread}",
             centre=centre(tree, index),
@@ -208,10 +210,14 @@ class NumberWording(Wording):
         )
 
     def hover(self, tree: Tree, index: int) -> Text:
+        if tree.statistic == "score":
+            return centre(tree, index)
         return f"{prediction(tree, index)} ± {quantity(tree.nodes[index].spread)}"
 
     def fit(self, tree: Tree, node: Node) -> Text:
         """State the standard deviation in a leaf, which is called the RMSE only if the leaf predicts the mean."""
+        if tree.statistic == "score":
+            return msg("a term of the model's sum")
         sentence = msg("RMSE {error}") if tree.statistic == "mean" else msg("standard deviation {error}")
         return sentence.given(error=quantity(node.spread))
 
@@ -264,5 +270,5 @@ def prediction(tree: Tree, index: int) -> str:
 
 def centre(tree: Tree, index: int) -> Text:
     """State a node's numeric prediction, and say whether it is a mean, a median or something else."""
-    names = {"mean": msg("mean {value}"), "median": msg("median {value}"), "other": msg("predicts {value}")}
-    return names[tree.statistic].given(value=prediction(tree, index))
+    names = {"mean": msg("mean {value}"), "median": msg("median {value}"), "score": msg("score {value}")}
+    return names.get(tree.statistic, msg("predicts {value}")).given(value=prediction(tree, index))

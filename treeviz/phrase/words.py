@@ -114,8 +114,8 @@ def or_missing(feature: Feature, condition: Condition, values: Text) -> Text:
 
 
 def _sides(feature: Feature, condition: Interval) -> Text:
-    sides = (("> ", condition.above), ("≤ ", condition.up_to))
-    return all_of(sign + feature.show(cut.shown) for sign, cut in sides if cut)
+    sides = (((">", "≥"), condition.above), (("≤", "<"), condition.up_to))
+    return all_of(f"{signs[cut.is_strict]} {feature.show(cut.shown)}" for signs, cut in sides if cut)
 
 
 def answer(feature: Feature, condition: Condition, max_categories: int = 4, max_length: int | None = None) -> Text:
@@ -147,8 +147,9 @@ def values(feature: Feature, condition: Interval | Membership, max_categories: i
             sentence = msg("{feature} is not {categories}") if is_excluded else msg("{feature} is {categories}")
             return sentence.given(feature=feature.name, categories=names)
         case Interval():
-            if condition.above and condition.up_to:
-                return f"{feature.show(condition.above.shown)} < {feature.name} ≤ {feature.show(condition.up_to.shown)}"
+            if (low := condition.above) and (high := condition.up_to):
+                from_low = f"{feature.show(low.shown)} {'≤' if low.is_strict else '<'} {feature.name}"
+                return f"{from_low} {'<' if high.is_strict else '≤'} {feature.show(high.shown)}"
             return joined([feature.name, _sides(feature, condition)], " ")
         case _:
             assert_never(condition)

@@ -1,5 +1,6 @@
-"""This module lists the trees in one row's prediction, each with a bar that shows what the tree adds to the total."""
+"""This module lists the trees in one row's prediction, or in one feature's part of it, each with a bar."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,15 +8,20 @@ import numpy as np
 from treeviz.arrays import Floats
 from treeviz.draw import palette
 from treeviz.draw.scenes.plane import SIDE, Scene
-from treeviz.engine.ensembles.adaboost import AdaBoost
-from treeviz.engine.ensembles.gradient_boosting import GradientBoosting
+from treeviz.draw.waterfall import direction_colours
+from treeviz.engine.contributions import SplitPart
+from treeviz.engine.ensembles.ensemble import Combination
+from treeviz.explain.contributions import RowContributions
 from treeviz.explain.row_sum import RowSum
-from treeviz.messages import Text, msg, tr
+from treeviz.messages import Text, joined, msg, tr
 from treeviz.phrase import words
+from treeviz.phrase.contributions import score_words
 from treeviz.phrase.escape import printable
-from treeviz.phrase.numbers import signed
+from treeviz.phrase.numbers import signed, with_sign
 from treeviz.phrase.row_sum import figures
 from treeviz.phrase.sums import leaf_rule
+
+MAX_LINES = 1_000
 
 
 class _Bars(NamedTuple):
@@ -27,14 +33,10 @@ class _Bars(NamedTuple):
     title: Text  # the heading of the totals' column
 
 
-def _with_sign(figure: str) -> str:
-    return figure if figure.startswith("−") else f"+{figure}"
-
-
 def _of_scores(row_sum: RowSum, output: int) -> _Bars:
     running, terms, show = row_sum.running[:, output], row_sum.terms[:, output].tolist(), figures(row_sum)
     colours = [palette.ACCENT if term >= 0 else palette.RATIO for term in terms]
-    outputs = [_with_sign(show(term)) for term in terms]
+    outputs = [with_sign(show(term)) for term in terms]
     return _Bars(running[:-1], running[1:], outputs, list(map(show, running[1:].tolist())), colours, msg("Sum so far"))
 
 
@@ -54,14 +56,14 @@ def _of_votes(row_sum: RowSum) -> _Bars:
     AdaBoost with two classes has one signed total, and otherwise each class has its own.
     """
     schema, choices = row_sum.model.schema, row_sum.choices
-    if isinstance(row_sum.model, AdaBoost) and len(schema.classes) == 2:
+    if row_sum.model.combination is Combination.VOTE and len(schema.classes) == 2:
         terms, title = row_sum.signed_terms, msg("Sum so far")
         ends = terms.cumsum()
     else:
         terms, title = row_sum.terms.max(axis=1), msg("Its class so far")
         ends = row_sum.running[1:][np.arange(len(choices)), choices]
     outputs = [
-        f"{palette.glyph(k)} {words.class_name(schema, k, 14)}, {_with_sign(signed(term))}"
+        f"{palette.glyph(k)} {words.class_name(schema, k, 14)}, {with_sign(signed(term))}"
         for k, term in zip(choices, terms.tolist(), strict=True)
     ]
     colours = palette.class_colours(schema)
@@ -70,7 +72,7 @@ def _of_votes(row_sum: RowSum) -> _Bars:
 
 def scene(row_sum: RowSum, output: int) -> Scene:
     model = row_sum.model
-    if isinstance(model, GradientBoosting):
+    if model.combination is Combination.SUM:
         bars = _of_scores(row_sum, output)
     else:
         bars = _of_votes(row_sum) if model.schema.classes else _of_numbers(row_sum)
@@ -78,6 +80,7 @@ def scene(row_sum: RowSum, output: int) -> Scene:
     places = (spans - spans.min()) / (np.ptp(spans) or 1) * SIDE
     lines = [
         {
+            "number": k + 1,
             "leaf": leaves[output],
             "cells": list(
                 map(printable, (leaf_rule(model.trees_of(k)[output], leaves[output]), bars.outputs[k], bars.totals[k]))
@@ -90,5 +93,35 @@ def scene(row_sum: RowSum, output: int) -> Scene:
     return {
         "header": [tr("Tree"), tr("The row's leaf"), tr("Says"), str(bars.title)],
         "lines": lines,
+        "hint": tr("Click a line to open its tree"),
+    }
+
+
+def of_feature(found: RowContributions, feature: int) -> Scene:
+    """List the trees that a feature's contribution comes from or, for a single tree, its splits."""
+    model, scores, (down, up) = found.model, score_words(found), direction_colours(found.explainer)
+    groups = found.by_tree(feature)
+    if len(model.trees) == 1:
+        groups = [[part] for parts in groups for part in parts]
+    amounts = np.array([sum(part.amount for part in parts) for parts in groups])
+    low, high = amounts.min(initial=0), amounts.max(initial=0)
+    finer = replace(scores, size=float(np.abs(amounts).max(initial=0)))
+
+    def line(parts: list[SplitPart], amount: float, total: float) -> Scene:
+        tree, first = model.trees[parts[0].member], parts[0]
+        splits = dict.fromkeys(tree.nodes[part.node].split for part in parts)
+        asked = joined((words.branches(tree.schema, split) for split in splits if split), msg("; "))
+        where = words.titled(words.place_title(tree, first.node, 60), asked) if len(model.trees) == 1 else asked
+        return {
+            "number": first.member // model.trees_a_round + 1,
+            "leaf": first.node,
+            "cells": list(map(printable, (where, finer.change(amount), scores.change(total)))),
+            "span": [round((each - low) / ((high - low) or 1) * SIDE) for each in (0, amount)],
+            "colour": up if amount >= 0 else down,
+        }
+
+    return {
+        "header": [tr("Tree"), tr("Its splits"), tr("Adds"), tr("Sum so far")],
+        "lines": list(map(line, groups[:MAX_LINES], amounts.tolist(), amounts.cumsum().tolist())),
         "hint": tr("Click a line to open its tree"),
     }

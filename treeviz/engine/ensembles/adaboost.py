@@ -13,7 +13,7 @@ from itertools import islice
 import numpy as np
 
 from treeviz.arrays import Bools, Floats
-from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, StopReason, is_constant
+from treeviz.engine.ensembles.ensemble import Boosting, Combination, GrownEnsemble, StopReason, is_constant
 from treeviz.engine.fitting import fit
 from treeviz.engine.prediction import importances, predict
 from treeviz.engine.progress import Progress, part_of, silent
@@ -105,7 +105,7 @@ class Reweighting:
 
 
 @dataclass(frozen=True, eq=False)
-class AdaBoost(Ensemble):
+class AdaBoost(GrownEnsemble):
     """In an `AdaBoost` model each tree votes for its class with the weight α."""
 
     settings: Boosting
@@ -113,12 +113,11 @@ class AdaBoost(Ensemble):
     alphas: tuple[float, ...]
     stop: StopReason | None
 
-    def term(self, round_: int, x: Floats) -> Floats:
-        return self.alphas[round_] * (predict(self.trees[round_], x)[:, None] == np.arange(len(self.schema.classes)))
+    combination = Combination.VOTE
 
-    def blend(self, totals: Floats, rounds: int) -> Floats:
-        """Return each class's share of the vote."""
-        return totals / (sum(self.alphas[:rounds]) or 1)
+    @property
+    def factors(self) -> tuple[float, ...]:
+        return self.alphas[: len(self)]
 
     def rounds(self) -> Iterator[Reweighting]:
         weights = _first_weights(self.whole)
@@ -132,7 +131,7 @@ class AdaBoost(Ensemble):
 
     def importances(self) -> Floats:
         shares = np.array([importances(tree) for tree in self.trees])
-        return self.blend(np.array(self.alphas[: len(self)]) @ shares, len(self))
+        return self.blend(np.array(self.factors) @ shares, len(self))
 
 
 def adaboost(whole: Training, settings: Boosting, progress: Progress = silent) -> AdaBoost:
@@ -146,4 +145,4 @@ def adaboost(whole: Training, settings: Boosting, progress: Progress = silent) -
             break
         weights = reweighting.next_weights
     trees, errors, alphas = zip(*made, strict=True)
-    return AdaBoost(whole, trees, settings, errors, alphas, reweighting.stop)
+    return AdaBoost(trees, whole, settings, errors, alphas, reweighting.stop)

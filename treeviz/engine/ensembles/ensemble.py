@@ -1,9 +1,9 @@
 """This module holds what forests and boosting share: trees that are added round by round, and whose answers add up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum
+from enum import Enum, StrEnum, auto
 from itertools import accumulate, islice
 from typing import Self
 
@@ -11,6 +11,8 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.schema import Schema
+from treeviz.engine.ensembles.links import Link
+from treeviz.engine.prediction import answers, predict
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.messages import Text, msg
@@ -39,6 +41,15 @@ class Boosting:
     rounds: int
     rate: float
     starts_at_zero: bool = False  # gradient boosting otherwise starts from the best constant
+    base_score: float | None = None  # XGBoost's name for a start of the user's choice: a number, or a probability
+
+
+class Combination(StrEnum):
+    """An ensemble puts its trees together in one of these ways."""
+
+    MEAN = auto()  # of their class shares or numbers
+    VOTE = auto()  # in which each tree gives its factor to one class
+    SUM = auto()  # of a start and each tree's number times its factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +59,24 @@ class Ensemble(ABC):
     Its totals are arrays of rows by outputs, with a vote or a score for each class, or one number.
     """
 
-    whole: Training  # the rows, and the recipe of the trees
     trees: tuple[Tree, ...]  # round after round
 
     @property
-    def schema(self) -> Schema:
-        return self.whole.table.schema
+    @abstractmethod
+    def schema(self) -> Schema: ...
+
+    @property
+    @abstractmethod
+    def combination(self) -> Combination: ...
+
+    @property
+    def factors(self) -> Sequence[float]:
+        """Return what each tree's vote or number is multiplied by."""
+        return (1.0,) * len(self.trees)
+
+    @property
+    def link(self) -> Link:
+        return Link()
 
     @property
     def trees_a_round(self) -> int:
@@ -73,23 +96,25 @@ class Ensemble(ABC):
         """Return the totals before the first round."""
         return np.zeros(len(self.schema.classes) or 1)
 
-    @abstractmethod
+    @property
+    def features_used(self) -> set[int]:
+        return {feature for tree in self.trees for feature in tree.features_used}
+
     def term(self, round_: int, x: Floats) -> Floats:
         """Return what one round adds to the totals."""
+        trees, first = self.trees_of(round_), round_ * self.trees_a_round
+        factors = np.array(self.factors[first : first + len(trees)])
+        if self.combination is Combination.VOTE:
+            return factors * (predict(trees[0], x)[:, None] == np.arange(len(self.schema.classes)))
+        return factors * np.hstack([answers(tree, x) for tree in trees])
 
-    @abstractmethod
+    def divisor(self, rounds: int) -> float:
+        """Return what the totals of so many rounds are divided by, to make a mean or a share of the vote."""
+        return 1.0 if self.combination is Combination.SUM else sum(self.factors[:rounds]) or 1.0
+
     def blend(self, totals: Floats, rounds: int) -> Floats:
         """Turn the totals of so many rounds into answers like a tree's: class shares, or one number."""
-
-    @abstractmethod
-    def training(self, member: int) -> Training:
-        """Return what one of the trees was grown on.
-
-        It is computed again, so that no round keeps a copy of the rows.
-        """
-
-    @abstractmethod
-    def importances(self) -> Floats: ...
+        return self.link.answers(totals / self.divisor(rounds))
 
     def staged_totals(self, x: Floats) -> Iterator[Floats]:
         terms = (self.term(round_, x) for round_ in range(len(self)))
@@ -106,6 +131,27 @@ class Ensemble(ABC):
 
     def staged_predictions(self, x: Floats) -> Iterator[Floats]:
         return map(self.schema.target.decide, self.staged_answers(x))
+
+
+@dataclass(frozen=True, eq=False)
+class GrownEnsemble(Ensemble):
+    """A `GrownEnsemble` was grown by treeviz, and knows its rows."""
+
+    whole: Training  # the rows, and the recipe of the trees
+
+    @property
+    def schema(self) -> Schema:
+        return self.whole.table.schema
+
+    @abstractmethod
+    def training(self, member: int) -> Training:
+        """Return what one of the trees was grown on.
+
+        It is computed again, so that no round keeps a copy of the rows.
+        """
+
+    @abstractmethod
+    def importances(self) -> Floats: ...
 
 
 def is_constant(training: Training) -> bool:

@@ -8,9 +8,9 @@ import numpy as np
 from treeviz.arrays import Floats, Ints
 from treeviz.data.schema import Schema
 from treeviz.data.target import Measure
-from treeviz.engine.ensembles.ensemble import Ensemble
+from treeviz.engine.ensembles.ensemble import Combination, GrownEnsemble
 from treeviz.engine.fitting import grow_together
-from treeviz.engine.prediction import answers, importances
+from treeviz.engine.prediction import importances
 from treeviz.engine.progress import Progress, part_of, silent, watched
 from treeviz.engine.search.sampling import Sampler
 from treeviz.engine.training import Training
@@ -24,20 +24,18 @@ def default_feature_count(schema: Schema) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Forest(Ensemble):
+class Forest(GrownEnsemble):
     """A `Forest` averages its trees. Their rows are drawn from `whole`, which must have a line for each row."""
 
     seed: int
     cases: Ints  # a number for each line; the bootstrap draws lines with the same number together
+    draws: int | None = None  # for each tree, if not as many as there are cases
+
+    combination = Combination.MEAN
 
     def training(self, member: int) -> Training:
-        return replace(self.whole, sample_weight=_bootstrap(self.whole, self.cases, self.seed, member)[0])
-
-    def term(self, round_: int, x: Floats) -> Floats:
-        return answers(self.trees[round_], x)
-
-    def blend(self, totals: Floats, rounds: int) -> Floats:
-        return totals / rounds
+        weights, _ = _bootstrap(self.whole, self.cases, self.draws, self.seed, member)
+        return replace(self.whole, sample_weight=weights)
 
     def importances(self) -> Floats:
         total = np.sum([importances(tree) for tree in self.trees], axis=0)
@@ -58,10 +56,13 @@ class Forest(Ensemble):
         return curve
 
 
-def _bootstrap(whole: Training, cases: Ints, seed: int, member: int) -> tuple[Floats, np.random.Generator]:
+def _bootstrap(
+    whole: Training, cases: Ints, draws: int | None, seed: int, member: int
+) -> tuple[Floats, np.random.Generator]:
     """Return how often a tree draws each row, and the tree's random generator. A heavier row is drawn more often."""
     random, count, weights = np.random.default_rng([seed, member]), int(cases.max()) + 1, whole.sample_weight
-    drawn = random.choice(count, count, p=None if weights is None else np.bincount(cases, weights) / weights.sum())
+    chances = None if weights is None else np.bincount(cases, weights) / weights.sum()
+    drawn = random.choice(count, draws or count, p=chances)
     return np.bincount(drawn, minlength=count)[cases].astype(np.float64), random
 
 
@@ -73,7 +74,13 @@ def _batch_size(whole: Training) -> int:
 
 
 def grow_forest(
-    whole: Training, size: int, features: int | None, seed: int, progress: Progress = silent, cases: Ints | None = None
+    whole: Training,
+    size: int,
+    features: int | None,
+    seed: int,
+    progress: Progress = silent,
+    cases: Ints | None = None,
+    draws: int | None = None,
 ) -> Forest:
     """Grow `size` trees, with `features` random features competing at each split, or all of them if it is None.
 
@@ -84,8 +91,9 @@ def grow_forest(
     cases = np.arange(len(whole.table)) if cases is None else cases
     batches = np.array_split(np.arange(size), ceil(size / _batch_size(whole)))
     for number, members in enumerate(batches):
-        weights, randoms = zip(*(_bootstrap(whole, cases, seed, member) for member in members.tolist()), strict=True)
+        samples = (_bootstrap(whole, cases, draws, seed, member) for member in members.tolist())
+        weights, randoms = zip(*samples, strict=True)
         training = replace(whole, sample_weight=np.array(weights))
         sampler = Sampler(features, randoms) if features else None
         trees += grow_together(training, part_of(progress, number, len(batches)), sampler)
-    return Forest(whole, tuple(trees), seed, cases)
+    return Forest(tuple(trees), whole, seed, cases, draws)

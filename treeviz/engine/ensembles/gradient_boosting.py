@@ -11,7 +11,8 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.target import NumberTarget
-from treeviz.engine.ensembles.ensemble import Boosting, Ensemble, StopReason, is_constant
+from treeviz.engine.ensembles.ensemble import Boosting, Combination, GrownEnsemble, StopReason, is_constant
+from treeviz.engine.ensembles.links import Link
 from treeviz.engine.ensembles.losses import Loss, loss_for
 from treeviz.engine.fitting import grow
 from treeviz.engine.prediction import answers, impurity_removed
@@ -37,7 +38,7 @@ RESIDUAL = Residual(Residual.symbol, "number")  # a name that serves every langu
 REGRESSION_TREE: Recipe = recipes_for("regression")[CART.algorithm]
 
 
-def _values(trees: tuple[Tree, ...], x: Floats) -> Floats:
+def values_of(trees: tuple[Tree, ...], x: Floats) -> Floats:
     return np.hstack([answers(tree, x) for tree in trees])
 
 
@@ -80,14 +81,24 @@ def _start(whole: Training, settings: Boosting) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class GradientBoosting(Ensemble):
+class GradientBoosting(GrownEnsemble):
     settings: Boosting
     losses: tuple[float, ...]  # the mean over the training rows, after each round
     stop: StopReason | None
 
+    combination = Combination.SUM
+
     @property
     def loss(self) -> Loss:
         return loss_for(self.schema)
+
+    @property
+    def link(self) -> Link:
+        return self.loss.link
+
+    @property
+    def factors(self) -> tuple[float, ...]:
+        return (self.settings.rate,) * len(self.trees)
 
     @property
     def trees_a_round(self) -> int:
@@ -97,16 +108,13 @@ class GradientBoosting(Ensemble):
     def start(self) -> Floats:
         return _start(self.whole, self.settings)
 
-    def term(self, round_: int, x: Floats) -> Floats:
-        return self.settings.rate * _values(self.trees_of(round_), x)
-
-    def blend(self, totals: Floats, rounds: int) -> Floats:
-        return self.loss.answers(totals)
+    def correction(self, round_: int, before: Floats, after: Floats) -> Correction:
+        return Correction(self.whole, self.loss, self.trees_of(round_), before, after)
 
     def rounds(self) -> Iterator[Correction]:
         before = np.tile(self.start, (len(self.whole.table), 1))
         for round_, after in enumerate(self.staged_totals(self.whole.table.x)):
-            yield Correction(self.whole, self.loss, self.trees_of(round_), before, after)
+            yield self.correction(round_, before, after)
             before = after
 
     def training(self, member: int) -> Training:
@@ -120,7 +128,7 @@ class GradientBoosting(Ensemble):
         return total / (total.sum() or 1)
 
 
-def _residuals(whole: Training, loss: Loss, scores: Floats) -> Floats:
+def checked_residuals(whole: Training, loss: Loss, scores: Floats) -> Floats:
     residuals = loss.residuals(whole.table.y, scores)
     if not np.isfinite(residuals).all():
         raise TreevizError(msg("The residuals have grown too large to hold. Lower the learning rate."))
@@ -149,15 +157,15 @@ def gradient_boost(whole: Training, settings: Boosting, progress: Progress = sil
     """
     table, loss = whole.table, loss_for(whole.table.schema)
     scores = np.tile(_start(whole, settings), (len(table), 1))
-    residuals = _residuals(whole, loss, scores)
+    residuals = checked_residuals(whole, loss, scores)
     negligible, trees, losses = TOLERANCE * np.abs(residuals[whole.root.rows]).max(), list[Tree](), []
     for round_ in range(settings.rounds):
         own = tuple(_grown(whole, loss, residuals, loss.fitted(scores), part_of(progress, round_, settings.rounds)))
-        values = _values(own, table.x)
+        values = values_of(own, table.x)
         scores = scores + settings.rate * values
-        residuals = _residuals(whole, loss, scores)
+        residuals = checked_residuals(whole, loss, scores)
         trees += own
         losses.append(mean_loss(whole, scores))
         if stop := _stop(whole, values, residuals, negligible):
             break
-    return GradientBoosting(whole, tuple(trees), settings, tuple(losses), stop)
+    return GradientBoosting(tuple(trees), whole, settings, tuple(losses), stop)

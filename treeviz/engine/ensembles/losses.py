@@ -10,6 +10,7 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.schema import Schema
+from treeviz.engine.ensembles.links import Link
 from treeviz.engine.prediction import Visits
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
@@ -23,12 +24,12 @@ class Loss(ABC):
     def outputs(self) -> int:
         return 1
 
-    @abstractmethod
-    def best_constant(self, whole: Training) -> Floats: ...
+    @property
+    def link(self) -> Link:
+        return Link()
 
     @abstractmethod
-    def answers(self, scores: Floats) -> Floats:
-        """Turn scores into class probabilities, or into the predicted number."""
+    def best_constant(self, whole: Training) -> Floats: ...
 
     @abstractmethod
     def targets(self, y: Floats) -> Floats:
@@ -54,9 +55,6 @@ class SquaredError(Loss):
     def best_constant(self, whole: Training) -> Floats:
         return whole.summary(whole.root).answers[0]
 
-    def answers(self, scores: Floats) -> Floats:
-        return scores
-
     def targets(self, y: Floats) -> Floats:
         return y[:, None]
 
@@ -70,11 +68,6 @@ class SquaredError(Loss):
     def with_best_values(self, tree: Tree, training: Training, fitted: Floats) -> Tree:
         """Return the tree as it is, since the best values are the means that it already has."""
         return tree
-
-
-def softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True)
@@ -93,26 +86,22 @@ class LogLoss(Loss):
         """Return Friedman's factor (K − 1) / K for over two classes, since K scores have K − 1 degrees of freedom."""
         return 1.0 if self.classes == 2 else (self.classes - 1) / self.classes
 
-    def _for_each_class(self, scores: Floats) -> Floats:
-        each = np.zeros((len(scores), self.classes))
-        each[:, self.scored] = scores
-        return each
+    @property
+    def link(self) -> Link:
+        return Link("logit", self.classes, self.scored)
 
     def best_constant(self, whole: Training) -> Floats:
         logs = np.log(np.maximum(whole.summary(whole.root).answers[0], MIN_SHARE))
         return logs[[*self.scored]] - (logs[1 - self.scored[0]] if self.classes == 2 else logs.mean())
 
-    def answers(self, scores: Floats) -> Floats:
-        return softmax(self._for_each_class(scores))
-
     def targets(self, y: Floats) -> Floats:
         return (y[:, None] == self.scored).astype(np.float64)
 
     def fitted(self, scores: Floats) -> Floats:
-        return self.answers(scores)[:, self.scored]
+        return self.link.answers(scores)[:, self.scored]
 
     def of_rows(self, y: Floats, scores: Floats) -> Floats:
-        each = self._for_each_class(scores)
+        each = self.link.for_each_class(scores)
         return np.logaddexp.reduce(each, axis=1) - each[np.arange(len(y)), y.astype(np.int64)]
 
     @staticmethod

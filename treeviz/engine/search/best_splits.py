@@ -1,22 +1,31 @@
 """This module finds each node's best split. Growth and explanations both call `Scores.fill` and then `choose`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints, bounds_of
 from treeviz.engine.criteria import gain_ratio
+from treeviz.engine.recipes import Recipe
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.blocks import RunBlock
 from treeviz.engine.search.counting import counted_blocks, worth_counting
+from treeviz.engine.search.gradients import gradient_order, gradient_subsets, gradient_thresholds
 from treeviz.engine.search.screening import screen
 from treeviz.engine.search.sorting import sorted_blocks
 from treeviz.engine.search.splitters import SPLITTERS, CandidateSplits, SplitMaker, in_order, thresholds
-from treeviz.engine.split_rules import cut_penalty
+from treeviz.engine.split_rules import XGBoostRules, cut_penalty
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.numerics import TOLERANCE
+
+
+def _splitters(recipe: Recipe) -> tuple[Callable[[RunBlock], Iterator[CandidateSplits]], ...]:
+    """Return a recipe's splitters for numbers, for ordered categories and for other categories."""
+    if isinstance(recipe.rules, XGBoostRules):
+        return gradient_thresholds, gradient_order, gradient_subsets
+    return thresholds, in_order, SPLITTERS[recipe.categories]
 
 
 class Scores:
@@ -51,7 +60,7 @@ class Scores:
         """
         table, recipe = self.training.table, self.training.recipe
         categorical, ordinal = table.is_categorical, table.is_ordinal & recipe.is_binary
-        kinds = (~categorical, thresholds), (ordinal, in_order), (categorical & ~ordinal, SPLITTERS[recipe.categories])
+        kinds = zip((~categorical, ordinal, categorical & ~ordinal), _splitters(recipe), strict=True)
         for kind, splitter in (each for each in kinds if each[0].any()):
             for block in self._blocks(wanted & kind):
                 self.distinct[block.nodes, block.features] = block.run_counts
@@ -118,7 +127,7 @@ def search_for_winners(training: Training, frontier: Frontier, wanted: Bools | N
     """
     scores = Scores(training, frontier)
     wanted = np.ones(scores.gain.shape, dtype=bool) if wanted is None else wanted
-    if not training.recipe.needs_every_gain and (screening := screen(training, frontier, scores.sums, wanted)):
+    if training.recipe.can_be_screened and (screening := screen(training, frontier, scores.sums, wanted)):
         looks_best = screening.estimates.argmax(axis=1)[:, None] == np.arange(wanted.shape[1])
         first = wanted & (looks_best | np.isposinf(screening.ceilings))
         scores.fill(first)

@@ -127,8 +127,8 @@ def subsets(block: RunBlock) -> Iterator[CandidateSplits]:
 SPLITTERS = {"multiway": multiway, "one_vs_rest": one_vs_rest, "subset": subsets}
 
 
-def _prefixes(block: RunBlock) -> CandidateSplits:
-    """Sort the categories by their mean or their share of one class, and try each cut as for a threshold."""
+def sorted_by_mean(block: RunBlock) -> RunBlock:
+    """Sort each pair's categories by their mean, or by their share of one class."""
     sums = block.sums
     component = sums.sorting_component(block.known)
     means = np.concatenate(
@@ -137,7 +137,12 @@ def _prefixes(block: RunBlock) -> CandidateSplits:
             for runs, own in block.run_sums()
         ]
     )
-    ordered = block.reordered(np.lexsort((means, block.run_pair)))
+    return block.reordered(np.lexsort((means, block.run_pair)))
+
+
+def _prefixes(block: RunBlock) -> CandidateSplits:
+    """Sort the categories, and try each cut as for a threshold."""
+    ordered = sorted_by_mean(block)
     codes, features, pair, bounds = ordered.codes, block.features, block.run_pair, block.run_bounds
 
     def splits(runs: Ints) -> SplitMaker:

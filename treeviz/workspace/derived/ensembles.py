@@ -8,7 +8,7 @@ import numpy as np
 from treeviz.data.table import Table
 from treeviz.engine.copies import cases
 from treeviz.engine.ensembles.adaboost import AdaBoost, adaboost
-from treeviz.engine.ensembles.ensemble import Boosting, Ensemble
+from treeviz.engine.ensembles.ensemble import Boosting, GrownEnsemble
 from treeviz.engine.ensembles.forest import Forest, default_feature_count, grow_forest
 from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, GradientBoosting, gradient_boost
 from treeviz.engine.ensembles.losses import loss_for
@@ -224,7 +224,7 @@ class Ensembles:
     # Forests and boosting alike
 
     @property
-    def model(self) -> Ensemble:
+    def model(self) -> GrownEnsemble:
         return self.boosted if self.is_boosted else self.forest
 
     def number(self, default: int = 1) -> int:

@@ -1,31 +1,25 @@
-"""This module is the library's public interface. Whatever it offers must keep working."""
+"""A `Tree` predicts, explains itself and can be exported, and `grow` makes one."""
 
 import os
-import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from numbers import Integral
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from treeviz.arrays import Floats, Ints
+from treeviz.api.datasets import Dataset, as_tuple, unwrapped
+from treeviz.api.predicting import Predictor, Rows, matcher_for, write
+from treeviz.api.readable import Explanation
+from treeviz.arrays import Ints
 from treeviz.console import Printable, for_console
-from treeviz.data import dataset
 from treeviz.data.feature import Label
-from treeviz.data.matching import Matcher, class_position
-from treeviz.data.positions import with_training_names
-from treeviz.data.roles import COUNT, Column, Roles, Treatment, treatment
-from treeviz.data.rows import as_source
-from treeviz.data.samples import SAMPLES
-from treeviz.data.schema import Schema
+from treeviz.data.matching import class_position
 from treeviz.data.table import Table
-from treeviz.data.target import Task
-from treeviz.data.vectorizing import decoded
 from treeviz.draw.dot import as_dot
 from treeviz.draw.folding import fold
 from treeviz.draw.layouts import Direction, Layout
@@ -33,13 +27,16 @@ from treeviz.draw.picture import Picture
 from treeviz.draw.slides import DIRECTIONS, SHAPES, arranged_for
 from treeviz.engine import prediction
 from treeviz.engine import tree as engine
+from treeviz.engine.ensembles.fitted import FittedEnsemble
 from treeviz.engine.fitting import fit
 from treeviz.engine.settings import make_recipe, require_choice
+from treeviz.engine.split_rules import XGBoostRules
+from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
 from treeviz.explain.decision_path import DecisionPath, decision_path
+from treeviz.explain.gradients import GradientReport
 from treeviz.explain.leaves import Leaves
-from treeviz.explain.ranking import gain_table
 from treeviz.explain.report import NodeReport
 from treeviz.export import saved
 from treeviz.export.formats import EXPORTS, Export, ExportSource
@@ -47,103 +44,33 @@ from treeviz.export.page import page
 from treeviz.export.python_code import python_module
 from treeviz.export.rules import outline, rules
 from treeviz.export.sql import sql_case
-from treeviz.files.encodings import UNCERTAIN_ENCODING
 from treeviz.files.reading import Reading
-from treeviz.files.sources import File, Source, content_of, read_source
-from treeviz.messages import ENGLISH, Text, current_language, joined, msg, one_of, quoted, sentences
+from treeviz.files.sources import Source
+from treeviz.messages import ENGLISH, Text, joined, msg, one_of, quoted, sentences
+from treeviz.phrase import xgboost
 from treeviz.phrase.decision_path import headline, steps
-from treeviz.phrase.document import Block, Bullets, Paragraph, as_html, as_text
+from treeviz.phrase.document import Paragraph
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.notation import STANDARD, Locale
 from treeviz.phrase.report import explanation
-from treeviz.phrase.tables import data_summary, frame_grid
-
-Rows: TypeAlias = "Source | Dataset | Mapping[str, Any] | Sequence[Any] | np.ndarray | pd.Series"
 
 MAX_NODES = 255
 NOTEBOOK = 760, 900  # the width and height for a picture in a notebook's cell, in points
-_FILE_OPTIONS = ("encoding", "separator", "sheet", "header", "gaps", "decimal", "day_first", "first_year")
-_SAVED = msg(
+SAVED = msg(
     "A saved tree has no rows, so it cannot explain its nodes or draw histograms. Grow it again from its table."
 )
 
 
-class _Readable:
-    """An object of this class shows as text in a terminal, and as HTML in a notebook."""
-
-    _locale: Locale
-
-    def _blocks(self) -> list[Block]:
-        raise NotImplementedError
-
-    def __repr__(self) -> str:
-        with self._locale.activated():
-            return as_text(self._blocks())
-
-    def __str__(self) -> str:
-        return for_console(repr(self))
-
-    def _repr_html_(self) -> str:
-        with self._locale.activated():
-            return str(as_html(self._blocks(), with_style=True))
-
-
-class Dataset(_Readable):
-    """A dataset is a table that is ready to grow trees on. `load` makes one."""
-
-    def __init__(self, loaded: dataset.Dataset) -> None:
-        self._loaded, self._locale = loaded, Locale()
-
-    @property
-    def frame(self) -> pd.DataFrame:
-        """Return the table as it was read, including its ignored columns. To use a changed copy, load that copy."""
-        return self._loaded.frame.copy(deep=False)
-
-    @property
-    def target(self) -> str:
-        return self._loaded.schema.target.name
-
-    @property
-    def task(self) -> Task:
-        return self._loaded.schema.task
-
-    @property
-    def features(self) -> list[str]:
-        return self._loaded.schema.names
-
-    @property
-    def notes(self) -> list[str]:
-        """Return sentences that say what was decided while the table was read."""
-        with self._locale.activated():
-            return list(map(str, self._loaded.notes))
-
-    def _blocks(self) -> list[Block]:
-        head = frame_grid(self.frame, 5, [self._loaded.schema.target.name])
-        return [Paragraph(data_summary(self._loaded)), head, Bullets(self._loaded.notes)]
-
-
-class Explanation(_Readable):
-    """An explanation says why a node has its split, or why a row has its prediction.
-
-    `Tree.explain` and `Tree.explain_row` make one.
-    """
-
-    def __init__(self, blocks: list[Block]) -> None:
-        self._content, self._locale = blocks, Locale()
-
-    def _blocks(self) -> list[Block]:
-        return self._content
-
-
-class Tree:
+class Tree(Predictor):
     """A `Tree` predicts, explains itself and can be exported. `grow`, `open_tree` and `from_sklearn` make one."""
 
     def __init__(
         self,
         tree: engine.Tree,
-        training: Training | Callable[[], Training] | Text = _SAVED,
+        training: Training | Callable[[], Training] | Text = SAVED,
         reading: Reading | None = None,
         counted: Table | None = None,
+        frame: pd.DataFrame | None = None,
     ) -> None:
         """Wrap one of the engine's trees.
 
@@ -152,50 +79,19 @@ class Tree:
 
         counted: the rows to count in the leaves, if the nodes' own numbers are not the means of their rows.
         """
-        self._tree, self._training, self._reading, self._counted = tree, training, reading or Reading(), counted
-
-    def _encoded(self, rows: Rows, options: Mapping[str, Any]) -> tuple[Floats, pd.Index]:
-        matcher = _matcher(rows, self._tree.schema, self._reading, options)
-        x = matcher.features(self._tree.schema, self._tree.features_used)
-        matcher.warn()
-        return x, rows.index if isinstance(rows, pd.DataFrame) else matcher.raw.frame.index
-
-    def predict(self, frame: Rows, **options: Any) -> pd.Series:
-        """Predict a class or a number for each row.
-
-        frame: a table, a dict or a list of dicts, of which only the columns that the tree asks for are needed;
-        or an array or list in the order of the features.
-        Options for a file, as in `load`: encoding, separator, sheet, header, gaps, decimal, day_first and first_year.
-        """
-        x, index = self._encoded(frame, options)
-        return decoded(self._tree.schema.target.original, prediction.predict(self._tree, x)).set_axis(index)
-
-    def predict_proba(self, frame: Rows, **options: Any) -> pd.DataFrame:
-        """Return each row's probabilities, with a column for each class."""
-        if not self._tree.schema.classes:
-            raise TreevizError(msg("A regression tree gives numbers, not probabilities. Use predict."))
-        x, index = self._encoded(frame, options)
-        classes = list(self._tree.schema.original.classes)
-        return pd.DataFrame(prediction.answers(self._tree, x), index=index, columns=classes)
+        super().__init__(FittedEnsemble.of_tree(tree), reading, frame)
+        self._tree, self._training, self._counted = tree, training, counted
 
     def apply(self, rows: Rows, **options: Any) -> pd.Series:
         """Return the node in which each row ends. For a row that a missing value divides, its heaviest part counts."""
         x, index = self._encoded(rows, options)
         return pd.Series(prediction.end_nodes(self._tree, x), index, name="node")
 
-    def score(self, frame: Rows, **options: Any) -> float:
-        """Return the accuracy, or R² for regression, on the rows that have a target."""
-        return prediction.score(self._tree, self._table(frame, options))
-
-    def _table(self, rows: Rows, options: Mapping[str, Any]) -> Table:
-        schema = self._tree.schema
-        matcher = _matcher(rows, schema, self._reading, options)
-        table = matcher.table(schema, self._tree.features_used)
-        matcher.warn()
-        return table
-
     def _leaves(self, positive: Label | None, test: "Rows | None" = None, **options: Any) -> Leaves:
-        training = self._counted if isinstance(self._training, Text) else self._rows().table
+        training = self._counted
+        if not isinstance(self._training, Text):
+            with suppress(TreevizError):  # The rows of an imported member may not be found.
+                training = self._rows().table
         position = None if positive is None else class_position(self._tree.schema.target, positive)
         return Leaves.of(self._tree, position, training, None if test is None else self._table(test, options))
 
@@ -219,10 +115,7 @@ class Tree:
             return LeafWords(replace(found, has_levels=True)).frame(found.tallies[-1])
 
     def _path(self, row: Rows) -> DecisionPath:
-        x, _ = self._encoded(row, {})
-        if x.shape[1] != 1:
-            raise TreevizError(msg("Give one row, not {count:,}.", count=x.shape[1]))
-        return decision_path(self._tree, x[:, 0])
+        return decision_path(self._tree, self._one_row(row))
 
     def explain_row(self, row: Rows, *, language: str = ENGLISH, notation: str = STANDARD.name) -> Explanation:
         """Explain one row's prediction, with each step of its path down the tree."""
@@ -246,20 +139,27 @@ class Tree:
             raise TreevizError(
                 msg("There is no node {node!r}. Choose one from 0 to {last}.", node=node, last=len(self._tree) - 1)
             )
-        report = NodeReport(self._rows(), self._tree, int(node))
-        best_splits = {self._tree.schema.names[position]: split for position, split in report.best_splits.items()}
-        if feature is not None and feature not in best_splits:
-            others = (
-                msg("Choose {features}.", features=one_of(map(quoted, best_splits), 12))
-                if best_splits
-                else msg("No feature does.")
+        training = self._rows()
+        if isinstance(training.recipe.rules, XGBoostRules):
+            sums = GradientReport(training, self._tree, int(node))
+            split = self._chosen_split([each.split for each in sums.candidates], node, feature)
+            return Explanation(
+                [Paragraph(xgboost.headline(sums)), *xgboost.explanation(sums, split and sums.of(split))]
             )
-            raise TreevizError(
-                sentences(msg("{feature} offers no split at node {node}.", feature=quoted(feature), node=node), others)
-            )
-        return Explanation(
-            explanation(report, list(best_splits.values())[:1] if feature is None else [best_splits[feature]])
+        report = NodeReport(training, self._tree, int(node))
+        split = self._chosen_split(report.best_splits.values(), node, feature)
+        return Explanation(explanation(report, [split] if split else []))
+
+    def _chosen_split(self, splits: Iterable[Split], node: int, feature: str | None) -> Split | None:
+        """Return the split on the feature that the user names, or else the first."""
+        named = {self._tree.schema.names[split.feature]: split for split in splits}
+        if feature is None or feature in named:
+            return next(iter(named.values()), None) if feature is None else named[feature]
+        others = (
+            msg("Choose {features}.", features=one_of(map(quoted, named), 12)) if named else msg("No feature does.")
         )
+        fault = msg("{feature} offers no split at node {node}.", feature=quoted(feature), node=node)
+        raise TreevizError(sentences(fault, others))
 
     def _rows(self) -> Training:
         if isinstance(self._training, Text):
@@ -337,7 +237,7 @@ class Tree:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the tree as JSON, which `open_tree` reads."""
-        _write(Path(path), saved.to_json(self._tree).encode())
+        write(Path(path), saved.to_json(self._tree).encode())
 
     def export(
         self,
@@ -370,7 +270,7 @@ class Tree:
                 layout=Layout(Direction[(direction or "down").upper()]),
                 leaves=None if positive is None and test is None else leaves(),
             )
-            _write(Path(path), _export_for(Path(path)).make(ExportSource(picture, leaves, shape, direction, title)))
+            write(Path(path), _export_for(Path(path)).make(ExportSource(picture, leaves, shape, direction, title)))
 
     def __repr__(self) -> str:
         return outline(self._tree)
@@ -391,110 +291,11 @@ def _export_for(path: Path) -> Export:
     return export
 
 
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise TreevizError(
-            msg("Cannot write {path}: {reason}. Choose another path.", path=quoted(path), reason=error.strerror)
-        ) from None
-
-
-def _matcher(rows: Rows, schema: Schema, training: Reading, options: Mapping[str, Any]) -> Matcher:
-    for name in options:
-        require_choice(msg("option"), name, _FILE_OPTIONS)
-    schema = schema.original
-    own = Reading(**{**options, "gaps": _markers(options.get("gaps"))}, language=training.language)
-    reading = training.for_another_file(schema.columns, own)
-    raw = read_source(rows.frame if isinstance(rows, Dataset) else as_source(rows, schema.names), reading)
-    if raw.doubtful_encoding:  # a prediction has no notes, so this is a warning
-        warnings.warn(str(UNCERTAIN_ENCODING.given(encoding=raw.doubtful_encoding)), UnicodeWarning, stacklevel=4)
-    return Matcher(with_training_names(raw, schema), reading)
-
-
-def _markers(gaps: object) -> tuple[str, ...] | None:
-    return None if gaps is None else tuple(map(str, _as_tuple(gaps)))
-
-
-def _as_tuple(items: object) -> tuple[Any, ...]:
-    """Return the items as a tuple. A string or any other single value becomes a tuple of one."""
-    return tuple(items) if isinstance(items, Iterable) and not isinstance(items, str) else (items,)
-
-
 def _positions(rows: Iterable[int], count: int) -> Ints:
-    positions = np.array(_as_tuple(rows))
+    positions = np.array(as_tuple(rows))
     if positions.dtype.kind not in "iu" or not 0 <= positions.min() <= positions.max() < count:
         raise TreevizError(msg("rows must list positions from 0 to {last}.", last=count - 1))
     return positions
-
-
-def _unwrapped(data: Dataset) -> dataset.Dataset:
-    if not isinstance(data, Dataset):
-        raise TreevizError(
-            msg("Expected what treeviz.load returns, not a {kind}. Load the table first.", kind=type(data).__name__)
-        )
-    return data._loaded
-
-
-def load(
-    source: Source,
-    target: Column | None = None,
-    task: Task | None = None,
-    categorical: Iterable[Column] = (),
-    ignore: Iterable[Column] | None = None,
-    *,
-    count: Column | None = None,
-    types: Mapping[Column, str | int | Sequence[Label] | Mapping[str, Sequence[float]]] | None = None,
-    encoding: str | None = None,
-    separator: str | None = None,
-    sheet: str | int | None = None,
-    header: bool | int | None = None,
-    gaps: Iterable[str] | None = None,
-    decimal: str | None = None,
-    day_first: bool | None = None,
-    first_year: int | None = None,
-    merge_spellings: bool | None = None,
-    language: str = ENGLISH,
-) -> Dataset:
-    """Read a sample (by name), a path, a binary file or a DataFrame. What is left out is guessed, and noted.
-
-    target: a column's name or position.
-    ignore: None ignores the columns that name a record; a list ignores exactly those columns.
-    count: the column that says how many rows each line stands for.
-    types: for any column, "number", "date", "time", "category", a number of bins, their edges as {"edges": [5, 10]},
-    or its categories in their order.
-    header: whether the file has one, or its line number.
-    gaps: the cells that mean "no value", besides empty ones.
-    first_year: the earliest that a year of two digits may be.
-    language: the language of the notes and errors. "zh" also takes text that is not Unicode as GB18030, and gives a
-    sample its Chinese labels.
-    """
-    with Locale.named(language).activated():
-        layout = encoding, separator, sheet, header
-        reading = Reading(
-            *layout, _markers(gaps), decimal, day_first, merge_spellings, current_language(), (), first_year
-        )
-        if not isinstance(types, Mapping | None):
-            raise TreevizError(
-                msg("types must map columns to types, such as {example}.", example='{"zip": "category"}')
-            )
-        kinds: dict[Column, Treatment] = dict.fromkeys(_as_tuple(categorical), "category")
-        kinds |= {column: treatment(kind) for column, kind in (types or {}).items()}
-        if count is not None:
-            kinds[count] = COUNT
-        roles = Roles(target, task, None if ignore is None else _as_tuple(ignore), kinds)
-        if isinstance(source, str) and source in SAMPLES:
-            sample = SAMPLES[source]
-            source = sample.frame(language)
-            roles = sample.roles(roles, list(source.columns), language)
-        raw = read_source(source, reading)
-        roles.check_positions(list(raw.frame.columns))
-        return Dataset(dataset.build(raw, reading, roles))
-
-
-def gains(data: Dataset) -> pd.DataFrame:
-    """Score each feature at the root, with a branch for each category."""
-    return gain_table(_unwrapped(data).table)
 
 
 def grow(
@@ -512,13 +313,10 @@ def grow(
     min_weight_fraction_leaf, min_gain, class_weight, above_average, root, and prune with ccp_alpha, cp, confidence or
     validation.
     """
-    loaded = _unwrapped(data)
+    loaded = unwrapped(data)
     table = loaded.table if rows is None else loaded.table.take(_positions(rows, len(loaded.table)))
     training = Training(table, make_recipe(table.schema, algorithm, **settings))
-    checks = None if validation is None else _matcher(validation, table.schema, loaded.reading, {}).table(table.schema)
-    return Tree(fit(training, checks), training, loaded.reading)
-
-
-def open_tree(path: File) -> Tree:
-    """Open what `Tree.save` wrote. It draws and predicts, but has no rows to explain its nodes with."""
-    return Tree(saved.from_json(content_of(path)))
+    checks = (
+        None if validation is None else matcher_for(validation, table.schema, loaded.reading, {}).table(table.schema)
+    )
+    return Tree(fit(training, checks), training, loaded.reading, frame=loaded.frame)

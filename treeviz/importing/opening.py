@@ -1,0 +1,93 @@
+"""This module opens a model's file: a saved tree or ensemble, XGBoost's JSON or LightGBM's text."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import astuple, replace
+
+import numpy as np
+import pandas as pd
+
+from treeviz.data.feature import Feature
+from treeviz.data.schema import Schema
+from treeviz.data.target import Target
+from treeviz.engine.ensembles.fitted import FittedEnsemble, XGBoostOrigin
+from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, Residual
+from treeviz.engine.tree import Tree, with_scores
+from treeviz.errors import TreevizError
+from treeviz.export import saved, saved_ensembles
+from treeviz.export.saved_reading import read_tree
+from treeviz.files import limits
+from treeviz.importing import lightgbm_text, xgboost_json
+from treeviz.importing.origins import Origin
+from treeviz.importing.probing import Prober
+from treeviz.importing.source import Nodes, SourceModel
+from treeviz.messages import msg, quoted
+
+UNNAMED_TARGET = "target"
+SCORE = Residual("f", "number")  # the target of an imported booster's trees, with a name that serves every language
+_PICKLES = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
+_UBJSON = (b"{L\x00", b"{i\x07", b"binf")
+
+
+def unnamed_target(classes: int) -> Target:
+    """Return the target of a model that knows its classes only by their positions."""
+    return Target.from_feature(Feature(UNNAMED_TARGET, "category" if classes else "number", tuple(range(classes))))
+
+
+def score_trees(trees: Sequence[Nodes], features: tuple[Feature, ...]) -> tuple[Tree, ...]:
+    """Return a booster's trees. A weight that is not a whole number is no count of rows."""
+    schema, is_weighted = Schema(features, SCORE), any(node.weight % 1 > 1e-9 for nodes in trees for node in nodes)
+    made = (Tree(schema, REGRESSION_TREE, tuple(nodes), is_weighted) for nodes in trees)
+    return tuple(with_scores(tree, tree.answers[:, 0]) for tree in made)
+
+
+def _without_rows(source: SourceModel) -> FittedEnsemble:
+    columns, assembly = source.columns, source.assembly
+    limits.check_shape(0, columns.width)
+    names = list(columns.names) or [f"x{k}" for k in range(columns.width)]
+    numbers = *assembly.factors, *assembly.start, assembly.link.scale, *astuple(source.xgboost or XGBoostOrigin())
+    if not (source.trees and all(map(math.isfinite, numbers))) or len(names) != columns.width:
+        raise ValueError(names)
+    if unknown := [names[column] for column, labels in columns.categories.items() if labels is None]:
+        fault = msg("The file does not say what the categories of {column} are. Give the model and its rows to {call}.")
+        raise TreevizError(fault.given(column=quoted(unknown[0]), call="treeviz.from_sklearn"))
+    frame = pd.DataFrame(np.empty((0, len(names))), columns=names)
+    prober = Prober(source.trees, columns, [], list(map(Origin, range(len(names)))), frame, True)
+    features = tuple(
+        replace(each, cell_format=replace(each.cell_format, takes_booleans=not each.is_categorical))
+        for each in prober.encoded[0]
+    )
+    schema = Schema(features, unnamed_target(source.classes))
+    return FittedEnsemble(score_trees(prober.restated(), features), schema, assembly, source.title, source.xgboost)
+
+
+def _of_library(title: str, content: object) -> FittedEnsemble:
+    try:
+        return _without_rows(
+            lightgbm_text.read(content.decode("utf-8-sig"))
+            if isinstance(content, bytes)
+            else xgboost_json.read(content)
+        )
+    except TreevizError:
+        raise
+    except (ValueError, LookupError, ArithmeticError, RecursionError):
+        raise TreevizError(msg("The {library} model in this file is damaged. Save it again.", library=title)) from None
+
+
+def open_model(content: bytes) -> Tree | FittedEnsemble:
+    if content.startswith(_PICKLES):
+        fault = msg("The file is a pickle, which could run any program, so it is not opened. Give the model to {call}.")
+        raise TreevizError(fault.given(call="treeviz.show"))
+    if content.startswith(_UBJSON):
+        raise TreevizError(
+            msg("The file is in XGBoost's binary format. Save the model under a name that ends in .json.")
+        )
+    if lightgbm_text.is_lightgbm(content):
+        return _of_library(lightgbm_text.TITLE, content)
+    document = saved.parsed(content)
+    if xgboost_json.is_xgboost(document):
+        return _of_library(xgboost_json.TITLE, document)
+    if isinstance(document, list) or (isinstance(document, dict) and "tree_info" in document):
+        raise TreevizError(msg("The file is not a saved model. XGBoost and LightGBM write one with save_model."))
+    document = saved.of_known_format(document)
+    return saved_ensembles.read(document) if "trees" in document else read_tree(document)
