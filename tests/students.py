@@ -144,9 +144,34 @@ def _of_gradient_boosting(question):
     }[question.topic]
 
 
+def _of_xgboost(question):
+    """From the scores before the round, with λ = 1."""
+    rows, (round_, line) = rows_at(question, 0), vars(question.boosting).values()
+    scores, label, sums = round_.update.before.tolist(), round_.scored_class, {}
+    for k, ((x, y, count), own) in enumerate(zip(rows, scores, strict=True)):
+        g, h = own[0] - y, 1
+        if label is not None:
+            p = math.exp(own[0]) / (sum(map(math.exp, own)) + (len(own) == 1))
+            g, h = p - (y == label), p * (1 - p) * min(2, len(own))
+        if k == line:
+            hessian, leaf = h, _leaf(round_.tree, x)
+        for node in (0, _leaf(round_.tree, x)):
+            sums[node] = [total + count * each for total, each in zip(sums.get(node, (0, 0)), (g, h), strict=True)]
+    score = {node: g * g / (h + 1) for node, (g, h) in sums.items()}
+    (g, h), gain = sums[leaf], score[1] + score[2] - score[0]
+    return {
+        Topic.HESSIAN: (hessian, {}),
+        Topic.STRUCTURE_SCORE: (score[leaf], {Mistake.NO_LAMBDA: g * g / h, Mistake.HALVED: score[leaf] / 2}),
+        Topic.XGBOOST_GAIN: (gain, {Mistake.HALVED: gain / 2}),
+        Topic.LEAF_WEIGHT: (-g / (h + 1), {Mistake.NO_MINUS_BEFORE_G: g / (h + 1), Mistake.NO_LAMBDA: -g / h}),
+    }[question.topic]
+
+
 def worked_out(question):
     """The right number, and the one that each mistake leads to."""
     rows, topic = rows_at(question), question.topic
+    if topic in (Topic.HESSIAN, Topic.STRUCTURE_SCORE, Topic.XGBOOST_GAIN, Topic.LEAF_WEIGHT):
+        return _of_xgboost(question)
     if question.boosting:
         is_adaboost = topic in (Topic.WEIGHTED_ERROR, Topic.ALPHA, Topic.NEW_WEIGHT)
         return _of_adaboost(question) if is_adaboost else _of_gradient_boosting(question)

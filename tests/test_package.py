@@ -26,6 +26,7 @@ LAYERS = [
     "api",
     "estimators",
     "workspace",
+    "notebook",
     "ui",
 ]
 DOCS = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]

@@ -14,11 +14,19 @@ if TYPE_CHECKING:
     from treeviz.estimators.importing import from_sklearn
     from treeviz.estimators.models import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor
     from treeviz.estimators.xgboost import XGBClassifier, XGBRegressor
+    from treeviz.notebook.showing import show
 
-_MODULES = (
-    *("api.datasets", "api.trees", "api.ensembles"),
-    *("estimators.models", "estimators.boosters", "estimators.xgboost", "estimators.importing"),
-)
+_HOMES = {
+    "api.datasets": ("Dataset", "gains", "load"),
+    "api.ensembles": ("Ensemble", "open_tree"),
+    "api.readable": ("Explanation",),
+    "api.trees": ("Tree", "grow"),
+    "estimators.boosters": ("AdaBoostClassifier", "GradientBoostingClassifier", "GradientBoostingRegressor"),
+    "estimators.importing": ("from_sklearn",),
+    "estimators.models": ("ForestClassifier", "ForestRegressor", "TreeClassifier", "TreeRegressor"),
+    "estimators.xgboost": ("XGBClassifier", "XGBRegressor"),
+    "notebook.showing": ("show",),
+}
 
 __all__ = [
     "AdaBoostClassifier",
@@ -40,6 +48,7 @@ __all__ = [
     "grow",
     "load",
     "open_tree",
+    "show",
 ]
 
 
@@ -47,8 +56,7 @@ def __getattr__(name: str) -> Any:
     """Import a public name on first use, so that `import treeviz` waits for neither pandas nor scikit-learn."""
     if name not in __all__:
         raise AttributeError(f"module 'treeviz' has no attribute {name!r}")
-    modules = (import_module(f"treeviz.{module}") for module in _MODULES)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
+    return next(getattr(import_module(f"treeviz.{home}"), name) for home, names in _HOMES.items() if name in names)
 
 
 def __dir__() -> list[str]:

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from driver import printed
 from helpers import nodes
+from xgboost import XGBRegressor
 
 import treeviz
 from treeviz.engine.progress import silent
@@ -142,6 +143,13 @@ def staircase(study):
     data, tree = opened(study)
     assert tree.predict(pd.DataFrame({"x": [data.frame["x"].max(), 10, 1000]})).nunique() == 1
     return [f"depth {tree._tree.depth} gives {tree.predict(data).nunique()} steps"]
+
+
+def xgboost(study):
+    frame = study.loaded.frame
+    peer = XGBRegressor(n_estimators=1, tree_method="exact").fit(frame[["x"]], frame["y"])
+    root = peer.get_booster().trees_to_dataframe().iloc[0]
+    return [f"The cut at {root['Split']:g} raises that score by {root['Gain']:.2f}"]
 
 
 def at(slide):

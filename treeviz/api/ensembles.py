@@ -48,7 +48,7 @@ class Ensemble(Predictor):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the ensemble as JSON, which `open_tree` and the app read."""
-        write(Path(path), saved_ensembles.to_json(self._model).encode())
+        write(Path(path), saved_ensembles.to_json(self._model))
 
     def __repr__(self) -> str:
         return as_text([Paragraph(models.summary(self._model)), models.feature_grid(self._model)])

@@ -97,6 +97,11 @@ def _codes(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Tex
     return np.array([*codes, np.nan], dtype=np.float64)[positions], (note,) if unseen else ()
 
 
+def _loose_name(name: object) -> str:
+    """Fold a column's name, and take an underscore for the space that LightGBM has replaced with it."""
+    return folded_name(name).replace("_", " ")
+
+
 class Matcher:
     """A `Matcher` finds a schema's columns in a table and encodes them, collecting notes as it goes.
 
@@ -105,7 +110,7 @@ class Matcher:
 
     def __init__(self, raw: Raw, reading: Reading) -> None:
         self.raw, self.style = raw, Style.infer(raw, replace(reading, merge_spellings=False))
-        self._loose_names = {folded_name(name): name for name in reversed(raw.frame.columns)}
+        self._loose_names = {_loose_name(name): name for name in reversed(raw.frame.columns)}
         self.notes = list(raw.notes)
         self._unseen_notes: list[Text] = []  # on categories that the training table lacks
         self._has_unseen = np.zeros(len(raw.frame), dtype=bool)
@@ -128,10 +133,11 @@ class Matcher:
         if self.warning:
             warnings.warn(str(self.warning), UserWarning, stacklevel=4)
 
-    def _names(self, features: list[Feature]) -> list[str]:
+    def column_names(self, features: list[Feature]) -> list[str]:
+        """Return the table's own name for each feature."""
         columns = self.raw.frame.columns
         wanted = (each.original.name for each in features)
-        names = [name if name in columns else self._loose_names.get(folded_name(name), name) for name in wanted]
+        names = [name if name in columns else self._loose_names.get(_loose_name(name), name) for name in wanted]
         if absent := [quoted(name) for name in names if name not in columns]:
             raise TreevizError(
                 msg(
@@ -143,18 +149,18 @@ class Matcher:
         return names
 
     def _count_name(self, schema: Schema) -> str | None:
-        return self._loose_names.get(folded_name(schema.original.count)) if schema.count else None
+        return self._loose_names.get(_loose_name(schema.original.count)) if schema.count else None
 
     def names(self, schema: Schema) -> dict[str, str]:
         """Map the table's name for each of a schema's columns to the schema's name for it."""
         count = self._count_name(schema)
-        matches = dict(zip(self._names([*schema.features, schema.target]), schema.columns, strict=True))
+        matches = dict(zip(self.column_names([*schema.features, schema.target]), schema.columns, strict=True))
         return matches | {count: str(schema.count)} if count else matches
 
     def frame(self, schema: Schema) -> pd.DataFrame:
         """Return the table with a schema's names and categories, and with its numbers, dates and times parsed."""
         frame, features = self.raw.frame.copy(deep=False), [*schema.features, schema.target]
-        for feature, name in zip(features, self._names(features), strict=True):
+        for feature, name in zip(features, self.column_names(features), strict=True):
             if feature.read_as != "category":
                 frame[name] = from_floats(_quantities(feature, name, self._style_for(feature))[0], feature.read_as)
             elif feature.has_renamed_cells:
@@ -180,7 +186,7 @@ class Matcher:
         A feature that is not `needed` is left as NaN, and the table need not have its column.
         """
         indices = range(len(schema.features)) if needed is None else sorted(needed)
-        names = self._names([schema.features[index] for index in indices])
+        names = self.column_names([schema.features[index] for index in indices])
         x = np.full((len(schema.features), len(self.raw.frame)), np.nan)
         for index, name in zip(indices, names, strict=True):
             x[index] = self._encode(schema.features[index], name)
@@ -195,7 +201,7 @@ class Matcher:
 
     def table(self, schema: Schema, needed: set[int] | None = None) -> Table:
         """Return the rows that have a target value, encoded as a `Table`."""
-        y, counts = self._encode(schema.target, *self._names([schema.target])), self._counts(schema)
+        y, counts = self._encode(schema.target, *self.column_names([schema.target])), self._counts(schema)
         lines = np.flatnonzero(~np.isnan(y) & (counts is None or counts > 0))
         if not len(lines):
             raise TreevizError(

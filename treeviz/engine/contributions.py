@@ -116,9 +116,14 @@ class _Group:
         return self._along_features(parts)
 
     @cached_property
-    def _siblings(self) -> list[tuple[Ints, Ints]]:
-        """List, for each level, the edges above it and where the children of each begin."""
-        return [np.unique(self._parents[level], return_index=True) for level in self._levels]
+    def _upwards(self) -> list[tuple[Ints, Ints]]:
+        """List the edges from the deepest up, with their parents, in batches in which no parent comes twice."""
+        steps = []
+        for level in reversed(self._levels):
+            parents, edges = self._parents[level], np.arange(level.start, level.stop)
+            places = edges - level.start - parents.searchsorted(parents)  # among their siblings
+            steps += [(edges[places == place], parents[places == place]) for place in range(places.max() + 1)]
+        return steps
 
     def contributions(self, o: Floats) -> Floats:
         """Return each edge's part of its feature's Shapley value, as edges by rows.
@@ -135,8 +140,8 @@ class _Group:
             products[level] *= inverses[self._previous[level]]
             products[level] *= products[self._parents[level]]
         products *= self._scores[:, None, None]
-        for level, (parents, starts) in zip(self._levels[::-1], self._siblings[::-1], strict=True):
-            products[parents] = np.add.reduceat(products[level], starts)
+        for edges, parents in self._upwards:
+            products[parents] += products[edges]
         inverses *= gaps
         inverses -= inverses[self._previous]
         return np.einsum("epr,epr,p->er", products, inverses, self._weights)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -34,6 +34,7 @@ from treeviz.importing.opening import score_trees
 from treeviz.importing.origins import Origin
 from treeviz.importing.probing import Prober
 from treeviz.importing.source import Columns, Nodes, SourceModel
+from treeviz.importing.targets import unnamed_target
 from treeviz.messages import Text, msg, sentences
 
 CHECKED_ROWS = 1_000  # An ensemble's answers are compared with the model's own on this many rows of X.
@@ -86,7 +87,7 @@ def _check_shape(frame: pd.DataFrame, width: int, rows: int) -> None:
 
 def _classes(own: np.ndarray, y: Any) -> np.ndarray:
     """Return the model's classes. If it knows only their positions in sorted order, y names them."""
-    labels = np.unique(column_or_1d(y))
+    labels = own if y is None else np.unique(column_or_1d(y))
     return labels if own.dtype.kind in "if" and np.array_equal(own, np.arange(len(labels))) else own
 
 
@@ -101,11 +102,11 @@ class Fitted:
     is_sparse: bool  # whether X was
 
     @classmethod
-    def of(cls, model: Any, X: Any, rows: int) -> "Fitted":
+    def of(cls, model: Any, X: Any, y: Any) -> "Fitted":
         steps, model = unwrapped(model)
         first = steps[0] if steps else model
         frame = _rows(first, X)
-        _check_shape(frame, getattr(first, "n_features_in_", frame.shape[1]), rows)
+        _check_shape(frame, getattr(first, "n_features_in_", frame.shape[1]), len(frame if y is None else y))
         return cls(model, steps, frame, bool(column_names(first, X)), hasattr(X, "tocsr"))
 
     def model_input(self, rows: Any) -> Any:
@@ -130,12 +131,17 @@ class Fitted:
 
     def with_target(self, y: Any, target: Target) -> pd.DataFrame:
         """Return the rows as one table, to open in the app."""
-        frame = without_repeats(self.frame)[0].drop(columns=target.name, errors="ignore")
-        return frame.assign(**{target.name: np.asarray(y).ravel()})
+        frame = without_repeats(self.frame)[0]
+        return frame if y is None or target.name in frame else frame.assign(**{target.name: np.asarray(y).ravel()})
 
 
 def _table(prober: Prober, y: Any, classes: np.ndarray | None) -> Table:
-    (features, x), (target, values) = prober.encoded, checked_target(y, classes)
+    features, x = prober.encoded
+    if y is None:
+        labels = () if classes is None else tuple(classes.tolist())
+        target, values = replace(unnamed_target(len(labels)), categories=labels), np.full(x.shape[1], np.nan)
+    else:
+        target, values = checked_target(y, classes)
     return Table(Schema(features, target), x, values, np.arange(len(values)))
 
 
@@ -167,6 +173,8 @@ def _tree(fitted: Fitted, y: Any, sample_weight: Any) -> trees.Tree:
     tree = Tree(table.schema, given.recipe, tuple(prober.restated()[0]), statistic=statistic)
     coded = _coded(prober, fitted.model_input(slice(None))).astype(np.float32)
     _check_tree(model, tree, table, model.tree_.apply(coded))
+    if y is None:
+        return trees.Tree(member_tree(model, tree.nodes, table.schema), OTHER_ROWS, frame=fitted.frame)
     tree, training = counted_tree(model, tree, given)
     if training is None:
         check_columns(model, coded)
@@ -191,14 +199,14 @@ def _check_ensemble(fitted: Fitted, prober: Prober, model: FittedEnsemble, table
         raise TreevizError(_MISROUTED.given(row=int(rows[is_same.argmin()])))
 
 
-def source_of(fitted: Fitted) -> SourceModel:
+def _source(fitted: Fitted) -> SourceModel:
     if library_boosters.library_of(fitted.model):
         return library_boosters.read(fitted.model, fitted.model_input(slice(None) if not fitted.steps else [0]))
     return sklearn_models.read(fitted.model)
 
 
 def _ensemble(fitted: Fitted, y: Any, sample_weight: Any) -> ensembles.Ensemble:
-    source = source_of(fitted)
+    source = _source(fitted)
     prober, own = fitted.prober(source.trees, source.columns), getattr(fitted.model, "classes_", None)
     table = _table(
         prober, y, _classes(np.arange(source.classes) if own is None else own, y) if source.classes else None
@@ -214,13 +222,15 @@ def _ensemble(fitted: Fitted, y: Any, sample_weight: Any) -> ensembles.Ensemble:
         trainings = [partial(member_training, member, tree, table, weights) for member, tree in pairs]
     model = FittedEnsemble(members, table.schema, source.assembly, source.title, source.xgboost)
     _check_ensemble(fitted, prober, model, table)
-    if model.xgboost:
+    if y is None:
+        trainings = [OTHER_ROWS] * len(members)
+    elif model.xgboost:
         recovered = RecoveredBoosting(model, table, weights)
         trainings = [partial(recovered.training, member) for member in range(len(members))]
     return ensembles.Ensemble(model, trainings, fitted.with_target(y, table.schema.target))
 
 
-def from_sklearn(model: Any, X: Any, y: Any, *, sample_weight: Any = None) -> trees.Tree | ensembles.Ensemble:
+def from_sklearn(model: Any, X: Any, y: Any = None, *, sample_weight: Any = None) -> trees.Tree | ensembles.Ensemble:
     """Convert a fitted tree to a `Tree`, or a fitted forest or booster to an `Ensemble`, that answers alike.
 
     The model may be scikit-learn's, XGBoost's or LightGBM's, the best of a search, or the end of a Pipeline, whose
@@ -228,6 +238,6 @@ def from_sklearn(model: Any, X: Any, y: Any, *, sample_weight: Any = None) -> tr
     """
     if isinstance(model, Model):
         return model._as_treeviz()
-    fitted = Fitted.of(model, X, len(y))
+    fitted = Fitted.of(model, X, y)
     is_one_tree = sklearn_models.is_tree(fitted.model) and fitted.model.n_outputs_ == 1
     return (_tree if is_one_tree else _ensemble)(fitted, y, sample_weight)

@@ -24,6 +24,7 @@ from treeviz.messages import msg
 
 _ROUNDS_SOLVED = 3  # λ and the learning rate are found from the leaves of this many rounds.
 _TOLERANCE = 2e-3
+_NOISE = 2e-7  # A G below this share of Σ |g| is only the rounding of a start in 32 bits.
 NOT_RECOVERED = msg(
     "These rows do not give this tree's own weights and leaves, so its splits cannot be worked out. That takes the "
     "rows that it was fitted on, the squared error or the log loss, and neither subsample, alpha nor max_delta_step."
@@ -72,7 +73,7 @@ class GradientReport:
     def _sums(self, wanted: Bools) -> RowSums:
         table, rows, hessians = self.training.table, self.frontier.rows[wanted], self.training.weights(self.frontier)
         gradients = -table.y[rows] * hessians[wanted]
-        total = gradients.sum() if abs(gradients.sum()) > 1e-12 * np.abs(gradients).sum() else 0.0
+        total = gradients.sum() if abs(gradients.sum()) > _NOISE * np.abs(gradients).sum() else 0.0
         return RowSums(float(total), float(hessians[wanted].sum()), int(table.copies[rows].sum()))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""This module measures how a tree does on some rows, beside the baseline of always giving the same answer.
+"""This module measures how a model does on some rows, beside the baseline of always giving the same answer.
 
 scikit-learn is imported where it is used, since that takes a second and the first page needs none of it.
 """
@@ -11,7 +11,9 @@ import pandas as pd
 from treeviz.arrays import Floats, Ints
 from treeviz.data.feature import UNSEEN
 from treeviz.data.table import Table
+from treeviz.engine.ensembles.ensemble import Ensemble
 from treeviz.engine.prediction import answers
+from treeviz.engine.progress import Progress
 from treeviz.engine.tree import Tree
 from treeviz.lazy import cached_property
 
@@ -21,10 +23,17 @@ class Results:
     table: Table
     answers: Floats  # lines by class shares, or by the one number
     guess: float  # the training rows' commonest class, or their mean
+    is_of_tree: bool = True
 
     @classmethod
     def of(cls, tree: Tree, training: Table, table: Table) -> "Results":
         return cls(table, answers(tree, table.x), table.schema.target.best_constant(training.outcomes))
+
+    @classmethod
+    def of_model(cls, model: Ensemble, training: Table, table: Table, progress: Progress) -> "Results":
+        known = training.take(np.flatnonzero(training.y != UNSEEN)) if table.schema.classes else training
+        guess = table.schema.target.best_constant(known.outcomes)
+        return cls(table, model.answers(table.x, progress), guess, is_of_tree=False)
 
     @cached_property
     def predicted(self) -> Floats:

@@ -43,8 +43,12 @@ def to_dict(model: FittedEnsemble) -> dict[str, Any]:
     return as_builtins(record)
 
 
-def to_json(model: FittedEnsemble) -> str:
-    return json.dumps(to_dict(model), ensure_ascii=False, separators=(",", ":"), allow_nan=False) + "\n"
+def to_json(model: FittedEnsemble) -> bytes:
+    """Return the content of an ensemble's file, or refuse a model that could not be opened again."""
+    limits.check_model(len(model.trees), sum(map(len, model.trees)), max(tree.depth for tree in model.trees))
+    content = json.dumps(to_dict(model), ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode()
+    limits.check_model(size=len(content))
+    return content
 
 
 def _assembly(record: EnsembleRecord, schema: Schema) -> Assembly:

@@ -27,6 +27,7 @@ _ANSWER_HEIGHTS = {
     Topic.GINI: 28,
     Topic.ROW: 20,
     **dict.fromkeys((Topic.WEIGHTED_ERROR, Topic.ALPHA, Topic.RESIDUAL, Topic.LEAF_VALUE, Topic.NEW_FIT), 28),
+    **dict.fromkeys((Topic.HESSIAN, Topic.STRUCTURE_SCORE, Topic.XGBOOST_GAIN, Topic.LEAF_WEIGHT), 28),
     Topic.LINK: 34,
     Topic.PRUNING: 34,
     Topic.WINNER: 70,

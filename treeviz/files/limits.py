@@ -71,7 +71,10 @@ def check_shape(rows: int, columns: int) -> None:
     check_cells(rows * columns)
 
 
-def check_model(trees: int = 0, nodes: int = 0, depth: int = 0) -> None:
+def check_model(trees: int = 0, nodes: int = 0, depth: int = 0, size: int = 0) -> None:
+    if size > FILE_BYTES:
+        fault = msg("The model is over the limit of {most} MB. Fit fewer or smaller trees.")
+        raise TreevizError(fault.given(most=FILE_BYTES // MEGABYTE))
     if trees > MODEL_TREES:
         raise TreevizError(msg("The model is over the limit of {most:,} trees. Fit fewer.", most=MODEL_TREES))
     if nodes > MODEL_NODES:

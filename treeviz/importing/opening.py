@@ -1,6 +1,7 @@
 """This module opens a model's file: a saved tree or ensemble, XGBoost's JSON or LightGBM's text."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 
@@ -9,7 +10,6 @@ import pandas as pd
 
 from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
-from treeviz.data.target import Target
 from treeviz.engine.ensembles.fitted import FittedEnsemble, XGBoostOrigin
 from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, Residual
 from treeviz.engine.tree import Tree, with_scores
@@ -21,17 +21,12 @@ from treeviz.importing import lightgbm_text, xgboost_json
 from treeviz.importing.origins import Origin
 from treeviz.importing.probing import Prober
 from treeviz.importing.source import Nodes, SourceModel
+from treeviz.importing.targets import unnamed_target
 from treeviz.messages import msg, quoted
 
-UNNAMED_TARGET = "target"
 SCORE = Residual("f", "number")  # the target of an imported booster's trees, with a name that serves every language
 _PICKLES = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 _UBJSON = (b"{L\x00", b"{i\x07", b"binf")
-
-
-def unnamed_target(classes: int) -> Target:
-    """Return the target of a model that knows its classes only by their positions."""
-    return Target.from_feature(Feature(UNNAMED_TARGET, "category" if classes else "number", tuple(range(classes))))
 
 
 def score_trees(trees: Sequence[Nodes], features: tuple[Feature, ...]) -> tuple[Tree, ...]:
@@ -72,6 +67,12 @@ def _of_library(title: str, content: object) -> FittedEnsemble:
         raise
     except (ValueError, LookupError, ArithmeticError, RecursionError):
         raise TreevizError(msg("The {library} model in this file is damaged. Save it again.", library=title)) from None
+
+
+def is_model(content: bytes) -> bool:
+    """Tell from its first bytes whether a file is meant as a model, and not as a table."""
+    is_json = re.match(rb'\s*\{\s*("learner":\s*\{\s*"attributes"|"format":\s*\d+,\s*"(algorithm|title)")', content)
+    return bool(is_json) or content.startswith((*_PICKLES, *_UBJSON)) or lightgbm_text.is_lightgbm(content)
 
 
 def open_model(content: bytes) -> Tree | FittedEnsemble:

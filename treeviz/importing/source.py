@@ -69,7 +69,8 @@ def by_category(column: int, codes: Collection[int], named: int, other: int, mis
 def score_nodes(forks: Mapping[int, Fork], scores: Sequence[float], weights: Sequence[float]) -> Nodes:
     """Return the nodes of a boosted tree, level by level. Raise a ValueError or a LookupError if they form no tree.
 
-    Only the leaves' scores and weights are read, since the libraries differ in what they keep above those.
+    Only the leaves' scores and weights are read, since the libraries differ in what they keep above those. Not all
+    of them count rows, so a leaf's weight stands in for its count.
     """
     order, depths = [0], {0: 0}
     for index in order:
@@ -87,10 +88,13 @@ def score_nodes(forks: Mapping[int, Fork], scores: Sequence[float], weights: Seq
             weight = sum(nodes[child].weight for child in children)
             score = sum(nodes[child].weight / weight * nodes[child].answer[0] for child in children)
             fork = split, tuple(places[child] for child in children)
-            nodes[index] = Node(round(weight), weight, (score,), 0.0, Reason.IMPORTED, *fork)
+            rows = sum(nodes[child].rows for child in children)
+            nodes[index] = Node(rows, weight, (score,), 0.0, Reason.IMPORTED, *fork)
         elif abs(scores[index]) <= MAX_FLOAT32 and 0 <= weights[index] <= MAX_FLOAT32:
             weight = max(weights[index], MIN_WEIGHT)  # so that every node has shares
-            nodes[index] = Node(round(weight), weight, (scores[index],), 0.0, Reason.IMPORTED)
+            nodes[index] = Node(
+                max(1, round(min(weight, limits.COUNTED_ROWS))), weight, (scores[index],), 0.0, Reason.IMPORTED
+            )
         else:
             raise ValueError(index)
     return [nodes[index] for index in order]

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from math import isnan
 
+import pandas as pd
+
 from treeviz.data.feature import UNSEEN
 from treeviz.data.schema import Schema
 from treeviz.engine.contributions import Explainer
 from treeviz.engine.ensembles.ensemble import Combination
 from treeviz.explain.contributions import RowContributions, TableContributions, WorkedShapley
+from treeviz.files.text import unique_names
 from treeviz.files.units import with_unit
-from treeviz.messages import Text, joined, msg, one_of, sentences, shorten
+from treeviz.messages import Text, joined, msg, one_of, sentences, shorten, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Equation, Fraction, Grid
 from treeviz.phrase.numbers import percent, quantity, signed, with_sign
@@ -131,9 +134,11 @@ def headline(found: RowContributions) -> Text:
 
 
 def how_to_read(found: RowContributions) -> Text:
-    base = msg("The base value is the answer when nothing is known of the row. Each bar is a feature's Shapley value.")
-    is_odds = score_words(found).has_link and found.explainer.answer_at(0.0) is not None
-    return sentences(base, msg("The bars add up before the last column's conversion.") if is_odds else "")
+    scores = score_words(found)
+    is_converted = scores.has_link and found.explainer.answer_at(0.0) is not None
+    converted = msg("They add up on the model's own scale ({unit}), which the last column converts.", unit=scores.unit)
+    base = msg("The base value is the answer when nothing is known of the row. The bars are Shapley values.")
+    return sentences(base, converted if is_converted else "")
 
 
 def feature_headline(found: RowContributions, feature: int) -> Text:
@@ -158,6 +163,13 @@ def table_headline(found: TableContributions, rows: Text) -> Text:
         size=scores.figure(found.sizes[first]),
         unit=scores.unit,
     )
+
+
+def frame(found: TableContributions) -> pd.DataFrame:
+    """Return the contributions as a table, with each row's number before them and the base value after."""
+    names = unique_names([tr("Row"), *found.table.schema.names, tr("Base value")])[0]
+    columns = found.table.positions + 1, *found.amounts.T, found.explainer.base
+    return pd.DataFrame(dict(zip(names, columns, strict=True))).sort_values(names[0])
 
 
 def arithmetic(found: RowContributions, worked: WorkedShapley) -> list[Block]:

@@ -15,6 +15,7 @@ from treeviz.phrase.document import Bullets
 from treeviz.phrase.numbers import node_size, percent
 from treeviz.phrase.targets import prediction, wording
 
+PREDICTED = msg("Predicted {target}")
 MAX_STEPS = 24
 MAX_CATEGORIES = 6  # the categories that one step lists
 
@@ -102,6 +103,6 @@ def with_predictions(frame: pd.DataFrame, schema: Schema, blend: Floats) -> pd.D
     added = [decoded(schema.target, schema.target.decide(blend)), *map(pd.Series, chances)]
     if frame.shape[1] > 1 and (is_empty := frame.eq("").all(axis=1)).any():
         added = [(c.convert_dtypes() if c.dtype.kind in "ib" else c).mask(is_empty) for c in added]
-    titles = [msg("Predicted {target}", target=schema.target.name), *(f"P({label})" for label in schema.classes)]
+    titles = [PREDICTED.given(target=schema.target.name), *(f"P({label})" for label in schema.classes)]
     names, _ = unique_names([*frame.columns, *map(str, titles)])
     return pd.concat([frame, *added], axis=1).set_axis(names, axis=1)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from treeviz.engine.ensembles.ensemble import Combination
+from treeviz.engine.ensembles.ensemble import Combination, Ensemble
 from treeviz.engine.ensembles.fitted import FittedEnsemble
 from treeviz.messages import Text, msg, plural, shorten
 from treeviz.phrase import words
@@ -25,7 +25,7 @@ def summary(model: FittedEnsemble) -> Text:
     )
 
 
-def feature_grid(model: FittedEnsemble) -> Grid:
+def feature_grid(model: Ensemble) -> Grid:
     """List the features that the model asks about most often."""
     counts = Counter(node.split.feature for tree in model.trees for node in tree.nodes if node.split)
     rows = [

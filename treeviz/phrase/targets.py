@@ -148,8 +148,12 @@ class ClassWording(Wording):
         )
 
     def results(self, results: Results, rows: Text) -> Text:
-        return msg(
-            "On {rows}, the tree gets {score} right. Always guessing {guess} gets {baseline}.",
+        sentence = (
+            msg("On {rows}, the tree gets {score} right. Always guessing {guess} gets {baseline}.")
+            if results.is_of_tree
+            else msg("On {rows}, the model gets {score} right. Always guessing {guess} gets {baseline}.")
+        )
+        return sentence.given(
             rows=rows,
             score=percent(results.score),
             guess=shorten(self.target.show(results.guess)),
@@ -217,7 +221,7 @@ class NumberWording(Wording):
     def fit(self, tree: Tree, node: Node) -> Text:
         """State the standard deviation in a leaf, which is called the RMSE only if the leaf predicts the mean."""
         if tree.statistic == "score":
-            return msg("a term of the model's sum")
+            return msg("a score")
         sentence = msg("RMSE {error}") if tree.statistic == "mean" else msg("standard deviation {error}")
         return sentence.given(error=quantity(node.spread))
 

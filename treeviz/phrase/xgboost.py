@@ -1,16 +1,17 @@
 """This module writes out XGBoost's arithmetic at a node and in a round, with its numbers put in."""
 
 from treeviz.engine.split_rules import MIN_LOSS_CHANGE
-from treeviz.engine.tree import Reason
+from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.gradients import GradientReport, RowSums, SplitGain
 from treeviz.explain.rounds import XGBoostRound
-from treeviz.messages import Text, amount, msg, msg_as, sentences
+from treeviz.messages import Text, amount, msg, msg_as, plural, sentences
 from treeviz.phrase import gradient_boosting, words
 from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Heading, Paragraph, Stage
 from treeviz.phrase.numbers import row_count, signed
 from treeviz.phrase.sums import aside, bracketed, row_number, sub, tree_in_a_line, vector
 
 MAX_CANDIDATES = 12
+COVER = msg("A node's weight in the picture is its H, which XGBoost calls the cover.")
 HALF = msg(
     "The paper and XGBoost's tutorial put ½ before the gain. The library leaves it out, as here, so its γ is twice "
     "theirs. Some courses call the structure score the similarity, and use the residual, −g, in place of g."
@@ -127,6 +128,17 @@ def headline(report: GradientReport) -> Text:
     sentence = msg("{place}, {split} has a gain of {gain}.", place=place, split=words.question(tree.schema, node.split))
     stays = msg("That is less than γ, but a split below it stays, and so it does too.")
     return sentences(sentence.given(gain=figure(found.gain)), stays if found.gain < report.rules.gamma else "")
+
+
+def about_picture(tree: Tree) -> Text:
+    """Say what the figures in a tree's picture are, and how much γ has pruned."""
+    pruned = sum(node.reason == Reason.PRUNED for node in tree.nodes)
+    by_gamma = plural("γ has cut this tree back at {count} node.", "γ has cut this tree back at {count} nodes.", pruned)
+    return sentences(
+        by_gamma if pruned else "",
+        msg("A leaf shows its w, before the learning rate."),
+        COVER if tree.is_weighted else "",
+    )
 
 
 def arithmetic(report: GradientReport, found: SplitGain | None) -> list[Block]:

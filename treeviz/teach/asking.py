@@ -376,6 +376,7 @@ def _round_kind(
 
 _adaboost_kind = partial(_round_kind, boost=round_questions.adaboost_round, task="classification")
 _gradient_kind = partial(_round_kind, boost=round_questions.gradient_round)
+_xgboost_kind = partial(_round_kind, boost=round_questions.xgboost_round)
 
 KINDS = {
     Topic.ENTROPY: _node_kind(msg("A node's entropy"), ENTROPY, _entropy),
@@ -399,6 +400,10 @@ KINDS = {
     Topic.RESIDUAL: _gradient_kind(msg("Gradient boosting: a row's residual"), work=round_questions.residual),
     Topic.LEAF_VALUE: _gradient_kind(msg("Gradient boosting: a leaf's value"), work=round_questions.leaf_value),
     Topic.NEW_FIT: _gradient_kind(msg("Gradient boosting: a row's new fit"), work=round_questions.new_fit),
+    Topic.HESSIAN: _xgboost_kind(msg("XGBoost: a row's Hessian"), work=round_questions.hessian, task="classification"),
+    Topic.STRUCTURE_SCORE: _xgboost_kind(msg("XGBoost: a structure score"), work=round_questions.structure_score),
+    Topic.XGBOOST_GAIN: _xgboost_kind(msg("XGBoost: a split's gain"), work=round_questions.xgboost_gain, has_row=False),
+    Topic.LEAF_WEIGHT: _xgboost_kind(msg("XGBoost: a leaf's weight"), work=round_questions.leaf_weight),
 }
 EVERY_KIND = tuple(map(Ask, KINDS))
 # These are asked if a link names no questions.

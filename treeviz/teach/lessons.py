@@ -4,6 +4,7 @@ tests/teach/test_lectures.py checks their claims against the engine.
 """
 
 from treeviz.messages import msg
+from treeviz.teach import xgboost_lesson
 from treeviz.teach.lectures import YOUR_TURN, Lecture, Slide
 
 
@@ -350,4 +351,5 @@ LESSONS = {
             msg("Take each side's mean, and add up the squared errors of both."),
         ),
     ),
+    "xgboost": _lesson(*xgboost_lesson.SLIDES),
 }

@@ -48,6 +48,10 @@ _PROMPTS = {
     Topic.RESIDUAL: msg("In round {round} of gradient boosting, what is the residual of row {row}?"),
     Topic.LEAF_VALUE: msg("In round {round} of gradient boosting, what is the value of the leaf of row {row}?"),
     Topic.NEW_FIT: msg("After round {round} of gradient boosting, what is f(x) for row {row}?"),
+    Topic.HESSIAN: msg("In round {round} of XGBoost, what is the Hessian h of row {row}?"),
+    Topic.STRUCTURE_SCORE: msg("In round {round} of XGBoost, what is the structure score of the leaf of row {row}?"),
+    Topic.XGBOOST_GAIN: msg("In round {round} of XGBoost, what is the gain of the stump's split?"),
+    Topic.LEAF_WEIGHT: msg("In round {round} of XGBoost, what is the weight w of the leaf of row {row}?"),
 }
 _DECISIONS = {Decision.KEEP: msg("It keeps its split"), Decision.PRUNE: msg("It becomes a leaf")}
 _CATEGORIES = {

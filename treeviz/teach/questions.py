@@ -41,6 +41,10 @@ class Topic(StrEnum):
     RESIDUAL = auto()
     LEAF_VALUE = auto()
     NEW_FIT = auto()
+    HESSIAN = auto()
+    STRUCTURE_SCORE = auto()
+    XGBOOST_GAIN = auto()
+    LEAF_WEIGHT = auto()
 
 
 class Mistake(Enum):
@@ -86,6 +90,12 @@ class Mistake(Enum):
     NO_RATE = msg("That adds the leaf's whole value. Multiply it by the learning rate first.")
     SUBTRACTED = msg("That subtracts the step. Add it.")
     STEP_ALONE = msg("That is the step alone. Add it to the fit so far.")
+    GRADIENT = msg("That is the gradient, g. The Hessian is p(1 − p).")
+    NO_LAMBDA = msg("That leaves λ out. Divide by H + λ.")
+    ROWS_FOR_HESSIAN = msg("That divides by the number of rows. Under the log loss, H adds up each row's h.")
+    HALVED = msg("That has the paper's factor ½. The library, and this question, leave it out.")
+    NODE_NOT_SUBTRACTED = msg("That is the sum of the branches' scores. Subtract the node's own.")
+    NO_MINUS_BEFORE_G = msg("The sign is reversed. A leaf steps against the gradient: w = −G/(H + λ).")
     ROUNDED_EARLY = msg("That is close. Keep three decimals on the way, and round only at the end.")
     TOO_FEW_DIGITS = msg("That is rounded too far to tell. Give more decimals.")
 

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from treeviz.explain.rounds import AdaBoostRound, GradientRound
+from treeviz.explain.rounds import AdaBoostRound, GradientRound, XGBoostRound
 from treeviz.messages import Text, amount, joined, msg, msg_as, sentences
-from treeviz.phrase import adaboost, gradient_boosting, words
+from treeviz.phrase import adaboost, gradient_boosting, words, xgboost
 from treeviz.phrase.document import Block, Grid, Paragraph
 from treeviz.phrase.numbers import signed
 from treeviz.phrase.sums import MAX_CASES, cases, leaf_rule, row_number, row_numbers, sub
@@ -114,7 +114,56 @@ def _for_gradient_boosting(case: RoundCase, round_: GradientRound, topic: Topic)
     return blocks
 
 
+def _branch_totals(round_: XGBoostRound, leaves: list[int], precisely: Callable[[float], str]) -> Grid:
+    """Tabulate the sums from which a student can work out G and H in some leaves."""
+    sums, fit = round_.sums, f"Σ {sub('f', round_.number - 1)}(x)" if round_.scored_class is None else "Σ p"
+    totals = {"Σ y": sums.targets, fit: sums.targets - sums.residuals}
+    if sums.curvatures is not None:
+        totals["Σ p(1 − p)"] = sums.curvatures
+    rows = [
+        [
+            leaf_rule(round_.tree, leaf, None),
+            amount(sums.weights.item(leaf)),
+            *(precisely(each.item(leaf)) for each in totals.values()),
+        ]
+        for leaf in leaves
+    ]
+    return Grid([msg("Leaf"), msg_as("a count", "Rows"), *totals], rows, range(1, len(totals) + 2), is_prose=True)
+
+
+def _for_xgboost(case: RoundCase, round_: XGBoostRound, topic: Topic) -> list[Block]:
+    precisely = partial(signed, scale=SPARE_DIGITS * gradient_boosting.scale_of(round_))
+    loss = (
+        msg("The loss is ½ (f − y)².")
+        if round_.scored_class is None
+        else msg(
+            "The loss is the log loss, and y is 1 for the class {label}.", label=gradient_boosting.scored_name(round_)
+        )
+    )
+    doubled = msg("With three classes or more, XGBoost doubles h.") if round_.model.trees_a_round > 1 else ""
+    if topic is Topic.HESSIAN:
+        return [Paragraph(sentences(loss, _so_far(case, round_, precisely), doubled))]
+    leaves = round_.tree.leaves_in_order() if topic is Topic.XGBOOST_GAIN else [round_.leaf_of(case.line)]
+    rules = msg("λ is {value:g}.", value=round_.report(0).rules.reg_lambda)
+    half = "" if topic is Topic.LEAF_WEIGHT else msg("Leave out the factor ½, as the library does.")
+    return [Paragraph(sentences(loss, doubled, rules, half)), _branch_totals(round_, leaves, precisely)]
+
+
+def _xgboost_working(round_: XGBoostRound, line: int, topic: Topic) -> list[Block]:
+    if topic is Topic.HESSIAN:
+        return xgboost.derivatives(round_, line)
+    root, leaf = round_.report(0), round_.report(round_.leaf_of(line))
+    sums = xgboost.branch_sums(root, root.candidates[0], with_scores=False)
+    if topic is Topic.XGBOOST_GAIN:
+        return [sums, *xgboost.gain(root, root.candidates[0])]
+    return (
+        [sums, xgboost.structure_score(leaf)] if topic is Topic.STRUCTURE_SCORE else [sums, *xgboost.leaf_weight(leaf)]
+    )
+
+
 def givens(case: RoundCase, topic: Topic) -> list[Block]:
+    if isinstance(case.round, XGBoostRound):
+        return _for_xgboost(case, case.round, topic)
     if isinstance(case.round, AdaBoostRound):
         return _for_adaboost(case, case.round, topic)
     return _for_gradient_boosting(case, case.round, topic)
@@ -131,6 +180,8 @@ def working(case: RoundCase, topic: Topic) -> list[Block]:
         )
         count = {Topic.WEIGHTED_ERROR: 1, Topic.ALPHA: 2}.get(topic, len(lines))
         return list(lines[:count])
+    if isinstance(round_, XGBoostRound):
+        return _xgboost_working(round_, line, topic)
     if topic is Topic.RESIDUAL:
         return [*gradient_boosting.residual(round_, line)]
     value = gradient_boosting.node_value(round_, round_.leaf_of(line))

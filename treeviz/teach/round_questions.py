@@ -6,11 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from treeviz.arrays import Floats
 from treeviz.engine.ensembles.adaboost import adaboost
 from treeviz.engine.ensembles.ensemble import Boosting
 from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, gradient_boost
+from treeviz.engine.ensembles.xgboost import xgboost, xgboost_recipe
+from treeviz.engine.split_rules import XGBoostRules
 from treeviz.engine.training import Training
-from treeviz.explain.rounds import AdaBoostRound, GradientRound, Round, rounds_of
+from treeviz.explain.gradients import GradientReport, RowSums
+from treeviz.explain.rounds import AdaBoostRound, GradientRound, Round, XGBoostRound, rounds_of
 from treeviz.phrase.gradient_boosting import MAX_SCORES
 from treeviz.teach.questions import Ask, Mistake, RoundCase
 
@@ -36,6 +40,15 @@ def gradient_round(training: Training, settings: Boosting, number: int) -> Round
     whole = Training(training.table, replace(REGRESSION_TREE, max_depth=1))
     last = rounds_of(gradient_boost(whole, replace(settings, rounds=number)))[-1]
     return last if last.tree.splits and last.tree.answers.any() and last.number == number else None
+
+
+def xgboost_round(training: Training, settings: Boosting, number: int) -> Round | None:
+    """Boost with XGBoost's default λ of 1, but with no least H, which a table to work by hand would seldom reach."""
+    if len(training.table.schema.classes) > MAX_SCORES:
+        return None
+    whole = Training(training.table, xgboost_recipe(XGBoostRules(min_child_weight=0), max_depth=1))
+    last = rounds_of(xgboost(whole, replace(settings, rounds=number, starts_at_zero=False)))[-1]
+    return last if last.tree.splits else None
 
 
 def cases(
@@ -103,3 +116,38 @@ def new_fit(round_: GradientRound, line: int) -> Worked:
     step = after - before
     mistakes = {Mistake.NO_RATE: before + value, Mistake.SUBTRACTED: before - step, Mistake.STEP_ALONE: step}
     return after, mistakes, _scale(round_, round_.model.settings.rate)
+
+
+def hessian(round_: XGBoostRound, line: int) -> Worked:
+    return round_.hessians.item(line), {Mistake.GRADIENT: round_.gradients.item(line)}, None
+
+
+def _with_slips(report: GradientReport, work: Callable[[XGBoostRules, Callable[[RowSums], Floats]], Floats]) -> Worked:
+    """Work a figure out from some rules and each set of rows' (G, H): rightly, without λ, and with rows for H."""
+    rules = report.rules
+    mistakes = {
+        Mistake.NO_LAMBDA: float(work(replace(rules, reg_lambda=0), lambda sums: sums.pair)),
+        Mistake.ROWS_FOR_HESSIAN: float(work(rules, lambda sums: np.array([sums.gradient, sums.rows]))),
+    }
+    value = float(work(rules, lambda sums: sums.pair))
+    return value, mistakes, abs(value)
+
+
+def structure_score(round_: XGBoostRound, line: int) -> Worked:
+    leaf = round_.report(round_.leaf_of(line))
+    value, mistakes, scale = _with_slips(leaf, lambda rules, pair: rules.structure_score(*pair(leaf.whole)))
+    return value, mistakes | {Mistake.HALVED: value / 2}, scale
+
+
+def xgboost_gain(round_: XGBoostRound, _: int) -> Worked:
+    root = round_.report(0)
+    found = root.candidates[0]
+    value, mistakes, scale = _with_slips(root, lambda rules, pair: rules.gain(pair(found.first), pair(root.whole)))
+    slips = {Mistake.HALVED: value / 2, Mistake.NODE_NOT_SUBTRACTED: value + root.structure_score(root.whole)}
+    return value, mistakes | slips, scale
+
+
+def leaf_weight(round_: XGBoostRound, line: int) -> Worked:
+    leaf = round_.report(round_.leaf_of(line))
+    value, mistakes, scale = _with_slips(leaf, lambda rules, pair: rules.leaf_weight(*pair(leaf.whole)))
+    return value, mistakes | {Mistake.NO_MINUS_BEFORE_G: -value}, scale

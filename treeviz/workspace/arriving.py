@@ -39,6 +39,7 @@ def without_absent_work(state: State) -> tuple[State, Text]:
     is_present = {
         Mine.EDITS: any(sheet.edits for sheet in work.sheets.values()),
         Mine.SAVED: state.workspace.saved_tree,
+        Mine.MODEL: work.model,
     }
     available = replace(view, mine=frozenset(kind for kind in view.mine if is_present[kind]))
     if view.start and view.start not in work.trees:

@@ -8,7 +8,7 @@ from weakref import ref
 from treeviz.errors import Ambiguity, AmbiguousError, TreevizError
 from treeviz.lazy import forget_cached
 from treeviz.messages import Text, msg, sentences
-from treeviz.workspace import arriving, returning
+from treeviz.workspace import arriving, inbox, returning, workspace_file
 from treeviz.workspace.actions import answering, saved_trees, view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.cache import Cache
@@ -143,6 +143,9 @@ class Session:
         self.is_welcomed = self.arrivals == 1 and path == DEFAULT_VIEW.page and bool(self.offers())
         if SECRET_KEY in query and not self.take(self.guest.present_key(query), is_visitors_doing=False):
             query = {}
+        if shown := inbox.find(query):
+            self.is_welcomed = False
+            query = to_query(self.study.view) if self.take(workspace_file.open_file([path], shown)) else {}
         last = self.study.view if self.query else self.visitor.state.view
         self._take_first_accepted(arriving.actions_to_follow(path, query, last, is_new_tab=self.arrivals == 1))
 

@@ -35,7 +35,7 @@ def axis(title: Text = "", **options: Any) -> Spec:
     return fonts | lines | {"automargin": True, "fixedrange": True} | options
 
 
-def _named_axis(names: Sequence[str]) -> Spec:
+def named_axis(names: Sequence[str]) -> Spec:
     """Return an axis that lists names from the top down.
 
     The ticks are placed by position, since Plotly would take a name that looks like a number for one.
@@ -98,7 +98,7 @@ def ranked_bars(
         traces,
         64 + pitch * count + (26 if len(series) > 1 else 0),
         xaxis=axis(title, **{"range": [0, longest * axis_factor], **x}),
-        yaxis=_named_axis(names[:count]),
+        yaxis=named_axis(names[:count]),
         bargap=0.25,
     )
 

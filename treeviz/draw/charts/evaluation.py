@@ -141,6 +141,14 @@ def out_of_bag(schema: Schema, curve: Floats, single: float, training: Floats, t
     return figure(traces, 380, xaxis=_rounds_axis(msg("Trees"), len(curve)), yaxis=_score_axis(schema))
 
 
+def errors_of_model(schema: Schema, curves: Mapping[Text, Floats]) -> Figure:
+    """Chart the errors of a model's first 1, 2, ... rounds on each of some tables."""
+    styles = zip(curves.items(), ("solid", "dot"), strict=False)
+    traces = [_line(errors, name, palette.ACCENT, dash) for (name, errors), dash in styles]
+    axes = {"xaxis": _rounds_axis(msg("Round"), len(traces[0]["y"])), "yaxis": _error_axis(schema)}
+    return figure(traces, 400, **axes, hovermode="x unified")
+
+
 def by_round(schema: Schema, curves: Sequence[ErrorCurves], rivals: Rivals) -> Figure:
     """Chart a booster's errors round by round. A second item in `curves` is for another learning rate."""
     is_tested, rounds = rivals.is_tested, len(curves[0].training)

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from treeviz.arrays import Floats
+from treeviz.data.schema import Schema
 from treeviz.draw import palette
 from treeviz.draw.scenes.plane import SIDE, Scene
 from treeviz.draw.waterfall import direction_colours
 from treeviz.engine.contributions import SplitPart
 from treeviz.engine.ensembles.ensemble import Combination
+from treeviz.engine.splits import NO_BRANCH, Split
 from treeviz.explain.contributions import RowContributions
 from treeviz.explain.row_sum import RowSum
 from treeviz.messages import Text, joined, msg, tr
@@ -97,6 +99,13 @@ def scene(row_sum: RowSum, output: int) -> Scene:
     }
 
 
+def _side_taken(schema: Schema, split: Split, row: Floats) -> Text:
+    """Name the branch that a row would take at a split, or all its branches if it has no one branch."""
+    value = row[[split.feature]]
+    branch = NO_BRANCH if np.isnan(value) and split.missing is None else split.branch_of(value).item()
+    return words.branches(schema, split) if branch == NO_BRANCH else words.branch(schema, split, branch)
+
+
 def of_feature(found: RowContributions, feature: int) -> Scene:
     """List the trees that a feature's contribution comes from or, for a single tree, its splits."""
     model, scores, (down, up) = found.model, score_words(found), direction_colours(found.explainer)
@@ -110,8 +119,12 @@ def of_feature(found: RowContributions, feature: int) -> Scene:
     def line(parts: list[SplitPart], amount: float, total: float) -> Scene:
         tree, first = model.trees[parts[0].member], parts[0]
         splits = dict.fromkeys(tree.nodes[part.node].split for part in parts)
-        asked = joined((words.branches(tree.schema, split) for split in splits if split), msg("; "))
-        where = words.titled(words.place_title(tree, first.node, 60), asked) if len(model.trees) == 1 else asked
+        asked = joined((_side_taken(tree.schema, split, found.row) for split in splits if split), msg("; "))
+        where = (
+            msg("{branch}, {place}", branch=asked, place=words.place(tree, first.node))
+            if len(model.trees) == 1
+            else asked
+        )
         return {
             "number": first.member // model.trees_a_round + 1,
             "leaf": first.node,
@@ -121,7 +134,7 @@ def of_feature(found: RowContributions, feature: int) -> Scene:
         }
 
     return {
-        "header": [tr("Tree"), tr("Its splits"), tr("Adds"), tr("Sum so far")],
+        "header": [tr("Tree"), tr("The row's side"), tr("Adds"), tr("So far")],
         "lines": list(map(line, groups[:MAX_LINES], amounts.tolist(), amounts.cumsum().tolist())),
-        "hint": tr("Click a line to open its tree"),
+        "hint": tr("Click to open"),
     }

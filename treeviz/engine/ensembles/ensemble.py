@@ -13,6 +13,7 @@ from treeviz.arrays import Floats
 from treeviz.data.schema import Schema
 from treeviz.engine.ensembles.links import Link
 from treeviz.engine.prediction import answers, predict
+from treeviz.engine.progress import Progress, silent, watched
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.messages import Text, msg
@@ -120,14 +121,14 @@ class Ensemble(ABC):
         terms = (self.term(round_, x) for round_ in range(len(self)))
         return islice(accumulate(terms, initial=self.start), 1, None)
 
-    def totals(self, x: Floats) -> Floats:
-        return sum((self.term(round_, x) for round_ in range(len(self))), self.start)
+    def totals(self, x: Floats, progress: Progress = silent) -> Floats:
+        return sum((self.term(round_, x) for round_ in watched(range(len(self)), progress)), self.start)
 
     def staged_answers(self, x: Floats) -> Iterator[Floats]:
         return (self.blend(totals, rounds) for rounds, totals in enumerate(self.staged_totals(x), 1))
 
-    def answers(self, x: Floats) -> Floats:
-        return self.blend(self.totals(x), len(self))
+    def answers(self, x: Floats, progress: Progress = silent) -> Floats:
+        return self.blend(self.totals(x, progress), len(self))
 
     def staged_predictions(self, x: Floats) -> Iterator[Floats]:
         return map(self.schema.target.decide, self.staged_answers(x))

@@ -8,6 +8,7 @@ from treeviz.data.samples import SAMPLES
 from treeviz.engine.recipes import Recipe, recipes_for
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.files.reading import Reading
+from treeviz.importing.opening import is_model
 from treeviz.messages import Text, joined, msg, msg_as, plural, tr
 from treeviz.phrase import words
 from treeviz.phrase.escape import for_markdown
@@ -19,7 +20,7 @@ from treeviz.ui.server.session import current
 from treeviz.ui.widgets import column_roles, controls, declared, display, holdout, preferences, tree_in_use
 from treeviz.ui.widgets.controls import bound, controlled, pick, setter
 from treeviz.workspace import workspace_file
-from treeviz.workspace.actions import cell_actions, table_actions, view_actions
+from treeviz.workspace.actions import cell_actions, saved_trees, table_actions, view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state import history
@@ -51,6 +52,8 @@ def _table(study: Study) -> None:
     def bring(upload: Upload) -> Action:
         if workspace_file.is_workspace(upload):
             return workspace_file.open_file(MENU.pages, upload)
+        if is_model(upload.content):
+            return saved_trees.open_file(upload)
         return table_actions.bring_table(upload, Reading(language=study.locale.language), tab=tab)
 
     with st.container(key="upload-link-table"):
@@ -60,7 +63,7 @@ def _table(study: Study) -> None:
             bring,
             help=tr("CSV or other text, Excel, ODS, JSON, ARFF, Parquet, SPSS or Stata, also in a .zip or .gz"),
         )
-    if study.view.target or study.upload:
+    if study.view.target or study.upload or study.opened_model:
         column_roles.target_picker(study, msg("Target"), key="sidebar.target")
     if study.edits and not study.sample:
         display.aside(plural("With {count} edit of yours.", "With {count} edits of yours.", len(study.edits)))
@@ -202,16 +205,20 @@ def show() -> None:
     study = current()
     if study.view.present:
         return
+    shows_model = MENU.page_at(study.view.page).shows_model(study)
     with st.sidebar:
         with st.container(key="motto"):
             display.aside(msg("See how a decision tree thinks"))
         with st.container():
             _table(study)
         with st.container():
-            _criterion(study)
-            _size(study)
+            if not shows_model:
+                _criterion(study)
+                _size(study)
         with st.container():
             tree_in_use.note(study)
+        if shows_model:  # No other setting applies to it.
+            return
         more = remounting.expander(tr("More settings"), "more")
         if more.open:
             with more:

@@ -36,6 +36,7 @@ def _contents(table: Text, work: Work) -> Text:
         msg("settings of its own"): work.settings != Work().settings,
         msg("a typed row"): work.typed_row.cells,
         msg("a test file"): work.test_file,
+        msg("a model"): work.model,
         msg("a title or named segments"): work.captions,
     }
     names = [name for name, is_present in kinds.items() if is_present]

@@ -7,7 +7,7 @@ from itertools import chain
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from treeviz.messages import Text
+from treeviz.messages import Text, msg
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display, tree_in_use
 from treeviz.workspace.derived.study import Study
@@ -54,6 +54,7 @@ class Page:
     _: KW_ONLY
     other_paths: tuple[str, ...] = ()  # These paths open the same page.
     needs_rows: bool = False  # The page needs the tree's training rows, which a saved tree may lack.
+    takes_model: bool = False  # The page shows an opened model in place of the app's own trees.
     # The first of these keys that names a tab on offer is opened, or else the page's first tab.
     preferred_tabs: Callable[[Study], Iterable[str]] = lambda study: [study.view.tab]
 
@@ -75,12 +76,19 @@ class Page:
         """Tell whether the page needs the tree's rows while a saved tree is open without them."""
         return self.needs_rows and study.saved_tree is not None and not study.view.shows_generated_table
 
+    def shows_model(self, study: Study) -> bool:
+        return self.takes_model and study.opened_model is not None and not study.view.answering
+
     def show(self, study: Study) -> None:
         if self.lacks_rows(study):
             tree_in_use.saved_alone(study)
             return
         with st.container(key="settling-tab"):  # Choosing the tab may grow the tree, with a progress bar.
             tab = self.open_tab(study)
+        if self.needs_rows and study.opened_model and not (self.takes_model or study.view.shows_generated_table):
+            display.aside(
+                msg("This page grows trees of its own. Tree, Evaluate, Predict and Ensembles show the model.")
+            )
         if tab.fills_page:
             tab.show(study)
         else:
@@ -128,7 +136,8 @@ class Menu:
         """Describe the open tab for the code that presents and captures slides."""
         page = self.page_at(study.view.page)
         tab = page.open_tab(study)
-        return Screen(tab.pace, tab.shows_table(study), tab.can_be_slide(study) and not page.lacks_rows(study))
+        needs_file = page.lacks_rows(study) or page.shows_model(study)
+        return Screen(tab.pace, tab.shows_table(study), tab.can_be_slide(study) and not needs_file)
 
     def printout(self, study: Study) -> Printout:
         """Return the printed form of the open tab."""

@@ -5,11 +5,11 @@ from functools import partial
 from treeviz.messages import msg, msg_as
 from treeviz.ui.pages.compare import compare, criteria
 from treeviz.ui.pages.data import cells, dataset, new_table
-from treeviz.ui.pages.ensembles import instability, members, rounds, scores, settings
+from treeviz.ui.pages.ensembles import instability, members, opened, rounds, scores, settings
 from treeviz.ui.pages.entries import Menu, Page, Tab, never, tab_alone, under_headline
-from treeviz.ui.pages.evaluate import prune, results, size
+from treeviz.ui.pages.evaluate import importance, prune, results, size
 from treeviz.ui.pages.learn import assignments, join, lessons, own_lectures, practice, questions, shared
-from treeviz.ui.pages.predict import predict
+from treeviz.ui.pages.predict import predict, why
 from treeviz.ui.pages.tree import editor, growth, leaves, on_paper, tree
 from treeviz.ui.widgets import downloads
 from treeviz.workspace.derived.ensembles import Ensembles
@@ -20,12 +20,20 @@ from treeviz.workspace.state.url import EMPTY_TREE_PATH
 from treeviz.workspace.state.values import JOIN, SHARED_PAGE
 
 
+def _is_grown(study: Study) -> bool:
+    return study.opened_model is None
+
+
 def _is_boosted(study: Study) -> bool:
-    return Ensembles(study).is_boosted
+    return _is_grown(study) and Ensembles(study).is_boosted
 
 
 def _is_bagged(study: Study) -> bool:
-    return not _is_boosted(study)
+    return _is_grown(study) and not Ensembles(study).is_boosted
+
+
+def _has_rows(study: Study) -> bool:
+    return not study.saved_tree
 
 
 def _print_editor(study: Study) -> Printout:
@@ -54,10 +62,12 @@ TREE = Page(
         ),
         Tab(growth.TAB, "", growth.show, on_paper.growth, fills_page=True, pace=Pace.PAUSED),
         Tab("edit", "", editor.show, _print_editor, fills_page=True),
+        Tab(opened.MEMBER_TAB, "", opened.whole_page, offered=opened.is_open, fills_page=True),
     ],
     other_paths=(EMPTY_TREE_PATH,),
     needs_rows=True,
-    preferred_tabs=tree.preferred_tabs,
+    takes_model=True,
+    preferred_tabs=lambda study: [opened.MEMBER_TAB] if opened.is_open(study) else tree.preferred_tabs(study),
 )
 
 DATA = Page(
@@ -108,20 +118,21 @@ CRITERIA = Page(
 SCORES = Page(
     "evaluate",
     msg_as("a view", "Scores"),
-    partial(under_headline, shared=results.choices),
+    results.layout,
     [
-        Tab("errors", msg("Errors"), results.mistakes, results.print_mistakes),
+        Tab("errors", msg("Errors"), results.mistakes, results.print_mistakes, offered=results.can_score),
         Tab(
             "threshold",
             msg("Threshold and ROC"),
             results.threshold,
             results.print_threshold,
-            offered=lambda study: bool(study.schema.classes),
+            offered=results.has_classes,
         ),
-        Tab("importance", msg("Feature importance"), results.importance, results.print_importance),
-        Tab("test", msg("Test set"), results.test_set, results.print_score),
+        Tab("importance", msg("Feature importance"), importance.show, importance.print_importance),
+        Tab("test", msg("Test set"), results.test_set, results.print_score, offered=results.can_score),
     ],
     needs_rows=True,
+    takes_model=True,
 )
 
 OVERFITTING = Page(
@@ -142,10 +153,17 @@ PREDICT = Page(
     predict.layout,
     [
         Tab(
-            "row", msg("One row"), predict.one_row, predict.print_path, can_be_slide=lambda study: not study.saved_tree
+            "row",
+            msg("One row"),
+            predict.one_row,
+            predict.print_path,
+            offered=predict.is_one_tree,
+            can_be_slide=_has_rows,
         ),
-        Tab("batch", msg("A whole table"), predict.whole_table, predict.print_path, can_be_slide=never),
+        Tab(why.TAB, msg("Why this row"), why.show, why.print_waterfall, can_be_slide=_has_rows),
+        Tab("batch", msg("A whole table"), predict.whole_table, can_be_slide=never),
     ],
+    takes_model=True,
 )
 
 ENSEMBLES = Page(
@@ -158,9 +176,13 @@ ENSEMBLES = Page(
         Tab("forest", msg("Forest against one tree"), scores.show, scores.print_curves, offered=_is_bagged),
         Tab(instability.TAB, "", instability.show, instability.print_roots, offered=_is_bagged, under="forest"),
         Tab("regions", msg("Tree by tree"), rounds.bagging, rounds.print_draws, offered=_is_bagged),
-        Tab("row", msg("One row"), members.one_row, members.print_row),
-        Tab("member", msg("Inside a tree"), members.one_tree, members.print_tree),
+        Tab("row", msg("One row"), members.one_row, members.print_row, offered=_is_grown),
+        Tab("member", msg("Inside a tree"), members.one_tree, members.print_tree, offered=_is_grown),
+        Tab("row", msg("One row"), opened.one_row, offered=opened.has_rows),
+        Tab(opened.MEMBER_TAB, msg("Inside a tree"), opened.one_tree, offered=opened.is_open),
+        Tab("forest", msg("Error by round"), opened.errors, offered=opened.has_target),
     ],
+    takes_model=True,
 )
 
 LESSONS = Page(

@@ -3,6 +3,7 @@
 from typing import Any
 
 from treeviz.data.counts import count_note
+from treeviz.data.schema import Schema
 from treeviz.messages import Text, msg
 from treeviz.phrase.tables import column_titles
 from treeviz.phrase.words import class_name
@@ -19,11 +20,11 @@ def target_picker(study: Study, title: Text, key: str, **options: Any) -> None:
     )
 
 
-def class_of_interest(study: Study, **options: Any) -> None:
+def class_of_interest(schema: Schema, chosen: int | None, **options: Any) -> None:
     """Let the visitor choose the positive class, if the target has at least two classes."""
-    names = {position: class_name(study.schema, position) for position in range(len(study.schema.classes))}
+    names = {position: class_name(schema, position) for position in range(len(schema.classes))}
     if len(names) > 1:
-        pick(msg("Class of interest"), names, study.positive, setter("positive"), key="interest", **options)
+        pick(msg("Class of interest"), names, chosen, setter("positive"), key="interest", **options)
 
 
 def has_guessed_count(study: Study) -> bool:

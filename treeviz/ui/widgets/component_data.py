@@ -29,6 +29,10 @@ class InvitationData(ComponentData, frozen=True):
     qr_title: str
 
 
+class WaterfallData(ComponentData, frozen=True):
+    markup: str  # written by the templates, which have escaped the user's text
+
+
 class BarData(ComponentData, frozen=True):
     name: str
     votes: int

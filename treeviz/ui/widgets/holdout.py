@@ -10,6 +10,8 @@ from treeviz.phrase.numbers import percent
 from treeviz.ui.widgets import controls, display, file_options
 from treeviz.ui.widgets.controls import pick, setter
 from treeviz.workspace.actions import prediction_actions, view_actions
+from treeviz.workspace.derived.predictor import Predictor
+from treeviz.workspace.derived.second_file import TestFile
 from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
 from treeviz.workspace.state.values import BOOK_SPLIT, MAX_HELD_OUT, TEST_FILE, HeldOut
 
@@ -62,25 +64,37 @@ def has_enough_rows(study: Study) -> bool:
     return study.loaded.table.size >= MIN_STEADY_ROWS
 
 
-def unused_file(study: Study) -> None:
+def unused_file(test_file: TestFile | None) -> None:
     """Warn if a test file was uploaded but cannot be used."""
-    if (test_file := study.test_file) and not test_file.table:
+    if test_file and not test_file.table:
         sentence = msg("{file} is not in use as the test set. The tab Test set says why.")
         display.warning(sentence.given(file=shorten(test_file.file.upload.name)))
 
 
-def settings(study: Study) -> None:
+def _choice_for_model(study: Study) -> None:
+    if study.state.work.test_file:
+        names = {TEST_FILE: title(study, TEST_FILE), 0: msg("The table's rows")}
+        pick(msg("Test set"), names, TEST_FILE if study.view.test == TEST_FILE else 0, setter("test"), key="model.test")
+    display.aside(msg("The model has been fitted already, so only rows that it has never seen can test it."))
+
+
+def settings(predictor: Predictor) -> None:
     """Draw the Test set tab, with the share to hold out and the uploader for a second file."""
+    study = predictor.study
     share, file = st.columns([2, 3], gap="large")
     with share:
-        choice(study, "evaluate")
-        display.aside(msg("A share is drawn at random from the table, and the tree is grown on the rest."))
+        if predictor.opened:
+            _choice_for_model(study)
+        else:
+            choice(study, "evaluate")
+            display.aside(msg("A share is drawn at random from the table, and the tree is grown on the rest."))
     with file:
         controls.uploader(
             msg("Or a second file, with the same columns"), "test_file", prediction_actions.bring_test_file
         )
-        display.aside(msg("The tree is then grown on the whole table. Every page tests it on this file."))
-        if test_file := study.test_file:
+        if not predictor.opened:
+            display.aside(msg("The tree is then grown on the whole table. Every page tests it on this file."))
+        if test_file := predictor.test_file:
             file_options.of_second_file(
                 "test", test_file.file, study.state.work.test_reading, prediction_actions.change_test_reading
             )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from treeviz.messages import Text, listed, msg, quoted, sentences, shorten, tr
-from treeviz.phrase import own_tree, words
+from treeviz.phrase import models, own_tree, words
 from treeviz.phrase.document import Heading, Paragraph
 from treeviz.phrase.numbers import leaf_count, row_count
 from treeviz.ui.server.patches import remounting
@@ -12,9 +12,11 @@ from treeviz.workspace.actions import saved_trees, start_trees, tree_editing, vi
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.framing import Space
 from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.values import Mine
 from treeviz.workspace.state.workspace import Upload
 
 _BACK = msg("Back to the algorithm's tree")
+_PUT_ASIDE = msg("Put the model aside")
 
 
 def _file_name(study: Study) -> Text:
@@ -32,11 +34,23 @@ def _described(study: Study) -> tuple[Text, Text] | None:
     return name, "" if study.view.room else study.cache.render(own_tree.difference, study.tree, theirs)
 
 
+def _model_note(study: Study) -> None:
+    if opened := study.opened_model:
+        with st.container(key="tree-in-use"):
+            display.show(Heading(words.titled(msg("In use"), opened.title)))
+            controls.button(_PUT_ASIDE, saved_trees.use_model(False), icon=":material/restart_alt:", type="tertiary")
+            display.aside(models.summary(opened.model))
+    elif file := study.state.work.model:
+        title = msg("Use {file} again", file=display.label(file.name))
+        controls.button(title, saved_trees.use_model(True), key="last-model", icon=":material/forest:", type="tertiary")
+
+
 def note(study: Study) -> None:
     """Say in the sidebar which tree is in use, with buttons to switch trees."""
     if study.view.answering:
         return
-    if described := _described(study):
+    _model_note(study)
+    if not study.opened_model and (described := _described(study)):
         name, difference = described
         with st.container(key="tree-in-use"):
             display.show(Heading(words.titled(msg("In use"), name)))
@@ -56,7 +70,12 @@ def reminder(study: Study) -> None:
 
     The style sheet shows this only while the sidebar is closed, as on a phone.
     """
-    if not (study.view.answering or study.view.present) and (described := _described(study)):
+    if study.view.answering or study.view.present:
+        return
+    if opened := study.opened_model:
+        with display.notice(msg("In use: {tree}.", tree=opened.title)):
+            controls.button(_PUT_ASIDE, saved_trees.use_model(False), key="reminder.back")
+    elif described := _described(study):
         with display.notice(sentences(msg("In use: {tree}.", tree=described[0]), described[1])):
             controls.button(_BACK, tree_editing.TO_THE_ALGORITHM, key="reminder.back")
 
@@ -72,7 +91,7 @@ def _close_and_open(file: Upload) -> Action:
 
 
 def start_menu(study: Study, title: Text, is_file_only: bool = False) -> None:
-    """Draw the menu of trees to start from. With `is_file_only`, it offers only a saved tree."""
+    """Draw the menu of trees to start from. With `is_file_only`, it offers only a saved tree or a model."""
     menu = st.popover(str(title), key=remounting.key_of("start"), on_change="rerun")
     starts = {
         tr("The algorithm's tree"): (tree_editing.TO_THE_ALGORITHM,),
@@ -84,8 +103,8 @@ def start_menu(study: Study, title: Text, is_file_only: bool = False) -> None:
         if not is_file_only:
             for name, arguments in starts.items():
                 st.button(name, on_click=_close_and_press, args=arguments, width="stretch")
-        controls.uploader(msg("A tree saved as JSON"), "saved_tree", _close_and_open, max_upload_size=20)
-        if (file := study.state.workspace.saved_tree) and not study.saved_tree:
+        controls.uploader(msg("A saved tree, XGBoost's JSON or LightGBM's text"), "saved_tree", _close_and_open)
+        if (file := study.state.workspace.saved_tree) and Mine.SAVED not in study.view.mine:
             again = tr("Open {file} again", file=display.label(file.name))
             st.button(again, on_click=_close_and_press, args=(saved_trees.open_file(file),), width="stretch")
         display.aside(msg("To save a tree, choose Download, More and then JSON under its picture."))

@@ -57,7 +57,7 @@ def type_value(start: int, name: str, text: str | None) -> Action:
 
     def apply(study: Study) -> State:
         state = study.state
-        if study.saved_tree:
+        if study.saved_tree or (study.opened_model and study.opened_model.rows is None):
             return with_workspace(state, saved_tree_row={**state.workspace.saved_tree_row, name: text})
         cells = {**study.typed_over(start), name: text}
         if study.sample:

@@ -54,7 +54,7 @@ def own_copy(sample: str, work: Work, language: str | None) -> Work:
         upload=upload,
         reading=table.reading,
         sheets=table.sheets,
-        in_use=frozenset(),
+        in_use=work.in_use - {Mine.EDITS},
         settings=_with_same_tree(study, work.settings),
         trees={name: _reworded(start, study.words) for name, start in work.trees.items()},
         last_trees={

@@ -1,5 +1,9 @@
-"""These actions open a saved tree. It is shown alone until its own rows are on screen, and is then the tree in use."""
+"""These actions open a saved tree or a fitted model, which is shown alone until its table is on screen.
 
+A tree then becomes the tree in use, if the table has its very rows. A model needs only its columns.
+"""
+
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +14,12 @@ from treeviz.engine.refitting import with_reasons
 from treeviz.engine.tree import Reason, Tree
 from treeviz.errors import TreevizError
 from treeviz.explain.comparison import changes
-from treeviz.export.saved import from_json
 from treeviz.messages import msg, shorten
 from treeviz.workspace.actions import role_actions, start_trees, view_actions
 from treeviz.workspace.actions.action import Action, name_for_opening, with_view, with_workspace
+from treeviz.workspace.derived.opened import read_model
 from treeviz.workspace.derived.study import Grown, Study
-from treeviz.workspace.state.changes import with_defaults
+from treeviz.workspace.state.changes import changed, with_defaults, with_defaults_on_every_page
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.values import BOOK_SPLIT, MAX_DEPTH, MAX_HELD_OUT, MAX_LEAVES, NO_LIMIT, HeldOut, Mine
 from treeviz.workspace.state.view import SETTINGS
@@ -24,8 +28,9 @@ from treeviz.workspace.state.workspace import StartTree, State, Upload
 
 def open_file(upload: Upload) -> Action:
     def apply(study: Study) -> State:
-        study.private.pin(from_json, upload.content)  # refuses a file that is no tree
-        return with_view(with_workspace(study.state, saved_tree=upload), folds=(), mine=study.view.mine | {Mine.SAVED})
+        study.private.pin(read_model, upload.content)  # refuses a file that is no model
+        state = with_workspace(study.state, saved_tree=upload)
+        return with_view(state, folds=(), mine=study.view.mine | {Mine.SAVED})
 
     return Action(name_for_opening(upload), apply)
 
@@ -37,7 +42,7 @@ def absent_columns(study: Study, tree: Tree) -> list[str]:
     return [name for name in needed if name not in study.columns]
 
 
-def _treatment(feature: Feature | None) -> Treatment:
+def treatment_of(feature: Feature | None) -> Treatment:
     """Return the treatment that makes this feature from its column, or "" if the column is not in use."""
     if feature is None:
         return ""
@@ -53,7 +58,7 @@ def _with_settings_of(study: Study, tree: Tree) -> Study:
     study = Study(replace(state, view=with_defaults(state.view, Group.OWN_TREE)), study.private)
     used = (schema.features[index] for index in tree.features_used)
     types: dict[Column, Treatment] = {
-        each.name: _treatment(each) for each in used if _treatment(each) != _treatment(now.column(each.name))
+        each.name: treatment_of(each) for each in used if treatment_of(each) != treatment_of(now.column(each.name))
     }
     if types or (schema.columns, schema.task) != (now.columns, now.task):
         ignore = tuple(name for name in study.columns if name not in (*schema.columns, schema.count))
@@ -89,7 +94,8 @@ def _recounted(study: Study, tree: Tree) -> Grown:
 
 def _with_tree_in_use(study: Study, grown: Grown, unseen: str) -> State:
     tree = with_reasons(grown.tree, study.grow(study.recipe).tree)
-    state = with_view(study.state, mine=study.view.mine - {Mine.SAVED})
+    state = with_view(study.state, mine=study.view.mine - {Mine.SAVED, Mine.MODEL})
+    state = state.with_work(in_use=state.work.in_use - {Mine.MODEL})
     return start_trees.with_tree_remembered(
         Study(start_trees.with_start_tree(state, replace(grown, tree=tree), unseen), study.private)
     )
@@ -114,13 +120,42 @@ def _has_same_rows(study: Study, saved: Tree, counted: Tree) -> bool:
     return figures(saved) == figures(counted) and not changes(saved, counted)
 
 
+def _with_model_switched(state: State, is_used: bool) -> State:
+    """Return the state with the table's model in use or put aside. Its trees and classes have their own numbers."""
+    mine = state.view.mine - {Mine.SAVED, Mine.MODEL} | ({Mine.MODEL} if is_used else set())
+    view = with_defaults_on_every_page(changed(state.view, mine=mine, positive=None), "node", "step", "folds", "bar")
+    return replace(state, view=view).with_work(in_use=mine)
+
+
+def use_model(is_used: bool) -> Action:
+    name = msg("use the model") if is_used else msg("put the model aside")
+    return Action(name, lambda study: _with_model_switched(study.state, is_used))
+
+
+def with_model_matched(study: Study) -> State:
+    """Give the file that is open alone to the table on screen as its model, if the table has its columns."""
+    file = study.state.workspace.saved_tree
+    assert file
+    found = study.model_on_table(file)
+    if found.rows is None:
+        return study.state
+    state, target = study.state, found.model.schema.target.original.name
+    if not found.has_target and target in study.columns:
+        with suppress(TreevizError):  # The column cannot be a target.
+            retargeted = Study(
+                role_actions.assign_roles(target=target, task=found.model.schema.task).apply(study), study.private
+            )
+            state = retargeted.state if retargeted.model_on_table(file).has_target else state
+    return _with_model_switched(with_workspace(state.with_work(model=file), saved_tree=None, saved_tree_row={}), True)
+
+
 def with_saved_tree_matched(study: Study, is_new_table: bool) -> State:
     """Put the open saved tree to use, if some choice of test set leaves exactly its training rows.
 
     A new table that lacks the tree's columns closes the tree.
     """
     if not (tree := study.saved_tree):
-        return study.state
+        return with_model_matched(study) if Mine.SAVED in study.view.mine else study.state
     if absent_columns(study, tree):
         return with_view(study.state, mine=study.view.mine - {Mine.SAVED}) if is_new_table else study.state
     try:

@@ -273,7 +273,7 @@ TO_THE_ALGORITHM = _switch_tree(msg("go back to the algorithm's tree"), DEFAULT_
 
 def last_tree(study: Study) -> Action | None:
     """Return the action that restores the tree that the visitor edited last on this table, unless it is in use."""
-    last = None if study.saved_tree else _other_last_tree(study)
+    last = None if study.saved_tree or study.opened_model else _other_last_tree(study)
     return _switch_tree(msg("go back to your tree"), last, Group.GROWTH) if last else None
 
 

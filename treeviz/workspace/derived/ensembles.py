@@ -1,7 +1,8 @@
 """This module derives the ensemble that a view asks for, within the limits on the work of one request."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -12,12 +13,14 @@ from treeviz.engine.ensembles.ensemble import Boosting, GrownEnsemble
 from treeviz.engine.ensembles.forest import Forest, default_feature_count, grow_forest
 from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, GradientBoosting, gradient_boost
 from treeviz.engine.ensembles.losses import loss_for
+from treeviz.engine.ensembles.xgboost import xgboost, xgboost_recipe
 from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE, FoldScores
 from treeviz.engine.progress import Progress
 from treeviz.engine.recipes import Recipe
+from treeviz.engine.split_rules import XGBoostRules
 from treeviz.engine.training import Training
 from treeviz.explain.error_curves import ErrorCurves, Rivals
-from treeviz.explain.rounds import Round, rounds_of
+from treeviz.explain.rounds import Round, XGBoostRound, rounds_of
 from treeviz.lazy import cached_property
 from treeviz.messages import msg
 from treeviz.workspace.derived.study import MAX_REPEATED_ROWS, Grown, Study
@@ -37,9 +40,10 @@ Boosted = AdaBoost | GradientBoosting
 _BOOSTERS: dict[Method, Callable[[Training, Boosting, Progress], Boosted]] = {
     Method.ADABOOST: adaboost,
     Method.GRADIENT: gradient_boost,
+    Method.XGBOOST: xgboost,
 }
-_DEFAULT_RATES = {Method.ADABOOST: 1.0, Method.GRADIENT: 0.1}
-_DEFAULT_DEPTHS = {Method.ADABOOST: 1, Method.GRADIENT: 3}
+_DEFAULT_RATES = {Method.ADABOOST: 1.0, Method.GRADIENT: 0.1, Method.XGBOOST: 0.3}
+_DEFAULT_DEPTHS = {Method.ADABOOST: 1, Method.GRADIENT: 3, Method.XGBOOST: 3}
 
 
 def _forest(table: Table, recipe: Recipe, size: int, features: int | None, seed: int, progress: Progress) -> Forest:
@@ -120,14 +124,18 @@ class Ensembles:
 
     @property
     def trees_a_round(self) -> int:
-        return loss_for(self.study.schema).outputs if self.method is Method.GRADIENT else 1
+        return loss_for(self.study.schema).outputs if self.method in (Method.GRADIENT, Method.XGBOOST) else 1
+
+    def can_start_at_zero(self, method: Method) -> bool:
+        """Tell whether the start is a choice. For classes it is only in XGBoost, whose tutorials start from p = ½."""
+        return method is Method.XGBOOST or not self.study.schema.classes
 
     def chosen_for(self, method: Method) -> Boosting:
         """Return the settings of boosting that the view gives for a method, before the limit on rounds."""
         view, book = self.study.view, self.book_rounds
         from_zero = bool(book) if view.from_zero is None else view.from_zero
         rate = view.rate or (1.0 if book else _DEFAULT_RATES[method])
-        return Boosting(view.rounds or book or DEFAULT_ROUNDS, rate, from_zero and not self.study.schema.classes)
+        return Boosting(view.rounds or book or DEFAULT_ROUNDS, rate, from_zero and self.can_start_at_zero(method))
 
     @property
     def chosen(self) -> Boosting:
@@ -153,10 +161,25 @@ class Ensembles:
         """Return the settings of boosting in use, within the limit on rounds."""
         return replace(self.chosen, rounds=min(self.chosen.rounds, self.max_rounds))
 
+    @property
+    def xgboost_rules(self) -> XGBoostRules:
+        chosen = {each.name: getattr(self.study.view, each.name) for each in fields(XGBoostRules)}
+        return XGBoostRules(**{name: value for name, value in chosen.items() if value is not None})
+
+    @property
+    def gammas(self) -> list[float]:
+        """Return round values of γ, from 0 to beyond the gain of the first split."""
+        first = self.rounds[0]
+        best = first.report(0).chosen(None) if isinstance(first, XGBoostRound) else None
+        gain = best.gain if best and 0 < best.gain < np.inf else 1.0
+        power = math.floor(math.log10(gain))
+        steps = (float(f"{step}e{power + shift}") for shift in range(-3, 2) for step in (1, 2, 3, 5, 7))
+        return [0.0, *(each for each in steps if gain / 300 <= each <= 2.5 * gain)]
+
     def _boosted_with(self, settings: Boosting) -> Boosted:
         study, own = self.study, self.study.chosen_recipe
-        plain = own.plain if self.method is Method.ADABOOST else REGRESSION_TREE
-        recipe = replace(plain, max_depth=self.depth, class_weight=own.class_weight)
+        recipes = {Method.ADABOOST: own.plain, Method.XGBOOST: xgboost_recipe(self.xgboost_rules, None)}
+        recipe = replace(recipes.get(self.method, REGRESSION_TREE), max_depth=self.depth, class_weight=own.class_weight)
         arguments = study.repeatable, self._within_bounds(recipe, settings.rounds * self.trees_a_round), settings
         return study.cache.work(msg("Boosting"), _boosted, self.method, *arguments, is_large=True)
 

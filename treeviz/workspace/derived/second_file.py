@@ -67,10 +67,11 @@ def as_read(file: SecondFile) -> pd.DataFrame:
     return matcher.frame(replace(schema, features=features, target=target, other_names=(*count, *schema.other_names)))
 
 
-def as_test_set(file: SecondFile) -> TestFile:
+def as_test_set(file: SecondFile, needed: frozenset[int] | None = None) -> TestFile:
+    """Read a file as a test set. It must have the columns of the `needed` features, or by default of all."""
     try:
         matcher, schema = file.matched()
-        table = matcher.table(schema)
+        table = matcher.table(schema, None if needed is None else set(needed))
     except TreevizError as error:
         return TestFile(file, None, fault=error.with_traceback(None))
     notes: list[Text] = list(matcher.all_notes())

@@ -10,6 +10,7 @@ import pandas as pd
 from treeviz.data.table import Table
 from treeviz.engine import sizing
 from treeviz.engine.editing import edited, root_only
+from treeviz.engine.ensembles.fitted import FittedEnsemble
 from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE, VALIDATION_SHARE, FoldScores, cross_validate, hold_out
 from treeviz.engine.fitting import fit
 from treeviz.engine.prediction import score
@@ -22,9 +23,9 @@ from treeviz.engine.tree_edits import TreeEdits, divided
 from treeviz.explain.impurity_curves import MAX_CLASSES
 from treeviz.explain.leaves import Leaves, rarer_class
 from treeviz.explain.report import NodeReport
-from treeviz.export.saved import from_json
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, msg
+from treeviz.workspace.derived import opened
 from treeviz.workspace.derived.arguments import arguments_of_grow
 from treeviz.workspace.derived.captioning import with_names
 from treeviz.workspace.derived.second_file import SecondFile, TestFile, as_read, as_test_set
@@ -32,7 +33,7 @@ from treeviz.workspace.derived.source import Source
 from treeviz.workspace.state.changes import changed
 from treeviz.workspace.state.values import AUTO, BOOK_SPLIT, TEST_FILE, HeldOut, Mine
 from treeviz.workspace.state.view import VIEW_FIELDS, View
-from treeviz.workspace.state.workspace import StartTree
+from treeviz.workspace.state.workspace import StartTree, Upload
 
 # These constants limit the work of one request.
 MAX_NODES = 4_000
@@ -309,10 +310,27 @@ class Study(Source):
         return recipe
 
     @property
+    def _open_alone(self) -> Tree | FittedEnsemble | None:
+        file = self.state.workspace.saved_tree
+        return self.private.pin(opened.read_model, file.content) if file and Mine.SAVED in self.view.mine else None
+
+    @property
     def saved_tree(self) -> Tree | None:
         """Return the saved tree that is open without its rows, if any. Pages show it in place of the tree in use."""
-        file = self.state.workspace.saved_tree
-        return self.private.pin(from_json, file.content) if file and Mine.SAVED in self.view.mine else None
+        return self._open_alone if isinstance(self._open_alone, Tree) else None
+
+    def model_on_table(self, file: Upload) -> opened.OpenedModel:
+        found = self.private.pin(opened.read_model, file.content)
+        return self.private.pin(opened.on_table, file.name, found, self.edited.raw, self.before_renaming, self.schema)
+
+    @cached_property
+    def opened_model(self) -> opened.OpenedModel | None:
+        """Return the fitted model in use, if any: one that waits for its table, or else the table's own."""
+        if Mine.SAVED in self.view.mine:
+            file = None if self.saved_tree else self.state.workspace.saved_tree
+        else:
+            file = self.state.work.model if Mine.MODEL in self.view.mine else None
+        return self.model_on_table(file) if file else None
 
     @property
     def tree(self) -> Tree:

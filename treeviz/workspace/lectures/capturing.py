@@ -73,7 +73,9 @@ def slide_of(study: Study, screen: Screen, title: Text, text: Text = "", task: T
     """Return the view on screen as a slide with these words."""
     view = study.view
     if not screen.can_be_slide:
-        raise TreevizError(msg("A slide cannot carry a saved tree without its rows, or a table to predict."))
+        raise TreevizError(
+            msg("A slide cannot carry an opened model, a saved tree without its rows, or a table to predict.")
+        )
     table = _carried(study)
     if table and not screen.shows_table:
         # The curves mark the table's mix of classes, which a link can hold.

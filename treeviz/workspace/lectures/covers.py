@@ -10,7 +10,9 @@ from treeviz.draw.thumbnail import as_image, thumbnail
 from treeviz.engine.criteria import ENTROPY, GINI, MISCLASSIFICATION
 from treeviz.engine.ensembles.adaboost import adaboost
 from treeviz.engine.ensembles.ensemble import Boosting
+from treeviz.engine.ensembles.xgboost import xgboost, xgboost_recipe
 from treeviz.engine.fitting import fit
+from treeviz.engine.split_rules import XGBoostRules
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.impurity_curves import Chord
@@ -42,6 +44,13 @@ def _before_and_after_an_edit(training: Training) -> list[str]:
     return [thumbnail(tree), *_tree(Training(replace(training.table, x=x), training.recipe))]
 
 
+def _with_and_without_lambda(training: Training) -> list[str]:
+    recipes = (xgboost_recipe(XGBoostRules(reg_lambda), max_depth=2) for reg_lambda in (0, 1, 10))
+    return [
+        thumbnail(xgboost(Training(training.table, each), Boosting(rounds=1, rate=1.0)).trees[0]) for each in recipes
+    ]
+
+
 def _with_tree(draw: Callable[[Table, Tree], str]) -> Cover:
     return lambda training: [draw(training.table, fit(training))]
 
@@ -62,6 +71,7 @@ COVERS: dict[str, Cover] = {
     "rare": _with_tree(covers.regions),
     "staircase": _with_tree(covers.staircase),
     "boosting": lambda training: [covers.boosting_rounds(adaboost(training, Boosting(rounds=3, rate=1.0)))],
+    "xgboost": _with_and_without_lambda,
 }
 
 

@@ -42,10 +42,11 @@ def own_name() -> str:
 
 
 class Mine(StrEnum):
-    """`Mine` lists what a view can take from the workspace. A link that asks for neither looks the same to everyone."""
+    """`Mine` lists what a view can take from the workspace. A link that asks for none looks the same to everyone."""
 
     EDITS = "edits"
-    SAVED = "saved"  # a saved tree whose rows are not on screen
+    SAVED = "saved"  # a saved tree or a model whose rows are not on screen
+    MODEL = "model"  # the table's own fitted model
 
 
 class Asking(StrEnum):
@@ -69,6 +70,7 @@ class Method(StrEnum):
     FOREST = "forest"
     ADABOOST = "adaboost"
     GRADIENT = "gradient"
+    XGBOOST = "xgboost"
 
 
 @dataclass(frozen=True)

@@ -257,6 +257,11 @@ class View:
     row: int = setting(1, integer(1, values.MAX_ROW_LIMIT), Group.PER_TABLE, resets_with=("data",))
     # `typed` holds the cells that were typed over that row of a sample. Those of an upload stay out of the URL.
     typed: tuple[tuple[str, str | None], ...] = setting((), codecs.CELLS, Group.PER_TABLE, resets_with=("data", "row"))
+    # `together` has Predict and Evaluate use the trees of the Ensembles page in place of the tree in use.
+    together: bool = setting(False, SWITCH)
+    # `bar` is the feature whose contribution is looked into.
+    bar: int | None = setting(None, POSITION, Group.PLACE, resets_with=(Change.COLUMNS, "mine", "together"))
+    all_bars: bool = setting(False, SWITCH, resets_with=("data",))
 
     # Data
     column: int | None = setting(None, POSITION, resets_with=("data",))
@@ -294,6 +299,11 @@ class View:
         undo=_ENSEMBLE,
     )
     from_zero: bool | None = setting(None, SWITCH, Group.MEMBERS, Group.BOOSTING, undo=_ENSEMBLE)
+    reg_lambda: float | None = setting(None, number(0), Group.MEMBERS, Group.BOOSTING, undo=_ENSEMBLE)
+    gamma: float | None = setting(
+        None, number(0), Group.MEMBERS, Group.BOOSTING, resets_with=(Change.TARGET,), undo=_ENSEMBLE
+    )
+    min_child_weight: float | None = setting(None, number(0), Group.MEMBERS, Group.BOOSTING, undo=_ENSEMBLE)
 
     # Practice
     # `sheet` is the number of a worksheet, whose table is generated from that number.
@@ -330,6 +340,7 @@ class View:
     threshold: float | None = setting(None, number(0, 1), resets_with=(Change.TARGET, "positive"))
     # `cell` is the selected cell of a confusion matrix.
     cell: tuple[int, ...] = setting((), several(POSITION, 2, 2), resets_with=(Change.TARGET, "positive", "tab"))
+    by_contribution: bool = setting(False, SWITCH)
     on_training: bool = setting(False, SWITCH, resets_with=("test",))
 
     # Downloads

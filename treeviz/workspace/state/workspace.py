@@ -110,6 +110,7 @@ class Work:
     typed_row: TypedRow = TypedRow()
     test_file: Upload | None = None
     test_reading: Reading = field(default_factory=Reading)
+    model: Upload | None = None  # the file of a fitted model that takes this table's columns
     captions: Mapping[str, Captions] = field(default_factory=dict)  # by the name of the sheet
     lent_from: "Work | None" = None  # the slide's table, if this one began as a copy of it
 
@@ -145,7 +146,7 @@ class Draft:
 class Workspace:
     tables: Mapping[str, Work] = field(default_factory=dict)  # by the `data` of the URL
     draft: Draft = Draft()
-    saved_tree: Upload | None = None
+    saved_tree: Upload | None = None  # or a whole model, until a table with its columns is open
     saved_tree_row: Mapping[str, str | None] = field(default_factory=dict)  # the row that was typed for the saved tree
     to_predict: Upload | None = None
     to_predict_reading: Reading = field(default_factory=Reading)
@@ -183,7 +184,7 @@ class Workspace:
         """Return the content of every file. Files make up nearly all of a large workspace."""
         slides = (slide for lecture in self.lectures.values() for slide in lecture.slides)
         works = [*self.tables.values(), *(slide.table for slide in slides if isinstance(slide, SlideWithTable))]
-        of_tables = (file for work in works for file in (work.upload, work.test_file))
+        of_tables = (file for work in works for file in (work.upload, work.test_file, work.model))
         return {file.content for file in (*of_tables, self.saved_tree, self.to_predict) if file}
 
 

@@ -13,7 +13,7 @@ from treeviz.workspace.store.document import pack
 Item = TypeVar("Item")
 Holder = TypeVar("Holder", Work, Workspace)
 
-_MADE = ("sheets", "last_trees", "captions", "test_file")  # the fields of a `Work` that take effort to fill
+_MADE = ("sheets", "last_trees", "captions", "test_file", "model")  # the fields of a `Work` that take effort to fill
 
 
 def _filled(first: Holder, second: Holder) -> Holder:
@@ -54,7 +54,7 @@ def _further(first: Answer, second: Answer) -> Answer:
 
 
 def _are_in_conflict(first: Work, second: Work) -> bool:
-    """Tell whether both have edits, a tree, captions or a test file, and those differ."""
+    """Tell whether both have edits, a tree, captions, a test file or a model, and those differ."""
     one_way, other_way = _filled(first, second), _filled(second, first)
     return any(getattr(one_way, name) != getattr(other_way, name) for name in _MADE)
 

@@ -80,6 +80,7 @@ class TableRecord(Struct, omit_defaults=True):
     in_use: frozenset[Mine] = frozenset()
     settings: str | None = None
     overrides: dict[str, tuple[str | None, str | None]] = {}  # Each value is spelled as in a link.
+    model: Index | None = None
     lent_from: "TableRecord | None" = None
 
 
@@ -145,6 +146,7 @@ def table_record(work: Work, uploads: list[Upload]) -> TableRecord:
         typed_row=None if work.typed_row == TypedRow() else work.typed_row,
         test_file=index_in(uploads, work.test_file) if work.test_file else None,
         test_reading=work.test_reading,
+        model=index_in(uploads, work.model) if work.model else None,
         captions=dict(work.captions),
         headers=dict(work.headers),
         last_trees={numbering: to_link(view) for numbering, view in work.last_trees.items()},
@@ -172,6 +174,7 @@ def work_of(record: TableRecord, uploads: Sequence[Upload]) -> Work:
         typed_row=record.typed_row or TypedRow(),
         test_file=None if record.test_file is None else uploads[record.test_file],
         test_reading=record.test_reading,
+        model=None if record.model is None else uploads[record.model],
         captions=record.captions,
         headers=record.headers,
         last_trees={numbering: from_link(link) for numbering, link in record.last_trees.items()},

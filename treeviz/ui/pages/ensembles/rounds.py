@@ -40,6 +40,7 @@ SLOW_ROUNDS = 2  # For a small table, this many rounds are presented line by lin
 _SCENES: dict[Method, Callable[..., Scene]] = {
     Method.ADABOOST: scenes.of_adaboost,
     Method.GRADIENT: scenes.of_gradient_boosting,
+    Method.XGBOOST: scenes.of_gradient_boosting,
 }
 
 
@@ -107,7 +108,7 @@ def boosting(study: Study) -> Text:
             return texts.headline(round_)
         with st.container():
             members.gallery(ensembles, 3, round_.number - 1)
-            settings.class_choice(ensembles)
+            settings.class_choice(ensembles.model, ensembles.output)
             display.show(*blocks, *texts.other_stumps(round_, study.report(ensembles.member, 0)))
             _open_button(round_.number)
             settings.book_settings(ensembles)

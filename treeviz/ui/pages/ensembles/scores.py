@@ -16,6 +16,7 @@ from treeviz.phrase.document import Paragraph
 from treeviz.phrase.scores import boosting_headline
 from treeviz.ui.pages.ensembles import instability, members, settings
 from treeviz.ui.widgets import controls, display, holdout
+from treeviz.ui.widgets.models import METHODS
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.ensembles import Ensembles
@@ -32,6 +33,7 @@ EXAMPLES = {
     Method.FOREST: "wine",
     Method.ADABOOST: "imbalanced",
     Method.GRADIENT: "diabetes",
+    Method.XGBOOST: "wine",
 }
 _NO_BETTER = msg("This table does not show that many trees beat one, beyond the noise.")
 
@@ -86,7 +88,7 @@ def _importances(ensembles: Ensembles) -> Figure:
     study = ensembles.study
     many = study.cache.pin(type(ensembles.model).importances, ensembles.model)
     series: dict[Text, tuple[Floats, str]] = {
-        settings.METHODS[ensembles.method]: (many, palette.ACCENT),
+        METHODS[ensembles.method]: (many, palette.ACCENT),
         msg("One tree"): (study.cache.get(importances, study.tree), palette.LINE),
     }
     return evaluation.importances(study.schema, series)
@@ -137,6 +139,14 @@ def show(study: Study) -> Text:
         display.plot(curves, "curves", fills_window=not ensembles.is_boosted)
         display.plot(_importances(ensembles), "importances")
         settings.notes(ensembles)
+    with words:
+        controls.button(
+            msg("Why this row?"),
+            view_actions.change_view(together=True),
+            "predict",
+            key="offstage-why",
+            icon=":material/waterfall_chart:",
+        )
     return finding
 
 

@@ -10,26 +10,24 @@ from treeviz.engine.ensembles.ensemble import Ensemble
 from treeviz.messages import Text, msg, sentences
 from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
-from treeviz.ui.widgets import controls, display, downloads
+from treeviz.ui.widgets import controls, display, downloads, models
 from treeviz.ui.widgets.controls import pick, setter
+from treeviz.ui.widgets.models import METHODS
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.ensembles import Ensembles
+from treeviz.workspace.derived.predictor import Predictor
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.changes import values_of
 from treeviz.workspace.state.settings import Group
 from treeviz.workspace.state.values import FOREST_SIZES, MAX_ROUNDS, Method
 from treeviz.workspace.state.view import DEFAULT_VIEW
 
-METHODS = {
-    Method.BAGGING: msg("Bagging"),
-    Method.FOREST: msg("Random forest"),
-    Method.ADABOOST: msg("AdaBoost"),
-    Method.GRADIENT: msg("Gradient boosting"),
-}
 ROUNDS = (3, 6, 10, 25, 50, 100, MAX_ROUNDS)
 RATES = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0)
 DEPTHS = range(1, 7)
+LAMBDAS = (0, 0.5, 1, 2, 3, 5, 10, 20, 50, 100)
+CHILD_WEIGHTS = (0, 1, 2, 5, 10, 20, 50)
 
 
 def _choice(title: Text, names: Mapping[Any, Text], value: object, key: str, width: int) -> None:
@@ -52,20 +50,40 @@ def _for_forest(ensembles: Ensembles) -> None:
         display.aside(sentence.given(count=ensembles.max_trees))
 
 
+def _slider(title: Text, offered: Iterable[float], value: float, key: str) -> None:
+    options = sorted({*map(float, offered), value})
+    arguments = controls.controlled(f"ensemble.{key}", value, setter(key), options=tuple(options))
+    st.select_slider(str(title), options, format_func=lambda each: f"{each:g}", width=290, **arguments)
+
+
+def _for_xgboost(ensembles: Ensembles) -> None:
+    rules = ensembles.xgboost_rules
+    _number(msg("Min child weight"), CHILD_WEIGHTS, rules.min_child_weight, "min_child_weight", 195)
+    _slider(msg("λ shrinks leaves"), LAMBDAS, rules.reg_lambda, "reg_lambda")
+    _slider(msg("γ prunes splits"), ensembles.gammas, rules.gamma, "gamma")
+
+
 def _for_boosting(ensembles: Ensembles) -> None:
     _number(msg("Rounds"), ROUNDS, ensembles.chosen.rounds, "rounds", 132)
     _number(msg("Depth"), DEPTHS, ensembles.depth, "tree_depth", 110)
     _number(msg("Learning rate"), RATES, ensembles.chosen.rate, "rate", 178)
-    if not ensembles.study.schema.classes:
-        _choice(
-            msg("Start from"), {False: msg("the mean"), True: "0"}, ensembles.chosen.starts_at_zero, "from_zero", 200
-        )
+    if ensembles.can_start_at_zero(ensembles.method):
+        names: dict[bool, Text] = {False: msg("the mean"), True: "0"}
+        if ensembles.study.schema.classes:
+            names = {False: msg("the shares"), True: msg("even odds")}
+        _choice(msg("Start from"), names, ensembles.chosen.starts_at_zero, "from_zero", 200)
+    if ensembles.method is Method.XGBOOST:
+        _for_xgboost(ensembles)
     if ensembles.chosen.rounds > ensembles.max_rounds:
         sentence = msg("For this many rows, features and classes, boosting is limited to {count} rounds.")
         display.aside(sentence.given(count=ensembles.max_rounds))
 
 
 def show(study: Study) -> None:
+    if study.opened_model:
+        if not study.opened_model.has_target:
+            models.note(Predictor(study))
+        return
     ensembles = Ensembles(study)
     names = {method: METHODS[method] for method in ensembles.methods}
     options: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
@@ -84,14 +102,12 @@ def _for_class(position: int) -> Action:
     return view_actions.change_view(positive=position, node=None, folds=())
 
 
-def class_choice(ensembles: Ensembles) -> None:
+def class_choice(model: Ensemble, output: int) -> None:
     """Let the visitor choose whose trees to see, if each round has a tree for each class."""
-    if ensembles.trees_a_round > 1:
-        schema = ensembles.study.schema
-        names = {
-            k: msg("The trees for {label}", label=words.class_name(schema, k)) for k in range(ensembles.trees_a_round)
-        }
-        pick(msg("Class"), names, ensembles.output, _for_class, key="ensemble.class", label_visibility="collapsed")
+    if model.trees_a_round > 1:
+        labels = (words.class_name(model.schema, k) for k in range(model.trees_a_round))
+        names = {k: msg("The trees for {label}", label=label) for k, label in enumerate(labels)}
+        pick(msg("Class"), names, output, _for_class, key="ensemble.class", label_visibility="collapsed")
 
 
 def book_settings(ensembles: Ensembles) -> None:
@@ -120,7 +136,7 @@ def notes(ensembles: Ensembles) -> None:
     if ensembles.method is Method.ADABOOST:
         sentence = msg("The trees choose by {criterion}. The sidebar's size, limits and pruning do not apply to them.")
         remarks = [sentence.given(criterion=words.recipe_name(recipe))]
-    elif ensembles.method is Method.GRADIENT:
+    elif ensembles.is_boosted:
         remarks = [
             msg("These are regression trees, so the sidebar's criterion, size and pruning do not apply to them.")
         ]

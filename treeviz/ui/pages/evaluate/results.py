@@ -1,7 +1,6 @@
-"""These tabs score the tree in use on the test rows or, with a warning, on the training rows."""
+"""These tabs score the tree or the model in use on the test rows or, with a warning, on the training rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -11,29 +10,22 @@ import streamlit as st
 
 from treeviz.data.table import Table
 from treeviz.data.vectorizing import decoded
-from treeviz.draw import palette
-from treeviz.draw.charts import evaluation
 from treeviz.draw.charts import results as charts
-from treeviz.draw.charts.base import Figure
 from treeviz.draw.scenes import results as scenes
-from treeviz.engine.prediction import importances
-from treeviz.explain.permutation import REPEATS, Permuted, permuted
-from treeviz.explain.results import Results
 from treeviz.explain.thresholds import STEPS, Thresholds
-from treeviz.export import printing
-from treeviz.export.printed_charts import Chart, Component
+from treeviz.export.printed_charts import Component
 from treeviz.files.text import unique_names
-from treeviz.lazy import cached_property
-from treeviz.messages import Message, Text, msg, plural, sentences, shorten, tr
+from treeviz.messages import Message, Text, msg, sentences, tr
 from treeviz.phrase import scores as texts
-from treeviz.phrase.document import Heading, Paragraph
+from treeviz.phrase.document import Heading
 from treeviz.phrase.numbers import row_count
-from treeviz.phrase.targets import wording
+from treeviz.ui.pages.entries import Page, under_headline
+from treeviz.ui.pages.evaluate.scored_rows import ScoredRows
 from treeviz.ui.server import session
-from treeviz.ui.widgets import column_roles, components, controls, declared, display, downloads, holdout
+from treeviz.ui.widgets import column_roles, components, controls, declared, display, holdout, models
 from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.actions import view_actions
-from treeviz.workspace.derived.second_file import SecondFile
+from treeviz.workspace.derived.predictor import Predictor
 from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
 from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.view import View
@@ -44,86 +36,39 @@ _CURVES = {"depth": msg("Error against size"), "learning": msg("Learning curve")
 _SETS = {False: msg("Test rows"), True: msg("Training rows")}
 
 
-@dataclass(frozen=True)
-class ScoredRows:
-    """`ScoredRows` stands for the rows on which the page scores the tree."""
-
-    study: Study
-
-    @cached_property
-    def table(self) -> Table:
-        parts = self.study.parts
-        return parts.training if self.study.view.on_training else parts.test or parts.training
-
-    @property
-    def _file(self) -> SecondFile | None:
-        """Return the test file, if the rows come from one."""
-        test_file = self.study.test_file
-        return test_file.file if test_file and self.table is test_file.table else None
-
-    @property
-    def name(self) -> Text:
-        if self._file:
-            return msg("{rows} of {file}", rows=row_count(self.table.size), file=shorten(self._file.upload.name, 30))
-        if self.table is self.study.parts.training:
-            return plural("{count} training row", "{count} training rows", self.table.size)
-        return plural("{count} test row", "{count} test rows", self.table.size)
-
-    @property
-    def results(self) -> Results:
-        return self.study.cache.get(Results.of, self.study.tree, self.study.parts.training, self.table)
-
-    @property
-    def thresholds(self) -> Thresholds | None:
-        return self.study.cache.get(Thresholds.of, self.results, self.study.positive)
-
-    @property
-    def permutation(self) -> Permuted:
-        study = self.study
-        return study.cache.work(msg("Shuffling the features"), permuted, study.tree, self.table, study.view.seed)
-
-    @property
-    def headline(self) -> Text:
-        return wording(self.study.schema).results(self.results, self.name)
-
-    def rows(self, part: Table) -> pd.DataFrame:
-        """Return some of these rows as they were read from their file."""
-        return self.study.rows_of_test_file(part) if self._file else self.study.loaded.rows_of(part)
-
-    @property
-    def why_no_errors(self) -> Text:
-        """Return why there is no error to look into, or "" if there are errors or a test set may yet show some."""
-        if len(self.results.mistakes) or self.study.view.on_training:
-            return ""
-        if self.study.parts.test:
-            return msg("The tree gets every test row right, so there is no error to look into.")
-        return "" if holdout.has_enough_rows(self.study) else msg("So small a table shows no error.")
-
-    @property
-    def warning(self) -> Text:
-        """Return a warning if the scores flatter the tree, and otherwise ""."""
-        study = self.study
-        if self._file and self.table.has_rows_of(study.loaded.table):
-            return msg("The test file has the same rows as the training table, so these scores flatter the tree.")
-        if self.table is not study.parts.training:
-            return ""
-        chose = msg("The validation set chose the pruning, so it cannot test it too.")
-        flatter = msg("These are the rows that the tree was grown on, so the scores flatter it.")
-        if not study.parts.test and study.has_seen(DEFAULT_HELD_OUT):
-            return sentences(flatter, msg("You made it with all of them in view, so only a second file can test it."))
-        return sentences(flatter, chose if study.parts.validation and not study.parts.test else "")
+def can_score(study: Study) -> bool:
+    """Tell whether the table has the target of whatever predicts."""
+    return study.opened_model is None or study.opened_model.has_target
 
 
-def choices(study: Study) -> None:
+def has_classes(study: Study) -> bool:
+    opened = study.opened_model
+    return can_score(study) and bool((opened.model if opened else study).schema.classes)
+
+
+def layout(study: Study, page: Page) -> None:
+    if (opened := study.opened_model) and opened.rows is None:
+        display.lead(msg("To score {model}, upload its table in the sidebar.", model=opened.title))
+        display.aside(opened.note)
+    else:
+        under_headline(study, page, _choices)
+
+
+def _choices(study: Study) -> None:
     """Draw the choice of rows to score on, which all the tabs share."""
     scored = ScoredRows(study)
-    holdout.unused_file(study)
+    predictor, options = scored.predictor, dict[str, Any](label_visibility="collapsed")
+    holdout.unused_file(predictor.test_file)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if study.parts.test:
-            options: dict[str, Any] = {"label_visibility": "collapsed"}
+        models.choice(predictor)
+        if predictor.test:
+            names = _SETS | {True: msg("The table's rows")} if predictor.opened else _SETS
             controls.segments(
-                msg("Scored on"), _SETS, study.view.on_training, setter("on_training"), "scored", **options
+                msg("Scored on"), names, study.view.on_training, setter("on_training"), "scored", **options
             )
+        if predictor.opened:
+            display.warning(scored.warning if predictor.opened.has_target else predictor.opened.note)
+            return
         reason = sentences(scored.warning, scored.why_no_errors) if scored.why_no_errors else ""
         if not display.offer_example(reason, EXAMPLE):
             display.warning(scored.warning)
@@ -151,7 +96,7 @@ def _cell_rows(scored: ScoredRows, names: Sequence[Text], columns: int, rows_in:
 
 def _wrong_rows(scored: ScoredRows, title: Message) -> None:
     """List the rows that the tree predicts wrongly, or all rows if there are none."""
-    results, target = scored.results, scored.study.schema.target
+    results, target = scored.results, scored.predictor.schema.target
     lines = results.mistakes
     if not len(lines):
         lines, title = np.arange(len(results.table)), msg("All predicted rightly: {rows}")
@@ -171,20 +116,21 @@ def _on_event(event: dict[str, Any]) -> None:
 
 
 def _classification_errors(scored: ScoredRows) -> None:
-    study, results = scored.study, scored.results
+    study, results, classes = scored.study, scored.results, len(scored.predictor.schema.classes)
     matrix, details = st.columns([1, 1], gap="large")
     with matrix:
-        data = study.cache.render(scenes.confusion, results) | {"selected": study.view.cell}
+        data = scored.predictor.cache.render(scenes.confusion, results) | {"selected": study.view.cell}
         components.mount("matrix", "confusion", data, action=_on_event)
     with details:
         meaning = msg(
             "Precision: of the rows given a class, how many have it. Recall: of those that have it, how many are found."
         )
-        with st.container(height=300 if len(study.schema.classes) > 8 else "content", border=False):
+        with st.container(height=300 if classes > 8 else "content", border=False):
             display.show(texts.class_grid(results))
         display.aside(meaning)
-        declared.control(study, "balanced", "results")
-    if not _cell_rows(scored, texts.actual_names(results), len(study.schema.classes), results.in_cell):
+        if not scored.predictor.opened:
+            declared.control(study, "balanced", "results")
+    if not _cell_rows(scored, texts.actual_names(results), classes, results.in_cell):
         _wrong_rows(scored, msg("Predicted wrongly: {rows}"))
 
 
@@ -194,13 +140,14 @@ def _regression_errors(scored: ScoredRows) -> None:
         display.chart(charts.predicted_against_actual, scored.results)
     with residuals:
         display.chart(charts.residuals, scored.results)
-    display.aside(msg("Each leaf predicts one value, so the rows lie along one line for each leaf."))
+    if scored.predictor.tree:
+        display.aside(msg("Each leaf predicts one value, so the rows lie along one line for each leaf."))
     _wrong_rows(scored, msg("Not exactly right: {rows}, the furthest out first"))
 
 
 def mistakes(study: Study) -> Text:
     scored = ScoredRows(study)
-    if study.schema.classes:
+    if scored.predictor.schema.classes:
         _classification_errors(scored)
     else:
         _regression_errors(scored)
@@ -214,65 +161,38 @@ def _chosen_threshold(study: Study, thresholds: Thresholds) -> int:
 def threshold(study: Study) -> Text:
     scored = ScoredRows(study)
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
-        column_roles.class_of_interest(study, width=300)
+        column_roles.class_of_interest(scored.predictor.schema, scored.predictor.positive, width=300)
         display.aside(msg("Drag the threshold. It changes this tab alone, and not the tree or its downloads."))
     if not (thresholds := scored.thresholds):
         return msg(
             "A threshold needs rows with the class of interest and rows without, which {rows} lack.", rows=scored.name
         )
     chosen = _chosen_threshold(study, thresholds)
-    data = study.cache.render(scenes.threshold, thresholds) | {"threshold": chosen, "selected": study.view.cell}
+    data = scored.predictor.cache.render(scenes.threshold, thresholds) | {
+        "threshold": chosen,
+        "selected": study.view.cell,
+    }
     components.mount("threshold", "threshold", data, action=_on_event)
     _cell_rows(scored, texts.side_names(thresholds), 2, partial(thresholds.in_cell, chosen))
     return texts.at_threshold(thresholds, chosen, scored.name)
 
 
-def _importance_charts(study: Study, permutation: Permuted) -> tuple[Figure, Figure]:
-    """Return the charts of the features' importance by impurity and by permutation."""
-    schema, shares = study.schema, study.cache.get(importances, study.tree)
-    colour = palette.criterion_colour(study.tree.recipe.measure, False)
-    return evaluation.importances(schema, {"": (shares, colour)}), charts.permutation(schema, permutation, shares)
-
-
-def importance(study: Study) -> Text:
-    scored = ScoredRows(study)
-    permutation = scored.permutation
-    impurity_chart, permutation_chart = _importance_charts(study, permutation)
-    by_impurity, by_permutation = st.columns(2, gap="large")
-    with by_impurity:
-        display.show(Heading(msg("By impurity")))
-        display.plot(impurity_chart, "impurity")
-        display.aside(msg("From the training rows. It favours features with many values."))
-    with by_permutation:
-        display.show(Heading(msg("By permutation")))
-        display.plot(permutation_chart, "permutation")
-        how = msg("Each feature is shuffled {count} times. The whiskers are one standard deviation.", count=REPEATS)
-        sample = msg("This uses a sample of {rows}.", rows=row_count(permutation.rows))
-        display.aside(sentences(how, sample if permutation.rows < scored.table.size else ""))
-    return texts.importance(study.schema, permutation, scored.name)
-
-
 def test_set(study: Study) -> Text:
-    holdout.settings(study)
+    holdout.settings(Predictor(study))
     return ScoredRows(study).headline
-
-
-def _printed(scored: ScoredRows, headline: Text, shown: Sequence[Chart] = ()) -> Printout:
-    words = printing.blocks([Paragraph(sentences(headline, scored.warning))])
-    return Printout([downloads.printed_tree(scored.study, scored.study.tree), words], shown)
 
 
 def print_score(study: Study) -> Printout:
     scored = ScoredRows(study)
-    return _printed(scored, scored.headline)
+    return scored.printed(scored.headline)
 
 
 def print_mistakes(study: Study) -> Printout:
     scored = ScoredRows(study)
     results = scored.results
     if study.schema.classes:
-        return _printed(scored, scored.headline, [Component("matrix", scenes.confusion(results) | {"selected": ()})])
-    return _printed(scored, scored.headline, [charts.predicted_against_actual(results), charts.residuals(results)])
+        return scored.printed(scored.headline, [Component("matrix", scenes.confusion(results) | {"selected": ()})])
+    return scored.printed(scored.headline, [charts.predicted_against_actual(results), charts.residuals(results)])
 
 
 def print_threshold(study: Study) -> Printout:
@@ -281,10 +201,4 @@ def print_threshold(study: Study) -> Printout:
         return print_score(study)
     chosen = _chosen_threshold(study, thresholds)
     chart = Component("threshold", scenes.threshold(thresholds) | {"threshold": chosen, "selected": ()})
-    return _printed(scored, texts.at_threshold(thresholds, chosen, scored.name), [chart])
-
-
-def print_importance(study: Study) -> Printout:
-    scored = ScoredRows(study)
-    headline = texts.importance(study.schema, scored.permutation, scored.name)
-    return _printed(scored, headline, _importance_charts(study, scored.permutation))
+    return scored.printed(texts.at_threshold(thresholds, chosen, scored.name), [chart])

@@ -106,7 +106,7 @@ def show(study: Study) -> None:
             session.perform(_name_segment(study, tree, event["node"], str(event.get("name", ""))))
 
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
-        column_roles.class_of_interest(study, width=270)
+        column_roles.class_of_interest(study.schema, study.positive, width=270)
         holdout.offer(study)
     data = study.cache.render(scene, leaves) | {
         "selected": selected,

@@ -1,0 +1,1 @@
+"""This package opens a table or a model from a notebook in the app."""
