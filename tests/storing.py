@@ -83,14 +83,22 @@ def with_every_kind_of_work(visit):
     answer(answer(visit.back_to("/practice?data=loan"), 0, "0.5"), 0, "0.971")
     act(visit, answering.sign("学生"), cell_actions.write_draft(pasted="a,b", cells=Edits((((0, 0), "x"),))))
     act(visit, table_actions.draw("own-1", "classification", [[1, 1, "A"], [2, 7, "A"], [8, 8, "B"]], True))
-    tree = Upload("tree.json", json.dumps(treeviz.grow(treeviz.load("iris"), max_depth=1).to_dict()).encode())
-    act(visit, saved_trees.open_file(tree), prediction_actions.type_value(1, "petal length", "2"))
     act(visit, lecturing.open_lecture(next(iter(visit.study.state.workspace.lectures))), lecturing.CLOSE)
     visit.back_to("/?data=loan").upload(WALKS, "walks.csv")
     act(visit, table_actions.change_reading(header=True), table_actions.change_reading(sheet=None), typing(-1, 1, "3"))
     act(visit, column_actions.rename_column("Sky", "天气"), prediction_actions.type_value(1, "Wind", "9"))
     act(visit, prediction_actions.bring_rows(MORE), prediction_actions.change_rows_reading(separator=";"))
     act(visit, prediction_actions.bring_test_file(MORE), prediction_actions.change_test_reading(decimal=","))
+    model = treeviz.XGBClassifier(n_estimators=1).fit(
+        visit.study.before_renaming.frame[["Sky"]], visit.study.loaded.table.labels
+    )
+    act(
+        visit,
+        saved_trees.open_file(Upload("model.json", json.dumps(model.ensemble_.to_dict()).encode())),
+        saved_trees.use_model(False),
+    )
+    tree = Upload("tree.json", json.dumps(treeviz.grow(treeviz.load("iris"), max_depth=1).to_dict()).encode())
+    act(visit, saved_trees.open_file(tree), prediction_actions.type_value(1, "petal length", "2"))
     act(visit, Action("title", lambda study: captioning.with_title(study, "Who walks?")))
     act(visit, tree_editing.start_from(replace(visit.study.grown, origin=msg("your tree")), validation=False))
     return act(visit, tree_editing.apply_split((), ManualSplit(1, 4.5)))

@@ -9,6 +9,7 @@ import pytest
 from programs import by_python, by_sql
 from pytest import approx
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_iris
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -100,7 +101,7 @@ def test_size_and_leaves_match_scikit_learns():
     assert treeviz.ForestRegressor(3, max_depth=2).fit(x, y).apply(x).shape == (442, 3)
 
 
-@pytest.mark.parametrize(("chosen", "count"), [("sqrt", 5), ("log2", 4), (0.2, 6), (1.0, 30)])
+@pytest.mark.parametrize(("chosen", "count"), [("sqrt", 5), ("log2", 4), (0.2, 6), (1.0, 30), (None, 30)])
 def test_max_features_means_what_it_does_in_scikit_learn(chosen, count):
     x, y = load_breast_cancer(return_X_y=True)
     named, counted = (
@@ -109,6 +110,26 @@ def test_max_features_means_what_it_does_in_scikit_learn(chosen, count):
     )
     assert DecisionTreeRegressor(max_features=chosen, max_depth=1).fit(x, y).max_features_ == count
     assert (named.predict_proba(x) == counted.predict_proba(x)).all()
+
+
+@pytest.mark.parametrize("chosen", [None, 40, 0.25])
+def test_each_tree_of_a_forest_draws_as_many_rows_as_in_scikit_learn(chosen):
+    x, y = load_diabetes(return_X_y=True)
+    ours, peer = (
+        kind(3, max_samples=chosen, max_depth=2).fit(x, y) for kind in (treeviz.ForestRegressor, RandomForestRegressor)
+    )
+    drawn = [tree.to_dict()["nodes"][0]["weight"] for tree in ours.estimators_]
+    assert drawn == [tree.tree_.weighted_n_node_samples[0] for tree in peer.estimators_]
+    assert np.mean([tree.predict(x) for tree in ours.estimators_], axis=0) == pytest.approx(ours.predict(x))
+    assert "squared error" in str(ours.estimators_[2].explain())
+
+
+def test_a_limit_on_rows_may_be_a_share_as_in_scikit_learn():
+    x, y = load_diabetes(return_X_y=True)
+    ours, peer = (
+        kind(min_samples_leaf=0.1, min_samples_split=0.3) for kind in (treeviz.TreeRegressor, DecisionTreeRegressor)
+    )
+    assert ours.fit(x, y).predict(x) == pytest.approx(peer.fit(x, y).predict(x))
 
 
 def test_an_estimator_tells_of_unseen_categories():

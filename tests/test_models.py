@@ -20,6 +20,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeRegressor
@@ -181,7 +182,9 @@ def test_y_names_the_classes_and_a_forests_members_explain_themselves():
     x, y = numbers(X), classes(Y, 2)
     named = treeviz.from_sklearn(xgboost.XGBClassifier(**SMALL).fit(x, y), x, y.map({0: "stays", 1: "will leave"}))
     assert list(named.predict_proba(x)) == ["stays", "will leave"]
-    forest = ensemble.RandomForestClassifier(2, max_features=None, random_state=0).fit(x.fillna(0), y)
+    forest = ensemble.RandomForestClassifier(2, max_features=None, class_weight={0: 1, 1: 5}, random_state=0).fit(
+        x.fillna(0), y
+    )
     assert "no split does better" in str(treeviz.from_sklearn(forest, x.fillna(0), y).trees[1].explain())
 
 
@@ -219,6 +222,54 @@ def test_what_cannot_be_shown_truly_is_refused_by_name(model, y, cause):
 def test_an_unfitted_model_is_refused(model):
     with pytest.raises(treeviz.TreevizError, match="needs a fitted"):
         treeviz.from_sklearn(model, numbers(X), Y)
+
+
+def test_categories_that_the_model_does_not_hold_are_never_guessed():
+    x = pd.DataFrame(
+        {"sex": pd.Categorical(["男", "女"] * 30, ["男", "女"]), "size": pd.Categorical([1, 2, 3] * 20, ordered=True)}
+    )
+    y = (x["sex"] == "男") + x["size"].astype(int)
+    for model in (xgboost.XGBRegressor(**XGB).fit(x, y), lightgbm.LGBMRegressor(**LGBM, min_child_samples=2).fit(x, y)):
+        assert_alike(treeviz.from_sklearn(model, x, y), model, x)
+        for other in (x.astype({"sex": str}), x.astype({"sex": str}).astype("category"), x.astype({"size": int})):
+            try:
+                assert treeviz.from_sklearn(model, other, y).predict(other).to_numpy() == approx(model.predict(x))
+            except treeviz.TreevizError as refusal:
+                assert "pandas categories" in str(refusal)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda x, y: (x, y * 0), "only one class"),
+        (lambda x, y: (x.assign(calls=pd.cut(x["calls"], 3)), y), "Interval"),
+        (lambda x, y: (x.assign(calls=1 / x["calls"]), y), "infinite"),
+    ],
+)
+def test_odd_tables_are_refused_with_their_cause(change, cause):
+    x, y = change(numbers(X), classes(Y, 2))
+    with pytest.raises(treeviz.TreevizError, match=cause):
+        treeviz.from_sklearn(ensemble.HistGradientBoostingClassifier(max_iter=2).fit(x, y), x, y)
+
+
+def test_names_that_sort_the_other_way_round_are_refused():
+    model, names = xgboost.XGBClassifier(**SMALL).fit(numbers(X), classes(Y, 2)), {0: "stays", 1: "leaves"}
+    with pytest.raises(treeviz.TreevizError, match="not the model's"):
+        treeviz.from_sklearn(model, numbers(X), classes(Y, 2).map(names))
+
+
+def test_a_boosted_trees_leaves_count_any_rows():
+    model = xgboost.XGBClassifier(**SMALL).fit(numbers(X), classes(Y, 2))
+    leaves = treeviz.from_sklearn(model, numbers(X)).trees[0].leaves(NEW)
+    assert list(leaves) == ["rule", "rows", "prediction"]
+    assert sorted(leaves["rows"][leaves["rows"] > 0]) == sorted(
+        pd.Series(model.apply(numbers(NEW))[:, 0]).value_counts()
+    )
+
+
+def test_the_best_of_a_search_among_treeviz_estimators_opens():
+    search = GridSearchCV(treeviz.XGBRegressor(n_estimators=2), {"max_depth": [1, 2]}, cv=2).fit(X, Y)
+    assert_alike(treeviz.from_sklearn(search, X, Y), search, NEW)
 
 
 def in_english(rows):

@@ -4,9 +4,7 @@ import argparse
 import io
 import os
 import shlex
-import signal
 import sys
-import threading
 import warnings
 from collections.abc import Collection
 from functools import partial
@@ -190,18 +188,6 @@ def _start_app(options: list[str]) -> None:
     package = Path(__file__).parent
     script = next(path for path in (package / "site" / "app.py", package.parent / "app.py") if path.exists())
     streamlit(["run", str(script), *options], prog_name="treeviz")
-
-
-def serve_until_input_ends(options: list[str]) -> None:
-    """Start the app for `treeviz.show`. Its input ends when the Python that started it does, even by a crash."""
-
-    def wait() -> None:
-        while os.read(sys.stdin.fileno(), 1):
-            pass
-        signal.raise_signal(signal.SIGTERM)
-
-    threading.Thread(target=wait, daemon=True).start()
-    _start_app(options)
 
 
 def main(arguments: list[str] | None = None) -> int:

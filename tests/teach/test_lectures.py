@@ -1,5 +1,6 @@
 """Each slide's claims, worked out by the engine on its view."""
 
+import json
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -148,8 +149,8 @@ def staircase(study):
 def xgboost(study):
     frame = study.loaded.frame
     peer = XGBRegressor(n_estimators=1, tree_method="exact").fit(frame[["x"]], frame["y"])
-    root = peer.get_booster().trees_to_dataframe().iloc[0]
-    return [f"The cut at {root['Split']:g} raises that score by {root['Gain']:.2f}"]
+    root = json.loads(peer.get_booster().save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"][0]
+    return [f"The cut at {root['split_conditions'][0]:g} raises that score by {root['loss_changes'][0]:.2f}"]
 
 
 def at(slide):

@@ -122,6 +122,13 @@ CASES = [
     ("data=residuals&ask=new_fit.2.4", "6.46", {"6.237": None}),
     ("data=residuals&ask=residual.2.7", "-0.01", {"0.0125": "REVERSED"}),
     ("data=residuals&ask=residual.6.4", "-0.114", {"-0.11": "TOO_FEW_DIGITS"}),
+    # The six owners have G = −2.4 and H = 1.44, and the nine others G = 2.4 and H = 2.16.
+    ("data=loan&ask=hessian.1.4", "0.24", {"-0.4": "GRADIENT"}),
+    ("data=loan&ask=structure_score.1.4", "2.361", {"4": "NO_LAMBDA", "0.823": "ROWS_FOR_HESSIAN", "1.18": "HALVED"}),
+    ("data=loan&ask=leaf_weight.1.4", "0.984", {"-0.984": "NO_MINUS_BEFORE_G"}),
+    ("data=loan&ask=xgboost_gain.1", "4.183", {"2.092": "HALVED"}),
+    # After a whole step, the split on having a job scores 2.284 + 0.908 − 0.057.
+    ("data=loan&rate=1&ask=xgboost_gain.2", "3.135", {"3.192": "NODE_NOT_SUBTRACTED"}),
 ]
 
 
@@ -243,7 +250,7 @@ def test_a_mistake_opens_the_calculation_as_far_as_its_line():
 @pytest.mark.parametrize(("classes", "algorithm"), [(0, "cart"), (0, "rpart"), (3, "c45"), (3, "j48"), (2, "rpart")])
 def test_every_kind_can_be_asked_of_a_table_with_missing_values(classes, algorithm):
     found = every_kind(mixed_data(0, 120, 0.1, classes), algorithm, max_depth=3)
-    assert len(found) == (17 if classes else 11)
+    assert len(found) == (21 if classes else 14)
     for question in found:
         assert "?" in words(question) and str(solutions.answer(question)) in as_text(solutions.solution(question))
         if question.topic is Topic.TREE:

@@ -80,7 +80,7 @@ def test_an_edited_table_keeps_its_units():
 
 def test_a_saved_tree_stays_open(tmp_path):
     treeviz.grow(treeviz.load("iris")).save(tmp_path / "iris.json")
-    visit = Visit("/predict").upload((tmp_path / "iris.json").read_bytes(), "iris.json", "A tree saved as JSON")
+    visit = Visit("/predict").upload((tmp_path / "iris.json").read_bytes(), "iris.json")
     visit = visit.go("tree").set("selectbox", "Dataset", "tennis").go("predict").reloaded()
     assert "In use: the saved tree iris.json" in visit.text
     assert "petal length" in visit.picture

@@ -39,7 +39,7 @@ SYMBOLS = (
     "Gini Ent Entropy Gain IV GainRatio SplitInfo SplitInformation Gain_ratio Gini_index SSE log ln max ROC AUC RMSE"
 )
 PROGRAMS = """treeviz English Mitchell CSV Excel ODS ARFF SPSS Stata zip gz Parquet Weka SVG PNG PDF DOT Python
-SQL MySQL JSON AdaBoost Bagging exp scikit learn NA NaN null latin Shift Esc"""
+SQL MySQL JSON AdaBoost XGBoost LightGBM Shapley Bagging exp scikit learn NA NaN null latin Shift Esc"""
 NAMES = [*UNICODE, *REGIONAL, *(recipe.title for recipe in RECIPES.values())]
 WORD = re.compile(r"(?<![\d.])[A-Za-z][A-Za-z_]+")
 UNIVERSAL = set(WORD.findall(" ".join([SYMBOLS, PROGRAMS, *NAMES])))

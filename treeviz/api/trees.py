@@ -1,7 +1,7 @@
 """A `Tree` predicts, explains itself and can be exported, and `grow` makes one."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -56,6 +56,7 @@ from treeviz.phrase.report import explanation
 
 MAX_NODES = 255
 NOTEBOOK = 760, 900  # the width and height for a picture in a notebook's cell, in points
+_BY_WEIGHT = msg("This tree holds its rows' weights, and not their number. Give the rows to count.")
 SAVED = msg(
     "A saved tree has no rows, so it cannot explain its nodes or draw histograms. Grow it again from its table."
 )
@@ -105,14 +106,26 @@ class Tree(Predictor):
         rows: the rows to count in place of the training rows, each where `apply` puts it. They need the target.
         """
         with Locale.named(language).activated():
+            if self._tree.statistic == "score":
+                return self._leaves_of_scores(rows, options)
             found = self._leaves(positive, rows, **options)
             if found.is_by_weight and rows is None:
-                raise TreevizError(
-                    msg("This tree holds its rows' weights, and not their number. Give the rows to count.")
-                )
+                raise TreevizError(_BY_WEIGHT)
             if not found.has_levels and rows is None:
                 raise TreevizError(msg("This tree's numbers are not the means of its rows. Give the rows to count."))
             return LeafWords(replace(found, has_levels=True)).frame(found.tallies[-1])
+
+    def _leaves_of_scores(self, rows: "Rows | None", options: Mapping[str, Any]) -> pd.DataFrame:
+        """List a boosted tree's leaves. No column of a table is their target, so they have no mean."""
+        found = self._leaves(None)
+        if rows is not None:
+            x = self._encoded(rows, options)[0]
+            found = Leaves.of(
+                self._tree, None, Table(self._tree.schema, x, np.zeros(x.shape[1]), np.arange(x.shape[1]))
+            )
+        elif found.is_by_weight:
+            raise TreevizError(_BY_WEIGHT)
+        return LeafWords(found).frame(found.tallies[-1])
 
     def _path(self, row: Rows) -> DecisionPath:
         return decision_path(self._tree, self._one_row(row))

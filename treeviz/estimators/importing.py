@@ -13,6 +13,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import column_or_1d
 
 from treeviz.api import ensembles, trees
+from treeviz.arrays import Floats
 from treeviz.data.rows import as_frame
 from treeviz.data.schema import Schema
 from treeviz.data.table import Table
@@ -33,13 +34,14 @@ from treeviz.explain.gradients import RecoveredBoosting
 from treeviz.importing.opening import score_trees
 from treeviz.importing.origins import Origin
 from treeviz.importing.probing import Prober
-from treeviz.importing.source import Columns, Nodes, SourceModel
-from treeviz.importing.targets import unnamed_target
+from treeviz.importing.source import ONE_CLASS, Columns, Nodes, SourceModel, cannot_show
+from treeviz.importing.targets import TargetColumn, agreement, unnamed_target
 from treeviz.messages import Text, msg, sentences
 
 CHECKED_ROWS = 1_000  # An ensemble's answers are compared with the model's own on this many rows of X.
 _TOLERANCE = 1e-4  # of the largest answer, since XGBoost adds up in 32 bits
 _MISROUTED = msg("The model's way with row {row} of X cannot be shown. Pass the model alone, with the transformed X.")
+_OTHER_CLASSES = msg("The classes of y are not the model's. Pass the y that it was fitted on.")
 _BOOSTED = msg("Of the boosters that treeviz has not grown, only XGBoost's splits can be worked out again.")
 
 
@@ -154,7 +156,7 @@ def _check_tree(model: Any, tree: Tree, table: Table, leaves: np.ndarray) -> Non
         is_met = np.zeros(tree.answers.shape, dtype=bool)
         is_met[leaves, table.labels] = True
         if ((tree.answers > 0) & ~is_met)[leaves].any():
-            raise TreevizError(msg("The classes of y are not the model's. Pass the y that it was fitted on."))
+            raise TreevizError(_OTHER_CLASSES)
 
 
 def _coded(prober: Prober, given: Any) -> Any:
@@ -183,9 +185,13 @@ def _tree(fitted: Fitted, y: Any, sample_weight: Any) -> trees.Tree:
 
 
 def _check_ensemble(fitted: Fitted, prober: Prober, model: FittedEnsemble, table: Table) -> None:
-    """Check that the ensemble answers as the model does."""
+    """Check that the ensemble answers as the model does, and that classes which were named from y agree with it."""
     rows = np.unique(np.linspace(0, len(table) - 1, CHECKED_ROWS).astype(int))
     given, ours = fitted.model_input(rows), model.answers(table.x[:, rows])
+    classes = list(model.schema.classes)
+    is_named = classes != list(getattr(fitted.model, "classes_", range(len(classes))))
+    if is_named and agreement(TargetColumn(model.schema.target, table.y[rows], True), ours) < 0:
+        raise TreevizError(_OTHER_CLASSES)
     with warnings.catch_warnings(action="ignore"):
         if library_boosters.library_of(fitted.model):
             theirs = library_boosters.answers(fitted.model, _coded(prober, given))
@@ -200,9 +206,19 @@ def _check_ensemble(fitted: Fitted, prober: Prober, model: FittedEnsemble, table
 
 
 def _source(fitted: Fitted) -> SourceModel:
+    if hasattr(fitted.model, "classes_") and len(fitted.model.classes_) < 2:
+        raise cannot_show(type(fitted.model).__name__, ONE_CLASS)
     if library_boosters.library_of(fitted.model):
-        return library_boosters.read(fitted.model, fitted.model_input(slice(None) if not fitted.steps else [0]))
+        return library_boosters.read(fitted.model, fitted.model_input(slice(None)))
     return sklearn_models.read(fitted.model)
+
+
+def _with_class_weights(forest: Any, table: Table, weights: Floats | None) -> Floats | None:
+    """Multiply in the weights that a forest has for its classes, by which its members have drawn their rows."""
+    if not isinstance(chosen := getattr(forest, "class_weight", None), dict):
+        return weights
+    of_classes = np.array([chosen.get(label, 1.0) for label in forest.classes_.tolist()])
+    return of_classes[table.labels] * (1.0 if weights is None else weights)
 
 
 def _ensemble(fitted: Fitted, y: Any, sample_weight: Any) -> ensembles.Ensemble:
@@ -216,7 +232,10 @@ def _ensemble(fitted: Fitted, y: Any, sample_weight: Any) -> ensembles.Ensemble:
     if source.assembly.combination is Combination.SUM:
         members, trainings = score_trees(nodes, table.schema.features), [_BOOSTED] * len(nodes)
     else:
-        estimators = fitted.model.estimators_
+        estimators, weights = (
+            fitted.model.estimators_,
+            None if y is None else _with_class_weights(fitted.model, table, weights),
+        )
         members = tuple(member_tree(*each, table.schema) for each in zip(estimators, nodes, strict=True))
         pairs = zip(estimators, members, strict=True)
         trainings = [partial(member_training, member, tree, table, weights) for member, tree in pairs]
@@ -236,8 +255,14 @@ def from_sklearn(model: Any, X: Any, y: Any = None, *, sample_weight: Any = None
     The model may be scikit-learn's, XGBoost's or LightGBM's, the best of a search, or the end of a Pipeline, whose
     splits are then given in the columns and units of X. To explain the splits, X and y must be what it was fitted on.
     """
-    if isinstance(model, Model):
-        return model._as_treeviz()
+    steps, last = unwrapped(model)
+    if isinstance(last, Model):
+        if steps:
+            fault = msg(
+                "A treeviz estimator behind a pipeline is not converted. Pass it alone, with the transformed X."
+            )
+            raise TreevizError(fault)
+        return last._as_treeviz()
     fitted = Fitted.of(model, X, y)
     is_one_tree = sklearn_models.is_tree(fitted.model) and fitted.model.n_outputs_ == 1
     return (_tree if is_one_tree else _ensemble)(fitted, y, sample_weight)

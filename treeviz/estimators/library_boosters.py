@@ -1,7 +1,7 @@
 """This module reads live XGBoost and LightGBM models through the files that they write, and imports neither library."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,9 +10,10 @@ import pandas as pd
 from sklearn.base import is_classifier
 
 from treeviz.data.feature import Label
+from treeviz.errors import TreevizError
 from treeviz.importing import lightgbm_text, xgboost_json
-from treeviz.importing.source import SourceModel, cannot_show
-from treeviz.messages import msg
+from treeviz.importing.source import Columns, SourceModel, cannot_show
+from treeviz.messages import msg, quoted
 
 
 def library_of(model: Any) -> str:
@@ -28,49 +29,69 @@ def booster_of(model: Any) -> Any:
     return model.get_booster() if library_of(model) == "xgboost" else model.booster_
 
 
-def _xgboost(model: Any, is_sparse: bool) -> SourceModel:
+def _not_as_fitted(column: object) -> TreevizError:
+    fault = msg("Give {column} as the pandas categories that the model was fitted on, in the same order.")
+    return TreevizError(fault.given(column=quoted(column)))
+
+
+def _xgboost_categories(document: object, columns: Columns, given: Any) -> dict[int, Sequence[Label]]:
+    """Return the categories that XGBoost holds. Where it has none whole, the rows must declare them or hold codes."""
+    known = {column: labels for column, labels in columns.categories.items() if labels is not None}
+    for column in columns.categories.keys() - known.keys():
+        cells = given.iloc[:, column] if isinstance(given, pd.DataFrame) else None
+        if cells is not None and not pd.api.types.is_numeric_dtype(cells):
+            known[column] = cells.cat.categories.tolist() if cells.dtype == "category" else []
+            if not (known[column] and xgboost_json.could_be_stored(document, column, known[column])):
+                raise _not_as_fitted(cells.name)
+    return known
+
+
+def _xgboost(model: Any, given: Any) -> SourceModel:
     booster = booster_of(model)
-    source = xgboost_json.read(json.loads(booster.save_raw("json")), stops_early=booster is not model)
+    document = json.loads(booster.save_raw("json"))
+    source = xgboost_json.read(document, stops_early=booster is not model)
     assert source.xgboost
     configured = json.loads(booster.save_config())["learner"]["gradient_booster"]
     settings = configured.get("gbtree", configured).get("tree_train_param", {})
     limits = {name: float(f"{float(settings[name]):.7g}") for name in ("gamma", "min_child_weight") if name in settings}
     # XGBoost takes every cell that a sparse matrix leaves out for missing.
-    absent = {getattr(model, "missing", np.nan), *([0.0] if is_sparse else [])}
-    columns = replace(source.columns, missing_numbers=tuple(float(each) for each in absent if not pd.isna(each)))
+    absent = {getattr(model, "missing", np.nan), *([0.0] if hasattr(given, "tocsr") else [])}
+    columns = replace(
+        source.columns,
+        categories=_xgboost_categories(document, source.columns, given),
+        missing_numbers=tuple(float(each) for each in absent if not pd.isna(each)),
+    )
     return replace(source, columns=columns, xgboost=replace(source.xgboost, **limits))
 
 
-def _categorical_columns(given: Any) -> list[int]:
+def _lightgbm(model: Any, given: Any) -> SourceModel:
+    """Read a model. As in LightGBM, its lists of categories go to the rows' categorical columns in turn."""
+    booster = booster_of(model)
+    source, stored = lightgbm_text.read(booster.model_to_string()), booster.pandas_categorical or []
     kinds = given.dtypes if isinstance(given, pd.DataFrame) else []
-    return [column for column, kind in enumerate(kinds) if not pd.api.types.is_numeric_dtype(kind)]
-
-
-def _categories(model: Any, source: SourceModel, given: Any) -> Mapping[int, Sequence[Label] | None]:
-    """Return the categories of the model's columns. Where it does not hold them, those of the rows must stand in."""
-    known, columns = source.columns.categories, _categorical_columns(given)
-    if library_of(model) == "lightgbm":
-        stored = booster_of(model).pandas_categorical or []
-        if len(stored) == len(columns):
-            return {
-                column: np.asarray(labels, dtype=object).tolist()
-                for column, labels in zip(columns, stored, strict=True)
-            }
-    from_rows = {k: pd.Categorical(given.iloc[:, k]).categories.tolist() for k in columns if k in known}
-    return from_rows | {column: labels for column, labels in known.items() if labels is not None}
+    columns = [column for column, kind in enumerate(kinds) if not pd.api.types.is_numeric_dtype(kind)]
+    if len(columns) == len(stored):
+        lists = (np.asarray(labels, dtype=object).tolist() for labels in stored)
+        return replace(source, columns=replace(source.columns, categories=dict(zip(columns, lists, strict=True))))
+    if None in source.columns.categories.values():
+        raise TreevizError(
+            msg("Give each column that the model was fitted on as pandas categories in that type again.")
+        )
+    return source
 
 
 def read(model: Any, given: Any) -> SourceModel:
-    """Read a model. `given` holds some rows, as the model takes them."""
-    if library_of(model) == "xgboost":
-        source = _xgboost(model, hasattr(given, "tocsr"))
-    else:
-        source = lightgbm_text.read(booster_of(model).model_to_string())
+    """Read a model. `given` holds the rows as the model takes them."""
+    source = (_xgboost if library_of(model) == "xgboost" else _lightgbm)(model, given)
+    for column, labels in source.columns.categories.items() if not hasattr(given, "tocsr") else ():
+        cells = pd.DataFrame(given).iloc[:, column].dropna()
+        if len(cells) and not cells.astype(object).isin(labels).any():
+            raise _not_as_fitted(cells.name)
     if hasattr(model, "fit"):
         source = replace(source, title=type(model).__name__)
         if is_classifier(model) != bool(source.classes):
             raise cannot_show(source.title, msg("the objective {name}", name=str(model.objective)[:40]))
-    return replace(source, columns=replace(source.columns, categories=_categories(model, source, given)))
+    return source
 
 
 def answers(model: Any, rows: Any) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from treeviz.engine.prediction import Visits
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.best_splits import search
 from treeviz.engine.split_rules import XGBoostRules
-from treeviz.engine.splits import Presence, Split
+from treeviz.engine.splits import Partition, Presence, Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
@@ -94,9 +94,14 @@ class GradientReport:
 
     def with_missing_moved(self, split: Split) -> SplitGain | None:
         """Return the split with its missing values in the other branch, if it has any and can send them there."""
-        if isinstance(split, Presence) or split.missing is None or not self.of(split).missing.rows:
-            return None
-        return self.of(replace(split, missing=1 - split.missing))
+        match split:
+            case Threshold() | Partition():
+                can_move = split.missing is not None and self.of(split).missing.rows
+                return self.of(replace(split, missing=int(not split.missing))) if can_move else None
+            case Presence():
+                return None
+            case _:
+                assert_never(split)
 
     @cached_property
     def candidates(self) -> list[SplitGain]:

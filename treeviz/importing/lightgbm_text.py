@@ -98,18 +98,22 @@ def _link(header: Block) -> Link:
     return _LINKS[name]
 
 
-def pandas_categories(text: str) -> list[list[Label]]:
+def _pandas_categories(text: str) -> list[list[Label]]:
     """Return the categories of each column that pandas held as categories. The file does not say which those were."""
     found = re.search(r"^pandas_categorical:(.*)$", text, re.MULTILINE)
     return msgspec.convert(json.loads(found[1]) or [], list[list[Label]]) if found else []
 
 
 def _categories(header: Block, text: str) -> Mapping[int, Sequence[Label] | None]:
-    """Match the lists of categories to the columns that LightGBM took as categorical, if they are as many."""
-    stored, listed = pandas_categories(text), re.search(r"^\[categorical_feature: ([\d,]+)\]$", text, re.MULTILINE)
-    described = (k for k, info in enumerate(header["feature_infos"].split()) if info != "none" and info[0] != "[")
+    """Match the lists of categories to the columns that LightGBM took as categorical, if they fit them."""
+    stored, listed = _pandas_categories(text), re.search(r"^\[categorical_feature: ([\d,]+)\]$", text, re.MULTILINE)
+    infos = header["feature_infos"].split()
+    described = (k for k, info in enumerate(infos) if info != "none" and info[0] != "[")
     columns = sorted(set(map(int, listed[1].split(",")))) if listed else list(described)
-    if len(columns) == len(stored):
+    codes = ([int(code) for code in infos[k].split(":") if code != "none"] for k in columns if infos[k][0] != "[")
+    if len(columns) == len(stored) and all(
+        max(own, default=-1) < len(labels) for own, labels in zip(codes, stored, strict=False)
+    ):
         return dict(zip(columns, stored, strict=True))
     return dict.fromkeys(columns or [0]) if stored else {}
 

@@ -46,6 +46,8 @@ def _without_rows(source: SourceModel) -> FittedEnsemble:
     if unknown := [names[column] for column, labels in columns.categories.items() if labels is None]:
         fault = msg("The file does not say what the categories of {column} are. Give the model and its rows to {call}.")
         raise TreevizError(fault.given(column=quoted(unknown[0]), call="treeviz.from_sklearn"))
+    if any(len(set(labels or ())) != len(labels or ()) for labels in columns.categories.values()):
+        raise ValueError(columns)
     frame = pd.DataFrame(np.empty((0, len(names))), columns=names)
     prober = Prober(source.trees, columns, [], list(map(Origin, range(len(names)))), frame, True)
     features = tuple(

@@ -1,6 +1,7 @@
 """An origin names the user's column behind one of a model's, and these functions read that column accordingly."""
 
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,9 @@ def _categorical(name: str, cells: pd.Series, uses: list[Origin]) -> tuple[Featu
     feature, values = as_categories(name, cells.astype(object).infer_objects(), declared)
     known = _labels([label for origin in uses for label in origin.known])
     labels = as_categories(name, known, feature.categories)[0].categories
+    if odd := [label for label in labels if not isinstance(label, str | Real | np.bool_)]:
+        fault = msg("The categories of {column} are of the type {kind}. Turn them into text, and fit the model again.")
+        raise TreevizError(fault.given(column=quoted(name), kind=type(odd[0]).__name__))
     is_text = any(isinstance(label, str) for label in labels)
     return replace(feature, categories=labels, cell_format=CellFormat(is_verbatim=is_text)), values
 
@@ -62,5 +66,9 @@ def read_feature(name: str, cells: pd.Series, uses: list[Origin]) -> tuple[Featu
         raise TreevizError(fault.given(column=quoted(name)))
     else:
         values = numbers.to_numpy(np.float64, na_value=np.nan)
+        if np.isinf(values).any():
+            raise TreevizError(
+                msg("The column {column} holds an infinite number. Make it missing.", column=quoted(name))
+            )
         feature = Feature(name, "number", whole=whole_range(values))
     return replace(feature, names_missing=bool(np.isnan(values).any())), values

@@ -14,6 +14,8 @@ from treeviz.messages import Text, msg
 
 MIN_WEIGHT = 1e-30
 
+ONE_CLASS = msg("only one class")
+
 Nodes = Sequence[Node]
 Fork = tuple[Split, tuple[int, int]]  # a split, and the node that each of its branches leads to
 

@@ -5,7 +5,7 @@ A number is rounded to 32 bits, and goes left if it is below the threshold. The 
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import msgspec
@@ -18,6 +18,7 @@ from treeviz.engine.ensembles.fitted import Assembly, XGBoostOrigin
 from treeviz.engine.ensembles.links import Link
 from treeviz.files import limits
 from treeviz.importing.source import (
+    ONE_CLASS,
     Columns,
     Fork,
     Nodes,
@@ -146,6 +147,8 @@ def _start(learner: _Learner, link: Link) -> tuple[float, ...]:
     """Return the base score before the link. XGBoost keeps it after the link, except for softmax."""
     outputs, text = len(link.scored) or 1, learner.learner_model_param["base_score"]
     given = np.broadcast_to(np.array(text.strip("[]").split(","), dtype=np.float32), outputs).tolist()
+    if link.function == "logit" and outputs == 1 and given[0] in (0, 1):
+        raise cannot_show(TITLE, ONE_CLASS)
     if link.function == "log":
         return (math.log(given[0]),)
     return (math.log(given[0] / (1 - given[0])),) if link.function == "logit" and outputs == 1 else tuple(given)
@@ -159,6 +162,18 @@ def _in_rounds(trees: _Trees, outputs: int, iterations: int | None) -> list[int]
     count = None if iterations is None else iterations * int(trees.gbtree_model_param.get("num_parallel_tree", 1))
     by_output = ([k for k, own in enumerate(trees.tree_info) if own == output][:count] for output in range(outputs))
     return [place for round_ in zip(*by_output, strict=True) for place in round_]
+
+
+def could_be_stored(document: object, column: int, labels: Sequence[Label]) -> bool:
+    """Tell whether some categories agree with what is left of those that XGBoost has cut off, if it kept any."""
+    booster = msgspec.convert(document, _File).learner.gradient_booster
+    encodings = msgspec.convert((booster.gbtree or booster).model, _Trees).cats.enc
+    if not (encodings and encodings[column].offsets):
+        return True
+    names, stored = list(map(str, labels)), encodings[column]
+    starts_alike = "".join(names).encode().startswith(bytes(value % 256 for value in stored.values))
+    in_letters, in_bytes = ([0, *accumulate(map(len, each))] for each in (names, [name.encode() for name in names]))
+    return starts_alike and stored.offsets in (in_letters, in_bytes)
 
 
 def is_xgboost(document: object) -> bool:

@@ -51,13 +51,19 @@ def _with_blanks_as_missing(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _converted(model: Any, frame: pd.DataFrame, target: str | None) -> Predictor:
-    """Convert a fitted model. Columns without names are all but the target, which is by default the last."""
+    """Convert a fitted model. If it has no names for its columns, they are all but the target, in their order."""
     from treeviz.estimators.importing import column_names, from_sklearn, unwrapped
 
     steps, last = unwrapped(model)
     first, X = steps[0] if steps else last, frame if steps else _with_blanks_as_missing(frame)
     if not column_names(first, X) and X.shape[1] != getattr(first, "n_features_in_", None):
-        X = X.drop(columns=X.columns[-1] if target is None else target)
+        if target is None:
+            raise TreevizError(
+                msg(
+                    "The model has no names for its columns, so say which is the target: {example}.", example="target=…"
+                )
+            )
+        X = X.drop(columns=target)
     return from_sklearn(model, X)
 
 

@@ -16,7 +16,6 @@ from treeviz.workspace.inbox import FOLDER_VARIABLE, OPEN_KEY
 
 HOST = "127.0.0.1"
 SECONDS_TO_START = 60
-_PROGRAM = "import sys; from treeviz.cli import serve_until_input_ends as serve; serve(sys.argv[1:])"
 
 
 def _free_port() -> int:
@@ -38,7 +37,7 @@ class Server:
         with self._log.open("wb") as log:
             # In a session of its own, it outlasts the interrupt that stops a notebook's cell.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _PROGRAM, *options],
+                [sys.executable, "-P", "-m", __package__, *options],
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,

@@ -15,7 +15,7 @@ from treeviz.files.units import with_unit
 from treeviz.messages import Text, joined, msg, one_of, sentences, shorten, tr
 from treeviz.phrase import words
 from treeviz.phrase.document import Block, Equation, Fraction, Grid
-from treeviz.phrase.numbers import percent, quantity, signed, with_sign
+from treeviz.phrase.numbers import aligned, fixed, percent, quantity, signed, with_sign
 from treeviz.phrase.sums import aside, bracketed, summed
 
 MAX_ENDS = 6  # the leaves that a worth is written out with
@@ -70,10 +70,10 @@ class ScoreWords:
         return 100 * amount if self.is_share else amount
 
     def figure(self, amount: float) -> str:
-        decimals = 1 if self.is_share else 2 if self.has_link and self.size >= 0.1 else None
-        if decimals is None:
-            return signed(amount, self.size)
-        return f"{round(self.in_units(amount), decimals) + 0.0:.{decimals}f}".replace("-", "−")
+        """Format a contribution. All have the same decimals, so that a column of them lines up."""
+        if self.is_share:
+            return fixed(self.in_units(amount), 1)
+        return fixed(amount, 2) if self.has_link and self.size >= 0.1 else aligned(amount, self.size)
 
     def change(self, amount: float) -> str:
         return with_sign(self.figure(amount))
@@ -194,6 +194,7 @@ def arithmetic(found: RowContributions, worked: WorkedShapley) -> list[Block]:
         rows.append([names, show(without), show(with_feature), f"1/{one_in}" if one_in > 1 else "1"])
         terms += [" + " if terms else "", Fraction(f"{show(with_feature)} − {bracketed(show(without))}", str(one_in))]
     header: list[Text] = [msg("Known before: S"), "v(S)", msg("With {feature}", feature=name), msg("Weight")]
+    weights = msg("A set's weight is the share of the orders in which just those features come first.")
     return [
         worth("v(∅)", (), msg("With nothing known, each leaf counts by its share of the rows")),
         worth(
@@ -205,5 +206,5 @@ def arithmetic(found: RowContributions, worked: WorkedShapley) -> list[Block]:
         Equation(
             "φ", [terms], show(worked.value), msg("What knowing it adds, averaged over every order of the features")
         ),
-        aside(msg("A set's weight is the share of the orders in which just those features come first.")),
+        aside(sentences(weights, msg("The figures are in percent.") if scores.is_share else "")),
     ]

@@ -78,7 +78,7 @@ def start(round_: GradientRound) -> Equation:
 
 def probability(link: Link, scores: Floats, output: int, show: Callable[[float], str]) -> Expression:
     """Write the formula from one row's scores to a probability: the sigmoid for two classes, or else softmax."""
-    if len(scores) == 1:
+    if len(scores) == 1 and link.classes != 1:
         return [Fraction("1", f"1 + exp({show(-link.scale * scores.item())})")]
     powers = [f"exp({show(score)})" for score in scores.tolist()]
     return [Fraction(powers[output], " + ".join(powers) if len(powers) <= MAX_SCORES else "Σ exp(f)")]

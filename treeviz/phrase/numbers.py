@@ -41,6 +41,16 @@ def signed(value: float, scale: float | None = None) -> str:
     return re.sub("^-", "−", quantity(value + 0.0))
 
 
+def fixed(value: float, decimals: int) -> str:
+    """Format a number with a true minus sign, and keep its trailing zeros."""
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}".replace("-", "−")
+
+
+def aligned(value: float, scale: float) -> str:
+    """Format one of a column of numbers, to the third digit of their `scale`."""
+    return fixed(value, max(0, 2 - math.floor(math.log10(scale)))) if 1e-9 < scale < 1e13 else signed(value)
+
+
 def with_sign(figure: str) -> str:
     return figure if figure.startswith("−") else f"+{figure}"
 

@@ -71,8 +71,18 @@ def _so_far(case: RoundCase, round_: GradientRound, precisely: Callable[[float],
     )
 
 
+def _leaf_totals(round_: GradientRound, leaf: int, precisely: Callable[[float], str]) -> dict[Text, Text]:
+    """Return the sums from which a student can work out a leaf's value, by their titles."""
+    sums, fit = round_.sums, f"Σ {sub('f', round_.number - 1)}(x)" if round_.scored_class is None else "Σ p"
+    totals = {"Σ y": sums.targets, fit: sums.targets - sums.residuals}
+    if sums.curvatures is not None:
+        totals["Σ p(1 − p)"] = sums.curvatures
+    rows: dict[Text, Text] = {msg_as("a count", "Rows"): amount(sums.weights.item(leaf))}
+    return rows | {title: precisely(each.item(leaf)) for title, each in totals.items()}
+
+
 def _leaf(case: RoundCase, round_: GradientRound, precisely: Callable[[float], str]) -> list[Block]:
-    table, leaf, sums = round_.model.whole.table, round_.leaf_of(case.line), round_.sums
+    table, leaf = round_.model.whole.table, round_.leaf_of(case.line)
     before = f"{sub('f', round_.number - 1)}(x)"
     place = msg("The round's stump puts the row in the leaf where {rule}.", rule=leaf_rule(round_.tree, leaf, None))
     if _is_countable(case) and round_.scored_class is None:
@@ -82,18 +92,12 @@ def _leaf(case: RoundCase, round_: GradientRound, precisely: Callable[[float], s
             for fit in dict.fromkeys(fits)
         ]
         return [Paragraph(place), Grid([msg("Which rows"), before], rows, [1], is_prose=True)]
-    totals = {
-        "Σ y": sums.targets,
-        f"Σ {before}" if round_.scored_class is None else "Σ p": sums.targets - sums.residuals,
-    }
-    if sums.curvatures is not None:
-        totals["Σ p(1 − p)"] = sums.curvatures
-    cells = [amount(sums.weights.item(leaf)), *(precisely(each.item(leaf)) for each in totals.values())]
+    totals = _leaf_totals(round_, leaf, precisely)
     many = msg(
         "With K = {count} classes, a leaf's value has a further factor of (K − 1)/K.", count=len(table.schema.classes)
     )
     remarks = sentences(place, msg("These are the sums over that leaf."), many if len(table.schema.classes) > 2 else "")
-    return [Paragraph(remarks), Grid([msg_as("a count", "Rows"), *totals], [cells], range(len(cells)))]
+    return [Paragraph(remarks), Grid([*totals], [[*totals.values()]], range(len(totals)))]
 
 
 def _for_gradient_boosting(case: RoundCase, round_: GradientRound, topic: Topic) -> list[Block]:
@@ -115,20 +119,9 @@ def _for_gradient_boosting(case: RoundCase, round_: GradientRound, topic: Topic)
 
 
 def _branch_totals(round_: XGBoostRound, leaves: list[int], precisely: Callable[[float], str]) -> Grid:
-    """Tabulate the sums from which a student can work out G and H in some leaves."""
-    sums, fit = round_.sums, f"Σ {sub('f', round_.number - 1)}(x)" if round_.scored_class is None else "Σ p"
-    totals = {"Σ y": sums.targets, fit: sums.targets - sums.residuals}
-    if sums.curvatures is not None:
-        totals["Σ p(1 − p)"] = sums.curvatures
-    rows = [
-        [
-            leaf_rule(round_.tree, leaf, None),
-            amount(sums.weights.item(leaf)),
-            *(precisely(each.item(leaf)) for each in totals.values()),
-        ]
-        for leaf in leaves
-    ]
-    return Grid([msg("Leaf"), msg_as("a count", "Rows"), *totals], rows, range(1, len(totals) + 2), is_prose=True)
+    rows = [[leaf_rule(round_.tree, leaf, None), *_leaf_totals(round_, leaf, precisely).values()] for leaf in leaves]
+    titles = _leaf_totals(round_, leaves[0], precisely)
+    return Grid([msg("Leaf"), *titles], rows, range(1, len(titles) + 1), is_prose=True)
 
 
 def _for_xgboost(case: RoundCase, round_: XGBoostRound, topic: Topic) -> list[Block]:

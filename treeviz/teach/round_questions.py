@@ -10,7 +10,7 @@ from treeviz.arrays import Floats
 from treeviz.engine.ensembles.adaboost import adaboost
 from treeviz.engine.ensembles.ensemble import Boosting
 from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, gradient_boost
-from treeviz.engine.ensembles.xgboost import xgboost, xgboost_recipe
+from treeviz.engine.ensembles.xgboost import MAX_GRADIENT, xgboost, xgboost_recipe
 from treeviz.engine.split_rules import XGBoostRules
 from treeviz.engine.training import Training
 from treeviz.explain.gradients import GradientReport, RowSums
@@ -44,7 +44,7 @@ def gradient_round(training: Training, settings: Boosting, number: int) -> Round
 
 def xgboost_round(training: Training, settings: Boosting, number: int) -> Round | None:
     """Boost with XGBoost's default λ of 1, but with no least H, which a table to work by hand would seldom reach."""
-    if len(training.table.schema.classes) > MAX_SCORES:
+    if len(training.table.schema.classes) > MAX_SCORES or np.abs(training.table.y).max() > MAX_GRADIENT / 4:
         return None
     whole = Training(training.table, xgboost_recipe(XGBoostRules(min_child_weight=0), max_depth=1))
     last = rounds_of(xgboost(whole, replace(settings, rounds=number, starts_at_zero=False)))[-1]

@@ -4,7 +4,7 @@ from treeviz.messages import msg
 from treeviz.teach.lectures import YOUR_TURN, Slide
 
 _NUMBERS = "ensemble=xgboost&tree_depth=2&from_zero=0"
-_CLASSES = "ensemble=xgboost&rounds=3&tree_depth=2&from_zero=1&min_child_weight=0"
+_CLASSES = "ensemble=xgboost&rounds=3&tree_depth=2&from_zero=1&min_child_weight=0.0"
 
 SLIDES = (
     Slide(
@@ -17,7 +17,7 @@ SLIDES = (
         msg("Move λ to 0, and then to 10. Watch the leaves shrink, and the splits go."),
     ),
     Slide(
-        f"/forest?data=residuals&tab=member&node=2&{_NUMBERS}&reg_lambda=0&gamma=1",
+        f"/forest?data=residuals&tab=member&node=2&{_NUMBERS}&reg_lambda=0.0&gamma=1.0",
         msg("Each further leaf costs γ"),
         msg(
             "With λ = 0, this node's best split gains only 0.0506. That is less than γ = 1, so it is pruned. Its "
@@ -29,7 +29,7 @@ SLIDES = (
         f"/forest?data=loan&tab=member&{_CLASSES}",
         msg("For classes, h is the doubt"),
         msg(
-            "Under the log loss g = p − y and h = p(1 − p). At even odds each row has h = 0.25, so the six house "
+            "Under the log loss g = p − y and h = p(1 − p). At even odds each row has h = ¼, so the six house "
             "owners have G = −3 and H = 1.5. Their leaf is 3/(1.5 + 1) = 1.2."
         ),
         msg("Go on to the next rounds. H falls as the model grows sure."),

@@ -12,6 +12,7 @@ from treeviz.phrase.contributions import ScoreWords, value_of
 
 MAX_FEATURES, MAX_DOTS, MAX_CATEGORIES = 12, 1_500, 15
 _BINS = 80  # Dots that share one of these stand side by side.
+HEIGHT = 290  # of one feature's chart, which then fits a laptop's first screen
 
 
 def _words(found: TableContributions) -> ScoreWords:
@@ -87,12 +88,12 @@ def by_value(found: TableContributions, feature: int) -> Figure:
     if column.kind == "number":
         dots = _dots(found, feature, lines, values, amounts, colours)
         return figure(
-            [dots], 340, xaxis=axis(label(column.name, 60)), yaxis=axis(label(_words(found).unit), zeroline=True)
+            [dots], HEIGHT, xaxis=axis(label(column.name, 60)), yaxis=axis(label(_words(found).unit), zeroline=True)
         )
     if not column.is_categorical:
         dots = _dots(found, feature, lines, pd.to_datetime(values, unit="s").astype(str).tolist(), amounts, colours)
         across = axis(label(column.name, 60), type="date", tickformat="%H:%M" if column.kind == "time" else "")
-        return figure([dots], 340, xaxis=across, yaxis=axis(label(_words(found).unit), zeroline=True))
+        return figure([dots], HEIGHT, xaxis=across, yaxis=axis(label(_words(found).unit), zeroline=True))
     groups = pd.Series(amounts).groupby(values, dropna=False)
     means = groups.mean()[groups.size().nlargest(MAX_CATEGORIES).index].sort_values(ascending=False)
     traces = []
@@ -102,4 +103,4 @@ def by_value(found: TableContributions, feature: int) -> Figure:
         traces.append(_dots(found, feature, lines[is_own], amounts[is_own], heights, palette.ACCENT))
     names = named_axis([str(value_of(schema, feature, value)) for value in means.index])
     layout = {"xaxis": axis(label(_words(found).unit)), "yaxis": names, "shapes": [upright(0, palette.LINE, "solid")]}
-    return figure(traces, min(340, 70 + 70 * len(means)), **layout)
+    return figure(traces, min(HEIGHT, 70 + 70 * len(means)), **layout)

@@ -28,9 +28,11 @@ from treeviz.engine.recipes import Recipe
 from treeviz.engine.split_rules import MIN_LOSS_CHANGE, XGBoostRules
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree, with_scores
+from treeviz.errors import TreevizError
 from treeviz.lazy import cached_property
+from treeviz.messages import msg
 
-MIN_HESSIAN = 1e-16
+MIN_HESSIAN, MAX_GRADIENT = 1e-16, 1e100
 
 
 class NewtonStep(Residual):
@@ -65,7 +67,10 @@ def hessians(loss: Loss, scores: Floats) -> Floats:
 def on_gradients(whole: Training, loss: Loss, scores: Floats, output: int) -> Training:
     """Return the training for one tree of a round, given the scores before that round."""
     hessian = hessians(loss, scores)[:, output]
-    table = whole.table.with_target(STEP, checked_residuals(whole, loss, scores)[:, output] / hessian)
+    residuals = checked_residuals(whole, loss, scores)[:, output]
+    if np.abs(residuals).max() > MAX_GRADIENT:
+        raise TreevizError(msg("The gradients are too large to square. Give the target in larger units."))
+    table = whole.table.with_target(STEP, residuals / hessian)
     weights = hessian * whole.row_weights / table.copies
     return Training(table, replace(whole.recipe, class_weight=None), weights)
 
