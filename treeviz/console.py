@@ -46,7 +46,9 @@ class Printable(str):
 @contextmanager
 def progress_line(task: Text) -> Iterator[Callable[[float], None]]:
     """Yield a callback that shows the progress of slow work, on a line of a terminal or a notebook that it rewrites."""
-    is_watched = sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+    is_notebook = "ipykernel" in sys.modules
+    stream = sys.stdout if is_notebook else sys.stderr  # A notebook paints its error stream red.
+    is_watched = stream is not None and (is_notebook or stream.isatty())
     due, width = time.monotonic() + SECONDS_BEFORE_PROGRESS, 0
 
     def show(done: float) -> None:
@@ -54,10 +56,10 @@ def progress_line(task: Text) -> Iterator[Callable[[float], None]]:
         if is_watched and time.monotonic() >= due:
             line = f"{task}… {done:.0%}"
             due, width = time.monotonic() + SECONDS_BEFORE_PROGRESS / 4, 2 * len(line)
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+            print(f"\r{line}", end="", file=stream, flush=True)
 
     try:
         yield show
     finally:
         if width:
-            print(f"\r{' ' * width}\r", end="", file=sys.stderr, flush=True)
+            print(f"\r{' ' * width}\r", end="", file=stream, flush=True)

@@ -62,6 +62,14 @@ def test_a_model_meets_its_table_in_either_order_and_stays_with_it(files):
     assert visit.click("Undo").study.opened_model
 
 
+def test_a_row_is_named_by_its_identifier():
+    table = X.assign(outcome=LEAVES)
+    table.insert(0, "customerID", [f"C-{k:04}" for k in range(len(X))])
+    visit = Visit("/predict").upload(table.to_csv(index=False).encode()).upload(FILE, "model.json")
+    assert "This is customerID C-0006." in act(visit, view_actions.change_view(row=7)).text
+    assert "This is" not in with_model().text
+
+
 def test_the_waterfall_has_xgboosts_figures_in_the_visitors_words():
     row = int(np.flatnonzero(X["plan"] == "None")[0])
     visit = act(with_model(), column_actions.rename_column("fee", "Monthly fee"), view_actions.change_view(row=row + 1))

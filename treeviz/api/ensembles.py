@@ -12,6 +12,7 @@ from treeviz.api.readable import Explanation
 from treeviz.api.trees import SAVED, Tree
 from treeviz.console import for_console
 from treeviz.data.feature import Label
+from treeviz.draw.slides import arranged_for
 from treeviz.engine.ensembles.fitted import FittedEnsemble
 from treeviz.engine.training import Training
 from treeviz.export import saved_ensembles
@@ -20,6 +21,8 @@ from treeviz.importing.opening import open_model
 from treeviz.messages import ENGLISH, Text, msg
 from treeviz.phrase import models
 from treeviz.phrase.document import Heading, Paragraph, as_html, as_text
+
+PREVIEW, PREVIEW_NODES = (760, 300), 7  # a notebook shows this much of the first tree: its size in points, its nodes
 
 
 class Ensemble(Predictor):
@@ -57,8 +60,9 @@ class Ensemble(Predictor):
         return for_console(repr(self))
 
     def _repr_html_(self) -> str:
-        summary, first = Paragraph(models.summary(self._model), "lead"), Heading(msg("Its first tree"))
-        return str(as_html([summary, models.feature_grid(self._model), first], True)) + self.trees[0]._repr_svg_()
+        summary, first = Paragraph(models.summary(self._model), "lead"), Heading(msg("The top of its first tree"))
+        picture = arranged_for(self.trees[0]._picture(PREVIEW_NODES), PREVIEW)
+        return str(as_html([summary, models.feature_grid(self._model), first], True)) + picture.svg
 
 
 def open_tree(path: File) -> Tree | Ensemble:

@@ -11,7 +11,7 @@ from treeviz.data.counts import count_note, likely_count, read_counts
 from treeviz.data.dtypes import is_number, is_time
 from treeviz.data.feature import MANY_CATEGORIES, CellFormat
 from treeviz.data.guesses import choose_target, choose_task
-from treeviz.data.identifiers import choose_features, is_named_as_code
+from treeviz.data.identifiers import choose_features, is_identifier, is_named_as_code
 from treeviz.data.parsed import Columns, Parsed, Style
 from treeviz.data.roles import COUNT, Bins, Column, Edges, Order, Roles, Treatment, read_as
 from treeviz.data.schema import Schema
@@ -22,6 +22,7 @@ from treeviz.errors import AmbiguousError, TreevizError
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
 from treeviz.files.text import UNKNOWN_MARKERS
+from treeviz.lazy import cached_property
 from treeviz.messages import Text, listed, msg, plural, quoted
 
 Notes = list[Text]
@@ -46,6 +47,11 @@ class Dataset:
     def ignored(self) -> list[str]:
         in_use = {*self.schema.columns, self.schema.count}
         return [name for name in self.frame.columns if name not in in_use]
+
+    @cached_property
+    def identifier(self) -> str | None:
+        """Return the ignored column that names the rows, if there is one."""
+        return next((name for name in self.ignored if is_identifier(self.frame, name)), None)
 
     def rows_of(self, part: Table) -> pd.DataFrame:
         """Return the frame's rows for a part of the table. The count column, if any, has the part's own counts."""

@@ -148,14 +148,16 @@ def parsed(content: bytes) -> object:
         document = json.loads(content)  # unlike msgspec's decoder, it accepts a byte order mark and UTF-16
         msgspec.json.encode(document)  # refuses half of a surrogate pair, which is no text, though `loads` takes it
     except (ValueError, RecursionError):
-        raise TreevizError(msg("The file is not a saved tree, or it is damaged: it is not valid JSON.")) from None
+        raise TreevizError(
+            msg("The file is not a saved tree or model, or it is damaged: it is not valid JSON.")
+        ) from None
     return document
 
 
 def of_known_format(document: object) -> dict[str, Any]:
     """Return a parsed file, if it has the current format or any earlier one."""
     if not isinstance(document, dict) or type(version := document.get("format")) is not int or version < 1:
-        raise TreevizError(msg("The file is not a saved tree: it has no format number."))
+        raise TreevizError(msg("The file is not a saved tree or model: it has no format number."))
     if version > FORMAT:
         fault = msg("The tree is saved in format {version}, which is newer than this treeviz. Upgrade treeviz.")
         raise TreevizError(fault.given(version=version))

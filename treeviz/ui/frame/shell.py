@@ -17,7 +17,7 @@ from treeviz.ui.server.cookie import COOKIE, new_key
 from treeviz.ui.server.patches import ordering
 from treeviz.ui.server.patches.page import amend
 from treeviz.ui.server.progress_bar import progress_bar
-from treeviz.ui.widgets import components, display, file_options, outbox, preferences, tree_in_use
+from treeviz.ui.widgets import components, display, file_options, models, outbox, preferences, tree_in_use
 from treeviz.ui.widgets.component_data import SpareKeyData
 from treeviz.workspace.actions.view_actions import go_to
 from treeviz.workspace.derived.progress import watched_by
@@ -115,7 +115,8 @@ def _page(folder: Path) -> None:
     # Outside a container, a progress bar would move every later element, and the browser would build those anew.
     with st.container(key="settling"):
         session.settle(name)
-    study = session.current()
+        study = session.current()
+        models.wait_for_model(study)
     # An action may have led elsewhere, or a late message have come from the page that was left.
     if (path := path_of(study.view)) != name:
         st.switch_page(scripts[path], query_params=session.own().query)

@@ -1,11 +1,17 @@
 """These controls open a fitted model, and choose what Predict and Evaluate use."""
 
-from treeviz.messages import Text, msg, msg_as
+from contextlib import suppress
+
+import streamlit as st
+
+from treeviz.errors import TreevizError
+from treeviz.messages import Text, msg, msg_as, tr
 from treeviz.ui.widgets import controls, display
 from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.predictor import Predictor
-from treeviz.workspace.state.values import Method
+from treeviz.workspace.derived.study import Study
+from treeviz.workspace.state.values import Method, Mine
 
 METHODS: dict[Method, Text] = {
     Method.BAGGING: msg("Bagging"),
@@ -30,3 +36,10 @@ def note(predictor: Predictor) -> None:
         display.aside(msg("To use the model on its own table, upload that in the sidebar."))
     if opened and opened.note:
         display.aside(opened.note)
+
+
+def wait_for_model(study: Study) -> None:
+    """Show a spinner while the table's model is read, which takes seconds for a large forest."""
+    if Mine.MODEL in study.view.mine:
+        with st.spinner(tr("Opening the model…")), suppress(TreevizError):  # The page reports any fault.
+            _ = study.opened_model

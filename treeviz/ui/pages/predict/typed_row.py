@@ -11,7 +11,7 @@ from treeviz.arrays import Floats
 from treeviz.data.feature import Feature
 from treeviz.data.matching import encoded
 from treeviz.files.text import cell_text
-from treeviz.messages import Text, msg, shorten, shorten_among, tr
+from treeviz.messages import Text, msg, sentences, shorten, shorten_among, tr
 from treeviz.phrase.escape import for_markdown
 from treeviz.ui.widgets import display
 from treeviz.ui.widgets.controls import bound, controlled, pick
@@ -76,6 +76,14 @@ def encoded_row(predictor: Predictor) -> Floats:
     )
 
 
+def _identity(predictor: Predictor, cells: Mapping[str, str | None]) -> Text:
+    """Say whose row it is, if a column names the rows."""
+    column = predictor.study.before_renaming.identifier
+    if column and (name := cells[column]):
+        return msg("This is {column} {name}.", column=shorten(column), name=shorten(name))
+    return ""
+
+
 def _choose_start(predictor: Predictor) -> int:
     """Draw the choice of the starting row, and return its number."""
     study, (number, cells) = predictor.study, _starting_row(predictor)
@@ -86,7 +94,8 @@ def _choose_start(predictor: Predictor) -> int:
     else:
         sentence = msg("You have changed this row. Before that, {target} was {value}.")
     value = cell_text(cells[target.original.name])
-    display.aside(sentence.given(target=target.name, value=target.new_labels.get(value, value)))
+    about_target = sentence.given(target=target.name, value=target.new_labels.get(value, value))
+    display.aside(sentences(_identity(predictor, cells), about_target))
     return number
 
 
@@ -101,11 +110,11 @@ def fields(predictor: Predictor, max_columns: int = 3) -> None:
 
 
 def name_of_row(predictor: Predictor) -> Text:
-    """Say which row is predicted, for a page that leaves the app."""
+    """Say which row is predicted, for a page that leaves the app. Ignored columns, such as a name, stay off it."""
     if predictor.rows is None:
         return msg("A typed row")
     number, cells = _starting_row(predictor)
     sentence = (
-        msg("Row {number} of {table}") if typed_values(predictor) == cells else msg("Row {number} of {table}, changed")
+        msg("{table}: row {number}") if typed_values(predictor) == cells else msg("{table}: row {number}, changed")
     )
     return sentence.given(number=number, table=shorten(predictor.study.title, 60))
