@@ -3,6 +3,7 @@
 import html
 import io
 import re
+from itertools import permutations
 
 import lightgbm
 import numpy as np
@@ -166,7 +167,7 @@ def test_the_sliders_change_xgboosts_tree():
 
 def shown(tmp_path, monkeypatch, *arguments, target=None, visit=None):
     """Follow the link that `treeviz.show` would return."""
-    state = state_of(*arguments, target)
+    state, _ = state_of(*arguments, target)
     (tmp_path / ("a" * 32)).write_bytes(workspace_file.as_file(state))
     monkeypatch.setenv(inbox.FOLDER_VARIABLE, str(tmp_path))
     link = f"/{state.view.page}?open={'a' * 32}"
@@ -189,9 +190,63 @@ def test_show_finds_the_target_and_keeps_each_call_apart(tmp_path, monkeypatch):
         state_of(forest, pd.concat([Y, numbers(X)], axis=1), None)
 
 
+def test_show_says_when_it_has_guessed_the_target():
+    frame = X.assign(outcome=LEAVES)
+    assert "taken to predict “outcome”" in str(state_of(MODEL, frame, None)[1])
+    assert "No column was recognised" in str(state_of(MODEL, X, None)[1])
+    assert state_of(MODEL, frame, "outcome")[1] == ""
+
+
 def test_show_without_a_target_scores_nothing(tmp_path, monkeypatch):
     opened = shown(tmp_path, monkeypatch, MODEL, X).study.opened_model
     assert not opened.has_target and opened.model.answers(opened.rows.x) == approx(MODEL.predict_proba(X), abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_column_that_only_goes_with_the_answers_is_not_taken_for_the_target(seed, tmp_path, monkeypatch):
+    noise = np.random.default_rng(seed).normal(size=len(X))
+    chance = MODEL.predict_proba(X)[:, 1]
+    frame = X.assign(age=noise, partner=np.where(chance + noise / 10 > np.quantile(chance, 0.85), "yes", "no"))
+    assert np.corrcoef(frame["partner"] == "yes", chance)[0, 1] > 0.3
+    assert not shown(tmp_path, monkeypatch, MODEL, frame).study.opened_model.has_target
+    visit = Visit("/predict").upload(frame.to_csv(index=False).encode()).upload(FILE, "model.json")
+    assert "It is not clear that the model predicts “partner”." in visit.text and "of partner" not in visit.text
+    assert "the probability of partner = yes" in visit.click("It does").text
+
+
+def test_a_logarithm_is_not_taken_for_its_column(tmp_path, monkeypatch):
+    forest, frame = RandomForestRegressor(5, random_state=0).fit(numbers(X), Y), numbers(X).assign(pay=100 * np.exp(Y))
+    assert not shown(tmp_path, monkeypatch, forest, frame).study.opened_model.has_target
+    opened = shown(tmp_path, monkeypatch, forest, frame, target="pay").study.opened_model
+    assert "not on the scale of “pay”" in str(opened.warning)
+
+
+@pytest.mark.parametrize("names", list(permutations("abc")))
+def test_numbered_classes_get_their_names_in_any_order_on_a_sorted_table(names, tmp_path, monkeypatch):
+    x = pd.DataFrame({"size": np.arange(3000)})
+    codes = x["size"] // 1000
+    model, labels = xgboost.XGBClassifier(n_estimators=2).fit(x, codes), codes.map(dict(enumerate(names)))
+    assert shown(tmp_path, monkeypatch, model, x.assign(kind=labels)).study.opened_model.model.schema.classes == names
+    if names == tuple("abc"):
+        assert treeviz.from_sklearn(model, x, labels).predict(x).tolist() == [names[k] for k in model.predict(x)]
+    else:
+        with pytest.raises(treeviz.TreevizError, match="classes of y are not the model's"):
+            treeviz.from_sklearn(model, x, labels)
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "N/A", "null"])
+def test_a_gap_among_categories_is_missing_as_it_was_to_pandas(gap):
+    frame = X.assign(plan=X["plan"].cat.rename_categories({"None": "monthly"}).mask(Y.quantile(0.8) < Y))
+    model = xgboost.XGBRegressor(n_estimators=5, enable_categorical=True).fit(frame, Y)
+    table, file = frame.assign(risk=Y).to_csv(index=False, na_rep=gap), bytes(model.get_booster().save_raw("json"))
+    opened = Visit("/predict").upload(table.encode()).upload(file, "model.json").study.opened_model
+    assert opened.model.answers(opened.rows.x)[:, 0] == approx(model.predict(frame), abs=1e-5) and not opened.warning
+
+
+def test_a_dump_of_a_model_is_no_table():
+    dump = "[\n" + ",\n".join(MODEL.get_booster().get_dump(dump_format="json")) + "\n]"
+    visit = Visit("/?data=iris").upload(dump.encode(), "dump.json")
+    assert visit.study.view.data == "iris" and "not a saved model" in visit.app.error[0].value
 
 
 def test_show_puts_a_tree_to_use_on_its_own_rows_and_is_true_to_it_on_others(tmp_path, monkeypatch):

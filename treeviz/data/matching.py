@@ -84,8 +84,9 @@ def _codes(feature: Feature, name: str, style: Style) -> tuple[Floats, tuple[Tex
     def code_of(cell: object, value: Label) -> float:
         if str(cell) in feature.codes:
             return feature.codes[str(cell)]
-        if feature.cell_format.is_verbatim and (cell != "" or style.raw.is_typed):
-            return feature.codes.get(cell_text(cell), UNSEEN)
+        if feature.cell_format.is_verbatim:
+            is_gap = pd.isna(value) and not style.raw.is_typed  # A file of text has only words such as NA for a gap.
+            return feature.codes.get(cell_text(cell), np.nan if is_gap else UNSEEN)
         if (text := trimmed(cell_text(cell))) in feature.codes:
             return feature.codes[text]
         is_marker = pd.isna(value) or (are_numbers and text in NUMERIC_MISSING_MARKERS)

@@ -35,7 +35,7 @@ from treeviz.importing.opening import score_trees
 from treeviz.importing.origins import Origin
 from treeviz.importing.probing import Prober
 from treeviz.importing.source import ONE_CLASS, Columns, Nodes, SourceModel, cannot_show
-from treeviz.importing.targets import TargetColumn, agreement, unnamed_target
+from treeviz.importing.targets import class_order, unnamed_target
 from treeviz.messages import Text, msg, sentences
 
 CHECKED_ROWS = 1_000  # An ensemble's answers are compared with the model's own on this many rows of X.
@@ -190,7 +190,7 @@ def _check_ensemble(fitted: Fitted, prober: Prober, model: FittedEnsemble, table
     given, ours = fitted.model_input(rows), model.answers(table.x[:, rows])
     classes = list(model.schema.classes)
     is_named = classes != list(getattr(fitted.model, "classes_", range(len(classes))))
-    if is_named and agreement(TargetColumn(model.schema.target, table.y[rows], True), ours) < 0:
+    if is_named and class_order(table.labels[rows], ours) != list(range(len(classes))):
         raise TreevizError(_OTHER_CLASSES)
     with warnings.catch_warnings(action="ignore"):
         if library_boosters.library_of(fitted.model):

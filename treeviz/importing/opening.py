@@ -27,6 +27,10 @@ from treeviz.messages import msg, quoted
 SCORE = Residual("f", "number")  # the target of an imported booster's trees, with a name that serves every language
 _PICKLES = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 _UBJSON = (b"{L\x00", b"{i\x07", b"binf")
+# Without their spaces, these begin XGBoost's file, one of treeviz's, and the dumps of XGBoost and LightGBM.
+_JSON_STARTS = (
+    rb'\{"learner":\{"attributes"|\{"format":\d+,"(algorithm|title)"|\[\{"nodeid":0,|\{"name":"tree","version"'
+)
 
 
 def score_trees(trees: Sequence[Nodes], features: tuple[Feature, ...]) -> tuple[Tree, ...]:
@@ -73,7 +77,7 @@ def _of_library(title: str, content: object) -> FittedEnsemble:
 
 def is_model(content: bytes) -> bool:
     """Tell from its first bytes whether a file is meant as a model, and not as a table."""
-    is_json = re.match(rb'\s*\{\s*("learner":\s*\{\s*"attributes"|"format":\s*\d+,\s*"(algorithm|title)")', content)
+    is_json = re.match(_JSON_STARTS, b"".join(content[:200].split()))
     return bool(is_json) or content.startswith((*_PICKLES, *_UBJSON)) or lightgbm_text.is_lightgbm(content)
 
 

@@ -9,6 +9,7 @@ from treeviz.api.datasets import Dataset, load
 from treeviz.api.predicting import Predictor
 from treeviz.api.trees import Tree
 from treeviz.data.dataset import build
+from treeviz.data.identifiers import is_identifier
 from treeviz.data.roles import COUNT, Column, Roles, Treatment
 from treeviz.data.rows import as_frame
 from treeviz.data.schema import Schema
@@ -18,8 +19,8 @@ from treeviz.files.formats.frames import from_frame
 from treeviz.files.formats.stored import as_parquet
 from treeviz.files.raw import Raw
 from treeviz.files.reading import Reading
-from treeviz.importing.targets import agreement, as_target
-from treeviz.messages import msg, quoted, tr
+from treeviz.importing.targets import as_target, compared_rows, fit_of
+from treeviz.messages import Text, msg, quoted, tr
 from treeviz.phrase.decision_path import PREDICTED
 from treeviz.workspace.actions.saved_trees import treatment_of, with_model_matched, with_saved_tree_matched
 from treeviz.workspace.derived.cache import private
@@ -27,9 +28,6 @@ from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.values import Mine, own_name
 from treeviz.workspace.state.view import View
 from treeviz.workspace.state.workspace import Sheet, State, Upload, Work, Workspace
-
-COMPARED_ROWS = 500
-MIN_AGREEMENT = 0.2  # A column that follows the model's answers less than this is not taken for its target.
 
 
 def _as_table(data: Any) -> pd.DataFrame:
@@ -68,14 +66,27 @@ def _converted(model: Any, frame: pd.DataFrame, target: str | None) -> Predictor
 
 
 def _target_of(model: Predictor, frame: pd.DataFrame) -> str | None:
-    """Return the column that has the name of the model's target, or else the other column that it predicts best."""
-    schema, head = model._model.schema.original, frame.head(COMPARED_ROWS)
+    """Return the column that has the name of the model's target, or else one that it convincingly predicts.
+
+    A model with weighted classes convinces less, so it is enough for it to follow the only column that is left.
+    """
+    schema = model._model.schema.original
     if schema.target.name in frame:
         return schema.target.name
-    answers = model._model.answers(model._encoded(head, {})[0])
-    columns = (as_target(schema.target, name, frame[name], answers) for name in frame if name not in schema.names)
-    scores = {each.target.name: agreement(each, answers) for each in columns if each}
-    return max((name for name in scores if scores[name] >= MIN_AGREEMENT), key=scores.__getitem__, default=None)
+    answers = model._model.answers(model._encoded(frame.iloc[compared_rows(len(frame))], {})[0])
+    others = [name for name in frame if name not in schema.names]
+    columns = {name: as_target(schema.target, name, frame[name], answers) for name in others}
+    fits = {name: fit_of(column, answers) for name, column in columns.items() if column}
+    is_last = bool(schema.classes) and sum(not is_identifier(frame, name) for name in others) == 1
+    likely = [name for name, fit in fits.items() if fit.is_convincing or (is_last and fit.is_related)]
+    return max(likely, key=lambda name: fits[name].r_squared, default=None)
+
+
+def _about_guess(target: str | None) -> Text:
+    if target is None:
+        return msg("No column was recognised as the model's target. If one is, pass {example}.", example="target=…")
+    sentence = msg("The model is taken to predict {column}. If it does not, pass {example}.")
+    return sentence.given(column=quoted(target), example="target=…")
 
 
 def _roles(schema: Schema, columns: list[str], target: str) -> Roles:
@@ -104,7 +115,7 @@ def _of_table(table: Any, target: str | None) -> State:
     return _with_table(raw, tr("Table from Python"), roles)
 
 
-def _of_model(thing: Any, data: Any, target: str | None) -> State:
+def _of_model(thing: Any, data: Any, target: str | None) -> tuple[State, Text]:
     given = getattr(thing, "_frame", None) if data is None and isinstance(thing, Predictor) else None
     if data is None and given is None:
         raise TreevizError(msg("Give the model's table too, as in {example}.", example="treeviz.show(model, frame)"))
@@ -113,7 +124,9 @@ def _of_model(thing: Any, data: Any, target: str | None) -> State:
         raise TreevizError(msg("The table has no column {column}.", column=quoted(target)))
     model = thing if isinstance(thing, Predictor) else _converted(thing, frame, target)
     schema, frame = model._model.schema, from_frame(frame).frame
+    is_named = target is not None or schema.target.original.name in frame
     target = _target_of(model, frame) if target is None else str(target)
+    remark = "" if is_named else _about_guess(target)
     if target is None:  # Every table of the app has a target, so the predictions stand in.
         target = str(PREDICTED.given(target=schema.target.name))
         frame = frame.assign(**{target: model.predict(frame)})
@@ -125,8 +138,8 @@ def _of_model(thing: Any, data: Any, target: str | None) -> State:
         state = state.with_work(
             model=Upload(title, saved_ensembles.to_json(model._model)), in_use=frozenset({Mine.MODEL})
         )
-        return replace(state, view=replace(state.view, mine=state.work.in_use, page="predict"))
-    return _with_tree(state, model, title, target)
+        return replace(state, view=replace(state.view, mine=state.work.in_use, page="predict")), remark
+    return _with_tree(state, model, title, target), remark
 
 
 def _with_tree(state: State, tree: Tree, title: str, target: str) -> State:
@@ -140,10 +153,10 @@ def _with_tree(state: State, tree: Tree, title: str, target: str) -> State:
     return replace(state, workspace=replace(state.workspace, saved_tree=None))
 
 
-def state_of(thing: Any, data: Any, target: str | None) -> State:
-    """Return a workspace with the thing in use, and the view to open it on."""
+def state_of(thing: Any, data: Any, target: str | None) -> tuple[State, Text]:
+    """Return a workspace with the thing in use and the view to open it on, and a remark on any guess."""
     is_model = isinstance(thing, Predictor) or hasattr(thing, "predict")
     if not is_model and data is not None:
         raise TreevizError(msg("Give the model first, as in {example}.", example="treeviz.show(model, frame)"))
-    state = _of_model(thing, data, target) if is_model else _of_table(thing, target)
-    return replace(state, latest=state.view)
+    state, remark = _of_model(thing, data, target) if is_model else (_of_table(thing, target), "")
+    return replace(state, latest=state.view), remark

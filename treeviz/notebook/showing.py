@@ -24,12 +24,14 @@ class Shown:
 
     url: str
     _title: str
+    _remark: str = ""
 
     def __repr__(self) -> str:
-        return f"{self._title}: {self.url}"
+        return f"{self._title}: {self.url}\n{self._remark}".strip()
 
     def _repr_html_(self) -> str:
-        return str(Markup('<a href="{}" target="_blank" rel="noreferrer">{}</a>').format(self.url, self._title))
+        link = Markup('<a href="{}" target="_blank" rel="noreferrer">{}</a> {}')
+        return str(link.format(self.url, self._title, self._remark))
 
 
 def _server() -> Server:
@@ -50,9 +52,9 @@ def show(
     """
     with Locale.named(language or ENGLISH).activated():
         server = _server()  # It starts while the model is converted.
-        state = state_of(thing, data, target)
+        state, remark = state_of(thing, data, target)
         path = "" if state.view.page == DEFAULT_VIEW.page else state.view.page
         url = server.link_to(workspace_file.as_file(state), path) + (f"&{LANGUAGE_KEY}={language}" if language else "")
         if browser:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        return Shown(url, tr("Open in treeviz"))
+        return Shown(url, tr("Open in treeviz"), str(remark))

@@ -138,7 +138,8 @@ def how_to_read(found: RowContributions) -> Text:
     is_converted = scores.has_link and found.explainer.answer_at(0.0) is not None
     converted = msg("They add up on the model's own scale ({unit}), which the last column converts.", unit=scores.unit)
     base = msg("The base value is the answer when nothing is known of the row. The bars are Shapley values.")
-    return sentences(base, converted if is_converted else "")
+    softmax = msg("Each class has such a score, and the softmax of them all gives the probabilities.")
+    return sentences(base, converted if is_converted else softmax if scores.has_link else "")
 
 
 def feature_headline(found: RowContributions, feature: int) -> Text:

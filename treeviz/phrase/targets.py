@@ -274,5 +274,5 @@ def prediction(tree: Tree, index: int) -> str:
 
 def centre(tree: Tree, index: int) -> Text:
     """State a node's numeric prediction, and say whether it is a mean, a median or something else."""
-    names = {"mean": msg("mean {value}"), "median": msg("median {value}"), "score": msg("score {value}")}
+    names = {"mean": msg("mean {value}"), "median": msg("median {value}"), "score": msg("value {value}")}
     return names.get(tree.statistic, msg("predicts {value}")).given(value=prediction(tree, index))

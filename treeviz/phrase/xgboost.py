@@ -196,6 +196,17 @@ def derivatives(round_: XGBoostRound, line: int) -> list[Block]:
     ]
 
 
+def how_sums_follow(round_: XGBoostRound) -> Text:
+    """Say how a leaf's G and H follow from the sums of its rows' targets and fits."""
+    if round_.scored_class is None:
+        return msg(
+            "In each leaf, G = Σ {fit} − Σ y, and H counts the rows.",
+            fit=gradient_boosting.function("f", round_.number - 1),
+        )
+    factor = "2 " if round_.model.trees_a_round > 1 else ""
+    return msg("In each leaf, G = Σ p − Σ y and H = {factor}Σ p(1 − p).", factor=factor)
+
+
 def calculation(round_: XGBoostRound, line: int) -> list[Block]:
     show, tree, table = gradient_boosting.figures(round_), round_.tree, round_.model.whole.table
     root, name = round_.report(0), gradient_boosting.function("T", round_.number)

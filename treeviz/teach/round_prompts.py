@@ -147,11 +147,10 @@ def _xgboost_working(round_: XGBoostRound, line: int, topic: Topic) -> list[Bloc
         return xgboost.derivatives(round_, line)
     root, leaf = round_.report(0), round_.report(round_.leaf_of(line))
     sums = xgboost.branch_sums(root, root.candidates[0], with_scores=False)
+    first: list[Block] = [Paragraph(xgboost.how_sums_follow(round_)), sums]
     if topic is Topic.XGBOOST_GAIN:
-        return [sums, *xgboost.gain(root, root.candidates[0])]
-    return (
-        [sums, xgboost.structure_score(leaf)] if topic is Topic.STRUCTURE_SCORE else [sums, *xgboost.leaf_weight(leaf)]
-    )
+        return [*first, *xgboost.gain(root, root.candidates[0])]
+    return [*first, *([xgboost.structure_score(leaf)] if topic is Topic.STRUCTURE_SCORE else xgboost.leaf_weight(leaf))]
 
 
 def givens(case: RoundCase, topic: Topic) -> list[Block]:

@@ -259,7 +259,12 @@ def _offer_to_merge(study: Study, grown: Grown) -> None:
 
 
 def menu(
-    key: str, picture: Picture, study: Study | None = None, grown: Grown | None = None, is_small: bool = False
+    key: str,
+    picture: Picture,
+    study: Study | None = None,
+    grown: Grown | None = None,
+    is_small: bool = False,
+    is_member: bool = False,
 ) -> None:
     """Draw the download menu, with tabs for the picture, the web page, the rules and all other formats."""
     title, icon = (":material/download:", None) if is_small else (tr("Download"), ":material/download:")
@@ -276,6 +281,8 @@ def menu(
     with popover, st.container(width=WIDTH):
         if study and grown:
             _offer_to_merge(study, grown)
+        if is_member:
+            display.aside(msg("Each download holds this one tree, and not the whole ensemble."))
         tabs = {msg("Picture"): _picture, msg("Web page"): _web_page, msg("Rules"): _rules}
         *first, last = st.tabs([*map(str, tabs), tr("More")], key=f"{key}.downloads.tab", on_change="rerun")
         for tab, show in zip(first, tabs.values(), strict=True):

@@ -5,9 +5,10 @@ from contextlib import suppress
 import streamlit as st
 
 from treeviz.errors import TreevizError
-from treeviz.messages import Text, msg, msg_as, tr
+from treeviz.messages import Text, msg, msg_as, sentences, tr
 from treeviz.ui.widgets import controls, display
 from treeviz.ui.widgets.controls import setter
+from treeviz.workspace.actions import role_actions
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.predictor import Predictor
 from treeviz.workspace.derived.study import Study
@@ -30,11 +31,23 @@ def choice(predictor: Predictor) -> None:
         controls.segments(title, names, value, setter("together"), "together", label_visibility="collapsed")
 
 
-def note(predictor: Predictor) -> None:
-    """Say what an opened model lacks in the table on screen, or what has been assumed about it."""
-    if (opened := predictor.opened) and opened.rows is None:
-        display.aside(msg("To use the model on its own table, upload that in the sidebar."))
-    if opened and opened.note:
+def warning(study: Study) -> None:
+    """Say what an opened model lacks in the table on screen."""
+    if not (opened := study.opened_model):
+        return
+    if opened.rows is None:
+        upload = msg("To use the model on its own table, upload that in the sidebar.")
+        display.warning(sentences(upload, opened.warning))
+    elif opened.may_have_target:
+        with display.notice(opened.warning):
+            controls.button(msg("It does"), role_actions.assign_roles(target=study.schema.target.name))
+    else:
+        display.warning(opened.warning)
+
+
+def note(study: Study) -> None:
+    """Say what has been assumed about an opened model."""
+    if (opened := study.opened_model) and opened.note:
         display.aside(opened.note)
 
 

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from treeviz.arrays import Floats
 from treeviz.data.dataset import Dataset
 from treeviz.data.feature import Feature
 from treeviz.data.matching import Matcher
@@ -17,13 +19,11 @@ from treeviz.errors import TreevizError
 from treeviz.files.raw import Raw
 from treeviz.files.text import cell_text
 from treeviz.importing.opening import open_model
-from treeviz.importing.targets import UNNAMED, TargetColumn, as_target
+from treeviz.importing.targets import UNNAMED, TargetColumn, as_target, compared_rows, fit_of
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, joined, msg, quoted, sentences, shorten
 from treeviz.phrase.decision_path import PREDICTED
 from treeviz.workspace.derived.budget import BUDGET
-
-COMPARED_ROWS = 300  # These tell which way round a model has numbered two classes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,9 @@ class OpenedModel:
     model: FittedEnsemble
     rows: Table | None = None  # Its target is NaN unless `has_target`.
     has_target: bool = False
-    note: Text = ""  # why it has no rows or no target, or what was assumed
+    warning: Text = ""  # why it has no rows or no target, or why its answers are in doubt
+    note: Text = ""  # what was assumed
+    may_have_target: bool = False  # The table's target could be the model's, if the visitor says so.
 
     @cached_property
     def title(self) -> Text:
@@ -69,13 +71,38 @@ def _named(feature: Feature, name: str) -> Feature:
     return replace(feature, name=name)
 
 
-def _target(model: FittedEnsemble, schema: Schema, dataset: Dataset, x: np.ndarray) -> TargetColumn | None:
-    """Return the table's target as the model's, unless it is one of the model's features or has been changed."""
-    name, own = dataset.schema.target.name, schema.target
-    is_another = own.name not in (UNNAMED, name) and own.name in dataset.frame
-    if is_another or name in schema.names or name in PREDICTED.given(target=own.name).in_every_language.values():
-        return None
-    return as_target(own, name, dataset.frame[name], model.answers(x[:, :COMPARED_ROWS]))
+class _Target(NamedTuple):
+    """A `_Target` is the table's target as the model's, or the reason why it is not."""
+
+    column: TargetColumn | None
+    warning: Text = ""
+    is_possible: bool = False
+
+
+def _target(own: Schema, dataset: Dataset, answers: Floats, title: str, is_chosen: bool) -> _Target:
+    """Read the table's target, which is called `title` on screen. One that was only guessed must convince."""
+    name, cells = dataset.schema.target.name, dataset.frame[dataset.schema.target.name]
+    if name in PREDICTED.given(target=own.target.name).in_every_language.values():
+        return _Target(None, msg("No column is known to be the model's target. If one is, choose it in the sidebar."))
+    is_another = name in own.names or (own.target.name not in (UNNAMED, name) and own.target.name in dataset.frame)
+    column = None if is_another else as_target(own.target, name, cells, answers)
+    if column is None:
+        sentence = msg("{column} is not what the model predicts. To score it, choose its target in the sidebar.")
+        if not is_another and own.target.name == UNNAMED and cells.nunique() < len(own.classes):
+            sentence = msg("The model has only numbers for its classes, and {column} has too few values to name them.")
+        return _Target(None, sentence.given(column=quoted(title)))
+    fit = fit_of(column, answers)
+    if not (is_chosen or name == own.target.name or fit.is_convincing):
+        return _Target(None, msg("It is not clear that the model predicts {column}.", column=quoted(title)), True)
+    scale = msg("The model's answers are not on the scale of {column}. Was it fitted on the logarithm?")
+    return _Target(column, "" if fit.is_on_scale else scale.given(column=quoted(title)))
+
+
+def _numbering(column: TargetColumn | None) -> Text:
+    if not (column and column.names_classes):
+        return ""
+    pairs = (joined([code, shorten(str(label), 20)], " = ") for code, label in enumerate(column.target.categories[:8]))
+    return msg("The model numbers its classes, which are taken to be {classes}.", classes=joined(pairs))
 
 
 def _in_own_words(column: AnyFeature, shown: Schema) -> AnyFeature:
@@ -85,28 +112,20 @@ def _in_own_words(column: AnyFeature, shown: Schema) -> AnyFeature:
     return column.renamed(shown.new_names.get(column.name, column.name), categories)
 
 
-def on_table(name: str, found: Tree | FittedEnsemble, raw: Raw, dataset: Dataset, shown: Schema) -> OpenedModel:
+def on_table(
+    name: str, found: Tree | FittedEnsemble, raw: Raw, dataset: Dataset, shown: Schema, is_target_chosen: bool
+) -> OpenedModel:
     """Read a table for a model. `raw` has its cells, `dataset` its roles, and `shown` the visitor's names."""
     model, matcher = as_ensemble(found), Matcher(raw, dataset.reading)
     try:
         schema, by_position = _with_column_names(model, matcher, dataset)
         x = matcher.features(schema, model.features_used)[:, dataset.kept]
     except TreevizError as error:
-        return OpenedModel(name, model, note=error.message)
-    column = _target(model, schema, dataset, x)
-    if column is None:
-        sentence = msg("{column} is not what the model predicts. To score it, choose its target in the sidebar.")
-        about_target: Text = sentence.given(column=quoted(shown.target.name))
-    elif column.names_classes:
-        pairs = joined(
-            joined([code, shorten(str(label), 20)], " = ") for code, label in enumerate(column.target.categories[:8])
-        )
-        about_target = msg("The model numbers its classes, which are taken to be {classes}.", classes=pairs)
-    else:
-        about_target = ""
+        return OpenedModel(name, model, warning=error.message)
+    answers = model.answers(x[:, compared_rows(x.shape[1])])
+    column, about_target, is_possible = _target(schema, dataset, answers, shown.target.name, is_target_chosen)
     features = tuple(_in_own_words(feature, shown) for feature in schema.features)
     schema = Schema(features, _in_own_words(column.target, shown) if column else schema.target)
     rows = replace(dataset.table, schema=schema, x=x, y=column.y if column else np.full(x.shape[1], np.nan))
-    return OpenedModel(
-        name, model.with_schema(schema), rows, bool(column), sentences(by_position, about_target, matcher.warning)
-    )
+    warning, note = sentences(about_target, matcher.warning), sentences(by_position, _numbering(column))
+    return OpenedModel(name, model.with_schema(schema), rows, bool(column), warning, note, is_possible)

@@ -321,7 +321,8 @@ class Study(Source):
 
     def model_on_table(self, file: Upload) -> opened.OpenedModel:
         found = self.private.pin(opened.read_model, file.content)
-        return self.private.pin(opened.on_table, file.name, found, self.edited.raw, self.before_renaming, self.schema)
+        table = self.edited.raw, self.before_renaming, self.schema
+        return self.private.pin(opened.on_table, file.name, found, *table, self.roles.target is not None)
 
     @cached_property
     def opened_model(self) -> opened.OpenedModel | None:

@@ -34,7 +34,9 @@ class Subject:
 
 def view_on_screen(study: Study, title: Text, screen_of: ScreenOf) -> Subject:
     if not (screen := screen_of(study)).can_be_slide:
-        raise TreevizError(msg("A link cannot carry a saved tree without its rows, or a table to predict."))
+        raise TreevizError(
+            msg("A link cannot carry an opened model, a saved tree without its rows, or a table to predict.")
+        )
     return Subject(ShareKind.VIEW, Lecture(title, (slide_of(study, screen, title),)))
 
 

@@ -77,7 +77,7 @@ def one_tree(study: Study) -> Text:
         drawn = canvas.show("forest-tree", tree, Space(560, 430), Marks(index), setter("node"), cache=predictor.cache)
         if predictor.opened and predictor.opened.model.xgboost and tree.is_weighted:
             display.aside(xgboost.COVER)
-        downloads.menu("forest-tree", drawn)
+        downloads.menu("forest-tree", drawn, is_member=len(model.trees) > 1)
     return (
         words.titled(msg("In tree {number} of {total:,}", number=number, total=len(model)), finding)
         if len(model) > 1

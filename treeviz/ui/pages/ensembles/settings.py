@@ -16,7 +16,6 @@ from treeviz.ui.widgets.models import METHODS
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.actions.action import Action
 from treeviz.workspace.derived.ensembles import Ensembles
-from treeviz.workspace.derived.predictor import Predictor
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.changes import values_of
 from treeviz.workspace.state.settings import Group
@@ -81,8 +80,7 @@ def _for_boosting(ensembles: Ensembles) -> None:
 
 def show(study: Study) -> None:
     if study.opened_model:
-        if not study.opened_model.has_target:
-            models.note(Predictor(study))
+        models.warning(study)
         return
     ensembles = Ensembles(study)
     names = {method: METHODS[method] for method in ensembles.methods}

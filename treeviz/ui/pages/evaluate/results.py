@@ -49,7 +49,7 @@ def has_classes(study: Study) -> bool:
 def layout(study: Study, page: Page) -> None:
     if (opened := study.opened_model) and opened.rows is None:
         display.lead(msg("To score {model}, upload its table in the sidebar.", model=opened.title))
-        display.aside(opened.note)
+        display.aside(opened.warning)
     else:
         under_headline(study, page, _choices)
 
@@ -58,7 +58,9 @@ def _choices(study: Study) -> None:
     """Draw the choice of rows to score on, which all the tabs share."""
     scored = ScoredRows(study)
     predictor, options = scored.predictor, dict[str, Any](label_visibility="collapsed")
-    holdout.unused_file(predictor.test_file)
+    models.warning(study)
+    if can_score(study):
+        holdout.unused_file(predictor.test_file)
     with st.container(horizontal=True, vertical_alignment="center"):
         models.choice(predictor)
         if predictor.test:
@@ -67,7 +69,7 @@ def _choices(study: Study) -> None:
                 msg("Scored on"), names, study.view.on_training, setter("on_training"), "scored", **options
             )
         if predictor.opened:
-            display.warning(scored.warning if predictor.opened.has_target else predictor.opened.note)
+            display.warning(scored.warning if predictor.opened.has_target and not predictor.opened.warning else "")
             return
         reason = sentences(scored.warning, scored.why_no_errors) if scored.why_no_errors else ""
         if not display.offer_example(reason, EXAMPLE):

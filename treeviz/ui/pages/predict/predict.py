@@ -88,7 +88,7 @@ def _left_side(predictor: Predictor, tab: str) -> None:
             downloads.menu("tree", drawn, study, study.grown)
     if drawn and not predictor.is_from_file:
         display.aside(downloads.figures(study, study.tree))
-    models.note(predictor)
+    models.note(study)
 
 
 class _Predicted(NamedTuple):
@@ -139,6 +139,7 @@ def layout(study: Study, page: Page) -> None:
         headline = tab.show(study)
     with first_line:
         display.lead(headline or "")
+        models.warning(study)
     with picture:
         _left_side(Predictor(study), tab.key)
 

@@ -10,7 +10,7 @@ import streamlit as st
 from treeviz.arrays import Floats
 from treeviz.data.feature import Feature
 from treeviz.data.matching import encoded
-from treeviz.files.text import cell_text
+from treeviz.files.text import UNNAMED, cell_text
 from treeviz.messages import Text, msg, sentences, shorten, shorten_among, tr
 from treeviz.phrase.escape import for_markdown
 from treeviz.ui.widgets import display
@@ -80,7 +80,8 @@ def _identity(predictor: Predictor, cells: Mapping[str, str | None]) -> Text:
     """Say whose row it is, if a column names the rows."""
     column = predictor.study.before_renaming.identifier
     if column and (name := cells[column]):
-        return msg("This is {column} {name}.", column=shorten(column), name=shorten(name))
+        sentence = msg("This is {name}.") if UNNAMED.fullmatch(column) else msg("This is {column} {name}.")
+        return sentence.given(column=shorten(column), name=shorten(name))
     return ""
 
 
