@@ -30,7 +30,7 @@ class Shown:
         return f"{self._title}: {self.url}\n{self._remark}".strip()
 
     def _repr_html_(self) -> str:
-        link = Markup('<a href="{}" target="_blank" rel="noreferrer">{}</a> {}')
+        link = Markup('<a href="{}" target="_blank" rel="noreferrer">{}</a><div>{}</div>')
         return str(link.format(self.url, self._title, self._remark))
 
 
