@@ -219,6 +219,14 @@ def test_a_logarithm_is_not_taken_for_its_column(tmp_path, monkeypatch):
     assert not shown(tmp_path, monkeypatch, forest, frame).study.opened_model.has_target
     opened = shown(tmp_path, monkeypatch, forest, frame, target="pay").study.opened_model
     assert "not on the scale of “pay”" in str(opened.warning)
+    assert not opened.has_target and opened.model.schema.target.name != "pay"
+
+
+def test_a_few_rounds_from_zero_keep_their_target(tmp_path, monkeypatch):
+    x, y = numbers(X), Y + 100
+    model = xgboost.XGBRegressor(n_estimators=2, base_score=0, reg_lambda=0.01).fit(x, y)
+    opened = shown(tmp_path, monkeypatch, model, x.assign(pay=y), target="pay").study.opened_model
+    assert model.predict(x).max() < y.min() and opened.has_target and not opened.warning
 
 
 @pytest.mark.parametrize("names", list(permutations("abc")))

@@ -165,6 +165,15 @@ class RecoveredBoosting:
         rate, reg_lambda = next((each for each in roundings if np.abs(terms @ each - totals).max() <= allowed), solved)
         return float(rate), float(reg_lambda)
 
+    @property
+    def has_own_rows(self) -> bool:
+        """Tell whether these rows and their target give the model's first tree."""
+        try:
+            self.training(0)
+        except TreevizError:
+            return False
+        return True
+
     def training(self, member: int) -> Training:
         """Return what a tree was grown on, or raise an error if these rows do not give its weights and its leaves."""
         (rate, reg_lambda), tree = self._rate_and_lambda, self.model.trees[member]

@@ -16,6 +16,7 @@ from treeviz.data.table import Table
 from treeviz.engine.ensembles.fitted import FittedEnsemble
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
+from treeviz.explain.gradients import RecoveredBoosting
 from treeviz.files.raw import Raw
 from treeviz.files.text import cell_text
 from treeviz.importing.opening import open_model
@@ -79,12 +80,19 @@ class _Target(NamedTuple):
     is_possible: bool = False
 
 
-def _target(own: Schema, dataset: Dataset, answers: Floats, title: str, is_chosen: bool) -> _Target:
+def _was_fitted_on(model: FittedEnsemble, dataset: Dataset, x: Floats, column: TargetColumn) -> bool:
+    """Tell whether an XGBoost model's own figures prove a column to be its target."""
+    rows = replace(dataset.table, schema=replace(model.schema, target=column.target), x=x, y=column.y)
+    return model.xgboost is not None and RecoveredBoosting(model, rows).has_own_rows
+
+
+def _target(model: FittedEnsemble, own: Schema, dataset: Dataset, x: Floats, title: str, is_chosen: bool) -> _Target:
     """Read the table's target, which is called `title` on screen. One that was only guessed must convince."""
     name, cells = dataset.schema.target.name, dataset.frame[dataset.schema.target.name]
     if name in PREDICTED.given(target=own.target.name).in_every_language.values():
         return _Target(None, msg("No column is known to be the model's target. If one is, choose it in the sidebar."))
     is_another = name in own.names or (own.target.name not in (UNNAMED, name) and own.target.name in dataset.frame)
+    answers = model.answers(x[:, compared_rows(x.shape[1])])
     column = None if is_another else as_target(own.target, name, cells, answers)
     if column is None:
         sentence = msg("{column} is not what the model predicts. To score it, choose its target in the sidebar.")
@@ -92,10 +100,14 @@ def _target(own: Schema, dataset: Dataset, answers: Floats, title: str, is_chose
             sentence = msg("The model has only numbers for its classes, and {column} has too few values to name them.")
         return _Target(None, sentence.given(column=quoted(title)))
     fit = fit_of(column, answers)
-    if not (is_chosen or name == own.target.name or fit.is_convincing):
+    if name == own.target.name:
+        return _Target(column)
+    if not (fit.is_on_scale or _was_fitted_on(model, dataset, x, column)):  # A few rounds from 0 fall short too.
+        scale = msg("The model's answers are not on the scale of {column}. Was it fitted on the logarithm?")
+        return _Target(None, scale.given(column=quoted(title)))
+    if not (is_chosen or fit.is_convincing):
         return _Target(None, msg("It is not clear that the model predicts {column}.", column=quoted(title)), True)
-    scale = msg("The model's answers are not on the scale of {column}. Was it fitted on the logarithm?")
-    return _Target(column, "" if fit.is_on_scale else scale.given(column=quoted(title)))
+    return _Target(column)
 
 
 def _numbering(column: TargetColumn | None) -> Text:
@@ -122,8 +134,7 @@ def on_table(
         x = matcher.features(schema, model.features_used)[:, dataset.kept]
     except TreevizError as error:
         return OpenedModel(name, model, warning=error.message)
-    answers = model.answers(x[:, compared_rows(x.shape[1])])
-    column, about_target, is_possible = _target(schema, dataset, answers, shown.target.name, is_target_chosen)
+    column, about_target, is_possible = _target(model, schema, dataset, x, shown.target.name, is_target_chosen)
     features = tuple(_in_own_words(feature, shown) for feature in schema.features)
     schema = Schema(features, _in_own_words(column.target, shown) if column else schema.target)
     rows = replace(dataset.table, schema=schema, x=x, y=column.y if column else np.full(x.shape[1], np.nan))
