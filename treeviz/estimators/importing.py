@@ -232,10 +232,8 @@ def _ensemble(fitted: Fitted, y: Any, sample_weight: Any) -> ensembles.Ensemble:
     if source.assembly.combination is Combination.SUM:
         members, trainings = score_trees(nodes, table.schema.features), [_BOOSTED] * len(nodes)
     else:
-        estimators, weights = (
-            fitted.model.estimators_,
-            None if y is None else _with_class_weights(fitted.model, table, weights),
-        )
+        estimators = fitted.model.estimators_
+        weights = None if y is None else _with_class_weights(fitted.model, table, weights)
         members = tuple(member_tree(*each, table.schema) for each in zip(estimators, nodes, strict=True))
         pairs = zip(estimators, members, strict=True)
         trainings = [partial(member_training, member, tree, table, weights) for member, tree in pairs]

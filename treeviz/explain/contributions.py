@@ -101,10 +101,6 @@ class RowContributions:
     def score(self) -> float:
         return self.explainer.base + float(self.amounts.sum())
 
-    @property
-    def prediction(self) -> float:
-        return self.model.schema.target.decide(self.answer).item()
-
     @cached_property
     def ranked(self) -> list[int]:
         """List the features that the model asks about, the largest contribution first."""

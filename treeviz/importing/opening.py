@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, replace
 
 import numpy as np
@@ -62,13 +62,9 @@ def _without_rows(source: SourceModel) -> FittedEnsemble:
     return FittedEnsemble(score_trees(prober.restated(), features), schema, assembly, source.title, source.xgboost)
 
 
-def _of_library(title: str, content: object) -> FittedEnsemble:
+def _of_library(title: str, read: Callable[[], SourceModel]) -> FittedEnsemble:
     try:
-        return _without_rows(
-            lightgbm_text.read(content.decode("utf-8-sig"))
-            if isinstance(content, bytes)
-            else xgboost_json.read(content)
-        )
+        return _without_rows(read())
     except TreevizError:
         raise
     except (ValueError, LookupError, ArithmeticError, RecursionError):
@@ -90,10 +86,10 @@ def open_model(content: bytes) -> Tree | FittedEnsemble:
             msg("The file is in XGBoost's binary format. Save the model under a name that ends in .json.")
         )
     if lightgbm_text.is_lightgbm(content):
-        return _of_library(lightgbm_text.TITLE, content)
+        return _of_library(lightgbm_text.TITLE, lambda: lightgbm_text.read(content.decode("utf-8-sig")))
     document = saved.parsed(content)
     if xgboost_json.is_xgboost(document):
-        return _of_library(xgboost_json.TITLE, document)
+        return _of_library(xgboost_json.TITLE, lambda: xgboost_json.read(document))
     if isinstance(document, list) or (isinstance(document, dict) and "tree_info" in document):
         raise TreevizError(msg("The file is not a saved model. XGBoost and LightGBM write one with save_model."))
     document = saved.of_known_format(document)

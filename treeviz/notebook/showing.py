@@ -46,7 +46,7 @@ def show(
     """Open a table, a `Tree`, an `Ensemble` or a fitted model in the app, on this computer alone.
 
     data: the model's table. A result of `grow` or `from_sklearn` brings its own.
-    target: the column to predict. For a model, the default is the other column that it predicts best.
+    target: the column to predict. For a model it is otherwise guessed, and the link says what was guessed.
     language: "en" or "zh". The default is the browser's.
     browser: False only returns the link.
     """

@@ -92,6 +92,10 @@ def score_words(found: RowContributions) -> ScoreWords:
     return ScoreWords(found.explainer, float(abs(found.amounts).max()) or abs(found.score))
 
 
+def table_words(found: TableContributions) -> ScoreWords:
+    return ScoreWords(found.explainer, float(found.sizes.max()))
+
+
 def value_of(schema: Schema, feature: int, value: float) -> Text:
     """Name a row's value. A model may take some numbers for missing, and the row may have had one of those."""
     column = schema.features[feature]
@@ -155,7 +159,7 @@ def feature_headline(found: RowContributions, feature: int) -> Text:
 def table_headline(found: TableContributions, rows: Text) -> Text:
     if not found.sizes.any():
         return msg("The model gives every row the same answer, so no feature contributes.")
-    scores, first = ScoreWords(found.explainer, float(found.sizes.max())), found.ranked[0]
+    scores, first = table_words(found), found.ranked[0]
     return msg(
         "On {rows}, {feature} moves the prediction of {subject} most: by {size} on average ({unit}).",
         rows=rows,

@@ -10,7 +10,7 @@ from treeviz.messages import Text, amount, joined, msg, msg_as, sentences
 from treeviz.phrase import adaboost, gradient_boosting, words, xgboost
 from treeviz.phrase.document import Block, Grid, Paragraph
 from treeviz.phrase.numbers import signed
-from treeviz.phrase.sums import MAX_CASES, cases, leaf_rule, row_number, row_numbers, sub
+from treeviz.phrase.sums import MAX_CASES, cases, leaf_rule, row_number, row_numbers
 from treeviz.teach.questions import COUNTABLE_ROWS, RoundCase, Topic
 
 SPARE_DIGITS = 1e-2  # given figures are this much finer than those of the calculation
@@ -73,8 +73,9 @@ def _so_far(case: RoundCase, round_: GradientRound, precisely: Callable[[float],
 
 def _leaf_totals(round_: GradientRound, leaf: int, precisely: Callable[[float], str]) -> dict[Text, Text]:
     """Return the sums from which a student can work out a leaf's value, by their titles."""
-    sums, fit = round_.sums, f"Σ {sub('f', round_.number - 1)}(x)" if round_.scored_class is None else "Σ p"
-    totals = {"Σ y": sums.targets, fit: sums.targets - sums.residuals}
+    fit = gradient_boosting.function("f", round_.number - 1) if round_.scored_class is None else "p"
+    sums = round_.sums
+    totals = {"Σ y": sums.targets, f"Σ {fit}": sums.targets - sums.residuals}
     if sums.curvatures is not None:
         totals["Σ p(1 − p)"] = sums.curvatures
     rows: dict[Text, Text] = {msg_as("a count", "Rows"): amount(sums.weights.item(leaf))}
@@ -83,7 +84,7 @@ def _leaf_totals(round_: GradientRound, leaf: int, precisely: Callable[[float], 
 
 def _leaf(case: RoundCase, round_: GradientRound, precisely: Callable[[float], str]) -> list[Block]:
     table, leaf = round_.model.whole.table, round_.leaf_of(case.line)
-    before = f"{sub('f', round_.number - 1)}(x)"
+    before = gradient_boosting.function("f", round_.number - 1)
     place = msg("The round's stump puts the row in the leaf where {rule}.", rule=leaf_rule(round_.tree, leaf, None))
     if _is_countable(case) and round_.scored_class is None:
         fits = round_.before.tolist()

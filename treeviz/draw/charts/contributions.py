@@ -8,19 +8,15 @@ from treeviz.draw import palette
 from treeviz.draw.charts.base import Figure, Spec, axis, figure, label, named_axis, scatter, upright
 from treeviz.explain.contributions import TableContributions
 from treeviz.messages import Text, msg
-from treeviz.phrase.contributions import ScoreWords, value_of
+from treeviz.phrase.contributions import table_words, value_of
 
 MAX_FEATURES, MAX_DOTS, MAX_CATEGORIES = 12, 1_500, 15
 _BINS = 80  # Dots that share one of these stand side by side.
 HEIGHT = 290  # of one feature's chart, which then fits a laptop's first screen
 
 
-def _words(found: TableContributions) -> ScoreWords:
-    return ScoreWords(found.explainer, float(found.sizes.max()))
-
-
 def _title(found: TableContributions) -> Text:
-    scores = _words(found)
+    scores = table_words(found)
     return msg("Contribution to {subject} ({unit})", subject=label(scores.subject, 30), unit=label(scores.unit))
 
 
@@ -58,7 +54,7 @@ def _colours(found: TableContributions, feature: int, lines: Ints) -> list[str] 
 
 def swarms(found: TableContributions) -> Figure:
     """Chart every row's contributions, with a line for each of the features that contribute most."""
-    scores, lines, features = _words(found), _lines(found), found.ranked[:MAX_FEATURES]
+    scores, lines, features = table_words(found), _lines(found), found.ranked[:MAX_FEATURES]
     amounts = scores.in_units(1.0) * found.amounts[lines][:, features]
     traces = [
         _dots(found, feature, lines, own, place + _swarm(own, np.ptp(amounts)), _colours(found, feature, lines))
@@ -83,17 +79,15 @@ def swarms(found: TableContributions) -> Figure:
 def by_value(found: TableContributions, feature: int) -> Figure:
     """Chart one feature's contributions against its values. Categories have a line each, the commonest ones only."""
     schema, lines = found.table.schema, _lines(found)
-    values, amounts = found.table.x[feature, lines], _words(found).in_units(1.0) * found.amounts[lines, feature]
+    values, amounts = found.table.x[feature, lines], table_words(found).in_units(1.0) * found.amounts[lines, feature]
     column, colours = schema.features[feature], _colours(found, feature, lines)
-    if column.kind == "number":
-        dots = _dots(found, feature, lines, values, amounts, colours)
-        return figure(
-            [dots], HEIGHT, xaxis=axis(label(column.name, 60)), yaxis=axis(label(_words(found).unit), zeroline=True)
-        )
     if not column.is_categorical:
-        dots = _dots(found, feature, lines, pd.to_datetime(values, unit="s").astype(str).tolist(), amounts, colours)
-        across = axis(label(column.name, 60), type="date", tickformat="%H:%M" if column.kind == "time" else "")
-        return figure([dots], HEIGHT, xaxis=across, yaxis=axis(label(_words(found).unit), zeroline=True))
+        places, options = values, dict[str, str]()
+        if column.kind != "number":
+            places = pd.to_datetime(values, unit="s").astype(str).tolist()
+            options = {"type": "date", "tickformat": "%H:%M" if column.kind == "time" else ""}
+        dots, across = _dots(found, feature, lines, places, amounts, colours), axis(label(column.name, 60), **options)
+        return figure([dots], HEIGHT, xaxis=across, yaxis=axis(label(table_words(found).unit), zeroline=True))
     groups = pd.Series(amounts).groupby(values, dropna=False)
     means = groups.mean()[groups.size().nlargest(MAX_CATEGORIES).index].sort_values(ascending=False)
     traces = []
@@ -102,5 +96,9 @@ def by_value(found: TableContributions, feature: int) -> Figure:
         heights = place + _swarm(amounts[is_own], np.ptp(amounts))
         traces.append(_dots(found, feature, lines[is_own], amounts[is_own], heights, palette.ACCENT))
     names = named_axis([str(value_of(schema, feature, value)) for value in means.index])
-    layout = {"xaxis": axis(label(_words(found).unit)), "yaxis": names, "shapes": [upright(0, palette.LINE, "solid")]}
+    layout = {
+        "xaxis": axis(label(table_words(found).unit)),
+        "yaxis": names,
+        "shapes": [upright(0, palette.LINE, "solid")],
+    }
     return figure(traces, min(HEIGHT, 70 + 70 * len(means)), **layout)

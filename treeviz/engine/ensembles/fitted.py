@@ -50,7 +50,7 @@ class FittedEnsemble(Ensemble):
     @classmethod
     def of_tree(cls, tree: Tree) -> "FittedEnsemble":
         """Return the mean of one tree, so that whatever explains an ensemble explains a tree too."""
-        assembly = Assembly(Combination.MEAN, (1.0,), (0.0,) * tree.answers.shape[1], Link())
+        assembly = Assembly(Combination.MEAN, (1.0,), (0.0,) * len(tree.nodes[0].answer), Link())
         return cls((tree,), tree.schema, assembly, tree.recipe.title)
 
     @property

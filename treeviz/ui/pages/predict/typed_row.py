@@ -51,14 +51,11 @@ def _starting_row(predictor: Predictor) -> tuple[int, dict[str, str | None]]:
     if predictor.opened:  # A model knows its categories letter for letter, and not as the app has tidied them.
         cells = study.edited.raw.frame.iloc[[dataset.kept[number - 1]]].astype(object).iloc[0]
         row.update(cells[[name for name in row.index if name in features and features[name].is_categorical]])
-    return number, {
-        name: None
-        if pd.isna(value) or value == ""
-        else features[name].as_typed(value)
-        if name in features
-        else cell_text(value)
-        for name, value in row.items()
-    }
+
+    def typed(name: str, value: object) -> str:
+        return features[name].as_typed(value) if name in features else cell_text(value)
+
+    return number, {name: None if pd.isna(value) or value == "" else typed(name, value) for name, value in row.items()}
 
 
 def typed_values(predictor: Predictor) -> Mapping[str, str | None]:

@@ -51,13 +51,12 @@ def _open_split(predictor: Predictor, positive: int | None, action: Mapping[str,
 def _working(found: RowContributions, feature: int) -> list[Block]:
     """Return the arithmetic of a feature in the tree that adds most for it, if that tree is small."""
     trees = found.by_tree(feature)
-    member = trees[0][0].member if trees else 0
-    worked = found.worked(member, feature) if trees else None
+    worked = found.worked(trees[0][0].member, feature) if trees else None
     if worked is None:
         return []
     title = msg("Its calculation") if len(found.model.trees) == 1 else msg("Its calculation in tree {number}")
     return [
-        Heading(title.given(number=member // found.model.trees_a_round + 1)),
+        Heading(title.given(number=worked.member.number // found.model.trees_a_round + 1)),
         *contributions.arithmetic(found, worked),
     ]
 
