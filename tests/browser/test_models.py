@@ -21,6 +21,12 @@ print(*links, f"{model.predict_proba(x)[0, 1]:.1%}".replace(".0%", "%"), flush=T
 input()
 """
 
+SHOWS_WHOLE_LINES = """list => {
+    const edge = list.parentElement.getBoundingClientRect().bottom;
+    const ends = [...list.children].map((line) => line.getBoundingClientRect().bottom);
+    return ends.at(-1) > edge + 1 && ends.some((end) => Math.abs(end - edge) < 1);
+}"""
+
 
 def test_a_model_goes_from_python_to_a_waterfall_and_the_app_ends_with_python(browser, tmp_path, monkeypatch):
     monkeypatch.setenv("TREEVIZ_DATA_DIR", str(tmp_path))
@@ -36,6 +42,7 @@ def test_a_model_goes_from_python_to_a_waterfall_and_the_app_ends_with_python(br
             click(page, page.locator(".tv-bars button").first)
             expect(page.locator(".tv-bars [aria-pressed=true]")).to_have_count(1)
             says(page, "Its calculation in tree")
+            page.wait_for_function(SHOWS_WHOLE_LINES, arg=page.locator(".terms").element_handle())
             click(page, page.locator(".terms button").first)
             says(page, "has a gain of")
             page.reload()

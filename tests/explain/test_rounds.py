@@ -19,9 +19,11 @@ from treeviz.engine.ensembles.adaboost import adaboost
 from treeviz.engine.ensembles.ensemble import Boosting
 from treeviz.engine.ensembles.forest import grow_forest
 from treeviz.engine.ensembles.gradient_boosting import REGRESSION_TREE, gradient_boost
+from treeviz.engine.ensembles.xgboost import xgboost, xgboost_recipe
 from treeviz.engine.evaluation import folds, hold_out
 from treeviz.engine.progress import silent
 from treeviz.engine.recipes import CART
+from treeviz.engine.split_rules import XGBoostRules
 from treeviz.engine.training import Training
 from treeviz.explain.error_curves import ErrorCurves
 from treeviz.explain.regions import beside_one_tree
@@ -212,3 +214,23 @@ def test_a_rows_terms_add_up_to_its_prediction(make, name):
 def test_a_rows_vote_is_written_as_the_book_has_it():
     found = RowSum.of(ada(table("adaboost"), 3), table("adaboost"), 3, silent)
     assert "f(x) = Σ α G(x) = −0.4236 + 0.6496 − 0.752 = −0.526" in as_text(row_sum.calculation(found, 0))
+
+
+def regularised(rows, rounds, rate, from_zero, max_depth):
+    return xgboost(Training(rows, xgboost_recipe(XGBoostRules(), max_depth)), Boosting(rounds, rate, from_zero))
+
+
+def test_an_xgboost_leaf_is_drawn_at_its_weight():
+    """Li Hang's ten targets add up to 73.07, and λ = 1 draws the one leaf's weight below their mean."""
+    rows = table("residuals")
+    scene = scenes.of_gradient_boosting(rounds_of(regularised(rows, 1, 1.0, True, 1)), (0,), silent)
+    plot = scene["frames"][0][0]
+    ((_, _, level),) = plot["levels"]
+    assert np.interp(level, sorted(scene["parts"][plot["y"]]["dots"]), sorted(rows.y)) == approx(73.07 / 11, abs=0.02)
+
+
+def test_the_vanishing_terms_of_a_converged_booster_add_no_decimals():
+    rows = table("loan")
+    total = RowSum.of(regularised(rows, 50, 0.3, False, 3), rows, 0, silent)
+    assert np.median(np.abs(total.terms)) < 1e-3
+    assert row_sum.figures(total)(total.terms[0, 0]) == "−0.2278"  # 0.3 × −2.4 / (2.16 + 1)

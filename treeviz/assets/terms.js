@@ -9,6 +9,7 @@ class Terms {
     this.box = parent.querySelector(".view");
     this.box.append(this.list);
     hear(this.box, "layout", () => this.size());
+    new ResizeObserver(() => requestAnimationFrame(() => this.size())).observe(this.list);
     this.list.onkeydown = (event) => {
       const next = { ArrowDown: "nextElementSibling", ArrowUp: "previousElementSibling" }[event.key];
       if (!event.target[next]?.matches("button")) return;
@@ -19,7 +20,7 @@ class Terms {
 
   update({ header, lines, hint, height }) {
     this.height = height;
-    const cells = (texts) => texts.map((text) => html("span", { title: text }, text));
+    const cells = (texts) => texts.map((text) => html("span", {}, text));
     const line = ({ number, leaf, cells: texts, span, colour }, place) => {
       const [low, high] = span.toSorted((a, b) => a - b);
       const style = `left: ${percent(low)}; width: ${percent(high - low)}; background: ${colour}`;
@@ -31,8 +32,12 @@ class Terms {
     this.size();
   }
 
+  // The box ends above the first line that it would cut.
   size() {
-    this.box.style.maxHeight = `${heightFor(this.box, this.height)}px`;
+    const { top } = this.list.getBoundingClientRect();
+    const room = heightFor(this.box, this.height);
+    const cut = [...this.list.children].slice(2).find((line) => line.getBoundingClientRect().bottom - top > room);
+    this.box.style.maxHeight = `${cut ? cut.getBoundingClientRect().top - top : room}px`;
   }
 }
 

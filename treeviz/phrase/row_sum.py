@@ -20,12 +20,17 @@ from treeviz.phrase.numbers import percent, signed
 from treeviz.phrase.sums import MISSING_VALUES, aside, row_number, summed
 
 MAX_CLASSES = 4
+FIRST_TERMS = 10
 MAX_VALUES = 12  # the row's values that are listed
 
 
 def figures(row_sum: RowSum) -> Callable[[float], str]:
-    """Return a function that formats numbers with enough decimals for the median term of the sum."""
-    return partial(signed, scale=float(np.median(np.abs(row_sum.terms).max(axis=1))))
+    """Return a function that formats numbers with enough decimals for the median term of the sum.
+
+    The terms of a booster that has converged are nearly 0, so they get at most one decimal more than its first ones.
+    """
+    sizes = np.abs(row_sum.terms).max(axis=1)
+    return partial(signed, scale=float(max(np.median(sizes), np.median(sizes[:FIRST_TERMS]) / 10)))
 
 
 def prediction(row_sum: RowSum) -> str:

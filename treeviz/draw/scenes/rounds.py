@@ -17,8 +17,8 @@ from treeviz.engine.progress import Progress, watched
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import rule_of
 from treeviz.explain.regions import Cells, Regions, staged_regions
-from treeviz.explain.rounds import AdaBoostRound, GradientRound
-from treeviz.messages import msg, plural, tr
+from treeviz.explain.rounds import AdaBoostRound, GradientRound, XGBoostRound
+from treeviz.messages import Text, msg, plural, tr
 from treeviz.phrase.gradient_boosting import figures, scored_name
 from treeviz.phrase.numbers import signed
 from treeviz.phrase.sums import mistakes
@@ -78,22 +78,32 @@ def of_adaboost(rounds: Sequence[AdaBoostRound], features: tuple[int, ...], prog
     return plots.scene(frames, key, plots.held_note(features))
 
 
+def _title_of_residuals(round_: GradientRound) -> Text:
+    if isinstance(round_, XGBoostRound):
+        of_number = msg("Round {number}: the residuals, −g, and each leaf's weight w")
+        of_class = msg("Round {number}: the residuals for {label}, −g, and each leaf's weight w")
+    else:
+        of_number = msg("Round {number}: the residuals, and their mean in each leaf")
+        of_class = msg("Round {number}: the residuals for {label}, and their mean in each leaf")
+    title = of_number if round_.scored_class is None else of_class.given(label=scored_name(round_))
+    return title.given(number=round_.number)
+
+
 def _residuals(plots: Plots, round_: GradientRound, zoom: Zoom, default_feature: int) -> Scene:
-    """Plot a round's residuals. Each leaf is a horizontal line at their mean, over the range that its rule allows."""
-    tree, residuals, means = round_.tree, round_.residuals, round_.sums.means
-    (feature,), up = _turned_to(tree, (default_feature,)), zoom.around(np.append(residuals, 0))
+    """Plot a round's residuals. Each leaf is a horizontal line, over the range that its rule allows.
+
+    The line is at the mean of the leaf's residuals or, for XGBoost, at its weight, which λ draws towards 0.
+    """
+    tree, residuals, leaves = round_.tree, round_.residuals, round_.tree.leaves_in_order()
+    heights = (tree.answers[:, 0] if isinstance(round_, XGBoostRound) else round_.sums.means)[list(leaves)]
+    (feature,), up = _turned_to(tree, (default_feature,)), zoom.around(np.concatenate([residuals, heights, [0]]))
     levels = [
-        (*span, up.at(means.item(leaf)))
-        for leaf in tree.leaves_in_order()
+        (*span, up.at(height))
+        for leaf, height in zip(leaves, heights.tolist(), strict=True)
         for span in plots.axis(feature).spans(rule_of(tree, leaf).get(feature))
     ]
-    title = (
-        msg("Round {number}: the residuals, and their mean in each leaf")
-        if round_.scored_class is None
-        else msg("Round {number}: the residuals for {label}, and their mean in each leaf", label=scored_name(round_))
-    )
     return {
-        "title": title.given(number=round_.number),
+        "title": _title_of_residuals(round_),
         "x": plots.along(feature),
         "y": plots.measuring(up, residuals),
         "levels": levels,

@@ -24,6 +24,7 @@ from treeviz.phrase.row_sum import figures
 from treeviz.phrase.sums import leaf_rule
 
 MAX_LINES = 1_000
+MAX_RULE = 160  # characters, which wrap onto about three lines
 
 
 class _Bars(NamedTuple):
@@ -80,13 +81,12 @@ def scene(row_sum: RowSum, output: int) -> Scene:
         bars = _of_votes(row_sum) if model.schema.classes else _of_numbers(row_sum)
     spans = np.array([bars.starts, bars.ends]) / 2
     places = (spans - spans.min()) / (np.ptp(spans) or 1) * SIDE
+    rules = [leaf_rule(model.trees_of(k)[output], leaves[output], MAX_RULE) for k, leaves in enumerate(row_sum.leaves)]
     lines = [
         {
             "number": k + 1,
             "leaf": leaves[output],
-            "cells": list(
-                map(printable, (leaf_rule(model.trees_of(k)[output], leaves[output]), bars.outputs[k], bars.totals[k]))
-            ),
+            "cells": list(map(printable, (rules[k], bars.outputs[k], bars.totals[k]))),
             "span": places[:, k].round().tolist(),
             "colour": bars.colours[k],
         }
@@ -95,7 +95,7 @@ def scene(row_sum: RowSum, output: int) -> Scene:
     return {
         "header": [tr("Tree"), tr("The row's leaf"), tr("Says"), str(bars.title)],
         "lines": lines,
-        "hint": tr("Click a line to open its tree"),
+        "hint": tr("Click to open"),
     }
 
 
