@@ -13,7 +13,7 @@ def silent(_: float) -> None:
 
 def part_of(progress: Progress, step: int, steps: int) -> Progress:
     """Return a callback for one of several equal steps, which reports to the callback of the whole job."""
-    return lambda done: progress((step + done) / steps)
+    return span_of(progress, step, 1, steps)
 
 
 def span_of(progress: Progress, first: int, count: int, total: int) -> Progress:

@@ -106,12 +106,10 @@ def _side_taken(schema: Schema, split: Split, row: Floats) -> Text:
     return words.branches(schema, split) if branch == NO_BRANCH else words.branch(schema, split, branch)
 
 
-def of_feature(found: RowContributions, feature: int) -> Scene:
+def of_feature(found: RowContributions, trees: list[list[SplitPart]]) -> Scene:
     """List the trees that a feature's contribution comes from or, for a single tree, its splits."""
     model, scores, (down, up) = found.model, score_words(found), direction_colours(found.explainer)
-    groups = found.by_tree(feature)
-    if len(model.trees) == 1:
-        groups = [[part] for parts in groups for part in parts]
+    groups = [[part] for parts in trees for part in parts] if len(model.trees) == 1 else trees
     amounts = np.array([sum(part.amount for part in parts) for parts in groups])
     low, high = amounts.min(initial=0), amounts.max(initial=0)
     finer = replace(scores, size=float(np.abs(amounts).max(initial=0)))

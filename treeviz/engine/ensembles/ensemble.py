@@ -107,7 +107,7 @@ class Ensemble(ABC):
         factors = np.array(self.factors[first : first + len(trees)])
         if self.combination is Combination.VOTE:
             return factors * (predict(trees[0], x)[:, None] == np.arange(len(self.schema.classes)))
-        return factors * np.hstack([answers(tree, x) for tree in trees])
+        return factors * answers_of(trees, x)
 
     def divisor(self, rounds: int) -> float:
         """Return what the totals of so many rounds are divided by, to make a mean or a share of the vote."""
@@ -153,6 +153,11 @@ class GrownEnsemble(Ensemble):
 
     @abstractmethod
     def importances(self) -> Floats: ...
+
+
+def answers_of(trees: tuple[Tree, ...], x: Floats) -> Floats:
+    """Return the answers of a round's trees side by side."""
+    return np.hstack([answers(tree, x) for tree in trees])
 
 
 def is_constant(training: Training) -> bool:

@@ -11,11 +11,11 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.data.target import NumberTarget
-from treeviz.engine.ensembles.ensemble import Boosting, Combination, GrownEnsemble, StopReason, is_constant
+from treeviz.engine.ensembles.ensemble import Boosting, Combination, GrownEnsemble, StopReason, answers_of, is_constant
 from treeviz.engine.ensembles.links import Link
-from treeviz.engine.ensembles.losses import Loss, loss_for
+from treeviz.engine.ensembles.losses import LogLoss, Loss, loss_for
 from treeviz.engine.fitting import grow
-from treeviz.engine.prediction import answers, impurity_removed
+from treeviz.engine.prediction import impurity_removed
 from treeviz.engine.progress import Progress, part_of, silent
 from treeviz.engine.recipes import CART, Recipe, recipes_for
 from treeviz.engine.training import Training
@@ -36,10 +36,6 @@ class Residual(NumberTarget):
 
 RESIDUAL = Residual(Residual.symbol, "number")  # a name that serves every language
 REGRESSION_TREE: Recipe = recipes_for("regression")[CART.algorithm]
-
-
-def values_of(trees: tuple[Tree, ...], x: Floats) -> Floats:
-    return np.hstack([answers(tree, x) for tree in trees])
 
 
 def _on_residuals(whole: Training, residuals: Floats) -> Training:
@@ -75,9 +71,12 @@ def mean_loss(whole: Training, scores: Floats) -> float:
     return float(np.average(losses, weights=whole.row_weights[rows]))
 
 
-def _start(whole: Training, settings: Boosting) -> Floats:
-    loss = loss_for(whole.table.schema)
-    return np.zeros(loss.outputs) if settings.starts_at_zero else loss.best_constant(whole)
+def starting_scores(whole: Training, settings: Boosting) -> Floats:
+    loss, given = loss_for(whole.table.schema), settings.base_score
+    if given is None:
+        return np.zeros(loss.outputs) if settings.starts_at_zero else loss.best_constant(whole)
+    is_probability = isinstance(loss, LogLoss) and loss.outputs == 1
+    return np.full(loss.outputs, np.log(given / (1 - given)) if is_probability else given)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +105,7 @@ class GradientBoosting(GrownEnsemble):
 
     @cached_property
     def start(self) -> Floats:
-        return _start(self.whole, self.settings)
+        return starting_scores(self.whole, self.settings)
 
     def correction(self, round_: int, before: Floats, after: Floats) -> Correction:
         return Correction(self.whole, self.loss, self.trees_of(round_), before, after)
@@ -156,12 +155,12 @@ def gradient_boost(whole: Training, settings: Boosting, progress: Progress = sil
     The recipe of `whole` must be that of a regression tree, even if the target has classes.
     """
     table, loss = whole.table, loss_for(whole.table.schema)
-    scores = np.tile(_start(whole, settings), (len(table), 1))
+    scores = np.tile(starting_scores(whole, settings), (len(table), 1))
     residuals = checked_residuals(whole, loss, scores)
     negligible, trees, losses = TOLERANCE * np.abs(residuals[whole.root.rows]).max(), list[Tree](), []
     for round_ in range(settings.rounds):
         own = tuple(_grown(whole, loss, residuals, loss.fitted(scores), part_of(progress, round_, settings.rounds)))
-        values = values_of(own, table.x)
+        values = answers_of(own, table.x)
         scores = scores + settings.rate * values
         residuals = checked_residuals(whole, loss, scores)
         trees += own

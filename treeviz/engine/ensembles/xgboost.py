@@ -11,7 +11,7 @@ import numpy as np
 
 from treeviz.arrays import Floats, Segments
 from treeviz.data.sums import GradientSums, Sums
-from treeviz.engine.ensembles.ensemble import Boosting
+from treeviz.engine.ensembles.ensemble import Boosting, answers_of
 from treeviz.engine.ensembles.gradient_boosting import (
     REGRESSION_TREE,
     Correction,
@@ -19,7 +19,7 @@ from treeviz.engine.ensembles.gradient_boosting import (
     Residual,
     checked_residuals,
     mean_loss,
-    values_of,
+    starting_scores,
 )
 from treeviz.engine.ensembles.losses import LogLoss, Loss, loss_for
 from treeviz.engine.fitting import grow
@@ -29,7 +29,6 @@ from treeviz.engine.split_rules import MIN_LOSS_CHANGE, XGBoostRules
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree, with_scores
 from treeviz.errors import TreevizError
-from treeviz.lazy import cached_property
 from treeviz.messages import msg
 
 MIN_HESSIAN, MAX_GRADIENT = 1e-16, 1e100
@@ -107,20 +106,8 @@ class NewtonCorrection(Correction):
         return on_gradients(self.whole, self.loss, self.before, output)
 
 
-def _start(whole: Training, settings: Boosting) -> Floats:
-    loss, given = loss_for(whole.table.schema), settings.base_score
-    if given is None:
-        return np.zeros(loss.outputs) if settings.starts_at_zero else loss.best_constant(whole)
-    is_probability = isinstance(loss, LogLoss) and loss.outputs == 1
-    return np.full(loss.outputs, np.log(given / (1 - given)) if is_probability else given)
-
-
 @dataclass(frozen=True, eq=False)
 class XGBoost(GradientBoosting):
-    @cached_property
-    def start(self) -> Floats:
-        return _start(self.whole, self.settings)
-
     @property
     def rules(self) -> XGBoostRules:
         return rules_of(self.whole)
@@ -149,14 +136,14 @@ class XGBoost(GradientBoosting):
 def xgboost(whole: Training, settings: Boosting, progress: Progress = silent) -> XGBoost:
     """Run XGBoost's exact method, which never stops early. The recipe of `whole` must be an `xgboost_recipe`."""
     table, loss = whole.table, loss_for(whole.table.schema)
-    scores, trees, losses = np.tile(_start(whole, settings), (len(table), 1)), list[Tree](), []
+    scores, trees, losses = np.tile(starting_scores(whole, settings), (len(table), 1)), list[Tree](), []
     for round_ in range(settings.rounds):
         of_round = part_of(progress, round_, settings.rounds)
         own = tuple(
             _grown(on_gradients(whole, loss, scores, output), part_of(of_round, output, loss.outputs))
             for output in range(loss.outputs)
         )
-        scores = scores + settings.rate * values_of(own, table.x)
+        scores = scores + settings.rate * answers_of(own, table.x)
         trees += own
         losses.append(mean_loss(whole, scores))
     return XGBoost(tuple(trees), whole, settings, tuple(losses), None)

@@ -99,9 +99,9 @@ def _target(model: FittedEnsemble, own: Schema, dataset: Dataset, x: Floats, tit
         if not is_another and own.target.name == UNNAMED and cells.nunique() < len(own.classes):
             sentence = msg("The model has only numbers for its classes, and {column} has too few values to name them.")
         return _Target(None, sentence.given(column=quoted(title)))
-    fit = fit_of(column, answers)
     if name == own.target.name:
         return _Target(column)
+    fit = fit_of(column, answers)
     if not (fit.is_on_scale or _was_fitted_on(model, dataset, x, column)):  # A few rounds from 0 fall short too.
         scale = msg("The model's answers are not on the scale of {column}. Was it fitted on the logarithm?")
         return _Target(None, scale.given(column=quoted(title)))

@@ -77,6 +77,11 @@ class Predictor:
             return model.trees[0] if len(model.trees) == 1 and model.combination is Combination.MEAN else None
         return self.study.saved_tree or (None if self.study.view.together else self.study.tree)
 
+    @property
+    def own_tree(self) -> Tree | None:
+        """Return the tree, unless it is an opened model's."""
+        return None if self.opened else self.tree
+
     @cached_property
     def model(self) -> Ensemble:
         if self.opened:

@@ -82,13 +82,9 @@ def _by_contribution(scored: ScoredRows) -> Text:
     return contributions.table_headline(found, scored.name)
 
 
-def _has_both_ways(scored: ScoredRows) -> bool:
-    return scored.predictor.tree is not None and not scored.predictor.opened
-
-
 def show(study: Study) -> Text:
     scored = ScoredRows(study)
-    if not _has_both_ways(scored):
+    if not scored.predictor.own_tree:
         return _by_contribution(scored)
     chosen = study.view.by_contribution
     controls.segments(
@@ -99,7 +95,7 @@ def show(study: Study) -> Text:
 
 def print_importance(study: Study) -> Printout:
     scored = ScoredRows(study)
-    if _has_both_ways(scored) and not study.view.by_contribution:
+    if scored.predictor.own_tree and not study.view.by_contribution:
         headline = texts.importance(study.schema, scored.permutation, scored.name)
         return scored.printed(headline, _importance_charts(study, scored.permutation))
     found = scored.predictor.contributions_of(scored.table)

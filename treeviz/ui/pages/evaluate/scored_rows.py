@@ -58,8 +58,8 @@ class ScoredRows:
     @property
     def results(self) -> Results:
         predictor, tables = self.predictor, (self.predictor.training, self.table)
-        if predictor.tree and not predictor.opened:
-            return predictor.cache.get(Results.of, predictor.tree, *tables)
+        if predictor.own_tree:
+            return predictor.cache.get(Results.of, predictor.own_tree, *tables)
         return predictor.cache.work(msg("Scoring"), Results.of_model, predictor.model, *tables, is_large=True)
 
     @property
@@ -84,12 +84,7 @@ class ScoredRows:
     @property
     def why_no_errors(self) -> Text:
         """Return why there is no error to look into, or "" if there are errors or a test set may yet show some."""
-        if (
-            self.predictor.opened
-            or not self.predictor.tree
-            or len(self.results.mistakes)
-            or self.study.view.on_training
-        ):
+        if not self.predictor.own_tree or len(self.results.mistakes) or self.study.view.on_training:
             return ""
         if self.study.parts.test:
             return msg("The tree gets every test row right, so there is no error to look into.")

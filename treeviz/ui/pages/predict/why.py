@@ -8,6 +8,8 @@ import streamlit as st
 
 from treeviz.draw import waterfall
 from treeviz.draw.scenes import terms
+from treeviz.draw.scenes.plane import Scene
+from treeviz.engine.contributions import SplitPart
 from treeviz.errors import TreevizError
 from treeviz.explain.contributions import RowContributions
 from treeviz.export import printing
@@ -39,7 +41,7 @@ def _max_bars(study: Study) -> int | None:
 def _open_split(predictor: Predictor, positive: int | None, action: Mapping[str, Any]) -> None:
     """Go to the page that shows the split which a line of the list stands for."""
     step, node = max(1, int(action["step"])), max(0, int(action["node"]))
-    if predictor.tree and not predictor.opened:
+    if predictor.own_tree:
         controls.press(view_actions.change_view(node=node), "tree")
     else:
         positive = positive if predictor.model.trees_a_round > 1 else predictor.study.view.positive
@@ -48,9 +50,8 @@ def _open_split(predictor: Predictor, positive: int | None, action: Mapping[str,
         )
 
 
-def _working(found: RowContributions, feature: int) -> list[Block]:
+def _working(found: RowContributions, feature: int, trees: list[list[SplitPart]]) -> list[Block]:
     """Return the arithmetic of a feature in the tree that adds most for it, if that tree is small."""
-    trees = found.by_tree(feature)
     worked = found.worked(trees[0][0].member, feature) if trees else None
     if worked is None:
         return []
@@ -61,14 +62,19 @@ def _working(found: RowContributions, feature: int) -> list[Block]:
     ]
 
 
+def _sources(found: RowContributions, feature: int) -> tuple[Scene, list[Block]]:
+    """Return the list of the trees that a bar comes from, and the arithmetic below it."""
+    trees = found.by_tree(feature)
+    return terms.of_feature(found, trees), _working(found, feature, trees)
+
+
 def _one_bar(predictor: Predictor, found: RowContributions, feature: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         display.show(Heading(contributions.feature_headline(found, feature)))
         controls.button(
             msg("Back to the row"), view_actions.change_view(bar=None), type="tertiary", icon=":material/close:"
         )
-    scene = predictor.cache.render(terms.of_feature, found, feature, is_large=True)
-    working = predictor.cache.render(_working, found, feature, is_large=True)
+    scene, working = predictor.cache.render(_sources, found, feature, is_large=True)
     if not scene["lines"]:
         display.aside(msg("Knowing it changes no tree's answer for this row."))
         return
@@ -126,5 +132,7 @@ def picture(predictor: Predictor) -> None:
 
 def print_waterfall(study: Study) -> Printout:
     found, feature = _found(Predictor(study)), study.view.bar
-    working = _working(found, feature) if feature is not None and feature in found.ranked else []
+    working = (
+        _working(found, feature, found.by_tree(feature)) if feature is not None and feature in found.ranked else []
+    )
     return Printout.of(*waterfall.explanation(found, _max_bars(study)), *working)
